@@ -1,0 +1,102 @@
+"""What the commands share: the campaign, the options for reports, and printing."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from ledger import Campaign, Report
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+lang_option = click.option(
+    "--lang", type=click.Choice(["en", "de"]), help="Default: the campaign's language."
+)
+at_option = click.option("--at", metavar="ROUND", help="Default: the last round played.")
+
+
+def report_options(*formats: str) -> Callable[[F], F]:
+    choices = formats or ("text", "json")
+
+    def decorate(command: F) -> F:
+        output = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write to a file.")
+        style = click.option(
+            "--format", "style", type=click.Choice(choices), default=choices[0], show_default=True
+        )
+        return style(output(command))
+
+    return decorate
+
+
+def campaign_folder() -> Path:
+    folder: Path = click.get_current_context().obj
+    return folder
+
+
+def campaign() -> "Campaign":
+    from ledger import Campaign
+
+    return Campaign(campaign_folder())
+
+
+def terminal_safe(text: str) -> str:
+    """A log from elsewhere, or a file's name, may hold what would steer a terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def warn(text: str) -> None:
+    click.echo(terminal_safe(text), err=True)
+
+
+def check_output(output: Path | None) -> None:
+    """Before any work is done: a mistyped -o must neither fail late nor overwrite the campaign."""
+    if output is None:
+        return
+    for kept in ("log", "private"):
+        if output.resolve().is_relative_to((campaign_folder() / kept).resolve()):
+            raise click.ClickException(
+                f"{output} is inside the campaign's {kept}/. Write elsewhere."
+            )
+    if output.is_dir() or not output.parent.is_dir():
+        raise click.ClickException(f"Cannot write {output}: name a file in an existing folder.")
+
+
+def write(pieces: Iterable[str], output: Path | None) -> None:
+    check_output(output)
+    safe = map(terminal_safe, pieces)
+    if output is None:
+        sys.stdout.writelines(safe)
+        sys.stdout.flush()
+    else:
+        with output.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(safe)
+
+
+def show(report: "Report", style: str = "text", output: Path | None = None) -> None:
+    write([report.json() if style == "json" else report.text], output)
+    for warning in report.warnings:
+        warn(warning)
+    if not report.ok:
+        raise click.exceptions.Exit(1)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and nothing on a pipe."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,72 @@
+"""The command itself: its groups of commands, and how errors reach the user."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli import query, reports, rounds, sheets, start
+from cli.console import terminal_safe
+from events.errors import PitbookError
+
+_GROUPS = {
+    "Getting started": start.COMMANDS,
+    "Running a round": (*sheets.COMMANDS, *rounds.COMMANDS),
+    "Reading the campaign (log/ is enough)": (*reports.COMMANDS, *query.COMMANDS),
+}
+
+
+class _Pitbook(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:<9}", c.get_short_help_str(66)) for c in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PitbookError as error:
+            raise click.ClickException(terminal_safe(str(error))) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(
+                terminal_safe(f"{place}{error.strerror or error}")
+            ) from error
+
+
+@click.group(cls=_Pitbook, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-C",
+    "--campaign",
+    type=click.Path(path_type=Path),
+    envvar="PITBOOK_CAMPAIGN",
+    default=os.curdir,
+    metavar="FOLDER",
+    help="The campaign. Default: $PITBOOK_CAMPAIGN, then the current folder.",
+)
+@click.version_option(package_name="pitbook")
+@click.pass_context
+def pitbook(ctx: click.Context, campaign: Path) -> None:
+    """A game master's ledger: play rounds, reprint any gazette, and ask SQL about it all.
+
+    New here? Try `pitbook demo`. A round is written 2/3: race 3 of year 2.
+    """
+    ctx.obj = campaign
+
+
+for _commands in _GROUPS.values():
+    for _command in _commands:
+        pitbook.add_command(_command)
+
+
+def main() -> None:
+    # A gazette is the same bytes on every system, whatever its code page and line ends.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    pitbook(prog_name="pitbook")

@@ -1,0 +1,106 @@
+"""Commands that read the log."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cli.console import at_option, campaign, lang_option, report_options, show, write
+
+
+@click.command()
+@click.argument("round_label", metavar="[ROUND]", required=False)
+@lang_option
+@click.option("--edition", type=int, metavar="N", help="1 is the gazette as first printed.")
+@report_options()
+def gazette(
+    round_label: str | None, lang: str | None, edition: int | None, style: str, output: Path | None
+) -> None:
+    """Print any gazette again, the same bytes every time.
+
+    By default it is the latest. The opening gazette is `start`.
+
+    \b
+    Example:
+      pitbook gazette 2/3 --lang de
+    """
+    show(campaign().gazette(round_label, lang=lang, edition=edition), style, output)
+
+
+@click.command()
+@at_option
+@lang_option
+@report_options()
+def standings(at: str | None, lang: str | None, style: str, output: Path | None) -> None:
+    """Show the championships and the eternal list.
+
+    \b
+    Example:
+      pitbook standings --at 1/6
+    """
+    show(campaign().standings(at, lang=lang), style, output)
+
+
+@click.command()
+@click.argument("team")
+@at_option
+@lang_option
+@report_options()
+def finances(team: str, at: str | None, lang: str | None, style: str, output: Path | None) -> None:
+    """Print a team's bank statement.
+
+    \b
+    Example:
+      pitbook finances Ford
+    """
+    show(campaign().finances(team, at, lang=lang), style, output)
+
+
+@click.command()
+@click.option("--at", metavar="ROUND", help="Default: the open round.")
+@lang_option
+@report_options()
+def rules(at: str | None, lang: str | None, style: str, output: Path | None) -> None:
+    """Show the house rules that a round is played by.
+
+    \b
+    Example:
+      pitbook rules --at 1/1
+    """
+    show(campaign().rules(at, lang=lang), style, output)
+
+
+@click.command()
+@click.option("--round", "round_label", metavar="ROUND", help="Only this round.")
+@click.option("--team", metavar="TEAM", help="Only what concerns this team.")
+@click.option("--type", "sort", metavar="TYPE", help="Like car.retired, or car for all of those.")
+@lang_option
+@report_options("text", "json", "jsonl")
+def log(
+    round_label: str | None,
+    team: str | None,
+    sort: str | None,
+    lang: str | None,
+    style: str,
+    output: Path | None,
+) -> None:
+    """List events, in words or as JSON Lines.
+
+    \b
+    Example:
+      pitbook log --round 2/3 --team Ford
+    """
+    events = campaign().events(round_label, team=team, type=sort, lang=lang)
+    write(map(_in_words if style == "text" else _as_json, events), output)
+
+
+def _in_words(event: dict[str, Any]) -> str:
+    return f"{event['round']:<5} {event['seq']:>6}  {event.get('rule', ''):<5} {event['words']}\n"
+
+
+def _as_json(event: dict[str, Any]) -> str:
+    return json.dumps(event, ensure_ascii=False) + "\n"
+
+
+COMMANDS = (gazette, standings, finances, rules, log)

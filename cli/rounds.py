@@ -1,0 +1,44 @@
+"""The command that plays a round."""
+
+from pathlib import Path
+
+import click
+
+from cli.console import PATH, campaign, check_output, report_options, show, warn
+
+
+@click.command()
+@click.argument("round_label", metavar="ROUND")
+@click.option("--master", type=PATH, metavar="FILE", help="Your own sheet: see `form --master`.")
+@click.option("--beacon", metavar="TEXT", help="The value of the beacon that was announced.")
+@click.option("--dice", type=PATH, metavar="FILE", help="Dice rolled by hand.")
+@click.option("--dry-run", is_flag=True, help="Use throwaway dice, and store nothing.")
+@click.option("--yes", is_flag=True, help="Don't ask, however many sheets are missing.")
+@report_options()
+def resolve(
+    round_label: str,
+    master: Path | None,
+    beacon: str | None,
+    dice: Path | None,
+    dry_run: bool,
+    yes: bool,
+    style: str,
+    output: Path | None,
+) -> None:
+    """Play the open round, and print its gazette.
+
+    You name the round, so that repeating the command can never play a second one.
+
+    \b
+    Example:
+      pitbook resolve 2/3 --master master.toml -o gazette-2-3.txt
+    """
+    check_output(output)
+    book = campaign()
+    gazette = book.resolve(round_label, master=master, beacon=beacon, dice=dice, dry_run=dry_run)
+    show(gazette, style, output)
+    if not dry_run:
+        warn(f"Round {round_label} is played and sealed. Round {book.open_round} is open.")
+
+
+COMMANDS = (resolve,)

@@ -1,0 +1,121 @@
+"""Commands that make a campaign."""
+
+from itertools import count
+from pathlib import Path
+
+import click
+
+from cli.console import PATH, progress, write
+
+_DEMO_SEED = "2000" * 16
+_seed_option = click.option(
+    "--seed",
+    metavar="HEX",
+    help="The master seed, 64 hex digits. For tests: it foretells all dice.",
+)
+_lang_option = click.option(
+    "--lang", type=click.Choice(["en", "de"]), default="en", show_default=True
+)
+
+
+def _command_for(folder: Path) -> str:
+    name = str(folder)
+    return f'pitbook -C "{name}"' if " " in name else f"pitbook -C {name}"
+
+
+@click.command()
+@click.argument("folder", type=PATH, required=False, metavar="[DIR]")
+@_lang_option
+def demo(folder: Path | None, lang: str) -> None:
+    """Play three years with computer teams, and show what to try.
+
+    The campaign stays in DIR, by default pitbook-demo.
+
+    \b
+    Example:
+      pitbook demo
+    """
+    from ledger import Campaign
+
+    if folder is None:
+        names = (Path("pitbook-demo" if n == 1 else f"pitbook-demo-{n}") for n in count(1))
+        folder = next(path for path in names if not path.exists())
+    with progress("Playing") as report_progress:
+        campaign = Campaign.simulate(folder, seed=_DEMO_SEED, lang=lang, progress=report_progress)
+    standings, last = campaign.standings(), campaign.rounds[-1]
+    leader, run = standings.data["eternal"][0]["team"], _command_for(folder)
+    query = (
+        "SELECT driver, count(*) AS wins FROM results WHERE place = 1 GROUP BY 1 ORDER BY 2 DESC"
+    )
+    write(
+        [
+            standings.text,
+            f"\nComputer teams have played {len(campaign.rounds)} rounds in {folder}. Now try:\n\n",
+            f"  {run} gazette {last}\n",
+            f"  {run} finances {leader}\n",
+            f"  {run} log --round {last} --team {leader}\n",
+            f'  {run} sql "{query}"\n',
+            "\nTo start your own campaign: pitbook init my-campaign\n",
+        ],
+        None,
+    )
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--game", default="turbo2000", show_default=True)
+@click.option(
+    "--setup", type=PATH, metavar="FILE", help="Name, rules, races, teams, drivers (TOML)."
+)
+@_seed_option
+def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
+    """Start a campaign, or take over a running one.
+
+    \b
+    Examples:
+      pitbook init club
+      pitbook init club --setup setup.toml
+    """
+    from ledger import Campaign
+
+    campaign = Campaign.create(folder, game=game, setup=setup, seed=seed)
+    run, first = _command_for(folder), campaign.open_round
+    steps = {
+        "gazette start": "the opening gazette, for all players",
+        "form": "the sheet that a new player fills in",
+        "submit FILE...": "take the sheets that come back",
+        f"resolve {first}": "play the round",
+    }
+    write(
+        [
+            f"Started a campaign in {folder}. Round {first} is open. Next:\n\n",
+            *(f"  {run} {step:<16} # {purpose}\n" for step, purpose in steps.items()),
+            f"\nKeep {folder / 'private'} to yourself: it holds the dice to come.\n",
+        ],
+        None,
+    )
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--teams", type=click.IntRange(min=1), default=10, show_default=True)
+@click.option("--years", type=click.IntRange(min=1), default=3, show_default=True)
+@_seed_option
+@_lang_option
+def simulate(folder: Path, teams: int, years: int, seed: str | None, lang: str) -> None:
+    """Have computer teams play a campaign of any size.
+
+    \b
+    Example:
+      pitbook simulate trial --teams 21 --years 10
+    """
+    from ledger import Campaign
+
+    with progress("Playing") as report_progress:
+        campaign = Campaign.simulate(
+            folder, teams=teams, years=years, seed=seed, lang=lang, progress=report_progress
+        )
+    write([f"Played {len(campaign.rounds)} rounds. See: {_command_for(folder)} standings\n"], None)
+
+
+COMMANDS = (demo, init, simulate)

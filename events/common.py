@@ -1,0 +1,97 @@
+"""Events that every game has."""
+
+from typing import Literal
+
+from events.base import Event, Input, Outcome
+
+START = "start"
+TEAM_ACCOUNT = "team:"
+
+Language = Literal["en", "de"]
+Arguments = dict[str, int | str]
+
+
+class CampaignStarted(Input, frozen=True, tag="campaign.started"):
+    name: str
+    lang: Language
+
+
+class RoundOpened(Input, frozen=True, tag="round.opened"):
+    """The first event of every round. It reveals the seed, which `start` does without."""
+
+    round: str
+    rules_version: int
+    seed: str = ""
+    beacon: str = ""
+
+
+class TableDiceGiven(Input, frozen=True, tag="dice.given"):
+    stream: str
+    faces: tuple[int, ...]
+
+
+class DieRolled(Outcome, frozen=True, tag="die.rolled"):
+    stream: str
+    n: int
+    sides: int
+    face: int
+    source: Literal["seed", "table"] = "seed"
+
+
+class LotDrawn(Outcome, frozen=True, tag="lot.drawn"):
+    """A tie was broken: the candidates, winner first, each with the rolls of its ticket."""
+
+    lot: str
+    candidates: tuple[str, ...]
+    tickets: tuple[str, ...]
+
+
+class MoneyPaid(Outcome, frozen=True, tag="money.paid"):
+    """The one way that money moves. `subject` is the driver or part that it was paid for."""
+
+    payer: str
+    payee: str
+    amount: int
+    reason: str
+    subject: str = ""
+
+
+class Remark(Outcome, frozen=True):
+    """What the rules had to say about a line. Without a team, the line is the game master's."""
+
+    team: str | None
+    line: int
+    reason: str
+    args: Arguments = {}
+
+
+class LineRejected(Remark, frozen=True, tag="line.rejected"):
+    pass
+
+
+class NoticeGiven(Remark, frozen=True, tag="notice.given"):
+    pass
+
+
+class RoundAnnounced(Outcome, frozen=True, tag="round.announced"):
+    """The round that is open from now on. `deadline` is an ISO date, with or without a time."""
+
+    round: str
+    deadline: str = ""
+    beacon_source: str = ""
+
+
+class DiceCommitted(Event, frozen=True, tag="dice.committed"):
+    """The last event of every round: the hash of the next round's seed."""
+
+    round: str
+    commitment: str
+
+
+def team_account(team: str) -> str:
+    return TEAM_ACCOUNT + team
+
+
+def account_holder(account: str) -> str | None:
+    """The team that owns an account, if a team does."""
+    return account[len(TEAM_ACCOUNT) :] if account.startswith(TEAM_ACCOUNT) else None

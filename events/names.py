@@ -1,0 +1,37 @@
+"""How names are compared."""
+
+import unicodedata
+from collections.abc import Collection, Iterable
+
+from events.errors import PitbookError
+
+
+def name_key(name: str) -> str:
+    """The same for any two spellings of a name: they are compared without regard to case."""
+    return name.casefold()
+
+
+def registered(name: str, names: Iterable[str]) -> str | None:
+    """The spelling of `name` that stands among `names`."""
+    key = name_key(name)
+    return next((known for known in names if name_key(known) == key), None)
+
+
+def near_miss(name: str, names: Iterable[str]) -> str | None:
+    """The name that was probably meant. It is for suggestions only: nothing is corrected by it."""
+    from difflib import get_close_matches
+
+    by_key = {name_key(known): known for known in names}
+    close = get_close_matches(name_key(name), by_key, n=1, cutoff=0.75)
+    return by_key[close[0]] if close else None
+
+
+def known_name(what: str, typed: str, names: Collection[str]) -> str:
+    """The registered spelling of a name that was given to a command."""
+    typed = unicodedata.normalize("NFC", typed)
+    if found := registered(typed, names):
+        return found
+    if meant := near_miss(typed, names):
+        raise PitbookError(f"There is no {what} {typed}. Did you mean {meant}?")
+    listed = ", ".join(list(names)[:30]) + (", ..." if len(names) > 30 else "")
+    raise PitbookError(f"There is no {what} {typed}. There are: {listed or 'none'}.")

@@ -1,0 +1,75 @@
+"""What the game master hands in: one more sheet of the round (T41)."""
+
+from events.base import Input
+from events.turbo2000.house_rules import Setting
+from events.turbo2000.terms import Race
+
+
+class MasterOrder(Input, frozen=True, kw_only=True):
+    line: int = 0
+
+
+class MasterAct(MasterOrder, frozen=True, kw_only=True):
+    """An order that touches a team, a driver or the rules. The gazette prints it."""
+
+    reason: str = ""
+
+
+class EditorialWritten(MasterOrder, frozen=True, tag="master.editorial"):
+    text: str
+
+
+class DeadlineSet(MasterOrder, frozen=True, tag="master.deadline"):
+    deadline: str
+
+
+class BeaconSourceNamed(MasterOrder, frozen=True, tag="master.beacon_source"):
+    source: str
+
+
+class RaceChosen(MasterOrder, frozen=True, tag="master.race"):
+    race: Race
+
+
+class RulesChange(MasterAct, frozen=True, tag="master.rules"):
+    changes: dict[str, Setting]
+
+
+class TeamAct(MasterAct, frozen=True):
+    team: str
+
+
+class CreditGrant(TeamAct, frozen=True, tag="master.credit"):
+    limit: int
+
+
+class Conditions(TeamAct, frozen=True, tag="master.conditions"):
+    text: str
+
+
+class MoneyCorrection(TeamAct, frozen=True, tag="master.money"):
+    amount: int
+
+
+class PartsCorrection(TeamAct, frozen=True, tag="master.parts"):
+    """A negative quantity takes parts away."""
+
+    part: str
+    quantity: int
+
+
+class Handover(TeamAct, frozen=True, tag="master.handover"):
+    pass
+
+
+class Withdrawal(TeamAct, frozen=True, tag="master.withdrawal"):
+    pass
+
+
+class DriverAddition(MasterAct, frozen=True, tag="master.new_driver"):
+    driver: str
+    rating: int
+
+
+class DriverRemoval(MasterAct, frozen=True, tag="master.remove_driver"):
+    driver: str

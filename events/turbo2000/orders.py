@@ -1,0 +1,128 @@
+"""What the players hand in. Names stand as they were typed; the rules resolve them."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec.structs import replace
+
+from events.base import Input
+from events.codec import encode
+from events.common import Arguments
+from events.names import name_key
+from events.turbo2000.terms import Kind
+
+Topic = Literal[
+    "scrap", "build", "develop", "deal", "contact", "bid", "training", "entry", "points", "unknown"
+]
+
+
+class SheetReceived(Input, frozen=True, tag="sheet.received"):
+    """A team's orders follow. `signed`: its order sheet gave a player's name and address (T6)."""
+
+    team: str
+    hash: str
+    order_sheet: bool
+    signed: bool = False
+    late: bool = False
+
+
+class Order(Input, frozen=True, kw_only=True):
+    """One order as understood, with the number and the text of the line that gave it."""
+
+    team: str = ""
+    line: int = 0
+    text: str = ""
+
+
+class UnreadableOrder(Order, frozen=True, tag="order.unreadable"):
+    topic: Topic
+    reason: str
+    args: Arguments = {}
+    driver: str = ""
+
+
+class ScrapOrder(Order, frozen=True, tag="order.scrap"):
+    part: str
+    quantity: int
+
+
+class BuildOrder(Order, frozen=True, tag="order.build"):
+    kind: Kind
+    amount: int
+
+
+class DevelopOrder(Order, frozen=True, tag="order.develop"):
+    kind: Kind
+    amount: int
+
+
+class DealOrder(Order, frozen=True):
+    """T29. Without `to` the line goes to all."""
+
+    sender: str
+    to: str | None
+    quantity: int
+    price: int
+
+
+class OfferOrder(DealOrder, frozen=True, tag="order.offer"):
+    part: str
+
+
+class RequestOrder(DealOrder, frozen=True, tag="order.request"):
+    kind: Kind
+    rating: int
+    maker: str | None = None
+
+
+class BuyOrder(DealOrder, frozen=True, tag="order.buy"):
+    part: str | None = None
+
+
+class SellOrder(DealOrder, frozen=True, tag="order.sell"):
+    part: str
+
+
+class ContactOrder(Order, frozen=True, tag="order.contact"):
+    message: str
+
+
+class BidOrder(Order, frozen=True, tag="order.bid"):
+    driver: str
+    year: int
+    salary: int
+    stated_rating: int | None = None
+
+
+class TrainingOrder(Order, frozen=True, tag="order.training"):
+    driver: str
+    amount: int
+    stated_rating: int | None = None
+
+
+class EntryOrder(Order, frozen=True, tag="order.entry"):
+    """A whole entry sheet. `points` starts with qualifying; `lines` says where each field stood."""
+
+    chassis: str
+    engine: str
+    tyres: str
+    driver: str
+    boost: int
+    daring: int
+    points: tuple[int, ...]
+    stated_rating: int | None = None
+    stated_performance: int | None = None
+    lines: dict[str, int] = {}
+
+
+def as_understood(order: Order) -> Order:
+    """An order without what depends on the layout of its sheet."""
+    bare = replace(order, team="", line=0, text="")
+    return replace(bare, lines={}) if isinstance(bare, EntryOrder) else bare
+
+
+def sheet_hash(round_label: str, team: str, orders: Iterable[Order]) -> str:
+    """What a receipt and the gazette both print, so that a player can compare the two."""
+    heading = f"{round_label} {name_key(team)}\n".encode()
+    return hashlib.sha256(heading + encode([as_understood(order) for order in orders])).hexdigest()

@@ -1,0 +1,79 @@
+"""Teams, their standing with the bank, and the championships."""
+
+from events.base import Outcome
+from events.turbo2000.house_rules import HouseRules
+from events.turbo2000.terms import Championship
+
+
+class RulesSet(Outcome, frozen=True, tag="rules.set"):
+    """The house rules from the next round on. `changed` names those that are new."""
+
+    rules: HouseRules
+    changed: tuple[str, ...]
+
+
+class TeamJoined(Outcome, frozen=True, tag="team.joined"):
+    """`eternal` is what a team that was taken over brings along."""
+
+    team: str
+    eternal: int = 0
+
+
+class TeamHandedOver(Outcome, frozen=True, tag="team.handed_over"):
+    team: str
+
+
+class TeamWithdrew(Outcome, frozen=True, tag="team.withdrew"):
+    team: str
+
+
+class CreditLimitSet(Outcome, frozen=True, tag="team.credit_limit_set"):
+    team: str
+    limit: int
+
+
+class ConditionsSet(Outcome, frozen=True, tag="team.conditions_set"):
+    team: str
+    text: str
+
+
+class InterestCharged(Outcome, frozen=True, tag="team.interest_charged"):
+    team: str
+    debt: int
+    percent: int
+
+
+class CreditLimitExceeded(Outcome, frozen=True, tag="team.beyond_limit"):
+    team: str
+    debt: int
+    limit: int
+
+
+class PointsScored(Outcome, frozen=True, tag="points.scored"):
+    """`name` scores in the championship, and `team` in the eternal list."""
+
+    championship: Championship
+    name: str
+    team: str
+    points: int
+
+
+class PointsCarriedOver(Outcome, frozen=True, tag="points.carried_over"):
+    """This year's points of a campaign that was taken over."""
+
+    championship: Championship
+    name: str
+    points: int
+
+
+class ChampionshipRanked(Outcome, frozen=True, tag="championship.ranked"):
+    championship: Championship
+    rank: int
+    name: str
+    team: str | None
+    points: int
+    prize: int
+
+
+class ChampionshipsClosed(Outcome, frozen=True, tag="championship.closed"):
+    year: int

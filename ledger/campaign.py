@@ -1,0 +1,199 @@
+"""The Python API. The command line is a thin skin on it."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+from events.common import START
+from ledger.game import Desk
+from ledger.games import DEFAULT_GAME, game_named
+from ledger.history import History
+from ledger.store.folder import Folder, writing
+from ledger.store.private import Private
+from projections.reports import finances, journal
+from projections.reports.report import Report, Table
+from projections.state.fold import team_named
+
+PathLike = str | os.PathLike[str]
+
+
+def _path(path: PathLike | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+class Campaign:
+    """A campaign on disk. Every call sees the log as it stands at that moment.
+
+    A round is named like "2/3", and the opening is "start". Refusals raise `PitbookError`.
+    """
+
+    def __init__(self, folder: PathLike) -> None:
+        """Opens the campaign in `folder`. For reading, its log/ is enough."""
+        self._history = History(Folder(Path(folder))).refresh()
+
+    @classmethod
+    def create(
+        cls,
+        folder: PathLike,
+        *,
+        game: str = DEFAULT_GAME,
+        setup: PathLike | None = None,
+        seed: str | None = None,
+    ) -> Self:
+        """Starts a campaign. `seed` fixes the master seed, which suits tests only."""
+        from ledger.referee import master_seed_from, start_campaign
+
+        start_campaign(Folder(Path(folder)), game_named(game), _path(setup), master_seed_from(seed))
+        return cls(folder)
+
+    @classmethod
+    def simulate(
+        cls,
+        folder: PathLike,
+        *,
+        teams: int = 10,
+        years: int = 3,
+        seed: str | None = None,
+        lang: str = "en",
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Self:
+        """Has computer teams play a new campaign. The same seed plays the same game.
+
+        `progress` is told after each round how many are played, and how many there are.
+        """
+        from ledger.referee import master_seed_from
+
+        game = game_named(DEFAULT_GAME)
+        game.simulate(Folder(Path(folder)), teams, years, master_seed_from(seed), lang, progress)
+        return cls(folder)
+
+    @property
+    def open_round(self) -> str:
+        """The round that is to be played next."""
+        return str(self._history.refresh().state().open_round)
+
+    @property
+    def rounds(self) -> list[str]:
+        """The rounds played so far, in order."""
+        return [label for label in self._history.refresh().in_force if label != START]
+
+    def check(self, *paths: PathLike) -> Report:
+        """Says what sheets would do, and stores nothing. Not `ok` if a line would be rejected."""
+        return self._desk().check([Path(path) for path in paths])
+
+    def submit(self, *paths: PathLike) -> Report:
+        """Takes sheets, and returns their receipts. Not `ok` if a file could not be taken."""
+        with self._locked_desk() as desk:
+            return desk.submit([Path(path) for path in paths])
+
+    def retract(self, team: str, *, driver: str | None = None) -> Report:
+        """Takes back a team's waiting sheets, or only one driver's entry."""
+        with self._locked_desk() as desk:
+            return desk.retract(team, driver)
+
+    def resolve(
+        self,
+        round: str,
+        *,
+        master: PathLike | None = None,
+        beacon: str | None = None,
+        dice: PathLike | None = None,
+        dry_run: bool = False,
+    ) -> Report:
+        """Plays the open round, and returns its gazette. A dry run uses throwaway dice."""
+        from ledger.referee import resolve_round
+
+        return resolve_round(
+            self._history,
+            round,
+            master=_path(master),
+            beacon=beacon,
+            dice=_path(dice),
+            dry_run=dry_run,
+        )
+
+    def status(self) -> Report:
+        """The open round, its deadline, whose sheets are in, and who is beyond his credit."""
+        return self._desk().status()
+
+    def players(self) -> Report:
+        """Who plays which team."""
+        self._history.folder.require_private()
+        return self._desk().players()
+
+    def form(self, team: str | None = None) -> str:
+        """The sheets for a team to fill in or, without one, for a newcomer."""
+        return self._desk().form(team)
+
+    def master_form(self) -> str:
+        """The game master's sheet, with every key explained."""
+        return self._desk().master_form()
+
+    def gazette(
+        self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
+    ) -> Report:
+        """A round's gazette, by default the latest."""
+        history = self._history.refresh()
+        entry = history.entry(round, edition)
+        before, after = history.state_after(entry.after), history.state_after(entry)
+        return history.game.gazette(before, history.play(entry), after, history.wording(lang))
+
+    def state(self, at: str | None = None) -> dict[str, Any]:
+        """How things stood after a round, as plain data."""
+        history = self._history.refresh()
+        return history.game.snapshot(history.state(at))
+
+    def standings(self, at: str | None = None, *, lang: str | None = None) -> Report:
+        """The standings after a round."""
+        history = self._history.refresh()
+        return history.game.standings(history.state(at), history.wording(lang))
+
+    def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
+        """The house rules that a round is played by; by default, the open round."""
+        history = self._history.refresh()
+        state = history.state()
+        if at not in (None, state.open_round):
+            entry = history.entry(at)
+            state = history.state_after(entry.after or entry)
+        return history.game.house_rules(state, history.wording(lang))
+
+    def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:
+        """A team's bank statement, up to a round."""
+        history = self._history.refresh()
+        name = team_named(history.state(at), team)
+        return finances.statement(name, history.plays(at), history.wording(lang))
+
+    def events(
+        self,
+        round: str | None = None,
+        *,
+        team: str | None = None,
+        type: str | None = None,
+        lang: str | None = None,
+    ) -> Iterator[dict[str, Any]]:
+        """The events in force: their logged fields, with `seq`, `round` and `words` added."""
+        history = self._history.refresh()
+        return journal.entries(
+            history.plays() if round is None else [history.play(history.entry(round))],
+            None if team is None else team_named(history.state(), team),
+            journal.types_named(type, history.game.codec.types),
+            history.wording(lang),
+        )
+
+    def sql(self, query: str) -> Table:
+        """Answers a read-only query over the views of docs/sql.md."""
+        from ledger.database import Warehouse
+
+        with closing(Warehouse(self._history)) as warehouse:
+            return warehouse.query(query)
+
+    def _desk(self) -> Desk:
+        history = self._history.refresh()
+        return history.game.desk(history, Private(history.folder.private))
+
+    @contextmanager
+    def _locked_desk(self) -> Iterator[Desk]:
+        with writing(self._history.folder), self._history.folder.locked():
+            yield self._desk()

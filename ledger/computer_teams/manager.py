@@ -1,0 +1,178 @@
+"""How a computer team spends its money."""
+
+from collections import Counter
+from random import Random
+
+from events.turbo2000.deals import DealPosted
+from events.turbo2000.orders import (
+    BidOrder,
+    BuildOrder,
+    BuyOrder,
+    ContactOrder,
+    DevelopOrder,
+    EntryOrder,
+    OfferOrder,
+    Order,
+    RequestOrder,
+    ScrapOrder,
+    SellOrder,
+)
+from events.turbo2000.terms import Kind, Part, split_part, split_round
+from ledger.computer_teams.profiles import Profile
+from ledger.computer_teams.racing import RACEWORTHY, best_parts, enter_cars
+from projections.state.turbo2000 import Driver, State, Team
+
+_RESERVE = 300_000
+_BATCH: dict[Kind, int] = {"W": 1, "M": 3, "R": 10}
+_CONTACTS = {
+    "W": "Chassis built to order. Ask us!",
+    "M": "Our engines get better every round.",
+    "R": "Tyres always in stock.",
+    None: "Who builds the best engines next year?",
+}
+
+
+class Paddock:
+    """What every team can read in the gazette, looked up once for all of them."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.year, self.race = split_round(state.open_round)
+        self.races_left = state.rules.rounds_per_year - self.race
+        years = (self.year, self.year + 1)
+        self.signed = {year: state.drivers_by_team(year) for year in years}
+        self.free = {y: sorted(state.free_drivers(y), key=lambda d: -d.rating) for y in years}
+        self.deals = [deal for team in state.teams.values() for deal in team.deals]
+
+
+class Manager:
+    def __init__(self, paddock: Paddock, profile: Profile, rng: Random) -> None:
+        self.paddock, self.profile, self.rng = paddock, profile, rng
+        self.rules = paddock.state.rules
+        self.team = paddock.state.teams.get(
+            profile.name, Team(profile.name, self.rules.starting_cash)
+        )
+        self.drivers = paddock.signed[paddock.year].get(profile.name, [])
+        self.shelf = Counter(self.team.stock)
+        margin = self.rules.credit_limit if profile.careless else -_RESERVE
+        requested = sum(d.quantity * d.price for d in self.team.deals if d.side == "request")
+        self.budget = self.team.cash + margin - requested
+        self.deals: list[Order] = []
+
+    def sheets(self) -> tuple[list[Order], list[Order]]:
+        """The order sheet's lines, and the entries."""
+        entries = enter_cars(self.paddock.state, self.profile, self.shelf, self.drivers, self.rng)
+        raced = [entry for entry in entries if isinstance(entry, EntryOrder)]
+        for kind in ("R", "M", "W"):
+            if kind != self.profile.makes and self.team.name in self.paddock.state.teams:
+                self._shop(kind, raced)
+        workshop = self._make(self.profile.makes, raced) if self.profile.makes else []
+        contact = [ContactOrder(_CONTACTS[self.profile.makes])] if self.rng.random() < 0.08 else []
+        deals = self.deals[: self.rules.deal_lines]
+        return [*self._scrap(), *workshop, *deals, *contact, *self._bids()], entries
+
+    def _round(self, amount: float) -> int:
+        return int(amount) // self.rules.money_unit * self.rules.money_unit
+
+    def _scrap(self) -> list[Order]:
+        worn = (part for part in +self.shelf if split_part(part).rating < RACEWORTHY)
+        return (
+            [] if self.profile.careless else [ScrapOrder(part, self.shelf[part]) for part in worn]
+        )
+
+    def _shortfall(self, kind: Kind, raced: list[EntryOrder], level: int) -> int:
+        """How many more it needs, where new parts have this rating."""
+        ratings = [part.rating for part in best_parts(self.shelf, kind)]
+        if kind == "R":
+            return max(0, 3 * self.profile.cars - len(ratings))
+        ratings += [split_part(e.chassis if kind == "W" else e.engine).rating - 1 for e in raced]
+        good_enough = max(RACEWORTHY + 1, level - (2 if self.profile.careless else 4))
+        return max(0, self.profile.cars - sum(rating >= good_enough for rating in ratings))
+
+    def _shop(self, kind: Kind, raced: list[EntryOrder]) -> None:
+        name = self.team.name
+        offers = [
+            deal
+            for deal in self.paddock.deals
+            if deal.side == "offer" and deal.kind == kind and deal.team != name
+        ]
+        offers = self.rng.sample(offers, min(len(offers), 3))
+        offer = max(offers, key=lambda deal: deal.rating**2 / deal.price, default=None)
+        coming = sum(d.quantity for d in self.team.deals if d.side == "request" and d.kind == kind)
+        wanted = self._shortfall(kind, raced, offer.rating if offer else 10) - coming
+        # Without a car there is no income, so for what keeps it racing a team borrows.
+        stranded = len(raced) < 1 or kind == "R"
+        funds = self.budget + (
+            self.rules.credit_limit if stranded and not self.profile.careless else 0
+        )
+        if offer and self.rng.random() < 0.85:
+            premium = self.rng.choice((1.1, 1.3) if self.profile.careless else (1, 1, 1.05, 1.1))
+            price = self._round(offer.price * premium)
+            if (quantity := min(wanted, offer.quantity, funds // price)) > 0:
+                self.deals.append(BuyOrder(name, offer.team, quantity, price, offer.goods))
+                self.budget -= quantity * price
+        else:
+            price = self._round(self.rules.cost(kind) * 1.35)
+            if (quantity := min(wanted, funds // price)) > 0:
+                self.deals.append(RequestOrder(name, None, quantity, price, kind, 10))
+                self.budget -= quantity * price
+
+    def _make(self, kind: Kind, raced: list[EntryOrder]) -> list[Order]:
+        rules, name = self.rules, self.team.name
+        if kind not in self.team.development:
+            return [DevelopOrder(kind, rules.first_development_cost)]
+        cost, level = rules.cost(kind), self.team.development[kind].level
+        product = str(Part(name, kind, level))
+        offered = sum(deal.quantity for deal in self.team.deals if deal.side == "offer")
+        spare = sum(part.rating >= level - 1 for part in best_parts(self.shelf, kind))
+        sold = self._answer_request(kind, level, product)
+        needed = offered + sold + self._shortfall(kind, raced, level) - spare
+        # What is promised must be built, on credit if need be, or there is a penalty.
+        quantity = max(0, min(needed, (self.budget + rules.credit_limit) // cost))
+        self.budget -= quantity * cost - sold * cost
+        orders: list[Order] = [BuildOrder(kind, quantity * cost)] if quantity else []
+        if self.budget + rules.credit_limit >= cost * _BATCH[kind] or spare > offered:
+            price = self._round(cost * (self.rng.uniform(1.1, 1.25) + 0.03 * (level - 10)))
+            self.deals.append(OfferOrder(name, None, _BATCH[kind], price, product))
+        rolls = min(self.budget // 4 // rules.development_roll_cost, self.rng.randint(1, 3))
+        if rolls > 0:
+            orders.append(DevelopOrder(kind, rolls * rules.development_roll_cost))
+        return orders
+
+    def _answer_request(self, kind: Kind, level: int, product: str) -> int:
+        def suits(deal: DealPosted) -> bool:
+            return deal.side == "request" and deal.kind == kind and deal.rating <= level
+
+        requests = [
+            deal for deal in self.paddock.deals if suits(deal) and deal.team != self.team.name
+        ]
+        if not requests or self.budget + self.rules.credit_limit < 2 * self.rules.cost(kind):
+            return 0
+        request = self.rng.choice(requests)
+        price = self._round(request.price * self.rng.choice((0.9, 0.95, 1)))
+        self.deals.append(SellOrder(self.team.name, request.team, request.quantity, price, product))
+        return request.quantity
+
+    def _bids(self) -> list[Order]:
+        paddock, bids = self.paddock, []
+        if paddock.races_left:
+            missing = self.profile.cars - len(self.drivers)
+            bids += self._bid_for(paddock.free[paddock.year], paddock.year, missing)
+        if paddock.races_left < 3:
+            year, name = paddock.year + 1, self.team.name
+            free = paddock.free[year]
+            leading = [d for d in free if d.published_bid and d.published_bid.team == name]
+            missing = self.profile.cars - len(paddock.signed[year].get(name, [])) - len(leading)
+            bids += self._bid_for([d for d in free if d not in leading], year, missing)
+        return bids[: self.rules.contract_lines]
+
+    def _bid_for(self, free: list[Driver], year: int, missing: int) -> list[Order]:
+        shortlist = free[: max(4, len(self.paddock.state.teams) * 3 // 2, len(free) // 2)]
+        bids: list[Order] = []
+        for driver in self.rng.sample(shortlist, max(0, min(missing, len(shortlist)))):
+            worth = self.rules.minimum_salary + 4_000 * max(0, driver.rating - 9)
+            salary = self._round(worth * (2 if self.profile.careless else self.rng.uniform(1, 1.2)))
+            rival = driver.published_bid if year > self.paddock.year else None
+            if rival is None or salary > rival.salary:
+                bids.append(BidOrder(driver.name, year, salary, driver.rating))
+        return bids

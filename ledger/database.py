@@ -1,0 +1,90 @@
+"""Keeps the DuckDB file in cache/ up to date with the log."""
+
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import duckdb
+
+from events.errors import PitbookError
+from ledger.history import History
+from ledger.store import disk
+from projections.reports.report import Table
+from projections.warehouse.query import DamagedDatabaseError, Database
+
+
+class Warehouse:
+    """A file is named for the seal that it is loaded up to, and never changed.
+
+    DuckDB lets nobody else open a file that is being written, so a new one is made from a copy.
+    """
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+
+    def query(self, text: str) -> Table:
+        self._history.refresh()
+        try:
+            return self._ask(text, reuse=True)
+        except DamagedDatabaseError:
+            return self._ask(text, reuse=False)
+
+    def close(self) -> None:
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def _ask(self, text: str, *, reuse: bool) -> Table:
+        with Database(self._file(reuse=reuse)) as database:
+            if database.seal() != self._history.log.commits[-1].seal:
+                raise DamagedDatabaseError("The database belongs to another log.")
+            return database.query(text)
+
+    def _file(self, *, reuse: bool) -> Path:
+        if not self._scratch and (folder := self._history.cache.folder()):
+            with suppress(OSError, duckdb.Error):
+                return self._update(folder, reuse=reuse)
+        # The cache is read-only, or full.
+        try:
+            self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="pitbook-")
+            return self._update(Path(self._scratch.name), reuse=reuse)
+        except (OSError, duckdb.Error) as error:
+            raise PitbookError(f"The database for SQL cannot be built: {error}") from error
+
+    def _update(self, folder: Path, *, reuse: bool) -> Path:
+        paths = [folder / f"sql-{commit.seal[:32]}.duckdb" for commit in self._history.log.commits]
+        if reuse and paths[-1].exists():
+            return paths[-1]
+        present = set(folder.glob("sql-*.duckdb"))
+        loaded = max((n for n, path in enumerate(paths) if reuse and path in present), default=-1)
+        draft = disk.temporary_name(folder)
+        try:
+            if loaded >= 0:
+                shutil.copyfile(paths[loaded], draft)
+                with Database(draft) as earlier:
+                    if earlier.seal() != self._history.log.commits[loaded].seal:
+                        raise DamagedDatabaseError("The database belongs to another log.")
+            self._load(draft, after_commit=loaded)
+            draft.replace(paths[-1])
+        finally:
+            for leftover in (draft, draft.with_name(f"{draft.name}.wal"), *(present - {paths[-1]})):
+                with suppress(OSError):
+                    leftover.unlink()
+        return paths[-1]
+
+    def _load(self, path: Path, after_commit: int) -> None:
+        from projections.warehouse.load import Arrival, load
+
+        history, game = self._history, self._history.game
+        arrivals = (
+            Arrival(history.play(entry), entry.round_no, history.read(entry))
+            for entry in history.entries
+            if entry.commit.number > after_commit
+        )
+        superseded = [
+            entry.first_seq
+            for entry in history.entries
+            if entry.round and history.in_force.get(entry.round) is not entry
+        ]
+        load(path, game.name, game.codec.types, arrivals, superseded, history.log.commits[-1].seal)

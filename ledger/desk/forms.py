@@ -1,0 +1,129 @@
+"""Sheets to fill in. Whatever is only there to help is a comment."""
+
+from pathlib import Path
+from string import Template
+
+from events.turbo2000.terms import split_round
+from projections.reports import layout
+from projections.reports.turbo2000 import listing
+from projections.reports.turbo2000.announcement_text import race_rows, rows_lines
+from projections.state.turbo2000 import State
+from projections.wording import Wording
+
+_MASTER_FORM = Path(__file__).with_name("master_form.toml")
+
+
+def master_form(state: State) -> str:
+    year, race = split_round(state.open_round)
+    coming = f"{year + 1}/1" if race >= state.rules.rounds_per_year else f"{year}/{race + 1}"
+    template = Template(_MASTER_FORM.read_text(encoding="utf-8"))
+    return template.substitute(round=state.open_round, next_round=coming)
+
+
+def _comment(text: str) -> list[str]:
+    return layout.wrap(text, "# ", "#   ")
+
+
+def team_form(state: State, name: str | None, say: Wording) -> str:
+    team = next((team for team in listing.listed_teams(state) if team.name == name), None)
+    heading = [f"RENNSTALL: {name or ''}".rstrip(), f"RENNEN: {state.open_round}"]
+    rules, own = state.rules, name or "Ford"
+    order_sheet = [
+        "ZUGABGABEBLATT",
+        *(
+            []
+            if team
+            else [
+                *_comment(say("desk.form.join", limit=rules.team_name_length)),
+                "SPIELER:",
+                "ADRESSE:",
+            ]
+        ),
+        *heading,
+        *_comment(say("desk.form.scrap")),
+        "ELIMINATION:",
+        *_comment(
+            say("desk.form.build", W=rules.chassis_cost, M=rules.engine_cost, R=rules.tyres_cost)
+        ),
+        "BAU: W    M    R",
+        *_comment(
+            say(
+                "desk.form.develop",
+                first=rules.first_development_cost,
+                roll=rules.development_roll_cost,
+            )
+        ),
+        "ENTWICKLUNG: W    M    R",
+        *_comment(say("desk.form.deals")),
+        f"#   {own} an alle: Biete 2 {own}-W10 ab 800.000",
+        f"#   {own} an alle: Suche 3 R10 bis 40.000",
+        f"#   {own} an ...: Kaufe 1 (...-M10) zu 250.000",
+        f"#   {own} an ...: Verkaufe 3 {own}-R10 zu 35.000",
+        *["GESCHAEFT:"] * min(rules.deal_lines, 20),
+        *["KONTAKTE:"] * min(rules.contact_lines, 20),
+        *_comment(say("desk.form.bid", year=state.year, least=rules.minimum_salary)),
+        *["VERTRAG:          JAHR:    DM"] * min(rules.contract_lines, 20),
+    ]
+    entries = [
+        _entry_sheet(state, heading, driver, say) for driver in (team.drivers if team else ())
+    ]
+    return layout.page(_background(state, team, say), order_sheet, *entries)
+
+
+def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> list[str]:
+    def row(key: str, items: list[str], **fields: int) -> tuple[str, list[str]]:
+        return say(key, **fields), layout.commas(items) or [say("term.none")]
+
+    rows = []
+    if team:
+        levels = [f"{kind}{development.level}" for kind, development in team.development.items()]
+        rows += [
+            row("gazette.teams.cash", [say.money(team.cash)]),
+            row("gazette.teams.parts", listing.stock_items(team.stock)),
+            row("gazette.teams.drivers", [str(driver) for driver in team.drivers]),
+            row("gazette.teams.development", levels),
+        ]
+    for year, free in listing.free_drivers(state).items():
+        rows.append(row("desk.form.free", [str(driver) for driver in free], year=year))
+    name = team.name if team else ""
+    deals = [d.text for d in listing.open_deals(state) if d.team != name and d.to in (None, name)]
+    race = say("gazette.next.title", round=state.open_round, name=state.race.name)
+    deadline = (
+        [(say("gazette.next.deadline"), [say.moment(state.deadline)])] if state.deadline else []
+    )
+    return [
+        *_comment(say("desk.form.intro")),
+        "#",
+        *rows_lines(rows, "# "),
+        *(
+            ["#", f"# {say('desk.form.open_deals')}", *(f"#   {text}" for text in deals)]
+            if deals
+            else []
+        ),
+        "#",
+        *_comment(race),
+        *rows_lines([*race_rows(state.race, say), *deadline], "#   "),
+    ]
+
+
+def _entry_sheet(
+    state: State, heading: list[str], driver: listing.ListedDriver, say: Wording
+) -> list[str]:
+    formula = f"desk.form.performance_{state.rules.performance}"
+    return [
+        "RENNMELDEBLATT",
+        *heading,
+        *_comment(say("desk.form.entry", driver=str(driver))),
+        "W:",
+        "M:                  +d",
+        "R:",
+        "F:                  +e",
+        *_comment(say(formula)),
+        "QUALIFIKATION:",
+        *(f"RENNABSCHNITT {section}:" for section in range(1, state.race.sections + 1)),
+        *(
+            [*_comment(say("desk.form.training")), "TRAINING:"]
+            if state.race.training_places
+            else []
+        ),
+    ]

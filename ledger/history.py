@@ -1,0 +1,176 @@
+"""The log as a sequence of rounds, and the state after each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from events.base import Event
+from events.codec import UnreadableEventError, encode
+from events.common import START
+from events.errors import LogError, PitbookError
+from ledger.game import Game
+from ledger.games import game_named
+from ledger.store.cache import Cache
+from ledger.store.commits import Commit, Span
+from ledger.store.folder import Folder
+from ledger.store.log import Log
+from projections.plays import Play
+from projections.wording import Wording
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Entry:
+    """Where one play lies in the log. `after` is the play whose state it started from.
+
+    The events of a commit that holds no round make an entry too, with `round` empty.
+    """
+
+    round: str
+    round_no: int
+    edition: int
+    commit: Commit
+    span: Span
+    first_seq: int
+    after: "Entry | None"
+
+    @property
+    def key(self) -> str:
+        return f"{self.commit.seal}-{self.span.start}"
+
+
+class History:
+    def __init__(self, folder: Folder, *, cached: bool = True) -> None:
+        self.folder = folder
+        self.cache = Cache(folder.cache if cached else None)
+        self.log = Log(folder, self.cache)
+        self.entries: list[Entry] = []
+        self.in_force: dict[str, Entry] = {}
+        self._editions: dict[str, list[Entry]] = {}
+        self._listed: list[Commit] = []
+        self._latest_snapshot = ("", b"")
+
+    @property
+    def game(self) -> Game[Any]:
+        return game_named(self.log.commits[0].header.game)
+
+    @property
+    def last(self) -> Entry:
+        return next(reversed(self.in_force.values()))
+
+    def refresh(self) -> "History":
+        self.log.refresh()
+        if not self.log.commits:
+            raise PitbookError(
+                f"There is no campaign in {self.folder.root}. Name one with `pitbook -C FOLDER`, "
+                "or start one with `pitbook init FOLDER`."
+            )
+        self._list_plays()
+        return self
+
+    def _list_plays(self) -> None:
+        commits = self.log.commits
+        if commits[: len(self._listed)] != self._listed:
+            self.entries, self.in_force, self._editions, self._listed = [], {}, {}, []
+        if commits[0].header.rounds != (START,):
+            raise LogError("commit 0 does not start a campaign.")
+        for commit in commits[len(self._listed) :]:
+            for label, span in zip(commit.header.rounds or ("",), commit.spans, strict=True):
+                self._list(label, commit, span)
+            self._listed.append(commit)
+
+    def _list(self, label: str, commit: Commit, span: Span) -> None:
+        # Playing a round again supersedes the earlier plays from that round on.
+        while label in self.in_force:
+            self.in_force.popitem()
+        before = self.entries[-1] if self.entries else None
+        editions = self._editions.setdefault(label, [])
+        entry = Entry(
+            round=label,
+            round_no=len(self.in_force),
+            edition=len(editions) + 1,
+            commit=commit,
+            span=span,
+            first_seq=before.first_seq + before.span.events if before else 1,
+            after=self.last if self.in_force else None,
+        )
+        self.entries.append(entry)
+        if label:
+            editions.append(entry)
+            self.in_force[label] = entry
+
+    def entry(self, label: str | None = None, edition: int | None = None) -> Entry:
+        """A round's play: the one in force, unless an edition is named. By default the last."""
+        found = self.last if label is None else self.in_force.get(label)
+        if found is None:
+            played = list(self.in_force)[1:]
+            known = (
+                f"Played so far: {played[0]} to {played[-1]}" if played else "None is played yet"
+            )
+            raise PitbookError(
+                f"Round {label} has not been played. {known}; `start` is the opening."
+            )
+        editions = self._editions[found.round]
+        if edition is None:
+            return found
+        if not 1 <= edition <= len(editions):
+            raise PitbookError(
+                f"Round {found.round} has {len(editions)} edition(s), not {edition}."
+            )
+        return editions[edition - 1]
+
+    def up_to(self, label: str | None = None) -> list[Entry]:
+        return list(self.in_force.values())[: self.entry(label).round_no + 1]
+
+    def read(self, entry: Entry) -> bytes:
+        return self.log.read(entry.commit, entry.span)
+
+    def play(self, entry: Entry) -> Play:
+        commit = entry.commit
+        try:
+            events = self.game.codec.decode(self.read(entry))
+        except UnreadableEventError as error:
+            raise LogError(
+                f"commit {commit.number}, event {entry.first_seq + error.index} cannot be read: "
+                f"{error}. Either a newer Pitbook wrote it (then please upgrade), or it was "
+                "edited and sealed again."
+            ) from error
+        return Play(entry.round, entry.edition, commit.number, commit.seal, entry.first_seq, events)
+
+    def plays(self, label: str | None = None) -> Iterator[Play]:
+        return (self.play(entry) for entry in self.up_to(label))
+
+    def state_after(self, entry: Entry | None) -> Any:
+        """A state of the caller's own, folded from the nearest snapshot."""
+        fold = self.game.fold
+        unfolded: list[Entry] = []
+        snapshot = None
+        while entry and not (snapshot := self._snapshot(entry)):
+            unfolded.append(entry)
+            entry = entry.after
+        state = fold.unpack(snapshot) if snapshot else fold.empty()
+        for entry in reversed(unfolded):
+            fold.apply(state, self.play(entry))
+            if self.cache.folder() or entry is unfolded[0]:
+                self._keep(entry, state)
+        return state
+
+    def state(self, label: str | None = None) -> Any:
+        return self.state_after(self.entry(label))
+
+    def wording(self, lang: str | None = None) -> Wording:
+        return Wording(self.game.name, lang or self.state(START).lang)
+
+    def append(self, game: Game[Any], rounds: dict[str, Sequence[Event]], state: Any) -> Entry:
+        """Commits whole rounds, which lead to `state`."""
+        self.log.append(game.name, list(rounds), [encode(events) for events in rounds.values()])
+        self._list_plays()
+        self._keep(self.last, state)
+        return self.last
+
+    def _snapshot(self, entry: Entry) -> bytes | None:
+        key, packed = self._latest_snapshot
+        return packed if key == entry.key else self.cache.get(entry.key)
+
+    def _keep(self, entry: Entry, state: Any) -> None:
+        self._latest_snapshot = (entry.key, self.game.fold.pack(state))
+        self.cache.put(*self._latest_snapshot)

@@ -1,0 +1,126 @@
+"""Finds the sheets in a text, and sets aside what is not part of any."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ledger.intake.faults import RefusalError
+from ledger.intake.prose import CLOSING_LINE, start_of_earlier_mail
+from ledger.intake.text import printable
+from ledger.intake.turbo2000.fields import (
+    CLOSING,
+    ENTRY_SHEET,
+    HEADINGS,
+    ORDER_SHEET,
+    PERSONAL,
+    STRAY,
+    Cutter,
+    Field,
+    has_keyword,
+)
+from ledger.intake.turbo2000.strays import join_continuations, looks_like_order
+
+MAX_SHEET_LINES = 200
+UNTITLED = "untitled"
+ORDER_KEYS = ("scrap", "build", "develop", "deal", "contact", "bid")
+ENTRY_KEYS = ("W", "M", "R", "F", "performance", "qualifying", "section")
+_SPLIT_KEYWORD = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECASE)
+
+
+class PassedOver(NamedTuple):
+    line: int
+    why: Literal["prose", "signature", "quoted"]
+    text: str
+
+
+@dataclass
+class Sheet:
+    heading: str
+    line: int
+    fields: list[Field] = field(default_factory=list)
+    run_together: bool = False
+
+    def has(self, *keys: str) -> bool:
+        return any(field.key in keys for field in self.fields)
+
+
+def find_sheets(text: str, source: str) -> tuple[list[Sheet], list[PassedOver]]:
+    sheets: list[Sheet] = []
+    passed_over: list[PassedOver] = []
+    cutter = Cutter()
+    sheet: Sheet | None = None
+    signed_off = False
+    for item in _fields(text, cutter, passed_over):
+        if item.key in HEADINGS:
+            sheet, signed_off = Sheet(item.key, item.line), False
+            sheets.append(sheet)
+        elif item.key == CLOSING or signed_off:
+            # A greeting at the top of a letter doesn't end it.
+            sheet, signed_off = None, bool(sheets)
+            passed_over.append(PassedOver(item.line, "signature", _shown(item)))
+        elif heading := _implied_heading(sheet, item):
+            sheet = Sheet(heading, item.line, [item])
+            sheets.append(sheet)
+        elif sheet is None:
+            passed_over.append(PassedOver(item.line, "prose", _shown(item)))
+        else:
+            sheet.fields.append(item)
+            sheet.run_together = cutter.run_together
+            if len(sheet.fields) > MAX_SHEET_LINES:
+                raise RefusalError(source, "sheet_too_long", sheet.line, limit=MAX_SHEET_LINES)
+    for sheet in sheets:
+        sheet.fields = join_continuations(sheet.fields, sheet.run_together)
+        passed_over += _drop_trailing_prose(sheet)
+    return sheets, sorted(passed_over)
+
+
+def _fields(text: str, cutter: Cutter, passed_over: list[PassedOver]) -> Iterator[Field]:
+    lines = [printable(line) for line in text.split("\n")]
+    own_lines, carried = start_of_earlier_mail(lines), ""
+    for index, typed in enumerate(lines):
+        line, number = typed.strip(), index + 1
+        if not line or line.startswith("#"):
+            continue
+        if index >= own_lines or line.startswith(">"):
+            passed_over.append(PassedOver(number, "quoted", ""))
+        elif CLOSING_LINE.match(line) and not has_keyword(line):
+            yield Field(CLOSING, number, raw=line)
+        else:
+            # A wrapped line may end between RENNABSCHNITT and its number.
+            whole = f"{carried} {line}" if carried else typed
+            split = _SPLIT_KEYWORD.search(whole, max(0, len(whole) - 30))
+            carried = split[0] if split and cutter.run_together else ""
+            yield from cutter.cut(number, whole.removesuffix(carried))
+
+
+def _shown(item: Field) -> str:
+    return item.label if item.key in PERSONAL else item.text[:60]
+
+
+def _implied_heading(sheet: Sheet | None, item: Field) -> str | None:
+    """The sheet that a field begins where the heading was left out."""
+    if sheet is None:
+        starts = item.key in (*PERSONAL, "team", "round") and item.label.isupper()
+        return UNTITLED if starts or item.key == "team" else None
+    if item.key == "W" and sheet.has("W"):
+        return ENTRY_SHEET
+    if item.key in ENTRY_KEYS and sheet.heading == ORDER_SHEET:
+        return ENTRY_SHEET
+    if item.key == "team" and sheet.has("team") and sheet.has(*ORDER_KEYS, *ENTRY_KEYS):
+        return UNTITLED
+    if sheet.heading == UNTITLED and item.key in (*ORDER_KEYS, *ENTRY_KEYS):
+        sheet.heading = ORDER_SHEET if item.key in ORDER_KEYS else ENTRY_SHEET
+    return None
+
+
+def _drop_trailing_prose(sheet: Sheet) -> list[PassedOver]:
+    """Text between fields is a faulty line. After the last, it is one only if it looks like one."""
+    last = max((n for n, item in enumerate(sheet.fields) if item.key != STRAY), default=-1)
+    trailing = sheet.fields[last + 1 :]
+    sheet.fields[last + 1 :] = [item for item in trailing if looks_like_order(item.raw)]
+    return [
+        PassedOver(item.line, "prose", _shown(item))
+        for item in trailing
+        if not looks_like_order(item.raw)
+    ]

@@ -1,0 +1,101 @@
+"""Text without a keyword: the rest of the field before it, a faulty line, or mere prose."""
+
+import re
+from dataclasses import replace
+
+from events.names import near_miss
+from events.turbo2000.orders import UnreadableOrder
+from ledger.intake.faults import UnreadableError
+from ledger.intake.turbo2000.fields import MAX_LINE_LENGTH, STRAY, Field
+from ledger.intake.turbo2000.orders import (
+    CONDITION,
+    DEAL_VERBS,
+    ORDER_TOPICS,
+    read_component,
+    read_orders,
+    read_points,
+)
+
+_KEYWORDS = (
+    *("ZUGABGABEBLATT", "RENNMELDEBLATT", "SPIELER", "ADRESSE", "KENNWORT", "RENNSTALL", "RENNEN"),
+    *("ELIMINATION", "BAU", "ENTWICKLUNG", "GESCHAEFT", "KONTAKTE", "VERTRAG", "TRAINING"),
+    *("LEISTUNGSPUNKTE", "QUALIFIKATION", "RENNABSCHNITT"),
+    *("SCRAP", "BUILD", "DEVELOPMENT", "DEAL", "CONTACT", "CONTRACT", "QUALIFYING", "SECTION"),
+)
+
+_DEAL_TERMS = re.compile(rf"\b(?:{DEAL_VERBS}) [0-9]", re.IGNORECASE)
+_FIRST_WORD = re.compile(r"\W*([^\W\d]+) ?[0-9]* ?(:?)")
+# A mail program wraps at 72 columns or so. A much shorter line was ended on purpose.
+_WRAPPED_FROM = 60
+_MOST_CONTINUATIONS = 4
+
+
+def meant_keyword(text: str) -> str | None:
+    word = _FIRST_WORD.match(text)
+    if word and (word[2] or word[1].isupper() or re.search("[0-9]", text)):
+        return near_miss(word[1][:30], _KEYWORDS)
+    return None
+
+
+def looks_like_order(text: str) -> bool:
+    word = _FIRST_WORD.match(text)
+    shouted = bool(word and word[2] and word[1].isupper() and len(word[1]) > 3)
+    return shouted or bool(meant_keyword(text) or _DEAL_TERMS.search(text))
+
+
+def join_continuations(fields: list[Field], run_together: bool) -> list[Field]:
+    joined: list[Field] = []
+    position = 0
+    while position < len(fields):
+        item, position = fields[position], position + 1
+        following: list[Field] = []
+        for stray in fields[position : position + _MOST_CONTINUATIONS]:
+            if stray.key != STRAY or stray.line != item.line + len(following) + 1:
+                break
+            following.append(stray)
+        more_follows = any(later.key != STRAY for later in fields[position:])
+        for count in range(len(following), 0, -1) if item.key != STRAY else ():
+            longer = replace(item, raw=" ".join(f.raw for f in (item, *following[:count])).strip())
+            if _continues(item, following[:count], longer, run_together, more_follows):
+                item, position = longer, position + count
+                break
+        joined.append(item)
+    return joined
+
+
+def _continues(
+    item: Field, strays: list[Field], longer: Field, run_together: bool, more_follows: bool
+) -> bool:
+    first, free_text = strays[0], not any(looks_like_order(stray.raw) for stray in strays)
+    if item.key == "address":
+        return free_text
+    if item.key == "contact":
+        # A contact is published, so a name under the last line must not slip into it.
+        asterisk_open = longer.raw.startswith("*") and longer.raw.count("*") == 2
+        wrapped = len(item.text) >= _WRAPPED_FROM or all(stray.indented for stray in strays)
+        return (asterisk_open and longer.raw.endswith("*")) or (
+            free_text and (run_together or (more_follows and wrapped))
+        )
+    if item.key in ("player", "password", "team", "round"):
+        return len(strays) == 1 and (run_together or not item.value) and free_text
+    if _reads_well(longer):
+        return True
+    condition = CONDITION.match(first.raw.lstrip("(* "))
+    unfinished_deal = item.key == "deal" and not _reads_well(item) and _DEAL_TERMS.search(first.raw)
+    return len(strays) == 1 and bool((condition and item.value) or unfinished_deal)
+
+
+def _reads_well(item: Field) -> bool:
+    if len(item.raw) > 2 * MAX_LINE_LENGTH:
+        return False
+    try:
+        if item.key in ORDER_TOPICS:
+            orders = read_orders(item.key, item.value)
+            return not any(isinstance(order, UnreadableOrder) for order in orders)
+        if len(item.key) == 1:
+            read_component(item.key, item.value)
+        else:
+            read_points(item.value)
+    except UnreadableError:
+        return False
+    return True

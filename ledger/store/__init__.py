@@ -1,0 +1,1 @@
+"""A campaign on disk: commits, private data and caches. Knows no game."""

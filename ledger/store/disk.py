@@ -1,0 +1,95 @@
+"""Writes that happen whole or not at all, and that survive a power cut once they return."""
+
+import errno
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+TEMPORARY = ".pitbook-tmp-"
+OWNER_ONLY = 0o600
+_BINARY = getattr(os, "O_BINARY", 0)
+# How FAT, some network drives and Android say that they have no hard links.
+_NO_LINKS = {errno.EPERM, errno.EACCES, errno.ENOTSUP, errno.ENOSYS, errno.EINVAL, errno.EMLINK}
+
+
+def make_folder(path: Path, mode: int = 0o777) -> None:
+    if not path.is_dir():
+        make_folder(path.parent)
+        path.mkdir(mode, exist_ok=True)
+        sync_folder(path.parent)
+
+
+def sync_folder(path: Path) -> None:
+    if os.name == "nt":
+        return  # Windows cannot open a folder, and NTFS journals names by itself.
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def temporary_name(folder: Path) -> Path:
+    return folder / f"{TEMPORARY}{secrets.token_hex(8)}"
+
+
+@contextmanager
+def _draft(folder: Path, data: bytes, mode: int, *, durable: bool = True) -> Iterator[Path]:
+    path = temporary_name(folder)
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, mode)
+        try:
+            unwritten = memoryview(data)
+            while unwritten:
+                unwritten = unwritten[os.write(descriptor, unwritten) :]
+            if durable:
+                os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+        yield path
+    finally:
+        with suppress(OSError):
+            path.unlink()
+
+
+def replace_file(path: Path, data: bytes, mode: int = 0o666, *, durable: bool = True) -> None:
+    with _draft(path.parent, data, mode, durable=durable) as draft:
+        draft.replace(path)
+    if durable:
+        sync_folder(path.parent)
+
+
+def create_file(path: Path, data: bytes, drafts: Path) -> None:
+    """Raises FileExistsError if another writer was first. The caller holds the writers' lock."""
+    try:
+        with _draft(drafts, data, 0o666) as draft:
+            _give_name(draft, path)
+    except OSError as error:
+        if error.errno != errno.EXDEV or drafts == path.parent:
+            raise
+        create_file(path, data, path.parent)
+    sync_folder(path.parent)
+
+
+def _give_name(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)
+    except OSError as error:
+        if error.errno not in _NO_LINKS:
+            raise
+        # A rename would overwrite, so here only the lock keeps two writers apart.
+        if path.exists():
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path)) from error
+        draft.rename(path)
+
+
+def sweep(folder: Path) -> None:
+    """Removes the drafts that a killed writer left behind."""
+    for draft in folder.glob(f"{TEMPORARY}*"):
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,102 @@
+"""The chain of commits in log/."""
+
+import os
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from events.errors import LogError, PitbookError
+from ledger.store import commits, disk
+from ledger.store.cache import Cache
+from ledger.store.commits import RESTORE_HINT, Commit, Header, Span
+from ledger.store.folder import Folder
+
+_COMMIT_NAME = re.compile(r"(?:[0-9]{6}|[1-9][0-9]{6,})\.jsonl")
+_INDEX = "index"
+
+# Size, the two times and the inode: while they stay the same, a file needn't be hashed again.
+Stamp = tuple[int, int, int, int]
+Index = list[tuple[Stamp, Commit]]
+
+
+def is_commit_name(name: str) -> bool:
+    return _COMMIT_NAME.fullmatch(name) is not None
+
+
+class Log:
+    def __init__(self, folder: Folder, cache: Cache) -> None:
+        self.folder = folder
+        self.cache = cache
+        self.commits: list[Commit] = []
+        remembered = cache.get(_INDEX)
+        self._index: Index = msgspec.msgpack.decode(remembered, type=Index) if remembered else []
+
+    def path(self, number: int) -> Path:
+        return self.folder.log / commits.file_name(number)
+
+    def numbers(self) -> list[int]:
+        try:
+            with os.scandir(self.folder.log) as entries:
+                names = [entry.name for entry in entries]
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        return sorted(int(name.partition(".")[0]) for name in names if is_commit_name(name))
+
+    def refresh(self) -> None:
+        """Brings `commits` up to date with the disk, and checks seals and chain on the way."""
+        index: Index = []
+        for number, found in enumerate(self.numbers()):
+            if found != number:
+                raise LogError(
+                    f"commit {number} (log/{commits.file_name(number)}) is missing, though later "
+                    f"ones are there. {RESTORE_HINT}"
+                )
+            stamp = self._stamp(number)
+            if number < len(self._index) and self._index[number][0] == stamp:
+                commit = self._index[number][1]
+            else:
+                commit = commits.inspect(number, self.path(number).read_bytes())
+            expected = index[-1][1].seal if index else None
+            if commit.header.previous != expected:
+                raise LogError(
+                    f"commit {number} does not follow commit {number - 1}: expected the previous "
+                    f"seal {expected}, found {commit.header.previous}. One of the two was "
+                    "rewritten, or belongs to another copy of the campaign."
+                )
+            index.append((stamp, commit))
+        self._remember(index)
+
+    def read(self, commit: Commit, span: Span) -> bytes:
+        with self.path(commit.number).open("rb") as file:
+            file.seek(span.start)
+            return file.read(span.end - span.start)
+
+    def append(self, game: str, labels: Sequence[str], rounds: Sequence[bytes]) -> Commit:
+        """The caller holds the writers' lock, and has refreshed since taking it."""
+        number, previous = len(self.commits), self.commits[-1].seal if self.commits else None
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        header = Header(commits.FORMAT, number, previous, now, game, tuple(labels))
+        data, commit = commits.seal_up(header, rounds)
+        try:
+            # A draft that a crash leaves behind shows an open round, so it isn't put in log/.
+            disk.create_file(self.path(number), data, drafts=self.folder.private)
+        except FileExistsError as error:
+            raise PitbookError(
+                f"Another writer has just added commit {number}, so this command wrote nothing. "
+                "See `pitbook status`."
+            ) from error
+        self._remember([*self._index, (self._stamp(number), commit)])
+        return commit
+
+    def _stamp(self, number: int) -> Stamp:
+        status = self.path(number).stat()
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino % 2**63
+
+    def _remember(self, index: Index) -> None:
+        if index and index != self._index:
+            self.cache.put(_INDEX, msgspec.msgpack.encode(index))
+        self._index = index
+        self.commits = [commit for _, commit in index]

@@ -1,0 +1,36 @@
+"""A round as it stands in the log."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from events.base import Event
+
+E = TypeVar("E", bound=Event)
+
+
+@dataclass(frozen=True)
+class Play:
+    """One play of one round. `first_seq` is its first event's number in the whole log."""
+
+    round: str
+    edition: int
+    commit: int
+    seal: str
+    first_seq: int
+    events: Sequence[Event]
+
+    def all(self, sort: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, sort)]
+
+    def first(self, sort: type[E]) -> E | None:
+        return next((event for event in self.events if isinstance(event, sort)), None)
+
+    def numbered(self) -> Iterator[tuple[int, Event]]:
+        return enumerate(self.events, self.first_seq)
+
+    def origin(self, event: Event) -> Event:
+        """Where an event's chain of causes begins: as a rule, at an order line."""
+        while (cause := getattr(event, "cause", None)) is not None:
+            event = self.events[cause]
+        return event

@@ -1,0 +1,95 @@
+"""Events in words, and the choice of those that concern a team."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import asdict
+
+from events.base import Event, tag_of
+from events.codec import plain
+from events.common import MoneyPaid, Remark, account_holder
+from events.errors import PitbookError
+from events.names import name_key, near_miss
+from projections.plays import Play
+from projections.wording import Wording
+
+_TEAM_FIELDS = ("team", "seller", "buyer", "poster")
+
+
+def account_name(account: str, say: Wording) -> str:
+    return account_holder(account) or say(f"account.{account}")
+
+
+def in_words(event: Event, say: Wording) -> str:
+    key, fields = f"event.{tag_of(event)}", asdict(event)
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            fields[name] = setting(value)[1:-1]
+        elif isinstance(value, str) and "\n" in value:
+            fields[name] = " | ".join(filter(None, value.split("\n")))
+    if isinstance(event, MoneyPaid):
+        fields |= {side: account_name(fields[side], say) for side in ("payer", "payee")}
+    elif isinstance(event, Remark):
+        fields["remark"] = say.remark(event)
+    if by := say.entry(f"{key}.by"):
+        named = f"{key}.{fields[by]}"
+        key = named if say.entry(named) else f"{key}.{'other' if fields[by] else 'none'}"
+    elif not say.entry(key):
+        # A family of events can share its words: all `order.*` are shown as typed.
+        key = key.rpartition(".")[0]
+    return say(key, **fields)
+
+
+def setting(value: object) -> str:
+    """A value as a TOML file would give it."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {setting(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(setting, value))}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def teams_concerned(events: Sequence[Event]) -> list[frozenset[str]]:
+    """For each event of a round, the keys of the teams that it names, or else its cause."""
+    concerned: list[frozenset[str]] = []
+    for event in events:
+        if isinstance(event, MoneyPaid):
+            named = [account_holder(event.payer), account_holder(event.payee)]
+        else:
+            named = [getattr(event, field, None) for field in _TEAM_FIELDS]
+        own = frozenset(name_key(name) for name in named if name)
+        cause = getattr(event, "cause", None)
+        inherits = not own and cause is not None and 0 <= cause < len(concerned)
+        concerned.append(concerned[cause] if inherits and cause is not None else own)
+    return concerned
+
+
+def types_named(name: str | None, types: Iterable[type[Event]]) -> frozenset[type[Event]]:
+    """`car.retired` is one type, and `car` all that start so."""
+    by_tag = {tag_of(sort): sort for sort in types}
+    chosen = frozenset(
+        sort for tag, sort in by_tag.items() if name in (None, tag, tag.partition(".")[0])
+    )
+    if not chosen:
+        meant = near_miss(name or "", by_tag)
+        hint = f"Did you mean {meant}?" if meant else f"There are: {', '.join(sorted(by_tag))}."
+        raise PitbookError(f"There is no event type {name}. {hint}")
+    return chosen
+
+
+def entries(
+    plays: Iterable[Play], team: str | None, types: frozenset[type[Event]], say: Wording
+) -> Iterator[dict[str, Any]]:
+    for play in plays:
+        concerned = teams_concerned(play.events) if team else []
+        for seq, event in play.numbered():
+            if type(event) in types and (
+                not team or name_key(team) in concerned[seq - play.first_seq]
+            ):
+                place = {"seq": seq, "round": play.round}
+                fields = plain(event)
+                # An announcement's own `round` is the coming one.
+                if fields.get("round", play.round) != play.round:
+                    fields["for_round"] = fields["round"]
+                yield place | fields | place | {"words": in_words(event, say)}

@@ -1,0 +1,37 @@
+"""What the Python API returns."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Report:
+    """One answer in two forms: `text` for people, and `data`, plain dicts and lists, for programs.
+
+    `ok` is False where something was refused or found wanting, and `warnings` then say what,
+    unless the text does.
+    """
+
+    text: str
+    data: Any
+    ok: bool = True
+    warnings: tuple[str, ...] = ()
+
+    def json(self) -> str:
+        return json.dumps(self.data, ensure_ascii=False, indent=2) + "\n"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def with_warnings(report: Report, *warnings: str) -> Report:
+    return replace(report, warnings=(*report.warnings, *warnings))
+
+
+@dataclass(frozen=True)
+class Table:
+    """The answer to a query."""
+
+    columns: tuple[str, ...]
+    rows: list[tuple[Any, ...]]

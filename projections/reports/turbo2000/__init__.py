@@ -1,0 +1,1 @@
+"""The reports of Turbo 2000."""

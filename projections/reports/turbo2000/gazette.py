@@ -1,0 +1,127 @@
+"""The gazette of a round, as data. It comes from the log alone."""
+
+from events.codec import plain
+from events.common import START, LineRejected, MoneyPaid, NoticeGiven, Remark, account_holder
+from events.names import name_key
+from events.turbo2000 import deals, drivers, master, teams
+from events.turbo2000.orders import EntryOrder, Order, SheetReceived
+from events.turbo2000.terms import split_round
+from projections.plays import Play
+from projections.reports.journal import in_words
+from projections.reports.proof import proof_of
+from projections.reports.report import Report
+from projections.reports.turbo2000 import listing
+from projections.reports.turbo2000.gazette_text import gazette_text
+from projections.reports.turbo2000.issue import (
+    Announcement,
+    Contact,
+    Issue,
+    LineNote,
+    NewRating,
+    News,
+    RaceResult,
+    SheetNote,
+)
+from projections.reports.turbo2000.race_report import car_reports
+from projections.reports.turbo2000.standings import standings_of
+from projections.state.turbo2000 import State
+from projections.wording import Wording
+
+
+def gazette(before: State, play: Play, after: State, say: Wording) -> Report:
+    issue = issue_of(before, play, after, say)
+    return Report(gazette_text(issue, say), plain(issue))
+
+
+def issue_of(before: State, play: Play, after: State, say: Wording) -> Issue:
+    played = play.round != START
+    editorial, sheets = play.first(master.EditorialWritten), play.all(SheetReceived)
+    senders = {name_key(sheet.team) for sheet in sheets}
+    settings = plain(after.rules)
+    return Issue(
+        campaign=after.name,
+        round=play.round,
+        edition=play.edition,
+        lang=say.lang,
+        editorial=editorial.text if editorial else "",
+        race=RaceResult(before.race.name, car_reports(play, say)) if played else None,
+        training=_news(play, say, drivers.TrainingBid),
+        money=_money(play) if played else {},
+        standings=standings_of(after),
+        teams=listing.listed_teams(after),
+        new_teams=[event.team for event in play.all(teams.TeamJoined) if played],
+        beyond_limit=[event.team for event in play.all(teams.CreditLimitExceeded)],
+        standard_credit_limit=after.rules.credit_limit,
+        deals_done=_news(play, say, deals.PartsDelivered, deals.DeliveryFailed),
+        open_deals=listing.open_deals(after),
+        contacts=[Contact(e.team, e.message) for e in play.all(deals.ContactPublished)],
+        contracts=_contracts(play, before, after) if played else [],
+        published_bids=listing.published_bids(after),
+        new_ratings=[
+            NewRating(e.driver, e.before, e.rating)
+            for e in play.all(drivers.DriverRated)
+            if e.before != e.rating
+        ],
+        driver_news=_news(play, say, drivers.DriverArrived, drivers.DriverLeft) if played else [],
+        free_drivers=listing.free_drivers(after),
+        rejections=[_line_note(play, event, say) for event in play.all(LineRejected)],
+        notices=[_line_note(play, event, say) for event in play.all(NoticeGiven)],
+        sheets=[SheetNote(sheet.team, sheet.hash, sheet.late) for sheet in sheets],
+        missing_sheets=[
+            team.name
+            for team in listing.teams_by_name(before)
+            if name_key(team.name) not in senders
+        ],
+        master_acts=_master_acts(play, say),
+        house_rules={
+            name: settings[name] for event in play.all(teams.RulesSet) for name in event.changed
+        },
+        next=Announcement(
+            round=after.open_round,
+            race=after.race,
+            ends_year=split_round(after.open_round).race >= after.rules.rounds_per_year,
+            deadline=after.deadline,
+            beacon_source=after.beacon_source,
+        ),
+        proof=proof_of(play),
+    )
+
+
+def _news(play: Play, say: Wording, *sorts: type) -> list[News]:
+    return [
+        News(seq, event, in_words(event, say))
+        for seq, event in play.numbered()
+        if isinstance(event, sorts)
+    ]
+
+
+def _master_acts(play: Play, say: Wording) -> list[News]:
+    rejected = {play.first_seq + (event.cause or 0) for event in play.all(LineRejected)}
+    return [news for news in _news(play, say, master.MasterAct) if news.seq not in rejected]
+
+
+def _money(play: Play) -> dict[str, dict[str, int]]:
+    totals: dict[str, dict[str, int]] = {}
+    for payment in play.all(MoneyPaid):
+        for account, sign in ((payment.payer, -1), (payment.payee, 1)):
+            if team := account_holder(account):
+                own = totals.setdefault(team, {})
+                own[payment.reason] = own.get(payment.reason, 0) + sign * payment.amount
+    return {team: totals[team] for team in sorted(totals, key=name_key)}
+
+
+def _contracts(play: Play, before: State, after: State) -> list[listing.ListedContract]:
+    known = before.drivers | after.drivers
+    return [
+        listing.ListedContract(e.driver, known[e.driver].rating, e.team, e.contract_year, e.salary)
+        for e in play.all(drivers.ContractAwarded)
+    ]
+
+
+def _line_note(play: Play, remark: Remark, say: Wording) -> LineNote:
+    order = play.origin(remark)
+    if isinstance(order, EntryOrder):
+        text = say("gazette.sheets.entry", driver=order.driver)
+    else:
+        text = order.text.replace("\n", " | ") if isinstance(order, Order) else ""
+    return LineNote(remark.team, remark.line, text, remark.rule, remark.reason, say.remark(remark))

@@ -1,0 +1,82 @@
+"""Orders written out in the plain form of the sheets."""
+
+from events.turbo2000.deals import DealPosted
+from events.turbo2000.orders import (
+    BidOrder,
+    BuildOrder,
+    BuyOrder,
+    ContactOrder,
+    DealOrder,
+    DevelopOrder,
+    EntryOrder,
+    OfferOrder,
+    Order,
+    RequestOrder,
+    ScrapOrder,
+    SellOrder,
+    TrainingOrder,
+)
+
+
+def amount_text(amount: int) -> str:
+    return f"{amount:,}".replace(",", ".")
+
+
+def counted(quantity: int, part: str) -> str:
+    return part if quantity == 1 else f"{quantity} {part}"
+
+
+def _driver(name: str, rating: int | None) -> str:
+    return name if rating is None else f"{name}-F{rating}"
+
+
+def posted_text(deal: DealPosted) -> str:
+    verb, word = ("Biete", "ab") if deal.side == "offer" else ("Suche", "bis")
+    terms = f"{verb} {deal.quantity} {deal.goods} {word} {amount_text(deal.price)}"
+    return f"{deal.team} an {deal.to or 'alle'}: {terms}"
+
+
+def _deal_terms(order: DealOrder) -> str:
+    match order:
+        case OfferOrder():
+            return f"Biete {order.quantity} {order.part} ab"
+        case RequestOrder():
+            maker = f"{order.maker}-" if order.maker else ""
+            return f"Suche {order.quantity} {maker}{order.kind}{order.rating} bis"
+        case SellOrder():
+            return f"Verkaufe {order.quantity} {order.part} zu"
+        case BuyOrder(part=str(part)):
+            return f"Kaufe {order.quantity} ({part}) zu"
+    return f"Kaufe {order.quantity} zu"
+
+
+def order_lines(order: Order) -> list[str]:
+    """No lines for an order that could not be read."""
+    match order:
+        case ScrapOrder():
+            return [f"ELIMINATION: {counted(order.quantity, order.part)}"]
+        case BuildOrder():
+            return [f"BAU: {order.kind} {amount_text(order.amount)}"]
+        case DevelopOrder():
+            return [f"ENTWICKLUNG: {order.kind} {amount_text(order.amount)}"]
+        case DealOrder():
+            parties = f"{order.sender} an {order.to or 'alle'}"
+            return [f"GESCHAEFT: {parties}: {_deal_terms(order)} {amount_text(order.price)}"]
+        case ContactOrder():
+            return [f"KONTAKTE: {order.message}"]
+        case BidOrder():
+            driver = _driver(order.driver, order.stated_rating)
+            return [f"VERTRAG: {driver} JAHR: {order.year} DM {amount_text(order.salary)}"]
+        case TrainingOrder():
+            driver = _driver(order.driver, order.stated_rating)
+            return [f"TRAINING: {driver} DM {amount_text(order.amount)}"]
+        case EntryOrder():
+            return [
+                f"W: {order.chassis}",
+                f"M: {order.engine} +d {order.boost}",
+                f"R: {order.tyres}",
+                f"F: {_driver(order.driver, order.stated_rating)} +e {order.daring}",
+                f"QUALIFIKATION: {order.points[0]}",
+                *(f"RENNABSCHNITT {n}: {points}" for n, points in enumerate(order.points[1:], 1)),
+            ]
+    return []

@@ -1,0 +1,1 @@
+"""What the rules need to know. Folds record, and never decide."""

@@ -1,0 +1,87 @@
+"""The state that every game has, and the way events are folded into it."""
+
+from collections.abc import Callable, Collection
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from events.base import Event
+from events.common import (
+    CampaignStarted,
+    DiceCommitted,
+    Language,
+    RoundAnnounced,
+)
+from events.errors import IntegrityError, LogError
+from events.names import known_name
+from projections.plays import Play
+
+
+class CampaignState(msgspec.Struct):
+    name: str = ""
+    lang: Language = "en"
+    open_round: str = ""
+    deadline: str = ""
+    beacon_source: str = ""
+    commitment: str = ""
+
+    def all_teams(self) -> Collection[str]:
+        """Everyone who has ever taken part."""
+        return ()
+
+
+def team_named(state: CampaignState, typed: str) -> str:
+    return known_name("team", typed, state.all_teams())
+
+
+S = TypeVar("S", bound=CampaignState)
+Recorder = Callable[[S, Any], None]
+
+
+def _started(state: CampaignState, event: CampaignStarted) -> None:
+    state.name, state.lang = event.name, event.lang
+
+
+def _announced(state: CampaignState, event: RoundAnnounced) -> None:
+    state.open_round = event.round
+    state.deadline, state.beacon_source = event.deadline, event.beacon_source
+
+
+def _committed(state: CampaignState, event: DiceCommitted) -> None:
+    state.commitment = event.commitment
+
+
+class Fold(Generic[S]):
+    """A game's state, and a recorder for each type of event that changes it."""
+
+    def __init__(self, state_type: type[S], recorders: dict[type[Event], Recorder[S]]) -> None:
+        self.empty = state_type
+        self.recorders: dict[type[Event], Recorder[S]] = {
+            CampaignStarted: _started,
+            RoundAnnounced: _announced,
+            DiceCommitted: _committed,
+            **recorders,
+        }
+        self._decoder = msgspec.msgpack.Decoder(state_type)
+
+    def apply(self, state: S, play: Play) -> None:
+        recorder_for = self.recorders.get
+        try:
+            for event in play.events:
+                if (recorder := recorder_for(type(event))) is not None:
+                    recorder(state, event)
+        except (IntegrityError, LookupError, ValueError) as error:
+            seq = next(seq for seq, logged in play.numbered() if logged is event)
+            cause = f"it names {error}, which isn't there" if type(error) is KeyError else error
+            raise LogError(
+                f"commit {play.commit}, event {seq} does not fit the events before it: {cause}"
+            ) from error
+
+    def pack(self, state: S) -> bytes:
+        return msgspec.msgpack.encode(state)
+
+    def unpack(self, packed: bytes) -> S:
+        return self._decoder.decode(packed)
+
+    def copy(self, state: S) -> S:
+        return self.unpack(self.pack(state))

@@ -1,0 +1,109 @@
+"""Fills a database file from the log, or adds what is new."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+
+from events.base import Event
+from projections.plays import Play
+from projections.warehouse.tables import create_table, fill_table, table_name
+
+_VIEWS = Path(__file__).with_name("views")
+_OFFLINE: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+}
+_CREATE = """
+    CREATE SCHEMA log;
+    CREATE SCHEMA event;
+    CREATE TABLE log.loaded AS SELECT '' AS seal;
+    CREATE TABLE log.lines (seq BIGINT, first_seq BIGINT, type VARCHAR, payload JSON);
+    CREATE TABLE log.plays (
+        first_seq BIGINT, round VARCHAR, year INTEGER, race INTEGER, round_no INTEGER,
+        edition INTEGER, commit INTEGER, superseded BOOLEAN
+    )
+"""
+_ADD_PLAY = """
+    INSERT INTO log.plays VALUES (
+        $1, nullif($2, ''),
+        try_cast(regexp_extract($2, '^([0-9]+)/', 1) AS INTEGER),
+        try_cast(regexp_extract($2, '/([0-9]+)$', 1) AS INTEGER),
+        $3, $4, $5, false
+    )
+"""
+_ADD_LINES = """
+    INSERT INTO log.lines
+    SELECT $2 + n - 1, $2, line ->> 'type', line
+    FROM unnest(string_split($1, chr(10))) WITH ORDINALITY AS lines (line, n)
+"""
+_SUPERSEDE = """
+    UPDATE log.plays SET superseded = true
+    WHERE NOT superseded AND list_contains($1::BIGINT[], first_seq)
+    RETURNING first_seq
+"""
+_ARRIVALS = """
+    CREATE TEMPORARY TABLE arrivals AS
+    SELECT * FROM log.lines JOIN log.plays USING (first_seq)
+    WHERE seq >= $1 AND NOT superseded
+    ORDER BY type, seq
+"""
+
+
+class Arrival(NamedTuple):
+    """A play that is new to the database, with its lines as they are stored."""
+
+    play: Play
+    round_no: int
+    lines: bytes
+
+
+def load(
+    path: Path,
+    game: str,
+    types: Sequence[type[Event]],
+    arrivals: Iterable[Arrival],
+    superseded: Sequence[int],
+    seal: str,
+) -> None:
+    """`superseded` has the first `seq` of each play that a correction has replaced."""
+    new = not path.exists()
+    with duckdb.connect(path, config=_OFFLINE) as database:
+        database.execute("SET enable_progress_bar = false; BEGIN")
+        if new:
+            _create(database, game, types)
+        [(first_new,)] = database.execute("SELECT count(*) + 1 FROM log.lines").fetchall()
+        seen: set[type[Event]] = set()
+        for play, round_no, lines in arrivals:
+            seen.update(map(type, play.events))
+            database.execute(
+                _ADD_PLAY,
+                [play.first_seq, play.round, round_no, play.edition, play.commit],
+            )
+            database.execute(_ADD_LINES, [lines.decode().rstrip("\n"), play.first_seq])
+        _supersede(database, types, superseded)
+        database.execute(_ARRIVALS, [first_new])
+        for sort in seen:
+            database.execute(fill_table(sort))
+        database.execute("UPDATE log.loaded SET seal = ?", [seal])
+        database.execute("COMMIT")
+
+
+def _create(database: duckdb.DuckDBPyConnection, game: str, types: Sequence[type[Event]]) -> None:
+    database.execute(_CREATE)
+    database.execute(";".join(map(create_table, types)))
+    for name in ("common", game):
+        database.execute((_VIEWS / f"{name}.sql").read_text(encoding="utf-8"))
+
+
+def _supersede(
+    database: duckdb.DuckDBPyConnection, types: Sequence[type[Event]], superseded: Sequence[int]
+) -> None:
+    replaced = database.execute(_SUPERSEDE, [list(superseded)]).fetchall()
+    if replaced:
+        # What is superseded is always a tail of the history that was in force.
+        first = min(first_seq for (first_seq,) in replaced)
+        database.execute(
+            ";".join(f"DELETE FROM {table_name(sort)} WHERE seq >= {first}" for sort in types)
+        )

@@ -1,0 +1,106 @@
+"""All that players read, in English and German.
+
+A key `area.name` is looked up in `<game>/<area>.toml`, then in `common/<area>.toml`. Each entry is
+a pair of templates, English first. Beyond `{field}`, a template can have:
+
+    {field:n}  {field:+n}  {field:dm}    a grouped number, with its sign, or as money
+    {field:moment}                       an ISO date or time, as the language writes it
+    {field:@area.table}                  the entry that the value names
+    {field:one|many}                     a word, by whether the value is 1
+    [[ ... ]]                            text that is left out if a field in it is empty
+"""
+
+import re
+import string
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from events.common import Remark
+from events.errors import PitbookError
+
+LANGUAGES = ("en", "de")
+_FOLDER = Path(__file__).parent
+_OPTIONAL = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
+
+Piece = tuple[str, str | None, str | None, str | None]
+
+
+def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(f"{prefix}.{name}", value)
+        else:
+            yield f"{prefix}.{name}", value
+
+
+@cache
+def catalogue(game: str | None, area: str) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for folder in ("common", game):
+        if folder and (path := _FOLDER / folder / f"{area}.toml").exists():
+            entries.update(_flatten(area, tomllib.loads(path.read_text(encoding="utf-8"))))
+    return entries
+
+
+@cache
+def _segments(template: str) -> list[list[Piece]]:
+    """Every second segment is optional."""
+    return [list(string.Formatter().parse(segment)) for segment in _OPTIONAL.split(template)]
+
+
+class Wording:
+    def __init__(self, game: str | None, lang: str) -> None:
+        if lang not in LANGUAGES:
+            raise PitbookError(f"Pitbook speaks {' and '.join(LANGUAGES)}, not {lang!r}.")
+        self.game = game
+        self.lang = lang
+        self._column = LANGUAGES.index(lang)
+
+    def entry(self, key: str) -> Any:
+        return catalogue(self.game, key.partition(".")[0]).get(key)
+
+    def __call__(self, key: str, /, **fields: Any) -> str:
+        entry = self.entry(key)
+        if entry is None:
+            raise PitbookError(f"This Pitbook has no words for {key!r}. A newer one may.")
+        words = []
+        for position, pieces in enumerate(_segments(entry[self._column])):
+            if position % 2 and not all(fields.get(name) for _, name, _, _ in pieces if name):
+                continue
+            for literal, name, spec, _ in pieces:
+                words += [literal, self._format(fields.get(name, "?"), spec or "") if name else ""]
+        return "".join(words)
+
+    def number(self, value: int, *, signed: bool = False) -> str:
+        grouped = f"{value:+,}" if signed and value else f"{value:,}"
+        return grouped.replace(",", ".") if self.lang == "de" else grouped
+
+    def money(self, amount: int) -> str:
+        return f"DM {self.number(amount)}"
+
+    def moment(self, iso: str) -> str:
+        """A deadline, from its ISO form."""
+        day, _, time = iso.partition("T")
+        if self.lang == "de":
+            day = ".".join(reversed(day.split("-")))
+        zone = re.search(r"[+-]\d\d:\d\d$", time)
+        return " ".join(filter(None, (day, time[:5], zone and f"(UTC{zone[0]})")))
+
+    def remark(self, remark: Remark) -> str:
+        return self(f"fault.{remark.reason}", **remark.args)
+
+    def _format(self, value: Any, spec: str) -> str:
+        if isinstance(value, list | tuple):
+            return ", ".join(self._format(item, spec) for item in value)
+        if spec.startswith("@"):
+            return self(f"{spec[1:]}.{value}")
+        if "|" in spec:
+            return spec.split("|")[bool(value != 1)]
+        if spec == "moment":
+            return self.moment(value)
+        if spec and isinstance(value, int):
+            return self.money(value) if spec == "dm" else self.number(value, signed=spec == "+n")
+        return str(value)

@@ -1,0 +1,54 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from ledger import Campaign
+from tests.command_line import Pitbook, play_case
+from tests.paths import SEED
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def pitbook(tmp_path, monkeypatch):
+    """The command, run in an empty folder, on the campaign `club` there."""
+    monkeypatch.chdir(tmp_path)
+    return Pitbook(tmp_path / "club")
+
+
+@pytest.fixture
+def rulebook(pitbook):
+    """The rulebook's race, played."""
+    play_case(pitbook, "rulebook-race")
+    return pitbook
+
+
+@pytest.fixture(scope="session")
+def three_years(tmp_path_factory):
+    """Shared: read it, and change only a copy."""
+    command = Pitbook(tmp_path_factory.mktemp("three-years") / "club")
+    play_case(command, "three-years")
+    return command
+
+
+@pytest.fixture
+def three_years_copy(three_years, pitbook):
+    shutil.copytree(three_years.folder, pitbook.folder)
+    return pitbook
+
+
+@pytest.fixture(scope="session")
+def simulated(tmp_path_factory):
+    """Shared: read it, and change only a copy."""
+    folder = tmp_path_factory.mktemp("simulated") / "club"
+    Campaign.simulate(folder, teams=10, years=5, seed=SEED)
+    return Pitbook(folder)

@@ -1,0 +1,5 @@
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+SEED = "0" * 64
