@@ -7,7 +7,7 @@ import click
 
 from cli.console import PATH, progress, write
 
-_DEMO_SEED = "2000" * 16
+_DEMO_SEED = "2002" * 16
 _seed_option = click.option(
     "--seed",
     metavar="HEX",

@@ -57,16 +57,21 @@ class Manager:
         margin = self.rules.credit_limit if profile.careless else -_RESERVE
         requested = sum(d.quantity * d.price for d in self.team.deals if d.side == "request")
         self.budget = self.team.cash + margin - requested
+        self.promised = {d.goods: d.quantity for d in self.team.deals if d.side == "offer"}
         self.deals: list[Order] = []
 
     def sheets(self) -> tuple[list[Order], list[Order]]:
         """The order sheet's lines, and the entries."""
+        # What is on offer stays out of the race, which would wear it down.
+        self.shelf -= Counter(self.promised)
         entries = enter_cars(self.paddock.state, self.profile, self.shelf, self.drivers, self.rng)
         raced = [entry for entry in entries if isinstance(entry, EntryOrder)]
         for kind in ("R", "M", "W"):
             if kind != self.profile.makes and self.team.name in self.paddock.state.teams:
                 self._shop(kind, raced)
         workshop = self._make(self.profile.makes, raced) if self.profile.makes else []
+        if self.profile.careless and raced:
+            workshop += self._blunder(raced[0])
         contact = [ContactOrder(_CONTACTS[self.profile.makes])] if self.rng.random() < 0.08 else []
         deals = self.deals[: self.rules.deal_lines]
         return [*self._scrap(), *workshop, *deals, *contact, *self._bids()], entries
@@ -75,10 +80,22 @@ class Manager:
         return int(amount) // self.rules.money_unit * self.rules.money_unit
 
     def _scrap(self) -> list[Order]:
-        worn = (part for part in +self.shelf if split_part(part).rating < RACEWORTHY)
-        return (
-            [] if self.profile.careless else [ScrapOrder(part, self.shelf[part]) for part in worn]
-        )
+        """Wrecks go at once, and whatever is surplus goes before maintenance is due."""
+        if self.profile.careless:
+            return []
+        scrap = Counter({p: n for p, n in self.shelf.items() if split_part(p).rating < RACEWORTHY})
+        for kind in ("W", "M") if not self.paddock.races_left else ():
+            scrap.update(map(str, best_parts(self.shelf, kind)[1:]))
+        return [ScrapOrder(part, quantity) for part, quantity in (+scrap).items()]
+
+    def _blunder(self, entry: EntryOrder) -> list[Order]:
+        """It offers tyres that it will have used up by then, or builds what it cannot."""
+        luck, cost = self.rng.random(), self.rules.cost("R")
+        if luck < 0.3:
+            self.deals.append(
+                OfferOrder(self.team.name, None, 2, self._round(cost / 2), entry.tyres)
+            )
+        return [BuildOrder("R", cost)] if luck > 0.85 else []
 
     def _shortfall(self, kind: Kind, raced: list[EntryOrder], level: int) -> int:
         """How many more it needs, where new parts have this rating."""
@@ -94,7 +111,7 @@ class Manager:
         offers = [
             deal
             for deal in self.paddock.deals
-            if deal.side == "offer" and deal.kind == kind and deal.team != name
+            if deal.side == "offer" and deal.kind == kind and deal.team != name and deal.price
         ]
         offers = self.rng.sample(offers, min(len(offers), 3))
         offer = max(offers, key=lambda deal: deal.rating**2 / deal.price, default=None)
@@ -123,21 +140,30 @@ class Manager:
             return [DevelopOrder(kind, rules.first_development_cost)]
         cost, level = rules.cost(kind), self.team.development[kind].level
         product = str(Part(name, kind, level))
-        offered = sum(deal.quantity for deal in self.team.deals if deal.side == "offer")
-        spare = sum(part.rating >= level - 1 for part in best_parts(self.shelf, kind))
+        # Nobody may want what is offered, so no more than one batch is ever built for the shelf.
+        unbuilt = sum(max(0, n - self.team.stock.get(part, 0)) for part, n in self.promised.items())
         sold = self._answer_request(kind, level, product)
-        needed = offered + sold + self._shortfall(kind, raced, level) - spare
-        # What is promised must be built, on credit if need be, or there is a penalty.
+        needed = unbuilt + sold + self._shortfall(kind, raced, level)
         quantity = max(0, min(needed, (self.budget + rules.credit_limit) // cost))
-        self.budget -= quantity * cost - sold * cost
+        self.budget -= (quantity - sold) * cost
         orders: list[Order] = [BuildOrder(kind, quantity * cost)] if quantity else []
-        if self.budget + rules.credit_limit >= cost * _BATCH[kind] or spare > offered:
-            price = self._round(cost * (self.rng.uniform(1.1, 1.25) + 0.03 * (level - 10)))
-            self.deals.append(OfferOrder(name, None, _BATCH[kind], price, product))
-        rolls = min(self.budget // 4 // rules.development_roll_cost, self.rng.randint(1, 3))
+        self._offer(kind, product)
+        rolls = min(self.budget // 6 // rules.development_roll_cost, self.rng.randint(1, 3))
         if rolls > 0:
             orders.append(DevelopOrder(kind, rolls * rules.development_roll_cost))
         return orders
+
+    def _offer(self, kind: Kind, product: str) -> None:
+        name, cost = self.team.name, self.rules.cost(kind)
+        own = [part for part in best_parts(self.shelf, kind) if part.maker == name]
+        if own and own[0].rating >= split_part(product).rating - 1:
+            part, quantity, markup = own[0], own.count(own[0]), self.rng.uniform(1, 1.15)
+        elif not self.promised and self.budget + self.rules.credit_limit >= cost * _BATCH[kind]:
+            part, quantity, markup = split_part(product), _BATCH[kind], self.rng.uniform(1.15, 1.3)
+        else:
+            return
+        price = self._round(cost * (markup + 0.03 * (part.rating - 10)))
+        self.deals.append(OfferOrder(name, None, quantity, price, str(part)))
 
     def _answer_request(self, kind: Kind, level: int, product: str) -> int:
         def suits(deal: DealPosted) -> bool:
@@ -167,7 +193,8 @@ class Manager:
         return bids[: self.rules.contract_lines]
 
     def _bid_for(self, free: list[Driver], year: int, missing: int) -> list[Order]:
-        shortlist = free[: max(4, len(self.paddock.state.teams) * 3 // 2, len(free) // 2)]
+        # The more teams there are, the further down the list a bid must look to stand a chance.
+        shortlist = free[: 3 + len(self.paddock.state.teams) * 2 // 3]
         bids: list[Order] = []
         for driver in self.rng.sample(shortlist, max(0, min(missing, len(shortlist)))):
             worth = self.rules.minimum_salary + 4_000 * max(0, driver.rating - 9)

@@ -26,6 +26,7 @@ class Profile(NamedTuple):
     """A careless team overpays, borrows and dares too much."""
 
     name: str
+    number: int
     cars: int
     makes: Kind | None = None
     careless: bool = False
@@ -51,4 +52,4 @@ def profiles(count: int) -> list[Profile]:
         lap, index = divmod(n, len(_NAMES))
         return f"{_NAMES[index]}{lap + 1 if lap else ''}"
 
-    return [Profile(name(n), *_ROLES[n % len(_ROLES)]) for n in range(count)]
+    return [Profile(name(n), n + 1, *_ROLES[n % len(_ROLES)]) for n in range(count)]

@@ -2,6 +2,7 @@
 
 import tempfile
 import tomllib
+from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -17,7 +18,6 @@ from ledger.games import game_named
 from ledger.history import History
 from ledger.intake.turbo2000.opening import DEFAULTS
 from ledger.referee import resolve_round, start_campaign
-from ledger.rules.turbo2000.bank import beyond_limit
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from projections.reports.journal import setting
@@ -39,32 +39,36 @@ def sheets_text(state: State, team: str, orders: list[Order], entries: list[Orde
     return "\n".join(lines) + "\n"
 
 
+def _successor(state: State, founder: Profile) -> Profile:
+    """When a team has withdrawn, a newcomer of the same sort takes its place."""
+    names = (
+        founder.name if n == 1 else f"{founder.name[:3]}{founder.number}-{n}" for n in count(1)
+    )
+    free = (name for name in names if name in state.teams or name not in state.eternal)
+    return founder._replace(name=next(free))
+
+
 def round_of_sheets(state: State, field: list[Profile], seed: str) -> dict[str, str]:
     """Each team's sheets for the open round. A careless team now and then forgets to send any."""
     paddock, sheets = Paddock(state), {}
-    for profile in field:
+    for profile in (_successor(state, founder) for founder in field):
         rng = Random(f"{seed} {state.open_round} {profile.name}")
-        playing = profile.name in state.teams
-        withdrawn = not playing and profile.name in state.eternal
-        if not withdrawn and not (playing and profile.careless and rng.random() < 0.1):
+        if not (profile.careless and profile.name in state.teams and rng.random() < 0.1):
             orders, entries = Manager(paddock, profile, rng).sheets()
             sheets[profile.name] = sheets_text(state, profile.name, orders, entries)
     return sheets
 
 
 def _master_sheet(state: State) -> str:
-    """A team far beyond its limit gets one chance, and is then withdrawn."""
+    """A team beyond its limit gets one chance, and is then withdrawn."""
     year, race = split_round(state.open_round)
     lines = [f'editorial = "Year {year} is under way. Good luck to all!"'] if race == 1 else []
-    for team in beyond_limit(state):
-        if team.own_credit_limit is None:
-            lines += [
-                "[[credit]]",
-                f'team = "{team.name}"',
-                f"limit = {2 * state.rules.credit_limit}",
-            ]
-            lines += ['conditions = "One chance only."', 'reason = "beyond its limit"']
-        elif race == state.rules.rounds_per_year:
+    limit, year_ends = state.rules.credit_limit, race == state.rules.rounds_per_year
+    for team in state.teams.values():
+        if team.cash < -limit and team.own_credit_limit is None:
+            lines += ["[[credit]]", f'team = "{team.name}"', f"limit = {2 * limit}"]
+            lines += ['conditions = "Recover by the end of the year."', 'reason = "a last chance"']
+        elif team.cash < -limit and year_ends:
             lines += ["[[withdrawal]]", f'team = "{team.name}"', 'reason = "bankrupt"']
     return "\n".join(lines)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ledger.intake.faults import RefusalError
-from ledger.intake.text import read_text
+from ledger.intake.text import normalise, read_text
 from ledger.intake.turbo2000.reading import FilledSheet, read_sheets
 from ledger.intake.turbo2000.sheets import PassedOver
 
@@ -38,7 +38,7 @@ def read_letters(paths: Sequence[Path]) -> Iterator[Letter | RefusalError]:
 
 
 def letter_in(text: str, source: str) -> Letter:
-    sheets, passed_over = read_sheets(text, source)
+    sheets, passed_over = read_sheets(normalise(text), source)
     if not sheets:
         quotes = any(line.why == "quoted" for line in passed_over)
         raise RefusalError(source, "only_quoted" if quotes else "no_sheet")

@@ -56,7 +56,15 @@ def _readable_part(text: str) -> str:
     return text
 
 
+def _whole_prizes(prizes: list[int]) -> list[int]:
+    # `[700,500, 550,250]` is valid TOML: four prizes, and not the two that were meant.
+    if prizes and len(prizes) % 2 == 0 and max(prizes) < 1000 and min(prizes[1::2]) >= 100:
+        raise ValueError("these look like amounts with commas in them. Write 700500, not 700,500")
+    return prizes
+
+
 Money = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
+Prizes = Annotated[list[Money], AfterValidator(_whole_prizes)]
 SignedMoney = Annotated[int, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Count = Annotated[int, Field(ge=0, le=MAX_QUANTITY)]
 Rating = Annotated[int, Field(ge=1, le=MAX_RATING)]
@@ -97,7 +105,7 @@ def settings_in(rules: Table) -> dict[str, Setting]:
 
 class BonusTable(Table):
     kind: BonusKind
-    money: list[Money]
+    money: Prizes
     section: Section | None = None
 
     @model_validator(mode="after")
@@ -127,7 +135,7 @@ class RaceTable(Table):
     sections: Section = 3
     grid: Annotated[int, Field(ge=1, le=MAX_QUANTITY)] = 12
     overtaking: list[Count] = [2, 4, 8]
-    place_money: list[Money] = []
+    place_money: Prizes = []
     training_places: Count = 0
     bonus: list[BonusTable] = []
     feature: list[FeatureTable] = []

@@ -1,0 +1,29 @@
+# Every target sets up .venv by itself. `make PYTHON=python3.13 test` picks the interpreter.
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),py -3,python3)
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: demo test lint
+
+demo: .venv/pitbook-installed
+	$(BIN)/pitbook demo
+	@echo "Here, pitbook is $(BIN)/pitbook."
+
+test: .venv/tools-installed
+	$(BIN)/python -m pytest -q -n auto
+
+lint: .venv/tools-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+.venv/pitbook-installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Pitbook needs Python 3.11 or later: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	@echo done > $@
+
+.venv/tools-installed: .venv/pitbook-installed
+	$(INSTALL) -e ".[dev]"
+	@echo done > $@

@@ -1,0 +1,101 @@
+"""The examples in the README and docs/ run, and the reference tables match the product."""
+
+import doctest
+import inspect
+import os
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import ledger
+from cli.main import pitbook as command_group
+from tests.paths import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+
+
+def text_of(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def run_session(session):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE):
+        program, *arguments = shlex.split(command, comments=True)
+        if program == "cd":
+            os.chdir(*arguments)
+            continue
+        assert program == "pitbook"
+        result = CliRunner().invoke(command_group, arguments, catch_exceptions=False)
+        assert result.exit_code == command.endswith("# fails"), result.output
+        loose = expected.replace("...\n", "...")
+        assert doctest.OutputChecker().check_output(loose, result.output, doctest.ELLIPSIS), (
+            f"$ {command}\n{result.output}"
+        )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text(encoding="utf-8")
+    for kind, title, body in BLOCK.findall(text):
+        if title:
+            Path(title).parent.mkdir(exist_ok=True)
+            Path(title).write_text(body, encoding="utf-8")
+        elif kind == "console":
+            run_session(body)
+        elif kind == "python":
+            exec(body, {})
+        elif kind == "sql":
+            assert ledger.Campaign("club").sql(body).rows
+    for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_every_command_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    for name in command_group.commands:
+        assert re.search(rf"pitbook (-C \S+ )?{name}\b", manual), name
+
+
+def test_the_api_page_lists_exactly_the_public_api():
+    page = text_of("python-api.md")
+    for name in ledger.__all__:
+        assert f"`{name}`" in page
+    for name, member in inspect.getmembers(ledger.Campaign):
+        if isinstance(member, property):
+            assert f"`{name}`" in page
+        elif not name.startswith("_"):
+            parameters = re.sub(r"self(, )?", "", str(_bare(inspect.signature(member))))
+            assert f"{name}{parameters}`" in page
+
+
+def _bare(signature):
+    empty = inspect.Parameter.empty
+    parameters = [p.replace(default=empty, annotation=empty) for p in signature.parameters.values()]
+    return signature.replace(parameters=parameters, return_annotation=empty)
+
+
+def test_the_sql_page_lists_exactly_the_views_and_their_columns(three_years):
+    rows = re.findall(r"(?m)^\| `(\w+)` \| ([\w, ]+) \|", text_of("sql.md"))
+    documented = {
+        view: {*columns.split(", "), "round", "year", "race", "round_no"} for view, columns in rows
+    }
+    found = {
+        row["view"]: set(row["columns"].split(", ")) for row in three_years.json("sql", "--schema")
+    }
+    assert documented == found
+
+
+def test_each_numbered_rule_is_described_and_has_a_test():
+    tests = "".join(p.read_text(encoding="utf-8") for p in (ROOT / "tests").rglob("turbo2000/*.py"))
+    for number in range(1, 45):
+        assert f"**T{number}**" in text_of("rules-turbo2000.md")
+        assert f"def test_t{number}_" in tests
