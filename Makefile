@@ -3,7 +3,7 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),py -3,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint
+.PHONY: demo test lint soak
 
 demo: .venv/pitbook-installed
 	$(BIN)/pitbook demo
@@ -11,6 +11,9 @@ demo: .venv/pitbook-installed
 
 test: .venv/tools-installed
 	$(BIN)/python -m pytest -q -n auto
+
+soak: .venv/tools-installed
+	$(BIN)/python -m tests.soak
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .

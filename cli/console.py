@@ -20,6 +20,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 lang_option = click.option(
     "--lang", type=click.Choice(["en", "de"]), help="Default: the campaign's language."
 )
+seed_option = click.option(
+    "--seed",
+    metavar="HEX",
+    help="The master seed, 64 hex digits. For tests: it foretells all dice.",
+)
 at_option = click.option("--at", metavar="ROUND", help="Default: the last round played.")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from cli import query, reports, rounds, sheets, start
+from cli import disputes, query, reports, rounds, safety, sheets, start
 from cli.console import terminal_safe
 from events.errors import PitbookError
 
@@ -16,6 +16,8 @@ _GROUPS = {
     "Getting started": start.COMMANDS,
     "Running a round": (*sheets.COMMANDS, *rounds.COMMANDS),
     "Reading the campaign (log/ is enough)": (*reports.COMMANDS, *query.COMMANDS),
+    "Settling disputes": disputes.COMMANDS,
+    "Keeping it safe": safety.COMMANDS,
 }
 
 

@@ -69,8 +69,9 @@ def check(files: tuple[Path, ...], style: str, output: Path | None) -> None:
 def submit(paths: tuple[Path, ...], style: str, output: Path | None) -> None:
     """Take sheets from files or folders, and print receipts.
 
-    A team's new order sheet replaces all that it sent before. An entry sheet alone replaces the
-    entry for that driver. Faulty lines are reported and kept: the round decides.
+    A team's new order sheet replaces its earlier one, and entries that come with it replace all
+    earlier entries. An entry alone replaces the one for that driver. Faulty lines are reported and
+    kept: the round decides.
 
     \b
     Example:

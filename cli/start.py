@@ -5,14 +5,9 @@ from pathlib import Path
 
 import click
 
-from cli.console import PATH, progress, write
+from cli.console import PATH, progress, seed_option, write
 
 _DEMO_SEED = "2002" * 16
-_seed_option = click.option(
-    "--seed",
-    metavar="HEX",
-    help="The master seed, 64 hex digits. For tests: it foretells all dice.",
-)
 _lang_option = click.option(
     "--lang", type=click.Choice(["en", "de"]), default="en", show_default=True
 )
@@ -53,7 +48,8 @@ def demo(folder: Path | None, lang: str) -> None:
             f"\nComputer teams have played {len(campaign.rounds)} rounds in {folder}. Now try:\n\n",
             f"  {run} gazette {last}\n",
             f"  {run} finances {leader}\n",
-            f"  {run} log --round {last} --team {leader}\n",
+            f"  {run} explain {last} --team {leader}\n",
+            f"  {run} verify\n",
             f'  {run} sql "{query}"\n',
             "\nTo start your own campaign: pitbook init my-campaign\n",
         ],
@@ -67,7 +63,7 @@ def demo(folder: Path | None, lang: str) -> None:
 @click.option(
     "--setup", type=PATH, metavar="FILE", help="Name, rules, races, teams, drivers (TOML)."
 )
-@_seed_option
+@seed_option
 def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
     """Start a campaign, or take over a running one.
 
@@ -100,7 +96,7 @@ def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option("--teams", type=click.IntRange(min=1), default=10, show_default=True)
 @click.option("--years", type=click.IntRange(min=1), default=3, show_default=True)
-@_seed_option
+@seed_option
 @_lang_option
 def simulate(folder: Path, teams: int, years: int, seed: str | None, lang: str) -> None:
     """Have computer teams play a campaign of any size.

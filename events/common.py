@@ -25,6 +25,21 @@ class RoundOpened(Input, frozen=True, tag="round.opened"):
     beacon: str = ""
 
 
+class Amended(Input, frozen=True, tag="round.amended"):
+    """This round is played again, because the inputs of `first_round` were corrected."""
+
+    first_round: str
+    reason: str
+
+
+class Reseeded(Input, frozen=True, tag="dice.reseeded"):
+    """A new master seed. It is a commit of its own, and is then repeated by the round it is for."""
+
+    round: str
+    commitment: str
+    reason: str
+
+
 class TableDiceGiven(Input, frozen=True, tag="dice.given"):
     stream: str
     faces: tuple[int, ...]

@@ -34,4 +34,4 @@ def known_name(what: str, typed: str, names: Collection[str]) -> str:
     if meant := near_miss(typed, names):
         raise PitbookError(f"There is no {what} {typed}. Did you mean {meant}?")
     listed = ", ".join(list(names)[:30]) + (", ..." if len(names) > 30 else "")
-    raise PitbookError(f"There is no {what} {typed}. There are: {listed or 'none'}.")
+    raise PitbookError(f"There is no {what} {typed}." + f" There are: {listed}." * bool(names))

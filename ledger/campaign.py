@@ -1,19 +1,21 @@
 """The Python API. The command line is a thin skin on it."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from events.common import START
-from ledger.game import Desk
+from events.errors import PitbookError
+from ledger.game import Correction, Desk
 from ledger.games import DEFAULT_GAME, game_named
 from ledger.history import History
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from projections.reports import finances, journal
 from projections.reports.report import Report, Table
+from projections.reports.story import Question
 from projections.state.fold import team_named
 
 PathLike = str | os.PathLike[str]
@@ -21,6 +23,10 @@ PathLike = str | os.PathLike[str]
 
 def _path(path: PathLike | None) -> Path | None:
     return None if path is None else Path(path)
+
+
+def _several(paths: Iterable[PathLike]) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
 
 
 class Campaign:
@@ -31,7 +37,8 @@ class Campaign:
 
     def __init__(self, folder: PathLike) -> None:
         """Opens the campaign in `folder`. For reading, its log/ is enough."""
-        self._history = History(Folder(Path(folder))).refresh()
+        self._history = History(Folder(Path(folder)))
+        self._history.require_campaign()
 
     @classmethod
     def create(
@@ -175,12 +182,89 @@ class Campaign:
     ) -> Iterator[dict[str, Any]]:
         """The events in force: their logged fields, with `seq`, `round` and `words` added."""
         history = self._history.refresh()
+        chosen = [entry for entry in history.entries if not history.is_superseded(entry)]
+        if round is not None:
+            chosen = [history.entry(round)]
         return journal.entries(
-            history.plays() if round is None else [history.play(history.entry(round))],
+            map(history.play, chosen),
             None if team is None else team_named(history.state(), team),
             journal.types_named(type, history.game.codec.types),
             history.wording(lang),
         )
+
+    def explain(
+        self,
+        round: str,
+        *,
+        driver: str | None = None,
+        team: str | None = None,
+        event: int | None = None,
+        lang: str | None = None,
+    ) -> Report:
+        """Why a round went as it did for one driver or one team, or why an event happened."""
+        if [driver, team, event].count(None) != 2:
+            raise PitbookError("Ask about one of a driver, a team and an event.")
+        history = self._history.refresh()
+        entry = history.entry(round) if event is None else history.entry_with(round, event)
+        before, after = history.state_after(entry.after), history.state_after(entry)
+        question = Question(driver, team, event)
+        return history.game.explain(
+            before, history.play(entry), after, question, history.wording(lang)
+        )
+
+    def verify(
+        self,
+        *,
+        against: Iterable[PathLike] = (),
+        sheets: Iterable[PathLike] = (),
+        lang: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Report:
+        """Audits the whole log. `against` has kept gazettes or their seals. Not `ok` on a fault."""
+        from ledger.audit.verify import verify
+
+        return verify(self._history.folder, _several(against), _several(sheets), lang, progress)
+
+    def amend(
+        self,
+        round: str,
+        *paths: PathLike,
+        reason: str = "",
+        without: Iterable[str] = (),
+        master: PathLike | None = None,
+        dice: PathLike | None = None,
+        mode: Literal["show", "commit", "compensate"] = "show",
+        lang: str | None = None,
+    ) -> Report:
+        """Plays a round again with corrected inputs, and all since, and reports the difference.
+
+        Only "commit" writes anything. With "compensate", the text is a game master's sheet.
+        """
+        from ledger.audit.amend import amend
+
+        teams = [without] if isinstance(without, str) else list(without)
+        correction = Correction([Path(path) for path in paths], teams, _path(master))
+        return amend(self._history.folder, round, correction, _path(dice), reason, mode, lang)
+
+    def reseed(self, reason: str, *, seed: str | None = None) -> Report:
+        """Replaces the master seed, on the record. The text is a notice for the players."""
+        from ledger.referee import master_seed_from, reseed
+
+        return reseed(self._history, reason, master_seed_from(seed))
+
+    def backup(self, file: PathLike) -> None:
+        """Writes log/ and private/ to one ZIP file."""
+        from ledger.store.backup import back_up
+
+        back_up(self._history.folder, Path(file))
+
+    @classmethod
+    def restore(cls, file: PathLike, folder: PathLike) -> Self:
+        """Unpacks a backup into a new or empty folder."""
+        from ledger.store.backup import restore
+
+        restore(Path(file), Folder(Path(folder)))
+        return cls(folder)
 
     def sql(self, query: str) -> Table:
         """Answers a read-only query over the views of docs/sql.md."""

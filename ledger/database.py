@@ -82,9 +82,5 @@ class Warehouse:
             for entry in history.entries
             if entry.commit.number > after_commit
         )
-        superseded = [
-            entry.first_seq
-            for entry in history.entries
-            if entry.round and history.in_force.get(entry.round) is not entry
-        ]
+        superseded = [entry.first_seq for entry in history.entries if history.is_superseded(entry)]
         load(path, game.name, game.codec.types, arrivals, superseded, history.log.commits[-1].seal)

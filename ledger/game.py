@@ -1,9 +1,10 @@
 """What the ledger needs to know of a game."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, Protocol
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from events.base import Event
 from events.codec import Codec
@@ -12,12 +13,14 @@ from ledger.store.folder import Folder
 from ledger.store.private import Player, Private
 from projections.plays import Play
 from projections.reports.report import Report
-from projections.state.fold import Fold, S
+from projections.reports.story import Question
+from projections.state.fold import CampaignState, Fold, S
 from projections.wording import Wording
 
 if TYPE_CHECKING:
     from ledger.history import History
 
+S_contra = TypeVar("S_contra", bound=CampaignState, contravariant=True)
 # Is told how much of a long task is done, and how much there is.
 Progress = Callable[[int, int], None]
 
@@ -28,6 +31,33 @@ class Paperwork:
 
     events: Sequence[Event] = ()
     players: Sequence[Player] = ()
+    warnings: Sequence[str] = ()
+
+
+class Discrepancy(NamedTuple):
+    """Something that is not as it should be, at the event with index `at` in its round."""
+
+    at: int
+    what: str
+    expected: object
+    found: object
+
+
+class Correction(NamedTuple):
+    """What an amendment changes on a round's sheets."""
+
+    paths: Sequence[Path]
+    without: Sequence[str]
+    master: Path | None
+
+
+class Difference(Protocol[S_contra]):
+    """Who gains and who loses by an amendment. It is shown one round after another."""
+
+    def add_round(self, old: Play, new: Play) -> None: ...
+    def report(self, old: S_contra, new: S_contra) -> Report: ...
+    def compensation(self, old: S_contra, new: S_contra, reason: str) -> str:
+        """The game master's sheet that would make up for it in the open round."""
 
 
 class Desk(Protocol):
@@ -44,6 +74,12 @@ class Desk(Protocol):
     def paperwork(self, master: Path | None) -> Paperwork:
         """The waiting sheets and the game master's, as the inputs of the open round."""
 
+    def corrected(self, play: Play, before: Any, correction: Correction) -> Paperwork:
+        """The sheets of a past round, as an amendment would have them."""
+
+    def compare(self, paths: Sequence[Path], say: Wording) -> Report:
+        """Whether these are the sheets that were played."""
+
 
 @dataclass(frozen=True)
 class Game(Generic[S]):
@@ -59,9 +95,22 @@ class Game(Generic[S]):
     standings: Callable[[S, Wording], Report]
     house_rules: Callable[[S, Wording], Report]
     snapshot: Callable[[S], dict[str, Any]]
+    explain: Callable[[S, Play, S, Question, Wording], Report]
+    # Inputs that contradict each other, such as orders and the hash of their sheet.
+    input_faults: Callable[[Play], Iterable[Discrepancy]]
+    # Checks a round's bookkeeping without the code that decided it.
+    sums: Callable[[S, Sequence[Event], S], Iterable[Discrepancy]]
+    # The inputs by which the game master uses his discretion. An audit lists them.
+    discretion: tuple[type[Event], ...]
+    difference: Callable[[Wording], Difference[S]]
     # Folder, teams, years, master seed, language.
     simulate: Callable[[Folder, int, int, bytes, str, Progress | None], None]
 
     @property
     def rules_version(self) -> int:
         return max(self.deciders)
+
+
+def on_use(module: str, name: str) -> Callable[..., Any]:
+    """A function that is imported when first called, so that a command loads only what it needs."""
+    return lambda *arguments: getattr(import_module(module), name)(*arguments)

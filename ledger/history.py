@@ -1,12 +1,12 @@
 """The log as a sequence of rounds, and the state after each."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from events.base import Event
-from events.codec import UnreadableEventError, encode
-from events.common import START
+from events.codec import UnreadableEventError
+from events.common import START, Reseeded
 from events.errors import LogError, PitbookError
 from ledger.game import Game
 from ledger.games import game_named
@@ -58,16 +58,19 @@ class History:
         return next(reversed(self.in_force.values()))
 
     def refresh(self) -> "History":
+        self.require_campaign()
         self.log.refresh()
-        if not self.log.commits:
-            raise PitbookError(
-                f"There is no campaign in {self.folder.root}. Name one with `pitbook -C FOLDER`, "
-                "or start one with `pitbook init FOLDER`."
-            )
-        self._list_plays()
+        self.list_plays()
         return self
 
-    def _list_plays(self) -> None:
+    def require_campaign(self) -> None:
+        if not self.log.numbers():
+            raise PitbookError(
+                f"There is no campaign in {self.folder.root.absolute()}. Name one with "
+                "`pitbook -C FOLDER`, or start one with `pitbook init FOLDER`."
+            )
+
+    def list_plays(self) -> None:
         commits = self.log.commits
         if commits[: len(self._listed)] != self._listed:
             self.entries, self.in_force, self._editions, self._listed = [], {}, {}, []
@@ -102,6 +105,8 @@ class History:
         """A round's play: the one in force, unless an edition is named. By default the last."""
         found = self.last if label is None else self.in_force.get(label)
         if found is None:
+            if (meant := re.sub(r"\W+", "/", str(label).lower())) in self.in_force:
+                raise PitbookError(f"There is no round {label}. Write it as {meant}.")
             played = list(self.in_force)[1:]
             known = (
                 f"Played so far: {played[0]} to {played[-1]}" if played else "None is played yet"
@@ -109,7 +114,7 @@ class History:
             raise PitbookError(
                 f"Round {label} has not been played. {known}; `start` is the opening."
             )
-        editions = self._editions[found.round]
+        editions = self.editions(found.round)
         if edition is None:
             return found
         if not 1 <= edition <= len(editions):
@@ -117,6 +122,35 @@ class History:
                 f"Round {found.round} has {len(editions)} edition(s), not {edition}."
             )
         return editions[edition - 1]
+
+    def entry_with(self, label: str, seq: int) -> Entry:
+        """The play of a round that holds an event, be it in force or superseded."""
+        wanted = self.entry(label)
+        holder = next((e for e in self.entries if 0 <= seq - e.first_seq < e.span.events), None)
+        if holder and holder.round == wanted.round:
+            return holder
+        elsewhere = f" Event {seq} is in round {holder.round}." if holder and holder.round else ""
+        last = wanted.first_seq + wanted.span.events - 1
+        raise PitbookError(f"Round {label} has the events {wanted.first_seq} to {last}.{elsewhere}")
+
+    def editions(self, label: str) -> list[Entry]:
+        return self._editions[label]
+
+    def commits_in_force(self) -> dict[str, int]:
+        return {label: entry.commit.number for label, entry in self.in_force.items()}
+
+    def is_superseded(self, entry: Entry) -> bool:
+        return bool(entry.round) and self.in_force.get(entry.round) is not entry
+
+    def reseeds(self, round_no: int) -> list[Reseeded]:
+        """Those that were logged while that round was open."""
+        own = (entry for entry in self.entries if not entry.round and entry.round_no == round_no)
+        return [event for entry in own for event in self.play(entry).all(Reseeded)]
+
+    def commitment(self) -> str:
+        """The one that binds the open round."""
+        reseeds = self.reseeds(len(self.in_force))
+        return reseeds[-1].commitment if reseeds else str(self.state().commitment)
 
     def up_to(self, label: str | None = None) -> list[Entry]:
         return list(self.in_force.values())[: self.entry(label).round_no + 1]
@@ -160,10 +194,10 @@ class History:
     def wording(self, lang: str | None = None) -> Wording:
         return Wording(self.game.name, lang or self.state(START).lang)
 
-    def append(self, game: Game[Any], rounds: dict[str, Sequence[Event]], state: Any) -> Entry:
+    def append(self, game: Game[Any], rounds: dict[str, bytes], state: Any) -> Entry:
         """Commits whole rounds, which lead to `state`."""
-        self.log.append(game.name, list(rounds), [encode(events) for events in rounds.values()])
-        self._list_plays()
+        self.log.append(game.name, list(rounds), list(rounds.values()))
+        self.list_plays()
         self._keep(self.last, state)
         return self.last
 

@@ -3,27 +3,35 @@
 from collections.abc import Callable, Sequence
 
 from events.base import Event
-from events.common import DiceCommitted, RoundOpened, TableDiceGiven
-from events.errors import LogError
+from events.common import START, DiceCommitted, RoundOpened, TableDiceGiven
+from events.errors import IntegrityError, LogError
 from ledger.dice import Dice
 from ledger.game import Game
 from ledger.rules.proceedings import Proceedings
 from projections.state.fold import S
 
 
+def _opening_of(events: Sequence[Event]) -> RoundOpened:
+    if not isinstance(events[0], RoundOpened):
+        raise IntegrityError("a round must begin with round.opened")
+    return events[0]
+
+
+def dice_for(events: Sequence[Event]) -> Dice:
+    """The dice that a round's inputs fix."""
+    opened = _opening_of(events)
+    table = {given.stream: given.faces for given in events if type(given) is TableDiceGiven}
+    return Dice(bytes.fromhex(opened.seed), opened.beacon, table)
+
+
 def play_round(
-    game: Game[S],
-    state: S,
-    opened: RoundOpened,
-    inputs: Sequence[Event],
-    commitment_for: Callable[[str], str],
+    game: Game[S], state: S, inputs: Sequence[Event], commitment_for: Callable[[str], str]
 ) -> Proceedings[S]:
-    """Decides the round that `opened` names. `state` is left as it is."""
-    table = {given.stream: given.faces for given in inputs if isinstance(given, TableDiceGiven)}
-    dice = Dice(bytes.fromhex(opened.seed), opened.beacon, table)
-    proceedings = Proceedings(game.fold, game.fold.copy(state), [opened, *inputs], dice)
+    """`state` is left as it is."""
+    opened = _opening_of(inputs)
+    proceedings = Proceedings(game.fold, game.fold.copy(state), inputs, dice_for(inputs))
     # The opening states how things stand, and has nothing to decide.
-    if opened.seed:
+    if opened.round != START:
         if opened.rules_version not in game.deciders:
             raise LogError(
                 f"Round {opened.round} was decided by version {opened.rules_version} of the "

@@ -1,12 +1,13 @@
-"""Starting a campaign and playing its open round: load, decide, append."""
+"""Starting a campaign, playing its open round, and changing its seed: load, decide, append."""
 
 import secrets
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from events.common import START, LineRejected, RoundOpened
-from events.errors import PitbookError
+from events.codec import encode
+from events.common import START, LineRejected, Reseeded, RoundOpened
+from events.errors import IntegrityError, PitbookError
 from ledger.dice import SEED_BYTES, commitment_to, round_seed
 from ledger.game import Game
 from ledger.history import History
@@ -17,6 +18,8 @@ from ledger.rules.proceedings import Proceedings
 from ledger.store.folder import Folder, writing
 from ledger.store.private import PLAYERS, SEEDS, Private
 from projections.plays import Play
+from projections.reports import layout
+from projections.reports.journal import in_words
 from projections.reports.report import Report, with_warnings
 from projections.wording import Wording
 
@@ -42,7 +45,7 @@ def start_campaign(folder: Folder, game: Game[Any], setup: Path | None, seed: by
     _require_vacant(history)
     opening = game.read_setup(setup)
     opened = RoundOpened(START, game.rules_version)
-    played = play_round(game, game.fold.empty(), opened, opening.events, _committer(seed))
+    played = play_round(game, game.fold.empty(), [opened, *opening.events], _committer(seed))
     with writing(folder):
         folder.lay_out()
         with folder.locked():
@@ -50,13 +53,15 @@ def start_campaign(folder: Folder, game: Game[Any], setup: Path | None, seed: by
             history.log.refresh()
             private = Private(folder.private)
             private.add_master_seed(seed)
-            private.register(START, opening.players)
-            history.append(game, {START: played.events}, played.state)
+            private.register(0, opening.players)
+            history.append(game, {START: encode(played.events)}, played.state)
 
 
 def _require_vacant(history: History) -> None:
     """An `init` that was cut short may be repeated. Anything else is somebody's campaign."""
     folder = history.folder
+    if folder.root.is_file():
+        raise PitbookError(f"{folder.root} is a file. Name a folder for the campaign.")
     if history.log.numbers():
         raise PitbookError(f"{folder.root} already holds a campaign. Choose another folder.")
     leftovers = {path.name for path in folder.private.glob("[!.]*")} - {"lock", SEEDS, PLAYERS}
@@ -86,25 +91,29 @@ def resolve_round(
             master_seed = master_seed_from(None)
         else:
             _check_beacon(beacon, before.beacon_source)
-            master_seed = private.master_seed(label, before.commitment)
+            master_seed = private.master_seed(label, history.commitment())
         paperwork = game.desk(history, private).paperwork(master)
         opened = RoundOpened(
             label, game.rules_version, round_seed(master_seed, label).hex(), beacon
         )
-        inputs = [*paperwork.events, *table.events]
-        played = play_round(game, before, opened, inputs, _committer(master_seed))
+        inputs = [*history.reseeds(len(history.in_force)), *paperwork.events, *table.events]
+        played = play_round(game, before, [opened, *inputs], _committer(master_seed))
         wording = history.wording()
         require_master_accepted(played, master, Wording(game.name, "en"))
         mismatches = table.mismatches(played.events)
         if dry_run:
             play = Play(label, 1, len(history.log.commits), "", 0, played.events)
-            return with_warnings(game.gazette(before, play, played.state, wording), *mismatches)
+            if before.beacon_source and not beacon:
+                mismatches.append(f"The real round will need --beacon: {before.beacon_source}.")
+            gazette = game.gazette(before, play, played.state, wording)
+            return with_warnings(gazette, *mismatches, *paperwork.warnings)
         if mismatches:
             raise PitbookError("\n".join([*mismatches, "The round was not played."]))
-        private.register(label, paperwork.players)
-        entry = history.append(game, {label: played.events}, played.state)
+        require_sums(game, before, played)
+        private.register(len(history.log.commits), paperwork.players)
+        entry = history.append(game, {label: encode(played.events)}, played.state)
     play = Play(label, 1, entry.commit.number, entry.commit.seal, entry.first_seq, played.events)
-    return game.gazette(before, play, played.state, wording)
+    return with_warnings(game.gazette(before, play, played.state, wording), *paperwork.warnings)
 
 
 def _require_open(history: History, label: str, open_round: str) -> None:
@@ -138,3 +147,36 @@ def require_master_accepted(played: Proceedings[Any], master: Path | None, say: 
     ]
     if faults:
         raise PitbookError("\n".join([*faults, "The round was not played."]))
+
+
+def require_sums(game: Game[Any], before: Any, played: Proceedings[Any]) -> None:
+    """The check that `verify` makes after reading, made before writing."""
+    for wrong in game.sums(before, played.events, played.state):
+        raise IntegrityError(
+            f"Round {before.open_round} does not add up, so it was not stored: {wrong.what} should "
+            f"be {wrong.expected}, and is {wrong.found}. Please report this bug in Pitbook."
+        )
+
+
+def stated_reason(text: str) -> str:
+    if not (reason := one_line(text)):
+        raise PitbookError("This needs a reason (--reason), which all players will see.")
+    return reason
+
+
+def reseed(history: History, reason: str, seed: bytes) -> Report:
+    folder, reason = history.folder, stated_reason(reason)
+    history.refresh()
+    with writing(folder):
+        folder.lay_out()
+        with folder.locked():
+            label = history.refresh().state().open_round
+            event = Reseeded(label, _committer(seed)(label), reason)
+            Private(folder.private).add_master_seed(seed)
+            commit = history.log.append(history.game.name, (), [encode([event])])
+    say = history.wording()
+    text = layout.page(
+        layout.wrap(in_words(event, say)), [say("gazette.proof.seal", seal=commit.seal)]
+    )
+    data = {"round": label, "commitment": event.commitment, "reason": reason, "seal": commit.seal}
+    return Report(text, data)

@@ -147,7 +147,7 @@ class Club:
         return [f"{stage}/{name}" for stage in stages for name in self.state.drivers]
 
     def _decide(self, opened, inputs):
-        played = play_round(GAME, self.state, opened, inputs, lambda label: "c" * 64)
+        played = play_round(GAME, self.state, [opened, *inputs], lambda label: "c" * 64)
         self.before, self.state = self.state, played.state
         self.last = Round(opened.round, 1, 1, "5" * 64, 1, played.events)
         return self.last

@@ -5,6 +5,8 @@ import inspect
 import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ from click.testing import CliRunner
 
 import ledger
 from cli.main import pitbook as command_group
+from tests.forgery import forge
 from tests.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -99,3 +102,22 @@ def test_each_numbered_rule_is_described_and_has_a_test():
     for number in range(1, 45):
         assert f"**T{number}**" in text_of("rules-turbo2000.md")
         assert f"def test_t{number}_" in tests
+
+
+@pytest.mark.parametrize(
+    ("sort", "change", "complaint"),
+    [
+        ("die.rolled", lambda event: {"face": 9 - event["face"]}, "another face"),
+        ("round.opened", lambda event: {"seed": "ab" * 32}, "another seed"),
+    ],
+)
+def test_the_format_pages_script_catches_a_forger(three_years_copy, sort, change, complaint):
+    [script] = [
+        body for kind, _, body in BLOCK.findall(text_of("log-format.md")) if kind == "python"
+    ]
+    forge(three_years_copy.folder, 5, sort, change)
+    run = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", script], cwd=three_years_copy.folder, capture_output=True
+    )
+    assert run.returncode == 1
+    assert complaint in run.stderr.decode()

@@ -47,7 +47,7 @@ class ChassisWorn(Outcome, frozen=True, tag="car.chassis_worn"):
 
 
 class RiskChecked(Outcome, frozen=True, tag="car.risk_checked"):
-    """`points` is what is left for this stage; `ratings` holds those that the effect changed."""
+    """`points` is what is left for this stage; `points_lost` and `ratings` are the effect."""
 
     driver: str
     section: int
@@ -56,6 +56,7 @@ class RiskChecked(Outcome, frozen=True, tag="car.risk_checked"):
     points: int
     effect: Mishap | None = None
     ratings: dict[Championship, int] = {}
+    points_lost: int = 0
 
 
 class CarRetired(Outcome, frozen=True, tag="car.retired"):

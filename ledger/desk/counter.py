@@ -33,7 +33,10 @@ def is_late(deadline: str, moment: datetime) -> bool:
 
 
 class Counter:
-    def __init__(self, state: State, filed: Callable[[str], list[Filing]]) -> None:
+    def __init__(
+        self, state: State, filed: Callable[[str], list[Filing]], also_known: Iterable[str] = ()
+    ) -> None:
+        self._also_known = also_known
         self._state = state
         self._filed = filed
         self._open = split_round(state.open_round)
@@ -60,7 +63,7 @@ class Counter:
         waiting = self._filed(self._state.open_round)
         sheets = [sheet for letter in letters for sheet in letter.sheets]
         return {
-            *map(name_key, self._state.teams),
+            *map(name_key, (*self._state.teams, *self._also_known)),
             *(name_key(f.team) for f in waiting if isinstance(f, Submission) and f.address),
             *(name_key(sheet.team) for sheet in sheets if "address" in sheet.personal),
         }

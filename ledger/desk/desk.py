@@ -1,18 +1,21 @@
 """The order desk. `Campaign` holds the writers' lock around whatever stores anything."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from functools import cache, cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from events.base import Event
 from events.codec import plain
 from events.errors import PitbookError
 from events.names import known_name, name_key, near_miss
+from events.turbo2000.master import DeadlineSet, PartsCorrection
 from events.turbo2000.orders import sheet_hash
-from events.turbo2000.terms import split_round
-from ledger.desk import forms, overview, receipt
-from ledger.desk.counter import Counter, Taken
+from events.turbo2000.terms import split_part, split_round
+from ledger.desk import forms, overview, past_sheets, receipt
+from ledger.desk.counter import Counter, Taken, is_late
 from ledger.desk.letters import Letter, read_letters
 from ledger.desk.receipt import Receipt
 from ledger.desk.trial import try_sheets
@@ -25,14 +28,16 @@ from ledger.desk.waiting import (
     driver_key,
     standing_sheets,
 )
-from ledger.game import Paperwork
+from ledger.game import Correction, Paperwork
 from ledger.history import History
 from ledger.intake.faults import RefusalError
 from ledger.rules.turbo2000.office import DriverDirectory
 from ledger.store.private import Player, Private
+from projections.plays import Play
 from projections.reports import layout
 from projections.reports.report import Report
 from projections.state.turbo2000 import State
+from projections.wording import Wording
 
 
 class OrderDesk:
@@ -46,7 +51,7 @@ class OrderDesk:
 
     @cached_property
     def _players(self) -> dict[str, Player]:
-        return self._private.players(self._history.in_force)
+        return self._private.players(self._history.commits_in_force())
 
     def standing(self, round_label: str | None = None) -> dict[str, Standing]:
         filings = self._tray.filings(round_label or self._state.open_round)
@@ -100,6 +105,7 @@ class OrderDesk:
         return overview.retracted(name, label, driver, _hash_of(left, label) if left else None)
 
     def status(self) -> Report:
+        self._state.commitment = self._history.commitment()
         if not self._private.root.is_dir():
             return overview.status(self._state, None, {})
         held = {label: self.standing(label) for label in self._coming_rounds()[1:]}
@@ -123,8 +129,15 @@ class OrderDesk:
             from ledger.intake.turbo2000.master_sheet import read_master_sheet
 
             orders = read_master_sheet(master, label)
-            return Paperwork([*events, *orders.events], [*players, *orders.players])
+            doubts = list(_doubts(orders.events, self._state))
+            return Paperwork([*events, *orders.events], [*players, *orders.players], doubts)
         return Paperwork(events, players)
+
+    def corrected(self, play: Play, before: State, correction: Correction) -> Paperwork:
+        return past_sheets.corrected(play, before, correction, self._say)
+
+    def compare(self, paths: Sequence[Path], say: Wording) -> Report:
+        return past_sheets.compare(self._history, paths, say)
 
     def _news_of_player(self, sheets: Standing) -> Player | None:
         """A player can change his address on a sheet. Only a handover changes the player."""
@@ -136,7 +149,9 @@ class OrderDesk:
         news = replace(
             known, name=known.name or sheets.player, address=sheets.address or known.address
         )
-        return replace(news, since=self._state.open_round) if news != known else None
+        return (
+            None if news == known else replace(news, since=self._state.open_round, handover=False)
+        )
 
     def _coming_rounds(self) -> list[str]:
         now = split_round(self._state.open_round)
@@ -209,7 +224,7 @@ class OrderDesk:
         replaced = [
             name
             for name in (before.drivers if before else ())
-            if submission.order_sheet or driver_key(name, self._drivers) in again
+            if (submission.order_sheet and again) or driver_key(name, self._drivers) in again
         ]
         if replaced:
             yield say("desk.note.replaced_entries", drivers=replaced)
@@ -238,3 +253,16 @@ def _is_another(player: Player, name: str) -> bool:
     """Erika, Erika Muster and E. Muster are the same player: they share a word."""
     known, given = (set(name_key(text).split()) for text in (player.name, name))
     return bool(known and given and not known & given)
+
+
+def _doubts(orders: Iterable[Event], state: State) -> Iterator[str]:
+    """What the game master may do, and has probably mistyped."""
+    for order in orders:
+        if isinstance(order, DeadlineSet) and is_late(order.deadline, datetime.now(UTC)):
+            yield f"The deadline {order.deadline} is past, so every sheet will be flagged as late."
+        elif isinstance(order, PartsCorrection) and order.quantity > 0:
+            maker = split_part(order.part).maker
+            if name_key(maker) not in state.makers and (
+                meant := near_miss(maker, state.makers.values())
+            ):
+                yield f"{order.part} brings in a new maker, {maker}. Did you mean {meant}?"

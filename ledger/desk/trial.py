@@ -55,7 +55,9 @@ def _narrowed(state: State, drivers: DriverDirectory, team: str, inputs: Sequenc
         drivers=kept,
         driver_names={},
         race=replace(state.race, place_money=(), bonuses=()),
-        rules=replace(state.rules, championship_money=(), free_drivers=0),
+        rules=replace(
+            state.rules, championship_money=(), rating_loss_without_points=0, free_drivers=0
+        ),
     )
 
 

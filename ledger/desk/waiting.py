@@ -63,8 +63,8 @@ class Standing:
     entries: list[Sourced] = field(default_factory=list)
     player: str = ""
     address: str = ""
+    signed: bool = False
     late: bool = False
-    time: datetime | None = None
 
     @property
     def lines(self) -> list[Sourced]:
@@ -80,7 +80,7 @@ class Standing:
             team=self.team,
             hash=sheet_hash(round_label, self.team, orders),
             order_sheet=bool(self.order_sheet),
-            signed=bool(self.player and self.address),
+            signed=self.signed,
             late=self.late,
         )
         return [received, *orders]
@@ -95,9 +95,11 @@ def driver_key(typed: str, drivers: DriverDirectory) -> str:
     return name_key(matches[0] if len(matches) == 1 else typed)
 
 
-def standing_sheets(filings: Iterable[Filing], drivers: DriverDirectory) -> dict[str, Standing]:
+def standing_sheets(
+    filings: Iterable[Filing], drivers: DriverDirectory, earlier: Iterable[Standing] = ()
+) -> dict[str, Standing]:
     """By the teams' keys, and in their order: T3 forbids that the order of arrival matters."""
-    standing: dict[str, Standing] = {}
+    standing = {name_key(own.team): own for own in earlier}
     for filing in sorted(filings, key=lambda filing: filing.time):
         key = name_key(filing.team)
         own = standing.setdefault(key, Standing(filing.team))
@@ -115,12 +117,15 @@ def standing_sheets(filings: Iterable[Filing], drivers: DriverDirectory) -> dict
 def _add(own: Standing, submission: Submission, drivers: DriverDirectory) -> None:
     if submission.order_sheet:
         own.team, own.order_sheet = submission.team, submission.order_sheet
-        own.orders, own.entries = submission.orders, []
-    # Faults that belong to no driver go with any new entry, or nothing could ever clear them.
+        own.orders = submission.orders
+    if submission.order_sheet and submission.entries:
+        own.entries = []
+    # Faults that belong to no driver go with anything new, or nothing could ever clear them.
     _drop_entries(own, ["", *map(driver_of, submission.entries)], drivers)
     own.entries += submission.entries
     own.player, own.address = submission.player or own.player, submission.address or own.address
-    own.late, own.time = submission.late, submission.time
+    own.signed = own.signed or bool(own.player and own.address)
+    own.late = submission.late
 
 
 def _drop_entries(own: Standing, names: list[str], drivers: DriverDirectory) -> None:

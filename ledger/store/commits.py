@@ -9,7 +9,8 @@ import msgspec
 from events.errors import LogError
 
 FORMAT = 1
-_SEAL_LINE = re.compile(rb'\{ ?"type": ?"seal", ?"sha256": ?"([0-9a-f]{64})" ?\}\n')
+# No hash covers this line, so it has no slack: it is compact JSON, or spaced throughout.
+_SEAL_LINE = re.compile(rb'\{"type":(?:"seal","sha256":| "seal", "sha256": )"([0-9a-f]{64})"\}\n')
 _ROUND_OPENED = re.compile(rb'\n\{ ?"type": ?"round\.opened"')
 RESTORE_HINT = "Put back an intact copy of that file, from a backup or from a player's log/."
 
@@ -64,14 +65,17 @@ def seal_up(header: Header, rounds: Sequence[bytes]) -> tuple[bytes, Commit]:
     return b"".join(pieces), Commit(header, seal, tuple(spans))
 
 
-def inspect(number: int, data: bytes) -> Commit:
-    """Checks a commit file's seal and header, and finds its rounds."""
+def inspect(number: int, data: bytes, *, sealed: bool = True) -> Commit:
+    """Checks a commit file's seal and header, and finds its rounds.
+
+    An audit reads a commit whose seal is broken all the same, to say which event was changed.
+    """
     where = f"commit {number} (log/{file_name(number)})"
     body_end = data.rfind(b"\n", 0, -1) + 1
     seal = hashlib.sha256(memoryview(data)[:body_end]).hexdigest()
     stated = _SEAL_LINE.fullmatch(data, body_end)
     body_start = data.find(b"\n") + 1
-    if not stated or stated[1].decode() != seal:
+    if sealed and (not stated or stated[1].decode() != seal):
         raise LogError(f"{where} {_damage(data, stated, seal)}")
     header = _header(where, data[:body_start])
     if header.number != number:

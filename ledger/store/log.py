@@ -45,29 +45,38 @@ class Log:
             return []
         return sorted(int(name.partition(".")[0]) for name in names if is_commit_name(name))
 
+    def strays(self) -> list[str]:
+        """The files in log/ that are no commits, such as a sync tool's conflict copies."""
+        names = (path.name for path in self.folder.log.iterdir())
+        return sorted(name for name in names if not is_commit_name(name) and name[0] != ".")
+
     def refresh(self) -> None:
-        """Brings `commits` up to date with the disk, and checks seals and chain on the way."""
+        """Brings `commits` up to date with the disk. On a LogError, it has those that are sound."""
         index: Index = []
-        for number, found in enumerate(self.numbers()):
-            if found != number:
-                raise LogError(
-                    f"commit {number} (log/{commits.file_name(number)}) is missing, though later "
-                    f"ones are there. {RESTORE_HINT}"
-                )
-            stamp = self._stamp(number)
-            if number < len(self._index) and self._index[number][0] == stamp:
-                commit = self._index[number][1]
-            else:
-                commit = commits.inspect(number, self.path(number).read_bytes())
-            expected = index[-1][1].seal if index else None
-            if commit.header.previous != expected:
-                raise LogError(
-                    f"commit {number} does not follow commit {number - 1}: expected the previous "
-                    f"seal {expected}, found {commit.header.previous}. One of the two was "
-                    "rewritten, or belongs to another copy of the campaign."
-                )
-            index.append((stamp, commit))
-        self._remember(index)
+        try:
+            for number, found in enumerate(self.numbers()):
+                index.append(self._checked(number, found, index[-1][1].seal if index else None))
+        finally:
+            self._remember(index)
+
+    def _checked(self, number: int, found: int, previous: str | None) -> tuple[Stamp, Commit]:
+        if found != number:
+            raise LogError(
+                f"commit {number} (log/{commits.file_name(number)}) is missing, though later "
+                f"ones are there. {RESTORE_HINT}"
+            )
+        stamp = self._stamp(number)
+        if number < len(self._index) and self._index[number][0] == stamp:
+            commit = self._index[number][1]
+        else:
+            commit = commits.inspect(number, self.path(number).read_bytes())
+        if commit.header.previous != previous:
+            raise LogError(
+                f"commit {number} does not follow commit {number - 1}: expected the previous "
+                f"seal {previous}, found {commit.header.previous}. One of the two was "
+                f"rewritten, or belongs to another copy of the campaign. {RESTORE_HINT}"
+            )
+        return stamp, commit
 
     def read(self, commit: Commit, span: Span) -> bytes:
         with self.path(commit.number).open("rb") as file:

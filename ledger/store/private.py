@@ -1,6 +1,6 @@
 """private/: what only the game master may see."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,13 +16,14 @@ SEEDS, PLAYERS = "seeds.json", "players.json"
 
 
 class Player(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Who plays a team from the round `since` on. `password` is a salted hash."""
+    """Who plays a team from the round `since` on, as that round was played in `commit`."""
 
     team: str
     since: str
     name: str = ""
     address: str = ""
-    password: str = ""
+    handover: bool = False
+    commit: int = 0
 
 
 class _File(msgspec.Struct):
@@ -44,9 +45,9 @@ class Private:
         except FileNotFoundError:
             return []
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            cure = "run `pitbook reseed`" if name == SEEDS else "move it away and enter it anew"
             raise PitbookError(
-                f"{path} is damaged ({error}). Put back a copy from a backup, or move the file "
-                "away and enter its contents again."
+                f"{path} is damaged ({error}). Put back a copy from a backup, or {cure}."
             ) from error
 
     def write(self, name: str, items: list[Any]) -> None:
@@ -60,7 +61,13 @@ class Private:
 
     def add_master_seed(self, seed: bytes) -> None:
         """Older seeds are kept: if the commit for this one fails, the log still needs them."""
-        self.write(SEEDS, [*self.read(SEEDS, str), seed.hex()])
+        try:
+            older = self.read(SEEDS, str)
+        except PitbookError:
+            # A new seed is the cure for a damaged file, which is kept in case it can be rescued.
+            self.store(f"damaged-{SEEDS}", (self.root / SEEDS).read_bytes())
+            older = []
+        self.write(SEEDS, [*older, seed.hex()])
 
     def master_seed(self, open_round: str, commitment: str) -> bytes:
         """The master seed that the log is committed to."""
@@ -76,14 +83,19 @@ class Private:
             "Put back private/ from a backup, or go on with `pitbook reseed`."
         )
 
-    def players(self, played: Container[str]) -> dict[str, Player]:
-        """By `name_key` of the team. An entry counts once its round is in the log."""
-        entries = self.read(PLAYERS, Player)
-        return {name_key(entry.team): entry for entry in entries if entry.since in played}
+    def entries(self, in_force: Mapping[str, int]) -> list[Player]:
+        """Those whose play is in force, given the commit of each round. Later ones come last."""
+        order = {label: position for position, label in enumerate(in_force)}
+        valid = (e for e in self.read(PLAYERS, Player) if in_force.get(e.since) == e.commit)
+        return sorted(valid, key=lambda entry: order[entry.since])
 
-    def register(self, round_label: str, players: Iterable[Player]) -> None:
-        """Sets the entries of a round that is about to be committed."""
+    def players(self, in_force: Mapping[str, int]) -> dict[str, Player]:
+        return {name_key(entry.team): entry for entry in self.entries(in_force)}
+
+    def register(self, commit: int, players: Iterable[Player]) -> None:
+        """Sets the entries of the coming commit. If that is never written, they never count."""
         before = self.read(PLAYERS, Player)
-        after = [*(entry for entry in before if entry.since != round_label), *players]
+        after = [entry for entry in before if entry.commit != commit]
+        after += [msgspec.structs.replace(entry, commit=commit) for entry in players]
         if after != before:
             self.write(PLAYERS, after)

@@ -46,7 +46,7 @@ _SUPERSEDE = """
 _ARRIVALS = """
     CREATE TEMPORARY TABLE arrivals AS
     SELECT * FROM log.lines JOIN log.plays USING (first_seq)
-    WHERE seq >= $1 AND NOT superseded
+    WHERE seq >= $1 AND NOT superseded AND round IS NOT NULL
     ORDER BY type, seq
 """
 

@@ -11,7 +11,7 @@ from events.base import tag_of
 from ledger import Campaign
 from ledger.turbo2000 import GAME
 from projections.wording import Wording, catalogue
-from tests.club import Club, orders, racer, table, team
+from tests.club import Club, driver, orders, racer, table, team
 from tests.paths import ROOT
 
 
@@ -133,3 +133,23 @@ def test_every_type_of_event_and_every_house_rule_has_words():
         assert keys & {f"event.{tag}", f"event.{tag}.by", f"event.{tag.partition('.')[0]}"}, tag
     for name in GAME.fold.empty().rules.__struct_fields__:
         assert Wording("turbo2000", "de")(f"rule.{name}").startswith("T")
+
+
+def test_the_gazette_says_what_lost_and_what_lapsed():
+    offer = team("S", stock=["S-R10"], deals=["S an alle: Biete 1 S-R10 ab 1.000"])
+    club = Club(
+        offer, team("BRM"), team("ATS"), driver("Fangio", bid={"team": "BRM", "salary": 50_000})
+    )
+    club.play(
+        orders("ATS", "VERTRAG: Fangio JAHR: 2 DM 45.000", "GESCHAEFT: ATS an S: Kaufe 1 zu 1.000"),
+        orders("BRM", "GESCHAEFT: BRM an S: Kaufe 1 zu 2.000"),
+        master=table("[[withdrawal]]", team="brm", reason="x"),
+    )
+    gazette = " ".join(club.gazette().text.split())
+    for news in (
+        "Bids that lost: Fangio-F10 ATS year 2 DM 45,000",
+        "ATS misses out on 1 S-R10",
+        "The contract of Fangio with BRM for year 2 lapses.",
+        "BRM withdraws.",
+    ):
+        assert news in gazette

@@ -78,7 +78,10 @@ def read_master_sheet(path: Path, round_label: str) -> Paperwork:
     sheet = file.load(MasterSheet)
     events = [*_announcements(sheet, file), *_team_acts(sheet, file), *_driver_acts(sheet, file)]
     file.raise_faults()
-    players = [Player(act.team, round_label, act.player, act.address) for act in sheet.handover]
+    players = [
+        Player(act.team, round_label, act.player, act.address, handover=True)
+        for act in sheet.handover
+    ]
     return Paperwork(events, players)
 
 

@@ -22,7 +22,7 @@ from ledger.intake.turbo2000.orders import read_orders
 from ledger.intake.turbo2000.setup import DriverTable, Setup, TeamTable, TermsTable
 from ledger.intake.turbo2000.tables import counted_part, settings_in
 from ledger.rules.turbo2000.deals import as_posted
-from ledger.rules.turbo2000.master import scheduled_race
+from ledger.rules.turbo2000.master import clashing_rules, scheduled_race
 from ledger.rules.turbo2000.office import BANK, D10
 from ledger.rules.turbo2000.teams import RESERVED_NAMES
 from ledger.store.private import Player
@@ -77,6 +77,8 @@ class _Opening:
             if race.sections > rules.max_sections:
                 limit = f"a race has at most {rules.max_sections} sections (T7)."
                 self.fault(("race", index, "sections"), limit)
+        if clash := clashing_rules(rules, ()):
+            self.fault(("rules", clash[0]), f"this is too high for {clash[1]}.")
         for table, names, taken in (
             ("team", [team.name for team in setup.team], set(RESERVED_NAMES)),
             ("driver", [driver.name for driver in setup.driver], set()),

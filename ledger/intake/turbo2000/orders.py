@@ -69,8 +69,12 @@ _TRAINING = _pattern(r"(?P<who>.+?),? (?P<amount>DM[ :]*[0-9].*|[0-9][^a-z]*(?:[
 _COMPUTED = r"(?: ?(?:=>|=|->|\u21d2|\u2192|\u21e8) ?[0-9]*)?"
 _COMPONENT = _pattern(rf"(?P<what>.*?){_COMPUTED}")
 _TUNED = {
-    "M": _pattern(rf"(?P<what>.*?) ?(?:\+ ?d?| d)[ :=]*?(?P<setting>[0-9]{{0,3}}){_COMPUTED}"),
-    "F": _pattern(rf"(?P<what>.*?) ?(?:\+ ?e?| e)[ :=]*?(?P<setting>[0-9]{{0,3}}){_COMPUTED}"),
+    "M": _pattern(
+        rf"(?P<what>.*?) ?(?:\+ ?d?| d)[ :]*(?:= ?(?=[0-9]))?(?P<setting>[0-9]{{0,3}}){_COMPUTED}"
+    ),
+    "F": _pattern(
+        rf"(?P<what>.*?) ?(?:\+ ?e?| e)[ :]*(?:= ?(?=[0-9]))?(?P<setting>[0-9]{{0,3}}){_COMPUTED}"
+    ),
 }
 _POINTS = _pattern(r"(?P<points>[0-9]{1,9})(?: ?(?:LP|Punkte?|points?))?")
 CONDITION = _pattern(

@@ -202,7 +202,7 @@ def _fill_in(item: Field, components: dict[str, Component], points: dict[int, in
         return component is not None
     spent = read_points(item.value)
     if item.key == "section" and not item.number and spent is not None:
-        raise UnreadableError("bad_points")
+        raise UnreadableError("section_zero")
     stage = -1 if item.key == "performance" else item.number
     if spent is not None and points.setdefault(stage, spent) != spent:
         raise UnreadableError("given_twice")

@@ -84,7 +84,7 @@ class DriverTable(Table):
 
 
 class Setup(Table):
-    name: Words = "Turbo 2000"
+    name: Words = "Formula 1"
     round: Annotated[Text, AfterValidator(_round)] = "1/1"
     lang: Language = "en"
     deadline: Moment = ""

@@ -71,7 +71,7 @@ def bring_in_new_drivers(office: Office) -> None:
         return
     # A new name must not hide an old one that sheets give by its surname (T44).
     taken = {*state.driver_names, *(key.rpartition(" ")[2] for key in state.driver_names)}
-    lowest, highest = sorted((rules.new_driver_min_rating, rules.new_driver_max_rating))
+    lowest, highest = rules.new_driver_min_rating, rules.new_driver_max_rating
     for k in range(1, missing + 1):
         stream = f"driver/new/{k}"
         rating = lowest + _roll_below(office, stream, highest - lowest + 1)

@@ -68,18 +68,10 @@ def check_risk(office: Office, car: Car, section: int) -> int:
     planned = car.entry.points[section]
     car.points = points_after(office.rules, mishap, planned) if mishap else planned
     ratings = damaged_ratings(mishap, car.ratings) if mishap else {}
-    last_die = office.proceedings.latest
+    outcome = (count, car.points, mishap, ratings, planned - car.points)
     check = office.record(
         RiskChecked(
-            car.driver,
-            section,
-            risk,
-            count,
-            car.points,
-            mishap,
-            ratings,
-            rule="T12",
-            cause=last_die,
+            car.driver, section, risk, *outcome, rule="T12", cause=office.proceedings.latest
         )
     )
     if ratings:

@@ -9,6 +9,7 @@ from events.common import RoundAnnounced
 from events.names import name_key
 from events.turbo2000 import master
 from events.turbo2000.drivers import DriverArrived
+from events.turbo2000.house_rules import HouseRules
 from events.turbo2000.race import RaceAnnounced
 from events.turbo2000.teams import ConditionsSet, CreditLimitSet, RulesSet, TeamHandedOver
 from events.turbo2000.terms import Race, Round
@@ -94,7 +95,21 @@ def change_rules(office: Office) -> None:
     """`office.rules` stays as it is: a change holds from the next round."""
     for index, change in office.proceedings.given(master.RulesChange):
         rules = replace(office.state.rules, **change.changes)
-        office.record(RulesSet(rules, tuple(change.changes), rule="T41", cause=index))
+        if clash := clashing_rules(rules, office.state.calendar):
+            office.refuse(index, change, "T41", "rules_clash", low=clash[0], high=clash[1])
+        else:
+            office.record(RulesSet(rules, tuple(change.changes), rule="T41", cause=index))
+
+
+def clashing_rules(rules: HouseRules, calendar: tuple[Race, ...]) -> tuple[str, str] | None:
+    """Two settings of which the first is too high for the second."""
+    if rules.first_digit >= rules.digit_limit:
+        return "first_digit", "digit_limit"
+    if rules.new_driver_min_rating > rules.new_driver_max_rating:
+        return "new_driver_min_rating", "new_driver_max_rating"
+    if any(race.sections > rules.max_sections for race in calendar):
+        return "race.sections", "max_sections"
+    return None
 
 
 def scheduled_race(calendar: tuple[Race, ...], coming: Round) -> Race:

@@ -54,6 +54,6 @@ def decide_round(proceedings: Proceedings[State]) -> None:
     if office.year_ends:
         contracts.roll_over(office)
     drivers.bring_in_new_drivers(office)
-    master.change_rules(office)
     bank.flag_debtors(office)
+    master.change_rules(office)
     master.announce_next_round(office)

@@ -1,7 +1,20 @@
 """The gazette of a round, as data. It comes from the log alone."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from events.codec import plain
-from events.common import START, LineRejected, MoneyPaid, NoticeGiven, Remark, account_holder
+from events.common import (
+    START,
+    Amended,
+    LineRejected,
+    MoneyPaid,
+    NoticeGiven,
+    Remark,
+    Reseeded,
+    account_holder,
+)
 from events.names import name_key
 from events.turbo2000 import deals, drivers, master, teams
 from events.turbo2000.orders import EntryOrder, Order, SheetReceived
@@ -43,36 +56,39 @@ def issue_of(before: State, play: Play, after: State, say: Wording) -> Issue:
         round=play.round,
         edition=play.edition,
         lang=say.lang,
+        correction=next(iter(_news(play, say, Amended)), None),
         editorial=editorial.text if editorial else "",
         race=RaceResult(before.race.name, car_reports(play, say)) if played else None,
         training=_news(play, say, drivers.TrainingBid),
-        money=_money(play) if played else {},
+        money=money_totals(play) if played else {},
         standings=standings_of(after),
         teams=listing.listed_teams(after),
         new_teams=[event.team for event in play.all(teams.TeamJoined) if played],
         beyond_limit=[event.team for event in play.all(teams.CreditLimitExceeded)],
         standard_credit_limit=after.rules.credit_limit,
         deals_done=_news(play, say, deals.PartsDelivered, deals.DeliveryFailed),
+        deals_missed=_news(play, say, deals.AnswerOutbid),
         open_deals=listing.open_deals(after),
         contacts=[Contact(e.team, e.message) for e in play.all(deals.ContactPublished)],
-        contracts=_contracts(play, before, after) if played else [],
+        contracts=_terms(play.all(drivers.ContractAwarded), before, after) if played else [],
+        lost_bids=_terms(play.all(drivers.BidLost), before, after),
         published_bids=listing.published_bids(after),
         new_ratings=[
             NewRating(e.driver, e.before, e.rating)
             for e in play.all(drivers.DriverRated)
             if e.before != e.rating
         ],
-        driver_news=_news(play, say, drivers.DriverArrived, drivers.DriverLeft) if played else [],
+        driver_news=_driver_news(play, say) if played else [],
         free_drivers=listing.free_drivers(after),
-        rejections=[_line_note(play, event, say) for event in play.all(LineRejected)],
-        notices=[_line_note(play, event, say) for event in play.all(NoticeGiven)],
+        rejections=[line_note(play, event, say) for event in play.all(LineRejected)],
+        notices=[line_note(play, event, say) for event in play.all(NoticeGiven)],
         sheets=[SheetNote(sheet.team, sheet.hash, sheet.late) for sheet in sheets],
         missing_sheets=[
             team.name
             for team in listing.teams_by_name(before)
             if name_key(team.name) not in senders
         ],
-        master_acts=_master_acts(play, say),
+        master_acts=_master_acts(play, after, say),
         house_rules={
             name: settings[name] for event in play.all(teams.RulesSet) for name in event.changed
         },
@@ -95,12 +111,22 @@ def _news(play: Play, say: Wording, *sorts: type) -> list[News]:
     ]
 
 
-def _master_acts(play: Play, say: Wording) -> list[News]:
+def _driver_news(play: Play, say: Wording) -> list[News]:
+    sorts = (drivers.DriverArrived, drivers.DriverLeft, drivers.BidLapsed, drivers.ContractEnded)
+    return [n for n in _news(play, say, *sorts) if getattr(n.event, "reason", "") != "expired"]
+
+
+def _master_acts(play: Play, state: State, say: Wording) -> list[News]:
     rejected = {play.first_seq + (event.cause or 0) for event in play.all(LineRejected)}
-    return [news for news in _news(play, say, master.MasterAct) if news.seq not in rejected]
+    acts = [n for n in _news(play, say, master.MasterAct, Reseeded) if n.seq not in rejected]
+    for news in acts:
+        if isinstance(act := news.event, master.TeamAct):
+            team = state.makers.get(name_key(act.team), act.team)
+            news.text = in_words(replace(act, team=team), say)
+    return acts
 
 
-def _money(play: Play) -> dict[str, dict[str, int]]:
+def money_totals(play: Play) -> dict[str, dict[str, int]]:
     totals: dict[str, dict[str, int]] = {}
     for payment in play.all(MoneyPaid):
         for account, sign in ((payment.payer, -1), (payment.payee, 1)):
@@ -110,15 +136,17 @@ def _money(play: Play) -> dict[str, dict[str, int]]:
     return {team: totals[team] for team in sorted(totals, key=name_key)}
 
 
-def _contracts(play: Play, before: State, after: State) -> list[listing.ListedContract]:
+def _terms(
+    events: Sequence[drivers.ContractTerms], before: State, after: State
+) -> list[listing.ListedContract]:
     known = before.drivers | after.drivers
     return [
         listing.ListedContract(e.driver, known[e.driver].rating, e.team, e.contract_year, e.salary)
-        for e in play.all(drivers.ContractAwarded)
+        for e in events
     ]
 
 
-def _line_note(play: Play, remark: Remark, say: Wording) -> LineNote:
+def line_note(play: Play, remark: Remark, say: Wording) -> LineNote:
     order = play.origin(remark)
     if isinstance(order, EntryOrder):
         text = say("gazette.sheets.entry", driver=order.driver)

@@ -21,19 +21,21 @@ def gazette_text(issue: Issue, say: Wording) -> str:
     open_deals = sentences(deal.text for deal in issue.open_deals)
     return layout.page(
         _masthead(issue, say),
+        section(say("gazette.correction"), _news([issue.correction] if issue.correction else [])),
         section(say("gazette.editorial"), editorial if issue.editorial else []),
         _race(issue, say),
         section(say("gazette.money.title"), _money(issue, say)),
         standings_lines(issue.standings, say) if issue.standings.eternal else [],
         section(say("gazette.teams.title"), _teams(issue, say)),
         section(say("gazette.deals.done"), _news(issue.deals_done)),
+        section(say("gazette.deals.missed"), _news(issue.deals_missed)),
         section(say("gazette.deals.open", round=issue.next.round), open_deals),
         section(
             say("gazette.contacts"), sentences(f"{c.team}: {c.message}" for c in issue.contacts)
         ),
         section(say("gazette.drivers.title"), _drivers(issue, say)),
-        section(say("gazette.sheets.rejected"), _line_notes(issue.rejections, say)),
-        section(say("gazette.sheets.notices"), _line_notes(issue.notices, say)),
+        section(say("gazette.sheets.rejected"), line_note_lines(issue.rejections, say)),
+        section(say("gazette.sheets.notices"), line_note_lines(issue.notices, say)),
         section(say("gazette.sheets.title"), _sheets(issue, say)),
         section(say("gazette.master"), _news(issue.master_acts)),
         section(say("gazette.house_rules"), _house_rules(issue, say)),
@@ -47,6 +49,8 @@ def _masthead(issue: Issue, say: Wording) -> list[str]:
         "gazette.opening_title" if issue.round == START else "gazette.title", round=issue.round
     )
     lines = [title, *wrap(issue.campaign)]
+    if issue.edition > 1:
+        lines.append(say("gazette.edition", edition=issue.edition))
     if not issue.proof.seal:
         lines.append(say("gazette.proof.dry_run"))
     rule = "=" * layout.WIDTH
@@ -130,6 +134,7 @@ def _drivers(issue: Issue, say: Wording) -> list[str]:
     return paragraphs(
         _titled(say("gazette.drivers.signed"), terms(issue.contracts)),
         _titled(say("gazette.drivers.bids", round=issue.next.round), terms(issue.published_bids)),
+        _titled(say("gazette.drivers.lost"), terms(issue.lost_bids)),
         _titled(say("gazette.drivers.ratings"), fill(ratings, "    ") if ratings else []),
         _news(issue.driver_news),
         *(
@@ -142,7 +147,7 @@ def _drivers(issue: Issue, say: Wording) -> list[str]:
     )
 
 
-def _line_notes(notes: list[LineNote], say: Wording) -> list[str]:
+def line_note_lines(notes: list[LineNote], say: Wording) -> list[str]:
     lines = []
     for note in sorted(notes, key=lambda note: ((note.team or "").casefold(), note.line)):
         team = note.team or say("gazette.sheets.master")

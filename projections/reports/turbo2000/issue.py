@@ -66,6 +66,7 @@ class Issue(Struct):
     round: str
     edition: int
     lang: str
+    correction: News | None
     editorial: str
     race: RaceResult | None
     training: list[News]
@@ -77,9 +78,11 @@ class Issue(Struct):
     beyond_limit: list[str]
     standard_credit_limit: int
     deals_done: list[News]
+    deals_missed: list[News]
     open_deals: list[ListedDeal]
     contacts: list[Contact]
     contracts: list[ListedContract]
+    lost_bids: list[ListedContract]
     published_bids: list[ListedContract]
     new_ratings: list[NewRating]
     driver_news: list[News]

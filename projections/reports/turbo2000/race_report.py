@@ -103,7 +103,9 @@ def notation(car: CarReport, say: Wording) -> list[str]:
     pieces = []
     for stage in car.stages:
         if stage.position is None:
-            outcome = say("gazette.race.retired", broken=car.broken)
+            # Motorschaden, Unfall and their like have said why already.
+            told = stage.mishap and stage.mishap.endswith(("schaden", "Unfall"))
+            outcome = say("gazette.race.out" if told else "gazette.race.retired", broken=car.broken)
         elif car.status == "not qualified":
             outcome = f"{stage.reached}({stage.position}) {say('gazette.race.not_qualified')}"
         else:

@@ -91,5 +91,6 @@ def standings_lines(table: Standings, say: Wording) -> list[str]:
 
 def standings(state: State, say: Wording) -> Report:
     table = standings_of(state)
-    heading = layout.wrap(say("gazette.standings.after", name=state.name, round=table.round))
+    key = "at_start" if table.round == START else "after"
+    heading = layout.wrap(say(f"gazette.standings.{key}", name=state.name, round=table.round))
     return Report(layout.page(heading, standings_lines(table, say)), plain(table))

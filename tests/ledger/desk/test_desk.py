@@ -39,7 +39,13 @@ def test_an_entry_alone_replaces_only_the_same_drivers(desk):
     assert receipt["hash"] in desk("gazette")
 
 
-def test_an_order_sheet_replaces_everything(desk):
+def test_an_order_sheet_alone_leaves_the_entries_standing(desk):
+    submit(desk, entry("Ford", driver="Jones"))
+    submit(desk, orders("Ford", "BAU: W 600.000"))
+    assert played_entries(desk) == [("Alan Jones", 1)]
+
+
+def test_an_order_sheet_with_entries_replaces_everything(desk):
     submit(desk, orders("Ford", "BAU: W 600.000") + entry("Ford", driver="Jones"))
     submit(desk, orders("Ford") + entry("Ford", driver="Prost"))
     assert played_entries(desk) == [("Prost", 1)]

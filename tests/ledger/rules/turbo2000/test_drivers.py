@@ -3,6 +3,7 @@
 import pytest
 
 from events.turbo2000.drivers import ContractAwarded, DriverArrived
+from events.turbo2000.teams import CreditLimitExceeded
 from projections.state.turbo2000 import Contract
 from tests.club import KIT, Club, driver, entry, joining, orders, race, racer, table, team
 
@@ -187,3 +188,16 @@ def test_t44_a_unique_surname_will_do(typed):
 def test_t44_a_shared_surname_will_not():
     club = Club(team("A"), driver("Graham Hill"), driver("Phil Hill"))
     assert club.play(bid("A", 1, 40_000, "Hill")).rejected == [("A", "T44", "ambiguous_driver")]
+
+
+def test_t41_a_lower_credit_limit_flags_nobody_before_it_holds():
+    club = Club(team("A", cash=-800_000))
+    rounds = club.play(master=table("[rules]", credit_limit=100_000)), club.play()
+    assert [len(played.all(CreditLimitExceeded)) for played in rounds] == [0, 1]
+
+
+@pytest.mark.parametrize("rule", ["first_digit", "new_driver_min_rating", "max_sections"])
+def test_t41_house_rules_must_fit_together(rule):
+    value = {"first_digit": 5, "new_driver_min_rating": 13, "max_sections": 1}[rule]
+    played = Club(race(2)).play(master=table("[rules]", **{rule: value}))
+    assert played.rejected == [(None, "T41", "rules_clash")]

@@ -1,0 +1,123 @@
+"""Commands that settle a dispute."""
+
+from pathlib import Path
+
+import click
+
+from cli.console import PATH, campaign, check_output, lang_option, progress, report_options, show
+
+
+@click.command()
+@click.argument("round_label", metavar="ROUND")
+@click.option("--driver", metavar="NAME", help="His race, pay, points and contracts.")
+@click.option("--team", metavar="TEAM", help="All that its sheets led to, and its money.")
+@click.option("--event", type=int, metavar="SEQ", help="One event, by its number in `pitbook log`.")
+@lang_option
+@report_options()
+def explain(
+    round_label: str,
+    driver: str | None,
+    team: str | None,
+    event: int | None,
+    lang: str | None,
+    style: str,
+    output: Path | None,
+) -> None:
+    """Say why: from the order line through rule and dice to the result.
+
+    \b
+    Example:
+      pitbook explain 2/3 --driver Prost
+    """
+    if [driver, team, event].count(None) != 2:
+        raise click.UsageError("Give one of --driver, --team and --event.")
+    answer = campaign().explain(round_label, driver=driver, team=team, event=event, lang=lang)
+    show(answer, style, output)
+
+
+@click.command()
+@click.option(
+    "--against",
+    type=PATH,
+    multiple=True,
+    metavar="GAZETTE",
+    help="A gazette that you kept, or its seal.",
+)
+@click.option("--sheet", type=PATH, multiple=True, metavar="FILE", help="Was this sheet played?")
+@lang_option
+@report_options()
+def verify(
+    against: tuple[Path, ...],
+    sheet: tuple[Path, ...],
+    lang: str | None,
+    style: str,
+    output: Path | None,
+) -> None:
+    """Audit the log: seals, dice, every decision, and the sums.
+
+    It names the first commit and event at fault, and always lists where the game master used his
+    discretion. It needs log/ alone.
+
+    \b
+    Example:
+      pitbook verify --against gazette-2-3.txt --sheet ford.txt
+    """
+    with progress("Verifying") as report_progress:
+        audit = campaign().verify(
+            against=against, sheets=sheet, lang=lang, progress=report_progress
+        )
+    show(audit, style, output)
+
+
+@click.command()
+@click.argument("round_label", metavar="ROUND")
+@click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
+@click.option("--reason", default="", metavar="TEXT", help="Why. The corrected gazette prints it.")
+@click.option("--without", multiple=True, metavar="TEAM", help="Leave out this team's sheets.")
+@click.option("--master", type=PATH, metavar="FILE", help="Replace your own sheet of that round.")
+@click.option("--dice", type=PATH, metavar="FILE", help="Replace that round's hand-rolled dice.")
+@click.option("--yes", is_flag=True, help="Make the outcome the campaign's history.")
+@click.option("--compensate", is_flag=True, help="Draft corrections for the open round instead.")
+@lang_option
+@report_options()
+def amend(
+    round_label: str,
+    files: tuple[Path, ...],
+    reason: str,
+    without: tuple[str, ...],
+    master: Path | None,
+    dice: Path | None,
+    yes: bool,
+    compensate: bool,
+    lang: str | None,
+    style: str,
+    output: Path | None,
+) -> None:
+    """Play a past round again with corrected sheets, and all since.
+
+    The dice stay the same. Without --yes, this only shows who would gain and lose, so anyone with
+    log/ can use it to ask "what if?".
+
+    \b
+    Example:
+      pitbook amend 2/3 ford.txt --reason "I mistyped Ford's entry" --yes
+    """
+    if yes and compensate:
+        raise click.UsageError("Give --yes or --compensate, not both.")
+    if (yes or compensate) and not reason:
+        raise click.UsageError("Give a --reason, which all players will see.")
+    check_output(output)
+    difference = campaign().amend(
+        round_label,
+        *files,
+        reason=reason,
+        without=without,
+        master=master,
+        dice=dice,
+        mode="commit" if yes else "compensate" if compensate else "show",
+        lang=lang,
+    )
+    show(difference, style, output)
+
+
+COMMANDS = (explain, verify, amend)

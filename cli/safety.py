@@ -1,0 +1,55 @@
+"""Commands that keep a campaign from being lost."""
+
+from pathlib import Path
+
+import click
+
+from cli.console import PATH, campaign, seed_option, show, warn, write
+
+
+@click.command()
+@click.argument("file", type=PATH)
+def backup(file: Path) -> None:
+    """Save the whole campaign, private/ included, in one ZIP file.
+
+    \b
+    Example:
+      pitbook backup club-backup.zip
+    """
+    campaign().backup(file)
+    write([f"Saved {file}. It holds the dice to come, so keep it to yourself.\n"], None)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.argument("folder", type=PATH, metavar="DIR")
+def restore(file: Path, folder: Path) -> None:
+    """Unpack a backup into a new folder.
+
+    \b
+    Example:
+      pitbook restore club-backup.zip club
+    """
+    from ledger import Campaign
+
+    restored = Campaign.restore(file, folder)
+    write([f"Restored the campaign in {folder}. Round {restored.open_round} is open.\n"], None)
+
+
+@click.command()
+@click.option("--reason", required=True, metavar="TEXT", help="Why. The next gazette prints it.")
+@seed_option
+def reseed(reason: str, seed: str | None) -> None:
+    """Go on with a new master seed, after a handover or a loss.
+
+    It works with log/ alone.
+
+    \b
+    Example:
+      pitbook reseed --reason "new game master"
+    """
+    show(campaign().reseed(reason, seed=seed))
+    warn("Send this notice to the players before they send their sheets.")
+
+
+COMMANDS = (backup, restore, reseed)

@@ -1,0 +1,1 @@
+"""Checking the log, and correcting it without rewriting it."""

@@ -1,0 +1,169 @@
+"""Correcting a round: it is played again, with all since, and the outcome is appended."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from events.base import Event, Input
+from events.codec import encode
+from events.common import (
+    START,
+    Amended,
+    DiceCommitted,
+    DieRolled,
+    Reseeded,
+    RoundOpened,
+    TableDiceGiven,
+)
+from events.errors import PitbookError
+from ledger.game import Correction
+from ledger.history import History
+from ledger.intake.dice_file import read_dice_file
+from ledger.play import play_round
+from ledger.referee import require_master_accepted, require_sums, stated_reason
+from ledger.rules.proceedings import Proceedings
+from ledger.store.folder import Folder, writing
+from ledger.store.private import Player, Private
+from projections.plays import Play
+from projections.reports import layout
+from projections.reports.report import Report
+from projections.wording import Wording
+
+MODES = ("show", "commit", "compensate")
+
+
+def amend(
+    folder: Folder,
+    label: str,
+    correction: Correction,
+    dice: Path | None,
+    reason: str,
+    mode: str,
+    lang: str | None,
+) -> Report:
+    if mode not in MODES:
+        raise PitbookError(f"The mode of an amendment is one of {', '.join(MODES)}, not {mode!r}.")
+    if label == START:
+        raise PitbookError(
+            "The opening cannot be amended. Use a [[correction]] on your next sheet."
+        )
+    reason = reason if mode == "show" else stated_reason(reason)
+    with ExitStack() as stack:
+        if mode == "commit":
+            stack.enter_context(writing(folder))
+            stack.enter_context(folder.locked())
+        history = History(folder, cached=False).refresh()
+        amendment = _Amendment(history, label, reason, history.wording(lang))
+        amendment.play(correction, dice)
+        if mode == "commit" and amendment.changes_inputs:
+            amendment.commit(replaces_master=correction.master is not None)
+    return amendment.compensation() if mode == "compensate" else amendment.report()
+
+
+def _without_notes(events: Sequence[Event]) -> list[Event]:
+    return [event for event in events if isinstance(event, Input) and type(event) is not Amended]
+
+
+class _Amendment:
+    def __init__(self, history: History, label: str, reason: str, say: Wording) -> None:
+        self.history, self.game, self.say = history, history.game, say
+        self.private = Private(history.folder.private)
+        self.first = history.entry(label)
+        self.note = Amended(label, reason)
+        self.difference = self.game.difference(say)
+        self.old_state: Any = history.state_after(self.first.after)
+        self.new_state: Any = self.game.fold.copy(self.old_state)
+        self.rounds: dict[str, bytes] = {}
+        self.dice_notes: list[str] = []
+        self.players: Sequence[Player] = ()
+        self.changes_inputs = False
+        self.seal: str | None = None
+
+    def play(self, correction: Correction, dice: Path | None) -> None:
+        for entry in list(self.history.in_force.values())[self.first.round_no :]:
+            old = self.history.play(entry)
+            opened, *inputs = _without_notes(old.events)
+            if entry is self.first:
+                logged, inputs = inputs, self._corrected_inputs(old, correction, dice)
+                self.changes_inputs = logged != inputs
+            played = self._play_again(old, [opened, self.note, *inputs])
+            if entry is self.first and correction.master:
+                require_master_accepted(played, correction.master, Wording(self.game.name, "en"))
+            self.game.fold.apply(self.old_state, old)
+            self.new_state = played.state
+            self.rounds[entry.round] = encode(played.events)
+            self.difference.add_round(old, replace(old, events=played.events))
+            self.dice_notes += self._unfitting_dice(entry.round, played.events)
+
+    def _corrected_inputs(
+        self, old: Play, correction: Correction, dice: Path | None
+    ) -> list[Event]:
+        before = self.game.fold.copy(self.old_state)
+        paperwork = self.game.desk(self.history, self.private).corrected(old, before, correction)
+        self.players = paperwork.players
+        table = read_dice_file(dice).events if dice else old.all(TableDiceGiven)
+        return [*old.all(Reseeded), *paperwork.events, *table]
+
+    def _play_again(self, old: Play, inputs: list[Event]) -> Proceedings[Any]:
+        """With the same seed and beacon, and the same promise for the round after."""
+        opened, promised = old.all(RoundOpened)[0], old.all(DiceCommitted)[-1]
+        if self.new_state.beacon_source != self.old_state.beacon_source:
+            raise PitbookError(
+                f"Round {old.round} has been played, so the beacon_source that was announced for "
+                f"it must stay: {self.old_state.beacon_source or 'none'}."
+            )
+        played = play_round(self.game, self.new_state, inputs, lambda _: promised.commitment)
+        if played.state.open_round != promised.round:
+            raise PitbookError(
+                f"After this correction, round {played.state.open_round} would follow "
+                f"{opened.round}, not {promised.round}. An amendment cannot rename rounds."
+            )
+        require_sums(self.game, self.new_state, played)
+        return played
+
+    def _unfitting_dice(self, label: str, events: Sequence[Event]) -> Iterator[str]:
+        rolled = Counter(event.stream for event in events if type(event) is DieRolled)
+        for given in (event for event in events if type(event) is TableDiceGiven):
+            if surplus := len(given.faces) - rolled[given.stream]:
+                key = "amend.surplus_faces" if surplus > 0 else "amend.short_stream"
+                yield self.say(key, round=label, stream=given.stream, count=abs(surplus))
+
+    def commit(self, *, replaces_master: bool) -> None:
+        kept = [
+            player
+            for player in self.private.entries(self.history.commits_in_force())
+            if player.since in self.rounds
+            and not (replaces_master and player.handover and player.since == self.first.round)
+        ]
+        self.private.register(len(self.history.log.commits), [*kept, *self.players])
+        self.seal = self.history.append(self.game, self.rounds, self.new_state).commit.seal
+
+    def report(self) -> Report:
+        say, labels = self.say, list(self.rounds)
+        span = {"first": labels[0], "last": labels[-1] if len(labels) > 1 else None}
+        difference = self.difference.report(self.old_state, self.new_state)
+        if self.seal:
+            ending = [
+                *layout.wrap(say("amend.done", **span)),
+                say("gazette.proof.seal", seal=self.seal),
+            ]
+        else:
+            ending = layout.wrap(
+                say("amend.not_written" if self.changes_inputs else "amend.no_change")
+            )
+        text = layout.page(
+            layout.wrap(say("amend.title", reason=self.note.reason, **span)),
+            difference.text.splitlines(),
+            layout.section(say("amend.dice"), layout.sentences(self.dice_notes)),
+            ending,
+        )
+        data = {"rounds": labels, "reason": self.note.reason, "seal": self.seal}
+        return Report(text, data | difference.data | {"dice": self.dice_notes})
+
+    def compensation(self) -> Report:
+        reason = self.say("amend.compensation", round=self.first.round, reason=self.note.reason)
+        sheet = self.difference.compensation(self.old_state, self.new_state, reason)
+        return Report(sheet, self.report().data | {"sheet": sheet})

@@ -1,0 +1,151 @@
+"""The audit of one round: its frame, its dice, its decisions, and its sums."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from events.base import Event, Input
+from events.common import START, Amended, DiceCommitted, DieRolled, Reseeded, RoundOpened
+from events.errors import LogError, PitbookError
+from ledger.dice import SEED_BYTES, commitment_to
+from ledger.game import Discrepancy
+from ledger.history import Entry, History
+from ledger.play import dice_for, play_round
+from projections.plays import Play
+
+
+class Auditor:
+    """Is given the log's entries in order. `state` is that after `tip`."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.game = history.game
+        self.tip: Entry | None = None
+        self.state: Any = self.game.fold.empty()
+        self.rules_version = 0
+        self.dice = 0
+
+    def check(self, entry: Entry, play: Play) -> Discrepancy | None:
+        """The first thing that is wrong with an entry."""
+        if entry.commit.header.game != self.game.name:
+            return Discrepancy(0, "game", self.game.name, entry.commit.header.game)
+        if not entry.round:
+            return self._check_reseed(play.events)
+        if entry.after is not self.tip:
+            self.state, self.rules_version = self.history.state_after(entry.after), 0
+        if wrong := next(self._check_frame(entry, play), None):
+            return wrong
+        before, self.tip = self.state, entry
+        found = [*self._check_dice(play.events)][:1]
+        found += self._check_decisions(play) if entry.round != START else self._open(play)
+        found += self.game.input_faults(play)
+        # Forged events may be beyond adding up, so the sums are for what has passed so far.
+        found = found or [*self.game.sums(before, play.events, self.state)]
+        return min(found, key=lambda wrong: wrong.at, default=None)
+
+    def _check_reseed(self, events: Sequence[Event]) -> Discrepancy | None:
+        if len(events) != 1 or not isinstance(events[0], Reseeded):
+            return Discrepancy(0, "event", "dice.reseeded", events[-1] if events else None)
+        if events[0].round != self.state.open_round:
+            return Discrepancy(0, "round", self.state.open_round, events[0].round)
+        return None
+
+    def _check_frame(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
+        events, state = play.events, self.state
+        opened = events[0] if events else None
+        if not isinstance(opened, RoundOpened):
+            yield Discrepancy(0, "event", "round.opened", opened)
+            return
+        if not isinstance(events[-1], DiceCommitted):
+            yield Discrepancy(len(events) - 1, "event", "dice.committed", events[-1])
+        expected_round = state.open_round if entry.commit.number else START
+        for label in (opened.round, entry.round):
+            if label != expected_round:
+                yield Discrepancy(0, "round", expected_round, label)
+        if entry.round == START:
+            return
+        reseeds = self.history.reseeds(entry.round_no)
+        promised = reseeds[-1].commitment if reseeds else state.commitment
+        if (revealed := _hash_of_seed(opened.seed)) != promised:
+            yield Discrepancy(0, "seed", promised, revealed)
+        if bool(opened.beacon) != bool(state.beacon_source):
+            yield Discrepancy(0, "beacon", state.beacon_source or None, opened.beacon or None)
+        if opened.rules_version < self.rules_version:
+            yield Discrepancy(0, "rules_version", self.rules_version, opened.rules_version)
+        self.rules_version = opened.rules_version
+        for logged, repeated in zip_longest(reseeds, play.all(Reseeded)):
+            if logged != repeated:
+                yield Discrepancy(
+                    events.index(repeated) if repeated else 1, "event", logged, repeated
+                )
+        yield from self._check_amendment(entry, play)
+
+    def _check_amendment(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
+        """It says so, goes on to the last round, and changes the inputs of its first round only."""
+        notes, rounds = play.all(Amended), entry.commit.header.rounds
+        if entry.edition == 1:
+            if notes or len(rounds) > 1:
+                yield Discrepancy(0, "rounds", entry.round, ", ".join(rounds))
+            return
+        if [note.first_round for note in notes] != [rounds[0]]:
+            yield Discrepancy(1, "event", "round.amended", play.events[1])
+        earlier = (e for e in self.history.entries if e.round and e.commit.number < play.commit)
+        if (latest := [*earlier][-1].round) != rounds[-1]:
+            yield Discrepancy(0, "rounds", f"{rounds[0]} ... {latest}", ", ".join(rounds))
+        old = self.history.play(self.history.entry(entry.round, entry.edition - 1))
+        kept: tuple[type[Event], ...] = (
+            RoundOpened if entry.round == rounds[0] else Input,
+            DiceCommitted,
+        )
+        was, now = (
+            [
+                (n, e)
+                for n, e in enumerate(p.events)
+                if isinstance(e, kept) and type(e) is not Amended
+            ]
+            for p in (old, play)
+        )
+        for (_, expected), (index, found) in zip(was, now, strict=False):
+            if expected != found:
+                yield Discrepancy(index, "unchanged", expected, found)
+
+    def _check_dice(self, events: Sequence[Event]) -> Iterator[Discrepancy]:
+        dice = dice_for(events)
+        for index, die in enumerate(events):
+            if type(die) is DieRolled:
+                self.dice += 1
+                if not 1 <= die.sides <= 256:
+                    yield Discrepancy(index, "event", "die.rolled", die)
+                    return
+                roll = dice.roll(die.stream, die.sides)
+                if roll.face != die.face and roll.n == die.n:
+                    yield Discrepancy(index, "die", roll.face, die.face)
+
+    def _open(self, play: Play) -> list[Discrepancy]:
+        """The opening is taken as given."""
+        self.state = self.game.fold.empty()
+        self.game.fold.apply(self.state, play)
+        return []
+
+    def _check_decisions(self, play: Play) -> list[Discrepancy]:
+        commitment = play.all(DiceCommitted)[-1].commitment
+        try:
+            played = play_round(self.game, self.state, play.all(Input), lambda _: commitment)
+        except LogError:
+            raise
+        except (PitbookError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+            # No intake writes such inputs.
+            return [Discrepancy(0, "inputs", None, repr(error))]
+        self.state = played.state
+        if played.events == play.events:
+            return []
+        pairs = enumerate(zip_longest(played.events, play.events))
+        return [next(Discrepancy(n, "decision", *pair) for n, pair in pairs if pair[0] != pair[1])]
+
+
+def _hash_of_seed(text: str) -> str | None:
+    try:
+        seed = bytes.fromhex(text)
+    except ValueError:
+        return None
+    return commitment_to(seed) if len(seed) == SEED_BYTES else None

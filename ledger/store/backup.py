@@ -1,0 +1,110 @@
+"""A whole campaign in one ZIP file, and back."""
+
+import io
+import re
+import shutil
+import zipfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from events.errors import PitbookError
+from ledger.store import disk
+from ledger.store.cache import Cache
+from ledger.store.folder import Folder, writing
+from ledger.store.log import Log, is_commit_name
+
+MAX_UNPACKED_BYTES = 2_000_000_000
+# It holds the last commit's seal, so that a backup that lacks commits is noticed.
+_MARK = "pitbook-backup.txt"
+_PRIVATE_NAME = re.compile(r"private(?:/[A-Za-z0-9_][A-Za-z0-9_.-]*){1,3}")
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
+
+
+def _checked_log(folder: Folder) -> Log:
+    log = Log(folder, Cache(None))
+    log.refresh()
+    return log
+
+
+def back_up(folder: Folder, target: Path) -> None:
+    for inside in (folder.log, folder.private, folder.cache):
+        if target.resolve().is_relative_to(inside.resolve()):
+            raise PitbookError(f"A backup must not lie in {inside}. Put it on another disk.")
+    with writing(folder), folder.locked():
+        log = _checked_log(folder)
+        if target.exists() and _seal_of(target) not in {commit.seal for commit in log.commits}:
+            raise PitbookError(
+                f"{target} exists, and is no earlier backup of this campaign. Choose another name."
+            )
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            archive.writestr(_MARK, f"{log.commits[-1].seal}\n")
+            commit_files = (log.path(commit.number) for commit in log.commits)
+            for path in (*commit_files, *sorted(folder.private.rglob("*"))):
+                name = path.relative_to(folder.root).as_posix()
+                if path.is_file() and _belongs(name) and name != "private/lock":
+                    archive.write(path, name)
+    try:
+        disk.replace_file(target, packed.getvalue(), disk.OWNER_ONLY)
+    except OSError as error:
+        raise PitbookError(f"Cannot write {target}: {error.strerror}.") from error
+
+
+def _belongs(name: str) -> bool:
+    in_log = name.startswith("log/") and is_commit_name(name.removeprefix("log/"))
+    return in_log or _PRIVATE_NAME.fullmatch(name) is not None
+
+
+def _seal_of(backup: Path) -> str | None:
+    with (
+        suppress(OSError, *_BROKEN_ZIP),
+        zipfile.ZipFile(backup) as zipped,
+        zipped.open(_MARK) as mark,
+    ):
+        return mark.read(100).decode().strip()
+    return None
+
+
+def restore(backup: Path, folder: Folder) -> None:
+    """Unpacks and checks under a temporary name inside the folder. log/ gets its name last."""
+    if not backup.is_file():
+        raise PitbookError(f"There is no file {backup}.")
+    if (seal := _seal_of(backup)) is None:
+        raise PitbookError(f"{backup} is not a backup made by `pitbook backup`, or is damaged.")
+    root, was_there = folder.root, folder.root.exists()
+    if was_there and (not root.is_dir() or any(root.iterdir())):
+        raise PitbookError(
+            f"{root} is not empty. Restore into a new folder: nothing is overwritten."
+        )
+    draft = Folder(disk.temporary_name(root))
+    with writing(folder):
+        try:
+            draft.lay_out()
+            _unpack(backup, draft)
+            if [commit.seal for commit in _checked_log(draft).commits[-1:]] != [seal]:
+                raise PitbookError(f"{backup} is damaged: its log is incomplete.")
+            for path in sorted(draft.root.iterdir(), key=lambda path: path == draft.log):
+                path.rename(root / path.name)
+                disk.sync_folder(root)
+        finally:
+            shutil.rmtree(draft.root, ignore_errors=True)
+            if not was_there:
+                with suppress(OSError):
+                    root.rmdir()
+
+
+def _unpack(backup: Path, folder: Folder) -> None:
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            members = [m for m in archive.infolist() if not m.is_dir() and m.filename != _MARK]
+            if foreign := [member.filename for member in members if not _belongs(member.filename)]:
+                raise PitbookError(f"{backup} holds {foreign[0]!r}, which no backup does.")
+            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+                raise PitbookError(f"{backup} would unpack to more than the limit of 2 GB.")
+            for member in members:
+                path, secret = folder.root / member.filename, member.filename.startswith("private/")
+                disk.make_folder(path.parent, 0o700)
+                disk.replace_file(path, archive.read(member), disk.OWNER_ONLY if secret else 0o666)
+    except _BROKEN_ZIP as error:
+        raise PitbookError(f"{backup} is damaged: {error}.") from error

@@ -1,0 +1,18 @@
+"""Imported once by the server that forks the processes, so that each starts at once."""
+
+import filelock  # noqa: F401
+
+import ledger.audit.amend
+import ledger.audit.turbo2000_sums
+import ledger.desk.desk
+import ledger.intake.turbo2000.master_sheet
+import ledger.intake.turbo2000.opening
+import ledger.rules.turbo2000.round
+import projections.reports.turbo2000.difference  # noqa: F401
+import tests.faults.injection  # noqa: F401
+from ledger.turbo2000 import GAME
+from projections.wording import catalogue
+
+for area in ("gazette", "term", "desk", "event"):
+    catalogue(GAME.name, area)
+del ledger

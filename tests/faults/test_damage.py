@@ -1,0 +1,143 @@
+"""Damage that happens to a campaign while it lies on the disk."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from events.errors import LogError
+from ledger.store import commits
+from tests.club import driver, race, team
+from tests.command_line import Pitbook
+
+QUESTIONS = (["gazette", "2/3"], ["standings"], ["sql", "FROM stock ORDER BY ALL"], ["status"])
+
+
+@pytest.fixture
+def small(pitbook):
+    pitbook.init("[rules]\nfree_drivers = 0\n" + team("A") + driver("B") + race()).play()
+    return pitbook
+
+
+def single_byte_changes(data, masks):
+    for position in range(len(data)):
+        yield data[:position] + data[position + 1 :]
+        for mask in masks:
+            yield data[:position] + bytes([data[position] ^ mask]) + data[position + 1 :]
+
+
+def test_every_single_byte_change_breaks_a_commit(small):
+    for number in (0, 1):
+        data = (small.folder / "log" / commits.file_name(number)).read_bytes()
+        for changed in single_byte_changes(data, [1 << bit for bit in range(8)]):
+            with pytest.raises(LogError, match=f"commit {number} "):
+                commits.inspect(number, changed)
+        for position in range(len(data) + 1):
+            with pytest.raises(LogError):
+                commits.inspect(number, data[:position] + b" " + data[position:])
+
+
+def test_verify_names_the_commit_whichever_byte_changed(small):
+    path = small.folder / "log" / commits.file_name(1)
+    for changed in single_byte_changes(path.read_bytes(), [1]):
+        path.write_bytes(changed)
+        assert "commit 1" in small.refuses("verify")
+
+
+def cache_files(pitbook):
+    return sorted(path for path in (pitbook.folder / "cache").rglob("*") if path.is_file())
+
+
+def flip_all_over(data):
+    changed = bytearray(data)
+    changed[len(data) // 40 :: 499] = bytes(b ^ 1 for b in changed[len(data) // 40 :: 499])
+    return bytes(changed)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda d: b"", lambda d: d[: len(d) // 2], lambda d: b"junk" * 9999, flip_all_over]
+)
+def test_a_damaged_cache_changes_no_answer(rulebook, damage):
+    answers = [rulebook(*question) for question in QUESTIONS]
+    for path in cache_files(rulebook):
+        path.write_bytes(damage(path.read_bytes()))
+    assert [rulebook(*question) for question in QUESTIONS] == answers
+    for path in cache_files(rulebook):
+        path.write_bytes(damage(path.read_bytes()))
+    rulebook.play()
+    assert rulebook.rows("SELECT count(*) FROM rounds") == [(2,)]
+
+
+def test_a_stale_cache_changes_no_answer(rulebook, tmp_path):
+    rulebook(*QUESTIONS[2])
+    shutil.copytree(rulebook.folder / "cache", tmp_path / "stale")
+    rulebook.play()
+    rulebook("amend", "2/3", "--without", "Ford", "--reason", "x", "--yes")
+    shutil.rmtree(rulebook.folder / "cache")
+    answers = [rulebook(*question) for question in QUESTIONS]
+    shutil.rmtree(rulebook.folder / "cache")
+    shutil.copytree(tmp_path / "stale", rulebook.folder / "cache")
+    assert [rulebook(*question) for question in QUESTIONS] == answers
+
+
+def test_a_foreign_cache_changes_no_answer_even_under_our_names(rulebook, three_years):
+    answers = [rulebook(*question) for question in QUESTIONS]
+    three_years(*QUESTIONS[2])
+    foreign = cache_files(three_years)
+    for path in cache_files(rulebook):
+        shutil.copy(next(other for other in foreign if len(other.name) == len(path.name)), path)
+    assert [rulebook(*question) for question in QUESTIONS] == answers
+    shutil.copytree(three_years.folder / "cache", rulebook.folder / "cache", dirs_exist_ok=True)
+    assert [rulebook(*question) for question in QUESTIONS] == answers
+
+
+def test_stray_files_are_ignored_and_verify_mentions_them(small):
+    log = small.folder / "log"
+    for name in (
+        "000001 (conflicted copy).jsonl",
+        "000002.sync-conflict-1.jsonl",
+        "2.jsonl",
+        "._000001.jsonl",
+    ):
+        shutil.copy(log / "000001.jsonl", log / name)
+    small.file("club/private/sheets/1-2 (conflicted copy).json", "{")
+    small.play()
+    result = small.run("verify")
+    assert (result.exit_code, result.stderr.count("is no commit")) == (0, 3)
+
+
+def test_changed_line_ends_are_named_with_their_cure(small):
+    for path in (small.folder / "log").iterdir():
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    for command in ("verify", "gazette"):
+        assert "has Windows line ends (CRLF)" in small.refuses(command)
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+def test_git_on_windows_leaves_the_log_alone_and_private_out(small, tmp_path):
+    def git(*arguments):
+        settings = [
+            "core.autocrlf=true",
+            "user.name=Test",
+            "user.email=test@example.org",
+            "commit.gpgsign=false",
+        ]
+        options = [word for setting in settings for word in ("-c", setting)]
+        subprocess.run(
+            ["git", *options, *map(str, arguments)],
+            cwd=small.folder,
+            check=True,
+            capture_output=True,
+        )
+
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "round")
+    git("clone", ".", tmp_path / "clone")
+    assert {path.name for path in (tmp_path / "clone").glob("[!.]*")} == {"log"}
+    Pitbook(tmp_path / "clone")("verify")
+
+
+def test_damaged_waiting_sheets_are_named(small):
+    small.file("club/private/sheets/1-2.json", '{"format":1,"items":[{"ty')
+    assert "1-2.json is damaged" in small.refuses("resolve", "1/2", "--yes")

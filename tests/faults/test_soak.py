@@ -1,0 +1,5 @@
+from tests.soak import soak
+
+
+def test_a_short_soak_reaches_every_writer(tmp_path):
+    assert soak(20, 3, tmp_path).keys() >= {"submit", "resolve", "amend"}
