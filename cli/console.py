@@ -70,6 +70,15 @@ def check_output(output: Path | None) -> None:
             raise click.ClickException(
                 f"{output} is inside the campaign's {kept}/. Write elsewhere."
             )
+    given = click.get_current_context().params
+    for name, value in given.items():
+        paths = [
+            path
+            for path in (value if isinstance(value, tuple) else [value])
+            if isinstance(path, Path)
+        ]
+        if name != "output" and output.resolve() in [path.resolve() for path in paths]:
+            raise click.ClickException(f"{output} is also an input. Write to another file.")
     if output.is_dir() or not output.parent.is_dir():
         raise click.ClickException(f"Cannot write {output}: name a file in an existing folder.")
 

@@ -1,6 +1,8 @@
 """The command that plays a round."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -35,10 +37,25 @@ def resolve(
     """
     check_output(output)
     book = campaign()
+    if not (yes or dry_run):
+        _confirm_absences(book.status().data, round_label)
     gazette = book.resolve(round_label, master=master, beacon=beacon, dice=dice, dry_run=dry_run)
     show(gazette, style, output)
     if not dry_run:
         warn(f"Round {round_label} is played and sealed. Round {book.open_round} is open.")
+
+
+def _confirm_absences(status: dict[str, Any], round_label: str) -> None:
+    """Many missing sheets usually mean that the mail was not handed in yet."""
+    senders = status["last_senders"]
+    absent = [team for team in senders if team in (status["missing"] or ())]
+    if round_label != status["open_round"] or 2 * len(absent) <= len(senders):
+        return
+    warn(f"{len(absent)} of last round's {len(senders)} senders are missing: {', '.join(absent)}.")
+    with suppress(click.Abort):
+        if click.confirm(f"Play round {round_label} without them?", err=True):
+            return
+    raise click.ClickException("The round was not played. To play it anyway, add --yes.")
 
 
 COMMANDS = (resolve,)

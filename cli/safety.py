@@ -48,8 +48,11 @@ def reseed(reason: str, seed: str | None) -> None:
     Example:
       pitbook reseed --reason "new game master"
     """
-    show(campaign().reseed(reason, seed=seed))
-    warn("Send this notice to the players before they send their sheets.")
+    book = campaign()
+    show(book.reseed(reason, seed=seed))
+    if book.status().data.get("sheets"):
+        warn("Sheets were already in, so players must trust that you did not pick these dice.")
+    warn("Send this notice to the players now.")
 
 
 COMMANDS = (backup, restore, reseed)

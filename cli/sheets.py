@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cli.console import PATH, campaign, check_output, report_options, show, write
+from cli.console import PATH, campaign, check_output, lang_option, report_options, show, write
 
 
 @click.command()
@@ -65,9 +65,15 @@ def check(files: tuple[Path, ...], style: str, output: Path | None) -> None:
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
+@click.option("--as-round", metavar="ROUND", help="Overrule the round that the sheets name.")
+@click.option("--reason", default="", metavar="TEXT", help="Why. The gazette prints it.")
 @report_options()
-def submit(paths: tuple[Path, ...], style: str, output: Path | None) -> None:
-    """Take sheets from files or folders, and print receipts.
+def submit(
+    paths: tuple[Path, ...], as_round: str | None, reason: str, style: str, output: Path | None
+) -> None:
+    """Take sheets from files, mail or folders, and print receipts.
+
+    Mail can be .eml files, an mbox or a Maildir. The later date wins.
 
     A team's new order sheet replaces its earlier one, and entries that come with it replace all
     earlier entries. An entry alone replaces the one for that driver. Faulty lines are reported and
@@ -77,8 +83,10 @@ def submit(paths: tuple[Path, ...], style: str, output: Path | None) -> None:
     Example:
       pitbook submit inbox/
     """
+    if bool(as_round) != bool(reason):
+        raise click.UsageError("--as-round and --reason go together.")
     check_output(output)
-    show(campaign().submit(*paths), style, output)
+    show(campaign().submit(*paths, as_round=as_round, reason=reason), style, output)
 
 
 @click.command()
@@ -94,4 +102,60 @@ def retract(team: str, driver: str | None) -> None:
     show(campaign().retract(team, driver=driver))
 
 
-COMMANDS = (status, form, players, check, submit, retract)
+@click.command()
+@click.argument("file", type=PATH)
+@lang_option
+@report_options()
+def odds(file: Path, lang: str | None, style: str, output: Path | None) -> None:
+    """Work out an entry's exact chances, for any boost and daring.
+
+    Players can use this with log/ alone.
+
+    \b
+    Example:
+      pitbook odds ford.txt
+    """
+    show(campaign().odds(file, lang=lang), style, output)
+
+
+@click.command()
+@click.argument("team")
+@click.argument("line", type=int)
+@click.argument("text")
+@click.option("--reason", required=True, metavar="TEXT", help="Why. The gazette prints it.")
+@report_options()
+def interpret(
+    team: str, line: int, text: str, reason: str, style: str, output: Path | None
+) -> None:
+    """Read a typo as it was meant. Both versions are published.
+
+    LINE is the number that the receipt gives. This prints a new receipt.
+
+    \b
+    Example:
+      pitbook interpret Ford 6 "BAU: W 1.200.000" --reason "a zero was missing"
+    """
+    check_output(output)
+    show(campaign().interpret(team, line, text, reason=reason), style, output)
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--only", type=click.Choice(["receipt", "reminder", "gazette"]), multiple=True)
+@click.option("--from", "sender", metavar="ADDRESS", help="Default: left to your mail program.")
+@report_options()
+def outbox(
+    folder: Path, only: tuple[str, ...], sender: str | None, style: str, output: Path | None
+) -> None:
+    """Write receipts, reminders and the gazette as mail drafts.
+
+    Open the .eml files with your mail program, and send them. Pitbook sends nothing itself.
+
+    \b
+    Example:
+      pitbook outbox drafts --only receipt --only reminder
+    """
+    show(campaign().outbox(folder, only=only, sender=sender), style, output)
+
+
+COMMANDS = (status, form, players, check, odds, submit, retract, interpret, outbox)

@@ -11,6 +11,7 @@ from events.errors import PitbookError
 from ledger.game import Correction, Desk
 from ledger.games import DEFAULT_GAME, game_named
 from ledger.history import History
+from ledger.intake.text import stated_reason
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from projections.reports import finances, journal
@@ -90,10 +91,32 @@ class Campaign:
         """Says what sheets would do, and stores nothing. Not `ok` if a line would be rejected."""
         return self._desk().check([Path(path) for path in paths])
 
-    def submit(self, *paths: PathLike) -> Report:
-        """Takes sheets, and returns their receipts. Not `ok` if a file could not be taken."""
+    def odds(self, path: PathLike, *, lang: str | None = None) -> Report:
+        """The exact chances of each entry in a file, for every boost and daring too."""
+        return self._desk().odds(Path(path), self._history.wording(lang))
+
+    def submit(self, *paths: PathLike, as_round: str | None = None, reason: str = "") -> Report:
+        """Takes files, mails or folders, and returns receipts. Not `ok` if one was not taken.
+
+        `as_round` overrules the round that the sheets name, and needs a `reason`.
+        """
+        reason = "" if as_round is None else stated_reason(reason)
         with self._locked_desk() as desk:
-            return desk.submit([Path(path) for path in paths])
+            return desk.submit([Path(path) for path in paths], as_round, reason)
+
+    def interpret(self, team: str, line: int, text: str, *, reason: str) -> Report:
+        """Reads a line of a waiting sheet as `text`, on the record. Returns a new receipt."""
+        with self._locked_desk() as desk:
+            return desk.interpret(team, line, text, stated_reason(reason))
+
+    def outbox(
+        self, folder: PathLike, *, only: Iterable[str] = (), sender: str | None = None
+    ) -> Report:
+        """Writes mail drafts. `only` picks among "receipt", "reminder" and "gazette"."""
+        self._history.folder.require_private()
+        self._history.folder.require_outside(Path(folder))
+        kinds = [only] if isinstance(only, str) else list(only)
+        return self._desk().outbox(Path(folder), kinds, sender)
 
     def retract(self, team: str, *, driver: str | None = None) -> Report:
         """Takes back a team's waiting sheets, or only one driver's entry."""
@@ -143,9 +166,7 @@ class Campaign:
     ) -> Report:
         """A round's gazette, by default the latest."""
         history = self._history.refresh()
-        entry = history.entry(round, edition)
-        before, after = history.state_after(entry.after), history.state_after(entry)
-        return history.game.gazette(before, history.play(entry), after, history.wording(lang))
+        return history.gazette(history.entry(round, edition), lang)
 
     def state(self, at: str | None = None) -> dict[str, Any]:
         """How things stood after a round, as plain data."""
@@ -207,7 +228,7 @@ class Campaign:
         history = self._history.refresh()
         entry = history.entry(round) if event is None else history.entry_with(round, event)
         before, after = history.state_after(entry.after), history.state_after(entry)
-        question = Question(driver, team, event)
+        question = Question(driver, team, event, history.is_superseded(entry))
         return history.game.explain(
             before, history.play(entry), after, question, history.wording(lang)
         )

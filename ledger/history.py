@@ -15,6 +15,7 @@ from ledger.store.commits import Commit, Span
 from ledger.store.folder import Folder
 from ledger.store.log import Log
 from projections.plays import Play
+from projections.reports.report import Report
 from projections.wording import Wording
 
 
@@ -108,9 +109,7 @@ class History:
             if (meant := re.sub(r"\W+", "/", str(label).lower())) in self.in_force:
                 raise PitbookError(f"There is no round {label}. Write it as {meant}.")
             played = list(self.in_force)[1:]
-            known = (
-                f"Played so far: {played[0]} to {played[-1]}" if played else "None is played yet"
-            )
+            known = f"The last one played is {played[-1]}" if played else "None is played yet"
             raise PitbookError(
                 f"Round {label} has not been played. {known}; `start` is the opening."
             )
@@ -119,7 +118,7 @@ class History:
             return found
         if not 1 <= edition <= len(editions):
             raise PitbookError(
-                f"Round {found.round} has {len(editions)} edition(s), not {edition}."
+                f"Round {found.round} has no edition {edition}. Its latest is {len(editions)}."
             )
         return editions[edition - 1]
 
@@ -136,8 +135,8 @@ class History:
     def editions(self, label: str) -> list[Entry]:
         return self._editions[label]
 
-    def commits_in_force(self) -> dict[str, int]:
-        return {label: entry.commit.number for label, entry in self.in_force.items()}
+    def commits_by_round(self) -> dict[str, list[int]]:
+        return {label: [e.commit.number for e in self.editions(label)] for label in self.in_force}
 
     def is_superseded(self, entry: Entry) -> bool:
         return bool(entry.round) and self.in_force.get(entry.round) is not entry
@@ -190,6 +189,10 @@ class History:
 
     def state(self, label: str | None = None) -> Any:
         return self.state_after(self.entry(label))
+
+    def gazette(self, entry: Entry, lang: str | None = None) -> Report:
+        before, after = self.state_after(entry.after), self.state_after(entry)
+        return self.game.gazette(before, self.play(entry), after, self.wording(lang))
 
     def wording(self, lang: str | None = None) -> Wording:
         return Wording(self.game.name, lang or self.state(START).lang)

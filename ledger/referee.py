@@ -12,7 +12,7 @@ from ledger.dice import SEED_BYTES, commitment_to, round_seed
 from ledger.game import Game
 from ledger.history import History
 from ledger.intake.dice_file import DiceFile, read_dice_file
-from ledger.intake.text import one_line
+from ledger.intake.text import one_line, stated_reason
 from ledger.play import play_round
 from ledger.rules.proceedings import Proceedings
 from ledger.store.folder import Folder, writing
@@ -156,12 +156,6 @@ def require_sums(game: Game[Any], before: Any, played: Proceedings[Any]) -> None
             f"Round {before.open_round} does not add up, so it was not stored: {wrong.what} should "
             f"be {wrong.expected}, and is {wrong.found}. Please report this bug in Pitbook."
         )
-
-
-def stated_reason(text: str) -> str:
-    if not (reason := one_line(text)):
-        raise PitbookError("This needs a reason (--reason), which all players will see.")
-    return reason
 
 
 def reseed(history: History, reason: str, seed: bytes) -> Report:

@@ -3,6 +3,7 @@
 from events.codec import Codec
 from events.turbo2000 import EVENTS
 from events.turbo2000.master import MasterAct
+from events.turbo2000.orders import DeskAct
 from ledger.game import Game, on_use
 from projections.state.turbo2000 import FOLD
 
@@ -20,7 +21,7 @@ GAME = Game(
     explain=on_use("projections.reports.turbo2000.explanation", "explain"),
     input_faults=on_use("ledger.audit.turbo2000_sheets", "wrong_hashes"),
     sums=on_use("ledger.audit.turbo2000_sums", "discrepancies"),
-    discretion=(MasterAct,),
+    discretion=(MasterAct, DeskAct),
     difference=on_use("projections.reports.turbo2000.difference", "Difference"),
     simulate=on_use("ledger.computer_teams.season", "simulate"),
 )

@@ -15,6 +15,7 @@ from events.common import (
 )
 from events.turbo2000.race import CarFinished
 from ledger.desk.counter import Counter
+from ledger.desk.filings import Tray
 from ledger.desk.letters import letter_in
 from ledger.desk.waiting import standing_sheets
 from ledger.dice import round_seed
@@ -130,9 +131,10 @@ class Club:
 
     def play(self, *sheets, master="", dice=None, calm=True):
         """In a calm race every die that `dice` doesn't give shows 9: no wear, and no mishap."""
-        label, counter = self.state.open_round, Counter(self.state, lambda _: [])
-        counter.take([letter_in(text, f"sheet{n}.txt") for n, text in enumerate(sheets)])
-        assert not counter.refusals, str(counter.refusals[0])
+        label = self.state.open_round
+        letters = [letter_in(text, f"sheet{n}.txt") for n, text in enumerate(sheets)]
+        counter = Counter(self.state, Tray(None), {}).take(letters)
+        assert not counter.refused, str(counter.refused[0].refusal)
         filings = [taken.submission for taken in counter.taken]
         standing = standing_sheets(filings, DriverDirectory(self.state.drivers)).values()
         inputs = [event for own in standing for event in own.inputs(label)]

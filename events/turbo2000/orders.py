@@ -27,6 +27,26 @@ class SheetReceived(Input, frozen=True, tag="sheet.received"):
     late: bool = False
 
 
+class DeskAct(Input, frozen=True):
+    """What the game master did to a team's sheets before they were played. It is printed."""
+
+    team: str
+
+
+class SheetRedated(DeskAct, frozen=True, tag="sheet.redated"):
+    written_for: str
+    reason: str
+
+
+class LineInterpreted(DeskAct, frozen=True, tag="sheet.interpreted"):
+    """The order at that line has the text that was meant."""
+
+    line: int
+    typed: str
+    meant: str
+    reason: str
+
+
 class Order(Input, frozen=True, kw_only=True):
     """One order as understood, with the number and the text of the line that gave it."""
 
@@ -114,6 +134,12 @@ class EntryOrder(Order, frozen=True, tag="order.entry"):
     stated_rating: int | None = None
     stated_performance: int | None = None
     lines: dict[str, int] = {}
+
+
+def goes_with_entries(order: Order) -> bool:
+    if isinstance(order, UnreadableOrder):
+        return order.topic in ("entry", "points", "training")
+    return isinstance(order, EntryOrder | TrainingOrder)
 
 
 def as_understood(order: Order) -> Order:

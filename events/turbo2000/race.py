@@ -120,4 +120,5 @@ class BonusWon(Outcome, frozen=True, tag="bonus.won"):
     driver: str
     kind: BonusKind
     rank: int
+    prize: int
     section: int | None = None

@@ -15,20 +15,23 @@ from events.common import (
     DiceCommitted,
     DieRolled,
     Reseeded,
+    RoundAnnounced,
     RoundOpened,
     TableDiceGiven,
 )
 from events.errors import PitbookError
 from ledger.game import Correction
 from ledger.history import History
-from ledger.intake.dice_file import read_dice_file
+from ledger.intake.dice_file import DiceFile, read_dice_file
+from ledger.intake.text import stated_reason
 from ledger.play import play_round
-from ledger.referee import require_master_accepted, require_sums, stated_reason
+from ledger.referee import require_master_accepted, require_sums
 from ledger.rules.proceedings import Proceedings
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Player, Private
 from projections.plays import Play
 from projections.reports import layout
+from projections.reports.journal import changed_inputs, setting
 from projections.reports.report import Report
 from projections.wording import Wording
 
@@ -80,6 +83,8 @@ class _Amendment:
         self.dice_notes: list[str] = []
         self.players: Sequence[Player] = ()
         self.changes_inputs = False
+        self.changes: list[str] = []
+        self.dice_file = DiceFile()
         self.seal: str | None = None
 
     def play(self, correction: Correction, dice: Path | None) -> None:
@@ -92,6 +97,10 @@ class _Amendment:
             played = self._play_again(old, [opened, self.note, *inputs])
             if entry is self.first and correction.master:
                 require_master_accepted(played, correction.master, Wording(self.game.name, "en"))
+            if entry is self.first:
+                self.changes = changed_inputs(old.events, played.events, self.say)
+                if unused := self.dice_file.mismatches(played.events, only_unused=True):
+                    raise PitbookError("\n".join(unused))
             self.game.fold.apply(self.old_state, old)
             self.new_state = played.state
             self.rounds[entry.round] = encode(played.events)
@@ -104,22 +113,29 @@ class _Amendment:
         before = self.game.fold.copy(self.old_state)
         paperwork = self.game.desk(self.history, self.private).corrected(old, before, correction)
         self.players = paperwork.players
-        table = read_dice_file(dice).events if dice else old.all(TableDiceGiven)
+        table = old.all(TableDiceGiven)
+        if dice:
+            file, known = read_dice_file(dice), {given.stream for given in table}
+            # A stream that is new, and that the round never rolls, is a typing error.
+            self.dice_file = replace(file, events=[e for e in file.events if e.stream not in known])
+            table = file.events
         return [*old.all(Reseeded), *paperwork.events, *table]
 
     def _play_again(self, old: Play, inputs: list[Event]) -> Proceedings[Any]:
         """With the same seed and beacon, and the same promise for the round after."""
         opened, promised = old.all(RoundOpened)[0], old.all(DiceCommitted)[-1]
-        if self.new_state.beacon_source != self.old_state.beacon_source:
-            raise PitbookError(
-                f"Round {old.round} has been played, so the beacon_source that was announced for "
-                f"it must stay: {self.old_state.beacon_source or 'none'}."
-            )
         played = play_round(self.game, self.new_state, inputs, lambda _: promised.commitment)
         if played.state.open_round != promised.round:
             raise PitbookError(
                 f"After this correction, round {played.state.open_round} would follow "
                 f"{opened.round}, not {promised.round}. An amendment cannot rename rounds."
+            )
+        # Else the game master could wait for a beacon's value, and then choose between two dice.
+        if played.state.beacon_source != (source := old.all(RoundAnnounced)[-1].beacon_source):
+            needed = f"beacon_source = {setting(source)}" if source else "no beacon_source"
+            raise PitbookError(
+                f"An amendment cannot change the beacon that was announced for {promised.round}. "
+                f"Your sheet must have {needed}."
             )
         require_sums(self.game, self.new_state, played)
         return played
@@ -132,13 +148,15 @@ class _Amendment:
                 yield self.say(key, round=label, stream=given.stream, count=abs(surplus))
 
     def commit(self, *, replaces_master: bool) -> None:
+        label = self.first.round
         kept = [
             player
-            for player in self.private.entries(self.history.commits_in_force())
-            if player.since in self.rounds
-            and not (replaces_master and player.handover and player.since == self.first.round)
+            for player in self.private.entries(self.history.commits_by_round())
+            if player.since == label and not (replaces_master and player.handover)
         ]
-        self.private.register(len(self.history.log.commits), [*kept, *self.players])
+        # An entry without a team says that this play replaces the earlier one's, even with nobody.
+        entries = [Player("", label), *kept, *self.players]
+        self.private.register(len(self.history.log.commits), entries)
         self.seal = self.history.append(self.game, self.rounds, self.new_state).commit.seal
 
     def report(self) -> Report:
@@ -157,11 +175,14 @@ class _Amendment:
         text = layout.page(
             layout.wrap(say("amend.title", reason=self.note.reason, **span)),
             difference.text.splitlines(),
+            layout.section(say("amend.inputs"), layout.sentences(self.changes)),
             layout.section(say("amend.dice"), layout.sentences(self.dice_notes)),
             ending,
         )
         data = {"rounds": labels, "reason": self.note.reason, "seal": self.seal}
-        return Report(text, data | difference.data | {"dice": self.dice_notes})
+        return Report(
+            text, data | difference.data | {"inputs": self.changes, "dice": self.dice_notes}
+        )
 
     def compensation(self) -> Report:
         reason = self.say("amend.compensation", round=self.first.round, reason=self.note.reason)

@@ -5,7 +5,9 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
+from statistics import fmean
 
 from events.common import Amended
 from events.errors import PitbookError
@@ -24,7 +26,9 @@ _TAG = re.compile(r"<[^<>]*>")
 def compare_gazette(history: History, kept: Path, say: Wording) -> Report:
     """`kept` is a file, or the seal itself."""
     bare = re.fullmatch(rf"(?:Seal:|Siegel:)?\s*({_SEAL})\s*", str(kept), re.IGNORECASE)
-    text = "" if bare else decode(read_bytes(kept, MAX_GAZETTE_BYTES), kept)
+    if not bare and re.fullmatch("[0-9a-f]{8,}", str(kept)) and not kept.exists():
+        raise PitbookError(f"A seal has 64 hex digits, and {kept} has {len(str(kept))}.")
+    text = "" if bare else _text_of(kept)
     seal = bare[1].lower() if bare else _seal_in(text, kept)
     entries = [entry for entry in history.entries if entry.commit.seal == seal]
     if not entries:
@@ -35,11 +39,24 @@ def compare_gazette(history: History, kept: Path, say: Wording) -> Report:
     if printed := _printed_in(history, entries, text):
         entry, gazette = printed
         entries, difference = [entry], _first_difference(gazette, text)
-        ok = difference is None
+        ok, (expected, found) = difference is None, difference or ("", "")
         key = "audit.against.same_text" if ok else "audit.against.other_text"
-        sentences.append(say(key, file=str(kept), round=entry.round, line=difference))
+        sentences.append(
+            say(key, file=str(kept), round=entry.round, expected=expected, found=found)
+        )
+    elif text:
+        sentences.append(say("audit.against.seal_only", file=str(kept)))
     sentences += _later_corrections(history, entries, say)
     return _finding(seal, ok, sentences)
+
+
+def _text_of(path: Path) -> str:
+    data = read_bytes(path, MAX_GAZETTE_BYTES)
+    if path.suffix.lower() != ".eml":
+        return decode(data, path)
+    from ledger.intake.mail import read_mail
+
+    return "\n".join(text.versions[0] for text in read_mail(data, str(path)).texts)
 
 
 def _finding(seal: str, ok: bool, sentences: list[str]) -> Report:
@@ -74,33 +91,43 @@ def _words(text: str) -> str:
 
 
 def _printed_in(history: History, entries: list[Entry], text: str) -> tuple[Entry, Report] | None:
-    """The gazette that the file sets out to be, unless it holds little more than the seal."""
+    """The gazette that the file is most like, if it has at least half of it."""
     data, words = _as_json(text), _words(text)
-    for entry in (entry for entry in entries if text and entry.round):
-        before, after = history.state_after(entry.after), history.state_after(entry)
-        for lang in LANGUAGES:
-            gazette = history.game.gazette(
-                before, history.play(entry), after, history.wording(lang)
-            )
-            if isinstance(data, dict):
-                if (data.get("round"), data.get("lang")) == (entry.round, lang):
-                    return entry, gazette
-            elif _words("".join(gazette.text.split("\n")[:3])) in words:
-                return entry, gazette
-    return None
+
+    def likeness(gazette: Report) -> float:
+        if isinstance(data, dict):
+            return 0.5 + fmean(data.get(key) == value for key, value in gazette.data.items())
+        return fmean(_words(line) in words for line in gazette.text.split("\n") if line)
+
+    printed = [
+        (e, history.gazette(e, lang)) for e in entries if text and e.round for lang in LANGUAGES
+    ]
+    best = max(printed, key=lambda pair: likeness(pair[1]), default=None)
+    return best if best and likeness(best[1]) >= 0.5 else None
 
 
-def _first_difference(gazette: Report, kept: str) -> str | None:
-    """The first line of the true gazette that the kept one doesn't have in its place."""
+def _first_difference(gazette: Report, kept: str) -> tuple[str, str] | None:
+    """The first line of the true gazette that the kept one lacks, and what it has there."""
     if isinstance(data := _as_json(kept), dict):
-        return next((key for key, value in gazette.data.items() if data.get(key) != value), None)
+        true, found = (
+            json.dumps(d, indent=0, ensure_ascii=False).split("\n") for d in (gazette.data, data)
+        )
+        pairs = zip_longest(true, found, fillvalue="") if data != gazette.data else ()
+        return next(((a, b) for a, b in pairs if a != b), None)
     lines, words = gazette.text.split("\n"), _words(kept)
-    position = words.index(_words("".join(lines[:3])))
+    position = max(0, words.find(_words(lines[0])))
     for line in lines:
         if not words.startswith(_words(line), position):
-            return line.strip()
+            return line.strip(), _line_at(kept, position)
         position += len(_words(line))
     return None
+
+
+def _line_at(text: str, position: int) -> str:
+    for line in text.split("\n"):
+        if (position := position - len(_words(line))) < 0:
+            return line.strip(" >")[:200]
+    return ""
 
 
 def _later_corrections(history: History, entries: list[Entry], say: Wording) -> Iterator[str]:

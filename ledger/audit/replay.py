@@ -5,7 +5,15 @@ from itertools import zip_longest
 from typing import Any
 
 from events.base import Event, Input
-from events.common import START, Amended, DiceCommitted, DieRolled, Reseeded, RoundOpened
+from events.common import (
+    START,
+    Amended,
+    DiceCommitted,
+    DieRolled,
+    Reseeded,
+    RoundAnnounced,
+    RoundOpened,
+)
 from events.errors import LogError, PitbookError
 from ledger.dice import SEED_BYTES, commitment_to
 from ledger.game import Discrepancy
@@ -70,8 +78,8 @@ class Auditor:
             yield Discrepancy(0, "seed", promised, revealed)
         if bool(opened.beacon) != bool(state.beacon_source):
             yield Discrepancy(0, "beacon", state.beacon_source or None, opened.beacon or None)
-        if opened.rules_version < self.rules_version:
-            yield Discrepancy(0, "rules_version", self.rules_version, opened.rules_version)
+        if opened.rules_version < (lowest := max(1, self.rules_version)):
+            yield Discrepancy(0, "rules_version", lowest, opened.rules_version)
         self.rules_version = opened.rules_version
         for logged, repeated in zip_longest(reseeds, play.all(Reseeded)):
             if logged != repeated:
@@ -93,6 +101,13 @@ class Auditor:
         if (latest := [*earlier][-1].round) != rounds[-1]:
             yield Discrepancy(0, "rounds", f"{rounds[0]} ... {latest}", ", ".join(rounds))
         old = self.history.play(self.history.entry(entry.round, entry.edition - 1))
+        for index, event in enumerate(play.events):
+            if isinstance(event, RoundAnnounced):
+                source = old.all(RoundAnnounced)[-1].beacon_source
+                if event.beacon_source != source:
+                    yield Discrepancy(
+                        index, "unchanged", source or None, event.beacon_source or None
+                    )
         kept: tuple[type[Event], ...] = (
             RoundOpened if entry.round == rounds[0] else Input,
             DiceCommitted,

@@ -122,8 +122,7 @@ class _Books:
             and event.rank <= len(bonus.money)
         ]
         # A race may announce the same bonus twice, and then either prize will do.
-        paid = getattr(self.events[self.index + 1], "amount", 0)
-        amount = paid if paid in prizes else min(prizes, default=0)
+        amount = event.prize if event.prize in prizes else min(prizes, default=0)
         self.owe("money", self.entries[event.driver].team, f"bonus_{event.kind.lower()}", amount)
 
     def scored(self, event: teams.PointsScored) -> None:

@@ -18,7 +18,7 @@ from ledger.store.folder import Folder
 from ledger.store.private import Private
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import in_words
+from projections.reports.journal import changed_inputs, in_words
 from projections.reports.report import Report
 from projections.wording import Wording
 
@@ -49,6 +49,7 @@ class Findings:
     discretion: list[Discretion] = field(default_factory=list)
     events: int = 0
     dice: int = 0
+    complete: bool = True
 
 
 def verify(
@@ -68,7 +69,9 @@ def verify(
     if damage:
         # A broken seal is the plainer proof, unless the fault lies in an earlier commit.
         earlier = [f for f in findings.faults if f.commit is not None and f.commit < damage.commit]
-        findings.faults = earlier or [Fault(damage.text, damage.commit), *findings.faults]
+        located = [fault for fault in findings.faults if fault.seq is not None]
+        findings.faults = earlier or [Fault(damage.text, damage.commit), *located]
+        findings.complete = False
     comparisons = []
     if not findings.faults:
         comparisons = [compare_gazette(history, kept, say) for kept in against]
@@ -153,11 +156,12 @@ def _discretion(history: History, entry: Entry, play: Play, say: Wording) -> Ite
             yield item(seq, say("audit.beacon", beacon=event.beacon))
         elif isinstance(event, TableDiceGiven) and event.stream == streams[0]:
             yield item(seq, say("audit.table_dice", streams=streams))
-        elif (
-            isinstance(event, listed)
-            or (isinstance(event, Amended) and event.first_round == play.round)
-            or (isinstance(event, Reseeded) and not play.round)
-        ):
+        elif isinstance(event, Amended) and event.first_round == play.round and entry.edition > 1:
+            old = history.play(history.entry(entry.round, entry.edition - 1))
+            yield item(
+                seq, " ".join([in_words(event, say), *changed_inputs(old.events, play.events, say)])
+            )
+        elif isinstance(event, listed) or (isinstance(event, Reseeded) and not play.round):
             yield item(seq, in_words(event, say))
 
 
@@ -190,6 +194,7 @@ def _report(
         )
         for act in findings.discretion
     ]
+    acts += [] if findings.complete else [say("audit.unread")]
     text = layout.page(
         [say("audit.passed" if ok else "audit.failed")],
         *(comparison.text.split("\n") for comparison in comparisons),

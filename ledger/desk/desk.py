@@ -1,8 +1,8 @@
 """The order desk. `Campaign` holds the writers' lock around whatever stores anything."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,29 +12,25 @@ from events.codec import plain
 from events.errors import PitbookError
 from events.names import known_name, name_key, near_miss
 from events.turbo2000.master import DeadlineSet, PartsCorrection
-from events.turbo2000.orders import sheet_hash
+from events.turbo2000.orders import LineInterpreted
 from events.turbo2000.terms import split_part, split_round
-from ledger.desk import forms, overview, past_sheets, receipt
-from ledger.desk.counter import Counter, Taken, is_late
+from ledger.desk import forms, identity, overview, past_sheets
+from ledger.desk.acknowledgement import acknowledge, receipts_for
+from ledger.desk.counter import Counter, is_late
+from ledger.desk.filings import Filing, Interpretation, Refusal, Retraction, Tray, after_all
+from ledger.desk.interpretation import find_line, objection
 from ledger.desk.letters import Letter, read_letters
-from ledger.desk.receipt import Receipt
-from ledger.desk.trial import try_sheets
-from ledger.desk.waiting import (
-    Filing,
-    Retraction,
-    Standing,
-    Tray,
-    after_all,
-    driver_key,
-    standing_sheets,
-)
+from ledger.desk.odds_report import odds_report
+from ledger.desk.receipt import Clerk
+from ledger.desk.receipt_text import receipt_text
+from ledger.desk.trial import Trial
+from ledger.desk.waiting import Standing, driver_key, standing_sheets
 from ledger.game import Correction, Paperwork
 from ledger.history import History
-from ledger.intake.faults import RefusalError
-from ledger.rules.turbo2000.office import DriverDirectory
+from ledger.intake.text import one_line
+from ledger.intake.turbo2000.reading import read_round
 from ledger.store.private import Player, Private
 from projections.plays import Play
-from projections.reports import layout
 from projections.reports.report import Report
 from projections.state.turbo2000 import State
 from projections.wording import Wording
@@ -42,217 +38,185 @@ from projections.wording import Wording
 
 class OrderDesk:
     def __init__(self, history: History, private: Private) -> None:
-        self._history = history
+        self.history = history
         self._private = private
-        self._tray = Tray(private)
-        self._state: State = history.state()
-        self._say = history.wording(self._state.lang)
-        self._drivers = DriverDirectory(self._state.drivers)
+        self.tray = Tray(private)
+        self.state: State = history.state()
+        self.say = history.wording(self.state.lang)
+        self.trial = Trial(history.game, self.state)
 
     @cached_property
     def _players(self) -> dict[str, Player]:
-        return self._private.players(self._history.commits_in_force())
+        return self._private.players(self.history.commits_by_round())
 
-    def standing(self, round_label: str | None = None) -> dict[str, Standing]:
-        filings = self._tray.filings(round_label or self._state.open_round)
-        return standing_sheets(filings, self._drivers)
+    @cached_property
+    def _filings_by_team(self) -> dict[str, list[Filing]]:
+        by_team: dict[str, list[Filing]] = {}
+        for filing in self.tray.filings(self.state.open_round):
+            by_team.setdefault(name_key(filing.team), []).append(filing)
+        return by_team
+
+    def _on_record(self, team: str) -> Player:
+        known = self._players.get(name_key(team)) if team in self.state.teams else None
+        return replace(known, team=team) if known else Player(team, "")
+
+    def player(self, team: str) -> Player:
+        """With what the open round's sheets have changed."""
+        return identity.updated(
+            self._on_record(team), self._filings_by_team.get(name_key(team), ())
+        )
+
+    def coming_rounds(self) -> list[str]:
+        return self.tray.rounds_from(split_round(self.state.open_round))
+
+    def standing(self, label: str | None = None) -> dict[str, Standing]:
+        return standing_sheets(
+            self.tray.filings(label or self.state.open_round), self.trial.drivers
+        )
 
     def check(self, paths: Sequence[Path]) -> Report:
-        counter = Counter(self._state, lambda _: [])
-        counter.take(read_letters(paths))
-        receipts = self._receipts(counter, lambda _: [], players={})
-        report = self._report(receipts, counter.refusals, "desk.receipt.check_title")
-        rejected = any(fault.severity == "rejected" for r in receipts for fault in r.faults)
-        return Report(report.text, report.data, report.ok and not rejected, report.warnings)
+        tray = Tray(None)
+        counter = Counter(self.state, tray, {}).take(read_letters(paths))
+        for taken in counter.taken:
+            taken.submission.unknown_sender = taken.submission.password = ""
+        return acknowledge(
+            counter, receipts_for(counter, tray, self.trial, self.say), self.say, stored=False
+        )
 
-    def submit(self, paths: Sequence[Path]) -> Report:
-        filed = cache(self._tray.filings)
-        counter = Counter(self._state, filed)
-        counter.take(read_letters(paths))
-        receipts = self._receipts(counter, filed, self._players)
-        self._store(counter.taken, filed)
-        return self._report(receipts, counter.refusals, "desk.receipt.title")
+    def odds(self, path: Path, say: Wording) -> Report:
+        return odds_report(
+            Counter(self.state, Tray(None), {}).take(read_letters([path])), self.trial, say
+        )
+
+    def submit(self, paths: Sequence[Path], as_round: str | None, reason: str) -> Report:
+        redating = None
+        if as_round is not None:
+            if (wanted := read_round(as_round)) is None:
+                raise PitbookError(f"A round is written like 2/3, not {as_round}.")
+            redating = (wanted, reason)
+        counter = Counter(self.state, self.tray, self._players, redating=redating)
+        receipts = receipts_for(counter.take(read_letters(paths)), self.tray, self.trial, self.say)
+        self._store(counter)
+        return acknowledge(counter, receipts, self.say, stored=True)
 
     def file_away(self, letters: Iterable[Letter]) -> None:
         """`submit` for those who read no receipts: the computer teams."""
-        filed = cache(self._tray.filings)
-        counter = Counter(self._state, filed)
-        counter.take(letters)
-        if counter.refusals:
-            raise counter.refusals[0]
-        self._store(counter.taken, filed)
+        counter = Counter(self.state, self.tray, self._players).take(letters)
+        for letter in counter.refused:
+            raise PitbookError(str(letter.refusal))
+        self._store(counter)
+
+    def _store(self, counter: Counter) -> None:
+        new: dict[str, list[Filing]] = {}
+        for taken in counter.taken:
+            new.setdefault(taken.round, []).append(taken.submission)
+            if mail := taken.letters[0].mail:
+                self.tray.keep_mail(taken.round, mail.fingerprint, mail.raw)
+        label = self.state.open_round
+        answered = {filing.mail for filing in self.tray.filings(label)}
+        for letter in counter.refused:
+            mail, refusal = letter.mail, letter.refusal
+            # A mail without any sheet is just mail, and needs no answer.
+            chatter = (
+                refusal and refusal.reason == "no_sheet" and not refusal.details["attachments"]
+            )
+            if mail and refusal and not chatter and mail.fingerprint not in answered:
+                facts = (mail.sender, refusal.cause(self.say))
+                filing = Refusal(*facts, team="", time=datetime.now(UTC), mail=mail.fingerprint)
+                new.setdefault(label, []).append(filing)
+        for label, filings in new.items():
+            self.tray.add(label, filings)
+
+    def _waiting(self, team: str) -> tuple[str, Standing]:
+        """From the first round that has a sheet of the team: as a rule, the open one."""
+        waiting = {label: self.standing(label) for label in self.coming_rounds()}
+        senders = [sheets.team for teams in waiting.values() for sheets in teams.values()]
+        name = known_name("team", team, dict.fromkeys([*self.state.teams, *senders]))
+        for label, teams in waiting.items():
+            if name_key(name) in teams:
+                return label, teams[name_key(name)]
+        raise PitbookError(f"No sheet of {name} is waiting.")
 
     def retract(self, team: str, driver: str | None) -> Report:
-        """From the first round that has a sheet of the team: as a rule, the open one."""
-        waiting = {label: self.standing(label) for label in self._coming_rounds()}
-        senders = [sheets.team for teams in waiting.values() for sheets in teams.values()]
-        name = known_name("team", team, dict.fromkeys([*self._state.teams, *senders]))
-        label = next((label for label, teams in waiting.items() if name_key(name) in teams), None)
-        if label is None:
-            raise PitbookError(f"No sheet of {name} is waiting.")
-        entered = waiting[label][name_key(name)].drivers
-        if driver and driver_key(driver, self._drivers) not in {
-            driver_key(other, self._drivers) for other in entered
-        }:
+        (label, own), drivers = self._waiting(team), self.trial.drivers
+        if driver and driver_key(driver, drivers) not in [
+            driver_key(n, drivers) for n in own.drivers
+        ]:
             raise PitbookError(
-                f"{name} has no entry for {driver} in round {label}. "
-                f"It has entered: {', '.join(entered) or 'nobody'}."
+                f"{own.team} has no entry for {driver} in round {label}. "
+                f"It has entered: {', '.join(own.drivers) or 'nobody'}."
             )
-        filings = self._tray.filings(label)
-        filings.append(Retraction(team=name, time=after_all(filings), driver=driver or ""))
-        self._tray.store(label, filings)
-        left = standing_sheets(filings, self._drivers).get(name_key(name))
-        return overview.retracted(name, label, driver, _hash_of(left, label) if left else None)
+        time = after_all(self.tray.filings(label))
+        self.tray.add(label, [Retraction(driver or "", team=own.team, time=time)])
+        left = self.standing(label).get(name_key(own.team))
+        return overview.retracted(own.team, label, driver, left.hash(label) if left else None)
+
+    def interpret(self, team: str, line: int, text: str, reason: str) -> Report:
+        label, own = self._waiting(team)
+        sheets = {sourced.sheet: own.typed[sourced.sheet] for sourced in own.lines}
+        sheet, typed, meant = find_line(sheets, line, one_line(text))
+        reading = LineInterpreted(own.team, line, typed, meant, reason)
+        own.interpret(sheet, reading)
+        if fault := objection(own.lines, reading):
+            cause = Wording(self.say.game, "en")(f"fault.{fault.reason}", **fault.args)
+            raise PitbookError(f"{meant}: {cause}")
+        time = after_all(self.tray.filings(label))
+        self.tray.add(label, [Interpretation(sheet, reading, team=own.team, time=time)])
+        receipt = Clerk(self.trial, self.say).receipt(own, label, None)
+        return Report(receipt_text(receipt, "desk.receipt.title", self.say), plain(receipt))
+
+    def outbox(self, folder: Path, kinds: Sequence[str], sender: str | None) -> Report:
+        from ledger.desk.mailing import WRITERS
+        from ledger.desk.outbox import write_drafts
+
+        if unknown := [kind for kind in kinds if kind not in WRITERS]:
+            raise PitbookError(f"A draft is one of {', '.join(WRITERS)}, not {unknown[0]!r}.")
+        kinds = list(dict.fromkeys(kinds or WRITERS))
+        return write_drafts(
+            folder, [d for kind in kinds for d in WRITERS[kind](self)], kinds, sender
+        )
 
     def status(self) -> Report:
-        self._state.commitment = self._history.commitment()
+        self.state.commitment = self.history.commitment()
         if not self._private.root.is_dir():
-            return overview.status(self._state, None, {})
-        held = {label: self.standing(label) for label in self._coming_rounds()[1:]}
-        return overview.status(self._state, self.standing(), held)
+            return overview.status(self.state, None, {})
+        held = {label: self.standing(label) for label in self.coming_rounds()[1:]}
+        return overview.status(self.state, self.standing(), held)
 
     def players(self) -> Report:
-        return overview.players(self._state, self._players, self.standing())
+        joining = [own.team for own in self.standing().values() if own.team not in self.state.teams]
+        names = [*sorted(self.state.teams, key=name_key), *joining]
+        return overview.players([self.player(name) for name in names], joining)
 
     def form(self, team: str | None) -> str:
-        name = None if team is None else known_name("team", team, self._state.teams)
-        return forms.team_form(self._state, name, self._say)
+        name = None if team is None else known_name("team", team, self.state.teams)
+        return forms.team_form(self.state, name, self.say)
 
     def master_form(self) -> str:
-        return forms.master_form(self._state)
+        return forms.master_form(self.state)
 
     def paperwork(self, master: Path | None) -> Paperwork:
-        label, standing = self._state.open_round, self.standing().values()
-        events = [event for sheets in standing for event in sheets.inputs(label)]
-        players = [player for sheets in standing if (player := self._news_of_player(sheets))]
-        if master:
-            from ledger.intake.turbo2000.master_sheet import read_master_sheet
+        label = self.state.open_round
+        events = [event for own in self.standing().values() for event in own.inputs(label)]
+        teams = {filings[-1].team for filings in self._filings_by_team.values()}
+        players = [
+            replace(player, since=label, handover=False)
+            for team in sorted(teams)
+            if (player := self.player(team)) != self._on_record(team)
+        ]
+        if master is None:
+            return Paperwork(events, players)
+        from ledger.intake.turbo2000.master_sheet import read_master_sheet
 
-            orders = read_master_sheet(master, label)
-            doubts = list(_doubts(orders.events, self._state))
-            return Paperwork([*events, *orders.events], [*players, *orders.players], doubts)
-        return Paperwork(events, players)
+        orders = read_master_sheet(master, label)
+        doubts = list(_doubts(orders.events, self.state))
+        return Paperwork([*events, *orders.events], [*players, *orders.players], doubts)
 
     def corrected(self, play: Play, before: State, correction: Correction) -> Paperwork:
-        return past_sheets.corrected(play, before, correction, self._say)
+        return past_sheets.corrected(play, before, correction, self.say)
 
     def compare(self, paths: Sequence[Path], say: Wording) -> Report:
-        return past_sheets.compare(self._history, paths, say)
-
-    def _news_of_player(self, sheets: Standing) -> Player | None:
-        """A player can change his address on a sheet. Only a handover changes the player."""
-        known = self._players.get(name_key(sheets.team))
-        if known is None or sheets.team not in self._state.teams:
-            known = Player(sheets.team, "")
-        if _is_another(known, sheets.player):
-            return None
-        news = replace(
-            known, name=known.name or sheets.player, address=sheets.address or known.address
-        )
-        return (
-            None if news == known else replace(news, since=self._state.open_round, handover=False)
-        )
-
-    def _coming_rounds(self) -> list[str]:
-        now = split_round(self._state.open_round)
-        return [str(now), *(label for label in self._tray.rounds() if split_round(label) > now)]
-
-    def _store(self, taken: list[Taken], filed: Callable[[str], list[Filing]]) -> None:
-        for label in dict.fromkeys(item.round for item in taken):
-            new = [item.submission for item in taken if item.round == label]
-            self._tray.store(label, [*filed(label), *new])
-
-    def _receipts(
-        self, counter: Counter, filed: Callable[[str], list[Filing]], players: dict[str, Player]
-    ) -> list[Receipt]:
-        receipts = []
-        so_far: dict[tuple[str, str], list[Filing]] = {}
-        for taken in counter.taken:
-            key = name_key(taken.submission.team)
-            if (taken.round, key) not in so_far:
-                own = [filing for filing in filed(taken.round) if name_key(filing.team) == key]
-                so_far[taken.round, key] = own
-            filings = so_far[taken.round, key]
-            before = standing_sheets(filings, self._drivers).get(key)
-            filings.append(taken.submission)
-            after = standing_sheets(filings, self._drivers)[key]
-            notes = list(self._notes(taken, before, players.get(key)))
-            receipts.append(self._receipt(taken, after, notes))
-        return receipts
-
-    def _receipt(self, taken: Taken, standing: Standing, notes: list[str]) -> Receipt:
-        own = Receipt(
-            team=standing.team,
-            round=taken.round,
-            files=taken.submission.files,
-            hash=_hash_of(standing, taken.round),
-            notes=notes,
-            understood=receipt.understood_lines(standing),
-            faults=[],
-            passed_over=list(receipt.skipped_lines(taken.letters)),
-        )
-        if taken.round != self._state.open_round:
-            own.faults = receipt.spelling_faults(standing, self._say)
-        else:
-            inputs = standing.inputs(taken.round)
-            trial = try_sheets(
-                self._history.game, self._state, self._drivers, standing.team, inputs
-            )
-            receipt.add_trial(own, standing, trial.events, self._state, self._say)
-        return own
-
-    def _notes(self, taken: Taken, before: Standing | None, player: Player | None) -> Iterable[str]:
-        say, state, submission = self._say, self._state, taken.submission
-        if taken.round != state.open_round:
-            yield say("desk.note.held")
-        if submission.late:
-            yield say("desk.note.late", deadline=state.deadline)
-        if taken.round_assumed:
-            yield say("desk.note.no_round", round=taken.round)
-        if name_key(submission.team) not in state.makers and submission.address:
-            meant = near_miss(submission.team, state.teams)
-            yield say("desk.note.new_team", team=submission.team, meant=meant)
-        on_record = player or Player(submission.team, "", before.player if before else "")
-        if _is_another(on_record, submission.player):
-            yield say("desk.note.other_player", team=submission.team)
-        if before and before.order_sheet and submission.order_sheet:
-            yield say("desk.note.replaced_orders", file=before.order_sheet)
-        again = {
-            driver_key(name, self._drivers)
-            for name in Standing("", entries=submission.entries).drivers
-        }
-        replaced = [
-            name
-            for name in (before.drivers if before else ())
-            if (submission.order_sheet and again) or driver_key(name, self._drivers) in again
-        ]
-        if replaced:
-            yield say("desk.note.replaced_entries", drivers=replaced)
-
-    def _report(self, receipts: list[Receipt], refusals: list[RefusalError], title: str) -> Report:
-        messages = tuple(refusal.message(self._say) for refusal in refusals)
-        refused = [
-            {
-                "file": refusal.source,
-                "line": refusal.line,
-                "reason": refusal.reason,
-                "message": text,
-            }
-            for refusal, text in zip(refusals, messages, strict=True)
-        ]
-        texts = [layout.page(receipt.receipt_text(own, title, self._say)) for own in receipts]
-        data = {"receipts": plain(receipts), "refused": refused}
-        return Report("\n\n".join(texts), data, not refusals, messages)
-
-
-def _hash_of(standing: Standing, round_label: str) -> str:
-    return sheet_hash(round_label, standing.team, (line.order for line in standing.lines))
-
-
-def _is_another(player: Player, name: str) -> bool:
-    """Erika, Erika Muster and E. Muster are the same player: they share a word."""
-    known, given = (set(name_key(text).split()) for text in (player.name, name))
-    return bool(known and given and not known & given)
+        return past_sheets.compare(self.history, paths, say)
 
 
 def _doubts(orders: Iterable[Event], state: State) -> Iterator[str]:
@@ -262,7 +226,6 @@ def _doubts(orders: Iterable[Event], state: State) -> Iterator[str]:
             yield f"The deadline {order.deadline} is past, so every sheet will be flagged as late."
         elif isinstance(order, PartsCorrection) and order.quantity > 0:
             maker = split_part(order.part).maker
-            if name_key(maker) not in state.makers and (
-                meant := near_miss(maker, state.makers.values())
-            ):
+            meant = near_miss(maker, state.makers.values())
+            if meant and name_key(maker) not in state.makers:
                 yield f"{order.part} brings in a new maker, {maker}. Did you mean {meant}?"

@@ -87,6 +87,7 @@ def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> 
         rows.append(row("desk.form.free", [str(driver) for driver in free], year=year))
     name = team.name if team else ""
     deals = [d.text for d in listing.open_deals(state) if d.team != name and d.to in (None, name)]
+    own_deals = [deal.text for deal in listing.open_deals(state) if deal.team == name]
     race = say("gazette.next.title", round=state.open_round, name=state.race.name)
     deadline = (
         [(say("gazette.next.deadline"), [say.moment(state.deadline)])] if state.deadline else []
@@ -95,15 +96,16 @@ def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> 
         *_comment(say("desk.form.intro")),
         "#",
         *rows_lines(rows, "# "),
-        *(
-            ["#", f"# {say('desk.form.open_deals')}", *(f"#   {text}" for text in deals)]
-            if deals
-            else []
-        ),
+        *_deal_comments(say("desk.form.own_deals"), own_deals),
+        *_deal_comments(say("desk.form.open_deals"), deals),
         "#",
         *_comment(race),
         *rows_lines([*race_rows(state.race, say), *deadline], "#   "),
     ]
+
+
+def _deal_comments(title: str, deals: list[str]) -> list[str]:
+    return ["#", f"# {title}", *(f"#   {text}" for text in deals)] if deals else []
 
 
 def _entry_sheet(

@@ -1,54 +1,87 @@
-"""The files handed to `submit` or `check`, read as sheets."""
+"""What is handed to `submit` or `check`, read as sheets."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from events.turbo2000.orders import as_understood
 from ledger.intake.faults import RefusalError
-from ledger.intake.text import normalise, read_text
+from ledger.intake.post import open_post
+from ledger.intake.text import normalise
 from ledger.intake.turbo2000.reading import FilledSheet, read_sheets
 from ledger.intake.turbo2000.sheets import PassedOver
 
-# What file managers and editors leave in folders.
-_CLUTTER = ("thumbs.db", "desktop.ini")
+if TYPE_CHECKING:
+    from ledger.intake.mail import Mail
 
 
 @dataclass
 class Letter:
-    """One file. It is taken whole or not at all."""
+    """One file or one mail. It is taken whole or not at all."""
 
     source: str
-    sheets: list[FilledSheet]
-    passed_over: list[PassedOver]
+    sheets: list[FilledSheet] = field(default_factory=list)
+    # By source: a mail's attachments have their own lines.
+    passed_over: dict[str, list[PassedOver]] = field(default_factory=dict)
+    mail: "Mail | None" = None
+    in_folder: bool = False
+    refusal: RefusalError | None = None
+
+    def personal(self, team: str, key: str) -> str:
+        """One sheet's password or address holds for all of the team's sheets in the letter."""
+        own = (s for s in self.sheets if s.team.casefold() == team.casefold())
+        return next((sheet.personal[key] for sheet in own if key in sheet.personal), "")
 
 
-def read_letters(paths: Sequence[Path]) -> Iterator[Letter | RefusalError]:
-    seen: set[Path] = set()
-    for given in paths:
-        files = _files_in(given) if given.is_dir() else [given]
-        if not files:
-            yield RefusalError(given, "empty_folder")
-        for path in files:
-            if (resolved := path.resolve()) not in seen:
-                seen.add(resolved)
-                try:
-                    yield letter_in(read_text(path), str(path))
-                except RefusalError as refusal:
-                    yield refusal
+def read_letters(paths: Sequence[Path]) -> Iterator[Letter]:
+    for item in open_post(paths):
+        if isinstance(item, RefusalError):
+            yield Letter(item.source, refusal=item)
+        else:
+            letter = letter_in(item.content, item.source)
+            letter.in_folder = item.in_folder
+            yield letter
 
 
-def letter_in(text: str, source: str) -> Letter:
-    sheets, passed_over = read_sheets(normalise(text), source)
-    if not sheets:
-        quotes = any(line.why == "quoted" for line in passed_over)
-        raise RefusalError(source, "only_quoted" if quotes else "no_sheet")
-    return Letter(source, sheets, passed_over)
+def letter_in(content: "str | Mail", source: str) -> Letter:
+    letter = Letter(source, mail=None if isinstance(content, str) else content)
+    try:
+        if isinstance(content, str):
+            letter.sheets, letter.passed_over[source] = read_sheets(normalise(content), source)
+        else:
+            _read_mail(letter, content)
+        if not letter.sheets:
+            raise _nothing_in(letter)
+    except RefusalError as refusal:
+        letter.sheets, letter.refusal = [], refusal
+    return letter
 
 
-def _files_in(folder: Path) -> list[Path]:
-    def wanted(path: Path) -> bool:
-        hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        backup = path.name.endswith("~")
-        return path.is_file() and not (hidden or backup or path.name.lower() in _CLUTTER)
+def gist(sheet: FilledSheet) -> object:
+    orders = [as_understood(order) for order in (*sheet.orders, *sheet.entries)]
+    return sheet.team.casefold(), sheet.round, sheet.order_sheet, orders
 
-    return sorted(filter(wanted, folder.rglob("*")))
+
+def _read_mail(letter: Letter, mail: "Mail") -> None:
+    for number, text in enumerate(mail.texts, 1):
+        source = (
+            f"{letter.source} ({text.name or number})" if number > 1 or text.name else letter.source
+        )
+        readings = (read_sheets(version, source) for version in text.versions)
+        first = next(readings)
+        sheets, passed_over = first if first[0] else next((r for r in readings if r[0]), first)
+        # Careful players paste their sheet, and attach it as well.
+        earlier = [gist(sheet) for sheet in letter.sheets]
+        letter.sheets += [sheet for sheet in sheets if gist(sheet) not in earlier]
+        letter.passed_over[source] = passed_over
+    unread = [PassedOver(0, "attachment", name) for name in mail.unread_attachments]
+    letter.passed_over.setdefault(letter.source, []).extend(unread)
+
+
+def _nothing_in(letter: Letter) -> RefusalError:
+    skipped = [line for lines in letter.passed_over.values() for line in lines]
+    if any(line.why == "quoted" and line.has_keyword for line in skipped):
+        return RefusalError(letter.source, "only_quoted")
+    attachments = ", ".join(line.text for line in skipped if line.why == "attachment")
+    return RefusalError(letter.source, "no_sheet", attachments=attachments)

@@ -23,6 +23,7 @@ def _sheet_summary(sheets: Standing, state: State) -> dict[str, Any]:
         "drivers": sheets.drivers,
         "empty": not sheets.lines,
         "late": sheets.late,
+        "unknown_sender": sheets.unknown_sender or None,
         "new": sheets.team not in state.teams,
     }
 
@@ -35,6 +36,7 @@ def _describe(sheet: dict[str, Any]) -> list[str]:
         f"entered: {' and '.join(sheet['drivers'])}" if sheet["drivers"] else "",
         "new team" if sheet["new"] else "",
         "LATE" if sheet["late"] else "",
+        f"UNKNOWN SENDER {sheet['unknown_sender']}" if sheet["unknown_sender"] else "",
     ]
     return layout.commas([word for word in words if word])
 
@@ -56,6 +58,7 @@ def status(
         "commitment": state.commitment,
         "sheets": None if standing is None else sheets,
         "missing": None if standing is None else missing,
+        "last_senders": [team for team in state.senders if team in state.teams],
         "held": later,
         "beyond_limit": debtors,
     }
@@ -90,27 +93,27 @@ def _names(teams: list[str]) -> list[str]:
     return layout.fill(layout.commas(teams), "  ") if teams else []
 
 
-def players(state: State, known: dict[str, Player], standing: dict[str, Standing]) -> Report:
-    rows = []
-    for team in teams_by_name(state):
-        player = known.get(name_key(team.name), Player(team.name, ""))
-        rows.append(
-            {"team": team.name, "player": player.name, "address": player.address, "joining": False}
-        )
-    rows += [
-        {"team": own.team, "player": own.player, "address": own.address, "joining": True}
-        for own in standing.values()
-        if own.team not in state.teams
+def players(known: list[Player], joining: list[str]) -> Report:
+    rows = [
+        {
+            "team": player.team,
+            "player": player.name,
+            "address": player.address,
+            "joining": player.team in joining,
+            "has_password": bool(player.password),
+        }
+        for player in known
     ]
     cells = [
         (
-            f"{row['team']}{' (joining)' * bool(row['joining'])}",
-            str(row["player"] or "?"),
-            str(row["address"] or "?"),
+            player.team + " (joining)" * (player.team in joining),
+            player.name or "?",
+            player.address or "?",
+            "has a password" * bool(player.password),
         )
-        for row in rows
+        for player in known
     ]
-    lines = layout.table([("Team", "Player", "Address"), *cells], "<<<", "")
+    lines = layout.table([("Team", "Player", "Address", ""), *cells], "<<<<", "")
     return Report(layout.page(lines if rows else ["No team has joined yet."]), rows)
 
 

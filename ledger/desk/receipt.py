@@ -1,26 +1,27 @@
 """A receipt: what was understood, what is wrong with it, and what it would cost."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from events.base import Event
-from events.common import LineRejected, MoneyPaid, Remark, team_account
+from events.common import Arguments, LineRejected, MoneyPaid, Remark, team_account
 from events.names import near_miss
 from events.turbo2000.orders import UnreadableOrder
 from events.turbo2000.race import EntryAccepted
-from ledger.desk.letters import Letter
+from events.turbo2000.teams import TeamJoined
+from ledger.desk.blunders import blunders
+from ledger.desk.filings import Skipped, Sourced, Submission
+from ledger.desk.trial import Trial
 from ledger.desk.waiting import Standing
 from ledger.rules.turbo2000.sheets import rule_broken_by
-from projections.reports import layout
+from projections.reports.journal import in_words
 from projections.reports.turbo2000.sheet_text import order_lines
-from projections.state.turbo2000 import State
 from projections.wording import Wording
 
 Severity = Literal["rejected", "notice", "warning"]
-# These depend on what other teams do, or on the dice.
+# These depend on what other teams do.
 _UNCERTAIN_INCOME = ("deal", "penalty")
 
 
@@ -44,16 +45,7 @@ class Fault(Struct):
 class CarFigures(Struct):
     driver: str
     performance: int
-    unspent: int
     risk: int
-
-
-class Skipped(Struct):
-    file: str
-    first: int
-    last: int
-    why: str
-    text: str
 
 
 class Receipt(Struct):
@@ -65,162 +57,133 @@ class Receipt(Struct):
     hash: str
     notes: list[str]
     understood: list[Understood]
-    faults: list[Fault]
     passed_over: list[Skipped]
+    faults: list[Fault] = []
     cars: list[CarFigures] = []
     cash: int | None = None
     money: dict[str, int] = {}
     cash_left: int | None = None
 
 
-def understood_lines(standing: Standing) -> list[Understood]:
-    return [
-        Understood(line.file, line.order.line, text)
-        for line in standing.lines
-        if (text := order_lines(line.order))
-    ]
+class Clerk:
+    def __init__(self, trial: Trial, say: Wording) -> None:
+        self._trial, self._state, self._say = trial, trial.state, say
 
-
-def skipped_lines(letters: Sequence[Letter]) -> Iterator[Skipped]:
-    for letter in letters:
-        for why, group in groupby(letter.passed_over, lambda line: line.why):
-            lines = list(group)
-            runs = [lines] if why != "prose" else [[line] for line in lines]
-            for run in runs:
-                yield Skipped(letter.source, run[0].line, run[-1].line, why, run[0].text)
-
-
-def spelling_faults(standing: Standing, say: Wording) -> list[Fault]:
-    """All that can be said of a sheet for a later round."""
-    return [
-        Fault(
-            line.file,
-            order.line,
-            "rejected",
-            rule_broken_by(order),
-            order.reason,
-            say(f"fault.{order.reason}", **order.args),
-            order.text,
+    def receipt(self, standing: Standing, label: str, submission: Submission | None) -> Receipt:
+        acts = [*filter(None, [standing.redated]), *standing.interpretations]
+        receipt = Receipt(
+            team=standing.team,
+            round=label,
+            files=submission.files if submission else [],
+            hash=standing.hash(label),
+            notes=[
+                *(submission.notes if submission else ()),
+                *(in_words(a, self._say) for a in acts),
+            ],
+            understood=[
+                Understood(line.file, line.order.line, text)
+                for line in standing.lines
+                if (text := order_lines(line.order))
+            ],
+            passed_over=submission.passed_over if submission else [],
         )
-        for line in standing.lines
-        if isinstance(order := line.order, UnreadableOrder)
-    ]
+        if label == self._state.open_round:
+            self._add_trial(receipt, standing)
+        else:
+            receipt.notes.insert(0, self._say("desk.note.held"))
+            receipt.faults += [
+                self._fault(standing, line, 0, "rejected", rule_broken_by(o), o.reason, o.args)
+                for line in standing.lines
+                if isinstance(o := line.order, UnreadableOrder)
+            ]
+        for skipped in receipt.passed_over:
+            if skipped.why == "after_closing":
+                words = (self._say("warning.order_after_closing"), skipped.text)
+                receipt.faults.append(
+                    Fault(
+                        skipped.file, skipped.first, "warning", "T3", "order_after_closing", *words
+                    )
+                )
+        receipt.faults.sort(key=lambda fault: (not fault.line, fault.file, fault.line))
+        return receipt
 
+    def _add_trial(self, receipt: Receipt, standing: Standing) -> None:
+        played, team = self._trial.run(standing), self._state.teams.get(standing.team)
+        events, account = played.events, team_account(standing.team)
+        for event in events:
+            if isinstance(event, Remark):
+                severity: Severity = "rejected" if isinstance(event, LineRejected) else "notice"
+                line = _line_behind(event, events, standing)
+                facts = (event.rule, event.reason, event.args)
+                receipt.faults.append(self._fault(standing, line, event.line, severity, *facts))
+            elif isinstance(event, TeamJoined):
+                meant = near_miss(event.team, self._state.teams)
+                receipt.notes.insert(
+                    0, self._say("desk.note.new_team", team=event.team, meant=meant)
+                )
+            elif isinstance(event, EntryAccepted):
+                receipt.cars.append(CarFigures(event.driver, event.performance, event.risk))
+            elif isinstance(event, MoneyPaid) and account in (event.payer, event.payee):
+                amount = event.amount if event.payee == account else -event.amount
+                if amount < 0 or event.reason not in _UNCERTAIN_INCOME:
+                    receipt.money[event.reason] = receipt.money.get(event.reason, 0) + amount
+        if standing.team in played.state.teams:
+            receipt.cash = team.cash if team else 0
+            receipt.cash_left = receipt.cash + sum(receipt.money.values())
+        for about, rule, reason, args in blunders(team, events, played.state) if team else ():
+            line = _line_behind(about, events, standing) if about else None
+            receipt.faults.append(self._fault(standing, line, 0, "warning", rule, reason, args))
 
-def add_trial(
-    receipt: Receipt, standing: Standing, events: Sequence[Event], state: State, say: Wording
-) -> None:
-    """`events` are those of the trial: the opening, the sheet, its orders, and their outcomes."""
-    account, team = team_account(standing.team), state.teams.get(standing.team)
-    for event in events:
-        if isinstance(event, Remark):
-            receipt.faults.append(_fault(event, standing, state, say))
-        elif isinstance(event, EntryAccepted):
-            unspent = event.performance - sum(event.points)
-            receipt.cars.append(CarFigures(event.driver, event.performance, unspent, event.risk))
-        elif isinstance(event, MoneyPaid) and account in (event.payer, event.payee):
-            amount = event.amount if event.payee == account else -event.amount
-            if amount < 0 or event.reason not in _UNCERTAIN_INCOME:
-                receipt.money[event.reason] = receipt.money.get(event.reason, 0) + amount
-    if team or receipt.money:
-        receipt.cash = team.cash if team else 0
-        receipt.cash_left = receipt.cash + sum(receipt.money.values())
-    receipt.faults.sort(key=lambda fault: (fault.file, fault.line))
-
-
-def _fault(remark: Remark, standing: Standing, state: State, say: Wording) -> Fault:
-    position = (remark.cause or 0) - 2
-    line = standing.lines[position] if position >= 0 else None
-    meant = _meant(remark, standing.team, state)
-    return Fault(
-        file=line.file if line else standing.order_sheet or standing.lines[0].file,
-        line=remark.line,
-        severity="rejected" if isinstance(remark, LineRejected) else "notice",
-        rule=remark.rule,
-        reason=remark.reason,
-        message=say.remark(remark),
-        text=line.order.text if line and "\n" not in line.order.text else "",
-        advice=say("desk.receipt.meant", meant=meant) if meant else "",
-    )
-
-
-def _meant(remark: Remark, team: str, state: State) -> str | None:
-    typed = str(remark.args.get("name") or remark.args.get("part") or "")
-    stock = state.teams[team].stock if team in state.teams else {}
-    candidates: dict[str, Iterable[str]] = {
-        "unknown_driver": state.drivers,
-        "unknown_team": state.teams,
-        "unknown_maker": state.makers.values(),
-        "part_not_listed": stock,
-        "nothing_to_scrap": stock.keys() - {typed},
-    }
-    return near_miss(typed, candidates.get(remark.reason, ()))
-
-
-def receipt_text(receipt: Receipt, title: str, say: Wording) -> list[str]:
-    heading = layout.wrap(say(title, team=receipt.team, round=receipt.round))
-    files = say("desk.receipt.files", files=receipt.files)
-    understood = [
-        line
-        for item in receipt.understood
-        for n, text in enumerate(item.text)
-        for line in layout.wrap(text, f"{'' if n else item.line:>5}  ")
-    ]
-    skipped = [
-        say(
-            "desk.receipt.lines",
-            file=s.file,
-            first=s.first,
-            last=s.last != s.first and s.last,
-            why=s.why,
-            text=s.text,
+    def _fault(
+        self,
+        standing: Standing,
+        line: Sourced | None,
+        number: int,
+        severity: Severity,
+        rule: str,
+        reason: str,
+        args: Arguments,
+    ) -> Fault:
+        say, number = self._say, number or (line.order.line if line else 0)
+        typed = (
+            [text for n, text in standing.typed.get(line.sheet, ()) if n == number] if line else []
         )
-        for s in receipt.passed_over
-    ]
-    cars = [
-        say(
-            "desk.receipt.car",
-            driver=c.driver,
-            performance=c.performance,
-            unspent=c.unspent,
-            risk=c.risk,
+        if len(typed) > 1 and line:
+            typed = [text for text in typed if text in line.order.text.split("\n")]
+        meant = self._meant(reason, args, standing.team)
+        advice = [say("desk.receipt.meant", meant=meant)] if meant else []
+        if say.entry(f"fix.{reason}"):
+            advice.append(say(f"fix.{reason}", **{"team": standing.team} | args))
+        return Fault(
+            file=line.file if line else "",
+            line=number,
+            severity=severity,
+            rule=rule,
+            reason=reason,
+            message=say(f"{'warning' if severity == 'warning' else 'fault'}.{reason}", **args),
+            text=typed[0] if len(typed) == 1 else "",
+            advice=" ".join(advice),
         )
-        for c in receipt.cars
-    ]
-    return layout.paragraphs(
-        [*heading, "=" * len(heading[0]), files, *layout.sentences(receipt.notes, "")],
-        layout.section(
-            say("desk.receipt.understood"), understood or [f"  {say('desk.receipt.nothing')}"]
-        ),
-        layout.section(say("desk.receipt.faults"), _fault_lines(receipt.faults, say))
-        or [say("desk.receipt.no_faults")],
-        layout.section(say("desk.receipt.cars"), layout.sentences(cars)),
-        layout.section(say("desk.receipt.money"), _money_lines(receipt, say)),
-        layout.section(say("desk.receipt.passed_over"), layout.sentences(skipped)),
-        [say("desk.receipt.hash"), f"  {receipt.hash}"],
-    )
+
+    def _meant(self, reason: str, args: Arguments, team: str) -> str | None:
+        state, typed = self._state, str(args.get("name") or args.get("part") or "")
+        stock = state.teams[team].stock if team in state.teams else {}
+        candidates: dict[str, Iterable[str]] = {
+            "unknown_driver": state.drivers,
+            "unknown_team": state.teams,
+            "unknown_maker": state.makers.values(),
+            "part_not_listed": stock,
+            "nothing_to_scrap": () if typed in stock else stock,
+        }
+        if reason == "unknown_driver" and not near_miss(typed, state.drivers):
+            surnames = {name.rpartition(" ")[2]: name for name in state.drivers}
+            return surnames.get(near_miss(typed, surnames) or "")
+        return near_miss(typed, candidates[reason]) if reason in candidates else None
 
 
-def _fault_lines(faults: list[Fault], say: Wording) -> list[str]:
-    lines = []
-    for fault in faults:
-        place = say("refusal.place", file=fault.file, line=fault.line)
-        lines.append(
-            "  " + say("desk.receipt.fault", place=place, severity=fault.severity, rule=fault.rule)
-        )
-        if fault.text:
-            lines += layout.wrap(fault.text, "    > ", "      ")
-        lines += layout.wrap(f"{fault.message} {fault.advice}", "    ")
-    return lines
-
-
-def _money_lines(receipt: Receipt, say: Wording) -> list[str]:
-    if receipt.cash is None or receipt.cash_left is None:
-        return []
-    rows = [(say("desk.receipt.cash"), say.number(receipt.cash))]
-    for reason, amount in receipt.money.items():
-        label = say("desk.receipt.purchases" if reason == "deal" else f"term.payment.{reason}")
-        rows.append((label, say.number(amount, signed=True)))
-    return layout.table(
-        [*rows, (say("desk.receipt.cash_left"), say.number(receipt.cash_left))], "<>"
-    )
+def _line_behind(event: Event, events: Sequence[Event], standing: Standing) -> Sourced | None:
+    """A trial's events are its opening, the sheet, the orders in their order, and the outcomes."""
+    index = 0
+    while (cause := getattr(event, "cause", None)) is not None:
+        index, event = cause, events[cause]
+    return standing.lines[index - 2] if 0 <= index - 2 < len(standing.lines) else None

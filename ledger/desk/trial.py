@@ -13,6 +13,7 @@ from events.base import Event
 from events.common import RoundOpened
 from events.names import name_key
 from events.turbo2000.orders import BuyOrder, DealOrder
+from ledger.desk.waiting import Standing
 from ledger.dice import Dice, Roll
 from ledger.game import Game
 from ledger.rules.proceedings import Proceedings
@@ -27,15 +28,19 @@ class _LuckyDice(Dice):
         return roll if name.startswith("lot/") else roll._replace(face=sides - 1)
 
 
-def try_sheets(
-    game: Game[State], state: State, drivers: DriverDirectory, team: str, inputs: Sequence[Event]
-) -> Proceedings[State]:
-    small = game.fold.copy(_narrowed(state, drivers, team, inputs))
-    _stock_sellers(small, inputs)
-    opened = RoundOpened(state.open_round, game.rules_version)
-    proceedings = Proceedings(game.fold, small, [opened, *inputs], _LuckyDice(b""))
-    game.deciders[game.rules_version](proceedings)
-    return proceedings
+class Trial:
+    def __init__(self, game: Game[State], state: State) -> None:
+        self._game, self.state = game, state
+        self.drivers = DriverDirectory(state.drivers)
+
+    def run(self, standing: Standing) -> Proceedings[State]:
+        game, inputs = self._game, standing.inputs(self.state.open_round)
+        small = game.fold.copy(_narrowed(self.state, self.drivers, standing.team, inputs))
+        _stock_sellers(small, inputs)
+        opened = RoundOpened(small.open_round, game.rules_version)
+        proceedings = Proceedings(game.fold, small, [opened, *inputs], _LuckyDice(b""))
+        game.deciders[game.rules_version](proceedings)
+        return proceedings
 
 
 def _narrowed(state: State, drivers: DriverDirectory, team: str, inputs: Sequence[Event]) -> State:

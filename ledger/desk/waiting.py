@@ -1,56 +1,30 @@
-"""The sheets that wait for a round, and which of them stand."""
+"""Which of the sheets that were handed in stand."""
 
-import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from functools import reduce
-from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from events.base import Event
 from events.names import name_key
-from events.turbo2000 import EVENTS
-from events.turbo2000.orders import Order, SheetReceived, sheet_hash
+from events.turbo2000.orders import (
+    LineInterpreted,
+    SheetReceived,
+    SheetRedated,
+    as_understood,
+    sheet_hash,
+)
+from ledger.desk.filings import (
+    Filing,
+    Interpretation,
+    Retraction,
+    Sourced,
+    Submission,
+    Typed,
+    in_order,
+)
+from ledger.desk.interpretation import reread
 from ledger.rules.turbo2000.office import DriverDirectory
-from ledger.store.private import Private
-
-if TYPE_CHECKING:
-    AnyOrder = Order
-else:
-    AnyOrder = reduce(operator.or_, (sort for sort in EVENTS if issubclass(sort, Order)))
-
-
-class Sourced(Struct, frozen=True):
-    file: str
-    order: AnyOrder
-
-
-class Filing(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
-    """Nothing that is filed is ever changed: a later filing overrides it."""
-
-    team: str
-    time: datetime
-
-
-class Submission(Filing, tag="submission"):
-    files: list[str] = []
-    # The file with the order sheet, if there is one.
-    order_sheet: str = ""
-    orders: list[Sourced] = []
-    entries: list[Sourced] = []
-    player: str = ""
-    address: str = ""
-    late: bool = False
-
-
-class Retraction(Filing, tag="retraction"):
-    driver: str = ""
-
-
-_FILINGS: Any = Submission | Retraction
 
 
 @dataclass
@@ -61,10 +35,14 @@ class Standing:
     order_sheet: str = ""
     orders: list[Sourced] = field(default_factory=list)
     entries: list[Sourced] = field(default_factory=list)
+    typed: dict[str, list[Typed]] = field(default_factory=dict)
     player: str = ""
     address: str = ""
     signed: bool = False
     late: bool = False
+    unknown_sender: str = ""
+    redated: SheetRedated | None = None
+    latest: Submission | None = None
 
     @property
     def lines(self) -> list[Sourced]:
@@ -72,22 +50,38 @@ class Standing:
 
     @property
     def drivers(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(driver_of, self.entries))))
+        return drivers_of(self.entries)
+
+    @property
+    def interpretations(self) -> list[LineInterpreted]:
+        return list(dict.fromkeys(note for line in self.lines for note in line.interpretations))
+
+    def hash(self, round_label: str) -> str:
+        return sheet_hash(round_label, self.team, (line.order for line in self.lines))
 
     def inputs(self, round_label: str) -> list[Event]:
-        orders = [replace(line.order, team=self.team) for line in self.lines]
         received = SheetReceived(
             team=self.team,
-            hash=sheet_hash(round_label, self.team, orders),
+            hash=self.hash(round_label),
             order_sheet=bool(self.order_sheet),
             signed=self.signed,
             late=self.late,
         )
-        return [received, *orders]
+        orders = [replace(line.order, team=self.team) for line in self.lines]
+        return [received, *orders, *filter(None, [self.redated]), *self.interpretations]
+
+    def interpret(self, sheet: str, reading: LineInterpreted) -> None:
+        self.orders, self.entries, self.typed[sheet] = reread(
+            self.orders, self.entries, self.typed.get(sheet, []), sheet, reading
+        )
 
 
 def driver_of(line: Sourced) -> str:
     return str(getattr(line.order, "driver", ""))
+
+
+def drivers_of(entries: Iterable[Sourced]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(driver_of, entries))))
 
 
 def driver_key(typed: str, drivers: DriverDirectory) -> str:
@@ -100,61 +94,53 @@ def standing_sheets(
 ) -> dict[str, Standing]:
     """By the teams' keys, and in their order: T3 forbids that the order of arrival matters."""
     standing = {name_key(own.team): own for own in earlier}
-    for filing in sorted(filings, key=lambda filing: filing.time):
+    for filing in in_order(filings):
         key = name_key(filing.team)
         own = standing.setdefault(key, Standing(filing.team))
-        if isinstance(filing, Submission):
-            _add(own, filing, drivers)
-        elif isinstance(filing, Retraction) and filing.driver:
-            _drop_entries(own, [filing.driver], drivers)
-        else:
-            own = Standing(filing.team)
+        match filing:
+            case Submission():
+                _add(own, filing, drivers)
+            case Interpretation():
+                own.interpret(filing.sheet, filing.reading)
+            case Retraction(driver=""):
+                own = Standing(filing.team)
+            case Retraction():
+                _drop_entries(own, [filing.driver], drivers)
         if not (own.order_sheet or own.entries):
             del standing[key]
     return dict(sorted(standing.items()))
 
 
 def _add(own: Standing, submission: Submission, drivers: DriverDirectory) -> None:
+    before = own.lines if own.order_sheet or own.entries else None
     if submission.order_sheet:
         own.team, own.order_sheet = submission.team, submission.order_sheet
         own.orders = submission.orders
     if submission.order_sheet and submission.entries:
-        own.entries = []
-    # Faults that belong to no driver go with anything new, or nothing could ever clear them.
-    _drop_entries(own, ["", *map(driver_of, submission.entries)], drivers)
+        own.entries, own.redated, own.unknown_sender = [], None, ""
+    _drop_entries(own, drivers_of(submission.entries), drivers)
     own.entries += submission.entries
+    own.typed |= submission.typed
     own.player, own.address = submission.player or own.player, submission.address or own.address
     own.signed = own.signed or bool(own.player and own.address)
-    own.late = submission.late
+    own.unknown_sender = submission.unknown_sender or own.unknown_sender
+    own.redated, own.latest = submission.redated or own.redated, submission
+    # Handing the same sheet in again after the deadline doesn't make it late.
+    if submission.late != own.late and (before is None or _gist(before) != _gist(own.lines)):
+        own.late = submission.late
+
+
+def _gist(lines: list[Sourced]) -> list[object]:
+    return [as_understood(line.order) for line in lines]
 
 
 def _drop_entries(own: Standing, names: list[str], drivers: DriverDirectory) -> None:
-    gone = {driver_key(name, drivers) for name in names}
-    own.entries = [line for line in own.entries if driver_key(driver_of(line), drivers) not in gone]
-
-
-class Tray:
-    """private/sheets/: one file a round, so that a submission is stored whole or not at all."""
-
-    def __init__(self, private: Private) -> None:
-        self._private = private
-
-    def filings(self, round_label: str) -> list[Filing]:
-        return self._private.read(_file_of(round_label), _FILINGS)
-
-    def store(self, round_label: str, filings: list[Filing]) -> None:
-        self._private.write(_file_of(round_label), filings)
-
-    def rounds(self) -> list[str]:
-        names = (path.stem.split("-") for path in self._private.root.glob("sheets/*-*.json"))
-        rounds = [tuple(map(int, name)) for name in names if all(map(str.isdecimal, name))]
-        return ["/".join(map(str, numbers)) for numbers in sorted(rounds) if len(numbers) == 2]
-
-
-def _file_of(round_label: str) -> str:
-    return f"sheets/{round_label.replace('/', '-')}.json"
-
-
-def after_all(filings: Iterable[Filing]) -> datetime:
-    """Now or, should the clock have gone back, just after the last filing."""
-    return max([datetime.now(UTC), *(f.time + timedelta(microseconds=1) for f in filings)])
+    """A fault that names no driver lasts only as long as an entry on its sheet does."""
+    gone = {"", *(driver_key(name, drivers) for name in names)}
+    kept = [line for line in own.entries if driver_key(driver_of(line), drivers) not in gone]
+    sheets = {line.sheet for line in kept}
+    own.entries = [
+        line
+        for line in own.entries
+        if line in kept or (not driver_of(line) and line.sheet in sheets)
+    ]

@@ -21,7 +21,7 @@ class DiceFile:
     events: list[TableDiceGiven] = field(default_factory=list)
     lines: dict[str, int] = field(default_factory=dict)
 
-    def mismatches(self, events: Sequence[Event]) -> list[str]:
+    def mismatches(self, events: Sequence[Event], *, only_unused: bool = False) -> list[str]:
         """Where the faces given are not exactly the rolls that the round took."""
         if not self.events:
             return []
@@ -34,6 +34,8 @@ class DiceFile:
                 meant = registered(stream, rolled) or near_miss(stream, unlisted)
                 hint = f" Did you mean {meant}?" if meant else ""
                 problems.append(f"{where}: this round never rolls {stream}.{hint}")
+            elif only_unused:
+                continue
             elif rolled[stream] > len(faces):
                 problems.append(f"{where}: too few faces for {stream}. Roll again, and add that.")
             elif rolled[stream] < len(faces):
@@ -61,6 +63,8 @@ def read_dice_file(path: Path) -> DiceFile:
         else:
             dice.lines[stream] = number
             dice.events.append(TableDiceGiven(stream, tuple(map(int, re.findall("[0-9]+", faces)))))
+    if not dice.events and not problems:
+        problems.append(f"{path} lists no dice. To roll all from the seed, leave out --dice.")
     if problems:
         raise PitbookError("\n".join(problems[:20]))
     return dice

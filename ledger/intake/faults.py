@@ -23,9 +23,14 @@ class RefusalError(PitbookError):
         self.line = line
         self.details = details
 
+    def cause(self, say: Wording) -> str:
+        return say(f"refusal.{self.reason}", **self.details)
+
     def message(self, say: Wording) -> str:
-        place = say("refusal.place", file=self.source, line=self.line)
-        return f"{place}: {say(f'refusal.{self.reason}', **self.details)}"
+        return f"{say('refusal.place', file=self.source, line=self.line)}: {self.cause(say)}"
 
     def __str__(self) -> str:
-        return self.message(Wording(None, "en"))
+        say = Wording(None, "en")
+        # A game's own reasons are worded by its desk, in the campaign's language.
+        known = say.entry(f"refusal.{self.reason}")
+        return self.message(say) if known else f"{self.source}: {self.reason}"

@@ -11,7 +11,7 @@ _FAREWELLS = (
 )
 CLOSING_LINE = re.compile(rf"-- ?\Z|(?:{_FAREWELLS})(?![\w-])", re.IGNORECASE)
 CLOSING_WITHIN_LINE = re.compile(
-    rf"(?<=[0-9*]) (?:-- |(?:{_FAREWELLS})(?![\w-])(?! an | to ))", re.IGNORECASE
+    rf"(?:\A|(?<=[0-9*])) (?:-- |(?:{_FAREWELLS})(?![\w-])(?! an | to ))", re.IGNORECASE
 )
 _EARLIER_MAIL = re.compile(
     r"-{2,} ?(?:urspr\S+ nachricht|original[ -]?(?:message|nachricht)) ?-{2,}", re.IGNORECASE

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from events.errors import PitbookError
 from ledger.intake.faults import RefusalError
 
 MAX_TEXT_BYTES = 1_000_000
@@ -23,7 +24,10 @@ _DOCUMENTS = {
 }
 _LINE_END = re.compile(r"\r*\n|[\r\v\f\x85\u2028\u2029]")
 # Soft hyphens, zero-width and direction marks, stray byte-order marks, DOS's end of file.
-_INVISIBLE = re.compile(r"[\x1a\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+# A joiner stays where it belongs, inside an emoji or a word of another script.
+_INVISIBLE = re.compile(
+    r"[\x1a\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]|(?<![^\x00-\u024f])[\u200c\u200d]+"
+)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _SPACE = re.compile(r"\s")
 _TYPOGRAPHY = str.maketrans(
@@ -113,3 +117,9 @@ def one_line(text: str) -> str:
 def plain_punctuation(text: str) -> str:
     """Undoes the dashes and apostrophes that word processors put in."""
     return text.translate(_TYPOGRAPHY)
+
+
+def stated_reason(text: str) -> str:
+    if not (reason := one_line(text)):
+        raise PitbookError("This needs a reason (--reason), which all players will see.")
+    return reason

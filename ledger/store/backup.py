@@ -28,9 +28,7 @@ def _checked_log(folder: Folder) -> Log:
 
 
 def back_up(folder: Folder, target: Path) -> None:
-    for inside in (folder.log, folder.private, folder.cache):
-        if target.resolve().is_relative_to(inside.resolve()):
-            raise PitbookError(f"A backup must not lie in {inside}. Put it on another disk.")
+    folder.require_outside(target)
     with writing(folder), folder.locked():
         log = _checked_log(folder)
         if target.exists() and _seal_of(target) not in {commit.seal for commit in log.commits}:

@@ -45,6 +45,12 @@ class Folder:
         disk.make_folder(self.private, 0o700)
         disk.make_folder(self.log)
 
+    def require_outside(self, path: Path) -> None:
+        """For what Pitbook writes on request: log/ is handed to players, and the rest is ours."""
+        for inside in (self.log, self.private, self.cache):
+            if path.resolve().is_relative_to(inside.resolve()):
+                raise PitbookError(f"{path} must not lie in {inside}. Choose another place.")
+
     def require_private(self) -> None:
         if not self.private.is_dir():
             raise PitbookError(

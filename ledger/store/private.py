@@ -1,6 +1,6 @@
 """private/: what only the game master may see."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +22,8 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     since: str
     name: str = ""
     address: str = ""
+    # A salted hash.
+    password: str = ""
     handover: bool = False
     commit: int = 0
 
@@ -83,14 +85,20 @@ class Private:
             "Put back private/ from a backup, or go on with `pitbook reseed`."
         )
 
-    def entries(self, in_force: Mapping[str, int]) -> list[Player]:
-        """Those whose play is in force, given the commit of each round. Later ones come last."""
-        order = {label: position for position, label in enumerate(in_force)}
-        valid = (e for e in self.read(PLAYERS, Player) if in_force.get(e.since) == e.commit)
-        return sorted(valid, key=lambda entry: order[entry.since])
+    def entries(self, commits: Mapping[str, Collection[int]]) -> list[Player]:
+        """Round by round, those of the round's latest play that this folder knows of."""
+        by_round: dict[str, list[Player]] = {label: [] for label in commits}
+        for entry in self.read(PLAYERS, Player):
+            if entry.commit in commits.get(entry.since, ()):
+                by_round[entry.since].append(entry)
+        latest = {label: max(e.commit for e in own) for label, own in by_round.items() if own}
+        return [
+            e for own in by_round.values() for e in own if e.team and e.commit == latest[e.since]
+        ]
 
-    def players(self, in_force: Mapping[str, int]) -> dict[str, Player]:
-        return {name_key(entry.team): entry for entry in self.entries(in_force)}
+    def players(self, commits: Mapping[str, Collection[int]]) -> dict[str, Player]:
+        """By `name_key` of the team. `commits` has those that played each round."""
+        return {name_key(entry.team): entry for entry in self.entries(commits)}
 
     def register(self, commit: int, players: Iterable[Player]) -> None:
         """Sets the entries of the coming commit. If that is never written, they never count."""

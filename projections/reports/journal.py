@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from events.base import Event, tag_of
+from events.base import Event, Input, tag_of
 from events.codec import plain
-from events.common import MoneyPaid, Remark, account_holder
+from events.common import Amended, MoneyPaid, Remark, account_holder
 from events.errors import PitbookError
 from events.names import name_key, near_miss
 from projections.plays import Play
@@ -93,3 +93,24 @@ def entries(
                 if fields.get("round", play.round) != play.round:
                     fields["for_round"] = fields["round"]
                 yield place | fields | place | {"words": in_words(event, say)}
+
+
+def changed_inputs(old: Sequence[Event], new: Sequence[Event], say: Wording) -> list[str]:
+    """What an amendment took out of a round's inputs, and what it put in."""
+
+    def by_content(events: Sequence[Event]) -> dict[str, Event]:
+        inputs = (e for e in events if isinstance(e, Input) and not isinstance(e, Amended))
+        return {
+            repr(
+                {k: v for k, v in plain(event).items() if k not in ("line", "lines", "hash")}
+            ): event
+            for event in inputs
+        }
+
+    was, now = by_content(old), by_content(new)
+    return [
+        say(key, text=in_words(event, say))
+        for key, own, other in (("amend.removed", was, now), ("amend.added", now, was))
+        for content, event in own.items()
+        if content not in other
+    ]

@@ -16,11 +16,12 @@ from projections.wording import Wording
 
 
 class Question(NamedTuple):
-    """Exactly one of these is given."""
+    """Exactly one of the first three is given."""
 
     driver: str | None
     team: str | None
     event: int | None
+    superseded: bool = False
 
 
 class Die(Struct):
@@ -78,6 +79,10 @@ class Causes:
     def leading_to(self, index: int) -> set[int]:
         """An event, all that came of the same order line before it, and what came of the event."""
         origin = min(self.with_causes([index]))
+        if type(lot := self.events[index]) is LotDrawn:
+            streams = {f"{lot.lot}/{name}" for name in lot.candidates}
+            tickets = self.where(lambda event: getattr(event, "stream", None) in streams)
+            return self.with_causes(tickets) | {index}
         if type(self.events[index]) is DieRolled:
             while type(self.events[index]) is DieRolled:
                 index += 1
@@ -161,14 +166,14 @@ def dice_sentence(step: Step, say: Wording) -> str:
 
 def story(play: Play, title: str, summary: list[str], told: list[Step], say: Wording) -> Report:
     width = len(str(play.first_seq + len(play.events)))
-    margin = " " * (width + 9)
+    margin = " " * (width + 10)
     chapters = []
     for chapter, own in groupby(told, lambda step: step.chapter):
         lines: list[str] = []
         for step in own:
             lead_in = [*step.context, *([dice_sentence(step, say)] if step.dice else [])]
             for n, text in enumerate([*lead_in, *step.lines]):
-                lead = f"  {step.seq:>{width}}  {step.rule:<5}" if n == len(lead_in) else margin
+                lead = f"  {step.seq:>{width}}  {step.rule:<6}" if n == len(lead_in) else margin
                 lines += layout.wrap(text, lead, margin)
         chapters.append(layout.section(chapter or say("explain.events"), lines))
     heading = layout.wrap(title)

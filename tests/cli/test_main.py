@@ -64,3 +64,8 @@ def test_a_report_goes_to_a_file_but_never_into_the_log(rulebook, tmp_path):
 def test_a_bad_output_file_stops_resolve_before_it_plays(rulebook):
     rulebook.refuses("resolve", "2/4", "--yes", "-o", "nowhere/g.txt")
     assert rulebook.json("status")["open_round"] == "2/4"
+
+
+def test_a_report_never_replaces_its_own_input(rulebook):
+    sheet = rulebook.file("ford.txt", "ZUGABGABEBLATT\nRENNSTALL: Ford")
+    assert "is also an input" in rulebook.refuses("check", sheet, "-o", "ford.txt")

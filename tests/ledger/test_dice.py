@@ -85,3 +85,9 @@ def test_a_faulty_dice_file_plays_nothing(pitbook, old, new, message):
     dice = (case / "dice-2-3.txt").read_text(encoding="utf-8").replace(old, new)
     assert message in pitbook.refuses("resolve", "2/3", "--dice", pitbook.file("dice.txt", dice))
     assert pitbook.json("status")["open_round"] == "2/3"
+
+
+def test_an_empty_dice_file_is_not_taken_for_no_dice(pitbook):
+    assert "lists no dice" in pitbook.init().refuses(
+        "resolve", "1/1", "--dice", pitbook.file("d.txt", "")
+    )

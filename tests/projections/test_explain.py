@@ -21,7 +21,7 @@ def test_prosts_race_goes_from_his_sheet_to_his_points(rulebook):
         "Prost finishes in place 2",
         "> F: Prost-F9 +e 4",
         "7 x (10 + 1) x 10 x (9 + 4) / 100, rounded down, is 100",
-        "divided by 7 and rounded down, is 5",
+        "divided by 7 and rounded down, plus daring 4, is 5",
         "grid position 2 with 28",
         "Rolls 4, 3, 0, 9",
         "T12 Prost has 3 dice below risk number 5, which means Dreher",
@@ -80,7 +80,7 @@ def test_why_did_i_lose_that_deal_and_why_this_penalty(pitbook):
         "> GESCHAEFT: B an S",
         "listed these chassis for S: Turbo-W10",
         "T34 S cannot deliver",
-        "DM 300,000 from S to B",
+        "DM 300,000, penalty (Turbo-W10): from S to B",
     )
 
 

@@ -112,7 +112,7 @@ def test_log_filters_by_round_team_and_type(rulebook):
 
 
 def test_a_round_that_was_not_played_is_refused(rulebook):
-    assert "Played so far: 2/3 to 2/3" in rulebook.refuses("gazette", "2/4")
+    assert "The last one played is 2/3" in rulebook.refuses("gazette", "2/4")
 
 
 def fields_of(template):

@@ -10,7 +10,7 @@ from ledger.intake.text import plain_punctuation
 ORDER_SHEET, ENTRY_SHEET, STRAY, CLOSING = "order_sheet", "entry_sheet", "stray", "closing"
 MAX_LINE_LENGTH = 200
 HEADINGS = (ORDER_SHEET, ENTRY_SHEET)
-PERSONAL = ("player", "address", "password")
+PERSONAL = ("player", "address", "password", "new_password")
 
 _KEYWORDS = {
     "player": "spieler(?:in)?|player",
@@ -37,11 +37,13 @@ _KEYWORD = re.compile(
     r"(?:(?P<order_sheet>zugabgabeblatt|order ?sheet)|(?P<entry_sheet>rennmeldeblatt|entry ?sheet))"
     r"(?![\w-])\**:?"
     # A password is kept out of the log even where its colon is forgotten.
-    r"|(?P<password>kennwort|passwor[td])(?![\w-])\** ?[:=]?"
+    r"|(?:(?P<new_password>neues (?:kenn|pass)wort|new password)"
+    r"|(?P<password>kennwort|passwor[td]))(?![\w-])\** ?[:=]?"
     r"|(?:" + "|".join(f"(?P<{key}>{words})" for key, words in _KEYWORDS.items()) + r")\** ?:)",
     re.IGNORECASE,
 )
 _ADDRESSEE = re.compile(r" (?:an|to) \Z", re.IGNORECASE)
+_SPACED_HYPHEN = re.compile(r"(?<=\w) ?- ?(?=\w)")
 _BID_TAIL = re.compile(r"(?:jahr|year) ?:", re.IGNORECASE)
 _ORNAMENT = " *=_-~+.|[]()"
 
@@ -72,6 +74,9 @@ class Field:
             enclosed = re.fullmatch(r"\*+ ?([^*]*?) ?\*+|\*\* (.*)", self.raw)
             return (enclosed[1] or enclosed[2] or "") if enclosed else self.raw
         value = " ".join(plain_punctuation(self._uncommented).replace("*", " ").split())
+        # After a kind, a dash stands for no amount. Anywhere else it is a name's hyphen.
+        if self.key not in ("build", "develop"):
+            value = _SPACED_HYPHEN.sub("-", value)
         return value if value.strip("-_./ ") else ""
 
     @property
@@ -86,6 +91,7 @@ class Cutter:
     def __init__(self) -> None:
         self.run_together = False
         self._in_deal = False
+        self._tail = ""
 
     def cut(self, number: int, typed: str) -> Iterator[Field]:
         line = " ".join(typed.split())
@@ -94,14 +100,12 @@ class Cutter:
             key = "section" if mark["section"] else str(mark.lastgroup)
             if not self._starts_field(field, key, mark, line, start):
                 continue
-            if field.key in HEADINGS:
-                self.run_together = True
-            elif key in HEADINGS and field.key == STRAY:
-                self.run_together = False
+            self.run_together |= field.key in HEADINGS
             yield from self._finish(field, line[start : mark.start()])
             field, start = Field(key, number, mark[0], number=int(mark["number"] or 0)), mark.end()
             self._in_deal = key == "deal"
         yield from self._finish(field, line[start:])
+        self._tail = f" {line[-4:]}"
 
     def _starts_field(
         self, current: Field, key: str, mark: re.Match[str], line: str, start: int
@@ -109,27 +113,29 @@ class Cutter:
         """Tells a keyword from the same word in a sentence, a contact or a team's name."""
         before = line[max(start, mark.start() - 300) : mark.start()]
         after = line[mark.end() : mark.end() + 300]
-        if self._in_deal and _ADDRESSEE.search(before):
+        if self._in_deal and _ADDRESSEE.search(before if start else f"{self._tail} {before}"):
             return False
         if "#" in before and current.key not in ("contact", *PERSONAL):
             return False
         if key in HEADINGS:
             alone = not before.strip(_ORNAMENT) and not after.strip(_ORNAMENT + "0123456789/")
-            return alone or bool(_KEYWORD.match(after.lstrip(" *")))
+            ends_line = self.run_together and mark[0].isupper() and not after
+            return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
         if self.run_together and current.key != "contact":
             return True
         if current.key == "contact":
             closed = before.strip().endswith("*") and before.count("*") % 2 == 0
             next_on_form = key == "bid" and bool(_BID_TAIL.search(after))
             shouted = mark[0].isupper() and (self.run_together or key in PERSONAL)
-            return closed or next_on_form or shouted
+            secret = key.endswith("password") and mark[0].endswith(":")
+            return closed or next_on_form or shouted or secret
         if current.key == STRAY and before.strip(_ORNAMENT):
-            return key == "password" or (mark[0].isupper() and len(key) > 1)
+            return len(key) > 1 and (mark[0].isupper() or key.endswith("password"))
         # `W:` inside BAU is a kind, and inside an address it is anything.
-        return len(key) > 1 or current.key not in ("build", "develop", "address", "password")
+        return len(key) > 1 or current.key not in ("build", "develop", *PERSONAL[1:])
 
     def _finish(self, field: Field, raw: str) -> Iterator[Field]:
-        within_prose = field.key in (STRAY, "contact", "password")
+        within_prose = field.key in (STRAY, "contact", "password", "new_password")
         closing = None if within_prose else CLOSING_WITHIN_LINE.search(raw)
         field.raw = (raw[: closing.start()] if closing else raw).strip()
         if field.key != STRAY or field.raw.strip(_ORNAMENT):

@@ -53,6 +53,8 @@ class FilledSheet:
     personal: dict[str, str] = field(default_factory=dict)
     orders: list[Order] = field(default_factory=list)
     entries: list[Order] = field(default_factory=list)
+    # The number and text of each line that gave an order or a fault.
+    typed: list[tuple[int, str]] = field(default_factory=list)
 
 
 def read_sheets(text: str, source: str) -> tuple[list[FilledSheet], list[PassedOver]]:
@@ -106,22 +108,29 @@ def _read_heading(own: FilledSheet, sheet: Sheet, previous: FilledSheet | None) 
 
 def _read_body(own: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | None) -> None:
     entry_fields = [item for item in sheet.fields if item.key in ENTRY_KEYS]
-    own.entries += _read_entry(entry_fields, sheet.line)
+    own.entries += read_entry(entry_fields, sheet.line)
     faults = own.orders if own.order_sheet else own.entries
     for item in sheet.fields:
-        if item.key in (*ENTRY_KEYS, *PERSONAL, "team", "round"):
+        if item.key in (*PERSONAL, "team", "round"):
             continue
+        holder = own
         if item.key == STRAY:
             meant = meant_keyword(item.raw)
             args: dict[str, int | str] = {"keyword": meant} if meant else {}
             faults.append(UnreadableOrder("unknown", "not_understood", args, line=item.line))
+        elif item.key in ENTRY_KEYS:
+            pass
+        elif not (orders := orders_in(item)):
+            continue
         elif item.key == "training":
-            own.entries += orders_in(item)
+            own.entries += orders
         # Under an entry, "Kontakt: ..." is more likely a signature than a line for the gazette.
         elif order_sheet and (sheet.heading != ENTRY_SHEET or item.key != "contact"):
-            order_sheet.orders += orders_in(item)
-        elif orders_in(item):
+            holder = order_sheet
+            order_sheet.orders += orders
+        else:
             faults.append(UnreadableOrder("unknown", "misplaced", line=item.line))
+        holder.typed.append((item.line, item.text[:MAX_LINE_LENGTH]))
 
 
 def orders_in(item: Field) -> list[Order]:
@@ -147,7 +156,7 @@ def _placed(order: Order, line: int, typed: list[Field]) -> Order:
     return replace(order, line=line, text=text)
 
 
-def _read_entry(fields: list[Field], line: int) -> list[Order]:
+def read_entry(fields: list[Field], line: int) -> list[Order]:
     """An entry falls with any of its four components (T8); a line of points falls alone (T3)."""
     components: dict[str, Component] = {}
     points: dict[int, int] = {}

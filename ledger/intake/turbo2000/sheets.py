@@ -22,6 +22,7 @@ from ledger.intake.turbo2000.fields import (
 from ledger.intake.turbo2000.strays import join_continuations, looks_like_order
 
 MAX_SHEET_LINES = 200
+MAX_SHEETS = 1000
 UNTITLED = "untitled"
 ORDER_KEYS = ("scrap", "build", "develop", "deal", "contact", "bid")
 ENTRY_KEYS = ("W", "M", "R", "F", "performance", "qualifying", "section")
@@ -30,8 +31,9 @@ _SPLIT_KEYWORD = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECA
 
 class PassedOver(NamedTuple):
     line: int
-    why: Literal["prose", "signature", "quoted"]
+    why: Literal["prose", "signature", "after_closing", "quoted", "attachment"]
     text: str
+    has_keyword: bool = False
 
 
 @dataclass
@@ -52,13 +54,18 @@ def find_sheets(text: str, source: str) -> tuple[list[Sheet], list[PassedOver]]:
     sheet: Sheet | None = None
     signed_off = False
     for item in _fields(text, cutter, passed_over):
+        if len(sheets) > MAX_SHEETS:
+            raise RefusalError(source, "too_many_sheets", limit=MAX_SHEETS)
         if item.key in HEADINGS:
             sheet, signed_off = Sheet(item.key, item.line), False
             sheets.append(sheet)
         elif item.key == CLOSING or signed_off:
             # A greeting at the top of a letter doesn't end it.
             sheet, signed_off = None, bool(sheets)
-            passed_over.append(PassedOver(item.line, "signature", _shown(item)))
+            ordered = item.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and item.key != "contact"
+            passed_over.append(
+                PassedOver(item.line, "after_closing" if ordered else "signature", _shown(item))
+            )
         elif heading := _implied_heading(sheet, item):
             sheet = Sheet(heading, item.line, [item])
             sheets.append(sheet)
@@ -83,7 +90,7 @@ def _fields(text: str, cutter: Cutter, passed_over: list[PassedOver]) -> Iterato
         if not line or line.startswith("#"):
             continue
         if index >= own_lines or line.startswith(">"):
-            passed_over.append(PassedOver(number, "quoted", ""))
+            passed_over.append(PassedOver(number, "quoted", "", has_keyword(line[:500])))
         elif CLOSING_LINE.match(line) and not has_keyword(line):
             yield Field(CLOSING, number, raw=line)
         else:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from events.names import near_miss
 from events.turbo2000.orders import UnreadableOrder
 from ledger.intake.faults import UnreadableError
-from ledger.intake.turbo2000.fields import MAX_LINE_LENGTH, STRAY, Field
+from ledger.intake.turbo2000.fields import MAX_LINE_LENGTH, PERSONAL, STRAY, Field
 from ledger.intake.turbo2000.orders import (
     CONDITION,
     DEAL_VERBS,
@@ -24,6 +24,12 @@ _KEYWORDS = (
 )
 
 _DEAL_TERMS = re.compile(rf"\b(?:{DEAL_VERBS}) [0-9]", re.IGNORECASE)
+# `Quali: 20` or `1: 30`; a bid without its keyword; a part by itself.
+_ORDER_SHAPE = re.compile(
+    r"\A[\w.]{1,15}(?: [0-9])? ?: ?[0-9]{1,4}\Z"
+    r"|\b(?:jahr|year) ?: ?[0-9]|\A(?:[0-9]+ )?\S+-[WMR][0-9]+\b",
+    re.IGNORECASE,
+)
 _FIRST_WORD = re.compile(r"\W*([^\W\d]+) ?[0-9]* ?(:?)")
 # A mail program wraps at 72 columns or so. A much shorter line was ended on purpose.
 _WRAPPED_FROM = 60
@@ -38,9 +44,11 @@ def meant_keyword(text: str) -> str | None:
 
 
 def looks_like_order(text: str) -> bool:
-    word = _FIRST_WORD.match(text)
+    word = _FIRST_WORD.match(text := text[: 2 * MAX_LINE_LENGTH])
     shouted = bool(word and word[2] and word[1].isupper() and len(word[1]) > 3)
-    return shouted or bool(meant_keyword(text) or _DEAL_TERMS.search(text))
+    return shouted or bool(
+        meant_keyword(text) or _DEAL_TERMS.search(text) or _ORDER_SHAPE.search(text)
+    )
 
 
 def join_continuations(fields: list[Field], run_together: bool) -> list[Field]:
@@ -76,7 +84,7 @@ def _continues(
         return (asterisk_open and longer.raw.endswith("*")) or (
             free_text and (run_together or (more_follows and wrapped))
         )
-    if item.key in ("player", "password", "team", "round"):
+    if item.key in (*PERSONAL, "team", "round"):
         return len(strays) == 1 and (run_together or not item.value) and free_text
     if _reads_well(longer):
         return True

@@ -15,10 +15,9 @@ def pay_prizes(office: Office, result: Result) -> None:
     for bonus in office.race.bonuses:
         for rank, (car, event, _) in _contenders(bonus, result):
             if rank <= len(bonus.money):
-                won = office.record(
-                    BonusWon(car.driver, bonus.kind, rank, bonus.section, rule="T18", cause=event)
-                )
                 money, reason = bonus.money[rank - 1], f"bonus_{bonus.kind.lower()}"
+                terms = (bonus.kind, rank, money, bonus.section)
+                won = office.record(BonusWon(car.driver, *terms, rule="T18", cause=event))
                 office.credit(car.entry.team, ORGANISERS, money, reason, "T18", won, car.driver)
     for team in office.state.teams:
         office.credit(team, SPONSORS, office.rules.sponsor_money, "sponsor_money", "T18")

@@ -158,7 +158,11 @@ class Difference:
                 tables.append(
                     ["[[correction]]", *(f"{k} = {setting(v)}" for k, v in settings.items())]
                 )
-        advice = layout.wrap(self._say("amend.draft", round=old.open_round), "# ", "# ")
+        advice = layout.wrap(
+            self._say("amend.draft" if tables else "amend.nothing_to_draft", round=old.open_round),
+            "# ",
+            "# ",
+        )
         comments = [f"# {line}".rstrip() for line in self.report(old, new).text.split("\n")]
         return layout.page([*advice, "#", *comments], *tables)
 

@@ -54,7 +54,14 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
         subject = _driver_named(question.driver, after)
         chosen = about_driver(causes, subject)
         outcomes = (causes.events[n] for n in sorted(chosen))
-        summary = layout.sentences(
+        absent = subject in before.drivers and before.drivers[subject].team_in(before.year)
+        entered = any(isinstance(causes.events[n], race.EntryAccepted) for n in chosen)
+        summary = (
+            layout.wrap(say("explain.not_entered", driver=subject))
+            if absent and not entered
+            else []
+        )
+        summary += layout.sentences(
             (in_words(e, say) for e in outcomes if isinstance(e, _OUTCOMES)), ""
         )
     elif question.team is not None:
@@ -80,6 +87,8 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
         round=play.round,
         edition=play.edition > 1 and play.edition,
     )
+    if question.superseded:
+        summary = [*layout.wrap(say("explain.superseded", edition=play.edition)), *summary]
     return story(play, title, summary, told, say)
 
 
@@ -111,19 +120,19 @@ def with_background(causes: Causes, chosen: set[int]) -> set[int]:
     """Adds the lots, who won where these lost, and what became of parts that a seller lacked."""
     events = [causes.events[index] for index in chosen]
     lost = {(e.driver, e.contract_year) for e in events if isinstance(e, drivers.BidLost)}
-    short = {
-        (trade.seller, split_part(trade.part).kind)
-        for trade in events
-        if isinstance(trade, deals.Trade) and _fell_short(trade)
-    }
+    short = [e for e in events if isinstance(e, deals.Trade) and _fell_short(e)]
+
+    def would_have_done(seller: str, name: str) -> bool:
+        part, owed = split_part(name), (split_part(t.part) for t in short if t.seller == seller)
+        return any(part.kind == agreed.kind and part.rating >= agreed.rating for agreed in owed)
 
     def is_background(event: Event) -> bool:
         if isinstance(event, drivers.ContractAwarded | drivers.BidPublished):
             return (event.driver, event.contract_year) in lost
         if isinstance(event, workshop.PartWorn | workshop.PartsBuilt | workshop.PartsScrapped):
-            return (event.team, split_part(event.part).kind) in short
+            return would_have_done(event.team, event.part)
         if isinstance(event, deals.PartsDelivered):
-            return (event.seller, split_part(event.part).kind) in short
+            return would_have_done(event.seller, event.part)
         return False
 
     background = causes.where(is_background) if lost or short else set()
@@ -169,6 +178,8 @@ def context_of(event: Event, before: State, say: Wording) -> Iterator[str]:
         kind, stock = split_part(event.part).kind, sorted_stock(before.teams[event.seller])
         own = stock_items({part: n for part, n in stock.items() if split_part(part).kind == kind})
         yield say("explain.listed", team=event.seller, kind=kind, parts=own or say("term.none"))
+    elif isinstance(event, drivers.ContractAwarded) and event.cause is None and before.open_round:
+        yield say("explain.bid_stood", team=event.team, salary=event.salary)
     elif isinstance(event, drivers.BidLost) and event.driver in before.drivers:
         bid = before.drivers[event.driver].published_bid
         if bid and (bid.team, bid.salary) == (event.rival, event.rival_salary):
@@ -176,6 +187,10 @@ def context_of(event: Event, before: State, say: Wording) -> Iterator[str]:
 
 
 def _figures(event: Event, say: Wording) -> Iterator[str]:
+    if isinstance(event, workshop.DevelopmentAdvanced):
+        yield say("explain.new_level" if event.new_level else "explain.digit")
+    if isinstance(event, deals.DeliveryFailed):
+        yield say("explain.had_none", team=event.seller)
     if isinstance(event, race.EntryAccepted):
         parts = {"W": event.chassis, "M": event.engine, "R": event.tyres}
         figures = asdict(event) | {kind: split_part(part).rating for kind, part in parts.items()}

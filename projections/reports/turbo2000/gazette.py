@@ -17,7 +17,7 @@ from events.common import (
 )
 from events.names import name_key
 from events.turbo2000 import deals, drivers, master, teams
-from events.turbo2000.orders import EntryOrder, Order, SheetReceived
+from events.turbo2000.orders import DeskAct, EntryOrder, Order, SheetReceived
 from events.turbo2000.terms import split_round
 from projections.plays import Play
 from projections.reports.journal import in_words
@@ -118,7 +118,9 @@ def _driver_news(play: Play, say: Wording) -> list[News]:
 
 def _master_acts(play: Play, state: State, say: Wording) -> list[News]:
     rejected = {play.first_seq + (event.cause or 0) for event in play.all(LineRejected)}
-    acts = [n for n in _news(play, say, master.MasterAct, Reseeded) if n.seq not in rejected]
+    acts = [
+        n for n in _news(play, say, master.MasterAct, DeskAct, Reseeded) if n.seq not in rejected
+    ]
     for news in acts:
         if isinstance(act := news.event, master.TeamAct):
             team = state.makers.get(name_key(act.team), act.team)

@@ -96,7 +96,7 @@ def test_an_amendment_can_be_amended_and_play_goes_on(pitbook):
     assert pitbook.rows("SELECT quantity FROM stock ORDER BY round_no") == [(3,), (8,), (8,)]
     assert pitbook.rows("SELECT edition FROM rounds ORDER BY round_no") == [(3,), (4,), (1,)]
     assert "now 40000" in pitbook("gazette", "1/1", "--edition", "2")
-    assert "has 3 edition(s)" in pitbook.refuses("gazette", "1/1", "--edition", "4")
+    assert "Its latest is 3" in pitbook.refuses("gazette", "1/1", "--edition", "4")
     said = " ".join(pitbook("verify", "--against", pitbook.file("kept.txt", first)).split())
     assert "corrected later: commit 3 holds its edition 2. Reason: now 40000" in said
 
@@ -176,7 +176,7 @@ def test_compensate_drafts_a_sheet_that_makes_up_for_money_and_parts(pitbook):
         (["1/3"], "has not been played"),
         (["1/1", "--without", "B"], "no sheet in round 1/1 from B"),
         (["1/1", "later.txt"], "is for round 1/2, not 1/1"),
-        (["1/1", "--master", "beacon.toml"], "beacon_source that was announced for it must stay"),
+        (["1/1", "--master", "beacon.toml"], "cannot change the beacon that was announced"),
         (["1/1", "--master", "short.toml"], "cannot rename rounds"),
         (["1/1", "--master", "faulty.toml"], "faulty.toml, line 1: There is no team B"),
     ],
@@ -218,3 +218,39 @@ def test_an_amendment_cannot_drop_the_later_rounds(amended):
     end = next(n for n, event in enumerate(events) if event["type"] == "dice.committed")
     write_commits(amended.folder, [*commits, [header | {"rounds": ["1/1"]}, *events[: end + 1]]])
     assert "holds other rounds than it should" in amended.refuses("verify")
+
+
+def test_an_amendment_cannot_drop_the_open_rounds_beacon(pitbook):
+    pitbook.init().play(master='beacon_source = "lottery"')
+    said = pitbook.refuses("amend", "1/1", "--master", pitbook.file("m.toml", 'editorial = "Hi"'))
+    assert 'must have beacon_source = "lottery"' in said
+
+
+def test_the_difference_and_verify_say_which_inputs_changed(pitbook):
+    pitbook.init(team("A")).play(orders("A", "KONTAKTE: old"))
+    options = [
+        "--master",
+        pitbook.file("m.toml", "[rules]\nsponsor_money = 0"),
+        "--reason",
+        "x",
+        "--yes",
+    ]
+    for said in (
+        pitbook("amend", "1/1", pitbook.file("a.txt", orders("A")), *options),
+        pitbook("verify"),
+    ):
+        assert "Taken out: A, line 3: KONTAKTE: old" in " ".join(said.split())
+        assert "sponsor_money = 0" in " ".join(said.split())
+
+
+def test_a_mistyped_stream_in_a_new_dice_file_is_an_error(rulebook):
+    dice = rulebook.file("d.txt", "section/1/risk/Porst: 9")
+    assert "Did you mean section/1/risk/Prost?" in rulebook.refuses("amend", "2/3", "--dice", dice)
+
+
+def test_an_older_private_folder_still_knows_the_players_of_amended_rounds(pitbook, tmp_path):
+    pitbook.init().play(joining("A"), joining("B"))
+    shutil.copytree(pitbook.folder / "private", tmp_path / "older")
+    pitbook("amend", "1/1", "--without", "B", "--reason", "x", "--yes")
+    shutil.copytree(tmp_path / "older", pitbook.folder / "private", dirs_exist_ok=True)
+    assert [row["player"] for row in pitbook.json("players")] == ["Erika Muster"]

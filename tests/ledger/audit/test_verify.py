@@ -26,7 +26,7 @@ def test_a_player_verifies_with_the_log_alone_and_nothing_is_written(three_years
 
 
 def test_a_simulated_campaign_verifies(simulated):
-    assert "GEPRÜFT" in simulated("verify", "--lang", "de")
+    assert "BESTANDEN. Das Log" in simulated("verify", "--lang", "de")
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_against_catches_a_round_played_anew(pitbook):
 
 def test_against_catches_a_doctored_gazette_with_a_true_seal(rulebook):
     kept = rulebook.file("kept.txt", rulebook("gazette").replace("DM 2,020,000", "DM 2,920,000"))
-    assert 'departs from it at: "Cash DM 2,020,000"' in rulebook.refuses(
+    assert 'Expected "Cash DM 2,020,000", found "Cash DM 2,920,000"' in rulebook.refuses(
         "verify", "--against", kept
     )
     assert "has no seal" in rulebook.refuses("verify", "--against", FORD)
@@ -237,3 +237,24 @@ def test_all_of_the_gms_discretion_is_listed_even_after_a_fault(rulebook):
     forge(rulebook.folder, 1, "car.finished", lambda e: {"distance": 45})
     for said in (passed, rulebook.refuses("verify")):
         assert [mark for mark in marks if mark not in said] == []
+
+
+@pytest.mark.parametrize("style", ["text", "json"])
+def test_a_changed_heading_does_not_hide_a_doctored_gazette(rulebook, style):
+    doctored = (
+        rulebook("gazette", "--format", style).replace("Rulebook", "rulebook").replace("2/3", "2/4")
+    )
+    assert "is NOT the gazette" in rulebook.refuses(
+        "verify", "--against", rulebook.file("k.txt", doctored)
+    )
+
+
+def test_sheet_catches_a_forged_line_as_typed(rulebook):
+    forge(rulebook.folder, 1, "order.entry", lambda e: {"text": e["text"].replace("+d 2", "+d 7")})
+    assert "+d 7" in rulebook.refuses("verify", "--sheet", FORD.with_name("Arrows.txt"))
+
+
+def test_the_same_bonus_twice_adds_up(pitbook):
+    bonuses = [{"kind": "PQ", "money": [100_000]}, {"kind": "PQ", "money": [0]}]
+    pitbook.init(racer("A") + table("[[race]]", bonus=bonuses)).play(entry("A"))
+    assert pitbook.json("verify")["ok"]

@@ -66,7 +66,7 @@ def test_the_files_of_one_submit_are_one_submission(desk):
 
 def test_a_second_order_sheet_in_one_submit_replaces_the_first_and_says_so(desk):
     versions = [entry("Ford", driver="Jones", d=d) + orders("Ford") for d in (2, 3)]
-    assert any("replaces the order sheet" in note for note in submit(desk, *versions)[1]["notes"])
+    assert any("replaces the order sheet" in note for note in submit(desk, *versions)[0]["notes"])
     assert played_entries(desk) == [("Alan Jones", 3)]
 
 
@@ -148,11 +148,62 @@ def test_players_follow_joining_new_addresses_and_handovers(desk):
     assert players()[2] == ("Lotus", "Max", "max@example.org")
 
 
-def test_a_newcomer_who_picks_a_teams_name_is_noticed_and_does_not_take_it_over(desk):
-    [receipt] = submit(desk, orders("Ford", "SPIELER: Max Beispiel", "ADRESSE: max@example.org"))
-    assert any("another player" in note for note in receipt["notes"])
-    desk.play()
-    assert desk.json("players")[1]["address"] == "erika@example.org"
+@pytest.mark.parametrize("name", ["Max Beispiel", "Otto Muster"])
+def test_a_newcomer_cannot_overwrite_a_team_by_picking_its_name(desk, name):
+    sheet = desk.file("new.txt", orders("FORD", f"SPIELER: {name}", "ADRESSE: new@example.org"))
+    assert "belongs to another player" in desk.refuses("submit", sheet)
+
+
+def test_the_second_of_two_newcomers_with_one_name_is_not_taken(desk):
+    submit(desk, joining("Lotus"))
+    sheet = desk.file("new.txt", orders("Lotus", "SPIELER: Max", "ADRESSE: max@example.org"))
+    assert "belongs to another player" in desk.refuses("submit", sheet)
+
+
+def test_two_order_sheets_in_a_folder_are_ambiguous_unless_they_agree(desk):
+    desk.file("inbox/car.txt", entry("Ford", driver="Prost"))
+    desk.file("inbox/ford.txt", orders("Ford", "BAU: W 600.000"))
+    desk.file("inbox/ford-copy.txt", orders("Ford", "bau: w 600k"))
+    assert len(desk.json("submit", "inbox")["receipts"][0]["understood"]) == 2
+    desk.file("inbox/ford-correction.txt", orders("Ford"))
+    assert "nothing says which is the later" in desk.refuses("submit", "inbox")
+
+
+def test_the_same_sheet_again_after_the_deadline_is_not_late(desk, monkeypatch):
+    submit(desk, orders("Ford", "KONTAKTE: a"))
+    monkeypatch.setattr("ledger.desk.counter.is_late", lambda *_: True)
+    for contact, late in (("a", False), ("b", True)):
+        submit(desk, orders("Ford", f"KONTAKTE: {contact}"))
+        assert desk.json("status")["sheets"][0]["late"] is late
+
+
+def test_as_round_overrules_the_sheet_on_the_record(desk):
+    sheet = desk.file("old.txt", orders("Ford", "RENNEN: 2/2", "KONTAKTE: meant for now"))
+    desk("submit", sheet, "--as-round", "2/3", "--reason", "he copied his last sheet")
+    gazette = " ".join(desk.play().split())
+    assert "Ford: meant for now" in gazette
+    for report in (gazette, " ".join(desk("verify").split())):
+        assert "said round 2/2 was taken for this round. Reason: he copied his last sheet" in report
+    assert "which is over" in desk.refuses("submit", sheet, "--as-round", "2/3", "--reason", "x")
+    desk("verify", "--sheet", desk.file("mine.txt", orders("Ford", "KONTAKTE: meant for now")))
+
+
+@pytest.mark.parametrize(("answer", "open_round"), [(None, "2/4"), ("n\n", "2/4"), ("y\n", "2/5")])
+def test_resolve_asks_when_most_of_last_rounds_senders_are_missing(desk, answer, open_round):
+    desk.play(orders("Ford"), orders("ATS"), joining("Lotus"))
+    submit(desk, orders("Ford"))
+    assert (
+        "2 of last round's 3 senders are missing: ATS, Lotus"
+        in desk.run("resolve", "2/4", typed=answer).stderr
+    )
+    assert desk.json("status")["open_round"] == open_round
+
+
+def test_resolve_does_not_ask_when_half_have_sent_if_only_empty_sheets(desk):
+    desk.play(orders("Ford"), orders("ATS"))
+    submit(desk, orders("Ford"))
+    assert "Ford an empty sheet Missing (1) ----------- ATS" in " ".join(desk("status").split())
+    desk("resolve", "2/4")
 
 
 @pytest.mark.parametrize("lang", ["en", "de"])

@@ -1,0 +1,142 @@
+"""private/sheets/: all that was handed in for a round. A later filing overrides an earlier one."""
+
+import operator
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from events.turbo2000 import EVENTS
+from events.turbo2000.orders import LineInterpreted, Order, SheetRedated
+from events.turbo2000.terms import Round
+from ledger.store.private import Private
+
+if TYPE_CHECKING:
+    AnyOrder = Order
+else:
+    AnyOrder = reduce(operator.or_, (sort for sort in EVENTS if issubclass(sort, Order)))
+
+# A field's line number and its text. Unlike the log, this has the lines that were not understood.
+Typed = tuple[int, str]
+
+
+class Sourced(Struct, frozen=True, omit_defaults=True):
+    """An order, and where it came from. `sheet` tells one sheet from all others of the round."""
+
+    file: str
+    order: AnyOrder
+    sheet: str = ""
+    interpretations: tuple[LineInterpreted, ...] = ()
+
+
+class Skipped(Struct):
+    file: str
+    first: int
+    last: int
+    why: str
+    text: str
+    has_keyword: bool
+
+
+class Filing(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
+    """`time` is a mail's date, and `mail` its fingerprint."""
+
+    team: str
+    time: datetime
+    mail: str = ""
+
+
+class Submission(Filing, tag="submission"):
+    files: list[str] = []
+    # The file with the order sheet, if there is one.
+    order_sheet: str = ""
+    orders: list[Sourced] = []
+    entries: list[Sourced] = []
+    typed: dict[str, list[Typed]] = {}
+    player: str = ""
+    address: str = ""
+    # The hash of a password that this submission sets.
+    password: str = ""
+    unknown_sender: str = ""
+    late: bool = False
+    redated: SheetRedated | None = None
+    # For its receipt.
+    notes: list[str] = []
+    passed_over: list[Skipped] = []
+
+
+class Retraction(Filing, tag="retraction"):
+    driver: str = ""
+
+
+class Interpretation(Filing, tag="interpretation"):
+    sheet: str
+    reading: LineInterpreted
+
+
+class Refusal(Filing, tag="refusal"):
+    """A mail that was not taken, so that its sender can be told."""
+
+    sender: str
+    message: str
+
+
+_FILINGS: Any = Submission | Retraction | Interpretation | Refusal
+
+
+class Tray:
+    """One file a round, so that a submission is stored whole or not at all.
+
+    Without `private`, it is always empty.
+    """
+
+    def __init__(self, private: Private | None) -> None:
+        self._private = private
+        self._filed: dict[str, list[Filing]] = {}
+
+    def filings(self, label: str) -> list[Filing]:
+        if label not in self._filed:
+            stored = self._private.read(_file_of(label), _FILINGS) if self._private else []
+            self._filed[label] = stored
+        return self._filed[label]
+
+    def add(self, label: str, filings: Iterable[Filing]) -> None:
+        self._filed[label] = [*self.filings(label), *filings]
+        if self._private:
+            self._private.write(_file_of(label), self._filed[label])
+
+    def rounds_from(self, first: Round) -> list[str]:
+        """That round, and the later ones for which something is held."""
+        paths = self._private.root.glob("sheets/*-*.json") if self._private else ()
+        held = filter(None, (_round_in(path.stem) for path in paths))
+        return [str(first), *(str(later) for later in sorted(held) if later > first)]
+
+    def keep_mail(self, label: str, fingerprint: str, raw: bytes) -> None:
+        if self._private:
+            self._private.store(f"mail/{label.replace('/', '-')}/{fingerprint}.eml", raw)
+
+    def mail_before(self, first: Round) -> set[str]:
+        """The fingerprints of the mail that was taken for earlier rounds."""
+        paths = self._private.root.glob("mail/*/*.eml") if self._private else ()
+        return {path.stem for path in paths if (_round_in(path.parent.name) or first) < first}
+
+
+def _file_of(label: str) -> str:
+    return f"sheets/{label.replace('/', '-')}.json"
+
+
+def _round_in(name: str) -> Round | None:
+    year, _, race = name.partition("-")
+    return Round(int(year), int(race)) if year.isdecimal() and race.isdecimal() else None
+
+
+def in_order(filings: Iterable[Filing]) -> list[Filing]:
+    """Two mails of the same second go by fingerprint, so that the order of files never matters."""
+    return sorted(filings, key=lambda filing: (filing.time, filing.mail))
+
+
+def after_all(filings: Iterable[Filing]) -> datetime:
+    """Now or, if a clock is wrong somewhere, just after the last filing."""
+    return max([datetime.now(UTC), *(f.time + timedelta(microseconds=1) for f in filings)])

@@ -1,0 +1,89 @@
+"""An HTML mail as the lines that its reader sees, with quoted parts marked by `>`."""
+
+import re
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_BLOCKS = {
+    *("address", "article", "blockquote", "br", "dd", "div", "dl", "dt", "footer", "header", "hr"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "p", "pre", "section", "table", "tr", "ul"),
+}
+_CELLS = ("td", "th")
+# What a player has struck through, he doesn't mean.
+_UNSEEN = ("head", "script", "style", "template", "s", "strike", "del")
+_HIDDEN = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
+_KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
+_QUOTED = re.compile(r"gmail_quote|yahoo_quoted")
+_SIGNATURE = re.compile(r"signature", re.IGNORECASE)
+
+
+class _Context(NamedTuple):
+    quoted: bool = False
+    keeps_lines: bool = False
+    in_cell: bool = False
+
+
+class _Lines:
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self._pieces: list[str] = []
+
+    def add(self, text: str, context: _Context) -> None:
+        for n, piece in enumerate(text.split("\n") if context.keeps_lines else [text]):
+            if n:
+                self.end(always=True)
+            if self._pieces or piece.strip():
+                opening = "> " * (context.quoted and not self._pieces)
+                spaced = piece if context.keeps_lines else re.sub(r"[ \t\r\n]+", " ", piece)
+                self._pieces.append(opening + spaced)
+
+    def end(self, *, always: bool = False) -> None:
+        if self._pieces or always:
+            self.lines.append("".join(self._pieces).rstrip())
+        self._pieces = []
+
+
+def html_to_text(markup: str) -> str:
+    page, root = _Lines(), LexborHTMLParser(markup).root
+    # A stack, not recursion: mail can be nested very deeply. None stands for a block's end.
+    pending: list[tuple[LexborNode | None, _Context]] = [(root, _Context())]
+    while pending:
+        node, context = pending.pop()
+        if node is None:
+            page.end()
+        elif node.is_text_node:
+            page.add(node.text_content or "", context)
+        elif node.is_element_node and node.tag not in _UNSEEN:
+            pending += _enter(node, context, page)
+    page.end()
+    return "\n".join(page.lines)
+
+
+def _enter(
+    node: LexborNode, context: _Context, page: _Lines
+) -> list[tuple[LexborNode | None, _Context]]:
+    attributes = node.attributes
+    style, names = (
+        attributes.get("style") or "",
+        f"{attributes.get('class')} {attributes.get('id')}",
+    )
+    if _HIDDEN.search(style):
+        return []
+    # Word wraps each cell of a table in a paragraph, though its row is one line.
+    sole_paragraph = context.in_cell and node.tag == "p"
+    is_block = node.tag in _BLOCKS and not sole_paragraph
+    if is_block:
+        page.end(always=node.tag == "br")
+    elif node.tag in _CELLS:
+        page.add(" ", context)
+    if is_block and _SIGNATURE.search(names) and not context.quoted:
+        page.lines.append("-- ")
+    children = list(node.iter(include_text=True))
+    inner = _Context(
+        quoted=context.quoted or node.tag == "blockquote" or bool(_QUOTED.search(names)),
+        keeps_lines=context.keeps_lines or node.tag == "pre" or bool(_KEEPS_LINES.search(style)),
+        in_cell=node.tag in _CELLS and sum(child.tag == "p" for child in children) == 1,
+    )
+    ending: list[tuple[LexborNode | None, _Context]] = [(None, context)] if is_block else []
+    return [*ending, *((child, inner) for child in reversed(children))]
