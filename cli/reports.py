@@ -1,19 +1,30 @@
 """Commands that read the log."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-from cli.console import at_option, campaign, lang_option, report_options, show, write
+from cli.console import (
+    PATH,
+    at_option,
+    campaign,
+    check_output,
+    lang_option,
+    progress,
+    report_options,
+    show,
+    write,
+)
 
 
 @click.command()
 @click.argument("round_label", metavar="[ROUND]", required=False)
 @lang_option
 @click.option("--edition", type=int, metavar="N", help="1 is the gazette as first printed.")
-@report_options()
+@report_options("text", "json", "html", "pdf")
 def gazette(
     round_label: str | None, lang: str | None, edition: int | None, style: str, output: Path | None
 ) -> None:
@@ -24,8 +35,39 @@ def gazette(
     \b
     Example:
       pitbook gazette 2/3 --lang de
+      pitbook gazette --format pdf -o gazette.pdf
     """
-    show(campaign().gazette(round_label, lang=lang, edition=edition), style, output)
+    book = campaign()
+    if style == "html":
+        write([book.gazette_html(round_label, lang=lang, edition=edition)], output)
+    elif style == "pdf":
+        if output is None and sys.stdout.isatty():
+            raise click.UsageError("A PDF cannot be shown here. Add -o gazette.pdf.")
+        check_output(output)
+        pdf = book.gazette_pdf(round_label, lang=lang, edition=edition)
+        if output:
+            output.write_bytes(pdf)
+        else:
+            click.echo(pdf, nl=False)
+    else:
+        show(book.gazette(round_label, lang=lang, edition=edition), style, output)
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@lang_option
+def publish(folder: Path, lang: str | None) -> None:
+    """Write the campaign's web site, for any web host or for disk.
+
+    Run it again after each round. It deletes nothing that it didn't write.
+
+    \b
+    Example:
+      pitbook publish ../site
+    """
+    with progress("Publishing") as report_progress:
+        front_page = campaign().publish(folder, lang=lang, progress=report_progress)
+    write([f"The site is in {folder}. Open it at:\n  {front_page.resolve().as_uri()}\n"], None)
 
 
 @click.command()
@@ -103,4 +145,4 @@ def _as_json(event: dict[str, Any]) -> str:
     return json.dumps(event, ensure_ascii=False) + "\n"
 
 
-COMMANDS = (gazette, standings, finances, rules, log)
+COMMANDS = (gazette, publish, standings, finances, rules, log)

@@ -37,6 +37,8 @@ def demo(folder: Path | None, lang: str) -> None:
         folder = next(path for path in names if not path.exists())
     with progress("Playing") as report_progress:
         campaign = Campaign.simulate(folder, seed=_DEMO_SEED, lang=lang, progress=report_progress)
+    with progress("Publishing") as report_progress:
+        front_page = campaign.publish(folder / "site", progress=report_progress)
     standings, last = campaign.standings(), campaign.rounds[-1]
     leader, run = standings.data["eternal"][0]["team"], _command_for(folder)
     query = (
@@ -52,6 +54,7 @@ def demo(folder: Path | None, lang: str) -> None:
             f"  {run} verify\n",
             f'  {run} sql "{query}"\n',
             "\nTo start your own campaign: pitbook init my-campaign\n",
+            f"\nSee the campaign's web site in your browser:\n  {front_page.resolve().as_uri()}\n",
         ],
         None,
     )

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from events.common import START
 from events.errors import PitbookError
@@ -18,6 +18,10 @@ from projections.reports import finances, journal
 from projections.reports.report import Report, Table
 from projections.reports.story import Question
 from projections.state.fold import team_named
+from projections.wording import Wording
+
+if TYPE_CHECKING:
+    from projections.paper.document import Page
 
 PathLike = str | os.PathLike[str]
 
@@ -168,6 +172,34 @@ class Campaign:
         history = self._history.refresh()
         return history.gazette(history.entry(round, edition), lang)
 
+    def gazette_html(
+        self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
+    ) -> str:
+        """The gazette as one web page that needs no other file."""
+        from projections.paper.html import html_of
+
+        return html_of(*self._paper(round, lang, edition))
+
+    def gazette_pdf(
+        self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
+    ) -> bytes:
+        """The gazette as a printable issue. This needs the extra `pdf`."""
+        from projections.paper.pdf import pdf_of
+
+        return pdf_of(*self._paper(round, lang, edition))
+
+    def publish(
+        self,
+        folder: PathLike,
+        *,
+        lang: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Path:
+        """Writes or updates the campaign's static site, and returns its front page."""
+        from ledger.publishing import publish
+
+        return publish(self._history.refresh(), Path(folder), lang, progress)
+
     def state(self, at: str | None = None) -> dict[str, Any]:
         """How things stood after a round, as plain data."""
         history = self._history.refresh()
@@ -227,11 +259,8 @@ class Campaign:
             raise PitbookError("Ask about one of a driver, a team and an event.")
         history = self._history.refresh()
         entry = history.entry(round) if event is None else history.entry_with(round, event)
-        before, after = history.state_after(entry.after), history.state_after(entry)
         question = Question(driver, team, event, history.is_superseded(entry))
-        return history.game.explain(
-            before, history.play(entry), after, question, history.wording(lang)
-        )
+        return history.game.explain(*history.load(entry), question, history.wording(lang))
 
     def verify(
         self,
@@ -293,6 +322,13 @@ class Campaign:
 
         with closing(Warehouse(self._history)) as warehouse:
             return warehouse.query(query)
+
+    def _paper(
+        self, round: str | None, lang: str | None, edition: int | None
+    ) -> tuple["Page", Wording]:
+        history = self._history.refresh()
+        say = history.wording(lang)
+        return history.game.paper(*history.load(history.entry(round, edition)), say), say
 
     def _desk(self) -> Desk:
         history = self._history.refresh()

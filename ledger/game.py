@@ -19,6 +19,7 @@ from projections.wording import Wording
 
 if TYPE_CHECKING:
     from ledger.history import History
+    from projections.paper.document import Edition, Page, Site
 
 S_contra = TypeVar("S_contra", bound=CampaignState, contravariant=True)
 # Is told how much of a long task is done, and how much there is.
@@ -95,6 +96,9 @@ class Game(Generic[S]):
     desk: Callable[["History", Private], Desk]
     # From the state before a round, the round, and the state after it.
     gazette: Callable[[S, Play, S, Wording], Report]
+    paper: Callable[[S, Play, S, Wording], "Page"]
+    # From every edition of every round, and the log's last seal.
+    site: Callable[[Sequence["Edition"], str, Wording], "Site"]
     standings: Callable[[S, Wording], Report]
     house_rules: Callable[[S, Wording], Report]
     snapshot: Callable[[S], dict[str, Any]]

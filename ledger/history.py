@@ -190,9 +190,12 @@ class History:
     def state(self, label: str | None = None) -> Any:
         return self.state_after(self.entry(label))
 
+    def load(self, entry: Entry) -> tuple[Any, Play, Any]:
+        """A play, between the states before and after it."""
+        return self.state_after(entry.after), self.play(entry), self.state_after(entry)
+
     def gazette(self, entry: Entry, lang: str | None = None) -> Report:
-        before, after = self.state_after(entry.after), self.state_after(entry)
-        return self.game.gazette(before, self.play(entry), after, self.wording(lang))
+        return self.game.gazette(*self.load(entry), self.wording(lang))
 
     def wording(self, lang: str | None = None) -> Wording:
         return Wording(self.game.name, lang or self.state(START).lang)

@@ -92,6 +92,8 @@ def _words(text: str) -> str:
 
 def _printed_in(history: History, entries: list[Entry], text: str) -> tuple[Entry, Report] | None:
     """The gazette that the file is most like, if it has at least half of it."""
+    if text.lstrip().startswith("<"):
+        return None
     data, words = _as_json(text), _words(text)
 
     def likeness(gazette: Report) -> float:

@@ -51,6 +51,11 @@ def _notes(taken: Taken, trial: Trial, say: Wording) -> Iterator[str]:
         yield say("desk.note.no_round", round=taken.round)
     if mail and not mail.sent:
         yield say("desk.note.no_date")
+    if taken.known.address and submission.address not in ("", taken.known.address):
+        yield say("desk.note.new_address", address=submission.address)
+    asked = any(letter.personal(submission.team, "password") for letter in taken.letters)
+    if asked and submission.unknown_sender and not (submission.password or taken.known.password):
+        yield say("desk.note.password_not_set")
     if submission.password:
         yield say("desk.note.password_set")
     for file in taken.outdated_files:

@@ -9,7 +9,7 @@ from events.names import name_key, near_miss
 from events.turbo2000.orders import SheetRedated
 from events.turbo2000.terms import Round, split_round
 from ledger.desk import identity
-from ledger.desk.filings import Filing, Skipped, Sourced, Submission, Tray, after_all
+from ledger.desk.filings import Filing, Retraction, Skipped, Sourced, Submission, Tray, after_all
 from ledger.desk.letters import Letter, gist
 from ledger.intake.faults import RefusalError
 from ledger.intake.turbo2000.reading import FilledSheet
@@ -28,6 +28,7 @@ class Taken:
     round: str
     submission: Submission
     letters: list[Letter]
+    known: Player
     round_assumed: bool = False
     other_player: bool = False
     outdated_files: list[str] = field(default_factory=list)
@@ -85,8 +86,21 @@ class Counter:
             else:
                 self._take_together([letter])
                 seen.add(mail.fingerprint)
-        self._take_together([letter for letter in letters if not letter.mail])
+        texts = [letter for letter in letters if not letter.mail]
+        self.repeated += [letter for letter in texts if self._is_stale(letter)]
+        self._take_together([letter for letter in texts if not self._is_stale(letter)])
         return self
+
+    def _is_stale(self, letter: Letter) -> bool:
+        """A file that is still lying in the folder must not undo the corrections since."""
+        stamps: list[str] = []
+        for sheet in letter.sheets[:1] if letter.in_folder and not self._redating else ():
+            for _, filing in self._filed.get(name_key(sheet.team), ()):
+                if isinstance(filing, Submission):
+                    stamps += filing.stamps
+                elif isinstance(filing, Retraction):
+                    stamps = []
+        return bool(letter.stamp) and letter.stamp in stamps
 
     def _note(self, label: str, filing: Filing) -> None:
         self._filed.setdefault(name_key(filing.team), []).append((label, filing))
@@ -154,6 +168,7 @@ class Counter:
             time=time,
             mail=mail.fingerprint if mail else "",
             files=[letter.source for letter in letters],
+            stamps=[letter.stamp for letter in letters if letter.stamp],
             late=label == state.open_round
             and is_late(state.deadline, (mail and mail.sent) or time),
             passed_over=[skipped for letter in letters for skipped in _skipped(letter)],
@@ -170,6 +185,7 @@ class Counter:
             label,
             submission,
             letters,
+            known=player,
             round_assumed=not self._redating and any(sheet.round is None for _, sheet in pieces),
             other_player=any(
                 identity.is_another(player.name, one.personal(team, "player")) for one in letters
@@ -179,14 +195,15 @@ class Counter:
 
 
 def _refuse_rivals(pieces: list[Piece]) -> None:
-    """Nothing says which of two order sheets in a folder, or in one mail's parts, is the later."""
+    """Nothing says which of two order sheets in a folder, or in one mail, is the later."""
     rivals = [(letter, sheet) for letter, sheet in pieces if sheet.order_sheet]
     unordered = [(letter, sheet) for letter, sheet in rivals if letter.in_folder or letter.mail]
     sources = list(dict.fromkeys(sheet.source for _, sheet in unordered))
     contents = [
         [gist(sheet) for _, sheet in pieces if sheet.source == source] for source in sources
     ]
-    if any(content != contents[0] for content in contents):
+    in_one_mail = [gist(sheet) for letter, sheet in unordered if letter.mail]
+    if any(own != group[0] for group in (contents, in_one_mail) for own in group):
         for letter, sheet in unordered:
             files = ", ".join(sources)
             letter.refusal = RefusalError(

@@ -50,6 +50,7 @@ class Filing(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
 
 class Submission(Filing, tag="submission"):
     files: list[str] = []
+    stamps: list[str] = []
     # The file with the order sheet, if there is one.
     order_sheet: str = ""
     orders: list[Sourced] = []

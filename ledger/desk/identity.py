@@ -80,6 +80,8 @@ def vouch(submission: Submission, letter: Letter, player: Player, *, joining: bo
     name, address = letter.personal(team, "player"), letter.personal(team, "address")
     if mail and joining and not player.address and address and not mail_addresses(address):
         address = f"{address}, {mail.sender}"
+    if address and not mail_addresses(address) and (kept := mail_addresses(player.address)):
+        address = f"{address}, {kept[0]}"
     on_record = player.address or (address if joining else "")
     stranger = mail is not None and mail.sender not in mail_addresses(on_record)
     if mail and stranger:

@@ -26,6 +26,7 @@ class Letter:
     passed_over: dict[str, list[PassedOver]] = field(default_factory=dict)
     mail: "Mail | None" = None
     in_folder: bool = False
+    stamp: str = ""
     refusal: RefusalError | None = None
 
     def personal(self, team: str, key: str) -> str:
@@ -38,9 +39,10 @@ def read_letters(paths: Sequence[Path]) -> Iterator[Letter]:
     for item in open_post(paths):
         if isinstance(item, RefusalError):
             yield Letter(item.source, refusal=item)
-        else:
+        # A mailbox may also hold the game master's own mail, with its blank forms.
+        elif isinstance(item.content, str) or not item.content.from_pitbook:
             letter = letter_in(item.content, item.source)
-            letter.in_folder = item.in_folder
+            letter.in_folder, letter.stamp = item.in_folder, item.stamp
             yield letter
 
 
@@ -73,7 +75,9 @@ def _read_mail(letter: Letter, mail: "Mail") -> None:
         sheets, passed_over = first if first[0] else next((r for r in readings if r[0]), first)
         # Careful players paste their sheet, and attach it as well.
         earlier = [gist(sheet) for sheet in letter.sheets]
-        letter.sheets += [sheet for sheet in sheets if gist(sheet) not in earlier]
+        # The form that came with the gazette may come back untouched beside the real sheet.
+        blank = text.name and letter.sheets and not any(s.orders or s.entries for s in sheets)
+        letter.sheets += [sheet for sheet in sheets if gist(sheet) not in earlier and not blank]
         letter.passed_over[source] = passed_over
     unread = [PassedOver(0, "attachment", name) for name in mail.unread_attachments]
     letter.passed_over.setdefault(letter.source, []).extend(unread)

@@ -11,13 +11,11 @@ from typing import NamedTuple
 
 from events.errors import PitbookError
 from ledger.desk.identity import mail_addresses
+from ledger.intake.mail import DRAFT_HEADER
 from ledger.intake.text import one_line
 from ledger.store import disk
 from projections.reports import layout
 from projections.reports.report import Report
-
-KINDS = ("receipt", "reminder", "gazette")
-_MARK = "X-Pitbook-Draft"
 
 
 class Draft(NamedTuple):
@@ -39,7 +37,7 @@ def _message(draft: Draft, sender: str | None) -> bytes:
     message = EmailMessage(policy=policy.SMTP)
     # Outlook and Apple Mail open a message with this header for editing, not for reading.
     message["X-Unsent"] = "1"
-    message[_MARK] = draft.kind
+    message[DRAFT_HEADER] = draft.kind
     if sender:
         message["From"] = sender
     if addresses := mail_addresses(draft.address):
@@ -61,7 +59,7 @@ def _header_text(text: str) -> str:
 def _kind_of(path: Path) -> str | None:
     """Of a draft that Pitbook wrote."""
     with path.open("rb") as file:
-        found = re.search(rf"(?m)^{_MARK}: (\w+)".encode(), file.read(200))
+        found = re.search(rf"(?m)^{DRAFT_HEADER}: (\w+)".encode(), file.read(200))
     return found[1].decode() if found else None
 
 

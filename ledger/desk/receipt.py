@@ -8,13 +8,14 @@ from msgspec import Struct
 from events.base import Event
 from events.common import Arguments, LineRejected, MoneyPaid, Remark, team_account
 from events.names import near_miss
-from events.turbo2000.orders import UnreadableOrder
+from events.turbo2000.orders import ContactOrder, UnreadableOrder
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.teams import TeamJoined
 from ledger.desk.blunders import blunders
 from ledger.desk.filings import Skipped, Sourced, Submission
 from ledger.desk.trial import Trial
 from ledger.desk.waiting import Standing
+from ledger.intake.turbo2000.fields import mentions_order
 from ledger.rules.turbo2000.sheets import rule_broken_by
 from projections.reports.journal import in_words
 from projections.reports.turbo2000.sheet_text import order_lines
@@ -96,6 +97,11 @@ class Clerk:
                 for line in standing.lines
                 if isinstance(o := line.order, UnreadableOrder)
             ]
+        receipt.faults += [
+            self._fault(standing, line, 0, "warning", "T35", "order_in_contact", {})
+            for line in standing.orders
+            if isinstance(line.order, ContactOrder) and mentions_order(line.order.message)
+        ]
         for skipped in receipt.passed_over:
             if skipped.why == "after_closing":
                 words = (self._say("warning.order_after_closing"), skipped.text)

@@ -118,7 +118,9 @@ def _add(own: Standing, submission: Submission, drivers: DriverDirectory) -> Non
         own.orders = submission.orders
     if submission.order_sheet and submission.entries:
         own.entries, own.redated, own.unknown_sender = [], None, ""
-    _drop_entries(own, drivers_of(submission.entries), drivers)
+    # An entry whose driver was misspelt is corrected by any new one.
+    misspelt = [name for name in own.drivers if submission.entries and not drivers.matches(name)]
+    _drop_entries(own, [*drivers_of(submission.entries), *misspelt], drivers)
     own.entries += submission.entries
     own.typed |= submission.typed
     own.player, own.address = submission.player or own.player, submission.address or own.address

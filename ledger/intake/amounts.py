@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from ledger.intake.faults import UnreadableError
 
-_CURRENCY = re.compile(r"\ADM\.?:? ?| ?(?<!T)DM\Z", re.IGNORECASE)
+_CURRENCY = re.compile(r"\ADM\.?:? ?| ?(?<!T)DM\.?\Z", re.IGNORECASE)
 _WHOLE = re.compile(
     r"(?P<digits>[0-9]+|[1-9][0-9]{0,2}(?P<group>[., '])[0-9]{3}(?:(?P=group)[0-9]{3})*)"
     r"(?:(?P<point>[.,]) ?(?:--?|(?P<pfennigs>00)))?"

@@ -15,7 +15,7 @@ _UNSEEN = ("head", "script", "style", "template", "s", "strike", "del")
 _HIDDEN = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 _QUOTED = re.compile(r"gmail_quote|yahoo_quoted")
-_SIGNATURE = re.compile(r"signature", re.IGNORECASE)
+_SIGNATURE = re.compile(r"(?<!AppleMail)signature", re.IGNORECASE)
 
 
 class _Context(NamedTuple):
@@ -79,9 +79,11 @@ def _enter(
         page.add(" ", context)
     if is_block and _SIGNATURE.search(names) and not context.quoted:
         page.lines.append("-- ")
+    # Gmail indents with a blockquote that has no border.
+    is_quotation = node.tag == "blockquote" and not re.search(r"border: ?none", style)
     children = list(node.iter(include_text=True))
     inner = _Context(
-        quoted=context.quoted or node.tag == "blockquote" or bool(_QUOTED.search(names)),
+        quoted=context.quoted or is_quotation or bool(_QUOTED.search(names)),
         keeps_lines=context.keeps_lines or node.tag == "pre" or bool(_KEEPS_LINES.search(style)),
         in_cell=node.tag in _CELLS and sum(child.tag == "p" for child in children) == 1,
     )

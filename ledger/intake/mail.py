@@ -22,6 +22,8 @@ MAX_MAIL_BYTES = 25_000_000
 # Python's mail parser, and any HTML parser, slow down badly on some shapes. No real mail has these.
 _MAX_LINES, _MAX_PARTS, _MAX_TAGS, _MAX_HEADER_BYTES = 500_000, 200, 20_000, 4_000
 _PARSED_HEADER = re.compile(rb"(?im)^content-(?:type|disposition):.*(?:\n[ \t].*)*")
+_STRUCK = re.compile(rb"(?i)<(?:s|strike|del)[ >]|line-through")
+DRAFT_HEADER = "X-Pitbook-Draft"
 # Mail programs say these when they don't know better, so the bytes are looked at instead.
 _GUESSES = ("ascii", "utf-8", "iso8859-1", "cp1252")
 _REAL_CHARSET = re.compile(r"iso|cp[0-9]|mac-|koi8|utf-(?:7|16|32)|euc|shift|gb|big5")
@@ -39,6 +41,7 @@ class Mail:
     raw: bytes
     sender: str
     sent: datetime | None
+    from_pitbook: bool = False
     texts: list[Text] = field(default_factory=list)
     unread_attachments: list[str] = field(default_factory=list)
 
@@ -58,7 +61,7 @@ def read_mail(raw: bytes, source: str) -> Mail:
     try:
         message = email.message_from_bytes(lines.lstrip(b"\n"))
         sender = parseaddr(str(message.get("From", ""))[:500])[1]
-        mail = Mail(raw, one_line(sender).lower(), _date_of(message))
+        mail = Mail(raw, one_line(sender).lower(), _date_of(message), DRAFT_HEADER in message)
         mail.texts += _texts_in(message, mail, source)
     except (MessageError, RecursionError, ValueError, TypeError, LookupError) as error:
         raise RefusalError(source, "broken_mail") from error
@@ -98,6 +101,12 @@ def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
         if sort != "multipart/alternative":
             yield from (text for child in parts for text in _texts_in(child, mail, source))
             return
+        # Only the HTML shows what is struck through, so then it is the one to believe.
+        pages = (
+            p.get_payload(decode=True) for p in part.walk() if p.get_content_subtype() == "html"
+        )
+        if any(isinstance(page, bytes) and _STRUCK.search(page) for page in pages):
+            parts.reverse()
         forms = [list(_texts_in(child, mail, source)) for child in parts]
         bodies = ["\n".join(text.versions[0] for text in form if not text.name) for form in forms]
         yield Text("", bodies or [""])

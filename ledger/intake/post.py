@@ -29,6 +29,8 @@ class Item(NamedTuple):
     source: str
     content: "str | Mail"
     in_folder: bool
+    # Of a text file: changes whenever the file is saved again.
+    stamp: str = ""
 
 
 def open_post(paths: Sequence[Path]) -> Iterator[Item | RefusalError]:
@@ -81,7 +83,9 @@ def _items_in(path: Path, *, in_folder: bool) -> Iterator[Item | RefusalError]:
 
         yield Item(source, text_of_html(text, source), in_folder)
     else:
-        yield Item(source, text, in_folder)
+        yield Item(
+            source, text, in_folder, f"{printable(str(path.resolve()))} {path.stat().st_mtime_ns}"
+        )
 
 
 def _start_of(path: Path) -> bytes:

@@ -10,6 +10,7 @@ import events
 import projections
 from ledger.store import disk
 
+_SOURCES = (".py", ".sql", ".toml", ".html", ".css", ".js")
 _CHECKSUM = hashlib.sha256().digest_size
 
 
@@ -23,9 +24,13 @@ def program_version() -> str:
         reading / "warehouse",
         Path(__file__).parent,
     )
+    return hash_of_sources(*folders)
+
+
+def hash_of_sources(*folders: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(path for folder in folders for path in folder.rglob("*.*")):
-        if path.suffix in (".py", ".sql"):
+        if path.suffix in _SOURCES:
             digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -62,12 +62,15 @@ class Wording:
     def entry(self, key: str) -> Any:
         return catalogue(self.game, key.partition(".")[0]).get(key)
 
-    def __call__(self, key: str, /, **fields: Any) -> str:
+    def template(self, key: str) -> str:
         entry = self.entry(key)
         if entry is None:
             raise PitbookError(f"This Pitbook has no words for {key!r}. A newer one may.")
+        return str(entry[self._column])
+
+    def __call__(self, key: str, /, **fields: Any) -> str:
         words = []
-        for position, pieces in enumerate(_segments(entry[self._column])):
+        for position, pieces in enumerate(_segments(self.template(key))):
             if position % 2 and not all(fields.get(name) for _, name, _, _ in pieces if name):
                 continue
             for literal, name, spec, _ in pieces:

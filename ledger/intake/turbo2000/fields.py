@@ -38,18 +38,26 @@ _KEYWORD = re.compile(
     r"(?![\w-])\**:?"
     # A password is kept out of the log even where its colon is forgotten.
     r"|(?:(?P<new_password>neues (?:kenn|pass)wort|new password)"
-    r"|(?P<password>kennwort|passwor[td]))(?![\w-])\** ?[:=]?"
+    r"|(?P<password>kennwort|passwor[td]|pw(?= ?:)))(?![\w-])"
+    r"(?: (?:ist?|lautet)(?![\w-]))?\** ?[:=]?"
     r"|(?:" + "|".join(f"(?P<{key}>{words})" for key, words in _KEYWORDS.items()) + r")\** ?:)",
     re.IGNORECASE,
 )
 _ADDRESSEE = re.compile(r" (?:an|to) \Z", re.IGNORECASE)
 _SPACED_HYPHEN = re.compile(r"(?<=\w) ?- ?(?=\w)")
 _BID_TAIL = re.compile(r"(?:jahr|year) ?:", re.IGNORECASE)
-_ORNAMENT = " *=_-~+.|[]()"
+_ORNAMENT = " *=_-~+.|[]()\u2022\xb7\u25aa\u25e6\u2013"
+_NOTHING = re.compile(r"keine?|nichts|none|nothing", re.IGNORECASE)
+_HEADING_NOTE = re.compile(r" ?\([^()]*\)")
 
 
 def has_keyword(line: str) -> bool:
     return any(mark[0].isupper() and len(mark[0]) > 2 for mark in _KEYWORD.finditer(line))
+
+
+def mentions_order(text: str) -> bool:
+    orders = ("scrap", "build", "develop", "deal", "bid", "training")
+    return any(mark.lastgroup in orders for mark in _KEYWORD.finditer(text))
 
 
 @dataclass
@@ -77,7 +85,7 @@ class Field:
         # After a kind, a dash stands for no amount. Anywhere else it is a name's hyphen.
         if self.key not in ("build", "develop"):
             value = _SPACED_HYPHEN.sub("-", value)
-        return value if value.strip("-_./ ") else ""
+        return value if value.strip("-_./ ") and not _NOTHING.fullmatch(value) else ""
 
     @property
     def _uncommented(self) -> str:
@@ -118,6 +126,7 @@ class Cutter:
         if "#" in before and current.key not in ("contact", *PERSONAL):
             return False
         if key in HEADINGS:
+            after = _HEADING_NOTE.sub("", after)
             alone = not before.strip(_ORNAMENT) and not after.strip(_ORNAMENT + "0123456789/")
             ends_line = self.run_together and mark[0].isupper() and not after
             return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
@@ -127,7 +136,8 @@ class Cutter:
             closed = before.strip().endswith("*") and before.count("*") % 2 == 0
             next_on_form = key == "bid" and bool(_BID_TAIL.search(after))
             shouted = mark[0].isupper() and (self.run_together or key in PERSONAL)
-            secret = key.endswith("password") and mark[0].endswith(":")
+            last_word = len(after.split()) == 1 and after[-1] not in "?!."
+            secret = key.endswith("password") and (mark[0].endswith(":") or last_word)
             return closed or next_on_form or shouted or secret
         if current.key == STRAY and before.strip(_ORNAMENT):
             return len(key) > 1 and (mark[0].isupper() or key.endswith("password"))

@@ -76,6 +76,7 @@ _TUNED = {
         rf"(?P<what>.*?) ?(?:\+ ?e?| e)[ :]*(?:= ?(?=[0-9]))?(?P<setting>[0-9]{{0,3}}){_COMPUTED}"
     ),
 }
+_EACH = _pattern(r" ?(?:(?:/|pro |je ) ?(?:St\xfcck|Stueck|Stk\.?)|each)\Z")
 _POINTS = _pattern(r"(?P<points>[0-9]{1,9})(?: ?(?:LP|Punkte?|points?))?")
 CONDITION = _pattern(
     r"(?<![\w-])(?:falls|wenn|sofern|sonst|ansonsten|andernfalls|solange|oder|nur"
@@ -92,7 +93,7 @@ class Component(NamedTuple):
 
 
 def _amount(typed: str) -> int:
-    return read_amount(typed.strip(" ,;"), MAX_AMOUNT)
+    return read_amount(_EACH.sub("", typed.strip(" ,;")), MAX_AMOUNT)
 
 
 def _quantity(typed: str | None) -> int:

@@ -32,7 +32,7 @@ from ledger.intake.turbo2000.orders import (
 from ledger.intake.turbo2000.sheets import ENTRY_KEYS, PassedOver, Sheet, find_sheets
 from ledger.intake.turbo2000.strays import meant_keyword
 
-_ROUND = re.compile(r"([1-9][0-9]{0,3}) ?[/\u2044-] ?([1-9][0-9]{0,2})")
+_ROUND = re.compile(r"([1-9][0-9]{0,3}) ?[/\u2044-] ?([1-9][0-9]{0,2})(?:[ ,]+\(?[^\W\d][^0-9]*)?")
 # Word turns 1/2 into one character.
 _FRACTIONS = str.maketrans(
     dict(zip("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚", "1/2 1/3 2/3 1/4 3/4 1/5 2/5 3/5 4/5 1/6 5/6".split(), strict=True))  # noqa: SIM905

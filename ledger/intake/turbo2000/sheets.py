@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from events.turbo2000.terms import KINDS
 from ledger.intake.faults import RefusalError
 from ledger.intake.prose import CLOSING_LINE, start_of_earlier_mail
 from ledger.intake.text import printable
@@ -26,6 +27,7 @@ MAX_SHEETS = 1000
 UNTITLED = "untitled"
 ORDER_KEYS = ("scrap", "build", "develop", "deal", "contact", "bid")
 ENTRY_KEYS = ("W", "M", "R", "F", "performance", "qualifying", "section")
+_PHONE_OR_SITE = re.compile(r"[+(0][0-9 ()/.-]{6,}|(?:www\.|https?:)\S+")
 _SPLIT_KEYWORD = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECASE)
 
 
@@ -53,16 +55,22 @@ def find_sheets(text: str, source: str) -> tuple[list[Sheet], list[PassedOver]]:
     cutter = Cutter()
     sheet: Sheet | None = None
     signed_off = False
+    passwords: list[Field] = []
     for item in _fields(text, cutter, passed_over):
         if len(sheets) > MAX_SHEETS:
             raise RefusalError(source, "too_many_sheets", limit=MAX_SHEETS)
         if item.key in HEADINGS:
             sheet, signed_off = Sheet(item.key, item.line), False
             sheets.append(sheet)
-        elif item.key == CLOSING or signed_off:
+        elif item.key.endswith("password") and (sheet is None or signed_off):
+            passwords.append(item)
+        elif sheet and _continues_spending(sheet, item):
+            sheet.fields[-1].raw += f" {item.key} {item.raw}"
+        elif item.key == CLOSING or signed_off or (sheet and _is_signature(sheet, item)):
             # A greeting at the top of a letter doesn't end it.
             sheet, signed_off = None, bool(sheets)
             ordered = item.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and item.key != "contact"
+            ordered = ordered and not _PHONE_OR_SITE.fullmatch(item.raw)
             passed_over.append(
                 PassedOver(item.line, "after_closing" if ordered else "signature", _shown(item))
             )
@@ -79,6 +87,7 @@ def find_sheets(text: str, source: str) -> tuple[list[Sheet], list[PassedOver]]:
     for sheet in sheets:
         sheet.fields = join_continuations(sheet.fields, sheet.run_together)
         passed_over += _drop_trailing_prose(sheet)
+        sheet.fields += passwords[:2]
     return sheets, sorted(passed_over)
 
 
@@ -91,7 +100,7 @@ def _fields(text: str, cutter: Cutter, passed_over: list[PassedOver]) -> Iterato
             continue
         if index >= own_lines or line.startswith(">"):
             passed_over.append(PassedOver(number, "quoted", "", has_keyword(line[:500])))
-        elif CLOSING_LINE.match(line) and not has_keyword(line):
+        elif CLOSING_LINE.match(line) and not has_keyword(line) and " an alle" not in line:
             yield Field(CLOSING, number, raw=line)
         else:
             # A wrapped line may end between RENNABSCHNITT and its number.
@@ -99,6 +108,29 @@ def _fields(text: str, cutter: Cutter, passed_over: list[PassedOver]) -> Iterato
             split = _SPLIT_KEYWORD.search(whole, max(0, len(whole) - 30))
             carried = split[0] if split and cutter.run_together else ""
             yield from cutter.cut(number, whole.removesuffix(carried))
+
+
+def _continues_spending(sheet: Sheet, item: Field) -> bool:
+    """`W: 600.000` on the line under `BAU:` is a kind, and no car's chassis."""
+    spending = bool(sheet.fields) and sheet.fields[-1].key in ("build", "develop")
+    return (
+        spending
+        and item.key in KINDS
+        and not re.search(r"[WMR] ?[0-9]|\+", item.value.replace("DM", ""))
+    )
+
+
+def _is_signature(sheet: Sheet, item: Field) -> bool:
+    """A signature has fields too: `M: 0171 ...`, or `Kontakt:` and `Team:` under a name."""
+    if len(item.key) == 1:
+        return bool(_PHONE_OR_SITE.fullmatch(item.raw))
+    if item.key not in ("contact", "address", "team") or item.label.isupper():
+        return False
+    under_prose = bool(sheet.fields) and sheet.fields[-1].key == STRAY
+    under_prose = under_prose and not looks_like_order(sheet.fields[-1].raw)
+    shouting = all(own.label.isupper() for own in sheet.fields if own.label)
+    personal = item.key == "contact" and re.search(r"@|[0-9]{5}", item.raw)
+    return under_prose and sheet.has("team") and bool(shouting or personal)
 
 
 def _shown(item: Field) -> str:

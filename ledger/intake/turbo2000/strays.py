@@ -27,6 +27,7 @@ _DEAL_TERMS = re.compile(rf"\b(?:{DEAL_VERBS}) [0-9]", re.IGNORECASE)
 # `Quali: 20` or `1: 30`; a bid without its keyword; a part by itself.
 _ORDER_SHAPE = re.compile(
     r"\A[\w.]{1,15}(?: [0-9])? ?: ?[0-9]{1,4}\Z"
+    r"|\A[WMR] [0-9]|\A[0-9]\. ?\w+: ?[0-9]"
     r"|\b(?:jahr|year) ?: ?[0-9]|\A(?:[0-9]+ )?\S+-[WMR][0-9]+\b",
     re.IGNORECASE,
 )
@@ -43,11 +44,20 @@ def meant_keyword(text: str) -> str | None:
     return None
 
 
+def _is_condition(text: str) -> bool:
+    return (
+        bool(CONDITION.match(re.sub(r"\A[(* ]*(?:(?:aber|but) )?", "", text)))
+        and text[:1].islower()
+    )
+
+
 def looks_like_order(text: str) -> bool:
     word = _FIRST_WORD.match(text := text[: 2 * MAX_LINE_LENGTH])
     shouted = bool(word and word[2] and word[1].isupper() and len(word[1]) > 3)
-    return shouted or bool(
-        meant_keyword(text) or _DEAL_TERMS.search(text) or _ORDER_SHAPE.search(text)
+    return (
+        shouted
+        or _is_condition(text)
+        or bool(meant_keyword(text) or _DEAL_TERMS.search(text) or _ORDER_SHAPE.search(text))
     )
 
 
@@ -67,8 +77,27 @@ def join_continuations(fields: list[Field], run_together: bool) -> list[Field]:
             if _continues(item, following[:count], longer, run_together, more_follows):
                 item, position = longer, position + count
                 break
-        joined.append(item)
+        joined.append(_without_tail(item, last=run_together and not more_follows))
     return joined
+
+
+def _without_tail(item: Field, *, last: bool) -> Field:
+    """Words after a whole order may be a signature, which must not be logged with the line."""
+    free_text = item.key in (STRAY, "contact", *PERSONAL, "team", "round")
+    if (
+        free_text
+        or len(item.text) > MAX_LINE_LENGTH
+        or CONDITION.search(item.raw)
+        or _reads_well(item)
+    ):
+        return item
+    words = item.raw.split()
+    for count in range(len(words) - 2, 0, -1):
+        start = replace(item, raw=" ".join(words[:count]))
+        if words[count][0].isalpha() and start.value and _reads_well(start):
+            # Where the line breaks are lost, that is simply the letter going on.
+            return start if last else replace(start, raw=f"{start.raw} [...]")
+    return item
 
 
 def _continues(
@@ -79,16 +108,18 @@ def _continues(
         return free_text
     if item.key == "contact":
         # A contact is published, so a name under the last line must not slip into it.
-        asterisk_open = longer.raw.startswith("*") and longer.raw.count("*") == 2
-        wrapped = len(item.text) >= _WRAPPED_FROM or all(stray.indented for stray in strays)
-        return (asterisk_open and longer.raw.endswith("*")) or (
-            free_text and (run_together or (more_follows and wrapped))
-        )
+        in_asterisks = longer.raw.count("*") == 2 and longer.raw[0] == longer.raw[-1] == "*"
+        wrapped = len(item.text) >= _WRAPPED_FROM
+        goes_on = run_together or wrapped or not item.raw or all(s.indented for s in strays)
+        mid_sentence = wrapped and len(strays) == 1 and first.raw[0].islower()
+        return in_asterisks or (free_text and ((more_follows and goes_on) or mid_sentence))
     if item.key in (*PERSONAL, "team", "round"):
         return len(strays) == 1 and (run_together or not item.value) and free_text
     if _reads_well(longer):
         return True
-    condition = CONDITION.match(first.raw.lstrip("(* "))
+    condition = _is_condition(first.raw) or (
+        more_follows and CONDITION.match(first.raw.lstrip("(* "))
+    )
     unfinished_deal = item.key == "deal" and not _reads_well(item) and _DEAL_TERMS.search(first.raw)
     return len(strays) == 1 and bool((condition and item.value) or unfinished_deal)
 

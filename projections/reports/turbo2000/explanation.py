@@ -16,7 +16,7 @@ from projections.plays import Play
 from projections.reports import layout
 from projections.reports.journal import in_words, teams_concerned
 from projections.reports.report import Report
-from projections.reports.story import Causes, Question, steps, story
+from projections.reports.story import Causes, Question, Step, steps, story
 from projections.reports.turbo2000.gazette import money_totals
 from projections.reports.turbo2000.listing import sorted_stock, stock_items
 from projections.reports.turbo2000.sheet_text import posted_text
@@ -74,13 +74,6 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
         index = (question.event or 0) - play.first_seq
         subject, chosen = say("explain.event", seq=question.event), causes.leading_to(index)
         summary = layout.wrap(in_words(play.events[index], say))
-    told = steps(
-        causes,
-        with_background(causes, chosen),
-        partial(chapter_of, say=say),
-        partial(context_of, before=before, say=say),
-        partial(lines_of, say=say),
-    )
     title = say(
         "explain.title",
         subject=subject,
@@ -89,7 +82,17 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
     )
     if question.superseded:
         summary = [*layout.wrap(say("explain.superseded", edition=play.edition)), *summary]
-    return story(play, title, summary, told, say)
+    return story(play, title, summary, told(causes, chosen, before, say), say)
+
+
+def told(causes: Causes, chosen: set[int], before: State, say: Wording) -> list[Step]:
+    return steps(
+        causes,
+        with_background(causes, chosen),
+        partial(chapter_of, say=say),
+        partial(context_of, before=before, say=say),
+        partial(lines_of, say=say),
+    )
 
 
 def _driver_named(typed: str, state: State) -> str:

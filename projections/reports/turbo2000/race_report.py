@@ -130,7 +130,11 @@ def race_lines(cars: list[CarReport], say: Wording) -> list[str]:
         )
         lines += layout.fill([f"{car.team}:", *parts], f"{car.place or 'x':>3}. ")
         lines += layout.fill([*notation(car, say), f"[{figures}]"], "     ")
+    return [*lines, "", *layout.wrap(notation_key(cars, say), "  ")]
+
+
+def notation_key(cars: list[CarReport], say: Wording) -> str:
     seen = {stage.mishap for car in cars for stage in car.stages}
     words = sorted(mishap for mishap in seen if mishap and not mishap.isupper())
-    key = [say("gazette.race.key"), *(f"{word}: {say(f'term.mishap.{word}')}." for word in words)]
-    return [*lines, "", *layout.wrap(" ".join(key), "  ")]
+    meanings = (f"{word}: {say(f'term.mishap.{word}')}." for word in words)
+    return " ".join([say("gazette.race.key"), *meanings])

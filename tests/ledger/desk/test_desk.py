@@ -166,6 +166,7 @@ def test_two_order_sheets_in_a_folder_are_ambiguous_unless_they_agree(desk):
     desk.file("inbox/ford-copy.txt", orders("Ford", "bau: w 600k"))
     assert len(desk.json("submit", "inbox")["receipts"][0]["understood"]) == 2
     desk.file("inbox/ford-correction.txt", orders("Ford"))
+    desk.file("inbox/ford-correction-2.txt", orders("Ford", "KONTAKTE: hi"))
     assert "nothing says which is the later" in desk.refuses("submit", "inbox")
 
 

@@ -84,7 +84,7 @@ def test_the_same_mail_twice_changes_nothing_even_after_a_retraction_or_a_round(
     desk("retract", "Ford")
     again = desk.file("again.mbox", mbox([contact("once")]).replace(b"\n", b"\r\n"))
     for _ in range(2):
-        assert "1 mail was taken before" in desk("submit", again)
+        assert "1 mail or file was taken before" in desk("submit", again)
         assert contacts_played(desk) == []
 
 
@@ -263,4 +263,43 @@ def test_a_soft_line_break_survives_the_way(desk, line_end):
     data = (CASES / "intake" / "same" / "quoted-printable.eml").read_bytes().replace(b"\r\n", b"\n")
     assert "BAU: W 1.200.000" in desk(
         "check", desk.file("m.eml", data.replace(b"\n", line_end).replace(b"\n  \n", b"\n\n"))
+    )
+
+
+def test_two_order_sheets_in_one_mail_are_ambiguous(desk):
+    assert "which is the later" in desk.refuses(
+        "submit", post(desk, mail(CLEAN + orders("Ford", "RENNEN: 2/3")))
+    )
+
+
+def test_neither_pitbooks_own_mail_nor_a_file_left_in_the_folder_undoes_a_sheet(desk):
+    desk.file("inbox/ford.txt", orders("Ford", "KONTAKTE: first"))
+    desk("submit", "inbox")
+    post(desk, contact("corrected", hours=24 * 365 * 70), "inbox/later.eml")
+    desk("outbox", "inbox/sent")
+    desk("submit", "inbox")
+    assert contacts_played(desk) == ["corrected"]
+
+
+def test_the_untouched_form_beside_a_sheet_is_no_rival(desk):
+    message = contact("mine")
+    message.add_attachment(desk("form", "Ford"), filename="Ford.txt")
+    desk("submit", post(desk, message))
+    assert contacts_played(desk) == ["mine"]
+
+
+def test_html_that_indents_or_strikes_through(desk):
+    message = mail(orders("Ford", "BAU: W 600.000", "KONTAKTE: hi"))
+    page = '<div id="AppleMailSignature">ZUGABGABEBLATT<br>RENNSTALL: Ford</div>'
+    page += "<s>BAU: W 600.000</s>"
+    message.add_alternative(
+        f'{page}<blockquote style="border:none">KONTAKTE: hi</blockquote>', subtype="html"
+    )
+    [receipt] = desk.json("check", post(desk, message))["receipts"]
+    assert [line["text"] for line in receipt["understood"]] == [["KONTAKTE: hi"]]
+
+
+def test_a_postal_address_leaves_the_mail_address_on_record(desk):
+    assert "Musterweg 2, erika@example.org" in desk(
+        "submit", post(desk, contact("hi", "ADRESSE: Musterweg 2"))
     )

@@ -264,3 +264,96 @@ def test_lost_line_breaks_may_come_back_at_any_width(text):
     for width in range(40, 100):
         wrapped = textwrap.fill(" ".join(text.split()), width, break_on_hyphens=False)
         assert meaning(wrapped) == meaning(text), width
+
+
+SIGNATURES = [
+    "Thanks,\nErika Müller\nT: 089 1234\nM: 0171 123456\nF: 089 1235",
+    "Erika Müller\nTeam: Vertrieb Nord\nM: 0171 123456",
+    "Erika Müller\nKontakt: erika@example.org, 0171 123456",
+    "Erika Müller\nW: www.example.org",
+    "Danke, Erika\nAdresse: Hauptstr. 5",
+    "On Monday, 30 November 2026 at 10:00, Max\n<gm@example.org> wrote:\n" + orders("Ford"),
+    "Max <gm@example.org> schrieb am Mo., 30. Nov. 2026, 10:00:\n" + orders("Ford"),
+    "Von meinem/meiner Galaxy gesendet-------- Ursprüngliche Nachricht --------Von: Max\n"
+    + orders("Ford"),
+]
+
+
+@pytest.mark.parametrize("ending", SIGNATURES)
+@pytest.mark.parametrize(
+    "sheet", [CLEAN, orders("Ford", "BAU: W 600.000")], ids=["entry", "order sheet"]
+)
+def test_signatures_and_unmarked_quotes_are_not_orders(sheet, ending):
+    assert meaning(f"{sheet}\n{ending}") == meaning(sheet)
+    assert not letter_in(f"{sheet}\n{ending}", "sheet.txt").personal("Ford", "address")
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Am Samstag habe ich schon geschrieben, hier nochmal:",
+        "Betreff: Zug\nVon: Erika\nDatum: 7.12.\nAn: Max",
+    ],
+)
+def test_an_opening_is_not_taken_for_a_quote(opening):
+    assert meaning(f"{opening}\n\n{CLEAN}") == meaning(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("BAU: W 1.200.000", "BAU:\nW: 1.200.000\nM:\nR:"),
+        ("KONTAKTE: ", "KONTAKTE:\n"),
+        ("\nBAU:", "\n\u2022 Bau:"),
+        ("RENNMELDEBLATT", "RENNMELDEBLATT (Auto 1)"),
+        ("RENNEN: 2/3", "RENNEN: 2/3 (Monza)"),
+        ("DM 45.000", "45.000,- DM."),
+        ("800.000", "800.000 DM/Stück"),
+        ("KONTAKTE", "VERTRAG: keine\nKONTAKTE"),
+    ],
+)
+def test_other_layouts(old, new):
+    assert meaning(CLEAN.replace(old, new)) == meaning(CLEAN)
+
+
+def test_a_last_line_is_not_cut_off_from_its_end():
+    assert faults(orders("Ford", "BAU: W 600.000", "aber nur falls ich gewinne")) == [
+        (3, "conditional")
+    ]
+    assert faults(orders("Ford", "ENTWICKLUNG: W 300.000", "", "R 1.000.000")) == [
+        (5, "not_understood")
+    ]
+    [contact] = understood(
+        orders(
+            "Ford",
+            "KONTAKTE: Wer baut naechstes Jahr Motoren und verkauft sie mir auch",
+            "nicht zu teuer?",
+        )
+    )
+    assert contact.message.endswith("auch nicht zu teuer?")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        " ".join(CLEAN.split()) + " Erika Müller Hauptstr. 5",
+        "ZUGABGABEBLATT RENNSTALL: Ford KONTAKTE: Hallo\nErika Müller\nHauptstr. 5",
+        orders("Ford", "VERTRAG: Prost JAHR: 2 DM 45.000 Erika Müller, Hauptstr. 5"),
+        orders("Ford", "BAU: W 1.200.000 PW: Erika"),
+        orders("Ford", "KONTAKTE: Grüße an alle Kennwort Erika"),
+    ],
+)
+def test_what_trails_a_line_is_not_logged(text):
+    assert not any(word in repr(understood(text)) for word in ("Erika", "Hauptstr"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Kennwort: geheim\n" + CLEAN,
+        CLEAN + "Gruß Erika\nKENNWORT: geheim",
+        CLEAN + "Mein Kennwort ist geheim",
+    ],
+)
+def test_a_password_is_found_anywhere_in_the_letter(text):
+    assert letter_in(text, "sheet.txt").personal("Ford", "password") == "geheim"

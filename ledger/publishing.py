@@ -1,0 +1,114 @@
+"""Writes a campaign's site into a folder, from the log alone. Knows no game."""
+
+import hashlib
+import io
+import zipfile
+from contextlib import suppress
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+import projections
+from events.errors import PitbookError
+from ledger.game import Progress
+from ledger.history import History
+from ledger.store import disk
+from ledger.store.cache import hash_of_sources
+from projections.paper.document import Edition, Page, SiteFile
+from projections.paper.html import STYLESHEET, html_of
+
+MANIFEST = ".pitbook-site.json"
+
+
+class _Written(msgspec.Struct):
+    """Both are empty for a file that is about to be written."""
+
+    key: str = ""
+    sha256: str = ""
+
+
+def publish(history: History, folder: Path, lang: str | None, progress: Progress | None) -> Path:
+    history.folder.require_outside(folder)
+    if history.folder.root.resolve().is_relative_to(folder.resolve()):
+        raise PitbookError(f"{folder} holds the campaign, whose private/ must not go online.")
+    say, seal = history.wording(lang), history.log.commits[-1].seal
+    site = history.game.site(_editions(history), seal, say)
+    files = [
+        SiteFile("paper.css", STYLESHEET.read_bytes),
+        SiteFile("log.zip", partial(_zipped_log, history), seal),
+        *site.files,
+    ]
+    earlier = _manifest_in(folder)
+    for file in files:
+        if file.path not in earlier and (folder / file.path).exists():
+            raise PitbookError(
+                f"{folder / file.path} was not written by Pitbook, and would be replaced. "
+                "Move it away, or publish to another folder."
+            )
+    # Claimed first, so that an interrupted run can be repeated.
+    disk.make_folder(folder)
+    _save(folder, {file.path: _Written() for file in files} | earlier)
+    version, written = f"{hash_of_sources(Path(projections.__file__).parent)} {say.lang}", {}
+    for done, file in enumerate(files, 1):
+        path, key = folder / file.path, f"{version} {file.key}" if file.key else ""
+        record = _Written(key, _hash_of(path))
+        if not key or earlier.get(file.path) != record:
+            made = file.make()
+            data = html_of(made, say, site, file.path).encode() if isinstance(made, Page) else made
+            if (digest := hashlib.sha256(data).hexdigest()) != record.sha256:
+                disk.make_folder(path.parent)
+                disk.replace_file(path, data, durable=False)
+                record.sha256 = digest
+        written[file.path] = record
+        if progress:
+            progress(done, len(files))
+    for name in earlier.keys() - written.keys():
+        if _hash_of(folder / name) == earlier[name].sha256:
+            (folder / name).unlink(missing_ok=True)
+    _save(folder, written)
+    return folder / "index.html"
+
+
+def _editions(history: History) -> list[Edition]:
+    return [
+        Edition(label, entry.edition, latest.edition, entry.key, partial(history.load, entry))
+        for label, latest in history.in_force.items()
+        for entry in history.editions(label)
+    ]
+
+
+def _zipped_log(history: History) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in (history.log.path(commit.number) for commit in history.log.commits):
+            member = zipfile.ZipInfo(f"log/{path.name}")
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def _hash_of(path: Path) -> str:
+    with suppress(FileNotFoundError):
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    return ""
+
+
+def _manifest_in(folder: Path) -> dict[str, _Written]:
+    path = folder / MANIFEST
+    try:
+        listed = msgspec.json.decode(path.read_bytes(), type=dict[str, _Written])
+    except FileNotFoundError:
+        return {}
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise PitbookError(f"{path} is damaged. Publish to a new folder.") from error
+    inside = (
+        name
+        for name in listed
+        if (folder / PurePosixPath(name)).resolve().is_relative_to(folder.resolve())
+    )
+    return {name: listed[name] for name in inside}
+
+
+def _save(folder: Path, written: dict[str, _Written]) -> None:
+    disk.replace_file(folder / MANIFEST, msgspec.json.encode(written))

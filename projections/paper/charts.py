@@ -1,0 +1,183 @@
+"""Line charts as static SVG. Each line is named at its end, so colour is never the only clue."""
+
+import io
+import re
+import warnings
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# Mid-tones, which stand out on light and on dark paper. Neighbours are far apart in hue.
+PALETTE = (
+    *("#d7263d", "#1f77d0", "#2a9d4b", "#e88a00", "#8e5bd0", "#00a3a3", "#d6479b", "#8c6d31"),
+    *("#7a9a01", "#5566e0", "#e4572e", "#6b7f8e", "#b5179e", "#0f8b6d", "#c2a000", "#3fa7e0"),
+    *("#a8484f", "#4f7d3a", "#f07f9a", "#7d6b9e", "#c77d4f", "#3d7a99", "#59b87a", "#9c9478"),
+)
+# Stand-ins, which each medium replaces by its own colours.
+_INK, _GRID, _PAPER = "#010101", "#020202", "#fdfdfd"
+_THEMES = {
+    "screen": ("var(--ink)", "var(--rule)", "var(--paper)", "inherit"),
+    "print": ("#1b1a17", "#d9d4c7", "#ffffff", "'Libertinus Serif'"),
+}
+_WIDTH, _FONT, _ROW, _LETTER, _LONGEST_LABEL = 380, 10, 15, 5.9, 16
+_STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "pitbook",
+    "text.parse_math": False,
+    "font.size": _FONT,
+    "text.color": _INK,
+    "xtick.labelcolor": _INK,
+    "ytick.labelcolor": _INK,
+    "grid.color": _GRID,
+    "lines.solid_capstyle": "round",
+}
+
+
+def colour_of(number: int) -> str:
+    return PALETTE[number % len(PALETTE)]
+
+
+class Line(Struct):
+    """`mishaps` has the x of each one. A line that `breaks_off` ends in a cross."""
+
+    label: str
+    colour: str
+    points: list[tuple[float, float]]
+    mishaps: list[float] = []
+    breaks_off: bool = False
+
+
+class Chart(Struct):
+    """With `places`, y is a position, with 1 at the top. Otherwise it is shown in `unit`s."""
+
+    lines: list[Line]
+    ticks: list[tuple[float, str]]
+    places: bool = False
+    unit: int = 1
+    decimal_comma: bool = False
+
+
+def svg_of(chart: Chart, medium: Literal["screen", "print"], name: str = "chart") -> str:
+    """`name` keeps its ids apart from those of other charts on the page."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    height = max(
+        min(250, 30 * len(chart.lines) + 40) if chart.places else 230, _ROW * len(chart.lines) + 40
+    )
+    drawing = io.StringIO()
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        # The reader's fonts set the text, so it doesn't matter what matplotlib's own lack.
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(_WIDTH / 72, height / 72))
+        labels = 14 + _LETTER * max(len(_short(line.label)) for line in chart.lines)
+        left = labels + 14 if chart.places else 40
+        right = labels + 14 * chart.places
+        box = (left / _WIDTH, 22 / height, 1 - (left + right) / _WIDTH, 1 - 30 / height)
+        _draw(figure.add_axes(box), chart, height - 30)
+        figure.savefig(drawing, format="svg", transparent=True, metadata={"Date": None})
+    return _themed(drawing.getvalue(), medium, name)
+
+
+def _short(label: str) -> str:
+    if len(label) > _LONGEST_LABEL:
+        label = label.rpartition(" ")[2]
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}\u2026"
+
+
+def _draw(axes: "Axes", chart: Chart, height: float) -> None:
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0, pad=6)
+    axes.set_xticks([x for x, _ in chart.ticks], [label for _, label in chart.ticks])
+    xs, ys = zip(*(point for line in chart.lines for point in line.points), strict=True)
+    axes.set_xlim(min(xs), max(*xs, min(xs) + 1, *(x for x, _ in chart.ticks)))
+    for line in chart.lines:
+        _plot(axes, line, width=2.2 if len(chart.lines) < 14 else 1.7)
+    if chart.places:
+        axes.set_ylim(max(ys) + 0.5, 0.5)
+        axes.set_yticks([])
+        axes.grid(axis="x")
+        for line in chart.lines:
+            first, last = line.points[0][1], line.points[-1][1]
+            _label(axes, f"{_short(line.label)}  {first:.0f}", first, "left")
+            if not line.breaks_off:
+                _label(axes, f"{last:.0f}  {_short(line.label)}", last, "right")
+    else:
+        _scale(axes, chart, min(0, *ys), max(chart.unit, *ys))
+        _label_ends(axes, chart, height)
+
+
+def _plot(axes: "Axes", line: Line, width: float) -> None:
+    xs, ys = zip(*line.points, strict=True)
+    ink: dict[str, Any] = {"color": line.colour, "clip_on": False}
+    axes.plot(xs, ys, linewidth=width, marker="o" if len(xs) == 1 else "", **ink)
+    if marks := [(x, y) for x, y in line.points if x in line.mishaps]:
+        ring: dict[str, Any] = {
+            "markerfacecolor": _PAPER,
+            "markeredgewidth": 1.6,
+            "markersize": 6.5,
+            "zorder": 3,
+        }
+        axes.plot(*zip(*marks, strict=True), "o", **ring, **ink)
+    if line.breaks_off:
+        axes.plot(xs[-1], ys[-1], "X", markersize=10, markeredgecolor=_PAPER, zorder=4, **ink)
+
+
+def _label(axes: "Axes", label: str, y: float, side: str) -> None:
+    right = side == "right"
+    axes.annotate(
+        label,
+        (right, y),
+        xycoords=("axes fraction", "data"),
+        xytext=(9 if right else -9, -0.35 * _FONT),
+        textcoords="offset points",
+        horizontalalignment="left" if right else "right",
+        annotation_clip=False,
+    )
+
+
+def _scale(axes: "Axes", chart: Chart, low: float, high: float) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=True)
+    values = [float(value) for value in locator.tick_values(low, high)]
+    labels = [f"{value / chart.unit:g}" for value in values]
+    axes.set_yticks(values, [n.replace(".", ",") if chart.decimal_comma else n for n in labels])
+    axes.set_ylim(values[0], values[-1])
+    axes.grid(axis="y")
+    if low < 0:
+        axes.axhline(0, color=_INK, linewidth=0.8)
+
+
+def _label_ends(axes: "Axes", chart: Chart, height: float) -> None:
+    """Labels that would overlap are moved apart, and tied to their lines."""
+    (low, high), (start, end) = axes.get_ylim(), axes.get_xlim()
+    gap = (high - low) * (_FONT + 2) / height
+    lines = sorted(chart.lines, key=lambda line: line.points[-1][1])
+    places: list[float] = []
+    for line in lines:
+        places.append(max(line.points[-1][1], places[-1] + gap if places else low))
+    for n, line in enumerate(reversed(lines)):
+        y = min(places[-1 - n], high - n * gap)
+        tie = ([line.points[-1][0], end + (end - start) * 0.025], [line.points[-1][1], y])
+        axes.plot(*tie, color=line.colour, linewidth=0.9, clip_on=False, scalex=False, scaley=False)
+        _label(axes, _short(line.label), y, "right")
+
+
+def _themed(svg: str, medium: str, name: str) -> str:
+    """Only tags are touched. Matplotlib escapes the text between them."""
+    ink, grid, paper, font = _THEMES[medium]
+
+    def retouch(tag: re.Match[str]) -> str:
+        themed = tag[0].replace(_INK, ink).replace(_GRID, grid).replace(_PAPER, paper)
+        themed = re.sub(r'font-family: [^;"]*', f"font-family: {font}", themed)
+        themed = re.sub(r'<g id="[^"]*"', "<g", themed)
+        return re.sub(r'(\bid="|href="#|url\(#)', rf"\1{name}-", themed)
+
+    drawing = re.sub(
+        r"(?s)<metadata>.*?</metadata>|<style.*?</style>", "", svg[svg.index("<svg") :]
+    )
+    return re.sub(r"<[^>]+>", retouch, drawing)

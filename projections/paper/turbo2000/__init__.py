@@ -1,0 +1,1 @@
+"""The pages of a Turbo 2000 campaign."""
