@@ -22,7 +22,7 @@ _THEMES = {
     "screen": ("var(--ink)", "var(--rule)", "var(--paper)", "inherit"),
     "print": ("#1b1a17", "#d9d4c7", "#ffffff", "'Libertinus Serif'"),
 }
-_WIDTH, _FONT, _ROW, _LETTER, _LONGEST_LABEL = 380, 10, 15, 5.9, 16
+_WIDTH, _FONT, _ROW, _LETTER, _TIE, _LONGEST_LABEL = 380, 10, 15, 5.9, 20, 16
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "pitbook",
@@ -75,7 +75,7 @@ def svg_of(chart: Chart, medium: Literal["screen", "print"], name: str = "chart"
         figure = Figure(figsize=(_WIDTH / 72, height / 72))
         labels = 14 + _LETTER * max(len(_short(line.label)) for line in chart.lines)
         left = labels + 14 if chart.places else 40
-        right = labels + 14 * chart.places
+        right = labels + (14 if chart.places else _TIE)
         box = (left / _WIDTH, 22 / height, 1 - (left + right) / _WIDTH, 1 - 30 / height)
         _draw(figure.add_axes(box), chart, height - 30)
         figure.savefig(drawing, format="svg", transparent=True, metadata={"Date": None})
@@ -126,13 +126,13 @@ def _plot(axes: "Axes", line: Line, width: float) -> None:
         axes.plot(xs[-1], ys[-1], "X", markersize=10, markeredgecolor=_PAPER, zorder=4, **ink)
 
 
-def _label(axes: "Axes", label: str, y: float, side: str) -> None:
+def _label(axes: "Axes", label: str, y: float, side: str, gap: float = 9) -> None:
     right = side == "right"
     axes.annotate(
         label,
         (right, y),
         xycoords=("axes fraction", "data"),
-        xytext=(9 if right else -9, -0.35 * _FONT),
+        xytext=(gap if right else -gap, -0.35 * _FONT),
         textcoords="offset points",
         horizontalalignment="left" if right else "right",
         annotation_clip=False,
@@ -155,6 +155,7 @@ def _scale(axes: "Axes", chart: Chart, low: float, high: float) -> None:
 def _label_ends(axes: "Axes", chart: Chart, height: float) -> None:
     """Labels that would overlap are moved apart, and tied to their lines."""
     (low, high), (start, end) = axes.get_ylim(), axes.get_xlim()
+    point = (end - start) / (axes.get_position().width * _WIDTH)
     gap = (high - low) * (_FONT + 2) / height
     lines = sorted(chart.lines, key=lambda line: line.points[-1][1])
     places: list[float] = []
@@ -162,9 +163,11 @@ def _label_ends(axes: "Axes", chart: Chart, height: float) -> None:
         places.append(max(line.points[-1][1], places[-1] + gap if places else low))
     for n, line in enumerate(reversed(lines)):
         y = min(places[-1 - n], high - n * gap)
-        tie = ([line.points[-1][0], end + (end - start) * 0.025], [line.points[-1][1], y])
-        axes.plot(*tie, color=line.colour, linewidth=0.9, clip_on=False, scalex=False, scaley=False)
-        _label(axes, _short(line.label), y, "right")
+        ink: dict[str, Any] = {"color": line.colour, "clip_on": False, "scalex": False}
+        (last_x, last_y), dot = line.points[-1], end + _TIE * point
+        axes.plot([last_x, end, dot], [last_y, last_y, y], linewidth=0.6, **ink)
+        axes.plot(dot, y, "o", markersize=5, markeredgewidth=0, **ink)
+        _label(axes, _short(line.label), y, "right", _TIE + 6)
 
 
 def _themed(svg: str, medium: str, name: str) -> str:

@@ -15,7 +15,7 @@ class Span(Struct):
     text: str
     href: str = ""
     colour: str = ""
-    style: Literal["", "strong", "faint", "code", "loss", "die", "line"] = ""
+    style: Literal["", "strong", "faint", "code", "loss", "die", "line", "typed", "whole"] = ""
 
 
 Text = list[Span]

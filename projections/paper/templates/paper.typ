@@ -8,7 +8,7 @@
 
 #let inline(spans) = for span in spans {
   if span.colour != "" {
-    box(skew(ax: -14deg, rect(width: 3pt, height: 6.5pt, fill: rgb(span.colour)))) + h(3.5pt)
+    box(skew(ax: -14deg, rect(width: 3pt, height: 6.5pt, fill: rgb(span.colour)))) + sym.wj + box(width: 3.5pt) + sym.wj
   }
   // A long run without spaces would leave the page.
   let words = span.text.replace(regex("\S{66}"), run => run.text + "\u{200b}")
@@ -17,6 +17,7 @@
   else if span.style == "loss" { text(fill: accent, words) }
   else if span.style == "code" { mono(words) }
   else if span.style == "line" { linebreak() + text(fill: faint, size: 8pt, words) }
+  else if span.style == "whole" { box(words) }
   else { words }
 }
 
@@ -39,7 +40,8 @@
   } else if b.sort == "items" {
     table(columns: 1fr, ..b.items.map(inline))
   } else if b.sort == "facts" {
-    grid(columns: (auto, 1fr), column-gutter: 8pt, row-gutter: 5pt,
+    let wordy = b.rows.any(((label, _)) => label.len() > 20)
+    grid(columns: (if wordy { 26% } else { auto }, 1fr), column-gutter: 8pt, row-gutter: 5pt,
       ..b.rows.map(((label, value)) => (text(fill: faint, label), inline(value))).flatten())
   } else if b.sort == "table" {
     let kinds = lower(b.layout).clusters()
@@ -64,6 +66,7 @@
       ..b.blocks.map(inner => set-block(inner, level)))
   } else if b.sort == "section" {
     if b.title.len() > 0 { title-of(b.title, level) }
+    set text(size: 7.5pt) if b.folded
     all(b.blocks, level + if b.title.len() > 0 { 1 } else { 0 })
   }
 }
@@ -74,7 +77,7 @@
 #set page(paper: "a4", margin: (x: 16mm, top: 14mm, bottom: 18mm), footer: context text(size: 8pt, fill: faint)[
   #doc.title #h(1fr) #counter(page).display("1 / 1", both: true)
 ])
-#set table(stroke: (bottom: 0.4pt + rule), inset: (x: 3pt, y: 3.2pt))
+#set table(stroke: (x: none, y: 0.4pt + rule), inset: (x: 3pt, y: 3.2pt))
 #show heading.where(level: 1): it => block(above: 16pt, below: 8pt, width: 100%, sticky: true,
   stroke: (top: 1.2pt), inset: (top: 7pt), text(size: 16pt, it.body))
 #show heading.where(level: 2): it => block(above: 11pt, below: 6pt, sticky: true, text(size: 10.5pt, it.body))
@@ -83,6 +86,6 @@
 #v(2pt)
 #text(fill: accent, weight: "bold", tracking: 1.2pt, upper(inline(doc.kicker)))
 #block(above: 9pt, below: 12pt, text(size: 36pt, weight: "bold", style: "italic", doc.title))
-#block(width: 100%, stroke: (top: 0.5pt, bottom: 2pt), inset: (y: 5pt), below: -17pt + 16pt, inline(doc.dateline))
-#v(-1pt)
+#block(width: 100%, stroke: (top: 0.5pt), inset: (top: 6pt), inline(doc.dateline))
+#v(-9pt)
 #doc.blocks.map(b => set-block(b, 1)).join()

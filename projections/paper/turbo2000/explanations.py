@@ -92,6 +92,6 @@ def _words(step: Step, names: Names) -> Text:
     return text(
         dice,
         " " * bool(dice) + " ".join(sentences),
-        Span(" " + "  ·  ".join(typed), style="code") if typed else None,
+        [Span(line, style="typed") for line in typed],
         Span(f" ({names.say('paper.by_hand')})", style="faint") if by_hand else None,
     )

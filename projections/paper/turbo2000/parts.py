@@ -113,7 +113,7 @@ def team_facts(team: ListedTeam, issue: Issue, names: Names) -> Facts:
         text(f"{kind}{d.level}\xa0", Span(d.digits, style="code"))
         for kind, d in team.development.items()
     )
-    parts = (item.replace(" ", "\xa0") for item in stock_items(team.stock))
+    parts = (Span(item, style="whole") for item in stock_items(team.stock))
     return facts(
         (say("gazette.teams.cash"), joined(cash)),
         (say("gazette.teams.drivers"), signed(team.drivers) or say("term.none")),

@@ -142,7 +142,7 @@ def outcome(car: CarReport, why: str, say: Wording) -> Span:
 
 
 def car_parts(car: CarReport) -> Text:
-    return joined([car.chassis, car.engine, car.tyres])
+    return joined(Span(part, style="whole") for part in (car.chassis, car.engine, car.tyres))
 
 
 def result_table(issue: Issue, names: Names, why: str) -> Table | None:
