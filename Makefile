@@ -10,7 +10,7 @@ demo: .venv/pitbook-installed
 	@echo "Here, pitbook is $(BIN)/pitbook."
 
 test: .venv/tools-installed
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -rfEs -n auto
 
 soak: .venv/tools-installed
 	$(BIN)/python -m tests.soak

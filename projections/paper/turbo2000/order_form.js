@@ -192,12 +192,11 @@ function readBids(orders) {
 function settleAccount(orders) {
   const { building, development, deal, training } = orders.money;
   const credit = orders.balance + data.credit_limit;
-  const short = Math.max(
-    building || development || training ? -credit + deal : 0,
-    deal ? data.requested - credit : 0,
-    orders.requests ? orders.requests - credit : 0,
-  );
+  const short = Math.max(deal ? data.requested - credit : 0, orders.requests ? orders.requests - credit : 0);
+  // T24 cuts these to what is left after the race, so a player may count on a prize.
+  const gamble = building || development || training ? deal - credit : 0;
   if (short > 0) orders.problems.push(say("credit", { amount: grouped(short) }));
+  else if (gamble > 0) orders.warnings.push(say("credit", { amount: grouped(gamble) }));
   const interest = (Math.max(0, -orders.balance) * rules.interest_percent) / 100;
   orders.money.interest = -Math.ceil(interest / rules.money_unit) * rules.money_unit;
 }
