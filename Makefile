@@ -3,7 +3,7 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),py -3,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test lint soak
+.PHONY: demo test lint soak bench
 
 demo: .venv/pitbook-installed
 	$(BIN)/pitbook demo
@@ -14,6 +14,9 @@ test: .venv/tools-installed
 
 soak: .venv/tools-installed
 	$(BIN)/python -m tests.soak
+
+bench: .venv/tools-installed
+	$(BIN)/python -m benchmarks
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .

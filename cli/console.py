@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -105,12 +105,23 @@ def show(report: "Report", style: str = "text", output: Path | None = None) -> N
 @contextmanager
 def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on a terminal, and nothing on a pipe."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
+    with ExitStack() as shown:
+        update: Callable[[int, int], None] | None = None
+
+        # It starts with the first report, since most queries have nothing to wait for.
+        def report(done: int, total: int) -> None:
+            nonlocal update
+            if sys.stderr.isatty():
+                update = update or _start_bar(label, shown)
+                update(done, total)
+
+        yield report
+
+
+def _start_bar(label: str, shown: ExitStack) -> Callable[[int, int], None]:
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = shown.enter_context(bar).add_task(label, total=None)
+    return lambda done, total: bar.update(task, completed=done, total=total)

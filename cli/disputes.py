@@ -107,16 +107,18 @@ def amend(
     if (yes or compensate) and not reason:
         raise click.UsageError("Give a --reason, which all players will see.")
     check_output(output)
-    difference = campaign().amend(
-        round_label,
-        *files,
-        reason=reason,
-        without=without,
-        master=master,
-        dice=dice,
-        mode="commit" if yes else "compensate" if compensate else "show",
-        lang=lang,
-    )
+    with progress("Playing again") as report_progress:
+        difference = campaign().amend(
+            round_label,
+            *files,
+            reason=reason,
+            without=without,
+            master=master,
+            dice=dice,
+            mode="commit" if yes else "compensate" if compensate else "show",
+            lang=lang,
+            progress=report_progress,
+        )
     show(difference, style, output)
 
 

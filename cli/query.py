@@ -1,50 +1,114 @@
-"""The command that answers SQL."""
+"""The commands that hand out the data: sql and export."""
 
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import click
 
-from cli.console import campaign, report_options, warn, write
+from cli.console import PATH, campaign, check_output, progress, report_options, warn, write
 from events.errors import PitbookError
 
 if TYPE_CHECKING:
-    from ledger import Campaign
+    from ledger import Campaign, Table
 
 _SCHEMA = """
-    SELECT table_name AS view, string_agg(column_name, ', ' ORDER BY column_index) AS columns
-    FROM duckdb_columns() WHERE schema_name = 'main' AND NOT internal GROUP BY 1 ORDER BY 1
+    WITH views AS (FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal)
+    SELECT view, "column", type, description FROM (
+        SELECT 1 AS part, view_name AS view, 0 AS n, NULL AS "column", NULL AS type,
+            'A row for ' || comment AS description
+        FROM views
+        UNION ALL
+        SELECT 1, table_name, column_index, column_name, data_type, comment
+        FROM duckdb_columns() WHERE table_oid IN (SELECT view_oid FROM views)
+        UNION ALL
+        SELECT 2, 'event.' || table_name, 0, NULL, NULL,
+            string_agg(column_name, ', ' ORDER BY column_index)
+        FROM duckdb_columns() WHERE schema_name = 'event' GROUP BY table_name
+    ) ORDER BY part, view, n
 """
 
 
 @click.command()
 @click.argument("query", required=False)
-@click.option("--schema", is_flag=True, help="List the views and their columns.")
+@click.option("--report", metavar="NAME", help="Run a ready-made query. `list` names them all.")
+@click.option("--source", is_flag=True, help="With --report: print its SQL, to learn from.")
+@click.option("--schema", is_flag=True, help="Describe the views and their columns.")
 @report_options("table", "csv", "json")
-def sql(query: str | None, schema: bool, style: str, output: Path | None) -> None:
+def sql(
+    query: str | None,
+    report: str | None,
+    source: bool,
+    schema: bool,
+    style: str,
+    output: Path | None,
+) -> None:
     """Ask the campaign's history anything, in read-only SQL.
 
     Without a query, this reads one from a pipe, or gives a prompt.
 
     \b
     Example:
+      pitbook sql --report champions
       pitbook sql "SELECT team, balance FROM balances WHERE round = '2/3'"
     """
-    from projections.reports.table_text import FORMATS
-
+    if (query is not None) + (report is not None) + schema > 1:
+        raise click.UsageError("Give only one of QUERY, --report and --schema.")
+    if source and report is None:
+        raise click.UsageError("--source needs --report NAME.")
+    check_output(output)
     book = campaign()
-    if not (schema or query) and sys.stdin.isatty():
+    if report == "list":
+        write([_library(book), "\n"], output)
+    elif report is not None:
+        text = _report_named(book, report)
+        write([text if source else _answer(book, text, style)], output)
+    elif schema and style == "table":
+        write(_schema_lines(_ask(book, _SCHEMA)), output)
+    elif schema or query is not None:
+        write([_answer(book, _SCHEMA if query is None else query, style)], output)
+    elif sys.stdin.isatty():
         _prompt(book, style)
     else:
-        table = book.sql(_SCHEMA if schema else query or sys.stdin.read())
-        write([FORMATS[style](table)], output)
+        write([_answer(book, sys.stdin.read(), style)], output)
+
+
+def _ask(book: "Campaign", query: str) -> "Table":
+    with progress("Loading the log") as report_progress:
+        return book.sql(query, progress=report_progress)
+
+
+def _answer(book: "Campaign", query: str, style: str) -> str:
+    from projections.reports.table_text import FORMATS
+
+    return FORMATS[style](_ask(book, query))
+
+
+def _library(book: "Campaign") -> str:
+    return "\n".join(
+        f"  {name:<20}{text.splitlines()[0].removeprefix('-- ')}"
+        for name, text in book.sql_reports().items()
+    )
+
+
+def _report_named(book: "Campaign", name: str) -> str:
+    text = book.sql_reports().get(name.lower().replace("_", "-"))
+    if text is None:
+        raise PitbookError(f"There is no report {name!r}. These are ready:\n{_library(book)}")
+    return text
+
+
+def _schema_lines(schema: "Table") -> Iterator[str]:
+    for view, column, sql_type, description in schema.rows:
+        if column:
+            yield f"  {column:<20}{sql_type:<10}{description}\n"
+        else:
+            yield f"\n{view}: {description}\n"
 
 
 def _prompt(book: "Campaign", style: str) -> None:
-    from projections.reports.table_text import FORMATS
-
     with suppress(ImportError):
         import readline  # noqa: F401  Gives `input` a history, where the system has it.
     warn("End a query with a semicolon. `SHOW TABLES;` lists the views; `quit` leaves.")
@@ -56,7 +120,7 @@ def _prompt(book: "Campaign", style: str) -> None:
                 return
             if text.rstrip().endswith(";"):
                 query, text = text, ""
-                write([FORMATS[style](book.sql(query))], None)
+                write([_answer(book, query, style)], None)
         except PitbookError as error:
             warn(str(error))
         except KeyboardInterrupt:
@@ -66,4 +130,28 @@ def _prompt(book: "Campaign", style: str) -> None:
             return
 
 
-COMMANDS = (sql,)
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["parquet", "csv", "beancount"]),
+    default="parquet",
+    show_default=True,
+)
+def export(folder: Path, style: Literal["parquet", "csv", "beancount"]) -> None:
+    """Write the data for spreadsheets and other tools.
+
+    csv is for spreadsheets, parquet for pandas, and beancount for an audit of the money.
+
+    \b
+    Example:
+      pitbook export ../tables --format csv
+    """
+    with progress("Exporting") as report_progress:
+        files = campaign().export(folder, format=style, progress=report_progress)
+    written = f"{len(files)} files to {folder}" if len(files) > 1 else files[0]
+    write([f"Wrote {written}.\n"], None)
+
+
+COMMANDS = (sql, export)

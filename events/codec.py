@@ -24,9 +24,8 @@ class Codec:
 
     def __init__(self, game_events: Iterable[type[Event]]) -> None:
         self.types = (*events_in(common), *game_events)
-        self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(
-            reduce(operator.or_, self.types)
-        )
+        self.union: Any = reduce(operator.or_, self.types)
+        self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(self.union)
 
     def decode(self, lines: bytes) -> list[Event]:
         try:

@@ -285,6 +285,7 @@ class Campaign:
         dice: PathLike | None = None,
         mode: Literal["show", "commit", "compensate"] = "show",
         lang: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
     ) -> Report:
         """Plays a round again with corrected inputs, and all since, and reports the difference.
 
@@ -294,7 +295,9 @@ class Campaign:
 
         teams = [without] if isinstance(without, str) else list(without)
         correction = Correction([Path(path) for path in paths], teams, _path(master))
-        return amend(self._history.folder, round, correction, _path(dice), reason, mode, lang)
+        return amend(
+            self._history.folder, round, correction, _path(dice), reason, mode, lang, progress
+        )
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""
@@ -316,12 +319,30 @@ class Campaign:
         restore(Path(file), Folder(Path(folder)))
         return cls(folder)
 
-    def sql(self, query: str) -> Table:
-        """Answers a read-only query over the views of docs/sql.md."""
+    def sql(self, query: str, *, progress: Callable[[int, int], None] | None = None) -> Table:
+        """Answers a read-only query. `progress` is told of rounds that must be loaded first."""
         from ledger.database import Warehouse
 
-        with closing(Warehouse(self._history)) as warehouse:
-            return warehouse.query(query)
+        with closing(Warehouse(self._history.refresh(), progress)) as warehouse:
+            return warehouse.use(lambda database: database.query(query))
+
+    def sql_reports(self) -> dict[str, str]:
+        """The ready-made queries for `sql`, by name."""
+        from projections.warehouse.library import questions_for
+
+        return questions_for(self._history.refresh().game.name)
+
+    def export(
+        self,
+        folder: PathLike,
+        *,
+        format: Literal["parquet", "csv", "beancount"],
+        progress: Callable[[int, int], None] | None = None,
+    ) -> list[Path]:
+        """Writes the data for other tools, and returns the files."""
+        from ledger.exporting import export
+
+        return export(self._history.refresh(), Path(folder), format, progress)
 
     def _paper(
         self, round: str | None, lang: str | None, edition: int | None

@@ -2,16 +2,22 @@
 
 import shutil
 import tempfile
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 import duckdb
 
 from events.errors import PitbookError
 from ledger.history import History
 from ledger.store import disk
-from projections.reports.report import Table
 from projections.warehouse.query import DamagedDatabaseError, Database
+
+if TYPE_CHECKING:
+    from ledger.game import Progress
+
+T = TypeVar("T")
 
 
 class Warehouse:
@@ -20,26 +26,27 @@ class Warehouse:
     DuckDB lets nobody else open a file that is being written, so a new one is made from a copy.
     """
 
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, history: History, progress: "Progress | None" = None) -> None:
+        self._history, self._progress = history, progress
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
 
-    def query(self, text: str) -> Table:
-        self._history.refresh()
+    def use(self, work: Callable[[Database], T], *, confined: bool = True) -> T:
+        """If the file proves damaged, it is built anew and `work` is done again."""
+
+        def attempt(*, reuse: bool) -> T:
+            with Database(self._file(reuse=reuse), confined=confined) as database:
+                if database.seal() != self._history.log.commits[-1].seal:
+                    raise DamagedDatabaseError("The database belongs to another log.")
+                return work(database)
+
         try:
-            return self._ask(text, reuse=True)
+            return attempt(reuse=True)
         except DamagedDatabaseError:
-            return self._ask(text, reuse=False)
+            return attempt(reuse=False)
 
     def close(self) -> None:
         if self._scratch:
             self._scratch.cleanup()
-
-    def _ask(self, text: str, *, reuse: bool) -> Table:
-        with Database(self._file(reuse=reuse)) as database:
-            if database.seal() != self._history.log.commits[-1].seal:
-                raise DamagedDatabaseError("The database belongs to another log.")
-            return database.query(text)
 
     def _file(self, *, reuse: bool) -> Path:
         if not self._scratch and (folder := self._history.cache.folder()):
@@ -77,10 +84,15 @@ class Warehouse:
         from projections.warehouse.load import Arrival, load
 
         history, game = self._history, self._history.game
-        arrivals = (
-            Arrival(history.play(entry), entry.round_no, history.read(entry))
-            for entry in history.entries
-            if entry.commit.number > after_commit
-        )
+        new = [entry for entry in history.entries if entry.commit.number > after_commit]
+
+        def arrivals() -> Iterator[Arrival]:
+            for done, entry in enumerate(new):
+                if self._progress:
+                    self._progress(done, len(new))
+                yield Arrival(history.play(entry), entry.round_no, history.read(entry))
+
         superseded = [entry.first_seq for entry in history.entries if history.is_superseded(entry)]
-        load(path, game.name, game.codec.types, arrivals, superseded, history.log.commits[-1].seal)
+        load(
+            path, game.name, game.codec.types, arrivals(), superseded, history.log.commits[-1].seal
+        )

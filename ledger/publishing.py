@@ -3,29 +3,20 @@
 import hashlib
 import io
 import zipfile
-from contextlib import suppress
 from functools import partial
-from pathlib import Path, PurePosixPath
-
-import msgspec
+from pathlib import Path
 
 import projections
 from events.errors import PitbookError
 from ledger.game import Progress
 from ledger.history import History
-from ledger.store import disk
+from ledger.store import disk, own_files
 from ledger.store.cache import hash_of_sources
+from ledger.store.own_files import Written, hash_of
 from projections.paper.document import Edition, Page, SiteFile
 from projections.paper.html import STYLESHEET, html_of
 
 MANIFEST = ".pitbook-site.json"
-
-
-class _Written(msgspec.Struct):
-    """Both are empty for a file that is about to be written."""
-
-    key: str = ""
-    sha256: str = ""
 
 
 def publish(history: History, folder: Path, lang: str | None, progress: Progress | None) -> Path:
@@ -39,20 +30,11 @@ def publish(history: History, folder: Path, lang: str | None, progress: Progress
         SiteFile("log.zip", partial(_zipped_log, history), seal),
         *site.files,
     ]
-    earlier = _manifest_in(folder)
-    for file in files:
-        if file.path not in earlier and (folder / file.path).exists():
-            raise PitbookError(
-                f"{folder / file.path} was not written by Pitbook, and would be replaced. "
-                "Move it away, or publish to another folder."
-            )
-    # Claimed first, so that an interrupted run can be repeated.
-    disk.make_folder(folder)
-    _save(folder, {file.path: _Written() for file in files} | earlier)
+    earlier = own_files.claim(folder / MANIFEST, [file.path for file in files])
     version, written = f"{hash_of_sources(Path(projections.__file__).parent)} {say.lang}", {}
     for done, file in enumerate(files, 1):
         path, key = folder / file.path, f"{version} {file.key}" if file.key else ""
-        record = _Written(key, _hash_of(path))
+        record = Written(key, hash_of(path))
         if not key or earlier.get(file.path) != record:
             made = file.make()
             data = html_of(made, say, site, file.path).encode() if isinstance(made, Page) else made
@@ -64,9 +46,9 @@ def publish(history: History, folder: Path, lang: str | None, progress: Progress
         if progress:
             progress(done, len(files))
     for name in earlier.keys() - written.keys():
-        if _hash_of(folder / name) == earlier[name].sha256:
+        if hash_of(folder / name) == earlier[name].sha256:
             (folder / name).unlink(missing_ok=True)
-    _save(folder, written)
+    own_files.save(folder / MANIFEST, written)
     return folder / "index.html"
 
 
@@ -86,29 +68,3 @@ def _zipped_log(history: History) -> bytes:
             member.external_attr = 0o644 << 16
             archive.writestr(member, path.read_bytes(), zipfile.ZIP_DEFLATED)
     return packed.getvalue()
-
-
-def _hash_of(path: Path) -> str:
-    with suppress(FileNotFoundError):
-        return hashlib.sha256(path.read_bytes()).hexdigest()
-    return ""
-
-
-def _manifest_in(folder: Path) -> dict[str, _Written]:
-    path = folder / MANIFEST
-    try:
-        listed = msgspec.json.decode(path.read_bytes(), type=dict[str, _Written])
-    except FileNotFoundError:
-        return {}
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise PitbookError(f"{path} is damaged. Publish to a new folder.") from error
-    inside = (
-        name
-        for name in listed
-        if (folder / PurePosixPath(name)).resolve().is_relative_to(folder.resolve())
-    )
-    return {name: listed[name] for name in inside}
-
-
-def _save(folder: Path, written: dict[str, _Written]) -> None:
-    disk.replace_file(folder / MANIFEST, msgspec.json.encode(written))

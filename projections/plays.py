@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cached_property
+from typing import TypeVar, cast
 
 from events.base import Event
 
@@ -21,7 +22,14 @@ class Play:
     events: Sequence[Event]
 
     def all(self, sort: type[E]) -> list[E]:
-        return [event for event in self.events if isinstance(event, sort)]
+        # On msgspec's classes, isinstance is several times slower than this lookup.
+        sorts: set[type[Event]] = {own for own in self._sorts if issubclass(own, sort)}
+        found = [event for event in self.events if type(event) in sorts] if sorts else []
+        return cast(list[E], found)
+
+    @cached_property
+    def _sorts(self) -> set[type[Event]]:
+        return set(map(type, self.events))
 
     def first(self, sort: type[E]) -> E | None:
         return next((event for event in self.events if isinstance(event, sort)), None)

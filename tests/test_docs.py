@@ -87,14 +87,27 @@ def _bare(signature):
 
 
 def test_the_sql_page_lists_exactly_the_views_and_their_columns(three_years):
-    rows = re.findall(r"(?m)^\| `(\w+)` \| ([\w, ]+) \|", text_of("sql.md"))
-    documented = {
-        view: {*columns.split(", "), "round", "year", "race", "round_no"} for view, columns in rows
+    views = text_of("sql.md").partition("## Export")[0]
+    rows = re.findall(r"(?m)^\| `(\w+)` \| ([\w, ]+) \| (.*) \|$", views)
+    schema = [row for row in three_years.json("sql", "--schema") if "." not in row["view"]]
+    assert all(row["description"] for row in schema)
+    assert {(row["view"], row["column"] or row["description"]) for row in schema} == {
+        (view, word)
+        for view, columns, meaning in rows
+        for word in (
+            f"A row for {meaning}",
+            *columns.split(", "),
+            "round",
+            "year",
+            "race",
+            "round_no",
+        )
     }
-    found = {
-        row["view"]: set(row["columns"].split(", ")) for row in three_years.json("sql", "--schema")
-    }
-    assert documented == found
+
+
+def test_the_sql_page_lists_every_ready_made_question(three_years):
+    listed = re.findall(r"(?m)^  (\S+)  +(.*)", three_years("sql", "--report", "list"))
+    assert listed == re.findall(r"(?m)^\| `([\w-]+)` \| ([A-Z].*) \|$", text_of("sql.md"))
 
 
 def test_each_numbered_rule_is_described_and_has_a_test():

@@ -20,7 +20,7 @@ from events.common import (
     TableDiceGiven,
 )
 from events.errors import PitbookError
-from ledger.game import Correction
+from ledger.game import Correction, Progress
 from ledger.history import History
 from ledger.intake.dice_file import DiceFile, read_dice_file
 from ledger.intake.text import stated_reason
@@ -46,6 +46,7 @@ def amend(
     reason: str,
     mode: str,
     lang: str | None,
+    progress: Progress | None,
 ) -> Report:
     if mode not in MODES:
         raise PitbookError(f"The mode of an amendment is one of {', '.join(MODES)}, not {mode!r}.")
@@ -60,7 +61,7 @@ def amend(
             stack.enter_context(folder.locked())
         history = History(folder, cached=False).refresh()
         amendment = _Amendment(history, label, reason, history.wording(lang))
-        amendment.play(correction, dice)
+        amendment.play(correction, dice, progress)
         if mode == "commit" and amendment.changes_inputs:
             amendment.commit(replaces_master=correction.master is not None)
     return amendment.compensation() if mode == "compensate" else amendment.report()
@@ -87,8 +88,11 @@ class _Amendment:
         self.dice_file = DiceFile()
         self.seal: str | None = None
 
-    def play(self, correction: Correction, dice: Path | None) -> None:
-        for entry in list(self.history.in_force.values())[self.first.round_no :]:
+    def play(self, correction: Correction, dice: Path | None, progress: Progress | None) -> None:
+        entries = list(self.history.in_force.values())[self.first.round_no :]
+        for done, entry in enumerate(entries):
+            if progress:
+                progress(done, len(entries))
             old = self.history.play(entry)
             opened, *inputs = _without_notes(old.events)
             if entry is self.first:

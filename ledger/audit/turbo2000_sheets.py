@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from events.base import Outcome
 from events.turbo2000.orders import Order, SheetReceived, sheet_hash
 from ledger.game import Discrepancy
 from projections.plays import Play
@@ -10,6 +11,8 @@ from projections.plays import Play
 def wrong_hashes(play: Play) -> Iterator[Discrepancy]:
     sheets: dict[str, tuple[int, SheetReceived, list[Order]]] = {}
     for index, event in enumerate(play.events):
+        if isinstance(event, Outcome):
+            continue
         if isinstance(event, SheetReceived):
             if event.team in sheets:
                 yield Discrepancy(index, "event", None, event)

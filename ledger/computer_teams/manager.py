@@ -21,22 +21,17 @@ from events.turbo2000.terms import Kind, Part, split_part, split_round
 from ledger.computer_teams.profiles import Profile
 from ledger.computer_teams.racing import RACEWORTHY, best_parts, enter_cars
 from projections.state.turbo2000 import Driver, State, Team
+from projections.wording import Wording
 
 _RESERVE = 300_000
 _BATCH: dict[Kind, int] = {"W": 1, "M": 3, "R": 10}
-_CONTACTS = {
-    "W": "Chassis built to order. Ask us!",
-    "M": "Our engines get better every round.",
-    "R": "Tyres always in stock.",
-    None: "Who builds the best engines next year?",
-}
 
 
 class Paddock:
     """What every team can read in the gazette, looked up once for all of them."""
 
     def __init__(self, state: State) -> None:
-        self.state = state
+        self.state, self.say = state, Wording("turbo2000", state.lang)
         self.year, self.race = split_round(state.open_round)
         self.races_left = state.rules.rounds_per_year - self.race
         years = (self.year, self.year + 1)
@@ -72,7 +67,8 @@ class Manager:
         workshop = self._make(self.profile.makes, raced) if self.profile.makes else []
         if self.profile.careless and raced:
             workshop += self._blunder(raced[0])
-        contact = [ContactOrder(_CONTACTS[self.profile.makes])] if self.rng.random() < 0.08 else []
+        advert = self.paddock.say(f"computer.contact.{self.profile.makes or 'racer'}")
+        contact = [ContactOrder(advert)] if self.rng.random() < 0.08 else []
         deals = self.deals[: self.rules.deal_lines]
         return [*self._scrap(), *workshop, *deals, *contact, *self._bids()], entries
 

@@ -23,6 +23,7 @@ from ledger.store.private import Private
 from projections.reports.journal import setting
 from projections.reports.turbo2000.sheet_text import order_lines
 from projections.state.turbo2000 import State
+from projections.wording import Wording
 
 MAX_TEAMS, MAX_YEARS = 500, 200
 _TEAMS_OF_DEFAULT_CALENDAR = 14
@@ -62,23 +63,28 @@ def round_of_sheets(state: State, field: list[Profile], seed: str) -> dict[str, 
 def _master_sheet(state: State) -> str:
     """A team beyond its limit gets one chance, and is then withdrawn."""
     year, race = split_round(state.open_round)
-    lines = [f'editorial = "Year {year} is under way. Good luck to all!"'] if race == 1 else []
+    say = Wording("turbo2000", state.lang)
+
+    def line(key: str, phrase: str) -> str:
+        return f"{key} = {setting(say(f'computer.{phrase}', year=year))}"
+
+    lines = [line("editorial", "new_year")] if race == 1 else []
     limit, year_ends = state.rules.credit_limit, race == state.rules.rounds_per_year
     for team in state.teams.values():
         if team.cash < -limit and team.own_credit_limit is None:
             lines += ["[[credit]]", f'team = "{team.name}"', f"limit = {2 * limit}"]
-            lines += ['conditions = "Recover by the end of the year."', 'reason = "a last chance"']
+            lines += [line("conditions", "conditions"), line("reason", "last_chance")]
         elif team.cash < -limit and year_ends:
-            lines += ["[[withdrawal]]", f'team = "{team.name}"', 'reason = "bankrupt"']
+            lines += ["[[withdrawal]]", f'team = "{team.name}"', line("reason", "bankrupt")]
     return "\n".join(lines)
 
 
-def _setup(teams: int, name: str, lang: str) -> str:
+def _setup(teams: int, lang: str) -> str:
     """The default calendar with a training camp, and grids, prizes and drivers enough for all."""
     defaults = tomllib.loads(DEFAULTS.read_text(encoding="utf-8"))
     scale = -(-teams // _TEAMS_OF_DEFAULT_CALENDAR)
     lines = [
-        f'name = "{name}"',
+        f'name = "{Wording("turbo2000", lang)("computer.campaign")}"',
         f'lang = "{lang}"',
         "[rules]",
         f"free_drivers = {max(6, teams // 2)}",
@@ -99,7 +105,7 @@ def simulate(
     seed = master_seed.hex()
     with tempfile.TemporaryDirectory(prefix="pitbook-") as scratch:
         paper = Path(scratch, "paper.toml")
-        paper.write_text(_setup(teams, "Computer championship", lang), encoding="utf-8")
+        paper.write_text(_setup(teams, lang), encoding="utf-8")
         start_campaign(folder, game_named("turbo2000"), paper, master_seed)
         history = History(folder).refresh()
         field, rounds = profiles(teams), years * history.state().rules.rounds_per_year

@@ -1,6 +1,7 @@
 """Fills a database file from the log, or adds what is new."""
 
-from collections.abc import Iterable, Sequence
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -95,6 +96,19 @@ def _create(database: duckdb.DuckDBPyConnection, game: str, types: Sequence[type
     database.execute(";".join(map(create_table, types)))
     for name in ("common", game):
         database.execute((_VIEWS / f"{name}.sql").read_text(encoding="utf-8"))
+    database.execute(";".join(_comments(database, game)))
+
+
+def _comments(database: duckdb.DuckDBPyConnection, game: str) -> Iterator[str]:
+    common, own = (
+        tomllib.loads((_VIEWS / f"{name}.toml").read_text(encoding="utf-8"))
+        for name in ("common", game)
+    )
+    shared = common.pop("columns") | own.pop("columns")
+    for view, words in (common | own).items():
+        yield f"COMMENT ON VIEW {view} IS $${words['row']}$$"
+        for column in database.sql(f"FROM {view}").columns:
+            yield f'COMMENT ON COLUMN {view}."{column}" IS $${(shared | words)[column]}$$'
 
 
 def _supersede(

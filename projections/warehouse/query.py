@@ -1,12 +1,15 @@
 """Queries that can change nothing, and see nothing but the database."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 import duckdb
 
 from events.errors import PitbookError
 from projections.reports.report import Table
+
+T = TypeVar("T")
 
 # Read-only mode alone would still let a query read and write other files.
 _CONFINED: dict[str, str | bool | int | float | list[str]] = {
@@ -32,9 +35,11 @@ class DamagedDatabaseError(PitbookError):
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, confined: bool = True) -> None:
+        """Only Pitbook's own statements may run where it isn't `confined`: they can write files."""
+        config = _CONFINED | {"enable_external_access": not confined}
         try:
-            self._connection = duckdb.connect(path, read_only=True, config=_CONFINED)
+            self._connection = duckdb.connect(path, read_only=True, config=config)
         except (duckdb.Error, UnicodeDecodeError) as error:
             raise DamagedDatabaseError(str(error)) from error
 
@@ -55,15 +60,28 @@ class Database:
             raise DamagedDatabaseError(str(error)) from error
 
     def query(self, text: str) -> Table:
+        return self.run(lambda connection: _answer(connection, text))
+
+    def run(self, work: Callable[[duckdb.DuckDBPyConnection], T]) -> T:
         try:
-            statements = self._connection.extract_statements(text)
-            if any(statement.type not in _READING for statement in statements):
-                raise PitbookError("SQL here can only read: start the query with SELECT or WITH.")
-            if len(statements) != 1:
-                raise PitbookError(f"Give one query at a time, not {len(statements)}.")
-            answer = self._connection.execute(text)
-            return Table(tuple(column[0] for column in answer.description), answer.fetchall())
+            return work(self._connection)
         except (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException) as error:
             raise DamagedDatabaseError(str(error)) from error
         except duckdb.Error as error:
             raise PitbookError(str(error).strip()) from error
+        except RuntimeError as error:
+            # This is how DuckDB reports Ctrl-C. Its threads go on until they are told to stop.
+            if str(error) != "Query interrupted":
+                raise
+            self._connection.interrupt()
+            raise KeyboardInterrupt from error
+
+
+def _answer(connection: duckdb.DuckDBPyConnection, text: str) -> Table:
+    statements = connection.extract_statements(text)
+    if any(statement.type not in _READING for statement in statements):
+        raise PitbookError("SQL here can only read: start the query with SELECT or WITH.")
+    if len(statements) != 1:
+        raise PitbookError(f"Give one query at a time, not {len(statements)}.")
+    answer = connection.execute(text)
+    return Table(tuple(column[0] for column in answer.description), answer.fetchall())

@@ -1,12 +1,13 @@
 """Damage that happens to a campaign while it lies on the disk."""
 
+import errno
 import shutil
 import subprocess
 
 import pytest
 
 from events.errors import LogError
-from ledger.store import commits
+from ledger.store import commits, disk
 from tests.club import driver, race, team
 from tests.command_line import Pitbook
 
@@ -66,6 +67,32 @@ def test_a_damaged_cache_changes_no_answer(rulebook, damage):
         path.write_bytes(damage(path.read_bytes()))
     rulebook.play()
     assert rulebook.rows("SELECT count(*) FROM rounds") == [(2,)]
+
+
+@pytest.mark.parametrize("warm", [True, False])
+def test_a_cache_that_cannot_be_written_changes_no_answer(rulebook, tmp_path, monkeypatch, warm):
+    rulebook(*QUESTIONS[2])
+    cache = rulebook.folder / "cache"
+    shutil.copytree(cache, tmp_path / "earlier")
+    rulebook.play()
+    answers = [rulebook(*question) for question in QUESTIONS]
+    shutil.rmtree(cache)
+    if warm:
+        shutil.copytree(tmp_path / "earlier", cache)
+        # Permissions don't bind root, so the refusal is made here, where every write begins.
+        usual = disk.temporary_name
+
+        def refusing(folder):
+            if folder.is_relative_to(cache):
+                raise PermissionError(errno.EACCES, "read-only")
+            return usual(folder)
+
+        monkeypatch.setattr(disk, "temporary_name", refusing)
+    else:
+        cache.write_bytes(b"a file is in the way")
+    files = set(cache.rglob("*"))
+    assert [rulebook(*question) for question in QUESTIONS] == answers
+    assert set(cache.rglob("*")) == files
 
 
 def test_a_stale_cache_changes_no_answer(rulebook, tmp_path):

@@ -1,9 +1,11 @@
 """The SQL views, and what a query may not do."""
 
+import json
 import shutil
 
 import pytest
 
+from ledger import Campaign
 from tests.club import orders, team
 
 PROMISED = {
@@ -77,6 +79,29 @@ def test_sql_keeps_up_with_the_log(pitbook):
         == pitbook.rows("SELECT seq FROM events ORDER BY 1")
         == [(n + 1,) for n in range(len(seqs))]
     )
+
+
+def test_after_one_more_round_only_that_round_is_loaded(three_years_copy):
+    campaign, totals = Campaign(three_years_copy.folder), []
+    campaign.sql("SELECT 1")
+    three_years_copy.play()
+    for _ in range(2):
+        campaign.sql("SELECT 1", progress=lambda _, total: totals.append(total))
+    assert totals == [1]
+
+
+def test_every_event_is_in_a_typed_table_with_all_its_values(simulated):
+    campaign, logged = Campaign(simulated.folder), {}
+    for seq, sort, payload in campaign.sql("SELECT seq, type, payload FROM events").rows:
+        logged.setdefault(sort, {})[seq] = json.loads(payload)
+    for sort, events in logged.items():
+        table = campaign.sql(f"FROM event.{sort.replace('.', '_')}")
+        assert len(table.rows) == len(events)
+        for row in table.rows:
+            typed = dict(zip(table.columns, row, strict=True))
+            for key, value in events[typed["seq"]].items():
+                found = typed.get(f"for_{key}", typed.get(key))
+                assert key in ("type", "cause") or found == value or json.loads(found) == value
 
 
 @pytest.mark.parametrize(

@@ -46,12 +46,12 @@
   } else if b.sort == "table" {
     let kinds = lower(b.layout).clusters()
     let widest = kinds.len() - 1 - kinds.rev().position(kind => kind == "l")
-    table(
+    block(breakable: b.rows.len() > 6, table(
       columns: kinds.enumerate().map(((n, _)) => if n == widest { 1fr } else { auto }),
       align: kinds.map(kind => if kind == "r" { right } else { left }),
       table.header(..b.header.map(title => text(size: 7pt, fill: faint, weight: "bold", upper(title))), table.hline(stroke: 0.6pt)),
       ..b.rows.map(row => row.map(inline)).flatten(),
-    )
+    ))
   } else if b.sort == "figure" {
     block(breakable: false, {
       layout(size => image(bytes(b.chart), format: "svg", alt: b.alt, width: calc.min(size.width, 300pt),

@@ -65,7 +65,9 @@ class Chronicle:
                             Posting(facts, seq, sign * event.amount, event, partner)
                         )
             elif type(event) is DriverArrived or type(event) is DriverRated:
-                self.ratings[event.driver].append((facts, event.rating))
+                ratings = self.ratings[event.driver]
+                if not ratings or ratings[-1][1] != event.rating:
+                    ratings.append((facts, event.rating))
             elif type(event) is ContractAwarded:
                 self.contracts.append((play.round, event))
             elif type(event) is PartsDelivered:

@@ -16,11 +16,12 @@ from projections.paper.document import (
     section,
     text,
 )
-from projections.paper.turbo2000.names import Names, car_anchor, event_anchor, slug
+from projections.paper.turbo2000.names import Names, car_anchor, event_anchor
 from projections.plays import Play
 from projections.reports.journal import teams_concerned
 from projections.reports.story import Causes, Step
 from projections.reports.turbo2000.explanation import told
+from projections.slugs import slug
 from projections.state.turbo2000 import State
 
 

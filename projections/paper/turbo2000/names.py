@@ -1,27 +1,10 @@
 """Teams, drivers and rounds as they appear on a page: with their colours, and their addresses."""
 
-import hashlib
-import re
-import unicodedata
-from functools import cache
-
-from events.names import name_key
 from projections.paper.charts import colour_of
 from projections.paper.document import Span
+from projections.slugs import slug
 from projections.state.turbo2000 import State
 from projections.wording import Wording
-
-
-@cache
-def slug(name: str) -> str:
-    """Safe in any file system and address, and different for different names."""
-    key = name_key(name)
-    if re.fullmatch("[a-z0-9]+", key):
-        return key
-    letters = re.findall(
-        "[a-z0-9]+", unicodedata.normalize("NFKD", key).encode("ascii", "ignore").decode()
-    )
-    return "-".join([*letters, hashlib.sha256(key.encode()).hexdigest()[:6]])
 
 
 def team_path(team: str) -> str:

@@ -9,6 +9,7 @@ const all = (selector, within = form) => [...within.querySelectorAll(selector)];
 const field = (within, name) => all("[name]", within).find((input) => input.name === name);
 const parts = new Map(data.parts.map((part) => [part.name, part]));
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const add = (counts, key, n) => counts.set(key, (counts.get(key) ?? 0) + n).get(key);
 const grouped = (amount) => amount.toLocaleString(document.documentElement.lang).replace("-", "\u2212");
 const sheetAmount = (amount) => String(amount).replace(/\B(?=(\d{3})+$)/g, ".");
 const oneLine = (text) => text.replace(/\s+/g, " ").trim();
@@ -23,6 +24,10 @@ class Orders {
     this.warnings = [];
     this.raced = new Map();
     this.scrapped = new Map();
+    this.destroyed = new Map();
+    this.built = new Map();
+    this.sold = new Map();
+    this.sales = 0;
     this.requests = 0;
     this.money = {
       salary: -sum(data.drivers.map((driver) => driver.salary)),
@@ -76,8 +81,7 @@ function readCar(orders, box, driver) {
     return;
   }
   for (const part of [chassis, engine, tyres]) {
-    orders.raced.set(part, (orders.raced.get(part) ?? 0) + 1);
-    if (orders.raced.get(part) > part.held) orders.problems.push(say("in_use", part));
+    if (add(orders.raced, part, 1) > part.held) orders.problems.push(say("in_use", part));
   }
   const boost = orders.number(field(box, "boost"), true);
   const daring = orders.number(field(box, "daring"), true);
@@ -95,6 +99,10 @@ function readCar(orders, box, driver) {
   if (left < 0) orders.problems.push(say("too_many_points", { ...driver, points: -left }));
   if (left > 0) orders.warnings.push(say("unspent", { ...driver, points: left }));
   if (risk >= 10) orders.warnings.push(say("crash", driver));
+  // What the race is sure to take.
+  add(orders.destroyed, tyres, 1);
+  if (risk >= 10) add(orders.destroyed, engine, 1);
+  if (risk >= 10 || chassis.rating <= rules.start_wear) add(orders.destroyed, chassis, 1);
   if (chassis.rating <= rules.start_wear) orders.warnings.push(say("start", driver));
   orders.entries.push([
     `W: ${chassis.name}`,
@@ -105,18 +113,12 @@ function readCar(orders, box, driver) {
   ]);
 }
 
-// What the race is sure to take: all tyres, and a chassis that cannot survive the start.
-function usedUp(orders, part) {
-  const doomed = part.kind === "R" || (part.kind === "W" && part.rating <= rules.start_wear);
-  return doomed ? (orders.raced.get(part) ?? 0) : 0;
-}
-
 function readWorkshop(orders) {
   const upkeep = { W: rules.chassis_maintenance, M: rules.engine_maintenance, R: rules.tyres_maintenance };
   for (const input of all("#scrap input")) {
     const part = parts.get(input.name);
     const quantity = orders.number(input);
-    const kept = part.held - usedUp(orders, part) - quantity;
+    const kept = part.held - (orders.destroyed.get(part) ?? 0) - quantity;
     orders.scrapped.set(part, quantity);
     if (quantity) orders.lines.push(`ELIMINATION: ${quantity} ${part.name}`);
     if (quantity && kept < 0) orders.problems.push(say("used_up", part));
@@ -131,7 +133,9 @@ function readWorkshop(orders) {
     if (field(box, "start")) {
       spend("ENTWICKLUNG", "development", kind, field(box, "start").checked * rules.first_development_cost);
     } else {
-      spend("BAU", "building", kind, orders.number(field(box, "build")) * cost);
+      const quantity = orders.number(field(box, "build"));
+      orders.built.set(`${orders.team}-${kind}${data.levels[kind]}`, quantity);
+      spend("BAU", "building", kind, quantity * cost);
       spend("ENTWICKLUNG", "development", kind, orders.number(field(box, "rolls")) * rules.development_roll_cost);
     }
   }
@@ -153,7 +157,12 @@ function readDeals(orders) {
       orders.money.deal -= quantity * price;
       deals.push(`${deal.team}: Kaufe ${quantity} (${box.dataset.goods}) zu ${sheetAmount(price)}`);
     } else {
-      warnIfRaced(field(box, "part").value, quantity);
+      const part = parts.get(field(box, "part").value);
+      const gone = (orders.destroyed.get(part) ?? 0) + (orders.scrapped.get(part) ?? 0);
+      const stock = part.held + (orders.built.get(part.name) ?? 0) - gone;
+      if (add(orders.sold, part, quantity) > stock) orders.warnings.push(say("short", part));
+      else orders.sales += quantity * price;
+      warnIfRaced(part.name, quantity);
       deals.push(`${deal.team}: Verkaufe ${quantity} ${field(box, "part").value} zu ${sheetAmount(price)}`);
     }
   }
@@ -197,7 +206,7 @@ function settleAccount(orders) {
   const gamble = building || development || training ? deal - credit : 0;
   if (short > 0) orders.problems.push(say("credit", { amount: grouped(short) }));
   else if (gamble > 0) orders.warnings.push(say("credit", { amount: grouped(gamble) }));
-  const interest = (Math.max(0, -orders.balance) * rules.interest_percent) / 100;
+  const interest = (Math.max(0, -orders.balance - orders.sales) * rules.interest_percent) / 100;
   orders.money.interest = -Math.ceil(interest / rules.money_unit) * rules.money_unit;
 }
 

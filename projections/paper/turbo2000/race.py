@@ -34,14 +34,14 @@ def headline(issue: Issue, say: Wording) -> str:
 def story(issue: Issue, play: Play, say: Wording) -> str:
     cars = cars_of(issue)
     if not cars:
-        return say("story.nobody_entered")
+        return " ".join([say("story.nobody_entered"), *_the_title(issue, say)])
     return " ".join([*_the_front(cars, say), *_the_field(cars, play, say), *_the_title(issue, say)])
 
 
 def _the_front(cars: list[CarReport], say: Wording) -> Iterator[str]:
     finishers = [car for car in cars if car.place]
     if not finishers:
-        yield say("story.nobody_finished", count=len(cars))
+        yield say("story.nobody_finished" if cars[1:] else "story.lone_car_out", count=len(cars))
         return
     winner, *chasers = finishers
     behind = [stage.section for stage in winner.stages if stage.position != 1]

@@ -1,0 +1,36 @@
+import tempfile
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from benchmarks import commands, log_speed, memory
+from benchmarks.measuring import pitbook
+
+
+@click.command()
+@click.option("--teams", default=100, show_default=True)
+@click.option("--years", default=20, show_default=True)
+def main(teams: int, years: int) -> None:
+    """Simulates the campaigns, and prints each ratio beside its target."""
+    with tempfile.TemporaryDirectory(prefix="pitbook-") as name:
+        scratch = Path(name)
+
+        def simulated(teams: int, years: int, name: str) -> Path:
+            options = ("--teams", teams, "--years", years, "--seed", "1" * 64)
+            pitbook(scratch, "simulate", scratch / name, *options)
+            return scratch / name
+
+        big, young = simulated(teams, years, "big"), simulated(teams, 2, "young")
+        size = sum(path.stat().st_size for path in (big / "log").iterdir())
+        print(f"{teams} teams, {years} years, {size / 1e6:.0f} MB of log")
+        for result in chain(
+            log_speed.results(big, scratch),
+            memory.results(big, young),
+            commands.results(big, young, teams),
+        ):
+            print(result, flush=True)
+        print(commands.growth_with_teams(simulated(21, 1, "few"), simulated(210, 1, "many")))
+
+
+main()

@@ -1,0 +1,97 @@
+"""Replay, appending and verify, beside the floor and the peer."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from uuid import UUID
+
+import msgspec
+from eventsourcing.persistence import StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
+
+from benchmarks.measuring import Result, best_of, ratio
+from events.codec import Codec, encode
+from events.turbo2000 import EVENTS
+from ledger import Campaign
+from ledger.history import History
+from ledger.store.folder import Folder
+from projections.plays import Play
+
+
+def read_floor(folder: Path) -> None:
+    decoder = msgspec.json.Decoder()
+    for path in sorted((folder / "log").iterdir()):
+        data = path.read_bytes()
+        hashlib.sha256(data).digest()
+        decoder.decode_lines(data)
+
+
+def uncached(folder: Path) -> History:
+    return History(Folder(folder), cached=False)
+
+
+def replay(folder: Path) -> None:
+    uncached(folder).refresh().state()
+
+
+def verify(folder: Path) -> None:
+    if not (report := Campaign(folder).verify()).ok:
+        raise RuntimeError(report.text)
+
+
+def append(plays: Sequence[Play], root: Path) -> None:
+    history = uncached(root)
+    history.folder.log.mkdir(parents=True)
+    history.folder.private.mkdir()
+    for play in plays:
+        history.log.append("turbo2000", [play.round], [encode(play.events)])
+
+
+def peer_append(plays: Sequence[Play], path: Path) -> None:
+    """Its aggregate recorder keeps no global order, and so is the faster of its two."""
+    datastore, encoded = SQLiteDatastore(str(path)), msgspec.json.Encoder().encode
+    recorder = SQLiteAggregateRecorder(datastore)
+    recorder.create_table()
+    for play in plays:
+        stream = UUID(int=play.commit)
+        recorder.insert_events(
+            [StoredEvent(stream, n, "", encoded(event)) for n, event in enumerate(play.events)]
+        )
+    datastore.close()
+
+
+def peer_read(path: Path, rounds: int) -> int:
+    datastore = SQLiteDatastore(str(path))
+    recorder = SQLiteAggregateRecorder(datastore)
+    decode = msgspec.json.Decoder(Codec(EVENTS).union).decode
+    events = sum(
+        len([decode(stored.state) for stored in recorder.select_events(UUID(int=number))])
+        for number in range(rounds)
+    )
+    datastore.close()
+    return events
+
+
+def results(big: Path, scratch: Path) -> Iterator[Result]:
+    plays, names = list(uncached(big).refresh().plays()), count()
+    ours, peer = best_of(
+        lambda: append(plays, scratch / f"ours{next(names)}"),
+        lambda: peer_append(plays, scratch / f"peer{next(names)}"),
+        repeats=3,
+    )
+    yield ratio("appending: peer / ours", peer, ours, 5, at_least=True)
+    database, rounds = min(scratch.glob("peer?")), len(plays)
+    if peer_read(database, rounds) != sum(len(play.events) for play in plays):
+        raise RuntimeError("The peer has other events than the log.")
+    plays.clear()
+    floor, ours, peer, audit = best_of(
+        lambda: read_floor(big),
+        lambda: replay(big),
+        lambda: peer_read(database, rounds),
+        lambda: verify(big),
+        repeats=3,
+    )
+    yield ratio("cold replay: peer's reading / ours", peer, ours, 3, at_least=True)
+    yield ratio("cold replay / floor", ours, floor, 1.5)
+    yield ratio("verify / floor", audit, floor, 10)

@@ -1,0 +1,32 @@
+"""Peak memory, each in a process of its own. It needs Linux's /proc."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measuring import Result, python
+
+_SCRIPT = """
+import re, sys
+from pathlib import Path
+from ledger import Campaign
+from ledger.history import History
+from ledger.store.folder import Folder
+folder = Path(sys.argv[1])
+{work}
+print(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
+"""
+_WORK = {
+    "replay": "History(Folder(folder), cached=False).refresh().state()",
+    "verify": "Campaign(folder).verify()",
+}
+
+
+def results(big: Path, young: Path) -> Iterator[Result]:
+    if not Path("/proc/self/status").exists():
+        print("Memory is measured on Linux only.")
+        return
+    for name, work in _WORK.items():
+        old, new = (int(python("-c", _SCRIPT.format(work=work), f)) / 1024 for f in (big, young))
+        yield Result(f"memory of {name}, MB", old, 200, "")
+        detail = f"{old:.0f} MB / {new:.0f} MB"
+        yield Result(f"memory of {name}: old / after 2 years", old / new, 1.5, detail)

@@ -1,0 +1,68 @@
+"""Writes a campaign's data into a folder, for other tools. Knows no game."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import duckdb
+
+from events.errors import PitbookError
+from ledger.database import Warehouse
+from ledger.game import Progress
+from ledger.history import History
+from ledger.store import disk, own_files
+from projections.plays import Play
+from projections.reports.beancount import journal
+from projections.warehouse.export import tables_in, write_csv, write_parquet
+
+MANIFEST = ".pitbook-export.json"
+_WRITERS = {"parquet": write_parquet, "csv": write_csv}
+
+
+def export(history: History, folder: Path, style: str, progress: Progress | None) -> list[Path]:
+    history.folder.require_outside(folder)
+    if style == "beancount":
+        return _write(folder, {"campaign.beancount": partial(_journal, history, progress)}, None)
+    if style not in _WRITERS:
+        raise PitbookError(f"There is no format {style!r}. Choose parquet, csv or beancount.")
+
+    def write_tables(database: duckdb.DuckDBPyConnection) -> list[Path]:
+        writers = {
+            f"{name}.{style}": partial(_WRITERS[style], database, table)
+            for name, table in tables_in(database).items()
+        }
+        return _write(folder, writers, progress)
+
+    with closing(Warehouse(history, progress)) as warehouse:
+        return warehouse.use(lambda database: database.run(write_tables), confined=False)
+
+
+def _write(
+    folder: Path, writers: Mapping[str, Callable[[Path], None]], progress: Progress | None
+) -> list[Path]:
+    own_files.claim(folder / MANIFEST, writers)
+    for done, (name, write) in enumerate(writers.items(), 1):
+        path = folder / name
+        disk.make_folder(path.parent)
+        draft = disk.temporary_name(path.parent)
+        try:
+            write(draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+        if progress:
+            progress(done, len(writers))
+    return [folder / name for name in writers]
+
+
+def _journal(history: History, progress: Progress | None, path: Path) -> None:
+    def rounds() -> Iterator[tuple[Play, dict[str, int]]]:
+        for done, entry in enumerate(history.in_force.values(), 1):
+            teams = history.game.snapshot(history.state_after(entry))["teams"]
+            yield history.play(entry), {team["name"]: team["cash"] for team in teams}
+            if progress:
+                progress(done, len(history.in_force))
+
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(journal(history.state().name, rounds()))

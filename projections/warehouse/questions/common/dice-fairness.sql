@@ -1,0 +1,26 @@
+-- How fair the dice were: a chi-square test for each kind of die
+-- Fair dice are called unusual one time in a hundred, so one such verdict proves nothing. The
+-- bound is Wilson and Hilferty's approximation. The test needs five rolls for each face.
+WITH kinds AS (
+    SELECT source, sides, count(*) AS rolls FROM dice WHERE sides > 1 GROUP BY source, sides
+), faces AS (
+    SELECT source, sides, count(*) AS seen FROM dice GROUP BY source, sides, face
+), tested AS (
+    SELECT
+        source, sides, rolls,
+        -- The same as the sum of (seen - expected)² / expected, and right for unseen faces too.
+        sum(seen * seen) * sides / rolls - rolls AS chi_square,
+        2 / (9 * (sides - 1)) AS spread,
+        (sides - 1) * pow(1 - spread + 2.3263 * sqrt(spread), 3) AS bound
+    FROM kinds JOIN faces USING (source, sides)
+    GROUP BY source, sides, rolls
+)
+SELECT
+    source, sides, rolls, round(chi_square, 2) AS chi_square, round(bound, 1) AS unusual_above,
+    CASE
+        WHEN rolls < 5 * sides THEN 'too few rolls'
+        WHEN tested.chi_square > bound THEN 'unusual'
+        ELSE 'as expected'
+    END AS verdict
+FROM tested
+ORDER BY source, sides;

@@ -1,0 +1,8 @@
+-- Each maker's share of the parts that were entered in races, by year
+-- A part's name is its maker, then its kind and rating: Ford-M12.
+SELECT
+    year, kind, regexp_extract(part, '^(.*)-', 1) AS maker, count(*) AS entries,
+    round(100 * count(*) / sum(count(*)) OVER (PARTITION BY year, kind), 1) AS percent
+FROM (UNPIVOT entries ON chassis, engine, tyres INTO NAME kind VALUE part)
+GROUP BY year, kind, maker
+ORDER BY year, kind, entries DESC, maker;

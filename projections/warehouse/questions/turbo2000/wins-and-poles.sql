@@ -1,0 +1,12 @@
+-- Wins, pole positions and podiums, for drivers and for teams
+-- UNPIVOT makes two rows of each result: one for its driver, and one for its team.
+SELECT
+    who, name, count(grid) AS starts,
+    count(*) FILTER (place = 1) AS wins,
+    count(*) FILTER (grid = 1) AS poles,
+    count(*) FILTER (place = 1 AND grid = 1) AS wins_from_pole,
+    count(*) FILTER (place <= 3) AS podiums
+FROM (UNPIVOT results ON driver, team INTO NAME who VALUE name)
+GROUP BY who, name
+HAVING podiums + poles > 0
+ORDER BY who, wins DESC, poles DESC, podiums DESC, name;
