@@ -1,5 +1,6 @@
 """The command itself: its groups of commands, and how errors reach the user."""
 
+import gc
 import io
 import os
 import sys
@@ -71,4 +72,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-    pitbook(prog_name="pitbook")
+    try:
+        pitbook(prog_name="pitbook")
+    finally:
+        # Python's last search for garbage, as it exits, takes a tenth of a short command's time.
+        gc.freeze()

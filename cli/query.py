@@ -1,5 +1,6 @@
 """The commands that hand out the data: sql and export."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,7 +32,17 @@ _SCHEMA = """
 """
 
 
-@click.command()
+_ENDS_QUERY = re.compile(r";\s*(--.*\s*)?\Z")
+
+
+class _TakesComments(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A query that begins with a comment would be taken for an option."""
+        spaced = [f" {arg}" if arg.startswith("--") and "\n" in arg else arg for arg in args]
+        return super().parse_args(ctx, spaced)
+
+
+@click.command(cls=_TakesComments)
 @click.argument("query", required=False)
 @click.option("--report", metavar="NAME", help="Run a ready-made query. `list` names them all.")
 @click.option("--source", is_flag=True, help="With --report: print its SQL, to learn from.")
@@ -72,7 +83,9 @@ def sql(
     elif sys.stdin.isatty():
         _prompt(book, style)
     else:
-        write([_answer(book, sys.stdin.read(), style)], output)
+        from ledger.intake.text import decode
+
+        write([_answer(book, decode(sys.stdin.buffer.read(), "The query"), style)], output)
 
 
 def _ask(book: "Campaign", query: str) -> "Table":
@@ -118,7 +131,7 @@ def _prompt(book: "Campaign", style: str) -> None:
             text += input("  ...> " if text else "sql> ") + "\n"
             if text.strip("; \n").lower() in ("quit", "exit"):
                 return
-            if text.rstrip().endswith(";"):
+            if _ENDS_QUERY.search(text):
                 query, text = text, ""
                 write([_answer(book, query, style)], None)
         except PitbookError as error:

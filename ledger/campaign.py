@@ -11,12 +11,8 @@ from events.errors import PitbookError
 from ledger.game import Correction, Desk
 from ledger.games import DEFAULT_GAME, game_named
 from ledger.history import History
-from ledger.intake.text import stated_reason
 from ledger.store.folder import Folder, writing
-from ledger.store.private import Private
-from projections.reports import finances, journal
 from projections.reports.report import Report, Table
-from projections.reports.story import Question
 from projections.state.fold import team_named
 from projections.wording import Wording
 
@@ -104,12 +100,16 @@ class Campaign:
 
         `as_round` overrules the round that the sheets name, and needs a `reason`.
         """
+        from ledger.intake.text import stated_reason
+
         reason = "" if as_round is None else stated_reason(reason)
         with self._locked_desk() as desk:
             return desk.submit([Path(path) for path in paths], as_round, reason)
 
     def interpret(self, team: str, line: int, text: str, *, reason: str) -> Report:
         """Reads a line of a waiting sheet as `text`, on the record. Returns a new receipt."""
+        from ledger.intake.text import stated_reason
+
         with self._locked_desk() as desk:
             return desk.interpret(team, line, text, stated_reason(reason))
 
@@ -221,6 +221,8 @@ class Campaign:
 
     def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:
         """A team's bank statement, up to a round."""
+        from projections.reports import finances
+
         history = self._history.refresh()
         name = team_named(history.state(at), team)
         return finances.statement(name, history.plays(at), history.wording(lang))
@@ -234,6 +236,8 @@ class Campaign:
         lang: str | None = None,
     ) -> Iterator[dict[str, Any]]:
         """The events in force: their logged fields, with `seq`, `round` and `words` added."""
+        from projections.reports import journal
+
         history = self._history.refresh()
         chosen = [entry for entry in history.entries if not history.is_superseded(entry)]
         if round is not None:
@@ -255,6 +259,8 @@ class Campaign:
         lang: str | None = None,
     ) -> Report:
         """Why a round went as it did for one driver or one team, or why an event happened."""
+        from projections.reports.story import Question
+
         if [driver, team, event].count(None) != 2:
             raise PitbookError("Ask about one of a driver, a team and an event.")
         history = self._history.refresh()
@@ -352,6 +358,8 @@ class Campaign:
         return history.game.paper(*history.load(history.entry(round, edition)), say), say
 
     def _desk(self) -> Desk:
+        from ledger.store.private import Private
+
         history = self._history.refresh()
         return history.game.desk(history, Private(history.folder.private))
 

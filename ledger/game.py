@@ -1,25 +1,28 @@
 """What the ledger needs to know of a game."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
-from events.base import Event
-from events.codec import Codec
-from ledger.rules.proceedings import Proceedings
-from ledger.store.folder import Folder
-from ledger.store.private import Player, Private
-from projections.plays import Play
-from projections.reports.report import Report
-from projections.reports.story import Question
 from projections.state.fold import CampaignState, Fold, S
-from projections.wording import Wording
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from events.base import Event
+    from events.codec import Codec
     from ledger.history import History
+    from ledger.rules.proceedings import Proceedings
+    from ledger.store.folder import Folder
+    from ledger.store.private import Player, Private
     from projections.paper.document import Edition, Page, Site
+    from projections.plays import Play
+    from projections.reports.report import Report
+    from projections.reports.story import Question
+    from projections.wording import Wording
 
 S_contra = TypeVar("S_contra", bound=CampaignState, contravariant=True)
 # Is told how much of a long task is done, and how much there is.
@@ -93,12 +96,12 @@ class Game(Generic[S]):
     # By rules version. New rounds are decided by the highest.
     deciders: Mapping[int, Callable[[Proceedings[S]], None]]
     read_setup: Callable[[Path | None], Paperwork]
-    desk: Callable[["History", Private], Desk]
+    desk: Callable[[History, Private], Desk]
     # From the state before a round, the round, and the state after it.
     gazette: Callable[[S, Play, S, Wording], Report]
-    paper: Callable[[S, Play, S, Wording], "Page"]
+    paper: Callable[[S, Play, S, Wording], Page]
     # From every edition of every round, and the log's last seal.
-    site: Callable[[Sequence["Edition"], str, Wording], "Site"]
+    site: Callable[[Sequence[Edition], str, Wording], Site]
     standings: Callable[[S, Wording], Report]
     house_rules: Callable[[S, Wording], Report]
     snapshot: Callable[[S], dict[str, Any]]

@@ -29,7 +29,9 @@ def claim(manifest: Path, names: Collection[str]) -> dict[str, Written]:
 
     Returns the list as it was.
     """
-    folder, earlier = manifest.parent, _read(manifest)
+    if (folder := manifest.parent).is_file():
+        raise PitbookError(f"{folder} is a file. Name a folder.")
+    earlier = _read(manifest)
     for name in names:
         if name not in earlier and (folder / name).exists():
             raise PitbookError(

@@ -9,6 +9,7 @@ import duckdb
 
 from events.base import Event
 from projections.plays import Play
+from projections.warehouse.query import stoppable
 from projections.warehouse.tables import create_table, fill_table, table_name
 
 _VIEWS = Path(__file__).with_name("views")
@@ -70,7 +71,7 @@ def load(
 ) -> None:
     """`superseded` has the first `seq` of each play that a correction has replaced."""
     new = not path.exists()
-    with duckdb.connect(path, config=_OFFLINE) as database:
+    with duckdb.connect(path, config=_OFFLINE) as database, stoppable(database):
         database.execute("SET enable_progress_bar = false; BEGIN")
         if new:
             _create(database, game, types)

@@ -1,6 +1,8 @@
 """Queries that can change nothing, and see nothing but the database."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -64,24 +66,40 @@ class Database:
 
     def run(self, work: Callable[[duckdb.DuckDBPyConnection], T]) -> T:
         try:
-            return work(self._connection)
+            with stoppable(self._connection):
+                return work(self._connection)
         except (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException) as error:
             raise DamagedDatabaseError(str(error)) from error
         except duckdb.Error as error:
             raise PitbookError(str(error).strip()) from error
-        except RuntimeError as error:
-            # This is how DuckDB reports Ctrl-C. Its threads go on until they are told to stop.
-            if str(error) != "Query interrupted":
-                raise
-            self._connection.interrupt()
-            raise KeyboardInterrupt from error
+        except OverflowError as error:
+            raise PitbookError(f"A value is too large to show: {error}") from error
+
+
+@contextmanager
+def stoppable(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    """DuckDB reports Ctrl-C as a RuntimeError, and its threads go on until told to stop."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) != "Query interrupted":
+            raise
+        connection.interrupt()
+        raise KeyboardInterrupt from error
 
 
 def _answer(connection: duckdb.DuckDBPyConnection, text: str) -> Table:
+    if re.search("[\ud800-\udfff]", text):
+        raise PitbookError("The query has letters in an unknown encoding. Give it as a file.")
     statements = connection.extract_statements(text)
+    if not statements:
+        raise PitbookError("The query is empty. For ready-made ones, see `sql --report list`.")
     if any(statement.type not in _READING for statement in statements):
         raise PitbookError("SQL here can only read: start the query with SELECT or WITH.")
     if len(statements) != 1:
         raise PitbookError(f"Give one query at a time, not {len(statements)}.")
-    answer = connection.execute(text)
-    return Table(tuple(column[0] for column in answer.description), answer.fetchall())
+    answer, rows = connection.execute(text), []
+    # In batches, so that Ctrl-C is noticed between them.
+    while batch := answer.fetchmany(10_000):
+        rows += batch
+    return Table(tuple(column[0] for column in answer.description), rows)

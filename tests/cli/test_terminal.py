@@ -26,7 +26,7 @@ def test_the_prompt_has_history_long_queries_and_survives_errors_and_ctrl_c(rule
             return terminal.before
 
         answer("")
-        assert "1234" in answer("SELECT 1200\n + 34;\n")
+        assert "1234" in answer("SELECT 1200\n + 34; -- a sum\n")
         assert "does not exist" in answer("FROM nowhere;\n")
         assert "4242" in answer("SELECT 4200 + 42;\n")
         assert "4242" in answer("\x1b[A\n")

@@ -70,6 +70,7 @@ def test_export_replaces_only_its_own_files(rulebook, tmp_path):
     rulebook.file("mine/results.csv", "mine")
     assert "not written by Pitbook" in rulebook.refuses("export", "mine", "--format", "csv")
     assert [path.name for path in (tmp_path / "mine").iterdir()] == ["results.csv"]
+    assert "is a file" in rulebook.refuses("export", "mine/results.csv")
     assert "must not lie in" in rulebook.refuses("export", "club/log")
     rulebook("export", "tables", "--format", "csv")
     rulebook.play()

@@ -6,7 +6,7 @@ import pytest
 
 from ledger import Campaign
 from projections.warehouse.library import questions_for
-from tests.club import entry, race, racer
+from tests.club import driver, entry, race, racer, team
 
 
 def report(pitbook, name):
@@ -104,3 +104,9 @@ def test_loaded_dice_are_called_unusual(pitbook):
     pitbook("resolve", "1/1", "--yes", "--dice", pitbook.file("dice.txt", nines))
     [row] = [row for row in report(pitbook, "dice-fairness") if row["source"] == "table"]
     assert (row["rolls"], row["chi_square"], row["verdict"]) == (60, 540, "unusual")
+
+
+def test_a_career_counts_points_from_the_setup_and_years_without_a_race(pitbook):
+    pitbook.init('round = "2/6"\n' + team("Ford") + driver("Jones", team="Ford", points=6)).play()
+    [row] = report(pitbook, "careers")
+    assert (row["starts"], row["points"], row["titles"], row["earned"]) == (0, 6, 1, 40_000)

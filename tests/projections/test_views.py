@@ -149,3 +149,16 @@ def test_a_query_can_come_from_a_pipe(three_years):
         three_years.run("sql", "--format", "json", typed="SELECT 1.5 AS a, 2 AS a;").stdout
         == '[{"a": 1.5, "a_2": 2}]\n'
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_query_is_read_however_an_editor_saved_it(three_years, encoding):
+    saved = "-- Größe\r\nSELECT 'Müller' AS a; -- done\r\n".encode(encoding)
+    assert three_years.run("sql", "--format", "csv", typed=saved).stdout == "a\nMüller\n"
+
+
+def test_odd_queries_get_an_answer_or_a_message(three_years):
+    assert three_years.rows("-- a comment first\nSELECT 'a'::BLOB") == [("61",)]
+    assert "is empty" in three_years.refuses("sql", " ")
+    assert "too large" in three_years.refuses("sql", "SELECT INTERVAL 2000000000 DAY")
+    assert "encoding" in three_years.refuses("sql", "SELECT 'M\udcfcller'")

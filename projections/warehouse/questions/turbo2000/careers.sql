@@ -7,7 +7,9 @@ WITH raced AS (
         count(*) FILTER (status = 'retired') AS retired
     FROM results GROUP BY driver
 ), scored AS (
-    SELECT name AS driver, sum(points) AS points FROM points WHERE championship = 'F' GROUP BY 1
+    SELECT name AS driver, sum(points) AS points
+    FROM (FROM points UNION ALL BY NAME FROM event.points_carried_over)
+    WHERE championship = 'F' GROUP BY 1
 ), crowned AS (
     SELECT name AS driver, count(*) AS titles FROM standings
     WHERE championship = 'F' AND rank = 1 AND prize IS NOT NULL GROUP BY 1
@@ -15,7 +17,7 @@ WITH raced AS (
     SELECT subject AS driver, -sum(amount) AS earned FROM postings WHERE reason = 'salary' GROUP BY 1
 )
 SELECT
-    raced.*, coalesce(points, 0) AS points, coalesce(titles, 0) AS titles,
-    coalesce(earned, 0) AS earned
-FROM raced LEFT JOIN scored USING (driver) LEFT JOIN crowned USING (driver) LEFT JOIN paid USING (driver)
+    driver, first_year, last_year,
+    coalesce(COLUMNS(['teams', 'starts', 'wins', 'retired', 'points', 'titles', 'earned']), 0)
+FROM raced FULL JOIN scored USING (driver) FULL JOIN crowned USING (driver) FULL JOIN paid USING (driver)
 ORDER BY points DESC, wins DESC, driver;
