@@ -90,7 +90,6 @@ def results(big: Path, scratch: Path) -> Iterator[Result]:
         lambda: replay(big),
         lambda: peer_read(database, rounds),
         lambda: verify(big),
-        repeats=3,
     )
     yield ratio("cold replay: peer's reading / ours", peer, ours, 3, at_least=True)
     yield ratio("cold replay / floor", ours, floor, 1.5)

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
-from typing import Generic, TypeVar
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import Any, Generic, TypeVar
 
 from events.base import MAX_INTEGER, Event
 from events.common import DieRolled, LotDrawn, MoneyPaid
@@ -30,11 +31,14 @@ class Proceedings(Generic[S]):
         self._tickets: dict[str, list[int]] = {}
         for event in inputs:
             self.record(event)
-        self._inputs = list(enumerate(self.events))
+        self._inputs: dict[type[Event], list[tuple[int, Any]]] = {}
+        for index, event in enumerate(self.events):
+            self._inputs.setdefault(type(event), []).append((index, event))
 
     def given(self, sort: type[E]) -> list[tuple[int, E]]:
         """The inputs of one sort, each with its index."""
-        return [(index, event) for index, event in self._inputs if isinstance(event, sort)]
+        groups = (group for own, group in self._inputs.items() if issubclass(own, sort))
+        return sorted(chain.from_iterable(groups), key=itemgetter(0))
 
     def record(self, event: Event) -> int:
         """Adds an event and returns its index, which later events give as their cause."""
