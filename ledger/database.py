@@ -35,8 +35,7 @@ class Warehouse:
 
         def attempt(*, reuse: bool) -> T:
             with Database(self._file(reuse=reuse), confined=confined) as database:
-                if database.seal() != self._history.log.commits[-1].seal:
-                    raise DamagedDatabaseError("The database belongs to another log.")
+                self._require_loaded_up_to(database, -1)
                 return work(database)
 
         try:
@@ -47,6 +46,10 @@ class Warehouse:
     def close(self) -> None:
         if self._scratch:
             self._scratch.cleanup()
+
+    def _require_loaded_up_to(self, database: Database, commit: int) -> None:
+        if database.seal() != self._history.log.commits[commit].seal:
+            raise DamagedDatabaseError("The database belongs to another log.")
 
     def _file(self, *, reuse: bool) -> Path:
         if not self._scratch and (folder := self._history.cache.folder()):
@@ -70,8 +73,7 @@ class Warehouse:
             if loaded >= 0:
                 shutil.copyfile(paths[loaded], draft)
                 with Database(draft) as earlier:
-                    if earlier.seal() != self._history.log.commits[loaded].seal:
-                        raise DamagedDatabaseError("The database belongs to another log.")
+                    self._require_loaded_up_to(earlier, loaded)
             self._load(draft, after_commit=loaded)
             draft.replace(paths[-1])
         finally:

@@ -45,12 +45,9 @@ def _write(
     for done, (name, write) in enumerate(writers.items(), 1):
         path = folder / name
         disk.make_folder(path.parent)
-        draft = disk.temporary_name(path.parent)
-        try:
+        with disk.draft_in(path.parent) as draft:
             write(draft)
             draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
         if progress:
             progress(done, len(writers))
     return [folder / name for name in writers]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from events.base import Event, Input
+from events.base import Event
 from events.codec import encode
 from events.common import (
     START,
@@ -31,7 +31,7 @@ from ledger.store.folder import Folder, writing
 from ledger.store.private import Player, Private
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import changed_inputs, setting
+from projections.reports.journal import changed_inputs, inputs_without_notes, setting
 from projections.reports.report import Report
 from projections.wording import Wording
 
@@ -67,10 +67,6 @@ def amend(
     return amendment.compensation() if mode == "compensate" else amendment.report()
 
 
-def _without_notes(events: Sequence[Event]) -> list[Event]:
-    return [event for event in events if isinstance(event, Input) and type(event) is not Amended]
-
-
 class _Amendment:
     def __init__(self, history: History, label: str, reason: str, say: Wording) -> None:
         self.history, self.game, self.say = history, history.game, say
@@ -94,7 +90,7 @@ class _Amendment:
             if progress:
                 progress(done, len(entries))
             old = self.history.play(entry)
-            opened, *inputs = _without_notes(old.events)
+            opened, *inputs = inputs_without_notes(old.events)
             if entry is self.first:
                 logged, inputs = inputs, self._corrected_inputs(old, correction, dice)
                 self.changes_inputs = logged != inputs

@@ -39,9 +39,19 @@ def temporary_name(folder: Path) -> Path:
 
 
 @contextmanager
-def _draft(folder: Path, data: bytes, mode: int, *, durable: bool = True) -> Iterator[Path]:
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A name for a file in the making. Whatever still has that name afterwards is removed."""
     path = temporary_name(folder)
     try:
+        yield path
+    finally:
+        with suppress(OSError):
+            path.unlink()
+
+
+@contextmanager
+def _draft(folder: Path, data: bytes, mode: int, *, durable: bool = True) -> Iterator[Path]:
+    with draft_in(folder) as path:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, mode)
         try:
             unwritten = memoryview(data)
@@ -52,9 +62,6 @@ def _draft(folder: Path, data: bytes, mode: int, *, durable: bool = True) -> Ite
         finally:
             os.close(descriptor)
         yield path
-    finally:
-        with suppress(OSError):
-            path.unlink()
 
 
 def replace_file(path: Path, data: bytes, mode: int = 0o666, *, durable: bool = True) -> None:

@@ -95,16 +95,19 @@ def entries(
                 yield place | fields | place | {"words": in_words(event, say)}
 
 
+def inputs_without_notes(events: Sequence[Event]) -> list[Event]:
+    return [event for event in events if isinstance(event, Input) and type(event) is not Amended]
+
+
 def changed_inputs(old: Sequence[Event], new: Sequence[Event], say: Wording) -> list[str]:
     """What an amendment took out of a round's inputs, and what it put in."""
 
     def by_content(events: Sequence[Event]) -> dict[str, Event]:
-        inputs = (e for e in events if isinstance(e, Input) and not isinstance(e, Amended))
         return {
             repr(
                 {k: v for k, v in plain(event).items() if k not in ("line", "lines", "hash")}
             ): event
-            for event in inputs
+            for event in inputs_without_notes(events)
         }
 
     was, now = by_content(old), by_content(new)
