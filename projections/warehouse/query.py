@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TypeVar
@@ -88,6 +89,21 @@ def stoppable(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
         raise KeyboardInterrupt from error
 
 
+def _aside(connection: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
+    """Runs a step in another thread: within a long one, DuckDB may never look for Ctrl-C."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(step)
+        try:
+            # On Windows, Ctrl-C cannot end a wait that has no timeout.
+            while not running.done():
+                wait([running], 0.1)
+        finally:
+            while not running.done():
+                connection.interrupt()
+                wait([running], 0.1)
+    return running.result()
+
+
 def _answer(connection: duckdb.DuckDBPyConnection, text: str) -> Table:
     if re.search("[\ud800-\udfff]", text):
         raise PitbookError("The query has letters in an unknown encoding. Give it as a file.")
@@ -98,8 +114,8 @@ def _answer(connection: duckdb.DuckDBPyConnection, text: str) -> Table:
         raise PitbookError("SQL here can only read: start the query with SELECT or WITH.")
     if len(statements) != 1:
         raise PitbookError(f"Give one query at a time, not {len(statements)}.")
-    answer, rows = connection.execute(text), []
+    answer, rows = _aside(connection, lambda: connection.execute(text)), []
     # In batches, so that Ctrl-C is noticed between them.
-    while batch := answer.fetchmany(10_000):
+    while batch := _aside(connection, lambda: answer.fetchmany(10_000)):
         rows += batch
     return Table(tuple(column[0] for column in answer.description), rows)

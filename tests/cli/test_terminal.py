@@ -30,9 +30,11 @@ def test_the_prompt_has_history_long_queries_and_survives_errors_and_ctrl_c(rule
         assert "does not exist" in answer("FROM nowhere;\n")
         assert "4242" in answer("SELECT 4200 + 42;\n")
         assert "4242" in answer("\x1b[A\n")
-        terminal.send("SELECT sum(hash(i)) FROM range(10000000000000) AS numbers (i);\n")
-        assert terminal.expect_exact(["sql> ", pexpect.TIMEOUT], timeout=1) == 1
-        assert "Traceback" not in answer("\x03")
+        # Which of DuckDB's threads has the work is a matter of chance.
+        for _ in range(5):
+            terminal.send("SELECT sum(hash(i)) FROM range(10000000000000) AS numbers (i);\n")
+            assert terminal.expect_exact(["sql> ", pexpect.TIMEOUT], timeout=1) == 1
+            assert "Traceback" not in answer("\x03")
         assert "5353" in answer("SELECT 5300 + 53;\n")
         terminal.send("quit\n")
         assert terminal.wait() == 0
