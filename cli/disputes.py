@@ -8,14 +8,14 @@ from cli.console import PATH, campaign, check_output, lang_option, progress, rep
 
 
 @click.command()
-@click.argument("round_label", metavar="ROUND")
+@click.argument("round_label", metavar="[ROUND]", required=False)
 @click.option("--driver", metavar="NAME", help="His race, pay, points and contracts.")
 @click.option("--team", metavar="TEAM", help="All that its sheets led to, and its money.")
 @click.option("--event", type=int, metavar="SEQ", help="One event, by its number in `pitbook log`.")
 @lang_option
 @report_options()
 def explain(
-    round_label: str,
+    round_label: str | None,
     driver: str | None,
     team: str | None,
     event: int | None,
@@ -25,12 +25,14 @@ def explain(
 ) -> None:
     """Say why: from the order line through rule and dice to the result.
 
+    By default ROUND is the last one played. In a table game it is an action's number, or a match.
+
     \b
     Example:
       pitbook explain 2/3 --driver Prost
     """
-    if [driver, team, event].count(None) != 2:
-        raise click.UsageError("Give one of --driver, --team and --event.")
+    if [driver, team, event].count(None) < 2:
+        raise click.UsageError("Give only one of --driver, --team and --event.")
     answer = campaign().explain(round_label, driver=driver, team=team, event=event, lang=lang)
     show(answer, style, output)
 

@@ -9,13 +9,14 @@ from typing import Any
 
 import click
 
-from cli import disputes, query, reports, rounds, safety, sheets, start
+from cli import disputes, query, reports, rounds, safety, sheets, start, table
 from cli.console import terminal_safe
-from events.errors import PitbookError
+from events.errors import PitbookError, UsageError
 
 _GROUPS = {
     "Getting started": start.COMMANDS,
     "Running a round": (*sheets.COMMANDS, *rounds.COMMANDS),
+    "Table games": table.COMMANDS,
     "Reading the campaign (log/ is enough)": (*reports.COMMANDS, *query.COMMANDS),
     "Settling disputes": disputes.COMMANDS,
     "Keeping it safe": safety.COMMANDS,
@@ -31,6 +32,8 @@ class _Pitbook(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except UsageError as error:
+            raise click.UsageError(str(error)) from error
         except PitbookError as error:
             raise click.ClickException(terminal_safe(str(error))) from error
         except BrokenPipeError:

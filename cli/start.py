@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from cli.console import PATH, progress, seed_option, write
+from events.games import DEFAULT_GAME, GAMES
 
 _DEMO_SEED = "2002" * 16
 _lang_option = click.option(
@@ -62,10 +63,8 @@ def demo(folder: Path | None, lang: str) -> None:
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
-@click.option("--game", default="turbo2000", show_default=True)
-@click.option(
-    "--setup", type=PATH, metavar="FILE", help="Name, rules, races, teams, drivers (TOML)."
-)
+@click.option("--game", type=click.Choice(GAMES), default=DEFAULT_GAME, show_default=True)
+@click.option("--setup", type=PATH, metavar="FILE", help="Name, house rules and players (TOML).")
 @seed_option
 def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
     """Start a campaign, or take over a running one.
@@ -73,21 +72,26 @@ def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
     \b
     Examples:
       pitbook init club
-      pitbook init club --setup setup.toml
+      pitbook init league --game formula-de --setup setup.toml
     """
     from ledger import Campaign
+    from ledger.games import game_named
 
     campaign = Campaign.create(folder, game=game, setup=setup, seed=seed)
     run, first = _command_for(folder), campaign.open_round
-    steps = {
+    by_mail = {
         "gazette start": "the opening gazette, for all players",
         "form": "the sheet that a new player fills in",
         "submit FILE...": "take the sheets that come back",
         f"resolve {first}": "play the round",
     }
+    at_table = {"act help": "what you can type", "act": "play at a prompt"}
+    league = {"import FILE": "take results from a spreadsheet"}
+    played = game_named(game)
+    steps = by_mail if played.by_mail else at_table | (league if played.league else {})
     write(
         [
-            f"Started a campaign in {folder}. Round {first} is open. Next:\n\n",
+            f"Started a campaign of {game} in {folder}. Next:\n\n",
             *(f"  {run} {step:<16} # {purpose}\n" for step, purpose in steps.items()),
             f"\nKeep {folder / 'private'} to yourself: it holds the dice to come.\n",
         ],

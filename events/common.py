@@ -32,6 +32,13 @@ class Amended(Input, frozen=True, tag="round.amended"):
     reason: str
 
 
+class Retracted(Input, frozen=True, tag="round.retracted"):
+    """`undone` no longer counts: this round goes on from the state before it."""
+
+    undone: str
+    text: str
+
+
 class Reseeded(Input, frozen=True, tag="dice.reseeded"):
     """A new master seed. It is a commit of its own, and is then repeated by the round it is for."""
 
@@ -46,11 +53,19 @@ class TableDiceGiven(Input, frozen=True, tag="dice.given"):
 
 
 class DieRolled(Outcome, frozen=True, tag="die.rolled"):
+    """Faces count from `lowest`. `shows` is the number on that face, if the die has its own."""
+
     stream: str
     n: int
     sides: int
     face: int
     source: Literal["seed", "table"] = "seed"
+    lowest: int = 0
+    shows: int | None = None
+
+    @property
+    def number(self) -> int:
+        return self.face if self.shows is None else self.shows
 
 
 class LotDrawn(Outcome, frozen=True, tag="lot.drawn"):

@@ -5,10 +5,18 @@ from collections.abc import Collection, Iterable
 
 from events.errors import PitbookError
 
+_PLAIN_LETTERS = str.maketrans({"æ": "ae", "ø": "o", "ð": "d", "ł": "l"})
+
 
 def name_key(name: str) -> str:
     """The same for any two spellings of a name: they are compared without regard to case."""
     return name.casefold()
+
+
+def plain_key(name: str) -> str:
+    """Without case and accents, as somebody might type the name on another keyboard."""
+    letters = unicodedata.normalize("NFKD", name_key(name).translate(_PLAIN_LETTERS))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def registered(name: str, names: Iterable[str]) -> str | None:

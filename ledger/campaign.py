@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from events.common import START
 from events.errors import PitbookError
+from events.games import DEFAULT_GAME
 from ledger.game import Correction, Desk
-from ledger.games import DEFAULT_GAME, game_named
+from ledger.games import game_named
 from ledger.history import History
 from ledger.store.folder import Folder, writing
 from projections.reports.report import Report, Table
@@ -74,7 +75,8 @@ class Campaign:
         from ledger.referee import master_seed_from
 
         game = game_named(DEFAULT_GAME)
-        game.simulate(Folder(Path(folder)), teams, years, master_seed_from(seed), lang, progress)
+        simulate = game.needs(game.by_mail, "simulate").simulate
+        simulate(Folder(Path(folder)), teams, years, master_seed_from(seed), lang, progress)
         return cls(folder)
 
     @property
@@ -89,11 +91,11 @@ class Campaign:
 
     def check(self, *paths: PathLike) -> Report:
         """Says what sheets would do, and stores nothing. Not `ok` if a line would be rejected."""
-        return self._desk().check([Path(path) for path in paths])
+        return self._desk("check").check([Path(path) for path in paths])
 
     def odds(self, path: PathLike, *, lang: str | None = None) -> Report:
         """The exact chances of each entry in a file, for every boost and daring too."""
-        return self._desk().odds(Path(path), self._history.wording(lang))
+        return self._desk("odds").odds(Path(path), self._history.wording(lang))
 
     def submit(self, *paths: PathLike, as_round: str | None = None, reason: str = "") -> Report:
         """Takes files, mails or folders, and returns receipts. Not `ok` if one was not taken.
@@ -103,14 +105,14 @@ class Campaign:
         from ledger.intake.text import stated_reason
 
         reason = "" if as_round is None else stated_reason(reason)
-        with self._locked_desk() as desk:
+        with self._locked_desk("submit") as desk:
             return desk.submit([Path(path) for path in paths], as_round, reason)
 
     def interpret(self, team: str, line: int, text: str, *, reason: str) -> Report:
         """Reads a line of a waiting sheet as `text`, on the record. Returns a new receipt."""
         from ledger.intake.text import stated_reason
 
-        with self._locked_desk() as desk:
+        with self._locked_desk("interpret") as desk:
             return desk.interpret(team, line, text, stated_reason(reason))
 
     def outbox(
@@ -120,11 +122,11 @@ class Campaign:
         self._history.folder.require_private()
         self._history.folder.require_outside(Path(folder))
         kinds = [only] if isinstance(only, str) else list(only)
-        return self._desk().outbox(Path(folder), kinds, sender)
+        return self._desk("outbox").outbox(Path(folder), kinds, sender)
 
     def retract(self, team: str, *, driver: str | None = None) -> Report:
         """Takes back a team's waiting sheets, or only one driver's entry."""
-        with self._locked_desk() as desk:
+        with self._locked_desk("retract") as desk:
             return desk.retract(team, driver)
 
     def resolve(
@@ -148,22 +150,54 @@ class Campaign:
             dry_run=dry_run,
         )
 
+    def act(self, line: str) -> Report:
+        """Plays one action of a table game, and says what came of it. Also: help, show, undo."""
+        from ledger.tabletop.session import act
+
+        return act(self._history, line)
+
+    def act_script(self, path: PathLike) -> Report:
+        """Plays a file of actions, one on each line. If one is refused, none is stored."""
+        from ledger.intake.text import read_text
+        from ledger.tabletop.session import act_script
+
+        return act_script(self._history, read_text(Path(path)), str(path))
+
+    def import_results(self, path: PathLike, *, replace: bool = False, reason: str = "") -> Report:
+        """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`."""
+        from ledger.intake.text import stated_reason
+
+        game = self._history.refresh().game
+        take = game.needs(game.league, "import").import_results
+        return take(self._history, Path(path), stated_reason(reason) if replace else None)
+
+    def grid(self, *drivers: str, lang: str | None = None) -> Report:
+        """The starting order of a league's next race: of these drivers, or else of all."""
+        history = self._history.refresh()
+        grid = history.game.needs(history.game.league, "grid").grid
+        return grid(history.state(), drivers, history.wording(lang))
+
     def status(self) -> Report:
-        """The open round, its deadline, whose sheets are in, and who is beyond his credit."""
-        return self._desk().status()
+        """The open round, its deadline, whose sheets are in, and who is beyond his credit.
+
+        For a table game, it is the state of play.
+        """
+        if self._history.refresh().game.at_table:
+            return self.act("show")
+        return self._desk("status").status()
 
     def players(self) -> Report:
         """Who plays which team."""
         self._history.folder.require_private()
-        return self._desk().players()
+        return self._desk("players").players()
 
     def form(self, team: str | None = None) -> str:
         """The sheets for a team to fill in or, without one, for a newcomer."""
-        return self._desk().form(team)
+        return self._desk("form").form(team)
 
     def master_form(self) -> str:
         """The game master's sheet, with every key explained."""
-        return self._desk().master_form()
+        return self._desk("form").master_form()
 
     def gazette(
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
@@ -212,18 +246,21 @@ class Campaign:
 
     def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
         """The house rules that a round is played by; by default, the open round."""
+        from projections.reports.house_rules import house_rules
+
         history = self._history.refresh()
         state = history.state()
         if at not in (None, state.open_round):
             entry = history.entry(at)
             state = history.state_after(entry.after or entry)
-        return history.game.house_rules(state, history.wording(lang))
+        return house_rules(state.rules, state.open_round, history.wording(lang))
 
     def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:
         """A team's bank statement, up to a round."""
         from projections.reports import finances
 
         history = self._history.refresh()
+        history.game.needs(history.game.by_mail, "finances")
         name = team_named(history.state(at), team)
         return finances.statement(name, history.plays(at), history.wording(lang))
 
@@ -245,13 +282,14 @@ class Campaign:
         return journal.entries(
             map(history.play, chosen),
             None if team is None else team_named(history.state(), team),
+            history.game.name_fields,
             journal.types_named(type, history.game.codec.types),
             history.wording(lang),
         )
 
     def explain(
         self,
-        round: str,
+        round: str | None = None,
         *,
         driver: str | None = None,
         team: str | None = None,
@@ -261,7 +299,7 @@ class Campaign:
         """Why a round went as it did for one driver or one team, or why an event happened."""
         from projections.reports.story import Question
 
-        if [driver, team, event].count(None) != 2:
+        if [driver, team, event].count(None) < 2:
             raise PitbookError("Ask about one of a driver, a team and an event.")
         history = self._history.refresh()
         entry = history.entry(round) if event is None else history.entry_with(round, event)
@@ -300,10 +338,8 @@ class Campaign:
         from ledger.audit.amend import amend
 
         teams = [without] if isinstance(without, str) else list(without)
-        correction = Correction([Path(path) for path in paths], teams, _path(master))
-        return amend(
-            self._history.folder, round, correction, _path(dice), reason, mode, lang, progress
-        )
+        correction = Correction([Path(path) for path in paths], teams, _path(master), _path(dice))
+        return amend(self._history.folder, round, correction, reason, mode, lang, progress)
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""
@@ -336,7 +372,7 @@ class Campaign:
         """The ready-made queries for `sql`, by name."""
         from projections.warehouse.library import questions_for
 
-        return questions_for(self._history.refresh().game.name)
+        return questions_for(self._history.refresh().game.shelves)
 
     def export(
         self,
@@ -357,13 +393,14 @@ class Campaign:
         say = history.wording(lang)
         return history.game.paper(*history.load(history.entry(round, edition)), say), say
 
-    def _desk(self) -> Desk:
+    def _desk(self, command: str) -> Desk:
         from ledger.store.private import Private
 
         history = self._history.refresh()
-        return history.game.desk(history, Private(history.folder.private))
+        desk = history.game.needs(history.game.by_mail, command).desk
+        return desk(history, Private(history.folder.private))
 
     @contextmanager
-    def _locked_desk(self) -> Iterator[Desk]:
+    def _locked_desk(self, command: str) -> Iterator[Desk]:
         with writing(self._history.folder), self._history.folder.locked():
-            yield self._desk()
+            yield self._desk(command)

@@ -96,5 +96,10 @@ class Warehouse:
 
         superseded = [entry.first_seq for entry in history.entries if history.is_superseded(entry)]
         load(
-            path, game.name, game.codec.types, arrivals(), superseded, history.log.commits[-1].seal
+            path,
+            game.shelves,
+            game.codec.types,
+            arrivals(),
+            superseded,
+            history.log.commits[-1].seal,
         )

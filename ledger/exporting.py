@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -23,7 +24,9 @@ _WRITERS = {"parquet": write_parquet, "csv": write_csv}
 def export(history: History, folder: Path, style: str, progress: Progress | None) -> list[Path]:
     history.folder.require_outside(folder)
     if style == "beancount":
-        return _write(folder, {"campaign.beancount": partial(_journal, history, progress)}, None)
+        cash = history.game.needs(history.game.by_mail, "export --format beancount").cash
+        write = partial(_journal, history, cash, progress)
+        return _write(folder, {"campaign.beancount": write}, None)
     if style not in _WRITERS:
         raise PitbookError(f"There is no format {style!r}. Choose parquet, csv or beancount.")
 
@@ -53,11 +56,12 @@ def _write(
     return [folder / name for name in writers]
 
 
-def _journal(history: History, progress: Progress | None, path: Path) -> None:
+def _journal(
+    history: History, cash: Callable[[Any], dict[str, int]], progress: Progress | None, path: Path
+) -> None:
     def rounds() -> Iterator[tuple[Play, dict[str, int]]]:
         for done, entry in enumerate(history.in_force.values(), 1):
-            teams = history.game.snapshot(history.state_after(entry))["teams"]
-            yield history.play(entry), {team["name"]: team["cash"] for team in teams}
+            yield history.play(entry), cash(history.state_after(entry))
             if progress:
                 progress(done, len(history.in_force))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from events.codec import UnreadableEventError
@@ -37,6 +38,12 @@ class Entry:
     @property
     def key(self) -> str:
         return f"{self.commit.seal}-{self.span.start}"
+
+    def lineage(self) -> Iterator["Entry"]:
+        """The plays that led to this one, latest first."""
+        entry = self
+        while entry.after:
+            yield (entry := entry.after)
 
 
 class History:
@@ -83,8 +90,8 @@ class History:
             self._listed.append(commit)
 
     def _list(self, label: str, commit: Commit, span: Span) -> None:
-        # Playing a round again supersedes the earlier plays from that round on.
-        while label in self.in_force:
+        # Playing a round again supersedes the plays from that round on, and so does retracting it.
+        while (commit.header.retracts or label) in self.in_force:
             self.in_force.popitem()
         before = self.entries[-1] if self.entries else None
         editions = self._editions.setdefault(label, [])
@@ -98,22 +105,14 @@ class History:
             after=self.last if self.in_force else None,
         )
         self.entries.append(entry)
+        editions.append(entry)
         if label:
-            editions.append(entry)
             self.in_force[label] = entry
 
     def entry(self, label: str | None = None, edition: int | None = None) -> Entry:
         """A round's play: the one in force, unless an edition is named. By default the last."""
-        found = self.last if label is None else self.in_force.get(label)
-        if found is None:
-            if (meant := re.sub(r"\W+", "/", str(label).lower())) in self.in_force:
-                raise PitbookError(f"There is no round {label}. Write it as {meant}.")
-            played = list(self.in_force)[1:]
-            known = f"The last one played is {played[-1]}" if played else "None is played yet"
-            raise PitbookError(
-                f"Round {label} has not been played. {known}; `start` is the opening."
-            )
-        editions = self.editions(found.round)
+        editions = self._editions_of(label) if label is not None else self.editions(self.last.round)
+        found = editions[-1]
         if edition is None:
             return found
         if not 1 <= edition <= len(editions):
@@ -122,15 +121,37 @@ class History:
             )
         return editions[edition - 1]
 
-    def entry_with(self, label: str, seq: int) -> Entry:
-        """The play of a round that holds an event, be it in force or superseded."""
+    def _editions_of(self, typed: str) -> list[Entry]:
+        for spelling in (typed, meant := re.sub(r"\W+", "/", typed.lower())):
+            label = spelling if spelling in self._editions else self.state().round_for(spelling)
+            if label and spelling == typed:
+                return self._editions[label]
+            if label:
+                raise PitbookError(f"There is no round {typed}. Write it as {meant}.")
+        known = f"The last one played is {self.last.round}"
+        raise PitbookError(
+            f"Round {typed} has not been played. "
+            f"{known if self.last.after else 'None is played yet'}; `start` is the opening."
+        )
+
+    def undoable(self, entry: Entry) -> Entry | None:
+        """The round that a retraction after `entry` would take back: never another retraction."""
+        plays = (e for e in chain([entry], entry.lineage()) if e.after)
+        return next(
+            (e for e in plays if not self.editions(e.round)[0].commit.header.retracts), None
+        )
+
+    def entry_with(self, label: str | None, seq: int) -> Entry:
+        """The play that holds an event, be it in force or superseded. It must be of that round."""
         wanted = self.entry(label)
         holder = next((e for e in self.entries if 0 <= seq - e.first_seq < e.span.events), None)
-        if holder and holder.round == wanted.round:
+        if holder and holder.round and (label is None or holder.round == wanted.round):
             return holder
         elsewhere = f" Event {seq} is in round {holder.round}." if holder and holder.round else ""
         last = wanted.first_seq + wanted.span.events - 1
-        raise PitbookError(f"Round {label} has the events {wanted.first_seq} to {last}.{elsewhere}")
+        raise PitbookError(
+            f"Round {wanted.round} has the events {wanted.first_seq} to {last}.{elsewhere}"
+        )
 
     def editions(self, label: str) -> list[Entry]:
         return self._editions[label]
@@ -141,18 +162,22 @@ class History:
     def is_superseded(self, entry: Entry) -> bool:
         return bool(entry.round) and self.in_force.get(entry.round) is not entry
 
-    def reseeds(self, round_no: int) -> list[Reseeded]:
+    def reseeds(self, label: str) -> list[Reseeded]:
         """Those that were logged while that round was open."""
-        own = (entry for entry in self.entries if not entry.round and entry.round_no == round_no)
-        return [event for entry in own for event in self.play(entry).all(Reseeded)]
+        logged = (
+            event for entry in self._editions.get("", ()) for event in self.play(entry).events
+        )
+        return [event for event in logged if type(event) is Reseeded and event.round == label]
 
     def commitment(self) -> str:
         """The one that binds the open round."""
-        reseeds = self.reseeds(len(self.in_force))
-        return reseeds[-1].commitment if reseeds else str(self.state().commitment)
+        state = self.state()
+        reseeds = self.reseeds(state.open_round)
+        return reseeds[-1].commitment if reseeds else str(state.commitment)
 
     def up_to(self, label: str | None = None) -> list[Entry]:
-        return list(self.in_force.values())[: self.entry(label).round_no + 1]
+        last = self.entry(label)
+        return [last, *last.lineage()][::-1]
 
     def read(self, entry: Entry) -> bytes:
         return self.log.read(entry.commit, entry.span)
@@ -167,7 +192,15 @@ class History:
                 f"{error}. Either a newer Pitbook wrote it (then please upgrade), or it was "
                 "edited and sealed again."
             ) from error
-        return Play(entry.round, entry.edition, commit.number, commit.seal, entry.first_seq, events)
+        return Play(
+            entry.round,
+            entry.edition,
+            commit.number,
+            commit.seal,
+            entry.first_seq,
+            events,
+            lambda: map(self.play, entry.lineage()),
+        )
 
     def plays(self, label: str | None = None) -> Iterator[Play]:
         return (self.play(entry) for entry in self.up_to(label))
@@ -198,11 +231,13 @@ class History:
         return self.game.gazette(*self.load(entry), self.wording(lang))
 
     def wording(self, lang: str | None = None) -> Wording:
-        return Wording(self.game.name, lang or self.state(START).lang)
+        return Wording(lang or self.state(START).lang, *self.game.shelves)
 
-    def append(self, game: Game[Any], rounds: dict[str, bytes], state: Any) -> Entry:
+    def append(
+        self, game: Game[Any], rounds: dict[str, bytes], state: Any, retracts: str = ""
+    ) -> Entry:
         """Commits whole rounds, which lead to `state`."""
-        self.log.append(game.name, list(rounds), list(rounds.values()))
+        self.log.append(game.name, list(rounds), list(rounds.values()), retracts)
         self.list_plays()
         self._keep(self.last, state)
         return self.last

@@ -36,7 +36,7 @@ def master_seed_from(text: str | None) -> bytes:
     return seed
 
 
-def _committer(master_seed: bytes) -> Callable[[str], str]:
+def committer(master_seed: bytes) -> Callable[[str], str]:
     return lambda label: commitment_to(round_seed(master_seed, label))
 
 
@@ -45,7 +45,7 @@ def start_campaign(folder: Folder, game: Game[Any], setup: Path | None, seed: by
     _require_vacant(history)
     opening = game.read_setup(setup)
     opened = RoundOpened(START, game.rules_version)
-    played = play_round(game, game.fold.empty(), [opened, *opening.events], _committer(seed))
+    played = play_round(game, game.fold.empty(), [opened, *opening.events], committer(seed))
     with writing(folder):
         folder.lay_out()
         with folder.locked():
@@ -85,6 +85,7 @@ def resolve_round(
     table = read_dice_file(dice) if dice else DiceFile()
     with writing(folder), folder.locked():
         game, before = history.refresh().game, history.state()
+        desk = game.needs(game.by_mail, "resolve").desk
         _require_open(history, label, before.open_round)
         beacon = one_line(beacon or "")
         if dry_run:
@@ -92,14 +93,14 @@ def resolve_round(
         else:
             _check_beacon(beacon, before.beacon_source)
             master_seed = private.master_seed(label, history.commitment())
-        paperwork = game.desk(history, private).paperwork(master)
+        paperwork = desk(history, private).paperwork(master)
         opened = RoundOpened(
             label, game.rules_version, round_seed(master_seed, label).hex(), beacon
         )
-        inputs = [*history.reseeds(len(history.in_force)), *paperwork.events, *table.events]
-        played = play_round(game, before, [opened, *inputs], _committer(master_seed))
+        inputs = [*history.reseeds(label), *paperwork.events, *table.events]
+        played = play_round(game, before, [opened, *inputs], committer(master_seed))
         wording = history.wording()
-        require_master_accepted(played, master, Wording(game.name, "en"))
+        require_master_accepted(played, master, history.wording("en"))
         mismatches = table.mismatches(played.events)
         if dry_run:
             play = Play(label, 1, len(history.log.commits), "", 0, played.events)
@@ -165,7 +166,7 @@ def reseed(history: History, reason: str, seed: bytes) -> Report:
         folder.lay_out()
         with folder.locked():
             label = history.refresh().state().open_round
-            event = Reseeded(label, _committer(seed)(label), reason)
+            event = Reseeded(label, committer(seed)(label), reason)
             Private(folder.private).add_master_seed(seed)
             commit = history.log.append(history.game.name, (), [encode([event])])
     say = history.wording()

@@ -1,6 +1,6 @@
 """A round as it stands in the log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar, cast
@@ -20,6 +20,8 @@ class Play:
     seal: str
     first_seq: int
     events: Sequence[Event]
+    # The plays that led to it, latest first.
+    earlier: Callable[[], Iterable["Play"]] = tuple
 
     def all(self, sort: type[E]) -> list[E]:
         # On msgspec's classes, isinstance is several times slower than this lookup.

@@ -1,8 +1,8 @@
 """Sheets that are random, but near enough to the state of the game to take effect."""
 
-from ledger.computer_teams.manager import Manager, Paddock
-from ledger.computer_teams.profiles import profiles
-from ledger.computer_teams.season import sheets_text
+from ledger.turbo2000.computer_teams.manager import Manager, Paddock
+from ledger.turbo2000.computer_teams.profiles import profiles
+from ledger.turbo2000.computer_teams.season import sheets_text
 from tests.club import driver, orders, race, table, team
 
 FIELD = profiles(5)

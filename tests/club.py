@@ -14,15 +14,15 @@ from events.common import (
     TableDiceGiven,
 )
 from events.turbo2000.race import CarFinished
-from ledger.desk.counter import Counter
-from ledger.desk.filings import Tray
-from ledger.desk.letters import letter_in
-from ledger.desk.waiting import standing_sheets
 from ledger.dice import round_seed
+from ledger.games.turbo2000 import GAME
 from ledger.intake.turbo2000.master_sheet import read_master_sheet
 from ledger.play import play_round
 from ledger.rules.turbo2000.office import DriverDirectory
-from ledger.turbo2000 import GAME
+from ledger.turbo2000.desk.counter import Counter
+from ledger.turbo2000.desk.filings import Tray
+from ledger.turbo2000.desk.letters import letter_in
+from ledger.turbo2000.desk.waiting import standing_sheets
 from projections.plays import Play
 from projections.reports.journal import setting
 from projections.wording import Wording
@@ -155,7 +155,7 @@ class Club:
         return self.last
 
     def gazette(self, lang="en"):
-        return GAME.gazette(self.before, self.last, self.state, Wording(GAME.name, lang))
+        return GAME.gazette(self.before, self.last, self.state, Wording(lang, *GAME.shelves))
 
     def cash(self, name):
         return self.state.teams[name].cash

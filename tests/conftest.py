@@ -1,4 +1,5 @@
 import shutil
+from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from ledger import Campaign
 from tests.command_line import Pitbook, play_case
 from tests.paths import SEED
+from tests.table import Table
 
 settings.register_profile(
     "seeded",
@@ -23,6 +25,13 @@ def pitbook(tmp_path, monkeypatch):
     """The command, run in an empty folder, on the campaign `club` there."""
     monkeypatch.chdir(tmp_path)
     return Pitbook(tmp_path / "club")
+
+
+@pytest.fixture
+def new_table(tmp_path):
+    """Starts a table game from its name and setup, as often as a test wants one."""
+    numbers = count()
+    return lambda game, setup="": Table(tmp_path / str(next(numbers)), game, setup)
 
 
 @pytest.fixture

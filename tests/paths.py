@@ -3,3 +3,4 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
 SEED = "0" * 64
+EXAMPLES = ROOT / "examples"

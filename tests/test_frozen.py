@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from events.common import MoneyPaid
-from ledger.turbo2000 import GAME
+from ledger.games.turbo2000 import GAME
 from tests.forgery import forge
 from tests.freeze import FROZEN, gazettes
 

@@ -4,3 +4,4 @@ from events.base import Event, events_in
 from events.turbo2000 import deals, drivers, master, orders, race, teams, workshop
 
 EVENTS: tuple[type[Event], ...] = events_in(orders, master, race, teams, workshop, deals, drivers)
+TEAM_FIELDS = ("team", "seller", "buyer", "poster")

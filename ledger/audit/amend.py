@@ -1,9 +1,11 @@
 """Correcting a round: it is played again, with all since, and the outcome is appended."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ from events.common import (
     RoundOpened,
     TableDiceGiven,
 )
-from events.errors import PitbookError
+from events.errors import IllegalActionError, PitbookError
 from ledger.game import Correction, Progress
 from ledger.history import History
 from ledger.intake.dice_file import DiceFile, read_dice_file
@@ -31,7 +33,7 @@ from ledger.store.folder import Folder, writing
 from ledger.store.private import Player, Private
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import changed_inputs, inputs_without_notes, setting
+from projections.reports.journal import changed_inputs, inputs_without_notes, refusal, setting
 from projections.reports.report import Report
 from projections.wording import Wording
 
@@ -42,7 +44,6 @@ def amend(
     folder: Folder,
     label: str,
     correction: Correction,
-    dice: Path | None,
     reason: str,
     mode: str,
     lang: str | None,
@@ -51,54 +52,64 @@ def amend(
     if mode not in MODES:
         raise PitbookError(f"The mode of an amendment is one of {', '.join(MODES)}, not {mode!r}.")
     if label == START:
-        raise PitbookError(
-            "The opening cannot be amended. Use a [[correction]] on your next sheet."
-        )
+        raise PitbookError("The opening cannot be amended. Correct it in a later round.")
     reason = reason if mode == "show" else stated_reason(reason)
     with ExitStack() as stack:
         if mode == "commit":
             stack.enter_context(writing(folder))
             stack.enter_context(folder.locked())
         history = History(folder, cached=False).refresh()
-        amendment = _Amendment(history, label, reason, history.wording(lang))
-        amendment.play(correction, dice, progress)
+        amendment = Amendment(history, reason, history.wording(lang))
+        label = history.entry(label).round
+        amendment.play({label: partial(amendment.corrected_by, correction)}, progress)
         if mode == "commit" and amendment.changes_inputs:
             amendment.commit(replaces_master=correction.master is not None)
     return amendment.compensation() if mode == "compensate" else amendment.report()
 
 
-class _Amendment:
-    def __init__(self, history: History, label: str, reason: str, say: Wording) -> None:
-        self.history, self.game, self.say = history, history.game, say
-        self.private = Private(history.folder.private)
-        self.first = history.entry(label)
-        self.note = Amended(label, reason)
-        self.difference = self.game.difference(say)
-        self.old_state: Any = history.state_after(self.first.after)
-        self.new_state: Any = self.game.fold.copy(self.old_state)
+class Amendment:
+    def __init__(self, history: History, reason: str, say: Wording) -> None:
+        self.history, self.game, self.reason, self.say = history, history.game, reason, say
+        self.amending = self.game.needs(self.game.amending, "amend")
+        self.difference = self.amending.difference(say)
+        self.old_state: Any = None
+        self.new_state: Any = None
         self.rounds: dict[str, bytes] = {}
         self.dice_notes: list[str] = []
         self.players: Sequence[Player] = ()
         self.changes_inputs = False
         self.changes: list[str] = []
+        self.master: Path | None = None
         self.dice_file = DiceFile()
         self.seal: str | None = None
 
-    def play(self, correction: Correction, dice: Path | None, progress: Progress | None) -> None:
-        entries = list(self.history.in_force.values())[self.first.round_no :]
+    def play(
+        self,
+        corrections: Mapping[str, Callable[[Play], Sequence[Event]]],
+        progress: Progress | None,
+    ) -> None:
+        """`corrections` gives, by round, the inputs that take the place of a play's own."""
+        entries = list(
+            dropwhile(lambda e: e.round not in corrections, self.history.in_force.values())
+        )
+        if not entries:
+            raise PitbookError(f"Round {min(corrections)} was taken back, so it cannot be amended.")
+        self.old_state = self.history.state_after(entries[0].after)
+        self.new_state = self.game.fold.copy(self.old_state)
         for done, entry in enumerate(entries):
             if progress:
                 progress(done, len(entries))
             old = self.history.play(entry)
             opened, *inputs = inputs_without_notes(old.events)
-            if entry is self.first:
-                logged, inputs = inputs, self._corrected_inputs(old, correction, dice)
-                self.changes_inputs = logged != inputs
-            played = self._play_again(old, [opened, self.note, *inputs])
-            if entry is self.first and correction.master:
-                require_master_accepted(played, correction.master, Wording(self.game.name, "en"))
-            if entry is self.first:
-                self.changes = changed_inputs(old.events, played.events, self.say)
+            if correct := corrections.get(entry.round):
+                note = Amended(entry.round, self.reason)
+                logged, inputs = inputs, [*old.all(Reseeded), *correct(old)]
+                self.changes_inputs |= logged != inputs
+            played = self._play_again(old, [opened, note, *inputs])
+            if correct:
+                if self.master:
+                    require_master_accepted(played, self.master, self.history.wording("en"))
+                self.changes += changed_inputs(old.events, played.events, self.say)
                 if unused := self.dice_file.mismatches(played.events, only_unused=True):
                     raise PitbookError("\n".join(unused))
             self.game.fold.apply(self.old_state, old)
@@ -107,24 +118,28 @@ class _Amendment:
             self.difference.add_round(old, replace(old, events=played.events))
             self.dice_notes += self._unfitting_dice(entry.round, played.events)
 
-    def _corrected_inputs(
-        self, old: Play, correction: Correction, dice: Path | None
-    ) -> list[Event]:
+    def corrected_by(self, correction: Correction, old: Play) -> list[Event]:
         before = self.game.fold.copy(self.old_state)
-        paperwork = self.game.desk(self.history, self.private).corrected(old, before, correction)
-        self.players = paperwork.players
+        paperwork = self.amending.corrected(self.history, old, before, correction)
+        self.players, self.master = paperwork.players, correction.master
         table = old.all(TableDiceGiven)
-        if dice:
-            file, known = read_dice_file(dice), {given.stream for given in table}
+        if correction.dice:
+            file, known = read_dice_file(correction.dice), {given.stream for given in table}
             # A stream that is new, and that the round never rolls, is a typing error.
             self.dice_file = replace(file, events=[e for e in file.events if e.stream not in known])
             table = file.events
-        return [*old.all(Reseeded), *paperwork.events, *table]
+        return [*paperwork.events, *table]
 
     def _play_again(self, old: Play, inputs: list[Event]) -> Proceedings[Any]:
         """With the same seed and beacon, and the same promise for the round after."""
         opened, promised = old.all(RoundOpened)[0], old.all(DiceCommitted)[-1]
-        played = play_round(self.game, self.new_state, inputs, lambda _: promised.commitment)
+        try:
+            played = play_round(self.game, self.new_state, inputs, lambda _: promised.commitment)
+        except IllegalActionError as error:
+            raise PitbookError(
+                f"With this correction, action {opened.round} would be illegal, so nothing was "
+                f"stored. {refusal(error, self.say)}"
+            ) from error
         if played.state.open_round != promised.round:
             raise PitbookError(
                 f"After this correction, round {played.state.open_round} would follow "
@@ -147,16 +162,16 @@ class _Amendment:
                 key = "amend.surplus_faces" if surplus > 0 else "amend.short_stream"
                 yield self.say(key, round=label, stream=given.stream, count=abs(surplus))
 
-    def commit(self, *, replaces_master: bool) -> None:
-        label = self.first.round
+    def commit(self, *, replaces_master: bool = False) -> None:
+        label, private = next(iter(self.rounds)), Private(self.history.folder.private)
         kept = [
             player
-            for player in self.private.entries(self.history.commits_by_round())
+            for player in private.entries(self.history.commits_by_round())
             if player.since == label and not (replaces_master and player.handover)
         ]
         # An entry without a team says that this play replaces the earlier one's, even with nobody.
         entries = [Player("", label), *kept, *self.players]
-        self.private.register(len(self.history.log.commits), entries)
+        private.register(len(self.history.log.commits), entries)
         self.seal = self.history.append(self.game, self.rounds, self.new_state).commit.seal
 
     def report(self) -> Report:
@@ -173,18 +188,18 @@ class _Amendment:
                 say("amend.not_written" if self.changes_inputs else "amend.no_change")
             )
         text = layout.page(
-            layout.wrap(say("amend.title", reason=self.note.reason, **span)),
+            layout.wrap(say("amend.title", reason=self.reason, **span)),
             difference.text.splitlines(),
             layout.section(say("amend.inputs"), layout.sentences(self.changes)),
             layout.section(say("amend.dice"), layout.sentences(self.dice_notes)),
             ending,
         )
-        data = {"rounds": labels, "reason": self.note.reason, "seal": self.seal}
+        data = {"rounds": labels, "reason": self.reason, "seal": self.seal}
         return Report(
             text, data | difference.data | {"inputs": self.changes, "dice": self.dice_notes}
         )
 
     def compensation(self) -> Report:
-        reason = self.say("amend.compensation", round=self.first.round, reason=self.note.reason)
+        reason = self.say("amend.compensation", round=next(iter(self.rounds)), reason=self.reason)
         sheet = self.difference.compensation(self.old_state, self.new_state, reason)
         return Report(sheet, self.report().data | {"sheet": sheet})

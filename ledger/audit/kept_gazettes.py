@@ -9,7 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 from statistics import fmean
 
-from events.common import Amended
+from events.common import Amended, DiceCommitted
 from events.errors import PitbookError
 from ledger.history import Entry, History
 from ledger.intake.text import decode, read_bytes
@@ -18,6 +18,7 @@ from projections.reports.report import Report
 from projections.wording import LANGUAGES, Wording
 
 MAX_GAZETTE_BYTES = 25_000_000
+_MOST_COMPARED = 200
 _SEAL = "[0-9a-f]{64}"
 _LABELLED_SEAL = re.compile(rf"\b(?:Seal|Siegel):[\s>]*({_SEAL})\b")
 _TAG = re.compile(r"<[^<>]*>")
@@ -101,6 +102,11 @@ def _printed_in(history: History, entries: list[Entry], text: str) -> tuple[Entr
             return 0.5 + fmean(data.get(key) == value for key, value in gazette.data.items())
         return fmean(_words(line) in words for line in gazette.text.split("\n") if line)
 
+    # An amendment can hold thousands of rounds. A whole gazette has its own round's commitment.
+    named = [
+        e for e in entries if e.round and history.play(e).all(DiceCommitted)[-1].commitment in words
+    ]
+    entries = named or entries[-_MOST_COMPARED:]
     printed = [
         (e, history.gazette(e, lang)) for e in entries if text and e.round for lang in LANGUAGES
     ]
@@ -134,6 +140,8 @@ def _line_at(text: str, position: int) -> str:
 
 def _later_corrections(history: History, entries: list[Entry], say: Wording) -> Iterator[str]:
     last = entries[-1]
+    if last.round and last.round not in history.in_force:
+        yield say("audit.against.retracted", round=last.round)
     for later in history.entries:
         replays = later.round == last.round and later.commit.number > last.commit.number
         if last.round and replays and (note := history.play(later).first(Amended)):

@@ -11,6 +11,7 @@ from events.common import (
     DiceCommitted,
     DieRolled,
     Reseeded,
+    Retracted,
     RoundAnnounced,
     RoundOpened,
 )
@@ -32,6 +33,9 @@ class Auditor:
         self.state: Any = self.game.fold.empty()
         self.rules_version = 0
         self.dice = 0
+        self.open_round = START
+        # By round, the hash that its seed must have.
+        self.promised: dict[str, str] = {}
 
     def check(self, entry: Entry, play: Play) -> Discrepancy | None:
         """The first thing that is wrong with an entry."""
@@ -40,12 +44,15 @@ class Auditor:
         if not entry.round:
             return self._check_reseed(play.events)
         if entry.after is not self.tip:
-            self.state, self.rules_version = self.history.state_after(entry.after), 0
+            self.state = self.history.state_after(entry.after)
+            self.rules_version *= entry.edition == 1
         if wrong := next(self._check_frame(entry, play), None):
             return wrong
         before, self.tip = self.state, entry
         found = [*self._check_dice(play.events)][:1]
         found += self._check_decisions(play) if entry.round != START else self._open(play)
+        self.open_round = self.state.open_round
+        self.promised.setdefault(self.open_round, self.state.commitment)
         found += self.game.input_faults(play)
         # Forged events may be beyond adding up, so the sums are for what has passed so far.
         found = found or [*self.game.sums(before, play.events, self.state)]
@@ -54,8 +61,9 @@ class Auditor:
     def _check_reseed(self, events: Sequence[Event]) -> Discrepancy | None:
         if len(events) != 1 or not isinstance(events[0], Reseeded):
             return Discrepancy(0, "event", "dice.reseeded", events[-1] if events else None)
-        if events[0].round != self.state.open_round:
-            return Discrepancy(0, "round", self.state.open_round, events[0].round)
+        if events[0].round != self.open_round:
+            return Discrepancy(0, "round", self.open_round, events[0].round)
+        self.promised[self.open_round] = events[0].commitment
         return None
 
     def _check_frame(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
@@ -66,14 +74,13 @@ class Auditor:
             return
         if not isinstance(events[-1], DiceCommitted):
             yield Discrepancy(len(events) - 1, "event", "dice.committed", events[-1])
-        expected_round = state.open_round if entry.commit.number else START
+        expected_round = self._round_due(entry)
         for label in (opened.round, entry.round):
             if label != expected_round:
                 yield Discrepancy(0, "round", expected_round, label)
         if entry.round == START:
             return
-        reseeds = self.history.reseeds(entry.round_no)
-        promised = reseeds[-1].commitment if reseeds else state.commitment
+        reseeds, promised = self.history.reseeds(entry.round), self.promised.get(entry.round)
         if (revealed := _hash_of_seed(opened.seed)) != promised:
             yield Discrepancy(0, "seed", promised, revealed)
         if bool(opened.beacon) != bool(state.beacon_source):
@@ -86,20 +93,39 @@ class Auditor:
                 yield Discrepancy(
                     events.index(repeated) if repeated else 1, "event", logged, repeated
                 )
+        yield from self._check_retraction(entry, play)
         yield from self._check_amendment(entry, play)
 
+    def _round_due(self, entry: Entry) -> str:
+        """The open one or, in an amendment, the one that followed the same round before."""
+        if entry.edition == 1:
+            return self.open_round
+        was_after = self.history.editions(entry.round)[entry.edition - 2].after
+        same_place = was_after and entry.after and was_after.round == entry.after.round
+        return entry.round if same_place else str(self.state.open_round)
+
+    def _check_retraction(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
+        """Header and event agree, and only the last action can be taken back."""
+        header, said = entry.commit.header, [note.undone for note in play.all(Retracted)]
+        if header.retracts or (said and entry.edition == 1):
+            last = self.tip and self.game.at_table and self.history.undoable(self.tip)
+            due = [last.round] if last and entry.edition == len(header.rounds) == 1 else None
+            if not (said == [header.retracts] == due):
+                yield Discrepancy(0, "retraction", due and due[0], header.retracts or said[0])
+
     def _check_amendment(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
-        """It says so, goes on to the last round, and changes the inputs of its first round only."""
+        """It says so, goes on to the last round, and names each round whose inputs it changes."""
         notes, rounds = play.all(Amended), entry.commit.header.rounds
         if entry.edition == 1:
-            if notes or len(rounds) > 1:
+            # Only an import plays several rounds at once.
+            if notes or (len(rounds) > 1 and not self.game.league):
                 yield Discrepancy(0, "rounds", entry.round, ", ".join(rounds))
             return
-        if [note.first_round for note in notes] != [rounds[0]]:
+        if len(notes) != 1 or notes[0].first_round not in rounds[: rounds.index(entry.round) + 1]:
             yield Discrepancy(1, "event", "round.amended", play.events[1])
-        earlier = (e for e in self.history.entries if e.round and e.commit.number < play.commit)
-        if (latest := [*earlier][-1].round) != rounds[-1]:
-            yield Discrepancy(0, "rounds", f"{rounds[0]} ... {latest}", ", ".join(rounds))
+            return
+        if entry.round == rounds[0] and self.tip and self.tip.round != rounds[-1]:
+            yield Discrepancy(0, "rounds", f"{rounds[0]} ... {self.tip.round}", ", ".join(rounds))
         old = self.history.play(self.history.entry(entry.round, entry.edition - 1))
         for index, event in enumerate(play.events):
             if isinstance(event, RoundAnnounced):
@@ -109,7 +135,7 @@ class Auditor:
                         index, "unchanged", source or None, event.beacon_source or None
                     )
         kept: tuple[type[Event], ...] = (
-            RoundOpened if entry.round == rounds[0] else Input,
+            RoundOpened if entry.round == notes[0].first_round else Input,
             DiceCommitted,
         )
         was, now = (
@@ -133,8 +159,10 @@ class Auditor:
                     yield Discrepancy(index, "event", "die.rolled", die)
                     return
                 roll = dice.roll(die.stream, die.sides)
-                if roll.face != die.face and roll.n == die.n:
-                    yield Discrepancy(index, "die", roll.face, die.face)
+                # Another count or source shows when the round is decided again.
+                face = roll.face + die.lowest
+                if (roll.n, roll.source) == (die.n, die.source) and face != die.face:
+                    yield Discrepancy(index, "die", face, die.face)
 
     def _open(self, play: Play) -> list[Discrepancy]:
         """The opening is taken as given."""

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from events.base import Event, Input
 from events.codec import encode, plain
-from events.common import Amended, Reseeded, RoundOpened, TableDiceGiven
+from events.common import Amended, Reseeded, Retracted, RoundOpened, TableDiceGiven
 from events.errors import LogError, PitbookError
+from events.tabletop import Action
 from ledger.audit.kept_gazettes import compare_gazette
 from ledger.audit.replay import Auditor
 from ledger.game import Discrepancy, Progress
@@ -49,6 +50,7 @@ class Findings:
     discretion: list[Discretion] = field(default_factory=list)
     events: int = 0
     dice: int = 0
+    by_hand: int = 0
     complete: bool = True
 
 
@@ -61,7 +63,7 @@ def verify(
 ) -> Report:
     history = History(folder, cached=False)
     damage = _read_chain(history)
-    say, findings = Wording(None, lang or "en"), Findings()
+    say, findings = Wording(lang or "en"), Findings()
     with suppress(PitbookError, IndexError):
         say = history.wording(lang)
     if history.entries:
@@ -76,9 +78,8 @@ def verify(
     if not findings.faults:
         comparisons = [compare_gazette(history, kept, say) for kept in against]
         if sheets:
-            comparisons.append(
-                history.game.desk(history, Private(folder.private)).compare(sheets, say)
-            )
+            desk = history.game.needs(history.game.by_mail, "verify --sheet").desk
+            comparisons.append(desk(history, Private(folder.private)).compare(sheets, say))
     return _report(history, findings, comparisons, say)
 
 
@@ -112,6 +113,7 @@ def _audit(history: History, findings: Findings, say: Wording, progress: Progres
         for done, entry in enumerate(history.entries, 1):
             play = history.play(entry)
             findings.events += len(play.events)
+            findings.by_hand += sum(len(action.faces) for action in play.all(Action))
             findings.discretion += _discretion(history, entry, play, say)
             if not findings.faults and (wrong := auditor.check(entry, play)):
                 findings.faults.append(_fault(play, wrong, say))
@@ -148,7 +150,7 @@ def _discretion(history: History, entry: Entry, play: Play, say: Wording) -> Ite
         return Discretion(play.round, play.commit, seq, history.is_superseded(entry), text)
 
     streams = [given.stream for given in play.all(TableDiceGiven)]
-    listed = history.game.discretion
+    listed = history.game.discretion + (Retracted,) * (entry.edition == 1)
     for seq, event in play.numbered():
         if not isinstance(event, Input):
             break
@@ -179,9 +181,8 @@ def _report(
     if findings.faults:
         body = [fault.text.split("\n") for fault in findings.faults]
     else:
-        checks = (
-            say(f"audit.checked.{name}", **counts) for name in ("seals", "dice", "rounds", "sums")
-        )
+        keys = (f"audit.checked.{name}" for name in ("seals", "dice", "rounds", "sums"))
+        checks = (say(key, **counts) for key in keys if say.entry(key))
         body = [layout.sentences(checks), [say("audit.last_seal"), f"  {seal}"]]
     acts = [
         say(
@@ -194,6 +195,7 @@ def _report(
         )
         for act in findings.discretion
     ]
+    acts += [say("audit.faces", count=findings.by_hand)] if findings.by_hand else []
     acts += [] if findings.complete else [say("audit.unread")]
     text = layout.page(
         [say("audit.passed" if ok else "audit.failed")],

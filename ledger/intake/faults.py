@@ -30,7 +30,7 @@ class RefusalError(PitbookError):
         return f"{say('refusal.place', file=self.source, line=self.line)}: {self.cause(say)}"
 
     def __str__(self) -> str:
-        say = Wording(None, "en")
+        say = Wording("en")
         # A game's own reasons are worded by its desk, in the campaign's language.
         known = say.entry(f"refusal.{self.reason}")
         return self.message(say) if known else f"{self.source}: {self.reason}"

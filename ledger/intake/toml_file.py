@@ -68,9 +68,10 @@ Moment = Annotated[str, BeforeValidator(_moment)]
 
 
 class TomlFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | None) -> None:
+        """No file is like an empty one."""
         self.path = path
-        self._text = read_text(path)
+        self._text = read_text(path) if path else ""
         self._lines = _key_lines(self._text)
         self._faults: list[tuple[int, str]] = []
 

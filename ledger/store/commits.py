@@ -15,13 +15,14 @@ _ROUND_OPENED = re.compile(rb'\n\{ ?"type": ?"round\.opened"')
 RESTORE_HINT = "Put back an intact copy of that file, from a backup or from a player's log/."
 
 
-class Header(msgspec.Struct, frozen=True, tag="commit", tag_field="type"):
+class Header(msgspec.Struct, frozen=True, omit_defaults=True, tag="commit", tag_field="type"):
     format: int
     number: int
     previous: str | None
     time: str
     game: str
     rounds: tuple[str, ...]
+    retracts: str = ""
 
 
 class _AnyFormat(msgspec.Struct):

@@ -83,11 +83,13 @@ class Log:
             file.seek(span.start)
             return file.read(span.end - span.start)
 
-    def append(self, game: str, labels: Sequence[str], rounds: Sequence[bytes]) -> Commit:
+    def append(
+        self, game: str, labels: Sequence[str], rounds: Sequence[bytes], retracts: str = ""
+    ) -> Commit:
         """The caller holds the writers' lock, and has refreshed since taking it."""
         number, previous = len(self.commits), self.commits[-1].seal if self.commits else None
         now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        header = Header(commits.FORMAT, number, previous, now, game, tuple(labels))
+        header = Header(commits.FORMAT, number, previous, now, game, tuple(labels), retracts)
         data, commit = commits.seal_up(header, rounds)
         try:
             # A draft that a crash leaves behind shows an open round, so it isn't put in log/.

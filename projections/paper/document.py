@@ -15,7 +15,9 @@ class Span(Struct):
     text: str
     href: str = ""
     colour: str = ""
-    style: Literal["", "strong", "faint", "code", "loss", "die", "line", "typed", "whole"] = ""
+    style: Literal[
+        "", "strong", "faint", "code", "loss", "die", "line", "typed", "whole", "struck"
+    ] = ""
 
 
 Text = list[Span]
@@ -74,6 +76,12 @@ class Figure(Block):
     chart: Chart
     caption: str
     alt: str
+
+
+class Drawing(Block):
+    """Set in letters of equal width."""
+
+    lines: list[str]
 
 
 class Widget(Block):

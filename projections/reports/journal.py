@@ -6,15 +6,13 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from events.base import Event, Input, tag_of
+from events.base import Event, Input, Term, tag_of
 from events.codec import plain
-from events.common import Amended, MoneyPaid, Remark, account_holder
-from events.errors import PitbookError
+from events.common import Amended, DieRolled, MoneyPaid, Remark, account_holder
+from events.errors import IllegalActionError, PitbookError
 from events.names import name_key, near_miss
 from projections.plays import Play
 from projections.wording import Wording
-
-_TEAM_FIELDS = ("team", "seller", "buyer", "poster")
 
 
 def account_name(account: str, say: Wording) -> str:
@@ -25,11 +23,15 @@ def in_words(event: Event, say: Wording) -> str:
     key, fields = f"event.{tag_of(event)}", asdict(event)
     for name, value in fields.items():
         if isinstance(value, dict):
-            fields[name] = setting(value)[1:-1]
+            fields[name] = [_pair_in_words(name, *pair, say) for pair in value.items()]
+        elif isinstance(value, tuple) and value and isinstance(value[0], Term):
+            fields[name] = [_term_in_words(term, say) for term in value]
         elif isinstance(value, str) and "\n" in value:
             fields[name] = " | ".join(filter(None, value.split("\n")))
     if isinstance(event, MoneyPaid):
         fields |= {side: account_name(fields[side], say) for side in ("payer", "payee")}
+    elif isinstance(event, DieRolled):
+        fields["face"] = event.number
     elif isinstance(event, Remark):
         fields["remark"] = say.remark(event)
     if by := say.entry(f"{key}.by"):
@@ -41,6 +43,22 @@ def in_words(event: Event, say: Wording) -> str:
     return say(key, **fields)
 
 
+def refusal(error: IllegalActionError, say: Wording) -> str:
+    return say(
+        "illegal.action", why=say(f"illegal.{error.reason}", **error.details), rule=error.rule
+    )
+
+
+def _pair_in_words(field: str, key: str, value: object, say: Wording) -> str:
+    term = f"term.{field}.{key}"
+    return f"{say(term)} {value}" if say.entry(term) else f"{key} = {setting(value)}"
+
+
+def _term_in_words(term: Term, say: Wording) -> object:
+    key = f"term.{type(term).__name__}"
+    return say(key, **asdict(term)) if say.entry(key) else term
+
+
 def setting(value: object) -> str:
     """A value as a TOML file would give it."""
     if isinstance(value, dict):
@@ -50,14 +68,15 @@ def setting(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def teams_concerned(events: Sequence[Event]) -> list[frozenset[str]]:
+def teams_concerned(events: Sequence[Event], name_fields: Sequence[str]) -> list[frozenset[str]]:
     """For each event of a round, the keys of the teams that it names, or else its cause."""
     concerned: list[frozenset[str]] = []
     for event in events:
         if isinstance(event, MoneyPaid):
             named = [account_holder(event.payer), account_holder(event.payee)]
         else:
-            named = [getattr(event, field, None) for field in _TEAM_FIELDS]
+            values = (getattr(event, field, None) for field in name_fields)
+            named = [name for v in values for name in (v if isinstance(v, tuple) else [v])]
         own = frozenset(name_key(name) for name in named if name)
         cause = getattr(event, "cause", None)
         inherits = not own and cause is not None and 0 <= cause < len(concerned)
@@ -79,10 +98,14 @@ def types_named(name: str | None, types: Iterable[type[Event]]) -> frozenset[typ
 
 
 def entries(
-    plays: Iterable[Play], team: str | None, types: frozenset[type[Event]], say: Wording
+    plays: Iterable[Play],
+    team: str | None,
+    name_fields: Sequence[str],
+    types: frozenset[type[Event]],
+    say: Wording,
 ) -> Iterator[dict[str, Any]]:
     for play in plays:
-        concerned = teams_concerned(play.events) if team else []
+        concerned = teams_concerned(play.events, name_fields) if team else []
         for seq, event in play.numbered():
             if type(event) in types and (
                 not team or name_key(team) in concerned[seq - play.first_seq]

@@ -25,7 +25,7 @@ def proof_of(play: Play) -> Proof:
     table_dice: dict[str, list[int]] = {}
     for die in play.all(DieRolled):
         if die.source == "table":
-            table_dice.setdefault(die.stream, []).append(die.face)
+            table_dice.setdefault(die.stream, []).append(die.number)
     return Proof(
         commit=play.commit,
         seal=play.seal,

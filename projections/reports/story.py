@@ -16,7 +16,7 @@ from projections.wording import Wording
 
 
 class Question(NamedTuple):
-    """Exactly one of the first three is given."""
+    """At most one of the first three is given."""
 
     driver: str | None
     team: str | None
@@ -145,7 +145,7 @@ def steps(
                 rule=getattr(event, "rule", ""),
                 context=list(context_of(event)),
                 lines=lines_of(event),
-                dice=[Die(first_seq + n, die.face, die.source) for n, die in rolls],
+                dice=[Die(first_seq + n, die.number, die.source) for n, die in rolls],
                 stream=rolls[0][1].stream if rolls else "",
             )
         )

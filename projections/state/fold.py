@@ -29,6 +29,10 @@ class CampaignState(msgspec.Struct):
         """Everyone who has ever taken part."""
         return ()
 
+    def round_for(self, name: str) -> str | None:
+        """The round that goes by another name too, such as that in which a match ended."""
+        return None
+
 
 def team_named(state: CampaignState, typed: str) -> str:
     return known_name("team", typed, state.all_teams())

@@ -63,7 +63,7 @@ class Arrival(NamedTuple):
 
 def load(
     path: Path,
-    game: str,
+    shelves: Sequence[str],
     types: Sequence[type[Event]],
     arrivals: Iterable[Arrival],
     superseded: Sequence[int],
@@ -74,7 +74,7 @@ def load(
     with duckdb.connect(path, config=_OFFLINE) as database, stoppable(database):
         database.execute("SET enable_progress_bar = false; BEGIN")
         if new:
-            _create(database, game, types)
+            _create(database, ("common", *shelves), types)
         [(first_new,)] = database.execute("SELECT count(*) + 1 FROM log.lines").fetchall()
         seen: set[type[Event]] = set()
         for play, round_no, lines in arrivals:
@@ -92,21 +92,23 @@ def load(
         database.execute("COMMIT")
 
 
-def _create(database: duckdb.DuckDBPyConnection, game: str, types: Sequence[type[Event]]) -> None:
+def _create(
+    database: duckdb.DuckDBPyConnection, shelves: Sequence[str], types: Sequence[type[Event]]
+) -> None:
     database.execute(_CREATE)
     database.execute(";".join(map(create_table, types)))
-    for name in ("common", game):
+    for name in shelves:
         database.execute((_VIEWS / f"{name}.sql").read_text(encoding="utf-8"))
-    database.execute(";".join(_comments(database, game)))
+    database.execute(";".join(_comments(database, shelves)))
 
 
-def _comments(database: duckdb.DuckDBPyConnection, game: str) -> Iterator[str]:
-    common, own = (
-        tomllib.loads((_VIEWS / f"{name}.toml").read_text(encoding="utf-8"))
-        for name in ("common", game)
-    )
-    shared = common.pop("columns") | own.pop("columns")
-    for view, words in (common | own).items():
+def _comments(database: duckdb.DuckDBPyConnection, shelves: Sequence[str]) -> Iterator[str]:
+    shared: dict[str, str] = {}
+    views: dict[str, dict[str, str]] = {}
+    for name in shelves:
+        views |= tomllib.loads((_VIEWS / f"{name}.toml").read_text(encoding="utf-8"))
+        shared |= views.pop("columns", {})
+    for view, words in views.items():
         yield f"COMMENT ON VIEW {view} IS $${words['row']}$$"
         for column in database.sql(f"FROM {view}").columns:
             yield f'COMMENT ON COLUMN {view}."{column}" IS $${(shared | words)[column]}$$'

@@ -14,7 +14,12 @@ PLACE = {
     "race": "INTEGER",
     "round_no": "INTEGER",
 }
-_SCALARS = {inspect.IntType: "BIGINT", inspect.StrType: "VARCHAR", inspect.BoolType: "BOOLEAN"}
+_SCALARS = {
+    inspect.IntType: "BIGINT",
+    inspect.StrType: "VARCHAR",
+    inspect.BoolType: "BOOLEAN",
+    inspect.FloatType: "DOUBLE",
+}
 
 
 class Column(NamedTuple):

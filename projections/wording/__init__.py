@@ -1,7 +1,7 @@
 """All that players read, in English and German.
 
-A key `area.name` is looked up in `<game>/<area>.toml`, then in `common/<area>.toml`. Each entry is
-a pair of templates, English first. Beyond `{field}`, a template can have:
+A key `area.name` is looked up in `<shelf>/<area>.toml`, from the game's own shelf down to `common`.
+Each entry is a pair of templates, English first. Beyond `{field}`, a template can have:
 
     {field:n}  {field:+n}  {field:dm}    a grouped number, with its sign, or as money
     {field:moment}                       an ISO date or time, as the language writes it
@@ -37,10 +37,10 @@ def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 
 @cache
-def catalogue(game: str | None, area: str) -> dict[str, Any]:
+def catalogue(shelves: tuple[str, ...], area: str) -> dict[str, Any]:
     entries: dict[str, Any] = {}
-    for folder in ("common", game):
-        if folder and (path := _FOLDER / folder / f"{area}.toml").exists():
+    for shelf in ("common", *shelves):
+        if (path := _FOLDER / shelf / f"{area}.toml").exists():
             entries.update(_flatten(area, tomllib.loads(path.read_text(encoding="utf-8"))))
     return entries
 
@@ -52,15 +52,15 @@ def _segments(template: str) -> list[list[Piece]]:
 
 
 class Wording:
-    def __init__(self, game: str | None, lang: str) -> None:
+    def __init__(self, lang: str, *shelves: str) -> None:
         if lang not in LANGUAGES:
             raise PitbookError(f"Pitbook speaks {' and '.join(LANGUAGES)}, not {lang!r}.")
-        self.game = game
+        self.shelves = shelves
         self.lang = lang
         self._column = LANGUAGES.index(lang)
 
     def entry(self, key: str) -> Any:
-        return catalogue(self.game, key.partition(".")[0]).get(key)
+        return catalogue(self.shelves, key.partition(".")[0]).get(key)
 
     def template(self, key: str) -> str:
         entry = self.entry(key)
@@ -106,4 +106,4 @@ class Wording:
             return self.moment(value)
         if spec and isinstance(value, int):
             return self.money(value) if spec == "dm" else self.number(value, signed=spec == "+n")
-        return str(value)
+        return f"{value:g}" if isinstance(value, float) else str(value)

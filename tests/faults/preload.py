@@ -3,16 +3,16 @@
 import filelock  # noqa: F401
 
 import ledger.audit.amend
-import ledger.audit.turbo2000_sums
-import ledger.desk.desk
 import ledger.intake.turbo2000.master_sheet
 import ledger.intake.turbo2000.opening
 import ledger.rules.turbo2000.round
+import ledger.turbo2000.desk.desk
+import ledger.turbo2000.sums
 import projections.reports.turbo2000.difference  # noqa: F401
 import tests.faults.injection  # noqa: F401
-from ledger.turbo2000 import GAME
+from ledger.games.turbo2000 import GAME
 from projections.wording import catalogue
 
 for area in ("gazette", "term", "desk", "event"):
-    catalogue(GAME.name, area)
+    catalogue(GAME.shelves, area)
 del ledger

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from events.codec import encode, plain
 from events.common import MoneyPaid
 from events.turbo2000.terms import split_part
+from ledger.games.turbo2000 import GAME
 from ledger.history import History
 from ledger.store.folder import Folder
-from ledger.turbo2000 import GAME
 from tests import chaos
 from tests.club import Club
 from tests.command_line import Pitbook

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from events.turbo2000 import master
 from ledger.game import Paperwork
+from ledger.intake.house_rules import settings_in
 from ledger.intake.toml_file import Moment, Paragraphs, Table, Text, TomlFile, Words
 from ledger.intake.turbo2000.tables import (
     CountedPart,
@@ -16,7 +17,6 @@ from ledger.intake.turbo2000.tables import (
     SignedMoney,
     TeamName,
     counted_part,
-    settings_in,
 )
 from ledger.store.private import Player
 

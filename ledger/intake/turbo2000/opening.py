@@ -15,12 +15,13 @@ from events.turbo2000.orders import OfferOrder, RequestOrder
 from events.turbo2000.race import CalendarSet, RaceAnnounced
 from events.turbo2000.terms import split_round
 from ledger.game import Paperwork
+from ledger.intake.house_rules import settings_in
 from ledger.intake.text import plain_punctuation
 from ledger.intake.toml_file import Key, TomlFile
 from ledger.intake.turbo2000.fields import MAX_LINE_LENGTH
 from ledger.intake.turbo2000.orders import read_orders
 from ledger.intake.turbo2000.setup import DriverTable, Setup, TeamTable, TermsTable
-from ledger.intake.turbo2000.tables import counted_part, settings_in
+from ledger.intake.turbo2000.tables import counted_part
 from ledger.rules.turbo2000.deals import as_posted
 from ledger.rules.turbo2000.master import clashing_rules, scheduled_race
 from ledger.rules.turbo2000.office import BANK, D10

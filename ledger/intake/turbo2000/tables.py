@@ -1,10 +1,9 @@
 """The tables that the setup file and the game master's sheet have in common."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from msgspec import inspect
-from pydantic import AfterValidator, BeforeValidator, Field, create_model, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from events.turbo2000.house_rules import (
     MAX_AMOUNT,
@@ -12,10 +11,10 @@ from events.turbo2000.house_rules import (
     MAX_RATING,
     MAX_SECTIONS,
     HouseRules,
-    Setting,
 )
 from events.turbo2000.terms import Bonus, BonusKind, Feature, Part, Race
 from ledger.intake.faults import UnreadableError
+from ledger.intake.house_rules import rules_table
 from ledger.intake.text import plain_punctuation
 from ledger.intake.toml_file import Table, Text, Words
 from ledger.intake.turbo2000.orders import read_counted_parts
@@ -74,33 +73,7 @@ DriverName = Annotated[Words, AfterValidator(_driver_name)]
 CountedPart = Annotated[Words, AfterValidator(_readable_part)]
 
 
-def _annotation(field: inspect.Type) -> Any:
-    if isinstance(field, inspect.IntType):
-        return Annotated[int, Field(ge=field.ge, le=field.le)]
-    if isinstance(field, inspect.VarTupleType):
-        bounds = Field(min_length=field.min_length, max_length=field.max_length)
-        return Annotated[list[_annotation(field.item_type)], bounds]  # type: ignore[misc]
-    if isinstance(field, inspect.LiteralType):
-        # `performance = 1996` can only mean "1996".
-        return Annotated[Literal[field.values], BeforeValidator(str)]
-    raise TypeError(f"a house rule cannot be of the type {field}")
-
-
-def _rules_table() -> type[Table]:
-    """The names and bounds of the house rules stand once, in `HouseRules`."""
-    rules: Any = inspect.type_info(HouseRules)
-    fields: dict[str, Any] = {field.name: (_annotation(field.type), None) for field in rules.fields}
-    return create_model("RulesTable", __base__=Table, **fields)
-
-
-RulesTable: Any = _rules_table()
-
-
-def settings_in(rules: Table) -> dict[str, Setting]:
-    return {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in rules.model_dump(exclude_unset=True).items()
-    }
+RulesTable: Any = rules_table(HouseRules)
 
 
 class BonusTable(Table):

@@ -15,6 +15,7 @@
   if span.style == "strong" { strong(words) }
   else if span.style == "faint" { text(fill: faint, words) }
   else if span.style == "loss" { text(fill: accent, words) }
+  else if span.style == "struck" { strike(stroke: accent, text(fill: faint, words)) }
   else if span.style == "code" { mono(words) }
   else if span.style == "line" { linebreak() + text(fill: faint, size: 8pt, words) }
   else if span.style == "whole" { box(words) }
@@ -52,6 +53,8 @@
       table.header(..b.header.map(title => text(size: 7pt, fill: faint, weight: "bold", upper(title))), table.hline(stroke: 0.6pt)),
       ..b.rows.map(row => row.map(inline)).flatten(),
     ))
+  } else if b.sort == "drawing" {
+    block(breakable: false, mono(raw(b.lines.join("\n"), block: true)))
   } else if b.sort == "figure" {
     block(breakable: false, {
       layout(size => image(bytes(b.chart), format: "svg", alt: b.alt, width: calc.min(size.width, 300pt),

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from events.names import name_key
+from events.turbo2000 import TEAM_FIELDS
 from events.turbo2000.race import CarOvertook, EntryAccepted
 from projections.paper.document import (
     Block,
@@ -30,7 +31,7 @@ def explanation_page(
 ) -> Page:
     say, causes = names.say, Causes(play)
     by_team: dict[str, set[int]] = {}
-    for index, keys in enumerate(teams_concerned(play.events)):
+    for index, keys in enumerate(teams_concerned(play.events, TEAM_FIELDS)):
         for key in keys:
             by_team.setdefault(key, set()).add(index)
     teams = sorted((team for team in after.eternal if name_key(team) in by_team), key=name_key)

@@ -17,6 +17,7 @@ from projections.paper.document import (
     table,
     text,
 )
+from projections.paper.proof import proof_section
 from projections.paper.turbo2000 import parts, race
 from projections.paper.turbo2000.names import Names, event_anchor
 from projections.plays import Play
@@ -72,7 +73,7 @@ def gazette_page(issue: Issue, play: Play, names: Names, why: str) -> Page:
         section(say("gazette.money.title"), _money(issue, play, names, why)),
         _race_office(issue, names),
         parts.next_race(issue.next, names),
-        _proof(issue, say),
+        proof_section(issue.proof, say),
     )
     title = say("paper.gazette", round=None if issue.round == START else issue.round)
     return Page(
@@ -234,27 +235,4 @@ def _race_office(issue: Issue, names: Names) -> Section | None:
             table("ll", names.header("team", "hash"), hashes),
             folded=True,
         ),
-    )
-
-
-def _proof(issue: Issue, say: Wording) -> Section | None:
-    proof = issue.proof
-
-    def row(key: str, value: str, **fields: object) -> tuple[str, Span | None]:
-        label = say(f"gazette.proof.{key}", **fields).rstrip(": ")
-        return label, Span(value, style="code") if value else None
-
-    rolls = ", ".join(
-        f"{name}: {' '.join(map(str, faces))}" for name, faces in proof.table_dice.items()
-    )
-    return section(
-        say("gazette.proof.title"),
-        facts(
-            row("table_dice", rolls),
-            row("seed", proof.seed),
-            row("beacon", proof.beacon, beacon=""),
-            row("commitment", proof.commitment, round=proof.next_round),
-        ),
-        Prose(text(say("gazette.proof.keep", commit=proof.commit)), "note"),
-        Prose(text(say("gazette.proof.seal", seal=proof.seal)), "code"),
     )

@@ -65,7 +65,7 @@ def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names)
         ],
         "words": {
             key.rpartition(".")[2]: say.template(key)
-            for key in catalogue(say.game, "form")
+            for key in catalogue(say.shelves, "form")
             if key.startswith("form.live.")
         },
     }

@@ -20,6 +20,7 @@ from projections.paper.document import (
     section,
     text,
 )
+from projections.paper.proof import check_it_yourself
 from projections.paper.turbo2000 import history, parts, race
 from projections.paper.turbo2000.chronicle import Chronicle
 from projections.paper.turbo2000.explanations import explanation_page
@@ -195,20 +196,7 @@ class _Pages:
                 anchor="teams",
             ),
             parts.open_deals(issue, names),
-            section(
-                say("paper.check_it"),
-                Prose(
-                    text(say("paper.check_how"), " ", Span("log.zip", "log.zip", style="strong"))
-                ),
-                Prose(
-                    text(
-                        "python -m zipfile -e log.zip campaign\n"
-                        f"pitbook -C campaign verify --against {self.seal}"
-                    ),
-                    "code",
-                ),
-                Prose(text(say("paper.check_note")), "note"),
-            ),
+            check_it_yourself(self.seal, say),
         )
         deadline = (
             say("paper.deadline", deadline=issue.next.deadline) if issue.next.deadline else None

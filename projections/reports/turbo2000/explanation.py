@@ -7,9 +7,9 @@ from msgspec.structs import asdict
 
 from events.base import Event, tag_of
 from events.common import LineRejected, MoneyPaid
-from events.errors import PitbookError
+from events.errors import PitbookError, UsageError
 from events.names import known_name, name_key
-from events.turbo2000 import deals, drivers, race, workshop
+from events.turbo2000 import TEAM_FIELDS, deals, drivers, race, workshop
 from events.turbo2000.orders import Order, SheetReceived
 from events.turbo2000.terms import QUALIFYING, split_part
 from projections.plays import Play
@@ -67,11 +67,13 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
     elif question.team is not None:
         senders = [sheet.team for sheet in play.all(SheetReceived)]
         subject = known_name("team", question.team, dict.fromkeys([*after.eternal, *senders]))
-        concerned = teams_concerned(play.events)
+        concerned = teams_concerned(play.events, TEAM_FIELDS)
         chosen = {n for n, teams in enumerate(concerned) if name_key(subject) in teams}
         summary = _money_summary(before, play, subject, say)
+    elif question.event is None:
+        raise UsageError("A round is long: ask about a --driver, a --team or an --event.")
     else:
-        index = (question.event or 0) - play.first_seq
+        index = question.event - play.first_seq
         subject, chosen = say("explain.event", seq=question.event), causes.leading_to(index)
         summary = layout.wrap(in_words(play.events[index], say))
     title = say(

@@ -10,24 +10,5 @@ FROM log.plays
 WHERE NOT superseded AND round <> 'start';
 
 CREATE VIEW dice AS
-SELECT seq, round, stream, n, sides, face, source, year, race, round_no
+SELECT seq, round, stream, n, sides, face, coalesce(shows, face) AS shows, source, year, race, round_no
 FROM event.die_rolled;
-
-CREATE VIEW postings AS
-SELECT
-    seq, round, substr(account, 6) AS team, amount, reason,
-    regexp_replace(other, '^team:', '') AS counterparty,
-    nullif(subject, '') AS subject, rule, year, race, round_no
-FROM (
-    SELECT *, payee AS account, payer AS other FROM event.money_paid
-    UNION ALL
-    SELECT * REPLACE (-amount AS amount), payer, payee FROM event.money_paid
-)
-WHERE starts_with(account, 'team:');
-
-CREATE VIEW rejections AS
-SELECT
-    rejected.round, team, line, rule, reason, cause.payload ->> 'text' AS text,
-    rejected.seq, year, race, round_no
-FROM event.line_rejected AS rejected
-LEFT JOIN log.lines AS cause ON cause.seq = rejected.cause;

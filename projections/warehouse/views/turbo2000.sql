@@ -6,6 +6,25 @@ CREATE MACRO log.kind_of(part) AS regexp_extract(part, '-([WMR])[0-9]+$', 1);
 CREATE MACRO log.rating_of(part) AS regexp_extract(part, '([0-9]+)$', 1)::BIGINT;
 CREATE MACRO log.never() AS 2147483647;
 
+CREATE VIEW postings AS
+SELECT
+    seq, round, substr(account, 6) AS team, amount, reason,
+    regexp_replace(other, '^team:', '') AS counterparty,
+    nullif(subject, '') AS subject, rule, year, race, round_no
+FROM (
+    SELECT *, payee AS account, payer AS other FROM event.money_paid
+    UNION ALL
+    SELECT * REPLACE (-amount AS amount), payer, payee FROM event.money_paid
+)
+WHERE starts_with(account, 'team:');
+
+CREATE VIEW rejections AS
+SELECT
+    rejected.round, team, line, rule, reason, cause.payload ->> 'text' AS text,
+    rejected.seq, year, race, round_no
+FROM event.line_rejected AS rejected
+LEFT JOIN log.lines AS cause ON cause.seq = rejected.cause;
+
 CREATE VIEW teams AS
 SELECT
     team, joined.round, withdrew.round AS withdrawn,

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger import Campaign
-from ledger.desk.letters import letter_in
 from ledger.intake.faults import RefusalError
 from ledger.intake.mail import read_mail
+from ledger.turbo2000.desk.letters import letter_in
 from tests.mails import ENVELOPES, mail, mbox
 from tests.paths import CASES, SEED
 

@@ -1,10 +1,13 @@
 -- How fair the dice were: a chi-square test for each kind of die
 -- Fair dice are called unusual one time in a hundred, so one such verdict proves nothing. The
 -- bound is Wilson and Hilferty's approximation. The test needs five rolls for each face.
-WITH kinds AS (
-    SELECT source, sides, count(*) AS rolls FROM dice WHERE sides > 1 GROUP BY source, sides
+-- A hand roll of a die with numbers of its own is left out, since two faces may show the same.
+WITH fair AS (
+    FROM dice WHERE source = 'seed' OR seq IN (SELECT seq FROM event.die_rolled WHERE shows IS NULL)
+), kinds AS (
+    SELECT source, sides, count(*) AS rolls FROM fair WHERE sides > 1 GROUP BY source, sides
 ), faces AS (
-    SELECT source, sides, count(*) AS seen FROM dice GROUP BY source, sides, face
+    SELECT source, sides, count(*) AS seen FROM fair GROUP BY source, sides, face
 ), tested AS (
     SELECT
         source, sides, rolls,

@@ -8,9 +8,9 @@ import pytest
 from events.common import RoundOpened
 from events.turbo2000.race import CarFinished, CarRetired, RiskChecked
 from events.turbo2000.terms import split_part
+from ledger.games.turbo2000 import GAME
 from ledger.play import play_round
 from ledger.rules.turbo2000.odds import chance_of_finishing, odds_of
-from ledger.turbo2000 import GAME
 from tests.club import Club, entry, race, racer
 
 RACES = 4000

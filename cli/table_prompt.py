@@ -1,0 +1,72 @@
+"""`act` without a line: a prompt that completes names and asks for dice, or else a pipe."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import InMemoryHistory
+
+from cli.console import warn, write
+from events.errors import PitbookError, RollNeededError
+from events.names import plain_key
+from ledger import Report
+from ledger.history import History
+from ledger.intake.actions import clean
+from ledger.intake.text import decode
+from ledger.store.folder import Folder
+from ledger.tabletop.session import Session, act, act_script
+
+
+def from_pipe(folder: Path) -> Report:
+    source = "standard input"
+    return act_script(History(Folder(folder)), decode(sys.stdin.buffer.read(), source), source)
+
+
+class _Words(Completer):
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        before, _space, begun = document.text_before_cursor.rpartition(" ")
+        for word in self._session.completions(before):
+            if plain_key(word).startswith(plain_key(begun)):
+                yield Completion(word, -len(begun))
+
+
+def prompt(folder: Path) -> None:
+    history, typed = History(Folder(folder)), list[str]()
+    write([act(history, "show").text], None)
+    warn("`help` lists what is possible, Tab completes, and `quit` leaves. Nothing is lost.")
+    while True:
+        session = Session(history)
+        lead = f"{session.state.open_round}> "
+        # The line is erased and printed again, so that a secret order leaves no trace.
+        asking: PromptSession[str] = PromptSession(
+            history=InMemoryHistory(typed), completer=_Words(session), erase_when_done=True
+        )
+        try:
+            line = clean(asking.prompt(lead))
+            if line.lower() in ("quit", "exit"):
+                return
+            if not session.is_secret(line):
+                write([f"\n{lead}{line}\n"], None)
+                typed.append(line)
+            write([_with_rolls(history, line).text], None)
+        except PitbookError as error:
+            warn(str(error))
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _with_rolls(history: History, line: str) -> Report:
+    while True:
+        try:
+            return act(history, line)
+        except RollNeededError as needed:
+            faces = PromptSession[str]().prompt(f"  {needed.question}: ")
+            line = f"{line}{' =' * ('=' not in line)} {faces}"

@@ -1,0 +1,7 @@
+"""The events of the Formula Dé league."""
+
+from events.base import events_in
+from events.formula_de import actions, league, race
+
+EVENTS = events_in(actions, league, race)
+NAME_FIELDS = ("name", "driver", "drivers", "car", "cars", "other")

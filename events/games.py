@@ -1,0 +1,4 @@
+"""The games, as the log's headers and `init --game` name them."""
+
+GAMES = ("turbo2000", "formula-de", "stokk-kar", "autoscooter", "wide-turns")
+DEFAULT_GAME = GAMES[0]

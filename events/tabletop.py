@@ -1,0 +1,55 @@
+"""The events that all table games share. In those, each action is a round of its own."""
+
+import sys
+from typing import Literal
+
+from events.base import Input, Outcome, Term, events_in
+
+DiceMode = Literal["seed", "table"]
+SETUP = "setup"
+
+
+class Action(Input, frozen=True, kw_only=True):
+    """A line as it was typed, and in its other fields as it was understood.
+
+    `faces` were rolled at the table. They stand for the action's first dice.
+    """
+
+    text: str = ""
+    faces: tuple[int, ...] = ()
+
+
+class Abandon(Action, frozen=True, tag="act.abandon"):
+    pass
+
+
+class Detail(Outcome, frozen=True):
+    """Bookkeeping. `log` and `explain` tell it, and the running commentary does not."""
+
+
+class TableLaid(Input, frozen=True, tag="table.laid"):
+    dice: DiceMode
+
+
+class MatchOpened(Outcome, frozen=True, tag="match.opened"):
+    match: str
+
+
+class Score(Term, frozen=True):
+    name: str
+    rank: int
+    score: int
+
+
+class MatchClosed(Outcome, frozen=True, tag="match.closed"):
+    """Rank 1 has won. A game that keeps standings of its own gives no scores."""
+
+    match: str
+    scores: tuple[Score, ...] = ()
+
+
+class MatchAbandoned(Outcome, frozen=True, tag="match.abandoned"):
+    match: str
+
+
+EVENTS = events_in(sys.modules[__name__])

@@ -1,0 +1,1 @@
+"""The league secretary's commands: import, correcting a race, and the grid."""

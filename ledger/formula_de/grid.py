@@ -1,0 +1,40 @@
+"""`grid`: the starting order, as far as it is known before any die is rolled."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from events.errors import PitbookError
+from events.names import known_name
+from ledger.intake.names import meant_by
+from ledger.rules.formula_de.grid import npcs_for, rows_of_grid
+from projections.paper.document import present, section
+from projections.reports.report import Report
+from projections.reports.tabletop.view import View, listing
+from projections.state.formula_de.model import State
+from projections.wording import Wording
+
+
+def _driver(typed: str, state: State) -> str:
+    fitting = meant_by(typed, state.drivers)
+    return fitting[0] if len(fitting) == 1 else known_name("driver", typed, state.drivers)
+
+
+def grid(state: State, drivers: Sequence[str], say: Wording) -> Report:
+    names = {_driver(typed, state) for typed in drivers} or set(state.drivers)
+    if not names:
+        raise PitbookError("The league has no drivers yet. Add one with `pitbook act join NAME`.")
+    groups: list[tuple[str, list[str]]] = [*rows_of_grid(state, names)]
+    groups += [("npc", [npc]) for npc in npcs_for(state, len(names))]
+    if state.playing and not drivers:
+        groups = [(car.lined_up_by, [car.name]) for car in state.race.cars.values()]
+    rows: list[dict[str, Any]] = []
+    for reason, tied in groups:
+        first = len(rows) + 1
+        rows += (
+            {"position": first, "driver": name, "reason": reason, "tied": len(tied) > 1}
+            for name in tied
+        )
+    title = say("view.grid", match=state.next_match)
+    hint = say("view.grid_tied") if any(row["tied"] for row in rows) else ""
+    blocks = present(section(title, listing(rows, say)))
+    return View({"race": state.next_match, "grid": rows}, blocks, hint).report()

@@ -1,0 +1,114 @@
+"""`import`: all of a spreadsheet's races, or none."""
+
+from functools import partial
+from pathlib import Path
+
+from events.errors import IllegalActionError
+from events.formula_de.actions import RaceReported
+from events.formula_de.terms import race_label
+from ledger.audit.amend import Amendment
+from ledger.formula_de.record import inputs_with, is_recorded, near_misses
+from ledger.history import History
+from ledger.intake.formula_de.results import Result, read_results, refuse
+from ledger.store.folder import writing
+from ledger.tabletop.sitting import Sitting
+from projections.paper.plain import lines_of
+from projections.plays import Play
+from projections.reports import layout
+from projections.reports.formula_de.scene import offers
+from projections.reports.formula_de.standings import standings
+from projections.reports.journal import refusal
+from projections.reports.report import Report
+from projections.state.formula_de.model import State
+
+
+def import_results(history: History, path: Path, reason: str | None) -> Report:
+    """With a `reason`, races that differ from the record replace it."""
+    with writing(history.folder), history.folder.locked():
+        return _Import(history.refresh(), path, reason).run()
+
+
+class _Import:
+    def __init__(self, history: History, path: Path, reason: str | None) -> None:
+        self.history, self.reason, self.say = history, reason, history.wording()
+        self.state: State = history.state()
+        self.results = read_results(path, self.state.rules.least_cars)
+
+    def _logged(self, season: int, race: int) -> Play | None:
+        action = self.state.endings.get(race_label(season, race))
+        return self.history.play(self.history.entry(action)) if action else None
+
+    def _report(self, result: Result, season: int) -> RaceReported:
+        return result.report(result.season or season, self.state.rules.least_cars)
+
+    def _are_in(self, season: int) -> list[bool]:
+        logged = ((result, self._logged(season, result.race)) for result in self.results)
+        return [bool(old and is_recorded(self._report(own, season), old)) for own, old in logged]
+
+    def _season(self) -> int:
+        """The one that a file without that column is about."""
+        now = self.state.season
+        for season in (now.number, *reversed(self.state.season_endings)):
+            if all(self._are_in(season)):
+                return season
+        corrects = self.reason or self.results[0].race > 1 or any(self._are_in(now.number))
+        return now.number + (now.over and not corrects)
+
+    def run(self) -> Report:
+        season = self.results[0].season or self._season()
+        new: list[tuple[Result, RaceReported]] = []
+        changed: list[tuple[Result, RaceReported, Play]] = []
+        same = []
+        for result in self.results:
+            report = self._report(result, season)
+            if not (old := self._logged(report.season, report.race)):
+                new.append((result, report))
+            elif is_recorded(report, old):
+                same.append(_label(report))
+            else:
+                changed.append((result, report, old))
+        refuse(
+            [
+                f"{result.place}: race {_label(report)} is in already, with another result. "
+                'To correct it, add --replace --reason "..."'
+                for result, report, _ in changed
+                if not self.reason
+            ]
+        )
+        if new or changed:
+            refuse(near_misses(self.results, self.state, [old for *_, old in changed]))
+        amendment = Amendment(self.history, self.reason or "", self.say)
+        if changed:
+            corrections = {old.round: partial(inputs_with, own) for _, own, old in changed}
+            amendment.play(corrections, None)
+        sitting = Sitting(self.history, amendment.new_state)
+        for result, report in new:
+            try:
+                sitting.play([report])
+            except IllegalActionError as error:
+                refuse([f"{result.place}: {refusal(error, self.say)}"])
+        if changed:
+            amendment.commit()
+        sitting.store_as_one()
+        data = {
+            "imported": [_label(report) for _, report in new],
+            "replaced": [_label(report) for _, report, _ in changed],
+            "unchanged": same,
+            "new_drivers": [n for n in sitting.state.drivers if n not in self.state.drivers],
+        }
+        return self._summary(data, sitting.state, amendment.report().text if changed else "")
+
+    def _summary(self, data: dict[str, list[str]], state: State, amended: str) -> Report:
+        say, over = self.say, bool(state.season_endings)
+        news = [say(f"view.import.{key}", names=names) for key, names in data.items() if names]
+        if not (data["imported"] or data["replaced"]):
+            news.append(say("view.import.nothing"))
+            news += [say("view.import.next_season")] * (not self.results[0].season and over)
+            return Report(layout.page(layout.sentences(news, "")), data)
+        blocks = [*standings(state, say).blocks, *offers(state, say).blocks]
+        text = layout.page(layout.sentences(news, ""), amended.splitlines(), lines_of(blocks))
+        return Report(text, data)
+
+
+def _label(report: RaceReported) -> str:
+    return race_label(report.season, report.race)

@@ -1,0 +1,88 @@
+"""A spreadsheet's races, held against those on the record."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from events.base import Event
+from events.errors import PitbookError
+from events.formula_de.actions import EndRace, RaceReported
+from events.formula_de.league import DriverJoined, RaceClassified
+from events.formula_de.terms import Placing
+from events.names import name_key
+from ledger.game import Correction, Paperwork
+from ledger.history import History
+from ledger.intake.formula_de.results import Result, read_results, refuse
+from ledger.intake.names import look_alike
+from projections.plays import Play
+from projections.state.formula_de.model import State
+
+
+def is_recorded(report: RaceReported, play: Play) -> bool:
+    """Whether that play holds this very result. A race run here has counted its own XP."""
+
+    def places(placings: Sequence[Placing]) -> set[object]:
+        return {(name_key(own.driver), own.place, own.finished) for own in placings if own.place}
+
+    def spent(placings: Sequence[Placing]) -> set[object]:
+        return {(name_key(own.driver), own.xp_spent) for own in placings if own.xp_spent}
+
+    logged = play.all(RaceClassified)[0]
+    if (places(report.placings), report.npcs) != (
+        places(logged.placings),
+        logged.starters - len(logged.placings),
+    ):
+        return False
+    earlier = None if play.first(EndRace) else play.first(RaceReported)
+    return not earlier or spent(earlier.placings) == spent(report.placings)
+
+
+def inputs_with(report: RaceReported, old: Play) -> list[Event]:
+    """What was typed stays, and dice that were rolled by hand for sponsors are used again."""
+    if end := old.first(EndRace):
+        report = replace(report, faces=end.faces)
+    unchanged = is_recorded(report, old)
+    return [*old.all(EndRace), *(old.all(RaceReported) if unchanged else [report])]
+
+
+def near_misses(results: Sequence[Result], state: State, replaced: Collection[Play]) -> list[str]:
+    """Two names in one race are two drivers. A name that a correction drops is no obstacle."""
+    fields = [{name_key(own.driver) for _, own in result.drivers} for result in results]
+    dropped = {name_key(event.driver) for old in replaced for event in old.all(DriverJoined)}
+    dropped = dropped.difference(*fields)
+    known = {name_key(name): name for name in state.drivers if name_key(name) not in dropped}
+
+    def rivals(key: str, name: str) -> Iterator[str]:
+        met = set().union(*(names for names in fields if key in names))
+        return (other for k, other in known.items() if k not in met and look_alike(name, other))
+
+    faults = []
+    for place, own in (row for result in results for row in result.drivers):
+        if (key := name_key(own.driver)) not in known:
+            if other := next(rivals(key, own.driver), None):
+                faults.append(
+                    f"{place}: {own.driver} is new, and looks like {other}. Mend the name or, "
+                    f'if these are two drivers, run: pitbook act join "{own.driver}"'
+                )
+            known[key] = own.driver
+    return faults
+
+
+def corrected(history: History, old: Play, before: State, correction: Correction) -> Paperwork:
+    """For `amend`, which takes one race from a file that may hold more."""
+    if not (logged := old.first(RaceClassified)):
+        raise PitbookError(
+            f"Action {old.round} ends no race. `amend` corrects a result, like `amend 1/3 FILE`; "
+            "`act undo` takes back the last action."
+        )
+    if len(correction.paths) != 1 or correction.without or correction.master or correction.dice:
+        raise PitbookError(
+            "A league's race is amended with one CSV or XLSX file, as `import` takes it, and "
+            "with none of --without, --master and --dice."
+        )
+    path, least_cars = correction.paths[0], before.rules.least_cars
+    for result in read_results(path, least_cars):
+        if (result.season or logged.season, result.race) == (logged.season, logged.race):
+            refuse(near_misses([result], history.state(), [old]))
+            return Paperwork(inputs_with(result.report(logged.season, least_cars), old))
+    raise PitbookError(f"{path} has no rows for race {logged.race} of season {logged.season}.")

@@ -1,0 +1,1 @@
+"""What a Formula Dé league is given: its setup, typed actions, and spreadsheets."""

@@ -1,0 +1,136 @@
+"""The rows of a table in a CSV or XLSX file, wherever in it the table begins."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from events.errors import PitbookError
+from events.names import plain_key
+from ledger.intake.text import decode, one_line, read_bytes
+
+MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 5_000_000, 50_000_000
+MAX_ROWS, _MAX_COLUMNS = 20_000, 100
+_DELIMITERS = ",;\t|"
+
+# Each row's place in the file, with its cells.
+Sheet = list[tuple[str, list[str]]]
+
+
+class Row(NamedTuple):
+    """`cells` has every column that the table has. It is empty for a heading inside the file."""
+
+    place: str
+    cells: dict[str, str]
+
+
+def heading_key(text: str) -> str:
+    return re.sub(r"[\W_]", "", plain_key(text))
+
+
+def read_rows(path: Path, columns: Mapping[str, str], required: Collection[str]) -> list[Row]:
+    """`columns` says, by `heading_key`, which column a heading means. Others are ignored."""
+    data = read_bytes(path, MAX_FILE_BYTES)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise PitbookError(f"{path}: this is an old or encrypted workbook. Save it as XLSX or CSV.")
+
+    def named(cells: list[str]) -> set[str]:
+        return {columns.get(heading_key(cell), "") for cell in cells}.intersection(required)
+
+    def best(sheet: Sheet) -> set[str]:
+        return max((named(cells) for _, cells in sheet), key=len, default=set())
+
+    if data.startswith(b"PK"):
+        sheets = _workbook(data, path)
+    else:
+        text = decode(data, path)
+        sheets = [max((_csv(text, d, path) for d in _DELIMITERS), key=lambda s: len(best(s)))]
+    for sheet in sheets:
+        # One heading short is a table with a fault. Anything less is some other table.
+        if len(missing := set(required) - best(sheet)) == 1 and len(sheets) == 1:
+            place = next(place for place, cells in sheet if named(cells) == best(sheet))
+            raise PitbookError(f"{place}: the column `{missing.pop()}` is missing.")
+    rows = [row for sheet in sheets for row in _table(sheet, columns, required)]
+    if not rows:
+        raise PitbookError(f"{path}: no row has the headings {', '.join(required)}.")
+    return rows
+
+
+def _table(sheet: Sheet, columns: Mapping[str, str], required: Collection[str]) -> Iterator[Row]:
+    header: list[str] = []
+    for place, cells in sheet:
+        keys = [columns.get(heading_key(cell), "") for cell in cells]
+        if set(keys).issuperset(required):
+            if twice := next((key for key in keys if key and keys.count(key) > 1), None):
+                raise PitbookError(f"{place}: two columns mean `{twice}`. Rename one of them.")
+            header = keys
+            yield Row(place, {})
+        elif header and any(cells):
+            padded = zip(header, [*cells, *[""] * len(header)], strict=False)
+            yield Row(place, {key: cell for key, cell in padded if key})
+
+
+def _limited(rows: Iterable[tuple[str, Iterable[object]]], path: Path) -> Sheet:
+    sheet = [
+        (place, [_text(cell) for cell in cells]) for place, cells in islice(rows, MAX_ROWS + 1)
+    ]
+    if len(sheet) > MAX_ROWS and any(sheet[-1][1]):
+        raise PitbookError(f"{path}: it has more than the limit of {MAX_ROWS:,} rows.")
+    return sheet
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None or cell == "" else one_line(str(cell))
+
+
+def _csv(text: str, delimiter: str, path: Path) -> Sheet:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+
+    def rows() -> Iterator[tuple[str, list[str]]]:
+        line = 1
+        for cells in reader:
+            place = f"{path}, line {line}"
+            # A quote that is never closed swallows the rows after it.
+            if any(cell.count("\n") and cell.count(delimiter) > 2 for cell in cells):
+                raise PitbookError(f"{place}: a quotation mark is opened and not closed.")
+            yield place, cells[:_MAX_COLUMNS]
+            line = reader.line_num + 1
+
+    try:
+        return _limited(rows(), path) if delimiter in text else []
+    except csv.Error as error:
+        raise PitbookError(f"{path}, line {reader.line_num}: this is not CSV: {error}.") from error
+
+
+def _workbook(data: bytes, path: Path) -> list[Sheet]:
+    from openpyxl import load_workbook
+
+    sheets = []
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise PitbookError(f"{path}: unpacked, it is larger than the limit of 50 MB.")
+        with (
+            warnings.catch_warnings(action="ignore"),
+            closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
+        ):
+            for sheet in (s for s in book.worksheets if s.sheet_state == "visible"):
+                # Some programs state a wrong size, which would cut rows off.
+                sheet.reset_dimensions()
+                rows = enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True), 1)
+                place = f"{path}, sheet {one_line(sheet.title)}, row"
+                sheets.append(_limited(((f"{place} {n}", cells) for n, cells in rows), path))
+    except PitbookError:
+        raise
+    # openpyxl has no error of its own for a damaged file, and lets through a dozen others.
+    except Exception as error:
+        raise PitbookError(
+            f"{path}: this is not an XLSX workbook, or it is damaged. Save it as XLSX or CSV."
+        ) from error
+    return sheets

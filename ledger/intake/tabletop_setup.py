@@ -1,0 +1,43 @@
+"""What the setup files of all table games have in common."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator
+
+from events.base import Event
+from events.common import CampaignStarted, Language, RoundAnnounced
+from events.names import registered
+from events.tabletop import SETUP, DiceMode, TableLaid
+from ledger.game import Paperwork
+from ledger.intake.names import new_name
+from ledger.intake.toml_file import Table, TomlFile, Words
+
+Name = Annotated[str, AfterValidator(new_name)]
+
+
+class TableSetup(Table):
+    name: Words = "Club"
+    lang: Language = "en"
+    dice: DiceMode = "seed"
+
+
+M = TypeVar("M", bound=TableSetup)
+
+
+def opening(
+    path: Path | None, model: type[M], own_events: Callable[[M, TomlFile], Iterable[Event]]
+) -> Paperwork:
+    file = TomlFile(path)
+    setup = file.load(model)
+    events: list[Event] = [CampaignStarted(setup.name, setup.lang), TableLaid(setup.dice)]
+    events += own_events(setup, file)
+    file.raise_faults()
+    return Paperwork([*events, RoundAnnounced("1", rule=SETUP)])
+
+
+def check_distinct(file: TomlFile, table: str, names: Sequence[str]) -> None:
+    for index, name in enumerate(names):
+        if registered(name, names[:index]):
+            file.fault((table, index, "name"), f"{name} is listed twice.")

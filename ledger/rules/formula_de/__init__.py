@@ -1,0 +1,1 @@
+"""The rules of the Formula Dé league: docs/formula-de-rules.md."""

@@ -1,0 +1,89 @@
+"""FD7 and FD8: the grid, and getting the cars ready."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+from events.formula_de import actions, race
+from events.formula_de.terms import MAX_CARS, PARTS, Wear
+from events.names import name_key
+from events.tabletop import MatchOpened
+from ledger.rules.formula_de import sponsors
+from ledger.rules.formula_de.dice import D20
+from ledger.rules.formula_de.standings import merit_of
+from ledger.rules.formula_de.turns import Ref, car_named, require_human
+from ledger.rules.tabletop import require, require_distinct
+from projections.state.formula_de.model import State
+
+
+def is_npc_name(name: str) -> bool:
+    return bool(re.fullmatch(r"npc[ _-]?[0-9]*", name_key(name)))
+
+
+def npcs_for(state: State, drivers: int) -> list[str]:
+    return [f"NPC{n + 1}" for n in range(state.rules.least_cars - drivers)]
+
+
+def _claim(state: State, name: str) -> tuple[tuple[Any, ...], race.GridReason]:
+    """The higher it is, the further in front."""
+    driver = state.drivers[name]
+    if state.next_race[1] > 1:
+        xp = next((row.xp for row in state.season.standings if row.driver == name), driver.xp)
+        return merit_of(state, name, xp), "standings"
+    if driver.last_season:
+        return (0, driver.last_season), "last_season"
+    if rank := driver.rank or driver.last_place:
+        return (1, rank), "rank"
+    return (2, 0), "newcomer"
+
+
+def rows_of_grid(state: State, names: Iterable[str]) -> list[tuple[race.GridReason, list[str]]]:
+    """Front to back. Only dice can separate the drivers within one of these."""
+    claims = {name: _claim(state, name) for name in sorted(names, key=name_key)}
+    in_order = sorted(claims, key=claims.__getitem__, reverse=True)
+    return [(reason, list(tied)) for (_, reason), tied in groupby(in_order, claims.__getitem__)]
+
+
+def line_up(referee: Ref, action: actions.LineUp) -> None:
+    state = referee.state
+    require(not state.playing, "FD7", "match_running", match=state.match)
+    require_distinct(action.drivers, "FD7")
+    require(len(action.drivers) <= MAX_CARS, "FD7", "too_many_cars", limit=MAX_CARS)
+    for name in action.drivers:
+        require(name in state.drivers, "FD7", "no_such_driver", driver=name)
+    referee.record(MatchOpened(state.next_match, rule="FD7"))
+    stock = dict(zip(PARTS, state.rules.stock_car, strict=True))
+    for reason, tied in rows_of_grid(state, action.drivers):
+        for name, rolls in referee.roll_off(tied, D20, "grid", "FD7").items():
+            wear, position = _with_extras(state, name, stock), len(state.race.cars) + 1
+            referee.record(race.CarLinedUp(name, position, reason, rolls, wear, rule="FD7"))
+    for name in npcs_for(state, len(action.drivers)):
+        referee.record(race.CarLinedUp(name, len(state.race.cars) + 1, "npc", rule="FD7"))
+    sponsors.let_offers_lapse(referee)
+
+
+def _with_extras(state: State, name: str, wear: Wear) -> Wear:
+    """FD29: a sponsor's wear points come on top."""
+    extras = [state.sponsors[sponsor].extra for sponsor in state.drivers[name].deals]
+    return {
+        part: points + sum(extra.get(part, 0) for extra in extras) for part, points in wear.items()
+    }
+
+
+def build(referee: Ref, action: actions.Build) -> None:
+    state, wear = referee.state, {part: getattr(action, part) for part in PARTS}
+    require(state.playing, "FD7", "no_race")
+    require(not state.race.rain, "FD8", "built_before_weather")
+    require(action.car in state.race.cars, "FD8", "not_in_race", car=action.car)
+    require_human(state.race.cars[action.car])
+    total, least = sum(state.rules.stock_car), state.rules.least_per_part
+    require(sum(wear.values()) == total, "FD8", "wear_total", total=total, given=sum(wear.values()))
+    require(min(wear.values()) >= least, "FD8", "wear_least", least=least)
+    referee.record(race.CarBuilt(action.car, _with_extras(state, action.car, wear), rule="FD8"))
+
+
+def choose_tyres(referee: Ref, action: actions.ChooseTyres) -> None:
+    require_human(car_named(referee.state, action.car, "FD8"))
+    require(not referee.state.race.round, "FD8", "tyres_before_start")
+    referee.record(race.TyresChosen(action.car, action.sort, rule="FD8"))

@@ -1,0 +1,99 @@
+"""FD23 and FD30: a race's result goes into the table, and a season ends in prizes."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from events.formula_de import actions, league
+from events.formula_de.terms import Placing, Status, race_label
+from events.names import registered
+from events.tabletop import MatchClosed, MatchOpened
+from ledger.rules.formula_de import experience, sponsors, standings
+from ledger.rules.formula_de.grid import is_npc_name
+from ledger.rules.formula_de.turns import Ref
+from ledger.rules.tabletop import require
+
+_STARTS_OF_A_REGULAR = 2
+
+
+def join(referee: Ref, action: actions.Join) -> None:
+    known = registered(action.name, referee.state.drivers)
+    require(not is_npc_name(action.name), "FD21", "name_taken", name=action.name)
+    require(not known or referee.replaying, "FD7", "name_taken", name=known)
+    if not known:
+        referee.record(league.DriverJoined(action.name, rule="FD7"))
+
+
+def rank(referee: Ref, action: actions.Rank) -> None:
+    require(action.driver in referee.state.drivers, "FD7", "no_such_driver", driver=action.driver)
+    require(action.rank >= 1, "FD7", "at_least_one")
+    referee.record(league.DriverRanked(action.driver, action.rank, rule="FD7"))
+
+
+def take_report(referee: Ref, report: actions.RaceReported) -> None:
+    """Together with `end`, it corrects a race that was run here, whose XP is spent already."""
+    state, run_here = referee.state, referee.given(actions.EndRace)
+    label = race_label(report.season, report.race)
+    require(label == state.next_match, "FD24", "not_next_race", race=label, next=state.next_match)
+    require(
+        run_here or not (state.playing and state.race.round), "FD23", "match_running", match=label
+    )
+    if not state.playing:
+        referee.record(MatchOpened(label, rule="FD23"))
+        sponsors.let_offers_lapse(referee)
+    placings = []
+    for placing in report.placings:
+        if not (name := registered(placing.driver, state.drivers)):
+            referee.record(league.DriverJoined(name := placing.driver, rule="FD7"))
+        if not run_here:
+            experience.spend(referee, name, placing.xp_spent, "reported", "FD20")
+        if placing.place:
+            placings.append(replace(placing, driver=name, xp_spent=0))
+    classify(referee, placings, len(placings) + report.npcs)
+
+
+def classify(referee: Ref, placings: Sequence[Placing], starters: int) -> None:
+    state, (season, race) = referee.state, referee.state.next_race
+    if state.season.over:
+        referee.record(league.SeasonBegan(season, rule="FD24"))
+    placings = sorted(placings, key=lambda placing: placing.place or 0)
+    referee.record(league.RaceClassified(season, race, starters, tuple(placings), rule="FD23"))
+    by_name = {placing.driver: placing for placing in placings}
+    for name in state.drivers:
+        own = by_name.get(name, Placing(name))
+        for earlier in range(len(state.season.scores.get(name, ())) + 1, race):
+            points = standings.scores_of(state, name)[earlier - 1].points
+            referee.record(league.PointsScored(name, season, earlier, points, "dns", rule="FD7"))
+        status: Status = "finished" if own.finished else "dnf" if own.place else "dns"
+        referee.record(
+            league.PointsScored(name, season, race, own.place or starters + 1, status, rule="FD23")
+        )
+        experience.after_race(referee, name, status)
+        sponsors.run_down_deals(referee, name)
+    for standing in standings.table(state, state.drivers):
+        referee.record(standing)
+    for placing in placings:
+        sponsors.roll_for_offer(referee, placing.driver, placing.place or starters)
+    referee.record(MatchClosed(state.match, rule="FD23"))
+    if race == state.rules.races:
+        _end_season(referee)
+
+
+def close_season(referee: Ref, _: actions.CloseSeason) -> None:
+    state = referee.state
+    require(not state.playing, "FD24", "match_running", match=state.match)
+    require(state.next_race[1] > 1, "FD24", "season_not_begun")
+    _end_season(referee)
+
+
+def _end_season(referee: Ref) -> None:
+    state, season = referee.state, referee.state.season
+    ranks = {row.driver: row.rank for row in season.standings if season.starts(row.driver)}
+    for name, place in ranks.items():
+        regular = season.starts(name) >= _STARTS_OF_A_REGULAR
+        prizes = (*state.rules.prizes[place - 1 :], state.rules.regulars_prize * regular)
+        if prizes[0]:
+            referee.record(league.PrizeAwarded(name, season.number, place, prizes[0], rule="FD30"))
+        if place == 1 and state.sponsors:
+            sponsors.make_offer(referee, name, champions=True)
+    referee.record(league.SeasonEnded(season.number, ranks, rule="FD24"))

@@ -1,0 +1,53 @@
+"""FD20: rerolls and redos."""
+
+from events.formula_de import actions, race
+from ledger.rules.formula_de.damage import roll_check
+from ledger.rules.formula_de.experience import spend
+from ledger.rules.formula_de.gears import take_turn
+from ledger.rules.formula_de.pits import repair
+from ledger.rules.formula_de.turns import Ref, car_named, current_turn, require_human
+from ledger.rules.tabletop import require
+from projections.state.formula_de.model import Turn
+
+
+def _rolls_of(turn: Turn, name: str) -> list[str]:
+    own = ["start"] * (turn.start_roll is not None)
+    own += ["gear" if turn.move == "gear" else "repair"] * turn.rolled
+    return [*own * (turn.car == name), *(check.check for check in turn.checks if check.car == name)]
+
+
+def reroll(referee: Ref, action: actions.Reroll) -> None:
+    """A new start, gear or repair roll takes back all that came of the old one."""
+    state, (turn, _) = referee.state, current_turn(referee.state, "FD20")
+    car = car_named(state, action.car, "FD20")
+    require_human(car)
+    rolls = _rolls_of(turn, car.name)
+    require(
+        rolls and action.roll in (None, *rolls), "FD20", "no_such_roll", car=car.name, rolls=rolls
+    )
+    spend(referee, car.name, state.rules.reroll_xp, "reroll", "FD20")
+    roll = action.roll or rolls[-1]
+    own = [n for n, check in enumerate(turn.checks) if (check.car, check.check) == (car.name, roll)]
+    if own:
+        require(
+            car.status in ("racing", "wrecked", "pit"), "FD20", f"is.{car.status}", car=car.name
+        )
+        index = max(own, key=lambda n: (turn.checks[n].damaged, n))
+        old = turn.checks[index]
+        left = car.wear[old.part] + old.damaged
+        referee.record(race.CheckWithdrawn(car.name, old.check, index, old.part, left, rule="FD20"))
+        roll_check(referee, car, old.check, old.limit, old.other)
+        return
+    referee.record(race.TurnTakenBack(car.name, rule="FD20"))
+    car = state.race.cars[car.name]
+    if roll == "repair":
+        repair(referee, car)
+    else:
+        take_turn(referee, car, turn.gear_rolled or 1, turn.start_roll if roll == "gear" else None)
+
+
+def redo(referee: Ref, _: actions.Redo) -> None:
+    _turn, car = current_turn(referee.state, "FD20")
+    require_human(car)
+    spend(referee, car.name, referee.state.rules.redo_xp, "redo", "FD20")
+    referee.record(race.TurnTakenBack(car.name, rule="FD20"))

@@ -1,0 +1,1 @@
+"""Playing a table game: actions, undo, secret orders and help. Knows no particular game."""

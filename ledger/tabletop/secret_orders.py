@@ -1,0 +1,30 @@
+"""Orders that wait in private/. They are filed by round, so they lapse when that is played."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from events.codec import encode
+from events.tabletop import Action
+from ledger.history import History
+from ledger.store.private import Private
+
+_FILE = "secret-orders.json"
+
+
+class _Waiting(Struct):
+    round: str
+    order: str
+
+
+def waiting(history: History, open_round: str) -> list[Action]:
+    stored = Private(history.folder.private).read(_FILE, _Waiting)
+    lines = "".join(entry.order for entry in stored if entry.round == open_round)
+    return [e for e in history.game.codec.decode(lines.encode()) if isinstance(e, Action)]
+
+
+def keep(history: History, open_round: str, orders: Sequence[Action]) -> None:
+    entries = [_Waiting(open_round, encode([order]).decode()) for order in orders]
+    private = Private(history.folder.private)
+    if entries != private.read(_FILE, _Waiting):
+        private.write(_FILE, entries)

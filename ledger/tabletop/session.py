@@ -1,0 +1,163 @@
+"""`act`: typed lines in, and out what came of them, with the state of play."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from events.base import Event
+from events.errors import IllegalActionError, PitbookError, RollNeededError
+from events.tabletop import Action
+from ledger.history import History
+from ledger.intake.actions import clean
+from ledger.intake.faults import UnreadableError
+from ledger.rules.tabletop import ROLL_NEEDED
+from ledger.store.folder import writing
+from ledger.tabletop import secret_orders
+from ledger.tabletop.help import ALWAYS, help_on, possible_verbs
+from ledger.tabletop.sitting import Sitting, Step
+from projections.paper.plain import lines_of
+from projections.reports import layout
+from projections.reports.journal import refusal
+from projections.reports.report import Report
+from projections.reports.tabletop.commentary import Told, told, told_lines
+
+MAX_SCRIPT_LINES = 5000
+
+
+def act(history: History, line: str) -> Report:
+    session, line = Session(history), clean(line) or "show"
+    word, _, topic = line.lower().partition(" ")
+    if word in ("help", "?"):
+        with session.in_words(line):
+            return help_on(topic, session.table, session.state, session.say)
+    if line.lower() != "show":
+        with session.playing() as sitting, session.in_words(line):
+            session.take(line, sitting)
+    return session.report(echo=False)
+
+
+def act_script(history: History, text: str, source: str) -> Report:
+    session = Session(history)
+    lines = [(n, line) for n, line in enumerate(map(clean, text.split("\n")), 1) if line]
+    if not 0 < len(lines) <= MAX_SCRIPT_LINES:
+        raise PitbookError(
+            f"{source} has {len(lines)} actions. It can have 1 to {MAX_SCRIPT_LINES}."
+        )
+    with session.playing() as sitting:
+        for number, line in lines:
+            try:
+                with session.in_words(line):
+                    if line.lower().split()[0] not in ("help", "show"):
+                        session.take(line, sitting)
+            except PitbookError as error:
+                place = session.say("refusal.place", file=source, line=number)
+                raise PitbookError(
+                    f"{place}: {error}\n{session.say('view.script_refused')}"
+                ) from error
+    return session.report(echo=True)
+
+
+class Session:
+    def __init__(self, history: History) -> None:
+        self.history = history.refresh()
+        self.table = history.game.needs(history.game.at_table, "act")
+        self.grammar, self.secrets = self.table.grammar, self.table.rulebook.secrets
+        self.say = history.wording()
+        self.told: list[Told] = []
+        self._load()
+
+    def _load(self) -> None:
+        self.state: Any = self.history.refresh().state()
+        self.waiting = secret_orders.waiting(self.history, self.state.open_round)
+
+    def completions(self, before: str) -> list[str]:
+        verbs = possible_verbs(self.table, self.state)
+        if before.strip().lower() == "help":
+            return ["all", *self.grammar.verbs]
+        words = self.grammar.completions(before, self.state, verbs)
+        return list(dict.fromkeys([*words, *(() if before.strip() else (*ALWAYS, "quit"))]))
+
+    def is_secret(self, line: str) -> bool:
+        with suppress(UnreadableError):
+            verb, _ = self.grammar.verb_of(clean(line), self.state)
+            return self.secrets is not None and verb.action is self.secrets.sort
+        return False
+
+    @contextmanager
+    def playing(self) -> Iterator[Sitting]:
+        with writing(self.history.folder), self.history.folder.locked():
+            self._load()
+            yield (sitting := Sitting(self.history))
+            sitting.store()
+            secret_orders.keep(self.history, self.state.open_round, self.waiting)
+
+    @contextmanager
+    def in_words(self, line: str) -> Iterator[None]:
+        """Refusals are read at the table, so they are in the campaign's language."""
+        say = self.say
+        try:
+            yield
+        except UnreadableError as error:
+            sentences = [say(f"illegal.{error.reason}", **error.details)]
+            with suppress(UnreadableError):
+                verb, _ = self.grammar.verb_of(line, self.state)
+                sentences.append(say("illegal.usage", usage=verb.usage, example=verb.example))
+            raise PitbookError("\n".join(sentences)) from error
+        except IllegalActionError as error:
+            if error.reason == ROLL_NEEDED:
+                question = say("view.roll", **error.details)
+                raise RollNeededError(refusal(error, say), question) from error
+            raise PitbookError(refusal(error, say)) from error
+
+    def take(self, line: str, sitting: Sitting) -> None:
+        if line.lower() == "undo":
+            self._undo(sitting)
+            return
+        action, secrets = self.grammar.read(line, self.state), self.secrets
+        if secrets and type(action) is secrets.sort:
+            key = secrets.key(action)
+            self._note("view.secret.kept", key, sitting.decide([action]).events)
+            self.waiting = [*(o for o in self.waiting if secrets.key(o) != key), action]
+            if self._missing():
+                return
+            action = secrets.reveal
+        revealed = self.waiting if secrets and type(action) is type(secrets.reveal) else []
+        self._played(sitting.play([*revealed, action]))
+
+    def _undo(self, sitting: Sitting) -> None:
+        if self.secrets and self.waiting:
+            self._note("view.secret.undone", self.secrets.key(self.waiting.pop()), ())
+        else:
+            self._played(sitting.undo())
+
+    def _note(self, key: str, name: str, events: Sequence[Event]) -> None:
+        remarks = told("", [e for e in events if not isinstance(e, Action)], self.say)
+        remarks.lines.insert(0, ("", self.say(key, name=name)))
+        self.told.append(remarks)
+
+    def _played(self, step: Step) -> None:
+        self.state, self.waiting = step.after, []
+        self.told.append(told(step.round, step.events, self.say))
+
+    def _missing(self) -> list[str]:
+        if not self.secrets:
+            return []
+        given = set(map(self.secrets.key, self.waiting))
+        return [key for key in self.secrets.wanted(self.state) if key not in given]
+
+    def report(self, *, echo: bool) -> Report:
+        scene, missing = self.table.scene(self.state, self.say), self._missing()
+        hints = [self.say("view.secret.missing", names=missing)] if missing else []
+        stories = [story for story in self.told if story.round or not echo]
+        text = layout.page(
+            [line for story in stories for line in told_lines(story, echo=echo)],
+            lines_of(scene.blocks),
+            layout.sentences([*hints, *filter(None, [scene.hint])], ""),
+        )
+        data = {
+            "actions": [story.data() for story in stories],
+            "open_round": self.state.open_round,
+            "state": scene.data,
+            "missing_orders": missing,
+        }
+        return Report(text, data)

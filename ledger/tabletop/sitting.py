@@ -1,0 +1,81 @@
+"""Actions that are decided one after another, and stored only once all of them were legal."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from events.base import Event
+from events.codec import encode
+from events.common import Retracted, RoundOpened
+from events.errors import IllegalActionError
+from events.tabletop import Action
+from ledger.dice import round_seed
+from ledger.history import History
+from ledger.play import play_round
+from ledger.referee import committer, require_sums
+from ledger.rules.proceedings import Proceedings
+from ledger.store.private import Private
+
+
+class Step(NamedTuple):
+    round: str
+    events: Sequence[Event]
+    before: Any
+    after: Any
+    retracts: str
+
+
+class Sitting:
+    """The caller holds the writers' lock."""
+
+    def __init__(self, history: History, state: Any = None) -> None:
+        """`state` is that after an amendment which will be stored first."""
+        self.history, self.game = history, history.game
+        self.state = state or history.state()
+        private = Private(history.folder.private)
+        self._master_seed = private.master_seed(self.state.open_round, history.commitment())
+        self._steps: list[Step] = []
+        self._undoable: list[Step] = []
+        self._undoable_in_log = history.undoable(history.last)
+
+    def decide(self, inputs: Sequence[Event], state: Any = None) -> Proceedings[Any]:
+        """What the open round would yield."""
+        label = self.state.open_round
+        seed = round_seed(self._master_seed, label).hex()
+        opening = [RoundOpened(label, self.game.rules_version, seed), *self.history.reseeds(label)]
+        before = state or self.state
+        played = play_round(self.game, before, [*opening, *inputs], committer(self._master_seed))
+        require_sums(self.game, before, played)
+        return played
+
+    def play(self, actions: Sequence[Action]) -> Step:
+        self._undoable.append(self._add(self.decide(actions)))
+        return self._undoable[-1]
+
+    def undo(self) -> Step:
+        if self._undoable:
+            label, events, before, *_ = self._undoable.pop()
+        elif (entry := self._undoable_in_log) and entry.after:
+            label, events = entry.round, self.history.play(entry).events
+            before = self.history.state_after(entry.after)
+            self._undoable_in_log = self.history.undoable(entry.after)
+        else:
+            raise IllegalActionError("", "nothing_to_undo")
+        typed = "; ".join(e.text for e in events if isinstance(e, Action) and e.text)
+        return self._add(self.decide([Retracted(label, typed)], before), label)
+
+    def _add(self, played: Proceedings[Any], retracts: str = "") -> Step:
+        step = Step(self.state.open_round, played.events, self.state, played.state, retracts)
+        self._steps.append(step)
+        self.state = played.state
+        return step
+
+    def store(self) -> None:
+        for step in self._steps:
+            rounds = {step.round: encode(step.events)}
+            self.history.append(self.game, rounds, step.after, step.retracts)
+
+    def store_as_one(self) -> None:
+        """In a single commit, so that not even a crash can leave a part of them."""
+        if self._steps:
+            rounds = {step.round: encode(step.events) for step in self._steps}
+            self.history.append(self.game, rounds, self.state)

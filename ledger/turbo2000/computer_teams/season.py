@@ -1,0 +1,123 @@
+"""A campaign played by computer teams and a computer game master, through the ordinary desk."""
+
+import tempfile
+import tomllib
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from events.errors import PitbookError
+from events.turbo2000.orders import Order
+from events.turbo2000.terms import split_round
+from ledger.game import Progress
+from ledger.games import game_named
+from ledger.history import History
+from ledger.intake.turbo2000.opening import DEFAULTS
+from ledger.referee import resolve_round, start_campaign
+from ledger.store.folder import Folder, writing
+from ledger.store.private import Private
+from ledger.turbo2000.computer_teams.manager import Manager, Paddock
+from ledger.turbo2000.computer_teams.profiles import Profile, profiles
+from ledger.turbo2000.desk.desk import OrderDesk
+from ledger.turbo2000.desk.letters import letter_in
+from projections.reports.journal import setting
+from projections.reports.turbo2000.sheet_text import order_lines
+from projections.state.turbo2000 import State
+from projections.wording import Wording
+
+MAX_TEAMS, MAX_YEARS = 500, 200
+_TEAMS_OF_DEFAULT_CALENDAR = 14
+
+
+def sheets_text(state: State, team: str, orders: list[Order], entries: list[Order]) -> str:
+    heading = [f"RENNSTALL: {team}", f"RENNEN: {state.open_round}"]
+    lines = ["ZUGABGABEBLATT", f"SPIELER: Computer {team}", *heading]
+    if team not in state.teams:
+        lines.append(f"ADRESSE: {team.lower()}@example.org")
+    lines += [line for order in orders for line in order_lines(order)]
+    for entry in entries:
+        lines += ["", "RENNMELDEBLATT", *heading, *order_lines(entry)]
+    return "\n".join(lines) + "\n"
+
+
+def _successor(state: State, founder: Profile) -> Profile:
+    """When a team has withdrawn, a newcomer of the same sort takes its place."""
+    names = (
+        founder.name if n == 1 else f"{founder.name[:3]}{founder.number}-{n}" for n in count(1)
+    )
+    free = (name for name in names if name in state.teams or name not in state.eternal)
+    return founder._replace(name=next(free))
+
+
+def round_of_sheets(state: State, field: list[Profile], seed: str) -> dict[str, str]:
+    """Each team's sheets for the open round. A careless team now and then forgets to send any."""
+    paddock, sheets = Paddock(state), {}
+    for profile in (_successor(state, founder) for founder in field):
+        rng = Random(f"{seed} {state.open_round} {profile.name}")
+        if not (profile.careless and profile.name in state.teams and rng.random() < 0.1):
+            orders, entries = Manager(paddock, profile, rng).sheets()
+            sheets[profile.name] = sheets_text(state, profile.name, orders, entries)
+    return sheets
+
+
+def _master_sheet(state: State) -> str:
+    """A team beyond its limit gets one chance, and is then withdrawn."""
+    year, race = split_round(state.open_round)
+    say = Wording(state.lang, "turbo2000")
+
+    def line(key: str, phrase: str) -> str:
+        return f"{key} = {setting(say(f'computer.{phrase}', year=year))}"
+
+    lines = [line("editorial", "new_year")] if race == 1 else []
+    limit, year_ends = state.rules.credit_limit, race == state.rules.rounds_per_year
+    for team in state.teams.values():
+        if team.cash < -limit and team.own_credit_limit is None:
+            lines += ["[[credit]]", f'team = "{team.name}"', f"limit = {2 * limit}"]
+            lines += [line("conditions", "conditions"), line("reason", "last_chance")]
+        elif team.cash < -limit and year_ends:
+            lines += ["[[withdrawal]]", f'team = "{team.name}"', line("reason", "bankrupt")]
+    return "\n".join(lines)
+
+
+def _setup(teams: int, lang: str) -> str:
+    """The default calendar with a training camp, and grids, prizes and drivers enough for all."""
+    defaults = tomllib.loads(DEFAULTS.read_text(encoding="utf-8"))
+    scale = -(-teams // _TEAMS_OF_DEFAULT_CALENDAR)
+    lines = [
+        f'name = "{Wording(lang, "turbo2000")("computer.campaign")}"',
+        f'lang = "{lang}"',
+        "[rules]",
+        f"free_drivers = {max(6, teams // 2)}",
+    ]
+    for number, race in enumerate(defaults["race"]):
+        money = [amount for amount in race["place_money"] for _ in range(scale)]
+        camp = scale if number == 2 else 0
+        own = race | {"grid": race["grid"] * scale, "place_money": money, "training_places": camp}
+        lines += ["[[race]]", *(f"{key} = {setting(value)}" for key, value in own.items())]
+    return "\n".join(lines)
+
+
+def simulate(
+    folder: Folder, teams: int, years: int, master_seed: bytes, lang: str, progress: Progress | None
+) -> None:
+    if not (1 <= teams <= MAX_TEAMS and 1 <= years <= MAX_YEARS):
+        raise PitbookError(f"A simulation has 1 to {MAX_TEAMS} teams, and 1 to {MAX_YEARS} years.")
+    seed = master_seed.hex()
+    with tempfile.TemporaryDirectory(prefix="pitbook-") as scratch:
+        paper = Path(scratch, "paper.toml")
+        paper.write_text(_setup(teams, lang), encoding="utf-8")
+        start_campaign(folder, game_named("turbo2000"), paper, master_seed)
+        history = History(folder).refresh()
+        field, rounds = profiles(teams), years * history.state().rules.rounds_per_year
+        for played in range(rounds):
+            state = history.state()
+            # The last team of a large field joins late, as newcomers do.
+            joined = field[:-1] if played < 2 and teams > 7 else field
+            sheets = round_of_sheets(state, joined, seed)
+            with writing(history.folder), history.folder.locked():
+                desk = OrderDesk(history, Private(history.folder.private))
+                desk.file_away(letter_in(text, f"{team}.txt") for team, text in sheets.items())
+            paper.write_text(_master_sheet(state), encoding="utf-8")
+            resolve_round(history, state.open_round, master=paper)
+            if progress:
+                progress(played + 1, rounds)

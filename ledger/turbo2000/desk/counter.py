@@ -1,0 +1,252 @@
+"""Which letters are taken, for which round and team, and as how many submissions."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from itertools import groupby
+
+from events.names import name_key, near_miss
+from events.turbo2000.orders import SheetRedated
+from events.turbo2000.terms import Round, split_round
+from ledger.intake.faults import RefusalError
+from ledger.intake.turbo2000.reading import FilledSheet
+from ledger.store.private import Player
+from ledger.turbo2000.desk import identity
+from ledger.turbo2000.desk.filings import (
+    Filing,
+    Retraction,
+    Skipped,
+    Sourced,
+    Submission,
+    Tray,
+    after_all,
+)
+from ledger.turbo2000.desk.letters import Letter, gist
+from projections.state.turbo2000 import State
+
+# A round, and the key of a team.
+Slot = tuple[str, str]
+Piece = tuple[Letter, FilledSheet]
+
+
+@dataclass
+class Taken:
+    """A submission, with what its receipt should mention of how it came."""
+
+    round: str
+    submission: Submission
+    letters: list[Letter]
+    known: Player
+    round_assumed: bool = False
+    other_player: bool = False
+    outdated_files: list[str] = field(default_factory=list)
+
+
+def is_late(deadline: str, moment: datetime) -> bool:
+    """A deadline without a time lasts all day; one without a zone is in this computer's."""
+    if not deadline:
+        return False
+    if "T" not in deadline:
+        return moment.astimezone().date() > date.fromisoformat(deadline)
+    due = datetime.fromisoformat(deadline)
+    return (moment if due.tzinfo else moment.astimezone().replace(tzinfo=None)) > due
+
+
+class Counter:
+    """Each mail is a submission. All text files together are one more, which comes last."""
+
+    def __init__(
+        self,
+        state: State,
+        tray: Tray,
+        players: Mapping[str, Player],
+        *,
+        redating: tuple[Round, str] | None = None,
+        also_known: Iterable[str] = (),
+    ) -> None:
+        self._state, self._tray, self._players, self._redating = state, tray, players, redating
+        self._open = split_round(state.open_round)
+        self._known = {name_key(team) for team in (*state.teams, *also_known)}
+        self._filed: dict[str, list[tuple[str, Filing]]] = {}
+        self.taken: list[Taken] = []
+        self.refused: list[Letter] = []
+        self.repeated: list[Letter] = []
+
+    def take(self, post: Iterable[Letter]) -> "Counter":
+        seen = self._tray.mail_before(self._open)
+        for label in self._tray.rounds_from(self._open):
+            for filing in self._tray.filings(label):
+                self._note(label, filing)
+                seen.add(filing.mail if isinstance(filing, Submission) else "")
+        letters, never = list(post), datetime.max.replace(tzinfo=UTC)
+        self._known |= {
+            name_key(sheet.team)
+            for one in letters
+            for sheet in one.sheets
+            if "address" in sheet.personal
+        }
+        mails = [(letter, letter.mail) for letter in letters if letter.mail]
+        for letter, mail in sorted(
+            mails, key=lambda pair: (pair[1].sent or never, pair[1].fingerprint)
+        ):
+            if mail.fingerprint in seen and not self._redating:
+                self.repeated.append(letter)
+            else:
+                self._take_together([letter])
+                seen.add(mail.fingerprint)
+        texts = [letter for letter in letters if not letter.mail]
+        self.repeated += [letter for letter in texts if self._is_stale(letter)]
+        self._take_together([letter for letter in texts if not self._is_stale(letter)])
+        return self
+
+    def _is_stale(self, letter: Letter) -> bool:
+        """A file that is still lying in the folder must not undo the corrections since."""
+        stamps: list[str] = []
+        for sheet in letter.sheets[:1] if letter.in_folder and not self._redating else ():
+            for _, filing in self._filed.get(name_key(sheet.team), ()):
+                if isinstance(filing, Submission):
+                    stamps += filing.stamps
+                elif isinstance(filing, Retraction):
+                    stamps = []
+        return bool(letter.stamp) and letter.stamp in stamps
+
+    def _note(self, label: str, filing: Filing) -> None:
+        self._filed.setdefault(name_key(filing.team), []).append((label, filing))
+        if isinstance(filing, Submission) and filing.address:
+            self._known.add(name_key(filing.team))
+
+    def _player(self, team: str) -> Player:
+        key = name_key(team)
+        playing = self._state.makers.get(key) in self._state.teams
+        on_record = (playing and self._players.get(key)) or Player(team, "")
+        return identity.updated(on_record, (filing for _, filing in self._filed.get(key, ())))
+
+    def _round_of(self, sheet: FilledSheet) -> Round:
+        return self._redating[0] if self._redating else sheet.round or self._open
+
+    def _take_together(self, letters: list[Letter]) -> None:
+        for letter in letters:
+            try:
+                for sheet in letter.sheets:
+                    self._check(sheet)
+                for team in dict.fromkeys(sheet.team for sheet in letter.sheets):
+                    identity.admit(letter, team, self._player(team))
+            except RefusalError as refusal:
+                letter.refusal = refusal
+        for pieces in self._by_slot(letters).values():
+            _refuse_rivals(pieces)
+        self.refused += [letter for letter in letters if letter.refusal]
+        for (label, _), pieces in self._by_slot(letters).items():
+            self.taken.append(self._submission(label, pieces))
+            self._note(label, self.taken[-1].submission)
+
+    def _by_slot(self, letters: list[Letter]) -> dict[Slot, list[Piece]]:
+        slots: dict[Slot, list[Piece]] = {}
+        for letter in letters:
+            for sheet in () if letter.refusal else letter.sheets:
+                slot = (str(self._round_of(sheet)), name_key(sheet.team))
+                slots.setdefault(slot, []).append((letter, sheet))
+        return slots
+
+    def _check(self, sheet: FilledSheet) -> None:
+        wanted, state = self._round_of(sheet), self._state
+
+        def refusal(reason: str, **more: int | str) -> RefusalError:
+            facts = {"team": sheet.team, "round": str(wanted), "open": state.open_round}
+            return RefusalError(sheet.source, reason, sheet.line, **facts, **more)
+
+        if wanted < self._open:
+            raise refusal("past_round")
+        if wanted != self._open and wanted.race > state.rules.rounds_per_year:
+            raise refusal("no_such_round", limit=state.rules.rounds_per_year)
+        if name_key(sheet.team) not in self._known:
+            if state.makers.get(name_key(sheet.team)) in state.eternal:
+                raise refusal("former_team")
+            raise refusal("unknown_team", meant=near_miss(sheet.team, state.teams) or "")
+
+    def _submission(self, label: str, all_pieces: list[Piece]) -> Taken:
+        state, pieces = self._state, _without_outdated(all_pieces)
+        letters = list({id(letter): letter for letter, _ in pieces}.values())
+        mail, typed_team = letters[0].mail, pieces[0][1].team
+        team = state.makers.get(name_key(typed_team), typed_team)
+        earlier = (filing for own, filing in self._filed.get(name_key(team), ()) if own == label)
+        time = mail.sent if mail and mail.sent and not self._redating else after_all(earlier)
+        submission = Submission(
+            team=team,
+            time=time,
+            mail=mail.fingerprint if mail else "",
+            files=[letter.source for letter in letters],
+            stamps=[letter.stamp for letter in letters if letter.stamp],
+            late=label == state.open_round
+            and is_late(state.deadline, (mail and mail.sent) or time),
+            passed_over=[skipped for letter in letters for skipped in _skipped(letter)],
+        )
+        player = self._player(team)
+        for letter in letters:
+            identity.vouch(submission, letter, player, joining=team not in state.teams)
+        for number, (_, sheet) in enumerate(pieces):
+            _include(submission, sheet, f"{time.timestamp():.6f}{submission.mail[:8]}/{number}")
+            if self._redating and sheet.round not in (None, self._redating[0]):
+                submission.redated = SheetRedated(team, str(sheet.round), self._redating[1])
+        kept = {id(sheet) for _, sheet in pieces}
+        return Taken(
+            label,
+            submission,
+            letters,
+            known=player,
+            round_assumed=not self._redating and any(sheet.round is None for _, sheet in pieces),
+            other_player=any(
+                identity.is_another(player.name, one.personal(team, "player")) for one in letters
+            ),
+            outdated_files=[s.source for _, s in all_pieces if s.order_sheet and id(s) not in kept],
+        )
+
+
+def _refuse_rivals(pieces: list[Piece]) -> None:
+    """Nothing says which of two order sheets in a folder, or in one mail, is the later."""
+    rivals = [(letter, sheet) for letter, sheet in pieces if sheet.order_sheet]
+    unordered = [(letter, sheet) for letter, sheet in rivals if letter.in_folder or letter.mail]
+    sources = list(dict.fromkeys(sheet.source for _, sheet in unordered))
+    contents = [
+        [gist(sheet) for _, sheet in pieces if sheet.source == source] for source in sources
+    ]
+    in_one_mail = [gist(sheet) for letter, sheet in unordered if letter.mail]
+    if any(own != group[0] for group in (contents, in_one_mail) for own in group):
+        for letter, sheet in unordered:
+            files = ", ".join(sources)
+            letter.refusal = RefusalError(
+                letter.source, "rival_sheets", team=sheet.team, files=files
+            )
+
+
+def _without_outdated(pieces: list[Piece]) -> list[Piece]:
+    """The last order sheet counts. An earlier one is dropped with the entries that came with it."""
+    places = [n for n, (_, sheet) in enumerate(pieces) if sheet.order_sheet]
+    if len(places) < 2:
+        return pieces
+    last_source = pieces[places[-1]][1].source
+    outdated = {pieces[n][1].source for n in places[:-1]}
+    return [
+        (letter, sheet)
+        for n, (letter, sheet) in enumerate(pieces)
+        if sheet.source not in outdated or (sheet.source == last_source and n >= places[-1])
+    ]
+
+
+def _include(submission: Submission, sheet: FilledSheet, sheet_id: str) -> None:
+    if sheet.order_sheet:
+        submission.order_sheet = sheet.source
+    submission.orders += [Sourced(sheet.source, order, sheet_id) for order in sheet.orders]
+    submission.entries += [Sourced(sheet.source, order, sheet_id) for order in sheet.entries]
+    submission.typed[sheet_id] = sheet.typed
+
+
+def _skipped(letter: Letter) -> Iterator[Skipped]:
+    """Quoted mail and signatures as ranges; other lines one by one, unless there are many."""
+    for source, lines in letter.passed_over.items():
+        for why, group in groupby(lines, lambda line: line.why):
+            run = list(group)
+            singly = why in ("prose", "attachment", "after_closing") and len(run) <= 10
+            for part in ([line] for line in run) if singly else [run]:
+                first, keyword = part[0], any(line.has_keyword for line in part)
+                yield Skipped(source, first.line, part[-1].line, why, first.text, keyword)

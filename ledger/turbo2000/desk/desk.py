@@ -1,0 +1,234 @@
+"""The order desk. `Campaign` holds the writers' lock around whatever stores anything."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from events.base import Event
+from events.codec import plain
+from events.errors import PitbookError
+from events.names import known_name, name_key, near_miss
+from events.turbo2000.master import DeadlineSet, PartsCorrection
+from events.turbo2000.orders import LineInterpreted
+from events.turbo2000.terms import split_part, split_round
+from ledger.game import Paperwork
+from ledger.history import History
+from ledger.intake.text import one_line
+from ledger.intake.turbo2000.reading import read_round
+from ledger.store.private import Player, Private
+from ledger.turbo2000.desk import forms, identity, overview, past_sheets
+from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
+from ledger.turbo2000.desk.counter import Counter, is_late
+from ledger.turbo2000.desk.filings import (
+    Filing,
+    Interpretation,
+    Refusal,
+    Retraction,
+    Tray,
+    after_all,
+)
+from ledger.turbo2000.desk.interpretation import find_line, objection
+from ledger.turbo2000.desk.letters import Letter, read_letters
+from ledger.turbo2000.desk.odds_report import odds_report
+from ledger.turbo2000.desk.receipt import Clerk
+from ledger.turbo2000.desk.receipt_text import receipt_text
+from ledger.turbo2000.desk.trial import Trial
+from ledger.turbo2000.desk.waiting import Standing, driver_key, standing_sheets
+from projections.reports.report import Report
+from projections.state.turbo2000 import State
+from projections.wording import Wording
+
+
+class OrderDesk:
+    def __init__(self, history: History, private: Private) -> None:
+        self.history = history
+        self._private = private
+        self.tray = Tray(private)
+        self.state: State = history.state()
+        self.say = history.wording(self.state.lang)
+        self.trial = Trial(history.game, self.state)
+
+    @cached_property
+    def _players(self) -> dict[str, Player]:
+        return self._private.players(self.history.commits_by_round())
+
+    @cached_property
+    def _filings_by_team(self) -> dict[str, list[Filing]]:
+        by_team: dict[str, list[Filing]] = {}
+        for filing in self.tray.filings(self.state.open_round):
+            by_team.setdefault(name_key(filing.team), []).append(filing)
+        return by_team
+
+    def _on_record(self, team: str) -> Player:
+        known = self._players.get(name_key(team)) if team in self.state.teams else None
+        return replace(known, team=team) if known else Player(team, "")
+
+    def player(self, team: str) -> Player:
+        """With what the open round's sheets have changed."""
+        return identity.updated(
+            self._on_record(team), self._filings_by_team.get(name_key(team), ())
+        )
+
+    def coming_rounds(self) -> list[str]:
+        return self.tray.rounds_from(split_round(self.state.open_round))
+
+    def standing(self, label: str | None = None) -> dict[str, Standing]:
+        return standing_sheets(
+            self.tray.filings(label or self.state.open_round), self.trial.drivers
+        )
+
+    def check(self, paths: Sequence[Path]) -> Report:
+        tray = Tray(None)
+        counter = Counter(self.state, tray, {}).take(read_letters(paths))
+        for taken in counter.taken:
+            taken.submission.unknown_sender = taken.submission.password = ""
+        return acknowledge(
+            counter, receipts_for(counter, tray, self.trial, self.say), self.say, stored=False
+        )
+
+    def odds(self, path: Path, say: Wording) -> Report:
+        return odds_report(
+            Counter(self.state, Tray(None), {}).take(read_letters([path])), self.trial, say
+        )
+
+    def submit(self, paths: Sequence[Path], as_round: str | None, reason: str) -> Report:
+        redating = None
+        if as_round is not None:
+            if (wanted := read_round(as_round)) is None:
+                raise PitbookError(f"A round is written like 2/3, not {as_round}.")
+            redating = (wanted, reason)
+        counter = Counter(self.state, self.tray, self._players, redating=redating)
+        receipts = receipts_for(counter.take(read_letters(paths)), self.tray, self.trial, self.say)
+        self._store(counter)
+        return acknowledge(counter, receipts, self.say, stored=True)
+
+    def file_away(self, letters: Iterable[Letter]) -> None:
+        """`submit` for those who read no receipts: the computer teams."""
+        counter = Counter(self.state, self.tray, self._players).take(letters)
+        for letter in counter.refused:
+            raise PitbookError(str(letter.refusal))
+        self._store(counter)
+
+    def _store(self, counter: Counter) -> None:
+        new: dict[str, list[Filing]] = {}
+        for taken in counter.taken:
+            new.setdefault(taken.round, []).append(taken.submission)
+            if mail := taken.letters[0].mail:
+                self.tray.keep_mail(taken.round, mail.fingerprint, mail.raw)
+        label = self.state.open_round
+        answered = {filing.mail for filing in self.tray.filings(label)}
+        for letter in counter.refused:
+            mail, refusal = letter.mail, letter.refusal
+            # A mail without any sheet is just mail, and needs no answer.
+            chatter = (
+                refusal and refusal.reason == "no_sheet" and not refusal.details["attachments"]
+            )
+            if mail and refusal and not chatter and mail.fingerprint not in answered:
+                facts = (mail.sender, refusal.cause(self.say))
+                filing = Refusal(*facts, team="", time=datetime.now(UTC), mail=mail.fingerprint)
+                new.setdefault(label, []).append(filing)
+        for label, filings in new.items():
+            self.tray.add(label, filings)
+
+    def _waiting(self, team: str) -> tuple[str, Standing]:
+        """From the first round that has a sheet of the team: as a rule, the open one."""
+        waiting = {label: self.standing(label) for label in self.coming_rounds()}
+        senders = [sheets.team for teams in waiting.values() for sheets in teams.values()]
+        name = known_name("team", team, dict.fromkeys([*self.state.teams, *senders]))
+        for label, teams in waiting.items():
+            if name_key(name) in teams:
+                return label, teams[name_key(name)]
+        raise PitbookError(f"No sheet of {name} is waiting.")
+
+    def retract(self, team: str, driver: str | None) -> Report:
+        (label, own), drivers = self._waiting(team), self.trial.drivers
+        if driver and driver_key(driver, drivers) not in [
+            driver_key(n, drivers) for n in own.drivers
+        ]:
+            raise PitbookError(
+                f"{own.team} has no entry for {driver} in round {label}. "
+                f"It has entered: {', '.join(own.drivers) or 'nobody'}."
+            )
+        time = after_all(self.tray.filings(label))
+        self.tray.add(label, [Retraction(driver or "", team=own.team, time=time)])
+        left = self.standing(label).get(name_key(own.team))
+        return overview.retracted(own.team, label, driver, left.hash(label) if left else None)
+
+    def interpret(self, team: str, line: int, text: str, reason: str) -> Report:
+        label, own = self._waiting(team)
+        sheets = {sourced.sheet: own.typed[sourced.sheet] for sourced in own.lines}
+        sheet, typed, meant = find_line(sheets, line, one_line(text))
+        reading = LineInterpreted(own.team, line, typed, meant, reason)
+        own.interpret(sheet, reading)
+        if fault := objection(own.lines, reading):
+            cause = Wording("en", *self.say.shelves)(f"fault.{fault.reason}", **fault.args)
+            raise PitbookError(f"{meant}: {cause}")
+        time = after_all(self.tray.filings(label))
+        self.tray.add(label, [Interpretation(sheet, reading, team=own.team, time=time)])
+        receipt = Clerk(self.trial, self.say).receipt(own, label, None)
+        return Report(receipt_text(receipt, "desk.receipt.title", self.say), plain(receipt))
+
+    def outbox(self, folder: Path, kinds: Sequence[str], sender: str | None) -> Report:
+        from ledger.turbo2000.desk.mailing import WRITERS
+        from ledger.turbo2000.desk.outbox import write_drafts
+
+        if unknown := [kind for kind in kinds if kind not in WRITERS]:
+            raise PitbookError(f"A draft is one of {', '.join(WRITERS)}, not {unknown[0]!r}.")
+        kinds = list(dict.fromkeys(kinds or WRITERS))
+        return write_drafts(
+            folder, [d for kind in kinds for d in WRITERS[kind](self)], kinds, sender
+        )
+
+    def status(self) -> Report:
+        self.state.commitment = self.history.commitment()
+        if not self._private.root.is_dir():
+            return overview.status(self.state, None, {})
+        held = {label: self.standing(label) for label in self.coming_rounds()[1:]}
+        return overview.status(self.state, self.standing(), held)
+
+    def players(self) -> Report:
+        joining = [own.team for own in self.standing().values() if own.team not in self.state.teams]
+        names = [*sorted(self.state.teams, key=name_key), *joining]
+        return overview.players([self.player(name) for name in names], joining)
+
+    def form(self, team: str | None) -> str:
+        name = None if team is None else known_name("team", team, self.state.teams)
+        return forms.team_form(self.state, name, self.say)
+
+    def master_form(self) -> str:
+        return forms.master_form(self.state)
+
+    def paperwork(self, master: Path | None) -> Paperwork:
+        label = self.state.open_round
+        events = [event for own in self.standing().values() for event in own.inputs(label)]
+        teams = {filings[-1].team for filings in self._filings_by_team.values()}
+        players = [
+            replace(player, since=label, handover=False)
+            for team in sorted(teams)
+            if (player := self.player(team)) != self._on_record(team)
+        ]
+        if master is None:
+            return Paperwork(events, players)
+        from ledger.intake.turbo2000.master_sheet import read_master_sheet
+
+        orders = read_master_sheet(master, label)
+        doubts = list(_doubts(orders.events, self.state))
+        return Paperwork([*events, *orders.events], [*players, *orders.players], doubts)
+
+    def compare(self, paths: Sequence[Path], say: Wording) -> Report:
+        return past_sheets.compare(self.history, paths, say)
+
+
+def _doubts(orders: Iterable[Event], state: State) -> Iterator[str]:
+    """What the game master may do, and has probably mistyped."""
+    for order in orders:
+        if isinstance(order, DeadlineSet) and is_late(order.deadline, datetime.now(UTC)):
+            yield f"The deadline {order.deadline} is past, so every sheet will be flagged as late."
+        elif isinstance(order, PartsCorrection) and order.quantity > 0:
+            maker = split_part(order.part).maker
+            meant = near_miss(maker, state.makers.values())
+            if meant and name_key(maker) not in state.makers:
+                yield f"{order.part} brings in a new maker, {maker}. Did you mean {meant}?"

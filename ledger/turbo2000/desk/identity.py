@@ -1,0 +1,98 @@
+"""Whether a sheet comes from the team's player: his name, his address, and his password."""
+
+import hashlib
+import hmac
+import re
+import secrets
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from events.names import name_key
+from ledger.intake.faults import RefusalError
+from ledger.store.private import Player
+from ledger.turbo2000.desk.filings import Filing, Submission, in_order
+from ledger.turbo2000.desk.letters import Letter
+
+_MAIL_ADDRESS = re.compile(
+    r"[A-Za-z0-9_+'-][A-Za-z0-9_.+'-]{0,63}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
+)
+_ITERATIONS = 20_000
+
+
+def mail_addresses(text: str) -> list[str]:
+    return [address.lower() for address in _MAIL_ADDRESS.findall(text)]
+
+
+def _hashed(password: str, salt: str) -> str:
+    typed = " ".join(password.casefold().split()).encode(errors="replace")
+    return f"{salt}${hashlib.pbkdf2_hmac('sha256', typed, salt.encode(), _ITERATIONS).hex()}"
+
+
+def _matches(password: str, stored: str) -> bool:
+    return hmac.compare_digest(_hashed(password, stored.partition("$")[0]), stored)
+
+
+def is_another(known: str, given: str) -> bool:
+    """Erika, E. Muster and Muster, Erika are all Erika Muster. Otto Muster is not."""
+    few, many = sorted((re.findall(r"\w+", name_key(name)) for name in (known, given)), key=len)
+
+    def alike(word: str, other: str) -> bool:
+        return word.startswith(other) or other.startswith(word)
+
+    return not all(any(alike(word, other) for other in many) for word in few)
+
+
+def updated(player: Player, filings: Iterable[Filing]) -> Player:
+    """A sheet can change a player's address and password. Only a handover changes the player."""
+    for filing in in_order(filings):
+        if isinstance(filing, Submission):
+            player = replace(
+                player,
+                name=player.name or filing.player,
+                address=filing.address or player.address,
+                password=filing.password or player.password,
+            )
+    return player
+
+
+def admit(letter: Letter, team: str, player: Player) -> None:
+    """Raises unless the letter may speak for the team. A text file is the game master's own."""
+    password = letter.personal(team, "password")
+    if player.password and password and not _matches(password, player.password):
+        raise RefusalError(letter.source, "wrong_password", team=team)
+    if player.password and not password and letter.mail:
+        raise RefusalError(letter.source, "no_password", team=team)
+    name, address = letter.personal(team, "player"), letter.personal(team, "address")
+    moved = address and player.address and not _same_address(address, player.address)
+    if moved and is_another(player.name, name) and not (player.password and password):
+        raise RefusalError(letter.source, "name_in_use", team=team)
+
+
+def _same_address(one: str, other: str) -> bool:
+    shared = set(mail_addresses(one)) & set(mail_addresses(other))
+    return bool(shared) or name_key(one) == name_key(other)
+
+
+def vouch(submission: Submission, letter: Letter, player: Player, *, joining: bool) -> None:
+    """Notes what the letter says of the player, as far as its sender can be believed."""
+    team, mail = submission.team, letter.mail
+    name, address = letter.personal(team, "player"), letter.personal(team, "address")
+    if mail and joining and not player.address and address and not mail_addresses(address):
+        address = f"{address}, {mail.sender}"
+    if address and not mail_addresses(address) and (kept := mail_addresses(player.address)):
+        address = f"{address}, {kept[0]}"
+    on_record = player.address or (address if joining else "")
+    stranger = mail is not None and mail.sender not in mail_addresses(on_record)
+    if mail and stranger:
+        submission.unknown_sender = mail.sender or "?"
+    if (stranger and not player.password and not (joining and not player.address)) or (
+        is_another(player.name, name)
+    ):
+        return
+    submission.player, submission.address = submission.player or name, submission.address or address
+    wanted = letter.personal(team, "new_password") or (
+        "" if player.password else letter.personal(team, "password")
+    )
+    if wanted:
+        submission.password = _hashed(wanted, secrets.token_hex(8))

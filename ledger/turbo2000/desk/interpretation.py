@@ -1,0 +1,88 @@
+"""The game master reads a line as it was meant."""
+
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
+
+from events.errors import PitbookError
+from events.turbo2000.orders import LineInterpreted, Order, UnreadableOrder, goes_with_entries
+from ledger.intake.turbo2000.fields import Cutter, Field
+from ledger.intake.turbo2000.reading import orders_in, read_entry
+from ledger.intake.turbo2000.sheets import ENTRY_KEYS, ORDER_KEYS
+from ledger.turbo2000.desk.filings import Sourced, Typed
+
+
+def _field(line: int, text: str) -> Field:
+    return next(Cutter().cut(line, text))
+
+
+def find_line(typed: Mapping[str, Sequence[Typed]], line: int, meant: str) -> tuple[str, str, str]:
+    """The sheet and the text at a line, and what was meant, with its keyword.
+
+    Where several files or fields share the line number, the most alike is taken.
+    """
+    found = [(sheet, text) for sheet, own in typed.items() for n, text in own if n == line]
+    if not found:
+        numbers = sorted({n for own in typed.values() for n, _ in own})
+        listed = ", ".join(map(str, numbers)) or "none"
+        raise PitbookError(f"No order stands at line {line}. The team's lines are: {listed}.")
+    sheet, text = max(
+        found, key=lambda f: SequenceMatcher(None, f[1].lower(), meant.lower()).ratio()
+    )
+    if not _field(line, meant).label:
+        meant = f"{_field(line, text).label} {meant}".strip()
+    fields = list(Cutter().cut(line, meant))
+    if len(fields) != 1 or fields[0].key not in (*ORDER_KEYS, *ENTRY_KEYS, "training"):
+        raise PitbookError('Give one whole order with its keyword, like "BAU: W 600.000".')
+    return sheet, text, meant
+
+
+def reread(
+    orders: list[Sourced],
+    entries: list[Sourced],
+    typed: list[Typed],
+    sheet: str,
+    reading: LineInterpreted,
+) -> tuple[list[Sourced], list[Sourced], list[Typed]]:
+    """A team's orders and entries, and that sheet's lines, with one line read otherwise."""
+    own = [line for line in (*orders, *entries) if line.sheet == sheet]
+    if not own or (reading.line, reading.typed) not in typed:
+        return orders, entries, typed
+    meant = _field(reading.line, reading.meant)
+    typed = [
+        (n, meant.text if (n, text) == (reading.line, reading.typed) else text) for n, text in typed
+    ]
+    replaced = [
+        line
+        for line in own
+        if (line.order.line == reading.line and line.order.text in ("", reading.typed))
+        or (meant.key in ENTRY_KEYS and _is_of_entry(line.order))
+    ]
+    if meant.key in ENTRY_KEYS:
+        fields = [field for field in (_field(*line) for line in typed) if field.key in ENTRY_KEYS]
+        new = read_entry(fields, min(line.order.line for line in own))
+    else:
+        new = orders_in(meant)
+    notes = (*dict.fromkeys(note for line in replaced for note in line.interpretations), reading)
+    lines = [Sourced(own[0].file, order, sheet, notes) for order in new]
+    if meant.key in ORDER_KEYS:
+        return _swap(orders, replaced, lines), _swap(entries, replaced, []), typed
+    return _swap(orders, replaced, []), _swap(entries, replaced, lines), typed
+
+
+def _is_of_entry(order: Order) -> bool:
+    return goes_with_entries(order) and not order.text.lower().startswith("training")
+
+
+def _swap(lines: list[Sourced], old: list[Sourced], new: list[Sourced]) -> list[Sourced]:
+    """In the place of the old lines, since sheet order decides ties."""
+    place = next((n for n, line in enumerate(lines) if line in old), len(lines))
+    return [*lines[:place], *new, *(line for line in lines[place:] if line not in old)]
+
+
+def objection(lines: Sequence[Sourced], reading: LineInterpreted) -> UnreadableOrder | None:
+    """Raises if the reading is blank, and returns its fault if it has one."""
+    own = [line.order for line in lines if reading in line.interpretations]
+    if not own or not _field(reading.line, reading.meant).value:
+        raise PitbookError("That gives no order. An interpretation cannot strike a line out.")
+    faults = (order for order in own if isinstance(order, UnreadableOrder))
+    return next((fault for fault in faults if fault.line == reading.line), None)

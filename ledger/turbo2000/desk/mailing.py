@@ -1,0 +1,69 @@
+"""What there is to tell each player: his receipt, a reminder, or the gazette with his next form."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from events.common import START
+from events.names import name_key
+from ledger.store.private import Player
+from ledger.turbo2000.desk import forms
+from ledger.turbo2000.desk.filings import Refusal, Submission
+from ledger.turbo2000.desk.outbox import Draft
+from ledger.turbo2000.desk.receipt import Clerk
+from ledger.turbo2000.desk.receipt_text import receipt_text
+from projections.reports import layout
+from projections.reports.turbo2000.listing import teams_by_name
+
+if TYPE_CHECKING:
+    from ledger.turbo2000.desk.desk import OrderDesk
+
+
+def _draft(
+    desk: "OrderDesk", kind: str, label: str, player: Player, body: str, form: str = ""
+) -> Draft:
+    key = "opening" if label == START else kind
+    subject = desk.say(f"desk.mail.{key}", name=desk.state.name, round=label, team=player.team)
+    return Draft(kind, label, player.team, player.name, player.address, subject, body, form)
+
+
+def receipts(desk: "OrderDesk") -> Iterator[Draft]:
+    """To the address on record, whoever sent the sheet: a receipt shows all the team's orders."""
+    clerk = Clerk(desk.trial, desk.say)
+    for label in desk.coming_rounds():
+        for standing in desk.standing(label).values():
+            receipt = clerk.receipt(standing, label, standing.latest)
+            text = receipt_text(receipt, "desk.receipt.title", desk.say)
+            yield _draft(desk, "receipt", label, desk.player(standing.team), text)
+    label, filings = desk.state.open_round, desk.tray.filings(desk.state.open_round)
+    taken = {filing.mail for filing in filings if isinstance(filing, Submission)}
+    for refusal in filings:
+        if isinstance(refusal, Refusal) and refusal.mail not in taken:
+            sender = Player(f"not-taken-{refusal.mail[:8]}", "", "", refusal.sender)
+            body = layout.page(
+                layout.wrap(desk.say("desk.summary.refused", message=refusal.message))
+            )
+            subject = desk.say("desk.mail.refusal", name=desk.state.name)
+            yield _draft(desk, "receipt", label, sender, body)._replace(subject=subject)
+
+
+def reminders(desk: "OrderDesk") -> Iterator[Draft]:
+    state, say, standing = desk.state, desk.say, desk.standing()
+    for team in teams_by_name(state):
+        if name_key(team.name) not in standing:
+            text = say(
+                "desk.mail.missing", team=team.name, round=state.open_round, deadline=state.deadline
+            )
+            body, form = layout.page(layout.wrap(text)), forms.team_form(state, team.name, say)
+            yield _draft(desk, "reminder", state.open_round, desk.player(team.name), body, form)
+
+
+def gazettes(desk: "OrderDesk") -> Iterator[Draft]:
+    state, say = desk.state, desk.say
+    intro = layout.page(layout.wrap(say("desk.mail.form_attached", round=state.open_round)))
+    body = f"{intro}\n{desk.history.gazette(desk.history.last).text}"
+    for team in teams_by_name(state):
+        form = forms.team_form(state, team.name, say)
+        yield _draft(desk, "gazette", state.last_round, desk.player(team.name), body, form)
+
+
+WRITERS = {"receipt": receipts, "reminder": reminders, "gazette": gazettes}

@@ -1,0 +1,127 @@
+"""What the game master asks of the desk: whose sheets are in, and who plays which team."""
+
+from typing import Any
+
+from events.names import name_key
+from ledger.rules.turbo2000.bank import beyond_limit
+from ledger.store.private import Player
+from ledger.turbo2000.desk.waiting import Standing
+from projections.reports import layout
+from projections.reports.report import Report
+from projections.reports.turbo2000.listing import teams_by_name
+from projections.state.turbo2000 import State
+from projections.wording import Wording
+
+_ENGLISH = Wording("en", "turbo2000")
+
+
+def _sheet_summary(sheets: Standing, state: State) -> dict[str, Any]:
+    return {
+        "team": sheets.team,
+        "order_sheet": bool(sheets.order_sheet),
+        "orders": len(sheets.orders),
+        "drivers": sheets.drivers,
+        "empty": not sheets.lines,
+        "late": sheets.late,
+        "unknown_sender": sheets.unknown_sender or None,
+        "new": sheets.team not in state.teams,
+    }
+
+
+def _describe(sheet: dict[str, Any]) -> list[str]:
+    words = [
+        "an empty sheet" if sheet["empty"] else "",
+        f"{sheet['orders']} order{'s' * (sheet['orders'] != 1)}" if sheet["orders"] else "",
+        "" if sheet["order_sheet"] else "no order sheet",
+        f"entered: {' and '.join(sheet['drivers'])}" if sheet["drivers"] else "",
+        "new team" if sheet["new"] else "",
+        "LATE" if sheet["late"] else "",
+        f"UNKNOWN SENDER {sheet['unknown_sender']}" if sheet["unknown_sender"] else "",
+    ]
+    return layout.commas([word for word in words if word])
+
+
+def status(
+    state: State, standing: dict[str, Standing] | None, held: dict[str, dict[str, Standing]]
+) -> Report:
+    """Without `standing`, this copy of the campaign has no private/."""
+    sheets = [_sheet_summary(own, state) for own in (standing or {}).values()]
+    missing = [t.name for t in teams_by_name(state) if name_key(t.name) not in (standing or {})]
+    debtors = {team.name: team.cash for team in beyond_limit(state)}
+    later = {label: [own.team for own in teams.values()] for label, teams in held.items() if teams}
+    data = {
+        "name": state.name,
+        "open_round": state.open_round,
+        "race": state.race.name,
+        "deadline": state.deadline or None,
+        "beacon_source": state.beacon_source or None,
+        "commitment": state.commitment,
+        "sheets": None if standing is None else sheets,
+        "missing": None if standing is None else missing,
+        "last_senders": [team for team in state.senders if team in state.teams],
+        "held": later,
+        "beyond_limit": debtors,
+    }
+    facts = [
+        ("Campaign", state.name),
+        ("Open round", f"{state.open_round}  {state.race.name}"),
+        ("Deadline", _ENGLISH.moment(state.deadline) if state.deadline else "not set"),
+        *([("Beacon", f"needed: {state.beacon_source}")] if state.beacon_source else []),
+    ]
+    width = max((len(sheet["team"]) for sheet in sheets), default=0) + 1
+    sheet_lines = [
+        line for sheet in sheets for line in layout.labelled(sheet["team"], _describe(sheet), width)
+    ]
+    if standing is None:
+        waiting = [["This copy has no private/, so it cannot tell whose sheets are in."]]
+    else:
+        waiting = [
+            layout.section(f"Sheets in ({len(sheets)})", sheet_lines) or ["No sheets are in yet."],
+            layout.section(f"Missing ({len(missing)})", _names(missing)),
+            *(layout.section(f"Held for {label}", _names(teams)) for label, teams in later.items()),
+        ]
+    debts = layout.table([(team, _ENGLISH.money(cash)) for team, cash in debtors.items()], "<>")
+    text = layout.page(
+        layout.table(facts, "<<", ""),
+        *waiting,
+        layout.section("Beyond their credit limit (T24)", debts),
+    )
+    return Report(text, data)
+
+
+def _names(teams: list[str]) -> list[str]:
+    return layout.fill(layout.commas(teams), "  ") if teams else []
+
+
+def players(known: list[Player], joining: list[str]) -> Report:
+    rows = [
+        {
+            "team": player.team,
+            "player": player.name,
+            "address": player.address,
+            "joining": player.team in joining,
+            "has_password": bool(player.password),
+        }
+        for player in known
+    ]
+    cells = [
+        (
+            player.team + " (joining)" * (player.team in joining),
+            player.name or "?",
+            player.address or "?",
+            "has a password" * bool(player.password),
+        )
+        for player in known
+    ]
+    lines = layout.table([("Team", "Player", "Address", ""), *cells], "<<<<", "")
+    return Report(layout.page(lines if rows else ["No team has joined yet."]), rows)
+
+
+def retracted(team: str, round_label: str, driver: str | None, left: str | None) -> Report:
+    """`left` is the hash of what still stands."""
+    what = f"the entry for {driver} of {team}" if driver else f"the sheets of {team}"
+    lines = [f"Taken back for round {round_label}: {what}."]
+    if left:
+        lines += ["The rest stands, and its hash is now:", f"  {left}"]
+    data = {"team": team, "round": round_label, "driver": driver, "hash": left}
+    return Report(layout.page(lines), data)

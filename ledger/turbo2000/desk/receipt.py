@@ -1,0 +1,195 @@
+"""A receipt: what was understood, what is wrong with it, and what it would cost."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from events.base import Event
+from events.common import Arguments, LineRejected, MoneyPaid, Remark, team_account
+from events.names import near_miss
+from events.turbo2000.orders import ContactOrder, UnreadableOrder
+from events.turbo2000.race import EntryAccepted
+from events.turbo2000.teams import TeamJoined
+from ledger.intake.turbo2000.fields import mentions_order
+from ledger.rules.turbo2000.sheets import rule_broken_by
+from ledger.turbo2000.desk.blunders import blunders
+from ledger.turbo2000.desk.filings import Skipped, Sourced, Submission
+from ledger.turbo2000.desk.trial import Trial
+from ledger.turbo2000.desk.waiting import Standing
+from projections.reports.journal import in_words
+from projections.reports.turbo2000.sheet_text import order_lines
+from projections.wording import Wording
+
+Severity = Literal["rejected", "notice", "warning"]
+# These depend on what other teams do.
+_UNCERTAIN_INCOME = ("deal", "penalty")
+
+
+class Understood(Struct):
+    file: str
+    line: int
+    text: list[str]
+
+
+class Fault(Struct):
+    file: str
+    line: int
+    severity: Severity
+    rule: str
+    reason: str
+    message: str
+    text: str = ""
+    advice: str = ""
+
+
+class CarFigures(Struct):
+    driver: str
+    performance: int
+    risk: int
+
+
+class Receipt(Struct):
+    """It shows all that stands for the team, earlier entries included."""
+
+    team: str
+    round: str
+    files: list[str]
+    hash: str
+    notes: list[str]
+    understood: list[Understood]
+    passed_over: list[Skipped]
+    faults: list[Fault] = []
+    cars: list[CarFigures] = []
+    cash: int | None = None
+    money: dict[str, int] = {}
+    cash_left: int | None = None
+
+
+class Clerk:
+    def __init__(self, trial: Trial, say: Wording) -> None:
+        self._trial, self._state, self._say = trial, trial.state, say
+
+    def receipt(self, standing: Standing, label: str, submission: Submission | None) -> Receipt:
+        acts = [*filter(None, [standing.redated]), *standing.interpretations]
+        receipt = Receipt(
+            team=standing.team,
+            round=label,
+            files=submission.files if submission else [],
+            hash=standing.hash(label),
+            notes=[
+                *(submission.notes if submission else ()),
+                *(in_words(a, self._say) for a in acts),
+            ],
+            understood=[
+                Understood(line.file, line.order.line, text)
+                for line in standing.lines
+                if (text := order_lines(line.order))
+            ],
+            passed_over=submission.passed_over if submission else [],
+        )
+        if label == self._state.open_round:
+            self._add_trial(receipt, standing)
+        else:
+            receipt.notes.insert(0, self._say("desk.note.held"))
+            receipt.faults += [
+                self._fault(standing, line, 0, "rejected", rule_broken_by(o), o.reason, o.args)
+                for line in standing.lines
+                if isinstance(o := line.order, UnreadableOrder)
+            ]
+        receipt.faults += [
+            self._fault(standing, line, 0, "warning", "T35", "order_in_contact", {})
+            for line in standing.orders
+            if isinstance(line.order, ContactOrder) and mentions_order(line.order.message)
+        ]
+        for skipped in receipt.passed_over:
+            if skipped.why == "after_closing":
+                words = (self._say("warning.order_after_closing"), skipped.text)
+                receipt.faults.append(
+                    Fault(
+                        skipped.file, skipped.first, "warning", "T3", "order_after_closing", *words
+                    )
+                )
+        receipt.faults.sort(key=lambda fault: (not fault.line, fault.file, fault.line))
+        return receipt
+
+    def _add_trial(self, receipt: Receipt, standing: Standing) -> None:
+        played, team = self._trial.run(standing), self._state.teams.get(standing.team)
+        events, account = played.events, team_account(standing.team)
+        for event in events:
+            if isinstance(event, Remark):
+                severity: Severity = "rejected" if isinstance(event, LineRejected) else "notice"
+                line = _line_behind(event, events, standing)
+                facts = (event.rule, event.reason, event.args)
+                receipt.faults.append(self._fault(standing, line, event.line, severity, *facts))
+            elif isinstance(event, TeamJoined):
+                meant = near_miss(event.team, self._state.teams)
+                receipt.notes.insert(
+                    0, self._say("desk.note.new_team", team=event.team, meant=meant)
+                )
+            elif isinstance(event, EntryAccepted):
+                receipt.cars.append(CarFigures(event.driver, event.performance, event.risk))
+            elif isinstance(event, MoneyPaid) and account in (event.payer, event.payee):
+                amount = event.amount if event.payee == account else -event.amount
+                if amount < 0 or event.reason not in _UNCERTAIN_INCOME:
+                    receipt.money[event.reason] = receipt.money.get(event.reason, 0) + amount
+        if standing.team in played.state.teams:
+            receipt.cash = team.cash if team else 0
+            receipt.cash_left = receipt.cash + sum(receipt.money.values())
+        for about, rule, reason, args in blunders(team, events, played.state) if team else ():
+            line = _line_behind(about, events, standing) if about else None
+            receipt.faults.append(self._fault(standing, line, 0, "warning", rule, reason, args))
+
+    def _fault(
+        self,
+        standing: Standing,
+        line: Sourced | None,
+        number: int,
+        severity: Severity,
+        rule: str,
+        reason: str,
+        args: Arguments,
+    ) -> Fault:
+        say, number = self._say, number or (line.order.line if line else 0)
+        typed = (
+            [text for n, text in standing.typed.get(line.sheet, ()) if n == number] if line else []
+        )
+        if len(typed) > 1 and line:
+            typed = [text for text in typed if text in line.order.text.split("\n")]
+        meant = self._meant(reason, args, standing.team)
+        advice = [say("desk.receipt.meant", meant=meant)] if meant else []
+        if say.entry(f"fix.{reason}"):
+            advice.append(say(f"fix.{reason}", **{"team": standing.team} | args))
+        return Fault(
+            file=line.file if line else "",
+            line=number,
+            severity=severity,
+            rule=rule,
+            reason=reason,
+            message=say(f"{'warning' if severity == 'warning' else 'fault'}.{reason}", **args),
+            text=typed[0] if len(typed) == 1 else "",
+            advice=" ".join(advice),
+        )
+
+    def _meant(self, reason: str, args: Arguments, team: str) -> str | None:
+        state, typed = self._state, str(args.get("name") or args.get("part") or "")
+        stock = state.teams[team].stock if team in state.teams else {}
+        candidates: dict[str, Iterable[str]] = {
+            "unknown_driver": state.drivers,
+            "unknown_team": state.teams,
+            "unknown_maker": state.makers.values(),
+            "part_not_listed": stock,
+            "nothing_to_scrap": () if typed in stock else stock,
+        }
+        if reason == "unknown_driver" and not near_miss(typed, state.drivers):
+            surnames = {name.rpartition(" ")[2]: name for name in state.drivers}
+            return surnames.get(near_miss(typed, surnames) or "")
+        return near_miss(typed, candidates[reason]) if reason in candidates else None
+
+
+def _line_behind(event: Event, events: Sequence[Event], standing: Standing) -> Sourced | None:
+    """A trial's events are its opening, the sheet, the orders in their order, and the outcomes."""
+    index = 0
+    while (cause := getattr(event, "cause", None)) is not None:
+        index, event = cause, events[cause]
+    return standing.lines[index - 2] if 0 <= index - 2 < len(standing.lines) else None

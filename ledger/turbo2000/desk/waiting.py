@@ -1,0 +1,148 @@
+"""Which of the sheets that were handed in stand."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from events.base import Event
+from events.names import name_key
+from events.turbo2000.orders import (
+    LineInterpreted,
+    SheetReceived,
+    SheetRedated,
+    as_understood,
+    sheet_hash,
+)
+from ledger.rules.turbo2000.office import DriverDirectory
+from ledger.turbo2000.desk.filings import (
+    Filing,
+    Interpretation,
+    Retraction,
+    Sourced,
+    Submission,
+    Typed,
+    in_order,
+)
+from ledger.turbo2000.desk.interpretation import reread
+
+
+@dataclass
+class Standing:
+    """What a team will play with, unless it sends more."""
+
+    team: str
+    order_sheet: str = ""
+    orders: list[Sourced] = field(default_factory=list)
+    entries: list[Sourced] = field(default_factory=list)
+    typed: dict[str, list[Typed]] = field(default_factory=dict)
+    player: str = ""
+    address: str = ""
+    signed: bool = False
+    late: bool = False
+    unknown_sender: str = ""
+    redated: SheetRedated | None = None
+    latest: Submission | None = None
+
+    @property
+    def lines(self) -> list[Sourced]:
+        return [*self.orders, *self.entries]
+
+    @property
+    def drivers(self) -> list[str]:
+        return drivers_of(self.entries)
+
+    @property
+    def interpretations(self) -> list[LineInterpreted]:
+        return list(dict.fromkeys(note for line in self.lines for note in line.interpretations))
+
+    def hash(self, round_label: str) -> str:
+        return sheet_hash(round_label, self.team, (line.order for line in self.lines))
+
+    def inputs(self, round_label: str) -> list[Event]:
+        received = SheetReceived(
+            team=self.team,
+            hash=self.hash(round_label),
+            order_sheet=bool(self.order_sheet),
+            signed=self.signed,
+            late=self.late,
+        )
+        orders = [replace(line.order, team=self.team) for line in self.lines]
+        return [received, *orders, *filter(None, [self.redated]), *self.interpretations]
+
+    def interpret(self, sheet: str, reading: LineInterpreted) -> None:
+        self.orders, self.entries, self.typed[sheet] = reread(
+            self.orders, self.entries, self.typed.get(sheet, []), sheet, reading
+        )
+
+
+def driver_of(line: Sourced) -> str:
+    return str(getattr(line.order, "driver", ""))
+
+
+def drivers_of(entries: Iterable[Sourced]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(driver_of, entries))))
+
+
+def driver_key(typed: str, drivers: DriverDirectory) -> str:
+    matches = drivers.matches(typed)
+    return name_key(matches[0] if len(matches) == 1 else typed)
+
+
+def standing_sheets(
+    filings: Iterable[Filing], drivers: DriverDirectory, earlier: Iterable[Standing] = ()
+) -> dict[str, Standing]:
+    """By the teams' keys, and in their order: T3 forbids that the order of arrival matters."""
+    standing = {name_key(own.team): own for own in earlier}
+    for filing in in_order(filings):
+        key = name_key(filing.team)
+        own = standing.setdefault(key, Standing(filing.team))
+        match filing:
+            case Submission():
+                _add(own, filing, drivers)
+            case Interpretation():
+                own.interpret(filing.sheet, filing.reading)
+            case Retraction(driver=""):
+                own = Standing(filing.team)
+            case Retraction():
+                _drop_entries(own, [filing.driver], drivers)
+        if not (own.order_sheet or own.entries):
+            del standing[key]
+    return dict(sorted(standing.items()))
+
+
+def _add(own: Standing, submission: Submission, drivers: DriverDirectory) -> None:
+    before = own.lines if own.order_sheet or own.entries else None
+    if submission.order_sheet:
+        own.team, own.order_sheet = submission.team, submission.order_sheet
+        own.orders = submission.orders
+    if submission.order_sheet and submission.entries:
+        own.entries, own.redated, own.unknown_sender = [], None, ""
+    # An entry whose driver was misspelt is corrected by any new one.
+    misspelt = [name for name in own.drivers if submission.entries and not drivers.matches(name)]
+    _drop_entries(own, [*drivers_of(submission.entries), *misspelt], drivers)
+    own.entries += submission.entries
+    own.typed |= submission.typed
+    own.player, own.address = submission.player or own.player, submission.address or own.address
+    own.signed = own.signed or bool(own.player and own.address)
+    own.unknown_sender = submission.unknown_sender or own.unknown_sender
+    own.redated, own.latest = submission.redated or own.redated, submission
+    # Handing the same sheet in again after the deadline doesn't make it late.
+    if submission.late != own.late and (before is None or _gist(before) != _gist(own.lines)):
+        own.late = submission.late
+
+
+def _gist(lines: list[Sourced]) -> list[object]:
+    return [as_understood(line.order) for line in lines]
+
+
+def _drop_entries(own: Standing, names: list[str], drivers: DriverDirectory) -> None:
+    """A fault that names no driver lasts only as long as an entry on its sheet does."""
+    gone = {"", *(driver_key(name, drivers) for name in names)}
+    kept = [line for line in own.entries if driver_key(driver_of(line), drivers) not in gone]
+    sheets = {line.sheet for line in kept}
+    own.entries = [
+        line
+        for line in own.entries
+        if line in kept or (not driver_of(line) and line.sheet in sheets)
+    ]

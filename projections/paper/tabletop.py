@@ -1,0 +1,71 @@
+"""The site of a table game: how things stand, and a report of every match."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from projections.paper.document import (
+    Block,
+    Edition,
+    Page,
+    Site,
+    SiteFile,
+    Span,
+    items,
+    present,
+    section,
+    text,
+)
+from projections.paper.proof import check_it_yourself
+from projections.reports.tabletop.gazette import Reporter
+from projections.wording import Wording
+
+
+def match_path(match: str, suffix: str = "html") -> str:
+    return f"gazettes/{match.replace('/', '-')}.{suffix}"
+
+
+class TableSite:
+    """`endings` has the action in which each match ended."""
+
+    def __init__(
+        self, reporter: Reporter, editions: Sequence[Edition], seal: str, say: Wording
+    ) -> None:
+        self.reporter, self.seal, self.say = reporter, seal, say
+        self.in_force = {edition.round: edition for edition in editions}
+        self.state = editions[-1].load()[2]
+        self.endings = {match: self.in_force[label] for match, label in self.state.endings.items()}
+
+    def site(self, front: Sequence[Block], *more: tuple[Span | None, SiteFile]) -> Site:
+        """Each further file comes with its entry in the menu, if it has one."""
+        say = self.say
+        links = (Span(say("view.match", match=m), match_path(m)) for m in reversed(self.endings))
+        index = partial(self.page, self.state.name, *front, check_it_yourself(self.seal, say))
+        archive = section(say("view.matches"), items(links))
+        files = [
+            SiteFile("index.html", index),
+            SiteFile("gazettes.html", partial(self.page, say("view.matches"), archive)),
+            *self._gazettes(),
+            *(file for _, file in more),
+        ]
+        menu = [Span(say("view.home"), "index.html"), Span(say("view.matches"), "gazettes.html")]
+        return Site(self.state.name, [*menu, *(link for link, _ in more if link)], files)
+
+    def page(self, title: str, *blocks: Block | None) -> Page:
+        return Page(title, text(self.say("paper.game")), present(*blocks))
+
+    def _gazettes(self) -> Iterator[SiteFile]:
+        for match, edition in self.endings.items():
+            yield SiteFile(match_path(match), partial(self._paper, edition), edition.key)
+            yield SiteFile(match_path(match, "txt"), partial(self._plain, edition), edition.key)
+
+    def _paper(self, edition: Edition) -> Page:
+        return self.reporter.paper(*edition.load(), self.say)
+
+    def _plain(self, edition: Edition) -> bytes:
+        return self.reporter.gazette(*edition.load(), self.say).text.encode()
+
+
+def site(reporter: Reporter, editions: Sequence[Edition], seal: str, say: Wording) -> Site:
+    pages = TableSite(reporter, editions, seal, say)
+    views = (reporter.standings(pages.state, say), reporter.scene(pages.state, say))
+    return pages.site([block for view in views for block in view.blocks])

@@ -1,0 +1,1 @@
+"""The reports of the Formula Dé league."""

@@ -1,0 +1,87 @@
+"""The state that every table game has: its matches, and how they added up."""
+
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from events.base import Event
+from events.common import RoundOpened
+from events.tabletop import DiceMode, MatchAbandoned, MatchClosed, MatchOpened, Score, TableLaid
+from projections.state.fold import CampaignState, Fold, Recorder
+
+
+class Tally(Struct):
+    matches: int = 0
+    wins: int = 0
+    score: int = 0
+
+
+class TableState(CampaignState):
+    """`match` is the one being played or, if none is, the last."""
+
+    dice: DiceMode = "seed"
+    action: str = ""
+    match: str = ""
+    playing: bool = False
+    # By match, the action in which it ended.
+    endings: dict[str, str] = {}
+    result: tuple[Score, ...] = ()
+    tallies: dict[str, Tally] = {}
+
+    def all_teams(self) -> Collection[str]:
+        return self.tallies
+
+    def round_for(self, name: str) -> str | None:
+        return self.action if self.playing and name == self.match else self.endings.get(name)
+
+    @property
+    def next_match(self) -> str:
+        return f"m{len(self.endings) + 1}"
+
+
+T = TypeVar("T", bound=TableState)
+
+
+def _laid(state: TableState, event: TableLaid) -> None:
+    state.dice = event.dice
+
+
+def _round_opened(state: TableState, event: RoundOpened) -> None:
+    state.action = event.round
+
+
+def _opened(state: TableState, event: MatchOpened) -> None:
+    state.match, state.playing, state.result = event.match, True, ()
+
+
+def _closed(state: TableState, event: MatchClosed) -> None:
+    state.playing, state.result = False, event.scores
+    state.endings[event.match] = state.action
+    for score in event.scores:
+        tally = state.tallies.setdefault(score.name, Tally())
+        tally.matches += 1
+        tally.wins += score.rank == 1
+        tally.score += score.score
+
+
+def _abandoned(state: TableState, _: MatchAbandoned) -> None:
+    state.playing = False
+
+
+def table_fold(state_type: type[T], recorders: dict[type[Event], Recorder[T]]) -> Fold[T]:
+    """Where the game records one of the shared events too, its own recorder comes second."""
+    shared: dict[type[Event], Recorder[T]] = {
+        TableLaid: _laid,
+        RoundOpened: _round_opened,
+        MatchOpened: _opened,
+        MatchClosed: _closed,
+        MatchAbandoned: _abandoned,
+    }
+
+    def both(state: T, event: Any) -> None:
+        shared[type(event)](state, event)
+        recorders[type(event)](state, event)
+
+    twice: dict[type[Event], Recorder[T]] = dict.fromkeys(shared.keys() & recorders.keys(), both)
+    return Fold(state_type, shared | recorders | twice)

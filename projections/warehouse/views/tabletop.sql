@@ -1,0 +1,18 @@
+-- The views that every table game has. To find an event's match:
+--     ASOF JOIN log.matches ON seq >= first_seq
+
+CREATE VIEW log.matches AS
+SELECT "match", seq AS first_seq FROM event.match_opened;
+
+CREATE VIEW actions AS
+SELECT round, "match", substr(type, 5) AS verb, payload ->> 'text' AS text, round_no, seq
+FROM (FROM events WHERE starts_with(type, 'act.') AND NOT superseded) AS typed
+ASOF LEFT JOIN (
+    SELECT "match", round_no AS first_round_no FROM event.match_opened
+) ON round_no >= first_round_no;
+
+CREATE VIEW scores AS
+SELECT
+    "match", (entry ->> 'rank')::BIGINT AS rank, entry ->> 'name' AS name,
+    (entry ->> 'score')::BIGINT AS score, round, round_no
+FROM (SELECT *, unnest(scores::JSON[]) AS entry FROM event.match_closed);

@@ -1,0 +1,29 @@
+"""Races for a Formula Dé league, written in short."""
+
+from tests.paths import EXAMPLES
+
+HEADER = "race,driver,position,status,npcs\n"
+_EXAMPLE = (EXAMPLES / "formula-de" / "setup.toml").read_text(encoding="utf-8")
+SPONSORS = _EXAMPLE[_EXAMPLE.index("[[sponsor]]") :]
+
+
+def driver(name, **keys):
+    return f'[[driver]]\nname = "{name}"\n' + "".join(f"{k} = {v}\n" for k, v in keys.items())
+
+
+def take(table, cars=5, **places):
+    """Imports each driver's places in the races to come. 0 is DNS, and a negative place DNF."""
+    first, rows = table.state.next_race[1], []
+    for race, own in enumerate(zip(*places.values(), strict=True), first):
+        npcs = cars - sum(map(bool, own))
+        rows += [
+            f"{race},{name},{abs(n) or ''},{'FIN' if n > 0 else 'DNF' if n else 'DNS'},{npcs}"
+            for name, n in zip(places, own, strict=True)
+        ]
+    season = table.state.next_race[0]
+    text = f"season,{HEADER}" + "".join(f"{season},{row}\n" for row in rows)
+    return table.book.import_results(table.file("results.csv", text))
+
+
+def standings(table, *keys):
+    return [tuple(row[key] for key in keys) for row in table.book.standings().data["standings"]]

@@ -1,0 +1,50 @@
+"""A table game on disk, played line by line."""
+
+import pytest
+
+from ledger import Campaign, PitbookError
+from ledger.history import History
+from ledger.store.folder import Folder
+from tests.paths import EXAMPLES, SEED
+
+
+class Table:
+    def __init__(self, folder, game, setup=""):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder / "club"
+        (folder / "setup.toml").write_text(setup, encoding="utf-8")
+        self.book = Campaign.create(self.folder, game=game, setup=folder / "setup.toml", seed=SEED)
+        self._history = History(Folder(self.folder))
+
+    def __call__(self, script):
+        """Plays lines, parted by semicolons. Returns what was told of them, on one line."""
+        told = (self.book.act(line).data["actions"] for line in script.split(";") if line.strip())
+        return " ".join(o["words"] for own in told for action in own for o in action["outcomes"])
+
+    def refuses(self, line):
+        before = self.book.open_round
+        with pytest.raises(PitbookError) as refusal:
+            self.book.act(line)
+        assert self.book.open_round == before
+        return " ".join(str(refusal.value).split())
+
+    @property
+    def state(self):
+        return self._history.refresh().state()
+
+    def last(self, sort):
+        """The last action's events of a type."""
+        events = self._history.refresh().play(self._history.last).events
+        return [event for event in events if event.__struct_config__.tag == sort]
+
+    def file(self, name, content):
+        path = self.folder.parent / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+
+def play_example(pitbook, game):
+    setup = EXAMPLES / game / "setup.toml"
+    pitbook("init", pitbook.folder, "--game", game, "--setup", setup, "--seed", SEED)
+    pitbook("act", "--file", EXAMPLES / game / "play.txt")
+    return pitbook
