@@ -47,7 +47,7 @@ def resolve(
 
 def _confirm_absences(status: dict[str, Any], round_label: str) -> None:
     """Many missing sheets usually mean that the mail was not handed in yet."""
-    senders = status["last_senders"]
+    senders = status.get("last_senders", ())
     absent = [team for team in senders if team in (status["missing"] or ())]
     if round_label != status["open_round"] or 2 * len(absent) <= len(senders):
         return

@@ -1,4 +1,4 @@
-"""Freezes a campaign for a new format or rules version: `python -m tests.freeze NAME`.
+"""Freezes a campaign for a new format or rules version: `python -m tests.freeze GAME-N`.
 
 What a release has frozen is never made again. It is what later releases are held to.
 """
@@ -10,16 +10,25 @@ import tempfile
 from pathlib import Path
 
 from ledger import Campaign
+from ledger.history import History
+from ledger.store.folder import Folder
 from tests.command_line import Pitbook, start_case
 from tests.paths import CASES, ROOT
+from tests.table import play_example
 
 FROZEN = ROOT / "tests" / "frozen"
 
 
 def gazettes(folder):
-    """By file name: every edition of every gazette in both languages, and each in force as JSON."""
+    """By file name: every edition of every gazette in both languages, and each in force as JSON.
+
+    Of a table game, that is each match's last.
+    """
     campaign, printed = Campaign(folder), {}
-    editions = dict(campaign.sql("SELECT round, edition FROM rounds").rows) | {"start": 1}
+    query = "SELECT round, edition FROM rounds"
+    if History(Folder(folder)).refresh().game.at_table:
+        query += " SEMI JOIN event.match_closed USING (round)"
+    editions = dict(campaign.sql(query).rows) | {"start": 1}
     for label, count in editions.items():
         name = label.replace("/", "-")
         printed[f"{name}.json"] = campaign.gazette(label).json()
@@ -52,10 +61,30 @@ def play_turbo2000(pitbook):
     pitbook("amend", "1/6", "--without", "Iltis", "--reason", "the sheet was a draft", "--yes")
 
 
+def play_table_game(pitbook, game):
+    """Its example, with an undo and a reseed. A league also has an import and its correction."""
+    play_example(pitbook, game)
+    [(last,)] = pitbook.rows("SELECT text FROM actions ORDER BY round_no DESC LIMIT 1")
+    pitbook("act", "undo")
+    pitbook("reseed", "--reason", "a new referee", "--seed", "3" * 64)
+    pitbook("act", "go" if game == "autoscooter" else last)
+    if game == "formula-de":
+        rows = "race,driver,position,status\n2,Kari,{},FIN\n2,Åse,2,FIN\n3,Ola,1,FIN"
+        pitbook("import", pitbook.file("results.csv", rows.format(1)))
+        pitbook("act", "close")
+        pitbook(
+            "import", pitbook.file("results.csv", rows.format(3)), "--replace", "--reason", "slip"
+        )
+
+
 def freeze(name):
+    game = name.rpartition("-")[0]
     with tempfile.TemporaryDirectory() as scratch:
         pitbook = Pitbook(Path(scratch, "club"))
-        play_turbo2000(pitbook)
+        if game == "turbo2000":
+            play_turbo2000(pitbook)
+        else:
+            play_table_game(pitbook, game)
         shutil.copytree(pitbook.folder / "log", FROZEN / name / "log")
         (FROZEN / name / "gazettes").mkdir()
         for file_name, text in gazettes(pitbook.folder).items():

@@ -5,6 +5,7 @@ import inspect
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,7 +16,8 @@ from click.testing import CliRunner
 import ledger
 from cli.main import pitbook as command_group
 from tests.forgery import forge
-from tests.paths import ROOT
+from tests.paths import EXAMPLES, ROOT
+from tests.table import play_example
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
@@ -43,6 +45,7 @@ def run_session(session):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(EXAMPLES, "examples")
     text = page.read_text(encoding="utf-8")
     for kind, title, body in BLOCK.findall(text):
         if title:
@@ -110,11 +113,35 @@ def test_the_sql_page_lists_every_ready_made_question(three_years):
     assert listed == re.findall(r"(?m)^\| `([\w-]+)` \| ([A-Z].*) \|$", text_of("sql.md"))
 
 
-def test_each_numbered_rule_is_described_and_has_a_test():
-    tests = "".join(p.read_text(encoding="utf-8") for p in (ROOT / "tests").rglob("turbo2000/*.py"))
-    for number in range(1, 45):
-        assert f"**T{number}**" in text_of("rules-turbo2000.md")
-        assert f"def test_t{number}_" in tests
+@pytest.mark.parametrize(
+    ("game", "page", "prefix", "count"),
+    [
+        ("turbo2000", "rules-turbo2000.md", "T", 44),
+        ("formula_de", "rules-formula-de.md", "FD", 30),
+        ("stokk_kar", "stokk-kar.md", "SK", 20),
+        ("autoscooter", "autoscooter.md", "AS", 12),
+        ("wide_turns", "wide-turns.md", "WT", 14),
+    ],
+)
+def test_each_numbered_rule_is_described_and_has_a_test(game, page, prefix, count):
+    tests = "".join(p.read_text(encoding="utf-8") for p in (ROOT / "tests").rglob(f"{game}/*.py"))
+    for number in range(1, count + 1):
+        assert f"**{prefix}{number}**" in text_of(page)
+        assert f"def test_{prefix.lower()}{number}_" in tests
+
+
+def run_the_format_pages_script(folder):
+    [script] = [
+        body for kind, _, body in BLOCK.findall(text_of("log-format.md")) if kind == "python"
+    ]
+    return subprocess.run(
+        [sys.executable, "-I", "-S", "-c", script], cwd=folder, capture_output=True
+    )
+
+
+def test_the_format_pages_script_checks_a_table_game_too(pitbook):
+    play_example(pitbook, "formula-de")("act", "undo")
+    assert b"not checked: 3." in run_the_format_pages_script(pitbook.folder).stdout
 
 
 @pytest.mark.parametrize(
@@ -125,12 +152,7 @@ def test_each_numbered_rule_is_described_and_has_a_test():
     ],
 )
 def test_the_format_pages_script_catches_a_forger(three_years_copy, sort, change, complaint):
-    [script] = [
-        body for kind, _, body in BLOCK.findall(text_of("log-format.md")) if kind == "python"
-    ]
     forge(three_years_copy.folder, 5, sort, change)
-    run = subprocess.run(
-        [sys.executable, "-I", "-S", "-c", script], cwd=three_years_copy.folder, capture_output=True
-    )
+    run = run_the_format_pages_script(three_years_copy.folder)
     assert run.returncode == 1
     assert complaint in run.stderr.decode()

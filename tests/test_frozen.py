@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from events.common import MoneyPaid
+from events.games import GAMES
 from ledger.games.turbo2000 import GAME
 from tests.forgery import forge
 from tests.freeze import FROZEN, gazettes
@@ -17,7 +18,9 @@ def thaw(pitbook, name):
     }
 
 
-@pytest.mark.parametrize("name", [path.name for path in FROZEN.iterdir()])
+@pytest.mark.parametrize(
+    "name", sorted({*(f"{game}-1" for game in GAMES), *(p.name for p in FROZEN.iterdir())})
+)
 def test_a_frozen_campaign_verifies_and_prints_the_same_gazettes(pitbook, name):
     printed = thaw(pitbook, name)
     pitbook("verify")

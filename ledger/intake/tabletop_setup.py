@@ -1,6 +1,7 @@
 """What the setup files of all table games have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -8,11 +9,14 @@ from pydantic import AfterValidator
 
 from events.base import Event
 from events.common import CampaignStarted, Language, RoundAnnounced
+from events.errors import IllegalActionError
 from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.game import Paperwork
 from ledger.intake.names import new_name
-from ledger.intake.toml_file import Table, TomlFile, Words
+from ledger.intake.toml_file import Key, Table, TomlFile, Words
+from projections.reports.journal import refusal
+from projections.wording import Wording
 
 Name = Annotated[str, AfterValidator(new_name)]
 
@@ -41,3 +45,12 @@ def check_distinct(file: TomlFile, table: str, names: Sequence[str]) -> None:
     for index, name in enumerate(names):
         if registered(name, names[:index]):
             file.fault((table, index, "name"), f"{name} is listed twice.")
+
+
+@contextmanager
+def judged(file: TomlFile, key: Key, game: str) -> Iterator[None]:
+    """What the rules would refuse as an action is a fault of the file here."""
+    try:
+        yield
+    except IllegalActionError as error:
+        file.fault(key, refusal(error, Wording("en", "tabletop", game)))

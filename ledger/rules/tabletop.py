@@ -11,10 +11,11 @@ from events.errors import IllegalActionError
 from events.tabletop import Abandon, Action, MatchAbandoned, MatchClosed, Score
 from ledger.rules.proceedings import Proceedings
 from projections.state.ranking import ranked
-from projections.state.recorders import event_taken_by
-from projections.state.tabletop import T
+from projections.state.recorders import events_taken_by
+from projections.state.tabletop import T, TableState
 
 E = TypeVar("E", bound=Event)
+R = TypeVar("R")
 ROLL_NEEDED = "roll_needed"
 
 
@@ -27,6 +28,15 @@ class Die(NamedTuple):
 
 def d(sides: int) -> Die:
     return Die(f"d{sides}", tuple(range(1, sides + 1)))
+
+
+def roll_off(names: Sequence[str], roll: Callable[[str, int], int]) -> dict[str, tuple[int, ...]]:
+    """Each name's rolls, highest first. Those tied roll again; `roll` is told how often so far."""
+    rolls: dict[str, tuple[int, ...]] = dict.fromkeys(names, ())
+    while tied := [n for n in names if list(rolls.values()).count(rolls[n]) > 1]:
+        for name in tied:
+            rolls[name] += (roll(name, len(rolls[name])),)
+    return dict(sorted(rolls.items(), key=lambda item: item[1], reverse=True))
 
 
 class Referee(Generic[T]):
@@ -68,16 +78,6 @@ class Referee(Generic[T]):
         )
         return die.faces[index]
 
-    def roll_off(
-        self, names: Sequence[str], die: Die, purpose: str, rule: str
-    ) -> dict[str, tuple[int, ...]]:
-        """Each name's rolls, highest first. Those tied roll again among themselves."""
-        rolls: dict[str, tuple[int, ...]] = dict.fromkeys(names, ())
-        while tied := [n for n in names if list(rolls.values()).count(rolls[n]) > 1]:
-            for name in tied:
-                rolls[name] += (self.roll(die, purpose, name, rule),)
-        return dict(sorted(rolls.items(), key=lambda item: item[1], reverse=True))
-
     def close_match(self, scores: Mapping[str, int], rule: str) -> None:
         """The highest score wins, and ties are shared."""
         result = tuple(Score(row.name, row.rank, row.score) for row in ranked(scores))
@@ -93,6 +93,10 @@ Judge = Callable[[Referee[Any], Any], None]
 def require(condition: object, rule: str, reason: str, /, **details: object) -> None:
     if not condition:
         raise IllegalActionError(rule, reason, **details)
+
+
+def require_no_match(state: TableState, rule: str) -> None:
+    require(not state.playing, rule, "match_running", match=state.match)
 
 
 def require_distinct(names: Sequence[str], rule: str) -> None:
@@ -111,9 +115,9 @@ def offered(sorts: Mapping[Any, object]) -> list[type[Action]]:
     return [sort for several in held for sort in several]
 
 
-def by_action(*judges: Judge) -> dict[type[Action], Judge]:
-    """Each under the sort of action that its second argument is annotated with."""
-    return {event_taken_by(judge): judge for judge in judges}
+def by_action(*judges: Callable[[R, Any], None]) -> dict[type[Action], Callable[[R, Any], None]]:
+    """Each under the sorts of action that its second argument is annotated with."""
+    return {sort: judge for judge in judges for sort in events_taken_by(judge)}
 
 
 class Secrets(NamedTuple):

@@ -152,7 +152,7 @@ class Session:
         text = layout.page(
             [line for story in stories for line in told_lines(story, echo=echo)],
             lines_of(scene.blocks),
-            layout.sentences([*hints, *filter(None, [scene.hint])], ""),
+            layout.sentences([*hints, *scene.hint.splitlines()], ""),
         )
         data = {
             "actions": [story.data() for story in stories],

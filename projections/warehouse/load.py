@@ -97,6 +97,7 @@ def _create(
 ) -> None:
     database.execute(_CREATE)
     database.execute(";".join(map(create_table, types)))
+    shelves = [name for name in shelves if (_VIEWS / f"{name}.sql").exists()]
     for name in shelves:
         database.execute((_VIEWS / f"{name}.sql").read_text(encoding="utf-8"))
     database.execute(";".join(_comments(database, shelves)))

@@ -3,16 +3,11 @@
 import json
 import re
 import shutil
-import string
 
 import pytest
 
-from events.base import tag_of
 from ledger import Campaign
-from ledger.games.turbo2000 import GAME
-from projections.wording import Wording, catalogue
 from tests.club import Club, driver, orders, racer, table, team
-from tests.paths import ROOT
 
 
 @pytest.mark.parametrize(
@@ -113,26 +108,6 @@ def test_log_filters_by_round_team_and_type(rulebook):
 
 def test_a_round_that_was_not_played_is_refused(rulebook):
     assert "The last one played is 2/3" in rulebook.refuses("gazette", "2/4")
-
-
-def fields_of(template):
-    return {name for _, name, _, _ in string.Formatter().parse(template) if name}
-
-
-def test_both_languages_say_the_same_things():
-    for path in (ROOT / "projections" / "wording").glob("*/*.toml"):
-        for key, entry in catalogue((path.parent.name,), path.stem).items():
-            if not key.endswith(".by"):
-                english, german = entry
-                assert fields_of(english) == fields_of(german), key
-
-
-def test_every_type_of_event_and_every_house_rule_has_words():
-    keys = catalogue(("turbo2000",), "event").keys()
-    for tag in map(tag_of, GAME.codec.types):
-        assert keys & {f"event.{tag}", f"event.{tag}.by", f"event.{tag.partition('.')[0]}"}, tag
-    for name in GAME.fold.empty().rules.__struct_fields__:
-        assert Wording("de", "turbo2000")(f"rule.{name}").startswith("T")
 
 
 def test_the_gazette_says_what_lost_and_what_lapsed():

@@ -1,1 +1,1 @@
-"""The rules of the Formula Dé league: docs/formula-de-rules.md."""
+"""The rules of the Formula Dé league: docs/rules-formula-de.md."""

@@ -13,7 +13,7 @@ from ledger.rules.formula_de import sponsors
 from ledger.rules.formula_de.dice import D20
 from ledger.rules.formula_de.standings import merit_of
 from ledger.rules.formula_de.turns import Ref, car_named, require_human
-from ledger.rules.tabletop import require, require_distinct
+from ledger.rules.tabletop import require, require_distinct, require_no_match, roll_off
 from projections.state.formula_de.model import State
 
 
@@ -47,7 +47,7 @@ def rows_of_grid(state: State, names: Iterable[str]) -> list[tuple[race.GridReas
 
 def line_up(referee: Ref, action: actions.LineUp) -> None:
     state = referee.state
-    require(not state.playing, "FD7", "match_running", match=state.match)
+    require_no_match(state, "FD7")
     require_distinct(action.drivers, "FD7")
     require(len(action.drivers) <= MAX_CARS, "FD7", "too_many_cars", limit=MAX_CARS)
     for name in action.drivers:
@@ -55,7 +55,8 @@ def line_up(referee: Ref, action: actions.LineUp) -> None:
     referee.record(MatchOpened(state.next_match, rule="FD7"))
     stock = dict(zip(PARTS, state.rules.stock_car, strict=True))
     for reason, tied in rows_of_grid(state, action.drivers):
-        for name, rolls in referee.roll_off(tied, D20, "grid", "FD7").items():
+        by_dice = roll_off(tied, lambda name, _: referee.roll(D20, "grid", name, "FD7"))
+        for name, rolls in by_dice.items():
             wear, position = _with_extras(state, name, stock), len(state.race.cars) + 1
             referee.record(race.CarLinedUp(name, position, reason, rolls, wear, rule="FD7"))
     for name in npcs_for(state, len(action.drivers)):

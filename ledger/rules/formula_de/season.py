@@ -11,7 +11,7 @@ from events.tabletop import MatchClosed, MatchOpened
 from ledger.rules.formula_de import experience, sponsors, standings
 from ledger.rules.formula_de.grid import is_npc_name
 from ledger.rules.formula_de.turns import Ref
-from ledger.rules.tabletop import require
+from ledger.rules.tabletop import require, require_no_match
 
 _STARTS_OF_A_REGULAR = 2
 
@@ -81,7 +81,7 @@ def classify(referee: Ref, placings: Sequence[Placing], starters: int) -> None:
 
 def close_season(referee: Ref, _: actions.CloseSeason) -> None:
     state = referee.state
-    require(not state.playing, "FD24", "match_running", match=state.match)
+    require_no_match(state, "FD24")
     require(state.next_race[1] > 1, "FD24", "season_not_begun")
     _end_season(referee)
 

@@ -22,7 +22,7 @@ class View(NamedTuple):
     hint: str = ""
 
     def report(self) -> Report:
-        hint = layout.sentences(filter(None, [self.hint]), "")
+        hint = layout.sentences(self.hint.splitlines(), "")
         return Report(layout.page(lines_of(self.blocks), hint), self.data)
 
 

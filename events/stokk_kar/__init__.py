@@ -1,0 +1,7 @@
+"""The events of Stokk Kar."""
+
+from events.base import events_in
+from events.stokk_kar import actions, outcomes
+
+EVENTS = events_in(actions, outcomes)
+NAME_FIELDS = ("name", "team", "teams", "target", "by")

@@ -1,0 +1,1 @@
+"""What Autoscooter is given: its setup, and typed actions."""

@@ -1,0 +1,1 @@
+"""What Stokk Kar is given: its setup, and typed actions."""

@@ -1,0 +1,1 @@
+"""What wide turns are given: a setup, and typed actions."""

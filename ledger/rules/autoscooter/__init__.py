@@ -1,0 +1,1 @@
+"""The rules of Autoscooter: docs/autoscooter.md."""

@@ -1,0 +1,1 @@
+"""The rules of Stokk Kar: docs/stokk-kar.md."""

@@ -1,0 +1,1 @@
+"""The rules of wide turns: docs/wide-turns.md."""

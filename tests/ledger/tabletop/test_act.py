@@ -1,0 +1,105 @@
+"""`act` itself: lines, files, dice by hand, undo and the prompt."""
+
+import sys
+
+import pytest
+
+from tests.forgery import forge, read_commits, write_commits
+from tests.paths import ROOT, SEED
+
+START = "join Kari Nordmann; join Karl; join Bjørn; race kari bjorn; weather rain 1-4 sun 9-20"
+
+
+@pytest.fixture
+def night(pitbook):
+    pitbook("init", pitbook.folder, "--game", "formula-de", "--seed", SEED)
+    for line in START.split(";"):
+        pitbook("act", *line.split())
+    return pitbook
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("braek 2", "Did you mean `brake`?"),
+        ("brake", "SPACES is missing. Type: brake SPACES"),
+        ("brake two", "SPACES is a whole number"),
+        ("brake 1 2", "`2` does not belong here"),
+        ("rank kar 1", "could be any of Kari Nordmann, Karl"),
+        ("tyres kari slick", "SORT is one of: hard, soft, wet"),
+        ("kari 1 = x", "After `=` come the numbers"),
+        ("kari 1 = 9 1 1", "Left over: 1"),
+        ("join 12", "will not do for NAME"),
+        ("x" * 401, "at most 400 characters"),
+    ],
+)
+def test_a_line_that_is_not_understood_says_why(night, line, complaint):
+    assert complaint in night.refuses("act", line)
+
+
+def test_help_lists_what_is_possible_now(night):
+    usages = [own["usage"].split()[0] for own in night.json("act", "help")["actions"]]
+    assert usages == ["tyres", "gear", "abandon"]
+
+
+def test_a_file_is_played_whole_or_not_at_all(night):
+    before = night("status")
+    assert "line 3: The gears are 1 to 6" in night.refuses(
+        "act", "--file", night.file("play.txt", "kari 1\n\nbj 7")
+    )
+    assert night("status") == before
+    as_saved = "\ufeffKARI\xa01  # first\r\nundo\r\nBjørn 1\r\n".encode("utf-16-le")
+    night("act", "--file", night.file("play.txt", as_saved))
+    assert night.rows("SELECT text FROM actions WHERE verb = 'gear'") == [("Bjørn 1",)]
+
+
+def test_undo_goes_back_step_by_step_and_stays_on_the_record(night):
+    night("act", "kari 1")
+    for _ in range(6):
+        night("act", "undo")
+    assert "no action to take back" in night.refuses("act", "undo")
+    assert night.json("status")["state"]["drivers"] == []
+    assert "kari 1" in night("verify")
+    assert "taken back" in night("explain", "6")
+
+
+def test_a_forged_retraction_is_found(night):
+    night("act", "undo")
+    commits = read_commits(night.folder)
+    commits[-1][0]["retracts"] = "2"
+    write_commits(night.folder, commits)
+    assert "commit 6" in night.refuses("verify").lower()
+
+
+def test_a_forged_die_is_found(night):
+    forge(night.folder, 5, "die.rolled", lambda die: {"face": die["face"] % 20 + 1})
+    assert "commit 5" in night.refuses("verify").lower()
+
+
+def test_with_table_dice_every_roll_must_be_given(new_table):
+    table = new_table("formula-de", 'dice = "table"')
+    table("join A; race A; weather rain 1-4 sun 9-20 = 7")
+    assert "another roll: the die of gear 1 for the move (A)" in table.refuses("A 1 = 9")
+    table("A 1 = 9 2")
+    assert table.book.sql("SELECT DISTINCT source FROM dice").rows == [("table",)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="pexpect needs a POSIX terminal")
+def test_the_prompt_completes_asks_for_dice_and_loses_nothing(new_table):
+    import pexpect
+
+    table = new_table("formula-de", 'dice = "table"')
+    table("join Kari; race Kari")
+    arguments = ["-m", "cli", "-C", str(table.folder), "act"]
+    with pexpect.spawn(sys.executable, arguments, cwd=ROOT, encoding="utf-8", timeout=60) as prompt:
+        for typed, answer in (
+            ("", "3>"),
+            ("weather rain 1-4 sun 9-20\r", "d20 for the weather:"),
+            ("2\r", "wet track"),
+            ("", "4>"),
+            ("Ka\t", "Kari"),
+            (" 2\r", "must start in gear 1. (FD1)"),
+        ):
+            prompt.send(typed)
+            prompt.expect_exact(answer)
+    assert table.state.race.wet
