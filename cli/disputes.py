@@ -9,8 +9,8 @@ from cli.console import PATH, campaign, check_output, lang_option, progress, rep
 
 @click.command()
 @click.argument("round_label", metavar="[ROUND]", required=False)
-@click.option("--driver", metavar="NAME", help="His race, pay, points and contracts.")
-@click.option("--team", metavar="TEAM", help="All that its sheets led to, and its money.")
+@click.option("--driver", metavar="NAME", help="All that happened to one driver.")
+@click.option("--team", metavar="TEAM", help="All that happened to one team, player or piece.")
 @click.option("--event", type=int, metavar="SEQ", help="One event, by its number in `pitbook log`.")
 @lang_option
 @report_options()
@@ -28,8 +28,9 @@ def explain(
     By default ROUND is the last one played. In a table game it is an action's number, or a match.
 
     \b
-    Example:
+    Examples:
       pitbook explain 2/3 --driver Prost
+      pitbook explain m1 --team Red
     """
     if [driver, team, event].count(None) < 2:
         raise click.UsageError("Give only one of --driver, --team and --event.")
@@ -98,11 +99,12 @@ def amend(
     """Play a past round again with corrected sheets, and all since.
 
     The dice stay the same. Without --yes, this only shows who would gain and lose, so anyone with
-    log/ can use it to ask "what if?".
+    log/ can use it to ask "what if?". In a league, FILE is the race's result as `import` takes it.
 
     \b
-    Example:
+    Examples:
       pitbook amend 2/3 ford.txt --reason "I mistyped Ford's entry" --yes
+      pitbook amend 2026/3 results.csv
     """
     if yes and compensate:
         raise click.UsageError("Give --yes or --compensate, not both.")

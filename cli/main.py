@@ -13,21 +13,23 @@ from cli import disputes, query, reports, rounds, safety, sheets, start, table
 from cli.console import terminal_safe
 from events.errors import PitbookError, UsageError
 
+# Who needs them, and an example.
 _GROUPS = {
-    "Getting started": start.COMMANDS,
-    "Running a round": (*sheets.COMMANDS, *rounds.COMMANDS),
-    "Table games": table.COMMANDS,
-    "Reading the campaign (log/ is enough)": (*reports.COMMANDS, *query.COMMANDS),
-    "Settling disputes": disputes.COMMANDS,
-    "Keeping it safe": safety.COMMANDS,
+    ("For a newcomer", "init club"): start.COMMANDS,
+    ("For the game master of a game by mail", "submit inbox"): (*sheets.COMMANDS, *rounds.COMMANDS),
+    ("For a table game's referee, and a league's secretary", "act help"): table.COMMANDS,
+    ("For anyone who has log/", "gazette 2/3"): (*reports.COMMANDS, *query.COMMANDS),
+    ("For whoever settles a dispute", "explain 2/3 --team Ford"): disputes.COMMANDS,
+    ("For whoever keeps the campaign", "backup club.zip"): safety.COMMANDS,
 }
 
 
 class _Pitbook(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _GROUPS.items():
+        for (title, example), commands in _GROUPS.items():
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:<9}", c.get_short_help_str(66)) for c in commands])
+                formatter.write_text(f"Example: pitbook {example}")
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -52,7 +54,7 @@ class _Pitbook(click.Group):
     type=click.Path(path_type=Path),
     envvar="PITBOOK_CAMPAIGN",
     default=os.curdir,
-    metavar="FOLDER",
+    metavar="DIR",
     help="The campaign. Default: $PITBOOK_CAMPAIGN, then the current folder.",
 )
 @click.version_option(package_name="pitbook")
@@ -60,7 +62,8 @@ class _Pitbook(click.Group):
 def pitbook(ctx: click.Context, campaign: Path) -> None:
     """A game master's ledger: play rounds, reprint any gazette, and ask SQL about it all.
 
-    New here? Try `pitbook demo`. A round is written 2/3: race 3 of year 2.
+    New here? Try `pitbook demo`. A round is written 2/3: race 3 of year 2. In a table game, give
+    a match like m1, or an action's number. `pitbook COMMAND --help` has more examples.
     """
     ctx.obj = campaign
 

@@ -1,15 +1,15 @@
-"""The commands that hand out the data: sql and export."""
+"""`sql`: one query, a ready-made one, or a prompt."""
 
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import click
 
-from cli.console import PATH, campaign, check_output, progress, report_options, warn, write
+from cli.console import campaign, check_output, progress, report_options, warn, write
 from events.errors import PitbookError
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def sql(
     Without a query, this reads one from a pipe, or gives a prompt.
 
     \b
-    Example:
+    Examples:
       pitbook sql --report champions
       pitbook sql "SELECT team, balance FROM balances WHERE round = '2/3'"
     """
@@ -143,28 +143,4 @@ def _prompt(book: "Campaign", style: str) -> None:
             return
 
 
-@click.command()
-@click.argument("folder", type=PATH, metavar="DIR")
-@click.option(
-    "--format",
-    "style",
-    type=click.Choice(["parquet", "csv", "beancount"]),
-    default="parquet",
-    show_default=True,
-)
-def export(folder: Path, style: Literal["parquet", "csv", "beancount"]) -> None:
-    """Write the data for spreadsheets and other tools.
-
-    csv is for spreadsheets, parquet for pandas, and beancount for an audit of the money.
-
-    \b
-    Example:
-      pitbook export ../tables --format csv
-    """
-    with progress("Exporting") as report_progress:
-        files = campaign().export(folder, format=style, progress=report_progress)
-    written = f"{len(files)} files to {folder}" if len(files) > 1 else files[0]
-    write([f"Wrote {written}.\n"], None)
-
-
-COMMANDS = (sql, export)
+COMMANDS = (sql,)

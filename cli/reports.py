@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -33,7 +33,7 @@ def gazette(
     By default it is the latest. The opening gazette is `start`.
 
     \b
-    Example:
+    Examples:
       pitbook gazette 2/3 --lang de
       pitbook gazette --format pdf -o gazette.pdf
     """
@@ -75,7 +75,7 @@ def publish(folder: Path, lang: str | None) -> None:
 @lang_option
 @report_options()
 def standings(at: str | None, lang: str | None, style: str, output: Path | None) -> None:
-    """Show the championships and the eternal list.
+    """Show the standings, now or after an earlier round.
 
     \b
     Example:
@@ -145,4 +145,28 @@ def _as_json(event: dict[str, Any]) -> str:
     return json.dumps(event, ensure_ascii=False) + "\n"
 
 
-COMMANDS = (gazette, publish, standings, finances, rules, log)
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["parquet", "csv", "beancount"]),
+    default="parquet",
+    show_default=True,
+)
+def export(folder: Path, style: Literal["parquet", "csv", "beancount"]) -> None:
+    """Write the data for spreadsheets and other tools.
+
+    csv is for spreadsheets, parquet for pandas, and beancount for an audit of the money.
+
+    \b
+    Example:
+      pitbook export ../tables --format csv
+    """
+    with progress("Exporting") as report_progress:
+        files = campaign().export(folder, format=style, progress=report_progress)
+    written = f"{len(files)} files to {folder}" if len(files) > 1 else files[0]
+    write([f"Wrote {written}.\n"], None)
+
+
+COMMANDS = (gazette, publish, standings, finances, rules, log, export)

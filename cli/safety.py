@@ -32,8 +32,8 @@ def restore(file: Path, folder: Path) -> None:
     """
     from ledger import Campaign
 
-    restored = Campaign.restore(file, folder)
-    write([f"Restored the campaign in {folder}. Round {restored.open_round} is open.\n"], None)
+    last = ["start", *Campaign.restore(file, folder).rounds][-1]
+    write([f"Restored the campaign in {folder}, as it was after {last}.\n"], None)
 
 
 @click.command()

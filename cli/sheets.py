@@ -10,7 +10,7 @@ from cli.console import PATH, campaign, check_output, lang_option, report_option
 @click.command()
 @report_options()
 def status(style: str, output: Path | None) -> None:
-    """Show the open round, and whose sheets are in or missing.
+    """Show whose sheets are in or missing, or the state of play.
 
     \b
     Example:
@@ -141,7 +141,12 @@ def interpret(
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
-@click.option("--only", type=click.Choice(["receipt", "reminder", "gazette"]), multiple=True)
+@click.option(
+    "--only",
+    type=click.Choice(["receipt", "reminder", "gazette"]),
+    multiple=True,
+    help="Default: all.",
+)
 @click.option("--from", "sender", metavar="ADDRESS", help="Default: left to your mail program.")
 @report_options()
 def outbox(

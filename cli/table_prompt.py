@@ -39,7 +39,7 @@ class _Words(Completer):
 def prompt(folder: Path) -> None:
     history, typed = History(Folder(folder)), list[str]()
     write([act(history, "show").text], None)
-    warn("`help` lists what is possible, Tab completes, and `quit` leaves. Nothing is lost.")
+    warn(history.wording()("view.welcome"))
     while True:
         session = Session(history)
         lead = f"{session.state.open_round}> "
@@ -64,9 +64,19 @@ def prompt(folder: Path) -> None:
 
 
 def _with_rolls(history: History, line: str) -> Report:
+    """A face that is refused is asked for again. No face at all gives the action up."""
+    faces: list[str] = []
     while True:
         try:
-            return act(history, line)
+            lead = f"{line} =" if faces and "=" not in line else line
+            return act(history, " ".join([lead, *faces]))
         except RollNeededError as needed:
-            faces = PromptSession[str]().prompt(f"  {needed.question}: ")
-            line = f"{line}{' =' * ('=' not in line)} {faces}"
+            answer = PromptSession[str]().prompt(f"  {len(faces) + 1}. {needed.question}: ")
+            if not answer.strip():
+                raise
+            faces.append(answer)
+        except PitbookError as error:
+            if not faces:
+                raise
+            warn(str(error))
+            faces.pop()

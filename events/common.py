@@ -1,6 +1,6 @@
 """Events that every game has."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from events.base import Event, Input, Outcome
 
@@ -8,6 +8,7 @@ START = "start"
 TEAM_ACCOUNT = "team:"
 
 Language = Literal["en", "de"]
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 Arguments = dict[str, int | str]
 
 
@@ -125,3 +126,7 @@ def team_account(team: str) -> str:
 def account_holder(account: str) -> str | None:
     """The team that owns an account, if a team does."""
     return account[len(TEAM_ACCOUNT) :] if account.startswith(TEAM_ACCOUNT) else None
+
+
+# A game lists these among its own, if it is played by sheets and for money.
+BY_MAIL = (TableDiceGiven, LotDrawn, MoneyPaid, LineRejected, NoticeGiven)

@@ -14,7 +14,7 @@ from ledger.games import game_named
 from ledger.history import History
 from ledger.store.folder import Folder, writing
 from projections.reports.report import Report, Table
-from projections.state.fold import team_named
+from projections.state.fold import participant_named
 from projections.wording import Wording
 
 if TYPE_CHECKING:
@@ -52,7 +52,8 @@ class Campaign:
         seed: str | None = None,
     ) -> Self:
         """Starts a campaign. `seed` fixes the master seed, which suits tests only."""
-        from ledger.referee import master_seed_from, start_campaign
+        from ledger.seeding import master_seed_from
+        from ledger.starting import start_campaign
 
         start_campaign(Folder(Path(folder)), game_named(game), _path(setup), master_seed_from(seed))
         return cls(folder)
@@ -72,7 +73,7 @@ class Campaign:
 
         `progress` is told after each round how many are played, and how many there are.
         """
-        from ledger.referee import master_seed_from
+        from ledger.seeding import master_seed_from
 
         game = game_named(DEFAULT_GAME)
         simulate = game.needs(game.by_mail, "simulate").simulate
@@ -119,10 +120,11 @@ class Campaign:
         self, folder: PathLike, *, only: Iterable[str] = (), sender: str | None = None
     ) -> Report:
         """Writes mail drafts. `only` picks among "receipt", "reminder" and "gazette"."""
+        desk = self._desk("outbox")
         self._history.folder.require_private()
         self._history.folder.require_outside(Path(folder))
         kinds = [only] if isinstance(only, str) else list(only)
-        return self._desk("outbox").outbox(Path(folder), kinds, sender)
+        return desk.outbox(Path(folder), kinds, sender)
 
     def retract(self, team: str, *, driver: str | None = None) -> Report:
         """Takes back a team's waiting sheets, or only one driver's entry."""
@@ -139,7 +141,7 @@ class Campaign:
         dry_run: bool = False,
     ) -> Report:
         """Plays the open round, and returns its gazette. A dry run uses throwaway dice."""
-        from ledger.referee import resolve_round
+        from ledger.resolving import resolve_round
 
         return resolve_round(
             self._history,
@@ -188,8 +190,9 @@ class Campaign:
 
     def players(self) -> Report:
         """Who plays which team."""
+        desk = self._desk("players")
         self._history.folder.require_private()
-        return self._desk("players").players()
+        return desk.players()
 
     def form(self, team: str | None = None) -> str:
         """The sheets for a team to fill in or, without one, for a newcomer."""
@@ -261,7 +264,7 @@ class Campaign:
 
         history = self._history.refresh()
         history.game.needs(history.game.by_mail, "finances")
-        name = team_named(history.state(at), team)
+        name = participant_named(history.state(at), team)
         return finances.statement(name, history.plays(at), history.wording(lang))
 
     def events(
@@ -278,10 +281,10 @@ class Campaign:
         history = self._history.refresh()
         chosen = [entry for entry in history.entries if not history.is_superseded(entry)]
         if round is not None:
-            chosen = [history.entry(round)]
+            chosen = history.entries_named(round)
         return journal.entries(
             map(history.play, chosen),
-            None if team is None else team_named(history.state(), team),
+            None if team is None else participant_named(history.state(), team),
             history.game.name_fields,
             journal.types_named(type, history.game.codec.types),
             history.wording(lang),
@@ -303,7 +306,8 @@ class Campaign:
             raise PitbookError("Ask about one of a driver, a team and an event.")
         history = self._history.refresh()
         entry = history.entry(round) if event is None else history.entry_with(round, event)
-        question = Question(driver, team, event, history.is_superseded(entry))
+        whole_match = round not in (None, entry.round)
+        question = Question(driver, team, event, history.is_superseded(entry), whole_match)
         return history.game.explain(*history.load(entry), question, history.wording(lang))
 
     def verify(
@@ -343,7 +347,7 @@ class Campaign:
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""
-        from ledger.referee import master_seed_from, reseed
+        from ledger.seeding import master_seed_from, reseed
 
         return reseed(self._history, reason, master_seed_from(seed))
 
@@ -378,7 +382,7 @@ class Campaign:
         self,
         folder: PathLike,
         *,
-        format: Literal["parquet", "csv", "beancount"],
+        format: Literal["parquet", "csv", "beancount"] = "parquet",
         progress: Callable[[int, int], None] | None = None,
     ) -> list[Path]:
         """Writes the data for other tools, and returns the files."""
@@ -402,5 +406,7 @@ class Campaign:
 
     @contextmanager
     def _locked_desk(self, command: str) -> Iterator[Desk]:
+        game = self._history.refresh().game
+        game.needs(game.by_mail, command)
         with writing(self._history.folder), self._history.folder.locked():
             yield self._desk(command)

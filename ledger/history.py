@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
 from events.codec import UnreadableEventError
@@ -75,7 +75,7 @@ class History:
         if not self.log.numbers():
             raise PitbookError(
                 f"There is no campaign in {self.folder.root.absolute()}. Name one with "
-                "`pitbook -C FOLDER`, or start one with `pitbook init FOLDER`."
+                "`pitbook -C DIR`, or start one with `pitbook init DIR`."
             )
 
     def list_plays(self) -> None:
@@ -123,16 +123,30 @@ class History:
 
     def _editions_of(self, typed: str) -> list[Entry]:
         for spelling in (typed, meant := re.sub(r"\W+", "/", typed.lower())):
-            label = spelling if spelling in self._editions else self.state().round_for(spelling)
+            span = (spelling,) if spelling in self._editions else self.state().span_of(spelling)
+            label = span[-1] if span else None
             if label and spelling == typed:
                 return self._editions[label]
             if label:
                 raise PitbookError(f"There is no round {typed}. Write it as {meant}.")
+        if self.game.at_table:
+            matches = ", ".join(list(self.state().openings)[-12:]) or "none"
+            raise PitbookError(
+                f"There is no action or match {typed}. The last action is {self.last.round}. "
+                f"The latest matches: {matches}."
+            )
         known = f"The last one played is {self.last.round}"
         raise PitbookError(
             f"Round {typed} has not been played. "
             f"{known if self.last.after else 'None is played yet'}; `start` is the opening."
         )
+
+    def entries_named(self, label: str | None) -> list[Entry]:
+        """A round's play, or all those of a match."""
+        last = self.entry(label)
+        span = self.state().span_of(label) if label and label != last.round else None
+        first = self.entry(span[0]) if span else last
+        return [*takewhile(lambda e: e is not first, chain([last], last.lineage())), first][::-1]
 
     def undoable(self, entry: Entry) -> Entry | None:
         """The round that a retraction after `entry` would take back: never another retraction."""
@@ -145,7 +159,11 @@ class History:
         """The play that holds an event, be it in force or superseded. It must be of that round."""
         wanted = self.entry(label)
         holder = next((e for e in self.entries if 0 <= seq - e.first_seq < e.span.events), None)
-        if holder and holder.round and (label is None or holder.round == wanted.round):
+        if (
+            holder
+            and holder.round
+            and (label is None or holder.round in (e.round for e in self.entries_named(label)))
+        ):
             return holder
         elsewhere = f" Event {seq} is in round {holder.round}." if holder and holder.round else ""
         last = wanted.first_seq + wanted.span.events - 1

@@ -1,6 +1,7 @@
 """events = decide(state, inputs, dice): one round of any game, as a pure function."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from events.base import Event
 from events.common import START, DiceCommitted, RoundOpened, TableDiceGiven
@@ -41,3 +42,12 @@ def play_round(
     coming = proceedings.state.open_round
     proceedings.record(DiceCommitted(coming, commitment_for(coming)))
     return proceedings
+
+
+def require_sums(game: Game[Any], before: Any, played: Proceedings[Any]) -> None:
+    """The check that `verify` makes after reading, made before writing."""
+    for wrong in game.sums(before, played.events, played.state):
+        raise IntegrityError(
+            f"Round {before.open_round} does not add up, so it was not stored: {wrong.what} should "
+            f"be {wrong.expected}, and is {wrong.found}. Please report this bug in Pitbook."
+        )

@@ -24,7 +24,7 @@ from ledger.turbo2000.desk.filings import Tray
 from ledger.turbo2000.desk.letters import letter_in
 from ledger.turbo2000.desk.waiting import standing_sheets
 from projections.plays import Play
-from projections.reports.journal import setting
+from projections.reports.sentences import setting
 from projections.wording import Wording
 
 KIT = ["Turbo-W10", "Turbo-M10", "Turbo-R10"]

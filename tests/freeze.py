@@ -85,9 +85,10 @@ def freeze(name):
             play_turbo2000(pitbook)
         else:
             play_table_game(pitbook, game)
+        printed = gazettes(pitbook.folder)
         shutil.copytree(pitbook.folder / "log", FROZEN / name / "log")
         (FROZEN / name / "gazettes").mkdir()
-        for file_name, text in gazettes(pitbook.folder).items():
+        for file_name, text in printed.items():
             (FROZEN / name / "gazettes" / file_name).write_bytes(text.encode())
 
 

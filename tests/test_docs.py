@@ -15,6 +15,7 @@ from click.testing import CliRunner
 
 import ledger
 from cli.main import pitbook as command_group
+from events.games import GAMES
 from tests.forgery import forge
 from tests.paths import EXAMPLES, ROOT
 from tests.table import play_example
@@ -156,3 +157,8 @@ def test_the_format_pages_script_catches_a_forger(three_years_copy, sort, change
     run = run_the_format_pages_script(three_years_copy.folder)
     assert run.returncode == 1
     assert complaint in run.stderr.decode()
+
+
+def test_the_linter_keeps_every_game_out_of_the_generic_parts():
+    settings = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    assert [game for game in GAMES if f'"events.{game.replace("-", "_")}"' not in settings] == []

@@ -10,6 +10,10 @@ class Join(Action, frozen=True, tag="act.join"):
     name: str
 
 
+class Leave(Action, frozen=True, tag="act.leave"):
+    driver: str
+
+
 class Rank(Action, frozen=True, tag="act.rank"):
     driver: str
     rank: int

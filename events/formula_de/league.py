@@ -51,6 +51,10 @@ class DriverJoined(Outcome, frozen=True, tag="driver.joined"):
     missed: int = 0
 
 
+class DriverLeft(Outcome, frozen=True, tag="driver.left"):
+    driver: str
+
+
 class DriverRanked(Outcome, frozen=True, tag="driver.ranked"):
     driver: str
     rank: int

@@ -73,6 +73,7 @@ class AbilityUsed(Outcome, frozen=True, tag="ability.used"):
 
 class SpiesOrdered(Outcome, frozen=True, tag="spies.ordered"):
     teams: tuple[str, ...]
+    rolls: tuple[tuple[int, ...], ...]
 
 
 class MoveAllowed(Detail, frozen=True, tag="move.allowed"):

@@ -44,6 +44,7 @@ class Profile(Term, frozen=True):
     cmd: int
     full_hp: int | None
     hardness: int = 0
+    immobile: bool = False
     solid: bool = False
     cmb: int = 0
     skill: int = 0

@@ -26,15 +26,16 @@ from ledger.game import Correction, Progress
 from ledger.history import History
 from ledger.intake.dice_file import DiceFile, read_dice_file
 from ledger.intake.text import stated_reason
-from ledger.play import play_round
-from ledger.referee import require_master_accepted, require_sums
+from ledger.play import play_round, require_sums
+from ledger.resolving import require_master_accepted
 from ledger.rules.proceedings import Proceedings
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Player, Private
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import changed_inputs, inputs_without_notes, refusal, setting
+from projections.reports.corrections import changed_inputs, inputs_without_notes
 from projections.reports.report import Report
+from projections.reports.sentences import refusal, setting
 from projections.wording import Wording
 
 MODES = ("show", "commit", "compensate")

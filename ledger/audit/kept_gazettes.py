@@ -9,13 +9,13 @@ from itertools import zip_longest
 from pathlib import Path
 from statistics import fmean
 
-from events.common import Amended, DiceCommitted
+from events.common import LANGUAGES, Amended, DiceCommitted
 from events.errors import PitbookError
 from ledger.history import Entry, History
 from ledger.intake.text import decode, read_bytes
 from projections.reports import layout
 from projections.reports.report import Report
-from projections.wording import LANGUAGES, Wording
+from projections.wording import Wording
 
 MAX_GAZETTE_BYTES = 25_000_000
 _MOST_COMPARED = 200

@@ -19,8 +19,9 @@ from ledger.store.folder import Folder
 from ledger.store.private import Private
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import changed_inputs, in_words
+from projections.reports.corrections import changed_inputs
 from projections.reports.report import Report
+from projections.reports.sentences import in_words
 from projections.wording import Wording
 
 

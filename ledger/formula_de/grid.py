@@ -20,7 +20,7 @@ def _driver(typed: str, state: State) -> str:
 
 
 def grid(state: State, drivers: Sequence[str], say: Wording) -> Report:
-    names = {_driver(typed, state) for typed in drivers} or set(state.drivers)
+    names = {_driver(typed, state) for typed in drivers} or set(state.members)
     if not names:
         raise PitbookError("The league has no drivers yet. Add one with `pitbook act join NAME`.")
     groups: list[tuple[str, list[str]]] = [*rows_of_grid(state, names)]

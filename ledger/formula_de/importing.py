@@ -17,8 +17,8 @@ from projections.plays import Play
 from projections.reports import layout
 from projections.reports.formula_de.scene import offers
 from projections.reports.formula_de.standings import standings
-from projections.reports.journal import refusal
-from projections.reports.report import Report
+from projections.reports.report import Report, with_warnings
+from projections.reports.sentences import refusal
 from projections.state.formula_de.model import State
 
 
@@ -32,7 +32,7 @@ class _Import:
     def __init__(self, history: History, path: Path, reason: str | None) -> None:
         self.history, self.reason, self.say = history, reason, history.wording()
         self.state: State = history.state()
-        self.results = read_results(path, self.state.rules.least_cars)
+        self.results, self.ignored = read_results(path, self.state.rules.least_cars)
 
     def _logged(self, season: int, race: int) -> Play | None:
         action = self.state.endings.get(race_label(season, race))
@@ -46,13 +46,19 @@ class _Import:
         return [bool(old and is_recorded(self._report(own, season), old)) for own, old in logged]
 
     def _season(self) -> int:
-        """The one that a file without that column is about."""
-        now = self.state.season
-        for season in (now.number, *reversed(self.state.season_endings)):
-            if all(self._are_in(season)):
-                return season
-        corrects = self.reason or self.results[0].race > 1 or any(self._are_in(now.number))
-        return now.number + (now.over and not corrects)
+        """The one that a file without that column is about. Where there is doubt, it must say."""
+        now, first = self.state.season, self.results[0]
+        expected = now.number + (now.over and not self.reason)
+        matching = {n: self._are_in(n) for n in (expected, *reversed(self.state.season_endings))}
+        best = max(matching, key=lambda season: sum(matching[season]))
+        if best != expected and (self.reason or not all(matching[best])):
+            refuse(
+                [
+                    f"{first.place}: this could be season {expected}, but it has results of "
+                    f"season {best}. Say which it is, in a column `season`."
+                ]
+            )
+        return best
 
     def run(self) -> Report:
         season = self.results[0].season or self._season()
@@ -76,7 +82,7 @@ class _Import:
             ]
         )
         if new or changed:
-            refuse(near_misses(self.results, self.state, [old for *_, old in changed]))
+            refuse(near_misses(self.results, self.history, [old for *_, old in changed]))
         amendment = Amendment(self.history, self.reason or "", self.say)
         if changed:
             corrections = {old.round: partial(inputs_with, own) for _, own, old in changed}
@@ -96,7 +102,8 @@ class _Import:
             "unchanged": same,
             "new_drivers": [n for n in sitting.state.drivers if n not in self.state.drivers],
         }
-        return self._summary(data, sitting.state, amendment.report().text if changed else "")
+        summary = self._summary(data, sitting.state, amendment.report().text if changed else "")
+        return with_warnings(summary, *self.ignored)
 
     def _summary(self, data: dict[str, list[str]], state: State, amended: str) -> Report:
         say, over = self.say, bool(state.season_endings)

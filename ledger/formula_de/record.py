@@ -1,13 +1,13 @@
 """A spreadsheet's races, held against those on the record."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from events.base import Event
 from events.errors import PitbookError
 from events.formula_de.actions import EndRace, RaceReported
-from events.formula_de.league import DriverJoined, RaceClassified
+from events.formula_de.league import RaceClassified
 from events.formula_de.terms import Placing
 from events.names import name_key
 from ledger.game import Correction, Paperwork
@@ -45,11 +45,18 @@ def inputs_with(report: RaceReported, old: Play) -> list[Event]:
     return [*old.all(EndRace), *(old.all(RaceReported) if unchanged else [report])]
 
 
-def near_misses(results: Sequence[Result], state: State, replaced: Collection[Play]) -> list[str]:
-    """Two names in one race are two drivers. A name that a correction drops is no obstacle."""
+def _names_in(plays: Iterable[Play]) -> set[str]:
+    races = (race for play in plays for race in play.all(RaceClassified))
+    return {name_key(own.driver) for race in races for own in race.placings}
+
+
+def near_misses(results: Sequence[Result], history: History, replaced: Sequence[Play]) -> list[str]:
+    """Two names in one race are two drivers. One that a correction drops for good is none."""
+    state, labels = history.state(), {old.round for old in replaced}
     fields = [{name_key(own.driver) for _, own in result.drivers} for result in results]
-    dropped = {name_key(event.driver) for old in replaced for event in old.all(DriverJoined)}
-    dropped = dropped.difference(*fields)
+    if dropped := _names_in(replaced).difference(*fields):
+        others = (label for label in state.endings.values() if label not in labels)
+        dropped -= _names_in(history.play(history.entry(label)) for label in others)
     known = {name_key(name): name for name in state.drivers if name_key(name) not in dropped}
 
     def rivals(key: str, name: str) -> Iterator[str]:
@@ -72,7 +79,7 @@ def corrected(history: History, old: Play, before: State, correction: Correction
     """For `amend`, which takes one race from a file that may hold more."""
     if not (logged := old.first(RaceClassified)):
         raise PitbookError(
-            f"Action {old.round} ends no race. `amend` corrects a result, like `amend 1/3 FILE`; "
+            f"Action {old.round} ends no race. `amend` corrects a result, named by its race; "
             "`act undo` takes back the last action."
         )
     if len(correction.paths) != 1 or correction.without or correction.master or correction.dice:
@@ -81,8 +88,8 @@ def corrected(history: History, old: Play, before: State, correction: Correction
             "with none of --without, --master and --dice."
         )
     path, least_cars = correction.paths[0], before.rules.least_cars
-    for result in read_results(path, least_cars):
+    for result in read_results(path, least_cars)[0]:
         if (result.season or logged.season, result.race) == (logged.season, logged.race):
-            refuse(near_misses([result], history.state(), [old]))
+            refuse(near_misses([result], history, [old]))
             return Paperwork(inputs_with(result.report(logged.season, least_cars), old))
     raise PitbookError(f"{path} has no rows for race {logged.race} of season {logged.season}.")

@@ -1,6 +1,7 @@
 """Turbo 2000, put together from its layers."""
 
 from events.codec import Codec
+from events.common import BY_MAIL
 from events.turbo2000 import EVENTS, TEAM_FIELDS
 from events.turbo2000.master import MasterAct
 from events.turbo2000.orders import DeskAct
@@ -10,7 +11,7 @@ from projections.state.turbo2000 import FOLD
 GAME = Game(
     name="turbo2000",
     shelves=("turbo2000",),
-    codec=Codec(EVENTS),
+    codec=Codec([*BY_MAIL, *EVENTS]),
     fold=FOLD,
     deciders={1: on_use("ledger.rules.turbo2000.round", "decide_round")},
     read_setup=on_use("ledger.intake.turbo2000.opening", "read_setup"),

@@ -15,6 +15,7 @@ from ledger.intake.text import one_line, plain_punctuation
 from ledger.intake.usage import Clause, Slot, Verb
 
 MAX_LINE_LENGTH = 400
+ALWAYS = ("show", "undo", "help", "quit")
 ABANDON = Verb(Abandon, "abandon", "", "abandon")
 _WORD = re.compile(r'"[^"]*"|\S+')
 _QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d\u201e\u2033", '"'))
@@ -48,12 +49,16 @@ class Grammar(NamedTuple):
             raise UnreadableError("line_too_long", limit=MAX_LINE_LENGTH)
         words = [w.rstrip(",;") for w in _WORD.findall(line.partition("=")[0]) if w.strip(",;")]
         first = words[0] if words else line
-        if first.lower() in self.verbs:
-            return self.verbs[first.lower()], words[1:]
         implied = self.verbs.get(self.implied)
-        if implied and meant_by(first.strip('"'), self.names(state)[implied.slots[0].field]):
+        leading = self.names(state)[implied.slots[0].field] if implied else ()
+        # A driver who is called Pit keeps his capital.
+        if first.lower() in self.verbs and (first.islower() or first not in leading):
+            return self.verbs[first.lower()], words[1:]
+        if implied and meant_by(first.strip('"'), leading):
             return implied, words
-        meant = near_miss(first, [*self.verbs, "help", "show", "undo"])
+        if first.lower() in ALWAYS:
+            raise UnreadableError("stands_alone", word=first.lower())
+        meant = near_miss(first, [*self.verbs, *ALWAYS])
         raise UnreadableError("no_such_verb", word=first, meant=meant or "")
 
     def read(self, line: str, state: Any) -> Action:

@@ -34,8 +34,10 @@ def heading_key(text: str) -> str:
     return re.sub(r"[\W_]", "", plain_key(text))
 
 
-def read_rows(path: Path, columns: Mapping[str, str], required: Collection[str]) -> list[Row]:
-    """`columns` says, by `heading_key`, which column a heading means. Others are ignored."""
+def read_rows(
+    path: Path, columns: Mapping[str, str], required: Collection[str]
+) -> tuple[list[Row], list[str]]:
+    """`columns` says, by `heading_key`, what a heading means. Also says what was ignored."""
     data = read_bytes(path, MAX_FILE_BYTES)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise PitbookError(f"{path}: this is an old or encrypted workbook. Save it as XLSX or CSV.")
@@ -50,25 +52,38 @@ def read_rows(path: Path, columns: Mapping[str, str], required: Collection[str])
         sheets = _workbook(data, path)
     else:
         text = decode(data, path)
-        sheets = [max((_csv(text, d, path) for d in _DELIMITERS), key=lambda s: len(best(s)))]
+        delimiter = max(_DELIMITERS, key=lambda d: len(best(_csv(text, d, path))))
+        sheets = [_csv(text, delimiter, path, chosen=True)]
+    rows: list[Row] = []
+    ignored: list[str] = []
     for sheet in sheets:
         # One heading short is a table with a fault. Anything less is some other table.
-        if len(missing := set(required) - best(sheet)) == 1 and len(sheets) == 1:
+        if len(missing := set(required) - best(sheet)) == 1:
             place = next(place for place, cells in sheet if named(cells) == best(sheet))
             raise PitbookError(f"{place}: the column `{missing.pop()}` is missing.")
-    rows = [row for sheet in sheets for row in _table(sheet, columns, required)]
+        if missing:
+            filled = [place for place, cells in sheet if any(cells)]
+            ignored += [
+                f"{place}: this sheet lacks the headings, and is ignored." for place in filled[:1]
+            ]
+        rows += _table(sheet, columns, required, ignored)
     if not rows:
         raise PitbookError(f"{path}: no row has the headings {', '.join(required)}.")
-    return rows
+    return rows, ignored
 
 
-def _table(sheet: Sheet, columns: Mapping[str, str], required: Collection[str]) -> Iterator[Row]:
+def _table(
+    sheet: Sheet, columns: Mapping[str, str], required: Collection[str], ignored: list[str]
+) -> Iterator[Row]:
     header: list[str] = []
     for place, cells in sheet:
         keys = [columns.get(heading_key(cell), "") for cell in cells]
         if set(keys).issuperset(required):
             if twice := next((key for key in keys if key and keys.count(key) > 1), None):
                 raise PitbookError(f"{place}: two columns mean `{twice}`. Rename one of them.")
+            others = [cell[:40] for cell, key in zip(cells, keys, strict=True) if cell and not key]
+            if others and not header:
+                ignored.append(f"{place}: these columns are ignored: {', '.join(others)}.")
             header = keys
             yield Row(place, {})
         elif header and any(cells):
@@ -89,15 +104,29 @@ def _text(cell: object) -> str:
     return "" if cell is None or cell == "" else one_line(str(cell))
 
 
-def _csv(text: str, delimiter: str, path: Path) -> Sheet:
+def _csv(text: str, delimiter: str, path: Path, *, chosen: bool = False) -> Sheet:
+    """Quotes are checked only once the delimiter is `chosen`."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+
+    lines = text.split("\n")
+
+    def quotes_pair_up(first: int, last: int) -> bool:
+        own = (f"{line}\n" for line in lines[first - 1 : last])
+        try:
+            return bool(list(csv.reader(own, reader.dialect, strict=True)))
+        except csv.Error:
+            return False
 
     def rows() -> Iterator[tuple[str, list[str]]]:
         line = 1
         for cells in reader:
             place = f"{path}, line {line}"
             # A quote that is never closed swallows the rows after it.
-            if any(cell.count("\n") and cell.count(delimiter) > 2 for cell in cells):
+            if (
+                any("\n" in cell for cell in cells)
+                and chosen
+                and not quotes_pair_up(line, reader.line_num)
+            ):
                 raise PitbookError(f"{place}: a quotation mark is opened and not closed.")
             yield place, cells[:_MAX_COLUMNS]
             line = reader.line_num + 1

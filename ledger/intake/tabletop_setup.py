@@ -5,17 +5,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, create_model
 
-from events.base import Event
+from events.base import Event, Term
 from events.common import CampaignStarted, Language, RoundAnnounced
 from events.errors import IllegalActionError
 from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.game import Paperwork
+from ledger.intake.house_rules import rules_table
 from ledger.intake.names import new_name
 from ledger.intake.toml_file import Key, Table, TomlFile, Words
-from projections.reports.journal import refusal
+from projections.reports.sentences import refusal
 from projections.wording import Wording
 
 Name = Annotated[str, AfterValidator(new_name)]
@@ -25,16 +26,22 @@ class TableSetup(Table):
     name: Words = "Club"
     lang: Language = "en"
     dice: DiceMode = "seed"
+    # `opening` gives it the game's own keys.
+    rules: Table = Table()
 
 
 M = TypeVar("M", bound=TableSetup)
 
 
 def opening(
-    path: Path | None, model: type[M], own_events: Callable[[M, TomlFile], Iterable[Event]]
+    path: Path | None,
+    model: type[M],
+    house_rules: type[Term],
+    own_events: Callable[[M, TomlFile], Iterable[Event]],
 ) -> Paperwork:
     file = TomlFile(path)
-    setup = file.load(model)
+    rules = rules_table(house_rules)
+    setup = file.load(create_model("Setup", __base__=model, rules=(rules, rules())))
     events: list[Event] = [CampaignStarted(setup.name, setup.lang), TableLaid(setup.dice)]
     events += own_events(setup, file)
     file.raise_faults()

@@ -6,13 +6,13 @@ from typing import Any
 from events.names import near_miss
 from events.tabletop import Abandon
 from ledger.game import AtTable
+from ledger.intake.actions import ALWAYS
 from ledger.intake.faults import UnreadableError
 from ledger.intake.usage import Verb
 from projections.reports import layout
 from projections.reports.report import Report
 from projections.wording import Wording
 
-ALWAYS = ("show", "undo", "help")
 _USAGE_WIDTH = 24
 
 
@@ -25,7 +25,9 @@ def help_on(topic: str, table: AtTable, state: Any, say: Wording) -> Report:
     verbs = table.grammar.verbs
     if topic in verbs:
         return Report(layout.page(_in_full(verbs[topic], say)), _data([verbs[topic]], say))
-    if topic not in ("", "all", *ALWAYS):
+    if topic in ALWAYS:
+        return Report(layout.page(_entry(topic, say(f"verb.{topic}"))), _data([], say))
+    if topic not in ("", "all"):
         raise UnreadableError("no_such_verb", word=topic, meant=near_miss(topic, verbs) or "")
     listed = list(verbs.values()) if topic == "all" else possible_verbs(table, state)
     own = [line for verb in listed for line in _entry(verb.usage, _meaning(verb, say))]

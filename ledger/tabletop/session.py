@@ -4,21 +4,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from events.base import Event
+from events.base import Event, Outcome
 from events.errors import IllegalActionError, PitbookError, RollNeededError
-from events.tabletop import Action
 from ledger.history import History
-from ledger.intake.actions import clean
+from ledger.intake.actions import ALWAYS, clean
 from ledger.intake.faults import UnreadableError
 from ledger.rules.tabletop import ROLL_NEEDED
 from ledger.store.folder import writing
 from ledger.tabletop import secret_orders
-from ledger.tabletop.help import ALWAYS, help_on, possible_verbs
+from ledger.tabletop.help import help_on, possible_verbs
 from ledger.tabletop.sitting import Sitting, Step
 from projections.paper.plain import lines_of
 from projections.reports import layout
-from projections.reports.journal import refusal
 from projections.reports.report import Report
+from projections.reports.sentences import refusal
 from projections.reports.tabletop.commentary import Told, told, told_lines
 
 MAX_SCRIPT_LINES = 5000
@@ -30,7 +29,7 @@ def act(history: History, line: str) -> Report:
     if word in ("help", "?"):
         with session.in_words(line):
             return help_on(topic, session.table, session.state, session.say)
-    if line.lower() != "show":
+    if line.lower() not in ("show", "quit"):
         with session.playing() as sitting, session.in_words(line):
             session.take(line, sitting)
     return session.report(echo=False)
@@ -45,6 +44,8 @@ def act_script(history: History, text: str, source: str) -> Report:
         )
     with session.playing() as sitting:
         for number, line in lines:
+            if line.lower() == "quit":
+                break
             try:
                 with session.in_words(line):
                     if line.lower().split()[0] not in ("help", "show"):
@@ -75,13 +76,16 @@ class Session:
         if before.strip().lower() == "help":
             return ["all", *self.grammar.verbs]
         words = self.grammar.completions(before, self.state, verbs)
-        return list(dict.fromkeys([*words, *(() if before.strip() else (*ALWAYS, "quit"))]))
+        return list(dict.fromkeys([*words, *(() if before.strip() else ALWAYS)]))
 
     def is_secret(self, line: str) -> bool:
-        with suppress(UnreadableError):
-            verb, _ = self.grammar.verb_of(clean(line), self.state)
-            return self.secrets is not None and verb.action is self.secrets.sort
-        return False
+        """While orders are wanted, so is a line that is not understood: it may be one."""
+        if not self.secrets or line.lower().partition(" ")[0] in ("", *ALWAYS):
+            return False
+        try:
+            return self.grammar.verb_of(line, self.state)[0].action is self.secrets.sort
+        except UnreadableError:
+            return bool(self._missing())
 
     @contextmanager
     def playing(self) -> Iterator[Sitting]:
@@ -131,7 +135,7 @@ class Session:
             self._played(sitting.undo())
 
     def _note(self, key: str, name: str, events: Sequence[Event]) -> None:
-        remarks = told("", [e for e in events if not isinstance(e, Action)], self.say)
+        remarks = told("", [e for e in events if isinstance(e, Outcome)], self.say)
         remarks.lines.insert(0, ("", self.say(key, name=name)))
         self.told.append(remarks)
 
@@ -148,7 +152,9 @@ class Session:
     def report(self, *, echo: bool) -> Report:
         scene, missing = self.table.scene(self.state, self.say), self._missing()
         hints = [self.say("view.secret.missing", names=missing)] if missing else []
-        stories = [story for story in self.told if story.round or not echo]
+        # In a file, only the notes on orders that are still waiting are worth telling.
+        played = max((n for n, story in enumerate(self.told) if story.round), default=0)
+        stories = [s for n, s in enumerate(self.told) if s.round or n >= played or not echo]
         text = layout.page(
             [line for story in stories for line in told_lines(story, echo=echo)],
             lines_of(scene.blocks),

@@ -7,12 +7,12 @@ from events.base import Event
 from events.codec import encode
 from events.common import Retracted, RoundOpened
 from events.errors import IllegalActionError
-from events.tabletop import Action
+from events.tabletop import Action, MatchClosed
 from ledger.dice import round_seed
 from ledger.history import History
-from ledger.play import play_round
-from ledger.referee import committer, require_sums
+from ledger.play import play_round, require_sums
 from ledger.rules.proceedings import Proceedings
+from ledger.seeding import committer
 from ledger.store.private import Private
 
 
@@ -61,6 +61,8 @@ class Sitting:
         else:
             raise IllegalActionError("", "nothing_to_undo")
         typed = "; ".join(e.text for e in events if isinstance(e, Action) and e.text)
+        # What came from a spreadsheet was never typed.
+        typed = typed or "".join(f"import {e.match}" for e in events if type(e) is MatchClosed)
         return self._add(self.decide([Retracted(label, typed)], before), label)
 
     def _add(self, played: Proceedings[Any], retracts: str = "") -> Step:

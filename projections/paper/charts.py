@@ -97,14 +97,12 @@ def _draw(axes: "Axes", chart: Chart, height: float) -> None:
     for line in chart.lines:
         _plot(axes, line, width=2.2 if len(chart.lines) < 14 else 1.7)
     if chart.places:
-        axes.set_ylim(max(ys) + 0.5, 0.5)
         axes.set_yticks([])
         axes.grid(axis="x")
-        for line in chart.lines:
-            first, last = line.points[0][1], line.points[-1][1]
-            _label(axes, f"{_short(line.label)}  {first:.0f}", first, "left")
-            if not line.breaks_off:
-                _label(axes, f"{last:.0f}  {_short(line.label)}", last, "right")
+        starts = [(line.points[0][1], line) for line in chart.lines if line.points[0][0] == min(xs)]
+        ends = [(line.points[-1][1], line) for line in chart.lines if not line.breaks_off]
+        lowest = max(*ys, _label_places(axes, starts, "left"), _label_places(axes, ends, "right"))
+        axes.set_ylim(lowest + 0.5, 0.5)
     else:
         _scale(axes, chart, min(0, *ys), max(chart.unit, *ys))
         _label_ends(axes, chart, height)
@@ -137,6 +135,15 @@ def _label(axes: "Axes", label: str, y: float, side: str, gap: float = 9) -> Non
         horizontalalignment="left" if right else "right",
         annotation_clip=False,
     )
+
+
+def _label_places(axes: "Axes", places: list[tuple[float, Line]], side: str) -> float:
+    """Those who share a place are named one below the other. Returns the lowest row."""
+    row = 0.0
+    for place, line in sorted(places, key=lambda entry: entry[0]):
+        row, words = max(place, row + 1), [f"{place:.0f}", _short(line.label)]
+        _label(axes, "  ".join(words if side == "right" else words[::-1]), row, side)
+    return row
 
 
 def _scale(axes: "Axes", chart: Chart, low: float, high: float) -> None:

@@ -82,7 +82,7 @@ class _LeagueSite(TableSite):
                 for row in rows
             ),
         )
-        notes = footnotes(season, self.say)
+        notes = footnotes(state, self.say)
         chart = self._chart(season, [row.driver for row in rows[:_DRIVERS_IN_A_CHART]])
         return present(section(title_of(state, self.say), shown, *notes[:1], chart), *notes[1:])
 

@@ -51,8 +51,11 @@ def scene(state: State, say: Wording) -> View:
 
 
 def _before_the_start(state: State, say: Wording) -> View:
-    cars, names = state.starts, {name: name.lower() for name in HEXES}
-    drawn = board(names | {car.hex: f"{n}{_ARROWS[car.heading]}" for n, car in cars.items()})
+    cars, signs = state.starts, dict[str, str]()
+    for n, car in cars.items():
+        shared = signs.get(car.hex)
+        signs[car.hex] = f"{shared[0]}+{n}" if shared else f"{n}{_ARROWS[car.heading]}"
+    drawn = board({name: name.lower() for name in HEXES} | signs)
     rows = [{"car": n, "hex": car.hex, "heading": car.heading} for n, car in cars.items()]
     data = {"round": 0, "cars": rows, "chips": {}, "box": 0, "result": []}
     return View(data, present(section(say("view.starts"), drawn)), say("view.hint.start"))

@@ -5,8 +5,8 @@ from msgspec.structs import asdict
 from events.base import Term
 from events.codec import plain
 from projections.reports import layout
-from projections.reports.journal import setting
 from projections.reports.report import Report
+from projections.reports.sentences import setting
 from projections.wording import Wording
 
 _COMMENT_COLUMN = 34
@@ -21,5 +21,8 @@ def house_rules(rules: Term, open_round: str, say: Wording) -> Report:
             lines.append(f"{assignment:<{_COMMENT_COLUMN}}{comment}")
         else:
             lines += [comment, *layout.wrap(assignment, "", "    ")]
-    heading = [f"# {say('rule.title', round=open_round)}", f"#{say('rule.changed')}"]
+    heading = [
+        f"# {say('rule.title', round=open_round)}",
+        *[f"#{say('rule.changed')}"] * bool(lines),
+    ]
     return Report(layout.page(heading, lines), plain(rules))

@@ -88,7 +88,10 @@ def _hint(state: State, say: Wording) -> str:
     arena = state.arena
     if arena.mission == "free-for-all" and len({team.side for team in arena.running}) < 2:
         return say("view.hint.decided")
-    first = max(arena.position, len(arena.taken) if arena.phase == "shooting" else 0)
-    queue = (arena.taken + arena.order)[first:]
+    queue = arena.taken + arena.order
+    if arena.phase == "shooting":
+        queue = queue[max(arena.position, len(arena.taken)) :]
+    else:
+        queue = [n for n in dict.fromkeys(queue) if queue.index(n) >= arena.position]
     waiting = [name for name in queue if not arena.teams[name].out]
     return say(f"view.hint.{'fought' if arena.fought else arena.phase}", teams=waiting)

@@ -22,6 +22,8 @@ class Question(NamedTuple):
     team: str | None
     event: int | None
     superseded: bool = False
+    # It was asked about a match, whose last round this is.
+    whole_match: bool = False
 
 
 class Die(Struct):

@@ -21,7 +21,8 @@ def scene(state: State, say: Wording) -> View:
     rows = [_row(piece, letters[name], say) for name, piece in state.pieces.items()]
     title = say("view.encounter", match=state.match, combat=state.combat)
     key = Prose(text(say("view.key")), "note") if plan else None
-    grid = _grid(state, letters, plan) if rows else None
+    grid, unseen = _grid(state, letters, plan) if rows else (None, [])
+    hidden = Prose(text(say("view.unseen", names=unseen)), "note") if unseen else None
     shown = listing(rows, say, "letter", "name", "size", "at", "hp", "speed", "note")
     last = result(state, say)
     data = {
@@ -31,7 +32,9 @@ def scene(state: State, say: Wording) -> View:
         "targets": list(plan.targets) if plan else [],
         "waiting": state.turn.waiting if state.turn else [],
     }
-    blocks = present(section(title if state.playing else say("view.grid"), grid, key, shown))
+    blocks = present(
+        section(title if state.playing else say("view.grid"), grid, key, hidden, shown)
+    )
     return View(data | last.data, blocks + last.blocks, _hint(state, say))
 
 
@@ -43,7 +46,7 @@ def _row(piece: Piece, letter: str, say: Wording) -> Row:
         "name": piece.name,
         "kind": profile.kind,
         "size": profile.size,
-        "at": f"{piece.box.x} {piece.box.y}",
+        "at": f"{piece.box.x},{piece.box.y}",
         **plain(piece.box),
         "heading": piece.heading if vehicle else None,
         "hp": piece.hp,
@@ -61,17 +64,23 @@ def _span(wanted: list[int], needed: list[int]) -> range:
     return range(max(min(wanted), min(needed) - room), min(max(wanted), max(needed) + room) + 1)
 
 
-def _grid(state: State, letters: dict[str, str], plan: AreaFound | None) -> Drawing:
+def _grid(
+    state: State, letters: dict[str, str], plan: AreaFound | None
+) -> tuple[Drawing, list[str]]:
+    """With the pieces that it does not show whole."""
     area = plan.area.squares if plan else set()
     marks: dict[Square, str] = dict.fromkeys(plan.end.squares if plan else (), "+")
     # Small pieces come last, so that a large one does not hide them.
-    there = (piece for piece in state.pieces.values() if piece.condition != "destroyed")
+    there = [piece for piece in state.pieces.values() if piece.condition != "destroyed"]
+    on_top: dict[Square, str] = {}
     for piece in sorted(there, key=lambda piece: -len(piece.box.squares)):
+        on_top |= dict.fromkeys(piece.box.squares, piece.name)
         squares, (dx, dy) = piece.box.squares, AHEAD[piece.heading]
         for x, y in squares:
             front = piece.profile.kind == "vehicle" and (x + dx, y + dy) not in squares
             marks[x, y] = _ARROWS[piece.heading] if front else letters[piece.name]
-    focus = state.pieces[plan.vehicle if plan else [*state.vehicles, *state.pieces][0]]
+    candidates = [plan.vehicle if plan else state.last_moved, *state.vehicles, *state.pieces]
+    focus = next(state.pieces[name] for name in candidates if name in state.pieces)
     needed = focus.box.squares | area
     wanted = marks.keys() | needed
     columns, rows = (_span([s[n] for s in wanted], [s[n] for s in needed]) for n in (0, 1))
@@ -80,7 +89,9 @@ def _grid(state: State, letters: dict[str, str], plan: AreaFound | None) -> Draw
         return f" [{marks.get(square, ' ')}]" if square in area else f"  {marks.get(square, '.')} "
 
     lines = [f"{y:>4}{''.join(cell((x, y)) for x in columns)}" for y in reversed(rows)]
-    return Drawing([*lines, "   " + "".join(f"{x:>4}" for x in columns)])
+    seen = {s: name for s, name in on_top.items() if s[0] in columns and s[1] in rows}
+    unseen = [p.name for p in there if any(seen.get(s) != p.name for s in p.box.squares)]
+    return Drawing([*lines, "   " + "".join(f"{x:>4}" for x in columns)]), unseen
 
 
 def _hint(state: State, say: Wording) -> str:

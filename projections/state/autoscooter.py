@@ -1,6 +1,7 @@
 """The state of Autoscooter."""
 
 from collections.abc import Collection
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -20,6 +21,8 @@ class Car(Struct):
 
 
 class State(TableState):
+    NOUN: ClassVar[str] = "player"
+
     rules: HouseRules = HouseRules()
     starts: dict[int, did.StartSet] = {}
     players: list[str] = []
@@ -28,7 +31,7 @@ class State(TableState):
     box: int = 0
     round: int = 0
 
-    def all_teams(self) -> Collection[str]:
+    def participants(self) -> Collection[str]:
         return self.players
 
     @property

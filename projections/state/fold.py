@@ -1,7 +1,7 @@
 """The state that every game has, and the way events are folded into it."""
 
 from collections.abc import Callable, Collection
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
@@ -18,6 +18,9 @@ from projections.plays import Play
 
 
 class CampaignState(msgspec.Struct):
+    # What the game calls one who takes part.
+    NOUN: ClassVar[str] = "team"
+
     name: str = ""
     lang: Language = "en"
     open_round: str = ""
@@ -25,17 +28,17 @@ class CampaignState(msgspec.Struct):
     beacon_source: str = ""
     commitment: str = ""
 
-    def all_teams(self) -> Collection[str]:
+    def participants(self) -> Collection[str]:
         """Everyone who has ever taken part."""
-        return ()
+        raise NotImplementedError
 
-    def round_for(self, name: str) -> str | None:
-        """The round that goes by another name too, such as that in which a match ended."""
+    def span_of(self, name: str) -> tuple[str, str] | None:
+        """The first and the last of the rounds that share a name, as those of a match do."""
         return None
 
 
-def team_named(state: CampaignState, typed: str) -> str:
-    return known_name("team", typed, state.all_teams())
+def participant_named(state: CampaignState, typed: str) -> str:
+    return known_name(state.NOUN, typed, state.participants())
 
 
 S = TypeVar("S", bound=CampaignState)

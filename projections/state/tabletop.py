@@ -1,6 +1,5 @@
 """The state that every table game has: its matches, and how they added up."""
 
-from collections.abc import Collection
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -24,20 +23,23 @@ class TableState(CampaignState):
     action: str = ""
     match: str = ""
     playing: bool = False
-    # By match, the action in which it ended.
+    # By match, the action in which it began, and that in which it ended with a result or without.
+    openings: dict[str, str] = {}
     endings: dict[str, str] = {}
+    abandoned: dict[str, str] = {}
     result: tuple[Score, ...] = ()
     tallies: dict[str, Tally] = {}
 
-    def all_teams(self) -> Collection[str]:
-        return self.tallies
-
-    def round_for(self, name: str) -> str | None:
-        return self.action if self.playing and name == self.match else self.endings.get(name)
+    def span_of(self, name: str) -> tuple[str, str] | None:
+        if name not in self.openings:
+            return None
+        running = self.playing and name == self.match
+        last = self.action if running else (self.abandoned | self.endings)[name]
+        return self.openings[name], last
 
     @property
     def next_match(self) -> str:
-        return f"m{len(self.endings) + 1}"
+        return f"m{len(self.openings) + 1}"
 
 
 T = TypeVar("T", bound=TableState)
@@ -53,6 +55,7 @@ def _round_opened(state: TableState, event: RoundOpened) -> None:
 
 def _opened(state: TableState, event: MatchOpened) -> None:
     state.match, state.playing, state.result = event.match, True, ()
+    state.openings[event.match] = state.action
 
 
 def _closed(state: TableState, event: MatchClosed) -> None:
@@ -65,8 +68,8 @@ def _closed(state: TableState, event: MatchClosed) -> None:
         tally.score += score.score
 
 
-def _abandoned(state: TableState, _: MatchAbandoned) -> None:
-    state.playing = False
+def _abandoned(state: TableState, event: MatchAbandoned) -> None:
+    state.playing, state.abandoned[event.match] = False, state.action
 
 
 def table_fold(state_type: type[T], recorders: dict[type[Event], Recorder[T]]) -> Fold[T]:

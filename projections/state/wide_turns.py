@@ -1,7 +1,7 @@
 """The state of wide turns: the pieces on the grid, and the turn that is being made."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -40,6 +40,8 @@ class Turn(Struct):
 
 
 class State(TableState):
+    NOUN: ClassVar[str] = "piece or rider"
+
     rules: HouseRules = HouseRules()
     pieces: dict[str, Piece] = {}
     names: list[str] = []
@@ -47,10 +49,11 @@ class State(TableState):
     # The area that was last looked at, until something moves.
     plan: did.AreaFound | None = None
     turn: Turn | None = None
+    last_moved: str = ""
     # By vehicle, the turns that it has completed in this encounter.
     completed: dict[str, int] = {}
 
-    def all_teams(self) -> Collection[str]:
+    def participants(self) -> Collection[str]:
         return self.names
 
     @property
@@ -72,7 +75,7 @@ def _turn(state: State) -> Turn:
 
 
 def _move(state: State, name: str, event: did.PieceMoved | did.TurnEnded) -> None:
-    piece, state.plan = state.pieces[name], None
+    piece, state.plan, state.last_moved = state.pieces[name], None, name
     piece.box, piece.heading = piece.profile.box(event.x, event.y, event.heading), event.heading
 
 
@@ -147,7 +150,7 @@ def _area(state: State, event: did.AreaFound) -> None:
 @records
 def _checked(state: State, event: did.CheckRolled) -> None:
     state.completed.setdefault(event.vehicle, 0)
-    state.plan = None
+    state.plan, state.last_moved = None, event.vehicle
 
 
 @records

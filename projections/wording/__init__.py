@@ -8,6 +8,9 @@ Each entry is a pair of templates, English first. Beyond `{field}`, a template c
     {field:@area.table}                  the entry that the value names
     {field:one|many}                     a word, by whether the value is 1
     [[ ... ]]                            text that is left out if a field in it is empty
+
+An event's key is `event.<tag>`. With `<tag>.by = "field"`, it is `<tag>.<value>` if there is one,
+and otherwise `<tag>.other` or, for an empty value, `<tag>.none`. `verb.<name>_more` adds to a help.
 """
 
 import re
@@ -18,10 +21,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from events.common import Remark
+from events.common import LANGUAGES, Remark
 from events.errors import PitbookError
 
-LANGUAGES = ("en", "de")
 _FOLDER = Path(__file__).parent
 _OPTIONAL = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
 
@@ -82,7 +84,7 @@ class Wording:
         return grouped.replace(",", ".") if self.lang == "de" else grouped
 
     def money(self, amount: int) -> str:
-        return f"DM {self.number(amount)}"
+        return self("term.money", amount=amount)
 
     def moment(self, iso: str) -> str:
         """A deadline, from its ISO form."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator
 
 from events.autoscooter import Heading, HouseRules, RulesSet, StartSet
 from events.autoscooter.board import CARS, HEXES
@@ -22,17 +22,12 @@ def _hex(typed: str) -> str:
     return typed.upper()
 
 
-class Rules(Table):
-    cars_of_two: Annotated[int, Field(ge=3, le=4)] = 4
-
-
 class Car(Table):
     hex: Annotated[str, AfterValidator(_hex)]
     heading: Heading
 
 
 class Setup(TableSetup):
-    rules: Rules = Rules()
     car: list[Car] = []
 
 
@@ -46,4 +41,4 @@ def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
     yield from (StartSet(car, *start, rule=SETUP) for car, start in starts.items())
 
 
-read_setup = partial(opening, model=Setup, own_events=_events)
+read_setup = partial(opening, model=Setup, house_rules=HouseRules, own_events=_events)

@@ -4,7 +4,7 @@ from events import autoscooter as act
 from events.autoscooter.board import HEXES
 from ledger.intake.actions import Grammar
 from ledger.intake.usage import Verb
-from ledger.rules.autoscooter.driving import FAULTY, MANOEUVRES
+from ledger.rules.autoscooter.driving import FAULTY, LONGHAND, MANOEUVRES
 
 GRAMMAR = Grammar(
     [
@@ -13,5 +13,5 @@ GRAMMAR = Grammar(
         Verb(act.Order, "order CAR NUMBER MANOEUVRE", "AS2", "order 3 14 2sl"),
         Verb(act.Go, "go", "AS4", "go"),
     ],
-    lambda _: {"hex": HEXES, "manoeuvre": [*MANOEUVRES, FAULTY]},
+    lambda _: {"hex": HEXES, "manoeuvre": [*MANOEUVRES, *LONGHAND, FAULTY]},
 )

@@ -23,9 +23,9 @@ _COLUMNS = _meanings(
     driver="driver name fører sjåfør navn fahrer",
     position="position pos place plass plassering platz",
     status="status",
-    season="season sesong saison",
-    npcs="npcs npc",
-    xp_spent="xp_spent xp_brukt xp_ausgegeben",
+    season="season year sesong saison",
+    npcs="npcs npc npc_cars",
+    xp_spent="xp_spent xp_used xp_brukt xp_ausgegeben",
 )
 _REQUIRED = ("race", "driver", "position", "status")
 _STATUSES = _meanings(
@@ -34,6 +34,11 @@ _STATUSES = _meanings(
     dns="dns dnq dnpq absent ikke_startet nicht_gestartet",
 )
 _WHOLE = re.compile(r"([0-9]{1,4})(?:[.,]0{1,2}|\.|st|nd|rd|th)?", re.IGNORECASE)
+# What letters beyond ASCII turn into if Excel saved them for a Macintosh or for MS-DOS.
+_GARBLED = re.compile(
+    "[\xa1-\xb3\xb5-\xbf\u2020\u2021\u2039\u203a\u201a\u2122\ufffd]"
+    "|[a-z][\u0152\u017d\u0160\u0178\u201e]|[a-z][\u2018\u201d][a-z]"
+)
 _BLANK = ("", "-", "\u2013")
 _MAX_FAULTS = 20
 
@@ -70,25 +75,36 @@ def refuse(faults: list[str]) -> None:
         raise PitbookError("\n".join([*faults[:_MAX_FAULTS], *more, "Nothing was stored."]))
 
 
-def read_results(path: Path, least_cars: int) -> list[Result]:
+def read_results(path: Path, least_cars: int) -> tuple[list[Result], list[str]]:
+    """With notes on what was ignored."""
     results: dict[tuple[int, int], Result] = {}
     faults: list[str] = []
     above: dict[str, str] = {}
-    for row in read_rows(path, _COLUMNS, _REQUIRED):
+    rows, ignored = read_rows(path, _COLUMNS, _REQUIRED)
+    races: dict[tuple[str | None, str | None], list[Row]] = {}
+    for row in rows:
         filled = {key: cell for key, cell in row.cells.items() if cell not in _BLANK}
         if filled.keys() <= {"race", "season"}:
             # A heading ends a run of merged cells, unless it is itself the race's number.
             above = {key: cell for key, cell in filled.items() if _WHOLE.fullmatch(cell)}
             continue
         above |= {key: filled[key] for key in ("race", "season") if key in filled}
-        try:
-            _take(Row(row.place, above | filled), "season" in row.cells, results)
-        except ValueError as error:
-            faults.append(f"{row.place}: {error}.")
+        cells = above | filled
+        races.setdefault((cells.get("season"), cells.get("race")), []).append(Row(row.place, cells))
+    has_season = any("season" in row.cells for row in rows)
+    for race in races.values():
+        if not any(row.cells.keys() & {"position", "status"} for row in race):
+            ignored.append(f"{race[0].place}: this race has no result yet, and is ignored.")
+            continue
+        for row in race:
+            try:
+                _take(row, has_season, results)
+            except ValueError as error:
+                faults.append(f"{row.place}: {error}.")
     refuse(faults or [fault for own in results.values() for fault in _faults(own, least_cars)])
     if not results:
         raise PitbookError(f"{path}: there are no results under the headings.")
-    return [results[key] for key in sorted(results)]
+    return [results[key] for key in sorted(results)], ignored
 
 
 def _number(row: Row, column: str, least: int) -> int:
@@ -112,10 +128,12 @@ def _take(row: Row, has_season: bool, results: dict[tuple[int, int], Result]) ->
 def _placing(row: Row) -> Placing:
     if "driver" not in row.cells:
         raise ValueError("the driver is missing")
+    if _GARBLED.search(row.cells["driver"]):
+        raise ValueError(f"`{row.cells['driver'][:40]}` is garbled. Save the file as CSV UTF-8")
     name, position = new_name(row.cells["driver"]), row.cells.get("position", "")
     spent = _number(row, "xp_spent", 0) if "xp_spent" in row.cells else 0
     in_position = _STATUSES.get(heading_key(position))
-    typed = row.cells.get("status", position if in_position else "fin" * bool(position))
+    typed = row.cells.get("status", position if in_position else "fin")
     if not (status := _STATUSES.get(heading_key(typed))):
         raise ValueError(f"the status of {name} is FIN, DNF or DNS, not `{typed[:40]}`")
     if status == "dns":
@@ -123,7 +141,7 @@ def _placing(row: Row) -> Placing:
             raise ValueError(f"{name} did not start, so leave the position empty")
         return Placing(name, xp_spent=spent)
     if not position or in_position:
-        raise ValueError(f"{name} needs a position. Non-finishers are placed by distance (FD23)")
+        raise ValueError(f"{name} needs a position, or DNS. Non-finishers go by distance (FD23)")
     return Placing(name, _number(row, "position", 1), status == "finished", spent)
 
 

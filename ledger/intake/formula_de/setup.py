@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec.structs import replace
 from pydantic import Field
@@ -12,15 +12,10 @@ from events.formula_de import league
 from events.formula_de.terms import PARTS, HouseRules, Part
 from events.names import name_key, registered
 from events.tabletop import SETUP
-from ledger.intake.house_rules import rules_table, settings_in
+from ledger.intake.house_rules import settings_in
 from ledger.intake.tabletop_setup import Name, TableSetup, check_distinct, opening
 from ledger.intake.toml_file import Table, Text, TomlFile, Words
 from ledger.rules.formula_de.grid import is_npc_name
-
-if TYPE_CHECKING:
-    Rules = Table
-else:
-    Rules = rules_table(HouseRules)
 
 _SPONSORS = 20
 _Count = Annotated[int, Field(ge=0, le=9999)]
@@ -52,7 +47,6 @@ class Driver(Table):
 
 class Setup(TableSetup):
     season: _Positive = 1
-    rules: Rules = Rules()
     sponsor: list[Sponsor] = []
     driver: Annotated[list[Driver], Field(max_length=500)] = []
 
@@ -63,7 +57,7 @@ def _rules(setup: Setup, file: TomlFile) -> HouseRules:
     latest = rules.races - rules.discards + 1
     rules = replace(rules, first_discard=settings.get("first_discard", latest))
     if rules.discards >= rules.races:
-        file.fault(("rules", "discards"), f"a season of {rules.races} races has fewer discards.")
+        file.fault(("rules", "discards"), f"set it to less than the season's {rules.races} races.")
     elif rules.discards and not 1 < rules.first_discard <= latest:
         file.fault(("rules", "first_discard"), f"expected a race from 2 to {latest}.")
     if sum(rules.stock_car) < rules.least_per_part * len(PARTS):
@@ -113,4 +107,4 @@ def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
     yield from _drivers(setup, file)
 
 
-read_setup = partial(opening, model=Setup, own_events=_events)
+read_setup = partial(opening, model=Setup, house_rules=HouseRules, own_events=_events)

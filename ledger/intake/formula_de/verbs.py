@@ -15,6 +15,7 @@ def _names(state: State) -> Names:
 GRAMMAR = Grammar(
     [
         Verb(act.Join, "join NAME", "FD7", "join Kari"),
+        Verb(act.Leave, "leave DRIVER", "FD7", "leave Kari"),
         Verb(act.Rank, "rank DRIVER RANK", "FD7", "rank Kari 3"),
         Verb(act.LineUp, "race DRIVERS...", "FD7", "race Kari Ola"),
         Verb(

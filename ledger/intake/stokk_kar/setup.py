@@ -13,10 +13,6 @@ from ledger.intake.toml_file import Table, TomlFile
 from ledger.rules.stokk_kar.teams import built
 
 
-class Rules(Table):
-    fixed_sp: bool = False
-
-
 class Team(Table):
     name: Name
     weight: Weight
@@ -28,7 +24,6 @@ class Team(Table):
 
 
 class Setup(TableSetup):
-    rules: Rules = Rules()
     team: list[Team] = []
 
 
@@ -41,4 +36,4 @@ def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
             yield built(parts.pop("name"), Build(**parts))
 
 
-read_setup = partial(opening, model=Setup, own_events=_events)
+read_setup = partial(opening, model=Setup, house_rules=HouseRules, own_events=_events)

@@ -13,8 +13,9 @@ def _names(state: State) -> Names:
     members = [who for who in dict.fromkeys(models) if who and who not in SEATS]
     return {
         **dict.fromkeys(("team", "teams", "target"), state.garage),
-        "member": members,
-        "aim": [*FACINGS, *members],
+        # With the seats, so that `driver` is refused rather than taken for `spare-driver`.
+        "member": [*SEATS, *members],
+        "aim": [*FACINGS, *SEATS, *members],
         "shooter": [*SEATS, *(who for who in members if who.startswith(tuple(GUNNERS)))],
     }
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ledger.intake.prose import CLOSING_WITHIN_LINE
 from ledger.intake.text import plain_punctuation
+from ledger.intake.turbo2000.prose import CLOSING_WITHIN_LINE
 
 ORDER_SHEET, ENTRY_SHEET, STRAY, CLOSING = "order_sheet", "entry_sheet", "stray", "closing"
 MAX_LINE_LENGTH = 200

@@ -20,8 +20,8 @@ from events.turbo2000.orders import (
     UnreadableOrder,
 )
 from events.turbo2000.terms import Kind, Part
-from ledger.intake.amounts import read_amount
 from ledger.intake.faults import UnreadableError
+from ledger.intake.turbo2000.amounts import read_amount
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from events.turbo2000.terms import KINDS
 from ledger.intake.faults import RefusalError
-from ledger.intake.prose import CLOSING_LINE, start_of_earlier_mail
 from ledger.intake.text import printable
 from ledger.intake.turbo2000.fields import (
     CLOSING,
@@ -20,6 +19,7 @@ from ledger.intake.turbo2000.fields import (
     Field,
     has_keyword,
 )
+from ledger.intake.turbo2000.prose import CLOSING_LINE, start_of_earlier_mail
 from ledger.intake.turbo2000.strays import join_continuations, looks_like_order
 
 MAX_SHEET_LINES = 200

@@ -11,7 +11,7 @@ from events.names import registered
 from events.tabletop import SETUP
 from events.wide_turns import actions
 from events.wide_turns.outcomes import RiderAdded
-from events.wide_turns.terms import Heading, Size
+from events.wide_turns.terms import Heading, HouseRules, Size
 from ledger.intake.tabletop_setup import Name, TableSetup, judged, opening
 from ledger.intake.toml_file import Table, TomlFile
 from ledger.rules.wide_turns.pieces import MOST_PIECES, added
@@ -88,4 +88,4 @@ def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
             yield RiderAdded(rider, piece.name, reflex, rule=SETUP)
 
 
-read_setup = partial(opening, model=Setup, own_events=_events)
+read_setup = partial(opening, model=Setup, house_rules=HouseRules, own_events=_events)

@@ -15,6 +15,8 @@ MANOEUVRES: dict[str, tuple[int, ...]] = {
     **{f"2{a}{b}".replace("ss", ""): (_TURNS[a], _TURNS[b]) for a, b in product("slr", repeat=2)},
     "3": (0, 0, 0),
 }
+# The straight ones, spelt out.
+LONGHAND = {"1s": "1", "2ss": "2"}
 # For an order on paper that names none of them.
 FAULTY = "faulty"
 
@@ -48,7 +50,7 @@ def _drive(
     referee: Referee[State], number: int, order_number: int, order: did.Order | None
 ) -> None:
     car = referee.state.cars[number]
-    name = order.manoeuvre if order else FAULTY
+    name = LONGHAND.get(order.manoeuvre, order.manoeuvre) if order else FAULTY
     turns = MANOEUVRES.get(name, ())
     fault: did.Fault | None = None
     if not turns or abs(len(turns) - car.speed) > 1:

@@ -27,6 +27,7 @@ def _at_the_line(state: State, name: str) -> Car:
 
 def cross_line(referee: Ref, action: actions.CrossLine) -> None:
     car = _at_the_line(referee.state, action.car)
+    require(car.crossed_in != referee.state.race.round, "FD8", "has_crossed", car=car.name)
     if car.lap < referee.state.rules.laps:
         referee.record(race.LapBegan(car.name, car.lap + 1, car.unused_tyres, rule="FD8"))
     else:

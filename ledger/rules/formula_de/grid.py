@@ -18,7 +18,7 @@ from projections.state.formula_de.model import State
 
 
 def is_npc_name(name: str) -> bool:
-    return bool(re.fullmatch(r"npc[ _-]?[0-9]*", name_key(name)))
+    return bool(re.fullmatch(r"npc(?:[\W_0-9].*)?", name_key(name)))
 
 
 def npcs_for(state: State, drivers: int) -> list[str]:

@@ -23,7 +23,7 @@ def possible(state: State) -> list[type[Action]]:
         offers = [offer for driver in state.drivers.values() for offer in driver.offers]
         return offered(
             {
-                (act.Join, act.LineUp, act.Rank): True,
+                (act.Join, act.Leave, act.LineUp, act.Rank): True,
                 act.Sign: offers,
                 act.Swap: any(offer.may_swap for offer in offers),
                 act.CloseSeason: state.next_race[1] > 1,
@@ -76,7 +76,7 @@ def _in_the_turn(state: State) -> list[type[Action]]:
 
 RULEBOOK = Rulebook(
     by_action(
-        *(season.join, season.rank, season.take_report, season.close_season),
+        *(season.join, season.leave, season.rank, season.take_report, season.close_season),
         *(sponsors.sign, sponsors.swap),
         *(grid.line_up, grid.build, weather.roll_first_weather, grid.choose_tyres),
         *(gears.drive, gears.drive_npc, turns.end_round),

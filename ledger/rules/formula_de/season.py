@@ -24,6 +24,14 @@ def join(referee: Ref, action: actions.Join) -> None:
         referee.record(league.DriverJoined(action.name, rule="FD7"))
 
 
+def leave(referee: Ref, action: actions.Leave) -> None:
+    """His record stays, and his XP decays like that of anybody who is away."""
+    if action.driver in referee.state.members:
+        referee.record(league.DriverLeft(action.driver, rule="FD7"))
+    else:
+        require(referee.replaying, "FD7", "no_such_driver", driver=action.driver)
+
+
 def rank(referee: Ref, action: actions.Rank) -> None:
     require(action.driver in referee.state.drivers, "FD7", "no_such_driver", driver=action.driver)
     require(action.rank >= 1, "FD7", "at_least_one")

@@ -7,13 +7,19 @@ from ledger.rules.formula_de.gears import take_turn
 from ledger.rules.formula_de.pits import repair
 from ledger.rules.formula_de.turns import Ref, car_named, current_turn, require_human
 from ledger.rules.tabletop import require
-from projections.state.formula_de.model import Turn
+from projections.state.formula_de.model import Car, Turn
 
 
 def _rolls_of(turn: Turn, name: str) -> list[str]:
     own = ["start"] * (turn.start_roll is not None)
     own += ["gear" if turn.move == "gear" else "repair"] * turn.rolled
     return [*own * (turn.car == name), *(check.check for check in turn.checks if check.car == name)]
+
+
+def _take_back(referee: Ref, car: Car) -> None:
+    last = max(other.place or 0 for other in referee.state.race.cars.values())
+    require(car.place in (None, last), "FD20", "is.finished", car=car.name)
+    referee.record(race.TurnTakenBack(car.name, rule="FD20"))
 
 
 def reroll(referee: Ref, action: actions.Reroll) -> None:
@@ -38,7 +44,7 @@ def reroll(referee: Ref, action: actions.Reroll) -> None:
         referee.record(race.CheckWithdrawn(car.name, old.check, index, old.part, left, rule="FD20"))
         roll_check(referee, car, old.check, old.limit, old.other)
         return
-    referee.record(race.TurnTakenBack(car.name, rule="FD20"))
+    _take_back(referee, car)
     car = state.race.cars[car.name]
     if roll == "repair":
         repair(referee, car)
@@ -50,4 +56,4 @@ def redo(referee: Ref, _: actions.Redo) -> None:
     _turn, car = current_turn(referee.state, "FD20")
     require_human(car)
     spend(referee, car.name, referee.state.rules.redo_xp, "redo", "FD20")
-    referee.record(race.TurnTakenBack(car.name, rule="FD20"))
+    _take_back(referee, car)

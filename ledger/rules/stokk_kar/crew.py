@@ -11,7 +11,7 @@ from projections.state.stokk_kar.model import Team
 
 def board(derby: Derby, action: actions.Board) -> None:
     team, who = derby.team(action.team, "SK4"), action.member
-    require(who in team.pit_crew, "SK4", "lacks", team=team.name, what=who)
+    require(who in team.pit_crew, "SK4", "not_afoot", team=team.name, who=who)
     require(role_of(who) in SPARES, "SK4", "no_spare")
     derby.record(did.SpareBoarded(team.name, who, rule="SK4"))
 
@@ -52,5 +52,11 @@ def send_spy(derby: Derby, action: actions.SendSpy) -> None:
     require(team.side != target.side, "SK4", "no_enemy", team=team.name, other=target.name)
     derby.use(team, "spy", "SK4", target.name)
     if len(derby.arena.spies) > 1:
-        rolls = roll_off(list(derby.arena.spies), lambda name, n: derby.roll(name, "spy", "SK4", n))
-        derby.record(did.SpiesOrdered(tuple(rolls), rule="SK4"))
+        earlier = derby.arena.spy_rolls
+
+        def roll(name: str, n: int) -> int:
+            kept = earlier.get(name, ())
+            return kept[n] if n < len(kept) else derby.roll(name, "spy", "SK4", n)
+
+        rolls = roll_off(list(derby.arena.spies), roll)
+        derby.record(did.SpiesOrdered(tuple(rolls), tuple(rolls.values()), rule="SK4"))

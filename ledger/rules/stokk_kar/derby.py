@@ -76,3 +76,9 @@ class Derby:
         times = team.used.count(ability)
         require(times < 1 + (ability == "oil"), rule, "used_up", team=team.name, what=ability)
         self.record(did.AbilityUsed(team.name, ability, target, rule=rule))
+
+
+def change_move(derby: Derby, team: Team, who: str, why: str, change: float, rule: str) -> None:
+    """A total below 0 is kept, so that modifiers add up in any order (SK7)."""
+    inches = team.models[who].allowance + change
+    derby.record(did.MoveChanged(team.name, who, why, change, inches, rule=rule))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, Facing
-from ledger.rules.stokk_kar.derby import Derby
+from ledger.rules.stokk_kar.derby import Derby, change_move
 from ledger.rules.stokk_kar.profiles import FACINGS, profile_of
 from projections.state.stokk_kar.model import Team
 
@@ -96,6 +96,8 @@ def hit_car(
             lose_structure(derby, team, lost, "SK13", by)
         if total == _FUEL_TANK and not team.out:
             derby.record(did.FuelTankHit(team.name, team.penalty + _TANK_PENALTY, rule="SK13"))
+            if derby.arena.phase == "movement":
+                change_move(derby, team, CAR, "tank", -_TANK_PENALTY, "SK13")
             for who in team.occupants:
                 hit_person(derby, team, who, "tank", hit, by=by)
 

@@ -4,8 +4,7 @@ from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, Advantage, Drawback, Ground
 from ledger.rules.stokk_kar import terrain
-from ledger.rules.stokk_kar.derby import Derby
-from ledger.rules.stokk_kar.terrain import change_move
+from ledger.rules.stokk_kar.derby import Derby, change_move
 from ledger.rules.tabletop import require, require_distinct
 from projections.state.stokk_kar.model import Team
 
@@ -83,6 +82,7 @@ def go(
     model, rule = team.models[who], "SK14" if derby.arena.phase == "attack" else "SK7"
     _require_free(team, who)
     if who == CAR:
+        require(not team.now.contacts, "SK14", "in_contact", team=team.name)
         require(team.occupants, "SK8", "nobody_aboard", team=team.name)
         require(_has_driver(derby, team), "SK8", "no_driver", team=team.name)
     left, total = round(max(0, model.allowance - model.gone), 2), round(model.gone + inches, 2)
@@ -95,19 +95,21 @@ def go(
     if into == "difficult":
         terrain.enter_difficult(derby, team, who)
     terrain.suffer_ground(derby, team, who)
-    if who == CAR and not team.out:
-        terrain.slide(derby, team, into or ground)
 
 
 def move(derby: Derby, action: actions.Move) -> None:
     team = derby.acting(action.team, "movement", "attack", car=True)
     require(team.now.charge is None, "SK14", "has_charged", team=team.name)
+    enters = action.ground not in (None, team.car.ground)
+    require(enters or derby.arena.phase == "movement", "SK14", "must_charge")
     go(derby, team, CAR, action.inches, action.ground, turn=action.turn)
+    if action.inches and not team.out:
+        terrain.slide(derby, team, action.ground or team.car.ground)
 
 
 def walk(derby: Derby, action: actions.Walk) -> None:
     team = derby.acting(action.team, "movement")
-    require(action.member in team.pit_crew, "SK4", "lacks", team=team.name, what=action.member)
+    require(action.member in team.pit_crew, "SK4", "not_afoot", team=team.name, who=action.member)
     go(derby, team, action.member, action.inches, action.ground)
 
 
@@ -130,6 +132,7 @@ def cheer(derby: Derby, action: actions.Cheer) -> None:
     derby.use(team, "cheerleader", "SK17")
     for friend in (derby.team(name, "SK17") for name in action.teams or [team.name]):
         require(friend.side == team.side, "SK17", "no_friend", team=team.name, other=friend.name)
+        _require_free(friend, CAR)
         require(not friend.car.gone, "SK17", "has_moved", team=friend.name)
         roll = derby.roll(friend.name, "cheerleader", "SK17")
         change_move(derby, friend, CAR, "cheerleader", roll, "SK17")

@@ -16,7 +16,7 @@ _FAST, _LONG_CHARGE = 12, 3
 def _opponent(derby: Derby, team: Team, name: str) -> Team:
     target, driver = derby.team(name, "SK14"), derby.arena.teams[derby.arena.driver_of(team.name)]
     hostile = target is not team and (target.side != driver.side or _is_swerving(derby, team))
-    require(hostile, "SK14", "no_enemy", team=driver.name, other=name)
+    require(hostile, "SK14", "no_enemy", team=team.name, other=name)
     return target
 
 
@@ -58,9 +58,11 @@ def fight(derby: Derby, _: actions.Fight) -> None:
     arena = derby.arena
     require(any(team.now.contacts for team in arena.running), "SK14", "no_contact")
     for team in (arena.teams[name] for name in dict.fromkeys(arena.taken + arena.order)):
-        standing = [name for name in team.now.contacts if not arena.teams[name].out]
-        if standing and not team.out:
-            _ram(derby, team, arena.teams[standing[0]], team.now.contacts[standing[0]])
+        side = arena.teams[arena.driver_of(team.name)].side
+        touched = (arena.teams[name] for name in team.now.contacts)
+        target = next((other for other in touched if not other.out and other.side != side), None)
+        if target and not team.out:
+            _ram(derby, team, target, team.now.contacts[target.name])
     derby.record(did.FightsOver(rule="SK14"))
 
 

@@ -35,7 +35,7 @@ def reroll(referee: Referee[State], action: act.Reroll) -> None:
         raise IllegalActionError("SK19", "no_such_die", count=len(attempt.shown) if attempt else 0)
     die = attempt.dice[attempt.shown[action.number - 1]]
     require(not die.rerolled, "SK19", "rerolled")
-    usable = [luck for luck in state.luck_of(name, die.team) if luck != "chief" or die.sides == 6]
+    usable = state.luck_of(name, die)
     require(usable, "SK19", "no_reroll", team=name, other=die.team)
     referee.record(RerollUsed(name, usable[0], die.key, die.purpose, die.face, rule="SK19"))
     _play(referee, attempt.deed, die.key)

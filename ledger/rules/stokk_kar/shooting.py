@@ -18,12 +18,13 @@ _MECHANICS_UNIT = ("apprentice", "mechanic")
 
 
 def _weapon_of(derby: Derby, team: Team, who: str) -> tuple[Weapon, str]:
-    """With the one who fires it: in a drilled team, the driver stands in for the co-driver."""
+    """With the one who fires it: in a drilled team, either occupant stands in for the other."""
     build, name = derby.state.garage[team.name].build, team.name
-    stands_in = who == CODRIVER and not team.alive(who) and derby.has(team, "drilled")
-    firer = DRIVER if stands_in else who
+    stands_in = who in SEATS and not team.alive(who) and derby.has(team, "drilled")
+    firer = next(iter(team.occupants), who) if stands_in else who
     require(team.alive(firer), "SK9", "lacks", team=name, what=who)
-    require(not team.models[who].fired, "SK9", "has_fired", team=name, who=who)
+    for either in (who, firer):
+        require(not team.models[either].fired, "SK9", "has_fired", team=name, who=either)
     if who in SEATS:
         require(not team.now.swerved, "SK18", "swerved", team=name)
     if who == CODRIVER:
@@ -60,7 +61,7 @@ def shoot(derby: Derby, action: actions.Shoot) -> None:
     derby.record(
         did.VolleyFired(
             team.name,
-            who,
+            firer,
             target.name,
             weapon,
             gun.strength,

@@ -2,17 +2,11 @@
 
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, Ground
-from ledger.rules.stokk_kar.derby import Derby
+from ledger.rules.stokk_kar.derby import Derby, change_move
 from ledger.rules.stokk_kar.harm import hit_person, lose_structure
 from projections.state.stokk_kar.model import Team
 
 _SWAMP_STRENGTH, _STUCK = 3, 5
-
-
-def change_move(derby: Derby, team: Team, who: str, why: str, change: float, rule: str) -> None:
-    """A total below 0 is kept, so that modifiers add up in any order (SK7)."""
-    inches = team.models[who].allowance + change
-    derby.record(did.MoveChanged(team.name, who, why, change, inches, rule=rule))
 
 
 def random_move(derby: Derby, team: Team, rule: str) -> tuple[int, int]:
@@ -30,9 +24,10 @@ def _test(derby: Derby, team: Team, who: str, ground: Ground, fails: range) -> b
 
 def enter_difficult(derby: Derby, team: Team, who: str) -> None:
     model = team.models[who]
-    change_move(derby, team, who, "difficult", (model.gone - model.allowance) / 2, "SK16")
+    change_move(derby, team, who, "difficult", min(0, model.gone - model.allowance) / 2, "SK16")
     if who == CAR and _test(derby, team, who, "difficult", range(1, 2)):
-        lose_structure(derby, team, 1, "SK16")
+        driver = derby.arena.driver_of(team.name)
+        lose_structure(derby, team, 1, "SK16", "" if driver == team.name else driver)
 
 
 def suffer_ground(derby: Derby, team: Team, who: str) -> None:

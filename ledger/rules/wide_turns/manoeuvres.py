@@ -72,6 +72,7 @@ def step_aside(referee: Referee[State], action: actions.StepAside) -> None:
 
 def bull_rush(referee: Referee[State], action: actions.BullRush) -> None:
     turn, vehicle, target = _facing(referee.state, action.target, rammed=False)
+    require(not target.profile.immobile, "WT9", "immobile", target=target.name)
     require(turn.swift != "spent", "WT5", "no_swift")
     if turn.swift == "free":
         referee.record(did.SwiftUsed(vehicle.name, rule="WT5"))

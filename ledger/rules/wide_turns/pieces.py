@@ -9,7 +9,7 @@ from events.wide_turns import outcomes as did
 from events.wide_turns.terms import Mark, Profile, Size
 from ledger.rules.tabletop import Referee, require, require_no_match
 from ledger.rules.wide_turns.condition import assess, condition_of, size_of
-from projections.state.wide_turns import State
+from projections.state.wide_turns import Piece, State
 
 MOST_PIECES, LONGEST_SIDE, FARTHEST = 52, 20, 999
 _SOLID_HARDNESS = 5
@@ -20,6 +20,10 @@ NewPiece = actions.AddVehicle | actions.AddCreature | actions.AddObject
 def require_between_turns(state: State) -> None:
     if state.turn:
         require(False, "WT11", "turning", vehicle=state.turn.plan.vehicle)
+
+
+def require_roadworthy(vehicle: Piece) -> None:
+    require(not vehicle.wrecked, "WT12", "is_wrecked", vehicle=vehicle.name)
 
 
 def _require_on_grid(x: int, y: int) -> None:
@@ -48,7 +52,8 @@ def added(new: NewPiece, taken: Collection[str]) -> did.PieceAdded:
         _require_sides(across, up)
         require(new.hardness >= 0, "WT10", "negative")
         solid = new.immobile and new.hardness >= _SOLID_HARDNESS
-        profile = Profile("object", new.size, across, up, new.cmd, new.hp, new.hardness, solid)
+        build = (new.hardness, new.immobile, solid)
+        profile = Profile("object", new.size, across, up, new.cmd, new.hp, *build)
     return did.PieceAdded(new.name, profile, new.x, new.y, "north", new.hp, marks=marks, rule="WT4")
 
 
@@ -99,6 +104,7 @@ def remove(referee: Referee[State], action: actions.Remove) -> None:
 
 def set_speed(referee: Referee[State], action: actions.SetSpeed) -> None:
     require_between_turns(referee.state)
+    require_roadworthy(referee.state.pieces[action.vehicle])
     require(action.feet >= 0, "WT1", "negative")
     referee.record(did.SpeedSet(action.vehicle, action.feet, rule="WT1"))
 
@@ -136,4 +142,4 @@ def end(referee: Referee[State], _: actions.End) -> None:
     """The rule has no winner, so the table counts turns made without a wreck or a sudden stop."""
     require(referee.state.playing, "WT1", "no_match")
     require_between_turns(referee.state)
-    referee.close_match(referee.state.completed, "WT3")
+    referee.close_match(dict.fromkeys(referee.state.vehicles, 0) | referee.state.completed, "WT3")

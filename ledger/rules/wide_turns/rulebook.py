@@ -15,6 +15,7 @@ def possible(state: State) -> list[type[Action]]:
                 (act.Overrun, act.StepAside): smaller,
                 act.BullRush: smaller and turn.swift != "spent",
                 act.Ram: set(turn.waiting) - smaller,
+                act.Put: len(turn.waiting) < len(turn.plan.targets),
                 act.Rest: not turn.waiting,
             }
         )

@@ -5,7 +5,7 @@ from events.wide_turns import actions
 from events.wide_turns import outcomes as did
 from ledger.rules.tabletop import Referee, d, require
 from ledger.rules.wide_turns.area import area_of
-from ledger.rules.wide_turns.pieces import require_between_turns
+from ledger.rules.wide_turns.pieces import require_between_turns, require_roadworthy
 from projections.state.wide_turns import Piece, State, Turn
 
 _BY_SPEED_RATIO = (0, 0, 5, 10, 20)
@@ -41,6 +41,7 @@ def _difficulty(state: State, vehicle: Piece) -> did.DcSet:
 def look(referee: Referee[State], action: actions.Look) -> None:
     state, vehicle = referee.state, referee.state.pieces[action.vehicle]
     require_between_turns(state)
+    require_roadworthy(vehicle)
     referee.record(area_of(state, vehicle, action.side))
     if not vehicle.profile.magic:
         referee.record(_difficulty(state, vehicle))
@@ -51,7 +52,7 @@ def turn(referee: Referee[State], action: actions.Turn) -> None:
     vehicle, profile = state.pieces[name], state.pieces[name].profile
     require(state.playing, "WT1", "no_match")
     require_between_turns(state)
-    require(not vehicle.wrecked, "WT12", "is_wrecked", vehicle=name)
+    require_roadworthy(vehicle)
     require(vehicle.speed, "WT1", "standing", vehicle=name)
     if profile.magic:
         referee.record(did.CheckWaived(name, rule="WT1"))

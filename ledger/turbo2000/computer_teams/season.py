@@ -13,14 +13,15 @@ from ledger.game import Progress
 from ledger.games import game_named
 from ledger.history import History
 from ledger.intake.turbo2000.opening import DEFAULTS
-from ledger.referee import resolve_round, start_campaign
+from ledger.resolving import resolve_round
+from ledger.starting import start_campaign
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from ledger.turbo2000.computer_teams.manager import Manager, Paddock
 from ledger.turbo2000.computer_teams.profiles import Profile, profiles
 from ledger.turbo2000.desk.desk import OrderDesk
 from ledger.turbo2000.desk.letters import letter_in
-from projections.reports.journal import setting
+from projections.reports.sentences import setting
 from projections.reports.turbo2000.sheet_text import order_lines
 from projections.state.turbo2000 import State
 from projections.wording import Wording

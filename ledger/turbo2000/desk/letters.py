@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from events.turbo2000.orders import as_understood
 from ledger.intake.faults import RefusalError
-from ledger.intake.post import open_post
 from ledger.intake.text import normalise
+from ledger.intake.turbo2000.post import open_post
 from ledger.intake.turbo2000.reading import FilledSheet, read_sheets
 from ledger.intake.turbo2000.sheets import PassedOver
 

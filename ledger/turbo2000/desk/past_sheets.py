@@ -34,8 +34,8 @@ from ledger.turbo2000.desk.letters import Letter, read_letters
 from ledger.turbo2000.desk.waiting import Standing, driver_of, standing_sheets
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import in_words
 from projections.reports.report import Report
+from projections.reports.sentences import in_words
 from projections.reports.turbo2000.sheet_text import order_lines
 from projections.state.turbo2000 import State
 from projections.wording import Wording

@@ -17,7 +17,7 @@ from ledger.turbo2000.desk.blunders import blunders
 from ledger.turbo2000.desk.filings import Skipped, Sourced, Submission
 from ledger.turbo2000.desk.trial import Trial
 from ledger.turbo2000.desk.waiting import Standing
-from projections.reports.journal import in_words
+from projections.reports.sentences import in_words
 from projections.reports.turbo2000.sheet_text import order_lines
 from projections.wording import Wording
 

@@ -19,7 +19,7 @@ from projections.paper.document import (
 )
 from projections.paper.turbo2000.names import Names, car_anchor, event_anchor
 from projections.plays import Play
-from projections.reports.journal import teams_concerned
+from projections.reports.journal import names_concerned
 from projections.reports.story import Causes, Step
 from projections.reports.turbo2000.explanation import told
 from projections.slugs import slug
@@ -31,7 +31,7 @@ def explanation_page(
 ) -> Page:
     say, causes = names.say, Causes(play)
     by_team: dict[str, set[int]] = {}
-    for index, keys in enumerate(teams_concerned(play.events, TEAM_FIELDS)):
+    for index, keys in enumerate(names_concerned(play.events, TEAM_FIELDS)):
         for key in keys:
             by_team.setdefault(key, set()).add(index)
     teams = sorted((team for team in after.eternal if name_key(team) in by_team), key=name_key)

@@ -21,7 +21,7 @@ from projections.paper.proof import proof_section
 from projections.paper.turbo2000 import parts, race
 from projections.paper.turbo2000.names import Names, event_anchor
 from projections.plays import Play
-from projections.reports.journal import setting
+from projections.reports.sentences import setting
 from projections.reports.turbo2000.gazette import issue_of
 from projections.reports.turbo2000.issue import Issue, LineNote
 from projections.reports.turbo2000.race_report import notation_key

@@ -7,8 +7,8 @@ from events.formula_de.league import OfferMade, PastKept, PrizeAwarded, Standing
 from projections.paper.document import items, present, section
 from projections.plays import Play
 from projections.reports.formula_de.scene import offers
-from projections.reports.journal import in_words
 from projections.reports.report import Report
+from projections.reports.sentences import in_words
 from projections.reports.tabletop.view import View, listing
 from projections.state.formula_de.model import State
 from projections.wording import Wording

@@ -1,13 +1,13 @@
 """Why a driver stands where he does, and what happened to him in a race."""
 
 from events.formula_de import NAME_FIELDS
-from events.names import known_name
 from projections.plays import Play
 from projections.reports import layout
 from projections.reports.formula_de.standings import tie_in_words
 from projections.reports.report import Report
 from projections.reports.story import Question
 from projections.reports.tabletop import explanation
+from projections.state.fold import participant_named
 from projections.state.formula_de.model import State
 from projections.wording import Wording
 
@@ -15,7 +15,7 @@ from projections.wording import Wording
 def explain(_: State, play: Play, after: State, question: Question, say: Wording) -> Report:
     if (typed := question.driver or question.team) is None:
         return explanation.explain(play, after, question, NAME_FIELDS, say)
-    name = known_name("driver", typed, after.drivers)
+    name = participant_named(after, typed)
     summary = layout.sentences(_standing(name, after, say), "")
     return explanation.about(name, play, NAME_FIELDS, summary, say)
 

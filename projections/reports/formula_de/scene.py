@@ -24,6 +24,7 @@ def _drivers(state: State) -> list[Row]:
     return [
         {"driver": name, "xp": own.xp, "deals": [f"{s} ({n})" for s, n in own.deals.items()]}
         for name, own in state.drivers.items()
+        if not own.left or state.season.starts(name)
     ]
 
 

@@ -48,9 +48,9 @@ def title_of(state: State, say: Wording) -> str:
     return say(key, season=season.number, race=len(season.starters), races=state.rules.races)
 
 
-def footnotes(season: Season, say: Wording) -> list[Block]:
-    rows = starters(season)
-    absent = [row.driver for row in season.standings if not season.starts(row.driver)]
+def footnotes(state: State, say: Wording) -> list[Block]:
+    season, rows = state.season, starters(state.season)
+    absent = [name for name in state.members if not season.starts(name)]
     prizes = [
         {"free_plays": count, "driver": list(names)}
         for count, names in groupby(season.prizes, season.prizes.__getitem__)
@@ -81,6 +81,6 @@ def standings(state: State, say: Wording) -> View:
         for row in season.standings
     ]
     data = {"season": season.number, "race": len(season.starters), "standings": rows}
-    blocks = present(section(title_of(state, say), shown), *footnotes(season, say))
+    blocks = present(section(title_of(state, say), shown), *footnotes(state, say))
     hint = "" if rows else say("view.no_standings")
     return View(data | {"final": season.over, "prizes": season.prizes}, blocks, hint)

@@ -9,7 +9,7 @@ from events.common import DieRolled, Reseeded, Retracted, RoundAnnounced
 from events.tabletop import Action, Detail, MatchOpened
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import in_words
+from projections.reports.sentences import in_words
 from projections.wording import Wording
 
 

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 from events.base import Event
 from events.common import DiceCommitted, RoundAnnounced, RoundOpened
-from events.names import known_name, name_key
+from events.names import name_key
 from events.tabletop import Action
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import in_words, teams_concerned
+from projections.reports.journal import names_concerned
 from projections.reports.report import Report
+from projections.reports.sentences import in_words
 from projections.reports.story import Causes, Question, Step, steps, story
 from projections.reports.tabletop.commentary import match_up_to
+from projections.state.fold import participant_named
 from projections.state.tabletop import TableState
 from projections.wording import Wording
 
@@ -27,17 +29,20 @@ def explain(
 ) -> Report:
     causes, summary = Causes(play), []
     if (typed := question.driver or question.team) is not None:
-        name = known_name("participant", typed, after.all_teams())
+        name = participant_named(after, typed)
         return about(name, play, name_fields, [], say)
     if question.event is None:
-        title = say("explain.action", round=play.round)
-        chosen = causes.where(lambda event: not isinstance(event, _FRAME))
+        key = "explain.match" if question.whole_match else "explain.action"
+        title, told = say(key, round=play.round, match=say("view.match", match=after.match)), []
+        for own in map(Causes, match_up_to(play) if question.whole_match else [play]):
+            told += _steps(own, own.where(lambda event: not isinstance(event, _FRAME)), say)
     else:
         title, index = say("explain.event", seq=question.event), question.event - play.first_seq
-        chosen, summary = causes.leading_to(index), layout.wrap(in_words(play.events[index], say))
+        told = _steps(causes, causes.leading_to(index), say)
+        summary = layout.wrap(in_words(play.events[index], say))
     if question.superseded:
         summary = [*layout.wrap(say("explain.superseded")), *summary]
-    return story(play, title, summary, _steps(causes, chosen, say), say)
+    return story(play, title, summary, told, say)
 
 
 def about(
@@ -45,7 +50,7 @@ def about(
 ) -> Report:
     told: list[Step] = []
     for own in match_up_to(play):
-        causes, concerned = Causes(own), teams_concerned(own.events, name_fields)
+        causes, concerned = Causes(own), names_concerned(own.events, name_fields)
         named = (n for n, names in enumerate(concerned) if name_key(name) in names)
         told += _steps(causes, causes.with_causes(named), say)
     title = say("explain.participant", name=name, round=play.round)

@@ -11,9 +11,9 @@ from projections.paper.plain import lines_of
 from projections.paper.proof import proof_section
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import in_words
 from projections.reports.proof import proof_lines, proof_of
 from projections.reports.report import Report
+from projections.reports.sentences import in_words
 from projections.reports.tabletop.commentary import Told, match_up_to, told, told_lines
 from projections.reports.tabletop.view import View
 from projections.state.tabletop import TableState

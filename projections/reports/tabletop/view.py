@@ -8,6 +8,7 @@ from projections.paper.document import Block, Table, present, section, table
 from projections.paper.plain import lines_of
 from projections.reports import layout
 from projections.reports.report import Report
+from projections.state.ranking import ranked
 from projections.state.tabletop import TableState
 from projections.wording import Wording
 
@@ -58,11 +59,8 @@ def result(state: TableState, say: Wording) -> View:
 def standings(state: TableState, say: Wording) -> View:
     """Over all matches: by wins, then by score."""
     merits = {name: (tally.wins, tally.score) for name, tally in state.tallies.items()}
-    rows = [
-        {"rank": 1 + sum(other > merits[name] for other in merits.values()), "name": name}
-        | plain(state.tallies[name])
-        for name in sorted(merits, key=merits.__getitem__, reverse=True)
-    ]
+    order = ranked({name: sum(o < own for o in merits.values()) for name, own in merits.items()})
+    rows = [{"rank": own.rank, "name": own.name} | plain(state.tallies[own.name]) for own in order]
     title = say("view.standings", count=len(state.endings))
     data = {"matches": len(state.endings), "standings": rows}
     empty = "" if rows else say("view.no_standings")

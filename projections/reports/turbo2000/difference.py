@@ -13,8 +13,8 @@ from events.turbo2000.teams import PointsScored
 from events.turbo2000.terms import split_round
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import setting
 from projections.reports.report import Report
+from projections.reports.sentences import setting
 from projections.reports.turbo2000.gazette import line_note
 from projections.reports.turbo2000.gazette_text import line_note_lines
 from projections.reports.turbo2000.issue import LineNote

@@ -14,8 +14,9 @@ from events.turbo2000.orders import Order, SheetReceived
 from events.turbo2000.terms import QUALIFYING, split_part
 from projections.plays import Play
 from projections.reports import layout
-from projections.reports.journal import in_words, teams_concerned
+from projections.reports.journal import names_concerned
 from projections.reports.report import Report
+from projections.reports.sentences import in_words
 from projections.reports.story import Causes, Question, Step, steps, story
 from projections.reports.turbo2000.gazette import money_totals
 from projections.reports.turbo2000.listing import sorted_stock, stock_items
@@ -67,7 +68,7 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
     elif question.team is not None:
         senders = [sheet.team for sheet in play.all(SheetReceived)]
         subject = known_name("team", question.team, dict.fromkeys([*after.eternal, *senders]))
-        concerned = teams_concerned(play.events, TEAM_FIELDS)
+        concerned = names_concerned(play.events, TEAM_FIELDS)
         chosen = {n for n, teams in enumerate(concerned) if name_key(subject) in teams}
         summary = _money_summary(before, play, subject, say)
     elif question.event is None:

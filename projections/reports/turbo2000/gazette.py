@@ -20,9 +20,9 @@ from events.turbo2000 import deals, drivers, master, teams
 from events.turbo2000.orders import DeskAct, EntryOrder, Order, SheetReceived
 from events.turbo2000.terms import split_round
 from projections.plays import Play
-from projections.reports.journal import in_words
 from projections.reports.proof import proof_of
 from projections.reports.report import Report
+from projections.reports.sentences import in_words
 from projections.reports.turbo2000 import listing
 from projections.reports.turbo2000.gazette_text import gazette_text
 from projections.reports.turbo2000.issue import (

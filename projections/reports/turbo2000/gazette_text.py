@@ -3,9 +3,9 @@
 from events.common import START
 from events.turbo2000.terms import split_round
 from projections.reports import layout
-from projections.reports.journal import setting
 from projections.reports.layout import commas, fill, paragraphs, section, sentences, wrap
 from projections.reports.proof import proof_lines
+from projections.reports.sentences import setting
 from projections.reports.turbo2000.announcement_text import race_rows, rows_lines
 from projections.reports.turbo2000.issue import Issue, LineNote, News
 from projections.reports.turbo2000.listing import ListedContract, ListedTeam, stock_items

@@ -29,6 +29,11 @@ def _joined(state: State, event: league.DriverJoined) -> None:
 
 
 @records
+def _left(state: State, event: league.DriverLeft) -> None:
+    state.drivers[event.driver].left = True
+
+
+@records
 def _ranked(state: State, event: league.DriverRanked) -> None:
     state.drivers[event.driver].rank = event.rank
 
@@ -47,7 +52,7 @@ def _scored(state: State, event: league.PointsScored) -> None:
 @records
 def _earned(state: State, event: league.XpEarned) -> None:
     driver = state.drivers[event.driver]
-    driver.xp, driver.missed = event.xp, 0
+    driver.xp, driver.missed, driver.left = event.xp, 0, False
 
 
 @records

@@ -1,7 +1,7 @@
 """The league, its season, and the race that is on the table."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct, field
 
@@ -18,6 +18,8 @@ class Driver(Struct):
     # His final place in the last season that he raced in.
     last_place: int | None = None
     missed: int = 0
+    # He is not expected again, until he starts.
+    left: bool = False
     # By sponsor, the races left.
     deals: dict[str, int] = {}
     offers: list[OfferMade] = []
@@ -59,6 +61,8 @@ class Car(Struct):
     started: bool = False
     moved: bool = False
     lap: int = 1
+    # The round in which it last crossed the line.
+    crossed_in: int = 0
     in_pit_lane: bool = False
     banked: int = 0
     # It missed stops or was blocked, which counts as one missing point.
@@ -124,6 +128,8 @@ class Race(Struct):
 
 
 class State(TableState):
+    NOUN: ClassVar[str] = "driver"
+
     rules: HouseRules = HouseRules()
     sponsors: dict[str, SponsorListed] = {}
     drivers: dict[str, Driver] = {}
@@ -132,8 +138,12 @@ class State(TableState):
     season_endings: dict[int, str] = {}
     race: Race = field(default_factory=Race)
 
-    def all_teams(self) -> Collection[str]:
+    def participants(self) -> Collection[str]:
         return self.drivers
+
+    @property
+    def members(self) -> list[str]:
+        return [name for name, driver in self.drivers.items() if not driver.left]
 
     @property
     def next_race(self) -> tuple[int, int]:

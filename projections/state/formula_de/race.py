@@ -5,7 +5,7 @@ from copy import deepcopy
 from events.errors import IntegrityError
 from events.formula_de import race
 from events.tabletop import MatchOpened
-from projections.state.formula_de.model import Car, Race, State, Turn
+from projections.state.formula_de.model import Car, Race, State, Track, Turn
 from projections.state.recorders import ByEvent
 
 RECORDERS = records = ByEvent()
@@ -15,6 +15,12 @@ def _turn(state: State) -> Turn:
     if state.race.turn is None:
         raise IntegrityError("it is nobody's turn")
     return state.race.turn
+
+
+def _tracks(state: State, car: str) -> list[Track]:
+    """What is said of a car during another's turn stands, even if that turn is taken back."""
+    turn = state.race.turn
+    return [state.race.track, *([turn.before] if turn and turn.car != car else [])]
 
 
 @records
@@ -158,8 +164,8 @@ def _recovered(state: State, event: race.CarRecovered) -> None:
 
 @records
 def _lane(state: State, event: race.LaneChanged) -> None:
-    car = state.race.cars[event.car]
-    car.in_pit_lane, car.unused_tyres = event.in_pit_lane, False
+    for car in (track.cars[event.car] for track in _tracks(state, event.car)):
+        car.in_pit_lane, car.unused_tyres = event.in_pit_lane, False
 
 
 @records
@@ -198,17 +204,19 @@ def _pit_left(state: State, event: race.PitLeft) -> None:
 
 @records
 def _lap(state: State, event: race.LapBegan) -> None:
-    car = state.race.cars[event.car]
-    car.lap, car.fresh_tyres, car.unused_tyres = event.lap, event.fresh_tyres, False
+    for car in (track.cars[event.car] for track in _tracks(state, event.car)):
+        car.lap, car.fresh_tyres, car.unused_tyres = event.lap, event.fresh_tyres, False
+        car.crossed_in = state.race.round
 
 
 @records
 def _finished(state: State, event: race.CarFinished) -> None:
-    car, track = state.race.cars[event.car], state.race.track
-    car.status, car.place = "finished", event.place
-    track.weather_due = [name for name in track.weather_due if name != event.car]
+    for track in _tracks(state, event.car):
+        track.cars[event.car].status, track.cars[event.car].place = "finished", event.place
+        track.weather_due = [name for name in track.weather_due if name != event.car]
 
 
 @records
 def _retired(state: State, event: race.CarRetired) -> None:
-    state.race.cars[event.car].status = "retired"
+    for track in _tracks(state, event.car):
+        track.cars[event.car].status = "retired"

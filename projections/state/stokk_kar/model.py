@@ -83,6 +83,7 @@ class Arena(Struct):
     order: list[str] = []
     # By spy's team, the car that it has taken. Highest roll first.
     spies: dict[str, str] = {}
+    spy_rolls: dict[str, tuple[int, ...]] = {}
     # How far this phase has got: the cars that spies have taken, and then `order`.
     position: int = -1
     fought: bool = False
@@ -125,24 +126,28 @@ class State(TableState):
     rerolls: dict[str, Rerolls] = {}
     attempt: Attempt | None = None
 
-    def all_teams(self) -> Collection[str]:
+    def participants(self) -> Collection[str]:
         return self.garage
 
-    def luck_of(self, name: str, owner: str) -> list[Luck]:
+    def luck_of(self, name: str, die: RollCounted) -> list[Luck]:
         """What a team has left for a die of the last action, as its crew stood before that."""
         teams, left = (
             (self.attempt.before if self.attempt else self.arena).teams,
             self.rerolls[name],
         )
-        team, own = teams[name], owner == name
+        team, own = teams[name], die.team == name
         has: dict[Luck, object] = {
-            "chief": own and team.alive("chief") and left.chief_used_in != self.arena.round,
+            "chief": own
+            and die.sides == 6
+            and team.alive("chief")
+            and left.chief_used_in != self.arena.round,
             "quality": own and left.quality,
-            "mascot": teams[owner].side != team.side
+            "mascot": teams[die.team].side != team.side
             and team.alive("mascot")
             and not left.mascot_used,
         }
-        return [luck for luck, there in has.items() if there and not team.out]
+        out = team.out and self.arena.teams[name].out
+        return [luck for luck, there in has.items() if there and not out]
 
     @property
     def rerollable(self) -> dict[int, RollCounted]:
@@ -151,5 +156,5 @@ class State(TableState):
         return {
             number: die
             for number, die in enumerate(dice, 1)
-            if not die.rerolled and any(self.luck_of(name, die.team) for name in self.rerolls)
+            if not die.rerolled and any(self.luck_of(name, die) for name in self.rerolls)
         }

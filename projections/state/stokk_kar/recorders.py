@@ -96,7 +96,8 @@ def _replaced(state: State, event: did.CarReplaced) -> None:
 @records
 def _round(state: State, event: did.RoundBegan) -> None:
     arena = state.arena
-    arena.round, arena.order, arena.spies, arena.fought = event.number, [], {}, False
+    arena.round, arena.order, arena.fought = event.number, [], False
+    arena.spies, arena.spy_rolls = {}, {}
     for team in arena.teams.values():
         team.now = Round()
         for model in team.models.values():
@@ -131,6 +132,7 @@ def _ability(state: State, event: did.AbilityUsed) -> None:
 @records
 def _spies(state: State, event: did.SpiesOrdered) -> None:
     state.arena.spies = {team: state.arena.spies[team] for team in event.teams}
+    state.arena.spy_rolls = dict(zip(event.teams, event.rolls, strict=True))
 
 
 @records

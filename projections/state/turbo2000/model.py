@@ -66,7 +66,7 @@ class State(CampaignState):
         """The year of the open round."""
         return split_round(self.open_round).year
 
-    def all_teams(self) -> Collection[str]:
+    def participants(self) -> Collection[str]:
         return self.eternal
 
     def credit_limit(self, team: Team) -> int:

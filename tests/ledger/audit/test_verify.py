@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from events.turbo2000.house_rules import HouseRules
-from ledger import Campaign, PitbookError, referee
+from ledger import Campaign, PitbookError, resolving
 from ledger.rules.turbo2000 import championships, delivery, race
 from tests.club import entry, orders, racer, table, team
 from tests.forgery import forge, read_commits, write_commits
@@ -142,7 +142,7 @@ def test_the_sums_catch_a_bug_that_deciding_again_repeats(pitbook, monkeypatch, 
     BUGS[subject](monkeypatch)
     with pytest.raises(PitbookError, match="does not add up, so it was not stored"):
         Campaign(pitbook.folder).resolve("1/1")
-    monkeypatch.setattr(referee, "require_sums", lambda *_: None)
+    monkeypatch.setattr(resolving, "require_sums", lambda *_: None)
     pitbook.play()
     assert f"this does not add up: {subject}" in pitbook.refuses("verify")
 

@@ -57,10 +57,12 @@ def workbook(*sheets):
         CLEAN.replace("2,Kari", f"Second race,,,\n{HEAD}2,Kari"),
         CLEAN.replace("1,Kari", ",Kari").replace("2,Sæbø,,DNS", ",Sæbø,DNS,"),
         CLEAN.replace("1,FIN", "1.,").replace("1,Sæbø", "1,NPC,3,FIN\n1,npc 2,4,FIN\n1,Sæbø"),
+        CLEAN.replace("status", "status,note").replace("DNF", 'DNF,"spun, hit,\nlost, sad, out"'),
+        CLEAN + "3,Kari,,\n3,Sæbø,,\n",
         workbook("A title\n\n" + CLEAN),
         workbook(*CLEAN.replace("2,Kari", f"|{HEAD}2,Kari").split("|")),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_file_as_people_save_it_gives_the_clean_result(league, content):
     assert imported(league, content).data["imported"] == ["1/1", "1/2"]
@@ -105,8 +107,10 @@ def test_the_same_file_twice_changes_nothing_even_a_season_later(league):
     imported(league, CLEAN)
     assert imported(league, CLEAN + "3,Kari,1,FIN\n").data["imported"] == ["1/3"]
     league("close")
-    assert "--replace" in refusal(league, CLEAN.replace("2,Kari,1", "2,Kari,2"))
+    fixed = CLEAN.replace("2,Kari,1", "2,Kari,2")
+    assert "column `season`" in refusal(league, fixed)
     assert imported(league, HEAD + "1,Kari,4,FIN").data["imported"] == ["2/1"]
+    assert "column `season`" in refusal(league, fixed, replace=True, reason="last year's")
     before = league.book.open_round
     assert imported(league, CLEAN).data["unchanged"] == ["1/1", "1/2"]
     assert league.book.open_round == before
@@ -177,3 +181,30 @@ def test_a_real_season(league):
         ("jackie-stewart", 62, 113),
         ("ronnie-peterson", 71, 116),
     ]
+
+
+def test_what_is_ignored_is_named_and_a_sheet_that_lacks_a_heading_is_refused(league):
+    assert "sheet Sheet2, row 1: the column `status`" in refusal(
+        league, workbook(CLEAN, "race,driver,position\n3,Kari,1")
+    )
+    notes = " ".join(imported(league, workbook(CLEAN.replace("status", "status,Points"))).warnings)
+    assert "columns are ignored: Points" in notes
+    assert "sheet Sheet, row 1: this sheet lacks the headings" in notes
+
+
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
+def test_excels_old_encodings_store_no_garbled_name(league, encoding):
+    assert refusal(league, CLEAN.encode(encoding)).count("Save the file as CSV UTF-8") == 3
+
+
+def test_replace_does_not_split_a_driver_who_has_other_races(league):
+    imported(league, CLEAN)
+    fixed = HEAD + "1,Kair,1,FIN"
+    assert "looks like Kari" in refusal(league, fixed, replace=True, reason="x")
+
+
+def test_undo_names_the_race_and_a_driver_who_left_is_not_expected(league):
+    imported(league, CLEAN)
+    assert "import 1/2" in league("undo")
+    league("join Krai; leave Krai")
+    assert "Krai" not in league.book.grid().text + league.book.standings().text

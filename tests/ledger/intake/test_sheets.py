@@ -5,9 +5,9 @@ import textwrap
 import pytest
 
 from events.turbo2000.orders import UnreadableOrder, as_understood
-from ledger.intake.amounts import read_amount
 from ledger.intake.faults import UnreadableError
 from ledger.intake.text import decode
+from ledger.intake.turbo2000.amounts import read_amount
 from ledger.turbo2000.desk.letters import letter_in
 from projections.reports.turbo2000.sheet_text import order_lines
 from tests.club import entry, orders

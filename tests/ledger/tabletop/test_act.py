@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from ledger.history import History
+from ledger.store.folder import Folder
+from ledger.tabletop.session import Session
 from tests.forgery import forge, read_commits, write_commits
 from tests.paths import ROOT, SEED
 
@@ -30,6 +33,7 @@ def night(pitbook):
         ("kari 1 = x", "After `=` come the numbers"),
         ("kari 1 = 9 1 1", "Left over: 1"),
         ("join 12", "will not do for NAME"),
+        ("undo 2", "`undo` takes nothing after it"),
         ("x" * 401, "at most 400 characters"),
     ],
 )
@@ -95,6 +99,8 @@ def test_the_prompt_completes_asks_for_dice_and_loses_nothing(new_table):
         for typed, answer in (
             ("", "3>"),
             ("weather rain 1-4 sun 9-20\r", "d20 for the weather:"),
+            ("21\r", "not 21"),
+            ("", "d20 for the weather:"),
             ("2\r", "wet track"),
             ("", "4>"),
             ("Ka\t", "Kari"),
@@ -103,3 +109,21 @@ def test_the_prompt_completes_asks_for_dice_and_loses_nothing(new_table):
             prompt.send(typed)
             prompt.expect_exact(answer)
     assert table.state.race.wet
+
+
+def test_a_match_names_all_its_actions_and_an_abandoned_one_keeps_its_name(new_table):
+    table = new_table("autoscooter")
+    table("start Ann Ben; go; abandon; start Ann Ben; go; go; undo; go")
+    assert {event["round"] for event in table.book.events("m1")} == {"1", "2", "3"}
+    assert {event["round"] for event in table.book.events("m2")} == {"4", "5", "7", "8"}
+    assert table.book.explain("m2").text.count("Round ") == 2
+    query = 'SELECT DISTINCT "match", turn FROM orders ORDER BY ALL'
+    assert table.book.sql(query).rows == [("m1 (abandoned)", 1), ("m2", 1), ("m2", 2)]
+
+
+def test_a_mistyped_order_is_secret_too(new_table):
+    table = new_table("autoscooter")
+    table("start Ann Ben")
+    session = Session(History(Folder(table.folder)))
+    lines = ("order 1 1 1", "oder 1 1 1", "1 1 1", "go", "help order", "undo")
+    assert [session.is_secret(line) for line in lines] == [True] * 3 + [False] * 3

@@ -340,3 +340,18 @@ def test_fd23_the_finish_flows_into_the_league(race):
         ("C", 3, 21),
         ("A", 4, 21),
     ]
+
+
+def test_fd20_what_was_said_of_other_cars_outlasts_a_reroll(race):
+    table = race(2, cars="ABC")
+    table("lap B; retire C; reroll gear; finish B; redo")
+    assert [(car(table, name).status, car(table, name).lap) for name in "BC"] == [
+        ("finished", 2),
+        ("retired", 1),
+    ]
+
+
+def test_fd8_nobody_crosses_the_line_twice_in_a_round(race):
+    table = race(2)
+    table("lap")
+    assert "(FD8)" in table.refuses("lap")

@@ -414,3 +414,39 @@ def test_sk20_kills_score_and_the_victim_returns(derby):
     assert [health(table, name, "driver") for name in "BF"] == [[1, 3]] * 2
     table("end")
     assert result(table)[:2] == [("A", 1, 1), ("B", 2, 0)]
+
+
+def test_sk10_nobody_aims_at_the_driver(derby):
+    assert "(SK9)" in derby(phase="shooting").refuses("shoot A B driver 3")
+
+
+def test_sk14_an_attack_move_goes_into_a_car_which_is_then_held(derby):
+    table = derby(phase="attack", moves="move A 1 into ice")
+    assert "(SK14)" in table.refuses("move A 6")
+    assert "slides" not in table("charge A B rear 4")
+    assert "is held" in table.refuses("charge B A rear 6")
+
+
+def test_sk4_a_taken_car_spares_its_spy_and_earlier_rolls_stand(derby):
+    table = derby(*[f"light bolter crew spy chief {GUNNERS}"] * 3, mission="kills")
+    assert "order: A, C, B" in table("spy A C; spy B C = 6 1; spy C B = 3")
+    table("move C 1 into difficult = 1;" * 4)
+    assert team(table).points == 1
+    table = derby(f"light bolter crew spy chief {GUNNERS}", phase="attack", moves="spy A B")
+    table("charge A B side 4; fight")
+    assert [ram.team for ram in table.last("ram.rolled")] == ["A"]
+
+
+def test_sk13_a_tank_that_is_hit_in_the_movement_phase_slows_at_once(derby):
+    table = derby("heavy plasma with ram but unwelcome", "light bolter")
+    table("swerve A = 3 3 12; charge A B side 4 = 1 6 1 6 6 6 1")
+    assert may_go(table, "B") == 13
+
+
+@pytest.mark.parametrize("seat_roll", [1, 4])
+def test_sk17_a_drilled_survivor_fires_one_of_two_weapons(derby, seat_roll):
+    armed = "light bolter with drilled second but bad loud and missile"
+    table = derby("light bolter", armed, phase="shooting")
+    kill(table, seat_roll)
+    assert "missile" in table("shoot B A front 3 by driver = 2")
+    assert "has fired" in table.refuses("shoot B A front 3")

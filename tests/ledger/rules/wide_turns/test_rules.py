@@ -236,3 +236,15 @@ def test_wt14_the_game_master_picks_a_spot_inside_the_area(street):
     assert "(WT14)" in table.refuses("rest 0 3 north")
     table("rest 0 2 north")
     assert (piece(table).box.squares, piece(table).heading) == ({(0, 2), (0, 3)}, "north")
+
+
+def test_wt9_an_immobile_object_is_not_pushed(street):
+    table = street("object Fence small at -1 2 hp 50 hardness 2 immobile")
+    table("turn Cart left")
+    assert "(WT9)" in table.refuses("rush Fence")
+
+
+def test_the_drawing_follows_what_moved_and_names_what_it_leaves_out(street):
+    text = street("creature Man medium at 1 1 cmd 9").book.act("put Man 40 0").text
+    assert "   B\n" in text
+    assert "beyond the drawing, at least in part: Cart." in text

@@ -1,0 +1,99 @@
+"""Playing the open round of a game by mail: load, decide, append."""
+
+from pathlib import Path
+from typing import Any
+
+from events.codec import encode
+from events.common import LineRejected, RoundOpened
+from events.errors import PitbookError
+from ledger.dice import round_seed
+from ledger.history import History
+from ledger.intake.dice_file import DiceFile, read_dice_file
+from ledger.intake.text import one_line
+from ledger.play import play_round, require_sums
+from ledger.rules.proceedings import Proceedings
+from ledger.seeding import committer, master_seed_from
+from ledger.store.folder import writing
+from ledger.store.private import Private
+from projections.plays import Play
+from projections.reports.report import Report, with_warnings
+from projections.wording import Wording
+
+
+def resolve_round(
+    history: History,
+    label: str,
+    *,
+    master: Path | None = None,
+    beacon: str | None = None,
+    dice: Path | None = None,
+    dry_run: bool = False,
+) -> Report:
+    folder, private = history.folder, Private(history.folder.private)
+    game = history.refresh().game
+    desk = game.needs(game.by_mail, "resolve").desk
+    table = read_dice_file(dice) if dice else DiceFile()
+    with writing(folder), folder.locked():
+        before = history.refresh().state()
+        _require_open(history, label, before.open_round)
+        beacon = one_line(beacon or "")
+        if dry_run:
+            master_seed = master_seed_from(None)
+        else:
+            _check_beacon(beacon, before.beacon_source)
+            master_seed = private.master_seed(label, history.commitment())
+        paperwork = desk(history, private).paperwork(master)
+        opened = RoundOpened(
+            label, game.rules_version, round_seed(master_seed, label).hex(), beacon
+        )
+        inputs = [*history.reseeds(label), *paperwork.events, *table.events]
+        played = play_round(game, before, [opened, *inputs], committer(master_seed))
+        wording = history.wording()
+        require_master_accepted(played, master, history.wording("en"))
+        mismatches = table.mismatches(played.events)
+        if dry_run:
+            play = Play(label, 1, len(history.log.commits), "", 0, played.events)
+            if before.beacon_source and not beacon:
+                mismatches.append(f"The real round will need --beacon: {before.beacon_source}.")
+            gazette = game.gazette(before, play, played.state, wording)
+            return with_warnings(gazette, *mismatches, *paperwork.warnings)
+        if mismatches:
+            raise PitbookError("\n".join([*mismatches, "The round was not played."]))
+        require_sums(game, before, played)
+        private.register(len(history.log.commits), paperwork.players)
+        entry = history.append(game, {label: encode(played.events)}, played.state)
+    play = Play(label, 1, entry.commit.number, entry.commit.seal, entry.first_seq, played.events)
+    return with_warnings(game.gazette(before, play, played.state, wording), *paperwork.warnings)
+
+
+def _require_open(history: History, label: str, open_round: str) -> None:
+    if label in history.in_force:
+        raise PitbookError(
+            f"Round {label} has been played already; the open round is {open_round}. "
+            f"`pitbook gazette {label}` prints it again."
+        )
+    if label != open_round:
+        raise PitbookError(f"Round {label} is not open. The open round is {open_round}.")
+
+
+def _check_beacon(beacon: str, source: str) -> None:
+    if source and not beacon:
+        raise PitbookError(
+            f"The last gazette announced a beacon: {source}. Give its value with --beacon."
+        )
+    if beacon and not source:
+        raise PitbookError(
+            "The last gazette announced no beacon, so this round cannot have one. To use one "
+            "next round, set beacon_source on the game master's sheet."
+        )
+
+
+def require_master_accepted(played: Proceedings[Any], master: Path | None, say: Wording) -> None:
+    """The game master is there to mend his own sheet, so a fault in it stops the round."""
+    faults = [
+        f"{master}, line {event.line}: {say.remark(event)} ({event.rule})"
+        for event in played.events
+        if type(event) is LineRejected and event.team is None
+    ]
+    if faults:
+        raise PitbookError("\n".join([*faults, "The round was not played."]))

@@ -1,0 +1,50 @@
+"""The master seed: making one, promising a round's dice from it, and replacing it."""
+
+import secrets
+from collections.abc import Callable
+
+from events.codec import encode
+from events.common import Reseeded
+from events.errors import PitbookError
+from ledger.dice import SEED_BYTES, commitment_to, round_seed
+from ledger.history import History
+from ledger.intake.text import stated_reason
+from ledger.store.folder import writing
+from ledger.store.private import Private
+from projections.reports import layout
+from projections.reports.report import Report
+from projections.reports.sentences import in_words
+
+
+def master_seed_from(text: str | None) -> bytes:
+    if text is None:
+        return secrets.token_bytes(SEED_BYTES)
+    try:
+        seed = bytes.fromhex(text.strip())
+    except ValueError:
+        seed = b""
+    if len(seed) != SEED_BYTES:
+        raise PitbookError(f"A seed is {2 * SEED_BYTES} hex digits (0-9, a-f).")
+    return seed
+
+
+def committer(master_seed: bytes) -> Callable[[str], str]:
+    return lambda label: commitment_to(round_seed(master_seed, label))
+
+
+def reseed(history: History, reason: str, seed: bytes) -> Report:
+    folder, reason = history.folder, stated_reason(reason)
+    history.refresh()
+    with writing(folder):
+        folder.lay_out()
+        with folder.locked():
+            label = history.refresh().state().open_round
+            event = Reseeded(label, committer(seed)(label), reason)
+            Private(folder.private).add_master_seed(seed)
+            commit = history.log.append(history.game.name, (), [encode([event])])
+    say = history.wording()
+    text = layout.page(
+        layout.wrap(in_words(event, say)), [say("gazette.proof.seal", seal=commit.seal)]
+    )
+    data = {"round": label, "commitment": event.commitment, "reason": reason, "seal": commit.seal}
+    return Report(text, data)
