@@ -151,6 +151,8 @@ class Game(Generic[S]):
     input_faults: Callable[[Play], Iterable[Discrepancy]] = _no_faults
     # Checks a round's bookkeeping without the code that decided it.
     sums: Callable[[S, Sequence[Event], S], Iterable[Discrepancy]] = _no_faults
+    # Short rounds are quicker to fold again than to cache one by one.
+    rounds_per_snapshot: int = 1
     # The commands that fit it follow from these.
     by_mail: ByMail | None = None
     at_table: AtTable | None = None

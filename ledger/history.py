@@ -80,7 +80,8 @@ class History:
 
     def list_plays(self) -> None:
         commits = self.log.commits
-        if commits[: len(self._listed)] != self._listed:
+        # Seals are chained, so the last one speaks for all.
+        if self._listed and commits[len(self._listed) - 1 : len(self._listed)] != self._listed[-1:]:
             self.entries, self.in_force, self._editions, self._listed = [], {}, {}, []
         if commits[0].header.rounds != (START,):
             raise LogError("commit 0 does not start a campaign.")
@@ -234,7 +235,7 @@ class History:
         state = fold.unpack(snapshot) if snapshot else fold.empty()
         for entry in reversed(unfolded):
             fold.apply(state, self.play(entry))
-            if self.cache.folder() or entry is unfolded[0]:
+            if entry is unfolded[0] or (self._is_milestone(entry) and self.cache.folder()):
                 self._keep(entry, state)
         return state
 
@@ -266,4 +267,8 @@ class History:
 
     def _keep(self, entry: Entry, state: Any) -> None:
         self._latest_snapshot = (entry.key, self.game.fold.pack(state))
-        self.cache.put(*self._latest_snapshot)
+        if self._is_milestone(entry):
+            self.cache.put(*self._latest_snapshot)
+
+    def _is_milestone(self, entry: Entry) -> bool:
+        return entry.round_no % self.game.rounds_per_snapshot == 0

@@ -43,5 +43,6 @@ def table_game(
         standings=lambda state, say: standings(state, say).report(),
         snapshot=lambda state: table.scene(state, Wording("en", *shelves)).data,
         name_fields=name_fields,
+        rounds_per_snapshot=25,
         at_table=table,
     )

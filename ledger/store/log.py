@@ -15,7 +15,7 @@ from ledger.store.commits import RESTORE_HINT, Commit, Header, Span
 from ledger.store.folder import Folder
 
 _COMMIT_NAME = re.compile(r"(?:[0-9]{6}|[1-9][0-9]{6,})\.jsonl")
-_INDEX = "index"
+_INDEX, _SHORT_INDEX = "index", 250
 
 # Size, the two times and the inode: while they stay the same, a file needn't be hashed again.
 Stamp = tuple[int, int, int, int]
@@ -31,6 +31,7 @@ class Log:
         self.folder = folder
         self.cache = cache
         self.commits: list[Commit] = []
+        self._prefix = f"{folder.log}{os.sep}"
         remembered = cache.get(_INDEX)
         self._index: Index = msgspec.msgpack.decode(remembered, type=Index) if remembered else []
 
@@ -99,11 +100,16 @@ class Log:
                 f"Another writer has just added commit {number}, so this command wrote nothing. "
                 "See `pitbook status`."
             ) from error
-        self._remember([*self._index, (self._stamp(number), commit)])
+        self._index.append((self._stamp(number), commit))
+        self.commits.append(commit)
+        # A long index is not worth writing for each action. A reader adds what it lacks.
+        if number < _SHORT_INDEX or number % _SHORT_INDEX == 0:
+            self.cache.put(_INDEX, msgspec.msgpack.encode(self._index))
         return commit
 
     def _stamp(self, number: int) -> Stamp:
-        status = self.path(number).stat()
+        # A league has thousands of commits, and making a Path takes longer than the stat.
+        status = os.stat(self._prefix + commits.file_name(number))  # noqa: PTH116
         return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino % 2**63
 
     def _remember(self, index: Index) -> None:

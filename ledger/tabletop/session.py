@@ -68,7 +68,7 @@ class Session:
         self._load()
 
     def _load(self) -> None:
-        self.state: Any = self.history.refresh().state()
+        self.state: Any = self.history.state()
         self.waiting = secret_orders.waiting(self.history, self.state.open_round)
 
     def completions(self, before: str) -> list[str]:
@@ -90,6 +90,7 @@ class Session:
     @contextmanager
     def playing(self) -> Iterator[Sitting]:
         with writing(self.history.folder), self.history.folder.locked():
+            self.history.refresh()
             self._load()
             yield (sitting := Sitting(self.history))
             sitting.store()

@@ -1,5 +1,6 @@
 """Fills a database file from the log, or adds what is new."""
 
+import json
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -27,19 +28,26 @@ _CREATE = """
         edition INTEGER, commit INTEGER, superseded BOOLEAN
     )
 """
-_ADD_PLAY = """
-    INSERT INTO log.plays VALUES (
-        $1, nullif($2, ''),
-        try_cast(regexp_extract($2, '^([0-9]+)/', 1) AS INTEGER),
-        try_cast(regexp_extract($2, '/([0-9]+)$', 1) AS INTEGER),
-        $3, $4, $5, false
-    )
+_ADD_PLAYS = """
+    INSERT INTO log.plays
+    SELECT
+        (play ->> 0)::BIGINT, nullif(play ->> 1, ''),
+        try_cast(regexp_extract(play ->> 1, '^([0-9]+)/', 1) AS INTEGER),
+        try_cast(regexp_extract(play ->> 1, '/([0-9]+)$', 1) AS INTEGER),
+        (play ->> 2)::INTEGER, (play ->> 3)::INTEGER, (play ->> 4)::INTEGER, false
+    FROM unnest($1::JSON::JSON[]) AS plays (play)
 """
 _ADD_LINES = """
     INSERT INTO log.lines
-    SELECT $2 + n - 1, $2, line ->> 'type', line
-    FROM unnest(string_split($1, chr(10))) WITH ORDINALITY AS lines (line, n)
+    SELECT seq, first_seq, line ->> 'type', line
+    FROM (
+        SELECT $2 + n - 1 AS seq, line
+        FROM unnest(string_split($1, chr(10))) WITH ORDINALITY AS lines (line, n)
+    )
+    ASOF JOIN log.plays ON seq >= first_seq
+    ORDER BY seq
 """
+_BATCH_BYTES = 1_000_000
 _SUPERSEDE = """
     UPDATE log.plays SET superseded = true
     WHERE NOT superseded AND list_contains($1::BIGINT[], first_seq)
@@ -77,19 +85,31 @@ def load(
             _create(database, ("common", *shelves), types)
         [(first_new,)] = database.execute("SELECT count(*) + 1 FROM log.lines").fetchall()
         seen: set[type[Event]] = set()
-        for play, round_no, lines in arrivals:
-            seen.update(map(type, play.events))
-            database.execute(
-                _ADD_PLAY,
-                [play.first_seq, play.round, round_no, play.edition, play.commit],
-            )
-            database.execute(_ADD_LINES, [lines.decode().rstrip("\n"), play.first_seq])
+        for batch in _batches(arrivals):
+            seen.update(type(event) for own in batch for event in own.play.events)
+            plays = [(p.first_seq, p.round, no, p.edition, p.commit) for p, no, _ in batch]
+            database.execute(_ADD_PLAYS, [json.dumps(plays)])
+            lines = b"".join(own.lines for own in batch).decode().rstrip("\n")
+            database.execute(_ADD_LINES, [lines, batch[0].play.first_seq])
         _supersede(database, types, superseded)
         database.execute(_ARRIVALS, [first_new])
         for sort in seen:
             database.execute(fill_table(sort))
         database.execute("UPDATE log.loaded SET seal = ?", [seal])
         database.execute("COMMIT")
+
+
+def _batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
+    """A statement for each of a league's thousands of actions would take a minute."""
+    batch: list[Arrival] = []
+    size = 0
+    for arrival in arrivals:
+        batch.append(arrival)
+        if (size := size + len(arrival.lines)) >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _create(
