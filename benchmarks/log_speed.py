@@ -11,9 +11,9 @@ from eventsourcing.persistence import StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from benchmarks.measuring import Result, best_of, ratio
-from events.codec import Codec, encode
-from events.turbo2000 import EVENTS
+from events.codec import encode
 from ledger import Campaign
+from ledger.games.turbo2000 import GAME
 from ledger.history import History
 from ledger.store.folder import Folder
 from projections.plays import Play
@@ -64,7 +64,7 @@ def peer_append(plays: Sequence[Play], path: Path) -> None:
 def peer_read(path: Path, rounds: int) -> int:
     datastore = SQLiteDatastore(str(path))
     recorder = SQLiteAggregateRecorder(datastore)
-    decode = msgspec.json.Decoder(Codec(EVENTS).union).decode
+    decode = msgspec.json.Decoder(GAME.codec.union).decode
     events = sum(
         len([decode(stored.state) for stored in recorder.select_events(UUID(int=number))])
         for number in range(rounds)
