@@ -129,4 +129,4 @@ def account_holder(account: str) -> str | None:
 
 
 # A game lists these among its own, if it is played by sheets and for money.
-BY_MAIL = (TableDiceGiven, LotDrawn, MoneyPaid, LineRejected, NoticeGiven)
+BY_MAIL = (LotDrawn, MoneyPaid, LineRejected, NoticeGiven)

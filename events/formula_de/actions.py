@@ -44,7 +44,10 @@ class CloseSeason(Action, frozen=True, tag="act.close"):
 
 
 class LineUp(Action, frozen=True, tag="act.race"):
+    """`deals` is not typed. It has the drivers' sponsors at that moment."""
+
     drivers: tuple[str, ...]
+    deals: dict[str, tuple[str, ...]] = {}
 
 
 class Build(Action, frozen=True, tag="act.build"):

@@ -55,6 +55,10 @@ class DriverLeft(Outcome, frozen=True, tag="driver.left"):
     driver: str
 
 
+class DriverReturned(Outcome, frozen=True, tag="driver.returned"):
+    driver: str
+
+
 class DriverRanked(Outcome, frozen=True, tag="driver.ranked"):
     driver: str
     rank: int

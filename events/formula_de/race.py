@@ -19,6 +19,7 @@ class CarLinedUp(Outcome, frozen=True, tag="car.lined_up"):
     reason: GridReason
     rolls: tuple[int, ...] = ()
     wear: Wear = {}
+    deals: tuple[str, ...] = ()
 
 
 class CarBuilt(Outcome, frozen=True, tag="car.built"):

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from events.errors import IllegalActionError
 from events.formula_de.actions import RaceReported
+from events.formula_de.league import RaceClassified
 from events.formula_de.terms import race_label
+from events.names import name_key
 from ledger.audit.amend import Amendment
 from ledger.formula_de.record import inputs_with, is_recorded, near_misses
 from ledger.history import History
@@ -47,18 +49,33 @@ class _Import:
 
     def _season(self) -> int:
         """The one that a file without that column is about. Where there is doubt, it must say."""
-        now, first = self.state.season, self.results[0]
+        now = self.state.season
         expected = now.number + (now.over and not self.reason)
         matching = {n: self._are_in(n) for n in (expected, *reversed(self.state.season_endings))}
         best = max(matching, key=lambda season: sum(matching[season]))
         if best != expected and (self.reason or not all(matching[best])):
-            refuse(
-                [
-                    f"{first.place}: this could be season {expected}, but it has results of "
-                    f"season {best}. Say which it is, in a column `season`."
-                ]
-            )
+            self._ask_for_the_season(expected, best)
+        if best > now.number and len(self.results) > 1 and self._resembles(now.number):
+            self._ask_for_the_season(expected, now.number)
+        corrects = any(self._logged(best, result.race) for result in self.results)
+        if self.reason and not corrects and self.state.season_endings:
+            self._ask_for_the_season(expected, max(self.state.season_endings))
         return best
+
+    def _resembles(self, season: int) -> bool:
+        """Whether the file repeats most of the places that these races had in that season."""
+        repeated = [
+            (name_key(placing.driver), placing.place)
+            in {(name_key(own.driver), own.place) for _, own in result.drivers}
+            for result in self.results
+            if (old := self._logged(season, result.race))
+            for placing in old.all(RaceClassified)[0].placings
+        ]
+        return 4 * sum(repeated) > 3 * len(repeated)
+
+    def _ask_for_the_season(self, *seasons: int) -> None:
+        doubt = f"this could be season {' or '.join(map(str, sorted(seasons)))}"
+        refuse([f"{self.results[0].place}: {doubt}. Say which it is, in a column `season`."])
 
     def run(self) -> Report:
         season = self.results[0].season or self._season()

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from msgspec.structs import replace
-
 from events.base import Event
+from events.common import DieRolled, TableDiceGiven
 from events.errors import PitbookError
 from events.formula_de.actions import EndRace, RaceReported
 from events.formula_de.league import RaceClassified
@@ -38,11 +37,16 @@ def is_recorded(report: RaceReported, play: Play) -> bool:
 
 
 def inputs_with(report: RaceReported, old: Play) -> list[Event]:
-    """What was typed stays, and dice that were rolled by hand for sponsors are used again."""
-    if end := old.first(EndRace):
-        report = replace(report, faces=end.faces)
-    unchanged = is_recorded(report, old)
-    return [*old.all(EndRace), *(old.all(RaceReported) if unchanged else [report])]
+    """What was typed stays, and each driver keeps the dice that he rolled by hand for sponsors."""
+    given = old.all(TableDiceGiven)
+    if is_recorded(report, old):
+        return [*old.all(EndRace), *old.all(RaceReported), *given]
+    by_hand: dict[str, tuple[int, ...]] = {}
+    for die in old.all(DieRolled):
+        if die.source == "table":
+            by_hand[die.stream] = (*by_hand.get(die.stream, ()), die.face - die.lowest)
+    given = given or [TableDiceGiven(stream, faces) for stream, faces in by_hand.items()]
+    return [*old.all(EndRace), report, *given]
 
 
 def _names_in(plays: Iterable[Play]) -> set[str]:
@@ -91,5 +95,7 @@ def corrected(history: History, old: Play, before: State, correction: Correction
     for result in read_results(path, least_cars)[0]:
         if (result.season or logged.season, result.race) == (logged.season, logged.race):
             refuse(near_misses([result], history, [old]))
-            return Paperwork(inputs_with(result.report(logged.season, least_cars), old))
+            inputs = inputs_with(result.report(logged.season, least_cars), old)
+            # The amendment itself carries these over.
+            return Paperwork([event for event in inputs if event not in old.all(TableDiceGiven)])
     raise PitbookError(f"{path} has no rows for race {logged.race} of season {logged.season}.")

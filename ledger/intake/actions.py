@@ -38,6 +38,8 @@ class Grammar(NamedTuple):
     names: Callable[[Any], Names]
     # The verb that may be left out, so that a line starts with a name.
     implied: str = ""
+    # Adds to an action what is not typed, and yet must stay as it was at the table.
+    completed: Callable[[Action, Any], Action] = lambda action, _: action
 
     @property
     def verbs(self) -> dict[str, Verb]:
@@ -67,7 +69,7 @@ class Grammar(NamedTuple):
         if not all(face.isascii() and face.isdigit() and len(face) < 4 for face in faces):
             raise UnreadableError("not_faces", words=" ".join(faces))
         fields = _Reader(verb, words, self.names(state)).fields()
-        return verb.action(**fields, text=line, faces=tuple(map(int, faces)))
+        return self.completed(verb.action(**fields, text=line, faces=tuple(map(int, faces))), state)
 
     def completions(self, before: str, state: Any, verbs: Collection[Verb]) -> Iterator[str]:
         """The words that could follow `before`."""

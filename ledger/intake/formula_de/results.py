@@ -11,7 +11,7 @@ from events.formula_de.terms import MAX_CARS, Placing
 from events.names import name_key
 from ledger.intake.names import new_name
 from ledger.intake.spreadsheet import Row, heading_key, read_rows
-from ledger.rules.formula_de.grid import is_npc_name
+from ledger.rules.formula_de.members import is_npc_name
 
 
 def _meanings(**words: str) -> dict[str, str]:

@@ -15,7 +15,7 @@ from events.tabletop import SETUP
 from ledger.intake.house_rules import settings_in
 from ledger.intake.tabletop_setup import Name, TableSetup, check_distinct, opening
 from ledger.intake.toml_file import Table, Text, TomlFile, Words
-from ledger.rules.formula_de.grid import is_npc_name
+from ledger.rules.formula_de.members import is_npc_name
 
 _SPONSORS = 20
 _Count = Annotated[int, Field(ge=0, le=9999)]

@@ -3,6 +3,7 @@
 from events.formula_de import actions as act
 from ledger.intake.actions import Grammar, Names
 from ledger.intake.usage import Verb
+from ledger.rules.formula_de.grid import with_deals
 from projections.state.formula_de.model import State
 
 
@@ -59,4 +60,5 @@ GRAMMAR = Grammar(
     ],
     _names,
     implied="gear",
+    completed=with_deals,
 )

@@ -15,18 +15,18 @@ from ledger.rules.tabletop import require, require_distinct
 from projections.state.formula_de.model import Car, State
 
 
-def _at_the_line(state: State, name: str) -> Car:
+def _at_the_line(state: State, name: str, *, finishing: bool) -> Car:
     """A car that is wrecked in its own move may have crossed the line first."""
     car, turn = car_named(state, name, "FD8"), state.race.turn
     require(state.race.round, "FD8", "not_started")
-    if not (turn and turn.car == car.name and turn.gear and not has_halted(car)):
+    if not (turn and turn.car == car.name and turn.gear) or (finishing and has_halted(car)):
         require_status(car, "FD8", "racing", "pit")
     require_status(car, "FD8", "racing", "pit", "wrecked")
     return car
 
 
 def cross_line(referee: Ref, action: actions.CrossLine) -> None:
-    car = _at_the_line(referee.state, action.car)
+    car = _at_the_line(referee.state, action.car, finishing=False)
     require(car.crossed_in != referee.state.race.round, "FD8", "has_crossed", car=car.name)
     if car.lap < referee.state.rules.laps:
         referee.record(race.LapBegan(car.name, car.lap + 1, car.unused_tyres, rule="FD8"))
@@ -35,7 +35,7 @@ def cross_line(referee: Ref, action: actions.CrossLine) -> None:
 
 
 def finish(referee: Ref, action: actions.Finish) -> None:
-    car = _at_the_line(referee.state, action.car)
+    car = _at_the_line(referee.state, action.car, finishing=True)
     place = 1 + sum(other.status == "finished" for other in referee.state.race.cars.values())
     referee.record(race.CarFinished(car.name, place, rule="FD23"))
 

@@ -1,24 +1,22 @@
 """FD7 and FD8: the grid, and getting the cars ready."""
 
-import re
 from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
+from msgspec.structs import replace
+
+from events.errors import IntegrityError
 from events.formula_de import actions, race
 from events.formula_de.terms import MAX_CARS, PARTS, Wear
 from events.names import name_key
-from events.tabletop import MatchOpened
-from ledger.rules.formula_de import sponsors
+from events.tabletop import Action, MatchOpened
 from ledger.rules.formula_de.dice import D20
+from ledger.rules.formula_de.members import require_driver
 from ledger.rules.formula_de.standings import merit_of
 from ledger.rules.formula_de.turns import Ref, car_named, require_human
 from ledger.rules.tabletop import require, require_distinct, require_no_match, roll_off
 from projections.state.formula_de.model import State
-
-
-def is_npc_name(name: str) -> bool:
-    return bool(re.fullmatch(r"npc(?:[\W_0-9].*)?", name_key(name)))
 
 
 def npcs_for(state: State, drivers: int) -> list[str]:
@@ -45,28 +43,38 @@ def rows_of_grid(state: State, names: Iterable[str]) -> list[tuple[race.GridReas
     return [(reason, list(tied)) for (_, reason), tied in groupby(in_order, claims.__getitem__)]
 
 
+def with_deals(action: Action, state: State) -> Action:
+    """A line-up notes its drivers' deals, so that no later correction changes a car that raced."""
+    if not isinstance(action, actions.LineUp):
+        return action
+    deals = {name: tuple(state.drivers[name].deals) for name in action.drivers}
+    return replace(action, deals={name: own for name, own in deals.items() if own})
+
+
 def line_up(referee: Ref, action: actions.LineUp) -> None:
     state = referee.state
     require_no_match(state, "FD7")
     require_distinct(action.drivers, "FD7")
     require(len(action.drivers) <= MAX_CARS, "FD7", "too_many_cars", limit=MAX_CARS)
     for name in action.drivers:
-        require(name in state.drivers, "FD7", "no_such_driver", driver=name)
+        require_driver(referee, name)
+    if not referee.replaying and action != with_deals(action, state):
+        raise IntegrityError("the line-up names other deals than its drivers have")
     referee.record(MatchOpened(state.next_match, rule="FD7"))
     stock = dict(zip(PARTS, state.rules.stock_car, strict=True))
     for reason, tied in rows_of_grid(state, action.drivers):
         by_dice = roll_off(tied, lambda name, _: referee.roll(D20, "grid", name, "FD7"))
         for name, rolls in by_dice.items():
-            wear, position = _with_extras(state, name, stock), len(state.race.cars) + 1
-            referee.record(race.CarLinedUp(name, position, reason, rolls, wear, rule="FD7"))
+            deals, position = action.deals.get(name, ()), len(state.race.cars) + 1
+            wear = _with_extras(state, deals, stock)
+            referee.record(race.CarLinedUp(name, position, reason, rolls, wear, deals, rule="FD7"))
     for name in npcs_for(state, len(action.drivers)):
         referee.record(race.CarLinedUp(name, len(state.race.cars) + 1, "npc", rule="FD7"))
-    sponsors.let_offers_lapse(referee)
 
 
-def _with_extras(state: State, name: str, wear: Wear) -> Wear:
+def _with_extras(state: State, deals: Iterable[str], wear: Wear) -> Wear:
     """FD29: a sponsor's wear points come on top."""
-    extras = [state.sponsors[sponsor].extra for sponsor in state.drivers[name].deals]
+    extras = [state.sponsors[sponsor].extra for sponsor in deals]
     return {
         part: points + sum(extra.get(part, 0) for extra in extras) for part, points in wear.items()
     }
@@ -81,7 +89,8 @@ def build(referee: Ref, action: actions.Build) -> None:
     total, least = sum(state.rules.stock_car), state.rules.least_per_part
     require(sum(wear.values()) == total, "FD8", "wear_total", total=total, given=sum(wear.values()))
     require(min(wear.values()) >= least, "FD8", "wear_least", least=least)
-    referee.record(race.CarBuilt(action.car, _with_extras(state, action.car, wear), rule="FD8"))
+    wear = _with_extras(state, state.race.cars[action.car].deals, wear)
+    referee.record(race.CarBuilt(action.car, wear, rule="FD8"))
 
 
 def choose_tyres(referee: Ref, action: actions.ChooseTyres) -> None:

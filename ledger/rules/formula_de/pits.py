@@ -28,9 +28,7 @@ def _slow_enough(state: State) -> tuple[Turn, Car]:
 
 def _with_bonus(state: State, car: Car) -> int:
     """FD29: a sponsor's points buy repairs only, as banked ones do."""
-    return car.banked + sum(
-        state.sponsors[name].pit_bonus for name in state.drivers[car.name].deals
-    )
+    return car.banked + sum(state.sponsors[name].pit_bonus for name in car.deals)
 
 
 def enter_lane(referee: Ref, _: actions.EnterLane) -> None:

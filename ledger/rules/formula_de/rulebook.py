@@ -6,6 +6,7 @@ from ledger.rules.formula_de import (
     finish,
     gears,
     grid,
+    members,
     moves,
     pits,
     season,
@@ -76,7 +77,8 @@ def _in_the_turn(state: State) -> list[type[Action]]:
 
 RULEBOOK = Rulebook(
     by_action(
-        *(season.join, season.leave, season.rank, season.take_report, season.close_season),
+        *(members.join, members.leave, members.rank),
+        *(season.take_report, season.close_season),
         *(sponsors.sign, sponsors.swap),
         *(grid.line_up, grid.build, weather.roll_first_weather, grid.choose_tyres),
         *(gears.drive, gears.drive_npc, turns.end_round),

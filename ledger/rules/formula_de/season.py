@@ -9,33 +9,10 @@ from events.formula_de.terms import Placing, Status, race_label
 from events.names import registered
 from events.tabletop import MatchClosed, MatchOpened
 from ledger.rules.formula_de import experience, sponsors, standings
-from ledger.rules.formula_de.grid import is_npc_name
 from ledger.rules.formula_de.turns import Ref
 from ledger.rules.tabletop import require, require_no_match
 
 _STARTS_OF_A_REGULAR = 2
-
-
-def join(referee: Ref, action: actions.Join) -> None:
-    known = registered(action.name, referee.state.drivers)
-    require(not is_npc_name(action.name), "FD21", "name_taken", name=action.name)
-    require(not known or referee.replaying, "FD7", "name_taken", name=known)
-    if not known:
-        referee.record(league.DriverJoined(action.name, rule="FD7"))
-
-
-def leave(referee: Ref, action: actions.Leave) -> None:
-    """His record stays, and his XP decays like that of anybody who is away."""
-    if action.driver in referee.state.members:
-        referee.record(league.DriverLeft(action.driver, rule="FD7"))
-    else:
-        require(referee.replaying, "FD7", "no_such_driver", driver=action.driver)
-
-
-def rank(referee: Ref, action: actions.Rank) -> None:
-    require(action.driver in referee.state.drivers, "FD7", "no_such_driver", driver=action.driver)
-    require(action.rank >= 1, "FD7", "at_least_one")
-    referee.record(league.DriverRanked(action.driver, action.rank, rule="FD7"))
 
 
 def take_report(referee: Ref, report: actions.RaceReported) -> None:
@@ -48,7 +25,6 @@ def take_report(referee: Ref, report: actions.RaceReported) -> None:
     )
     if not state.playing:
         referee.record(MatchOpened(label, rule="FD23"))
-        sponsors.let_offers_lapse(referee)
     placings = []
     for placing in report.placings:
         if not (name := registered(placing.driver, state.drivers)):
@@ -62,6 +38,7 @@ def take_report(referee: Ref, report: actions.RaceReported) -> None:
 
 def classify(referee: Ref, placings: Sequence[Placing], starters: int) -> None:
     state, (season, race) = referee.state, referee.state.next_race
+    sponsors.let_offers_lapse(referee)
     if state.season.over:
         referee.record(league.SeasonBegan(season, rule="FD24"))
     placings = sorted(placings, key=lambda placing: placing.place or 0)

@@ -32,7 +32,9 @@ def reroll(referee: Ref, action: actions.Reroll) -> None:
         rolls and action.roll in (None, *rolls), "FD20", "no_such_roll", car=car.name, rolls=rolls
     )
     spend(referee, car.name, state.rules.reroll_xp, "reroll", "FD20")
-    roll = action.roll or rolls[-1]
+    failed = [check.check for check in turn.checks if check.car == car.name and check.damaged]
+    moves = [roll for roll in rolls if roll in ("start", "gear", "repair")]
+    roll = action.roll or (failed or moves or rolls)[-1]
     own = [n for n, check in enumerate(turn.checks) if (check.car, check.check) == (car.name, roll)]
     if own:
         require(
@@ -40,7 +42,7 @@ def reroll(referee: Ref, action: actions.Reroll) -> None:
         )
         index = max(own, key=lambda n: (turn.checks[n].damaged, n))
         old = turn.checks[index]
-        left = car.wear[old.part] + old.damaged
+        left = min(car.built[old.part], car.wear[old.part] + old.damaged)
         referee.record(race.CheckWithdrawn(car.name, old.check, index, old.part, left, rule="FD20"))
         roll_check(referee, car, old.check, old.limit, old.other)
         return

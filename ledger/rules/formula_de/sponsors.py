@@ -3,7 +3,8 @@
 from events.formula_de import actions, league
 from ledger.rules.formula_de.dice import D20
 from ledger.rules.formula_de.experience import decay, spend
-from ledger.rules.tabletop import Referee, require
+from ledger.rules.formula_de.members import require_driver
+from ledger.rules.tabletop import Referee, require, require_no_match
 from projections.state.formula_de.model import State
 
 
@@ -37,7 +38,8 @@ def make_offer(
 
 
 def _offers(referee: Referee[State], name: str, sponsor: str) -> list[league.OfferMade]:
-    require(name in referee.state.drivers, "FD28", "no_such_driver", driver=name)
+    require_no_match(referee.state, "FD28")
+    require_driver(referee, name)
     offers = [offer for offer in referee.state.drivers[name].offers if offer.sponsor == sponsor]
     require(offers or referee.replaying, "FD28", "no_offer", driver=name, sponsor=sponsor)
     return offers

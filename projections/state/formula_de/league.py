@@ -29,8 +29,8 @@ def _joined(state: State, event: league.DriverJoined) -> None:
 
 
 @records
-def _left(state: State, event: league.DriverLeft) -> None:
-    state.drivers[event.driver].left = True
+def _left(state: State, event: league.DriverLeft | league.DriverReturned) -> None:
+    state.drivers[event.driver].left = type(event) is league.DriverLeft
 
 
 @records

@@ -51,6 +51,7 @@ class Car(Struct):
     lined_up_by: GridReason
     built: Wear
     wear: Wear
+    deals: tuple[str, ...]
     status: Literal["racing", "pit", "wrecked", "finished", "retired"] = "racing"
     tyres: Tyres = "hard"
     fresh_tyres: bool = True

@@ -30,7 +30,9 @@ def _opened(state: State, _: MatchOpened) -> None:
 
 @records
 def _lined_up(state: State, event: race.CarLinedUp) -> None:
-    state.race.cars[event.car] = Car(event.car, event.reason, dict(event.wear), dict(event.wear))
+    state.race.cars[event.car] = Car(
+        event.car, event.reason, dict(event.wear), dict(event.wear), event.deals
+    )
 
 
 @records
@@ -92,8 +94,9 @@ def _paid(state: State, event: race.WearPaid) -> None:
 
 @records
 def _gear_rolled(state: State, event: race.GearRolled) -> None:
-    turn = _turn(state)
-    state.race.cars[event.car].gear = state.race.track.last_gear = turn.gear = event.gear
+    turn, car = _turn(state), state.race.cars[event.car]
+    car.unused_tyres &= car.in_pit_lane
+    car.gear = state.race.track.last_gear = turn.gear = event.gear
     turn.rolled, turn.gear_rolled, turn.spaces = True, event.gear, event.roll
 
 
@@ -165,7 +168,7 @@ def _recovered(state: State, event: race.CarRecovered) -> None:
 @records
 def _lane(state: State, event: race.LaneChanged) -> None:
     for car in (track.cars[event.car] for track in _tracks(state, event.car)):
-        car.in_pit_lane, car.unused_tyres = event.in_pit_lane, False
+        car.in_pit_lane = event.in_pit_lane
 
 
 @records

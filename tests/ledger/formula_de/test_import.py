@@ -208,3 +208,44 @@ def test_undo_names_the_race_and_a_driver_who_left_is_not_expected(league):
     assert "import 1/2" in league("undo")
     league("join Krai; leave Krai")
     assert "Krai" not in league.book.grid().text + league.book.standings().text
+
+
+RACE = "race A B; weather rain 1-4 sun 9-20; A 1 = 5 2; B 1 = 5 2; finish A; finish B; end"
+
+
+def test_a_name_that_was_typed_at_the_table_can_be_mended(league):
+    imported(league, HEAD + "1,Kari,1,FIN\n1,Sigrd,2,FIN")
+    league("race Kari Sig; abandon")
+    imported(league, HEAD + "1,Kari,1,FIN\n1,Sigrid,2,FIN", replace=True, reason="typo")
+    league("leave Sigrd")
+    assert league.state.members == ["Kari", "Sigrid"]
+    assert "is back" in league("join sigrd")
+
+
+def test_a_correction_leaves_later_cars_as_they_raced(new_table):
+    table = new_table("formula-de", driver("A", deals="{Example-A = 1}") + SPONSORS)
+    imported(table, HEAD + "1,B,1,FIN")
+    table("race A B")
+    imported(table, HEAD + "1,B,1,FIN\n1,A,2,FIN", replace=True, reason="x")
+    assert (table.state.drivers["A"].deals, table.state.race.cars["A"].wear["tyres"]) == ({}, 7)
+    assert table.book.verify().ok
+
+
+def test_each_driver_keeps_his_own_hand_rolls(new_table):
+    table = new_table("formula-de", driver("A") + driver("B") + SPONSORS)
+    table(f"{RACE} = 1 7 20")
+    imported(table, HEAD + "1,B,1,FIN\n1,A,2,FIN", replace=True, reason="x")
+    table.book.amend(
+        "1/1", table.file("f", HEAD + "1,B,1,FIN\n1,A,3,FIN"), reason="y", mode="commit"
+    )
+    offers = {name: [o.sponsor for o in own.offers] for name, own in table.state.drivers.items()}
+    assert offers == {"A": ["Example-G"], "B": []}
+    assert table.book.verify().ok
+
+
+def test_a_season_in_doubt_must_be_named(league):
+    imported(league, CLEAN)
+    league("close")
+    assert "season 1 or 2" in refusal(league, CLEAN + "1,Per,3,FIN\n2,Per,3,FIN")
+    imported(league, HEAD + "1,Kari,4,FIN")
+    assert "season 1 or 2" in refusal(league, HEAD + "2,Kari,3,FIN", replace=True, reason="x")

@@ -144,7 +144,8 @@ def test_fd28_the_chance_of_an_offer_goes_by_place(league):
     assert [own.needed for own in table.last("offer.rolled")] == [16, 8, 4, 2, 2]
     offers = [(own.driver, own.sponsor) for own in table.last("offer.made")]
     assert offers == [("A", "Example-A"), ("C", "Example-B"), ("E", "Example-T")]
-    assert "lapses" in table("race A")
+    assert "lapses" not in table("race A; abandon")
+    assert "lapses" in win(table, "20")
 
 
 def test_fd28_a_category_that_is_held_allows_one_reroll(league):

@@ -355,3 +355,24 @@ def test_fd8_nobody_crosses_the_line_twice_in_a_round(race):
     table = race(2)
     table("lap")
     assert "(FD8)" in table.refuses("lap")
+
+
+def test_fd20_a_reroll_lifts_no_part_above_its_built_value(race):
+    table = race(3)
+    table("debris = 1; pit 3; buy suspension; reroll = 20")
+    assert wear(table, "suspension") == (2,)
+
+
+def test_fd20_a_passed_check_is_rerolled_only_by_name(race):
+    assert "moves 3" in race(2, cars="AB")("hit B = 9 1; reroll = 3")
+
+
+def test_fd5_new_tyres_stay_fresh_for_the_lap_that_begins_at_the_pit(race):
+    assert "by soft tyres" in race(4)("pit 1; buy tyres soft; out; track; lap; A 4; soft")
+
+
+def test_fd18_a_wreck_may_have_crossed_the_line_but_does_not_finish(race):
+    table = race(4)
+    table("over 1 short 2")
+    assert "(FD8)" in table.refuses("finish")
+    assert "begins lap 2" in table("lap")
