@@ -37,7 +37,7 @@ def near_miss(name: str, names: Iterable[str]) -> str | None:
 def known_name(what: str, typed: str, names: Collection[str]) -> str:
     """The registered spelling of a name that was given to a command."""
     typed = unicodedata.normalize("NFC", typed)
-    if found := registered(typed, names):
+    if found := registered(typed, names) or registered(typed.replace("\u2019", "'"), names):
         return found
     if meant := near_miss(typed, names):
         raise PitbookError(f"There is no {what} {typed}. Did you mean {meant}?")

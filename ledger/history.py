@@ -63,6 +63,8 @@ class History:
 
     @property
     def last(self) -> Entry:
+        if not self.in_force:
+            raise LogError("the log holds no round.")
         return next(reversed(self.in_force.values()))
 
     def refresh(self) -> "History":

@@ -15,7 +15,7 @@ RepairDie = Literal["gear1", "gear2", "gear3", "gear4", "gear5", "gear6", "d6", 
 Wear = dict[Part, int]
 
 PARTS: tuple[Part, ...] = get_args(Part)
-MAX_CARS = 99
+MAX_CARS, MAX_DRIVERS = 99, 500
 
 _Count = Annotated[int, Meta(ge=0, le=999)]
 _Positive = Annotated[int, Meta(ge=1, le=99)]

@@ -117,8 +117,8 @@ class Auditor:
         """It says so, goes on to the last round, and names each round whose inputs it changes."""
         notes, rounds = play.all(Amended), entry.commit.header.rounds
         if entry.edition == 1:
-            # Only an import plays several rounds at once.
-            if notes or (len(rounds) > 1 and not self.game.league):
+            # Only a table game plays several rounds at once, from a file.
+            if notes or (len(rounds) > 1 and not self.game.at_table):
                 yield Discrepancy(0, "rounds", entry.round, ", ".join(rounds))
             return
         if len(notes) != 1 or notes[0].first_round not in rounds[: rounds.index(entry.round) + 1]:

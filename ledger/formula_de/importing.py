@@ -112,7 +112,7 @@ class _Import:
                 refuse([f"{result.place}: {refusal(error, self.say)}"])
         if changed:
             amendment.commit()
-        sitting.store_as_one()
+        sitting.store()
         data = {
             "imported": [_label(report) for _, report in new],
             "replaced": [_label(report) for _, report, _ in changed],

@@ -18,6 +18,7 @@ MAX_LINE_LENGTH = 400
 ALWAYS = ("show", "undo", "help", "quit")
 ABANDON = Verb(Abandon, "abandon", "", "abandon")
 _WORD = re.compile(r'"[^"]*"|\S+')
+_QUOTED_OR_COMMENT = re.compile(r'((?<!\S)"[^"]*")|#.*')
 _QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d\u201e\u2033", '"'))
 _WHOLE = re.compile(r"[-+]?[0-9]{1,4}")
 _PAIR = re.compile(r"\(?(-?[0-9]+)[-,](-?[0-9]+)\)?")
@@ -30,7 +31,8 @@ Names = Mapping[str, Collection[str]]
 
 def clean(line: str) -> str:
     """Without its comment, and without what a word processor has put in."""
-    return plain_punctuation(one_line(line.partition("#")[0])).translate(_QUOTES)
+    plain = plain_punctuation(one_line(line)).translate(_QUOTES)
+    return _QUOTED_OR_COMMENT.sub(r"\1", plain).strip()
 
 
 class Grammar(NamedTuple):

@@ -8,6 +8,7 @@ from events.names import name_key, plain_key
 from ledger.intake.text import one_line, plain_punctuation
 
 MAX_NAME_LENGTH = 40
+_ALIKE = 0.8
 
 
 def new_name(typed: str) -> str:
@@ -48,4 +49,5 @@ def look_alike(one: str, other: str) -> bool:
     one_letter = len(a) == len(b) > 3 and sum(map(str.__ne__, a, b)) == 1
     if one_letter or words <= others or others <= words or sorted(a) == sorted(b):
         return True
-    return SequenceMatcher(None, a, b).ratio() >= 0.8
+    matcher = SequenceMatcher(None, a, b)
+    return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE

@@ -5,8 +5,9 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,7 @@ class Row(NamedTuple):
     cells: dict[str, str]
 
 
+@lru_cache(maxsize=4096)
 def heading_key(text: str) -> str:
     return re.sub(r"[\W_]", "", plain_key(text))
 
@@ -48,7 +50,7 @@ def read_rows(
     def best(sheet: Sheet) -> set[str]:
         return max((named(cells) for _, cells in sheet), key=len, default=set())
 
-    if data.startswith(b"PK"):
+    if data.startswith(b"PK\x03\x04"):
         sheets = _workbook(data, path)
     else:
         text = decode(data, path)
@@ -62,9 +64,8 @@ def read_rows(
             place = next(place for place, cells in sheet if named(cells) == best(sheet))
             raise PitbookError(f"{place}: the column `{missing.pop()}` is missing.")
         if missing:
-            filled = [place for place, cells in sheet if any(cells)]
             ignored += [
-                f"{place}: this sheet lacks the headings, and is ignored." for place in filled[:1]
+                f"{place}: this sheet lacks the headings, and is ignored." for place, _ in sheet[:1]
             ]
         rows += _table(sheet, columns, required, ignored)
     if not rows:
@@ -86,16 +87,16 @@ def _table(
                 ignored.append(f"{place}: these columns are ignored: {', '.join(others)}.")
             header = keys
             yield Row(place, {})
-        elif header and any(cells):
+        elif header:
             padded = zip(header, [*cells, *[""] * len(header)], strict=False)
             yield Row(place, {key: cell for key, cell in padded if key})
 
 
-def _limited(rows: Iterable[tuple[str, Iterable[object]]], path: Path) -> Sheet:
-    sheet = [
-        (place, [_text(cell) for cell in cells]) for place, cells in islice(rows, MAX_ROWS + 1)
-    ]
-    if len(sheet) > MAX_ROWS and any(sheet[-1][1]):
+def _limited(rows: Iterable[tuple[str, Sequence[object]]], path: Path, before: int = 0) -> Sheet:
+    """Without the empty rows. The sheets `before` it count towards the limit."""
+    texts = ((place, [*map(_text, cells[:_MAX_COLUMNS])]) for place, cells in rows)
+    sheet = list(islice((row for row in texts if any(row[1])), MAX_ROWS - before + 1))
+    if before + len(sheet) > MAX_ROWS:
         raise PitbookError(f"{path}: it has more than the limit of {MAX_ROWS:,} rows.")
     return sheet
 
@@ -128,7 +129,7 @@ def _csv(text: str, delimiter: str, path: Path, *, chosen: bool = False) -> Shee
                 and not quotes_pair_up(line, reader.line_num)
             ):
                 raise PitbookError(f"{place}: a quotation mark is opened and not closed.")
-            yield place, cells[:_MAX_COLUMNS]
+            yield place, cells
             line = reader.line_num + 1
 
     try:
@@ -140,7 +141,7 @@ def _csv(text: str, delimiter: str, path: Path, *, chosen: bool = False) -> Shee
 def _workbook(data: bytes, path: Path) -> list[Sheet]:
     from openpyxl import load_workbook
 
-    sheets = []
+    sheets: list[Sheet] = []
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -152,9 +153,10 @@ def _workbook(data: bytes, path: Path) -> list[Sheet]:
             for sheet in (s for s in book.worksheets if s.sheet_state == "visible"):
                 # Some programs state a wrong size, which would cut rows off.
                 sheet.reset_dimensions()
-                rows = enumerate(sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True), 1)
+                rows = enumerate(sheet.iter_rows(values_only=True), 1)
                 place = f"{path}, sheet {one_line(sheet.title)}, row"
-                sheets.append(_limited(((f"{place} {n}", cells) for n, cells in rows), path))
+                filled = ((f"{place} {n}", cells) for n, cells in rows if cells)
+                sheets.append(_limited(filled, path, sum(map(len, sheets))))
     except PitbookError:
         raise
     # openpyxl has no error of its own for a damaged file, and lets through a dozen others.

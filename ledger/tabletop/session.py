@@ -1,5 +1,6 @@
 """`act`: typed lines in, and out what came of them, with the state of play."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -48,7 +49,7 @@ def act_script(history: History, text: str, source: str) -> Report:
                 break
             try:
                 with session.in_words(line):
-                    if line.lower().split()[0] not in ("help", "show"):
+                    if not re.fullmatch(r"show|help( \S+)?", line.lower()):
                         session.take(line, sitting)
             except PitbookError as error:
                 place = session.say("refusal.place", file=source, line=number)

@@ -1,6 +1,7 @@
 """Actions that are decided one after another, and stored only once all of them were legal."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from events.base import Event
@@ -72,12 +73,8 @@ class Sitting:
         return step
 
     def store(self) -> None:
-        for step in self._steps:
-            rounds = {step.round: encode(step.events)}
-            self.history.append(self.game, rounds, step.after, step.retracts)
-
-    def store_as_one(self) -> None:
-        """In a single commit, so that not even a crash can leave a part of them."""
-        if self._steps:
-            rounds = {step.round: encode(step.events) for step in self._steps}
-            self.history.append(self.game, rounds, self.state)
+        """In one commit, so that not even a crash can leave a part. Only an undo needs its own."""
+        for retracts, run in groupby(self._steps, lambda step: step.retracts):
+            steps = list(run)
+            rounds = {step.round: encode(step.events) for step in steps}
+            self.history.append(self.game, rounds, steps[-1].after, retracts)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from events.errors import PitbookError
 from events.formula_de.actions import RaceReported
-from events.formula_de.terms import MAX_CARS, Placing
+from events.formula_de.terms import MAX_CARS, MAX_DRIVERS, Placing
 from events.names import name_key
 from ledger.intake.names import new_name
 from ledger.intake.spreadsheet import Row, heading_key, read_rows
@@ -102,6 +102,8 @@ def read_results(path: Path, least_cars: int) -> tuple[list[Result], list[str]]:
             except ValueError as error:
                 faults.append(f"{row.place}: {error}.")
     refuse(faults or [fault for own in results.values() for fault in _faults(own, least_cars)])
+    if len({name_key(own.driver) for r in results.values() for _, own in r.rows}) > MAX_DRIVERS:
+        raise PitbookError(f"{path}: it has more than the limit of {MAX_DRIVERS} drivers.")
     if not results:
         raise PitbookError(f"{path}: there are no results under the headings.")
     return [results[key] for key in sorted(results)], ignored

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from events.base import Event
 from events.formula_de import league
-from events.formula_de.terms import PARTS, HouseRules, Part
+from events.formula_de.terms import MAX_DRIVERS, PARTS, HouseRules, Part
 from events.names import name_key, registered
 from events.tabletop import SETUP
 from ledger.intake.house_rules import settings_in
@@ -48,7 +48,7 @@ class Driver(Table):
 class Setup(TableSetup):
     season: _Positive = 1
     sponsor: list[Sponsor] = []
-    driver: Annotated[list[Driver], Field(max_length=500)] = []
+    driver: Annotated[list[Driver], Field(max_length=MAX_DRIVERS)] = []
 
 
 def _rules(setup: Setup, file: TomlFile) -> HouseRules:

@@ -58,11 +58,12 @@ def workbook(*sheets):
         CLEAN.replace("1,Kari", ",Kari").replace("2,Sæbø,,DNS", ",Sæbø,DNS,"),
         CLEAN.replace("1,FIN", "1.,").replace("1,Sæbø", "1,NPC,3,FIN\n1,npc 2,4,FIN\n1,Sæbø"),
         CLEAN.replace("status", "status,note").replace("DNF", 'DNF,"spun, hit,\nlost, sad, out"'),
+        "PK League\n" + CLEAN.replace("2,Kari", ",,,\n" * 20_005 + "2,Kari"),
         CLEAN + "3,Kari,,\n3,Sæbø,,\n",
         workbook("A title\n\n" + CLEAN),
         workbook(*CLEAN.replace("2,Kari", f"|{HEAD}2,Kari").split("|")),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_as_people_save_it_gives_the_clean_result(league, content):
     assert imported(league, content).data["imported"] == ["1/1", "1/2"]

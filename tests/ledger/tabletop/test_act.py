@@ -33,6 +33,7 @@ def night(pitbook):
         ("kari 1 = x", "After `=` come the numbers"),
         ("kari 1 = 9 1 1", "Left over: 1"),
         ("join 12", "will not do for NAME"),
+        ('join "Car #1"', "will not do for NAME"),
         ("undo 2", "`undo` takes nothing after it"),
         ("x" * 401, "at most 400 characters"),
     ],
@@ -127,3 +128,18 @@ def test_a_mistyped_order_is_secret_too(new_table):
     session = Session(History(Folder(table.folder)))
     lines = ("order 1 1 1", "oder 1 1 1", "1 1 1", "go", "help order", "undo")
     assert [session.is_secret(line) for line in lines] == [True] * 3 + [False] * 3
+
+
+def test_a_file_is_one_commit_and_a_pipe_has_the_same_limits(night):
+    before = len(read_commits(night.folder))
+    night("act", "--file", night.file("play.txt", "kari 1\nhelp gear\nbj 1\nnpc"))
+    assert len(read_commits(night.folder)) == before + 1
+    assert "takes nothing after it" in night.run("act", typed="Show Off 1").output
+    assert "limit of 1 MB" in night.run("act", typed="#" * 1_000_001).output
+
+
+def test_a_forged_opening_is_found(night):
+    commits = read_commits(night.folder)
+    commits[0][0]["rounds"] = ["start", "start"]
+    write_commits(night.folder, commits)
+    assert "NOT VERIFIED" in night.refuses("verify")
