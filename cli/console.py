@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from events.common import LANGUAGES
+from events.languages import LANGUAGES
 
 if TYPE_CHECKING:
     from ledger import Campaign, Report

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from cli.console import PATH, progress, seed_option, write
-from events.common import LANGUAGES
 from events.games import DEFAULT_GAME, GAMES
+from events.languages import LANGUAGES
 
 _DEMO_SEED = "2002" * 16
 _lang_option = click.option("--lang", type=click.Choice(LANGUAGES), default="en", show_default=True)
@@ -62,9 +62,7 @@ def demo(folder: Path | None, lang: str) -> None:
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
-@click.option(
-    "--game", type=click.Choice(GAMES), default=DEFAULT_GAME, help=f"Default: {DEFAULT_GAME}."
-)
+@click.option("--game", type=click.Choice(GAMES), default=DEFAULT_GAME, show_default=True)
 @click.option("--setup", type=PATH, metavar="FILE", help="Name, house rules and players (TOML).")
 @seed_option
 def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
@@ -102,8 +100,8 @@ def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
-@click.option("--teams", type=click.IntRange(min=1), default=10, help="Default: 10.")
-@click.option("--years", type=click.IntRange(min=1), default=3, help="Default: 3.")
+@click.option("--teams", type=click.IntRange(min=1), default=10, show_default=True)
+@click.option("--years", type=click.IntRange(min=1), default=3, show_default=True)
 @seed_option
 @_lang_option
 def simulate(folder: Path, teams: int, years: int, seed: str | None, lang: str) -> None:

@@ -15,16 +15,14 @@ from events.names import plain_key
 from ledger import Report
 from ledger.history import History
 from ledger.intake.actions import clean
-from ledger.intake.faults import RefusalError
-from ledger.intake.text import MAX_TEXT_BYTES, decode
+from ledger.intake.text import MAX_TEXT_BYTES, decode, read_up_to
 from ledger.store.folder import Folder
 from ledger.tabletop.session import Session, act, act_script
 
 
 def from_pipe(folder: Path) -> Report:
     source = "standard input"
-    if len(data := sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)) > MAX_TEXT_BYTES:
-        raise RefusalError(source, "too_large", megabytes=MAX_TEXT_BYTES // 1_000_000)
+    data = read_up_to(MAX_TEXT_BYTES, sys.stdin.buffer, source)
     return act_script(History(Folder(folder)), decode(data, source), source)
 
 

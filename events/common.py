@@ -1,14 +1,13 @@
 """Events that every game has."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from events.base import Event, Input, Outcome
+from events.languages import Language
 
 START = "start"
 TEAM_ACCOUNT = "team:"
 
-Language = Literal["en", "de"]
-LANGUAGES: tuple[Language, ...] = get_args(Language)
 Arguments = dict[str, int | str]
 
 

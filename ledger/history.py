@@ -56,6 +56,8 @@ class History:
         self._editions: dict[str, list[Entry]] = {}
         self._listed: list[Commit] = []
         self._latest_snapshot = ("", b"")
+        # Every round asks for them, so each is read once.
+        self._reseeds: dict[str, list[Reseeded]] = {}
 
     @property
     def game(self) -> Game[Any]:
@@ -185,10 +187,11 @@ class History:
 
     def reseeds(self, label: str) -> list[Reseeded]:
         """Those that were logged while that round was open."""
-        logged = (
-            event for entry in self._editions.get("", ()) for event in self.play(entry).events
-        )
-        return [event for event in logged if type(event) is Reseeded and event.round == label]
+        entries = self._editions.get("", [])
+        for entry in entries:
+            if entry.key not in self._reseeds:
+                self._reseeds[entry.key] = self.play(entry).all(Reseeded)
+        return [event for e in entries for event in self._reseeds[e.key] if event.round == label]
 
     def commitment(self) -> str:
         """The one that binds the open round."""

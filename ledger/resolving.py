@@ -4,15 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from events.codec import encode
-from events.common import LineRejected, RoundOpened
+from events.common import LineRejected
 from events.errors import PitbookError
-from ledger.dice import round_seed
 from ledger.history import History
 from ledger.intake.dice_file import DiceFile, read_dice_file
 from ledger.intake.text import one_line
-from ledger.play import play_round, require_sums
+from ledger.play import require_sums
 from ledger.rules.proceedings import Proceedings
-from ledger.seeding import committer, master_seed_from
+from ledger.seeding import master_seed_from, play_seeded
 from ledger.store.folder import writing
 from ledger.store.private import Private
 from projections.plays import Play
@@ -43,11 +42,8 @@ def resolve_round(
             _check_beacon(beacon, before.beacon_source)
             master_seed = private.master_seed(label, history.commitment())
         paperwork = desk(history, private).paperwork(master)
-        opened = RoundOpened(
-            label, game.rules_version, round_seed(master_seed, label).hex(), beacon
-        )
-        inputs = [*history.reseeds(label), *paperwork.events, *table.events]
-        played = play_round(game, before, [opened, *inputs], committer(master_seed))
+        inputs = [*paperwork.events, *table.events]
+        played = play_seeded(history, before, label, master_seed, inputs, beacon)
         wording = history.wording()
         require_master_accepted(played, master, history.wording("en"))
         mismatches = table.mismatches(played.events)

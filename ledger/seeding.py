@@ -1,14 +1,18 @@
 """The master seed: making one, promising a round's dice from it, and replacing it."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
+from events.base import Event
 from events.codec import encode
-from events.common import Reseeded
+from events.common import Reseeded, RoundOpened
 from events.errors import PitbookError
 from ledger.dice import SEED_BYTES, commitment_to, round_seed
 from ledger.history import History
 from ledger.intake.text import stated_reason
+from ledger.play import play_round
+from ledger.rules.proceedings import Proceedings
 from ledger.store.folder import writing
 from ledger.store.private import Private
 from projections.reports import layout
@@ -30,6 +34,20 @@ def master_seed_from(text: str | None) -> bytes:
 
 def committer(master_seed: bytes) -> Callable[[str], str]:
     return lambda label: commitment_to(round_seed(master_seed, label))
+
+
+def play_seeded(
+    history: History,
+    before: Any,
+    label: str,
+    master_seed: bytes,
+    inputs: Sequence[Event],
+    beacon: str = "",
+) -> Proceedings[Any]:
+    """Decides a round with its seed revealed, its reseeds repeated, and the next one promised."""
+    game, seed = history.game, round_seed(master_seed, label).hex()
+    opening = [RoundOpened(label, game.rules_version, seed, beacon), *history.reseeds(label)]
+    return play_round(game, before, [*opening, *inputs], committer(master_seed))
 
 
 def reseed(history: History, reason: str, seed: bytes) -> Report:

@@ -9,8 +9,9 @@ from itertools import zip_longest
 from pathlib import Path
 from statistics import fmean
 
-from events.common import LANGUAGES, Amended, DiceCommitted
+from events.common import Amended, DiceCommitted
 from events.errors import PitbookError
+from events.languages import LANGUAGES
 from ledger.history import Entry, History
 from ledger.intake.text import decode, read_bytes
 from projections.reports import layout

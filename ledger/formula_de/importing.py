@@ -1,6 +1,6 @@
 """`import`: all of a spreadsheet's races, or none."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from events.errors import IllegalActionError
@@ -35,8 +35,9 @@ class _Import:
         self.history, self.reason, self.say = history, reason, history.wording()
         self.state: State = history.state()
         self.results, self.ignored = read_results(path, self.state.rules.least_cars)
+        self._logged = cache(self._read_logged)
 
-    def _logged(self, season: int, race: int) -> Play | None:
+    def _read_logged(self, season: int, race: int) -> Play | None:
         action = self.state.endings.get(race_label(season, race))
         return self.history.play(self.history.entry(action)) if action else None
 
@@ -104,7 +105,7 @@ class _Import:
         if changed:
             corrections = {old.round: partial(inputs_with, own) for _, own, old in changed}
             amendment.play(corrections, None)
-        sitting = Sitting(self.history, amendment.new_state)
+        sitting = Sitting(self.history, amendment.new_state if changed else self.state)
         for result, report in new:
             try:
                 sitting.play([report])

@@ -53,16 +53,17 @@ class Grammar(NamedTuple):
             raise UnreadableError("line_too_long", limit=MAX_LINE_LENGTH)
         words = [w.rstrip(",;") for w in _WORD.findall(line.partition("=")[0]) if w.strip(",;")]
         first = words[0] if words else line
-        implied = self.verbs.get(self.implied)
+        verbs = self.verbs
+        implied = verbs.get(self.implied)
         leading = self.names(state)[implied.slots[0].field] if implied else ()
         # A driver who is called Pit keeps his capital.
-        if first.lower() in self.verbs and (first.islower() or first not in leading):
-            return self.verbs[first.lower()], words[1:]
+        if first.lower() in verbs and (first.islower() or first not in leading):
+            return verbs[first.lower()], words[1:]
         if implied and meant_by(first.strip('"'), leading):
             return implied, words
         if first.lower() in ALWAYS:
             raise UnreadableError("stands_alone", word=first.lower())
-        meant = near_miss(first, [*self.verbs, *ALWAYS])
+        meant = near_miss(first, [*verbs, *ALWAYS])
         raise UnreadableError("no_such_verb", word=first, meant=meant or "")
 
     def read(self, line: str, state: Any) -> Action:

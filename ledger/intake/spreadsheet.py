@@ -60,8 +60,8 @@ def read_rows(
     ignored: list[str] = []
     for sheet in sheets:
         # One heading short is a table with a fault. Anything less is some other table.
-        if len(missing := set(required) - best(sheet)) == 1:
-            place = next(place for place, cells in sheet if named(cells) == best(sheet))
+        if len(missing := set(required) - (found := best(sheet))) == 1:
+            place = next(place for place, cells in sheet if named(cells) == found)
             raise PitbookError(f"{place}: the column `{missing.pop()}` is missing.")
         if missing:
             ignored += [

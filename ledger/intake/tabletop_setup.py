@@ -8,8 +8,9 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, create_model
 
 from events.base import Event, Term
-from events.common import CampaignStarted, Language, RoundAnnounced
+from events.common import CampaignStarted, RoundAnnounced
 from events.errors import IllegalActionError
+from events.languages import Language
 from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.game import Paperwork

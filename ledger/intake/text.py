@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 from pathlib import Path
+from typing import BinaryIO
 
 from events.errors import PitbookError
 from ledger.intake.faults import RefusalError
@@ -41,13 +42,16 @@ _TWICE_ENCODED = re.compile(r"\xc3[\xa0-\xbf\u201e\u2013\u0153\u0178]|\xe2\u20ac
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            return read_up_to(limit, file, path)
     except FileNotFoundError as error:
         raise RefusalError(path, "no_such_file") from error
     except OSError as error:
         raise RefusalError(path, "cannot_read", cause=error.strerror or str(error)) from error
-    if len(data) > limit:
-        raise RefusalError(path, "too_large", megabytes=limit // 1_000_000)
+
+
+def read_up_to(limit: int, file: BinaryIO, source: object) -> bytes:
+    if len(data := file.read(limit + 1)) > limit:
+        raise RefusalError(source, "too_large", megabytes=limit // 1_000_000)
     return data
 
 

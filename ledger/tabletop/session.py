@@ -93,7 +93,7 @@ class Session:
         with writing(self.history.folder), self.history.folder.locked():
             self.history.refresh()
             self._load()
-            yield (sitting := Sitting(self.history))
+            yield (sitting := Sitting(self.history, self.state))
             sitting.store()
             secret_orders.keep(self.history, self.state.open_round, self.waiting)
 

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from events.base import Event
 from events.codec import encode
-from events.common import Retracted, RoundOpened
+from events.common import Retracted
 from events.errors import IllegalActionError
 from events.tabletop import Action, MatchClosed
-from ledger.dice import round_seed
 from ledger.history import History
-from ledger.play import play_round, require_sums
+from ledger.play import require_sums
 from ledger.rules.proceedings import Proceedings
-from ledger.seeding import committer
+from ledger.seeding import play_seeded
 from ledger.store.private import Private
 
 
@@ -28,10 +27,10 @@ class Step(NamedTuple):
 class Sitting:
     """The caller holds the writers' lock."""
 
-    def __init__(self, history: History, state: Any = None) -> None:
-        """`state` is that after an amendment which will be stored first."""
+    def __init__(self, history: History, state: Any) -> None:
+        """`state` is the latest, or that after an amendment which will be stored first."""
         self.history, self.game = history, history.game
-        self.state = state or history.state()
+        self.state = state
         private = Private(history.folder.private)
         self._master_seed = private.master_seed(self.state.open_round, history.commitment())
         self._steps: list[Step] = []
@@ -40,11 +39,8 @@ class Sitting:
 
     def decide(self, inputs: Sequence[Event], state: Any = None) -> Proceedings[Any]:
         """What the open round would yield."""
-        label = self.state.open_round
-        seed = round_seed(self._master_seed, label).hex()
-        opening = [RoundOpened(label, self.game.rules_version, seed), *self.history.reseeds(label)]
-        before = state or self.state
-        played = play_round(self.game, before, [*opening, *inputs], committer(self._master_seed))
+        label, before = self.state.open_round, state or self.state
+        played = play_seeded(self.history, before, label, self._master_seed, inputs)
         require_sums(self.game, before, played)
         return played
 

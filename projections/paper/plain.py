@@ -1,10 +1,9 @@
-"""Blocks as plain text. Charts are left out."""
+"""Blocks as plain text. Those that no table game's text uses are left out."""
 
 from collections.abc import Sequence
 
 from projections.paper.document import (
     Block,
-    Columns,
     Drawing,
     Items,
     Prose,
@@ -30,8 +29,6 @@ def _lines(block: Block) -> list[str]:
     match block:
         case Section():
             return layout.section(_plain(block.title), lines_of(block.blocks))
-        case Columns():
-            return lines_of(block.blocks)
         case Prose():
             return layout.wrap(_plain(block.text), "  ")
         case Items():

@@ -86,9 +86,9 @@ def _crew(state: State, team: Team, say: Wording) -> str:
 
 def _hint(state: State, say: Wording) -> str:
     arena = state.arena
-    if arena.mission == "free-for-all" and len({team.side for team in arena.running}) < 2:
+    if arena.mission == "free-for-all" and arena.sides_left < 2:
         return say("view.hint.decided")
-    queue = arena.taken + arena.order
+    queue = arena.queue
     if arena.phase == "shooting":
         queue = queue[max(arena.position, len(arena.taken)) :]
     else:

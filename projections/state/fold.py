@@ -6,13 +6,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 import msgspec
 
 from events.base import Event
-from events.common import (
-    CampaignStarted,
-    DiceCommitted,
-    Language,
-    RoundAnnounced,
-)
+from events.common import CampaignStarted, DiceCommitted, RoundAnnounced
 from events.errors import IntegrityError, LogError
+from events.languages import Language
 from events.names import known_name
 from projections.plays import Play
 

@@ -21,8 +21,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from events.common import LANGUAGES, Remark
+from events.common import Remark
 from events.errors import PitbookError
+from events.languages import LANGUAGES
 
 _FOLDER = Path(__file__).parent
 _OPTIONAL = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)

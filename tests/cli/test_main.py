@@ -28,7 +28,9 @@ def test_every_command_is_in_the_help_with_an_example(pitbook, name):
 def test_help_loads_nothing_heavy():
     imported = real_process("-X", "importtime", "-m", "cli", "--help").stderr.decode()
     assert " click\n" in imported.replace("\r", "")
-    assert not any(heavy in imported for heavy in ("duckdb", "pydantic", "ledger", "rich"))
+    assert not any(
+        heavy in imported for heavy in ("duckdb", "pydantic", "ledger", "rich", "msgspec")
+    )
 
 
 def test_output_is_utf_8_whatever_the_system_says(rulebook):

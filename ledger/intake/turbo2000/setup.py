@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from events.common import Language
+from events.languages import Language
 from events.turbo2000.terms import Kind
 from ledger.intake.toml_file import Moment, Table, Text, Words
 from ledger.intake.turbo2000.reading import read_round

@@ -56,10 +56,13 @@ def redline(referee: Ref, _: actions.Redline) -> None:
     pay(referee, car, "engine", 1, "redline", "FD15")
 
 
+def has_soft_bonus(state: State, car: Car) -> bool:
+    return car.tyres == "soft" and car.fresh_tyres and not state.race.wet
+
+
 def use_soft_tyres(referee: Ref, _: actions.UseSoftTyres) -> None:
     car = _after_gear_roll(referee.state, "FD5")
-    grips = car.tyres == "soft" and car.fresh_tyres and not referee.state.race.wet
-    require(grips, "FD5", "no_soft_bonus", car=car.name)
+    require(has_soft_bonus(referee.state, car), "FD5", "no_soft_bonus", car=car.name)
     _extend(referee, "soft", 1, "FD5")
 
 
@@ -91,20 +94,20 @@ def slipstream(referee: Ref, action: actions.Slipstream) -> None:
         pay(referee, car, "brakes", 1, "slipstream", "FD6")
 
 
-def _part_of_move(state: State, spaces: int, rule: str) -> tuple[Turn, Car]:
+def part_of_move(state: State, spaces: int, rule: str) -> tuple[Turn, Car]:
     turn, car = moving(state, rule)
     require(1 <= spaces <= turn.spaces, rule, "beyond_move", car=car.name, spaces=turn.spaces)
     return turn, car
 
 
 def brake(referee: Ref, action: actions.Brake) -> None:
-    turn, car = _part_of_move(referee.state, action.spaces, "FD3")
+    turn, car = part_of_move(referee.state, action.spaces, "FD3")
     pay(referee, car, "brakes", action.spaces, "brake", "FD3")
     referee.record(race.MoveShortened(car.name, turn.spaces - action.spaces, rule="FD3"))
 
 
 def be_blocked(referee: Ref, action: actions.BeBlocked) -> None:
-    turn, car = _part_of_move(referee.state, action.spaces, "FD3")
+    turn, car = part_of_move(referee.state, action.spaces, "FD3")
     require(not car.in_pit_lane, "FD16", "in_lane", car=car.name)
     brakes = min(action.spaces, _MOST_BRAKES_WHEN_BLOCKED)
     tyres = action.spaces - brakes
@@ -120,7 +123,7 @@ def be_blocked(referee: Ref, action: actions.BeBlocked) -> None:
 
 
 def overshoot(referee: Ref, action: actions.Overshoot) -> None:
-    _, car = _part_of_move(referee.state, action.spaces, "FD4")
+    _, car = part_of_move(referee.state, action.spaces, "FD4")
     require(1 <= action.stops <= _MOST_STOPS, "FD4", "stops")
     if action.stops > 1:
         assess(referee, car, "stops")

@@ -3,7 +3,7 @@
 from events.formula_de import actions, race
 from ledger.rules.formula_de.damage import work_on_wreck
 from ledger.rules.formula_de.dice import die_named, gear_of
-from ledger.rules.formula_de.moves import moving
+from ledger.rules.formula_de.moves import moving, part_of_move
 from ledger.rules.formula_de.turns import (
     Ref,
     begin_turn,
@@ -47,9 +47,7 @@ def rejoin_track(referee: Ref, action: actions.RejoinTrack) -> None:
 def reach_pit(referee: Ref, action: actions.ReachPit) -> None:
     turn, car = _slow_enough(referee.state)
     require(not turn.left_pit, "FD17", "once_a_turn", car=car.name)
-    require(
-        1 <= action.distance <= turn.spaces, "FD17", "beyond_move", car=car.name, spaces=turn.spaces
-    )
+    part_of_move(referee.state, action.distance, "FD17")
     points, banked = turn.spaces - action.distance, _with_bonus(referee.state, car)
     referee.record(race.PitReached(car.name, points, banked, rule="FD17"))
 

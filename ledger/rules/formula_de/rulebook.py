@@ -69,7 +69,7 @@ def _in_the_turn(state: State) -> list[type[Action]]:
             (act.Redline, act.Brake, act.BeBlocked, act.Overshoot, act.CrossDebris): moving,
             act.Skid: moving and race.wet,
             act.Slipstream: moving and car.gear >= moves.SLIPSTREAM_GEAR,
-            act.UseSoftTyres: moving and car.tyres == "soft" and car.fresh_tyres and not race.wet,
+            act.UseSoftTyres: moving and moves.has_soft_bonus(state, car),
             (act.EnterLane, act.ReachPit): moving and car.gear <= state.rules.pit_lane_gear,
         }
     )

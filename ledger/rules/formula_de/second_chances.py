@@ -5,7 +5,13 @@ from ledger.rules.formula_de.damage import roll_check
 from ledger.rules.formula_de.experience import spend
 from ledger.rules.formula_de.gears import take_turn
 from ledger.rules.formula_de.pits import repair
-from ledger.rules.formula_de.turns import Ref, car_named, current_turn, require_human
+from ledger.rules.formula_de.turns import (
+    Ref,
+    car_named,
+    current_turn,
+    require_human,
+    require_status,
+)
 from ledger.rules.tabletop import require
 from projections.state.formula_de.model import Car, Turn
 
@@ -37,9 +43,7 @@ def reroll(referee: Ref, action: actions.Reroll) -> None:
     roll = action.roll or (failed or moves or rolls)[-1]
     own = [n for n, check in enumerate(turn.checks) if (check.car, check.check) == (car.name, roll)]
     if own:
-        require(
-            car.status in ("racing", "wrecked", "pit"), "FD20", f"is.{car.status}", car=car.name
-        )
+        require_status(car, "FD20", "racing", "wrecked", "pit")
         index = max(own, key=lambda n: (turn.checks[n].damaged, n))
         old = turn.checks[index]
         left = min(car.built[old.part], car.wear[old.part] + old.damaged)

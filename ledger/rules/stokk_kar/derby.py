@@ -37,7 +37,7 @@ class Derby:
         self.require_phase("SK5", *phases)
         arena, team = self.arena, self.team(name, "SK6")
         taken = car and name in arena.taken
-        queue = arena.taken + arena.order
+        queue = arena.queue
         position = queue.index(name, 0 if taken else len(arena.taken))
         require(
             position >= arena.position, "SK6", "turn_over", team=name, now=queue[arena.position]

@@ -1,5 +1,6 @@
 """SK7 and SK8: how far cars and people may move, and their moves."""
 
+from events.errors import IllegalActionError
 from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, Advantage, Drawback, Ground
@@ -53,7 +54,7 @@ def allow_attack_move(derby: Derby, team: Team) -> None:
 
 def _require_free(team: Team, who: str) -> None:
     if why := team.models[who].barred:
-        require(False, _BAR_RULES[why], "barred", team=team.name, who=who, why=why)
+        raise IllegalActionError(_BAR_RULES[why], "barred", team=team.name, who=who, why=why)
 
 
 def _has_driver(derby: Derby, team: Team) -> bool:

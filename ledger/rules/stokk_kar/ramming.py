@@ -57,7 +57,7 @@ def fight(derby: Derby, _: actions.Fight) -> None:
     derby.require_phase("SK14", "attack")
     arena = derby.arena
     require(any(team.now.contacts for team in arena.running), "SK14", "no_contact")
-    for team in (arena.teams[name] for name in dict.fromkeys(arena.taken + arena.order)):
+    for team in (arena.teams[name] for name in dict.fromkeys(arena.queue)):
         side = arena.teams[arena.driver_of(team.name)].side
         touched = (arena.teams[name] for name in team.now.contacts)
         target = next((other for other in touched if not other.out and other.side != side), None)

@@ -38,8 +38,7 @@ def start(referee: Referee[State], action: actions.Start) -> None:
 
 def _is_decided(arena: Arena) -> bool:
     """Elsewhere, the last car may still have points to gather."""
-    sides = {team.side for team in arena.running}
-    return len(sides) < {"free-for-all": 2, "kills": 0}.get(arena.mission, 1)
+    return arena.sides_left < {"free-for-all": 2, "kills": 0}.get(arena.mission, 1)
 
 
 def next_phase(derby: Derby, _: actions.Next) -> None:
@@ -79,8 +78,7 @@ def _begin_round(derby: Derby) -> None:
 
 def end(derby: Derby, _: actions.End) -> None:
     arena = derby.arena
-    alone = len({team.side for team in arena.running}) < 2
-    require(alone or arena.mission == "kills", "SK20", "not_over")
+    require(arena.sides_left < 2 or arena.mission == "kills", "SK20", "not_over")
     _close(derby)
 
 

@@ -56,7 +56,7 @@ def possible(state: State) -> list[type[Action]]:
     return offered(
         {
             act.Next: True,
-            act.End: arena.mission == "kills" or len({team.side for team in running}) < 2,
+            act.End: arena.mission == "kills" or arena.sides_left < 2,
             act.Board: roles & SPARES.keys(),
             act.SendSpy: moving and "spy" in roles and arena.position < 0,
             act.Cheer: moving and "cheerleader" in roles,

@@ -64,11 +64,11 @@ def _requested(team: Team) -> int:
 def _is_addressed_properly(office: Office, line: Line[DealOrder]) -> bool:
     """T29, T30."""
     sender, to = line.order.sender, line.order.to
-    if office.participant_named(sender) is not line.team:
+    if office.team_named(sender) is not line.team:
         office.reject(line, "T29", "wrong_sender", name=sender, team=line.team.name)
-    elif to is not None and office.participant_named(to) is None:
+    elif to is not None and office.team_named(to) is None:
         office.reject(line, "T30", "unknown_team", name=to)
-    elif to is not None and office.participant_named(to) is line.team:
+    elif to is not None and office.team_named(to) is line.team:
         office.reject(line, "T30", "deal_with_oneself")
     else:
         return True
@@ -80,7 +80,7 @@ def _line_answered(office: Office, line: Line[Answering]) -> DealPosted | None:
     if not _is_addressed_properly(office, line):
         return None
     order = line.order
-    poster = office.participant_named(order.to) if order.to else None
+    poster = office.team_named(order.to) if order.to else None
     if poster is None:
         office.reject(line, "T29", "answer_to_all")
         return None

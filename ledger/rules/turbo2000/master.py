@@ -51,7 +51,7 @@ def act_after_interest(office: Office) -> None:
 
 def _acts(office: Office, sort: type[Act]) -> Iterator[tuple[int, Act, Team]]:
     for index, act in office.proceedings.given(sort):
-        if team := office.participant_named(act.team):
+        if team := office.team_named(act.team):
             yield index, act, team
         else:
             office.refuse(index, act, "T41", "unknown_team", name=act.team)

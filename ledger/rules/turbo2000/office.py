@@ -103,7 +103,7 @@ class Office:
         """Rejects one of the game master's orders."""
         self.record(LineRejected(None, order.line, reason, args, rule=rule, cause=index))
 
-    def participant_named(self, typed: str) -> Team | None:
+    def team_named(self, typed: str) -> Team | None:
         return self.state.teams.get(self.maker_named(typed))
 
     def maker_named(self, typed: str) -> str:

@@ -39,7 +39,7 @@ def screen_orders(office: Office) -> None:
     }
     used: Counter[tuple[str, str]] = Counter()
     for index, order in office.proceedings.given(Order):
-        team = office.participant_named(order.team)
+        team = office.team_named(order.team)
         if team is None:
             continue  # T6 has turned the whole sheet down.
         line = Line(index, team, order)

@@ -20,7 +20,7 @@ TEAM_NAME = re.compile(r"[^\W_]+(?:-+[^\W_]+)*")
 
 def admit_new_teams(office: Office) -> None:
     for index, sheet in office.proceedings.given(SheetReceived):
-        if office.participant_named(sheet.team):
+        if office.team_named(sheet.team):
             continue
         if reason := _objection(office, sheet):
             args: Arguments = {"name": sheet.team, "limit": office.rules.team_name_length}

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from events.errors import IllegalActionError
 from events.names import registered
 from events.tabletop import MatchOpened
 from events.wide_turns import actions
@@ -19,7 +20,7 @@ NewPiece = actions.AddVehicle | actions.AddCreature | actions.AddObject
 
 def require_between_turns(state: State) -> None:
     if state.turn:
-        require(False, "WT11", "turning", vehicle=state.turn.plan.vehicle)
+        raise IllegalActionError("WT11", "turning", vehicle=state.turn.plan.vehicle)
 
 
 def require_roadworthy(vehicle: Piece) -> None:

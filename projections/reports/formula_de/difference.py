@@ -43,11 +43,11 @@ class Difference:
                 changes.append({"season": season, "driver": name, "old": was, "new": now})
                 figures = {key: _change(was.get(key), now.get(key)) for key in _FIGURES}
                 rows.append({"season": season, "driver": name} | figures)
-        changed_offers = offers(new, say) if offers(old, say) != offers(new, say) else View({}, [])
+        open_offers = offers(new, say)
         blocks = present(
             section(say("view.changes"), listing(rows, say) or items([say("view.no_changes")])),
             section(say("view.sponsors"), items(self.notes)),
-            *changed_offers.blocks,
+            *(open_offers.blocks if open_offers != offers(old, say) else ()),
         )
         return View({"standings": changes, "notes": self.notes}, blocks).report()
 

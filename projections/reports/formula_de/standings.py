@@ -21,13 +21,13 @@ from projections.wording import Wording
 
 
 def score_spans(season: Season, row: StandingSet) -> list[Span]:
-    return [
-        Span(f"{score.points}{'*' * absent}", style="struck")
-        if race in row.discarded
-        else Span(f"{score.points}{'*' * absent}", style="faint" if absent else "")
-        for race, score in enumerate(season.scores[row.driver], 1)
-        for absent in [score.status == "dns"]
-    ]
+    spans = []
+    for race, score in enumerate(season.scores[row.driver], 1):
+        absent = score.status == "dns"
+        span = Span(f"{score.points}{'*' * absent}")
+        span.style = "struck" if race in row.discarded else "faint" if absent else ""
+        spans.append(span)
+    return spans
 
 
 def tie_in_words(row: StandingSet, say: Wording) -> str:

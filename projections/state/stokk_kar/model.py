@@ -97,6 +97,15 @@ class Arena(Struct):
     def taken(self) -> list[str]:
         return list(dict.fromkeys(self.spies.values()))
 
+    @property
+    def queue(self) -> list[str]:
+        """What `position` counts along."""
+        return self.taken + self.order
+
+    @property
+    def sides_left(self) -> int:
+        return len({team.side for team in self.running})
+
     def driver_of(self, car: str) -> str:
         """The team that moves and rams with it."""
         return next((team for team, taken in self.spies.items() if taken == car), car)
