@@ -1,96 +1,67 @@
-"""Freezes a campaign for a new format or rules version: `python -m tests.freeze GAME-N`.
+"""Adds a campaign to tests/frozen/, with its gazettes: `python -m tests.freeze GAME-N[-TOPIC] DIR`.
 
-What a release has frozen is never made again. It is what later releases are held to.
+N is its rules version. What is frozen is never made again: later releases are held to it.
 """
 
-import re
 import shutil
 import sys
-import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 from ledger import Campaign
-from ledger.history import History
-from ledger.store.folder import Folder
-from tests.command_line import Pitbook, start_case
-from tests.paths import CASES, ROOT
-from tests.table import play_example
+from projections.wording import Wording
+from tests.paths import FROZEN
 
-FROZEN = ROOT / "tests" / "frozen"
+_ALL_PRINTED_UP_TO = 12
 
 
-def gazettes(folder):
-    """By file name: every edition of every gazette in both languages, and each in force as JSON.
+def thaw(name, folder):
+    for part in ("log", "private"):
+        if (FROZEN / name / part).is_dir():
+            shutil.copytree(FROZEN / name / part, folder / part)
+    return folder
 
-    Of a table game, that is each match's last.
-    """
-    campaign, printed = Campaign(folder), {}
-    query = "SELECT round, edition FROM rounds"
-    if History(Folder(folder)).refresh().game.at_table:
-        query += " SEMI JOIN event.match_closed USING (round)"
-    editions = dict(campaign.sql(query).rows) | {"start": 1}
-    for label, count in editions.items():
+
+def gazette(campaign, file_name):
+    """`2-3.json` is the edition in force, and `2-3.1.de.txt` the first, in German."""
+    label, *which, _ = file_name.replace("-", "/").split(".")
+    if not which:
+        return campaign.gazette(label).json()
+    return campaign.gazette(label, edition=int(which[0]), lang=which[1]).text
+
+
+def wording_used(campaign, file_names):
+    with patch.object(Wording, "template", autospec=True, side_effect=Wording.template) as spy:
+        for file_name in file_names:
+            gazette(campaign, file_name)
+    return {call.args[1] for call in spy.call_args_list}
+
+
+def _file_names(campaign):
+    """Of a long campaign, only as many rounds as use all the sentences that its gazettes use."""
+    files = {}
+    for label, editions in [("start", 1), *campaign.sql("SELECT round, edition FROM rounds").rows]:
         name = label.replace("/", "-")
-        printed[f"{name}.json"] = campaign.gazette(label).json()
-        for edition in range(1, count + 1):
-            for lang in ("en", "de"):
-                gazette = campaign.gazette(label, lang=lang, edition=edition)
-                printed[f"{name}.{edition}.{lang}.txt"] = gazette.text
-    return printed
+        texts = (f"{name}.{n + 1}.{lang}.txt" for n in range(editions) for lang in ("en", "de"))
+        files[label] = [f"{name}.json", *texts]
+    if len(files) <= _ALL_PRINTED_UP_TO:
+        return [name for own in files.values() for name in own]
+    unseen = {label: wording_used(campaign, own[1::2]) for label, own in files.items()}
+    chosen = []
+    while any(unseen.values()):
+        best = max(unseen, key=lambda label: len(unseen[label]))
+        chosen += files[best]
+        unseen = {label: keys - unseen[best] for label, keys in unseen.items()}
+    return chosen
 
 
-def play_turbo2000(pitbook):
-    """A year with every sort of input: hand dice, beacon, reseed, the GM's acts, an amendment."""
-    sheets = CASES / "three-years" / "sheets"
-    start_case(pitbook, "three-years")
-    everything = re.sub(r"(?m)^# ", "", pitbook("form", "--master"))
-    everything = everything.replace("Ford", "Dachs").replace("Zanotti", "Oldtimer")
-    for race in range(1, 7):
-        options = []
-        if race == 2:
-            options = ["--dice", pitbook.file("dice.txt", "qualifying/risk/Aldini: 0 9")]
-        if race == 3:
-            pitbook("reseed", "--reason", "a new game master", "--seed", "3" * 64)
-        if race == 5:
-            options = ["--master", pitbook.file("master.toml", everything)]
-        if race == 6:
-            options = ["--beacon", "4 8 15 16 23 42"]
-        paths = sorted((sheets / f"1-{race}").iterdir())
-        pitbook("submit", *(path for path in paths if race < 6 or path.stem != "Dachs"))
-        pitbook("resolve", f"1/{race}", "--yes", *options)
-    pitbook("amend", "1/6", "--without", "Iltis", "--reason", "the sheet was a draft", "--yes")
-
-
-def play_table_game(pitbook, game):
-    """Its example, with an undo and a reseed. A league also has an import and its correction."""
-    play_example(pitbook, game)
-    [(last,)] = pitbook.rows("SELECT text FROM actions ORDER BY round_no DESC LIMIT 1")
-    pitbook("act", "undo")
-    pitbook("reseed", "--reason", "a new referee", "--seed", "3" * 64)
-    pitbook("act", "go" if game == "autoscooter" else last)
-    if game == "formula-de":
-        rows = "race,driver,position,status\n2,Kari,{},FIN\n2,Åse,2,FIN\n3,Ola,1,FIN"
-        pitbook("import", pitbook.file("results.csv", rows.format(1)))
-        pitbook("act", "close")
-        pitbook(
-            "import", pitbook.file("results.csv", rows.format(3)), "--replace", "--reason", "slip"
-        )
-
-
-def freeze(name):
-    game = name.rpartition("-")[0]
-    with tempfile.TemporaryDirectory() as scratch:
-        pitbook = Pitbook(Path(scratch, "club"))
-        if game == "turbo2000":
-            play_turbo2000(pitbook)
-        else:
-            play_table_game(pitbook, game)
-        printed = gazettes(pitbook.folder)
-        shutil.copytree(pitbook.folder / "log", FROZEN / name / "log")
-        (FROZEN / name / "gazettes").mkdir()
-        for file_name, text in printed.items():
-            (FROZEN / name / "gazettes" / file_name).write_bytes(text.encode())
+def freeze(name, folder):
+    campaign = Campaign(folder)
+    shutil.copytree(folder / "log", FROZEN / name / "log")
+    (FROZEN / name / "gazettes").mkdir()
+    for file_name in _file_names(campaign):
+        (FROZEN / name / "gazettes" / file_name).write_bytes(gazette(campaign, file_name).encode())
 
 
 if __name__ == "__main__":
-    freeze(sys.argv[1])
+    freeze(sys.argv[1], Path(sys.argv[2]))

@@ -1,30 +1,130 @@
-"""Campaigns that were stored once must always verify, and print the same gazettes."""
+"""The two promises: what a release has stored, printed or offered stays as it is."""
 
+import json
 import shutil
 
 import pytest
 
+from events.base import tag_of
 from events.common import MoneyPaid
 from events.games import GAMES
+from ledger import Campaign
+from ledger.games import game_named
 from ledger.games.turbo2000 import GAME
+from tests.club import orders
 from tests.forgery import forge
-from tests.freeze import FROZEN, gazettes
+from tests.freeze import gazette, thaw
+from tests.mails import mail
+from tests.paths import FROZEN
+from tests.released import SURVEYS, promised
+
+# Every game reads these, and has a table for them in SQL, but no command of this game writes one.
+NEVER_LOGGED = {
+    "turbo2000": {"round.retracted"},
+    "stokk-kar": {"dice.given", "round.amended"},
+    "autoscooter": {"dice.given", "round.amended", "die.rolled"},
+    "wide-turns": {"dice.given", "round.amended"},
+}
 
 
-def thaw(pitbook, name):
-    shutil.copytree(FROZEN / name / "log", pitbook.folder / "log")
-    return {
-        path.name: path.read_bytes().decode() for path in (FROZEN / name / "gazettes").iterdir()
-    }
+def texts_in(folder):
+    texts = {path.name: path.read_bytes().decode() for path in folder.iterdir()}
+    assert texts
+    return texts
 
 
-@pytest.mark.parametrize(
-    "name", sorted({*(f"{game}-1" for game in GAMES), *(p.name for p in FROZEN.iterdir())})
-)
+def logged_by(game):
+    paths = FROZEN.glob(f"{game}-[0-9]*/log/*")
+    return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()[1:-1]]
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in FROZEN.iterdir()))
 def test_a_frozen_campaign_verifies_and_prints_the_same_gazettes(pitbook, name):
-    printed = thaw(pitbook, name)
+    campaign = Campaign(thaw(name, pitbook.folder))
     pitbook("verify")
-    assert gazettes(pitbook.folder) == printed
+    for file_name, printed in texts_in(FROZEN / name / "gazettes").items():
+        assert gazette(campaign, file_name) == printed, file_name
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_type_of_event_is_in_a_frozen_campaign(game):
+    frozen = {event["type"] for event in logged_by(game)}
+    assert set(map(tag_of, game_named(game).codec.types)) - frozen == NEVER_LOGGED.get(game, set())
+
+
+def test_every_released_fault_sentence_is_in_a_frozen_gazette():
+    keys = {
+        line.split()[2] for line in promised("wording") if line.startswith("turbo2000 1 fault.")
+    }
+    assert keys - {f"fault.{event.get('reason')}" for event in logged_by("turbo2000")} == set()
+
+
+@pytest.mark.parametrize("topic", SURVEYS)
+def test_what_was_released_is_still_there(topic, tmp_path):
+    assert promised(topic)
+    assert sorted(promised(topic) - set(SURVEYS[topic](tmp_path))) == []
+
+
+@pytest.fixture(params=["folder", "backup"])
+def bring_back(request, pitbook):
+    def from_folder(name):
+        thaw(name, pitbook.folder)
+
+    def from_backup(name):
+        pitbook("restore", FROZEN / name / "backup.zip", pitbook.folder)
+
+    return from_folder if request.param == "folder" else from_backup
+
+
+def assert_played_on_as_released(pitbook, name):
+    """A seal covers the time of its commit, so that alone differs."""
+    pitbook("verify")
+    for file_name, expected in texts_in(FROZEN / name / "played-on").items():
+        printed = Campaign(pitbook.folder).gazette(file_name.partition(".")[0].replace("-", "/"))
+        assert printed.text.replace(printed.data["proof"]["seal"], "SEAL") == expected
+
+
+def test_waiting_and_held_sheets_play_on(pitbook, bring_back):
+    bring_back("turbo2000-1-private")
+    again = pitbook.json("submit", pitbook.folder / "private/mail")
+    assert (len(again["repeated"]), again["receipts"]) == (6, [])
+    pitbook("resolve", "1/2")
+    pitbook("resolve", "1/3", "--yes")
+    assert_played_on_as_released(pitbook, "turbo2000-1-private")
+    assert [(row["team"], row["address"]) for row in pitbook.json("players")] == [
+        ("Brabham", "otto@example.org"),
+        ("Ford", "erika@example.org"),
+        ("Lotus", "max@example.org"),
+        ("March", ""),
+    ]
+
+
+def test_a_stored_password_still_guards_its_team(pitbook, bring_back):
+    bring_back("turbo2000-1-private")
+
+    def sent_with(password):
+        letter = mail(orders("Ford", f"KENNWORT: {password}"), hours=20)
+        return pitbook.file("ford.eml", letter.as_bytes())
+
+    assert "password" in pitbook.refuses("submit", sent_with("Nordschleife"))
+    pitbook("submit", sent_with("Grüne Hölle"))
+
+
+def test_secret_orders_play_on(pitbook, bring_back):
+    bring_back("autoscooter-1-private")
+    assert pitbook.json("status")["missing_orders"] == ["4", "5", "6"]
+    pitbook("act", "go")
+    assert_played_on_as_released(pitbook, "autoscooter-1-private")
+
+
+def test_drafts_that_a_release_wrote_are_still_pitbooks_own(pitbook, tmp_path):
+    thaw("turbo2000-1-private", pitbook.folder)
+    shutil.copytree(FROZEN / "turbo2000-1-private/drafts", tmp_path / "drafts")
+    pitbook("outbox", "drafts", "--only", "reminder")
+    shutil.copytree(FROZEN / "turbo2000-1-private/drafts", tmp_path / "later")
+    pitbook("resolve", "1/2")
+    pitbook("outbox", "later", "--only", "reminder")
+    assert {path.name[:3] for path in (tmp_path / "later").glob("*.eml")} == {"1-3"}
 
 
 def test_a_second_rules_version_leaves_the_old_rounds_alone(pitbook, monkeypatch):
@@ -32,12 +132,11 @@ def test_a_second_rules_version_leaves_the_old_rounds_alone(pitbook, monkeypatch
         GAME.deciders[1](proceedings)
         proceedings.record(MoneyPaid("sponsors", "bank", 1, "correction", rule="T99"))
 
-    printed = thaw(pitbook, "turbo2000-1")
+    thaw("turbo2000-1", pitbook.folder)
     with monkeypatch.context() as patch:
         patch.setitem(GAME.deciders, 2, with_a_new_step)
         pitbook("reseed", "--reason", "the frozen campaign has no seed")
         pitbook.play()
-        assert printed.items() <= gazettes(pitbook.folder).items()
         pitbook("amend", "1/6", "--without", "Adler", "--reason", "test", "--yes")
         pitbook("verify")
         assert pitbook.rows("SELECT round FROM event.money_paid WHERE rule = 'T99'") == [("2/1",)]

@@ -1,0 +1,102 @@
+"""The keys of JSON, the columns of SQL, and the names of files, as frozen campaigns give them."""
+
+from events.games import GAMES
+from ledger import Campaign
+from tests.club import entry, orders
+from tests.forgery import forge
+from tests.freeze import thaw
+
+
+def _keys(path, value):
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _keys(f"{path}.{key}", item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _keys(f"{path}[]", item)
+    yield path if value is None else f"{path} {type(value).__name__}"
+
+
+def json_keys(scratch):
+    for answers in (_of_any_game, _of_the_desk, _of_corrections):
+        for name, data in answers(scratch / answers.__name__):
+            yield from _keys(name, getattr(data, "data", data))
+
+
+def _of_any_game(scratch):
+    for game in GAMES:
+        campaign = Campaign(thaw(f"{game}-1", scratch / game))
+        yield f"{game} state", campaign.state()
+        yield f"{game} state", campaign.state(campaign.rounds[4])
+        yield f"{game} standings", campaign.standings()
+        yield f"{game} rules", campaign.rules()
+        yield f"{game} status", campaign.status()
+        yield (
+            f"{game} explain",
+            campaign.explain(event=next(campaign.events(campaign.rounds[-1]))["seq"] + 2),
+        )
+        yield f"{game} events", list(campaign.events(type="round"))
+        yield "verify", campaign.verify(against=[campaign.gazette().data["proof"]["seal"]])
+        yield "reseed", campaign.reseed("a test", seed="1" * 64)
+    yield "act help", campaign.act("help")
+    yield "act", campaign.act("undo")
+
+
+def _of_the_desk(scratch):
+    campaign = Campaign(thaw("turbo2000-1-private", scratch / "club"))
+    sheet = scratch / "march.txt"
+    sheet.write_text("Hallo\n" + orders("March", "BAU: W 3") + entry("March", [1]), "utf-8")
+    yield "check", campaign.check(sheet)
+    yield "odds", campaign.odds(sheet)
+    yield "submit", campaign.submit(sheet, scratch / "missing.txt", scratch / "club/private/mail")
+    yield "interpret", campaign.interpret("March", 4, "BAU: W 600.000", reason="a test")
+    yield "status", campaign.status()
+    yield "players", campaign.players()
+    yield "outbox", campaign.outbox(scratch / "drafts")
+    yield "retract", campaign.retract("March", driver="March")
+    yield "finances", campaign.finances("Ford")
+    campaign.resolve("1/2")
+    yield "verify --sheet", campaign.verify(sheets=[sheet])
+    forge(scratch / "club", 1, "money.paid", lambda _: {"amount": 1})
+    yield "verify", campaign.verify()
+
+
+def _of_corrections(scratch):
+    campaign = Campaign(thaw("turbo2000-1", scratch / "club"))
+    for mode in ("show", "compensate"):
+        yield f"amend {mode}", campaign.amend("1/3", without="Adler", reason="a test", mode=mode)
+    league = Campaign(thaw("formula-de-1", scratch / "league"))
+    league.reseed("a test", seed="1" * 64)
+    results = scratch / "results.csv"
+    results.write_text("season,race,driver,position,status\n2026,3,Ola,2,FIN", "utf-8")
+    yield "formula-de amend", league.amend("2026/3", results)
+    yield "import", league.import_results(results, replace=True, reason="a test")
+    yield "grid", league.grid()
+
+
+_COLUMNS = """
+    SELECT schema_name || '.' || table_name, column_index, column_name, data_type
+    FROM duckdb_columns() WHERE schema_name IN ('main', 'event') AND NOT internal
+"""
+
+
+def columns(scratch):
+    for game in GAMES:
+        campaign = Campaign(thaw(f"{game}-1", scratch / game))
+        for table, position, column, sql_type in campaign.sql(_COLUMNS).rows:
+            # An event can gain a field, which may come before those that all events have.
+            place = f" {position}" * table.startswith("main.")
+            yield f"{game} {table}{place} {column} {sql_type}"
+        for name, query in campaign.sql_reports().items():
+            yield from (f"{game} --report {name} {own}" for own in campaign.sql(query).columns)
+
+
+def files(scratch):
+    for name in ("turbo2000-1-faults", "formula-de-1", "stokk-kar-1"):
+        campaign, written = Campaign(thaw(name, scratch / name)), scratch / f"from-{name}"
+        campaign.publish(written / "site")
+        if name.startswith("turbo2000"):
+            campaign.export(written / "export", format="beancount")
+            campaign.export(written / "export", format="csv")
+        paths = (path for path in written.rglob("[!.]*") if path.is_file())
+        yield from (f"{name} {path.relative_to(written).as_posix()}" for path in paths)

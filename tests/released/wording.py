@@ -1,0 +1,53 @@
+"""Every sentence that can reach a gazette, in each language and rules version."""
+
+import json
+import re
+
+from events.games import GAMES
+from ledger import Campaign
+from ledger.games import game_named
+from projections.wording import catalogue
+from tests.freeze import thaw, wording_used
+from tests.paths import FROZEN
+
+_AREAS = ("event", "fault", "gazette", "paper", "rule", "term", "view")
+# A gazette can use any of these, whether or not a frozen one does.
+_ANY_OF = re.compile(r"(gazette|fault|view)\.")
+_IN_NO_GAZETTE = re.compile(
+    r"rule\.(title|changed)|view\.(help|hint|secret|import|welcome|home|matches|roll|script_refused"
+    r"|no_standings|seasons?|drivers_season|chart|sponsors|grid_tied|changes|no_changes)\b"
+)
+
+
+def sentences(scratch):
+    for game in GAMES:
+        shelves = game_named(game).shelves
+        entries = {key: own for area in _AREAS for key, own in catalogue(shelves, area).items()}
+        for key in _reachable(entries, _used_by_frozen_gazettes(game, scratch)):
+            entry = entries[key]
+            for column, text in enumerate([entry] if isinstance(entry, str) else entry):
+                yield f"{game} 1 {key} {column} {json.dumps(text, ensure_ascii=False)}"
+
+
+def _used_by_frozen_gazettes(game, scratch):
+    used = set()
+    for frozen in FROZEN.glob(f"{game}-1*"):
+        printed = (path.name for path in frozen.glob("gazettes/*.en.txt"))
+        used |= wording_used(Campaign(thaw(frozen.name, scratch / frozen.name)), printed)
+    return used
+
+
+def _reachable(entries, used):
+    """Those that are used, their variants for other values, and the tables that they refer to."""
+    found = used | {key for key in entries if _ANY_OF.match(key)}
+    found = {key for key in found if not _IN_NO_GAZETTE.match(key)}
+    while True:
+        parents = {key.rpartition(".")[0] for key in found}
+        tables = {
+            own for own in parents if re.match(r"term\.|rule$", own) or f"{own}.by" in entries
+        }
+        tables.update(re.findall(r":@([\w.]+)", str([entries[key] for key in found])))
+        more = {key for key in entries if key.rpartition(".")[0] in tables}
+        if more <= found:
+            return found
+        found |= more
