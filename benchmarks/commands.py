@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.measuring import Result, best_of, pitbook, python, ratio, seconds
 from ledger import Campaign
+from ledger.games.turbo2000 import GAME
 from ledger.history import History
 from ledger.store.folder import Folder
 from ledger.turbo2000.computer_teams.profiles import profiles
@@ -15,11 +16,11 @@ _GROUP_BY = "SELECT team, sum(amount) FROM postings GROUP BY team"
 
 
 def _submit(folder: Path, teams: int) -> str:
-    state = History(Folder(folder)).refresh().state()
+    state = History(Folder(folder), lambda _: GAME).refresh().state()
     sheets = folder.with_name("sheets.txt")
     sheets.write_text("\n".join(round_of_sheets(state, profiles(teams), "").values()), "utf-8")
     Campaign(folder).submit(sheets)
-    return str(state.open_round)
+    return state.open_round
 
 
 def _resolve_command(folder: Path, teams: int) -> float:

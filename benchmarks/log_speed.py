@@ -13,10 +13,12 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 from benchmarks.measuring import Result, best_of, ratio
 from events.codec import encode
 from ledger import Campaign
+from ledger.games import game_named
 from ledger.games.turbo2000 import GAME
 from ledger.history import History
 from ledger.store.folder import Folder
 from projections.plays import Play
+from projections.state.fold import CampaignState
 
 
 def read_floor(folder: Path) -> None:
@@ -27,8 +29,8 @@ def read_floor(folder: Path) -> None:
         decoder.decode_lines(data)
 
 
-def uncached(folder: Path) -> History:
-    return History(Folder(folder), cached=False)
+def uncached(folder: Path) -> History[CampaignState]:
+    return History(Folder(folder), game_named, cached=False)
 
 
 def replay(folder: Path) -> None:

@@ -9,6 +9,7 @@ _SCRIPT = """
 import re, sys
 from pathlib import Path
 from ledger import Campaign
+from ledger.games import game_named
 from ledger.history import History
 from ledger.store.folder import Folder
 folder = Path(sys.argv[1])
@@ -16,7 +17,7 @@ folder = Path(sys.argv[1])
 print(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
 """
 _WORK = {
-    "replay": "History(Folder(folder), cached=False).refresh().state()",
+    "replay": "History(Folder(folder), game_named, cached=False).refresh().state()",
     "verify": "Campaign(folder).verify()",
 }
 

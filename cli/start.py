@@ -74,7 +74,6 @@ def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
       pitbook init league --game formula-de --setup setup.toml
     """
     from ledger import Campaign
-    from ledger.games import game_named
 
     campaign = Campaign.create(folder, game=game, setup=setup, seed=seed)
     run, first = _command_for(folder), campaign.open_round
@@ -84,10 +83,9 @@ def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
         "submit FILE...": "take the sheets that come back",
         f"resolve {first}": "play the round",
     }
-    at_table = {"act help": "what you can type", "act": "play at a prompt"}
+    table = {"act help": "what you can type", "act": "play at a prompt"}
     league = {"import FILE": "take results from a spreadsheet"}
-    played = game_named(game)
-    steps = by_mail if played.by_mail else at_table | (league if played.league else {})
+    steps = {"mail": by_mail, "table": table, "league": table | league}[campaign.kind]
     write(
         [
             f"Started a campaign of {game} in {folder}. Next:\n\n",

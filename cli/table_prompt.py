@@ -13,21 +13,28 @@ from cli.console import warn, write
 from events.errors import PitbookError, RollNeededError
 from events.names import plain_key
 from ledger import Report
+from ledger.games import game_named
 from ledger.history import History
 from ledger.intake.actions import clean
 from ledger.intake.text import MAX_TEXT_BYTES, decode, read_up_to
 from ledger.store.folder import Folder
+from ledger.tabletop.game import TableGame, as_table_game
 from ledger.tabletop.session import Session, act, act_script
+from projections.state.tabletop import TableState
 
 
 def from_pipe(folder: Path) -> Report:
     source = "standard input"
     data = read_up_to(MAX_TEXT_BYTES, sys.stdin.buffer, source)
-    return act_script(History(Folder(folder)), decode(data, source), source)
+    return act_script(
+        *as_table_game(History(Folder(folder), game_named).refresh(), "act"),
+        decode(data, source),
+        source,
+    )
 
 
 class _Words(Completer):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session[TableState]) -> None:
         self._session = session
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
@@ -38,11 +45,12 @@ class _Words(Completer):
 
 
 def prompt(folder: Path) -> None:
-    history, typed = History(Folder(folder)), list[str]()
-    write([act(history, "show").text], None)
+    game, history = as_table_game(History(Folder(folder), game_named).refresh(), "act")
+    typed = list[str]()
+    write([act(game, history, "show").text], None)
     warn(history.wording()("view.welcome"))
     while True:
-        session = Session(history)
+        session = Session(game, history)
         lead = f"{session.state.open_round}> "
         # The line is erased and printed again, so that a secret order leaves no trace.
         asking: PromptSession[str] = PromptSession(
@@ -55,7 +63,7 @@ def prompt(folder: Path) -> None:
             if not session.is_secret(line):
                 write([f"\n{lead}{line}\n"], None)
                 typed.append(line)
-            write([_with_rolls(history, line).text], None)
+            write([_with_rolls(game, history, line).text], None)
         except PitbookError as error:
             warn(str(error))
         except KeyboardInterrupt:
@@ -64,13 +72,13 @@ def prompt(folder: Path) -> None:
             return
 
 
-def _with_rolls(history: History, line: str) -> Report:
+def _with_rolls(game: TableGame[TableState], history: History[TableState], line: str) -> Report:
     """A face that is refused is asked for again. No face at all gives the action up."""
     faces: list[str] = []
     while True:
         try:
             lead = f"{line} =" if faces and "=" not in line else line
-            return act(history, " ".join([lead, *faces]))
+            return act(game, history, " ".join([lead, *faces]))
         except RollNeededError as needed:
             answer = PromptSession[str]().prompt(f"  {len(faces) + 1}. {needed.question}: ")
             if not answer.strip():

@@ -23,8 +23,7 @@ class Codec:
     """Reads the common events and those of one game."""
 
     def __init__(self, game_events: Iterable[type[Event]]) -> None:
-        shared = (sort for sort in events_in(common) if sort not in common.BY_MAIL)
-        self.types = (*shared, *game_events)
+        self.types = (*events_in(common), *game_events)
         self.union: Any = reduce(operator.or_, self.types)
         self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(self.union)
 

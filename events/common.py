@@ -6,9 +6,6 @@ from events.base import Event, Input, Outcome
 from events.languages import Language
 
 START = "start"
-TEAM_ACCOUNT = "team:"
-
-Arguments = dict[str, int | str]
 
 
 class CampaignStarted(Input, frozen=True, tag="campaign.started"):
@@ -68,41 +65,6 @@ class DieRolled(Outcome, frozen=True, tag="die.rolled"):
         return self.face if self.shows is None else self.shows
 
 
-class LotDrawn(Outcome, frozen=True, tag="lot.drawn"):
-    """A tie was broken: the candidates, winner first, each with the rolls of its ticket."""
-
-    lot: str
-    candidates: tuple[str, ...]
-    tickets: tuple[str, ...]
-
-
-class MoneyPaid(Outcome, frozen=True, tag="money.paid"):
-    """The one way that money moves. `subject` is the driver or part that it was paid for."""
-
-    payer: str
-    payee: str
-    amount: int
-    reason: str
-    subject: str = ""
-
-
-class Remark(Outcome, frozen=True):
-    """What the rules had to say about a line. Without a team, the line is the game master's."""
-
-    team: str | None
-    line: int
-    reason: str
-    args: Arguments = {}
-
-
-class LineRejected(Remark, frozen=True, tag="line.rejected"):
-    pass
-
-
-class NoticeGiven(Remark, frozen=True, tag="notice.given"):
-    pass
-
-
 class RoundAnnounced(Outcome, frozen=True, tag="round.announced"):
     """The round that is open from now on. `deadline` is an ISO date, with or without a time."""
 
@@ -116,16 +78,3 @@ class DiceCommitted(Event, frozen=True, tag="dice.committed"):
 
     round: str
     commitment: str
-
-
-def team_account(team: str) -> str:
-    return TEAM_ACCOUNT + team
-
-
-def account_holder(account: str) -> str | None:
-    """The team that owns an account, if a team does."""
-    return account[len(TEAM_ACCOUNT) :] if account.startswith(TEAM_ACCOUNT) else None
-
-
-# A game lists these among its own, if it is played by sheets and for money.
-BY_MAIL = (LotDrawn, MoneyPaid, LineRejected, NoticeGiven)

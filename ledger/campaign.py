@@ -9,16 +9,20 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from events.common import START
 from events.errors import PitbookError
 from events.games import DEFAULT_GAME
-from ledger.game import Correction, Desk
+from ledger.amendable import Correction, as_amendable
 from ledger.games import game_named
 from ledger.history import History
+from ledger.mail_game import Desk, MailGame, as_mail_game
 from ledger.store.folder import Folder, writing
 from projections.reports.report import Report, Table
-from projections.state.fold import participant_named
+from projections.state.fold import CampaignState, participant_named
 from projections.wording import Wording
 
 if TYPE_CHECKING:
+    from ledger.tabletop.game import TableGame
+    from ledger.tabletop.league import League
     from projections.paper.document import Page
+    from projections.state.tabletop import TableState
 
 PathLike = str | os.PathLike[str]
 
@@ -39,7 +43,7 @@ class Campaign:
 
     def __init__(self, folder: PathLike) -> None:
         """Opens the campaign in `folder`. For reading, its log/ is enough."""
-        self._history = History(Folder(Path(folder)))
+        self._history = History(Folder(Path(folder)), game_named)
         self._history.require_campaign()
 
     @classmethod
@@ -75,15 +79,19 @@ class Campaign:
         """
         from ledger.seeding import master_seed_from
 
-        game = game_named(DEFAULT_GAME)
-        simulate = game.needs(game.by_mail, "simulate").simulate
-        simulate(Folder(Path(folder)), teams, years, master_seed_from(seed), lang, progress)
+        game = as_mail_game(game_named(DEFAULT_GAME), "simulate")
+        game.simulate(Folder(Path(folder)), teams, years, master_seed_from(seed), lang, progress)
         return cls(folder)
+
+    @property
+    def kind(self) -> str:
+        """How its game is played: by "mail", at a "table", or at a table and as a "league"."""
+        return self._history.refresh().game.KIND
 
     @property
     def open_round(self) -> str:
         """The round that is to be played next."""
-        return str(self._history.refresh().state().open_round)
+        return self._history.refresh().state().open_round
 
     @property
     def rounds(self) -> list[str]:
@@ -144,6 +152,7 @@ class Campaign:
         from ledger.resolving import resolve_round
 
         return resolve_round(
+            self._mail_game("resolve"),
             self._history,
             round,
             master=_path(master),
@@ -156,37 +165,36 @@ class Campaign:
         """Plays one action of a table game, and says what came of it. Also: help, show, undo."""
         from ledger.tabletop.session import act
 
-        return act(self._history, line)
+        return act(*self._table_game("act"), line)
 
     def act_script(self, path: PathLike) -> Report:
         """Plays a file of actions, one on each line. If one is refused, none is stored."""
         from ledger.intake.text import read_text
         from ledger.tabletop.session import act_script
 
-        return act_script(self._history, read_text(Path(path)), str(path))
+        return act_script(*self._table_game("act"), read_text(Path(path)), str(path))
 
     def import_results(self, path: PathLike, *, replace: bool = False, reason: str = "") -> Report:
         """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`."""
         from ledger.intake.text import stated_reason
 
-        game = self._history.refresh().game
-        take = game.needs(game.league, "import").import_results
-        return take(self._history, Path(path), stated_reason(reason) if replace else None)
+        league, history = self._league("import")
+        return league.import_results(
+            history, Path(path), stated_reason(reason) if replace else None
+        )
 
     def grid(self, *drivers: str, lang: str | None = None) -> Report:
         """The starting order of a league's next race: of these drivers, or else of all."""
-        history = self._history.refresh()
-        grid = history.game.needs(history.game.league, "grid").grid
-        return grid(history.state(), drivers, history.wording(lang))
+        league, history = self._league("grid")
+        return league.grid(history.state(), drivers, history.wording(lang))
 
     def status(self) -> Report:
         """The open round, its deadline, whose sheets are in, and who is beyond his credit.
 
         For a table game, it is the state of play.
         """
-        if self._history.refresh().game.at_table:
-            return self.act("show")
-        return self._desk("status").status()
+        by_mail = isinstance(self._history.refresh().game, MailGame)
+        return self._desk("status").status() if by_mail else self.act("show")
 
     def players(self) -> Report:
         """Who plays which team."""
@@ -260,12 +268,9 @@ class Campaign:
 
     def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:
         """A team's bank statement, up to a round."""
-        from projections.reports import finances
-
-        history = self._history.refresh()
-        history.game.needs(history.game.by_mail, "finances")
+        game, history = self._mail_game("finances"), self._history
         name = participant_named(history.state(at), team)
-        return finances.statement(name, history.plays(at), history.wording(lang))
+        return game.statement(name, history.plays(at), history.wording(lang))
 
     def events(
         self,
@@ -307,8 +312,9 @@ class Campaign:
         history = self._history.refresh()
         entry = history.entry(round) if event is None else history.entry_with(round, event)
         whole_match = round not in (None, entry.round)
-        question = Question(driver, team, event, history.is_superseded(entry), whole_match)
-        return history.game.explain(*history.load(entry), question, history.wording(lang))
+        name, role = (team, "team") if driver is None else (driver, "driver")
+        question = Question(name, role, event, history.is_superseded(entry), whole_match)
+        return history.game.explain(*history.load(entry), question, history.wording(lang, entry))
 
     def verify(
         self,
@@ -321,7 +327,7 @@ class Campaign:
         """Audits the whole log. `against` has kept gazettes or their seals. Not `ok` on a fault."""
         from ledger.audit.verify import verify
 
-        return verify(self._history.folder, _several(against), _several(sheets), lang, progress)
+        return verify(self._uncached(), _several(against), _several(sheets), lang, progress)
 
     def amend(
         self,
@@ -343,7 +349,17 @@ class Campaign:
 
         teams = [without] if isinstance(without, str) else list(without)
         correction = Correction([Path(path) for path in paths], teams, _path(master), _path(dice))
-        return amend(self._history.folder, round, correction, reason, mode, lang, progress)
+        history = self._uncached().refresh()
+        return amend(
+            as_amendable(history.game, "amend"),
+            history,
+            round,
+            correction,
+            reason,
+            mode,
+            lang,
+            progress,
+        )
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""
@@ -374,9 +390,9 @@ class Campaign:
 
     def sql_reports(self) -> dict[str, str]:
         """The ready-made queries for `sql`, by name."""
-        from projections.warehouse.library import questions_for
+        from projections.warehouse.schema import Schema
 
-        return questions_for(self._history.refresh().game.shelves)
+        return Schema(self._history.refresh().game.shelves).questions()
 
     def export(
         self,
@@ -386,27 +402,43 @@ class Campaign:
         progress: Callable[[int, int], None] | None = None,
     ) -> list[Path]:
         """Writes the data for other tools, and returns the files."""
-        from ledger.exporting import export
+        from ledger.exporting import export_journal, export_tables
 
-        return export(self._history.refresh(), Path(folder), format, progress)
+        if format == "beancount":
+            game = self._mail_game("export --format beancount")
+            return export_journal(game, self._history, Path(folder), progress)
+        return export_tables(self._history.refresh(), Path(folder), format, progress)
 
     def _paper(
         self, round: str | None, lang: str | None, edition: int | None
     ) -> tuple["Page", Wording]:
         history = self._history.refresh()
-        say = history.wording(lang)
-        return history.game.paper(*history.load(history.entry(round, edition)), say), say
+        entry = history.entry(round, edition)
+        return history.paper(entry, lang), history.wording(lang, entry)
+
+    def _uncached(self) -> History[CampaignState]:
+        return History(self._history.folder, game_named, cached=False)
+
+    def _mail_game(self, command: str) -> MailGame[CampaignState]:
+        return as_mail_game(self._history.refresh().game, command)
+
+    def _table_game(self, command: str) -> "tuple[TableGame[TableState], History[TableState]]":
+        from ledger.tabletop.game import as_table_game
+
+        return as_table_game(self._history.refresh(), command)
+
+    def _league(self, command: str) -> "tuple[League[TableState], History[TableState]]":
+        from ledger.tabletop.league import as_league
+
+        return as_league(self._history.refresh(), command)
 
     def _desk(self, command: str) -> Desk:
         from ledger.store.private import Private
 
-        history = self._history.refresh()
-        desk = history.game.needs(history.game.by_mail, command).desk
-        return desk(history, Private(history.folder.private))
+        return self._mail_game(command).desk(self._history, Private(self._history.folder.private))
 
     @contextmanager
     def _locked_desk(self, command: str) -> Iterator[Desk]:
-        game = self._history.refresh().game
-        game.needs(game.by_mail, command)
+        self._mail_game(command)
         with writing(self._history.folder), self._history.folder.locked():
             yield self._desk(command)

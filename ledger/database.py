@@ -5,13 +5,14 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import duckdb
 
 from events.errors import PitbookError
 from ledger.history import History
 from ledger.store import disk
+from projections.state.fold import S
 from projections.warehouse.query import DamagedDatabaseError, Database
 
 if TYPE_CHECKING:
@@ -20,13 +21,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Warehouse:
+class Warehouse(Generic[S]):
     """A file is named for the seal that it is loaded up to, and never changed.
 
     DuckDB lets nobody else open a file that is being written, so a new one is made from a copy.
     """
 
-    def __init__(self, history: History, progress: "Progress | None" = None) -> None:
+    def __init__(self, history: History[S], progress: "Progress | None" = None) -> None:
         self._history, self._progress = history, progress
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
 
@@ -84,6 +85,7 @@ class Warehouse:
 
     def _load(self, path: Path, after_commit: int) -> None:
         from projections.warehouse.load import Arrival, load
+        from projections.warehouse.schema import Schema
 
         history, game = self._history, self._history.game
         new = [entry for entry in history.entries if entry.commit.number > after_commit]
@@ -97,7 +99,7 @@ class Warehouse:
         superseded = [entry.first_seq for entry in history.entries if history.is_superseded(entry)]
         load(
             path,
-            game.shelves,
+            Schema(game.shelves),
             game.codec.types,
             arrivals(),
             superseded,

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import duckdb
 
@@ -12,21 +11,20 @@ from events.errors import PitbookError
 from ledger.database import Warehouse
 from ledger.game import Progress
 from ledger.history import History
+from ledger.mail_game import MailGame
 from ledger.store import disk, own_files
 from projections.plays import Play
-from projections.reports.beancount import journal
+from projections.state.fold import S
 from projections.warehouse.export import tables_in, write_csv, write_parquet
 
 MANIFEST = ".pitbook-export.json"
 _WRITERS = {"parquet": write_parquet, "csv": write_csv}
 
 
-def export(history: History, folder: Path, style: str, progress: Progress | None) -> list[Path]:
+def export_tables(
+    history: History[S], folder: Path, style: str, progress: Progress | None
+) -> list[Path]:
     history.folder.require_outside(folder)
-    if style == "beancount":
-        cash = history.game.needs(history.game.by_mail, "export --format beancount").cash
-        write = partial(_journal, history, cash, progress)
-        return _write(folder, {"campaign.beancount": write}, None)
     if style not in _WRITERS:
         raise PitbookError(f"There is no format {style!r}. Choose parquet, csv or beancount.")
 
@@ -56,14 +54,18 @@ def _write(
     return [folder / name for name in writers]
 
 
-def _journal(
-    history: History, cash: Callable[[Any], dict[str, int]], progress: Progress | None, path: Path
-) -> None:
-    def rounds() -> Iterator[tuple[Play, dict[str, int]]]:
+def export_journal(
+    game: MailGame[S], history: History[S], folder: Path, progress: Progress | None
+) -> list[Path]:
+    def rounds() -> Iterator[tuple[Play, S]]:
         for done, entry in enumerate(history.in_force.values(), 1):
-            yield history.play(entry), cash(history.state_after(entry))
+            yield history.play(entry), history.state_after(entry)
             if progress:
                 progress(done, len(history.in_force))
 
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(journal(history.state().name, rounds()))
+    def write(path: Path) -> None:
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(game.beancount(history.state().name, rounds()))
+
+    history.folder.require_outside(folder)
+    return _write(folder, {"campaign.beancount": write}, None)

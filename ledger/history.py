@@ -1,23 +1,27 @@
 """The log as a sequence of rounds, and the state after each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, takewhile
-from typing import Any
+from typing import TYPE_CHECKING, Generic, Self
 
+from events.base import Event
 from events.codec import UnreadableEventError
-from events.common import START, Reseeded
+from events.common import START, Reseeded, RoundOpened
 from events.errors import LogError, PitbookError
-from ledger.game import Game
-from ledger.games import game_named
+from ledger.game import Game, RulesVersion
 from ledger.store.cache import Cache
 from ledger.store.commits import Commit, Span
 from ledger.store.folder import Folder
 from ledger.store.log import Log
 from projections.plays import Play
 from projections.reports.report import Report
+from projections.state.fold import S
 from projections.wording import Wording
+
+if TYPE_CHECKING:
+    from projections.paper.document import Page
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,9 +50,11 @@ class Entry:
             yield (entry := entry.after)
 
 
-class History:
-    def __init__(self, folder: Folder, *, cached: bool = True) -> None:
-        self.folder = folder
+class History(Generic[S]):
+    def __init__(
+        self, folder: Folder, game_named: Callable[[str], Game[S]], *, cached: bool = True
+    ) -> None:
+        self.folder, self._game_named = folder, game_named
         self.cache = Cache(folder.cache if cached else None)
         self.log = Log(folder, self.cache)
         self.entries: list[Entry] = []
@@ -60,8 +66,8 @@ class History:
         self._reseeds: dict[str, list[Reseeded]] = {}
 
     @property
-    def game(self) -> Game[Any]:
-        return game_named(self.log.commits[0].header.game)
+    def game(self) -> Game[S]:
+        return self._game_named(self.log.commits[0].header.game)
 
     @property
     def last(self) -> Entry:
@@ -69,7 +75,7 @@ class History:
             raise LogError("the log holds no round.")
         return next(reversed(self.in_force.values()))
 
-    def refresh(self) -> "History":
+    def refresh(self) -> Self:
         self.require_campaign()
         self.log.refresh()
         self.list_plays()
@@ -134,17 +140,7 @@ class History:
                 return self._editions[label]
             if label:
                 raise PitbookError(f"There is no round {typed}. Write it as {meant}.")
-        if self.game.at_table:
-            matches = ", ".join(list(self.state().openings)[-12:]) or "none"
-            raise PitbookError(
-                f"There is no action or match {typed}. The last action is {self.last.round}. "
-                f"The latest matches: {matches}."
-            )
-        known = f"The last one played is {self.last.round}"
-        raise PitbookError(
-            f"Round {typed} has not been played. "
-            f"{known if self.last.after else 'None is played yet'}; `start` is the opening."
-        )
+        raise PitbookError(self.game.no_such_round(typed, self.last.round, self.state()))
 
     def entries_named(self, label: str | None) -> list[Entry]:
         """A round's play, or all those of a match."""
@@ -197,7 +193,7 @@ class History:
         """The one that binds the open round."""
         state = self.state()
         reseeds = self.reseeds(state.open_round)
-        return reseeds[-1].commitment if reseeds else str(state.commitment)
+        return reseeds[-1].commitment if reseeds else state.commitment
 
     def up_to(self, label: str | None = None) -> list[Entry]:
         last = self.entry(label)
@@ -206,30 +202,31 @@ class History:
     def read(self, entry: Entry) -> bytes:
         return self.log.read(entry.commit, entry.span)
 
-    def play(self, entry: Entry) -> Play:
-        commit = entry.commit
+    def _decode(self, entry: Entry, lines: bytes) -> list[Event]:
         try:
-            events = self.game.codec.decode(self.read(entry))
+            return self.game.codec.decode(lines)
         except UnreadableEventError as error:
             raise LogError(
-                f"commit {commit.number}, event {entry.first_seq + error.index} cannot be read: "
-                f"{error}. Either a newer Pitbook wrote it (then please upgrade), or it was "
+                f"commit {entry.commit.number}, event {entry.first_seq + error.index} cannot be "
+                f"read: {error}. Either a newer Pitbook wrote it (then please upgrade), or it was "
                 "edited and sealed again."
             ) from error
+
+    def play(self, entry: Entry) -> Play:
         return Play(
             entry.round,
             entry.edition,
-            commit.number,
-            commit.seal,
+            entry.commit.number,
+            entry.commit.seal,
             entry.first_seq,
-            events,
+            self._decode(entry, self.read(entry)),
             lambda: map(self.play, entry.lineage()),
         )
 
     def plays(self, label: str | None = None) -> Iterator[Play]:
         return (self.play(entry) for entry in self.up_to(label))
 
-    def state_after(self, entry: Entry | None) -> Any:
+    def state_after(self, entry: Entry | None) -> S:
         """A state of the caller's own, folded from the nearest snapshot."""
         fold = self.game.fold
         unfolded: list[Entry] = []
@@ -244,21 +241,41 @@ class History:
                 self._keep(entry, state)
         return state
 
-    def state(self, label: str | None = None) -> Any:
+    def state(self, label: str | None = None) -> S:
         return self.state_after(self.entry(label))
 
-    def load(self, entry: Entry) -> tuple[Any, Play, Any]:
+    def load(self, entry: Entry) -> tuple[S, Play, S]:
         """A play, between the states before and after it."""
         return self.state_after(entry.after), self.play(entry), self.state_after(entry)
 
-    def gazette(self, entry: Entry, lang: str | None = None) -> Report:
-        return self.game.gazette(*self.load(entry), self.wording(lang))
+    def rules_version(self, entry: Entry) -> int:
+        """The one that a round has logged."""
+        first_line = self.read(entry).partition(b"\n")[0] + b"\n"
+        match self._decode(entry, first_line):
+            case [RoundOpened() as opened]:
+                return opened.rules_version
+        raise LogError(f"commit {entry.commit.number}: a round must begin with round.opened.")
 
-    def wording(self, lang: str | None = None) -> Wording:
-        return Wording(lang or self.state(START).lang, *self.game.shelves)
+    def version_of(self, entry: Entry) -> RulesVersion[S]:
+        return self.game.version(self.rules_version(entry))
+
+    def open_version(self) -> int:
+        """The rules version that the open round is played by."""
+        return self.game.newest_version
+
+    def gazette(self, entry: Entry, lang: str | None = None) -> Report:
+        return self.version_of(entry).gazette(*self.load(entry), self.wording(lang, entry))
+
+    def paper(self, entry: Entry, lang: str | None = None) -> "Page":
+        return self.version_of(entry).paper(*self.load(entry), self.wording(lang, entry))
+
+    def wording(self, lang: str | None = None, entry: Entry | None = None) -> Wording:
+        """That of a play's rules version, or else of the open round's."""
+        version = self.version_of(entry) if entry else self.game.version(self.open_version())
+        return version.wording(lang or self.state(START).lang)
 
     def append(
-        self, game: Game[Any], rounds: dict[str, bytes], state: Any, retracts: str = ""
+        self, game: Game[S], rounds: dict[str, bytes], state: S, retracts: str = ""
     ) -> Entry:
         """Commits whole rounds, which lead to `state`."""
         self.log.append(game.name, list(rounds), list(rounds.values()), retracts)
@@ -270,10 +287,10 @@ class History:
         key, packed = self._latest_snapshot
         return packed if key == entry.key else self.cache.get(entry.key)
 
-    def _keep(self, entry: Entry, state: Any) -> None:
+    def _keep(self, entry: Entry, state: S) -> None:
         self._latest_snapshot = (entry.key, self.game.fold.pack(state))
         if self._is_milestone(entry):
             self.cache.put(*self._latest_snapshot)
 
     def _is_milestone(self, entry: Entry) -> bool:
-        return entry.round_no % self.game.rounds_per_snapshot == 0
+        return entry.round_no % self.game.ROUNDS_PER_SNAPSHOT == 0

@@ -1,11 +1,10 @@
 """events = decide(state, inputs, dice): one round of any game, as a pure function."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from events.base import Event
 from events.common import START, DiceCommitted, RoundOpened, TableDiceGiven
-from events.errors import IntegrityError, LogError
+from events.errors import IntegrityError
 from ledger.dice import Dice
 from ledger.game import Game
 from ledger.rules.proceedings import Proceedings
@@ -33,20 +32,15 @@ def play_round(
     proceedings = Proceedings(game.fold, game.fold.copy(state), inputs, dice_for(inputs))
     # The opening states how things stand, and has nothing to decide.
     if opened.round != START:
-        if opened.rules_version not in game.deciders:
-            raise LogError(
-                f"Round {opened.round} was decided by version {opened.rules_version} of the "
-                "rules, which only a newer Pitbook has: please upgrade."
-            )
-        game.deciders[opened.rules_version](proceedings)
+        game.version(opened.rules_version).decide(proceedings)
     coming = proceedings.state.open_round
     proceedings.record(DiceCommitted(coming, commitment_for(coming)))
     return proceedings
 
 
-def require_sums(game: Game[Any], before: Any, played: Proceedings[Any]) -> None:
+def require_sums(game: Game[S], before: S, played: Proceedings[S]) -> None:
     """The check that `verify` makes after reading, made before writing."""
-    for wrong in game.sums(before, played.events, played.state):
+    for wrong in game.version(played.state.rules_version).sums(before, played.events, played.state):
         raise IntegrityError(
             f"Round {before.open_round} does not add up, so it was not stored: {wrong.what} should "
             f"be {wrong.expected}, and is {wrong.found}. Please report this bug in Pitbook."

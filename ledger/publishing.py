@@ -15,16 +15,17 @@ from ledger.store.cache import hash_of_sources
 from ledger.store.own_files import Written, hash_of
 from projections.paper.document import Edition, Page, SiteFile
 from projections.paper.html import STYLESHEET, html_of
+from projections.state.fold import S
 
 MANIFEST = ".pitbook-site.json"
 
 
-def publish(history: History, folder: Path, lang: str | None, progress: Progress | None) -> Path:
+def publish(history: History[S], folder: Path, lang: str | None, progress: Progress | None) -> Path:
     history.folder.require_outside(folder)
     if history.folder.root.resolve().is_relative_to(folder.resolve()):
         raise PitbookError(f"{folder} holds the campaign, whose private/ must not go online.")
     say, seal = history.wording(lang), history.log.commits[-1].seal
-    site = history.game.site(_editions(history), seal, say)
+    site = history.game.site(_editions(history, say.lang), seal, say)
     files = [
         SiteFile("paper.css", STYLESHEET.read_bytes),
         SiteFile("log.zip", partial(_zipped_log, history), seal),
@@ -52,15 +53,24 @@ def publish(history: History, folder: Path, lang: str | None, progress: Progress
     return folder / "index.html"
 
 
-def _editions(history: History) -> list[Edition]:
+def _editions(history: History[S], lang: str) -> list[Edition[S]]:
     return [
-        Edition(label, entry.edition, latest.edition, entry.key, partial(history.load, entry))
+        Edition(
+            label,
+            entry.edition,
+            latest.edition,
+            entry.key,
+            load=partial(history.load, entry),
+            wording=partial(history.wording, lang, entry),
+            gazette=partial(history.gazette, entry, lang),
+            paper=partial(history.paper, entry, lang),
+        )
         for label, latest in history.in_force.items()
         for entry in history.editions(label)
     ]
 
 
-def _zipped_log(history: History) -> bytes:
+def _zipped_log(history: History[S]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for path in (history.log.path(commit.number) for commit in history.log.commits):

@@ -1,26 +1,25 @@
 """Playing the open round of a game by mail: load, decide, append."""
 
 from pathlib import Path
-from typing import Any
 
 from events.codec import encode
-from events.common import LineRejected
 from events.errors import PitbookError
 from ledger.history import History
 from ledger.intake.dice_file import DiceFile, read_dice_file
 from ledger.intake.text import one_line
+from ledger.mail_game import MailGame
 from ledger.play import require_sums
-from ledger.rules.proceedings import Proceedings
 from ledger.seeding import master_seed_from, play_seeded
 from ledger.store.folder import writing
 from ledger.store.private import Private
 from projections.plays import Play
 from projections.reports.report import Report, with_warnings
-from projections.wording import Wording
+from projections.state.fold import S
 
 
 def resolve_round(
-    history: History,
+    game: MailGame[S],
+    history: History[S],
     label: str,
     *,
     master: Path | None = None,
@@ -29,8 +28,6 @@ def resolve_round(
     dry_run: bool = False,
 ) -> Report:
     folder, private = history.folder, Private(history.folder.private)
-    game = history.refresh().game
-    desk = game.needs(game.by_mail, "resolve").desk
     table = read_dice_file(dice) if dice else DiceFile()
     with writing(folder), folder.locked():
         before = history.refresh().state()
@@ -41,17 +38,17 @@ def resolve_round(
         else:
             _check_beacon(beacon, before.beacon_source)
             master_seed = private.master_seed(label, history.commitment())
-        paperwork = desk(history, private).paperwork(master)
+        paperwork = game.desk(history, private).paperwork(master)
         inputs = [*paperwork.events, *table.events]
         played = play_seeded(history, before, label, master_seed, inputs, beacon)
-        wording = history.wording()
-        require_master_accepted(played, master, history.wording("en"))
+        version, wording = game.version(played.state.rules_version), history.wording()
+        game.require_master_accepted(played.events, master, history.wording("en"))
         mismatches = table.mismatches(played.events)
         if dry_run:
             play = Play(label, 1, len(history.log.commits), "", 0, played.events)
             if before.beacon_source and not beacon:
                 mismatches.append(f"The real round will need --beacon: {before.beacon_source}.")
-            gazette = game.gazette(before, play, played.state, wording)
+            gazette = version.gazette(before, play, played.state, wording)
             return with_warnings(gazette, *mismatches, *paperwork.warnings)
         if mismatches:
             raise PitbookError("\n".join([*mismatches, "The round was not played."]))
@@ -59,10 +56,10 @@ def resolve_round(
         private.register(len(history.log.commits), paperwork.players)
         entry = history.append(game, {label: encode(played.events)}, played.state)
     play = Play(label, 1, entry.commit.number, entry.commit.seal, entry.first_seq, played.events)
-    return with_warnings(game.gazette(before, play, played.state, wording), *paperwork.warnings)
+    return with_warnings(version.gazette(before, play, played.state, wording), *paperwork.warnings)
 
 
-def _require_open(history: History, label: str, open_round: str) -> None:
+def _require_open(history: History[S], label: str, open_round: str) -> None:
     if label in history.in_force:
         raise PitbookError(
             f"Round {label} has been played already; the open round is {open_round}. "
@@ -82,14 +79,3 @@ def _check_beacon(beacon: str, source: str) -> None:
             "The last gazette announced no beacon, so this round cannot have one. To use one "
             "next round, set beacon_source on the game master's sheet."
         )
-
-
-def require_master_accepted(played: Proceedings[Any], master: Path | None, say: Wording) -> None:
-    """The game master is there to mend his own sheet, so a fault in it stops the round."""
-    faults = [
-        f"{master}, line {event.line}: {say.remark(event)} ({event.rule})"
-        for event in played.events
-        if type(event) is LineRejected and event.team is None
-    ]
-    if faults:
-        raise PitbookError("\n".join([*faults, "The round was not played."]))

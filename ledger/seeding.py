@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from events.base import Event
 from events.codec import encode
@@ -18,6 +17,7 @@ from ledger.store.private import Private
 from projections.reports import layout
 from projections.reports.report import Report
 from projections.reports.sentences import in_words
+from projections.state.fold import S
 
 
 def master_seed_from(text: str | None) -> bytes:
@@ -37,20 +37,20 @@ def committer(master_seed: bytes) -> Callable[[str], str]:
 
 
 def play_seeded(
-    history: History,
-    before: Any,
+    history: History[S],
+    before: S,
     label: str,
     master_seed: bytes,
     inputs: Sequence[Event],
     beacon: str = "",
-) -> Proceedings[Any]:
+) -> Proceedings[S]:
     """Decides a round with its seed revealed, its reseeds repeated, and the next one promised."""
     game, seed = history.game, round_seed(master_seed, label).hex()
-    opening = [RoundOpened(label, game.rules_version, seed, beacon), *history.reseeds(label)]
+    opening = [RoundOpened(label, history.open_version(), seed, beacon), *history.reseeds(label)]
     return play_round(game, before, [*opening, *inputs], committer(master_seed))
 
 
-def reseed(history: History, reason: str, seed: bytes) -> Report:
+def reseed(history: History[S], reason: str, seed: bytes) -> Report:
     folder, reason = history.folder, stated_reason(reason)
     history.refresh()
     with writing(folder):

@@ -1,7 +1,6 @@
 """Starting a campaign in a folder that holds none."""
 
 from pathlib import Path
-from typing import Any
 
 from events.codec import encode
 from events.common import START, RoundOpened
@@ -12,13 +11,14 @@ from ledger.play import play_round
 from ledger.seeding import committer
 from ledger.store.folder import Folder, writing
 from ledger.store.private import PLAYERS, SEEDS, Private
+from projections.state.fold import S
 
 
-def start_campaign(folder: Folder, game: Game[Any], setup: Path | None, seed: bytes) -> None:
-    history = History(folder)
+def start_campaign(folder: Folder, game: Game[S], setup: Path | None, seed: bytes) -> None:
+    history = History(folder, lambda _: game)
     _require_vacant(history)
     opening = game.read_setup(setup)
-    opened = RoundOpened(START, game.rules_version)
+    opened = RoundOpened(START, game.newest_version)
     played = play_round(game, game.fold.empty(), [opened, *opening.events], committer(seed))
     with writing(folder):
         folder.lay_out()
@@ -31,7 +31,7 @@ def start_campaign(folder: Folder, game: Game[Any], setup: Path | None, seed: by
             history.append(game, {START: encode(played.events)}, played.state)
 
 
-def _require_vacant(history: History) -> None:
+def _require_vacant(history: History[S]) -> None:
     """An `init` that was cut short may be repeated. Anything else is somebody's campaign."""
     folder = history.folder
     if folder.root.is_file():

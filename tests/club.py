@@ -4,18 +4,12 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from events.common import (
-    START,
-    DieRolled,
-    LineRejected,
-    MoneyPaid,
-    NoticeGiven,
-    RoundOpened,
-    TableDiceGiven,
-)
+from events.common import START, DieRolled, RoundOpened, TableDiceGiven
+from events.turbo2000.money import MoneyPaid
 from events.turbo2000.race import CarFinished
+from events.turbo2000.remarks import LineRejected, NoticeGiven
 from ledger.dice import round_seed
-from ledger.games.turbo2000 import GAME
+from ledger.games.turbo2000 import GAME, VERSION_1
 from ledger.intake.turbo2000.master_sheet import read_master_sheet
 from ledger.play import play_round
 from ledger.rules.turbo2000.office import DriverDirectory
@@ -25,7 +19,7 @@ from ledger.turbo2000.desk.letters import letter_in
 from ledger.turbo2000.desk.waiting import standing_sheets
 from projections.plays import Play
 from projections.reports.sentences import setting
-from projections.wording import Wording
+from projections.wording.turbo2000 import TurboWording
 
 KIT = ["Turbo-W10", "Turbo-M10", "Turbo-R10"]
 
@@ -155,7 +149,7 @@ class Club:
         return self.last
 
     def gazette(self, lang="en"):
-        return GAME.gazette(self.before, self.last, self.state, Wording(lang, *GAME.shelves))
+        return VERSION_1.gazette(self.before, self.last, self.state, TurboWording(lang))
 
     def cash(self, name):
         return self.state.teams[name].cash

@@ -10,6 +10,7 @@ from random import Random
 import click
 
 from ledger import Campaign
+from ledger.games import game_named
 from ledger.history import History
 from ledger.store.folder import Folder
 from tests import chaos
@@ -22,7 +23,7 @@ ACTIONS = ["submit"] * 6 + ["resolve"] * 6 + ["amend"] * 3 + ["reseed", "restore
 
 
 def arguments_for(action, pitbook, rng):
-    history = History(Folder(pitbook.folder)).refresh()
+    history = History(Folder(pitbook.folder), game_named).refresh()
     state = history.state()
     if action == "submit":
         return ["submit", pitbook.file("sheets.txt", "\n".join(chaos.sheets_for(state, rng)))]

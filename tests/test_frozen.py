@@ -6,11 +6,12 @@ import shutil
 import pytest
 
 from events.base import tag_of
-from events.common import MoneyPaid
 from events.games import GAMES
+from events.turbo2000.money import MoneyPaid
 from ledger import Campaign
 from ledger.games import game_named
-from ledger.games.turbo2000 import GAME
+from ledger.games.turbo2000 import GAME, TurboVersion
+from projections.wording.turbo2000 import TurboWording
 from tests.club import orders
 from tests.forgery import forge
 from tests.freeze import gazette, thaw
@@ -128,13 +129,14 @@ def test_drafts_that_a_release_wrote_are_still_pitbooks_own(pitbook, tmp_path):
 
 
 def test_a_second_rules_version_leaves_the_old_rounds_alone(pitbook, monkeypatch):
-    def with_a_new_step(proceedings):
-        GAME.deciders[1](proceedings)
-        proceedings.record(MoneyPaid("sponsors", "bank", 1, "correction", rule="T99"))
+    class WithANewStep(TurboVersion):
+        def decide(self, proceedings):
+            super().decide(proceedings)
+            proceedings.record(MoneyPaid("sponsors", "bank", 1, "correction", rule="T99"))
 
     thaw("turbo2000-1", pitbook.folder)
     with monkeypatch.context() as patch:
-        patch.setitem(GAME.deciders, 2, with_a_new_step)
+        patch.setitem(GAME.versions, 2, WithANewStep(wording=TurboWording))
         pitbook("reseed", "--reason", "the frozen campaign has no seed")
         pitbook.play()
         pitbook("amend", "1/6", "--without", "Adler", "--reason", "test", "--yes")
@@ -144,7 +146,7 @@ def test_a_second_rules_version_leaves_the_old_rounds_alone(pitbook, monkeypatch
 
 
 def test_a_round_cannot_go_back_to_an_older_rules_version(pitbook, monkeypatch):
-    monkeypatch.setitem(GAME.deciders, 2, GAME.deciders[1])
+    monkeypatch.setitem(GAME.versions, 2, GAME.versions[1])
     pitbook.init().play()
     pitbook.play()
     forge(pitbook.folder, 2, "round.opened", lambda _: {"rules_version": 1})

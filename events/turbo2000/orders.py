@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from events.base import Input
 from events.codec import encode
-from events.common import Arguments
 from events.names import name_key
+from events.turbo2000.remarks import Arguments
 from events.turbo2000.terms import Kind
 
 Topic = Literal[

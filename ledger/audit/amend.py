@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
 from pathlib import Path
-from typing import Any
+from typing import Generic
 
 from events.base import Event
 from events.codec import encode
@@ -22,27 +22,29 @@ from events.common import (
     TableDiceGiven,
 )
 from events.errors import IllegalActionError, PitbookError
-from ledger.game import Correction, Progress
+from ledger.amendable import AmendableGame, Correction
+from ledger.game import Progress
 from ledger.history import History
 from ledger.intake.dice_file import DiceFile, read_dice_file
 from ledger.intake.text import stated_reason
 from ledger.play import play_round, require_sums
-from ledger.resolving import require_master_accepted
 from ledger.rules.proceedings import Proceedings
-from ledger.store.folder import Folder, writing
+from ledger.store.folder import writing
 from ledger.store.private import Player, Private
 from projections.plays import Play
 from projections.reports import layout
 from projections.reports.corrections import changed_inputs, inputs_without_notes
 from projections.reports.report import Report
 from projections.reports.sentences import refusal, setting
+from projections.state.fold import S
 from projections.wording import Wording
 
 MODES = ("show", "commit", "compensate")
 
 
 def amend(
-    folder: Folder,
+    game: AmendableGame[S],
+    history: History[S],
     label: str,
     correction: Correction,
     reason: str,
@@ -57,10 +59,10 @@ def amend(
     reason = reason if mode == "show" else stated_reason(reason)
     with ExitStack() as stack:
         if mode == "commit":
-            stack.enter_context(writing(folder))
-            stack.enter_context(folder.locked())
-        history = History(folder, cached=False).refresh()
-        amendment = Amendment(history, reason, history.wording(lang))
+            stack.enter_context(writing(history.folder))
+            stack.enter_context(history.folder.locked())
+        history.refresh()
+        amendment = Amendment(game, history, reason, history.wording(lang))
         label = history.entry(label).round
         amendment.play({label: partial(amendment.corrected_by, correction)}, progress)
         if mode == "commit" and amendment.changes_inputs:
@@ -68,13 +70,13 @@ def amend(
     return amendment.compensation() if mode == "compensate" else amendment.report()
 
 
-class Amendment:
-    def __init__(self, history: History, reason: str, say: Wording) -> None:
-        self.history, self.game, self.reason, self.say = history, history.game, reason, say
-        self.amending = self.game.needs(self.game.amending, "amend")
-        self.difference = self.amending.difference(say)
-        self.old_state: Any = None
-        self.new_state: Any = None
+class Amendment(Generic[S]):
+    def __init__(
+        self, game: AmendableGame[S], history: History[S], reason: str, say: Wording
+    ) -> None:
+        self.history, self.game, self.reason, self.say = history, game, reason, say
+        self.difference = self.game.difference(say)
+        self.old_state = self.new_state = game.fold.empty()
         self.rounds: dict[str, bytes] = {}
         self.dice_notes: list[str] = []
         self.players: Sequence[Player] = ()
@@ -109,7 +111,9 @@ class Amendment:
             played = self._play_again(old, [opened, note, *inputs])
             if correct:
                 if self.master:
-                    require_master_accepted(played, self.master, self.history.wording("en"))
+                    self.game.require_master_accepted(
+                        played.events, self.master, self.history.wording("en")
+                    )
                 self.changes += changed_inputs(old.events, played.events, self.say)
                 if unused := self.dice_file.mismatches(played.events, only_unused=True):
                     raise PitbookError("\n".join(unused))
@@ -121,7 +125,7 @@ class Amendment:
 
     def corrected_by(self, correction: Correction, old: Play) -> list[Event]:
         before = self.game.fold.copy(self.old_state)
-        paperwork = self.amending.corrected(self.history, old, before, correction)
+        paperwork = self.game.corrected(self.history, old, before, correction)
         self.players, self.master = paperwork.players, correction.master
         table = old.all(TableDiceGiven)
         if correction.dice:
@@ -131,7 +135,7 @@ class Amendment:
             table = file.events
         return [*paperwork.events, *table]
 
-    def _play_again(self, old: Play, inputs: list[Event]) -> Proceedings[Any]:
+    def _play_again(self, old: Play, inputs: list[Event]) -> Proceedings[S]:
         """With the same seed and beacon, and the same promise for the round after."""
         opened, promised = old.all(RoundOpened)[0], old.all(DiceCommitted)[-1]
         try:

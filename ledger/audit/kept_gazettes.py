@@ -16,6 +16,7 @@ from ledger.history import Entry, History
 from ledger.intake.text import decode, read_bytes
 from projections.reports import layout
 from projections.reports.report import Report
+from projections.state.fold import S
 from projections.wording import Wording
 
 MAX_GAZETTE_BYTES = 25_000_000
@@ -25,7 +26,7 @@ _LABELLED_SEAL = re.compile(rf"\b(?:Seal|Siegel):[\s>]*({_SEAL})\b")
 _TAG = re.compile(r"<[^<>]*>")
 
 
-def compare_gazette(history: History, kept: Path, say: Wording) -> Report:
+def compare_gazette(history: History[S], kept: Path, say: Wording) -> Report:
     """`kept` is a file, or the seal itself."""
     bare = re.fullmatch(rf"(?:Seal:|Siegel:)?\s*({_SEAL})\s*", str(kept), re.IGNORECASE)
     if not bare and re.fullmatch("[0-9a-f]{8,}", str(kept)) and not kept.exists():
@@ -92,7 +93,9 @@ def _words(text: str) -> str:
     return re.sub(r"[\s>]+", "", text)
 
 
-def _printed_in(history: History, entries: list[Entry], text: str) -> tuple[Entry, Report] | None:
+def _printed_in(
+    history: History[S], entries: list[Entry], text: str
+) -> tuple[Entry, Report] | None:
     """The gazette that the file is most like, if it has at least half of it."""
     if text.lstrip().startswith("<"):
         return None
@@ -139,7 +142,7 @@ def _line_at(text: str, position: int) -> str:
     return ""
 
 
-def _later_corrections(history: History, entries: list[Entry], say: Wording) -> Iterator[str]:
+def _later_corrections(history: History[S], entries: list[Entry], say: Wording) -> Iterator[str]:
     last = entries[-1]
     if last.round and last.round not in history.in_force:
         yield say("audit.against.retracted", round=last.round)

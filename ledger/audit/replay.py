@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import Generic
 
 from events.base import Event, Input
 from events.common import (
@@ -21,16 +21,17 @@ from ledger.game import Discrepancy
 from ledger.history import Entry, History
 from ledger.play import dice_for, play_round
 from projections.plays import Play
+from projections.state.fold import S
 
 
-class Auditor:
+class Auditor(Generic[S]):
     """Is given the log's entries in order. `state` is that after `tip`."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History[S]) -> None:
         self.history = history
         self.game = history.game
         self.tip: Entry | None = None
-        self.state: Any = self.game.fold.empty()
+        self.state = self.game.fold.empty()
         self.rules_version = 0
         self.dice = 0
         self.open_round = START
@@ -55,7 +56,9 @@ class Auditor:
         self.promised.setdefault(self.open_round, self.state.commitment)
         found += self.game.input_faults(play)
         # Forged events may be beyond adding up, so the sums are for what has passed so far.
-        found = found or [*self.game.sums(before, play.events, self.state)]
+        found = found or [
+            *self.game.version(self.state.rules_version).sums(before, play.events, self.state)
+        ]
         return min(found, key=lambda wrong: wrong.at, default=None)
 
     def _check_reseed(self, events: Sequence[Event]) -> Discrepancy | None:
@@ -102,13 +105,13 @@ class Auditor:
             return self.open_round
         was_after = self.history.editions(entry.round)[entry.edition - 2].after
         same_place = was_after and entry.after and was_after.round == entry.after.round
-        return entry.round if same_place else str(self.state.open_round)
+        return entry.round if same_place else self.state.open_round
 
     def _check_retraction(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
         """Header and event agree, and only the last action can be taken back."""
         header, said = entry.commit.header, [note.undone for note in play.all(Retracted)]
         if header.retracts or (said and entry.edition == 1):
-            last = self.tip and self.game.at_table and self.history.undoable(self.tip)
+            last = self.tip and self.game.ROUNDS_CAN_BE_UNDONE and self.history.undoable(self.tip)
             due = [last.round] if last and entry.edition == len(header.rounds) == 1 else None
             if not (said == [header.retracts] == due):
                 yield Discrepancy(0, "retraction", due and due[0], header.retracts or said[0])
@@ -117,8 +120,7 @@ class Auditor:
         """It says so, goes on to the last round, and names each round whose inputs it changes."""
         notes, rounds = play.all(Amended), entry.commit.header.rounds
         if entry.edition == 1:
-            # Only a table game plays several rounds at once, from a file.
-            if notes or (len(rounds) > 1 and not self.game.at_table):
+            if notes or (len(rounds) > 1 and not self.game.ROUNDS_CAN_SHARE_A_COMMIT):
                 yield Discrepancy(0, "rounds", entry.round, ", ".join(rounds))
             return
         if len(notes) != 1 or notes[0].first_round not in rounds[: rounds.index(entry.round) + 1]:

@@ -9,19 +9,19 @@ from events.base import Event, Input
 from events.codec import encode, plain
 from events.common import Amended, Reseeded, Retracted, RoundOpened, TableDiceGiven
 from events.errors import LogError, PitbookError
-from events.tabletop import Action
 from ledger.audit.kept_gazettes import compare_gazette
 from ledger.audit.replay import Auditor
 from ledger.game import Discrepancy, Progress
 from ledger.history import Entry, History
+from ledger.mail_game import as_mail_game
 from ledger.store import commits
-from ledger.store.folder import Folder
 from ledger.store.private import Private
 from projections.plays import Play
 from projections.reports import layout
 from projections.reports.corrections import changed_inputs
 from projections.reports.report import Report
 from projections.reports.sentences import in_words
+from projections.state.fold import S
 from projections.wording import Wording
 
 
@@ -56,13 +56,13 @@ class Findings:
 
 
 def verify(
-    folder: Folder,
+    history: History[S],
     against: Sequence[Path],
     sheets: Sequence[Path],
     lang: str | None,
     progress: Progress | None,
 ) -> Report:
-    history = History(folder, cached=False)
+    """`history` has no cache, and has read nothing yet."""
     damage = _read_chain(history)
     say, findings = Wording(lang or "en"), Findings()
     with suppress(PitbookError, IndexError):
@@ -79,8 +79,8 @@ def verify(
     if not findings.faults:
         comparisons = [compare_gazette(history, kept, say) for kept in against]
         if sheets:
-            desk = history.game.needs(history.game.by_mail, "verify --sheet").desk
-            comparisons.append(desk(history, Private(folder.private)).compare(sheets, say))
+            desk = as_mail_game(history.game, "verify --sheet").desk
+            comparisons.append(desk(history, Private(history.folder.private)).compare(sheets, say))
     return _report(history, findings, comparisons, say)
 
 
@@ -90,7 +90,7 @@ class _Damage:
     text: str
 
 
-def _read_chain(history: History) -> _Damage | None:
+def _read_chain(history: History[S]) -> _Damage | None:
     """Lists the sound commits and, if it can be read at all, the first with a broken seal."""
     log = history.log
     history.require_campaign()
@@ -107,14 +107,16 @@ def _read_chain(history: History) -> _Damage | None:
     return None
 
 
-def _audit(history: History, findings: Findings, say: Wording, progress: Progress | None) -> None:
+def _audit(
+    history: History[S], findings: Findings, say: Wording, progress: Progress | None
+) -> None:
     entry = history.entries[0]
     try:
         auditor = Auditor(history)
         for done, entry in enumerate(history.entries, 1):
             play = history.play(entry)
             findings.events += len(play.events)
-            findings.by_hand += sum(len(action.faces) for action in play.all(Action))
+            findings.by_hand += history.game.faces_typed(play)
             findings.discretion += _discretion(history, entry, play, say)
             if not findings.faults and (wrong := auditor.check(entry, play)):
                 findings.faults.append(_fault(play, wrong, say))
@@ -146,7 +148,9 @@ def _fault(play: Play, wrong: Discrepancy, say: Wording) -> Fault:
     return Fault("\n".join(lines), play.commit, seq, plain(wrong.expected), plain(wrong.found))
 
 
-def _discretion(history: History, entry: Entry, play: Play, say: Wording) -> Iterator[Discretion]:
+def _discretion(
+    history: History[S], entry: Entry, play: Play, say: Wording
+) -> Iterator[Discretion]:
     def item(seq: int, text: str) -> Discretion:
         return Discretion(play.round, play.commit, seq, history.is_superseded(entry), text)
 
@@ -169,7 +173,7 @@ def _discretion(history: History, entry: Entry, play: Play, say: Wording) -> Ite
 
 
 def _report(
-    history: History, findings: Findings, comparisons: list[Report], say: Wording
+    history: History[S], findings: Findings, comparisons: list[Report], say: Wording
 ) -> Report:
     ok = not findings.faults and all(comparison.ok for comparison in comparisons)
     counts = {

@@ -8,6 +8,7 @@ from events.formula_de.actions import RaceReported
 from events.formula_de.league import RaceClassified
 from events.formula_de.terms import race_label
 from events.names import name_key
+from ledger.amendable import AmendableGame
 from ledger.audit.amend import Amendment
 from ledger.formula_de.record import inputs_with, is_recorded, near_misses
 from ledger.history import History
@@ -24,16 +25,20 @@ from projections.reports.sentences import refusal
 from projections.state.formula_de.model import State
 
 
-def import_results(history: History, path: Path, reason: str | None) -> Report:
+def import_results(
+    game: AmendableGame[State], history: History[State], path: Path, reason: str | None
+) -> Report:
     """With a `reason`, races that differ from the record replace it."""
     with writing(history.folder), history.folder.locked():
-        return _Import(history.refresh(), path, reason).run()
+        return _Import(game, history.refresh(), path, reason).run()
 
 
 class _Import:
-    def __init__(self, history: History, path: Path, reason: str | None) -> None:
+    def __init__(
+        self, game: AmendableGame[State], history: History[State], path: Path, reason: str | None
+    ) -> None:
         self.history, self.reason, self.say = history, reason, history.wording()
-        self.state: State = history.state()
+        self.game, self.state = game, history.state()
         self.results, self.ignored = read_results(path, self.state.rules.least_cars)
         self._logged = cache(self._read_logged)
 
@@ -101,7 +106,7 @@ class _Import:
         )
         if new or changed:
             refuse(near_misses(self.results, self.history, [old for *_, old in changed]))
-        amendment = Amendment(self.history, self.reason or "", self.say)
+        amendment = Amendment(self.game, self.history, self.reason or "", self.say)
         if changed:
             corrections = {old.round: partial(inputs_with, own) for _, own, old in changed}
             amendment.play(corrections, None)

@@ -9,7 +9,8 @@ from events.formula_de.actions import EndRace, RaceReported
 from events.formula_de.league import RaceClassified
 from events.formula_de.terms import Placing
 from events.names import name_key
-from ledger.game import Correction, Paperwork
+from ledger.amendable import Correction
+from ledger.game import Paperwork
 from ledger.history import History
 from ledger.intake.formula_de.results import Result, read_results, refuse
 from ledger.intake.names import look_alike
@@ -54,7 +55,9 @@ def _names_in(plays: Iterable[Play]) -> set[str]:
     return {name_key(own.driver) for race in races for own in race.placings}
 
 
-def near_misses(results: Sequence[Result], history: History, replaced: Sequence[Play]) -> list[str]:
+def near_misses(
+    results: Sequence[Result], history: History[State], replaced: Sequence[Play]
+) -> list[str]:
     """Two names in one race are two drivers. One that a correction drops for good is none."""
     state, labels = history.state(), {old.round for old in replaced}
     fields = [{name_key(own.driver) for _, own in result.drivers} for result in results]
@@ -79,7 +82,9 @@ def near_misses(results: Sequence[Result], history: History, replaced: Sequence[
     return faults
 
 
-def corrected(history: History, old: Play, before: State, correction: Correction) -> Paperwork:
+def corrected(
+    history: History[State], old: Play, before: State, correction: Correction
+) -> Paperwork:
     """For `amend`, which takes one race from a file that may hold more."""
     if not (logged := old.first(RaceClassified)):
         raise PitbookError(

@@ -1,15 +1,37 @@
-"""Each game is a module here, imported only when a campaign plays it."""
+"""The one place that knows every game. Each is imported only when a campaign plays it."""
 
-from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from events.errors import PitbookError
 from events.games import GAMES
 from ledger.game import Game
+from projections.state.fold import CampaignState
 
 
-def game_named(name: str) -> Game[Any]:
-    if name not in GAMES:
-        raise PitbookError(f"This Pitbook has no game {name!r}. It plays: {', '.join(GAMES)}.")
-    game: Game[Any] = import_module(f"{__name__}.{name.replace('-', '_')}").GAME
-    return game
+def game_named(name: str) -> Game[CampaignState]:
+    """Generic code sees only the part of a game's state that every game has."""
+    game: Any
+    match name:
+        case "turbo2000":
+            from ledger.games import turbo2000
+
+            game = turbo2000.GAME
+        case "formula-de":
+            from ledger.games import formula_de
+
+            game = formula_de.GAME
+        case "stokk-kar":
+            from ledger.games import stokk_kar
+
+            game = stokk_kar.GAME
+        case "autoscooter":
+            from ledger.games import autoscooter
+
+            game = autoscooter.GAME
+        case "wide-turns":
+            from ledger.games import wide_turns
+
+            game = wide_turns.GAME
+        case _:
+            raise PitbookError(f"This Pitbook has no game {name!r}. It plays: {', '.join(GAMES)}.")
+    return cast(Game[CampaignState], game)

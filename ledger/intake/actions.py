@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from msgspec import inspect
 
@@ -13,6 +13,7 @@ from ledger.intake.faults import UnreadableError
 from ledger.intake.names import meant_by, new_name
 from ledger.intake.text import one_line, plain_punctuation
 from ledger.intake.usage import Clause, Slot, Verb
+from projections.state.tabletop import T
 
 MAX_LINE_LENGTH = 400
 ALWAYS = ("show", "undo", "help", "quit")
@@ -35,19 +36,19 @@ def clean(line: str) -> str:
     return _QUOTED_OR_COMMENT.sub(r"\1", plain).strip()
 
 
-class Grammar(NamedTuple):
+class Grammar(NamedTuple, Generic[T]):
     own_verbs: Sequence[Verb]
-    names: Callable[[Any], Names]
+    names: Callable[[T], Names]
     # The verb that may be left out, so that a line starts with a name.
     implied: str = ""
     # Adds to an action what is not typed, and yet must stay as it was at the table.
-    completed: Callable[[Action, Any], Action] = lambda action, _: action
+    completed: Callable[[Action, T], Action] = lambda action, _: action
 
     @property
     def verbs(self) -> dict[str, Verb]:
         return {verb.word: verb for verb in (*self.own_verbs, ABANDON)}
 
-    def verb_of(self, line: str, state: Any) -> tuple[Verb, list[str]]:
+    def verb_of(self, line: str, state: T) -> tuple[Verb, list[str]]:
         """The verb of a clean line, and the words that are left for its fields."""
         if len(line) > MAX_LINE_LENGTH:
             raise UnreadableError("line_too_long", limit=MAX_LINE_LENGTH)
@@ -66,7 +67,7 @@ class Grammar(NamedTuple):
         meant = near_miss(first, [*verbs, *ALWAYS])
         raise UnreadableError("no_such_verb", word=first, meant=meant or "")
 
-    def read(self, line: str, state: Any) -> Action:
+    def read(self, line: str, state: T) -> Action:
         verb, words = self.verb_of(line, state)
         faces = line.partition("=")[2].replace(",", " ").split()
         if not all(face.isascii() and face.isdigit() and len(face) < 4 for face in faces):
@@ -74,7 +75,7 @@ class Grammar(NamedTuple):
         fields = _Reader(verb, words, self.names(state)).fields()
         return self.completed(verb.action(**fields, text=line, faces=tuple(map(int, faces))), state)
 
-    def completions(self, before: str, state: Any, verbs: Collection[Verb]) -> Iterator[str]:
+    def completions(self, before: str, state: T, verbs: Collection[Verb]) -> Iterator[str]:
         """The words that could follow `before`."""
         names = self.names(state)
         if not before.strip():

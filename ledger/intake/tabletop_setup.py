@@ -56,9 +56,9 @@ def check_distinct(file: TomlFile, table: str, names: Sequence[str]) -> None:
 
 
 @contextmanager
-def judged(file: TomlFile, key: Key, game: str) -> Iterator[None]:
+def judged(file: TomlFile, key: Key, wording: type[Wording]) -> Iterator[None]:
     """What the rules would refuse as an action is a fault of the file here."""
     try:
         yield
     except IllegalActionError as error:
-        file.fault(key, refusal(error, Wording("en", "tabletop", game)))
+        file.fault(key, refusal(error, wording("en")))

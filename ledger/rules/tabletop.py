@@ -87,7 +87,7 @@ class Referee(Generic[T]):
         require(not self._faces or self._amending, "", "surplus_faces", faces=self._faces)
 
 
-Judge = Callable[[Referee[Any], Any], None]
+Judge = Callable[[Referee[T], Any], None]
 
 
 def require(condition: object, rule: str, reason: str, /, **details: object) -> None:
@@ -104,7 +104,7 @@ def require_distinct(names: Sequence[str], rule: str) -> None:
         require(names.count(name) == 1, rule, "named_twice", name=name)
 
 
-def _abandon(referee: Referee[Any], _: Action) -> None:
+def _abandon(referee: Referee[T], _: Action) -> None:
     require(referee.state.playing, "", "no_match")
     referee.record(MatchAbandoned(referee.state.match, rule=""))
 
@@ -120,24 +120,24 @@ def by_action(*judges: Callable[[R, Any], None]) -> dict[type[Action], Callable[
     return {sort: judge for judge in judges for sort in events_taken_by(judge)}
 
 
-class Secrets(NamedTuple):
+class Secrets(NamedTuple, Generic[T]):
     """Orders that wait in private/, and are logged only with the action that reveals them."""
 
     sort: type[Action]
     # A later order with the same key replaces an earlier one.
     key: Callable[[Any], str]
     # The keys that a state wants an order for. With the last of them, `reveal` plays by itself.
-    wanted: Callable[[Any], Collection[str]]
+    wanted: Callable[[T], Collection[str]]
     reveal: Action
 
 
-class Rulebook(NamedTuple):
-    judges: Mapping[type[Action], Judge]
+class Rulebook(NamedTuple, Generic[T]):
+    judges: Mapping[type[Action], Judge[T]]
     # The sorts of action that help and completion offer in a state. The judges do the refusing.
-    possible: Callable[[Any], Iterable[type[Action]]]
-    secrets: Secrets | None = None
+    possible: Callable[[T], Iterable[type[Action]]]
+    secrets: Secrets[T] | None = None
 
-    def decide(self, proceedings: Proceedings[Any]) -> None:
+    def decide(self, proceedings: Proceedings[T]) -> None:
         for index, action in proceedings.given(Action):
             referee = Referee(proceedings, index, action)
             (_abandon if type(action) is Abandon else self.judges[type(action)])(referee, action)

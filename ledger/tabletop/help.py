@@ -5,31 +5,32 @@ from typing import Any
 
 from events.names import near_miss
 from events.tabletop import Abandon
-from ledger.game import AtTable
 from ledger.intake.actions import ALWAYS
 from ledger.intake.faults import UnreadableError
 from ledger.intake.usage import Verb
+from ledger.tabletop.game import TableVersion
 from projections.reports import layout
 from projections.reports.report import Report
+from projections.state.tabletop import T
 from projections.wording import Wording
 
 _USAGE_WIDTH = 24
 
 
-def possible_verbs(table: AtTable, state: Any) -> list[Verb]:
-    sorts = {*table.rulebook.possible(state), *[Abandon] * state.playing}
-    return [verb for verb in table.grammar.verbs.values() if verb.action in sorts]
+def possible_verbs(version: TableVersion[T], state: T) -> list[Verb]:
+    sorts = {*version.rulebook.possible(state), *[Abandon] * state.playing}
+    return [verb for verb in version.grammar.verbs.values() if verb.action in sorts]
 
 
-def help_on(topic: str, table: AtTable, state: Any, say: Wording) -> Report:
-    verbs = table.grammar.verbs
+def help_on(topic: str, version: TableVersion[T], state: T, say: Wording) -> Report:
+    verbs = version.grammar.verbs
     if topic in verbs:
         return Report(layout.page(_in_full(verbs[topic], say)), _data([verbs[topic]], say))
     if topic in ALWAYS:
         return Report(layout.page(_entry(topic, say(f"verb.{topic}"))), _data([], say))
     if topic not in ("", "all"):
         raise UnreadableError("no_such_verb", word=topic, meant=near_miss(topic, verbs) or "")
-    listed = list(verbs.values()) if topic == "all" else possible_verbs(table, state)
+    listed = list(verbs.values()) if topic == "all" else possible_verbs(version, state)
     own = [line for verb in listed for line in _entry(verb.usage, _meaning(verb, say))]
     always = [line for word in ALWAYS for line in _entry(word, say(f"verb.{word}"))]
     text = layout.page(

@@ -8,6 +8,7 @@ from events.codec import encode
 from events.tabletop import Action
 from ledger.history import History
 from ledger.store.private import Private
+from projections.state.tabletop import T
 
 _FILE = "secret-orders.json"
 
@@ -17,13 +18,13 @@ class _Waiting(Struct):
     order: str
 
 
-def waiting(history: History, open_round: str) -> list[Action]:
+def waiting(history: History[T], open_round: str) -> list[Action]:
     stored = Private(history.folder.private).read(_FILE, _Waiting)
     lines = "".join(entry.order for entry in stored if entry.round == open_round)
     return [e for e in history.game.codec.decode(lines.encode()) if isinstance(e, Action)]
 
 
-def keep(history: History, open_round: str, orders: Sequence[Action]) -> None:
+def keep(history: History[T], open_round: str, orders: Sequence[Action]) -> None:
     entries = [_Waiting(open_round, encode([order]).decode()) for order in orders]
     private = Private(history.folder.private)
     if entries != private.read(_FILE, _Waiting):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Generic
 
 from events.base import Event, Outcome
 from events.errors import IllegalActionError, PitbookError, RollNeededError
@@ -13,6 +13,7 @@ from ledger.intake.faults import UnreadableError
 from ledger.rules.tabletop import ROLL_NEEDED
 from ledger.store.folder import writing
 from ledger.tabletop import secret_orders
+from ledger.tabletop.game import TableGame
 from ledger.tabletop.help import help_on, possible_verbs
 from ledger.tabletop.sitting import Sitting, Step
 from projections.paper.plain import lines_of
@@ -20,24 +21,25 @@ from projections.reports import layout
 from projections.reports.report import Report
 from projections.reports.sentences import refusal
 from projections.reports.tabletop.commentary import Told, told, told_lines
+from projections.state.tabletop import T
 
 MAX_SCRIPT_LINES = 5000
 
 
-def act(history: History, line: str) -> Report:
-    session, line = Session(history), clean(line) or "show"
+def act(game: TableGame[T], history: History[T], line: str) -> Report:
+    session, line = Session(game, history), clean(line) or "show"
     word, _, topic = line.lower().partition(" ")
     if word in ("help", "?"):
         with session.in_words(line):
-            return help_on(topic, session.table, session.state, session.say)
+            return help_on(topic, session.version, session.state, session.say)
     if line.lower() not in ("show", "quit"):
         with session.playing() as sitting, session.in_words(line):
             session.take(line, sitting)
     return session.report(echo=False)
 
 
-def act_script(history: History, text: str, source: str) -> Report:
-    session = Session(history)
+def act_script(game: TableGame[T], history: History[T], text: str, source: str) -> Report:
+    session = Session(game, history)
     lines = [(n, line) for n, line in enumerate(map(clean, text.split("\n")), 1) if line]
     if not 0 < len(lines) <= MAX_SCRIPT_LINES:
         raise PitbookError(
@@ -59,21 +61,21 @@ def act_script(history: History, text: str, source: str) -> Report:
     return session.report(echo=True)
 
 
-class Session:
-    def __init__(self, history: History) -> None:
+class Session(Generic[T]):
+    def __init__(self, game: TableGame[T], history: History[T]) -> None:
         self.history = history.refresh()
-        self.table = history.game.needs(history.game.at_table, "act")
-        self.grammar, self.secrets = self.table.grammar, self.table.rulebook.secrets
+        self.version = game.version(history.open_version())
+        self.grammar, self.secrets = self.version.grammar, self.version.rulebook.secrets
         self.say = history.wording()
         self.told: list[Told] = []
         self._load()
 
     def _load(self) -> None:
-        self.state: Any = self.history.state()
+        self.state = self.history.state()
         self.waiting = secret_orders.waiting(self.history, self.state.open_round)
 
     def completions(self, before: str) -> list[str]:
-        verbs = possible_verbs(self.table, self.state)
+        verbs = possible_verbs(self.version, self.state)
         if before.strip().lower() == "help":
             return ["all", *self.grammar.verbs]
         words = self.grammar.completions(before, self.state, verbs)
@@ -89,7 +91,7 @@ class Session:
             return bool(self._missing())
 
     @contextmanager
-    def playing(self) -> Iterator[Sitting]:
+    def playing(self) -> Iterator[Sitting[T]]:
         with writing(self.history.folder), self.history.folder.locked():
             self.history.refresh()
             self._load()
@@ -115,7 +117,7 @@ class Session:
                 raise RollNeededError(refusal(error, say), question) from error
             raise PitbookError(refusal(error, say)) from error
 
-    def take(self, line: str, sitting: Sitting) -> None:
+    def take(self, line: str, sitting: Sitting[T]) -> None:
         if line.lower() == "undo":
             self._undo(sitting)
             return
@@ -130,7 +132,7 @@ class Session:
         revealed = self.waiting if secrets and type(action) is type(secrets.reveal) else []
         self._played(sitting.play([*revealed, action]))
 
-    def _undo(self, sitting: Sitting) -> None:
+    def _undo(self, sitting: Sitting[T]) -> None:
         if self.secrets and self.waiting:
             self._note("view.secret.undone", self.secrets.key(self.waiting.pop()), ())
         else:
@@ -141,7 +143,7 @@ class Session:
         remarks.lines.insert(0, ("", self.say(key, name=name)))
         self.told.append(remarks)
 
-    def _played(self, step: Step) -> None:
+    def _played(self, step: Step[T]) -> None:
         self.state, self.waiting = step.after, []
         self.told.append(told(step.round, step.events, self.say))
 
@@ -152,7 +154,7 @@ class Session:
         return [key for key in self.secrets.wanted(self.state) if key not in given]
 
     def report(self, *, echo: bool) -> Report:
-        scene, missing = self.table.scene(self.state, self.say), self._missing()
+        scene, missing = self.version.scene(self.state, self.say), self._missing()
         hints = [self.say("view.secret.missing", names=missing)] if missing else []
         # In a file, only the notes on orders that are still waiting are worth telling.
         played = max((n for n, story in enumerate(self.told) if story.round), default=0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple
 
 from events.base import Event
 from events.codec import encode
@@ -14,41 +14,42 @@ from ledger.play import require_sums
 from ledger.rules.proceedings import Proceedings
 from ledger.seeding import play_seeded
 from ledger.store.private import Private
+from projections.state.tabletop import T
 
 
-class Step(NamedTuple):
+class Step(NamedTuple, Generic[T]):
     round: str
     events: Sequence[Event]
-    before: Any
-    after: Any
+    before: T
+    after: T
     retracts: str
 
 
-class Sitting:
+class Sitting(Generic[T]):
     """The caller holds the writers' lock."""
 
-    def __init__(self, history: History, state: Any) -> None:
+    def __init__(self, history: History[T], state: T) -> None:
         """`state` is the latest, or that after an amendment which will be stored first."""
         self.history, self.game = history, history.game
         self.state = state
         private = Private(history.folder.private)
         self._master_seed = private.master_seed(self.state.open_round, history.commitment())
-        self._steps: list[Step] = []
-        self._undoable: list[Step] = []
+        self._steps: list[Step[T]] = []
+        self._undoable: list[Step[T]] = []
         self._undoable_in_log = history.undoable(history.last)
 
-    def decide(self, inputs: Sequence[Event], state: Any = None) -> Proceedings[Any]:
+    def decide(self, inputs: Sequence[Event], state: T | None = None) -> Proceedings[T]:
         """What the open round would yield."""
         label, before = self.state.open_round, state or self.state
         played = play_seeded(self.history, before, label, self._master_seed, inputs)
         require_sums(self.game, before, played)
         return played
 
-    def play(self, actions: Sequence[Action]) -> Step:
+    def play(self, actions: Sequence[Action]) -> Step[T]:
         self._undoable.append(self._add(self.decide(actions)))
         return self._undoable[-1]
 
-    def undo(self) -> Step:
+    def undo(self) -> Step[T]:
         if self._undoable:
             label, events, before, *_ = self._undoable.pop()
         elif (entry := self._undoable_in_log) and entry.after:
@@ -62,7 +63,7 @@ class Sitting:
         typed = typed or "".join(f"import {e.match}" for e in events if type(e) is MatchClosed)
         return self._add(self.decide([Retracted(label, typed)], before), label)
 
-    def _add(self, played: Proceedings[Any], retracts: str = "") -> Step:
+    def _add(self, played: Proceedings[T], retracts: str = "") -> Step[T]:
         step = Step(self.state.open_round, played.events, self.state, played.state, retracts)
         self._steps.append(step)
         self.state = played.state

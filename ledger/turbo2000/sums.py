@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from events.base import Event
-from events.common import MoneyPaid, account_holder
 from events.turbo2000 import deals, drivers, master, race, teams, workshop
+from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.terms import KINDS, split_part
 from ledger.game import Discrepancy
 from projections.state.turbo2000 import State

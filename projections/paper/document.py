@@ -1,12 +1,15 @@
 """A page, whatever it is printed on. All text here is plain, and each renderer keeps it so."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple
 
 from msgspec import Struct
 
 from projections.paper.charts import Chart
 from projections.plays import Play
+from projections.reports.report import Report
+from projections.state.fold import S
+from projections.wording import Wording
 
 
 class Span(Struct):
@@ -143,7 +146,7 @@ def columns(*blocks: Block | None, style: Literal["", "cards"] = "") -> Columns 
     return Columns(own, style) if (own := present(*blocks)) else None
 
 
-class Edition(NamedTuple):
+class Edition(NamedTuple, Generic[S]):
     """One play in the log. `load` gives the state before it, the play, and the state after."""
 
     round: str
@@ -151,7 +154,11 @@ class Edition(NamedTuple):
     # How many its round has. The last is in force.
     editions: int
     key: str
-    load: Callable[[], tuple[Any, Play, Any]]
+    load: Callable[[], tuple[S, Play, S]]
+    # These go by the rules version that it was played by.
+    wording: Callable[[], Wording]
+    gazette: Callable[[], Report]
+    paper: Callable[[], Page]
 
 
 class SiteFile(NamedTuple):

@@ -1,13 +1,11 @@
 """A league's site: each season's table and chart, the races, and a page for each driver."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from events.formula_de.terms import race_label
 from projections.paper.charts import Chart, Line, colour_of
 from projections.paper.document import (
     Block,
-    Edition,
     Figure,
     Page,
     Site,
@@ -24,23 +22,16 @@ from projections.reports.formula_de.scene import scene
 from projections.reports.formula_de.standings import (
     footnotes,
     score_spans,
-    standings,
     starters,
     title_of,
 )
-from projections.reports.tabletop.gazette import Reporter
 from projections.slugs import slug
 from projections.state.formula_de.model import Season, State
-from projections.wording import Wording
 
 _DRIVERS_IN_A_CHART = 10
 
 
-def site(editions: Sequence[Edition], seal: str, say: Wording) -> Site:
-    return _LeagueSite(Reporter(scene, standings), editions, seal, say).whole()
-
-
-class _LeagueSite(TableSite):
+class LeagueSite(TableSite[State]):
     def whole(self) -> Site:
         state, say = self.state, self.say
         ended = {n: self.in_force[label].load()[2] for n, label in state.season_endings.items()}
@@ -107,7 +98,7 @@ class _LeagueSite(TableSite):
         return self.page(self.say("view.seasons"), items(links))
 
     def _drivers(self) -> Page:
-        rows = ([self._link(n), own.xp, self._deals(n)] for n, own in self.state.drivers.items())
+        rows = ((self._link(n), own.xp, self._deals(n)) for n, own in self.state.drivers.items())
         shown = table("lrl", self._header("driver", "xp", "deals"), rows)
         return self.page(self.say("view.drivers"), shown)
 
@@ -115,9 +106,10 @@ class _LeagueSite(TableSite):
         return ", ".join(f"{s} ({races})" for s, races in self.state.drivers[name].deals.items())
 
     def _driver(self, name: str) -> Page:
-        now = (self.state.drivers[name].xp, self._deals(name))
+        xp, deals = self._header("xp", "deals")
+        now = facts((xp, self.state.drivers[name].xp), (deals, self._deals(name)))
         seasons = (self._races(name, state.season) for state in reversed(self.seasons.values()))
-        return self.page(name, facts(*zip(self._header("xp", "deals"), now, strict=True)), *seasons)
+        return self.page(name, now, *seasons)
 
     def _races(self, name: str, season: Season) -> Block | None:
         if not (row := next((row for row in starters(season) if row.driver == name), None)):

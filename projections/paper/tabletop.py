@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Generic
 
 from projections.paper.document import (
     Block,
@@ -16,7 +17,7 @@ from projections.paper.document import (
     text,
 )
 from projections.paper.proof import check_it_yourself
-from projections.reports.tabletop.gazette import Reporter
+from projections.state.tabletop import T
 from projections.wording import Wording
 
 
@@ -24,13 +25,11 @@ def match_path(match: str, suffix: str = "html") -> str:
     return f"gazettes/{match.replace('/', '-')}.{suffix}"
 
 
-class TableSite:
+class TableSite(Generic[T]):
     """`endings` has the action in which each match ended."""
 
-    def __init__(
-        self, reporter: Reporter, editions: Sequence[Edition], seal: str, say: Wording
-    ) -> None:
-        self.reporter, self.seal, self.say = reporter, seal, say
+    def __init__(self, editions: Sequence[Edition[T]], seal: str, say: Wording) -> None:
+        self.seal, self.say = seal, say
         self.in_force = {edition.round: edition for edition in editions}
         self.state = editions[-1].load()[2]
         self.endings = {match: self.in_force[label] for match, label in self.state.endings.items()}
@@ -55,17 +54,8 @@ class TableSite:
 
     def _gazettes(self) -> Iterator[SiteFile]:
         for match, edition in self.endings.items():
-            yield SiteFile(match_path(match), partial(self._paper, edition), edition.key)
+            yield SiteFile(match_path(match), edition.paper, edition.key)
             yield SiteFile(match_path(match, "txt"), partial(self._plain, edition), edition.key)
 
-    def _paper(self, edition: Edition) -> Page:
-        return self.reporter.paper(*edition.load(), self.say)
-
-    def _plain(self, edition: Edition) -> bytes:
-        return self.reporter.gazette(*edition.load(), self.say).text.encode()
-
-
-def site(reporter: Reporter, editions: Sequence[Edition], seal: str, say: Wording) -> Site:
-    pages = TableSite(reporter, editions, seal, say)
-    views = (reporter.standings(pages.state, say), reporter.scene(pages.state, say))
-    return pages.site([block for view in views for block in view.blocks])
+    def _plain(self, edition: Edition[T]) -> bytes:
+        return edition.gazette().text.encode()

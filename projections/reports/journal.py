@@ -5,7 +5,6 @@ from typing import Any
 
 from events.base import Event, tag_of
 from events.codec import plain
-from events.common import MoneyPaid, account_holder
 from events.errors import PitbookError
 from events.names import name_key, near_miss
 from projections.plays import Play
@@ -17,11 +16,8 @@ def names_concerned(events: Sequence[Event], name_fields: Sequence[str]) -> list
     """For each event of a round, the keys of the teams that it names, or else its cause."""
     concerned: list[frozenset[str]] = []
     for event in events:
-        if isinstance(event, MoneyPaid):
-            named = [account_holder(event.payer), account_holder(event.payee)]
-        else:
-            values = (getattr(event, field, None) for field in name_fields)
-            named = [name for v in values for name in (v if isinstance(v, tuple) else [v])]
+        values = (getattr(event, field, None) for field in name_fields)
+        named = [name for v in values for name in (v if isinstance(v, tuple) else [v])]
         own = frozenset(name_key(name) for name in named if name)
         cause = getattr(event, "cause", None)
         inherits = not own and cause is not None and 0 <= cause < len(concerned)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 WIDTH = 80
+# Format 1 keeps these letters with a number in every gazette of every game, in users' text too.
 _WORD = re.compile(r"(?:DM (?=[-+]?[0-9]))?[^ ]+")
 
 

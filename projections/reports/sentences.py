@@ -5,37 +5,32 @@ import json
 from msgspec.structs import asdict
 
 from events.base import Event, Term, tag_of
-from events.common import DieRolled, MoneyPaid, Remark, account_holder
 from events.errors import IllegalActionError
 from projections.wording import Wording
 
 
-def account_name(account: str, say: Wording) -> str:
-    return account_holder(account) or say(f"account.{account}")
-
-
 def in_words(event: Event, say: Wording) -> str:
-    key, fields = f"event.{tag_of(event)}", asdict(event)
-    for name, value in fields.items():
-        if isinstance(value, dict):
-            fields[name] = [_pair_in_words(name, *pair, say) for pair in value.items()]
-        elif isinstance(value, tuple) and value and isinstance(value[0], Term):
-            fields[name] = [_term_in_words(term, say) for term in value]
-        elif isinstance(value, str) and "\n" in value:
-            fields[name] = " | ".join(filter(None, value.split("\n")))
-    if isinstance(event, MoneyPaid):
-        fields |= {side: account_name(fields[side], say) for side in ("payer", "payee")}
-    elif isinstance(event, DieRolled):
-        fields["face"] = event.number
-    elif isinstance(event, Remark):
-        fields["remark"] = say.remark(event)
+    fields = {name: _field_in_words(name, value, say) for name, value in asdict(event).items()}
+    fields |= say.fields_in_words(event)
+    return say(_key_for(f"event.{tag_of(event)}", fields, say), **fields)
+
+
+def _key_for(key: str, fields: dict[str, object], say: Wording) -> str:
     if by := say.entry(f"{key}.by"):
         named = f"{key}.{fields[by]}"
-        key = named if say.entry(named) else f"{key}.{'other' if fields[by] else 'none'}"
-    elif not say.entry(key):
-        # A family of events can share its words: all `order.*` are shown as typed.
-        key = key.rpartition(".")[0]
-    return say(key, **fields)
+        return named if say.entry(named) else f"{key}.{'other' if fields[by] else 'none'}"
+    # A family of events can share its words: all `order.*` are shown as typed.
+    return key if say.entry(key) else key.rpartition(".")[0]
+
+
+def _field_in_words(name: str, value: object, say: Wording) -> object:
+    if isinstance(value, dict):
+        return [_pair_in_words(name, *pair, say) for pair in value.items()]
+    if isinstance(value, tuple) and value and isinstance(value[0], Term):
+        return [_term_in_words(term, say) for term in value]
+    if isinstance(value, str) and "\n" in value:
+        return " | ".join(filter(None, value.split("\n")))
+    return value
 
 
 def refusal(error: IllegalActionError, say: Wording) -> str:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from events.base import Event, Input
 from events.codec import plain
-from events.common import DieRolled, LotDrawn
+from events.common import DieRolled
 from projections.plays import Play
 from projections.reports import layout
 from projections.reports.report import Report
@@ -16,10 +16,11 @@ from projections.wording import Wording
 
 
 class Question(NamedTuple):
-    """At most one of the first three is given."""
+    """About an event, or about somebody, or else about the whole round."""
 
-    driver: str | None
-    team: str | None
+    # The name as it was typed, and the game's word for what it names, like "team".
+    name: str | None
+    role: str
     event: int | None
     superseded: bool = False
     # It was asked about a match, whose last round this is.
@@ -53,10 +54,8 @@ class Causes:
                 self._effects.setdefault(cause, []).append(index)
 
     def cause(self, index: int) -> int | None:
-        event = self.events[index]
-        cause: int | None = getattr(event, "cause", None)
-        # A lot belongs to all of its candidates, and not to its winner alone.
-        return None if cause is None or cause >= index or type(event) is LotDrawn else cause
+        cause: int | None = getattr(self.events[index], "cause", None)
+        return None if cause is None or cause >= index else cause
 
     def where(self, test: Callable[[Event], object]) -> set[int]:
         return {index for index, event in enumerate(self.events) if test(event)}
@@ -81,24 +80,10 @@ class Causes:
     def leading_to(self, index: int) -> set[int]:
         """An event, all that came of the same order line before it, and what came of the event."""
         origin = min(self.with_causes([index]))
-        if type(lot := self.events[index]) is LotDrawn:
-            streams = {f"{lot.lot}/{name}" for name in lot.candidates}
-            tickets = self.where(lambda event: getattr(event, "stream", None) in streams)
-            return self.with_causes(tickets) | {index}
         if type(self.events[index]) is DieRolled:
             while type(self.events[index]) is DieRolled:
                 index += 1
         return {n for n in self.with_effects([origin]) if n <= index} | self.with_effects([index])
-
-    def lots_among(self, chosen: set[int]) -> set[int]:
-        """The lots that one of these events had a ticket in."""
-        streams = {getattr(self.events[index], "stream", None) for index in chosen}
-        return self.where(
-            lambda event: (
-                type(event) is LotDrawn
-                and any(f"{event.lot}/{name}" in streams for name in event.candidates)
-            )
-        )
 
     def dice_before(self, index: int) -> list[int]:
         """The rolls that decided an event: they come straight before it."""

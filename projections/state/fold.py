@@ -1,12 +1,12 @@
 """The state that every game has, and the way events are folded into it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
-from events.base import Event
-from events.common import CampaignStarted, DiceCommitted, RoundAnnounced
+from events.base import Event, Term
+from events.common import CampaignStarted, DiceCommitted, RoundAnnounced, RoundOpened
 from events.errors import IntegrityError, LogError
 from events.languages import Language
 from events.names import known_name
@@ -19,6 +19,9 @@ class CampaignState(msgspec.Struct):
 
     name: str = ""
     lang: Language = "en"
+    rules: Term = Term()
+    # That of the round played last.
+    rules_version: int = 0
     open_round: str = ""
     deadline: str = ""
     beacon_source: str = ""
@@ -39,10 +42,15 @@ def participant_named(state: CampaignState, typed: str) -> str:
 
 S = TypeVar("S", bound=CampaignState)
 Recorder = Callable[[S, Any], None]
+Recorders = Mapping[type[Event], Recorder[S]]
 
 
 def _started(state: CampaignState, event: CampaignStarted) -> None:
     state.name, state.lang = event.name, event.lang
+
+
+def _opened(state: CampaignState, event: RoundOpened) -> None:
+    state.rules_version = event.rules_version
 
 
 def _announced(state: CampaignState, event: RoundAnnounced) -> None:
@@ -54,17 +62,29 @@ def _committed(state: CampaignState, event: DiceCommitted) -> None:
     state.commitment = event.commitment
 
 
+def _both(first: Recorder[S], second: Recorder[S]) -> Recorder[S]:
+    def record(state: S, event: Event) -> None:
+        first(state, event)
+        second(state, event)
+
+    return record
+
+
 class Fold(Generic[S]):
     """A game's state, and a recorder for each type of event that changes it."""
 
-    def __init__(self, state_type: type[S], recorders: dict[type[Event], Recorder[S]]) -> None:
+    def __init__(self, state_type: type[S], *recorders: Recorders[S]) -> None:
+        """Where several record the same type of event, they do so in this order."""
         self.empty = state_type
         self.recorders: dict[type[Event], Recorder[S]] = {
             CampaignStarted: _started,
+            RoundOpened: _opened,
             RoundAnnounced: _announced,
             DiceCommitted: _committed,
-            **recorders,
         }
+        for sort, recorder in (pair for own in recorders for pair in own.items()):
+            earlier = self.recorders.get(sort)
+            self.recorders[sort] = _both(earlier, recorder) if earlier else recorder
         self._decoder = msgspec.msgpack.Decoder(state_type)
 
     def apply(self, state: S, play: Play) -> None:

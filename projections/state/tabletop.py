@@ -1,13 +1,12 @@
 """The state that every table game has: its matches, and how they added up."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 
-from events.base import Event
 from events.common import RoundOpened
 from events.tabletop import DiceMode, MatchAbandoned, MatchClosed, MatchOpened, Score, TableLaid
-from projections.state.fold import CampaignState, Fold, Recorder
+from projections.state.fold import CampaignState, Fold, Recorders
 
 
 class Tally(Struct):
@@ -72,19 +71,12 @@ def _abandoned(state: TableState, event: MatchAbandoned) -> None:
     state.playing, state.abandoned[event.match] = False, state.action
 
 
-def table_fold(state_type: type[T], recorders: dict[type[Event], Recorder[T]]) -> Fold[T]:
-    """Where the game records one of the shared events too, its own recorder comes second."""
-    shared: dict[type[Event], Recorder[T]] = {
+def table_fold(state_type: type[T], recorders: Recorders[T]) -> Fold[T]:
+    shared: Recorders[T] = {
         TableLaid: _laid,
         RoundOpened: _round_opened,
         MatchOpened: _opened,
         MatchClosed: _closed,
         MatchAbandoned: _abandoned,
     }
-
-    def both(state: T, event: Any) -> None:
-        shared[type(event)](state, event)
-        recorders[type(event)](state, event)
-
-    twice: dict[type[Event], Recorder[T]] = dict.fromkeys(shared.keys() & recorders.keys(), both)
-    return Fold(state_type, shared | recorders | twice)
+    return Fold(state_type, shared, recorders)

@@ -1,7 +1,6 @@
 """Fills a database file from the log, or adds what is new."""
 
 import json
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +10,9 @@ import duckdb
 from events.base import Event
 from projections.plays import Play
 from projections.warehouse.query import stoppable
+from projections.warehouse.schema import Schema
 from projections.warehouse.tables import create_table, fill_table, table_name
 
-_VIEWS = Path(__file__).with_name("views")
 _OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -24,17 +23,15 @@ _CREATE = """
     CREATE TABLE log.loaded AS SELECT '' AS seal;
     CREATE TABLE log.lines (seq BIGINT, first_seq BIGINT, type VARCHAR, payload JSON);
     CREATE TABLE log.plays (
-        first_seq BIGINT, round VARCHAR, year INTEGER, race INTEGER, round_no INTEGER,
-        edition INTEGER, commit INTEGER, superseded BOOLEAN
+        first_seq BIGINT, round VARCHAR, round_no INTEGER, edition INTEGER, commit INTEGER,
+        superseded BOOLEAN {round_columns}
     )
 """
 _ADD_PLAYS = """
     INSERT INTO log.plays
     SELECT
-        (play ->> 0)::BIGINT, nullif(play ->> 1, ''),
-        try_cast(regexp_extract(play ->> 1, '^([0-9]+)/', 1) AS INTEGER),
-        try_cast(regexp_extract(play ->> 1, '/([0-9]+)$', 1) AS INTEGER),
-        (play ->> 2)::INTEGER, (play ->> 3)::INTEGER, (play ->> 4)::INTEGER, false
+        (play ->> 0)::BIGINT, nullif(play ->> 1, '') AS round, (play ->> 2)::INTEGER,
+        (play ->> 3)::INTEGER, (play ->> 4)::INTEGER, false {round_columns}
     FROM unnest($1::JSON::JSON[]) AS plays (play)
 """
 _ADD_LINES = """
@@ -71,7 +68,7 @@ class Arrival(NamedTuple):
 
 def load(
     path: Path,
-    shelves: Sequence[str],
+    schema: Schema,
     types: Sequence[type[Event]],
     arrivals: Iterable[Arrival],
     superseded: Sequence[int],
@@ -79,22 +76,23 @@ def load(
 ) -> None:
     """`superseded` has the first `seq` of each play that a correction has replaced."""
     new = not path.exists()
+    derived = "".join(f", try_cast({sql} AS INTEGER)" for sql in schema.round_columns.values())
     with duckdb.connect(path, config=_OFFLINE) as database, stoppable(database):
         database.execute("SET enable_progress_bar = false; BEGIN")
         if new:
-            _create(database, ("common", *shelves), types)
+            _create(database, schema, types)
         [(first_new,)] = database.execute("SELECT count(*) + 1 FROM log.lines").fetchall()
         seen: set[type[Event]] = set()
         for batch in _batches(arrivals):
             seen.update(type(event) for own in batch for event in own.play.events)
             plays = [(p.first_seq, p.round, no, p.edition, p.commit) for p, no, _ in batch]
-            database.execute(_ADD_PLAYS, [json.dumps(plays)])
+            database.execute(_ADD_PLAYS.format(round_columns=derived), [json.dumps(plays)])
             lines = b"".join(own.lines for own in batch).decode().rstrip("\n")
             database.execute(_ADD_LINES, [lines, batch[0].play.first_seq])
         _supersede(database, types, superseded)
         database.execute(_ARRIVALS, [first_new])
         for sort in seen:
-            database.execute(fill_table(sort))
+            database.execute(fill_table(sort, schema))
         database.execute("UPDATE log.loaded SET seal = ?", [seal])
         database.execute("COMMIT")
 
@@ -113,26 +111,21 @@ def _batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
 
 
 def _create(
-    database: duckdb.DuckDBPyConnection, shelves: Sequence[str], types: Sequence[type[Event]]
+    database: duckdb.DuckDBPyConnection, schema: Schema, types: Sequence[type[Event]]
 ) -> None:
-    database.execute(_CREATE)
-    database.execute(";".join(map(create_table, types)))
-    shelves = [name for name in shelves if (_VIEWS / f"{name}.sql").exists()]
-    for name in shelves:
-        database.execute((_VIEWS / f"{name}.sql").read_text(encoding="utf-8"))
-    database.execute(";".join(_comments(database, shelves)))
+    declared = "".join(f", {name} INTEGER" for name in schema.round_columns)
+    database.execute(_CREATE.format(round_columns=declared))
+    database.execute(";".join(create_table(sort, schema) for sort in types))
+    for views in schema.views():
+        database.execute(views)
+    database.execute(";".join(_comments(database, schema)))
 
 
-def _comments(database: duckdb.DuckDBPyConnection, shelves: Sequence[str]) -> Iterator[str]:
-    shared: dict[str, str] = {}
-    views: dict[str, dict[str, str]] = {}
-    for name in shelves:
-        views |= tomllib.loads((_VIEWS / f"{name}.toml").read_text(encoding="utf-8"))
-        shared |= views.pop("columns", {})
-    for view, words in views.items():
+def _comments(database: duckdb.DuckDBPyConnection, schema: Schema) -> Iterator[str]:
+    for view, words in schema.descriptions.items():
         yield f"COMMENT ON VIEW {view} IS $${words['row']}$$"
         for column in database.sql(f"FROM {view}").columns:
-            yield f'COMMENT ON COLUMN {view}."{column}" IS $${(shared | words)[column]}$$'
+            yield f'COMMENT ON COLUMN {view}."{column}" IS $${words[column]}$$'
 
 
 def _supersede(

@@ -6,14 +6,8 @@ import msgspec
 from msgspec import inspect
 
 from events.base import Event, Outcome, tag_of
+from projections.warehouse.schema import Schema
 
-PLACE = {
-    "seq": "BIGINT",
-    "round": "VARCHAR",
-    "year": "INTEGER",
-    "race": "INTEGER",
-    "round_no": "INTEGER",
-}
 _SCALARS = {
     inspect.IntType: "BIGINT",
     inspect.StrType: "VARCHAR",
@@ -52,12 +46,18 @@ def _default(field: inspect.Field) -> str | None:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
-def columns_of(sort: type[Event]) -> list[Column]:
+def _place(schema: Schema) -> dict[str, str]:
+    """The columns that say where in the log an event stands."""
+    derived = dict.fromkeys(schema.round_columns, "INTEGER")
+    return {"seq": "BIGINT", "round": "VARCHAR", **derived, "round_no": "INTEGER"}
+
+
+def columns_of(sort: type[Event], schema: Schema) -> list[Column]:
     struct = inspect.type_info(sort)
     fields = struct.fields if isinstance(struct, inspect.StructType) else ()
     return [
         Column(
-            f"for_{field.name}" if field.name in PLACE else field.name,
+            f"for_{field.name}" if field.name in _place(schema) else field.name,
             _sql_type(field.type),
             field.name,
             _default(field),
@@ -66,15 +66,18 @@ def columns_of(sort: type[Event]) -> list[Column]:
     ]
 
 
-def create_table(sort: type[Event]) -> str:
-    columns = [*PLACE.items(), *((column.name, column.type) for column in columns_of(sort))]
+def create_table(sort: type[Event], schema: Schema) -> str:
+    columns = [
+        *_place(schema).items(),
+        *((column.name, column.type) for column in columns_of(sort, schema)),
+    ]
     declared = ", ".join(f'"{name}" {sql_type}' for name, sql_type in columns)
     return f"CREATE TABLE {table_name(sort)} ({declared})"
 
 
-def fill_table(sort: type[Event]) -> str:
+def fill_table(sort: type[Event], schema: Schema) -> str:
     """Every column is declared: DuckDB's own sampling would miss fields that are rare."""
-    columns = columns_of(sort)
+    columns = columns_of(sort, schema)
     shape = msgspec.json.encode({column.field: column.type for column in columns}).decode()
     values = []
     for column in columns:
@@ -86,7 +89,7 @@ def fill_table(sort: type[Event]) -> str:
         values.append(value)
     return f"""
         INSERT INTO {table_name(sort)}
-        SELECT {", ".join([*PLACE, *values])}
+        SELECT {", ".join([*_place(schema), *values])}
         FROM (
             SELECT *, from_json(payload, '{shape}') AS fields
             FROM arrivals WHERE type = '{tag_of(sort)}'

@@ -3,7 +3,8 @@
 A key `area.name` is looked up in `<shelf>/<area>.toml`, from the game's own shelf down to `common`.
 Each entry is a pair of templates, English first. Beyond `{field}`, a template can have:
 
-    {field:n}  {field:+n}  {field:dm}    a grouped number, with its sign, or as money
+    {field:n}  {field:+n}                a grouped number, or one with its sign
+    {field:unit}                         an amount in one of the game's `units`
     {field:moment}                       an ISO date or time, as the language writes it
     {field:@area.table}                  the entry that the value names
     {field:one|many}                     a word, by whether the value is 1
@@ -16,12 +17,13 @@ and otherwise `<tag>.other` or, for an empty value, `<tag>.none`. `verb.<name>_m
 import re
 import string
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
-from events.common import Remark
+from events.base import Event
+from events.common import DieRolled
 from events.errors import PitbookError
 from events.languages import LANGUAGES
 
@@ -55,10 +57,15 @@ def _segments(template: str) -> list[list[Piece]]:
 
 
 class Wording:
-    def __init__(self, lang: str, *shelves: str) -> None:
+    """The words of every game. A game adds its own in a subclass."""
+
+    shelves: ClassVar[tuple[str, ...]] = ()
+    # By its name in a template, the entry that words an `amount` of it.
+    units: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, lang: str) -> None:
         if lang not in LANGUAGES:
             raise PitbookError(f"Pitbook speaks {' and '.join(LANGUAGES)}, not {lang!r}.")
-        self.shelves = shelves
         self.lang = lang
         self._column = LANGUAGES.index(lang)
 
@@ -84,9 +91,6 @@ class Wording:
         grouped = f"{value:+,}" if signed and value else f"{value:,}"
         return grouped.replace(",", ".") if self.lang == "de" else grouped
 
-    def money(self, amount: int) -> str:
-        return self("term.money", amount=amount)
-
     def moment(self, iso: str) -> str:
         """A deadline, from its ISO form."""
         day, _, time = iso.partition("T")
@@ -95,8 +99,9 @@ class Wording:
         zone = re.search(r"[+-]\d\d:\d\d$", time)
         return " ".join(filter(None, (day, time[:5], zone and f"(UTC{zone[0]})")))
 
-    def remark(self, remark: Remark) -> str:
-        return self(f"fault.{remark.reason}", **remark.args)
+    def fields_in_words(self, event: Event) -> dict[str, object]:
+        """What an event's template needs beyond its logged fields, or in their place."""
+        return {"face": event.number} if isinstance(event, DieRolled) else {}
 
     def _format(self, value: Any, spec: str) -> str:
         if isinstance(value, list | tuple):
@@ -108,5 +113,6 @@ class Wording:
         if spec == "moment":
             return self.moment(value)
         if spec and isinstance(value, int):
-            return self.money(value) if spec == "dm" else self.number(value, signed=spec == "+n")
+            unit = self.units.get(spec)
+            return self(unit, amount=value) if unit else self.number(value, signed=spec == "+n")
         return f"{value:g}" if isinstance(value, float) else str(value)

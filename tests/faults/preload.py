@@ -14,5 +14,5 @@ from ledger.games.turbo2000 import GAME
 from projections.wording import catalogue
 
 for area in ("gazette", "term", "desk", "event"):
-    catalogue(GAME.shelves, area)
+    catalogue(GAME.version(1).wording.shelves, area)
 del ledger

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from events.codec import encode, plain
-from events.common import MoneyPaid
+from events.turbo2000.money import MoneyPaid
 from events.turbo2000.terms import split_part
+from ledger.games import game_named
 from ledger.games.turbo2000 import GAME
 from ledger.history import History
 from ledger.store.folder import Folder
@@ -77,7 +78,7 @@ def test_the_order_of_submission_changes_nothing(tmp_path_factory, seed):
     )
     rng = Random(seed)
     for _ in range(4):
-        sheets = chaos.sheets_for(History(Folder(one.folder)).refresh().state(), rng)
+        sheets = chaos.sheets_for(History(Folder(one.folder), game_named).refresh().state(), rng)
         for pitbook, order in ((one, sheets), (other, rng.sample(sheets, len(sheets)))):
             for sheet in order:
                 pitbook("submit", pitbook.file("sheet.txt", sheet))
@@ -92,6 +93,6 @@ def test_the_state_folded_from_disk_is_the_state_that_was_decided(tmp_path_facto
     rng, folder = Random(seed), Folder(pitbook.folder)
     for _ in range(7):
         # The snapshot is written straight from the state that the rules left behind.
-        decided = History(folder).refresh().state()
-        assert History(folder, cached=False).refresh().state() == decided
+        decided = History(folder, game_named).refresh().state()
+        assert History(folder, game_named, cached=False).refresh().state() == decided
         pitbook.play(*chaos.sheets_for(decided, rng), master=chaos.master_sheet_for(decided, rng))

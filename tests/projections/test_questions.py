@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 from ledger import Campaign
-from projections.warehouse.library import questions_for
 from tests.club import driver, entry, race, racer, team
 
 
@@ -19,7 +18,7 @@ def events(pitbook, sort, **wanted):
 
 def test_an_unknown_name_lists_all_and_each_runs_on_a_new_campaign(pitbook):
     listed = pitbook.init().refuses("sql", "--report", "best")
-    for name, text in questions_for("turbo2000").items():
+    for name, text in Campaign(pitbook.folder).sql_reports().items():
         assert f"{name} {text.splitlines()[0].removeprefix('-- ')}" in listed
         assert pitbook("sql", "--report", name, "--source") == text
         assert report(pitbook, name) == []

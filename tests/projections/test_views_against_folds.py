@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ledger import Campaign
+from ledger.games import game_named
 from ledger.history import History
 from ledger.store.folder import Folder
 
@@ -40,7 +41,10 @@ def folded(campaign, state, label):
 
 
 def check_views(folder):
-    campaign, history = Campaign(folder), History(Folder(folder), cached=False).refresh()
+    campaign, history = (
+        Campaign(folder),
+        History(Folder(folder), game_named, cached=False).refresh(),
+    )
     rounds = {label: folded(campaign, history.state(label), label) for label in campaign.rounds}
     for view, columns in COLUMNS.items():
         expected = [(label, *row) for label, views in rounds.items() for row in views[view]]

@@ -21,7 +21,7 @@ _IN_NO_GAZETTE = re.compile(
 
 def sentences(scratch):
     for game in GAMES:
-        shelves = game_named(game).shelves
+        shelves = game_named(game).version(1).wording.shelves
         entries = {key: own for area in _AREAS for key, own in catalogue(shelves, area).items()}
         for key in _reachable(entries, _used_by_frozen_gazettes(game, scratch)):
             entry = entries[key]

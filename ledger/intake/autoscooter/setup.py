@@ -14,6 +14,7 @@ from ledger.intake.house_rules import settings_in
 from ledger.intake.tabletop_setup import TableSetup, judged, opening
 from ledger.intake.toml_file import Table, TomlFile
 from ledger.rules.autoscooter.seating import OUR_START, require_apart
+from projections.wording.autoscooter import AutoscooterWording
 
 
 def _hex(typed: str) -> str:
@@ -36,7 +37,7 @@ def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
     starts = {n: (car.hex, car.heading) for n, car in enumerate(setup.car, 1)} or OUR_START
     if len(starts) != len(CARS):
         file.fault(("car",), f"list all 8 cars in their order, or none, not {len(starts)}.")
-    with judged(file, ("car",), "autoscooter"):
+    with judged(file, ("car",), AutoscooterWording):
         require_apart({car: place for car, (place, _) in starts.items()})
     yield from (StartSet(car, *start, rule=SETUP) for car, start in starts.items())
 

@@ -5,8 +5,9 @@ from events.autoscooter.board import HEXES
 from ledger.intake.actions import Grammar
 from ledger.intake.usage import Verb
 from ledger.rules.autoscooter.driving import FAULTY, LONGHAND, MANOEUVRES
+from projections.state.autoscooter import State
 
-GRAMMAR = Grammar(
+GRAMMAR: Grammar[State] = Grammar(
     [
         Verb(act.Place, "place CAR HEX HEADING", "AS1", "place 3 B2 se"),
         Verb(act.Start, "start PLAYERS...", "AS1", "start Ann Ben"),

@@ -13,7 +13,7 @@ def _names(state: State) -> Names:
     return {**drivers, **dict.fromkeys(("car", "cars", "other"), cars), "sponsor": state.sponsors}
 
 
-GRAMMAR = Grammar(
+GRAMMAR: Grammar[State] = Grammar(
     [
         Verb(act.Join, "join NAME", "FD7", "join Kari"),
         Verb(act.Leave, "leave DRIVER", "FD7", "leave Kari"),

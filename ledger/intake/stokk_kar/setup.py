@@ -11,6 +11,7 @@ from ledger.intake.house_rules import settings_in
 from ledger.intake.tabletop_setup import Name, TableSetup, check_distinct, judged, opening
 from ledger.intake.toml_file import Table, TomlFile
 from ledger.rules.stokk_kar.teams import built
+from projections.wording.stokk_kar import StokkKarWording
 
 
 class Team(Table):
@@ -32,7 +33,7 @@ def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
     check_distinct(file, "team", [team.name for team in setup.team])
     for index, team in enumerate(setup.team):
         parts = settings_in(team)
-        with judged(file, ("team", index), "stokk-kar"):
+        with judged(file, ("team", index), StokkKarWording):
             yield built(parts.pop("name"), Build(**parts))
 
 

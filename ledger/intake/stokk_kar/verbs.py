@@ -20,7 +20,7 @@ def _names(state: State) -> Names:
     }
 
 
-GRAMMAR = Grammar(
+GRAMMAR: Grammar[State] = Grammar(
     [
         Verb(
             act.BuildTeam,

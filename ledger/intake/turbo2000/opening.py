@@ -7,10 +7,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from events.base import Event
-from events.common import START, CampaignStarted, MoneyPaid, RoundAnnounced, team_account
+from events.common import START, CampaignStarted, RoundAnnounced
 from events.names import name_key, near_miss
 from events.turbo2000 import drivers, teams, workshop
 from events.turbo2000.house_rules import HouseRules
+from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.orders import OfferOrder, RequestOrder
 from events.turbo2000.race import CalendarSet, RaceAnnounced
 from events.turbo2000.terms import split_round

@@ -15,6 +15,7 @@ from events.wide_turns.terms import Heading, HouseRules, Size
 from ledger.intake.tabletop_setup import Name, TableSetup, judged, opening
 from ledger.intake.toml_file import Table, TomlFile
 from ledger.rules.wide_turns.pieces import MOST_PIECES, added
+from projections.wording.wide_turns import WideTurnsWording
 
 _Whole = Annotated[int, Field(ge=-9999, le=9999)]
 
@@ -78,7 +79,7 @@ def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
     for kind, index, _ in tables[MOST_PIECES : MOST_PIECES + 1]:
         file.fault((kind, index), f"the grid holds at most {MOST_PIECES} pieces.")
     for kind, index, piece in tables[:MOST_PIECES]:
-        with judged(file, (kind, index), "wide-turns"):
+        with judged(file, (kind, index), WideTurnsWording):
             yield added(sorts[kind](**piece.model_dump(exclude={"riders"})), names)
         names.append(piece.name)
         for rider, reflex in getattr(piece, "riders", {}).items():

@@ -3,8 +3,9 @@
 from events.wide_turns import actions as act
 from ledger.intake.actions import Grammar
 from ledger.intake.usage import Verb
+from projections.state.wide_turns import State
 
-GRAMMAR = Grammar(
+GRAMMAR: Grammar[State] = Grammar(
     [
         Verb(
             act.AddVehicle,

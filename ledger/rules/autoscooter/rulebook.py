@@ -3,8 +3,9 @@
 from events import autoscooter as did
 from ledger.rules.autoscooter import driving, seating
 from ledger.rules.tabletop import Rulebook, Secrets, by_action
+from projections.state.autoscooter import State
 
-RULEBOOK = Rulebook(
+RULEBOOK: Rulebook[State] = Rulebook(
     by_action(seating.place, seating.start, driving.take_order, driving.go),
     possible=lambda state: (did.Order, did.Go) if state.playing else (did.Place, did.Start),
     secrets=Secrets(

@@ -75,7 +75,7 @@ def _in_the_turn(state: State) -> list[type[Action]]:
     )
 
 
-RULEBOOK = Rulebook(
+RULEBOOK: Rulebook[State] = Rulebook(
     by_action(
         *(members.join, members.leave, members.rank),
         *(season.take_report, season.close_season),

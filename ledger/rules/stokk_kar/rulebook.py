@@ -76,7 +76,7 @@ def possible(state: State) -> list[type[Action]]:
     )
 
 
-RULEBOOK = Rulebook(
+RULEBOOK: Rulebook[State] = Rulebook(
     by_action(teams.build_team, teams.ally, rounds.start, reroll, _play),
     possible,
 )

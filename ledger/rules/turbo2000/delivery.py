@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from events.common import team_account
 from events.names import name_key
 from events.turbo2000.deals import DealStruck, DeliveryFailed, PartsDelivered
+from events.turbo2000.money import team_account
 from events.turbo2000.terms import split_part
 from ledger.rules.turbo2000.office import Office
 

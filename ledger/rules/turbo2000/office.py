@@ -1,14 +1,20 @@
 """What every chapter of the rules works with: the orders, the names, and the teams' accounts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Generic, TypeVar
 
-from events.common import LineRejected, NoticeGiven, team_account
+from events.base import MAX_INTEGER
+from events.common import DieRolled
+from events.errors import IntegrityError, PitbookError
 from events.names import name_key
+from events.turbo2000.lots import LotDrawn
 from events.turbo2000.master import MasterOrder
+from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.orders import Order
+from events.turbo2000.remarks import LineRejected, NoticeGiven
 from events.turbo2000.terms import Round, split_part, split_round
 from ledger.rules.proceedings import Proceedings
 from projections.state.turbo2000 import Driver, State, Team
@@ -65,6 +71,7 @@ class Office:
         self.listed_drivers = DriverDirectory(self.state.drivers)
         self.listed_ratings = {name: driver.rating for name, driver in self.state.drivers.items()}
         self._lines: defaultdict[type[Order], list[Line[Order]]] = defaultdict(list)
+        self._tickets: dict[str, list[int]] = {}
 
     @property
     def year_ends(self) -> bool:
@@ -141,7 +148,7 @@ class Office:
         cause: int | None = None,
         subject: str = "",
     ) -> None:
-        self.proceedings.pay(team_account(team), payee, amount, reason, rule, cause, subject)
+        self._pay(team_account(team), payee, amount, reason, rule, cause, subject)
 
     def credit(
         self,
@@ -153,11 +160,30 @@ class Office:
         cause: int | None = None,
         subject: str = "",
     ) -> None:
-        self.proceedings.pay(payer, team_account(team), amount, reason, rule, cause, subject)
+        self._pay(payer, team_account(team), amount, reason, rule, cause, subject)
+
+    def _pay(
+        self,
+        payer: str,
+        payee: str,
+        amount: int,
+        reason: str,
+        rule: str,
+        cause: int | None,
+        subject: str,
+    ) -> None:
+        if not 0 <= amount <= MAX_INTEGER:
+            raise IntegrityError(f"{payer} would pay {amount} ({reason}), which no log can hold")
+        if amount:
+            self.record(MoneyPaid(payer, payee, amount, reason, subject, rule=rule, cause=cause))
 
     def roll(self, stream: str, rule: str, cause: int | None) -> int:
         """T5."""
-        return self.proceedings.roll(stream, D10, rule, cause)
+        n, face, source = self.proceedings.dice.roll(stream, D10)
+        if face >= D10:
+            raise PitbookError(f"The dice for {stream} show 0 to {D10 - 1}, not {face}.")
+        self.record(DieRolled(stream, n, D10, face, source, rule=rule, cause=cause))
+        return face
 
     def by_lot(
         self,
@@ -169,7 +195,30 @@ class Office:
         candidate: Callable[[T], str],
         cause: Callable[[T], int],
     ) -> Iterator[T]:
-        """T5."""
-        return self.proceedings.by_lot(
-            items, merit=merit, candidate=candidate, cause=cause, lot=lot, sides=D10, rule=rule
-        )
+        """T5: items by falling merit, and ties by lot. One candidate's items keep their order.
+
+        A lot is drawn only once the caller asks for an item that takes part in it.
+        """
+        for _, group in groupby(sorted(items, key=merit, reverse=True), merit):
+            tied: dict[str, list[T]] = {}
+            for item in group:
+                tied.setdefault(candidate(item), []).append(item)
+            causes = {name: cause(own[0]) for name, own in tied.items()}
+            for name in self._draw(lot, causes, rule) if len(tied) > 1 else tied:
+                yield from tied[name]
+
+    def _draw(self, lot: str, causes: dict[str, int], rule: str) -> list[str]:
+        """Compares tickets roll by roll. A candidate keeps its ticket throughout the round."""
+        tickets = {name: self._tickets.setdefault(f"{lot}/{name}", []) for name in causes}
+        undecided, depth = list(causes), 0
+        while undecided:
+            depth += 1
+            for name in undecided:
+                if len(tickets[name]) < depth:
+                    tickets[name].append(self.roll(f"{lot}/{name}", rule, causes[name]))
+            alike = Counter(tuple(tickets[name][:depth]) for name in undecided)
+            undecided = [name for name in undecided if alike[tuple(tickets[name][:depth])] > 1]
+        order = sorted(tickets, key=tickets.__getitem__, reverse=True)
+        shown = tuple(" ".join(map(str, tickets[name])) for name in order)
+        self.record(LotDrawn(lot, tuple(order), shown, rule=rule, cause=causes[order[0]]))
+        return order

@@ -2,11 +2,11 @@
 
 import re
 
-from events.common import Arguments, LineRejected
 from events.names import name_key
 from events.turbo2000.deals import DealLapsed
 from events.turbo2000.drivers import BidLapsed, ContractEnded
 from events.turbo2000.orders import SheetReceived
+from events.turbo2000.remarks import Arguments, LineRejected
 from events.turbo2000.teams import TeamJoined, TeamWithdrew
 from events.turbo2000.terms import Part
 from events.turbo2000.workshop import PartsGranted, PartsTaken

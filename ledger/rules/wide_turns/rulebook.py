@@ -30,7 +30,7 @@ def possible(state: State) -> list[type[Action]]:
     )
 
 
-RULEBOOK = Rulebook(
+RULEBOOK: Rulebook[State] = Rulebook(
     by_action(
         *(pieces.add_piece, pieces.add_rider),
         *(pieces.put, pieces.remove, pieces.set_speed, pieces.set_hp),

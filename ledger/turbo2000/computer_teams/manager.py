@@ -21,7 +21,7 @@ from events.turbo2000.terms import Kind, Part, split_part, split_round
 from ledger.turbo2000.computer_teams.profiles import Profile
 from ledger.turbo2000.computer_teams.racing import RACEWORTHY, best_parts, enter_cars
 from projections.state.turbo2000 import Driver, State, Team
-from projections.wording import Wording
+from projections.wording.turbo2000 import TurboWording
 
 _RESERVE = 300_000
 _BATCH: dict[Kind, int] = {"W": 1, "M": 3, "R": 10}
@@ -31,7 +31,7 @@ class Paddock:
     """What every team can read in the gazette, looked up once for all of them."""
 
     def __init__(self, state: State) -> None:
-        self.state, self.say = state, Wording(state.lang, "turbo2000")
+        self.state, self.say = state, TurboWording(state.lang)
         self.year, self.race = split_round(state.open_round)
         self.races_left = state.rules.rounds_per_year - self.race
         years = (self.year, self.year + 1)

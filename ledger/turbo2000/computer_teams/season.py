@@ -10,9 +10,9 @@ from events.errors import PitbookError
 from events.turbo2000.orders import Order
 from events.turbo2000.terms import split_round
 from ledger.game import Progress
-from ledger.games import game_named
 from ledger.history import History
 from ledger.intake.turbo2000.opening import DEFAULTS
+from ledger.mail_game import MailGame
 from ledger.resolving import resolve_round
 from ledger.starting import start_campaign
 from ledger.store.folder import Folder, writing
@@ -24,7 +24,7 @@ from ledger.turbo2000.desk.letters import letter_in
 from projections.reports.sentences import setting
 from projections.reports.turbo2000.sheet_text import order_lines
 from projections.state.turbo2000 import State
-from projections.wording import Wording
+from projections.wording.turbo2000 import TurboWording
 
 MAX_TEAMS, MAX_YEARS = 500, 200
 _TEAMS_OF_DEFAULT_CALENDAR = 14
@@ -64,7 +64,7 @@ def round_of_sheets(state: State, field: list[Profile], seed: str) -> dict[str, 
 def _master_sheet(state: State) -> str:
     """A team beyond its limit gets one chance, and is then withdrawn."""
     year, race = split_round(state.open_round)
-    say = Wording(state.lang, "turbo2000")
+    say = TurboWording(state.lang)
 
     def line(key: str, phrase: str) -> str:
         return f"{key} = {setting(say(f'computer.{phrase}', year=year))}"
@@ -85,7 +85,7 @@ def _setup(teams: int, lang: str) -> str:
     defaults = tomllib.loads(DEFAULTS.read_text(encoding="utf-8"))
     scale = -(-teams // _TEAMS_OF_DEFAULT_CALENDAR)
     lines = [
-        f'name = "{Wording(lang, "turbo2000")("computer.campaign")}"',
+        f'name = "{TurboWording(lang)("computer.campaign")}"',
         f'lang = "{lang}"',
         "[rules]",
         f"free_drivers = {max(6, teams // 2)}",
@@ -99,7 +99,13 @@ def _setup(teams: int, lang: str) -> str:
 
 
 def simulate(
-    folder: Folder, teams: int, years: int, master_seed: bytes, lang: str, progress: Progress | None
+    game: MailGame[State],
+    folder: Folder,
+    teams: int,
+    years: int,
+    master_seed: bytes,
+    lang: str,
+    progress: Progress | None,
 ) -> None:
     if not (1 <= teams <= MAX_TEAMS and 1 <= years <= MAX_YEARS):
         raise PitbookError(f"A simulation has 1 to {MAX_TEAMS} teams, and 1 to {MAX_YEARS} years.")
@@ -107,8 +113,8 @@ def simulate(
     with tempfile.TemporaryDirectory(prefix="pitbook-") as scratch:
         paper = Path(scratch, "paper.toml")
         paper.write_text(_setup(teams, lang), encoding="utf-8")
-        start_campaign(folder, game_named("turbo2000"), paper, master_seed)
-        history = History(folder).refresh()
+        start_campaign(folder, game, paper, master_seed)
+        history = History(folder, lambda _: game).refresh()
         field, rounds = profiles(teams), years * history.state().rules.rounds_per_year
         for played in range(rounds):
             state = history.state()
@@ -119,6 +125,6 @@ def simulate(
                 desk = OrderDesk(history, Private(history.folder.private))
                 desk.file_away(letter_in(text, f"{team}.txt") for team, text in sheets.items())
             paper.write_text(_master_sheet(state), encoding="utf-8")
-            resolve_round(history, state.open_round, master=paper)
+            resolve_round(game, history, state.open_round, master=paper)
             if progress:
                 progress(played + 1, rounds)

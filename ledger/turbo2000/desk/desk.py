@@ -43,13 +43,13 @@ from projections.wording import Wording
 
 
 class OrderDesk:
-    def __init__(self, history: History, private: Private) -> None:
+    def __init__(self, history: History[State], private: Private) -> None:
         self.history = history
         self._private = private
         self.tray = Tray(private)
-        self.state: State = history.state()
+        self.state = history.state()
         self.say = history.wording(self.state.lang)
-        self.trial = Trial(history.game, self.state)
+        self.trial = Trial(history.game, history.open_version(), self.state)
 
     @cached_property
     def _players(self) -> dict[str, Player]:
@@ -164,7 +164,7 @@ class OrderDesk:
         reading = LineInterpreted(own.team, line, typed, meant, reason)
         own.interpret(sheet, reading)
         if fault := objection(own.lines, reading):
-            cause = Wording("en", *self.say.shelves)(f"fault.{fault.reason}", **fault.args)
+            cause = type(self.say)("en")(f"fault.{fault.reason}", **fault.args)
             raise PitbookError(f"{meant}: {cause}")
         time = after_all(self.tray.filings(label))
         self.tray.add(label, [Interpretation(sheet, reading, team=own.team, time=time)])

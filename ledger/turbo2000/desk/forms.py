@@ -9,6 +9,7 @@ from projections.reports.turbo2000 import listing
 from projections.reports.turbo2000.announcement_text import race_rows, rows_lines
 from projections.state.turbo2000 import State
 from projections.wording import Wording
+from projections.wording.turbo2000 import money_in_words
 
 _MASTER_FORM = Path(__file__).with_name("master_form.toml")
 
@@ -78,7 +79,7 @@ def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> 
     if team:
         levels = [f"{kind}{development.level}" for kind, development in team.development.items()]
         rows += [
-            row("gazette.teams.cash", [say.money(team.cash)]),
+            row("gazette.teams.cash", [money_in_words(team.cash, say)]),
             row("gazette.teams.parts", listing.stock_items(team.stock)),
             row("gazette.teams.drivers", [str(driver) for driver in team.drivers]),
             row("gazette.teams.development", levels),

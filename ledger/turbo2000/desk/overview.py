@@ -10,9 +10,9 @@ from projections.reports import layout
 from projections.reports.report import Report
 from projections.reports.turbo2000.listing import teams_by_name
 from projections.state.turbo2000 import State
-from projections.wording import Wording
+from projections.wording.turbo2000 import TurboWording, money_in_words
 
-_ENGLISH = Wording("en", "turbo2000")
+_ENGLISH = TurboWording("en")
 
 
 def _sheet_summary(sheets: Standing, state: State) -> dict[str, Any]:
@@ -80,7 +80,9 @@ def status(
             layout.section(f"Missing ({len(missing)})", _names(missing)),
             *(layout.section(f"Held for {label}", _names(teams)) for label, teams in later.items()),
         ]
-    debts = layout.table([(team, _ENGLISH.money(cash)) for team, cash in debtors.items()], "<>")
+    debts = layout.table(
+        [(team, money_in_words(cash, _ENGLISH)) for team, cash in debtors.items()], "<>"
+    )
     text = layout.page(
         layout.table(facts, "<<", ""),
         *waiting,

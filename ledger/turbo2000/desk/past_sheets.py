@@ -21,7 +21,8 @@ from events.turbo2000.orders import (
     as_understood,
     goes_with_entries,
 )
-from ledger.game import Correction, Paperwork
+from ledger.amendable import Correction
+from ledger.game import Paperwork
 from ledger.history import History
 from ledger.intake.turbo2000.fields import Cutter
 from ledger.intake.turbo2000.reading import FilledSheet, orders_in, read_entry
@@ -78,7 +79,9 @@ def _taken(letters: Sequence[Letter], play: Play, before: State, say: Wording) -
     return [taken.submission for taken in counter.taken]
 
 
-def corrected(history: History, play: Play, before: State, correction: Correction) -> Paperwork:
+def corrected(
+    history: History[State], play: Play, before: State, correction: Correction
+) -> Paperwork:
     say = history.wording()
     played = sheets_played(play)
     senders = [own.team for own in played.values()]
@@ -103,7 +106,7 @@ def corrected(history: History, play: Play, before: State, correction: Correctio
     return Paperwork([*events, *orders.events], [*players, *orders.players])
 
 
-def compare(history: History, paths: Sequence[Path], say: Wording) -> Report:
+def compare(history: History[State], paths: Sequence[Path], say: Wording) -> Report:
     """Each file by itself. A sheet that names no round is taken for the last."""
     findings: list[tuple[bool, str]] = []
     for letter in read_letters(paths):
@@ -120,7 +123,7 @@ def compare(history: History, paths: Sequence[Path], say: Wording) -> Report:
 
 
 def _compare_round(
-    history: History, label: str, letter: Letter, say: Wording
+    history: History[State], label: str, letter: Letter, say: Wording
 ) -> Iterator[tuple[bool, str]]:
     entry = history.entry(label)
     before, editions = history.state_after(entry.after), history.editions(label)

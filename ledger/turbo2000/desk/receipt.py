@@ -6,10 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 from events.base import Event
-from events.common import Arguments, LineRejected, MoneyPaid, Remark, team_account
 from events.names import near_miss
+from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.orders import ContactOrder, UnreadableOrder
 from events.turbo2000.race import EntryAccepted
+from events.turbo2000.remarks import Arguments, LineRejected, Remark
 from events.turbo2000.teams import TeamJoined
 from ledger.intake.turbo2000.fields import mentions_order
 from ledger.rules.turbo2000.sheets import rule_broken_by

@@ -29,17 +29,17 @@ class _LuckyDice(Dice):
 
 
 class Trial:
-    def __init__(self, game: Game[State], state: State) -> None:
-        self._game, self.state = game, state
+    def __init__(self, game: Game[State], version: int, state: State) -> None:
+        self._game, self._version, self.state = game, version, state
         self.drivers = DriverDirectory(state.drivers)
 
     def run(self, standing: Standing) -> Proceedings[State]:
         game, inputs = self._game, standing.inputs(self.state.open_round)
         small = game.fold.copy(_narrowed(self.state, self.drivers, standing.team, inputs))
         _stock_sellers(small, inputs)
-        opened = RoundOpened(small.open_round, game.rules_version)
+        opened = RoundOpened(small.open_round, self._version)
         proceedings = Proceedings(game.fold, small, [opened, *inputs], _LuckyDice(b""))
-        game.deciders[game.rules_version](proceedings)
+        game.version(self._version).decide(proceedings)
         return proceedings
 
 

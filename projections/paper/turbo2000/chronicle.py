@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from events.common import START, MoneyPaid, account_holder
+from events.common import START
 from events.turbo2000.deals import PartsDelivered
 from events.turbo2000.drivers import ContractAwarded, DriverArrived, DriverRated
+from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.terms import Kind, split_round
 from projections.paper.document import Edition
 from projections.reports.turbo2000.race_report import CarReport, car_reports
@@ -33,7 +34,7 @@ class Posting(NamedTuple):
 
 
 class Chronicle:
-    def __init__(self, in_force: Iterable[Edition], say: Wording) -> None:
+    def __init__(self, in_force: Iterable[Edition[State]], say: Wording) -> None:
         self.rounds: list[RoundFacts] = []
         self.postings: defaultdict[str, list[Posting]] = defaultdict(list)
         self.ratings: defaultdict[str, list[tuple[RoundFacts, int]]] = defaultdict(list)
@@ -46,7 +47,7 @@ class Chronicle:
         self.starts = [(facts, car) for facts in self.played for car in facts.cars]
         self.years = {facts.year: facts.standings for facts in self.played}
 
-    def _add(self, edition: Edition, say: Wording) -> None:
+    def _add(self, edition: Edition[State], say: Wording) -> None:
         before: State
         after: State
         before, play, after = edition.load()

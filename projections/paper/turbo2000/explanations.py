@@ -20,7 +20,8 @@ from projections.paper.document import (
 from projections.paper.turbo2000.names import Names, car_anchor, event_anchor
 from projections.plays import Play
 from projections.reports.journal import names_concerned
-from projections.reports.story import Causes, Step
+from projections.reports.story import Step
+from projections.reports.turbo2000.causes import CausesWithLots
 from projections.reports.turbo2000.explanation import told
 from projections.slugs import slug
 from projections.state.turbo2000 import State
@@ -29,7 +30,7 @@ from projections.state.turbo2000 import State
 def explanation_page(
     before: State, play: Play, after: State, names: Names, gazette: str, own_path: str
 ) -> Page:
-    say, causes = names.say, Causes(play)
+    say, causes = names.say, CausesWithLots(play)
     by_team: dict[str, set[int]] = {}
     for index, keys in enumerate(names_concerned(play.events, TEAM_FIELDS)):
         for key in keys:

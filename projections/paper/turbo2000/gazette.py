@@ -1,7 +1,8 @@
 """The gazette as a small racing paper, from the same data as the text."""
 
-from events.common import START, MoneyPaid, account_holder
+from events.common import START
 from events.turbo2000.deals import PartsDelivered, Trade
+from events.turbo2000.money import MoneyPaid, account_holder
 from projections.paper.document import (
     Block,
     Page,

@@ -35,26 +35,27 @@ from projections.paper.turbo2000.names import (
 )
 from projections.paper.turbo2000.order_form import form_page
 from projections.paper.turbo2000.people import People
-from projections.reports.turbo2000.gazette import gazette, issue_of
+from projections.reports.turbo2000.gazette import issue_of
+from projections.state.turbo2000.model import State
 from projections.wording import Wording
 
 _MENU = ("index", "gazettes", "teams", "drivers", "eternal", "records")
 
 
-def site(editions: Sequence[Edition], seal: str, say: Wording) -> Site:
+def site(editions: Sequence[Edition[State]], seal: str, say: Wording) -> Site:
     """`editions` goes round by round. `seal` is that of the log's last commit."""
     pages = _Pages(editions, seal, say)
     menu = [Span(say(f"paper.menu.{name}"), f"{name}.html") for name in _MENU]
     return Site(pages.state.name, menu, list(pages.files()))
 
 
-def _path(folder: str, edition: Edition, number: int | None = None) -> str:
+def _path(folder: str, edition: Edition[State], number: int | None = None) -> str:
     number = number or edition.number
     return round_path(folder, edition.round, number if number < edition.editions else None)
 
 
 class _Pages:
-    def __init__(self, editions: Sequence[Edition], seal: str, say: Wording) -> None:
+    def __init__(self, editions: Sequence[Edition[State]], seal: str, say: Wording) -> None:
         self.editions, self.seal, self.say = editions, seal, say
         self.in_force = [edition for edition in editions if edition.number == edition.editions]
         before, self.play, self.state = self.in_force[-1].load()
@@ -91,11 +92,11 @@ class _Pages:
         yield SiteFile("drivers.html", self._drivers)
         yield SiteFile("index.html", self._front_page)
 
-    def _plain(self, edition: Edition) -> bytes:
-        return gazette(*edition.load(), self.say).text.encode()
+    def _plain(self, edition: Edition[State]) -> bytes:
+        return edition.gazette().text.encode()
 
-    def _gazette(self, edition: Edition, earlier: str | None, later: str | None) -> Page:
-        say, (before, play, after) = self.say, edition.load()
+    def _gazette(self, edition: Edition[State], earlier: str | None, later: str | None) -> Page:
+        say, (before, play, after) = edition.wording(), edition.load()
         in_force, why = edition.number == edition.editions, _path("why", edition)
         names = Names(after, say, linked=in_force)
         page = gazette_page(issue_of(before, play, after, say), play, names, why)
@@ -118,9 +119,9 @@ class _Pages:
             )
         return page
 
-    def _explanation(self, edition: Edition) -> Page:
+    def _explanation(self, edition: Edition[State]) -> Page:
         before, play, after = edition.load()
-        names = Names(after, self.say, linked=edition.number == edition.editions)
+        names = Names(after, edition.wording(), linked=edition.number == edition.editions)
         return explanation_page(
             before, play, after, names, _path("gazettes", edition), _path("why", edition)
         )

@@ -12,8 +12,8 @@ from projections.state.formula_de.model import State
 from projections.wording import Wording
 
 
-def explain(_: State, play: Play, after: State, question: Question, say: Wording) -> Report:
-    if (typed := question.driver or question.team) is None:
+def explain(play: Play, after: State, question: Question, say: Wording) -> Report:
+    if (typed := question.name) is None:
         return explanation.explain(play, after, question, NAME_FIELDS, say)
     name = participant_named(after, typed)
     summary = layout.sentences(_standing(name, after, say), "")

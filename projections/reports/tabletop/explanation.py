@@ -28,7 +28,7 @@ def explain(
     say: Wording,
 ) -> Report:
     causes, summary = Causes(play), []
-    if (typed := question.driver or question.team) is not None:
+    if (typed := question.name) is not None:
         name = participant_named(after, typed)
         return about(name, play, name_fields, [], say)
     if question.event is None:

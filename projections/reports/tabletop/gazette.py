@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Generic
 
 from events.codec import plain
 from events.common import START, Amended
@@ -16,16 +16,16 @@ from projections.reports.report import Report
 from projections.reports.sentences import in_words
 from projections.reports.tabletop.commentary import Told, match_up_to, told, told_lines
 from projections.reports.tabletop.view import View
-from projections.state.tabletop import TableState
+from projections.state.tabletop import T, TableState
 from projections.wording import Wording
 
 
 @dataclass(frozen=True)
-class Reporter:
-    scene: Callable[[Any, Wording], View]
-    standings: Callable[[Any, Wording], View]
+class Reporter(Generic[T]):
+    scene: Callable[[T, Wording], View]
+    standings: Callable[[T, Wording], View]
 
-    def gazette(self, _: TableState, play: Play, after: TableState, say: Wording) -> Report:
+    def gazette(self, play: Play, after: T, say: Wording) -> Report:
         scene, standings = self.scene(after, say), self.standings(after, say)
         stories, proof = _stories(play, say), proof_of(play)
         heading = layout.wrap(f"{say('paper.game')}: {after.name}")
@@ -49,7 +49,7 @@ class Reporter:
         }
         return Report(page, data)
 
-    def paper(self, _: TableState, play: Play, after: TableState, say: Wording) -> Page:
+    def paper(self, play: Play, after: T, say: Wording) -> Page:
         rows = (
             (story.round * (n == 0), Span(rule, style="faint"), words)
             for story in _stories(play, say)

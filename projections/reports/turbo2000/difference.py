@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from events.codec import plain
-from events.common import LineRejected
 from events.names import name_key
 from events.turbo2000.house_rules import MAX_QUANTITY
+from events.turbo2000.remarks import LineRejected
 from events.turbo2000.teams import PointsScored
 from events.turbo2000.terms import split_round
 from projections.plays import Play

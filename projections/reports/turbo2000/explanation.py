@@ -6,18 +6,20 @@ from functools import partial
 from msgspec.structs import asdict
 
 from events.base import Event, tag_of
-from events.common import LineRejected, MoneyPaid
 from events.errors import PitbookError, UsageError
 from events.names import known_name, name_key
 from events.turbo2000 import TEAM_FIELDS, deals, drivers, race, workshop
+from events.turbo2000.money import MoneyPaid
 from events.turbo2000.orders import Order, SheetReceived
+from events.turbo2000.remarks import LineRejected
 from events.turbo2000.terms import QUALIFYING, split_part
 from projections.plays import Play
 from projections.reports import layout
 from projections.reports.journal import names_concerned
 from projections.reports.report import Report
 from projections.reports.sentences import in_words
-from projections.reports.story import Causes, Question, Step, steps, story
+from projections.reports.story import Question, Step, steps, story
+from projections.reports.turbo2000.causes import CausesWithLots
 from projections.reports.turbo2000.gazette import money_totals
 from projections.reports.turbo2000.listing import sorted_stock, stock_items
 from projections.reports.turbo2000.sheet_text import posted_text
@@ -50,24 +52,14 @@ _CHAPTER_OF = {mark: chapter for chapter, marks in _CHAPTERS.items() for mark in
 
 
 def explain(before: State, play: Play, after: State, question: Question, say: Wording) -> Report:
-    causes = Causes(play)
-    if question.driver is not None:
-        subject = _driver_named(question.driver, after)
+    causes = CausesWithLots(play)
+    if question.name is not None and question.role == "driver":
+        subject = _driver_named(question.name, after)
         chosen = about_driver(causes, subject)
-        outcomes = (causes.events[n] for n in sorted(chosen))
-        absent = subject in before.drivers and before.drivers[subject].team_in(before.year)
-        entered = any(isinstance(causes.events[n], race.EntryAccepted) for n in chosen)
-        summary = (
-            layout.wrap(say("explain.not_entered", driver=subject))
-            if absent and not entered
-            else []
-        )
-        summary += layout.sentences(
-            (in_words(e, say) for e in outcomes if isinstance(e, _OUTCOMES)), ""
-        )
-    elif question.team is not None:
+        summary = _driver_summary(before, [play.events[n] for n in sorted(chosen)], subject, say)
+    elif question.name is not None:
         senders = [sheet.team for sheet in play.all(SheetReceived)]
-        subject = known_name("team", question.team, dict.fromkeys([*after.eternal, *senders]))
+        subject = known_name("team", question.name, dict.fromkeys([*after.eternal, *senders]))
         concerned = names_concerned(play.events, TEAM_FIELDS)
         chosen = {n for n, teams in enumerate(concerned) if name_key(subject) in teams}
         summary = _money_summary(before, play, subject, say)
@@ -77,18 +69,22 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
         index = question.event - play.first_seq
         subject, chosen = say("explain.event", seq=question.event), causes.leading_to(index)
         summary = layout.wrap(in_words(play.events[index], say))
-    title = say(
-        "explain.title",
-        subject=subject,
-        round=play.round,
-        edition=play.edition > 1 and play.edition,
-    )
+    edition = play.edition > 1 and play.edition
+    title = say("explain.title", subject=subject, round=play.round, edition=edition)
     if question.superseded:
         summary = [*layout.wrap(say("explain.superseded", edition=play.edition)), *summary]
     return story(play, title, summary, told(causes, chosen, before, say), say)
 
 
-def told(causes: Causes, chosen: set[int], before: State, say: Wording) -> list[Step]:
+def _driver_summary(before: State, events: list[Event], driver: str, say: Wording) -> list[str]:
+    outcomes = layout.sentences((in_words(e, say) for e in events if isinstance(e, _OUTCOMES)), "")
+    signed = driver in before.drivers and before.drivers[driver].team_in(before.year)
+    if signed and not any(isinstance(event, race.EntryAccepted) for event in events):
+        return [*layout.wrap(say("explain.not_entered", driver=driver)), *outcomes]
+    return outcomes
+
+
+def told(causes: CausesWithLots, chosen: set[int], before: State, say: Wording) -> list[Step]:
     return steps(
         causes,
         with_background(causes, chosen),
@@ -108,7 +104,7 @@ def _driver_named(typed: str, state: State) -> str:
     return by_surname[0]
 
 
-def about_driver(causes: Causes, name: str) -> set[int]:
+def about_driver(causes: CausesWithLots, name: str) -> set[int]:
     def names_him(event: Event) -> bool:
         if isinstance(event, Order):
             typed = name_key(getattr(event, "driver", ""))
@@ -122,7 +118,7 @@ def about_driver(causes: Causes, name: str) -> set[int]:
     return causes.with_causes(causes.with_effects(causes.where(names_him))) | passing_him
 
 
-def with_background(causes: Causes, chosen: set[int]) -> set[int]:
+def with_background(causes: CausesWithLots, chosen: set[int]) -> set[int]:
     """Adds the lots, who won where these lost, and what became of parts that a seller lacked."""
     events = [causes.events[index] for index in chosen]
     lost = {(e.driver, e.contract_year) for e in events if isinstance(e, drivers.BidLost)}

@@ -5,19 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from events.codec import plain
-from events.common import (
-    START,
-    Amended,
-    LineRejected,
-    MoneyPaid,
-    NoticeGiven,
-    Remark,
-    Reseeded,
-    account_holder,
-)
+from events.common import START, Amended, Reseeded
 from events.names import name_key
 from events.turbo2000 import deals, drivers, master, teams
+from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.orders import DeskAct, EntryOrder, Order, SheetReceived
+from events.turbo2000.remarks import LineRejected, NoticeGiven, Remark
 from events.turbo2000.terms import split_round
 from projections.plays import Play
 from projections.reports.proof import proof_of
@@ -39,6 +32,7 @@ from projections.reports.turbo2000.race_report import car_reports
 from projections.reports.turbo2000.standings import standings_of
 from projections.state.turbo2000 import State
 from projections.wording import Wording
+from projections.wording.turbo2000 import remark_in_words
 
 
 def gazette(before: State, play: Play, after: State, say: Wording) -> Report:
@@ -154,4 +148,6 @@ def line_note(play: Play, remark: Remark, say: Wording) -> LineNote:
         text = say("gazette.sheets.entry", driver=order.driver)
     else:
         text = order.text.replace("\n", " | ") if isinstance(order, Order) else ""
-    return LineNote(remark.team, remark.line, text, remark.rule, remark.reason, say.remark(remark))
+    return LineNote(
+        remark.team, remark.line, text, remark.rule, remark.reason, remark_in_words(remark, say)
+    )

@@ -12,6 +12,7 @@ from projections.reports.turbo2000.listing import ListedContract, ListedTeam, st
 from projections.reports.turbo2000.race_report import race_lines
 from projections.reports.turbo2000.standings import standings_lines
 from projections.wording import Wording
+from projections.wording.turbo2000 import money_in_words
 
 _LABEL_WIDTH = 12
 
@@ -90,9 +91,11 @@ def _teams(issue: Issue, say: Wording) -> list[str]:
 
 def _team(team: ListedTeam, issue: Issue, say: Wording) -> list[str]:
     def signed(contracts: list[ListedContract]) -> list[str]:
-        return commas([f"{contract} ({say.money(contract.salary)})" for contract in contracts])
+        return commas(
+            [f"{contract} ({money_in_words(contract.salary, say)})" for contract in contracts]
+        )
 
-    cash = [say.money(team.cash)]
+    cash = [money_in_words(team.cash, say)]
     if team.credit_limit != issue.standard_credit_limit:
         cash.append(say("gazette.teams.credit", limit=team.credit_limit))
     if team.name in issue.beyond_limit:
@@ -125,7 +128,12 @@ def _titled(title: str, lines: list[str]) -> list[str]:
 def _drivers(issue: Issue, say: Wording) -> list[str]:
     def terms(contracts: list[ListedContract]) -> list[str]:
         rows = [
-            (str(c), c.team, say("gazette.drivers.year", year=c.year), say.money(c.salary))
+            (
+                str(c),
+                c.team,
+                say("gazette.drivers.year", year=c.year),
+                money_in_words(c.salary, say),
+            )
             for c in contracts
         ]
         return layout.table(rows, "<<<>", "    ")

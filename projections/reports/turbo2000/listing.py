@@ -133,7 +133,3 @@ def snapshot(state: State) -> dict[str, Any]:
         "rules": state.rules,
     }
     return dict(plain(listed))
-
-
-def cash(state: State) -> dict[str, int]:
-    return {team.name: team.cash for team in teams_by_name(state)}

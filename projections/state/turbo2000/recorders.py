@@ -1,9 +1,10 @@
 """How each event changes the state."""
 
-from events.common import TEAM_ACCOUNT, MoneyPaid, RoundOpened
+from events.common import RoundOpened
 from events.errors import IntegrityError
 from events.names import name_key
 from events.turbo2000 import deals, drivers, orders, race, teams, workshop
+from events.turbo2000.money import TEAM_ACCOUNT, MoneyPaid
 from events.turbo2000.terms import split_part
 from projections.state.fold import Fold
 from projections.state.turbo2000.model import Contract, Development, Driver, State, Team

@@ -123,11 +123,11 @@ def random_line(dice, table, state):
 @pytest.mark.parametrize("game", TABLE_GAMES)
 def test_any_line_is_played_or_refused_and_undo_restores_the_state(new_table, game, seed):
     table = new_table(game, (EXAMPLES / game / "setup.toml").read_text(encoding="utf-8"))
-    dice, at_table, played = random.Random(seed), game_named(game).at_table, 0
+    dice, version, played = random.Random(seed), game_named(game).version(1), 0
     for _ in range(400):
         before, state = table.book.state(), table.state
         try:
-            report = table.book.act(random_line(dice, at_table, state))
+            report = table.book.act(random_line(dice, version, state))
         except PitbookError as refusal:
             assert "no words for" not in str(refusal)
             assert table.state == state

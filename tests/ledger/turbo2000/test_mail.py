@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from ledger.games import game_named
 from ledger.history import History
 from ledger.store.folder import Folder
 from ledger.turbo2000.computer_teams.profiles import profiles
@@ -223,7 +224,7 @@ def test_a_year_of_21_teams_from_an_untidy_mbox_equals_one_from_clean_sheets(tmp
     styles = itertools.cycle(itertools.product(HANDWRITINGS.values(), [*ENVELOPES.values()][1:]))
     for _ in range(6):
         sheets = round_of_sheets(
-            History(Folder(clean.folder)).refresh().state(), profiles(21), SEED
+            History(Folder(clean.folder), game_named).refresh().state(), profiles(21), SEED
         )
         for name, text in sheets.items():
             handwriting, envelope = next(itertools.islice(styles, 14, None))

@@ -4,6 +4,7 @@ import pytest
 
 from events.autoscooter import Go, Order, OrderShown
 from events.autoscooter.board import CARS, HEXES, neighbour, numbers_left
+from ledger.games import game_named
 from ledger.history import History
 from ledger.rules.autoscooter.driving import MANOEUVRES
 from ledger.store.folder import Folder
@@ -20,7 +21,7 @@ def ride(new_table):
         state = table.state
         state.chips = dict(zip("AB", chips, strict=True))
         state.cars = {n: Car(h, to, "BA"[n % 2], speed) for n, (h, to, speed) in cars.items()}
-        sitting = Sitting(History(Folder(table.folder)).refresh(), state)
+        sitting = Sitting(History(Folder(table.folder), game_named).refresh(), state)
         return sitting.play([*(Order(*order) for order in orders), Go()])
 
     return play

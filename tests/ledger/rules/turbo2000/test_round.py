@@ -3,8 +3,9 @@
 import pytest
 
 from events.base import Outcome
-from events.common import DieRolled, MoneyPaid
+from events.common import DieRolled
 from events.turbo2000.deals import ContactPublished, DealPosted
+from events.turbo2000.money import MoneyPaid
 from events.turbo2000.race import CarQualified
 from events.turbo2000.teams import TeamHandedOver
 from tests.club import KIT, Club, driver, entry, joining, orders, race, racer, table, team

@@ -1,11 +1,12 @@
 """The campaign's money as a Beancount journal, so that another program can check the accounts."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
-from events.common import MoneyPaid, account_holder, team_account
+from events.turbo2000.money import MoneyPaid, account_holder, team_account
 from projections.plays import Play
 from projections.slugs import slug
+from projections.state.turbo2000 import State
 
 _OPENING_DAY, _CURRENCY = date(2000, 1, 1), "DEM"
 
@@ -19,8 +20,8 @@ def _account(name: str) -> str:
     return ("Assets:Teams:" if team else "Equity:") + slug(team or name).capitalize()
 
 
-def journal(name: str, rounds: Iterable[tuple[Play, Mapping[str, int]]]) -> Iterator[str]:
-    """Each round comes with the teams' cash after it, as its gazette gave it."""
+def journal(name: str, rounds: Iterable[tuple[Play, State]]) -> Iterator[str]:
+    """Each round comes with the state after it, whose balances its gazette gave."""
     yield "; Each round is one day. Beancount checks a balance at the start of the next.\n"
     yield f'option "title" {_quoted(name)}\noption "operating_currency" "{_CURRENCY}"\n'
     opened: set[str] = set()
@@ -33,7 +34,7 @@ def journal(name: str, rounds: Iterable[tuple[Play, Mapping[str, int]]]) -> Iter
                 yield f"\n{_OPENING_DAY} open {_account(account)} {_CURRENCY}\n"
                 yield f"  name: {_quoted(account_holder(account) or account)}\n"
 
-    for number, (play, cash) in enumerate(rounds):
+    for number, (play, after) in enumerate(rounds):
         day = _OPENING_DAY + timedelta(number)
         for seq, paid in play.numbered():
             if type(paid) is MoneyPaid:
@@ -45,7 +46,7 @@ def journal(name: str, rounds: Iterable[tuple[Play, Mapping[str, int]]]) -> Iter
                     f"  {_account(paid.payer)}  {-paid.amount} {_CURRENCY}\n"
                 )
         # A team that has left must have nothing.
-        teams = dict.fromkeys(teams, 0) | dict(cash)
+        teams = dict.fromkeys(teams, 0) | {name: team.cash for name, team in after.teams.items()}
         yield from opening(*map(team_account, teams))
         yield "\n"
         for team, balance in teams.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from events.common import MoneyPaid, account_holder, team_account
+from events.turbo2000.money import MoneyPaid, account_holder, team_account
 from projections.plays import Play
 from projections.reports import layout
 from projections.reports.report import Report

@@ -1,0 +1,28 @@
+"""Payments, and the accounts between which they go."""
+
+from events.base import Outcome
+
+TEAM_ACCOUNT = "team:"
+
+
+class MoneyPaid(Outcome, frozen=True, tag="money.paid"):
+    """The one way that money moves. `subject` is the driver or part that it was paid for."""
+
+    payer: str
+    payee: str
+    amount: int
+    reason: str
+    subject: str = ""
+
+    @property
+    def account_holders(self) -> tuple[str | None, str | None]:
+        return account_holder(self.payer), account_holder(self.payee)
+
+
+def team_account(team: str) -> str:
+    return TEAM_ACCOUNT + team
+
+
+def account_holder(account: str) -> str | None:
+    """The team that owns an account, if a team does."""
+    return account[len(TEAM_ACCOUNT) :] if account.startswith(TEAM_ACCOUNT) else None

@@ -1,0 +1,94 @@
+"""The kind of game that is played at a table, one typed action after another."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from events import tabletop
+from events.base import Event
+from events.codec import Codec
+from events.tabletop import Action
+from ledger.game import Game, RulesVersion
+from ledger.history import History
+from ledger.intake.actions import Grammar
+from ledger.rules.proceedings import Proceedings
+from ledger.rules.tabletop import Rulebook
+from projections.paper.document import Edition, Page, Site
+from projections.paper.tabletop import TableSite
+from projections.plays import Play
+from projections.reports.report import Report
+from projections.reports.story import Question
+from projections.reports.tabletop import view
+from projections.reports.tabletop.explanation import explain
+from projections.reports.tabletop.gazette import Reporter
+from projections.state.fold import S
+from projections.state.tabletop import T, TableState
+from projections.wording import Wording
+
+
+def table_codec(events: Iterable[type[Event]]) -> Codec:
+    return Codec([*tabletop.EVENTS, *events])
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableVersion(RulesVersion[T]):
+    grammar: Grammar[T]
+    rulebook: Rulebook[T]
+    scene: Callable[[T, Wording], view.View]
+    standings: Callable[[T, Wording], view.View] = view.standings
+
+    def decide(self, proceedings: Proceedings[T]) -> None:
+        self.rulebook.decide(proceedings)
+
+    def gazette(self, before: T, play: Play, after: T, say: Wording) -> Report:
+        return Reporter(self.scene, self.standings).gazette(play, after, say)
+
+    def paper(self, before: T, play: Play, after: T, say: Wording) -> Page:
+        return Reporter(self.scene, self.standings).paper(play, after, say)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableGame(Game[T]):
+    versions: Mapping[int, TableVersion[T]]
+
+    KIND = "table"
+    HOW_TO_PLAY = "It is played with `pitbook act`: see `pitbook act help`, and `pitbook act undo`."
+    ROUNDS_PER_SNAPSHOT = 25
+    ROUNDS_CAN_BE_UNDONE = ROUNDS_CAN_SHARE_A_COMMIT = True
+
+    def version(self, number: int) -> TableVersion[T]:
+        return cast(TableVersion[T], super().version(number))
+
+    def standings(self, state: T, say: Wording) -> Report:
+        return self.version(state.rules_version).standings(state, say).report()
+
+    def snapshot(self, state: T) -> dict[str, Any]:
+        version = self.version(state.rules_version)
+        return version.scene(state, version.wording("en")).data
+
+    def explain(self, before: T, play: Play, after: T, question: Question, say: Wording) -> Report:
+        return explain(play, after, question, self.name_fields, say)
+
+    def site(self, editions: Sequence[Edition[T]], seal: str, say: Wording) -> Site:
+        pages = TableSite(editions, seal, say)
+        version = self.version(pages.state.rules_version)
+        views = (version.standings(pages.state, say), version.scene(pages.state, say))
+        return pages.site([block for shown in views for block in shown.blocks])
+
+    def no_such_round(self, typed: str, last: str, state: T) -> str:
+        matches = ", ".join(list(state.openings)[-12:]) or "none"
+        return (
+            f"There is no action or match {typed}. The last action is {last}. "
+            f"The latest matches: {matches}."
+        )
+
+    def faces_typed(self, play: Play) -> int:
+        return sum(len(action.faces) for action in play.all(Action))
+
+
+def as_table_game(
+    history: History[S], command: str
+) -> tuple[TableGame[TableState], History[TableState]]:
+    if not isinstance(game := history.game, TableGame):
+        raise game.misfit(command)
+    return game, cast(History[TableState], history)

@@ -1,0 +1,45 @@
+"""What a game adds to the database: its views, with what they mean, and ready-made questions."""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+_FOLDER = Path(__file__).parent
+
+
+class Schema:
+    def __init__(self, shelves: Sequence[str]) -> None:
+        self._shelves = ("common", *shelves)
+
+    def questions(self) -> dict[str, str]:
+        """A commented .sql file each, whose first line says what it answers."""
+        paths = (p for name in self._shelves for p in (_FOLDER / "questions" / name).glob("*.sql"))
+        return dict(sorted((path.stem, path.read_text(encoding="utf-8")) for path in paths))
+
+    def views(self) -> Iterator[str]:
+        columns = "".join(f"{name}, " for name in self.round_columns)
+        return (text.replace("{round_columns}", columns) for text in self._texts("sql"))
+
+    @cached_property
+    def round_columns(self) -> dict[str, str]:
+        """The numbers that follow from a round's name, each as an expression over `round`."""
+        return self._merged("round_columns")
+
+    @cached_property
+    def descriptions(self) -> dict[str, dict[str, str]]:
+        """By view, what its rows and its columns mean."""
+        views = {name: own for file in self._files for name, own in file.items() if "row" in own}
+        return {name: self._merged("columns") | own for name, own in views.items()}
+
+    def _merged(self, table: str) -> dict[str, str]:
+        return {key: text for file in self._files for key, text in file.get(table, {}).items()}
+
+    @cached_property
+    def _files(self) -> list[dict[str, Any]]:
+        return [tomllib.loads(text) for text in self._texts("toml")]
+
+    def _texts(self, suffix: str) -> Iterator[str]:
+        paths = (_FOLDER / "views" / f"{name}.{suffix}" for name in self._shelves)
+        return (path.read_text(encoding="utf-8") for path in paths if path.exists())
