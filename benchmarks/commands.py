@@ -6,11 +6,11 @@ from pathlib import Path
 
 from benchmarks.measuring import Result, best_of, pitbook, python, ratio, seconds
 from ledger import Campaign
-from ledger.games.turbo2000 import GAME
-from ledger.history import History
+from ledger.core.history import History
 from ledger.store.folder import Folder
 from ledger.turbo2000.computer_teams.profiles import profiles
 from ledger.turbo2000.computer_teams.season import round_of_sheets
+from ledger.turbo2000.game import GAME
 
 _GROUP_BY = "SELECT team, sum(amount) FROM postings GROUP BY team"
 

@@ -13,12 +13,12 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 from benchmarks.measuring import Result, best_of, ratio
 from events.codec import encode
 from ledger import Campaign
+from ledger.core.history import History
 from ledger.games import game_named
-from ledger.games.turbo2000 import GAME
-from ledger.history import History
 from ledger.store.folder import Folder
-from projections.plays import Play
-from projections.state.fold import CampaignState
+from ledger.turbo2000.game import GAME
+from projections.core.fold import CampaignState
+from projections.core.plays import Play
 
 
 def read_floor(folder: Path) -> None:

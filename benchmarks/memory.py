@@ -10,7 +10,7 @@ import re, sys
 from pathlib import Path
 from ledger import Campaign
 from ledger.games import game_named
-from ledger.history import History
+from ledger.core.history import History
 from ledger.store.folder import Folder
 folder = Path(sys.argv[1])
 {work}

@@ -83,7 +83,7 @@ def sql(
     elif sys.stdin.isatty():
         _prompt(book, style)
     else:
-        from ledger.intake.text import decode
+        from ledger.files.text import decode
 
         write([_answer(book, decode(sys.stdin.buffer.read(), "The query"), style)], output)
 
@@ -94,7 +94,7 @@ def _ask(book: "Campaign", query: str) -> "Table":
 
 
 def _answer(book: "Campaign", query: str, style: str) -> str:
-    from projections.reports.table_text import FORMATS
+    from projections.core.table_text import FORMATS
 
     return FORMATS[style](_ask(book, query))
 

@@ -13,14 +13,14 @@ from cli.console import warn, write
 from events.errors import PitbookError, RollNeededError
 from events.names import plain_key
 from ledger import Report
+from ledger.core.history import History
+from ledger.files.text import MAX_TEXT_BYTES, decode, read_up_to
 from ledger.games import game_named
-from ledger.history import History
-from ledger.intake.actions import clean
-from ledger.intake.text import MAX_TEXT_BYTES, decode, read_up_to
 from ledger.store.folder import Folder
 from ledger.tabletop.game import TableGame, as_table_game
+from ledger.tabletop.grammar import clean
 from ledger.tabletop.session import Session, act, act_script
-from projections.state.tabletop import TableState
+from projections.tabletop.state import TableState
 
 
 def from_pipe(folder: Path) -> Report:

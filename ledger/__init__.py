@@ -2,6 +2,6 @@
 
 from events.errors import PitbookError
 from ledger.campaign import Campaign
-from projections.reports.report import Report, Table
+from projections.core.report import Report, Table
 
 __all__ = ["Campaign", "PitbookError", "Report", "Table"]

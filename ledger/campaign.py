@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from events.common import START
 from events.errors import PitbookError
 from events.games import DEFAULT_GAME
-from ledger.amendable import Correction, as_amendable
+from ledger.core.amendable import Correction, as_amendable
+from ledger.core.history import History
+from ledger.core.mail_game import Desk, MailGame, as_mail_game
 from ledger.games import game_named
-from ledger.history import History
-from ledger.mail_game import Desk, MailGame, as_mail_game
 from ledger.store.folder import Folder, writing
-from projections.reports.report import Report, Table
-from projections.state.fold import CampaignState, participant_named
-from projections.wording import Wording
+from projections.core.fold import CampaignState, participant_named
+from projections.core.report import Report, Table
+from projections.core.wording import Wording
 
 if TYPE_CHECKING:
     from ledger.tabletop.game import TableGame
     from ledger.tabletop.league import League
-    from projections.paper.document import Page
-    from projections.state.tabletop import TableState
+    from projections.render.document import Page
+    from projections.tabletop.state import TableState
 
 PathLike = str | os.PathLike[str]
 
@@ -56,8 +56,8 @@ class Campaign:
         seed: str | None = None,
     ) -> Self:
         """Starts a campaign. `seed` fixes the master seed, which suits tests only."""
-        from ledger.seeding import master_seed_from
-        from ledger.starting import start_campaign
+        from ledger.core.seeding import master_seed_from
+        from ledger.core.starting import start_campaign
 
         start_campaign(Folder(Path(folder)), game_named(game), _path(setup), master_seed_from(seed))
         return cls(folder)
@@ -77,7 +77,7 @@ class Campaign:
 
         `progress` is told after each round how many are played, and how many there are.
         """
-        from ledger.seeding import master_seed_from
+        from ledger.core.seeding import master_seed_from
 
         game = as_mail_game(game_named(DEFAULT_GAME), "simulate")
         game.simulate(Folder(Path(folder)), teams, years, master_seed_from(seed), lang, progress)
@@ -111,7 +111,7 @@ class Campaign:
 
         `as_round` overrules the round that the sheets name, and needs a `reason`.
         """
-        from ledger.intake.text import stated_reason
+        from ledger.files.text import stated_reason
 
         reason = "" if as_round is None else stated_reason(reason)
         with self._locked_desk("submit") as desk:
@@ -119,7 +119,7 @@ class Campaign:
 
     def interpret(self, team: str, line: int, text: str, *, reason: str) -> Report:
         """Reads a line of a waiting sheet as `text`, on the record. Returns a new receipt."""
-        from ledger.intake.text import stated_reason
+        from ledger.files.text import stated_reason
 
         with self._locked_desk("interpret") as desk:
             return desk.interpret(team, line, text, stated_reason(reason))
@@ -128,11 +128,13 @@ class Campaign:
         self, folder: PathLike, *, only: Iterable[str] = (), sender: str | None = None
     ) -> Report:
         """Writes mail drafts. `only` picks among "receipt", "reminder" and "gazette"."""
+        from ledger.output.outbox import write_drafts
+
         desk = self._desk("outbox")
         self._history.folder.require_private()
         self._history.folder.require_outside(Path(folder))
         kinds = [only] if isinstance(only, str) else list(only)
-        return desk.outbox(Path(folder), kinds, sender)
+        return write_drafts(Path(folder), desk.drafts, kinds, sender)
 
     def retract(self, team: str, *, driver: str | None = None) -> Report:
         """Takes back a team's waiting sheets, or only one driver's entry."""
@@ -149,7 +151,7 @@ class Campaign:
         dry_run: bool = False,
     ) -> Report:
         """Plays the open round, and returns its gazette. A dry run uses throwaway dice."""
-        from ledger.resolving import resolve_round
+        from ledger.core.resolving import resolve_round
 
         return resolve_round(
             self._mail_game("resolve"),
@@ -169,14 +171,14 @@ class Campaign:
 
     def act_script(self, path: PathLike) -> Report:
         """Plays a file of actions, one on each line. If one is refused, none is stored."""
-        from ledger.intake.text import read_text
+        from ledger.files.text import read_text
         from ledger.tabletop.session import act_script
 
         return act_script(*self._table_game("act"), read_text(Path(path)), str(path))
 
     def import_results(self, path: PathLike, *, replace: bool = False, reason: str = "") -> Report:
         """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`."""
-        from ledger.intake.text import stated_reason
+        from ledger.files.text import stated_reason
 
         league, history = self._league("import")
         return league.import_results(
@@ -221,7 +223,7 @@ class Campaign:
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> str:
         """The gazette as one web page that needs no other file."""
-        from projections.paper.html import html_of
+        from projections.render.html import html_of
 
         return html_of(*self._paper(round, lang, edition))
 
@@ -229,7 +231,7 @@ class Campaign:
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> bytes:
         """The gazette as a printable issue. This needs the extra `pdf`."""
-        from projections.paper.pdf import pdf_of
+        from projections.render.pdf import pdf_of
 
         return pdf_of(*self._paper(round, lang, edition))
 
@@ -241,7 +243,7 @@ class Campaign:
         progress: Callable[[int, int], None] | None = None,
     ) -> Path:
         """Writes or updates the campaign's static site, and returns its front page."""
-        from ledger.publishing import publish
+        from ledger.output.publishing import publish
 
         return publish(self._history.refresh(), Path(folder), lang, progress)
 
@@ -257,7 +259,7 @@ class Campaign:
 
     def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
         """The house rules that a round is played by; by default, the open round."""
-        from projections.reports.house_rules import house_rules
+        from projections.core.house_rules import house_rules
 
         history = self._history.refresh()
         state = history.state()
@@ -281,7 +283,7 @@ class Campaign:
         lang: str | None = None,
     ) -> Iterator[dict[str, Any]]:
         """The events in force: their logged fields, with `seq`, `round` and `words` added."""
-        from projections.reports import journal
+        from projections.core import journal
 
         history = self._history.refresh()
         chosen = [entry for entry in history.entries if not history.is_superseded(entry)]
@@ -305,7 +307,7 @@ class Campaign:
         lang: str | None = None,
     ) -> Report:
         """Why a round went as it did for one driver or one team, or why an event happened."""
-        from projections.reports.story import Question
+        from projections.core.story import Question
 
         if [driver, team, event].count(None) < 2:
             raise PitbookError("Ask about one of a driver, a team and an event.")
@@ -363,7 +365,7 @@ class Campaign:
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""
-        from ledger.seeding import master_seed_from, reseed
+        from ledger.core.seeding import master_seed_from, reseed
 
         return reseed(self._history, reason, master_seed_from(seed))
 
@@ -383,7 +385,7 @@ class Campaign:
 
     def sql(self, query: str, *, progress: Callable[[int, int], None] | None = None) -> Table:
         """Answers a read-only query. `progress` is told of rounds that must be loaded first."""
-        from ledger.database import Warehouse
+        from ledger.output.database import Warehouse
 
         with closing(Warehouse(self._history.refresh(), progress)) as warehouse:
             return warehouse.use(lambda database: database.query(query))
@@ -392,7 +394,7 @@ class Campaign:
         """The ready-made queries for `sql`, by name."""
         from projections.warehouse.schema import Schema
 
-        return Schema(self._history.refresh().game.shelves).questions()
+        return Schema(self._history.refresh().game.sql).questions()
 
     def export(
         self,
@@ -402,7 +404,7 @@ class Campaign:
         progress: Callable[[int, int], None] | None = None,
     ) -> list[Path]:
         """Writes the data for other tools, and returns the files."""
-        from ledger.exporting import export_journal, export_tables
+        from ledger.output.exporting import export_journal, export_tables
 
         if format == "beancount":
             game = self._mail_game("export --format beancount")

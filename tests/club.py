@@ -8,18 +8,18 @@ from events.common import START, DieRolled, RoundOpened, TableDiceGiven
 from events.turbo2000.money import MoneyPaid
 from events.turbo2000.race import CarFinished
 from events.turbo2000.remarks import LineRejected, NoticeGiven
-from ledger.dice import round_seed
-from ledger.games.turbo2000 import GAME, VERSION_1
-from ledger.intake.turbo2000.master_sheet import read_master_sheet
-from ledger.play import play_round
-from ledger.rules.turbo2000.office import DriverDirectory
+from ledger.core.dice import round_seed
+from ledger.core.play import play_round
 from ledger.turbo2000.desk.counter import Counter
 from ledger.turbo2000.desk.filings import Tray
 from ledger.turbo2000.desk.letters import letter_in
 from ledger.turbo2000.desk.waiting import standing_sheets
-from projections.plays import Play
-from projections.reports.sentences import setting
-from projections.wording.turbo2000 import TurboWording
+from ledger.turbo2000.game import GAME, VERSION_1
+from ledger.turbo2000.rules.office import DriverDirectory
+from ledger.turbo2000.setup.master_sheet import read_master_sheet
+from projections.core.plays import Play
+from projections.core.sentences import setting
+from projections.turbo2000.wording import TurboWording
 
 KIT = ["Turbo-W10", "Turbo-M10", "Turbo-R10"]
 

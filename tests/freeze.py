@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from ledger import Campaign
-from projections.wording import Wording
+from projections.core.wording import Wording
 from tests.paths import FROZEN
 
 _ALL_PRINTED_UP_TO = 12

@@ -10,8 +10,8 @@ from random import Random
 import click
 
 from ledger import Campaign
+from ledger.core.history import History
 from ledger.games import game_named
-from ledger.history import History
 from ledger.store.folder import Folder
 from tests import chaos
 from tests.command_line import Pitbook

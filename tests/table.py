@@ -3,8 +3,8 @@
 import pytest
 
 from ledger import Campaign, PitbookError
+from ledger.core.history import History
 from ledger.games import game_named
-from ledger.history import History
 from ledger.store.folder import Folder
 from tests.paths import EXAMPLES, SEED
 

@@ -15,7 +15,6 @@ from click.testing import CliRunner
 
 import ledger
 from cli.main import pitbook as command_group
-from events.games import GAMES
 from tests.forgery import forge
 from tests.paths import EXAMPLES, ROOT
 from tests.table import play_example
@@ -125,7 +124,9 @@ def test_the_sql_page_lists_every_ready_made_question(three_years):
     ],
 )
 def test_each_numbered_rule_is_described_and_has_a_test(game, page, prefix, count):
-    tests = "".join(p.read_text(encoding="utf-8") for p in (ROOT / "tests").rglob(f"{game}/*.py"))
+    tests = "".join(
+        p.read_text(encoding="utf-8") for p in (ROOT / "tests").glob(f"ledger/{game}/**/*.py")
+    )
     for number in range(1, count + 1):
         assert f"**{prefix}{number}**" in text_of(page)
         assert f"def test_{prefix.lower()}{number}_" in tests
@@ -157,8 +158,3 @@ def test_the_format_pages_script_catches_a_forger(three_years_copy, sort, change
     run = run_the_format_pages_script(three_years_copy.folder)
     assert run.returncode == 1
     assert complaint in run.stderr.decode()
-
-
-def test_the_linter_keeps_every_game_out_of_the_generic_parts():
-    settings = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
-    assert [game for game in GAMES if f'"events.{game.replace("-", "_")}"' not in settings] == []

@@ -10,8 +10,8 @@ from events.games import GAMES
 from events.turbo2000.money import MoneyPaid
 from ledger import Campaign
 from ledger.games import game_named
-from ledger.games.turbo2000 import GAME, TurboVersion
-from projections.wording.turbo2000 import TurboWording
+from ledger.turbo2000.game import GAME, TurboVersion
+from projections.turbo2000.wording import TurboWording
 from tests.club import orders
 from tests.forgery import forge
 from tests.freeze import gazette, thaw

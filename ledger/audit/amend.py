@@ -22,22 +22,22 @@ from events.common import (
     TableDiceGiven,
 )
 from events.errors import IllegalActionError, PitbookError
-from ledger.amendable import AmendableGame, Correction
-from ledger.game import Progress
-from ledger.history import History
-from ledger.intake.dice_file import DiceFile, read_dice_file
-from ledger.intake.text import stated_reason
-from ledger.play import play_round, require_sums
-from ledger.rules.proceedings import Proceedings
+from ledger.core.amendable import AmendableGame, Correction
+from ledger.core.game import Progress
+from ledger.core.history import History
+from ledger.core.play import play_round, require_sums
+from ledger.core.proceedings import Proceedings
+from ledger.files.dice_file import DiceFile, read_dice_file
+from ledger.files.text import stated_reason
 from ledger.store.folder import writing
 from ledger.store.private import Player, Private
-from projections.plays import Play
-from projections.reports import layout
-from projections.reports.corrections import changed_inputs, inputs_without_notes
-from projections.reports.report import Report
-from projections.reports.sentences import refusal, setting
-from projections.state.fold import S
-from projections.wording import Wording
+from projections.core.corrections import changed_inputs, inputs_without_notes
+from projections.core.fold import S
+from projections.core.plays import Play
+from projections.core.report import Report
+from projections.core.sentences import refusal, setting
+from projections.core.wording import Wording
+from projections.render import layout
 
 MODES = ("show", "commit", "compensate")
 

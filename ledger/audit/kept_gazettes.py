@@ -12,12 +12,12 @@ from statistics import fmean
 from events.common import Amended, DiceCommitted
 from events.errors import PitbookError
 from events.languages import LANGUAGES
-from ledger.history import Entry, History
-from ledger.intake.text import decode, read_bytes
-from projections.reports import layout
-from projections.reports.report import Report
-from projections.state.fold import S
-from projections.wording import Wording
+from ledger.core.history import Entry, History
+from ledger.files.text import decode, read_bytes
+from projections.core.fold import S
+from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.render import layout
 
 MAX_GAZETTE_BYTES = 25_000_000
 _MOST_COMPARED = 200
@@ -57,7 +57,7 @@ def _text_of(path: Path) -> str:
     data = read_bytes(path, MAX_GAZETTE_BYTES)
     if path.suffix.lower() != ".eml":
         return decode(data, path)
-    from ledger.intake.mail import read_mail
+    from ledger.mail.reading import read_mail
 
     return "\n".join(text.versions[0] for text in read_mail(data, str(path)).texts)
 

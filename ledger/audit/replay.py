@@ -16,12 +16,12 @@ from events.common import (
     RoundOpened,
 )
 from events.errors import LogError, PitbookError
-from ledger.dice import SEED_BYTES, commitment_to
-from ledger.game import Discrepancy
-from ledger.history import Entry, History
-from ledger.play import dice_for, play_round
-from projections.plays import Play
-from projections.state.fold import S
+from ledger.core.dice import SEED_BYTES, commitment_to
+from ledger.core.game import Discrepancy
+from ledger.core.history import Entry, History
+from ledger.core.play import dice_for, play_round
+from projections.core.fold import S
+from projections.core.plays import Play
 
 
 class Auditor(Generic[S]):

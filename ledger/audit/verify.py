@@ -11,18 +11,18 @@ from events.common import Amended, Reseeded, Retracted, RoundOpened, TableDiceGi
 from events.errors import LogError, PitbookError
 from ledger.audit.kept_gazettes import compare_gazette
 from ledger.audit.replay import Auditor
-from ledger.game import Discrepancy, Progress
-from ledger.history import Entry, History
-from ledger.mail_game import as_mail_game
+from ledger.core.game import Discrepancy, Progress
+from ledger.core.history import Entry, History
+from ledger.core.mail_game import as_mail_game
 from ledger.store import commits
 from ledger.store.private import Private
-from projections.plays import Play
-from projections.reports import layout
-from projections.reports.corrections import changed_inputs
-from projections.reports.report import Report
-from projections.reports.sentences import in_words
-from projections.state.fold import S
-from projections.wording import Wording
+from projections.core.corrections import changed_inputs
+from projections.core.fold import S
+from projections.core.plays import Play
+from projections.core.report import Report
+from projections.core.sentences import in_words
+from projections.core.wording import Wording
+from projections.render import layout
 
 
 @dataclass

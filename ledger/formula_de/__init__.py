@@ -1,1 +1,1 @@
-"""The league secretary's commands: import, correcting a race, and the grid."""
+"""How the Formula Dé league is played. game.py puts it together."""

@@ -5,13 +5,13 @@ from typing import Any
 
 from events.errors import PitbookError
 from events.names import known_name
-from ledger.intake.names import meant_by
-from ledger.rules.formula_de.grid import npcs_for, rows_of_grid
-from projections.paper.document import present, section
-from projections.reports.report import Report
-from projections.reports.tabletop.view import View, listing
-from projections.state.formula_de.model import State
-from projections.wording import Wording
+from ledger.formula_de.rules.grid import npcs_for, rows_of_grid
+from ledger.tabletop.names import meant_by
+from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.formula_de.state.model import State
+from projections.render.document import present, section
+from projections.tabletop.view import View, listing
 
 
 def _driver(typed: str, state: State) -> str:

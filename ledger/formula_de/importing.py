@@ -8,21 +8,21 @@ from events.formula_de.actions import RaceReported
 from events.formula_de.league import RaceClassified
 from events.formula_de.terms import race_label
 from events.names import name_key
-from ledger.amendable import AmendableGame
 from ledger.audit.amend import Amendment
+from ledger.core.amendable import AmendableGame
+from ledger.core.history import History
 from ledger.formula_de.record import inputs_with, is_recorded, near_misses
-from ledger.history import History
-from ledger.intake.formula_de.results import Result, read_results, refuse
+from ledger.formula_de.results import Result, read_results, refuse
 from ledger.store.folder import writing
 from ledger.tabletop.sitting import Sitting
-from projections.paper.plain import lines_of
-from projections.plays import Play
-from projections.reports import layout
-from projections.reports.formula_de.scene import offers
-from projections.reports.formula_de.standings import standings
-from projections.reports.report import Report, with_warnings
-from projections.reports.sentences import refusal
-from projections.state.formula_de.model import State
+from projections.core.plays import Play
+from projections.core.report import Report, with_warnings
+from projections.core.sentences import refusal
+from projections.formula_de.scene import offers
+from projections.formula_de.standings import standings
+from projections.formula_de.state.model import State
+from projections.render import layout
+from projections.render.plain import lines_of
 
 
 def import_results(

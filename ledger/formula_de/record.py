@@ -9,13 +9,13 @@ from events.formula_de.actions import EndRace, RaceReported
 from events.formula_de.league import RaceClassified
 from events.formula_de.terms import Placing
 from events.names import name_key
-from ledger.amendable import Correction
-from ledger.game import Paperwork
-from ledger.history import History
-from ledger.intake.formula_de.results import Result, read_results, refuse
-from ledger.intake.names import look_alike
-from projections.plays import Play
-from projections.state.formula_de.model import State
+from ledger.core.amendable import Correction
+from ledger.core.game import Paperwork
+from ledger.core.history import History
+from ledger.formula_de.results import Result, read_results, refuse
+from ledger.tabletop.names import look_alike
+from projections.core.plays import Play
+from projections.formula_de.state.model import State
 
 
 def is_recorded(report: RaceReported, play: Play) -> bool:

@@ -6,10 +6,14 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-import events
-import projections
 from ledger.store import disk
 
+_ROOT = Path(__file__).parents[2]
+CACHED_CODE = (
+    *("events/*.py", "events/*/*.py", "ledger/store/*.py", "ledger/core/history.py"),
+    *("projections/core/*.py", "projections/*/state.py", "projections/*/state/*.py"),
+    *("projections/warehouse/*.py", "projections/*/sql/views.*"),
+)
 _SOURCES = (".py", ".sql", ".toml", ".html", ".css", ".js")
 _CHECKSUM = hashlib.sha256().digest_size
 
@@ -17,22 +21,19 @@ _CHECKSUM = hashlib.sha256().digest_size
 @cache
 def program_version() -> str:
     """A hash of the code whose results are cached. Two installs from git may share a number."""
-    reading = Path(projections.__file__).parent
-    folders = (
-        Path(events.__file__).parent,
-        reading / "state",
-        reading / "warehouse",
-        Path(__file__).parent,
-    )
-    return hash_of_sources(*folders)
+    return hash_of_sources(*CACHED_CODE)
 
 
-def hash_of_sources(*folders: Path) -> str:
+def hash_of_sources(*patterns: str) -> str:
     digest = hashlib.sha256()
-    for path in sorted(path for folder in folders for path in folder.rglob("*.*")):
-        if path.suffix in _SOURCES:
-            digest.update(path.read_bytes())
+    for path in sources(*patterns):
+        digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
+
+
+def sources(*patterns: str) -> list[Path]:
+    found = (path for pattern in patterns for path in _ROOT.glob(pattern))
+    return sorted(path for path in found if path.suffix in _SOURCES)
 
 
 class Cache:

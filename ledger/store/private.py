@@ -8,7 +8,6 @@ import msgspec
 
 from events.errors import PitbookError
 from events.names import name_key
-from ledger.dice import commitment_to, round_seed
 from ledger.store import disk
 
 T = TypeVar("T")
@@ -70,20 +69,6 @@ class Private:
             self.store(f"damaged-{SEEDS}", (self.root / SEEDS).read_bytes())
             older = []
         self.write(SEEDS, [*older, seed.hex()])
-
-    def master_seed(self, open_round: str, commitment: str) -> bytes:
-        """The master seed that the log is committed to."""
-        for text in reversed(self.read(SEEDS, str)):
-            try:
-                seed = bytes.fromhex(text)
-            except ValueError:
-                continue
-            if commitment_to(round_seed(seed, open_round)) == commitment:
-                return seed
-        raise PitbookError(
-            f"{self.root / SEEDS} does not hold the seed that was promised for round {open_round}. "
-            "Put back private/ from a backup, or go on with `pitbook reseed`."
-        )
 
     def entries(self, commits: Mapping[str, Collection[int]]) -> list[Player]:
         """Round by round, those of the round's latest play that this folder knows of."""

@@ -8,22 +8,23 @@ from events import tabletop
 from events.base import Event
 from events.codec import Codec
 from events.tabletop import Action
-from ledger.game import Game, RulesVersion
-from ledger.history import History
-from ledger.intake.actions import Grammar
-from ledger.rules.proceedings import Proceedings
-from ledger.rules.tabletop import Rulebook
-from projections.paper.document import Edition, Page, Site
-from projections.paper.tabletop import TableSite
-from projections.plays import Play
-from projections.reports.report import Report
-from projections.reports.story import Question
-from projections.reports.tabletop import view
-from projections.reports.tabletop.explanation import explain
-from projections.reports.tabletop.gazette import Reporter
-from projections.state.fold import S
-from projections.state.tabletop import T, TableState
-from projections.wording import Wording
+from ledger.core.game import Game, RulesVersion
+from ledger.core.history import History
+from ledger.core.proceedings import Proceedings
+from ledger.tabletop.grammar import Grammar
+from ledger.tabletop.rules import Rulebook
+from projections.core.editions import Edition
+from projections.core.fold import S
+from projections.core.plays import Play
+from projections.core.report import Report
+from projections.core.story import Question
+from projections.core.wording import Wording
+from projections.render.document import Page, Site
+from projections.tabletop import view
+from projections.tabletop.explanation import explain
+from projections.tabletop.gazette import Reporter
+from projections.tabletop.site import TableSite
+from projections.tabletop.state import T, TableState
 
 
 def table_codec(events: Iterable[type[Event]]) -> Codec:

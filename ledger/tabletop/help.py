@@ -5,14 +5,14 @@ from typing import Any
 
 from events.names import near_miss
 from events.tabletop import Abandon
-from ledger.intake.actions import ALWAYS
-from ledger.intake.faults import UnreadableError
-from ledger.intake.usage import Verb
+from ledger.files.faults import UnreadableError
 from ledger.tabletop.game import TableVersion
-from projections.reports import layout
-from projections.reports.report import Report
-from projections.state.tabletop import T
-from projections.wording import Wording
+from ledger.tabletop.grammar import ALWAYS
+from ledger.tabletop.usage import Verb
+from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.render import layout
+from projections.tabletop.state import T
 
 _USAGE_WIDTH = 24
 

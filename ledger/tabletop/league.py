@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
-from ledger.amendable import AmendableGame
-from ledger.history import History
+from ledger.core.amendable import AmendableGame
+from ledger.core.history import History
 from ledger.tabletop.game import TableGame
-from projections.reports.report import Report
-from projections.state.fold import S
-from projections.state.tabletop import T, TableState
-from projections.wording import Wording
+from projections.core.fold import S
+from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.tabletop.state import T, TableState
 
 
 class League(TableGame[T], AmendableGame[T]):

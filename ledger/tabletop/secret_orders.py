@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from events.codec import encode
 from events.tabletop import Action
-from ledger.history import History
+from ledger.core.history import History
 from ledger.store.private import Private
-from projections.state.tabletop import T
+from projections.tabletop.state import T
 
 _FILE = "secret-orders.json"
 

@@ -7,21 +7,21 @@ from typing import Generic
 
 from events.base import Event, Outcome
 from events.errors import IllegalActionError, PitbookError, RollNeededError
-from ledger.history import History
-from ledger.intake.actions import ALWAYS, clean
-from ledger.intake.faults import UnreadableError
-from ledger.rules.tabletop import ROLL_NEEDED
+from ledger.core.history import History
+from ledger.files.faults import UnreadableError
 from ledger.store.folder import writing
 from ledger.tabletop import secret_orders
 from ledger.tabletop.game import TableGame
+from ledger.tabletop.grammar import ALWAYS, clean
 from ledger.tabletop.help import help_on, possible_verbs
+from ledger.tabletop.rules import ROLL_NEEDED
 from ledger.tabletop.sitting import Sitting, Step
-from projections.paper.plain import lines_of
-from projections.reports import layout
-from projections.reports.report import Report
-from projections.reports.sentences import refusal
-from projections.reports.tabletop.commentary import Told, told, told_lines
-from projections.state.tabletop import T
+from projections.core.report import Report
+from projections.core.sentences import refusal
+from projections.render import layout
+from projections.render.plain import lines_of
+from projections.tabletop.commentary import Told, told, told_lines
+from projections.tabletop.state import T
 
 MAX_SCRIPT_LINES = 5000
 

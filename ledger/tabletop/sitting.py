@@ -9,12 +9,12 @@ from events.codec import encode
 from events.common import Retracted
 from events.errors import IllegalActionError
 from events.tabletop import Action, MatchClosed
-from ledger.history import History
-from ledger.play import require_sums
-from ledger.rules.proceedings import Proceedings
-from ledger.seeding import play_seeded
+from ledger.core.history import History
+from ledger.core.play import require_sums
+from ledger.core.proceedings import Proceedings
+from ledger.core.seeding import play_seeded, promised_master_seed
 from ledger.store.private import Private
-from projections.state.tabletop import T
+from projections.tabletop.state import T
 
 
 class Step(NamedTuple, Generic[T]):
@@ -33,7 +33,9 @@ class Sitting(Generic[T]):
         self.history, self.game = history, history.game
         self.state = state
         private = Private(history.folder.private)
-        self._master_seed = private.master_seed(self.state.open_round, history.commitment())
+        self._master_seed = promised_master_seed(
+            private, self.state.open_round, history.commitment()
+        )
         self._steps: list[Step[T]] = []
         self._undoable: list[Step[T]] = []
         self._undoable_in_log = history.undoable(history.last)

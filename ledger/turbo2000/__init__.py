@@ -1,1 +1,1 @@
-"""What only Turbo 2000 needs beside its rules: the order desk, computer teams, its own audit."""
+"""How Turbo 2000 is played. game.py puts it together."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from events.base import Outcome
 from events.turbo2000.orders import Order, SheetReceived, sheet_hash
-from ledger.game import Discrepancy
-from projections.plays import Play
+from ledger.core.game import Discrepancy
+from projections.core.plays import Play
 
 
 def wrong_hashes(play: Play) -> Iterator[Discrepancy]:

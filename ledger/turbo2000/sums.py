@@ -13,8 +13,8 @@ from events.base import Event
 from events.turbo2000 import deals, drivers, master, race, teams, workshop
 from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.terms import KINDS, split_part
-from ledger.game import Discrepancy
-from projections.state.turbo2000 import State
+from ledger.core.game import Discrepancy
+from projections.turbo2000.state import State
 
 # The subject, the team or name, and the reason, part or championship.
 Key = tuple[str, str, str]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from projections.reports.table_text import spreadsheet_cell
+from projections.core.table_text import spreadsheet_cell
 
 _TABLES = """
     SELECT table_schema, table_name FROM information_schema.tables

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import duckdb
 
 from events.base import Event
-from projections.plays import Play
+from projections.core.plays import Play
 from projections.warehouse.query import stoppable
 from projections.warehouse.schema import Schema
 from projections.warehouse.tables import create_table, fill_table, table_name

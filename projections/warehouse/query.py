@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 import duckdb
 
 from events.errors import PitbookError
-from projections.reports.report import Table
+from projections.core.report import Table
 
 T = TypeVar("T")
 

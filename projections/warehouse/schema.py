@@ -6,16 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).parent
-
 
 class Schema:
-    def __init__(self, shelves: Sequence[str]) -> None:
-        self._shelves = ("common", *shelves)
+    def __init__(self, folders: Sequence[Path]) -> None:
+        self._folders = (Path(__file__).with_name("sql"), *folders)
 
     def questions(self) -> dict[str, str]:
         """A commented .sql file each, whose first line says what it answers."""
-        paths = (p for name in self._shelves for p in (_FOLDER / "questions" / name).glob("*.sql"))
+        paths = (path for folder in self._folders for path in folder.glob("questions/*.sql"))
         return dict(sorted((path.stem, path.read_text(encoding="utf-8")) for path in paths))
 
     def views(self) -> Iterator[str]:
@@ -41,5 +39,5 @@ class Schema:
         return [tomllib.loads(text) for text in self._texts("toml")]
 
     def _texts(self, suffix: str) -> Iterator[str]:
-        paths = (_FOLDER / "views" / f"{name}.{suffix}" for name in self._shelves)
+        paths = (folder / f"views.{suffix}" for folder in self._folders)
         return (path.read_text(encoding="utf-8") for path in paths if path.exists())

@@ -3,16 +3,16 @@
 import filelock  # noqa: F401
 
 import ledger.audit.amend
-import ledger.intake.turbo2000.master_sheet
-import ledger.intake.turbo2000.opening
-import ledger.rules.turbo2000.round
 import ledger.turbo2000.desk.desk
+import ledger.turbo2000.rules.round
+import ledger.turbo2000.setup.master_sheet
+import ledger.turbo2000.setup.opening
 import ledger.turbo2000.sums
-import projections.reports.turbo2000.difference  # noqa: F401
+import projections.turbo2000.reports.difference  # noqa: F401
 import tests.faults.injection  # noqa: F401
-from ledger.games.turbo2000 import GAME
-from projections.wording import catalogue
+from ledger.turbo2000.game import GAME
+from projections.core.wording import catalogue
 
 for area in ("gazette", "term", "desk", "event"):
-    catalogue(GAME.version(1).wording.shelves, area)
+    catalogue(GAME.version(1).wording.folders, area)
 del ledger

@@ -6,7 +6,7 @@ import re
 from events.games import GAMES
 from ledger import Campaign
 from ledger.games import game_named
-from projections.wording import catalogue
+from projections.core.wording import catalogue
 from tests.freeze import thaw, wording_used
 from tests.paths import FROZEN
 
@@ -21,7 +21,7 @@ _IN_NO_GAZETTE = re.compile(
 
 def sentences(scratch):
     for game in GAMES:
-        shelves = game_named(game).version(1).wording.shelves
+        shelves = game_named(game).version(1).wording.folders
         entries = {key: own for area in _AREAS for key, own in catalogue(shelves, area).items()}
         for key in _reachable(entries, _used_by_frozen_gazettes(game, scratch)):
             entry = entries[key]

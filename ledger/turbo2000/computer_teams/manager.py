@@ -20,8 +20,8 @@ from events.turbo2000.orders import (
 from events.turbo2000.terms import Kind, Part, split_part, split_round
 from ledger.turbo2000.computer_teams.profiles import Profile
 from ledger.turbo2000.computer_teams.racing import RACEWORTHY, best_parts, enter_cars
-from projections.state.turbo2000 import Driver, State, Team
-from projections.wording.turbo2000 import TurboWording
+from projections.turbo2000.state import Driver, State, Team
+from projections.turbo2000.wording import TurboWording
 
 _RESERVE = 300_000
 _BATCH: dict[Kind, int] = {"W": 1, "M": 3, "R": 10}

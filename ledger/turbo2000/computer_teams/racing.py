@@ -5,9 +5,9 @@ from random import Random
 
 from events.turbo2000.orders import EntryOrder, Order, TrainingOrder
 from events.turbo2000.terms import KINDS, Kind, Part, split_part
-from ledger.rules.turbo2000.entries import performance_points, risk_number
 from ledger.turbo2000.computer_teams.profiles import Profile
-from projections.state.turbo2000 import Driver, State
+from ledger.turbo2000.rules.entries import performance_points, risk_number
+from projections.turbo2000.state import Driver, State
 
 # Below this, a chassis or an engine is unlikely to last a race.
 RACEWORTHY = 4

@@ -9,22 +9,22 @@ from random import Random
 from events.errors import PitbookError
 from events.turbo2000.orders import Order
 from events.turbo2000.terms import split_round
-from ledger.game import Progress
-from ledger.history import History
-from ledger.intake.turbo2000.opening import DEFAULTS
-from ledger.mail_game import MailGame
-from ledger.resolving import resolve_round
-from ledger.starting import start_campaign
+from ledger.core.game import Progress
+from ledger.core.history import History
+from ledger.core.mail_game import MailGame
+from ledger.core.resolving import resolve_round
+from ledger.core.starting import start_campaign
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from ledger.turbo2000.computer_teams.manager import Manager, Paddock
 from ledger.turbo2000.computer_teams.profiles import Profile, profiles
 from ledger.turbo2000.desk.desk import OrderDesk
 from ledger.turbo2000.desk.letters import letter_in
-from projections.reports.sentences import setting
-from projections.reports.turbo2000.sheet_text import order_lines
-from projections.state.turbo2000 import State
-from projections.wording.turbo2000 import TurboWording
+from ledger.turbo2000.setup.opening import DEFAULTS
+from projections.core.sentences import setting
+from projections.turbo2000.reports.sheet_text import order_lines
+from projections.turbo2000.state import State
+from projections.turbo2000.wording import TurboWording
 
 MAX_TEAMS, MAX_YEARS = 500, 200
 _TEAMS_OF_DEFAULT_CALENDAR = 14

@@ -11,8 +11,8 @@ from ledger.turbo2000.desk.receipt import Clerk, Receipt
 from ledger.turbo2000.desk.receipt_text import receipt_text
 from ledger.turbo2000.desk.trial import Trial
 from ledger.turbo2000.desk.waiting import Standing, driver_key, drivers_of, standing_sheets
-from projections.reports.report import Report
-from projections.wording import Wording
+from projections.core.report import Report
+from projections.core.wording import Wording
 
 
 def receipts_for(counter: Counter, tray: Tray, trial: Trial, say: Wording) -> list[Receipt]:

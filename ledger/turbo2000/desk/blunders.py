@@ -10,8 +10,8 @@ from events.turbo2000.race import CarRetired, ChassisWorn, EntryAccepted
 from events.turbo2000.teams import CreditLimitExceeded
 from events.turbo2000.terms import split_part
 from events.turbo2000.workshop import PartsBuilt, PartsScrapped
-from projections.reports.turbo2000.sheet_text import posted_text
-from projections.state.turbo2000 import State, Team
+from projections.turbo2000.reports.sheet_text import posted_text
+from projections.turbo2000.state import State, Team
 
 
 class Blunder(NamedTuple):

@@ -8,8 +8,7 @@ from itertools import groupby
 from events.names import name_key, near_miss
 from events.turbo2000.orders import SheetRedated
 from events.turbo2000.terms import Round, split_round
-from ledger.intake.faults import RefusalError
-from ledger.intake.turbo2000.reading import FilledSheet
+from ledger.files.faults import RefusalError
 from ledger.store.private import Player
 from ledger.turbo2000.desk import identity
 from ledger.turbo2000.desk.filings import (
@@ -22,7 +21,8 @@ from ledger.turbo2000.desk.filings import (
     after_all,
 )
 from ledger.turbo2000.desk.letters import Letter, gist
-from projections.state.turbo2000 import State
+from ledger.turbo2000.sheets.reading import FilledSheet
+from projections.turbo2000.state import State
 
 # A round, and the key of a team.
 Slot = tuple[str, str]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,13 +13,10 @@ from events.errors import PitbookError
 from events.names import known_name, name_key, near_miss
 from events.turbo2000.master import DeadlineSet, PartsCorrection
 from events.turbo2000.orders import LineInterpreted
-from events.turbo2000.terms import split_part, split_round
-from ledger.game import Paperwork
-from ledger.history import History
-from ledger.intake.text import one_line
-from ledger.intake.turbo2000.reading import read_round
-from ledger.store.private import Player, Private
-from ledger.turbo2000.desk import forms, identity, overview, past_sheets
+from events.turbo2000.terms import split_part
+from ledger.core.game import Paperwork
+from ledger.files.text import one_line
+from ledger.turbo2000.desk import forms, overview, past_sheets
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
 from ledger.turbo2000.desk.counter import Counter, is_late
 from ledger.turbo2000.desk.filings import (
@@ -33,53 +30,20 @@ from ledger.turbo2000.desk.filings import (
 from ledger.turbo2000.desk.interpretation import find_line, objection
 from ledger.turbo2000.desk.letters import Letter, read_letters
 from ledger.turbo2000.desk.odds_report import odds_report
+from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt import Clerk
 from ledger.turbo2000.desk.receipt_text import receipt_text
-from ledger.turbo2000.desk.trial import Trial
-from ledger.turbo2000.desk.waiting import Standing, driver_key, standing_sheets
-from projections.reports.report import Report
-from projections.state.turbo2000 import State
-from projections.wording import Wording
+from ledger.turbo2000.desk.waiting import Standing, driver_key
+from ledger.turbo2000.sheets.reading import read_round
+from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.turbo2000.state import State
+
+if TYPE_CHECKING:
+    from ledger.mail.drafts import Draft
 
 
-class OrderDesk:
-    def __init__(self, history: History[State], private: Private) -> None:
-        self.history = history
-        self._private = private
-        self.tray = Tray(private)
-        self.state = history.state()
-        self.say = history.wording(self.state.lang)
-        self.trial = Trial(history.game, history.open_version(), self.state)
-
-    @cached_property
-    def _players(self) -> dict[str, Player]:
-        return self._private.players(self.history.commits_by_round())
-
-    @cached_property
-    def _filings_by_team(self) -> dict[str, list[Filing]]:
-        by_team: dict[str, list[Filing]] = {}
-        for filing in self.tray.filings(self.state.open_round):
-            by_team.setdefault(name_key(filing.team), []).append(filing)
-        return by_team
-
-    def _on_record(self, team: str) -> Player:
-        known = self._players.get(name_key(team)) if team in self.state.teams else None
-        return replace(known, team=team) if known else Player(team, "")
-
-    def player(self, team: str) -> Player:
-        """With what the open round's sheets have changed."""
-        return identity.updated(
-            self._on_record(team), self._filings_by_team.get(name_key(team), ())
-        )
-
-    def coming_rounds(self) -> list[str]:
-        return self.tray.rounds_from(split_round(self.state.open_round))
-
-    def standing(self, label: str | None = None) -> dict[str, Standing]:
-        return standing_sheets(
-            self.tray.filings(label or self.state.open_round), self.trial.drivers
-        )
-
+class OrderDesk(OpenRound):
     def check(self, paths: Sequence[Path]) -> Report:
         tray = Tray(None)
         counter = Counter(self.state, tray, {}).take(read_letters(paths))
@@ -171,16 +135,10 @@ class OrderDesk:
         receipt = Clerk(self.trial, self.say).receipt(own, label, None)
         return Report(receipt_text(receipt, "desk.receipt.title", self.say), plain(receipt))
 
-    def outbox(self, folder: Path, kinds: Sequence[str], sender: str | None) -> Report:
+    def drafts(self, kind: str) -> "list[Draft]":
         from ledger.turbo2000.desk.mailing import WRITERS
-        from ledger.turbo2000.desk.outbox import write_drafts
 
-        if unknown := [kind for kind in kinds if kind not in WRITERS]:
-            raise PitbookError(f"A draft is one of {', '.join(WRITERS)}, not {unknown[0]!r}.")
-        kinds = list(dict.fromkeys(kinds or WRITERS))
-        return write_drafts(
-            folder, [d for kind in kinds for d in WRITERS[kind](self)], kinds, sender
-        )
+        return list(WRITERS[kind](self))
 
     def status(self) -> Report:
         self.state.commitment = self.history.commitment()
@@ -212,7 +170,7 @@ class OrderDesk:
         ]
         if master is None:
             return Paperwork(events, players)
-        from ledger.intake.turbo2000.master_sheet import read_master_sheet
+        from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
         orders = read_master_sheet(master, label)
         doubts = list(_doubts(orders.events, self.state))

@@ -4,12 +4,12 @@ from pathlib import Path
 from string import Template
 
 from events.turbo2000.terms import split_round
-from projections.reports import layout
-from projections.reports.turbo2000 import listing
-from projections.reports.turbo2000.announcement_text import race_rows, rows_lines
-from projections.state.turbo2000 import State
-from projections.wording import Wording
-from projections.wording.turbo2000 import money_in_words
+from projections.core.wording import Wording
+from projections.render import layout
+from projections.turbo2000.reports import listing
+from projections.turbo2000.reports.announcement_text import race_rows, rows_lines
+from projections.turbo2000.state import State
+from projections.turbo2000.wording import money_in_words
 
 _MASTER_FORM = Path(__file__).with_name("master_form.toml")
 

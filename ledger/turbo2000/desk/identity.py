@@ -9,19 +9,13 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from events.names import name_key
-from ledger.intake.faults import RefusalError
+from ledger.files.faults import RefusalError
+from ledger.mail.addresses import mail_addresses
 from ledger.store.private import Player
 from ledger.turbo2000.desk.filings import Filing, Submission, in_order
 from ledger.turbo2000.desk.letters import Letter
 
-_MAIL_ADDRESS = re.compile(
-    r"[A-Za-z0-9_+'-][A-Za-z0-9_.+'-]{0,63}@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
-)
 _ITERATIONS = 20_000
-
-
-def mail_addresses(text: str) -> list[str]:
-    return [address.lower() for address in _MAIL_ADDRESS.findall(text)]
 
 
 def _hashed(password: str, salt: str) -> str:

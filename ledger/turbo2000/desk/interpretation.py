@@ -5,10 +5,10 @@ from difflib import SequenceMatcher
 
 from events.errors import PitbookError
 from events.turbo2000.orders import LineInterpreted, Order, UnreadableOrder, goes_with_entries
-from ledger.intake.turbo2000.fields import Cutter, Field
-from ledger.intake.turbo2000.reading import orders_in, read_entry
-from ledger.intake.turbo2000.sheets import ENTRY_KEYS, ORDER_KEYS
 from ledger.turbo2000.desk.filings import Sourced, Typed
+from ledger.turbo2000.sheets.fields import Cutter, Field
+from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
+from ledger.turbo2000.sheets.reading import orders_in, read_entry
 
 
 def _field(line: int, text: str) -> Field:

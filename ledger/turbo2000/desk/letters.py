@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from events.turbo2000.orders import as_understood
-from ledger.intake.faults import RefusalError
-from ledger.intake.text import normalise
-from ledger.intake.turbo2000.post import open_post
-from ledger.intake.turbo2000.reading import FilledSheet, read_sheets
-from ledger.intake.turbo2000.sheets import PassedOver
+from ledger.files.faults import RefusalError
+from ledger.files.text import normalise
+from ledger.mail.mailboxes import open_post
+from ledger.turbo2000.sheets.finding import PassedOver
+from ledger.turbo2000.sheets.reading import FilledSheet, read_sheets
 
 if TYPE_CHECKING:
-    from ledger.intake.mail import Mail
+    from ledger.mail.reading import Mail
 
 
 @dataclass

@@ -1,32 +1,29 @@
 """What there is to tell each player: his receipt, a reminder, or the gazette with his next form."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from events.common import START
 from events.names import name_key
+from ledger.mail.drafts import Draft
 from ledger.store.private import Player
 from ledger.turbo2000.desk import forms
 from ledger.turbo2000.desk.filings import Refusal, Submission
-from ledger.turbo2000.desk.outbox import Draft
+from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt import Clerk
 from ledger.turbo2000.desk.receipt_text import receipt_text
-from projections.reports import layout
-from projections.reports.turbo2000.listing import teams_by_name
-
-if TYPE_CHECKING:
-    from ledger.turbo2000.desk.desk import OrderDesk
+from projections.render import layout
+from projections.turbo2000.reports.listing import teams_by_name
 
 
 def _draft(
-    desk: "OrderDesk", kind: str, label: str, player: Player, body: str, form: str = ""
+    desk: OpenRound, kind: str, label: str, player: Player, body: str, form: str = ""
 ) -> Draft:
     key = "opening" if label == START else kind
     subject = desk.say(f"desk.mail.{key}", name=desk.state.name, round=label, team=player.team)
     return Draft(kind, label, player.team, player.name, player.address, subject, body, form)
 
 
-def receipts(desk: "OrderDesk") -> Iterator[Draft]:
+def receipts(desk: OpenRound) -> Iterator[Draft]:
     """To the address on record, whoever sent the sheet: a receipt shows all the team's orders."""
     clerk = Clerk(desk.trial, desk.say)
     for label in desk.coming_rounds():
@@ -46,7 +43,7 @@ def receipts(desk: "OrderDesk") -> Iterator[Draft]:
             yield _draft(desk, "receipt", label, sender, body)._replace(subject=subject)
 
 
-def reminders(desk: "OrderDesk") -> Iterator[Draft]:
+def reminders(desk: OpenRound) -> Iterator[Draft]:
     state, say, standing = desk.state, desk.say, desk.standing()
     for team in teams_by_name(state):
         if name_key(team.name) not in standing:
@@ -57,7 +54,7 @@ def reminders(desk: "OrderDesk") -> Iterator[Draft]:
             yield _draft(desk, "reminder", state.open_round, desk.player(team.name), body, form)
 
 
-def gazettes(desk: "OrderDesk") -> Iterator[Draft]:
+def gazettes(desk: OpenRound) -> Iterator[Draft]:
     state, say = desk.state, desk.say
     intro = layout.page(layout.wrap(say("desk.mail.form_attached", round=state.open_round)))
     body = f"{intro}\n{desk.history.gazette(desk.history.last).text}"

@@ -6,17 +6,17 @@ from typing import Any
 from events.codec import plain
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.terms import split_part
-from ledger.rules.turbo2000.entries import performance_points, risk_number
-from ledger.rules.turbo2000.odds import chance_of_finishing, odds_of
 from ledger.turbo2000.desk.counter import Counter
 from ledger.turbo2000.desk.receipt import Clerk
 from ledger.turbo2000.desk.receipt_text import fault_lines
 from ledger.turbo2000.desk.trial import Trial
 from ledger.turbo2000.desk.waiting import standing_sheets
-from projections.reports import layout
-from projections.reports.report import Report
-from projections.state.turbo2000 import State
-from projections.wording import Wording
+from ledger.turbo2000.rules.entries import performance_points, risk_number
+from ledger.turbo2000.rules.odds import chance_of_finishing, odds_of
+from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.render import layout
+from projections.turbo2000.state import State
 
 
 def odds_report(counter: Counter, trial: Trial, say: Wording) -> Report:

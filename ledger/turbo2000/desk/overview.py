@@ -3,14 +3,14 @@
 from typing import Any
 
 from events.names import name_key
-from ledger.rules.turbo2000.bank import beyond_limit
 from ledger.store.private import Player
 from ledger.turbo2000.desk.waiting import Standing
-from projections.reports import layout
-from projections.reports.report import Report
-from projections.reports.turbo2000.listing import teams_by_name
-from projections.state.turbo2000 import State
-from projections.wording.turbo2000 import TurboWording, money_in_words
+from ledger.turbo2000.rules.bank import beyond_limit
+from projections.core.report import Report
+from projections.render import layout
+from projections.turbo2000.reports.listing import teams_by_name
+from projections.turbo2000.state import State
+from projections.turbo2000.wording import TurboWording, money_in_words
 
 _ENGLISH = TurboWording("en")
 

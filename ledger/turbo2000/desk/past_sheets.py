@@ -21,25 +21,25 @@ from events.turbo2000.orders import (
     as_understood,
     goes_with_entries,
 )
-from ledger.amendable import Correction
-from ledger.game import Paperwork
-from ledger.history import History
-from ledger.intake.turbo2000.fields import Cutter
-from ledger.intake.turbo2000.reading import FilledSheet, orders_in, read_entry
-from ledger.intake.turbo2000.sheets import ENTRY_KEYS, ORDER_KEYS
-from ledger.rules.turbo2000.office import DriverDirectory
+from ledger.core.amendable import Correction
+from ledger.core.game import Paperwork
+from ledger.core.history import History
 from ledger.store.private import Player
 from ledger.turbo2000.desk.counter import Counter
 from ledger.turbo2000.desk.filings import Sourced, Submission, Tray
 from ledger.turbo2000.desk.letters import Letter, read_letters
 from ledger.turbo2000.desk.waiting import Standing, driver_of, standing_sheets
-from projections.plays import Play
-from projections.reports import layout
-from projections.reports.report import Report
-from projections.reports.sentences import in_words
-from projections.reports.turbo2000.sheet_text import order_lines
-from projections.state.turbo2000 import State
-from projections.wording import Wording
+from ledger.turbo2000.rules.office import DriverDirectory
+from ledger.turbo2000.sheets.fields import Cutter
+from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
+from ledger.turbo2000.sheets.reading import FilledSheet, orders_in, read_entry
+from projections.core.plays import Play
+from projections.core.report import Report
+from projections.core.sentences import in_words
+from projections.core.wording import Wording
+from projections.render import layout
+from projections.turbo2000.reports.sheet_text import order_lines
+from projections.turbo2000.state import State
 
 
 def sheets_played(play: Play) -> dict[str, Standing]:
@@ -100,7 +100,7 @@ def corrected(
     ]
     if correction.master is None:
         return Paperwork([*events, *play.all(MasterOrder)], players)
-    from ledger.intake.turbo2000.master_sheet import read_master_sheet
+    from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
     orders = read_master_sheet(correction.master, play.round)
     return Paperwork([*events, *orders.events], [*players, *orders.players])

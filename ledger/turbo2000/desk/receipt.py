@@ -12,15 +12,15 @@ from events.turbo2000.orders import ContactOrder, UnreadableOrder
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.remarks import Arguments, LineRejected, Remark
 from events.turbo2000.teams import TeamJoined
-from ledger.intake.turbo2000.fields import mentions_order
-from ledger.rules.turbo2000.sheets import rule_broken_by
 from ledger.turbo2000.desk.blunders import blunders
 from ledger.turbo2000.desk.filings import Skipped, Sourced, Submission
 from ledger.turbo2000.desk.trial import Trial
 from ledger.turbo2000.desk.waiting import Standing
-from projections.reports.sentences import in_words
-from projections.reports.turbo2000.sheet_text import order_lines
-from projections.wording import Wording
+from ledger.turbo2000.rules.sheets import rule_broken_by
+from ledger.turbo2000.sheets.fields import mentions_order
+from projections.core.sentences import in_words
+from projections.core.wording import Wording
+from projections.turbo2000.reports.sheet_text import order_lines
 
 Severity = Literal["rejected", "notice", "warning"]
 # These depend on what other teams do.

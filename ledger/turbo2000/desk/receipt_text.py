@@ -3,8 +3,8 @@
 from msgspec.structs import asdict
 
 from ledger.turbo2000.desk.receipt import Fault, Receipt
-from projections.reports import layout
-from projections.wording import Wording
+from projections.core.wording import Wording
+from projections.render import layout
 
 
 def receipt_text(receipt: Receipt, title: str, say: Wording) -> str:

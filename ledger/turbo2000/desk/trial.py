@@ -13,12 +13,12 @@ from events.base import Event
 from events.common import RoundOpened
 from events.names import name_key
 from events.turbo2000.orders import BuyOrder, DealOrder
-from ledger.dice import Dice, Roll
-from ledger.game import Game
-from ledger.rules.proceedings import Proceedings
-from ledger.rules.turbo2000.office import DriverDirectory
+from ledger.core.dice import Dice, Roll
+from ledger.core.game import Game
+from ledger.core.proceedings import Proceedings
 from ledger.turbo2000.desk.waiting import Standing
-from projections.state.turbo2000 import State
+from ledger.turbo2000.rules.office import DriverDirectory
+from projections.turbo2000.state import State
 
 
 class _LuckyDice(Dice):

@@ -14,7 +14,6 @@ from events.turbo2000.orders import (
     as_understood,
     sheet_hash,
 )
-from ledger.rules.turbo2000.office import DriverDirectory
 from ledger.turbo2000.desk.filings import (
     Filing,
     Interpretation,
@@ -25,6 +24,7 @@ from ledger.turbo2000.desk.filings import (
     in_order,
 )
 from ledger.turbo2000.desk.interpretation import reread
+from ledger.turbo2000.rules.office import DriverDirectory
 
 
 @dataclass

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from ledger.core.history import History
 from ledger.games import game_named
-from ledger.history import History
 from ledger.store.folder import Folder
 from ledger.tabletop.game import as_table_game
 from ledger.tabletop.session import Session

@@ -1,0 +1,1 @@
+"""How Autoscooter is played. game.py puts it together."""

@@ -1,0 +1,33 @@
+"""Autoscooter, put together from its layers."""
+
+from pathlib import Path
+
+from events.autoscooter import EVENTS, NAME_FIELDS
+from ledger.autoscooter.rules.rulebook import RULEBOOK
+from ledger.autoscooter.verbs import GRAMMAR
+from ledger.core.game import Paperwork
+from ledger.tabletop.game import TableGame, TableVersion, table_codec
+from projections.autoscooter import SQL
+from projections.autoscooter.scene import scene
+from projections.autoscooter.state import FOLD, State
+from projections.autoscooter.wording import AutoscooterWording
+
+
+class Autoscooter(TableGame[State]):
+    def read_setup(self, path: Path | None) -> Paperwork:
+        from ledger.autoscooter.setup import read_setup
+
+        return read_setup(path)
+
+
+VERSION_1 = TableVersion(
+    wording=AutoscooterWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene
+)
+GAME = Autoscooter(
+    name="autoscooter",
+    codec=table_codec(EVENTS),
+    fold=FOLD,
+    versions={1: VERSION_1},
+    sql=SQL,
+    name_fields=NAME_FIELDS,
+)

@@ -1,0 +1,74 @@
+"""AS2 to AS5, AS8 and AS11: secret orders, and a round in which they are carried out."""
+
+from itertools import product
+
+from events import autoscooter as did
+from events.autoscooter.board import ROUNDS, neighbour, numbers_left, turned
+from ledger.autoscooter.rules.collisions import collide
+from ledger.tabletop.rules import Referee, require
+from projections.autoscooter.state import State
+
+_TURNS = {"l": -1, "s": 0, "r": 1}
+# By name, the sixths of a circle that a car turns clockwise after each step.
+MANOEUVRES: dict[str, tuple[int, ...]] = {
+    **{"1": (0,), "1l": (-1,), "1ll": (-2,), "1r": (1,), "1rr": (2,)},
+    **{f"2{a}{b}".replace("ss", ""): (_TURNS[a], _TURNS[b]) for a, b in product("slr", repeat=2)},
+    "3": (0, 0, 0),
+}
+# The straight ones, spelt out.
+LONGHAND = {"1s": "1", "2ss": "2"}
+# For an order on paper that names none of them.
+FAULTY = "faulty"
+
+
+def take_order(referee: Referee[State], order: did.Order) -> None:
+    state = referee.state
+    require(state.playing, "AS2", "no_match")
+    require(order.car in state.driven, "AS1", "not_driven", cars=list(state.driven))
+    car = state.cars[order.car]
+    left = numbers_left(order.car, car.used)
+    require(order.number in left + car.used, "AS2", "other_column", car=order.car, numbers=left)
+    if order.number in car.used:
+        referee.record(did.NumberReused(car.owner, order.car, rule="AS4"))
+
+
+def go(referee: Referee[State], _: did.Go) -> None:
+    state, orders = referee.state, {order.car: order for order in referee.given(did.Order)}
+    require(state.playing, "AS2", "no_match")
+    referee.record(did.RoundBegan(state.round + 1, rule="AS2"))
+    numbers = {}
+    for car, own in state.driven.items():
+        left, order = numbers_left(car, own.used), orders.get(car)
+        numbers[order.number if order and order.number in left else left[-1]] = car
+    for number, car in sorted(numbers.items()):
+        _drive(referee, car, number, orders.get(car))
+    if state.round == ROUNDS:
+        referee.close_match(state.chips, "AS11")
+
+
+def _drive(
+    referee: Referee[State], number: int, order_number: int, order: did.Order | None
+) -> None:
+    car = referee.state.cars[number]
+    name = LONGHAND.get(order.manoeuvre, order.manoeuvre) if order else FAULTY
+    turns = MANOEUVRES.get(name, ())
+    fault: did.Fault | None = None
+    if not turns or abs(len(turns) - car.speed) > 1:
+        fault = "illegal" if order else "missing"
+        name, turns = str(car.speed or ""), (0,) * car.speed
+    rule = "AS4" if fault else "AS3"
+    referee.record(
+        did.OrderShown(car.owner, number, order_number, name, len(turns), fault, rule=rule)
+    )
+    others = {own.hex: n for n, own in referee.state.cars.items() if n != number}
+    place, heading, steps = car.hex, car.heading, 0
+    for turn in turns:
+        if (ahead := neighbour(place, heading)) is None or ahead in others:
+            break
+        place, heading, steps = ahead, turned(heading, turn), steps + 1
+    if steps:
+        referee.record(did.CarMoved(car.owner, number, place, heading, rule="AS3"))
+    if steps < len(turns):
+        collide(referee, number, others.get(neighbour(place, heading) or ""))
+        if not steps and turns[0]:
+            referee.record(did.CarTurned(car.owner, number, turned(heading, turns[0]), rule="AS3"))

@@ -1,0 +1,138 @@
+"""What the ledger needs to know of any game. `MailGame` and `TableGame` are its two kinds."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
+
+from events.errors import LogError, PitbookError
+from projections.core.fold import Fold, S
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from events.base import Event
+    from events.codec import Codec
+    from ledger.core.proceedings import Proceedings
+    from ledger.store.private import Player
+    from projections.core.editions import Edition
+    from projections.core.plays import Play
+    from projections.core.report import Report
+    from projections.core.story import Question
+    from projections.core.wording import Wording
+    from projections.render.document import Page, Site
+
+# Is told how much of a long task is done, and how much there is.
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Paperwork:
+    """What a file amounts to: events for the log, and players for private/."""
+
+    events: Sequence[Event] = ()
+    players: Sequence[Player] = ()
+    warnings: Sequence[str] = ()
+
+
+class Discrepancy(NamedTuple):
+    """Something that is not as it should be, at the event with index `at` in its round."""
+
+    at: int
+    what: str
+    expected: object
+    found: object
+
+
+@dataclass(frozen=True, kw_only=True)
+class RulesVersion(ABC, Generic[S]):
+    """All that must not change under the rounds that were played by it."""
+
+    wording: type[Wording]
+
+    @abstractmethod
+    def decide(self, proceedings: Proceedings[S]) -> None: ...
+
+    def sums(self, before: S, events: Sequence[Event], after: S) -> Iterable[Discrepancy]:
+        """Checks a round's bookkeeping without the code that decided it."""
+        return ()
+
+    @abstractmethod
+    def gazette(self, before: S, play: Play, after: S, say: Wording) -> Report: ...
+
+    @abstractmethod
+    def paper(self, before: S, play: Play, after: S, say: Wording) -> Page:
+        """The gazette as blocks, for HTML and PDF."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(ABC, Generic[S]):
+    """Its methods import what they use, so that a command loads only what it needs."""
+
+    name: str
+    codec: Codec
+    fold: Fold[S]
+    versions: Mapping[int, RulesVersion[S]]
+    # The folders of its views and ready-made questions.
+    sql: tuple[Path, ...]
+    # The fields in which its events name a team, or whoever else takes part.
+    name_fields: tuple[str, ...]
+    # The inputs by which the game master uses his discretion. An audit lists them.
+    discretion: tuple[type[Event], ...] = ()
+
+    KIND: ClassVar[str]
+    HOW_TO_PLAY: ClassVar[str]
+    # Short rounds are quicker to fold again than to cache one by one.
+    ROUNDS_PER_SNAPSHOT: ClassVar[int]
+    # What an audit lets pass.
+    ROUNDS_CAN_BE_UNDONE: ClassVar[bool]
+    ROUNDS_CAN_SHARE_A_COMMIT: ClassVar[bool]
+
+    @property
+    def newest_version(self) -> int:
+        return max(self.versions)
+
+    def version(self, number: int) -> RulesVersion[S]:
+        if number not in self.versions:
+            raise LogError(
+                f"This campaign uses version {number} of the rules, which only a newer Pitbook "
+                "has: please upgrade."
+            )
+        return self.versions[number]
+
+    @abstractmethod
+    def read_setup(self, path: Path | None) -> Paperwork: ...
+
+    @abstractmethod
+    def standings(self, state: S, say: Wording) -> Report: ...
+
+    @abstractmethod
+    def snapshot(self, state: S) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def explain(
+        self, before: S, play: Play, after: S, question: Question, say: Wording
+    ) -> Report: ...
+
+    @abstractmethod
+    def site(self, editions: Sequence[Edition[S]], seal: str, say: Wording) -> Site:
+        """From every edition of every round, and the log's last seal."""
+
+    @abstractmethod
+    def no_such_round(self, typed: str, last: str, state: S) -> str:
+        """What to tell somebody who has named a round that the log lacks."""
+
+    def input_faults(self, play: Play) -> Iterable[Discrepancy]:
+        """Inputs that contradict each other, such as orders and the hash of their sheet."""
+        return ()
+
+    def faces_typed(self, play: Play) -> int:
+        """How many dice were rolled by hand, and given within another input."""
+        return 0
+
+    def misfit(self, command: str) -> PitbookError:
+        return PitbookError(
+            f"`{command}` does not fit this campaign's game, {self.name}. {self.HOW_TO_PLAY}"
+        )

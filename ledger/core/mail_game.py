@@ -1,0 +1,84 @@
+"""The kind of game in which teams send sheets, and a game master plays them round by round."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from events.common import START
+from ledger.core.amendable import AmendableGame
+from ledger.core.game import Game, Paperwork, Progress
+from projections.core.fold import S
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from ledger.core.history import History
+    from ledger.mail.drafts import Draft
+    from ledger.store.folder import Folder
+    from ledger.store.private import Private
+    from projections.core.plays import Play
+    from projections.core.report import Report
+    from projections.core.wording import Wording
+
+
+class Desk(Protocol):
+    """Where a game by mail takes its sheets. `Campaign` documents these."""
+
+    def check(self, paths: Sequence[Path]) -> Report: ...
+    def odds(self, path: Path, say: Wording) -> Report: ...
+    def submit(self, paths: Sequence[Path], as_round: str | None, reason: str) -> Report: ...
+    def interpret(self, team: str, line: int, text: str, reason: str) -> Report: ...
+    def drafts(self, kind: str) -> list[Draft]: ...
+    def retract(self, team: str, entry: str | None) -> Report: ...
+    def status(self) -> Report: ...
+    def players(self) -> Report: ...
+    def form(self, team: str | None) -> str: ...
+    def master_form(self) -> str: ...
+
+    def paperwork(self, master: Path | None) -> Paperwork:
+        """The waiting sheets and the game master's, as the inputs of the open round."""
+
+    def compare(self, paths: Sequence[Path], say: Wording) -> Report:
+        """Whether these are the sheets that were played."""
+
+
+class MailGame(AmendableGame[S]):
+    KIND = "mail"
+    HOW_TO_PLAY = "It is played with `pitbook submit` and `pitbook resolve`."
+    ROUNDS_PER_SNAPSHOT = 1
+    ROUNDS_CAN_BE_UNDONE = ROUNDS_CAN_SHARE_A_COMMIT = False
+
+    @abstractmethod
+    def desk(self, history: History[S], private: Private) -> Desk: ...
+
+    @abstractmethod
+    def simulate(
+        self,
+        folder: Folder,
+        teams: int,
+        seasons: int,
+        master_seed: bytes,
+        lang: str,
+        progress: Progress | None,
+    ) -> None:
+        """Has computer teams play a new campaign."""
+
+    @abstractmethod
+    def statement(self, team: str, plays: Iterable[Play], say: Wording) -> Report:
+        """A team's bank statement."""
+
+    @abstractmethod
+    def beancount(self, name: str, rounds: Iterable[tuple[Play, S]]) -> Iterator[str]:
+        """The lines of a journal. Each round comes with the state after it."""
+
+    def no_such_round(self, typed: str, last: str, state: S) -> str:
+        known = "None is played yet" if last == START else f"The last one played is {last}"
+        return f"Round {typed} has not been played. {known}; `start` is the opening."
+
+
+def as_mail_game(game: Game[S], command: str) -> MailGame[S]:
+    if not isinstance(game, MailGame):
+        raise game.misfit(command)
+    return game

@@ -1,0 +1,47 @@
+"""events = decide(state, inputs, dice): one round of any game, as a pure function."""
+
+from collections.abc import Callable, Sequence
+
+from events.base import Event
+from events.common import START, DiceCommitted, RoundOpened, TableDiceGiven
+from events.errors import IntegrityError
+from ledger.core.dice import Dice
+from ledger.core.game import Game
+from ledger.core.proceedings import Proceedings
+from projections.core.fold import S
+
+
+def _opening_of(events: Sequence[Event]) -> RoundOpened:
+    if not isinstance(events[0], RoundOpened):
+        raise IntegrityError("a round must begin with round.opened")
+    return events[0]
+
+
+def dice_for(events: Sequence[Event]) -> Dice:
+    """The dice that a round's inputs fix."""
+    opened = _opening_of(events)
+    table = {given.stream: given.faces for given in events if type(given) is TableDiceGiven}
+    return Dice(bytes.fromhex(opened.seed), opened.beacon, table)
+
+
+def play_round(
+    game: Game[S], state: S, inputs: Sequence[Event], commitment_for: Callable[[str], str]
+) -> Proceedings[S]:
+    """`state` is left as it is."""
+    opened = _opening_of(inputs)
+    proceedings = Proceedings(game.fold, game.fold.copy(state), inputs, dice_for(inputs))
+    # The opening states how things stand, and has nothing to decide.
+    if opened.round != START:
+        game.version(opened.rules_version).decide(proceedings)
+    coming = proceedings.state.open_round
+    proceedings.record(DiceCommitted(coming, commitment_for(coming)))
+    return proceedings
+
+
+def require_sums(game: Game[S], before: S, played: Proceedings[S]) -> None:
+    """The check that `verify` makes after reading, made before writing."""
+    for wrong in game.version(played.state.rules_version).sums(before, played.events, played.state):
+        raise IntegrityError(
+            f"Round {before.open_round} does not add up, so it was not stored: {wrong.what} should "
+            f"be {wrong.expected}, and is {wrong.found}. Please report this bug in Pitbook."
+        )

@@ -1,0 +1,83 @@
+"""The master seed: making one, promising a round's dice from it, and replacing it."""
+
+import secrets
+from collections.abc import Callable, Sequence
+
+from events.base import Event
+from events.codec import encode
+from events.common import Reseeded, RoundOpened
+from events.errors import PitbookError
+from ledger.core.dice import SEED_BYTES, commitment_to, round_seed
+from ledger.core.history import History
+from ledger.core.play import play_round
+from ledger.core.proceedings import Proceedings
+from ledger.files.text import stated_reason
+from ledger.store.folder import writing
+from ledger.store.private import SEEDS, Private
+from projections.core.fold import S
+from projections.core.report import Report
+from projections.core.sentences import in_words
+from projections.render import layout
+
+
+def master_seed_from(text: str | None) -> bytes:
+    if text is None:
+        return secrets.token_bytes(SEED_BYTES)
+    try:
+        seed = bytes.fromhex(text.strip())
+    except ValueError:
+        seed = b""
+    if len(seed) != SEED_BYTES:
+        raise PitbookError(f"A seed is {2 * SEED_BYTES} hex digits (0-9, a-f).")
+    return seed
+
+
+def promised_master_seed(private: Private, open_round: str, commitment: str) -> bytes:
+    """The one that the log is committed to."""
+    for text in reversed(private.read(SEEDS, str)):
+        try:
+            seed = bytes.fromhex(text)
+        except ValueError:
+            continue
+        if committer(seed)(open_round) == commitment:
+            return seed
+    raise PitbookError(
+        f"{private.root / SEEDS} does not hold the seed that was promised for round {open_round}. "
+        "Put back private/ from a backup, or go on with `pitbook reseed`."
+    )
+
+
+def committer(master_seed: bytes) -> Callable[[str], str]:
+    return lambda label: commitment_to(round_seed(master_seed, label))
+
+
+def play_seeded(
+    history: History[S],
+    before: S,
+    label: str,
+    master_seed: bytes,
+    inputs: Sequence[Event],
+    beacon: str = "",
+) -> Proceedings[S]:
+    """Decides a round with its seed revealed, its reseeds repeated, and the next one promised."""
+    game, seed = history.game, round_seed(master_seed, label).hex()
+    opening = [RoundOpened(label, history.open_version(), seed, beacon), *history.reseeds(label)]
+    return play_round(game, before, [*opening, *inputs], committer(master_seed))
+
+
+def reseed(history: History[S], reason: str, seed: bytes) -> Report:
+    folder, reason = history.folder, stated_reason(reason)
+    history.refresh()
+    with writing(folder):
+        folder.lay_out()
+        with folder.locked():
+            label = history.refresh().state().open_round
+            event = Reseeded(label, committer(seed)(label), reason)
+            Private(folder.private).add_master_seed(seed)
+            commit = history.log.append(history.game.name, (), [encode([event])])
+    say = history.wording()
+    text = layout.page(
+        layout.wrap(in_words(event, say)), [say("gazette.proof.seal", seal=commit.seal)]
+    )
+    data = {"round": label, "commitment": event.commitment, "reason": reason, "seal": commit.seal}
+    return Report(text, data)

@@ -1,0 +1,1 @@
+"""Text, TOML and spreadsheets as people save them, turned into data. Knows no game."""

@@ -1,0 +1,84 @@
+"""FD23 and FD30: a race's result goes into the table, and a season ends in prizes."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from events.formula_de import actions, league
+from events.formula_de.terms import Placing, Status, race_label
+from events.names import registered
+from events.tabletop import MatchClosed, MatchOpened
+from ledger.formula_de.rules import experience, sponsors, standings
+from ledger.formula_de.rules.turns import Ref
+from ledger.tabletop.rules import require, require_no_match
+
+_STARTS_OF_A_REGULAR = 2
+
+
+def take_report(referee: Ref, report: actions.RaceReported) -> None:
+    """Together with `end`, it corrects a race that was run here, whose XP is spent already."""
+    state, run_here = referee.state, referee.given(actions.EndRace)
+    label = race_label(report.season, report.race)
+    require(label == state.next_match, "FD24", "not_next_race", race=label, next=state.next_match)
+    require(
+        run_here or not (state.playing and state.race.round), "FD23", "match_running", match=label
+    )
+    if not state.playing:
+        referee.record(MatchOpened(label, rule="FD23"))
+    placings = []
+    for placing in report.placings:
+        if not (name := registered(placing.driver, state.drivers)):
+            referee.record(league.DriverJoined(name := placing.driver, rule="FD7"))
+        if not run_here:
+            experience.spend(referee, name, placing.xp_spent, "reported", "FD20")
+        if placing.place:
+            placings.append(replace(placing, driver=name, xp_spent=0))
+    classify(referee, placings, len(placings) + report.npcs)
+
+
+def classify(referee: Ref, placings: Sequence[Placing], starters: int) -> None:
+    state, (season, race) = referee.state, referee.state.next_race
+    sponsors.let_offers_lapse(referee)
+    if state.season.over:
+        referee.record(league.SeasonBegan(season, rule="FD24"))
+    placings = sorted(placings, key=lambda placing: placing.place or 0)
+    referee.record(league.RaceClassified(season, race, starters, tuple(placings), rule="FD23"))
+    by_name = {placing.driver: placing for placing in placings}
+    for name in state.drivers:
+        own = by_name.get(name, Placing(name))
+        for earlier in range(len(state.season.scores.get(name, ())) + 1, race):
+            points = standings.scores_of(state, name)[earlier - 1].points
+            referee.record(league.PointsScored(name, season, earlier, points, "dns", rule="FD7"))
+        status: Status = "finished" if own.finished else "dnf" if own.place else "dns"
+        referee.record(
+            league.PointsScored(name, season, race, own.place or starters + 1, status, rule="FD23")
+        )
+        experience.after_race(referee, name, status)
+        sponsors.run_down_deals(referee, name)
+    for standing in standings.table(state, state.drivers):
+        referee.record(standing)
+    for placing in placings:
+        sponsors.roll_for_offer(referee, placing.driver, placing.place or starters)
+    referee.record(MatchClosed(state.match, rule="FD23"))
+    if race == state.rules.races:
+        _end_season(referee)
+
+
+def close_season(referee: Ref, _: actions.CloseSeason) -> None:
+    state = referee.state
+    require_no_match(state, "FD24")
+    require(state.next_race[1] > 1, "FD24", "season_not_begun")
+    _end_season(referee)
+
+
+def _end_season(referee: Ref) -> None:
+    state, season = referee.state, referee.state.season
+    ranks = {row.driver: row.rank for row in season.standings if season.starts(row.driver)}
+    for name, place in ranks.items():
+        regular = season.starts(name) >= _STARTS_OF_A_REGULAR
+        prizes = (*state.rules.prizes[place - 1 :], state.rules.regulars_prize * regular)
+        if prizes[0]:
+            referee.record(league.PrizeAwarded(name, season.number, place, prizes[0], rule="FD30"))
+        if place == 1 and state.sponsors:
+            sponsors.make_offer(referee, name, champions=True)
+    referee.record(league.SeasonEnded(season.number, ranks, rule="FD24"))

@@ -1,0 +1,65 @@
+"""FD20: rerolls and redos."""
+
+from events.formula_de import actions, race
+from ledger.formula_de.rules.damage import roll_check
+from ledger.formula_de.rules.experience import spend
+from ledger.formula_de.rules.gears import take_turn
+from ledger.formula_de.rules.pits import repair
+from ledger.formula_de.rules.turns import (
+    Ref,
+    car_named,
+    current_turn,
+    require_human,
+    require_status,
+)
+from ledger.tabletop.rules import require
+from projections.formula_de.state.model import Car, Turn
+
+
+def _rolls_of(turn: Turn, name: str) -> list[str]:
+    own = ["start"] * (turn.start_roll is not None)
+    own += ["gear" if turn.move == "gear" else "repair"] * turn.rolled
+    return [*own * (turn.car == name), *(check.check for check in turn.checks if check.car == name)]
+
+
+def _take_back(referee: Ref, car: Car) -> None:
+    last = max(other.place or 0 for other in referee.state.race.cars.values())
+    require(car.place in (None, last), "FD20", "is.finished", car=car.name)
+    referee.record(race.TurnTakenBack(car.name, rule="FD20"))
+
+
+def reroll(referee: Ref, action: actions.Reroll) -> None:
+    """A new start, gear or repair roll takes back all that came of the old one."""
+    state, (turn, _) = referee.state, current_turn(referee.state, "FD20")
+    car = car_named(state, action.car, "FD20")
+    require_human(car)
+    rolls = _rolls_of(turn, car.name)
+    require(
+        rolls and action.roll in (None, *rolls), "FD20", "no_such_roll", car=car.name, rolls=rolls
+    )
+    spend(referee, car.name, state.rules.reroll_xp, "reroll", "FD20")
+    failed = [check.check for check in turn.checks if check.car == car.name and check.damaged]
+    moves = [roll for roll in rolls if roll in ("start", "gear", "repair")]
+    roll = action.roll or (failed or moves or rolls)[-1]
+    own = [n for n, check in enumerate(turn.checks) if (check.car, check.check) == (car.name, roll)]
+    if own:
+        require_status(car, "FD20", "racing", "wrecked", "pit")
+        index = max(own, key=lambda n: (turn.checks[n].damaged, n))
+        old = turn.checks[index]
+        left = min(car.built[old.part], car.wear[old.part] + old.damaged)
+        referee.record(race.CheckWithdrawn(car.name, old.check, index, old.part, left, rule="FD20"))
+        roll_check(referee, car, old.check, old.limit, old.other)
+        return
+    _take_back(referee, car)
+    car = state.race.cars[car.name]
+    if roll == "repair":
+        repair(referee, car)
+    else:
+        take_turn(referee, car, turn.gear_rolled or 1, turn.start_roll if roll == "gear" else None)
+
+
+def redo(referee: Ref, _: actions.Redo) -> None:
+    _turn, car = current_turn(referee.state, "FD20")
+    require_human(car)
+    spend(referee, car.name, referee.state.rules.redo_xp, "redo", "FD20")
+    _take_back(referee, car)

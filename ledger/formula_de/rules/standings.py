@@ -1,0 +1,66 @@
+"""FD24 and FD25: discards, and the order of the table."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from events.formula_de.league import StandingSet, Tie
+from events.formula_de.terms import MAX_CARS
+from events.names import name_key
+from projections.formula_de.state.model import Score, State
+
+
+class Merit(NamedTuple):
+    """Lower is better, field by field. So places and XP are counted negative."""
+
+    net: int
+    places: tuple[int, ...]
+    gross: int
+    discard: int
+    xp: int
+
+
+def scores_of(state: State, name: str) -> list[Score]:
+    """FD7: a late joiner holds DNS for the races before."""
+    own, starters = state.season.scores.get(name, []), state.season.starters
+    return [*own, *(Score(count + 1, "dns") for count in starters[len(own) :])]
+
+
+def _discarded(state: State, scores: list[Score]) -> tuple[int, ...]:
+    count = min(state.rules.discards, max(0, len(scores) - state.rules.first_discard + 1))
+    races = range(1, len(scores) + 1)
+    worst_first = sorted(races, key=lambda race: (scores[race - 1].points, race), reverse=True)
+    return tuple(sorted(worst_first[:count]))
+
+
+def merit_of(state: State, name: str, xp: int) -> Merit:
+    scores = scores_of(state, name)
+    dropped = [scores[race - 1].points for race in _discarded(state, scores)]
+    places = Counter(score.points for score in scores if score.status != "dns")
+    gross, countback = sum(s.points for s in scores), (-places[n + 1] for n in range(MAX_CARS))
+    return Merit(gross - sum(dropped), tuple(countback), gross, min(dropped, default=0), -xp)
+
+
+def _tie(own: Merit, ahead: Merit, other: str) -> Tie:
+    for place, (mine, theirs) in enumerate(zip(own.places, ahead.places, strict=True), 1):
+        if mine != theirs:
+            return Tie(other, "places", -mine, -theirs, place)
+    if own.gross != ahead.gross:
+        return Tie(other, "gross", own.gross, ahead.gross)
+    if own.discard != ahead.discard:
+        return Tie(other, "discard", own.discard, ahead.discard)
+    return Tie(other, "shared" if own == ahead else "xp", -own.xp, -ahead.xp)
+
+
+def table(state: State, names: Iterable[str]) -> Iterator[StandingSet]:
+    merits = {name: merit_of(state, name, state.drivers[name].xp) for name in names}
+    season, race, rank, above = state.season.number, len(state.season.starters), 0, ""
+    for position, name in enumerate(sorted(merits, key=lambda n: (merits[n], name_key(n))), 1):
+        own = merits[name]
+        tie = _tie(own, merits[above], above) if above and merits[above].net == own.net else None
+        rank, above = rank if tie and tie.by == "shared" else position, name
+        discarded = _discarded(state, scores_of(state, name))
+        rule = "FD25" if tie else "FD24"
+        yield StandingSet(
+            name, season, race, rank, own.net, own.gross, -own.xp, discarded, tie, rule=rule
+        )

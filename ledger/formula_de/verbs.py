@@ -1,0 +1,64 @@
+"""What can be typed on race night, and between races."""
+
+from events.formula_de import actions as act
+from ledger.formula_de.rules.grid import with_deals
+from ledger.tabletop.grammar import Grammar, Names
+from ledger.tabletop.usage import Verb
+from projections.formula_de.state.model import State
+
+
+def _names(state: State) -> Names:
+    cars = state.race.cars if state.playing else state.drivers
+    drivers = dict.fromkeys(("driver", "drivers"), state.drivers)
+    return {**drivers, **dict.fromkeys(("car", "cars", "other"), cars), "sponsor": state.sponsors}
+
+
+GRAMMAR: Grammar[State] = Grammar(
+    [
+        Verb(act.Join, "join NAME", "FD7", "join Kari"),
+        Verb(act.Leave, "leave DRIVER", "FD7", "leave Kari"),
+        Verb(act.Rank, "rank DRIVER RANK", "FD7", "rank Kari 3"),
+        Verb(act.LineUp, "race DRIVERS...", "FD7", "race Kari Ola"),
+        Verb(
+            act.Build,
+            "build CAR TYRES BRAKES GEARBOX BODY ENGINE SUSPENSION",
+            "FD8",
+            "build Kari 7 3 2 3 3 2",
+        ),
+        Verb(
+            act.RollWeather, "weather rain RAIN... sun SUN...", "FD9", "weather rain 1-4 sun 9-20"
+        ),
+        Verb(act.ChooseTyres, "tyres CAR SORT", "FD8", "tyres Kari soft"),
+        Verb(act.Drive, "gear CAR GEAR", "FD1", "Kari 3"),
+        Verb(act.DriveNpc, "npc [CAR] [DISTANCE]", "FD21", "npc 6"),
+        Verb(act.Redline, "red", "FD15", "red"),
+        Verb(act.UseSoftTyres, "soft", "FD5", "soft"),
+        Verb(act.Skid, "skid", "FD14", "skid"),
+        Verb(act.Slipstream, "slip OTHER [corner]", "FD6", "slip Ola corner"),
+        Verb(act.Brake, "brake SPACES", "FD3", "brake 1"),
+        Verb(act.BeBlocked, "block SPACES", "FD3", "block 4"),
+        Verb(act.Overshoot, "over SPACES [short STOPS]", "FD4", "over 2"),
+        Verb(act.Touch, "hit OTHER [STOPS...]", "FD12", "hit Ola 2"),
+        Verb(act.CrossDebris, "debris", "FD13", "debris"),
+        Verb(act.EnterLane, "lane", "FD16", "lane"),
+        Verb(act.RejoinTrack, "track [CAR]", "FD16", "track"),
+        Verb(act.ReachPit, "pit DISTANCE", "FD17", "pit 3"),
+        Verb(act.Buy, "buy PART [SORT]", "FD17", "buy tyres wet"),
+        Verb(act.LeavePit, "out", "FD17", "out"),
+        Verb(act.Fix, "fix CAR", "FD17, FD19", "fix Kari"),
+        Verb(act.Wait, "wait CAR", "FD17", "wait Kari"),
+        Verb(act.Reroll, "reroll [CAR] [ROLL]", "FD20", "reroll Ola collision"),
+        Verb(act.Redo, "redo", "FD20", "redo"),
+        Verb(act.EndRound, "next", "FD9", "next"),
+        Verb(act.CrossLine, "lap [CAR]", "FD8", "lap"),
+        Verb(act.Finish, "finish [CAR]", "FD23", "finish Kari"),
+        Verb(act.Retire, "retire CAR", "FD19", "retire Ola"),
+        Verb(act.EndRace, "end [CARS...]", "FD23", "end NPC1 Ola"),
+        Verb(act.Sign, "sign DRIVER SPONSOR RACES", "FD29", "sign Kari Example-A 3"),
+        Verb(act.Swap, "swap DRIVER SPONSOR", "FD28", "swap Kari Example-A"),
+        Verb(act.CloseSeason, "close", "FD24", "close"),
+    ],
+    _names,
+    implied="gear",
+    completed=with_deals,
+)

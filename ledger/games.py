@@ -1,0 +1,37 @@
+"""The one place that knows every game. Each is imported only when a campaign plays it."""
+
+from typing import Any, cast
+
+from events.errors import PitbookError
+from events.games import GAMES
+from ledger.core.game import Game
+from projections.core.fold import CampaignState
+
+
+def game_named(name: str) -> Game[CampaignState]:
+    """Generic code sees only the part of a game's state that every game has."""
+    game: Any
+    match name:
+        case "turbo2000":
+            from ledger.turbo2000 import game as turbo2000
+
+            game = turbo2000.GAME
+        case "formula-de":
+            from ledger.formula_de import game as formula_de
+
+            game = formula_de.GAME
+        case "stokk-kar":
+            from ledger.stokk_kar import game as stokk_kar
+
+            game = stokk_kar.GAME
+        case "autoscooter":
+            from ledger.autoscooter import game as autoscooter
+
+            game = autoscooter.GAME
+        case "wide-turns":
+            from ledger.wide_turns import game as wide_turns
+
+            game = wide_turns.GAME
+        case _:
+            raise PitbookError(f"This Pitbook has no game {name!r}. It plays: {', '.join(GAMES)}.")
+    return cast(Game[CampaignState], game)

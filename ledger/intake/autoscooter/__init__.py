@@ -1,1 +1,0 @@
-"""What Autoscooter is given: its setup, and typed actions."""

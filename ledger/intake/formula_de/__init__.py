@@ -1,1 +1,0 @@
-"""What a Formula Dé league is given: its setup, typed actions, and spreadsheets."""

@@ -1,1 +1,0 @@
-"""What Stokk Kar is given: its setup, and typed actions."""

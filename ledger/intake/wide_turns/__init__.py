@@ -1,1 +1,0 @@
-"""What wide turns are given: a setup, and typed actions."""

@@ -1,0 +1,50 @@
+"""A mail for the game master's own mail program to send."""
+
+import re
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.utils import formatdate
+from typing import NamedTuple
+
+from ledger.files.text import one_line
+from ledger.mail.addresses import mail_addresses
+from ledger.mail.reading import DRAFT_HEADER
+
+
+class Draft(NamedTuple):
+    kind: str
+    round: str
+    about: str
+    name: str
+    address: str
+    subject: str
+    body: str
+    form: str = ""
+
+    @property
+    def file_name(self) -> str:
+        return re.sub(r"[^\w.-]", "-", f"{self.round}-{self.kind}-{self.about}") + ".eml"
+
+
+def message_of(draft: Draft, sender: str | None) -> bytes:
+    message = EmailMessage(policy=policy.SMTP)
+    # Outlook and Apple Mail open a message with this header for editing, not for reading.
+    message["X-Unsent"] = "1"
+    message[DRAFT_HEADER] = draft.kind
+    if sender:
+        message["From"] = sender
+    if addresses := mail_addresses(draft.address):
+        user, _, domain = addresses[0].partition("@")
+        message["To"] = Address(_header_text(draft.name)[:60], user, domain)
+    message["Subject"] = _header_text(draft.subject)
+    message["Date"] = formatdate(localtime=True)
+    message.set_content(draft.body, cte="quoted-printable")
+    if draft.form:
+        message.add_attachment(draft.form, filename=f"{draft.about}.txt", cte="base64")
+    return message.as_bytes()
+
+
+def _header_text(text: str) -> str:
+    """`=?` would start an encoded word, in which a line break can hide."""
+    return one_line(text).replace("=?", "= ?")

@@ -1,0 +1,176 @@
+"""One mail, read as the texts that its sender wrote or attached."""
+
+import codecs
+import email
+import hashlib
+import quopri
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from email.errors import MessageError
+from email.header import decode_header, make_header
+from email.message import Message
+from email.utils import parseaddr, parsedate_to_datetime
+from typing import NamedTuple
+
+from ledger.files.faults import RefusalError
+from ledger.files.text import MAX_TEXT_BYTES, decode, normalise, one_line
+
+MAX_MAIL_BYTES = 25_000_000
+# Python's mail parser, and any HTML parser, slow down badly on some shapes. No real mail has these.
+_MAX_LINES, _MAX_PARTS, _MAX_TAGS, _MAX_HEADER_BYTES = 500_000, 200, 20_000, 4_000
+_PARSED_HEADER = re.compile(rb"(?im)^content-(?:type|disposition):.*(?:\n[ \t].*)*")
+_STRUCK = re.compile(rb"(?i)<(?:s|strike|del)[ >]|line-through")
+DRAFT_HEADER = "X-Pitbook-Draft"
+# Mail programs say these when they don't know better, so the bytes are looked at instead.
+_GUESSES = ("ascii", "utf-8", "iso8859-1", "cp1252")
+_REAL_CHARSET = re.compile(r"iso|cp[0-9]|mac-|koi8|utf-(?:7|16|32)|euc|shift|gb|big5")
+
+
+class Text(NamedTuple):
+    """`versions` has the same text in other forms, such as HTML, should the first hold nothing."""
+
+    name: str
+    versions: list[str]
+
+
+@dataclass
+class Mail:
+    raw: bytes
+    sender: str
+    sent: datetime | None
+    from_pitbook: bool = False
+    texts: list[Text] = field(default_factory=list)
+    unread_attachments: list[str] = field(default_factory=list)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same however the mail was saved, and whatever headers it has gained on its way."""
+        wording = " ".join(" ".join(text.versions[0].split()) for text in self.texts)
+        content = f"{self.sender}\n{self.sent}\n{wording}"
+        return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32]
+
+
+def read_mail(raw: bytes, source: str) -> Mail:
+    if len(raw) > MAX_MAIL_BYTES:
+        raise RefusalError(source, "too_large", megabytes=MAX_MAIL_BYTES // 1_000_000)
+    lines = raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    _require_ordinary(lines, source)
+    try:
+        message = email.message_from_bytes(lines.lstrip(b"\n"))
+        sender = parseaddr(str(message.get("From", ""))[:500])[1]
+        mail = Mail(raw, one_line(sender).lower(), _date_of(message), DRAFT_HEADER in message)
+        mail.texts += _texts_in(message, mail, source)
+    except (MessageError, RecursionError, ValueError, TypeError, LookupError) as error:
+        raise RefusalError(source, "broken_mail") from error
+    if sum(len(text.versions[0]) for text in mail.texts) > MAX_TEXT_BYTES:
+        raise RefusalError(source, "text_too_large", megabytes=MAX_TEXT_BYTES // 1_000_000)
+    return mail
+
+
+def _require_ordinary(lines: bytes, source: str) -> None:
+    too_long = lines.count(b"\n") > _MAX_LINES or lines.count(b"\n--") > 10 * _MAX_PARTS
+    headers = [] if too_long else _PARSED_HEADER.findall(lines)
+    if too_long or len(headers) > _MAX_PARTS or any(len(h) > _MAX_HEADER_BYTES for h in headers):
+        raise RefusalError(source, "tangled_mail")
+
+
+def _date_of(message: Message) -> datetime | None:
+    with suppress(ValueError, OverflowError, IndexError):
+        sent = parsedate_to_datetime(str(message.get("Date", ""))[:200])
+        sent = sent.replace(tzinfo=sent.tzinfo or UTC).astimezone(UTC)
+        return sent if 1990 < sent.year < 3000 else None
+    return None
+
+
+def _file_name(part: Message) -> str:
+    name = part.get_filename() or ""
+    with suppress(MessageError, ValueError, LookupError):
+        name = str(make_header(decode_header(name)))
+    return one_line(name)[:80]
+
+
+def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
+    sort, name, payload = part.get_content_type(), _file_name(part), part.get_payload()
+    if part.get_content_maintype() == "multipart":
+        if not isinstance(payload, list):
+            raise RefusalError(source, "broken_mail")
+        parts = [child for child in payload if isinstance(child, Message)]
+        if sort != "multipart/alternative":
+            yield from (text for child in parts for text in _texts_in(child, mail, source))
+            return
+        # Only the HTML shows what is struck through, so then it is the one to believe.
+        pages = (
+            p.get_payload(decode=True) for p in part.walk() if p.get_content_subtype() == "html"
+        )
+        if any(isinstance(page, bytes) and _STRUCK.search(page) for page in pages):
+            parts.reverse()
+        forms = [list(_texts_in(child, mail, source)) for child in parts]
+        bodies = ["\n".join(text.versions[0] for text in form if not text.name) for form in forms]
+        yield Text("", bodies or [""])
+        yield from (text for form in forms for text in form if text.name)
+    elif sort in ("text/plain", "text/html") or name.lower().endswith((".txt", ".text")):
+        try:
+            yield Text(name, [_text_of(part, f"{source} {name}".strip())])
+        except RefusalError as refusal:
+            if refusal.reason != "not_plain_text" or not name:
+                raise
+            mail.unread_attachments.append(name)
+    elif "signature" not in sort:
+        mail.unread_attachments.append(name or one_line(sort)[:80])
+
+
+def _text_of(part: Message, source: str) -> str:
+    encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
+    del part["Content-Transfer-Encoding"]
+    if encoding != "quoted-printable":
+        part["Content-Transfer-Encoding"] = encoding
+    data, is_html = part.get_payload(decode=True), part.get_content_type() == "text/html"
+    if encoding == "quoted-printable" and isinstance(data, bytes):
+        # RFC 2045: a line may gain spaces on its way, which the email package doesn't allow for.
+        data = quopri.decodestring(re.sub(rb"=[ \t]+\n", b"=\n", data))
+    # A wrong base64 length or character means that some of the text is missing.
+    if not isinstance(data, bytes) or any("Base64" in type(d).__name__ for d in part.defects):
+        raise RefusalError(source, "broken_mail")
+    if is_html:
+        data = re.sub(rb'src="data:[^"]*"', b"", data)
+    if len(data) > MAX_TEXT_BYTES:
+        raise RefusalError(source, "text_too_large", megabytes=MAX_TEXT_BYTES // 1_000_000)
+    text = _in_charset(data, part.get_content_charset() or "ascii") or decode(data, source)
+    if is_html:
+        return text_of_html(text, source)
+    if str(part.get_param("format", "")).lower() == "flowed":
+        return _unflow(text, drop_space=str(part.get_param("delsp", "")).lower() == "yes")
+    return text
+
+
+def text_of_html(markup: str, source: str) -> str:
+    from ledger.mail.html_text import html_to_text
+
+    if markup.count("<") > _MAX_TAGS or re.search(r"<[^<>]{20000}", markup):
+        raise RefusalError(source, "tangled_mail")
+    return normalise(html_to_text(markup))
+
+
+def _in_charset(data: bytes, charset: str) -> str | None:
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(charset).name
+        if name not in _GUESSES and _REAL_CHARSET.match(name):
+            return normalise(data.decode(name))
+    return None
+
+
+def _unflow(text: str, *, drop_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next one of the same quoting depth."""
+    paragraphs: list[list[str]] = []
+    flowing: int | None = None
+    for line in text.split("\n"):
+        content = line.lstrip(">")
+        depth, content = len(line) - len(content), content.removeprefix(" ")
+        if flowing != depth or content == "-- ":
+            paragraphs.append(["> " * min(depth, 1)])
+        flowing = depth if content.endswith(" ") and content != "-- " else None
+        paragraphs[-1].append(content[:-1] if drop_space and flowing is not None else content)
+    return "\n".join(map("".join, paragraphs))

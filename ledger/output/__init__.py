@@ -1,0 +1,1 @@
+"""What Pitbook makes of a log on disk: the site, exports, drafts and the database file."""

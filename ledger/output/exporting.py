@@ -1,0 +1,72 @@
+"""Writes a campaign's data into a folder, for other tools. Knows no game."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import duckdb
+
+from events.errors import PitbookError
+from ledger.core.game import Progress
+from ledger.core.history import History
+from ledger.core.mail_game import MailGame
+from ledger.output import own_files
+from ledger.output.database import Warehouse
+from ledger.store import disk
+from projections.core.fold import S
+from projections.core.plays import Play
+from projections.warehouse.export import tables_in, write_csv, write_parquet
+
+MANIFEST = ".pitbook-export.json"
+_WRITERS = {"parquet": write_parquet, "csv": write_csv}
+
+
+def export_tables(
+    history: History[S], folder: Path, style: str, progress: Progress | None
+) -> list[Path]:
+    history.folder.require_outside(folder)
+    if style not in _WRITERS:
+        raise PitbookError(f"There is no format {style!r}. Choose parquet, csv or beancount.")
+
+    def write_tables(database: duckdb.DuckDBPyConnection) -> list[Path]:
+        writers = {
+            f"{name}.{style}": partial(_WRITERS[style], database, table)
+            for name, table in tables_in(database).items()
+        }
+        return _write(folder, writers, progress)
+
+    with closing(Warehouse(history, progress)) as warehouse:
+        return warehouse.use(lambda database: database.run(write_tables), confined=False)
+
+
+def _write(
+    folder: Path, writers: Mapping[str, Callable[[Path], None]], progress: Progress | None
+) -> list[Path]:
+    own_files.claim(folder / MANIFEST, writers)
+    for done, (name, write) in enumerate(writers.items(), 1):
+        path = folder / name
+        disk.make_folder(path.parent)
+        with disk.draft_in(path.parent) as draft:
+            write(draft)
+            draft.replace(path)
+        if progress:
+            progress(done, len(writers))
+    return [folder / name for name in writers]
+
+
+def export_journal(
+    game: MailGame[S], history: History[S], folder: Path, progress: Progress | None
+) -> list[Path]:
+    def rounds() -> Iterator[tuple[Play, S]]:
+        for done, entry in enumerate(history.in_force.values(), 1):
+            yield history.play(entry), history.state_after(entry)
+            if progress:
+                progress(done, len(history.in_force))
+
+    def write(path: Path) -> None:
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            file.writelines(game.beancount(history.state().name, rounds()))
+
+    history.folder.require_outside(folder)
+    return _write(folder, {"campaign.beancount": write}, None)

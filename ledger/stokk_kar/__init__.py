@@ -1,0 +1,1 @@
+"""How Stokk Kar is played. game.py puts it together."""

@@ -1,0 +1,32 @@
+"""Stokk Kar, put together from its layers."""
+
+from pathlib import Path
+
+from events.stokk_kar import EVENTS, NAME_FIELDS
+from ledger.core.game import Paperwork
+from ledger.stokk_kar.rules.rulebook import RULEBOOK
+from ledger.stokk_kar.verbs import GRAMMAR
+from ledger.tabletop.game import TableGame, TableVersion, table_codec
+from projections.stokk_kar import SQL
+from projections.stokk_kar.scene import scene
+from projections.stokk_kar.state import FOLD
+from projections.stokk_kar.state.model import State
+from projections.stokk_kar.wording import StokkKarWording
+
+
+class StokkKar(TableGame[State]):
+    def read_setup(self, path: Path | None) -> Paperwork:
+        from ledger.stokk_kar.setup import read_setup
+
+        return read_setup(path)
+
+
+VERSION_1 = TableVersion(wording=StokkKarWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
+GAME = StokkKar(
+    name="stokk-kar",
+    codec=table_codec(EVENTS),
+    fold=FOLD,
+    versions={1: VERSION_1},
+    sql=SQL,
+    name_fields=NAME_FIELDS,
+)

@@ -1,0 +1,110 @@
+"""SK5, SK6 and SK20: a match from its start, phase by phase, to its end."""
+
+from events.stokk_kar import actions
+from events.stokk_kar import outcomes as did
+from events.stokk_kar.terms import SEATS
+from events.tabletop import MatchOpened
+from ledger.stokk_kar.rules import crew, movement
+from ledger.stokk_kar.rules.derby import Derby
+from ledger.stokk_kar.rules.profiles import profile_of
+from ledger.stokk_kar.rules.teams import people_of
+from ledger.tabletop.rules import Referee, d, require, require_distinct, require_no_match, roll_off
+from projections.stokk_kar.state.model import Arena, State
+
+_MOST_PLAYERS, _QUICK_SHEET_SP = 6, 5
+
+
+def start(referee: Referee[State], action: actions.Start) -> None:
+    state, names = referee.state, action.teams or tuple(referee.state.garage)
+    require_no_match(state, "SK20")
+    require_distinct(names, "SK1")
+    require(2 <= len(names) <= _MOST_PLAYERS, "SK1", "players", given=len(names))
+    sides = {name: next((side[0] for side in state.sides if name in side), name) for name in names}
+    require(len(set(sides.values())) > 1, "SK20", "one_side")
+    limited = action.rounds is not None
+    require(limited or action.mission not in ("flags", "markers"), "SK20", "needs_limit")
+    require(not limited or action.mission != "free-for-all", "SK20", "has_no_limit")
+    require(action.rounds is None or action.rounds > 0, "SK20", "needs_limit")
+    referee.record(MatchOpened(state.next_match, rule="SK20"))
+    referee.record(did.MissionSet(action.mission, action.rounds, rule="SK20"))
+    sp = _QUICK_SHEET_SP if state.rules.fixed_sp else 7 - len(names)
+    for name in names:
+        build = state.garage[name].build
+        rerolls = referee.roll(d(3), "quality", name, "SK17") if build.has("quality") else 0
+        referee.record(
+            did.TeamEntered(name, sides[name], sp, people_of(build), rerolls, rule="SK1")
+        )
+
+
+def _is_decided(arena: Arena) -> bool:
+    """Elsewhere, the last car may still have points to gather."""
+    return arena.sides_left < {"free-for-all": 2, "kills": 0}.get(arena.mission, 1)
+
+
+def next_phase(derby: Derby, _: actions.Next) -> None:
+    arena = derby.arena
+    if _is_decided(arena):
+        _close(derby)
+    elif arena.phase == "movement":
+        derby.record(did.PhaseBegan("shooting", rule="SK5"))
+    elif arena.phase == "shooting":
+        derby.record(did.PhaseBegan("attack", rule="SK5"))
+        for team in arena.running:
+            movement.allow_attack_move(derby, team)
+    else:
+        require(not any(team.now.contacts for team in arena.running), "SK14", "fight_first")
+        for team in arena.running:
+            crew.end_repair(derby, team)
+        if arena.round == arena.rounds:
+            _close(derby)
+        else:
+            _begin_round(derby)
+
+
+def _begin_round(derby: Derby) -> None:
+    arena = derby.arena
+    for name in list(arena.fallen) if arena.mission == "kills" else ():
+        wounds = {seat: profile_of(seat).wounds for seat in SEATS}
+        derby.record(did.CarReplaced(name, arena.teams[name].full_sp, wounds, rule="SK20"))
+    derby.record(did.RoundBegan(arena.round + 1, rule="SK5"))
+    names = [team.name for team in arena.running]
+    by_dice = roll_off(names, lambda name, n: derby.roll(name, "initiative", "SK6", n))
+    for position, (name, rolls) in enumerate(by_dice.items(), 1):
+        derby.record(did.InitiativeRolled(name, position, rolls, rule="SK6"))
+    derby.record(did.PhaseBegan("movement", rule="SK5"))
+    for team in arena.running:
+        movement.allow_moves(derby, team)
+
+
+def end(derby: Derby, _: actions.End) -> None:
+    arena = derby.arena
+    require(arena.sides_left < 2 or arena.mission == "kills", "SK20", "not_over")
+    _close(derby)
+
+
+def _close(derby: Derby) -> None:
+    """Allies share their side's score. In a free-for-all, that is the sides it has outlasted."""
+    arena = derby.arena
+    last_out = {arena.teams[name].side: n for n, name in enumerate(arena.fallen)}
+    lasted = last_out | {team.side: len(arena.fallen) for team in arena.running}
+
+    def score(side: str) -> int:
+        if arena.mission == "free-for-all":
+            return sum(other < lasted[side] for other in lasted.values())
+        return sum(team.points for team in arena.teams.values() if team.side == side)
+
+    derby.referee.close_match({n: score(team.side) for n, team in arena.teams.items()}, "SK20")
+
+
+def capture(derby: Derby, action: actions.Capture) -> None:
+    require(derby.arena.mission == "flags", "SK20", "other_mission", mission=derby.arena.mission)
+    require(derby.arena.round, "SK20", "not_begun")
+    derby.record(did.Scored(action.team, derby.team(action.team, "SK20").points + 1, rule="SK20"))
+
+
+def hold(derby: Derby, action: actions.Hold) -> None:
+    arena = derby.arena
+    require(arena.mission == "markers", "SK20", "other_mission", mission=arena.mission)
+    require(action.team in arena.teams, "SK20", "not_playing", team=action.team)
+    require(action.markers >= 0, "SK20", "negative")
+    derby.record(did.Scored(action.team, action.markers, rule="SK20"))

@@ -1,0 +1,129 @@
+"""SK3, SK9 and SK10: shooting."""
+
+from collections.abc import Sequence
+
+from events.errors import IllegalActionError
+from events.stokk_kar import actions
+from events.stokk_kar import outcomes as did
+from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, SEATS, Facing, Weapon, role_of
+from ledger.stokk_kar.rules.derby import Derby
+from ledger.stokk_kar.rules.harm import NO_SAVE, hit_car, hit_person, saves
+from ledger.stokk_kar.rules.profiles import FACINGS, GUNNERS, GUNNERS_BOLTER, GUNS, Gun, profile_of
+from ledger.tabletop.rules import require
+from projections.stokk_kar.state.model import Team
+
+_HALF_ARC, _EXPLOSION = 45, 4
+_COVER = {"pit": 2, "sand": 5}
+_MECHANICS_UNIT = ("apprentice", "mechanic")
+
+
+def _weapon_of(derby: Derby, team: Team, who: str) -> tuple[Weapon, str]:
+    """With the one who fires it: in a drilled team, either occupant stands in for the other."""
+    build, name = derby.state.garage[team.name].build, team.name
+    stands_in = who in SEATS and not team.alive(who) and derby.has(team, "drilled")
+    firer = next(iter(team.occupants), who) if stands_in else who
+    require(team.alive(firer), "SK9", "lacks", team=name, what=who)
+    for either in (who, firer):
+        require(not team.models[either].fired, "SK9", "has_fired", team=name, who=either)
+    if who in SEATS:
+        require(not team.now.swerved, "SK18", "swerved", team=name)
+    if who == CODRIVER:
+        require(not team.now.codriver_drove, "SK8", "drives_or_shoots", team=name)
+        return build.weapon, firer
+    weapon = build.second if who == DRIVER else GUNNERS.get(role_of(who))
+    require(who != DRIVER or not team.car.moved, "SK17", "must_stand", team=name)
+    if weapon is None:
+        raise IllegalActionError("SK3", "unarmed", team=name, who=who)
+    return weapon, firer
+
+
+def shoot(derby: Derby, action: actions.Shoot) -> None:
+    team, who = derby.acting(action.team, "shooting"), action.shooter
+    target, aboard = derby.team(action.target, "SK9"), who in SEATS
+    require(team.side != target.side, "SK9", "no_enemy", team=team.name, other=target.name)
+    aims = (*FACINGS, *target.pit_crew)
+    require(action.aim in aims, "SK9", "no_such_aim", team=target.name, aims=aims)
+    weapon, firer = _weapon_of(derby, team, who)
+    gun = GUNNERS_BOLTER if weapon == "bolter" and not aboard else GUNS[weapon]
+    require(not (gun.heavy and team.car.moved), "SK3", "must_stand", team=team.name)
+    reach = gun.range * (1 + (aboard and not gun.heavy and not team.car.moved))
+    require(action.inches <= reach, "SK3", "out_of_range", reach=reach)
+    require(not aboard or abs(action.degrees) <= _HALF_ARC, "SK9", "out_of_arc")
+    has_rounds = aboard and derby.has(team, "explosive")
+    require(has_rounds or not action.explosive, "SK17", "lacks", team=team.name, what="explosive")
+    gun = gun._replace(strength=gun.strength + action.explosive)
+
+    skill = profile_of(team.models[firer].role).ballistic_skill
+    if firer == CODRIVER:
+        skill += derby.has(team, "marksman") - derby.has(team, "loud")
+    rolls = tuple(derby.roll(team.name, "hit", "SK9", shot) for shot in range(gun.shots))
+    hits = [shot for shot, roll in enumerate(rolls) if roll >= 7 - skill]
+    derby.record(
+        did.VolleyFired(
+            team.name,
+            firer,
+            target.name,
+            weapon,
+            gun.strength,
+            7 - skill,
+            rolls,
+            len(hits),
+            rule="SK9",
+        )
+    )
+    for shot in (shot for shot, roll in enumerate(rolls) if roll == 1):
+        if weapon == "plasma":
+            hit_person(derby, team, firer, "hot", shot)
+        if action.explosive:
+            hit_person(derby, team, firer, "explosive", shot, strength=_EXPLOSION)
+        if aboard and derby.has(team, "overheating"):
+            hit_person(derby, team, DRIVER, "overheating", shot)
+    if facing := next((facing for facing in FACINGS if facing == action.aim), None):
+        _at_car(derby, target, facing, hits, gun, team.name)
+    else:
+        _at_pit_crew(derby, target, action.aim, hits, gun, team.name)
+
+
+def _at_car(
+    derby: Derby, target: Team, facing: Facing, hits: Sequence[int], gun: Gun, by: str
+) -> None:
+    on_the_car = []
+    for hit in hits:
+        if target.out:
+            return
+        if target.car.ground == "sand" and saves(derby, target, CAR, "shot", _COVER["sand"], hit):
+            continue
+        rolls, who = [derby.roll(by, "location", "SK10", hit)], CAR
+        if rolls[0] >= 5:
+            rolls.append(derby.roll(by, "seat", "SK10", hit))
+            seat = CODRIVER if rolls[1] <= 3 else DRIVER
+            who = seat if target.alive(seat) else next(iter(target.occupants), CAR)
+        derby.record(did.HitLocated(target.name, who, tuple(rolls), rule="SK10"))
+        if who:
+            hit_person(derby, target, who, "shot", hit, piercing=gun.piercing, by=by)
+        else:
+            on_the_car.append(hit)
+    hit_car(derby, target, facing, on_the_car, gun.strength, by)
+
+
+def _at_pit_crew(
+    derby: Derby, target: Team, aim: str, hits: Sequence[int], gun: Gun, by: str
+) -> None:
+    """SK4: a mechanic and his apprentices are one unit, so hits go on to the next of them."""
+    unit = [aim]
+    if role_of(aim) in _MECHANICS_UNIT:
+        unit += [who for role in _MECHANICS_UNIT for who in target.pit_crew if role_of(who) == role]
+    for hit in hits:
+        if who := next(filter(target.alive, unit), None):
+            cover = _COVER.get(target.models[who].ground, NO_SAVE)
+            hit_person(
+                derby,
+                target,
+                who,
+                "shot",
+                hit,
+                strength=gun.strength,
+                piercing=gun.piercing,
+                cover=cover,
+                by=by,
+            )

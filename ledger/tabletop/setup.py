@@ -1,0 +1,64 @@
+"""What the setup files of all table games have in common."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, create_model
+
+from events.base import Event, Term
+from events.common import CampaignStarted, RoundAnnounced
+from events.errors import IllegalActionError
+from events.languages import Language
+from events.names import registered
+from events.tabletop import SETUP, DiceMode, TableLaid
+from ledger.core.game import Paperwork
+from ledger.files.house_rules import rules_table
+from ledger.files.toml_file import Key, Table, TomlFile, Words
+from ledger.tabletop.names import new_name
+from projections.core.sentences import refusal
+from projections.core.wording import Wording
+
+Name = Annotated[str, AfterValidator(new_name)]
+
+
+class TableSetup(Table):
+    name: Words = "Club"
+    lang: Language = "en"
+    dice: DiceMode = "seed"
+    # `opening` gives it the game's own keys.
+    rules: Table = Table()
+
+
+M = TypeVar("M", bound=TableSetup)
+
+
+def opening(
+    path: Path | None,
+    model: type[M],
+    house_rules: type[Term],
+    own_events: Callable[[M, TomlFile], Iterable[Event]],
+) -> Paperwork:
+    file = TomlFile(path)
+    rules = rules_table(house_rules)
+    setup = file.load(create_model("Setup", __base__=model, rules=(rules, rules())))
+    events: list[Event] = [CampaignStarted(setup.name, setup.lang), TableLaid(setup.dice)]
+    events += own_events(setup, file)
+    file.raise_faults()
+    return Paperwork([*events, RoundAnnounced("1", rule=SETUP)])
+
+
+def check_distinct(file: TomlFile, table: str, names: Sequence[str]) -> None:
+    for index, name in enumerate(names):
+        if registered(name, names[:index]):
+            file.fault((table, index, "name"), f"{name} is listed twice.")
+
+
+@contextmanager
+def judged(file: TomlFile, key: Key, wording: type[Wording]) -> Iterator[None]:
+    """What the rules would refuse as an action is a fault of the file here."""
+    try:
+        yield
+    except IllegalActionError as error:
+        file.fault(key, refusal(error, wording("en")))

@@ -1,0 +1,54 @@
+"""The open round as the desk sees it: the state, the players, and the sheets that wait."""
+
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from events.names import name_key
+from events.turbo2000.terms import split_round
+from ledger.core.history import History
+from ledger.store.private import Player, Private
+from ledger.turbo2000.desk import identity
+from ledger.turbo2000.desk.filings import Filing, Tray
+from ledger.turbo2000.desk.trial import Trial
+from ledger.turbo2000.desk.waiting import Standing, standing_sheets
+from projections.turbo2000.state.model import State
+
+
+class OpenRound:
+    def __init__(self, history: History[State], private: Private) -> None:
+        self.history = history
+        self._private = private
+        self.tray = Tray(private)
+        self.state = history.state()
+        self.say = history.wording(self.state.lang)
+        self.trial = Trial(history.game, history.open_version(), self.state)
+
+    @cached_property
+    def _players(self) -> dict[str, Player]:
+        return self._private.players(self.history.commits_by_round())
+
+    @cached_property
+    def _filings_by_team(self) -> dict[str, list[Filing]]:
+        by_team: dict[str, list[Filing]] = {}
+        for filing in self.tray.filings(self.state.open_round):
+            by_team.setdefault(name_key(filing.team), []).append(filing)
+        return by_team
+
+    def _on_record(self, team: str) -> Player:
+        known = self._players.get(name_key(team)) if team in self.state.teams else None
+        return replace(known, team=team) if known else Player(team, "")
+
+    def player(self, team: str) -> Player:
+        """With what the open round's sheets have changed."""
+        return identity.updated(
+            self._on_record(team), self._filings_by_team.get(name_key(team), ())
+        )
+
+    def coming_rounds(self) -> list[str]:
+        return self.tray.rounds_from(split_round(self.state.open_round))
+
+    def standing(self, label: str | None = None) -> dict[str, Standing]:
+        return standing_sheets(
+            self.tray.filings(label or self.state.open_round), self.trial.drivers
+        )

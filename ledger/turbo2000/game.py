@@ -1,0 +1,154 @@
+"""Turbo 2000, put together from its layers."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from events.codec import Codec
+from events.errors import PitbookError
+from events.turbo2000 import EVENTS, TEAM_FIELDS
+from events.turbo2000.master import MasterAct
+from events.turbo2000.orders import DeskAct
+from events.turbo2000.remarks import LineRejected
+from ledger.core.game import Discrepancy, Paperwork, Progress, RulesVersion
+from ledger.core.mail_game import Desk, MailGame
+from projections.turbo2000 import SQL
+from projections.turbo2000.state import FOLD, State
+from projections.turbo2000.wording import TurboWording, remark_in_words
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+    from pathlib import Path
+
+    from events.base import Event
+    from ledger.core.amendable import Correction, Difference
+    from ledger.core.history import History
+    from ledger.core.proceedings import Proceedings
+    from ledger.store.folder import Folder
+    from ledger.store.private import Private
+    from projections.core.editions import Edition
+    from projections.core.plays import Play
+    from projections.core.report import Report
+    from projections.core.story import Question
+    from projections.core.wording import Wording
+    from projections.render.document import Page, Site
+
+
+class TurboVersion(RulesVersion[State]):
+    def decide(self, proceedings: Proceedings[State]) -> None:
+        from ledger.turbo2000.rules.round import decide_round
+
+        decide_round(proceedings)
+
+    def sums(self, before: State, events: Sequence[Event], after: State) -> Iterable[Discrepancy]:
+        from ledger.turbo2000.sums import discrepancies
+
+        return discrepancies(before, events, after)
+
+    def gazette(self, before: State, play: Play, after: State, say: Wording) -> Report:
+        from projections.turbo2000.reports.gazette import gazette
+
+        return gazette(before, play, after, say)
+
+    def paper(self, before: State, play: Play, after: State, say: Wording) -> Page:
+        from projections.turbo2000.pages.gazette import paper
+
+        return paper(before, play, after, say)
+
+
+class Turbo2000(MailGame[State]):
+    def read_setup(self, path: Path | None) -> Paperwork:
+        from ledger.turbo2000.setup.opening import read_setup
+
+        return read_setup(path)
+
+    def desk(self, history: History[State], private: Private) -> Desk:
+        from ledger.turbo2000.desk.desk import OrderDesk
+
+        return OrderDesk(history, private)
+
+    def require_master_accepted(
+        self, events: Sequence[Event], sheet: Path | None, say: Wording
+    ) -> None:
+        """The game master is there to mend his own sheet, so a fault in it stops the round."""
+        faults = [
+            f"{sheet}, line {event.line}: {remark_in_words(event, say)} ({event.rule})"
+            for event in events
+            if type(event) is LineRejected and event.team is None
+        ]
+        if faults:
+            raise PitbookError("\n".join([*faults, "The round was not played."]))
+
+    def simulate(
+        self,
+        folder: Folder,
+        teams: int,
+        seasons: int,
+        master_seed: bytes,
+        lang: str,
+        progress: Progress | None,
+    ) -> None:
+        from ledger.turbo2000.computer_teams.season import simulate
+
+        simulate(self, folder, teams, seasons, master_seed, lang, progress)
+
+    def input_faults(self, play: Play) -> Iterable[Discrepancy]:
+        from ledger.turbo2000.sheet_hashes import wrong_hashes
+
+        return wrong_hashes(play)
+
+    def corrected(
+        self, history: History[State], play: Play, before: State, correction: Correction
+    ) -> Paperwork:
+        from ledger.turbo2000.desk.past_sheets import corrected
+
+        return corrected(history, play, before, correction)
+
+    def difference(self, say: Wording) -> Difference[State]:
+        from projections.turbo2000.reports import difference
+
+        return difference.Difference(say)
+
+    def standings(self, state: State, say: Wording) -> Report:
+        from projections.turbo2000.reports.standings import standings
+
+        return standings(state, say)
+
+    def snapshot(self, state: State) -> dict[str, Any]:
+        from projections.turbo2000.reports.listing import snapshot
+
+        return snapshot(state)
+
+    def explain(
+        self, before: State, play: Play, after: State, question: Question, say: Wording
+    ) -> Report:
+        from projections.turbo2000.reports.explanation import explain
+
+        return explain(before, play, after, question, say)
+
+    def site(self, editions: Sequence[Edition[State]], seal: str, say: Wording) -> Site:
+        from projections.turbo2000.pages.site import site
+
+        return site(editions, seal, say)
+
+    def statement(self, team: str, plays: Iterable[Play], say: Wording) -> Report:
+        from projections.turbo2000.reports.finances import statement
+
+        return statement(team, plays, say)
+
+    def beancount(self, name: str, rounds: Iterable[tuple[Play, State]]) -> Iterator[str]:
+        from projections.turbo2000.reports.beancount import journal
+
+        return journal(name, rounds)
+
+
+VERSION_1 = TurboVersion(wording=TurboWording)
+GAME = Turbo2000(
+    name="turbo2000",
+    codec=Codec(EVENTS),
+    fold=FOLD,
+    versions={1: VERSION_1},
+    sql=SQL,
+    name_fields=TEAM_FIELDS,
+    discretion=(MasterAct, DeskAct),
+)

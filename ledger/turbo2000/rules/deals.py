@@ -1,0 +1,258 @@
+"""T29 to T33, and T35: offers, requests, their answers, and contacts."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from events.names import name_key
+from events.turbo2000.deals import (
+    AnswerOutbid,
+    ContactPublished,
+    DealAnswered,
+    DealLapsed,
+    DealPosted,
+    DealStruck,
+    Side,
+)
+from events.turbo2000.orders import (
+    BuyOrder,
+    ContactOrder,
+    DealOrder,
+    OfferOrder,
+    RequestOrder,
+    SellOrder,
+)
+from events.turbo2000.terms import Kind, split_part
+from ledger.turbo2000.rules.delivery import Agreement, deliver
+from ledger.turbo2000.rules.office import Line, Office
+from projections.turbo2000.state import Team
+
+Answering = BuyOrder | SellOrder
+
+
+class _Answer(NamedTuple):
+    event: int
+    terms: DealAnswered
+
+
+def settle_answers(office: Office) -> None:
+    teams = office.state.teams.values()
+    # T32: a team's published requests have first call on its credit.
+    funds = {team.name: max(0, office.spendable(team) - _requested(team)) for team in teams}
+    answers: dict[DealPosted, list[_Answer]] = {}
+    lines: list[Line[Answering]] = office.lines(BuyOrder, SellOrder)
+    for line in lines:
+        if (posted := _line_answered(office, line)) and (
+            answer := _answer(office, line, posted, funds)
+        ):
+            answers.setdefault(posted, []).append(answer)
+    open_deals = [posted for team in teams for posted in team.deals]
+    agreements = [
+        agreement
+        for posted in open_deals
+        if posted in answers
+        for agreement in _allot(office, posted, answers[posted])
+    ]
+    deliver(office, agreements)
+    for posted in open_deals:
+        office.record(DealLapsed(posted.team, posted.number, rule="T30"))
+
+
+def _requested(team: Team) -> int:
+    return sum(deal.quantity * deal.price for deal in team.deals if deal.side == "request")
+
+
+def _is_addressed_properly(office: Office, line: Line[DealOrder]) -> bool:
+    """T29, T30."""
+    sender, to = line.order.sender, line.order.to
+    if office.team_named(sender) is not line.team:
+        office.reject(line, "T29", "wrong_sender", name=sender, team=line.team.name)
+    elif to is not None and office.team_named(to) is None:
+        office.reject(line, "T30", "unknown_team", name=to)
+    elif to is not None and office.team_named(to) is line.team:
+        office.reject(line, "T30", "deal_with_oneself")
+    else:
+        return True
+    return False
+
+
+def _line_answered(office: Office, line: Line[Answering]) -> DealPosted | None:
+    """T31: the first of the poster's lines that an answer satisfies."""
+    if not _is_addressed_properly(office, line):
+        return None
+    order = line.order
+    poster = office.team_named(order.to) if order.to else None
+    if poster is None:
+        office.reject(line, "T29", "answer_to_all")
+        return None
+    side: Side = "offer" if isinstance(order, BuyOrder) else "request"
+    open_to_team = [
+        posted
+        for posted in poster.deals
+        if posted.side == side and posted.to in (None, line.team.name)
+    ]
+    goods = ", ".join(dict.fromkeys(posted.goods for posted in open_to_team))
+    fitting = [posted for posted in open_to_team if _is_about(posted, order.part)]
+    enough = [posted for posted in fitting if order.quantity <= posted.quantity]
+    if not open_to_team:
+        office.reject(line, "T31", f"no_open_{side}", poster=poster.name)
+    elif order.part is None and len({name_key(posted.goods) for posted in open_to_team}) > 1:
+        office.reject(line, "T31", "which_offer", poster=poster.name, goods=goods)
+    elif not fitting:
+        office.reject(line, "T31", f"not_the_{side}", poster=poster.name, goods=goods)
+    elif not enough:
+        most = max(posted.quantity for posted in fitting)
+        office.reject(line, "T31", "too_many_units", quantity=order.quantity, limit=most)
+    else:
+        sign = 1 if side == "offer" else -1
+        for posted in enough:
+            if sign * order.price >= sign * posted.price:
+                return posted
+        easiest = sign * min(sign * posted.price for posted in enough)
+        reason = "price_too_low" if side == "offer" else "price_too_high"
+        office.reject(line, "T31", reason, price=order.price, limit=easiest)
+    return None
+
+
+def _is_about(posted: DealPosted, typed: str | None) -> bool:
+    if typed is None:
+        return True
+    part = split_part(typed)
+    if posted.maker is not None and name_key(posted.maker) != name_key(part.maker):
+        return False
+    better_will_do = posted.side == "request" and part.rating > posted.rating
+    return part.kind == posted.kind and (part.rating == posted.rating or better_will_do)
+
+
+def _answer(
+    office: Office, line: Line[Answering], posted: DealPosted, funds: dict[str, int]
+) -> _Answer | None:
+    order, team, quantity = line.order, line.team.name, line.order.quantity
+    if isinstance(order, SellOrder):
+        part = office.part_named(order.part)
+        _notice_unknown_maker(office, line, split_part(part).maker)
+    else:
+        part = office.part_named(posted.goods)
+        if quantity * order.price > funds[team]:  # T32
+            quantity = funds[team] // order.price
+            office.notify(
+                line,
+                "T32",
+                "cut_by_credit",
+                wanted=order.quantity,
+                units=quantity,
+                funds=funds[team],
+            )
+        funds[team] -= quantity * order.price
+    if not quantity:
+        return None
+    terms = DealAnswered(
+        team,
+        posted.team,
+        posted.number,
+        posted.side,
+        part,
+        quantity,
+        order.price,
+        rule="T31",
+        cause=line.index,
+    )
+    return _Answer(office.record(terms), terms)
+
+
+def _allot(office: Office, posted: DealPosted, answers: list[_Answer]) -> list[Agreement]:
+    """T33."""
+    sign = 1 if posted.side == "offer" else -1
+    agreements: list[Agreement] = []
+    left, last_served = posted.quantity, answers[0].terms
+    for cause, terms in office.by_lot(
+        answers,
+        f"lot/deal/{posted.team}/{posted.number}",
+        "T33",
+        merit=lambda answer: sign * answer.terms.price,
+        candidate=lambda answer: answer.terms.team,
+        cause=lambda answer: answer.event,
+    ):
+        if served := min(left, terms.quantity):
+            seller, buyer = (posted.team, terms.team)[::sign]
+            deal = DealStruck(
+                seller, buyer, terms.part, served, terms.price, rule="T33", cause=cause
+            )
+            agreements.append(Agreement(deal, office.record(deal), cause, served))
+            left -= served
+        if served < terms.quantity:
+            office.record(
+                AnswerOutbid(
+                    team=terms.team,
+                    poster=posted.team,
+                    part=terms.part,
+                    quantity=terms.quantity - served,
+                    price=terms.price,
+                    rival=last_served.team,
+                    rival_price=last_served.price,
+                    rule="T33",
+                    cause=cause,
+                )
+            )
+        if served:
+            last_served = terms
+    return agreements
+
+
+def publish_lines(office: Office) -> None:
+    """T30."""
+    lines: list[Line[OfferOrder | RequestOrder]] = office.lines(OfferOrder, RequestOrder)
+    for line in lines:
+        if not _is_addressed_properly(office, line):
+            continue
+        order, team = line.order, line.team
+        if isinstance(order, RequestOrder):
+            cost, funds = _requested(team) + order.quantity * order.price, office.spendable(team)
+            if cost > funds:
+                office.reject(line, "T30", "request_beyond_credit", cost=cost, funds=funds)
+                continue
+        posted = as_posted(order, team.name, len(team.deals) + 1, office.maker_named, line.index)
+        if posted.maker:
+            _notice_unknown_maker(office, line, posted.maker)
+        office.record(posted)
+
+
+def as_posted(
+    order: OfferOrder | RequestOrder,
+    team: str,
+    number: int,
+    spelling: Callable[[str], str],
+    cause: int | None = None,
+) -> DealPosted:
+    goods: tuple[str | None, Kind, int] = (
+        split_part(order.part)
+        if isinstance(order, OfferOrder)
+        else (order.maker, order.kind, order.rating)
+    )
+    maker, kind, rating = goods
+    return DealPosted(
+        team=team,
+        number=number,
+        side="offer" if isinstance(order, OfferOrder) else "request",
+        quantity=order.quantity,
+        kind=kind,
+        rating=rating,
+        price=order.price,
+        maker=spelling(maker) if maker else None,
+        to=spelling(order.to) if order.to else None,
+        rule="T30",
+        cause=cause,
+    )
+
+
+def _notice_unknown_maker(office: Office, line: Line[DealOrder], maker: str) -> None:
+    # T30 lets a team deal in what doesn't exist yet, so the line stands.
+    if name_key(maker) not in office.state.makers:
+        office.notify(line, "T30", "unknown_maker", name=maker)
+
+
+def publish_contacts(office: Office) -> None:
+    """T35."""
+    for line in office.lines(ContactOrder):
+        office.record(
+            ContactPublished(line.team.name, line.order.message, rule="T35", cause=line.index)
+        )

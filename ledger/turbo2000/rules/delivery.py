@@ -1,0 +1,99 @@
+"""T34: deliveries, substitutes and penalties."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+
+from events.names import name_key
+from events.turbo2000.deals import DealStruck, DeliveryFailed, PartsDelivered
+from events.turbo2000.money import team_account
+from events.turbo2000.terms import split_part
+from ledger.turbo2000.rules.office import Office
+
+
+@dataclass(slots=True)
+class Agreement:
+    """A deal, the indexes of its event and of the answer behind it, and the units still owed."""
+
+    deal: DealStruck
+    event: int
+    answer: int
+    owed: int
+
+
+def deliver(office: Office, agreements: list[Agreement]) -> None:
+    by_seller: dict[str, list[Agreement]] = {}
+    for agreement in agreements:
+        by_seller.setdefault(agreement.deal.seller, []).append(agreement)
+    # Deals are simultaneous: nobody can pass on what he receives this round.
+    shelves = {seller: Counter(office.state.teams[seller].stock) for seller in by_seller}
+    for seller, shelf in shelves.items():
+        queue = _serving_order(office, seller, by_seller[seller])
+        for agreement in queue:
+            _hand_over(office, agreement, agreement.deal.part, shelf)
+        for agreement in queue:
+            while agreement.owed and (substitute := _substitute(agreement.deal.part, shelf)):
+                _hand_over(office, agreement, substitute, shelf)
+            if agreement.owed:
+                _pay_penalty(office, agreement)
+
+
+def _serving_order(office: Office, seller: str, agreements: list[Agreement]) -> list[Agreement]:
+    by_price_and_lot = office.by_lot(
+        agreements,
+        f"lot/delivery/{seller}",
+        "T34",
+        merit=lambda agreement: agreement.deal.price,
+        candidate=lambda agreement: agreement.deal.buyer,
+        cause=lambda agreement: agreement.event,
+    )
+    return [
+        agreement
+        for _, same_buyer in groupby(by_price_and_lot, lambda a: (a.deal.price, a.deal.buyer))
+        for agreement in sorted(
+            same_buyer, key=lambda a: (-split_part(a.deal.part).rating, a.answer)
+        )
+    ]
+
+
+def _substitute(agreed_name: str, shelf: Counter[str]) -> str | None:
+    agreed = split_part(agreed_name)
+    held = (split_part(name) for name, quantity in shelf.items() if quantity)
+    best = min(
+        (part for part in held if part.kind == agreed.kind and part.rating >= agreed.rating),
+        key=lambda part: (part.rating, part.maker != agreed.maker, name_key(part.maker)),
+        default=None,
+    )
+    return str(best) if best else None
+
+
+def _hand_over(office: Office, agreement: Agreement, part: str, shelf: Counter[str]) -> None:
+    quantity = min(agreement.owed, shelf[part])
+    if not quantity:
+        return
+    deal = agreement.deal
+    shelf[part] -= quantity
+    agreement.owed -= quantity
+    instead_of = None if part == deal.part else deal.part
+    delivery = PartsDelivered(
+        deal.seller,
+        deal.buyer,
+        part,
+        quantity,
+        deal.price,
+        instead_of,
+        rule="T34",
+        cause=agreement.event,
+    )
+    cause, seller = office.record(delivery), team_account(deal.seller)
+    office.charge(deal.buyer, seller, quantity * deal.price, "deal", "T34", cause, part)
+
+
+def _pay_penalty(office: Office, agreement: Agreement) -> None:
+    deal, owed = agreement.deal, agreement.owed
+    penalty = office.rules.penalty(split_part(deal.part).kind)
+    failure = DeliveryFailed(
+        deal.seller, deal.buyer, deal.part, owed, penalty, rule="T34", cause=agreement.event
+    )
+    cause, buyer = office.record(failure), team_account(deal.buyer)
+    office.charge(deal.seller, buyer, owed * penalty, "penalty", "T34", cause, deal.part)

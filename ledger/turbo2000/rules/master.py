@@ -1,0 +1,130 @@
+"""T41: the game master's sheet, and T7: the announcement of the next race."""
+
+from collections.abc import Iterator
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from events.common import RoundAnnounced
+from events.names import name_key
+from events.turbo2000 import master
+from events.turbo2000.drivers import DriverArrived
+from events.turbo2000.house_rules import HouseRules
+from events.turbo2000.race import RaceAnnounced
+from events.turbo2000.teams import ConditionsSet, CreditLimitSet, RulesSet, TeamHandedOver
+from events.turbo2000.terms import Race, Round
+from events.turbo2000.workshop import PartsGranted, PartsTaken
+from ledger.turbo2000.rules.drivers import dismiss
+from ledger.turbo2000.rules.office import BANK, DriverDirectory, Office
+from ledger.turbo2000.rules.teams import withdraw
+from projections.turbo2000.state import Team
+
+Act = TypeVar("Act", bound=master.TeamAct)
+
+
+def act_before_race(office: Office) -> None:
+    """Credit limits and handovers hold from the round's start."""
+    for index, grant, team in _acts(office, master.CreditGrant):
+        office.record(CreditLimitSet(team.name, grant.limit, rule="T24", cause=index))
+    for index, _, team in _acts(office, master.Handover):
+        office.record(TeamHandedOver(team.name, rule="T6", cause=index))
+
+
+def act_after_interest(office: Office) -> None:
+    for index, conditions, team in _acts(office, master.Conditions):
+        office.record(ConditionsSet(team.name, conditions.text, rule="T41", cause=index))
+    for index, money, team in _acts(office, master.MoneyCorrection):
+        book = office.credit if money.amount > 0 else office.charge
+        book(team.name, BANK, abs(money.amount), "correction", "T41", index)
+    for index, parts, team in _acts(office, master.PartsCorrection):
+        _correct_parts(office, index, parts, team)
+    for index, _, team in _acts(office, master.Withdrawal):
+        withdraw(office, team, index)
+    for index, removal in office.proceedings.given(master.DriverRemoval):
+        _remove_driver(office, index, removal)
+    for index, addition in office.proceedings.given(master.DriverAddition):
+        if name_key(addition.driver) in office.state.driver_names:
+            office.refuse(index, addition, "T40", "driver_name_taken", name=addition.driver)
+        else:
+            office.record(DriverArrived(addition.driver, addition.rating, rule="T40", cause=index))
+
+
+def _acts(office: Office, sort: type[Act]) -> Iterator[tuple[int, Act, Team]]:
+    for index, act in office.proceedings.given(sort):
+        if team := office.team_named(act.team):
+            yield index, act, team
+        else:
+            office.refuse(index, act, "T41", "unknown_team", name=act.team)
+
+
+def _correct_parts(office: Office, index: int, act: master.PartsCorrection, team: Team) -> None:
+    part, quantity = office.part_named(act.part), abs(act.quantity)
+    held = team.stock.get(part, 0)
+    if act.quantity < 0 and held < quantity:
+        office.refuse(index, act, "T41", "too_few_parts", team=team.name, part=part, held=held)
+    else:
+        correction = PartsGranted if act.quantity > 0 else PartsTaken
+        office.record(correction(team.name, part, quantity, "correction", rule="T41", cause=index))
+
+
+def _remove_driver(office: Office, index: int, act: master.DriverRemoval) -> None:
+    """T40: only a driver without a contract can be removed."""
+    matches = DriverDirectory(office.state.drivers).matches(act.driver)
+    if len(matches) != 1:
+        reason = "ambiguous_driver" if matches else "unknown_driver"
+        office.refuse(index, act, "T40", reason, name=act.driver, names=", ".join(matches))
+        return
+    driver = office.state.drivers[matches[0]]
+    # A contract that ends with this round no longer holds him.
+    for year, contract in driver.contracts.items():
+        if year >= office.next_round.year:
+            office.refuse(
+                index,
+                act,
+                "T40",
+                "driver_signed",
+                driver=driver.name,
+                team=contract.team,
+                year=year,
+            )
+            return
+    dismiss(office, driver, "removed", "T40", index)
+
+
+def change_rules(office: Office) -> None:
+    """`office.rules` stays as it is: a change holds from the next round."""
+    for index, change in office.proceedings.given(master.RulesChange):
+        rules = replace(office.state.rules, **change.changes)
+        if clash := clashing_rules(rules, office.state.calendar):
+            office.refuse(index, change, "T41", "rules_clash", low=clash[0], high=clash[1])
+        else:
+            office.record(RulesSet(rules, tuple(change.changes), rule="T41", cause=index))
+
+
+def clashing_rules(rules: HouseRules, calendar: tuple[Race, ...]) -> tuple[str, str] | None:
+    """Two settings of which the first is too high for the second."""
+    if rules.first_digit >= rules.digit_limit:
+        return "first_digit", "digit_limit"
+    if rules.new_driver_min_rating > rules.new_driver_max_rating:
+        return "new_driver_min_rating", "new_driver_max_rating"
+    if any(race.sections > rules.max_sections for race in calendar):
+        return "race.sections", "max_sections"
+    return None
+
+
+def scheduled_race(calendar: tuple[Race, ...], coming: Round) -> Race:
+    return calendar[(coming.race - 1) % len(calendar)]
+
+
+def announce_next_round(office: Office) -> None:
+    given, coming = office.proceedings.given, office.next_round
+    race, cause = scheduled_race(office.state.calendar, coming), None
+    for index, chosen in given(master.RaceChosen):
+        if chosen.race.sections > (most := office.state.rules.max_sections):
+            office.refuse(index, chosen, "T7", "too_many_sections", limit=most)
+        else:
+            race, cause = chosen.race, index
+    office.record(RaceAnnounced(str(coming), race, rule="T7", cause=cause))
+    deadline = next((order.deadline for _, order in given(master.DeadlineSet)), "")
+    source = next((order.source for _, order in given(master.BeaconSourceNamed)), "")
+    office.record(RoundAnnounced(str(coming), deadline, source, rule="T1"))

@@ -1,0 +1,224 @@
+"""What every chapter of the rules works with: the orders, the names, and the teams' accounts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Generic, TypeVar
+
+from events.base import MAX_INTEGER
+from events.common import DieRolled
+from events.errors import IntegrityError, PitbookError
+from events.names import name_key
+from events.turbo2000.lots import LotDrawn
+from events.turbo2000.master import MasterOrder
+from events.turbo2000.money import MoneyPaid, team_account
+from events.turbo2000.orders import Order
+from events.turbo2000.remarks import LineRejected, NoticeGiven
+from events.turbo2000.terms import Round, split_part, split_round
+from ledger.core.proceedings import Proceedings
+from projections.turbo2000.state import Driver, State, Team
+
+D10 = 10
+BANK, SPONSORS, ORGANISERS, DRIVERS, WORKSHOP = (
+    "bank",
+    "sponsors",
+    "organisers",
+    "drivers",
+    "workshop",
+)
+
+T = TypeVar("T")
+OrderT = TypeVar("OrderT", bound=Order)
+Order_co = TypeVar("Order_co", bound=Order, covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Line(Generic[Order_co]):
+    """An order that is fit to be judged, with its index among the round's events."""
+
+    index: int
+    team: Team
+    order: Order_co
+
+
+class DriverDirectory:
+    """T44: finds a driver by his name or, where it is unique, by his surname."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._exact = {name_key(name): name for name in names}
+        self._by_surname: dict[str, list[str]] = {}
+        for key, name in self._exact.items():
+            while " " in key:
+                key = key.partition(" ")[2]
+                self._by_surname.setdefault(key, []).append(name)
+
+    def matches(self, typed: str) -> list[str]:
+        key = name_key(typed)
+        return [self._exact[key]] if key in self._exact else self._by_surname.get(key, [])
+
+
+class Office:
+    """The race office: one round of Turbo 2000 in progress."""
+
+    def __init__(self, proceedings: Proceedings[State]) -> None:
+        self.proceedings = proceedings
+        self.record = proceedings.record
+        self.state = proceedings.state
+        self.rules = self.state.rules
+        self.race = self.state.race
+        self.round = split_round(self.state.open_round)
+        self.listed_drivers = DriverDirectory(self.state.drivers)
+        self.listed_ratings = {name: driver.rating for name, driver in self.state.drivers.items()}
+        self._lines: defaultdict[type[Order], list[Line[Order]]] = defaultdict(list)
+        self._tickets: dict[str, list[int]] = {}
+
+    @property
+    def year_ends(self) -> bool:
+        """T1."""
+        return self.round.race >= self.rules.rounds_per_year
+
+    @property
+    def next_round(self) -> Round:
+        year, race = self.round
+        return Round(year + 1, 1) if self.year_ends else Round(year, race + 1)
+
+    def admit(self, line: Line[Order]) -> None:
+        self._lines[type(line.order)].append(line)
+
+    def lines(self, *sorts: type[OrderT]) -> list[Line[OrderT]]:
+        """The admitted orders of these sorts: team by team, and in sheet order."""
+        found = [line for sort in sorts for line in self._lines[sort]]
+        return sorted(found, key=lambda line: line.index)  # type: ignore[arg-type]
+
+    def reject(
+        self, line: Line[Order], rule: str, reason: str, at: int = 0, /, **args: int | str
+    ) -> None:
+        """T3: a faulty line is rejected alone, with its reason on record."""
+        number = at or line.order.line
+        self.record(LineRejected(line.team.name, number, reason, args, rule=rule, cause=line.index))
+
+    def notify(
+        self, line: Line[Order], rule: str, reason: str, at: int = 0, /, **args: int | str
+    ) -> None:
+        number = at or line.order.line
+        self.record(NoticeGiven(line.team.name, number, reason, args, rule=rule, cause=line.index))
+
+    def refuse(
+        self, index: int, order: MasterOrder, rule: str, reason: str, /, **args: int | str
+    ) -> None:
+        """Rejects one of the game master's orders."""
+        self.record(LineRejected(None, order.line, reason, args, rule=rule, cause=index))
+
+    def team_named(self, typed: str) -> Team | None:
+        return self.state.teams.get(self.maker_named(typed))
+
+    def maker_named(self, typed: str) -> str:
+        return self.state.makers.get(name_key(typed), typed)
+
+    def part_named(self, typed: str) -> str:
+        part = split_part(typed)
+        maker = self.maker_named(part.maker)
+        return typed if maker == part.maker else str(part._replace(maker=maker))
+
+    def driver_for(self, line: Line[Order], typed: str, rule: str, at: int = 0) -> Driver | None:
+        """The listed driver whom a line names. If there is none, the line is rejected."""
+        matches = self.listed_drivers.matches(typed)
+        if len(matches) > 1:
+            self.reject(line, "T44", "ambiguous_driver", at, name=typed, names=", ".join(matches))
+        elif not matches:
+            self.reject(line, rule, "unknown_driver", at, name=typed)
+        elif matches[0] not in self.state.drivers:
+            self.reject(line, "T16", "driver_left", at, driver=matches[0])
+        else:
+            return self.state.drivers[matches[0]]
+        return None
+
+    def spendable(self, team: Team) -> int:
+        """T24: what a team can spend before it reaches its credit limit."""
+        return max(0, team.cash + self.state.credit_limit(team))
+
+    def charge(
+        self,
+        team: str,
+        payee: str,
+        amount: int,
+        reason: str,
+        rule: str,
+        cause: int | None = None,
+        subject: str = "",
+    ) -> None:
+        self._pay(team_account(team), payee, amount, reason, rule, cause, subject)
+
+    def credit(
+        self,
+        team: str,
+        payer: str,
+        amount: int,
+        reason: str,
+        rule: str,
+        cause: int | None = None,
+        subject: str = "",
+    ) -> None:
+        self._pay(payer, team_account(team), amount, reason, rule, cause, subject)
+
+    def _pay(
+        self,
+        payer: str,
+        payee: str,
+        amount: int,
+        reason: str,
+        rule: str,
+        cause: int | None,
+        subject: str,
+    ) -> None:
+        if not 0 <= amount <= MAX_INTEGER:
+            raise IntegrityError(f"{payer} would pay {amount} ({reason}), which no log can hold")
+        if amount:
+            self.record(MoneyPaid(payer, payee, amount, reason, subject, rule=rule, cause=cause))
+
+    def roll(self, stream: str, rule: str, cause: int | None) -> int:
+        """T5."""
+        n, face, source = self.proceedings.dice.roll(stream, D10)
+        if face >= D10:
+            raise PitbookError(f"The dice for {stream} show 0 to {D10 - 1}, not {face}.")
+        self.record(DieRolled(stream, n, D10, face, source, rule=rule, cause=cause))
+        return face
+
+    def by_lot(
+        self,
+        items: Iterable[T],
+        lot: str,
+        rule: str,
+        *,
+        merit: Callable[[T], int],
+        candidate: Callable[[T], str],
+        cause: Callable[[T], int],
+    ) -> Iterator[T]:
+        """T5: items by falling merit, and ties by lot. One candidate's items keep their order.
+
+        A lot is drawn only once the caller asks for an item that takes part in it.
+        """
+        for _, group in groupby(sorted(items, key=merit, reverse=True), merit):
+            tied: dict[str, list[T]] = {}
+            for item in group:
+                tied.setdefault(candidate(item), []).append(item)
+            causes = {name: cause(own[0]) for name, own in tied.items()}
+            for name in self._draw(lot, causes, rule) if len(tied) > 1 else tied:
+                yield from tied[name]
+
+    def _draw(self, lot: str, causes: dict[str, int], rule: str) -> list[str]:
+        """Compares tickets roll by roll. A candidate keeps its ticket throughout the round."""
+        tickets = {name: self._tickets.setdefault(f"{lot}/{name}", []) for name in causes}
+        undecided, depth = list(causes), 0
+        while undecided:
+            depth += 1
+            for name in undecided:
+                if len(tickets[name]) < depth:
+                    tickets[name].append(self.roll(f"{lot}/{name}", rule, causes[name]))
+            alike = Counter(tuple(tickets[name][:depth]) for name in undecided)
+            undecided = [name for name in undecided if alike[tuple(tickets[name][:depth])] > 1]
+        order = sorted(tickets, key=tickets.__getitem__, reverse=True)
+        shown = tuple(" ".join(map(str, tickets[name])) for name in order)
+        self.record(LotDrawn(lot, tuple(order), shown, rule=rule, cause=causes[order[0]]))
+        return order

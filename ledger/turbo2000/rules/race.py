@@ -1,0 +1,165 @@
+"""T13 to T16: qualifying, the start, the sections, and what is left of the cars."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from events.turbo2000.race import (
+    CarFinished,
+    CarHeldUp,
+    CarNotQualified,
+    CarOvertook,
+    CarQualified,
+    CarRetired,
+    ChassisWorn,
+    SectionCompleted,
+)
+from events.turbo2000.terms import KINDS, QUALIFYING, Kind, Race, split_part
+from events.turbo2000.workshop import PartWorn
+from ledger.turbo2000.rules.drivers import change_rating
+from ledger.turbo2000.rules.entries import Car
+from ledger.turbo2000.rules.hazards import broken_parts, change_ratings, check_risk, wear_engine
+from ledger.turbo2000.rules.office import Office
+
+
+class Placing(NamedTuple):
+    """A car in some order, with the event that put it there and the distance that it gained."""
+
+    car: Car
+    event: int
+    gain: int = 0
+
+
+@dataclass
+class Result:
+    grid: list[Placing]
+    sections: dict[int, list[Placing]] = field(default_factory=dict)
+    finishers: list[Placing] = field(default_factory=list)
+
+
+def run_race(office: Office, cars: list[Car]) -> Result:
+    result = Result(_qualify(office, cars))
+    running = result.grid
+    for placing in running:
+        _start(office, placing)
+    for section in range(1, office.race.sections + 1):
+        running = result.sections[section] = _run_section(office, running, section)
+    for place, (car, event, _) in enumerate(running, 1):
+        finish = CarFinished(car.driver, place, car.distance, rule="T16", cause=event)
+        result.finishers.append(Placing(car, office.record(finish)))
+    return result
+
+
+def _qualify(office: Office, cars: list[Car]) -> list[Placing]:
+    """T13."""
+    running = []
+    for car in cars:
+        wear_engine(office, car, "qualifying")
+        check = check_risk(office, car, QUALIFYING)
+        if not _retires(office, car, QUALIFYING, "T13"):
+            running.append(Placing(car, check))
+    order = office.by_lot(
+        running,
+        "lot/grid",
+        "T13",
+        merit=lambda placing: placing.car.points,
+        candidate=lambda placing: placing.car.driver,
+        cause=lambda placing: placing.event,
+    )
+    grid, size = [], office.race.grid
+    for position, (car, check, _) in enumerate(order, 1):
+        facts = (car.driver, position, car.points)
+        if position <= size:
+            grid.append(Placing(car, office.record(CarQualified(*facts, rule="T13", cause=check))))
+        else:
+            office.record(CarNotQualified(*facts, size, rule="T13", cause=check))
+    return grid
+
+
+def _start(office: Office, placing: Placing) -> None:
+    """T14."""
+    car, loss = placing.car, office.rules.start_wear
+    rating = max(0, car.ratings["W"] - loss)
+    worn = office.record(ChassisWorn(car.driver, loss, rating, rule="T14", cause=placing.event))
+    change_ratings(car, {"W": rating}, worn)
+    wear_engine(office, car, "start")
+
+
+def _retires(office: Office, car: Car, section: int, rule: str) -> bool:
+    if broken := broken_parts(car):
+        car.latest = office.record(
+            CarRetired(car.driver, section, broken, rule=rule, cause=car.latest)
+        )
+    return bool(broken)
+
+
+def overtaking_costs(race: Race, section: int) -> tuple[int, ...]:
+    """T7."""
+    for feature in race.features:
+        if feature.section == section and feature.overtaking is not None:
+            return feature.overtaking
+    return race.overtaking
+
+
+def _run_section(office: Office, running: list[Placing], section: int) -> list[Placing]:
+    """T15."""
+    checks: dict[Car, int] = {}
+    for car, _, _ in running:
+        check = check_risk(office, car, section)
+        if not _retires(office, car, section, "T15"):
+            checks[car] = check
+    before = {car: car.distance for car in checks}
+    costs = overtaking_costs(office.race, section)
+    # Cars move front to back, so each has only cars ahead of it that have moved already.
+    moved: list[Car] = []
+    for car, check in checks.items():
+        moved.insert(len(moved) - _move(office, car, moved, costs, section, check), car)
+    order = []
+    for position, car in enumerate(moved, 1):
+        gain = car.distance - before[car]
+        completed = SectionCompleted(
+            car.driver, section, position, car.distance, gain, rule="T15", cause=checks[car]
+        )
+        order.append(Placing(car, office.record(completed), gain))
+    return order
+
+
+def _move(
+    office: Office, car: Car, ahead: list[Car], costs: tuple[int, ...], section: int, check: int
+) -> int:
+    """Spends a car's points, and returns how many cars it passed."""
+    points, passed = car.points, 0
+    for rival in reversed(ahead):
+        gap = rival.distance - car.distance
+        if points < gap:
+            break
+        points -= gap
+        car.distance = rival.distance
+        cost = costs[passed] if passed < len(costs) else None
+        meeting = (car.driver, section, rival.driver, gap, car.distance)
+        if cost is None or points < cost:
+            office.record(CarHeldUp(*meeting, points, cost, rule="T15", cause=check))
+            return passed
+        points -= cost
+        passed += 1
+        office.record(CarOvertook(*meeting, cost, points, rule="T15", cause=check))
+    car.distance += points
+    return passed
+
+
+def surviving_part(car: Car, kind: Kind) -> str | None:
+    """T16: what the race has left of one of a car's parts."""
+    if kind == "R" or car.ratings[kind] <= 0:
+        return None
+    return str(split_part(car.part(kind))._replace(rating=car.ratings[kind]))
+
+
+def settle_wear(office: Office, cars: list[Car]) -> None:
+    """T16."""
+    for car in cars:
+        for kind in KINDS:
+            part, worn = car.part(kind), surviving_part(car, kind)
+            if worn != part:
+                office.record(PartWorn(car.entry.team, part, worn, rule="T16", cause=car.index))
+        if car.ratings["F"] != car.entry.driver_rating:
+            driver = office.state.drivers[car.driver]
+            change_rating(office, driver, car.ratings["F"], "accident", "T16", car.latest)

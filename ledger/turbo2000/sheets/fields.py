@@ -1,0 +1,154 @@
+"""Cuts the lines of a sheet into fields, wherever its line breaks have ended up."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ledger.files.text import plain_punctuation
+from ledger.turbo2000.sheets.closings import CLOSING_WITHIN_LINE
+
+ORDER_SHEET, ENTRY_SHEET, STRAY, CLOSING = "order_sheet", "entry_sheet", "stray", "closing"
+MAX_LINE_LENGTH = 200
+HEADINGS = (ORDER_SHEET, ENTRY_SHEET)
+PERSONAL = ("player", "address", "password", "new_password")
+
+_KEYWORDS = {
+    "player": "spieler(?:in)?|player",
+    "address": "add?resse|address|anschrift",
+    "team": "rennstall|team",
+    "round": "rennen|runde|race|round",
+    "scrap": "elimination|scrap",
+    "build": "bau|build",
+    "develop": "entwicklung|develop(?:ment)?",
+    "deal": "gesch(?:ae|[\xe4a\ufffd?])fte?|deals?",
+    "contact": "kontakte?|contacts?",
+    "bid": "vertrag|contract",
+    "training": "training",
+    "W": "w|wagen|chassis",
+    "M": "m|motor|engine",
+    "R": "r|reifen|t[yi]res",
+    "F": "f|fahrer|driver",
+    "performance": "leistungspunkte|performance(?: points)?",
+    "qualifying": "qualifi[kc]ation|qualifying",
+    "section": "(?:(?:renn)?abschnitt|section) ?(?P<number>[0-9]{1,2})",
+}
+_KEYWORD = re.compile(
+    r"(?<![^\s*])(?:"
+    r"(?:(?P<order_sheet>zugabgabeblatt|order ?sheet)|(?P<entry_sheet>rennmeldeblatt|entry ?sheet))"
+    r"(?![\w-])\**:?"
+    # A password is kept out of the log even where its colon is forgotten.
+    r"|(?:(?P<new_password>neues (?:kenn|pass)wort|new password)"
+    r"|(?P<password>kennwort|passwor[td]|pw(?= ?:)))(?![\w-])"
+    r"(?: (?:ist?|lautet)(?![\w-]))?\** ?[:=]?"
+    r"|(?:" + "|".join(f"(?P<{key}>{words})" for key, words in _KEYWORDS.items()) + r")\** ?:)",
+    re.IGNORECASE,
+)
+_ADDRESSEE = re.compile(r" (?:an|to) \Z", re.IGNORECASE)
+_SPACED_HYPHEN = re.compile(r"(?<=\w) ?- ?(?=\w)")
+_BID_TAIL = re.compile(r"(?:jahr|year) ?:", re.IGNORECASE)
+_ORNAMENT = " *=_-~+.|[]()\u2022\xb7\u25aa\u25e6\u2013"
+_NOTHING = re.compile(r"keine?|nichts|none|nothing", re.IGNORECASE)
+_HEADING_NOTE = re.compile(r" ?\([^()]*\)")
+
+
+def has_keyword(line: str) -> bool:
+    return any(mark[0].isupper() and len(mark[0]) > 2 for mark in _KEYWORD.finditer(line))
+
+
+def mentions_order(text: str) -> bool:
+    orders = ("scrap", "build", "develop", "deal", "bid", "training")
+    return any(mark.lastgroup in orders for mark in _KEYWORD.finditer(text))
+
+
+@dataclass
+class Field:
+    """A keyword and what follows it; or a heading, a closing formula, or stray text."""
+
+    key: str
+    line: int
+    label: str = ""
+    raw: str = ""
+    number: int = 0
+    indented: bool = False
+
+    @property
+    def text(self) -> str:
+        """As typed, less the comment."""
+        return f"{self.label} {self._uncommented}".strip()
+
+    @property
+    def value(self) -> str:
+        if self.key in ("contact", *PERSONAL):
+            enclosed = re.fullmatch(r"\*+ ?([^*]*?) ?\*+|\*\* (.*)", self.raw)
+            return (enclosed[1] or enclosed[2] or "") if enclosed else self.raw
+        value = " ".join(plain_punctuation(self._uncommented).replace("*", " ").split())
+        # After a kind, a dash stands for no amount. Anywhere else it is a name's hyphen.
+        if self.key not in ("build", "develop"):
+            value = _SPACED_HYPHEN.sub("-", value)
+        return value if value.strip("-_./ ") and not _NOTHING.fullmatch(value) else ""
+
+    @property
+    def _uncommented(self) -> str:
+        free_text = self.key in ("contact", *PERSONAL)
+        return self.raw if free_text else self.raw.partition("#")[0].strip()
+
+
+class Cutter:
+    """Remembers whether line breaks were lost, which decides where a contact's free text ends."""
+
+    def __init__(self) -> None:
+        self.run_together = False
+        self._in_deal = False
+        self._tail = ""
+
+    def cut(self, number: int, typed: str) -> Iterator[Field]:
+        line = " ".join(typed.split())
+        field, start = Field(STRAY, number, indented=typed.startswith(" ")), 0
+        for mark in _KEYWORD.finditer(line):
+            key = "section" if mark["section"] else str(mark.lastgroup)
+            if not self._starts_field(field, key, mark, line, start):
+                continue
+            self.run_together |= field.key in HEADINGS
+            yield from self._finish(field, line[start : mark.start()])
+            field, start = Field(key, number, mark[0], number=int(mark["number"] or 0)), mark.end()
+            self._in_deal = key == "deal"
+        yield from self._finish(field, line[start:])
+        self._tail = f" {line[-4:]}"
+
+    def _starts_field(
+        self, current: Field, key: str, mark: re.Match[str], line: str, start: int
+    ) -> bool:
+        """Tells a keyword from the same word in a sentence, a contact or a team's name."""
+        before = line[max(start, mark.start() - 300) : mark.start()]
+        after = line[mark.end() : mark.end() + 300]
+        if self._in_deal and _ADDRESSEE.search(before if start else f"{self._tail} {before}"):
+            return False
+        if "#" in before and current.key not in ("contact", *PERSONAL):
+            return False
+        if key in HEADINGS:
+            after = _HEADING_NOTE.sub("", after)
+            alone = not before.strip(_ORNAMENT) and not after.strip(_ORNAMENT + "0123456789/")
+            ends_line = self.run_together and mark[0].isupper() and not after
+            return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
+        if self.run_together and current.key != "contact":
+            return True
+        if current.key == "contact":
+            closed = before.strip().endswith("*") and before.count("*") % 2 == 0
+            next_on_form = key == "bid" and bool(_BID_TAIL.search(after))
+            shouted = mark[0].isupper() and (self.run_together or key in PERSONAL)
+            last_word = len(after.split()) == 1 and after[-1] not in "?!."
+            secret = key.endswith("password") and (mark[0].endswith(":") or last_word)
+            return closed or next_on_form or shouted or secret
+        if current.key == STRAY and before.strip(_ORNAMENT):
+            return len(key) > 1 and (mark[0].isupper() or key.endswith("password"))
+        # `W:` inside BAU is a kind, and inside an address it is anything.
+        return len(key) > 1 or current.key not in ("build", "develop", *PERSONAL[1:])
+
+    def _finish(self, field: Field, raw: str) -> Iterator[Field]:
+        within_prose = field.key in (STRAY, "contact", "password", "new_password")
+        closing = None if within_prose else CLOSING_WITHIN_LINE.search(raw)
+        field.raw = (raw[: closing.start()] if closing else raw).strip()
+        if field.key != STRAY or field.raw.strip(_ORNAMENT):
+            yield field
+        if closing:
+            yield Field(CLOSING, field.line, raw=raw[closing.start() :].strip())

@@ -1,0 +1,166 @@
+"""Finds the sheets in a text, and sets aside what is not part of any."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from events.turbo2000.terms import KINDS
+from ledger.files.faults import RefusalError
+from ledger.files.text import printable
+from ledger.mail.quoting import start_of_earlier_mail
+from ledger.turbo2000.sheets.closings import CLOSING_LINE
+from ledger.turbo2000.sheets.fields import (
+    CLOSING,
+    ENTRY_SHEET,
+    HEADINGS,
+    ORDER_SHEET,
+    PERSONAL,
+    STRAY,
+    Cutter,
+    Field,
+    has_keyword,
+)
+from ledger.turbo2000.sheets.strays import join_continuations, looks_like_order
+
+MAX_SHEET_LINES = 200
+MAX_SHEETS = 1000
+UNTITLED = "untitled"
+ORDER_KEYS = ("scrap", "build", "develop", "deal", "contact", "bid")
+ENTRY_KEYS = ("W", "M", "R", "F", "performance", "qualifying", "section")
+_PHONE_OR_SITE = re.compile(r"[+(0][0-9 ()/.-]{6,}|(?:www\.|https?:)\S+")
+_SPLIT_KEYWORD = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECASE)
+
+
+class PassedOver(NamedTuple):
+    line: int
+    why: Literal["prose", "signature", "after_closing", "quoted", "attachment"]
+    text: str
+    has_keyword: bool = False
+
+
+@dataclass
+class Sheet:
+    heading: str
+    line: int
+    fields: list[Field] = field(default_factory=list)
+    run_together: bool = False
+
+    def has(self, *keys: str) -> bool:
+        return any(field.key in keys for field in self.fields)
+
+
+def find_sheets(text: str, source: str) -> tuple[list[Sheet], list[PassedOver]]:
+    sheets: list[Sheet] = []
+    passed_over: list[PassedOver] = []
+    cutter = Cutter()
+    sheet: Sheet | None = None
+    signed_off = False
+    passwords: list[Field] = []
+    for item in _fields(text, cutter, passed_over):
+        if len(sheets) > MAX_SHEETS:
+            raise RefusalError(source, "too_many_sheets", limit=MAX_SHEETS)
+        if item.key in HEADINGS:
+            sheet, signed_off = Sheet(item.key, item.line), False
+            sheets.append(sheet)
+        elif item.key.endswith("password") and (sheet is None or signed_off):
+            passwords.append(item)
+        elif sheet and _continues_spending(sheet, item):
+            sheet.fields[-1].raw += f" {item.key} {item.raw}"
+        elif item.key == CLOSING or signed_off or (sheet and _is_signature(sheet, item)):
+            # A greeting at the top of a letter doesn't end it.
+            sheet, signed_off = None, bool(sheets)
+            ordered = item.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and item.key != "contact"
+            ordered = ordered and not _PHONE_OR_SITE.fullmatch(item.raw)
+            passed_over.append(
+                PassedOver(item.line, "after_closing" if ordered else "signature", _shown(item))
+            )
+        elif heading := _implied_heading(sheet, item):
+            sheet = Sheet(heading, item.line, [item])
+            sheets.append(sheet)
+        elif sheet is None:
+            passed_over.append(PassedOver(item.line, "prose", _shown(item)))
+        else:
+            sheet.fields.append(item)
+            sheet.run_together = cutter.run_together
+            if len(sheet.fields) > MAX_SHEET_LINES:
+                raise RefusalError(source, "sheet_too_long", sheet.line, limit=MAX_SHEET_LINES)
+    for sheet in sheets:
+        sheet.fields = join_continuations(sheet.fields, sheet.run_together)
+        passed_over += _drop_trailing_prose(sheet)
+        sheet.fields += passwords[:2]
+    return sheets, sorted(passed_over)
+
+
+def _fields(text: str, cutter: Cutter, passed_over: list[PassedOver]) -> Iterator[Field]:
+    lines = [printable(line) for line in text.split("\n")]
+    own_lines, carried = start_of_earlier_mail(lines), ""
+    for index, typed in enumerate(lines):
+        line, number = typed.strip(), index + 1
+        if not line or line.startswith("#"):
+            continue
+        if index >= own_lines or line.startswith(">"):
+            passed_over.append(PassedOver(number, "quoted", "", has_keyword(line[:500])))
+        elif CLOSING_LINE.match(line) and not has_keyword(line) and " an alle" not in line:
+            yield Field(CLOSING, number, raw=line)
+        else:
+            # A wrapped line may end between RENNABSCHNITT and its number.
+            whole = f"{carried} {line}" if carried else typed
+            split = _SPLIT_KEYWORD.search(whole, max(0, len(whole) - 30))
+            carried = split[0] if split and cutter.run_together else ""
+            yield from cutter.cut(number, whole.removesuffix(carried))
+
+
+def _continues_spending(sheet: Sheet, item: Field) -> bool:
+    """`W: 600.000` on the line under `BAU:` is a kind, and no car's chassis."""
+    spending = bool(sheet.fields) and sheet.fields[-1].key in ("build", "develop")
+    return (
+        spending
+        and item.key in KINDS
+        and not re.search(r"[WMR] ?[0-9]|\+", item.value.replace("DM", ""))
+    )
+
+
+def _is_signature(sheet: Sheet, item: Field) -> bool:
+    """A signature has fields too: `M: 0171 ...`, or `Kontakt:` and `Team:` under a name."""
+    if len(item.key) == 1:
+        return bool(_PHONE_OR_SITE.fullmatch(item.raw))
+    if item.key not in ("contact", "address", "team") or item.label.isupper():
+        return False
+    under_prose = bool(sheet.fields) and sheet.fields[-1].key == STRAY
+    under_prose = under_prose and not looks_like_order(sheet.fields[-1].raw)
+    shouting = all(own.label.isupper() for own in sheet.fields if own.label)
+    personal = item.key == "contact" and re.search(r"@|[0-9]{5}", item.raw)
+    return under_prose and sheet.has("team") and bool(shouting or personal)
+
+
+def _shown(item: Field) -> str:
+    return item.label if item.key in PERSONAL else item.text[:60]
+
+
+def _implied_heading(sheet: Sheet | None, item: Field) -> str | None:
+    """The sheet that a field begins where the heading was left out."""
+    if sheet is None:
+        starts = item.key in (*PERSONAL, "team", "round") and item.label.isupper()
+        return UNTITLED if starts or item.key == "team" else None
+    if item.key == "W" and sheet.has("W"):
+        return ENTRY_SHEET
+    if item.key in ENTRY_KEYS and sheet.heading == ORDER_SHEET:
+        return ENTRY_SHEET
+    if item.key == "team" and sheet.has("team") and sheet.has(*ORDER_KEYS, *ENTRY_KEYS):
+        return UNTITLED
+    if sheet.heading == UNTITLED and item.key in (*ORDER_KEYS, *ENTRY_KEYS):
+        sheet.heading = ORDER_SHEET if item.key in ORDER_KEYS else ENTRY_SHEET
+    return None
+
+
+def _drop_trailing_prose(sheet: Sheet) -> list[PassedOver]:
+    """Text between fields is a faulty line. After the last, it is one only if it looks like one."""
+    last = max((n for n, item in enumerate(sheet.fields) if item.key != STRAY), default=-1)
+    trailing = sheet.fields[last + 1 :]
+    sheet.fields[last + 1 :] = [item for item in trailing if looks_like_order(item.raw)]
+    return [
+        PassedOver(item.line, "prose", _shown(item))
+        for item in trailing
+        if not looks_like_order(item.raw)
+    ]

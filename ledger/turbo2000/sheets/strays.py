@@ -1,0 +1,140 @@
+"""Text without a keyword: the rest of the field before it, a faulty line, or mere prose."""
+
+import re
+from dataclasses import replace
+
+from events.names import near_miss
+from events.turbo2000.orders import UnreadableOrder
+from ledger.files.faults import UnreadableError
+from ledger.turbo2000.sheets.fields import MAX_LINE_LENGTH, PERSONAL, STRAY, Field
+from ledger.turbo2000.sheets.orders import (
+    CONDITION,
+    DEAL_VERBS,
+    ORDER_TOPICS,
+    read_component,
+    read_orders,
+    read_points,
+)
+
+_KEYWORDS = (
+    *("ZUGABGABEBLATT", "RENNMELDEBLATT", "SPIELER", "ADRESSE", "KENNWORT", "RENNSTALL", "RENNEN"),
+    *("ELIMINATION", "BAU", "ENTWICKLUNG", "GESCHAEFT", "KONTAKTE", "VERTRAG", "TRAINING"),
+    *("LEISTUNGSPUNKTE", "QUALIFIKATION", "RENNABSCHNITT"),
+    *("SCRAP", "BUILD", "DEVELOPMENT", "DEAL", "CONTACT", "CONTRACT", "QUALIFYING", "SECTION"),
+)
+
+_DEAL_TERMS = re.compile(rf"\b(?:{DEAL_VERBS}) [0-9]", re.IGNORECASE)
+# `Quali: 20` or `1: 30`; a bid without its keyword; a part by itself.
+_ORDER_SHAPE = re.compile(
+    r"\A[\w.]{1,15}(?: [0-9])? ?: ?[0-9]{1,4}\Z"
+    r"|\A[WMR] [0-9]|\A[0-9]\. ?\w+: ?[0-9]"
+    r"|\b(?:jahr|year) ?: ?[0-9]|\A(?:[0-9]+ )?\S+-[WMR][0-9]+\b",
+    re.IGNORECASE,
+)
+_FIRST_WORD = re.compile(r"\W*([^\W\d]+) ?[0-9]* ?(:?)")
+# A mail program wraps at 72 columns or so. A much shorter line was ended on purpose.
+_WRAPPED_FROM = 60
+_MOST_CONTINUATIONS = 4
+
+
+def meant_keyword(text: str) -> str | None:
+    word = _FIRST_WORD.match(text)
+    if word and (word[2] or word[1].isupper() or re.search("[0-9]", text)):
+        return near_miss(word[1][:30], _KEYWORDS)
+    return None
+
+
+def _is_condition(text: str) -> bool:
+    return (
+        bool(CONDITION.match(re.sub(r"\A[(* ]*(?:(?:aber|but) )?", "", text)))
+        and text[:1].islower()
+    )
+
+
+def looks_like_order(text: str) -> bool:
+    word = _FIRST_WORD.match(text := text[: 2 * MAX_LINE_LENGTH])
+    shouted = bool(word and word[2] and word[1].isupper() and len(word[1]) > 3)
+    return (
+        shouted
+        or _is_condition(text)
+        or bool(meant_keyword(text) or _DEAL_TERMS.search(text) or _ORDER_SHAPE.search(text))
+    )
+
+
+def join_continuations(fields: list[Field], run_together: bool) -> list[Field]:
+    joined: list[Field] = []
+    position = 0
+    while position < len(fields):
+        item, position = fields[position], position + 1
+        following: list[Field] = []
+        for stray in fields[position : position + _MOST_CONTINUATIONS]:
+            if stray.key != STRAY or stray.line != item.line + len(following) + 1:
+                break
+            following.append(stray)
+        more_follows = any(later.key != STRAY for later in fields[position:])
+        for count in range(len(following), 0, -1) if item.key != STRAY else ():
+            longer = replace(item, raw=" ".join(f.raw for f in (item, *following[:count])).strip())
+            if _continues(item, following[:count], longer, run_together, more_follows):
+                item, position = longer, position + count
+                break
+        joined.append(_without_tail(item, last=run_together and not more_follows))
+    return joined
+
+
+def _without_tail(item: Field, *, last: bool) -> Field:
+    """Words after a whole order may be a signature, which must not be logged with the line."""
+    free_text = item.key in (STRAY, "contact", *PERSONAL, "team", "round")
+    if (
+        free_text
+        or len(item.text) > MAX_LINE_LENGTH
+        or CONDITION.search(item.raw)
+        or _reads_well(item)
+    ):
+        return item
+    words = item.raw.split()
+    for count in range(len(words) - 2, 0, -1):
+        start = replace(item, raw=" ".join(words[:count]))
+        if words[count][0].isalpha() and start.value and _reads_well(start):
+            # Where the line breaks are lost, that is simply the letter going on.
+            return start if last else replace(start, raw=f"{start.raw} [...]")
+    return item
+
+
+def _continues(
+    item: Field, strays: list[Field], longer: Field, run_together: bool, more_follows: bool
+) -> bool:
+    first, free_text = strays[0], not any(looks_like_order(stray.raw) for stray in strays)
+    if item.key == "address":
+        return free_text
+    if item.key == "contact":
+        # A contact is published, so a name under the last line must not slip into it.
+        in_asterisks = longer.raw.count("*") == 2 and longer.raw[0] == longer.raw[-1] == "*"
+        wrapped = len(item.text) >= _WRAPPED_FROM
+        goes_on = run_together or wrapped or not item.raw or all(s.indented for s in strays)
+        mid_sentence = wrapped and len(strays) == 1 and first.raw[0].islower()
+        return in_asterisks or (free_text and ((more_follows and goes_on) or mid_sentence))
+    if item.key in (*PERSONAL, "team", "round"):
+        return len(strays) == 1 and (run_together or not item.value) and free_text
+    if _reads_well(longer):
+        return True
+    condition = _is_condition(first.raw) or (
+        more_follows and CONDITION.match(first.raw.lstrip("(* "))
+    )
+    unfinished_deal = item.key == "deal" and not _reads_well(item) and _DEAL_TERMS.search(first.raw)
+    return len(strays) == 1 and bool((condition and item.value) or unfinished_deal)
+
+
+def _reads_well(item: Field) -> bool:
+    if len(item.raw) > 2 * MAX_LINE_LENGTH:
+        return False
+    try:
+        if item.key in ORDER_TOPICS:
+            orders = read_orders(item.key, item.value)
+            return not any(isinstance(order, UnreadableOrder) for order in orders)
+        if len(item.key) == 1:
+            read_component(item.key, item.value)
+        else:
+            read_points(item.value)
+    except UnreadableError:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""How wide turns are played. game.py puts it together."""

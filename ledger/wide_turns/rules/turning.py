@@ -1,0 +1,108 @@
+"""WT1, WT3, WT11, WT13 and WT14: a wide turn from its check to where the vehicle ends up."""
+
+from events.errors import IllegalActionError
+from events.wide_turns import actions
+from events.wide_turns import outcomes as did
+from ledger.tabletop.rules import Referee, d, require
+from ledger.wide_turns.rules.area import area_of
+from ledger.wide_turns.rules.pieces import require_between_turns, require_roadworthy
+from projections.wide_turns.state import Piece, State, Turn
+
+_BY_SPEED_RATIO = (0, 0, 5, 10, 20)
+_WIDE_TURN_PENALTY, _BROKEN_PENALTY, _REFLEX_DC = 10, 2, 20
+
+
+def succeeds(roll: int, total: int, needed: int) -> bool:
+    """For manoeuvres and saves. A driving check knows no natural 1 or 20."""
+    return roll == 20 or (roll > 1 and total >= needed)
+
+
+def current_turn(state: State, rule: str) -> tuple[Turn, Piece]:
+    if state.turn is None:
+        raise IllegalActionError(rule, "no_turn")
+    return state.turn, state.pieces[state.turn.plan.vehicle]
+
+
+def _difficulty(state: State, vehicle: Piece) -> did.DcSet:
+    broken = vehicle.condition == "broken"
+    # A broken vehicle has half of its acceleration.
+    ratio = vehicle.speed * (1 + broken) // vehicle.profile.acceleration
+    parts: dict[str, int] = {
+        "combat" if state.combat else "base": 20 if state.combat else 5,
+        "speed": _BY_SPEED_RATIO[min(ratio, 4)],
+        "alchemical": 10 * vehicle.profile.alchemical,
+        **{str(mark): 10 for mark in vehicle.marks},
+        "broken": _BROKEN_PENALTY * broken,
+    }
+    counted = {part: points for part, points in parts.items() if points}
+    return did.DcSet(vehicle.name, sum(counted.values()), counted, rule="WT1")
+
+
+def look(referee: Referee[State], action: actions.Look) -> None:
+    state, vehicle = referee.state, referee.state.pieces[action.vehicle]
+    require_between_turns(state)
+    require_roadworthy(vehicle)
+    referee.record(area_of(state, vehicle, action.side))
+    if not vehicle.profile.magic:
+        referee.record(_difficulty(state, vehicle))
+
+
+def turn(referee: Referee[State], action: actions.Turn) -> None:
+    state, name = referee.state, action.vehicle
+    vehicle, profile = state.pieces[name], state.pieces[name].profile
+    require(state.playing, "WT1", "no_match")
+    require_between_turns(state)
+    require_roadworthy(vehicle)
+    require(vehicle.speed, "WT1", "standing", vehicle=name)
+    if profile.magic:
+        referee.record(did.CheckWaived(name, rule="WT1"))
+    else:
+        referee.record(check := _difficulty(state, vehicle))
+        total = (roll := referee.roll(d(20), "driving", name, "WT1")) + profile.skill
+        referee.record(did.CheckRolled(name, roll, total, check.dc, total >= check.dc, rule="WT1"))
+        if total < check.dc:
+            return
+    referee.record(area_of(state, vehicle, action.side))
+    penalty = _WIDE_TURN_PENALTY + _BROKEN_PENALTY * (vehicle.condition == "broken")
+    bonus = profile.cmb + profile.skill - penalty
+    referee.record(
+        did.TurnBegan(
+            name, bonus, vehicle.speed, "spent" if action.noswift else "free", rule="WT11"
+        )
+    )
+    complete_if_clear(referee)
+
+
+def complete_if_clear(referee: Referee[State]) -> None:
+    now, vehicle = current_turn(referee.state, "WT3")
+    if not (now.waiting or now.stopped or vehicle.wrecked):
+        end, heading = now.plan.end, now.plan.heading
+        referee.record(did.TurnEnded(vehicle.name, end.x, end.y, heading, True, rule="WT3"))
+
+
+def rest(referee: Referee[State], action: actions.Rest) -> None:
+    now, vehicle = current_turn(referee.state, "WT14")
+    require(not now.waiting, "WT11", "targets_left", targets=now.waiting)
+    heading, riders = action.heading or now.plan.heading, list(vehicle.riders)
+    inside = vehicle.profile.box(action.x, action.y, heading).squares <= now.plan.area.squares
+    require(inside, "WT14", "outside", vehicle=vehicle.name, heading=heading)
+    require(now.stopped or not action.feet, "WT13", "no_stop")
+    fitting = len(action.feet) in (0, 1, len(riders)) and min(action.feet, default=0) >= 0
+    require(fitting, "WT13", "distances", riders=riders)
+    if now.stopped:
+        throw = now.speed // 2
+        for rider, feet in zip(riders, (action.feet or (throw,)) * len(riders), strict=False):
+            _throw(referee, vehicle, rider, throw, feet)
+        if vehicle.speed:
+            referee.record(did.SpeedSet(vehicle.name, 0, rule="WT13"))
+    referee.record(did.TurnEnded(vehicle.name, action.x, action.y, heading, False, rule="WT14"))
+
+
+def _throw(referee: Referee[State], vehicle: Piece, rider: str, throw: int, room: int) -> None:
+    flown = min(throw, room)
+    dice = 1 + (throw - flown) // 5
+    rolls = tuple(referee.roll(d(6), "throw", rider, "WT13") for _ in range(dice))
+    referee.record(did.Thrown(rider, vehicle.name, flown, rolls, sum(rolls), rule="WT13"))
+    total = (roll := referee.roll(d(20), "reflex", rider, "WT13")) + vehicle.riders[rider]
+    saved = succeeds(roll, total, _REFLEX_DC)
+    referee.record(did.ReflexRolled(rider, roll, total, saved, rule="WT13"))

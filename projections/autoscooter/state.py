@@ -1,0 +1,104 @@
+"""The state of Autoscooter."""
+
+from collections.abc import Collection
+from typing import ClassVar
+
+from msgspec import Struct
+
+from events import autoscooter as did
+from events.autoscooter import Heading, HouseRules
+from events.tabletop import MatchOpened
+from projections.core.recorders import ByEvent
+from projections.tabletop.state import TableState, table_fold
+
+
+class Car(Struct):
+    hex: str
+    heading: Heading
+    owner: str = ""
+    speed: int = 0
+    used: list[int] = []
+
+
+class State(TableState):
+    NOUN: ClassVar[str] = "player"
+
+    rules: HouseRules = HouseRules()
+    starts: dict[int, did.StartSet] = {}
+    players: list[str] = []
+    cars: dict[int, Car] = {}
+    chips: dict[str, int] = {}
+    box: int = 0
+    round: int = 0
+
+    def participants(self) -> Collection[str]:
+        return self.players
+
+    @property
+    def driven(self) -> dict[int, Car]:
+        return {number: car for number, car in self.cars.items() if car.owner}
+
+
+records = ByEvent()
+
+
+@records
+def _rules(state: State, event: did.RulesSet) -> None:
+    state.rules = event.rules
+
+
+@records
+def _start(state: State, event: did.StartSet) -> None:
+    state.starts[event.car], state.cars = event, {}
+
+
+@records
+def _opened(state: State, _: MatchOpened) -> None:
+    state.cars = {n: Car(start.hex, start.heading) for n, start in sorted(state.starts.items())}
+    state.chips, state.box, state.round = {}, 0, 0
+
+
+@records
+def _seated(state: State, event: did.PlayerSeated) -> None:
+    state.chips[event.player] = event.chips
+    state.players = list(dict.fromkeys([*state.players, event.player]))
+    for car in event.cars:
+        state.cars[car].owner = event.player
+
+
+@records
+def _round(state: State, event: did.RoundBegan) -> None:
+    state.round = event.number
+
+
+@records
+def _shown(state: State, event: did.OrderShown) -> None:
+    state.cars[event.car].speed = event.speed
+    state.cars[event.car].used.append(event.number)
+
+
+@records
+def _moved(state: State, event: did.CarMoved) -> None:
+    state.cars[event.car].hex, state.cars[event.car].heading = event.hex, event.heading
+
+
+@records
+def _paid(state: State, event: did.ChipsPaid) -> None:
+    state.chips[event.payer] -= event.paid
+    if event.payee == did.BOX:
+        state.box += event.paid
+    else:
+        state.chips[event.payee] += event.paid
+
+
+@records
+def _stopped(state: State, event: did.CarStopped) -> None:
+    state.cars[event.car].speed = 0
+
+
+@records
+def _turned(state: State, event: did.CarTurned) -> None:
+    state.cars[event.car].heading = event.heading
+
+
+FOLD = table_fold(State, records)

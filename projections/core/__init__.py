@@ -1,0 +1,1 @@
+"""Folds, plays, wording, and the reports of every game. Knows no game."""

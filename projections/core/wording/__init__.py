@@ -1,0 +1,117 @@
+"""All that players read, in English and German.
+
+A key `area.name` is looked up in `<area>.toml`, in the last of a `Wording`'s folders that has it.
+Each entry is a pair of templates, English first. Beyond `{field}`, a template can have:
+
+    {field:n}  {field:+n}                a grouped number, or one with its sign
+    {field:unit}                         an amount in one of the game's `units`
+    {field:moment}                       an ISO date or time, as the language writes it
+    {field:@area.table}                  the entry that the value names
+    {field:one|many}                     a word, by whether the value is 1
+    [[ ... ]]                            text that is left out if a field in it is empty
+
+An event's key is `event.<tag>`. With `<tag>.by = "field"`, it is `<tag>.<value>` if there is one,
+and otherwise `<tag>.other` or, for an empty value, `<tag>.none`. `verb.<name>_more` adds to a help.
+"""
+
+import re
+import string
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+from events.base import Event
+from events.common import DieRolled
+from events.errors import PitbookError
+from events.languages import LANGUAGES
+
+_OPTIONAL = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
+
+Piece = tuple[str, str | None, str | None, str | None]
+
+
+def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(f"{prefix}.{name}", value)
+        else:
+            yield f"{prefix}.{name}", value
+
+
+@cache
+def catalogue(folders: tuple[Path, ...], area: str) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for folder in folders:
+        if (path := folder / f"{area}.toml").exists():
+            entries.update(_flatten(area, tomllib.loads(path.read_text(encoding="utf-8"))))
+    return entries
+
+
+@cache
+def _segments(template: str) -> list[list[Piece]]:
+    """Every second segment is optional."""
+    return [list(string.Formatter().parse(segment)) for segment in _OPTIONAL.split(template)]
+
+
+class Wording:
+    """The words of every game. A game adds its own in a subclass."""
+
+    folders: ClassVar[tuple[Path, ...]] = (Path(__file__).parent,)
+    # By its name in a template, the entry that words an `amount` of it.
+    units: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, lang: str) -> None:
+        if lang not in LANGUAGES:
+            raise PitbookError(f"Pitbook speaks {' and '.join(LANGUAGES)}, not {lang!r}.")
+        self.lang = lang
+        self._column = LANGUAGES.index(lang)
+
+    def entry(self, key: str) -> Any:
+        return catalogue(self.folders, key.partition(".")[0]).get(key)
+
+    def template(self, key: str) -> str:
+        entry = self.entry(key)
+        if entry is None:
+            raise PitbookError(f"This Pitbook has no words for {key!r}. A newer one may.")
+        return str(entry[self._column])
+
+    def __call__(self, key: str, /, **fields: Any) -> str:
+        words = []
+        for position, pieces in enumerate(_segments(self.template(key))):
+            if position % 2 and not all(fields.get(name) for _, name, _, _ in pieces if name):
+                continue
+            for literal, name, spec, _ in pieces:
+                words += [literal, self._format(fields.get(name, "?"), spec or "") if name else ""]
+        return "".join(words)
+
+    def number(self, value: int, *, signed: bool = False) -> str:
+        grouped = f"{value:+,}" if signed and value else f"{value:,}"
+        return grouped.replace(",", ".") if self.lang == "de" else grouped
+
+    def moment(self, iso: str) -> str:
+        """A deadline, from its ISO form."""
+        day, _, time = iso.partition("T")
+        if self.lang == "de":
+            day = ".".join(reversed(day.split("-")))
+        zone = re.search(r"[+-]\d\d:\d\d$", time)
+        return " ".join(filter(None, (day, time[:5], zone and f"(UTC{zone[0]})")))
+
+    def fields_in_words(self, event: Event) -> dict[str, object]:
+        """What an event's template needs beyond its logged fields, or in their place."""
+        return {"face": event.number} if isinstance(event, DieRolled) else {}
+
+    def _format(self, value: Any, spec: str) -> str:
+        if isinstance(value, list | tuple):
+            return ", ".join(self._format(item, spec) for item in value)
+        if spec.startswith("@"):
+            return self(f"{spec[1:]}.{value}")
+        if "|" in spec:
+            return spec.split("|")[bool(value != 1)]
+        if spec == "moment":
+            return self.moment(value)
+        if spec and isinstance(value, int):
+            unit = self.units.get(spec)
+            return self(unit, amount=value) if unit else self.number(value, signed=spec == "+n")
+        return f"{value:g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,120 @@
+"""A league's site: each season's table and chart, the races, and a page for each driver."""
+
+from functools import partial
+
+from events.formula_de.terms import race_label
+from projections.core.slugs import slug
+from projections.formula_de.scene import scene
+from projections.formula_de.standings import footnotes, score_spans, starters, title_of
+from projections.formula_de.state.model import Season, State
+from projections.render.charts import Chart, Line, colour_of
+from projections.render.document import (
+    Block,
+    Figure,
+    Page,
+    Site,
+    SiteFile,
+    Span,
+    facts,
+    items,
+    present,
+    section,
+    table,
+)
+from projections.tabletop.site import TableSite, match_path
+
+_DRIVERS_IN_A_CHART = 10
+
+
+class LeagueSite(TableSite[State]):
+    def whole(self) -> Site:
+        state, say = self.state, self.say
+        ended = {n: self.in_force[label].load()[2] for n, label in state.season_endings.items()}
+        self.seasons: dict[int, State] = ended | {state.season.number: state}
+        self.paths = {name: f"drivers/driver-{slug(name)}.html" for name in state.drivers}
+        files: list[tuple[Span | None, SiteFile]] = [
+            (Span(say(f"view.{name}"), f"{name}.html"), SiteFile(f"{name}.html", make))
+            for name, make in (("seasons", self._seasons), ("drivers", self._drivers))
+        ]
+        files += [
+            (None, SiteFile(f"seasons/{n}.html", partial(self._year, n))) for n in self.seasons
+        ]
+        files += [
+            (None, SiteFile(p, partial(self._driver, name))) for name, p in self.paths.items()
+        ]
+        return self.site([*self._season(state), *scene(state, say).blocks], *files)
+
+    def _link(self, name: str) -> Span:
+        return Span(name, self.paths[name], colour_of(list(self.paths).index(name)))
+
+    def _header(self, *keys: str) -> list[str]:
+        return [self.say(f"view.column.{key}") for key in keys]
+
+    def _season(self, state: State) -> list[Block]:
+        season, rows = state.season, starters(state.season)
+        races = [str(race + 1) for race in range(len(season.starters))]
+        shown = table(
+            f"rlr{'r' * len(races)}rr",
+            [*self._header("rank", "driver", "net"), *races, *self._header("gross", "xp")],
+            (
+                [
+                    row.rank,
+                    self._link(row.driver),
+                    Span(str(row.net), style="strong"),
+                    *score_spans(season, row),
+                    row.gross,
+                    row.xp,
+                ]
+                for row in rows
+            ),
+        )
+        notes = footnotes(state, self.say)
+        chart = self._chart(season, [row.driver for row in rows[:_DRIVERS_IN_A_CHART]])
+        return present(section(title_of(state, self.say), shown, *notes[:1], chart), *notes[1:])
+
+    def _chart(self, season: Season, names: list[str]) -> Figure | None:
+        if len(season.starters) < 2:
+            return None
+        lines = [Line(name, self._link(name).colour, [*season.ranks[name]]) for name in names]
+        ticks = [(float(race), str(race)) for race in range(1, len(season.starters) + 1)]
+        caption = self.say("view.chart")
+        return Figure(Chart(lines, ticks, places=True), caption, f"{caption}: {', '.join(names)}.")
+
+    def _year(self, number: int) -> Page:
+        return self.page(
+            self.say("view.season", season=number), *self._season(self.seasons[number])
+        )
+
+    def _seasons(self) -> Page:
+        links = (
+            Span(title_of(state, self.say), f"seasons/{number}.html")
+            for number, state in reversed(self.seasons.items())
+        )
+        return self.page(self.say("view.seasons"), items(links))
+
+    def _drivers(self) -> Page:
+        rows = ((self._link(n), own.xp, self._deals(n)) for n, own in self.state.drivers.items())
+        shown = table("lrl", self._header("driver", "xp", "deals"), rows)
+        return self.page(self.say("view.drivers"), shown)
+
+    def _deals(self, name: str) -> str:
+        return ", ".join(f"{s} ({races})" for s, races in self.state.drivers[name].deals.items())
+
+    def _driver(self, name: str) -> Page:
+        xp, deals = self._header("xp", "deals")
+        now = facts((xp, self.state.drivers[name].xp), (deals, self._deals(name)))
+        seasons = (self._races(name, state.season) for state in reversed(self.seasons.values()))
+        return self.page(name, now, *seasons)
+
+    def _races(self, name: str, season: Season) -> Block | None:
+        if not (row := next((row for row in starters(season) if row.driver == name), None)):
+            return None
+        say, ranks = self.say, dict(season.ranks[name])
+        scores = zip(score_spans(season, row), season.scores[name], strict=True)
+        rows = (
+            [Span(label, match_path(label)), say(f"term.status.{score.status}"), span, ranks.get(n)]
+            for n, (span, score) in enumerate(scores, 1)
+            for label in [race_label(season.number, n)]
+        )
+        title = say("view.drivers_season", season=season.number, rank=row.rank, net=row.net)
+        return section(title, table("llrr", self._header("race", "status", "score", "rank"), rows))

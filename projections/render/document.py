@@ -1,0 +1,165 @@
+"""A page, whatever it is printed on. All text here is plain, and each renderer keeps it so."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple, Protocol
+
+from msgspec import Struct
+
+from projections.render.charts import Chart
+
+
+class Span(Struct):
+    """`href` is a path from the site's root. `colour` puts a team's mark before the text."""
+
+    text: str
+    href: str = ""
+    colour: str = ""
+    style: Literal[
+        "", "strong", "faint", "code", "loss", "die", "line", "typed", "whole", "struck"
+    ] = ""
+
+
+Text = list[Span]
+Loose = str | int | Span | Text | None
+
+
+def text(*pieces: Loose) -> Text:
+    spans: Text = []
+    for piece in pieces:
+        if isinstance(piece, list):
+            spans += piece
+        elif piece is not None and piece != "":
+            spans.append(piece if isinstance(piece, Span) else Span(str(piece)))
+    return spans
+
+
+def joined(pieces: Iterable[Loose], separator: str = ", ") -> Text:
+    return text(*[part for piece in pieces for part in (separator, piece)][1:])
+
+
+class Block(Struct, tag_field="sort", tag=str.lower):
+    @property
+    def sort(self) -> str:
+        return type(self).__name__.lower()
+
+
+class Prose(Block):
+    text: Text
+    style: Literal["", "lead", "note", "notice", "code", "buttons"] = ""
+
+
+class Items(Block):
+    """As a `grid`, they stand staggered in two files."""
+
+    items: list[Text]
+    style: Literal["", "grid"] = ""
+
+
+class Facts(Block):
+    rows: list[tuple[str, Text]]
+
+
+class Table(Block):
+    """`layout` has a letter for each column: l for text, and r for a number.
+
+    A capital marks a column that a phone does without. `anchors` has an id for each row.
+    """
+
+    layout: str
+    header: list[str]
+    rows: list[list[Text]]
+    anchors: list[str] = []
+
+
+class Figure(Block):
+    chart: Chart
+    caption: str
+    alt: str
+
+
+class Drawing(Block):
+    """Set in letters of equal width."""
+
+    lines: list[str]
+
+
+class Widget(Block):
+    """Something to work with in a browser, set by a template, whose path is from projections/."""
+
+    template: str
+    data: dict[str, Any]
+
+
+class Section(Block):
+    """One without a title only keeps its blocks together."""
+
+    title: Text
+    blocks: list[Block]
+    anchor: str = ""
+    folded: bool = False
+
+
+class Columns(Block):
+    """Side by side, as far as there is room."""
+
+    blocks: list[Block]
+    style: Literal["", "cards"] = ""
+
+
+class Page(Struct):
+    title: str
+    kicker: Text
+    blocks: list[Block]
+    dateline: Text = []
+
+
+def table(layout: str, header: Sequence[str], rows: Iterable[Sequence[Loose]]) -> Table | None:
+    cells = [[text(cell) for cell in row] for row in rows]
+    return Table(layout, list(header), cells) if cells else None
+
+
+def facts(*rows: tuple[str, Loose]) -> Facts:
+    return Facts([(label, text(value)) for label, value in rows if text(value)])
+
+
+def items(entries: Iterable[Loose]) -> Items | None:
+    listed = [text(entry) for entry in entries]
+    return Items(listed) if listed else None
+
+
+def present(*blocks: Block | None) -> list[Block]:
+    return [block for block in blocks if block is not None]
+
+
+def section(
+    title: Loose, *blocks: Block | None, anchor: str = "", folded: bool = False
+) -> Section | None:
+    """None if it would be empty."""
+    return Section(text(title), own, anchor, folded) if (own := present(*blocks)) else None
+
+
+def columns(*blocks: Block | None, style: Literal["", "cards"] = "") -> Columns | None:
+    return Columns(own, style) if (own := present(*blocks)) else None
+
+
+class SiteFile(NamedTuple):
+    """A file with a `key` is made again only when that has changed."""
+
+    path: str
+    make: Callable[[], Page | bytes]
+    key: str = ""
+
+
+class Site(NamedTuple):
+    name: str
+    menu: list[Span]
+    files: list[SiteFile]
+
+
+class Words(Protocol):
+    """The language of a page, and the sentences that its templates ask for."""
+
+    @property
+    def lang(self) -> str: ...
+
+    def __call__(self, key: str, /, **fields: object) -> str: ...

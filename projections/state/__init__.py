@@ -1,1 +1,0 @@
-"""What the rules need to know. Folds record, and never decide."""

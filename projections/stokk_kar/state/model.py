@@ -1,0 +1,169 @@
+"""The teams, and the match that is on the table."""
+
+from collections.abc import Collection
+
+from msgspec import Struct, field
+
+from events.stokk_kar.actions import Deed
+from events.stokk_kar.outcomes import Ability, Bar, Luck, RollCounted, TeamBuilt
+from events.stokk_kar.terms import CAR, SEATS, Facing, Ground, HouseRules, Mission, Phase
+from projections.tabletop.state import TableState
+
+
+class Model(Struct):
+    """A car or a person. `health` is structure points or wounds."""
+
+    role: str
+    health: int
+    ground: Ground = "open"
+    riding: bool = False
+    # The round in which a swamp holds it.
+    stuck_in: int = 0
+    # In this phase.
+    allowance: float = 0
+    gone: float = 0
+    turned: bool = False
+    # In this round. `moved` is the movement phase's distance.
+    moved: float = 0
+    barred: Bar | None = None
+    fired: bool = False
+    tested: list[Ground] = []
+
+
+class Round(Struct):
+    """What a team has done in this one."""
+
+    # The phases in which the co-driver took the wheel.
+    codriver_drove: list[Phase] = []
+    swerved: bool = False
+    charge: float | None = None
+    charged: str = ""
+    # By car that it touches, the facing that it would hit. It attacks the first.
+    contacts: dict[str, Facing] = {}
+    apprentices: int | None = None
+
+
+class Team(Struct):
+    name: str
+    side: str
+    full_sp: int
+    models: dict[str, Model]
+    penalty: int = 0
+    points: int = 0
+    used: list[Ability] = []
+    out: bool = False
+    now: Round = field(default_factory=Round)
+
+    @property
+    def car(self) -> Model:
+        return self.models[CAR]
+
+    def alive(self, who: str) -> bool:
+        return who in self.models and self.models[who].health > 0
+
+    @property
+    def occupants(self) -> list[str]:
+        return [seat for seat in SEATS if self.alive(seat)]
+
+    @property
+    def pit_crew(self) -> list[str]:
+        """Those alive and on foot."""
+        afoot = (who for who, model in self.models.items() if not model.riding)
+        return [who for who in afoot if who not in (CAR, *SEATS) and self.alive(who)]
+
+
+class Arena(Struct):
+    """All that an action can change, and a reroll puts back."""
+
+    mission: Mission = "free-for-all"
+    rounds: int | None = None
+    teams: dict[str, Team] = {}
+    round: int = 0
+    phase: Phase = "setup"
+    order: list[str] = []
+    # By spy's team, the car that it has taken. Highest roll first.
+    spies: dict[str, str] = {}
+    spy_rolls: dict[str, tuple[int, ...]] = {}
+    # How far this phase has got: the cars that spies have taken, and then `order`.
+    position: int = -1
+    fought: bool = False
+    fallen: list[str] = []
+
+    @property
+    def running(self) -> list[Team]:
+        return [self.teams[name] for name in self.order or self.teams if not self.teams[name].out]
+
+    @property
+    def taken(self) -> list[str]:
+        return list(dict.fromkeys(self.spies.values()))
+
+    @property
+    def queue(self) -> list[str]:
+        """What `position` counts along."""
+        return self.taken + self.order
+
+    @property
+    def sides_left(self) -> int:
+        return len({team.side for team in self.running})
+
+    def driver_of(self, car: str) -> str:
+        """The team that moves and rams with it."""
+        return next((team for team, taken in self.spies.items() if taken == car), car)
+
+
+class Rerolls(Struct):
+    quality: int = 0
+    chief_used_in: int | None = None
+    mascot_used: bool = False
+
+
+class Attempt(Struct):
+    """The last action, with every die that any playing of it has rolled."""
+
+    deed: Deed
+    before: Arena
+    dice: dict[str, RollCounted] = {}
+    # The keys of those that counted in the end.
+    shown: list[str] = []
+
+
+class State(TableState):
+    rules: HouseRules = HouseRules()
+    garage: dict[str, TeamBuilt] = {}
+    sides: list[tuple[str, ...]] = []
+    arena: Arena = field(default_factory=Arena)
+    rerolls: dict[str, Rerolls] = {}
+    attempt: Attempt | None = None
+
+    def participants(self) -> Collection[str]:
+        return self.garage
+
+    def luck_of(self, name: str, die: RollCounted) -> list[Luck]:
+        """What a team has left for a die of the last action, as its crew stood before that."""
+        teams, left = (
+            (self.attempt.before if self.attempt else self.arena).teams,
+            self.rerolls[name],
+        )
+        team, own = teams[name], die.team == name
+        has: dict[Luck, object] = {
+            "chief": own
+            and die.sides == 6
+            and team.alive("chief")
+            and left.chief_used_in != self.arena.round,
+            "quality": own and left.quality,
+            "mascot": teams[die.team].side != team.side
+            and team.alive("mascot")
+            and not left.mascot_used,
+        }
+        out = team.out and self.arena.teams[name].out
+        return [luck for luck, there in has.items() if there and not out]
+
+    @property
+    def rerollable(self) -> dict[int, RollCounted]:
+        """By their numbers, the last action's dice that somebody could reroll."""
+        dice = [self.attempt.dice[key] for key in self.attempt.shown] if self.attempt else []
+        return {
+            number: die
+            for number, die in enumerate(dice, 1)
+            if not die.rerolled and any(self.luck_of(name, die) for name in self.rerolls)
+        }

@@ -1,0 +1,224 @@
+"""The pages of years, the eternal list, and records."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from projections.core.ranking import ranked
+from projections.render.charts import Chart, Line
+from projections.render.document import (
+    Figure,
+    Loose,
+    Page,
+    Prose,
+    Section,
+    Span,
+    Table,
+    columns,
+    joined,
+    present,
+    section,
+    table,
+    text,
+)
+from projections.turbo2000.pages import parts
+from projections.turbo2000.pages.chronicle import Chronicle, RoundFacts
+from projections.turbo2000.pages.names import Names, year_path
+
+_RECORD_HOLDERS, _DRIVERS_CHARTED, _TEAMS_CHARTED, _YEARS_TABLED = 5, 12, 24, 10
+
+
+def calendar(rounds: Iterable[RoundFacts], names: Names) -> Table | None:
+    def first(held: RoundFacts, field: str) -> Span | None:
+        car = next((car for car in held.cars if getattr(car, field) == 1), None)
+        return names.driver(car.driver, car.team) if car else None
+
+    rows = (
+        (names.round(held.label), held.race, first(held, "place"), first(held, "grid"))
+        for held in rounds
+    )
+    return table("rllL", names.header("gazette", "race", "winner", "pole"), rows)
+
+
+def _points_chart(
+    lines: list[Line], ticks: list[tuple[float, str]], key: str, names: Names
+) -> Figure | None:
+    if not lines:
+        return None
+    caption = names.say(key)
+    totals = ", ".join(f"{line.label} {line.points[-1][1]:.0f}" for line in lines)
+    return Figure(Chart(lines, ticks), caption, f"{caption} {totals}.")
+
+
+def year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
+    say, standings = names.say, chronicle.years[year]
+    rounds = [(n, held) for n, held in enumerate(chronicle.rounds) if n and held.year == year]
+
+    def points(driver: str, held: RoundFacts) -> int:
+        return sum(row.points for row in held.standings.championships["F"] if row.name == driver)
+
+    lines = [
+        Line(
+            row.name,
+            names.colours.get(row.team or "", "#888888"),
+            [(n, points(row.name, held)) for n, held in rounds],
+        )
+        for row in standings.championships["F"][:_DRIVERS_CHARTED]
+    ]
+    own = [held for _, held in rounds]
+    blocks = present(
+        columns(
+            section(say("paper.races"), calendar(own, names)),
+            section(
+                say("paper.title_race"),
+                _points_chart(lines, chronicle.ticks(own), "paper.chart.title_race", names),
+            ),
+        ),
+        parts.championships(standings, names),
+    )
+    return Page(
+        say("paper.year", year=year),
+        text(say("paper.season")),
+        blocks,
+        year_links(chronicle, names),
+    )
+
+
+def year_links(chronicle: Chronicle, names: Names) -> list[Span]:
+    return joined(
+        (Span(names.say("paper.year", year=y), year_path(y)) for y in chronicle.years), "  ·  "
+    )
+
+
+def eternal_page(chronicle: Chronicle, names: Names) -> Page:
+    say, now = names.say, chronicle.rounds[-1].standings
+    totals = [{row.team: row.points for row in held.standings.eternal} for held in chronicle.rounds]
+    lines = [
+        Line(
+            row.team,
+            names.colours[row.team],
+            [(n, own[row.team]) for n, own in enumerate(totals) if row.team in own],
+        )
+        for row in now.eternal[:_TEAMS_CHARTED]
+        if chronicle.played
+    ]
+    # Of many years, every second or third, so that the table fits.
+    years = list(chronicle.years)[::-1][:: -(-len(chronicle.years) // _YEARS_TABLED) or 1][::-1]
+    by_year = [{row.team: row.points for row in chronicle.years[year].eternal} for year in years]
+    rows = (
+        [row.rank, names.team(row.team), *(own.get(row.team) for own in by_year)]
+        for row in now.eternal
+    )
+    layout = "rl" + "R" * max(0, len(years) - 3) + "r" * min(3, len(years))
+    header = [*names.header("rank", "team"), *(say("paper.year", year=year) for year in years)]
+    chart = _points_chart(lines, chronicle.ticks(chronicle.rounds), "paper.chart.eternal", names)
+    blocks = present(
+        columns(
+            section(say("paper.over_the_years"), chart),
+            section(say("paper.today"), parts.eternal_table(now.eternal, names)),
+        ),
+        section(say("paper.year_by_year"), table(layout, header, rows) if years else None),
+    )
+    return Page(
+        say("gazette.standings.eternal"),
+        text(say("paper.all_time")),
+        blocks or [_nothing_yet(names)],
+    )
+
+
+def _nothing_yet(names: Names) -> Prose:
+    return Prose(text(names.say("paper.nothing_yet")))
+
+
+def records_page(chronicle: Chronicle, names: Names) -> Page:
+    say, starts = names.say, chronicle.starts
+
+    def record(key: str, entries: Iterable[tuple[int, Loose, Loose]]) -> Section | None:
+        best = sorted((entry for entry in entries if entry[0] > 0), key=lambda entry: -entry[0])
+        rows = (
+            (text(who, Span("  ") if when else None, when), Span(say.number(value), style="strong"))
+            for value, who, when in best[:_RECORD_HOLDERS]
+        )
+        return section(say(f"record.{key}"), table("lr", names.header("who", "figure"), rows))
+
+    def most(
+        key: str, who: Callable[[str], Loose], counted: Iterable[str | None]
+    ) -> Section | None:
+        return record(
+            key, ((n, who(name), None) for _, name, n in ranked(Counter(filter(None, counted))))
+        )
+
+    finals = {year: own for year, own in chronicle.years.items() if own.final}
+    champions = [
+        (kind, row)
+        for own in finals.values()
+        for kind, rows in own.championships.items()
+        for row in rows
+        if row.rank == 1
+    ]
+    peaks = {
+        team: max(chronicle.rounds, key=lambda held: held.cash.get(team, 0))
+        for team in names.colours
+    }
+    cards = columns(
+        most("driver_wins", names.driver, (car.driver for _, car in starts if car.place == 1)),
+        most("team_wins", names.team, (car.team for _, car in starts if car.place == 1)),
+        most("poles", names.driver, (car.driver for _, car in starts if car.grid == 1)),
+        most("driver_titles", names.driver, (row.name for kind, row in champions if kind == "F")),
+        most("team_titles", names.team, (row.team for _, row in champions)),
+        record(
+            "season",
+            (
+                (
+                    row.points,
+                    names.driver(row.name, row.team),
+                    Span(say("paper.year", year=year), year_path(year)),
+                )
+                for year, own in chronicle.years.items()
+                for row in own.championships["F"]
+            ),
+        ),
+        record(
+            "comeback",
+            (
+                (car.grid - car.place, names.driver(car.driver, car.team), names.round(held.label))
+                for held, car in starts
+                if car.grid and car.place
+            ),
+        ),
+        record(
+            "performance",
+            (
+                (car.performance, names.driver(car.driver, car.team), names.round(held.label))
+                for held, car in starts
+            ),
+        ),
+        most(
+            "retirements",
+            names.driver,
+            (car.driver for _, car in starts if car.status == "retired"),
+        ),
+        record(
+            "cash",
+            (
+                (held.cash.get(team, 0), names.team(team), names.round(held.label))
+                for team, held in peaks.items()
+            ),
+        ),
+        record(
+            "salary",
+            (
+                (terms.salary, names.driver(terms.driver, terms.team), names.round(label))
+                for label, terms in chronicle.contracts
+            ),
+        ),
+        record(
+            "price",
+            ((deal.price, deal.part, names.round(label)) for label, deal in chronicle.deliveries),
+        ),
+        style="cards",
+    )
+    return Page(
+        say("paper.records"),
+        text(say("paper.all_time")),
+        [section(say("paper.best_five"), cards) or _nothing_yet(names)],
+    )

@@ -1,0 +1,211 @@
+"""The campaign's site: which pages there are, and the front page."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from projections.core.editions import Edition
+from projections.core.proof_blocks import check_it_yourself
+from projections.core.wording import Wording
+from projections.render.document import (
+    Block,
+    Page,
+    Prose,
+    Site,
+    SiteFile,
+    Span,
+    columns,
+    items,
+    joined,
+    present,
+    section,
+    text,
+)
+from projections.turbo2000.pages import history, parts, race
+from projections.turbo2000.pages.chronicle import Chronicle
+from projections.turbo2000.pages.explanations import explanation_page
+from projections.turbo2000.pages.gazette import gazette_page
+from projections.turbo2000.pages.names import (
+    Names,
+    driver_path,
+    form_path,
+    round_path,
+    team_path,
+    year_path,
+)
+from projections.turbo2000.pages.order_form import form_page
+from projections.turbo2000.pages.people import People
+from projections.turbo2000.reports.gazette import issue_of
+from projections.turbo2000.state.model import State
+
+_MENU = ("index", "gazettes", "teams", "drivers", "eternal", "records")
+
+
+def site(editions: Sequence[Edition[State]], seal: str, say: Wording) -> Site:
+    """`editions` goes round by round. `seal` is that of the log's last commit."""
+    pages = _Pages(editions, seal, say)
+    menu = [Span(say(f"paper.menu.{name}"), f"{name}.html") for name in _MENU]
+    return Site(pages.state.name, menu, list(pages.files()))
+
+
+def _path(folder: str, edition: Edition[State], number: int | None = None) -> str:
+    number = number or edition.number
+    return round_path(folder, edition.round, number if number < edition.editions else None)
+
+
+class _Pages:
+    def __init__(self, editions: Sequence[Edition[State]], seal: str, say: Wording) -> None:
+        self.editions, self.seal, self.say = editions, seal, say
+        self.in_force = [edition for edition in editions if edition.number == edition.editions]
+        before, self.play, self.state = self.in_force[-1].load()
+        self.latest = issue_of(before, self.play, self.state, say)
+        self.names = Names(self.state, say)
+        self.chronicle = Chronicle(self.in_force, say)
+        self.people = People(self.chronicle, self.state, self.latest, self.names)
+
+    def files(self) -> Iterator[SiteFile]:
+        chronicle, names, labels = self.chronicle, self.names, [e.round for e in self.in_force]
+        for edition in self.editions:
+            place = labels.index(edition.round)
+            around = (labels[place - 1] if place else None, next(iter(labels[place + 1 :]), None))
+            key, path = f"{edition.key} {edition.editions}", _path("gazettes", edition)
+            yield SiteFile(path, partial(self._gazette, edition, *around), f"{key} {around}")
+            yield SiteFile(path.replace(".html", ".txt"), partial(self._plain, edition), key)
+            yield SiteFile(_path("why", edition), partial(self._explanation, edition), key)
+        for team in self.state.eternal:
+            yield SiteFile(team_path(team), partial(self.people.team_page, team))
+        for listed in (None, *self.latest.teams):
+            form = partial(form_page, self.state, self.latest, listed, names)
+            yield SiteFile(form_path(listed.name if listed else None), form)
+        for driver in chronicle.ratings:
+            yield SiteFile(driver_path(driver), partial(self.people.driver_page, driver))
+        keys = {held.year: e.key for held, e in zip(chronicle.rounds, self.in_force, strict=True)}
+        for year in chronicle.years:
+            key = f"{keys[year]} {len(chronicle.years)}"
+            yield SiteFile(year_path(year), partial(history.year_page, chronicle, year, names), key)
+        yield SiteFile("order-form.js", Path(__file__).with_name("order_form.js").read_bytes)
+        yield SiteFile("eternal.html", partial(history.eternal_page, chronicle, names))
+        yield SiteFile("records.html", partial(history.records_page, chronicle, names))
+        yield SiteFile("gazettes.html", self._archive)
+        yield SiteFile("teams.html", self._teams)
+        yield SiteFile("drivers.html", self._drivers)
+        yield SiteFile("index.html", self._front_page)
+
+    def _plain(self, edition: Edition[State]) -> bytes:
+        return edition.gazette().text.encode()
+
+    def _gazette(self, edition: Edition[State], earlier: str | None, later: str | None) -> Page:
+        say, (before, play, after) = edition.wording(), edition.load()
+        in_force, why = edition.number == edition.editions, _path("why", edition)
+        names = Names(after, say, linked=in_force)
+        page = gazette_page(issue_of(before, play, after, say), play, names, why)
+        others = (n for n in range(1, edition.editions + 1) if n != edition.number)
+        links = [
+            earlier and Span(f"← {names.round(earlier).text}", round_path("gazettes", earlier)),
+            later and Span(f"{later} →", round_path("gazettes", later)),
+            Span(say("paper.explained"), why),
+            Span(say("paper.as_text"), _path("gazettes", edition).replace(".html", ".txt")),
+            *(Span(say("paper.edition", edition=n), _path("gazettes", edition, n)) for n in others),
+        ]
+        page.dateline = joined([page.dateline, *filter(None, links)], "  ·  ")
+        if not in_force:
+            current = Span(say("paper.current_edition"), round_path("gazettes", edition.round))
+            page.blocks.insert(
+                0,
+                Prose(
+                    text(say("explain.superseded", edition=edition.number), " ", current), "notice"
+                ),
+            )
+        return page
+
+    def _explanation(self, edition: Edition[State]) -> Page:
+        before, play, after = edition.load()
+        names = Names(after, edition.wording(), linked=edition.number == edition.editions)
+        return explanation_page(
+            before, play, after, names, _path("gazettes", edition), _path("why", edition)
+        )
+
+    def _page(self, name: str, *blocks: Block | None) -> Page:
+        return Page(self.say(f"paper.menu.{name}"), text(self.state.name), present(*blocks))
+
+    def _join_button(self) -> Prose:
+        return Prose(text(Span(self.say("form.join_title"), form_path(None))), "buttons")
+
+    def _archive(self) -> Page:
+        say, names = self.say, self.names
+        years = [
+            section(
+                Span(say("paper.year", year=year), year_path(year)), history.calendar(own, names)
+            )
+            for year, own in groupby(self.chronicle.played, lambda held: held.year)
+        ]
+        superseded = (
+            Span(f"{e.round}, {say('paper.edition', edition=e.number)}", _path("gazettes", e))
+            for e in self.editions
+            if e.number < e.editions
+        )
+        page = self._page(
+            "gazettes",
+            columns(*reversed(years)),
+            section(say("paper.earlier_editions"), items(superseded)),
+        )
+        page.dateline = text(
+            Span(say("paper.opening"), round_path("gazettes", self.in_force[0].round))
+        )
+        return page
+
+    def _teams(self) -> Page:
+        return self._page(
+            "teams", section(self.say("paper.today"), self.people.team_table(), self._join_button())
+        )
+
+    def _drivers(self) -> Page:
+        return self._page(
+            "drivers",
+            section(self.say("paper.in_the_game"), self.people.driver_table(active=True)),
+            section(self.say("paper.former"), self.people.driver_table(active=False)),
+        )
+
+    def _front_page(self) -> Page:
+        say, names, issue = self.say, self.names, self.latest
+        read = Span(
+            say("paper.read", round=names.round(issue.round).text),
+            round_path("gazettes", issue.round),
+        )
+        buttons = Prose(
+            text(read, Span(say("paper.fill_in", round=issue.next.round), "index.html#teams")),
+            "buttons",
+        )
+        lead = (
+            race.story(issue, self.play, say)
+            if issue.race
+            else say("paper.welcome", round=issue.next.round)
+        )
+        news = section(
+            race.headline(issue, say) if issue.race else say("paper.opening"),
+            Prose(text(lead), "lead"),
+            buttons,
+        )
+        blocks = present(
+            columns(news, parts.next_race(issue.next, names)),
+            parts.championships(issue.standings, names),
+            section(
+                say("gazette.teams.title"),
+                self.people.team_table(),
+                self._join_button(),
+                anchor="teams",
+            ),
+            parts.open_deals(issue, names),
+            check_it_yourself(self.seal, say),
+        )
+        deadline = (
+            say("paper.deadline", deadline=issue.next.deadline) if issue.next.deadline else None
+        )
+        dateline = [
+            say("event.round.announced", round=issue.next.round).rstrip("."),
+            deadline and Span(deadline, style="strong"),
+        ]
+        return Page(
+            self.state.name, text("Turbo 2000"), blocks, joined(filter(None, dateline), "  ·  ")
+        )

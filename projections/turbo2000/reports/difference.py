@@ -1,0 +1,175 @@
+"""Who gains and who loses when rounds are played again."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
+
+from events.codec import plain
+from events.names import name_key
+from events.turbo2000.house_rules import MAX_QUANTITY
+from events.turbo2000.remarks import LineRejected
+from events.turbo2000.teams import PointsScored
+from events.turbo2000.terms import split_round
+from projections.core.plays import Play
+from projections.core.report import Report
+from projections.core.sentences import setting
+from projections.core.wording import Wording
+from projections.render import layout
+from projections.turbo2000.reports.gazette import line_note
+from projections.turbo2000.reports.gazette_text import line_note_lines
+from projections.turbo2000.reports.issue import LineNote
+from projections.turbo2000.reports.listing import open_deals
+from projections.turbo2000.reports.race_report import car_reports
+from projections.turbo2000.reports.sheet_text import counted
+from projections.turbo2000.state import State
+
+Value = int | str | None
+# What changes are told apart by: a name, and what of it.
+Facts = Mapping[tuple[str, str], Value]
+_COUNTS = ("money", "points", "eternal", "parts")
+
+
+class Change(Struct):
+    name: str
+    detail: str
+    before: Value
+    after: Value
+
+
+def _changes(old: Facts, new: Facts, absent: Value = None) -> list[Change]:
+    keys = sorted(old.keys() | new.keys(), key=lambda key: (name_key(key[0]), key[1]))
+    changes = (Change(*key, old.get(key, absent), new.get(key, absent)) for key in keys)
+    return [change for change in changes if change.before != change.after]
+
+
+class Difference:
+    def __init__(self, say: Wording) -> None:
+        self._say = say
+        self._lines: dict[str, dict[str, list[LineNote]]] = {"rejected": {}, "accepted": {}}
+        self._places: list[Change] = []
+        self._points: tuple[Counter[tuple[str, str]], ...] = (Counter(), Counter())
+
+    def add_round(self, old: Play, new: Play) -> None:
+        for title, now, earlier in (("rejected", new, old), ("accepted", old, new)):
+            if notes := list(self._rejected_only_in(now, earlier)):
+                self._lines[title][old.round] = notes
+        places = _changes(self._results(old), self._results(new))
+        self._places += sorted(places, key=lambda c: c.after if isinstance(c.after, int) else 1000)
+        year = self._say("amend.year", year=split_round(old.round).year)
+        for points, play in zip(self._points, (old, new), strict=True):
+            for award in play.all(PointsScored):
+                table = self._say(f"gazette.standings.{award.championship}")
+                points[award.name, f"{table}, {year}"] += award.points
+
+    def _rejected_only_in(self, play: Play, other: Play) -> Iterator[LineNote]:
+        def notes(source: Play) -> list[LineNote]:
+            return [line_note(source, event, self._say) for event in source.all(LineRejected)]
+
+        known = Counter((note.team, note.text) for note in notes(other))
+        for note in notes(play):
+            known[note.team, note.text] -= 1
+            if known[note.team, note.text] < 0:
+                yield note
+
+    def _results(self, play: Play) -> Facts:
+        return {
+            (play.round, f"{car.driver} ({car.team})"): car.place
+            or self._say(f"amend.status.{car.status}")
+            for car in car_reports(play, self._say)
+        }
+
+    def _facts(self, state: State) -> dict[str, Facts]:
+        say, teams = self._say, state.teams.values()
+        drivers: dict[tuple[str, str], Value] = {}
+        for driver in state.drivers.values():
+            drivers[driver.name, "F"] = driver.rating
+            for year, contract in driver.contracts.items():
+                terms = f"{contract.team} {say.number(contract.salary)}"
+                drivers[driver.name, say("amend.year", year=year)] = terms
+            if bid := driver.published_bid:
+                drivers[driver.name, say("amend.bid")] = f"{bid.team} {say.number(bid.salary)}"
+        return {
+            "money": {(team.name, ""): team.cash for team in teams},
+            "eternal": {(team, ""): points for team, points in state.eternal.items()},
+            "parts": {(team.name, part): n for team in teams for part, n in team.stock.items()},
+            "development": {
+                (team.name, kind): f"{own.level} {own.digits}"
+                for team in teams
+                for kind, own in team.development.items()
+            },
+            "drivers": drivers,
+            "deals": {(deal.text, ""): say("amend.open") for deal in open_deals(state)},
+        }
+
+    def _all_changes(self, old: State, new: State) -> dict[str, list[Change]]:
+        was, now = self._facts(old), self._facts(new)
+        of_state = {t: _changes(was[t], now[t], 0 if t == "parts" else None) for t in was}
+        points = _changes(self._points[0], self._points[1], 0)
+        return {"places": self._places, "money": of_state.pop("money"), "points": points} | of_state
+
+    def report(self, old: State, new: State) -> Report:
+        say, changes = self._say, self._all_changes(old, new)
+        blocks = [
+            layout.section(
+                say(f"amend.{title}"),
+                [
+                    line
+                    for label, notes in by_round.items()
+                    for line in (f"  {label}", *(f"  {n}" for n in line_note_lines(notes, say)))
+                ],
+            )
+            for title, by_round in self._lines.items()
+        ]
+        for title, own in changes.items():
+            rows = [self._row(change, title in _COUNTS) for change in own]
+            blocks.append(layout.section(say(f"amend.{title}"), layout.table(rows, "<<><>>")))
+        text = "\n".join(layout.paragraphs(*blocks)) or say("amend.nobody")
+        lines = {
+            "newly_rejected": self._lines["rejected"],
+            "no_longer_rejected": self._lines["accepted"],
+        }
+        return Report(text, plain(lines | changes))
+
+    def _row(self, change: Change, counts: bool) -> tuple[str, ...]:
+        def shown(value: Value) -> str:
+            return self._say.number(value) if isinstance(value, int) else value or "-"
+
+        before, after = change.before, change.after
+        gain = ""
+        if counts and isinstance(before, int) and isinstance(after, int):
+            gain = f"({self._say.number(after - before, signed=True)})"
+        return change.name, change.detail, shown(before), "->", shown(after), gain
+
+    def compensation(self, old: State, new: State, reason: str) -> str:
+        """T41 can move money and parts. Places, points, development and contracts stay."""
+        tables = []
+        for name in sorted(old.teams.keys() & new.teams.keys(), key=name_key):
+            was, now = old.teams[name], new.teams[name]
+            keys = {
+                "money": now.cash - was.cash,
+                "give": _counted(Counter(now.stock) - Counter(was.stock)),
+                "take": _counted(Counter(was.stock) - Counter(now.stock)),
+            }
+            if any(keys.values()):
+                settings = (
+                    {"team": name} | {k: v for k, v in keys.items() if v} | {"reason": reason}
+                )
+                tables.append(
+                    ["[[correction]]", *(f"{k} = {setting(v)}" for k, v in settings.items())]
+                )
+        advice = layout.wrap(
+            self._say("amend.draft" if tables else "amend.nothing_to_draft", round=old.open_round),
+            "# ",
+            "# ",
+        )
+        comments = [f"# {line}".rstrip() for line in self.report(old, new).text.split("\n")]
+        return layout.page([*advice, "#", *comments], *tables)
+
+
+def _counted(parts: Counter[str]) -> list[str]:
+    return [
+        counted(min(MAX_QUANTITY, quantity - done), part)
+        for part, quantity in parts.items()
+        for done in range(0, quantity, MAX_QUANTITY)
+    ]

@@ -1,0 +1,88 @@
+"""What a gazette lists, and so what the next round starts from."""
+
+from collections.abc import Collection
+
+from msgspec import Struct, field
+
+from events.turbo2000.deals import DealPosted
+from events.turbo2000.house_rules import HouseRules
+from events.turbo2000.teams import ChampionshipRanked
+from events.turbo2000.terms import CHAMPIONSHIPS, Championship, Kind, Race, split_round
+from projections.core.fold import CampaignState
+
+
+class Development(Struct, frozen=True):
+    level: int
+    digits: str
+
+
+class Contract(Struct, frozen=True):
+    team: str
+    year: int
+    salary: int
+
+
+class Team(Struct):
+    name: str
+    cash: int = 0
+    stock: dict[str, int] = {}
+    development: dict[Kind, Development] = {}
+    own_credit_limit: int | None = None
+    conditions: str = ""
+    deals: list[DealPosted] = []
+
+
+class Driver(Struct):
+    name: str
+    rating: int
+    contracts: dict[int, Contract] = {}
+    published_bid: Contract | None = None
+
+    def team_in(self, year: int) -> str | None:
+        contract = self.contracts.get(year)
+        return contract.team if contract else None
+
+
+class State(CampaignState):
+    rules: HouseRules = field(default_factory=HouseRules)
+    calendar: tuple[Race, ...] = ()
+    race: Race = Race("", 0, 0, (), ())
+    teams: dict[str, Team] = {}
+    drivers: dict[str, Driver] = {}
+    points: dict[Championship, dict[str, int]] = field(
+        default_factory=lambda: {championship: {} for championship in CHAMPIONSHIPS}
+    )
+    eternal: dict[str, int] = {}
+    # Every team, maker and driver there has been, by `name_key`: names are never reused.
+    makers: dict[str, str] = {}
+    driver_names: dict[str, str] = {}
+    # Of the round played last.
+    last_round: str = ""
+    senders: list[str] = []
+    final_ranks: list[ChampionshipRanked] = []
+
+    @property
+    def year(self) -> int:
+        """The year of the open round."""
+        return split_round(self.open_round).year
+
+    def participants(self) -> Collection[str]:
+        return self.eternal
+
+    def credit_limit(self, team: Team) -> int:
+        return self.rules.credit_limit if team.own_credit_limit is None else team.own_credit_limit
+
+    def scorers(self, championship: Championship) -> dict[str, int]:
+        """This year's points of those who are still in the game."""
+        present = self.drivers if championship == "F" else self.teams
+        return {name: n for name, n in self.points[championship].items() if name in present}
+
+    def drivers_by_team(self, year: int) -> dict[str, list[Driver]]:
+        signed: dict[str, list[Driver]] = {name: [] for name in self.teams}
+        for driver in self.drivers.values():
+            if team := driver.team_in(year):
+                signed[team].append(driver)
+        return signed
+
+    def free_drivers(self, year: int) -> list[Driver]:
+        return [driver for driver in self.drivers.values() if year not in driver.contracts]

@@ -1,0 +1,196 @@
+"""How each event changes the state."""
+
+from events.common import RoundOpened
+from events.errors import IntegrityError
+from events.names import name_key
+from events.turbo2000 import deals, drivers, orders, race, teams, workshop
+from events.turbo2000.money import TEAM_ACCOUNT, MoneyPaid
+from events.turbo2000.terms import split_part
+from projections.core.fold import Fold
+from projections.turbo2000.state.model import Contract, Development, Driver, State, Team
+
+_PREFIX = len(TEAM_ACCOUNT)
+
+
+def _add(team: Team, part: str, quantity: int) -> None:
+    held = team.stock.get(part, 0) + quantity
+    if held > 0:
+        team.stock[part] = held
+    elif held == 0:
+        del team.stock[part]
+    else:
+        raise IntegrityError(f"{team.name} does not have {-quantity} {part}")
+
+
+def _round_opened(state: State, event: RoundOpened) -> None:
+    state.last_round, state.senders, state.final_ranks = event.round, [], []
+
+
+def _sheet_received(state: State, event: orders.SheetReceived) -> None:
+    state.senders.append(event.team)
+
+
+def _money_paid(state: State, event: MoneyPaid) -> None:
+    if event.payer.startswith(TEAM_ACCOUNT):
+        state.teams[event.payer[_PREFIX:]].cash -= event.amount
+    if event.payee.startswith(TEAM_ACCOUNT):
+        state.teams[event.payee[_PREFIX:]].cash += event.amount
+
+
+def _rules_set(state: State, event: teams.RulesSet) -> None:
+    state.rules = event.rules
+
+
+def _calendar_set(state: State, event: race.CalendarSet) -> None:
+    state.calendar = event.races
+
+
+def _race_announced(state: State, event: race.RaceAnnounced) -> None:
+    state.race = event.race
+
+
+def _team_joined(state: State, event: teams.TeamJoined) -> None:
+    state.teams[event.team] = Team(event.team)
+    state.eternal[event.team] = event.eternal
+    state.makers[name_key(event.team)] = event.team
+
+
+def _team_withdrew(state: State, event: teams.TeamWithdrew) -> None:
+    del state.teams[event.team]
+
+
+def _credit_limit_set(state: State, event: teams.CreditLimitSet) -> None:
+    state.teams[event.team].own_credit_limit = event.limit
+
+
+def _conditions_set(state: State, event: teams.ConditionsSet) -> None:
+    state.teams[event.team].conditions = event.text
+
+
+def _points_carried_over(state: State, event: teams.PointsCarriedOver) -> None:
+    state.points[event.championship][event.name] = event.points
+
+
+def _points_scored(state: State, event: teams.PointsScored) -> None:
+    table = state.points[event.championship]
+    table[event.name] = table.get(event.name, 0) + event.points
+    state.eternal[event.team] += event.points
+
+
+def _ranked(state: State, event: teams.ChampionshipRanked) -> None:
+    state.final_ranks.append(event)
+
+
+def _championships_closed(state: State, _: teams.ChampionshipsClosed) -> None:
+    for table in state.points.values():
+        table.clear()
+
+
+def _parts_granted(state: State, event: workshop.PartsGranted) -> None:
+    maker = split_part(event.part).maker
+    state.makers.setdefault(name_key(maker), maker)
+    _add(state.teams[event.team], event.part, event.quantity)
+
+
+def _parts_built(state: State, event: workshop.PartsBuilt) -> None:
+    _add(state.teams[event.team], event.part, event.quantity)
+
+
+def _parts_gone(state: State, event: workshop.PartsEvent) -> None:
+    _add(state.teams[event.team], event.part, -event.quantity)
+
+
+def _part_worn(state: State, event: workshop.PartWorn) -> None:
+    team = state.teams[event.team]
+    _add(team, event.part, -1)
+    if event.worn:
+        _add(team, event.worn, 1)
+
+
+def _developed(state: State, event: workshop.DevelopmentEvent) -> None:
+    state.teams[event.team].development[event.kind] = Development(event.level, event.digits)
+
+
+def _deal_posted(state: State, event: deals.DealPosted) -> None:
+    state.teams[event.team].deals.append(event)
+
+
+def _deal_lapsed(state: State, event: deals.DealLapsed) -> None:
+    team = state.teams[event.team]
+    team.deals = [deal for deal in team.deals if deal.number != event.number]
+
+
+def _delivered(state: State, event: deals.PartsDelivered) -> None:
+    _add(state.teams[event.seller], event.part, -event.quantity)
+    _add(state.teams[event.buyer], event.part, event.quantity)
+
+
+def _driver_arrived(state: State, event: drivers.DriverArrived) -> None:
+    state.drivers[event.driver] = Driver(event.driver, event.rating)
+    state.driver_names[name_key(event.driver)] = event.driver
+
+
+def _driver_rated(state: State, event: drivers.DriverRated) -> None:
+    state.drivers[event.driver].rating = event.rating
+
+
+def _driver_left(state: State, event: drivers.DriverLeft) -> None:
+    del state.drivers[event.driver]
+
+
+def _bid_published(state: State, event: drivers.BidPublished) -> None:
+    bid = Contract(event.team, event.contract_year, event.salary)
+    state.drivers[event.driver].published_bid = bid
+
+
+def _bid_lapsed(state: State, event: drivers.BidLapsed) -> None:
+    state.drivers[event.driver].published_bid = None
+
+
+def _contract_awarded(state: State, event: drivers.ContractAwarded) -> None:
+    driver, year = state.drivers[event.driver], event.contract_year
+    driver.contracts[year] = Contract(event.team, year, event.salary)
+    if driver.published_bid and driver.published_bid.year == year:
+        driver.published_bid = None
+
+
+def _contract_ended(state: State, event: drivers.ContractEnded) -> None:
+    del state.drivers[event.driver].contracts[event.contract_year]
+
+
+FOLD = Fold(
+    State,
+    {
+        RoundOpened: _round_opened,
+        MoneyPaid: _money_paid,
+        orders.SheetReceived: _sheet_received,
+        race.CalendarSet: _calendar_set,
+        race.RaceAnnounced: _race_announced,
+        teams.RulesSet: _rules_set,
+        teams.TeamJoined: _team_joined,
+        teams.TeamWithdrew: _team_withdrew,
+        teams.CreditLimitSet: _credit_limit_set,
+        teams.ConditionsSet: _conditions_set,
+        teams.PointsCarriedOver: _points_carried_over,
+        teams.PointsScored: _points_scored,
+        teams.ChampionshipRanked: _ranked,
+        teams.ChampionshipsClosed: _championships_closed,
+        workshop.PartsGranted: _parts_granted,
+        workshop.PartsBuilt: _parts_built,
+        workshop.PartsTaken: _parts_gone,
+        workshop.PartsScrapped: _parts_gone,
+        workshop.PartWorn: _part_worn,
+        workshop.DevelopmentStarted: _developed,
+        workshop.DevelopmentAdvanced: _developed,
+        deals.DealPosted: _deal_posted,
+        deals.DealLapsed: _deal_lapsed,
+        deals.PartsDelivered: _delivered,
+        drivers.DriverArrived: _driver_arrived,
+        drivers.DriverRated: _driver_rated,
+        drivers.DriverLeft: _driver_left,
+        drivers.BidPublished: _bid_published,
+        drivers.BidLapsed: _bid_lapsed,
+        drivers.ContractAwarded: _contract_awarded,
+        drivers.ContractEnded: _contract_ended,
+    },
+)

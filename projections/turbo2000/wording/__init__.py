@@ -1,0 +1,31 @@
+"""The words of Turbo 2000."""
+
+from pathlib import Path
+
+from events.base import Event
+from events.turbo2000.money import MoneyPaid, account_holder
+from events.turbo2000.remarks import Remark
+from projections.core.wording import Wording
+
+
+class TurboWording(Wording):
+    folders = (*Wording.folders, Path(__file__).parent)
+    units = {"dm": "term.money"}
+
+    def fields_in_words(self, event: Event) -> dict[str, object]:
+        if isinstance(event, MoneyPaid):
+            return {"payer": self._account(event.payer), "payee": self._account(event.payee)}
+        if isinstance(event, Remark):
+            return {"remark": remark_in_words(event, self)}
+        return super().fields_in_words(event)
+
+    def _account(self, account: str) -> str:
+        return account_holder(account) or self(f"account.{account}")
+
+
+def money_in_words(amount: int, say: Wording) -> str:
+    return say("term.money", amount=amount)
+
+
+def remark_in_words(remark: Remark, say: Wording) -> str:
+    return say(f"fault.{remark.reason}", **remark.args)

@@ -1,0 +1,190 @@
+"""The state of wide turns: the pieces on the grid, and the turn that is being made."""
+
+from collections.abc import Collection
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from events.errors import IntegrityError
+from events.tabletop import MatchAbandoned, MatchOpened
+from events.wide_turns import outcomes as did
+from events.wide_turns.terms import Box, Condition, Heading, HouseRules, Mark, Profile
+from projections.core.recorders import ByEvent
+from projections.tabletop.state import TableState, table_fold
+
+
+class Piece(Struct):
+    name: str
+    profile: Profile
+    box: Box
+    heading: Heading
+    hp: int | None
+    speed: int
+    condition: Condition
+    marks: list[Mark]
+    # Each one's Reflex bonus.
+    riders: dict[str, int] = {}
+
+    @property
+    def wrecked(self) -> bool:
+        return self.condition in ("wrecked", "destroyed")
+
+
+class Turn(Struct):
+    plan: did.AreaFound
+    bonus: int
+    speed: int
+    swift: Literal["free", "used", "spent"]
+    waiting: list[str]
+    stopped: bool = False
+
+
+class State(TableState):
+    NOUN: ClassVar[str] = "piece or rider"
+
+    rules: HouseRules = HouseRules()
+    pieces: dict[str, Piece] = {}
+    names: list[str] = []
+    combat: bool = False
+    # The area that was last looked at, until something moves.
+    plan: did.AreaFound | None = None
+    turn: Turn | None = None
+    last_moved: str = ""
+    # By vehicle, the turns that it has completed in this encounter.
+    completed: dict[str, int] = {}
+
+    def participants(self) -> Collection[str]:
+        return self.names
+
+    @property
+    def vehicles(self) -> list[str]:
+        return [name for name, piece in self.pieces.items() if piece.profile.kind == "vehicle"]
+
+    @property
+    def riders(self) -> list[str]:
+        return [rider for piece in self.pieces.values() for rider in piece.riders]
+
+
+records = ByEvent()
+
+
+def _turn(state: State) -> Turn:
+    if state.turn is None:
+        raise IntegrityError("no vehicle is turning")
+    return state.turn
+
+
+def _move(state: State, name: str, event: did.PieceMoved | did.TurnEnded) -> None:
+    piece, state.plan, state.last_moved = state.pieces[name], None, name
+    piece.box, piece.heading = piece.profile.box(event.x, event.y, event.heading), event.heading
+
+
+@records
+def _opened(state: State, _: MatchOpened) -> None:
+    state.completed = {}
+
+
+@records
+def _abandoned(state: State, _: MatchAbandoned) -> None:
+    state.turn = state.plan = None
+
+
+@records
+def _added(state: State, event: did.PieceAdded) -> None:
+    box = event.profile.box(event.x, event.y, event.heading)
+    now = (event.heading, event.hp, event.speed, event.condition, list(event.marks))
+    state.pieces[event.piece], state.plan = Piece(event.piece, event.profile, box, *now), None
+    state.names += [event.piece] * (event.piece not in state.names)
+
+
+@records
+def _rider(state: State, event: did.RiderAdded) -> None:
+    state.pieces[event.vehicle].riders[event.rider] = event.reflex
+    state.names += [event.rider] * (event.rider not in state.names)
+
+
+@records
+def _moved(state: State, event: did.PieceMoved) -> None:
+    _move(state, event.piece, event)
+
+
+@records
+def _removed(state: State, event: did.PieceRemoved) -> None:
+    state.pieces.pop(event.piece, None)
+    state.plan = None
+    for piece in state.pieces.values():
+        piece.riders.pop(event.piece, None)
+
+
+@records
+def _speed(state: State, event: did.SpeedSet) -> None:
+    state.pieces[event.vehicle].speed = event.feet
+
+
+@records
+def _hp(state: State, event: did.HpSet) -> None:
+    state.pieces[event.piece].hp = event.hp
+
+
+@records
+def _marked(state: State, event: did.Marked) -> None:
+    piece = state.pieces[event.piece]
+    piece.marks = [mark for mark in piece.marks if mark != event.mark] + [event.mark] * event.on
+
+
+@records
+def _condition(state: State, event: did.ConditionChanged) -> None:
+    state.pieces[event.piece].condition = event.condition
+
+
+@records
+def _combat(state: State, event: did.CombatSet) -> None:
+    state.combat = event.combat
+
+
+@records
+def _area(state: State, event: did.AreaFound) -> None:
+    state.plan = event
+
+
+@records
+def _checked(state: State, event: did.CheckRolled) -> None:
+    state.completed.setdefault(event.vehicle, 0)
+    state.plan, state.last_moved = None, event.vehicle
+
+
+@records
+def _began(state: State, event: did.TurnBegan) -> None:
+    if state.plan is None:
+        raise IntegrityError("the turn has no area")
+    state.turn = Turn(state.plan, event.bonus, event.speed, event.swift, list(state.plan.targets))
+
+
+@records
+def _swift(state: State, _: did.SwiftUsed) -> None:
+    _turn(state).swift = "used"
+
+
+@records
+def _dealt_with(state: State, event: did.SteppedAside | did.ManoeuvreRolled | did.Rammed) -> None:
+    _turn(state).waiting.remove(event.target)
+
+
+@records
+def _damaged(state: State, event: did.Damaged) -> None:
+    state.pieces[event.piece].hp = event.hp
+
+
+@records
+def _stopped(state: State, _: did.StopCaused) -> None:
+    _turn(state).stopped = True
+
+
+@records
+def _ended(state: State, event: did.TurnEnded) -> None:
+    _move(state, event.vehicle, event)
+    state.turn = None
+    state.completed[event.vehicle] = state.completed.get(event.vehicle, 0) + event.completed
+
+
+FOLD = table_fold(State, records)

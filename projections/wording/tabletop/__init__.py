@@ -1,9 +1,0 @@
-"""The words that all table games share."""
-
-from typing import ClassVar
-
-from projections.wording import Wording
-
-
-class TableWording(Wording):
-    shelves: ClassVar[tuple[str, ...]] = ("tabletop",)

@@ -1,0 +1,57 @@
+"""What the import linter cannot say about where things lie."""
+
+import re
+import tomllib
+
+import grimp
+import pytest
+
+from events.games import GAMES
+from ledger.store.cache import CACHED_CODE, sources
+from tests.paths import ROOT
+
+LAYERS = ("events", "projections", "ledger")
+PACKAGES = [game.replace("-", "_") for game in GAMES]
+
+
+@pytest.fixture(scope="module")
+def imports():
+    return grimp.build_graph(*LAYERS, cache_dir=None)
+
+
+def game_of(module):
+    return next((part for part in module.split(".")[1:2] if part in PACKAGES), None)
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_a_game_has_one_folder_in_each_layer_and_no_file_elsewhere(package):
+    found = [path for layer in (*LAYERS, "cli") for path in (ROOT / layer).rglob("*")]
+    named = {path for path in found if re.search(package.replace("_", "."), path.name)}
+    assert named == {ROOT / layer / package for layer in LAYERS}
+
+
+def test_no_game_imports_another_from_any_layer(imports):
+    crossings = {
+        (game_of(module), game_of(imported))
+        for module in imports.modules
+        for imported in imports.find_modules_directly_imported_by(module)
+        if game_of(module) and game_of(imported)
+    }
+    assert crossings == {(package, package) for package in PACKAGES}
+
+
+def test_the_linter_keeps_every_game_out_of_the_generic_parts():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    contracts = {own["name"]: own for own in settings["tool"]["importlinter"]["contracts"]}
+    forbidden = contracts["What is generic knows no game"]["forbidden_modules"]
+    assert forbidden == [f"*.{package}" for package in PACKAGES]
+
+
+def test_the_cache_is_keyed_by_all_the_code_of_every_fold_and_view(imports):
+    hashed = set(sources(*CACHED_CODE))
+    for package in PACKAGES:
+        state = f"projections.{package}.state"
+        for module in {state, *imports.find_upstream_modules(state, as_package=True)}:
+            path = ROOT.joinpath(*module.split("."))
+            assert {path.with_suffix(".py"), path / "__init__.py"} & hashed, module
+    assert set(ROOT.glob("projections/**/views.*")) <= hashed
