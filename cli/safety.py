@@ -1,10 +1,10 @@
-"""Commands that keep a campaign from being lost."""
+"""Commands that keep a campaign going over the years."""
 
 from pathlib import Path
 
 import click
 
-from cli.console import PATH, campaign, seed_option, show, warn, write
+from cli.console import PATH, campaign, check_output, report_options, seed_option, show, warn, write
 
 
 @click.command()
@@ -55,4 +55,23 @@ def reseed(reason: str, seed: str | None) -> None:
     warn("Send this notice to the players now.")
 
 
-COMMANDS = (backup, restore, reseed)
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--reason", required=True, metavar="TEXT", help="Why. The next gazette prints it.")
+@report_options()
+def announce(file: Path, reason: str, style: str, output: Path | None) -> None:
+    """Move the campaign to a newer version of the rules.
+
+    FILE is TOML, with a line like `rules_version = 2`. It holds from the open round on, and past
+    rounds stay as they are. In a table game, announce it between two matches.
+
+    \b
+    Example:
+      pitbook announce notice.toml --reason "agreed at the club evening"
+    """
+    check_output(output)
+    show(campaign().announce(file, reason=reason), style, output)
+    warn("Send this notice to the players now.")
+
+
+COMMANDS = (backup, restore, reseed, announce)

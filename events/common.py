@@ -36,11 +36,21 @@ class Retracted(Input, frozen=True, tag="round.retracted"):
     text: str
 
 
-class Reseeded(Input, frozen=True, tag="dice.reseeded"):
-    """A new master seed. It is a commit of its own, and is then repeated by the round it is for."""
+class Announcement(Input, frozen=True):
+    """It is logged at once, in a commit without rounds, and is repeated by the round it is for."""
 
     round: str
+
+
+class Reseeded(Announcement, frozen=True, tag="dice.reseeded"):
+    """A new master seed."""
+
     commitment: str
+    reason: str
+
+
+class VersionAnnounced(Announcement, frozen=True, tag="version.announced"):
+    rules_version: int
     reason: str
 
 

@@ -255,7 +255,7 @@ class Campaign:
     def standings(self, at: str | None = None, *, lang: str | None = None) -> Report:
         """The standings after a round."""
         history = self._history.refresh()
-        return history.game.standings(history.state(at), history.wording(lang))
+        return history.game.standings(history.state(at), history.wording(lang, history.entry(at)))
 
     def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
         """The house rules that a round is played by; by default, the open round."""
@@ -289,12 +289,12 @@ class Campaign:
         chosen = [entry for entry in history.entries if not history.is_superseded(entry)]
         if round is not None:
             chosen = history.entries_named(round)
+        lang = history.wording(lang).lang
         return journal.entries(
-            map(history.play, chosen),
+            ((history.play(entry), history.wording(lang, entry)) for entry in chosen),
             None if team is None else participant_named(history.state(), team),
             history.game.name_fields,
             journal.types_named(type, history.game.codec.types),
-            history.wording(lang),
         )
 
     def explain(
@@ -365,9 +365,16 @@ class Campaign:
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""
-        from ledger.core.seeding import master_seed_from, reseed
+        from ledger.core.announcing import reseed
+        from ledger.core.seeding import master_seed_from
 
         return reseed(self._history, reason, master_seed_from(seed))
+
+    def announce(self, file: PathLike, *, reason: str) -> Report:
+        """Logs what a TOML file announces, from the open round on. The text is for the players."""
+        from ledger.core.announcing import announce
+
+        return announce(self._history.refresh(), Path(file), reason)
 
     def backup(self, file: PathLike) -> None:
         """Writes log/ and private/ to one ZIP file."""

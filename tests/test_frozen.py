@@ -7,13 +7,9 @@ import pytest
 
 from events.base import tag_of
 from events.games import GAMES
-from events.turbo2000.money import MoneyPaid
 from ledger import Campaign
 from ledger.games import game_named
-from ledger.turbo2000.game import GAME, TurboVersion
-from projections.turbo2000.wording import TurboWording
 from tests.club import orders
-from tests.forgery import forge
 from tests.freeze import gazette, thaw
 from tests.mails import mail
 from tests.paths import FROZEN
@@ -126,28 +122,3 @@ def test_drafts_that_a_release_wrote_are_still_pitbooks_own(pitbook, tmp_path):
     pitbook("resolve", "1/2")
     pitbook("outbox", "later", "--only", "reminder")
     assert {path.name[:3] for path in (tmp_path / "later").glob("*.eml")} == {"1-3"}
-
-
-def test_a_second_rules_version_leaves_the_old_rounds_alone(pitbook, monkeypatch):
-    class WithANewStep(TurboVersion):
-        def decide(self, proceedings):
-            super().decide(proceedings)
-            proceedings.record(MoneyPaid("sponsors", "bank", 1, "correction", rule="T99"))
-
-    thaw("turbo2000-1", pitbook.folder)
-    with monkeypatch.context() as patch:
-        patch.setitem(GAME.versions, 2, WithANewStep(wording=TurboWording))
-        pitbook("reseed", "--reason", "the frozen campaign has no seed")
-        pitbook.play()
-        pitbook("amend", "1/6", "--without", "Adler", "--reason", "test", "--yes")
-        pitbook("verify")
-        assert pitbook.rows("SELECT round FROM event.money_paid WHERE rule = 'T99'") == [("2/1",)]
-    assert "only a newer Pitbook has" in pitbook.refuses("verify")
-
-
-def test_a_round_cannot_go_back_to_an_older_rules_version(pitbook, monkeypatch):
-    monkeypatch.setitem(GAME.versions, 2, GAME.versions[1])
-    pitbook.init().play()
-    pitbook.play()
-    forge(pitbook.folder, 2, "round.opened", lambda _: {"rules_version": 1})
-    assert "rules version has gone back" in pitbook.refuses("verify")

@@ -14,9 +14,9 @@ from events.codec import encode
 from events.common import (
     START,
     Amended,
+    Announcement,
     DiceCommitted,
     DieRolled,
-    Reseeded,
     RoundAnnounced,
     RoundOpened,
     TableDiceGiven,
@@ -106,7 +106,7 @@ class Amendment(Generic[S]):
             opened, *inputs = inputs_without_notes(old.events)
             if correct := corrections.get(entry.round):
                 note = Amended(entry.round, self.reason)
-                logged, inputs = inputs, [*old.all(Reseeded), *correct(old)]
+                logged, inputs = inputs, [*old.all(Announcement), *correct(old)]
                 self.changes_inputs |= logged != inputs
             played = self._play_again(old, [opened, note, *inputs])
             if correct:

@@ -8,14 +8,17 @@ from events.base import Event, Input
 from events.common import (
     START,
     Amended,
+    Announcement,
     DiceCommitted,
     DieRolled,
     Reseeded,
     Retracted,
     RoundAnnounced,
     RoundOpened,
+    VersionAnnounced,
 )
 from events.errors import LogError, PitbookError
+from ledger.core.announcing import objection_to_version
 from ledger.core.dice import SEED_BYTES, commitment_to
 from ledger.core.game import Discrepancy
 from ledger.core.history import Entry, History
@@ -32,7 +35,7 @@ class Auditor(Generic[S]):
         self.game = history.game
         self.tip: Entry | None = None
         self.state = self.game.fold.empty()
-        self.rules_version = 0
+        self.open_version = 0
         self.dice = 0
         self.open_round = START
         # By round, the hash that its seed must have.
@@ -43,10 +46,9 @@ class Auditor(Generic[S]):
         if entry.commit.header.game != self.game.name:
             return Discrepancy(0, "game", self.game.name, entry.commit.header.game)
         if not entry.round:
-            return self._check_reseed(play.events)
+            return self._check_announcement(play.events)
         if entry.after is not self.tip:
             self.state = self.history.state_after(entry.after)
-            self.rules_version *= entry.edition == 1
         if wrong := next(self._check_frame(entry, play), None):
             return wrong
         before, self.tip = self.state, entry
@@ -61,13 +63,24 @@ class Auditor(Generic[S]):
         ]
         return min(found, key=lambda wrong: wrong.at, default=None)
 
-    def _check_reseed(self, events: Sequence[Event]) -> Discrepancy | None:
-        if len(events) != 1 or not isinstance(events[0], Reseeded):
-            return Discrepancy(0, "event", "dice.reseeded", events[-1] if events else None)
-        if events[0].round != self.open_round:
-            return Discrepancy(0, "round", self.open_round, events[0].round)
-        self.promised[self.open_round] = events[0].commitment
+    def _check_announcement(self, events: Sequence[Event]) -> Discrepancy | None:
+        if len(events) != 1 or not isinstance(event := events[0], Announcement):
+            return Discrepancy(0, "event", "an announcement", events[-1] if events else None)
+        if event.round != self.open_round:
+            return Discrepancy(0, "round", self.open_round, event.round)
+        if isinstance(event, Reseeded):
+            self.promised[self.open_round] = event.commitment
+        elif isinstance(event, VersionAnnounced):
+            self._require_known(event.rules_version)
+            if objection_to_version(self.game, self.state, event.rules_version):
+                return Discrepancy(0, "rules_version", self.open_version, event.rules_version)
+            self.open_version = event.rules_version
         return None
+
+    def _require_known(self, version: int) -> None:
+        """A later one may be sound: it gets the advice to upgrade, and is not called forged."""
+        if version > self.game.newest_version:
+            self.game.version(version)
 
     def _check_frame(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
         events, state = play.events, self.state
@@ -81,17 +94,20 @@ class Auditor(Generic[S]):
         for label in (opened.round, entry.round):
             if label != expected_round:
                 yield Discrepancy(0, "round", expected_round, label)
+        self._require_known(opened.rules_version)
         if entry.round == START:
+            self.open_version = opened.rules_version
             return
-        reseeds, promised = self.history.reseeds(entry.round), self.promised.get(entry.round)
+        promised = self.promised.get(entry.round)
         if (revealed := _hash_of_seed(opened.seed)) != promised:
             yield Discrepancy(0, "seed", promised, revealed)
         if bool(opened.beacon) != bool(state.beacon_source):
             yield Discrepancy(0, "beacon", state.beacon_source or None, opened.beacon or None)
-        if opened.rules_version < (lowest := max(1, self.rules_version)):
-            yield Discrepancy(0, "rules_version", lowest, opened.rules_version)
-        self.rules_version = opened.rules_version
-        for logged, repeated in zip_longest(reseeds, play.all(Reseeded)):
+        # An amendment is held to the version of the play that it replaces.
+        if entry.edition == 1 and opened.rules_version != self.open_version:
+            yield Discrepancy(0, "rules_version", self.open_version, opened.rules_version)
+        announced = self.history.announcements(entry.round)
+        for logged, repeated in zip_longest(announced, play.all(Announcement)):
             if logged != repeated:
                 yield Discrepancy(
                     events.index(repeated) if repeated else 1, "event", logged, repeated

@@ -7,7 +7,14 @@ from pathlib import Path
 
 from events.base import Event, Input
 from events.codec import encode, plain
-from events.common import Amended, Reseeded, Retracted, RoundOpened, TableDiceGiven
+from events.common import (
+    START,
+    Amended,
+    Announcement,
+    Retracted,
+    RoundOpened,
+    TableDiceGiven,
+)
 from events.errors import LogError, PitbookError
 from ledger.audit.kept_gazettes import compare_gazette
 from ledger.audit.replay import Auditor
@@ -66,7 +73,8 @@ def verify(
     damage = _read_chain(history)
     say, findings = Wording(lang or "en"), Findings()
     with suppress(PitbookError, IndexError):
-        say = history.wording(lang)
+        newest = history.game.version(history.game.newest_version)
+        say = newest.wording(lang or history.state(START).lang)
     if history.entries:
         _audit(history, findings, say, progress)
     if damage:
@@ -168,7 +176,7 @@ def _discretion(
             yield item(
                 seq, " ".join([in_words(event, say), *changed_inputs(old.events, play.events, say)])
             )
-        elif isinstance(event, listed) or (isinstance(event, Reseeded) and not play.round):
+        elif isinstance(event, listed) or (isinstance(event, Announcement) and not play.round):
             yield item(seq, in_words(event, say))
 
 

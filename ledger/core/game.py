@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
 from events.errors import LogError, PitbookError
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from events.base import Event
     from events.codec import Codec
     from ledger.core.proceedings import Proceedings
+    from ledger.core.steps import Replacements
     from ledger.store.private import Player
     from projections.core.editions import Edition
     from projections.core.plays import Play
@@ -48,9 +49,13 @@ class Discrepancy(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class RulesVersion(ABC, Generic[S]):
-    """All that must not change under the rounds that were played by it."""
+    """All that must not change under the rounds that were played by it.
+
+    A new one is `dataclasses.replace` of the last, with the steps and sentences that differ.
+    """
 
     wording: type[Wording]
+    replacements: Replacements = field(default_factory=dict)
 
     @abstractmethod
     def decide(self, proceedings: Proceedings[S]) -> None: ...
@@ -123,6 +128,9 @@ class Game(ABC, Generic[S]):
     @abstractmethod
     def no_such_round(self, typed: str, last: str, state: S) -> str:
         """What to tell somebody who has named a round that the log lacks."""
+
+    def can_change_version(self, state: S) -> bool:
+        return True
 
     def input_faults(self, play: Play) -> Iterable[Discrepancy]:
         """Inputs that contradict each other, such as orders and the hash of their sheet."""

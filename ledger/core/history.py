@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic, Self
 
 from events.base import Event
 from events.codec import UnreadableEventError
-from events.common import START, Reseeded, RoundOpened
+from events.common import START, Announcement, Reseeded, RoundOpened, VersionAnnounced
 from events.errors import LogError, PitbookError
 from ledger.core.game import Game, RulesVersion
 from ledger.store.cache import Cache
@@ -63,7 +63,7 @@ class History(Generic[S]):
         self._listed: list[Commit] = []
         self._latest_snapshot = ("", b"")
         # Every round asks for them, so each is read once.
-        self._reseeds: dict[str, list[Reseeded]] = {}
+        self._announced: dict[str, list[Announcement]] = {}
 
     @property
     def game(self) -> Game[S]:
@@ -181,18 +181,20 @@ class History(Generic[S]):
     def is_superseded(self, entry: Entry) -> bool:
         return bool(entry.round) and self.in_force.get(entry.round) is not entry
 
-    def reseeds(self, label: str) -> list[Reseeded]:
+    def _all_announcements(self) -> Iterator[Announcement]:
+        for entry in self._editions.get("", []):
+            if entry.key not in self._announced:
+                self._announced[entry.key] = self.play(entry).all(Announcement)
+            yield from self._announced[entry.key]
+
+    def announcements(self, label: str) -> list[Announcement]:
         """Those that were logged while that round was open."""
-        entries = self._editions.get("", [])
-        for entry in entries:
-            if entry.key not in self._reseeds:
-                self._reseeds[entry.key] = self.play(entry).all(Reseeded)
-        return [event for e in entries for event in self._reseeds[e.key] if event.round == label]
+        return [event for event in self._all_announcements() if event.round == label]
 
     def commitment(self) -> str:
         """The one that binds the open round."""
         state = self.state()
-        reseeds = self.reseeds(state.open_round)
+        reseeds = [e for e in self.announcements(state.open_round) if isinstance(e, Reseeded)]
         return reseeds[-1].commitment if reseeds else state.commitment
 
     def up_to(self, label: str | None = None) -> list[Entry]:
@@ -260,8 +262,13 @@ class History(Generic[S]):
         return self.game.version(self.rules_version(entry))
 
     def open_version(self) -> int:
-        """The rules version that the open round is played by."""
-        return self.game.newest_version
+        """The rules version of the open round: the last round's, unless another is announced."""
+        announced = [
+            event.rules_version
+            for event in self._all_announcements()
+            if isinstance(event, VersionAnnounced) and event.round not in self._editions
+        ]
+        return announced[-1] if announced else self.rules_version(self.last)
 
     def gazette(self, entry: Entry, lang: str | None = None) -> Report:
         return self.version_of(entry).gazette(*self.load(entry), self.wording(lang, entry))
@@ -271,8 +278,8 @@ class History(Generic[S]):
 
     def wording(self, lang: str | None = None, entry: Entry | None = None) -> Wording:
         """That of a play's rules version, or else of the open round's."""
-        version = self.version_of(entry) if entry else self.game.version(self.open_version())
-        return version.wording(lang or self.state(START).lang)
+        version = self.rules_version(entry) if entry and entry.round else self.open_version()
+        return self.game.version(version).wording(lang or self.state(START).lang)
 
     def append(
         self, game: Game[S], rounds: dict[str, bytes], state: S, retracts: str = ""

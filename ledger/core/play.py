@@ -24,15 +24,22 @@ def dice_for(events: Sequence[Event]) -> Dice:
     return Dice(bytes.fromhex(opened.seed), opened.beacon, table)
 
 
+def decide(game: Game[S], state: S, inputs: Sequence[Event], dice: Dice) -> Proceedings[S]:
+    """By the rules version that the inputs name. This changes `state`."""
+    opened = _opening_of(inputs)
+    version = game.version(opened.rules_version)
+    proceedings = Proceedings(game.fold, state, inputs, dice, version.replacements)
+    # The opening states how things stand, and has nothing to decide.
+    if opened.round != START:
+        version.decide(proceedings)
+    return proceedings
+
+
 def play_round(
     game: Game[S], state: S, inputs: Sequence[Event], commitment_for: Callable[[str], str]
 ) -> Proceedings[S]:
     """`state` is left as it is."""
-    opened = _opening_of(inputs)
-    proceedings = Proceedings(game.fold, game.fold.copy(state), inputs, dice_for(inputs))
-    # The opening states how things stand, and has nothing to decide.
-    if opened.round != START:
-        game.version(opened.rules_version).decide(proceedings)
+    proceedings = decide(game, game.fold.copy(state), inputs, dice_for(inputs))
     coming = proceedings.state.open_round
     proceedings.record(DiceCommitted(coming, commitment_for(coming)))
     return proceedings

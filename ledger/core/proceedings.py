@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from events.base import Event
 from ledger.core.dice import Dice
+from ledger.core.steps import Replacements
 from projections.core.fold import Fold, S
 
 E = TypeVar("E", bound=Event)
@@ -19,9 +20,17 @@ class Proceedings(Generic[S]):
     the log applies it. So a round cannot do anything that its events don't say.
     """
 
-    def __init__(self, fold: Fold[S], state: S, inputs: Iterable[Event], dice: Dice) -> None:
+    def __init__(
+        self,
+        fold: Fold[S],
+        state: S,
+        inputs: Iterable[Event],
+        dice: Dice,
+        replacements: Replacements,
+    ) -> None:
         self.state = state
         self.dice = dice
+        self.replacements = replacements
         self.events: list[Event] = []
         self._recorder_for = fold.recorders.get
         for event in inputs:

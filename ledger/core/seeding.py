@@ -4,20 +4,14 @@ import secrets
 from collections.abc import Callable, Sequence
 
 from events.base import Event
-from events.codec import encode
-from events.common import Reseeded, RoundOpened
+from events.common import RoundOpened
 from events.errors import PitbookError
 from ledger.core.dice import SEED_BYTES, commitment_to, round_seed
 from ledger.core.history import History
 from ledger.core.play import play_round
 from ledger.core.proceedings import Proceedings
-from ledger.files.text import stated_reason
-from ledger.store.folder import writing
 from ledger.store.private import SEEDS, Private
 from projections.core.fold import S
-from projections.core.report import Report
-from projections.core.sentences import in_words
-from projections.render import layout
 
 
 def master_seed_from(text: str | None) -> bytes:
@@ -59,25 +53,10 @@ def play_seeded(
     inputs: Sequence[Event],
     beacon: str = "",
 ) -> Proceedings[S]:
-    """Decides a round with its seed revealed, its reseeds repeated, and the next one promised."""
+    """Decides a round with its seed revealed, announcements repeated, and the next promised."""
     game, seed = history.game, round_seed(master_seed, label).hex()
-    opening = [RoundOpened(label, history.open_version(), seed, beacon), *history.reseeds(label)]
+    opening = [
+        RoundOpened(label, history.open_version(), seed, beacon),
+        *history.announcements(label),
+    ]
     return play_round(game, before, [*opening, *inputs], committer(master_seed))
-
-
-def reseed(history: History[S], reason: str, seed: bytes) -> Report:
-    folder, reason = history.folder, stated_reason(reason)
-    history.refresh()
-    with writing(folder):
-        folder.lay_out()
-        with folder.locked():
-            label = history.refresh().state().open_round
-            event = Reseeded(label, committer(seed)(label), reason)
-            Private(folder.private).add_master_seed(seed)
-            commit = history.log.append(history.game.name, (), [encode([event])])
-    say = history.wording()
-    text = layout.page(
-        layout.wrap(in_words(event, say)), [say("gazette.proof.seal", seal=commit.seal)]
-    )
-    data = {"round": label, "commitment": event.commitment, "reason": reason, "seal": commit.seal}
-    return Report(text, data)

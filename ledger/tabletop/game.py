@@ -83,6 +83,9 @@ class TableGame(Game[T]):
             f"The latest matches: {matches}."
         )
 
+    def can_change_version(self, state: T) -> bool:
+        return not state.playing
+
     def faces_typed(self, play: Play) -> int:
         return sum(len(action.faces) for action in play.all(Action))
 

@@ -43,7 +43,7 @@ class Referee(Generic[T]):
     """Judges one action. What it records is caused by the dice just rolled, or else the action."""
 
     def __init__(self, proceedings: Proceedings[T], index: int, action: Action) -> None:
-        self.state = proceedings.state
+        self.state, self.replacements = proceedings.state, proceedings.replacements
         notes = [note for _, note in proceedings.given(Amended)]
         self._amending = bool(notes)
         # What happened at the table is played again, after something earlier was corrected.

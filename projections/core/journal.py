@@ -39,13 +39,12 @@ def types_named(name: str | None, types: Iterable[type[Event]]) -> frozenset[typ
 
 
 def entries(
-    plays: Iterable[Play],
+    plays: Iterable[tuple[Play, Wording]],
     team: str | None,
     name_fields: Sequence[str],
     types: frozenset[type[Event]],
-    say: Wording,
 ) -> Iterator[dict[str, Any]]:
-    for play in plays:
+    for play, say in plays:
         concerned = names_concerned(play.events, name_fields) if team else []
         for seq, event in play.numbered():
             if type(event) in types and (

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from events.base import Event, Outcome
-from events.common import DieRolled, Reseeded, Retracted, RoundAnnounced
+from events.common import Announcement, DieRolled, Retracted, RoundAnnounced
 from events.tabletop import Action, Detail, MatchOpened
 from projections.core.plays import Play
 from projections.core.sentences import in_words
@@ -30,7 +30,7 @@ def told(label: str, events: Sequence[Event], say: Wording) -> Told:
     lines = [
         (getattr(event, "rule", ""), in_words(event, say))
         for event in events
-        if isinstance(event, Outcome | Retracted | Reseeded)
+        if isinstance(event, Outcome | Retracted | Announcement)
         and not isinstance(event, Detail | DieRolled | RoundAnnounced)
     ]
     return Told(label, typed, lines)

@@ -2,6 +2,7 @@
 
 from events.formula_de import league
 from events.formula_de.terms import Status
+from ledger.core.steps import Step
 from ledger.tabletop.rules import Referee, require
 from projections.formula_de.state.model import State
 
@@ -23,6 +24,7 @@ def spend(
         referee.record(league.XpSpent(name, purpose, amount, has - amount, rule=rule))
 
 
+@Step
 def after_race(referee: Referee[State], name: str, status: Status) -> None:
     driver, rules = referee.state.drivers[name], referee.state.rules
     if status == "dns":

@@ -1,6 +1,7 @@
 """FD28 and FD29: sponsors. A league without a table of them has none of this."""
 
 from events.formula_de import actions, league
+from ledger.core.steps import Step
 from ledger.formula_de.rules.dice import D20
 from ledger.formula_de.rules.experience import decay, spend
 from ledger.formula_de.rules.members import require_driver
@@ -15,6 +16,7 @@ def _held_in_category(state: State, name: str, sponsor: str) -> str | None:
     )
 
 
+@Step
 def roll_for_offer(referee: Referee[State], name: str, place: int) -> None:
     if referee.state.sponsors:
         needed = referee.state.rules.offer_chances[:place][-1]
@@ -76,6 +78,7 @@ def sign(referee: Referee[State], action: actions.Sign) -> None:
     referee.record(league.DealSigned(name, sponsor, races, total, champions, replaces, rule="FD29"))
 
 
+@Step
 def let_offers_lapse(referee: Referee[State]) -> None:
     for name, driver in referee.state.drivers.items():
         for offer in list(driver.offers):
@@ -84,6 +87,7 @@ def let_offers_lapse(referee: Referee[State]) -> None:
             )
 
 
+@Step
 def run_down_deals(referee: Referee[State], name: str) -> None:
     """After his XP was settled, which has counted the races that he missed."""
     driver = referee.state.drivers[name]

@@ -15,6 +15,7 @@ from events.names import name_key
 from events.turbo2000.orders import BuyOrder, DealOrder
 from ledger.core.dice import Dice, Roll
 from ledger.core.game import Game
+from ledger.core.play import decide
 from ledger.core.proceedings import Proceedings
 from ledger.turbo2000.desk.waiting import Standing
 from ledger.turbo2000.rules.office import DriverDirectory
@@ -38,9 +39,7 @@ class Trial:
         small = game.fold.copy(_narrowed(self.state, self.drivers, standing.team, inputs))
         _stock_sellers(small, inputs)
         opened = RoundOpened(small.open_round, self._version)
-        proceedings = Proceedings(game.fold, small, [opened, *inputs], _LuckyDice(b""))
-        game.version(self._version).decide(proceedings)
-        return proceedings
+        return decide(game, small, [opened, *inputs], _LuckyDice(b""))
 
 
 def _narrowed(state: State, drivers: DriverDirectory, team: str, inputs: Sequence[Event]) -> State:

@@ -2,12 +2,14 @@
 
 from events.turbo2000.teams import ChampionshipRanked, ChampionshipsClosed, PointsScored
 from events.turbo2000.terms import CHAMPIONSHIPS, KINDS, split_part
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
 from ledger.turbo2000.rules.office import ORGANISERS, Office
 from ledger.turbo2000.rules.race import Result
 from projections.core.ranking import ranked
 
 
+@Step
 def award_points(office: Office, result: Result) -> None:
     """T19, T20."""
     rules = office.rules
@@ -24,6 +26,7 @@ def award_points(office: Office, result: Result) -> None:
                     )
 
 
+@Step
 def close_year(office: Office) -> None:
     _pay_champions(office)
     _rate_drivers(office)

@@ -10,6 +10,7 @@ from events.turbo2000.drivers import (
     ContractEnded,
 )
 from events.turbo2000.orders import BidOrder
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.entries import notice_wrong_rating
 from ledger.turbo2000.rules.office import Line, Office
 from projections.turbo2000.state import Driver
@@ -21,6 +22,7 @@ class _Bid(NamedTuple):
     event: int
 
 
+@Step
 def hold_auctions(office: Office) -> None:
     bids: dict[tuple[str, int], list[_Bid]] = {}
     for line in office.lines(BidOrder):
@@ -105,6 +107,7 @@ def _auction_next_year(office: Office, driver: Driver, bids: list[_Bid]) -> None
     )
 
 
+@Step
 def roll_over(office: Office) -> None:
     """T39: the old year's contracts end. The new ones hold from the coming race."""
     for driver in office.state.drivers.values():

@@ -22,6 +22,7 @@ from events.turbo2000.orders import (
     SellOrder,
 )
 from events.turbo2000.terms import Kind, split_part
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.delivery import Agreement, deliver
 from ledger.turbo2000.rules.office import Line, Office
 from projections.turbo2000.state import Team
@@ -34,6 +35,7 @@ class _Answer(NamedTuple):
     terms: DealAnswered
 
 
+@Step
 def settle_answers(office: Office) -> None:
     teams = office.state.teams.values()
     # T32: a team's published requests have first call on its credit.
@@ -198,6 +200,7 @@ def _allot(office: Office, posted: DealPosted, answers: list[_Answer]) -> list[A
     return agreements
 
 
+@Step
 def publish_lines(office: Office) -> None:
     """T30."""
     lines: list[Line[OfferOrder | RequestOrder]] = office.lines(OfferOrder, RequestOrder)
@@ -250,6 +253,7 @@ def _notice_unknown_maker(office: Office, line: Line[DealOrder], maker: str) -> 
         office.notify(line, "T30", "unknown_maker", name=maker)
 
 
+@Step
 def publish_contacts(office: Office) -> None:
     """T35."""
     for line in office.lines(ContactOrder):

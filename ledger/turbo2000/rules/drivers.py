@@ -10,6 +10,7 @@ from events.turbo2000.drivers import (
     DriverLeft,
     DriverRated,
 )
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.office import D10, DRIVERS, Office
 from projections.turbo2000.state import Driver
 
@@ -22,6 +23,7 @@ _SYLLABLES = (
 _TRIES_BEFORE_DOUBLE_NAME = 5
 
 
+@Step
 def pay_salaries(office: Office) -> None:
     """T17."""
     for driver in office.state.drivers.values():
@@ -63,6 +65,7 @@ def dismiss(
     office.record(DriverLeft(driver.name, reason, rule=rule, cause=cause))
 
 
+@Step
 def bring_in_new_drivers(office: Office) -> None:
     """T40."""
     state, rules = office.state, office.rules

@@ -9,6 +9,7 @@ from events.turbo2000.house_rules import HouseRules
 from events.turbo2000.orders import EntryOrder, Order
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.terms import KINDS, Championship, Kind, split_part
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.office import Line, Office
 from projections.turbo2000.state import Driver
 
@@ -44,6 +45,7 @@ def risk_number(chassis: int, engine: int, tyres: int, driver: int, boost: int, 
     return daring + max(engine + boost, tyres, driver + daring) // chassis
 
 
+@Step
 def accept_entries(office: Office, trainees: Container[str]) -> list[Car]:
     cars: dict[str, Car] = {}
     in_use: Counter[tuple[str, str]] = Counter()

@@ -14,6 +14,7 @@ from events.turbo2000.race import RaceAnnounced
 from events.turbo2000.teams import ConditionsSet, CreditLimitSet, RulesSet, TeamHandedOver
 from events.turbo2000.terms import Race, Round
 from events.turbo2000.workshop import PartsGranted, PartsTaken
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import dismiss
 from ledger.turbo2000.rules.office import BANK, DriverDirectory, Office
 from ledger.turbo2000.rules.teams import withdraw
@@ -22,6 +23,7 @@ from projections.turbo2000.state import Team
 Act = TypeVar("Act", bound=master.TeamAct)
 
 
+@Step
 def act_before_race(office: Office) -> None:
     """Credit limits and handovers hold from the round's start."""
     for index, grant, team in _acts(office, master.CreditGrant):
@@ -30,6 +32,7 @@ def act_before_race(office: Office) -> None:
         office.record(TeamHandedOver(team.name, rule="T6", cause=index))
 
 
+@Step
 def act_after_interest(office: Office) -> None:
     for index, conditions, team in _acts(office, master.Conditions):
         office.record(ConditionsSet(team.name, conditions.text, rule="T41", cause=index))
@@ -91,6 +94,7 @@ def _remove_driver(office: Office, index: int, act: master.DriverRemoval) -> Non
     dismiss(office, driver, "removed", "T40", index)
 
 
+@Step
 def change_rules(office: Office) -> None:
     """`office.rules` stays as it is: a change holds from the next round."""
     for index, change in office.proceedings.given(master.RulesChange):
@@ -116,6 +120,7 @@ def scheduled_race(calendar: tuple[Race, ...], coming: Round) -> Race:
     return calendar[(coming.race - 1) % len(calendar)]
 
 
+@Step
 def announce_next_round(office: Office) -> None:
     given, coming = office.proceedings.given, office.next_round
     race, cause = scheduled_race(office.state.calendar, coming), None

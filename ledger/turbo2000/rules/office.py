@@ -63,7 +63,7 @@ class Office:
 
     def __init__(self, proceedings: Proceedings[State]) -> None:
         self.proceedings = proceedings
-        self.record = proceedings.record
+        self.record, self.replacements = proceedings.record, proceedings.replacements
         self.state = proceedings.state
         self.rules = self.state.rules
         self.race = self.state.race

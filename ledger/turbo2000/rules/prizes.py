@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from events.turbo2000.race import BonusWon
 from events.turbo2000.terms import Bonus
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.office import ORGANISERS, SPONSORS, Office
 from ledger.turbo2000.rules.race import Placing, Result
 from projections.core.ranking import ranked
 
 
+@Step
 def pay_prizes(office: Office, result: Result) -> None:
     for (car, finish, _), money in zip(result.finishers, office.race.place_money, strict=False):
         office.credit(car.entry.team, ORGANISERS, money, "place_money", "T18", finish, car.driver)

@@ -15,6 +15,7 @@ from events.turbo2000.race import (
 )
 from events.turbo2000.terms import KINDS, QUALIFYING, Kind, Race, split_part
 from events.turbo2000.workshop import PartWorn
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
 from ledger.turbo2000.rules.entries import Car
 from ledger.turbo2000.rules.hazards import broken_parts, change_ratings, check_risk, wear_engine
@@ -36,6 +37,7 @@ class Result:
     finishers: list[Placing] = field(default_factory=list)
 
 
+@Step
 def run_race(office: Office, cars: list[Car]) -> Result:
     result = Result(_qualify(office, cars))
     running = result.grid
@@ -153,6 +155,7 @@ def surviving_part(car: Car, kind: Kind) -> str | None:
     return str(split_part(car.part(kind))._replace(rating=car.ratings[kind]))
 
 
+@Step
 def settle_wear(office: Office, cars: list[Car]) -> None:
     """T16."""
     for car in cars:

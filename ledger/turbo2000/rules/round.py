@@ -1,4 +1,4 @@
-"""T2: the steps of a round, in their order."""
+"""T2: the steps of a round, in their order. A rules version can replace any of them."""
 
 from ledger.core.proceedings import Proceedings
 from ledger.turbo2000.rules import (

@@ -13,6 +13,7 @@ from events.turbo2000.orders import (
     TrainingOrder,
     UnreadableOrder,
 )
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.office import Line, Office
 
 _RULE_OF_FORM: dict[Topic, str] = {
@@ -30,6 +31,7 @@ _RULE_OF_FORM: dict[Topic, str] = {
 _FAULTS_OF_T4 = {"conditional", "doubtful_amount", "amount_too_large", "line_too_long"}
 
 
+@Step
 def screen_orders(office: Office) -> None:
     rules = office.rules
     allowed = {

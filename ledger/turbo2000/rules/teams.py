@@ -10,6 +10,7 @@ from events.turbo2000.remarks import Arguments, LineRejected
 from events.turbo2000.teams import TeamJoined, TeamWithdrew
 from events.turbo2000.terms import Part
 from events.turbo2000.workshop import PartsGranted, PartsTaken
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.office import BANK, Office
 from projections.turbo2000.state import Team
 
@@ -18,6 +19,7 @@ RESERVED_NAMES = {"turbo", "alle", "all"}
 TEAM_NAME = re.compile(r"[^\W_]+(?:-+[^\W_]+)*")
 
 
+@Step
 def admit_new_teams(office: Office) -> None:
     for index, sheet in office.proceedings.given(SheetReceived):
         if office.team_named(sheet.team):

@@ -2,6 +2,7 @@
 
 from events.turbo2000.drivers import TrainingMissed, TrainingWon
 from events.turbo2000.orders import TrainingOrder
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
 from ledger.turbo2000.rules.entries import notice_wrong_rating, own_driver
 from ledger.turbo2000.rules.office import ORGANISERS, Line, Office
@@ -9,6 +10,7 @@ from ledger.turbo2000.rules.office import ORGANISERS, Line, Office
 Trainees = dict[str, Line[TrainingOrder]]
 
 
+@Step
 def accept_bids(office: Office) -> Trainees:
     """The drivers who go to the camp, and so don't race, whether they get a place or not."""
     trainees: Trainees = {}
@@ -27,6 +29,7 @@ def accept_bids(office: Office) -> Trainees:
     return trainees
 
 
+@Step
 def hold_camp(office: Office, trainees: Trainees) -> None:
     places = office.race.training_places
     for name in office.by_lot(

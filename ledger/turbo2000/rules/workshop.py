@@ -12,6 +12,7 @@ from events.turbo2000.workshop import (
     PartsBuilt,
     PartsScrapped,
 )
+from ledger.core.steps import Step
 from ledger.turbo2000.rules.entries import Car
 from ledger.turbo2000.rules.office import D10, WORKSHOP, Line, Office
 from ledger.turbo2000.rules.race import surviving_part
@@ -22,6 +23,7 @@ MAX_UNITS = 10_000
 Spending = TypeVar("Spending", BuildOrder, DevelopOrder)
 
 
+@Step
 def scrap(office: Office, cars: list[Car]) -> None:
     """T25: a part is named as it was listed, though the race may have worn it since."""
     raced: dict[tuple[str, str], list[str]] = {}
@@ -47,6 +49,7 @@ def scrap(office: Office, cars: list[Car]) -> None:
             office.reject(line, "T25", "nothing_to_scrap", part=part, quantity=missing)
 
 
+@Step
 def charge_maintenance(office: Office) -> None:
     """T26."""
     for team in office.state.teams.values():
@@ -57,6 +60,7 @@ def charge_maintenance(office: Office) -> None:
                 office.charge(team.name, WORKSHOP, held * cost, "maintenance", "T26", cause, kind)
 
 
+@Step
 def build(office: Office) -> None:
     """T27."""
     built: Counter[str] = Counter()
@@ -73,6 +77,7 @@ def build(office: Office) -> None:
             office.charge(team.name, WORKSHOP, cost, "building", "T27", cause, part)
 
 
+@Step
 def develop(office: Office) -> None:
     """T28."""
     cost = office.rules.development_roll_cost

@@ -17,7 +17,7 @@ from projections.render.document import (
 )
 from projections.turbo2000.pages.names import Names
 from projections.turbo2000.reports.announcement_text import race_rows
-from projections.turbo2000.reports.issue import Announcement, Issue
+from projections.turbo2000.reports.issue import Issue, NextRound
 from projections.turbo2000.reports.listing import ListedContract, ListedTeam, stock_items
 from projections.turbo2000.reports.standings import EternalRank, Standings
 
@@ -72,7 +72,7 @@ def eternal_list(standings: Standings, names: Names) -> Block | None:
     return columns(eternal_table(ranks[:half], names), eternal_table(ranks[half:], names))
 
 
-def next_race(coming: Announcement, names: Names) -> Section | None:
+def next_race(coming: NextRound, names: Names) -> Section | None:
     say = names.say
     deadline = say.moment(coming.deadline) if coming.deadline else say("gazette.next.no_deadline")
     year_end = say("gazette.next.year_end_note", year=split_round(coming.round).year + 1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from events.codec import plain
-from events.common import START, Amended, Reseeded
+from events.common import START, Amended, Announcement
 from events.names import name_key
 from events.turbo2000 import deals, drivers, master, teams
 from events.turbo2000.money import MoneyPaid, account_holder
@@ -20,12 +20,12 @@ from projections.core.wording import Wording
 from projections.turbo2000.reports import listing
 from projections.turbo2000.reports.gazette_text import gazette_text
 from projections.turbo2000.reports.issue import (
-    Announcement,
     Contact,
     Issue,
     LineNote,
     NewRating,
     News,
+    NextRound,
     RaceResult,
     SheetNote,
 )
@@ -86,7 +86,7 @@ def issue_of(before: State, play: Play, after: State, say: Wording) -> Issue:
         house_rules={
             name: settings[name] for event in play.all(teams.RulesSet) for name in event.changed
         },
-        next=Announcement(
+        next=NextRound(
             round=after.open_round,
             race=after.race,
             ends_year=split_round(after.open_round).race >= after.rules.rounds_per_year,
@@ -113,7 +113,9 @@ def _driver_news(play: Play, say: Wording) -> list[News]:
 def _master_acts(play: Play, state: State, say: Wording) -> list[News]:
     rejected = {play.first_seq + (event.cause or 0) for event in play.all(LineRejected)}
     acts = [
-        n for n in _news(play, say, master.MasterAct, DeskAct, Reseeded) if n.seq not in rejected
+        n
+        for n in _news(play, say, master.MasterAct, DeskAct, Announcement)
+        if n.seq not in rejected
     ]
     for news in acts:
         if isinstance(act := news.event, master.TeamAct):

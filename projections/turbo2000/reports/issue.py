@@ -53,7 +53,7 @@ class SheetNote(Struct):
     late: bool
 
 
-class Announcement(Struct):
+class NextRound(Struct):
     round: str
     race: Race
     ends_year: bool
@@ -94,5 +94,5 @@ class Issue(Struct):
     master_acts: list[News]
     # Those that are new with this issue.
     house_rules: dict[str, Setting]
-    next: Announcement
+    next: NextRound
     proof: Proof
