@@ -7,7 +7,9 @@ from pathlib import Path
 from benchmarks.measuring import Result, best_of, pitbook, python, ratio, seconds
 from ledger import Campaign
 from ledger.core.history import History
+from ledger.store.cache import Cache
 from ledger.store.folder import Folder
+from ledger.store.source import LogFolder
 from ledger.turbo2000.computer_teams.profiles import profiles
 from ledger.turbo2000.computer_teams.season import round_of_sheets
 from ledger.turbo2000.game import GAME
@@ -16,7 +18,11 @@ _GROUP_BY = "SELECT team, sum(amount) FROM postings GROUP BY team"
 
 
 def _submit(folder: Path, teams: int) -> str:
-    state = History(Folder(folder), lambda _: GAME).refresh().state()
+    state = (
+        History(LogFolder(Folder(folder)), lambda _: GAME, Cache(folder / "cache"))
+        .refresh()
+        .state()
+    )
     sheets = folder.with_name("sheets.txt")
     sheets.write_text("\n".join(round_of_sheets(state, profiles(teams), "").values()), "utf-8")
     Campaign(folder).submit(sheets)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from uuid import UUID
@@ -16,6 +17,7 @@ from ledger import Campaign
 from ledger.core.history import History
 from ledger.games import game_named
 from ledger.store.folder import Folder
+from ledger.store.source import LogFolder
 from ledger.turbo2000.game import GAME
 from projections.core.fold import CampaignState
 from projections.core.plays import Play
@@ -30,7 +32,7 @@ def read_floor(folder: Path) -> None:
 
 
 def uncached(folder: Path) -> History[CampaignState]:
-    return History(Folder(folder), game_named, cached=False)
+    return History(LogFolder(Folder(folder)), game_named)
 
 
 def replay(folder: Path) -> None:
@@ -43,11 +45,11 @@ def verify(folder: Path) -> None:
 
 
 def append(plays: Sequence[Play], root: Path) -> None:
-    history = uncached(root)
-    history.folder.log.mkdir(parents=True)
-    history.folder.private.mkdir()
+    history, folder, now = uncached(root), Folder(root), datetime(2027, 1, 1, tzinfo=UTC)
+    folder.log.mkdir(parents=True)
+    folder.private.mkdir()
     for play in plays:
-        history.log.append("turbo2000", [play.round], [encode(play.events)])
+        history.log.append(folder, now, "turbo2000", [play.round], [encode(play.events)])
 
 
 def peer_append(plays: Sequence[Play], path: Path) -> None:

@@ -12,12 +12,13 @@ from ledger import Campaign
 from ledger.games import game_named
 from ledger.core.history import History
 from ledger.store.folder import Folder
+from ledger.store.source import LogFolder
 folder = Path(sys.argv[1])
 {work}
 print(re.search(r"VmHWM:\\s*(\\d+)", Path("/proc/self/status").read_text())[1])
 """
 _WORK = {
-    "replay": "History(Folder(folder), game_named, cached=False).refresh().state()",
+    "replay": "History(LogFolder(Folder(folder)), game_named).refresh().state()",
     "verify": "Campaign(folder).verify()",
 }
 

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from cli import disputes, query, reports, rounds, safety, sheets, start, table
+from cli.advice import with_advice
 from cli.console import terminal_safe
 from events.errors import PitbookError, UsageError
 
@@ -35,9 +36,9 @@ class _Pitbook(click.Group):
         try:
             return super().invoke(ctx)
         except UsageError as error:
-            raise click.UsageError(str(error)) from error
+            raise click.UsageError(with_advice(error)) from error
         except PitbookError as error:
-            raise click.ClickException(terminal_safe(str(error))) from error
+            raise click.ClickException(terminal_safe(with_advice(error))) from error
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cli.advice import with_advice
 from cli.console import campaign, check_output, progress, report_options, warn, write
 from events.errors import PitbookError
 
@@ -135,7 +136,7 @@ def _prompt(book: "Campaign", style: str) -> None:
                 query, text = text, ""
                 write([_answer(book, query, style)], None)
         except PitbookError as error:
-            warn(str(error))
+            warn(with_advice(error))
         except KeyboardInterrupt:
             text = ""
             warn("")

@@ -1,12 +1,13 @@
 """The command that plays a round."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 
 from cli.console import PATH, campaign, check_output, report_options, show, warn
+from events.errors import SheetsMissingError
 
 
 @click.command()
@@ -37,23 +38,23 @@ def resolve(
     """
     check_output(output)
     book = campaign()
-    if not (yes or dry_run):
-        _confirm_absences(book.status().data, round_label)
-    gazette = book.resolve(round_label, master=master, beacon=beacon, dice=dice, dry_run=dry_run)
+    play = partial(
+        book.resolve, round_label, master=master, beacon=beacon, dice=dice, dry_run=dry_run
+    )
+    try:
+        gazette = play(require_sheets=not yes)
+    except SheetsMissingError as missing:
+        warn(str(missing))
+        _confirm(f"Play round {round_label} without them?")
+        gazette = play()
     show(gazette, style, output)
     if not dry_run:
         warn(f"Round {round_label} is played and sealed. Round {book.open_round} is open.")
 
 
-def _confirm_absences(status: dict[str, Any], round_label: str) -> None:
-    """Many missing sheets usually mean that the mail was not handed in yet."""
-    senders = status.get("last_senders", ())
-    absent = [team for team in senders if team in (status["missing"] or ())]
-    if round_label != status["open_round"] or 2 * len(absent) <= len(senders):
-        return
-    warn(f"{len(absent)} of last round's {len(senders)} senders are missing: {', '.join(absent)}.")
+def _confirm(question: str) -> None:
     with suppress(click.Abort):
-        if click.confirm(f"Play round {round_label} without them?", err=True):
+        if click.confirm(question, err=True):
             return
     raise click.ClickException("The round was not played. To play it anyway, add --yes.")
 

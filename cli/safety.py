@@ -48,10 +48,7 @@ def reseed(reason: str, seed: str | None) -> None:
     Example:
       pitbook reseed --reason "new game master"
     """
-    book = campaign()
-    show(book.reseed(reason, seed=seed))
-    if book.status().data.get("sheets"):
-        warn("Sheets were already in, so players must trust that you did not pick these dice.")
+    show(campaign().reseed(reason, seed=seed))
     warn("Send this notice to the players now.")
 
 

@@ -8,7 +8,6 @@ import click
 from cli.console import (
     PATH,
     campaign,
-    campaign_folder,
     check_output,
     lang_option,
     report_options,
@@ -45,13 +44,12 @@ def act(words: tuple[str, ...], file: Path | None, style: str, output: Path | No
         show(book.act(" ".join(quoted)), style, output)
     elif file:
         show(book.act_script(file), style, output)
-    else:
-        from cli.table_prompt import from_pipe, prompt
+    elif sys.stdin.isatty():
+        from cli.table_prompt import prompt
 
-        if sys.stdin.isatty():
-            prompt(campaign_folder())
-        else:
-            show(from_pipe(campaign_folder()), style, output)
+        prompt(book)
+    else:
+        show(book.act_script(sys.stdin.buffer), style, output)
 
 
 @click.command("import")

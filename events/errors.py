@@ -1,8 +1,24 @@
 """The errors that Pitbook raises on purpose. Their text is written for the user."""
 
+from typing import Literal, Self
+
+# What would help. Each caller words these for itself: the command line by its flags.
+Remedy = Literal[
+    "beacon", "campaign", "commit", "disk", "drivers", "gazette", "no_dice_file", "play_at_table",
+    "play_by_mail", "private_file", "private_folder", "question", "ready_made", "reason",
+    "replace", "result_only", "seal", "seed", "seed_file", "status",
+]  # fmt: skip
+
 
 class PitbookError(Exception):
-    """A request was refused. The message says why, and what to do."""
+    """A request was refused. The message says why."""
+
+    remedy: Remedy | None = None
+    remedy_details: dict[str, str] = {}
+
+    def remedied_by(self, remedy: Remedy, **details: str) -> Self:
+        self.remedy, self.remedy_details = remedy, details
+        return self
 
 
 class LogError(PitbookError):
@@ -23,6 +39,10 @@ class RollNeededError(PitbookError):
     def __init__(self, message: str, question: str) -> None:
         super().__init__(message)
         self.question = question
+
+
+class SheetsMissingError(PitbookError):
+    """Most of those who sent sheets for the last round have sent none for this one."""
 
 
 class UsageError(PitbookError):

@@ -1,10 +1,12 @@
 """The Python API. The command line is a thin skin on it."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self
 
 from events.common import START
 from events.errors import PitbookError
@@ -12,23 +14,51 @@ from events.games import DEFAULT_GAME
 from ledger.core.amendable import Correction, as_amendable
 from ledger.core.history import History
 from ledger.core.mail_game import Desk, MailGame, as_mail_game
+from ledger.core.writer import Writer, open_writer
+from ledger.files.given import GivenFile, read_file, read_stream
 from ledger.games import game_named
+from ledger.store.cache import Cache
 from ledger.store.folder import Folder, writing
-from projections.core.fold import CampaignState, participant_named
-from projections.core.report import Report, Table
+from ledger.store.private import Private
+from ledger.store.source import LogFolder
+from projections.core.fold import CampaignState, S, participant_named
+from projections.core.report import Report, Table, with_warnings
 from projections.core.wording import Wording
 
 if TYPE_CHECKING:
+    from ledger.mail.submission import Submissions
     from ledger.tabletop.game import TableGame
     from ledger.tabletop.league import League
+    from ledger.tabletop.session import Prompt
     from projections.render.document import Page
     from projections.tabletop.state import TableState
 
 PathLike = str | os.PathLike[str]
 
 
-def _path(path: PathLike | None) -> Path | None:
-    return None if path is None else Path(path)
+def _now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _file(path: PathLike | None) -> GivenFile | None:
+    return None if path is None else read_file(Path(path))
+
+
+def _submissions(paths: Iterable[PathLike]) -> "Submissions":
+    from ledger.mail.mailboxes import submissions_in
+
+    return submissions_in([Path(path) for path in paths])
+
+
+def _kept(path: Path) -> GivenFile | str:
+    """A gazette's file, or its seal in the file's place."""
+    from ledger.audit.kept_gazettes import typed_seal
+
+    if seal := typed_seal(str(path)):
+        return seal
+    if re.fullmatch("[0-9a-f]{8,}", str(path)) and not path.exists():
+        raise PitbookError(f"A seal has 64 hex digits, and {path} has {len(str(path))}.")
+    return read_file(path)
 
 
 def _several(paths: Iterable[PathLike]) -> list[Path]:
@@ -43,7 +73,8 @@ class Campaign:
 
     def __init__(self, folder: PathLike) -> None:
         """Opens the campaign in `folder`. For reading, its log/ is enough."""
-        self._history = History(Folder(Path(folder)), game_named)
+        self._folder = Folder(Path(folder))
+        self._history = History(LogFolder(self._folder), game_named, Cache(self._folder.cache))
         self._history.require_campaign()
 
     @classmethod
@@ -59,7 +90,9 @@ class Campaign:
         from ledger.core.seeding import master_seed_from
         from ledger.core.starting import start_campaign
 
-        start_campaign(Folder(Path(folder)), game_named(game), _path(setup), master_seed_from(seed))
+        start_campaign(
+            game_named(game), Folder(Path(folder)), _now, _file(setup), master_seed_from(seed)
+        )
         return cls(folder)
 
     @classmethod
@@ -80,7 +113,9 @@ class Campaign:
         from ledger.core.seeding import master_seed_from
 
         game = as_mail_game(game_named(DEFAULT_GAME), "simulate")
-        game.simulate(Folder(Path(folder)), teams, years, master_seed_from(seed), lang, progress)
+        game.simulate(
+            Folder(Path(folder)), _now, teams, years, master_seed_from(seed), lang, progress
+        )
         return cls(folder)
 
     @property
@@ -100,29 +135,24 @@ class Campaign:
 
     def check(self, *paths: PathLike) -> Report:
         """Says what sheets would do, and stores nothing. Not `ok` if a line would be rejected."""
-        return self._desk("check").check([Path(path) for path in paths])
+        return self._desk("check").check(_submissions(paths))
 
     def odds(self, path: PathLike, *, lang: str | None = None) -> Report:
         """The exact chances of each entry in a file, for every boost and daring too."""
-        return self._desk("odds").odds(Path(path), self._history.wording(lang))
+        return self._desk("odds").odds(_submissions([path]), self._history.wording(lang))
 
     def submit(self, *paths: PathLike, as_round: str | None = None, reason: str = "") -> Report:
         """Takes files, mails or folders, and returns receipts. Not `ok` if one was not taken.
 
         `as_round` overrules the round that the sheets name, and needs a `reason`.
         """
-        from ledger.files.text import stated_reason
-
-        reason = "" if as_round is None else stated_reason(reason)
         with self._locked_desk("submit") as desk:
-            return desk.submit([Path(path) for path in paths], as_round, reason)
+            return desk.submit(_submissions(paths), as_round, reason)
 
     def interpret(self, team: str, line: int, text: str, *, reason: str) -> Report:
         """Reads a line of a waiting sheet as `text`, on the record. Returns a new receipt."""
-        from ledger.files.text import stated_reason
-
         with self._locked_desk("interpret") as desk:
-            return desk.interpret(team, line, text, stated_reason(reason))
+            return desk.interpret(team, line, text, reason)
 
     def outbox(
         self, folder: PathLike, *, only: Iterable[str] = (), sender: str | None = None
@@ -131,10 +161,10 @@ class Campaign:
         from ledger.output.outbox import write_drafts
 
         desk = self._desk("outbox")
-        self._history.folder.require_private()
-        self._history.folder.require_outside(Path(folder))
+        self._folder.require_private()
+        self._folder.require_outside(Path(folder))
         kinds = [only] if isinstance(only, str) else list(only)
-        return write_drafts(Path(folder), desk.drafts, kinds, sender)
+        return write_drafts(Path(folder), desk.drafts, kinds, sender, _now())
 
     def retract(self, team: str, *, driver: str | None = None) -> Report:
         """Takes back a team's waiting sheets, or only one driver's entry."""
@@ -149,41 +179,66 @@ class Campaign:
         beacon: str | None = None,
         dice: PathLike | None = None,
         dry_run: bool = False,
+        require_sheets: bool = False,
     ) -> Report:
-        """Plays the open round, and returns its gazette. A dry run uses throwaway dice."""
+        """Plays the open round, and returns its gazette. A dry run uses throwaway dice.
+
+        With `require_sheets`, it refuses if most of the last round's senders have sent nothing.
+        """
         from ledger.core.resolving import resolve_round
 
-        return resolve_round(
-            self._mail_game("resolve"),
-            self._history,
-            round,
-            master=_path(master),
-            beacon=beacon,
-            dice=_path(dice),
-            dry_run=dry_run,
-        )
+        game = self._mail_game("resolve")
+        with self._writer(self._history) as writer:
+            say = writer.history.wording()
+            before, play, after, warnings = resolve_round(
+                game,
+                writer,
+                round,
+                master=_file(master),
+                beacon=beacon or "",
+                dice=_file(dice),
+                dry_run=dry_run,
+                require_sheets=require_sheets,
+            )
+        if before.beacon_source and not (beacon or "").strip():
+            warnings.append(f"The real round will need --beacon: {before.beacon_source}.")
+        gazette = game.version(after.rules_version).gazette(before, play, after, say)
+        return with_warnings(gazette, *warnings)
 
     def act(self, line: str) -> Report:
         """Plays one action of a table game, and says what came of it. Also: help, show, undo."""
-        from ledger.tabletop.session import act
+        from ledger.tabletop.session import Session, act, ask, only_asks
 
-        return act(*self._table_game("act"), line)
+        game, history = self._table_game("act")
+        if only_asks(line):
+            return ask(Session(game, history, Private(self._folder.private)), line)
+        with self._writer(history) as writer:
+            return act(game, writer, line)
 
-    def act_script(self, path: PathLike) -> Report:
+    def act_script(self, path: PathLike | BinaryIO) -> Report:
         """Plays a file of actions, one on each line. If one is refused, none is stored."""
-        from ledger.files.text import read_text
         from ledger.tabletop.session import act_script
 
-        return act_script(*self._table_game("act"), read_text(Path(path)), str(path))
+        game, history = self._table_game("act")
+        file = (
+            read_file(Path(path))
+            if isinstance(path, str | os.PathLike)
+            else read_stream(path, "standard input")
+        )
+        with self._writer(history) as writer:
+            return act_script(game, writer, file)
+
+    def prompt(self) -> "Prompt":
+        """What a program needs to ask for a table game's next action, as `pitbook act` does."""
+        from ledger.tabletop.session import Session
+
+        return Session(*self._table_game("act"), Private(self._folder.private)).prompt()
 
     def import_results(self, path: PathLike, *, replace: bool = False, reason: str = "") -> Report:
         """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`."""
-        from ledger.files.text import stated_reason
-
         league, history = self._league("import")
-        return league.import_results(
-            history, Path(path), stated_reason(reason) if replace else None
-        )
+        with self._writer(history) as writer:
+            return league.import_results(writer, read_file(Path(path)), reason if replace else None)
 
     def grid(self, *drivers: str, lang: str | None = None) -> Report:
         """The starting order of a league's next race: of these drivers, or else of all."""
@@ -201,7 +256,7 @@ class Campaign:
     def players(self) -> Report:
         """Who plays which team."""
         desk = self._desk("players")
-        self._history.folder.require_private()
+        self._folder.require_private()
         return desk.players()
 
     def form(self, team: str | None = None) -> str:
@@ -245,7 +300,7 @@ class Campaign:
         """Writes or updates the campaign's static site, and returns its front page."""
         from ledger.output.publishing import publish
 
-        return publish(self._history.refresh(), Path(folder), lang, progress)
+        return publish(self._history.refresh(), self._folder, Path(folder), lang, progress)
 
     def state(self, at: str | None = None) -> dict[str, Any]:
         """How things stood after a round, as plain data."""
@@ -327,9 +382,18 @@ class Campaign:
         progress: Callable[[int, int], None] | None = None,
     ) -> Report:
         """Audits the whole log. `against` has kept gazettes or their seals. Not `ok` on a fault."""
-        from ledger.audit.verify import verify
+        from ledger.audit.kept_gazettes import compare_gazette
+        from ledger.audit.verdict import verdict, wording_of
+        from ledger.audit.verify import audit
 
-        return verify(self._uncached(), _several(against), _several(sheets), lang, progress)
+        findings = audit(history := self._uncached(), progress)
+        say, comparisons = wording_of(history, lang), []
+        if not findings.faults:
+            comparisons = [compare_gazette(history, _kept(own), say) for own in _several(against)]
+            if paths := _several(sheets):
+                game = as_mail_game(history.game, "verify --sheet")
+                comparisons.append(game.compare_sheets(history, _submissions(paths), say))
+        return verdict(history, findings, comparisons, say)
 
     def amend(
         self,
@@ -348,39 +412,49 @@ class Campaign:
         Only "commit" writes anything. With "compensate", the text is a game master's sheet.
         """
         from ledger.audit.amend import amend
+        from ledger.files.text import stated_reason
 
-        teams = [without] if isinstance(without, str) else list(without)
-        correction = Correction([Path(path) for path in paths], teams, _path(master), _path(dice))
+        if mode not in (modes := ("show", "commit", "compensate")):
+            raise PitbookError(
+                f"The mode of an amendment is one of {', '.join(modes)}, not {mode!r}."
+            )
+        reason = reason if mode == "show" else stated_reason(reason)
         history = self._uncached().refresh()
-        return amend(
-            as_amendable(history.game, "amend"),
-            history,
-            round,
-            correction,
-            reason,
-            mode,
-            lang,
-            progress,
-        )
+        game = as_amendable(history.game, "amend")
+        teams = [without] if isinstance(without, str) else list(without)
+        correction = Correction([*_submissions(paths)], teams, _file(master), _file(dice))
+        with self._writer(history) if mode == "commit" else nullcontext() as writer:
+            amendment = amend(
+                game, history, round, correction, reason, history.wording(lang), progress
+            )
+            if writer:
+                amendment.commit(writer)
+        return amendment.compensation() if mode == "compensate" else amendment.report()
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""
         from ledger.core.announcing import reseed
         from ledger.core.seeding import master_seed_from
 
-        return reseed(self._history, reason, master_seed_from(seed))
+        master_seed, history = master_seed_from(seed), self._history.refresh()
+        # It is how a copy that has only log/ becomes a campaign to play on.
+        with writing(self._folder):
+            self._folder.lay_out()
+        with self._writer(history) as writer:
+            return reseed(writer, reason, master_seed)
 
     def announce(self, file: PathLike, *, reason: str) -> Report:
         """Logs what a TOML file announces, from the open round on. The text is for the players."""
         from ledger.core.announcing import announce
 
-        return announce(self._history.refresh(), Path(file), reason)
+        with self._writer(self._history) as writer:
+            return announce(writer, read_file(Path(file)), reason)
 
     def backup(self, file: PathLike) -> None:
         """Writes log/ and private/ to one ZIP file."""
         from ledger.store.backup import back_up
 
-        back_up(self._history.folder, Path(file))
+        back_up(self._folder, Path(file))
 
     @classmethod
     def restore(cls, file: PathLike, folder: PathLike) -> Self:
@@ -413,6 +487,7 @@ class Campaign:
         """Writes the data for other tools, and returns the files."""
         from ledger.output.exporting import export_journal, export_tables
 
+        self._folder.require_outside(Path(folder))
         if format == "beancount":
             game = self._mail_game("export --format beancount")
             return export_journal(game, self._history, Path(folder), progress)
@@ -426,7 +501,10 @@ class Campaign:
         return history.paper(entry, lang), history.wording(lang, entry)
 
     def _uncached(self) -> History[CampaignState]:
-        return History(self._history.folder, game_named, cached=False)
+        return History(LogFolder(self._folder), game_named)
+
+    def _writer(self, history: History[S]) -> AbstractContextManager[Writer[S]]:
+        return open_writer(history, self._folder, _now)
 
     def _mail_game(self, command: str) -> MailGame[CampaignState]:
         return as_mail_game(self._history.refresh().game, command)
@@ -442,12 +520,11 @@ class Campaign:
         return as_league(self._history.refresh(), command)
 
     def _desk(self, command: str) -> Desk:
-        from ledger.store.private import Private
-
-        return self._mail_game(command).desk(self._history, Private(self._history.folder.private))
+        private = Private(self._folder.private) if self._folder.private.is_dir() else None
+        return self._mail_game(command).desk(self._history, private, _now())
 
     @contextmanager
     def _locked_desk(self, command: str) -> Iterator[Desk]:
-        self._mail_game(command)
-        with writing(self._history.folder), self._history.folder.locked():
-            yield self._desk(command)
+        game = self._mail_game(command)
+        with self._writer(self._history) as writer:
+            yield game.desk(writer.history, writer.private, writer.now)

@@ -1,8 +1,6 @@
 """A campaign in memory, for tests of the rules: a setup file and sheets go in, events come out."""
 
-import tempfile
 from functools import cache
-from pathlib import Path
 
 from events.common import START, DieRolled, RoundOpened, TableDiceGiven
 from events.turbo2000.money import MoneyPaid
@@ -10,6 +8,7 @@ from events.turbo2000.race import CarFinished
 from events.turbo2000.remarks import LineRejected, NoticeGiven
 from ledger.core.dice import round_seed
 from ledger.core.play import play_round
+from ledger.files.given import GivenFile
 from ledger.turbo2000.desk.counter import Counter
 from ledger.turbo2000.desk.filings import Tray
 from ledger.turbo2000.desk.letters import letter_in
@@ -20,6 +19,7 @@ from ledger.turbo2000.setup.master_sheet import read_master_sheet
 from projections.core.plays import Play
 from projections.core.sentences import setting
 from projections.turbo2000.wording import TurboWording
+from tests.histories import NOW
 
 KIT = ["Turbo-W10", "Turbo-M10", "Turbo-R10"]
 
@@ -76,16 +76,13 @@ def entry(team_name, points=(), parts=KIT, d=1, e=1, driver=None, extra=()):
     )
 
 
-def _read(reader, text, *arguments):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "file.toml")
-        path.write_text(text, encoding="utf-8")
-        return reader(path, *arguments)
+def _file(text):
+    return GivenFile("file.toml", text.encode())
 
 
 @cache
 def _opening(setup):
-    return _read(GAME.read_setup, setup).events
+    return GAME.read_setup(_file(setup)).events
 
 
 class Round(Play):
@@ -127,12 +124,12 @@ class Club:
         """In a calm race every die that `dice` doesn't give shows 9: no wear, and no mishap."""
         label = self.state.open_round
         letters = [letter_in(text, f"sheet{n}.txt") for n, text in enumerate(sheets)]
-        counter = Counter(self.state, Tray(None), {}).take(letters)
+        counter = Counter(self.state, Tray(None), {}, NOW).take(letters)
         assert not counter.refused, str(counter.refused[0].refusal)
         filings = [taken.submission for taken in counter.taken]
         standing = standing_sheets(filings, DriverDirectory(self.state.drivers)).values()
         inputs = [event for own in standing for event in own.inputs(label)]
-        inputs += _read(read_master_sheet, master, label).events if master else []
+        inputs += read_master_sheet(_file(master), label).events if master else []
         faces = {stream: [9] for stream in self._race_streams() if calm} | (dice or {})
         inputs += [TableDiceGiven(stream, tuple(rolls)) for stream, rolls in faces.items()]
         return self._decide(RoundOpened(label, 1, round_seed(bytes(32), label).hex()), inputs)

@@ -10,20 +10,18 @@ from random import Random
 import click
 
 from ledger import Campaign
-from ledger.core.history import History
-from ledger.games import game_named
-from ledger.store.folder import Folder
 from tests import chaos
 from tests.command_line import Pitbook
 from tests.faults.injection import FAULTS, run_with_fault
 from tests.faults.observation import observe
+from tests.histories import history_of
 
 STEPS_PER_CAMPAIGN = 50
 ACTIONS = ["submit"] * 6 + ["resolve"] * 6 + ["amend"] * 3 + ["reseed", "restore", "damage cache"]
 
 
 def arguments_for(action, pitbook, rng):
-    history = History(Folder(pitbook.folder), game_named).refresh()
+    history = history_of(pitbook.folder)
     state = history.state()
     if action == "submit":
         return ["submit", pitbook.file("sheets.txt", "\n".join(chaos.sheets_for(state, rng)))]

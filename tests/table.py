@@ -3,9 +3,7 @@
 import pytest
 
 from ledger import Campaign, PitbookError
-from ledger.core.history import History
-from ledger.games import game_named
-from ledger.store.folder import Folder
+from tests.histories import history_of
 from tests.paths import EXAMPLES, SEED
 
 
@@ -15,7 +13,7 @@ class Table:
         self.folder = folder / "club"
         (folder / "setup.toml").write_text(setup, encoding="utf-8")
         self.book = Campaign.create(self.folder, game=game, setup=folder / "setup.toml", seed=SEED)
-        self._history = History(Folder(self.folder), game_named)
+        self._history = history_of(self.folder)
 
     def __call__(self, script):
         """Plays lines, parted by semicolons. Returns what was told of them, on one line."""

@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
-from pathlib import Path
 from typing import Generic
 
 from events.base import Event
@@ -27,10 +25,10 @@ from ledger.core.game import Progress
 from ledger.core.history import History
 from ledger.core.play import play_round, require_sums
 from ledger.core.proceedings import Proceedings
+from ledger.core.writer import Writer
 from ledger.files.dice_file import DiceFile, read_dice_file
-from ledger.files.text import stated_reason
-from ledger.store.folder import writing
-from ledger.store.private import Player, Private
+from ledger.files.given import GivenFile
+from ledger.store.private import Player
 from projections.core.corrections import changed_inputs, inputs_without_notes
 from projections.core.fold import S
 from projections.core.plays import Play
@@ -39,8 +37,6 @@ from projections.core.sentences import refusal, setting
 from projections.core.wording import Wording
 from projections.render import layout
 
-MODES = ("show", "commit", "compensate")
-
 
 def amend(
     game: AmendableGame[S],
@@ -48,26 +44,16 @@ def amend(
     label: str,
     correction: Correction,
     reason: str,
-    mode: str,
-    lang: str | None,
+    say: Wording,
     progress: Progress | None,
-) -> Report:
-    if mode not in MODES:
-        raise PitbookError(f"The mode of an amendment is one of {', '.join(MODES)}, not {mode!r}.")
+) -> "Amendment[S]":
+    """Plays it through, and stores nothing. `history` has no cache."""
     if label == START:
         raise PitbookError("The opening cannot be amended. Correct it in a later round.")
-    reason = reason if mode == "show" else stated_reason(reason)
-    with ExitStack() as stack:
-        if mode == "commit":
-            stack.enter_context(writing(history.folder))
-            stack.enter_context(history.folder.locked())
-        history.refresh()
-        amendment = Amendment(game, history, reason, history.wording(lang))
-        label = history.entry(label).round
-        amendment.play({label: partial(amendment.corrected_by, correction)}, progress)
-        if mode == "commit" and amendment.changes_inputs:
-            amendment.commit(replaces_master=correction.master is not None)
-    return amendment.compensation() if mode == "compensate" else amendment.report()
+    amendment = Amendment(game, history, reason, say)
+    corrections = {history.entry(label).round: partial(amendment.corrected_by, correction)}
+    amendment.play(corrections, progress)
+    return amendment
 
 
 class Amendment(Generic[S]):
@@ -82,7 +68,7 @@ class Amendment(Generic[S]):
         self.players: Sequence[Player] = ()
         self.changes_inputs = False
         self.changes: list[str] = []
-        self.master: Path | None = None
+        self.master: GivenFile | None = None
         self.dice_file = DiceFile()
         self.seal: str | None = None
 
@@ -167,17 +153,19 @@ class Amendment(Generic[S]):
                 key = "amend.surplus_faces" if surplus > 0 else "amend.short_stream"
                 yield self.say(key, round=label, stream=given.stream, count=abs(surplus))
 
-    def commit(self, *, replaces_master: bool = False) -> None:
-        label, private = next(iter(self.rounds)), Private(self.history.folder.private)
+    def commit(self, writer: Writer[S]) -> None:
+        if not self.changes_inputs:
+            return
+        label, private = next(iter(self.rounds)), writer.private
         kept = [
             player
             for player in private.entries(self.history.commits_by_round())
-            if player.since == label and not (replaces_master and player.handover)
+            if player.since == label and not (self.master and player.handover)
         ]
         # An entry without a team says that this play replaces the earlier one's, even with nobody.
         entries = [Player("", label), *kept, *self.players]
         private.register(len(self.history.log.commits), entries)
-        self.seal = self.history.append(self.game, self.rounds, self.new_state).commit.seal
+        self.seal = writer.append(self.game, self.rounds, self.new_state).commit.seal
 
     def report(self) -> Report:
         say, labels = self.say, list(self.rounds)

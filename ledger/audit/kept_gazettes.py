@@ -6,33 +6,34 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import zip_longest
-from pathlib import Path
 from statistics import fmean
 
 from events.common import Amended, DiceCommitted
 from events.errors import PitbookError
 from events.languages import LANGUAGES
 from ledger.core.history import Entry, History
-from ledger.files.text import decode, read_bytes
+from ledger.files.given import MAX_FILE_BYTES, GivenFile
+from ledger.files.text import decode
 from projections.core.fold import S
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
 
-MAX_GAZETTE_BYTES = 25_000_000
 _MOST_COMPARED = 200
 _SEAL = "[0-9a-f]{64}"
 _LABELLED_SEAL = re.compile(rf"\b(?:Seal|Siegel):[\s>]*({_SEAL})\b")
 _TAG = re.compile(r"<[^<>]*>")
 
 
-def compare_gazette(history: History[S], kept: Path, say: Wording) -> Report:
+def typed_seal(typed: str) -> str | None:
+    found = re.fullmatch(rf"(?:Seal:|Siegel:)?\s*({_SEAL})\s*", typed, re.IGNORECASE)
+    return found[1].lower() if found else None
+
+
+def compare_gazette(history: History[S], kept: GivenFile | str, say: Wording) -> Report:
     """`kept` is a file, or the seal itself."""
-    bare = re.fullmatch(rf"(?:Seal:|Siegel:)?\s*({_SEAL})\s*", str(kept), re.IGNORECASE)
-    if not bare and re.fullmatch("[0-9a-f]{8,}", str(kept)) and not kept.exists():
-        raise PitbookError(f"A seal has 64 hex digits, and {kept} has {len(str(kept))}.")
-    text = "" if bare else _text_of(kept)
-    seal = bare[1].lower() if bare else _seal_in(text, kept)
+    name, text = (kept.name, _text_of(kept)) if isinstance(kept, GivenFile) else ("", "")
+    seal = kept if isinstance(kept, str) else _seal_in(text, name)
     entries = [entry for entry in history.entries if entry.commit.seal == seal]
     if not entries:
         last = history.log.commits[-1].number
@@ -44,22 +45,20 @@ def compare_gazette(history: History[S], kept: Path, say: Wording) -> Report:
         entries, difference = [entry], _first_difference(gazette, text)
         ok, (expected, found) = difference is None, difference or ("", "")
         key = "audit.against.same_text" if ok else "audit.against.other_text"
-        sentences.append(
-            say(key, file=str(kept), round=entry.round, expected=expected, found=found)
-        )
+        sentences.append(say(key, file=name, round=entry.round, expected=expected, found=found))
     elif text:
-        sentences.append(say("audit.against.seal_only", file=str(kept)))
+        sentences.append(say("audit.against.seal_only", file=name))
     sentences += _later_corrections(history, entries, say)
     return _finding(seal, ok, sentences)
 
 
-def _text_of(path: Path) -> str:
-    data = read_bytes(path, MAX_GAZETTE_BYTES)
-    if path.suffix.lower() != ".eml":
-        return decode(data, path)
+def _text_of(file: GivenFile) -> str:
+    data = file.within(MAX_FILE_BYTES)
+    if not file.name.lower().endswith(".eml"):
+        return decode(data, file.name)
     from ledger.mail.reading import read_mail
 
-    return "\n".join(text.versions[0] for text in read_mail(data, str(path)).texts)
+    return "\n".join(text.versions[0] for text in read_mail(data, file.name).texts)
 
 
 def _finding(seal: str, ok: bool, sentences: list[str]) -> Report:
@@ -73,7 +72,7 @@ def _as_json(text: str) -> object:
     return None
 
 
-def _seal_in(text: str, path: Path) -> str:
+def _seal_in(text: str, name: str) -> str:
     match _as_json(text):
         case {"proof": {"seal": str(seal)}} if seal:
             return seal
@@ -82,9 +81,8 @@ def _seal_in(text: str, path: Path) -> str:
     seals = seals or re.findall(rf"\A\s*({_SEAL})\s*\Z", text)
     if not seals:
         raise PitbookError(
-            f"{path} has no seal. A gazette ends in a line `Seal:` or `Siegel:` with 64 hex "
-            "digits; you can also give just those to --against."
-        )
+            f"{name} has no seal. A gazette ends in a line `Seal:` or `Siegel:` with 64 hex digits."
+        ).remedied_by("seal")
     return str(seals[-1])
 
 

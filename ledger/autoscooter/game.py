@@ -1,11 +1,10 @@
 """Autoscooter, put together from its layers."""
 
-from pathlib import Path
-
 from events.autoscooter import EVENTS, NAME_FIELDS
 from ledger.autoscooter.rules.rulebook import RULEBOOK
 from ledger.autoscooter.verbs import GRAMMAR
 from ledger.core.game import Paperwork
+from ledger.files.given import GivenFile
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
 from projections.autoscooter import SQL
 from projections.autoscooter.scene import scene
@@ -14,10 +13,10 @@ from projections.autoscooter.wording import AutoscooterWording
 
 
 class Autoscooter(TableGame[State]):
-    def read_setup(self, path: Path | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> Paperwork:
         from ledger.autoscooter.setup import read_setup
 
-        return read_setup(path)
+        return read_setup(file)
 
 
 VERSION_1 = TableVersion(

@@ -10,10 +10,11 @@ from ledger.core.game import Game, Paperwork
 from projections.core.fold import CampaignState, S
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from events.base import Event
     from ledger.core.history import History
+    from ledger.files.faults import RefusalError
+    from ledger.files.given import GivenFile
+    from ledger.mail.submission import Submission
     from projections.core.plays import Play
     from projections.core.report import Report
     from projections.core.wording import Wording
@@ -24,10 +25,10 @@ S_contra = TypeVar("S_contra", bound=CampaignState, contravariant=True)
 class Correction(NamedTuple):
     """What an amendment changes in a round's inputs."""
 
-    paths: Sequence[Path]
+    submissions: Sequence[Submission | RefusalError]
     without: Sequence[str]
-    master: Path | None
-    dice: Path | None
+    master: GivenFile | None
+    dice: GivenFile | None
 
 
 class Difference(Protocol[S_contra]):
@@ -50,7 +51,7 @@ class AmendableGame(Game[S]):
     def difference(self, say: Wording) -> Difference[S]: ...
 
     def require_master_accepted(
-        self, events: Sequence[Event], sheet: Path | None, say: Wording
+        self, events: Sequence[Event], sheet: GivenFile, say: Wording
     ) -> None:
         """Raises if the rules have rejected a line of the game master's own sheet."""
 

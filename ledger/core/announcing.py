@@ -1,53 +1,45 @@
 """What the game master logs between two rounds: a new master seed, or a new rules version."""
 
-from pathlib import Path
-
 from msgspec.structs import asdict
 
-from events.codec import encode
 from events.common import Announcement, Reseeded, VersionAnnounced
 from events.errors import PitbookError
 from ledger.core.game import Game
-from ledger.core.history import History
+from ledger.core.mail_game import MailGame
 from ledger.core.seeding import committer
+from ledger.core.writer import Writer
+from ledger.files.given import GivenFile
 from ledger.files.text import stated_reason
-from ledger.store.folder import writing
-from ledger.store.private import Private
 from projections.core.fold import S
 from projections.core.report import Report, with_warnings
 from projections.core.sentences import in_words
 from projections.render import layout
 
 
-def reseed(history: History[S], reason: str, seed: bytes) -> Report:
-    folder, reason = history.folder, stated_reason(reason)
-    history.refresh()
-    with writing(folder):
-        folder.lay_out()
-        with folder.locked():
-            label = history.refresh().state().open_round
-            event = Reseeded(label, committer(seed)(label), reason)
-            Private(folder.private).add_master_seed(seed)
-            return _log(history, event)
+def reseed(writer: Writer[S], reason: str, seed: bytes) -> Report:
+    history, label = writer.history, writer.history.state().open_round
+    event = Reseeded(label, committer(seed)(label), stated_reason(reason))
+    writer.private.add_master_seed(seed)
+    report, game = _log(writer, event), history.game
+    if isinstance(game, MailGame) and game.desk(history, writer.private, writer.now).standing():
+        doubt = "Sheets were already in, so players must trust that you did not pick these dice."
+        return with_warnings(report, doubt)
+    return report
 
 
-def announce(history: History[S], path: Path, reason: str) -> Report:
+def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
     from ledger.files.announcement import AnnouncementKeys
     from ledger.files.toml_file import TomlFile
 
-    file, reason = TomlFile(path), stated_reason(reason)
+    history, file, reason = writer.history, TomlFile(given), stated_reason(reason)
     if (wanted := file.load(AnnouncementKeys).rules_version) is None:
-        raise PitbookError(f"{path} announces nothing. It can have the key rules_version.")
-    with writing(history.folder), history.folder.locked():
-        state = history.refresh().state()
-        if objection := objection_to_version(history.game, state, wanted):
-            file.fault(("rules_version",), objection)
-        file.raise_faults()
-        stays = wanted == history.open_version()
-        report = _log(history, VersionAnnounced(state.open_round, wanted, reason))
-    return (
-        with_warnings(report, f"The campaign was on version {wanted} already.") if stays else report
-    )
+        raise PitbookError(f"{given.name} announces nothing. It can have the key rules_version.")
+    state = history.state()
+    if objection := objection_to_version(history.game, state, wanted):
+        file.fault(("rules_version",), objection)
+    file.raise_faults()
+    same = [f"The campaign was on version {wanted} already."] * (wanted == history.open_version())
+    return with_warnings(_log(writer, VersionAnnounced(state.open_round, wanted, reason)), *same)
 
 
 def objection_to_version(game: Game[S], state: S, wanted: int) -> str | None:
@@ -63,9 +55,8 @@ def objection_to_version(game: Game[S], state: S, wanted: int) -> str | None:
     return None
 
 
-def _log(history: History[S], event: Announcement) -> Report:
+def _log(writer: Writer[S], event: Announcement) -> Report:
     """The text is a notice for the players."""
-    seal = history.log.append(history.game.name, (), [encode([event])]).seal
-    say = history.wording()
+    seal, say = writer.announce(event), writer.history.wording()
     text = layout.page(layout.wrap(in_words(event, say)), [say("gazette.proof.seal", seal=seal)])
     return Report(text, asdict(event) | {"seal": seal})

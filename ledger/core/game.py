@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
-from events.errors import LogError, PitbookError
+from events.errors import LogError, PitbookError, Remedy
 from projections.core.fold import Fold, S
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from events.codec import Codec
     from ledger.core.proceedings import Proceedings
     from ledger.core.steps import Replacements
+    from ledger.files.given import GivenFile
     from ledger.store.private import Player
     from projections.core.editions import Edition
     from projections.core.plays import Play
@@ -88,7 +89,7 @@ class Game(ABC, Generic[S]):
     discretion: tuple[type[Event], ...] = ()
 
     KIND: ClassVar[str]
-    HOW_TO_PLAY: ClassVar[str]
+    HOW_TO_PLAY: ClassVar[Remedy]
     # Short rounds are quicker to fold again than to cache one by one.
     ROUNDS_PER_SNAPSHOT: ClassVar[int]
     # What an audit lets pass.
@@ -108,7 +109,7 @@ class Game(ABC, Generic[S]):
         return self.versions[number]
 
     @abstractmethod
-    def read_setup(self, path: Path | None) -> Paperwork: ...
+    def read_setup(self, file: GivenFile | None) -> Paperwork: ...
 
     @abstractmethod
     def standings(self, state: S, say: Wording) -> Report: ...
@@ -141,6 +142,5 @@ class Game(ABC, Generic[S]):
         return 0
 
     def misfit(self, command: str) -> PitbookError:
-        return PitbookError(
-            f"`{command}` does not fit this campaign's game, {self.name}. {self.HOW_TO_PLAY}"
-        )
+        misfit = PitbookError(f"`{command}` does not fit this campaign's game, {self.name}.")
+        return misfit.remedied_by(self.HOW_TO_PLAY)

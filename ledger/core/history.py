@@ -11,10 +11,10 @@ from events.codec import UnreadableEventError
 from events.common import START, Announcement, Reseeded, RoundOpened, VersionAnnounced
 from events.errors import LogError, PitbookError
 from ledger.core.game import Game, RulesVersion
-from ledger.store.cache import Cache
+from ledger.store.cache import NO_CACHE, Cache
 from ledger.store.commits import Commit, Span
-from ledger.store.folder import Folder
 from ledger.store.log import Log
+from ledger.store.source import CommitSource
 from projections.core.fold import S
 from projections.core.plays import Play
 from projections.core.report import Report
@@ -52,11 +52,10 @@ class Entry:
 
 class History(Generic[S]):
     def __init__(
-        self, folder: Folder, game_named: Callable[[str], Game[S]], *, cached: bool = True
+        self, source: CommitSource, game_named: Callable[[str], Game[S]], cache: Cache = NO_CACHE
     ) -> None:
-        self.folder, self._game_named = folder, game_named
-        self.cache = Cache(folder.cache if cached else None)
-        self.log = Log(folder, self.cache)
+        self.cache, self._game_named = cache, game_named
+        self.log = Log(source, cache)
         self.entries: list[Entry] = []
         self.in_force: dict[str, Entry] = {}
         self._editions: dict[str, list[Entry]] = {}
@@ -83,10 +82,8 @@ class History(Generic[S]):
 
     def require_campaign(self) -> None:
         if not self.log.numbers():
-            raise PitbookError(
-                f"There is no campaign in {self.folder.root.absolute()}. Name one with "
-                "`pitbook -C DIR`, or start one with `pitbook init DIR`."
-            )
+            nothing = PitbookError(f"There is no campaign in {self.log.source.place}.")
+            raise nothing.remedied_by("campaign")
 
     def list_plays(self) -> None:
         commits = self.log.commits
@@ -240,7 +237,7 @@ class History(Generic[S]):
         for entry in reversed(unfolded):
             fold.apply(state, self.play(entry))
             if entry is unfolded[0] or (self._is_milestone(entry) and self.cache.folder()):
-                self._keep(entry, state)
+                self.keep_snapshot(entry, state)
         return state
 
     def state(self, label: str | None = None) -> S:
@@ -281,20 +278,11 @@ class History(Generic[S]):
         version = self.rules_version(entry) if entry and entry.round else self.open_version()
         return self.game.version(version).wording(lang or self.state(START).lang)
 
-    def append(
-        self, game: Game[S], rounds: dict[str, bytes], state: S, retracts: str = ""
-    ) -> Entry:
-        """Commits whole rounds, which lead to `state`."""
-        self.log.append(game.name, list(rounds), list(rounds.values()), retracts)
-        self.list_plays()
-        self._keep(self.last, state)
-        return self.last
-
     def _snapshot(self, entry: Entry) -> bytes | None:
         key, packed = self._latest_snapshot
         return packed if key == entry.key else self.cache.get(entry.key)
 
-    def _keep(self, entry: Entry, state: S) -> None:
+    def keep_snapshot(self, entry: Entry, state: S) -> None:
         self._latest_snapshot = (entry.key, self.game.fold.pack(state))
         if self._is_milestone(entry):
             self.cache.put(*self._latest_snapshot)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Protocol
 
 from events.common import START
@@ -12,10 +12,13 @@ from ledger.core.game import Game, Paperwork, Progress
 from projections.core.fold import S
 
 if TYPE_CHECKING:
-    from pathlib import Path
+    from datetime import datetime
 
     from ledger.core.history import History
+    from ledger.core.writer import Clock
+    from ledger.files.given import GivenFile
     from ledger.mail.drafts import Draft
+    from ledger.mail.submission import Submissions
     from ledger.store.folder import Folder
     from ledger.store.private import Private
     from projections.core.plays import Play
@@ -26,37 +29,45 @@ if TYPE_CHECKING:
 class Desk(Protocol):
     """Where a game by mail takes its sheets. `Campaign` documents these."""
 
-    def check(self, paths: Sequence[Path]) -> Report: ...
-    def odds(self, path: Path, say: Wording) -> Report: ...
-    def submit(self, paths: Sequence[Path], as_round: str | None, reason: str) -> Report: ...
+    def check(self, submissions: Submissions) -> Report: ...
+    def odds(self, submissions: Submissions, say: Wording) -> Report: ...
+    def submit(self, submissions: Submissions, as_round: str | None, reason: str) -> Report: ...
     def interpret(self, team: str, line: int, text: str, reason: str) -> Report: ...
     def drafts(self, kind: str) -> list[Draft]: ...
     def retract(self, team: str, entry: str | None) -> Report: ...
     def status(self) -> Report: ...
+    def missing_senders(self) -> tuple[list[str], list[str]]:
+        """Who of the last round's senders has no sheet in, and all those senders."""
+
+    def standing(self) -> Collection[str]:
+        """The teams whose sheets are in."""
+
     def players(self) -> Report: ...
     def form(self, team: str | None) -> str: ...
     def master_form(self) -> str: ...
 
-    def paperwork(self, master: Path | None) -> Paperwork:
+    def paperwork(self, master: GivenFile | None) -> Paperwork:
         """The waiting sheets and the game master's, as the inputs of the open round."""
-
-    def compare(self, paths: Sequence[Path], say: Wording) -> Report:
-        """Whether these are the sheets that were played."""
 
 
 class MailGame(AmendableGame[S]):
     KIND = "mail"
-    HOW_TO_PLAY = "It is played with `pitbook submit` and `pitbook resolve`."
+    HOW_TO_PLAY = "play_by_mail"
     ROUNDS_PER_SNAPSHOT = 1
     ROUNDS_CAN_BE_UNDONE = ROUNDS_CAN_SHARE_A_COMMIT = False
 
     @abstractmethod
-    def desk(self, history: History[S], private: Private) -> Desk: ...
+    def desk(self, history: History[S], private: Private | None, now: datetime) -> Desk: ...
+
+    @abstractmethod
+    def compare_sheets(self, history: History[S], submissions: Submissions, say: Wording) -> Report:
+        """Whether these are the sheets that were played."""
 
     @abstractmethod
     def simulate(
         self,
         folder: Folder,
+        clock: Clock,
         teams: int,
         seasons: int,
         master_seed: bytes,

@@ -10,7 +10,8 @@ from ledger.core.dice import SEED_BYTES, commitment_to, round_seed
 from ledger.core.history import History
 from ledger.core.play import play_round
 from ledger.core.proceedings import Proceedings
-from ledger.store.private import SEEDS, Private
+from ledger.core.writer import Writer
+from ledger.store.private import SEEDS
 from projections.core.fold import S
 
 
@@ -26,8 +27,9 @@ def master_seed_from(text: str | None) -> bytes:
     return seed
 
 
-def promised_master_seed(private: Private, open_round: str, commitment: str) -> bytes:
+def promised_master_seed(writer: Writer[S], open_round: str) -> bytes:
     """The one that the log is committed to."""
+    private, commitment = writer.private, writer.history.commitment()
     for text in reversed(private.read(SEEDS, str)):
         try:
             seed = bytes.fromhex(text)
@@ -36,9 +38,8 @@ def promised_master_seed(private: Private, open_round: str, commitment: str) -> 
         if committer(seed)(open_round) == commitment:
             return seed
     raise PitbookError(
-        f"{private.root / SEEDS} does not hold the seed that was promised for round {open_round}. "
-        "Put back private/ from a backup, or go on with `pitbook reseed`."
-    )
+        f"{private.root / SEEDS} does not hold the seed that was promised for round {open_round}."
+    ).remedied_by("seed")
 
 
 def committer(master_seed: bytes) -> Callable[[str], str]:

@@ -1,7 +1,5 @@
 """Starting a campaign in a folder that holds none."""
 
-from pathlib import Path
-
 from events.codec import encode
 from events.common import START, RoundOpened
 from events.errors import PitbookError
@@ -9,31 +7,37 @@ from ledger.core.game import Game
 from ledger.core.history import History
 from ledger.core.play import play_round
 from ledger.core.seeding import committer
+from ledger.core.writer import Clock, Writer
+from ledger.files.given import GivenFile
+from ledger.store.cache import Cache
 from ledger.store.folder import Folder, writing
-from ledger.store.private import PLAYERS, SEEDS, Private
+from ledger.store.private import PLAYERS, SEEDS
+from ledger.store.source import LogFolder
 from projections.core.fold import S
 
 
-def start_campaign(folder: Folder, game: Game[S], setup: Path | None, seed: bytes) -> None:
-    history = History(folder, lambda _: game)
-    _require_vacant(history)
+def start_campaign(
+    game: Game[S], folder: Folder, clock: Clock, setup: GivenFile | None, seed: bytes
+) -> History[S]:
+    history = History(LogFolder(folder), lambda _: game, Cache(folder.cache))
+    _require_vacant(history, folder)
     opening = game.read_setup(setup)
     opened = RoundOpened(START, game.newest_version)
     played = play_round(game, game.fold.empty(), [opened, *opening.events], committer(seed))
     with writing(folder):
         folder.lay_out()
         with folder.locked():
-            _require_vacant(history)
+            _require_vacant(history, folder)
             history.log.refresh()
-            private = Private(folder.private)
-            private.add_master_seed(seed)
-            private.register(0, opening.players)
-            history.append(game, {START: encode(played.events)}, played.state)
+            writer = Writer(history, folder, clock())
+            writer.private.add_master_seed(seed)
+            writer.private.register(0, opening.players)
+            writer.append(game, {START: encode(played.events)}, played.state)
+    return history
 
 
-def _require_vacant(history: History[S]) -> None:
+def _require_vacant(history: History[S], folder: Folder) -> None:
     """An `init` that was cut short may be repeated. Anything else is somebody's campaign."""
-    folder = history.folder
     if folder.root.is_file():
         raise PitbookError(f"{folder.root} is a file. Name a folder for the campaign.")
     if history.log.numbers():

@@ -9,14 +9,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from events.errors import PitbookError
 from events.names import plain_key
-from ledger.files.text import decode, one_line, read_bytes
+from ledger.files.given import GivenFile
+from ledger.files.text import decode, one_line
 
-MAX_FILE_BYTES, MAX_UNPACKED_BYTES = 5_000_000, 50_000_000
+MAX_SPREADSHEET_BYTES, MAX_UNPACKED_BYTES = 5_000_000, 50_000_000
 MAX_ROWS, _MAX_COLUMNS = 20_000, 100
 _DELIMITERS = ",;\t|"
 
@@ -37,12 +37,14 @@ def heading_key(text: str) -> str:
 
 
 def read_rows(
-    path: Path, columns: Mapping[str, str], required: Collection[str]
+    file: GivenFile, columns: Mapping[str, str], required: Collection[str]
 ) -> tuple[list[Row], list[str]]:
     """`columns` says, by `heading_key`, what a heading means. Also says what was ignored."""
-    data = read_bytes(path, MAX_FILE_BYTES)
+    data, source = file.within(MAX_SPREADSHEET_BYTES), file.name
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise PitbookError(f"{path}: this is an old or encrypted workbook. Save it as XLSX or CSV.")
+        raise PitbookError(
+            f"{source}: this is an old or encrypted workbook. Save it as XLSX or CSV."
+        )
 
     def named(cells: list[str]) -> set[str]:
         return {columns.get(heading_key(cell), "") for cell in cells}.intersection(required)
@@ -51,11 +53,11 @@ def read_rows(
         return max((named(cells) for _, cells in sheet), key=len, default=set())
 
     if data.startswith(b"PK\x03\x04"):
-        sheets = _workbook(data, path)
+        sheets = _workbook(data, source)
     else:
-        text = decode(data, path)
-        delimiter = max(_DELIMITERS, key=lambda d: len(best(_csv(text, d, path))))
-        sheets = [_csv(text, delimiter, path, chosen=True)]
+        text = decode(data, source)
+        delimiter = max(_DELIMITERS, key=lambda d: len(best(_csv(text, d, source))))
+        sheets = [_csv(text, delimiter, source, chosen=True)]
     rows: list[Row] = []
     ignored: list[str] = []
     for sheet in sheets:
@@ -69,7 +71,7 @@ def read_rows(
             ]
         rows += _table(sheet, columns, required, ignored)
     if not rows:
-        raise PitbookError(f"{path}: no row has the headings {', '.join(required)}.")
+        raise PitbookError(f"{source}: no row has the headings {', '.join(required)}.")
     return rows, ignored
 
 
@@ -92,12 +94,12 @@ def _table(
             yield Row(place, {key: cell for key, cell in padded if key})
 
 
-def _limited(rows: Iterable[tuple[str, Sequence[object]]], path: Path, before: int = 0) -> Sheet:
+def _limited(rows: Iterable[tuple[str, Sequence[object]]], source: str, before: int = 0) -> Sheet:
     """Without the empty rows. The sheets `before` it count towards the limit."""
     texts = ((place, [*map(_text, cells[:_MAX_COLUMNS])]) for place, cells in rows)
     sheet = list(islice((row for row in texts if any(row[1])), MAX_ROWS - before + 1))
     if before + len(sheet) > MAX_ROWS:
-        raise PitbookError(f"{path}: it has more than the limit of {MAX_ROWS:,} rows.")
+        raise PitbookError(f"{source}: it has more than the limit of {MAX_ROWS:,} rows.")
     return sheet
 
 
@@ -105,7 +107,7 @@ def _text(cell: object) -> str:
     return "" if cell is None or cell == "" else one_line(str(cell))
 
 
-def _csv(text: str, delimiter: str, path: Path, *, chosen: bool = False) -> Sheet:
+def _csv(text: str, delimiter: str, source: str, *, chosen: bool = False) -> Sheet:
     """Quotes are checked only once the delimiter is `chosen`."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
 
@@ -121,7 +123,7 @@ def _csv(text: str, delimiter: str, path: Path, *, chosen: bool = False) -> Shee
     def rows() -> Iterator[tuple[str, list[str]]]:
         line = 1
         for cells in reader:
-            place = f"{path}, line {line}"
+            place = f"{source}, line {line}"
             # A quote that is never closed swallows the rows after it.
             if (
                 any("\n" in cell for cell in cells)
@@ -133,19 +135,21 @@ def _csv(text: str, delimiter: str, path: Path, *, chosen: bool = False) -> Shee
             line = reader.line_num + 1
 
     try:
-        return _limited(rows(), path) if delimiter in text else []
+        return _limited(rows(), source) if delimiter in text else []
     except csv.Error as error:
-        raise PitbookError(f"{path}, line {reader.line_num}: this is not CSV: {error}.") from error
+        raise PitbookError(
+            f"{source}, line {reader.line_num}: this is not CSV: {error}."
+        ) from error
 
 
-def _workbook(data: bytes, path: Path) -> list[Sheet]:
+def _workbook(data: bytes, source: str) -> list[Sheet]:
     from openpyxl import load_workbook
 
     sheets: list[Sheet] = []
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise PitbookError(f"{path}: unpacked, it is larger than the limit of 50 MB.")
+                raise PitbookError(f"{source}: unpacked, it is larger than the limit of 50 MB.")
         with (
             warnings.catch_warnings(action="ignore"),
             closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book,
@@ -154,14 +158,14 @@ def _workbook(data: bytes, path: Path) -> list[Sheet]:
                 # Some programs state a wrong size, which would cut rows off.
                 sheet.reset_dimensions()
                 rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                place = f"{path}, sheet {one_line(sheet.title)}, row"
+                place = f"{source}, sheet {one_line(sheet.title)}, row"
                 filled = ((f"{place} {n}", cells) for n, cells in rows if cells)
-                sheets.append(_limited(filled, path, sum(map(len, sheets))))
+                sheets.append(_limited(filled, source, sum(map(len, sheets))))
     except PitbookError:
         raise
     # openpyxl has no error of its own for a damaged file, and lets through a dozen others.
     except Exception as error:
         raise PitbookError(
-            f"{path}: this is not an XLSX workbook, or it is damaged. Save it as XLSX or CSV."
+            f"{source}: this is not an XLSX workbook, or it is damaged. Save it as XLSX or CSV."
         ) from error
     return sheets

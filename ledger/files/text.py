@@ -3,11 +3,10 @@
 import codecs
 import re
 import unicodedata
-from pathlib import Path
-from typing import BinaryIO
 
 from events.errors import PitbookError
 from ledger.files.faults import RefusalError
+from ledger.files.given import GivenFile
 
 MAX_TEXT_BYTES = 1_000_000
 
@@ -39,24 +38,8 @@ _TYPOGRAPHY = str.maketrans(
 _TWICE_ENCODED = re.compile(r"\xc3[\xa0-\xbf\u201e\u2013\u0153\u0178]|\xe2\u20ac|\xef\xbb\xbf")
 
 
-def read_bytes(path: Path, limit: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return read_up_to(limit, file, path)
-    except FileNotFoundError as error:
-        raise RefusalError(path, "no_such_file") from error
-    except OSError as error:
-        raise RefusalError(path, "cannot_read", cause=error.strerror or str(error)) from error
-
-
-def read_up_to(limit: int, file: BinaryIO, source: object) -> bytes:
-    if len(data := file.read(limit + 1)) > limit:
-        raise RefusalError(source, "too_large", megabytes=limit // 1_000_000)
-    return data
-
-
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path, MAX_TEXT_BYTES), path)
+def read_text(file: GivenFile) -> str:
+    return decode(file.within(MAX_TEXT_BYTES), file.name)
 
 
 def decode(data: bytes, source: object) -> str:
@@ -125,5 +108,5 @@ def plain_punctuation(text: str) -> str:
 
 def stated_reason(text: str) -> str:
     if not (reason := one_line(text)):
-        raise PitbookError("This needs a reason (--reason), which all players will see.")
+        raise PitbookError("This needs a reason, which all players will see.").remedied_by("reason")
     return reason

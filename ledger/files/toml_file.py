@@ -4,7 +4,6 @@ import re
 import tomllib
 from collections import Counter
 from datetime import date, datetime
-from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
@@ -12,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from events.errors import PitbookError
 from events.names import near_miss
+from ledger.files.given import GivenFile
 from ledger.files.text import normalise, one_line, printable, read_text
 
 Key = tuple[str | int, ...]
@@ -68,10 +68,9 @@ Moment = Annotated[str, BeforeValidator(_moment)]
 
 
 class TomlFile:
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, file: GivenFile | None) -> None:
         """No file is like an empty one."""
-        self.path = path
-        self._text = read_text(path) if path else ""
+        self.name, self._text = (file.name, read_text(file)) if file else ("", "")
         self._lines = _key_lines(self._text)
         self._faults: list[tuple[int, str]] = []
 
@@ -99,7 +98,7 @@ class TomlFile:
 
     def _error(self) -> PitbookError:
         faults = sorted(set(self._faults))[:_MAX_FAULTS]
-        return PitbookError("\n".join(f"{self.path}, line {n}: {text}" for n, text in faults))
+        return PitbookError("\n".join(f"{self.name}, line {n}: {text}" for n, text in faults))
 
     def _parse(self) -> dict[str, Any]:
         try:
@@ -109,7 +108,7 @@ class TomlFile:
             number = int(position[1]) if position and position[1] else len(lines)
             cause = _TOML_POSITION.sub("", str(error))
             raise PitbookError(
-                f"{self.path}, line {number}: this is not valid TOML: {cause}."
+                f"{self.name}, line {number}: this is not valid TOML: {cause}."
                 + _syntax_hint(lines[number - 1])
             ) from error
 

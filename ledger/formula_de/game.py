@@ -1,12 +1,13 @@
 """The Formula Dé league, put together from its layers."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from events.formula_de import EVENTS, NAME_FIELDS
 from ledger.core.amendable import Correction
 from ledger.core.game import Paperwork
 from ledger.core.history import History
+from ledger.core.writer import Writer
+from ledger.files.given import GivenFile
 from ledger.formula_de.rules.rulebook import RULEBOOK
 from ledger.formula_de.verbs import GRAMMAR
 from ledger.tabletop.game import TableVersion, table_codec
@@ -28,10 +29,10 @@ from projections.render.document import Site
 
 
 class FormulaDe(League[State]):
-    def read_setup(self, path: Path | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> Paperwork:
         from ledger.formula_de.setup import read_setup
 
-        return read_setup(path)
+        return read_setup(file)
 
     def explain(
         self, before: State, play: Play, after: State, question: Question, say: Wording
@@ -43,10 +44,10 @@ class FormulaDe(League[State]):
 
         return LeagueSite(editions, seal, say).whole()
 
-    def import_results(self, history: History[State], path: Path, reason: str | None) -> Report:
+    def import_results(self, writer: Writer[State], file: GivenFile, reason: str | None) -> Report:
         from ledger.formula_de.importing import import_results
 
-        return import_results(self, history, path, reason)
+        return import_results(self, writer, file, reason)
 
     def grid(self, state: State, names: Sequence[str], say: Wording) -> Report:
         from ledger.formula_de.grid import grid

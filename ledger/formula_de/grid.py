@@ -22,7 +22,7 @@ def _driver(typed: str, state: State) -> str:
 def grid(state: State, drivers: Sequence[str], say: Wording) -> Report:
     names = {_driver(typed, state) for typed in drivers} or set(state.members)
     if not names:
-        raise PitbookError("The league has no drivers yet. Add one with `pitbook act join NAME`.")
+        raise PitbookError("The league has no drivers yet.").remedied_by("drivers")
     groups: list[tuple[str, list[str]]] = [*rows_of_grid(state, names)]
     groups += [("npc", [npc]) for npc in npcs_for(state, len(names))]
     if state.playing and not drivers:

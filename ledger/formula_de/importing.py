@@ -1,7 +1,7 @@
 """`import`: all of a spreadsheet's races, or none."""
 
 from functools import cache, partial
-from pathlib import Path
+from typing import NamedTuple
 
 from events.errors import IllegalActionError
 from events.formula_de.actions import RaceReported
@@ -10,10 +10,11 @@ from events.formula_de.terms import race_label
 from events.names import name_key
 from ledger.audit.amend import Amendment
 from ledger.core.amendable import AmendableGame
-from ledger.core.history import History
+from ledger.core.writer import Writer
+from ledger.files.given import GivenFile
+from ledger.files.text import stated_reason
 from ledger.formula_de.record import inputs_with, is_recorded, near_misses
 from ledger.formula_de.results import Result, read_results, refuse
-from ledger.store.folder import writing
 from ledger.tabletop.sitting import Sitting
 from projections.core.plays import Play
 from projections.core.report import Report, with_warnings
@@ -26,20 +27,29 @@ from projections.render.plain import lines_of
 
 
 def import_results(
-    game: AmendableGame[State], history: History[State], path: Path, reason: str | None
+    game: AmendableGame[State], writer: Writer[State], file: GivenFile, reason: str | None
 ) -> Report:
     """With a `reason`, races that differ from the record replace it."""
-    with writing(history.folder), history.folder.locked():
-        return _Import(game, history.refresh(), path, reason).run()
+    return _Import(game, writer, file, None if reason is None else stated_reason(reason)).run()
+
+
+class _Race(NamedTuple):
+    place: str
+    report: RaceReported
+
+    @property
+    def label(self) -> str:
+        return race_label(self.report.season, self.report.race)
 
 
 class _Import:
     def __init__(
-        self, game: AmendableGame[State], history: History[State], path: Path, reason: str | None
+        self, game: AmendableGame[State], writer: Writer[State], file: GivenFile, reason: str | None
     ) -> None:
+        self.writer, history = writer, writer.history
         self.history, self.reason, self.say = history, reason, history.wording()
         self.game, self.state = game, history.state()
-        self.results, self.ignored = read_results(path, self.state.rules.least_cars)
+        self.results, self.ignored = read_results(file, self.state.rules.least_cars)
         self._logged = cache(self._read_logged)
 
     def _read_logged(self, season: int, race: int) -> Play | None:
@@ -83,49 +93,50 @@ class _Import:
         doubt = f"this could be season {' or '.join(map(str, sorted(seasons)))}"
         refuse([f"{self.results[0].place}: {doubt}. Say which it is, in a column `season`."])
 
-    def run(self) -> Report:
+    def _sorted_out(self) -> tuple[list[_Race], list[_Race], list[_Race]]:
+        """The races that are new, those that differ from the record, and those that are on it."""
         season = self.results[0].season or self._season()
-        new: list[tuple[Result, RaceReported]] = []
-        changed: list[tuple[Result, RaceReported, Play]] = []
-        same = []
+        new, changed, same = [], [], []
         for result in self.results:
-            report = self._report(result, season)
+            race = _Race(result.place, report := self._report(result, season))
             if not (old := self._logged(report.season, report.race)):
-                new.append((result, report))
+                new.append(race)
             elif is_recorded(report, old):
-                same.append(_label(report))
+                same.append(race)
             else:
-                changed.append((result, report, old))
-        refuse(
-            [
-                f"{result.place}: race {_label(report)} is in already, with another result. "
-                'To correct it, add --replace --reason "..."'
-                for result, report, _ in changed
-                if not self.reason
-            ]
-        )
-        if new or changed:
-            refuse(near_misses(self.results, self.history, [old for *_, old in changed]))
+                changed.append(race)
+        return new, changed, same
+
+    def _amendment(self, changed: list[_Race]) -> Amendment[State]:
         amendment = Amendment(self.game, self.history, self.reason or "", self.say)
-        if changed:
-            corrections = {old.round: partial(inputs_with, own) for _, own, old in changed}
-            amendment.play(corrections, None)
-        sitting = Sitting(self.history, amendment.new_state if changed else self.state)
-        for result, report in new:
-            try:
-                sitting.play([report])
-            except IllegalActionError as error:
-                refuse([f"{result.place}: {refusal(error, self.say)}"])
-        if changed:
-            amendment.commit()
-        sitting.store()
-        data = {
-            "imported": [_label(report) for _, report in new],
-            "replaced": [_label(report) for _, report, _ in changed],
-            "unchanged": same,
-            "new_drivers": [n for n in sitting.state.drivers if n not in self.state.drivers],
+        corrections = {
+            self.state.endings[race.label]: partial(inputs_with, race.report) for race in changed
         }
-        summary = self._summary(data, sitting.state, amendment.report().text if changed else "")
+        amendment.play(corrections, None)
+        return amendment
+
+    def run(self) -> Report:
+        new, changed, same = self._sorted_out()
+        if self.reason is None:
+            differs = "is in already, with another result"
+            refuse([f"{race.place}: race {race.label} {differs}." for race in changed], "replace")
+        if new or changed:
+            replaced = (self._logged(race.report.season, race.report.race) for race in changed)
+            refuse(near_misses(self.results, self.history, [*filter(None, replaced)]))
+        amendment = self._amendment(changed) if changed else None
+        sitting = Sitting(self.writer, amendment.new_state if amendment else self.state)
+        for race in new:
+            try:
+                sitting.play([race.report])
+            except IllegalActionError as error:
+                refuse([f"{race.place}: {refusal(error, self.say)}"])
+        if amendment:
+            amendment.commit(self.writer)
+        sitting.store()
+        sorts = {"imported": new, "replaced": changed, "unchanged": same}
+        data = {key: [race.label for race in races] for key, races in sorts.items()}
+        data["new_drivers"] = [n for n in sitting.state.drivers if n not in self.state.drivers]
+        summary = self._summary(data, sitting.state, amendment.report().text if amendment else "")
         return with_warnings(summary, *self.ignored)
 
     def _summary(self, data: dict[str, list[str]], state: State, amended: str) -> Report:
@@ -138,7 +149,3 @@ class _Import:
         blocks = [*standings(state, say).blocks, *offers(state, say).blocks]
         text = layout.page(layout.sentences(news, ""), amended.splitlines(), lines_of(blocks))
         return Report(text, data)
-
-
-def _label(report: RaceReported) -> str:
-    return race_label(report.season, report.race)

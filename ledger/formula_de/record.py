@@ -12,6 +12,7 @@ from events.names import name_key
 from ledger.core.amendable import Correction
 from ledger.core.game import Paperwork
 from ledger.core.history import History
+from ledger.files.faults import RefusalError
 from ledger.formula_de.results import Result, read_results, refuse
 from ledger.tabletop.names import look_alike
 from projections.core.plays import Play
@@ -91,16 +92,22 @@ def corrected(
             f"Action {old.round} ends no race. `amend` corrects a result, named by its race; "
             "`act undo` takes back the last action."
         )
-    if len(correction.paths) != 1 or correction.without or correction.master or correction.dice:
+    if (
+        len(correction.submissions) != 1
+        or correction.without
+        or correction.master
+        or correction.dice
+    ):
         raise PitbookError(
-            "A league's race is amended with one CSV or XLSX file, as `import` takes it, and "
-            "with none of --without, --master and --dice."
-        )
-    path, least_cars = correction.paths[0], before.rules.least_cars
-    for result in read_results(path, least_cars)[0]:
+            "A league's race is amended with one CSV or XLSX file, as `import` takes it."
+        ).remedied_by("result_only")
+    if isinstance(submission := correction.submissions[0], RefusalError):
+        raise submission
+    file, least_cars = submission.file, before.rules.least_cars
+    for result in read_results(file, least_cars)[0]:
         if (result.season or logged.season, result.race) == (logged.season, logged.race):
             refuse(near_misses([result], history, [old]))
             inputs = inputs_with(result.report(logged.season, least_cars), old)
             # The amendment itself carries these over.
             return Paperwork([event for event in inputs if event not in old.all(TableDiceGiven)])
-    raise PitbookError(f"{path} has no rows for race {logged.race} of season {logged.season}.")
+    raise PitbookError(f"{file.name} has no rows for race {logged.race} of season {logged.season}.")

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from events.errors import PitbookError
+from events.errors import PitbookError, Remedy
 from events.formula_de.actions import RaceReported
 from events.formula_de.terms import MAX_CARS, MAX_DRIVERS, Placing
 from events.names import name_key
+from ledger.files.given import GivenFile
 from ledger.files.spreadsheet import Row, heading_key, read_rows
 from ledger.formula_de.rules.members import is_npc_name
 from ledger.tabletop.names import new_name
@@ -69,18 +69,19 @@ class Result:
         return RaceReported(season, self.race, self.count_npcs(least_cars), tuple(placings))
 
 
-def refuse(faults: list[str]) -> None:
+def refuse(faults: list[str], remedy: Remedy | None = None) -> None:
     if faults:
         more = [f"... and {len(faults) - _MAX_FAULTS} more."] * (len(faults) > _MAX_FAULTS)
-        raise PitbookError("\n".join([*faults[:_MAX_FAULTS], *more, "Nothing was stored."]))
+        error = PitbookError("\n".join([*faults[:_MAX_FAULTS], *more, "Nothing was stored."]))
+        raise error.remedied_by(remedy) if remedy else error
 
 
-def read_results(path: Path, least_cars: int) -> tuple[list[Result], list[str]]:
+def read_results(file: GivenFile, least_cars: int) -> tuple[list[Result], list[str]]:
     """With notes on what was ignored."""
     results: dict[tuple[int, int], Result] = {}
     faults: list[str] = []
     above: dict[str, str] = {}
-    rows, ignored = read_rows(path, _COLUMNS, _REQUIRED)
+    rows, ignored = read_rows(file, _COLUMNS, _REQUIRED)
     races: dict[tuple[str | None, str | None], list[Row]] = {}
     for row in rows:
         filled = {key: cell for key, cell in row.cells.items() if cell not in _BLANK}
@@ -103,9 +104,9 @@ def read_results(path: Path, least_cars: int) -> tuple[list[Result], list[str]]:
                 faults.append(f"{row.place}: {error}.")
     refuse(faults or [fault for own in results.values() for fault in _faults(own, least_cars)])
     if len({name_key(own.driver) for r in results.values() for _, own in r.rows}) > MAX_DRIVERS:
-        raise PitbookError(f"{path}: it has more than the limit of {MAX_DRIVERS} drivers.")
+        raise PitbookError(f"{file.name}: it has more than the limit of {MAX_DRIVERS} drivers.")
     if not results:
-        raise PitbookError(f"{path}: there are no results under the headings.")
+        raise PitbookError(f"{file.name}: there are no results under the headings.")
     return [results[key] for key in sorted(results)], ignored
 
 

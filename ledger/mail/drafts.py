@@ -1,10 +1,10 @@
 """A mail for the game master's own mail program to send."""
 
 import re
+from datetime import datetime
 from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
-from email.utils import formatdate
 from typing import NamedTuple
 
 from ledger.files.text import one_line
@@ -27,7 +27,7 @@ class Draft(NamedTuple):
         return re.sub(r"[^\w.-]", "-", f"{self.round}-{self.kind}-{self.about}") + ".eml"
 
 
-def message_of(draft: Draft, sender: str | None) -> bytes:
+def message_of(draft: Draft, sender: str | None, now: datetime) -> bytes:
     message = EmailMessage(policy=policy.SMTP)
     # Outlook and Apple Mail open a message with this header for editing, not for reading.
     message["X-Unsent"] = "1"
@@ -38,7 +38,7 @@ def message_of(draft: Draft, sender: str | None) -> bytes:
         user, _, domain = addresses[0].partition("@")
         message["To"] = Address(_header_text(draft.name)[:60], user, domain)
     message["Subject"] = _header_text(draft.subject)
-    message["Date"] = formatdate(localtime=True)
+    message["Date"] = now.astimezone()
     message.set_content(draft.body, cte="quoted-printable")
     if draft.form:
         message.add_attachment(draft.form, filename=f"{draft.about}.txt", cte="base64")

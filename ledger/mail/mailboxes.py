@@ -1,39 +1,24 @@
-"""Files, folders and mailboxes, taken apart into single texts and mails."""
+"""Files, folders and mailboxes, taken apart into submissions."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.files.faults import RefusalError
-from ledger.files.text import printable, read_bytes, read_text
-
-if TYPE_CHECKING:
-    from ledger.mail.reading import Mail
+from ledger.files.given import MAX_FILE_BYTES, GivenFile, read_file
+from ledger.files.text import printable
+from ledger.mail.submission import Submission
 
 MAX_MBOX_BYTES = 500_000_000
 MAX_MAILS = 20_000
 # What file managers and editors leave in folders.
 _CLUTTER = ("thumbs.db", "desktop.ini")
 _MBOX = re.compile(rb"From [^\r\n]*\r?\n[\w-]+:")
-_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[\w-]+:[^\r\n]*\r?\n(?:[ \t][^\r\n]*\r?\n)*)+")
-_MAIL_FIELD = re.compile(rb"(?im)^(?:received|return-path|message-id|mime-version|content-type):")
-_FROM_AND_DATE = re.compile(rb"(?ims)(?=.*^from:[^\n]*@)(?=.*^date:)")
-_HTML = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
 
 
-class Item(NamedTuple):
-    """A text file or a mail. In a folder, its place among the others means nothing."""
-
-    source: str
-    content: "str | Mail"
-    in_folder: bool
-    # Of a text file: changes whenever the file is saved again.
-    stamp: str = ""
-
-
-def open_post(paths: Sequence[Path]) -> Iterator[Item | RefusalError]:
+def submissions_in(paths: Sequence[Path]) -> Iterator[Submission | RefusalError]:
+    """What cannot be read is among them as a refusal, so that it stops nothing else."""
     seen: set[Path] = set()
     for given in paths:
         files = _files_in(given) if given.is_dir() else [given]
@@ -43,7 +28,7 @@ def open_post(paths: Sequence[Path]) -> Iterator[Item | RefusalError]:
             if (resolved := path.resolve()) not in seen:
                 seen.add(resolved)
                 try:
-                    yield from _items_in(path, in_folder=path != given)
+                    yield from _submissions_in_file(path, in_folder=path != given)
                 except RefusalError as refusal:
                     yield refusal
 
@@ -68,43 +53,22 @@ def _files_in(folder: Path) -> list[Path]:
     return files
 
 
-def _items_in(path: Path, *, in_folder: bool) -> Iterator[Item | RefusalError]:
-    source = printable(str(path))
-    # A pipe can be read only once, so it is taken to be text.
-    start = _start_of(path) if path.is_file() else b""
-    if _MBOX.match(start):
+def _submissions_in_file(path: Path, *, in_folder: bool) -> Iterator[Submission]:
+    source, data = printable(str(path)), read_file(path).data
+    # A pipe can be read only once, so it is no mailbox.
+    if _MBOX.match(data) and path.is_file():
         yield from _mails_in_mbox(path, source)
-    elif path.suffix.lower() == ".eml" or _looks_like_mail(start):
-        from ledger.mail.reading import MAX_MAIL_BYTES, read_mail
-
-        yield Item(source, read_mail(read_bytes(path, MAX_MAIL_BYTES), source), in_folder)
-    elif _HTML.match(text := read_text(path)):
-        from ledger.mail.reading import text_of_html
-
-        yield Item(source, text_of_html(text, source), in_folder)
     else:
-        yield Item(
-            source, text, in_folder, f"{printable(str(path.resolve()))} {path.stat().st_mtime_ns}"
+        yield Submission(
+            GivenFile(source, data),
+            is_mail=path.suffix.lower() == ".eml",
+            in_folder=in_folder,
+            stamp=f"{printable(str(path.resolve()))} {path.stat().st_mtime_ns}",
         )
 
 
-def _start_of(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(65536)
-    except OSError as error:
-        raise RefusalError(path, "cannot_read", cause=error.strerror or str(error)) from error
-
-
-def _looks_like_mail(start: bytes) -> bool:
-    headers = _HEADERS.match(start)
-    return bool(headers and (_MAIL_FIELD.search(headers[0]) or _FROM_AND_DATE.match(headers[0])))
-
-
-def _mails_in_mbox(path: Path, source: str) -> Iterator[Item | RefusalError]:
+def _mails_in_mbox(path: Path, source: str) -> Iterator[Submission]:
     import mailbox
-
-    from ledger.mail.reading import MAX_MAIL_BYTES, read_mail
 
     if path.stat().st_size > MAX_MBOX_BYTES:
         raise RefusalError(path, "too_large", megabytes=MAX_MBOX_BYTES // 1_000_000)
@@ -112,10 +76,6 @@ def _mails_in_mbox(path: Path, source: str) -> Iterator[Item | RefusalError]:
         if len(box) > MAX_MAILS:
             raise RefusalError(path, "too_many_mails", limit=MAX_MAILS)
         for number, key in enumerate(box.iterkeys(), 1):
-            name = f"{source}#{number}"
             with closing(box.get_file(key)) as file:
-                raw = re.sub(rb"(?m)^>(>*From )", rb"\1", file.read(MAX_MAIL_BYTES + 1))
-            try:
-                yield Item(name, read_mail(raw, name), in_folder=True)
-            except RefusalError as refusal:
-                yield refusal
+                raw = re.sub(rb"(?m)^>(>*From )", rb"\1", file.read(MAX_FILE_BYTES + 1))
+            yield Submission(GivenFile(f"{source}#{number}", raw), is_mail=True, in_folder=True)

@@ -16,9 +16,9 @@ from email.utils import parseaddr, parsedate_to_datetime
 from typing import NamedTuple
 
 from ledger.files.faults import RefusalError
+from ledger.files.given import MAX_FILE_BYTES
 from ledger.files.text import MAX_TEXT_BYTES, decode, normalise, one_line
 
-MAX_MAIL_BYTES = 25_000_000
 # Python's mail parser, and any HTML parser, slow down badly on some shapes. No real mail has these.
 _MAX_LINES, _MAX_PARTS, _MAX_TAGS, _MAX_HEADER_BYTES = 500_000, 200, 20_000, 4_000
 _PARSED_HEADER = re.compile(rb"(?im)^content-(?:type|disposition):.*(?:\n[ \t].*)*")
@@ -54,8 +54,8 @@ class Mail:
 
 
 def read_mail(raw: bytes, source: str) -> Mail:
-    if len(raw) > MAX_MAIL_BYTES:
-        raise RefusalError(source, "too_large", megabytes=MAX_MAIL_BYTES // 1_000_000)
+    if len(raw) > MAX_FILE_BYTES:
+        raise RefusalError(source, "too_large", megabytes=MAX_FILE_BYTES // 1_000_000)
     lines = raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     _require_ordinary(lines, source)
     try:

@@ -25,7 +25,6 @@ _WRITERS = {"parquet": write_parquet, "csv": write_csv}
 def export_tables(
     history: History[S], folder: Path, style: str, progress: Progress | None
 ) -> list[Path]:
-    history.folder.require_outside(folder)
     if style not in _WRITERS:
         raise PitbookError(f"There is no format {style!r}. Choose parquet, csv or beancount.")
 
@@ -68,5 +67,4 @@ def export_journal(
         with path.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(game.beancount(history.state().name, rounds()))
 
-    history.folder.require_outside(folder)
     return _write(folder, {"campaign.beancount": write}, None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from datetime import datetime
 from pathlib import Path
 
 from events.errors import PitbookError
@@ -27,6 +28,7 @@ def write_drafts(
     drafts_of: Callable[[str], list[Draft]],
     kinds: Collection[str],
     sender: str | None,
+    now: datetime,
 ) -> Report:
     """Earlier drafts of these kinds go, so that none that is out of date gets sent."""
     if unknown := [kind for kind in kinds if kind not in KINDS]:
@@ -40,7 +42,7 @@ def write_drafts(
         raise PitbookError(f"{folder / foreign[0]} is not one of Pitbook's drafts. Move it away.")
     disk.make_folder(folder)
     for draft in drafts:
-        disk.replace_file(folder / draft.file_name, message_of(draft, sender), durable=False)
+        disk.replace_file(folder / draft.file_name, message_of(draft, sender, now), durable=False)
     for name in present.keys() - {draft.file_name for draft in drafts}:
         if present[name] in kinds:
             (folder / name).unlink()

@@ -13,6 +13,8 @@ from ledger.output import own_files
 from ledger.output.own_files import Written, hash_of
 from ledger.store import disk
 from ledger.store.cache import hash_of_sources
+from ledger.store.commits import file_name
+from ledger.store.folder import Folder
 from projections.core.editions import Edition
 from projections.core.fold import S
 from projections.render.document import Page, SiteFile
@@ -21,9 +23,11 @@ from projections.render.html import STYLESHEET, html_of
 MANIFEST = ".pitbook-site.json"
 
 
-def publish(history: History[S], folder: Path, lang: str | None, progress: Progress | None) -> Path:
-    history.folder.require_outside(folder)
-    if history.folder.root.resolve().is_relative_to(folder.resolve()):
+def publish(
+    history: History[S], campaign: Folder, folder: Path, lang: str | None, progress: Progress | None
+) -> Path:
+    campaign.require_outside(folder)
+    if campaign.root.resolve().is_relative_to(folder.resolve()):
         raise PitbookError(f"{folder} holds the campaign, whose private/ must not go online.")
     say, seal = history.wording(lang), history.log.commits[-1].seal
     site = history.game.site(_editions(history, say.lang), seal, say)
@@ -74,8 +78,8 @@ def _editions(history: History[S], lang: str) -> list[Edition[S]]:
 def _zipped_log(history: History[S]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for path in (history.log.path(commit.number) for commit in history.log.commits):
-            member = zipfile.ZipInfo(f"log/{path.name}")
+        for number in range(len(history.log.commits)):
+            member = zipfile.ZipInfo(f"log/{file_name(number)}")
             member.external_attr = 0o644 << 16
-            archive.writestr(member, path.read_bytes(), zipfile.ZIP_DEFLATED)
+            archive.writestr(member, history.log.source.read(number), zipfile.ZIP_DEFLATED)
     return packed.getvalue()

@@ -1,9 +1,8 @@
 """Stokk Kar, put together from its layers."""
 
-from pathlib import Path
-
 from events.stokk_kar import EVENTS, NAME_FIELDS
 from ledger.core.game import Paperwork
+from ledger.files.given import GivenFile
 from ledger.stokk_kar.rules.rulebook import RULEBOOK
 from ledger.stokk_kar.verbs import GRAMMAR
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
@@ -15,10 +14,10 @@ from projections.stokk_kar.wording import StokkKarWording
 
 
 class StokkKar(TableGame[State]):
-    def read_setup(self, path: Path | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> Paperwork:
         from ledger.stokk_kar.setup import read_setup
 
-        return read_setup(path)
+        return read_setup(file)
 
 
 VERSION_1 = TableVersion(wording=StokkKarWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)

@@ -10,9 +10,11 @@ from pathlib import Path
 
 from events.errors import PitbookError
 from ledger.store import disk
-from ledger.store.cache import Cache
+from ledger.store.cache import NO_CACHE
+from ledger.store.commits import file_name
 from ledger.store.folder import Folder, writing
 from ledger.store.log import Log, is_commit_name
+from ledger.store.source import LogFolder
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 # It holds the last commit's seal, so that a backup that lacks commits is noticed.
@@ -22,7 +24,7 @@ _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError,
 
 
 def _checked_log(folder: Folder) -> Log:
-    log = Log(folder, Cache(None))
+    log = Log(LogFolder(folder), NO_CACHE)
     log.refresh()
     return log
 
@@ -38,7 +40,7 @@ def back_up(folder: Folder, target: Path) -> None:
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             archive.writestr(_MARK, f"{log.commits[-1].seal}\n")
-            commit_files = (log.path(commit.number) for commit in log.commits)
+            commit_files = (folder.log / file_name(commit.number) for commit in log.commits)
             for path in (*commit_files, *sorted(folder.private.rglob("*"))):
                 name = path.relative_to(folder.root).as_posix()
                 if path.is_file() and _belongs(name) and name != "private/lock":

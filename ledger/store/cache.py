@@ -74,6 +74,9 @@ class Cache:
         return own
 
 
+NO_CACHE = Cache(None)
+
+
 def _checksum(key: str, data: bytes) -> bytes:
     digest = hashlib.sha256(f"{program_version()} {key}\n".encode())
     digest.update(data)

@@ -54,10 +54,8 @@ class Folder:
     def require_private(self) -> None:
         if not self.private.is_dir():
             raise PitbookError(
-                f"{self.private} is missing: this copy of the campaign can be read, not played. "
-                "The game master can bring it back with `pitbook restore`, or go on without it "
-                "after `pitbook reseed`."
-            )
+                f"{self.private} is missing: this copy of the campaign can be read, not played."
+            ).remedied_by("private_folder")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -82,7 +80,5 @@ def writing(folder: Folder) -> Iterator[None]:
         yield
     except OSError as error:
         raise PitbookError(
-            f"Cannot write to {folder.root}: {error.strerror or error}. Nothing is half stored. "
-            "Mend that, see with `pitbook status` whether the command took effect, and if it "
-            "did not, repeat it."
-        ) from error
+            f"Cannot write to {folder.root}: {error.strerror or error}. Nothing is half stored."
+        ).remedied_by("disk") from error

@@ -1,10 +1,8 @@
 """The chain of commits in log/."""
 
-import os
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 
 import msgspec
 
@@ -13,12 +11,11 @@ from ledger.store import commits, disk
 from ledger.store.cache import Cache
 from ledger.store.commits import RESTORE_HINT, Commit, Header, Span
 from ledger.store.folder import Folder
+from ledger.store.source import CommitSource, Stamp
 
 _COMMIT_NAME = re.compile(r"(?:[0-9]{6}|[1-9][0-9]{6,})\.jsonl")
 _INDEX, _SHORT_INDEX = "index", 250
 
-# Size, the two times and the inode: while they stay the same, a file needn't be hashed again.
-Stamp = tuple[int, int, int, int]
 Index = list[tuple[Stamp, Commit]]
 
 
@@ -27,32 +24,24 @@ def is_commit_name(name: str) -> bool:
 
 
 class Log:
-    def __init__(self, folder: Folder, cache: Cache) -> None:
-        self.folder = folder
+    def __init__(self, source: CommitSource, cache: Cache) -> None:
+        self.source = source
         self.cache = cache
         self.commits: list[Commit] = []
-        self._prefix = f"{folder.log}{os.sep}"
         remembered = cache.get(_INDEX)
         self._index: Index = msgspec.msgpack.decode(remembered, type=Index) if remembered else []
 
-    def path(self, number: int) -> Path:
-        return self.folder.log / commits.file_name(number)
-
     def numbers(self) -> list[int]:
-        try:
-            with os.scandir(self.folder.log) as entries:
-                names = [entry.name for entry in entries]
-        except (FileNotFoundError, NotADirectoryError):
-            return []
-        return sorted(int(name.partition(".")[0]) for name in names if is_commit_name(name))
+        names = filter(is_commit_name, self.source.file_names())
+        return sorted(int(name.partition(".")[0]) for name in names)
 
     def strays(self) -> list[str]:
         """The files in log/ that are no commits, such as a sync tool's conflict copies."""
-        names = (path.name for path in self.folder.log.iterdir())
+        names = self.source.file_names()
         return sorted(name for name in names if not is_commit_name(name) and name[0] != ".")
 
     def refresh(self) -> None:
-        """Brings `commits` up to date with the disk. On a LogError, it has those that are sound."""
+        """Brings `commits` up to date. On a LogError, it has those that are sound."""
         index: Index = []
         try:
             for number, found in enumerate(self.numbers()):
@@ -66,11 +55,11 @@ class Log:
                 f"commit {number} (log/{commits.file_name(number)}) is missing, though later "
                 f"ones are there. {RESTORE_HINT}"
             )
-        stamp = self._stamp(number)
+        stamp = self.source.stamp(number)
         if number < len(self._index) and self._index[number][0] == stamp:
             commit = self._index[number][1]
         else:
-            commit = commits.inspect(number, self.path(number).read_bytes())
+            commit = commits.inspect(number, self.source.read(number))
         if commit.header.previous != previous:
             raise LogError(
                 f"commit {number} does not follow commit {number - 1}: expected the previous "
@@ -80,37 +69,35 @@ class Log:
         return stamp, commit
 
     def read(self, commit: Commit, span: Span) -> bytes:
-        with self.path(commit.number).open("rb") as file:
-            file.seek(span.start)
-            return file.read(span.end - span.start)
+        return self.source.read(commit.number, span.start, span.end - span.start)
 
     def append(
-        self, game: str, labels: Sequence[str], rounds: Sequence[bytes], retracts: str = ""
+        self,
+        folder: Folder,
+        now: datetime,
+        game: str,
+        labels: Sequence[str],
+        rounds: Sequence[bytes],
+        retracts: str = "",
     ) -> Commit:
-        """The caller holds the writers' lock, and has refreshed since taking it."""
+        """`folder` is the source. The caller holds its lock, and has refreshed since taking it."""
         number, previous = len(self.commits), self.commits[-1].seal if self.commits else None
-        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        header = Header(commits.FORMAT, number, previous, now, game, tuple(labels), retracts)
+        time = now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        header = Header(commits.FORMAT, number, previous, time, game, tuple(labels), retracts)
         data, commit = commits.seal_up(header, rounds)
         try:
             # A draft that a crash leaves behind shows an open round, so it isn't put in log/.
-            disk.create_file(self.path(number), data, drafts=self.folder.private)
+            disk.create_file(folder.log / commits.file_name(number), data, drafts=folder.private)
         except FileExistsError as error:
             raise PitbookError(
-                f"Another writer has just added commit {number}, so this command wrote nothing. "
-                "See `pitbook status`."
-            ) from error
-        self._index.append((self._stamp(number), commit))
+                f"Another writer has just added commit {number}, so this command wrote nothing."
+            ).remedied_by("status") from error
+        self._index.append((self.source.stamp(number), commit))
         self.commits.append(commit)
         # A long index is not worth writing for each action. A reader adds what it lacks.
         if number < _SHORT_INDEX or number % _SHORT_INDEX == 0:
             self.cache.put(_INDEX, msgspec.msgpack.encode(self._index))
         return commit
-
-    def _stamp(self, number: int) -> Stamp:
-        # A league has thousands of commits, and making a Path takes longer than the stat.
-        status = os.stat(self._prefix + commits.file_name(number))  # noqa: PTH116
-        return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino % 2**63
 
     def _remember(self, index: Index) -> None:
         if index and index != self._index:

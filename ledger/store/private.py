@@ -46,10 +46,8 @@ class Private:
         except FileNotFoundError:
             return []
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            cure = "run `pitbook reseed`" if name == SEEDS else "move it away and enter it anew"
-            raise PitbookError(
-                f"{path} is damaged ({error}). Put back a copy from a backup, or {cure}."
-            ) from error
+            damage = PitbookError(f"{path} is damaged ({error}).")
+            raise damage.remedied_by("seed_file" if name == SEEDS else "private_file") from error
 
     def write(self, name: str, items: list[Any]) -> None:
         data = msgspec.json.encode({"format": 1, "items": items})

@@ -53,7 +53,7 @@ class TableGame(Game[T]):
     versions: Mapping[int, TableVersion[T]]
 
     KIND = "table"
-    HOW_TO_PLAY = "It is played with `pitbook act`: see `pitbook act help`, and `pitbook act undo`."
+    HOW_TO_PLAY = "play_at_table"
     ROUNDS_PER_SNAPSHOT = 25
     ROUNDS_CAN_BE_UNDONE = ROUNDS_CAN_SHARE_A_COMMIT = True
 

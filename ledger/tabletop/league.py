@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from pathlib import Path
 from typing import cast
 
 from ledger.core.amendable import AmendableGame
 from ledger.core.history import History
+from ledger.core.writer import Writer
+from ledger.files.given import GivenFile
 from ledger.tabletop.game import TableGame
 from projections.core.fold import S
 from projections.core.report import Report
@@ -20,7 +21,7 @@ class League(TableGame[T], AmendableGame[T]):
     KIND = "league"
 
     @abstractmethod
-    def import_results(self, history: History[T], path: Path, reason: str | None) -> Report: ...
+    def import_results(self, writer: Writer[T], file: GivenFile, reason: str | None) -> Report: ...
 
     @abstractmethod
     def grid(self, state: T, names: Sequence[str], say: Wording) -> Report: ...

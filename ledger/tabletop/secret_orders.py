@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from events.codec import encode
+from events.codec import Codec, encode
 from events.tabletop import Action
-from ledger.core.history import History
 from ledger.store.private import Private
-from projections.tabletop.state import T
 
 _FILE = "secret-orders.json"
 
@@ -18,14 +16,13 @@ class _Waiting(Struct):
     order: str
 
 
-def waiting(history: History[T], open_round: str) -> list[Action]:
-    stored = Private(history.folder.private).read(_FILE, _Waiting)
+def waiting(private: Private, codec: Codec, open_round: str) -> list[Action]:
+    stored = private.read(_FILE, _Waiting)
     lines = "".join(entry.order for entry in stored if entry.round == open_round)
-    return [e for e in history.game.codec.decode(lines.encode()) if isinstance(e, Action)]
+    return [e for e in codec.decode(lines.encode()) if isinstance(e, Action)]
 
 
-def keep(history: History[T], open_round: str, orders: Sequence[Action]) -> None:
+def keep(private: Private, open_round: str, orders: Sequence[Action]) -> None:
     entries = [_Waiting(open_round, encode([order]).decode()) for order in orders]
-    private = Private(history.folder.private)
     if entries != private.read(_FILE, _Waiting):
         private.write(_FILE, entries)

@@ -1,15 +1,18 @@
 """`act`: typed lines in, and out what came of them, with the state of play."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from events.base import Event, Outcome
 from events.errors import IllegalActionError, PitbookError, RollNeededError
 from ledger.core.history import History
+from ledger.core.writer import Writer
 from ledger.files.faults import UnreadableError
-from ledger.store.folder import writing
+from ledger.files.given import GivenFile
+from ledger.files.text import read_text
+from ledger.store.private import Private
 from ledger.tabletop import secret_orders
 from ledger.tabletop.game import TableGame
 from ledger.tabletop.grammar import ALWAYS, clean
@@ -26,26 +29,39 @@ from projections.tabletop.state import T
 MAX_SCRIPT_LINES = 5000
 
 
-def act(game: TableGame[T], history: History[T], line: str) -> Report:
-    session, line = Session(game, history), clean(line) or "show"
-    word, _, topic = line.lower().partition(" ")
-    if word in ("help", "?"):
-        with session.in_words(line):
-            return help_on(topic, session.version, session.state, session.say)
-    if line.lower() not in ("show", "quit"):
-        with session.playing() as sitting, session.in_words(line):
-            session.take(line, sitting)
+def only_asks(line: str) -> bool:
+    """Whether a line is for `ask`, which changes nothing, and not for `act`."""
+    line = clean(line).lower()
+    return line in ("", "show", "quit") or line.partition(" ")[0] in ("help", "?")
+
+
+def ask(session: "Session[T]", line: str) -> Report:
+    word, _, topic = (line := clean(line)).lower().partition(" ")
+    if word not in ("help", "?"):
+        return session.report(echo=False)
+    with session.in_words(line):
+        return help_on(topic, session.version, session.state, session.say)
+
+
+def act(game: TableGame[T], writer: Writer[T], line: str) -> Report:
+    session, line = Session(game, writer.history, writer.private), clean(line)
+    with session.playing(writer) as sitting, session.in_words(line):
+        session.take(line, sitting)
     return session.report(echo=False)
 
 
-def act_script(game: TableGame[T], history: History[T], text: str, source: str) -> Report:
-    session = Session(game, history)
+def act_script(game: TableGame[T], writer: Writer[T], file: GivenFile) -> Report:
+    session, text, source = (
+        Session(game, writer.history, writer.private),
+        read_text(file),
+        file.name,
+    )
     lines = [(n, line) for n, line in enumerate(map(clean, text.split("\n")), 1) if line]
     if not 0 < len(lines) <= MAX_SCRIPT_LINES:
         raise PitbookError(
             f"{source} has {len(lines)} actions. It can have 1 to {MAX_SCRIPT_LINES}."
         )
-    with session.playing() as sitting:
+    with session.playing(writer) as sitting:
         for number, line in lines:
             if line.lower() == "quit":
                 break
@@ -61,18 +77,27 @@ def act_script(game: TableGame[T], history: History[T], text: str, source: str) 
     return session.report(echo=True)
 
 
+class Prompt(NamedTuple):
+    """What it takes to ask for the next action. It holds until that is played."""
+
+    open_round: str
+    welcome: str
+    # The words that could follow what is typed so far.
+    completions: Callable[[str], list[str]]
+    # A line as it will be read: without its comment, and with plain punctuation.
+    cleaned: Callable[[str], str]
+    # Whether a line must not stay on the screen.
+    is_secret: Callable[[str], bool]
+
+
 class Session(Generic[T]):
-    def __init__(self, game: TableGame[T], history: History[T]) -> None:
-        self.history = history.refresh()
+    def __init__(self, game: TableGame[T], history: History[T], private: Private) -> None:
         self.version = game.version(history.open_version())
         self.grammar, self.secrets = self.version.grammar, self.version.rulebook.secrets
         self.say = history.wording()
         self.told: list[Told] = []
-        self._load()
-
-    def _load(self) -> None:
-        self.state = self.history.state()
-        self.waiting = secret_orders.waiting(self.history, self.state.open_round)
+        self.state = history.state()
+        self.waiting = secret_orders.waiting(private, game.codec, self.state.open_round)
 
     def completions(self, before: str) -> list[str]:
         verbs = possible_verbs(self.version, self.state)
@@ -81,8 +106,14 @@ class Session(Generic[T]):
         words = self.grammar.completions(before, self.state, verbs)
         return list(dict.fromkeys([*words, *(() if before.strip() else ALWAYS)]))
 
+    def prompt(self) -> Prompt:
+        return Prompt(
+            self.state.open_round, self.say("view.welcome"), self.completions, clean, self.is_secret
+        )
+
     def is_secret(self, line: str) -> bool:
         """While orders are wanted, so is a line that is not understood: it may be one."""
+        line = clean(line)
         if not self.secrets or line.lower().partition(" ")[0] in ("", *ALWAYS):
             return False
         try:
@@ -91,13 +122,10 @@ class Session(Generic[T]):
             return bool(self._missing())
 
     @contextmanager
-    def playing(self) -> Iterator[Sitting[T]]:
-        with writing(self.history.folder), self.history.folder.locked():
-            self.history.refresh()
-            self._load()
-            yield (sitting := Sitting(self.history, self.state))
-            sitting.store()
-            secret_orders.keep(self.history, self.state.open_round, self.waiting)
+    def playing(self, writer: Writer[T]) -> Iterator[Sitting[T]]:
+        yield (sitting := Sitting(writer, self.state))
+        sitting.store()
+        secret_orders.keep(writer.private, self.state.open_round, self.waiting)
 
     @contextmanager
     def in_words(self, line: str) -> Iterator[None]:

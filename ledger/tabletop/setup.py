@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, create_model
@@ -14,6 +13,7 @@ from events.languages import Language
 from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.core.game import Paperwork
+from ledger.files.given import GivenFile
 from ledger.files.house_rules import rules_table
 from ledger.files.toml_file import Key, Table, TomlFile, Words
 from ledger.tabletop.names import new_name
@@ -35,12 +35,12 @@ M = TypeVar("M", bound=TableSetup)
 
 
 def opening(
-    path: Path | None,
+    given: GivenFile | None,
     model: type[M],
     house_rules: type[Term],
     own_events: Callable[[M, TomlFile], Iterable[Event]],
 ) -> Paperwork:
-    file = TomlFile(path)
+    file = TomlFile(given)
     rules = rules_table(house_rules)
     setup = file.load(create_model("Setup", __base__=model, rules=(rules, rules())))
     events: list[Event] = [CampaignStarted(setup.name, setup.lang), TableLaid(setup.dice)]

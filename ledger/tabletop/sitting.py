@@ -9,11 +9,10 @@ from events.codec import encode
 from events.common import Retracted
 from events.errors import IllegalActionError
 from events.tabletop import Action, MatchClosed
-from ledger.core.history import History
 from ledger.core.play import require_sums
 from ledger.core.proceedings import Proceedings
 from ledger.core.seeding import play_seeded, promised_master_seed
-from ledger.store.private import Private
+from ledger.core.writer import Writer
 from projections.tabletop.state import T
 
 
@@ -26,16 +25,12 @@ class Step(NamedTuple, Generic[T]):
 
 
 class Sitting(Generic[T]):
-    """The caller holds the writers' lock."""
-
-    def __init__(self, history: History[T], state: T) -> None:
+    def __init__(self, writer: Writer[T], state: T) -> None:
         """`state` is the latest, or that after an amendment which will be stored first."""
+        self._writer, history = writer, writer.history
         self.history, self.game = history, history.game
         self.state = state
-        private = Private(history.folder.private)
-        self._master_seed = promised_master_seed(
-            private, self.state.open_round, history.commitment()
-        )
+        self._master_seed = promised_master_seed(writer, state.open_round)
         self._steps: list[Step[T]] = []
         self._undoable: list[Step[T]] = []
         self._undoable_in_log = history.undoable(history.last)
@@ -76,4 +71,4 @@ class Sitting(Generic[T]):
         for retracts, run in groupby(self._steps, lambda step: step.retracts):
             steps = list(run)
             rounds = {step.round: encode(step.events) for step in steps}
-            self.history.append(self.game, rounds, steps[-1].after, retracts)
+            self._writer.append(self.game, rounds, steps[-1].after, retracts)

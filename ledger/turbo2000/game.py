@@ -18,12 +18,15 @@ from projections.turbo2000.wording import TurboWording, remark_in_words
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
-    from pathlib import Path
+    from datetime import datetime
 
     from events.base import Event
     from ledger.core.amendable import Correction, Difference
     from ledger.core.history import History
     from ledger.core.proceedings import Proceedings
+    from ledger.core.writer import Clock
+    from ledger.files.given import GivenFile
+    from ledger.mail.submission import Submissions
     from ledger.store.folder import Folder
     from ledger.store.private import Private
     from projections.core.editions import Edition
@@ -57,22 +60,22 @@ class TurboVersion(RulesVersion[State]):
 
 
 class Turbo2000(MailGame[State]):
-    def read_setup(self, path: Path | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> Paperwork:
         from ledger.turbo2000.setup.opening import read_setup
 
-        return read_setup(path)
+        return read_setup(file)
 
-    def desk(self, history: History[State], private: Private) -> Desk:
+    def desk(self, history: History[State], private: Private | None, now: datetime) -> Desk:
         from ledger.turbo2000.desk.desk import OrderDesk
 
-        return OrderDesk(history, private)
+        return OrderDesk(history, private, now)
 
     def require_master_accepted(
-        self, events: Sequence[Event], sheet: Path | None, say: Wording
+        self, events: Sequence[Event], sheet: GivenFile, say: Wording
     ) -> None:
         """The game master is there to mend his own sheet, so a fault in it stops the round."""
         faults = [
-            f"{sheet}, line {event.line}: {remark_in_words(event, say)} ({event.rule})"
+            f"{sheet.name}, line {event.line}: {remark_in_words(event, say)} ({event.rule})"
             for event in events
             if type(event) is LineRejected and event.team is None
         ]
@@ -82,6 +85,7 @@ class Turbo2000(MailGame[State]):
     def simulate(
         self,
         folder: Folder,
+        clock: Clock,
         teams: int,
         seasons: int,
         master_seed: bytes,
@@ -90,7 +94,7 @@ class Turbo2000(MailGame[State]):
     ) -> None:
         from ledger.turbo2000.computer_teams.season import simulate
 
-        simulate(self, folder, teams, seasons, master_seed, lang, progress)
+        simulate(self, folder, clock, teams, seasons, master_seed, lang, progress)
 
     def input_faults(self, play: Play) -> Iterable[Discrepancy]:
         from ledger.turbo2000.sheet_hashes import wrong_hashes
@@ -103,6 +107,13 @@ class Turbo2000(MailGame[State]):
         from ledger.turbo2000.desk.past_sheets import corrected
 
         return corrected(history, play, before, correction)
+
+    def compare_sheets(
+        self, history: History[State], submissions: Submissions, say: Wording
+    ) -> Report:
+        from ledger.turbo2000.desk.past_sheets import compare
+
+        return compare(history, submissions, say)
 
     def difference(self, say: Wording) -> Difference[State]:
         from projections.turbo2000.reports import difference

@@ -1,9 +1,8 @@
 """Wide turns, put together from its layers."""
 
-from pathlib import Path
-
 from events.wide_turns import EVENTS, NAME_FIELDS
 from ledger.core.game import Paperwork
+from ledger.files.given import GivenFile
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
 from ledger.wide_turns.rules.rulebook import RULEBOOK
 from ledger.wide_turns.verbs import GRAMMAR
@@ -14,10 +13,10 @@ from projections.wide_turns.wording import WideTurnsWording
 
 
 class WideTurns(TableGame[State]):
-    def read_setup(self, path: Path | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> Paperwork:
         from ledger.wide_turns.setup import read_setup
 
-        return read_setup(path)
+        return read_setup(file)
 
 
 VERSION_1 = TableVersion(wording=WideTurnsWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)

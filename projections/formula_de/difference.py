@@ -52,7 +52,7 @@ class Difference:
         return View({"standings": changes, "notes": self.notes}, blocks).report()
 
     def compensation(self, old: State, new: State, reason: str) -> str:
-        raise PitbookError("--compensate does not fit a league. Correct the race with --yes.")
+        raise PitbookError("Compensation does not fit a league.").remedied_by("commit")
 
 
 def _change(old: int | None, new: int | None) -> str:

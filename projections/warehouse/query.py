@@ -109,7 +109,7 @@ def _answer(connection: duckdb.DuckDBPyConnection, text: str) -> Table:
         raise PitbookError("The query has letters in an unknown encoding. Give it as a file.")
     statements = connection.extract_statements(text)
     if not statements:
-        raise PitbookError("The query is empty. For ready-made ones, see `sql --report list`.")
+        raise PitbookError("The query is empty.").remedied_by("ready_made")
     if any(statement.type not in _READING for statement in statements):
         raise PitbookError("SQL here can only read: start the query with SELECT or WITH.")
     if len(statements) != 1:

@@ -1,21 +1,19 @@
 """A campaign played by computer teams and a computer game master, through the ordinary desk."""
 
-import tempfile
 import tomllib
 from itertools import count
-from pathlib import Path
 from random import Random
 
 from events.errors import PitbookError
 from events.turbo2000.orders import Order
 from events.turbo2000.terms import split_round
 from ledger.core.game import Progress
-from ledger.core.history import History
 from ledger.core.mail_game import MailGame
 from ledger.core.resolving import resolve_round
 from ledger.core.starting import start_campaign
-from ledger.store.folder import Folder, writing
-from ledger.store.private import Private
+from ledger.core.writer import Clock, open_writer
+from ledger.files.given import GivenFile
+from ledger.store.folder import Folder
 from ledger.turbo2000.computer_teams.manager import Manager, Paddock
 from ledger.turbo2000.computer_teams.profiles import Profile, profiles
 from ledger.turbo2000.desk.desk import OrderDesk
@@ -101,6 +99,7 @@ def _setup(teams: int, lang: str) -> str:
 def simulate(
     game: MailGame[State],
     folder: Folder,
+    clock: Clock,
     teams: int,
     years: int,
     master_seed: bytes,
@@ -110,21 +109,17 @@ def simulate(
     if not (1 <= teams <= MAX_TEAMS and 1 <= years <= MAX_YEARS):
         raise PitbookError(f"A simulation has 1 to {MAX_TEAMS} teams, and 1 to {MAX_YEARS} years.")
     seed = master_seed.hex()
-    with tempfile.TemporaryDirectory(prefix="pitbook-") as scratch:
-        paper = Path(scratch, "paper.toml")
-        paper.write_text(_setup(teams, lang), encoding="utf-8")
-        start_campaign(folder, game, paper, master_seed)
-        history = History(folder, lambda _: game).refresh()
-        field, rounds = profiles(teams), years * history.state().rules.rounds_per_year
-        for played in range(rounds):
-            state = history.state()
+    setup = GivenFile("setup", _setup(teams, lang).encode())
+    history = start_campaign(game, folder, clock, setup, master_seed)
+    field, rounds = profiles(teams), years * history.state().rules.rounds_per_year
+    for played in range(rounds):
+        with open_writer(history, folder, clock) as writer:
+            desk = OrderDesk(history, writer.private, writer.now)
             # The last team of a large field joins late, as newcomers do.
             joined = field[:-1] if played < 2 and teams > 7 else field
-            sheets = round_of_sheets(state, joined, seed)
-            with writing(history.folder), history.folder.locked():
-                desk = OrderDesk(history, Private(history.folder.private))
-                desk.file_away(letter_in(text, f"{team}.txt") for team, text in sheets.items())
-            paper.write_text(_master_sheet(state), encoding="utf-8")
-            resolve_round(game, history, state.open_round, master=paper)
-            if progress:
-                progress(played + 1, rounds)
+            sheets = round_of_sheets(desk.state, joined, seed)
+            desk.file_away(letter_in(text, f"{team}.txt") for team, text in sheets.items())
+            master = GivenFile("master", _master_sheet(desk.state).encode())
+            resolve_round(game, writer, desk.state.open_round, master=master, require_sheets=False)
+        if progress:
+            progress(played + 1, rounds)

@@ -49,7 +49,7 @@ def _notes(taken: Taken, trial: Trial, say: Wording) -> Iterator[str]:
         yield say("desk.note.late", deadline=trial.state.deadline)
     if taken.round_assumed:
         yield say("desk.note.no_round", round=taken.round)
-    if mail and not mail.sent:
+    if mail and not taken.letters[0].time:
         yield say("desk.note.no_date")
     if taken.known.address and submission.address not in ("", taken.known.address):
         yield say("desk.note.new_address", address=submission.address)

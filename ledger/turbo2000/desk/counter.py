@@ -16,7 +16,7 @@ from ledger.turbo2000.desk.filings import (
     Retraction,
     Skipped,
     Sourced,
-    Submission,
+    TakenSheets,
     Tray,
     after_all,
 )
@@ -34,7 +34,7 @@ class Taken:
     """A submission, with what its receipt should mention of how it came."""
 
     round: str
-    submission: Submission
+    submission: TakenSheets
     letters: list[Letter]
     known: Player
     round_assumed: bool = False
@@ -60,12 +60,13 @@ class Counter:
         state: State,
         tray: Tray,
         players: Mapping[str, Player],
+        now: datetime,
         *,
         redating: tuple[Round, str] | None = None,
         also_known: Iterable[str] = (),
     ) -> None:
         self._state, self._tray, self._players, self._redating = state, tray, players, redating
-        self._open = split_round(state.open_round)
+        self._open, self._now = split_round(state.open_round), now
         self._known = {name_key(team) for team in (*state.teams, *also_known)}
         self._filed: dict[str, list[tuple[str, Filing]]] = {}
         self.taken: list[Taken] = []
@@ -77,7 +78,7 @@ class Counter:
         for label in self._tray.rounds_from(self._open):
             for filing in self._tray.filings(label):
                 self._note(label, filing)
-                seen.add(filing.mail if isinstance(filing, Submission) else "")
+                seen.add(filing.mail if isinstance(filing, TakenSheets) else "")
         letters, never = list(post), datetime.max.replace(tzinfo=UTC)
         self._known |= {
             name_key(sheet.team)
@@ -87,7 +88,7 @@ class Counter:
         }
         mails = [(letter, letter.mail) for letter in letters if letter.mail]
         for letter, mail in sorted(
-            mails, key=lambda pair: (pair[1].sent or never, pair[1].fingerprint)
+            mails, key=lambda pair: (pair[0].time or never, pair[1].fingerprint)
         ):
             if mail.fingerprint in seen and not self._redating:
                 self.repeated.append(letter)
@@ -104,7 +105,7 @@ class Counter:
         stamps: list[str] = []
         for sheet in letter.sheets[:1] if letter.in_folder and not self._redating else ():
             for _, filing in self._filed.get(name_key(sheet.team), ()):
-                if isinstance(filing, Submission):
+                if isinstance(filing, TakenSheets):
                     stamps += filing.stamps
                 elif isinstance(filing, Retraction):
                     stamps = []
@@ -112,7 +113,7 @@ class Counter:
 
     def _note(self, label: str, filing: Filing) -> None:
         self._filed.setdefault(name_key(filing.team), []).append((label, filing))
-        if isinstance(filing, Submission) and filing.address:
+        if isinstance(filing, TakenSheets) and filing.address:
             self._known.add(name_key(filing.team))
 
     def _player(self, team: str) -> Player:
@@ -170,15 +171,15 @@ class Counter:
         mail, typed_team = letters[0].mail, pieces[0][1].team
         team = state.makers.get(name_key(typed_team), typed_team)
         earlier = (filing for own, filing in self._filed.get(name_key(team), ()) if own == label)
-        time = mail.sent if mail and mail.sent and not self._redating else after_all(earlier)
-        submission = Submission(
+        came = letters[0].time
+        time = came if came and not self._redating else after_all(earlier, self._now)
+        submission = TakenSheets(
             team=team,
             time=time,
             mail=mail.fingerprint if mail else "",
             files=[letter.source for letter in letters],
             stamps=[letter.stamp for letter in letters if letter.stamp],
-            late=label == state.open_round
-            and is_late(state.deadline, (mail and mail.sent) or time),
+            late=label == state.open_round and is_late(state.deadline, came or time),
             passed_over=[skipped for letter in letters for skipped in _skipped(letter)],
         )
         player = self._player(team)
@@ -233,7 +234,7 @@ def _without_outdated(pieces: list[Piece]) -> list[Piece]:
     ]
 
 
-def _include(submission: Submission, sheet: FilledSheet, sheet_id: str) -> None:
+def _include(submission: TakenSheets, sheet: FilledSheet, sheet_id: str) -> None:
     if sheet.order_sheet:
         submission.order_sheet = sheet.source
     submission.orders += [Sourced(sheet.source, order, sheet_id) for order in sheet.orders]

@@ -1,8 +1,7 @@
-"""The order desk. `Campaign` holds the writers' lock around whatever stores anything."""
+"""The order desk. Whoever has it store anything holds the writers' lock."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -15,8 +14,10 @@ from events.turbo2000.master import DeadlineSet, PartsCorrection
 from events.turbo2000.orders import LineInterpreted
 from events.turbo2000.terms import split_part
 from ledger.core.game import Paperwork
-from ledger.files.text import one_line
-from ledger.turbo2000.desk import forms, overview, past_sheets
+from ledger.files.given import GivenFile
+from ledger.files.text import one_line, stated_reason
+from ledger.mail.submission import Submissions
+from ledger.turbo2000.desk import forms, overview
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
 from ledger.turbo2000.desk.counter import Counter, is_late
 from ledger.turbo2000.desk.filings import (
@@ -44,34 +45,38 @@ if TYPE_CHECKING:
 
 
 class OrderDesk(OpenRound):
-    def check(self, paths: Sequence[Path]) -> Report:
+    def check(self, submissions: Submissions) -> Report:
         tray = Tray(None)
-        counter = Counter(self.state, tray, {}).take(read_letters(paths))
+        counter = Counter(self.state, tray, {}, self.now).take(read_letters(submissions))
         for taken in counter.taken:
             taken.submission.unknown_sender = taken.submission.password = ""
         return acknowledge(
             counter, receipts_for(counter, tray, self.trial, self.say), self.say, stored=False
         )
 
-    def odds(self, path: Path, say: Wording) -> Report:
+    def odds(self, submissions: Submissions, say: Wording) -> Report:
         return odds_report(
-            Counter(self.state, Tray(None), {}).take(read_letters([path])), self.trial, say
+            Counter(self.state, Tray(None), {}, self.now).take(read_letters(submissions)),
+            self.trial,
+            say,
         )
 
-    def submit(self, paths: Sequence[Path], as_round: str | None, reason: str) -> Report:
+    def submit(self, submissions: Submissions, as_round: str | None, reason: str) -> Report:
         redating = None
         if as_round is not None:
             if (wanted := read_round(as_round)) is None:
                 raise PitbookError(f"A round is written like 2/3, not {as_round}.")
-            redating = (wanted, reason)
-        counter = Counter(self.state, self.tray, self._players, redating=redating)
-        receipts = receipts_for(counter.take(read_letters(paths)), self.tray, self.trial, self.say)
+            redating = (wanted, stated_reason(reason))
+        counter = Counter(self.state, self.tray, self._players, self.now, redating=redating)
+        receipts = receipts_for(
+            counter.take(read_letters(submissions)), self.tray, self.trial, self.say
+        )
         self._store(counter)
         return acknowledge(counter, receipts, self.say, stored=True)
 
     def file_away(self, letters: Iterable[Letter]) -> None:
         """`submit` for those who read no receipts: the computer teams."""
-        counter = Counter(self.state, self.tray, self._players).take(letters)
+        counter = Counter(self.state, self.tray, self._players, self.now).take(letters)
         for letter in counter.refused:
             raise PitbookError(str(letter.refusal))
         self._store(counter)
@@ -92,7 +97,7 @@ class OrderDesk(OpenRound):
             )
             if mail and refusal and not chatter and mail.fingerprint not in answered:
                 facts = (mail.sender, refusal.cause(self.say))
-                filing = Refusal(*facts, team="", time=datetime.now(UTC), mail=mail.fingerprint)
+                filing = Refusal(*facts, team="", time=self.now, mail=mail.fingerprint)
                 new.setdefault(label, []).append(filing)
         for label, filings in new.items():
             self.tray.add(label, filings)
@@ -116,7 +121,7 @@ class OrderDesk(OpenRound):
                 f"{own.team} has no entry for {driver} in round {label}. "
                 f"It has entered: {', '.join(own.drivers) or 'nobody'}."
             )
-        time = after_all(self.tray.filings(label))
+        time = after_all(self.tray.filings(label), self.now)
         self.tray.add(label, [Retraction(driver or "", team=own.team, time=time)])
         left = self.standing(label).get(name_key(own.team))
         return overview.retracted(own.team, label, driver, left.hash(label) if left else None)
@@ -125,12 +130,12 @@ class OrderDesk(OpenRound):
         label, own = self._waiting(team)
         sheets = {sourced.sheet: own.typed[sourced.sheet] for sourced in own.lines}
         sheet, typed, meant = find_line(sheets, line, one_line(text))
-        reading = LineInterpreted(own.team, line, typed, meant, reason)
+        reading = LineInterpreted(own.team, line, typed, meant, stated_reason(reason))
         own.interpret(sheet, reading)
         if fault := objection(own.lines, reading):
             cause = type(self.say)("en")(f"fault.{fault.reason}", **fault.args)
             raise PitbookError(f"{meant}: {cause}")
-        time = after_all(self.tray.filings(label))
+        time = after_all(self.tray.filings(label), self.now)
         self.tray.add(label, [Interpretation(sheet, reading, team=own.team, time=time)])
         receipt = Clerk(self.trial, self.say).receipt(own, label, None)
         return Report(receipt_text(receipt, "desk.receipt.title", self.say), plain(receipt))
@@ -142,10 +147,14 @@ class OrderDesk(OpenRound):
 
     def status(self) -> Report:
         self.state.commitment = self.history.commitment()
-        if not self._private.root.is_dir():
+        if self._private is None:
             return overview.status(self.state, None, {})
         held = {label: self.standing(label) for label in self.coming_rounds()[1:]}
         return overview.status(self.state, self.standing(), held)
+
+    def missing_senders(self) -> tuple[list[str], list[str]]:
+        senders, standing = overview.last_senders(self.state), self.standing()
+        return [team for team in senders if name_key(team) not in standing], senders
 
     def players(self) -> Report:
         joining = [own.team for own in self.standing().values() if own.team not in self.state.teams]
@@ -159,7 +168,7 @@ class OrderDesk(OpenRound):
     def master_form(self) -> str:
         return forms.master_form(self.state)
 
-    def paperwork(self, master: Path | None) -> Paperwork:
+    def paperwork(self, master: GivenFile | None) -> Paperwork:
         label = self.state.open_round
         events = [event for own in self.standing().values() for event in own.inputs(label)]
         teams = {filings[-1].team for filings in self._filings_by_team.values()}
@@ -173,17 +182,14 @@ class OrderDesk(OpenRound):
         from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
         orders = read_master_sheet(master, label)
-        doubts = list(_doubts(orders.events, self.state))
+        doubts = list(_doubts(orders.events, self.state, self.now))
         return Paperwork([*events, *orders.events], [*players, *orders.players], doubts)
 
-    def compare(self, paths: Sequence[Path], say: Wording) -> Report:
-        return past_sheets.compare(self.history, paths, say)
 
-
-def _doubts(orders: Iterable[Event], state: State) -> Iterator[str]:
+def _doubts(orders: Iterable[Event], state: State, now: datetime) -> Iterator[str]:
     """What the game master may do, and has probably mistyped."""
     for order in orders:
-        if isinstance(order, DeadlineSet) and is_late(order.deadline, datetime.now(UTC)):
+        if isinstance(order, DeadlineSet) and is_late(order.deadline, now):
             yield f"The deadline {order.deadline} is past, so every sheet will be flagged as late."
         elif isinstance(order, PartsCorrection) and order.quantity > 0:
             maker = split_part(order.part).maker

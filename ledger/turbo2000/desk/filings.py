@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -48,7 +48,7 @@ class Filing(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
     mail: str = ""
 
 
-class Submission(Filing, tag="submission"):
+class TakenSheets(Filing, tag="submission"):
     files: list[str] = []
     stamps: list[str] = []
     # The file with the order sheet, if there is one.
@@ -84,7 +84,7 @@ class Refusal(Filing, tag="refusal"):
     message: str
 
 
-_FILINGS: Any = Submission | Retraction | Interpretation | Refusal
+_FILINGS: Any = TakenSheets | Retraction | Interpretation | Refusal
 
 
 class Tray:
@@ -138,6 +138,6 @@ def in_order(filings: Iterable[Filing]) -> list[Filing]:
     return sorted(filings, key=lambda filing: (filing.time, filing.mail))
 
 
-def after_all(filings: Iterable[Filing]) -> datetime:
+def after_all(filings: Iterable[Filing], now: datetime) -> datetime:
     """Now or, if a clock is wrong somewhere, just after the last filing."""
-    return max([datetime.now(UTC), *(f.time + timedelta(microseconds=1) for f in filings)])
+    return max([now, *(f.time + timedelta(microseconds=1) for f in filings)])

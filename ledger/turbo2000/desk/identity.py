@@ -12,7 +12,7 @@ from events.names import name_key
 from ledger.files.faults import RefusalError
 from ledger.mail.addresses import mail_addresses
 from ledger.store.private import Player
-from ledger.turbo2000.desk.filings import Filing, Submission, in_order
+from ledger.turbo2000.desk.filings import Filing, TakenSheets, in_order
 from ledger.turbo2000.desk.letters import Letter
 
 _ITERATIONS = 20_000
@@ -40,7 +40,7 @@ def is_another(known: str, given: str) -> bool:
 def updated(player: Player, filings: Iterable[Filing]) -> Player:
     """A sheet can change a player's address and password. Only a handover changes the player."""
     for filing in in_order(filings):
-        if isinstance(filing, Submission):
+        if isinstance(filing, TakenSheets):
             player = replace(
                 player,
                 name=player.name or filing.player,
@@ -68,7 +68,7 @@ def _same_address(one: str, other: str) -> bool:
     return bool(shared) or name_key(one) == name_key(other)
 
 
-def vouch(submission: Submission, letter: Letter, player: Player, *, joining: bool) -> None:
+def vouch(submission: TakenSheets, letter: Letter, player: Player, *, joining: bool) -> None:
     """Notes what the letter says of the player, as far as its sender can be believed."""
     team, mail = submission.team, letter.mail
     name, address = letter.personal(team, "player"), letter.personal(team, "address")

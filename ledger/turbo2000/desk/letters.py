@@ -1,14 +1,14 @@
 """What is handed to `submit` or `check`, read as sheets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from events.turbo2000.orders import as_understood
 from ledger.files.faults import RefusalError
 from ledger.files.text import normalise
-from ledger.mail.mailboxes import open_post
+from ledger.mail.submission import Submissions, content_of
 from ledger.turbo2000.sheets.finding import PassedOver
 from ledger.turbo2000.sheets.reading import FilledSheet, read_sheets
 
@@ -27,7 +27,13 @@ class Letter:
     mail: "Mail | None" = None
     in_folder: bool = False
     stamp: str = ""
+    arrived: datetime | None = None
     refusal: RefusalError | None = None
+
+    @property
+    def time(self) -> datetime | None:
+        """When it came, as far as anybody says."""
+        return self.arrived or (self.mail.sent if self.mail else None)
 
     def personal(self, team: str, key: str) -> str:
         """One sheet's password or address holds for all of the team's sheets in the letter."""
@@ -35,14 +41,20 @@ class Letter:
         return next((sheet.personal[key] for sheet in own if key in sheet.personal), "")
 
 
-def read_letters(paths: Sequence[Path]) -> Iterator[Letter]:
-    for item in open_post(paths):
-        if isinstance(item, RefusalError):
-            yield Letter(item.source, refusal=item)
+def read_letters(submissions: Submissions) -> Iterator[Letter]:
+    for submission in submissions:
+        try:
+            if isinstance(submission, RefusalError):
+                raise submission
+            content = content_of(submission)
+        except RefusalError as refusal:
+            yield Letter(refusal.source, refusal=refusal)
+            continue
         # A mailbox may also hold the game master's own mail, with its blank forms.
-        elif isinstance(item.content, str) or not item.content.from_pitbook:
-            letter = letter_in(item.content, item.source)
-            letter.in_folder, letter.stamp = item.in_folder, item.stamp
+        if isinstance(content, str) or not content.from_pitbook:
+            letter = letter_in(content, submission.file.name)
+            letter.in_folder, letter.arrived = submission.in_folder, submission.arrived
+            letter.stamp = "" if letter.mail else submission.stamp
             yield letter
 
 

@@ -7,7 +7,7 @@ from events.names import name_key
 from ledger.mail.drafts import Draft
 from ledger.store.private import Player
 from ledger.turbo2000.desk import forms
-from ledger.turbo2000.desk.filings import Refusal, Submission
+from ledger.turbo2000.desk.filings import Refusal, TakenSheets
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt import Clerk
 from ledger.turbo2000.desk.receipt_text import receipt_text
@@ -32,7 +32,7 @@ def receipts(desk: OpenRound) -> Iterator[Draft]:
             text = receipt_text(receipt, "desk.receipt.title", desk.say)
             yield _draft(desk, "receipt", label, desk.player(standing.team), text)
     label, filings = desk.state.open_round, desk.tray.filings(desk.state.open_round)
-    taken = {filing.mail for filing in filings if isinstance(filing, Submission)}
+    taken = {filing.mail for filing in filings if isinstance(filing, TakenSheets)}
     for refusal in filings:
         if isinstance(refusal, Refusal) and refusal.mail not in taken:
             sender = Player(f"not-taken-{refusal.mail[:8]}", "", "", refusal.sender)

@@ -1,5 +1,6 @@
 """The open round as the desk sees it: the state, the players, and the sheets that wait."""
 
+from datetime import datetime
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -16,8 +17,9 @@ from projections.turbo2000.state.model import State
 
 
 class OpenRound:
-    def __init__(self, history: History[State], private: Private) -> None:
-        self.history = history
+    def __init__(self, history: History[State], private: Private | None, now: datetime) -> None:
+        """Without `private`, no sheets are waiting and no player is known."""
+        self.history, self.now = history, now
         self._private = private
         self.tray = Tray(private)
         self.state = history.state()
@@ -26,7 +28,7 @@ class OpenRound:
 
     @cached_property
     def _players(self) -> dict[str, Player]:
-        return self._private.players(self.history.commits_by_round())
+        return self._private.players(self.history.commits_by_round()) if self._private else {}
 
     @cached_property
     def _filings_by_team(self) -> dict[str, list[Filing]]:

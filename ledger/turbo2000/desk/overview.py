@@ -41,6 +41,10 @@ def _describe(sheet: dict[str, Any]) -> list[str]:
     return layout.commas([word for word in words if word])
 
 
+def last_senders(state: State) -> list[str]:
+    return [team for team in state.senders if team in state.teams]
+
+
 def status(
     state: State, standing: dict[str, Standing] | None, held: dict[str, dict[str, Standing]]
 ) -> Report:
@@ -58,7 +62,7 @@ def status(
         "commitment": state.commitment,
         "sheets": None if standing is None else sheets,
         "missing": None if standing is None else missing,
-        "last_senders": [team for team in state.senders if team in state.teams],
+        "last_senders": last_senders(state),
         "held": later,
         "beyond_limit": debtors,
     }

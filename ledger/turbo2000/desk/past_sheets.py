@@ -1,8 +1,8 @@
 """The sheets of rounds that are played: correcting them, and comparing them with a player's."""
 
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import zip_longest
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -24,9 +24,10 @@ from events.turbo2000.orders import (
 from ledger.core.amendable import Correction
 from ledger.core.game import Paperwork
 from ledger.core.history import History
+from ledger.mail.submission import Submissions
 from ledger.store.private import Player
 from ledger.turbo2000.desk.counter import Counter
-from ledger.turbo2000.desk.filings import Sourced, Submission, Tray
+from ledger.turbo2000.desk.filings import Sourced, TakenSheets, Tray
 from ledger.turbo2000.desk.letters import Letter, read_letters
 from ledger.turbo2000.desk.waiting import Standing, driver_of, standing_sheets
 from ledger.turbo2000.rules.office import DriverDirectory
@@ -40,6 +41,9 @@ from projections.core.wording import Wording
 from projections.render import layout
 from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
+
+# A past sheet is late if the log says so, whenever it is handed in again.
+_ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def sheets_played(play: Play) -> dict[str, Standing]:
@@ -64,10 +68,10 @@ def sheets_played(play: Play) -> dict[str, Standing]:
     return {name_key(team): own for team, own in played.items()}
 
 
-def _taken(letters: Sequence[Letter], play: Play, before: State, say: Wording) -> list[Submission]:
+def _taken(letters: Sequence[Letter], play: Play, before: State, say: Wording) -> list[TakenSheets]:
     """Takes sheets as the desk would have done while that round was open."""
     senders = [sheet.team for sheet in play.all(SheetReceived)]
-    counter = Counter(before, Tray(None), {}, also_known=senders).take(letters)
+    counter = Counter(before, Tray(None), {}, _ANY_TIME, also_known=senders).take(letters)
     problems = [letter.refusal.message(say) for letter in counter.refused if letter.refusal]
     problems += [
         f"{taken.submission.files[0]}: this sheet is for round {taken.round}, not {play.round}."
@@ -87,7 +91,7 @@ def corrected(
     senders = [own.team for own in played.values()]
     for typed in correction.without:
         played.pop(name_key(known_name(f"sheet in round {play.round} from", typed, senders)), None)
-    submissions = _taken(list(read_letters(correction.paths)), play, before, say)
+    submissions = _taken(list(read_letters(correction.submissions)), play, before, say)
     for submission in submissions:
         # A correction doesn't change when the sheet came.
         submission.late = (own := played.get(name_key(submission.team))) is not None and own.late
@@ -106,10 +110,10 @@ def corrected(
     return Paperwork([*events, *orders.events], [*players, *orders.players])
 
 
-def compare(history: History[State], paths: Sequence[Path], say: Wording) -> Report:
+def compare(history: History[State], submissions: Submissions, say: Wording) -> Report:
     """Each file by itself. A sheet that names no round is taken for the last."""
     findings: list[tuple[bool, str]] = []
-    for letter in read_letters(paths):
+    for letter in read_letters(submissions):
         if letter.refusal:
             raise PitbookError(letter.refusal.message(say))
         by_round: dict[str, list[FilledSheet]] = {}

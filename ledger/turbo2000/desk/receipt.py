@@ -13,7 +13,7 @@ from events.turbo2000.race import EntryAccepted
 from events.turbo2000.remarks import Arguments, LineRejected, Remark
 from events.turbo2000.teams import TeamJoined
 from ledger.turbo2000.desk.blunders import blunders
-from ledger.turbo2000.desk.filings import Skipped, Sourced, Submission
+from ledger.turbo2000.desk.filings import Skipped, Sourced, TakenSheets
 from ledger.turbo2000.desk.trial import Trial
 from ledger.turbo2000.desk.waiting import Standing
 from ledger.turbo2000.rules.sheets import rule_broken_by
@@ -71,7 +71,7 @@ class Clerk:
     def __init__(self, trial: Trial, say: Wording) -> None:
         self._trial, self._state, self._say = trial, trial.state, say
 
-    def receipt(self, standing: Standing, label: str, submission: Submission | None) -> Receipt:
+    def receipt(self, standing: Standing, label: str, submission: TakenSheets | None) -> Receipt:
         acts = [*filter(None, [standing.redated]), *standing.interpretations]
         receipt = Receipt(
             team=standing.team,

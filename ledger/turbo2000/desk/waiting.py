@@ -19,7 +19,7 @@ from ledger.turbo2000.desk.filings import (
     Interpretation,
     Retraction,
     Sourced,
-    Submission,
+    TakenSheets,
     Typed,
     in_order,
 )
@@ -42,7 +42,7 @@ class Standing:
     late: bool = False
     unknown_sender: str = ""
     redated: SheetRedated | None = None
-    latest: Submission | None = None
+    latest: TakenSheets | None = None
 
     @property
     def lines(self) -> list[Sourced]:
@@ -98,7 +98,7 @@ def standing_sheets(
         key = name_key(filing.team)
         own = standing.setdefault(key, Standing(filing.team))
         match filing:
-            case Submission():
+            case TakenSheets():
                 _add(own, filing, drivers)
             case Interpretation():
                 own.interpret(filing.sheet, filing.reading)
@@ -111,7 +111,7 @@ def standing_sheets(
     return dict(sorted(standing.items()))
 
 
-def _add(own: Standing, submission: Submission, drivers: DriverDirectory) -> None:
+def _add(own: Standing, submission: TakenSheets, drivers: DriverDirectory) -> None:
     before = own.lines if own.order_sheet or own.entries else None
     if submission.order_sheet:
         own.team, own.order_sheet = submission.team, submission.order_sheet

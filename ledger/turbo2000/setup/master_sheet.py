@@ -1,10 +1,10 @@
 """The game master's sheet (T41). `pitbook form --master` explains its keys."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from events.turbo2000 import master
 from ledger.core.game import Paperwork
+from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in
 from ledger.files.toml_file import Moment, Paragraphs, Table, Text, TomlFile, Words
 from ledger.store.private import Player
@@ -73,8 +73,8 @@ class MasterSheet(Table):
     remove_driver: list[_RemovedDriver] = []
 
 
-def read_master_sheet(path: Path, round_label: str) -> Paperwork:
-    file = TomlFile(path)
+def read_master_sheet(given: GivenFile, round_label: str) -> Paperwork:
+    file = TomlFile(given)
     sheet = file.load(MasterSheet)
     events = [*_announcements(sheet, file), *_team_acts(sheet, file), *_driver_acts(sheet, file)]
     file.raise_faults()

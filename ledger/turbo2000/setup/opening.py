@@ -16,6 +16,7 @@ from events.turbo2000.orders import OfferOrder, RequestOrder
 from events.turbo2000.race import CalendarSet, RaceAnnounced
 from events.turbo2000.terms import split_round
 from ledger.core.game import Paperwork
+from ledger.files.given import GivenFile, read_file
 from ledger.files.house_rules import settings_in
 from ledger.files.text import plain_punctuation
 from ledger.files.toml_file import Key, TomlFile
@@ -33,11 +34,11 @@ DEFAULTS = Path(__file__).with_name("defaults.toml")
 SETUP = "setup"
 
 
-def read_setup(path: Path | None) -> Paperwork:
-    file = TomlFile(path or DEFAULTS)
+def read_setup(given: GivenFile | None) -> Paperwork:
+    file = TomlFile(given or read_file(DEFAULTS))
     setup = file.load(Setup)
     if not (setup.race and setup.driver):
-        defaults = TomlFile(DEFAULTS).load(Setup)
+        defaults = TomlFile(read_file(DEFAULTS)).load(Setup)
         own = {"race": setup.race or defaults.race, "driver": setup.driver or defaults.driver}
         setup = setup.model_copy(update=own)
     events = list(_Opening(setup, file).events())

@@ -64,7 +64,7 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
         chosen = {n for n, teams in enumerate(concerned) if name_key(subject) in teams}
         summary = _money_summary(before, play, subject, say)
     elif question.event is None:
-        raise UsageError("A round is long: ask about a --driver, a --team or an --event.")
+        raise UsageError("A round is long: ask about one thing in it.").remedied_by("question")
     else:
         index = question.event - play.first_seq
         subject, chosen = say("explain.event", seq=question.event), causes.leading_to(index)

@@ -4,11 +4,6 @@ import sys
 
 import pytest
 
-from ledger.core.history import History
-from ledger.games import game_named
-from ledger.store.folder import Folder
-from ledger.tabletop.game import as_table_game
-from ledger.tabletop.session import Session
 from tests.forgery import forge, read_commits, write_commits
 from tests.paths import ROOT, SEED
 
@@ -127,9 +122,9 @@ def test_a_match_names_all_its_actions_and_an_abandoned_one_keeps_its_name(new_t
 def test_a_mistyped_order_is_secret_too(new_table):
     table = new_table("autoscooter")
     table("start Ann Ben")
-    session = Session(*as_table_game(History(Folder(table.folder), game_named).refresh(), "act"))
+    prompt = table.book.prompt()
     lines = ("order 1 1 1", "oder 1 1 1", "1 1 1", "go", "help order", "undo")
-    assert [session.is_secret(line) for line in lines] == [True] * 3 + [False] * 3
+    assert [prompt.is_secret(line) for line in lines] == [True] * 3 + [False] * 3
 
 
 def test_a_file_is_one_commit_and_a_pipe_has_the_same_limits(night):

@@ -12,10 +12,12 @@ from events.turbo2000.terms import split_part
 from ledger.core.history import History
 from ledger.games import game_named
 from ledger.store.folder import Folder
+from ledger.store.source import LogFolder
 from ledger.turbo2000.game import GAME
 from tests import chaos
 from tests.club import Club
 from tests.command_line import Pitbook
+from tests.histories import history_of
 
 seeds = st.integers(0, 10**6)
 
@@ -78,7 +80,7 @@ def test_the_order_of_submission_changes_nothing(tmp_path_factory, seed):
     )
     rng = Random(seed)
     for _ in range(4):
-        sheets = chaos.sheets_for(History(Folder(one.folder), game_named).refresh().state(), rng)
+        sheets = chaos.sheets_for(history_of(one.folder).state(), rng)
         for pitbook, order in ((one, sheets), (other, rng.sample(sheets, len(sheets)))):
             for sheet in order:
                 pitbook("submit", pitbook.file("sheet.txt", sheet))
@@ -90,9 +92,9 @@ def test_the_order_of_submission_changes_nothing(tmp_path_factory, seed):
 @given(seed=seeds)
 def test_the_state_folded_from_disk_is_the_state_that_was_decided(tmp_path_factory, seed):
     pitbook = Pitbook(tmp_path_factory.mktemp("fold") / "club").init(chaos.SETUP)
-    rng, folder = Random(seed), Folder(pitbook.folder)
+    rng, log = Random(seed), LogFolder(Folder(pitbook.folder))
     for _ in range(7):
         # The snapshot is written straight from the state that the rules left behind.
-        decided = History(folder, game_named).refresh().state()
-        assert History(folder, game_named, cached=False).refresh().state() == decided
+        decided = history_of(pitbook.folder).state()
+        assert History(log, game_named).refresh().state() == decided
         pitbook.play(*chaos.sheets_for(decided, rng), master=chaos.master_sheet_for(decided, rng))

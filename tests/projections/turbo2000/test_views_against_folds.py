@@ -10,6 +10,7 @@ from ledger import Campaign
 from ledger.core.history import History
 from ledger.games import game_named
 from ledger.store.folder import Folder
+from ledger.store.source import LogFolder
 
 COLUMNS = {
     "balances": "team, balance",
@@ -43,7 +44,7 @@ def folded(campaign, state, label):
 def check_views(folder):
     campaign, history = (
         Campaign(folder),
-        History(Folder(folder), game_named, cached=False).refresh(),
+        History(LogFolder(Folder(folder)), game_named).refresh(),
     )
     rounds = {label: folded(campaign, history.state(label), label) for label in campaign.rounds}
     for view, columns in COLUMNS.items():

@@ -5,11 +5,9 @@ import pytest
 from events.autoscooter import Go, Order, OrderShown
 from events.autoscooter.board import CARS, HEXES, neighbour, numbers_left
 from ledger.autoscooter.rules.driving import MANOEUVRES
-from ledger.core.history import History
-from ledger.games import game_named
-from ledger.store.folder import Folder
 from ledger.tabletop.sitting import Sitting
 from projections.autoscooter.state import FOLD, Car
+from tests.histories import writer_of
 
 
 @pytest.fixture
@@ -21,8 +19,8 @@ def ride(new_table):
         state = table.state
         state.chips = dict(zip("AB", chips, strict=True))
         state.cars = {n: Car(h, to, "BA"[n % 2], speed) for n, (h, to, speed) in cars.items()}
-        sitting = Sitting(History(Folder(table.folder), game_named).refresh(), state)
-        return sitting.play([*(Order(*order) for order in orders), Go()])
+        with writer_of(table.folder) as writer:
+            return Sitting(writer, state).play([*(Order(*order) for order in orders), Go()])
 
     return play
 

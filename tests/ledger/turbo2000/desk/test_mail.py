@@ -7,13 +7,11 @@ from random import Random
 
 import pytest
 
-from ledger.core.history import History
-from ledger.games import game_named
-from ledger.store.folder import Folder
 from ledger.turbo2000.computer_teams.profiles import profiles
 from ledger.turbo2000.computer_teams.season import round_of_sheets
 from tests.club import joining, orders, table, team
 from tests.command_line import Pitbook
+from tests.histories import history_of
 from tests.mails import ENVELOPES, HANDWRITINGS, mail, mbox
 from tests.paths import CASES, SEED
 
@@ -223,9 +221,7 @@ def test_a_year_of_21_teams_from_an_untidy_mbox_equals_one_from_clean_sheets(tmp
     rng, inbox, hours = Random(21), [], itertools.count()
     styles = itertools.cycle(itertools.product(HANDWRITINGS.values(), [*ENVELOPES.values()][1:]))
     for _ in range(6):
-        sheets = round_of_sheets(
-            History(Folder(clean.folder), game_named).refresh().state(), profiles(21), SEED
-        )
+        sheets = round_of_sheets(history_of(clean.folder).state(), profiles(21), SEED)
         for name, text in sheets.items():
             handwriting, envelope = next(itertools.islice(styles, 14, None))
             sender, locked = (

@@ -1,0 +1,40 @@
+"""What to type, after a refusal that names a remedy."""
+
+from events.errors import PitbookError, Remedy
+
+ADVICE: dict[Remedy, str] = {
+    "beacon": "Give its value with --beacon.",
+    "campaign": "Name one with `pitbook -C DIR`, or start one with `pitbook init DIR`.",
+    "commit": "Correct the race with --yes.",
+    "disk": (
+        "Mend that, see with `pitbook status` whether the command took effect, and if it did not, "
+        "repeat it."
+    ),
+    "drivers": "Add one with `pitbook act join NAME`.",
+    "gazette": "`pitbook gazette {round}` prints it again.",
+    "no_dice_file": "To roll all from the seed, leave out --dice.",
+    "play_at_table": (
+        "It is played with `pitbook act`: see `pitbook act help`, and `pitbook act undo`."
+    ),
+    "play_by_mail": "It is played with `pitbook submit` and `pitbook resolve`.",
+    "private_file": "Put back a copy from a backup, or move it away and enter it anew.",
+    "private_folder": (
+        "The game master can bring it back with `pitbook restore`, or go on without it after "
+        "`pitbook reseed`."
+    ),
+    "question": "Give --driver, --team or --event.",
+    "ready_made": "For ready-made ones, see `sql --report list`.",
+    "reason": "Give it with --reason.",
+    "replace": 'To correct a race, add --replace --reason "..."',
+    "result_only": "Give none of --without, --master and --dice.",
+    "seal": "You can also give just those to --against.",
+    "seed": "Put back private/ from a backup, or go on with `pitbook reseed`.",
+    "seed_file": "Put back a copy from a backup, or run `pitbook reseed`.",
+    "status": "See `pitbook status`.",
+}
+
+
+def with_advice(error: PitbookError) -> str:
+    if error.remedy is None:
+        return str(error)
+    return f"{error} {ADVICE[error.remedy].format_map(error.remedy_details)}"

@@ -1,0 +1,34 @@
+"""A file as an operation gets it: bytes, and a name for its messages."""
+
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from ledger.files.faults import RefusalError
+
+# No sort of file may be larger. Most have a lower limit of their own.
+MAX_FILE_BYTES = 25_000_000
+
+
+class GivenFile(NamedTuple):
+    name: str
+    data: bytes
+
+    def within(self, limit: int) -> bytes:
+        if len(self.data) > limit:
+            raise RefusalError(self.name, "too_large", megabytes=limit // 1_000_000)
+        return self.data
+
+
+def read_stream(stream: BinaryIO, name: str) -> GivenFile:
+    """Of one that is too large, just enough to tell."""
+    return GivenFile(name, stream.read(MAX_FILE_BYTES + 1))
+
+
+def read_file(path: Path) -> GivenFile:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, str(path))
+    except FileNotFoundError as error:
+        raise RefusalError(path, "no_such_file") from error
+    except OSError as error:
+        raise RefusalError(path, "cannot_read", cause=error.strerror or str(error)) from error

@@ -1,0 +1,66 @@
+"""What is handed in: a mail or a text, as bytes."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger.files.faults import RefusalError
+from ledger.files.given import GivenFile
+from ledger.files.text import read_text
+
+if TYPE_CHECKING:
+    from ledger.mail.reading import Mail
+
+_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[\w-]+:[^\r\n]*\r?\n(?:[ \t][^\r\n]*\r?\n)*)+")
+_MAIL_FIELD = re.compile(rb"(?im)^(?:received|return-path|message-id|mime-version|content-type):")
+_FROM_AND_DATE = re.compile(rb"(?ims)(?=.*^from:[^\n]*@)(?=.*^date:)")
+_HTML = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
+
+
+class Submission(NamedTuple):
+    """`sender` and `arrived` are for a caller who knows them. They overrule a mail's headers.
+
+    A text without a sender is the game master's own, and needs no password.
+    """
+
+    file: GivenFile
+    sender: str = ""
+    arrived: datetime | None = None
+    is_mail: bool = False
+    # Then its place among the others means nothing.
+    in_folder: bool = False
+    # Changes whenever its file is saved again.
+    stamp: str = ""
+
+
+def content_of(submission: Submission) -> "str | Mail":
+    file, sender = submission.file, submission.sender.lower()
+    if submission.is_mail or _looks_like_mail(file.data[:65536]):
+        from ledger.mail.reading import read_mail
+
+        mail = read_mail(file.data, file.name)
+        mail.sender = sender or mail.sender
+        return mail
+    text = _text_in(file)
+    if not sender:
+        return text
+    from ledger.mail.reading import Mail, Text
+
+    return Mail(file.data, sender, submission.arrived, texts=[Text("", [text])])
+
+
+def _text_in(file: GivenFile) -> str:
+    if not _HTML.match(text := read_text(file)):
+        return text
+    from ledger.mail.reading import text_of_html
+
+    return text_of_html(text, file.name)
+
+
+def _looks_like_mail(start: bytes) -> bool:
+    headers = _HEADERS.match(start)
+    return bool(headers and (_MAIL_FIELD.search(headers[0]) or _FROM_AND_DATE.match(headers[0])))
+
+
+Submissions = Iterable[Submission | RefusalError]

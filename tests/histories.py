@@ -1,0 +1,21 @@
+"""A campaign's folder, opened beneath the API."""
+
+from datetime import UTC, datetime
+
+from ledger.core.history import History
+from ledger.core.writer import open_writer
+from ledger.games import game_named
+from ledger.store.cache import Cache
+from ledger.store.folder import Folder
+from ledger.store.source import LogFolder
+
+NOW = datetime(2026, 12, 24, 18, tzinfo=UTC)
+
+
+def history_of(root):
+    folder = Folder(root)
+    return History(LogFolder(folder), game_named, Cache(folder.cache)).refresh()
+
+
+def writer_of(root, now=NOW):
+    return open_writer(history_of(root), Folder(root), lambda: now)
