@@ -13,7 +13,7 @@ from events.errors import PitbookError
 from events.languages import LANGUAGES
 from ledger.core.history import Entry, History
 from ledger.files.given import MAX_FILE_BYTES, GivenFile
-from ledger.files.text import decode
+from ledger.files.text import decode, mended
 from projections.core.fold import S
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -110,10 +110,18 @@ def _printed_in(
     ]
     entries = named or entries[-_MOST_COMPARED:]
     printed = [
-        (e, history.gazette(e, lang)) for e in entries if text and e.round for lang in LANGUAGES
+        (e, _as_read(history.gazette(e, lang)))
+        for e in entries
+        if text and e.round
+        for lang in LANGUAGES
     ]
     best = max(printed, key=lambda pair: likeness(pair[1]), default=None)
     return best if best and likeness(best[1]) >= 0.5 else None
+
+
+def _as_read(gazette: Report) -> Report:
+    """A player's garbled letters are in the log as they came, and are mended in a kept file."""
+    return Report(mended(gazette.text), json.loads(mended(gazette.json())))
 
 
 def _first_difference(gazette: Report, kept: str) -> tuple[str, str] | None:

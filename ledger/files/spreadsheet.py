@@ -14,7 +14,7 @@ from typing import NamedTuple
 from events.errors import PitbookError
 from events.names import plain_key
 from ledger.files.given import GivenFile
-from ledger.files.text import decode, one_line
+from ledger.files.text import decode, mended, one_line
 
 MAX_SPREADSHEET_BYTES, MAX_UNPACKED_BYTES = 5_000_000, 50_000_000
 MAX_ROWS, _MAX_COLUMNS = 20_000, 100
@@ -104,7 +104,7 @@ def _limited(rows: Iterable[tuple[str, Sequence[object]]], source: str, before: 
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None or cell == "" else one_line(str(cell))
+    return "" if cell is None or cell == "" else one_line(mended(str(cell)))
 
 
 def _csv(text: str, delimiter: str, source: str, *, chosen: bool = False) -> Sheet:

@@ -11,6 +11,8 @@ from ledger.files.text import one_line
 from ledger.mail.addresses import mail_addresses
 from ledger.mail.reading import DRAFT_HEADER
 
+KINDS = ("receipt", "reminder", "gazette")
+
 
 class Draft(NamedTuple):
     kind: str
@@ -25,6 +27,11 @@ class Draft(NamedTuple):
     @property
     def file_name(self) -> str:
         return re.sub(r"[^\w.-]", "-", f"{self.round}-{self.kind}-{self.about}") + ".eml"
+
+
+def kind_of_file(name: str) -> str | None:
+    """The first word in a draft's file name that is no part of its round."""
+    return next((word for word in name.split("-") if word in KINDS), None)
 
 
 def message_of(draft: Draft, sender: str | None, now: datetime) -> bytes:

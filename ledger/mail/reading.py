@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from email import policy
 from email.errors import MessageError
-from email.header import decode_header, make_header
-from email.message import Message
-from email.utils import parseaddr, parsedate_to_datetime
+from email.headerregistry import BaseHeader, HeaderRegistry
+from email.message import EmailMessage, Message
 from typing import NamedTuple
 
 from ledger.files.faults import RefusalError
@@ -27,6 +27,28 @@ DRAFT_HEADER = "X-Pitbook-Draft"
 # Mail programs say these when they don't know better, so the bytes are looked at instead.
 _GUESSES = ("ascii", "utf-8", "iso8859-1", "cp1252")
 _REAL_CHARSET = re.compile(r"iso|cp[0-9]|mac-|koi8|utf-(?:7|16|32)|euc|shift|gb|big5")
+
+
+# The email package reports most defects, and raises any of these on the rest.
+_MALFORMED = (
+    MessageError,
+    RecursionError,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    OverflowError,
+)
+
+
+class _ShortHeaders(HeaderRegistry):
+    """The time that it takes to parse a header grows with the square of its length."""
+
+    def __call__(self, name: str, value: str) -> BaseHeader:
+        return super().__call__(name, value[:_MAX_HEADER_BYTES])
+
+
+_POLICY = policy.default.clone(header_factory=_ShortHeaders())
 
 
 class Text(NamedTuple):
@@ -59,11 +81,10 @@ def read_mail(raw: bytes, source: str) -> Mail:
     lines = raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     _require_ordinary(lines, source)
     try:
-        message = email.message_from_bytes(lines.lstrip(b"\n"))
-        sender = parseaddr(str(message.get("From", ""))[:500])[1]
-        mail = Mail(raw, one_line(sender).lower(), _date_of(message), DRAFT_HEADER in message)
+        message = email.message_from_bytes(lines.lstrip(b"\n"), policy=_POLICY)
+        mail = Mail(raw, _sender_of(message), _date_of(message), DRAFT_HEADER in message)
         mail.texts += _texts_in(message, mail, source)
-    except (MessageError, RecursionError, ValueError, TypeError, LookupError) as error:
+    except _MALFORMED as error:
         raise RefusalError(source, "broken_mail") from error
     if sum(len(text.versions[0]) for text in mail.texts) > MAX_TEXT_BYTES:
         raise RefusalError(source, "text_too_large", megabytes=MAX_TEXT_BYTES // 1_000_000)
@@ -77,40 +98,29 @@ def _require_ordinary(lines: bytes, source: str) -> None:
         raise RefusalError(source, "tangled_mail")
 
 
-def _date_of(message: Message) -> datetime | None:
-    with suppress(ValueError, OverflowError, IndexError):
-        sent = parsedate_to_datetime(str(message.get("Date", ""))[:200])
+def _sender_of(message: EmailMessage) -> str:
+    with suppress(*_MALFORMED):
+        return one_line(
+            next((a.addr_spec for a in message["From"].addresses if a.domain), "")
+        ).lower()
+    return ""
+
+
+def _date_of(message: EmailMessage) -> datetime | None:
+    with suppress(*_MALFORMED):
+        sent: datetime = message["Date"].datetime
         sent = sent.replace(tzinfo=sent.tzinfo or UTC).astimezone(UTC)
         return sent if 1990 < sent.year < 3000 else None
     return None
 
 
-def _file_name(part: Message) -> str:
-    name = part.get_filename() or ""
-    with suppress(MessageError, ValueError, LookupError):
-        name = str(make_header(decode_header(name)))
-    return one_line(name)[:80]
-
-
 def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
-    sort, name, payload = part.get_content_type(), _file_name(part), part.get_payload()
-    if part.get_content_maintype() == "multipart":
-        if not isinstance(payload, list):
-            raise RefusalError(source, "broken_mail")
-        parts = [child for child in payload if isinstance(child, Message)]
-        if sort != "multipart/alternative":
-            yield from (text for child in parts for text in _texts_in(child, mail, source))
-            return
-        # Only the HTML shows what is struck through, so then it is the one to believe.
-        pages = (
-            p.get_payload(decode=True) for p in part.walk() if p.get_content_subtype() == "html"
-        )
-        if any(isinstance(page, bytes) and _STRUCK.search(page) for page in pages):
-            parts.reverse()
-        forms = [list(_texts_in(child, mail, source)) for child in parts]
-        bodies = ["\n".join(text.versions[0] for text in form if not text.name) for form in forms]
-        yield Text("", bodies or [""])
-        yield from (text for form in forms for text in form if text.name)
+    sort, name = part.get_content_type(), one_line(part.get_filename(""))[:80]
+    if sort == "multipart/alternative":
+        yield from _alternatives_in(part, mail, source)
+    elif part.get_content_maintype() == "multipart":
+        for child in _children_of(part, source):
+            yield from _texts_in(child, mail, source)
     elif sort in ("text/plain", "text/html") or name.lower().endswith((".txt", ".text")):
         try:
             yield Text(name, [_text_of(part, f"{source} {name}".strip())])
@@ -122,10 +132,33 @@ def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
         mail.unread_attachments.append(name or one_line(sort)[:80])
 
 
+def _children_of(part: Message, source: str) -> list[Message]:
+    if not isinstance(payload := part.get_payload(), list):
+        raise RefusalError(source, "broken_mail")
+    return [child for child in payload if isinstance(child, Message)]
+
+
+def _alternatives_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
+    """One text in several versions, and whatever is attached to any of them."""
+    children = _children_of(part, source)
+    # Only the HTML shows what is struck through, so then it is the one to believe.
+    if _has_struck_text(part):
+        children.reverse()
+    forms = [list(_texts_in(child, mail, source)) for child in children]
+    bodies = ["\n".join(text.versions[0] for text in form if not text.name) for form in forms]
+    yield Text("", bodies or [""])
+    yield from (text for form in forms for text in form if text.name)
+
+
+def _has_struck_text(part: Message) -> bool:
+    pages = (p.get_payload(decode=True) for p in part.walk() if p.get_content_subtype() == "html")
+    return any(isinstance(page, bytes) and _STRUCK.search(page) for page in pages)
+
+
 def _text_of(part: Message, source: str) -> str:
     encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
     del part["Content-Transfer-Encoding"]
-    if encoding != "quoted-printable":
+    if encoding not in ("", "quoted-printable"):
         part["Content-Transfer-Encoding"] = encoding
     data, is_html = part.get_payload(decode=True), part.get_content_type() == "text/html"
     if encoding == "quoted-printable" and isinstance(data, bytes):
@@ -138,7 +171,7 @@ def _text_of(part: Message, source: str) -> str:
         data = re.sub(rb'src="data:[^"]*"', b"", data)
     if len(data) > MAX_TEXT_BYTES:
         raise RefusalError(source, "text_too_large", megabytes=MAX_TEXT_BYTES // 1_000_000)
-    text = _in_charset(data, part.get_content_charset() or "ascii") or decode(data, source)
+    text = decode(data, source, _stated_charset(part))
     if is_html:
         return text_of_html(text, source)
     if str(part.get_param("format", "")).lower() == "flowed":
@@ -154,11 +187,11 @@ def text_of_html(markup: str, source: str) -> str:
     return normalise(html_to_text(markup))
 
 
-def _in_charset(data: bytes, charset: str) -> str | None:
+def _stated_charset(part: Message) -> str | None:
     with suppress(LookupError, ValueError):
-        name = codecs.lookup(charset).name
+        name = codecs.lookup(part.get_content_charset("ascii")).name
         if name not in _GUESSES and _REAL_CHARSET.match(name):
-            return normalise(data.decode(name))
+            return name
     return None
 
 

@@ -11,14 +11,12 @@ from events.errors import PitbookError
 from ledger.core.game import Progress
 from ledger.core.history import History
 from ledger.core.mail_game import MailGame
-from ledger.output import own_files
 from ledger.output.database import Warehouse
-from ledger.store import disk
+from ledger.output.own_files import OwnFile, OwnFiles
 from projections.core.fold import S
 from projections.core.plays import Play
 from projections.warehouse.export import tables_in, write_csv, write_parquet
 
-MANIFEST = ".pitbook-export.json"
 _WRITERS = {"parquet": write_parquet, "csv": write_csv}
 
 
@@ -42,15 +40,9 @@ def export_tables(
 def _write(
     folder: Path, writers: Mapping[str, Callable[[Path], None]], progress: Progress | None
 ) -> list[Path]:
-    own_files.claim(folder / MANIFEST, writers)
-    for done, (name, write) in enumerate(writers.items(), 1):
-        path = folder / name
-        disk.make_folder(path.parent)
-        with disk.draft_in(path.parent) as draft:
-            write(draft)
-            draft.replace(path)
-        if progress:
-            progress(done, len(writers))
+    """An export in another format stays."""
+    files = [OwnFile(name, write) for name, write in writers.items()]
+    OwnFiles(folder, "export").write(files, lambda _: False, progress)
     return [folder / name for name in writers]
 
 

@@ -3,24 +3,30 @@
 import re
 from collections.abc import Callable, Collection
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from events.errors import PitbookError
 from ledger.mail.addresses import mail_addresses
-from ledger.mail.drafts import Draft, message_of
+from ledger.mail.drafts import KINDS, Draft, kind_of_file, message_of
 from ledger.mail.reading import DRAFT_HEADER
-from ledger.store import disk
+from ledger.output.own_files import OwnFile, OwnFiles
 from projections.core.report import Report
 from projections.render import layout
 
-KINDS = ("receipt", "reminder", "gazette")
 
-
-def _kind_of(path: Path) -> str | None:
-    """Of a draft that Pitbook wrote."""
+def _is_draft(path: Path) -> bool:
     with path.open("rb") as file:
-        found = re.search(rf"(?m)^{DRAFT_HEADER}: (\w+)".encode(), file.read(200))
-    return found[1].decode() if found else None
+        return bool(re.search(rf"(?m)^{DRAFT_HEADER}: ".encode(), file.read(200)))
+
+
+def _own_drafts(folder: Path) -> OwnFiles:
+    """The first release kept no list, so a folder without one may hold its drafts."""
+    own = OwnFiles(folder, "drafts")
+    for path in folder.glob("*.eml") if own.is_new else ():
+        if path.is_file() and _is_draft(path):
+            own.adopt(path.name)
+    return own
 
 
 def write_drafts(
@@ -37,15 +43,12 @@ def write_drafts(
     drafts = [draft for kind in kinds for draft in drafts_of(kind)]
     if sender and not (sender := next(iter(mail_addresses(sender)), None)):
         raise PitbookError("The sender must be a mail address, like gm@example.org.")
-    present = {path.name: _kind_of(path) for path in folder.glob("*.eml") if path.is_file()}
-    if foreign := [d.file_name for d in drafts if present.get(d.file_name, d.kind) is None]:
-        raise PitbookError(f"{folder / foreign[0]} is not one of Pitbook's drafts. Move it away.")
-    disk.make_folder(folder)
-    for draft in drafts:
-        disk.replace_file(folder / draft.file_name, message_of(draft, sender, now), durable=False)
-    for name in present.keys() - {draft.file_name for draft in drafts}:
-        if present[name] in kinds:
-            (folder / name).unlink()
+
+    def write(draft: Draft, path: Path) -> None:
+        path.write_bytes(message_of(draft, sender, now))
+
+    files = [OwnFile(draft.file_name, partial(write, draft)) for draft in drafts]
+    _own_drafts(folder).write(files, lambda name: kind_of_file(name) in kinds)
     rows = [
         {"file": d.file_name, "kind": d.kind, "to": next(iter(mail_addresses(d.address)), None)}
         for d in drafts

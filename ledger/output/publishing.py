@@ -1,6 +1,5 @@
 """Writes a campaign's site into a folder, from the log alone. Knows no game."""
 
-import hashlib
 import io
 import zipfile
 from functools import partial
@@ -9,9 +8,7 @@ from pathlib import Path
 from events.errors import PitbookError
 from ledger.core.game import Progress
 from ledger.core.history import History
-from ledger.output import own_files
-from ledger.output.own_files import Written, hash_of
-from ledger.store import disk
+from ledger.output.own_files import OwnFile, OwnFiles
 from ledger.store.cache import hash_of_sources
 from ledger.store.commits import file_name
 from ledger.store.folder import Folder
@@ -19,8 +16,6 @@ from projections.core.editions import Edition
 from projections.core.fold import S
 from projections.render.document import Page, SiteFile
 from projections.render.html import STYLESHEET, html_of
-
-MANIFEST = ".pitbook-site.json"
 
 
 def publish(
@@ -36,25 +31,16 @@ def publish(
         SiteFile("log.zip", partial(_zipped_log, history), seal),
         *site.files,
     ]
-    earlier = own_files.claim(folder / MANIFEST, [file.path for file in files])
-    version, written = f"{hash_of_sources('projections/**/*')} {say.lang}", {}
-    for done, file in enumerate(files, 1):
-        path, key = folder / file.path, f"{version} {file.key}" if file.key else ""
-        record = Written(key, hash_of(path))
-        if not key or earlier.get(file.path) != record:
-            made = file.make()
-            data = html_of(made, say, site, file.path).encode() if isinstance(made, Page) else made
-            if (digest := hashlib.sha256(data).hexdigest()) != record.sha256:
-                disk.make_folder(path.parent)
-                disk.replace_file(path, data, durable=False)
-                record.sha256 = digest
-        written[file.path] = record
-        if progress:
-            progress(done, len(files))
-    for name in earlier.keys() - written.keys():
-        if hash_of(folder / name) == earlier[name].sha256:
-            (folder / name).unlink(missing_ok=True)
-    own_files.save(folder / MANIFEST, written)
+    version = f"{hash_of_sources('projections/**/*')} {say.lang}"
+
+    def write(file: SiteFile, path: Path) -> None:
+        made = file.make()
+        path.write_bytes(
+            html_of(made, say, site, file.path).encode() if isinstance(made, Page) else made
+        )
+
+    own = [OwnFile(f.path, partial(write, f), f.key and f"{version} {f.key}") for f in files]
+    OwnFiles(folder, "site").write(own, lambda _: True, progress)
     return folder / "index.html"
 
 

@@ -24,6 +24,7 @@ from events.turbo2000.orders import (
 from ledger.core.amendable import Correction
 from ledger.core.game import Paperwork
 from ledger.core.history import History
+from ledger.files.text import mended
 from ledger.mail.submission import Submissions
 from ledger.store.private import Player
 from ledger.turbo2000.desk.counter import Counter
@@ -206,7 +207,8 @@ def _reads_back(order: Order) -> bool:
 
 
 def _gist(order: Order) -> str:
-    return encode([as_understood(order)]).decode().casefold()
+    # A log can hold garbled letters, which are mended in the sheet that is held against it.
+    return mended(encode([as_understood(order)]).decode()).casefold()
 
 
 def _lacking(orders: list[Order], others: list[Order]) -> list[Order]:

@@ -259,3 +259,13 @@ def test_the_same_bonus_twice_adds_up(pitbook):
     bonuses = [{"kind": "PQ", "money": [100_000]}, {"kind": "PQ", "money": [0]}]
     pitbook.init(racer("A") + table("[[race]]", bonus=bonuses)).play(entry("A"))
     assert pitbook.json("verify")["ok"]
+
+
+def test_letters_that_were_logged_garbled_make_no_honest_file_false(pitbook, monkeypatch):
+    sheet = orders("A", "KONTAKTE: GrÃ¼ÃŸe an alle")
+    with monkeypatch.context() as as_first_released:
+        as_first_released.setattr("ledger.files.text.mended", lambda text: text)
+        gazette = pitbook.init(team("A")).play(sheet)
+    assert "GrÃ¼ÃŸe" in gazette
+    kept = ["--against", pitbook.file("kept.txt", gazette), "--sheet", pitbook.file("a.txt", sheet)]
+    assert pitbook.json("verify", *kept)["ok"]

@@ -205,6 +205,23 @@ def test_outbox_answers_refused_mail_and_clears_only_its_own_stale_drafts(desk):
     assert "must not lie in" in desk.refuses("outbox", "club/log/drafts")
 
 
+def test_outbox_keeps_a_stale_draft_that_was_edited(desk):
+    drafts(desk)
+    draft = desk.folder.parent / "drafts" / "2-3-reminder-Ford.eml"
+    draft.write_bytes(draft.read_bytes().replace(b"There is", b"Happy birthday! There is"))
+    desk("submit", post(desk, contact("new")))
+    assert "Happy birthday" in body_of(drafts(desk)["2-3-reminder-Ford.eml"])
+
+
+@pytest.mark.parametrize(
+    "sender", ["a@", '"', "<<>>", ":;", "=?x?q?=?=", "(" * 9000, "a." * 9000], ids=len
+)
+def test_a_mail_with_a_malformed_sender_is_still_read(desk, sender):
+    raw = contact("taken").as_bytes().replace(b"erika@example.org", sender.encode())
+    desk("submit", desk.file("mail.eml", raw))
+    assert contacts_played(desk) == ["taken"]
+
+
 def test_a_players_text_adds_no_header_and_no_recipient(desk):
     name = 'Eve" <eve@example.org>, =?utf-8?q?=0ABcc:_eve@example.org?='
     desk("submit", desk.file("new.txt", joining("Lotus").replace("Erika Muster", name)))
