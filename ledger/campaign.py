@@ -272,7 +272,7 @@ class Campaign:
     ) -> Report:
         """A round's gazette, by default the latest."""
         history = self._history.refresh()
-        return history.gazette(history.entry(round, edition), lang)
+        return history.gazette(history.ref(round, edition), lang)
 
     def gazette_html(
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
@@ -310,7 +310,7 @@ class Campaign:
     def standings(self, at: str | None = None, *, lang: str | None = None) -> Report:
         """The standings after a round."""
         history = self._history.refresh()
-        return history.game.standings(history.state(at), history.wording(lang, history.entry(at)))
+        return history.game.standings(history.state(at), history.wording(lang, history.ref(at)))
 
     def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
         """The house rules that a round is played by; by default, the open round."""
@@ -319,8 +319,8 @@ class Campaign:
         history = self._history.refresh()
         state = history.state()
         if at not in (None, state.open_round):
-            entry = history.entry(at)
-            state = history.state_after(entry.after or entry)
+            ref = history.ref(at)
+            state = history.state_after(ref.after or ref)
         return house_rules(state.rules, state.open_round, history.wording(lang))
 
     def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:
@@ -341,12 +341,12 @@ class Campaign:
         from projections.core import journal
 
         history = self._history.refresh()
-        chosen = [entry for entry in history.entries if not history.is_superseded(entry)]
+        chosen = [ref for ref in history.refs if not history.is_superseded(ref)]
         if round is not None:
-            chosen = history.entries_named(round)
+            chosen = history.refs_named(round)
         lang = history.wording(lang).lang
-        return journal.entries(
-            ((history.play(entry), history.wording(lang, entry)) for entry in chosen),
+        return journal.listing(
+            ((history.play(ref), history.wording(lang, ref)) for ref in chosen),
             None if team is None else participant_named(history.state(), team),
             history.game.name_fields,
             journal.types_named(type, history.game.codec.types),
@@ -367,11 +367,11 @@ class Campaign:
         if [driver, team, event].count(None) < 2:
             raise PitbookError("Ask about one of a driver, a team and an event.")
         history = self._history.refresh()
-        entry = history.entry(round) if event is None else history.entry_with(round, event)
-        whole_match = round not in (None, entry.round)
+        ref = history.ref(round) if event is None else history.ref_with(round, event)
+        whole_match = round not in (None, ref.round)
         name, role = (team, "team") if driver is None else (driver, "driver")
-        question = Question(name, role, event, history.is_superseded(entry), whole_match)
-        return history.game.explain(*history.load(entry), question, history.wording(lang, entry))
+        question = Question(name, role, event, history.is_superseded(ref), whole_match)
+        return history.game.explain(*history.load(ref), question, history.wording(lang, ref))
 
     def verify(
         self,
@@ -497,8 +497,8 @@ class Campaign:
         self, round: str | None, lang: str | None, edition: int | None
     ) -> tuple["Page", Wording]:
         history = self._history.refresh()
-        entry = history.entry(round, edition)
-        return history.paper(entry, lang), history.wording(lang, entry)
+        ref = history.ref(round, edition)
+        return history.paper(ref, lang), history.wording(lang, ref)
 
     def _uncached(self) -> History[CampaignState]:
         return History(LogFolder(self._folder), game_named)

@@ -9,12 +9,12 @@ from events.turbo2000.remarks import LineRejected, NoticeGiven
 from ledger.core.dice import round_seed
 from ledger.core.play import play_round
 from ledger.files.given import GivenFile
-from ledger.turbo2000.desk.counter import Counter
-from ledger.turbo2000.desk.filings import Tray
+from ledger.turbo2000.desk.inbox import Inbox
 from ledger.turbo2000.desk.letters import letter_in
-from ledger.turbo2000.desk.waiting import standing_sheets
+from ledger.turbo2000.desk.sheet_store import SheetStore
+from ledger.turbo2000.desk.waiting import waiting_sheets
 from ledger.turbo2000.game import GAME, VERSION_1
-from ledger.turbo2000.rules.office import DriverDirectory
+from ledger.turbo2000.rules.referee import DriverDirectory
 from ledger.turbo2000.setup.master_sheet import read_master_sheet
 from projections.core.plays import Play
 from projections.core.sentences import setting
@@ -124,11 +124,11 @@ class Club:
         """In a calm race every die that `dice` doesn't give shows 9: no wear, and no mishap."""
         label = self.state.open_round
         letters = [letter_in(text, f"sheet{n}.txt") for n, text in enumerate(sheets)]
-        counter = Counter(self.state, Tray(None), {}, NOW).take(letters)
-        assert not counter.refused, str(counter.refused[0].refusal)
-        filings = [taken.submission for taken in counter.taken]
-        standing = standing_sheets(filings, DriverDirectory(self.state.drivers)).values()
-        inputs = [event for own in standing for event in own.inputs(label)]
+        inbox = Inbox(self.state, SheetStore(None), {}, NOW).take(letters)
+        assert not inbox.refused, str(inbox.refused[0].refusal)
+        records = [taken.submission for taken in inbox.taken]
+        waiting = waiting_sheets(records, DriverDirectory(self.state.drivers)).values()
+        inputs = [event for own in waiting for event in own.inputs(label)]
         inputs += read_master_sheet(_file(master), label).events if master else []
         faces = {stream: [9] for stream in self._race_streams() if calm} | (dice or {})
         inputs += [TableDiceGiven(stream, tuple(rolls)) for stream, rolls in faces.items()]

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 from ledger import Campaign
 from tests.command_line import Pitbook, play_case
 from tests.paths import SEED
-from tests.table import Table
+from tests.table import GameTable
 
 settings.register_profile(
     "seeded",
@@ -31,7 +31,7 @@ def pitbook(tmp_path, monkeypatch):
 def new_table(tmp_path):
     """Starts a table game from its name and setup, as often as a test wants one."""
     numbers = count()
-    return lambda game, setup="": Table(tmp_path / str(next(numbers)), game, setup)
+    return lambda game, setup="": GameTable(tmp_path / str(next(numbers)), game, setup)
 
 
 @pytest.fixture

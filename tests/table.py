@@ -7,7 +7,7 @@ from tests.histories import history_of
 from tests.paths import EXAMPLES, SEED
 
 
-class Table:
+class GameTable:
     def __init__(self, folder, game, setup=""):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder / "club"

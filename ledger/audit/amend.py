@@ -24,7 +24,7 @@ from ledger.core.amendable import AmendableGame, Correction
 from ledger.core.game import Progress
 from ledger.core.history import History
 from ledger.core.play import play_round, require_sums
-from ledger.core.proceedings import Proceedings
+from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
 from ledger.files.dice_file import DiceFile, read_dice_file
 from ledger.files.given import GivenFile
@@ -51,7 +51,7 @@ def amend(
     if label == START:
         raise PitbookError("The opening cannot be amended. Correct it in a later round.")
     amendment = Amendment(game, history, reason, say)
-    corrections = {history.entry(label).round: partial(amendment.corrected_by, correction)}
+    corrections = {history.ref(label).round: partial(amendment.corrected_by, correction)}
     amendment.play(corrections, progress)
     return amendment
 
@@ -78,20 +78,18 @@ class Amendment(Generic[S]):
         progress: Progress | None,
     ) -> None:
         """`corrections` gives, by round, the inputs that take the place of a play's own."""
-        entries = list(
-            dropwhile(lambda e: e.round not in corrections, self.history.in_force.values())
-        )
-        if not entries:
+        refs = list(dropwhile(lambda e: e.round not in corrections, self.history.in_force.values()))
+        if not refs:
             raise PitbookError(f"Round {min(corrections)} was taken back, so it cannot be amended.")
-        self.old_state = self.history.state_after(entries[0].after)
+        self.old_state = self.history.state_after(refs[0].after)
         self.new_state = self.game.fold.copy(self.old_state)
-        for done, entry in enumerate(entries):
+        for done, ref in enumerate(refs):
             if progress:
-                progress(done, len(entries))
-            old = self.history.play(entry)
+                progress(done, len(refs))
+            old = self.history.play(ref)
             opened, *inputs = inputs_without_notes(old.events)
-            if correct := corrections.get(entry.round):
-                note = Amended(entry.round, self.reason)
+            if correct := corrections.get(ref.round):
+                note = Amended(ref.round, self.reason)
                 logged, inputs = inputs, [*old.all(Announcement), *correct(old)]
                 self.changes_inputs |= logged != inputs
             played = self._play_again(old, [opened, note, *inputs])
@@ -105,23 +103,23 @@ class Amendment(Generic[S]):
                     raise PitbookError("\n".join(unused))
             self.game.fold.apply(self.old_state, old)
             self.new_state = played.state
-            self.rounds[entry.round] = encode(played.events)
+            self.rounds[ref.round] = encode(played.events)
             self.difference.add_round(old, replace(old, events=played.events))
-            self.dice_notes += self._unfitting_dice(entry.round, played.events)
+            self.dice_notes += self._unfitting_dice(ref.round, played.events)
 
     def corrected_by(self, correction: Correction, old: Play) -> list[Event]:
         before = self.game.fold.copy(self.old_state)
-        paperwork = self.game.corrected(self.history, old, before, correction)
-        self.players, self.master = paperwork.players, correction.master
+        corrected = self.game.corrected(self.history, old, before, correction)
+        self.players, self.master = corrected.players, correction.master
         table = old.all(TableDiceGiven)
         if correction.dice:
             file, known = read_dice_file(correction.dice), {given.stream for given in table}
             # A stream that is new, and that the round never rolls, is a typing error.
             self.dice_file = replace(file, events=[e for e in file.events if e.stream not in known])
             table = file.events
-        return [*paperwork.events, *table]
+        return [*corrected.events, *table]
 
-    def _play_again(self, old: Play, inputs: list[Event]) -> Proceedings[S]:
+    def _play_again(self, old: Play, inputs: list[Event]) -> RoundInPlay[S]:
         """With the same seed and beacon, and the same promise for the round after."""
         opened, promised = old.all(RoundOpened)[0], old.all(DiceCommitted)[-1]
         try:
@@ -159,12 +157,12 @@ class Amendment(Generic[S]):
         label, private = next(iter(self.rounds)), writer.private
         kept = [
             player
-            for player in private.entries(self.history.commits_by_round())
+            for player in private.registered(self.history.commits_by_round())
             if player.since == label and not (self.master and player.handover)
         ]
-        # An entry without a team says that this play replaces the earlier one's, even with nobody.
-        entries = [Player("", label), *kept, *self.players]
-        private.register(len(self.history.log.commits), entries)
+        # A player without a team says that this play replaces the earlier one's, even with nobody.
+        players = [Player("", label), *kept, *self.players]
+        private.register(len(self.history.log.commits), players)
         self.seal = writer.append(self.game, self.rounds, self.new_state).commit.seal
 
     def report(self) -> Report:

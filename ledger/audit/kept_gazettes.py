@@ -11,7 +11,7 @@ from statistics import fmean
 from events.common import Amended, DiceCommitted
 from events.errors import PitbookError
 from events.languages import LANGUAGES
-from ledger.core.history import Entry, History
+from ledger.core.history import History, PlayRef
 from ledger.files.given import MAX_FILE_BYTES, GivenFile
 from ledger.files.text import decode, mended
 from projections.core.fold import S
@@ -34,21 +34,21 @@ def compare_gazette(history: History[S], kept: GivenFile | str, say: Wording) ->
     """`kept` is a file, or the seal itself."""
     name, text = (kept.name, _text_of(kept)) if isinstance(kept, GivenFile) else ("", "")
     seal = kept if isinstance(kept, str) else _seal_in(text, name)
-    entries = [entry for entry in history.entries if entry.commit.seal == seal]
-    if not entries:
+    refs = [ref for ref in history.refs if ref.commit.seal == seal]
+    if not refs:
         last = history.log.commits[-1].number
         return _finding(seal, False, [say("audit.against.unknown", seal=seal, last=last)])
-    number = entries[0].commit.number
+    number = refs[0].commit.number
     sentences, ok = [say("audit.against.known", seal=seal, commit=number)], True
-    if printed := _printed_in(history, entries, text):
-        entry, gazette = printed
-        entries, difference = [entry], _first_difference(gazette, text)
+    if printed := _printed_in(history, refs, text):
+        ref, gazette = printed
+        refs, difference = [ref], _first_difference(gazette, text)
         ok, (expected, found) = difference is None, difference or ("", "")
         key = "audit.against.same_text" if ok else "audit.against.other_text"
-        sentences.append(say(key, file=name, round=entry.round, expected=expected, found=found))
+        sentences.append(say(key, file=name, round=ref.round, expected=expected, found=found))
     elif text:
         sentences.append(say("audit.against.seal_only", file=name))
-    sentences += _later_corrections(history, entries, say)
+    sentences += _later_corrections(history, refs, say)
     return _finding(seal, ok, sentences)
 
 
@@ -92,8 +92,8 @@ def _words(text: str) -> str:
 
 
 def _printed_in(
-    history: History[S], entries: list[Entry], text: str
-) -> tuple[Entry, Report] | None:
+    history: History[S], refs: list[PlayRef], text: str
+) -> tuple[PlayRef, Report] | None:
     """The gazette that the file is most like, if it has at least half of it."""
     if text.lstrip().startswith("<"):
         return None
@@ -106,12 +106,12 @@ def _printed_in(
 
     # An amendment can hold thousands of rounds. A whole gazette has its own round's commitment.
     named = [
-        e for e in entries if e.round and history.play(e).all(DiceCommitted)[-1].commitment in words
+        e for e in refs if e.round and history.play(e).all(DiceCommitted)[-1].commitment in words
     ]
-    entries = named or entries[-_MOST_COMPARED:]
+    refs = named or refs[-_MOST_COMPARED:]
     printed = [
         (e, _as_read(history.gazette(e, lang)))
-        for e in entries
+        for e in refs
         if text and e.round
         for lang in LANGUAGES
     ]
@@ -148,11 +148,11 @@ def _line_at(text: str, position: int) -> str:
     return ""
 
 
-def _later_corrections(history: History[S], entries: list[Entry], say: Wording) -> Iterator[str]:
-    last = entries[-1]
+def _later_corrections(history: History[S], refs: list[PlayRef], say: Wording) -> Iterator[str]:
+    last = refs[-1]
     if last.round and last.round not in history.in_force:
         yield say("audit.against.retracted", round=last.round)
-    for later in history.entries:
+    for later in history.refs:
         replays = later.round == last.round and later.commit.number > last.commit.number
         if last.round and replays and (note := history.play(later).first(Amended)):
             yield say(

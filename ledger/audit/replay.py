@@ -21,19 +21,19 @@ from events.errors import LogError, PitbookError
 from ledger.core.announcing import objection_to_version
 from ledger.core.dice import SEED_BYTES, commitment_to
 from ledger.core.game import Discrepancy
-from ledger.core.history import Entry, History
+from ledger.core.history import History, PlayRef
 from ledger.core.play import dice_for, play_round
 from projections.core.fold import S
 from projections.core.plays import Play
 
 
 class Auditor(Generic[S]):
-    """Is given the log's entries in order. `state` is that after `tip`."""
+    """Is given the log's plays in order. `state` is that after `tip`."""
 
     def __init__(self, history: History[S]) -> None:
         self.history = history
         self.game = history.game
-        self.tip: Entry | None = None
+        self.tip: PlayRef | None = None
         self.state = self.game.fold.empty()
         self.open_version = 0
         self.dice = 0
@@ -41,19 +41,19 @@ class Auditor(Generic[S]):
         # By round, the hash that its seed must have.
         self.promised: dict[str, str] = {}
 
-    def check(self, entry: Entry, play: Play) -> Discrepancy | None:
-        """The first thing that is wrong with an entry."""
-        if entry.commit.header.game != self.game.name:
-            return Discrepancy(0, "game", self.game.name, entry.commit.header.game)
-        if not entry.round:
+    def check(self, ref: PlayRef, play: Play) -> Discrepancy | None:
+        """The first thing that is wrong with a play."""
+        if ref.commit.header.game != self.game.name:
+            return Discrepancy(0, "game", self.game.name, ref.commit.header.game)
+        if not ref.round:
             return self._check_announcement(play.events)
-        if entry.after is not self.tip:
-            self.state = self.history.state_after(entry.after)
-        if wrong := next(self._check_frame(entry, play), None):
+        if ref.after is not self.tip:
+            self.state = self.history.state_after(ref.after)
+        if wrong := next(self._check_frame(ref, play), None):
             return wrong
-        before, self.tip = self.state, entry
+        before, self.tip = self.state, ref
         found = [*self._check_dice(play.events)][:1]
-        found += self._check_decisions(play) if entry.round != START else self._open(play)
+        found += self._check_decisions(play) if ref.round != START else self._open(play)
         self.open_round = self.state.open_round
         self.promised.setdefault(self.open_round, self.state.commitment)
         found += self.game.input_faults(play)
@@ -82,7 +82,7 @@ class Auditor(Generic[S]):
         if version > self.game.newest_version:
             self.game.version(version)
 
-    def _check_frame(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
+    def _check_frame(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
         events, state = play.events, self.state
         opened = events[0] if events else None
         if not isinstance(opened, RoundOpened):
@@ -90,61 +90,61 @@ class Auditor(Generic[S]):
             return
         if not isinstance(events[-1], DiceCommitted):
             yield Discrepancy(len(events) - 1, "event", "dice.committed", events[-1])
-        expected_round = self._round_due(entry)
-        for label in (opened.round, entry.round):
+        expected_round = self._round_due(ref)
+        for label in (opened.round, ref.round):
             if label != expected_round:
                 yield Discrepancy(0, "round", expected_round, label)
         self._require_known(opened.rules_version)
-        if entry.round == START:
+        if ref.round == START:
             self.open_version = opened.rules_version
             return
-        promised = self.promised.get(entry.round)
+        promised = self.promised.get(ref.round)
         if (revealed := _hash_of_seed(opened.seed)) != promised:
             yield Discrepancy(0, "seed", promised, revealed)
         if bool(opened.beacon) != bool(state.beacon_source):
             yield Discrepancy(0, "beacon", state.beacon_source or None, opened.beacon or None)
         # An amendment is held to the version of the play that it replaces.
-        if entry.edition == 1 and opened.rules_version != self.open_version:
+        if ref.edition == 1 and opened.rules_version != self.open_version:
             yield Discrepancy(0, "rules_version", self.open_version, opened.rules_version)
-        announced = self.history.announcements(entry.round)
+        announced = self.history.announcements(ref.round)
         for logged, repeated in zip_longest(announced, play.all(Announcement)):
             if logged != repeated:
                 yield Discrepancy(
                     events.index(repeated) if repeated else 1, "event", logged, repeated
                 )
-        yield from self._check_retraction(entry, play)
-        yield from self._check_amendment(entry, play)
+        yield from self._check_retraction(ref, play)
+        yield from self._check_amendment(ref, play)
 
-    def _round_due(self, entry: Entry) -> str:
+    def _round_due(self, ref: PlayRef) -> str:
         """The open one or, in an amendment, the one that followed the same round before."""
-        if entry.edition == 1:
+        if ref.edition == 1:
             return self.open_round
-        was_after = self.history.editions(entry.round)[entry.edition - 2].after
-        same_place = was_after and entry.after and was_after.round == entry.after.round
-        return entry.round if same_place else self.state.open_round
+        was_after = self.history.editions(ref.round)[ref.edition - 2].after
+        same_place = was_after and ref.after and was_after.round == ref.after.round
+        return ref.round if same_place else self.state.open_round
 
-    def _check_retraction(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
+    def _check_retraction(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
         """Header and event agree, and only the last action can be taken back."""
-        header, said = entry.commit.header, [note.undone for note in play.all(Retracted)]
-        if header.retracts or (said and entry.edition == 1):
+        header, said = ref.commit.header, [note.undone for note in play.all(Retracted)]
+        if header.retracts or (said and ref.edition == 1):
             last = self.tip and self.game.ROUNDS_CAN_BE_UNDONE and self.history.undoable(self.tip)
-            due = [last.round] if last and entry.edition == len(header.rounds) == 1 else None
+            due = [last.round] if last and ref.edition == len(header.rounds) == 1 else None
             if not (said == [header.retracts] == due):
                 yield Discrepancy(0, "retraction", due and due[0], header.retracts or said[0])
 
-    def _check_amendment(self, entry: Entry, play: Play) -> Iterator[Discrepancy]:
+    def _check_amendment(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
         """It says so, goes on to the last round, and names each round whose inputs it changes."""
-        notes, rounds = play.all(Amended), entry.commit.header.rounds
-        if entry.edition == 1:
+        notes, rounds = play.all(Amended), ref.commit.header.rounds
+        if ref.edition == 1:
             if notes or (len(rounds) > 1 and not self.game.ROUNDS_CAN_SHARE_A_COMMIT):
-                yield Discrepancy(0, "rounds", entry.round, ", ".join(rounds))
+                yield Discrepancy(0, "rounds", ref.round, ", ".join(rounds))
             return
-        if len(notes) != 1 or notes[0].first_round not in rounds[: rounds.index(entry.round) + 1]:
+        if len(notes) != 1 or notes[0].first_round not in rounds[: rounds.index(ref.round) + 1]:
             yield Discrepancy(1, "event", "round.amended", play.events[1])
             return
-        if entry.round == rounds[0] and self.tip and self.tip.round != rounds[-1]:
+        if ref.round == rounds[0] and self.tip and self.tip.round != rounds[-1]:
             yield Discrepancy(0, "rounds", f"{rounds[0]} ... {self.tip.round}", ", ".join(rounds))
-        old = self.history.play(self.history.entry(entry.round, entry.edition - 1))
+        old = self.history.play(self.history.ref(ref.round, ref.edition - 1))
         for index, event in enumerate(play.events):
             if isinstance(event, RoundAnnounced):
                 source = old.all(RoundAnnounced)[-1].beacon_source
@@ -153,7 +153,7 @@ class Auditor(Generic[S]):
                         index, "unchanged", source or None, event.beacon_source or None
                     )
         kept: tuple[type[Event], ...] = (
-            RoundOpened if entry.round == notes[0].first_round else Input,
+            RoundOpened if ref.round == notes[0].first_round else Input,
             DiceCommitted,
         )
         was, now = (

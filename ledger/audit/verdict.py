@@ -47,7 +47,7 @@ def verdict(
     ok = not faults and all(comparison.ok for comparison in comparisons)
     counts = {
         "commits": len(history.log.commits),
-        "rounds": max(0, sum(bool(entry.round) for entry in history.entries) - 1),
+        "rounds": max(0, sum(bool(ref.round) for ref in history.refs) - 1),
         "events": findings.events,
         "dice": findings.dice,
     }
@@ -71,7 +71,7 @@ def verdict(
 
 def _checks_passed(counts: dict[str, int], seal: str, say: Wording) -> list[str]:
     keys = (f"audit.checked.{name}" for name in ("seals", "dice", "rounds", "sums"))
-    checks = layout.sentences(say(key, **counts) for key in keys if say.entry(key))
+    checks = layout.sentences(say(key, **counts) for key in keys if say.templates(key))
     return layout.paragraphs(checks, [say("audit.last_seal"), f"  {seal}"])
 
 
@@ -90,14 +90,14 @@ def _discretion_section(acts: list[dict[str, Any]], findings: Findings, say: Wor
 
 
 def _act(history: History[S], act: Discretion, say: Wording) -> dict[str, Any]:
-    entry = act.entry
-    place = {"round": entry.round, "commit": entry.commit.number, "seq": act.seq}
+    ref = act.ref
+    place = {"round": ref.round, "commit": ref.commit.number, "seq": act.seq}
     try:
         text = _act_in_words(history, act, say)
     except PitbookError:
         # A forged event may have no words, and must not stop the verdict on it.
         text = _shown(act.event, say)
-    return place | {"superseded": history.is_superseded(entry), "text": text}
+    return place | {"superseded": history.is_superseded(ref), "text": text}
 
 
 def _act_in_words(history: History[S], act: Discretion, say: Wording) -> str:
@@ -105,11 +105,11 @@ def _act_in_words(history: History[S], act: Discretion, say: Wording) -> str:
         case RoundOpened(beacon=beacon):
             return say("audit.beacon", beacon=beacon)
         case TableDiceGiven():
-            streams = [given.stream for given in history.play(act.entry).all(TableDiceGiven)]
+            streams = [given.stream for given in history.play(act.ref).all(TableDiceGiven)]
             return say("audit.table_dice", streams=streams)
         case Amended():
-            replaced = history.entry(act.entry.round, act.entry.edition - 1)
-            old, new = history.play(replaced).events, history.play(act.entry).events
+            replaced = history.ref(act.ref.round, act.ref.edition - 1)
+            old, new = history.play(replaced).events, history.play(act.ref).events
             return " ".join([in_words(act.event, say), *changed_inputs(old, new, say)])
     return in_words(act.event, say)
 
@@ -125,7 +125,7 @@ def _fault(fault: Damage | WrongEvent, say: Wording) -> _Fault:
         return _Fault(fault.cause, fault.commit)
     commit, label, seq, wrong = fault
     key = f"audit.what.{wrong.what}"
-    what = say(key) if say.entry(key) else say("audit.what.sum", what=wrong.what)
+    what = say(key) if say.templates(key) else say("audit.what.sum", what=wrong.what)
     lines = layout.wrap(say("audit.fault", commit=commit, seq=seq, round=label, what=what))
     for side, value in (("expected", wrong.expected), ("found", wrong.found)):
         lead = f"  {say(f'audit.{side}'):<10}"

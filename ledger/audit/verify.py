@@ -10,7 +10,7 @@ from events.common import Amended, Announcement, Retracted, RoundOpened, TableDi
 from events.errors import LogError, PitbookError
 from ledger.audit.replay import Auditor
 from ledger.core.game import Discrepancy, Progress
-from ledger.core.history import Entry, History
+from ledger.core.history import History, PlayRef
 from ledger.store import commits
 from projections.core.fold import S
 from projections.core.plays import Play
@@ -33,7 +33,7 @@ class WrongEvent(NamedTuple):
 class Discretion(NamedTuple):
     """An allowed act of the game master."""
 
-    entry: Entry
+    ref: PlayRef
     seq: int
     event: Event
 
@@ -52,7 +52,7 @@ class Findings:
 def audit(history: History[S], progress: Progress | None) -> Findings:
     """`history` has no cache, and has read nothing yet."""
     damage, findings = _read_chain(history), Findings()
-    if history.entries:
+    if history.refs:
         _check_rounds(history, findings, progress)
     if damage:
         # A broken seal is the plainer proof, unless the fault lies in an earlier commit.
@@ -80,26 +80,26 @@ def _read_chain(history: History[S]) -> Damage | None:
 
 
 def _check_rounds(history: History[S], findings: Findings, progress: Progress | None) -> None:
-    entry = history.entries[0]
+    ref = history.refs[0]
     try:
         auditor = Auditor(history)
-        for done, entry in enumerate(history.entries, 1):
-            play = history.play(entry)
+        for done, ref in enumerate(history.refs, 1):
+            play = history.play(ref)
             findings.events += len(play.events)
             findings.by_hand += history.game.faces_typed(play)
-            findings.discretion += _discretion(history.game.discretion, entry, play)
-            if not findings.faults and (wrong := auditor.check(entry, play)):
+            findings.discretion += _discretion(history.game.discretion, ref, play)
+            if not findings.faults and (wrong := auditor.check(ref, play)):
                 findings.faults.append(
                     WrongEvent(play.commit, play.round, play.first_seq + wrong.at, wrong)
                 )
             findings.dice = auditor.dice
             if progress:
-                progress(done, len(history.entries))
+                progress(done, len(history.refs))
     except PitbookError as error:
-        findings.faults = findings.faults or [Damage(entry.commit.number, str(error))]
+        findings.faults = findings.faults or [Damage(ref.commit.number, str(error))]
 
 
-def _discretion(own: tuple[type[Event], ...], entry: Entry, play: Play) -> Iterator[Discretion]:
+def _discretion(own: tuple[type[Event], ...], ref: PlayRef, play: Play) -> Iterator[Discretion]:
     """Each act is listed once, though later plays may repeat it."""
 
     def is_listed(event: Event) -> bool:
@@ -109,9 +109,9 @@ def _discretion(own: tuple[type[Event], ...], entry: Entry, play: Play) -> Itera
             case TableDiceGiven():
                 return event is play.first(TableDiceGiven)
             case Amended():
-                return event.first_round == play.round and entry.edition > 1
+                return event.first_round == play.round and ref.edition > 1
             case Retracted():
-                return entry.edition == 1
+                return ref.edition == 1
             case Announcement():
                 return not play.round
         return isinstance(event, own)
@@ -120,4 +120,4 @@ def _discretion(own: tuple[type[Event], ...], entry: Entry, play: Play) -> Itera
         if not isinstance(event, Input):
             break
         if is_listed(event):
-            yield Discretion(entry, seq, event)
+            yield Discretion(ref, seq, event)

@@ -3,7 +3,7 @@
 from events.autoscooter import EVENTS, NAME_FIELDS
 from ledger.autoscooter.rules.rulebook import RULEBOOK
 from ledger.autoscooter.verbs import GRAMMAR
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
 from projections.autoscooter import SQL
@@ -13,7 +13,7 @@ from projections.autoscooter.wording import AutoscooterWording
 
 
 class Autoscooter(TableGame[State]):
-    def read_setup(self, file: GivenFile | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.autoscooter.setup import read_setup
 
         return read_setup(file)

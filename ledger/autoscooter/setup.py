@@ -12,7 +12,7 @@ from events.base import Event
 from events.tabletop import SETUP
 from ledger.autoscooter.rules.seating import OUR_START, require_apart
 from ledger.files.house_rules import settings_in
-from ledger.files.toml_file import Table, TomlFile
+from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.tabletop.setup import TableSetup, judged, opening
 from projections.autoscooter.wording import AutoscooterWording
 
@@ -23,7 +23,7 @@ def _hex(typed: str) -> str:
     return typed.upper()
 
 
-class Car(Table):
+class Car(TomlTable):
     hex: Annotated[str, AfterValidator(_hex)]
     heading: Heading
 

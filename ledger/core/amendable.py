@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
-from ledger.core.game import Game, Paperwork
+from ledger.core.game import Game, RoundInputs
 from projections.core.fold import CampaignState, S
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class AmendableGame(Game[S]):
     @abstractmethod
     def corrected(
         self, history: History[S], play: Play, before: S, correction: Correction
-    ) -> Paperwork:
+    ) -> RoundInputs:
         """The inputs that a past round should have had."""
 
     @abstractmethod

@@ -21,7 +21,7 @@ def reseed(writer: Writer[S], reason: str, seed: bytes) -> Report:
     event = Reseeded(label, committer(seed)(label), stated_reason(reason))
     writer.private.add_master_seed(seed)
     report, game = _log(writer, event), history.game
-    if isinstance(game, MailGame) and game.desk(history, writer.private, writer.now).standing():
+    if isinstance(game, MailGame) and game.desk(history, writer.private, writer.now).waiting():
         doubt = "Sheets were already in, so players must trust that you did not pick these dice."
         return with_warnings(report, doubt)
     return report

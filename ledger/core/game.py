@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from events.base import Event
     from events.codec import Codec
-    from ledger.core.proceedings import Proceedings
+    from ledger.core.round_in_play import RoundInPlay
     from ledger.core.steps import Replacements
     from ledger.files.given import GivenFile
     from ledger.store.private import Player
@@ -31,8 +31,8 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
-class Paperwork:
-    """What a file amounts to: events for the log, and players for private/."""
+class RoundInputs:
+    """What sheets or a setup amount to: events for the log, and players for private/."""
 
     events: Sequence[Event] = ()
     players: Sequence[Player] = ()
@@ -59,7 +59,7 @@ class RulesVersion(ABC, Generic[S]):
     replacements: Replacements = field(default_factory=dict)
 
     @abstractmethod
-    def decide(self, proceedings: Proceedings[S]) -> None: ...
+    def decide(self, in_play: RoundInPlay[S]) -> None: ...
 
     def sums(self, before: S, events: Sequence[Event], after: S) -> Iterable[Discrepancy]:
         """Checks a round's bookkeeping without the code that decided it."""
@@ -109,7 +109,7 @@ class Game(ABC, Generic[S]):
         return self.versions[number]
 
     @abstractmethod
-    def read_setup(self, file: GivenFile | None) -> Paperwork: ...
+    def read_setup(self, file: GivenFile | None) -> RoundInputs: ...
 
     @abstractmethod
     def standings(self, state: S, say: Wording) -> Report: ...

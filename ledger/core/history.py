@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Entry:
+class PlayRef:
     """Where one play lies in the log. `after` is the play whose state it started from.
 
-    The events of a commit that holds no round make an entry too, with `round` empty.
+    The events of a commit that holds no round have one too, with `round` empty.
     """
 
     round: str
@@ -37,17 +37,17 @@ class Entry:
     commit: Commit
     span: Span
     first_seq: int
-    after: "Entry | None"
+    after: "PlayRef | None"
 
     @property
     def key(self) -> str:
         return f"{self.commit.seal}-{self.span.start}"
 
-    def lineage(self) -> Iterator["Entry"]:
+    def lineage(self) -> Iterator["PlayRef"]:
         """The plays that led to this one, latest first."""
-        entry = self
-        while entry.after:
-            yield (entry := entry.after)
+        ref = self
+        while ref.after:
+            yield (ref := ref.after)
 
 
 class History(Generic[S]):
@@ -56,9 +56,9 @@ class History(Generic[S]):
     ) -> None:
         self.cache, self._game_named = cache, game_named
         self.log = Log(source, cache)
-        self.entries: list[Entry] = []
-        self.in_force: dict[str, Entry] = {}
-        self._editions: dict[str, list[Entry]] = {}
+        self.refs: list[PlayRef] = []
+        self.in_force: dict[str, PlayRef] = {}
+        self._editions: dict[str, list[PlayRef]] = {}
         self._listed: list[Commit] = []
         self._latest_snapshot = ("", b"")
         # Every round asks for them, so each is read once.
@@ -69,7 +69,7 @@ class History(Generic[S]):
         return self._game_named(self.log.commits[0].header.game)
 
     @property
-    def last(self) -> Entry:
+    def last(self) -> PlayRef:
         if not self.in_force:
             raise LogError("the log holds no round.")
         return next(reversed(self.in_force.values()))
@@ -89,7 +89,7 @@ class History(Generic[S]):
         commits = self.log.commits
         # Seals are chained, so the last one speaks for all.
         if self._listed and commits[len(self._listed) - 1 : len(self._listed)] != self._listed[-1:]:
-            self.entries, self.in_force, self._editions, self._listed = [], {}, {}, []
+            self.refs, self.in_force, self._editions, self._listed = [], {}, {}, []
         if commits[0].header.rounds != (START,):
             raise LogError("commit 0 does not start a campaign.")
         for commit in commits[len(self._listed) :]:
@@ -101,9 +101,9 @@ class History(Generic[S]):
         # Playing a round again supersedes the plays from that round on, and so does retracting it.
         while (commit.header.retracts or label) in self.in_force:
             self.in_force.popitem()
-        before = self.entries[-1] if self.entries else None
+        before = self.refs[-1] if self.refs else None
         editions = self._editions.setdefault(label, [])
-        entry = Entry(
+        ref = PlayRef(
             round=label,
             round_no=len(self.in_force),
             edition=len(editions) + 1,
@@ -112,12 +112,12 @@ class History(Generic[S]):
             first_seq=before.first_seq + before.span.events if before else 1,
             after=self.last if self.in_force else None,
         )
-        self.entries.append(entry)
-        editions.append(entry)
+        self.refs.append(ref)
+        editions.append(ref)
         if label:
-            self.in_force[label] = entry
+            self.in_force[label] = ref
 
-    def entry(self, label: str | None = None, edition: int | None = None) -> Entry:
+    def ref(self, label: str | None = None, edition: int | None = None) -> PlayRef:
         """A round's play: the one in force, unless an edition is named. By default the last."""
         editions = self._editions_of(label) if label is not None else self.editions(self.last.round)
         found = editions[-1]
@@ -129,7 +129,7 @@ class History(Generic[S]):
             )
         return editions[edition - 1]
 
-    def _editions_of(self, typed: str) -> list[Entry]:
+    def _editions_of(self, typed: str) -> list[PlayRef]:
         for spelling in (typed, meant := re.sub(r"\W+", "/", typed.lower())):
             span = (spelling,) if spelling in self._editions else self.state().span_of(spelling)
             label = span[-1] if span else None
@@ -139,28 +139,28 @@ class History(Generic[S]):
                 raise PitbookError(f"There is no round {typed}. Write it as {meant}.")
         raise PitbookError(self.game.no_such_round(typed, self.last.round, self.state()))
 
-    def entries_named(self, label: str | None) -> list[Entry]:
+    def refs_named(self, label: str | None) -> list[PlayRef]:
         """A round's play, or all those of a match."""
-        last = self.entry(label)
+        last = self.ref(label)
         span = self.state().span_of(label) if label and label != last.round else None
-        first = self.entry(span[0]) if span else last
+        first = self.ref(span[0]) if span else last
         return [*takewhile(lambda e: e is not first, chain([last], last.lineage())), first][::-1]
 
-    def undoable(self, entry: Entry) -> Entry | None:
-        """The round that a retraction after `entry` would take back: never another retraction."""
-        plays = (e for e in chain([entry], entry.lineage()) if e.after)
+    def undoable(self, ref: PlayRef) -> PlayRef | None:
+        """The round that a retraction after `ref` would take back: never another retraction."""
+        plays = (e for e in chain([ref], ref.lineage()) if e.after)
         return next(
             (e for e in plays if not self.editions(e.round)[0].commit.header.retracts), None
         )
 
-    def entry_with(self, label: str | None, seq: int) -> Entry:
+    def ref_with(self, label: str | None, seq: int) -> PlayRef:
         """The play that holds an event, be it in force or superseded. It must be of that round."""
-        wanted = self.entry(label)
-        holder = next((e for e in self.entries if 0 <= seq - e.first_seq < e.span.events), None)
+        wanted = self.ref(label)
+        holder = next((e for e in self.refs if 0 <= seq - e.first_seq < e.span.events), None)
         if (
             holder
             and holder.round
-            and (label is None or holder.round in (e.round for e in self.entries_named(label)))
+            and (label is None or holder.round in (e.round for e in self.refs_named(label)))
         ):
             return holder
         elsewhere = f" Event {seq} is in round {holder.round}." if holder and holder.round else ""
@@ -169,20 +169,20 @@ class History(Generic[S]):
             f"Round {wanted.round} has the events {wanted.first_seq} to {last}.{elsewhere}"
         )
 
-    def editions(self, label: str) -> list[Entry]:
+    def editions(self, label: str) -> list[PlayRef]:
         return self._editions[label]
 
     def commits_by_round(self) -> dict[str, list[int]]:
         return {label: [e.commit.number for e in self.editions(label)] for label in self.in_force}
 
-    def is_superseded(self, entry: Entry) -> bool:
-        return bool(entry.round) and self.in_force.get(entry.round) is not entry
+    def is_superseded(self, ref: PlayRef) -> bool:
+        return bool(ref.round) and self.in_force.get(ref.round) is not ref
 
     def _all_announcements(self) -> Iterator[Announcement]:
-        for entry in self._editions.get("", []):
-            if entry.key not in self._announced:
-                self._announced[entry.key] = self.play(entry).all(Announcement)
-            yield from self._announced[entry.key]
+        for ref in self._editions.get("", []):
+            if ref.key not in self._announced:
+                self._announced[ref.key] = self.play(ref).all(Announcement)
+            yield from self._announced[ref.key]
 
     def announcements(self, label: str) -> list[Announcement]:
         """Those that were logged while that round was open."""
@@ -194,69 +194,69 @@ class History(Generic[S]):
         reseeds = [e for e in self.announcements(state.open_round) if isinstance(e, Reseeded)]
         return reseeds[-1].commitment if reseeds else state.commitment
 
-    def up_to(self, label: str | None = None) -> list[Entry]:
-        last = self.entry(label)
+    def up_to(self, label: str | None = None) -> list[PlayRef]:
+        last = self.ref(label)
         return [last, *last.lineage()][::-1]
 
-    def read(self, entry: Entry) -> bytes:
-        return self.log.read(entry.commit, entry.span)
+    def read(self, ref: PlayRef) -> bytes:
+        return self.log.read(ref.commit, ref.span)
 
-    def _decode(self, entry: Entry, lines: bytes) -> list[Event]:
+    def _decode(self, ref: PlayRef, lines: bytes) -> list[Event]:
         try:
             return self.game.codec.decode(lines)
         except UnreadableEventError as error:
             raise LogError(
-                f"commit {entry.commit.number}, event {entry.first_seq + error.index} cannot be "
+                f"commit {ref.commit.number}, event {ref.first_seq + error.index} cannot be "
                 f"read: {error}. Either a newer Pitbook wrote it (then please upgrade), or it was "
                 "edited and sealed again."
             ) from error
 
-    def play(self, entry: Entry) -> Play:
+    def play(self, ref: PlayRef) -> Play:
         return Play(
-            entry.round,
-            entry.edition,
-            entry.commit.number,
-            entry.commit.seal,
-            entry.first_seq,
-            self._decode(entry, self.read(entry)),
-            lambda: map(self.play, entry.lineage()),
+            ref.round,
+            ref.edition,
+            ref.commit.number,
+            ref.commit.seal,
+            ref.first_seq,
+            self._decode(ref, self.read(ref)),
+            lambda: map(self.play, ref.lineage()),
         )
 
     def plays(self, label: str | None = None) -> Iterator[Play]:
-        return (self.play(entry) for entry in self.up_to(label))
+        return (self.play(ref) for ref in self.up_to(label))
 
-    def state_after(self, entry: Entry | None) -> S:
+    def state_after(self, ref: PlayRef | None) -> S:
         """A state of the caller's own, folded from the nearest snapshot."""
         fold = self.game.fold
-        unfolded: list[Entry] = []
+        unfolded: list[PlayRef] = []
         snapshot = None
-        while entry and not (snapshot := self._snapshot(entry)):
-            unfolded.append(entry)
-            entry = entry.after
+        while ref and not (snapshot := self._snapshot(ref)):
+            unfolded.append(ref)
+            ref = ref.after
         state = fold.unpack(snapshot) if snapshot else fold.empty()
-        for entry in reversed(unfolded):
-            fold.apply(state, self.play(entry))
-            if entry is unfolded[0] or (self._is_milestone(entry) and self.cache.folder()):
-                self.keep_snapshot(entry, state)
+        for ref in reversed(unfolded):
+            fold.apply(state, self.play(ref))
+            if ref is unfolded[0] or (self._is_milestone(ref) and self.cache.folder()):
+                self.keep_snapshot(ref, state)
         return state
 
     def state(self, label: str | None = None) -> S:
-        return self.state_after(self.entry(label))
+        return self.state_after(self.ref(label))
 
-    def load(self, entry: Entry) -> tuple[S, Play, S]:
+    def load(self, ref: PlayRef) -> tuple[S, Play, S]:
         """A play, between the states before and after it."""
-        return self.state_after(entry.after), self.play(entry), self.state_after(entry)
+        return self.state_after(ref.after), self.play(ref), self.state_after(ref)
 
-    def rules_version(self, entry: Entry) -> int:
+    def rules_version(self, ref: PlayRef) -> int:
         """The one that a round has logged."""
-        first_line = self.read(entry).partition(b"\n")[0] + b"\n"
-        match self._decode(entry, first_line):
+        first_line = self.read(ref).partition(b"\n")[0] + b"\n"
+        match self._decode(ref, first_line):
             case [RoundOpened() as opened]:
                 return opened.rules_version
-        raise LogError(f"commit {entry.commit.number}: a round must begin with round.opened.")
+        raise LogError(f"commit {ref.commit.number}: a round must begin with round.opened.")
 
-    def version_of(self, entry: Entry) -> RulesVersion[S]:
-        return self.game.version(self.rules_version(entry))
+    def version_of(self, ref: PlayRef) -> RulesVersion[S]:
+        return self.game.version(self.rules_version(ref))
 
     def open_version(self) -> int:
         """The rules version of the open round: the last round's, unless another is announced."""
@@ -267,25 +267,25 @@ class History(Generic[S]):
         ]
         return announced[-1] if announced else self.rules_version(self.last)
 
-    def gazette(self, entry: Entry, lang: str | None = None) -> Report:
-        return self.version_of(entry).gazette(*self.load(entry), self.wording(lang, entry))
+    def gazette(self, ref: PlayRef, lang: str | None = None) -> Report:
+        return self.version_of(ref).gazette(*self.load(ref), self.wording(lang, ref))
 
-    def paper(self, entry: Entry, lang: str | None = None) -> "Page":
-        return self.version_of(entry).paper(*self.load(entry), self.wording(lang, entry))
+    def paper(self, ref: PlayRef, lang: str | None = None) -> "Page":
+        return self.version_of(ref).paper(*self.load(ref), self.wording(lang, ref))
 
-    def wording(self, lang: str | None = None, entry: Entry | None = None) -> Wording:
+    def wording(self, lang: str | None = None, ref: PlayRef | None = None) -> Wording:
         """That of a play's rules version, or else of the open round's."""
-        version = self.rules_version(entry) if entry and entry.round else self.open_version()
+        version = self.rules_version(ref) if ref and ref.round else self.open_version()
         return self.game.version(version).wording(lang or self.state(START).lang)
 
-    def _snapshot(self, entry: Entry) -> bytes | None:
+    def _snapshot(self, ref: PlayRef) -> bytes | None:
         key, packed = self._latest_snapshot
-        return packed if key == entry.key else self.cache.get(entry.key)
+        return packed if key == ref.key else self.cache.get(ref.key)
 
-    def keep_snapshot(self, entry: Entry, state: S) -> None:
-        self._latest_snapshot = (entry.key, self.game.fold.pack(state))
-        if self._is_milestone(entry):
+    def keep_snapshot(self, ref: PlayRef, state: S) -> None:
+        self._latest_snapshot = (ref.key, self.game.fold.pack(state))
+        if self._is_milestone(ref):
             self.cache.put(*self._latest_snapshot)
 
-    def _is_milestone(self, entry: Entry) -> bool:
-        return entry.round_no % self.game.ROUNDS_PER_SNAPSHOT == 0
+    def _is_milestone(self, ref: PlayRef) -> bool:
+        return ref.round_no % self.game.ROUNDS_PER_SNAPSHOT == 0

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from events.common import START
 from ledger.core.amendable import AmendableGame
-from ledger.core.game import Game, Paperwork, Progress
+from ledger.core.game import Game, Progress, RoundInputs
 from projections.core.fold import S
 
 if TYPE_CHECKING:
@@ -39,14 +39,14 @@ class Desk(Protocol):
     def missing_senders(self) -> tuple[list[str], list[str]]:
         """Who of the last round's senders has no sheet in, and all those senders."""
 
-    def standing(self) -> Collection[str]:
+    def waiting(self) -> Collection[str]:
         """The teams whose sheets are in."""
 
     def players(self) -> Report: ...
     def form(self, team: str | None) -> str: ...
     def master_form(self) -> str: ...
 
-    def paperwork(self, master: GivenFile | None) -> Paperwork:
+    def round_inputs(self, master: GivenFile | None) -> RoundInputs:
         """The waiting sheets and the game master's, as the inputs of the open round."""
 
 

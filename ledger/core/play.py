@@ -7,7 +7,7 @@ from events.common import START, DiceCommitted, RoundOpened, TableDiceGiven
 from events.errors import IntegrityError
 from ledger.core.dice import Dice
 from ledger.core.game import Game
-from ledger.core.proceedings import Proceedings
+from ledger.core.round_in_play import RoundInPlay
 from projections.core.fold import S
 
 
@@ -24,28 +24,28 @@ def dice_for(events: Sequence[Event]) -> Dice:
     return Dice(bytes.fromhex(opened.seed), opened.beacon, table)
 
 
-def decide(game: Game[S], state: S, inputs: Sequence[Event], dice: Dice) -> Proceedings[S]:
+def decide(game: Game[S], state: S, inputs: Sequence[Event], dice: Dice) -> RoundInPlay[S]:
     """By the rules version that the inputs name. This changes `state`."""
     opened = _opening_of(inputs)
     version = game.version(opened.rules_version)
-    proceedings = Proceedings(game.fold, state, inputs, dice, version.replacements)
+    in_play = RoundInPlay(game.fold, state, inputs, dice, version.replacements)
     # The opening states how things stand, and has nothing to decide.
     if opened.round != START:
-        version.decide(proceedings)
-    return proceedings
+        version.decide(in_play)
+    return in_play
 
 
 def play_round(
     game: Game[S], state: S, inputs: Sequence[Event], commitment_for: Callable[[str], str]
-) -> Proceedings[S]:
+) -> RoundInPlay[S]:
     """`state` is left as it is."""
-    proceedings = decide(game, game.fold.copy(state), inputs, dice_for(inputs))
-    coming = proceedings.state.open_round
-    proceedings.record(DiceCommitted(coming, commitment_for(coming)))
-    return proceedings
+    in_play = decide(game, game.fold.copy(state), inputs, dice_for(inputs))
+    coming = in_play.state.open_round
+    in_play.record(DiceCommitted(coming, commitment_for(coming)))
+    return in_play
 
 
-def require_sums(game: Game[S], before: S, played: Proceedings[S]) -> None:
+def require_sums(game: Game[S], before: S, played: RoundInPlay[S]) -> None:
     """The check that `verify` makes after reading, made before writing."""
     for wrong in game.version(played.state.rules_version).sums(before, played.events, played.state):
         raise IntegrityError(

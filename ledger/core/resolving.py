@@ -47,22 +47,22 @@ def resolve_round(
             _require_most_sheets(desk)
         _check_beacon(beacon, before.beacon_source)
         master_seed = promised_master_seed(writer, label)
-    paperwork = desk.paperwork(master)
-    inputs = [*paperwork.events, *table.events]
+    given = desk.round_inputs(master)
+    inputs = [*given.events, *table.events]
     played = play_seeded(history, before, label, master_seed, inputs, beacon)
     if master:
         game.require_master_accepted(played.events, master, history.wording("en"))
     mismatches = table.mismatches(played.events)
     if dry_run:
         play = Play(label, 1, len(history.log.commits), "", 0, played.events)
-        return Resolved(before, play, played.state, [*mismatches, *paperwork.warnings])
+        return Resolved(before, play, played.state, [*mismatches, *given.warnings])
     if mismatches:
         raise PitbookError("\n".join([*mismatches, "The round was not played."]))
     require_sums(game, before, played)
-    writer.private.register(len(history.log.commits), paperwork.players)
-    entry = writer.append(game, {label: encode(played.events)}, played.state)
-    play = Play(label, 1, entry.commit.number, entry.commit.seal, entry.first_seq, played.events)
-    return Resolved(before, play, played.state, [*paperwork.warnings])
+    writer.private.register(len(history.log.commits), given.players)
+    ref = writer.append(game, {label: encode(played.events)}, played.state)
+    play = Play(label, 1, ref.commit.number, ref.commit.seal, ref.first_seq, played.events)
+    return Resolved(before, play, played.state, [*given.warnings])
 
 
 def _require_open(history: History[S], label: str, open_round: str) -> None:

@@ -9,7 +9,7 @@ from events.errors import PitbookError
 from ledger.core.dice import SEED_BYTES, commitment_to, round_seed
 from ledger.core.history import History
 from ledger.core.play import play_round
-from ledger.core.proceedings import Proceedings
+from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
 from ledger.store.private import SEEDS
 from projections.core.fold import S
@@ -53,7 +53,7 @@ def play_seeded(
     master_seed: bytes,
     inputs: Sequence[Event],
     beacon: str = "",
-) -> Proceedings[S]:
+) -> RoundInPlay[S]:
     """Decides a round with its seed revealed, announcements repeated, and the next promised."""
     game, seed = history.game, round_seed(master_seed, label).hex()
     opening = [

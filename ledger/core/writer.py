@@ -8,7 +8,7 @@ from typing import Generic
 from events.codec import encode
 from events.common import Announcement
 from ledger.core.game import Game
-from ledger.core.history import Entry, History
+from ledger.core.history import History, PlayRef
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from projections.core.fold import S
@@ -25,7 +25,7 @@ class Writer(Generic[S]):
 
     def append(
         self, game: Game[S], rounds: Mapping[str, bytes], state: S, retracts: str = ""
-    ) -> Entry:
+    ) -> PlayRef:
         """Commits whole rounds, which lead to `state`."""
         history = self.history
         history.log.append(

@@ -1,7 +1,7 @@
 """The keys of the file that `announce` takes."""
 
-from ledger.files.toml_file import Table
+from ledger.files.toml_file import TomlTable
 
 
-class AnnouncementKeys(Table):
+class AnnouncementKeys(TomlTable):
     rules_version: int | None = None

@@ -32,5 +32,5 @@ class RefusalError(PitbookError):
     def __str__(self) -> str:
         say = Wording("en")
         # A game's own reasons are worded by its desk, in the campaign's language.
-        known = say.entry(f"refusal.{self.reason}")
+        known = say.templates(f"refusal.{self.reason}")
         return self.message(say) if known else f"{self.source}: {self.reason}"

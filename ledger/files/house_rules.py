@@ -6,7 +6,7 @@ from msgspec import inspect
 from pydantic import BeforeValidator, Field, create_model
 
 from events.base import Term
-from ledger.files.toml_file import Table
+from ledger.files.toml_file import TomlTable
 
 
 def _annotation(field: inspect.Type) -> Any:
@@ -23,13 +23,13 @@ def _annotation(field: inspect.Type) -> Any:
     raise TypeError(f"a house rule cannot be of the type {field}")
 
 
-def rules_table(house_rules: type[Term]) -> type[Table]:
+def rules_table(house_rules: type[Term]) -> type[TomlTable]:
     rules: Any = inspect.type_info(house_rules)
     fields: dict[str, Any] = {field.name: (_annotation(field.type), None) for field in rules.fields}
-    return create_model("RulesTable", __base__=Table, **fields)
+    return create_model("RulesTable", __base__=TomlTable, **fields)
 
 
-def settings_in(rules: Table) -> dict[str, Any]:
+def settings_in(rules: TomlTable) -> dict[str, Any]:
     return {
         name: tuple(value) if isinstance(value, list) else value
         for name, value in rules.model_dump(exclude_unset=True).items()

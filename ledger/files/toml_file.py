@@ -31,7 +31,7 @@ _PLAIN_WORDS = {
 }
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     """A table of a TOML file. A misspelt key or a number in quotes is an error, not a guess."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from events.formula_de import EVENTS, NAME_FIELDS
 from ledger.core.amendable import Correction
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.core.history import History
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile
@@ -29,7 +29,7 @@ from projections.render.document import Site
 
 
 class FormulaDe(League[State]):
-    def read_setup(self, file: GivenFile | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.formula_de.setup import read_setup
 
         return read_setup(file)
@@ -56,7 +56,7 @@ class FormulaDe(League[State]):
 
     def corrected(
         self, history: History[State], play: Play, before: State, correction: Correction
-    ) -> Paperwork:
+    ) -> RoundInputs:
         from ledger.formula_de.record import corrected
 
         return corrected(history, play, before, correction)

@@ -15,7 +15,7 @@ from ledger.files.given import GivenFile
 from ledger.files.text import stated_reason
 from ledger.formula_de.record import inputs_with, is_recorded, near_misses
 from ledger.formula_de.results import Result, read_results, refuse
-from ledger.tabletop.sitting import Sitting
+from ledger.tabletop.batch import ActionBatch
 from projections.core.plays import Play
 from projections.core.report import Report, with_warnings
 from projections.core.sentences import refusal
@@ -54,7 +54,7 @@ class _Import:
 
     def _read_logged(self, season: int, race: int) -> Play | None:
         action = self.state.endings.get(race_label(season, race))
-        return self.history.play(self.history.entry(action)) if action else None
+        return self.history.play(self.history.ref(action)) if action else None
 
     def _report(self, result: Result, season: int) -> RaceReported:
         return result.report(result.season or season, self.state.rules.least_cars)
@@ -124,19 +124,19 @@ class _Import:
             replaced = (self._logged(race.report.season, race.report.race) for race in changed)
             refuse(near_misses(self.results, self.history, [*filter(None, replaced)]))
         amendment = self._amendment(changed) if changed else None
-        sitting = Sitting(self.writer, amendment.new_state if amendment else self.state)
+        batch = ActionBatch(self.writer, amendment.new_state if amendment else self.state)
         for race in new:
             try:
-                sitting.play([race.report])
+                batch.play([race.report])
             except IllegalActionError as error:
                 refuse([f"{race.place}: {refusal(error, self.say)}"])
         if amendment:
             amendment.commit(self.writer)
-        sitting.store()
+        batch.store()
         sorts = {"imported": new, "replaced": changed, "unchanged": same}
         data = {key: [race.label for race in races] for key, races in sorts.items()}
-        data["new_drivers"] = [n for n in sitting.state.drivers if n not in self.state.drivers]
-        summary = self._summary(data, sitting.state, amendment.report().text if amendment else "")
+        data["new_drivers"] = [n for n in batch.state.drivers if n not in self.state.drivers]
+        summary = self._summary(data, batch.state, amendment.report().text if amendment else "")
         return with_warnings(summary, *self.ignored)
 
     def _summary(self, data: dict[str, list[str]], state: State, amended: str) -> Report:

@@ -10,7 +10,7 @@ from events.formula_de.league import RaceClassified
 from events.formula_de.terms import Placing
 from events.names import name_key
 from ledger.core.amendable import Correction
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.core.history import History
 from ledger.files.faults import RefusalError
 from ledger.formula_de.results import Result, read_results, refuse
@@ -64,7 +64,7 @@ def near_misses(
     fields = [{name_key(own.driver) for _, own in result.drivers} for result in results]
     if dropped := _names_in(replaced).difference(*fields):
         others = (label for label in state.endings.values() if label not in labels)
-        dropped -= _names_in(history.play(history.entry(label)) for label in others)
+        dropped -= _names_in(history.play(history.ref(label)) for label in others)
     known = {name_key(name): name for name in state.drivers if name_key(name) not in dropped}
 
     def rivals(key: str, name: str) -> Iterator[str]:
@@ -85,7 +85,7 @@ def near_misses(
 
 def corrected(
     history: History[State], old: Play, before: State, correction: Correction
-) -> Paperwork:
+) -> RoundInputs:
     """For `amend`, which takes one race from a file that may hold more."""
     if not (logged := old.first(RaceClassified)):
         raise PitbookError(
@@ -109,5 +109,5 @@ def corrected(
             refuse(near_misses([result], history, [old]))
             inputs = inputs_with(result.report(logged.season, least_cars), old)
             # The amendment itself carries these over.
-            return Paperwork([event for event in inputs if event not in old.all(TableDiceGiven)])
+            return RoundInputs([event for event in inputs if event not in old.all(TableDiceGiven)])
     raise PitbookError(f"{file.name} has no rows for race {logged.race} of season {logged.season}.")

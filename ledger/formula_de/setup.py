@@ -13,7 +13,7 @@ from events.formula_de.terms import MAX_DRIVERS, PARTS, HouseRules, Part
 from events.names import name_key, registered
 from events.tabletop import SETUP
 from ledger.files.house_rules import settings_in
-from ledger.files.toml_file import Table, Text, TomlFile, Words
+from ledger.files.toml_file import Text, TomlFile, TomlTable, Words
 from ledger.formula_de.rules.members import is_npc_name
 from ledger.tabletop.setup import Name, TableSetup, check_distinct, opening
 
@@ -22,12 +22,12 @@ _Count = Annotated[int, Field(ge=0, le=9999)]
 _Positive = Annotated[int, Field(ge=1, le=9999)]
 
 
-class Price(Table):
+class Price(TomlTable):
     races: _Positive
     xp: _Count
 
 
-class Sponsor(Table):
+class Sponsor(TomlTable):
     name: Name
     category: Words
     prices: Annotated[list[Price], Field(min_length=1, max_length=20)]
@@ -36,7 +36,7 @@ class Sponsor(Table):
     pit_bonus: _Count = 0
 
 
-class Driver(Table):
+class Driver(TomlTable):
     name: Name
     xp: _Count = 0
     rank: _Positive | None = None

@@ -88,15 +88,15 @@ class Warehouse(Generic[S]):
         from projections.warehouse.schema import Schema
 
         history, game = self._history, self._history.game
-        new = [entry for entry in history.entries if entry.commit.number > after_commit]
+        new = [ref for ref in history.refs if ref.commit.number > after_commit]
 
         def arrivals() -> Iterator[Arrival]:
-            for done, entry in enumerate(new):
+            for done, ref in enumerate(new):
                 if self._progress:
                     self._progress(done, len(new))
-                yield Arrival(history.play(entry), entry.round_no, history.read(entry))
+                yield Arrival(history.play(ref), ref.round_no, history.read(ref))
 
-        superseded = [entry.first_seq for entry in history.entries if history.is_superseded(entry)]
+        superseded = [ref.first_seq for ref in history.refs if history.is_superseded(ref)]
         load(
             path,
             Schema(game.sql),

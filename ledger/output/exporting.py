@@ -50,8 +50,8 @@ def export_journal(
     game: MailGame[S], history: History[S], folder: Path, progress: Progress | None
 ) -> list[Path]:
     def rounds() -> Iterator[tuple[Play, S]]:
-        for done, entry in enumerate(history.in_force.values(), 1):
-            yield history.play(entry), history.state_after(entry)
+        for done, ref in enumerate(history.in_force.values(), 1):
+            yield history.play(ref), history.state_after(ref)
             if progress:
                 progress(done, len(history.in_force))
 

@@ -48,16 +48,16 @@ def _editions(history: History[S], lang: str) -> list[Edition[S]]:
     return [
         Edition(
             label,
-            entry.edition,
+            ref.edition,
             latest.edition,
-            entry.key,
-            load=partial(history.load, entry),
-            wording=partial(history.wording, lang, entry),
-            gazette=partial(history.gazette, entry, lang),
-            paper=partial(history.paper, entry, lang),
+            ref.key,
+            load=partial(history.load, ref),
+            wording=partial(history.wording, lang, ref),
+            gazette=partial(history.gazette, ref, lang),
+            paper=partial(history.paper, ref, lang),
         )
         for label, latest in history.in_force.items()
-        for entry in history.editions(label)
+        for ref in history.editions(label)
     ]
 
 

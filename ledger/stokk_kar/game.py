@@ -1,7 +1,7 @@
 """Stokk Kar, put together from its layers."""
 
 from events.stokk_kar import EVENTS, NAME_FIELDS
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.stokk_kar.rules.rulebook import RULEBOOK
 from ledger.stokk_kar.verbs import GRAMMAR
@@ -14,7 +14,7 @@ from projections.stokk_kar.wording import StokkKarWording
 
 
 class StokkKar(TableGame[State]):
-    def read_setup(self, file: GivenFile | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.stokk_kar.setup import read_setup
 
         return read_setup(file)

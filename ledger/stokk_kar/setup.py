@@ -8,13 +8,13 @@ from events.stokk_kar.outcomes import RulesSet
 from events.stokk_kar.terms import Advantage, Build, Drawback, HouseRules, Role, Weapon, Weight
 from events.tabletop import SETUP
 from ledger.files.house_rules import settings_in
-from ledger.files.toml_file import Table, TomlFile
+from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.stokk_kar.rules.teams import built
 from ledger.tabletop.setup import Name, TableSetup, check_distinct, judged, opening
 from projections.stokk_kar.wording import StokkKarWording
 
 
-class Team(Table):
+class Team(TomlTable):
     name: Name
     weight: Weight
     weapon: Weapon

@@ -68,12 +68,12 @@ class Private:
             older = []
         self.write(SEEDS, [*older, seed.hex()])
 
-    def entries(self, commits: Mapping[str, Collection[int]]) -> list[Player]:
+    def registered(self, commits: Mapping[str, Collection[int]]) -> list[Player]:
         """Round by round, those of the round's latest play that this folder knows of."""
         by_round: dict[str, list[Player]] = {label: [] for label in commits}
-        for entry in self.read(PLAYERS, Player):
-            if entry.commit in commits.get(entry.since, ()):
-                by_round[entry.since].append(entry)
+        for player in self.read(PLAYERS, Player):
+            if player.commit in commits.get(player.since, ()):
+                by_round[player.since].append(player)
         latest = {label: max(e.commit for e in own) for label, own in by_round.items() if own}
         return [
             e for own in by_round.values() for e in own if e.team and e.commit == latest[e.since]
@@ -81,12 +81,12 @@ class Private:
 
     def players(self, commits: Mapping[str, Collection[int]]) -> dict[str, Player]:
         """By `name_key` of the team. `commits` has those that played each round."""
-        return {name_key(entry.team): entry for entry in self.entries(commits)}
+        return {name_key(player.team): player for player in self.registered(commits)}
 
     def register(self, commit: int, players: Iterable[Player]) -> None:
-        """Sets the entries of the coming commit. If that is never written, they never count."""
+        """Sets the players of the coming commit. If that is never written, they never count."""
         before = self.read(PLAYERS, Player)
-        after = [entry for entry in before if entry.commit != commit]
-        after += [msgspec.structs.replace(entry, commit=commit) for entry in players]
+        after = [player for player in before if player.commit != commit]
+        after += [msgspec.structs.replace(player, commit=commit) for player in players]
         if after != before:
             self.write(PLAYERS, after)

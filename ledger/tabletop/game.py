@@ -10,7 +10,7 @@ from events.codec import Codec
 from events.tabletop import Action
 from ledger.core.game import Game, RulesVersion
 from ledger.core.history import History
-from ledger.core.proceedings import Proceedings
+from ledger.core.round_in_play import RoundInPlay
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.rules import Rulebook
 from projections.core.editions import Edition
@@ -38,8 +38,8 @@ class TableVersion(RulesVersion[T]):
     scene: Callable[[T, Wording], view.View]
     standings: Callable[[T, Wording], view.View] = view.standings
 
-    def decide(self, proceedings: Proceedings[T]) -> None:
-        self.rulebook.decide(proceedings)
+    def decide(self, in_play: RoundInPlay[T]) -> None:
+        self.rulebook.decide(in_play)
 
     def gazette(self, before: T, play: Play, after: T, say: Wording) -> Report:
         return Reporter(self.scene, self.standings).gazette(play, after, say)

@@ -27,12 +27,12 @@ def help_on(topic: str, version: TableVersion[T], state: T, say: Wording) -> Rep
     if topic in verbs:
         return Report(layout.page(_in_full(verbs[topic], say)), _data([verbs[topic]], say))
     if topic in ALWAYS:
-        return Report(layout.page(_entry(topic, say(f"verb.{topic}"))), _data([], say))
+        return Report(layout.page(_verb_lines(topic, say(f"verb.{topic}"))), _data([], say))
     if topic not in ("", "all"):
         raise UnreadableError("no_such_verb", word=topic, meant=near_miss(topic, verbs) or "")
     listed = list(verbs.values()) if topic == "all" else possible_verbs(version, state)
-    own = [line for verb in listed for line in _entry(verb.usage, _meaning(verb, say))]
-    always = [line for word in ALWAYS for line in _entry(word, say(f"verb.{word}"))]
+    own = [line for verb in listed for line in _verb_lines(verb.usage, _meaning(verb, say))]
+    always = [line for word in ALWAYS for line in _verb_lines(word, say(f"verb.{word}"))]
     text = layout.page(
         layout.section(say("view.help.all" if topic == "all" else "view.help.now"), own),
         always,
@@ -45,14 +45,14 @@ def _meaning(verb: Verb, say: Wording) -> str:
     return say("view.help.meaning", meaning=say(verb.key), rule=verb.rule)
 
 
-def _entry(usage: str, meaning: str) -> list[str]:
+def _verb_lines(usage: str, meaning: str) -> list[str]:
     if len(usage) <= _USAGE_WIDTH:
         return layout.wrap(meaning, f"  {usage:<{_USAGE_WIDTH}} ")
     return [*layout.wrap(usage, "  ", "    "), *layout.wrap(meaning, " " * (_USAGE_WIDTH + 3))]
 
 
 def _in_full(verb: Verb, say: Wording) -> list[str]:
-    more = [say(key)] if say.entry(key := f"{verb.key}_more") else []
+    more = [say(key)] if say.templates(key := f"{verb.key}_more") else []
     choices = (f"{s.field.upper()}: {', '.join(s.choices)}" for s in verb.slots if s.choices)
     example = say("view.help.example", example=verb.example)
     sentences = [_meaning(verb, say), *more, *choices, example]

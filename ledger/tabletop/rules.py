@@ -9,7 +9,7 @@ from events.base import Event, Outcome
 from events.common import Amended, DieRolled, RoundAnnounced
 from events.errors import IllegalActionError
 from events.tabletop import Abandon, Action, MatchAbandoned, MatchClosed, Score
-from ledger.core.proceedings import Proceedings
+from ledger.core.round_in_play import RoundInPlay
 from projections.core.ranking import ranked
 from projections.core.recorders import events_taken_by
 from projections.tabletop.state import T, TableState
@@ -42,13 +42,13 @@ def roll_off(names: Sequence[str], roll: Callable[[str, int], int]) -> dict[str,
 class Referee(Generic[T]):
     """Judges one action. What it records is caused by the dice just rolled, or else the action."""
 
-    def __init__(self, proceedings: Proceedings[T], index: int, action: Action) -> None:
-        self.state, self.replacements = proceedings.state, proceedings.replacements
-        notes = [note for _, note in proceedings.given(Amended)]
+    def __init__(self, in_play: RoundInPlay[T], index: int, action: Action) -> None:
+        self.state, self.replacements = in_play.state, in_play.replacements
+        notes = [note for _, note in in_play.given(Amended)]
         self._amending = bool(notes)
         # What happened at the table is played again, after something earlier was corrected.
         self.replaying = any(note.first_round != self.state.action for note in notes)
-        self._proceedings, self._index, self._faces = proceedings, index, list(action.faces)
+        self._proceedings, self._index, self._faces = in_play, index, list(action.faces)
         self._by_hand = self.state.dice == "table" and bool(action.text) and not self._amending
 
     def given(self, sort: type[E]) -> list[E]:
@@ -137,9 +137,9 @@ class Rulebook(NamedTuple, Generic[T]):
     possible: Callable[[T], Iterable[type[Action]]]
     secrets: Secrets[T] | None = None
 
-    def decide(self, proceedings: Proceedings[T]) -> None:
-        for index, action in proceedings.given(Action):
-            referee = Referee(proceedings, index, action)
+    def decide(self, in_play: RoundInPlay[T]) -> None:
+        for index, action in in_play.given(Action):
+            referee = Referee(in_play, index, action)
             (_abandon if type(action) is Abandon else self.judges[type(action)])(referee, action)
             referee.require_dice_used()
-        proceedings.record(RoundAnnounced(str(int(proceedings.state.action) + 1), rule=""))
+        in_play.record(RoundAnnounced(str(int(in_play.state.action) + 1), rule=""))

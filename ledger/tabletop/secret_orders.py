@@ -18,11 +18,11 @@ class _Waiting(Struct):
 
 def waiting(private: Private, codec: Codec, open_round: str) -> list[Action]:
     stored = private.read(_FILE, _Waiting)
-    lines = "".join(entry.order for entry in stored if entry.round == open_round)
+    lines = "".join(own.order for own in stored if own.round == open_round)
     return [e for e in codec.decode(lines.encode()) if isinstance(e, Action)]
 
 
 def keep(private: Private, open_round: str, orders: Sequence[Action]) -> None:
-    entries = [_Waiting(open_round, encode([order]).decode()) for order in orders]
-    if entries != private.read(_FILE, _Waiting):
-        private.write(_FILE, entries)
+    stored = [_Waiting(open_round, encode([order]).decode()) for order in orders]
+    if stored != private.read(_FILE, _Waiting):
+        private.write(_FILE, stored)

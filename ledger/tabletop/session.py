@@ -14,11 +14,11 @@ from ledger.files.given import GivenFile
 from ledger.files.text import read_text
 from ledger.store.private import Private
 from ledger.tabletop import secret_orders
+from ledger.tabletop.batch import ActionBatch, DecidedRound
 from ledger.tabletop.game import TableGame
 from ledger.tabletop.grammar import ALWAYS, clean
 from ledger.tabletop.help import help_on, possible_verbs
 from ledger.tabletop.rules import ROLL_NEEDED
-from ledger.tabletop.sitting import Sitting, Step
 from projections.core.report import Report
 from projections.core.sentences import refusal
 from projections.render import layout
@@ -45,8 +45,8 @@ def ask(session: "Session[T]", line: str) -> Report:
 
 def act(game: TableGame[T], writer: Writer[T], line: str) -> Report:
     session, line = Session(game, writer.history, writer.private), clean(line)
-    with session.playing(writer) as sitting, session.in_words(line):
-        session.take(line, sitting)
+    with session.playing(writer) as batch, session.in_words(line):
+        session.take(line, batch)
     return session.report(echo=False)
 
 
@@ -61,14 +61,14 @@ def act_script(game: TableGame[T], writer: Writer[T], file: GivenFile) -> Report
         raise PitbookError(
             f"{source} has {len(lines)} actions. It can have 1 to {MAX_SCRIPT_LINES}."
         )
-    with session.playing(writer) as sitting:
+    with session.playing(writer) as batch:
         for number, line in lines:
             if line.lower() == "quit":
                 break
             try:
                 with session.in_words(line):
                     if not re.fullmatch(r"show|help( \S+)?", line.lower()):
-                        session.take(line, sitting)
+                        session.take(line, batch)
             except PitbookError as error:
                 place = session.say("refusal.place", file=source, line=number)
                 raise PitbookError(
@@ -122,9 +122,9 @@ class Session(Generic[T]):
             return bool(self._missing())
 
     @contextmanager
-    def playing(self, writer: Writer[T]) -> Iterator[Sitting[T]]:
-        yield (sitting := Sitting(writer, self.state))
-        sitting.store()
+    def playing(self, writer: Writer[T]) -> Iterator[ActionBatch[T]]:
+        yield (batch := ActionBatch(writer, self.state))
+        batch.store()
         secret_orders.keep(writer.private, self.state.open_round, self.waiting)
 
     @contextmanager
@@ -145,35 +145,35 @@ class Session(Generic[T]):
                 raise RollNeededError(refusal(error, say), question) from error
             raise PitbookError(refusal(error, say)) from error
 
-    def take(self, line: str, sitting: Sitting[T]) -> None:
+    def take(self, line: str, batch: ActionBatch[T]) -> None:
         if line.lower() == "undo":
-            self._undo(sitting)
+            self._undo(batch)
             return
         action, secrets = self.grammar.read(line, self.state), self.secrets
         if secrets and type(action) is secrets.sort:
             key = secrets.key(action)
-            self._note("view.secret.kept", key, sitting.decide([action]).events)
+            self._note("view.secret.kept", key, batch.decide([action]).events)
             self.waiting = [*(o for o in self.waiting if secrets.key(o) != key), action]
             if self._missing():
                 return
             action = secrets.reveal
         revealed = self.waiting if secrets and type(action) is type(secrets.reveal) else []
-        self._played(sitting.play([*revealed, action]))
+        self._played(batch.play([*revealed, action]))
 
-    def _undo(self, sitting: Sitting[T]) -> None:
+    def _undo(self, batch: ActionBatch[T]) -> None:
         if self.secrets and self.waiting:
             self._note("view.secret.undone", self.secrets.key(self.waiting.pop()), ())
         else:
-            self._played(sitting.undo())
+            self._played(batch.undo())
 
     def _note(self, key: str, name: str, events: Sequence[Event]) -> None:
         remarks = told("", [e for e in events if isinstance(e, Outcome)], self.say)
         remarks.lines.insert(0, ("", self.say(key, name=name)))
         self.told.append(remarks)
 
-    def _played(self, step: Step[T]) -> None:
-        self.state, self.waiting = step.after, []
-        self.told.append(told(step.round, step.events, self.say))
+    def _played(self, decided: DecidedRound[T]) -> None:
+        self.state, self.waiting = decided.after, []
+        self.told.append(told(decided.round, decided.events, self.say))
 
     def _missing(self) -> list[str]:
         if not self.secrets:

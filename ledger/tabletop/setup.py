@@ -12,10 +12,10 @@ from events.errors import IllegalActionError
 from events.languages import Language
 from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.files.house_rules import rules_table
-from ledger.files.toml_file import Key, Table, TomlFile, Words
+from ledger.files.toml_file import Key, TomlFile, TomlTable, Words
 from ledger.tabletop.names import new_name
 from projections.core.sentences import refusal
 from projections.core.wording import Wording
@@ -23,12 +23,12 @@ from projections.core.wording import Wording
 Name = Annotated[str, AfterValidator(new_name)]
 
 
-class TableSetup(Table):
+class TableSetup(TomlTable):
     name: Words = "Club"
     lang: Language = "en"
     dice: DiceMode = "seed"
     # `opening` gives it the game's own keys.
-    rules: Table = Table()
+    rules: TomlTable = TomlTable()
 
 
 M = TypeVar("M", bound=TableSetup)
@@ -39,14 +39,14 @@ def opening(
     model: type[M],
     house_rules: type[Term],
     own_events: Callable[[M, TomlFile], Iterable[Event]],
-) -> Paperwork:
+) -> RoundInputs:
     file = TomlFile(given)
     rules = rules_table(house_rules)
     setup = file.load(create_model("Setup", __base__=model, rules=(rules, rules())))
     events: list[Event] = [CampaignStarted(setup.name, setup.lang), TableLaid(setup.dice)]
     events += own_events(setup, file)
     file.raise_faults()
-    return Paperwork([*events, RoundAnnounced("1", rule=SETUP)])
+    return RoundInputs([*events, RoundAnnounced("1", rule=SETUP)])
 
 
 def check_distinct(file: TomlFile, table: str, names: Sequence[str]) -> None:

@@ -10,7 +10,7 @@ from events.turbo2000 import EVENTS, TEAM_FIELDS
 from events.turbo2000.master import MasterAct
 from events.turbo2000.orders import DeskAct
 from events.turbo2000.remarks import LineRejected
-from ledger.core.game import Discrepancy, Paperwork, Progress, RulesVersion
+from ledger.core.game import Discrepancy, Progress, RoundInputs, RulesVersion
 from ledger.core.mail_game import Desk, MailGame
 from projections.turbo2000 import SQL
 from projections.turbo2000.state import FOLD, State
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from events.base import Event
     from ledger.core.amendable import Correction, Difference
     from ledger.core.history import History
-    from ledger.core.proceedings import Proceedings
+    from ledger.core.round_in_play import RoundInPlay
     from ledger.core.writer import Clock
     from ledger.files.given import GivenFile
     from ledger.mail.submission import Submissions
@@ -38,10 +38,10 @@ if TYPE_CHECKING:
 
 
 class TurboVersion(RulesVersion[State]):
-    def decide(self, proceedings: Proceedings[State]) -> None:
+    def decide(self, in_play: RoundInPlay[State]) -> None:
         from ledger.turbo2000.rules.round import decide_round
 
-        decide_round(proceedings)
+        decide_round(in_play)
 
     def sums(self, before: State, events: Sequence[Event], after: State) -> Iterable[Discrepancy]:
         from ledger.turbo2000.sums import discrepancies
@@ -60,7 +60,7 @@ class TurboVersion(RulesVersion[State]):
 
 
 class Turbo2000(MailGame[State]):
-    def read_setup(self, file: GivenFile | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.turbo2000.setup.opening import read_setup
 
         return read_setup(file)
@@ -103,7 +103,7 @@ class Turbo2000(MailGame[State]):
 
     def corrected(
         self, history: History[State], play: Play, before: State, correction: Correction
-    ) -> Paperwork:
+    ) -> RoundInputs:
         from ledger.turbo2000.desk.past_sheets import corrected
 
         return corrected(history, play, before, correction)

@@ -1,7 +1,7 @@
 """Wide turns, put together from its layers."""
 
 from events.wide_turns import EVENTS, NAME_FIELDS
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
 from ledger.wide_turns.rules.rulebook import RULEBOOK
@@ -13,7 +13,7 @@ from projections.wide_turns.wording import WideTurnsWording
 
 
 class WideTurns(TableGame[State]):
-    def read_setup(self, file: GivenFile | None) -> Paperwork:
+    def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.wide_turns.setup import read_setup
 
         return read_setup(file)

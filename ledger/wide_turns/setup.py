@@ -12,7 +12,7 @@ from events.tabletop import SETUP
 from events.wide_turns import actions
 from events.wide_turns.outcomes import RiderAdded
 from events.wide_turns.terms import Heading, HouseRules, Size
-from ledger.files.toml_file import Table, TomlFile
+from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.tabletop.setup import Name, TableSetup, judged, opening
 from ledger.wide_turns.rules.pieces import MOST_PIECES, added
 from projections.wide_turns.wording import WideTurnsWording
@@ -20,7 +20,7 @@ from projections.wide_turns.wording import WideTurnsWording
 _Whole = Annotated[int, Field(ge=-9999, le=9999)]
 
 
-class Piece(Table):
+class Piece(TomlTable):
     name: Name
     x: _Whole
     y: _Whole

@@ -38,7 +38,7 @@ def types_named(name: str | None, types: Iterable[type[Event]]) -> frozenset[typ
     return chosen
 
 
-def entries(
+def listing(
     plays: Iterable[tuple[Play, Wording]],
     team: str | None,
     name_fields: Sequence[str],

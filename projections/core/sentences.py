@@ -16,11 +16,11 @@ def in_words(event: Event, say: Wording) -> str:
 
 
 def _key_for(key: str, fields: dict[str, object], say: Wording) -> str:
-    if by := say.entry(f"{key}.by"):
+    if by := say.templates(f"{key}.by"):
         named = f"{key}.{fields[by]}"
-        return named if say.entry(named) else f"{key}.{'other' if fields[by] else 'none'}"
+        return named if say.templates(named) else f"{key}.{'other' if fields[by] else 'none'}"
     # A family of events can share its words: all `order.*` are shown as typed.
-    return key if say.entry(key) else key.rpartition(".")[0]
+    return key if say.templates(key) else key.rpartition(".")[0]
 
 
 def _field_in_words(name: str, value: object, say: Wording) -> object:
@@ -41,12 +41,12 @@ def refusal(error: IllegalActionError, say: Wording) -> str:
 
 def _pair_in_words(field: str, key: str, value: object, say: Wording) -> str:
     term = f"term.{field}.{key}"
-    return f"{say(term)} {value}" if say.entry(term) else f"{key} = {setting(value)}"
+    return f"{say(term)} {value}" if say.templates(term) else f"{key} = {setting(value)}"
 
 
 def _term_in_words(term: Term, say: Wording) -> object:
     key = f"term.{type(term).__name__}"
-    return say(key, **asdict(term)) if say.entry(key) else term
+    return say(key, **asdict(term)) if say.templates(key) else term
 
 
 def setting(value: object) -> str:

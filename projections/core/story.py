@@ -33,7 +33,7 @@ class Die(Struct):
     source: str
 
 
-class Step(Struct):
+class ToldEvent(Struct):
     seq: int
     chapter: str
     rule: str
@@ -114,8 +114,8 @@ def steps(
     chapter_of: Callable[[Event], str],
     context_of: Callable[[Event], Iterable[str]],
     lines_of: Callable[[Event], list[str]],
-) -> list[Step]:
-    told: list[Step] = []
+) -> list[ToldEvent]:
+    told: list[ToldEvent] = []
     for index, anchor in causes.in_telling_order(chosen):
         event, first_seq = causes.events[index], causes.play.first_seq
         if type(event) is DieRolled:
@@ -126,7 +126,7 @@ def steps(
             if type(die := causes.events[n]) is DieRolled
         ]
         told.append(
-            Step(
+            ToldEvent(
                 seq=first_seq + index,
                 chapter=chapter_of(causes.events[anchor]) or (told[-1].chapter if told else ""),
                 rule=getattr(event, "rule", ""),
@@ -139,7 +139,7 @@ def steps(
     return told
 
 
-def dice_sentence(step: Step, say: Wording) -> str:
+def dice_sentence(step: ToldEvent, say: Wording) -> str:
     by_hand = any(die.source == "table" for die in step.dice)
     return say(
         "explain.dice",
@@ -151,7 +151,9 @@ def dice_sentence(step: Step, say: Wording) -> str:
     )
 
 
-def story(play: Play, title: str, summary: list[str], told: list[Step], say: Wording) -> Report:
+def story(
+    play: Play, title: str, summary: list[str], told: list[ToldEvent], say: Wording
+) -> Report:
     width = len(str(play.first_seq + len(play.events)))
     margin = " " * (width + 10)
     chapters = []

@@ -140,7 +140,7 @@ def _label(axes: "Axes", label: str, y: float, side: str, gap: float = 9) -> Non
 def _label_places(axes: "Axes", places: list[tuple[float, Line]], side: str) -> float:
     """Those who share a place are named one below the other. Returns the lowest row."""
     row = 0.0
-    for place, line in sorted(places, key=lambda entry: entry[0]):
+    for place, line in sorted(places, key=lambda item: item[0]):
         row, words = max(place, row + 1), [f"{place:.0f}", _short(line.label)]
         _label(axes, "  ".join(words if side == "right" else words[::-1]), row, side)
     return row

@@ -37,10 +37,14 @@ def joined(pieces: Iterable[Loose], separator: str = ", ") -> Text:
     return text(*[part for piece in pieces for part in (separator, piece)][1:])
 
 
-class Block(Struct, tag_field="sort", tag=str.lower):
+def _sort_of(class_name: str) -> str:
+    return class_name.removesuffix("Block").lower()
+
+
+class Block(Struct, tag_field="sort", tag=_sort_of):
     @property
     def sort(self) -> str:
-        return type(self).__name__.lower()
+        return _sort_of(type(self).__name__)
 
 
 class Prose(Block):
@@ -59,7 +63,7 @@ class Facts(Block):
     rows: list[tuple[str, Text]]
 
 
-class Table(Block):
+class TableBlock(Block):
     """`layout` has a letter for each column: l for text, and r for a number.
 
     A capital marks a column that a phone does without. `anchors` has an id for each row.
@@ -113,17 +117,17 @@ class Page(Struct):
     dateline: Text = []
 
 
-def table(layout: str, header: Sequence[str], rows: Iterable[Sequence[Loose]]) -> Table | None:
+def table(layout: str, header: Sequence[str], rows: Iterable[Sequence[Loose]]) -> TableBlock | None:
     cells = [[text(cell) for cell in row] for row in rows]
-    return Table(layout, list(header), cells) if cells else None
+    return TableBlock(layout, list(header), cells) if cells else None
 
 
 def facts(*rows: tuple[str, Loose]) -> Facts:
     return Facts([(label, text(value)) for label, value in rows if text(value)])
 
 
-def items(entries: Iterable[Loose]) -> Items | None:
-    listed = [text(entry) for entry in entries]
+def items(loose: Iterable[Loose]) -> Items | None:
+    listed = [text(item) for item in loose]
     return Items(listed) if listed else None
 
 

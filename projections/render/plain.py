@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from projections.render import layout
-from projections.render.document import Block, Drawing, Items, Prose, Section, Table, Text
+from projections.render.document import Block, Drawing, Items, Prose, Section, TableBlock, Text
 
 _NARROWEST_LAST_COLUMN = 20
 
@@ -27,12 +27,12 @@ def _lines(block: Block) -> list[str]:
             return layout.sentences(map(_plain, block.items))
         case Drawing():
             return [f"  {line}".rstrip() for line in block.lines]
-        case Table():
+        case TableBlock():
             return _table(block)
     return []
 
 
-def _table(block: Table) -> list[str]:
+def _table(block: TableBlock) -> list[str]:
     rows = [block.header, *([_plain(cell) for cell in row] for row in block.rows)]
     align = "".join("<" if letter == "l" else ">" for letter in block.layout.lower())
     for gap in (2, 1):

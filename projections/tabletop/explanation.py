@@ -11,7 +11,7 @@ from projections.core.journal import names_concerned
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words
-from projections.core.story import Causes, Question, Step, steps, story
+from projections.core.story import Causes, Question, ToldEvent, steps, story
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.tabletop.commentary import match_up_to
@@ -48,7 +48,7 @@ def explain(
 def about(
     name: str, play: Play, name_fields: Sequence[str], summary: list[str], say: Wording
 ) -> Report:
-    told: list[Step] = []
+    told: list[ToldEvent] = []
     for own in match_up_to(play):
         causes, concerned = Causes(own), names_concerned(own.events, name_fields)
         named = (n for n, names in enumerate(concerned) if name_key(name) in names)
@@ -57,7 +57,7 @@ def about(
     return story(play, title, summary, told, say)
 
 
-def _steps(causes: Causes, chosen: set[int], say: Wording) -> list[Step]:
+def _steps(causes: Causes, chosen: set[int], say: Wording) -> list[ToldEvent]:
     def lines(event: Event) -> list[str]:
         if isinstance(event, Action) and event.text:
             return [f"{causes.play.round}> {event.text}"]

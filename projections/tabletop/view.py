@@ -8,7 +8,7 @@ from projections.core.ranking import ranked
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
-from projections.render.document import Block, Table, present, section, table
+from projections.render.document import Block, TableBlock, present, section, table
 from projections.render.plain import lines_of
 from projections.tabletop.state import TableState
 
@@ -27,7 +27,7 @@ class View(NamedTuple):
         return Report(layout.page(lines_of(self.blocks), hint), self.data)
 
 
-def listing(rows: Sequence[Row], say: Wording, *columns: str) -> Table | None:
+def listing(rows: Sequence[Row], say: Wording, *columns: str) -> TableBlock | None:
     """Headings are `view.column.<key>`, and a code is worded by `term.<key>.<code>`."""
     keys = columns or tuple(rows[0] if rows else ())
     keys = tuple(key for key in keys if any(_cell(key, row[key], say) for row in rows))
@@ -46,7 +46,7 @@ def _cell(key: str, value: object, say: Wording) -> str:
         return say("term.yes") if value else ""
     if isinstance(value, float):
         return f"{value:g}"
-    return say(words) if say.entry(words := f"term.{key}.{value}") else str(value)
+    return say(words) if say.templates(words := f"term.{key}.{value}") else str(value)
 
 
 def result(state: TableState, say: Wording) -> View:

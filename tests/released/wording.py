@@ -21,8 +21,8 @@ _IN_NO_GAZETTE = re.compile(
 
 def sentences(scratch):
     for game in GAMES:
-        shelves = game_named(game).version(1).wording.folders
-        entries = {key: own for area in _AREAS for key, own in catalogue(shelves, area).items()}
+        folders = game_named(game).version(1).wording.folders
+        entries = {key: own for area in _AREAS for key, own in catalogue(folders, area).items()}
         for key in _reachable(entries, _used_by_frozen_gazettes(game, scratch)):
             entry = entries[key]
             for column, text in enumerate([entry] if isinstance(entry, str) else entry):

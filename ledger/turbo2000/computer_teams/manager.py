@@ -48,7 +48,7 @@ class Manager:
             profile.name, Team(profile.name, self.rules.starting_cash)
         )
         self.drivers = paddock.signed[paddock.year].get(profile.name, [])
-        self.shelf = Counter(self.team.stock)
+        self.at_hand = Counter(self.team.stock)
         margin = self.rules.credit_limit if profile.careless else -_RESERVE
         requested = sum(d.quantity * d.price for d in self.team.deals if d.side == "request")
         self.budget = self.team.cash + margin - requested
@@ -58,8 +58,8 @@ class Manager:
     def sheets(self) -> tuple[list[Order], list[Order]]:
         """The order sheet's lines, and the entries."""
         # What is on offer stays out of the race, which would wear it down.
-        self.shelf -= Counter(self.promised)
-        entries = enter_cars(self.paddock.state, self.profile, self.shelf, self.drivers, self.rng)
+        self.at_hand -= Counter(self.promised)
+        entries = enter_cars(self.paddock.state, self.profile, self.at_hand, self.drivers, self.rng)
         raced = [entry for entry in entries if isinstance(entry, EntryOrder)]
         for kind in ("R", "M", "W"):
             if kind != self.profile.makes and self.team.name in self.paddock.state.teams:
@@ -79,9 +79,11 @@ class Manager:
         """Wrecks go at once, and whatever is surplus goes before maintenance is due."""
         if self.profile.careless:
             return []
-        scrap = Counter({p: n for p, n in self.shelf.items() if split_part(p).rating < RACEWORTHY})
+        scrap = Counter(
+            {p: n for p, n in self.at_hand.items() if split_part(p).rating < RACEWORTHY}
+        )
         for kind in ("W", "M") if not self.paddock.races_left else ():
-            scrap.update(map(str, best_parts(self.shelf, kind)[1:]))
+            scrap.update(map(str, best_parts(self.at_hand, kind)[1:]))
         return [ScrapOrder(part, quantity) for part, quantity in (+scrap).items()]
 
     def _blunder(self, entry: EntryOrder) -> list[Order]:
@@ -95,7 +97,7 @@ class Manager:
 
     def _shortfall(self, kind: Kind, raced: list[EntryOrder], level: int) -> int:
         """How many more it needs, where new parts have this rating."""
-        ratings = [part.rating for part in best_parts(self.shelf, kind)]
+        ratings = [part.rating for part in best_parts(self.at_hand, kind)]
         if kind == "R":
             return max(0, 3 * self.profile.cars - len(ratings))
         ratings += [split_part(e.chassis if kind == "W" else e.engine).rating - 1 for e in raced]
@@ -136,7 +138,7 @@ class Manager:
             return [DevelopOrder(kind, rules.first_development_cost)]
         cost, level = rules.cost(kind), self.team.development[kind].level
         product = str(Part(name, kind, level))
-        # Nobody may want what is offered, so no more than one batch is ever built for the shelf.
+        # Nobody may want what is offered, so no more than one batch is ever built for stock.
         unbuilt = sum(max(0, n - self.team.stock.get(part, 0)) for part, n in self.promised.items())
         sold = self._answer_request(kind, level, product)
         needed = unbuilt + sold + self._shortfall(kind, raced, level)
@@ -151,7 +153,7 @@ class Manager:
 
     def _offer(self, kind: Kind, product: str) -> None:
         name, cost = self.team.name, self.rules.cost(kind)
-        own = [part for part in best_parts(self.shelf, kind) if part.maker == name]
+        own = [part for part in best_parts(self.at_hand, kind) if part.maker == name]
         if own and own[0].rating >= split_part(product).rating - 1:
             part, quantity, markup = own[0], own.count(own[0]), self.rng.uniform(1, 1.15)
         elif not self.promised and self.budget + self.rules.credit_limit >= cost * _BATCH[kind]:

@@ -1,4 +1,4 @@
-"""Orders that the rules accept, and that the player will regret. All is read off a trial round."""
+"""Orders that the rules accept, and that the player will regret. All is read off a preview."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

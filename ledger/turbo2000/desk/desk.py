@@ -13,28 +13,28 @@ from events.names import known_name, name_key, near_miss
 from events.turbo2000.master import DeadlineSet, PartsCorrection
 from events.turbo2000.orders import LineInterpreted
 from events.turbo2000.terms import split_part
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.files.text import one_line, stated_reason
 from ledger.mail.submission import Submissions
 from ledger.turbo2000.desk import forms, overview
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
-from ledger.turbo2000.desk.counter import Counter, is_late
-from ledger.turbo2000.desk.filings import (
-    Filing,
-    Interpretation,
-    Refusal,
-    Retraction,
-    Tray,
-    after_all,
-)
+from ledger.turbo2000.desk.inbox import Inbox, is_late
 from ledger.turbo2000.desk.interpretation import find_line, objection
 from ledger.turbo2000.desk.letters import Letter, read_letters
 from ledger.turbo2000.desk.odds_report import odds_report
 from ledger.turbo2000.desk.open_round import OpenRound
-from ledger.turbo2000.desk.receipt import Clerk
+from ledger.turbo2000.desk.receipt import ReceiptWriter
 from ledger.turbo2000.desk.receipt_text import receipt_text
-from ledger.turbo2000.desk.waiting import Standing, driver_key
+from ledger.turbo2000.desk.sheet_store import (
+    Interpretation,
+    Refusal,
+    Retraction,
+    SheetRecord,
+    SheetStore,
+    after_all,
+)
+from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key
 from ledger.turbo2000.sheets.reading import read_round
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -46,18 +46,18 @@ if TYPE_CHECKING:
 
 class OrderDesk(OpenRound):
     def check(self, submissions: Submissions) -> Report:
-        tray = Tray(None)
-        counter = Counter(self.state, tray, {}, self.now).take(read_letters(submissions))
-        for taken in counter.taken:
+        store = SheetStore(None)
+        inbox = Inbox(self.state, store, {}, self.now).take(read_letters(submissions))
+        for taken in inbox.taken:
             taken.submission.unknown_sender = taken.submission.password = ""
         return acknowledge(
-            counter, receipts_for(counter, tray, self.trial, self.say), self.say, stored=False
+            inbox, receipts_for(inbox, store, self.preview, self.say), self.say, stored=False
         )
 
     def odds(self, submissions: Submissions, say: Wording) -> Report:
         return odds_report(
-            Counter(self.state, Tray(None), {}, self.now).take(read_letters(submissions)),
-            self.trial,
+            Inbox(self.state, SheetStore(None), {}, self.now).take(read_letters(submissions)),
+            self.preview,
             say,
         )
 
@@ -67,29 +67,29 @@ class OrderDesk(OpenRound):
             if (wanted := read_round(as_round)) is None:
                 raise PitbookError(f"A round is written like 2/3, not {as_round}.")
             redating = (wanted, stated_reason(reason))
-        counter = Counter(self.state, self.tray, self._players, self.now, redating=redating)
+        inbox = Inbox(self.state, self.store, self._players, self.now, redating=redating)
         receipts = receipts_for(
-            counter.take(read_letters(submissions)), self.tray, self.trial, self.say
+            inbox.take(read_letters(submissions)), self.store, self.preview, self.say
         )
-        self._store(counter)
-        return acknowledge(counter, receipts, self.say, stored=True)
+        self._keep(inbox)
+        return acknowledge(inbox, receipts, self.say, stored=True)
 
     def file_away(self, letters: Iterable[Letter]) -> None:
         """`submit` for those who read no receipts: the computer teams."""
-        counter = Counter(self.state, self.tray, self._players, self.now).take(letters)
-        for letter in counter.refused:
+        inbox = Inbox(self.state, self.store, self._players, self.now).take(letters)
+        for letter in inbox.refused:
             raise PitbookError(str(letter.refusal))
-        self._store(counter)
+        self._keep(inbox)
 
-    def _store(self, counter: Counter) -> None:
-        new: dict[str, list[Filing]] = {}
-        for taken in counter.taken:
+    def _keep(self, inbox: Inbox) -> None:
+        new: dict[str, list[SheetRecord]] = {}
+        for taken in inbox.taken:
             new.setdefault(taken.round, []).append(taken.submission)
             if mail := taken.letters[0].mail:
-                self.tray.keep_mail(taken.round, mail.fingerprint, mail.raw)
+                self.store.keep_mail(taken.round, mail.fingerprint, mail.raw)
         label = self.state.open_round
-        answered = {filing.mail for filing in self.tray.filings(label)}
-        for letter in counter.refused:
+        answered = {record.mail for record in self.store.records(label)}
+        for letter in inbox.refused:
             mail, refusal = letter.mail, letter.refusal
             # A mail without any sheet is just mail, and needs no answer.
             chatter = (
@@ -97,23 +97,23 @@ class OrderDesk(OpenRound):
             )
             if mail and refusal and not chatter and mail.fingerprint not in answered:
                 facts = (mail.sender, refusal.cause(self.say))
-                filing = Refusal(*facts, team="", time=self.now, mail=mail.fingerprint)
-                new.setdefault(label, []).append(filing)
-        for label, filings in new.items():
-            self.tray.add(label, filings)
+                record = Refusal(*facts, team="", time=self.now, mail=mail.fingerprint)
+                new.setdefault(label, []).append(record)
+        for label, records in new.items():
+            self.store.add(label, records)
 
-    def _waiting(self, team: str) -> tuple[str, Standing]:
+    def _waiting(self, team: str) -> tuple[str, WaitingSheets]:
         """From the first round that has a sheet of the team: as a rule, the open one."""
-        waiting = {label: self.standing(label) for label in self.coming_rounds()}
-        senders = [sheets.team for teams in waiting.values() for sheets in teams.values()]
+        by_round = {label: self.waiting(label) for label in self.coming_rounds()}
+        senders = [sheets.team for teams in by_round.values() for sheets in teams.values()]
         name = known_name("team", team, dict.fromkeys([*self.state.teams, *senders]))
-        for label, teams in waiting.items():
+        for label, teams in by_round.items():
             if name_key(name) in teams:
                 return label, teams[name_key(name)]
         raise PitbookError(f"No sheet of {name} is waiting.")
 
     def retract(self, team: str, driver: str | None) -> Report:
-        (label, own), drivers = self._waiting(team), self.trial.drivers
+        (label, own), drivers = self._waiting(team), self.preview.drivers
         if driver and driver_key(driver, drivers) not in [
             driver_key(n, drivers) for n in own.drivers
         ]:
@@ -121,9 +121,9 @@ class OrderDesk(OpenRound):
                 f"{own.team} has no entry for {driver} in round {label}. "
                 f"It has entered: {', '.join(own.drivers) or 'nobody'}."
             )
-        time = after_all(self.tray.filings(label), self.now)
-        self.tray.add(label, [Retraction(driver or "", team=own.team, time=time)])
-        left = self.standing(label).get(name_key(own.team))
+        time = after_all(self.store.records(label), self.now)
+        self.store.add(label, [Retraction(driver or "", team=own.team, time=time)])
+        left = self.waiting(label).get(name_key(own.team))
         return overview.retracted(own.team, label, driver, left.hash(label) if left else None)
 
     def interpret(self, team: str, line: int, text: str, reason: str) -> Report:
@@ -135,9 +135,9 @@ class OrderDesk(OpenRound):
         if fault := objection(own.lines, reading):
             cause = type(self.say)("en")(f"fault.{fault.reason}", **fault.args)
             raise PitbookError(f"{meant}: {cause}")
-        time = after_all(self.tray.filings(label), self.now)
-        self.tray.add(label, [Interpretation(sheet, reading, team=own.team, time=time)])
-        receipt = Clerk(self.trial, self.say).receipt(own, label, None)
+        time = after_all(self.store.records(label), self.now)
+        self.store.add(label, [Interpretation(sheet, reading, team=own.team, time=time)])
+        receipt = ReceiptWriter(self.preview, self.say).receipt(own, label, None)
         return Report(receipt_text(receipt, "desk.receipt.title", self.say), plain(receipt))
 
     def drafts(self, kind: str) -> "list[Draft]":
@@ -149,15 +149,15 @@ class OrderDesk(OpenRound):
         self.state.commitment = self.history.commitment()
         if self._private is None:
             return overview.status(self.state, None, {})
-        held = {label: self.standing(label) for label in self.coming_rounds()[1:]}
-        return overview.status(self.state, self.standing(), held)
+        held = {label: self.waiting(label) for label in self.coming_rounds()[1:]}
+        return overview.status(self.state, self.waiting(), held)
 
     def missing_senders(self) -> tuple[list[str], list[str]]:
-        senders, standing = overview.last_senders(self.state), self.standing()
-        return [team for team in senders if name_key(team) not in standing], senders
+        senders, waiting = overview.last_senders(self.state), self.waiting()
+        return [team for team in senders if name_key(team) not in waiting], senders
 
     def players(self) -> Report:
-        joining = [own.team for own in self.standing().values() if own.team not in self.state.teams]
+        joining = [own.team for own in self.waiting().values() if own.team not in self.state.teams]
         names = [*sorted(self.state.teams, key=name_key), *joining]
         return overview.players([self.player(name) for name in names], joining)
 
@@ -168,22 +168,22 @@ class OrderDesk(OpenRound):
     def master_form(self) -> str:
         return forms.master_form(self.state)
 
-    def paperwork(self, master: GivenFile | None) -> Paperwork:
+    def round_inputs(self, master: GivenFile | None) -> RoundInputs:
         label = self.state.open_round
-        events = [event for own in self.standing().values() for event in own.inputs(label)]
-        teams = {filings[-1].team for filings in self._filings_by_team.values()}
+        events = [event for own in self.waiting().values() for event in own.inputs(label)]
+        teams = {records[-1].team for records in self._records_by_team.values()}
         players = [
             replace(player, since=label, handover=False)
             for team in sorted(teams)
             if (player := self.player(team)) != self._on_record(team)
         ]
         if master is None:
-            return Paperwork(events, players)
+            return RoundInputs(events, players)
         from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
         orders = read_master_sheet(master, label)
         doubts = list(_doubts(orders.events, self.state, self.now))
-        return Paperwork([*events, *orders.events], [*players, *orders.players], doubts)
+        return RoundInputs([*events, *orders.events], [*players, *orders.players], doubts)
 
 
 def _doubts(orders: Iterable[Event], state: State, now: datetime) -> Iterator[str]:

@@ -12,8 +12,8 @@ from events.names import name_key
 from ledger.files.faults import RefusalError
 from ledger.mail.addresses import mail_addresses
 from ledger.store.private import Player
-from ledger.turbo2000.desk.filings import Filing, TakenSheets, in_order
 from ledger.turbo2000.desk.letters import Letter
+from ledger.turbo2000.desk.sheet_store import SheetRecord, TakenSheets, in_order
 
 _ITERATIONS = 20_000
 
@@ -37,15 +37,15 @@ def is_another(known: str, given: str) -> bool:
     return not all(any(alike(word, other) for other in many) for word in few)
 
 
-def updated(player: Player, filings: Iterable[Filing]) -> Player:
+def updated(player: Player, records: Iterable[SheetRecord]) -> Player:
     """A sheet can change a player's address and password. Only a handover changes the player."""
-    for filing in in_order(filings):
-        if isinstance(filing, TakenSheets):
+    for record in in_order(records):
+        if isinstance(record, TakenSheets):
             player = replace(
                 player,
-                name=player.name or filing.player,
-                address=filing.address or player.address,
-                password=filing.password or player.password,
+                name=player.name or record.player,
+                address=record.address or player.address,
+                password=record.password or player.password,
             )
     return player
 

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from events.errors import PitbookError
 from events.turbo2000.orders import LineInterpreted, Order, UnreadableOrder, goes_with_entries
-from ledger.turbo2000.desk.filings import Sourced, Typed
+from ledger.turbo2000.desk.sheet_store import Sourced, Typed
 from ledger.turbo2000.sheets.fields import Cutter, Field
 from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
 from ledger.turbo2000.sheets.reading import orders_in, read_entry

@@ -7,10 +7,10 @@ from events.names import name_key
 from ledger.mail.drafts import Draft
 from ledger.store.private import Player
 from ledger.turbo2000.desk import forms
-from ledger.turbo2000.desk.filings import Refusal, TakenSheets
 from ledger.turbo2000.desk.open_round import OpenRound
-from ledger.turbo2000.desk.receipt import Clerk
+from ledger.turbo2000.desk.receipt import ReceiptWriter
 from ledger.turbo2000.desk.receipt_text import receipt_text
+from ledger.turbo2000.desk.sheet_store import Refusal, TakenSheets
 from projections.render import layout
 from projections.turbo2000.reports.listing import teams_by_name
 
@@ -25,15 +25,15 @@ def _draft(
 
 def receipts(desk: OpenRound) -> Iterator[Draft]:
     """To the address on record, whoever sent the sheet: a receipt shows all the team's orders."""
-    clerk = Clerk(desk.trial, desk.say)
+    writer = ReceiptWriter(desk.preview, desk.say)
     for label in desk.coming_rounds():
-        for standing in desk.standing(label).values():
-            receipt = clerk.receipt(standing, label, standing.latest)
+        for waiting in desk.waiting(label).values():
+            receipt = writer.receipt(waiting, label, waiting.latest)
             text = receipt_text(receipt, "desk.receipt.title", desk.say)
-            yield _draft(desk, "receipt", label, desk.player(standing.team), text)
-    label, filings = desk.state.open_round, desk.tray.filings(desk.state.open_round)
-    taken = {filing.mail for filing in filings if isinstance(filing, TakenSheets)}
-    for refusal in filings:
+            yield _draft(desk, "receipt", label, desk.player(waiting.team), text)
+    label, records = desk.state.open_round, desk.store.records(desk.state.open_round)
+    taken = {record.mail for record in records if isinstance(record, TakenSheets)}
+    for refusal in records:
         if isinstance(refusal, Refusal) and refusal.mail not in taken:
             sender = Player(f"not-taken-{refusal.mail[:8]}", "", "", refusal.sender)
             body = layout.page(
@@ -44,9 +44,9 @@ def receipts(desk: OpenRound) -> Iterator[Draft]:
 
 
 def reminders(desk: OpenRound) -> Iterator[Draft]:
-    state, say, standing = desk.state, desk.say, desk.standing()
+    state, say, waiting = desk.state, desk.say, desk.waiting()
     for team in teams_by_name(state):
-        if name_key(team.name) not in standing:
+        if name_key(team.name) not in waiting:
             text = say(
                 "desk.mail.missing", team=team.name, round=state.open_round, deadline=state.deadline
             )

@@ -6,11 +6,11 @@ from typing import Any
 from events.codec import plain
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.terms import split_part
-from ledger.turbo2000.desk.counter import Counter
-from ledger.turbo2000.desk.receipt import Clerk
+from ledger.turbo2000.desk.inbox import Inbox
+from ledger.turbo2000.desk.preview import Preview
+from ledger.turbo2000.desk.receipt import ReceiptWriter
 from ledger.turbo2000.desk.receipt_text import fault_lines
-from ledger.turbo2000.desk.trial import Trial
-from ledger.turbo2000.desk.waiting import standing_sheets
+from ledger.turbo2000.desk.waiting import waiting_sheets
 from ledger.turbo2000.rules.entries import performance_points, risk_number
 from ledger.turbo2000.rules.odds import chance_of_finishing, odds_of
 from projections.core.report import Report
@@ -19,15 +19,15 @@ from projections.render import layout
 from projections.turbo2000.state import State
 
 
-def odds_report(counter: Counter, trial: Trial, say: Wording) -> Report:
-    state = trial.state
-    problems = [letter.refusal.message(say) for letter in counter.refused if letter.refusal]
-    now = [taken.submission for taken in counter.taken if taken.round == state.open_round]
+def odds_report(inbox: Inbox, preview: Preview, say: Wording) -> Report:
+    state = preview.state
+    problems = [letter.refusal.message(say) for letter in inbox.refused if letter.refusal]
+    now = [taken.submission for taken in inbox.taken if taken.round == state.open_round]
     cars: list[dict[str, Any]] = []
-    for standing in standing_sheets(now, trial.drivers).values():
-        events = trial.run(standing).events
+    for waiting in waiting_sheets(now, preview.drivers).values():
+        events = preview.run(waiting).events
         cars += [_figures(event, state) for event in events if isinstance(event, EntryAccepted)]
-        faults = Clerk(trial, say).receipt(standing, state.open_round, None).faults
+        faults = ReceiptWriter(preview, say).receipt(waiting, state.open_round, None).faults
         problems += fault_lines(
             [f for f in faults if (f.severity, f.rule) == ("rejected", "T8")], say
         )

@@ -4,7 +4,7 @@ from typing import Any
 
 from events.names import name_key
 from ledger.store.private import Player
-from ledger.turbo2000.desk.waiting import Standing
+from ledger.turbo2000.desk.waiting import WaitingSheets
 from ledger.turbo2000.rules.bank import beyond_limit
 from projections.core.report import Report
 from projections.render import layout
@@ -15,7 +15,7 @@ from projections.turbo2000.wording import TurboWording, money_in_words
 _ENGLISH = TurboWording("en")
 
 
-def _sheet_summary(sheets: Standing, state: State) -> dict[str, Any]:
+def _sheet_summary(sheets: WaitingSheets, state: State) -> dict[str, Any]:
     return {
         "team": sheets.team,
         "order_sheet": bool(sheets.order_sheet),
@@ -46,11 +46,13 @@ def last_senders(state: State) -> list[str]:
 
 
 def status(
-    state: State, standing: dict[str, Standing] | None, held: dict[str, dict[str, Standing]]
+    state: State,
+    waiting: dict[str, WaitingSheets] | None,
+    held: dict[str, dict[str, WaitingSheets]],
 ) -> Report:
-    """Without `standing`, this copy of the campaign has no private/."""
-    sheets = [_sheet_summary(own, state) for own in (standing or {}).values()]
-    missing = [t.name for t in teams_by_name(state) if name_key(t.name) not in (standing or {})]
+    """Without `waiting`, this copy of the campaign has no private/."""
+    sheets = [_sheet_summary(own, state) for own in (waiting or {}).values()]
+    missing = [t.name for t in teams_by_name(state) if name_key(t.name) not in (waiting or {})]
     debtors = {team.name: team.cash for team in beyond_limit(state)}
     later = {label: [own.team for own in teams.values()] for label, teams in held.items() if teams}
     data = {
@@ -60,8 +62,8 @@ def status(
         "deadline": state.deadline or None,
         "beacon_source": state.beacon_source or None,
         "commitment": state.commitment,
-        "sheets": None if standing is None else sheets,
-        "missing": None if standing is None else missing,
+        "sheets": None if waiting is None else sheets,
+        "missing": None if waiting is None else missing,
         "last_senders": last_senders(state),
         "held": later,
         "beyond_limit": debtors,
@@ -76,10 +78,10 @@ def status(
     sheet_lines = [
         line for sheet in sheets for line in layout.labelled(sheet["team"], _describe(sheet), width)
     ]
-    if standing is None:
-        waiting = [["This copy has no private/, so it cannot tell whose sheets are in."]]
+    if waiting is None:
+        who_is_in = [["This copy has no private/, so it cannot tell whose sheets are in."]]
     else:
-        waiting = [
+        who_is_in = [
             layout.section(f"Sheets in ({len(sheets)})", sheet_lines) or ["No sheets are in yet."],
             layout.section(f"Missing ({len(missing)})", _names(missing)),
             *(layout.section(f"Held for {label}", _names(teams)) for label, teams in later.items()),
@@ -89,7 +91,7 @@ def status(
     )
     text = layout.page(
         layout.table(facts, "<<", ""),
-        *waiting,
+        *who_is_in,
         layout.section("Beyond their credit limit (T24)", debts),
     )
     return Report(text, data)

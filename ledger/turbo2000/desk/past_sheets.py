@@ -22,16 +22,16 @@ from events.turbo2000.orders import (
     goes_with_entries,
 )
 from ledger.core.amendable import Correction
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.core.history import History
 from ledger.files.text import mended
 from ledger.mail.submission import Submissions
 from ledger.store.private import Player
-from ledger.turbo2000.desk.counter import Counter
-from ledger.turbo2000.desk.filings import Sourced, TakenSheets, Tray
+from ledger.turbo2000.desk.inbox import Inbox
 from ledger.turbo2000.desk.letters import Letter, read_letters
-from ledger.turbo2000.desk.waiting import Standing, driver_of, standing_sheets
-from ledger.turbo2000.rules.office import DriverDirectory
+from ledger.turbo2000.desk.sheet_store import SheetStore, Sourced, TakenSheets
+from ledger.turbo2000.desk.waiting import WaitingSheets, driver_of, waiting_sheets
+from ledger.turbo2000.rules.referee import DriverDirectory
 from ledger.turbo2000.sheets.fields import Cutter
 from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
 from ledger.turbo2000.sheets.reading import FilledSheet, orders_in, read_entry
@@ -47,9 +47,9 @@ from projections.turbo2000.state import State
 _ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 
-def sheets_played(play: Play) -> dict[str, Standing]:
+def sheets_played(play: Play) -> dict[str, WaitingSheets]:
     played = {
-        sheet.team: Standing(
+        sheet.team: WaitingSheets(
             sheet.team, "log" if sheet.order_sheet else "", signed=sheet.signed, late=sheet.late
         )
         for sheet in play.all(SheetReceived)
@@ -72,21 +72,21 @@ def sheets_played(play: Play) -> dict[str, Standing]:
 def _taken(letters: Sequence[Letter], play: Play, before: State, say: Wording) -> list[TakenSheets]:
     """Takes sheets as the desk would have done while that round was open."""
     senders = [sheet.team for sheet in play.all(SheetReceived)]
-    counter = Counter(before, Tray(None), {}, _ANY_TIME, also_known=senders).take(letters)
-    problems = [letter.refusal.message(say) for letter in counter.refused if letter.refusal]
+    inbox = Inbox(before, SheetStore(None), {}, _ANY_TIME, also_known=senders).take(letters)
+    problems = [letter.refusal.message(say) for letter in inbox.refused if letter.refusal]
     problems += [
         f"{taken.submission.files[0]}: this sheet is for round {taken.round}, not {play.round}."
-        for taken in counter.taken
+        for taken in inbox.taken
         if taken.round != play.round
     ]
     if problems:
         raise PitbookError("\n".join(problems))
-    return [taken.submission for taken in counter.taken]
+    return [taken.submission for taken in inbox.taken]
 
 
 def corrected(
     history: History[State], play: Play, before: State, correction: Correction
-) -> Paperwork:
+) -> RoundInputs:
     say = history.wording()
     played = sheets_played(play)
     senders = [own.team for own in played.values()]
@@ -96,19 +96,19 @@ def corrected(
     for submission in submissions:
         # A correction doesn't change when the sheet came.
         submission.late = (own := played.get(name_key(submission.team))) is not None and own.late
-    standing = standing_sheets(submissions, DriverDirectory(before.drivers), played.values())
-    events: list[Event] = [event for own in standing.values() for event in own.inputs(play.round)]
+    waiting = waiting_sheets(submissions, DriverDirectory(before.drivers), played.values())
+    events: list[Event] = [event for own in waiting.values() for event in own.inputs(play.round)]
     players = [
         Player(own.team, play.round, own.player, own.address)
-        for own in standing.values()
+        for own in waiting.values()
         if own.address and own.team not in before.teams
     ]
     if correction.master is None:
-        return Paperwork([*events, *play.all(MasterOrder)], players)
+        return RoundInputs([*events, *play.all(MasterOrder)], players)
     from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
     orders = read_master_sheet(correction.master, play.round)
-    return Paperwork([*events, *orders.events], [*players, *orders.players])
+    return RoundInputs([*events, *orders.events], [*players, *orders.players])
 
 
 def compare(history: History[State], submissions: Submissions, say: Wording) -> Report:
@@ -130,11 +130,11 @@ def compare(history: History[State], submissions: Submissions, say: Wording) -> 
 def _compare_round(
     history: History[State], label: str, letter: Letter, say: Wording
 ) -> Iterator[tuple[bool, str]]:
-    entry = history.entry(label)
-    before, editions = history.state_after(entry.after), history.editions(label)
+    ref = history.ref(label)
+    before, editions = history.state_after(ref.after), history.editions(label)
     plays = [history.play(edition) for edition in editions]
     submissions = _taken([letter], plays[-1], before, say)
-    for own in standing_sheets(submissions, DriverDirectory(before.drivers)).values():
+    for own in waiting_sheets(submissions, DriverDirectory(before.drivers)).values():
         for reading in plays[-1].all(LineInterpreted):
             if reading.team == own.team and _reads_as(own, reading):
                 yield True, in_words(reading, say)
@@ -149,7 +149,7 @@ def _compare_round(
             yield True, say("audit.sheet.more", team=own.team)
 
 
-def _reads_as(own: Standing, reading: LineInterpreted) -> bool:
+def _reads_as(own: WaitingSheets, reading: LineInterpreted) -> bool:
     """Applies a logged interpretation, if the player's sheet has the line that it quotes."""
     for sheet, typed in own.typed.items():
         for line, text in typed:
@@ -164,7 +164,7 @@ def _meaningful(lines: list[Sourced]) -> list[Order]:
     return [line.order for line in lines if line.order.text]
 
 
-def _differences(own: Standing, play: Play, say: Wording) -> Iterator[str]:
+def _differences(own: WaitingSheets, play: Play, say: Wording) -> Iterator[str]:
     logged = sheets_played(play).get(name_key(own.team))
     if logged is None:
         yield say("audit.sheet.none", commit=play.commit, team=own.team)

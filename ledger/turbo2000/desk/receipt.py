@@ -13,9 +13,9 @@ from events.turbo2000.race import EntryAccepted
 from events.turbo2000.remarks import Arguments, LineRejected, Remark
 from events.turbo2000.teams import TeamJoined
 from ledger.turbo2000.desk.blunders import blunders
-from ledger.turbo2000.desk.filings import Skipped, Sourced, TakenSheets
-from ledger.turbo2000.desk.trial import Trial
-from ledger.turbo2000.desk.waiting import Standing
+from ledger.turbo2000.desk.preview import Preview
+from ledger.turbo2000.desk.sheet_store import Skipped, Sourced, TakenSheets
+from ledger.turbo2000.desk.waiting import WaitingSheets
 from ledger.turbo2000.rules.sheets import rule_broken_by
 from ledger.turbo2000.sheets.fields import mentions_order
 from projections.core.sentences import in_words
@@ -67,40 +67,42 @@ class Receipt(Struct):
     cash_left: int | None = None
 
 
-class Clerk:
-    def __init__(self, trial: Trial, say: Wording) -> None:
-        self._trial, self._state, self._say = trial, trial.state, say
+class ReceiptWriter:
+    def __init__(self, preview: Preview, say: Wording) -> None:
+        self._preview, self._state, self._say = preview, preview.state, say
 
-    def receipt(self, standing: Standing, label: str, submission: TakenSheets | None) -> Receipt:
-        acts = [*filter(None, [standing.redated]), *standing.interpretations]
+    def receipt(
+        self, waiting: WaitingSheets, label: str, submission: TakenSheets | None
+    ) -> Receipt:
+        acts = [*filter(None, [waiting.redated]), *waiting.interpretations]
         receipt = Receipt(
-            team=standing.team,
+            team=waiting.team,
             round=label,
             files=submission.files if submission else [],
-            hash=standing.hash(label),
+            hash=waiting.hash(label),
             notes=[
                 *(submission.notes if submission else ()),
                 *(in_words(a, self._say) for a in acts),
             ],
             understood=[
                 Understood(line.file, line.order.line, text)
-                for line in standing.lines
+                for line in waiting.lines
                 if (text := order_lines(line.order))
             ],
             passed_over=submission.passed_over if submission else [],
         )
         if label == self._state.open_round:
-            self._add_trial(receipt, standing)
+            self._add_preview(receipt, waiting)
         else:
             receipt.notes.insert(0, self._say("desk.note.held"))
             receipt.faults += [
-                self._fault(standing, line, 0, "rejected", rule_broken_by(o), o.reason, o.args)
-                for line in standing.lines
+                self._fault(waiting, line, 0, "rejected", rule_broken_by(o), o.reason, o.args)
+                for line in waiting.lines
                 if isinstance(o := line.order, UnreadableOrder)
             ]
         receipt.faults += [
-            self._fault(standing, line, 0, "warning", "T35", "order_in_contact", {})
-            for line in standing.orders
+            self._fault(waiting, line, 0, "warning", "T35", "order_in_contact", {})
+            for line in waiting.orders
             if isinstance(line.order, ContactOrder) and mentions_order(line.order.message)
         ]
         for skipped in receipt.passed_over:
@@ -114,15 +116,15 @@ class Clerk:
         receipt.faults.sort(key=lambda fault: (not fault.line, fault.file, fault.line))
         return receipt
 
-    def _add_trial(self, receipt: Receipt, standing: Standing) -> None:
-        played, team = self._trial.run(standing), self._state.teams.get(standing.team)
-        events, account = played.events, team_account(standing.team)
+    def _add_preview(self, receipt: Receipt, waiting: WaitingSheets) -> None:
+        played, team = self._preview.run(waiting), self._state.teams.get(waiting.team)
+        events, account = played.events, team_account(waiting.team)
         for event in events:
             if isinstance(event, Remark):
                 severity: Severity = "rejected" if isinstance(event, LineRejected) else "notice"
-                line = _line_behind(event, events, standing)
+                line = _line_behind(event, events, waiting)
                 facts = (event.rule, event.reason, event.args)
-                receipt.faults.append(self._fault(standing, line, event.line, severity, *facts))
+                receipt.faults.append(self._fault(waiting, line, event.line, severity, *facts))
             elif isinstance(event, TeamJoined):
                 meant = near_miss(event.team, self._state.teams)
                 receipt.notes.insert(
@@ -134,16 +136,16 @@ class Clerk:
                 amount = event.amount if event.payee == account else -event.amount
                 if amount < 0 or event.reason not in _UNCERTAIN_INCOME:
                     receipt.money[event.reason] = receipt.money.get(event.reason, 0) + amount
-        if standing.team in played.state.teams:
+        if waiting.team in played.state.teams:
             receipt.cash = team.cash if team else 0
             receipt.cash_left = receipt.cash + sum(receipt.money.values())
         for about, rule, reason, args in blunders(team, events, played.state) if team else ():
-            line = _line_behind(about, events, standing) if about else None
-            receipt.faults.append(self._fault(standing, line, 0, "warning", rule, reason, args))
+            line = _line_behind(about, events, waiting) if about else None
+            receipt.faults.append(self._fault(waiting, line, 0, "warning", rule, reason, args))
 
     def _fault(
         self,
-        standing: Standing,
+        waiting: WaitingSheets,
         line: Sourced | None,
         number: int,
         severity: Severity,
@@ -153,14 +155,14 @@ class Clerk:
     ) -> Fault:
         say, number = self._say, number or (line.order.line if line else 0)
         typed = (
-            [text for n, text in standing.typed.get(line.sheet, ()) if n == number] if line else []
+            [text for n, text in waiting.typed.get(line.sheet, ()) if n == number] if line else []
         )
         if len(typed) > 1 and line:
             typed = [text for text in typed if text in line.order.text.split("\n")]
-        meant = self._meant(reason, args, standing.team)
+        meant = self._meant(reason, args, waiting.team)
         advice = [say("desk.receipt.meant", meant=meant)] if meant else []
-        if say.entry(f"fix.{reason}"):
-            advice.append(say(f"fix.{reason}", **{"team": standing.team} | args))
+        if say.templates(f"fix.{reason}"):
+            advice.append(say(f"fix.{reason}", **{"team": waiting.team} | args))
         return Fault(
             file=line.file if line else "",
             line=number,
@@ -188,9 +190,9 @@ class Clerk:
         return near_miss(typed, candidates[reason]) if reason in candidates else None
 
 
-def _line_behind(event: Event, events: Sequence[Event], standing: Standing) -> Sourced | None:
-    """A trial's events are its opening, the sheet, the orders in their order, and the outcomes."""
+def _line_behind(event: Event, events: Sequence[Event], waiting: WaitingSheets) -> Sourced | None:
+    """A preview has its opening, the sheet, the orders in their order, and the outcomes."""
     index = 0
     while (cause := getattr(event, "cause", None)) is not None:
         index, event = cause, events[cause]
-    return standing.lines[index - 2] if 0 <= index - 2 < len(standing.lines) else None
+    return waiting.lines[index - 2] if 0 <= index - 2 < len(waiting.lines) else None

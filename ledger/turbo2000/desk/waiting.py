@@ -1,4 +1,4 @@
-"""Which of the sheets that were handed in stand."""
+"""Which of the sheets that were handed in will be played."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,21 +14,21 @@ from events.turbo2000.orders import (
     as_understood,
     sheet_hash,
 )
-from ledger.turbo2000.desk.filings import (
-    Filing,
+from ledger.turbo2000.desk.interpretation import reread
+from ledger.turbo2000.desk.sheet_store import (
     Interpretation,
     Retraction,
+    SheetRecord,
     Sourced,
     TakenSheets,
     Typed,
     in_order,
 )
-from ledger.turbo2000.desk.interpretation import reread
-from ledger.turbo2000.rules.office import DriverDirectory
+from ledger.turbo2000.rules.referee import DriverDirectory
 
 
 @dataclass
-class Standing:
+class WaitingSheets:
     """What a team will play with, unless it sends more."""
 
     team: str
@@ -89,29 +89,29 @@ def driver_key(typed: str, drivers: DriverDirectory) -> str:
     return name_key(matches[0] if len(matches) == 1 else typed)
 
 
-def standing_sheets(
-    filings: Iterable[Filing], drivers: DriverDirectory, earlier: Iterable[Standing] = ()
-) -> dict[str, Standing]:
+def waiting_sheets(
+    records: Iterable[SheetRecord], drivers: DriverDirectory, earlier: Iterable[WaitingSheets] = ()
+) -> dict[str, WaitingSheets]:
     """By the teams' keys, and in their order: T3 forbids that the order of arrival matters."""
-    standing = {name_key(own.team): own for own in earlier}
-    for filing in in_order(filings):
-        key = name_key(filing.team)
-        own = standing.setdefault(key, Standing(filing.team))
-        match filing:
+    waiting = {name_key(own.team): own for own in earlier}
+    for record in in_order(records):
+        key = name_key(record.team)
+        own = waiting.setdefault(key, WaitingSheets(record.team))
+        match record:
             case TakenSheets():
-                _add(own, filing, drivers)
+                _add(own, record, drivers)
             case Interpretation():
-                own.interpret(filing.sheet, filing.reading)
+                own.interpret(record.sheet, record.reading)
             case Retraction(driver=""):
-                own = Standing(filing.team)
+                own = WaitingSheets(record.team)
             case Retraction():
-                _drop_entries(own, [filing.driver], drivers)
+                _drop_entries(own, [record.driver], drivers)
         if not (own.order_sheet or own.entries):
-            del standing[key]
-    return dict(sorted(standing.items()))
+            del waiting[key]
+    return dict(sorted(waiting.items()))
 
 
-def _add(own: Standing, submission: TakenSheets, drivers: DriverDirectory) -> None:
+def _add(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
     before = own.lines if own.order_sheet or own.entries else None
     if submission.order_sheet:
         own.team, own.order_sheet = submission.team, submission.order_sheet
@@ -136,7 +136,7 @@ def _gist(lines: list[Sourced]) -> list[object]:
     return [as_understood(line.order) for line in lines]
 
 
-def _drop_entries(own: Standing, names: list[str], drivers: DriverDirectory) -> None:
+def _drop_entries(own: WaitingSheets, names: list[str], drivers: DriverDirectory) -> None:
     """A fault that names no driver lasts only as long as an entry on its sheet does."""
     gone = {"", *(driver_key(name, drivers) for name in names)}
     kept = [line for line in own.entries if driver_key(driver_of(line), drivers) not in gone]

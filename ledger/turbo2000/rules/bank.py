@@ -2,20 +2,20 @@
 
 from events.turbo2000.teams import CreditLimitExceeded, InterestCharged
 from ledger.core.steps import Step
-from ledger.turbo2000.rules.office import BANK, Office
+from ledger.turbo2000.rules.referee import BANK, Referee
 from projections.turbo2000.state import State, Team
 
 
 @Step
-def charge_interest(office: Office) -> None:
+def charge_interest(referee: Referee) -> None:
     """T23."""
-    percent, unit = office.rules.interest_percent, office.rules.money_unit
-    for team in office.state.teams.values():
+    percent, unit = referee.rules.interest_percent, referee.rules.money_unit
+    for team in referee.state.teams.values():
         if team.cash < 0 and percent:
             debt = -team.cash
             units = -(-debt * percent // (100 * unit))
-            cause = office.record(InterestCharged(team.name, debt, percent, rule="T23"))
-            office.charge(team.name, BANK, units * unit, "interest", "T23", cause)
+            cause = referee.record(InterestCharged(team.name, debt, percent, rule="T23"))
+            referee.charge(team.name, BANK, units * unit, "interest", "T23", cause)
 
 
 def beyond_limit(state: State) -> list[Team]:
@@ -24,7 +24,7 @@ def beyond_limit(state: State) -> list[Team]:
 
 
 @Step
-def flag_debtors(office: Office) -> None:
-    for team in beyond_limit(office.state):
-        limit = office.state.credit_limit(team)
-        office.record(CreditLimitExceeded(team.name, -team.cash, limit, rule="T24"))
+def flag_debtors(referee: Referee) -> None:
+    for team in beyond_limit(referee.state):
+        limit = referee.state.credit_limit(team)
+        referee.record(CreditLimitExceeded(team.name, -team.cash, limit, rule="T24"))

@@ -4,61 +4,61 @@ from events.turbo2000.teams import ChampionshipRanked, ChampionshipsClosed, Poin
 from events.turbo2000.terms import CHAMPIONSHIPS, KINDS, split_part
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
-from ledger.turbo2000.rules.office import ORGANISERS, Office
 from ledger.turbo2000.rules.race import Result
+from ledger.turbo2000.rules.referee import ORGANISERS, Referee
 from projections.core.ranking import ranked
 
 
 @Step
-def award_points(office: Office, result: Result) -> None:
+def award_points(referee: Referee, result: Result) -> None:
     """T19, T20."""
-    rules = office.rules
+    rules = referee.rules
     for place, (car, finish, _) in enumerate(result.finishers, 1):
         if points := _for_rank(rules.driver_points, place):
             team = car.entry.team
-            office.record(PointsScored("F", car.driver, team, points, rule="T19", cause=finish))
+            referee.record(PointsScored("F", car.driver, team, points, rule="T19", cause=finish))
         if points := _for_rank(rules.maker_points, place):
             for kind in KINDS:
                 maker = split_part(car.part(kind)).maker
-                if maker in office.state.teams:
-                    office.record(
+                if maker in referee.state.teams:
+                    referee.record(
                         PointsScored(kind, maker, maker, points, rule="T19", cause=finish)
                     )
 
 
 @Step
-def close_year(office: Office) -> None:
-    _pay_champions(office)
-    _rate_drivers(office)
-    office.record(ChampionshipsClosed(office.round.year, rule="T22"))
+def close_year(referee: Referee) -> None:
+    _pay_champions(referee)
+    _rate_drivers(referee)
+    referee.record(ChampionshipsClosed(referee.round.year, rule="T22"))
 
 
 def _for_rank(table: tuple[int, ...], rank: int) -> int:
     return table[rank - 1] if rank <= len(table) else 0
 
 
-def _pay_champions(office: Office) -> None:
+def _pay_champions(referee: Referee) -> None:
     """T21."""
-    state = office.state
+    state = referee.state
     for championship in CHAMPIONSHIPS:
         for rank, name, points in ranked(state.scorers(championship)):
-            team = state.drivers[name].team_in(office.round.year) if championship == "F" else name
-            prize = _for_rank(office.rules.championship_money, rank) if team else 0
-            cause = office.record(
+            team = state.drivers[name].team_in(referee.round.year) if championship == "F" else name
+            prize = _for_rank(referee.rules.championship_money, rank) if team else 0
+            cause = referee.record(
                 ChampionshipRanked(championship, rank, name, team, points, prize, rule="T21")
             )
             if team:
                 subject = name if championship == "F" else championship
-                office.credit(team, ORGANISERS, prize, "championship_money", "T21", cause, subject)
+                referee.credit(team, ORGANISERS, prize, "championship_money", "T21", cause, subject)
 
 
-def _rate_drivers(office: Office) -> None:
+def _rate_drivers(referee: Referee) -> None:
     """T22."""
-    rules = office.rules
-    for driver in list(office.state.drivers.values()):
-        if points := office.state.points["F"].get(driver.name, 0):
+    rules = referee.rules
+    for driver in list(referee.state.drivers.values()):
+        if points := referee.state.points["F"].get(driver.name, 0):
             gain = (2 * points + rules.points_per_rating) // (2 * rules.points_per_rating)
-            change_rating(office, driver, driver.rating + gain, "points", "T22", points=points)
+            change_rating(referee, driver, driver.rating + gain, "points", "T22", points=points)
         else:
             rating = driver.rating - rules.rating_loss_without_points
-            change_rating(office, driver, rating, "no_points", "T22")
+            change_rating(referee, driver, rating, "no_points", "T22")

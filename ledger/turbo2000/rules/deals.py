@@ -24,7 +24,7 @@ from events.turbo2000.orders import (
 from events.turbo2000.terms import Kind, split_part
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.delivery import Agreement, deliver
-from ledger.turbo2000.rules.office import Line, Office
+from ledger.turbo2000.rules.referee import Line, Referee
 from projections.turbo2000.state import Team
 
 Answering = BuyOrder | SellOrder
@@ -36,15 +36,15 @@ class _Answer(NamedTuple):
 
 
 @Step
-def settle_answers(office: Office) -> None:
-    teams = office.state.teams.values()
+def settle_answers(referee: Referee) -> None:
+    teams = referee.state.teams.values()
     # T32: a team's published requests have first call on its credit.
-    funds = {team.name: max(0, office.spendable(team) - _requested(team)) for team in teams}
+    funds = {team.name: max(0, referee.spendable(team) - _requested(team)) for team in teams}
     answers: dict[DealPosted, list[_Answer]] = {}
-    lines: list[Line[Answering]] = office.lines(BuyOrder, SellOrder)
+    lines: list[Line[Answering]] = referee.lines(BuyOrder, SellOrder)
     for line in lines:
-        if (posted := _line_answered(office, line)) and (
-            answer := _answer(office, line, posted, funds)
+        if (posted := _line_answered(referee, line)) and (
+            answer := _answer(referee, line, posted, funds)
         ):
             answers.setdefault(posted, []).append(answer)
     open_deals = [posted for team in teams for posted in team.deals]
@@ -52,39 +52,39 @@ def settle_answers(office: Office) -> None:
         agreement
         for posted in open_deals
         if posted in answers
-        for agreement in _allot(office, posted, answers[posted])
+        for agreement in _allot(referee, posted, answers[posted])
     ]
-    deliver(office, agreements)
+    deliver(referee, agreements)
     for posted in open_deals:
-        office.record(DealLapsed(posted.team, posted.number, rule="T30"))
+        referee.record(DealLapsed(posted.team, posted.number, rule="T30"))
 
 
 def _requested(team: Team) -> int:
     return sum(deal.quantity * deal.price for deal in team.deals if deal.side == "request")
 
 
-def _is_addressed_properly(office: Office, line: Line[DealOrder]) -> bool:
+def _is_addressed_properly(referee: Referee, line: Line[DealOrder]) -> bool:
     """T29, T30."""
     sender, to = line.order.sender, line.order.to
-    if office.team_named(sender) is not line.team:
-        office.reject(line, "T29", "wrong_sender", name=sender, team=line.team.name)
-    elif to is not None and office.team_named(to) is None:
-        office.reject(line, "T30", "unknown_team", name=to)
-    elif to is not None and office.team_named(to) is line.team:
-        office.reject(line, "T30", "deal_with_oneself")
+    if referee.team_named(sender) is not line.team:
+        referee.reject(line, "T29", "wrong_sender", name=sender, team=line.team.name)
+    elif to is not None and referee.team_named(to) is None:
+        referee.reject(line, "T30", "unknown_team", name=to)
+    elif to is not None and referee.team_named(to) is line.team:
+        referee.reject(line, "T30", "deal_with_oneself")
     else:
         return True
     return False
 
 
-def _line_answered(office: Office, line: Line[Answering]) -> DealPosted | None:
+def _line_answered(referee: Referee, line: Line[Answering]) -> DealPosted | None:
     """T31: the first of the poster's lines that an answer satisfies."""
-    if not _is_addressed_properly(office, line):
+    if not _is_addressed_properly(referee, line):
         return None
     order = line.order
-    poster = office.team_named(order.to) if order.to else None
+    poster = referee.team_named(order.to) if order.to else None
     if poster is None:
-        office.reject(line, "T29", "answer_to_all")
+        referee.reject(line, "T29", "answer_to_all")
         return None
     side: Side = "offer" if isinstance(order, BuyOrder) else "request"
     open_to_team = [
@@ -96,14 +96,14 @@ def _line_answered(office: Office, line: Line[Answering]) -> DealPosted | None:
     fitting = [posted for posted in open_to_team if _is_about(posted, order.part)]
     enough = [posted for posted in fitting if order.quantity <= posted.quantity]
     if not open_to_team:
-        office.reject(line, "T31", f"no_open_{side}", poster=poster.name)
+        referee.reject(line, "T31", f"no_open_{side}", poster=poster.name)
     elif order.part is None and len({name_key(posted.goods) for posted in open_to_team}) > 1:
-        office.reject(line, "T31", "which_offer", poster=poster.name, goods=goods)
+        referee.reject(line, "T31", "which_offer", poster=poster.name, goods=goods)
     elif not fitting:
-        office.reject(line, "T31", f"not_the_{side}", poster=poster.name, goods=goods)
+        referee.reject(line, "T31", f"not_the_{side}", poster=poster.name, goods=goods)
     elif not enough:
         most = max(posted.quantity for posted in fitting)
-        office.reject(line, "T31", "too_many_units", quantity=order.quantity, limit=most)
+        referee.reject(line, "T31", "too_many_units", quantity=order.quantity, limit=most)
     else:
         sign = 1 if side == "offer" else -1
         for posted in enough:
@@ -111,7 +111,7 @@ def _line_answered(office: Office, line: Line[Answering]) -> DealPosted | None:
                 return posted
         easiest = sign * min(sign * posted.price for posted in enough)
         reason = "price_too_low" if side == "offer" else "price_too_high"
-        office.reject(line, "T31", reason, price=order.price, limit=easiest)
+        referee.reject(line, "T31", reason, price=order.price, limit=easiest)
     return None
 
 
@@ -126,17 +126,17 @@ def _is_about(posted: DealPosted, typed: str | None) -> bool:
 
 
 def _answer(
-    office: Office, line: Line[Answering], posted: DealPosted, funds: dict[str, int]
+    referee: Referee, line: Line[Answering], posted: DealPosted, funds: dict[str, int]
 ) -> _Answer | None:
     order, team, quantity = line.order, line.team.name, line.order.quantity
     if isinstance(order, SellOrder):
-        part = office.part_named(order.part)
-        _notice_unknown_maker(office, line, split_part(part).maker)
+        part = referee.part_named(order.part)
+        _notice_unknown_maker(referee, line, split_part(part).maker)
     else:
-        part = office.part_named(posted.goods)
+        part = referee.part_named(posted.goods)
         if quantity * order.price > funds[team]:  # T32
             quantity = funds[team] // order.price
-            office.notify(
+            referee.notify(
                 line,
                 "T32",
                 "cut_by_credit",
@@ -158,15 +158,15 @@ def _answer(
         rule="T31",
         cause=line.index,
     )
-    return _Answer(office.record(terms), terms)
+    return _Answer(referee.record(terms), terms)
 
 
-def _allot(office: Office, posted: DealPosted, answers: list[_Answer]) -> list[Agreement]:
+def _allot(referee: Referee, posted: DealPosted, answers: list[_Answer]) -> list[Agreement]:
     """T33."""
     sign = 1 if posted.side == "offer" else -1
     agreements: list[Agreement] = []
     left, last_served = posted.quantity, answers[0].terms
-    for cause, terms in office.by_lot(
+    for cause, terms in referee.by_lot(
         answers,
         f"lot/deal/{posted.team}/{posted.number}",
         "T33",
@@ -179,10 +179,10 @@ def _allot(office: Office, posted: DealPosted, answers: list[_Answer]) -> list[A
             deal = DealStruck(
                 seller, buyer, terms.part, served, terms.price, rule="T33", cause=cause
             )
-            agreements.append(Agreement(deal, office.record(deal), cause, served))
+            agreements.append(Agreement(deal, referee.record(deal), cause, served))
             left -= served
         if served < terms.quantity:
-            office.record(
+            referee.record(
                 AnswerOutbid(
                     team=terms.team,
                     poster=posted.team,
@@ -201,22 +201,22 @@ def _allot(office: Office, posted: DealPosted, answers: list[_Answer]) -> list[A
 
 
 @Step
-def publish_lines(office: Office) -> None:
+def publish_lines(referee: Referee) -> None:
     """T30."""
-    lines: list[Line[OfferOrder | RequestOrder]] = office.lines(OfferOrder, RequestOrder)
+    lines: list[Line[OfferOrder | RequestOrder]] = referee.lines(OfferOrder, RequestOrder)
     for line in lines:
-        if not _is_addressed_properly(office, line):
+        if not _is_addressed_properly(referee, line):
             continue
         order, team = line.order, line.team
         if isinstance(order, RequestOrder):
-            cost, funds = _requested(team) + order.quantity * order.price, office.spendable(team)
+            cost, funds = _requested(team) + order.quantity * order.price, referee.spendable(team)
             if cost > funds:
-                office.reject(line, "T30", "request_beyond_credit", cost=cost, funds=funds)
+                referee.reject(line, "T30", "request_beyond_credit", cost=cost, funds=funds)
                 continue
-        posted = as_posted(order, team.name, len(team.deals) + 1, office.maker_named, line.index)
+        posted = as_posted(order, team.name, len(team.deals) + 1, referee.maker_named, line.index)
         if posted.maker:
-            _notice_unknown_maker(office, line, posted.maker)
-        office.record(posted)
+            _notice_unknown_maker(referee, line, posted.maker)
+        referee.record(posted)
 
 
 def as_posted(
@@ -247,16 +247,16 @@ def as_posted(
     )
 
 
-def _notice_unknown_maker(office: Office, line: Line[DealOrder], maker: str) -> None:
+def _notice_unknown_maker(referee: Referee, line: Line[DealOrder], maker: str) -> None:
     # T30 lets a team deal in what doesn't exist yet, so the line stands.
-    if name_key(maker) not in office.state.makers:
-        office.notify(line, "T30", "unknown_maker", name=maker)
+    if name_key(maker) not in referee.state.makers:
+        referee.notify(line, "T30", "unknown_maker", name=maker)
 
 
 @Step
-def publish_contacts(office: Office) -> None:
+def publish_contacts(referee: Referee) -> None:
     """T35."""
-    for line in office.lines(ContactOrder):
-        office.record(
+    for line in referee.lines(ContactOrder):
+        referee.record(
             ContactPublished(line.team.name, line.order.message, rule="T35", cause=line.index)
         )

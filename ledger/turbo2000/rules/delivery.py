@@ -8,7 +8,7 @@ from events.names import name_key
 from events.turbo2000.deals import DealStruck, DeliveryFailed, PartsDelivered
 from events.turbo2000.money import team_account
 from events.turbo2000.terms import split_part
-from ledger.turbo2000.rules.office import Office
+from ledger.turbo2000.rules.referee import Referee
 
 
 @dataclass(slots=True)
@@ -21,25 +21,25 @@ class Agreement:
     owed: int
 
 
-def deliver(office: Office, agreements: list[Agreement]) -> None:
+def deliver(referee: Referee, agreements: list[Agreement]) -> None:
     by_seller: dict[str, list[Agreement]] = {}
     for agreement in agreements:
         by_seller.setdefault(agreement.deal.seller, []).append(agreement)
     # Deals are simultaneous: nobody can pass on what he receives this round.
-    shelves = {seller: Counter(office.state.teams[seller].stock) for seller in by_seller}
-    for seller, shelf in shelves.items():
-        queue = _serving_order(office, seller, by_seller[seller])
+    in_stock = {seller: Counter(referee.state.teams[seller].stock) for seller in by_seller}
+    for seller, at_hand in in_stock.items():
+        queue = _serving_order(referee, seller, by_seller[seller])
         for agreement in queue:
-            _hand_over(office, agreement, agreement.deal.part, shelf)
+            _hand_over(referee, agreement, agreement.deal.part, at_hand)
         for agreement in queue:
-            while agreement.owed and (substitute := _substitute(agreement.deal.part, shelf)):
-                _hand_over(office, agreement, substitute, shelf)
+            while agreement.owed and (substitute := _substitute(agreement.deal.part, at_hand)):
+                _hand_over(referee, agreement, substitute, at_hand)
             if agreement.owed:
-                _pay_penalty(office, agreement)
+                _pay_penalty(referee, agreement)
 
 
-def _serving_order(office: Office, seller: str, agreements: list[Agreement]) -> list[Agreement]:
-    by_price_and_lot = office.by_lot(
+def _serving_order(referee: Referee, seller: str, agreements: list[Agreement]) -> list[Agreement]:
+    by_price_and_lot = referee.by_lot(
         agreements,
         f"lot/delivery/{seller}",
         "T34",
@@ -56,9 +56,9 @@ def _serving_order(office: Office, seller: str, agreements: list[Agreement]) -> 
     ]
 
 
-def _substitute(agreed_name: str, shelf: Counter[str]) -> str | None:
+def _substitute(agreed_name: str, at_hand: Counter[str]) -> str | None:
     agreed = split_part(agreed_name)
-    held = (split_part(name) for name, quantity in shelf.items() if quantity)
+    held = (split_part(name) for name, quantity in at_hand.items() if quantity)
     best = min(
         (part for part in held if part.kind == agreed.kind and part.rating >= agreed.rating),
         key=lambda part: (part.rating, part.maker != agreed.maker, name_key(part.maker)),
@@ -67,12 +67,12 @@ def _substitute(agreed_name: str, shelf: Counter[str]) -> str | None:
     return str(best) if best else None
 
 
-def _hand_over(office: Office, agreement: Agreement, part: str, shelf: Counter[str]) -> None:
-    quantity = min(agreement.owed, shelf[part])
+def _hand_over(referee: Referee, agreement: Agreement, part: str, at_hand: Counter[str]) -> None:
+    quantity = min(agreement.owed, at_hand[part])
     if not quantity:
         return
     deal = agreement.deal
-    shelf[part] -= quantity
+    at_hand[part] -= quantity
     agreement.owed -= quantity
     instead_of = None if part == deal.part else deal.part
     delivery = PartsDelivered(
@@ -85,15 +85,15 @@ def _hand_over(office: Office, agreement: Agreement, part: str, shelf: Counter[s
         rule="T34",
         cause=agreement.event,
     )
-    cause, seller = office.record(delivery), team_account(deal.seller)
-    office.charge(deal.buyer, seller, quantity * deal.price, "deal", "T34", cause, part)
+    cause, seller = referee.record(delivery), team_account(deal.seller)
+    referee.charge(deal.buyer, seller, quantity * deal.price, "deal", "T34", cause, part)
 
 
-def _pay_penalty(office: Office, agreement: Agreement) -> None:
+def _pay_penalty(referee: Referee, agreement: Agreement) -> None:
     deal, owed = agreement.deal, agreement.owed
-    penalty = office.rules.penalty(split_part(deal.part).kind)
+    penalty = referee.rules.penalty(split_part(deal.part).kind)
     failure = DeliveryFailed(
         deal.seller, deal.buyer, deal.part, owed, penalty, rule="T34", cause=agreement.event
     )
-    cause, buyer = office.record(failure), team_account(deal.buyer)
-    office.charge(deal.seller, buyer, owed * penalty, "penalty", "T34", cause, deal.part)
+    cause, buyer = referee.record(failure), team_account(deal.buyer)
+    referee.charge(deal.seller, buyer, owed * penalty, "penalty", "T34", cause, deal.part)

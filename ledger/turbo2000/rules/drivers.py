@@ -11,7 +11,7 @@ from events.turbo2000.drivers import (
     DriverRated,
 )
 from ledger.core.steps import Step
-from ledger.turbo2000.rules.office import D10, DRIVERS, Office
+from ledger.turbo2000.rules.referee import D10, DRIVERS, Referee
 from projections.turbo2000.state import Driver
 
 # A new driver's name is one roll on each of these.
@@ -24,17 +24,17 @@ _TRIES_BEFORE_DOUBLE_NAME = 5
 
 
 @Step
-def pay_salaries(office: Office) -> None:
+def pay_salaries(referee: Referee) -> None:
     """T17."""
-    for driver in office.state.drivers.values():
-        if contract := driver.contracts.get(office.round.year):
-            office.charge(
+    for driver in referee.state.drivers.values():
+        if contract := driver.contracts.get(referee.round.year):
+            referee.charge(
                 contract.team, DRIVERS, contract.salary, "salary", "T17", subject=driver.name
             )
 
 
 def change_rating(
-    office: Office,
+    referee: Referee,
     driver: Driver,
     rating: int,
     reason: Literal["accident", "points", "no_points", "training"],
@@ -42,34 +42,34 @@ def change_rating(
     cause: int | None = None,
     points: int | None = None,
 ) -> None:
-    rated = office.record(
+    rated = referee.record(
         DriverRated(
             driver.name, driver.rating, max(0, rating), reason, points, rule=rule, cause=cause
         )
     )
     if rating <= 0:
-        dismiss(office, driver, "worn_out", "T16", rated)
+        dismiss(referee, driver, "worn_out", "T16", rated)
 
 
 def dismiss(
-    office: Office, driver: Driver, reason: Literal["worn_out", "removed"], rule: str, cause: int
+    referee: Referee, driver: Driver, reason: Literal["worn_out", "removed"], rule: str, cause: int
 ) -> None:
     """T16: a driver leaves the game. His contracts and the bid for him lapse."""
     for contract in list(driver.contracts.values()):
         terms = (driver.name, contract.team, contract.year, contract.salary)
-        office.record(ContractEnded(*terms, "driver_left", rule=rule, cause=cause))
+        referee.record(ContractEnded(*terms, "driver_left", rule=rule, cause=cause))
     if bid := driver.published_bid:
-        office.record(
+        referee.record(
             BidLapsed(driver.name, bid.team, bid.year, bid.salary, rule=rule, cause=cause)
         )
-    office.record(DriverLeft(driver.name, reason, rule=rule, cause=cause))
+    referee.record(DriverLeft(driver.name, reason, rule=rule, cause=cause))
 
 
 @Step
-def bring_in_new_drivers(office: Office) -> None:
+def bring_in_new_drivers(referee: Referee) -> None:
     """T40."""
-    state, rules = office.state, office.rules
-    missing = rules.free_drivers - len(state.free_drivers(office.next_round.year))
+    state, rules = referee.state, referee.rules
+    missing = rules.free_drivers - len(state.free_drivers(referee.next_round.year))
     if missing <= 0:
         return
     # A new name must not hide an old one that sheets give by its surname (T44).
@@ -77,27 +77,27 @@ def bring_in_new_drivers(office: Office) -> None:
     lowest, highest = rules.new_driver_min_rating, rules.new_driver_max_rating
     for k in range(1, missing + 1):
         stream = f"driver/new/{k}"
-        rating = lowest + _roll_below(office, stream, highest - lowest + 1)
-        name = _invent_name(office, stream, taken)
+        rating = lowest + _roll_below(referee, stream, highest - lowest + 1)
+        name = _invent_name(referee, stream, taken)
         taken.add(name_key(name))
-        office.record(DriverArrived(name, rating, rule="T40", cause=office.proceedings.latest))
+        referee.record(DriverArrived(name, rating, rule="T40", cause=referee.in_play.latest))
 
 
-def _roll_below(office: Office, stream: str, choices: int) -> int:
+def _roll_below(referee: Referee, stream: str, choices: int) -> int:
     """Evenly one of `choices`, from as many d10 as that takes."""
     dice = len(str(choices - 1))
     share: int = D10**dice // choices
     while True:
-        number = int("".join(str(office.roll(stream, "T40", None)) for _ in range(dice)))
+        number = int("".join(str(referee.roll(stream, "T40", None)) for _ in range(dice)))
         if number // share < choices:
             return number // share
 
 
-def _invent_name(office: Office, stream: str, taken: set[str]) -> str:
+def _invent_name(referee: Referee, stream: str, taken: set[str]) -> str:
     prefix = ""
     while True:
         for _ in range(_TRIES_BEFORE_DOUBLE_NAME):
-            name = prefix + "".join(part[office.roll(stream, "T40", None)] for part in _SYLLABLES)
+            name = prefix + "".join(part[referee.roll(stream, "T40", None)] for part in _SYLLABLES)
             if name_key(name) not in taken:
                 return name
         prefix = f"{name}-"

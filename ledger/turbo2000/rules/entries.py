@@ -10,7 +10,7 @@ from events.turbo2000.orders import EntryOrder, Order
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.terms import KINDS, Championship, Kind, split_part
 from ledger.core.steps import Step
-from ledger.turbo2000.rules.office import Line, Office
+from ledger.turbo2000.rules.referee import Line, Referee
 from projections.turbo2000.state import Driver
 
 
@@ -46,74 +46,76 @@ def risk_number(chassis: int, engine: int, tyres: int, driver: int, boost: int, 
 
 
 @Step
-def accept_entries(office: Office, trainees: Container[str]) -> list[Car]:
+def accept_entries(referee: Referee, trainees: Container[str]) -> list[Car]:
     cars: dict[str, Car] = {}
     in_use: Counter[tuple[str, str]] = Counter()
-    for line in office.lines(EntryOrder):
+    for line in referee.lines(EntryOrder):
         order, at = line.order, line.order.lines.get("F", 0)
-        parts = [office.part_named(typed) for typed in (order.chassis, order.engine, order.tyres)]
-        driver = own_driver(office, line, order.driver, "T8", at)
+        parts = [referee.part_named(typed) for typed in (order.chassis, order.engine, order.tyres)]
+        driver = own_driver(referee, line, order.driver, "T8", at)
         if driver is None:
             continue
         if driver.name in trainees:
-            office.reject(line, "T43", "driver_in_training", at, driver=driver.name)
+            referee.reject(line, "T43", "driver_in_training", at, driver=driver.name)
         elif driver.name in cars:
-            office.reject(line, "T8", "driver_in_use", at, driver=driver.name)
-        elif _has_parts(office, line, parts, in_use) and _is_tuned_legally(office, line):
+            referee.reject(line, "T8", "driver_in_use", at, driver=driver.name)
+        elif _has_parts(referee, line, parts, in_use) and _is_tuned_legally(referee, line):
             in_use.update((line.team.name, part) for part in parts)
-            cars[driver.name] = _accept(office, line, driver, parts)
+            cars[driver.name] = _accept(referee, line, driver, parts)
     return list(cars.values())
 
 
 def own_driver(
-    office: Office, line: Line[Order], typed: str, rule: str, at: int = 0
+    referee: Referee, line: Line[Order], typed: str, rule: str, at: int = 0
 ) -> Driver | None:
-    driver = office.driver_for(line, typed, rule, at)
-    if driver and driver.team_in(office.round.year) != line.team.name:
-        office.reject(line, rule, "not_own_driver", at, driver=driver.name)
+    driver = referee.driver_for(line, typed, rule, at)
+    if driver and driver.team_in(referee.round.year) != line.team.name:
+        referee.reject(line, rule, "not_own_driver", at, driver=driver.name)
         return None
     return driver
 
 
 def notice_wrong_rating(
-    office: Office, line: Line[Order], driver: str, listed: int, stated: int | None, at: int = 0
+    referee: Referee, line: Line[Order], driver: str, listed: int, stated: int | None, at: int = 0
 ) -> None:
     """T8: a driver is known by name, so a wrong rating after it only draws a notice."""
     if stated not in (None, listed):
-        office.notify(line, "T8", "wrong_rating", at, driver=driver, rating=listed)
+        referee.notify(line, "T8", "wrong_rating", at, driver=driver, rating=listed)
 
 
 def _has_parts(
-    office: Office, line: Line[EntryOrder], parts: list[str], in_use: Counter[tuple[str, str]]
+    referee: Referee, line: Line[EntryOrder], parts: list[str], in_use: Counter[tuple[str, str]]
 ) -> bool:
     for kind, part in zip(KINDS, parts, strict=True):
         listed = line.team.stock.get(part, 0)
         if listed <= in_use[line.team.name, part]:
             reason = "part_in_use" if listed else "part_not_listed"
-            office.reject(line, "T8", reason, line.order.lines.get(kind, 0), part=part)
+            referee.reject(line, "T8", reason, line.order.lines.get(kind, 0), part=part)
             return False
     return True
 
 
-def _is_tuned_legally(office: Office, line: Line[EntryOrder]) -> bool:
-    order, rules = line.order, office.rules
+def _is_tuned_legally(referee: Referee, line: Line[EntryOrder]) -> bool:
+    order, rules = line.order, referee.rules
     for field, reason, value, highest in (
         ("M", "bad_boost", order.boost, rules.max_boost),
         ("F", "bad_daring", order.daring, rules.max_daring),
     ):
         if not 1 <= value <= highest:
-            office.reject(line, "T8", reason, order.lines.get(field, 0), value=value, limit=highest)
+            referee.reject(
+                line, "T8", reason, order.lines.get(field, 0), value=value, limit=highest
+            )
             return False
     return True
 
 
-def _accept(office: Office, line: Line[EntryOrder], driver: Driver, parts: list[str]) -> Car:
+def _accept(referee: Referee, line: Line[EntryOrder], driver: Driver, parts: list[str]) -> Car:
     order = line.order
     chassis, engine, tyres = (split_part(part).rating for part in parts)
     figures = (chassis, engine, tyres, driver.rating, order.boost, order.daring)
-    performance = performance_points(office.rules, *figures)
+    performance = performance_points(referee.rules, *figures)
     notice_wrong_rating(
-        office, line, driver.name, driver.rating, order.stated_rating, order.lines.get("F", 0)
+        referee, line, driver.name, driver.rating, order.stated_rating, order.lines.get("F", 0)
     )
     entry = EntryAccepted(
         team=line.team.name,
@@ -126,28 +128,28 @@ def _accept(office: Office, line: Line[EntryOrder], driver: Driver, parts: list[
         daring=order.daring,
         performance=performance,
         risk=risk_number(*figures),
-        points=_spread(office, line, driver.name, performance),
-        rule="T42" if office.rules.performance == "1996" else "T9",
+        points=_spread(referee, line, driver.name, performance),
+        rule="T42" if referee.rules.performance == "1996" else "T9",
         cause=line.index,
     )
-    index = office.record(entry)
+    index = referee.record(entry)
     ratings: dict[Championship, int] = {"W": chassis, "M": engine, "R": tyres, "F": driver.rating}
     return Car(entry, index, driver.name, ratings, latest=index)
 
 
 def _spread(
-    office: Office, line: Line[EntryOrder], driver: str, performance: int
+    referee: Referee, line: Line[EntryOrder], driver: str, performance: int
 ) -> tuple[int, ...]:
     """T9: the points for qualifying and each section. An excess is cut from the back."""
-    order, sections = line.order, office.race.sections
+    order, sections = line.order, referee.race.sections
     if order.stated_performance not in (None, performance):
         at = order.lines.get("performance", 0)
-        office.notify(line, "T9", "wrong_performance", at, driver=driver, performance=performance)
+        referee.notify(line, "T9", "wrong_performance", at, driver=driver, performance=performance)
     if any(order.points[sections + 1 :]):
-        office.notify(line, "T9", "no_such_section", driver=driver, sections=sections)
+        referee.notify(line, "T9", "no_such_section", driver=driver, sections=sections)
     wanted = (order.points + (0,) * (sections + 1))[: sections + 1]
     if sum(wanted) > performance:
-        office.notify(
+        referee.notify(
             line, "T9", "points_cut", driver=driver, wanted=sum(wanted), performance=performance
         )
     spread, left = [], performance

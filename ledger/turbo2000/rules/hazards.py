@@ -6,7 +6,7 @@ from events.turbo2000.house_rules import HouseRules, Mishap
 from events.turbo2000.race import EngineWorn, RiskChecked
 from events.turbo2000.terms import QUALIFYING, Championship, Race
 from ledger.turbo2000.rules.entries import Car
-from ledger.turbo2000.rules.office import Office
+from ledger.turbo2000.rules.referee import Referee
 
 # What each mishap takes off a rating; None takes all of it.
 _DAMAGE: dict[Mishap, dict[Championship, int | None]] = {
@@ -43,36 +43,34 @@ def added_risk(race: Race, section: int) -> int:
     return sum(feature.risk for feature in race.features if feature.section == section)
 
 
-def wear_engine(office: Office, car: Car, stage: Literal["qualifying", "start"]) -> None:
+def wear_engine(referee: Referee, car: Car, stage: Literal["qualifying", "start"]) -> None:
     """T11."""
     boost, stream, loss = car.entry.boost, f"{stage}/engine/{car.driver}", 0
-    while office.roll(stream, "T11", car.index) < boost:
+    while referee.roll(stream, "T11", car.index) < boost:
         loss += 1
     rating = max(0, car.ratings["M"] - loss)
-    last_die = office.proceedings.latest
-    worn = office.record(
+    last_die = referee.in_play.latest
+    worn = referee.record(
         EngineWorn(car.driver, stage, boost, loss, rating, rule="T11", cause=last_die)
     )
     change_ratings(car, {"M": rating}, worn)
 
 
-def check_risk(office: Office, car: Car, section: int) -> int:
+def check_risk(referee: Referee, car: Car, section: int) -> int:
     """T12. Leaves the stage's points in `car.points`, and returns the check's index."""
-    table = office.rules.risk_table
-    risk = car.entry.risk + added_risk(office.race, section)
+    table = referee.rules.risk_table
+    risk = car.entry.risk + added_risk(referee.race, section)
     stage = "qualifying" if section == QUALIFYING else f"section/{section}"
     stream, count = f"{stage}/risk/{car.driver}", 0
-    while count < len(table) and office.roll(stream, "T12", car.index) < risk:
+    while count < len(table) and referee.roll(stream, "T12", car.index) < risk:
         count += 1
     mishap = table[count - 1] if count else None
     planned = car.entry.points[section]
-    car.points = points_after(office.rules, mishap, planned) if mishap else planned
+    car.points = points_after(referee.rules, mishap, planned) if mishap else planned
     ratings = damaged_ratings(mishap, car.ratings) if mishap else {}
     outcome = (count, car.points, mishap, ratings, planned - car.points)
-    check = office.record(
-        RiskChecked(
-            car.driver, section, risk, *outcome, rule="T12", cause=office.proceedings.latest
-        )
+    check = referee.record(
+        RiskChecked(car.driver, section, risk, *outcome, rule="T12", cause=referee.in_play.latest)
     )
     if ratings:
         change_ratings(car, ratings, check)

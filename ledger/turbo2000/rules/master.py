@@ -16,7 +16,7 @@ from events.turbo2000.terms import Race, Round
 from events.turbo2000.workshop import PartsGranted, PartsTaken
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import dismiss
-from ledger.turbo2000.rules.office import BANK, DriverDirectory, Office
+from ledger.turbo2000.rules.referee import BANK, DriverDirectory, Referee
 from ledger.turbo2000.rules.teams import withdraw
 from projections.turbo2000.state import Team
 
@@ -24,64 +24,64 @@ Act = TypeVar("Act", bound=master.TeamAct)
 
 
 @Step
-def act_before_race(office: Office) -> None:
+def act_before_race(referee: Referee) -> None:
     """Credit limits and handovers hold from the round's start."""
-    for index, grant, team in _acts(office, master.CreditGrant):
-        office.record(CreditLimitSet(team.name, grant.limit, rule="T24", cause=index))
-    for index, _, team in _acts(office, master.Handover):
-        office.record(TeamHandedOver(team.name, rule="T6", cause=index))
+    for index, grant, team in _acts(referee, master.CreditGrant):
+        referee.record(CreditLimitSet(team.name, grant.limit, rule="T24", cause=index))
+    for index, _, team in _acts(referee, master.Handover):
+        referee.record(TeamHandedOver(team.name, rule="T6", cause=index))
 
 
 @Step
-def act_after_interest(office: Office) -> None:
-    for index, conditions, team in _acts(office, master.Conditions):
-        office.record(ConditionsSet(team.name, conditions.text, rule="T41", cause=index))
-    for index, money, team in _acts(office, master.MoneyCorrection):
-        book = office.credit if money.amount > 0 else office.charge
+def act_after_interest(referee: Referee) -> None:
+    for index, conditions, team in _acts(referee, master.Conditions):
+        referee.record(ConditionsSet(team.name, conditions.text, rule="T41", cause=index))
+    for index, money, team in _acts(referee, master.MoneyCorrection):
+        book = referee.credit if money.amount > 0 else referee.charge
         book(team.name, BANK, abs(money.amount), "correction", "T41", index)
-    for index, parts, team in _acts(office, master.PartsCorrection):
-        _correct_parts(office, index, parts, team)
-    for index, _, team in _acts(office, master.Withdrawal):
-        withdraw(office, team, index)
-    for index, removal in office.proceedings.given(master.DriverRemoval):
-        _remove_driver(office, index, removal)
-    for index, addition in office.proceedings.given(master.DriverAddition):
-        if name_key(addition.driver) in office.state.driver_names:
-            office.refuse(index, addition, "T40", "driver_name_taken", name=addition.driver)
+    for index, parts, team in _acts(referee, master.PartsCorrection):
+        _correct_parts(referee, index, parts, team)
+    for index, _, team in _acts(referee, master.Withdrawal):
+        withdraw(referee, team, index)
+    for index, removal in referee.in_play.given(master.DriverRemoval):
+        _remove_driver(referee, index, removal)
+    for index, addition in referee.in_play.given(master.DriverAddition):
+        if name_key(addition.driver) in referee.state.driver_names:
+            referee.refuse(index, addition, "T40", "driver_name_taken", name=addition.driver)
         else:
-            office.record(DriverArrived(addition.driver, addition.rating, rule="T40", cause=index))
+            referee.record(DriverArrived(addition.driver, addition.rating, rule="T40", cause=index))
 
 
-def _acts(office: Office, sort: type[Act]) -> Iterator[tuple[int, Act, Team]]:
-    for index, act in office.proceedings.given(sort):
-        if team := office.team_named(act.team):
+def _acts(referee: Referee, sort: type[Act]) -> Iterator[tuple[int, Act, Team]]:
+    for index, act in referee.in_play.given(sort):
+        if team := referee.team_named(act.team):
             yield index, act, team
         else:
-            office.refuse(index, act, "T41", "unknown_team", name=act.team)
+            referee.refuse(index, act, "T41", "unknown_team", name=act.team)
 
 
-def _correct_parts(office: Office, index: int, act: master.PartsCorrection, team: Team) -> None:
-    part, quantity = office.part_named(act.part), abs(act.quantity)
+def _correct_parts(referee: Referee, index: int, act: master.PartsCorrection, team: Team) -> None:
+    part, quantity = referee.part_named(act.part), abs(act.quantity)
     held = team.stock.get(part, 0)
     if act.quantity < 0 and held < quantity:
-        office.refuse(index, act, "T41", "too_few_parts", team=team.name, part=part, held=held)
+        referee.refuse(index, act, "T41", "too_few_parts", team=team.name, part=part, held=held)
     else:
         correction = PartsGranted if act.quantity > 0 else PartsTaken
-        office.record(correction(team.name, part, quantity, "correction", rule="T41", cause=index))
+        referee.record(correction(team.name, part, quantity, "correction", rule="T41", cause=index))
 
 
-def _remove_driver(office: Office, index: int, act: master.DriverRemoval) -> None:
+def _remove_driver(referee: Referee, index: int, act: master.DriverRemoval) -> None:
     """T40: only a driver without a contract can be removed."""
-    matches = DriverDirectory(office.state.drivers).matches(act.driver)
+    matches = DriverDirectory(referee.state.drivers).matches(act.driver)
     if len(matches) != 1:
         reason = "ambiguous_driver" if matches else "unknown_driver"
-        office.refuse(index, act, "T40", reason, name=act.driver, names=", ".join(matches))
+        referee.refuse(index, act, "T40", reason, name=act.driver, names=", ".join(matches))
         return
-    driver = office.state.drivers[matches[0]]
+    driver = referee.state.drivers[matches[0]]
     # A contract that ends with this round no longer holds him.
     for year, contract in driver.contracts.items():
-        if year >= office.next_round.year:
-            office.refuse(
+        if year >= referee.next_round.year:
+            referee.refuse(
                 index,
                 act,
                 "T40",
@@ -91,18 +91,18 @@ def _remove_driver(office: Office, index: int, act: master.DriverRemoval) -> Non
                 year=year,
             )
             return
-    dismiss(office, driver, "removed", "T40", index)
+    dismiss(referee, driver, "removed", "T40", index)
 
 
 @Step
-def change_rules(office: Office) -> None:
-    """`office.rules` stays as it is: a change holds from the next round."""
-    for index, change in office.proceedings.given(master.RulesChange):
-        rules = replace(office.state.rules, **change.changes)
-        if clash := clashing_rules(rules, office.state.calendar):
-            office.refuse(index, change, "T41", "rules_clash", low=clash[0], high=clash[1])
+def change_rules(referee: Referee) -> None:
+    """`referee.rules` stays as it is: a change holds from the next round."""
+    for index, change in referee.in_play.given(master.RulesChange):
+        rules = replace(referee.state.rules, **change.changes)
+        if clash := clashing_rules(rules, referee.state.calendar):
+            referee.refuse(index, change, "T41", "rules_clash", low=clash[0], high=clash[1])
         else:
-            office.record(RulesSet(rules, tuple(change.changes), rule="T41", cause=index))
+            referee.record(RulesSet(rules, tuple(change.changes), rule="T41", cause=index))
 
 
 def clashing_rules(rules: HouseRules, calendar: tuple[Race, ...]) -> tuple[str, str] | None:
@@ -121,15 +121,15 @@ def scheduled_race(calendar: tuple[Race, ...], coming: Round) -> Race:
 
 
 @Step
-def announce_next_round(office: Office) -> None:
-    given, coming = office.proceedings.given, office.next_round
-    race, cause = scheduled_race(office.state.calendar, coming), None
+def announce_next_round(referee: Referee) -> None:
+    given, coming = referee.in_play.given, referee.next_round
+    race, cause = scheduled_race(referee.state.calendar, coming), None
     for index, chosen in given(master.RaceChosen):
-        if chosen.race.sections > (most := office.state.rules.max_sections):
-            office.refuse(index, chosen, "T7", "too_many_sections", limit=most)
+        if chosen.race.sections > (most := referee.state.rules.max_sections):
+            referee.refuse(index, chosen, "T7", "too_many_sections", limit=most)
         else:
             race, cause = chosen.race, index
-    office.record(RaceAnnounced(str(coming), race, rule="T7", cause=cause))
+    referee.record(RaceAnnounced(str(coming), race, rule="T7", cause=cause))
     deadline = next((order.deadline for _, order in given(master.DeadlineSet)), "")
     source = next((order.source for _, order in given(master.BeaconSourceNamed)), "")
-    office.record(RoundAnnounced(str(coming), deadline, source, rule="T1"))
+    referee.record(RoundAnnounced(str(coming), deadline, source, rule="T1"))

@@ -11,7 +11,7 @@ from functools import cache
 from events.turbo2000.house_rules import HouseRules, Mishap
 from events.turbo2000.terms import QUALIFYING, Championship, Race
 from ledger.turbo2000.rules.hazards import added_risk, damaged_ratings
-from ledger.turbo2000.rules.office import D10
+from ledger.turbo2000.rules.referee import D10
 
 # Chassis, engine, tyres and driver; and the chance of each such set.
 Ratings = tuple[int, ...]

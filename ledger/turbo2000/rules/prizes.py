@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from events.turbo2000.race import BonusWon
 from events.turbo2000.terms import Bonus
 from ledger.core.steps import Step
-from ledger.turbo2000.rules.office import ORGANISERS, SPONSORS, Office
 from ledger.turbo2000.rules.race import Placing, Result
+from ledger.turbo2000.rules.referee import ORGANISERS, SPONSORS, Referee
 from projections.core.ranking import ranked
 
 
 @Step
-def pay_prizes(office: Office, result: Result) -> None:
-    for (car, finish, _), money in zip(result.finishers, office.race.place_money, strict=False):
-        office.credit(car.entry.team, ORGANISERS, money, "place_money", "T18", finish, car.driver)
-    for bonus in office.race.bonuses:
+def pay_prizes(referee: Referee, result: Result) -> None:
+    for (car, finish, _), money in zip(result.finishers, referee.race.place_money, strict=False):
+        referee.credit(car.entry.team, ORGANISERS, money, "place_money", "T18", finish, car.driver)
+    for bonus in referee.race.bonuses:
         for rank, (car, event, _) in _contenders(bonus, result):
             if rank <= len(bonus.money):
                 money, reason = bonus.money[rank - 1], f"bonus_{bonus.kind.lower()}"
                 terms = (bonus.kind, rank, money, bonus.section)
-                won = office.record(BonusWon(car.driver, *terms, rule="T18", cause=event))
-                office.credit(car.entry.team, ORGANISERS, money, reason, "T18", won, car.driver)
-    for team in office.state.teams:
-        office.credit(team, SPONSORS, office.rules.sponsor_money, "sponsor_money", "T18")
+                won = referee.record(BonusWon(car.driver, *terms, rule="T18", cause=event))
+                referee.credit(car.entry.team, ORGANISERS, money, reason, "T18", won, car.driver)
+    for team in referee.state.teams:
+        referee.credit(team, SPONSORS, referee.rules.sponsor_money, "sponsor_money", "T18")
 
 
 def _contenders(bonus: Bonus, result: Result) -> Iterator[tuple[int, Placing]]:

@@ -19,7 +19,7 @@ from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
 from ledger.turbo2000.rules.entries import Car
 from ledger.turbo2000.rules.hazards import broken_parts, change_ratings, check_risk, wear_engine
-from ledger.turbo2000.rules.office import Office
+from ledger.turbo2000.rules.referee import Referee
 
 
 class Placing(NamedTuple):
@@ -38,28 +38,28 @@ class Result:
 
 
 @Step
-def run_race(office: Office, cars: list[Car]) -> Result:
-    result = Result(_qualify(office, cars))
+def run_race(referee: Referee, cars: list[Car]) -> Result:
+    result = Result(_qualify(referee, cars))
     running = result.grid
     for placing in running:
-        _start(office, placing)
-    for section in range(1, office.race.sections + 1):
-        running = result.sections[section] = _run_section(office, running, section)
+        _start(referee, placing)
+    for section in range(1, referee.race.sections + 1):
+        running = result.sections[section] = _run_section(referee, running, section)
     for place, (car, event, _) in enumerate(running, 1):
         finish = CarFinished(car.driver, place, car.distance, rule="T16", cause=event)
-        result.finishers.append(Placing(car, office.record(finish)))
+        result.finishers.append(Placing(car, referee.record(finish)))
     return result
 
 
-def _qualify(office: Office, cars: list[Car]) -> list[Placing]:
+def _qualify(referee: Referee, cars: list[Car]) -> list[Placing]:
     """T13."""
     running = []
     for car in cars:
-        wear_engine(office, car, "qualifying")
-        check = check_risk(office, car, QUALIFYING)
-        if not _retires(office, car, QUALIFYING, "T13"):
+        wear_engine(referee, car, "qualifying")
+        check = check_risk(referee, car, QUALIFYING)
+        if not _retires(referee, car, QUALIFYING, "T13"):
             running.append(Placing(car, check))
-    order = office.by_lot(
+    order = referee.by_lot(
         running,
         "lot/grid",
         "T13",
@@ -67,28 +67,28 @@ def _qualify(office: Office, cars: list[Car]) -> list[Placing]:
         candidate=lambda placing: placing.car.driver,
         cause=lambda placing: placing.event,
     )
-    grid, size = [], office.race.grid
+    grid, size = [], referee.race.grid
     for position, (car, check, _) in enumerate(order, 1):
         facts = (car.driver, position, car.points)
         if position <= size:
-            grid.append(Placing(car, office.record(CarQualified(*facts, rule="T13", cause=check))))
+            grid.append(Placing(car, referee.record(CarQualified(*facts, rule="T13", cause=check))))
         else:
-            office.record(CarNotQualified(*facts, size, rule="T13", cause=check))
+            referee.record(CarNotQualified(*facts, size, rule="T13", cause=check))
     return grid
 
 
-def _start(office: Office, placing: Placing) -> None:
+def _start(referee: Referee, placing: Placing) -> None:
     """T14."""
-    car, loss = placing.car, office.rules.start_wear
+    car, loss = placing.car, referee.rules.start_wear
     rating = max(0, car.ratings["W"] - loss)
-    worn = office.record(ChassisWorn(car.driver, loss, rating, rule="T14", cause=placing.event))
+    worn = referee.record(ChassisWorn(car.driver, loss, rating, rule="T14", cause=placing.event))
     change_ratings(car, {"W": rating}, worn)
-    wear_engine(office, car, "start")
+    wear_engine(referee, car, "start")
 
 
-def _retires(office: Office, car: Car, section: int, rule: str) -> bool:
+def _retires(referee: Referee, car: Car, section: int, rule: str) -> bool:
     if broken := broken_parts(car):
-        car.latest = office.record(
+        car.latest = referee.record(
             CarRetired(car.driver, section, broken, rule=rule, cause=car.latest)
         )
     return bool(broken)
@@ -102,31 +102,31 @@ def overtaking_costs(race: Race, section: int) -> tuple[int, ...]:
     return race.overtaking
 
 
-def _run_section(office: Office, running: list[Placing], section: int) -> list[Placing]:
+def _run_section(referee: Referee, running: list[Placing], section: int) -> list[Placing]:
     """T15."""
     checks: dict[Car, int] = {}
     for car, _, _ in running:
-        check = check_risk(office, car, section)
-        if not _retires(office, car, section, "T15"):
+        check = check_risk(referee, car, section)
+        if not _retires(referee, car, section, "T15"):
             checks[car] = check
     before = {car: car.distance for car in checks}
-    costs = overtaking_costs(office.race, section)
+    costs = overtaking_costs(referee.race, section)
     # Cars move front to back, so each has only cars ahead of it that have moved already.
     moved: list[Car] = []
     for car, check in checks.items():
-        moved.insert(len(moved) - _move(office, car, moved, costs, section, check), car)
+        moved.insert(len(moved) - _move(referee, car, moved, costs, section, check), car)
     order = []
     for position, car in enumerate(moved, 1):
         gain = car.distance - before[car]
         completed = SectionCompleted(
             car.driver, section, position, car.distance, gain, rule="T15", cause=checks[car]
         )
-        order.append(Placing(car, office.record(completed), gain))
+        order.append(Placing(car, referee.record(completed), gain))
     return order
 
 
 def _move(
-    office: Office, car: Car, ahead: list[Car], costs: tuple[int, ...], section: int, check: int
+    referee: Referee, car: Car, ahead: list[Car], costs: tuple[int, ...], section: int, check: int
 ) -> int:
     """Spends a car's points, and returns how many cars it passed."""
     points, passed = car.points, 0
@@ -139,11 +139,11 @@ def _move(
         cost = costs[passed] if passed < len(costs) else None
         meeting = (car.driver, section, rival.driver, gap, car.distance)
         if cost is None or points < cost:
-            office.record(CarHeldUp(*meeting, points, cost, rule="T15", cause=check))
+            referee.record(CarHeldUp(*meeting, points, cost, rule="T15", cause=check))
             return passed
         points -= cost
         passed += 1
-        office.record(CarOvertook(*meeting, cost, points, rule="T15", cause=check))
+        referee.record(CarOvertook(*meeting, cost, points, rule="T15", cause=check))
     car.distance += points
     return passed
 
@@ -156,13 +156,13 @@ def surviving_part(car: Car, kind: Kind) -> str | None:
 
 
 @Step
-def settle_wear(office: Office, cars: list[Car]) -> None:
+def settle_wear(referee: Referee, cars: list[Car]) -> None:
     """T16."""
     for car in cars:
         for kind in KINDS:
             part, worn = car.part(kind), surviving_part(car, kind)
             if worn != part:
-                office.record(PartWorn(car.entry.team, part, worn, rule="T16", cause=car.index))
+                referee.record(PartWorn(car.entry.team, part, worn, rule="T16", cause=car.index))
         if car.ratings["F"] != car.entry.driver_rating:
-            driver = office.state.drivers[car.driver]
-            change_rating(office, driver, car.ratings["F"], "accident", "T16", car.latest)
+            driver = referee.state.drivers[car.driver]
+            change_rating(referee, driver, car.ratings["F"], "accident", "T16", car.latest)

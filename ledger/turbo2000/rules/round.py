@@ -1,6 +1,6 @@
 """T2: the steps of a round, in their order. A rules version can replace any of them."""
 
-from ledger.core.proceedings import Proceedings
+from ledger.core.round_in_play import RoundInPlay
 from ledger.turbo2000.rules import (
     bank,
     championships,
@@ -16,44 +16,44 @@ from ledger.turbo2000.rules import (
     training,
     workshop,
 )
-from ledger.turbo2000.rules.office import Office
+from ledger.turbo2000.rules.referee import Referee
 from projections.turbo2000.state import State
 
 
-def decide_round(proceedings: Proceedings[State]) -> None:
-    office = Office(proceedings)
-    teams.admit_new_teams(office)
-    master.act_before_race(office)
-    sheets.screen_orders(office)
+def decide_round(in_play: RoundInPlay[State]) -> None:
+    referee = Referee(in_play)
+    teams.admit_new_teams(referee)
+    master.act_before_race(referee)
+    sheets.screen_orders(referee)
 
-    trainees = training.accept_bids(office)
-    cars = entries.accept_entries(office, trainees)
-    result = race.run_race(office, cars)
-    race.settle_wear(office, cars)
+    trainees = training.accept_bids(referee)
+    cars = entries.accept_entries(referee, trainees)
+    result = race.run_race(referee, cars)
+    race.settle_wear(referee, cars)
 
-    drivers.pay_salaries(office)
-    training.hold_camp(office, trainees)
-    prizes.pay_prizes(office, result)
-    championships.award_points(office, result)
-    if office.year_ends:
-        championships.close_year(office)
+    drivers.pay_salaries(referee)
+    training.hold_camp(referee, trainees)
+    prizes.pay_prizes(referee, result)
+    championships.award_points(referee, result)
+    if referee.year_ends:
+        championships.close_year(referee)
 
-    workshop.scrap(office, cars)
-    if office.year_ends:
-        workshop.charge_maintenance(office)
-    workshop.build(office)
-    workshop.develop(office)
+    workshop.scrap(referee, cars)
+    if referee.year_ends:
+        workshop.charge_maintenance(referee)
+    workshop.build(referee)
+    workshop.develop(referee)
 
-    deals.settle_answers(office)
-    deals.publish_lines(office)
-    deals.publish_contacts(office)
-    contracts.hold_auctions(office)
+    deals.settle_answers(referee)
+    deals.publish_lines(referee)
+    deals.publish_contacts(referee)
+    contracts.hold_auctions(referee)
 
-    bank.charge_interest(office)
-    master.act_after_interest(office)
-    if office.year_ends:
-        contracts.roll_over(office)
-    drivers.bring_in_new_drivers(office)
-    bank.flag_debtors(office)
-    master.change_rules(office)
-    master.announce_next_round(office)
+    bank.charge_interest(referee)
+    master.act_after_interest(referee)
+    if referee.year_ends:
+        contracts.roll_over(referee)
+    drivers.bring_in_new_drivers(referee)
+    bank.flag_debtors(referee)
+    master.change_rules(referee)
+    master.announce_next_round(referee)

@@ -14,7 +14,7 @@ from events.turbo2000.orders import (
     UnreadableOrder,
 )
 from ledger.core.steps import Step
-from ledger.turbo2000.rules.office import Line, Office
+from ledger.turbo2000.rules.referee import Line, Referee
 
 _RULE_OF_FORM: dict[Topic, str] = {
     "scrap": "T25",
@@ -32,16 +32,16 @@ _FAULTS_OF_T4 = {"conditional", "doubtful_amount", "amount_too_large", "line_too
 
 
 @Step
-def screen_orders(office: Office) -> None:
-    rules = office.rules
+def screen_orders(referee: Referee) -> None:
+    rules = referee.rules
     allowed = {
         "deal": rules.deal_lines,
         "contact": rules.contact_lines,
         "bid": rules.contract_lines,
     }
     used: Counter[tuple[str, str]] = Counter()
-    for index, order in office.proceedings.given(Order):
-        team = office.team_named(order.team)
+    for index, order in referee.in_play.given(Order):
+        team = referee.team_named(order.team)
         if team is None:
             continue  # T6 has turned the whole sheet down.
         line = Line(index, team, order)
@@ -49,10 +49,10 @@ def screen_orders(office: Office) -> None:
         if topic in allowed:
             used[team.name, topic] += 1
             if used[team.name, topic] > allowed[topic]:
-                office.reject(line, "T4", "too_many_lines", topic=topic, limit=allowed[topic])
+                referee.reject(line, "T4", "too_many_lines", topic=topic, limit=allowed[topic])
                 continue
-        if _is_well_formed(office, line):
-            office.admit(line)
+        if _is_well_formed(referee, line):
+            referee.admit(line)
 
 
 def rule_broken_by(order: UnreadableOrder) -> str:
@@ -77,15 +77,15 @@ def _amount_in(order: Order) -> int:
     return order.salary if isinstance(order, BidOrder) else 0
 
 
-def _is_well_formed(office: Office, line: Line[Order]) -> bool:
-    order, unit, longest = line.order, office.rules.money_unit, office.rules.contact_length
+def _is_well_formed(referee: Referee, line: Line[Order]) -> bool:
+    order, unit, longest = line.order, referee.rules.money_unit, referee.rules.contact_length
     if isinstance(order, UnreadableOrder):
-        office.reject(line, rule_broken_by(order), order.reason, **order.args)
+        referee.reject(line, rule_broken_by(order), order.reason, **order.args)
     elif isinstance(order, ContactOrder) and len(order.message) > longest:
-        office.reject(line, "T4", "contact_too_long", length=len(order.message), limit=longest)
+        referee.reject(line, "T4", "contact_too_long", length=len(order.message), limit=longest)
     elif (amount := _amount_in(order)) % unit:
         reason = "count_not_amount" if amount < unit else "odd_amount"
-        office.reject(line, "T4", reason, amount=amount, unit=unit)
+        referee.reject(line, "T4", reason, amount=amount, unit=unit)
     else:
         return True
     return False

@@ -11,7 +11,7 @@ from events.turbo2000.teams import TeamJoined, TeamWithdrew
 from events.turbo2000.terms import Part
 from events.turbo2000.workshop import PartsGranted, PartsTaken
 from ledger.core.steps import Step
-from ledger.turbo2000.rules.office import BANK, Office
+from ledger.turbo2000.rules.referee import BANK, Referee
 from projections.turbo2000.state import Team
 
 KIT_MAKER = "Turbo"
@@ -20,62 +20,62 @@ TEAM_NAME = re.compile(r"[^\W_]+(?:-+[^\W_]+)*")
 
 
 @Step
-def admit_new_teams(office: Office) -> None:
-    for index, sheet in office.proceedings.given(SheetReceived):
-        if office.team_named(sheet.team):
+def admit_new_teams(referee: Referee) -> None:
+    for index, sheet in referee.in_play.given(SheetReceived):
+        if referee.team_named(sheet.team):
             continue
-        if reason := _objection(office, sheet):
-            args: Arguments = {"name": sheet.team, "limit": office.rules.team_name_length}
-            office.record(LineRejected(sheet.team, 0, reason, args, rule="T6", cause=index))
+        if reason := _objection(referee, sheet):
+            args: Arguments = {"name": sheet.team, "limit": referee.rules.team_name_length}
+            referee.record(LineRejected(sheet.team, 0, reason, args, rule="T6", cause=index))
         else:
             _equip(
-                office, sheet.team, office.record(TeamJoined(sheet.team, rule="T6", cause=index))
+                referee, sheet.team, referee.record(TeamJoined(sheet.team, rule="T6", cause=index))
             )
 
 
-def _objection(office: Office, sheet: SheetReceived) -> str | None:
+def _objection(referee: Referee, sheet: SheetReceived) -> str | None:
     key = name_key(sheet.team)
-    if key in RESERVED_NAMES or key in office.state.makers:
+    if key in RESERVED_NAMES or key in referee.state.makers:
         return "name_taken"
-    if not TEAM_NAME.fullmatch(sheet.team) or len(sheet.team) > office.rules.team_name_length:
+    if not TEAM_NAME.fullmatch(sheet.team) or len(sheet.team) > referee.rules.team_name_length:
         return "bad_team_name"
     if not (sheet.order_sheet and sheet.signed):
         return "unsigned_first_sheet"
     return None
 
 
-def _equip(office: Office, team: str, joined: int) -> None:
-    rules = office.rules
-    office.credit(team, BANK, rules.starting_cash, "opening_cash", "T6", joined)
+def _equip(referee: Referee, team: str, joined: int) -> None:
+    rules = referee.rules
+    referee.credit(team, BANK, rules.starting_cash, "opening_cash", "T6", joined)
     for quantity, part in (
         (rules.starting_chassis, Part(KIT_MAKER, "W", rules.starting_chassis_rating)),
         (rules.starting_engines, Part(KIT_MAKER, "M", rules.starting_engine_rating)),
         (rules.starting_tyres, Part(KIT_MAKER, "R", rules.starting_tyres_rating)),
     ):
         if quantity:
-            office.record(
+            referee.record(
                 PartsGranted(team, str(part), quantity, "starting_kit", rule="T6", cause=joined)
             )
 
 
-def withdraw(office: Office, team: Team, cause: int) -> None:
+def withdraw(referee: Referee, team: Team, cause: int) -> None:
     name = team.name
     for part, quantity in list(team.stock.items()):
-        office.record(PartsTaken(name, part, quantity, "withdrawal", rule="T6", cause=cause))
-    for driver in office.state.drivers.values():
+        referee.record(PartsTaken(name, part, quantity, "withdrawal", rule="T6", cause=cause))
+    for driver in referee.state.drivers.values():
         for year, contract in list(driver.contracts.items()):
             if contract.team == name:
                 terms = (driver.name, name, year, contract.salary)
-                office.record(ContractEnded(*terms, "withdrawal", rule="T6", cause=cause))
+                referee.record(ContractEnded(*terms, "withdrawal", rule="T6", cause=cause))
         if (bid := driver.published_bid) and bid.team == name:
-            office.record(
+            referee.record(
                 BidLapsed(driver.name, name, bid.year, bid.salary, rule="T6", cause=cause)
             )
-    for poster in office.state.teams.values():
+    for poster in referee.state.teams.values():
         for deal in poster.deals:
             if name in (deal.team, deal.to):
-                office.record(DealLapsed(deal.team, deal.number, rule="T6", cause=cause))
+                referee.record(DealLapsed(deal.team, deal.number, rule="T6", cause=cause))
     # The bank takes the account over, so that no money vanishes with the team.
-    settle = office.charge if team.cash > 0 else office.credit
+    settle = referee.charge if team.cash > 0 else referee.credit
     settle(name, BANK, abs(team.cash), "account_closed", "T6", cause)
-    office.record(TeamWithdrew(name, rule="T6", cause=cause))
+    referee.record(TeamWithdrew(name, rule="T6", cause=cause))

@@ -14,8 +14,8 @@ from events.turbo2000.workshop import (
 )
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.entries import Car
-from ledger.turbo2000.rules.office import D10, WORKSHOP, Line, Office
 from ledger.turbo2000.rules.race import surviving_part
+from ledger.turbo2000.rules.referee import D10, WORKSHOP, Line, Referee
 
 # Parts, and again rolls, that a team may buy in one round. It bounds the size of a commit.
 MAX_UNITS = 10_000
@@ -24,7 +24,7 @@ Spending = TypeVar("Spending", BuildOrder, DevelopOrder)
 
 
 @Step
-def scrap(office: Office, cars: list[Car]) -> None:
+def scrap(referee: Referee, cars: list[Car]) -> None:
     """T25: a part is named as it was listed, though the race may have worn it since."""
     raced: dict[tuple[str, str], list[str]] = {}
     back_from_race: Counter[tuple[str, str]] = Counter()
@@ -33,8 +33,8 @@ def scrap(office: Office, cars: list[Car]) -> None:
             if survivor := surviving_part(car, kind):
                 raced.setdefault((car.entry.team, car.part(kind)), []).append(survivor)
                 back_from_race[car.entry.team, survivor] += 1
-    for line in office.lines(ScrapOrder):
-        team, part, wanted = line.team, office.part_named(line.order.part), line.order.quantity
+    for line in referee.lines(ScrapOrder):
+        team, part, wanted = line.team, referee.part_named(line.order.part), line.order.quantity
         unraced = team.stock.get(part, 0) - back_from_race[team.name, part]
         copies = Counter({part: min(wanted, unraced)})
         survivors = raced.get((team.name, part), [])
@@ -44,110 +44,112 @@ def scrap(office: Office, cars: list[Car]) -> None:
             back_from_race[team.name, most_worn] -= 1
             copies[most_worn] += 1
         for name, quantity in (+copies).items():
-            office.record(PartsScrapped(team.name, name, quantity, rule="T25", cause=line.index))
+            referee.record(PartsScrapped(team.name, name, quantity, rule="T25", cause=line.index))
         if missing := wanted - copies.total():
-            office.reject(line, "T25", "nothing_to_scrap", part=part, quantity=missing)
+            referee.reject(line, "T25", "nothing_to_scrap", part=part, quantity=missing)
 
 
 @Step
-def charge_maintenance(office: Office) -> None:
+def charge_maintenance(referee: Referee) -> None:
     """T26."""
-    for team in office.state.teams.values():
+    for team in referee.state.teams.values():
         for kind in KINDS:
             held = sum(n for part, n in team.stock.items() if split_part(part).kind == kind)
-            if held and (cost := office.rules.maintenance(kind)):
-                cause = office.record(MaintenanceCharged(team.name, kind, held, cost, rule="T26"))
-                office.charge(team.name, WORKSHOP, held * cost, "maintenance", "T26", cause, kind)
+            if held and (cost := referee.rules.maintenance(kind)):
+                cause = referee.record(MaintenanceCharged(team.name, kind, held, cost, rule="T26"))
+                referee.charge(team.name, WORKSHOP, held * cost, "maintenance", "T26", cause, kind)
 
 
 @Step
-def build(office: Office) -> None:
+def build(referee: Referee) -> None:
     """T27."""
     built: Counter[str] = Counter()
-    for line in _kind_by_kind(office, BuildOrder):
+    for line in _kind_by_kind(referee, BuildOrder):
         team, kind = line.team, line.order.kind
         if kind not in team.development:
-            office.reject(line, "T27", "not_developed", kind=kind)
-        elif quantity := _whole_units(office, line, office.rules.cost(kind), "T27", built):
+            referee.reject(line, "T27", "not_developed", kind=kind)
+        elif quantity := _whole_units(referee, line, referee.rules.cost(kind), "T27", built):
             part = str(Part(team.name, kind, team.development[kind].level))
-            cause = office.record(
+            cause = referee.record(
                 PartsBuilt(team.name, part, quantity, rule="T27", cause=line.index)
             )
-            cost = quantity * office.rules.cost(kind)
-            office.charge(team.name, WORKSHOP, cost, "building", "T27", cause, part)
+            cost = quantity * referee.rules.cost(kind)
+            referee.charge(team.name, WORKSHOP, cost, "building", "T27", cause, part)
 
 
 @Step
-def develop(office: Office) -> None:
+def develop(referee: Referee) -> None:
     """T28."""
-    cost = office.rules.development_roll_cost
+    cost = referee.rules.development_roll_cost
     rolled: Counter[str] = Counter()
     just_started: set[tuple[str, str]] = set()
-    for line in _kind_by_kind(office, DevelopOrder):
+    for line in _kind_by_kind(referee, DevelopOrder):
         team, kind = line.team, line.order.kind
         if kind not in team.development:
             just_started.add((team.name, kind))
-            _start_development(office, line)
+            _start_development(referee, line)
         elif (team.name, kind) in just_started:
-            office.reject(line, "T28", "just_developed", kind=kind)
-        elif rolls := _whole_units(office, line, cost, "T28", rolled):
-            office.charge(team.name, WORKSHOP, rolls * cost, "development", "T28", line.index, kind)
+            referee.reject(line, "T28", "just_developed", kind=kind)
+        elif rolls := _whole_units(referee, line, cost, "T28", rolled):
+            referee.charge(
+                team.name, WORKSHOP, rolls * cost, "development", "T28", line.index, kind
+            )
             for _ in range(rolls):
-                _advance(office, line)
+                _advance(referee, line)
 
 
-def _kind_by_kind(office: Office, sort: type[Spending]) -> list[Line[Spending]]:
-    lines = [line for line in office.lines(sort) if line.order.amount]
+def _kind_by_kind(referee: Referee, sort: type[Spending]) -> list[Line[Spending]]:
+    lines = [line for line in referee.lines(sort) if line.order.amount]
     return sorted(lines, key=lambda line: (line.team.name, KINDS.index(line.order.kind)))
 
 
 def _whole_units(
-    office: Office, line: Line[Spending], cost: int, rule: str, bought: Counter[str]
+    referee: Referee, line: Line[Spending], cost: int, rule: str, bought: Counter[str]
 ) -> int:
     """How many parts or rolls a line buys: whole ones only, and no more than T24 allows."""
     team, kind = line.team, line.order.kind
     wanted, rest = divmod(line.order.amount, cost)
     if rest:
-        office.notify(line, rule, "rest_not_charged", kind=kind, rest=rest, cost=cost)
-    affordable, room = office.spendable(team) // cost, MAX_UNITS - bought[team.name]
+        referee.notify(line, rule, "rest_not_charged", kind=kind, rest=rest, cost=cost)
+    affordable, room = referee.spendable(team) // cost, MAX_UNITS - bought[team.name]
     units = min(wanted, affordable, room)
     if units < wanted and units == affordable:
-        office.notify(
-            line, "T24", "cut_by_credit", wanted=wanted, units=units, funds=office.spendable(team)
+        referee.notify(
+            line, "T24", "cut_by_credit", wanted=wanted, units=units, funds=referee.spendable(team)
         )
     elif units < wanted:
-        office.notify(line, rule, "cut_by_limit", wanted=wanted, units=units, limit=MAX_UNITS)
+        referee.notify(line, rule, "cut_by_limit", wanted=wanted, units=units, limit=MAX_UNITS)
     bought[team.name] += units
     return units
 
 
-def _start_development(office: Office, line: Line[DevelopOrder]) -> None:
-    team, kind, rules = line.team, line.order.kind, office.rules
-    cost, funds = rules.first_development_cost, office.spendable(team)
+def _start_development(referee: Referee, line: Line[DevelopOrder]) -> None:
+    team, kind, rules = line.team, line.order.kind, referee.rules
+    cost, funds = rules.first_development_cost, referee.spendable(team)
     if line.order.amount < cost:
-        office.reject(line, "T28", "first_payment_too_low", kind=kind, cost=cost)
+        referee.reject(line, "T28", "first_payment_too_low", kind=kind, cost=cost)
     elif cost > funds:
-        office.reject(line, "T24", "beyond_credit", cost=cost, funds=funds)
+        referee.reject(line, "T24", "beyond_credit", cost=cost, funds=funds)
     else:
         if line.order.amount > cost:
-            office.notify(line, "T28", "first_payment_only", kind=kind, cost=cost)
+            referee.notify(line, "T28", "first_payment_only", kind=kind, cost=cost)
         digits = str(rules.first_digit) * D10
-        office.charge(team.name, WORKSHOP, cost, "development", "T28", line.index, kind)
-        office.record(
+        referee.charge(team.name, WORKSHOP, cost, "development", "T28", line.index, kind)
+        referee.record(
             DevelopmentStarted(
                 team.name, kind, rules.first_level, digits, rule="T28", cause=line.index
             )
         )
 
 
-def _advance(office: Office, line: Line[DevelopOrder]) -> None:
+def _advance(referee: Referee, line: Line[DevelopOrder]) -> None:
     team, kind = line.team, line.order.kind
-    face = office.roll(f"development/{team.name}/{kind}", "T28", line.index)
+    face = referee.roll(f"development/{team.name}/{kind}", "T28", line.index)
     before = team.development[kind]
     digit = int(before.digits[face]) + 1
-    new_level = digit >= office.rules.digit_limit
+    new_level = digit >= referee.rules.digit_limit
     digits = f"{before.digits[:face]}{0 if new_level else digit}{before.digits[face + 1 :]}"
-    level, die = before.level + new_level, office.proceedings.latest
-    office.record(
+    level, die = before.level + new_level, referee.in_play.latest
+    referee.record(
         DevelopmentAdvanced(team.name, kind, level, digits, new_level, rule="T28", cause=die)
     )

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from events.languages import Language
 from events.turbo2000.terms import Kind
-from ledger.files.toml_file import Moment, Table, Text, Words
+from ledger.files.toml_file import Moment, Text, TomlTable, Words
 from ledger.turbo2000.setup.tables import (
     CountedPart,
     DriverName,
@@ -34,12 +34,12 @@ def _digits(text: str) -> str:
     return text
 
 
-class DevelopmentTable(Table):
+class DevelopmentTable(TomlTable):
     level: Rating
     digits: Annotated[str, AfterValidator(_digits)] | None = None
 
 
-class TeamTable(Table):
+class TeamTable(TomlTable):
     name: TeamName
     player: Text = ""
     address: Text = ""
@@ -60,12 +60,12 @@ class TeamTable(Table):
         return self
 
 
-class TermsTable(Table):
+class TermsTable(TomlTable):
     team: TeamName
     salary: Money
 
 
-class DriverTable(Table):
+class DriverTable(TomlTable):
     name: DriverName
     rating: Rating = 10
     points: Points = 0
@@ -83,7 +83,7 @@ class DriverTable(Table):
         return self
 
 
-class Setup(Table):
+class Setup(TomlTable):
     name: Words = "Formula 1"
     round: Annotated[Text, AfterValidator(_round)] = "1/1"
     lang: Language = "en"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from events.turbo2000 import master
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in
-from ledger.files.toml_file import Moment, Paragraphs, Table, Text, TomlFile, Words
+from ledger.files.toml_file import Moment, Paragraphs, Text, TomlFile, TomlTable, Words
 from ledger.store.private import Player
 from ledger.turbo2000.setup.tables import (
     CountedPart,
@@ -21,7 +21,7 @@ from ledger.turbo2000.setup.tables import (
 )
 
 
-class _TeamAct(Table):
+class _TeamAct(TomlTable):
     team: TeamName
     reason: Words
 
@@ -46,18 +46,18 @@ class _Handover(_TeamAct):
     address: Words
 
 
-class _NewDriver(Table):
+class _NewDriver(TomlTable):
     name: DriverName
     rating: Rating
     reason: Text = ""
 
 
-class _RemovedDriver(Table):
+class _RemovedDriver(TomlTable):
     name: DriverName
     reason: Text = ""
 
 
-class MasterSheet(Table):
+class MasterSheet(TomlTable):
     editorial: Paragraphs = ""
     deadline: Moment = ""
     beacon_source: Text = ""
@@ -73,7 +73,7 @@ class MasterSheet(Table):
     remove_driver: list[_RemovedDriver] = []
 
 
-def read_master_sheet(given: GivenFile, round_label: str) -> Paperwork:
+def read_master_sheet(given: GivenFile, round_label: str) -> RoundInputs:
     file = TomlFile(given)
     sheet = file.load(MasterSheet)
     events = [*_announcements(sheet, file), *_team_acts(sheet, file), *_driver_acts(sheet, file)]
@@ -82,7 +82,7 @@ def read_master_sheet(given: GivenFile, round_label: str) -> Paperwork:
         Player(act.team, round_label, act.player, act.address, handover=True)
         for act in sheet.handover
     ]
-    return Paperwork(events, players)
+    return RoundInputs(events, players)
 
 
 def _announcements(sheet: MasterSheet, file: TomlFile) -> Iterator[master.MasterOrder]:

@@ -15,7 +15,7 @@ from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.orders import OfferOrder, RequestOrder
 from events.turbo2000.race import CalendarSet, RaceAnnounced
 from events.turbo2000.terms import split_round
-from ledger.core.game import Paperwork
+from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile, read_file
 from ledger.files.house_rules import settings_in
 from ledger.files.text import plain_punctuation
@@ -23,7 +23,7 @@ from ledger.files.toml_file import Key, TomlFile
 from ledger.store.private import Player
 from ledger.turbo2000.rules.deals import as_posted
 from ledger.turbo2000.rules.master import clashing_rules, scheduled_race
-from ledger.turbo2000.rules.office import BANK, D10
+from ledger.turbo2000.rules.referee import BANK, D10
 from ledger.turbo2000.rules.teams import RESERVED_NAMES
 from ledger.turbo2000.setup.keys import DriverTable, Setup, TeamTable, TermsTable
 from ledger.turbo2000.setup.tables import counted_part
@@ -34,7 +34,7 @@ DEFAULTS = Path(__file__).with_name("defaults.toml")
 SETUP = "setup"
 
 
-def read_setup(given: GivenFile | None) -> Paperwork:
+def read_setup(given: GivenFile | None) -> RoundInputs:
     file = TomlFile(given or read_file(DEFAULTS))
     setup = file.load(Setup)
     if not (setup.race and setup.driver):
@@ -46,7 +46,7 @@ def read_setup(given: GivenFile | None) -> Paperwork:
     players = [
         Player(t.name, START, t.player, t.address) for t in setup.team if t.player or t.address
     ]
-    return Paperwork(events, players)
+    return RoundInputs(events, players)
 
 
 class _Opening:

@@ -16,7 +16,7 @@ from events.turbo2000.terms import Bonus, BonusKind, Feature, Part, Race
 from ledger.files.faults import UnreadableError
 from ledger.files.house_rules import rules_table
 from ledger.files.text import plain_punctuation
-from ledger.files.toml_file import Table, Text, Words
+from ledger.files.toml_file import Text, TomlTable, Words
 from ledger.turbo2000.rules.teams import TEAM_NAME
 from ledger.turbo2000.sheets.orders import read_counted_parts
 
@@ -76,7 +76,7 @@ CountedPart = Annotated[Words, AfterValidator(_readable_part)]
 RulesTable: Any = rules_table(HouseRules)
 
 
-class BonusTable(Table):
+class BonusTable(TomlTable):
     kind: BonusKind
     money: Prizes
     section: Section | None = None
@@ -90,7 +90,7 @@ class BonusTable(Table):
         return self
 
 
-class FeatureTable(Table):
+class FeatureTable(TomlTable):
     note: Text = ""
     section: Section | None = None
     overtaking: list[Count] | None = None
@@ -103,7 +103,7 @@ class FeatureTable(Table):
         return self
 
 
-class RaceTable(Table):
+class RaceTable(TomlTable):
     name: Text = ""
     sections: Section = 3
     grid: Annotated[int, Field(ge=1, le=MAX_QUANTITY)] = 12

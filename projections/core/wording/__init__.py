@@ -1,12 +1,12 @@
 """All that players read, in English and German.
 
 A key `area.name` is looked up in `<area>.toml`, in the last of a `Wording`'s folders that has it.
-Each entry is a pair of templates, English first. Beyond `{field}`, a template can have:
+Each key has a pair of templates, English first. Beyond `{field}`, a template can have:
 
     {field:n}  {field:+n}                a grouped number, or one with its sign
     {field:unit}                         an amount in one of the game's `units`
     {field:moment}                       an ISO date or time, as the language writes it
-    {field:@area.table}                  the entry that the value names
+    {field:@area.table}                  the template that the value names
     {field:one|many}                     a word, by whether the value is 1
     [[ ... ]]                            text that is left out if a field in it is empty
 
@@ -42,11 +42,11 @@ def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 @cache
 def catalogue(folders: tuple[Path, ...], area: str) -> dict[str, Any]:
-    entries: dict[str, Any] = {}
+    by_key: dict[str, Any] = {}
     for folder in folders:
         if (path := folder / f"{area}.toml").exists():
-            entries.update(_flatten(area, tomllib.loads(path.read_text(encoding="utf-8"))))
-    return entries
+            by_key.update(_flatten(area, tomllib.loads(path.read_text(encoding="utf-8"))))
+    return by_key
 
 
 @cache
@@ -59,7 +59,7 @@ class Wording:
     """The words of every game. A game adds its own in a subclass."""
 
     folders: ClassVar[tuple[Path, ...]] = (Path(__file__).parent,)
-    # By its name in a template, the entry that words an `amount` of it.
+    # By its name in a template, the key that words an `amount` of it.
     units: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, lang: str) -> None:
@@ -68,14 +68,14 @@ class Wording:
         self.lang = lang
         self._column = LANGUAGES.index(lang)
 
-    def entry(self, key: str) -> Any:
+    def templates(self, key: str) -> Any:
         return catalogue(self.folders, key.partition(".")[0]).get(key)
 
     def template(self, key: str) -> str:
-        entry = self.entry(key)
-        if entry is None:
+        pair = self.templates(key)
+        if pair is None:
             raise PitbookError(f"This Pitbook has no words for {key!r}. A newer one may.")
-        return str(entry[self._column])
+        return str(pair[self._column])
 
     def __call__(self, key: str, /, **fields: Any) -> str:
         words = []

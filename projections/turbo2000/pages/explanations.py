@@ -8,13 +8,13 @@ from events.turbo2000.race import CarOvertook, EntryAccepted
 from projections.core.journal import names_concerned
 from projections.core.plays import Play
 from projections.core.slugs import slug
-from projections.core.story import Step
+from projections.core.story import ToldEvent
 from projections.render.document import (
     Block,
     Page,
     Prose,
     Span,
-    Table,
+    TableBlock,
     Text,
     joined,
     present,
@@ -69,7 +69,9 @@ def explanation_page(
     )
 
 
-def _table(steps: list[Step], team: str, anchored: set[int], names: Names) -> Table | None:
+def _table(
+    steps: list[ToldEvent], team: str, anchored: set[int], names: Names
+) -> TableBlock | None:
     """An event can be told twice for one team, as background, but only one row has its anchor."""
     rows, anchors = [], []
     for chapter, own in groupby(steps, lambda step: step.chapter):
@@ -84,10 +86,10 @@ def _table(steps: list[Step], team: str, anchored: set[int], names: Names) -> Ta
             )
             anchors.append("" if step.seq in anchored else event_anchor(team, step.seq))
             anchored.add(step.seq)
-    return Table("Rrl", names.header("event", "rule", "what"), rows, anchors) if rows else None
+    return TableBlock("Rrl", names.header("event", "rule", "what"), rows, anchors) if rows else None
 
 
-def _words(step: Step, names: Names) -> Text:
+def _words(step: ToldEvent, names: Names) -> Text:
     dice = [Span(str(die.face), style="die") for die in step.dice]
     by_hand = any(die.source == "table" for die in step.dice)
     typed = [line.removeprefix("> ") for line in step.lines if line.startswith("> ")]

@@ -12,7 +12,7 @@ from projections.render.document import (
     Prose,
     Section,
     Span,
-    Table,
+    TableBlock,
     columns,
     joined,
     present,
@@ -27,7 +27,7 @@ from projections.turbo2000.pages.names import Names, year_path
 _RECORD_HOLDERS, _DRIVERS_CHARTED, _TEAMS_CHARTED, _YEARS_TABLED = 5, 12, 24, 10
 
 
-def calendar(rounds: Iterable[RoundFacts], names: Names) -> Table | None:
+def calendar(rounds: Iterable[RoundFacts], names: Names) -> TableBlock | None:
     def first(held: RoundFacts, field: str) -> Span | None:
         car = next((car for car in held.cars if getattr(car, field) == 1), None)
         return names.driver(car.driver, car.team) if car else None

@@ -6,7 +6,7 @@ from projections.render.document import (
     Facts,
     Section,
     Span,
-    Table,
+    TableBlock,
     Text,
     columns,
     facts,
@@ -53,7 +53,7 @@ def championships(standings: Standings, names: Names) -> Section | None:
     )
 
 
-def eternal_table(ranks: list[EternalRank], names: Names) -> Table | None:
+def eternal_table(ranks: list[EternalRank], names: Names) -> TableBlock | None:
     gone = Span(f" {names.say('gazette.standings.withdrawn')}", style="faint")
     rows = (
         (
@@ -146,7 +146,7 @@ def open_deals(issue: Issue, names: Names) -> Section | None:
     return section(title, table("llr", names.header("team", "deal", "price"), rows))
 
 
-def contract_table(contracts: list[ListedContract], names: Names) -> Table | None:
+def contract_table(contracts: list[ListedContract], names: Names) -> TableBlock | None:
     rows = (
         (
             names.driver(c.driver, rating=c.rating),

@@ -11,7 +11,7 @@ from projections.render.document import (
     Page,
     Prose,
     Span,
-    Table,
+    TableBlock,
     Text,
     columns,
     facts,
@@ -66,12 +66,14 @@ class People:
             and (row.name == name and kind == "F" if driver else row.team == name)
         )
 
-    def _by_year(self, tables: Iterator[tuple[int, Table | None]]) -> Iterator[Block | None]:
+    def _by_year(self, tables: Iterator[tuple[int, TableBlock | None]]) -> Iterator[Block | None]:
         """The latest year first, and the others folded away."""
         for age, (year, rows) in enumerate(reversed(list(tables))):
             yield section(self.say("paper.year", year=year), rows, folded=age > 0)
 
-    def _results(self, starts: list[Start], *, of_team: bool) -> Iterator[tuple[int, Table | None]]:
+    def _results(
+        self, starts: list[Start], *, of_team: bool
+    ) -> Iterator[tuple[int, TableBlock | None]]:
         names = self.names
         for year, own in groupby(starts, lambda start: start[0].year):
             rows = (
@@ -93,7 +95,7 @@ class People:
                 ),
             )
 
-    def _statement(self, team: str) -> Iterator[tuple[int, Table | None]]:
+    def _statement(self, team: str) -> Iterator[tuple[int, TableBlock | None]]:
         names, balance = self.names, 0
         for year, own in groupby(self.chronicle.postings[team], lambda posting: posting.round.year):
             rows, shown = [], ""
@@ -220,7 +222,7 @@ class People:
         rating = f"{say('paper.column.rating')} {current.rating}  ·  " if current else None
         return Page(driver, text(say("paper.column.driver")), blocks, text(rating, status))
 
-    def team_table(self) -> Table | None:
+    def team_table(self) -> TableBlock | None:
         names, listed = self.names, {team.name: team for team in self.latest.teams}
         rows = (
             (
@@ -243,7 +245,7 @@ class People:
             "lLRrrr", names.header("team", "drivers", "wins", "points", "cash", "orders"), rows
         )
 
-    def driver_table(self, *, active: bool) -> Table | None:
+    def driver_table(self, *, active: bool) -> TableBlock | None:
         names, state, rows = self.names, self.state, []
         for driver in sorted(
             self._by_driver, key=lambda d: (-_tally(self._by_driver[d])[1], name_key(d))

@@ -7,7 +7,7 @@ from events.turbo2000.race import CarOvertook
 from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.render.charts import Chart, Line
-from projections.render.document import Figure, Items, Span, Table, Text, joined, table, text
+from projections.render.document import Figure, Items, Span, TableBlock, Text, joined, table, text
 from projections.turbo2000.pages.names import Names, car_anchor
 from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.reports.race_report import CarReport
@@ -145,7 +145,7 @@ def car_parts(car: CarReport) -> Text:
     return joined(Span(part, style="whole") for part in (car.chassis, car.engine, car.tyres))
 
 
-def result_table(issue: Issue, names: Names, why: str) -> Table | None:
+def result_table(issue: Issue, names: Names, why: str) -> TableBlock | None:
     say = names.say
 
     def figures(car: CarReport) -> str:

@@ -17,7 +17,7 @@ from projections.core.journal import names_concerned
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words
-from projections.core.story import Question, Step, steps, story
+from projections.core.story import Question, ToldEvent, steps, story
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.turbo2000.reports.causes import CausesWithLots
@@ -84,7 +84,7 @@ def _driver_summary(before: State, events: list[Event], driver: str, say: Wordin
     return outcomes
 
 
-def told(causes: CausesWithLots, chosen: set[int], before: State, say: Wording) -> list[Step]:
+def told(causes: CausesWithLots, chosen: set[int], before: State, say: Wording) -> list[ToldEvent]:
     return steps(
         causes,
         with_background(causes, chosen),

@@ -110,9 +110,9 @@ def test_a_log_from_a_newer_pitbook_is_refused_clearly(rulebook):
 
 
 def overpay_for_parts(monkeypatch):
-    real = delivery.Office.charge
+    real = delivery.Referee.charge
     monkeypatch.setattr(
-        delivery.Office,
+        delivery.Referee,
         "charge",
         lambda self, team, payee, amount, reason, *rest, **named: real(
             self, team, payee, amount + 1000 * (reason == "deal"), reason, *rest, **named

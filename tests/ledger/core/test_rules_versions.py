@@ -27,9 +27,9 @@ def reworded(wording):
     return Version2Wording
 
 
-def pay_salaries_twice(office):
-    drivers.pay_salaries.as_in_version_1(office)
-    drivers.pay_salaries.as_in_version_1(office)
+def pay_salaries_twice(referee):
+    drivers.pay_salaries.as_in_version_1(referee)
+    drivers.pay_salaries.as_in_version_1(referee)
 
 
 class WithOtherSums(turbo.TurboVersion):

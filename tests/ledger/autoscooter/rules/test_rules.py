@@ -5,7 +5,7 @@ import pytest
 from events.autoscooter import Go, Order, OrderShown
 from events.autoscooter.board import CARS, HEXES, neighbour, numbers_left
 from ledger.autoscooter.rules.driving import MANOEUVRES
-from ledger.tabletop.sitting import Sitting
+from ledger.tabletop.batch import ActionBatch
 from projections.autoscooter.state import FOLD, Car
 from tests.histories import writer_of
 
@@ -20,7 +20,7 @@ def ride(new_table):
         state.chips = dict(zip("AB", chips, strict=True))
         state.cars = {n: Car(h, to, "BA"[n % 2], speed) for n, (h, to, speed) in cars.items()}
         with writer_of(table.folder) as writer:
-            return Sitting(writer, state).play([*(Order(*order) for order in orders), Go()])
+            return ActionBatch(writer, state).play([*(Order(*order) for order in orders), Go()])
 
     return play
 

@@ -172,7 +172,7 @@ def test_two_order_sheets_in_a_folder_are_ambiguous_unless_they_agree(desk):
 
 def test_the_same_sheet_again_after_the_deadline_is_not_late(desk, monkeypatch):
     submit(desk, orders("Ford", "KONTAKTE: a"))
-    monkeypatch.setattr("ledger.turbo2000.desk.counter.is_late", lambda *_: True)
+    monkeypatch.setattr("ledger.turbo2000.desk.inbox.is_late", lambda *_: True)
     for contact, late in (("a", False), ("b", True)):
         submit(desk, orders("Ford", f"KONTAKTE: {contact}"))
         assert desk.json("status")["sheets"][0]["late"] is late

@@ -1,4 +1,4 @@
-"""private/sheets/: all that was handed in for a round. A later filing overrides an earlier one."""
+"""private/sheets/: all that was handed in for a round. A later record overrides an earlier one."""
 
 import operator
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ class Skipped(Struct):
     has_keyword: bool
 
 
-class Filing(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
+class SheetRecord(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
     """`time` is a mail's date, and `mail` its fingerprint."""
 
     team: str
@@ -48,7 +48,7 @@ class Filing(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
     mail: str = ""
 
 
-class TakenSheets(Filing, tag="submission"):
+class TakenSheets(SheetRecord, tag="submission"):
     files: list[str] = []
     stamps: list[str] = []
     # The file with the order sheet, if there is one.
@@ -68,26 +68,26 @@ class TakenSheets(Filing, tag="submission"):
     passed_over: list[Skipped] = []
 
 
-class Retraction(Filing, tag="retraction"):
+class Retraction(SheetRecord, tag="retraction"):
     driver: str = ""
 
 
-class Interpretation(Filing, tag="interpretation"):
+class Interpretation(SheetRecord, tag="interpretation"):
     sheet: str
     reading: LineInterpreted
 
 
-class Refusal(Filing, tag="refusal"):
+class Refusal(SheetRecord, tag="refusal"):
     """A mail that was not taken, so that its sender can be told."""
 
     sender: str
     message: str
 
 
-_FILINGS: Any = TakenSheets | Retraction | Interpretation | Refusal
+_RECORDS: Any = TakenSheets | Retraction | Interpretation | Refusal
 
 
-class Tray:
+class SheetStore:
     """One file a round, so that a submission is stored whole or not at all.
 
     Without `private`, it is always empty.
@@ -95,18 +95,18 @@ class Tray:
 
     def __init__(self, private: Private | None) -> None:
         self._private = private
-        self._filed: dict[str, list[Filing]] = {}
+        self._records: dict[str, list[SheetRecord]] = {}
 
-    def filings(self, label: str) -> list[Filing]:
-        if label not in self._filed:
-            stored = self._private.read(_file_of(label), _FILINGS) if self._private else []
-            self._filed[label] = stored
-        return self._filed[label]
+    def records(self, label: str) -> list[SheetRecord]:
+        if label not in self._records:
+            stored = self._private.read(_file_of(label), _RECORDS) if self._private else []
+            self._records[label] = stored
+        return self._records[label]
 
-    def add(self, label: str, filings: Iterable[Filing]) -> None:
-        self._filed[label] = [*self.filings(label), *filings]
+    def add(self, label: str, records: Iterable[SheetRecord]) -> None:
+        self._records[label] = [*self.records(label), *records]
         if self._private:
-            self._private.write(_file_of(label), self._filed[label])
+            self._private.write(_file_of(label), self._records[label])
 
     def rounds_from(self, first: Round) -> list[str]:
         """That round, and the later ones for which something is held."""
@@ -133,11 +133,11 @@ def _round_in(name: str) -> Round | None:
     return Round(int(year), int(race)) if year.isdecimal() and race.isdecimal() else None
 
 
-def in_order(filings: Iterable[Filing]) -> list[Filing]:
+def in_order(records: Iterable[SheetRecord]) -> list[SheetRecord]:
     """Two mails of the same second go by fingerprint, so that the order of files never matters."""
-    return sorted(filings, key=lambda filing: (filing.time, filing.mail))
+    return sorted(records, key=lambda record: (record.time, record.mail))
 
 
-def after_all(filings: Iterable[Filing], now: datetime) -> datetime:
-    """Now or, if a clock is wrong somewhere, just after the last filing."""
-    return max([now, *(f.time + timedelta(microseconds=1) for f in filings)])
+def after_all(records: Iterable[SheetRecord], now: datetime) -> datetime:
+    """Now or, if a clock is wrong somewhere, just after the last record."""
+    return max([now, *(f.time + timedelta(microseconds=1) for f in records)])

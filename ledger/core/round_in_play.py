@@ -13,7 +13,7 @@ from projections.core.fold import Fold, S
 E = TypeVar("E", bound=Event)
 
 
-class Proceedings(Generic[S]):
+class RoundInPlay(Generic[S]):
     """The events so far, and the state that they lead to.
 
     Rules read `state` and never change it: they `record` an event, and the fold that later reads

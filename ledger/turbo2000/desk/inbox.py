@@ -11,16 +11,16 @@ from events.turbo2000.terms import Round, split_round
 from ledger.files.faults import RefusalError
 from ledger.store.private import Player
 from ledger.turbo2000.desk import identity
-from ledger.turbo2000.desk.filings import (
-    Filing,
+from ledger.turbo2000.desk.letters import Letter, gist
+from ledger.turbo2000.desk.sheet_store import (
     Retraction,
+    SheetRecord,
+    SheetStore,
     Skipped,
     Sourced,
     TakenSheets,
-    Tray,
     after_all,
 )
-from ledger.turbo2000.desk.letters import Letter, gist
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.turbo2000.state import State
 
@@ -52,33 +52,33 @@ def is_late(deadline: str, moment: datetime) -> bool:
     return (moment if due.tzinfo else moment.astimezone().replace(tzinfo=None)) > due
 
 
-class Counter:
+class Inbox:
     """Each mail is a submission. All text files together are one more, which comes last."""
 
     def __init__(
         self,
         state: State,
-        tray: Tray,
+        store: SheetStore,
         players: Mapping[str, Player],
         now: datetime,
         *,
         redating: tuple[Round, str] | None = None,
         also_known: Iterable[str] = (),
     ) -> None:
-        self._state, self._tray, self._players, self._redating = state, tray, players, redating
+        self._state, self._store, self._players, self._redating = state, store, players, redating
         self._open, self._now = split_round(state.open_round), now
         self._known = {name_key(team) for team in (*state.teams, *also_known)}
-        self._filed: dict[str, list[tuple[str, Filing]]] = {}
+        self._records: dict[str, list[tuple[str, SheetRecord]]] = {}
         self.taken: list[Taken] = []
         self.refused: list[Letter] = []
         self.repeated: list[Letter] = []
 
-    def take(self, post: Iterable[Letter]) -> "Counter":
-        seen = self._tray.mail_before(self._open)
-        for label in self._tray.rounds_from(self._open):
-            for filing in self._tray.filings(label):
-                self._note(label, filing)
-                seen.add(filing.mail if isinstance(filing, TakenSheets) else "")
+    def take(self, post: Iterable[Letter]) -> "Inbox":
+        seen = self._store.mail_before(self._open)
+        for label in self._store.rounds_from(self._open):
+            for record in self._store.records(label):
+                self._note(label, record)
+                seen.add(record.mail if isinstance(record, TakenSheets) else "")
         letters, never = list(post), datetime.max.replace(tzinfo=UTC)
         self._known |= {
             name_key(sheet.team)
@@ -104,23 +104,23 @@ class Counter:
         """A file that is still lying in the folder must not undo the corrections since."""
         stamps: list[str] = []
         for sheet in letter.sheets[:1] if letter.in_folder and not self._redating else ():
-            for _, filing in self._filed.get(name_key(sheet.team), ()):
-                if isinstance(filing, TakenSheets):
-                    stamps += filing.stamps
-                elif isinstance(filing, Retraction):
+            for _, record in self._records.get(name_key(sheet.team), ()):
+                if isinstance(record, TakenSheets):
+                    stamps += record.stamps
+                elif isinstance(record, Retraction):
                     stamps = []
         return bool(letter.stamp) and letter.stamp in stamps
 
-    def _note(self, label: str, filing: Filing) -> None:
-        self._filed.setdefault(name_key(filing.team), []).append((label, filing))
-        if isinstance(filing, TakenSheets) and filing.address:
-            self._known.add(name_key(filing.team))
+    def _note(self, label: str, record: SheetRecord) -> None:
+        self._records.setdefault(name_key(record.team), []).append((label, record))
+        if isinstance(record, TakenSheets) and record.address:
+            self._known.add(name_key(record.team))
 
     def _player(self, team: str) -> Player:
         key = name_key(team)
         playing = self._state.makers.get(key) in self._state.teams
         on_record = (playing and self._players.get(key)) or Player(team, "")
-        return identity.updated(on_record, (filing for _, filing in self._filed.get(key, ())))
+        return identity.updated(on_record, (record for _, record in self._records.get(key, ())))
 
     def _round_of(self, sheet: FilledSheet) -> Round:
         return self._redating[0] if self._redating else sheet.round or self._open
@@ -170,7 +170,7 @@ class Counter:
         letters = list({id(letter): letter for letter, _ in pieces}.values())
         mail, typed_team = letters[0].mail, pieces[0][1].team
         team = state.makers.get(name_key(typed_team), typed_team)
-        earlier = (filing for own, filing in self._filed.get(name_key(team), ()) if own == label)
+        earlier = (record for own, record in self._records.get(name_key(team), ()) if own == label)
         came = letters[0].time
         time = came if came and not self._redating else after_all(earlier, self._now)
         submission = TakenSheets(

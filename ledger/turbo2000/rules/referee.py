@@ -16,7 +16,7 @@ from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.orders import Order
 from events.turbo2000.remarks import LineRejected, NoticeGiven
 from events.turbo2000.terms import Round, split_part, split_round
-from ledger.core.proceedings import Proceedings
+from ledger.core.round_in_play import RoundInPlay
 from projections.turbo2000.state import Driver, State, Team
 
 D10 = 10
@@ -58,13 +58,13 @@ class DriverDirectory:
         return [self._exact[key]] if key in self._exact else self._by_surname.get(key, [])
 
 
-class Office:
-    """The race office: one round of Turbo 2000 in progress."""
+class Referee:
+    """Judges one round of Turbo 2000."""
 
-    def __init__(self, proceedings: Proceedings[State]) -> None:
-        self.proceedings = proceedings
-        self.record, self.replacements = proceedings.record, proceedings.replacements
-        self.state = proceedings.state
+    def __init__(self, in_play: RoundInPlay[State]) -> None:
+        self.in_play = in_play
+        self.record, self.replacements = in_play.record, in_play.replacements
+        self.state = in_play.state
         self.rules = self.state.rules
         self.race = self.state.race
         self.round = split_round(self.state.open_round)
@@ -179,7 +179,7 @@ class Office:
 
     def roll(self, stream: str, rule: str, cause: int | None) -> int:
         """T5."""
-        n, face, source = self.proceedings.dice.roll(stream, D10)
+        n, face, source = self.in_play.dice.roll(stream, D10)
         if face >= D10:
             raise PitbookError(f"The dice for {stream} show 0 to {D10 - 1}, not {face}.")
         self.record(DieRolled(stream, n, D10, face, source, rule=rule, cause=cause))

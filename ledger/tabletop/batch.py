@@ -10,13 +10,13 @@ from events.common import Retracted
 from events.errors import IllegalActionError
 from events.tabletop import Action, MatchClosed
 from ledger.core.play import require_sums
-from ledger.core.proceedings import Proceedings
+from ledger.core.round_in_play import RoundInPlay
 from ledger.core.seeding import play_seeded, promised_master_seed
 from ledger.core.writer import Writer
 from projections.tabletop.state import T
 
 
-class Step(NamedTuple, Generic[T]):
+class DecidedRound(NamedTuple, Generic[T]):
     round: str
     events: Sequence[Event]
     before: T
@@ -24,35 +24,35 @@ class Step(NamedTuple, Generic[T]):
     retracts: str
 
 
-class Sitting(Generic[T]):
+class ActionBatch(Generic[T]):
     def __init__(self, writer: Writer[T], state: T) -> None:
         """`state` is the latest, or that after an amendment which will be stored first."""
         self._writer, history = writer, writer.history
         self.history, self.game = history, history.game
         self.state = state
         self._master_seed = promised_master_seed(writer, state.open_round)
-        self._steps: list[Step[T]] = []
-        self._undoable: list[Step[T]] = []
+        self._decided: list[DecidedRound[T]] = []
+        self._undoable: list[DecidedRound[T]] = []
         self._undoable_in_log = history.undoable(history.last)
 
-    def decide(self, inputs: Sequence[Event], state: T | None = None) -> Proceedings[T]:
+    def decide(self, inputs: Sequence[Event], state: T | None = None) -> RoundInPlay[T]:
         """What the open round would yield."""
         label, before = self.state.open_round, state or self.state
         played = play_seeded(self.history, before, label, self._master_seed, inputs)
         require_sums(self.game, before, played)
         return played
 
-    def play(self, actions: Sequence[Action]) -> Step[T]:
+    def play(self, actions: Sequence[Action]) -> DecidedRound[T]:
         self._undoable.append(self._add(self.decide(actions)))
         return self._undoable[-1]
 
-    def undo(self) -> Step[T]:
+    def undo(self) -> DecidedRound[T]:
         if self._undoable:
             label, events, before, *_ = self._undoable.pop()
-        elif (entry := self._undoable_in_log) and entry.after:
-            label, events = entry.round, self.history.play(entry).events
-            before = self.history.state_after(entry.after)
-            self._undoable_in_log = self.history.undoable(entry.after)
+        elif (ref := self._undoable_in_log) and ref.after:
+            label, events = ref.round, self.history.play(ref).events
+            before = self.history.state_after(ref.after)
+            self._undoable_in_log = self.history.undoable(ref.after)
         else:
             raise IllegalActionError("", "nothing_to_undo")
         typed = "; ".join(e.text for e in events if isinstance(e, Action) and e.text)
@@ -60,15 +60,17 @@ class Sitting(Generic[T]):
         typed = typed or "".join(f"import {e.match}" for e in events if type(e) is MatchClosed)
         return self._add(self.decide([Retracted(label, typed)], before), label)
 
-    def _add(self, played: Proceedings[T], retracts: str = "") -> Step[T]:
-        step = Step(self.state.open_round, played.events, self.state, played.state, retracts)
-        self._steps.append(step)
+    def _add(self, played: RoundInPlay[T], retracts: str = "") -> DecidedRound[T]:
+        decided = DecidedRound(
+            self.state.open_round, played.events, self.state, played.state, retracts
+        )
+        self._decided.append(decided)
         self.state = played.state
-        return step
+        return decided
 
     def store(self) -> None:
         """In one commit, so that not even a crash can leave a part. Only an undo needs its own."""
-        for retracts, run in groupby(self._steps, lambda step: step.retracts):
-            steps = list(run)
-            rounds = {step.round: encode(step.events) for step in steps}
-            self._writer.append(self.game, rounds, steps[-1].after, retracts)
+        for retracts, run in groupby(self._decided, lambda decided: decided.retracts):
+            together = list(run)
+            rounds = {decided.round: encode(decided.events) for decided in together}
+            self._writer.append(self.game, rounds, together[-1].after, retracts)

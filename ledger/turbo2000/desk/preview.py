@@ -16,9 +16,9 @@ from events.turbo2000.orders import BuyOrder, DealOrder
 from ledger.core.dice import Dice, Roll
 from ledger.core.game import Game
 from ledger.core.play import decide
-from ledger.core.proceedings import Proceedings
-from ledger.turbo2000.desk.waiting import Standing
-from ledger.turbo2000.rules.office import DriverDirectory
+from ledger.core.round_in_play import RoundInPlay
+from ledger.turbo2000.desk.waiting import WaitingSheets
+from ledger.turbo2000.rules.referee import DriverDirectory
 from projections.turbo2000.state import State
 
 
@@ -29,14 +29,14 @@ class _LuckyDice(Dice):
         return roll if name.startswith("lot/") else roll._replace(face=sides - 1)
 
 
-class Trial:
+class Preview:
     def __init__(self, game: Game[State], version: int, state: State) -> None:
         self._game, self._version, self.state = game, version, state
         self.drivers = DriverDirectory(state.drivers)
 
-    def run(self, standing: Standing) -> Proceedings[State]:
-        game, inputs = self._game, standing.inputs(self.state.open_round)
-        small = game.fold.copy(_narrowed(self.state, self.drivers, standing.team, inputs))
+    def run(self, waiting: WaitingSheets) -> RoundInPlay[State]:
+        game, inputs = self._game, waiting.inputs(self.state.open_round)
+        small = game.fold.copy(_narrowed(self.state, self.drivers, waiting.team, inputs))
         _stock_sellers(small, inputs)
         opened = RoundOpened(small.open_round, self._version)
         return decide(game, small, [opened, *inputs], _LuckyDice(b""))
