@@ -83,7 +83,7 @@ class Auditor(Generic[S]):
             self.game.version(version)
 
     def _check_frame(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
-        events, state = play.events, self.state
+        events = play.events
         opened = events[0] if events else None
         if not isinstance(opened, RoundOpened):
             yield Discrepancy(0, "event", "round.opened", opened)
@@ -98,14 +98,7 @@ class Auditor(Generic[S]):
         if ref.round == START:
             self.open_version = opened.rules_version
             return
-        promised = self.promised.get(ref.round)
-        if (revealed := _hash_of_seed(opened.seed)) != promised:
-            yield Discrepancy(0, "seed", promised, revealed)
-        if bool(opened.beacon) != bool(state.beacon_source):
-            yield Discrepancy(0, "beacon", state.beacon_source or None, opened.beacon or None)
-        # An amendment is held to the version of the play that it replaces.
-        if ref.edition == 1 and opened.rules_version != self.open_version:
-            yield Discrepancy(0, "rules_version", self.open_version, opened.rules_version)
+        yield from self._check_opening(ref, opened)
         announced = self.history.announcements(ref.round)
         for logged, repeated in zip_longest(announced, play.all(Announcement)):
             if logged != repeated:
@@ -114,6 +107,16 @@ class Auditor(Generic[S]):
                 )
         yield from self._check_retraction(ref, play)
         yield from self._check_amendment(ref, play)
+
+    def _check_opening(self, ref: PlayRef, opened: RoundOpened) -> Iterator[Discrepancy]:
+        promised, source = self.promised.get(ref.round), self.state.beacon_source
+        if (revealed := _hash_of_seed(opened.seed)) != promised:
+            yield Discrepancy(0, "seed", promised, revealed)
+        if bool(opened.beacon) != bool(source):
+            yield Discrepancy(0, "beacon", source or None, opened.beacon or None)
+        # An amendment is held to the version of the play that it replaces.
+        if ref.edition == 1 and opened.rules_version != self.open_version:
+            yield Discrepancy(0, "rules_version", self.open_version, opened.rules_version)
 
     def _round_due(self, ref: PlayRef) -> str:
         """The open one or, in an amendment, the one that followed the same round before."""
@@ -145,28 +148,8 @@ class Auditor(Generic[S]):
         if ref.round == rounds[0] and self.tip and self.tip.round != rounds[-1]:
             yield Discrepancy(0, "rounds", f"{rounds[0]} ... {self.tip.round}", ", ".join(rounds))
         old = self.history.play(self.history.ref(ref.round, ref.edition - 1))
-        for index, event in enumerate(play.events):
-            if isinstance(event, RoundAnnounced):
-                source = old.all(RoundAnnounced)[-1].beacon_source
-                if event.beacon_source != source:
-                    yield Discrepancy(
-                        index, "unchanged", source or None, event.beacon_source or None
-                    )
-        kept: tuple[type[Event], ...] = (
-            RoundOpened if ref.round == notes[0].first_round else Input,
-            DiceCommitted,
-        )
-        was, now = (
-            [
-                (n, e)
-                for n, e in enumerate(p.events)
-                if isinstance(e, kept) and type(e) is not Amended
-            ]
-            for p in (old, play)
-        )
-        for (_, expected), (index, found) in zip(was, now, strict=False):
-            if expected != found:
-                yield Discrepancy(index, "unchanged", expected, found)
+        yield from _changed_beacon_source(old, play)
+        yield from _changed(old, play, RoundOpened if ref.round == notes[0].first_round else Input)
 
     def _check_dice(self, events: Sequence[Event]) -> Iterator[Discrepancy]:
         dice = dice_for(events)
@@ -202,6 +185,29 @@ class Auditor(Generic[S]):
             return []
         pairs = enumerate(zip_longest(played.events, play.events))
         return [next(Discrepancy(n, "decision", *pair) for n, pair in pairs if pair[0] != pair[1])]
+
+
+def _changed_beacon_source(old: Play, new: Play) -> Iterator[Discrepancy]:
+    for index, event in enumerate(new.events):
+        if isinstance(event, RoundAnnounced):
+            source = old.all(RoundAnnounced)[-1].beacon_source
+            if event.beacon_source != source:
+                yield Discrepancy(index, "unchanged", source or None, event.beacon_source or None)
+
+
+def _changed(old: Play, new: Play, kept: type[Event]) -> Iterator[Discrepancy]:
+    """Among the events of that sort, and the commitment."""
+    was, now = (
+        [
+            (index, event)
+            for index, event in enumerate(play.events)
+            if isinstance(event, (kept, DiceCommitted)) and type(event) is not Amended
+        ]
+        for play in (old, new)
+    )
+    for (_, expected), (index, found) in zip(was, now, strict=False):
+        if expected != found:
+            yield Discrepancy(index, "unchanged", expected, found)
 
 
 def _hash_of_seed(text: str) -> str | None:

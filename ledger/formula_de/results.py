@@ -76,13 +76,10 @@ def refuse(faults: list[str], remedy: Remedy | None = None) -> None:
         raise error.remedied_by(remedy) if remedy else error
 
 
-def read_results(file: GivenFile, least_cars: int) -> tuple[list[Result], list[str]]:
-    """With notes on what was ignored."""
-    results: dict[tuple[int, int], Result] = {}
-    faults: list[str] = []
-    above: dict[str, str] = {}
-    rows, ignored = read_rows(file, _COLUMNS, _REQUIRED)
+def _by_race(rows: list[Row]) -> list[list[Row]]:
+    """A race or season that is left blank is the one above, as under a merged cell."""
     races: dict[tuple[str | None, str | None], list[Row]] = {}
+    above: dict[str, str] = {}
     for row in rows:
         filled = {key: cell for key, cell in row.cells.items() if cell not in _BLANK}
         if filled.keys() <= {"race", "season"}:
@@ -92,8 +89,16 @@ def read_results(file: GivenFile, least_cars: int) -> tuple[list[Result], list[s
         above |= {key: filled[key] for key in ("race", "season") if key in filled}
         cells = above | filled
         races.setdefault((cells.get("season"), cells.get("race")), []).append(Row(row.place, cells))
+    return list(races.values())
+
+
+def read_results(file: GivenFile, least_cars: int) -> tuple[list[Result], list[str]]:
+    """With notes on what was ignored."""
+    results: dict[tuple[int, int], Result] = {}
+    faults: list[str] = []
+    rows, ignored = read_rows(file, _COLUMNS, _REQUIRED)
     has_season = any("season" in row.cells for row in rows)
-    for race in races.values():
+    for race in _by_race(rows):
         if not any(row.cells.keys() & {"position", "status"} for row in race):
             ignored.append(f"{race[0].place}: this race has no result yet, and is ignored.")
             continue
@@ -168,6 +173,10 @@ def _faults(result: Result, least_cars: int) -> Iterator[str]:
         elif own.place:
             by_place[own.place] = own
         seen.add(name_key(own.driver))
+    yield from _retired_ahead(result, by_place)
+
+
+def _retired_ahead(result: Result, by_place: dict[int, Placing]) -> Iterator[str]:
     last_home = max((place for place, own in by_place.items() if own.finished), default=0)
     for place, own in result.rows:
         if own.place and own.place < last_home and not own.finished:

@@ -60,6 +60,16 @@ def html_to_text(markup: str) -> str:
     return "\n".join(page.lines)
 
 
+def _context_within(node: LexborNode, outer: _Context, style: str, names: str) -> _Context:
+    # Gmail indents with a blockquote that has no border.
+    is_quotation = node.tag == "blockquote" and not re.search(r"border: ?none", style)
+    return _Context(
+        quoted=outer.quoted or is_quotation or bool(_QUOTED.search(names)),
+        keeps_lines=outer.keeps_lines or node.tag == "pre" or bool(_KEEPS_LINES.search(style)),
+        in_cell=node.tag in _CELLS and sum(child.tag == "p" for child in node.iter()) == 1,
+    )
+
+
 def _enter(
     node: LexborNode, context: _Context, page: _Lines
 ) -> list[tuple[LexborNode | None, _Context]]:
@@ -79,13 +89,7 @@ def _enter(
         page.add(" ", context)
     if is_block and _SIGNATURE.search(names) and not context.quoted:
         page.lines.append("-- ")
-    # Gmail indents with a blockquote that has no border.
-    is_quotation = node.tag == "blockquote" and not re.search(r"border: ?none", style)
     children = list(node.iter(include_text=True))
-    inner = _Context(
-        quoted=context.quoted or is_quotation or bool(_QUOTED.search(names)),
-        keeps_lines=context.keeps_lines or node.tag == "pre" or bool(_KEEPS_LINES.search(style)),
-        in_cell=node.tag in _CELLS and sum(child.tag == "p" for child in children) == 1,
-    )
+    inner = _context_within(node, context, style, names)
     ending: list[tuple[LexborNode | None, _Context]] = [(None, context)] if is_block else []
     return [*ending, *((child, inner) for child in reversed(children))]

@@ -64,23 +64,41 @@ def _span(wanted: list[int], needed: list[int]) -> range:
     return range(max(min(wanted), min(needed) - room), min(max(wanted), max(needed) + room) + 1)
 
 
+def _marks_of(piece: Piece, letter: str) -> dict[Square, str]:
+    """A vehicle's front is drawn as arrows."""
+    squares, (dx, dy) = piece.box.squares, AHEAD[piece.heading]
+    front = _ARROWS[piece.heading] if piece.profile.kind == "vehicle" else letter
+    return {(x, y): letter if (x + dx, y + dy) in squares else front for x, y in squares}
+
+
+def _focus(state: State, plan: AreaFound | None) -> Piece:
+    candidates = [plan.vehicle if plan else state.last_moved, *state.vehicles, *state.pieces]
+    return next(state.pieces[name] for name in candidates if name in state.pieces)
+
+
+def _shown_whole(stacked: list[Piece], columns: range, rows: range) -> set[str]:
+    on_top = {square: piece.name for piece in stacked for square in piece.box.squares}
+    return {
+        piece.name
+        for piece in stacked
+        if all(
+            x in columns and y in rows and on_top[x, y] == piece.name for x, y in piece.box.squares
+        )
+    }
+
+
 def _grid(
     state: State, letters: dict[str, str], plan: AreaFound | None
 ) -> tuple[Drawing, list[str]]:
     """With the pieces that it does not show whole."""
     area = plan.area.squares if plan else set()
-    marks: dict[Square, str] = dict.fromkeys(plan.end.squares if plan else (), "+")
-    # Small pieces come last, so that a large one does not hide them.
     there = [piece for piece in state.pieces.values() if piece.condition != "destroyed"]
-    on_top: dict[Square, str] = {}
-    for piece in sorted(there, key=lambda piece: -len(piece.box.squares)):
-        on_top |= dict.fromkeys(piece.box.squares, piece.name)
-        squares, (dx, dy) = piece.box.squares, AHEAD[piece.heading]
-        for x, y in squares:
-            front = piece.profile.kind == "vehicle" and (x + dx, y + dy) not in squares
-            marks[x, y] = _ARROWS[piece.heading] if front else letters[piece.name]
-    candidates = [plan.vehicle if plan else state.last_moved, *state.vehicles, *state.pieces]
-    focus = next(state.pieces[name] for name in candidates if name in state.pieces)
+    # Small pieces come last, so that a large one does not hide them.
+    stacked = sorted(there, key=lambda piece: -len(piece.box.squares))
+    marks: dict[Square, str] = dict.fromkeys(plan.end.squares if plan else (), "+")
+    for piece in stacked:
+        marks |= _marks_of(piece, letters[piece.name])
+    focus = _focus(state, plan)
     needed = focus.box.squares | area
     wanted = marks.keys() | needed
     columns, rows = (_span([s[n] for s in wanted], [s[n] for s in needed]) for n in (0, 1))
@@ -89,8 +107,8 @@ def _grid(
         return f" [{marks.get(square, ' ')}]" if square in area else f"  {marks.get(square, '.')} "
 
     lines = [f"{y:>4}{''.join(cell((x, y)) for x in columns)}" for y in reversed(rows)]
-    seen = {s: name for s, name in on_top.items() if s[0] in columns and s[1] in rows}
-    unseen = [p.name for p in there if any(seen.get(s) != p.name for s in p.box.squares)]
+    whole = _shown_whole(stacked, columns, rows)
+    unseen = [piece.name for piece in there if piece.name not in whole]
     return Drawing([*lines, "   " + "".join(f"{x:>4}" for x in columns)]), unseen
 
 

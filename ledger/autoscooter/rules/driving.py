@@ -1,5 +1,6 @@
 """AS2 to AS5, AS8 and AS11: secret orders, and a round in which they are carried out."""
 
+from collections.abc import Sequence
 from itertools import product
 
 from events import autoscooter as did
@@ -60,6 +61,12 @@ def _drive(
     referee.record(
         did.OrderShown(car.owner, number, order_number, name, len(turns), fault, rule=rule)
     )
+    _follow(referee, number, turns)
+
+
+def _follow(referee: Referee[State], number: int, turns: Sequence[int]) -> None:
+    """AS3: hex by hex, until the manoeuvre is done or something is in the way."""
+    car = referee.state.cars[number]
     others = {own.hex: n for n, own in referee.state.cars.items() if n != number}
     place, heading, steps = car.hex, car.heading, 0
     for turn in turns:

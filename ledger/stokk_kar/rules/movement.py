@@ -20,6 +20,16 @@ def _roll_for(derby: Derby, team: Team, trait: Advantage | Drawback, sign: int) 
         change_move(derby, team, CAR, trait, sign * derby.roll(team.name, trait, rule), rule)
 
 
+def _roll_for_drunkenness(derby: Derby, team: Team) -> None:
+    name, number = team.name, derby.arena.round
+    his_own = team.alive(DRIVER) and team.models[DRIVER].role == DRIVER
+    if derby.has(team, "drunk") and his_own and number <= _DRUNK_ROUNDS and not team.car.barred:
+        if (roll := derby.roll(name, "drunk", "SK18")) >= 3 + number:
+            derby.record(did.MoveBarred(name, CAR, "drunk", roll, rule="SK18"))
+        else:
+            derby.record(did.DriverSober(name, roll, rule="SK18"))
+
+
 def allow_moves(derby: Derby, team: Team) -> None:
     """As the movement phase begins, so that everybody knows his distance before he measures."""
     name, number = team.name, derby.arena.round
@@ -30,12 +40,7 @@ def allow_moves(derby: Derby, team: Team) -> None:
             derby.record(did.MoveBarred(name, who, "stuck", rule="SK16"))
     if derby.has(team, "empty-tank") and number <= _ROUNDS_WITHOUT_FUEL:
         derby.record(did.MoveBarred(name, CAR, "empty-tank", rule="SK18"))
-    his_own = team.alive(DRIVER) and team.models[DRIVER].role == DRIVER
-    if derby.has(team, "drunk") and his_own and number <= _DRUNK_ROUNDS and not team.car.barred:
-        if (roll := derby.roll(name, "drunk", "SK18")) >= 3 + number:
-            derby.record(did.MoveBarred(name, CAR, "drunk", roll, rule="SK18"))
-        else:
-            derby.record(did.DriverSober(name, roll, rule="SK18"))
+    _roll_for_drunkenness(derby, team)
     if not team.car.barred:
         _roll_for(derby, team, "turbo", +1)
         _roll_for(derby, team, "sluggish", -1)

@@ -37,13 +37,9 @@ def _weapon_of(derby: Derby, team: Team, who: str) -> tuple[Weapon, str]:
     return weapon, firer
 
 
-def shoot(derby: Derby, action: actions.Shoot) -> None:
-    team, who = derby.acting(action.team, "shooting"), action.shooter
-    target, aboard = derby.team(action.target, "SK9"), who in SEATS
-    require(team.side != target.side, "SK9", "no_enemy", team=team.name, other=target.name)
-    aims = (*FACINGS, *target.pit_crew)
-    require(action.aim in aims, "SK9", "no_such_aim", team=target.name, aims=aims)
-    weapon, firer = _weapon_of(derby, team, who)
+def _gun_for(derby: Derby, team: Team, weapon: Weapon, action: actions.Shoot) -> Gun:
+    """Requires that it can fire this shot."""
+    aboard = action.shooter in SEATS
     gun = GUNNERS_BOLTER if weapon == "bolter" and not aboard else GUNS[weapon]
     require(not (gun.heavy and team.car.moved), "SK3", "must_stand", team=team.name)
     reach = gun.range * (1 + (aboard and not gun.heavy and not team.car.moved))
@@ -51,8 +47,28 @@ def shoot(derby: Derby, action: actions.Shoot) -> None:
     require(not aboard or abs(action.degrees) <= _HALF_ARC, "SK9", "out_of_arc")
     has_rounds = aboard and derby.has(team, "explosive")
     require(has_rounds or not action.explosive, "SK17", "lacks", team=team.name, what="explosive")
-    gun = gun._replace(strength=gun.strength + action.explosive)
+    return gun._replace(strength=gun.strength + action.explosive)
 
+
+def _backfire(
+    derby: Derby, team: Team, firer: str, weapon: Weapon, action: actions.Shoot, shot: int
+) -> None:
+    """What a 1 to hit does to the firer's own team."""
+    if weapon == "plasma":
+        hit_person(derby, team, firer, "hot", shot)
+    if action.explosive:
+        hit_person(derby, team, firer, "explosive", shot, strength=_EXPLOSION)
+    if action.shooter in SEATS and derby.has(team, "overheating"):
+        hit_person(derby, team, DRIVER, "overheating", shot)
+
+
+def shoot(derby: Derby, action: actions.Shoot) -> None:
+    team, target = derby.acting(action.team, "shooting"), derby.team(action.target, "SK9")
+    require(team.side != target.side, "SK9", "no_enemy", team=team.name, other=target.name)
+    aims = (*FACINGS, *target.pit_crew)
+    require(action.aim in aims, "SK9", "no_such_aim", team=target.name, aims=aims)
+    weapon, firer = _weapon_of(derby, team, action.shooter)
+    gun = _gun_for(derby, team, weapon, action)
     skill = profile_of(team.models[firer].role).ballistic_skill
     if firer == CODRIVER:
         skill += derby.has(team, "marksman") - derby.has(team, "loud")
@@ -71,13 +87,9 @@ def shoot(derby: Derby, action: actions.Shoot) -> None:
             rule="SK9",
         )
     )
-    for shot in (shot for shot, roll in enumerate(rolls) if roll == 1):
-        if weapon == "plasma":
-            hit_person(derby, team, firer, "hot", shot)
-        if action.explosive:
-            hit_person(derby, team, firer, "explosive", shot, strength=_EXPLOSION)
-        if aboard and derby.has(team, "overheating"):
-            hit_person(derby, team, DRIVER, "overheating", shot)
+    for shot, roll in enumerate(rolls):
+        if roll == 1:
+            _backfire(derby, team, firer, weapon, action, shot)
     if facing := next((facing for facing in FACINGS if facing == action.aim), None):
         _at_car(derby, target, facing, hits, gun, team.name)
     else:

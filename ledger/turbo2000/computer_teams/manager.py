@@ -104,15 +104,14 @@ class Manager:
         good_enough = max(RACEWORTHY + 1, level - (2 if self.profile.careless else 4))
         return max(0, self.profile.cars - sum(rating >= good_enough for rating in ratings))
 
+    def _best_offer_seen(self, kind: Kind) -> DealPosted | None:
+        others = (deal for deal in self.paddock.deals if deal.team != self.team.name)
+        offers = [d for d in others if d.side == "offer" and d.kind == kind and d.price]
+        seen = self.rng.sample(offers, min(len(offers), 3))
+        return max(seen, key=lambda deal: deal.rating**2 / deal.price, default=None)
+
     def _shop(self, kind: Kind, raced: list[EntryOrder]) -> None:
-        name = self.team.name
-        offers = [
-            deal
-            for deal in self.paddock.deals
-            if deal.side == "offer" and deal.kind == kind and deal.team != name and deal.price
-        ]
-        offers = self.rng.sample(offers, min(len(offers), 3))
-        offer = max(offers, key=lambda deal: deal.rating**2 / deal.price, default=None)
+        name, offer = self.team.name, self._best_offer_seen(kind)
         coming = sum(d.quantity for d in self.team.deals if d.side == "request" and d.kind == kind)
         wanted = self._shortfall(kind, raced, offer.rating if offer else 10) - coming
         # Without a car there is no income, so for what keeps it racing a team borrows.

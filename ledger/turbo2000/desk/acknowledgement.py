@@ -51,6 +51,13 @@ def _notes(taken: Taken, preview: Preview, say: Wording) -> Iterator[str]:
         yield say("desk.note.no_round", round=taken.round)
     if mail and not taken.letters[0].time:
         yield say("desk.note.no_date")
+    yield from _personal_notes(taken, say)
+    for file in taken.outdated_files:
+        yield say("desk.note.replaced_orders", file=file)
+
+
+def _personal_notes(taken: Taken, say: Wording) -> Iterator[str]:
+    submission = taken.submission
     if taken.known.address and submission.address not in ("", taken.known.address):
         yield say("desk.note.new_address", address=submission.address)
     asked = any(letter.personal(submission.team, "password") for letter in taken.letters)
@@ -58,8 +65,6 @@ def _notes(taken: Taken, preview: Preview, say: Wording) -> Iterator[str]:
         yield say("desk.note.password_not_set")
     if submission.password:
         yield say("desk.note.password_set")
-    for file in taken.outdated_files:
-        yield say("desk.note.replaced_orders", file=file)
 
 
 def _replacements(
@@ -76,6 +81,14 @@ def _replacements(
         yield say("desk.note.replaced_entries", drivers=replaced)
 
 
+def _unknown_senders(inbox: Inbox, say: Wording) -> list[str]:
+    return [
+        say("desk.summary.unknown_sender", file=s.files[0], sender=s.unknown_sender, team=s.team)
+        for s in (taken.submission for taken in inbox.taken)
+        if s.unknown_sender
+    ]
+
+
 def acknowledge(inbox: Inbox, receipts: list[Receipt], say: Wording, *, stored: bool) -> Report:
     refusals = [letter.refusal for letter in inbox.refused if letter.refusal]
     refused = [
@@ -83,11 +96,8 @@ def acknowledge(inbox: Inbox, receipts: list[Receipt], say: Wording, *, stored: 
         for r in refusals
     ]
     warnings = [say("desk.summary.refused", message=refusal["message"]) for refusal in refused]
-    warnings += [
-        say("desk.summary.unknown_sender", file=s.files[0], sender=s.unknown_sender, team=s.team)
-        for s in (taken.submission for taken in inbox.taken)
-        if s.unknown_sender and stored
-    ]
+    if stored:
+        warnings += _unknown_senders(inbox, say)
     title = "desk.receipt.title" if stored else "desk.receipt.check_title"
     texts = [receipt_text(receipt, title, say) for receipt in receipts]
     if inbox.repeated:

@@ -23,20 +23,33 @@ class Blunder(NamedTuple):
     args: dict[str, int | str]
 
 
+class _Stock:
+    """What a team's cars race with, and what stays at home."""
+
+    def __init__(self, team: Team, events: Sequence[Event]) -> None:
+        self._raced: Counter[str] = Counter()
+        self._at_home = Counter(team.stock)
+        for event in events:
+            if isinstance(event, EntryAccepted):
+                self._raced.update((event.chassis, event.engine, event.tyres))
+            elif isinstance(event, PartsBuilt):
+                self._at_home[event.part] += event.quantity
+            elif isinstance(event, PartsScrapped):
+                self._at_home[event.part] -= event.quantity
+        self._at_home.subtract(self._raced)
+
+    def is_raced(self, part: str, quantity: int) -> bool:
+        return self._raced[part] > 0 and self._at_home[part] < quantity
+
+
 def blunders(team: Team, events: Sequence[Event], after: State) -> Iterator[Blunder]:
     """`team` is as it was listed."""
-    raced: Counter[str] = Counter()
-    at_home = Counter(team.stock)
-    for event in events:
-        if isinstance(event, EntryAccepted):
-            raced.update((event.chassis, event.engine, event.tyres))
-        elif isinstance(event, PartsBuilt | PartsScrapped):
-            at_home[event.part] += event.quantity * (1 if isinstance(event, PartsBuilt) else -1)
-    at_home.subtract(raced)
+    stock = _Stock(team, events)
+    yield from _in_sheets(team, events, stock)
+    yield from _in_open_deals(team, after, stock)
 
-    def is_raced(part: str, quantity: int) -> bool:
-        return raced[part] > 0 and at_home[part] < quantity
 
+def _in_sheets(team: Team, events: Sequence[Event], stock: _Stock) -> Iterator[Blunder]:
     for event in events:
         match event:
             case EntryAccepted() if unspent := event.performance - sum(event.points):
@@ -47,9 +60,9 @@ def blunders(team: Team, events: Sequence[Event], after: State) -> Iterator[Blun
                 yield Blunder(event, "T14", "start_destroys_chassis", {"driver": event.driver})
             case CarRetired():
                 yield Blunder(event, "T12", "certain_crash", {"driver": event.driver})
-            case DealPosted(side="offer") if is_raced(event.goods, event.quantity):
+            case DealPosted(side="offer") if stock.is_raced(event.goods, event.quantity):
                 yield Blunder(event, "T16", "dealt_part_is_raced", {"part": event.goods})
-            case DealAnswered(side="request") if is_raced(event.part, event.quantity):
+            case DealAnswered(side="request") if stock.is_raced(event.part, event.quantity):
                 yield Blunder(event, "T16", "dealt_part_is_raced", {"part": event.part})
             case DeliveryFailed() if event.seller == team.name:
                 args: dict[str, int | str] = {"part": event.part, "quantity": event.quantity}
@@ -58,11 +71,14 @@ def blunders(team: Team, events: Sequence[Event], after: State) -> Iterator[Blun
                 )
             case CreditLimitExceeded() if event.team == team.name:
                 yield Blunder(None, "T24", "ends_beyond_limit", {"limit": event.limit})
+
+
+def _in_open_deals(team: Team, after: State, stock: _Stock) -> Iterator[Blunder]:
     for deal in team.deals:
         line: dict[str, int | str] = {"text": posted_text(deal)}
         if deal.side == "request":
             yield Blunder(None, "T30", "open_request", line | {"cost": deal.quantity * deal.price})
-        elif is_raced(deal.goods, deal.quantity):
+        elif stock.is_raced(deal.goods, deal.quantity):
             yield Blunder(None, "T16", "offered_part_is_raced", line)
         elif _good_enough(deal, after.teams[team.name]) < deal.quantity:
             yield Blunder(

@@ -68,25 +68,34 @@ def _same_address(one: str, other: str) -> bool:
     return bool(shared) or name_key(one) == name_key(other)
 
 
+def _address_given(letter: Letter, team: str, player: Player, *, joining: bool) -> str:
+    """A postal address is completed by a mail address: the one on record, or a newcomer's own."""
+    address = letter.personal(team, "address")
+    if not address or mail_addresses(address):
+        return address
+    if letter.mail and joining and not player.address:
+        return f"{address}, {letter.mail.sender}"
+    return ", ".join([address, *mail_addresses(player.address)[:1]])
+
+
+def _password_wanted(letter: Letter, team: str, player: Player) -> str:
+    first = "" if player.password else letter.personal(team, "password")
+    return letter.personal(team, "new_password") or first
+
+
 def vouch(submission: TakenSheets, letter: Letter, player: Player, *, joining: bool) -> None:
     """Notes what the letter says of the player, as far as its sender can be believed."""
     team, mail = submission.team, letter.mail
-    name, address = letter.personal(team, "player"), letter.personal(team, "address")
-    if mail and joining and not player.address and address and not mail_addresses(address):
-        address = f"{address}, {mail.sender}"
-    if address and not mail_addresses(address) and (kept := mail_addresses(player.address)):
-        address = f"{address}, {kept[0]}"
-    on_record = player.address or (address if joining else "")
-    stranger = mail is not None and mail.sender not in mail_addresses(on_record)
-    if mail and stranger:
+    name = letter.personal(team, "player")
+    address = _address_given(letter, team, player, joining=joining)
+    newcomer = joining and not player.address
+    if mail and mail.sender not in mail_addresses(address if newcomer else player.address):
         submission.unknown_sender = mail.sender or "?"
-    if (stranger and not player.password and not (joining and not player.address)) or (
-        is_another(player.name, name)
-    ):
+        # `admit` has checked the password.
+        if not (player.password or newcomer):
+            return
+    if is_another(player.name, name):
         return
     submission.player, submission.address = submission.player or name, submission.address or address
-    wanted = letter.personal(team, "new_password") or (
-        "" if player.password else letter.personal(team, "password")
-    )
-    if wanted:
+    if wanted := _password_wanted(letter, team, player):
         submission.password = _hashed(wanted, secrets.token_hex(8))

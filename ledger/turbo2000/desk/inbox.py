@@ -1,6 +1,6 @@
 """Which letters are taken, for which round and team, and as how many submissions."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from itertools import groupby
@@ -27,6 +27,7 @@ from projections.turbo2000.state import State
 # A round, and the key of a team.
 Slot = tuple[str, str]
 Piece = tuple[Letter, FilledSheet]
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass
@@ -74,31 +75,36 @@ class Inbox:
         self.repeated: list[Letter] = []
 
     def take(self, post: Iterable[Letter]) -> "Inbox":
+        seen, letters = self._read_store(), list(post)
+        self._known |= {
+            name_key(sheet.team)
+            for letter in letters
+            for sheet in letter.sheets
+            if "address" in sheet.personal
+        }
+        self._take_mails(letters, seen)
+        texts = [letter for letter in letters if not letter.mail]
+        self.repeated += [letter for letter in texts if self._is_stale(letter)]
+        self._take_together([letter for letter in texts if not self._is_stale(letter)])
+        return self
+
+    def _read_store(self) -> set[str]:
+        """Returns the fingerprints of the mail that was taken before."""
         seen = self._store.mail_before(self._open)
         for label in self._store.rounds_from(self._open):
             for record in self._store.records(label):
                 self._note(label, record)
                 seen.add(record.mail if isinstance(record, TakenSheets) else "")
-        letters, never = list(post), datetime.max.replace(tzinfo=UTC)
-        self._known |= {
-            name_key(sheet.team)
-            for one in letters
-            for sheet in one.sheets
-            if "address" in sheet.personal
-        }
-        mails = [(letter, letter.mail) for letter in letters if letter.mail]
-        for letter, mail in sorted(
-            mails, key=lambda pair: (pair[0].time or never, pair[1].fingerprint)
-        ):
-            if mail.fingerprint in seen and not self._redating:
+        return seen
+
+    def _take_mails(self, letters: list[Letter], seen: set[str]) -> None:
+        mails = [(letter, letter.mail.fingerprint) for letter in letters if letter.mail]
+        for letter, fingerprint in sorted(mails, key=lambda own: (own[0].time or _NEVER, own[1])):
+            if fingerprint in seen and not self._redating:
                 self.repeated.append(letter)
             else:
                 self._take_together([letter])
-                seen.add(mail.fingerprint)
-        texts = [letter for letter in letters if not letter.mail]
-        self.repeated += [letter for letter in texts if self._is_stale(letter)]
-        self._take_together([letter for letter in texts if not self._is_stale(letter)])
-        return self
+                seen.add(fingerprint)
 
     def _is_stale(self, letter: Letter) -> bool:
         """A file that is still lying in the folder must not undo the corrections since."""
@@ -138,7 +144,7 @@ class Inbox:
             _refuse_rivals(pieces)
         self.refused += [letter for letter in letters if letter.refusal]
         for (label, _), pieces in self._by_slot(letters).items():
-            self.taken.append(self._submission(label, pieces))
+            self.taken.append(self._taken(label, pieces))
             self._note(label, self.taken[-1].submission)
 
     def _by_slot(self, letters: list[Letter]) -> dict[Slot, list[Piece]]:
@@ -165,15 +171,33 @@ class Inbox:
                 raise refusal("former_team")
             raise refusal("unknown_team", meant=near_miss(sheet.team, state.teams) or "")
 
-    def _submission(self, label: str, all_pieces: list[Piece]) -> Taken:
-        state, pieces = self._state, _without_outdated(all_pieces)
+    def _taken(self, label: str, all_pieces: list[Piece]) -> Taken:
+        pieces = _without_outdated(all_pieces)
         letters = list({id(letter): letter for letter, _ in pieces}.values())
-        mail, typed_team = letters[0].mail, pieces[0][1].team
-        team = state.makers.get(name_key(typed_team), typed_team)
+        sheets = [sheet for _, sheet in pieces]
+        team = self._state.makers.get(name_key(sheets[0].team), sheets[0].team)
+        submission, player = self._submission(label, team, letters), self._player(team)
+        for letter in letters:
+            identity.vouch(submission, letter, player, joining=team not in self._state.teams)
+        self._include(submission, sheets)
+        return Taken(
+            label,
+            submission,
+            letters,
+            known=player,
+            round_assumed=not self._redating and any(sheet.round is None for sheet in sheets),
+            other_player=any(
+                identity.is_another(player.name, one.personal(team, "player")) for one in letters
+            ),
+            outdated_files=_dropped_order_sheets(all_pieces, sheets),
+        )
+
+    def _submission(self, label: str, team: str, letters: list[Letter]) -> TakenSheets:
+        """When and how it came, as yet without its orders."""
+        state, mail, came = self._state, letters[0].mail, letters[0].time
         earlier = (record for own, record in self._records.get(name_key(team), ()) if own == label)
-        came = letters[0].time
         time = came if came and not self._redating else after_all(earlier, self._now)
-        submission = TakenSheets(
+        return TakenSheets(
             team=team,
             time=time,
             mail=mail.fingerprint if mail else "",
@@ -182,25 +206,18 @@ class Inbox:
             late=label == state.open_round and is_late(state.deadline, came or time),
             passed_over=[skipped for letter in letters for skipped in _skipped(letter)],
         )
-        player = self._player(team)
-        for letter in letters:
-            identity.vouch(submission, letter, player, joining=team not in state.teams)
-        for number, (_, sheet) in enumerate(pieces):
-            _include(submission, sheet, f"{time.timestamp():.6f}{submission.mail[:8]}/{number}")
+
+    def _include(self, submission: TakenSheets, sheets: list[FilledSheet]) -> None:
+        for number, sheet in enumerate(sheets):
+            key = f"{submission.time.timestamp():.6f}{submission.mail[:8]}/{number}"
+            if sheet.order_sheet:
+                submission.order_sheet = sheet.source
+            submission.orders += [Sourced(sheet.source, order, key) for order in sheet.orders]
+            submission.entries += [Sourced(sheet.source, order, key) for order in sheet.entries]
+            submission.typed[key] = sheet.typed
             if self._redating and sheet.round not in (None, self._redating[0]):
-                submission.redated = SheetRedated(team, str(sheet.round), self._redating[1])
-        kept = {id(sheet) for _, sheet in pieces}
-        return Taken(
-            label,
-            submission,
-            letters,
-            known=player,
-            round_assumed=not self._redating and any(sheet.round is None for _, sheet in pieces),
-            other_player=any(
-                identity.is_another(player.name, one.personal(team, "player")) for one in letters
-            ),
-            outdated_files=[s.source for _, s in all_pieces if s.order_sheet and id(s) not in kept],
-        )
+                reason = self._redating[1]
+                submission.redated = SheetRedated(submission.team, str(sheet.round), reason)
 
 
 def _refuse_rivals(pieces: list[Piece]) -> None:
@@ -208,16 +225,23 @@ def _refuse_rivals(pieces: list[Piece]) -> None:
     rivals = [(letter, sheet) for letter, sheet in pieces if sheet.order_sheet]
     unordered = [(letter, sheet) for letter, sheet in rivals if letter.in_folder or letter.mail]
     sources = list(dict.fromkeys(sheet.source for _, sheet in unordered))
-    contents = [
-        [gist(sheet) for _, sheet in pieces if sheet.source == source] for source in sources
-    ]
+    by_file = [[gist(sheet) for _, sheet in pieces if sheet.source == own] for own in sources]
     in_one_mail = [gist(sheet) for letter, sheet in unordered if letter.mail]
-    if any(own != group[0] for group in (contents, in_one_mail) for own in group):
+    if _differ(by_file) or _differ(in_one_mail):
         for letter, sheet in unordered:
             files = ", ".join(sources)
             letter.refusal = RefusalError(
                 letter.source, "rival_sheets", team=sheet.team, files=files
             )
+
+
+def _differ(contents: Sequence[object]) -> bool:
+    return any(own != contents[0] for own in contents)
+
+
+def _dropped_order_sheets(pieces: list[Piece], kept: list[FilledSheet]) -> list[str]:
+    ids = {id(sheet) for sheet in kept}
+    return [sheet.source for _, sheet in pieces if sheet.order_sheet and id(sheet) not in ids]
 
 
 def _without_outdated(pieces: list[Piece]) -> list[Piece]:
@@ -232,14 +256,6 @@ def _without_outdated(pieces: list[Piece]) -> list[Piece]:
         for n, (letter, sheet) in enumerate(pieces)
         if sheet.source not in outdated or (sheet.source == last_source and n >= places[-1])
     ]
-
-
-def _include(submission: TakenSheets, sheet: FilledSheet, sheet_id: str) -> None:
-    if sheet.order_sheet:
-        submission.order_sheet = sheet.source
-    submission.orders += [Sourced(sheet.source, order, sheet_id) for order in sheet.orders]
-    submission.entries += [Sourced(sheet.source, order, sheet_id) for order in sheet.entries]
-    submission.typed[sheet_id] = sheet.typed
 
 
 def _skipped(letter: Letter) -> Iterator[Skipped]:

@@ -51,17 +51,8 @@ def reread(
     typed = [
         (n, meant.text if (n, text) == (reading.line, reading.typed) else text) for n, text in typed
     ]
-    replaced = [
-        line
-        for line in own
-        if (line.order.line == reading.line and line.order.text in ("", reading.typed))
-        or (meant.key in ENTRY_KEYS and _is_of_entry(line.order))
-    ]
-    if meant.key in ENTRY_KEYS:
-        fields = [field for field in (_field(*line) for line in typed) if field.key in ENTRY_KEYS]
-        new = read_entry(fields, min(line.order.line for line in own))
-    else:
-        new = orders_in(meant)
+    replaced = [line for line in own if _is_replaced(line.order, reading, meant)]
+    new = _orders_meant(meant, typed, min(line.order.line for line in own))
     notes = (*dict.fromkeys(note for line in replaced for note in line.interpretations), reading)
     lines = [Sourced(own[0].file, order, sheet, notes) for order in new]
     if meant.key in ORDER_KEYS:
@@ -69,8 +60,19 @@ def reread(
     return _swap(orders, replaced, []), _swap(entries, replaced, lines), typed
 
 
-def _is_of_entry(order: Order) -> bool:
-    return goes_with_entries(order) and not order.text.lower().startswith("training")
+def _is_replaced(order: Order, reading: LineInterpreted, meant: Field) -> bool:
+    """A line of an entry is read again together with the entry's other lines."""
+    if order.line == reading.line and order.text in ("", reading.typed):
+        return True
+    of_entry = goes_with_entries(order) and not order.text.lower().startswith("training")
+    return meant.key in ENTRY_KEYS and of_entry
+
+
+def _orders_meant(meant: Field, typed: list[Typed], first_line: int) -> list[Order]:
+    if meant.key not in ENTRY_KEYS:
+        return orders_in(meant)
+    fields = (_field(*line) for line in typed)
+    return read_entry([field for field in fields if field.key in ENTRY_KEYS], first_line)
 
 
 def _swap(lines: list[Sourced], old: list[Sourced], new: list[Sourced]) -> list[Sourced]:

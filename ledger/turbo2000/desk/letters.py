@@ -82,9 +82,7 @@ def _read_mail(letter: Letter, mail: "Mail") -> None:
         source = (
             f"{letter.source} ({text.name or number})" if number > 1 or text.name else letter.source
         )
-        readings = (read_sheets(version, source) for version in text.versions)
-        first = next(readings)
-        sheets, passed_over = first if first[0] else next((r for r in readings if r[0]), first)
+        sheets, passed_over = _first_with_sheets(text.versions, source)
         # Careful players paste their sheet, and attach it as well.
         earlier = [gist(sheet) for sheet in letter.sheets]
         # The form that came with the gazette may come back untouched beside the real sheet.
@@ -93,6 +91,14 @@ def _read_mail(letter: Letter, mail: "Mail") -> None:
         letter.passed_over[source] = passed_over
     unread = [PassedOver(0, "attachment", name) for name in mail.unread_attachments]
     letter.passed_over.setdefault(letter.source, []).extend(unread)
+
+
+def _first_with_sheets(
+    versions: list[str], source: str
+) -> tuple[list[FilledSheet], list[PassedOver]]:
+    readings = (read_sheets(version, source) for version in versions)
+    first = next(readings)
+    return first if first[0] else next((reading for reading in readings if reading[0]), first)
 
 
 def _nothing_in(letter: Letter) -> RefusalError:

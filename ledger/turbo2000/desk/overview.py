@@ -68,33 +68,41 @@ def status(
         "held": later,
         "beyond_limit": debtors,
     }
+    if waiting is None:
+        senders = [["This copy has no private/, so it cannot tell whose sheets are in."]]
+    else:
+        senders = _senders(sheets, missing, later)
+    text = layout.page(_facts(state), *senders, _debts(debtors))
+    return Report(text, data)
+
+
+def _facts(state: State) -> list[str]:
     facts = [
         ("Campaign", state.name),
         ("Open round", f"{state.open_round}  {state.race.name}"),
         ("Deadline", _ENGLISH.moment(state.deadline) if state.deadline else "not set"),
         *([("Beacon", f"needed: {state.beacon_source}")] if state.beacon_source else []),
     ]
+    return layout.table(facts, "<<", "")
+
+
+def _senders(
+    sheets: list[dict[str, Any]], missing: list[str], later: dict[str, list[str]]
+) -> list[list[str]]:
     width = max((len(sheet["team"]) for sheet in sheets), default=0) + 1
-    sheet_lines = [
+    lines = [
         line for sheet in sheets for line in layout.labelled(sheet["team"], _describe(sheet), width)
     ]
-    if waiting is None:
-        who_is_in = [["This copy has no private/, so it cannot tell whose sheets are in."]]
-    else:
-        who_is_in = [
-            layout.section(f"Sheets in ({len(sheets)})", sheet_lines) or ["No sheets are in yet."],
-            layout.section(f"Missing ({len(missing)})", _names(missing)),
-            *(layout.section(f"Held for {label}", _names(teams)) for label, teams in later.items()),
-        ]
-    debts = layout.table(
-        [(team, money_in_words(cash, _ENGLISH)) for team, cash in debtors.items()], "<>"
-    )
-    text = layout.page(
-        layout.table(facts, "<<", ""),
-        *who_is_in,
-        layout.section("Beyond their credit limit (T24)", debts),
-    )
-    return Report(text, data)
+    return [
+        layout.section(f"Sheets in ({len(sheets)})", lines) or ["No sheets are in yet."],
+        layout.section(f"Missing ({len(missing)})", _names(missing)),
+        *(layout.section(f"Held for {label}", _names(teams)) for label, teams in later.items()),
+    ]
+
+
+def _debts(debtors: dict[str, int]) -> list[str]:
+    rows = [(team, money_in_words(cash, _ENGLISH)) for team, cash in debtors.items()]
+    return layout.section("Beyond their credit limit (T24)", layout.table(rows, "<>"))
 
 
 def _names(teams: list[str]) -> list[str]:

@@ -60,13 +60,18 @@ def sheets_played(play: Play) -> dict[str, WaitingSheets]:
     for seq, order in play.numbered():
         if isinstance(order, Order):
             own, sheet = played[order.team], str(seq) if isinstance(order, EntryOrder) else sheet
-            # A line that was interpreted twice has both readings.
-            lines = {r.line for r in readings if r.team == own.team and r.meant in order.text}
-            notes = tuple(r for r in readings if r.team == own.team and r.line in lines)
+            notes = _readings_of(order, readings)
             # The log has a team's order sheet first, and then its entries.
             is_entry = own.entries or goes_with_entries(order)
             (own.entries if is_entry else own.orders).append(Sourced("log", order, sheet, notes))
     return {name_key(team): own for team, own in played.items()}
+
+
+def _readings_of(order: Order, readings: list[LineInterpreted]) -> tuple[LineInterpreted, ...]:
+    """A line that was interpreted twice has both readings."""
+    own = [reading for reading in readings if reading.team == order.team]
+    lines = {reading.line for reading in own if reading.meant in order.text}
+    return tuple(reading for reading in own if reading.line in lines)
 
 
 def _taken(letters: Sequence[Letter], play: Play, before: State, say: Wording) -> list[TakenSheets]:
@@ -169,23 +174,15 @@ def _differences(own: WaitingSheets, play: Play, say: Wording) -> Iterator[str]:
     if logged is None:
         yield say("audit.sheet.none", commit=play.commit, team=own.team)
         return
-    entered = {name_key(driver_of(line)) for line in own.entries}
-    whole = own.order_sheet and own.entries
-    entries = [line for line in logged.entries if whole or name_key(driver_of(line)) in entered]
-    played = _meaningful([*(logged.orders if own.order_sheet else ()), *entries])
+    sent, played = _meaningful(own.lines), _played_for(own, logged)
     seqs = {id(event): seq for seq, event in play.numbered()}
-    sent = _meaningful(own.lines)
     only_sent, only_played = _lacking(sent, played), _lacking(played, sent)
     if not only_sent and not only_played:
-        moved = [(a, b) for a, b in zip(sent, played, strict=True) if _gist(a) != _gist(b)]
-        only_sent, only_played = [a for a, _ in moved[:1]], [b for _, b in moved[:1]]
-        for expected, found in zip(sent, played, strict=True):
-            if not moved and expected.text != found.text and not _reads_back(found):
-                typed = {
-                    "expected": _quoted([expected.text], say),
-                    "found": _quoted([found.text], say),
-                }
-                yield say("audit.sheet.line", commit=play.commit, seq=seqs[id(found)], **typed)
+        only_sent, only_played = _first_moved(sent, played)
+    if not only_sent and not only_played:
+        for typed, order in _misquoted(sent, played):
+            texts = {"expected": _quoted([typed], say), "found": _quoted([order.text], say)}
+            yield say("audit.sheet.line", commit=play.commit, seq=seqs[id(order)], **texts)
     sheet = next(s for s in play.all(SheetReceived) if name_key(s.team) == name_key(own.team))
     for expected, found in zip_longest(only_sent, only_played):
         sent_lines, played_lines = _written(expected), _written(found)
@@ -196,6 +193,25 @@ def _differences(own: WaitingSheets, play: Play, say: Wording) -> Iterator[str]:
             expected=_quoted([line for line in sent_lines if line not in played_lines], say),
             found=_quoted([line for line in played_lines if line not in sent_lines], say),
         )
+
+
+def _played_for(own: WaitingSheets, logged: WaitingSheets) -> list[Order]:
+    """What the log has in the place of these sheets."""
+    entered = {name_key(driver_of(line)) for line in own.entries}
+    whole = own.order_sheet and own.entries
+    entries = [line for line in logged.entries if whole or name_key(driver_of(line)) in entered]
+    return _meaningful([*(logged.orders if own.order_sheet else ()), *entries])
+
+
+def _first_moved(sent: list[Order], played: list[Order]) -> tuple[list[Order], list[Order]]:
+    pairs = zip(sent, played, strict=True)
+    return next((([a], [b]) for a, b in pairs if _gist(a) != _gist(b)), ([], []))
+
+
+def _misquoted(sent: list[Order], played: list[Order]) -> Iterator[tuple[str, Order]]:
+    for expected, found in zip(sent, played, strict=True):
+        if expected.text != found.text and not _reads_back(found):
+            yield expected.text, found
 
 
 def _reads_back(order: Order) -> bool:

@@ -118,7 +118,7 @@ class ReceiptWriter:
 
     def _add_preview(self, receipt: Receipt, waiting: WaitingSheets) -> None:
         played, team = self._preview.run(waiting), self._state.teams.get(waiting.team)
-        events, account = played.events, team_account(waiting.team)
+        events = played.events
         for event in events:
             if isinstance(event, Remark):
                 severity: Severity = "rejected" if isinstance(event, LineRejected) else "notice"
@@ -132,10 +132,7 @@ class ReceiptWriter:
                 )
             elif isinstance(event, EntryAccepted):
                 receipt.cars.append(CarFigures(event.driver, event.performance, event.risk))
-            elif isinstance(event, MoneyPaid) and account in (event.payer, event.payee):
-                amount = event.amount if event.payee == account else -event.amount
-                if amount < 0 or event.reason not in _UNCERTAIN_INCOME:
-                    receipt.money[event.reason] = receipt.money.get(event.reason, 0) + amount
+        receipt.money = _certain_money(events, team_account(waiting.team))
         if waiting.team in played.state.teams:
             receipt.cash = team.cash if team else 0
             receipt.cash_left = receipt.cash + sum(receipt.money.values())
@@ -188,6 +185,16 @@ class ReceiptWriter:
             surnames = {name.rpartition(" ")[2]: name for name in state.drivers}
             return surnames.get(near_miss(typed, surnames) or "")
         return near_miss(typed, candidates[reason]) if reason in candidates else None
+
+
+def _certain_money(events: Sequence[Event], account: str) -> dict[str, int]:
+    money: dict[str, int] = {}
+    for event in events:
+        if isinstance(event, MoneyPaid) and account in (event.payer, event.payee):
+            amount = event.amount if event.payee == account else -event.amount
+            if amount < 0 or event.reason not in _UNCERTAIN_INCOME:
+                money[event.reason] = money.get(event.reason, 0) + amount
+    return money
 
 
 def _line_behind(event: Event, events: Sequence[Event], waiting: WaitingSheets) -> Sourced | None:

@@ -116,12 +116,7 @@ def _add(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) 
     if submission.order_sheet:
         own.team, own.order_sheet = submission.team, submission.order_sheet
         own.orders = submission.orders
-    if submission.order_sheet and submission.entries:
-        own.entries, own.redated, own.unknown_sender = [], None, ""
-    # An entry whose driver was misspelt is corrected by any new one.
-    misspelt = [name for name in own.drivers if submission.entries and not drivers.matches(name)]
-    _drop_entries(own, [*drivers_of(submission.entries), *misspelt], drivers)
-    own.entries += submission.entries
+    _add_entries(own, submission, drivers)
     own.typed |= submission.typed
     own.player, own.address = submission.player or own.player, submission.address or own.address
     own.signed = own.signed or bool(own.player and own.address)
@@ -130,6 +125,15 @@ def _add(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) 
     # Handing the same sheet in again after the deadline doesn't make it late.
     if submission.late != own.late and (before is None or _gist(before) != _gist(own.lines)):
         own.late = submission.late
+
+
+def _add_entries(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
+    if submission.order_sheet and submission.entries:
+        own.entries, own.redated, own.unknown_sender = [], None, ""
+    # An entry whose driver was misspelt is corrected by any new one.
+    misspelt = [name for name in own.drivers if submission.entries and not drivers.matches(name)]
+    _drop_entries(own, [*drivers_of(submission.entries), *misspelt], drivers)
+    own.entries += submission.entries
 
 
 def _gist(lines: list[Sourced]) -> list[object]:

@@ -92,26 +92,46 @@ def _line_answered(referee: Referee, line: Line[Answering]) -> DealPosted | None
         for posted in poster.deals
         if posted.side == side and posted.to in (None, line.team.name)
     ]
+    if not open_to_team:
+        referee.reject(line, "T31", f"no_open_{side}", poster=poster.name)
+        return None
+    enough = _with_the_goods(referee, line, open_to_team)
+    return _at_the_price(referee, line, enough) if enough else None
+
+
+def _with_the_goods(
+    referee: Referee, line: Line[Answering], open_to_team: list[DealPosted]
+) -> list[DealPosted]:
+    """T31: those with enough of what the answer names. If there are none, it is rejected."""
+    order, side, poster = line.order, open_to_team[0].side, open_to_team[0].team
     goods = ", ".join(dict.fromkeys(posted.goods for posted in open_to_team))
     fitting = [posted for posted in open_to_team if _is_about(posted, order.part)]
     enough = [posted for posted in fitting if order.quantity <= posted.quantity]
-    if not open_to_team:
-        referee.reject(line, "T31", f"no_open_{side}", poster=poster.name)
-    elif order.part is None and len({name_key(posted.goods) for posted in open_to_team}) > 1:
-        referee.reject(line, "T31", "which_offer", poster=poster.name, goods=goods)
+    if order.part is None and len({name_key(posted.goods) for posted in open_to_team}) > 1:
+        referee.reject(line, "T31", "which_offer", poster=poster, goods=goods)
     elif not fitting:
-        referee.reject(line, "T31", f"not_the_{side}", poster=poster.name, goods=goods)
+        referee.reject(line, "T31", f"not_the_{side}", poster=poster, goods=goods)
     elif not enough:
         most = max(posted.quantity for posted in fitting)
         referee.reject(line, "T31", "too_many_units", quantity=order.quantity, limit=most)
     else:
-        sign = 1 if side == "offer" else -1
-        for posted in enough:
-            if sign * order.price >= sign * posted.price:
-                return posted
-        easiest = sign * min(sign * posted.price for posted in enough)
-        reason = "price_too_low" if side == "offer" else "price_too_high"
-        referee.reject(line, "T31", reason, price=order.price, limit=easiest)
+        return enough
+    return []
+
+
+def _at_the_price(
+    referee: Referee, line: Line[Answering], enough: list[DealPosted]
+) -> DealPosted | None:
+    """T31: an offer's price is the least that it takes, and a request's the most that it pays."""
+    price, is_offer = line.order.price, enough[0].side == "offer"
+    for posted in enough:
+        if price >= posted.price if is_offer else price <= posted.price:
+            return posted
+    prices = [posted.price for posted in enough]
+    if is_offer:
+        referee.reject(line, "T31", "price_too_low", price=price, limit=min(prices))
+    else:
+        referee.reject(line, "T31", "price_too_high", price=price, limit=max(prices))
     return None
 
 

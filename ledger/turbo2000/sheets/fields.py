@@ -126,23 +126,29 @@ class Cutter:
         if "#" in before and current.key not in ("contact", *PERSONAL):
             return False
         if key in HEADINGS:
-            after = _HEADING_NOTE.sub("", after)
-            alone = not before.strip(_ORNAMENT) and not after.strip(_ORNAMENT + "0123456789/")
-            ends_line = self.run_together and mark[0].isupper() and not after
-            return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
-        if self.run_together and current.key != "contact":
-            return True
+            return self._is_heading(mark[0], before, after)
         if current.key == "contact":
-            closed = before.strip().endswith("*") and before.count("*") % 2 == 0
-            next_on_form = key == "bid" and bool(_BID_TAIL.search(after))
-            shouted = mark[0].isupper() and (self.run_together or key in PERSONAL)
-            last_word = len(after.split()) == 1 and after[-1] not in "?!."
-            secret = key.endswith("password") and (mark[0].endswith(":") or last_word)
-            return closed or next_on_form or shouted or secret
+            return self._ends_contact(key, mark[0], before, after)
+        if self.run_together:
+            return True
         if current.key == STRAY and before.strip(_ORNAMENT):
             return len(key) > 1 and (mark[0].isupper() or key.endswith("password"))
         # `W:` inside BAU is a kind, and inside an address it is anything.
         return len(key) > 1 or current.key not in ("build", "develop", *PERSONAL[1:])
+
+    def _is_heading(self, word: str, before: str, after: str) -> bool:
+        after = _HEADING_NOTE.sub("", after)
+        alone = not before.strip(_ORNAMENT) and not after.strip(_ORNAMENT + "0123456789/")
+        ends_line = self.run_together and word.isupper() and not after
+        return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
+
+    def _ends_contact(self, key: str, word: str, before: str, after: str) -> bool:
+        closed = before.strip().endswith("*") and before.count("*") % 2 == 0
+        next_on_form = key == "bid" and bool(_BID_TAIL.search(after))
+        shouted = word.isupper() and (self.run_together or key in PERSONAL)
+        last_word = len(after.split()) == 1 and after[-1] not in "?!."
+        secret = key.endswith("password") and (word.endswith(":") or last_word)
+        return closed or next_on_form or shouted or secret
 
     def _finish(self, field: Field, raw: str) -> Iterator[Field]:
         within_prose = field.key in (STRAY, "contact", "password", "new_password")

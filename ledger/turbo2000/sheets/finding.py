@@ -67,14 +67,10 @@ def find_sheets(text: str, source: str) -> tuple[list[Sheet], list[PassedOver]]:
             passwords.append(item)
         elif sheet and _continues_spending(sheet, item):
             sheet.fields[-1].raw += f" {item.key} {item.raw}"
-        elif item.key == CLOSING or signed_off or (sheet and _is_signature(sheet, item)):
+        elif signed_off or _signs_off(sheet, item):
             # A greeting at the top of a letter doesn't end it.
             sheet, signed_off = None, bool(sheets)
-            ordered = item.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and item.key != "contact"
-            ordered = ordered and not _PHONE_OR_SITE.fullmatch(item.raw)
-            passed_over.append(
-                PassedOver(item.line, "after_closing" if ordered else "signature", _shown(item))
-            )
+            passed_over.append(_after_closing(item))
         elif heading := _implied_heading(sheet, item):
             sheet = Sheet(heading, item.line, [item])
             sheets.append(sheet)
@@ -90,6 +86,17 @@ def find_sheets(text: str, source: str) -> tuple[list[Sheet], list[PassedOver]]:
         passed_over += _drop_trailing_prose(sheet)
         sheet.fields += passwords[:2]
     return sheets, sorted(passed_over)
+
+
+def _signs_off(sheet: Sheet | None, item: Field) -> bool:
+    return item.key == CLOSING or (sheet is not None and _is_signature(sheet, item))
+
+
+def _after_closing(item: Field) -> PassedOver:
+    is_order = item.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and item.key != "contact"
+    if is_order and not _PHONE_OR_SITE.fullmatch(item.raw):
+        return PassedOver(item.line, "after_closing", _shown(item))
+    return PassedOver(item.line, "signature", _shown(item))
 
 
 def _fields(text: str, cutter: Cutter, passed_over: list[PassedOver]) -> Iterator[Field]:

@@ -77,13 +77,18 @@ def read_round(typed: str) -> Round | None:
     return Round(int(found[1]), int(found[2])) if found else None
 
 
-def _read_heading(own: FilledSheet, sheet: Sheet, previous: FilledSheet | None) -> None:
+def _heading_fields(sheet: Sheet, source: str) -> dict[str, Field]:
     given: dict[str, Field] = {}
     for item in sheet.fields:
         if item.key in (*PERSONAL, "team", "round") and item.value:
             first = given.setdefault(item.key, item)
             if item.key not in PERSONAL and first.value.casefold() != item.value.casefold():
-                raise RefusalError(own.source, "given_twice", item.line, keyword=item.label)
+                raise RefusalError(source, "given_twice", item.line, keyword=item.label)
+    return given
+
+
+def _read_heading(own: FilledSheet, sheet: Sheet, previous: FilledSheet | None) -> None:
+    given = _heading_fields(sheet, own.source)
     own.personal = {key: given[key].value[:500] for key in PERSONAL if key in given}
     if team := given.get("team"):
         if len(team.value) > _MAX_NAME_LENGTH or re.search("[/:@\ufffd]", team.value):
@@ -175,14 +180,18 @@ def read_entry(fields: list[Field], line: int) -> list[Order]:
     orders = [_placed(replace(fault, driver=driver), item.line, [item]) for item, fault in faults]
     if any(fault.topic == "entry" for _, fault in faults):
         return orders
+    return [_placed(_entry_of(components, points, lines), line, accepted), *orders]
+
+
+def _entry_of(
+    components: dict[str, Component], points: dict[int, int], lines: dict[str, int]
+) -> EntryOrder | UnreadableOrder:
+    driver = components["F"].name if "F" in components else ""
     if missing := [letter for letter in "WMRF" if letter not in components]:
-        incomplete = UnreadableOrder(
-            "entry", "entry_incomplete", {"fields": ", ".join(missing)}, driver
-        )
-        return [_placed(incomplete, line, accepted), *orders]
+        return UnreadableOrder("entry", "entry_incomplete", {"fields": ", ".join(missing)}, driver)
     stated = points.pop(-1, None)
     last = max((stage for stage, spent in points.items() if spent), default=0)
-    entry = EntryOrder(
+    return EntryOrder(
         chassis=components["W"].name,
         engine=components["M"].name,
         tyres=components["R"].name,
@@ -194,7 +203,6 @@ def read_entry(fields: list[Field], line: int) -> list[Order]:
         stated_performance=stated,
         lines=lines,
     )
-    return [_placed(entry, line, accepted), *orders]
 
 
 def _fill_in(item: Field, components: dict[str, Component], points: dict[int, int]) -> bool:

@@ -103,25 +103,42 @@ def _without_tail(item: Field, *, last: bool) -> Field:
 def _continues(
     item: Field, strays: list[Field], longer: Field, run_together: bool, more_follows: bool
 ) -> bool:
-    first, free_text = strays[0], not any(looks_like_order(stray.raw) for stray in strays)
+    free_text = not any(looks_like_order(stray.raw) for stray in strays)
     if item.key == "address":
         return free_text
     if item.key == "contact":
-        # A contact is published, so a name under the last line must not slip into it.
-        in_asterisks = longer.raw.count("*") == 2 and longer.raw[0] == longer.raw[-1] == "*"
-        wrapped = len(item.text) >= _WRAPPED_FROM
-        goes_on = run_together or wrapped or not item.raw or all(s.indented for s in strays)
-        mid_sentence = wrapped and len(strays) == 1 and first.raw[0].islower()
-        return in_asterisks or (free_text and ((more_follows and goes_on) or mid_sentence))
+        if _is_in_asterisks(longer.raw):
+            return True
+        return free_text and _continues_contact(item, strays, run_together, more_follows)
     if item.key in (*PERSONAL, "team", "round"):
         return len(strays) == 1 and (run_together or not item.value) and free_text
     if _reads_well(longer):
         return True
-    condition = _is_condition(first.raw) or (
-        more_follows and CONDITION.match(first.raw.lstrip("(* "))
-    )
-    unfinished_deal = item.key == "deal" and not _reads_well(item) and _DEAL_TERMS.search(first.raw)
-    return len(strays) == 1 and bool((condition and item.value) or unfinished_deal)
+    return len(strays) == 1 and _is_faulty_rest(item, strays[0].raw, more_follows)
+
+
+def _is_in_asterisks(text: str) -> bool:
+    return text.count("*") == 2 and text[0] == text[-1] == "*"
+
+
+def _continues_contact(
+    contact: Field, strays: list[Field], run_together: bool, more_follows: bool
+) -> bool:
+    """A contact is published, so a name under the last line must not slip into it."""
+    wrapped = len(contact.text) >= _WRAPPED_FROM
+    if wrapped and len(strays) == 1 and strays[0].raw[0].islower():
+        return True
+    if not more_follows:
+        return False
+    return run_together or wrapped or not contact.raw or all(stray.indented for stray in strays)
+
+
+def _is_faulty_rest(order: Field, text: str, more_follows: bool) -> bool:
+    """A condition falls with its order, and the terms of an unfinished deal with that deal."""
+    is_condition = _is_condition(text) or (more_follows and CONDITION.match(text.lstrip("(* ")))
+    if is_condition and order.value:
+        return True
+    return order.key == "deal" and not _reads_well(order) and bool(_DEAL_TERMS.search(text))
 
 
 def _reads_well(item: Field) -> bool:

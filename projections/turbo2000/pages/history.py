@@ -1,16 +1,12 @@
-"""The pages of years, the eternal list, and records."""
+"""The pages of the years, and the eternal list."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from projections.core.ranking import ranked
 from projections.render.charts import Chart, Line
 from projections.render.document import (
     Figure,
-    Loose,
     Page,
     Prose,
-    Section,
     Span,
     TableBlock,
     columns,
@@ -24,7 +20,7 @@ from projections.turbo2000.pages import parts
 from projections.turbo2000.pages.chronicle import Chronicle, RoundFacts
 from projections.turbo2000.pages.names import Names, year_path
 
-_RECORD_HOLDERS, _DRIVERS_CHARTED, _TEAMS_CHARTED, _YEARS_TABLED = 5, 12, 24, 10
+_DRIVERS_CHARTED, _TEAMS_CHARTED, _YEARS_TABLED = 12, 24, 10
 
 
 def calendar(rounds: Iterable[RoundFacts], names: Names) -> TableBlock | None:
@@ -121,104 +117,9 @@ def eternal_page(chronicle: Chronicle, names: Names) -> Page:
     return Page(
         say("gazette.standings.eternal"),
         text(say("paper.all_time")),
-        blocks or [_nothing_yet(names)],
+        blocks or [nothing_yet(names)],
     )
 
 
-def _nothing_yet(names: Names) -> Prose:
+def nothing_yet(names: Names) -> Prose:
     return Prose(text(names.say("paper.nothing_yet")))
-
-
-def records_page(chronicle: Chronicle, names: Names) -> Page:
-    say, starts = names.say, chronicle.starts
-
-    def record(key: str, entries: Iterable[tuple[int, Loose, Loose]]) -> Section | None:
-        best = sorted((entry for entry in entries if entry[0] > 0), key=lambda entry: -entry[0])
-        rows = (
-            (text(who, Span("  ") if when else None, when), Span(say.number(value), style="strong"))
-            for value, who, when in best[:_RECORD_HOLDERS]
-        )
-        return section(say(f"record.{key}"), table("lr", names.header("who", "figure"), rows))
-
-    def most(
-        key: str, who: Callable[[str], Loose], counted: Iterable[str | None]
-    ) -> Section | None:
-        return record(
-            key, ((n, who(name), None) for _, name, n in ranked(Counter(filter(None, counted))))
-        )
-
-    finals = {year: own for year, own in chronicle.years.items() if own.final}
-    champions = [
-        (kind, row)
-        for own in finals.values()
-        for kind, rows in own.championships.items()
-        for row in rows
-        if row.rank == 1
-    ]
-    peaks = {
-        team: max(chronicle.rounds, key=lambda held: held.cash.get(team, 0))
-        for team in names.colours
-    }
-    cards = columns(
-        most("driver_wins", names.driver, (car.driver for _, car in starts if car.place == 1)),
-        most("team_wins", names.team, (car.team for _, car in starts if car.place == 1)),
-        most("poles", names.driver, (car.driver for _, car in starts if car.grid == 1)),
-        most("driver_titles", names.driver, (row.name for kind, row in champions if kind == "F")),
-        most("team_titles", names.team, (row.team for _, row in champions)),
-        record(
-            "season",
-            (
-                (
-                    row.points,
-                    names.driver(row.name, row.team),
-                    Span(say("paper.year", year=year), year_path(year)),
-                )
-                for year, own in chronicle.years.items()
-                for row in own.championships["F"]
-            ),
-        ),
-        record(
-            "comeback",
-            (
-                (car.grid - car.place, names.driver(car.driver, car.team), names.round(held.label))
-                for held, car in starts
-                if car.grid and car.place
-            ),
-        ),
-        record(
-            "performance",
-            (
-                (car.performance, names.driver(car.driver, car.team), names.round(held.label))
-                for held, car in starts
-            ),
-        ),
-        most(
-            "retirements",
-            names.driver,
-            (car.driver for _, car in starts if car.status == "retired"),
-        ),
-        record(
-            "cash",
-            (
-                (held.cash.get(team, 0), names.team(team), names.round(held.label))
-                for team, held in peaks.items()
-            ),
-        ),
-        record(
-            "salary",
-            (
-                (terms.salary, names.driver(terms.driver, terms.team), names.round(label))
-                for label, terms in chronicle.contracts
-            ),
-        ),
-        record(
-            "price",
-            ((deal.price, deal.part, names.round(label)) for label, deal in chronicle.deliveries),
-        ),
-        style="cards",
-    )
-    return Page(
-        say("paper.records"),
-        text(say("paper.all_time")),
-        [section(say("paper.best_five"), cards) or _nothing_yet(names)],
-    )

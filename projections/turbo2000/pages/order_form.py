@@ -3,6 +3,7 @@
 from typing import Any
 
 from events.codec import plain
+from events.turbo2000.house_rules import HouseRules
 from events.turbo2000.terms import split_part, split_round
 from projections.core.wording import catalogue
 from projections.render.document import Page, Span, Widget, present, text
@@ -15,54 +16,18 @@ from projections.turbo2000.state import State
 
 def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names) -> Page:
     """Without a team, it is a newcomer's."""
-    say, rules, name = names.say, state.rules, team.name if team else ""
-    year = split_round(state.open_round).year
-    kit = {
-        f"Turbo-W{rules.starting_chassis_rating}": rules.starting_chassis,
-        f"Turbo-M{rules.starting_engine_rating}": rules.starting_engines,
-        f"Turbo-R{rules.starting_tyres_rating}": rules.starting_tyres,
-    }
-    stock = team.stock if team else {part: quantity for part, quantity in kit.items() if quantity}
-    levels = {kind: own.level for kind, own in team.development.items()} if team else {}
-    products = {f"{name}-{kind}{level}": 0 for kind, level in levels.items()}
-    own_deals = [deal for deal in issue.open_deals if deal.team == name]
-    published = {bid.driver: bid.salary for bid in issue.published_bids}
+    say, name = names.say, team.name if team else ""
     data: dict[str, Any] = {
         "team": name,
         "round": state.open_round,
         "ends_year": issue.next.ends_year,
-        "rules": rules,
+        "rules": state.rules,
         "sections": state.race.sections,
         "training": state.race.training_places > 0,
-        "cash": team.cash if team else rules.starting_cash,
-        "credit_limit": team.credit_limit if team else rules.credit_limit,
-        "requested": sum(d.quantity * d.price for d in own_deals if d.side == "request"),
-        "own_deals": [deal.text for deal in own_deals],
-        "drivers": team.drivers if team else [],
-        "levels": levels,
-        "parts": [
-            split_part(part)._asdict() | {"name": part, "held": held}
-            for part, held in (products | stock).items()
-        ],
-        "deals": [
-            deal
-            for other in state.teams.values()
-            for deal in other.deals
-            if deal.team != name and deal.to in (None, name)
-        ],
-        "teams": [other.name for other in issue.teams if other.name != name],
+        **(_belongings(team) if team else _starting_kit(state.rules)),
+        **_deals(state, issue, name),
         "taken_names": [*state.makers, "turbo", "alle", "all"],
-        "free": [
-            {
-                "year": free_year,
-                "driver": d.driver,
-                "rating": d.rating,
-                "bid": published.get(d.driver) if free_year > year else None,
-            }
-            for free_year, own in issue.free_drivers.items()
-            for d in own
-            if free_year > year or not issue.next.ends_year
-        ],
+        "free": _free_drivers(issue, split_round(state.open_round).year),
         "words": {
             key.rpartition(".")[2]: say.template(key)
             for key in catalogue(say.folders, "form")
@@ -88,3 +53,64 @@ def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names)
             deadline,
         ),
     )
+
+
+def _belongings(team: ListedTeam) -> dict[str, Any]:
+    levels = {kind: own.level for kind, own in team.development.items()}
+    products = {f"{team.name}-{kind}{level}": 0 for kind, level in levels.items()}
+    return {
+        "cash": team.cash,
+        "credit_limit": team.credit_limit,
+        "drivers": team.drivers,
+        "levels": levels,
+        "parts": _parts(products | team.stock),
+    }
+
+
+def _starting_kit(rules: HouseRules) -> dict[str, Any]:
+    kit = {
+        f"Turbo-W{rules.starting_chassis_rating}": rules.starting_chassis,
+        f"Turbo-M{rules.starting_engine_rating}": rules.starting_engines,
+        f"Turbo-R{rules.starting_tyres_rating}": rules.starting_tyres,
+    }
+    return {
+        "cash": rules.starting_cash,
+        "credit_limit": rules.credit_limit,
+        "drivers": [],
+        "levels": {},
+        "parts": _parts({part: quantity for part, quantity in kit.items() if quantity}),
+    }
+
+
+def _parts(stock: dict[str, int]) -> list[dict[str, Any]]:
+    return [split_part(part)._asdict() | {"name": part, "held": n} for part, n in stock.items()]
+
+
+def _deals(state: State, issue: Issue, team: str) -> dict[str, Any]:
+    own = [deal for deal in issue.open_deals if deal.team == team]
+    return {
+        "requested": sum(deal.quantity * deal.price for deal in own if deal.side == "request"),
+        "own_deals": [deal.text for deal in own],
+        "deals": [
+            deal
+            for other in state.teams.values()
+            for deal in other.deals
+            if deal.team != team and deal.to in (None, team)
+        ],
+        "teams": [other.name for other in issue.teams if other.name != team],
+    }
+
+
+def _free_drivers(issue: Issue, this_year: int) -> list[dict[str, Any]]:
+    published = {bid.driver: bid.salary for bid in issue.published_bids}
+    return [
+        {
+            "year": year,
+            "driver": free.driver,
+            "rating": free.rating,
+            "bid": published.get(free.driver) if year > this_year else None,
+        }
+        for year, own in issue.free_drivers.items()
+        for free in own
+        if year > this_year or not issue.next.ends_year
+    ]

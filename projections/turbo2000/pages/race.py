@@ -38,19 +38,22 @@ def story(issue: Issue, play: Play, say: Wording) -> str:
     return " ".join([*_the_front(cars, say), *_the_field(cars, play, say), *_the_title(issue, say)])
 
 
+def _how_he_won(winner: CarReport, say: Wording) -> str:
+    behind = [stage.section for stage in winner.stages if stage.position != 1]
+    who = {"driver": winner.driver, "team": winner.team, "grid": winner.grid}
+    if not behind:
+        return say("story.lights_to_flag", **who)
+    key = "story.regained" if winner.grid == 1 else "story.took_lead"
+    return say(key, section=behind[-1] + 1, **who)
+
+
 def _the_front(cars: list[CarReport], say: Wording) -> Iterator[str]:
     finishers = [car for car in cars if car.place]
     if not finishers:
         yield say("story.nobody_finished" if cars[1:] else "story.lone_car_out", count=len(cars))
         return
     winner, *chasers = finishers
-    behind = [stage.section for stage in winner.stages if stage.position != 1]
-    who = {"driver": winner.driver, "team": winner.team, "grid": winner.grid}
-    if not behind:
-        yield say("story.lights_to_flag", **who)
-    else:
-        key = "story.regained" if winner.grid == 1 else "story.took_lead"
-        yield say(key, section=behind[-1] + 1, **who)
+    yield _how_he_won(winner, say)
     if chasers:
         gap = (winner.distance or 0) - (chasers[0].distance or 0)
         third = chasers[1].driver if len(chasers) > 1 else None
@@ -71,22 +74,23 @@ def _the_field(cars: list[CarReport], play: Play, say: Wording) -> Iterator[str]
     if gain >= 3:
         facts = {"grid": climber.grid, "place": climber.place, "passes": passes[climber.driver]}
         yield say("story.climber", driver=climber.driver, **facts)
-    retired = [car for car in cars if car.status == "retired"]
-    if retired:
-        # The story is of whoever lay best when he stopped.
-        car = min(
-            retired, key=lambda car: (car.stages[-2].position or 0) if car.grid else len(cars)
-        )
-        last = car.stages[-1]
-        led = last.section > 0 and car.stages[-2].position == 1
-        cause = "crash" if last.mishap in ("Unfall", "Totalschaden") else car.broken[0]
-        key = "story.out_of_lead" if led else "story.out" if last.section else "story.out_early"
-        yield say(key, driver=car.driver, cause=cause, section=last.section)
-        others = [other.driver for other in retired if other is not car]
-        if 0 < len(others) <= _MOST_RETIREMENTS_NAMED:
-            yield say("story.also_out", drivers=_listed(others, say), count=len(others))
-        elif others:
-            yield say("story.more_out", count=len(others))
+    if retired := [car for car in cars if car.status == "retired"]:
+        yield from _the_retirements(retired, len(cars), say)
+
+
+def _the_retirements(retired: list[CarReport], field: int, say: Wording) -> Iterator[str]:
+    # The story is of whoever lay best when he stopped.
+    car = min(retired, key=lambda car: (car.stages[-2].position or 0) if car.grid else field)
+    last = car.stages[-1]
+    led = last.section > 0 and car.stages[-2].position == 1
+    cause = "crash" if last.mishap in ("Unfall", "Totalschaden") else car.broken[0]
+    key = "story.out_of_lead" if led else "story.out" if last.section else "story.out_early"
+    yield say(key, driver=car.driver, cause=cause, section=last.section)
+    others = [other.driver for other in retired if other is not car]
+    if 0 < len(others) <= _MOST_RETIREMENTS_NAMED:
+        yield say("story.also_out", drivers=_listed(others, say), count=len(others))
+    elif others:
+        yield say("story.more_out", count=len(others))
 
 
 def _listed(names: list[str], say: Wording) -> str:
@@ -101,17 +105,19 @@ def _the_title(issue: Issue, say: Wording) -> Iterator[str]:
         yield say(f"story.{key}", drivers=names, points=leaders[0].points, year=standings.year)
 
 
+def _line_of(car: CarReport, names: Names) -> Line:
+    points = [(float(s.section), float(s.position)) for s in car.stages if s.position]
+    if car.status == "retired":
+        points.append((points[-1][0] + 0.55, points[-1][1]))
+    mishaps = [float(stage.section) for stage in car.stages if stage.mishap]
+    return Line(car.driver, names.colours[car.team], points, mishaps, not car.place)
+
+
 def position_chart(issue: Issue, names: Names) -> Figure | None:
     starters, say = [car for car in cars_of(issue) if car.grid], names.say
     if not starters:
         return None
-    lines = []
-    for car in starters:
-        points = [(float(s.section), float(s.position)) for s in car.stages if s.position]
-        if car.status == "retired":
-            points.append((points[-1][0] + 0.55, points[-1][1]))
-        mishaps = [float(stage.section) for stage in car.stages if stage.mishap]
-        lines.append(Line(car.driver, names.colours[car.team], points, mishaps, not car.place))
+    lines = [_line_of(car, names) for car in starters]
     sections = max(len(car.stages) for car in starters)
     ticks = [(float(n), str(n) if n else say("paper.column.grid")) for n in range(sections)]
     courses = (

@@ -22,7 +22,7 @@ from projections.render.document import (
     section,
     text,
 )
-from projections.turbo2000.pages import history, parts, race
+from projections.turbo2000.pages import history, parts, race, records
 from projections.turbo2000.pages.chronicle import Chronicle
 from projections.turbo2000.pages.explanations import explanation_page
 from projections.turbo2000.pages.gazette import gazette_page
@@ -86,7 +86,7 @@ class _Pages:
             yield SiteFile(year_path(year), partial(history.year_page, chronicle, year, names), key)
         yield SiteFile("order-form.js", Path(__file__).with_name("order_form.js").read_bytes)
         yield SiteFile("eternal.html", partial(history.eternal_page, chronicle, names))
-        yield SiteFile("records.html", partial(history.records_page, chronicle, names))
+        yield SiteFile("records.html", partial(records.records_page, chronicle, names))
         yield SiteFile("gazettes.html", self._archive)
         yield SiteFile("teams.html", self._teams)
         yield SiteFile("drivers.html", self._drivers)
