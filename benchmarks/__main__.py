@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import commands, log_speed, memory
+from benchmarks import commands, log_speed, memory, refit
 from benchmarks.measuring import pitbook
 
 
@@ -28,6 +28,7 @@ def main(teams: int, years: int) -> None:
             log_speed.results(big, scratch),
             memory.results(big, young),
             commands.results(big, young, teams),
+            refit.results(scratch),
         ):
             print(result, flush=True)
         print(commands.growth_with_teams(simulated(21, 1, "few"), simulated(210, 1, "many")))

@@ -31,6 +31,7 @@ ADVICE: dict[Remedy, str] = {
     "seed": "Put back private/ from a backup, or go on with `pitbook reseed`.",
     "seed_file": "Put back a copy from a backup, or run `pitbook reseed`.",
     "status": "See `pitbook status`.",
+    "verify": "`pitbook verify` says what is wrong with it.",
 }
 
 

@@ -79,6 +79,7 @@ def verify(
 @click.option("--without", multiple=True, metavar="TEAM", help="Leave out this team's sheets.")
 @click.option("--master", type=PATH, metavar="FILE", help="Replace your own sheet of that round.")
 @click.option("--dice", type=PATH, metavar="FILE", help="Replace that round's hand-rolled dice.")
+@click.option("--refit", is_flag=True, help="Fit later sheets to the parts that teams now have.")
 @click.option("--yes", is_flag=True, help="Make the outcome the campaign's history.")
 @click.option("--compensate", is_flag=True, help="Draft corrections for the open round instead.")
 @lang_option
@@ -90,6 +91,7 @@ def amend(
     without: tuple[str, ...],
     master: Path | None,
     dice: Path | None,
+    refit: bool,
     yes: bool,
     compensate: bool,
     lang: str | None,
@@ -99,11 +101,12 @@ def amend(
     """Play a past round again with corrected sheets, and all since.
 
     The dice stay the same. Without --yes, this only shows who would gain and lose, so anyone with
-    log/ can use it to ask "what if?". In a league, FILE is the race's result as `import` takes it.
+    log/ can use it to ask "what if?". A sheet that names a later round corrects that round too.
+    In a league, FILE is the race's result as `import` takes it.
 
     \b
     Examples:
-      pitbook amend 2/3 ford.txt --reason "I mistyped Ford's entry" --yes
+      pitbook amend 2/3 ford.txt --refit --reason "I mistyped it" --yes
       pitbook amend 2026/3 results.csv
     """
     if yes and compensate:
@@ -119,6 +122,7 @@ def amend(
             without=without,
             master=master,
             dice=dice,
+            refit=refit,
             mode="commit" if yes else "compensate" if compensate else "show",
             lang=lang,
             progress=report_progress,

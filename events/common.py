@@ -11,6 +11,7 @@ START = "start"
 class CampaignStarted(Input, frozen=True, tag="campaign.started"):
     name: str
     lang: Language
+    seed_by_hand: bool = False
 
 
 class RoundOpened(Input, frozen=True, tag="round.opened"):
@@ -23,10 +24,19 @@ class RoundOpened(Input, frozen=True, tag="round.opened"):
 
 
 class Amended(Input, frozen=True, tag="round.amended"):
-    """This round is played again, because the inputs of `first_round` were corrected."""
+    """This round is played again, because the inputs of `first_round` were corrected.
+
+    So were those of `also_corrected`. With `refit`, sheets follow the corrected history.
+    """
 
     first_round: str
     reason: str
+    also_corrected: tuple[str, ...] = ()
+    refit: bool = False
+
+
+class Derived(Input, frozen=True):
+    """What an amended round must know of the play that it replaces. An audit works it out again."""
 
 
 class Retracted(Input, frozen=True, tag="round.retracted"):
@@ -43,10 +53,12 @@ class Announcement(Input, frozen=True):
 
 
 class Reseeded(Announcement, frozen=True, tag="dice.reseeded"):
-    """A new master seed."""
+    """A new master seed. The first release did not log whether sheets were in."""
 
     commitment: str
     reason: str
+    sheets_were_in: bool | None = None
+    seed_by_hand: bool = False
 
 
 class VersionAnnounced(Announcement, frozen=True, tag="version.announced"):

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from datetime import UTC, datetime
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Concatenate, Literal, ParamSpec, Self, TypeVar
 
 from events.common import START
-from events.errors import PitbookError
+from events.errors import UNFORESEEN, PitbookError
 from events.games import DEFAULT_GAME
 from ledger.core.amendable import Correction, as_amendable
 from ledger.core.history import History
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from projections.tabletop.state import TableState
 
 PathLike = str | os.PathLike[str]
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 def _now() -> datetime:
@@ -65,6 +68,19 @@ def _several(paths: Iterable[PathLike]) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
 
 
+def _reads(
+    method: Callable[Concatenate["Campaign", P], R],
+) -> Callable[Concatenate["Campaign", P], R]:
+    """Reports take the log for sound. When one stumbles, an audit tells a forgery from a bug."""
+
+    @wraps(method)
+    def guarded(campaign: "Campaign", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with campaign._blaming_a_forged_log():
+            return method(campaign, *args, **kwargs)
+
+    return guarded
+
+
 class Campaign:
     """A campaign on disk. Every call sees the log as it stands at that moment.
 
@@ -74,7 +90,7 @@ class Campaign:
     def __init__(self, folder: PathLike) -> None:
         """Opens the campaign in `folder`. For reading, its log/ is enough."""
         self._folder = Folder(Path(folder))
-        self._history = History(LogFolder(self._folder), game_named, Cache(self._folder.cache))
+        self._history = self._cached()
         self._history.require_campaign()
 
     @classmethod
@@ -133,10 +149,12 @@ class Campaign:
         """The rounds played so far, in order."""
         return [label for label in self._history.refresh().in_force if label != START]
 
+    @_reads
     def check(self, *paths: PathLike) -> Report:
         """Says what sheets would do, and stores nothing. Not `ok` if a line would be rejected."""
         return self._desk("check").check(_submissions(paths))
 
+    @_reads
     def odds(self, path: PathLike, *, lang: str | None = None) -> Report:
         """The exact chances of each entry in a file, for every boost and daring too."""
         return self._desk("odds").odds(_submissions([path]), self._history.wording(lang))
@@ -205,6 +223,7 @@ class Campaign:
         gazette = game.version(after.rules_version).gazette(before, play, after, say)
         return with_warnings(gazette, *warnings)
 
+    @_reads
     def act(self, line: str) -> Report:
         """Plays one action of a table game, and says what came of it. Also: help, show, undo."""
         from ledger.tabletop.session import Session, act, ask, only_asks
@@ -240,11 +259,13 @@ class Campaign:
         with self._writer(history) as writer:
             return league.import_results(writer, read_file(Path(path)), reason if replace else None)
 
+    @_reads
     def grid(self, *drivers: str, lang: str | None = None) -> Report:
         """The starting order of a league's next race: of these drivers, or else of all."""
         league, history = self._league("grid")
         return league.grid(history.state(), drivers, history.wording(lang))
 
+    @_reads
     def status(self) -> Report:
         """The open round, its deadline, whose sheets are in, and who is beyond his credit.
 
@@ -259,14 +280,17 @@ class Campaign:
         self._folder.require_private()
         return desk.players()
 
+    @_reads
     def form(self, team: str | None = None) -> str:
         """The sheets for a team to fill in or, without one, for a newcomer."""
         return self._desk("form").form(team)
 
+    @_reads
     def master_form(self) -> str:
         """The game master's sheet, with every key explained."""
         return self._desk("form").master_form()
 
+    @_reads
     def gazette(
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> Report:
@@ -274,6 +298,7 @@ class Campaign:
         history = self._history.refresh()
         return history.gazette(history.ref(round, edition), lang)
 
+    @_reads
     def gazette_html(
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> str:
@@ -282,6 +307,7 @@ class Campaign:
 
         return html_of(*self._paper(round, lang, edition))
 
+    @_reads
     def gazette_pdf(
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> bytes:
@@ -290,6 +316,7 @@ class Campaign:
 
         return pdf_of(*self._paper(round, lang, edition))
 
+    @_reads
     def publish(
         self,
         folder: PathLike,
@@ -302,16 +329,19 @@ class Campaign:
 
         return publish(self._history.refresh(), self._folder, Path(folder), lang, progress)
 
+    @_reads
     def state(self, at: str | None = None) -> dict[str, Any]:
         """How things stood after a round, as plain data."""
         history = self._history.refresh()
         return history.game.snapshot(history.state(at))
 
+    @_reads
     def standings(self, at: str | None = None, *, lang: str | None = None) -> Report:
         """The standings after a round."""
         history = self._history.refresh()
         return history.game.standings(history.state(at), history.wording(lang, history.ref(at)))
 
+    @_reads
     def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
         """The house rules that a round is played by; by default, the open round."""
         from projections.core.house_rules import house_rules
@@ -323,12 +353,14 @@ class Campaign:
             state = history.state_after(ref.after or ref)
         return house_rules(state.rules, state.open_round, history.wording(lang))
 
+    @_reads
     def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:
         """A team's bank statement, up to a round."""
         game, history = self._mail_game("finances"), self._history
         name = participant_named(history.state(at), team)
         return game.statement(name, history.plays(at), history.wording(lang))
 
+    @_reads
     def events(
         self,
         round: str | None = None,
@@ -345,13 +377,20 @@ class Campaign:
         if round is not None:
             chosen = history.refs_named(round)
         lang = history.wording(lang).lang
-        return journal.listing(
+        listing = journal.listing(
             ((history.play(ref), history.wording(lang, ref)) for ref in chosen),
             None if team is None else participant_named(history.state(), team),
             history.game.name_fields,
             journal.types_named(type, history.game.codec.types),
         )
 
+        def guarded() -> Iterator[dict[str, Any]]:
+            with self._blaming_a_forged_log():
+                yield from listing
+
+        return guarded()
+
+    @_reads
     def explain(
         self,
         round: str | None = None,
@@ -373,6 +412,7 @@ class Campaign:
         question = Question(name, role, event, history.is_superseded(ref), whole_match)
         return history.game.explain(*history.load(ref), question, history.wording(lang, ref))
 
+    @_reads
     def verify(
         self,
         *,
@@ -381,20 +421,19 @@ class Campaign:
         lang: str | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> Report:
-        """Audits the whole log. `against` has kept gazettes or their seals. Not `ok` on a fault."""
-        from ledger.audit.kept_gazettes import compare_gazette
-        from ledger.audit.verdict import verdict, wording_of
-        from ledger.audit.verify import audit
+        """Audits the whole log. `against` has kept gazettes or their seals. Not `ok` on a fault.
 
-        findings = audit(history := self._uncached(), progress)
-        say, comparisons = wording_of(history, lang), []
-        if not findings.faults:
-            comparisons = [compare_gazette(history, _kept(own), say) for own in _several(against)]
-            if paths := _several(sheets):
-                game = as_mail_game(history.game, "verify --sheet")
-                comparisons.append(game.compare_sheets(history, _submissions(paths), say))
-        return verdict(history, findings, comparisons, say)
+        It empties cache/, so that what is read afterwards comes from the audited log too.
+        """
+        from ledger.audit.verdict import verify
 
+        cache_left = not self._history.cache.discard()
+        self._history = self._cached()
+        gazettes, paths = map(_kept, _several(against)), _several(sheets)
+        own_sheets = _submissions(paths) if paths else None
+        return verify(self._uncached(), gazettes, own_sheets, lang, progress, cache_left=cache_left)
+
+    @_reads
     def amend(
         self,
         round: str,
@@ -403,12 +442,14 @@ class Campaign:
         without: Iterable[str] = (),
         master: PathLike | None = None,
         dice: PathLike | None = None,
+        refit: bool = False,
         mode: Literal["show", "commit", "compensate"] = "show",
         lang: str | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> Report:
         """Plays a round again with corrected inputs, and all since, and reports the difference.
 
+        A sheet may name a later round. With `refit`, later sheets follow the new history by T45.
         Only "commit" writes anything. With "compensate", the text is a game master's sheet.
         """
         from ledger.audit.amend import amend
@@ -422,11 +463,11 @@ class Campaign:
         history = self._uncached().refresh()
         game = as_amendable(history.game, "amend")
         teams = [without] if isinstance(without, str) else list(without)
-        correction = Correction([*_submissions(paths)], teams, _file(master), _file(dice))
+        correction = Correction(
+            round, [*_submissions(paths)], teams, _file(master), _file(dice), refit
+        )
         with self._writer(history) if mode == "commit" else nullcontext() as writer:
-            amendment = amend(
-                game, history, round, correction, reason, history.wording(lang), progress
-            )
+            amendment = amend(game, history, correction, reason, history.wording(lang), progress)
             if writer:
                 amendment.commit(writer)
         return amendment.compensation() if mode == "compensate" else amendment.report()
@@ -464,6 +505,7 @@ class Campaign:
         restore(Path(file), Folder(Path(folder)))
         return cls(folder)
 
+    @_reads
     def sql(self, query: str, *, progress: Callable[[int, int], None] | None = None) -> Table:
         """Answers a read-only query. `progress` is told of rounds that must be loaded first."""
         from ledger.output.database import Warehouse
@@ -477,6 +519,7 @@ class Campaign:
 
         return Schema(self._history.refresh().game.sql).questions()
 
+    @_reads
     def export(
         self,
         folder: PathLike,
@@ -500,8 +543,21 @@ class Campaign:
         ref = history.ref(round, edition)
         return history.paper(ref, lang), history.wording(lang, ref)
 
+    def _cached(self) -> History[CampaignState]:
+        return History(LogFolder(self._folder), game_named, Cache(self._folder.cache))
+
     def _uncached(self) -> History[CampaignState]:
         return History(LogFolder(self._folder), game_named)
+
+    @contextmanager
+    def _blaming_a_forged_log(self) -> Iterator[None]:
+        try:
+            yield
+        except UNFORESEEN:
+            from ledger.audit.verify import require_sound
+
+            require_sound(self._uncached())
+            raise
 
     def _writer(self, history: History[S]) -> AbstractContextManager[Writer[S]]:
         return open_writer(history, self._folder, _now)

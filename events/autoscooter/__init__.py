@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from events.base import Outcome, Term, events_in
-from events.tabletop import Action, Detail
+from events.tabletop import Action, Detail, TableLaid
 
 # Clockwise, so that AS7's number of a heading is its index.
 Heading = Literal["ne", "e", "se", "sw", "w", "nw"]
@@ -114,3 +114,4 @@ class CarTurned(Outcome, frozen=True, tag="car.turned"):
 
 EVENTS = events_in(sys.modules[__name__])
 NAME_FIELDS = ("player", "players", "owner", "payer", "payee")
+OPENING_EVENTS = (TableLaid, RulesSet, StartSet)

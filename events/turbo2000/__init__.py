@@ -9,12 +9,19 @@ from events.turbo2000 import (
     money,
     orders,
     race,
+    refit,
     remarks,
     teams,
     workshop,
 )
 
 EVENTS: tuple[type[Event], ...] = events_in(
-    lots, money, remarks, orders, master, race, teams, workshop, deals, drivers
+    lots, money, remarks, orders, master, race, teams, workshop, deals, drivers, refit
 )
 TEAM_FIELDS = ("team", "seller", "buyer", "poster", "account_holders")
+OPENING_EVENTS = (
+    *(teams.RulesSet, race.CalendarSet, race.RaceAnnounced, money.MoneyPaid, deals.DealPosted),
+    *(teams.TeamJoined, teams.TeamWithdrew, teams.CreditLimitSet, teams.ConditionsSet),
+    *(teams.PointsCarriedOver, workshop.PartsGranted, workshop.DevelopmentStarted),
+    *(drivers.DriverArrived, drivers.ContractAwarded, drivers.BidPublished),
+)

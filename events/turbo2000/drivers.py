@@ -14,7 +14,7 @@ class DriverRated(Outcome, frozen=True, tag="driver.rated"):
     driver: str
     before: int
     rating: int
-    reason: Literal["accident", "points", "no_points", "training"]
+    reason: Literal["accident", "points", "no_points", "training", "correction"]
     points: int | None = None
 
 
@@ -52,7 +52,7 @@ class ContractAwarded(ContractTerms, frozen=True, tag="contract.awarded"):
 
 
 class ContractEnded(ContractTerms, frozen=True, tag="contract.ended"):
-    reason: Literal["expired", "driver_left", "withdrawal"]
+    reason: Literal["expired", "driver_left", "withdrawal", "dissolved"]
 
 
 class TrainingBid(Outcome, frozen=True):

@@ -2,7 +2,7 @@
 
 from events.base import Input
 from events.turbo2000.house_rules import Setting
-from events.turbo2000.terms import Race
+from events.turbo2000.terms import Kind, PointsTable, Race
 
 
 class MasterOrder(Input, frozen=True, kw_only=True):
@@ -10,9 +10,13 @@ class MasterOrder(Input, frozen=True, kw_only=True):
 
 
 class MasterAct(MasterOrder, frozen=True, kw_only=True):
-    """An order that touches a team, a driver or the rules. The gazette prints it."""
+    """An order that touches a team, a driver or the rules. The gazette prints it.
+
+    With `if_possible`, what cannot be done draws a notice, and does not stop the round.
+    """
 
     reason: str = ""
+    if_possible: bool = False
 
 
 class EditorialWritten(MasterOrder, frozen=True, tag="master.editorial"):
@@ -56,6 +60,41 @@ class PartsCorrection(TeamAct, frozen=True, tag="master.parts"):
 
     part: str
     quantity: int
+
+
+class DevelopmentCorrection(TeamAct, frozen=True, tag="master.development"):
+    """As it should have been listed. Level 0 is none at all."""
+
+    kind: Kind
+    level: int
+    digits: str = ""
+
+
+class PointsCorrection(MasterAct, frozen=True, tag="master.points"):
+    championship: PointsTable
+    name: str
+    points: int
+
+
+class RatingCorrection(MasterAct, frozen=True, tag="master.rating"):
+    """As it should have been listed."""
+
+    driver: str
+    rating: int
+
+
+class ContractAct(MasterAct, frozen=True):
+    driver: str
+    contract_year: int
+
+
+class ContractImposed(ContractAct, frozen=True, tag="master.contract"):
+    team: str
+    salary: int
+
+
+class ContractDissolved(ContractAct, frozen=True, tag="master.dissolve"):
+    pass
 
 
 class Handover(TeamAct, frozen=True, tag="master.handover"):

@@ -2,7 +2,7 @@
 
 from events.base import Outcome
 from events.turbo2000.house_rules import HouseRules
-from events.turbo2000.terms import Championship
+from events.turbo2000.terms import Championship, PointsTable
 
 
 class RulesSet(Outcome, frozen=True, tag="rules.set"):
@@ -55,6 +55,15 @@ class PointsScored(Outcome, frozen=True, tag="points.scored"):
     championship: Championship
     name: str
     team: str
+    points: int
+
+
+class PointsCorrected(Outcome, frozen=True, tag="points.corrected"):
+    """In that table alone. `team` is the one that it concerns, if any."""
+
+    championship: PointsTable
+    name: str
+    team: str | None
     points: int
 
 

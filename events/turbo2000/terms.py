@@ -8,6 +8,7 @@ from events.base import Term
 # Wagen (chassis), Motor (engine), Reifen (set of tyres); F is Fahrer (driver).
 Kind = Literal["W", "M", "R"]
 Championship = Literal["W", "M", "R", "F"]
+PointsTable = Literal["W", "M", "R", "F", "eternal"]
 BonusKind = Literal["PQ", "PZ", "PR"]
 
 KINDS: tuple[Kind, ...] = ("W", "M", "R")

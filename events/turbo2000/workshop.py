@@ -58,3 +58,7 @@ class DevelopmentStarted(DevelopmentEvent, frozen=True, tag="development.started
 
 class DevelopmentAdvanced(DevelopmentEvent, frozen=True, tag="development.advanced"):
     new_level: bool = False
+
+
+class DevelopmentCorrected(DevelopmentEvent, frozen=True, tag="development.corrected"):
+    """At level 0 the team has none."""

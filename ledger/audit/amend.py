@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
@@ -23,6 +24,7 @@ from events.errors import IllegalActionError, PitbookError
 from ledger.core.amendable import AmendableGame, Correction
 from ledger.core.game import Progress
 from ledger.core.history import History
+from ledger.core.mail_game import MailGame
 from ledger.core.play import play_round, require_sums
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
@@ -41,35 +43,54 @@ from projections.render import layout
 def amend(
     game: AmendableGame[S],
     history: History[S],
-    label: str,
     correction: Correction,
     reason: str,
     say: Wording,
     progress: Progress | None,
 ) -> "Amendment[S]":
     """Plays it through, and stores nothing. `history` has no cache."""
-    if label == START:
+    if correction.round == START:
         raise PitbookError("The opening cannot be amended. Correct it in a later round.")
-    amendment = Amendment(game, history, reason, say)
-    corrections = {history.ref(label).round: partial(amendment.corrected_by, correction)}
-    amendment.play(corrections, progress)
+    if correction.refit and not game.CAN_REFIT:
+        raise PitbookError(f"{game.name} has no sheets to refit.")
+    correction = correction._replace(round=history.ref(correction.round).round)
+    labels = [correction.round, *game.also_corrected(history, correction)]
+
+    def played(*, refit: bool) -> Amendment[S]:
+        amendment = Amendment(game, history, reason, say, refit=refit)
+        amendment.play(dict.fromkeys(labels, partial(amendment.corrected_by, correction)), progress)
+        return amendment
+
+    amendment = played(refit=correction.refit)
+    if (lost := amendment.difference.lines_lost) and not correction.refit:
+        # The game master's own sheet may play only without the refit.
+        with suppress(PitbookError):
+            amendment.refit_would_save = max(0, lost - played(refit=True).difference.lines_lost)
     return amendment
 
 
 class Amendment(Generic[S]):
     def __init__(
-        self, game: AmendableGame[S], history: History[S], reason: str, say: Wording
+        self,
+        game: AmendableGame[S],
+        history: History[S],
+        reason: str,
+        say: Wording,
+        *,
+        refit: bool = False,
     ) -> None:
         self.history, self.game, self.reason, self.say = history, game, reason, say
+        self.refit, self.refit_would_save = refit, 0
         self.difference = self.game.difference(say)
         self.old_state = self.new_state = game.fold.empty()
         self.rounds: dict[str, bytes] = {}
         self.dice_notes: list[str] = []
-        self.players: Sequence[Player] = ()
-        self.changes_inputs = False
+        # By corrected round.
+        self.players: dict[str, Sequence[Player]] = {}
+        self.masters: dict[str, GivenFile] = {}
+        self.dice_files: dict[str, DiceFile] = {}
         self.changes: list[str] = []
-        self.master: GivenFile | None = None
-        self.dice_file = DiceFile()
+        self.changes_inputs = self.sheets_wait = False
         self.seal: str | None = None
 
     def play(
@@ -83,40 +104,47 @@ class Amendment(Generic[S]):
             raise PitbookError(f"Round {min(corrections)} was taken back, so it cannot be amended.")
         self.old_state = self.history.state_after(refs[0].after)
         self.new_state = self.game.fold.copy(self.old_state)
+        first, *others = (ref.round for ref in refs if ref.round in corrections)
+        note = Amended(first, self.reason, tuple(others), self.refit)
         for done, ref in enumerate(refs):
             if progress:
                 progress(done, len(refs))
             old = self.history.play(ref)
             opened, *inputs = inputs_without_notes(old.events)
             if correct := corrections.get(ref.round):
-                note = Amended(ref.round, self.reason)
+                note = Amended(ref.round, self.reason) if self.game.NOTES_EACH_CORRECTION else note
                 logged, inputs = inputs, [*old.all(Announcement), *correct(old)]
                 self.changes_inputs |= logged != inputs
-            played = self._play_again(old, [opened, note, *inputs])
+            derived = self.game.derived_inputs(old, inputs, refit=self.refit)
+            played = self._play_again(old, [opened, note, *inputs, *derived])
             if correct:
-                if self.master:
-                    self.game.require_master_accepted(
-                        played.events, self.master, self.history.wording("en")
-                    )
-                self.changes += changed_inputs(old.events, played.events, self.say)
-                if unused := self.dice_file.mismatches(played.events, only_unused=True):
-                    raise PitbookError("\n".join(unused))
+                self._review(old, played.events, f"{ref.round}: " * bool(note.also_corrected))
             self.game.fold.apply(self.old_state, old)
             self.new_state = played.state
             self.rounds[ref.round] = encode(played.events)
             self.difference.add_round(old, replace(old, events=played.events))
             self.dice_notes += self._unfitting_dice(ref.round, played.events)
 
+    def _review(self, old: Play, events: Sequence[Event], lead: str) -> None:
+        if master := self.masters.get(old.round):
+            self.game.require_master_accepted(events, master, self.history.wording("en"))
+        self.changes += [lead + change for change in changed_inputs(old.events, events, self.say)]
+        if unused := self.dice_files.get(old.round, DiceFile()).mismatches(
+            events, only_unused=True
+        ):
+            raise PitbookError("\n".join(unused))
+
     def corrected_by(self, correction: Correction, old: Play) -> list[Event]:
-        before = self.game.fold.copy(self.old_state)
+        before, label = self.game.fold.copy(self.new_state), old.round
         corrected = self.game.corrected(self.history, old, before, correction)
-        self.players, self.master = corrected.players, correction.master
-        table = old.all(TableDiceGiven)
-        if correction.dice:
+        self.players[label], table = corrected.players, old.all(TableDiceGiven)
+        if correction.master and label == correction.round:
+            self.masters[label] = correction.master
+        if correction.dice and label == correction.round:
             file, known = read_dice_file(correction.dice), {given.stream for given in table}
             # A stream that is new, and that the round never rolls, is a typing error.
-            self.dice_file = replace(file, events=[e for e in file.events if e.stream not in known])
-            table = file.events
+            new_streams = [given for given in file.events if given.stream not in known]
+            self.dice_files[label], table = replace(file, events=new_streams), file.events
         return [*corrected.events, *table]
 
     def _play_again(self, old: Play, inputs: list[Event]) -> RoundInPlay[S]:
@@ -154,16 +182,17 @@ class Amendment(Generic[S]):
     def commit(self, writer: Writer[S]) -> None:
         if not self.changes_inputs:
             return
-        label, private = next(iter(self.rounds)), writer.private
-        kept = [
-            player
-            for player in private.registered(self.history.commits_by_round())
-            if player.since == label and not (self.master and player.handover)
-        ]
-        # A player without a team says that this play replaces the earlier one's, even with nobody.
-        players = [Player("", label), *kept, *self.players]
+        private, players = writer.private, []
+        registered = private.registered(self.history.commits_by_round())
+        for label, new in self.players.items():
+            kept = (p for p in registered if p.since == label)
+            kept = (p for p in kept if not (label in self.masters and p.handover))
+            # One without a team says that this play replaces the earlier one's, even with nobody.
+            players += [Player("", label), *kept, *new]
         private.register(len(self.history.log.commits), players)
         self.seal = writer.append(self.game, self.rounds, self.new_state).commit.seal
+        if isinstance(game := self.game, MailGame):
+            self.sheets_wait = game.desk(self.history, private, writer.now).has_sheets()
 
     def report(self) -> Report:
         say, labels = self.say, list(self.rounds)
@@ -178,17 +207,19 @@ class Amendment(Generic[S]):
             ending = layout.wrap(
                 say("amend.not_written" if self.changes_inputs else "amend.no_change")
             )
+        lost = 0 if self.refit or self.seal else self.difference.lines_lost
         text = layout.page(
+            layout.wrap(say("amend.offer", count=self.refit_would_save, lost=lost)) if lost else [],
             layout.wrap(say("amend.title", reason=self.reason, **span)),
             difference.text.splitlines(),
             layout.section(say("amend.inputs"), layout.sentences(self.changes)),
             layout.section(say("amend.dice"), layout.sentences(self.dice_notes)),
             ending,
         )
-        data = {"rounds": labels, "reason": self.reason, "seal": self.seal}
-        return Report(
-            text, data | difference.data | {"inputs": self.changes, "dice": self.dice_notes}
-        )
+        data: dict[str, object] = {"rounds": labels, "reason": self.reason, "seal": self.seal}
+        data |= {"refit": self.refit, "refit_would_save": self.refit_would_save}
+        data |= difference.data | {"inputs": self.changes, "dice": self.dice_notes}
+        return Report(text, data, warnings=(say("amend.sheets_wait"),) if self.sheets_wait else ())
 
     def compensation(self) -> Report:
         reason = self.say("amend.compensation", round=next(iter(self.rounds)), reason=self.reason)

@@ -7,8 +7,8 @@ from typing import Generic
 from events.base import Event, Input
 from events.common import (
     START,
-    Amended,
     Announcement,
+    CampaignStarted,
     DiceCommitted,
     DieRolled,
     Reseeded,
@@ -17,7 +17,9 @@ from events.common import (
     RoundOpened,
     VersionAnnounced,
 )
-from events.errors import LogError, PitbookError
+from events.errors import UNFORESEEN, LogError, PitbookError
+from ledger.audit.amendment_checks import amendment_faults
+from ledger.audit.one_reading import ambiguities
 from ledger.core.announcing import objection_to_version
 from ledger.core.dice import SEED_BYTES, commitment_to
 from ledger.core.game import Discrepancy
@@ -37,12 +39,15 @@ class Auditor(Generic[S]):
         self.state = self.game.fold.empty()
         self.open_version = 0
         self.dice = 0
+        self.idle: list[PlayRef] = []
         self.open_round = START
         # By round, the hash that its seed must have.
         self.promised: dict[str, str] = {}
 
-    def check(self, ref: PlayRef, play: Play) -> Discrepancy | None:
+    def check(self, ref: PlayRef, play: Play, lines: bytes) -> Discrepancy | None:
         """The first thing that is wrong with a play."""
+        if wrong := next(self._check_bytes(ref, play, lines), None):
+            return wrong
         if ref.commit.header.game != self.game.name:
             return Discrepancy(0, "game", self.game.name, ref.commit.header.game)
         if not ref.round:
@@ -52,16 +57,40 @@ class Auditor(Generic[S]):
         if wrong := next(self._check_frame(ref, play), None):
             return wrong
         before, self.tip = self.state, ref
+        # The rules are not made for inputs that no intake writes.
+        if wrong := min(self._check_inputs(ref, play), key=lambda own: own.at, default=None):
+            return wrong
         found = [*self._check_dice(play.events)][:1]
         found += self._check_decisions(play) if ref.round != START else self._open(play)
         self.open_round = self.state.open_round
         self.promised.setdefault(self.open_round, self.state.commitment)
-        found += self.game.input_faults(play)
+        if ref.edition == 1 and self.game.is_idle(before, play.events, self.state):
+            self.idle.append(ref)
         # Forged events may be beyond adding up, so the sums are for what has passed so far.
         found = found or [
             *self.game.version(self.state.rules_version).sums(before, play.events, self.state)
         ]
         return min(found, key=lambda wrong: wrong.at, default=None)
+
+    def _check_bytes(self, ref: PlayRef, play: Play, lines: bytes) -> Iterator[Discrepancy]:
+        if ref.span is ref.commit.spans[0]:
+            yield from ambiguities(self.history.log.first_line(ref.commit), [ref.commit.header])
+        yield from ambiguities(lines, play.events)
+
+    def _check_inputs(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
+        of_setup: tuple[type[Event], ...] = (CampaignStarted, *self.game.opening_events)
+        if ref.round == START:
+            yield from _strangers_in_opening(play, of_setup)
+            yield from self.game.opening_faults(play)
+            return
+        for index, event in enumerate(play.all(Input)[1:], 1):
+            if type(event) is RoundOpened or type(event) in of_setup:
+                yield Discrepancy(index, "event", None, event)
+        yield from self.game.input_faults(self.state, play, self._replaced_by(ref))
+
+    def _replaced_by(self, ref: PlayRef) -> Play | None:
+        earlier = self.history.editions(ref.round)[: ref.edition - 1]
+        return self.history.play(earlier[-1]) if earlier else None
 
     def _check_announcement(self, events: Sequence[Event]) -> Discrepancy | None:
         if len(events) != 1 or not isinstance(event := events[0], Announcement):
@@ -95,7 +124,7 @@ class Auditor(Generic[S]):
             if label != expected_round:
                 yield Discrepancy(0, "round", expected_round, label)
         self._require_known(opened.rules_version)
-        if ref.round == START:
+        if ref.round == START and ref.edition == 1:
             self.open_version = opened.rules_version
             return
         yield from self._check_opening(ref, opened)
@@ -106,7 +135,7 @@ class Auditor(Generic[S]):
                     events.index(repeated) if repeated else 1, "event", logged, repeated
                 )
         yield from self._check_retraction(ref, play)
-        yield from self._check_amendment(ref, play)
+        yield from amendment_faults(self.game, ref, play, self._replaced_by(ref), self.tip)
 
     def _check_opening(self, ref: PlayRef, opened: RoundOpened) -> Iterator[Discrepancy]:
         promised, source = self.promised.get(ref.round), self.state.beacon_source
@@ -128,28 +157,15 @@ class Auditor(Generic[S]):
 
     def _check_retraction(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
         """Header and event agree, and only the last action can be taken back."""
-        header, said = ref.commit.header, [note.undone for note in play.all(Retracted)]
+        header, note = ref.commit.header, play.all(Retracted)
+        said = [own.undone for own in note]
         if header.retracts or (said and ref.edition == 1):
             last = self.tip and self.game.ROUNDS_CAN_BE_UNDONE and self.history.undoable(self.tip)
             due = [last.round] if last and ref.edition == len(header.rounds) == 1 else None
             if not (said == [header.retracts] == due):
                 yield Discrepancy(0, "retraction", due and due[0], header.retracts or said[0])
-
-    def _check_amendment(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
-        """It says so, goes on to the last round, and names each round whose inputs it changes."""
-        notes, rounds = play.all(Amended), ref.commit.header.rounds
-        if ref.edition == 1:
-            if notes or (len(rounds) > 1 and not self.game.ROUNDS_CAN_SHARE_A_COMMIT):
-                yield Discrepancy(0, "rounds", ref.round, ", ".join(rounds))
-            return
-        if len(notes) != 1 or notes[0].first_round not in rounds[: rounds.index(ref.round) + 1]:
-            yield Discrepancy(1, "event", "round.amended", play.events[1])
-            return
-        if ref.round == rounds[0] and self.tip and self.tip.round != rounds[-1]:
-            yield Discrepancy(0, "rounds", f"{rounds[0]} ... {self.tip.round}", ", ".join(rounds))
-        old = self.history.play(self.history.ref(ref.round, ref.edition - 1))
-        yield from _changed_beacon_source(old, play)
-        yield from _changed(old, play, RoundOpened if ref.round == notes[0].first_round else Input)
+            elif last and (text := self.game.quoted(self.history.play(last))) != note[0].text:
+                yield Discrepancy(1, "text", text, note[0].text)
 
     def _check_dice(self, events: Sequence[Event]) -> Iterator[Discrepancy]:
         dice = dice_for(events)
@@ -166,7 +182,7 @@ class Auditor(Generic[S]):
                     yield Discrepancy(index, "die", face, die.face)
 
     def _open(self, play: Play) -> list[Discrepancy]:
-        """The opening is taken as given."""
+        """Nothing decides the opening."""
         self.state = self.game.fold.empty()
         self.game.fold.apply(self.state, play)
         return []
@@ -177,7 +193,7 @@ class Auditor(Generic[S]):
             played = play_round(self.game, self.state, play.all(Input), lambda _: commitment)
         except LogError:
             raise
-        except (PitbookError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        except (PitbookError, *UNFORESEEN) as error:
             # No intake writes such inputs.
             return [Discrepancy(0, "inputs", None, repr(error))]
         self.state = played.state
@@ -187,27 +203,17 @@ class Auditor(Generic[S]):
         return [next(Discrepancy(n, "decision", *pair) for n, pair in pairs if pair[0] != pair[1])]
 
 
-def _changed_beacon_source(old: Play, new: Play) -> Iterator[Discrepancy]:
-    for index, event in enumerate(new.events):
-        if isinstance(event, RoundAnnounced):
-            source = old.all(RoundAnnounced)[-1].beacon_source
-            if event.beacon_source != source:
-                yield Discrepancy(index, "unchanged", source or None, event.beacon_source or None)
-
-
-def _changed(old: Play, new: Play, kept: type[Event]) -> Iterator[Discrepancy]:
-    """Among the events of that sort, and the commitment."""
-    was, now = (
-        [
-            (index, event)
-            for index, event in enumerate(play.events)
-            if isinstance(event, (kept, DiceCommitted)) and type(event) is not Amended
-        ]
-        for play in (old, new)
-    )
-    for (_, expected), (index, found) in zip(was, now, strict=False):
-        if expected != found:
-            yield Discrepancy(index, "unchanged", expected, found)
+def _strangers_in_opening(play: Play, of_setup: tuple[type[Event], ...]) -> Iterator[Discrepancy]:
+    """Between its frame stands what a setup states, and nothing has a cause."""
+    last = len(play.events) - 2
+    for index, event in enumerate(play.events[1:-1], 1):
+        fits = type(event) is RoundAnnounced if index == last else type(event) in of_setup
+        if not fits or getattr(event, "cause", None) is not None:
+            yield Discrepancy(index, "event", None, event)
+    if (coming := play.all(RoundAnnounced)) and play.events[-1] != DiceCommitted(
+        coming[-1].round, play.all(DiceCommitted)[-1].commitment
+    ):
+        yield Discrepancy(last + 1, "round", coming[-1].round, play.events[-1])
 
 
 def _hash_of_seed(text: str) -> str | None:

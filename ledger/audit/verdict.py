@@ -1,17 +1,21 @@
 """What an audit has found, in words and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from events.base import Event
 from events.codec import encode, plain
-from events.common import START, Amended, RoundOpened, TableDiceGiven
-from events.errors import PitbookError
-from ledger.audit.verify import Damage, Discretion, Findings, WrongEvent
+from events.common import START
+from events.errors import UNFORESEEN, PitbookError
+from ledger.audit.disclosure import Remark
+from ledger.audit.kept_gazettes import Comparison, compare_gazette
+from ledger.audit.verify import Damage, Findings, WrongEvent, audit
+from ledger.core.game import Progress
 from ledger.core.history import History
-from projections.core.corrections import changed_inputs
+from ledger.core.mail_game import as_mail_game
+from ledger.files.given import GivenFile
+from ledger.mail.submission import Submissions
 from projections.core.fold import S
 from projections.core.report import Report
 from projections.core.sentences import in_words
@@ -30,21 +34,49 @@ class _Fault:
     found: object = None
 
 
-def wording_of(history: History[S], lang: str | None) -> Wording:
+def _wording_of(history: History[S], lang: str | None) -> Wording:
     """Even of a log that is too damaged to say which game it plays."""
     say = Wording(lang or "en")
-    with suppress(PitbookError, IndexError):
+    with suppress(PitbookError, *UNFORESEEN):
         newest = history.game.version(history.game.newest_version)
         say = newest.wording(lang or history.state(START).lang)
     return say
 
 
-def verdict(
-    history: History[S], findings: Findings, comparisons: Sequence[Report], say: Wording
+def verify(
+    history: History[S],
+    gazettes: Iterable[GivenFile | str],
+    sheets: Submissions | None,
+    lang: str | None,
+    progress: Progress | None,
+    *,
+    cache_left: bool = False,
+) -> Report:
+    """`history` is as for `audit`. A gazette can be given as its seal."""
+    findings, comparisons = audit(history, progress), []
+    say = _wording_of(history, lang)
+    if not findings.faults:
+        comparisons = [compare_gazette(history, kept, say) for kept in gazettes]
+        if sheets is not None:
+            game = as_mail_game(history.game, "verify --sheet")
+            comparisons.append(Comparison(game.compare_sheets(history, sheets, say)))
+    return _verdict(history, findings, comparisons, say, cache_left)
+
+
+def _verdict(
+    history: History[S],
+    findings: Findings[S],
+    comparisons: Sequence[Comparison],
+    say: Wording,
+    cache_left: bool,
 ) -> Report:
     faults = [_fault(fault, say) for fault in findings.faults]
-    acts = [_act(history, act, say) for act in findings.discretion]
-    ok = not faults and all(comparison.ok for comparison in comparisons)
+    reports, disclosures = [own.report for own in comparisons], findings.disclosures
+    acts, ok = disclosures.acts(say), not faults and all(report.ok for report in reports)
+    beside_log = [text for own in comparisons for text in own.cautions]
+    beside_log += [say("audit.caution.cache")] * cache_left
+    cautions = [*disclosures.cautions(say), *(Remark(text=text) for text in beside_log)]
+    only_seal = list(dict.fromkeys(own.only_seal for own in comparisons if own.only_seal))
     counts = {
         "commits": len(history.log.commits),
         "rounds": max(0, sum(bool(ref.round) for ref in history.refs) - 1),
@@ -52,18 +84,22 @@ def verdict(
         "dice": findings.dice,
     }
     seal = None if faults else history.log.commits[-1].seal
+    heading = [say("audit.passed"), *[say("audit.only_seal", files=only_seal)] * bool(only_seal)]
+    warnings = layout.sentences((say("audit.caution.line", text=own.text) for own in cautions), "")
     text = layout.page(
-        [say("audit.passed" if ok else "audit.failed")],
-        *(comparison.text.split("\n") for comparison in comparisons),
+        [" ".join(heading), *warnings] if ok else [say("audit.failed")],
+        *(report.text.split("\n") for report in reports),
         *(fault.text.split("\n") for fault in faults),
+        [] if ok else warnings,
         _checks_passed(counts, seal, say) if seal else [],
         layout.wrap(say("audit.advice")) if ok and not comparisons else [],
-        _discretion_section(acts, findings, say),
+        _discretion_section(acts, findings.complete, say),
     )
     data = {"ok": ok, **counts, "seal": seal} | {
         "faults": [*map(asdict, faults)],
-        "comparisons": [comparison.data for comparison in comparisons],
-        "discretion": acts,
+        "cautions": [own._asdict() for own in cautions],
+        "comparisons": [report.data for report in reports],
+        "discretion": [own._asdict() for own in acts],
     }
     strays = [say("audit.stray", name=name) for name in history.log.strays()]
     return Report(text, data, ok, tuple(strays))
@@ -75,43 +111,19 @@ def _checks_passed(counts: dict[str, int], seal: str, say: Wording) -> list[str]
     return layout.paragraphs(checks, [say("audit.last_seal"), f"  {seal}"])
 
 
-def _discretion_section(acts: list[dict[str, Any]], findings: Findings, say: Wording) -> list[str]:
+def _discretion_section(acts: list[Remark], complete: bool, say: Wording) -> list[str]:
     sentences = [
-        say("audit.act", **act | {"superseded": act["superseded"] and say("audit.superseded")})
+        say(
+            "audit.act",
+            **act._asdict() | {"superseded": act.superseded and say("audit.superseded")},
+        )
         for act in acts
     ]
-    if findings.by_hand:
-        sentences.append(say("audit.faces", count=findings.by_hand))
-    if not findings.complete:
+    if not complete:
         sentences.append(say("audit.unread"))
     return layout.section(
         say("audit.discretion"), layout.sentences(sentences or [say("term.none")])
     )
-
-
-def _act(history: History[S], act: Discretion, say: Wording) -> dict[str, Any]:
-    ref = act.ref
-    place = {"round": ref.round, "commit": ref.commit.number, "seq": act.seq}
-    try:
-        text = _act_in_words(history, act, say)
-    except PitbookError:
-        # A forged event may have no words, and must not stop the verdict on it.
-        text = _shown(act.event, say)
-    return place | {"superseded": history.is_superseded(ref), "text": text}
-
-
-def _act_in_words(history: History[S], act: Discretion, say: Wording) -> str:
-    match act.event:
-        case RoundOpened(beacon=beacon):
-            return say("audit.beacon", beacon=beacon)
-        case TableDiceGiven():
-            streams = [given.stream for given in history.play(act.ref).all(TableDiceGiven)]
-            return say("audit.table_dice", streams=streams)
-        case Amended():
-            replaced = history.ref(act.ref.round, act.ref.edition - 1)
-            old, new = history.play(replaced).events, history.play(act.ref).events
-            return " ".join([in_words(act.event, say), *changed_inputs(old, new, say)])
-    return in_words(act.event, say)
 
 
 def _shown(value: object, say: Wording) -> str:
@@ -130,7 +142,7 @@ def _fault(fault: Damage | WrongEvent, say: Wording) -> _Fault:
     for side, value in (("expected", wrong.expected), ("found", wrong.found)):
         lead = f"  {say(f'audit.{side}'):<10}"
         if isinstance(value, Event):
-            with suppress(PitbookError, ValueError):
+            with suppress(PitbookError, *UNFORESEEN):
                 lines, lead = [*lines, *layout.wrap(in_words(value, say), lead)], " " * len(lead)
         lines.append(lead + _shown(value, say))
     return _Fault("\n".join(lines), commit, seq, plain(wrong.expected), plain(wrong.found))

@@ -1,19 +1,16 @@
 """The audit of a whole log. It reads no cache and no private data, and writes nothing."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
-from events.base import Event, Input
-from events.common import Amended, Announcement, Retracted, RoundOpened, TableDiceGiven
-from events.errors import LogError, PitbookError
+from events.errors import UNFORESEEN, LogError, PitbookError
+from ledger.audit.disclosure import Disclosures
 from ledger.audit.replay import Auditor
 from ledger.core.game import Discrepancy, Progress
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
 from ledger.store import commits
 from projections.core.fold import S
-from projections.core.plays import Play
 
 
 class Damage(NamedTuple):
@@ -30,28 +27,19 @@ class WrongEvent(NamedTuple):
     discrepancy: Discrepancy
 
 
-class Discretion(NamedTuple):
-    """An allowed act of the game master."""
-
-    ref: PlayRef
-    seq: int
-    event: Event
-
-
 @dataclass
-class Findings:
+class Findings(Generic[S]):
+    disclosures: Disclosures[S]
     faults: list[Damage | WrongEvent] = field(default_factory=list)
-    discretion: list[Discretion] = field(default_factory=list)
     events: int = 0
     dice: int = 0
-    by_hand: int = 0
     # Whether every commit could be read.
     complete: bool = True
 
 
-def audit(history: History[S], progress: Progress | None) -> Findings:
+def audit(history: History[S], progress: Progress | None) -> Findings[S]:
     """`history` has no cache, and has read nothing yet."""
-    damage, findings = _read_chain(history), Findings()
+    damage, findings = _read_chain(history), Findings(Disclosures(history))
     if history.refs:
         _check_rounds(history, findings, progress)
     if damage:
@@ -79,45 +67,30 @@ def _read_chain(history: History[S]) -> Damage | None:
     return None
 
 
-def _check_rounds(history: History[S], findings: Findings, progress: Progress | None) -> None:
+def _check_rounds(history: History[S], findings: Findings[S], progress: Progress | None) -> None:
     ref = history.refs[0]
     try:
         auditor = Auditor(history)
         for done, ref in enumerate(history.refs, 1):
-            play = history.play(ref)
+            play = history.play(ref, lines := history.read(ref))
             findings.events += len(play.events)
-            findings.by_hand += history.game.faces_typed(play)
-            findings.discretion += _discretion(history.game.discretion, ref, play)
-            if not findings.faults and (wrong := auditor.check(ref, play)):
+            findings.disclosures.add(ref, play)
+            if not findings.faults and (wrong := auditor.check(ref, play, lines)):
                 findings.faults.append(
                     WrongEvent(play.commit, play.round, play.first_seq + wrong.at, wrong)
                 )
-            findings.dice = auditor.dice
+            findings.dice, findings.disclosures.idle = auditor.dice, auditor.idle
             if progress:
                 progress(done, len(history.refs))
     except PitbookError as error:
         findings.faults = findings.faults or [Damage(ref.commit.number, str(error))]
+    except UNFORESEEN as error:
+        cause = f"commit {ref.commit.number} holds events that fit no campaign: {error!r}"
+        findings.faults = findings.faults or [Damage(ref.commit.number, cause)]
 
 
-def _discretion(own: tuple[type[Event], ...], ref: PlayRef, play: Play) -> Iterator[Discretion]:
-    """Each act is listed once, though later plays may repeat it."""
-
-    def is_listed(event: Event) -> bool:
-        match event:
-            case RoundOpened():
-                return bool(event.beacon)
-            case TableDiceGiven():
-                return event is play.first(TableDiceGiven)
-            case Amended():
-                return event.first_round == play.round and ref.edition > 1
-            case Retracted():
-                return ref.edition == 1
-            case Announcement():
-                return not play.round
-        return isinstance(event, own)
-
-    for seq, event in play.numbered():
-        if not isinstance(event, Input):
-            break
-        if is_listed(event):
-            yield Discretion(ref, seq, event)
+def require_sound(history: History[S]) -> None:
+    """`history` is as for `audit`."""
+    if faults := audit(history, None).faults:
+        fault = LogError(f"The log cannot be shown: commit {faults[0].commit} is not sound.")
+        raise fault.remedied_by("verify")

@@ -1,6 +1,6 @@
 """Autoscooter, put together from its layers."""
 
-from events.autoscooter import EVENTS, NAME_FIELDS
+from events.autoscooter import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from ledger.autoscooter.rules.rulebook import RULEBOOK
 from ledger.autoscooter.verbs import GRAMMAR
 from ledger.core.game import RoundInputs
@@ -28,5 +28,6 @@ GAME = Autoscooter(
     fold=FOLD,
     versions={1: VERSION_1},
     sql=SQL,
+    opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,
 )

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, TypeVar
 
 from ledger.core.game import Game, RoundInputs
 from projections.core.fold import CampaignState, S
 
 if TYPE_CHECKING:
     from events.base import Event
+    from events.common import Derived
     from ledger.core.history import History
     from ledger.files.faults import RefusalError
     from ledger.files.given import GivenFile
@@ -23,16 +24,22 @@ S_contra = TypeVar("S_contra", bound=CampaignState, contravariant=True)
 
 
 class Correction(NamedTuple):
-    """What an amendment changes in a round's inputs."""
+    """What an amendment changes in a round's inputs. A submission may name a later round."""
 
+    round: str
     submissions: Sequence[Submission | RefusalError]
     without: Sequence[str]
     master: GivenFile | None
     dice: GivenFile | None
+    refit: bool = False
 
 
 class Difference(Protocol[S_contra]):
     """Who gains and who loses by an amendment. It is shown one round after another."""
+
+    @property
+    def lines_lost(self) -> int:
+        """How many are newly rejected."""
 
     def add_round(self, old: Play, new: Play) -> None: ...
     def report(self, old: S_contra, new: S_contra) -> Report: ...
@@ -41,6 +48,10 @@ class Difference(Protocol[S_contra]):
 
 
 class AmendableGame(Game[S]):
+    # Whether each corrected round of an amendment has a note of its own. Else the first names all.
+    NOTES_EACH_CORRECTION: ClassVar[bool] = False
+    CAN_REFIT: ClassVar[bool] = False
+
     @abstractmethod
     def corrected(
         self, history: History[S], play: Play, before: S, correction: Correction
@@ -49,6 +60,14 @@ class AmendableGame(Game[S]):
 
     @abstractmethod
     def difference(self, say: Wording) -> Difference[S]: ...
+
+    def also_corrected(self, history: History[S], correction: Correction) -> list[str]:
+        """The later rounds that its submissions are for."""
+        return []
+
+    def derived_inputs(self, old: Play, inputs: Sequence[Event], *, refit: bool) -> list[Derived]:
+        """They go last among the inputs with which `old` is played again."""
+        return []
 
     def require_master_accepted(
         self, events: Sequence[Event], sheet: GivenFile, say: Wording

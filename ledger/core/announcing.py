@@ -4,6 +4,7 @@ from msgspec.structs import asdict
 
 from events.common import Announcement, Reseeded, VersionAnnounced
 from events.errors import PitbookError
+from ledger.core.dice import MasterSeed
 from ledger.core.game import Game
 from ledger.core.mail_game import MailGame
 from ledger.core.seeding import committer
@@ -16,15 +17,16 @@ from projections.core.sentences import in_words
 from projections.render import layout
 
 
-def reseed(writer: Writer[S], reason: str, seed: bytes) -> Report:
-    history, label = writer.history, writer.history.state().open_round
-    event = Reseeded(label, committer(seed)(label), stated_reason(reason))
-    writer.private.add_master_seed(seed)
-    report, game = _log(writer, event), history.game
-    if isinstance(game, MailGame) and game.desk(history, writer.private, writer.now).waiting():
-        doubt = "Sheets were already in, so players must trust that you did not pick these dice."
-        return with_warnings(report, doubt)
-    return report
+def reseed(writer: Writer[S], reason: str, seed: MasterSeed) -> Report:
+    history, game, reason = writer.history, writer.history.game, stated_reason(reason)
+    label = history.state().open_round
+    sheets_in = (
+        isinstance(game, MailGame) and game.desk(history, writer.private, writer.now).has_sheets()
+    )
+    event = Reseeded(label, committer(seed.secret)(label), reason, sheets_in, seed.by_hand)
+    writer.private.add_master_seed(seed.secret)
+    doubt = "Sheets were already in, so players must trust that you did not pick these dice."
+    return with_warnings(_log(writer, event), *[doubt] * sheets_in)
 
 
 def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:

@@ -8,6 +8,11 @@ from typing import Literal, NamedTuple
 SEED_BYTES = 32
 
 
+class MasterSeed(NamedTuple):
+    secret: bytes
+    by_hand: bool
+
+
 def round_seed(master_seed: bytes, round_label: str) -> bytes:
     return hmac.digest(master_seed, round_label.encode(), "sha256")
 

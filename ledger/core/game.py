@@ -85,6 +85,8 @@ class Game(ABC, Generic[S]):
     sql: tuple[Path, ...]
     # The fields in which its events name a team, or whoever else takes part.
     name_fields: tuple[str, ...]
+    # What a setup can state.
+    opening_events: tuple[type[Event], ...]
     # The inputs by which the game master uses his discretion. An audit lists them.
     discretion: tuple[type[Event], ...] = ()
 
@@ -133,9 +135,21 @@ class Game(ABC, Generic[S]):
     def can_change_version(self, state: S) -> bool:
         return True
 
-    def input_faults(self, play: Play) -> Iterable[Discrepancy]:
-        """Inputs that contradict each other, such as orders and the hash of their sheet."""
+    def opening_faults(self, play: Play) -> Iterable[Discrepancy]:
+        """What no setup would have stated."""
         return ()
+
+    @abstractmethod
+    def input_faults(self, before: S, play: Play, replaced: Play | None) -> Iterable[Discrepancy]:
+        """What no intake would have written, such as an order that is not what its text says."""
+
+    def is_idle(self, before: S, events: Sequence[Event], after: S) -> bool:
+        """Whether a round does nothing but bring on the next round's dice."""
+        return False
+
+    def quoted(self, play: Play) -> str:
+        """What a retraction says of the play that it takes back."""
+        return ""
 
     def faces_typed(self, play: Play) -> int:
         """How many dice were rolled by hand, and given within another input."""

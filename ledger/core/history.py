@@ -211,14 +211,15 @@ class History(Generic[S]):
                 "edited and sealed again."
             ) from error
 
-    def play(self, ref: PlayRef) -> Play:
+    def play(self, ref: PlayRef, lines: bytes | None = None) -> Play:
+        """`lines` are its own, if the caller has read them already."""
         return Play(
             ref.round,
             ref.edition,
             ref.commit.number,
             ref.commit.seal,
             ref.first_seq,
-            self._decode(ref, self.read(ref)),
+            self._decode(ref, lines or self.read(ref)),
             lambda: map(self.play, ref.lineage()),
         )
 

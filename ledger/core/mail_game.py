@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Protocol
 
 from events.common import START
@@ -14,6 +14,7 @@ from projections.core.fold import S
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from ledger.core.dice import MasterSeed
     from ledger.core.history import History
     from ledger.core.writer import Clock
     from ledger.files.given import GivenFile
@@ -39,8 +40,8 @@ class Desk(Protocol):
     def missing_senders(self) -> tuple[list[str], list[str]]:
         """Who of the last round's senders has no sheet in, and all those senders."""
 
-    def waiting(self) -> Collection[str]:
-        """The teams whose sheets are in."""
+    def has_sheets(self) -> bool:
+        """Whether the game master has seen any for a round still to come, even retracted ones."""
 
     def players(self) -> Report: ...
     def form(self, team: str | None) -> str: ...
@@ -70,7 +71,7 @@ class MailGame(AmendableGame[S]):
         clock: Clock,
         teams: int,
         seasons: int,
-        master_seed: bytes,
+        master_seed: MasterSeed,
         lang: str,
         progress: Progress | None,
     ) -> None:

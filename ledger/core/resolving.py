@@ -4,6 +4,7 @@ from typing import Generic, NamedTuple
 
 from events.codec import encode
 from events.errors import PitbookError, SheetsMissingError
+from ledger.core.beacon import as_logged, leaves_no_choice
 from ledger.core.history import History
 from ledger.core.mail_game import Desk, MailGame
 from ledger.core.play import require_sums
@@ -11,7 +12,6 @@ from ledger.core.seeding import master_seed_from, play_seeded, promised_master_s
 from ledger.core.writer import Writer
 from ledger.files.dice_file import DiceFile, read_dice_file
 from ledger.files.given import GivenFile
-from ledger.files.text import one_line
 from projections.core.fold import S
 from projections.core.plays import Play
 
@@ -36,12 +36,12 @@ def resolve_round(
     dry_run: bool = False,
     require_sheets: bool = True,
 ) -> Resolved[S]:
-    history, beacon = writer.history, one_line(beacon)
+    history, beacon = writer.history, as_logged(beacon)
     table = read_dice_file(dice) if dice else DiceFile()
     before, desk = history.state(), game.desk(history, writer.private, writer.now)
     _require_open(history, label, before.open_round)
     if dry_run:
-        master_seed = master_seed_from(None)
+        master_seed = master_seed_from(None).secret
     else:
         if require_sheets:
             _require_most_sheets(desk)
@@ -52,17 +52,22 @@ def resolve_round(
     played = play_seeded(history, before, label, master_seed, inputs, beacon)
     if master:
         game.require_master_accepted(played.events, master, history.wording("en"))
-    mismatches = table.mismatches(played.events)
+    mismatches, warnings = table.mismatches(played.events), [*given.warnings]
+    if beacon and not leaves_no_choice(beacon):
+        warnings.append(
+            "Every audit will caution that the spelling of this beacon could have steered the "
+            "dice. A draw's numbers alone, like 4 8 15 16 23 42, leave no such doubt."
+        )
     if dry_run:
         play = Play(label, 1, len(history.log.commits), "", 0, played.events)
-        return Resolved(before, play, played.state, [*mismatches, *given.warnings])
+        return Resolved(before, play, played.state, [*mismatches, *warnings])
     if mismatches:
         raise PitbookError("\n".join([*mismatches, "The round was not played."]))
     require_sums(game, before, played)
     writer.private.register(len(history.log.commits), given.players)
     ref = writer.append(game, {label: encode(played.events)}, played.state)
     play = Play(label, 1, ref.commit.number, ref.commit.seal, ref.first_seq, played.events)
-    return Resolved(before, play, played.state, [*given.warnings])
+    return Resolved(before, play, played.state, warnings)
 
 
 def _require_open(history: History[S], label: str, open_round: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from events.base import Event
 from events.common import RoundOpened
 from events.errors import PitbookError
-from ledger.core.dice import SEED_BYTES, commitment_to, round_seed
+from ledger.core.dice import SEED_BYTES, MasterSeed, commitment_to, round_seed
 from ledger.core.history import History
 from ledger.core.play import play_round
 from ledger.core.round_in_play import RoundInPlay
@@ -15,16 +15,16 @@ from ledger.store.private import SEEDS
 from projections.core.fold import S
 
 
-def master_seed_from(text: str | None) -> bytes:
+def master_seed_from(text: str | None) -> MasterSeed:
     if text is None:
-        return secrets.token_bytes(SEED_BYTES)
+        return MasterSeed(secrets.token_bytes(SEED_BYTES), by_hand=False)
     try:
         seed = bytes.fromhex(text.strip())
     except ValueError:
         seed = b""
     if len(seed) != SEED_BYTES:
         raise PitbookError(f"A seed is {2 * SEED_BYTES} hex digits (0-9, a-f).")
-    return seed
+    return MasterSeed(seed, by_hand=True)
 
 
 def promised_master_seed(writer: Writer[S], open_round: str) -> bytes:

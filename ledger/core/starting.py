@@ -1,8 +1,11 @@
 """Starting a campaign in a folder that holds none."""
 
+from msgspec.structs import replace
+
 from events.codec import encode
-from events.common import START, RoundOpened
+from events.common import START, CampaignStarted, RoundOpened
 from events.errors import PitbookError
+from ledger.core.dice import MasterSeed
 from ledger.core.game import Game
 from ledger.core.history import History
 from ledger.core.play import play_round
@@ -17,20 +20,24 @@ from projections.core.fold import S
 
 
 def start_campaign(
-    game: Game[S], folder: Folder, clock: Clock, setup: GivenFile | None, seed: bytes
+    game: Game[S], folder: Folder, clock: Clock, setup: GivenFile | None, seed: MasterSeed
 ) -> History[S]:
     history = History(LogFolder(folder), lambda _: game, Cache(folder.cache))
     _require_vacant(history, folder)
     opening = game.read_setup(setup)
     opened = RoundOpened(START, game.newest_version)
-    played = play_round(game, game.fold.empty(), [opened, *opening.events], committer(seed))
+    events = (
+        replace(event, seed_by_hand=seed.by_hand) if type(event) is CampaignStarted else event
+        for event in opening.events
+    )
+    played = play_round(game, game.fold.empty(), [opened, *events], committer(seed.secret))
     with writing(folder):
         folder.lay_out()
         with folder.locked():
             _require_vacant(history, folder)
             history.log.refresh()
             writer = Writer(history, folder, clock())
-            writer.private.add_master_seed(seed)
+            writer.private.add_master_seed(seed.secret)
             writer.private.register(0, opening.players)
             writer.append(game, {START: encode(played.events)}, played.state)
     return history

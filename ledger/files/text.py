@@ -40,6 +40,11 @@ def read_text(file: GivenFile) -> str:
 
 def decode(data: bytes, source: object, encoding: str | None = None) -> str:
     """With `\\n` line ends and composed accents."""
+    return normalise(as_saved(data, source, encoding))
+
+
+def as_saved(data: bytes, source: object, encoding: str | None = None) -> str:
+    """With its invisible characters."""
     # Both are slow to import, and most commands read no text.
     import chardet
     import ftfy.bad_codecs  # noqa: F401
@@ -55,7 +60,7 @@ def decode(data: bytes, source: object, encoding: str | None = None) -> str:
     if encoding is None:
         raise RefusalError(source, "not_text")
     try:
-        return normalise(mended(_LINE_END.sub("\n", data.decode(_LENIENT.get(encoding, encoding)))))
+        return mended(_LINE_END.sub("\n", data.decode(_LENIENT.get(encoding, encoding))))
     except UnicodeError as error:
         raise RefusalError(source, "not_text") from error
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from events.formula_de import EVENTS, NAME_FIELDS
+from events.formula_de import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from ledger.core.amendable import Correction
 from ledger.core.game import RoundInputs
 from ledger.core.history import History
@@ -74,5 +74,6 @@ GAME = FormulaDe(
     fold=FOLD,
     versions={1: VERSION_1},
     sql=SQL,
+    opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,
 )

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from ledger.files.faults import RefusalError
 from ledger.files.given import MAX_FILE_BYTES
-from ledger.files.text import MAX_TEXT_BYTES, decode, normalise, one_line
+from ledger.files.text import MAX_TEXT_BYTES, as_saved, normalise, one_line
 
 # Python's mail parser, and any HTML parser, slow down badly on some shapes. No real mail has these.
 _MAX_LINES, _MAX_PARTS, _MAX_TAGS, _MAX_HEADER_BYTES = 500_000, 200, 20_000, 4_000
@@ -66,6 +66,8 @@ class Mail:
     from_pitbook: bool = False
     texts: list[Text] = field(default_factory=list)
     unread_attachments: list[str] = field(default_factory=list)
+    # Every version of every text as it came, and whether it is HTML.
+    parts: list[tuple[str, bool]] = field(default_factory=list)
 
     @property
     def fingerprint(self) -> str:
@@ -123,7 +125,7 @@ def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
             yield from _texts_in(child, mail, source)
     elif sort in ("text/plain", "text/html") or name.lower().endswith((".txt", ".text")):
         try:
-            yield Text(name, [_text_of(part, f"{source} {name}".strip())])
+            yield Text(name, [_text_of(part, mail, f"{source} {name}".strip())])
         except RefusalError as refusal:
             if refusal.reason != "not_plain_text" or not name:
                 raise
@@ -155,7 +157,7 @@ def _has_struck_text(part: Message) -> bool:
     return any(isinstance(page, bytes) and _STRUCK.search(page) for page in pages)
 
 
-def _text_of(part: Message, source: str) -> str:
+def _text_of(part: Message, mail: Mail, source: str) -> str:
     encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
     del part["Content-Transfer-Encoding"]
     if encoding not in ("", "quoted-printable"):
@@ -171,7 +173,8 @@ def _text_of(part: Message, source: str) -> str:
         data = re.sub(rb'src="data:[^"]*"', b"", data)
     if len(data) > MAX_TEXT_BYTES:
         raise RefusalError(source, "text_too_large", megabytes=MAX_TEXT_BYTES // 1_000_000)
-    text = decode(data, source, _stated_charset(part))
+    mail.parts.append((saved := as_saved(data, source, _stated_charset(part)), is_html))
+    text = normalise(saved)
     if is_html:
         return text_of_html(text, source)
     if str(part.get_param("format", "")).lower() == "flowed":

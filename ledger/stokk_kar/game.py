@@ -1,6 +1,6 @@
 """Stokk Kar, put together from its layers."""
 
-from events.stokk_kar import EVENTS, NAME_FIELDS
+from events.stokk_kar import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.stokk_kar.rules.rulebook import RULEBOOK
@@ -27,5 +27,6 @@ GAME = StokkKar(
     fold=FOLD,
     versions={1: VERSION_1},
     sql=SQL,
+    opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,
 )

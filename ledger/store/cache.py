@@ -15,6 +15,7 @@ CACHED_CODE = (
     *("projections/warehouse/*.py", "projections/*/sql/views.*"),
 )
 _SOURCES = (".py", ".sql", ".toml", ".html", ".css", ".js")
+_MARK, _NAME_LENGTH = "made-here", 16
 _CHECKSUM = hashlib.sha256().digest_size
 
 
@@ -37,16 +38,18 @@ def sources(*patterns: str) -> list[Path]:
 
 
 class Cache:
-    """Without a folder, it holds nothing: that is how an audit reads."""
+    """Without a folder, it holds nothing: that is how an audit reads.
+
+    A cache that came with a copy of the campaign could say anything. So its part is named for the
+    inode and times of a mark, which no copy or archive keeps.
+    """
 
     def __init__(self, root: Path | None) -> None:
         self._root = root
 
     def get(self, key: str) -> bytes | None:
-        if self._root is None:
-            return None
         try:
-            stored = (self._root / program_version() / key).read_bytes()
+            stored = (self._own_part(self._root) / key).read_bytes() if self._root else b""
         except OSError:
             return None
         data = stored[_CHECKSUM:]
@@ -61,17 +64,41 @@ class Cache:
         """This program's part of the cache, if there can be one."""
         if self._root is None:
             return None
-        own = self._root / program_version()
         try:
-            if not own.is_dir():
+            if not (self._root / _MARK).exists():
                 self._root.mkdir(exist_ok=True)
-                for outdated in self._root.glob("[0-9a-f]" * len(own.name)):
-                    if outdated != own:
-                        shutil.rmtree(outdated, ignore_errors=True)
+                with suppress(FileExistsError):
+                    (self._root / _MARK).touch(exist_ok=False)
+            if not (own := self._own_part(self._root)).is_dir():
+                self._remove_parts(self._root, but=own)
                 own.mkdir(exist_ok=True)
         except OSError:
             return None
         return own
+
+    def discard(self) -> bool:
+        """False if something is left that would still be read."""
+        if self._root is None:
+            return True
+        self._remove_parts(self._root)
+        with suppress(OSError):
+            (self._root / _MARK).unlink()
+        try:
+            return not self._own_part(self._root).exists()
+        except OSError:
+            return True
+
+    @staticmethod
+    def _own_part(root: Path) -> Path:
+        mark = (root / _MARK).lstat()
+        identity = f"{program_version()} {mark.st_ino} {mark.st_ctime_ns} {mark.st_mtime_ns}"
+        return root / hashlib.sha256(identity.encode()).hexdigest()[:_NAME_LENGTH]
+
+    @staticmethod
+    def _remove_parts(root: Path, but: Path | None = None) -> None:
+        for part in root.glob("[0-9a-f]" * _NAME_LENGTH):
+            if part != but:
+                shutil.rmtree(part, ignore_errors=True)
 
 
 NO_CACHE = Cache(None)

@@ -71,6 +71,9 @@ class Log:
     def read(self, commit: Commit, span: Span) -> bytes:
         return self.source.read(commit.number, span.start, span.end - span.start)
 
+    def first_line(self, commit: Commit) -> bytes:
+        return self.source.read(commit.number, 0, commit.spans[0].start)
+
     def append(
         self,
         folder: Folder,

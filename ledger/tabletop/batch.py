@@ -8,11 +8,12 @@ from events.base import Event
 from events.codec import encode
 from events.common import Retracted
 from events.errors import IllegalActionError
-from events.tabletop import Action, MatchClosed
+from events.tabletop import Action
 from ledger.core.play import require_sums
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.seeding import play_seeded, promised_master_seed
 from ledger.core.writer import Writer
+from ledger.tabletop.read_back import as_typed
 from projections.tabletop.state import T
 
 
@@ -43,7 +44,11 @@ class ActionBatch(Generic[T]):
         return played
 
     def play(self, actions: Sequence[Action]) -> DecidedRound[T]:
-        self._undoable.append(self._add(self.decide(actions)))
+        """One that changes nothing gets no round: it would give the next action other dice."""
+        played = self.decide(actions)
+        if self.game.is_idle(self.state, played.events, played.state):
+            return DecidedRound("", played.events, self.state, self.state, "")
+        self._undoable.append(self._add(played))
         return self._undoable[-1]
 
     def undo(self) -> DecidedRound[T]:
@@ -55,10 +60,7 @@ class ActionBatch(Generic[T]):
             self._undoable_in_log = self.history.undoable(ref.after)
         else:
             raise IllegalActionError("", "nothing_to_undo")
-        typed = "; ".join(e.text for e in events if isinstance(e, Action) and e.text)
-        # What came from a spreadsheet was never typed.
-        typed = typed or "".join(f"import {e.match}" for e in events if type(e) is MatchClosed)
-        return self._add(self.decide([Retracted(label, typed)], before), label)
+        return self._add(self.decide([Retracted(label, as_typed(events))], before), label)
 
     def _add(self, played: RoundInPlay[T], retracts: str = "") -> DecidedRound[T]:
         decided = DecidedRound(

@@ -4,14 +4,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
+from msgspec.structs import replace
+
 from events import tabletop
 from events.base import Event
 from events.codec import Codec
-from events.tabletop import Action
-from ledger.core.game import Game, RulesVersion
+from events.common import DieRolled, Retracted, RoundOpened
+from events.tabletop import Abandon, Action
+from ledger.core.game import Discrepancy, Game, RulesVersion
 from ledger.core.history import History
 from ledger.core.round_in_play import RoundInPlay
 from ledger.tabletop.grammar import Grammar
+from ledger.tabletop.read_back import action_faults, as_typed
 from ledger.tabletop.rules import Rulebook
 from projections.core.editions import Edition
 from projections.core.fold import S
@@ -25,6 +29,9 @@ from projections.tabletop.explanation import explain
 from projections.tabletop.gazette import Reporter
 from projections.tabletop.site import TableSite
 from projections.tabletop.state import T, TableState
+
+# What every action changes.
+_FRAME = ("action", "open_round", "commitment", "rules_version")
 
 
 def table_codec(events: Iterable[type[Event]]) -> Codec:
@@ -51,6 +58,7 @@ class TableVersion(RulesVersion[T]):
 @dataclass(frozen=True, kw_only=True)
 class TableGame(Game[T]):
     versions: Mapping[int, TableVersion[T]]
+    discretion: tuple[type[Event], ...] = (Abandon,)
 
     KIND = "table"
     HOW_TO_PLAY = "play_at_table"
@@ -85,6 +93,18 @@ class TableGame(Game[T]):
 
     def can_change_version(self, state: T) -> bool:
         return not state.playing
+
+    def input_faults(self, before: T, play: Play, replaced: Play | None) -> Iterable[Discrepancy]:
+        version = self.version(play.all(RoundOpened)[0].rules_version)
+        return action_faults(version.grammar, version.rulebook, before, play, replaced)
+
+    def is_idle(self, before: T, events: Sequence[Event], after: T) -> bool:
+        if before.dice == "table" or any(type(event) in (DieRolled, Retracted) for event in events):
+            return False
+        return replace(after, **{name: getattr(before, name) for name in _FRAME}) == before
+
+    def quoted(self, play: Play) -> str:
+        return as_typed(play.events)
 
     def faces_typed(self, play: Play) -> int:
         return sum(len(action.faces) for action in play.all(Action))

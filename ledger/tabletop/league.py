@@ -19,6 +19,7 @@ class League(TableGame[T], AmendableGame[T]):
     """`Campaign` documents these."""
 
     KIND = "league"
+    NOTES_EACH_CORRECTION = True
 
     @abstractmethod
     def import_results(self, writer: Writer[T], file: GivenFile, reason: str | None) -> Report: ...

@@ -158,7 +158,10 @@ class Session(Generic[T]):
                 return
             action = secrets.reveal
         revealed = self.waiting if secrets and type(action) is type(secrets.reveal) else []
-        self._played(batch.play([*revealed, action]))
+        if (decided := batch.play([*revealed, action])).round:
+            self._played(decided)
+        else:
+            self._note("view.hint.idle", line, decided.events)
 
     def _undo(self, batch: ActionBatch[T]) -> None:
         if self.secrets and self.waiting:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from events.codec import Codec
 from events.errors import PitbookError
-from events.turbo2000 import EVENTS, TEAM_FIELDS
+from events.turbo2000 import EVENTS, OPENING_EVENTS, TEAM_FIELDS
 from events.turbo2000.master import MasterAct
 from events.turbo2000.orders import DeskAct
 from events.turbo2000.remarks import LineRejected
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from events.base import Event
+    from events.common import Derived
     from ledger.core.amendable import Correction, Difference
+    from ledger.core.dice import MasterSeed
     from ledger.core.history import History
     from ledger.core.round_in_play import RoundInPlay
     from ledger.core.writer import Clock
@@ -60,6 +62,8 @@ class TurboVersion(RulesVersion[State]):
 
 
 class Turbo2000(MailGame[State]):
+    CAN_REFIT = True
+
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.turbo2000.setup.opening import read_setup
 
@@ -88,7 +92,7 @@ class Turbo2000(MailGame[State]):
         clock: Clock,
         teams: int,
         seasons: int,
-        master_seed: bytes,
+        master_seed: MasterSeed,
         lang: str,
         progress: Progress | None,
     ) -> None:
@@ -96,10 +100,19 @@ class Turbo2000(MailGame[State]):
 
         simulate(self, folder, clock, teams, seasons, master_seed, lang, progress)
 
-    def input_faults(self, play: Play) -> Iterable[Discrepancy]:
-        from ledger.turbo2000.sheet_hashes import wrong_hashes
+    def opening_faults(self, play: Play) -> Iterable[Discrepancy]:
+        from ledger.turbo2000.audit.stated import impossible_opening
 
-        return wrong_hashes(play)
+        return impossible_opening(play)
+
+    def input_faults(
+        self, before: State, play: Play, replaced: Play | None
+    ) -> Iterable[Discrepancy]:
+        from ledger.turbo2000.audit.read_back import misquoted_orders
+        from ledger.turbo2000.audit.sheet_hashes import wrong_hashes
+        from ledger.turbo2000.audit.stated import impossible_master_orders
+
+        return [*wrong_hashes(play), *misquoted_orders(play), *impossible_master_orders(play)]
 
     def corrected(
         self, history: History[State], play: Play, before: State, correction: Correction
@@ -108,10 +121,20 @@ class Turbo2000(MailGame[State]):
 
         return corrected(history, play, before, correction)
 
+    def also_corrected(self, history: History[State], correction: Correction) -> list[str]:
+        from ledger.turbo2000.desk.past_sheets import later_rounds
+
+        return later_rounds(history, correction)
+
+    def derived_inputs(self, old: Play, inputs: Sequence[Event], *, refit: bool) -> list[Derived]:
+        from ledger.turbo2000.audit.lines_stood import lines_stood
+
+        return lines_stood(old, inputs, refit=refit)
+
     def compare_sheets(
         self, history: History[State], submissions: Submissions, say: Wording
     ) -> Report:
-        from ledger.turbo2000.desk.past_sheets import compare
+        from ledger.turbo2000.audit.kept_sheets import compare
 
         return compare(history, submissions, say)
 
@@ -161,5 +184,6 @@ GAME = Turbo2000(
     versions={1: VERSION_1},
     sql=SQL,
     name_fields=TEAM_FIELDS,
+    opening_events=OPENING_EVENTS,
     discretion=(MasterAct, DeskAct),
 )

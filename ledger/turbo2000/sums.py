@@ -77,7 +77,7 @@ class _Books:
             self.same(f"money {name}", self.cash.get(name), team.cash if team else 0)
             self.same(f"parts {name}", held, team.stock if team else {})
         self.same("points eternal", self.eternal, after.eternal)
-        self.same("points", self.points, after.points)
+        self.same("points", {name: dict(+own) for name, own in self.points.items()}, after.points)
         yield from self.faults
 
     def paid(self, event: MoneyPaid) -> None:
@@ -130,6 +130,11 @@ class _Books:
         self.points[event.championship][event.name] += event.points
         team = self.entries[event.name].team if event.championship == "F" else event.name
         self.eternal[team] += event.points
+
+    def corrected(self, event: teams.PointsCorrected) -> None:
+        table = self.eternal if event.championship == "eternal" else self.points[event.championship]
+        table[event.name] += event.points
+        self.same(f"points {event.name}", max(0, table[event.name]), table[event.name])
 
     def carried_over(self, event: teams.PointsCarriedOver) -> None:
         self.points[event.championship][event.name] += event.points
@@ -209,6 +214,7 @@ _ENTRIES: dict[type[Event], Callable[[_Books, Any], None]] = {
     MoneyPaid: _Books.paid,
     teams.TeamJoined: _Books.joined,
     teams.PointsScored: _Books.scored,
+    teams.PointsCorrected: _Books.corrected,
     teams.PointsCarriedOver: _Books.carried_over,
     teams.ChampionshipRanked: _Books.ranked,
     teams.ChampionshipsClosed: _Books.year_closed,

@@ -1,6 +1,6 @@
 """Wide turns, put together from its layers."""
 
-from events.wide_turns import EVENTS, NAME_FIELDS
+from events.wide_turns import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
@@ -26,5 +26,6 @@ GAME = WideTurns(
     fold=FOLD,
     versions={1: VERSION_1},
     sql=SQL,
+    opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,
 )

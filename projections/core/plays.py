@@ -41,6 +41,8 @@ class Play:
 
     def origin(self, event: Event) -> Event:
         """Where an event's chain of causes begins: as a rule, at an order line."""
-        while (cause := getattr(event, "cause", None)) is not None:
-            event = self.events[cause]
+        latest = len(self.events)
+        # A cause comes before its effect. In a forged log it may not, and could run in a circle.
+        while (cause := getattr(event, "cause", None)) is not None and 0 <= cause < latest:
+            event, latest = self.events[cause], cause
         return event

@@ -12,7 +12,10 @@ from projections.core.wording import Wording
 def in_words(event: Event, say: Wording) -> str:
     fields = {name: _field_in_words(name, value, say) for name, value in asdict(event).items()}
     fields |= say.fields_in_words(event)
-    return say(_key_for(f"event.{tag_of(event)}", fields, say), **fields)
+    key = f"event.{tag_of(event)}"
+    # A released sentence stays as it is, so fields that came later have their words apart.
+    more = say(f"{key}_more", **fields) if say.templates(f"{key}_more") else ""
+    return say(_key_for(key, fields, say), **fields) + more
 
 
 def _key_for(key: str, fields: dict[str, object], say: Wording) -> str:

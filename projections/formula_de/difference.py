@@ -19,6 +19,8 @@ Figures = defaultdict[tuple[int, str], dict[str, int]]
 
 
 class Difference:
+    lines_lost = 0
+
     def __init__(self, say: Wording) -> None:
         self.say = say
         self.old: Figures = defaultdict(dict)

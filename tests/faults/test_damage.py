@@ -73,12 +73,13 @@ def test_a_damaged_cache_changes_no_answer(rulebook, damage):
 def test_a_cache_that_cannot_be_written_changes_no_answer(rulebook, tmp_path, monkeypatch, warm):
     rulebook(*QUESTIONS[2])
     cache = rulebook.folder / "cache"
-    shutil.copytree(cache, tmp_path / "earlier")
+    [part] = (path for path in cache.iterdir() if path.is_dir())
+    shutil.copytree(part, tmp_path / "earlier")
     rulebook.play()
     answers = [rulebook(*question) for question in QUESTIONS]
-    shutil.rmtree(cache)
+    shutil.rmtree(part if warm else cache)
     if warm:
-        shutil.copytree(tmp_path / "earlier", cache)
+        shutil.copytree(tmp_path / "earlier", part)
         # Permissions don't bind root, so the refusal is made here, where every write begins.
         usual = disk.temporary_name
 

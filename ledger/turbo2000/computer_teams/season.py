@@ -7,6 +7,7 @@ from random import Random
 from events.errors import PitbookError
 from events.turbo2000.orders import Order
 from events.turbo2000.terms import split_round
+from ledger.core.dice import MasterSeed
 from ledger.core.game import Progress
 from ledger.core.mail_game import MailGame
 from ledger.core.resolving import resolve_round
@@ -102,13 +103,13 @@ def simulate(
     clock: Clock,
     teams: int,
     years: int,
-    master_seed: bytes,
+    master_seed: MasterSeed,
     lang: str,
     progress: Progress | None,
 ) -> None:
     if not (1 <= teams <= MAX_TEAMS and 1 <= years <= MAX_YEARS):
         raise PitbookError(f"A simulation has 1 to {MAX_TEAMS} teams, and 1 to {MAX_YEARS} years.")
-    seed = master_seed.hex()
+    seed = master_seed.secret.hex()
     setup = GivenFile("setup", _setup(teams, lang).encode())
     history = start_campaign(game, folder, clock, setup, master_seed)
     field, rounds = profiles(teams), years * history.state().rules.rounds_per_year

@@ -32,6 +32,7 @@ from ledger.turbo2000.desk.sheet_store import (
     Retraction,
     SheetRecord,
     SheetStore,
+    TakenSheets,
     after_all,
 )
 from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key
@@ -155,6 +156,10 @@ class OrderDesk(OpenRound):
     def missing_senders(self) -> tuple[list[str], list[str]]:
         senders, waiting = overview.last_senders(self.state), self.waiting()
         return [team for team in senders if name_key(team) not in waiting], senders
+
+    def has_sheets(self) -> bool:
+        records = (own for label in self.coming_rounds() for own in self.store.records(label))
+        return any(isinstance(record, TakenSheets) for record in records)
 
     def players(self) -> Report:
         joining = [own.team for own in self.waiting().values() if own.team not in self.state.teams]

@@ -43,7 +43,7 @@ def settle_answers(referee: Referee) -> None:
     answers: dict[DealPosted, list[_Answer]] = {}
     lines: list[Line[Answering]] = referee.lines(BuyOrder, SellOrder)
     for line in lines:
-        if (posted := _line_answered(referee, line)) and (
+        if (posted := line_answered(referee, line)) and (
             answer := _answer(referee, line, posted, funds)
         ):
             answers.setdefault(posted, []).append(answer)
@@ -77,7 +77,7 @@ def _is_addressed_properly(referee: Referee, line: Line[DealOrder]) -> bool:
     return False
 
 
-def _line_answered(referee: Referee, line: Line[Answering]) -> DealPosted | None:
+def line_answered(referee: Referee, line: Line[Answering]) -> DealPosted | None:
     """T31: the first of the poster's lines that an answer satisfies."""
     if not _is_addressed_properly(referee, line):
         return None

@@ -37,7 +37,7 @@ def change_rating(
     referee: Referee,
     driver: Driver,
     rating: int,
-    reason: Literal["accident", "points", "no_points", "training"],
+    reason: Literal["accident", "points", "no_points", "training", "correction"],
     rule: str,
     cause: int | None = None,
     points: int | None = None,

@@ -13,10 +13,10 @@ from events.turbo2000.house_rules import HouseRules
 from events.turbo2000.race import RaceAnnounced
 from events.turbo2000.teams import ConditionsSet, CreditLimitSet, RulesSet, TeamHandedOver
 from events.turbo2000.terms import Race, Round
-from events.turbo2000.workshop import PartsGranted, PartsTaken
 from ledger.core.steps import Step
+from ledger.turbo2000.rules import corrections
 from ledger.turbo2000.rules.drivers import dismiss
-from ledger.turbo2000.rules.referee import BANK, DriverDirectory, Referee
+from ledger.turbo2000.rules.referee import BANK, Referee
 from ledger.turbo2000.rules.teams import withdraw
 from projections.turbo2000.state import Team
 
@@ -40,7 +40,11 @@ def act_after_interest(referee: Referee) -> None:
         book = referee.credit if money.amount > 0 else referee.charge
         book(team.name, BANK, abs(money.amount), "correction", "T41", index)
     for index, parts, team in _acts(referee, master.PartsCorrection):
-        _correct_parts(referee, index, parts, team)
+        corrections.correct_parts(referee, index, parts, team)
+    for index, development, team in _acts(referee, master.DevelopmentCorrection):
+        corrections.correct_development(referee, index, development, team)
+    for index, dissolution in referee.in_play.given(master.ContractDissolved):
+        corrections.dissolve_contract(referee, index, dissolution)
     for index, _, team in _acts(referee, master.Withdrawal):
         withdraw(referee, team, index)
     for index, removal in referee.in_play.given(master.DriverRemoval):
@@ -50,6 +54,12 @@ def act_after_interest(referee: Referee) -> None:
             referee.refuse(index, addition, "T40", "driver_name_taken", name=addition.driver)
         else:
             referee.record(DriverArrived(addition.driver, addition.rating, rule="T40", cause=index))
+    for index, contract in referee.in_play.given(master.ContractImposed):
+        corrections.impose_contract(referee, index, contract)
+    for index, points in referee.in_play.given(master.PointsCorrection):
+        corrections.correct_points(referee, index, points)
+    for index, rating in referee.in_play.given(master.RatingCorrection):
+        corrections.correct_rating(referee, index, rating)
 
 
 def _acts(referee: Referee, sort: type[Act]) -> Iterator[tuple[int, Act, Team]]:
@@ -60,24 +70,10 @@ def _acts(referee: Referee, sort: type[Act]) -> Iterator[tuple[int, Act, Team]]:
             referee.refuse(index, act, "T41", "unknown_team", name=act.team)
 
 
-def _correct_parts(referee: Referee, index: int, act: master.PartsCorrection, team: Team) -> None:
-    part, quantity = referee.part_named(act.part), abs(act.quantity)
-    held = team.stock.get(part, 0)
-    if act.quantity < 0 and held < quantity:
-        referee.refuse(index, act, "T41", "too_few_parts", team=team.name, part=part, held=held)
-    else:
-        correction = PartsGranted if act.quantity > 0 else PartsTaken
-        referee.record(correction(team.name, part, quantity, "correction", rule="T41", cause=index))
-
-
 def _remove_driver(referee: Referee, index: int, act: master.DriverRemoval) -> None:
     """T40: only a driver without a contract can be removed."""
-    matches = DriverDirectory(referee.state.drivers).matches(act.driver)
-    if len(matches) != 1:
-        reason = "ambiguous_driver" if matches else "unknown_driver"
-        referee.refuse(index, act, "T40", reason, name=act.driver, names=", ".join(matches))
+    if not (driver := corrections.driver_named(referee, index, act, act.driver, "T40")):
         return
-    driver = referee.state.drivers[matches[0]]
     # A contract that ends with this round no longer holds him.
     for year, contract in driver.contracts.items():
         if year >= referee.next_round.year:

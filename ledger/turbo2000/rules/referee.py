@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
@@ -11,7 +12,7 @@ from events.common import DieRolled
 from events.errors import IntegrityError, PitbookError
 from events.names import name_key
 from events.turbo2000.lots import LotDrawn
-from events.turbo2000.master import MasterOrder
+from events.turbo2000.master import MasterAct, MasterOrder
 from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.orders import Order
 from events.turbo2000.remarks import LineRejected, NoticeGiven
@@ -86,6 +87,17 @@ class Referee:
     def admit(self, line: Line[Order]) -> None:
         self._lines[type(line.order)].append(line)
 
+    def play_instead(self, line: Line[Order], orders: Iterable[Order]) -> None:
+        own = self._lines[type(line.order)]
+        place = next(n for n, admitted in enumerate(own) if admitted is line)
+        own[place : place + 1] = [Line(line.index, line.team, order) for order in orders]
+
+    def off_the_record(self) -> "Referee":
+        """One who says what would happen, in steps that neither roll dice nor change the state."""
+        trial = copy(self)
+        trial.record = lambda event: 0
+        return trial
+
     def lines(self, *sorts: type[OrderT]) -> list[Line[OrderT]]:
         """The admitted orders of these sorts: team by team, and in sheet order."""
         found = [line for sort in sorts for line in self._lines[sort]]
@@ -108,7 +120,8 @@ class Referee:
         self, index: int, order: MasterOrder, rule: str, reason: str, /, **args: int | str
     ) -> None:
         """Rejects one of the game master's orders."""
-        self.record(LineRejected(None, order.line, reason, args, rule=rule, cause=index))
+        remark = NoticeGiven if isinstance(order, MasterAct) and order.if_possible else LineRejected
+        self.record(remark(None, order.line, reason, args, rule=rule, cause=index))
 
     def team_named(self, typed: str) -> Team | None:
         return self.state.teams.get(self.maker_named(typed))

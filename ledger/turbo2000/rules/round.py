@@ -11,6 +11,7 @@ from ledger.turbo2000.rules import (
     master,
     prizes,
     race,
+    refit,
     sheets,
     teams,
     training,
@@ -27,6 +28,7 @@ def decide_round(in_play: RoundInPlay[State]) -> None:
     sheets.screen_orders(referee)
 
     trainees = training.accept_bids(referee)
+    refit.refit_lines(referee, trainees)
     cars = entries.accept_entries(referee, trainees)
     result = race.run_race(referee, cars)
     race.settle_wear(referee, cars)

@@ -16,6 +16,7 @@ from ledger.core.steps import Step
 from ledger.turbo2000.rules.entries import Car
 from ledger.turbo2000.rules.race import surviving_part
 from ledger.turbo2000.rules.referee import D10, WORKSHOP, Line, Referee
+from projections.turbo2000.state.model import Development
 
 # Parts, and again rolls, that a team may buy in one round. It bounds the size of a commit.
 MAX_UNITS = 10_000
@@ -142,14 +143,18 @@ def _start_development(referee: Referee, line: Line[DevelopOrder]) -> None:
         )
 
 
+def advanced(before: Development, face: int, digit_limit: int) -> Development:
+    """T28: by one roll."""
+    digit = int(before.digits[face]) + 1
+    new_level = digit >= digit_limit
+    digits = f"{before.digits[:face]}{0 if new_level else digit}{before.digits[face + 1 :]}"
+    return Development(before.level + new_level, digits)
+
+
 def _advance(referee: Referee, line: Line[DevelopOrder]) -> None:
     team, kind = line.team, line.order.kind
     face = referee.roll(f"development/{team.name}/{kind}", "T28", line.index)
     before = team.development[kind]
-    digit = int(before.digits[face]) + 1
-    new_level = digit >= referee.rules.digit_limit
-    digits = f"{before.digits[:face]}{0 if new_level else digit}{before.digits[face + 1 :]}"
-    level, die = before.level + new_level, referee.in_play.latest
-    referee.record(
-        DevelopmentAdvanced(team.name, kind, level, digits, new_level, rule="T28", cause=die)
-    )
+    now, die = advanced(before, face, referee.rules.digit_limit), referee.in_play.latest
+    facts = (team.name, kind, now.level, now.digits, now.level > before.level)
+    referee.record(DevelopmentAdvanced(*facts, rule="T28", cause=die))

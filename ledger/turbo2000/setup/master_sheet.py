@@ -1,13 +1,20 @@
 """The game master's sheet (T41). `pitbook form --master` explains its keys."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from msgspec.structs import replace
+from pydantic import Field
 
 from events.turbo2000 import master
+from events.turbo2000.house_rules import MAX_RATING
+from events.turbo2000.terms import Kind
 from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in
-from ledger.files.toml_file import Moment, Paragraphs, Text, TomlFile, TomlTable, Words
+from ledger.files.toml_file import Key, Moment, Paragraphs, Text, TomlFile, TomlTable, Words
 from ledger.store.private import Player
+from ledger.turbo2000.setup.keys import DevelopmentTable
 from ledger.turbo2000.setup.tables import (
     CountedPart,
     DriverName,
@@ -19,6 +26,10 @@ from ledger.turbo2000.setup.tables import (
     TeamName,
     counted_part,
 )
+
+# A rating or a level of 0 takes the driver or the development out of the game.
+RatingOrNone = Annotated[int, Field(ge=0, le=MAX_RATING)]
+SignedPoints = Annotated[int, Field(ge=-1_000_000, le=1_000_000)]
 
 
 class _TeamAct(TomlTable):
@@ -35,10 +46,39 @@ class _Conditions(_TeamAct):
     text: Text
 
 
-class _Correction(_TeamAct):
+class _Correcting(TomlTable):
+    reason: Words
+    if_possible: bool = False
+
+
+class _Development(DevelopmentTable):
+    level: RatingOrNone
+
+
+class _Correction(_Correcting):
+    team: TeamName
     money: SignedMoney = 0
     give: list[CountedPart] = []
     take: list[CountedPart] = []
+    points: dict[Kind, SignedPoints] = {}
+    eternal: SignedPoints = 0
+    development: dict[Kind, _Development] = {}
+
+
+class _DriverCorrection(_Correcting):
+    name: DriverName
+    rating: RatingOrNone | None = None
+    points: SignedPoints = 0
+
+
+class _Dissolution(_Correcting):
+    driver: DriverName
+    year: Annotated[int, Field(ge=1, le=10_000)]
+
+
+class _Contract(_Dissolution):
+    team: TeamName
+    salary: Money
 
 
 class _Handover(_TeamAct):
@@ -50,6 +90,7 @@ class _NewDriver(TomlTable):
     name: DriverName
     rating: Rating
     reason: Text = ""
+    if_possible: bool = False
 
 
 class _RemovedDriver(TomlTable):
@@ -67,6 +108,9 @@ class MasterSheet(TomlTable):
     credit: list[_Credit] = []
     conditions: list[_Conditions] = []
     correction: list[_Correction] = []
+    driver_correction: list[_DriverCorrection] = []
+    contract: list[_Contract] = []
+    dissolve: list[_Dissolution] = []
     handover: list[_Handover] = []
     withdrawal: list[_TeamAct] = []
     new_driver: list[_NewDriver] = []
@@ -108,16 +152,8 @@ def _team_acts(sheet: MasterSheet, file: TomlFile) -> Iterator[master.MasterOrde
         line = file.line("conditions", index)
         yield master.Conditions(terms.team, terms.text, reason=terms.reason, line=line)
     for index, fix in enumerate(sheet.correction):
-        line = file.line("correction", index)
-        if not (fix.money or fix.give or fix.take):
-            file.fault(("correction", index), "a correction needs money, give or take.")
-        if fix.money:
-            yield master.MoneyCorrection(fix.team, fix.money, reason=fix.reason, line=line)
-        for sign, parts in ((1, fix.give), (-1, fix.take)):
-            for quantity, part in map(counted_part, parts):
-                yield master.PartsCorrection(
-                    fix.team, str(part), sign * quantity, reason=fix.reason, line=line
-                )
+        wanted = "money, give, take, points, eternal or development"
+        yield from _placed(_team_corrections(fix), fix, file, ("correction", index), wanted)
     for index, act in enumerate(sheet.handover):
         yield master.Handover(act.team, reason=act.reason, line=file.line("handover", index))
     for index, leave in enumerate(sheet.withdrawal):
@@ -129,7 +165,49 @@ def _team_acts(sheet: MasterSheet, file: TomlFile) -> Iterator[master.MasterOrde
 def _driver_acts(sheet: MasterSheet, file: TomlFile) -> Iterator[master.MasterOrder]:
     for index, new in enumerate(sheet.new_driver):
         line = file.line("new_driver", index)
-        yield master.DriverAddition(new.name, new.rating, reason=new.reason, line=line)
+        yield master.DriverAddition(
+            new.name, new.rating, reason=new.reason, line=line, if_possible=new.if_possible
+        )
     for index, old in enumerate(sheet.remove_driver):
         line = file.line("remove_driver", index)
         yield master.DriverRemoval(old.name, reason=old.reason, line=line)
+    for index, fix in enumerate(sheet.driver_correction):
+        key = ("driver_correction", index)
+        yield from _placed(_driver_corrections(fix), fix, file, key, "rating or points")
+    for index, ending in enumerate(sheet.dissolve):
+        dissolved = master.ContractDissolved(ending.driver, ending.year)
+        yield from _placed([dissolved], ending, file, ("dissolve", index))
+    for index, terms in enumerate(sheet.contract):
+        imposed = master.ContractImposed(terms.driver, terms.year, terms.team, terms.salary)
+        yield from _placed([imposed], terms, file, ("contract", index))
+
+
+def _placed(
+    acts: Iterable[master.MasterAct], table: _Correcting, file: TomlFile, key: Key, wanted: str = ""
+) -> list[master.MasterAct]:
+    common = {"line": file.line(*key), "reason": table.reason, "if_possible": table.if_possible}
+    if not (placed := [replace(act, **common) for act in acts]):
+        file.fault(key, f"a correction needs {wanted}.")
+    return placed
+
+
+def _team_corrections(fix: _Correction) -> Iterator[master.MasterAct]:
+    if fix.money:
+        yield master.MoneyCorrection(fix.team, fix.money)
+    for sign, parts in ((1, fix.give), (-1, fix.take)):
+        for quantity, part in map(counted_part, parts):
+            yield master.PartsCorrection(fix.team, str(part), sign * quantity)
+    for kind, points in fix.points.items():
+        if points:
+            yield master.PointsCorrection(kind, fix.team, points)
+    if fix.eternal:
+        yield master.PointsCorrection("eternal", fix.team, fix.eternal)
+    for kind, due in fix.development.items():
+        yield master.DevelopmentCorrection(fix.team, kind, due.level, due.digits or "")
+
+
+def _driver_corrections(fix: _DriverCorrection) -> Iterator[master.MasterAct]:
+    if fix.points:
+        yield master.PointsCorrection("F", fix.name, fix.points)
+    if fix.rating is not None:
+        yield master.RatingCorrection(fix.name, fix.rating)

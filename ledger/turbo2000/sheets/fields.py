@@ -93,6 +93,17 @@ class Field:
         return self.raw if free_text else self.raw.partition("#")[0].strip()
 
 
+def field_of(text: str) -> Field:
+    """From its own `text`, which is not cut again: where it ends depended on the lines around."""
+    mark = _KEYWORD.match(text)
+    return _opened_by(mark, 0, text[mark.end() :].strip()) if mark else Field(STRAY, 0, raw=text)
+
+
+def _opened_by(mark: re.Match[str], line: int, raw: str = "") -> Field:
+    key = "section" if mark["section"] else str(mark.lastgroup)
+    return Field(key, line, mark[0], raw, int(mark["number"] or 0))
+
+
 class Cutter:
     """Remembers whether line breaks were lost, which decides where a contact's free text ends."""
 
@@ -105,13 +116,13 @@ class Cutter:
         line = " ".join(typed.split())
         field, start = Field(STRAY, number, indented=typed.startswith(" ")), 0
         for mark in _KEYWORD.finditer(line):
-            key = "section" if mark["section"] else str(mark.lastgroup)
-            if not self._starts_field(field, key, mark, line, start):
+            opened = _opened_by(mark, number)
+            if not self._starts_field(field, opened.key, mark, line, start):
                 continue
             self.run_together |= field.key in HEADINGS
             yield from self._finish(field, line[start : mark.start()])
-            field, start = Field(key, number, mark[0], number=int(mark["number"] or 0)), mark.end()
-            self._in_deal = key == "deal"
+            field, start = opened, mark.end()
+            self._in_deal = field.key == "deal"
         yield from self._finish(field, line[start:])
         self._tail = f" {line[-4:]}"
 

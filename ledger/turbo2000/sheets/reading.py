@@ -33,6 +33,7 @@ _FRACTIONS = str.maketrans(
     dict(zip("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚", "1/2 1/3 2/3 1/4 3/4 1/5 2/5 3/5 4/5 1/6 5/6".split(), strict=True))  # noqa: SIM905
 )
 _MAIL_ADDRESS = re.compile(r"(?<!\S)\S+@\S+")
+ADDRESS_MASK = "..."
 _MAX_NAME_LENGTH = 40
 
 
@@ -149,10 +150,10 @@ def _placed(order: Order, line: int, typed: list[Field]) -> Order:
     if isinstance(order, UnreadableOrder) and "@" in text:
         # What wasn't understood may be the start of a signature.
         args = {
-            key: _MAIL_ADDRESS.sub("...", value) if isinstance(value, str) else value
+            key: _MAIL_ADDRESS.sub(ADDRESS_MASK, value) if isinstance(value, str) else value
             for key, value in order.args.items()
         }
-        order, text = replace(order, args=args), _MAIL_ADDRESS.sub("...", text)
+        order, text = replace(order, args=args), _MAIL_ADDRESS.sub(ADDRESS_MASK, text)
     return replace(order, line=line, text=text)
 
 

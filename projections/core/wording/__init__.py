@@ -11,7 +11,7 @@ Each key has a pair of templates, English first. Beyond `{field}`, a template ca
     [[ ... ]]                            text that is left out if a field in it is empty
 
 An event's key is `event.<tag>`. With `<tag>.by = "field"`, it is `<tag>.<value>` if there is one,
-and otherwise `<tag>.other` or, for an empty value, `<tag>.none`. `verb.<name>_more` adds to a help.
+and otherwise `<tag>.other` or, for an empty value, `<tag>.none`. `<key>_more` adds to its text.
 """
 
 import re

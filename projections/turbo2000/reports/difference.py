@@ -7,26 +7,27 @@ from msgspec import Struct
 
 from events.codec import plain
 from events.names import name_key
-from events.turbo2000.house_rules import MAX_QUANTITY
+from events.turbo2000.refit import LineRefitted
 from events.turbo2000.remarks import LineRejected
 from events.turbo2000.teams import PointsScored
 from events.turbo2000.terms import split_round
 from projections.core.plays import Play
 from projections.core.report import Report
-from projections.core.sentences import setting
 from projections.core.wording import Wording
 from projections.render import layout
+from projections.turbo2000.reports.compensation import drafted_tables
 from projections.turbo2000.reports.gazette import line_note
 from projections.turbo2000.reports.gazette_text import line_note_lines
 from projections.turbo2000.reports.issue import LineNote
 from projections.turbo2000.reports.listing import open_deals
 from projections.turbo2000.reports.race_report import car_reports
-from projections.turbo2000.reports.sheet_text import counted
 from projections.turbo2000.state import State
 
 Value = int | str | None
 # What changes are told apart by: a name, and what of it.
 Facts = Mapping[tuple[str, str], Value]
+# By its title, the JSON key of each list of lines.
+_LINES = {"rejected": "newly_rejected", "refitted": "refitted", "accepted": "no_longer_rejected"}
 _COUNTS = ("money", "points", "eternal", "parts")
 
 
@@ -46,11 +47,17 @@ def _changes(old: Facts, new: Facts, absent: Value = None) -> list[Change]:
 class Difference:
     def __init__(self, say: Wording) -> None:
         self._say = say
-        self._lines: dict[str, dict[str, list[LineNote]]] = {"rejected": {}, "accepted": {}}
+        self._lines: dict[str, dict[str, list[LineNote]]] = {title: {} for title in _LINES}
         self._places: list[Change] = []
         self._points: tuple[Counter[tuple[str, str]], ...] = (Counter(), Counter())
 
+    @property
+    def lines_lost(self) -> int:
+        return sum(map(len, self._lines["rejected"].values()))
+
     def add_round(self, old: Play, new: Play) -> None:
+        if refits := [line_note(new, event, self._say) for event in new.all(LineRefitted)]:
+            self._lines["refitted"][old.round] = refits
         for title, now, earlier in (("rejected", new, old), ("accepted", old, new)):
             if notes := list(self._rejected_only_in(now, earlier)):
                 self._lines[title][old.round] = notes
@@ -125,10 +132,7 @@ class Difference:
             rows = [self._row(change, title in _COUNTS) for change in own]
             blocks.append(layout.section(say(f"amend.{title}"), layout.table(rows, "<<><>>")))
         text = "\n".join(layout.paragraphs(*blocks)) or say("amend.nobody")
-        lines = {
-            "newly_rejected": self._lines["rejected"],
-            "no_longer_rejected": self._lines["accepted"],
-        }
+        lines = {key: self._lines[title] for title, key in _LINES.items()}
         return Report(text, plain(lines | changes))
 
     def _row(self, change: Change, counts: bool) -> tuple[str, ...]:
@@ -142,34 +146,9 @@ class Difference:
         return change.name, change.detail, shown(before), "->", shown(after), gain
 
     def compensation(self, old: State, new: State, reason: str) -> str:
-        """T41 can move money and parts. Places, points, development and contracts stay."""
-        tables = []
-        for name in sorted(old.teams.keys() & new.teams.keys(), key=name_key):
-            was, now = old.teams[name], new.teams[name]
-            keys = {
-                "money": now.cash - was.cash,
-                "give": _counted(Counter(now.stock) - Counter(was.stock)),
-                "take": _counted(Counter(was.stock) - Counter(now.stock)),
-            }
-            if any(keys.values()):
-                settings = (
-                    {"team": name} | {k: v for k, v in keys.items() if v} | {"reason": reason}
-                )
-                tables.append(
-                    ["[[correction]]", *(f"{k} = {setting(v)}" for k, v in settings.items())]
-                )
-        advice = layout.wrap(
-            self._say("amend.draft" if tables else "amend.nothing_to_draft", round=old.open_round),
-            "# ",
-            "# ",
-        )
+        tables = list(drafted_tables(old, new, reason))
+        key = "amend.draft" if tables else "amend.nothing_to_draft"
+        sentences = [self._say(key, round=old.open_round)]
+        sentences += [self._say("amend.too_late")] * (old.year_ends and old.points != new.points)
         comments = [f"# {line}".rstrip() for line in self.report(old, new).text.split("\n")]
-        return layout.page([*advice, "#", *comments], *tables)
-
-
-def _counted(parts: Counter[str]) -> list[str]:
-    return [
-        counted(min(MAX_QUANTITY, quantity - done), part)
-        for part, quantity in parts.items()
-        for done in range(0, quantity, MAX_QUANTITY)
-    ]
+        return layout.page([*layout.wrap(" ".join(sentences), "# ", "# "), "#", *comments], *tables)

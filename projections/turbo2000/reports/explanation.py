@@ -1,9 +1,6 @@
 """Why a round went as it did. Every figure is read from an event; none is worked out again."""
 
-from collections.abc import Iterator
 from functools import partial
-
-from msgspec.structs import asdict
 
 from events.base import Event, tag_of
 from events.errors import PitbookError, UsageError
@@ -11,6 +8,7 @@ from events.names import known_name, name_key
 from events.turbo2000 import TEAM_FIELDS, deals, drivers, race, workshop
 from events.turbo2000.money import MoneyPaid
 from events.turbo2000.orders import Order, SheetReceived
+from events.turbo2000.refit import LineRefitted
 from events.turbo2000.remarks import LineRejected
 from events.turbo2000.terms import QUALIFYING, split_part
 from projections.core.journal import names_concerned
@@ -21,9 +19,8 @@ from projections.core.story import Question, ToldEvent, steps, story
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.turbo2000.reports.causes import CausesWithLots
+from projections.turbo2000.reports.figures import Figures, fell_short
 from projections.turbo2000.reports.gazette import money_totals
-from projections.turbo2000.reports.listing import sorted_stock, stock_items
-from projections.turbo2000.reports.sheet_text import posted_text
 from projections.turbo2000.state import State
 
 _OUTCOMES = (
@@ -48,6 +45,7 @@ _CHAPTERS = {
     "master": ("T41",),
     "sheet": ("T3", "T4", "T6"),
 }
+_REFITTED_UNDER = {"refitted_entry": "T8", "refitted_scrap": "T25", "refitted_answer": "T31"}
 _CHAPTER_OF = {mark: chapter for chapter, marks in _CHAPTERS.items() for mark in marks}
 
 
@@ -85,12 +83,13 @@ def _driver_summary(before: State, events: list[Event], driver: str, say: Wordin
 
 
 def told(causes: CausesWithLots, chosen: set[int], before: State, say: Wording) -> list[ToldEvent]:
+    figures = Figures(causes.play, before, say)
     return steps(
         causes,
         with_background(causes, chosen),
         partial(chapter_of, say=say),
-        partial(context_of, before=before, say=say),
-        partial(lines_of, say=say),
+        figures.context,
+        partial(lines_of, figures=figures, say=say),
     )
 
 
@@ -115,14 +114,16 @@ def about_driver(causes: CausesWithLots, name: str) -> set[int]:
         return ranks_him or getattr(event, "driver", None) == name
 
     passing_him = causes.where(lambda e: isinstance(e, race.CarOvertook) and e.rival == name)
-    return causes.with_causes(causes.with_effects(causes.where(names_him))) | passing_him
+    own = causes.with_causes(causes.with_effects(causes.where(names_him)))
+    started = any(type(causes.events[index]) is race.CarQualified for index in own)
+    return own | passing_him | causes.where(lambda e: started and type(e) is race.BonusWon)
 
 
 def with_background(causes: CausesWithLots, chosen: set[int]) -> set[int]:
     """Adds the lots, who won where these lost, and what became of parts that a seller lacked."""
     events = [causes.events[index] for index in chosen]
     lost = {(e.driver, e.contract_year) for e in events if isinstance(e, drivers.BidLost)}
-    short = [e for e in events if isinstance(e, deals.Trade) and _fell_short(e)]
+    short = [e for e in events if isinstance(e, deals.Trade) and fell_short(e)]
 
     def would_have_done(seller: str, name: str) -> bool:
         part, owed = split_part(name), (split_part(t.part) for t in short if t.seller == seller)
@@ -141,11 +142,6 @@ def with_background(causes: CausesWithLots, chosen: set[int]) -> set[int]:
     return chosen | background | causes.lots_among(chosen)
 
 
-def _fell_short(event: deals.Trade) -> bool:
-    substitute = isinstance(event, deals.PartsDelivered) and event.instead_of is not None
-    return substitute or isinstance(event, deals.DeliveryFailed)
-
-
 def chapter_of(event: Event, say: Wording) -> str:
     """Empty for an event that stays in the chapter of the one before."""
     family, rule = tag_of(event).partition(".")[0], getattr(event, "rule", "")
@@ -157,48 +153,20 @@ def chapter_of(event: Event, say: Wording) -> str:
         return say(
             "explain.chapter.section" if section else "explain.chapter.qualifying", n=section
         )
+    if isinstance(event, LineRefitted):
+        rule = _REFITTED_UNDER[event.reason]
     chapter = _CHAPTER_OF.get(rule) or _CHAPTER_OF.get(family) or (family == "sheet" and family)
     return say(f"explain.chapter.{chapter}") if chapter else ""
 
 
-def lines_of(event: Event, say: Wording) -> list[str]:
+def lines_of(event: Event, figures: Figures, say: Wording) -> list[str]:
     if isinstance(event, Order):
         typed = [f"> {line}" for line in event.text.split("\n") if line]
         return [
             say("explain.order" if typed else "explain.unlogged", team=event.team, line=event.line),
             *typed,
         ]
-    return [in_words(event, say), *_figures(event, say)]
-
-
-def context_of(event: Event, before: State, say: Wording) -> Iterator[str]:
-    """What the gazette before had listed."""
-    if isinstance(event, deals.DealAnswered):
-        posted = next(d for d in before.teams[event.poster].deals if d.number == event.number)
-        yield say("explain.posted", text=posted_text(posted))
-    elif isinstance(event, deals.Trade) and _fell_short(event) and event.seller in before.teams:
-        kind, stock = split_part(event.part).kind, sorted_stock(before.teams[event.seller])
-        own = stock_items({part: n for part, n in stock.items() if split_part(part).kind == kind})
-        yield say("explain.listed", team=event.seller, kind=kind, parts=own or say("term.none"))
-    elif isinstance(event, drivers.ContractAwarded) and event.cause is None and before.open_round:
-        yield say("explain.bid_stood", team=event.team, salary=event.salary)
-    elif isinstance(event, drivers.BidLost) and event.driver in before.drivers:
-        bid = before.drivers[event.driver].published_bid
-        if bid and (bid.team, bid.salary) == (event.rival, event.rival_salary):
-            yield say("explain.published_bid", team=bid.team)
-
-
-def _figures(event: Event, say: Wording) -> Iterator[str]:
-    if isinstance(event, workshop.DevelopmentAdvanced):
-        yield say("explain.new_level" if event.new_level else "explain.digit")
-    if isinstance(event, deals.DeliveryFailed):
-        yield say("explain.had_none", team=event.seller)
-    if isinstance(event, race.EntryAccepted):
-        parts = {"W": event.chassis, "M": event.engine, "R": event.tyres}
-        figures = asdict(event) | {kind: split_part(part).rating for kind, part in parts.items()}
-        yield say(f"explain.performance.{event.rule}", **figures)
-        yield say("explain.spread", qualifying=event.points[0], sections=event.points[1:])
-        yield say("explain.risk", **figures)
+    return [in_words(event, say), *figures.working(event)]
 
 
 def _money_summary(before: State, play: Play, team: str, say: Wording) -> list[str]:

@@ -10,8 +10,7 @@ from events.names import name_key
 from events.turbo2000 import deals, drivers, master, teams
 from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.orders import DeskAct, EntryOrder, Order, SheetReceived
-from events.turbo2000.remarks import LineRejected, NoticeGiven, Remark
-from events.turbo2000.terms import split_round
+from events.turbo2000.remarks import LineRejected, Remark
 from projections.core.plays import Play
 from projections.core.proof import proof_of
 from projections.core.report import Report
@@ -75,7 +74,7 @@ def issue_of(before: State, play: Play, after: State, say: Wording) -> Issue:
         driver_news=_driver_news(play, say) if played else [],
         free_drivers=listing.free_drivers(after),
         rejections=[line_note(play, event, say) for event in play.all(LineRejected)],
-        notices=[line_note(play, event, say) for event in play.all(NoticeGiven)],
+        notices=[line_note(play, e, say) for e in play.all(Remark) if type(e) is not LineRejected],
         sheets=[SheetNote(sheet.team, sheet.hash, sheet.late) for sheet in sheets],
         missing_sheets=[
             team.name
@@ -89,7 +88,7 @@ def issue_of(before: State, play: Play, after: State, say: Wording) -> Issue:
         next=NextRound(
             round=after.open_round,
             race=after.race,
-            ends_year=split_round(after.open_round).race >= after.rules.rounds_per_year,
+            ends_year=after.year_ends,
             deadline=after.deadline,
             beacon_source=after.beacon_source,
         ),

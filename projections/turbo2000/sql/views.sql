@@ -70,6 +70,7 @@ WITH changes AS (
     SELECT team, greatest(round_no, 1) AS round_no, sum(points) AS change
     FROM (
         SELECT team, round_no, points FROM event.points_scored
+        UNION ALL SELECT name, round_no, points FROM event.points_corrected WHERE championship = 'eternal'
         UNION ALL SELECT team, round_no, eternal FROM event.team_joined
     )
     GROUP BY 1, 2
@@ -107,6 +108,7 @@ CREATE VIEW development AS
 WITH steps AS (
     SELECT seq, round_no, team, kind, level, digits FROM event.development_started
     UNION ALL SELECT seq, round_no, team, kind, level, digits FROM event.development_advanced
+    UNION ALL SELECT seq, round_no, team, kind, level, digits FROM event.development_corrected
 ), spans AS (
     SELECT
         team, kind, arg_max(level, seq) AS level, arg_max(digits, seq) AS digits, round_no AS since,
@@ -116,7 +118,7 @@ WITH steps AS (
 )
 SELECT round, team, kind, level, digits, year, race, round_no
 FROM spans JOIN log.team_rounds USING (team)
-WHERE active AND round_no >= since AND round_no < until;
+WHERE active AND level > 0 AND round_no >= since AND round_no < until;
 
 CREATE VIEW drivers AS
 WITH steps AS (
@@ -186,6 +188,9 @@ CREATE VIEW standings AS
 WITH scored AS (
     SELECT round_no, year, championship, name, points FROM event.points_scored
     UNION ALL
+    SELECT round_no, year, championship, name, points FROM event.points_corrected
+    WHERE championship <> 'eternal'
+    UNION ALL
     SELECT 0, (SELECT min(year) FROM races), championship, name, points
     FROM event.points_carried_over
 ), totals AS (
@@ -193,6 +198,7 @@ WITH scored AS (
     FROM rounds JOIN scored ON scored.year = rounds.year AND scored.round_no <= rounds.round_no
     WHERE rounds.round_no NOT IN (SELECT round_no FROM event.championship_closed)
     GROUP BY 1, 2, 3
+    HAVING sum(points) > 0
 ), present AS (
     SELECT round, year, race, round_no, true AS drives, driver AS name, team FROM drivers
     UNION ALL

@@ -66,6 +66,11 @@ class State(CampaignState):
         """The year of the open round."""
         return split_round(self.open_round).year
 
+    @property
+    def year_ends(self) -> bool:
+        """With the open round."""
+        return split_round(self.open_round).race >= self.rules.rounds_per_year
+
     def participants(self) -> Collection[str]:
         return self.eternal
 

@@ -77,6 +77,16 @@ def _points_scored(state: State, event: teams.PointsScored) -> None:
     state.eternal[event.team] += event.points
 
 
+def _points_corrected(state: State, event: teams.PointsCorrected) -> None:
+    if event.championship == "eternal":
+        state.eternal[event.name] += event.points
+        return
+    table = state.points[event.championship]
+    table[event.name] = table.get(event.name, 0) + event.points
+    if not table[event.name]:
+        del table[event.name]
+
+
 def _ranked(state: State, event: teams.ChampionshipRanked) -> None:
     state.final_ranks.append(event)
 
@@ -108,7 +118,10 @@ def _part_worn(state: State, event: workshop.PartWorn) -> None:
 
 
 def _developed(state: State, event: workshop.DevelopmentEvent) -> None:
-    state.teams[event.team].development[event.kind] = Development(event.level, event.digits)
+    development = state.teams[event.team].development
+    development[event.kind] = Development(event.level, event.digits)
+    if not event.level:
+        del development[event.kind]
 
 
 def _deal_posted(state: State, event: deals.DealPosted) -> None:
@@ -173,6 +186,7 @@ FOLD = Fold(
         teams.ConditionsSet: _conditions_set,
         teams.PointsCarriedOver: _points_carried_over,
         teams.PointsScored: _points_scored,
+        teams.PointsCorrected: _points_corrected,
         teams.ChampionshipRanked: _ranked,
         teams.ChampionshipsClosed: _championships_closed,
         workshop.PartsGranted: _parts_granted,
@@ -182,6 +196,7 @@ FOLD = Fold(
         workshop.PartWorn: _part_worn,
         workshop.DevelopmentStarted: _developed,
         workshop.DevelopmentAdvanced: _developed,
+        workshop.DevelopmentCorrected: _developed,
         deals.DealPosted: _deal_posted,
         deals.DealLapsed: _deal_lapsed,
         deals.PartsDelivered: _delivered,

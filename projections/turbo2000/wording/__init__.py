@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from events.base import Event
+from events.turbo2000.lots import LotDrawn
 from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.remarks import Remark
 from projections.core.wording import Wording
@@ -17,7 +18,15 @@ class TurboWording(Wording):
             return {"payer": self._account(event.payer), "payee": self._account(event.payee)}
         if isinstance(event, Remark):
             return {"remark": remark_in_words(event, self)}
+        if isinstance(event, LotDrawn):
+            return self._lot(event)
         return super().fields_in_words(event)
+
+    def _lot(self, lot: LotDrawn) -> dict[str, object]:
+        _, sort, a, b, *_ = *lot.lot.split("/"), "", ""
+        rolls = (ticket.replace(" ", self("explain.lot.then")) for ticket in lot.tickets)
+        tickets = [f"{name} ({own})" for name, own in zip(lot.candidates, rolls, strict=True)]
+        return {"prize": self(f"explain.lot.{sort}", a=a, b=b), "tickets": tickets}
 
     def _account(self, account: str) -> str:
         return account_holder(account) or self(f"account.{account}")

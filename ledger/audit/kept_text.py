@@ -1,0 +1,100 @@
+"""A text as it compares with another, after any mail program has wrapped and quoted it."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from statistics import fmean
+
+from ledger.files.text import normalise
+
+# A site parts its links by dots.
+_GAP = re.compile(r"[\s>\xb7]+")
+# They would show the letters that follow in another order.
+_OVERRIDES = re.compile("[\u202d\u202e]")
+_LETTERS = re.compile(r"[^\W\d_]+")
+
+
+def squeezed(text: str) -> str:
+    return _GAP.sub("", text)
+
+
+def visible(text: str) -> str:
+    return normalise(_OVERRIDES.sub("\ufffd", text))
+
+
+def _shape(text: str) -> str:
+    """What stays when names are swapped, or letters replaced by others that look like them."""
+    return _LETTERS.sub("a", squeezed(text))
+
+
+class Printed:
+    """The lines of a gazette as the log gives them."""
+
+    def __init__(self, text: str) -> None:
+        self.text = visible(text)
+        self.lines = [line.strip() for line in self.text.split("\n") if squeezed(line)]
+        self.letters = squeezed(self.text)
+
+    def start_in(self, kept: str) -> int | None:
+        """Where it begins, if `kept` ends in it."""
+        if not squeezed(kept).endswith(self.letters):
+            return None
+        start = _position_of(len(squeezed(kept)) - len(self.letters), kept)
+        # "1 23" is not "12 3".
+        return start if self._gaps_between_digits <= _gaps(kept[start:]) else None
+
+    @cached_property
+    def _gaps_between_digits(self) -> set[int]:
+        return {n for n in _gaps(self.text) if n and self.letters[n - 1 : n + 1].isdecimal()}
+
+    def likeness(self, kept: str) -> float:
+        """Half by the lines that `kept` has, and half by those whose shape it has."""
+        letters, shape = squeezed(kept), _shape(kept)
+        return (
+            fmean(
+                (squeezed(line) in letters) + (len(own := _shape(line)) > 3 and own in shape)
+                for line in self.lines
+            )
+            / 2
+        )
+
+    def first_difference(self, kept: str) -> tuple[str, str]:
+        """The first line that `kept` lacks, and what it has there."""
+        letters, gaps = squeezed(kept), _gaps(kept)
+        start = letters.find(squeezed(self.lines[0]))
+        position = start = max(0, len(letters) - len(self.letters)) if start < 0 else start
+        moved = [n + start for n in self._gaps_between_digits if n + start not in gaps]
+        for line in self.lines:
+            end = position + len(own := squeezed(line))
+            if not letters.startswith(own, position) or any(position <= n < end for n in moved):
+                return line, _line_at(_position_of(position, kept), kept)
+            position = end
+        return "", _line_at(_position_of(position, kept), kept)
+
+
+def has_all(kept: str, passages: Sequence[str]) -> bool:
+    """Whatever a browser or a PDF has made of their case and their hyphens."""
+    letters, *wanted = (
+        squeezed(visible(own)).casefold().replace("-", "") for own in (kept, *passages)
+    )
+    return all(passage in letters for passage in wanted)
+
+
+def _gaps(text: str) -> set[int]:
+    """By the number of letters before each."""
+    return set(accumulate(map(len, _GAP.split(text))))
+
+
+def _position_of(letter: int, text: str) -> int:
+    position = letter
+    for gap in _GAP.finditer(text):
+        if gap.start() > position:
+            break
+        position += len(gap[0])
+    return position
+
+
+def _line_at(position: int, text: str) -> str:
+    line = text[text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
+    return " ".join(line.strip(" >").split())[:200]

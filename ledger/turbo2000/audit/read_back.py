@@ -1,0 +1,65 @@
+"""Reports quote an order's text, and the rules play its fields. So the two must agree."""
+
+from collections.abc import Iterator
+from itertools import cycle, groupby
+
+from events.turbo2000.orders import Order, UnreadableOrder, as_understood
+from ledger.core.game import Discrepancy
+from ledger.turbo2000.sheets.fields import MAX_LINE_LENGTH, Field, field_of
+from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
+from ledger.turbo2000.sheets.reading import ADDRESS_MASK, orders_in, read_entry
+from projections.core.plays import Play
+
+_INCOMPLETE = "entry_incomplete"
+
+
+def misquoted_orders(play: Play) -> Iterator[Discrepancy]:
+    for (_, _, text), group in groupby(play.all(Order), lambda own: (own.team, own.line, own.text)):
+        logged = list(group)
+        if all(_cannot_be_read_again(order) for order in logged):
+            continue
+        meant = _orders_in(text)
+        # The same line can stand twice in a row.
+        for order, due in zip(logged, cycle(meant or [None])):
+            if not _agree(order, due):
+                yield Discrepancy(play.events.index(order), "text", due, order)
+        if meant and (rest := len(logged) % len(meant)):
+            yield Discrepancy(play.events.index(logged[-1]), "text", meant[rest], None)
+
+
+def _cannot_be_read_again(order: Order) -> bool:
+    """The log has too little of such a line, or its fault lies in another one."""
+    if not isinstance(order, UnreadableOrder):
+        return False
+    if not order.text:
+        return order.topic == "unknown" or (order.topic, order.reason) == ("entry", _INCOMPLETE)
+    if order.reason == "given_twice":
+        return order.topic in ("entry", "points")
+    cut = order.reason == "line_too_long" and len(order.text) == MAX_LINE_LENGTH
+    return cut or ADDRESS_MASK in order.text
+
+
+def _orders_in(text: str) -> list[Order]:
+    fields = [field_of(line) for line in text.split("\n")]
+    if all(field.key in ENTRY_KEYS for field in fields):
+        return _entry_in(fields)
+    if len(fields) == 1 and fields[0].key in (*ORDER_KEYS, "training"):
+        return orders_in(fields[0])
+    return []
+
+
+def _entry_in(fields: list[Field]) -> list[Order]:
+    """A faulty line is logged apart from its entry, so it is not followed by the entry's lack."""
+    orders = read_entry(fields, 0)
+    return orders[-1:] if len(fields) == 1 else orders
+
+
+def _agree(logged: Order, meant: Order | None) -> bool:
+    if isinstance(logged, UnreadableOrder):
+        return isinstance(meant, UnreadableOrder) and _sort_of(meant) == _sort_of(logged)
+    return meant is not None and as_understood(meant) == as_understood(logged)
+
+
+def _sort_of(fault: UnreadableOrder) -> tuple[str, bool]:
+    """Later releases may name its cause better, so that is not compared."""
+    return fault.topic, fault.reason == _INCOMPLETE
