@@ -37,7 +37,7 @@ class FormulaDe(League[State]):
     def explain(
         self, before: State, play: Play, after: State, question: Question, say: Wording
     ) -> Report:
-        return explain(play, after, question, say)
+        return explain(before, play, after, question, say)
 
     def site(self, editions: Sequence[Edition[State]], seal: str, say: Wording) -> Site:
         from projections.formula_de.site import LeagueSite

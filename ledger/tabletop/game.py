@@ -76,7 +76,7 @@ class TableGame(Game[T]):
         return version.scene(state, version.wording("en")).data
 
     def explain(self, before: T, play: Play, after: T, question: Question, say: Wording) -> Report:
-        return explain(play, after, question, self.name_fields, say)
+        return explain(self.fold, before, play, after, question, self.name_fields, say)
 
     def site(self, editions: Sequence[Edition[T]], seal: str, say: Wording) -> Site:
         pages = TableSite(editions, seal, say)

@@ -7,17 +7,18 @@ from projections.core.report import Report
 from projections.core.story import Question
 from projections.core.wording import Wording
 from projections.formula_de.standings import tie_in_words
+from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import State
 from projections.render import layout
 from projections.tabletop import explanation
 
 
-def explain(play: Play, after: State, question: Question, say: Wording) -> Report:
+def explain(before: State, play: Play, after: State, question: Question, say: Wording) -> Report:
     if (typed := question.name) is None:
-        return explanation.explain(play, after, question, NAME_FIELDS, say)
+        return explanation.explain(FOLD, before, play, after, question, NAME_FIELDS, say)
     name = participant_named(after, typed)
     summary = layout.sentences(_standing(name, after, say), "")
-    return explanation.about(name, play, NAME_FIELDS, summary, say)
+    return explanation.about(name, FOLD, before, play, NAME_FIELDS, summary, say)
 
 
 def _standing(name: str, state: State, say: Wording) -> list[str]:

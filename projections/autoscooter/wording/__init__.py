@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from projections.tabletop.wording import TableWording
+from projections.autoscooter.figures import figures
+from projections.tabletop.explanation import FiguresWording
 
 
-class AutoscooterWording(TableWording):
-    folders = (*TableWording.folders, Path(__file__).parent)
+class AutoscooterWording(FiguresWording):
+    folders = (*FiguresWording.folders, Path(__file__).parent)
+    figures = staticmethod(figures)

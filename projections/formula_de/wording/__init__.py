@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from projections.tabletop.wording import TableWording
+from projections.formula_de.figures import figures
+from projections.tabletop.explanation import FiguresWording
 
 
-class LeagueWording(TableWording):
-    folders = (*TableWording.folders, Path(__file__).parent)
+class LeagueWording(FiguresWording):
+    folders = (*FiguresWording.folders, Path(__file__).parent)
+    figures = staticmethod(figures)

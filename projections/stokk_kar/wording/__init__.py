@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from projections.tabletop.wording import TableWording
+from projections.stokk_kar.figures import figures
+from projections.tabletop.explanation import FiguresWording
 
 
-class StokkKarWording(TableWording):
-    folders = (*TableWording.folders, Path(__file__).parent)
+class StokkKarWording(FiguresWording):
+    folders = (*FiguresWording.folders, Path(__file__).parent)
+    figures = staticmethod(figures)

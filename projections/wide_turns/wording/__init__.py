@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from projections.tabletop.wording import TableWording
+from projections.tabletop.explanation import FiguresWording
+from projections.wide_turns.figures import figures
 
 
-class WideTurnsWording(TableWording):
-    folders = (*TableWording.folders, Path(__file__).parent)
+class WideTurnsWording(FiguresWording):
+    folders = (*FiguresWording.folders, Path(__file__).parent)
+    figures = staticmethod(figures)
