@@ -3,6 +3,17 @@
 import hashlib
 import json
 
+from msgspec.structs import replace
+
+from events.base import Input
+from events.codec import plain
+from events.turbo2000.orders import Order, SheetReceived, sheet_hash
+from ledger.core.history import History
+from ledger.core.play import play_round
+from ledger.games import game_named
+from ledger.store.folder import Folder
+from ledger.store.source import LogFolder
+
 
 def read_commits(folder):
     paths = sorted((folder / "log").glob("??????.jsonl"))
@@ -10,18 +21,20 @@ def read_commits(folder):
 
 
 def write_commits(folder, commits):
-    """Each commit is its header and its events."""
+    """Each commit is its header and its events. An event may be a line of text."""
     for path in (folder / "log").glob("??????.jsonl"):
         path.unlink()
     previous = None
     for number, (header, *events) in enumerate(commits):
         lines = [header | {"number": number, "previous": previous}, *events]
-        body = "".join(
-            json.dumps(line, separators=(",", ":"), ensure_ascii=False) + "\n" for line in lines
-        )
+        body = "".join((own if isinstance(own, str) else as_line(own)) + "\n" for own in lines)
         previous = hashlib.sha256(body.encode()).hexdigest()
-        seal = json.dumps({"type": "seal", "sha256": previous}, separators=(",", ":"))
+        seal = as_line({"type": "seal", "sha256": previous})
         (folder / "log" / f"{number:06d}.jsonl").write_bytes(f"{body}{seal}\n".encode())
+
+
+def as_line(event):
+    return json.dumps(event, separators=(",", ":"), ensure_ascii=False)
 
 
 def forge(folder, number, sort, change):
@@ -34,3 +47,24 @@ def forge(folder, number, sort, change):
     )
     write_commits(folder, commits)
     return sum(len(commit) - 1 for commit in commits[:number]) + index
+
+
+def replay_last(folder, change):
+    """He edits the last round's inputs, as dicts, and has Pitbook's own rules decide it again."""
+    history = History(LogFolder(Folder(folder)), game_named).refresh()
+    game, ref, commits = history.game, history.refs[-1], read_commits(folder)
+    before, play = history.state_after(ref.after), history.play(ref)
+    inputs = plain(play.all(Input))
+    change(inputs)
+    events = game.codec.decode("".join(as_line(event) + "\n" for event in inputs).encode())
+    for index, sheet in enumerate(events):
+        if isinstance(sheet, SheetReceived):
+            orders = [e for e in events if isinstance(e, Order) and e.team == sheet.team]
+            events[index] = replace(sheet, hash=sheet_hash(play.round, sheet.team, orders))
+    played = play_round(game, before, events, lambda _: play.events[-1].commitment)
+    commits[-1][-len(play.events) :] = plain(played.events)
+    write_commits(folder, commits)
+
+
+def first(events, sort):
+    return next(event for event in events if event["type"] == sort)

@@ -43,6 +43,14 @@ def test_a_frozen_campaign_verifies_and_prints_the_same_gazettes(pitbook, name):
         assert gazette(campaign, file_name) == printed, file_name
 
 
+@pytest.mark.parametrize("page", sorted(FROZEN.glob("*/pages/*")), ids=lambda page: page.name)
+def test_a_page_that_a_release_printed_is_still_its_gazette(pitbook, page):
+    thaw(page.parent.parent.name, pitbook.folder)
+    audit = pitbook.json("verify", "--against", page)
+    assert not audit["comparisons"][0]["only_seal"]
+    assert [caution for caution in audit["cautions"] if not caution["seq"]] == []
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_every_type_of_event_is_in_a_frozen_campaign(game):
     frozen = {event["type"] for event in logged_by(game)}

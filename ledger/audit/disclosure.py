@@ -31,7 +31,7 @@ _SHORTEST_SPAN = 6
 
 
 class Remark(NamedTuple):
-    """One that is not about the log has only its text."""
+    """One that is not about the log has only its text, which can have several lines."""
 
     round: str | None = None
     commit: int | None = None
@@ -122,7 +122,7 @@ class Disclosures(Generic[S]):
 
     def _told(self, act: _Act, say: Wording) -> str:
         try:
-            return " ".join(self._sentences(act, say))
+            return "\n".join(self._sentences(act, say))
         except (PitbookError, *UNFORESEEN):
             # A forged event may have no words, and must not stop the verdict on it.
             return encode([act.event]).decode().strip()
@@ -135,7 +135,7 @@ class Disclosures(Generic[S]):
                 return by_hand
             case Reseeded():
                 time = say("audit.logged_at", time=ref.commit.header.time)
-                return [time, *by_hand, in_words(event, say)]
+                return [in_words(event, say), time, *by_hand]
             case RoundOpened(beacon=beacon) if ref.after:
                 source = history.play(ref.after).all(RoundAnnounced)[-1].beacon_source
                 return [say("audit.beacon", beacon=beacon, source=source)]

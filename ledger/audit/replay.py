@@ -182,9 +182,11 @@ class Auditor(Generic[S]):
                     yield Discrepancy(index, "die", face, die.face)
 
     def _open(self, play: Play) -> list[Discrepancy]:
-        """Nothing decides the opening."""
-        self.state = self.game.fold.empty()
+        """Nothing decides the opening. At the least, it must have a gazette."""
+        before, self.state = self.state, self.game.fold.empty()
         self.game.fold.apply(self.state, play)
+        version = self.game.version(self.state.rules_version)
+        version.gazette(before, play, self.state, version.wording(self.state.lang))
         return []
 
     def _check_decisions(self, play: Play) -> list[Discrepancy]:

@@ -99,7 +99,7 @@ def _verdict(
         "faults": [*map(asdict, faults)],
         "cautions": [own._asdict() for own in cautions],
         "comparisons": [report.data for report in reports],
-        "discretion": [own._asdict() for own in acts],
+        "discretion": [own._asdict() | {"text": own.text.replace("\n", " ")} for own in acts],
     }
     strays = [say("audit.stray", name=name) for name in history.log.strays()]
     return Report(text, data, ok, tuple(strays))
@@ -112,18 +112,13 @@ def _checks_passed(counts: dict[str, int], seal: str, say: Wording) -> list[str]
 
 
 def _discretion_section(acts: list[Remark], complete: bool, say: Wording) -> list[str]:
-    sentences = [
-        say(
-            "audit.act",
-            **act._asdict() | {"superseded": act.superseded and say("audit.superseded")},
-        )
-        for act in acts
-    ]
-    if not complete:
-        sentences.append(say("audit.unread"))
-    return layout.section(
-        say("audit.discretion"), layout.sentences(sentences or [say("term.none")])
-    )
+    lines = []
+    for act in acts:
+        place = act._asdict() | {"superseded": act.superseded and say("audit.superseded")}
+        first, *details = say("audit.act", **place).split("\n")
+        lines += [*layout.sentences([first]), *layout.sentences(details, "    ")]
+    lines += [] if complete else layout.sentences([say("audit.unread")])
+    return layout.section(say("audit.discretion"), lines or layout.sentences([say("term.none")]))
 
 
 def _shown(value: object, say: Wording) -> str:

@@ -1,10 +1,12 @@
 """The Formula Dé league, put together from its layers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from events.formula_de import EVENTS, NAME_FIELDS, OPENING_EVENTS
+from events.formula_de.actions import RaceReported
+from events.formula_de.terms import MAX_CARS
 from ledger.core.amendable import Correction
-from ledger.core.game import RoundInputs
+from ledger.core.game import Discrepancy, RoundInputs
 from ledger.core.history import History
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile
@@ -33,6 +35,14 @@ class FormulaDe(League[State]):
         from ledger.formula_de.setup import read_setup
 
         return read_setup(file)
+
+    def input_faults(
+        self, before: State, play: Play, replaced: Play | None
+    ) -> Iterator[Discrepancy]:
+        yield from super().input_faults(before, play, replaced)
+        for report in play.all(RaceReported):
+            if not 0 <= report.npcs <= MAX_CARS:
+                yield Discrepancy(play.events.index(report), "impossible", None, report)
 
     def explain(
         self, before: State, play: Play, after: State, question: Question, say: Wording

@@ -1,8 +1,8 @@
 """What can be typed in a game of Stokk Kar."""
 
 from events.stokk_kar import actions as act
+from events.stokk_kar.profiles import FACINGS, GUNNERS
 from events.stokk_kar.terms import SEATS
-from ledger.stokk_kar.rules.profiles import FACINGS, GUNNERS
 from ledger.tabletop.grammar import Grammar, Names
 from ledger.tabletop.usage import Verb
 from projections.stokk_kar.state.model import State

@@ -1,11 +1,16 @@
 """Wide turns, put together from its layers."""
 
+from collections.abc import Iterator
+
 from events.wide_turns import EVENTS, NAME_FIELDS, OPENING_EVENTS
-from ledger.core.game import RoundInputs
+from events.wide_turns.outcomes import PieceAdded
+from ledger.core.game import Discrepancy, RoundInputs
 from ledger.files.given import GivenFile
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
+from ledger.wide_turns.rules.pieces import LONGEST_SIDE
 from ledger.wide_turns.rules.rulebook import RULEBOOK
 from ledger.wide_turns.verbs import GRAMMAR
+from projections.core.plays import Play
 from projections.wide_turns import SQL
 from projections.wide_turns.scene import scene
 from projections.wide_turns.state import FOLD, State
@@ -17,6 +22,11 @@ class WideTurns(TableGame[State]):
         from ledger.wide_turns.setup import read_setup
 
         return read_setup(file)
+
+    def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
+        for piece in play.all(PieceAdded):
+            if not all(1 <= n <= LONGEST_SIDE for n in (piece.profile.width, piece.profile.length)):
+                yield Discrepancy(play.events.index(piece), "impossible", None, piece)
 
 
 VERSION_1 = TableVersion(wording=WideTurnsWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)

@@ -5,22 +5,12 @@ from collections.abc import Sequence
 from events.base import Event
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.actions import Shoot
-from events.stokk_kar.terms import CODRIVER, SEATS, Weapon, role_of
+from events.stokk_kar.profiles import GUNS, profile_of
+from events.stokk_kar.terms import CODRIVER, SEATS, role_of
 from events.tabletop import MatchClosed
 from projections.core.wording import Wording
 from projections.stokk_kar.state.model import State, Team
 from projections.tabletop.explanation import Fields, latest
-
-# No event has these figures of SK2 and SK3, and a projection cannot import the rules.
-PIERCING: dict[Weapon, int] = {
-    "storm-bolter": 4,
-    "bolter": 3,
-    "plasma": 2,
-    "missile": 2,
-    "heavy-bolter": 3,
-}
-OCCUPANT: Fields = {"skill": 4, "toughness": 4, "save": 3}
-PIT_CREW: Fields = {"skill": 3, "toughness": 3, "save": 4}
 
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
@@ -96,11 +86,12 @@ def _of_harm(event: Event, state: State, earlier: Sequence[Event]) -> Fields:
 
 def _person(team: Team, who: str) -> Fields:
     """A spare keeps his own figures in a seat."""
-    return OCCUPANT if team.models[who].role in SEATS else PIT_CREW
+    own = profile_of(team.models[who].role)
+    return {"skill": own.ballistic_skill, "toughness": own.toughness, "save": own.save}
 
 
 def _shot(team: Team, who: str, earlier: Sequence[Event]) -> Fields:
-    return _person(team, who) | {"piercing": PIERCING[latest(did.VolleyFired, earlier).weapon]}
+    return _person(team, who) | {"piercing": GUNS[latest(did.VolleyFired, earlier).weapon].piercing}
 
 
 def _volley(event: did.VolleyFired, state: State) -> Fields:

@@ -5,7 +5,7 @@ Before a release, `python -m tests.released` adds what is new.
 
 from pathlib import Path
 
-from tests.released import outputs, signatures, wording
+from tests.released import outputs, pages, signatures, wording
 
 # Each takes a scratch folder, and yields the lines that are true today.
 SURVEYS = {
@@ -15,6 +15,7 @@ SURVEYS = {
     "json": outputs.json_keys,
     "sql": outputs.columns,
     "files": outputs.files,
+    "pages": pages.words,
     "wording": wording.sentences,
 }
 

@@ -10,9 +10,9 @@ from projections.core.wording import catalogue
 from tests.freeze import thaw, wording_used
 from tests.paths import FROZEN
 
-_AREAS = ("event", "fault", "gazette", "paper", "rule", "term", "view")
+_AREAS = ("amend", "event", "fault", "gazette", "paper", "rule", "story", "term", "view")
 # A gazette can use any of these, whether or not a frozen one does.
-_ANY_OF = re.compile(r"(gazette|fault|view)\.")
+_ANY_OF = re.compile(r"(gazette|fault|story|view)\.")
 _IN_NO_GAZETTE = re.compile(
     r"rule\.(title|changed)|view\.(help|hint|secret|import|welcome|home|matches|roll|script_refused"
     r"|no_standings|seasons?|drivers_season|chart|sponsors|grid_tied|changes|no_changes)\b"

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from events.stokk_kar import outcomes as did
+from events.stokk_kar.profiles import FACINGS, profile_of
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, Facing
 from ledger.stokk_kar.rules.derby import Derby, change_move
-from ledger.stokk_kar.rules.profiles import FACINGS, profile_of
 from projections.stokk_kar.state.model import Team
 
 _LOST_BY_TOTAL = (0, 0, 1, 1, 2, 3)

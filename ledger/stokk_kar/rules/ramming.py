@@ -2,11 +2,11 @@
 
 from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
+from events.stokk_kar.profiles import FACINGS
 from events.stokk_kar.terms import CAR, Facing
 from ledger.stokk_kar.rules.derby import Derby
 from ledger.stokk_kar.rules.harm import hit_car
 from ledger.stokk_kar.rules.movement import go
-from ledger.stokk_kar.rules.profiles import FACINGS
 from ledger.tabletop.rules import require
 from projections.stokk_kar.state.model import Team
 

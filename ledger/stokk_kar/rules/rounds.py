@@ -2,11 +2,11 @@
 
 from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
+from events.stokk_kar.profiles import profile_of
 from events.stokk_kar.terms import SEATS
 from events.tabletop import MatchOpened
 from ledger.stokk_kar.rules import crew, movement
 from ledger.stokk_kar.rules.derby import Derby
-from ledger.stokk_kar.rules.profiles import profile_of
 from ledger.stokk_kar.rules.teams import people_of
 from ledger.tabletop.rules import Referee, d, require, require_distinct, require_no_match, roll_off
 from projections.stokk_kar.state.model import Arena, State

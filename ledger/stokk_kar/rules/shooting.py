@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from events.errors import IllegalActionError
 from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
+from events.stokk_kar.profiles import FACINGS, GUNNERS, GUNNERS_BOLTER, GUNS, Gun, profile_of
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, SEATS, Facing, Weapon, role_of
 from ledger.stokk_kar.rules.derby import Derby
 from ledger.stokk_kar.rules.harm import NO_SAVE, hit_car, hit_person, saves
-from ledger.stokk_kar.rules.profiles import FACINGS, GUNNERS, GUNNERS_BOLTER, GUNS, Gun, profile_of
 from ledger.tabletop.rules import require
 from projections.stokk_kar.state.model import Team
 

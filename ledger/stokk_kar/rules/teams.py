@@ -5,8 +5,8 @@ from collections import Counter
 from events.names import registered
 from events.stokk_kar import actions
 from events.stokk_kar.outcomes import SideFormed, TeamBuilt
+from events.stokk_kar.profiles import MOVES, armour_of, profile_of
 from events.stokk_kar.terms import SEATS, Build, role_of
-from ledger.stokk_kar.rules.profiles import MOVES, armour_of, profile_of
 from ledger.tabletop.rules import Referee, require, require_distinct, require_no_match
 from projections.stokk_kar.state.model import State
 

@@ -17,6 +17,7 @@ from events.turbo2000.house_rules import MAX_SECTIONS
 from events.turbo2000.money import MoneyPaid
 from events.turbo2000.terms import Race
 from ledger.core.game import Discrepancy
+from ledger.turbo2000.rules.referee import BANK
 from ledger.turbo2000.rules.teams import TEAM_NAME
 from projections.core.plays import Play
 
@@ -73,6 +74,9 @@ _ONCE_FOR: dict[type[Event], tuple[str, ...]] = {
 
 
 def _is_possible(event: Event) -> bool:
+    if isinstance(event, MoneyPaid):
+        with_bank = BANK in (event.payer, event.payee) and any(event.account_holders)
+        return with_bank and event.reason == "opening_cash"
     fields = asdict(event).items()
     return all(
         _IS_POSSIBLE[name](value)

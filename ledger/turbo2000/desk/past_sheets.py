@@ -78,9 +78,13 @@ def taken_again(
 
 
 def later_rounds(history: History[State], correction: Correction) -> list[str]:
-    played = list(history.in_force)
-    named = {str(s.round) for own in read_letters(correction.submissions) for s in own.sheets}
-    return [label for label in played[played.index(correction.round) + 1 :] if label in named]
+    """None if nothing is for the round that is named: then one of the two is probably mistyped."""
+    played, first = list(history.in_force), correction.round
+    sheets = (sheet for own in read_letters(correction.submissions) for sheet in own.sheets)
+    named = {str(sheet.round or first) for sheet in sheets}
+    if not (first in named or correction.without or correction.master or correction.dice):
+        return []
+    return [label for label in played[played.index(first) + 1 :] if label in named]
 
 
 def _letters_for(label: str, history: History[State], correction: Correction) -> Iterator[Letter]:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from events.base import Outcome
 from events.codec import plain
 from events.common import START, Amended, Announcement
 from events.names import name_key
 from events.turbo2000 import deals, drivers, master, teams
 from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.orders import DeskAct, EntryOrder, Order, SheetReceived
-from events.turbo2000.remarks import LineRejected, Remark
+from events.turbo2000.remarks import LineRejected, NoticeGiven, Remark
 from projections.core.plays import Play
 from projections.core.proof import proof_of
 from projections.core.report import Report
@@ -111,6 +112,9 @@ def _driver_news(play: Play, say: Wording) -> list[News]:
 
 def _master_acts(play: Play, state: State, say: Wording) -> list[News]:
     rejected = {play.first_seq + (event.cause or 0) for event in play.all(LineRejected)}
+    if noticed := {event.cause for event in play.all(NoticeGiven) if event.team is None}:
+        done = {event.cause for event in play.all(Outcome) if not isinstance(event, Remark)}
+        rejected |= {play.first_seq + (cause or 0) for cause in noticed - done}
     acts = [
         n
         for n in _news(play, say, master.MasterAct, DeskAct, Announcement)

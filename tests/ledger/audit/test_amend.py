@@ -254,3 +254,30 @@ def test_an_older_private_folder_still_knows_the_players_of_amended_rounds(pitbo
     pitbook("amend", "1/1", "--without", "B", "--reason", "x", "--yes")
     shutil.copytree(tmp_path / "older", pitbook.folder / "private", dirs_exist_ok=True)
     assert [row["player"] for row in pitbook.json("players")] == ["Erika Muster"]
+
+
+def test_one_amendment_corrects_sheets_of_several_rounds(pitbook):
+    pitbook.init(team("A", makes="R"))
+    for _ in range(3):
+        pitbook.play(orders("A", "BAU: R 20.000"))
+    third = orders("A", "RENNEN: 1/3", "BAU: R 60.000") + joining("B", "RENNEN: 1/3")
+    files = pitbook.file("1.txt", orders("A", "BAU: R 40.000")), pitbook.file("3.txt", third)
+    assert "1/3: Put in: A, line 4: BAU" in pitbook(
+        "amend", "1/1", *files, "--reason", "x", "--yes"
+    )
+    assert pitbook.rows("SELECT quantity FROM stock WHERE team = 'A' ORDER BY round_no") == [
+        (2,),
+        (3,),
+        (6,),
+    ]
+    assert "Also corrected: 1/3" in " ".join(pitbook("gazette", "1/1").split())
+    assert [act["round"] for act in pitbook.json("verify")["discretion"]] == ["start", "1/1", "1/3"]
+    assert pitbook.json("players")[1]["address"] == "erika@example.org"
+    early = pitbook.file("early.txt", orders("A", "RENNEN: 1/1"))
+    assert "1/1" in pitbook.refuses("amend", "1/2", early)
+
+
+def test_an_amendment_warns_of_sheets_written_for_the_old_history(rulebook):
+    rulebook("submit", rulebook.file("next.txt", orders("Ford")))
+    done = rulebook.run("amend", "2/3", "--without", "Arrows", "--reason", "late", "--yes")
+    assert "written for the old history" in " ".join(done.stderr.split())

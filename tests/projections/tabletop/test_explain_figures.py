@@ -6,9 +6,7 @@ from events.base import tag_of
 from events.games import GAMES
 from ledger import Campaign
 from ledger.games import game_named
-from ledger.stokk_kar.rules.profiles import GUNS, profile_of
 from projections.core.wording import catalogue
-from projections.stokk_kar.figures import OCCUPANT, PIERCING, PIT_CREW
 from tests.freeze import thaw
 from tests.paths import EXAMPLES
 
@@ -76,13 +74,6 @@ def test_each_way_of_asking_has_the_figures_of_that_moment(new_table):
         table.book.explain(last, team="A"),
     ):
         assert "In round 1, he fails on 4+" in figures(report)
-
-
-def test_stokk_kar_repeats_the_rules_profiles_faithfully():
-    assert {weapon: gun.piercing for weapon, gun in GUNS.items()} == PIERCING
-    for role, shown in (("driver", OCCUPANT), ("codriver", OCCUPANT), ("mechanic", PIT_CREW)):
-        own = profile_of(role)
-        assert shown == {"skill": own.ballistic_skill, "toughness": own.toughness, "save": own.save}
 
 
 def test_stokk_kar_ground(new_table):

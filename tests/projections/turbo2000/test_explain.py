@@ -1,7 +1,7 @@
 import pytest
 
 from ledger import Campaign
-from tests.club import KIT, driver, entry, orders, racer, team
+from tests.club import KIT, driver, entry, orders, race, racer, team
 
 
 def said(pitbook, *arguments):
@@ -118,3 +118,76 @@ def test_wrong_questions(three_years):
     assert "Event 1 is in round start" in three_years.refuses("explain", "1/2", "--event", "1")
     assert "Did you mean Aldini?" in three_years.refuses("explain", "1/2", "--driver", "Aldiny")
     assert three_years.run("explain", "1/2").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("track", "dice", "figure"),
+    [
+        (
+            {"feature": [{"section": 1, "risk": 2, "note": "Rain"}]},
+            "",
+            "(Rain), so the risk number is 2 + 2 = 4",
+        ),
+        (
+            {"feature": [{"section": 1, "overtaking": [70]}]},
+            "",
+            "own overtaking costs, one for each car that can be passed: 70",
+        ),
+        ({"overtaking": [80, 90]}, "", "can be passed in a section: 80, 90"),
+        ({}, "section/1/risk/A: 0 9", "costs 20 % of his 60 points"),
+        ({"grid": 1}, "", "Position 1 went to B, with 20"),
+        ({"place_money": [1000], "overtaking": []}, "", "Place money ends with place 1"),
+        (
+            {"bonus": [{"kind": "PR", "money": [1000]}], "overtaking": []},
+            "",
+            "He gained 10 in section 1",
+        ),
+    ],
+)
+def test_a_race_is_explained_with_every_figure_that_decided_it(pitbook, track, dice, figure):
+    pitbook.init(racer("A") + racer("B") + race(**track))
+    pitbook("submit", pitbook.file("sheets.txt", entry("A", [10, 60]) + entry("B", [20, 10])))
+    stages = ["qualifying/engine", "qualifying/risk", "start/engine", "section/1/risk"]
+    calm = [
+        f"{stage}/{car}: 9"
+        for car in "BA"
+        for stage in stages[: 2 if car == "A" and "grid" in track else 4]
+    ]
+    pitbook(
+        "resolve",
+        "1/1",
+        "--dice",
+        pitbook.file("dice.txt", "\n".join([*calm[:-1], dice or calm[-1]])),
+    )
+    assert figure in " ".join(pitbook("explain", "--driver", "A").split())
+
+
+def test_so_are_the_workshop_the_bank_and_the_years_end(pitbook):
+    pitbook.init(
+        'round = "1/6"\n' + team("A", -800_000, makes="R") + driver("B", team="A", points=15)
+    )
+    pitbook.play(orders("A", "BAU: R 20.000", "ENTWICKLUNG: R 9.000.000"))
+    told = " ".join(
+        (pitbook("explain", "--team", "A") + pitbook("explain", "--driver", "B")).split()
+    )
+    for figure in (
+        "Each costs DM 20,000",
+        "each later roll DM 100,000",
+        "A digit that reaches 5",
+        "A had DM 740,000, and a credit limit of DM 1,000,000",
+        "whole multiple of DM 1,000",
+        "1 for every 10 points",
+    ):
+        assert figure in told
+
+
+def test_a_lot_says_what_it_is_for_and_keeps_its_rolls_apart(pitbook):
+    pitbook.init(team("A") + team("B") + driver("C"))
+    bids = (orders(name, "VERTRAG: C JAHR: 1 DM 50.000") for name in "AB")
+    pitbook("submit", pitbook.file("bids.txt", "".join(bids)))
+    dice = pitbook.file("dice.txt", "lot/contract/C/1/A: 1 7\nlot/contract/C/1/B: 1 3")
+    pitbook("resolve", "1/1", "--dice", dice)
+    told = " ".join(pitbook("explain", "--driver", "C").split())
+    assert (
+        "by lot, for the contract of C in year 1" in told and "A (1 then 7), B (1 then 3)" in told
+    )

@@ -80,6 +80,8 @@ def test_every_fault_that_a_player_can_mend_says_how():
         "unknown_maker",
     }
     masters = {"driver_name_taken", "too_few_parts", "too_many_sections", "rules_clash"}
+    masters |= {"too_few_points", "no_contract", "championships_closed"}
+    notices |= {"refitted_entry", "refitted_scrap", "refitted_answer"}
     faults, fixes = (
         {key.partition(".")[2] for key in catalogue(TurboWording.folders, area)}
         for area in ("fault", "fix")

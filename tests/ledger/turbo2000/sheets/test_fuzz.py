@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from ledger import Campaign
 from ledger.files.faults import RefusalError
 from ledger.mail.reading import read_mail
+from ledger.turbo2000.audit.read_back import misquoted_orders
 from ledger.turbo2000.desk.letters import letter_in
+from projections.core.plays import Play
 from tests.mails import ENVELOPES, mail, mbox
 from tests.paths import CASES, SEED
 
@@ -65,7 +67,11 @@ def is_taken_or_refused(letter):
 @settings(max_examples=400)
 @given(token_soup, st.sampled_from(["", "ZUGABGABEBLATT\nRENNSTALL: Ford\n", CLEAN]))
 def test_the_sheet_parser(soup, start):
-    assert is_taken_or_refused(letter_in(start + soup, "sheet.txt"))
+    letter = letter_in(start + soup, "sheet.txt")
+    assert is_taken_or_refused(letter)
+    for sheet in letter.sheets:
+        logged = Play("2/3", 1, 1, "", 1, [*sheet.orders, *sheet.entries])
+        assert list(misquoted_orders(logged)) == []
 
 
 @settings(max_examples=400)

@@ -1,0 +1,18 @@
+"""The words of the gazettes' pages, which `verify --against` holds a kept page to."""
+
+import hashlib
+
+from projections.render.page_words import passages_of
+from tests.freeze import thaw
+from tests.histories import history_of
+from tests.paths import FROZEN
+
+
+def words(scratch):
+    for frozen in FROZEN.iterdir():
+        history = history_of(thaw(frozen.name, scratch / frozen.name))
+        for path in frozen.glob("gazettes/*.txt"):
+            label, edition, lang = path.stem.replace("-", "/").split(".")
+            page = history.paper(history.ref(label, int(edition)), lang)
+            text = "".join("".join(passage.text.split()) for passage in passages_of(page))
+            yield f"{frozen.name} {path.stem} {hashlib.sha256(text.encode()).hexdigest()[:12]}"
