@@ -57,10 +57,11 @@ def reseed(reason: str, seed: str | None) -> None:
 @click.option("--reason", required=True, metavar="TEXT", help="Why. The next gazette prints it.")
 @report_options()
 def announce(file: Path, reason: str, style: str, output: Path | None) -> None:
-    """Move the campaign to a newer version of the rules.
+    """Change something between two rounds, on the record.
 
-    FILE is TOML, with a line like `rules_version = 2`. It holds from the open round on, and past
-    rounds stay as they are. In a table game, announce it between two matches.
+    FILE is TOML. Any game takes rules_version. Turbo 2000 also takes deadline, contact (the address
+    for sheets), site, the keys of the open round's [race] that change, a new [[calendar]], and
+    [[handover]] with team, player and address. Past rounds stay as they are.
 
     \b
     Example:

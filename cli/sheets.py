@@ -37,15 +37,19 @@ def form(team: str | None, master: bool, output: Path | None) -> None:
 
 
 @click.command()
+@click.argument("team", required=False)
+@click.option("--address", metavar="ADDRESS", help="Change that team's. It stays in private/.")
 @report_options()
-def players(style: str, output: Path | None) -> None:
-    """List who plays which team, with addresses.
+def players(team: str | None, address: str | None, style: str, output: Path | None) -> None:
+    """List who plays which team, or change an address.
 
     \b
-    Example:
+    Examples:
       pitbook players
+      pitbook players Ford --address erika@example.org
     """
-    show(campaign().players(), style, output)
+    check_output(output)
+    show(campaign().players(team, address=address), style, output)
 
 
 @click.command()
@@ -73,7 +77,7 @@ def submit(
 ) -> None:
     """Take sheets from files, mail or folders, and print receipts.
 
-    Mail can be .eml files, an mbox or a Maildir. The later date wins.
+    Mail can be .eml files, an mbox or a Maildir. The one that arrived later wins.
 
     A team's new order sheet replaces its earlier one, and entries that come with it replace all
     earlier entries. An entry alone replaces the one for that driver. Faulty lines are reported and
@@ -92,14 +96,19 @@ def submit(
 @click.command()
 @click.argument("team")
 @click.option("--driver", metavar="NAME", help="Only this driver's entry.")
-def retract(team: str, driver: str | None) -> None:
+@click.option(
+    "--last", is_flag=True, help="Only the latest submission: the one before stands again."
+)
+@report_options()
+def retract(team: str, driver: str | None, last: bool, style: str, output: Path | None) -> None:
     """Take back a team's waiting sheets.
 
     \b
     Example:
       pitbook retract Ford --driver Jones
     """
-    show(campaign().retract(team, driver=driver))
+    check_output(output)
+    show(campaign().retract(team, driver=driver, last=last), style, output)
 
 
 @click.command()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cli.console import PATH, progress, seed_option, write
+from cli.console import PATH, progress, seed_option, warn, write
 from events.games import DEFAULT_GAME, GAMES
 from events.languages import LANGUAGES
 
@@ -75,7 +75,7 @@ def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
     """
     from ledger import Campaign
 
-    campaign = Campaign.create(folder, game=game, setup=setup, seed=seed)
+    campaign = Campaign.create(folder, game=game, setup=setup, seed=seed, warn=warn)
     run, first = _command_for(folder), campaign.open_round
     by_mail = {
         "gazette start": "the opening gazette, for all players",

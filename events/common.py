@@ -12,6 +12,8 @@ class CampaignStarted(Input, frozen=True, tag="campaign.started"):
     name: str
     lang: Language
     seed_by_hand: bool = False
+    contact: str = ""
+    site: str = ""
 
 
 class RoundOpened(Input, frozen=True, tag="round.opened"):
@@ -47,7 +49,10 @@ class Retracted(Input, frozen=True, tag="round.retracted"):
 
 
 class Announcement(Input, frozen=True):
-    """It is logged at once, in a commit without rounds, and is repeated by the round it is for."""
+    """It is logged at once, in a commit without rounds, and is repeated by the round it is for.
+
+    So a fold records it before that round, and again within it.
+    """
 
     round: str
 

@@ -101,14 +101,21 @@ class Campaign:
         game: str = DEFAULT_GAME,
         setup: PathLike | None = None,
         seed: str | None = None,
+        warn: Callable[[str], None] | None = None,
     ) -> Self:
-        """Starts a campaign. `seed` fixes the master seed, which suits tests only."""
+        """Starts a campaign. `seed` fixes the master seed, which suits tests only.
+
+        `warn` is told what the setup may say, and has probably not meant.
+        """
         from ledger.core.seeding import master_seed_from
         from ledger.core.starting import start_campaign
 
-        start_campaign(
+        _, warnings = start_campaign(
             game_named(game), Folder(Path(folder)), _now, _file(setup), master_seed_from(seed)
         )
+        for warning in warnings:
+            if warn:
+                warn(warning)
         return cls(folder)
 
     @classmethod
@@ -184,10 +191,10 @@ class Campaign:
         kinds = [only] if isinstance(only, str) else list(only)
         return write_drafts(Path(folder), desk.drafts, kinds, sender, _now())
 
-    def retract(self, team: str, *, driver: str | None = None) -> Report:
-        """Takes back a team's waiting sheets, or only one driver's entry."""
+    def retract(self, team: str, *, driver: str | None = None, last: bool = False) -> Report:
+        """Takes back a team's waiting sheets, only one driver's entry, or its last submission."""
         with self._locked_desk("retract") as desk:
-            return desk.retract(team, driver)
+            return desk.retract(team, driver, last=last)
 
     def resolve(
         self,
@@ -274,11 +281,16 @@ class Campaign:
         by_mail = isinstance(self._history.refresh().game, MailGame)
         return self._desk("status").status() if by_mail else self.act("show")
 
-    def players(self) -> Report:
-        """Who plays which team."""
+    def players(self, team: str | None = None, *, address: str | None = None) -> Report:
+        """Who plays which team, or one team. With `address`, that team's is changed first."""
+        if address is not None:
+            if team is None:
+                raise PitbookError("Name the team whose address is to change.")
+            with self._locked_desk("players") as desk:
+                desk.change_address(team, address)
         desk = self._desk("players")
         self._folder.require_private()
-        return desk.players()
+        return desk.players(team)
 
     @_reads
     def form(self, team: str | None = None) -> str:

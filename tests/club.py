@@ -14,8 +14,8 @@ from ledger.turbo2000.desk.letters import letter_in
 from ledger.turbo2000.desk.sheet_store import SheetStore
 from ledger.turbo2000.desk.waiting import waiting_sheets
 from ledger.turbo2000.game import GAME, VERSION_1
-from ledger.turbo2000.rules.referee import DriverDirectory
 from ledger.turbo2000.setup.master_sheet import read_master_sheet
+from ledger.turbo2000.sheets.completion import Spellings
 from projections.core.plays import Play
 from projections.core.sentences import setting
 from projections.turbo2000.wording import TurboWording
@@ -127,9 +127,9 @@ class Club:
         inbox = Inbox(self.state, SheetStore(None), {}, NOW).take(letters)
         assert not inbox.refused, str(inbox.refused[0].refusal)
         records = [taken.submission for taken in inbox.taken]
-        waiting = waiting_sheets(records, DriverDirectory(self.state.drivers)).values()
+        waiting = waiting_sheets(records, Spellings(self.state)).values()
         inputs = [event for own in waiting for event in own.inputs(label)]
-        inputs += read_master_sheet(_file(master), label).events if master else []
+        inputs += read_master_sheet(_file(master), self.state).events if master else []
         faces = {stream: [9] for stream in self._race_streams() if calm} | (dice or {})
         inputs += [TableDiceGiven(stream, tuple(rolls)) for stream, rolls in faces.items()]
         return self._decide(RoundOpened(label, 1, round_seed(bytes(32), label).hex()), inputs)

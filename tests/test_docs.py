@@ -116,7 +116,7 @@ def test_the_sql_page_lists_every_ready_made_question(three_years):
 @pytest.mark.parametrize(
     ("game", "page", "prefix", "count"),
     [
-        ("turbo2000", "rules-turbo2000.md", "T", 45),
+        ("turbo2000", "rules-turbo2000.md", "T", 47),
         ("formula_de", "rules-formula-de.md", "FD", 30),
         ("stokk_kar", "stokk-kar.md", "SK", 20),
         ("autoscooter", "autoscooter.md", "AS", 12),

@@ -7,6 +7,7 @@ from events.turbo2000 import (
     lots,
     master,
     money,
+    notices,
     orders,
     race,
     refit,
@@ -16,7 +17,7 @@ from events.turbo2000 import (
 )
 
 EVENTS: tuple[type[Event], ...] = events_in(
-    lots, money, remarks, orders, master, race, teams, workshop, deals, drivers, refit
+    lots, money, remarks, orders, master, race, teams, workshop, deals, drivers, refit, notices
 )
 TEAM_FIELDS = ("team", "seller", "buyer", "poster", "account_holders")
 OPENING_EVENTS = (

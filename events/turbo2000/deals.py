@@ -81,3 +81,8 @@ class DeliveryFailed(Trade, frozen=True, tag="deal.failed"):
 class ContactPublished(Outcome, frozen=True, tag="contact.published"):
     team: str
     message: str
+
+
+class PressPublished(Outcome, frozen=True, tag="press.published"):
+    team: str
+    message: str

@@ -107,6 +107,8 @@ class HouseRules(Term, frozen=True, omit_defaults=False):
     new_driver_min_rating: Rating = 8
     new_driver_max_rating: Rating = 12
     training_gain: Count = 1
+    late_sheets: Literal["take", "refuse"] = "take"
+    standing_order_rounds: Count = 2
 
     def cost(self, kind: Kind) -> int:
         return _of_kind(kind, self.chassis_cost, self.engine_cost, self.tyres_cost)

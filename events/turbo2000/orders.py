@@ -13,8 +13,10 @@ from events.turbo2000.remarks import Arguments
 from events.turbo2000.terms import Kind
 
 Topic = Literal[
-    "scrap", "build", "develop", "deal", "contact", "bid", "training", "entry", "points", "unknown"
-]
+    "scrap", "build", "develop", "deal", "contact", "bid", "training", "entry", "points", "unknown",
+    "standing", "press",
+]  # fmt: skip
+MAX_PRESS_LENGTH = 1000
 
 
 class SheetReceived(Input, frozen=True, tag="sheet.received"):
@@ -27,24 +29,31 @@ class SheetReceived(Input, frozen=True, tag="sheet.received"):
     late: bool = False
 
 
-class DeskAct(Input, frozen=True):
-    """What the game master did to a team's sheets before they were played. It is printed."""
-
+class SheetRedated(Input, frozen=True, tag="sheet.redated"):
     team: str
-
-
-class SheetRedated(DeskAct, frozen=True, tag="sheet.redated"):
     written_for: str
     reason: str
 
 
-class LineInterpreted(DeskAct, frozen=True, tag="sheet.interpreted"):
+class Reading(Input, frozen=True):
     """The order at that line has the text that was meant."""
 
+    team: str
     line: int
     typed: str
     meant: str
+
+
+class LineInterpreted(Reading, frozen=True, tag="sheet.interpreted"):
     reason: str
+
+
+class LineCompleted(Reading, frozen=True, tag="sheet.completed"):
+    """The line could mean only this, so nobody had to decide. An audit works it out again."""
+
+
+# What the game master did to a team's sheets before they were played. It is printed.
+DESK_ACTS = (SheetRedated, LineInterpreted)
 
 
 class Order(Input, frozen=True, kw_only=True):
@@ -106,6 +115,18 @@ class SellOrder(DealOrder, frozen=True, tag="order.sell"):
 
 class ContactOrder(Order, frozen=True, tag="order.contact"):
     message: str
+
+
+class PressOrder(Order, frozen=True, tag="order.press"):
+    """T47. A line of `message` is a paragraph."""
+
+    message: str
+
+
+class StandingOrder(Order, frozen=True, tag="order.standing"):
+    """T46."""
+
+    holds: bool
 
 
 class BidOrder(Order, frozen=True, tag="order.bid"):

@@ -16,6 +16,15 @@ class RaceAnnounced(Outcome, frozen=True, tag="race.announced"):
     race: Race
 
 
+class EntryRepeated(Outcome, frozen=True, tag="entry.repeated"):
+    """T46. It is the team's `running`th round without a sheet."""
+
+    team: str
+    driver: str
+    written_for: str
+    running: int
+
+
 class EntryAccepted(Outcome, frozen=True, tag="entry.accepted"):
     """`points` holds what the car may spend in qualifying and then in each section."""
 

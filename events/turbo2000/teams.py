@@ -23,6 +23,11 @@ class TeamHandedOver(Outcome, frozen=True, tag="team.handed_over"):
     team: str
 
 
+class StandingOrderSet(Outcome, frozen=True, tag="team.standing_order_set"):
+    team: str
+    holds: bool
+
+
 class TeamWithdrew(Outcome, frozen=True, tag="team.withdrew"):
     team: str
 

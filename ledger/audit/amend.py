@@ -111,6 +111,7 @@ class Amendment(Generic[S]):
                 progress(done, len(refs))
             old = self.history.play(ref)
             opened, *inputs = inputs_without_notes(old.events)
+            self.game.fold.announce(self.new_state, old.all(Announcement))
             if correct := corrections.get(ref.round):
                 note = Amended(ref.round, self.reason) if self.game.NOTES_EACH_CORRECTION else note
                 logged, inputs = inputs, [*old.all(Announcement), *correct(old)]

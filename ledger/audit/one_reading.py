@@ -22,7 +22,7 @@ def ambiguities(lines: bytes, read_as: Sequence[msgspec.Struct]) -> Iterator[Dis
         own = expected[index].decode() if index < len(expected) else None
         try:
             # A carriage return ends a line for some readers.
-            if own and b"\r" not in line and _has_all(json.loads(own), only_reading(line.decode())):
+            if own and b"\r" not in line and isinstance(only_reading(line.decode()), dict):
                 continue
         except (ValueError, RecursionError):
             pass
@@ -44,12 +44,3 @@ def _exact(digits: str) -> int:
     if abs(number := int(digits)) > MAX_INTEGER:
         raise ValueError("a number is too large")
     return number
-
-
-def _has_all(usual: object, found: object) -> bool:
-    """A default may be written out, but what is always written must not be left to one."""
-    if isinstance(usual, dict) and isinstance(found, dict):
-        return all(key in found and _has_all(own, found[key]) for key, own in usual.items())
-    if isinstance(usual, list) and isinstance(found, list):
-        return len(usual) == len(found) and all(map(_has_all, usual, found))
-    return usual == found

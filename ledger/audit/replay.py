@@ -51,12 +51,15 @@ class Auditor(Generic[S]):
         if ref.commit.header.game != self.game.name:
             return Discrepancy(0, "game", self.game.name, ref.commit.header.game)
         if not ref.round:
-            return self._check_announcement(play.events)
+            faults = [*map(self._check_announcement, play.events)] or [
+                self._check_announcement(None)
+            ]
+            return next((w._replace(at=at) for at, w in enumerate(faults) if w), None)
         if ref.after is not self.tip:
             self.state = self.history.state_after(ref.after)
         if wrong := next(self._check_frame(ref, play), None):
             return wrong
-        before, self.tip = self.state, ref
+        before, self.tip = self.game.fold.announce(self.state, play.all(Announcement)), ref
         # The rules are not made for inputs that no intake writes.
         if wrong := min(self._check_inputs(ref, play), key=lambda own: own.at, default=None):
             return wrong
@@ -92,9 +95,11 @@ class Auditor(Generic[S]):
         earlier = self.history.editions(ref.round)[: ref.edition - 1]
         return self.history.play(earlier[-1]) if earlier else None
 
-    def _check_announcement(self, events: Sequence[Event]) -> Discrepancy | None:
-        if len(events) != 1 or not isinstance(event := events[0], Announcement):
-            return Discrepancy(0, "event", "an announcement", events[-1] if events else None)
+    def _check_announcement(self, event: Event | None) -> Discrepancy | None:
+        if not isinstance(event, Announcement):
+            return Discrepancy(0, "event", "an announcement", event)
+        if not self.game.can_announce(self.state, event):
+            return Discrepancy(0, "impossible", None, event)
         if event.round != self.open_round:
             return Discrepancy(0, "round", self.open_round, event.round)
         if isinstance(event, Reseeded):

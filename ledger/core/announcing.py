@@ -1,19 +1,25 @@
-"""What the game master logs between two rounds: a new master seed, or a new rules version."""
+"""What the game master logs between two rounds: a new master seed, or an announcement."""
 
-from msgspec.structs import asdict
+from collections.abc import Sequence
 
+from msgspec.structs import asdict, replace
+
+from events.codec import plain
 from events.common import Announcement, Reseeded, VersionAnnounced
 from events.errors import PitbookError
 from ledger.core.dice import MasterSeed
 from ledger.core.game import Game
+from ledger.core.history import notice_label
 from ledger.core.mail_game import MailGame
 from ledger.core.seeding import committer
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile
 from ledger.files.text import stated_reason
+from ledger.store.private import Player
 from projections.core.fold import S
 from projections.core.report import Report, with_warnings
 from projections.core.sentences import in_words
+from projections.core.wording import Wording
 from projections.render import layout
 
 
@@ -26,22 +32,27 @@ def reseed(writer: Writer[S], reason: str, seed: MasterSeed) -> Report:
     event = Reseeded(label, committer(seed.secret)(label), reason, sheets_in, seed.by_hand)
     writer.private.add_master_seed(seed.secret)
     doubt = "Sheets were already in, so players must trust that you did not pick these dice."
-    return with_warnings(_log(writer, event), *[doubt] * sheets_in)
+    return with_warnings(_log(writer, [event]), *[doubt] * sheets_in)
 
 
 def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
-    from ledger.files.announcement import AnnouncementKeys
-    from ledger.files.toml_file import TomlFile
-
-    history, file, reason = writer.history, TomlFile(given), stated_reason(reason)
-    if (wanted := file.load(AnnouncementKeys).rules_version) is None:
-        raise PitbookError(f"{given.name} announces nothing. It can have the key rules_version.")
-    state = history.state()
-    if objection := objection_to_version(history.game, state, wanted):
-        file.fault(("rules_version",), objection)
+    history, reason = writer.history, stated_reason(reason)
+    state = history.open_state()
+    file, keys, own = history.game.read_notice(state, given, reason, writer.now)
+    events, warnings = [e for e in own.events if isinstance(e, Announcement)], [*own.warnings]
+    if (wanted := keys.rules_version) is not None:
+        events.insert(0, VersionAnnounced(state.open_round, wanted, reason))
+        if objection := objection_to_version(history.game, state, wanted):
+            file.fault(("rules_version",), objection)
+        if wanted == history.open_version():
+            warnings.append(f"The campaign was on version {wanted} already.")
     file.raise_faults()
-    same = [f"The campaign was on version {wanted} already."] * (wanted == history.open_version())
-    return with_warnings(_log(writer, VersionAnnounced(state.open_round, wanted, reason)), *same)
+    if not events:
+        known = ", ".join(type(keys).model_fields)
+        raise PitbookError(f"{given.name} announces nothing. It can have the keys: {known}.")
+    number = len(history.log.commits)
+    newcomers = [replace(player, since=notice_label(number)) for player in own.players]
+    return with_warnings(_log(writer, events, newcomers), *warnings)
 
 
 def objection_to_version(game: Game[S], state: S, wanted: int) -> str | None:
@@ -57,8 +68,15 @@ def objection_to_version(game: Game[S], state: S, wanted: int) -> str | None:
     return None
 
 
-def _log(writer: Writer[S], event: Announcement) -> Report:
+def _log(writer: Writer[S], events: list[Announcement], players: Sequence[Player] = ()) -> Report:
     """The text is a notice for the players."""
-    seal, say = writer.announce(event), writer.history.wording()
-    text = layout.page(layout.wrap(in_words(event, say)), [say("gazette.proof.seal", seal=seal)])
-    return Report(text, asdict(event) | {"seal": seal})
+    writer.private.register(len(writer.history.log.commits), players)
+    seal, say = writer.announce(events), writer.history.wording()
+    data = {key: value for event in events for key, value in asdict(event).items()}
+    data |= {"seal": seal, "announced": events}
+    return Report(notice_text(events, seal, say), plain(data))
+
+
+def notice_text(events: Sequence[Announcement], seal: str, say: Wording) -> str:
+    paragraphs = (layout.wrap(in_words(event, say)) for event in events)
+    return layout.page(*paragraphs, [say("gazette.proof.seal", seal=seal)])

@@ -11,13 +11,17 @@ from events.errors import LogError, PitbookError, Remedy
 from projections.core.fold import Fold, S
 
 if TYPE_CHECKING:
+    from datetime import datetime
     from pathlib import Path
 
     from events.base import Event
     from events.codec import Codec
+    from events.common import Announcement
     from ledger.core.round_in_play import RoundInPlay
     from ledger.core.steps import Replacements
+    from ledger.files.announcement import AnnouncementKeys
     from ledger.files.given import GivenFile
+    from ledger.files.toml_file import TomlFile
     from ledger.store.private import Player
     from projections.core.editions import Edition
     from projections.core.plays import Play
@@ -37,6 +41,14 @@ class RoundInputs:
     events: Sequence[Event] = ()
     players: Sequence[Player] = ()
     warnings: Sequence[str] = ()
+
+
+class Notice(NamedTuple):
+    """A file for `announce`. `own` has what its game makes of it, beyond the rules version."""
+
+    file: TomlFile
+    keys: AnnouncementKeys
+    own: RoundInputs
 
 
 class Discrepancy(NamedTuple):
@@ -125,14 +137,26 @@ class Game(ABC, Generic[S]):
     ) -> Report: ...
 
     @abstractmethod
-    def site(self, editions: Sequence[Edition[S]], seal: str, say: Wording) -> Site:
-        """From every edition of every round, and the log's last seal."""
+    def site(self, editions: Sequence[Edition[S]], now: S, seal: str, say: Wording) -> Site:
+        """From every edition of every round, the open round's state, and the log's last seal."""
 
     @abstractmethod
     def no_such_round(self, typed: str, last: str, state: S) -> str:
         """What to tell somebody who has named a round that the log lacks."""
 
     def can_change_version(self, state: S) -> bool:
+        return True
+
+    def read_notice(self, state: S, file: GivenFile, reason: str, now: datetime) -> Notice:
+        """The file that `announce` takes. `state` is the open round's."""
+        from ledger.files.announcement import AnnouncementKeys
+        from ledger.files.toml_file import TomlFile
+
+        toml = TomlFile(file)
+        return Notice(toml, toml.load(AnnouncementKeys), RoundInputs())
+
+    def can_announce(self, state: S, event: Announcement) -> bool:
+        """Whether `read_notice` could have yielded it."""
         return True
 
     def opening_faults(self, play: Play) -> Iterable[Discrepancy]:

@@ -50,6 +50,10 @@ class PlayRef:
             yield (ref := ref.after)
 
 
+def notice_label(commit: int) -> str:
+    return f"notice {commit}"
+
+
 class History(Generic[S]):
     def __init__(
         self, source: CommitSource, game_named: Callable[[str], Game[S]], cache: Cache = NO_CACHE
@@ -173,7 +177,16 @@ class History(Generic[S]):
         return self._editions[label]
 
     def commits_by_round(self) -> dict[str, list[int]]:
-        return {label: [e.commit.number for e in self.editions(label)] for label in self.in_force}
+        """In the order of play. An announcement stands among them, under its `notice_label`."""
+        notices: dict[str, list[PlayRef]] = {}
+        for ref in self._editions.get("", []):
+            notices.setdefault(ref.after.round if ref.after else "", []).append(ref)
+        commits = {}
+        for label in self.in_force:
+            commits[label] = [ref.commit.number for ref in self.editions(label)]
+            for number in (ref.commit.number for ref in notices.get(label, ())):
+                commits[notice_label(number)] = [number]
+        return commits
 
     def is_superseded(self, ref: PlayRef) -> bool:
         return bool(ref.round) and self.in_force.get(ref.round) is not ref
@@ -244,9 +257,18 @@ class History(Generic[S]):
     def state(self, label: str | None = None) -> S:
         return self.state_after(self.ref(label))
 
+    def open_state(self) -> S:
+        """The latest, with all that has been announced since."""
+        state = self.state()
+        return self.game.fold.announce(state, self.announcements(state.open_round))
+
+    def state_before(self, ref: PlayRef) -> S:
+        announced = self.announcements(ref.round) if ref.after else ()
+        return self.game.fold.announce(self.state_after(ref.after), announced)
+
     def load(self, ref: PlayRef) -> tuple[S, Play, S]:
         """A play, between the states before and after it."""
-        return self.state_after(ref.after), self.play(ref), self.state_after(ref)
+        return self.state_before(ref), self.play(ref), self.state_after(ref)
 
     def rules_version(self, ref: PlayRef) -> int:
         """The one that a round has logged."""

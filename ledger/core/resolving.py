@@ -38,7 +38,7 @@ def resolve_round(
 ) -> Resolved[S]:
     history, beacon = writer.history, as_logged(beacon)
     table = read_dice_file(dice) if dice else DiceFile()
-    before, desk = history.state(), game.desk(history, writer.private, writer.now)
+    before, desk = history.open_state(), game.desk(history, writer.private, writer.now)
     _require_open(history, label, before.open_round)
     if dry_run:
         master_seed = master_seed_from(None).secret

@@ -1,5 +1,7 @@
 """Starting a campaign in a folder that holds none."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from events.codec import encode
@@ -21,7 +23,8 @@ from projections.core.fold import S
 
 def start_campaign(
     game: Game[S], folder: Folder, clock: Clock, setup: GivenFile | None, seed: MasterSeed
-) -> History[S]:
+) -> tuple[History[S], Sequence[str]]:
+    """With the setup's warnings."""
     history = History(LogFolder(folder), lambda _: game, Cache(folder.cache))
     _require_vacant(history, folder)
     opening = game.read_setup(setup)
@@ -40,7 +43,7 @@ def start_campaign(
             writer.private.add_master_seed(seed.secret)
             writer.private.register(0, opening.players)
             writer.append(game, {START: encode(played.events)}, played.state)
-    return history
+    return history, opening.warnings
 
 
 def _require_vacant(history: History[S], folder: Folder) -> None:

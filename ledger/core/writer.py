@@ -1,6 +1,6 @@
 """The right to change a campaign. Only one writer has it at a time."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Generic
@@ -35,12 +35,10 @@ class Writer(Generic[S]):
         history.keep_snapshot(history.last, state)
         return history.last
 
-    def announce(self, event: Announcement) -> str:
+    def announce(self, events: Sequence[Announcement]) -> str:
         """Returns the commit's seal."""
         history = self.history
-        commit = history.log.append(
-            self._folder, self.now, history.game.name, (), [encode([event])]
-        )
+        commit = history.log.append(self._folder, self.now, history.game.name, (), [encode(events)])
         history.list_plays()
         return commit.seal
 

@@ -17,7 +17,12 @@ from ledger.files.text import normalise, one_line, printable, read_text
 Key = tuple[str | int, ...]
 
 _TABLE = re.compile(r"\s*(\[\[?)\s*([\w. ]+?)\s*\]\]?\s*(?:#.*)?")
-_ASSIGNMENT = re.compile(r"""\s*["']?([\w-]+)["']?\s*[=.]""")
+_ASSIGNMENT = re.compile(r"""([\w\s"'.-]{1,200})=""")
+_DOTTED_DATE = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})(?:,? (\d\d?):(\d\d)(?: Uhr)?)?", re.ASCII)
+_BARE_DATE = re.compile(
+    r"=\s*(?:\d\d?[./-] ?\d\d?[./-] ?\d\d(?:\d\d)?(?!\d)|\d{4}[./-]\d\d?[./-]\d)"
+)
+_LIKE_A_DATE = "like 2027-01-15, or 2027-01-15T20:00:00+01:00"
 _TOML_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _GROUPED_NUMBER = re.compile(r"=[^\"'#]*\d[.,' ]\d{3}(?!\d)")
 _MAX_FAULTS = 20
@@ -52,12 +57,15 @@ def _paragraphs(text: str) -> str:
 
 def _moment(value: object) -> str:
     if isinstance(value, str):
+        if dotted := _DOTTED_DATE.fullmatch(value.strip()):
+            day, month, year, hour, minute = dotted.groups()
+            value = f"{year}-{month:0>2}-{day:0>2}" + (f"T{hour:0>2}:{minute}" if hour else "")
         try:
             value = (date if len(value) <= len("2027-01-15") else datetime).fromisoformat(value)
         except ValueError:
             value = None
     if not isinstance(value, date):
-        raise ValueError("expected a date like 2027-01-15, or 2027-01-15T20:00:00+01:00")
+        raise ValueError(f"expected a date {_LIKE_A_DATE}")
     return value.isoformat()
 
 
@@ -74,9 +82,14 @@ class TomlFile:
         self._lines = _key_lines(self._text)
         self._faults: list[tuple[int, str]] = []
 
-    def load(self, model: type[M]) -> M:
+    def load(self, model: type[M], **so_far: dict[str, Any]) -> M:
+        """A table that is named in `so_far` need only give the keys that change."""
+        data = self._parse()
+        for name, table in so_far.items():
+            if isinstance(data.get(name), dict):
+                data[name] = table | data[name]
         try:
-            return model.model_validate(self._parse())
+            return model.model_validate(data)
         except ValidationError as error:
             for detail in error.errors():
                 self.fault(detail["loc"], _in_words(detail, model))
@@ -89,8 +102,11 @@ class TomlFile:
         return self._lines.get(key, 1)
 
     def fault(self, key: Key, message: str) -> None:
+        self._faults.append((self.line(*key), self.about(key, message)))
+
+    def about(self, key: Key, message: str) -> str:
         name = ".".join(part for part in key if isinstance(part, str) and part != "[key]")
-        self._faults.append((self.line(*key), f"{name}: {message}"))
+        return f"{self.name}, line {self.line(*key)}: {name}: {message}"
 
     def raise_faults(self) -> None:
         if self._faults:
@@ -98,7 +114,7 @@ class TomlFile:
 
     def _error(self) -> PitbookError:
         faults = sorted(set(self._faults))[:_MAX_FAULTS]
-        return PitbookError("\n".join(f"{self.name}, line {n}: {text}" for n, text in faults))
+        return PitbookError("\n".join(text for _, text in faults))
 
     def _parse(self) -> dict[str, Any]:
         try:
@@ -118,6 +134,8 @@ def _syntax_hint(line: str) -> str:
         return ' Use straight quotes ("), not typographic ones.'
     if re.search("[\xa0\u202f\u2009\u3000]", line):
         return " The line has a no-break space: type a plain one."
+    if _BARE_DATE.search(line):
+        return f" Write a date {_LIKE_A_DATE}."
     if _GROUPED_NUMBER.search(line):
         return " Write numbers without separators: 600000 or 600_000."
     if "\\" in line:
@@ -147,7 +165,9 @@ def _key_lines(text: str) -> dict[Key, int]:
                     table += (seen[table] - 1,)
             lines.setdefault(table, number)
         elif assignment := _ASSIGNMENT.match(line):
-            lines.setdefault((*table, assignment[1]), number)
+            names = [name.strip(" \t\"'") for name in assignment[1].split(".")]
+            for depth in range(1, len(names) + 1):
+                lines.setdefault((*table, *names[:depth]), number)
         if not line.lstrip().startswith("#"):
             in_long_string ^= (line.count('"""') + line.count("'''")) % 2 == 1
     return lines

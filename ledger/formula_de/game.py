@@ -49,7 +49,7 @@ class FormulaDe(League[State]):
     ) -> Report:
         return explain(before, play, after, question, say)
 
-    def site(self, editions: Sequence[Edition[State]], seal: str, say: Wording) -> Site:
+    def site(self, editions: Sequence[Edition[State]], now: State, seal: str, say: Wording) -> Site:
         from projections.formula_de.site import LeagueSite
 
         return LeagueSite(editions, seal, say).whole()

@@ -8,8 +8,8 @@ from email.message import EmailMessage
 from typing import NamedTuple
 
 from ledger.files.text import one_line
-from ledger.mail.addresses import mail_addresses
-from ledger.mail.reading import DRAFT_HEADER
+from ledger.mail.addresses import for_sending, mail_addresses
+from ledger.mail.headers import DRAFT_HEADER
 
 KINDS = ("receipt", "reminder", "gazette")
 
@@ -35,14 +35,16 @@ def kind_of_file(name: str) -> str | None:
 
 
 def message_of(draft: Draft, sender: str | None, now: datetime) -> bytes:
-    message = EmailMessage(policy=policy.SMTP)
+    recipients = [for_sending(address) for address in mail_addresses(draft.address)[:1]]
+    # An address with an umlaut before its @ has no encoded form.
+    plain = (sender or "").isascii() and all(user.isascii() for user, _ in recipients)
+    message = EmailMessage(policy=policy.SMTP if plain else policy.SMTPUTF8)
     # Outlook and Apple Mail open a message with this header for editing, not for reading.
     message["X-Unsent"] = "1"
     message[DRAFT_HEADER] = draft.kind
     if sender:
         message["From"] = sender
-    if addresses := mail_addresses(draft.address):
-        user, _, domain = addresses[0].partition("@")
+    for user, domain in recipients:
         message["To"] = Address(_header_text(draft.name)[:60], user, domain)
     message["Subject"] = _header_text(draft.subject)
     message["Date"] = now.astimezone()

@@ -14,7 +14,8 @@ _CELLS = ("td", "th")
 _UNSEEN = ("head", "script", "style", "template", "s", "strike", "del")
 _HIDDEN = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
-_QUOTED = re.compile(r"gmail_quote|yahoo_quoted")
+_QUOTED = re.compile(r"quote|moz-forward|zmail_extra", re.IGNORECASE)
+_BAR = re.compile(r"border-left\s*:[^;]*solid", re.IGNORECASE)
 _SIGNATURE = re.compile(r"(?<!AppleMail)signature", re.IGNORECASE)
 
 
@@ -62,12 +63,19 @@ def html_to_text(markup: str) -> str:
 
 def _context_within(node: LexborNode, outer: _Context, style: str, names: str) -> _Context:
     # Gmail indents with a blockquote that has no border.
-    is_quotation = node.tag == "blockquote" and not re.search(r"border: ?none", style)
+    indents = re.search(r"border: ?none", style) and node.attributes.get("type") != "cite"
+    is_quotation = not indents if node.tag == "blockquote" else _is_marked(node, style, names)
     return _Context(
-        quoted=outer.quoted or is_quotation or bool(_QUOTED.search(names)),
+        quoted=outer.quoted or is_quotation,
         keeps_lines=outer.keeps_lines or node.tag == "pre" or bool(_KEEPS_LINES.search(style)),
         in_cell=node.tag in _CELLS and sum(child.tag == "p" for child in node.iter()) == 1,
     )
+
+
+def _is_marked(node: LexborNode, style: str, names: str) -> bool:
+    """A wrapper around a blockquote is none itself: a reply can be typed into it."""
+    marked = _QUOTED.search(names) or (node.tag == "div" and _BAR.search(style))
+    return bool(marked) and not any(child.tag == "blockquote" for child in node.iter())
 
 
 def _enter(
@@ -76,7 +84,7 @@ def _enter(
     attributes = node.attributes
     style, names = (
         attributes.get("style") or "",
-        f"{attributes.get('class')} {attributes.get('id')}",
+        f"{attributes.get('class')} {attributes.get('id')} {attributes.get('name')}",
     )
     if _HIDDEN.search(style):
         return []

@@ -4,17 +4,24 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ledger.files.faults import RefusalError
 from ledger.files.given import MAX_FILE_BYTES, GivenFile, read_file
 from ledger.files.text import printable
 from ledger.mail.submission import Submission
 
+if TYPE_CHECKING:
+    import mailbox
+
 MAX_MBOX_BYTES = 500_000_000
 MAX_MAILS = 20_000
 # What file managers and editors leave in folders.
 _CLUTTER = ("thumbs.db", "desktop.ini")
-_MBOX = re.compile(rb"From [^\r\n]*\r?\n[\w-]+:")
+# Not every program escapes a line of text that begins with "From ".
+_MBOX = re.compile(rb"From (?:[^\r\n]*\d:\d\d[^\r\n]*|\S*) ?\r?\n[\w-]+:")
+# A Maildir's flags for trash and drafts. Windows has another sign for the colon.
+_DISCARDED = re.compile(r"[:;!]2,[A-Z]*[DT][A-Za-z]*\Z")
 
 
 def submissions_in(paths: Sequence[Path]) -> Iterator[Submission | RefusalError]:
@@ -63,6 +70,7 @@ def _submissions_in_file(path: Path, *, in_folder: bool) -> Iterator[Submission]
             GivenFile(source, data),
             is_mail=path.suffix.lower() == ".eml",
             in_folder=in_folder,
+            deleted=bool(_DISCARDED.search(path.name)),
             stamp=f"{printable(str(path.resolve()))} {path.stat().st_mtime_ns}",
         )
 
@@ -75,7 +83,17 @@ def _mails_in_mbox(path: Path, source: str) -> Iterator[Submission]:
     with closing(mailbox.mbox(path, create=False)) as box:
         if len(box) > MAX_MAILS:
             raise RefusalError(path, "too_many_mails", limit=MAX_MAILS)
-        for number, key in enumerate(box.iterkeys(), 1):
-            with closing(box.get_file(key)) as file:
-                raw = re.sub(rb"(?m)^>(>*From )", rb"\1", file.read(MAX_FILE_BYTES + 1))
+        for number, raw in enumerate(_whole_mails(box), 1):
             yield Submission(GivenFile(f"{source}#{number}", raw), is_mail=True, in_folder=True)
+
+
+def _whole_mails(box: "mailbox.mbox") -> Iterator[bytes]:
+    pieces: list[bytes] = []
+    for key in box.iterkeys():
+        with closing(box.get_file(key, from_=True)) as file:
+            piece = file.read(MAX_FILE_BYTES + 1000)
+        if _MBOX.match(piece):
+            yield from [b"\n".join(pieces)] * bool(pieces)
+            pieces, piece = [], piece.partition(b"\n")[2]
+        pieces.append(re.sub(rb"(?m)^>(>*From )", rb"\1", piece))
+    yield b"\n".join(pieces)

@@ -8,37 +8,25 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import datetime
 from email import policy
-from email.errors import MessageError
 from email.headerregistry import BaseHeader, HeaderRegistry
-from email.message import EmailMessage, Message
+from email.message import Message
 from typing import NamedTuple
 
 from ledger.files.faults import RefusalError
 from ledger.files.given import MAX_FILE_BYTES
 from ledger.files.text import MAX_TEXT_BYTES, as_saved, normalise, one_line
+from ledger.mail import headers
+from ledger.mail.headers import MALFORMED, Unwritten
 
 # Python's mail parser, and any HTML parser, slow down badly on some shapes. No real mail has these.
 _MAX_LINES, _MAX_PARTS, _MAX_TAGS, _MAX_HEADER_BYTES = 500_000, 200, 20_000, 4_000
 _PARSED_HEADER = re.compile(rb"(?im)^content-(?:type|disposition):.*(?:\n[ \t].*)*")
 _STRUCK = re.compile(rb"(?i)<(?:s|strike|del)[ >]|line-through")
-DRAFT_HEADER = "X-Pitbook-Draft"
 # Mail programs say these when they don't know better, so the bytes are looked at instead.
 _GUESSES = ("ascii", "utf-8", "iso8859-1", "cp1252")
 _REAL_CHARSET = re.compile(r"iso|cp[0-9]|mac-|koi8|utf-(?:7|16|32)|euc|shift|gb|big5")
-
-
-# The email package reports most defects, and raises any of these on the rest.
-_MALFORMED = (
-    MessageError,
-    RecursionError,
-    ValueError,
-    TypeError,
-    LookupError,
-    AttributeError,
-    OverflowError,
-)
 
 
 class _ShortHeaders(HeaderRegistry):
@@ -63,7 +51,9 @@ class Mail:
     raw: bytes
     sender: str
     sent: datetime | None
-    from_pitbook: bool = False
+    received: datetime | None = None
+    unwritten: Unwritten | None = None
+    failed_addresses: list[str] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
     unread_attachments: list[str] = field(default_factory=list)
     # Every version of every text as it came, and whether it is HTML.
@@ -73,7 +63,7 @@ class Mail:
     def fingerprint(self) -> str:
         """The same however the mail was saved, and whatever headers it has gained on its way."""
         wording = " ".join(" ".join(text.versions[0].split()) for text in self.texts)
-        content = f"{self.sender}\n{self.sent}\n{wording}"
+        content = f"{self.sender}\n{self.sent}\n{wording}{' '.join(self.failed_addresses)}"
         return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32]
 
 
@@ -84,9 +74,14 @@ def read_mail(raw: bytes, source: str) -> Mail:
     _require_ordinary(lines, source)
     try:
         message = email.message_from_bytes(lines.lstrip(b"\n"), policy=_POLICY)
-        mail = Mail(raw, _sender_of(message), _date_of(message), DRAFT_HEADER in message)
-        mail.texts += _texts_in(message, mail, source)
-    except _MALFORMED as error:
+        given = headers.raw_headers(message)
+        times = (headers.sent_at(given), headers.received_at(given))
+        mail = Mail(raw, headers.sender_of(message), *times, headers.unwritten(message, given))
+        if mail.unwritten == "bounce":
+            mail.failed_addresses = headers.failed_addresses(message, given)
+        elif mail.unwritten in (None, "ours"):
+            mail.texts += _texts_in(message, mail, source)
+    except MALFORMED as error:
         raise RefusalError(source, "broken_mail") from error
     if sum(len(text.versions[0]) for text in mail.texts) > MAX_TEXT_BYTES:
         raise RefusalError(source, "text_too_large", megabytes=MAX_TEXT_BYTES // 1_000_000)
@@ -100,38 +95,31 @@ def _require_ordinary(lines: bytes, source: str) -> None:
         raise RefusalError(source, "tangled_mail")
 
 
-def _sender_of(message: EmailMessage) -> str:
-    with suppress(*_MALFORMED):
-        return one_line(
-            next((a.addr_spec for a in message["From"].addresses if a.domain), "")
-        ).lower()
-    return ""
-
-
-def _date_of(message: EmailMessage) -> datetime | None:
-    with suppress(*_MALFORMED):
-        sent: datetime = message["Date"].datetime
-        sent = sent.replace(tzinfo=sent.tzinfo or UTC).astimezone(UTC)
-        return sent if 1990 < sent.year < 3000 else None
-    return None
-
-
 def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
     sort, name = part.get_content_type(), one_line(part.get_filename(""))[:80]
     if sort == "multipart/alternative":
         yield from _alternatives_in(part, mail, source)
     elif part.get_content_maintype() == "multipart":
-        for child in _children_of(part, source):
-            yield from _texts_in(child, mail, source)
+        children = _children_of(part, source)
+        yield from _joined([text for own in children for text in _texts_in(own, mail, source)])
     elif sort in ("text/plain", "text/html") or name.lower().endswith((".txt", ".text")):
         try:
-            yield Text(name, [_text_of(part, mail, f"{source} {name}".strip())])
+            attached = name or "attachment" * (part.get_content_disposition() == "attachment")
+            yield Text(attached, [_text_of(part, mail, f"{source} {name}".strip())])
         except RefusalError as refusal:
             if refusal.reason != "not_plain_text" or not name:
                 raise
             mail.unread_attachments.append(name)
     elif "signature" not in sort:
         mail.unread_attachments.append(name or one_line(sort)[:80])
+
+
+def _joined(texts: list[Text]) -> list[Text]:
+    """A picture in a mail's body cuts it into parts, which are one text all the same."""
+    pieces = [text.versions for text in texts if not text.name]
+    count = max(map(len, pieces), default=0)
+    body = ["\n".join(own[min(n, len(own) - 1)] for own in pieces) for n in range(count)]
+    return [*[Text("", body)] * bool(body), *(text for text in texts if text.name)]
 
 
 def _children_of(part: Message, source: str) -> list[Message]:
@@ -160,6 +148,8 @@ def _has_struck_text(part: Message) -> bool:
 def _text_of(part: Message, mail: Mail, source: str) -> str:
     encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
     del part["Content-Transfer-Encoding"]
+    if encoding == "base64":
+        part.set_payload("".join(str(part.get_payload()).split()))
     if encoding not in ("", "quoted-printable"):
         part["Content-Transfer-Encoding"] = encoding
     data, is_html = part.get_payload(decode=True), part.get_content_type() == "text/html"

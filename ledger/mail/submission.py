@@ -32,15 +32,18 @@ class Submission(NamedTuple):
     in_folder: bool = False
     # Changes whenever its file is saved again.
     stamp: str = ""
+    # By its mailbox, which keeps such mail for a while.
+    deleted: bool = False
 
 
 def content_of(submission: Submission) -> "str | Mail":
     file, sender = submission.file, submission.sender.lower()
-    if submission.is_mail or _looks_like_mail(file.data[:65536]):
+    if submission.is_mail or submission.deleted or _looks_like_mail(file.data[:65536]):
         from ledger.mail.reading import read_mail
 
         mail = read_mail(file.data, file.name)
         mail.sender = sender or mail.sender
+        mail.unwritten = "deleted" if submission.deleted else mail.unwritten
         return mail
     text = _text_in(file)
     if not sender:

@@ -9,7 +9,7 @@ from pathlib import Path
 from events.errors import PitbookError
 from ledger.mail.addresses import mail_addresses
 from ledger.mail.drafts import KINDS, Draft, kind_of_file, message_of
-from ledger.mail.reading import DRAFT_HEADER
+from ledger.mail.headers import DRAFT_HEADER
 from ledger.output.own_files import OwnFile, OwnFiles
 from projections.core.report import Report
 from projections.render import layout

@@ -25,7 +25,7 @@ def publish(
     if campaign.root.resolve().is_relative_to(folder.resolve()):
         raise PitbookError(f"{folder} holds the campaign, whose private/ must not go online.")
     say, seal = history.wording(lang), history.log.commits[-1].seal
-    site = history.game.site(_editions(history, say.lang), seal, say)
+    site = history.game.site(_editions(history, say.lang), history.open_state(), seal, say)
     files = [
         SiteFile("paper.css", STYLESHEET.read_bytes),
         SiteFile("log.zip", partial(_zipped_log, history), seal),

@@ -14,6 +14,14 @@ T = TypeVar("T")
 SEEDS, PLAYERS = "seeds.json", "players.json"
 
 
+class Takeover(msgspec.Struct, frozen=True):
+    """In which round and with which commit a player came, and the address of the one before."""
+
+    round: str
+    commit: int = 0
+    former_address: str = ""
+
+
 class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     """Who plays a team from the round `since` on, as that round was played in `commit`."""
 
@@ -25,6 +33,7 @@ class Player(msgspec.Struct, frozen=True, omit_defaults=True):
     password: str = ""
     handover: bool = False
     commit: int = 0
+    took_over: Takeover | None = None
 
 
 class _File(msgspec.Struct):
@@ -87,6 +96,23 @@ class Private:
         """Sets the players of the coming commit. If that is never written, they never count."""
         before = self.read(PLAYERS, Player)
         after = [player for player in before if player.commit != commit]
-        after += [msgspec.structs.replace(player, commit=commit) for player in players]
+        for player in players:
+            took_over = player.took_over
+            if took_over and not took_over.commit:
+                took_over = _dated(took_over, player, commit, after)
+            after.append(msgspec.structs.replace(player, commit=commit, took_over=took_over))
         if after != before:
             self.write(PLAYERS, after)
+
+
+def _dated(takeover: Takeover, player: Player, commit: int, earlier: list[Player]) -> Takeover:
+    """An amendment that repeats a handover keeps its date."""
+    own = [other for other in earlier if name_key(other.team) == name_key(player.team)]
+    for other in own:
+        if (
+            other.name == player.name
+            and other.took_over
+            and other.took_over.round == takeover.round
+        ):
+            return other.took_over
+    return Takeover(takeover.round, commit, own[-1].address if own else "")

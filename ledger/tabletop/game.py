@@ -78,7 +78,7 @@ class TableGame(Game[T]):
     def explain(self, before: T, play: Play, after: T, question: Question, say: Wording) -> Report:
         return explain(self.fold, before, play, after, question, self.name_fields, say)
 
-    def site(self, editions: Sequence[Edition[T]], seal: str, say: Wording) -> Site:
+    def site(self, editions: Sequence[Edition[T]], now: T, seal: str, say: Wording) -> Site:
         pages = TableSite(editions, seal, say)
         version = self.version(pages.state.rules_version)
         views = (version.standings(pages.state, say), version.scene(pages.state, say))

@@ -8,9 +8,9 @@ from events.codec import Codec
 from events.errors import PitbookError
 from events.turbo2000 import EVENTS, OPENING_EVENTS, TEAM_FIELDS
 from events.turbo2000.master import MasterAct
-from events.turbo2000.orders import DeskAct
+from events.turbo2000.orders import DESK_ACTS
 from events.turbo2000.remarks import LineRejected
-from ledger.core.game import Discrepancy, Progress, RoundInputs, RulesVersion
+from ledger.core.game import Discrepancy, Notice, Progress, RoundInputs, RulesVersion
 from ledger.core.mail_game import Desk, MailGame
 from projections.turbo2000 import SQL
 from projections.turbo2000.state import FOLD, State
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from datetime import datetime
 
     from events.base import Event
-    from events.common import Derived
+    from events.common import Announcement, Derived
     from ledger.core.amendable import Correction, Difference
     from ledger.core.dice import MasterSeed
     from ledger.core.history import History
@@ -100,6 +100,16 @@ class Turbo2000(MailGame[State]):
 
         simulate(self, folder, clock, teams, seasons, master_seed, lang, progress)
 
+    def read_notice(self, state: State, file: GivenFile, reason: str, now: datetime) -> Notice:
+        from ledger.turbo2000.setup.notice import read_notice
+
+        return read_notice(state, file, reason, now)
+
+    def can_announce(self, state: State, event: Announcement) -> bool:
+        from ledger.turbo2000.audit.stated import is_possible
+
+        return is_possible(event)
+
     def opening_faults(self, play: Play) -> Iterable[Discrepancy]:
         from ledger.turbo2000.audit.stated import impossible_opening
 
@@ -108,11 +118,16 @@ class Turbo2000(MailGame[State]):
     def input_faults(
         self, before: State, play: Play, replaced: Play | None
     ) -> Iterable[Discrepancy]:
-        from ledger.turbo2000.audit.read_back import misquoted_orders
+        from ledger.turbo2000.audit.read_back import false_completions, misquoted_orders
         from ledger.turbo2000.audit.sheet_hashes import wrong_hashes
         from ledger.turbo2000.audit.stated import impossible_master_orders
 
-        return [*wrong_hashes(play), *misquoted_orders(play), *impossible_master_orders(play)]
+        return [
+            *wrong_hashes(play),
+            *misquoted_orders(play),
+            *false_completions(before, play, replaced),
+            *impossible_master_orders(play),
+        ]
 
     def corrected(
         self, history: History[State], play: Play, before: State, correction: Correction
@@ -160,10 +175,10 @@ class Turbo2000(MailGame[State]):
 
         return explain(before, play, after, question, say)
 
-    def site(self, editions: Sequence[Edition[State]], seal: str, say: Wording) -> Site:
+    def site(self, editions: Sequence[Edition[State]], now: State, seal: str, say: Wording) -> Site:
         from projections.turbo2000.pages.site import site
 
-        return site(editions, seal, say)
+        return site(editions, now, seal, say)
 
     def statement(self, team: str, plays: Iterable[Play], say: Wording) -> Report:
         from projections.turbo2000.reports.finances import statement
@@ -185,5 +200,5 @@ GAME = Turbo2000(
     sql=SQL,
     name_fields=TEAM_FIELDS,
     opening_events=OPENING_EVENTS,
-    discretion=(MasterAct, DeskAct),
+    discretion=(MasterAct, *DESK_ACTS),
 )

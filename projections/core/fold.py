@@ -1,12 +1,12 @@
 """The state that every game has, and the way events are folded into it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 import msgspec
 
 from events.base import Event, Term
-from events.common import CampaignStarted, DiceCommitted, RoundAnnounced, RoundOpened
+from events.common import Announcement, CampaignStarted, DiceCommitted, RoundAnnounced, RoundOpened
 from events.errors import IntegrityError, LogError
 from events.languages import Language
 from events.names import known_name
@@ -26,6 +26,9 @@ class CampaignState(msgspec.Struct):
     deadline: str = ""
     beacon_source: str = ""
     commitment: str = ""
+    # Where sheets go, and the address of the web site.
+    contact: str = ""
+    site: str = ""
 
     def participants(self) -> Collection[str]:
         """Everyone who has ever taken part."""
@@ -47,6 +50,7 @@ Recorders = Mapping[type[Event], Recorder[S]]
 
 def _started(state: CampaignState, event: CampaignStarted) -> None:
     state.name, state.lang = event.name, event.lang
+    state.contact, state.site = event.contact, event.site
 
 
 def _opened(state: CampaignState, event: RoundOpened) -> None:
@@ -99,6 +103,13 @@ class Fold(Generic[S]):
             raise LogError(
                 f"commit {play.commit}, event {seq} does not fit the events before it: {cause}"
             ) from error
+
+    def announce(self, state: S, announcements: Iterable[Announcement]) -> S:
+        """Changes the state after a round into the one that the next is played from."""
+        for event in announcements:
+            if (recorder := self.recorders.get(type(event))) is not None:
+                recorder(state, event)
+        return state
 
     def pack(self, state: S) -> bytes:
         return msgspec.msgpack.encode(state)

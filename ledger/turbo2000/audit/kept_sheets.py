@@ -10,18 +10,20 @@ from events.codec import encode
 from events.errors import PitbookError
 from events.names import name_key
 from events.turbo2000.orders import (
+    LineCompleted,
     LineInterpreted,
     Order,
     SheetReceived,
+    SheetRedated,
     as_understood,
 )
 from ledger.core.history import History
 from ledger.files.text import mended
 from ledger.mail.submission import Submissions
 from ledger.turbo2000.desk.letters import Letter, read_letters
-from ledger.turbo2000.desk.past_sheets import sheets_played, taken_again
+from ledger.turbo2000.desk.past_sheets import readings_in, sheets_played, taken_again
 from ledger.turbo2000.desk.sheet_store import Sourced
-from ledger.turbo2000.desk.waiting import WaitingSheets, driver_of, waiting_sheets
+from ledger.turbo2000.desk.waiting import WaitingSheets, add_sheets, driver_of
 from ledger.turbo2000.rules.referee import DriverDirectory
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.plays import Play
@@ -44,12 +46,21 @@ class _Sent(NamedTuple):
 def compare(history: History[State], submissions: Submissions, say: Wording) -> Report:
     """A sheet that names no round is taken for the last."""
     by_round: dict[str, list[Letter]] = {}
+    redatings = {
+        (name_key(own.team), own.written_for): play.round
+        for play in history.plays()
+        for own in play.all(SheetRedated)
+    }
     for letter in read_letters(submissions):
         if letter.refusal:
             raise PitbookError(letter.refusal.message(say))
         own: dict[str, list[FilledSheet]] = {}
         for sheet in letter.sheets:
-            own.setdefault(str(sheet.round or history.last.round), []).append(sheet)
+            label = str(sheet.round or history.last.round)
+            redated = redatings.get((name_key(sheet.team), sheet.written_for))
+            if redated and not (sheet.round and _is_sheet_of(history, label, letter, say)):
+                label, sheet.round, sheet.bad_round = redated, None, None
+            own.setdefault(label, []).append(sheet)
         for label, sheets in own.items():
             by_round.setdefault(label, []).append(Letter(letter.source, sheets))
     findings = [
@@ -57,14 +68,25 @@ def compare(history: History[State], submissions: Submissions, say: Wording) -> 
         for label, letters in by_round.items()
         for finding in _RoundComparison(history, label, say).findings(letters)
     ]
+    if not findings:
+        raise PitbookError("There is no player's sheet in these files.")
     data = [{"same": same, "text": text} for same, text in findings]
     lines = layout.sentences((text for _, text in findings), "")
     return Report("\n".join(lines), data, all(same for same, _ in findings))
 
 
+def _is_sheet_of(history: History[State], label: str, letter: Letter, say: Wording) -> bool:
+    """A sheet that was taken for another round can name one for which its team sent one too."""
+    if label not in history.in_force:
+        return False
+    own = Letter(letter.source, [sheet for sheet in letter.sheets if str(sheet.round) == label])
+    return all(same for same, _ in _RoundComparison(history, label, say).findings([own]))
+
+
 class _RoundComparison:
     def __init__(self, history: History[State], label: str, say: Wording) -> None:
-        self.before, self.say = history.state_after(history.ref(label).after), say
+        self.before, self.say = history.state_before(history.ref(label)), say
+        self.drivers = DriverDirectory(self.before.drivers)
         self.plays = [history.play(edition) for edition in history.editions(label)]
 
     def findings(self, letters: list[Letter]) -> Iterator[Finding]:
@@ -72,11 +94,13 @@ class _RoundComparison:
         by_team: dict[str, list[_Sent]] = {}
         for letter in letters:
             taken = taken_again([letter], self.plays[-1], self.before, self.say)
-            for key, own in waiting_sheets(taken, DriverDirectory(self.before.drivers)).items():
-                by_team.setdefault(key, []).append(_Sent(letter.source, own))
+            for submission in taken:
+                # As typed: the log says which lines were completed.
+                add_sheets(own := WaitingSheets(submission.team), submission, self.drivers)
+                by_team.setdefault(name_key(own.team), []).append(_Sent(letter.source, own))
         for files in by_team.values():
             for sent in files:
-                for reading in self.plays[-1].all(LineInterpreted):
+                for reading in readings_in(self.plays[-1]):
                     if reading.team == sent.sheets.team and _reads_as(sent.sheets, reading):
                         yield True, in_words(reading, self.say)
             for sent in files:
@@ -130,7 +154,7 @@ class _RoundComparison:
         return "audit.sheet.unsigned" if signed else "audit.sheet.signed"
 
 
-def _reads_as(own: WaitingSheets, reading: LineInterpreted) -> bool:
+def _reads_as(own: WaitingSheets, reading: LineInterpreted | LineCompleted) -> bool:
     """Applies a logged interpretation, if the player's sheet has the line that it quotes."""
     for sheet, typed in own.typed.items():
         for line, text in typed:

@@ -32,6 +32,8 @@ def _as_played(old: Play) -> dict[bytes, StoodLine]:
     for event in old.events:
         if isinstance(event, EntryAccepted | PartsScrapped | DealAnswered):
             order = old.origin(event)
+            if not isinstance(order, Order):
+                continue
             names_offer = isinstance(order, BuyOrder) and order.part
             if event.cause not in rejected and (names_offer or type(event) is not DealAnswered):
                 figures = (

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from itertools import cycle, groupby
 
-from events.turbo2000.orders import Order, UnreadableOrder, as_understood
+from events.turbo2000.orders import LineCompleted, Order, UnreadableOrder, as_understood
 from ledger.core.game import Discrepancy
+from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.fields import MAX_LINE_LENGTH, Field, field_of
 from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
 from ledger.turbo2000.sheets.reading import ADDRESS_MASK, orders_in, read_entry
 from projections.core.plays import Play
+from projections.turbo2000.state import State
 
 _INCOMPLETE = "entry_incomplete"
 
@@ -27,12 +29,24 @@ def misquoted_orders(play: Play) -> Iterator[Discrepancy]:
             yield Discrepancy(play.events.index(logged[-1]), "text", meant[rest], None)
 
 
+def false_completions(before: State, play: Play, replaced: Play | None) -> Iterator[Discrepancy]:
+    """An amendment keeps those of the edition before, which were made for another state."""
+    kept = replaced.all(LineCompleted) if replaced else []
+    if new := [own for own in play.all(LineCompleted) if own not in kept]:
+        spellings = Spellings(before)
+        for own in new:
+            if (meant := spellings.completed(own.typed, own.team)) != own.meant:
+                yield Discrepancy(play.events.index(own), "text", meant, own)
+
+
 def _cannot_be_read_again(order: Order) -> bool:
     """The log has too little of such a line, or its fault lies in another one."""
     if not isinstance(order, UnreadableOrder):
         return False
     if not order.text:
         return order.topic == "unknown" or (order.topic, order.reason) == ("entry", _INCOMPLETE)
+    if order.reason == "press_too_long":
+        return order.topic == "press"
     if order.reason == "given_twice":
         return order.topic in ("entry", "points")
     cut = order.reason == "line_too_long" and len(order.text) == MAX_LINE_LENGTH
@@ -40,6 +54,8 @@ def _cannot_be_read_again(order: Order) -> bool:
 
 
 def _orders_in(text: str) -> list[Order]:
+    if (whole := field_of(text)).key == "press":
+        return orders_in(whole)
     fields = [field_of(line) for line in text.split("\n")]
     if all(field.key in ENTRY_KEYS for field in fields):
         return _entry_in(fields)

@@ -73,7 +73,7 @@ _ONCE_FOR: dict[type[Event], tuple[str, ...]] = {
 }
 
 
-def _is_possible(event: Event) -> bool:
+def is_possible(event: Event) -> bool:
     if isinstance(event, MoneyPaid):
         with_bank = BANK in (event.payer, event.payee) and any(event.account_holders)
         return with_bank and event.reason == "opening_cash"
@@ -89,7 +89,7 @@ def impossible_master_orders(play: Play) -> Iterator[Discrepancy]:
     for order in play.all(master.MasterOrder):
         least = 1 if isinstance(order, master.DriverAddition) else 0
         unrated = any(getattr(order, name, least) < least for name in ("rating", "level", "salary"))
-        if unrated or not _is_possible(order):
+        if unrated or not is_possible(order):
             yield Discrepancy(play.events.index(order), "impossible", None, order)
 
 
@@ -100,8 +100,8 @@ def impossible_opening(play: Play) -> Iterator[Discrepancy]:
     for index, event in enumerate(play.events[1:], 1):
         fields = asdict(event)
         once = (type(event), *(name_key(str(fields[n])) for n in _ONCE_FOR.get(type(event), ())))
-        is_possible = _is_possible(event) and all(fields.get(name, 1) > 0 for name in _COUNTED)
-        if once in stated or not is_possible or not _teams_named(event) <= playing:
+        fits = is_possible(event) and all(fields.get(name, 1) > 0 for name in _COUNTED)
+        if once in stated or not fits or not _teams_named(event) <= playing:
             yield Discrepancy(index, "impossible", None, event)
         stated.add(once)
     coming = {e.round for e in play.events if isinstance(e, race.RaceAnnounced | RoundAnnounced)}

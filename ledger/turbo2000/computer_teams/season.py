@@ -111,7 +111,7 @@ def simulate(
         raise PitbookError(f"A simulation has 1 to {MAX_TEAMS} teams, and 1 to {MAX_YEARS} years.")
     seed = master_seed.secret.hex()
     setup = GivenFile("setup", _setup(teams, lang).encode())
-    history = start_campaign(game, folder, clock, setup, master_seed)
+    history, _ = start_campaign(game, folder, clock, setup, master_seed)
     field, rounds = profiles(teams), years * history.state().rules.rounds_per_year
     for played in range(rounds):
         with open_writer(history, folder, clock) as writer:

@@ -1,16 +1,19 @@
 """Sheets to fill in. Whatever is only there to help is a comment."""
 
+import textwrap
 from pathlib import Path
 from string import Template
 
+from events.turbo2000.orders import MAX_PRESS_LENGTH
 from events.turbo2000.terms import split_round
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.turbo2000.reports import listing
-from projections.turbo2000.reports.announcement_text import race_rows, rows_lines
 from projections.turbo2000.state import State
 from projections.turbo2000.wording import money_in_words
+from projections.turbo2000.wording.races import address_rows, race_rows, rows_lines
 
+_WIDTH = 70
 _MASTER_FORM = Path(__file__).with_name("master_form.toml")
 
 
@@ -22,10 +25,12 @@ def master_form(state: State) -> str:
 
 
 def _comment(text: str) -> list[str]:
-    return layout.wrap(text, "# ", "#   ")
+    return textwrap.wrap(
+        text, _WIDTH, initial_indent="# ", subsequent_indent="#   ", break_on_hyphens=False
+    )
 
 
-def team_form(state: State, name: str | None, say: Wording) -> str:
+def team_form(state: State, name: str | None, say: Wording, *, needs_password: bool) -> str:
     team = next((team for team in listing.listed_teams(state) if team.name == name), None)
     heading = [f"RENNSTALL: {name or ''}".rstrip(), f"RENNEN: {state.open_round}"]
     rules, own = state.rules, name or "Ford"
@@ -41,6 +46,7 @@ def team_form(state: State, name: str | None, say: Wording) -> str:
             ]
         ),
         *heading,
+        *[*_comment(say("desk.form.password")), "KENNWORT:"] * needs_password,
         *_comment(say("desk.form.scrap")),
         "ELIMINATION:",
         *_comment(
@@ -61,6 +67,16 @@ def team_form(state: State, name: str | None, say: Wording) -> str:
         f"#   {own} an ...: Kaufe 1 (...-M10) zu 250.000",
         f"#   {own} an ...: Verkaufe 3 {own}-R10 zu 35.000",
         *["GESCHAEFT:"] * min(rules.deal_lines, 20),
+        *_comment(say("desk.form.press", limit=MAX_PRESS_LENGTH)),
+        "PRESSE:",
+        *_comment(
+            say(
+                "desk.form.standing",
+                count=rules.standing_order_rounds,
+                holds=bool(team and state.teams[team.name].standing_order),
+            )
+        ),
+        "DAUERAUFTRAG:",
         *["KONTAKTE:"] * min(rules.contact_lines, 20),
         *_comment(say("desk.form.bid", year=state.year, least=rules.minimum_salary)),
         *["VERTRAG:          JAHR:    DM"] * min(rules.contract_lines, 20),
@@ -68,7 +84,15 @@ def team_form(state: State, name: str | None, say: Wording) -> str:
     entries = [
         _entry_sheet(state, heading, driver, say) for driver in (team.drivers if team else ())
     ]
-    return layout.page(_background(state, team, say), order_sheet, *entries)
+    blocks = (_background(state, team, say), order_sheet, *entries)
+    return layout.page(*([own for line in block for own in _narrow(line)] for block in blocks))
+
+
+def _narrow(line: str) -> list[str]:
+    """A mail program that wraps a comment leaves its end without the #."""
+    if len(line) <= _WIDTH:
+        return [line]
+    return textwrap.wrap(line, _WIDTH, subsequent_indent="#     ", break_on_hyphens=False)
 
 
 def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> list[str]:
@@ -93,6 +117,7 @@ def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> 
     deadline = (
         [(say("gazette.next.deadline"), [say.moment(state.deadline)])] if state.deadline else []
     )
+    addresses = address_rows(state.contact, state.site, say)
     return [
         *_comment(say("desk.form.intro")),
         "#",
@@ -101,7 +126,7 @@ def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> 
         *_deal_comments(say("desk.form.open_deals"), deals),
         "#",
         *_comment(race),
-        *rows_lines([*race_rows(state.race, say), *deadline], "#   "),
+        *rows_lines([*race_rows(state.race, say), *deadline, *addresses], "#   "),
     ]
 
 

@@ -5,6 +5,7 @@ import hmac
 import re
 import secrets
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -13,14 +14,32 @@ from ledger.files.faults import RefusalError
 from ledger.mail.addresses import mail_addresses
 from ledger.store.private import Player
 from ledger.turbo2000.desk.letters import Letter
-from ledger.turbo2000.desk.sheet_store import SheetRecord, TakenSheets, in_order
+from ledger.turbo2000.desk.sheet_store import (
+    AddressChange,
+    Bounce,
+    SheetRecord,
+    TakenSheets,
+    in_order,
+)
 
-_ITERATIONS = 20_000
+_SCRYPT = "scrypt:"
+# Of the first release's hashes.
+_PBKDF2_ITERATIONS = 20_000
 
 
+@lru_cache(maxsize=64)
 def _hashed(password: str, salt: str) -> str:
+    """Remembered, since each of a team's mails has the same one."""
     typed = " ".join(password.casefold().split()).encode(errors="replace")
-    return f"{salt}${hashlib.pbkdf2_hmac('sha256', typed, salt.encode(), _ITERATIONS).hex()}"
+    if salt.startswith(_SCRYPT):
+        key = hashlib.scrypt(typed, salt=salt.encode(), n=2**14, r=8, p=5)
+    else:
+        key = hashlib.pbkdf2_hmac("sha256", typed, salt.encode(), _PBKDF2_ITERATIONS)
+    return f"{salt}${key.hex()}"
+
+
+def new_hash(password: str) -> str:
+    return _hashed(password, _SCRYPT + secrets.token_hex(16))
 
 
 def _matches(password: str, stored: str) -> bool:
@@ -47,11 +66,31 @@ def updated(player: Player, records: Iterable[SheetRecord]) -> Player:
                 address=record.address or player.address,
                 password=record.password or player.password,
             )
+        elif isinstance(record, AddressChange):
+            player = replace(player, address=record.address)
     return player
+
+
+def telling(records: Iterable[SheetRecord]) -> list[SheetRecord]:
+    """The few that `updated` goes by, however many a team has."""
+    ordered = in_order(records)
+    named, addressed, locked = (
+        [own for own in ordered if getattr(own, key, "") and type(own) is not Bounce]
+        for key in ("player", "address", "password")
+    )
+    return [*named[:1], *addressed[-1:], *locked[-1:]]
+
+
+def is_former(address: str, player: Player) -> bool:
+    """Whether it is that of the player whom this one took over from."""
+    former = mail_addresses(player.took_over.former_address) if player.took_over else []
+    return address in former and address not in mail_addresses(player.address)
 
 
 def admit(letter: Letter, team: str, player: Player) -> None:
     """Raises unless the letter may speak for the team. A text file is the game master's own."""
+    if letter.mail and is_former(letter.mail.sender, player):
+        raise RefusalError(letter.source, "handed_over", team=team)
     password = letter.personal(team, "password")
     if player.password and password and not _matches(password, player.password):
         raise RefusalError(letter.source, "wrong_password", team=team)
@@ -83,8 +122,11 @@ def _password_wanted(letter: Letter, team: str, player: Player) -> str:
     return letter.personal(team, "new_password") or first
 
 
-def vouch(submission: TakenSheets, letter: Letter, player: Player, *, joining: bool) -> None:
-    """Notes what the letter says of the player, as far as its sender can be believed."""
+def vouch(submission: TakenSheets, letter: Letter, player: Player, *, joining: bool) -> str:
+    """Notes what the letter says of the player, if its sender can be believed.
+
+    Returns the password that it sets, if any.
+    """
     team, mail = submission.team, letter.mail
     name = letter.personal(team, "player")
     address = _address_given(letter, team, player, joining=joining)
@@ -93,9 +135,8 @@ def vouch(submission: TakenSheets, letter: Letter, player: Player, *, joining: b
         submission.unknown_sender = mail.sender or "?"
         # `admit` has checked the password.
         if not (player.password or newcomer):
-            return
+            return ""
     if is_another(player.name, name):
-        return
+        return ""
     submission.player, submission.address = submission.player or name, submission.address or address
-    if wanted := _password_wanted(letter, team, player):
-        submission.password = _hashed(wanted, secrets.token_hex(8))
+    return _password_wanted(letter, team, player)

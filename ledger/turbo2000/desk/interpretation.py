@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
 from events.errors import PitbookError
-from events.turbo2000.orders import LineInterpreted, Order, UnreadableOrder, goes_with_entries
+from events.turbo2000.orders import (
+    LineCompleted,
+    LineInterpreted,
+    Order,
+    Reading,
+    UnreadableOrder,
+    goes_with_entries,
+)
 from ledger.turbo2000.desk.sheet_store import Sourced, Typed
 from ledger.turbo2000.sheets.fields import Cutter, Field
 from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
@@ -41,7 +48,7 @@ def reread(
     entries: list[Sourced],
     typed: list[Typed],
     sheet: str,
-    reading: LineInterpreted,
+    reading: LineInterpreted | LineCompleted,
 ) -> tuple[list[Sourced], list[Sourced], list[Typed]]:
     """A team's orders and entries, and that sheet's lines, with one line read otherwise."""
     own = [line for line in (*orders, *entries) if line.sheet == sheet]
@@ -52,7 +59,7 @@ def reread(
         (n, meant.text if (n, text) == (reading.line, reading.typed) else text) for n, text in typed
     ]
     replaced = [line for line in own if _is_replaced(line.order, reading, meant)]
-    new = _orders_meant(meant, typed, min(line.order.line for line in own))
+    new = _orders_meant(meant, typed, min(*(line.order.line for line in own), typed[0][0]))
     notes = (*dict.fromkeys(note for line in replaced for note in line.interpretations), reading)
     lines = [Sourced(own[0].file, order, sheet, notes) for order in new]
     if meant.key in ORDER_KEYS:
@@ -60,7 +67,7 @@ def reread(
     return _swap(orders, replaced, []), _swap(entries, replaced, lines), typed
 
 
-def _is_replaced(order: Order, reading: LineInterpreted, meant: Field) -> bool:
+def _is_replaced(order: Order, reading: Reading, meant: Field) -> bool:
     """A line of an entry is read again together with the entry's other lines."""
     if order.line == reading.line and order.text in ("", reading.typed):
         return True

@@ -10,10 +10,12 @@ from ledger.files.faults import RefusalError
 from ledger.files.text import normalise
 from ledger.mail.submission import Submissions, content_of
 from ledger.turbo2000.sheets.finding import PassedOver
+from ledger.turbo2000.sheets.own_letters import hands_out_a_form
 from ledger.turbo2000.sheets.reading import FilledSheet, read_sheets
 
 if TYPE_CHECKING:
-    from ledger.mail.reading import Mail
+    from ledger.mail.headers import Unwritten
+    from ledger.mail.reading import Mail, Text
 
 
 @dataclass
@@ -29,11 +31,13 @@ class Letter:
     stamp: str = ""
     arrived: datetime | None = None
     refusal: RefusalError | None = None
+    # It is no player's letter, and so is neither taken nor refused.
+    unwritten: "Unwritten | None" = None
 
     @property
     def time(self) -> datetime | None:
         """When it came, as far as anybody says."""
-        return self.arrived or (self.mail.sent if self.mail else None)
+        return self.arrived or (self.mail.received or self.mail.sent if self.mail else None)
 
     def personal(self, team: str, key: str) -> str:
         """One sheet's password or address holds for all of the team's sheets in the letter."""
@@ -50,12 +54,10 @@ def read_letters(submissions: Submissions) -> Iterator[Letter]:
         except RefusalError as refusal:
             yield Letter(refusal.source, refusal=refusal)
             continue
-        # A mailbox may also hold the game master's own mail, with its blank forms.
-        if isinstance(content, str) or not content.from_pitbook:
-            letter = letter_in(content, submission.file.name)
-            letter.in_folder, letter.arrived = submission.in_folder, submission.arrived
-            letter.stamp = "" if letter.mail else submission.stamp
-            yield letter
+        letter = letter_in(content, submission.file.name)
+        letter.in_folder, letter.arrived = submission.in_folder, submission.arrived
+        letter.stamp = "" if letter.mail else submission.stamp
+        yield letter
 
 
 def letter_in(content: "str | Mail", source: str) -> Letter:
@@ -63,9 +65,11 @@ def letter_in(content: "str | Mail", source: str) -> Letter:
     try:
         if isinstance(content, str):
             letter.sheets, letter.passed_over[source] = read_sheets(normalise(content), source)
+        elif content.unwritten:
+            letter.unwritten = content.unwritten
         else:
             _read_mail(letter, content)
-        if not letter.sheets:
+        if not (letter.sheets or letter.unwritten):
             raise _nothing_in(letter)
     except RefusalError as refusal:
         letter.sheets, letter.refusal = [], refusal
@@ -78,32 +82,50 @@ def gist(sheet: FilledSheet) -> object:
 
 
 def _read_mail(letter: Letter, mail: "Mail") -> None:
+    body = "\n".join(text.versions[0] for text in mail.texts if not text.name)
+    came_with_form = hands_out_a_form(body)
     for number, text in enumerate(mail.texts, 1):
         source = (
             f"{letter.source} ({text.name or number})" if number > 1 or text.name else letter.source
         )
-        sheets, passed_over = _first_with_sheets(text.versions, source)
+        sheets, letter.passed_over[source] = _believed(text, source)
         # Careful players paste their sheet, and attach it as well.
         earlier = [gist(sheet) for sheet in letter.sheets]
-        # The form that came with the gazette may come back untouched beside the real sheet.
-        blank = text.name and letter.sheets and not any(s.orders or s.entries for s in sheets)
-        letter.sheets += [sheet for sheet in sheets if gist(sheet) not in earlier and not blank]
-        letter.passed_over[source] = passed_over
-    unread = [PassedOver(0, "attachment", name) for name in mail.unread_attachments]
-    letter.passed_over.setdefault(letter.source, []).extend(unread)
+        # The form that we sent may come back untouched, beside the real sheet or under our letter.
+        is_blank = text.name and not any(sheet.orders or sheet.entries for sheet in sheets)
+        if not (is_blank and (letter.sheets or came_with_form)):
+            letter.sheets += [sheet for sheet in sheets if gist(sheet) not in earlier]
+    own_lines = letter.passed_over.setdefault(letter.source, [])
+    is_reply = any(line.why == "quoted" for line in own_lines)
+    if not (letter.sheets or is_reply) and (
+        came_with_form or any(o.why == "ours" for o in own_lines)
+    ):
+        letter.unwritten = "ours"
+    own_lines += [PassedOver(0, "attachment", name) for name in mail.unread_attachments]
 
 
-def _first_with_sheets(
-    versions: list[str], source: str
-) -> tuple[list[FilledSheet], list[PassedOver]]:
-    readings = (read_sheets(version, source) for version in versions)
-    first = next(readings)
-    return first if first[0] else next((reading for reading in readings if reading[0]), first)
+def _believed(text: "Text", source: str) -> tuple[list[FilledSheet], list[PassedOver]]:
+    """Of a text's versions the first that has sheets, unless another shows them to be quoted."""
+    readings = [read_sheets(own, source, in_mail=not text.name) for own in text.versions]
+    first = next((reading for reading in readings if reading[0]), readings[0])
+    taken = {typed for sheet in first[0] for _, typed in sheet.typed}
+    for sheets, passed_over in readings:
+        quoted = {order for line in passed_over if line.why == "quoted" for order in line.orders}
+        if (quoted & taken) - {typed for sheet in sheets for _, typed in sheet.typed}:
+            return sheets, passed_over
+    return first
+
+
+def orders_passed_over(letter: Letter) -> Iterator[tuple[str, PassedOver]]:
+    """With their source. One that the letter also gives is not among them."""
+    given = {typed for sheet in letter.sheets for _, typed in sheet.typed}
+    for source, lines in letter.passed_over.items():
+        yield from ((source, line) for line in lines if set(line.orders) - given)
 
 
 def _nothing_in(letter: Letter) -> RefusalError:
-    skipped = [line for lines in letter.passed_over.values() for line in lines]
-    if any(line.why == "quoted" and line.has_keyword for line in skipped):
-        return RefusalError(letter.source, "only_quoted")
+    if quoted := [line for _, line in orders_passed_over(letter) if line.why == "quoted"]:
+        return RefusalError(letter.source, "below_quote" if quoted[-1].unmarked else "only_quoted")
+    skipped = (line for lines in letter.passed_over.values() for line in lines)
     attachments = ", ".join(line.text for line in skipped if line.why == "attachment")
     return RefusalError(letter.source, "no_sheet", attachments=attachments)

@@ -6,7 +6,6 @@ from events.common import START
 from events.names import name_key
 from ledger.mail.drafts import Draft
 from ledger.store.private import Player
-from ledger.turbo2000.desk import forms
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt import ReceiptWriter
 from ledger.turbo2000.desk.receipt_text import receipt_text
@@ -34,7 +33,11 @@ def receipts(desk: OpenRound) -> Iterator[Draft]:
     label, records = desk.state.open_round, desk.store.records(desk.state.open_round)
     taken = {record.mail for record in records if isinstance(record, TakenSheets)}
     for refusal in records:
-        if isinstance(refusal, Refusal) and refusal.mail not in taken:
+        if (
+            isinstance(refusal, Refusal)
+            and refusal.mail not in taken
+            and not desk.is_former(refusal.sender)
+        ):
             sender = Player(f"not-taken-{refusal.mail[:8]}", "", "", refusal.sender)
             body = layout.page(
                 layout.wrap(desk.say("desk.summary.refused", message=refusal.message))
@@ -50,7 +53,7 @@ def reminders(desk: OpenRound) -> Iterator[Draft]:
             text = say(
                 "desk.mail.missing", team=team.name, round=state.open_round, deadline=state.deadline
             )
-            body, form = layout.page(layout.wrap(text)), forms.team_form(state, team.name, say)
+            body, form = layout.page(layout.wrap(text)), desk.form_of(team.name)
             yield _draft(desk, "reminder", state.open_round, desk.player(team.name), body, form)
 
 
@@ -59,7 +62,7 @@ def gazettes(desk: OpenRound) -> Iterator[Draft]:
     intro = layout.page(layout.wrap(say("desk.mail.form_attached", round=state.open_round)))
     body = f"{intro}\n{desk.history.gazette(desk.history.last).text}"
     for team in teams_by_name(state):
-        form = forms.team_form(state, team.name, say)
+        form = desk.form_of(team.name)
         yield _draft(desk, "gazette", state.last_round, desk.player(team.name), body, form)
 
 

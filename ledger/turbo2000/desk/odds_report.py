@@ -24,7 +24,7 @@ def odds_report(inbox: Inbox, preview: Preview, say: Wording) -> Report:
     problems = [letter.refusal.message(say) for letter in inbox.refused if letter.refusal]
     now = [taken.submission for taken in inbox.taken if taken.round == state.open_round]
     cars: list[dict[str, Any]] = []
-    for waiting in waiting_sheets(now, preview.drivers).values():
+    for waiting in waiting_sheets(now, preview.spellings).values():
         events = preview.run(waiting).events
         cars += [_figures(event, state) for event in events if isinstance(event, EntryAccepted)]
         faults = ReceiptWriter(preview, say).receipt(waiting, state.open_round, None).faults

@@ -9,6 +9,7 @@ from events.names import known_name, name_key
 from events.turbo2000.master import MasterOrder
 from events.turbo2000.orders import (
     EntryOrder,
+    LineCompleted,
     LineInterpreted,
     Order,
     SheetReceived,
@@ -23,7 +24,7 @@ from ledger.turbo2000.desk.inbox import Inbox
 from ledger.turbo2000.desk.letters import Letter, read_letters
 from ledger.turbo2000.desk.sheet_store import SheetStore, Sourced, TakenSheets
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
-from ledger.turbo2000.rules.referee import DriverDirectory
+from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.plays import Play
 from projections.core.wording import Wording
@@ -42,7 +43,7 @@ def sheets_played(play: Play) -> dict[str, WaitingSheets]:
     }
     for redated in play.all(SheetRedated):
         played[redated.team].redated = redated
-    readings, sheet = play.all(LineInterpreted), ""
+    readings, sheet = readings_in(play), ""
     for seq, order in play.numbered():
         if isinstance(order, Order):
             own, sheet = played[order.team], str(seq) if isinstance(order, EntryOrder) else sheet
@@ -53,7 +54,13 @@ def sheets_played(play: Play) -> dict[str, WaitingSheets]:
     return {name_key(team): own for team, own in played.items()}
 
 
-def _readings_of(order: Order, readings: list[LineInterpreted]) -> tuple[LineInterpreted, ...]:
+def readings_in(play: Play) -> list[LineInterpreted | LineCompleted]:
+    return [event for event in play.events if isinstance(event, LineInterpreted | LineCompleted)]
+
+
+def _readings_of(
+    order: Order, readings: list[LineInterpreted | LineCompleted]
+) -> tuple[LineInterpreted | LineCompleted, ...]:
     """A line that was interpreted twice has both readings."""
     own = [reading for reading in readings if reading.team == order.team]
     lines = {reading.line for reading in own if reading.meant in order.text}
@@ -116,7 +123,7 @@ def corrected(
     for submission in submissions:
         # A correction doesn't change when the sheet came.
         submission.late = (own := played.get(name_key(submission.team))) is not None and own.late
-    waiting = waiting_sheets(submissions, DriverDirectory(before.drivers), played.values())
+    waiting = waiting_sheets(submissions, Spellings(before), played.values())
     events: list[Event] = [event for own in waiting.values() for event in own.inputs(play.round)]
     players = [
         Player(own.team, play.round, own.player, own.address)
@@ -127,5 +134,5 @@ def corrected(
         return RoundInputs([*events, *play.all(MasterOrder)], players)
     from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
-    orders = read_master_sheet(correction.master, play.round)
+    orders = read_master_sheet(correction.master, before)
     return RoundInputs([*events, *orders.events], [*players, *orders.players])

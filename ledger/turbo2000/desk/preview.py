@@ -19,6 +19,7 @@ from ledger.core.play import decide
 from ledger.core.round_in_play import RoundInPlay
 from ledger.turbo2000.desk.waiting import WaitingSheets
 from ledger.turbo2000.rules.referee import DriverDirectory
+from ledger.turbo2000.sheets.completion import Spellings
 from projections.turbo2000.state import State
 
 
@@ -32,7 +33,8 @@ class _LuckyDice(Dice):
 class Preview:
     def __init__(self, game: Game[State], version: int, state: State) -> None:
         self._game, self._version, self.state = game, version, state
-        self.drivers = DriverDirectory(state.drivers)
+        self.spellings = Spellings(state)
+        self.drivers = self.spellings.drivers
 
     def run(self, waiting: WaitingSheets) -> RoundInPlay[State]:
         game, inputs = self._game, waiting.inputs(self.state.open_round)
@@ -60,7 +62,11 @@ def _narrowed(state: State, drivers: DriverDirectory, team: str, inputs: Sequenc
         driver_names={},
         race=replace(state.race, place_money=(), bonuses=()),
         rules=replace(
-            state.rules, championship_money=(), rating_loss_without_points=0, free_drivers=0
+            state.rules,
+            championship_money=(),
+            rating_loss_without_points=0,
+            free_drivers=0,
+            standing_order_rounds=0,
         ),
     )
 

@@ -1,6 +1,6 @@
 """A receipt: what was understood, what is wrong with it, and what it would cost."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec import Struct
 from events.base import Event
 from events.names import near_miss
 from events.turbo2000.money import MoneyPaid, team_account
-from events.turbo2000.orders import ContactOrder, UnreadableOrder
+from events.turbo2000.orders import ContactOrder, Order, PressOrder, UnreadableOrder
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.remarks import Arguments, LineRejected, Remark
 from events.turbo2000.teams import TeamJoined
@@ -17,7 +17,7 @@ from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.sheet_store import Skipped, Sourced, TakenSheets
 from ledger.turbo2000.desk.waiting import WaitingSheets
 from ledger.turbo2000.rules.sheets import rule_broken_by
-from ledger.turbo2000.sheets.fields import mentions_order
+from ledger.turbo2000.sheets.fields import mentions_order, mentions_password
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
 from projections.turbo2000.reports.sheet_text import order_lines
@@ -65,6 +65,7 @@ class Receipt(Struct):
     cash: int | None = None
     money: dict[str, int] = {}
     cash_left: int | None = None
+    warnings: list[str] = []
 
 
 class ReceiptWriter:
@@ -90,6 +91,9 @@ class ReceiptWriter:
                 if (text := order_lines(line.order))
             ],
             passed_over=submission.passed_over if submission else [],
+            warnings=[
+                *dict.fromkeys([*(submission.warnings if submission else ()), *waiting.warnings])
+            ],
         )
         if label == self._state.open_round:
             self._add_preview(receipt, waiting)
@@ -101,9 +105,9 @@ class ReceiptWriter:
                 if isinstance(o := line.order, UnreadableOrder)
             ]
         receipt.faults += [
-            self._fault(waiting, line, 0, "warning", "T35", "order_in_contact", {})
+            self._fault(waiting, line, 0, "warning", rule, reason, {})
             for line in waiting.orders
-            if isinstance(line.order, ContactOrder) and mentions_order(line.order.message)
+            for rule, reason in _doubts_about_free_text(line.order)
         ]
         for skipped in receipt.passed_over:
             if skipped.why == "after_closing":
@@ -185,6 +189,15 @@ class ReceiptWriter:
             surnames = {name.rpartition(" ")[2]: name for name in state.drivers}
             return surnames.get(near_miss(typed, surnames) or "")
         return near_miss(typed, candidates[reason]) if reason in candidates else None
+
+
+def _doubts_about_free_text(order: Order) -> Iterator[tuple[str, str]]:
+    if isinstance(order, ContactOrder | PressOrder):
+        rule, sort = ("T35", "contact") if type(order) is ContactOrder else ("T47", "press")
+        if mentions_order(order.message):
+            yield rule, f"order_in_{sort}"
+        if mentions_password(order.message):
+            yield rule, "password_in_text"
 
 
 def _certain_money(events: Sequence[Event], account: str) -> dict[str, int]:

@@ -22,12 +22,18 @@ def receipt_text(receipt: Receipt, title: str, say: Wording) -> str:
     ]
     cars = [say("desk.receipt.car", **asdict(car)) for car in receipt.cars]
     return layout.page(
-        [*heading, "=" * len(heading[0]), *files, *layout.sentences(receipt.notes, "")],
+        [
+            *heading,
+            "=" * len(heading[0]),
+            *layout.sentences(receipt.warnings, ""),
+            *files,
+            *layout.sentences(receipt.notes, ""),
+        ],
         layout.section(
             say("desk.receipt.understood"), understood or [f"  {say('desk.receipt.nothing')}"]
         ),
         layout.section(say("desk.receipt.faults"), fault_lines(receipt.faults, say))
-        or [say("desk.receipt.no_faults")],
+        or [say("desk.receipt.no_faults")] * (not receipt.warnings),
         layout.section(say("desk.receipt.cars"), layout.sentences(cars)),
         layout.section(say("desk.receipt.money"), _money_lines(receipt, say)),
         layout.section(say("desk.receipt.passed_over"), layout.sentences(skipped)),

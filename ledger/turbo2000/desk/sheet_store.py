@@ -1,15 +1,15 @@
 """private/sheets/: all that was handed in for a round. A later record overrides an earlier one."""
 
 import operator
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, timedelta
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
 from events.turbo2000 import EVENTS
-from events.turbo2000.orders import LineInterpreted, Order, SheetRedated
+from events.turbo2000.orders import LineCompleted, LineInterpreted, Order, SheetRedated
 from events.turbo2000.terms import Round
 from ledger.store.private import Private
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 else:
     AnyOrder = reduce(operator.or_, (sort for sort in EVENTS if issubclass(sort, Order)))
 
+_LONG_AGO = datetime(1990, 1, 1, tzinfo=UTC)
 # A field's line number and its text. Unlike the log, this has the lines that were not understood.
 Typed = tuple[int, str]
 
@@ -28,7 +29,7 @@ class Sourced(Struct, frozen=True, omit_defaults=True):
     file: str
     order: AnyOrder
     sheet: str = ""
-    interpretations: tuple[LineInterpreted, ...] = ()
+    interpretations: tuple[LineInterpreted | LineCompleted, ...] = ()
 
 
 class Skipped(Struct):
@@ -41,11 +42,15 @@ class Skipped(Struct):
 
 
 class SheetRecord(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
-    """`time` is a mail's date, and `mail` its fingerprint."""
+    """`time` gives its place among the team's, and `mail` is a fingerprint.
+
+    `commit` is the number that the next commit had.
+    """
 
     team: str
     time: datetime
     mail: str = ""
+    commit: int = 0
 
 
 class TakenSheets(SheetRecord, tag="submission"):
@@ -62,14 +67,31 @@ class TakenSheets(SheetRecord, tag="submission"):
     password: str = ""
     unknown_sender: str = ""
     late: bool = False
+    # Where `time` could not say so.
+    came: datetime | None = None
+    has_impossible_date: bool = False
     redated: SheetRedated | None = None
     # For its receipt.
     notes: list[str] = []
+    warnings: list[str] = []
     passed_over: list[Skipped] = []
 
 
 class Retraction(SheetRecord, tag="retraction"):
+    """Of all that the team has waiting, of one driver's entry, or of one submission."""
+
     driver: str = ""
+    submission: tuple[datetime, str] | None = None
+
+
+class AddressChange(SheetRecord, tag="address"):
+    address: str
+
+
+class Bounce(SheetRecord, tag="bounce"):
+    """A mail to the team has come back."""
+
+    address: str
 
 
 class Interpretation(SheetRecord, tag="interpretation"):
@@ -82,9 +104,12 @@ class Refusal(SheetRecord, tag="refusal"):
 
     sender: str
     message: str
+    about: str = ""
 
 
-_RECORDS: Any = TakenSheets | Retraction | Interpretation | Refusal
+_RECORDS: Any = TakenSheets | Retraction | Interpretation | Refusal | AddressChange | Bounce
+# What is left of a round's record, after all that has happened since it was stored.
+View = Callable[[str, SheetRecord], SheetRecord]
 
 
 class SheetStore:
@@ -93,18 +118,21 @@ class SheetStore:
     Without `private`, it is always empty.
     """
 
-    def __init__(self, private: Private | None) -> None:
-        self._private = private
+    def __init__(self, private: Private | None, as_it_counts: View = lambda _, own: own) -> None:
+        self._private, self._as_it_counts = private, as_it_counts
         self._records: dict[str, list[SheetRecord]] = {}
 
     def records(self, label: str) -> list[SheetRecord]:
+        return [self._as_it_counts(label, record) for record in self._stored(label)]
+
+    def _stored(self, label: str) -> list[SheetRecord]:
         if label not in self._records:
             stored = self._private.read(_file_of(label), _RECORDS) if self._private else []
             self._records[label] = stored
         return self._records[label]
 
     def add(self, label: str, records: Iterable[SheetRecord]) -> None:
-        self._records[label] = [*self.records(label), *records]
+        self._records[label] = [*self._stored(label), *records]
         if self._private:
             self._private.write(_file_of(label), self._records[label])
 
@@ -138,6 +166,6 @@ def in_order(records: Iterable[SheetRecord]) -> list[SheetRecord]:
     return sorted(records, key=lambda record: (record.time, record.mail))
 
 
-def after_all(records: Iterable[SheetRecord], now: datetime) -> datetime:
-    """Now or, if a clock is wrong somewhere, just after the last record."""
-    return max([now, *(f.time + timedelta(microseconds=1) for f in records)])
+def just_after(times: Iterable[datetime]) -> datetime:
+    """For what has no date of its own. Mail that came later than these still follows it."""
+    return max(times, default=_LONG_AGO) + timedelta(microseconds=1)

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 from events.base import Event
 from events.names import name_key
 from events.turbo2000.orders import (
+    LineCompleted,
     LineInterpreted,
     SheetReceived,
     SheetRedated,
+    UnreadableOrder,
     as_understood,
     sheet_hash,
 )
@@ -25,6 +27,7 @@ from ledger.turbo2000.desk.sheet_store import (
     in_order,
 )
 from ledger.turbo2000.rules.referee import DriverDirectory
+from ledger.turbo2000.sheets.completion import Spellings
 
 
 @dataclass
@@ -43,6 +46,7 @@ class WaitingSheets:
     unknown_sender: str = ""
     redated: SheetRedated | None = None
     latest: TakenSheets | None = None
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def lines(self) -> list[Sourced]:
@@ -53,7 +57,7 @@ class WaitingSheets:
         return drivers_of(self.entries)
 
     @property
-    def interpretations(self) -> list[LineInterpreted]:
+    def interpretations(self) -> list[LineInterpreted | LineCompleted]:
         return list(dict.fromkeys(note for line in self.lines for note in line.interpretations))
 
     def hash(self, round_label: str) -> str:
@@ -70,7 +74,7 @@ class WaitingSheets:
         orders = [replace(line.order, team=self.team) for line in self.lines]
         return [received, *orders, *filter(None, [self.redated]), *self.interpretations]
 
-    def interpret(self, sheet: str, reading: LineInterpreted) -> None:
+    def interpret(self, sheet: str, reading: LineInterpreted | LineCompleted) -> None:
         self.orders, self.entries, self.typed[sheet] = reread(
             self.orders, self.entries, self.typed.get(sheet, []), sheet, reading
         )
@@ -90,32 +94,58 @@ def driver_key(typed: str, drivers: DriverDirectory) -> str:
 
 
 def waiting_sheets(
-    records: Iterable[SheetRecord], drivers: DriverDirectory, earlier: Iterable[WaitingSheets] = ()
+    records: Iterable[SheetRecord], spellings: Spellings, earlier: Iterable[WaitingSheets] = ()
 ) -> dict[str, WaitingSheets]:
     """By the teams' keys, and in their order: T3 forbids that the order of arrival matters."""
     waiting = {name_key(own.team): own for own in earlier}
-    for record in in_order(records):
+    for record in still_counting(records):
         key = name_key(record.team)
         own = waiting.setdefault(key, WaitingSheets(record.team))
         match record:
-            case TakenSheets():
-                _add(own, record, drivers)
+            case TakenSheets() if record.order_sheet or record.entries:
+                add_sheets(own, completed(record, spellings), spellings.drivers)
             case Interpretation():
                 own.interpret(record.sheet, record.reading)
-            case Retraction(driver=""):
+            case Retraction(submission=None, driver=""):
                 own = WaitingSheets(record.team)
-            case Retraction():
-                _drop_entries(own, [record.driver], drivers)
+            case Retraction(submission=None):
+                _drop_entries(own, [record.driver], spellings.drivers)
         if not (own.order_sheet or own.entries):
             del waiting[key]
     return dict(sorted(waiting.items()))
 
 
-def _add(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
+def still_counting(records: Iterable[SheetRecord]) -> list[SheetRecord]:
+    """In order, without the submissions that were taken back singly."""
+    ordered = in_order(records)
+    gone = {(name_key(own.team), own.submission) for own in ordered if type(own) is Retraction}
+    return [
+        own
+        for own in ordered
+        if type(own) is not TakenSheets or (name_key(own.team), (own.time, own.mail)) not in gone
+    ]
+
+
+def completed(submission: TakenSheets, spellings: Spellings) -> TakenSheets:
+    """With each line that can mean only one thing read so."""
+    team, lines = submission.team, [*submission.orders, *submission.entries]
+    is_faulty = any(type(line.order) is UnreadableOrder for line in lines)
+    own = WaitingSheets(team, "", submission.orders, submission.entries, dict(submission.typed))
+    for sheet, typed in submission.typed.items():
+        is_entry = any(line.sheet == sheet for line in submission.entries)
+        for line, text in typed:
+            meant = spellings.completed(text, team, is_faulty=is_faulty)
+            if meant and (is_entry or not meant.startswith("QUALIFIKATION")):
+                own.interpret(sheet, LineCompleted(team, line, text, meant))
+    return replace(submission, orders=own.orders, entries=own.entries, typed=own.typed)
+
+
+def add_sheets(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
     before = own.lines if own.order_sheet or own.entries else None
     if submission.order_sheet:
         own.team, own.order_sheet = submission.team, submission.order_sheet
-        own.orders = submission.orders
+        own.orders, own.warnings = submission.orders, []
+    own.warnings = [*dict.fromkeys([*own.warnings, *submission.warnings])]
     _add_entries(own, submission, drivers)
     own.typed |= submission.typed
     own.player, own.address = submission.player or own.player, submission.address or own.address

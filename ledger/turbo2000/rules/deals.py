@@ -1,4 +1,4 @@
-"""T29 to T33, and T35: offers, requests, their answers, and contacts."""
+"""T29 to T33, T35 and T47: offers, requests, their answers, contacts and press."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from events.turbo2000.deals import (
     DealLapsed,
     DealPosted,
     DealStruck,
+    PressPublished,
     Side,
 )
 from events.turbo2000.orders import (
@@ -18,6 +19,7 @@ from events.turbo2000.orders import (
     ContactOrder,
     DealOrder,
     OfferOrder,
+    PressOrder,
     RequestOrder,
     SellOrder,
 )
@@ -279,4 +281,13 @@ def publish_contacts(referee: Referee) -> None:
     for line in referee.lines(ContactOrder):
         referee.record(
             ContactPublished(line.team.name, line.order.message, rule="T35", cause=line.index)
+        )
+
+
+@Step
+def publish_press(referee: Referee) -> None:
+    """T47."""
+    for line in referee.lines(PressOrder):
+        referee.record(
+            PressPublished(line.team.name, line.order.message, rule="T47", cause=line.index)
         )

@@ -14,7 +14,7 @@ from ledger.core.steps import Step
 from ledger.turbo2000.rules.deals import line_answered
 from ledger.turbo2000.rules.entries import accept_entries, own_driver, performance_points
 from ledger.turbo2000.rules.referee import Line, Referee
-from projections.turbo2000.state import Driver
+from projections.turbo2000.state import Driver, State
 
 
 def stand_in(missing: str, unused: Iterable[str]) -> str | None:
@@ -57,6 +57,25 @@ def fitted_points(points: Sequence[int], was: int, now: int, sections: int) -> t
     if now != was and any(points):
         shares[max(n for n, spent in enumerate(points) if spent)] += now - sum(shares)
     return tuple(shares)
+
+
+def fitted_entry(
+    state: State,
+    order: EntryOrder,
+    parts: Sequence[str],
+    rating: int,
+    was: int,
+    points: Sequence[int],
+) -> EntryOrder:
+    """With these parts and a driver of that rating. It states its new performance points."""
+    chassis, engine, tyres = (split_part(part).rating for part in parts)
+    now = performance_points(state.rules, chassis, engine, tyres, rating, order.boost, order.daring)
+    return replace(
+        order,
+        **dict(zip(("chassis", "engine", "tyres"), parts, strict=True)),
+        points=fitted_points(points, was, now, state.race.sections),
+        stated_performance=now,
+    )
 
 
 @Step
@@ -109,27 +128,21 @@ def _refit_entries(
 def _enter_with(
     referee: Referee, line: Line[EntryOrder], driver: Driver, parts: list[str], before: StoodLine
 ) -> None:
-    order = line.order
-    chassis, engine, tyres = (split_part(part).rating for part in parts)
-    performance = performance_points(
-        referee.rules, chassis, engine, tyres, driver.rating, order.boost, order.daring
+    order = fitted_entry(
+        referee.state, line.order, parts, driver.rating, before.performance, before.points
     )
-    points = fitted_points(before.points, before.performance, performance, referee.race.sections)
-    swaps = [
-        pair for pair in zip(_parts_named(referee, order), parts, strict=True) if len({*pair}) > 1
-    ]
+    named = _parts_named(referee, line.order)
     _tell(
         referee,
         line,
         "refitted_entry",
-        written=", ".join(written for written, _ in swaps),
-        used=", ".join(used for _, used in swaps),
+        written=", ".join(part for part in named if part not in parts),
+        used=", ".join(part for part in parts if part not in named),
         was=before.performance,
-        performance=performance,
-        points=", ".join(map(str, points)),
+        performance=order.stated_performance or 0,
+        points=", ".join(map(str, order.points)),
     )
-    fitted = dict(zip(("chassis", "engine", "tyres"), parts, strict=True))
-    referee.play_instead(line, [replace(order, **fitted, points=points, stated_performance=None)])
+    referee.play_instead(line, [order])
 
 
 def _refit_scrapping(

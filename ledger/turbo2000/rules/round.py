@@ -13,6 +13,7 @@ from ledger.turbo2000.rules import (
     race,
     refit,
     sheets,
+    standing_orders,
     teams,
     training,
     workshop,
@@ -29,6 +30,7 @@ def decide_round(in_play: RoundInPlay[State]) -> None:
 
     trainees = training.accept_bids(referee)
     refit.refit_lines(referee, trainees)
+    standing_orders.follow_standing_orders(referee)
     cars = entries.accept_entries(referee, trainees)
     result = race.run_race(referee, cars)
     race.settle_wear(referee, cars)
@@ -49,6 +51,7 @@ def decide_round(in_play: RoundInPlay[State]) -> None:
     deals.settle_answers(referee)
     deals.publish_lines(referee)
     deals.publish_contacts(referee)
+    deals.publish_press(referee)
     contracts.hold_auctions(referee)
 
     bank.charge_interest(referee)

@@ -9,6 +9,7 @@ from events.turbo2000.orders import (
     DealOrder,
     DevelopOrder,
     Order,
+    PressOrder,
     Topic,
     TrainingOrder,
     UnreadableOrder,
@@ -26,6 +27,8 @@ _RULE_OF_FORM: dict[Topic, str] = {
     "training": "T43",
     "entry": "T8",
     "points": "T9",
+    "standing": "T46",
+    "press": "T47",
     "unknown": "T3",
 }
 _FAULTS_OF_T4 = {"conditional", "doubtful_amount", "amount_too_large", "line_too_long"}
@@ -38,6 +41,7 @@ def screen_orders(referee: Referee) -> None:
         "deal": rules.deal_lines,
         "contact": rules.contact_lines,
         "bid": rules.contract_lines,
+        "press": 1,
     }
     used: Counter[tuple[str, str]] = Counter()
     for index, order in referee.in_play.given(Order):
@@ -66,6 +70,8 @@ def _limited_topic(order: Order) -> str:
         return "bid"
     if isinstance(order, ContactOrder):
         return "contact"
+    if isinstance(order, PressOrder):
+        return "press"
     return order.topic if isinstance(order, UnreadableOrder) else ""
 
 

@@ -8,6 +8,7 @@ from events.languages import Language
 from events.turbo2000.terms import Kind
 from ledger.files.toml_file import Moment, Text, TomlTable, Words
 from ledger.turbo2000.setup.tables import (
+    Contact,
     CountedPart,
     DriverName,
     Money,
@@ -15,6 +16,7 @@ from ledger.turbo2000.setup.tables import (
     Rating,
     RulesTable,
     SignedMoney,
+    SiteAddress,
     TeamName,
 )
 from ledger.turbo2000.sheets.reading import read_round
@@ -89,6 +91,8 @@ class Setup(TomlTable):
     lang: Language = "en"
     deadline: Moment = ""
     beacon_source: Text = ""
+    contact: Contact = ""
+    site: SiteAddress = ""
     rules: RulesTable = RulesTable()
     race: list[RaceTable] = []
     team: list[TeamTable] = []

@@ -13,11 +13,12 @@ from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in
 from ledger.files.toml_file import Key, Moment, Paragraphs, Text, TomlFile, TomlTable, Words
-from ledger.store.private import Player
+from ledger.turbo2000.setup import doubts
 from ledger.turbo2000.setup.keys import DevelopmentTable
 from ledger.turbo2000.setup.tables import (
     CountedPart,
     DriverName,
+    HandoverTable,
     Money,
     RaceTable,
     Rating,
@@ -26,6 +27,7 @@ from ledger.turbo2000.setup.tables import (
     TeamName,
     counted_part,
 )
+from projections.turbo2000.state import State
 
 # A rating or a level of 0 takes the driver or the development out of the game.
 RatingOrNone = Annotated[int, Field(ge=0, le=MAX_RATING)]
@@ -81,9 +83,8 @@ class _Contract(_Dissolution):
     salary: Money
 
 
-class _Handover(_TeamAct):
-    player: Words
-    address: Words
+class _Handover(HandoverTable):
+    reason: Words
 
 
 class _NewDriver(TomlTable):
@@ -117,16 +118,22 @@ class MasterSheet(TomlTable):
     remove_driver: list[_RemovedDriver] = []
 
 
-def read_master_sheet(given: GivenFile, round_label: str) -> RoundInputs:
+def read_master_sheet(given: GivenFile, state: State) -> RoundInputs:
+    """`state` is that of its round."""
     file = TomlFile(given)
     sheet = file.load(MasterSheet)
     events = [*_announcements(sheet, file), *_team_acts(sheet, file), *_driver_acts(sheet, file)]
+    changes = settings_in(sheet.rules)
+    doubts.check_prices(file, replace(state.rules, **changes), changes)
     file.raise_faults()
-    players = [
-        Player(act.team, round_label, act.player, act.address, handover=True)
-        for act in sheet.handover
-    ]
-    return RoundInputs(events, players)
+    players = [act.new_player(act.team, state.open_round) for act in sheet.handover]
+    warnings = [*doubts.about_race(file, ("race",), sheet.race.race())] if sheet.race else []
+    if (free := changes.get("free_drivers")) is not None:
+        without = sum(not own for own in state.drivers_by_team(state.year).values())
+        warnings += doubts.about_free_drivers(
+            file, ("rules", "free_drivers"), free, without, without
+        )
+    return RoundInputs(events, players, warnings)
 
 
 def _announcements(sheet: MasterSheet, file: TomlFile) -> Iterator[master.MasterOrder]:

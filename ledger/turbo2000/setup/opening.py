@@ -25,6 +25,7 @@ from ledger.turbo2000.rules.deals import as_posted
 from ledger.turbo2000.rules.master import clashing_rules, scheduled_race
 from ledger.turbo2000.rules.referee import BANK, D10
 from ledger.turbo2000.rules.teams import RESERVED_NAMES
+from ledger.turbo2000.setup import doubts
 from ledger.turbo2000.setup.keys import DriverTable, Setup, TeamTable, TermsTable
 from ledger.turbo2000.setup.tables import counted_part
 from ledger.turbo2000.sheets.fields import MAX_LINE_LENGTH
@@ -41,17 +42,18 @@ def read_setup(given: GivenFile | None) -> RoundInputs:
         defaults = TomlFile(read_file(DEFAULTS)).load(Setup)
         own = {"race": setup.race or defaults.race, "driver": setup.driver or defaults.driver}
         setup = setup.model_copy(update=own)
-    events = list(_Opening(setup, file).events())
+    opening = _Opening(setup, file)
+    events = list(opening.events())
     file.raise_faults()
     players = [
         Player(t.name, START, t.player, t.address) for t in setup.team if t.player or t.address
     ]
-    return RoundInputs(events, players)
+    return RoundInputs(events, players, list(opening.warnings()))
 
 
 class _Opening:
     def __init__(self, setup: Setup, file: TomlFile) -> None:
-        self.setup, self.fault = setup, file.fault
+        self.setup, self.file, self.fault = setup, file, file.fault
         self.round = split_round(setup.round)
         self.rules = replace(HouseRules(), **settings_in(setup.rules))
         self.active = {name_key(team.name): team.name for team in setup.team if not team.withdrawn}
@@ -60,7 +62,7 @@ class _Opening:
     def events(self) -> Iterator[Event]:
         setup, calendar = self.setup, tuple(table.race() for table in self.setup.race)
         self._check_as_a_whole()
-        yield CampaignStarted(setup.name, setup.lang)
+        yield CampaignStarted(setup.name, setup.lang, contact=setup.contact, site=setup.site)
         yield teams.RulesSet(self.rules, tuple(settings_in(setup.rules)), rule=SETUP)
         yield CalendarSet(calendar, rule=SETUP)
         for index, team in enumerate(setup.team):
@@ -72,14 +74,25 @@ class _Opening:
         yield RaceAnnounced(setup.round, scheduled_race(calendar, self.round), rule="T7")
         yield RoundAnnounced(setup.round, setup.deadline, setup.beacon_source, rule="T1")
 
+    def warnings(self) -> Iterator[str]:
+        for index, table in enumerate(self.setup.race):
+            yield from doubts.about_race(self.file, ("race", index), table.race())
+        signed = [name_key(driver.team) for driver in self.setup.driver if driver.team]
+        free, without = len(self.setup.driver) - len(signed), len(self.active.keys() - set(signed))
+        if without or not self.active:
+            wanted = without or self.rules.free_drivers
+            yield from doubts.about_free_drivers(self.file, ("driver",), free, wanted, without)
+        yield from doubts.about_free_drivers(
+            self.file, ("rules", "free_drivers"), self.rules.free_drivers, 1, 0
+        )
+
     def _check_as_a_whole(self) -> None:
         setup, rules = self.setup, self.rules
         if self.round.race > rules.rounds_per_year:
             self.fault(("round",), f"a year has only {rules.rounds_per_year} rounds (T1).")
         for index, race in enumerate(setup.race):
-            if race.sections > rules.max_sections:
-                limit = f"a race has at most {rules.max_sections} sections (T7)."
-                self.fault(("race", index, "sections"), limit)
+            doubts.check_sections(self.file, ("race", index), race.race(), rules)
+        doubts.check_prices(self.file, rules, settings_in(setup.rules))
         if clash := clashing_rules(rules, ()):
             self.fault(("rules", clash[0]), f"this is too high for {clash[1]}.")
         for table, names, taken in (

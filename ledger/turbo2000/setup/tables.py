@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from events.codec import plain
 from events.turbo2000.house_rules import (
     MAX_AMOUNT,
     MAX_QUANTITY,
@@ -17,6 +18,8 @@ from ledger.files.faults import UnreadableError
 from ledger.files.house_rules import rules_table
 from ledger.files.text import plain_punctuation
 from ledger.files.toml_file import Text, TomlTable, Words
+from ledger.mail.addresses import mail_addresses
+from ledger.store.private import Player, Takeover
 from ledger.turbo2000.rules.teams import TEAM_NAME
 from ledger.turbo2000.sheets.orders import read_counted_parts
 
@@ -62,6 +65,20 @@ def _whole_prizes(prizes: list[int]) -> list[int]:
     return prizes
 
 
+def _contact(text: str) -> str:
+    if "@" in text and not mail_addresses(text):
+        raise ValueError('expected an address like "gm@example.org"')
+    return text
+
+
+def _site(text: str) -> str:
+    if text and not re.fullmatch(r"https?://[^\s/<>\"]+[^\s<>\"]*", text):
+        raise ValueError('expected a web address like "https://example.org/turbo/"')
+    return text
+
+
+Contact = Annotated[Text, AfterValidator(_contact), Field(max_length=200)]
+SiteAddress = Annotated[Text, AfterValidator(_site), Field(max_length=200)]
 Money = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 Prizes = Annotated[list[Money], AfterValidator(_whole_prizes)]
 SignedMoney = Annotated[int, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
@@ -74,6 +91,17 @@ CountedPart = Annotated[Words, AfterValidator(_readable_part)]
 
 
 RulesTable: Any = rules_table(HouseRules)
+
+
+class HandoverTable(TomlTable):
+    team: TeamName
+    player: Words
+    address: Words
+
+    def new_player(self, team: str, label: str) -> Player:
+        return Player(
+            team, label, self.player, self.address, handover=True, took_over=Takeover(label)
+        )
 
 
 class BonusTable(TomlTable):
@@ -138,3 +166,9 @@ class RaceTable(TomlTable):
             ),
             training_places=self.training_places,
         )
+
+
+def race_table(race: Race) -> dict[str, Any]:
+    """As a file would give it."""
+    table: dict[str, Any] = plain(race)
+    return {"bonus": table.pop("bonuses", []), "feature": table.pop("features", [])} | table

@@ -11,6 +11,8 @@ ORDER_SHEET, ENTRY_SHEET, STRAY, CLOSING = "order_sheet", "entry_sheet", "stray"
 MAX_LINE_LENGTH = 200
 HEADINGS = (ORDER_SHEET, ENTRY_SHEET)
 PERSONAL = ("player", "address", "password", "new_password")
+# Their words are the player's own, whatever keywords are among them.
+FREE_TEXT = ("contact", "press", *PERSONAL)
 
 _KEYWORDS = {
     "player": "spieler(?:in)?|player",
@@ -22,6 +24,8 @@ _KEYWORDS = {
     "develop": "entwicklung|develop(?:ment)?",
     "deal": "gesch(?:ae|[\xe4a\ufffd?])fte?|deals?",
     "contact": "kontakte?|contacts?",
+    "press": "presse|press",
+    "standing": "dauerauftrag|standing order",
     "bid": "vertrag|contract",
     "training": "training",
     "W": "w|wagen|chassis",
@@ -56,7 +60,7 @@ def has_keyword(line: str) -> bool:
 
 
 def mentions_order(text: str) -> bool:
-    orders = ("scrap", "build", "develop", "deal", "bid", "training")
+    orders = ("scrap", "build", "develop", "deal", "bid", "training", "standing")
     return any(mark.lastgroup in orders for mark in _KEYWORD.finditer(text))
 
 
@@ -78,7 +82,7 @@ class Field:
 
     @property
     def value(self) -> str:
-        if self.key in ("contact", *PERSONAL):
+        if self.key in FREE_TEXT:
             enclosed = re.fullmatch(r"\*+ ?([^*]*?) ?\*+|\*\* (.*)", self.raw)
             return (enclosed[1] or enclosed[2] or "") if enclosed else self.raw
         value = " ".join(plain_punctuation(self._uncommented).replace("*", " ").split())
@@ -89,8 +93,7 @@ class Field:
 
     @property
     def _uncommented(self) -> str:
-        free_text = self.key in ("contact", *PERSONAL)
-        return self.raw if free_text else self.raw.partition("#")[0].strip()
+        return self.raw if self.key in FREE_TEXT else self.raw.partition("#")[0].strip()
 
 
 def field_of(text: str) -> Field:
@@ -102,6 +105,31 @@ def field_of(text: str) -> Field:
 def _opened_by(mark: re.Match[str], line: int, raw: str = "") -> Field:
     key = "section" if mark["section"] else str(mark.lastgroup)
     return Field(key, line, mark[0], raw, int(mark["number"] or 0))
+
+
+def _gives_password(before: Field, mark: re.Match[str], rest: str) -> bool:
+    """And doesn't just speak of one. `rest` is the line from the field before."""
+    starts_line = before.key == STRAY and not rest.partition(mark[0])[0].strip(_ORNAMENT)
+    has_colon = mark[0].endswith((":", "="))
+    if mark[0].isupper():
+        return has_colon or starts_line
+    return has_colon and (starts_line or before.key not in (STRAY, "contact", "press"))
+
+
+def _may_be_secret(word: str, after: str) -> bool:
+    """A contact is published. "Passwort vergessen" belongs to it, and "Kennwort: geheim" not."""
+    has_colon = word.endswith((":", "="))
+    if len(after.split()) == 1 and after[-1] not in "?!.":
+        return has_colon or not after.strip().isalpha() or not after.islower()
+    return has_colon and word.isupper()
+
+
+def mentions_password(text: str) -> bool:
+    return any(str(mark.lastgroup).endswith("password") for mark in _KEYWORD.finditer(text))
+
+
+def begins_with_keyword(line: str) -> bool:
+    return bool(_KEYWORD.match(line.lstrip(_ORNAMENT)))
 
 
 class Cutter:
@@ -119,6 +147,9 @@ class Cutter:
             opened = _opened_by(mark, number)
             if not self._starts_field(field, opened.key, mark, line, start):
                 continue
+            if opened.key.endswith("password") and not _gives_password(field, mark, line[start:]):
+                # It may be one all the same, so it is kept out of the log as stray text is.
+                opened = Field(STRAY, number, mark[0])
             self.run_together |= field.key in HEADINGS
             yield from self._finish(field, line[start : mark.start()])
             field, start = opened, mark.end()
@@ -134,14 +165,18 @@ class Cutter:
         after = line[mark.end() : mark.end() + 300]
         if self._in_deal and _ADDRESSEE.search(before if start else f"{self._tail} {before}"):
             return False
-        if "#" in before and current.key not in ("contact", *PERSONAL):
+        if "#" in before and current.key not in FREE_TEXT:
             return False
+        if current.key == "press":
+            return mark[0].isupper() and (self.run_together or key.endswith("password"))
         if key in HEADINGS:
             return self._is_heading(mark[0], before, after)
         if current.key == "contact":
             return self._ends_contact(key, mark[0], before, after)
         if self.run_together:
             return True
+        if current.key in PERSONAL and not mark[0].isupper():
+            return key.endswith("password") and mark[0].endswith(":")
         if current.key == STRAY and before.strip(_ORNAMENT):
             return len(key) > 1 and (mark[0].isupper() or key.endswith("password"))
         # `W:` inside BAU is a kind, and inside an address it is anything.
@@ -156,16 +191,15 @@ class Cutter:
     def _ends_contact(self, key: str, word: str, before: str, after: str) -> bool:
         closed = before.strip().endswith("*") and before.count("*") % 2 == 0
         next_on_form = key == "bid" and bool(_BID_TAIL.search(after))
-        shouted = word.isupper() and (self.run_together or key in PERSONAL)
-        last_word = len(after.split()) == 1 and after[-1] not in "?!."
-        secret = key.endswith("password") and (word.endswith(":") or last_word)
-        return closed or next_on_form or shouted or secret
+        if key.endswith("password") and not closed:
+            return _may_be_secret(word, after)
+        return closed or next_on_form or (word.isupper() and self.run_together)
 
     def _finish(self, field: Field, raw: str) -> Iterator[Field]:
-        within_prose = field.key in (STRAY, "contact", "password", "new_password")
+        within_prose = field.key in (STRAY, "contact", "press", "password", "new_password")
         closing = None if within_prose else CLOSING_WITHIN_LINE.search(raw)
         field.raw = (raw[: closing.start()] if closing else raw).strip()
-        if field.key != STRAY or field.raw.strip(_ORNAMENT):
+        if field.key != STRAY or field.label or field.raw.strip(_ORNAMENT):
             yield field
         if closing:
             yield Field(CLOSING, field.line, raw=raw[closing.start() :].strip())

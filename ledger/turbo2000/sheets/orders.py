@@ -15,6 +15,7 @@ from events.turbo2000.orders import (
     RequestOrder,
     ScrapOrder,
     SellOrder,
+    StandingOrder,
     Topic,
     TrainingOrder,
     UnreadableOrder,
@@ -202,6 +203,12 @@ def _training(value: str) -> list[Order]:
     return [TrainingOrder(driver, _amount(found["amount"]), rating)]
 
 
+def _standing(value: str) -> list[Order]:
+    if (word := value.lower().rstrip(".!")) not in ("ja", "yes", "nein", "no"):
+        raise UnreadableError("bad_standing")
+    return [StandingOrder(word in ("ja", "yes"))]
+
+
 _READERS: dict[Topic, Callable[[str], list[Order]]] = {
     "scrap": _scrap,
     "build": lambda value: _spending("build", BuildOrder, value),
@@ -209,6 +216,7 @@ _READERS: dict[Topic, Callable[[str], list[Order]]] = {
     "deal": _deal,
     "bid": _bid,
     "training": _training,
+    "standing": _standing,
 }
 
 

@@ -7,12 +7,15 @@ from typing import cast
 from msgspec.structs import replace
 
 from events.turbo2000.orders import (
+    MAX_PRESS_LENGTH,
     ContactOrder,
     EntryOrder,
     Order,
+    PressOrder,
     Topic,
     UnreadableOrder,
 )
+from events.turbo2000.remarks import Arguments
 from events.turbo2000.terms import Round
 from ledger.files.faults import RefusalError, UnreadableError
 from ledger.turbo2000.sheets.fields import (
@@ -46,20 +49,38 @@ class FilledSheet:
     order_sheet: bool
     team: str = ""
     round: Round | None = None
+    # The line and the text of a RENNEN that names no round.
+    bad_round: tuple[int, str] | None = None
+    untitled: bool = False
     personal: dict[str, str] = field(default_factory=dict)
     orders: list[Order] = field(default_factory=list)
     entries: list[Order] = field(default_factory=list)
     # The number and text of each line that gave an order or a fault.
     typed: list[tuple[int, str]] = field(default_factory=list)
 
+    @property
+    def written_for(self) -> str:
+        """What its RENNEN says, as far as that may be published."""
+        if self.bad_round:
+            return re.sub(r"[^0-9/.]+", " ", self.bad_round[1]).strip()[:10] or "?"
+        return str(self.round or "")
 
-def read_sheets(text: str, source: str) -> tuple[list[FilledSheet], list[PassedOver]]:
-    sheets, passed_over = find_sheets(text, source)
+
+def read_sheets(
+    text: str, source: str, *, in_mail: bool = False
+) -> tuple[list[FilledSheet], list[PassedOver]]:
+    sheets, passed_over = find_sheets(text, source, in_mail=in_mail)
     filled: list[FilledSheet] = []
     previous: FilledSheet | None = None
     order_sheets: dict[tuple[str, Round | None], FilledSheet] = {}
+    has_order_sheet = any(sheet.heading == ORDER_SHEET for sheet in sheets)
     for sheet in sheets:
-        own = FilledSheet(source, sheet.line, sheet.heading == ORDER_SHEET)
+        # A newcomer's first sheet need hold no order.
+        joins = (
+            sheet.untitled and sheet.has("player") and sheet.has("address") and sheet.has("team")
+        )
+        is_order_sheet = sheet.heading == ORDER_SHEET or (joins and not has_order_sheet)
+        own = FilledSheet(source, sheet.line, is_order_sheet, untitled=sheet.untitled)
         _read_heading(own, sheet, previous)
         key, previous = (own.team.casefold(), own.round), own
         if own.order_sheet:
@@ -100,11 +121,9 @@ def _read_heading(own: FilledSheet, sheet: Sheet, previous: FilledSheet | None) 
     if round_field := given.get("round"):
         own.round = read_round(round_field.value)
         if own.round is None:
-            raise RefusalError(
-                own.source, "bad_round", round_field.line, text=round_field.value[:40]
-            )
+            own.bad_round = (round_field.line, round_field.value[:40])
     elif previous and previous.team.casefold() == own.team.casefold():
-        own.round = previous.round
+        own.round, own.bad_round = previous.round, previous.bad_round
 
 
 def _read_body(own: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | None) -> None:
@@ -116,7 +135,7 @@ def _read_body(own: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | None) 
             continue
         holder = own
         if item.key == STRAY:
-            meant = meant_keyword(item.raw)
+            meant = "KENNWORT" if item.label else meant_keyword(item.raw)
             args: dict[str, int | str] = {"keyword": meant} if meant else {}
             faults.append(UnreadableOrder("unknown", "not_understood", args, line=item.line))
         elif item.key in ENTRY_KEYS:
@@ -131,11 +150,27 @@ def _read_body(own: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | None) 
             order_sheet.orders += orders
         else:
             faults.append(UnreadableOrder("unknown", "misplaced", line=item.line))
-        holder.typed.append((item.line, item.text[:MAX_LINE_LENGTH]))
+        holder.typed.append((item.line, _as_kept(item)))
+
+
+def _as_kept(item: Field) -> str:
+    if item.key == "press" and len(item.value) <= MAX_PRESS_LENGTH:
+        return item.text
+    # What follows the word for a password may be one.
+    return item.label if item.key == STRAY and item.label else item.text[:MAX_LINE_LENGTH]
+
+
+def _press(item: Field) -> list[Order]:
+    if (length := len(item.value)) > MAX_PRESS_LENGTH:
+        args: Arguments = {"length": length, "limit": MAX_PRESS_LENGTH}
+        return [UnreadableOrder("press", "press_too_long", args, line=item.line, text=item.label)]
+    return [PressOrder(item.value, line=item.line, text=item.text)] * bool(item.value.strip("-_ "))
 
 
 def orders_in(item: Field) -> list[Order]:
     topic = cast(Topic, item.key)
+    if topic == "press":
+        return _press(item)
     if len(item.text) > MAX_LINE_LENGTH:
         orders: list[Order] = [UnreadableOrder(topic, "line_too_long", {"limit": MAX_LINE_LENGTH})]
     elif topic == "contact":

@@ -6,7 +6,7 @@ from dataclasses import replace
 from events.names import near_miss
 from events.turbo2000.orders import UnreadableOrder
 from ledger.files.faults import UnreadableError
-from ledger.turbo2000.sheets.fields import MAX_LINE_LENGTH, PERSONAL, STRAY, Field
+from ledger.turbo2000.sheets.fields import FREE_TEXT, MAX_LINE_LENGTH, PERSONAL, STRAY, Field
 from ledger.turbo2000.sheets.orders import (
     CONDITION,
     DEAL_VERBS,
@@ -19,6 +19,7 @@ from ledger.turbo2000.sheets.orders import (
 _KEYWORDS = (
     *("ZUGABGABEBLATT", "RENNMELDEBLATT", "SPIELER", "ADRESSE", "KENNWORT", "RENNSTALL", "RENNEN"),
     *("ELIMINATION", "BAU", "ENTWICKLUNG", "GESCHAEFT", "KONTAKTE", "VERTRAG", "TRAINING"),
+    *("PRESSE", "DAUERAUFTRAG"),
     *("LEISTUNGSPUNKTE", "QUALIFIKATION", "RENNABSCHNITT"),
     *("SCRAP", "BUILD", "DEVELOPMENT", "DEAL", "CONTACT", "CONTRACT", "QUALIFYING", "SECTION"),
 )
@@ -68,7 +69,7 @@ def join_continuations(fields: list[Field], run_together: bool) -> list[Field]:
         item, position = fields[position], position + 1
         following: list[Field] = []
         for stray in fields[position : position + _MOST_CONTINUATIONS]:
-            if stray.key != STRAY or stray.line != item.line + len(following) + 1:
+            if stray.key != STRAY or stray.label or stray.line != item.line + len(following) + 1:
                 break
             following.append(stray)
         more_follows = any(later.key != STRAY for later in fields[position:])
@@ -83,18 +84,18 @@ def join_continuations(fields: list[Field], run_together: bool) -> list[Field]:
 
 def _without_tail(item: Field, *, last: bool) -> Field:
     """Words after a whole order may be a signature, which must not be logged with the line."""
-    free_text = item.key in (STRAY, "contact", *PERSONAL, "team", "round")
+    free_text = item.key in (STRAY, *FREE_TEXT, "team", "round")
     if (
         free_text
         or len(item.text) > MAX_LINE_LENGTH
         or CONDITION.search(item.raw)
-        or _reads_well(item)
+        or reads_well(item)
     ):
         return item
     words = item.raw.split()
     for count in range(len(words) - 2, 0, -1):
         start = replace(item, raw=" ".join(words[:count]))
-        if words[count][0].isalpha() and start.value and _reads_well(start):
+        if words[count][0].isalpha() and start.value and reads_well(start):
             # Where the line breaks are lost, that is simply the letter going on.
             return start if last else replace(start, raw=f"{start.raw} [...]")
     return item
@@ -104,6 +105,8 @@ def _continues(
     item: Field, strays: list[Field], longer: Field, run_together: bool, more_follows: bool
 ) -> bool:
     free_text = not any(looks_like_order(stray.raw) for stray in strays)
+    if item.key == "press":
+        return run_together
     if item.key == "address":
         return free_text
     if item.key == "contact":
@@ -112,7 +115,7 @@ def _continues(
         return free_text and _continues_contact(item, strays, run_together, more_follows)
     if item.key in (*PERSONAL, "team", "round"):
         return len(strays) == 1 and (run_together or not item.value) and free_text
-    if _reads_well(longer):
+    if reads_well(longer):
         return True
     return len(strays) == 1 and _is_faulty_rest(item, strays[0].raw, more_follows)
 
@@ -138,10 +141,10 @@ def _is_faulty_rest(order: Field, text: str, more_follows: bool) -> bool:
     is_condition = _is_condition(text) or (more_follows and CONDITION.match(text.lstrip("(* ")))
     if is_condition and order.value:
         return True
-    return order.key == "deal" and not _reads_well(order) and bool(_DEAL_TERMS.search(text))
+    return order.key == "deal" and not reads_well(order) and bool(_DEAL_TERMS.search(text))
 
 
-def _reads_well(item: Field) -> bool:
+def reads_well(item: Field) -> bool:
     if len(item.raw) > 2 * MAX_LINE_LENGTH:
         return False
     try:

@@ -66,6 +66,7 @@ def gazette_page(issue: Issue, play: Play, names: Names, why: str) -> Page:
         parts.championships(issue.standings, names),
         section(say("gazette.standings.eternal"), parts.eternal_list(issue.standings, names)),
         _market(issue, names, why),
+        _press(issue, names),
         _drivers(issue, names),
         section(
             say("gazette.teams.title"),
@@ -145,6 +146,14 @@ def _market(issue: Issue, names: Names, why: str) -> Section | None:
             ),
         ),
     )
+
+
+def _press(issue: Issue, names: Names) -> Section | None:
+    articles = (
+        section(names.team(own.team), *(Prose(text(part)) for part in own.message.split("\n")))
+        for own in issue.press
+    )
+    return section(names.say("gazette.press"), columns(*articles))
 
 
 def _drivers(issue: Issue, names: Names) -> Section | None:
@@ -231,6 +240,7 @@ def _race_office(issue: Issue, names: Names) -> Section | None:
         section(say("gazette.sheets.rejected"), notes(issue.rejections)),
         section(say("gazette.sheets.notices"), notes(issue.notices)),
         absent if absent.rows else None,
+        items(news.text for news in issue.repeated_entries),
         section(
             say("gazette.sheets.title"),
             table("ll", names.header("team", "hash"), hashes),

@@ -16,10 +16,10 @@ from projections.render.document import (
     text,
 )
 from projections.turbo2000.pages.names import Names
-from projections.turbo2000.reports.announcement_text import race_rows
 from projections.turbo2000.reports.issue import Issue, NextRound
 from projections.turbo2000.reports.listing import ListedContract, ListedTeam, stock_items
 from projections.turbo2000.reports.standings import EternalRank, Standings
+from projections.turbo2000.wording.races import race_rows
 
 
 def championship(standings: Standings, kind: Championship, names: Names) -> Section | None:
@@ -88,6 +88,8 @@ def next_race(coming: NextRound, names: Names) -> Section | None:
             *rows,
             (say("gazette.next.year_end"), year_end if coming.ends_year else None),
             (say("gazette.next.beacon"), coming.beacon_source),
+            (say("gazette.next.contact"), coming.contact),
+            (say("gazette.next.site"), coming.site),
         ),
     )
 

@@ -42,9 +42,9 @@ from projections.turbo2000.state.model import State
 _MENU = ("index", "gazettes", "teams", "drivers", "eternal", "records")
 
 
-def site(editions: Sequence[Edition[State]], seal: str, say: Wording) -> Site:
+def site(editions: Sequence[Edition[State]], now: State, seal: str, say: Wording) -> Site:
     """`editions` goes round by round. `seal` is that of the log's last commit."""
-    pages = _Pages(editions, seal, say)
+    pages = _Pages(editions, now, seal, say)
     menu = [Span(say(f"paper.menu.{name}"), f"{name}.html") for name in _MENU]
     return Site(pages.state.name, menu, list(pages.files()))
 
@@ -55,10 +55,12 @@ def _path(folder: str, edition: Edition[State], number: int | None = None) -> st
 
 
 class _Pages:
-    def __init__(self, editions: Sequence[Edition[State]], seal: str, say: Wording) -> None:
+    def __init__(
+        self, editions: Sequence[Edition[State]], now: State, seal: str, say: Wording
+    ) -> None:
         self.editions, self.seal, self.say = editions, seal, say
         self.in_force = [edition for edition in editions if edition.number == edition.editions]
-        before, self.play, self.state = self.in_force[-1].load()
+        (before, self.play, _), self.state = self.in_force[-1].load(), now
         self.latest = issue_of(before, self.play, self.state, say)
         self.names = Names(self.state, say)
         self.chronicle = Chronicle(self.in_force, say)

@@ -39,11 +39,11 @@ _CHAPTERS = {
     "result": ("part", "T16"),
     "money": ("bonus", "points", "championship", "training", "T17", "T18", "T21", "T22", "T43"),
     "workshop": ("parts", "development", "T25", "T26", "T27", "T28"),
-    "deals": ("deal", "contact", "T29", "T30", "T31", "T32", "T34"),
+    "deals": ("deal", "contact", "press", "T29", "T30", "T31", "T32", "T34"),
     "drivers": ("bid", "contract", "T36", "T39", "T40"),
     "bank": ("T23",),
     "master": ("T41",),
-    "sheet": ("T3", "T4", "T6"),
+    "sheet": ("T3", "T4", "T6", "T46"),
 }
 _REFITTED_UNDER = {"refitted_entry": "T8", "refitted_scrap": "T25", "refitted_answer": "T31"}
 _CHAPTER_OF = {mark: chapter for chapter, marks in _CHAPTERS.items() for mark in marks}

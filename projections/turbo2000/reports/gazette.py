@@ -10,7 +10,8 @@ from events.common import START, Amended, Announcement
 from events.names import name_key
 from events.turbo2000 import deals, drivers, master, teams
 from events.turbo2000.money import MoneyPaid, account_holder
-from events.turbo2000.orders import DeskAct, EntryOrder, Order, SheetReceived
+from events.turbo2000.orders import DESK_ACTS, EntryOrder, Order, SheetReceived
+from events.turbo2000.race import EntryRepeated
 from events.turbo2000.remarks import LineRejected, NoticeGiven, Remark
 from projections.core.plays import Play
 from projections.core.proof import proof_of
@@ -92,8 +93,12 @@ def issue_of(before: State, play: Play, after: State, say: Wording) -> Issue:
             ends_year=after.year_ends,
             deadline=after.deadline,
             beacon_source=after.beacon_source,
+            contact=after.contact,
+            site=after.site,
         ),
         proof=proof_of(play),
+        press=[Contact(e.team, e.message) for e in play.all(deals.PressPublished)],
+        repeated_entries=_news(play, say, EntryRepeated),
     )
 
 
@@ -117,7 +122,7 @@ def _master_acts(play: Play, state: State, say: Wording) -> list[News]:
         rejected |= {play.first_seq + (cause or 0) for cause in noticed - done}
     acts = [
         n
-        for n in _news(play, say, master.MasterAct, DeskAct, Announcement)
+        for n in _news(play, say, master.MasterAct, *DESK_ACTS, Announcement)
         if n.seq not in rejected
     ]
     for news in acts:
@@ -149,7 +154,7 @@ def _terms(
 
 def line_note(play: Play, remark: Remark, say: Wording) -> LineNote:
     order = play.origin(remark)
-    if isinstance(order, EntryOrder):
+    if isinstance(order, EntryOrder | EntryRepeated):
         text = say("gazette.sheets.entry", driver=order.driver)
     else:
         text = order.text.replace("\n", " | ") if isinstance(order, Order) else ""

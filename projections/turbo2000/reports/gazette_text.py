@@ -7,12 +7,12 @@ from projections.core.sentences import setting
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.render.layout import commas, fill, paragraphs, section, sentences, wrap
-from projections.turbo2000.reports.announcement_text import race_rows, rows_lines
 from projections.turbo2000.reports.issue import Issue, LineNote, News
 from projections.turbo2000.reports.listing import ListedContract, ListedTeam, stock_items
 from projections.turbo2000.reports.race_report import race_lines
 from projections.turbo2000.reports.standings import standings_lines
 from projections.turbo2000.wording import money_in_words
+from projections.turbo2000.wording.races import address_rows, race_rows, rows_lines
 
 _LABEL_WIDTH = 12
 
@@ -34,6 +34,7 @@ def gazette_text(issue: Issue, say: Wording) -> str:
         section(
             say("gazette.contacts"), sentences(f"{c.team}: {c.message}" for c in issue.contacts)
         ),
+        section(say("gazette.press"), _press(issue)),
         section(say("gazette.drivers.title"), _drivers(issue, say)),
         section(say("gazette.sheets.rejected"), line_note_lines(issue.rejections, say)),
         section(say("gazette.sheets.notices"), line_note_lines(issue.notices, say)),
@@ -67,6 +68,13 @@ def _race(issue: Issue, say: Wording) -> list[str]:
         return []
     title = say("gazette.race.title", round=issue.round, name=issue.race.name)
     return section(title, paragraphs(race_lines(issue.race.cars, say), _news(issue.training)))
+
+
+def _press(issue: Issue) -> list[str]:
+    def article(team: str, message: str) -> list[str]:
+        return [f"  {team}", *paragraphs(*(wrap(own, "    ") for own in message.split("\n")))]
+
+    return paragraphs(*(article(own.team, own.message) for own in issue.press))
 
 
 def _money(issue: Issue, say: Wording) -> list[str]:
@@ -178,6 +186,7 @@ def _sheets(issue: Issue, say: Wording) -> list[str]:
     ]
     return [
         *names("gazette.sheets.missing", issue.missing_sheets),
+        *_news(issue.repeated_entries),
         *names("gazette.sheets.late", [sheet.team for sheet in issue.sheets if sheet.late]),
         *_titled(say("gazette.sheets.hashes"), hashes),
     ]
@@ -200,5 +209,6 @@ def _next_race(issue: Issue, say: Wording) -> list[str]:
     rows.append((say("gazette.next.deadline"), [deadline]))
     if coming.beacon_source:
         rows.append((say("gazette.next.beacon"), coming.beacon_source.split()))
+    rows += address_rows(coming.contact, coming.site, say)
     title = say("gazette.next.title", round=coming.round, name=coming.race.name)
     return section(title, rows_lines(rows))

@@ -53,15 +53,19 @@ class SheetNote(Struct):
     late: bool
 
 
-class NextRound(Struct):
+class NextRound(Struct, omit_defaults=True):
     round: str
     race: Race
     ends_year: bool
     deadline: str
     beacon_source: str
+    contact: str = ""
+    site: str = ""
 
 
-class Issue(Struct):
+class Issue(Struct, omit_defaults=True):
+    """A key that the first release lacked is left out where it is empty."""
+
     campaign: str
     round: str
     edition: int
@@ -96,3 +100,5 @@ class Issue(Struct):
     house_rules: dict[str, Setting]
     next: NextRound
     proof: Proof
+    press: list[Contact] = []
+    repeated_entries: list[News] = []

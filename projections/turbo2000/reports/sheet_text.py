@@ -11,9 +11,11 @@ from events.turbo2000.orders import (
     EntryOrder,
     OfferOrder,
     Order,
+    PressOrder,
     RequestOrder,
     ScrapOrder,
     SellOrder,
+    StandingOrder,
     TrainingOrder,
 )
 
@@ -64,6 +66,10 @@ def order_lines(order: Order) -> list[str]:
             return [f"GESCHAEFT: {parties}: {_deal_terms(order)} {amount_text(order.price)}"]
         case ContactOrder():
             return [f"KONTAKTE: {order.message}"]
+        case PressOrder():
+            return f"PRESSE: {order.message}".replace("\n", "\n\n").split("\n")
+        case StandingOrder():
+            return [f"DAUERAUFTRAG: {'ja' if order.holds else 'nein'}"]
         case BidOrder():
             driver = _driver(order.driver, order.stated_rating)
             return [f"VERTRAG: {driver} JAHR: {order.year} DM {amount_text(order.salary)}"]

@@ -52,7 +52,11 @@ SELECT
     split_part(for_round, '/', 1)::INTEGER AS year,
     split_part(for_round, '/', 2)::INTEGER AS race,
     round_no + 1 AS round_no
-FROM event.race_announced;
+FROM (
+    SELECT seq, for_round, for_race, round_no FROM event.race_announced
+    UNION ALL SELECT seq, for_round, for_race, round_no - 1 FROM event.announced_race
+)
+QUALIFY seq = max(seq) OVER (PARTITION BY for_round);
 
 CREATE VIEW balances AS
 WITH changes AS (

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from events.turbo2000.deals import DealPosted
 from events.turbo2000.house_rules import HouseRules
+from events.turbo2000.race import EntryAccepted
 from events.turbo2000.teams import ChampionshipRanked
 from events.turbo2000.terms import CHAMPIONSHIPS, Championship, Kind, Race, split_round
 from projections.core.fold import CampaignState
@@ -30,6 +31,11 @@ class Team(Struct):
     own_credit_limit: int | None = None
     conditions: str = ""
     deals: list[DealPosted] = []
+    standing_order: bool = False
+    # The last that it entered itself, and for how many rounds running they have been repeated.
+    latest_entries: list[EntryAccepted] = []
+    entered_in: str = ""
+    repeats: int = 0
 
 
 class Driver(Struct):

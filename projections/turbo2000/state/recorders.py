@@ -3,7 +3,7 @@
 from events.common import RoundOpened
 from events.errors import IntegrityError
 from events.names import name_key
-from events.turbo2000 import deals, drivers, orders, race, teams, workshop
+from events.turbo2000 import deals, drivers, notices, orders, race, teams, workshop
 from events.turbo2000.money import TEAM_ACCOUNT, MoneyPaid
 from events.turbo2000.terms import split_part
 from projections.core.fold import Fold
@@ -28,6 +28,43 @@ def _round_opened(state: State, event: RoundOpened) -> None:
 
 def _sheet_received(state: State, event: orders.SheetReceived) -> None:
     state.senders.append(event.team)
+    if team := state.teams.get(event.team):
+        team.repeats = 0
+
+
+def _entry_accepted(state: State, event: race.EntryAccepted) -> None:
+    team = state.teams[event.team]
+    if team.repeats:
+        return
+    if team.entered_in != state.last_round:
+        team.entered_in, team.latest_entries = state.last_round, []
+    team.latest_entries.append(event)
+
+
+def _entry_repeated(state: State, event: race.EntryRepeated) -> None:
+    state.teams[event.team].repeats = event.running
+
+
+def _standing_order_set(state: State, event: teams.StandingOrderSet) -> None:
+    state.teams[event.team].standing_order = event.holds
+
+
+def _handed_over(state: State, event: teams.TeamHandedOver | notices.TeamPassedOn) -> None:
+    # An amendment may have taken the team out of a round that repeats its handover.
+    if team := state.teams.get(event.team):
+        team.standing_order = False
+
+
+def _deadline_moved(state: State, event: notices.DeadlineMoved) -> None:
+    state.deadline = event.deadline
+
+
+def _contact_given(state: State, event: notices.ContactGiven) -> None:
+    state.contact = event.contact
+
+
+def _site_given(state: State, event: notices.SiteGiven) -> None:
+    state.site = event.site
 
 
 def _money_paid(state: State, event: MoneyPaid) -> None:
@@ -41,11 +78,11 @@ def _rules_set(state: State, event: teams.RulesSet) -> None:
     state.rules = event.rules
 
 
-def _calendar_set(state: State, event: race.CalendarSet) -> None:
+def _calendar_set(state: State, event: race.CalendarSet | notices.CalendarChanged) -> None:
     state.calendar = event.races
 
 
-def _race_announced(state: State, event: race.RaceAnnounced) -> None:
+def _race_announced(state: State, event: race.RaceAnnounced | notices.RaceMended) -> None:
     state.race = event.race
 
 
@@ -179,6 +216,16 @@ FOLD = Fold(
         orders.SheetReceived: _sheet_received,
         race.CalendarSet: _calendar_set,
         race.RaceAnnounced: _race_announced,
+        race.EntryAccepted: _entry_accepted,
+        race.EntryRepeated: _entry_repeated,
+        notices.DeadlineMoved: _deadline_moved,
+        notices.RaceMended: _race_announced,
+        notices.CalendarChanged: _calendar_set,
+        notices.ContactGiven: _contact_given,
+        notices.SiteGiven: _site_given,
+        notices.TeamPassedOn: _handed_over,
+        teams.TeamHandedOver: _handed_over,
+        teams.StandingOrderSet: _standing_order_set,
         teams.RulesSet: _rules_set,
         teams.TeamJoined: _team_joined,
         teams.TeamWithdrew: _team_withdrew,

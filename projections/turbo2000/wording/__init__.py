@@ -5,8 +5,10 @@ from pathlib import Path
 from events.base import Event
 from events.turbo2000.lots import LotDrawn
 from events.turbo2000.money import MoneyPaid, account_holder
+from events.turbo2000.notices import CalendarChanged, RaceMended
 from events.turbo2000.remarks import Remark
 from projections.core.wording import Wording
+from projections.turbo2000.wording.races import race_in_words
 
 
 class TurboWording(Wording):
@@ -18,6 +20,9 @@ class TurboWording(Wording):
             return {"payer": self._account(event.payer), "payee": self._account(event.payee)}
         if isinstance(event, Remark):
             return {"remark": remark_in_words(event, self)}
+        if isinstance(event, RaceMended | CalendarChanged):
+            races = [event.race] if isinstance(event, RaceMended) else event.races
+            return {"races": " | ".join(race_in_words(own, self) for own in races)}
         if isinstance(event, LotDrawn):
             return self._lot(event)
         return super().fields_in_words(event)

@@ -170,9 +170,9 @@ def test_two_order_sheets_in_a_folder_are_ambiguous_unless_they_agree(desk):
     assert "nothing says which is the later" in desk.refuses("submit", "inbox")
 
 
-def test_the_same_sheet_again_after_the_deadline_is_not_late(desk, monkeypatch):
+def test_the_same_sheet_again_after_the_deadline_is_not_late(desk):
     submit(desk, orders("Ford", "KONTAKTE: a"))
-    monkeypatch.setattr("ledger.turbo2000.desk.inbox.is_late", lambda *_: True)
+    desk("announce", desk.file("notice.toml", "deadline = 2026-01-01"), "--reason", "it is over")
     for contact, late in (("a", False), ("b", True)):
         submit(desk, orders("Ford", f"KONTAKTE: {contact}"))
         assert desk.json("status")["sheets"][0]["late"] is late

@@ -181,7 +181,7 @@ def test_a_receipt_reveals_nothing_of_other_sheets_or_of_the_dice(desk, tmp_path
         ("BUA W 600.000", 3, "BAU: W 600.000"),
         ("M: Trubo-M10 +d 1", 8, "M: Turbo-M10 +d 1"),
         ("M: Turbo-M10", 8, "Turbo-M10 +d 1"),
-        ("Quali: 21", 11, "QUALIFIKATION: 21"),
+        ("Qali: 21", 11, "QUALIFIKATION: 21"),
         ("RENNABSCHNITT 1: 1OO", 12, "RENNABSCHNITT 1: 100"),
     ],
 )

@@ -50,8 +50,8 @@ def test_t29_the_four_forms():
 @pytest.mark.parametrize(
     ("line", "reason"),
     [
-        ("A an S: Verkaufe 1 R10 zu 1.000", "maker_missing"),
-        ("A an S: Biete 1 R10 ab 1.000", "maker_missing"),
+        ("A an S: Verkaufe 1 R19 zu 1.000", "maker_missing"),
+        ("A an S: Biete 1 R19 ab 1.000", "maker_missing"),
         ("A an S: Biete 1 A-R10 bis 1.000", "bad_deal"),
         ("A an S: Tausche 1 A-R10 gegen 1 S-R10", "bad_deal"),
         ("A an S: Biete 0 A-R10 ab 1.000", "bad_quantity"),

@@ -83,7 +83,7 @@ def test_a_running_campaign_is_taken_over(pitbook):
         ("name = \u201cClub\u201d", "straight quotes"),
         ("round = 2/3", "Text needs quotes"),
         ('round = "2/7"', "a year has only 6 rounds"),
-        ("deadline = '15.1.2027'", "expected a date"),
+        ("deadline = '31.2.2027'", "expected a date"),
         ("[race]\ngrid = 3", "double brackets"),
         ("[[race]]\nplace_money = [700,500, 550,250]", "line 2: race.place_money"),
         (race(10), "at most 9 sections"),

@@ -28,6 +28,16 @@ def race_rows(race: Race, say: Wording) -> list[Row]:
     return rows
 
 
+def address_rows(contact: str, site: str, say: Wording) -> list[Row]:
+    given = {"contact": contact, "site": site}
+    return [(say(f"gazette.next.{key}"), own.split()) for key, own in given.items() if own]
+
+
+def race_in_words(race: Race, say: Wording) -> str:
+    rows = "; ".join(f"{label}: {' '.join(words)}" for label, words in race_rows(race, say))
+    return f"{race.name} ({rows})" if race.name else rows
+
+
 def _costs(costs: tuple[int, ...], say: Wording) -> str:
     return ", ".join(map(str, costs)) or say("gazette.next.no_overtaking")
 

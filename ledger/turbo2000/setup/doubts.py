@@ -1,0 +1,51 @@
+"""What the game master's files may say, and he has probably not meant; and what cannot work."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+
+from events.turbo2000.house_rules import HouseRules
+from events.turbo2000.terms import Race
+from ledger.files.toml_file import Key, TomlFile
+from ledger.turbo2000.deadlines import is_late
+
+_PRICES = (
+    *("chassis_cost", "engine_cost", "tyres_cost"),
+    *("first_development_cost", "development_roll_cost", "minimum_salary"),
+)
+
+
+def check_prices(file: TomlFile, rules: HouseRules, changed: Collection[str]) -> None:
+    """T4 rejects any amount that is no multiple of the money unit."""
+    for name in _PRICES:
+        key = next((key for key in (name, "money_unit") if key in changed), None)
+        if key and (price := getattr(rules, name)) % rules.money_unit:
+            file.fault(
+                ("rules", key),
+                f"no sheet could pay {name} = {price}, since amounts are multiples of "
+                f"money_unit = {rules.money_unit} (T4).",
+            )
+
+
+def check_sections(file: TomlFile, key: Key, race: Race, rules: HouseRules) -> None:
+    if race.sections > rules.max_sections:
+        file.fault((*key, "sections"), f"a race has at most {rules.max_sections} sections (T7).")
+
+
+def about_race(file: TomlFile, key: Key, race: Race) -> Iterator[str]:
+    if not any(race.place_money):
+        yield file.about(key, "this race pays no prize money. Set it like place_money = [700000].")
+
+
+def about_deadline(deadline: str, now: datetime) -> Iterator[str]:
+    if is_late(deadline, now):
+        yield f"The deadline {deadline} is past, so every sheet will be flagged as late."
+
+
+def about_free_drivers(
+    file: TomlFile, key: Key, free: int, wanted: int, without_driver: int
+) -> Iterator[str]:
+    if free < max(1, wanted):
+        lacking = f", and {without_driver} teams have none" * (without_driver > 1)
+        yield file.about(
+            key, f"too few drivers are free: {free}{lacking}. A team needs one to race."
+        )
