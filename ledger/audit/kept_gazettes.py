@@ -68,7 +68,7 @@ def _parts_of(file: GivenFile) -> list[tuple[str, bool]]:
     if name.endswith(".eml"):
         from ledger.mail.reading import read_mail
 
-        return read_mail(data, file.name).parts
+        return read_mail(data, file.name, converts_html=False).parts
     text = as_saved(data, file.name)
     return [(text, name.endswith((".html", ".htm")) or bool(_PAGE.match(text)))]
 
@@ -84,8 +84,14 @@ class _Edition(Generic[S]):
 
     def __init__(self, history: History[S], ref: PlayRef, lang: str) -> None:
         self._history, self.ref, self._lang = history, ref, lang
-        self.gazette = history.gazette(ref, lang)
-        self.text = Printed(mended(self.gazette.text))
+
+    @cached_property
+    def gazette(self) -> Report:
+        return self._history.gazette(self.ref, self._lang)
+
+    @cached_property
+    def text(self) -> Printed:
+        return Printed(mended(self.gazette.text))
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -143,7 +149,8 @@ class _Examination(Generic[S]):
         refs = [ref if ref.round else ref.after or ref for ref in self._by_seal[seal]]
         named = [r for r in refs if history.play(r).all(DiceCommitted)[-1].commitment in letters]
         chosen = (named or refs)[-_MOST_COMPARED:]
-        return [_Edition(history, ref, lang) for ref in chosen for lang in LANGUAGES]
+        languages = sorted(LANGUAGES, key=lambda lang: lang != self._say.lang)
+        return [_Edition(history, ref, lang) for ref in chosen for lang in languages]
 
     def _conclude(self, seal: str, ref: PlayRef, key: str, *difference: str) -> None:
         self._compared[seal], self._ok = ref, self._ok and not difference

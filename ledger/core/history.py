@@ -64,7 +64,8 @@ class History(Generic[S]):
         self.in_force: dict[str, PlayRef] = {}
         self._editions: dict[str, list[PlayRef]] = {}
         self._listed: list[Commit] = []
-        self._latest_snapshot = ("", b"")
+        # A report asks for the states before and after its round, and may do so several times.
+        self._latest_snapshots: dict[str, bytes] = {}
         # Every round asks for them, so each is read once.
         self._announced: dict[str, list[Announcement]] = {}
 
@@ -302,13 +303,13 @@ class History(Generic[S]):
         return self.game.version(version).wording(lang or self.state(START).lang)
 
     def _snapshot(self, ref: PlayRef) -> bytes | None:
-        key, packed = self._latest_snapshot
-        return packed if key == ref.key else self.cache.get(ref.key)
+        return self._latest_snapshots.get(ref.key) or self.cache.get(ref.key)
 
     def keep_snapshot(self, ref: PlayRef, state: S) -> None:
-        self._latest_snapshot = (ref.key, self.game.fold.pack(state))
+        packed = self.game.fold.pack(state)
+        self._latest_snapshots = dict([*self._latest_snapshots.items(), (ref.key, packed)][-3:])
         if self._is_milestone(ref):
-            self.cache.put(*self._latest_snapshot)
+            self.cache.put(ref.key, packed)
 
     def _is_milestone(self, ref: PlayRef) -> bool:
         return ref.round_no % self.game.ROUNDS_PER_SNAPSHOT == 0

@@ -58,6 +58,7 @@ class Mail:
     unread_attachments: list[str] = field(default_factory=list)
     # Every version of every text as it came, and whether it is HTML.
     parts: list[tuple[str, bool]] = field(default_factory=list)
+    converts_html: bool = True
 
     @property
     def fingerprint(self) -> str:
@@ -67,7 +68,7 @@ class Mail:
         return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32]
 
 
-def read_mail(raw: bytes, source: str) -> Mail:
+def read_mail(raw: bytes, source: str, *, converts_html: bool = True) -> Mail:
     if len(raw) > MAX_FILE_BYTES:
         raise RefusalError(source, "too_large", megabytes=MAX_FILE_BYTES // 1_000_000)
     lines = raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -77,6 +78,7 @@ def read_mail(raw: bytes, source: str) -> Mail:
         given = headers.raw_headers(message)
         times = (headers.sent_at(given), headers.received_at(given))
         mail = Mail(raw, headers.sender_of(message), *times, headers.unwritten(message, given))
+        mail.converts_html = converts_html
         if mail.unwritten == "bounce":
             mail.failed_addresses = headers.failed_addresses(message, given)
         elif mail.unwritten in (None, "ours"):
@@ -166,7 +168,7 @@ def _text_of(part: Message, mail: Mail, source: str) -> str:
     mail.parts.append((saved := as_saved(data, source, _stated_charset(part)), is_html))
     text = normalise(saved)
     if is_html:
-        return text_of_html(text, source)
+        return text_of_html(text, source) if mail.converts_html else ""
     if str(part.get_param("format", "")).lower() == "flowed":
         return _unflow(text, drop_space=str(part.get_param("delsp", "")).lower() == "yes")
     return text
