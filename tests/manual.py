@@ -8,7 +8,25 @@ PAGES = {
     "en": ROOT / "docs" / "rules-turbo2000.md",
     "de": ROOT / "docs" / "regeln-turbo2000.md",
 }
+TABLE_PAGES = {
+    "formula_de": ROOT / "docs" / "rules-formula-de.md",
+    "stokk_kar": ROOT / "docs" / "stokk-kar.md",
+    "autoscooter": ROOT / "docs" / "autoscooter.md",
+    "wide_turns": ROOT / "docs" / "wide-turns.md",
+}
+_MARK = "<!-- From here on"
+
+
+def table_page(game):
+    """What stands above the mark is the page's own."""
+    own = TABLE_PAGES[game].read_text(encoding="utf-8").partition(_MARK)[0]
+    source = f"projections/{game}/wording/rules.md"
+    rules = (ROOT / source).read_text(encoding="utf-8")
+    return f"{own}{_MARK}, `python -m tests.manual` copies {source}. -->\n\n{rules}"
+
 
 if __name__ == "__main__":
     for lang, path in PAGES.items():
         path.write_text(markdown(TurboWording(lang)), encoding="utf-8", newline="\n")
+    for game, path in TABLE_PAGES.items():
+        path.write_text(table_page(game), encoding="utf-8", newline="\n")

@@ -20,6 +20,7 @@ from projections.core.fold import S
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
+from projections.render.document import Page
 from projections.render.page_words import Passage, SavedPage, passages_of
 
 MAX_SEALS = 100
@@ -94,16 +95,24 @@ class _Edition(Generic[S]):
         return Printed(mended(self.gazette.text))
 
     @cached_property
-    def passages(self) -> list[Passage]:
-        return list(passages_of(self._history.paper(self.ref, self._lang)))
+    def _paper(self) -> Page:
+        return self._history.paper(self.ref, self._lang)
 
     @cached_property
-    def page(self) -> Printed:
-        return Printed(mended("\n".join(passage.text for passage in self.passages)))
+    def passages(self) -> list[Passage]:
+        return list(passages_of(self._paper))
+
+    @cached_property
+    def pages(self) -> list[Printed]:
+        """As it is printed today, and as the first release printed it."""
+        return [
+            Printed(mended("\n".join(passage.text for passage in passages)))
+            for passages in (passages_of(self._paper, additions=True), self.passages)
+        ]
 
     def forms(self) -> Iterator[Printed]:
         yield self.text
-        yield self.page
+        yield from self.pages
 
 
 class _Examination(Generic[S]):

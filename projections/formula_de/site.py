@@ -15,11 +15,14 @@ from projections.render.document import (
     Site,
     SiteFile,
     Span,
+    Text,
     facts,
     items,
+    joined,
     present,
     section,
     table,
+    text,
 )
 from projections.tabletop.site import TableSite, match_path
 
@@ -44,6 +47,11 @@ class LeagueSite(TableSite[State]):
         ]
         return self.site([*self._season(state), *scene(state, say).blocks], *files)
 
+    def winners(self, ended: State) -> Text:
+        race = ended.season.last_race
+        names = [own.driver for own in race.placings if own.place == 1] if race else []
+        return joined(map(self._link, names)) or text(self.say("paper.npc_won"))
+
     def _link(self, name: str) -> Span:
         return Span(name, self.paths[name], colour_of(list(self.paths).index(name)))
 
@@ -54,7 +62,7 @@ class LeagueSite(TableSite[State]):
         season, rows = state.season, starters(state.season)
         races = [str(race + 1) for race in range(len(season.starters))]
         shown = table(
-            f"rlr{'r' * len(races)}rr",
+            f"rlr{'R' * len(races)}rr",
             [*self._header("rank", "driver", "net"), *races, *self._header("gross", "xp")],
             (
                 [
@@ -78,12 +86,14 @@ class LeagueSite(TableSite[State]):
         lines = [Line(name, self._link(name).colour, [*season.ranks[name]]) for name in names]
         ticks = [(float(race), str(race)) for race in range(1, len(season.starters) + 1)]
         caption = self.say("view.chart")
-        return Figure(Chart(lines, ticks, places=True), caption, f"{caption}: {', '.join(names)}.")
+        alt = f"{caption}: {', '.join(names)}."
+        return Figure(Chart(lines, ticks, places=True), caption, alt, self.say("paper.pick_line"))
 
     def _year(self, number: int) -> Page:
-        return self.page(
-            self.say("view.season", season=number), *self._season(self.seasons[number])
-        )
+        state = self.seasons[number]
+        labels = (race_label(number, race + 1) for race in range(len(state.season.starters)))
+        races = section(self.say("view.matches"), self.matches(labels))
+        return self.page(self.say("view.season", season=number), *self._season(state), races)
 
     def _seasons(self) -> Page:
         links = (

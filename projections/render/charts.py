@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections import Counter
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
@@ -23,6 +24,13 @@ _THEMES = {
     "print": ("#1b1a17", "#d9d4c7", "#ffffff", "'Libertinus Serif'"),
 }
 _WIDTH, _FONT, _ROW, _LETTER, _TIE, _LONGEST_LABEL = 380, 10, 15, 5.9, 20, 16
+# By their names in CSS.
+_STROKES: dict[str, Any] = {
+    "solid": "-",
+    "dashed": (0, (3, 1.4)),
+    "dotted": (0, (1, 1.1)),
+    "double": (0, (5, 1, 1, 1)),
+}
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "pitbook",
@@ -60,6 +68,20 @@ class Chart(Struct):
     decimal_comma: bool = False
 
 
+def strokes_of(chart: Chart) -> list[str]:
+    """Lines of one colour, such as team-mates', differ in their stroke."""
+    seen, strokes = Counter[str](), []
+    for line in chart.lines:
+        strokes.append(list(_STROKES)[seen[line.colour] % len(_STROKES)])
+        seen[line.colour] += 1
+    return strokes
+
+
+def _group(chart: Chart, line: Line) -> str:
+    """The class of all that is drawn for a line, by which a page can pick it out."""
+    return f"line-{next(n for n, own in enumerate(chart.lines) if own is line)}"
+
+
 def svg_of(chart: Chart, medium: Literal["screen", "print"], name: str = "chart") -> str:
     """`name` keeps its ids apart from those of other charts on the page."""
     from matplotlib import style
@@ -94,24 +116,35 @@ def _draw(axes: "Axes", chart: Chart, height: float) -> None:
     axes.set_xticks([x for x, _ in chart.ticks], [label for _, label in chart.ticks])
     xs, ys = zip(*(point for line in chart.lines for point in line.points), strict=True)
     axes.set_xlim(min(xs), max(*xs, min(xs) + 1, *(x for x, _ in chart.ticks)))
-    for line in chart.lines:
-        _plot(axes, line, width=2.2 if len(chart.lines) < 14 else 1.7)
+    for line, stroke in zip(chart.lines, strokes_of(chart), strict=True):
+        _plot(axes, line, _group(chart, line), stroke, 2.2 if len(chart.lines) < 14 else 1.7)
     if chart.places:
         axes.set_yticks([])
         axes.grid(axis="x")
         starts = [(line.points[0][1], line) for line in chart.lines if line.points[0][0] == min(xs)]
         ends = [(line.points[-1][1], line) for line in chart.lines if not line.breaks_off]
-        lowest = max(*ys, _label_places(axes, starts, "left"), _label_places(axes, ends, "right"))
+        lowest = max(
+            *ys,
+            _label_places(axes, chart, starts, "left"),
+            _label_places(axes, chart, ends, "right"),
+        )
         axes.set_ylim(lowest + 0.5, 0.5)
     else:
         _scale(axes, chart, min(0, *ys), max(chart.unit, *ys))
         _label_ends(axes, chart, height)
 
 
-def _plot(axes: "Axes", line: Line, width: float) -> None:
+def _plot(axes: "Axes", line: Line, group: str, stroke: str, width: float) -> None:
     xs, ys = zip(*line.points, strict=True)
-    ink: dict[str, Any] = {"color": line.colour, "clip_on": False}
-    axes.plot(xs, ys, linewidth=width, marker="o" if len(xs) == 1 else "", **ink)
+    ink: dict[str, Any] = {"color": line.colour, "clip_on": False, "gid": group}
+    axes.plot(
+        xs,
+        ys,
+        linewidth=width,
+        linestyle=_STROKES[stroke],
+        marker="o" if len(xs) == 1 else "",
+        **ink,
+    )
     if marks := [(x, y) for x, y in line.points if x in line.mishaps]:
         ring: dict[str, Any] = {
             "markerfacecolor": _PAPER,
@@ -124,7 +157,7 @@ def _plot(axes: "Axes", line: Line, width: float) -> None:
         axes.plot(xs[-1], ys[-1], "X", markersize=10, markeredgecolor=_PAPER, zorder=4, **ink)
 
 
-def _label(axes: "Axes", label: str, y: float, side: str, gap: float = 9) -> None:
+def _label(axes: "Axes", label: str, group: str, y: float, side: str, gap: float = 9) -> None:
     right = side == "right"
     axes.annotate(
         label,
@@ -134,15 +167,22 @@ def _label(axes: "Axes", label: str, y: float, side: str, gap: float = 9) -> Non
         textcoords="offset points",
         horizontalalignment="left" if right else "right",
         annotation_clip=False,
+        gid=group,
     )
 
 
-def _label_places(axes: "Axes", places: list[tuple[float, Line]], side: str) -> float:
+def _label_places(axes: "Axes", chart: Chart, places: list[tuple[float, Line]], side: str) -> float:
     """Those who share a place are named one below the other. Returns the lowest row."""
     row = 0.0
     for place, line in sorted(places, key=lambda item: item[0]):
         row, words = max(place, row + 1), [f"{place:.0f}", _short(line.label)]
-        _label(axes, "  ".join(words if side == "right" else words[::-1]), row, side)
+        _label(
+            axes,
+            "  ".join(words if side == "right" else words[::-1]),
+            _group(chart, line),
+            row,
+            side,
+        )
     return row
 
 
@@ -170,11 +210,17 @@ def _label_ends(axes: "Axes", chart: Chart, height: float) -> None:
         places.append(max(line.points[-1][1], places[-1] + gap if places else low))
     for n, line in enumerate(reversed(lines)):
         y = min(places[-1 - n], high - n * gap)
-        ink: dict[str, Any] = {"color": line.colour, "clip_on": False, "scalex": False}
+        group = _group(chart, line)
+        ink: dict[str, Any] = {
+            "color": line.colour,
+            "clip_on": False,
+            "scalex": False,
+            "gid": group,
+        }
         (last_x, last_y), dot = line.points[-1], end + _TIE * point
         axes.plot([last_x, end, dot], [last_y, last_y, y], linewidth=0.6, **ink)
         axes.plot(dot, y, "o", markersize=5, markeredgewidth=0, **ink)
-        _label(axes, _short(line.label), y, "right", _TIE + 6)
+        _label(axes, _short(line.label), group, y, "right", _TIE + 6)
 
 
 def _themed(svg: str, medium: str, name: str) -> str:
@@ -184,6 +230,7 @@ def _themed(svg: str, medium: str, name: str) -> str:
     def retouch(tag: re.Match[str]) -> str:
         themed = tag[0].replace(_INK, ink).replace(_GRID, grid).replace(_PAPER, paper)
         themed = re.sub(r'font-family: [^;"]*', f"font-family: {font}", themed)
+        themed = themed.replace('<g id="line-', '<g class="line-')
         themed = re.sub(r'<g id="[^"]*"', "<g", themed)
         return re.sub(r'(\bid="|href="#|url\(#)', rf"\1{name}-", themed)
 

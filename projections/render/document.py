@@ -1,22 +1,30 @@
 """A page, whatever it is printed on. All text here is plain, and each renderer keeps it so."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from projections.render.charts import Chart
 
+RULES_PATH = "rules.html"
+RULE_NUMBER = r"[A-Z]{1,3}[0-9]+"
+_CROWD = 6
+
 
 class Span(Struct):
-    """`href` is a path from the site's root. `colour` puts a team's mark before the text."""
+    """`href` is a path from the site's root. `colour` puts a team's mark before the text.
+
+    Words that a gazette gained after its release are `added`: a kept page passes without them.
+    """
 
     text: str
     href: str = ""
     colour: str = ""
     style: Literal[
-        "", "strong", "faint", "code", "loss", "die", "line", "typed", "whole", "struck"
+        "", "strong", "stressed", "faint", "code", "loss", "die", "line", "typed", "whole", "struck"
     ] = ""
+    added: bool = False
 
 
 Text = list[Span]
@@ -56,7 +64,7 @@ class Items(Block):
     """As a `grid`, they stand staggered in two files."""
 
     items: list[Text]
-    style: Literal["", "grid"] = ""
+    style: Literal["", "grid", "numbered"] = ""
 
 
 class Facts(Block):
@@ -66,7 +74,7 @@ class Facts(Block):
 class TableBlock(Block):
     """`layout` has a letter for each column: l for text, and r for a number.
 
-    A capital marks a column that a phone does without. `anchors` has an id for each row.
+    A capital marks a minor column, which a phone sets below. `anchors` has an id for each row.
     """
 
     layout: str
@@ -76,9 +84,16 @@ class TableBlock(Block):
 
 
 class Figure(Block):
+    """`prompt` invites the reader to pick a line. In a gazette, the picker counts as added."""
+
     chart: Chart
     caption: str
     alt: str
+    prompt: str = ""
+
+    @property
+    def has_picker(self) -> bool:
+        return bool(self.prompt) and len(self.chart.lines) >= _CROWD
 
 
 class Drawing(Block):
@@ -95,12 +110,13 @@ class Widget(Block):
 
 
 class Section(Block):
-    """One without a title only keeps its blocks together."""
+    """One without a title only keeps its blocks together. `lang` is given if not the page's."""
 
     title: Text
     blocks: list[Block]
     anchor: str = ""
     folded: bool = False
+    lang: str = ""
 
 
 class Columns(Block):
@@ -115,6 +131,13 @@ class Page(Struct):
     kicker: Text
     blocks: list[Block]
     dateline: Text = []
+
+
+def nested(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        if isinstance(block, Section | Columns):
+            yield from nested(block.blocks)
 
 
 def table(layout: str, header: Sequence[str], rows: Iterable[Sequence[Loose]]) -> TableBlock | None:
@@ -155,9 +178,12 @@ class SiteFile(NamedTuple):
 
 
 class Site(NamedTuple):
+    """`rules` has the numbers that its page of rules explains. Every mention links there."""
+
     name: str
     menu: list[Span]
     files: list[SiteFile]
+    rules: frozenset[str] = frozenset()
 
 
 class Words(Protocol):

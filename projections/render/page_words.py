@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from html.parser import HTMLParser
 from typing import NamedTuple
 
@@ -21,37 +22,42 @@ class Passage(NamedTuple):
     always_shown: bool = False
 
 
-def passages_of(page: Page) -> Iterator[Passage]:
-    for heading in (_plain(page.kicker), page.title, _plain(page.dateline)):
-        yield Passage(heading)
-    yield from _passages(page.blocks, shown=True)
+def passages_of(page: Page, *, additions: bool = False) -> Iterator[Passage]:
+    """As the first release printed it, or with the `additions` made since."""
+    kicker, dateline = (_plain(own, additions) for own in (page.kicker, page.dateline))
+    yield from map(Passage, (kicker, page.title, dateline))
+    yield from _passages(page.blocks, additions, shown=True)
 
 
-def _plain(text: Text) -> str:
-    return "".join(span.text for span in text)
+def _plain(text: Text, additions: bool) -> str:
+    return "".join(span.text for span in text if additions or not span.added)
 
 
-def _passages(blocks: Iterable[Block], *, shown: bool) -> Iterator[Passage]:
+def _passages(blocks: Iterable[Block], additions: bool, *, shown: bool) -> Iterator[Passage]:
+    plain = partial(_plain, additions=additions)
     for block in blocks:
         match block:
             case document.Prose():
-                yield Passage(_plain(block.text), shown)
+                yield Passage(plain(block.text), shown)
             case document.Items():
-                yield from (Passage(_plain(item), shown) for item in block.items)
+                yield from (Passage(plain(item), shown) for item in block.items)
             case document.Facts():
-                yield from (Passage(f"{label} {_plain(value)}") for label, value in block.rows)
+                yield from (Passage(f"{label} {plain(value)}") for label, value in block.rows)
             case document.TableBlock():
                 yield Passage(" ".join(block.header))
-                yield from (Passage(" ".join(map(_plain, row))) for row in block.rows)
+                yield from (Passage(" ".join(map(plain, row))) for row in block.rows)
             case document.Figure():
+                if additions and block.has_picker:
+                    labels = (line.label for line in block.chart.lines)
+                    yield from map(Passage, (block.prompt, *labels))
                 yield Passage(block.caption)
             case document.Drawing():
                 yield from map(Passage, block.lines)
             case document.Section():
-                yield Passage(_plain(block.title))
-                yield from _passages(block.blocks, shown=shown and not block.folded)
+                yield Passage(plain(block.title))
+                yield from _passages(block.blocks, additions, shown=shown and not block.folded)
             case document.Columns():
-                yield from _passages(block.blocks, shown=shown)
+                yield from _passages(block.blocks, additions, shown=shown)
 
 
 class SavedPage(HTMLParser):

@@ -11,6 +11,7 @@ from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.terms import Kind, split_round
 from projections.core.editions import Edition
 from projections.core.wording import Wording
+from projections.turbo2000.pages.absences import Excuse, absences
 from projections.turbo2000.reports.race_report import CarReport, car_reports
 from projections.turbo2000.reports.standings import Standings, standings_of
 from projections.turbo2000.state import State
@@ -41,6 +42,7 @@ class Chronicle:
         self.levels: defaultdict[str, dict[tuple[Kind, int], str]] = defaultdict(dict)
         self.contracts: list[tuple[str, ContractAwarded]] = []
         self.deliveries: list[tuple[str, PartsDelivered]] = []
+        self.absences: defaultdict[str, list[tuple[RoundFacts, list[Excuse]]]] = defaultdict(list)
         for edition in in_force:
             self._add(edition, say)
         self.played = self.rounds[1:]
@@ -57,6 +59,8 @@ class Chronicle:
             play.round, year, before.race.name, car_reports(play, say), standings_of(after), cash
         )
         self.rounds.append(facts)
+        for absent, excuses in absences(play, cash, say) if play.round != START else ():
+            self.absences[absent].append((facts, excuses))
         for seq, event in play.numbered():
             if type(event) is MoneyPaid:
                 payer, payee = account_holder(event.payer), account_holder(event.payee)

@@ -1,8 +1,10 @@
 """The gazette as a small racing paper, from the same data as the text."""
 
 from events.common import START
-from events.turbo2000.deals import PartsDelivered, Trade
+from events.turbo2000.deals import AnswerOutbid, PartsDelivered, Trade
+from events.turbo2000.drivers import BidLost
 from events.turbo2000.money import MoneyPaid, account_holder
+from events.turbo2000.terms import Race
 from projections.core.plays import Play
 from projections.core.proof_blocks import proof_section
 from projections.core.sentences import setting
@@ -32,10 +34,12 @@ from projections.turbo2000.state import State
 
 def paper(before: State, play: Play, after: State, say: Wording) -> Page:
     """The gazette by itself, outside any site."""
-    return gazette_page(issue_of(before, play, after, say), play, Names(after, say), "")
+    return gazette_page(
+        issue_of(before, play, after, say), play, before.race, Names(after, say), ""
+    )
 
 
-def gazette_page(issue: Issue, play: Play, names: Names, why: str) -> Page:
+def gazette_page(issue: Issue, play: Play, track: Race, names: Names, why: str) -> Page:
     """`why` is the page that explains the round."""
     say = names.say
     dateline = [
@@ -45,7 +49,12 @@ def gazette_page(issue: Issue, play: Play, names: Names, why: str) -> Page:
         Span(say("gazette.edition", edition=issue.edition), style="loss")
         if issue.edition > 1
         else None,
-        say("paper.deadline", deadline=issue.next.deadline) if issue.next.deadline else None,
+        text(
+            say("paper.deadline", deadline=issue.next.deadline),
+            Span(f" {say('paper.for_round', round=issue.next.round)}", added=True),
+        )
+        if issue.next.deadline
+        else None,
     ]
     cards = (
         section(
@@ -59,7 +68,7 @@ def gazette_page(issue: Issue, play: Play, names: Names, why: str) -> Page:
     )
     blocks = present(
         Prose(text(issue.correction.text), "notice") if issue.correction else None,
-        race_report(issue, play, names, why) if issue.race else None,
+        race_report(issue, play, track, names, why) if issue.race else None,
         section(
             say("gazette.editorial"), Prose(text(issue.editorial)) if issue.editorial else None
         ),
@@ -67,7 +76,7 @@ def gazette_page(issue: Issue, play: Play, names: Names, why: str) -> Page:
         section(say("gazette.standings.eternal"), parts.eternal_list(issue.standings, names)),
         _market(issue, names, why),
         _press(issue, names),
-        _drivers(issue, names),
+        _drivers(issue, play, names, why),
         section(
             say("gazette.teams.title"),
             columns(*cards, style="cards") or Prose(text(say("gazette.teams.none"))),
@@ -86,13 +95,16 @@ def gazette_page(issue: Issue, play: Play, names: Names, why: str) -> Page:
     )
 
 
-def race_report(issue: Issue, play: Play, names: Names, why: str) -> Section | None:
+def race_report(issue: Issue, play: Play, track: Race, names: Names, why: str) -> Section | None:
     say, cars = names.say, race.cars_of(issue)
     lead = Prose(text(race.story(issue, play, say)), "lead")
     grid = section(say("paper.grid"), race.starting_grid(issue, names))
     return section(
         race.headline(issue, say),
-        columns(section(None, lead, grid), race.position_chart(issue, names)),
+        columns(
+            section(None, lead, race.track_features(track, say), grid),
+            race.position_chart(issue, names),
+        ),
         section(
             say("paper.result"),
             race.result_table(issue, names, why),
@@ -121,6 +133,11 @@ def _market(issue: Issue, names: Names, why: str) -> Section | None:
                 f"{deal.quantity}\xa0{deal.part}", Span(note, style="line") if note else None
             )
             rows.append((names.team(deal.seller), names.team(deal.buyer), goods, price))
+    outbid = (
+        Span(news.text, f"{why}#{event_anchor(news.event.team, news.seq)}")
+        for news in issue.deals_missed
+        if isinstance(news.event, AnswerOutbid)
+    )
     contacts = (
         text(names.team(contact.team), f": {contact.message}") for contact in issue.contacts
     )
@@ -140,7 +157,7 @@ def _market(issue: Issue, names: Names, why: str) -> Section | None:
                 ),
                 section(
                     say("gazette.deals.missed"),
-                    items(news.text for news in issue.deals_missed),
+                    items(outbid),
                     folded=True,
                 ),
             ),
@@ -156,7 +173,7 @@ def _press(issue: Issue, names: Names) -> Section | None:
     return section(names.say("gazette.press"), columns(*articles))
 
 
-def _drivers(issue: Issue, names: Names) -> Section | None:
+def _drivers(issue: Issue, play: Play, names: Names, why: str) -> Section | None:
     say = names.say
 
     def title(key: str, **fields: object) -> str:
@@ -173,13 +190,18 @@ def _drivers(issue: Issue, names: Names) -> Section | None:
         )
         for year, own in issue.free_drivers.items()
     )
+    lost = [
+        f"{why}#{event_anchor(bid.team, seq)}"
+        for seq, bid in play.numbered()
+        if isinstance(bid, BidLost)
+    ]
     signings = section(
         None,
         section(title("signed"), parts.contract_table(issue.contracts, names)),
         section(
             title("bids", round=issue.next.round), parts.contract_table(issue.published_bids, names)
         ),
-        section(title("lost"), parts.contract_table(issue.lost_bids, names), folded=True),
+        section(title("lost"), parts.contract_table(issue.lost_bids, names, lost), folded=True),
     )
     news = items(item.text for item in issue.driver_news)
     return section(

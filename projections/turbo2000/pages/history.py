@@ -42,7 +42,9 @@ def _points_chart(
         return None
     caption = names.say(key)
     totals = ", ".join(f"{line.label} {line.points[-1][1]:.0f}" for line in lines)
-    return Figure(Chart(lines, ticks), caption, f"{caption} {totals}.")
+    return Figure(
+        Chart(lines, ticks), caption, f"{caption} {totals}.", names.say("paper.pick_line")
+    )
 
 
 def year_page(chronicle: Chronicle, year: int, names: Names) -> Page:

@@ -1,5 +1,7 @@
 """Pieces that the gazette and other pages share."""
 
+from collections.abc import Sequence
+
 from events.turbo2000.terms import Championship, split_round
 from projections.render.document import (
     Block,
@@ -148,14 +150,17 @@ def open_deals(issue: Issue, names: Names) -> Section | None:
     return section(title, table("llr", names.header("team", "deal", "price"), rows))
 
 
-def contract_table(contracts: list[ListedContract], names: Names) -> TableBlock | None:
+def contract_table(
+    contracts: list[ListedContract], names: Names, reasons: Sequence[str] = ()
+) -> TableBlock | None:
+    """`reasons` has the address of each one's explanation."""
     rows = (
         (
             names.driver(c.driver, rating=c.rating),
             names.team(c.team),
             c.year,
-            names.amount(c.salary),
+            names.amount(c.salary, reasons[n] if reasons else ""),
         )
-        for c in contracts
+        for n, c in enumerate(contracts)
     )
     return table("llrr", names.header("driver", "team", "year", "salary"), rows)

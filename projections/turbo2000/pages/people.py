@@ -22,6 +22,7 @@ from projections.render.document import (
     text,
 )
 from projections.turbo2000.pages import parts, race
+from projections.turbo2000.pages.absences import Excuse
 from projections.turbo2000.pages.chronicle import Chronicle, RoundFacts
 from projections.turbo2000.pages.names import Names, event_anchor, form_path, round_path, year_path
 from projections.turbo2000.reports.issue import Issue
@@ -95,6 +96,25 @@ class People:
                 ),
             )
 
+    def _absences(self, team: str) -> Iterator[tuple[int, TableBlock | None]]:
+        names = self.names
+
+        def told(held: RoundFacts, excuse: Excuse) -> Text:
+            if excuse.seq is None:
+                return text(excuse.words)
+            why = f"{round_path('why', held.label)}#{event_anchor(team, excuse.seq)}"
+            return text(Span(excuse.words, why), f" ({excuse.rule})")
+
+        for year, own in groupby(self.chronicle.absences[team], lambda absence: absence[0].year):
+            rows = (
+                (
+                    text(names.round(held.label), f" {held.race}"),
+                    joined((told(held, excuse) for excuse in excuses), " "),
+                )
+                for held, excuses in own
+            )
+            yield year, table("ll", [*names.header("race"), self.say("paper.no_car.why")], rows)
+
     def _statement(self, team: str) -> Iterator[tuple[int, TableBlock | None]]:
         names, balance = self.names, 0
         for year, own in groupby(self.chronicle.postings[team], lambda posting: posting.round.year):
@@ -165,6 +185,7 @@ class People:
         blocks = present(
             columns(today, section(say("paper.cash_over_time"), self._cash_chart(team))),
             section(say("paper.results"), *self._by_year(self._results(starts, of_team=True))),
+            section(say("paper.no_car.title"), *self._by_year(self._absences(team))),
             section(say("paper.levels"), development if development.rows else None),
             section(say("paper.statement"), *self._by_year(self._statement(team))),
         )

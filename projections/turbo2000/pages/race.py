@@ -4,13 +4,25 @@ from collections import Counter
 from collections.abc import Iterator
 
 from events.turbo2000.race import CarOvertook
+from events.turbo2000.terms import Race
 from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.render.charts import Chart, Line
-from projections.render.document import Figure, Items, Span, TableBlock, Text, joined, table, text
+from projections.render.document import (
+    Figure,
+    Items,
+    Prose,
+    Span,
+    TableBlock,
+    Text,
+    joined,
+    table,
+    text,
+)
 from projections.turbo2000.pages.names import Names, car_anchor
 from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.reports.race_report import CarReport
+from projections.turbo2000.wording.races import race_rows
 
 _MOST_RETIREMENTS_NAMED = 3
 
@@ -36,6 +48,13 @@ def story(issue: Issue, play: Play, say: Wording) -> str:
     if not cars:
         return " ".join([say("story.nobody_entered"), *_the_title(issue, say)])
     return " ".join([*_the_front(cars, say), *_the_field(cars, play, say), *_the_title(issue, say)])
+
+
+def track_features(track: Race, say: Wording) -> Prose | None:
+    feature = say("gazette.next.feature")
+    features = [" ".join(words) for label, words in race_rows(track, say) if label == feature]
+    words = say("paper.track", features=". ".join(own.rstrip(".") for own in features))
+    return Prose([Span(words, added=True)]) if features else None
 
 
 def _how_he_won(winner: CarReport, say: Wording) -> str:
@@ -126,7 +145,9 @@ def position_chart(issue: Issue, names: Names) -> Figure | None:
         for car in starters
     )
     alt = f"{say('paper.chart.positions_alt')} {'; '.join(courses)}."
-    return Figure(Chart(lines, ticks, places=True), say("paper.chart.positions"), alt)
+    return Figure(
+        Chart(lines, ticks, places=True), say("paper.chart.positions"), alt, say("paper.pick_line")
+    )
 
 
 def starting_grid(issue: Issue, names: Names) -> Items | None:
@@ -159,7 +180,7 @@ def result_table(issue: Issue, names: Names, why: str) -> TableBlock | None:
         return say("gazette.race.figures", performance=car.performance, **tuning)
 
     return table(
-        "rlrLl",
+        "rlrLL",
         names.header("place", "driver", "grid", "car", "course"),
         (
             (

@@ -43,9 +43,11 @@ def records_page(chronicle: Chronicle, names: Names) -> Page:
 def _card(key: str, marks: Iterable[Mark], names: Names) -> Section | None:
     say = names.say
     best = sorted((mark for mark in marks if mark[0] > 0), key=lambda mark: -mark[0])
+    least = min((mark[0] for mark in best[:_RECORD_HOLDERS]), default=0)
     rows = (
         (text(who, Span("  ") if when else None, when), Span(say.number(value), style="strong"))
-        for value, who, when in best[:_RECORD_HOLDERS]
+        for value, who, when in best
+        if value >= least
     )
     return section(say(f"record.{key}"), table("lr", names.header("who", "figure"), rows))
 

@@ -5,10 +5,13 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
+from events.common import Amended
 from projections.core.editions import Edition
 from projections.core.proof_blocks import check_it_yourself
+from projections.core.rules_page import rule_numbers, rules_page
 from projections.core.wording import Wording
 from projections.render.document import (
+    RULES_PATH,
     Block,
     Page,
     Prose,
@@ -36,22 +39,33 @@ from projections.turbo2000.pages.names import (
 )
 from projections.turbo2000.pages.order_form import form_page
 from projections.turbo2000.pages.people import People
+from projections.turbo2000.pages.rules import rulebook_blocks
 from projections.turbo2000.reports.gazette import issue_of
 from projections.turbo2000.state.model import State
 
-_MENU = ("index", "gazettes", "teams", "drivers", "eternal", "records")
+_MENU = ("index", "gazettes", "teams", "drivers", "eternal", "records", "rules")
 
 
 def site(editions: Sequence[Edition[State]], now: State, seal: str, say: Wording) -> Site:
     """`editions` goes round by round. `seal` is that of the log's last commit."""
     pages = _Pages(editions, now, seal, say)
     menu = [Span(say(f"paper.menu.{name}"), f"{name}.html") for name in _MENU]
-    return Site(pages.state.name, menu, list(pages.files()))
+    return Site(pages.state.name, menu, list(pages.files()), rule_numbers(pages.rulebook))
 
 
 def _path(folder: str, edition: Edition[State], number: int | None = None) -> str:
     number = number or edition.number
     return round_path(folder, edition.round, number if number < edition.editions else None)
+
+
+def _with_notice(page: Page, folder: str, edition: Edition[State]) -> Page:
+    """A superseded edition says so, and leads to the one in force."""
+    if edition.number < edition.editions:
+        say = edition.wording()
+        current = Span(say("paper.current_edition"), round_path(folder, edition.round))
+        words = text(say("explain.superseded", edition=edition.number), " ", current)
+        page.blocks.insert(0, Prose(words, "notice"))
+    return page
 
 
 class _Pages:
@@ -62,6 +76,7 @@ class _Pages:
         self.in_force = [edition for edition in editions if edition.number == edition.editions]
         (before, self.play, _), self.state = self.in_force[-1].load(), now
         self.latest = issue_of(before, self.play, self.state, say)
+        self.track, self.rulebook = before.race, rulebook_blocks(say)
         self.names = Names(self.state, say)
         self.chronicle = Chronicle(self.in_force, say)
         self.people = People(self.chronicle, self.state, self.latest, self.names)
@@ -89,6 +104,7 @@ class _Pages:
         yield SiteFile("order-form.js", Path(__file__).with_name("order_form.js").read_bytes)
         yield SiteFile("eternal.html", partial(history.eternal_page, chronicle, names))
         yield SiteFile("records.html", partial(records.records_page, chronicle, names))
+        yield SiteFile(RULES_PATH, self._rules)
         yield SiteFile("gazettes.html", self._archive)
         yield SiteFile("teams.html", self._teams)
         yield SiteFile("drivers.html", self._drivers)
@@ -101,7 +117,7 @@ class _Pages:
         say, (before, play, after) = edition.wording(), edition.load()
         in_force, why = edition.number == edition.editions, _path("why", edition)
         names = Names(after, say, linked=in_force)
-        page = gazette_page(issue_of(before, play, after, say), play, names, why)
+        page = gazette_page(issue_of(before, play, after, say), play, before.race, names, why)
         others = (n for n in range(1, edition.editions + 1) if n != edition.number)
         links = [
             earlier and Span(f"← {names.round(earlier).text}", round_path("gazettes", earlier)),
@@ -111,22 +127,30 @@ class _Pages:
             *(Span(say("paper.edition", edition=n), _path("gazettes", edition, n)) for n in others),
         ]
         page.dateline = joined([page.dateline, *filter(None, links)], "  ·  ")
-        if not in_force:
-            current = Span(say("paper.current_edition"), round_path("gazettes", edition.round))
-            page.blocks.insert(
-                0,
-                Prose(
-                    text(say("explain.superseded", edition=edition.number), " ", current), "notice"
-                ),
-            )
-        return page
+        return _with_notice(page, "gazettes", edition)
 
     def _explanation(self, edition: Edition[State]) -> Page:
         before, play, after = edition.load()
         names = Names(after, edition.wording(), linked=edition.number == edition.editions)
-        return explanation_page(
+        page = explanation_page(
             before, play, after, names, _path("gazettes", edition), _path("why", edition)
         )
+        return _with_notice(page, "why", edition)
+
+    def _rules(self) -> Page:
+        note = self.say("paper.rules.translated") if self.say.lang != "en" else ""
+        return rules_page(self.state.name, self.state.rules, note, self.rulebook, self.say)
+
+    def _correction(self) -> Prose | None:
+        """A correction plays the latest round again, so it is news until the next one."""
+        if not (note := self.latest.correction):
+            return None
+        say = self.say
+        first = note.event.first_round if isinstance(note.event, Amended) else self.latest.round
+        read = Span(
+            say("paper.read", round=self.names.round(first).text), round_path("gazettes", first)
+        )
+        return Prose(text(say("paper.corrected", text=note.text), "\n", read), "notice")
 
     def _page(self, name: str, *blocks: Block | None) -> Page:
         return Page(self.say(f"paper.menu.{name}"), text(self.state.name), present(*blocks))
@@ -187,9 +211,11 @@ class _Pages:
         news = section(
             race.headline(issue, say) if issue.race else say("paper.opening"),
             Prose(text(lead), "lead"),
+            race.track_features(self.track, say) if issue.race else None,
             buttons,
         )
         blocks = present(
+            self._correction(),
             columns(news, parts.next_race(issue.next, names)),
             parts.championships(issue.standings, names),
             section(
@@ -201,8 +227,8 @@ class _Pages:
             parts.open_deals(issue, names),
             check_it_yourself(self.seal, say),
         )
-        deadline = (
-            say("paper.deadline", deadline=issue.next.deadline) if issue.next.deadline else None
+        deadline = issue.next.deadline and say(
+            "paper.deadline_of", round=issue.next.round, deadline=issue.next.deadline
         )
         dateline = [
             say("event.round.announced", round=issue.next.round).rstrip("."),

@@ -1,0 +1,16 @@
+"""The rulebook as a page."""
+
+from projections.core.wording import Wording
+from projections.render.document import Block, Section, text
+from projections.render.markdown import numbered_rule, rule_blocks
+from projections.turbo2000.rulebook import Chapter, chapters
+
+
+def rulebook_blocks(say: Wording) -> list[Block]:
+    intro = Section(text(say("rulebook.title")), rule_blocks(say("rulebook.intro")))
+    return [intro, *map(_chapter, chapters(say))]
+
+
+def _chapter(chapter: Chapter) -> Section:
+    rules = (numbered_rule(rule.number, rule.text) for rule in chapter.rules)
+    return Section(text(chapter.title), [*rule_blocks(chapter.intro), *rules], chapter.anchor)
