@@ -6,7 +6,7 @@ from typing import NamedTuple
 from projections.render.document import TableBlock, Text
 
 # Estimates in pixels, for a screen of 360. They err on the wide side, since fonts differ.
-_ROOM, _LETTER, _CAPITAL, _PADDING, _MARK = 320, 7.8, 8.6, 10, 14
+_ROOM, _LETTER, _CAPITAL, _PADDING, _MARK = 320, 7.8, 9, 10, 14
 _REM = 16
 # Text is broken within a word rather than given more than the first, and reads well in the second.
 _LONGEST_WORD, _EASY_LINE = 115, 170

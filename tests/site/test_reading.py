@@ -108,8 +108,9 @@ def test_a_running_match_has_its_report_and_an_ended_one_its_winner(pitbook):
     assert "gazettes/m2.html" in read("index.html") and "Yvonne" in read("gazettes/m2.html")
     kept = pitbook.file("kept.html", read("gazettes/m2.html"))
     assert not pitbook.json("verify", "--against", kept)["comparisons"][0]["only_seal"]
-    pitbook("act", "go")
-    assert published(pitbook)("gazettes/m2.txt") == pitbook("gazette")
+    for action in ("go", "undo"):
+        pitbook("act", action)
+        assert published(pitbook)("gazettes/m2.txt") == pitbook("gazette")
 
 
 def test_a_leagues_lists_name_each_races_winner(pitbook):
