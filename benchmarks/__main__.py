@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import commands, log_speed, memory, refit
+from benchmarks import browser, commands, log_speed, memory, refit
 from benchmarks.measuring import pitbook
 
 
@@ -29,6 +29,8 @@ def main(teams: int, years: int) -> None:
             memory.results(big, young),
             commands.results(big, young, teams),
             refit.results(scratch),
+            browser.audit(simulated(21, 10, "club")),
+            [browser.practice(scratch)],
         ):
             print(result, flush=True)
         print(commands.growth_with_teams(simulated(21, 1, "few"), simulated(210, 1, "many")))

@@ -30,6 +30,7 @@ ADVICE: dict[Remedy, str] = {
     "seal": "You can also give just those to --against.",
     "seed": "Put back private/ from a backup, or go on with `pitbook reseed`.",
     "seed_file": "Put back a copy from a backup, or run `pitbook reseed`.",
+    "sheet": "A gazette goes to --against.",
     "status": "See `pitbook status`.",
     "verify": "`pitbook verify` says what is wrong with it.",
 }

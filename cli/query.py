@@ -16,23 +16,6 @@ from events.errors import PitbookError
 if TYPE_CHECKING:
     from ledger import Campaign, Table
 
-_SCHEMA = """
-    WITH views AS (FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal)
-    SELECT view, "column", type, description FROM (
-        SELECT 1 AS part, view_name AS view, 0 AS n, NULL AS "column", NULL AS type,
-            'A row for ' || comment AS description
-        FROM views
-        UNION ALL
-        SELECT 1, table_name, column_index, column_name, data_type, comment
-        FROM duckdb_columns() WHERE table_oid IN (SELECT view_oid FROM views)
-        UNION ALL
-        SELECT 2, 'event.' || table_name, 0, NULL, NULL,
-            string_agg(column_name, ', ' ORDER BY column_index)
-        FROM duckdb_columns() WHERE schema_name = 'event' GROUP BY table_name
-    ) ORDER BY part, view, n
-"""
-
-
 _ENDS_QUERY = re.compile(r";\s*(--.*\s*)?\Z")
 
 
@@ -66,6 +49,8 @@ def sql(
       pitbook sql --report champions
       pitbook sql "SELECT team, balance FROM balances WHERE round = '2/3'"
     """
+    from projections.warehouse.schema import DESCRIBE_SCHEMA
+
     if (query is not None) + (report is not None) + schema > 1:
         raise click.UsageError("Give only one of QUERY, --report and --schema.")
     if source and report is None:
@@ -78,9 +63,9 @@ def sql(
         text = _report_named(book, report)
         write([text if source else _answer(book, text, style)], output)
     elif schema and style == "table":
-        write(_schema_lines(_ask(book, _SCHEMA)), output)
+        write(_schema_lines(_ask(book, DESCRIBE_SCHEMA)), output)
     elif schema or query is not None:
-        write([_answer(book, _SCHEMA if query is None else query, style)], output)
+        write([_answer(book, DESCRIBE_SCHEMA if query is None else query, style)], output)
     elif sys.stdin.isatty():
         _prompt(book, style)
     else:

@@ -1,7 +1,10 @@
 """Commands that read the log."""
 
 import json
+import signal
 import sys
+import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,6 +19,7 @@ from cli.console import (
     progress,
     report_options,
     show,
+    warn,
     write,
 )
 
@@ -55,19 +59,51 @@ def gazette(
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
+@click.option(
+    "--tools/--no-tools",
+    default=None,
+    help="Audit, SQL and practice in the browser. A site that has them keeps them.",
+)
 @lang_option
-def publish(folder: Path, lang: str | None) -> None:
+def publish(folder: Path, tools: bool | None, lang: str | None) -> None:
     """Write the campaign's web site, for any web host or for disk.
 
     Run it again after each round. It deletes nothing that it didn't write.
 
     \b
     Example:
-      pitbook publish ../site
+      pitbook publish ../site --tools
     """
     with progress("Publishing") as report_progress:
-        front_page = campaign().publish(folder, lang=lang, progress=report_progress)
+        front_page = campaign().publish(
+            folder, lang=lang, progress=report_progress, tools=tools, warn=warn
+        )
     write([f"The site is in {folder}. Open it at:\n  {front_page.resolve().as_uri()}\n"], None)
+    if tools and front_page.with_name("audit.html").exists():
+        write(["Its tools run from a web host, or with `pitbook preview`.\n"], None)
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: a free one.")
+@click.option("--tools/--no-tools", default=True, help="Audit, SQL and practice in the browser.")
+@lang_option
+def preview(port: int, tools: bool, lang: str | None) -> None:
+    """Show the web site with its tools, on this computer only.
+
+    \b
+    Example:
+      pitbook preview
+    """
+    with ExitStack() as running, suppress(KeyboardInterrupt):
+        with progress("Publishing") as report_progress:
+            site = campaign().preview(
+                port=port, lang=lang, progress=report_progress, tools=tools, warn=warn
+            )
+            address = running.enter_context(site)
+        write([f"Open {address} in your browser. Ctrl-C ends the preview.\n"], None)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        while True:
+            time.sleep(60)
 
 
 @click.command()
@@ -169,4 +205,4 @@ def export(folder: Path, style: Literal["parquet", "csv", "beancount"]) -> None:
     write([f"Wrote {written}.\n"], None)
 
 
-COMMANDS = (gazette, publish, standings, finances, rules, log, export)
+COMMANDS = (gazette, publish, preview, standings, finances, rules, log, export)

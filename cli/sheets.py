@@ -4,7 +4,16 @@ from pathlib import Path
 
 import click
 
-from cli.console import PATH, campaign, check_output, lang_option, report_options, show, write
+from cli.console import (
+    PATH,
+    campaign,
+    check_output,
+    lang_option,
+    progress,
+    report_options,
+    show,
+    write,
+)
 
 
 @click.command()
@@ -128,6 +137,42 @@ def odds(file: Path, lang: str | None, style: str, output: Path | None) -> None:
 
 
 @click.command()
+@click.argument("file", type=PATH)
+@click.argument("other", type=PATH, required=False)
+@click.option("--runs", default=1000, metavar="N", show_default=True, help="How many races.")
+@click.option(
+    "--rival", "rivals", type=PATH, multiple=True, metavar="FILE", help="Sheets that you made up."
+)
+@lang_option
+@report_options()
+def practice(
+    file: Path,
+    other: Path | None,
+    runs: int,
+    rivals: tuple[Path, ...],
+    lang: str | None,
+    style: str,
+    output: Path | None,
+) -> None:
+    """Race a sheet's cars many times, with dice that count for nothing.
+
+    Rivals run their latest entries. With OTHER, two plans are compared on the same dice.
+    Players can use this with log/ alone.
+
+    \b
+    Examples:
+      pitbook practice ford.txt
+      pitbook practice careful.txt bold.txt --rival lotus.txt
+    """
+    check_output(output)
+    with progress("Racing") as report_progress:
+        report = campaign().practice(
+            file, other, runs=runs, rivals=rivals, lang=lang, progress=report_progress
+        )
+    show(report, style, output)
+
+
+@click.command()
 @click.argument("team")
 @click.argument("line", type=int)
 @click.argument("text")
@@ -172,4 +217,4 @@ def outbox(
     show(campaign().outbox(folder, only=only, sender=sender), style, output)
 
 
-COMMANDS = (status, form, players, check, odds, submit, retract, interpret, outbox)
+COMMANDS = (status, form, players, check, odds, practice, submit, retract, interpret, outbox)

@@ -55,6 +55,7 @@ def demo(folder: Path | None, lang: str) -> None:
             f'  {run} sql "{query}"\n',
             "\nTo start your own campaign: pitbook init my-campaign\n",
             f"\nSee the campaign's web site in your browser:\n  {front_page.resolve().as_uri()}\n",
+            f"Or with the audit, SQL and practice races running in it:\n  {run} preview\n",
         ],
         None,
     )

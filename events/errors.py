@@ -6,7 +6,7 @@ from typing import Literal, Self
 Remedy = Literal[
     "beacon", "campaign", "commit", "disk", "drivers", "gazette", "no_dice_file", "play_at_table",
     "play_by_mail", "private_file", "private_folder", "question", "ready_made", "reason",
-    "replace", "result_only", "seal", "seed", "seed_file", "status", "verify",
+    "replace", "result_only", "seal", "seed", "seed_file", "sheet", "status", "verify",
 ]  # fmt: skip
 # What rules and reports may raise on events that Pitbook would never have written.
 UNFORESEEN = (

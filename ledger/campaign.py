@@ -68,6 +68,12 @@ def _several(paths: Iterable[PathLike]) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(p) for p in paths]
 
 
+def _tell(warn: Callable[[str], None] | None, warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        if warn:
+            warn(warning)
+
+
 def _reads(
     method: Callable[Concatenate["Campaign", P], R],
 ) -> Callable[Concatenate["Campaign", P], R]:
@@ -113,9 +119,7 @@ class Campaign:
         _, warnings = start_campaign(
             game_named(game), Folder(Path(folder)), _now, _file(setup), master_seed_from(seed)
         )
-        for warning in warnings:
-            if warn:
-                warn(warning)
+        _tell(warn, warnings)
         return cls(folder)
 
     @classmethod
@@ -165,6 +169,26 @@ class Campaign:
     def odds(self, path: PathLike, *, lang: str | None = None) -> Report:
         """The exact chances of each entry in a file, for every boost and daring too."""
         return self._desk("odds").odds(_submissions([path]), self._history.wording(lang))
+
+    @_reads
+    def practice(
+        self,
+        path: PathLike,
+        other: PathLike | None = None,
+        *,
+        runs: int = 1000,
+        rivals: Iterable[PathLike] = (),
+        lang: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Report:
+        """Races a file's entries many times with throwaway dice, and `other`'s with the same.
+
+        Teams without a sheet among `rivals` run their latest entries.
+        """
+        plans = [_submissions([own]) for own in (path, other) if own is not None]
+        made_up = _submissions(paths) if (paths := _several(rivals)) else None
+        desk = self._mail_game("practice").desk(self._history, None, _now(), lang)
+        return desk.practice(plans, made_up, runs, progress)
 
     def submit(self, *paths: PathLike, as_round: str | None = None, reason: str = "") -> Report:
         """Takes files, mails or folders, and returns receipts. Not `ok` if one was not taken.
@@ -335,11 +359,37 @@ class Campaign:
         *,
         lang: str | None = None,
         progress: Callable[[int, int], None] | None = None,
+        tools: bool | None = None,
+        warn: Callable[[str], None] | None = None,
     ) -> Path:
-        """Writes or updates the campaign's static site, and returns its front page."""
+        """Writes or updates the campaign's static site, and returns its front page.
+
+        `tools` adds or removes what runs in a browser. `warn` is told if that cannot be fetched.
+        """
         from ledger.output.publishing import publish
 
-        return publish(self._history.refresh(), self._folder, Path(folder), lang, progress)
+        history = self._history.refresh()
+        _tell(warn, publish(history, self._folder, Path(folder), lang, progress, tools))
+        return Path(folder) / "index.html"
+
+    @contextmanager
+    def preview(
+        self,
+        *,
+        port: int = 0,
+        lang: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        tools: bool = True,
+        warn: Callable[[str], None] | None = None,
+    ) -> Iterator[str]:
+        """Serves the site to this computer while the `with` block lasts, and gives its address."""
+        from tempfile import TemporaryDirectory
+
+        from ledger.output.serving import served
+
+        with TemporaryDirectory(prefix="pitbook-") as site, served(Path(site), port) as address:
+            self.publish(site, lang=lang, progress=progress, tools=tools, warn=warn)
+            yield address
 
     @_reads
     def state(self, at: str | None = None) -> dict[str, Any]:

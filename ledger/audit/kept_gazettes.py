@@ -74,6 +74,16 @@ def _parts_of(file: GivenFile) -> list[tuple[str, bool]]:
     return [(text, name.endswith((".html", ".htm")) or bool(_PAGE.match(text)))]
 
 
+def gazette_on_page(history: History[S], words: str, signposts: str) -> str:
+    """Without what a site puts around a gazette."""
+    notices = "|".join(
+        re.escape(history.wording(lang)("explain.superseded", edition="0")) for lang in LANGUAGES
+    ).replace("0", "[0-9]+")
+    shown = re.sub(rf"(?m)^[^\S\n]*(?:{notices}).{{,40}}$", "", visible(words))
+    too_many = len(squeezed(signposts)) > _MOST_SIGNPOST_LETTERS
+    return f"{visible(signposts) * too_many}\n{shown}"
+
+
 def _as_json(text: str) -> object:
     with suppress(ValueError, RecursionError):
         return json.loads(text)
@@ -218,18 +228,10 @@ class _Examination(Generic[S]):
             raise PitbookError(f"{self._name} has over {MAX_SEALS} seals. Give one gazette a file.")
 
     def _shown(self, text: str, is_page: bool) -> str:
-        """Without what a site puts around a gazette."""
         if not is_page:
             return visible(text)
         page = SavedPage(text)
-        lines = visible(page.text).split("\n")
-        notices = "|".join(
-            re.escape(self._history.wording(lang)("explain.superseded", edition="0"))
-            for lang in LANGUAGES
-        ).replace("0", "[0-9]+")
-        lines = [line for line in lines if not re.fullmatch(rf"\s*(?:{notices}).{{,40}}", line)]
-        too_many = len(squeezed(page.signposts)) > _MOST_SIGNPOST_LETTERS
-        return "\n".join([visible(page.signposts) * too_many, *lines])
+        return gazette_on_page(self._history, page.text, page.signposts)
 
     def _start_of_gazette(self, text: str, seal: str, editions: list[_Edition[S]]) -> int:
         """Of the one that the text ends in, or else -1."""

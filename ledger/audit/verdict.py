@@ -1,6 +1,6 @@
 """What an audit has found, in words and as JSON."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 
@@ -34,7 +34,7 @@ class _Fault:
     found: object = None
 
 
-def _wording_of(history: History[S], lang: str | None) -> Wording:
+def wording_of(history: History[S], lang: str | None) -> Wording:
     """Even of a log that is too damaged to say which game it plays."""
     say = Wording(lang or "en")
     with suppress(PitbookError, *UNFORESEEN):
@@ -54,7 +54,7 @@ def verify(
 ) -> Report:
     """`history` is as for `audit`. A gazette can be given as its seal."""
     findings, comparisons = audit(history, progress), []
-    say = _wording_of(history, lang)
+    say = wording_of(history, lang)
     if not findings.faults:
         comparisons = [compare_gazette(history, kept, say) for kept in gazettes]
         if sheets is not None:
@@ -91,7 +91,7 @@ def _verdict(
         *(report.text.split("\n") for report in reports),
         *(fault.text.split("\n") for fault in faults),
         [] if ok else warnings,
-        _checks_passed(counts, seal, say) if seal else [],
+        _checks_section(counts, seal, say) if seal else [],
         layout.wrap(say("audit.advice")) if ok and not comparisons else [],
         _discretion_section(acts, findings.complete, say),
     )
@@ -105,17 +105,25 @@ def _verdict(
     return Report(text, data, ok, tuple(strays))
 
 
-def _checks_passed(counts: dict[str, int], seal: str, say: Wording) -> list[str]:
+def checks_passed(counts: Mapping[str, int], say: Wording) -> list[str]:
     keys = (f"audit.checked.{name}" for name in ("seals", "dice", "rounds", "sums"))
-    checks = layout.sentences(say(key, **counts) for key in keys if say.templates(key))
+    return [say(key, **counts) for key in keys if say.templates(key)]
+
+
+def _checks_section(counts: Mapping[str, int], seal: str, say: Wording) -> list[str]:
+    checks = layout.sentences(checks_passed(counts, say))
     return layout.paragraphs(checks, [say("audit.last_seal"), f"  {seal}"])
+
+
+def act_in_words(act: Remark, say: Wording) -> str:
+    superseded = act.superseded and say("audit.superseded")
+    return say("audit.act", **act._asdict() | {"superseded": superseded})
 
 
 def _discretion_section(acts: list[Remark], complete: bool, say: Wording) -> list[str]:
     lines = []
     for act in acts:
-        place = act._asdict() | {"superseded": act.superseded and say("audit.superseded")}
-        first, *details = say("audit.act", **place).split("\n")
+        first, *details = act_in_words(act, say).split("\n")
         lines += [*layout.sentences([first]), *layout.sentences(details, "    ")]
     lines += [] if complete else layout.sentences([say("audit.unread")])
     return layout.section(say("audit.discretion"), lines or layout.sentences([say("term.none")]))

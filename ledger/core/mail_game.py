@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from events.common import START
@@ -32,6 +32,13 @@ class Desk(Protocol):
 
     def check(self, submissions: Submissions) -> Report: ...
     def odds(self, submissions: Submissions, say: Wording) -> Report: ...
+    def practice(
+        self,
+        plans: Sequence[Submissions],
+        rivals: Submissions | None,
+        runs: int,
+        progress: Progress | None,
+    ) -> Report: ...
     def submit(self, submissions: Submissions, as_round: str | None, reason: str) -> Report: ...
     def interpret(self, team: str, line: int, text: str, reason: str) -> Report: ...
     def drafts(self, kind: str) -> list[Draft]: ...
@@ -59,7 +66,9 @@ class MailGame(AmendableGame[S]):
     ROUNDS_CAN_BE_UNDONE = ROUNDS_CAN_SHARE_A_COMMIT = False
 
     @abstractmethod
-    def desk(self, history: History[S], private: Private | None, now: datetime) -> Desk: ...
+    def desk(
+        self, history: History[S], private: Private | None, now: datetime, lang: str | None = None
+    ) -> Desk: ...
 
     @abstractmethod
     def compare_sheets(self, history: History[S], submissions: Submissions, say: Wording) -> Report:

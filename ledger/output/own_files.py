@@ -46,6 +46,12 @@ class OwnFiles:
         self._folder, self._list = folder, folder / f".pitbook-{purpose}.json"
         self.is_new, self._written = not self._list.exists(), self._read_list()
 
+    def has(self, name: str) -> bool:
+        return name in self._written
+
+    def is_current(self, name: str, key: str) -> bool:
+        return self._written.get(name) == _Written(key, _hash_of(self._folder / name))
+
     def adopt(self, name: str) -> None:
         self._written.setdefault(name, _Written("", _hash_of(self._folder / name)))
 

@@ -1,7 +1,5 @@
 """Writes a campaign's site into a folder, from the log alone. Knows no game."""
 
-import io
-import zipfile
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +7,8 @@ from events.errors import PitbookError
 from ledger.core.game import Progress
 from ledger.core.history import History
 from ledger.output.own_files import OwnFile, OwnFiles
+from ledger.output.packages import FetchError
+from ledger.output.zipping import zipped
 from ledger.store.cache import hash_of_sources
 from ledger.store.commits import file_name
 from ledger.store.folder import Folder
@@ -16,22 +16,39 @@ from projections.core.editions import Edition
 from projections.core.fold import S
 from projections.render.document import Page, SiteFile
 from projections.render.html import STYLESHEET, html_of
+from projections.tools.pages import AUDIT_PATH
 
 
 def publish(
-    history: History[S], campaign: Folder, folder: Path, lang: str | None, progress: Progress | None
-) -> Path:
+    history: History[S],
+    campaign: Folder,
+    folder: Path,
+    lang: str | None,
+    progress: Progress | None,
+    tools: bool | None = None,
+) -> list[str]:
+    """Returns warnings. Unless `tools` says otherwise, a site has them if it had them."""
     campaign.require_outside(folder)
     if campaign.root.resolve().is_relative_to(folder.resolve()):
         raise PitbookError(f"{folder} holds the campaign, whose private/ must not go online.")
     say, seal = history.wording(lang), history.log.commits[-1].seal
     site = history.game.site(_editions(history, say.lang), history.open_state(), seal, say)
+    own_files, engines, warnings = OwnFiles(folder, "site"), [], []
+    if tools or (tools is None and own_files.has(AUDIT_PATH)):
+        from ledger.output.tools import with_tools
+
+        try:
+            engines, site = _engines(own_files), with_tools(site, history, say)
+        except FetchError as error:
+            warnings.append(
+                f"The site is WITHOUT its tools. {error}\nThen publish with them again."
+            )
     files = [
         SiteFile("paper.css", STYLESHEET.read_bytes),
         SiteFile("log.zip", partial(_zipped_log, history), seal),
         *site.files,
     ]
-    version = f"{hash_of_sources('projections/**/*')} {say.lang}"
+    version = f"{hash_of_sources('projections/**/*')} {say.lang} {site.has_tools}"
 
     def write(file: SiteFile, path: Path) -> None:
         made = file.make()
@@ -40,8 +57,19 @@ def publish(
         )
 
     own = [OwnFile(f.path, partial(write, f), f.key and f"{version} {f.key}") for f in files]
-    OwnFiles(folder, "site").write(own, lambda _: True, progress)
-    return folder / "index.html"
+    own += [OwnFile(f.path, partial(write, f), f.key) for f in engines]
+    own_files.write(own, lambda _: True, progress)
+    return warnings
+
+
+def _engines(own_files: OwnFiles) -> list[SiteFile]:
+    """A site that has them needs neither the network nor the user's cache."""
+    from ledger.output.engines import Engines
+
+    files = list((engines := Engines()).files())
+    if not all(own_files.is_current(file.path, file.key) for file in files):
+        engines.fetch()
+    return files
 
 
 def _editions(history: History[S], lang: str) -> list[Edition[S]]:
@@ -62,10 +90,5 @@ def _editions(history: History[S], lang: str) -> list[Edition[S]]:
 
 
 def _zipped_log(history: History[S]) -> bytes:
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for number in range(len(history.log.commits)):
-            member = zipfile.ZipInfo(f"log/{file_name(number)}")
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, history.log.source.read(number), zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+    numbers = range(len(history.log.commits))
+    return zipped((f"log/{file_name(n)}", history.log.source.read(n)) for n in numbers)

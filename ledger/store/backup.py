@@ -20,7 +20,7 @@ MAX_UNPACKED_BYTES = 2_000_000_000
 # It holds the last commit's seal, so that a backup that lacks commits is noticed.
 _MARK = "pitbook-backup.txt"
 _PRIVATE_NAME = re.compile(r"private(?:/[A-Za-z0-9_][A-Za-z0-9_.-]*){1,3}")
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
+BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
 
 
 def _checked_log(folder: Folder) -> Log:
@@ -58,7 +58,7 @@ def _belongs(name: str) -> bool:
 
 def _seal_of(backup: Path) -> str | None:
     with (
-        suppress(OSError, *_BROKEN_ZIP),
+        suppress(OSError, *BROKEN_ZIP),
         zipfile.ZipFile(backup) as zipped,
         zipped.open(_MARK) as mark,
     ):
@@ -106,5 +106,5 @@ def _unpack(backup: Path, folder: Folder) -> None:
                 path, secret = folder.root / member.filename, member.filename.startswith("private/")
                 disk.make_folder(path.parent, 0o700)
                 disk.replace_file(path, archive.read(member), disk.OWNER_ONLY if secret else 0o666)
-    except _BROKEN_ZIP as error:
+    except BROKEN_ZIP as error:
         raise PitbookError(f"{backup} is damaged: {error}.") from error

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ledger.store import disk
 
-_ROOT = Path(__file__).parents[2]
+SOURCE_ROOT = Path(__file__).parents[2]
 CACHED_CODE = (
     *("events/*.py", "events/*/*.py", "ledger/store/*.py", "ledger/core/history.py"),
     *("projections/core/*.py", "projections/*/state.py", "projections/*/state/*.py"),
@@ -33,7 +33,7 @@ def hash_of_sources(*patterns: str) -> str:
 
 
 def sources(*patterns: str) -> list[Path]:
-    found = (path for pattern in patterns for path in _ROOT.glob(pattern))
+    found = (path for pattern in patterns for path in SOURCE_ROOT.glob(pattern))
     return sorted(path for path in found if path.suffix in _SOURCES)
 
 

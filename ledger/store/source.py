@@ -1,13 +1,20 @@
 """Where commits are read from. All reading, the audit included, needs no more than this."""
 
+import io
 import os
+import re
 from typing import Protocol
 
+from events.errors import PitbookError
 from ledger.store.commits import file_name
 from ledger.store.folder import Folder
 
 # While it stays the same, a commit needn't be hashed again.
 Stamp = tuple[int, ...]
+
+MAX_ZIPPED_LOG_BYTES = 250_000_000
+# Safari unpacks a download, and packing it again can add a folder.
+_IN_LOG = re.compile(r"(?:(?!__MACOSX)[^/]+/)?log/[^/]+")
 
 
 class CommitSource(Protocol):
@@ -45,3 +52,29 @@ class LogFolder:
         with (self._log / file_name(number)).open("rb") as file:
             file.seek(start)
             return file.read(length)
+
+
+class ZippedLog:
+    """A site's log.zip, or a backup. Raises one of `BROKEN_ZIP` if it is no sound archive."""
+
+    def __init__(self, place: str, data: bytes) -> None:
+        import zipfile
+
+        self.place = place
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = [m for m in archive.infolist() if _IN_LOG.fullmatch(m.filename)]
+            if sum(member.file_size for member in members) > MAX_ZIPPED_LOG_BYTES:
+                raise PitbookError(f"{place} would unpack to more than the limit of 250 MB.")
+            self._files = {m.filename.rpartition("/")[2]: archive.read(m) for m in members}
+        # Another reader could take the other one.
+        if len(self._files) < len(members):
+            raise PitbookError(f"{place} holds two files of the same name in log/.")
+
+    def file_names(self) -> list[str]:
+        return list(self._files)
+
+    def stamp(self, number: int) -> Stamp:
+        return ()
+
+    def read(self, number: int, start: int = 0, length: int = -1) -> bytes:
+        return self._files[file_name(number)][start : None if length < 0 else start + length]

@@ -27,7 +27,6 @@ from projections.render.document import Page, Site
 from projections.tabletop import view
 from projections.tabletop.explanation import explain
 from projections.tabletop.gazette import Reporter
-from projections.tabletop.site import TableSite
 from projections.tabletop.state import T, TableState
 
 # What every action changes.
@@ -79,6 +78,8 @@ class TableGame(Game[T]):
         return explain(self.fold, before, play, after, question, self.name_fields, say)
 
     def site(self, editions: Sequence[Edition[T]], now: T, seal: str, say: Wording) -> Site:
+        from projections.tabletop.site import TableSite
+
         pages = TableSite(editions, seal, say)
         version = self.version(pages.state.rules_version)
         views = (version.standings(pages.state, say), version.scene(pages.state, say))

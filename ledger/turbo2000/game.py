@@ -69,10 +69,16 @@ class Turbo2000(MailGame[State]):
 
         return read_setup(file)
 
-    def desk(self, history: History[State], private: Private | None, now: datetime) -> Desk:
+    def desk(
+        self,
+        history: History[State],
+        private: Private | None,
+        now: datetime,
+        lang: str | None = None,
+    ) -> Desk:
         from ledger.turbo2000.desk.desk import OrderDesk
 
-        return OrderDesk(history, private, now)
+        return OrderDesk(history, private, now, lang)
 
     def require_master_accepted(
         self, events: Sequence[Event], sheet: GivenFile, say: Wording

@@ -2,7 +2,7 @@
 
 from projections.core.proof import Proof
 from projections.core.wording import Wording
-from projections.render.document import Prose, Section, Span, facts, section, text
+from projections.render.document import Prose, Section, Span, Widget, facts, section, text
 
 
 def proof_section(proof: Proof, say: Wording) -> Section | None:
@@ -30,6 +30,7 @@ def check_it_yourself(seal: str, say: Wording) -> Section | None:
     commands = f"python -m zipfile -e log.zip campaign\npitbook -C campaign verify --against {seal}"
     return section(
         say("paper.check_it"),
+        Widget("tools/invitation.html", {}),
         Prose(text(say("paper.check_how"), " ", Span("log.zip", "log.zip", style="strong"))),
         Prose(text(commands), "code"),
         Prose(text(say("paper.check_note")), "note"),

@@ -131,6 +131,8 @@ class Page(Struct):
     kicker: Text
     blocks: list[Block]
     dateline: Text = []
+    # The browser then lets it reach no address but the site's.
+    confined: bool = False
 
 
 def nested(blocks: Iterable[Block]) -> Iterator[Block]:
@@ -170,11 +172,15 @@ def columns(*blocks: Block | None, style: Literal["", "cards"] = "") -> Columns 
 
 
 class SiteFile(NamedTuple):
-    """A file with a `key` is made again only when that has changed."""
+    """A file with a `key` is made again only when that has changed.
+
+    `gazette` names the round and the edition that it shows, for the audit to compare.
+    """
 
     path: str
     make: Callable[[], Page | bytes]
     key: str = ""
+    gazette: tuple[str, int] | None = None
 
 
 class Site(NamedTuple):
@@ -184,6 +190,7 @@ class Site(NamedTuple):
     menu: list[Span]
     files: list[SiteFile]
     rules: frozenset[str] = frozenset()
+    has_tools: bool = False
 
 
 class Words(Protocol):

@@ -116,8 +116,9 @@ class TableSite(Generic[T]):
 
     def _gazettes(self) -> Iterator[SiteFile]:
         for match, edition in self.reports.items():
-            yield SiteFile(match_path(match), edition.paper, edition.key)
-            yield SiteFile(match_path(match, "txt"), partial(self._plain, edition), edition.key)
+            shows, plain = (edition.round, edition.number), partial(self._plain, edition)
+            yield SiteFile(match_path(match), edition.paper, edition.key, shows)
+            yield SiteFile(match_path(match, "txt"), plain, edition.key, shows)
 
     def _plain(self, edition: Edition[T]) -> bytes:
         return edition.gazette().text.encode()

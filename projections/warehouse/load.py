@@ -13,7 +13,7 @@ from projections.warehouse.query import stoppable
 from projections.warehouse.schema import Schema
 from projections.warehouse.tables import create_table, fill_table, table_name
 
-_OFFLINE: dict[str, str | bool | int | float | list[str]] = {
+OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
@@ -77,7 +77,7 @@ def load(
     """`superseded` has the first `seq` of each play that a correction has replaced."""
     new = not path.exists()
     derived = "".join(f", try_cast({sql} AS INTEGER)" for sql in schema.round_columns.values())
-    with duckdb.connect(path, config=_OFFLINE) as database, stoppable(database):
+    with duckdb.connect(path, config=OFFLINE) as database, stoppable(database):
         database.execute("SET enable_progress_bar = false; BEGIN")
         if new:
             _create(database, schema, types)

@@ -40,6 +40,7 @@ class DamagedDatabaseError(PitbookError):
 class Database:
     def __init__(self, path: Path, *, confined: bool = True) -> None:
         """Only Pitbook's own statements may run where it isn't `confined`: they can write files."""
+        self.path = path
         config = _CONFINED | {"enable_external_access": not confined}
         try:
             self._connection = duckdb.connect(path, read_only=True, config=config)

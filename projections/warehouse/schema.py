@@ -6,6 +6,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+DESCRIBE_SCHEMA = """
+    WITH views AS (FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal)
+    SELECT view, "column", type, description FROM (
+        SELECT 1 AS part, view_name AS view, 0 AS n, NULL AS "column", NULL AS type,
+            'A row for ' || comment AS description
+        FROM views
+        UNION ALL
+        SELECT 1, table_name, column_index, column_name, data_type, comment
+        FROM duckdb_columns() WHERE table_oid IN (SELECT view_oid FROM views)
+        UNION ALL
+        SELECT 2, 'event.' || table_name, 0, NULL, NULL,
+            string_agg(column_name, ', ' ORDER BY column_index)
+        FROM duckdb_columns() WHERE schema_name = 'event' GROUP BY table_name
+    ) ORDER BY part, view, n
+"""
+
 
 class Schema:
     def __init__(self, folders: Sequence[Path]) -> None:

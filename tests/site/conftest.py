@@ -1,11 +1,24 @@
+import io
 import os
+import re
 import shutil
+import tarfile
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from ledger.output.engines import PACKAGES
+from ledger.output.packages import FetchError, Package, archive_of
+from ledger.output.serving import served
 from tests.command_line import Pitbook
 from tests.site.pages import play_awkward_campaign
+
+AXE = Package(
+    "npm", "axe-core", "4.14.1", "MPL-2.0",
+    "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745",
+)  # fmt: skip
+OWN_ADDRESS = re.compile(r"(blob:)?http://127\.0\.0\.1:|file:|data:")
 
 
 @pytest.fixture(scope="session")
@@ -35,12 +48,66 @@ def site(sites, request):
     return sites[request.param]
 
 
+def give_up(why):
+    (pytest.fail if os.environ.get("PITBOOK_NEEDS_BROWSER") else pytest.skip)(why)
+
+
+def fetched(package):
+    try:
+        return archive_of(package)
+    except FetchError as error:
+        give_up(f"the browser tests need {package}: {error}")
+
+
+@pytest.fixture(scope="session")
+def engines():
+    for package in PACKAGES:
+        fetched(package)
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """Gives what is inaccessible in a tab."""
+    with tarfile.open(fileobj=io.BytesIO(fetched(AXE))) as archive:
+        script = archive.extractfile("package/axe.min.js").read().decode()
+
+    def violations(tab):
+        tab.evaluate(f"() => {{ {script} }}")
+        found = tab.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
+        return [(own["id"], own["nodes"][0]["html"][:200]) for own in found]
+
+    return violations
+
+
+@pytest.fixture
+def host(engines):
+    """Publishes a campaign with its tools, in site/ beside it, and gives the address."""
+    with ExitStack() as servers:
+
+        def publish(pitbook, *options):
+            pitbook("publish", site := pitbook.folder.with_name("site"), "--tools", *options)
+            return servers.enter_context(served(site))
+
+        yield publish
+
+
+@pytest.fixture
+def online(browser):
+    """A phone. A script's error fails the test, and so does a request to another host."""
+    trouble = []
+    with browser.new_context(viewport={"width": 360, "height": 700}) as context:
+        context.set_default_timeout(90_000)
+        context.on("request", lambda r: OWN_ADDRESS.match(r.url) or trouble.append(r.url))
+        context.on("weberror", lambda error: trouble.append(error.error))
+        yield context.new_page()
+    assert trouble == []
+
+
 @pytest.fixture(scope="module")
 def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     if not program:
-        give_up = pytest.fail if os.environ.get("PITBOOK_NEEDS_BROWSER") else pytest.skip
         give_up("the browser tests need Chromium on the PATH")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:

@@ -6,6 +6,20 @@ from tests.club import KIT, driver, entry, joining, orders, race, table, team
 
 MARKUP = '</script><img src=x onerror=alert(1)> {{7*7}} #panic("x") $a$ *b* &amp;'
 NAME = "<b>&$x$"
+# What scrolls within a box, leaves its cell or the screen, or is a cell that is not shown.
+CLIPPED = """() => {
+    document.querySelectorAll("details").forEach((folded) => (folded.open = true));
+    const clipped = (node) => {
+        const box = node.getBoundingClientRect();
+        if (node.matches("td") && !node.checkVisibility()) return true;
+        if (box.left < 0 || box.right > innerWidth) return true;
+        return node.scrollWidth > node.clientWidth + 1 && node instanceof HTMLElement;
+    };
+    const boxes = "h1, p, li, dd, pre, label, .table, td, th:not(.below), svg text";
+    return [...document.querySelectorAll(boxes)]
+        .filter((node) => node.textContent.trim() && clipped(node))
+        .map((node) => node.outerHTML.slice(0, 200));
+}"""
 
 
 class Html(HTMLParser):

@@ -53,7 +53,8 @@ def compare(history: History[State], submissions: Submissions, say: Wording) -> 
     }
     for letter in read_letters(submissions):
         if letter.refusal:
-            raise PitbookError(letter.refusal.message(say))
+            error = PitbookError(letter.refusal.message(say))
+            raise error.remedied_by("sheet") if letter.refusal.reason == "no_sheet" else error
         own: dict[str, list[FilledSheet]] = {}
         for sheet in letter.sheets:
             label = str(sheet.round or history.last.round)

@@ -13,7 +13,7 @@ from events.names import known_name, name_key, near_miss, registered
 from events.turbo2000.master import DeadlineSet, PartsCorrection
 from events.turbo2000.orders import LineInterpreted
 from events.turbo2000.terms import split_part
-from ledger.core.game import RoundInputs
+from ledger.core.game import Progress, RoundInputs
 from ledger.files.given import GivenFile
 from ledger.files.text import one_line, stated_reason
 from ledger.mail.addresses import mail_addresses
@@ -40,6 +40,7 @@ from ledger.turbo2000.desk.sheet_store import (
     just_after,
 )
 from ledger.turbo2000.desk.status import last_senders, status
+from ledger.turbo2000.desk.trial_entries import TrialEntries, trial_entries
 from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key
 from ledger.turbo2000.rules.standing_orders import would_race_on
 from ledger.turbo2000.sheets.reading import read_round
@@ -72,12 +73,33 @@ class OrderDesk(OpenRound):
                 receipt.notes.append(self.say("refusal.no_password", team=receipt.team))
         return acknowledge(inbox, receipts, self.say, stored=False)
 
+    def _trial(self, submissions: Submissions, say: Wording) -> TrialEntries:
+        inbox = Inbox(self.state, SheetStore(None), {}, self.now).take(read_letters(submissions))
+        return trial_entries(inbox, self.preview, say)
+
     def odds(self, submissions: Submissions, say: Wording) -> Report:
-        return odds_report(
-            Inbox(self.state, SheetStore(None), {}, self.now).take(read_letters(submissions)),
-            self.preview,
-            say,
-        )
+        return odds_report(self._trial(submissions, say), self.state, say)
+
+    def practice(
+        self,
+        plans: Sequence[Submissions],
+        rivals: Submissions | None,
+        runs: int,
+        progress: Progress | None,
+    ) -> Report:
+        from ledger.turbo2000.practice.races import PracticeTrack
+        from ledger.turbo2000.practice.report import practice_report
+        from ledger.turbo2000.practice.session import practise
+
+        say, history = self.say, self.history
+        trials = [self._trial(own, say) for own in (*plans, rivals) if own is not None]
+        if problems := [line for trial in trials for line in trial.problems]:
+            raise PitbookError("\n".join(problems))
+        entries = [trial.entries for trial in trials]
+        made_up = entries.pop() if rivals is not None else []
+        track = PracticeTrack(self.state, history.game.version(history.open_version()).replacements)
+        practice = practise(track, self.state, entries, made_up, runs, say, progress)
+        return practice_report(practice, [own for trial in trials for own in trial.changes], say)
 
     def submit(self, submissions: Submissions, as_round: str | None, reason: str) -> Report:
         redating = None

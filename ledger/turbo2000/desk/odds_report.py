@@ -6,11 +6,7 @@ from typing import Any
 from events.codec import plain
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.terms import split_part
-from ledger.turbo2000.desk.inbox import Inbox
-from ledger.turbo2000.desk.preview import Preview
-from ledger.turbo2000.desk.receipt import ReceiptWriter
-from ledger.turbo2000.desk.receipt_text import fault_lines
-from ledger.turbo2000.desk.waiting import waiting_sheets
+from ledger.turbo2000.desk.trial_entries import TrialEntries
 from ledger.turbo2000.rules.entries import performance_points, risk_number
 from ledger.turbo2000.rules.odds import chance_of_finishing, odds_of
 from projections.core.report import Report
@@ -19,22 +15,10 @@ from projections.render import layout
 from projections.turbo2000.state import State
 
 
-def odds_report(inbox: Inbox, preview: Preview, say: Wording) -> Report:
-    state = preview.state
-    problems = [letter.refusal.message(say) for letter in inbox.refused if letter.refusal]
-    now = [taken.submission for taken in inbox.taken if taken.round == state.open_round]
-    cars: list[dict[str, Any]] = []
-    for waiting in waiting_sheets(now, preview.spellings).values():
-        events = preview.run(waiting).events
-        cars += [_figures(event, state) for event in events if isinstance(event, EntryAccepted)]
-        faults = ReceiptWriter(preview, say).receipt(waiting, state.open_round, None).faults
-        problems += fault_lines(
-            [f for f in faults if (f.severity, f.rule) == ("rejected", "T8")], say
-        )
-    if not cars and not problems:
-        problems.append(say("odds.no_entry", round=state.open_round))
+def odds_report(trial: TrialEntries, state: State, say: Wording) -> Report:
+    cars = [_figures(entry, state) for entry in trial.entries]
     text = "\n\n".join(_text(car, state, say) for car in cars)
-    return Report(text, plain(cars), not problems, tuple(problems))
+    return Report(text, plain(cars), not trial.problems, tuple(trial.problems))
 
 
 def _figures(entry: EntryAccepted, state: State) -> dict[str, Any]:
@@ -69,13 +53,9 @@ def _figures(entry: EntryAccepted, state: State) -> dict[str, Any]:
     return {name: getattr(entry, name) for name in named} | asdict(odds) | {"choices": choices}
 
 
-def _decimal(value: float, places: int, say: Wording) -> str:
-    return f"{value:.{places}f}".replace(".", "," if say.lang == "de" else ".")
-
-
 def _percent(chance: float, say: Wording) -> str:
     tiny = 1e-12 < chance < 0.0005
-    return f"< {_decimal(0.1, 1, say)} %" if tiny else f"{_decimal(100 * chance, 1, say)} %"
+    return f"< {say.decimal(0.1, 1)} %" if tiny else f"{say.decimal(100 * chance, 1)} %"
 
 
 def _text(car: dict[str, Any], state: State, say: Wording) -> str:
@@ -94,7 +74,7 @@ def _text(car: dict[str, Any], state: State, say: Wording) -> str:
         for mishap, chance in car["mishap_per_check"].items()
     ]
     wear = [
-        (say(f"term.kind.{kind}"), _decimal(loss, 2, say))
+        (say(f"term.kind.{kind}"), say.decimal(loss, 2))
         for kind, loss in car["expected_wear"].items()
     ]
     return layout.page(

@@ -25,13 +25,19 @@ from projections.turbo2000.state.model import State
 
 
 class OpenRound:
-    def __init__(self, history: History[State], private: Private | None, now: datetime) -> None:
+    def __init__(
+        self,
+        history: History[State],
+        private: Private | None,
+        now: datetime,
+        lang: str | None = None,
+    ) -> None:
         """Without `private`, no sheets are waiting and no player is known."""
         self.history, self.now = history, now
         self._private = private
         self.store = SheetStore(private, self._as_it_counts)
         self.state = history.open_state()
-        self.say = history.wording(self.state.lang)
+        self.say = history.wording(lang or self.state.lang)
         self.preview = Preview(history.game, history.open_version(), self.state)
 
     @cached_property

@@ -132,9 +132,14 @@ def _accept(referee: Referee, line: Line[EntryOrder], driver: Driver, parts: lis
         rule="T42" if referee.rules.performance == "1996" else "T9",
         cause=line.index,
     )
-    index = referee.record(entry)
-    ratings: dict[Championship, int] = {"W": chassis, "M": engine, "R": tyres, "F": driver.rating}
-    return Car(entry, index, driver.name, ratings, latest=index)
+    return fresh_car(entry, referee.record(entry))
+
+
+def fresh_car(entry: EntryAccepted, index: int) -> Car:
+    parts = (entry.chassis, entry.engine, entry.tyres)
+    chassis, engine, tyres = (split_part(part).rating for part in parts)
+    ratings: dict[Championship, int] = {"W": chassis, "M": engine, "R": tyres}
+    return Car(entry, index, entry.driver, ratings | {"F": entry.driver_rating}, latest=index)
 
 
 def _spread(

@@ -90,6 +90,10 @@ class Wording:
         grouped = f"{value:+,}" if signed and value else f"{value:,}"
         return grouped.replace(",", ".") if self.lang == "de" else grouped
 
+    def decimal(self, value: float, places: int, *, signed: bool = False) -> str:
+        grouped = f"{value:{'+' * signed}z,.{places}f}"
+        return grouped.translate(str.maketrans(",.", ".,")) if self.lang == "de" else grouped
+
     def moment(self, iso: str) -> str:
         """A deadline, from its ISO form."""
         day, _, time = iso.partition("T")

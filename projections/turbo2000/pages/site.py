@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 
 from events.common import Amended
 from projections.core.editions import Edition
@@ -37,7 +36,7 @@ from projections.turbo2000.pages.names import (
     team_path,
     year_path,
 )
-from projections.turbo2000.pages.order_form import form_page
+from projections.turbo2000.pages.order_form import form_page, form_script
 from projections.turbo2000.pages.people import People
 from projections.turbo2000.pages.rules import rulebook_blocks
 from projections.turbo2000.reports.gazette import issue_of
@@ -87,8 +86,9 @@ class _Pages:
             place = labels.index(edition.round)
             around = (labels[place - 1] if place else None, next(iter(labels[place + 1 :]), None))
             key, path = f"{edition.key} {edition.editions}", _path("gazettes", edition)
-            yield SiteFile(path, partial(self._gazette, edition, *around), f"{key} {around}")
-            yield SiteFile(path.replace(".html", ".txt"), partial(self._plain, edition), key)
+            shows, page = (edition.round, edition.number), partial(self._gazette, edition, *around)
+            yield SiteFile(path, page, f"{key} {around}", shows)
+            yield SiteFile(path.replace(".html", ".txt"), partial(self._plain, edition), key, shows)
             yield SiteFile(_path("why", edition), partial(self._explanation, edition), key)
         for team in self.state.eternal:
             yield SiteFile(team_path(team), partial(self.people.team_page, team))
@@ -101,7 +101,7 @@ class _Pages:
         for year in chronicle.years:
             key = f"{keys[year]} {len(chronicle.years)}"
             yield SiteFile(year_path(year), partial(history.year_page, chronicle, year, names), key)
-        yield SiteFile("order-form.js", Path(__file__).with_name("order_form.js").read_bytes)
+        yield SiteFile("order-form.js", form_script)
         yield SiteFile("eternal.html", partial(history.eternal_page, chronicle, names))
         yield SiteFile("records.html", partial(records.records_page, chronicle, names))
         yield SiteFile(RULES_PATH, self._rules)

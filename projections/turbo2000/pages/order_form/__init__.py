@@ -1,17 +1,27 @@
-"""The order form's page: what a team can choose from. order_form.js does the rest."""
+"""The order form's page: what a team can choose from. Its scripts do the rest."""
 
+from pathlib import Path
 from typing import Any
 
 from events.codec import plain
-from events.turbo2000.house_rules import HouseRules
+from events.turbo2000.house_rules import MAX_AMOUNT, MAX_QUANTITY, MAX_RATING, HouseRules
+from events.turbo2000.orders import MAX_PRESS_LENGTH
 from events.turbo2000.terms import split_part, split_round
-from projections.core.wording import catalogue
+from projections.core.wording import Wording, catalogue
 from projections.render.document import Page, Span, Widget, present, text
+from projections.tools.pages import COMMON_SCRIPT, live_words
 from projections.turbo2000.pages import parts
 from projections.turbo2000.pages.names import Names
 from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.reports.listing import ListedTeam
 from projections.turbo2000.state import State
+
+_SCRIPTS = ("amounts", "fields", "orders", "draft", "sending", "receipt", "practice", "main")
+
+
+def form_script() -> bytes:
+    own = (Path(__file__).with_name(f"{name}.js") for name in _SCRIPTS)
+    return b"\n".join(path.read_bytes() for path in (COMMON_SCRIPT, *own))
 
 
 def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names) -> Page:
@@ -20,7 +30,15 @@ def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names)
     data: dict[str, Any] = {
         "team": name,
         "round": state.open_round,
-        "ends_year": issue.next.ends_year,
+        "campaign": state.name,
+        "contact": state.contact,
+        "standing": bool(team and state.teams[name].standing_order),
+        "limits": {
+            "amount": MAX_AMOUNT,
+            "quantity": MAX_QUANTITY,
+            "rating": MAX_RATING,
+            "press": MAX_PRESS_LENGTH,
+        },
         "rules": state.rules,
         "sections": state.race.sections,
         "training": state.race.training_places > 0,
@@ -28,11 +46,8 @@ def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names)
         **_deals(state, issue, name),
         "taken_names": [*state.makers, "turbo", "alle", "all"],
         "free": _free_drivers(issue, split_round(state.open_round).year),
-        "words": {
-            key.rpartition(".")[2]: say.template(key)
-            for key in catalogue(say.folders, "form")
-            if key.startswith("form.live.")
-        },
+        "words": live_words(say, "form.live")
+        | {f"paid_{key}": words for key, words in _payments(say).items()},
     }
     deadline = (
         Span(f"  ·  {say('paper.deadline', deadline=state.deadline)}", style="strong")
@@ -43,7 +58,7 @@ def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names)
         say("form.title", team=name) if team else say("form.join_title"),
         text(say("paper.form")),
         present(
-            Widget("turbo2000/pages/order_form.html", plain(data)),
+            Widget("turbo2000/pages/order_form/form.html", plain(data)),
             parts.next_race(issue.next, names),
         ),
         text(
@@ -55,12 +70,21 @@ def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names)
     )
 
 
+def _payments(say: Wording) -> dict[str, str]:
+    """A receipt's items, in its own words."""
+    keys = (key for key in catalogue(say.folders, "term") if key.startswith("term.payment."))
+    return {key.rpartition(".")[2]: say(key) for key in keys} | {
+        "cash": say("desk.receipt.cash"),
+        "deal": say("desk.receipt.purchases"),
+        "cash_left": say("desk.receipt.cash_left"),
+    }
+
+
 def _belongings(team: ListedTeam) -> dict[str, Any]:
     levels = {kind: own.level for kind, own in team.development.items()}
     products = {f"{team.name}-{kind}{level}": 0 for kind, level in levels.items()}
     return {
         "cash": team.cash,
-        "credit_limit": team.credit_limit,
         "drivers": team.drivers,
         "levels": levels,
         "parts": _parts(products | team.stock),
@@ -75,7 +99,6 @@ def _starting_kit(rules: HouseRules) -> dict[str, Any]:
     }
     return {
         "cash": rules.starting_cash,
-        "credit_limit": rules.credit_limit,
         "drivers": [],
         "levels": {},
         "parts": _parts({part: quantity for part, quantity in kit.items() if quantity}),
@@ -89,7 +112,6 @@ def _parts(stock: dict[str, int]) -> list[dict[str, Any]]:
 def _deals(state: State, issue: Issue, team: str) -> dict[str, Any]:
     own = [deal for deal in issue.open_deals if deal.team == team]
     return {
-        "requested": sum(deal.quantity * deal.price for deal in own if deal.side == "request"),
         "own_deals": [deal.text for deal in own],
         "deals": [
             deal

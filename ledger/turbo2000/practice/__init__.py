@@ -1,0 +1,1 @@
+"""Races that count for nothing: the real rules, with throwaway dice."""

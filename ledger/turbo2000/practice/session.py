@@ -1,0 +1,95 @@
+"""`pitbook practice`: one plan, or two on the same dice, against the rest of the field."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from events.errors import PitbookError
+from events.turbo2000.race import EntryAccepted
+from ledger.core.game import Progress
+from ledger.turbo2000.practice.estimates import Estimate, Figures, Sample, mean
+from ledger.turbo2000.practice.races import Outing, PracticeTrack
+from projections.core.wording import Wording
+from projections.turbo2000.state import State
+
+MAX_RUNS = 100_000
+
+
+class Rival(Struct):
+    team: str
+    driver: str
+    performance: int
+    made_up: bool
+
+
+class Prospects(Struct):
+    """`money` is that of all the cars together."""
+
+    cars: list[Figures]
+    money: Estimate
+
+
+class Practice(Struct):
+    """`difference` is the second plan less the first, for the drivers who are in both."""
+
+    round: str
+    race: str
+    runs: int
+    rivals: list[Rival]
+    plans: list[Prospects]
+    difference: Prospects | None
+
+
+class _Raced(NamedTuple):
+    by_driver: dict[str, Sequence[Outing]]
+    money: list[int]
+
+
+def practise(
+    track: PracticeTrack,
+    state: State,
+    plans: Sequence[Sequence[EntryAccepted]],
+    made_up: Sequence[EntryAccepted],
+    runs: int,
+    say: Wording,
+    progress: Progress | None,
+) -> Practice:
+    if not 2 <= runs <= MAX_RUNS:
+        raise PitbookError(say("practice.runs", limit=MAX_RUNS))
+    own = {entry.team for plan in plans for entry in plan}
+    if both := [entry.team for entry in made_up if entry.team in own]:
+        raise PitbookError(say("practice.own_rival", team=both[0]))
+    rivals = [*made_up, *track.latest_entries(but=own | {entry.team for entry in made_up})]
+    raced: list[_Raced] = []
+    for plan in plans:
+        races = []
+        for race in track.outings(plan, rivals, runs):
+            races.append(race)
+            if progress:
+                progress(len(raced) * runs + len(races), len(plans) * runs)
+        by_driver = zip((entry.driver for entry in plan), zip(*races, strict=True), strict=True)
+        raced.append(_Raced(dict(by_driver), [sum(car.money for car in race) for race in races]))
+    places = min(state.race.grid, len(rivals) + max(map(len, plans)))
+    return Practice(
+        state.open_round,
+        state.race.name,
+        runs,
+        [Rival(e.team, e.driver, e.performance, e in made_up) for e in rivals],
+        [_prospects(own, places) for own in raced],
+        _difference(raced[0], raced[1], places) if len(raced) > 1 else None,
+    )
+
+
+def _prospects(raced: _Raced, places: int) -> Prospects:
+    cars = [Sample(own).figures(driver, places) for driver, own in raced.by_driver.items()]
+    return Prospects(cars, mean(raced.money))
+
+
+def _difference(first: _Raced, second: _Raced, places: int) -> Prospects:
+    cars = [
+        Sample(own, first.by_driver[driver]).figures(driver, places)
+        for driver, own in second.by_driver.items()
+        if driver in first.by_driver
+    ]
+    return Prospects(cars, mean([b - a for a, b in zip(first.money, second.money, strict=True)]))

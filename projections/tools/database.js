@@ -1,0 +1,88 @@
+// The campaign's database in DuckDB-Wasm: it can change nothing, and see nothing else.
+"use strict";
+
+const MAX_ROWS = 100_000;
+const CONFINED = [
+  "autoinstall_known_extensions = false",
+  "autoload_known_extensions = false",
+  "allow_community_extensions = false",
+  "enable_external_access = false",
+  "lock_configuration = true",
+];
+const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
+
+async function unpacked(path) {
+  const response = await siteFile(path);
+  return new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+const urlOf = (content, type) => URL.createObjectURL(new Blob([content], { type }));
+
+async function loadDatabaseFiles() {
+  const folder = `tools/${(await (await siteFile("tools/engines.json")).json()).sql}`;
+  const script = async (name) => urlOf(await (await siteFile(folder + name)).arrayBuffer(), "text/javascript");
+  const run = (src) => new Promise((onload, onerror) => document.head.append(element("script", { src, onload, onerror })));
+  const [worker, engine, database] = await Promise.all([
+    // Made from a blob, a worker is held to the page's policy of addresses.
+    script("worker.js"),
+    unpacked(`${folder}engine.gzip`).then((bytes) => urlOf(bytes, "application/wasm")),
+    unpacked("tools/database.gzip"),
+    ...["duckdb.js", "chart.js"].map((name) => script(name).then(run)),
+  ]);
+  return { worker, engine, database };
+}
+
+class Database {
+  static #files;
+  #worker;
+  #isClosed = false;
+  #connected = this.#connect();
+
+  async #connect() {
+    const files = await (Database.#files ??= loadDatabaseFiles()).catch((error) => {
+      Database.#files = null;
+      throw error;
+    });
+    if (this.#isClosed) return new Promise(() => {});
+    this.#worker = new Worker(files.worker);
+    const engine = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), this.#worker);
+    await engine.instantiate(files.engine);
+    await engine.registerFileBuffer("campaign.duckdb", new Uint8Array(files.database.slice(0)));
+    await engine.open({ path: "campaign.duckdb", accessMode: duckdb.DuckDBAccessMode.READ_ONLY });
+    const connection = await engine.connect();
+    for (const setting of CONFINED) await connection.query(`SET ${setting}`);
+    return connection;
+  }
+
+  // Every value comes as DuckDB writes it, or as null. `query()` takes one statement that reads.
+  async ask(text, onStart) {
+    const connection = await this.#connected;
+    onStart();
+    const source = `query('${text.replaceAll("'", "''")}')`;
+    try {
+      await (await connection.prepare(text)).close();
+      const described = (await connection.query(`DESCRIBE FROM ${source}`)).toArray();
+      const answer = await connection.query(`SELECT COLUMNS(*)::VARCHAR FROM ${source} LIMIT ${MAX_ROWS + 1}`);
+      const values = described.map((_, n) => answer.getChildAt(n));
+      return {
+        columns: described.map((column) => ({ name: column.column_name, isNumber: NUMERIC.test(column.column_type) })),
+        rows: Array.from({ length: Math.min(answer.numRows, MAX_ROWS) }, (_, n) => values.map((column) => column.get(n))),
+        isCut: answer.numRows > MAX_ROWS,
+      };
+    } catch (error) {
+      throw new Refusal(explained(error.message));
+    }
+  }
+
+  // The only way to stop a query, since the worker has one thread.
+  close() {
+    this.#isClosed = true;
+    this.#worker?.terminate();
+  }
+}
+
+function explained(message) {
+  if (/single SELECT statement|multiple statements|No statement|read-only mode/i.test(message)) return say("only_reads");
+  if (/json extension|extension "json"|INSTALL json/i.test(message)) return say("no_json");
+  return message.replace(/\n\nLINE \d+: .*query\('[^]*/, "");
+}

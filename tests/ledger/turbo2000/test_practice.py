@@ -1,0 +1,111 @@
+"""`pitbook practice`, held to the exact odds and to the rules."""
+
+import shutil
+
+import pytest
+
+from ledger import Campaign
+from tests.club import KIT, driver, entry, orders, race, racer, table, team
+
+
+@pytest.fixture
+def club(pitbook):
+    """Lotus has raced once, and keeps a spare set of parts. The grid has room for two."""
+    pitbook.init(
+        race(2, grid=2, place_money=[300_000, 100_000]) * 2
+        + racer("Ford")
+        + racer("Lotus", KIT * 2)
+        + racer("Ligier")
+    )
+    pitbook.play(entry("Lotus", [30, 40, 40]))
+    return pitbook
+
+
+def practice(club, *sheets, rival=None, runs=400):
+    files = [club.file(f"plan{n}.txt", sheet) for n, sheet in enumerate(sheets)]
+    rivals = ["--rival", club.file("rival.txt", rival)] if rival else []
+    return club.json("practice", *files, "--runs", runs, *rivals)
+
+
+def test_retirements_and_wear_agree_with_the_exact_odds(club):
+    sheet = entry("Ford", [50, 50, 50], d=5, e=4)
+    [car] = practice(club, sheet, runs=3000)["plans"][0]["cars"]
+    [exact] = club.json("odds", club.file("odds.txt", sheet))
+    for estimate, truth in [
+        (car["retiring"], 1 - exact["finishing"]),
+        *((car["wear"][kind], exact["expected_wear"][kind]) for kind in "WM"),
+    ]:
+        assert abs(estimate["value"] - truth) < 2 * estimate["margin"] < truth
+    first, second = (place["value"] for place in car["places"])
+    assert first + second + car["retiring"]["value"] == pytest.approx(1)
+    assert car["money"]["value"] == pytest.approx(300_000 * first + 100_000 * second)
+
+
+def test_two_plans_meet_the_same_dice(club):
+    plan = entry("Ford", [40, 40, 41])
+    assert practice(club, plan, plan)["difference"]["money"] == {"value": 0, "margin": 0}
+    both = practice(club, entry("Ford", [121, 0, 0]), plan)
+    assert both["plans"][0]["cars"][0]["wear"] == both["plans"][1]["cars"][0]["wear"]
+    assert both["difference"]["money"]["value"] > 100_000
+    assert "plan B wins" in both["notes"][-1]
+
+
+def test_rivals_run_their_latest_entries_refitted_or_made_up_sheets(club):
+    slow = entry("Ford", [1, 60, 60])
+    alone = practice(club, slow)
+    assert alone["rivals"] == [
+        {"team": "Lotus", "driver": "Lotus", "performance": 121, "made_up": False}
+    ]
+    crowded = practice(club, slow, rival=entry("Ligier", [50, 30, 30]))
+    assert [(own["team"], own["made_up"]) for own in crowded["rivals"]] == [
+        ("Ligier", True),
+        ("Lotus", False),
+    ]
+    qualifying = [own["plans"][0]["cars"][0]["qualifying"]["value"] for own in (alone, crowded)]
+    assert qualifying[0] > 0.95 > 0.2 > qualifying[1]
+
+
+def test_a_rival_whose_driver_has_left_races_with_his_successor(pitbook):
+    pitbook.init(
+        table("[rules]", rounds_per_year=1)
+        + race()
+        + team("Ford", stock=KIT)
+        + racer("Lotus", KIT * 2)
+        + driver("Neu", 12)
+        + driver("Abt")
+    )
+    pitbook.play(
+        entry("Lotus", [60, 61]),
+        orders("Lotus", "VERTRAG: Neu JAHR: 2 DM 50.000"),
+        orders("Ford", "VERTRAG: Abt JAHR: 2 DM 50.000"),
+    )
+    [rival] = practice(pitbook, entry("Ford", [1, 1], driver="Abt"), runs=2)["rivals"]
+    assert (rival["team"], rival["driver"]) == ("Lotus", "Neu")
+
+
+def test_it_needs_only_the_log_and_not_its_seed(club, tmp_path):
+    plan = club.file("plan.txt", entry("Ford", [40, 40, 41], e=4))
+    before = Campaign(club.folder).practice(plan, runs=50)
+    club("reseed", "--reason", "other dice")
+    shutil.copytree(club.folder / "log", tmp_path / "copy" / "log")
+    assert Campaign(tmp_path / "copy").practice(plan, runs=50) == before
+
+
+@pytest.mark.parametrize(
+    ("sheet", "options", "cause"),
+    [
+        (orders("Ford"), [], "no entry"),
+        (entry("Ford", [1], ["Ford-W99", *KIT[1:]]), [], "plan.txt, line 3"),
+        (entry("Ford", [1]), ["--rival", "plan.txt"], "cannot be a rival"),
+        (entry("Ford", [1]), ["--rival", "nowhere.txt"], "no such file"),
+        (entry("Ford", [1]), ["--runs", 0], "from 2 to 100,000"),
+        (entry("Ford", [1]), ["--runs", 10**9], "from 2 to 100,000"),
+    ],
+)
+def test_what_cannot_be_raced_is_refused(club, sheet, options, cause):
+    assert cause in club.refuses("practice", club.file("plan.txt", sheet), *options)
+
+
+def test_points_that_are_cut_get_a_warning(club):
+    result = club.run("practice", club.file("plan.txt", entry("Ford", [500])), "--runs", 2)
+    assert (result.exit_code, "500" in result.stderr) == (0, True)

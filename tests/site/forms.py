@@ -1,0 +1,68 @@
+"""A campaign with something for every field of the order form, and ways to fill it in."""
+
+import re
+
+from tests.club import KIT, driver, orders, race, team
+
+PARTS = [*KIT, "Turbo-W7", "Turbo-M13", "Turbo-R10", "Turbo-R12"]
+
+
+def open_form(pitbook, tab, name):
+    site = pitbook.folder.with_name("site")
+    pitbook("publish", site)
+    tab.goto((site / "index.html").as_uri())
+    tab.click(f"a[href*='forms/{name}']")
+
+
+def fill(box, **values):
+    for name, value in values.items():
+        field = box.locator(f"[name='{name}']")
+        if field.evaluate("field => field.tagName") == "SELECT":
+            field.select_option(value)
+        elif isinstance(value, bool):
+            field.set_checked(value)
+        else:
+            field.fill(str(value))
+
+
+def shown(locator):
+    return int(re.sub(r"[^\d-]", "", locator.text_content().replace("\u2212", "-")))
+
+
+def checked_receipt(pitbook, tab):
+    assert tab.locator(".problem").all_inner_texts() == []
+    sheet = pitbook.file("form.txt", tab.input_value("[name=sheet]"))
+    [receipt] = pitbook.json("check", sheet)["receipts"]
+    assert receipt["passed_over"] == []
+    assert [own for own in receipt["faults"] if own["severity"] == "rejected"] == []
+    cars = [
+        (shown(box.locator("[name=performance]")), shown(box.locator("[name=risk]")))
+        for box in tab.locator(".car:has(:checked[name=enter])").all()
+    ]
+    assert sorted(cars) == sorted((car["performance"], car["risk"]) for car in receipt["cars"])
+    return receipt
+
+
+def start(pitbook, rules="", cash=2_000_000, races=3, **track):
+    pitbook.init(
+        rules
+        + race(3, **track) * races
+        + team("Ford", cash, PARTS, makes="R")
+        + team("Lotus", stock=KIT)
+        + driver("Abt", 11, "Ford")
+        + driver("Öz", 8, "Ford")
+        + driver("Frei", 9)
+    )
+    pitbook.play(
+        orders(
+            "Lotus",
+            "GESCHAEFT: Lotus an alle: Biete 1 Turbo-M10 ab 50.000",
+            "GESCHAEFT: Lotus an alle: Suche 1 R10 bis 30.000",
+        )
+    )
+
+
+def can_send(tab):
+    ways = {tab.is_enabled("[name=copy]"), bool(tab.input_value("[name=sheet]"))}
+    [can] = ways | {bool(tab.get_attribute(link, "href")) for link in ("#save", "#mail")}
+    return can

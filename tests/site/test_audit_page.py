@@ -1,0 +1,125 @@
+"""audit.html in Chromium. Python takes seconds to start there, so each test tells a long story."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from events.games import GAMES
+from ledger import Campaign
+from tests.club import entry, orders
+from tests.command_line import Pitbook
+from tests.forgery import forge
+from tests.freeze import thaw
+from tests.site.pages import CLIPPED, MARKUP, NAME, play_awkward_campaign
+
+
+def verdict(tab, wanted="VERIFIED"):
+    tab.locator("[role=status]", has_text=wanted).wait_for()
+    tab.locator("#working").wait_for(state="hidden")
+    return tab.inner_text("[role=status]")
+
+
+def drop(tab, path):
+    tab.set_input_files("input[type=file]", path)
+    return verdict(tab, path.name) if path.suffix == ".zip" else compared(tab, path.name)
+
+
+def compared(tab, words):
+    item = tab.locator("#compared li", has_text=words).first
+    return item.inner_text()
+
+
+def log_zip(folder):
+    return Path(shutil.make_archive(folder, "zip", folder, "log"))
+
+
+def test_a_dispute_is_settled_on_a_phone(pitbook, online, host, axe):
+    play_awkward_campaign(pitbook)
+    online.goto(host(pitbook))
+    online.click("text=Audit the campaign")
+    assert verdict(online).startswith("VERIFIED")
+    assert MARKUP in online.inner_text("#discretion")
+    assert "compared with the log: 6." in online.inner_text("#checked")
+
+    first = pitbook("gazette", "1/1", "--edition", 1)
+    assert "is the gazette that the log gives" in drop(online, pitbook.file("kept.txt", first))
+    page = pitbook.file("kept.html", pitbook("gazette", "--format", "html"))
+    assert "has the words of the gazette" in drop(online, page)
+    sent = orders("Müller", f"KONTAKTE: {MARKUP}", f"BAU: {MARKUP}")
+    sent += entry("Müller", [2, 2, 3], driver=NAME)
+    sheet = pitbook.file("mine.txt", sent.encode("cp1252"))
+    assert drop(online, sheet).startswith("In order")
+    assert "neither" in drop(online, pitbook.file("shopping.txt", "Milk and eggs"))
+    assert "PDF" in drop(online, pitbook.file("kept.pdf", b"%PDF-1.7"))
+    online.fill("#pasted", first.splitlines()[-1])
+    online.click("#compare")
+    assert verdict(online, "only the seal was checked").startswith("VERIFIED")
+
+    online.select_option("#edition", label="1/1, edition 1 (superseded)")
+    online.locator("#gazette").wait_for()
+    assert online.text_content("#gazette") == first
+    assert axe(online) == []
+    assert [own for own in online.evaluate(CLIPPED) if "<pre" not in own] == []
+
+    assert "NOT the gazette" in drop(online, pitbook.file("x.txt", first.replace("Ford", "Fiat")))
+    assert verdict(online).startswith("NOT VERIFIED")
+
+
+def test_every_games_log_can_be_dropped_in_and_a_forged_one_fails(pitbook, online, host, tmp_path):
+    thaw("formula-de-1", pitbook.folder)
+    online.goto(host(pitbook, "--lang", "de") + "audit.html")
+    assert verdict(online).startswith("BESTANDEN (VERIFIED)")
+    for name in [*(f"{game}-1" for game in GAMES), "turbo2000-1-notices", "turbo2000-1-refit"]:
+        folder = thaw(name, tmp_path / name)
+        assert drop(online, log_zip(folder)).startswith("BESTANDEN")
+        assert Campaign(folder).verify().data["seal"] in online.inner_text("#checked")
+    forged = thaw("turbo2000-1", tmp_path / "forged")
+    forge(forged, 2, "die.rolled", lambda die: {"face": 9 - die["face"]})
+    assert "NOT VERIFIED" in drop(online, log_zip(forged))
+    assert "Fehler in Commit 2" in online.inner_text("#findings")
+    assert "beschädigt" in drop(online, pitbook.file("cut.zip", log_zip(forged).read_bytes()[:99]))
+
+
+def test_a_doctored_page_and_a_rewritten_history_are_noticed(pitbook, online, host, tmp_path):
+    play_awkward_campaign(pitbook)
+    earlier = Pitbook(shutil.copytree(pitbook.folder, tmp_path / "earlier"))
+    pitbook.play()
+    address, gazettes = host(pitbook), tmp_path / "site" / "gazettes"
+    page = (gazettes / "1-1.html").read_text(encoding="utf-8")
+    (gazettes / "1-1.html").write_text(page.replace(">Ford<", ">Fiat<"), encoding="utf-8")
+    shutil.copy(gazettes / "1-1.txt", gazettes / "1-2.txt")
+    (gazettes / "start.html").unlink()
+    online.goto(f"{address}audit.html")
+    assert verdict(online).startswith("NOT VERIFIED")
+    assert sorted(own.split()[:2] for own in online.locator("#findings li").all_inner_texts()) == [
+        ["Caution:", "gazettes/start.html"],
+        ["Fault:", "gazettes/1-1.html"],
+        ["Fault:", "gazettes/1-2.txt"],
+    ]
+
+    earlier.play(master="editorial = 'Nothing happened.'")
+    earlier("publish", tmp_path / "site")
+    online.reload()
+    assert verdict(online).startswith("NOT VERIFIED")
+    [finding] = online.locator("#findings li").all_inner_texts()
+    assert pitbook.json("verify")["seal"] in finding
+
+
+@pytest.mark.parametrize("tool", ["audit.html", "sql.html"])
+def test_a_tool_on_a_disk_says_what_to_do(pitbook, tab, host, tmp_path, tool):
+    host(pitbook.init())
+    requests = []
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.goto((tmp_path / "site" / "index.html").as_uri())
+    assert [url.rpartition("/")[2] for url in requests] == ["index.html", "paper.css"]
+    tab.click(f"nav a[href='{tool}']")
+    tab.locator("[role=status]", has_text="pitbook preview").wait_for()
+    assert [url for url in requests if "python-" in url or "sql-" in url] == []
+
+
+def test_a_site_that_was_not_uploaded_whole_gives_no_verdict(pitbook, online, host, tmp_path):
+    address = host(pitbook.init())
+    next((tmp_path / "site").glob("tools/python-*/engine.gzip")).unlink()
+    online.goto(f"{address}audit.html")
+    assert "VERIFIED" not in verdict(online, "engine.gzip: 404")

@@ -1,0 +1,96 @@
+"""sql.html in Chromium."""
+
+import csv
+import io
+import socket
+from urllib.parse import quote
+
+import pytest
+
+from events.games import GAMES
+from ledger import Campaign
+from tests.freeze import thaw
+from tests.site.pages import MARKUP, play_awkward_campaign
+
+CELLS = "[...document.querySelectorAll('tr')].map(row => [...row.cells].map(c => c.textContent))"
+
+
+def answer(tab):
+    tab.locator("#stop:disabled").wait_for()
+    return tab.evaluate(CELLS) or tab.inner_text("[role=status]")
+
+
+def ask(tab, query):
+    tab.fill("#query", query)
+    tab.click("#run")
+    return answer(tab)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_question_gives_the_commands_rows(pitbook, online, host, game):
+    thaw(f"{game}-1", pitbook.folder)
+    online.goto(host(pitbook) + "sql.html")
+    for name, query in Campaign(pitbook.folder).sql_reports().items():
+        online.evaluate("questions.open = true")
+        online.get_by_text(query.splitlines()[0].removeprefix("-- ")).click()
+        online.locator("#questions:not([open])").wait_for()
+        printed = pitbook("sql", "--report", name, "--format", "csv")
+        assert answer(online) == list(csv.reader(io.StringIO(printed))), name
+
+
+def test_a_linked_answer_is_sorted_charted_saved_and_stopped(pitbook, online, host, axe):
+    query = (
+        "SELECT * FROM (VALUES ('=a+b', 9), ('Öz, Ali', 10), ('Abt', NULL)) t(who, n); -- 5% & +"
+    )
+    online.goto(f"{host(play_awkward_campaign(pitbook))}sql.html#q={quote(query)}")
+    assert answer(online) == [["who", "n"], ["=a+b", "9"], ["Öz, Ali", "10"], ["Abt", ""]]
+    assert online.input_value("#query") == query
+    assert online.evaluate("Chart.getChart(document.querySelector('canvas')).config.type") == "bar"
+    online.click("th button >> text=n")
+    assert [row[1] for row in answer(online)] == ["n", "10", "9", ""]
+    with online.expect_download() as download:
+        online.click("#csv")
+    saved = download.value.path().read_bytes().decode()
+    assert saved == '\ufeffwho,n\r\n"Öz, Ali",10\r\n\'=a+b,9\r\nAbt,\r\n'
+    assert axe(online) == []
+
+    assert [MARKUP] in ask(online, "SELECT reason FROM event.round_amended")
+    assert online.locator("#chart").is_hidden()
+    assert online.url.endswith("#q=SELECT%20reason%20FROM%20event.round_amended")
+    assert "LINE 2" in ask(online, "SELECT team,\n balanse FROM balances")
+    assert "one query at a time" in ask(online, "SELECT 1; SELECT 2")
+    assert "event.…" in ask(online, "SELECT payload ->> 'team' FROM events")
+
+    online.fill(
+        "#query", "SELECT sum(hash(a.range + b.range)) FROM range(9999999) a, range(9999999) b"
+    )
+    online.click("#run")
+    online.get_by_text("is running").wait_for()
+    online.click("#stop")
+    assert answer(online) == "Stopped."
+    assert ask(online, "SELECT count(*) AS n FROM rounds") == [["n"], ["1"]]
+
+
+def test_a_query_changes_nothing_and_reaches_no_other_address(pitbook, online, host):
+    online.goto(host(pitbook.init()) + "sql.html")
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        address = f"http://127.0.0.1:{other.getsockname()[1]}"
+        for query in (
+            "SET enable_external_access = true",
+            f"SET custom_extension_repository = '{address}'",
+            f"INSTALL httpfs FROM '{address}'",
+            f"LOAD '{address}/x.duckdb_extension.wasm'",
+            f"FROM read_csv('{address}/x.csv')",
+            f"FROM '{address}/x.parquet'",
+            f"FROM read_text('{address}/x')",
+            f"ATTACH '{address}/x.duckdb'",
+            f"COPY rounds TO '{address}/x.csv'",
+            "DROP TABLE rounds",
+        ):
+            assert isinstance(ask(online, query), str), query
+        # Were DuckDB to try, the browser would not let it.
+        online.evaluate(f"fetch('{address}').catch(() => null)")
+        other.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            other.accept()
+    assert ask(online, "SELECT count(*) AS n FROM rounds") == [["n"], ["0"]]
