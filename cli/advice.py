@@ -17,6 +17,7 @@ ADVICE: dict[Remedy, str] = {
         "It is played with `pitbook act`: see `pitbook act help`, and `pitbook act undo`."
     ),
     "play_by_mail": "It is played with `pitbook submit` and `pitbook resolve`.",
+    "post_setup": "Run `pitbook post --setup`.",
     "private_file": "Put back a copy from a backup, or move it away and enter it anew.",
     "private_folder": (
         "The game master can bring it back with `pitbook restore`, or go on without it after "
@@ -27,6 +28,7 @@ ADVICE: dict[Remedy, str] = {
     "reason": "Give it with --reason.",
     "replace": 'To correct a race, add --replace --reason "..."',
     "result_only": "Give none of --without, --master and --dice.",
+    "rival": "A rival's sheet goes to --rival.",
     "seal": "You can also give just those to --against.",
     "seed": "Put back private/ from a backup, or go on with `pitbook reseed`.",
     "seed_file": "Put back a copy from a backup, or run `pitbook reseed`.",

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from cli import disputes, query, reports, rounds, safety, sheets, start, table
+from cli import disputes, post, query, reports, rounds, safety, sheets, start, table
 from cli.advice import with_advice
 from cli.console import terminal_safe
 from events.errors import PitbookError, UsageError
@@ -17,7 +17,11 @@ from events.errors import PitbookError, UsageError
 # Who needs them, and an example.
 _GROUPS = {
     ("For a newcomer", "init club"): start.COMMANDS,
-    ("For the game master of a game by mail", "submit inbox"): (*sheets.COMMANDS, *rounds.COMMANDS),
+    ("For the game master of a game by mail", "submit inbox"): (
+        *sheets.COMMANDS,
+        *rounds.COMMANDS,
+        *post.COMMANDS,
+    ),
     ("For a table game's referee, and a league's secretary", "act help"): table.COMMANDS,
     ("For anyone who has log/", "gazette 2/3"): (*reports.COMMANDS, *query.COMMANDS),
     ("For whoever settles a dispute", "explain 2/3 --team Ford"): disputes.COMMANDS,

@@ -14,6 +14,7 @@ from events.errors import SheetsMissingError
 @click.argument("round_label", metavar="ROUND")
 @click.option("--master", type=PATH, metavar="FILE", help="Your own sheet: see `form --master`.")
 @click.option("--beacon", metavar="TEXT", help="The value of the beacon that was announced.")
+@click.option("--relay", metavar="URL", help="Where to fetch drand's beacon from.")
 @click.option("--dice", type=PATH, metavar="FILE", help="Dice rolled by hand.")
 @click.option("--dry-run", is_flag=True, help="Use throwaway dice, and store nothing.")
 @click.option("--yes", is_flag=True, help="Don't ask, however many sheets are missing.")
@@ -22,6 +23,7 @@ def resolve(
     round_label: str,
     master: Path | None,
     beacon: str | None,
+    relay: str | None,
     dice: Path | None,
     dry_run: bool,
     yes: bool,
@@ -39,7 +41,13 @@ def resolve(
     check_output(output)
     book = campaign()
     play = partial(
-        book.resolve, round_label, master=master, beacon=beacon, dice=dice, dry_run=dry_run
+        book.resolve,
+        round_label,
+        master=master,
+        beacon=beacon,
+        dice=dice,
+        dry_run=dry_run,
+        relay=relay,
     )
     try:
         gazette = play(require_sheets=not yes)

@@ -117,6 +117,8 @@ class Visit:
     def kept(self, name: str, data: bytes) -> list[Finding]:
         """A gazette or sheets, whichever it is. A mail with sheets may well quote a gazette."""
         file, ways = GivenFile(name, bytes(data)), [self._kept_gazette, self._kept_sheets]
+        if file.data.startswith(b"%PDF"):
+            raise PitbookError(self._say("tools.audit.pdf", file=name))
         refusals = []
         for way in reversed(ways) if name.lower().endswith(".eml") else ways:
             try:
@@ -130,7 +132,10 @@ class Visit:
 
     def _kept_gazette(self, file: GivenFile) -> list[Finding]:
         report, cautions, only_seal = compare_gazette(self._history, file, self._say)
-        verdict = _finding("fine" if report.ok else "fault", report.text, only_seal=only_seal)
+        # What it says of the file itself matters most, so that goes before the seal's sentence.
+        before, name, after = report.data["text"].partition(f". {file.name} ")
+        text = f"{name[2:]}{after} {before}." if name else before
+        verdict = _finding("fine" if report.ok else "fault", text, only_seal=only_seal)
         return [verdict, *(_finding("caution", text) for text in cautions)]
 
     def _kept_sheets(self, file: GivenFile) -> list[Finding]:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Concatenate, Literal, ParamSpec, Self, TypeVar
@@ -27,6 +27,7 @@ from projections.core.report import Report, Table, with_warnings
 from projections.core.wording import Wording
 
 if TYPE_CHECKING:
+    from ledger.mail.drafts import Draft
     from ledger.mail.submission import Submissions
     from ledger.tabletop.game import TableGame
     from ledger.tabletop.league import League
@@ -206,14 +207,23 @@ class Campaign:
     def outbox(
         self, folder: PathLike, *, only: Iterable[str] = (), sender: str | None = None
     ) -> Report:
-        """Writes mail drafts. `only` picks among "receipt", "reminder" and "gazette"."""
+        """Writes mail drafts. `only` picks among "receipt", "reminder" and "gazette".
+
+        Straight after a round, there are reminders only if it names them.
+        """
         from ledger.output.outbox import write_drafts
 
         desk = self._desk("outbox")
         self._folder.require_private()
         self._folder.require_outside(Path(folder))
         kinds = [only] if isinstance(only, str) else list(only)
-        return write_drafts(Path(folder), desk.drafts, kinds, sender, _now())
+        is_new = _now() - self._history.opened_at() < timedelta(days=1) and not desk.has_sheets()
+        is_too_soon = is_new and bool(self.rounds) and not kinds
+
+        def drafts(kind: str) -> "list[Draft]":
+            return [] if kind == "reminder" and is_too_soon else desk.drafts(kind)
+
+        return write_drafts(Path(folder), drafts, kinds, sender, _now())
 
     def retract(self, team: str, *, driver: str | None = None, last: bool = False) -> Report:
         """Takes back a team's waiting sheets, only one driver's entry, or its last submission."""
@@ -229,30 +239,62 @@ class Campaign:
         dice: PathLike | None = None,
         dry_run: bool = False,
         require_sheets: bool = False,
+        relay: str | None = None,
     ) -> Report:
         """Plays the open round, and returns its gazette. A dry run uses throwaway dice.
 
         With `require_sheets`, it refuses if most of the last round's senders have sent nothing.
+        Where `post` is set up, its waiting sheet, next deadline and relay are the defaults.
         """
         from ledger.core.resolving import resolve_round
 
-        game = self._mail_game("resolve")
+        game, sheet, upcoming = self._mail_game("resolve"), _file(master), None
         with self._writer(self._history) as writer:
+            if self._folder.post_settings.exists():
+                from ledger.post import rounds, setup
+
+                settings, state = setup.read_settings(self._folder), writer.history.open_state()
+                sheet = sheet or rounds.waiting_sheet(self._folder, state.open_round)
+                upcoming = rounds.upcoming(state, settings, writer.now)
+                relay = relay or settings.beacon.relay
             say = writer.history.wording()
             before, play, after, warnings = resolve_round(
                 game,
                 writer,
                 round,
-                master=_file(master),
+                master=sheet,
                 beacon=beacon or "",
                 dice=_file(dice),
                 dry_run=dry_run,
                 require_sheets=require_sheets,
+                upcoming=upcoming,
+                relay=relay,
             )
-        if before.beacon_source and not (beacon or "").strip():
-            warnings.append(f"The real round will need --beacon: {before.beacon_source}.")
         gazette = game.version(after.rules_version).gazette(before, play, after, say)
         return with_warnings(gazette, *warnings)
+
+    def post(self, *, dry_run: bool = False) -> Report:
+        """One pass over the mailbox. Not `ok` if a server, a letter or the upload failed."""
+        from ledger.post.tending import tend
+
+        self._mail_game("post")
+        return tend(self._history, self._folder, _now, dry_run=dry_run)
+
+    def post_settings(self) -> dict[str, Any]:
+        """What private/post.toml says. It is empty without that file."""
+        from ledger.post.setup import read_settings
+
+        self._mail_game("post")
+        if not self._folder.post_settings.exists():
+            return {}
+        return read_settings(self._folder).model_dump(exclude_unset=True)
+
+    def post_setup(self, settings: dict[str, Any], *, password: str | None = None) -> Report:
+        """Writes private/post.toml, and tries both logins. `password` goes into the keyring."""
+        from ledger.post.logins import set_up
+
+        self._mail_game("post")
+        return set_up(self._folder, settings, password)
 
     @_reads
     def act(self, line: str) -> Report:
@@ -302,8 +344,13 @@ class Campaign:
 
         For a table game, it is the state of play.
         """
-        by_mail = isinstance(self._history.refresh().game, MailGame)
-        return self._desk("status").status() if by_mail else self.act("show")
+        if not isinstance(self._history.refresh().game, MailGame):
+            return self.act("show")
+        from ledger.post.journal import read_entries
+        from ledger.post.overview import with_journal
+
+        status, entries = self._desk("status").status(), read_entries(Private(self._folder.private))
+        return with_journal(status, entries) if entries else status
 
     def players(self, team: str | None = None, *, address: str | None = None) -> Report:
         """Who plays which team, or one team. With `address`, that team's is changed first."""

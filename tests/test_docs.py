@@ -15,6 +15,7 @@ from click.testing import CliRunner
 
 import ledger
 from cli.main import pitbook as command_group
+from ledger.post.setup import Settings
 from tests.forgery import forge
 from tests.paths import EXAMPLES, ROOT
 from tests.table import play_example
@@ -63,6 +64,13 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", linked.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_the_example_of_post_toml_has_every_setting(pitbook):
+    blocks = {title: body for _, title, body in BLOCK.findall(text_of("post.md"))}
+    pitbook.init(blocks["setup.toml"]).file("club/private/post.toml", blocks["post.toml"])
+    settings = ledger.Campaign(pitbook.folder).post_settings()
+    assert settings.keys() == Settings.model_fields.keys()
 
 
 def test_every_command_is_documented():

@@ -21,6 +21,7 @@ from events.common import (
     TableDiceGiven,
 )
 from events.errors import IllegalActionError, PitbookError
+from ledger.core import drand
 from ledger.core.amendable import AmendableGame, Correction
 from ledger.core.game import Progress
 from ledger.core.history import History
@@ -169,6 +170,12 @@ class Amendment(Generic[S]):
             raise PitbookError(
                 f"An amendment cannot change the beacon that was announced for {promised.round}. "
                 f"Your sheet must have {needed}."
+            )
+        deadline = old.all(RoundAnnounced)[-1].deadline
+        if drand.round_due(source, played.state.deadline) != drand.round_due(source, deadline):
+            raise PitbookError(
+                f"An amendment cannot move the deadline of {promised.round}, which fixes its "
+                f"beacon. Your sheet must have deadline = {deadline}."
             )
         require_sums(self.game, self.new_state, played)
         return played

@@ -12,13 +12,12 @@ from events.common import (
     CampaignStarted,
     Reseeded,
     Retracted,
-    RoundAnnounced,
     RoundOpened,
     TableDiceGiven,
 )
 from events.errors import UNFORESEEN, PitbookError
 from events.tabletop import Abandon, MatchAbandoned
-from ledger.core.beacon import leaves_no_choice
+from ledger.audit.beacons import Beacons
 from ledger.core.history import History, PlayRef
 from ledger.core.mail_game import MailGame
 from projections.core.corrections import changed_inputs
@@ -53,9 +52,11 @@ class Disclosures(Generic[S]):
         self._history = history
         self._acts: list[_Act] = []
         self._faces_typed: dict[PlayRef, int] = {}
+        self._beacons = Beacons()
         self.idle: Sequence[PlayRef] = ()
 
     def add(self, ref: PlayRef, play: Play) -> None:
+        self._beacons.add(play, ref.commit.header.time)
         if ref.edition == 1 and (faces := self._history.game.faces_typed(play)):
             self._faces_typed[ref] = faces
         for seq, event in play.numbered():
@@ -89,26 +90,19 @@ class Disclosures(Generic[S]):
 
     def cautions(self, say: Wording) -> Iterator[Remark]:
         for ref, seq, event in self._acts:
-            if key := self._doubt_about(event, ref):
-                facts = {
-                    "round": ref.round,
-                    "open": getattr(event, "round", ""),
-                    "beacon": getattr(event, "beacon", ""),
-                    "time": ref.commit.header.time,
-                }
-                yield self._remark(ref, seq, say(f"audit.caution.{key}", **facts))
+            yield from (self._remark(ref, seq, text) for text in self._doubts(event, ref, say))
         if self.idle:
             yield self._about_several(self.idle, "audit.caution.idle", say)
 
-    def _doubt_about(self, event: Event, ref: PlayRef) -> str | None:
+    def _doubts(self, event: Event, ref: PlayRef, say: Wording) -> Iterator[str]:
+        time = ref.commit.header.time
         match event:
-            case RoundOpened() if ref.edition == 1 and not leaves_no_choice(event.beacon):
-                return "beacon"
+            case RoundOpened() if ref.edition == 1:
+                yield from self._beacons.cautions(ref.round, event.beacon, say)
             case Reseeded(sheets_were_in=True):
-                return "reseed"
+                yield say("audit.caution.reseed", open=event.round, time=time)
             case Reseeded(sheets_were_in=None) if isinstance(self._history.game, MailGame):
-                return "reseed_unknown"
-        return None
+                yield say("audit.caution.reseed_unknown", open=event.round, time=time)
 
     def _remark(self, ref: PlayRef, seq: int, text: str) -> Remark:
         return Remark(ref.round, ref.commit.number, seq, self._history.is_superseded(ref), text)
@@ -136,9 +130,8 @@ class Disclosures(Generic[S]):
             case Reseeded():
                 time = say("audit.logged_at", time=ref.commit.header.time)
                 return [in_words(event, say), time, *by_hand]
-            case RoundOpened(beacon=beacon) if ref.after:
-                source = history.play(ref.after).all(RoundAnnounced)[-1].beacon_source
-                return [say("audit.beacon", beacon=beacon, source=source)]
+            case RoundOpened(beacon=beacon):
+                return self._beacons.told(ref.round, beacon, say)
             case TableDiceGiven():
                 streams = [given.stream for given in history.play(ref).all(TableDiceGiven)]
                 return [say("audit.table_dice", streams=streams)]

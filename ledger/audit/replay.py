@@ -20,12 +20,13 @@ from events.common import (
 from events.errors import UNFORESEEN, LogError, PitbookError
 from ledger.audit.amendment_checks import amendment_faults
 from ledger.audit.one_reading import ambiguities
+from ledger.core import drand
 from ledger.core.announcing import objection_to_version
 from ledger.core.dice import SEED_BYTES, commitment_to
 from ledger.core.game import Discrepancy
 from ledger.core.history import History, PlayRef
 from ledger.core.play import dice_for, play_round
-from projections.core.fold import S
+from projections.core.fold import CampaignState, S
 from projections.core.plays import Play
 
 
@@ -60,6 +61,8 @@ class Auditor(Generic[S]):
         if wrong := next(self._check_frame(ref, play), None):
             return wrong
         before, self.tip = self.game.fold.announce(self.state, play.all(Announcement)), ref
+        if wrong := _wrong_pulse(before, play.all(RoundOpened)[0]):
+            return wrong
         # The rules are not made for inputs that no intake writes.
         if wrong := min(self._check_inputs(ref, play), key=lambda own: own.at, default=None):
             return wrong
@@ -208,6 +211,17 @@ class Auditor(Generic[S]):
             return []
         pairs = enumerate(zip_longest(played.events, play.events))
         return [next(Discrepancy(n, "decision", *pair) for n, pair in pairs if pair[0] != pair[1])]
+
+
+def _wrong_pulse(before: CampaignState, opened: RoundOpened) -> Discrepancy | None:
+    """A beacon in any other form may be the first release's, and is a caution."""
+    if not (pulse := drand.logged_pulse(opened.beacon)):
+        return None
+    if pulse.round != (due := drand.round_due(before.beacon_source, before.deadline)):
+        return Discrepancy(0, "drand_round", due, pulse.round)
+    if pulse.is_genuine() is False:
+        return Discrepancy(0, "drand", drand.address_of(pulse.round), pulse.signature)
+    return None
 
 
 def _strangers_in_opening(play: Play, of_setup: tuple[type[Event], ...]) -> Iterator[Discrepancy]:

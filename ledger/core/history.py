@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Generic, Self
 
@@ -176,6 +177,10 @@ class History(Generic[S]):
 
     def editions(self, label: str) -> list[PlayRef]:
         return self._editions[label]
+
+    def opened_at(self) -> datetime:
+        """When the open round began, by the game master's clock."""
+        return datetime.fromisoformat(self.editions(self.last.round)[0].commit.header.time)
 
     def commits_by_round(self) -> dict[str, list[int]]:
         """In the order of play. An announcement stands among them, under its `notice_label`."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from events.common import START
 from ledger.core.amendable import AmendableGame
@@ -19,12 +19,42 @@ if TYPE_CHECKING:
     from ledger.core.writer import Clock
     from ledger.files.given import GivenFile
     from ledger.mail.drafts import Draft
-    from ledger.mail.submission import Submissions
+    from ledger.mail.headers import Unwritten
+    from ledger.mail.submission import Submission, Submissions
     from ledger.store.folder import Folder
     from ledger.store.private import Private
     from projections.core.plays import Play
     from projections.core.report import Report
     from projections.core.wording import Wording
+
+
+class Upcoming(NamedTuple):
+    """For the next round, where the game master's sheet does not say."""
+
+    deadline: str
+    beacon_source: str
+
+
+class MailContents(NamedTuple):
+    """`rounds` has, for each sheet, whether the round that it names is still to come, if any."""
+
+    fingerprint: str
+    unwritten: Unwritten | None
+    has_sheet: bool
+    rounds: list[bool | None]
+    unread_attachments: list[str]
+
+
+class Answer(NamedTuple):
+    """To one mail. `team` is set if its sheets were taken, and `is_known` if it goes to a player.
+
+    `doubt` is for the game master.
+    """
+
+    draft: Draft | None
+    is_known: bool
+    doubt: str = ""
+    team: str = ""
 
 
 class Desk(Protocol):
@@ -55,8 +85,29 @@ class Desk(Protocol):
     def form(self, team: str | None) -> str: ...
     def master_form(self) -> str: ...
 
-    def round_inputs(self, master: GivenFile | None) -> RoundInputs:
+    def round_inputs(
+        self, master: GivenFile | None, upcoming: Upcoming | None = None
+    ) -> RoundInputs:
         """The waiting sheets and the game master's, as the inputs of the open round."""
+
+    def contents(self, mail: Submission) -> MailContents:
+        """Raises `RefusalError` if it cannot be read at all."""
+
+    def answers(self, fingerprint: str) -> Iterable[Answer]:
+        """To a mail that has been submitted. They are the same if it is submitted again."""
+
+    def news(self, commit: int) -> Iterable[Draft]:
+        """What every team is told of a commit: a gazette, a correction, or an announcement."""
+
+    def team_at(self, address: str) -> str: ...
+    def address_of(self, team: str) -> str | None:
+        """The one on record now. None for a team that has left, or has never played."""
+
+    def is_anyone_racing(self) -> bool:
+        """Whether any sheet is waiting, or any standing order holds."""
+
+    def concerns(self) -> Iterable[str]:
+        """What a round has left for the game master to decide."""
 
 
 class MailGame(AmendableGame[S]):

@@ -1,18 +1,20 @@
 """Playing the open round of a game by mail: load, decide, append."""
 
+from datetime import datetime
 from typing import Generic, NamedTuple
 
 from events.codec import encode
 from events.errors import PitbookError, SheetsMissingError
+from ledger.core import drand
 from ledger.core.beacon import as_logged, leaves_no_choice
 from ledger.core.history import History
-from ledger.core.mail_game import Desk, MailGame
+from ledger.core.mail_game import Desk, MailGame, Upcoming
 from ledger.core.play import require_sums
 from ledger.core.seeding import master_seed_from, play_seeded, promised_master_seed
 from ledger.core.writer import Writer
 from ledger.files.dice_file import DiceFile, read_dice_file
 from ledger.files.given import GivenFile
-from projections.core.fold import S
+from projections.core.fold import CampaignState, S
 from projections.core.plays import Play
 
 
@@ -35,25 +37,30 @@ def resolve_round(
     dice: GivenFile | None = None,
     dry_run: bool = False,
     require_sheets: bool = True,
+    upcoming: Upcoming | None = None,
+    relay: str | None = None,
 ) -> Resolved[S]:
-    history, beacon = writer.history, as_logged(beacon)
+    history = writer.history
     table = read_dice_file(dice) if dice else DiceFile()
     before, desk = history.open_state(), game.desk(history, writer.private, writer.now)
     _require_open(history, label, before.open_round)
     if dry_run:
-        master_seed = master_seed_from(None).secret
+        master_seed, beacon = master_seed_from(None).secret, as_logged(beacon)
     else:
         if require_sheets:
-            _require_most_sheets(desk)
-        _check_beacon(beacon, before.beacon_source)
+            require_most_sheets(desk)
+        beacon = _beacon(beacon.strip(), before, relay, writer.now)
         master_seed = promised_master_seed(writer, label)
-    given = desk.round_inputs(master)
+    given = desk.round_inputs(master, upcoming)
     inputs = [*given.events, *table.events]
     played = play_seeded(history, before, label, master_seed, inputs, beacon)
     if master:
         game.require_master_accepted(played.events, master, history.wording("en"))
     mismatches, warnings = table.mismatches(played.events), [*given.warnings]
-    if beacon and not leaves_no_choice(beacon):
+    if dry_run and not beacon and (source := before.beacon_source):
+        needs = "fetch its beacon" if drand.is_named(source) else "need --beacon"
+        warnings.append(f"The real round will {needs}: {source}.")
+    if beacon and not (leaves_no_choice(beacon) or drand.is_named(before.beacon_source)):
         warnings.append(
             "Every audit will caution that the spelling of this beacon could have steered the "
             "dice. A draw's numbers alone, like 4 8 15 16 23 42, leave no such doubt."
@@ -79,7 +86,7 @@ def _require_open(history: History[S], label: str, open_round: str) -> None:
         raise PitbookError(f"Round {label} is not open. The open round is {open_round}.")
 
 
-def _require_most_sheets(desk: Desk) -> None:
+def require_most_sheets(desk: Desk) -> None:
     """Many missing sheets usually mean that the mail was not handed in yet."""
     missing, senders = desk.missing_senders()
     if 2 * len(missing) > len(senders):
@@ -89,7 +96,17 @@ def _require_most_sheets(desk: Desk) -> None:
         )
 
 
-def _check_beacon(beacon: str, source: str) -> None:
+def _beacon(typed: str, state: CampaignState, relay: str | None, now: datetime) -> str:
+    source, beacon = state.beacon_source, as_logged(typed)
+    if number := drand.round_due(source, state.deadline):
+        from ledger.core.drand_relay import pulse_for
+
+        return str(pulse_for(number, typed, relay, now))
+    if drand.is_named(source) and (not beacon or drand.logged_pulse(beacon)):
+        raise PitbookError(
+            "drand's round is the first after the deadline, and this round has no deadline with a "
+            "time zone. Announce one, like deadline = 2027-01-15T20:00:00+01:00."
+        )
     if source and not beacon:
         raise PitbookError(f"The last gazette announced a beacon: {source}.").remedied_by("beacon")
     if beacon and not source:
@@ -97,3 +114,4 @@ def _check_beacon(beacon: str, source: str) -> None:
             "The last gazette announced no beacon, so this round cannot have one. To use one "
             "next round, set beacon_source on the game master's sheet."
         )
+    return beacon

@@ -36,7 +36,7 @@ class _ShortHeaders(HeaderRegistry):
         return super().__call__(name, value[:_MAX_HEADER_BYTES])
 
 
-_POLICY = policy.default.clone(header_factory=_ShortHeaders())
+POLICY = policy.default.clone(header_factory=_ShortHeaders())
 
 
 class Text(NamedTuple):
@@ -74,7 +74,7 @@ def read_mail(raw: bytes, source: str, *, converts_html: bool = True) -> Mail:
     lines = raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     _require_ordinary(lines, source)
     try:
-        message = email.message_from_bytes(lines.lstrip(b"\n"), policy=_POLICY)
+        message = email.message_from_bytes(lines.lstrip(b"\n"), policy=POLICY)
         given = headers.raw_headers(message)
         times = (headers.sent_at(given), headers.received_at(given))
         mail = Mail(raw, headers.sender_of(message), *times, headers.unwritten(message, given))

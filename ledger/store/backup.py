@@ -43,7 +43,7 @@ def back_up(folder: Folder, target: Path) -> None:
             commit_files = (folder.log / file_name(commit.number) for commit in log.commits)
             for path in (*commit_files, *sorted(folder.private.rglob("*"))):
                 name = path.relative_to(folder.root).as_posix()
-                if path.is_file() and _belongs(name) and name != "private/lock":
+                if path.is_file() and _belongs(name) and path.name != "lock":
                     archive.write(path, name)
     try:
         disk.replace_file(target, packed.getvalue(), disk.OWNER_ONLY)

@@ -31,6 +31,10 @@ class Folder:
     def cache(self) -> Path:
         return self.root / "cache"
 
+    @property
+    def post_settings(self) -> Path:
+        return self.private / "post.toml"
+
     def lay_out(self) -> None:
         # Git must be told to keep out before there is anything secret.
         disk.make_folder(self.root)

@@ -48,7 +48,7 @@ class Private:
     def read(self, name: str, sort: type[T]) -> list[T]:
         path = self.root / name
         try:
-            stored = msgspec.json.decode(path.read_bytes(), type=_File)
+            stored = msgspec.json.decode(self.load(name), type=_File)
             if stored.format != 1:
                 raise PitbookError(f"{path} was written by a newer Pitbook: please upgrade.")
             return msgspec.json.decode(stored.items, type=list[sort])  # type: ignore[valid-type]
@@ -61,6 +61,12 @@ class Private:
     def write(self, name: str, items: list[Any]) -> None:
         data = msgspec.json.encode({"format": 1, "items": items})
         self.store(name, data + b"\n")
+
+    def load(self, name: str) -> bytes:
+        return (self.root / name).read_bytes()
+
+    def remove(self, name: str) -> None:
+        (self.root / name).unlink(missing_ok=True)
 
     def store(self, name: str, data: bytes) -> None:
         path = self.root / name
@@ -103,6 +109,23 @@ class Private:
             after.append(msgspec.structs.replace(player, commit=commit, took_over=took_over))
         if after != before:
             self.write(PLAYERS, after)
+
+
+class Rehearsal(Private):
+    """For a dry run. What it is given stays in memory."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self._stored: dict[str, bytes] = {}
+
+    def load(self, name: str) -> bytes:
+        return self._stored[name] if name in self._stored else super().load(name)
+
+    def remove(self, name: str) -> None:
+        self._stored.pop(name, None)
+
+    def store(self, name: str, data: bytes) -> None:
+        self._stored[name] = data
 
 
 def _dated(takeover: Takeover, player: Player, commit: int, earlier: list[Player]) -> Takeover:

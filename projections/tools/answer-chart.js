@@ -1,15 +1,15 @@
 // A chart for an answer that has the shape: figures over time, or a figure for each name.
 "use strict";
 
-const TIMES = ["round_no", "year", "season", "race"];
+const TIMES = ["round_no", "round", "year", "season", "race"];
 const ORDINALS = [...TIMES, "rank", "place", "position", "seq", "edition", "commit"];
 const MOST_LINES = 30;
 const MOST_BARS = 40;
 
 function shapeOf({ columns, rows }) {
   const indices = (test) => columns.flatMap((column, n) => (test(column) ? [n] : []));
-  const [names, times] = [indices((c) => !c.isNumber), indices((c) => c.isNumber && TIMES.includes(c.name))];
-  const figures = indices((c) => c.isNumber && !ORDINALS.includes(c.name));
+  const [names, times] = [indices((c) => !c.isNumber && c.name !== "round"), indices((c) => TIMES.includes(c.name) && (c.isNumber || c.name === "round"))];
+  const figures = indices((c) => c.isNumber && !ORDINALS.includes(c.name.replace(/^(first|last|best)_/, "")));
   const distinct = (...own) => new Set(rows.map((row) => JSON.stringify(own.map((n) => row[n])))).size;
   if (rows.length < 2 || !figures.length) return null;
   for (const time of times.filter((n) => distinct(n) > 1)) {
@@ -22,11 +22,11 @@ function shapeOf({ columns, rows }) {
   return name !== undefined && others.length && rows.length <= MOST_BARS ? { figures: others, name } : null;
 }
 
-function linesOf(rows, { time, name }, figure) {
+function linesOf(rows, { time, name }, figure, times) {
   const lines = new Map();
-  for (const row of [...rows].sort((a, b) => a[time] - b[time])) {
+  for (const row of [...rows].sort((a, b) => times.indexOf(a[time]) - times.indexOf(b[time]))) {
     if (!lines.has(row[name])) lines.set(row[name], []);
-    if (row[figure] !== null) lines.get(row[name]).push({ x: Number(row[time]), y: Number(row[figure]) });
+    if (row[figure] !== null) lines.get(row[name]).push({ x: row[time], y: Number(row[figure]) });
   }
   return [...lines].map(([label, data], n) => {
     const colour = `hsl(${(n * 137.5) % 360} 65% 48%)`;
@@ -46,11 +46,12 @@ function drawChart(answer) {
   plotted.onchange = () => {
     Chart.getChart(canvas)?.destroy();
     if ("time" in shape) {
-      const datasets = linesOf(rows, shape, plotted.value);
-      const x = { type: "linear", ticks: { precision: 0 }, title: { display: true, text: columns[shape.time].name } };
+      const labels = [...new Set(rows.map((row) => row[shape.time]))].sort((a, b) => (b === "start") - (a === "start") || `${a}`.localeCompare(b, "en", { numeric: true }));
+      const datasets = linesOf(rows, shape, plotted.value, labels);
+      const x = { type: "category", title: { display: true, text: columns[shape.time].name } };
       const legend = { display: "name" in shape, position: "bottom", labels: { boxWidth: 14, boxHeight: 2 } };
       canvas.parentNode.style.height = `${18 + datasets.length / 2.5}rem`;
-      new Chart(canvas, { type: "line", data: { datasets }, options: { scales: { x }, plugins: { legend } } });
+      new Chart(canvas, { type: "line", data: { labels, datasets }, options: { scales: { x }, plugins: { legend } } });
     } else {
       const datasets = [{ data: rows.map((row) => row[plotted.value] && Number(row[plotted.value])), backgroundColor: colour("accent") }];
       const options = { indexAxis: "y", scales: { y: { ticks: { autoSkip: false } } }, plugins: { legend: { display: false } } };

@@ -33,11 +33,28 @@ function attempt(task) {
   return queue;
 }
 
+// Only an address at which a beacon can be looked up becomes a link.
+function withLinks(text) {
+  const pieces = text.split(/(https:\/\/api\.drand\.sh\/[0-9a-f]{64}\/public\/[0-9]+)/);
+  return pieces.map((piece, n) => (n % 2 ? element("a", { href: piece, rel: "noreferrer" }, piece) : piece));
+}
+
 function listed(findings) {
   const sorted = [...findings].sort((a, b) => SORTS.indexOf(a.sort) - SORTS.indexOf(b.sort));
   return sorted.map(({ sort, text, action }) =>
-    element("li", { className: sort }, element("b", {}, say(`label_${sort}`)), ` ${text}`, ...(action ? [action] : [])),
+    element("li", { className: sort }, element("b", {}, say(`label_${sort}`)), " ", ...withLinks(text), ...(action ? [action] : [])),
   );
+}
+
+// An earlier draft of a sheet differs too, and must not spoil the verdict for good.
+function removable(finding) {
+  const onclick = () => {
+    audited.compared = audited.compared.filter(({ file }) => file !== finding.file);
+    show();
+  };
+  const button = element("button", { type: "button", className: "quiet", onclick }, say("remove", finding));
+  const isFirstFault = finding === audited.compared.find(({ file, sort }) => file === finding.file && sort === "fault");
+  return isFirstFault ? { ...finding, action: element("p", { className: "note" }, `${say("wrong_file")} `, button) } : finding;
 }
 
 function show() {
@@ -50,11 +67,11 @@ function show() {
   if (verdict === "sound" && onlySeal.length) sentences.push(say("only_seal", { files: [...new Set(onlySeal)].join(", ") }));
   if (verdict === "sound" && count("caution")) sentences.push(say("cautions", { count: count("caution") }));
   announce(verdict === "sound" ? "fine" : "fault", sentences.filter(Boolean).join(" "));
-  byId("findings").replaceChildren(...listed(all.filter(({ sort }) => sort === "fault" || sort === "caution")));
-  byId("compared").replaceChildren(...listed(compared));
+  byId("findings").replaceChildren(...listed([...findings, ...compared.map(removable)].filter(({ sort }) => sort === "fault" || sort === "caution")));
+  byId("compared").replaceChildren(...listed(compared.map(removable)));
   for (const [id, texts] of [["checked", checked], ["discretion", report.discretion]]) {
     byId(id).hidden = !texts.length;
-    byId(id).querySelector("ul").replaceChildren(...texts.map((text) => element("li", {}, text)));
+    byId(id).querySelector("ul").replaceChildren(...texts.map((text) => element("li", {}, ...withLinks(text))));
   }
 }
 

@@ -70,7 +70,7 @@ class Database {
         isCut: answer.numRows > MAX_ROWS,
       };
     } catch (error) {
-      throw new Refusal(explained(error.message));
+      throw new Refusal(explained(error.message, text));
     }
   }
 
@@ -81,7 +81,8 @@ class Database {
   }
 }
 
-function explained(message) {
+function explained(message, query) {
+  if (/Referenced column|syntax error/.test(message) && /[‘’‚“”„]|= *"/.test(query)) return `${say("quotes")}\n\n${message}`;
   if (/single SELECT statement|multiple statements|No statement|read-only mode/i.test(message)) return say("only_reads");
   if (/json extension|extension "json"|INSTALL json/i.test(message)) return say("no_json");
   return message.replace(/\n\nLINE \d+: .*query\('[^]*/, "");

@@ -1,5 +1,4 @@
 import io
-import os
 import re
 import shutil
 import tarfile
@@ -12,6 +11,7 @@ from ledger.output.engines import PACKAGES
 from ledger.output.packages import FetchError, Package, archive_of
 from ledger.output.serving import served
 from tests.command_line import Pitbook
+from tests.needs import give_up
 from tests.site.pages import play_awkward_campaign
 
 AXE = Package(
@@ -46,10 +46,6 @@ def sites(awkward, tmp_path_factory):
 @pytest.fixture(params=["busy", "empty", "awkward"])
 def site(sites, request):
     return sites[request.param]
-
-
-def give_up(why):
-    (pytest.fail if os.environ.get("PITBOOK_NEEDS_BROWSER") else pytest.skip)(why)
 
 
 def fetched(package):
@@ -96,7 +92,7 @@ def online(browser):
     """A phone. A script's error fails the test, and so does a request to another host."""
     trouble = []
     with browser.new_context(viewport={"width": 360, "height": 700}) as context:
-        context.set_default_timeout(90_000)
+        context.set_default_timeout(60_000)
         context.on("request", lambda r: OWN_ADDRESS.match(r.url) or trouble.append(r.url))
         context.on("weberror", lambda error: trouble.append(error.error))
         yield context.new_page()

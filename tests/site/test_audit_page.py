@@ -51,7 +51,7 @@ def test_a_dispute_is_settled_on_a_phone(pitbook, online, host, axe):
     sheet = pitbook.file("mine.txt", sent.encode("cp1252"))
     assert drop(online, sheet).startswith("In order")
     assert "neither" in drop(online, pitbook.file("shopping.txt", "Milk and eggs"))
-    assert "PDF" in drop(online, pitbook.file("kept.pdf", b"%PDF-1.7"))
+    assert "Copy the seal" in drop(online, pitbook.file("kept.pdf", b"%PDF-1.7"))
     online.fill("#pasted", first.splitlines()[-1])
     online.click("#compare")
     assert verdict(online, "only the seal was checked").startswith("VERIFIED")
@@ -60,10 +60,12 @@ def test_a_dispute_is_settled_on_a_phone(pitbook, online, host, axe):
     online.locator("#gazette").wait_for()
     assert online.text_content("#gazette") == first
     assert axe(online) == []
-    assert [own for own in online.evaluate(CLIPPED) if "<pre" not in own] == []
+    assert online.evaluate(CLIPPED) == []
 
     assert "NOT the gazette" in drop(online, pitbook.file("x.txt", first.replace("Ford", "Fiat")))
     assert verdict(online).startswith("NOT VERIFIED")
+    online.click("#findings button")
+    assert verdict(online).startswith("VERIFIED")
 
 
 def test_every_games_log_can_be_dropped_in_and_a_forged_one_fails(pitbook, online, host, tmp_path):

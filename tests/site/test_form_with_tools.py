@@ -1,7 +1,9 @@
 """The form with the real rules behind it."""
 
 import json
+import os
 
+from ledger.output.serving import served
 from tests.club import entry
 from tests.site.forms import can_send, fill, shown, start
 from tests.site.pages import CLIPPED
@@ -59,3 +61,18 @@ def test_two_plans_are_practised_as_the_command_does(pitbook, online, host, axe)
     fill(online, rivals=entry("Lotus", [1], driver="Nobody"))
     online.click("[name=practise]")
     online.locator("#practice-status", has_text="Nobody").wait_for()
+    online.click("[name=latest]")
+    online.wait_for_function("!form.rivals.value")
+
+
+def test_a_page_that_the_browser_kept_gives_way_to_the_new_round(pitbook, online, tmp_path):
+    start(pitbook)
+    pitbook("publish", site := tmp_path / "site")
+    os.utime(site / "forms/join.html", (1e9, 1e9))
+    with served(site) as address:
+        online.goto(f"{address}forms/join.html", wait_until="networkidle")
+        online.goto("about:blank")
+        pitbook.play()
+        pitbook("publish", site)
+        online.goto(f"{address}forms/join.html")
+        online.locator(".dateline", has_text="1/3").wait_for(timeout=10_000)

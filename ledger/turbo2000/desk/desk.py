@@ -12,12 +12,14 @@ from events.errors import PitbookError
 from events.names import known_name, name_key, near_miss, registered
 from events.turbo2000.master import DeadlineSet, PartsCorrection
 from events.turbo2000.orders import LineInterpreted
-from events.turbo2000.terms import split_part
+from events.turbo2000.terms import split_part, split_round
 from ledger.core.game import Progress, RoundInputs
+from ledger.core.mail_game import Answer, MailContents, Upcoming
+from ledger.files.faults import RefusalError
 from ledger.files.given import GivenFile
 from ledger.files.text import one_line, stated_reason
 from ledger.mail.addresses import mail_addresses
-from ledger.mail.submission import Submissions
+from ledger.mail.submission import Submission, Submissions
 from ledger.store.private import Player
 from ledger.turbo2000.desk import forms, overview
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
@@ -42,6 +44,7 @@ from ledger.turbo2000.desk.sheet_store import (
 from ledger.turbo2000.desk.status import last_senders, status
 from ledger.turbo2000.desk.trial_entries import TrialEntries, trial_entries
 from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key
+from ledger.turbo2000.rules.bank import beyond_limit
 from ledger.turbo2000.rules.standing_orders import would_race_on
 from ledger.turbo2000.sheets.reading import read_round
 from projections.core.report import Report
@@ -216,6 +219,43 @@ class OrderDesk(OpenRound):
 
         return list(WRITERS[kind](self))
 
+    def contents(self, mail: Submission) -> MailContents:
+        [letter] = read_letters([mail])
+        if not letter.mail:
+            raise letter.refusal or RefusalError(letter.source, "broken_mail")
+        now = split_round(self.state.open_round)
+        return MailContents(
+            letter.mail.fingerprint,
+            letter.unwritten,
+            has_sheet=bool(
+                letter.sheets or (letter.refusal and letter.refusal.reason != "no_sheet")
+            ),
+            rounds=[sheet.round >= now if sheet.round else None for sheet in letter.sheets],
+            unread_attachments=letter.mail.unread_attachments,
+        )
+
+    def answers(self, fingerprint: str) -> Iterable[Answer]:
+        from ledger.turbo2000.desk.mailing import answers
+
+        return answers(self, fingerprint)
+
+    def news(self, commit: int) -> "Iterable[Draft]":
+        from ledger.turbo2000.desk.news import news
+
+        return news(self, commit)
+
+    def address_of(self, team: str) -> str | None:
+        joins = name_key(team) in self._records_by_team and name_key(team) not in self.state.makers
+        return self.player(team).address if joins or team in self.state.teams else None
+
+    def is_anyone_racing(self) -> bool:
+        teams = self.state.teams.values()
+        return bool(self.waiting()) or any(would_race_on(self.state, team) for team in teams)
+
+    def concerns(self) -> Iterator[str]:
+        for team in beyond_limit(self.state):
+            yield f"{team.name} is beyond its credit limit (T24), with DM {team.cash:,}."
+
     def status(self) -> Report:
         self.state.commitment = self.history.commitment()
         return status(self, has_private=self._private is not None)
@@ -250,7 +290,9 @@ class OrderDesk(OpenRound):
     def master_form(self) -> str:
         return forms.master_form(self.state)
 
-    def round_inputs(self, master: GivenFile | None) -> RoundInputs:
+    def round_inputs(
+        self, master: GivenFile | None, upcoming: Upcoming | None = None
+    ) -> RoundInputs:
         label = self.state.open_round
         events = [event for own in self.waiting().values() for event in own.inputs(label)]
         teams = {records[-1].team for records in self._records_by_team.values()}
@@ -259,11 +301,11 @@ class OrderDesk(OpenRound):
             for team in sorted(teams)
             if (player := self.player(team)) != self._on_record(team)
         ]
-        if master is None:
+        if master is None and upcoming is None:
             return RoundInputs(events, players)
         from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
-        orders = read_master_sheet(master, self.state)
+        orders = read_master_sheet(master, self.state, upcoming)
         doubts = [*orders.warnings, *_doubts(orders.events, self.state, self.now)]
         return RoundInputs([*events, *orders.events], [*players, *orders.players], doubts)
 

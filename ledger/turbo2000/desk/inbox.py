@@ -8,9 +8,9 @@ from itertools import groupby
 from events.names import name_key, near_miss
 from events.turbo2000.orders import SheetRedated
 from events.turbo2000.terms import Round, split_round
+from ledger.core.deadlines import is_late
 from ledger.files.faults import RefusalError
 from ledger.store.private import Player
-from ledger.turbo2000.deadlines import is_late
 from ledger.turbo2000.desk import identity
 from ledger.turbo2000.desk.arrival import Arrival, arrivals
 from ledger.turbo2000.desk.letters import Letter, gist

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from events.names import name_key
 from events.turbo2000.terms import split_round
+from ledger.core.deadlines import is_late
 from ledger.core.history import History
 from ledger.mail.addresses import mail_addresses
 from ledger.store.private import Player, Private
-from ledger.turbo2000.deadlines import is_late
 from ledger.turbo2000.desk import forms, identity
 from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.sheet_store import (

@@ -20,9 +20,10 @@ class _Table(Struct):
     rows: list[list[str]]
 
 
-def practice_report(practice: Practice, warnings: Sequence[str], say: Wording) -> Report:
+def practice_report(practice: Practice, changes: Sequence[str], say: Wording) -> Report:
+    """`changes` says where a car does not race as it was written."""
     title = say("practice.title", round=practice.round, name=practice.race)
-    notes, tables = list(_notes(practice, say)), list(_Tables(practice, say))
+    notes, tables = [*changes, *_notes(practice, say)], list(_Tables(practice, say))
     heading = layout.wrap(title)
     text = layout.page(
         [*heading, "=" * len(heading[0]), *(line for n in notes for line in layout.wrap(n))],
@@ -35,7 +36,7 @@ def practice_report(practice: Practice, warnings: Sequence[str], say: Wording) -
         ),
     )
     data = plain(practice) | {"notes": notes, "tables": plain(tables)}
-    return Report(text, data, warnings=tuple(warnings))
+    return Report(text, data)
 
 
 def _notes(practice: Practice, say: Wording) -> Iterator[str]:
@@ -75,10 +76,10 @@ class _Tables:
 
         some = next(filter(None, cars))
         yield self._row("qualifying", pick(lambda car: car.qualifying), 100, 1)
-        for n in range(len(some.places)):
+        reached = (n for car in filter(None, cars) for n, own in enumerate(car.places) if own.value)
+        for n in range(max(reached, default=0) + 1):
             chances = [car.places[n] if car else None for car in cars]
-            if not n or any(own and own.value for own in chances):
-                yield self._row("place", chances, 100, 1, place=n + 1)
+            yield self._row("place", chances, 100, 1, place=n + 1)
         yield self._row("retiring", pick(lambda car: car.retiring), 100, 1)
         yield self._row("money", pick(lambda car: car.money), 1, 0)
         for kind in some.wear:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from events.errors import PitbookError
+from events.turbo2000.orders import EntryOrder
 from events.turbo2000.race import EntryAccepted
 from ledger.core.game import Progress
 from ledger.turbo2000.practice.estimates import Estimate, Figures, Sample, mean
 from ledger.turbo2000.practice.races import Outing, PracticeTrack
 from projections.core.wording import Wording
+from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
 
 MAX_RUNS = 100_000
@@ -21,6 +23,7 @@ class Rival(Struct):
     driver: str
     performance: int
     made_up: bool
+    sheet: str
 
 
 class Prospects(Struct):
@@ -58,6 +61,8 @@ def practise(
     if not 2 <= runs <= MAX_RUNS:
         raise PitbookError(say("practice.runs", limit=MAX_RUNS))
     own = {entry.team for plan in plans for entry in plan}
+    if len({frozenset(entry.team for entry in plan) for plan in plans}) > 1:
+        raise PitbookError(say("practice.two_teams", teams=sorted(own))).remedied_by("rival")
     if both := [entry.team for entry in made_up if entry.team in own]:
         raise PitbookError(say("practice.own_rival", team=both[0]))
     rivals = [*made_up, *track.latest_entries(but=own | {entry.team for entry in made_up})]
@@ -75,10 +80,17 @@ def practise(
         state.open_round,
         state.race.name,
         runs,
-        [Rival(e.team, e.driver, e.performance, e in made_up) for e in rivals],
+        [Rival(e.team, e.driver, e.performance, e in made_up, _sheet(e, state)) for e in rivals],
         [_prospects(own, places) for own in raced],
         _difference(raced[0], raced[1], places) if len(raced) > 1 else None,
     )
+
+
+def _sheet(entry: EntryAccepted, state: State) -> str:
+    parts = (entry.chassis, entry.engine, entry.tyres)
+    order = EntryOrder(*parts, entry.driver, entry.boost, entry.daring, entry.points)
+    heading = ["RENNMELDEBLATT", f"RENNSTALL: {entry.team}", f"RENNEN: {state.open_round}"]
+    return "\n".join([*heading, *order_lines(order), ""])
 
 
 def _prospects(raced: _Raced, places: int) -> Prospects:

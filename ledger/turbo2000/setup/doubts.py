@@ -5,8 +5,9 @@ from datetime import datetime
 
 from events.turbo2000.house_rules import HouseRules
 from events.turbo2000.terms import Race
+from ledger.core import drand
+from ledger.core.deadlines import is_late
 from ledger.files.toml_file import Key, TomlFile
-from ledger.turbo2000.deadlines import is_late
 
 _PRICES = (
     *("chassis_cost", "engine_cost", "tyres_cost"),
@@ -39,6 +40,13 @@ def about_race(file: TomlFile, key: Key, race: Race) -> Iterator[str]:
 def about_deadline(deadline: str, now: datetime) -> Iterator[str]:
     if is_late(deadline, now):
         yield f"The deadline {deadline} is past, so every sheet will be flagged as late."
+
+
+def about_beacon(file: TomlFile, source: str, deadline: str) -> Iterator[str]:
+    if drand.is_named(source) and not deadline:
+        yield file.about(
+            ("beacon_source",), "drand needs a deadline. Announce one before the round."
+        )
 
 
 def about_free_drivers(

@@ -9,7 +9,9 @@ from pydantic import Field
 from events.turbo2000 import master
 from events.turbo2000.house_rules import MAX_RATING
 from events.turbo2000.terms import Kind
+from ledger.core import drand
 from ledger.core.game import RoundInputs
+from ledger.core.mail_game import Upcoming
 from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in
 from ledger.files.toml_file import Key, Moment, Paragraphs, Text, TomlFile, TomlTable, Words
@@ -118,16 +120,23 @@ class MasterSheet(TomlTable):
     remove_driver: list[_RemovedDriver] = []
 
 
-def read_master_sheet(given: GivenFile, state: State) -> RoundInputs:
+def read_master_sheet(
+    given: GivenFile | None, state: State, upcoming: Upcoming | None = None
+) -> RoundInputs:
     """`state` is that of its round."""
     file = TomlFile(given)
     sheet = file.load(MasterSheet)
+    unsaid = upcoming._asdict() if upcoming else {}
+    sheet = sheet.model_copy(
+        update=unsaid | sheet.model_dump(include={*unsaid}, exclude_unset=True)
+    )
     events = [*_announcements(sheet, file), *_team_acts(sheet, file), *_driver_acts(sheet, file)]
     changes = settings_in(sheet.rules)
     doubts.check_prices(file, replace(state.rules, **changes), changes)
     file.raise_faults()
     players = [act.new_player(act.team, state.open_round) for act in sheet.handover]
     warnings = [*doubts.about_race(file, ("race",), sheet.race.race())] if sheet.race else []
+    warnings += doubts.about_beacon(file, sheet.beacon_source, sheet.deadline)
     if (free := changes.get("free_drivers")) is not None:
         without = sum(not own for own in state.drivers_by_team(state.year).values())
         warnings += doubts.about_free_drivers(
@@ -140,7 +149,9 @@ def _announcements(sheet: MasterSheet, file: TomlFile) -> Iterator[master.Master
     if sheet.editorial:
         yield master.EditorialWritten(sheet.editorial, line=file.line("editorial"))
     if sheet.deadline:
-        yield master.DeadlineSet(sheet.deadline, line=file.line("deadline"))
+        yield master.DeadlineSet(
+            drand.fixed_deadline(sheet.deadline, sheet.beacon_source), line=file.line("deadline")
+        )
     if sheet.beacon_source:
         yield master.BeaconSourceNamed(sheet.beacon_source, line=file.line("beacon_source"))
     if sheet.race:

@@ -6,6 +6,8 @@ from datetime import datetime
 from events.common import Announcement
 from events.names import near_miss, registered
 from events.turbo2000 import notices
+from ledger.core import drand
+from ledger.core.deadlines import is_late
 from ledger.core.game import Notice, RoundInputs
 from ledger.files.announcement import AnnouncementKeys
 from ledger.files.given import GivenFile
@@ -31,6 +33,8 @@ class NoticeKeys(AnnouncementKeys):
 def read_notice(state: State, given: GivenFile, reason: str, now: datetime) -> Notice:
     file = TomlFile(given)
     keys = file.load(NoticeKeys, race=race_table(state.race))
+    deadline = drand.fixed_deadline(keys.deadline, state.beacon_source)
+    keys = keys.model_copy(update={"deadline": deadline})
     events, players = list(_announcements(keys, state.open_round, reason)), []
     for index, act in enumerate(keys.handover):
         if team := registered(act.team, state.teams):
@@ -45,7 +49,10 @@ def read_notice(state: State, given: GivenFile, reason: str, now: datetime) -> N
     for key, table in races.items():
         doubts.check_sections(file, key, table.race(), state.rules)
         warnings += doubts.about_race(file, key, table.race())
-    if keys.deadline and state.beacon_source:
+    if deadline and drand.is_named(state.beacon_source):
+        if is_late(state.deadline, now) or is_late(deadline, now):
+            warnings.append("Every audit will caution that you could have known drand's value.")
+    elif deadline and state.beacon_source:
         warnings.append(f"The beacon must still come after the deadline: {state.beacon_source}.")
     return Notice(file, keys, RoundInputs(events, players, warnings))
 

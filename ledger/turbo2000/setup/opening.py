@@ -15,6 +15,7 @@ from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.orders import OfferOrder, RequestOrder
 from events.turbo2000.race import CalendarSet, RaceAnnounced
 from events.turbo2000.terms import split_round
+from ledger.core import drand
 from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile, read_file
 from ledger.files.house_rules import settings_in
@@ -72,9 +73,11 @@ class _Opening:
         for index, driver in enumerate(setup.driver):
             yield from self._driver(driver, ("driver", index))
         yield RaceAnnounced(setup.round, scheduled_race(calendar, self.round), rule="T7")
-        yield RoundAnnounced(setup.round, setup.deadline, setup.beacon_source, rule="T1")
+        deadline = drand.fixed_deadline(setup.deadline, setup.beacon_source)
+        yield RoundAnnounced(setup.round, deadline, setup.beacon_source, rule="T1")
 
     def warnings(self) -> Iterator[str]:
+        yield from doubts.about_beacon(self.file, self.setup.beacon_source, self.setup.deadline)
         for index, table in enumerate(self.setup.race):
             yield from doubts.about_race(self.file, ("race", index), table.race())
         signed = [name_key(driver.team) for driver in self.setup.driver if driver.team]

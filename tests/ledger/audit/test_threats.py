@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -39,7 +40,8 @@ def remarks(pitbook, sort):
 def test_the_table_has_a_test_for_all_that_it_says_is_caught():
     page = (ROOT / "docs" / "disputes.md").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^\| (\d+) \| .* \| (.*) \|$", page)
-    tested = {name.split("_")[1] for name in globals() if re.match(r"test_\d", name)}
+    files = (Path(__file__), ROOT / "tests/ledger/post/test_drand.py")
+    tested = {n for own in files for n in re.findall(r"def test_(\d+)_", own.read_text("utf-8"))}
     assert tested == {number for number, answer in rows if not answer.startswith("**nothing")}
 
 

@@ -53,9 +53,9 @@ def test_two_plans_meet_the_same_dice(club):
 def test_rivals_run_their_latest_entries_refitted_or_made_up_sheets(club):
     slow = entry("Ford", [1, 60, 60])
     alone = practice(club, slow)
-    assert alone["rivals"] == [
-        {"team": "Lotus", "driver": "Lotus", "performance": 121, "made_up": False}
-    ]
+    [lotus] = alone["rivals"]
+    assert "W: Turbo-W10\n" in lotus["sheet"]
+    assert practice(club, slow, rival=lotus["sheet"])["plans"] == alone["plans"]
     crowded = practice(club, slow, rival=entry("Ligier", [50, 30, 30]))
     assert [(own["team"], own["made_up"]) for own in crowded["rivals"]] == [
         ("Ligier", True),
@@ -107,5 +107,9 @@ def test_what_cannot_be_raced_is_refused(club, sheet, options, cause):
 
 
 def test_points_that_are_cut_get_a_warning(club):
-    result = club.run("practice", club.file("plan.txt", entry("Ford", [500])), "--runs", 2)
-    assert (result.exit_code, "500" in result.stderr) == (0, True)
+    assert "500" in practice(club, entry("Ford", [500]), runs=2)["notes"][0]
+
+
+def test_another_teams_sheet_is_no_second_plan(club):
+    files = [club.file(f"{team}.txt", entry(team, [1])) for team in ("Ford", "Ligier")]
+    assert "--rival" in club.refuses("practice", *files)

@@ -6,8 +6,18 @@ const keyOf = (input) => `${input.parentNode.closest("[data-key]").dataset.key}:
 const contentOf = (input) => (input.type === "checkbox" ? input.checked : input.value);
 const contents = (inputs) => Object.fromEntries(inputs.map((input) => [keyOf(input), contentOf(input)]));
 const BLANK = contents(keptFields());
+let isFresh = isFromDisk;
+
+// A browser may show the page that it kept from last round, without asking the site.
+async function reloadIfStale() {
+  const markup = await siteFile(location.href).then((response) => response.text(), () => "");
+  const current = new DOMParser().parseFromString(markup, "text/html").getElementById("page-data");
+  if (current && current.textContent !== byId("page-data").textContent) location.reload();
+  else isFresh = true;
+}
 
 function keepDraft() {
+  if (!isFresh && (memory.read(DRAFT)?.round ?? data.round) !== data.round) return;
   const changed = contents(keptFields().filter((input) => contentOf(input) !== BLANK[keyOf(input)]));
   const draft = Object.keys(changed).length ? { round: data.round, fields: changed } : null;
   byId("kept-note").textContent = say(memory.write(DRAFT, draft) ? "kept" : "not_kept");

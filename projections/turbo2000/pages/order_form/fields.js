@@ -60,5 +60,7 @@ function listedRemark({ place, text, blocks }) {
     input.closest("details")?.setAttribute("open", "");
     input.focus();
   };
-  return element("li", { className: blocks ? "problem strong" : "faint" }, place ? element("a", { href: "#", onclick }, text) : text);
+  const title = place?.name && (place.closest("fieldset:not(#newcomer)")?.querySelector("legend") ?? place.closest("section").querySelector("h2"));
+  const words = title ? `${title.textContent} · ${text}` : text;
+  return element("li", { className: blocks ? "problem strong" : "faint" }, place ? element("a", { href: "#", onclick }, words) : words);
 }

@@ -24,7 +24,7 @@ function update() {
     practice?.follow(orders);
     const isRejected = lastCheck.remarks.some((remark) => remark.blocks);
     field(form, "anyway").parentNode.hidden = !isRejected;
-    if (orders.isSound && (!isRejected || field(form, "anyway").checked)) offer(orders);
+    if (orders.isSound && (!isRejected || field(form, "anyway").checked)) offer(orders, checker.state === "loading");
   } catch (error) {
     offerNothing();
     tell(say("broke_down", { cause: error.message }));
@@ -50,3 +50,4 @@ listenToSending(update);
 onpageshow = ({ persisted }) => persisted && location.reload();
 restoreDraft();
 update();
+if (!isFresh) reloadIfStale().then(update);

@@ -160,6 +160,7 @@ function readBids(orders) {
     Object.assign(box.querySelector(".chosen"), { hidden: !free, textContent: select.selectedOptions[0].text });
     if (!free && input.value.trim() && input.value !== input.defaultValue) orders.warning(select, "no_bid");
     if (!free) continue;
+    if (all(".bid select").find(({ value }) => value === select.value) !== select) orders.warning(select, "bid_twice", free);
     const salary = orders.number(input, true);
     orders.lines.push([`VERTRAG: ${free.driver}-F${free.rating} JAHR: ${free.year} DM ${sheetAmount(salary)}`, input]);
   }
@@ -173,13 +174,16 @@ function textLine(orders, keyword, name) {
 function readPlayer(orders) {
   if (!data.team) {
     const team = field(form, "team");
-    if (!/^[\p{L}\p{N}]+(-+[\p{L}\p{N}]+)*$/u.test(orders.team)) orders.problem(team, "team_name");
+    if (!orders.team) orders.problem(team, "needed", { label: labelOf(team) });
+    else if (!/^[\p{L}\p{N}]+(-+[\p{L}\p{N}]+)*$/u.test(orders.team)) orders.problem(team, "team_name");
     if (data.taken_names.includes(orders.team.toLowerCase())) orders.problem(team, "name_taken");
     for (const [keyword, name] of [["SPIELER", "player"], ["ADRESSE", "address"]]) {
       const lines = textLine(orders, keyword, name);
       if (!lines.length) orders.problem(field(form, name), "needed", { label: labelOf(field(form, name)) });
       orders.personal.push(...lines);
     }
+    const address = field(form, "address");
+    if (address.value.trim() && !/\S@\S+\.\S/.test(address.value)) orders.warning(address, "no_mail_address");
   }
   orders.personal.push(...textLine(orders, "KENNWORT", "password"));
 }

@@ -17,6 +17,7 @@ class Practice {
   constructor(checker, update) {
     this.checker = checker;
     field(form, "practise").onclick = () => this.#run();
+    field(form, "latest").onclick = () => this.#fillInRivals().then(update);
     field(form, "keep").onclick = () => {
       this.#kept = this.#shown;
       field(form, "recall").hidden = false;
@@ -33,6 +34,18 @@ class Practice {
     this.#box.hidden = !["loading", "ready"].includes(this.checker.state);
     byId("prospects").classList.toggle("outdated", Boolean(this.#shown) && this.#shown.plan !== plan);
     byId("prospects").dataset.note = say("outdated");
+  }
+
+  // Two races are the fewest that name the rivals.
+  async #fillInRivals() {
+    const { plan } = new Orders();
+    if (!plan || this.checker.state !== "ready") return this.#tell(say(plan ? "check_loading" : "no_car"), !plan);
+    try {
+      const { rivals } = await this.checker.pitbook.call("practice", [new Date().toISOString(), [["", plan]], ["", ""], 2]);
+      field(form, "rivals").value = rivals.map(({ sheet }) => sheet).join("\n");
+    } catch {
+      this.#tell(say("not_ready"), true);
+    }
   }
 
   async #run() {

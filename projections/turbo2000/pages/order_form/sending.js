@@ -16,7 +16,7 @@ function offerNothing() {
   tell(say("not_ready"));
 }
 
-function offer({ team, sheet }) {
+function offer({ team, sheet }, isUnchecked) {
   const [save, mail] = [byId("save"), byId("mail")];
   const text = encodeURIComponent(sheet).replaceAll("%0A", "%0D%0A");
   const letter = `mailto:${encodeURIComponent(ADDRESS).replace("%40", "@")}?subject=${encodeURIComponent(`${team} ${data.round}`)}`;
@@ -27,7 +27,8 @@ function offer({ team, sheet }) {
   mail.href = whole.length > LONGEST_LINK ? letter : whole;
   [save, mail].forEach((link) => link.removeAttribute("aria-disabled"));
   field(form, "copy").disabled = false;
-  tell(whole.length > LONGEST_LINK ? say("long_mail") : "");
+  const notes = [isUnchecked && "unchecked", whole.length > LONGEST_LINK && "long_mail", !ADDRESS && "no_address"];
+  tell(notes.filter(Boolean).map((key) => say(key)).join(" "));
 }
 
 async function copy(done) {

@@ -1,0 +1,1 @@
+"""`pitbook post`: a campaign by mail that runs from the game master's mailbox."""

@@ -1,0 +1,154 @@
+"""A real Dovecot and an SMTP server, on loopback and with TLS."""
+
+import email
+import getpass
+import imaplib
+import os
+import socket
+import ssl
+import subprocess
+import time
+from contextlib import contextmanager
+from email import policy
+
+import trustme
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+PASSWORD = "c0rrect horse"
+DOVECOT = """
+base_dir = {root}/run
+state_dir = {root}/run
+log_path = {root}/log
+protocols = imap
+listen = 127.0.0.1
+ssl_cert = <{root}/server.pem
+ssl_key = <{root}/server.pem
+mail_location = maildir:{root}/mail/%n
+mail_fsync = never
+first_valid_uid = 1
+auth_failure_delay = 0
+{users}
+passdb {{
+  driver = static
+  args = password={password}
+}}
+userdb {{
+  driver = static
+  args = uid={uid} gid={gid}
+}}
+service anvil {{
+  chroot =
+  unix_listener anvil-auth-penalty {{
+    mode = 0
+  }}
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {plain}
+  }}
+  inet_listener imaps {{
+    port = {tls}
+  }}
+}}
+"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Dovecot:
+    """Every user name has a mailbox. `root` must be open to Dovecot's own users."""
+
+    def __init__(self, root):
+        self.root, self.plain, self.tls = root, free_port(), free_port()
+        self.authority = trustme.CA()
+        self.certificate = self.authority.issue_cert("127.0.0.1")
+        self.authority.cert_pem.write_to_path(root / "ca.pem")
+        self.certificate.private_key_and_cert_chain_pem.write_to_path(root / "server.pem")
+        (root / "mail").mkdir()
+        root.chmod(0o755)
+        (root / "mail").chmod(0o777)
+
+    @contextmanager
+    def running(self, program):
+        import grp  # Like Dovecot, Windows does not have it.
+
+        uid, gid, users = os.getuid() or 65534, os.getgid() or 65534, ""
+        if os.getuid():
+            user, group = getpass.getuser(), grp.getgrgid(gid).gr_name
+            users = f"default_login_user = {user}\ndefault_internal_user = {user}\n"
+            users += f"default_internal_group = {group}"
+        password = "{PLAIN.HEX}" + PASSWORD.encode().hex()
+        facts = {"uid": uid, "gid": gid, "users": users, "password": password}
+        (self.root / "conf").write_text(DOVECOT.format(**vars(self), **facts), encoding="utf-8")
+        with subprocess.Popen([program, "-F", "-c", self.root / "conf"]) as server:
+            try:
+                self._wait_for(server)
+                yield self
+            finally:
+                server.terminate()
+
+    def _wait_for(self, server):
+        while server.poll() is None:
+            with socket.socket() as probe:
+                if not probe.connect_ex(("127.0.0.1", self.plain)):
+                    return
+            time.sleep(0.05)
+        raise RuntimeError("Dovecot did not start")
+
+    @contextmanager
+    def session(self, user):
+        with imaplib.IMAP4("127.0.0.1", self.plain, timeout=30) as imap:
+            imap.login(user, PASSWORD)
+            yield imap
+
+
+class Postman:
+    """`answers` has, by recipient, what to say in place of taking a mail. None hangs up."""
+
+    def __init__(self):
+        self.mails, self.answers, self.login_refusal = [], {}, None
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if not session.authenticated:
+            return "530 5.7.0 Log in first"
+        if address not in self.answers:
+            envelope.rcpt_tos.append(address)
+            return "250 OK"
+        if self.answers[address] is None:
+            server.transport.abort()
+        return self.answers[address] or "421 Gone"
+
+    async def handle_DATA(self, server, session, envelope):
+        mail = email.message_from_bytes(envelope.original_content, policy=policy.default)
+        [mail.to] = envelope.rcpt_tos
+        self.mails.append(mail)
+        return "250 OK"
+
+    def log_in(self, server, session, envelope, mechanism, login):
+        is_right = login.password == PASSWORD.encode() and not self.login_refusal
+        return AuthResult(success=is_right, handled=False, message=self.login_refusal)
+
+    @contextmanager
+    def running(self, certificate):
+        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        certificate.configure_cert(context)
+        self.port = free_port()
+        server = Controller(
+            self,
+            "127.0.0.1",
+            self.port,
+            server_hostname="mail.example.org",
+            tls_context=context,
+            require_starttls=True,
+            authenticator=self.log_in,
+        )
+        server.start()
+        try:
+            yield self
+        finally:
+            server.stop()

@@ -1,0 +1,200 @@
+"""Nothing lost, and nothing twice."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from collections import Counter
+from datetime import timedelta
+from itertools import count
+
+import pytest
+
+from ledger import Campaign
+from ledger.mail import fetching, sending
+from ledger.store import disk
+from tests.club import entry, orders, table
+from tests.ledger.post.host import TEAMS, kinds, text_of
+from tests.ledger.post.servers import PASSWORD, free_port
+from tests.paths import ROOT
+
+WHOLE_PASS = [(kind, team.lower()) for kind in ("receipt", "gazette") for team in TEAMS]
+
+
+class Killed(BaseException):
+    pass
+
+
+def ready_round(host):
+    host.start()
+    for team in TEAMS:
+        host.send(team, entry(team, [50, 50]))
+    host.send("Ford", "Good luck!")
+    host.wait_for_deadline()
+
+
+def test_killed_after_any_write_or_letter_the_next_pass_finishes(host, monkeypatch, tmp_path):
+    def deadly(step, name):
+        def run(*arguments, **options):
+            result = step(*arguments, **options)
+            if options.get("durable", True) and next(countdown) == 0:
+                raise Killed(name)
+            return result
+
+        return run
+
+    ready_round(host)
+    folder, results = host.pitbook.folder, set()
+    shutil.copytree(folder, tmp_path / "before")
+    for owner, name in ((disk, "replace_file"), (disk, "create_file"), (sending.Sender, "send")):
+        monkeypatch.setattr(owner, name, deadly(getattr(owner, name), name))
+    for steps in count():
+        shutil.rmtree(folder)
+        shutil.copytree(tmp_path / "before", folder)
+        countdown, host.postman.mails = count(steps, -1), []
+        try:
+            Campaign(folder).post()
+            break
+        except Killed as killed:
+            in_mid_send = killed.args == ("send",)
+        host.post()
+        by_id = {mail["Message-ID"]: mail for mail in host.postman.mails}
+        assert Counter(kinds(by_id.values())) == Counter([*WHOLE_PASS, ("master", "gm")]), steps
+        assert len(host.postman.mails) == len(by_id) + in_mid_send
+        results.add(Campaign(folder).gazette().text)
+    assert (steps > 30, len(results)) == (True, 1)
+
+
+def test_two_passes_at_once_do_the_work_once(host):
+    host.start()
+    for team in TEAMS:
+        host.send(team, entry(team, [50, 50]))
+    command = [sys.executable, "-m", "cli", "-C", host.pitbook.folder, "post"]
+    passes = [subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [own.wait() for own in passes] == [0, 0]
+    assert (kinds(host.postman.mails), host.open_round) == (WHOLE_PASS, "1/2")
+
+
+@pytest.mark.parametrize("answer", ["450 4.2.0 Try later", "421 4.3.2 Closing", None])
+def test_a_letter_that_is_put_off_or_cut_off_waits_and_stops_no_other(host, answer):
+    ready_round(host)
+    host.postman.answers["ford@example.org"] = answer
+    assert [to for _, to in kinds(host.post(ok=False))] == [*["lotus", "march"] * 2, "gm"]
+    assert "Letters not sent (2)" in host.pitbook("status")
+    host.postman.answers.clear()
+    assert kinds(host.post()) == [("receipt", "ford"), ("gazette", "ford")]
+
+
+def test_a_refused_recipient_is_reported_and_gets_his_letters_at_a_new_address(host):
+    ready_round(host)
+    host.postman.answers["lotus@example.org"] = "550 5.1.1 No such user"
+    assert "No such user" in text_of(host.post(ok=False)[-1])
+    assert host.post() == []
+    host.pitbook("players", "Lotus", "--address", "jürgen@example.org")
+    assert kinds(host.post()) == [("receipt", "jürgen"), ("gazette", "jürgen")]
+
+
+def test_a_dropped_mailbox_holds_the_round_and_loses_no_sheet(host, monkeypatch):
+    def drop_after_first(self, uids):
+        if uids != [1]:
+            self._client.socket().shutdown(socket.SHUT_RDWR)
+        return fetch(self, uids)
+
+    ready_round(host)
+    fetch = fetching.Mailbox._fetch
+    with monkeypatch.context() as broken:
+        broken.setattr(fetching, "_BATCH", 1)
+        broken.setattr(fetching.Mailbox, "_fetch", drop_after_first)
+        mails = host.post(ok=False)
+    assert kinds(mails) == [("receipt", "ford"), ("master", "gm")]
+    assert ("could not be read" in text_of(mails[1]), host.open_round) == (True, "1/1")
+    assert kinds(host.post()) == [*WHOLE_PASS[1:], ("master", "gm")]
+
+
+def test_a_new_uidvalidity_repeats_nothing_and_misses_nothing(host):
+    ready_round(host)
+    host.send("stranger@example.net", orders("Ghost"))
+    host.post()
+    host.send("March", orders("March", "KONTAKTE: new"))
+    box = host.dovecot.root / "mail" / host.user
+    old = next(box.glob("dovecot-uidvalidity.*")).suffix
+    for index in [*box.glob("dovecot.*"), box / "dovecot-uidlist"]:
+        index.unlink()
+    assert kinds(host.post()) == [("receipt", "march")]
+    assert next(box.glob("dovecot-uidvalidity.*")).suffix != old
+    assert [own["team"] for own in host.pitbook.json("status")["sheets"]] == ["March"]
+
+
+def test_5000_old_mails_are_left_alone_but_a_sheet_for_the_open_round_is_not(host):
+    host.start().pitbook.play(orders("Ford"))
+    host.set_up().wait(days=-3)
+    host.send("Lotus", orders("Lotus", "RENNEN: 1/2"))
+    host.send("March", orders("March", "RENNEN: 1/1"))
+    host.send("March", orders("March"))
+    old = host.letter("Ford", orders("Ford", "RENNEN: 1/2")).as_bytes()
+    chat = host.letter("Ford", "Hello").as_bytes()
+    for n in range(5000):
+        path = host.dovecot.root / "mail" / host.user / "cur" / f"{n}.old:2,S"
+        path.write_bytes(b"X-Number: %d\n" % n + (old if n % 10 else chat))
+        arrived = (host.now - timedelta(days=400 if n % 10 else 1)).timestamp()
+        os.utime(path, (arrived, arrived))
+    host.wait(days=3)
+    assert kinds(host.post()) == [("receipt", "lotus")]
+    assert host.post() == []
+
+
+def test_a_bad_mail_stops_no_other(host, monkeypatch):
+    monkeypatch.setattr(fetching, "MAX_FILE_BYTES", 5000)
+    broken = b"From: lotus@example.org\nContent-Transfer-Encoding: base64\n\nWlVHQ*"
+    hostile = host.letter("Ford", orders("Ford")).as_bytes()
+    hostile = hostile.replace(b"Mein Zug", b"=?utf-8?q?a=0D=0ABcc:_x@example.net?= \xff")
+    host.start().deliver(b"\xff\xfe junk", broken, host.letter("March", "long\n" * 2000), hostile)
+    receipt, letter = host.post()
+    assert (receipt.to, receipt["Bcc"]) == ("ford@example.org", None)
+    assert [team in text_of(letter) for team in ("(Lotus)", "(March)")] == [True, True]
+
+
+def test_a_failed_upload_delays_no_gazette_and_is_tried_again(host, tmp_path):
+    ready_round(host)
+    upload = [sys.executable, "-c", "import os; os.path.exists('../up') or exit('host is down')"]
+    host.set_up(table("[site]", folder="../site", upload=upload))
+    mails = host.post(ok=False)
+    assert (kinds(mails)[:6], "host is down" in text_of(mails[6])) == (WHOLE_PASS, True)
+    (tmp_path / "up").touch()
+    assert (host.post(), "uploaded" in host.said) == ([], True)
+
+
+@pytest.mark.parametrize("protocol", ["imap", "smtp"])
+def test_a_failed_connection_names_its_cause(host, monkeypatch, protocol):
+    def cause(**server):
+        host.set_up(**{protocol: server}).send("Ford", orders("Ford", f"KONTAKTE: {server}"))
+        host.post(ok=False)
+        return host.said
+
+    host.start()
+    monkeypatch.setattr(
+        f"ledger.mail.{'fetching' if protocol == 'imap' else 'sending'}.TIME_LIMIT_SECONDS", 0.5
+    )
+    assert "cannot be trusted" in cause(ca_file="")
+    assert "cannot be trusted" in cause(host="localhost")
+    assert "refuses the connection" in cause(port=free_port())
+    assert "does not speak TLS" in cause(port=host.dovecot.plain, security="ssl")
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        assert "has not answered" in cause(port=silent.getsockname()[1])
+    assert "openly" in cause(host="mail.invalid", security="none")
+
+
+def test_a_refused_login_names_its_cause_and_no_file_has_the_password(host, monkeypatch, tmp_path):
+    ready_round(host)
+    host.set_up(imap={"port": host.dovecot.plain, "security": "starttls"})
+    host.postman.login_refusal = f"534 5.7.9 Application-specific password required, not {PASSWORD}"
+    assert (host.post(ok=False), "wants an app password:" in host.said) == ([], True)
+    host.pitbook("backup", tmp_path / "club.zip")
+    host.pitbook("restore", tmp_path / "club.zip", tmp_path / "again")
+    assert (tmp_path / "again/private/post/journal.json").exists()
+    assert [p for p in tmp_path.rglob("*.*") if PASSWORD.encode() in p.read_bytes()] == []
+    host.postman.login_refusal = None
+    monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", "wröng")
+    host.post(ok=False)
+    assert host.said.count("One of them is wrong") == 2
