@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from events.languages import LANGUAGES
+from events.languages import ALL_LANGUAGES
 
 if TYPE_CHECKING:
     from ledger import Campaign, Report
@@ -20,7 +20,7 @@ PATH = click.Path(path_type=Path)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 lang_option = click.option(
-    "--lang", type=click.Choice(LANGUAGES), help="Default: the campaign's language."
+    "--lang", type=click.Choice(ALL_LANGUAGES), help="Default: the campaign's language."
 )
 seed_option = click.option(
     "--seed",

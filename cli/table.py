@@ -56,11 +56,15 @@ def act(words: tuple[str, ...], file: Path | None, style: str, output: Path | No
 @click.argument("file", type=PATH)
 @click.option("--replace", is_flag=True, help="Correct races that are in already.")
 @click.option("--reason", default="", metavar="TEXT", help="Why. The gazette prints it.")
+@click.option("--takeover", is_flag=True, help="The drivers' XP already includes these races.")
 @report_options()
-def import_results(file: Path, replace: bool, reason: str, style: str, output: Path | None) -> None:
+def import_results(
+    file: Path, replace: bool, reason: str, takeover: bool, style: str, output: Path | None
+) -> None:
     """Take a league's finished races from CSV or XLSX.
 
-    The columns are race, driver, position and status, and optionally season, npcs and xp_spent.
+    Give the club's table, with a row for each driver and a column for each race. Or give a row for
+    each result: race, driver, position, and optionally status, circuit, date, season and npcs.
     Races that are in already are left alone. If a row is at fault, nothing is stored.
 
     \b
@@ -71,7 +75,11 @@ def import_results(file: Path, replace: bool, reason: str, style: str, output: P
     if replace != bool(reason):
         raise click.UsageError("--replace and --reason go together.")
     check_output(output)
-    show(campaign().import_results(file, replace=replace, reason=reason), style, output)
+    show(
+        campaign().import_results(file, replace=replace, reason=reason, takeover=takeover),
+        style,
+        output,
+    )
 
 
 @click.command()

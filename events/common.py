@@ -57,6 +57,10 @@ class Announcement(Input, frozen=True):
     round: str
 
 
+class LastingAnnouncement(Announcement, frozen=True):
+    """It changes the state of a table game, and no undo takes it back."""
+
+
 class Reseeded(Announcement, frozen=True, tag="dice.reseeded"):
     """A new master seed. The first release did not log whether sheets were in."""
 

@@ -2,5 +2,8 @@
 
 from typing import Literal, get_args
 
-Language = Literal["en", "de"]
-LANGUAGES: tuple[Language, ...] = get_args(Language)
+# Every game speaks these.
+CommonLanguage = Literal["en", "de"]
+Language = Literal["en", "de", "no"]
+LANGUAGES: tuple[CommonLanguage, ...] = get_args(CommonLanguage)
+ALL_LANGUAGES: tuple[Language, ...] = get_args(Language)

@@ -4,6 +4,7 @@ import sys
 from typing import Literal
 
 from events.base import Input, Outcome, Term, events_in
+from events.common import LastingAnnouncement
 
 DiceMode = Literal["seed", "table"]
 SETUP = "setup"
@@ -21,6 +22,15 @@ class Action(Input, frozen=True, kw_only=True):
 
 class Abandon(Action, frozen=True, tag="act.abandon"):
     pass
+
+
+class Afterthought(Action, frozen=True):
+    """It is never logged: it asks for another action to be added to an earlier round."""
+
+
+class RulesAnnounced(LastingAnnouncement, frozen=True, tag="rules.announced"):
+    changes: dict[str, bool | int | str | tuple[int, ...]]
+    reason: str
 
 
 class Detail(Outcome, frozen=True):

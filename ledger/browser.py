@@ -30,6 +30,11 @@ def _finding(sort: str, text: str, **more: str) -> Finding:
     return {"sort": sort, "text": re.sub(r"\n(?!  \w+: ) *", " ", text), **more}
 
 
+def _fitting(wording: type[Wording], lang: str) -> Wording:
+    """A log of any game can be dropped on a page in a language that only some games speak."""
+    return wording(lang if lang in wording.languages else "en")
+
+
 def _typed(name: str, text: str) -> list[Submission]:
     return [Submission(GivenFile(name, text.encode(errors="replace")))]
 
@@ -55,7 +60,7 @@ class Visit:
         try:
             self._source, self._lang = ZippedLog(name, bytes(archive)), lang
         except BROKEN_ZIP as error:
-            raise PitbookError(Wording(lang)("tools.audit.no_zip", file=name)) from error
+            raise PitbookError(_fitting(Wording, lang)("tools.audit.no_zip", file=name)) from error
         self._read: History[CampaignState] | None = None
         self._open_desk: Desk | None = None
 
@@ -66,7 +71,7 @@ class Visit:
 
     @property
     def _say(self) -> Wording:
-        return self._history.wording(self._lang)
+        return _fitting(type(self._history.wording("en")), self._lang)
 
     def audit(self) -> dict[str, Any]:
         history = History(self._source, game_named)
@@ -105,7 +110,7 @@ class Visit:
         return any(commit.seal == seal for commit in self._history.log.commits)
 
     def gazette(self, label: str, edition: int) -> str:
-        return self._history.gazette(self._history.ref(label, edition), self._lang).text
+        return self._history.gazette(self._history.ref(label, edition), self._say.lang).text
 
     def site_gazette(self, path: str, label: str, edition: int, words: str, signposts: str) -> str:
         """A second worker can get here before the audit has found the log unsound."""

@@ -326,17 +326,23 @@ class Campaign:
 
         return Session(*self._table_game("act"), Private(self._folder.private)).prompt()
 
-    def import_results(self, path: PathLike, *, replace: bool = False, reason: str = "") -> Report:
-        """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`."""
+    def import_results(
+        self, path: PathLike, *, replace: bool = False, reason: str = "", takeover: bool = False
+    ) -> Report:
+        """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`.
+
+        In a `takeover`, the drivers' XP and deals already include these races.
+        """
         league, history = self._league("import")
         with self._writer(history) as writer:
-            return league.import_results(writer, read_file(Path(path)), reason if replace else None)
+            file = read_file(Path(path))
+            return league.import_results(writer, file, reason if replace else None, takeover)
 
     @_reads
     def grid(self, *drivers: str, lang: str | None = None) -> Report:
         """The starting order of a league's next race: of these drivers, or else of all."""
         league, history = self._league("grid")
-        return league.grid(history.state(), drivers, history.wording(lang))
+        return league.grid(history, drivers, history.wording(lang))
 
     @_reads
     def status(self) -> Report:
@@ -456,10 +462,10 @@ class Campaign:
         from projections.core.house_rules import house_rules
 
         history = self._history.refresh()
-        state = history.state()
+        state = history.open_state()
         if at not in (None, state.open_round):
             ref = history.ref(at)
-            state = history.state_after(ref.after or ref)
+            state = history.state_before(ref) if ref.after else history.state_after(ref)
         return house_rules(state.rules, state.open_round, history.wording(lang))
 
     @_reads

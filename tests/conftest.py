@@ -31,7 +31,7 @@ def pitbook(tmp_path, monkeypatch):
 def new_table(tmp_path):
     """Starts a table game from its name and setup, as often as a test wants one."""
     numbers = count()
-    return lambda game, setup="": GameTable(tmp_path / str(next(numbers)), game, setup)
+    return lambda game, *args, **keys: GameTable(tmp_path / str(next(numbers)), game, *args, **keys)
 
 
 @pytest.fixture

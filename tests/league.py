@@ -1,5 +1,12 @@
 """Races for a Formula Dé league, written in short."""
 
+import csv
+import io
+
+import pytest
+from openpyxl import Workbook
+
+from ledger import PitbookError
 from tests.paths import EXAMPLES
 
 HEADER = "race,driver,position,status,npcs\n"
@@ -27,3 +34,26 @@ def take(table, cars=5, **places):
 
 def standings(table, *keys):
     return [tuple(row[key] for key in keys) for row in table.book.standings().data["standings"]]
+
+
+def imported(table, content, **options):
+    return table.book.import_results(table.file("results", content), **options)
+
+
+def refusal(table, content, **options):
+    before = table.book.open_round
+    with pytest.raises(PitbookError) as error:
+        imported(table, content, **options)
+    assert table.book.open_round == before
+    return str(error.value)
+
+
+def workbook(*sheets):
+    book, saved = Workbook(), io.BytesIO()
+    book.active.append(["Notes for the secretary"])
+    for text in sheets:
+        sheet = book.create_sheet()
+        for row in csv.reader(io.StringIO(text)):
+            sheet.append([None, *(float(cell) if cell.isdigit() else cell for cell in row)])
+    book.save(saved)
+    return saved.getvalue()

@@ -1,18 +1,31 @@
 """A table game on disk, played line by line."""
 
+from unittest.mock import patch
+
 import pytest
 
 from ledger import Campaign, PitbookError
+from ledger.games import game_named
 from tests.histories import history_of
 from tests.paths import EXAMPLES, SEED
 
 
+def up_to_version(game, version):
+    """As the Pitbook whose newest rules those were."""
+    versions = game_named(game).versions
+    known = {number: own for number, own in versions.items() if number <= (version or number)}
+    return patch.dict(versions, known, clear=True)
+
+
 class GameTable:
-    def __init__(self, folder, game, setup=""):
+    def __init__(self, folder, game, setup="", version=None):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder / "club"
         (folder / "setup.toml").write_text(setup, encoding="utf-8")
-        self.book = Campaign.create(self.folder, game=game, setup=folder / "setup.toml", seed=SEED)
+        with up_to_version(game, version):
+            self.book = Campaign.create(
+                self.folder, game=game, setup=folder / "setup.toml", seed=SEED
+            )
         self._history = history_of(self.folder)
 
     def __call__(self, script):

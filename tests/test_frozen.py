@@ -20,7 +20,7 @@ NEVER_LOGGED = {
     "turbo2000": {"round.retracted"},
     "stokk-kar": {"dice.given", "round.amended"},
     "autoscooter": {"dice.given", "round.amended", "die.rolled"},
-    "wide-turns": {"dice.given", "round.amended"},
+    "wide-turns": {"dice.given", "round.amended", "rules.announced"},
 }
 
 

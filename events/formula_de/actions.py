@@ -3,11 +3,42 @@
 from typing import Literal
 
 from events.formula_de.terms import Check, Part, Placing, Tyres
-from events.tabletop import Action
+from events.tabletop import Action, Afterthought
 
 
 class Join(Action, frozen=True, tag="act.join"):
     name: str
+    xp: int = 0
+
+
+class Rename(Action, frozen=True, tag="act.rename"):
+    driver: str
+    name: str
+
+
+class CorrectXp(Action, frozen=True, tag="act.xp"):
+    driver: str
+    amount: int
+    reason: str
+
+
+class Cancel(Action, frozen=True, tag="act.cancel"):
+    race: int | None = None
+
+
+class RollOffer(Action, frozen=True, tag="act.offer"):
+    driver: str
+
+
+class MakeDeal(Action, frozen=True, tag="act.deal"):
+    driver: str
+    sponsor: str
+    races: int
+
+
+class LateReport(Afterthought, frozen=True):
+    car: str
+    report: str
 
 
 class Leave(Action, frozen=True, tag="act.leave"):
@@ -20,12 +51,15 @@ class Rank(Action, frozen=True, tag="act.rank"):
 
 
 class RaceReported(Action, frozen=True, tag="act.import"):
-    """A race's rows in a spreadsheet."""
+    """A race's rows in a spreadsheet. Its XP and sponsors are `settled` if it was taken over."""
 
     season: int
     race: int
     npcs: int
     placings: tuple[Placing, ...]
+    circuit: str = ""
+    date: str = ""
+    settled: bool = False
 
 
 class Sign(Action, frozen=True, tag="act.sign"):
@@ -63,6 +97,7 @@ class Build(Action, frozen=True, tag="act.build"):
 class RollWeather(Action, frozen=True, tag="act.weather"):
     rain: tuple[int, ...]
     sun: tuple[int, ...]
+    circuit: str = ""
 
 
 class ChooseTyres(Action, frozen=True, tag="act.tyres"):

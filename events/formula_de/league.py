@@ -3,6 +3,7 @@
 from typing import Literal
 
 from events.base import Outcome, Term
+from events.common import LastingAnnouncement
 from events.formula_de.terms import HouseRules, Placing, Status, Wear
 from events.tabletop import Detail
 
@@ -39,6 +40,22 @@ class SponsorListed(Detail, frozen=True, tag="sponsor.listed"):
     pit_bonus: int = 0
 
 
+class Sponsor(Term, frozen=True):
+    sponsor: str
+    category: str
+    prices: tuple[Price, ...]
+    benefit: str = ""
+    extra: Wear = {}
+    pit_bonus: int = 0
+
+
+class SponsorsAnnounced(LastingAnnouncement, frozen=True, tag="sponsors.announced"):
+    """The new table. Deals and offers of those who have left it run on."""
+
+    sponsors: tuple[Sponsor, ...]
+    reason: str
+
+
 class SeasonBegan(Detail, frozen=True, tag="season.began"):
     season: int
 
@@ -62,6 +79,39 @@ class DriverReturned(Outcome, frozen=True, tag="driver.returned"):
 class DriverRanked(Outcome, frozen=True, tag="driver.ranked"):
     driver: str
     rank: int
+
+
+class DriverRenamed(Outcome, frozen=True, tag="driver.renamed"):
+    """`former` has every name that he has had."""
+
+    driver: str
+    name: str
+    former: tuple[str, ...]
+
+
+class XpCorrected(Outcome, frozen=True, tag="xp.corrected"):
+    driver: str
+    amount: int
+    xp: int
+    reason: str
+
+
+class RaceCancelled(Outcome, frozen=True, tag="race.cancelled"):
+    season: int
+    race: int
+
+
+class RaceLocated(Outcome, frozen=True, tag="race.located"):
+    season: int
+    race: int
+    circuit: str = ""
+    date: str = ""
+
+
+class CircuitListed(Detail, frozen=True, tag="circuit.listed"):
+    circuit: str
+    rain: tuple[int, ...]
+    sun: tuple[int, ...]
 
 
 class RaceClassified(Outcome, frozen=True, tag="race.classified"):
@@ -135,7 +185,7 @@ class OfferEnded(Outcome, frozen=True, tag="offer.ended"):
     driver: str
     sponsor: str
     champions: bool
-    how: Literal["lapsed", "swapped"]
+    how: Literal["lapsed", "swapped", "replaced"]
 
 
 class DealSigned(Outcome, frozen=True, tag="deal.signed"):

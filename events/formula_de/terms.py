@@ -16,6 +16,8 @@ Wear = dict[Part, int]
 
 PARTS: tuple[Part, ...] = get_args(Part)
 MAX_CARS, MAX_DRIVERS = 99, 500
+# A d20 picks one.
+SPONSORS = 20
 
 _Count = Annotated[int, Meta(ge=0, le=999)]
 _Positive = Annotated[int, Meta(ge=1, le=99)]

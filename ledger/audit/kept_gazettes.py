@@ -10,7 +10,6 @@ from typing import Generic, NamedTuple
 
 from events.common import Amended, DiceCommitted
 from events.errors import PitbookError
-from events.languages import LANGUAGES
 from ledger.audit.kept_text import Printed, has_all, squeezed, visible
 from ledger.audit.one_reading import only_reading
 from ledger.core.history import History, PlayRef
@@ -27,7 +26,7 @@ MAX_SEALS = 100
 _MOST_COMPARED = 10
 _MOST_SIGNPOST_LETTERS = 600
 _SEAL = "[0-9a-f]{64}"
-_LABELS = ("Seal", "Siegel")
+_LABELS = ("Seal", "Siegel", "Segl")
 # Any short word will do before a seal that the log has: the label may have look-alike letters.
 _LABELLED_SEAL = re.compile(rf"\b(\w{{4,6}}):[\s>]*({_SEAL})\b")
 _PAGE = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
@@ -43,7 +42,7 @@ class Comparison(NamedTuple):
 
 
 def typed_seal(typed: str) -> str | None:
-    found = re.fullmatch(rf"\s*(?:Seal:|Siegel:)?\s*({_SEAL})\s*", typed, re.IGNORECASE)
+    found = re.fullmatch(rf"\s*(?:Seal:|Siegel:|Segl:)?\s*({_SEAL})\s*", typed, re.IGNORECASE)
     return found[1].lower() if found else None
 
 
@@ -77,7 +76,8 @@ def _parts_of(file: GivenFile) -> list[tuple[str, bool]]:
 def gazette_on_page(history: History[S], words: str, signposts: str) -> str:
     """Without what a site puts around a gazette."""
     notices = "|".join(
-        re.escape(history.wording(lang)("explain.superseded", edition="0")) for lang in LANGUAGES
+        re.escape(history.wording(lang)("explain.superseded", edition="0"))
+        for lang in history.wording("en").languages
     ).replace("0", "[0-9]+")
     shown = re.sub(rf"(?m)^[^\S\n]*(?:{notices}).{{,40}}$", "", visible(words))
     too_many = len(squeezed(signposts)) > _MOST_SIGNPOST_LETTERS
@@ -168,7 +168,7 @@ class _Examination(Generic[S]):
         refs = [ref if ref.round else ref.after or ref for ref in self._by_seal[seal]]
         named = [r for r in refs if history.play(r).all(DiceCommitted)[-1].commitment in letters]
         chosen = (named or refs)[-_MOST_COMPARED:]
-        languages = sorted(LANGUAGES, key=lambda lang: lang != self._say.lang)
+        languages = sorted(self._say.languages, key=lambda lang: lang != self._say.lang)
         return [_Edition(history, ref, lang) for ref in chosen for lang in languages]
 
     def _conclude(self, seal: str, ref: PlayRef, key: str, *difference: str) -> None:

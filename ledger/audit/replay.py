@@ -11,6 +11,7 @@ from events.common import (
     CampaignStarted,
     DiceCommitted,
     DieRolled,
+    LastingAnnouncement,
     Reseeded,
     Retracted,
     RoundAnnounced,
@@ -136,13 +137,17 @@ class Auditor(Generic[S]):
             self.open_version = opened.rules_version
             return
         yield from self._check_opening(ref, opened)
-        announced = self.history.announcements(ref.round)
+        undone = self.history.retracted_by(ref.round)
+        yield from self._check_retraction(ref, play)
+        announced = self.history.carried(undone, ref.round) + self.history.announcements(ref.round)
+        for event in (own for own in announced if isinstance(own, LastingAnnouncement)):
+            if undone and not self.game.can_announce(self.state, event):
+                yield Discrepancy(1, "impossible", None, event)
         for logged, repeated in zip_longest(announced, play.all(Announcement)):
             if logged != repeated:
                 yield Discrepancy(
                     events.index(repeated) if repeated else 1, "event", logged, repeated
                 )
-        yield from self._check_retraction(ref, play)
         yield from amendment_faults(self.game, ref, play, self._replaced_by(ref), self.tip)
 
     def _check_opening(self, ref: PlayRef, opened: RoundOpened) -> Iterator[Discrepancy]:
@@ -167,11 +172,13 @@ class Auditor(Generic[S]):
         """Header and event agree, and only the last action can be taken back."""
         header, note = ref.commit.header, play.all(Retracted)
         said = [own.undone for own in note]
-        if header.retracts or (said and ref.edition == 1):
+        if strays := header.undoes.keys() - set(() if header.retracts else header.rounds):
+            yield Discrepancy(0, "retraction", None, min(strays))
+        if (undone := header.retracted_by(ref.round)) or (said and ref.edition == 1):
             last = self.tip and self.game.ROUNDS_CAN_BE_UNDONE and self.history.undoable(self.tip)
-            due = [last.round] if last and ref.edition == len(header.rounds) == 1 else None
-            if not (said == [header.retracts] == due):
-                yield Discrepancy(0, "retraction", due and due[0], header.retracts or said[0])
+            due = [last.round] if last and ref.edition == 1 else None
+            if not (said == [undone] == due):
+                yield Discrepancy(0, "retraction", due and due[0], undone or said[0])
             elif last and (text := self.game.quoted(self.history.play(last))) != note[0].text:
                 yield Discrepancy(1, "text", text, note[0].text)
 

@@ -36,9 +36,10 @@ class _Fault:
 
 def wording_of(history: History[S], lang: str | None) -> Wording:
     """Even of a log that is too damaged to say which game it plays."""
-    say = Wording(lang or "en")
+    say = Wording(lang if lang in Wording.languages else "en")
     with suppress(PitbookError, *UNFORESEEN):
         newest = history.game.version(history.game.newest_version)
+        say = newest.wording("en")
         say = newest.wording(lang or history.state(START).lang)
     return say
 

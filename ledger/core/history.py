@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Generic, Self
 
 from events.base import Event
 from events.codec import UnreadableEventError
-from events.common import START, Announcement, Reseeded, RoundOpened, VersionAnnounced
+from events.common import (
+    START,
+    Announcement,
+    LastingAnnouncement,
+    Reseeded,
+    RoundOpened,
+    VersionAnnounced,
+)
 from events.errors import LogError, PitbookError
 from ledger.core.game import Game, RulesVersion
 from ledger.store.cache import NO_CACHE, Cache
@@ -105,7 +112,7 @@ class History(Generic[S]):
 
     def _list(self, label: str, commit: Commit, span: Span) -> None:
         # Playing a round again supersedes the plays from that round on, and so does retracting it.
-        while (commit.header.retracts or label) in self.in_force:
+        while (commit.header.retracted_by(label) or label) in self.in_force:
             self.in_force.popitem()
         before = self.refs[-1] if self.refs else None
         editions = self._editions.setdefault(label, [])
@@ -155,9 +162,11 @@ class History(Generic[S]):
     def undoable(self, ref: PlayRef) -> PlayRef | None:
         """The round that a retraction after `ref` would take back: never another retraction."""
         plays = (e for e in chain([ref], ref.lineage()) if e.after)
-        return next(
-            (e for e in plays if not self.editions(e.round)[0].commit.header.retracts), None
-        )
+        return next((e for e in plays if not self.retracted_by(e.round)), None)
+
+    def retracted_by(self, label: str) -> str:
+        """The round that this one takes back, if it is an undo."""
+        return self.editions(label)[0].commit.header.retracted_by(label)
 
     def ref_with(self, label: str | None, seq: int) -> PlayRef:
         """The play that holds an event, be it in force or superseded. It must be of that round."""
@@ -206,6 +215,11 @@ class History(Generic[S]):
     def announcements(self, label: str) -> list[Announcement]:
         """Those that were logged while that round was open."""
         return [event for event in self._all_announcements() if event.round == label]
+
+    def carried(self, undone: str, label: str) -> list[Announcement]:
+        """What the undo `label` must repeat, since the state that it goes back to lacks it."""
+        lasting = (own for own in self._all_announcements() if isinstance(own, LastingAnnouncement))
+        return [own for own in lasting if undone and int(undone) <= int(own.round) < int(label)]
 
     def commitment(self) -> str:
         """The one that binds the open round."""

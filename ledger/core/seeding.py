@@ -53,11 +53,13 @@ def play_seeded(
     master_seed: bytes,
     inputs: Sequence[Event],
     beacon: str = "",
+    undone: str = "",
 ) -> RoundInPlay[S]:
     """Decides a round with its seed revealed, announcements repeated, and the next promised."""
     game, seed = history.game, round_seed(master_seed, label).hex()
     opening = [
         RoundOpened(label, history.open_version(), seed, beacon),
+        *history.carried(undone, label),
         *history.announcements(label),
     ]
     return play_round(game, before, [*opening, *inputs], committer(master_seed))

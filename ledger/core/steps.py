@@ -8,12 +8,12 @@ from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 Replacements = Mapping[object, Callable[..., Any]]
 
 
-class _Referee(Protocol):
+class HasReplacements(Protocol):
     @property
     def replacements(self) -> Replacements: ...
 
 
-Ref = TypeVar("Ref", bound=_Referee)
+Ref = TypeVar("Ref", bound=HasReplacements)
 P = ParamSpec("P")
 R = TypeVar("R")
 

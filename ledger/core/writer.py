@@ -24,9 +24,13 @@ class Writer(Generic[S]):
         self.private = Private(folder.private)
 
     def append(
-        self, game: Game[S], rounds: Mapping[str, bytes], state: S, retracts: str = ""
+        self,
+        game: Game[S],
+        rounds: Mapping[str, bytes],
+        state: S,
+        retracts: Mapping[str, str] | None = None,
     ) -> PlayRef:
-        """Commits whole rounds, which lead to `state`."""
+        """Commits whole rounds, which lead to `state`. `retracts` has what each undo takes back."""
         history = self.history
         history.log.append(
             self._folder, self.now, game.name, list(rounds), list(rounds.values()), retracts

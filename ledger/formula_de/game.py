@@ -1,16 +1,31 @@
 """The Formula Dé league, put together from its layers."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import cast
 
+from events.common import Announcement
 from events.formula_de import EVENTS, NAME_FIELDS, OPENING_EVENTS
-from events.formula_de.actions import RaceReported
-from events.formula_de.terms import MAX_CARS
+from events.formula_de.actions import (
+    Cancel,
+    CorrectXp,
+    LateReport,
+    MakeDeal,
+    RaceReported,
+    Rename,
+    RollOffer,
+)
+from events.formula_de.league import SponsorsAnnounced
+from events.formula_de.terms import MAX_CARS, SPONSORS
+from events.tabletop import Abandon, Afterthought
 from ledger.core.amendable import Correction
-from ledger.core.game import Discrepancy, RoundInputs
+from ledger.core.game import Discrepancy, Notice, RoundInputs
 from ledger.core.history import History
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile
 from ledger.formula_de.rules.rulebook import RULEBOOK
+from ledger.formula_de.rules.version_2 import REPLACEMENTS
 from ledger.formula_de.verbs import GRAMMAR
 from ledger.tabletop.game import TableVersion, table_codec
 from ledger.tabletop.league import League
@@ -26,8 +41,9 @@ from projections.formula_de.scene import scene
 from projections.formula_de.standings import standings
 from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import State
-from projections.formula_de.wording import LeagueWording
+from projections.formula_de.wording import LeagueWording, LeagueWording2
 from projections.render.document import Site
+from projections.tabletop.commentary import Told
 
 
 class FormulaDe(League[State]):
@@ -44,6 +60,28 @@ class FormulaDe(League[State]):
             if not 0 <= report.npcs <= MAX_CARS:
                 yield Discrepancy(play.events.index(report), "impossible", None, report)
 
+    def objection_to_house_rules(self, state: State) -> str | None:
+        if state.playing or state.is_in_season:
+            return "these change only between seasons. `pitbook act close` ends one early."
+        return None
+
+    def read_notice(self, state: State, file: GivenFile, reason: str, now: datetime) -> Notice:
+        from ledger.formula_de.setup import read_league_notice
+
+        return read_league_notice(state, file, reason, self.objection_to_house_rules(state))
+
+    def can_announce(self, state: State, event: Announcement) -> bool:
+        if isinstance(event, SponsorsAnnounced):
+            names = {own.sponsor for own in event.sponsors if own.prices}
+            if not len(names) == len(event.sponsors) in (0, SPONSORS):
+                return False
+        return super().can_announce(state, event)
+
+    def add_afterthought(self, writer: Writer[State], late: Afterthought) -> Told:
+        from ledger.formula_de.late import add_report
+
+        return add_report(self, GRAMMAR, writer, cast(LateReport, late))
+
     def explain(
         self, before: State, play: Play, after: State, question: Question, say: Wording
     ) -> Report:
@@ -52,22 +90,24 @@ class FormulaDe(League[State]):
     def site(self, editions: Sequence[Edition[State]], now: State, seal: str, say: Wording) -> Site:
         from projections.formula_de.site import LeagueSite
 
-        return LeagueSite(editions, seal, say).whole()
+        return LeagueSite(editions, now, seal, say).whole()
 
-    def import_results(self, writer: Writer[State], file: GivenFile, reason: str | None) -> Report:
-        from ledger.formula_de.importing import import_results
+    def import_results(
+        self, writer: Writer[State], file: GivenFile, reason: str | None, takeover: bool
+    ) -> Report:
+        from ledger.formula_de.spreadsheets.importing import import_results
 
-        return import_results(self, writer, file, reason)
+        return import_results(self, writer, file, reason, takeover)
 
-    def grid(self, state: State, names: Sequence[str], say: Wording) -> Report:
+    def grid(self, history: History[State], names: Sequence[str], say: Wording) -> Report:
         from ledger.formula_de.grid import grid
 
-        return grid(state, names, say)
+        return grid(self.version(history.open_version()), history.open_state(), names, say)
 
     def corrected(
         self, history: History[State], play: Play, before: State, correction: Correction
     ) -> RoundInputs:
-        from ledger.formula_de.record import corrected
+        from ledger.formula_de.spreadsheets.record import corrected
 
         return corrected(history, play, before, correction)
 
@@ -78,12 +118,14 @@ class FormulaDe(League[State]):
 VERSION_1 = TableVersion(
     wording=LeagueWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene, standings=standings
 )
+VERSION_2 = replace(VERSION_1, wording=LeagueWording2, replacements=REPLACEMENTS)
 GAME = FormulaDe(
     name="formula-de",
     codec=table_codec(EVENTS),
     fold=FOLD,
-    versions={1: VERSION_1},
+    versions={1: VERSION_1, 2: VERSION_2},
     sql=SQL,
     opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,
+    discretion=(Abandon, Rename, CorrectXp, Cancel, RollOffer, MakeDeal),
 )

@@ -1,5 +1,7 @@
 """Stokk Kar, put together from its layers."""
 
+from dataclasses import replace
+
 from events.stokk_kar import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
@@ -10,7 +12,7 @@ from projections.stokk_kar import SQL
 from projections.stokk_kar.scene import scene
 from projections.stokk_kar.state import FOLD
 from projections.stokk_kar.state.model import State
-from projections.stokk_kar.wording import StokkKarWording
+from projections.stokk_kar.wording import StokkKarWording, StokkKarWording2
 
 
 class StokkKar(TableGame[State]):
@@ -21,11 +23,12 @@ class StokkKar(TableGame[State]):
 
 
 VERSION_1 = TableVersion(wording=StokkKarWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
+VERSION_2 = replace(VERSION_1, wording=StokkKarWording2)
 GAME = StokkKar(
     name="stokk-kar",
     codec=table_codec(EVENTS),
     fold=FOLD,
-    versions={1: VERSION_1},
+    versions={1: VERSION_1, 2: VERSION_2},
     sql=SQL,
     opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,

@@ -23,6 +23,11 @@ class Header(msgspec.Struct, frozen=True, omit_defaults=True, tag="commit", tag_
     game: str
     rounds: tuple[str, ...]
     retracts: str = ""
+    # In a commit of several rounds: by round, the one that it takes back.
+    undoes: dict[str, str] = {}
+
+    def retracted_by(self, label: str) -> str:
+        return self.undoes.get(label, self.retracts)
 
 
 class _AnyFormat(msgspec.Struct):

@@ -1,10 +1,11 @@
 """The chain of commits in log/."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
 import msgspec
+from msgspec.structs import replace
 
 from events.errors import LogError, PitbookError
 from ledger.store import commits, disk
@@ -81,12 +82,16 @@ class Log:
         game: str,
         labels: Sequence[str],
         rounds: Sequence[bytes],
-        retracts: str = "",
+        retracts: Mapping[str, str] | None = None,
     ) -> Commit:
         """`folder` is the source. The caller holds its lock, and has refreshed since taking it."""
         number, previous = len(self.commits), self.commits[-1].seal if self.commits else None
         time = now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        header = Header(commits.FORMAT, number, previous, time, game, tuple(labels), retracts)
+        header = Header(commits.FORMAT, number, previous, time, game, tuple(labels))
+        if retracts and len(labels) == 1:
+            header = replace(header, retracts=retracts[labels[0]])
+        elif retracts:
+            header = replace(header, undoes=dict(retracts))
         data, commit = commits.seal_up(header, rounds)
         try:
             # A draft that a crash leaves behind shows an open round, so it isn't put in log/.

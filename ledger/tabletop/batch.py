@@ -1,12 +1,11 @@
 """Actions that are decided one after another, and stored only once all of them were legal."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Generic, NamedTuple
 
 from events.base import Event
 from events.codec import encode
-from events.common import Retracted
+from events.common import LastingAnnouncement, Retracted
 from events.errors import IllegalActionError
 from events.tabletop import Action
 from ledger.core.play import require_sums
@@ -36,10 +35,12 @@ class ActionBatch(Generic[T]):
         self._undoable: list[DecidedRound[T]] = []
         self._undoable_in_log = history.undoable(history.last)
 
-    def decide(self, inputs: Sequence[Event], state: T | None = None) -> RoundInPlay[T]:
+    def decide(
+        self, inputs: Sequence[Event], state: T | None = None, undone: str = ""
+    ) -> RoundInPlay[T]:
         """What the open round would yield."""
         label, before = self.state.open_round, state or self.state
-        played = play_seeded(self.history, before, label, self._master_seed, inputs)
+        played = play_seeded(self.history, before, label, self._master_seed, inputs, undone=undone)
         require_sums(self.game, before, played)
         return played
 
@@ -60,7 +61,11 @@ class ActionBatch(Generic[T]):
             self._undoable_in_log = self.history.undoable(ref.after)
         else:
             raise IllegalActionError("", "nothing_to_undo")
-        return self._add(self.decide([Retracted(label, as_typed(events))], before), label)
+        now = self.state.open_round
+        for event in (*self.history.carried(label, now), *self.history.announcements(now)):
+            if isinstance(event, LastingAnnouncement) and not self.game.can_announce(before, event):
+                raise IllegalActionError("", "announced_since")
+        return self._add(self.decide([Retracted(label, as_typed(events))], before, label), label)
 
     def _add(self, played: RoundInPlay[T], retracts: str = "") -> DecidedRound[T]:
         decided = DecidedRound(
@@ -71,8 +76,8 @@ class ActionBatch(Generic[T]):
         return decided
 
     def store(self) -> None:
-        """In one commit, so that not even a crash can leave a part. Only an undo needs its own."""
-        for retracts, run in groupby(self._decided, lambda decided: decided.retracts):
-            together = list(run)
-            rounds = {decided.round: encode(decided.events) for decided in together}
-            self._writer.append(self.game, rounds, together[-1].after, retracts)
+        """In one commit, so that not even a crash can leave a part."""
+        if decided := self._decided:
+            rounds = {own.round: encode(own.events) for own in decided}
+            retracts = {own.round: own.retracts for own in decided if own.retracts}
+            self._writer.append(self.game, rounds, self.state, retracts)

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, cast
 
+from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
 
 from events import tabletop
 from events.base import Event
 from events.codec import Codec
-from events.common import DieRolled, Retracted, RoundOpened
-from events.tabletop import Abandon, Action
-from ledger.core.game import Discrepancy, Game, RulesVersion
+from events.common import Announcement, DieRolled, LastingAnnouncement, Retracted, RoundOpened
+from events.tabletop import Abandon, Action, Afterthought, RulesAnnounced
+from ledger.core.game import Discrepancy, Game, Notice, RulesVersion
 from ledger.core.history import History
 from ledger.core.round_in_play import RoundInPlay
+from ledger.core.writer import Writer
+from ledger.files.given import GivenFile
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.read_back import action_faults, as_typed
 from ledger.tabletop.rules import Rulebook
@@ -25,6 +29,7 @@ from projections.core.story import Question
 from projections.core.wording import Wording
 from projections.render.document import Page, Site
 from projections.tabletop import view
+from projections.tabletop.commentary import Told
 from projections.tabletop.explanation import explain
 from projections.tabletop.gazette import Reporter
 from projections.tabletop.state import T, TableState
@@ -80,7 +85,7 @@ class TableGame(Game[T]):
     def site(self, editions: Sequence[Edition[T]], now: T, seal: str, say: Wording) -> Site:
         from projections.tabletop.site import TableSite
 
-        pages = TableSite(editions, seal, say)
+        pages = TableSite(editions, now, seal, say)
         version = self.version(pages.state.rules_version)
         views = (version.standings(pages.state, say), version.scene(pages.state, say))
         return pages.site([block for shown in views for block in shown.blocks])
@@ -94,6 +99,26 @@ class TableGame(Game[T]):
 
     def can_change_version(self, state: T) -> bool:
         return not state.playing
+
+    def objection_to_house_rules(self, state: T) -> str | None:
+        return "they cannot change within a match. Finish it first." if state.playing else None
+
+    def read_notice(self, state: T, file: GivenFile, reason: str, now: datetime) -> Notice:
+        from ledger.tabletop.notice import read_notice
+
+        return read_notice(state, file, reason, self.objection_to_house_rules(state))
+
+    def can_announce(self, state: T, event: Announcement) -> bool:
+        if isinstance(event, RulesAnnounced):
+            try:
+                convert(to_builtins(state.rules) | event.changes, type(state.rules))
+            except ValidationError:
+                return False
+        return not (isinstance(event, LastingAnnouncement) and self.objection_to_house_rules(state))
+
+    def add_afterthought(self, writer: Writer[T], late: Afterthought) -> Told:
+        """For a game whose grammar has one."""
+        raise self.misfit(late.text)
 
     def input_faults(self, before: T, play: Play, replaced: Play | None) -> Iterable[Discrepancy]:
         version = self.version(play.all(RoundOpened)[0].rules_version)

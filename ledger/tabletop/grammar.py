@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any, Generic, NamedTuple
 
 from msgspec import inspect
@@ -11,7 +12,7 @@ from events.names import name_key, near_miss, registered
 from events.tabletop import Abandon, Action
 from ledger.files.faults import UnreadableError
 from ledger.files.text import one_line, plain_punctuation
-from ledger.tabletop.names import meant_by, new_name
+from ledger.tabletop.names import begun_by, meant_by, new_name
 from ledger.tabletop.usage import Clause, Slot, Verb
 from projections.tabletop.state import T
 
@@ -25,6 +26,8 @@ _WHOLE = re.compile(r"[-+]?[0-9]{1,4}")
 _PAIR = re.compile(r"\(?(-?[0-9]+)[-,](-?[0-9]+)\)?")
 _MEASURE = re.compile(r'([0-9]{1,3}(?:[.,][0-9]{1,2})?)(?:"|in)?')
 _LONGEST_NAME_IN_WORDS = 5
+# These fields take the rest of a line.
+_FREE_TEXT = ("reason", "report")
 
 # By field, the names that it can hold. A text field that is not listed takes a new name.
 Names = Mapping[str, Collection[str]]
@@ -43,6 +46,8 @@ class Grammar(NamedTuple, Generic[T]):
     implied: str = ""
     # Adds to an action what is not typed, and yet must stay as it was at the table.
     completed: Callable[[Action, T], Action] = lambda action, _: action
+    # Those of the first release, where they differ: its logs may hold lines that only they read.
+    first_verbs: Sequence[Verb] = ()
 
     @property
     def verbs(self) -> dict[str, Verb]:
@@ -58,7 +63,8 @@ class Grammar(NamedTuple, Generic[T]):
         implied = verbs.get(self.implied)
         leading = self.names(state)[implied.slots[0].field] if implied else ()
         # A driver who is called Pit keeps his capital.
-        if first.lower() in verbs and (first.islower() or first not in leading):
+        is_name = first in leading or any(f"{line} ".startswith(f"{name} ") for name in leading)
+        if first.lower() in verbs and (first.islower() or not is_name):
             return verbs[first.lower()], words[1:]
         if implied and meant_by(first.strip('"'), leading):
             return implied, words
@@ -72,7 +78,7 @@ class Grammar(NamedTuple, Generic[T]):
         faces = line.partition("=")[2].replace(",", " ").split()
         if not all(face.isascii() and face.isdigit() and len(face) < 4 for face in faces):
             raise UnreadableError("not_faces", words=" ".join(faces))
-        fields = _Reader(verb, words, self.names(state)).fields()
+        fields = _fields(verb, words, self.names(state))
         return self.completed(verb.action(**fields, text=line, faces=tuple(map(int, faces))), state)
 
     def completions(self, before: str, state: T, verbs: Collection[Verb]) -> Iterator[str]:
@@ -90,11 +96,27 @@ class Grammar(NamedTuple, Generic[T]):
                     yield from names.get(slot.field, slot.choices)
 
 
+def _fields(verb: Verb, words: list[str], names: Names) -> dict[str, Any]:
+    """Only a line that makes no sense word by word is searched for shortened names of several."""
+    try:
+        fields = _Reader(verb, [*words], names, loosely=False).fields()
+    except UnreadableError:
+        with suppress(UnreadableError):
+            return _Reader(verb, words, names, loosely=True).fields()
+        raise
+    listed = (
+        fields.get(slot.field, ()) for slot in verb.slots if slot.many and slot.field in names
+    )
+    if any(len(set(own)) < len(own) for own in listed):
+        return _Reader(verb, words, names, loosely=True).fields()
+    return fields
+
+
 class _Reader:
-    def __init__(self, verb: Verb, words: list[str], names: Names) -> None:
-        self.verb, self.words, self.names = verb, words, names
+    def __init__(self, verb: Verb, words: list[str], names: Names, *, loosely: bool) -> None:
+        self.verb, self.words, self.names, self.loosely = verb, words, names, loosely
         self.keywords = {clause.keyword: clause for clause in verb.clauses if clause.keyword}
-        self.found: dict[str, Any] = {}
+        self.found: dict[str, Any] = {slot.field: () for slot in verb.slots if slot.many}
         # Why an optional field was passed over. If a word is left, that is the likely cause.
         self.passed: dict[int, UnreadableError] = {}
 
@@ -151,6 +173,8 @@ class _Reader:
             if not (measure := _MEASURE.fullmatch(word)):
                 raise UnreadableError("not_a_measure", what=what, word=word)
             value = float(measure[1].replace(",", "."))
+        elif slot.field in _FREE_TEXT:
+            value, taken = " ".join(self.words).strip('"'), len(self.words)
         elif slot.choices or slot.field in self.names:
             value, taken = self._one_of(slot.choices or self.names[slot.field], what)
         else:
@@ -162,6 +186,8 @@ class _Reader:
         for count in range(min(len(self.words), _LONGEST_NAME_IN_WORDS), 1, -1):
             if whole := registered(" ".join(self.words[:count]), names):
                 return whole, count
+            if self.loosely and len(begun := begun_by(self.words[:count], names)) == 1:
+                return begun[0], count
         word = self.words[0].strip('"')
         fitting = meant_by(word, names)
         if len(fitting) == 1:
@@ -172,8 +198,11 @@ class _Reader:
 
     def _new_name(self, slot: Slot, what: str) -> tuple[str, int]:
         """Where nothing else can follow, a name of several words needs no quotes."""
-        alone = slot == self.verb.slots[-1] and not (slot.many or self.keywords)
-        words = self.words if alone else self.words[:1]
+        by_position = [own for c in self.verb.clauses if not c.keyword for own in c.slots]
+        is_last = slot == (by_position or self.verb.slots)[-1] and not slot.many
+        words = self.words[:1]
+        if is_last and (self.loosely or not self.keywords):
+            words += takewhile(lambda word: word.lower() not in self.keywords, self.words[1:])
         try:
             return new_name(" ".join(words).strip('"')), len(words)
         except ValueError as error:

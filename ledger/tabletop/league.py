@@ -22,10 +22,12 @@ class League(TableGame[T], AmendableGame[T]):
     NOTES_EACH_CORRECTION = True
 
     @abstractmethod
-    def import_results(self, writer: Writer[T], file: GivenFile, reason: str | None) -> Report: ...
+    def import_results(
+        self, writer: Writer[T], file: GivenFile, reason: str | None, takeover: bool
+    ) -> Report: ...
 
     @abstractmethod
-    def grid(self, state: T, names: Sequence[str], say: Wording) -> Report: ...
+    def grid(self, history: History[T], names: Sequence[str], say: Wording) -> Report: ...
 
 
 def as_league(history: History[S], command: str) -> tuple[League[TableState], History[TableState]]:

@@ -1,7 +1,7 @@
 """Names that people make up, and the short ways in which they type them later."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 
 from events.names import name_key, plain_key
@@ -38,6 +38,17 @@ def meant_by(typed: str, names: Collection[str]) -> list[str]:
         if found := [name for name in names if fits(plain_key(name))]:
             return found
     return []
+
+
+def begun_by(words: Sequence[str], names: Collection[str]) -> list[str]:
+    """The names whose words begin with these, in their order: `Ola N` for Ola Nordmann."""
+    typed = [plain_key(word).rstrip(".") for word in words]
+    return [
+        name
+        for name in names
+        if len(own := plain_key(name).split()) >= len(typed)
+        and all(map(str.startswith, own, typed))
+    ]
 
 
 def look_alike(one: str, other: str) -> bool:

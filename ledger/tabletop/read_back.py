@@ -20,6 +20,19 @@ def as_typed(events: Sequence[Event]) -> str:
     return typed or "".join(f"import {e.match}" for e in events if type(e) is MatchClosed)
 
 
+def _reading(grammar: Grammar[T], line: str, state: T) -> Action | None:
+    try:
+        return grammar.read(line, state)
+    except UnreadableError:
+        return None
+
+
+def _is_as_first_read(grammar: Grammar[T], action: Action, state: T) -> bool:
+    if state.rules_version > 1 or not grammar.first_verbs:
+        return False
+    return _reading(grammar._replace(own_verbs=grammar.first_verbs), action.text, state) == action
+
+
 def action_faults(
     grammar: Grammar[T], rulebook: Rulebook[T], before: T, play: Play, replaced: Play | None
 ) -> Iterator[Discrepancy]:
@@ -31,11 +44,8 @@ def action_faults(
         untyped = type(action) not in has_verb or (secrets and action == secrets.reveal)
         if action in read_before or (untyped and not action.text and not action.faces):
             continue
-        try:
-            meant = grammar.read(action.text, before)
-        except UnreadableError:
-            meant = None
-        if meant != action:
+        meant = _reading(grammar, action.text, before)
+        if meant != action and not _is_as_first_read(grammar, action, before):
             yield Discrepancy(play.events.index(action), "text", meant, action)
     open_actions = [own for own in actions if not (secrets and type(own) is secrets.sort)]
     due = 0 if play.all(Retracted) else 1

@@ -1,6 +1,6 @@
 """Orders that wait in private/. They are filed by round, so they lapse when that is played."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -22,7 +22,11 @@ def waiting(private: Private, codec: Codec, open_round: str) -> list[Action]:
     return [e for e in codec.decode(lines.encode()) if isinstance(e, Action)]
 
 
-def keep(private: Private, open_round: str, orders: Sequence[Action]) -> None:
-    stored = [_Waiting(open_round, encode([order]).decode()) for order in orders]
+def keep(private: Private, by_round: Mapping[str, Sequence[Action]]) -> None:
+    stored = [
+        _Waiting(label, encode([order]).decode())
+        for label, orders in by_round.items()
+        for order in orders
+    ]
     if stored != private.read(_FILE, _Waiting):
         private.write(_FILE, stored)

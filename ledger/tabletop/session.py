@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple
 
 from events.base import Event, Outcome
 from events.errors import IllegalActionError, PitbookError, RollNeededError
+from events.tabletop import Action, Afterthought
 from ledger.core.history import History
 from ledger.core.writer import Writer
 from ledger.files.faults import UnreadableError
@@ -46,7 +47,11 @@ def ask(session: "Session[T]", line: str) -> Report:
 def act(game: TableGame[T], writer: Writer[T], line: str) -> Report:
     session, line = Session(game, writer.history, writer.private), clean(line)
     with session.playing(writer) as batch, session.in_words(line):
-        session.take(line, batch)
+        if line.lower() != "undo" and isinstance(late := session.read(line), Afterthought):
+            session.told.append(game.add_afterthought(writer, late))
+            session.state = writer.history.open_state()
+        else:
+            session.take(line, batch)
     return session.report(echo=False)
 
 
@@ -96,7 +101,7 @@ class Session(Generic[T]):
         self.grammar, self.secrets = self.version.grammar, self.version.rulebook.secrets
         self.say = history.wording()
         self.told: list[Told] = []
-        self.state = history.state()
+        self.state = history.open_state()
         self.waiting = secret_orders.waiting(private, game.codec, self.state.open_round)
 
     def completions(self, before: str) -> list[str]:
@@ -123,9 +128,12 @@ class Session(Generic[T]):
 
     @contextmanager
     def playing(self, writer: Writer[T]) -> Iterator[ActionBatch[T]]:
+        before = {self.state.open_round: [*self.waiting]}
         yield (batch := ActionBatch(writer, self.state))
+        # Whether the commit then succeeds or not, the open round has its own orders.
+        secret_orders.keep(writer.private, before | {self.state.open_round: self.waiting})
         batch.store()
-        secret_orders.keep(writer.private, self.state.open_round, self.waiting)
+        secret_orders.keep(writer.private, {self.state.open_round: self.waiting})
 
     @contextmanager
     def in_words(self, line: str) -> Iterator[None]:
@@ -145,11 +153,16 @@ class Session(Generic[T]):
                 raise RollNeededError(refusal(error, say), question) from error
             raise PitbookError(refusal(error, say)) from error
 
+    def read(self, line: str) -> Action:
+        return self.grammar.read(line, self.state)
+
     def take(self, line: str, batch: ActionBatch[T]) -> None:
         if line.lower() == "undo":
             self._undo(batch)
             return
-        action, secrets = self.grammar.read(line, self.state), self.secrets
+        action, secrets = self.read(line), self.secrets
+        if isinstance(action, Afterthought):
+            raise IllegalActionError("", "not_in_a_file")
         if secrets and type(action) is secrets.sort:
             key = secrets.key(action)
             self._note("view.secret.kept", key, batch.decide([action]).events)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, create_model
 from events.base import Event, Term
 from events.common import CampaignStarted, RoundAnnounced
 from events.errors import IllegalActionError
-from events.languages import Language
+from events.languages import LANGUAGES, Language
 from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.core.game import RoundInputs
@@ -23,9 +23,15 @@ from projections.core.wording import Wording
 Name = Annotated[str, AfterValidator(new_name)]
 
 
+def _common(lang: Language) -> Language:
+    if lang not in LANGUAGES:
+        raise ValueError(f"this game speaks {' and '.join(LANGUAGES)}")
+    return lang
+
+
 class TableSetup(TomlTable):
     name: Words = "Club"
-    lang: Language = "en"
+    lang: Annotated[Language, AfterValidator(_common)] = "en"
     dice: DiceMode = "seed"
     # `opening` gives it the game's own keys.
     rules: TomlTable = TomlTable()

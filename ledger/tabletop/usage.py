@@ -48,7 +48,8 @@ class Verb:
 
     @property
     def key(self) -> str:
-        return tag_of(self.action).replace("act.", "verb.")
+        tag = tag_of(self.action)
+        return tag.replace("act.", "verb.") if "." in tag else f"verb.{self.word}"
 
     @cached_property
     def clauses(self) -> list[Clause]:

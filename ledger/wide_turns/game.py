@@ -1,6 +1,7 @@
 """Wide turns, put together from its layers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from events.wide_turns import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from events.wide_turns.outcomes import PieceAdded
@@ -14,7 +15,7 @@ from projections.core.plays import Play
 from projections.wide_turns import SQL
 from projections.wide_turns.scene import scene
 from projections.wide_turns.state import FOLD, State
-from projections.wide_turns.wording import WideTurnsWording
+from projections.wide_turns.wording import WideTurnsWording, WideTurnsWording2
 
 
 class WideTurns(TableGame[State]):
@@ -30,11 +31,12 @@ class WideTurns(TableGame[State]):
 
 
 VERSION_1 = TableVersion(wording=WideTurnsWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
+VERSION_2 = replace(VERSION_1, wording=WideTurnsWording2)
 GAME = WideTurns(
     name="wide-turns",
     codec=table_codec(EVENTS),
     fold=FOLD,
-    versions={1: VERSION_1},
+    versions={1: VERSION_1, 2: VERSION_2},
     sql=SQL,
     opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,

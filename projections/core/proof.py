@@ -42,7 +42,10 @@ def proof_lines(proof: Proof, say: Wording) -> list[str]:
         return [say("gazette.proof.dry_run")]
     lines = []
     if proof.table_dice:
-        rolls = [f"{name}: {' '.join(map(str, faces))}" for name, faces in proof.table_dice.items()]
+        rolls = [
+            f"{say.stream(name)}: {' '.join(map(str, faces))}"
+            for name, faces in proof.table_dice.items()
+        ]
         lines += [
             f"  {say('gazette.proof.table_dice')}",
             *layout.fill(layout.commas(rolls), "    "),

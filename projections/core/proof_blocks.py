@@ -11,7 +11,8 @@ def proof_section(proof: Proof, say: Wording) -> Section | None:
         return label, Span(value, style="code") if value else None
 
     rolls = ", ".join(
-        f"{name}: {' '.join(map(str, faces))}" for name, faces in proof.table_dice.items()
+        f"{say.stream(name)}: {' '.join(map(str, faces))}"
+        for name, faces in proof.table_dice.items()
     )
     return section(
         say("gazette.proof.title"),

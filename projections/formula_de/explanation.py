@@ -16,7 +16,7 @@ from projections.tabletop import explanation
 def explain(before: State, play: Play, after: State, question: Question, say: Wording) -> Report:
     if (typed := question.name) is None:
         return explanation.explain(FOLD, before, play, after, question, NAME_FIELDS, say)
-    name = participant_named(after, typed)
+    name = participant_named(after, after.name_today(typed))
     summary = layout.sentences(_standing(name, after, say), "")
     return explanation.about(name, FOLD, before, play, NAME_FIELDS, summary, say)
 
@@ -25,16 +25,16 @@ def _standing(name: str, state: State, say: Wording) -> list[str]:
     rows = state.season.standings
     if not (own := next((row for row in rows if row.driver == name), None)):
         return []
-    points = [score.points for score in state.season.scores[name]]
+    points = {n: score.points for n, score in state.season.scores_by_race(name).items()}
     place = say(
         "explain.standing",
         driver=name,
         rank=own.rank,
         season=own.season,
         race=own.race,
-        points=" + ".join(map(str, points)),
+        points=" + ".join(map(str, points.values())),
         gross=own.gross,
-        dropped=[say("explain.dropped", points=points[n - 1], race=n) for n in own.discarded],
+        dropped=[say("explain.dropped", points=points[n], race=n) for n in own.discarded],
         net=own.net,
     )
     ties = [tie_in_words(row, say) for row in rows if row.tie and row.net == own.net]

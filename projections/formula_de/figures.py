@@ -14,6 +14,15 @@ def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) 
     return _of_cars(event, state, say) or _of_moves(event, state) or _of_league(event, state, say)
 
 
+def figures_of_version_2(
+    event: Event, state: State, earlier: Sequence[Event], say: Wording
+) -> Fields:
+    fields = figures(event, state, earlier, say)
+    if isinstance(event, race.CarLinedUp) and event.reason == "rank":
+        return fields | {"rank": state.drivers[event.car].newest_rank}
+    return fields
+
+
 def _of_cars(event: Event, state: State, say: Wording) -> Fields:
     cars, turn = state.race.cars, state.race.turn
     match event:
@@ -83,14 +92,15 @@ def _of_league(event: Event, state: State, say: Wording) -> Fields:
     season = state.season
     match event:
         case league.PointsScored(status="dns"):
-            return {"case": "absent", "starters": season.starters[event.race - 1]}
+            return {"case": "absent", "starters": season.starters[season.races.index(event.race)]}
         case league.PointsScored():
             return {"case": "placed"}
         case league.XpDecayed():
             return {"had": event.xp + event.amount}
         case league.StandingSet():
-            points = [score.points for score in season.scores[event.driver]]
-            dropped = [points[number - 1] for number in event.discarded]
+            scores = season.scores_by_race(event.driver)
+            points = [score.points for score in scores.values()]
+            dropped = [scores[number].points for number in event.discarded]
             return {"points": points, "dropped": dropped, "tie": tie_in_words(event, say)}
         case league.OfferRolled():
             return {"place": season.scores[event.driver][-1].points}

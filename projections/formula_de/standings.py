@@ -22,7 +22,7 @@ from projections.tabletop.view import View, listing
 
 def score_spans(season: Season, row: StandingSet) -> list[Span]:
     spans = []
-    for race, score in enumerate(season.scores[row.driver], 1):
+    for race, score in season.scores_by_race(row.driver).items():
         absent = score.status == "dns"
         span = Span(f"{score.points}{'*' * absent}")
         span.style = "struck" if race in row.discarded else "faint" if absent else ""
@@ -45,11 +45,16 @@ def starters(season: Season) -> list[StandingSet]:
 def title_of(state: State, say: Wording) -> str:
     season = state.season
     key = "view.final_standings" if season.over else "view.standings"
-    return say(key, season=season.number, race=len(season.starters), races=state.rules.races)
+    return say(key, season=season.number, race=season.latest, races=state.rules.races)
+
+
+def _cancelled(state: State) -> list[str]:
+    return [label for label in state.cancelled if label.startswith(f"{state.season.number}/")]
 
 
 def footnotes(state: State, say: Wording) -> list[Block]:
     season, rows = state.season, starters(state.season)
+    gone = _cancelled(state)
     absent = [name for name in state.members if not season.starts(name)]
     prizes = [
         {"free_plays": count, "driver": list(names)}
@@ -57,6 +62,7 @@ def footnotes(state: State, say: Wording) -> list[Block]:
     ]
     return present(
         Prose(text(say("view.key", absent=absent)), "note") if rows else None,
+        Prose(text(say("view.cancelled", races=gone)), "note") if gone else None,
         section(say("view.ties"), items(tie_in_words(row, say) for row in rows if row.tie)),
         section(say("view.prizes"), listing(prizes, say)),
     )
@@ -80,7 +86,9 @@ def standings(state: State, say: Wording) -> View:
         | {"discarded": list(row.discarded), "tie": plain(row.tie)}
         for row in season.standings
     ]
-    data = {"season": season.number, "race": len(season.starters), "standings": rows}
+    data = {"season": season.number, "race": season.latest, "standings": rows}
+    # Only where a race was cancelled: a report without one stays as it was released.
+    data |= {"races": season.races} if _cancelled(state) else {}
     blocks = present(section(title_of(state, say), shown), *footnotes(state, say))
     hint = "" if rows else say("view.no_standings")
     return View(data | {"final": season.over, "prizes": season.prizes}, blocks, hint)

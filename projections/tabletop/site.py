@@ -42,10 +42,10 @@ def match_path(match: str, suffix: str = "html") -> str:
 class TableSite(Generic[T]):
     """`reports` has the last action of each match that has ended or is being played."""
 
-    def __init__(self, editions: Sequence[Edition[T]], seal: str, say: Wording) -> None:
+    def __init__(self, editions: Sequence[Edition[T]], now: T, seal: str, say: Wording) -> None:
         self.seal, self.say = seal, say
         self.in_force = {edition.round: edition for edition in editions}
-        _, self.play, self.state = editions[-1].load()
+        self.play, self.state = editions[-1].load()[1], now
         self.reports = {match: self.in_force[label] for match, label in self.state.endings.items()}
         self.running = self.state.match if self.state.playing else None
         if self.running:
@@ -73,11 +73,15 @@ class TableSite(Generic[T]):
     def winners(self, ended: T) -> Text:
         return joined(score.name for score in ended.result if score.rank == 1)
 
+    def about(self, match: str) -> Span | None:
+        """What a list says of it, beside its name."""
+        return None
+
     def matches(self, labels: Iterable[str]) -> TableBlock | None:
         say = self.say
         rows = (
             (
-                Span(say("view.match", match=match), match_path(match)),
+                text(Span(say("view.match", match=match), match_path(match)), self.about(match)),
                 Span(say("paper.running"), style="faint")
                 if match == self.running
                 else self.winners(self.reports[match].load()[2]),
@@ -107,8 +111,9 @@ class TableSite(Generic[T]):
 
     def _rules(self, blocks: list[Block]) -> Page:
         say = self.say
-        note = say("paper.rules.english_only") if say.lang != rulebook.LANGUAGE else ""
-        body = Section([], blocks, lang=rulebook.LANGUAGE)
+        lang = rulebook.language_of(say)
+        key = "paper.rules.translated" if lang == say.lang else "paper.rules.english_only"
+        note, body = say(key) * (say.lang != rulebook.LANGUAGE), Section([], blocks, lang=lang)
         return rules_page(say("paper.game"), self.state.rules, note, [body], say)
 
     def page(self, title: str, *blocks: Block | None) -> Page:

@@ -3,9 +3,18 @@
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.common import RoundOpened
-from events.tabletop import DiceMode, MatchAbandoned, MatchClosed, MatchOpened, Score, TableLaid
+from events.tabletop import (
+    DiceMode,
+    MatchAbandoned,
+    MatchClosed,
+    MatchOpened,
+    RulesAnnounced,
+    Score,
+    TableLaid,
+)
 from projections.core.fold import CampaignState, Fold, Recorders
 
 
@@ -48,6 +57,10 @@ def _laid(state: TableState, event: TableLaid) -> None:
     state.dice = event.dice
 
 
+def _rules_announced(state: TableState, event: RulesAnnounced) -> None:
+    state.rules = replace(state.rules, **event.changes)
+
+
 def _round_opened(state: TableState, event: RoundOpened) -> None:
     state.action = event.round
 
@@ -74,6 +87,7 @@ def _abandoned(state: TableState, event: MatchAbandoned) -> None:
 def table_fold(state_type: type[T], recorders: Recorders[T]) -> Fold[T]:
     shared: Recorders[T] = {
         TableLaid: _laid,
+        RulesAnnounced: _rules_announced,
         RoundOpened: _round_opened,
         MatchOpened: _opened,
         MatchClosed: _closed,

@@ -21,17 +21,25 @@ _IN_NO_GAZETTE = re.compile(
 
 def sentences(scratch):
     for game in GAMES:
-        folders = game_named(game).version(1).wording.folders
-        entries = {key: own for area in _AREAS for key, own in catalogue(folders, area).items()}
-        for key in _reachable(entries, _used_by_frozen_gazettes(game, scratch)):
-            entry = entries[key]
-            for column, text in enumerate([entry] if isinstance(entry, str) else entry):
-                yield f"{game} 1 {key} {column} {json.dumps(text, ensure_ascii=False)}"
+        for number, version in game_named(game).versions.items():
+            used = _used_by_frozen_gazettes(f"{game}-{number}", scratch)
+            for key, column, text in _sentences(version.wording, used):
+                yield f"{game} {number} {key} {column} {json.dumps(text, ensure_ascii=False)}"
 
 
-def _used_by_frozen_gazettes(game, scratch):
+def _sentences(wording, used):
+    entries = {k: own for area in _AREAS for k, own in catalogue(wording.folders, area).items()}
+    for key in _reachable(entries, used):
+        if isinstance(entry := entries[key], str):
+            yield key, 0, entry
+            continue
+        for column, lang in enumerate(wording.languages):
+            yield key, column, wording(lang).template(key)
+
+
+def _used_by_frozen_gazettes(name, scratch):
     used = set()
-    for frozen in FROZEN.glob(f"{game}-1*"):
+    for frozen in FROZEN.glob(f"{name}*"):
         printed = (path.name for path in frozen.glob("gazettes/*.en.txt"))
         used |= wording_used(Campaign(thaw(frozen.name, scratch / frozen.name)), printed)
     return used

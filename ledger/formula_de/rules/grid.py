@@ -11,34 +11,44 @@ from events.formula_de import actions, race
 from events.formula_de.terms import MAX_CARS, PARTS, Wear
 from events.names import name_key
 from events.tabletop import Action, MatchOpened
+from ledger.core.steps import HasReplacements, Step
 from ledger.formula_de.rules.dice import D20
 from ledger.formula_de.rules.members import require_driver
 from ledger.formula_de.rules.standings import merit_of
 from ledger.formula_de.rules.turns import Ref, car_named, require_human
 from ledger.tabletop.rules import require, require_distinct, require_no_match, roll_off
-from projections.formula_de.state.model import State
+from projections.formula_de.state.model import Driver, State
 
 
 def npcs_for(state: State, drivers: int) -> list[str]:
     return [f"NPC{n + 1}" for n in range(state.rules.least_cars - drivers)]
 
 
-def _claim(state: State, name: str) -> tuple[tuple[Any, ...], race.GridReason]:
+@Step
+def rank_after_absence(_: HasReplacements, driver: Driver) -> int | None:
+    return driver.rank or driver.last_place
+
+
+def _claim(
+    version: HasReplacements, state: State, name: str
+) -> tuple[tuple[Any, ...], race.GridReason]:
     """The higher it is, the further in front."""
     driver = state.drivers[name]
-    if state.next_race[1] > 1:
+    if state.is_in_season:
         xp = next((row.xp for row in state.season.standings if row.driver == name), driver.xp)
         return merit_of(state, name, xp), "standings"
     if driver.last_season:
         return (0, driver.last_season), "last_season"
-    if rank := driver.rank or driver.last_place:
+    if rank := rank_after_absence(version, driver):
         return (1, rank), "rank"
     return (2, 0), "newcomer"
 
 
-def rows_of_grid(state: State, names: Iterable[str]) -> list[tuple[race.GridReason, list[str]]]:
+def rows_of_grid(
+    version: HasReplacements, state: State, names: Iterable[str]
+) -> list[tuple[race.GridReason, list[str]]]:
     """Front to back. Only dice can separate the drivers within one of these."""
-    claims = {name: _claim(state, name) for name in sorted(names, key=name_key)}
+    claims = {name: _claim(version, state, name) for name in sorted(names, key=name_key)}
     in_order = sorted(claims, key=claims.__getitem__, reverse=True)
     return [(reason, list(tied)) for (_, reason), tied in groupby(in_order, claims.__getitem__)]
 
@@ -62,7 +72,7 @@ def line_up(referee: Ref, action: actions.LineUp) -> None:
         raise IntegrityError("the line-up names other deals than its drivers have")
     referee.record(MatchOpened(state.next_match, rule="FD7"))
     stock = dict(zip(PARTS, state.rules.stock_car, strict=True))
-    for reason, tied in rows_of_grid(state, action.drivers):
+    for reason, tied in rows_of_grid(referee, state, action.drivers):
         by_dice = roll_off(tied, lambda name, _: referee.roll(D20, "grid", name, "FD7"))
         for name, rolls in by_dice.items():
             deals, position = action.deals.get(name, ()), len(state.race.cars) + 1

@@ -16,14 +16,41 @@ def require_driver(referee: Ref, name: str) -> None:
 
 
 def join(referee: Ref, action: actions.Join) -> None:
-    known = registered(action.name, referee.state.drivers)
+    known = registered(referee.state.name_today(action.name), referee.state.drivers)
+    require(action.xp >= 0, "FD26", "too_little_xp", driver=action.name, has=0, price=-action.xp)
     require(not is_npc_name(action.name), "FD21", "name_taken", name=action.name)
     if not known:
-        referee.record(league.DriverJoined(action.name, rule="FD7"))
-    elif known not in referee.state.members:
+        referee.record(league.DriverJoined(action.name, action.xp, rule="FD7"))
+    elif known not in referee.state.members and not action.xp:
         referee.record(league.DriverReturned(known, rule="FD7"))
     else:
         require(referee.replaying, "FD7", "name_taken", name=known)
+        if action.xp:
+            correct_xp(referee, actions.CorrectXp(known, action.xp, action.text))
+
+
+def rename(referee: Ref, action: actions.Rename) -> None:
+    """A name that he has had stays his, so that old spreadsheets and reports still mean him."""
+    state, name = referee.state, action.name
+    require_no_match(state, "FD7")
+    require_driver(referee, action.driver)
+    holder = registered(state.name_today(name), state.drivers)
+    require(
+        holder in (None, action.driver) and not is_npc_name(name), "FD7", "name_taken", name=name
+    )
+    former = tuple(dict.fromkeys((*state.drivers[action.driver].former_names, action.driver)))
+    if name != action.driver:
+        referee.record(league.DriverRenamed(action.driver, name, former, rule="FD7"))
+
+
+def correct_xp(referee: Ref, action: actions.CorrectXp) -> None:
+    require_driver(referee, name := action.driver)
+    has, lost = referee.state.drivers[name].xp, -action.amount
+    require(
+        has >= lost or referee.replaying, "FD26", "too_little_xp", driver=name, has=has, price=lost
+    )
+    amount = max(action.amount, -has)
+    referee.record(league.XpCorrected(name, amount, has + amount, action.reason, rule="FD26"))
 
 
 def leave(referee: Ref, action: actions.Leave) -> None:

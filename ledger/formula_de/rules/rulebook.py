@@ -24,10 +24,12 @@ def possible(state: State) -> list[type[Action]]:
         offers = [offer for driver in state.drivers.values() for offer in driver.offers]
         return offered(
             {
-                (act.Join, act.Leave, act.LineUp, act.Rank): True,
+                (act.Join, act.Leave, act.LineUp, act.Rank, act.Cancel): True,
+                (act.Rename, act.CorrectXp): state.drivers,
+                (act.RollOffer, act.MakeDeal): state.sponsor_table and state.season.races,
                 act.Sign: offers,
                 act.Swap: any(offer.may_swap for offer in offers),
-                act.CloseSeason: state.next_race[1] > 1,
+                act.CloseSeason: state.is_in_season,
             }
         )
     if not state.race.rain:
@@ -42,7 +44,7 @@ def _between_turns(state: State) -> list[type[Action]]:
     next_up = {"npc" if car.npc else car.status for car in race.to_move or race.running}
     return offered(
         {
-            (act.CrossLine, act.Finish, act.Retire, act.EndRace): True,
+            (act.CrossLine, act.Finish, act.Retire, act.EndRace, act.LateReport): True,
             act.EndRound: not race.to_move,
             act.Drive: "racing" in next_up,
             act.DriveNpc: "npc" in next_up,
@@ -77,9 +79,9 @@ def _in_the_turn(state: State) -> list[type[Action]]:
 
 RULEBOOK: Rulebook[State] = Rulebook(
     by_action(
-        *(members.join, members.leave, members.rank),
-        *(season.take_report, season.close_season),
-        *(sponsors.sign, sponsors.swap),
+        *(members.join, members.leave, members.rank, members.rename, members.correct_xp),
+        *(season.take_report, season.cancel, season.close_season),
+        *(sponsors.sign, sponsors.swap, sponsors.roll_offer_again, sponsors.make_deal),
         *(grid.line_up, grid.build, weather.roll_first_weather, grid.choose_tyres),
         *(gears.drive, gears.drive_npc, turns.end_round),
         *(moves.redline, moves.use_soft_tyres, moves.skid, moves.slipstream, moves.brake),

@@ -8,6 +8,7 @@ from events.formula_de import actions, league
 from events.formula_de.terms import Placing, Status, race_label
 from events.names import registered
 from events.tabletop import MatchClosed, MatchOpened
+from ledger.core.steps import Step
 from ledger.formula_de.rules import experience, sponsors, standings
 from ledger.formula_de.rules.turns import Ref
 from ledger.tabletop.rules import require, require_no_match
@@ -19,24 +20,32 @@ def take_report(referee: Ref, report: actions.RaceReported) -> None:
     """Together with `end`, it corrects a race that was run here, whose XP is spent already."""
     state, run_here = referee.state, referee.given(actions.EndRace)
     label = race_label(report.season, report.race)
+    season, race = state.next_race
+    is_gap = report.season == season and race < report.race <= state.rules.races
+    require(not is_gap, "FD24", "race_missing", race=label, next=state.next_match, number=race)
     require(label == state.next_match, "FD24", "not_next_race", race=label, next=state.next_match)
     require(
         run_here or not (state.playing and state.race.round), "FD23", "match_running", match=label
     )
     if not state.playing:
         referee.record(MatchOpened(label, rule="FD23"))
+    if report.circuit or report.date:
+        referee.record(league.RaceLocated(season, race, report.circuit, report.date, rule="FD23"))
     placings = []
     for placing in report.placings:
         if not (name := registered(placing.driver, state.drivers)):
             referee.record(league.DriverJoined(name := placing.driver, rule="FD7"))
-        if not run_here:
+        if not (run_here or report.settled):
             experience.spend(referee, name, placing.xp_spent, "reported", "FD20")
         if placing.place:
             placings.append(replace(placing, driver=name, xp_spent=0))
-    classify(referee, placings, len(placings) + report.npcs)
+    classify(referee, placings, len(placings) + report.npcs, settled=report.settled)
 
 
-def classify(referee: Ref, placings: Sequence[Placing], starters: int) -> None:
+def classify(
+    referee: Ref, placings: Sequence[Placing], starters: int, *, settled: bool = False
+) -> None:
+    """A race that is `settled` has had its effect on XP and sponsors before the league moved in."""
     state, (season, race) = referee.state, referee.state.next_race
     sponsors.let_offers_lapse(referee)
     if state.season.over:
@@ -46,32 +55,51 @@ def classify(referee: Ref, placings: Sequence[Placing], starters: int) -> None:
     by_name = {placing.driver: placing for placing in placings}
     for name in state.drivers:
         own = by_name.get(name, Placing(name))
-        for earlier in range(len(state.season.scores.get(name, ())) + 1, race):
-            points = standings.scores_of(state, name)[earlier - 1].points
+        for index in range(len(state.season.scores.get(name, ())), len(state.season.races) - 1):
+            earlier, points = (
+                state.season.races[index],
+                standings.scores_of(state, name)[index].points,
+            )
             referee.record(league.PointsScored(name, season, earlier, points, "dns", rule="FD7"))
         status: Status = "finished" if own.finished else "dnf" if own.place else "dns"
         referee.record(
             league.PointsScored(name, season, race, own.place or starters + 1, status, rule="FD23")
         )
-        experience.after_race(referee, name, status)
-        sponsors.run_down_deals(referee, name)
+        if not settled:
+            experience.after_race(referee, name, status)
+            sponsors.run_down_deals(referee, name)
     for standing in standings.table(state, state.drivers):
         referee.record(standing)
-    for placing in placings:
+    for placing in () if settled else placings:
         sponsors.roll_for_offer(referee, placing.driver, placing.place or starters)
     referee.record(MatchClosed(state.match, rule="FD23"))
-    if race == state.rules.races:
-        _end_season(referee)
+    if state.next_race[1] > state.rules.races:
+        end_season(referee)
+
+
+def cancel(referee: Ref, action: actions.Cancel) -> None:
+    """FD23: it scores nothing, and nobody has missed it."""
+    state, (season, first) = referee.state, referee.state.next_race
+    race = first if action.race is None else action.race
+    require(not state.playing or race != first, "FD23", "match_running", match=state.match)
+    coming = range(first, state.rules.races + 1)
+    left = [n for n in coming if race_label(season, n) not in state.cancelled]
+    require(race in left, "FD23", "not_to_come", race=race, left=left)
+    require(state.is_in_season or len(left) > 1, "FD24", "season_not_begun")
+    referee.record(league.RaceCancelled(season, race, rule="FD23"))
+    if len(left) == 1:
+        end_season(referee)
 
 
 def close_season(referee: Ref, _: actions.CloseSeason) -> None:
     state = referee.state
     require_no_match(state, "FD24")
-    require(state.next_race[1] > 1, "FD24", "season_not_begun")
-    _end_season(referee)
+    require(state.is_in_season, "FD24", "season_not_begun")
+    end_season(referee)
 
 
-def _end_season(referee: Ref) -> None:
+@Step
+def end_season(referee: Ref) -> None:
     state, season = referee.state, referee.state.season
     ranks = {row.driver: row.rank for row in season.standings if season.starts(row.driver)}
     for name, place in ranks.items():
@@ -79,6 +107,6 @@ def _end_season(referee: Ref) -> None:
         prizes = (*state.rules.prizes[place - 1 :], state.rules.regulars_prize * regular)
         if prizes[0]:
             referee.record(league.PrizeAwarded(name, season.number, place, prizes[0], rule="FD30"))
-        if place == 1 and state.sponsors:
+        if place == 1 and state.sponsor_table:
             sponsors.make_offer(referee, name, champions=True)
     referee.record(league.SeasonEnded(season.number, ranks, rule="FD24"))

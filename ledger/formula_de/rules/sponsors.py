@@ -1,5 +1,7 @@
 """FD28 and FD29: sponsors. A league without a table of them has none of this."""
 
+from typing import Literal
+
 from events.formula_de import actions, league
 from ledger.core.steps import Step
 from ledger.formula_de.rules.dice import D20
@@ -18,7 +20,7 @@ def _held_in_category(state: State, name: str, sponsor: str) -> str | None:
 
 @Step
 def roll_for_offer(referee: Referee[State], name: str, place: int) -> None:
-    if referee.state.sponsors:
+    if referee.state.sponsor_table:
         needed = referee.state.rules.offer_chances[:place][-1]
         roll = referee.roll(D20, "offer", name, "FD28")
         referee.record(league.OfferRolled(name, roll, needed, roll <= needed, rule="FD28"))
@@ -31,7 +33,7 @@ def make_offer(
 ) -> None:
     state, rule = referee.state, "FD30" if champions else "FD28"
     roll = referee.roll(D20, "sponsor", name, rule)
-    listed = list(state.sponsors.values())[roll - 1]
+    listed = state.sponsors[state.sponsor_table[roll - 1]]
     prices = (league.Price(state.rules.champions_races, 0),) if champions else listed.prices
     may_swap = first and _held_in_category(state, name, listed.sponsor) is not None
     referee.record(
@@ -69,6 +71,44 @@ def sign(referee: Referee[State], action: actions.Sign) -> None:
         referee.record(league.PastKept(name, "offer", rule="FD29"))
         terms = [(p.xp, False) for p in state.sponsors[sponsor].prices if p.races == races]
     price, champions = min(terms, default=(0, True))
+    _conclude(referee, name, sponsor, races, price, champions=champions)
+
+
+def roll_offer_again(referee: Referee[State], action: actions.RollOffer) -> None:
+    """The dice that were rolled at the table take the place of those rolled for an import."""
+    state, name, last = referee.state, action.driver, referee.state.season.last_race
+    require_no_match(state, "FD28")
+    require_driver(referee, name)
+    require(state.sponsor_table, "FD28", "no_sponsors")
+    require(action.faces, "FD28", "own_dice_needed", driver=name)
+    places = [own.place for own in last.placings if own.driver == name] if last else []
+    require(places or referee.replaying, "FD28", "did_not_start", driver=name)
+    end_offers(
+        referee, [own for own in state.drivers[name].offers if not own.champions], "replaced"
+    )
+    for place in filter(None, places):
+        roll_for_offer(referee, name, place)
+
+
+def make_deal(referee: Referee[State], action: actions.MakeDeal) -> None:
+    """One that was made at the table needs no offer here, and ends any that Pitbook has rolled."""
+    state, name, sponsor = referee.state, action.driver, action.sponsor
+    require_no_match(state, "FD29")
+    require_driver(referee, name)
+    prices = {price.races: price.xp for price in state.sponsors[sponsor].prices}
+    require(
+        action.races in prices, "FD29", "no_such_duration", sponsor=sponsor, durations=[*prices]
+    )
+    end_offers(
+        referee, [own for own in state.drivers[name].offers if not own.champions], "replaced"
+    )
+    _conclude(referee, name, sponsor, action.races, prices[action.races], champions=False)
+
+
+def _conclude(
+    referee: Referee[State], name: str, sponsor: str, races: int, price: int, *, champions: bool
+) -> None:
+    state = referee.state
     spend(referee, name, price, "sponsor", "FD29")
     held, total = (
         _held_in_category(state, name, sponsor),
@@ -78,13 +118,20 @@ def sign(referee: Referee[State], action: actions.Sign) -> None:
     referee.record(league.DealSigned(name, sponsor, races, total, champions, replaces, rule="FD29"))
 
 
+def open_offers(state: State) -> list[league.OfferMade]:
+    return [offer for driver in state.drivers.values() for offer in driver.offers]
+
+
+def end_offers(
+    referee: Referee[State], offers: list[league.OfferMade], how: Literal["lapsed", "replaced"]
+) -> None:
+    for own in offers:
+        referee.record(league.OfferEnded(own.driver, own.sponsor, own.champions, how, rule="FD28"))
+
+
 @Step
 def let_offers_lapse(referee: Referee[State]) -> None:
-    for name, driver in referee.state.drivers.items():
-        for offer in list(driver.offers):
-            referee.record(
-                league.OfferEnded(name, offer.sponsor, offer.champions, "lapsed", rule="FD28")
-            )
+    end_offers(referee, open_offers(referee.state), "lapsed")
 
 
 @Step

@@ -28,14 +28,13 @@ def scores_of(state: State, name: str) -> list[Score]:
 
 def _discarded(state: State, scores: list[Score]) -> tuple[int, ...]:
     count = min(state.rules.discards, max(0, len(scores) - state.rules.first_discard + 1))
-    races = range(1, len(scores) + 1)
-    worst_first = sorted(races, key=lambda race: (scores[race - 1].points, race), reverse=True)
-    return tuple(sorted(worst_first[:count]))
+    by_race = zip((score.points for score in scores), state.season.races, strict=True)
+    return tuple(sorted(race for _, race in sorted(by_race, reverse=True)[:count]))
 
 
 def merit_of(state: State, name: str, xp: int) -> Merit:
     scores = scores_of(state, name)
-    dropped = [scores[race - 1].points for race in _discarded(state, scores)]
+    dropped = [scores[state.season.races.index(n)].points for n in _discarded(state, scores)]
     places = Counter(score.points for score in scores if score.status != "dns")
     gross, countback = sum(s.points for s in scores), (-places[n + 1] for n in range(MAX_CARS))
     return Merit(gross - sum(dropped), tuple(countback), gross, min(dropped, default=0), -xp)
@@ -54,7 +53,7 @@ def _tie(own: Merit, ahead: Merit, other: str) -> Tie:
 
 def table(state: State, names: Iterable[str]) -> Iterator[StandingSet]:
     merits = {name: merit_of(state, name, state.drivers[name].xp) for name in names}
-    season, race, rank, above = state.season.number, len(state.season.starters), 0, ""
+    season, race, rank, above = state.season.number, state.season.latest, 0, ""
     for position, name in enumerate(sorted(merits, key=lambda n: (merits[n], name_key(n))), 1):
         own = merits[name]
         tie = _tie(own, merits[above], above) if above and merits[above].net == own.net else None

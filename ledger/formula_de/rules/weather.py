@@ -1,19 +1,40 @@
 """FD9 and FD10: the weather."""
 
-from events.formula_de import actions, race
+from msgspec.structs import replace
+
+from events.formula_de import actions, league, race
 from events.formula_de.terms import Sky
+from events.names import plain_key
 from ledger.formula_de.rules.dice import D20, is_top_roll
+from ledger.tabletop.names import meant_by
 from ledger.tabletop.rules import Referee, require
 from projections.formula_de.state.model import State
+
+
+def _circuit_named(state: State, action: actions.RollWeather) -> str:
+    """With bands it may be a new one, so then only its whole name counts."""
+    fitting = meant_by(typed := action.circuit, state.circuits)
+    if action.rain or action.sun:
+        fitting = [own for own in fitting if plain_key(own) == plain_key(typed)]
+    return fitting[0] if len(fitting) == 1 else typed
 
 
 def roll_first_weather(referee: Referee[State], action: actions.RollWeather) -> None:
     require(referee.state.playing, "FD7", "no_race")
     require(not referee.state.race.rain, "FD9", "weather_rolled")
+    state, circuit = referee.state, _circuit_named(referee.state, action)
+    if not (action.rain or action.sun):
+        known = list(state.circuits)
+        require(circuit in state.circuits, "FD9", "no_bands", circuit=circuit, known=known)
+        action = replace(action, rain=state.circuits[circuit].rain, sun=state.circuits[circuit].sun)
+    require(action.rain and action.sun, "FD9", "bad_bands")
     rain, sun = ((band[0], band[-1]) for band in (action.rain, action.sun))
     apart = rain[1] < sun[0] or sun[1] < rain[0]
     on_the_die = all(1 <= low <= high <= 20 for low, high in (rain, sun))
     require(len(action.rain) <= 2 >= len(action.sun) and on_the_die and apart, "FD9", "bad_bands")
+    if circuit:
+        referee.record(league.CircuitListed(circuit, rain, sun, rule="FD9"))
+        referee.record(league.RaceLocated(*state.next_race, circuit, rule="FD9"))
     referee.record(race.BandsSet(rain, sun, rule="FD9"))
     check_weather(referee)
 

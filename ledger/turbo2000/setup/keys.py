@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from events.languages import Language
+from events.languages import CommonLanguage
 from events.turbo2000.terms import Kind
 from ledger.files.toml_file import Moment, Text, TomlTable, Words
 from ledger.turbo2000.setup.tables import (
@@ -88,7 +88,7 @@ class DriverTable(TomlTable):
 class Setup(TomlTable):
     name: Words = "Formula 1"
     round: Annotated[Text, AfterValidator(_round)] = "1/1"
-    lang: Language = "en"
+    lang: CommonLanguage = "en"
     deadline: Moment = ""
     beacon_source: Text = ""
     contact: Contact = ""

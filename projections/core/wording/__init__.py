@@ -1,7 +1,8 @@
-"""All that players read, in English and German.
+"""All that players read.
 
 A key `area.name` is looked up in `<area>.toml`, in the last of a `Wording`'s folders that has it.
-Each key has a pair of templates, English first. Beyond `{field}`, a template can have:
+Each key has a pair of templates, in English and German. A language that only some games speak has
+single templates, in a subfolder that is named for it. Beyond `{field}`, a template can have:
 
     {field:n}  {field:+n}                a grouped number, or one with its sign
     {field:unit}                         an amount in one of the game's `units`
@@ -28,6 +29,9 @@ from events.errors import PitbookError
 from events.languages import LANGUAGES
 
 _OPTIONAL = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
+_SEPARATORS = {
+    lang: str.maketrans(",.", own) for lang, own in {"en": ",.", "de": ".,", "no": "\xa0,"}.items()
+}
 
 Piece = tuple[str, str | None, str | None, str | None]
 
@@ -59,14 +63,16 @@ class Wording:
     """The words of every game. A game adds its own in a subclass."""
 
     folders: ClassVar[tuple[Path, ...]] = (Path(__file__).parent,)
+    languages: ClassVar[tuple[str, ...]] = LANGUAGES
     # By its name in a template, the key that words an `amount` of it.
     units: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, lang: str) -> None:
-        if lang not in LANGUAGES:
-            raise PitbookError(f"Pitbook speaks {' and '.join(LANGUAGES)}, not {lang!r}.")
+        if lang not in self.languages:
+            raise PitbookError(f"This game speaks {' and '.join(self.languages)}, not {lang!r}.")
         self.lang = lang
-        self._column = LANGUAGES.index(lang)
+        self._column = LANGUAGES.index(lang) if lang in LANGUAGES else 0
+        self.own_folders = () if lang in LANGUAGES else tuple(own / lang for own in self.folders)
 
     def templates(self, key: str) -> Any:
         return catalogue(self.folders, key.partition(".")[0]).get(key)
@@ -75,6 +81,8 @@ class Wording:
         pair = self.templates(key)
         if pair is None:
             raise PitbookError(f"This Pitbook has no words for {key!r}. A newer one may.")
+        if self.own_folders:
+            return str(catalogue(self.own_folders, key.partition(".")[0]).get(key, pair[0]))
         return str(pair[self._column])
 
     def __call__(self, key: str, /, **fields: Any) -> str:
@@ -88,23 +96,29 @@ class Wording:
 
     def number(self, value: int, *, signed: bool = False) -> str:
         grouped = f"{value:+,}" if signed and value else f"{value:,}"
-        return grouped.replace(",", ".") if self.lang == "de" else grouped
+        return grouped.translate(_SEPARATORS[self.lang])
 
     def decimal(self, value: float, places: int, *, signed: bool = False) -> str:
         grouped = f"{value:{'+' * signed}z,.{places}f}"
-        return grouped.translate(str.maketrans(",.", ".,")) if self.lang == "de" else grouped
+        return grouped.translate(_SEPARATORS[self.lang])
 
     def moment(self, iso: str) -> str:
         """A deadline, from its ISO form."""
         day, _, time = iso.partition("T")
-        if self.lang == "de":
+        if self.lang != "en":
             day = ".".join(reversed(day.split("-")))
         zone = re.search(r"[+-]\d\d:\d\d$", time)
         return " ".join(filter(None, (day, time[:5], zone and f"(UTC{zone[0]})")))
 
     def fields_in_words(self, event: Event) -> dict[str, object]:
         """What an event's template needs beyond its logged fields, or in their place."""
-        return {"face": event.number} if isinstance(event, DieRolled) else {}
+        if isinstance(event, DieRolled):
+            return {"face": event.number, "stream": self.stream(event.stream)}
+        return {}
+
+    def stream(self, name: str) -> str:
+        """A stream of dice, as a report calls it."""
+        return name
 
     def _format(self, value: Any, spec: str) -> str:
         if isinstance(value, list | tuple):

@@ -1,6 +1,10 @@
 """Records what happens between races."""
 
+from msgspec.structs import replace
+
 from events.formula_de import league
+from events.formula_de.terms import race_label
+from events.tabletop import MatchAbandoned
 from projections.core.recorders import ByEvent
 from projections.formula_de.state.model import Driver, Score, Season, State
 
@@ -14,7 +18,45 @@ def _rules(state: State, event: league.RulesSet) -> None:
 
 @records
 def _sponsor(state: State, event: league.SponsorListed) -> None:
-    state.sponsors[event.sponsor] = event
+    state.sponsors[event.sponsor] = league.Sponsor(
+        event.sponsor, event.category, event.prices, event.benefit, event.extra, event.pit_bonus
+    )
+    state.sponsor_table.append(event.sponsor)
+
+
+@records
+def _sponsors_announced(state: State, event: league.SponsorsAnnounced) -> None:
+    state.sponsors |= {own.sponsor: own for own in event.sponsors}
+    state.sponsor_table = [own.sponsor for own in event.sponsors]
+
+
+@records
+def _circuit(state: State, event: league.CircuitListed) -> None:
+    state.circuits[event.circuit] = event
+
+
+@records
+def _located(state: State, event: league.RaceLocated) -> None:
+    state.venues[race_label(event.season, event.race)] = event
+
+
+@records
+def _cancelled(state: State, event: league.RaceCancelled) -> None:
+    state.cancelled.append(race_label(event.season, event.race))
+
+
+@records
+def _abandoned(state: State, event: MatchAbandoned) -> None:
+    state.venues.pop(event.match, None)
+
+
+@records
+def _renamed(state: State, event: league.DriverRenamed) -> None:
+    driver = state.drivers[event.driver]
+    driver.former_names = event.former
+    driver.offers = [replace(offer, driver=event.name) for offer in driver.offers]
+    state.drivers = {event.name if n == event.driver else n: d for n, d in state.drivers.items()}
+    state.season.rename({event.driver: event.name})
 
 
 @records
@@ -25,7 +67,7 @@ def _season_began(state: State, event: league.SeasonBegan) -> None:
 @records
 def _joined(state: State, event: league.DriverJoined) -> None:
     place = event.last_season
-    state.drivers[event.driver] = Driver(event.xp, event.rank, place, place, event.missed)
+    state.drivers[event.driver] = Driver(event.xp, event.rank, place, place, missed=event.missed)
 
 
 @records
@@ -35,11 +77,13 @@ def _left(state: State, event: league.DriverLeft | league.DriverReturned) -> Non
 
 @records
 def _ranked(state: State, event: league.DriverRanked) -> None:
-    state.drivers[event.driver].rank = event.rank
+    driver = state.drivers[event.driver]
+    driver.rank, driver.has_outlived_rank = event.rank, False
 
 
 @records
 def _classified(state: State, event: league.RaceClassified) -> None:
+    state.season.races.append(event.race)
     state.season.starters.append(event.starters)
     state.season.last_race, state.season.standings = event, []
 
@@ -62,7 +106,7 @@ def _decayed(state: State, event: league.XpDecayed) -> None:
 
 
 @records
-def _spent(state: State, event: league.XpSpent) -> None:
+def _spent(state: State, event: league.XpSpent | league.XpCorrected) -> None:
     state.drivers[event.driver].xp = event.xp
 
 
@@ -115,3 +159,4 @@ def _season_ended(state: State, event: league.SeasonEnded) -> None:
     for name, driver in state.drivers.items():
         driver.last_season = event.ranks.get(name)
         driver.last_place = driver.last_season or driver.last_place
+        driver.has_outlived_rank |= name in event.ranks

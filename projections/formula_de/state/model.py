@@ -1,13 +1,23 @@
 """The league, its season, and the race that is on the table."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from itertools import count
 from typing import ClassVar, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from events.formula_de.league import OfferMade, RaceClassified, SponsorListed, StandingSet
+from events.formula_de.league import (
+    CircuitListed,
+    OfferMade,
+    RaceClassified,
+    RaceLocated,
+    Sponsor,
+    StandingSet,
+)
 from events.formula_de.race import CheckRolled, Extra, GridReason, Move
 from events.formula_de.terms import HouseRules, Sky, Status, Tyres, Wear, race_label
+from events.names import registered
 from projections.tabletop.state import TableState
 
 
@@ -17,12 +27,20 @@ class Driver(Struct):
     last_season: int | None = None
     # His final place in the last season that he raced in.
     last_place: int | None = None
+    # Whether he has earned that since his `rank` was entered.
+    has_outlived_rank: bool = False
+    former_names: tuple[str, ...] = ()
     missed: int = 0
     # He is not expected again, until he starts.
     left: bool = False
     # By sponsor, the races left.
     deals: dict[str, int] = {}
     offers: list[OfferMade] = []
+
+    @property
+    def newest_rank(self) -> int | None:
+        """The one that was entered, or his last final place."""
+        return self.last_place if self.has_outlived_rank else self.rank or self.last_place
 
 
 class Score(Struct, array_like=True):
@@ -32,6 +50,8 @@ class Score(Struct, array_like=True):
 
 class Season(Struct):
     number: int = 1
+    # These three go by the races that were run, and so leave out the cancelled ones.
+    races: list[int] = []
     starters: list[int] = []
     scores: dict[str, list[Score]] = {}
     # Best first, as they were after the last race.
@@ -41,6 +61,32 @@ class Season(Struct):
     prizes: dict[str, int] = {}
     last_race: RaceClassified | None = None
     over: bool = False
+
+    @property
+    def latest(self) -> int:
+        return self.races[-1] if self.races else 0
+
+    def scores_by_race(self, driver: str) -> dict[int, Score]:
+        return dict(zip(self.races, self.scores[driver], strict=False))
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        def now(name: str) -> str:
+            return names.get(name, name)
+
+        self.scores = {now(name): own for name, own in self.scores.items()}
+        self.ranks = {now(name): own for name, own in self.ranks.items()}
+        self.prizes = {now(name): own for name, own in self.prizes.items()}
+        self.standings = [
+            replace(
+                row,
+                driver=now(row.driver),
+                tie=row.tie and replace(row.tie, other=now(row.tie.other)),
+            )
+            for row in self.standings
+        ]
+        if race := self.last_race:
+            placings = tuple(replace(own, driver=now(own.driver)) for own in race.placings)
+            self.last_race = replace(race, placings=placings)
 
     def starts(self, driver: str) -> int:
         return sum(score.status != "dns" for score in self.scores.get(driver, ()))
@@ -132,7 +178,13 @@ class State(TableState):
     NOUN: ClassVar[str] = "driver"
 
     rules: HouseRules = HouseRules()
-    sponsors: dict[str, SponsorListed] = {}
+    # All that there have been, and the 20 among which a d20 picks.
+    sponsors: dict[str, Sponsor] = {}
+    sponsor_table: list[str] = []
+    circuits: dict[str, CircuitListed] = {}
+    # By a race's label.
+    venues: dict[str, RaceLocated] = {}
+    cancelled: list[str] = []
     drivers: dict[str, Driver] = {}
     season: Season = field(default_factory=Season)
     # By season, the action in which it ended.
@@ -148,8 +200,21 @@ class State(TableState):
 
     @property
     def next_race(self) -> tuple[int, int]:
-        season = self.season
-        return (season.number + 1, 1) if season.over else (season.number, len(season.starters) + 1)
+        season = self.season.number + self.season.over
+        first = self.season.latest + 1 if self.is_in_season else 1
+        return season, next(n for n in count(first) if race_label(season, n) not in self.cancelled)
+
+    @property
+    def is_in_season(self) -> bool:
+        """From the end of its first race to that of its last."""
+        return bool(self.season.races) and not self.season.over
+
+    def name_today(self, name: str) -> str:
+        """That of the driver who has this name, or has had it."""
+        if known := registered(name, self.drivers):
+            return known
+        renamed = (now for now, own in self.drivers.items() if registered(name, own.former_names))
+        return next(renamed, name)
 
     @property
     def next_match(self) -> str:

@@ -9,13 +9,14 @@ from events.games import GAMES
 from ledger import Campaign
 from ledger.formula_de import game as league
 from ledger.formula_de.rules import sponsors
+from ledger.games import game_named
 from ledger.turbo2000 import game as turbo
 from ledger.turbo2000.rules import drivers
 from tests.club import entry, orders, racer
 from tests.forgery import forge
 from tests.freeze import gazette, thaw
 from tests.paths import FROZEN
-from tests.table import play_example
+from tests.table import play_example, up_to_version
 
 CONTACT = orders("Ford", "KONTAKTE: Hello")
 
@@ -147,7 +148,8 @@ def test_frozen_gazettes_stay_the_same_in_a_campaign_that_has_moved(pitbook, upg
 
 
 def test_a_league_moves_between_matches_and_an_undo_does_not_move_it_back(pitbook, upgrade):
-    play_example(pitbook, "formula-de")
+    with up_to_version("formula-de", 1):
+        play_example(pitbook, "formula-de")
     upgrade()
     pitbook("act", "close")
     pitbook("act", "race Kari Ola")
@@ -221,8 +223,9 @@ def test_a_faulty_announcement_is_refused_and_nothing_is_logged(moved, text, cau
 @pytest.mark.parametrize("game", GAMES)
 def test_any_game_can_announce_and_is_told_if_nothing_changes(pitbook, game):
     pitbook("init", pitbook.folder, "--game", game)
-    result = pitbook.run(*notice(pitbook, 1), "--format", "json")
-    assert "was on version 1 already" in result.stderr
-    assert '"rules_version": 1' in result.stdout
+    newest = max(game_named(game).versions)
+    result = pitbook.run(*notice(pitbook, newest), "--format", "json")
+    assert f"was on version {newest} already" in result.stderr
+    assert f'"rules_version": {newest}' in result.stdout
     assert pitbook.rows("SELECT count(*) FROM events WHERE type = 'version.announced'") == [(1,)]
     assert "a vote" in pitbook("verify")

@@ -1,13 +1,9 @@
 """Spreadsheets as people save them, and corrections on the record."""
 
-import csv
-import io
-
 import pytest
-from openpyxl import Workbook
 
 from ledger import PitbookError
-from tests.league import SPONSORS, driver, standings, take
+from tests.league import SPONSORS, driver, imported, refusal, standings, take, workbook
 from tests.paths import ROOT
 
 HEAD = "race,driver,position,status\n"
@@ -19,29 +15,6 @@ SEASON_1972 = ROOT.parent / "shared" / "cases" / "league" / "f1-1972.csv"
 @pytest.fixture
 def league(new_table):
     return new_table("formula-de")
-
-
-def imported(table, content, **options):
-    return table.book.import_results(table.file("results", content), **options)
-
-
-def refusal(table, content, **options):
-    before = table.book.open_round
-    with pytest.raises(PitbookError) as error:
-        imported(table, content, **options)
-    assert table.book.open_round == before
-    return str(error.value)
-
-
-def workbook(*sheets):
-    book, saved = Workbook(), io.BytesIO()
-    book.active.append(["Notes for the secretary"])
-    for text in sheets:
-        sheet = book.create_sheet()
-        for row in csv.reader(io.StringIO(text)):
-            sheet.append([None, *(float(cell) if cell.isdigit() else cell for cell in row)])
-    book.save(saved)
-    return saved.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -60,10 +33,12 @@ def workbook(*sheets):
         CLEAN.replace("status", "status,note").replace("DNF", 'DNF,"spun, hit,\nlost, sad, out"'),
         "PK League\n" + CLEAN.replace("2,Kari", ",,,\n" * 20_005 + "2,Kari"),
         CLEAN + "3,Kari,,\n3,Sæbø,,\n",
+        CLEAN.replace("Sæbø,5", "Sæbø,"),
+        "Løp;Fører;Plass\n1;Bjørn Ås;1\n1;Kari;2\n1;Sæbø;DNF\n2;Kari;1\n2;Sæbø;DNS\n",
         workbook("A title\n\n" + CLEAN),
         workbook(*CLEAN.replace("2,Kari", f"|{HEAD}2,Kari").split("|")),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_file_as_people_save_it_gives_the_clean_result(league, content):
     assert imported(league, content).data["imported"] == ["1/1", "1/2"]
@@ -80,7 +55,7 @@ def test_a_file_as_people_save_it_gives_the_clean_result(league, content):
         ("2,Kari", "2,Bjørn", "line 5: Bjørn is new, and looks like Bjørn Ås"),
         ("Sæbø,5", "Sæbø,6", "line 4: Sæbø has place 6, but race 1 has 3 drivers and 2 NPCs"),
         ("Ås,1,FIN", "Ås,1,DNF", "line 2: Bjørn Ås did not finish, so belongs behind Kari"),
-        ("Sæbø,5", "Sæbø,", "line 4: Sæbø needs a position"),
+        ("Kari,2", "Kari,", "line 3: Kari needs a position"),
         ("Sæbø,,", "Sæbø,6,", "line 6: Sæbø did not start"),
         ("DNF", "FI", "line 4: the status of Sæbø is FIN, DNF or DNS, not `FI`"),
         ("Kari,2", "Kari,2.5", "line 3: position is a whole number"),
@@ -141,10 +116,11 @@ def test_replace_corrects_a_race_on_the_record(league):
     assert league.book.verify().ok
 
 
-def test_replace_mends_a_misspelt_name(league):
+def test_replace_sends_a_misspelt_name_to_rename(league):
     imported(league, HEAD + "1,Kair,1,FIN")
-    imported(league, HEAD + "1,Kari,1,FIN", replace=True, reason="a typing error")
-    assert list(league.state.drivers) == ["Kari"]
+    assert 'act rename "Kair" "Kari"' in refusal(
+        league, HEAD + "1,Kari,1,FIN", replace=True, reason="a typing error"
+    )
 
 
 def test_amend_corrects_a_race_that_was_run_here_and_keeps_signed_deals(new_table):
@@ -185,8 +161,8 @@ def test_a_real_season(league):
 
 
 def test_what_is_ignored_is_named_and_a_sheet_that_lacks_a_heading_is_refused(league):
-    assert "sheet Sheet2, row 1: the column `status`" in refusal(
-        league, workbook(CLEAN, "race,driver,position\n3,Kari,1")
+    assert "sheet Sheet2, row 1: the column `position`" in refusal(
+        league, workbook(CLEAN, "race,driver,status\n3,Kari,FIN")
     )
     notes = " ".join(imported(league, workbook(CLEAN.replace("status", "status,Points"))).warnings)
     assert "columns are ignored: Points" in notes
@@ -214,13 +190,9 @@ def test_undo_names_the_race_and_a_driver_who_left_is_not_expected(league):
 RACE = "race A B; weather rain 1-4 sun 9-20; A 1 = 5 2; B 1 = 5 2; finish A; finish B; end"
 
 
-def test_a_name_that_was_typed_at_the_table_can_be_mended(league):
-    imported(league, HEAD + "1,Kari,1,FIN\n1,Sigrd,2,FIN")
-    league("race Kari Sig; abandon")
-    imported(league, HEAD + "1,Kari,1,FIN\n1,Sigrid,2,FIN", replace=True, reason="typo")
-    league("leave Sigrd")
-    assert league.state.members == ["Kari", "Sigrid"]
-    assert "is back" in league("join sigrd")
+def test_a_driver_who_left_can_come_back(league):
+    league("join Sigrid; leave Sigrid")
+    assert "is back" in league("join sigrid")
 
 
 def test_a_correction_leaves_later_cars_as_they_raced(new_table):

@@ -1,11 +1,13 @@
 """`act` itself: lines, files, dice by hand, undo and the prompt."""
 
+import re
 import sys
 
 import pytest
 
 from tests.forgery import forge, read_commits, write_commits
-from tests.paths import ROOT, SEED
+from tests.paths import EXAMPLES, ROOT, SEED
+from tests.table import play_example
 
 START = "join Kari Nordmann; join Karl; join Bjørn; race kari bjorn; weather rain 1-4 sun 9-20"
 
@@ -140,3 +142,37 @@ def test_a_forged_opening_is_found(night):
     commits[0][0]["rounds"] = ["start", "start"]
     write_commits(night.folder, commits)
     assert "NOT VERIFIED" in night.refuses("verify")
+
+
+@pytest.mark.parametrize("game", ["stokk-kar", "autoscooter", "wide-turns"])
+def test_a_file_with_undo_is_one_commit_too(pitbook, game):
+    play_example(pitbook, game)
+    last = (EXAMPLES / game / "play.txt").read_text(encoding="utf-8").strip().splitlines()[-1]
+    commits, standings = len(read_commits(pitbook.folder)), pitbook("standings")
+    script = f"undo\n{last}\nundo\nundo\n"
+    assert "line 5" in pitbook.refuses(
+        "act", "--file", pitbook.file("bad.txt", script + "nonsense")
+    )
+    assert (len(read_commits(pitbook.folder)), pitbook("standings")) == (commits, standings)
+    pitbook("act", "--file", pitbook.file("good.txt", script))
+    assert len(read_commits(pitbook.folder)) == commits + 1
+    assert pitbook.rows("SELECT count(*) FROM scores") == [(0,)]
+    pitbook("verify")
+
+
+@pytest.mark.parametrize(
+    ("game", "english"),
+    [
+        ("stokk-kar", "light|medium|heavy|mechanic|apprentice|chief|driver|gunner|loud|difficult"),
+        ("wide-turns", "small|medium|large|huge|left|right|north|west|reflex"),
+    ],
+)
+def test_german_reports_have_english_only_where_it_was_typed(pitbook, game, english):
+    setup = 'lang = "de"\n' + (EXAMPLES / game / "setup.toml").read_text(encoding="utf-8")
+    setup = pitbook.file("setup.toml", setup)
+    pitbook("init", pitbook.folder, "--game", game, "--setup", setup, "--seed", SEED)
+    pitbook("act", "--file", EXAMPLES / game / "play.txt")
+    asked = [("gazette", "start"), ("gazette", "m1"), ("log",), ("status",), ("standings",)]
+    lines = [line for own in asked for line in pitbook(*own).splitlines()]
+    told = [line for line in lines if not re.search(r"^ *\d+> |Eingabe: ", line)]
+    assert [line for line in told if re.search(rf"\b({english})\b", line)] == []

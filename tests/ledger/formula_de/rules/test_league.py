@@ -182,3 +182,37 @@ def test_fd30_prizes_and_the_champions_sponsor(league):
     assert table.state.season.prizes == {"A": 10, "B": 10, "C": 3, "D": 1}
     table("sign A Example-C 12")
     assert (table.state.drivers["A"].deals, table.state.drivers["A"].xp) == ({"Example-C": 12}, 4)
+
+
+@pytest.mark.parametrize(("version", "stands"), [(1, False), (2, True)])
+def test_fd30_from_version_2_the_champions_offer_stands_for_a_season(league, version, stands):
+    def champions_offers():
+        return [own for own in table.state.drivers["A"].offers if own.champions]
+
+    table = league(SPONSORS, version)
+    take(table, A=[1], B=[2])
+    table("close")
+    take(table, A=[2, 2], B=[1, 1])
+    assert bool(champions_offers()) == stands
+    table("close")
+    assert not champions_offers()
+    assert table.book.verify().ok
+
+
+@pytest.mark.parametrize(("version", "pole"), [(1, "Old"), (2, "Other")])
+def test_fd7_from_version_2_a_newer_final_place_outranks_an_old_rank(league, version, pole):
+    table = league(driver("Old", rank=9) + driver("Other", rank=5), version)
+    take(table, Old=[1])
+    table("close")
+    take(table, Third=[1])
+    table("close")
+    assert grid(table)[0] == (1, pole)
+
+
+def test_fd24_discards_go_by_the_races_that_were_run(league):
+    table = league("[rules]\nraces = 4\ndiscards = 2\n")
+    table("cancel")
+    take(table, A=[3, 1])
+    assert standings(table, "net") == [(4,)]
+    take(table, A=[2])
+    assert standings(table, "net") == [(3,)]

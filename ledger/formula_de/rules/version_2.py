@@ -1,0 +1,31 @@
+"""What rules version 2 plays differently."""
+
+from ledger.core.steps import HasReplacements
+from ledger.formula_de.rules import grid, season, sponsors
+from ledger.formula_de.rules.turns import Ref
+from projections.formula_de.state.model import Driver
+
+
+def _let_offers_lapse(referee: Ref) -> None:
+    """FD30: the champion's stands."""
+    offers = sponsors.open_offers(referee.state)
+    sponsors.end_offers(referee, [own for own in offers if not own.champions], "lapsed")
+
+
+def _end_season(referee: Ref) -> None:
+    """FD30: until the season that it was for is over."""
+    offers = sponsors.open_offers(referee.state)
+    sponsors.end_offers(referee, [own for own in offers if own.champions], "lapsed")
+    season.end_season.as_in_version_1(referee)
+
+
+def _rank_after_absence(_: HasReplacements, driver: Driver) -> int | None:
+    """FD7."""
+    return driver.newest_rank
+
+
+REPLACEMENTS = {
+    **sponsors.let_offers_lapse.replaced_by(_let_offers_lapse),
+    **season.end_season.replaced_by(_end_season),
+    **grid.rank_after_absence.replaced_by(_rank_after_absence),
+}

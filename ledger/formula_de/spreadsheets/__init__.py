@@ -1,0 +1,1 @@
+"""Finished races from a club's spreadsheet."""
