@@ -96,8 +96,20 @@ def write(pieces: Iterable[str], output: Path | None) -> None:
             file.writelines(safe)
 
 
-def show(report: "Report", style: str = "text", output: Path | None = None) -> None:
-    write([report.json() if style == "json" else report.text], output)
+def show(
+    report: "Report",
+    style: str = "text",
+    output: Path | None = None,
+    done: str = "The command was carried out.",
+) -> None:
+    """`done` is said if the report cannot be written, so that nobody does it all again."""
+    try:
+        write([report.json() if style == "json" else report.text], output)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = f"Cannot write {output or 'the output'}: {error.strerror}."
+        raise click.ClickException(terminal_safe(f"{cause} {done}")) from error
     for warning in report.warnings:
         warn(warning)
     if not report.ok:

@@ -45,6 +45,8 @@ class _Pitbook(click.Group):
             raise click.ClickException(terminal_safe(with_advice(error))) from error
         except BrokenPipeError:
             raise
+        except MemoryError as error:
+            raise click.ClickException("This needs more memory than there is.") from error
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(
@@ -79,12 +81,29 @@ for _commands in _GROUPS.values():
 
 
 def main() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # Python has None for a stream that was closed before it started.
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
     # A gazette is the same bytes on every system, whatever its code page and line ends.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
         pitbook(prog_name="pitbook")
+    except OSError as error:
+        # From --help or --version, which are printed before any command runs.
+        sys.exit(f"Error: {error.strerror}")
     finally:
+        _drop_unwritable_output()
         # Python's last search for garbage, as it exits, takes a tenth of a short command's time.
         gc.freeze()
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again as it exits, and complain."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

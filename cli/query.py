@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from ledger import Campaign, Table
 
 _ENDS_QUERY = re.compile(r";\s*(--.*\s*)?\Z")
+_WIDEST_CELL = 60
 
 
 class _TakesComments(click.Command):
@@ -47,10 +49,8 @@ def sql(
     \b
     Examples:
       pitbook sql --report champions
-      pitbook sql "SELECT team, balance FROM balances WHERE round = '2/3'"
+      pitbook sql "SELECT team, sum(wins) FROM team_years GROUP BY team"
     """
-    from projections.warehouse.schema import DESCRIBE_SCHEMA
-
     if (query is not None) + (report is not None) + schema > 1:
         raise click.UsageError("Give only one of QUERY, --report and --schema.")
     if source and report is None:
@@ -61,28 +61,44 @@ def sql(
         write([_library(book), "\n"], output)
     elif report is not None:
         text = _report_named(book, report)
-        write([text if source else _answer(book, text, style)], output)
-    elif schema and style == "table":
-        write(_schema_lines(_ask(book, DESCRIBE_SCHEMA)), output)
-    elif schema or query is not None:
-        write([_answer(book, DESCRIBE_SCHEMA if query is None else query, style)], output)
+        write([text], output) if source else _answer(book, text, style, output)
+    elif schema:
+        with progress("Loading the log") as report_progress:
+            described = book.sql_schema(progress=report_progress)
+        lines = _schema_lines(described) if style == "table" else _lines([described], style, output)
+        write(lines, output)
+    elif query is not None:
+        _answer(book, query, style, output)
     elif sys.stdin.isatty():
         _prompt(book, style)
     else:
         from ledger.files.text import decode
 
-        write([_answer(book, decode(sys.stdin.buffer.read(), "The query"), style)], output)
+        _answer(book, decode(sys.stdin.buffer.read(), "The query"), style, output)
 
 
-def _ask(book: "Campaign", query: str) -> "Table":
+def _answer(book: "Campaign", query: str, style: str, output: Path | None) -> None:
+    from projections.core.table_text import ROUND_COLUMNS
+
+    # A query that fails at once leaves the output file as it was.
     with progress("Loading the log") as report_progress:
-        return book.sql(query, progress=report_progress)
+        first = next(rest := book.sql_parts(query, progress=report_progress))
+    write(_lines(chain([first], rest), style, output), output)
+    for hint in first.hints:
+        warn(hint)
+    if output and style == "csv" and ROUND_COLUMNS.intersection(first.columns):
+        warn("Hint: Excel takes a round like 2/3 for a date. The columns year and race are safe.")
 
 
-def _answer(book: "Campaign", query: str, style: str) -> str:
-    from projections.core.table_text import FORMATS
+def _lines(parts: Iterable["Table"], style: str, output: Path | None) -> Iterator[str]:
+    from projections.core import table_text
 
-    return FORMATS[style](_ask(book, query))
+    if style == "table":
+        on_terminal = not output and sys.stdout.isatty()
+        return table_text.as_table(parts, _WIDEST_CELL if on_terminal else None)
+    if style == "json":
+        return table_text.as_json(parts)
+    return table_text.as_spreadsheet(parts) if output else table_text.as_csv(parts)
 
 
 def _library(book: "Campaign") -> str:
@@ -100,9 +116,11 @@ def _report_named(book: "Campaign", name: str) -> str:
 
 
 def _schema_lines(schema: "Table") -> Iterator[str]:
+    from projections.render.layout import wrap
+
     for view, column, sql_type, description in schema.rows:
         if column:
-            yield f"  {column:<20}{sql_type:<10}{description}\n"
+            yield "\n".join([*wrap(description, f"  {column:<20}{sql_type:<10}"), ""])
         else:
             yield f"\n{view}: {description}\n"
 
@@ -119,7 +137,7 @@ def _prompt(book: "Campaign", style: str) -> None:
                 return
             if _ENDS_QUERY.search(text):
                 query, text = text, ""
-                write([_answer(book, query, style)], None)
+                _answer(book, query, style, None)
         except PitbookError as error:
             warn(with_advice(error))
         except KeyboardInterrupt:

@@ -55,9 +55,16 @@ def resolve(
         warn(str(missing))
         _confirm(f"Play round {round_label} without them?")
         gazette = play()
-    show(gazette, style, output)
-    if not dry_run:
-        warn(f"Round {round_label} is played and sealed. Round {book.open_round} is open.")
+    if dry_run:
+        show(gazette, style, output, "Nothing was stored.")
+        return
+    played = f"Round {round_label} is played and sealed. Round {book.open_round} is open."
+    try:
+        show(gazette, style, output, f"{played} For its gazette: pitbook gazette {round_label}")
+    except BrokenPipeError:
+        warn(played)
+        raise
+    warn(played)
 
 
 def _confirm(question: str) -> None:

@@ -628,6 +628,23 @@ class Campaign:
         with closing(Warehouse(self._history.refresh(), progress)) as warehouse:
             return warehouse.use(lambda database: database.query(query))
 
+    def sql_parts(
+        self, query: str, *, progress: Callable[[int, int], None] | None = None
+    ) -> Iterator[Table]:
+        """As `sql`, for an answer too long for memory: in parts, of which there is at least one."""
+        from ledger.output.database import Warehouse
+
+        history = self._history.refresh()
+        with self._blaming_a_forged_log(), closing(Warehouse(history, progress)) as warehouse:
+            yield from warehouse.answer(query)
+
+    def sql_schema(self, *, progress: Callable[[int, int], None] | None = None) -> Table:
+        """The views and their columns, with what they mean."""
+        from projections.warehouse.schema import Schema
+
+        schema = Schema(self._history.refresh().game.sql)
+        return self.sql(schema.describing_query, progress=progress)
+
     def sql_reports(self) -> dict[str, str]:
         """The ready-made queries for `sql`, by name."""
         from projections.warehouse.schema import Schema

@@ -108,10 +108,7 @@ def test_the_sql_page_lists_exactly_the_views_and_their_columns(three_years):
         for word in (
             f"A row for {meaning}",
             *columns.split(", "),
-            "round",
-            "year",
-            "race",
-            "round_no",
+            *(() if view.endswith("_years") else ("round", "year", "race", "round_no")),
         )
     }
 

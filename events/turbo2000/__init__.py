@@ -23,6 +23,11 @@ TEAM_FIELDS = ("team", "seller", "buyer", "poster", "account_holders")
 OPENING_EVENTS = (
     *(teams.RulesSet, race.CalendarSet, race.RaceAnnounced, money.MoneyPaid, deals.DealPosted),
     *(teams.TeamJoined, teams.TeamWithdrew, teams.CreditLimitSet, teams.ConditionsSet),
-    *(teams.PointsCarriedOver, workshop.PartsGranted, workshop.DevelopmentStarted),
+    *(
+        teams.PointsCarriedOver,
+        teams.PastRanked,
+        workshop.PartsGranted,
+        workshop.DevelopmentStarted,
+    ),
     *(drivers.DriverArrived, drivers.ContractAwarded, drivers.BidPublished),
 )

@@ -91,3 +91,14 @@ class ChampionshipRanked(Outcome, frozen=True, tag="championship.ranked"):
 
 class ChampionshipsClosed(Outcome, frozen=True, tag="championship.closed"):
     year: int
+
+
+class PastRanked(Outcome, frozen=True, tag="championship.past_ranked"):
+    """A final rank of a year before the campaign was taken over. It changes no state."""
+
+    year: int
+    championship: Championship
+    rank: int
+    name: str
+    team: str | None = None
+    points: int | None = None

@@ -6,7 +6,7 @@ from msgspec import inspect
 from pydantic import BeforeValidator, Field, create_model
 
 from events.base import Term
-from ledger.files.toml_file import TomlTable
+from ledger.files.toml_file import M, TomlTable
 
 
 def _annotation(field: inspect.Type) -> Any:
@@ -27,6 +27,11 @@ def rules_table(house_rules: type[Term]) -> type[TomlTable]:
     rules: Any = inspect.type_info(house_rules)
     fields: dict[str, Any] = {field.name: (_annotation(field.type), None) for field in rules.fields}
     return create_model("RulesTable", __base__=TomlTable, **fields)
+
+
+def with_rules_table(model: type[M], house_rules: type[Term]) -> type[M]:
+    table = rules_table(house_rules)
+    return create_model(model.__name__, __base__=model, rules=(table, table()))
 
 
 def settings_in(rules: TomlTable) -> dict[str, Any]:

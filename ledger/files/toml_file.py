@@ -17,6 +17,10 @@ from ledger.files.text import normalise, one_line, printable, read_text
 Key = tuple[str | int, ...]
 
 _TABLE = re.compile(r"\s*(\[\[?)\s*([\w. ]+?)\s*\]\]?\s*(?:#.*)?")
+# tomllib's time and memory grow with the square of a key's parts.
+_MOST_DOTS = 100
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:\.{_KEY_PART}){{{_MOST_DOTS + 1}}}")
 _ASSIGNMENT = re.compile(r"""([\w\s"'.-]{1,200})=""")
 _DOTTED_DATE = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})(?:,? (\d\d?):(\d\d)(?: Uhr)?)?", re.ASCII)
 _BARE_DATE = re.compile(
@@ -79,6 +83,11 @@ class TomlFile:
     def __init__(self, file: GivenFile | None) -> None:
         """No file is like an empty one."""
         self.name, self._text = (file.name, read_text(file)) if file else ("", "")
+        if deep := _DEEP_KEY.search(self._text):
+            number = self._text.count("\n", 0, deep.start()) + 1
+            raise PitbookError(
+                f"{self.name}, line {number}: a key has more than the limit of {_MOST_DOTS} dots."
+            )
         self._lines = _key_lines(self._text)
         self._faults: list[tuple[int, str]] = []
 

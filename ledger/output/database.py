@@ -3,7 +3,8 @@
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -13,6 +14,7 @@ from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.store import disk
 from projections.core.fold import S
+from projections.core.report import Table
 from projections.warehouse.query import DamagedDatabaseError, Database
 
 if TYPE_CHECKING:
@@ -33,15 +35,29 @@ class Warehouse(Generic[S]):
 
     def use(self, work: Callable[[Database], T], *, confined: bool = True) -> T:
         """If the file proves damaged, it is built anew and `work` is done again."""
+        with ExitStack() as opened:
+            return self._start(work, opened, confined=confined)
 
+    def answer(self, query: str) -> Iterator[Table]:
+        """In parts. Once the first is out, it is too late to start again."""
+
+        def begin(database: Database) -> Iterator[Table]:
+            parts = database.parts(query)
+            return chain([next(parts)], parts)
+
+        with ExitStack() as opened:
+            yield from self._start(begin, opened, confined=True)
+
+    def _start(self, work: Callable[[Database], T], opened: ExitStack, *, confined: bool) -> T:
         def attempt(*, reuse: bool) -> T:
-            with Database(self._file(reuse=reuse), confined=confined) as database:
-                self._require_loaded_up_to(database, -1)
-                return work(database)
+            database = opened.enter_context(Database(self._file(reuse=reuse), confined=confined))
+            self._require_loaded_up_to(database, -1)
+            return work(database)
 
         try:
             return attempt(reuse=True)
         except DamagedDatabaseError:
+            opened.close()
             return attempt(reuse=False)
 
     def close(self) -> None:
@@ -54,9 +70,11 @@ class Warehouse(Generic[S]):
 
     def _file(self, *, reuse: bool) -> Path:
         if not self._scratch and (folder := self._history.cache.folder()):
-            with suppress(OSError, duckdb.Error):
+            with suppress(OSError, UnicodeEncodeError, duckdb.Error):
+                # DuckDB takes only paths that are UTF-8.
+                str(folder.resolve()).encode()
                 return self._update(folder, reuse=reuse)
-        # The cache is read-only, or full.
+        # The cache is read-only, full, or out of reach.
         try:
             self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="pitbook-")
             return self._update(Path(self._scratch.name), reuse=reuse)

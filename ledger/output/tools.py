@@ -15,7 +15,7 @@ from projections.core.wording import Wording
 from projections.render.document import Page, Site, SiteFile
 from projections.tools import pages
 from projections.warehouse.portable import write_portable
-from projections.warehouse.schema import DESCRIBE_SCHEMA, Schema
+from projections.warehouse.schema import Schema
 
 _PROGRAM = tuple(
     f"{package}/**/*.{suffix}"
@@ -51,6 +51,7 @@ def _database(history: History[S]) -> bytes:
 
 
 def _sql_page(name: str, history: History[S], say: Wording) -> Page:
+    schema = Schema(history.game.sql)
     with closing(Warehouse(history)) as warehouse:
-        schema = warehouse.use(lambda database: database.query(DESCRIBE_SCHEMA))
-    return pages.sql_page(name, Schema(history.game.sql).questions(), schema, say)
+        described = warehouse.use(lambda database: database.query(schema.describing_query))
+    return pages.sql_page(name, schema.questions(), described, say)

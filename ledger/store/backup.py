@@ -15,6 +15,7 @@ from ledger.store.commits import file_name
 from ledger.store.folder import Folder, writing
 from ledger.store.log import Log, is_commit_name
 from ledger.store.source import LogFolder
+from ledger.store.unzipping import require_sizes, unzipped
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 # It holds the last commit's seal, so that a backup that lacks commits is noticed.
@@ -100,11 +101,12 @@ def _unpack(backup: Path, folder: Folder) -> None:
             members = [m for m in archive.infolist() if not m.is_dir() and m.filename != _MARK]
             if foreign := [member.filename for member in members if not _belongs(member.filename)]:
                 raise PitbookError(f"{backup} holds {foreign[0]!r}, which no backup does.")
-            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-                raise PitbookError(f"{backup} would unpack to more than the limit of 2 GB.")
+            require_sizes(members, MAX_UNPACKED_BYTES, backup)
             for member in members:
                 path, secret = folder.root / member.filename, member.filename.startswith("private/")
                 disk.make_folder(path.parent, 0o700)
-                disk.replace_file(path, archive.read(member), disk.OWNER_ONLY if secret else 0o666)
+                disk.replace_file(
+                    path, unzipped(archive, member), disk.OWNER_ONLY if secret else 0o666
+                )
     except BROKEN_ZIP as error:
         raise PitbookError(f"{backup} is damaged: {error}.") from error

@@ -8,6 +8,7 @@ from typing import Protocol
 from events.errors import PitbookError
 from ledger.store.commits import file_name
 from ledger.store.folder import Folder
+from ledger.store.unzipping import require_sizes, unzipped
 
 # While it stays the same, a commit needn't be hashed again.
 Stamp = tuple[int, ...]
@@ -63,9 +64,8 @@ class ZippedLog:
         self.place = place
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [m for m in archive.infolist() if _IN_LOG.fullmatch(m.filename)]
-            if sum(member.file_size for member in members) > MAX_ZIPPED_LOG_BYTES:
-                raise PitbookError(f"{place} would unpack to more than the limit of 250 MB.")
-            self._files = {m.filename.rpartition("/")[2]: archive.read(m) for m in members}
+            require_sizes(members, MAX_ZIPPED_LOG_BYTES, place)
+            self._files = {m.filename.rpartition("/")[2]: unzipped(archive, m) for m in members}
         # Another reader could take the other one.
         if len(self._files) < len(members):
             raise PitbookError(f"{place} holds two files of the same name in log/.")

@@ -3,13 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from pydantic import create_model
-
 from events.tabletop import RulesAnnounced
 from ledger.core.game import Notice, RoundInputs
 from ledger.files.announcement import AnnouncementKeys
 from ledger.files.given import GivenFile
-from ledger.files.house_rules import rules_table, settings_in
+from ledger.files.house_rules import settings_in, with_rules_table
 from ledger.files.toml_file import TomlFile, TomlTable
 from projections.tabletop.state import TableState
 
@@ -31,8 +29,8 @@ def read_notice(
     completed: Callable[[Changes, TomlFile], Changes] = lambda changes, _: changes,
 ) -> Notice:
     """`objection` says why the house rules cannot change now. Keys that are left out stay."""
-    file, rules = TomlFile(given), rules_table(type(state.rules))
-    keys = file.load(create_model("Notice", __base__=model, rules=(rules, rules())))
+    file = TomlFile(given)
+    keys = file.load(with_rules_table(model, type(state.rules)))
     if not (changes := settings_in(keys.rules)):
         return Notice(file, keys, RoundInputs())
     if objection:

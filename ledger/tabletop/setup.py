@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, create_model
+from pydantic import AfterValidator
 
 from events.base import Event, Term
 from events.common import CampaignStarted, RoundAnnounced
@@ -14,7 +14,7 @@ from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
-from ledger.files.house_rules import rules_table
+from ledger.files.house_rules import with_rules_table
 from ledger.files.toml_file import Key, TomlFile, TomlTable, Words
 from ledger.tabletop.names import new_name
 from projections.core.sentences import refusal
@@ -47,8 +47,7 @@ def opening(
     own_events: Callable[[M, TomlFile], Iterable[Event]],
 ) -> RoundInputs:
     file = TomlFile(given)
-    rules = rules_table(house_rules)
-    setup = file.load(create_model("Setup", __base__=model, rules=(rules, rules())))
+    setup = file.load(with_rules_table(model, house_rules))
     events: list[Event] = [CampaignStarted(setup.name, setup.lang), TableLaid(setup.dice)]
     events += own_events(setup, file)
     file.raise_faults()

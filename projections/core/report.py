@@ -1,7 +1,7 @@
 """What the Python API returns."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 
@@ -31,7 +31,8 @@ def with_warnings(report: Report, *warnings: str) -> Report:
 
 @dataclass(frozen=True)
 class Table:
-    """The answer to a query."""
+    """The answer to a query. `hints` point out what it has probably got wrong."""
 
     columns: tuple[str, ...]
     rows: list[tuple[Any, ...]]
+    hints: tuple[str, ...] = field(default=(), compare=False)

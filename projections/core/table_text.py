@@ -4,15 +4,21 @@ import csv
 import io
 import json
 import math
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from itertools import chain
+from operator import call
 from typing import Any
 
 from projections.core.report import Table
 from projections.render import layout
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+ROUND_COLUMNS = {"round", "for_round", "first_round", "withdrawn"}
+# What a spreadsheet would turn into a number, a date or a truth value.
+_CONVERTED = re.compile(r"(?i)[\s\d.,/:%()e$€-]*\d[\s.%)€]*|true|false|wahr|falsch")
 
 
 def _cell(value: object) -> str:
@@ -29,30 +35,63 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
-def as_table(table: Table) -> str:
-    numeric = [any(_is_number(row[n]) for row in table.rows) for n in range(len(table.columns))]
-    cells = [[_cell(value).replace("\n", " | ") for value in row] for row in table.rows]
-    widths = [max(map(len, column)) for column in zip(table.columns, *cells, strict=True)]
-    rows = [table.columns, ["-" * min(width, layout.WIDTH) for width in widths], *cells]
-    lines = layout.table(rows, "".join(">" if number else "<" for number in numeric), "")
-    return layout.page([*lines, f"({len(cells)} row{'s' * (len(cells) != 1)})"])
+def as_table(parts: Iterable[Table], widest: int | None = None) -> Iterator[str]:
+    """A cell that is longer than `widest` is cut."""
+    columns, values = _columns_and_rows(parts)
+    rows = list(values)
+    numeric = [any(_is_number(row[n]) for row in rows) for n in range(len(columns))]
+    cells = [[_cell(value).replace("\n", " | ") for value in row] for row in rows]
+    notes = [f"({len(cells)} row{'s' * (len(cells) != 1)})"]
+    if widest and any(len(cell) > widest for row in cells for cell in row):
+        cells = [[c if len(c) <= widest else f"{c[: widest - 1]}…" for c in row] for row in cells]
+        notes.append("Long cells are cut at …: --format csv or -o FILE gives them whole.")
+    widths = [max(map(len, column)) for column in zip(columns, *cells, strict=True)]
+    lines = [columns, ["-" * min(width, layout.WIDTH) for width in widths], *cells]
+    yield layout.page(layout.table(lines, "".join("<>"[own] for own in numeric), "") + notes)
 
 
-def spreadsheet_cell(value: object) -> str:
+def _columns_and_rows(parts: Iterable[Table]) -> tuple[tuple[str, ...], Iterator[tuple[Any, ...]]]:
+    first = next(rest := iter(parts))
+    return first.columns, (row for part in chain([first], rest) for row in part.rows)
+
+
+def _as_no_formula(value: object) -> object:
     """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
-    formula = isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS)
-    return "'" * formula + _cell(value)
+    if isinstance(value, str):
+        return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
+    return value if type(value) is int else _cell(value)
 
 
-def as_csv(table: Table) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(table.columns)
-    writer.writerows(map(spreadsheet_cell, row) for row in table.rows)
+def _as_no_number(value: object) -> object:
+    is_converted = isinstance(value, str) and _CONVERTED.fullmatch(value)
+    return f"'{value}" if is_converted else _as_no_formula(value)
+
+
+def _csv_lines(rows: Iterable[Iterable[object]], line_end: str) -> str:
+    csv.writer(text := io.StringIO(), lineterminator=line_end).writerows(rows)
     return text.getvalue()
 
 
+def as_csv(parts: Iterable[Table]) -> Iterator[str]:
+    for number, part in enumerate(parts):
+        rows = (map(_as_no_formula, row) for row in part.rows)
+        yield _csv_lines(chain([part.columns] * (not number), rows), "\n")
+
+
+def as_spreadsheet(parts: Iterable[Table], line_end: str = "\n") -> Iterator[str]:
+    """CSV for a file. Without the byte order mark, Excel garbles umlauts."""
+    for number, part in enumerate(parts):
+        if not number:
+            yield "\ufeff" + _csv_lines([map(_as_no_formula, part.columns)], line_end)
+        guards = [
+            _as_no_formula if name in ROUND_COLUMNS else _as_no_number for name in part.columns
+        ]
+        yield _csv_lines((map(call, guards, row) for row in part.rows), line_end)
+
+
 def _jsonable(value: Any) -> Any:
+    if value is None or isinstance(value, int | str):
+        return value
     if isinstance(value, list | tuple):
         return [_jsonable(item) for item in value]
     if isinstance(value, dict):
@@ -61,18 +100,22 @@ def _jsonable(value: Any) -> Any:
         return int(value) if value == value.to_integral_value() else float(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
-    return value if value is None or isinstance(value, int | str) else _cell(value)
+    return _cell(value)
 
 
-def as_json(table: Table) -> str:
-    # An object cannot hold two columns of the same name.
+def as_json(parts: Iterable[Table]) -> Iterator[str]:
+    encode, separator = json.JSONEncoder(ensure_ascii=False).encode, "["
+    for part in parts:
+        keys = list(_distinct(part.columns))
+        if rows := [dict(zip(keys, map(_jsonable, row), strict=True)) for row in part.rows]:
+            yield separator + ",\n ".join(map(encode, rows))
+            separator = ",\n "
+    yield "[]\n" if separator == "[" else "]\n"
+
+
+def _distinct(columns: Iterable[str]) -> Iterator[str]:
+    """An object cannot hold two columns of the same name."""
     seen: Counter[str] = Counter()
-    keys = []
-    for name in table.columns:
+    for name in columns:
         seen[name] += 1
-        keys.append(name if seen[name] == 1 else f"{name}_{seen[name]}")
-    rows = (dict(zip(keys, _jsonable(row), strict=True)) for row in table.rows)
-    return "[" + ",\n ".join(json.dumps(row, ensure_ascii=False) for row in rows) + "]\n"
-
-
-FORMATS: dict[str, Callable[[Table], str]] = {"table": as_table, "csv": as_csv, "json": as_json}
+        yield name if seen[name] == 1 else f"{name}_{seen[name]}"

@@ -64,13 +64,15 @@ class Database {
       const described = (await connection.query(`DESCRIBE FROM ${source}`)).toArray();
       const answer = await connection.query(`SELECT COLUMNS(*)::VARCHAR FROM ${source} LIMIT ${MAX_ROWS + 1}`);
       const values = described.map((_, n) => answer.getChildAt(n));
+      const isNothing = answer.numRows <= 1 && values.every((column) => !answer.numRows || ["0", null].includes(column.get(0)));
       return {
+        hints: await hints(connection, text, "", isNothing),
         columns: described.map((column) => ({ name: column.column_name, isNumber: NUMERIC.test(column.column_type) })),
         rows: Array.from({ length: Math.min(answer.numRows, MAX_ROWS) }, (_, n) => values.map((column) => column.get(n))),
         isCut: answer.numRows > MAX_ROWS,
       };
     } catch (error) {
-      throw new Refusal(explained(error.message, text));
+      throw new Refusal([...(await hints(connection, text, error.message, false)), explained(error.message)].join("\n\n"));
     }
   }
 
@@ -81,8 +83,13 @@ class Database {
   }
 }
 
-function explained(message, query) {
-  if (/Referenced column|syntax error/.test(message) && /[‘’‚“”„]|= *"/.test(query)) return `${say("quotes")}\n\n${message}`;
+// An engine that the query has broken gives none.
+async function hints(connection, ...facts) {
+  const found = connection.prepare(data.hints).then((statement) => statement.query(...facts));
+  return found.then((rows) => rows.toArray().map(({ hint }) => hint), () => []);
+}
+
+function explained(message) {
   if (/single SELECT statement|multiple statements|No statement|read-only mode/i.test(message)) return say("only_reads");
   if (/json extension|extension "json"|INSTALL json/i.test(message)) return say("no_json");
   return message.replace(/\n\nLINE \d+: .*query\('[^]*/, "");

@@ -8,6 +8,7 @@ from typing import Any
 from projections.core.report import Table
 from projections.core.wording import Wording, catalogue
 from projections.render.document import Page, Site, SiteFile, Span, Widget, text
+from projections.warehouse.schema import HINTS
 
 AUDIT_PATH, SQL_PATH = "audit.html", "sql.html"
 COMMON_SCRIPT = Path(__file__).with_name("common.js")
@@ -48,4 +49,5 @@ def sql_page(name: str, questions: Mapping[str, str], schema: Table, say: Wordin
         for view, rows in groupby(schema.rows, lambda row: row[0])
     ]
     titled = [(query.splitlines()[0].removeprefix("-- "), query) for query in questions.values()]
-    return _page("sql", name, {"questions": titled, "views": views}, say)
+    hints = HINTS.read_text(encoding="utf-8")
+    return _page("sql", name, {"questions": titled, "views": views, "hints": hints}, say)

@@ -37,6 +37,7 @@ function setAnswer(given) {
   byId("csv").disabled = !answer;
   byId("answer").replaceChildren();
   byId("answer").hidden = byId("wide").hidden = true;
+  Object.assign(byId("hints"), { textContent: answer?.hints.join(" ") ?? "", hidden: !answer?.hints.length });
   drawChart(answer);
   if (answer) drawTable();
 }

@@ -1,20 +1,20 @@
 """The views and event tables as files for other tools."""
 
-import csv
-import re
+import shutil
+from functools import partial
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
-from projections.core.table_text import spreadsheet_cell
+from projections.core.report import Table
+from projections.core.table_text import as_spreadsheet
 
 _TABLES = """
     SELECT table_schema, table_name FROM information_schema.tables
     WHERE table_schema IN ('main', 'event') ORDER BY 1 DESC, 2
 """
-_ROUND_COLUMNS = {"round", "for_round", "first_round", "withdrawn"}
-# What a spreadsheet would turn into a number, a date or a truth value.
-_CONVERTED = re.compile(r"(?i)[\s\d.,/:%()e$€-]*\d[\s.%)€]*|true|false|wahr|falsch")
 
 
 def tables_in(database: duckdb.DuckDBPyConnection) -> dict[str, str]:
@@ -26,27 +26,22 @@ def tables_in(database: duckdb.DuckDBPyConnection) -> dict[str, str]:
 
 
 def _in_order(database: duckdb.DuckDBPyConnection, table: str) -> str:
-    by_event = "seq" * ("seq" in database.sql(f"FROM {table}").columns)
-    return f"FROM {table} AS t ORDER BY {by_event or 'round_no, t'}"
+    columns = database.sql(f"FROM {table}").columns
+    keys = ["seq"] if "seq" in columns else ["round_no"] * ("round_no" in columns) + ["t"]
+    return f"FROM {table} AS t ORDER BY {', '.join(keys)}"
 
 
 def write_parquet(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
-    database.sql(_in_order(database, table)).write_parquet(str(path.absolute()), compression="zstd")
+    # DuckDB takes only paths that are UTF-8.
+    with TemporaryDirectory(prefix="pitbook-") as scratch:
+        written = Path(scratch, "table.parquet")
+        database.sql(_in_order(database, table)).write_parquet(str(written), compression="zstd")
+        shutil.copyfile(written, path)
 
 
 def write_csv(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
     rows = database.execute(_in_order(database, table))
-    columns = [column[0] for column in rows.description]
-    guarded = [name not in _ROUND_COLUMNS for name in columns]
-    # Without the byte order mark, Excel garbles umlauts.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(columns)
-        while batch := rows.fetchmany(10_000):
-            writer.writerows(map(_cell, row, guarded) for row in batch)
-
-
-def _cell(value: object, guarded: bool) -> str:
-    if guarded and isinstance(value, str) and _CONVERTED.fullmatch(value):
-        return f"'{value}"
-    return spreadsheet_cell(value)
+    columns = tuple(column[0] for column in rows.description)
+    batches = chain([[]], iter(partial(rows.fetchmany, 10_000), []))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(as_spreadsheet((Table(columns, own) for own in batches), "\r\n"))

@@ -20,6 +20,7 @@ OFFLINE: dict[str, str | bool | int | float | list[str]] = {
 _CREATE = """
     CREATE SCHEMA log;
     CREATE SCHEMA event;
+    CREATE TABLE log.columns (view VARCHAR, name VARCHAR, codes VARCHAR[], instead VARCHAR);
     CREATE TABLE log.loaded AS SELECT '' AS seal;
     CREATE TABLE log.lines (seq BIGINT, first_seq BIGINT, type VARCHAR, payload JSON);
     CREATE TABLE log.plays (
@@ -43,6 +44,10 @@ _ADD_LINES = """
     )
     ASOF JOIN log.plays ON seq >= first_seq
     ORDER BY seq
+"""
+_ADD_COLUMNS = """
+    INSERT INTO log.columns
+    SELECT own ->> 0, own ->> 1, own -> 2, own ->> 3 FROM unnest($1::JSON::JSON[]) AS listed (own)
 """
 _BATCH_BYTES = 1_000_000
 _SUPERSEDE = """
@@ -118,14 +123,25 @@ def _create(
     database.execute(";".join(create_table(sort, schema) for sort in types))
     for views in schema.views():
         database.execute(views)
-    database.execute(";".join(_comments(database, schema)))
+    _describe(database, schema)
 
 
-def _comments(database: duckdb.DuckDBPyConnection, schema: Schema) -> Iterator[str]:
-    for view, words in schema.descriptions.items():
-        yield f"COMMENT ON VIEW {view} IS $${words['row']}$$"
-        for column in database.sql(f"FROM {view}").columns:
-            yield f'COMMENT ON COLUMN {view}."{column}" IS $${words[column]}$$'
+def _describe(database: duckdb.DuckDBPyConnection, schema: Schema) -> None:
+    """In comments for people, and in log.columns and log.known for hints.sql."""
+    statements, columns = [], []
+    for view, row in schema.rows.items():
+        statements.append(f"COMMENT ON VIEW {view} IS $${row}$$")
+        for name in database.sql(f"FROM {view}").columns:
+            column = schema.column(view, name)
+            statements.append(f'COMMENT ON COLUMN {view}."{name}" IS $${column.description}$$')
+            columns.append((view, name, column.codes, column.instead))
+    known = [
+        "SELECT view, name, unnest(codes) AS value FROM log.columns",
+        *(f"SELECT NULL, '{name}', * FROM ({query})" for name, query in schema.names.items()),
+    ]
+    statements.append(f"CREATE VIEW log.known AS {' UNION ALL '.join(known)}")
+    database.execute(";".join(statements))
+    database.execute(_ADD_COLUMNS, [json.dumps(columns)])
 
 
 def _supersede(

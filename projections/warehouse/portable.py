@@ -19,9 +19,9 @@ def write_portable(source: Path, target: Path) -> None:
         database.execute(
             f"SET enable_progress_bar = false; ATTACH {_quoted(source)} AS source (READ_ONLY);"
             f"ATTACH {_quoted(target)} AS portable (STORAGE_VERSION 'v1.2.0', BLOCK_SIZE 16384);"
-            "USE source; CREATE SCHEMA portable.event"
+            "USE source; CREATE SCHEMA portable.event; CREATE SCHEMA portable.log"
         )
-        for table in tables_in(database).values():
+        for table in (*tables_in(database).values(), "log.columns", "log.known"):
             rows = database.sql(f"FROM {table}")
             columns = ", ".join(
                 f'"{name}"::{str(sort).replace("JSON", "VARCHAR")} AS "{name}"'

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import duckdb
 
 from events.errors import PitbookError
 from projections.core.report import Table
+from projections.warehouse.schema import HINTS
 
 T = TypeVar("T")
 
@@ -31,6 +33,14 @@ _READING = {
     # DuckDB expands PIVOT into several statements.
     duckdb.StatementType.MULTI,
 }
+
+
+_SUM = re.compile(r"(?i)\bsum\s*\(")
+_ROWS_AT_ONCE = 10_000
+
+
+class QueryError(PitbookError):
+    """What DuckDB says to a query."""
 
 
 class DamagedDatabaseError(PitbookError):
@@ -64,7 +74,29 @@ class Database:
             raise DamagedDatabaseError(str(error)) from error
 
     def query(self, text: str) -> Table:
-        return self.run(lambda connection: _answer(connection, text))
+        [first, *more] = self.parts(text)
+        return replace(first, rows=first.rows + [row for part in more for row in part.rows])
+
+    def parts(self, text: str) -> Iterator[Table]:
+        """An answer in parts, of which there is at least one. The first has the hints."""
+        try:
+            columns = self.run(lambda connection: _start(connection, text))
+            rows = self.run(_next_rows)
+        except QueryError as error:
+            hints = self._hints(text, str(error), found_nothing=False)
+            raise QueryError("\n\n".join([str(error), *hints])) from error
+        found_nothing = len(rows) <= 1 and all(own in (0, None) for row in rows for own in row)
+        # The rest is not worth the time that asking takes.
+        is_suspect = found_nothing or _SUM.search(text)
+        yield Table(columns, rows, self._hints(text, "", found_nothing) if is_suspect else ())
+        while rows := self.run(_next_rows):
+            yield Table(columns, rows)
+
+    def _hints(self, text: str, error: str, found_nothing: bool) -> tuple[str, ...]:
+        asking, facts = HINTS.read_text(encoding="utf-8"), [text, error, found_nothing]
+        with self._connection.cursor() as aside, suppress(duckdb.Error):
+            return tuple(f"Hint: {hint}" for (hint,) in aside.execute(asking, facts).fetchall())
+        return ()
 
     def run(self, work: Callable[[duckdb.DuckDBPyConnection], T]) -> T:
         try:
@@ -73,7 +105,7 @@ class Database:
         except (duckdb.IOException, duckdb.SerializationException, duckdb.FatalException) as error:
             raise DamagedDatabaseError(str(error)) from error
         except duckdb.Error as error:
-            raise PitbookError(str(error).strip()) from error
+            raise QueryError(str(error).strip()) from error
         except OverflowError as error:
             raise PitbookError(f"A value is too large to show: {error}") from error
 
@@ -105,7 +137,8 @@ def _aside(connection: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
     return running.result()
 
 
-def _answer(connection: duckdb.DuckDBPyConnection, text: str) -> Table:
+def _start(connection: duckdb.DuckDBPyConnection, text: str) -> tuple[str, ...]:
+    """Returns the names of the columns."""
     if re.search("[\ud800-\udfff]", text):
         raise PitbookError("The query has letters in an unknown encoding. Give it as a file.")
     statements = connection.extract_statements(text)
@@ -115,8 +148,9 @@ def _answer(connection: duckdb.DuckDBPyConnection, text: str) -> Table:
         raise PitbookError("SQL here can only read: start the query with SELECT or WITH.")
     if len(statements) != 1:
         raise PitbookError(f"Give one query at a time, not {len(statements)}.")
-    answer, rows = _aside(connection, lambda: connection.execute(text)), []
-    # In batches, so that Ctrl-C is noticed between them.
-    while batch := _aside(connection, lambda: answer.fetchmany(10_000)):
-        rows += batch
-    return Table(tuple(column[0] for column in answer.description), rows)
+    answer = _aside(connection, lambda: connection.execute(text))
+    return tuple(column[0] for column in answer.description)
+
+
+def _next_rows(connection: duckdb.DuckDBPyConnection) -> list[tuple[Any, ...]]:
+    return _aside(connection, lambda: connection.fetchmany(_ROWS_AT_ONCE))

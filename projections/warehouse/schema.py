@@ -4,9 +4,9 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-DESCRIBE_SCHEMA = """
+_DESCRIBE = """
     WITH views AS (FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal)
     SELECT view, "column", type, description FROM (
         SELECT 1 AS part, view_name AS view, 0 AS n, NULL AS "column", NULL AS type,
@@ -19,8 +19,25 @@ DESCRIBE_SCHEMA = """
         SELECT 2, 'event.' || table_name, 0, NULL, NULL,
             string_agg(column_name, ', ' ORDER BY column_index)
         FROM duckdb_columns() WHERE schema_name = 'event' GROUP BY table_name
-    ) ORDER BY part, view, n
+    ) ORDER BY part, list_position({lead}::VARCHAR[], view) NULLS LAST, view, n
 """
+
+
+HINTS = Path(__file__).with_name("hints.sql")
+
+
+class Column(NamedTuple):
+    """A running total has what to do `instead` of adding it up."""
+
+    meaning: str
+    codes: Sequence[str]
+    instead: str
+
+    @property
+    def description(self) -> str:
+        total = f". RUNNING TOTAL: do not add it up over time. {self.instead}" * bool(self.instead)
+        codes = ", ".join(f"'{code}'" for code in self.codes)
+        return self.meaning + f". One of: {codes}" * bool(codes) + total
 
 
 class Schema:
@@ -42,12 +59,27 @@ class Schema:
         return self._merged("round_columns")
 
     @cached_property
-    def descriptions(self) -> dict[str, dict[str, str]]:
-        """By view, what its rows and its columns mean."""
-        views = {name: own for file in self._files for name, own in file.items() if "row" in own}
-        return {name: self._merged("columns") | own for name, own in views.items()}
+    def rows(self) -> dict[str, str]:
+        """By view, what it has a row for."""
+        tables = (pair for file in self._files for pair in file.items())
+        return {name: own["row"] for name, own in tables if "row" in own}
 
-    def _merged(self, table: str) -> dict[str, str]:
+    def column(self, view: str, name: str) -> Column:
+        own = self._merged(view)
+        codes = (self._merged("codes") | own.get("codes", {})).get(name, ())
+        meaning = own.get(name) or self._merged("columns")[name]
+        return Column(meaning, codes, own.get("totals", {}).get(name, ""))
+
+    @property
+    def names(self) -> dict[str, str]:
+        """By column, a query for the names that it can hold."""
+        return self._merged("names")
+
+    @property
+    def describing_query(self) -> str:
+        return _DESCRIBE.format(lead=[view for own in self._files for view in own.get("lead", ())])
+
+    def _merged(self, table: str) -> dict[str, Any]:
         return {key: text for file in self._files for key, text in file.get(table, {}).items()}
 
     @cached_property

@@ -59,6 +59,10 @@ def test_a_linked_answer_is_sorted_charted_saved_and_stopped(pitbook, online, ho
     assert online.url.endswith("#q=SELECT%20reason%20FROM%20event.round_amended")
     assert "LINE 2" in ask(online, "SELECT team,\n balanse FROM balances")
     assert "straight single quotes" in ask(online, "FROM balances WHERE team = \u2018Ford\u2019")
+    ask(online, "SELECT count(*) FROM results WHERE status = 'ausgefallen'")
+    assert "'not qualified'" in online.inner_text("#hints")
+    ask(online, "SELECT sum(points) FROM standings")
+    assert "running total" in online.inner_text("#hints")
     ask(online, "FROM (VALUES ('10/1', 5), ('9/6', 4), ('start', 3)) t(round, cash)")
     drawn = online.evaluate("Chart.getChart(document.querySelector('canvas')).data.labels")
     assert drawn == ["start", "9/6", "10/1"]

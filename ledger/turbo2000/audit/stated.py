@@ -15,7 +15,7 @@ from events.names import name_key
 from events.turbo2000 import deals, drivers, master, race, teams, workshop
 from events.turbo2000.house_rules import MAX_SECTIONS
 from events.turbo2000.money import MoneyPaid
-from events.turbo2000.terms import Race
+from events.turbo2000.terms import Race, split_round
 from ledger.core.game import Discrepancy
 from ledger.turbo2000.rules.referee import BANK
 from ledger.turbo2000.rules.teams import TEAM_NAME
@@ -63,6 +63,7 @@ _ONCE_FOR: dict[type[Event], tuple[str, ...]] = {
     teams.CreditLimitSet: ("team",),
     teams.ConditionsSet: ("team",),
     teams.PointsCarriedOver: ("championship", "name"),
+    teams.PastRanked: ("year", "championship", "name"),
     MoneyPaid: ("payer", "payee"),
     workshop.PartsGranted: ("team", "part"),
     workshop.DevelopmentStarted: ("team", "kind"),
@@ -100,7 +101,8 @@ def impossible_opening(play: Play) -> Iterator[Discrepancy]:
     for index, event in enumerate(play.events[1:], 1):
         fields = asdict(event)
         once = (type(event), *(name_key(str(fields[n])) for n in _ONCE_FOR.get(type(event), ())))
-        fits = is_possible(event) and all(fields.get(name, 1) > 0 for name in _COUNTED)
+        counted = ("year", "rank") if type(event) is teams.PastRanked else _COUNTED
+        fits = is_possible(event) and all(fields.get(name, 1) > 0 for name in counted)
         if once in stated or not fits or not _teams_named(event) <= playing:
             yield Discrepancy(index, "impossible", None, event)
         stated.add(once)
@@ -108,12 +110,16 @@ def impossible_opening(play: Play) -> Iterator[Discrepancy]:
     lacking = [sort for sort, fields in _ONCE_FOR.items() if not fields and (sort,) not in stated]
     if lacking or len(coming) != 1:
         yield Discrepancy(len(play.events) - 2, "impossible", None, play.events[-2])
+    elif _IS_POSSIBLE["round"](first := coming.pop()):
+        for past in play.all(teams.PastRanked):
+            if past.year >= split_round(first).year:
+                yield Discrepancy(play.events.index(past), "impossible", None, past)
 
 
 def _teams_named(event: Event) -> set[str]:
     """As teams that play."""
     if isinstance(event, MoneyPaid):
         return set(filter(None, event.account_holders))
-    if isinstance(event, teams.TeamJoined | teams.TeamWithdrew):
+    if isinstance(event, teams.TeamJoined | teams.TeamWithdrew | teams.PastRanked):
         return set()
     return set(filter(None, (getattr(event, "team", None), getattr(event, "to", None))))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from events.languages import CommonLanguage
 from events.turbo2000.terms import Kind
@@ -85,6 +85,32 @@ class DriverTable(TomlTable):
         return self
 
 
+def _name_alone(value: object) -> object:
+    return {"name": value} if isinstance(value, str) else value
+
+
+class PastMaker(TomlTable):
+    name: TeamName
+    points: Points | None = None
+
+
+class PastDriver(TomlTable):
+    name: DriverName
+    team: TeamName | None = None
+    points: Points | None = None
+
+
+_PastMakers = list[Annotated[PastMaker, BeforeValidator(_name_alone)]]
+
+
+class PastTable(TomlTable):
+    year: Annotated[int, Field(ge=1, le=9999)]
+    drivers: list[Annotated[PastDriver, BeforeValidator(_name_alone)]] = []
+    chassis: _PastMakers = []
+    engines: _PastMakers = []
+    tyres: _PastMakers = []
+
+
 class Setup(TomlTable):
     name: Words = "Formula 1"
     round: Annotated[Text, AfterValidator(_round)] = "1/1"
@@ -97,3 +123,4 @@ class Setup(TomlTable):
     race: list[RaceTable] = []
     team: list[TeamTable] = []
     driver: list[DriverTable] = []
+    past: list[PastTable] = []

@@ -28,6 +28,7 @@ from ledger.turbo2000.rules.referee import BANK, D10
 from ledger.turbo2000.rules.teams import RESERVED_NAMES
 from ledger.turbo2000.setup import doubts
 from ledger.turbo2000.setup.keys import DriverTable, Setup, TeamTable, TermsTable
+from ledger.turbo2000.setup.past import past_ranks
 from ledger.turbo2000.setup.tables import counted_part
 from ledger.turbo2000.sheets.fields import MAX_LINE_LENGTH
 from ledger.turbo2000.sheets.orders import read_orders
@@ -72,6 +73,7 @@ class _Opening:
             yield from self._deals(team, ("team", index, "deals"))
         for index, driver in enumerate(setup.driver):
             yield from self._driver(driver, ("driver", index))
+        yield from past_ranks(setup, self.file, SETUP)
         yield RaceAnnounced(setup.round, scheduled_race(calendar, self.round), rule="T7")
         deadline = drand.fixed_deadline(setup.deadline, setup.beacon_source)
         yield RoundAnnounced(setup.round, deadline, setup.beacon_source, rule="T1")

@@ -8,7 +8,8 @@ from events.common import START
 from events.turbo2000.deals import PartsDelivered
 from events.turbo2000.drivers import ContractAwarded, DriverArrived, DriverRated
 from events.turbo2000.money import MoneyPaid, account_holder
-from events.turbo2000.terms import Kind, split_round
+from events.turbo2000.teams import PastRanked
+from events.turbo2000.terms import Championship, Kind, split_round
 from projections.core.editions import Edition
 from projections.core.wording import Wording
 from projections.turbo2000.pages.absences import Excuse, absences
@@ -34,6 +35,17 @@ class Posting(NamedTuple):
     partner: str | None
 
 
+class YearRank(NamedTuple):
+    """A line of a year's latest standings, which may be from before the takeover."""
+
+    year: int
+    championship: Championship
+    rank: int
+    name: str
+    team: str | None
+    points: int | None
+
+
 class Chronicle:
     def __init__(self, in_force: Iterable[Edition[State]], say: Wording) -> None:
         self.rounds: list[RoundFacts] = []
@@ -43,11 +55,20 @@ class Chronicle:
         self.contracts: list[tuple[str, ContractAwarded]] = []
         self.deliveries: list[tuple[str, PartsDelivered]] = []
         self.absences: defaultdict[str, list[tuple[RoundFacts, list[Excuse]]]] = defaultdict(list)
+        self.past: defaultdict[int, list[YearRank]] = defaultdict(list)
         for edition in in_force:
             self._add(edition, say)
         self.played = self.rounds[1:]
         self.starts = [(facts, car) for facts in self.played for car in facts.cars]
         self.years = {facts.year: facts.standings for facts in self.played}
+        self.ranks = [row for rows in self.past.values() for row in rows] + [
+            YearRank(year, kind, row.rank, row.name, row.team, row.points)
+            for year, standings in self.years.items()
+            for kind, rows in standings.championships.items()
+            for row in rows
+        ]
+        over = {*self.past, *(year for year, own in self.years.items() if own.final)}
+        self.titles = [row for row in self.ranks if row.rank == 1 and row.year in over]
 
     def _add(self, edition: Edition[State], say: Wording) -> None:
         before: State
@@ -77,6 +98,9 @@ class Chronicle:
                 self.contracts.append((play.round, event))
             elif type(event) is PartsDelivered:
                 self.deliveries.append((play.round, event))
+            elif type(event) is PastRanked:
+                fields = (getattr(event, name) for name in YearRank._fields)
+                self.past[event.year].append(YearRank(*fields))
         for own in after.teams.values():
             for kind, development in own.development.items():
                 self.levels[own.name].setdefault((kind, development.level), play.round)

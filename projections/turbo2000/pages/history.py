@@ -1,10 +1,12 @@
 """The pages of the years, and the eternal list."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from projections.render.charts import Chart, Line
 from projections.render.document import (
     Figure,
+    Loose,
     Page,
     Prose,
     Span,
@@ -17,10 +19,11 @@ from projections.render.document import (
     text,
 )
 from projections.turbo2000.pages import parts
-from projections.turbo2000.pages.chronicle import Chronicle, RoundFacts
+from projections.turbo2000.pages.chronicle import Chronicle, RoundFacts, YearRank
 from projections.turbo2000.pages.names import Names, year_path
 
 _DRIVERS_CHARTED, _TEAMS_CHARTED, _YEARS_TABLED = 12, 24, 10
+_IN_ORDER = ("F", "W", "M", "R")
 
 
 def calendar(rounds: Iterable[RoundFacts], names: Names) -> TableBlock | None:
@@ -81,10 +84,41 @@ def year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
     )
 
 
-def year_links(chronicle: Chronicle, names: Names) -> list[Span]:
-    return joined(
-        (Span(names.say("paper.year", year=y), year_path(y)) for y in chronicle.years), "  ·  "
+def past_year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
+    say, tables = names.say, []
+    for kind in _IN_ORDER:
+        own = (row for row in chronicle.past[year] if row.championship == kind)
+        header = names.header("rank", "driver" if kind == "F" else "maker", "points")
+        rows = ((row.rank, _holder(row, names), row.points) for row in own)
+        tables.append(section(say(f"gazette.standings.{kind}"), table("rlr", header, rows)))
+    blocks = present(
+        Prose(text(say("paper.taken_over")), "note"),
+        section(say("gazette.standings.final_title", year=year), columns(*tables)),
     )
+    title = say("paper.year", year=year)
+    return Page(title, text(say("paper.season")), blocks, year_links(chronicle, names))
+
+
+def _holder(row: YearRank, names: Names) -> Span | None:
+    return names.driver(row.name, row.team) if row.championship == "F" else names.team(row.name)
+
+
+def champions_table(chronicle: Chronicle, names: Names) -> TableBlock | None:
+    rows: list[list[Loose]] = []
+    for year, group in groupby(chronicle.titles, lambda row: row.year):
+        titles = list(group)
+        holders = (
+            joined(_holder(row, names) for row in titles if row.championship == kind)
+            for kind in _IN_ORDER
+        )
+        rows.append([Span(str(year), year_path(year)), *holders])
+    header = [*names.header("year"), *(names.say(f"gazette.standings.{k}") for k in _IN_ORDER)]
+    return table("rllll", header, reversed(rows))
+
+
+def year_links(chronicle: Chronicle, names: Names) -> list[Span]:
+    years = (*chronicle.past, *chronicle.years)
+    return joined((Span(names.say("paper.year", year=y), year_path(y)) for y in years), "  ·  ")
 
 
 def eternal_page(chronicle: Chronicle, names: Names) -> Page:

@@ -42,6 +42,8 @@ class Names:
 
     def __init__(self, state: State, say: Wording, *, linked: bool = True) -> None:
         self.say, self._linked = say, linked
+        # One who retired before a takeover has no page.
+        self._drivers = set(state.driver_names.values()) if linked else set()
         # By the order of joining, so that a newcomer changes nobody's colour.
         self.colours = {team: colour_of(number) for number, team in enumerate(state.eternal)}
 
@@ -53,7 +55,9 @@ class Names:
     def driver(self, name: str, team: str | None = None, rating: int | None = None) -> Span:
         label = name if rating is None else f"{name}-F{rating}"
         return Span(
-            label, driver_path(name) if self._linked else "", self.colours.get(team or "", "")
+            label,
+            driver_path(name) if name in self._drivers else "",
+            self.colours.get(team or "", ""),
         )
 
     def round(self, label: str) -> Span:

@@ -56,15 +56,12 @@ class People:
     def _titles(self, name: str, *, driver: bool) -> Text:
         return joined(
             Span(
-                f"{self.say(f'gazette.standings.{kind}')} {self.say('paper.year', year=year)}",
-                year_path(year),
+                f"{self.say(f'gazette.standings.{row.championship}')} "
+                f"{self.say('paper.year', year=row.year)}",
+                year_path(row.year),
             )
-            for year, standings in self.chronicle.years.items()
-            for kind, rows in standings.championships.items()
-            for row in rows
-            if standings.final
-            and row.rank == 1
-            and (row.name == name and kind == "F" if driver else row.team == name)
+            for row in self.chronicle.titles
+            if (row.name == name and row.championship == "F" if driver else row.team == name)
         )
 
     def _by_year(self, tables: Iterator[tuple[int, TableBlock | None]]) -> Iterator[Block | None]:
@@ -207,10 +204,9 @@ class People:
             )
         )
         seasons = (
-            (Span(str(year), year_path(year)), names.team(row.team), row.rank, row.points)
-            for year, standings in self.chronicle.years.items()
-            for row in standings.championships["F"]
-            if row.name == driver
+            (Span(str(row.year), year_path(row.year)), names.team(row.team), row.rank, row.points)
+            for row in self.chronicle.ranks
+            if row.name == driver and row.championship == "F"
         )
         contracts = (
             (

@@ -4,11 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from projections.core.ranking import ranked
-from projections.render.document import Loose, Page, Section, Span, columns, section, table, text
+from projections.render.document import (
+    Loose,
+    Page,
+    Section,
+    Span,
+    columns,
+    present,
+    section,
+    table,
+    text,
+)
 from projections.turbo2000.pages.chronicle import Chronicle
-from projections.turbo2000.pages.history import nothing_yet
+from projections.turbo2000.pages.history import champions_table, nothing_yet
 from projections.turbo2000.pages.names import Names, year_path
-from projections.turbo2000.reports.standings import Rank
 
 _RECORD_HOLDERS = 5
 # A figure, who or what reached it, and when.
@@ -17,13 +26,13 @@ Mark = tuple[int, Loose, Loose]
 
 def records_page(chronicle: Chronicle, names: Names) -> Page:
     say, starts = names.say, [car for _, car in chronicle.starts]
-    winners, champions = [car for car in starts if car.place == 1], list(_champions(chronicle))
+    winners, champions = [car for car in starts if car.place == 1], chronicle.titles
     records = {
         "driver_wins": _most(names.driver, (car.driver for car in winners)),
         "team_wins": _most(names.team, (car.team for car in winners)),
         "poles": _most(names.driver, (car.driver for car in starts if car.grid == 1)),
-        "driver_titles": _most(names.driver, (row.name for kind, row in champions if kind == "F")),
-        "team_titles": _most(names.team, (row.team for _, row in champions)),
+        "driver_titles": _most(names.driver, (r.name for r in champions if r.championship == "F")),
+        "team_titles": _most(names.team, (row.team for row in champions)),
         "season": _seasons(chronicle, names),
         "comeback": _comebacks(chronicle, names),
         "performance": _performances(chronicle, names),
@@ -36,7 +45,10 @@ def records_page(chronicle: Chronicle, names: Names) -> Page:
     return Page(
         say("paper.records"),
         text(say("paper.all_time")),
-        [section(say("paper.best_five"), cards) or nothing_yet(names)],
+        present(
+            section(say("paper.best_five"), cards) or nothing_yet(names),
+            section(say("paper.champions"), champions_table(chronicle, names)),
+        ),
     )
 
 
@@ -56,16 +68,10 @@ def _most(who: Callable[[str], Loose], counted: Iterable[str | None]) -> Iterato
     return ((n, who(name), None) for _, name, n in ranked(Counter(filter(None, counted))))
 
 
-def _champions(chronicle: Chronicle) -> Iterator[tuple[str, Rank]]:
-    for year in chronicle.years.values():
-        for kind, rows in year.championships.items() if year.final else ():
-            yield from ((kind, row) for row in rows if row.rank == 1)
-
-
 def _seasons(chronicle: Chronicle, names: Names) -> Iterator[Mark]:
-    for year, own in chronicle.years.items():
-        when = Span(names.say("paper.year", year=year), year_path(year))
-        for row in own.championships["F"]:
+    for row in chronicle.ranks:
+        if row.championship == "F" and row.points:
+            when = Span(names.say("paper.year", year=row.year), year_path(row.year))
             yield row.points, names.driver(row.name, row.team), when
 
 

@@ -101,6 +101,8 @@ class _Pages:
         for year in chronicle.years:
             key = f"{keys[year]} {len(chronicle.years)}"
             yield SiteFile(year_path(year), partial(history.year_page, chronicle, year, names), key)
+        for year in chronicle.past:
+            yield SiteFile(year_path(year), partial(history.past_year_page, chronicle, year, names))
         yield SiteFile("order-form.js", form_script)
         yield SiteFile("eternal.html", partial(history.eternal_page, chronicle, names))
         yield SiteFile("records.html", partial(records.records_page, chronicle, names))

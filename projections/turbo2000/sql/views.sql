@@ -124,6 +124,17 @@ SELECT round, team, kind, level, digits, year, race, round_no
 FROM spans JOIN log.team_rounds USING (team)
 WHERE active AND level > 0 AND round_no >= since AND round_no < until;
 
+CREATE VIEW log.contract_spans AS
+SELECT
+    seq, driver, contract_year, team, salary, round_no AS since,
+    lead(round_no, 1, log.never()) OVER (PARTITION BY driver, contract_year ORDER BY seq) AS until
+FROM (
+    SELECT seq, round_no, driver, contract_year, team, salary, true AS awarded FROM event.contract_awarded
+    UNION ALL
+    SELECT seq, round_no, driver, contract_year, team, salary, false FROM event.contract_ended
+)
+QUALIFY awarded;
+
 CREATE VIEW drivers AS
 WITH steps AS (
     SELECT seq, round_no, driver, rating FROM event.driver_arrived
@@ -134,24 +145,14 @@ WITH steps AS (
         driver, rating, round_no AS since,
         lead(round_no, 1, log.never()) OVER (PARTITION BY driver ORDER BY seq) AS until
     FROM steps
-), terms AS (
-    SELECT
-        driver, contract_year, team, salary, awarded, round_no AS since,
-        lead(round_no, 1, log.never()) OVER (PARTITION BY driver, contract_year ORDER BY seq) AS until
-    FROM (
-        SELECT seq, round_no, driver, contract_year, team, salary, true AS awarded
-        FROM event.contract_awarded
-        UNION ALL
-        SELECT seq, round_no, driver, contract_year, team, salary, false FROM event.contract_ended
-    )
 )
 SELECT
     rounds.round, spans.driver, rating, team, salary, rounds.year, rounds.race, rounds.round_no
 FROM spans
 JOIN rounds ON rounds.round_no >= spans.since AND rounds.round_no < spans.until
 JOIN races AS coming ON coming.round_no = rounds.round_no + 1
-LEFT JOIN terms
-    ON terms.driver = spans.driver AND contract_year = coming.year AND awarded
+LEFT JOIN log.contract_spans AS terms
+    ON terms.driver = spans.driver AND contract_year = coming.year
     AND rounds.round_no >= terms.since AND rounds.round_no < terms.until
 WHERE rating > 0;
 
@@ -188,18 +189,18 @@ CREATE VIEW points AS
 SELECT round, championship, name, team, points, year, race, round_no
 FROM event.points_scored;
 
+CREATE VIEW log.scored AS
+SELECT round_no, year, championship, name, points FROM event.points_scored
+UNION ALL
+SELECT round_no, year, championship, name, points FROM event.points_corrected
+WHERE championship <> 'eternal'
+UNION ALL
+SELECT 0, (SELECT min(year) FROM races), championship, name, points FROM event.points_carried_over;
+
 CREATE VIEW standings AS
-WITH scored AS (
-    SELECT round_no, year, championship, name, points FROM event.points_scored
-    UNION ALL
-    SELECT round_no, year, championship, name, points FROM event.points_corrected
-    WHERE championship <> 'eternal'
-    UNION ALL
-    SELECT 0, (SELECT min(year) FROM races), championship, name, points
-    FROM event.points_carried_over
-), totals AS (
+WITH totals AS (
     SELECT rounds.round_no, championship, name, sum(points)::BIGINT AS points
-    FROM rounds JOIN scored ON scored.year = rounds.year AND scored.round_no <= rounds.round_no
+    FROM rounds JOIN log.scored ON scored.year = rounds.year AND scored.round_no <= rounds.round_no
     WHERE rounds.round_no NOT IN (SELECT round_no FROM event.championship_closed)
     GROUP BY 1, 2, 3
     HAVING sum(points) > 0
@@ -241,3 +242,105 @@ SELECT
     END AS outcome,
     year, race, round_no
 FROM event.bid_placed;
+
+CREATE VIEW race_results AS
+WITH prizes AS (
+    SELECT round_no, subject AS driver, sum(amount)::BIGINT AS prize
+    FROM event.money_paid WHERE reason = 'place_money' OR starts_with(reason, 'bonus_')
+    GROUP BY ALL
+), scored AS (
+    SELECT round_no, name AS driver, points FROM event.points_scored WHERE championship = 'F'
+)
+SELECT
+    entry.round, races.name AS circuit, driver, entry.team, chassis, engine, tyres, boost, daring,
+    results.grid, status, place, coalesce(scored.points, 0) AS points, coalesce(prize, 0) AS prize,
+    driver_rating, risk, performance, entry.year, entry.race, round_no
+FROM event.entry_accepted AS entry
+JOIN results USING (round_no, driver)
+JOIN races USING (round_no)
+LEFT JOIN scored USING (round_no, driver)
+LEFT JOIN prizes USING (round_no, driver)
+ORDER BY round_no, place, results.grid, driver;
+
+CREATE VIEW log.years AS
+SELECT year, min(round_no) AS first_no, max(round_no) AS last_no FROM rounds GROUP BY year;
+
+-- A team withdraws after the race, so that round is one that it played.
+CREATE VIEW team_years AS
+WITH played AS (
+    SELECT years.year, team
+    FROM teams JOIN log.years
+        ON teams.round_no <= last_no AND coalesce(withdrawn_round_no, log.never()) >= first_no
+), raced AS (
+    SELECT
+        year, team, count(grid) AS starts,
+        count(*) FILTER (place = 1) AS wins, count(*) FILTER (place <= 3) AS podiums
+    FROM results GROUP BY ALL
+), gained AS (
+    SELECT year, team, sum(points)::BIGINT AS points
+    FROM (
+        SELECT year, team, points FROM event.points_scored
+        UNION ALL SELECT year, name, points FROM event.points_corrected WHERE championship = 'eternal'
+    )
+    GROUP BY ALL
+), paid AS (
+    SELECT year, team, sum(greatest(amount, 0)) AS income, sum(greatest(-amount, 0)) AS expenses
+    FROM postings GROUP BY ALL
+), brought AS (
+    SELECT joined.team, eternal, coalesce(income - expenses, 0) AS cash
+    FROM event.team_joined AS joined LEFT JOIN paid ON paid.team = joined.team AND paid.year IS NULL
+), yearly AS (
+    SELECT year, team, coalesce(COLUMNS(['starts', 'wins', 'podiums', 'points', 'income', 'expenses']), 0)::BIGINT
+    FROM played
+    LEFT JOIN raced USING (year, team) LEFT JOIN gained USING (year, team) LEFT JOIN paid USING (year, team)
+)
+SELECT
+    yearly.*,
+    (cash + sum(income - expenses) OVER so_far)::BIGINT AS cash,
+    (eternal + sum(points) OVER so_far)::BIGINT AS eternal
+FROM yearly JOIN brought USING (team)
+WINDOW so_far AS (PARTITION BY team ORDER BY year)
+ORDER BY year, team;
+
+CREATE VIEW championship_years AS
+SELECT year, championship, rank, name, team, points, prize, prize IS NOT NULL AS final
+FROM standings WHERE round_no IN (SELECT last_no FROM log.years)
+UNION ALL
+SELECT for_year::INTEGER, championship, rank, name, team, points, NULL, true
+FROM event.championship_past_ranked
+ORDER BY year, championship, rank, name;
+
+CREATE VIEW driver_years AS
+WITH signed AS (
+    SELECT year, driver, arg_max(team, seq) AS team, arg_max(salary, seq) AS salary
+    FROM log.contract_spans JOIN log.years ON contract_year = year AND since <= last_no AND until >= first_no
+    GROUP BY ALL
+), raced AS (
+    SELECT
+        year, driver, arg_max(team, round_no) AS team, count(*) AS starts,
+        count(*) FILTER (place = 1) AS wins, count(*) FILTER (grid = 1) AS poles
+    FROM results WHERE grid IS NOT NULL GROUP BY ALL
+), scored AS (
+    SELECT year, name AS driver, sum(points)::BIGINT AS points
+    FROM log.scored WHERE championship = 'F' GROUP BY ALL
+), ranked AS (
+    SELECT year, name AS driver, rank FROM championship_years WHERE championship = 'F'
+), rated AS (
+    -- One who arrives in a year's last round has no earlier rating.
+    SELECT year, driver, coalesce(arg_max(rating, seq) FILTER (round_no < last_no), arg_min(rating, seq)) AS rating
+    FROM (
+        SELECT seq, round_no, driver, rating FROM event.driver_arrived
+        UNION ALL SELECT seq, round_no, driver, rating FROM event.driver_rated
+    )
+    JOIN log.years ON round_no <= last_no
+    GROUP BY ALL
+)
+SELECT
+    year, driver, coalesce(signed.team, raced.team) AS team,
+    coalesce(COLUMNS(['starts', 'wins', 'poles', 'points']), 0), rank, rating, salary
+FROM signed FULL JOIN raced USING (year, driver)
+LEFT JOIN scored USING (year, driver) LEFT JOIN ranked USING (year, driver) LEFT JOIN rated USING (year, driver)
+UNION ALL
+SELECT for_year::INTEGER, name, team, NULL, NULL, NULL, points, rank, NULL, NULL
+FROM event.championship_past_ranked WHERE championship = 'F'
+ORDER BY year, rank, driver;

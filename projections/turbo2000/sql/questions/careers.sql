@@ -5,14 +5,12 @@ WITH raced AS (
         driver, min(year) AS first_year, max(year) AS last_year, count(DISTINCT team) AS teams,
         count(grid) AS starts, count(*) FILTER (place = 1) AS wins,
         count(*) FILTER (status = 'retired') AS retired
-    FROM results GROUP BY driver
+    FROM race_results GROUP BY driver
 ), scored AS (
-    SELECT name AS driver, sum(points) AS points
-    FROM (FROM points UNION ALL BY NAME FROM event.points_carried_over)
-    WHERE championship = 'F' GROUP BY 1
+    SELECT driver, sum(points) AS points FROM driver_years GROUP BY driver HAVING sum(points) > 0
 ), crowned AS (
-    SELECT name AS driver, count(*) AS titles FROM standings
-    WHERE championship = 'F' AND rank = 1 AND prize IS NOT NULL GROUP BY 1
+    SELECT name AS driver, count(*) AS titles FROM championship_years
+    WHERE championship = 'F' AND rank = 1 AND final GROUP BY 1
 ), paid AS (
     SELECT subject AS driver, -sum(amount) AS earned FROM postings WHERE reason = 'salary' GROUP BY 1
 )

@@ -6,7 +6,7 @@ SELECT
     count(*) FILTER (grid = 1) AS poles,
     count(*) FILTER (place = 1 AND grid = 1) AS wins_from_pole,
     count(*) FILTER (place <= 3) AS podiums
-FROM (UNPIVOT results ON driver, team INTO NAME who VALUE name)
+FROM (UNPIVOT race_results ON driver, team INTO NAME who VALUE name)
 GROUP BY who, name
 HAVING podiums + poles > 0
 ORDER BY who, wins DESC, poles DESC, podiums DESC, name;
