@@ -4,14 +4,19 @@ from pathlib import Path
 
 import click
 
-from benchmarks import browser, commands, log_speed, memory, refit
+from benchmarks import browser, commands, log_speed, memory, refit, site, table_games
 from benchmarks.measuring import pitbook
 
 
 @click.command()
 @click.option("--teams", default=100, show_default=True)
 @click.option("--years", default=20, show_default=True)
-def main(teams: int, years: int) -> None:
+@click.option(
+    "--release",
+    type=click.Path(exists=True, resolve_path=True, path_type=Path),
+    help="A checkout of the first release, to compare `publish` with.",
+)
+def main(teams: int, years: int, release: Path | None) -> None:
     """Simulates the campaigns, and prints each ratio beside its target."""
     with tempfile.TemporaryDirectory(prefix="pitbook-") as name:
         scratch = Path(name)
@@ -28,6 +33,9 @@ def main(teams: int, years: int) -> None:
             log_speed.results(big, scratch),
             memory.results(big, young),
             commands.results(big, young, teams),
+            table_games.results(scratch),
+            site.growth(simulated(21, 2, "small"), simulated(210, 2, "large")),
+            site.against(release, scratch) if release else (),
             refit.results(scratch),
             browser.audit(simulated(21, 10, "club")),
             [browser.practice(scratch)],

@@ -89,12 +89,15 @@ def results(big: Path, scratch: Path) -> Iterator[Result]:
     if peer_read(database, rounds) != sum(len(play.events) for play in plays):
         raise RuntimeError("The peer has other events than the log.")
     plays.clear()
-    floor, ours, peer, audit = best_of(
+    floor, ours, peer, audit, loading = best_of(
         lambda: read_floor(big),
         lambda: replay(big),
         lambda: peer_read(database, rounds),
         lambda: verify(big),
+        # The audit has just emptied the cache.
+        lambda: Campaign(big).sql("SELECT 1"),
     )
     yield ratio("cold replay: peer's reading / ours", peer, ours, 3, at_least=True)
     yield ratio("cold replay / floor", ours, floor, 1.5)
-    yield ratio("verify / floor", audit, floor, 10)
+    yield ratio("verify / floor", audit, floor, 5)
+    yield ratio("first sql / floor", loading, floor, 5)

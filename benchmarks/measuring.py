@@ -44,15 +44,18 @@ def ratio(work: str, time: float, base: float, limit: float, *, at_least: bool =
     return Result(work, time / base, limit, f"{time:.3f} s / {base:.3f} s", at_least)
 
 
-def python(*arguments: object) -> str:
+def python(*arguments: object, program: Path | None = None) -> str:
     command = [sys.executable, *map(str, arguments)]
     # An installed program is compiled once, not at each start.
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", env=environment, cwd=program
+    )
     if done.returncode:
         raise RuntimeError(done.stderr)
     return done.stdout
 
 
-def pitbook(folder: Path, *arguments: object) -> str:
-    return python("-m", "cli", "-C", folder, *arguments)
+def pitbook(folder: Path, *arguments: object, program: Path | None = None) -> str:
+    """`program` is another checkout to run."""
+    return python("-m", "cli", "-C", folder, *arguments, program=program)

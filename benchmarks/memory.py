@@ -21,6 +21,12 @@ _WORK = {
     "replay": "History(LogFolder(Folder(folder)), game_named).refresh().state()",
     "verify": "Campaign(folder).verify()",
 }
+_LONG_ANSWER = """
+from cli.main import pitbook
+query = "SELECT round, team, amount, reason, range FROM postings, range(3000) LIMIT 3000000"
+options = ["--format", "{style}", "-o", "/dev/null"]
+pitbook(["-C", str(folder), "sql", query, *options], standalone_mode=False)
+"""
 
 
 def results(big: Path, young: Path) -> Iterator[Result]:
@@ -32,3 +38,6 @@ def results(big: Path, young: Path) -> Iterator[Result]:
         yield Result(f"memory of {name}, MB", old, 200, "")
         detail = f"{old:.0f} MB / {new:.0f} MB"
         yield Result(f"memory of {name}: old / after 2 years", old / new, 1.5, detail)
+    for style in ("csv", "json"):
+        peak = python("-c", _SCRIPT.format(work=_LONG_ANSWER.format(style=style)), young)
+        yield Result(f"memory of 3 million rows as {style}, MB", int(peak) / 1024, 250, "")

@@ -81,6 +81,8 @@ for _commands in _GROUPS.values():
 
 
 def main() -> None:
+    # Reading a log makes a great many objects, and next to no garbage.
+    gc.set_threshold(200_000)
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         # Python has None for a stream that was closed before it started.
         if getattr(sys, name) is None:

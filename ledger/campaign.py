@@ -299,13 +299,15 @@ class Campaign:
     @_reads
     def act(self, line: str) -> Report:
         """Plays one action of a table game, and says what came of it. Also: help, show, undo."""
+        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.session import Session, act, ask, only_asks
 
-        game, history = self._table_game("act")
         if only_asks(line):
-            return ask(Session(game, history, Private(self._folder.private)), line)
-        with self._writer(history) as writer:
-            return act(game, writer, line)
+            return ask(Session(*self._table_game("act"), Private(self._folder.private)), line)
+        # Race night must not slow down as a league's log grows.
+        with open_writer(self._history, self._folder, _now, only_recent=True) as writer:
+            game, history = as_table_game(writer.history, "act")
+            return act(game, Writer(history, self._folder, writer.now), line)
 
     def act_script(self, path: PathLike | BinaryIO) -> Report:
         """Plays a file of actions, one on each line. If one is refused, none is stored."""
@@ -322,9 +324,11 @@ class Campaign:
 
     def prompt(self) -> "Prompt":
         """What a program needs to ask for a table game's next action, as `pitbook act` does."""
+        from ledger.tabletop.game import as_table_game
         from ledger.tabletop.session import Session
 
-        return Session(*self._table_game("act"), Private(self._folder.private)).prompt()
+        game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+        return Session(game, history, Private(self._folder.private)).prompt()
 
     def import_results(
         self, path: PathLike, *, replace: bool = False, reason: str = "", takeover: bool = False

@@ -165,8 +165,9 @@ def goes_with_entries(order: Order) -> bool:
 
 def as_understood(order: Order) -> Order:
     """An order without what depends on the layout of its sheet."""
-    bare = replace(order, team="", line=0, text="")
-    return replace(bare, lines={}) if isinstance(bare, EntryOrder) else bare
+    if type(order) is EntryOrder:
+        return replace(order, team="", line=0, text="", lines={})
+    return replace(order, team="", line=0, text="")
 
 
 def sheet_hash(round_label: str, team: str, orders: Iterable[Order]) -> str:

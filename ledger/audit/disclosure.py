@@ -1,7 +1,7 @@
 """What a sound log tells players all the same: cautions, and the game master's discretion."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Generic, NamedTuple
 
 from events.base import Event, Input
@@ -27,6 +27,14 @@ from projections.core.sentences import in_words
 from projections.core.wording import Wording
 
 _SHORTEST_SPAN = 6
+_MAY_BE_DISCRETION = (
+    CampaignStarted,
+    RoundOpened,
+    TableDiceGiven,
+    Amended,
+    Retracted,
+    Announcement,
+)
 
 
 class Remark(NamedTuple):
@@ -59,10 +67,10 @@ class Disclosures(Generic[S]):
         self._beacons.add(play, ref.commit.header.time)
         if ref.edition == 1 and (faces := self._history.game.faces_typed(play)):
             self._faces_typed[ref] = faces
-        for seq, event in play.numbered():
-            if not isinstance(event, Input):
-                break
-            if self._is_discretion(event, ref, play):
+        sorts: tuple[type[Event], ...] = (*_MAY_BE_DISCRETION, *self._history.game.discretion)
+        candidates = set(map(type, play.all(sorts)))
+        for seq, event in takewhile(lambda own: isinstance(own[1], Input), play.numbered()):
+            if type(event) in candidates and self._is_discretion(event, ref, play):
                 self._acts.append(_Act(ref, seq, event))
 
     def _is_discretion(self, event: Event, ref: PlayRef, play: Play) -> bool:

@@ -1,7 +1,7 @@
 """The audit of one round: its frame, its dice, its decisions, and its sums."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Generic
 
 from events.base import Event, Input
@@ -40,7 +40,6 @@ class Auditor(Generic[S]):
         self.tip: PlayRef | None = None
         self.state = self.game.fold.empty()
         self.open_version = 0
-        self.dice = 0
         self.idle: list[PlayRef] = []
         self.open_round = START
         # By round, the hash that its seed must have.
@@ -67,10 +66,10 @@ class Auditor(Generic[S]):
         # The rules are not made for inputs that no intake writes.
         if wrong := min(self._check_inputs(ref, play), key=lambda own: own.at, default=None):
             return wrong
-        found = [*self._check_dice(play.events)][:1]
-        found += self._check_decisions(play) if ref.round != START else self._open(play)
-        self.open_round = self.state.open_round
-        self.promised.setdefault(self.open_round, self.state.commitment)
+        found = self._check_decisions(play) if ref.round != START else self._open(play)
+        # Deciding again has rolled every die. If that went wrong, a false die is the plainer proof.
+        found = [*islice(_false_dice(play.events), bool(found)), *found]
+        self._move_on(ref)
         if ref.edition == 1 and self.game.is_idle(before, play.events, self.state):
             self.idle.append(ref)
         # Forged events may be beyond adding up, so the sums are for what has passed so far.
@@ -78,6 +77,25 @@ class Auditor(Generic[S]):
             *self.game.version(self.state.rules_version).sums(before, play.events, self.state)
         ]
         return min(found, key=lambda wrong: wrong.at, default=None)
+
+    def pass_over(self, ref: PlayRef, play: Play) -> None:
+        """Arrives where `check` would if the play is sound. Somebody else must see to that."""
+        if not ref.round:
+            for event in play.events:
+                self._check_announcement(event)
+            return
+        if ref.after is not self.tip:
+            self.state = self.history.state_after(ref.after)
+        if ref is self.history.refs[0]:
+            self.open_version = play.all(RoundOpened)[0].rules_version
+        self.game.fold.apply(self.state, play)
+        self.tip = ref
+        self._move_on(ref)
+
+    def _move_on(self, ref: PlayRef) -> None:
+        self.open_round = self.state.open_round
+        self.promised.setdefault(self.open_round, self.state.commitment)
+        self.history.pass_milestone(ref, self.state)
 
     def _check_bytes(self, ref: PlayRef, play: Play, lines: bytes) -> Iterator[Discrepancy]:
         if ref.span is ref.commit.spans[0]:
@@ -182,20 +200,6 @@ class Auditor(Generic[S]):
             elif last and (text := self.game.quoted(self.history.play(last))) != note[0].text:
                 yield Discrepancy(1, "text", text, note[0].text)
 
-    def _check_dice(self, events: Sequence[Event]) -> Iterator[Discrepancy]:
-        dice = dice_for(events)
-        for index, die in enumerate(events):
-            if type(die) is DieRolled:
-                self.dice += 1
-                if not 1 <= die.sides <= 256:
-                    yield Discrepancy(index, "event", "die.rolled", die)
-                    return
-                roll = dice.roll(die.stream, die.sides)
-                # Another count or source shows when the round is decided again.
-                face = roll.face + die.lowest
-                if (roll.n, roll.source) == (die.n, die.source) and face != die.face:
-                    yield Discrepancy(index, "die", face, die.face)
-
     def _open(self, play: Play) -> list[Discrepancy]:
         """Nothing decides the opening. At the least, it must have a gazette."""
         before, self.state = self.state, self.game.fold.empty()
@@ -218,6 +222,20 @@ class Auditor(Generic[S]):
             return []
         pairs = enumerate(zip_longest(played.events, play.events))
         return [next(Discrepancy(n, "decision", *pair) for n, pair in pairs if pair[0] != pair[1])]
+
+
+def _false_dice(events: Sequence[Event]) -> Iterator[Discrepancy]:
+    dice = dice_for(events)
+    for index, die in enumerate(events):
+        if type(die) is DieRolled:
+            if not 1 <= die.sides <= 256:
+                yield Discrepancy(index, "event", "die.rolled", die)
+                return
+            roll = dice.roll(die.stream, die.sides)
+            # Another count or source shows when the round is decided again.
+            face = roll.face + die.lowest
+            if (roll.n, roll.source) == (die.n, die.source) and face != die.face:
+                yield Discrepancy(index, "die", face, die.face)
 
 
 def _wrong_pulse(before: CampaignState, opened: RoundOpened) -> Discrepancy | None:

@@ -1,16 +1,23 @@
 """The audit of a whole log. It reads no cache and no private data, and writes nothing."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple
 
+from events.common import DieRolled
 from events.errors import UNFORESEEN, LogError, PitbookError
 from ledger.audit.disclosure import Disclosures
 from ledger.audit.replay import Auditor
-from ledger.core.game import Discrepancy, Progress
-from ledger.core.history import History
+from ledger.core.game import Discrepancy, Game, Progress
+from ledger.core.helpers import helping, shares
+from ledger.core.history import History, PlayRef
 from ledger.store import commits
+from ledger.store.source import CommitSource, LogFolder
 from projections.core.fold import S
+from projections.core.plays import Play
+
+_LEAST_SHARE = 5_000_000
 
 
 class Damage(NamedTuple):
@@ -35,6 +42,11 @@ class Findings(Generic[S]):
     dice: int = 0
     # Whether every commit could be read.
     complete: bool = True
+
+    def add(self, ref: PlayRef, play: Play) -> None:
+        self.events += len(play.events)
+        self.dice += len(play.all(DieRolled))
+        self.disclosures.add(ref, play)
 
 
 def audit(history: History[S], progress: Progress | None) -> Findings[S]:
@@ -68,25 +80,57 @@ def _read_chain(history: History[S]) -> Damage | None:
 
 
 def _check_rounds(history: History[S], findings: Findings[S], progress: Progress | None) -> None:
-    ref = history.refs[0]
+    refs, source = history.refs, history.log.source
+    sizes = [ref.span.end - ref.span.start for ref in refs]
+    own, *others = shares(sizes, _LEAST_SHARE) if type(source) is LogFolder else [range(len(refs))]
+    jobs = [(source, history.game_named, history.log.commits[-1].seal, share) for share in others]
+    ref = refs[0]
     try:
         auditor = Auditor(history)
-        for done, ref in enumerate(history.refs, 1):
-            play = history.play(ref, lines := history.read(ref))
-            findings.events += len(play.events)
-            findings.disclosures.add(ref, play)
+
+        def check(play: Play, lines: bytes) -> None:
             if not findings.faults and (wrong := auditor.check(ref, play, lines)):
-                findings.faults.append(
-                    WrongEvent(play.commit, play.round, play.first_seq + wrong.at, wrong)
-                )
-            findings.dice, findings.disclosures.idle = auditor.dice, auditor.idle
-            if progress:
-                progress(done, len(history.refs))
+                fault = WrongEvent(play.commit, play.round, play.first_seq + wrong.at, wrong)
+                findings.faults.append(fault)
+
+        findings.disclosures.idle = auditor.idle
+        with helping(_idle_if_sound, jobs) as verdicts:
+            for index, ref in enumerate(refs):
+                play = history.play(ref, lines := history.read(ref))
+                findings.add(ref, play)
+                if index in own:
+                    check(play, lines)
+                    if progress:
+                        progress(index + 1, len(own))
+            idle = [None if findings.faults else verdict() for verdict in verdicts]
+        if None not in idle:
+            auditor.idle += (refs[index] for found in idle for index in found or ())
+            return
+        # A helper only ever vouches. What is wrong is found here.
+        for ref in () if findings.faults else refs[own.stop :]:
+            check(history.play(ref, lines := history.read(ref)), lines)
     except PitbookError as error:
         findings.faults = findings.faults or [Damage(ref.commit.number, str(error))]
     except UNFORESEEN as error:
         cause = f"commit {ref.commit.number} holds events that fit no campaign: {error!r}"
         findings.faults = findings.faults or [Damage(ref.commit.number, cause)]
+
+
+def _idle_if_sound(
+    source: CommitSource, game_named: Callable[[str], Game[S]], seal: str, share: range
+) -> list[int] | None:
+    """In a helper: vouches for a share of the log with that seal, if all before is sound."""
+    history = History(source, game_named).refresh()
+    auditor = Auditor(history)
+    for index, ref in enumerate(history.refs[: share.stop]):
+        play = history.play(ref, lines := history.read(ref))
+        if index not in share:
+            auditor.pass_over(ref, play)
+        elif auditor.check(ref, play, lines):
+            return None
+    idle = set(auditor.idle)
+    found = [index for index in share if history.refs[index] in idle]
+    return found if history.log.commits[-1].seal == seal else None
 
 
 def require_sound(history: History[S]) -> None:

@@ -31,8 +31,10 @@ from projections.core.wording import Wording
 if TYPE_CHECKING:
     from projections.render.document import Page
 
+_MILESTONES_KEPT = 12
 
-@dataclass(frozen=True, eq=False, repr=False)
+
+@dataclass(eq=False, repr=False, slots=True)
 class PlayRef:
     """Where one play lies in the log. `after` is the play whose state it started from.
 
@@ -66,7 +68,7 @@ class History(Generic[S]):
     def __init__(
         self, source: CommitSource, game_named: Callable[[str], Game[S]], cache: Cache = NO_CACHE
     ) -> None:
-        self.cache, self._game_named = cache, game_named
+        self.cache, self.game_named = cache, game_named
         self.log = Log(source, cache)
         self.refs: list[PlayRef] = []
         self.in_force: dict[str, PlayRef] = {}
@@ -74,12 +76,14 @@ class History(Generic[S]):
         self._listed: list[Commit] = []
         # A report asks for the states before and after its round, and may do so several times.
         self._latest_snapshots: dict[str, bytes] = {}
+        # With no cache, an undo would otherwise fold the whole log again.
+        self._milestones: dict[str, bytes] = {}
         # Every round asks for them, so each is read once.
         self._announced: dict[str, list[Announcement]] = {}
 
     @property
     def game(self) -> Game[S]:
-        return self._game_named(self.log.commits[0].header.game)
+        return self.game_named(self.log.commits[0].header.game)
 
     @property
     def last(self) -> PlayRef:
@@ -87,14 +91,15 @@ class History(Generic[S]):
             raise LogError("the log holds no round.")
         return next(reversed(self.in_force.values()))
 
-    def refresh(self) -> Self:
-        self.require_campaign()
-        self.log.refresh()
+    def refresh(self, *, only_recent: bool = False) -> Self:
+        self.log.refresh(only_recent=only_recent)
+        if not self.log.commits:
+            self.require_campaign()
         self.list_plays()
         return self
 
     def require_campaign(self) -> None:
-        if not self.log.numbers():
+        if self.log.is_empty():
             nothing = PitbookError(f"There is no campaign in {self.log.source.place}.")
             raise nothing.remedied_by("campaign")
 
@@ -112,19 +117,13 @@ class History(Generic[S]):
 
     def _list(self, label: str, commit: Commit, span: Span) -> None:
         # Playing a round again supersedes the plays from that round on, and so does retracting it.
-        while (commit.header.retracted_by(label) or label) in self.in_force:
-            self.in_force.popitem()
-        before = self.refs[-1] if self.refs else None
+        in_force, refs = self.in_force, self.refs
+        while (commit.header.retracted_by(label) or label) in in_force:
+            in_force.popitem()
         editions = self._editions.setdefault(label, [])
-        ref = PlayRef(
-            round=label,
-            round_no=len(self.in_force),
-            edition=len(editions) + 1,
-            commit=commit,
-            span=span,
-            first_seq=before.first_seq + before.span.events if before else 1,
-            after=self.last if self.in_force else None,
-        )
+        first_seq = refs[-1].first_seq + refs[-1].span.events if refs else 1
+        after = next(reversed(in_force.values()), None)
+        ref = PlayRef(label, len(in_force), len(editions) + 1, commit, span, first_seq, after)
         self.refs.append(ref)
         editions.append(ref)
         if label:
@@ -322,7 +321,15 @@ class History(Generic[S]):
         return self.game.version(version).wording(lang or self.state(START).lang)
 
     def _snapshot(self, ref: PlayRef) -> bytes | None:
-        return self._latest_snapshots.get(ref.key) or self.cache.get(ref.key)
+        held = self._latest_snapshots.get(ref.key)
+        if held or not self._is_milestone(ref):
+            return held
+        return self._milestones.get(ref.key) or self.cache.get(ref.key)
+
+    def pass_milestone(self, ref: PlayRef, state: S) -> None:
+        if self._is_milestone(ref):
+            kept = [*self._milestones.items(), (ref.key, self.game.fold.pack(state))]
+            self._milestones = dict(kept[-_MILESTONES_KEPT:])
 
     def keep_snapshot(self, ref: PlayRef, state: S) -> None:
         packed = self.game.fold.pack(state)

@@ -48,6 +48,8 @@ class Writer(Generic[S]):
 
 
 @contextmanager
-def open_writer(history: History[S], folder: Folder, clock: Clock) -> Iterator[Writer[S]]:
+def open_writer(
+    history: History[S], folder: Folder, clock: Clock, *, only_recent: bool = False
+) -> Iterator[Writer[S]]:
     with writing(folder), folder.locked():
-        yield Writer(history.refresh(), folder, clock())
+        yield Writer(history.refresh(only_recent=only_recent), folder, clock())

@@ -52,6 +52,12 @@ class OwnFiles:
     def is_current(self, name: str, key: str) -> bool:
         return self._written.get(name) == _Written(key, _hash_of(self._folder / name))
 
+    def is_intact(self) -> bool:
+        return all(self.is_current(name, own.key) for name, own in self._written.items())
+
+    def has_key(self, name: str, key: str) -> bool:
+        return self._written.get(name, _Written()).key == key
+
     def adopt(self, name: str) -> None:
         self._written.setdefault(name, _Written("", _hash_of(self._folder / name)))
 

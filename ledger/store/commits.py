@@ -15,7 +15,9 @@ _ROUND_OPENED = re.compile(rb'\n\{ ?"type": ?"round\.opened"')
 RESTORE_HINT = "Put back an intact copy of that file, from a backup or from a player's log/."
 
 
-class Header(msgspec.Struct, frozen=True, omit_defaults=True, tag="commit", tag_field="type"):
+class Header(
+    msgspec.Struct, frozen=True, gc=False, omit_defaults=True, tag="commit", tag_field="type"
+):
     format: int
     number: int
     previous: str | None
@@ -34,7 +36,7 @@ class _AnyFormat(msgspec.Struct):
     format: int
 
 
-class Span(msgspec.Struct, frozen=True, array_like=True):
+class Span(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """Where the events of one round lie in a commit file."""
 
     start: int
@@ -42,7 +44,7 @@ class Span(msgspec.Struct, frozen=True, array_like=True):
     events: int
 
 
-class Commit(msgspec.Struct, frozen=True, array_like=True):
+class Commit(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """A commit whose seal has been checked. One that holds no round has a single span."""
 
     header: Header

@@ -97,6 +97,8 @@ def _give_name(draft: Path, path: Path) -> None:
 
 def sweep(folder: Path) -> None:
     """Removes the drafts that a killed writer left behind."""
-    for draft in folder.glob(f"{TEMPORARY}*"):
-        with suppress(OSError):
-            draft.unlink()
+    # Unlike glob, this makes no Path for each of a league's thousands of commits.
+    with suppress(OSError):
+        for name in [own for own in os.listdir(folder) if own.startswith(TEMPORARY)]:  # noqa: PTH208
+            with suppress(OSError):
+                (folder / name).unlink()

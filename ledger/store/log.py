@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import msgspec
@@ -14,8 +15,9 @@ from ledger.store.commits import RESTORE_HINT, Commit, Header, Span
 from ledger.store.folder import Folder
 from ledger.store.source import CommitSource, Stamp
 
-_COMMIT_NAME = re.compile(r"(?:[0-9]{6}|[1-9][0-9]{6,})\.jsonl")
-_INDEX, _SHORT_INDEX = "index", 250
+_COMMIT_NAME = re.compile(r"([0-9]{6}|[1-9][0-9]{6,})\.jsonl")
+_COMMIT_NUMBERS = re.compile(f"/{_COMMIT_NAME.pattern}(?=/)")
+_INDEX, _SAVED_EVERY, _RECENT = "index", 250, 500
 
 Index = list[tuple[Stamp, Commit]]
 
@@ -31,21 +33,34 @@ class Log:
         self.commits: list[Commit] = []
         remembered = cache.get(_INDEX)
         self._index: Index = msgspec.msgpack.decode(remembered, type=Index) if remembered else []
+        self._unsaved = 0
 
     def numbers(self) -> list[int]:
-        names = filter(is_commit_name, self.source.file_names())
-        return sorted(int(name.partition(".")[0]) for name in names)
+        # No file's name has a slash, and one search is quicker than thousands.
+        return sorted(map(int, _COMMIT_NUMBERS.findall(f"/{'/'.join(self.source.file_names())}/")))
+
+    def is_empty(self) -> bool:
+        # Asking for the first spares listing thousands.
+        with suppress(OSError, KeyError):
+            self.source.read(0, 0, 0)
+            return False
+        return not self.numbers()
 
     def strays(self) -> list[str]:
         """The files in log/ that are no commits, such as a sync tool's conflict copies."""
         names = self.source.file_names()
         return sorted(name for name in names if not is_commit_name(name) and name[0] != ".")
 
-    def refresh(self) -> None:
-        """Brings `commits` up to date. On a LogError, it has those that are sound."""
-        index: Index = []
+    def refresh(self, *, only_recent: bool = False) -> None:
+        """Brings `commits` up to date. On a LogError, it has those that are sound.
+
+        With `only_recent`, older commits that were sound before need only be there.
+        """
+        numbers, trusted = self.numbers(), max(0, len(self._index) - _RECENT) * only_recent
+        is_whole = numbers[trusted : trusted + 1] == [trusted]
+        index = self._index[:trusted] if is_whole else []
         try:
-            for number, found in enumerate(self.numbers()):
+            for number, found in enumerate(numbers[len(index) :], len(index)):
                 index.append(self._checked(number, found, index[-1][1].seal if index else None))
         finally:
             self._remember(index)
@@ -61,6 +76,7 @@ class Log:
             commit = self._index[number][1]
         else:
             commit = commits.inspect(number, self.source.read(number))
+            self._unsaved += 1
         if commit.header.previous != previous:
             raise LogError(
                 f"commit {number} does not follow commit {number - 1}: expected the previous "
@@ -102,13 +118,16 @@ class Log:
             ).remedied_by("status") from error
         self._index.append((self.source.stamp(number), commit))
         self.commits.append(commit)
-        # A long index is not worth writing for each action. A reader adds what it lacks.
-        if number < _SHORT_INDEX or number % _SHORT_INDEX == 0:
-            self.cache.put(_INDEX, msgspec.msgpack.encode(self._index))
+        self._unsaved += 1
+        self._save_index()
         return commit
 
     def _remember(self, index: Index) -> None:
-        if index and index != self._index:
-            self.cache.put(_INDEX, msgspec.msgpack.encode(index))
-        self._index = index
-        self.commits = [commit for _, commit in index]
+        self._index, self.commits = index, [commit for _, commit in index]
+        self._save_index()
+
+    def _save_index(self) -> None:
+        """A long one is not worth writing for each action. A reader adds what it lacks."""
+        if self._unsaved > len(self._index) // _SAVED_EVERY:
+            self.cache.put(_INDEX, msgspec.msgpack.encode(self._index))
+            self._unsaved = 0

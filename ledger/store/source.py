@@ -31,7 +31,10 @@ class CommitSource(Protocol):
 
 
 class LogFolder:
-    """The log/ of a campaign's folder."""
+    """The log/ of a campaign's folder.
+
+    A league has thousands of commits, and making a Path takes longer than asking the system.
+    """
 
     def __init__(self, folder: Folder) -> None:
         self.place, self._log = str(folder.root.absolute()), folder.log
@@ -39,18 +42,16 @@ class LogFolder:
 
     def file_names(self) -> list[str]:
         try:
-            with os.scandir(self._log) as files:
-                return [file.name for file in files]
+            return os.listdir(self._log)  # noqa: PTH208
         except (FileNotFoundError, NotADirectoryError):
             return []
 
     def stamp(self, number: int) -> Stamp:
-        # A league has thousands of commits, and making a Path takes longer than the stat.
         status = os.stat(self._prefix + file_name(number))  # noqa: PTH116
         return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino % 2**63
 
     def read(self, number: int, start: int = 0, length: int = -1) -> bytes:
-        with (self._log / file_name(number)).open("rb") as file:
+        with open(self._prefix + file_name(number), "rb") as file:  # noqa: PTH123
             file.seek(start)
             return file.read(length)
 

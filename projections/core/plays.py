@@ -1,8 +1,10 @@
 """A round as it stands in the log."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import TypeVar, cast
 
 from events.base import Event
@@ -23,18 +25,22 @@ class Play:
     # The plays that led to it, latest first.
     earlier: Callable[[], Iterable["Play"]] = tuple
 
-    def all(self, sort: type[E]) -> list[E]:
+    def all(self, sort: type[E] | tuple[type[E], ...]) -> list[E]:
+        return cast(list[E], [self.events[index] for index in self.indexes(sort)])
+
+    def indexes(self, sort: type[Event] | tuple[type[Event], ...]) -> list[int]:
         # On msgspec's classes, isinstance is several times slower than this lookup.
-        sorts: set[type[Event]] = {own for own in self._sorts if issubclass(own, sort)}
-        found = [event for event in self.events if type(event) in sorts] if sorts else []
-        return cast(list[E], found)
+        return sorted(chain(*(at for own, at in self._places.items() if issubclass(own, sort))))
 
     @cached_property
-    def _sorts(self) -> set[type[Event]]:
-        return set(map(type, self.events))
+    def _places(self) -> dict[type[Event], list[int]]:
+        places = defaultdict(list)
+        for place, sort in enumerate(map(type, self.events)):
+            places[sort].append(place)
+        return places
 
     def first(self, sort: type[E]) -> E | None:
-        return next((event for event in self.events if isinstance(event, sort)), None)
+        return next(iter(self.all(sort)), None)
 
     def numbered(self) -> Iterator[tuple[int, Event]]:
         return enumerate(self.events, self.first_seq)

@@ -27,6 +27,8 @@ def _key_for(key: str, fields: dict[str, object], say: Wording) -> str:
 
 
 def _field_in_words(name: str, value: object, say: Wording) -> object:
+    if value is None or type(value) is int:
+        return value
     if isinstance(value, dict):
         return [_pair_in_words(name, *pair, say) for pair in value.items()]
     if isinstance(value, tuple) and value and isinstance(value[0], Term):

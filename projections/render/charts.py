@@ -2,7 +2,6 @@
 
 import io
 import re
-import warnings
 from collections import Counter
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -10,6 +9,8 @@ from msgspec import Struct
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.text import Text
+    from matplotlib.transforms import Transform
 
 # Mid-tones, which stand out on light and on dark paper. Neighbours are far apart in hue.
 PALETTE = (
@@ -31,17 +32,18 @@ _STROKES: dict[str, Any] = {
     "dotted": (0, (1, 1.1)),
     "double": (0, (5, 1, 1, 1)),
 }
+_GRID_LINES: dict[str, Any] = {"color": _GRID, "linewidth": 0.8, "zorder": 1, "clip_on": False}
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "pitbook",
     "text.parse_math": False,
     "font.size": _FONT,
     "text.color": _INK,
-    "xtick.labelcolor": _INK,
-    "ytick.labelcolor": _INK,
-    "grid.color": _GRID,
     "lines.solid_capstyle": "round",
 }
+
+
+Point = tuple[float, float]
 
 
 def colour_of(number: int) -> str:
@@ -53,7 +55,7 @@ class Line(Struct):
 
     label: str
     colour: str
-    points: list[tuple[float, float]]
+    points: list[Point]
     mishaps: list[float] = []
     breaks_off: bool = False
 
@@ -85,22 +87,28 @@ def _group(chart: Chart, line: Line) -> str:
 def svg_of(chart: Chart, medium: Literal["screen", "print"], name: str = "chart") -> str:
     """`name` keeps its ids apart from those of other charts on the page."""
     from matplotlib import style
+    from matplotlib.backends.backend_svg import RendererSVG
     from matplotlib.figure import Figure
+
+    class Renderer(RendererSVG):
+        def get_text_width_height_descent(self, s: str, *_: Any, **__: Any) -> Any:
+            """The reader's fonts set the text, so measuring it in matplotlib's is a waste."""
+            return _LETTER * len(s), _FONT, 2
 
     height = max(
         min(250, 30 * len(chart.lines) + 40) if chart.places else 230, _ROW * len(chart.lines) + 40
     )
     drawing = io.StringIO()
-    with style.context(["default", _STYLE]), warnings.catch_warnings():
-        # The reader's fonts set the text, so it doesn't matter what matplotlib's own lack.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure(figsize=(_WIDTH / 72, height / 72))
+    with style.context(["default", _STYLE]):
+        figure = Figure(figsize=(_WIDTH / 72, height / 72), dpi=72, frameon=False)
         labels = 14 + _LETTER * max(len(_short(line.label)) for line in chart.lines)
         left = labels + 14 if chart.places else 40
         right = labels + (14 if chart.places else _TIE)
         box = (left / _WIDTH, 22 / height, 1 - (left + right) / _WIDTH, 1 - 30 / height)
         _draw(figure.add_axes(box), chart, height - 30)
-        figure.savefig(drawing, format="svg", transparent=True, metadata={"Date": None})
+        renderer: Any = Renderer(_WIDTH, height, drawing, metadata={"Date": None})  # type: ignore[no-untyped-call]
+        figure.draw(renderer)
+        renderer.finalize()
     return _themed(drawing.getvalue(), medium, name)
 
 
@@ -111,16 +119,17 @@ def _short(label: str) -> str:
 
 
 def _draw(axes: "Axes", chart: Chart, height: float) -> None:
-    axes.spines[:].set_visible(False)
-    axes.tick_params(length=0, pad=6)
-    axes.set_xticks([x for x, _ in chart.ticks], [label for _, label in chart.ticks])
+    # Matplotlib's own ticks take longer than all the rest.
+    axes.set_axis_off()
+    for x, label in chart.ticks:
+        _text(axes, label, axes.get_xaxis_transform(), (x, 0), (0, -14), "center")
     xs, ys = zip(*(point for line in chart.lines for point in line.points), strict=True)
     axes.set_xlim(min(xs), max(*xs, min(xs) + 1, *(x for x, _ in chart.ticks)))
     for line, stroke in zip(chart.lines, strokes_of(chart), strict=True):
         _plot(axes, line, _group(chart, line), stroke, 2.2 if len(chart.lines) < 14 else 1.7)
     if chart.places:
-        axes.set_yticks([])
-        axes.grid(axis="x")
+        across = axes.get_xaxis_transform()
+        axes.vlines([x for x, _ in chart.ticks], 0, 1, transform=across, **_GRID_LINES)
         starts = [(line.points[0][1], line) for line in chart.lines if line.points[0][0] == min(xs)]
         ends = [(line.points[-1][1], line) for line in chart.lines if not line.breaks_off]
         lowest = max(
@@ -159,16 +168,16 @@ def _plot(axes: "Axes", line: Line, group: str, stroke: str, width: float) -> No
 
 def _label(axes: "Axes", label: str, group: str, y: float, side: str, gap: float = 9) -> None:
     right = side == "right"
-    axes.annotate(
-        label,
-        (right, y),
-        xycoords=("axes fraction", "data"),
-        xytext=(gap if right else -gap, -0.35 * _FONT),
-        textcoords="offset points",
-        horizontalalignment="left" if right else "right",
-        annotation_clip=False,
-        gid=group,
-    )
+    shift, anchor = (gap if right else -gap, -0.35 * _FONT), "left" if right else "right"
+    _text(axes, label, axes.get_yaxis_transform(), (right, y), shift, anchor).set_gid(group)
+
+
+def _text(
+    axes: "Axes", words: str, frame: "Transform", at: Point, shift: Point, anchor: str
+) -> "Text":
+    from matplotlib.transforms import Affine2D
+
+    return axes.text(*at, words, transform=frame + Affine2D().translate(*shift), ha=anchor)
 
 
 def _label_places(axes: "Axes", chart: Chart, places: list[tuple[float, Line]], side: str) -> float:
@@ -192,9 +201,12 @@ def _scale(axes: "Axes", chart: Chart, low: float, high: float) -> None:
     locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=True)
     values = [float(value) for value in locator.tick_values(low, high)]
     labels = [f"{value / chart.unit:g}" for value in values]
-    axes.set_yticks(values, [n.replace(".", ",") if chart.decimal_comma else n for n in labels])
+    for value, label in zip(values, labels, strict=True):
+        _label(
+            axes, label.replace(".", ",") if chart.decimal_comma else label, "", value, "left", 6
+        )
     axes.set_ylim(values[0], values[-1])
-    axes.grid(axis="y")
+    axes.hlines(values, 0, 1, transform=axes.get_yaxis_transform(), **_GRID_LINES)
     if low < 0:
         axes.axhline(0, color=_INK, linewidth=0.8)
 

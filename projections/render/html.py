@@ -1,8 +1,10 @@
-"""Pages as HTML. Autoescaping keeps players' text text."""
+"""Pages as HTML. Templates escape players' text by themselves, and the code here by hand."""
 
 import re
+from collections.abc import Callable
 from functools import cache, partial
-from itertools import count
+from html import escape
+from itertools import count, zip_longest
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -15,12 +17,12 @@ from projections.render.document import (
     Figure,
     Page,
     Site,
-    Span,
+    TableBlock,
     Text,
     Words,
     nested,
 )
-from projections.render.phone import columns_of
+from projections.render.phone import Column, columns_of
 
 _FOLDER = Path(__file__).parent
 STYLESHEET = _FOLDER / "templates" / "paper.css"
@@ -39,14 +41,41 @@ def _environment() -> Environment:
     )
 
 
-def _cited(span: Span, rules: frozenset[str]) -> Text:
-    """Its text in pieces, of which each rule number is a link. Names and typed lines stay whole."""
-    if span.colour or span.style in ("code", "typed"):
-        return [Span(span.text)]
-    return [
-        Span(piece, f"{RULES_PATH}#{piece}" if piece in rules else "")
-        for piece in _CITATION.split(span.text)
-    ]
+def _inline(root: str | None, rules: frozenset[str], spans: Text, cite: bool = True) -> Markup:
+    """As macros of the template, this and `_rows_of` took a third of the time of `publish`."""
+
+    def link(number: re.Match[str]) -> str:
+        linked = f'<a href="{root}{RULES_PATH}#{number[0]}">{number[0]}</a>'
+        return linked if number[0] in rules else number[0]
+
+    pieces = []
+    for span in spans:
+        words, style = escape(span.text), span.style and f' class="{span.style}"'
+        if span.href and root is not None:
+            words = f'<a href="{root}{escape(span.href)}"{style}>{words}</a>'
+        else:
+            # Names and typed lines stay whole.
+            if cite and not span.colour and span.style not in ("code", "typed"):
+                words = _CITATION.sub(link, words)
+            words = f"<span{style}>{words}</span>" if style else words
+        if span.colour:
+            mark = f'<i class="mark" style="background:{escape(span.colour)}"></i>'
+            words = f'<span class="whole">{mark}{words}</span>'
+        pieces.append(words)
+    return Markup("".join(pieces))
+
+
+def _rows_of(table: TableBlock, columns: list[Column], inline: Callable[[Text], str]) -> Markup:
+    cells, rows = [], []
+    for column, title in zip(columns, table.header, strict=True):
+        below = f' data-title="{escape(title)}"' if column.below else ""
+        more = f' style="flex:{column.flex}"' if column.flex else below
+        cells.append(f'<td class="{column.classes}"{more}>')
+    for row, anchor in zip_longest(table.rows, table.anchors):
+        filled = "".join(f"{td}{inline(own)}</td>" for td, own in zip(cells, row, strict=True))
+        opening = f'<tr id="{escape(anchor)}">' if anchor else "<tr>"
+        rows.append(f"{opening}{filled}</tr>\n")
+    return Markup("".join(rows))
 
 
 def html_of(page: Page, say: Words, site: Site | None = None, path: str = "") -> str:
@@ -66,8 +95,9 @@ def html_of(page: Page, say: Words, site: Site | None = None, path: str = "") ->
         path=path,
         root=root,
         chart=chart,
-        cited=partial(_cited, rules=site.rules if site else frozenset()),
+        inline=partial(_inline, root, site.rules if site else frozenset()),
         columns_of=columns_of,
+        rows_of=_rows_of,
         strokes_of=strokes_of,
         picks=max((len(own.chart.lines) for own in pickers), default=0),
     )

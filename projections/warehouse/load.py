@@ -1,13 +1,16 @@
 """Fills a database file from the log, or adds what is new."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import duckdb
 
-from events.base import Event
+from events.base import Event, tag_of
 from projections.core.plays import Play
 from projections.warehouse.query import stoppable
 from projections.warehouse.schema import Schema
@@ -22,7 +25,9 @@ _CREATE = """
     CREATE SCHEMA event;
     CREATE TABLE log.columns (view VARCHAR, name VARCHAR, codes VARCHAR[], instead VARCHAR);
     CREATE TABLE log.loaded AS SELECT '' AS seal;
-    CREATE TABLE log.lines (seq BIGINT, first_seq BIGINT, type VARCHAR, payload JSON);
+    CREATE TABLE log.lines (
+        seq BIGINT, first_seq BIGINT, type VARCHAR, payload VARCHAR USING COMPRESSION uncompressed
+    );
     CREATE TABLE log.plays (
         first_seq BIGINT, round VARCHAR, round_no INTEGER, edition INTEGER, commit INTEGER,
         superseded BOOLEAN {round_columns}
@@ -35,31 +40,23 @@ _ADD_PLAYS = """
         (play ->> 3)::INTEGER, (play ->> 4)::INTEGER, false {round_columns}
     FROM unnest($1::JSON::JSON[]) AS plays (play)
 """
+# JSON has no bare control characters, so one of them can part the columns.
 _ADD_LINES = """
-    INSERT INTO log.lines
-    SELECT seq, first_seq, line ->> 'type', line
-    FROM (
-        SELECT $2 + n - 1 AS seq, line
-        FROM unnest(string_split($1, chr(10))) WITH ORDINALITY AS lines (line, n)
+    INSERT INTO log.lines FROM read_csv(
+        $1, header = false, auto_detect = false, delim = chr(1), quote = '', escape = '',
+        new_line = '\\n', max_line_size = 8_000_000, buffer_size = 8_000_000,
+        columns = {seq: 'BIGINT', first_seq: 'BIGINT', type: 'VARCHAR', payload: 'VARCHAR'}
     )
-    ASOF JOIN log.plays ON seq >= first_seq
-    ORDER BY seq
 """
 _ADD_COLUMNS = """
     INSERT INTO log.columns
     SELECT own ->> 0, own ->> 1, own -> 2, own ->> 3 FROM unnest($1::JSON::JSON[]) AS listed (own)
 """
-_BATCH_BYTES = 1_000_000
+_USE_DRAFT, _THREADS = "USE draft; SET enable_progress_bar = false;", 2
 _SUPERSEDE = """
     UPDATE log.plays SET superseded = true
     WHERE NOT superseded AND list_contains($1::BIGINT[], first_seq)
     RETURNING first_seq
-"""
-_ARRIVALS = """
-    CREATE TEMPORARY TABLE arrivals AS
-    SELECT * FROM log.lines JOIN log.plays USING (first_seq)
-    WHERE seq >= $1 AND NOT superseded AND round IS NOT NULL
-    ORDER BY type, seq
 """
 
 
@@ -82,37 +79,51 @@ def load(
     """`superseded` has the first `seq` of each play that a correction has replaced."""
     new = not path.exists()
     derived = "".join(f", try_cast({sql} AS INTEGER)" for sql in schema.round_columns.values())
-    with duckdb.connect(path, config=OFFLINE) as database, stoppable(database):
-        database.execute("SET enable_progress_bar = false; BEGIN")
-        if new:
-            _create(database, schema, types)
+    with (
+        TemporaryDirectory(prefix="pitbook-") as scratch,
+        duckdb.connect(config=OFFLINE | {"temp_directory": scratch}) as database,
+        stoppable(database),
+        ThreadPoolExecutor(_THREADS) as pool,
+    ):
+        # The file is a draft until it is whole, so it needs no journal.
+        database.execute(f"ATTACH {quoted(path)} AS draft (RECOVERY_MODE no_wal_writes)")
+        database.execute(_USE_DRAFT)
+        creating = [pool.submit(_create, database, schema, types)] if new else []
+        plays, seen = _write_lines(arrivals, lines := Path(scratch, "lines.csv"))
+        for step in creating:
+            step.result()
         [(first_new,)] = database.execute("SELECT count(*) + 1 FROM log.lines").fetchall()
-        seen: set[type[Event]] = set()
-        for batch in _batches(arrivals):
-            seen.update(type(event) for own in batch for event in own.play.events)
-            plays = [(p.first_seq, p.round, no, p.edition, p.commit) for p, no, _ in batch]
-            database.execute(_ADD_PLAYS.format(round_columns=derived), [json.dumps(plays)])
-            lines = b"".join(own.lines for own in batch).decode().rstrip("\n")
-            database.execute(_ADD_LINES, [lines, batch[0].play.first_seq])
+        database.execute(_ADD_PLAYS.format(round_columns=derived), [json.dumps(plays)])
+        database.execute(_ADD_LINES, [str(lines)])
         _supersede(database, types, superseded)
-        database.execute(_ARRIVALS, [first_new])
-        for sort in seen:
-            database.execute(fill_table(sort, schema))
+
+        def fill(sort: type[Event]) -> None:
+            with database.cursor() as own:
+                own.execute(_USE_DRAFT + fill_table(sort, schema, first_new))
+
+        list(pool.map(fill, seen))
         database.execute("UPDATE log.loaded SET seal = ?", [seal])
-        database.execute("COMMIT")
+        database.execute("CHECKPOINT draft")
 
 
-def _batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
-    """A statement for each of a league's thousands of actions would take a minute."""
-    batch: list[Arrival] = []
-    size = 0
-    for arrival in arrivals:
-        batch.append(arrival)
-        if (size := size + len(arrival.lines)) >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def quoted(path: Path) -> str:
+    return "'" + str(path.absolute()).replace("'", "''") + "'"
+
+
+def _write_lines(arrivals: Iterable[Arrival], path: Path) -> tuple[list[object], set[type[Event]]]:
+    """DuckDB reads a file with all cores. Returns the rows of log.plays, and the types seen."""
+    plays: list[object] = []
+    tags: dict[type[Event], bytes] = {}
+    with path.open("wb") as file:
+        for play, round_no, lines in arrivals:
+            plays.append((play.first_seq, play.round, round_no, play.edition, play.commit))
+            sorts = list(map(type, play.events))
+            tags |= {sort: tag_of(sort).encode() for sort in set(sorts) - tags.keys()}
+            row = b"%%d\1%d\1%%s\1%%s\n" % play.first_seq
+            texts = lines.replace(b"\r", b" ").split(b"\n")
+            cells = zip(count(play.first_seq), map(tags.get, sorts), texts, strict=False)
+            file.write(b"".join(map(row.__mod__, cells)))
+    return plays, set(tags)
 
 
 def _create(

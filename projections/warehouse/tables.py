@@ -75,7 +75,7 @@ def create_table(sort: type[Event], schema: Schema) -> str:
     return f"CREATE TABLE {table_name(sort)} ({declared})"
 
 
-def fill_table(sort: type[Event], schema: Schema) -> str:
+def fill_table(sort: type[Event], schema: Schema, first_seq: int) -> str:
     """Every column is declared: DuckDB's own sampling would miss fields that are rare."""
     columns = columns_of(sort, schema)
     shape = msgspec.json.encode({column.field: column.type for column in columns}).decode()
@@ -92,6 +92,9 @@ def fill_table(sort: type[Event], schema: Schema) -> str:
         SELECT {", ".join([*_place(schema), *values])}
         FROM (
             SELECT *, from_json(payload, '{shape}') AS fields
-            FROM arrivals WHERE type = '{tag_of(sort)}'
+            FROM log.lines JOIN log.plays USING (first_seq)
+            WHERE type = '{tag_of(sort)}' AND seq >= {first_seq}
+                AND NOT superseded AND round IS NOT NULL
         )
+        ORDER BY seq
     """

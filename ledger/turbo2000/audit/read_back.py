@@ -1,7 +1,9 @@
 """Reports quote an order's text, and the rules play its fields. So the two must agree."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import cycle, groupby
+from operator import attrgetter
 
 from events.turbo2000.orders import LineCompleted, Order, UnreadableOrder, as_understood
 from ledger.core.game import Discrepancy
@@ -13,12 +15,14 @@ from projections.core.plays import Play
 from projections.turbo2000.state import State
 
 _INCOMPLETE = "entry_incomplete"
+# Teams send the same lines again and again.
+_field_of = lru_cache(maxsize=4096)(field_of)
 
 
 def misquoted_orders(play: Play) -> Iterator[Discrepancy]:
-    for (_, _, text), group in groupby(play.all(Order), lambda own: (own.team, own.line, own.text)):
+    for (_, _, text), group in groupby(play.all(Order), attrgetter("team", "line", "text")):
         logged = list(group)
-        if all(_cannot_be_read_again(order) for order in logged):
+        if all(map(_cannot_be_read_again, logged)):
             continue
         meant = _orders_in(text)
         # The same line can stand twice in a row.
@@ -41,7 +45,7 @@ def false_completions(before: State, play: Play, replaced: Play | None) -> Itera
 
 def _cannot_be_read_again(order: Order) -> bool:
     """The log has too little of such a line, or its fault lies in another one."""
-    if not isinstance(order, UnreadableOrder):
+    if type(order) is not UnreadableOrder:
         return False
     if not order.text:
         return order.topic == "unknown" or (order.topic, order.reason) == ("entry", _INCOMPLETE)
@@ -53,10 +57,11 @@ def _cannot_be_read_again(order: Order) -> bool:
     return cut or ADDRESS_MASK in order.text
 
 
+@lru_cache(maxsize=4096)
 def _orders_in(text: str) -> list[Order]:
-    if (whole := field_of(text)).key == "press":
-        return orders_in(whole)
-    fields = [field_of(line) for line in text.split("\n")]
+    fields = [_field_of(line) for line in text.split("\n")]
+    if fields[0].key == "press":
+        return orders_in(field_of(text))
     if all(field.key in ENTRY_KEYS for field in fields):
         return _entry_in(fields)
     if len(fields) == 1 and fields[0].key in (*ORDER_KEYS, "training"):
@@ -71,7 +76,7 @@ def _entry_in(fields: list[Field]) -> list[Order]:
 
 
 def _agree(logged: Order, meant: Order | None) -> bool:
-    if isinstance(logged, UnreadableOrder):
+    if type(logged) is UnreadableOrder:
         return isinstance(meant, UnreadableOrder) and _sort_of(meant) == _sort_of(logged)
     return meant is not None and as_understood(meant) == as_understood(logged)
 

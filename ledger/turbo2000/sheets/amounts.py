@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from ledger.files.faults import UnreadableError
 
@@ -17,6 +18,7 @@ _SCALED = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def read_amount(typed: str, limit: int) -> int:
     text = _CURRENCY.sub("", typed.strip())
     if whole := _WHOLE.fullmatch(text):

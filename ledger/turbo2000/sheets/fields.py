@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ledger.files.text import plain_punctuation
 from ledger.turbo2000.sheets.closings import CLOSING_WITHIN_LINE
@@ -82,18 +83,23 @@ class Field:
 
     @property
     def value(self) -> str:
-        if self.key in FREE_TEXT:
-            enclosed = re.fullmatch(r"\*+ ?([^*]*?) ?\*+|\*\* (.*)", self.raw)
-            return (enclosed[1] or enclosed[2] or "") if enclosed else self.raw
-        value = " ".join(plain_punctuation(self._uncommented).replace("*", " ").split())
-        # After a kind, a dash stands for no amount. Anywhere else it is a name's hyphen.
-        if self.key not in ("build", "develop"):
-            value = _SPACED_HYPHEN.sub("-", value)
-        return value if value.strip("-_./ ") and not _NOTHING.fullmatch(value) else ""
+        return _value_of(self.key, self._uncommented)
 
     @property
     def _uncommented(self) -> str:
         return self.raw if self.key in FREE_TEXT else self.raw.partition("#")[0].strip()
+
+
+@lru_cache(maxsize=4096)
+def _value_of(key: str, typed: str) -> str:
+    if key in FREE_TEXT:
+        enclosed = re.fullmatch(r"\*+ ?([^*]*?) ?\*+|\*\* (.*)", typed)
+        return (enclosed[1] or enclosed[2] or "") if enclosed else typed
+    value = " ".join(plain_punctuation(typed).replace("*", " ").split())
+    # After a kind, a dash stands for no amount. Anywhere else it is a name's hyphen.
+    if key not in ("build", "develop") and (" -" in value or "- " in value):
+        value = _SPACED_HYPHEN.sub("-", value)
+    return value if value.strip("-_./ ") and not _NOTHING.fullmatch(value) else ""
 
 
 def field_of(text: str) -> Field:

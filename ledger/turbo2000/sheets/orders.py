@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 from events.turbo2000.house_rules import MAX_AMOUNT, MAX_QUANTITY
@@ -104,6 +105,7 @@ def _quantity(typed: str | None) -> int:
     return quantity
 
 
+@lru_cache(maxsize=4096)
 def _goods(typed: str) -> tuple[str | None, Kind, int]:
     found = _PART.fullmatch(typed)
     if not found or not int(found["rating"]):
@@ -111,6 +113,7 @@ def _goods(typed: str) -> tuple[str | None, Kind, int]:
     return found["maker"], cast(Kind, found["kind"].upper()), int(found["rating"])
 
 
+@lru_cache(maxsize=4096)
 def read_part(typed: str) -> Part:
     maker, kind, rating = _goods(typed)
     if maker is None:
@@ -246,6 +249,7 @@ def _is_conditional(value: str, faulty: bool) -> bool:
     return bool(found and (faulty or found[0].islower()))
 
 
+@lru_cache(maxsize=4096)
 def read_component(letter: str, value: str) -> Component | None:
     """A line W, M, R or F of an entry sheet; None if it is blank."""
     tuned = _TUNED[letter].fullmatch(value) if letter in _TUNED else None
@@ -266,6 +270,7 @@ def read_component(letter: str, value: str) -> Component | None:
     return Component(str(part), int(setting or 0))
 
 
+@lru_cache(maxsize=4096)
 def read_points(value: str) -> int | None:
     if not value:
         return None

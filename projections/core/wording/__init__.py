@@ -54,9 +54,13 @@ def catalogue(folders: tuple[Path, ...], area: str) -> dict[str, Any]:
 
 
 @cache
-def _segments(template: str) -> list[list[Piece]]:
-    """Every second segment is optional."""
-    return [list(string.Formatter().parse(segment)) for segment in _OPTIONAL.split(template)]
+def _segments(template: str) -> list[tuple[list[str], list[Piece]]]:
+    """Each with the fields that it cannot do without. Every second one is optional."""
+    segments = (list(string.Formatter().parse(own)) for own in _OPTIONAL.split(template))
+    return [
+        ([name for _, name, _, _ in pieces if name and n % 2], pieces)
+        for n, pieces in enumerate(segments)
+    ]
 
 
 class Wording:
@@ -75,7 +79,13 @@ class Wording:
         self.own_folders = () if lang in LANGUAGES else tuple(own / lang for own in self.folders)
 
     def templates(self, key: str) -> Any:
-        return catalogue(self.folders, key.partition(".")[0]).get(key)
+        return self._area(key.partition(".")[0]).get(key)
+
+    @classmethod
+    @cache
+    def _area(cls, area: str) -> dict[str, Any]:
+        """A class is quicker to look up than its folders."""
+        return catalogue(cls.folders, area)
 
     def template(self, key: str) -> str:
         pair = self.templates(key)
@@ -87,11 +97,13 @@ class Wording:
 
     def __call__(self, key: str, /, **fields: Any) -> str:
         words = []
-        for position, pieces in enumerate(_segments(self.template(key))):
-            if position % 2 and not all(fields.get(name) for _, name, _, _ in pieces if name):
+        for needed, pieces in _segments(self.template(key)):
+            if needed and not all(map(fields.get, needed)):
                 continue
             for literal, name, spec, _ in pieces:
-                words += [literal, self._format(fields.get(name, "?"), spec or "") if name else ""]
+                words.append(literal)
+                if name:
+                    words.append(self._format(fields.get(name, "?"), spec or ""))
         return "".join(words)
 
     def number(self, value: int, *, signed: bool = False) -> str:
@@ -121,6 +133,8 @@ class Wording:
         return name
 
     def _format(self, value: Any, spec: str) -> str:
+        if not spec and type(value) in (str, int):
+            return str(value)
         if isinstance(value, list | tuple):
             return ", ".join(self._format(item, spec) for item in value)
         if spec.startswith("@"):

@@ -1,6 +1,6 @@
 """Records what happens on the track."""
 
-from copy import deepcopy
+from msgspec import msgpack
 
 from events.errors import IntegrityError
 from events.formula_de import race
@@ -71,7 +71,9 @@ def _round_began(state: State, event: race.RoundBegan) -> None:
 
 @records
 def _turn_began(state: State, event: race.TurnBegan) -> None:
-    state.race.turn = Turn(event.car, event.move, deepcopy(state.race.track))
+    # Many times as quick as deepcopy.
+    before = msgpack.decode(msgpack.encode(state.race.track), type=Track)
+    state.race.turn = Turn(event.car, event.move, before)
     state.race.cars[event.car].moved = True
 
 

@@ -37,7 +37,9 @@ def explanation_page(
             by_team.setdefault(key, set()).add(index)
     teams = sorted((team for team in after.eternal if name_key(team) in by_team), key=name_key)
     entries = [(n, event) for n, event in enumerate(play.events) if type(event) is EntryAccepted]
-    passes = [(n, event) for n, event in enumerate(play.events) if type(event) is CarOvertook]
+    passed: dict[str, set[int]] = {}
+    for index, overtook in zip(play.indexes(CarOvertook), play.all(CarOvertook), strict=True):
+        passed.setdefault(overtook.rival, set()).add(index)
     sections: list[Block | None] = []
     for team in teams:
         rest, anchored, blocks = by_team[name_key(team)], set[int](), []
@@ -45,7 +47,7 @@ def explanation_page(
             if entry.team == team:
                 own = causes.with_effects([min(causes.with_causes([index]))])
                 rest = rest - own
-                own |= {n for n, overtook in passes if overtook.rival == entry.driver}
+                own |= passed.get(entry.driver, set())
                 steps = _table(told(causes, own, before, say), team, anchored, names)
                 blocks.append(
                     section(

@@ -37,6 +37,7 @@ from projections.turbo2000.pages.names import (
     year_path,
 )
 from projections.turbo2000.pages.order_form import form_page, form_script
+from projections.turbo2000.pages.order_form.market import market_script
 from projections.turbo2000.pages.people import People
 from projections.turbo2000.pages.rules import rulebook_blocks
 from projections.turbo2000.reports.gazette import issue_of
@@ -92,8 +93,9 @@ class _Pages:
             yield SiteFile(_path("why", edition), partial(self._explanation, edition), key)
         for team in self.state.eternal:
             yield SiteFile(team_path(team), partial(self.people.team_page, team))
+        yield (market := market_script(self.state, self.latest, self.say))
         for listed in (None, *self.latest.teams):
-            form = partial(form_page, self.state, self.latest, listed, names)
+            form = partial(form_page, self.state, self.latest, listed, names, market.path)
             yield SiteFile(form_path(listed.name if listed else None), form)
         for driver in chronicle.ratings:
             yield SiteFile(driver_path(driver), partial(self.people.driver_page, driver))

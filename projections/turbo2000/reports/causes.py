@@ -1,5 +1,7 @@
 """Causes in a round that has lots."""
 
+from functools import cached_property
+
 from events.turbo2000.lots import LotDrawn
 from projections.core.story import Causes
 
@@ -20,9 +22,14 @@ class CausesWithLots(Causes):
     def lots_among(self, chosen: set[int]) -> set[int]:
         """The lots that one of these events had a ticket in."""
         streams = {getattr(self.events[index], "stream", None) for index in chosen}
-        return self.where(
-            lambda event: (
-                type(event) is LotDrawn
-                and any(f"{event.lot}/{name}" in streams for name in event.candidates)
-            )
-        )
+        return {index for stream in streams for index in self._lots.get(stream, ())}
+
+    @cached_property
+    def _lots(self) -> dict[str | None, list[int]]:
+        """By the stream of a ticket."""
+        lots: dict[str | None, list[int]] = {}
+        for index, lot in enumerate(self.events):
+            if type(lot) is LotDrawn:
+                for name in lot.candidates:
+                    lots.setdefault(f"{lot.lot}/{name}", []).append(index)
+        return lots

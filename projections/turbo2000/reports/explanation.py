@@ -33,6 +33,8 @@ _OUTCOMES = (
     drivers.TrainingBid,
     LineRejected,
 )
+_WINNING_BIDS = (drivers.ContractAwarded, drivers.BidPublished)
+_PARTS_CHANGED = (workshop.PartWorn, workshop.PartsBuilt, workshop.PartsScrapped)
 # By the family of an event's tag or, for a payment or a remark, by its rule.
 _CHAPTERS = {
     "entry": ("entry", "T8", "T9", "T42"),
@@ -130,15 +132,14 @@ def with_background(causes: CausesWithLots, chosen: set[int]) -> set[int]:
         return any(part.kind == agreed.kind and part.rating >= agreed.rating for agreed in owed)
 
     def is_background(event: Event) -> bool:
-        if isinstance(event, drivers.ContractAwarded | drivers.BidPublished):
+        if isinstance(event, _WINNING_BIDS):
             return (event.driver, event.contract_year) in lost
-        if isinstance(event, workshop.PartWorn | workshop.PartsBuilt | workshop.PartsScrapped):
+        if isinstance(event, _PARTS_CHANGED):
             return would_have_done(event.team, event.part)
-        if isinstance(event, deals.PartsDelivered):
-            return would_have_done(event.seller, event.part)
-        return False
+        return type(event) is deals.PartsDelivered and would_have_done(event.seller, event.part)
 
-    background = causes.where(is_background) if lost or short else set()
+    sorts = _WINNING_BIDS * bool(lost) + (*_PARTS_CHANGED, deals.PartsDelivered) * bool(short)
+    background = {n for n in causes.play.indexes(sorts) if is_background(causes.events[n])}
     return chosen | background | causes.lots_among(chosen)
 
 

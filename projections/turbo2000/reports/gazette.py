@@ -103,11 +103,8 @@ def issue_of(before: State, play: Play, after: State, say: Wording) -> Issue:
 
 
 def _news(play: Play, say: Wording, *sorts: type) -> list[News]:
-    return [
-        News(seq, event, in_words(event, say))
-        for seq, event in play.numbered()
-        if isinstance(event, sorts)
-    ]
+    found = ((play.first_seq + index, play.events[index]) for index in play.indexes(sorts))
+    return [News(seq, event, in_words(event, say)) for seq, event in found]
 
 
 def _driver_news(play: Play, say: Wording) -> list[News]:

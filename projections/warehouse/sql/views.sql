@@ -2,7 +2,7 @@
 -- A game's own columns for a round are filled in from [round_columns] in its .toml.
 
 CREATE VIEW events AS
-SELECT seq, round, type, payload, superseded, {round_columns}round_no, edition, commit
+SELECT seq, round, type, payload::JSON AS payload, superseded, {round_columns}round_no, edition, commit
 FROM log.lines JOIN log.plays USING (first_seq);
 
 CREATE VIEW rounds AS

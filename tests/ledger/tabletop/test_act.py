@@ -176,3 +176,14 @@ def test_german_reports_have_english_only_where_it_was_typed(pitbook, game, engl
     lines = [line for own in asked for line in pitbook(*own).splitlines()]
     told = [line for line in lines if not re.search(r"^ *\d+> |Eingabe: ", line)]
     assert [line for line in told if re.search(rf"\b({english})\b", line)] == []
+
+
+def test_an_action_checks_recent_commits_and_other_commands_all(night, monkeypatch):
+    monkeypatch.setattr("ledger.store.log._RECENT", 2)
+    old = night.folder / "log" / "000002.jsonl"
+    old.write_bytes(old.read_bytes().replace(b"Karl", b"Carl"))
+    assert "commit 2" in night.refuses("standings")
+    old.write_bytes(old.read_bytes().replace(b"Carl", b"Karl"))
+    night("standings")
+    old.unlink()
+    assert "commit 2 (log/000002.jsonl) is missing" in night.refuses("act", "kari 1")

@@ -59,8 +59,5 @@ def test_a_faulty_past_is_refused(pitbook, old, new, complaint):
 
 
 def test_a_past_that_is_not_over_does_not_verify(pitbook):
-    def edit(events):
-        next(own for own in events if own["type"] == "championship.past_ranked")["year"] = 3
-
-    forge(pitbook.init(SETUP).folder, 0, edit)
+    forge(pitbook.init(SETUP).folder, 0, "championship.past_ranked", lambda _: {"year": 3})
     assert "NOT VERIFIED" in pitbook.refuses("verify")

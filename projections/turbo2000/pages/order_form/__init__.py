@@ -6,7 +6,8 @@ from typing import Any
 from events.codec import plain
 from events.turbo2000.house_rules import MAX_AMOUNT, MAX_QUANTITY, MAX_RATING, HouseRules
 from events.turbo2000.orders import MAX_PRESS_LENGTH
-from events.turbo2000.terms import split_part, split_round
+from events.turbo2000.terms import split_part
+from events.turbo2000.terms import split_round as split_round
 from projections.core.wording import Wording, catalogue
 from projections.render.document import Page, Span, Widget, present, text
 from projections.tools.pages import COMMON_SCRIPT, live_words
@@ -16,7 +17,17 @@ from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.reports.listing import ListedTeam
 from projections.turbo2000.state import State
 
-_SCRIPTS = ("amounts", "fields", "orders", "draft", "sending", "receipt", "practice", "main")
+_SCRIPTS = (
+    "amounts",
+    "fields",
+    "market",
+    "orders",
+    "draft",
+    "sending",
+    "receipt",
+    "practice",
+    "main",
+)
 
 
 def form_script() -> bytes:
@@ -24,8 +35,10 @@ def form_script() -> bytes:
     return b"\n".join(path.read_bytes() for path in (COMMON_SCRIPT, *own))
 
 
-def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names) -> Page:
-    """Without a team, it is a newcomer's."""
+def form_page(
+    state: State, issue: Issue, team: ListedTeam | None, names: Names, market: str
+) -> Page:
+    """Without a team, it is a newcomer's. `market` is the path of that script."""
     say, name = names.say, team.name if team else ""
     data: dict[str, Any] = {
         "team": name,
@@ -43,9 +56,8 @@ def form_page(state: State, issue: Issue, team: ListedTeam | None, names: Names)
         "sections": state.race.sections,
         "training": state.race.training_places > 0,
         **(_belongings(team) if team else _starting_kit(state.rules)),
-        **_deals(state, issue, name),
-        "taken_names": [*state.makers, "turbo", "alle", "all"],
-        "free": _free_drivers(issue, split_round(state.open_round).year),
+        "own_deals": [deal.text for deal in issue.open_deals if deal.team == name],
+        "market": market,
         "words": live_words(say, "form.live")
         | {f"paid_{key}": words for key, words in _payments(say).items()},
     }
@@ -107,32 +119,3 @@ def _starting_kit(rules: HouseRules) -> dict[str, Any]:
 
 def _parts(stock: dict[str, int]) -> list[dict[str, Any]]:
     return [split_part(part)._asdict() | {"name": part, "held": n} for part, n in stock.items()]
-
-
-def _deals(state: State, issue: Issue, team: str) -> dict[str, Any]:
-    own = [deal for deal in issue.open_deals if deal.team == team]
-    return {
-        "own_deals": [deal.text for deal in own],
-        "deals": [
-            deal
-            for other in state.teams.values()
-            for deal in other.deals
-            if deal.team != team and deal.to in (None, team)
-        ],
-        "teams": [other.name for other in issue.teams if other.name != team],
-    }
-
-
-def _free_drivers(issue: Issue, this_year: int) -> list[dict[str, Any]]:
-    published = {bid.driver: bid.salary for bid in issue.published_bids}
-    return [
-        {
-            "year": year,
-            "driver": free.driver,
-            "rating": free.rating,
-            "bid": published.get(free.driver) if year > this_year else None,
-        }
-        for year, own in issue.free_drivers.items()
-        for free in own
-        if year > this_year or not issue.next.ends_year
-    ]

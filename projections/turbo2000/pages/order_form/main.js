@@ -8,6 +8,7 @@ let lastCheck = { remarks: [] };
 function update() {
   offerNothing();
   try {
+    if (!market) throw new Error(say("missing", { file: data.market }));
     keepDraft();
     const orders = new Orders();
     const result = orders.isSound && checker.resultFor(orders.sheet);
@@ -48,6 +49,9 @@ field(form, "afresh").onclick = () => {
 listenToSending(update);
 // Back shows a page as it was left, though another tab may have gone on with the move.
 onpageshow = ({ persisted }) => persisted && location.reload();
-restoreDraft();
+if (market) {
+  showMarket();
+  restoreDraft();
+}
 update();
 if (!isFresh) reloadIfStale().then(update);

@@ -127,7 +127,7 @@ function readDeals(orders) {
     if (++count > rules.deal_lines) orders.problem(field(box, "quantity"), "too_many_deals", { limit: rules.deal_lines });
   };
   for (const box of all(".answer")) {
-    const { team, side } = data.deals[box.dataset.deal];
+    const { team, side } = market.deals[box.dataset.deal];
     const quantity = orders.number(field(box, "quantity"));
     if (quantity === 0) continue;
     const price = orders.number(field(box, "price"), true);
@@ -155,7 +155,7 @@ function readDeals(orders) {
 function readBids(orders) {
   for (const box of all(".bid")) {
     const [select, input] = [field(box, "driver"), field(box, "salary")];
-    const free = data.free.find(({ year, driver }) => `${year} ${driver}` === select.value);
+    const free = market.free.find(({ year, driver }) => `${year} ${driver}` === select.value);
     // A phone cuts a long choice short.
     Object.assign(box.querySelector(".chosen"), { hidden: !free, textContent: select.selectedOptions[0].text });
     if (!free && input.value.trim() && input.value !== input.defaultValue) orders.warning(select, "no_bid");
@@ -176,7 +176,7 @@ function readPlayer(orders) {
     const team = field(form, "team");
     if (!orders.team) orders.problem(team, "needed", { label: labelOf(team) });
     else if (!/^[\p{L}\p{N}]+(-+[\p{L}\p{N}]+)*$/u.test(orders.team)) orders.problem(team, "team_name");
-    if (data.taken_names.includes(orders.team.toLowerCase())) orders.problem(team, "name_taken");
+    if (market.taken_names.includes(orders.team.toLowerCase())) orders.problem(team, "name_taken");
     for (const [keyword, name] of [["SPIELER", "player"], ["ADRESSE", "address"]]) {
       const lines = textLine(orders, keyword, name);
       if (!lines.length) orders.problem(field(form, name), "needed", { label: labelOf(field(form, name)) });

@@ -1,0 +1,77 @@
+"""Work that is shared among processes gives what one process gives."""
+
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ledger import Campaign
+from ledger.audit import verify
+from ledger.core import helpers
+from ledger.output import publishing
+from tests.forgery import forge, read_commits
+from tests.freeze import thaw
+
+
+@pytest.fixture
+def share(monkeypatch):
+    """Makes even a small campaign worth sharing. Gives the list of what helpers answer."""
+    answers, started = [], helpers._started
+
+    def watched(*arguments):
+        result = started(*arguments)
+        return lambda: answers.append(result()) or answers[-1]
+
+    def begin():
+        for module in (helpers, publishing):
+            monkeypatch.setattr(module, "processes_for", lambda *_: 3)
+        monkeypatch.setattr(verify, "_LEAST_SHARE", 1)
+        monkeypatch.setattr(helpers, "_started", watched)
+        return answers
+
+    return begin
+
+
+@given(st.lists(st.integers(0, 99), min_size=1), st.integers(1, 300))
+def test_shares_cover_everything_once(weights, least):
+    assert [n for own in helpers.shares(weights, least) for n in own] == list(range(len(weights)))
+
+
+@pytest.mark.parametrize("name", ["turbo2000-1-notices", "turbo2000-1-refit", "formula-de-2"])
+def test_a_shared_audit_gives_the_same_report(tmp_path, share, name):
+    campaign = Campaign(thaw(name, tmp_path))
+    alone, answers = campaign.verify(), share()
+    assert campaign.verify() == alone
+    assert len(answers) == 2
+    assert None not in answers
+
+
+@pytest.mark.parametrize("commit", [2, 9, -1])
+def test_a_shared_audit_finds_a_forgery_in_any_share(three_years_copy, share, commit):
+    folder = three_years_copy.folder
+    number = range(len(read_commits(folder)))[commit]
+    seq = forge(folder, number, "money.paid", lambda paid: {"amount": paid["amount"] + 1000})
+    share()
+    assert [fault["seq"] for fault in Campaign(folder).verify().data["faults"]] == [seq]
+
+
+def test_the_work_of_a_helper_that_fails_is_done_all_the_same(three_years_copy, share, monkeypatch):
+    forge(three_years_copy.folder, 17, "die.rolled", lambda die: {"face": (die["face"] + 1) % 10})
+    share()
+    monkeypatch.setattr(sys, "executable", "no-such-python")
+    assert not Campaign(three_years_copy.folder).verify().ok
+
+
+def test_a_shared_site_is_the_same_and_a_lost_page_comes_back(rulebook, tmp_path, share):
+    def files(site):
+        return {p.relative_to(site): p.read_bytes() for p in site.rglob("*") if p.is_file()}
+
+    rulebook("publish", alone := tmp_path / "alone")
+    answers = share()
+    rulebook("publish", shared := tmp_path / "shared")
+    assert all(answers) and answers
+    assert files(shared) == files(alone)
+    (shared / "records.html").unlink()
+    rulebook("publish", shared)
+    assert files(shared) == files(alone)
