@@ -3,6 +3,9 @@ PYTHON ?= $(if $(filter Windows_NT,$(OS)),py -3,python3)
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
+# Many tests start a process of their own, which would compile all its code again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint soak bench
 
 # `pitbook preview` fetches its tools with the npm in that package. The demo itself can do without.
@@ -12,9 +15,10 @@ demo: .venv/pitbook-installed
 	@echo "Here, pitbook is $(BIN)/pitbook."
 
 test: .venv/tools-installed
-	$(BIN)/python -m pytest -q -rfEs -n auto
+	$(BIN)/python -m pytest -q -rfEs -n auto --dist worksteal
 
-soak: .venv/tools-installed
+soak: export PITBOOK_THOROUGH = 1
+soak: test
 	$(BIN)/python -m tests.soak
 
 bench: .venv/tools-installed

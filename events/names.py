@@ -1,5 +1,6 @@
 """How names are compared."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
@@ -43,3 +44,20 @@ def known_name(what: str, typed: str, names: Collection[str]) -> str:
         raise PitbookError(f"There is no {what} {typed}. Did you mean {meant}?")
     listed = ", ".join(list(names)[:30]) + (", ..." if len(names) > 30 else "")
     raise PitbookError(f"There is no {what} {typed}." + f" There are: {listed}." * bool(names))
+
+
+def meant_by(typed: str, names: Collection[str]) -> list[str]:
+    """The names that fit best: whole, by a whole word, or by how one of their words begins."""
+    key, plain = name_key(typed), plain_key(typed)
+    if whole := [name for name in names if name_key(name) == key]:
+        return whole
+    if not any(map(str.isalpha, typed)):
+        return []
+    for fits in (
+        lambda name: name == plain,
+        lambda name: plain in re.split("[ -]", name),
+        lambda name: re.search(f"(?:^|[ -]){re.escape(plain)}", name),
+    ):
+        if found := [name for name in names if fits(plain_key(name))]:
+            return found
+    return []

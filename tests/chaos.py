@@ -7,7 +7,12 @@ from tests.club import driver, orders, race, table, team
 
 FIELD = profiles(5)
 SETUP = race(2, grid=3, place_money=[500_000, 300_000], training_places=1) + "".join(
-    team(p.name, stock=["2 Turbo-W10", "2 Turbo-M4", "9 Turbo-R10"], makes=p.makes or "")
+    team(
+        p.name,
+        stock=["2 Turbo-W10", "2 Turbo-M4", "9 Turbo-R10"],
+        makes=p.makes or "",
+        address=f"{p.name.lower()}@example.org",
+    )
     + driver(f"Pilot {p.name}", 2, p.name)
     for p in FIELD
 )
@@ -58,3 +63,10 @@ def master_sheet_for(state, rng):
     if rng.random() < 0.3:
         return table("[[correction]]", team=name, money=-7000, give=["Gift-R11"], reason="test")
     return ""
+
+
+def notice_for(state, rng):
+    mended = table("[race]", name=f"Ring {rng.randrange(99)}", sections=2, place_money=[400_000])
+    name = rng.choice(list(state.teams))
+    handover = table("[[handover]]", team=name, player="Max", address=f"{name.lower()}@example.org")
+    return rng.choice([mended, table("", contact=f"gm{rng.randrange(99)}@example.org"), handover])

@@ -1,3 +1,4 @@
+import gc
 import shutil
 from itertools import count
 
@@ -18,6 +19,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# As the command does.
+gc.set_threshold(200_000)
 
 
 @pytest.fixture

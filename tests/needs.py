@@ -1,4 +1,4 @@
-"""For tests that need a browser or a server."""
+"""For tests that need a browser, a server, or more time than `make test` has."""
 
 import os
 
@@ -7,3 +7,8 @@ import pytest
 
 def give_up(why):
     (pytest.fail if os.environ.get("PITBOOK_NEEDS_ALL") else pytest.skip)(why)
+
+
+def scaled(quick, thorough):
+    """`make soak` is thorough."""
+    return thorough if os.environ.get("PITBOOK_THOROUGH") else quick

@@ -1,23 +1,33 @@
-"""Mixes rounds, amendments and faults at random, and verifies after every step: `make soak`."""
+"""Mixes rounds, mail, amendments and faults at random, and verifies each step: `make soak`."""
 
+import logging
 import shutil
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import click
 
 from ledger import Campaign
 from tests import chaos
+from tests.club import table
 from tests.command_line import Pitbook
 from tests.faults.injection import FAULTS, run_with_fault
 from tests.faults.observation import observe
 from tests.histories import history_of
+from tests.ledger.post.host import DEADLINE, Host
+from tests.ledger.post.servers import Postman, running_dovecot
 
 STEPS_PER_CAMPAIGN = 50
-ACTIONS = ["submit"] * 6 + ["resolve"] * 6 + ["amend"] * 3 + ["reseed", "restore", "damage cache"]
+ACTIONS = [
+    *["submit", "resolve"] * 5,
+    *["amend", "amend --refit", "announce", "post"] * 2,
+    *("reseed", "restore", "damage cache"),
+]
 
 
 def arguments_for(action, pitbook, rng):
@@ -25,34 +35,56 @@ def arguments_for(action, pitbook, rng):
     state = history.state()
     if action == "submit":
         return ["submit", pitbook.file("sheets.txt", "\n".join(chaos.sheets_for(state, rng)))]
-    if action == "amend" and len(history.in_force) > 1:
+    if action == "announce":
+        notice = pitbook.file("notice.toml", chaos.notice_for(state, rng))
+        return ["announce", notice, "--reason", "soak"]
+    if action.startswith("amend") and len(history.in_force) > 1:
         entry = rng.choice(history.up_to()[1:])
         sheet = rng.choice(chaos.sheets_for(history.state_after(entry.after), rng))
-        return ["amend", entry.round, pitbook.file("fix.txt", sheet), "--reason", "soak", "--yes"]
+        options = ["--reason", "soak", "--yes", *action.split()[1:]]
+        return ["amend", entry.round, pitbook.file("fix.txt", sheet), *options]
     if action == "reseed":
         return ["reseed", "--reason", "soak", "--seed", rng.randbytes(32).hex()]
     master = pitbook.file("master.toml", chaos.master_sheet_for(state, rng))
     return ["resolve", state.open_round, "--yes", "--master", master]
 
 
-def write_under_fault(pitbook, arguments, old, rng, tally):
+def mail_sheets(host, rng):
+    """Every team writes, and half the time the deadline then passes."""
+    state = history_of(host.pitbook.folder).state()
+    for team, sheet in zip(state.teams, chaos.sheets_for(state, rng), strict=True):
+        host.send(team, sheet)
+    if rng.random() < 0.5:
+        host.wait_for_deadline()
+    return ["post"]
+
+
+def write_under_fault(host, arguments, old, rng, tally):
     """An undisturbed twin shows what the new state is, and how many operations lead to it."""
-    twin = pitbook.folder.with_name("twin")
+    folder = host.pitbook.folder
+    twin = folder.with_name("twin")
     shutil.rmtree(twin, ignore_errors=True)
-    shutil.copytree(pitbook.folder, twin)
-    undisturbed = run_with_fault(twin, arguments)
+    shutil.copytree(folder, twin)
+    undisturbed = run_with_fault(twin, arguments, now=host.now)
     assert undisturbed.status == 0, undisturbed
     new, fault = observe(twin), rng.choice([*FAULTS, *FAULTS, "no_links", "none"])
     # The twin had to hash every commit again, so it is the last operations that both share.
     at = rng.randint(1, max(1, undisturbed.operations - len(old[0])))
-    outcome = run_with_fault(pitbook.folder, arguments, fault, at)
+    outcome = run_with_fault(folder, arguments, fault, at, host.now)
     assert outcome.status in (None, 0, 1), outcome
-    found = observe(pitbook.folder)
-    assert found == new or (found == old and outcome.status != 0), outcome
-    tally[f"{arguments[0]}"] += 1
+    found = observe(folder)
+    tally[arguments[0] + " --refit" * ("--refit" in arguments)] += 1
     tally[f"fault {fault}"] += 1
-    if outcome.status != 0:
+    if arguments == ["post"]:
+        # A pass is several writes. The next one must finish what it began.
+        assert run_with_fault(folder, arguments, now=host.now).status == 0
+        found = observe(folder)
+        assert found == new, outcome
+        tally["post, cut short and finished by the next pass"] += outcome.status != 0
+        tally["post, playing a round"] += found[1]["round"] != old[1]["round"]
+    elif outcome.status != 0:
         tally["cut short, leaving the " + ("new state" if found == new else "old state")] += 1
+    assert found == new or (found == old and outcome.status != 0), outcome
     return found
 
 
@@ -69,12 +101,25 @@ def disturb(action, pitbook, rng):
 
 
 def soak(steps, seed, root):
-    rng, tally = Random(seed), Counter()
+    with (
+        running_dovecot() as dovecot,
+        Postman().running(dovecot.certificate) as postman,
+        patch("ledger.campaign._now") as clock,
+    ):
+        return _steps(steps, Random(seed), root, lambda club: Host(club, dovecot, postman), clock)
+
+
+def _steps(steps, rng, root, host_of, clock):
+    tally = Counter()
     for step in range(steps):
         if step % STEPS_PER_CAMPAIGN == 0:
             shutil.rmtree(root / "work", ignore_errors=True)
-            pitbook = Pitbook(root / "work" / "club").init(chaos.SETUP)
+            host = host_of(pitbook := Pitbook(root / "work" / "club"))
+            clock.side_effect = partial(getattr, host, "now")
+            pitbook.init(table("", deadline=DEADLINE) + chaos.SETUP)
+            host.set_up()
             state = observe(pitbook.folder)
+        host.wait(minutes=1)
         action = rng.choice(ACTIONS)
         if action in ("restore", "damage cache"):
             disturb(action, pitbook, rng)
@@ -86,9 +131,9 @@ def soak(steps, seed, root):
                     t["name"]: t["cash"] for t in state[1]["teams"]
                 }
         else:
-            state = write_under_fault(
-                pitbook, arguments_for(action, pitbook, rng), state, rng, tally
-            )
+            by_post = action == "post"
+            arguments = mail_sheets(host, rng) if by_post else arguments_for(action, pitbook, rng)
+            state = write_under_fault(host, arguments, state, rng, tally)
     return tally
 
 
@@ -96,6 +141,7 @@ def soak(steps, seed, root):
 @click.option("--steps", default=2000, show_default=True)
 @click.option("--seed", default=1, show_default=True)
 def main(steps, seed):
+    logging.getLogger("mail.log").setLevel(logging.ERROR)
     started = time.monotonic()
     with tempfile.TemporaryDirectory() as root:
         tally = soak(steps, seed, Path(root))

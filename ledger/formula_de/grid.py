@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from events.errors import PitbookError
-from events.names import known_name, plain_key
+from events.names import known_name, meant_by, plain_key
 from ledger.core.steps import HasReplacements
 from ledger.formula_de.rules.grid import npcs_for, rows_of_grid
-from ledger.tabletop.names import meant_by
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.formula_de.state.model import State

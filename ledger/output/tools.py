@@ -15,7 +15,7 @@ from projections.core.wording import Wording
 from projections.render.document import Page, Site, SiteFile
 from projections.tools import pages
 from projections.warehouse.portable import write_portable
-from projections.warehouse.schema import Schema
+from projections.warehouse.schema import HINTS, Schema
 
 _PROGRAM = tuple(
     f"{package}/**/*.{suffix}"
@@ -54,4 +54,5 @@ def _sql_page(name: str, history: History[S], say: Wording) -> Page:
     schema = Schema(history.game.sql)
     with closing(Warehouse(history)) as warehouse:
         described = warehouse.use(lambda database: database.query(schema.describing_query))
-    return pages.sql_page(name, schema.questions(), described, say)
+    hints = HINTS.read_text(encoding="utf-8")
+    return pages.sql_page(name, schema.questions(), described, hints, say)

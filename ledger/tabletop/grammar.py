@@ -8,11 +8,11 @@ from typing import Any, Generic, NamedTuple
 
 from msgspec import inspect
 
-from events.names import name_key, near_miss, registered
+from events.names import meant_by, name_key, near_miss, registered
 from events.tabletop import Abandon, Action
 from ledger.files.faults import UnreadableError
 from ledger.files.text import one_line, plain_punctuation
-from ledger.tabletop.names import begun_by, meant_by, new_name
+from ledger.tabletop.names import begun_by, new_name
 from ledger.tabletop.usage import Clause, Slot, Verb
 from projections.tabletop.state import T
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 
-from events.names import name_key, plain_key
+from events.names import plain_key
 from ledger.files.text import one_line, plain_punctuation
 
 MAX_NAME_LENGTH = 40
@@ -21,23 +21,6 @@ def new_name(typed: str) -> str:
             f"comma, not {name[:60]!r}"
         )
     return name
-
-
-def meant_by(typed: str, names: Collection[str]) -> list[str]:
-    """The names that fit best: whole, by a whole word, or by how one of their words begins."""
-    key, plain = name_key(typed), plain_key(typed)
-    if whole := [name for name in names if name_key(name) == key]:
-        return whole
-    if not any(map(str.isalpha, typed)):
-        return []
-    for fits in (
-        lambda name: name == plain,
-        lambda name: plain in re.split("[ -]", name),
-        lambda name: re.search(f"(?:^|[ -]){re.escape(plain)}", name),
-    ):
-        if found := [name for name in names if fits(plain_key(name))]:
-            return found
-    return []
 
 
 def begun_by(words: Sequence[str], names: Collection[str]) -> list[str]:

@@ -8,7 +8,6 @@ from typing import Any
 from projections.core.report import Table
 from projections.core.wording import Wording, catalogue
 from projections.render.document import Page, Site, SiteFile, Span, Widget, text
-from projections.warehouse.schema import HINTS
 
 AUDIT_PATH, SQL_PATH = "audit.html", "sql.html"
 COMMON_SCRIPT = Path(__file__).with_name("common.js")
@@ -43,11 +42,12 @@ def audit_page(site: Site, say: Wording) -> Page:
     return _page("audit", site.name, {"gazettes": gazettes}, say)
 
 
-def sql_page(name: str, questions: Mapping[str, str], schema: Table, say: Wording) -> Page:
+def sql_page(
+    name: str, questions: Mapping[str, str], schema: Table, hints: str, say: Wording
+) -> Page:
     views = [
         {"name": view, "rows": [row[1:] for row in rows]}
         for view, rows in groupby(schema.rows, lambda row: row[0])
     ]
     titled = [(query.splitlines()[0].removeprefix("-- "), query) for query in questions.values()]
-    hints = HINTS.read_text(encoding="utf-8")
     return _page("sql", name, {"questions": titled, "views": views, "hints": hints}, say)

@@ -7,7 +7,9 @@ import signal
 import sys
 from typing import NamedTuple
 
+import ledger.campaign
 from tests.command_line import Pitbook
+from tests.ledger.post.servers import PASSWORD
 
 FAULTS = ("kill", "io_error", "full_disk")
 _AUDITED = {"open", "os.rename", "os.link", "os.mkdir", "os.remove", "os.scandir", "os.listdir"}
@@ -65,7 +67,9 @@ class _Saboteur:
         self.fsync(descriptor)
 
 
-def _child(pipe, folder, arguments, fault, at, barrier):
+def _child(pipe, folder, arguments, fault, at, barrier, now):
+    if now:
+        ledger.campaign._now, os.environ["PITBOOK_MAIL_PASSWORD"] = lambda: now, PASSWORD
     saboteur = _Saboteur(folder, fault, at)
     if barrier:
         barrier.wait()
@@ -78,10 +82,10 @@ def _child(pipe, folder, arguments, fault, at, barrier):
     pipe.send(outcome)
 
 
-def _start(folder, arguments, fault=None, at=0, barrier=None):
+def _start(folder, arguments, fault=None, at=0, barrier=None, now=None):
     ours, theirs = _context().Pipe(duplex=False)
     process = _context().Process(
-        target=_child, args=(theirs, folder, arguments, fault, at, barrier)
+        target=_child, args=(theirs, folder, arguments, fault, at, barrier, now)
     )
     process.start()
     theirs.close()
@@ -98,8 +102,9 @@ def _finish(process, pipe, at):
     return outcome
 
 
-def run_with_fault(folder, arguments, fault=None, at=0):
-    return _finish(*_start(folder, arguments, fault, at))
+def run_with_fault(folder, arguments, fault=None, at=0, now=None):
+    """With `now`, its clock stands there, and it has the password of the tests' mail servers."""
+    return _finish(*_start(folder, arguments, fault, at, now=now))
 
 
 def run_at_once(folder, commands, fault=None):

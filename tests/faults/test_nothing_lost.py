@@ -11,6 +11,7 @@ from tests.command_line import Pitbook
 from tests.faults.injection import FAULTS, run_at_once, run_with_fault
 from tests.faults.observation import observe
 from tests.faults.power_loss import Disk
+from tests.needs import scaled
 from tests.paths import SEED
 
 SETUP = racer("A", player="Anna", address="anna@example.org") + driver("Spare") + race()
@@ -39,6 +40,11 @@ class Scene(NamedTuple):
             assert observe(self.folder) == self.new
         Pitbook(self.folder).play()
         return found
+
+
+def contents(folder):
+    paths = (path for path in folder.rglob("*") if "cache" not in path.parts)
+    return frozenset((path, path.is_dir() or path.read_bytes()) for path in paths)
 
 
 def set_scene(tmp_path, command):
@@ -78,16 +84,18 @@ def set_scene(tmp_path, command):
 def test_a_fault_at_every_file_operation(tmp_path, command, fault):
     scene = set_scene(tmp_path, command)
     operations = run_with_fault(scene.folder, scene.arguments).operations
-    outcomes = set()
-    for at in range(1, operations + 1):
+    judged = {}
+    # In a quick run, the faults take turns.
+    for at in scaled(range(1 + FAULTS.index(fault), operations + 1, 3), range(1, operations + 1)):
         scene.reset()
         outcome = run_with_fault(scene.folder, scene.arguments, fault, at)
         assert outcome.status in ((None,) if fault == "kill" else (0, 1)), (at, outcome)
-        is_new = scene.recover() == scene.new
+        if (files := contents(scene.folder)) not in judged:
+            judged[files] = scene.recover() == scene.new
+        is_new = judged[files]
         assert is_new or outcome.status != 0, (at, outcome)
         assert outcome.status != 1 or "Error: " in outcome.output
-        outcomes.add(is_new)
-    assert False in outcomes
+    assert False in judged.values()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows syncs no folders")

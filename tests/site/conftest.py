@@ -3,11 +3,12 @@ import re
 import shutil
 import tarfile
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from ledger.output.engines import PACKAGES
+from ledger.output.engines import PACKAGES, Engines
 from ledger.output.packages import FetchError, Package, archive_of
 from ledger.output.serving import served
 from tests.command_line import Pitbook
@@ -56,9 +57,16 @@ def fetched(package):
 
 
 @pytest.fixture(scope="session")
-def engines():
+def engine_files():
+    """Unpacking and packing them takes seconds, so it is done once for all sites."""
     for package in PACKAGES:
         fetched(package)
+    return [file._replace(make=cache(file.make)) for file in Engines().files()]
+
+
+@pytest.fixture
+def engines(engine_files, monkeypatch):
+    monkeypatch.setattr(Engines, "files", lambda _: iter(engine_files))
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import pytest
 
 from ledger import Campaign
 from tests.freeze import thaw
+from tests.needs import scaled
 
 # German has the longer words.
 LANGUAGES = {
@@ -17,7 +18,7 @@ LANGUAGES = {
 TOOLS = ("audit.html", "sql.html")
 
 
-@pytest.fixture(scope="module", params=LANGUAGES)
+@pytest.fixture(scope="module", params=scaled(list(LANGUAGES)[1:4], LANGUAGES))
 def frozen_site(request, tmp_path_factory):
     root = tmp_path_factory.mktemp(request.param)
     campaign = Campaign(thaw(request.param, root / "club"))

@@ -1,3 +1,4 @@
+from tests.needs import scaled
 from tests.site.pages import MARKUP
 
 SCROLLS_SIDEWAYS = """() => {
@@ -9,7 +10,7 @@ SCROLLS_SIDEWAYS = """() => {
 
 def test_every_page_fits_a_phone_and_loads_without_errors(tab, site):
     too_wide = []
-    for path in site.rglob("*.html"):
+    for path in sorted(site.rglob("*.html"))[:: scaled(3, 1)]:
         tab.goto(path.as_uri())
         if tab.evaluate(SCROLLS_SIDEWAYS):
             too_wide.append(path.relative_to(site))

@@ -3,6 +3,7 @@
 import pytest
 
 from ledger import Campaign
+from tests.needs import scaled
 from tests.site.frozen_sites import frozen_site, reading_pages  # noqa: F401
 from tests.site.pages import CLIPPED
 
@@ -29,7 +30,8 @@ def one_of_each_kind(site):
 
 
 def test_nothing_is_clipped_in_any_game(phone, frozen_site):  # noqa: F811
-    assert found_on(phone, reading_pages(frozen_site), lambda: phone.evaluate(CLIPPED)) == {}
+    pages = scaled(one_of_each_kind, reading_pages)(frozen_site)
+    assert found_on(phone, pages, lambda: phone.evaluate(CLIPPED)) == {}
 
 
 def test_nothing_is_clipped_with_many_teams_or_long_words(phone, site):

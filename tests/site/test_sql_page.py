@@ -10,6 +10,7 @@ import pytest
 from events.games import GAMES
 from ledger import Campaign
 from tests.freeze import thaw
+from tests.needs import scaled
 from tests.site.pages import MARKUP, play_awkward_campaign
 
 CELLS = "[...document.querySelectorAll('tr')].map(row => [...row.cells].map(c => c.textContent))"
@@ -26,7 +27,7 @@ def ask(tab, query):
     return answer(tab)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", scaled(["turbo2000", "formula-de"], GAMES))
 def test_each_question_gives_the_commands_rows(pitbook, online, host, game):
     thaw(f"{game}-1", pitbook.folder)
     online.goto(host(pitbook) + "sql.html")

@@ -4,9 +4,8 @@ from msgspec.structs import replace
 
 from events.formula_de import actions, league, race
 from events.formula_de.terms import Sky
-from events.names import plain_key
+from events.names import meant_by, plain_key
 from ledger.formula_de.rules.dice import D20, is_top_roll
-from ledger.tabletop.names import meant_by
 from ledger.tabletop.rules import Referee, require
 from projections.formula_de.state.model import State
 

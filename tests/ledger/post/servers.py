@@ -4,16 +4,21 @@ import email
 import getpass
 import imaplib
 import os
+import shutil
 import socket
 import ssl
 import subprocess
+import tempfile
 import time
 from contextlib import contextmanager
 from email import policy
+from pathlib import Path
 
 import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+
+from tests.needs import give_up
 
 PASSWORD = "c0rrect horse"
 DOVECOT = """
@@ -152,3 +157,11 @@ class Postman:
             yield self
         finally:
             server.stop()
+
+
+@contextmanager
+def running_dovecot():
+    if not (program := shutil.which("dovecot") or shutil.which("/usr/sbin/dovecot")):
+        give_up("the tests of `post` need Dovecot 2.3 (Debian's dovecot-imapd)")
+    with tempfile.TemporaryDirectory() as root, Dovecot(Path(root)).running(program) as server:
+        yield server

@@ -25,9 +25,9 @@ def outcome(pitbook):
 def test_a_year_of_21_teams_with_untidy_mail(host, tmp_path):
     setup = table("", deadline=DEADLINE) + table("[rules]", free_drivers=12)
     by_post, by_hand = host.pitbook.init(setup), Pitbook(tmp_path / "by-hand").init(setup)
-    host.set_up(table("[site]", folder="../site"))
     pick, envelopes = Random(1), list(ENVELOPES.values())
     for race, day in enumerate(DAYS, 1):
+        host.set_up(table("[site]", folder="../site") * (race == len(DAYS)))
         sheets = round_of_sheets(history_of(by_hand.folder).state(), profiles(21), "")
         editorial = f"editorial = 'Race {race}'\n" * (race % 2)
         if editorial:

@@ -12,6 +12,7 @@ from ledger.games import game_named
 from ledger.tabletop.help import possible_verbs
 from tests.command_line import Pitbook
 from tests.forgery import forge, read_commits
+from tests.needs import scaled
 from tests.paths import EXAMPLES
 from tests.table import play_example
 
@@ -119,7 +120,7 @@ def random_line(dice, table, state):
     return " ".join(words)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(scaled(1, 4)))
 @pytest.mark.parametrize("game", TABLE_GAMES)
 def test_any_line_is_played_or_refused_and_undo_restores_the_state(new_table, game, seed):
     table = new_table(game, (EXAMPLES / game / "setup.toml").read_text(encoding="utf-8"))

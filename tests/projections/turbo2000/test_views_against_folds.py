@@ -11,13 +11,14 @@ from msgspec.structs import astuple
 from events.turbo2000 import race
 from events.turbo2000.drivers import ContractAwarded
 from events.turbo2000.money import MoneyPaid
-from events.turbo2000.teams import PointsScored
+from events.turbo2000.teams import PointsCorrected, PointsScored
 from ledger import Campaign
 from ledger.core.history import History
 from ledger.games import game_named
 from ledger.store.folder import Folder
 from ledger.store.source import LogFolder
 from projections.turbo2000.reports.standings import standings_of
+from tests.needs import scaled
 
 COLUMNS = {
     "balances": "team, balance",
@@ -88,11 +89,14 @@ def driver_rows(year, rounds, starts, ranks):
     awarded = (own for _, play, _ in rounds for own in play.all(ContractAwarded))
     signed |= {own.driver: own for own in awarded if own.contract_year == year}
     ratings = {own.name: own.rating for state in states[:-1] for own in state.drivers.values()}
+    scored = [own for _, play, _ in rounds for own in play.all((PointsScored, PointsCorrected))]
     rank = {own.name: own.rank for own in ranks}
     for name, terms in signed.items():
         own = [row for row in starts if row[2] == name]
         tally = (len(own), sum(row[10] == 1 for row in own), sum(row[9] == 1 for row in own))
-        points = sum(row[11] for row in own)
+        points = rounds[0][0].points["F"].get(name, 0) + sum(
+            own.points for own in scored if (own.championship, own.name) == ("F", name)
+        )
         yield year, name, terms.team, *tally, points, rank.get(name), ratings[name], terms.salary
 
 
@@ -131,7 +135,7 @@ def check_views(folder):
     assert in_force == [(event["seq"], event["type"]) for event in campaign.events()]
 
 
-@settings(max_examples=3)
+@settings(max_examples=scaled(2, 5))
 @given(seed=st.binary(min_size=32, max_size=32), teams=st.integers(3, 10), data=st.data())
 def test_the_views_equal_the_folds_before_and_after_amendments(seed, teams, data):
     with tempfile.TemporaryDirectory() as scratch:

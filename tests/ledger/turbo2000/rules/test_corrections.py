@@ -11,6 +11,7 @@ from ledger.turbo2000.computer_teams.season import round_of_sheets
 from tests.club import Club, driver, entry, orders, racer, table, team
 from tests.forgery import read_commits, write_commits
 from tests.histories import history_of
+from tests.needs import scaled
 from tests.projections.turbo2000.test_views_against_folds import check_views
 
 
@@ -84,7 +85,7 @@ def simulated_up_to(folder, seed, rounds):
     return Campaign(folder)
 
 
-@settings(max_examples=8)
+@settings(max_examples=scaled(3, 20))
 @given(seed=st.binary(min_size=32, max_size=32), rounds=st.integers(4, 12), data=st.data())
 def test_a_compensation_plays_whatever_the_teams_do_meanwhile(seed, rounds, data):
     with tempfile.TemporaryDirectory() as name:
