@@ -3,7 +3,7 @@ import shutil
 from itertools import count
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from ledger import Campaign
 from tests.command_line import Pitbook, play_case
@@ -16,6 +16,8 @@ settings.register_profile(
     database=None,
     deadline=None,
     max_examples=60,
+    # Tracing a failure line by line takes minutes.
+    phases=set(Phase) - {Phase.explain},
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -330,7 +330,7 @@ WITH signed AS (
     SELECT year, driver, coalesce(arg_max(rating, seq) FILTER (round_no < last_no), arg_min(rating, seq)) AS rating
     FROM (
         SELECT seq, round_no, driver, rating FROM event.driver_arrived
-        UNION ALL SELECT seq, round_no, driver, rating FROM event.driver_rated
+        UNION ALL SELECT seq, round_no, driver, rating FROM event.driver_rated WHERE rating > 0
     )
     JOIN log.years ON round_no <= last_no
     GROUP BY ALL
