@@ -1,5 +1,6 @@
 """What the site's scripts ask of Pitbook, which runs in their worker. It is no public API."""
 
+import gc
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -44,6 +45,8 @@ class Visit:
 
     def __init__(self, progress: Progress) -> None:
         self._tell = progress
+        # As in the command: reading a log makes many objects, and next to no garbage.
+        gc.set_threshold(200_000)
 
     def _progress(self, done: int, total: int) -> None:
         """A message costs time, and a bar needs no more than a hundred."""

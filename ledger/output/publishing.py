@@ -54,7 +54,9 @@ def publish(
     keys |= {file.path: file.key for file in engines}
     keys[_HOME] = _key_of_site(history, say, site.has_tools)
 
-    pages = sorted(file.path for file in site.files if file.path.endswith((".html", ".txt")))
+    # Those of one kind stand together, so that each process gets as many of them.
+    paths = sorted(file.path for file in site.files)
+    pages = [path for suffix in (".html", ".txt") for path in paths if path.endswith(suffix)]
     stale = [path for path in pages if path != SQL_PATH and not own_files.has_key(path, keys[path])]
     count = processes_for(len(stale), _LEAST_PAGES)
     shares = [stale[_HEAD_START + n :: count] for n in range(1, count)]

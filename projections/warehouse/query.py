@@ -25,6 +25,7 @@ _CONFINED: dict[str, str | bool | int | float | list[str]] = {
     "allow_persistent_secrets": False,
     "python_enable_replacements": False,
     "temp_directory": "",
+    "allowed_configs": ["enable_progress_bar"],
     "lock_configuration": True,
 }
 _READING = {
@@ -54,6 +55,8 @@ class Database:
         config = _CONFINED | {"enable_external_access": not confined}
         try:
             self._connection = duckdb.connect(path, read_only=True, config=config)
+            # It would be printed into the answer.
+            self._connection.execute("SET enable_progress_bar = false")
         except (duckdb.Error, UnicodeDecodeError) as error:
             raise DamagedDatabaseError(str(error)) from error
 

@@ -121,13 +121,19 @@ def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> 
     return [
         *_comment(say("desk.form.intro")),
         "#",
-        *rows_lines(rows, "# "),
+        *_table(rows, "# "),
         *_deal_comments(say("desk.form.own_deals"), own_deals),
         *_deal_comments(say("desk.form.open_deals"), deals),
         "#",
         *_comment(race),
-        *rows_lines([*race_rows(state.race, say), *deadline, *addresses], "#   "),
+        *_table([*race_rows(state.race, say), *deadline, *addresses], "#   "),
     ]
+
+
+def _table(rows: list[tuple[str, list[str]]], lead: str) -> list[str]:
+    """Set with a margin, which is then cut off, so that it is narrow enough for a mail."""
+    indent = " " * (layout.WIDTH - _WIDTH + len(lead))
+    return [lead + line[len(indent) :] for line in rows_lines(rows, indent)]
 
 
 def _deal_comments(title: str, deals: list[str]) -> list[str]:
