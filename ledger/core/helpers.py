@@ -16,11 +16,13 @@ T = TypeVar("T")
 
 _MOST_SHARES = 4
 _HELPER = """
-import gc, pickle, sys
+import gc, os, pickle, sys
 gc.set_threshold(50_000)
 sys.path[:] = pickle.load(sys.stdin.buffer)
 function, arguments = pickle.load(sys.stdin.buffer)
 pickle.dump(function(*arguments), sys.stdout.buffer)
+sys.stdout.buffer.flush()
+os._exit(0)
 """
 
 
