@@ -12,3 +12,9 @@ def give_up(why):
 def scaled(quick, thorough):
     """`make soak` is thorough."""
     return thorough if os.environ.get("PITBOOK_THOROUGH") else quick
+
+
+slow = pytest.mark.skipif(
+    not (os.environ.get("PITBOOK_NEEDS_ALL") or os.environ.get("PITBOOK_THOROUGH")),
+    reason="slow: `.ci/run` and `make soak` run it",
+)

@@ -8,6 +8,8 @@ import sys
 import pexpect
 import pytest
 
+from tests.needs import slow
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="pexpect needs a POSIX terminal")
 
 
@@ -17,6 +19,7 @@ def at_terminal(pitbook, *arguments):
     return pexpect.spawn(sys.executable, arguments, env=environment, encoding="utf-8", timeout=60)
 
 
+@slow
 def test_the_prompt_has_history_long_queries_and_survives_errors_and_ctrl_c(rulebook):
     with at_terminal(rulebook, "sql") as terminal:
 

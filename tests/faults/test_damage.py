@@ -10,6 +10,7 @@ from events.errors import LogError
 from ledger.store import commits, disk
 from tests.club import driver, race, team
 from tests.command_line import Pitbook
+from tests.needs import slow
 
 QUESTIONS = (["gazette", "2/3"], ["standings"], ["sql", "FROM stock ORDER BY ALL"], ["status"])
 
@@ -38,6 +39,7 @@ def test_every_single_byte_change_breaks_a_commit(small):
                 commits.inspect(number, data[:position] + b" " + data[position:])
 
 
+@slow
 def test_verify_names_the_commit_whichever_byte_changed(small):
     path = small.folder / "log" / commits.file_name(1)
     for changed in single_byte_changes(path.read_bytes(), [1]):

@@ -11,6 +11,7 @@ from tests.club import entry, orders
 from tests.command_line import Pitbook
 from tests.forgery import forge
 from tests.freeze import thaw
+from tests.needs import slow
 from tests.site.pages import CLIPPED, MARKUP, NAME, play_awkward_campaign
 
 
@@ -68,6 +69,7 @@ def test_a_dispute_is_settled_on_a_phone(pitbook, online, host, axe):
     assert verdict(online).startswith("VERIFIED")
 
 
+@slow
 def test_every_games_log_can_be_dropped_in_and_a_forged_one_fails(pitbook, online, host, tmp_path):
     thaw("formula-de-1", pitbook.folder)
     online.goto(host(pitbook, "--lang", "de") + "audit.html")
@@ -83,6 +85,7 @@ def test_every_games_log_can_be_dropped_in_and_a_forged_one_fails(pitbook, onlin
     assert "beschädigt" in drop(online, pitbook.file("cut.zip", log_zip(forged).read_bytes()[:99]))
 
 
+@slow
 def test_a_doctored_page_and_a_rewritten_history_are_noticed(pitbook, online, host, tmp_path):
     play_awkward_campaign(pitbook)
     earlier = Pitbook(shutil.copytree(pitbook.folder, tmp_path / "earlier"))
@@ -109,6 +112,7 @@ def test_a_doctored_page_and_a_rewritten_history_are_noticed(pitbook, online, ho
 
 
 @pytest.mark.parametrize("tool", ["audit.html", "sql.html"])
+@slow
 def test_a_tool_on_a_disk_says_what_to_do(pitbook, tab, host, tmp_path, tool):
     host(pitbook.init())
     requests = []
@@ -120,6 +124,7 @@ def test_a_tool_on_a_disk_says_what_to_do(pitbook, tab, host, tmp_path, tool):
     assert [url for url in requests if "python-" in url or "sql-" in url] == []
 
 
+@slow
 def test_a_site_that_was_not_uploaded_whole_gives_no_verdict(pitbook, online, host, tmp_path):
     address = host(pitbook.init())
     next((tmp_path / "site").glob("tools/python-*/engine.gzip")).unlink()

@@ -5,6 +5,7 @@ import os
 
 from ledger.output.serving import served
 from tests.club import entry
+from tests.needs import slow
 from tests.site.forms import can_send, fill, shown, start
 from tests.site.pages import CLIPPED
 
@@ -19,6 +20,7 @@ def receipt_shown(pitbook, tab):
     return {own["reason"] for own in receipt["faults"]}
 
 
+@slow
 def test_faults_and_cash_are_the_receipts(pitbook, online, host):
     start(pitbook, cash=0, feature=[{"note": "Rain", "section": 1, "risk": 9}])
     online.goto(host(pitbook) + "forms/form-ford.html")
@@ -38,6 +40,7 @@ def test_faults_and_cash_are_the_receipts(pitbook, online, host):
     assert can_send(online)
 
 
+@slow
 def test_two_plans_are_practised_as_the_command_does(pitbook, online, host, axe):
     start(pitbook, place_money=[300_000])
     online.goto(host(pitbook) + "forms/form-ford.html")

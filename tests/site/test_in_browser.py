@@ -1,4 +1,4 @@
-from tests.needs import scaled
+from tests.needs import scaled, slow
 from tests.site.pages import MARKUP
 
 SCROLLS_SIDEWAYS = """() => {
@@ -8,6 +8,7 @@ SCROLLS_SIDEWAYS = """() => {
 }"""
 
 
+@slow
 def test_every_page_fits_a_phone_and_loads_without_errors(tab, site):
     too_wide = []
     for path in sorted(site.rglob("*.html"))[:: scaled(3, 1)]:

@@ -3,7 +3,7 @@
 import pytest
 
 from ledger import Campaign
-from tests.needs import scaled
+from tests.needs import scaled, slow
 from tests.site.frozen_sites import frozen_site, reading_pages  # noqa: F401
 from tests.site.pages import CLIPPED
 
@@ -34,6 +34,7 @@ def test_nothing_is_clipped_in_any_game(phone, frozen_site):  # noqa: F811
     assert found_on(phone, pages, lambda: phone.evaluate(CLIPPED)) == {}
 
 
+@slow
 def test_nothing_is_clipped_with_many_teams_or_long_words(phone, site):
     assert found_on(phone, one_of_each_kind(site), lambda: phone.evaluate(CLIPPED)) == {}
 
@@ -68,10 +69,12 @@ def test_a_ticked_name_picks_out_its_line(phone, sites):
     assert set(opacities().values()) == {"1"}
 
 
+@slow
 def test_axe_finds_nothing_in_any_game(phone, axe, frozen_site):  # noqa: F811
     assert found_on(phone, one_of_each_kind(frozen_site), lambda: axe(phone)) == {}
 
 
+@slow
 def test_axe_finds_nothing_in_the_dark_on_a_wide_screen(tab, axe, sites):
     tab.set_viewport_size({"width": 1200, "height": 800})
     tab.emulate_media(color_scheme="dark")

@@ -8,6 +8,7 @@ import pytest
 from ledger.files.faults import UnreadableError
 from ledger.turbo2000.sheets.amounts import read_amount
 from tests.club import orders, table
+from tests.needs import slow
 from tests.site.forms import PARTS, can_send, checked_receipt, fill, open_form, shown, start
 from tests.site.pages import CLIPPED
 
@@ -53,6 +54,7 @@ def test_a_whole_move_is_filled_in_saved_and_played(pitbook, tab, lang, races):
 
 
 @pytest.mark.parametrize("rules", ["", table("[rules]", performance="1996")])
+@slow
 def test_the_figures_are_the_rules_for_any_car(pitbook, tab, rules):
     start(pitbook, rules)
     open_form(pitbook, tab, "form-ford")
@@ -106,6 +108,7 @@ def test_amounts_are_read_as_sheets_read_them(pitbook, tab):
     assert tab.evaluate("typed => typed.map(readAmount)", typed) == values
 
 
+@slow
 def test_whatever_is_typed_the_sheet_is_the_fields_or_cannot_be_sent(pitbook, tab):
     start(pitbook)
     open_form(pitbook, tab, "form-ford")

@@ -10,7 +10,7 @@ import pytest
 from events.games import GAMES
 from ledger import Campaign
 from tests.freeze import thaw
-from tests.needs import scaled
+from tests.needs import scaled, slow
 from tests.site.pages import MARKUP, play_awkward_campaign
 
 CELLS = "[...document.querySelectorAll('tr')].map(row => [...row.cells].map(c => c.textContent))"
@@ -28,6 +28,7 @@ def ask(tab, query):
 
 
 @pytest.mark.parametrize("game", scaled(["turbo2000", "formula-de"], GAMES))
+@slow
 def test_each_question_gives_the_commands_rows(pitbook, online, host, game):
     thaw(f"{game}-1", pitbook.folder)
     online.goto(host(pitbook) + "sql.html")
@@ -80,6 +81,7 @@ def test_a_linked_answer_is_sorted_charted_saved_and_stopped(pitbook, online, ho
     assert ask(online, "SELECT count(*) AS n FROM rounds") == [["n"], ["1"]]
 
 
+@slow
 def test_a_query_changes_nothing_and_reaches_no_other_address(pitbook, online, host):
     online.goto(host(pitbook.init()) + "sql.html")
     with socket.create_server(("127.0.0.1", 0)) as other:

@@ -17,6 +17,7 @@ from ledger.store import disk
 from tests.club import entry, orders, table
 from tests.ledger.post.host import TEAMS, kinds, text_of
 from tests.ledger.post.servers import PASSWORD, free_port
+from tests.needs import slow
 from tests.paths import ROOT
 
 WHOLE_PASS = [(kind, team.lower()) for kind in ("receipt", "gazette") for team in TEAMS]
@@ -34,6 +35,7 @@ def ready_round(host):
     host.wait_for_deadline()
 
 
+@slow
 def test_killed_after_any_write_or_letter_the_next_pass_finishes(host, monkeypatch, tmp_path):
     def deadly(step, name):
         def run(*arguments, **options):

@@ -13,6 +13,7 @@ from tests.command_line import Pitbook
 from tests.histories import history_of
 from tests.ledger.post.host import DEADLINE, kinds, text_of
 from tests.mails import ENVELOPES
+from tests.needs import slow
 
 DAYS = [(4, 3), (4, 17), (5, 1), (5, 15), (5, 29), (6, 12)]
 
@@ -22,6 +23,7 @@ def outcome(pitbook):
     return re.sub(r"line \d+|Seal: \w+", "", " ".join(pitbook("gazette").split()))
 
 
+@slow
 def test_a_year_of_21_teams_with_untidy_mail(host, tmp_path):
     setup = table("", deadline=DEADLINE) + table("[rules]", free_drivers=12)
     by_post, by_hand = host.pitbook.init(setup), Pitbook(tmp_path / "by-hand").init(setup)

@@ -13,6 +13,7 @@ from tests.club import joining, orders, table, team
 from tests.command_line import Pitbook
 from tests.histories import history_of
 from tests.mails import ENVELOPES, HANDWRITINGS, mail, mbox
+from tests.needs import slow
 from tests.paths import CASES, SEED
 
 CLEAN = (CASES / "intake" / "clean.txt").read_text(encoding="utf-8")
@@ -232,6 +233,7 @@ def test_a_players_text_adds_no_header_and_no_recipient(desk):
     )
 
 
+@slow
 def test_a_year_of_21_teams_from_an_untidy_mbox_equals_one_from_clean_sheets(tmp_path):
     setup = "[rules]\nfree_drivers = 12"
     clean, untidy = (Pitbook(tmp_path / name / "club").init(setup) for name in ("clean", "untidy"))

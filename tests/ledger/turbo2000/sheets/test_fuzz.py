@@ -15,6 +15,7 @@ from ledger.turbo2000.audit.read_back import misquoted_orders
 from ledger.turbo2000.desk.letters import letter_in
 from projections.core.plays import Play
 from tests.mails import ENVELOPES, mail, mbox
+from tests.needs import slow
 from tests.paths import CASES, SEED
 
 INTAKE = CASES / "intake"
@@ -132,6 +133,7 @@ HOSTILE = {
 
 
 @pytest.mark.parametrize("shape", HOSTILE)
+@slow
 def test_shapes_that_make_parsers_crawl_get_an_answer(fresh, tmp_path, shape):
     (tmp_path / "post").write_text(HOSTILE[shape](), encoding="utf-8")
     answer = Campaign(fresh).check(tmp_path / "post")
