@@ -28,10 +28,8 @@ _INVISIBLE = re.compile(
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 _SPACE = re.compile(r"\s")
-_TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe63\uff0d", "-")
-    | dict.fromkeys("\u2018\u2019\u02bc\xb4`", "'")
-)
+_DASH = re.compile("[\u2010-\u2015\u2212\ufe63\uff0d]")
+_APOSTROPHE = re.compile("[\u2018\u2019\u02bc\xb4`]")
 
 
 def read_text(file: GivenFile) -> str:
@@ -87,7 +85,7 @@ def one_line(text: str) -> str:
 
 def plain_punctuation(text: str) -> str:
     """Undoes the dashes and apostrophes that word processors put in."""
-    return text.translate(_TYPOGRAPHY)
+    return _DASH.sub("-", _APOSTROPHE.sub("'", text))
 
 
 def stated_reason(text: str) -> str:

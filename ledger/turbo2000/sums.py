@@ -5,7 +5,7 @@ none of their code: it works out what each fact of the round should cost, move o
 that against the payments, awards and the state that the round ended in.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -38,12 +38,12 @@ class _Books:
         self.before, self.rules, self.events, self.index = before, before.rules, events, 0
         self.opening = not before.open_round
         self.cash = {name: team.cash for name, team in before.teams.items()}
-        self.stock = {name: Counter(team.stock) for name, team in before.teams.items()}
+        self.stock = {name: defaultdict(int, team.stock) for name, team in before.teams.items()}
         self.eternal = dict(before.eternal)
         self.points = {name: Counter(table) for name, table in before.points.items()}
         self.entries: dict[str, race.EntryAccepted] = {}
-        self.due: Counter[Key] = Counter()
-        self.booked: Counter[Key] = Counter()
+        self.due: dict[Key, int] = defaultdict(int)
+        self.booked: dict[Key, int] = defaultdict(int)
         self.places: dict[Key, int] = {}
         self.faults: list[Discrepancy] = []
         for team in before.teams:
@@ -53,12 +53,12 @@ class _Books:
                 self.owe("money", contract.team, "salary", -contract.salary)
 
     def owe(self, subject: str, name: str, detail: str, amount: int) -> None:
-        self.due[subject, name, detail] += amount
-        self.places.setdefault((subject, name, detail), self.index)
+        self.due[key := (subject, name, detail)] += amount
+        self.places.setdefault(key, self.index)
 
     def book(self, subject: str, name: str, detail: str, amount: int) -> None:
-        self.booked[subject, name, detail] += amount
-        self.places[subject, name, detail] = self.index
+        self.booked[key := (subject, name, detail)] += amount
+        self.places[key] = self.index
 
     def same(self, what: str, expected: object, found: object) -> None:
         if expected != found:
@@ -92,7 +92,7 @@ class _Books:
                 self.book("money", team, event.reason, amount)
 
     def joined(self, event: teams.TeamJoined) -> None:
-        self.cash[event.team], self.stock[event.team] = 0, Counter()
+        self.cash[event.team], self.stock[event.team] = 0, defaultdict(int)
         self.eternal[event.team] = event.eternal
         self.owe("money", event.team, "opening_cash", self.rules.starting_cash)
         self.owe("money", event.team, "sponsor_money", self.rules.sponsor_money)

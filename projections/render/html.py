@@ -10,7 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from projections.render.charts import Chart, strokes_of, svg_of
+from projections.render.charts import Chart, strokes_of
 from projections.render.document import (
     RULE_NUMBER,
     RULES_PATH,
@@ -83,6 +83,8 @@ def html_of(page: Page, say: Words, site: Site | None = None, path: str = "") ->
     numbers = count(1)
 
     def chart(figure: Chart) -> Markup:
+        from projections.render.chart_drawing import svg_of
+
         return Markup(svg_of(figure, "screen", f"chart{next(numbers)}"))
 
     template = _environment().get_template("page.html")

@@ -6,7 +6,8 @@ from typing import Any
 import msgspec
 
 from events.errors import PitbookError
-from projections.render.charts import Chart, svg_of
+from projections.render.chart_drawing import svg_of
+from projections.render.charts import Chart
 from projections.render.document import Page, Words
 
 _TEMPLATE = Path(__file__).with_name("templates") / "paper.typ"

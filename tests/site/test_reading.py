@@ -5,7 +5,8 @@ import re
 import pytest
 
 from ledger import Campaign
-from projections.render.charts import Chart, Line, svg_of
+from projections.render.chart_drawing import svg_of
+from projections.render.charts import Chart, Line
 from tests.club import entry, orders, race, racer, table
 from tests.freeze import thaw
 from tests.site.pages import MARKUP, Html

@@ -13,7 +13,7 @@ from events.turbo2000.race import (
     ChassisWorn,
     SectionCompleted,
 )
-from events.turbo2000.terms import KINDS, QUALIFYING, Kind, Race, split_part
+from events.turbo2000.terms import KINDS, QUALIFYING, Kind, Part, Race, split_part
 from events.turbo2000.workshop import PartWorn
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
@@ -152,7 +152,7 @@ def surviving_part(car: Car, kind: Kind) -> str | None:
     """T16: what the race has left of one of a car's parts."""
     if kind == "R" or car.ratings[kind] <= 0:
         return None
-    return str(split_part(car.part(kind))._replace(rating=car.ratings[kind]))
+    return str(Part(split_part(car.part(kind)).maker, kind, car.ratings[kind]))
 
 
 @Step

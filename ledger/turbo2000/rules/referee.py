@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from events.base import MAX_INTEGER
 from events.common import DieRolled
@@ -34,8 +35,7 @@ OrderT = TypeVar("OrderT", bound=Order)
 Order_co = TypeVar("Order_co", bound=Order, covariant=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Line(Generic[Order_co]):
+class Line(Struct, Generic[Order_co], frozen=True):
     """An order that is fit to be judged, with its index among the round's events."""
 
     index: int

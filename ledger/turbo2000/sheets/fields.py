@@ -65,7 +65,7 @@ def mentions_order(text: str) -> bool:
     return any(mark.lastgroup in orders for mark in _KEYWORD.finditer(text))
 
 
-@dataclass
+@dataclass(slots=True)
 class Field:
     """A keyword and what follows it; or a heading, a closing formula, or stray text."""
 

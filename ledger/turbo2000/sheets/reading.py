@@ -171,18 +171,17 @@ def orders_in(item: Field) -> list[Order]:
     topic = cast(Topic, item.key)
     if topic == "press":
         return _press(item)
-    if len(item.text) > MAX_LINE_LENGTH:
+    if len(text := item.text) > MAX_LINE_LENGTH:
         orders: list[Order] = [UnreadableOrder(topic, "line_too_long", {"limit": MAX_LINE_LENGTH})]
     elif topic == "contact":
         orders = [ContactOrder(item.value)] if item.value.strip("-_ ") else []
     else:
         orders = read_orders(topic, item.value)
-    return [_placed(order, item.line, [item]) for order in orders]
+    return [_placed(order, item.line, text[:MAX_LINE_LENGTH]) for order in orders]
 
 
-def _placed(order: Order, line: int, typed: list[Field]) -> Order:
-    text = "\n".join(item.text[:MAX_LINE_LENGTH] for item in typed)
-    if isinstance(order, UnreadableOrder) and "@" in text:
+def _placed(order: Order, line: int, text: str) -> Order:
+    if "@" in text and isinstance(order, UnreadableOrder):
         # What wasn't understood may be the start of a signature.
         args = {
             key: _MAIL_ADDRESS.sub(ADDRESS_MASK, value) if isinstance(value, str) else value
@@ -197,14 +196,14 @@ def read_entry(fields: list[Field], line: int) -> list[Order]:
     components: dict[str, Component] = {}
     points: dict[int, int] = {}
     lines: dict[str, int] = {}
-    accepted: list[Field] = []
+    accepted: list[str] = []
     faults: list[tuple[Field, UnreadableOrder]] = []
     for item in fields:
         try:
-            if len(item.text) > MAX_LINE_LENGTH:
+            if len(text := item.text) > MAX_LINE_LENGTH:
                 raise UnreadableError("line_too_long", limit=MAX_LINE_LENGTH)
             if _fill_in(item, components, points):
-                accepted.append(item)
+                accepted.append(text)
                 if item.key not in ("qualifying", "section"):
                     lines[item.key] = item.line
         except UnreadableError as fault:
@@ -213,10 +212,13 @@ def read_entry(fields: list[Field], line: int) -> list[Order]:
     if not accepted and not faults:
         return []
     driver = components["F"].name if "F" in components else ""
-    orders = [_placed(replace(fault, driver=driver), item.line, [item]) for item, fault in faults]
+    orders = [
+        _placed(replace(fault, driver=driver), item.line, item.text[:MAX_LINE_LENGTH])
+        for item, fault in faults
+    ]
     if any(fault.topic == "entry" for _, fault in faults):
         return orders
-    return [_placed(_entry_of(components, points, lines), line, accepted), *orders]
+    return [_placed(_entry_of(components, points, lines), line, "\n".join(accepted)), *orders]
 
 
 def _entry_of(
