@@ -104,14 +104,14 @@ def soak(steps, seed, root):
     with (
         running_dovecot() as dovecot,
         Postman().running(dovecot.certificate) as postman,
-        patch("ledger.campaign._now") as clock,
+        patch("ledger.campaign.clock.now") as clock,
     ):
         return _steps(steps, Random(seed), root, lambda club: Host(club, dovecot, postman), clock)
 
 
 def _steps(steps, rng, root, host_of, clock):
     tally = Counter()
-    for step in range(steps):
+    for step in steps:
         if step % STEPS_PER_CAMPAIGN == 0:
             shutil.rmtree(root / "work", ignore_errors=True)
             host = host_of(pitbook := Pitbook(root / "work" / "club"))
@@ -143,8 +143,11 @@ def _steps(steps, rng, root, host_of, clock):
 def main(steps, seed):
     logging.getLogger("mail.log").setLevel(logging.ERROR)
     started = time.monotonic()
-    with tempfile.TemporaryDirectory() as root:
-        tally = soak(steps, seed, Path(root))
+    with (
+        tempfile.TemporaryDirectory() as root,
+        click.progressbar(range(steps), label=f"Seed {seed}", show_pos=True) as counted,
+    ):
+        tally = soak(counted, seed, Path(root))
     for name, count in sorted(tally.items()):
         click.echo(f"{count:6}  {name}")
     click.echo(f"{steps} steps, each verified, in {time.monotonic() - started:.0f} s")

@@ -7,7 +7,7 @@ import signal
 import sys
 from typing import NamedTuple
 
-import ledger.campaign
+from ledger.campaign import clock
 from tests.command_line import Pitbook
 from tests.ledger.post.servers import PASSWORD
 
@@ -69,7 +69,7 @@ class _Saboteur:
 
 def _child(pipe, folder, arguments, fault, at, barrier, now):
     if now:
-        ledger.campaign._now, os.environ["PITBOOK_MAIL_PASSWORD"] = lambda: now, PASSWORD
+        clock.now, os.environ["PITBOOK_MAIL_PASSWORD"] = lambda: now, PASSWORD
     saboteur = _Saboteur(folder, fault, at)
     if barrier:
         barrier.wait()

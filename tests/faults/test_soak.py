@@ -4,4 +4,4 @@ from tests.soak import soak
 
 @slow
 def test_a_short_soak_reaches_every_writer(tmp_path):
-    assert soak(20, 3, tmp_path).keys() >= {"submit", "resolve", "amend", "announce", "post"}
+    assert soak(range(20), 3, tmp_path).keys() >= {"submit", "resolve", "amend", "announce", "post"}

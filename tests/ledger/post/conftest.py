@@ -1,6 +1,6 @@
 import pytest
 
-import ledger.campaign
+from ledger.campaign import clock
 from tests.ledger.post.host import Host
 from tests.ledger.post.servers import PASSWORD, Postman, running_dovecot
 
@@ -16,5 +16,5 @@ def host(pitbook, dovecot, monkeypatch):
     with Postman().running(dovecot.certificate) as postman:
         host = Host(pitbook, dovecot, postman)
         monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", PASSWORD)
-        monkeypatch.setattr(ledger.campaign, "_now", lambda: host.now)
+        monkeypatch.setattr(clock, "now", lambda: host.now)
         yield host

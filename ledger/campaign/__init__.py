@@ -1,0 +1,105 @@
+"""The Python API. The command line is a thin skin on it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from events.games import DEFAULT_GAME
+from ledger.campaign import clock
+from ledger.campaign.at_table import AtTable
+from ledger.campaign.by_mail import ByMail
+from ledger.campaign.disputes import Disputes
+from ledger.campaign.opened import reads, tell
+from ledger.campaign.paths import PathLike, optional_file
+from ledger.campaign.reading import Reading
+from ledger.campaign.sharing import Sharing
+from ledger.core.mail_game import MailGame, as_mail_game
+from ledger.games import game_named
+from ledger.store.folder import Folder
+from ledger.store.private import Private
+from projections.core.report import Report
+
+
+class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
+    """A campaign on disk. Every call sees the log as it stands at that moment.
+
+    A round is named like "2/3", and the opening is "start". Refusals raise `PitbookError`.
+    """
+
+    @classmethod
+    def create(
+        cls,
+        folder: PathLike,
+        *,
+        game: str = DEFAULT_GAME,
+        setup: PathLike | None = None,
+        seed: str | None = None,
+        warn: Callable[[str], None] | None = None,
+    ) -> Self:
+        """Starts a campaign. `seed` fixes the master seed, which suits tests only.
+
+        `warn` is told what the setup may say, and has probably not meant.
+        """
+        from ledger.core.seeding import master_seed_from
+        from ledger.core.starting import start_campaign
+
+        _, warnings = start_campaign(
+            game_named(game),
+            Folder(Path(folder)),
+            clock.now,
+            optional_file(setup),
+            master_seed_from(seed),
+        )
+        tell(warn, warnings)
+        return cls(folder)
+
+    @classmethod
+    def simulate(
+        cls,
+        folder: PathLike,
+        *,
+        teams: int = 10,
+        years: int = 3,
+        seed: str | None = None,
+        lang: str = "en",
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Self:
+        """Has computer teams play a new campaign. The same seed plays the same game.
+
+        `progress` is told after each round how many are played, and how many there are.
+        """
+        from ledger.core.seeding import master_seed_from
+
+        game = as_mail_game(game_named(DEFAULT_GAME), "simulate")
+        game.simulate(
+            Folder(Path(folder)), clock.now, teams, years, master_seed_from(seed), lang, progress
+        )
+        return cls(folder)
+
+    @classmethod
+    def restore(cls, file: PathLike, folder: PathLike) -> Self:
+        """Unpacks a backup into a new or empty folder."""
+        from ledger.store.backup import restore
+
+        restore(Path(file), Folder(Path(folder)))
+        return cls(folder)
+
+    def backup(self, file: PathLike) -> None:
+        """Writes log/ and private/ to one ZIP file."""
+        from ledger.store.backup import back_up
+
+        back_up(self._folder, Path(file))
+
+    @reads
+    def status(self) -> Report:
+        """The open round, its deadline, whose sheets are in, and who is beyond his credit.
+
+        For a table game, it is the state of play.
+        """
+        if not isinstance(self._history.refresh().game, MailGame):
+            return self.act("show")
+        from ledger.post.journal import read_entries
+        from ledger.post.overview import with_journal
+
+        status, entries = self._desk("status").status(), read_entries(Private(self._folder.private))
+        return with_journal(status, entries) if entries else status

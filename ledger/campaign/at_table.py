@@ -1,0 +1,84 @@
+"""Playing a table game, and keeping a league."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from ledger.campaign import clock
+from ledger.campaign.opened import OpenedCampaign, reads
+from ledger.campaign.paths import PathLike
+from ledger.core.history import History
+from ledger.core.writer import Writer, open_writer
+from ledger.files.given import read_file, read_stream
+from ledger.store.private import Private
+from projections.core.report import Report
+
+if TYPE_CHECKING:
+    from ledger.tabletop.game import TableGame
+    from ledger.tabletop.league import League
+    from ledger.tabletop.session import Prompt
+    from projections.tabletop.state import TableState
+
+
+class AtTable(OpenedCampaign):
+    @reads
+    def act(self, line: str) -> Report:
+        """Plays one action of a table game, and says what came of it. Also: help, show, undo."""
+        from ledger.tabletop.game import as_table_game
+        from ledger.tabletop.session import Session, act, ask, only_asks
+
+        if only_asks(line):
+            return ask(Session(*self._table_game("act"), Private(self._folder.private)), line)
+        # Race night must not slow down as a league's log grows.
+        with open_writer(self._history, self._folder, clock.now, only_recent=True) as writer:
+            game, history = as_table_game(writer.history, "act")
+            return act(game, Writer(history, self._folder, writer.now), line)
+
+    def act_script(self, path: PathLike | BinaryIO) -> Report:
+        """Plays a file of actions, one on each line. If one is refused, none is stored."""
+        from ledger.tabletop.session import act_script
+
+        game, history = self._table_game("act")
+        file = (
+            read_file(Path(path))
+            if isinstance(path, str | os.PathLike)
+            else read_stream(path, "standard input")
+        )
+        with self._writer(history) as writer:
+            return act_script(game, writer, file)
+
+    def prompt(self) -> "Prompt":
+        """What a program needs to ask for a table game's next action, as `pitbook act` does."""
+        from ledger.tabletop.game import as_table_game
+        from ledger.tabletop.session import Session
+
+        game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+        return Session(game, history, Private(self._folder.private)).prompt()
+
+    def import_results(
+        self, path: PathLike, *, replace: bool = False, reason: str = "", takeover: bool = False
+    ) -> Report:
+        """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`.
+
+        In a `takeover`, the drivers' XP and deals already include these races.
+        """
+        league, history = self._league("import")
+        with self._writer(history) as writer:
+            file = read_file(Path(path))
+            return league.import_results(writer, file, reason if replace else None, takeover)
+
+    @reads
+    def grid(self, *drivers: str, lang: str | None = None) -> Report:
+        """The starting order of a league's next race: of these drivers, or else of all."""
+        league, history = self._league("grid")
+        return league.grid(history, drivers, history.wording(lang))
+
+    def _table_game(self, command: str) -> "tuple[TableGame[TableState], History[TableState]]":
+        from ledger.tabletop.game import as_table_game
+
+        return as_table_game(self._history.refresh(), command)
+
+    def _league(self, command: str) -> "tuple[League[TableState], History[TableState]]":
+        from ledger.tabletop.league import as_league
+
+        return as_league(self._history.refresh(), command)

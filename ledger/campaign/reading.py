@@ -1,0 +1,131 @@
+"""Gazettes, standings and explanations, of any round."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from events.errors import PitbookError
+from ledger.campaign.opened import OpenedCampaign, reads
+from projections.core.fold import participant_named
+from projections.core.report import Report
+from projections.core.wording import Wording
+
+if TYPE_CHECKING:
+    from projections.render.document import Page
+
+
+class Reading(OpenedCampaign):
+    @reads
+    def gazette(
+        self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
+    ) -> Report:
+        """A round's gazette, by default the latest."""
+        history = self._history.refresh()
+        return history.gazette(history.ref(round, edition), lang)
+
+    @reads
+    def gazette_html(
+        self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
+    ) -> str:
+        """The gazette as one web page that needs no other file."""
+        from projections.render.html import html_of
+
+        return html_of(*self._paper(round, lang, edition))
+
+    @reads
+    def gazette_pdf(
+        self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
+    ) -> bytes:
+        """The gazette as a printable issue. This needs the extra `pdf`."""
+        from projections.render.pdf import pdf_of
+
+        return pdf_of(*self._paper(round, lang, edition))
+
+    @reads
+    def state(self, at: str | None = None) -> dict[str, Any]:
+        """How things stood after a round, as plain data."""
+        history = self._history.refresh()
+        return history.game.snapshot(history.state(at))
+
+    @reads
+    def standings(self, at: str | None = None, *, lang: str | None = None) -> Report:
+        """The standings after a round."""
+        history = self._history.refresh()
+        return history.game.standings(history.state(at), history.wording(lang, history.ref(at)))
+
+    @reads
+    def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
+        """The house rules that a round is played by; by default, the open round."""
+        from projections.core.house_rules import house_rules
+
+        history = self._history.refresh()
+        state = history.open_state()
+        if at not in (None, state.open_round):
+            ref = history.ref(at)
+            state = history.state_before(ref) if ref.after else history.state_after(ref)
+        return house_rules(state.rules, state.open_round, history.wording(lang))
+
+    @reads
+    def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:
+        """A team's bank statement, up to a round."""
+        game, history = self._mail_game("finances"), self._history
+        name = participant_named(history.state(at), team)
+        return game.statement(name, history.plays(at), history.wording(lang))
+
+    @reads
+    def events(
+        self,
+        round: str | None = None,
+        *,
+        team: str | None = None,
+        type: str | None = None,
+        lang: str | None = None,
+    ) -> Iterator[dict[str, Any]]:
+        """The events in force: their logged fields, with `seq`, `round` and `words` added."""
+        from projections.core import journal
+
+        history = self._history.refresh()
+        chosen = [ref for ref in history.refs if not history.is_superseded(ref)]
+        if round is not None:
+            chosen = history.refs_named(round)
+        lang = history.wording(lang).lang
+        listing = journal.listing(
+            ((history.play(ref), history.wording(lang, ref)) for ref in chosen),
+            None if team is None else participant_named(history.state(), team),
+            history.game.name_fields,
+            journal.types_named(type, history.game.codec.types),
+        )
+
+        def guarded() -> Iterator[dict[str, Any]]:
+            with self._blaming_a_forged_log():
+                yield from listing
+
+        return guarded()
+
+    @reads
+    def explain(
+        self,
+        round: str | None = None,
+        *,
+        driver: str | None = None,
+        team: str | None = None,
+        event: int | None = None,
+        lang: str | None = None,
+    ) -> Report:
+        """Why a round went as it did for one driver or one team, or why an event happened."""
+        from projections.core.story import Question
+
+        if [driver, team, event].count(None) < 2:
+            raise PitbookError("Ask about one of a driver, a team and an event.")
+        history = self._history.refresh()
+        ref = history.ref(round) if event is None else history.ref_with(round, event)
+        whole_match = round not in (None, ref.round)
+        name, role = (team, "team") if driver is None else (driver, "driver")
+        question = Question(name, role, event, history.is_superseded(ref), whole_match)
+        return history.game.explain(*history.load(ref), question, history.wording(lang, ref))
+
+    def _paper(
+        self, round: str | None, lang: str | None, edition: int | None
+    ) -> tuple["Page", Wording]:
+        history = self._history.refresh()
+        ref = history.ref(round, edition)
+        return history.paper(ref, lang), history.wording(lang, ref)

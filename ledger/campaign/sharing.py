@@ -1,0 +1,99 @@
+"""The site, SQL and exports."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal
+
+from ledger.campaign.opened import OpenedCampaign, reads, tell
+from ledger.campaign.paths import PathLike
+from projections.core.report import Table
+
+
+class Sharing(OpenedCampaign):
+    @reads
+    def publish(
+        self,
+        folder: PathLike,
+        *,
+        lang: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        tools: bool | None = None,
+        warn: Callable[[str], None] | None = None,
+    ) -> Path:
+        """Writes or updates the campaign's static site, and returns its front page.
+
+        `tools` adds or removes what runs in a browser. `warn` is told if that cannot be fetched.
+        """
+        from ledger.output.publishing import publish
+
+        history = self._history.refresh()
+        tell(warn, publish(history, self._folder, Path(folder), lang, progress, tools))
+        return Path(folder) / "index.html"
+
+    @contextmanager
+    def preview(
+        self,
+        *,
+        port: int = 0,
+        lang: str | None = None,
+        progress: Callable[[int, int], None] | None = None,
+        tools: bool = True,
+        warn: Callable[[str], None] | None = None,
+    ) -> Iterator[str]:
+        """Serves the site to this computer while the `with` block lasts, and gives its address."""
+        from tempfile import TemporaryDirectory
+
+        from ledger.output.serving import served
+
+        with TemporaryDirectory(prefix="pitbook-") as site, served(Path(site), port) as address:
+            self.publish(site, lang=lang, progress=progress, tools=tools, warn=warn)
+            yield address
+
+    @reads
+    def sql(self, query: str, *, progress: Callable[[int, int], None] | None = None) -> Table:
+        """Answers a read-only query. `progress` is told of rounds that must be loaded first."""
+        from ledger.output.database import Warehouse
+
+        with closing(Warehouse(self._history.refresh(), progress)) as warehouse:
+            return warehouse.use(lambda database: database.query(query))
+
+    def sql_parts(
+        self, query: str, *, progress: Callable[[int, int], None] | None = None
+    ) -> Iterator[Table]:
+        """As `sql`, for an answer too long for memory: in parts, of which there is at least one."""
+        from ledger.output.database import Warehouse
+
+        history = self._history.refresh()
+        with self._blaming_a_forged_log(), closing(Warehouse(history, progress)) as warehouse:
+            yield from warehouse.answer(query)
+
+    def sql_schema(self, *, progress: Callable[[int, int], None] | None = None) -> Table:
+        """The views and their columns, with what they mean."""
+        from projections.warehouse.schema import Schema
+
+        schema = Schema(self._history.refresh().game.sql)
+        return self.sql(schema.describing_query, progress=progress)
+
+    def sql_reports(self) -> dict[str, str]:
+        """The ready-made queries for `sql`, by name."""
+        from projections.warehouse.schema import Schema
+
+        return Schema(self._history.refresh().game.sql).questions()
+
+    @reads
+    def export(
+        self,
+        folder: PathLike,
+        *,
+        format: Literal["parquet", "csv", "beancount"] = "parquet",
+        progress: Callable[[int, int], None] | None = None,
+    ) -> list[Path]:
+        """Writes the data for other tools, and returns the files."""
+        from ledger.output.exporting import export_journal, export_tables
+
+        self._folder.require_outside(Path(folder))
+        if format == "beancount":
+            game = self._mail_game("export --format beancount")
+            return export_journal(game, self._history, Path(folder), progress)
+        return export_tables(self._history.refresh(), Path(folder), format, progress)
