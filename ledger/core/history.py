@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Generic, Self
+
+import msgspec
 
 from events.base import Event
 from events.codec import UnreadableEventError
@@ -34,8 +35,7 @@ if TYPE_CHECKING:
 _MILESTONES_KEPT = 12
 
 
-@dataclass(eq=False, repr=False, slots=True)
-class PlayRef:
+class PlayRef(msgspec.Struct, eq=False):
     """Where one play lies in the log. `after` is the play whose state it started from.
 
     The events of a commit that holds no round have one too, with `round` empty.
@@ -48,6 +48,10 @@ class PlayRef:
     span: Span
     first_seq: int
     after: "PlayRef | None"
+
+    def __repr__(self) -> str:
+        """Without `after`, which would bring the whole log with it."""
+        return f"<{self.round or 'notice'} in commit {self.commit.number}>"
 
     @property
     def key(self) -> str:
@@ -110,24 +114,26 @@ class History(Generic[S]):
             self.refs, self.in_force, self._editions, self._listed = [], {}, {}, []
         if commits[0].header.rounds != (START,):
             raise LogError("commit 0 does not start a campaign.")
-        for commit in commits[len(self._listed) :]:
-            for label, span in zip(commit.header.rounds or ("",), commit.spans, strict=True):
-                self._list(label, commit, span)
-            self._listed.append(commit)
+        self._list(commits[len(self._listed) :])
 
-    def _list(self, label: str, commit: Commit, span: Span) -> None:
-        # Playing a round again supersedes the plays from that round on, and so does retracting it.
-        in_force, refs = self.in_force, self.refs
-        while (commit.header.retracted_by(label) or label) in in_force:
-            in_force.popitem()
-        editions = self._editions.setdefault(label, [])
+    def _list(self, commits: list[Commit]) -> None:
+        refs, in_force = self.refs, self.in_force
         first_seq = refs[-1].first_seq + refs[-1].span.events if refs else 1
-        after = next(reversed(in_force.values()), None)
-        ref = PlayRef(label, len(in_force), len(editions) + 1, commit, span, first_seq, after)
-        self.refs.append(ref)
-        editions.append(ref)
-        if label:
-            self.in_force[label] = ref
+        for commit in commits:
+            for place, label in enumerate(commit.header.rounds or ("",)):
+                # Playing a round again supersedes the plays from it on, and so does retracting it.
+                while (commit.header.retracted_by(label) or label) in in_force:
+                    in_force.popitem()
+                after = next(reversed(in_force.values()), None)
+                editions, span = self._editions.setdefault(label, []), commit.spans[place]
+                edition = len(editions) + 1
+                ref = PlayRef(label, len(in_force), edition, commit, span, first_seq, after)
+                refs.append(ref)
+                editions.append(ref)
+                first_seq += span.events
+                if label:
+                    in_force[label] = ref
+        self._listed += commits
 
     def ref(self, label: str | None = None, edition: int | None = None) -> PlayRef:
         """A round's play: the one in force, unless an edition is named. By default the last."""
