@@ -14,14 +14,15 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 _MARKS = "Object.fromEntries(performance.getEntriesByType('mark').map(m => [m.name, m.startTime]))"
 
 
-def _audit_times(browser: Browser, address: str) -> tuple[float, float]:
-    """From the moment at which Python runs to the verdict, and up to that moment."""
+def _audit_times(browser: Browser, address: str) -> tuple[float, float, float]:
+    """The times to the verdict and to the replay, from when Python runs; and the time to that."""
     with browser.new_context() as context:
         tab = context.new_page()
         tab.goto(f"{address}audit.html")
         tab.wait_for_selector(".verdict.fine", timeout=300_000)
         marks = tab.evaluate(_MARKS)
-    return (marks["judged"] - marks["started"]) / 1000, marks["started"] / 1000
+    start, replayed, judged = (marks[name] / 1000 for name in ("started", "replayed", "judged"))
+    return judged - start, replayed - start, start
 
 
 def audit(folder: Path) -> Iterator[Result]:
@@ -30,10 +31,11 @@ def audit(folder: Path) -> Iterator[Result]:
         return
     with Campaign(folder).preview() as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=_QUIET)
-        page, start = min(_audit_times(browser, address) for _ in range(3))
+        page, replay, start = min(_audit_times(browser, address) for _ in range(3))
     whole, bare = best_of(partial(pitbook, folder, "verify"), partial(pitbook, folder, "rules"))
     result = ratio("audit page / verify, after start-up", page, whole - bare, 5)
     yield result._replace(detail=f"{result.detail}; the page starts in {start:.1f} s")
+    yield ratio("the same, without the site's gazettes", replay, whole - bare, 5)
 
 
 def practice(scratch: Path) -> Result:
