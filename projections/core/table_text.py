@@ -17,8 +17,15 @@ from projections.render import layout
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 ROUND_COLUMNS = {"round", "for_round", "first_round", "withdrawn"}
-# What a spreadsheet would turn into a number, a date or a truth value.
-_CONVERTED = re.compile(r"(?i)[\s\d.,/:%()e$€-]*\d[\s.%)€]*|true|false|wahr|falsch")
+_MONTH = (
+    "jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|mrz|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?"
+    "|aug(?:ust)?|sep(?:t(?:ember)?)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?"
+)
+# What an English or German spreadsheet would turn into a number, a date, a time or a truth value.
+_CONVERTED = re.compile(
+    rf"(?i)(?=\D*\d)(?:[\s\d.,/:%()$€£+-]|{_MONTH}|[ap]m|(?<=\d)[et])*+"
+    r"|\s*(?:true|false|wahr|falsch)\s*"
+)
 
 
 def _cell(value: object) -> str:

@@ -2,8 +2,11 @@ import csv
 import re
 
 import duckdb
+import pytest
 from beancount import loader
 
+from projections.core.report import Table
+from projections.core.table_text import as_spreadsheet
 from tests.club import driver, orders, team
 
 
@@ -30,6 +33,20 @@ def test_csv_keeps_players_text_as_text(pitbook, tmp_path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         messages = [row["message"] for row in csv.DictReader(file)]
     assert messages == [*(f"'{text}" for text in typed[:-1]), typed[-1]]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_guarded"),
+    [
+        *((text, True) for text in ("March 2", "Jan 2027", "1-may", "3. März", "10 am", "1E+5")),
+        *((text, True) for text in ("2027-01-02T10:00", "£5", " true")),
+        *((text, False) for text in ("March", "March-W10", "Jan", "Marc 2", "T2", "Sept" * 999)),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_csv_guards_what_a_spreadsheet_reads_as_a_date_or_a_number(text, is_guarded):
+    written = "".join(as_spreadsheet([Table(("name",), [(text,)])]))
+    assert written.splitlines()[1] == "'" * is_guarded + text
 
 
 def journal_of(pitbook, folder):
