@@ -41,9 +41,7 @@ def demo(folder: Path | None, lang: str) -> None:
         front_page = campaign.publish(folder / "site", progress=report_progress)
     standings, last = campaign.standings(), campaign.rounds[-1]
     leader, run = standings.data["eternal"][0]["team"], _command_for(folder)
-    query = (
-        "SELECT driver, count(*) AS wins FROM results WHERE place = 1 GROUP BY 1 ORDER BY 2 DESC"
-    )
+    query = "SELECT driver, sum(wins) AS wins FROM driver_years GROUP BY driver ORDER BY wins DESC"
     write(
         [
             standings.text,
