@@ -22,9 +22,11 @@ _MONTH = (
     "|aug(?:ust)?|sep(?:t(?:ember)?)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?"
 )
 # What an English or German spreadsheet would turn into a number, a date, a time or a truth value.
-_CONVERTED = re.compile(
-    rf"(?i)(?=\D*\d)(?:[\s\d.,/:%()$€£+-]|{_MONTH}|[ap]m|(?<=\d)[et])*+"
-    r"|\s*(?:true|false|wahr|falsch)\s*"
+# The SQL page uses the pattern too, so it keeps to what JavaScript understands.
+CONVERTED = re.compile(
+    rf"(?=\D*\d)(?:[\s\d.,/:%()$€£+-]|{_MONTH}|[ap]m|(?<=\d)[et])*"
+    r"|\s*(?:true|false|wahr|falsch)\s*",
+    re.IGNORECASE,
 )
 
 
@@ -70,7 +72,7 @@ def _as_no_formula(value: object) -> object:
 
 
 def _as_no_number(value: object) -> object:
-    is_converted = isinstance(value, str) and _CONVERTED.fullmatch(value)
+    is_converted = isinstance(value, str) and CONVERTED.fullmatch(value)
     return f"'{value}" if is_converted else _as_no_formula(value)
 
 

@@ -67,7 +67,7 @@ class Database {
       const isNothing = answer.numRows <= 1 && values.every((column) => !answer.numRows || ["0", null].includes(column.get(0)));
       return {
         hints: await hints(connection, text, "", isNothing),
-        columns: described.map((column) => ({ name: column.column_name, isNumber: NUMERIC.test(column.column_type) })),
+        columns: described.map(({ column_name: name, column_type: type }) => ({ name, isNumber: NUMERIC.test(type), isText: type === "VARCHAR" })),
         rows: Array.from({ length: Math.min(answer.numRows, MAX_ROWS) }, (_, n) => values.map((column) => column.get(n))),
         isCut: answer.numRows > MAX_ROWS,
       };

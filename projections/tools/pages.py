@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from projections.core.report import Table
+from projections.core.table_text import CONVERTED, ROUND_COLUMNS
 from projections.core.wording import Wording, catalogue
 from projections.render.document import Page, Site, SiteFile, Span, Widget, text
 
@@ -50,4 +51,6 @@ def sql_page(
         for view, rows in groupby(schema.rows, lambda row: row[0])
     ]
     titled = [(query.splitlines()[0].removeprefix("-- "), query) for query in questions.values()]
-    return _page("sql", name, {"questions": titled, "views": views, "hints": hints}, say)
+    csv = {"converted": CONVERTED.pattern, "rounds": sorted(ROUND_COLUMNS)}
+    data = {"questions": titled, "views": views, "hints": hints, "csv": csv}
+    return _page("sql", name, data, say)

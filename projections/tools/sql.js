@@ -85,14 +85,16 @@ function runLinked() {
   run();
 }
 
-// A spreadsheet would run text that starts like a formula, and needs the mark to read UTF-8.
+// A spreadsheet would run text that starts like a formula, turn 0122 into 122, and needs the mark to read UTF-8.
 function saveCsv() {
-  const field = (value, isNumber) => {
-    const text = !isNumber && /^ *[=+\-@\t\r]/.test(value) ? `'${value}` : (value ?? "");
+  const converted = new RegExp(`^(?:${data.csv.converted})$`, "i");
+  const field = (value, { name, isNumber, isText } = {}) => {
+    const isConverted = isText && !data.csv.rounds.includes(name) && converted.test(value);
+    const text = isConverted || (!isNumber && /^ *[=+\-@\t\r]/.test(value)) ? `'${value}` : (value ?? "");
     return /[",;\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   };
   const header = answer.columns.map(({ name }) => field(name));
-  const rows = answer.rows.map((row) => row.map((value, n) => field(value, answer.columns[n].isNumber)));
+  const rows = answer.rows.map((row) => row.map((value, n) => field(value, answer.columns[n])));
   download("answer.csv", `\ufeff${[header, ...rows].map((row) => `${row.join(",")}\r\n`).join("")}`, "text/csv");
 }
 

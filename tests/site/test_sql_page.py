@@ -56,6 +56,11 @@ def test_a_linked_answer_is_sorted_charted_saved_and_stopped(pitbook, online, ho
     assert saved == '\ufeffwho,n\r\n"Öz, Ali",10\r\n\'=a+b,9\r\nAbt,\r\n'
     assert axe(online) == []
 
+    ask(online, "SELECT '0122' AS a, 'March 2' AS b, 'March' AS c, '2/3' AS round, true AS d")
+    with online.expect_download() as download:
+        online.click("#csv")
+    assert download.value.path().read_bytes().endswith(b"\n'0122,'March 2,March,2/3,true\r\n")
+
     assert [MARKUP] in ask(online, "SELECT reason FROM event.round_amended")
     assert online.locator("#chart").is_hidden()
     assert online.url.endswith("#q=SELECT%20reason%20FROM%20event.round_amended")
