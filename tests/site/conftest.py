@@ -122,11 +122,17 @@ def browser():
 def tab(browser):
     """A phone without a network. Any error, dialog or outside request fails the test."""
     trouble = []
+
+    def failed(request):
+        # Leaving a page cancels the files that it was still loading.
+        if not (request.failure == "net::ERR_ABORTED" and request.url.startswith("file:")):
+            trouble.append((request.url, request.failure))
+
     with browser.new_context(viewport={"width": 375, "height": 700}, offline=True) as context:
         tab = context.new_page()
         tab.on("console", lambda message: trouble.append(message.text))
         tab.on("pageerror", lambda error: trouble.append(error))
         tab.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-        tab.on("requestfailed", lambda request: trouble.append(request.url))
+        tab.on("requestfailed", failed)
         yield tab
     assert trouble == []
