@@ -43,6 +43,7 @@ def test_the_prompt_has_history_long_queries_and_survives_errors_and_ctrl_c(rule
         assert terminal.wait() == 0
 
 
+@slow
 @pytest.mark.parametrize(
     ("command", "label"),
     [

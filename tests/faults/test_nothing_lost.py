@@ -11,7 +11,7 @@ from tests.command_line import Pitbook
 from tests.faults.injection import FAULTS, run_at_once, run_with_fault
 from tests.faults.observation import observe
 from tests.faults.power_loss import Disk
-from tests.needs import scaled
+from tests.needs import scaled, slow
 from tests.paths import SEED
 
 SETUP = racer("A", player="Anna", address="anna@example.org") + driver("Spare") + race()
@@ -80,7 +80,9 @@ def set_scene(tmp_path, command):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("command", WRITERS)
+@pytest.mark.parametrize(
+    "command", [own if own == "resolve" else pytest.param(own, marks=slow) for own in WRITERS]
+)
 def test_a_fault_at_every_file_operation(tmp_path, command, fault):
     scene = set_scene(tmp_path, command)
     operations = run_with_fault(scene.folder, scene.arguments).operations
@@ -140,6 +142,7 @@ def test_of_three_equal_writers_exactly_one_wins(tmp_path, command, fault):
     assert scene.recover() == scene.new
 
 
+@slow
 def test_submits_that_race_a_resolve_are_in_or_refused(tmp_path):
     scene = set_scene(tmp_path, "resolve")
     pitbook, names = Pitbook(scene.folder), ("P", "Q", "S")

@@ -29,6 +29,7 @@ def one_of_each_kind(site):
     return {path if path.parent == site else path.parent: path for path in paths}.values()
 
 
+@slow
 def test_nothing_is_clipped_in_any_game(phone, frozen_site):  # noqa: F811
     pages = scaled(one_of_each_kind, reading_pages)(frozen_site)
     assert found_on(phone, pages, lambda: phone.evaluate(CLIPPED)) == {}

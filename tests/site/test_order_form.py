@@ -13,7 +13,7 @@ from tests.site.forms import PARTS, can_send, checked_receipt, fill, open_form, 
 from tests.site.pages import CLIPPED
 
 
-@pytest.mark.parametrize(("lang", "races"), [("en", 3), ("de", 2)])
+@pytest.mark.parametrize(("lang", "races"), [("en", 3), pytest.param("de", 2, marks=slow)])
 def test_a_whole_move_is_filled_in_saved_and_played(pitbook, tab, lang, races):
     start(pitbook, table("", lang=lang, contact="Erika <gm@example.org>"), races=races)
     open_form(pitbook, tab, "form-ford")
@@ -195,6 +195,7 @@ def test_a_sheet_too_long_for_a_link_is_copied_for_its_mail(pitbook, tab):
     tab.get_by_text("Paste it into the mail").wait_for()
 
 
+@slow
 def test_a_car_is_entered_and_copied_by_keyboard(pitbook, tab, axe):
     def tab_to(name):
         for _ in range(80):

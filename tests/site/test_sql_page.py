@@ -40,6 +40,7 @@ def test_each_question_gives_the_commands_rows(pitbook, online, host, game):
         assert answer(online) == list(csv.reader(io.StringIO(printed))), name
 
 
+@slow
 def test_a_linked_answer_is_sorted_charted_saved_and_stopped(pitbook, online, host, axe):
     query = (
         "SELECT * FROM (VALUES ('=a+b', 9), ('Öz, Ali', 10), ('Abt', NULL)) t(who, n); -- 5% & +"

@@ -12,7 +12,7 @@ from ledger import Campaign, PitbookError
 from tests.forgery import as_line, read_commits, replay_last, write_commits
 from tests.freeze import thaw
 from tests.histories import history_of
-from tests.needs import scaled
+from tests.needs import scaled, slow
 from tests.projections.turbo2000.test_views_against_folds import check_views
 
 CAMPAIGNS = [
@@ -118,6 +118,7 @@ def survives(name, random, scratch):
     return verified
 
 
+@slow
 @settings(max_examples=scaled(16, 200))
 @given(name=st.sampled_from(CAMPAIGNS), random=st.randoms(use_true_random=True))
 def test_a_log_that_is_edited_and_sealed_again(name, random):
