@@ -5,7 +5,7 @@ Before a release, `python -m tests.released` adds what is new.
 
 from pathlib import Path
 
-from tests.released import outputs, pages, signatures, wording
+from tests.released import hosting, outputs, pages, signatures, wording
 
 # Each takes a scratch folder, and yields the lines that are true today.
 SURVEYS = {
@@ -13,6 +13,7 @@ SURVEYS = {
     "api": signatures.api,
     "events": signatures.events,
     "json": outputs.json_keys,
+    "hosting": hosting.json_keys,
     "sql": outputs.columns,
     "files": outputs.files,
     "pages": pages.words,

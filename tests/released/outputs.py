@@ -5,22 +5,23 @@ from ledger import Campaign
 from tests.club import entry, orders
 from tests.forgery import forge
 from tests.freeze import thaw
+from tests.mails import mail
 
 
-def _keys(path, value):
+def keys_in(path, value):
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from _keys(f"{path}.{key}", item)
+            yield from keys_in(f"{path}.{key}", item)
     elif isinstance(value, list):
         for item in value:
-            yield from _keys(f"{path}[]", item)
+            yield from keys_in(f"{path}[]", item)
     yield path if value is None else f"{path} {type(value).__name__}"
 
 
 def json_keys(scratch):
     for answers in (_of_any_game, _of_the_desk, _of_corrections):
         for name, data in answers(scratch / answers.__name__):
-            yield from _keys(name, getattr(data, "data", data))
+            yield from keys_in(name, getattr(data, "data", data))
 
 
 def _of_any_game(scratch):
@@ -48,17 +49,29 @@ def _of_the_desk(scratch):
     sheet.write_text("Hallo\n" + orders("March", "BAU: W 3") + entry("March", [1]), "utf-8")
     yield "check", campaign.check(sheet)
     yield "odds", campaign.odds(sheet)
+    yield "practice", campaign.practice(sheet, sheet, runs=2)
     yield "submit", campaign.submit(sheet, scratch / "missing.txt", scratch / "club/private/mail")
     yield "interpret", campaign.interpret("March", 4, "BAU: W 600.000", reason="a test")
+    yield "submit", campaign.submit(_bounce(scratch))
     yield "status", campaign.status()
     yield "players", campaign.players()
     yield "outbox", campaign.outbox(scratch / "drafts")
     yield "retract", campaign.retract("March", driver="March")
     yield "finances", campaign.finances("Ford")
+    notice = scratch / "notice.toml"
+    notice.write_text('contact = "gm@example.org"', "utf-8")
+    yield "announce", campaign.announce(notice, reason="a test")
     campaign.resolve("1/2")
     yield "verify --sheet", campaign.verify(sheets=[sheet])
     forge(scratch / "club", 1, "money.paid", lambda _: {"amount": 1})
     yield "verify", campaign.verify()
+
+
+def _bounce(scratch):
+    message = mail("Failed.", "mailer-daemon@example.net")
+    message["X-Failed-Recipients"] = "max@example.org"
+    (scratch / "bounce.eml").write_bytes(message.as_bytes())
+    return scratch / "bounce.eml"
 
 
 def _of_corrections(scratch):
