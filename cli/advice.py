@@ -3,6 +3,7 @@
 from events.errors import PitbookError, Remedy
 
 ADVICE: dict[Remedy, str] = {
+    "as_round": "To take it for the open round, add --as-round {round}.",
     "beacon": "Give its value with --beacon.",
     "campaign": "Name one with `pitbook -C DIR`, or start one with `pitbook init DIR`.",
     "commit": "Correct the race with --yes.",
@@ -12,6 +13,15 @@ ADVICE: dict[Remedy, str] = {
     ),
     "drivers": "Add one with `pitbook act join NAME`.",
     "gazette": "`pitbook gazette {round}` prints it again.",
+    "inbox": "`pitbook inbox` lists the open round's mail.",
+    "journal_file": (
+        "Put back that file from a backup. If you have none, rename it to {lost}: what it held is "
+        "then forgotten."
+    ),
+    "journal_gap": (
+        "Put back that file from a backup. If you have none, make an empty file {lost}: what it "
+        "held is then forgotten."
+    ),
     "no_dice_file": "To roll all from the seed, leave out --dice.",
     "play_at_table": (
         "It is played with `pitbook act`: see `pitbook act help`, and `pitbook act undo`."
@@ -34,6 +44,7 @@ ADVICE: dict[Remedy, str] = {
     "seed_file": "Put back a copy from a backup, or run `pitbook reseed`.",
     "sheet": "A gazette goes to --against.",
     "status": "See `pitbook status`.",
+    "take_back": "If you are to run it again after all, type `pitbook post --resume`.",
     "verify": "`pitbook verify` says what is wrong with it.",
 }
 

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -61,6 +61,18 @@ def terminal_safe(text: str) -> str:
 
 def warn(text: str) -> None:
     click.echo(terminal_safe(text), err=True)
+
+
+def is_interactive() -> bool:
+    """Whether somebody is there to answer a question. A script must not be asked a new one."""
+    return sys.stdin.isatty()
+
+
+def confirmed(question: str) -> bool:
+    """No answer at all is a no."""
+    with suppress(click.Abort):
+        return click.confirm(question, err=True)
+    return False
 
 
 def check_output(output: Path | None) -> None:

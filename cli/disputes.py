@@ -76,6 +76,7 @@ def verify(
 @click.argument("round_label", metavar="ROUND")
 @click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
 @click.option("--reason", default="", metavar="TEXT", help="Why. The corrected gazette prints it.")
+@click.option("--as-round", metavar="ROUND", help="Take the sheets for ROUND, whichever they name.")
 @click.option("--without", multiple=True, metavar="TEAM", help="Leave out this team's sheets.")
 @click.option("--master", type=PATH, metavar="FILE", help="Replace your own sheet of that round.")
 @click.option("--dice", type=PATH, metavar="FILE", help="Replace that round's hand-rolled dice.")
@@ -88,6 +89,7 @@ def amend(
     round_label: str,
     files: tuple[Path, ...],
     reason: str,
+    as_round: str | None,
     without: tuple[str, ...],
     master: Path | None,
     dice: Path | None,
@@ -102,11 +104,13 @@ def amend(
 
     The dice stay the same. Without --yes, this only shows who would gain and lose, so anyone with
     log/ can use it to ask "what if?". A sheet that names a later round corrects that round too.
-    In a league, FILE is the race's result as `import` takes it.
+    FILE can also be the ID of a mail in the inbox. In a league, it is the race's result as `import`
+    takes it.
 
     \b
     Examples:
       pitbook amend 2/3 ford.txt --refit --reason "I mistyped it" --yes
+      pitbook amend 2/3 3ea4fd06 --as-round 2/3
       pitbook amend 2026/3 results.csv
     """
     if yes and compensate:
@@ -126,6 +130,7 @@ def amend(
             mode="commit" if yes else "compensate" if compensate else "show",
             lang=lang,
             progress=report_progress,
+            as_round=as_round,
         )
     show(difference, style, output)
 

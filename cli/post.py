@@ -1,28 +1,52 @@
-"""`post`: one pass over the mailbox, the same for ever, and the questions that set it up."""
+"""`post`: one pass over the mailbox, the same for ever, and making this copy the host."""
 
-import os
-import shlex
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 from time import sleep, strftime
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from cli.advice import with_advice
-from cli.console import campaign, check_output, report_options, show, warn, write
+from cli.console import (
+    campaign,
+    check_output,
+    confirmed,
+    is_interactive,
+    report_options,
+    show,
+    warn,
+    write,
+)
+from cli.post_setup import ask_and_set_up
 from events.errors import PitbookError
 
-# After a failure it waits longer: a provider may lock an account that keeps failing to log in.
-_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 60, 1800
+if TYPE_CHECKING:
+    from ledger import Campaign
+
+_PAUSE_SECONDS = 60
+_TAKEOVER_REASON = "a new game master"
 
 
 @click.command()
-@click.option("--setup", is_flag=True, help="Ask for the settings, and try both logins.")
+@click.option("--setup", is_flag=True, help="Ask for the settings, and try them.")
 @click.option("--dry-run", is_flag=True, help="Say what it would do. Store and send nothing.")
 @click.option("--watch", is_flag=True, help="A pass every minute, until Ctrl-C.")
+@click.option("--resend", is_flag=True, help="Try the servers and all failed letters again now.")
+@click.option("--resume", is_flag=True, help="Make a restored or copied campaign the host.")
+@click.option("--yes", is_flag=True, help="With --resume: don't ask.")
 @report_options()
-def post(setup: bool, dry_run: bool, watch: bool, style: str, output: Path | None) -> None:
+def post(
+    setup: bool,
+    dry_run: bool,
+    watch: bool,
+    resend: bool,
+    resume: bool,
+    yes: bool,
+    style: str,
+    output: Path | None,
+) -> None:
     """Run the campaign from your mailbox: sheets, receipts and rounds.
 
     One pass fetches new mail, answers it, reminds, and plays a round that is due. Have cron or
@@ -33,22 +57,33 @@ def post(setup: bool, dry_run: bool, watch: bool, style: str, output: Path | Non
       pitbook post --setup
       pitbook post --dry-run
     """
-    if setup and (dry_run or watch):
+    if setup and (dry_run or watch or resend or resume):
         raise click.UsageError("Give --setup by itself.")
+    if [watch, resend, resume].count(True) > 1:
+        raise click.UsageError("Give only one of --watch, --resend and --resume.")
+    if yes and not resume:
+        raise click.UsageError("--yes goes with --resume.")
     check_output(output)
+    book = campaign()
     if setup:
-        _set_up(style, output)
+        show(ask_and_set_up(book), style, output)
+        if style == "text":
+            next_steps = "Next: `pitbook post --dry-run` shows what a pass would do.\n"
+            write([book.takeover().text or next_steps], None)
     elif watch:
         with suppress(KeyboardInterrupt):
-            _watch(dry_run, style, output)
+            _watch(book, dry_run, style, output)
+    elif resume and not (yes or dry_run):
+        _ask_and_resume(book, style, output)
     else:
-        show(campaign().post(dry_run=dry_run), style, output)
+        show(book.post(dry_run=dry_run, resend=resend, resume=resume), style, output)
 
 
-def _watch(dry_run: bool, style: str, output: Path | None) -> None:
+def _watch(book: "Campaign", dry_run: bool, style: str, output: Path | None) -> None:
+    """A server that needs a rest has its back-off in the journal, so the pause never grows."""
     from ledger import Report
 
-    book, pause, last = campaign(), _PAUSE_SECONDS, None
+    last = None
     report = book.post(dry_run=dry_run)
     warn("Watching the mailbox. Ctrl-C stops.")
     while True:
@@ -56,7 +91,7 @@ def _watch(dry_run: bool, style: str, output: Path | None) -> None:
             warn(strftime("%Y-%m-%d %H:%M"))
             with suppress(click.exceptions.Exit):
                 show(report, style, output)
-        sleep(pause := _PAUSE_SECONDS if report.ok else min(2 * pause, _LONGEST_PAUSE_SECONDS))
+        sleep(_PAUSE_SECONDS)
         last = report
         try:
             report = book.post(dry_run=dry_run)
@@ -64,74 +99,45 @@ def _watch(dry_run: bool, style: str, output: Path | None) -> None:
             report = Report("", {"faults": [str(error)]}, False, (with_advice(error),))
 
 
-def _ask(table: dict[str, Any], key: str, question: str, default: Any, sort: Any = None) -> Any:
-    table[key] = click.prompt(question, table.get(key, default), type=sort, err=True)
-    return table[key]
-
-
-def _set_up(style: str, output: Path | None) -> None:
-    book = campaign()
-    try:
-        settings = book.post_settings()
-    except PitbookError as error:
-        if book.kind != "mail":
-            raise
-        warn(f"{error}\nYour answers will replace that file.")
-        settings = {}
-    warn("Your provider's help on setting up a mail program has these. Enter keeps what is in [ ].")
-    address = _ask(settings, "address", "The campaign's mail address", None, _address)
-    user = address
-    for protocol, job, port in (("imap", "incoming", 993), ("smtp", "outgoing", 587)):
-        server, host = settings.setdefault(protocol, {}), f"{protocol}.{address.rpartition('@')[2]}"
-        _ask(server, "host", f"The server for {job} mail ({protocol.upper()})", host)
-        if server.get("port") != _ask(server, "port", "  its port", port, click.IntRange(1, 65535)):
-            server["security"] = "starttls" if server["port"] in (25, 143, 587) else "ssl"
-        _ask(server, "security", "  its security", "ssl", click.Choice(["ssl", "starttls", "none"]))
-        user = _ask(server, "user", "  your user name there", user)
-    password = None
-    if not os.environ.get("PITBOOK_MAIL_PASSWORD"):
-        question = "The password, or app password (not shown; Enter keeps a stored one)"
-        password = click.prompt(question, "", hide_input=True, show_default=False, err=True)
-    _ask_schedule(settings.setdefault("schedule", {}))
-    _ask_site(settings)
-    show(book.post_setup(settings, password=password or None), style, output)
-    if style == "text":
-        write(["Next: `pitbook post --dry-run` shows what a pass would do.\n"], None)
-
-
-def _address(typed: str) -> str:
-    if typed.count("@") != 1 or "." not in typed.partition("@")[2] or " " in typed.strip():
-        raise click.BadParameter("One is written like gm@example.org.")
-    return typed.strip()
-
-
-def _ask_schedule(schedule: dict[str, Any]) -> None:
-    _ask(schedule, "round_days", "Days from one deadline to the next", 14, click.IntRange(1, 366))
-    _ask(schedule, "remind_days", "Days before it to remind (0: never)", 2, click.IntRange(0, 366))
-    question = "Play each round at its deadline, without asking you?"
-    schedule["resolve"] = click.confirm(question, schedule.get("resolve", False), err=True)
-
-
-def _ask_site(settings: dict[str, Any]) -> None:
-    site = settings.pop("site", {})
-    if not click.confirm("Publish a web site after each round?", bool(site), err=True):
+def _ask_and_resume(book: "Campaign", style: str, output: Path | None) -> None:
+    if is_interactive():
+        _lead_through_takeover(book)
+    preview = book.post(resume=True, dry_run=True)
+    if not preview.data["paused"]:
+        show(preview, style, output)
         return
-    settings["site"] = site
-    _ask(site, "folder", "  its folder, from the campaign's", "../site")
-    question = "  with the audit, SQL and practice in the browser?"
-    site["tools"] = click.confirm(question, site.get("tools", True), err=True)
-    before = shlex.join(site.get("upload", []))
-    site["upload"] = click.prompt(
-        "  the command that uploads it, if any", before, value_proc=_words, err=True
-    )
+    warn(preview.text)
+    if not confirmed("Make this copy the host?"):
+        raise click.ClickException(
+            "This copy stays paused. To resume without being asked, add --yes."
+        )
+    report = book.post(resume=True)
+    if style == "text" and not output:
+        # All but its last line has just been shown.
+        write([report.text.splitlines()[-1], "\n"], None)
+    else:
+        show(report, style, output)
 
 
-def _words(command: str) -> list[str]:
-    """A backslash belongs to a Windows path."""
-    try:
-        return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
-    except ValueError as error:
-        raise click.BadParameter(f"{error}.") from error
+def _lead_through_takeover(book: "Campaign") -> None:
+    """Offers each step that a new game master has left: mailbox and password, seed, address."""
+
+    def is_left(name: str) -> bool:
+        return any(step["name"] == name for step in book.takeover().data)
+
+    if is_left("setup") and confirmed("Set up the campaign's mailbox and its password now?"):
+        show(ask_and_set_up(book))
+    if is_left("seed") and confirmed(
+        "The former game master knows the seed of the dice. Replace it now?"
+    ):
+        show(book.reseed(_TAKEOVER_REASON))
+    if is_left("contact"):
+        address = book.post_settings()["address"]
+        if confirmed(f"Tell the players that sheets go to {address}?"):
+            with tempfile.TemporaryDirectory() as scratch:
+                notice = Path(scratch) / "notice.toml"
+                notice.write_text(f'contact = "{address}"\n', encoding="utf-8")
+                show(book.announce(notice, reason=_TAKEOVER_REASON))
 
 
 COMMANDS = (post,)

@@ -1,12 +1,20 @@
 """The command that plays a round."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import click
 
-from cli.console import PATH, campaign, check_output, report_options, show, warn
+from cli.console import (
+    PATH,
+    campaign,
+    check_output,
+    confirmed,
+    is_interactive,
+    report_options,
+    show,
+    warn,
+)
 from events.errors import SheetsMissingError
 
 
@@ -32,7 +40,8 @@ def resolve(
 ) -> None:
     """Play the open round, and print its gazette.
 
-    You name the round, so that repeating the command can never play a second one.
+    You name the round, so that repeating the command can never play a second one. Where
+    `post` is set up, the mailbox is read first.
 
     \b
     Example:
@@ -50,7 +59,8 @@ def resolve(
         relay=relay,
     )
     try:
-        gazette = play(require_sheets=not yes)
+        asks = is_interactive() and not yes
+        gazette = play(require_sheets=not yes, confirm=_plays_despite if asks else None)
     except SheetsMissingError as missing:
         warn(str(missing))
         _confirm(f"Play round {round_label} without them?")
@@ -68,10 +78,14 @@ def resolve(
 
 
 def _confirm(question: str) -> None:
-    with suppress(click.Abort):
-        if click.confirm(question, err=True):
-            return
-    raise click.ClickException("The round was not played. To play it anyway, add --yes.")
+    if not confirmed(question):
+        raise click.ClickException("The round was not played. To play it anyway, add --yes.")
+
+
+def _plays_despite(doubts: list[str]) -> bool:
+    for doubt in doubts:
+        warn(doubt)
+    return confirmed("Play the round all the same?")
 
 
 COMMANDS = (resolve,)

@@ -4,7 +4,17 @@ from pathlib import Path
 
 import click
 
-from cli.console import PATH, campaign, check_output, report_options, seed_option, show, warn, write
+from cli.console import (
+    PATH,
+    campaign,
+    check_output,
+    confirmed,
+    report_options,
+    seed_option,
+    show,
+    warn,
+    write,
+)
 
 
 @click.command()
@@ -32,8 +42,56 @@ def restore(file: Path, folder: Path) -> None:
     """
     from ledger import Campaign
 
-    last = ["start", *Campaign.restore(file, folder).rounds][-1]
+    restored = Campaign.restore(file, folder)
+    last = ["start", *restored.rounds][-1]
     write([f"Restored the campaign in {folder}, as it was after {last}.\n"], None)
+    if steps := restored.takeover().text:
+        write([f"\n{steps}"], None)
+    elif (folder / "private" / "post.toml").exists():
+        write(
+            ["`post` is paused in this copy, until you type `pitbook post --resume` there.\n"], None
+        )
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@report_options()
+def handover(file: Path, style: str, output: Path | None) -> None:
+    """Save the campaign for its next game master, and retire this copy.
+
+    He unpacks FILE with `pitbook restore`. This copy then refuses to write or post, until
+    `pitbook post --resume`.
+
+    \b
+    Example:
+      pitbook handover club-handover.zip
+    """
+    check_output(output)
+    show(campaign().handover(file), style, output)
+
+
+@click.command()
+@click.argument("address")
+@click.option("--yes", is_flag=True, help="Don't ask.")
+@report_options()
+def erase(address: str, yes: bool, style: str, output: Path | None) -> None:
+    """Erase a former player's mail, name and address from private/.
+
+    It cannot be undone. His orders stay in the log, which never had his name or address.
+
+    \b
+    Example:
+      pitbook erase erika@example.org
+    """
+    check_output(output)
+    book = campaign()
+    if not yes:
+        warn(book.erase(address, dry_run=True).text.rstrip())
+        if not confirmed("That cannot be undone. Erase?"):
+            raise click.ClickException(
+                "Nothing was erased. To erase without being asked, add --yes."
+            )
+    show(book.erase(address), style, output)
 
 
 @click.command()
@@ -72,4 +130,4 @@ def announce(file: Path, reason: str, style: str, output: Path | None) -> None:
     warn("Send this notice to the players now.")
 
 
-COMMANDS = (backup, restore, reseed, announce)
+COMMANDS = (backup, restore, handover, erase, reseed, announce)

@@ -103,6 +103,47 @@ def submit(
 
 
 @click.command()
+@click.argument("mail_id", metavar="[ID]", required=False)
+@click.option("--take", is_flag=True, help="Take its sheets, whoever sent them and however late.")
+@click.option("--as-round", metavar="ROUND", help="With --take: overrule the round that they name.")
+@click.option(
+    "--reason", default="", metavar="TEXT", help="Why. With --as-round, the gazette prints it."
+)
+@click.option("--dismiss", is_flag=True, help="Go on without it. If it was taken, undo that.")
+@report_options()
+def inbox(
+    mail_id: str | None,
+    take: bool,
+    as_round: str | None,
+    reason: str,
+    dismiss: bool,
+    style: str,
+    output: Path | None,
+) -> None:
+    """List the round's mail, look at one, and take or dismiss it.
+
+    What needs your decision comes first.
+
+    \b
+    Examples:
+      pitbook inbox
+      pitbook inbox 3ea4fd06
+      pitbook inbox 3ea4fd06 --take --as-round 2/3 --reason "he copied his last sheet"
+    """
+    if (take or dismiss) and not mail_id:
+        raise click.UsageError("Give the mail's ID, which `pitbook inbox` lists.")
+    if take and dismiss:
+        raise click.UsageError("Give --take or --dismiss, not both.")
+    if take and not reason:
+        raise click.UsageError("Give a --reason for taking it.")
+    if not take and (as_round or (reason and not dismiss)):
+        raise click.UsageError("--as-round and --reason go with --take.")
+    check_output(output)
+    report = campaign().inbox(mail_id, take=take, dismiss=dismiss, as_round=as_round, reason=reason)
+    show(report, style, output)
+
+
+@click.command()
 @click.argument("team")
 @click.option("--driver", metavar="NAME", help="Only this driver's entry.")
 @click.option(
@@ -217,4 +258,4 @@ def outbox(
     show(campaign().outbox(folder, only=only, sender=sender), style, output)
 
 
-COMMANDS = (status, form, players, check, odds, practice, submit, retract, interpret, outbox)
+COMMANDS = (status, form, players, check, odds, practice, submit, inbox, retract, interpret, outbox)

@@ -4,10 +4,10 @@ from typing import Literal, Self
 
 # What would help. Each caller words these for itself: the command line by its flags.
 Remedy = Literal[
-    "beacon", "campaign", "commit", "disk", "drivers", "gazette", "no_dice_file", "play_at_table",
-    "play_by_mail", "post_setup",
-    "private_file", "private_folder", "question", "ready_made", "reason",
-    "replace", "result_only", "rival", "seal", "seed", "seed_file", "sheet", "status", "verify",
+    "as_round", "beacon", "campaign", "commit", "disk", "drivers", "gazette", "inbox",
+    "journal_file", "journal_gap", "no_dice_file", "play_at_table", "play_by_mail", "post_setup",
+    "private_file", "private_folder", "question", "ready_made", "reason", "replace",
+    "result_only", "rival", "seal", "seed", "seed_file", "sheet", "status", "take_back", "verify",
 ]  # fmt: skip
 # What rules and reports may raise on events that Pitbook would never have written.
 UNFORESEEN = (

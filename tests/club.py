@@ -9,9 +9,9 @@ from events.turbo2000.remarks import LineRejected, NoticeGiven
 from ledger.core.dice import round_seed
 from ledger.core.play import play_round
 from ledger.files.given import GivenFile
-from ledger.turbo2000.desk.inbox import Inbox
-from ledger.turbo2000.desk.letters import letter_in
-from ledger.turbo2000.desk.sheet_store import SheetStore
+from ledger.turbo2000.desk.incoming import incoming_from
+from ledger.turbo2000.desk.intake import Intake
+from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.waiting import waiting_sheets
 from ledger.turbo2000.game import GAME, VERSION_1
 from ledger.turbo2000.setup.master_sheet import read_master_sheet
@@ -123,10 +123,10 @@ class Club:
     def play(self, *sheets, master="", dice=None, calm=True):
         """In a calm race every die that `dice` doesn't give shows 9: no wear, and no mishap."""
         label = self.state.open_round
-        letters = [letter_in(text, f"sheet{n}.txt") for n, text in enumerate(sheets)]
-        inbox = Inbox(self.state, SheetStore(None), {}, NOW).take(letters)
-        assert not inbox.refused, str(inbox.refused[0].refusal)
-        records = [taken.submission for taken in inbox.taken]
+        given = [incoming_from(text, f"sheet{n}.txt") for n, text in enumerate(sheets)]
+        intake = Intake(self.state, DeskState(), NOW).take(given)
+        assert not intake.refusals, str(intake.refusals[0])
+        records = [taken.submission for taken in intake.taken]
         waiting = waiting_sheets(records, Spellings(self.state)).values()
         inputs = [event for own in waiting for event in own.inputs(label)]
         inputs += read_master_sheet(_file(master), self.state).events if master else []

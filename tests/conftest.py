@@ -25,6 +25,16 @@ settings.load_profile("seeded")
 gc.set_threshold(200_000)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_computer(tmp_path_factory):
+    """No test sees the developer's keyring, his mail password, or the campaigns that he hosts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PITBOOK_HOSTS", str(tmp_path_factory.mktemp("hosts")))
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
+        patch.delenv("PITBOOK_MAIL_PASSWORD", raising=False)
+        yield
+
+
 @pytest.fixture
 def pitbook(tmp_path, monkeypatch):
     """The command, run in an empty folder, on the campaign `club` there."""

@@ -23,15 +23,15 @@ from events.common import (
 from events.errors import IllegalActionError, PitbookError
 from ledger.core import drand
 from ledger.core.amendable import AmendableGame, Correction
-from ledger.core.game import Progress
+from ledger.core.game import Progress, RoundInputs
 from ledger.core.history import History
+from ledger.core.journaling import preparation
 from ledger.core.mail_game import MailGame
 from ledger.core.play import play_round, require_sums
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
 from ledger.files.dice_file import DiceFile, read_dice_file
 from ledger.files.given import GivenFile
-from ledger.store.private import Player
 from projections.core.corrections import changed_inputs, inputs_without_notes
 from projections.core.fold import S
 from projections.core.plays import Play
@@ -54,6 +54,8 @@ def amend(
         raise PitbookError("The opening cannot be amended. Correct it in a later round.")
     if correction.refit and not game.CAN_REFIT:
         raise PitbookError(f"{game.name} has no sheets to refit.")
+    if correction.as_round and not isinstance(game, MailGame):
+        raise PitbookError(f"{game.name} has no sheets to take for another round.")
     correction = correction._replace(round=history.ref(correction.round).round)
     labels = [correction.round, *game.also_corrected(history, correction)]
 
@@ -87,7 +89,7 @@ class Amendment(Generic[S]):
         self.rounds: dict[str, bytes] = {}
         self.dice_notes: list[str] = []
         # By corrected round.
-        self.players: dict[str, Sequence[Player]] = {}
+        self.inputs: dict[str, RoundInputs] = {}
         self.masters: dict[str, GivenFile] = {}
         self.dice_files: dict[str, DiceFile] = {}
         self.changes: list[str] = []
@@ -139,7 +141,8 @@ class Amendment(Generic[S]):
     def corrected_by(self, correction: Correction, old: Play) -> list[Event]:
         before, label = self.game.fold.copy(self.new_state), old.round
         corrected = self.game.corrected(self.history, old, before, correction)
-        self.players[label], table = corrected.players, old.all(TableDiceGiven)
+        self.inputs[label] = corrected
+        table = old.all(TableDiceGiven)
         if correction.master and label == correction.round:
             self.masters[label] = correction.master
         if correction.dice and label == correction.round:
@@ -190,17 +193,15 @@ class Amendment(Generic[S]):
     def commit(self, writer: Writer[S]) -> None:
         if not self.changes_inputs:
             return
-        private, players = writer.private, []
-        registered = private.registered(self.history.commits_by_round())
-        for label, new in self.players.items():
-            kept = (p for p in registered if p.since == label)
-            kept = (p for p in kept if not (label in self.masters and p.handover))
-            # One without a team says that this play replaces the earlier one's, even with nobody.
-            players += [Player("", label), *kept, *new]
-        private.register(len(self.history.log.commits), players)
-        self.seal = writer.append(self.game, self.rounds, self.new_state).commit.seal
-        if isinstance(game := self.game, MailGame):
-            self.sheets_wait = game.desk(self.history, private, writer.now).has_sheets()
+        game = self.game
+        private_side = RoundInputs(
+            players=[player for inputs in self.inputs.values() for player in inputs.players],
+            mails=[mail for inputs in self.inputs.values() for mail in inputs.mails],
+        )
+        prepare = preparation(game, writer, private_side)
+        self.seal = writer.append(game, self.rounds, self.new_state, prepare=prepare).commit.seal
+        if isinstance(game, MailGame):
+            self.sheets_wait = game.desk(self.history, writer.private, writer.now).has_sheets()
 
     def report(self) -> Report:
         say, labels = self.say, list(self.rounds)

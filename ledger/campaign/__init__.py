@@ -1,9 +1,11 @@
 """The Python API. The command line is a thin skin on it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from events.errors import PitbookError
 from events.games import DEFAULT_GAME
 from ledger.campaign import clock
 from ledger.campaign.at_table import AtTable
@@ -17,7 +19,8 @@ from ledger.core.mail_game import MailGame, as_mail_game
 from ledger.games import game_named
 from ledger.store.folder import Folder
 from ledger.store.private import Private
-from projections.core.report import Report
+from ledger.store.standing import require_not_retired, standing_of
+from projections.core.report import Report, with_warnings
 
 
 class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
@@ -78,7 +81,7 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
 
     @classmethod
     def restore(cls, file: PathLike, folder: PathLike) -> Self:
-        """Unpacks a backup into a new or empty folder."""
+        """Unpacks a backup into a new or empty folder. `post` is paused in that copy."""
         from ledger.store.backup import restore
 
         restore(Path(file), Folder(Path(folder)))
@@ -90,6 +93,21 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
 
         back_up(self._folder, Path(file))
 
+    def handover(self, file: PathLike) -> Report:
+        """Writes a backup for the next game master. This copy then refuses to write or post."""
+        from ledger.post.handover import hand_over
+
+        return hand_over(self._history, self._folder, Path(file))
+
+    def takeover(self) -> Report:
+        """The steps that are left for a game master who has restored a handover's backup."""
+        standing = standing_of(Private(self._folder.private))
+        if not standing or standing.kind != "taken over":
+            return Report("", [])
+        from ledger.post.handover import takeover_report
+
+        return takeover_report(self._history.refresh(), self._folder)
+
     @reads
     def status(self) -> Report:
         """The open round, its deadline, whose sheets are in, and who is beyond his credit.
@@ -97,9 +115,19 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
         For a table game, it is the state of play.
         """
         if not isinstance(self._history.refresh().game, MailGame):
-            return self.act("show")
-        from ledger.post.journal import read_entries
-        from ledger.post.overview import with_journal
+            return self._with_standing(self.act("show"))
+        desk = self._desk("status")
+        status = desk.status()
+        if self._folder.post_settings.exists():
+            from ledger.post.overview import with_post
 
-        status, entries = self._desk("status").status(), read_entries(Private(self._folder.private))
-        return with_journal(status, entries) if entries else status
+            status = with_post(status, desk, self._history, self._folder)
+        return self._with_standing(status)
+
+    def _with_standing(self, status: Report) -> Report:
+        try:
+            require_not_retired(Private(self._folder.private))
+        except PitbookError as retired:
+            return with_warnings(status, str(retired))
+        steps = self.takeover().text
+        return replace(status, text=f"{status.text}\n{steps}") if steps else status

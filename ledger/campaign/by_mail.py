@@ -11,7 +11,8 @@ from ledger.campaign import clock
 from ledger.campaign.opened import OpenedCampaign, reads
 from ledger.campaign.paths import PathLike, optional_file, several, submissions
 from ledger.core.mail_game import Desk
-from ledger.store.private import Private
+from ledger.core.writer import Writer
+from ledger.files.text import stated_reason
 from projections.core.report import Report, with_warnings
 
 if TYPE_CHECKING:
@@ -100,15 +101,22 @@ class ByMail(OpenedCampaign):
         dry_run: bool = False,
         require_sheets: bool = False,
         relay: str | None = None,
+        confirm: Callable[[list[str]], bool] | None = None,
     ) -> Report:
         """Plays the open round, and returns its gazette. A dry run uses throwaway dice.
 
         With `require_sheets`, it refuses if most of the last round's senders have sent nothing.
-        Where `post` is set up, its waiting sheet, next deadline and relay are the defaults.
+        Where `post` is set up, its waiting sheet, next deadline and relay are the defaults, and the
+        mailbox is read first. If a move may then be missing, `confirm` is asked with the reasons.
         """
         from ledger.core.resolving import resolve_round
 
-        game, sheet, upcoming = self._mail_game("resolve"), optional_file(master), None
+        game = self._mail_game("resolve")
+        sheet = optional_file(master)
+        upcoming = None
+        doubts = [] if dry_run else self._read_mailbox_before(round)
+        if doubts and confirm and not confirm(doubts):
+            raise PitbookError("The round was not played.")
         with self._writer(self._history) as writer:
             if self._folder.post_settings.exists():
                 from ledger.post import rounds, setup
@@ -131,30 +139,91 @@ class ByMail(OpenedCampaign):
                 relay=relay,
             )
         gazette = game.version(after.rules_version).gazette(before, play, after, say)
-        return with_warnings(gazette, *warnings)
+        return with_warnings(gazette, *(() if confirm else doubts), *warnings)
 
-    def post(self, *, dry_run: bool = False) -> Report:
-        """One pass over the mailbox. Not `ok` if a server, a letter or the upload failed."""
-        from ledger.post.tending import tend
-
-        self._mail_game("post")
-        return tend(self._history, self._folder, clock.now, dry_run=dry_run)
-
-    def post_settings(self) -> dict[str, Any]:
-        """What private/post.toml says. It is empty without that file."""
+    def _read_mailbox_before(self, label: str) -> list[str]:
+        if not self._folder.post_settings.exists() or label != self.open_round:
+            return []
+        from ledger.post.by_hand import reasons_to_wait
+        from ledger.post.current_pass import Pass
         from ledger.post.setup import read_settings
+
+        return reasons_to_wait(
+            Pass(self._history, self._folder, read_settings(self._folder), clock.now)
+        )
+
+    def inbox(
+        self,
+        id: str | None = None,
+        *,
+        take: bool = False,
+        dismiss: bool = False,
+        as_round: str | None = None,
+        reason: str = "",
+    ) -> Report:
+        """Lists the open round's mail, or shows the one with that `id`, or settles it.
+
+        To `take` it needs a `reason`. With `as_round`, that is printed in the gazette.
+        """
+        if (take or dismiss) and id is None:
+            raise PitbookError("Name the mail to settle by its ID.").remedied_by("inbox")
+        if take and dismiss:
+            raise PitbookError("A mail is either taken or dismissed, not both.")
+        if as_round is not None and not take:
+            raise PitbookError("A round can be given only for a mail that is taken.")
+        if id is None or not (take or dismiss):
+            desk = self._desk("inbox")
+            self._folder.require_private()
+            return desk.inbox(id)
+        with self._locked_desk("inbox") as desk:
+            return desk.take(id, as_round, stated_reason(reason)) if take else desk.dismiss(id)
+
+    def erase(self, address: str, *, dry_run: bool = False) -> Report:
+        """Takes a former player's or a stranger's mail, name and address out of private/."""
+        from ledger.post.forgetting import erase
+        from ledger.post.passes import no_other_pass
+
+        game = self._mail_game("erase")
+        # A retired copy may erase too, so this takes the lock without `_writer`.
+        with no_other_pass(self._folder), self._folder.locked():
+            writer = Writer(self._history.refresh(), self._folder, clock.now())
+            return erase(game, writer, address, dry_run=dry_run)
+
+    def post(self, *, dry_run: bool = False, resend: bool = False, resume: bool = False) -> Report:
+        """One pass over the mailbox. Not `ok` if a server, a letter or the upload failed.
+
+        `resend` first ends any back-off, and puts failed letters back. `resume` makes no pass: it
+        makes a paused copy the host, and says what the next pass will do.
+        """
+        from ledger.post import passes, resuming
+
+        if resume and resend:
+            raise PitbookError("Resume this copy first, and then resend its letters.")
+        if resume:
+            return resuming.resume(self._history, self._folder, clock.now, dry_run=dry_run)
+        self._mail_game("post")
+        make_pass = passes.dry_pass if dry_run else passes.run_pass
+        return make_pass(self._history, self._folder, clock.now, resend=resend)
+
+    def post_settings(self, *, with_defaults: bool = False) -> dict[str, Any]:
+        """What private/post.toml says, or also what it leaves out. Empty without that file."""
+        from ledger.post.setup import in_effect, read_settings
 
         self._mail_game("post")
         if not self._folder.post_settings.exists():
             return {}
-        return read_settings(self._folder).model_dump(exclude_unset=True)
+        settings = read_settings(self._folder)
+        return in_effect(settings) if with_defaults else settings.model_dump(exclude_unset=True)
 
     def post_setup(self, settings: dict[str, Any], *, password: str | None = None) -> Report:
-        """Writes private/post.toml, and tries both logins. `password` goes into the keyring."""
-        from ledger.post.logins import set_up
+        """Writes private/post.toml, and tries both logins and the sender's address.
+
+        `password` goes into the keyring.
+        """
+        from ledger.post.setting_up import set_up
 
         self._mail_game("post")
-        return set_up(self._folder, settings, password)
+        return set_up(self._history, self._folder, clock.now, settings, password)
 
     def players(self, team: str | None = None, *, address: str | None = None) -> Report:
         """Who plays which team, or one team. With `address`, that team's is changed first."""
@@ -177,12 +246,10 @@ class ByMail(OpenedCampaign):
         """The game master's sheet, with every key explained."""
         return self._desk("form").master_form()
 
-    def _desk(self, command: str) -> Desk:
-        private = Private(self._folder.private) if self._folder.private.is_dir() else None
-        return self._mail_game(command).desk(self._history, private, clock.now())
-
     @contextmanager
     def _locked_desk(self, command: str) -> Iterator[Desk]:
+        from ledger.core.journaling import writing_desk
+
         game = self._mail_game(command)
         with self._writer(self._history) as writer:
-            yield game.desk(writer.history, writer.private, writer.now)
+            yield writing_desk(game, writer)

@@ -1,10 +1,10 @@
 """The audit, and what a game master may change on the record."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from events.errors import PitbookError
 from ledger.campaign.opened import OpenedCampaign, reads
@@ -13,6 +13,10 @@ from ledger.core.amendable import Correction, as_amendable
 from ledger.files.given import GivenFile, read_file
 from ledger.store.folder import writing
 from projections.core.report import Report
+
+if TYPE_CHECKING:
+    from ledger.files.faults import RefusalError
+    from ledger.mail.submission import Submission
 
 
 def _kept(path: Path) -> GivenFile | str:
@@ -61,10 +65,13 @@ class Disputes(OpenedCampaign):
         mode: Literal["show", "commit", "compensate"] = "show",
         lang: str | None = None,
         progress: Callable[[int, int], None] | None = None,
+        as_round: str | None = None,
     ) -> Report:
         """Plays a round again with corrected inputs, and all since, and reports the difference.
 
         A sheet may name a later round. With `refit`, later sheets follow the new history by T45.
+        In place of a path can stand the ID of a mail in the inbox. `as_round` takes all sheets
+        for the amended round, whichever they name.
         Only "commit" writes anything. With "compensate", the text is a game master's sheet.
         """
         from ledger.audit.amend import amend
@@ -79,13 +86,30 @@ class Disputes(OpenedCampaign):
         game = as_amendable(history.game, "amend")
         teams = [without] if isinstance(without, str) else list(without)
         correction = Correction(
-            round, [*submissions(paths)], teams, optional_file(master), optional_file(dice), refit
+            round,
+            self._sheets_or_kept_mail(paths),
+            teams,
+            optional_file(master),
+            optional_file(dice),
+            refit,
+            as_round,
+            reason,
         )
         with self._writer(history) if mode == "commit" else nullcontext() as writer:
             amendment = amend(game, history, correction, reason, history.wording(lang), progress)
             if writer:
                 amendment.commit(writer)
         return amendment.compensation() if mode == "compensate" else amendment.report()
+
+    def _sheets_or_kept_mail(self, given: Sequence[PathLike]) -> "list[Submission | RefusalError]":
+        has_inbox = self.kind == "mail" and self._folder.private.is_dir()
+        mail_ids = [
+            str(name)
+            for name in given
+            if has_inbox and re.fullmatch("[0-9a-f]{4,32}", str(name)) and not Path(name).exists()
+        ]
+        kept = [self._desk("amend").kept_mail(mail_id) for mail_id in mail_ids]
+        return [*submissions(name for name in given if str(name) not in mail_ids), *kept]
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""

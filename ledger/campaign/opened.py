@@ -1,7 +1,7 @@
 """What all parts of `Campaign` share: its folder, its history, and the way to write."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -11,11 +11,12 @@ from events.errors import UNFORESEEN
 from ledger.campaign import clock
 from ledger.campaign.paths import PathLike
 from ledger.core.history import History
-from ledger.core.mail_game import MailGame, as_mail_game
+from ledger.core.mail_game import Desk, MailGame, as_mail_game
 from ledger.core.writer import Writer, open_writer
 from ledger.games import game_named
 from ledger.store.cache import Cache
 from ledger.store.folder import Folder
+from ledger.store.private import UnsavedPrivate
 from ledger.store.source import LogFolder
 from projections.core.fold import CampaignState, S
 
@@ -81,8 +82,19 @@ class OpenedCampaign:
             require_sound(self._uncached())
             raise
 
-    def _writer(self, history: History[S]) -> AbstractContextManager[Writer[S]]:
-        return open_writer(history, self._folder, clock.now)
+    @contextmanager
+    def _writer(self, history: History[S]) -> Iterator[Writer[S]]:
+        with open_writer(history, self._folder, clock.now) as writer:
+            yield writer
+            if isinstance(history.game, MailGame) and self._folder.post_settings.exists():
+                from ledger.post.hosts import note_manual_write
+
+                note_manual_write(history.game, writer, self._folder)
+
+    def _desk(self, command: str) -> Desk:
+        """For reading. Whatever it has to change in private/ stays in memory."""
+        private = UnsavedPrivate(self._folder.private) if self._folder.private.is_dir() else None
+        return self._mail_game(command).desk(self._history, private, clock.now())
 
     def _mail_game(self, command: str) -> MailGame[CampaignState]:
         return as_mail_game(self._history.refresh().game, command)

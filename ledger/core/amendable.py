@@ -32,6 +32,9 @@ class Correction(NamedTuple):
     master: GivenFile | None
     dice: GivenFile | None
     refit: bool = False
+    # It overrules the round that the sheets name, for this `reason`.
+    as_round: str | None = None
+    reason: str = ""
 
 
 class Difference(Protocol[S_contra]):

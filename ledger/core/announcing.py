@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from events.codec import plain
 from events.common import Announcement, Reseeded, VersionAnnounced
 from events.errors import PitbookError
 from ledger.core.dice import MasterSeed
-from ledger.core.game import Game
-from ledger.core.history import notice_label
+from ledger.core.game import Game, RoundInputs
+from ledger.core.journaling import preparation
 from ledger.core.mail_game import MailGame
 from ledger.core.seeding import committer
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile
 from ledger.files.text import stated_reason
-from ledger.store.private import Player
 from projections.core.fold import S
 from projections.core.report import Report, with_warnings
 from projections.core.sentences import in_words
@@ -32,14 +31,15 @@ def reseed(writer: Writer[S], reason: str, seed: MasterSeed) -> Report:
     event = Reseeded(label, committer(seed.secret)(label), reason, sheets_in, seed.by_hand)
     writer.private.add_master_seed(seed.secret)
     doubt = "Sheets were already in, so players must trust that you did not pick these dice."
-    return with_warnings(_log(writer, [event]), *[doubt] * sheets_in)
+    return with_warnings(_log(writer, [event], RoundInputs()), *[doubt] * sheets_in)
 
 
 def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
     history, reason = writer.history, stated_reason(reason)
     state = history.open_state()
-    file, keys, own = history.game.read_notice(state, given, reason, writer.now)
-    events, warnings = [e for e in own.events if isinstance(e, Announcement)], [*own.warnings]
+    file, keys, inputs = history.game.read_notice(state, given, reason, writer.now)
+    events = [event for event in inputs.events if isinstance(event, Announcement)]
+    warnings = list(inputs.warnings)
     if (wanted := keys.rules_version) is not None:
         events.insert(0, VersionAnnounced(state.open_round, wanted, reason))
         if objection := objection_to_version(history.game, state, wanted):
@@ -50,9 +50,7 @@ def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
     if not events:
         known = ", ".join(type(keys).model_fields)
         raise PitbookError(f"{given.name} announces nothing. It can have the keys: {known}.")
-    number = len(history.log.commits)
-    newcomers = [replace(player, since=notice_label(number)) for player in own.players]
-    return with_warnings(_log(writer, events, newcomers), *warnings)
+    return with_warnings(_log(writer, events, inputs), *warnings)
 
 
 def objection_to_version(game: Game[S], state: S, wanted: int) -> str | None:
@@ -68,10 +66,10 @@ def objection_to_version(game: Game[S], state: S, wanted: int) -> str | None:
     return None
 
 
-def _log(writer: Writer[S], events: list[Announcement], players: Sequence[Player] = ()) -> Report:
+def _log(writer: Writer[S], events: list[Announcement], inputs: RoundInputs) -> Report:
     """The text is a notice for the players."""
-    writer.private.register(len(writer.history.log.commits), players)
-    seal, say = writer.announce(events), writer.history.wording()
+    seal = writer.announce(events, preparation(writer.history.game, writer, inputs))
+    say = writer.history.wording()
     data = {key: value for event in events for key, value in asdict(event).items()}
     data |= {"seal": seal, "announced": events}
     return Report(notice_text(events, seal, say), plain(data))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ledger.files.announcement import AnnouncementKeys
     from ledger.files.given import GivenFile
     from ledger.files.toml_file import TomlFile
-    from ledger.store.private import Player
+    from ledger.journal.players import NamedPlayer
     from projections.core.editions import Edition
     from projections.core.plays import Play
     from projections.core.report import Report
@@ -39,8 +39,10 @@ class RoundInputs:
     """What sheets or a setup amount to: events for the log, and players for private/."""
 
     events: Sequence[Event] = ()
-    players: Sequence[Player] = ()
+    players: Sequence[NamedPlayer] = ()
     warnings: Sequence[str] = ()
+    # The IDs of the mails that an amendment takes its sheets from.
+    mails: Sequence[str] = ()
 
 
 class Notice(NamedTuple):

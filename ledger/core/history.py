@@ -1,6 +1,7 @@
 """The log as a sequence of rounds, and the state after each."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import chain, takewhile
@@ -62,10 +63,6 @@ class PlayRef(msgspec.Struct, eq=False):
         ref = self
         while ref.after:
             yield (ref := ref.after)
-
-
-def notice_label(commit: int) -> str:
-    return f"notice {commit}"
 
 
 class History(Generic[S]):
@@ -192,21 +189,18 @@ class History(Generic[S]):
     def editions(self, label: str) -> list[PlayRef]:
         return self._editions[label]
 
-    def opened_at(self) -> datetime:
-        """When the open round began, by the game master's clock."""
-        return datetime.fromisoformat(self.editions(self.last.round)[0].commit.header.time)
+    def played_at(self, label: str) -> datetime:
+        """When a round was first played, by the game master's clock."""
+        return datetime.fromisoformat(self.editions(label)[0].commit.header.time)
 
-    def commits_by_round(self) -> dict[str, list[int]]:
-        """In the order of play. An announcement stands among them, under its `notice_label`."""
-        notices: dict[str, list[PlayRef]] = {}
-        for ref in self._editions.get("", []):
-            notices.setdefault(ref.after.round if ref.after else "", []).append(ref)
-        commits = {}
-        for label in self.in_force:
-            commits[label] = [ref.commit.number for ref in self.editions(label)]
-            for number in (ref.commit.number for ref in notices.get(label, ())):
-                commits[notice_label(number)] = [number]
-        return commits
+    def opened_at(self) -> datetime:
+        """When the open round began."""
+        return self.played_at(self.last.round)
+
+    def refs_in(self, commit: int) -> list[PlayRef]:
+        """The plays of one commit."""
+        first = bisect_left(self.refs, commit, key=lambda ref: ref.commit.number)
+        return list(takewhile(lambda ref: ref.commit.number == commit, self.refs[first:]))
 
     def is_superseded(self, ref: PlayRef) -> bool:
         return bool(ref.round) and self.in_force.get(ref.round) is not ref

@@ -18,8 +18,12 @@ if TYPE_CHECKING:
     from ledger.core.history import History
     from ledger.core.writer import Clock
     from ledger.files.given import GivenFile
+    from ledger.journal.inbox import KeptMail
+    from ledger.journal.journal import Journal
+    from ledger.journal.outbox import OutgoingMail
+    from ledger.journal.record import Record
+    from ledger.journal.state import JournalState
     from ledger.mail.drafts import Draft
-    from ledger.mail.headers import Unwritten
     from ledger.mail.submission import Submission, Submissions
     from ledger.store.folder import Folder
     from ledger.store.private import Private
@@ -35,30 +39,16 @@ class Upcoming(NamedTuple):
     beacon_source: str
 
 
-class MailContents(NamedTuple):
-    """`rounds` has, for each sheet, whether the round that it names is still to come, if any."""
-
-    fingerprint: str
-    unwritten: Unwritten | None
-    has_sheet: bool
-    rounds: list[bool | None]
-    unread_attachments: list[str]
-
-
-class Answer(NamedTuple):
-    """To one mail. `team` is set if its sheets were taken, and `is_known` if it goes to a player.
-
-    `doubt` is for the game master.
-    """
-
-    draft: Draft | None
-    is_known: bool
-    doubt: str = ""
-    team: str = ""
-
-
 class Desk(Protocol):
     """Where a game by mail takes its sheets. `Campaign` documents these."""
+
+    now: datetime
+
+    @property
+    def journal(self) -> Journal[JournalState]: ...
+
+    def write(self, *records: Record) -> None:
+        """Appends one step to the journal."""
 
     def check(self, submissions: Submissions) -> Report: ...
     def odds(self, submissions: Submissions, say: Wording) -> Report: ...
@@ -74,8 +64,20 @@ class Desk(Protocol):
     def drafts(self, kind: str) -> list[Draft]: ...
     def retract(self, team: str, entry: str | None, *, last: bool) -> Report: ...
     def status(self) -> Report: ...
-    def missing_senders(self) -> tuple[list[str], list[str]]:
-        """Who of the last round's senders has no sheet in, and all those senders."""
+    def inbox(self, mail_id: str | None) -> Report: ...
+    def take(self, mail_id: str, as_round: str | None, reason: str) -> Report: ...
+    def dismiss(self, mail_id: str) -> Report: ...
+    def kept_mail(self, mail_id: str) -> Submission:
+        """A mail of the inbox as it came, for an amendment."""
+
+    def missing_senders(self, *, with_newcomers: bool = True) -> tuple[list[str], list[str]]:
+        """Who of the last round's senders has no sheet in, and all those senders.
+
+        Without newcomers, those who joined in that round count only if there are no others.
+        """
+
+    def missing_teams(self) -> list[str]:
+        """Those that play, and have no sheet for the open round."""
 
     def has_sheets(self) -> bool:
         """Whether the game master has seen any for a round still to come, even retracted ones."""
@@ -90,18 +92,22 @@ class Desk(Protocol):
     ) -> RoundInputs:
         """The waiting sheets and the game master's, as the inputs of the open round."""
 
-    def contents(self, mail: Submission) -> MailContents:
-        """Raises `RefusalError` if it cannot be read at all."""
+    def judge_stored_mail(self, address: str) -> list[KeptMail]:
+        """Judges all the mail that is stored and has no status yet. `address` is the campaign's."""
 
-    def answers(self, fingerprint: str) -> Iterable[Answer]:
-        """To a mail that has been submitted. They are the same if it is submitted again."""
+    def doubts(self) -> list[KeptMail]:
+        """The mail that keeps the open round from being played unattended."""
 
-    def news(self, commit: int) -> Iterable[Draft]:
-        """What every team is told of a commit: a gazette, a correction, or an announcement."""
+    def paragraph_on(self, mail: KeptMail, *, holds_round: bool) -> list[str]:
+        """The lines in which the game master's letter tells of a mail."""
 
-    def team_at(self, address: str) -> str: ...
-    def address_of(self, team: str) -> str | None:
-        """The one on record now. None for a team that has left, or has never played."""
+    def heading_of(self, letter: OutgoingMail) -> Draft | None:
+        """The address and subject of a letter to a player. None if it is out of date."""
+
+    def completed(self, heading: Draft, letter: OutgoingMail) -> Draft:
+        """The letter under that heading, with its text as of now."""
+
+    def is_playing(self, team: str) -> bool: ...
 
     def is_anyone_racing(self) -> bool:
         """Whether any sheet is waiting, or any standing order holds."""
@@ -120,6 +126,12 @@ class MailGame(AmendableGame[S]):
     def desk(
         self, history: History[S], private: Private | None, now: datetime, lang: str | None = None
     ) -> Desk: ...
+
+    @abstractmethod
+    def journal(
+        self, history: History[S], private: Private, now: datetime
+    ) -> Journal[JournalState]:
+        """The desk's journal alone. Unlike the desk, it can be had before the first commit."""
 
     @abstractmethod
     def compare_sheets(self, history: History[S], submissions: Submissions, say: Wording) -> Report:

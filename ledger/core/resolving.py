@@ -8,6 +8,7 @@ from events.errors import PitbookError, SheetsMissingError
 from ledger.core import drand
 from ledger.core.beacon import as_logged, leaves_no_choice
 from ledger.core.history import History
+from ledger.core.journaling import preparation
 from ledger.core.mail_game import Desk, MailGame, Upcoming
 from ledger.core.play import require_sums
 from ledger.core.seeding import master_seed_from, play_seeded, promised_master_seed
@@ -71,8 +72,8 @@ def resolve_round(
     if mismatches:
         raise PitbookError("\n".join([*mismatches, "The round was not played."]))
     require_sums(game, before, played)
-    writer.private.register(len(history.log.commits), given.players)
-    ref = writer.append(game, {label: encode(played.events)}, played.state)
+    prepare = preparation(game, writer, given)
+    ref = writer.append(game, {label: encode(played.events)}, played.state, prepare=prepare)
     play = Play(label, 1, ref.commit.number, ref.commit.seal, ref.first_seq, played.events)
     return Resolved(before, play, played.state, warnings)
 
@@ -86,9 +87,9 @@ def _require_open(history: History[S], label: str, open_round: str) -> None:
         raise PitbookError(f"Round {label} is not open. The open round is {open_round}.")
 
 
-def require_most_sheets(desk: Desk) -> None:
+def require_most_sheets(desk: Desk, *, with_newcomers: bool = True) -> None:
     """Many missing sheets usually mean that the mail was not handed in yet."""
-    missing, senders = desk.missing_senders()
+    missing, senders = desk.missing_senders(with_newcomers=with_newcomers)
     if 2 * len(missing) > len(senders):
         raise SheetsMissingError(
             f"{len(missing)} of last round's {len(senders)} senders are missing: "

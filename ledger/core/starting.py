@@ -10,15 +10,20 @@ from events.errors import PitbookError
 from ledger.core.dice import MasterSeed
 from ledger.core.game import Game
 from ledger.core.history import History
+from ledger.core.journaling import preparation
 from ledger.core.play import play_round
 from ledger.core.seeding import committer
 from ledger.core.writer import Clock, Writer
 from ledger.files.given import GivenFile
+from ledger.journal import journal
 from ledger.store.cache import Cache
 from ledger.store.folder import Folder, writing
-from ledger.store.private import PLAYERS, SEEDS
+from ledger.store.private import SEEDS, Private
 from ledger.store.source import LogFolder
 from projections.core.fold import S
+
+# An earlier release can have left it, if its `init` was cut short.
+_OLD_PLAYERS = "players.json"
 
 
 def start_campaign(
@@ -41,8 +46,9 @@ def start_campaign(
             history.log.refresh()
             writer = Writer(history, folder, clock())
             writer.private.add_master_seed(seed.secret)
-            writer.private.register(0, opening.players)
-            writer.append(game, {START: encode(played.events)}, played.state)
+            writer.private.remove(_OLD_PLAYERS)
+            prepare = preparation(game, writer, opening)
+            writer.append(game, {START: encode(played.events)}, played.state, prepare=prepare)
     return history, opening.warnings
 
 
@@ -52,8 +58,9 @@ def _require_vacant(history: History[S], folder: Folder) -> None:
         raise PitbookError(f"{folder.root} is a file. Name a folder for the campaign.")
     if history.log.numbers():
         raise PitbookError(f"{folder.root} already holds a campaign. Choose another folder.")
-    leftovers = {path.name for path in folder.private.glob("[!.]*")} - {"lock", SEEDS, PLAYERS}
-    if leftovers:
+    names = {path.name for path in folder.private.glob("[!.]*")}
+    leftovers = names - {"lock", SEEDS, _OLD_PLAYERS, journal.FOLDER}
+    if leftovers or journal.has_seen_a_commit(Private(folder.private)):
         raise PitbookError(
             f"{folder.private} holds files from before, perhaps of a campaign whose log/ is "
             "missing. Put that log back, or choose another folder."

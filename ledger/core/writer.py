@@ -11,6 +11,7 @@ from ledger.core.game import Game
 from ledger.core.history import History, PlayRef
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
+from ledger.store.standing import require_not_retired
 from projections.core.fold import S
 
 Clock = Callable[[], datetime]
@@ -29,20 +30,28 @@ class Writer(Generic[S]):
         rounds: Mapping[str, bytes],
         state: S,
         retracts: Mapping[str, str] | None = None,
+        *,
+        prepare: Callable[[str], None] | None = None,
     ) -> PlayRef:
-        """Commits whole rounds, which lead to `state`. `retracts` has what each undo takes back."""
+        """Commits whole rounds, which lead to `state`. `retracts` has what each undo takes back.
+
+        `prepare` is told the commit's seal just before the commit is written.
+        """
         history = self.history
+        plays = list(rounds.values())
         history.log.append(
-            self._folder, self.now, game.name, list(rounds), list(rounds.values()), retracts
+            self._folder, self.now, game.name, list(rounds), plays, retracts, prepare=prepare
         )
         history.list_plays()
         history.keep_snapshot(history.last, state)
         return history.last
 
-    def announce(self, events: Sequence[Announcement]) -> str:
+    def announce(self, events: Sequence[Announcement], prepare: Callable[[str], None]) -> str:
         """Returns the commit's seal."""
         history = self.history
-        commit = history.log.append(self._folder, self.now, history.game.name, (), [encode(events)])
+        commit = history.log.append(
+            self._folder, self.now, history.game.name, (), [encode(events)], prepare=prepare
+        )
         history.list_plays()
         return commit.seal
 
@@ -52,4 +61,5 @@ def open_writer(
     history: History[S], folder: Folder, clock: Clock, *, only_recent: bool = False
 ) -> Iterator[Writer[S]]:
     with writing(folder), folder.locked():
+        require_not_retired(Private(folder.private))
         yield Writer(history.refresh(only_recent=only_recent), folder, clock())

@@ -16,14 +16,21 @@ _WANTS_APP_PASSWORD = re.compile(
     r"(?i)app(?:lication)?[ -](?:specific )?password|web ?(?:login|browser)|5\.7\.9\b"
 )
 _WANTS_OAUTH = re.compile(r"(?i)oauth|basic ?auth|LOGINDISABLED|5\.7\.139")
+_IS_PASSING = re.compile(
+    r"(?i)\[(?:UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|temporar|try (?:again )?later"
+)
 
 
 class ServerError(PitbookError):
     """A mail server cannot be used just now."""
 
 
-class LoginError(ServerError):
-    """Trying again will not help, and may lock the account."""
+class PutOffError(ServerError):
+    """The server has turned us away for now. Asking again at once may lock the account."""
+
+
+class LoginError(PutOffError):
+    """The server does not take the password, which only the game master can mend."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +51,15 @@ class Account:
         text = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
         return one_line(text.replace(self.password, "***") if self.password else text)[:300]
 
-    def login_refused(self, said: object) -> LoginError:
+    def puts_off(self, said: object) -> PutOffError:
+        return PutOffError(
+            f"{self} has a passing fault, or wants a pause. It says: {self.quoted(said)}"
+        )
+
+    def login_refused(self, said: object) -> PutOffError:
         text = self.quoted(said)
+        if _IS_PASSING.search(text):
+            return self.puts_off(said)
         if _WANTS_APP_PASSWORD.search(text):
             cause = "wants an app password: make one in your provider's security settings"
         elif _WANTS_OAUTH.search(text):

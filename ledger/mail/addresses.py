@@ -12,6 +12,11 @@ def mail_addresses(text: str) -> list[str]:
     return [address for word in words if (address := _valid(word))]
 
 
+def first_address(text: str) -> str:
+    """The one that a letter goes to. It is empty if the text has none."""
+    return next(iter(mail_addresses(text)), "")
+
+
 @lru_cache(maxsize=4096)
 def _valid(word: str) -> str | None:
     import email_validator  # It is slow to import.

@@ -65,7 +65,7 @@ def received_at(headers: dict[str, str]) -> datetime | None:
 def unwritten(message: EmailMessage, headers: dict[str, str]) -> Unwritten | None:
     if _is_deleted(headers):
         return "deleted"
-    if _is_bounce(message, headers):
+    if is_report(message, headers) or _DAEMON.search(headers.get("from", "")):
         return "automatic" if _is_only_delayed(message) else "bounce"
     if DRAFT_HEADER.lower() in headers:
         return "ours"
@@ -82,11 +82,10 @@ def _is_deleted(headers: dict[str, str]) -> bool:
     return in_bin or "D" in headers.get("x-status", "")
 
 
-def _is_bounce(message: EmailMessage, headers: dict[str, str]) -> bool:
-    report = "delivery-status" in str(message.get_param("report-type", "")).lower()
-    return (
-        report or "x-failed-recipients" in headers or bool(_DAEMON.search(headers.get("from", "")))
-    )
+def is_report(message: EmailMessage, headers: dict[str, str]) -> bool:
+    """Whether it has the form in which a server reports on a mail that it could not deliver."""
+    report_type = str(message.get_param("report-type", "")).lower()
+    return "delivery-status" in report_type or "x-failed-recipients" in headers
 
 
 def _reports(message: EmailMessage) -> list[dict[str, str]]:

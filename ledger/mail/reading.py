@@ -12,6 +12,7 @@ from datetime import datetime
 from email import policy
 from email.headerregistry import BaseHeader, HeaderRegistry
 from email.message import Message
+from functools import cached_property
 from typing import NamedTuple
 
 from ledger.files.faults import RefusalError
@@ -53,6 +54,8 @@ class Mail:
     sent: datetime | None
     received: datetime | None = None
     unwritten: Unwritten | None = None
+    # Whether it is built like a bounce. One that only comes from a postmaster may be a person's.
+    is_report: bool = False
     failed_addresses: list[str] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
     unread_attachments: list[str] = field(default_factory=list)
@@ -60,7 +63,7 @@ class Mail:
     parts: list[tuple[str, bool]] = field(default_factory=list)
     converts_html: bool = True
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """The same however the mail was saved, and whatever headers it has gained on its way."""
         wording = " ".join(" ".join(text.versions[0].split()) for text in self.texts)
@@ -79,10 +82,15 @@ def read_mail(raw: bytes, source: str, *, converts_html: bool = True) -> Mail:
         times = (headers.sent_at(given), headers.received_at(given))
         mail = Mail(raw, headers.sender_of(message), *times, headers.unwritten(message, given))
         mail.converts_html = converts_html
+        mail.is_report = headers.is_report(message, given)
         if mail.unwritten == "bounce":
             mail.failed_addresses = headers.failed_addresses(message, given)
-        elif mail.unwritten in (None, "ours"):
+        if mail.unwritten in (None, "ours"):
             mail.texts += _texts_in(message, mail, source)
+        elif not mail.is_report:
+            # Its headers may be wrong about a sheet. If they are right, a flaw in it is no matter.
+            with suppress(RefusalError, *MALFORMED):
+                mail.texts = list(_texts_in(message, mail, source))
     except MALFORMED as error:
         raise RefusalError(source, "broken_mail") from error
     if sum(len(text.versions[0]) for text in mail.texts) > MAX_TEXT_BYTES:

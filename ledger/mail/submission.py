@@ -34,6 +34,8 @@ class Submission(NamedTuple):
     stamp: str = ""
     # By its mailbox, which keeps such mail for a while.
     deleted: bool = False
+    # The game master says that a player has written it, whatever its headers say.
+    is_vouched_for: bool = False
 
 
 def content_of(submission: Submission) -> "str | Mail":

@@ -1,106 +1,230 @@
-"""Sending the letters that wait, and the one to the game master."""
+"""Sending the letters that are owed, over one connection. Each is worded as it goes."""
 
 import hashlib
-from datetime import timedelta
 
 from ledger.core.mail_game import Desk
-from ledger.mail.accounts import ServerError
-from ledger.mail.addresses import for_sending
+from ledger.journal.outbox import (
+    Failure,
+    LetterDropped,
+    LetterFailed,
+    LetterSent,
+    Note,
+    NoteMade,
+    OutgoingMail,
+    SentLetter,
+)
+from ledger.journal.record import Record
+from ledger.mail.accounts import Account, PutOffError, ServerError
+from ledger.mail.addresses import first_address, for_sending
 from ledger.mail.drafts import Draft, message_of
-from ledger.mail.sending import Sender
-from ledger.post.journal import Letter
-from ledger.post.office import Office, first_address
-from projections.render import layout
+from ledger.mail.sending import Rejection, Scope, Sender
+from ledger.post import back_off, master_letter, rounds
+from ledger.post.allowances import Addressed, share_out
+from ledger.post.current_pass import Pass
 
-_MASTER = "master"
-# A letter that is put off is tried for so long. One that has failed waits for a new address.
-_PATIENCE, _MENDABLE_FOR = timedelta(days=5), timedelta(days=14)
+# So many refusals in a row are the server's own trouble, and not that of the recipients.
+_MOST_PUT_OFF = 3
+_MOST_LINES_LOST = 2
+# After so many tries, about five hours, the game master hears of a letter that is still put off.
+_TRIES_UNTIL_TOLD = 6
+
+
+def heading_of(letter: OutgoingMail, desk: Desk, run: Pass) -> Draft | None:
+    """A letter's address and subject as of now. None if it is out of date."""
+    if letter.kind == "master":
+        return master_letter.heading(desk, run.history.open_state(), run.settings)
+    if letter.kind == "reminder" and not rounds.is_time_to_remind(run, desk.now):
+        return None
+    return desk.heading_of(letter)
+
+
+def failure_of(letter: OutgoingMail, to: str) -> Failure | None:
+    """What failed at one address is tried at once at another."""
+    return letter.failure if letter.failure and letter.failure.to == to else None
+
+
+def allowance_of(letter: OutgoingMail, desk: Desk) -> str:
+    if letter.kind == "refusal":
+        return "player" if desk.journal.state.inbox.mails[letter.mail].from_team else "stranger"
+    if letter.kind in ("receipt", "moved"):
+        return "player" if desk.is_playing(letter.team) else "newcomer"
+    return ""
+
+
+def _note_on_address(team: str, to: str, text: str, desk: Desk) -> list[Record]:
+    """One for each address, however many letters fail there."""
+    key = f"failed {team} {hashlib.sha256(to.encode()).hexdigest()[:12]}"
+    if desk.journal.state.outbox.has_note(key):
+        return []
+    mend = f"If the address is wrong, mend it: `pitbook players {team} --address ADDRESS`."
+    return [NoteMade(Note(key=key, text=f"{text} {mend}"))]
 
 
 class Dispatch:
-    """Each letter is tried once in a pass."""
-
-    def __init__(self, office: Office, sender: Sender) -> None:
-        self._office, self._sender = office, sender
+    def __init__(self, run: Pass, account: Account, sender: Sender) -> None:
+        self._run = run
+        self._account = account
+        self._sender = sender
         self._tried: set[str] = set()
-        self._is_down = False
-        self.sent: list[Letter] = []
+        self._put_off_in_a_row = 0
+        self._lines_lost_in_a_row = 0
+        # Why no more letters are tried in this pass.
+        self._stop: str | None = None
 
-    def send_waiting(self) -> None:
-        office, desk = self._office, self._office.desk()
-        for letter in [*office.entries.letters]:
-            if self._is_down or letter.key in self._tried or not self._is_to_go(letter, desk):
-                continue
-            self._tried.add(letter.key)
+    def send_all(self) -> None:
+        """The game master's letter comes last, so that it can tell of the others."""
+        self._send_due()
+        with self._run.step() as desk:
+            master_letter.owe_if_due(desk, self._run.history.open_state().open_round)
+        self._send_due()
+        self._report_waiting()
+
+    def _send_due(self) -> None:
+        with self._run.step() as desk:
+            due = self._plan(desk)
+            if due and not self._stop:
+                self._stop = back_off.reason_to_wait(desk, self._account)
+        # Letters that have failed before come last, so that they cannot block the others.
+        for item in sorted(due, key=lambda item: bool(failure_of(item.letter, item.to))):
+            if self._stop:
+                return
             try:
-                self._send(letter)
+                self._send(item.letter.key)
+            except PutOffError as error:
+                self._back_off(str(error))
             except ServerError as error:
-                self._is_down = True
-                office.faults.append(f"No letter could be sent; they all wait. {error}")
-        self._sender.close()
+                self._stop = str(error)
 
-    def _is_to_go(self, letter: Letter, desk: Desk) -> bool:
-        """Since it was written, its team may have got a new address, or a new player."""
-        office, age = self._office, self._office.clock() - letter.written
-        if letter.state not in ("waiting", "failed"):
+    def _back_off(self, cause: str) -> None:
+        with self._run.step() as desk:
+            self._stop = back_off.begin(desk, self._account, cause)
+
+    def _plan(self, desk: Desk) -> list[Addressed]:
+        """Drops what is out of date or beyond the limits, and gives what is to be sent now."""
+        outbox = desk.journal.state.outbox
+        drops: list[Record] = []
+        due = []
+        for letter in list(outbox.waiting.values()):
+            heading = heading_of(letter, desk, self._run)
+            to = first_address(heading.address) if heading else ""
+            if not heading:
+                drops.append(LetterDropped(letter.key, "out of date"))
+            elif not to:
+                rounds.tell_of_missing_address(self._run, desk, letter.team)
+                drops.append(LetterDropped(letter.key, "no address"))
+            elif self._is_due(letter, to, desk):
+                due.append(Addressed(letter, to, allowance_of(letter, desk)))
+        allowed, beyond = share_out(due, outbox.latest_sent, desk.now)
+        desk.write(*drops, *(LetterDropped(item.letter.key, "daily limit") for item in beyond))
+        if beyond:
+            self._run.outcome.done.append(
+                f"Answers left out, being beyond the daily limits: {len(beyond)}."
+            )
+        return allowed
+
+    def _is_due(self, letter: OutgoingMail, to: str, desk: Desk) -> bool:
+        if letter.key in self._tried:
             return False
-        on_record = desk.address_of(letter.team) if letter.team else None
-        to = letter.to if on_record is None else first_address(on_record)
-        is_needless = letter.kind == "reminder" and not self._is_still_missing(letter, desk)
-        if not to or is_needless or (letter.state == "failed" and age > _MENDABLE_FOR):
-            office.journal.close_letter(letter, "dropped")
-        elif to != letter.to:
-            letter.to, letter.state = to, "waiting"
-        return letter.state == "waiting"
+        failure = failure_of(letter, to)
+        return not failure or (failure.again_at is not None and failure.again_at <= desk.now)
 
-    def _is_still_missing(self, letter: Letter, desk: Desk) -> bool:
-        if letter.written >= self._office.started:
-            return True
-        due = ((draft.round, draft.about) for draft in desk.drafts("reminder"))
-        return (letter.round, letter.team) in due
-
-    def _send(self, letter: Letter) -> None:
-        office, journal = self._office, self._office.journal
-        if not (draft := journal.draft_of(letter)):
-            journal.close_letter(letter, "dropped")
+    def _send(self, key: str) -> None:
+        run = self._run
+        with run.step() as desk:
+            # A manual command may have settled it since the plan was made.
+            letter = desk.journal.state.outbox.waiting.get(key)
+            heading = heading_of(letter, desk, run) if letter else None
+            to = first_address(heading.address) if heading else ""
+            if not (letter and heading and to and self._is_due(letter, to, desk)):
+                return
+            is_to_master = letter.kind == "master"
+            notes = tuple(desk.journal.state.outbox.notes) if is_to_master else ()
+            draft = (
+                master_letter.completed(desk, heading)
+                if is_to_master
+                else desk.completed(heading, letter)
+            )
+            sent = SentLetter(
+                key=key,
+                kind=draft.kind,
+                round=letter.round,
+                team=letter.team,
+                to=to,
+                subject=draft.subject,
+                written=letter.owed_since,
+                sent=desk.now,
+                allowance=allowance_of(letter, desk),
+            )
+        self._tried.add(key)
+        address = "@".join(for_sending(run.settings.address))
+        message = message_of(draft, address, sent.sent, self._message_id([key, *notes], address))
+        if rejection := None if run.dry_run else self._sender.send(to, message):
+            self._note_rejection(letter, sent, rejection)
             return
-        if first_address(draft.address) != letter.to:
-            draft = draft._replace(name="", address=letter.to)
-        address = "@".join(for_sending(office.settings.address))
-        message = message_of(draft, address, letter.written, self._message_id(letter, address))
-        if not (rejection := not office.dry_run and self._sender.send(letter.to, message)):
-            letter.sent, letter.fault = office.clock(), ""
-            journal.close_letter(letter, "sent")
-            self.sent.append(letter)
-            return
-        letter.fault, what = rejection.cause, f'The letter "{letter.subject}" to {letter.to}'
-        if rejection.for_good or office.clock() - letter.written > _PATIENCE:
-            letter.state, text = "failed", f"{what} cannot be delivered: {letter.fault}."
-            mend = f" It goes out after `pitbook players {letter.team} --address ADDRESS`."
-            office.faults.append(text)
-            if letter.team:
-                journal.tell(f"failed {letter.key} {letter.to}", text + mend)
-        else:
-            office.faults.append(f"{what} waits for the next pass: {letter.fault}")
-        journal.save()
+        self._put_off_in_a_row = 0
+        self._lines_lost_in_a_row = 0
+        run.outcome.sent.append(sent)
+        with run.step() as desk:
+            desk.write(LetterSent(sent, notes))
+            back_off.end(desk, self._account)
 
-    def _message_id(self, letter: Letter, address: str) -> str:
+    def _message_id(self, keys: list[str], address: str) -> str:
         """The same if a crash makes it go out again, so that mail programs show it once."""
-        campaign = self._office.history.log.commits[0].seal
-        digest = hashlib.sha256(f"{campaign} {letter.key}".encode()).hexdigest()[:32]
-        return f"<pitbook.{digest}@{address.rpartition('@')[2]}>"
+        campaign = self._run.history.log.commits[0].seal
+        digest = hashlib.sha256(" ".join([campaign, *keys]).encode(errors="replace")).hexdigest()
+        return f"<pitbook.{digest[:32]}@{address.rpartition('@')[2]}>"
 
-    def tell_master(self) -> None:
-        office, entries = self._office, self._office.entries
-        if not entries.to_tell:
+    def _note_rejection(
+        self, letter: OutgoingMail, unsent: SentLetter, rejection: Rejection
+    ) -> None:
+        is_final = rejection.scope is Scope.NO_SUCH_RECIPIENT
+        before = failure_of(letter, unsent.to)
+        tries = before.tries + 1 if before else 1
+        fate = "cannot be delivered" if is_final else "has been put off for hours"
+        text = f'The letter "{unsent.subject}" to {unsent.to} {fate}: {rejection.cause}.'
+        with self._run.step() as desk:
+            again_at = None if is_final else desk.now + back_off.wait_after(tries)
+            failure = Failure(unsent.to, rejection.cause, tries, again_at)
+            failed = [letter]
+            if rejection.scope in (Scope.RECIPIENT_FOR_NOW, Scope.LINE_LOST):
+                failed += self._others_to(unsent.to, letter, desk)
+            records: list[Record] = [LetterFailed(each.key, failure) for each in failed]
+            if letter.team and (is_final or tries == _TRIES_UNTIL_TOLD):
+                records += _note_on_address(letter.team, unsent.to, text, desk)
+            desk.write(*records)
+        if is_final:
+            self._run.outcome.faults.append(text)
+        else:
+            self._count_put_off(rejection)
+
+    def _others_to(self, to: str, letter: OutgoingMail, desk: Desk) -> list[OutgoingMail]:
+        """The team's other letters to that address, which would meet the same answer."""
+        others = []
+        for other in desk.journal.state.outbox.waiting.values():
+            if letter.team and other.team == letter.team and self._is_due(other, to, desk):
+                heading = heading_of(other, desk, self._run)
+                if heading and first_address(heading.address) == to:
+                    others.append(other)
+        return others
+
+    def _count_put_off(self, rejection: Rejection) -> None:
+        self._put_off_in_a_row += 1
+        if rejection.scope is Scope.LINE_LOST:
+            self._lines_lost_in_a_row += 1
+        if self._put_off_in_a_row >= _MOST_PUT_OFF or self._lines_lost_in_a_row >= _MOST_LINES_LOST:
+            self._back_off(str(self._account.puts_off(rejection.cause)))
+
+    def _report_waiting(self) -> None:
+        """Every pass fails while a letter is kept waiting by a server."""
+        with self._run.step() as desk:
+            waiting = list(desk.journal.state.outbox.waiting.values())
+        faults = self._run.outcome.faults
+        put_off = [
+            letter.failure for letter in waiting if letter.failure and letter.failure.again_at
+        ]
+        if self._stop:
+            faults.append(f"Letters that wait to be sent: {len(waiting)}. {self._stop}")
             return
-        state, to = office.state(), office.settings.report_to or office.settings.address
-        # Unwrapped, so that commands and addresses can be copied.
-        body = layout.page(*([f"- {text}"] for text in entries.to_tell.values()))
-        subject = f"{state.name}: round {state.open_round} needs you"
-        draft = Draft(_MASTER, state.open_round, "", "", to, subject, body)
-        about = hashlib.sha256(" ".join(entries.to_tell).encode(errors="replace")).hexdigest()
-        office.write_letter(f"{_MASTER} {about}", draft)
-        entries.told, entries.to_tell = [*entries.told, *entries.to_tell], {}
-        office.journal.save()
-        self.send_waiting()
+        for failure in {failure.to: failure for failure in put_off}.values():
+            again_at = back_off.local_time(failure.again_at or desk.now)
+            faults.append(f"Mail to {failure.to} is put off until {again_at}: {failure.cause}")

@@ -3,21 +3,15 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import closing
 from dataclasses import replace
 from threading import Thread
 from typing import Any, Literal, TypeVar
 
 from events.errors import PitbookError
-from ledger.mail.accounts import Account, LoginError, ServerError
-from ledger.mail.fetching import open_mailbox
-from ledger.mail.sending import Sender
+from ledger.mail.accounts import Account, LoginError
 from ledger.mail.tls import TIME_LIMIT_SECONDS
-from ledger.post.setup import FILE, Settings, as_file, read_settings
-from ledger.store.folder import Folder, writing
-from ledger.store.private import Private
-from projections.core.report import Report
-from projections.render import layout
+from ledger.post.setup import Settings
+from ledger.store.folder import POST_SETTINGS, Folder
 
 T = TypeVar("T")
 VARIABLE = "PITBOOK_MAIL_PASSWORD"
@@ -73,42 +67,10 @@ def account(
     )
     if server.ca_file and not (folder.root / server.ca_file).is_file():
         raise PitbookError(
-            f"{FILE}: {protocol}.ca_file: there is no {folder.root / server.ca_file}."
+            f"{POST_SETTINGS}: {protocol}.ca_file: there is no {folder.root / server.ca_file}."
         )
     return replace(own, ca_file=str(folder.root / server.ca_file)) if server.ca_file else own
 
 
-def set_up(folder: Folder, wanted: dict[str, Any], password: str | None) -> Report:
-    """The file is written first, so that a failed login costs no answers. No mail is sent."""
-    folder.require_private()
-    with writing(folder):
-        Private(folder.private).store(FILE, as_file(wanted).data)
-    settings = read_settings(folder)
-    faults = _faults(settings, password or password_for(settings), folder)
-    warnings = [fault for fault in faults.values() if fault]
-    if password and not faults["imap"]:
-        try:
-            _with_keyring(lambda ring: ring.set_password(_SERVICE, _key(settings), password))
-        except LoginError as error:
-            warnings.append(f"The password was not stored. {error}")
-    lines = [
-        f"{name.upper()} login: {'FAILED' if own else 'works'}" for name, own in faults.items()
-    ]
-    text = layout.page([f"Wrote {folder.private / FILE}.", *lines])
-    data = {name: {"ok": not fault, "fault": fault or None} for name, fault in faults.items()}
-    return Report(text, data, not any(faults.values()), tuple(warnings))
-
-
-def _faults(settings: Settings, password: str, folder: Folder) -> dict[str, str]:
-    faults = {"imap": "", "smtp": ""}
-    try:
-        with open_mailbox(account(settings, "imap", password, folder), settings.imap.folder):
-            pass
-    except ServerError as error:
-        faults["imap"] = str(error)
-    try:
-        with closing(Sender(account(settings, "smtp", password, folder), settings.address)) as smtp:
-            smtp.connect()
-    except ServerError as error:
-        faults["smtp"] = str(error)
-    return faults
+def store_password(settings: Settings, password: str) -> None:
+    _with_keyring(lambda ring: ring.set_password(_SERVICE, _key(settings), password))

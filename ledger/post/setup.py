@@ -13,10 +13,9 @@ from ledger.files.given import GivenFile, read_file
 from ledger.files.toml_file import Text, TomlFile, TomlTable, Words
 from ledger.mail.accounts import Security
 from ledger.mail.addresses import mail_addresses
-from ledger.store.folder import Folder
+from ledger.store.folder import POST_SETTINGS, Folder
 from projections.core.sentences import setting
 
-FILE = "post.toml"
 PORTS: dict[str, dict[Security, int]] = {
     "imap": {"ssl": 993, "starttls": 143, "none": 143},
     "smtp": {"ssl": 465, "starttls": 587, "none": 25},
@@ -117,6 +116,16 @@ def read_settings(folder: Folder) -> Settings:
     return TomlFile(read_file(folder.post_settings)).load(Settings)
 
 
+def in_effect(settings: Settings) -> dict[str, Any]:
+    """Every setting with the value that counts, where the file leaves it out too."""
+    values = settings.model_dump(exclude_none=True)
+    user = settings.imap.user or settings.address
+    for protocol, server in (("imap", settings.imap), ("smtp", settings.smtp)):
+        port, security = server.route(protocol)
+        values[protocol] |= {"port": port, "security": security, "user": server.user or user}
+    return values
+
+
 def as_file(settings: dict[str, Any]) -> GivenFile:
     """Raises unless they can be read back."""
     tables = {"": {key: own for key, own in settings.items() if not isinstance(own, dict)}}
@@ -124,6 +133,6 @@ def as_file(settings: dict[str, Any]) -> GivenFile:
     lines = ["# The settings of `pitbook post`. The password is not in here."]
     for heading, table in tables.items():
         lines += [heading, *(f"{key} = {setting(value)}" for key, value in table.items())]
-    file = GivenFile(FILE, "\n".join([*lines, ""]).encode(errors="replace"))
+    file = GivenFile(POST_SETTINGS, "\n".join([*lines, ""]).encode(errors="replace"))
     TomlFile(file).load(Settings)
     return file

@@ -5,15 +5,17 @@ import re
 import shutil
 import zipfile
 import zlib
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from events.errors import PitbookError
-from ledger.store import disk
+from ledger.store import disk, standing
 from ledger.store.cache import NO_CACHE
 from ledger.store.commits import file_name
 from ledger.store.folder import Folder, writing
 from ledger.store.log import Log, is_commit_name
+from ledger.store.private import Private, encoded
 from ledger.store.source import LogFolder
 from ledger.store.unzipping import require_sizes, unzipped
 
@@ -21,6 +23,7 @@ MAX_UNPACKED_BYTES = 2_000_000_000
 # It holds the last commit's seal, so that a backup that lacks commits is noticed.
 _MARK = "pitbook-backup.txt"
 _PRIVATE_NAME = re.compile(r"private(?:/[A-Za-z0-9_][A-Za-z0-9_.-]*){1,3}")
+_OF_THIS_COPY = re.compile(r"private/(?:cache/.*|lock|post/lock|post/last-pass\.json)")
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
 
 
@@ -31,23 +34,43 @@ def _checked_log(folder: Folder) -> Log:
 
 
 def back_up(folder: Folder, target: Path) -> None:
-    folder.require_outside(target)
     with writing(folder), folder.locked():
-        log = _checked_log(folder)
-        if target.exists() and _seal_of(target) not in {commit.seal for commit in log.commits}:
-            raise PitbookError(
-                f"{target} exists, and is no earlier backup of this campaign. Choose another name."
-            )
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            archive.writestr(_MARK, f"{log.commits[-1].seal}\n")
-            commit_files = (folder.log / file_name(commit.number) for commit in log.commits)
-            for path in (*commit_files, *sorted(folder.private.rglob("*"))):
-                name = path.relative_to(folder.root).as_posix()
-                if path.is_file() and _belongs(name) and path.name != "lock":
-                    archive.write(path, name)
+        packed = packed_campaign(folder, target, "restored", {})
+    write_backup(target, packed)
+
+
+def packed_campaign(
+    folder: Folder, target: Path, kind: standing.Kind, replaced: Mapping[str, bytes]
+) -> bytes:
+    """The bytes of a backup that may be written to `target`. The caller holds the writers' lock.
+
+    Whoever unpacks it has a copy of that `kind`. `replaced` has other bytes for files of private/.
+    """
+    folder.require_outside(target)
+    log = _checked_log(folder)
+    if target.exists() and _seal_of(target) not in {commit.seal for commit in log.commits}:
+        raise PitbookError(
+            f"{target} exists, and is no earlier backup of this campaign. Choose another name."
+        )
+    mark = encoded([standing.Standing(kind, len(log.commits))])
+    written = {f"private/{name}": data for name, data in {**replaced, standing.FILE: mark}.items()}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.writestr(_MARK, f"{log.commits[-1].seal}\n")
+        commit_files = (folder.log / file_name(commit.number) for commit in log.commits)
+        for path in (*commit_files, *sorted(folder.private.rglob("*"))):
+            name = path.relative_to(folder.root).as_posix()
+            is_left_out = name in written or _OF_THIS_COPY.fullmatch(name)
+            if path.is_file() and _belongs(name) and not is_left_out:
+                archive.write(path, name)
+        for name, data in written.items():
+            archive.writestr(name, data)
+    return packed.getvalue()
+
+
+def write_backup(target: Path, packed: bytes) -> None:
     try:
-        disk.replace_file(target, packed.getvalue(), disk.OWNER_ONLY)
+        disk.replace_file(target, packed, disk.OWNER_ONLY)
     except OSError as error:
         raise PitbookError(f"Cannot write {target}: {error.strerror}.") from error
 
@@ -83,8 +106,13 @@ def restore(backup: Path, folder: Folder) -> None:
         try:
             draft.lay_out()
             _unpack(backup, draft)
-            if [commit.seal for commit in _checked_log(draft).commits[-1:]] != [seal]:
+            commits = _checked_log(draft).commits
+            if [commit.seal for commit in commits[-1:]] != [seal]:
                 raise PitbookError(f"{backup} is damaged: its log is incomplete.")
+            private = Private(draft.private)
+            # The backups of earlier releases do not say that they are one.
+            if not standing.standing_of(private):
+                standing.set_standing(private, standing.Standing("restored", len(commits)))
             for path in sorted(draft.root.iterdir(), key=lambda path: path == draft.log):
                 path.rename(root / path.name)
                 disk.sync_folder(root)

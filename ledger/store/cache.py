@@ -13,6 +13,7 @@ CACHED_CODE = (
     *("events/*.py", "events/*/*.py", "ledger/store/*.py", "ledger/core/history.py"),
     *("projections/core/*.py", "projections/*/state.py", "projections/*/state/*.py"),
     *("projections/warehouse/*.py", "projections/*/sql/views.*"),
+    *("ledger/journal/*.py", "ledger/*/desk/records.py", "ledger/*/desk/state.py"),
 )
 _SOURCES = (".py", ".sql", ".toml", ".html", ".css", ".js")
 _MARK, _NAME_LENGTH = "made-here", 16

@@ -64,22 +64,25 @@ def _draft(folder: Path, data: bytes, mode: int, *, durable: bool = True) -> Ite
         yield path
 
 
-def replace_file(path: Path, data: bytes, mode: int = 0o666, *, durable: bool = True) -> None:
-    with _draft(path.parent, data, mode, durable=durable) as draft:
+def replace_file(
+    path: Path, data: bytes, mode: int = 0o666, *, durable: bool = True, drafts: Path | None = None
+) -> None:
+    """`drafts` is where a kill would leave the draft. By default that is beside the file."""
+    with _draft(drafts or path.parent, data, mode, durable=durable) as draft:
         draft.replace(path)
     if durable:
         sync_folder(path.parent)
 
 
-def create_file(path: Path, data: bytes, drafts: Path) -> None:
+def create_file(path: Path, data: bytes, drafts: Path, mode: int = 0o666) -> None:
     """Raises FileExistsError if another writer was first. The caller holds the writers' lock."""
     try:
-        with _draft(drafts, data, 0o666) as draft:
+        with _draft(drafts, data, mode) as draft:
             _give_name(draft, path)
     except OSError as error:
         if error.errno != errno.EXDEV or drafts == path.parent:
             raise
-        create_file(path, data, path.parent)
+        create_file(path, data, path.parent, mode)
     sync_folder(path.parent)
 
 

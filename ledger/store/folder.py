@@ -9,6 +9,7 @@ from events.errors import PitbookError
 from ledger.store import disk
 
 LOCK_WAIT_SECONDS = 30
+POST_SETTINGS = "post.toml"
 _GIT_FILES = {
     ".gitignore": ("/private/", "/cache/"),
     ".gitattributes": ("/log/** -text",),
@@ -33,7 +34,7 @@ class Folder:
 
     @property
     def post_settings(self) -> Path:
-        return self.private / "post.toml"
+        return self.private / POST_SETTINGS
 
     def lay_out(self) -> None:
         # Git must be told to keep out before there is anything secret.

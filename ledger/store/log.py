@@ -1,7 +1,7 @@
 """The chain of commits in log/."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -99,8 +99,13 @@ class Log:
         labels: Sequence[str],
         rounds: Sequence[bytes],
         retracts: Mapping[str, str] | None = None,
+        *,
+        prepare: Callable[[str], None] | None = None,
     ) -> Commit:
-        """`folder` is the source. The caller holds its lock, and has refreshed since taking it."""
+        """`folder` is the source. The caller holds its lock, and has refreshed since taking it.
+
+        `prepare` is told the commit's seal just before the commit is written.
+        """
         number, previous = len(self.commits), self.commits[-1].seal if self.commits else None
         time = now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         header = Header(commits.FORMAT, number, previous, time, game, tuple(labels))
@@ -109,6 +114,8 @@ class Log:
         elif retracts:
             header = replace(header, undoes=dict(retracts))
         data, commit = commits.seal_up(header, rounds)
+        if prepare:
+            prepare(commit.seal)
         try:
             # A draft that a crash leaves behind shows an open round, so it isn't put in log/.
             disk.create_file(folder.log / commits.file_name(number), data, drafts=folder.private)

@@ -1,39 +1,18 @@
 """private/: what only the game master may see."""
 
-from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
 from events.errors import PitbookError
-from events.names import name_key
 from ledger.store import disk
+from ledger.store.cache import Cache
 
 T = TypeVar("T")
-SEEDS, PLAYERS = "seeds.json", "players.json"
-
-
-class Takeover(msgspec.Struct, frozen=True):
-    """In which round and with which commit a player came, and the address of the one before."""
-
-    round: str
-    commit: int = 0
-    former_address: str = ""
-
-
-class Player(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Who plays a team from the round `since` on, as that round was played in `commit`."""
-
-    team: str
-    since: str
-    name: str = ""
-    address: str = ""
-    # A salted hash.
-    password: str = ""
-    handover: bool = False
-    commit: int = 0
-    took_over: Takeover | None = None
+SEEDS = "seeds.json"
+CACHE = "cache"
 
 
 class _File(msgspec.Struct):
@@ -41,11 +20,21 @@ class _File(msgspec.Struct):
     items: msgspec.Raw
 
 
+def encoded(items: list[Any]) -> bytes:
+    """The bytes of a file that `Private.read` can read."""
+    return msgspec.json.encode({"format": 1, "items": items}) + b"\n"
+
+
 class Private:
+    """A file is named by its path within private/, like "journal/000012.json"."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
+        # What is computed from private data is private too, so it stays out of cache/.
+        self.cache = Cache(root / CACHE)
 
     def read(self, name: str, sort: type[T]) -> list[T]:
+        """Decodes a file's items. A file that is missing has none."""
         path = self.root / name
         try:
             stored = msgspec.json.decode(self.load(name), type=_File)
@@ -59,19 +48,48 @@ class Private:
             raise damage.remedied_by("seed_file" if name == SEEDS else "private_file") from error
 
     def write(self, name: str, items: list[Any]) -> None:
-        data = msgspec.json.encode({"format": 1, "items": items})
-        self.store(name, data + b"\n")
+        self.store(name, encoded(items))
 
     def load(self, name: str) -> bytes:
         return (self.root / name).read_bytes()
 
+    def has(self, name: str) -> bool:
+        try:
+            (self.root / name).stat()
+        except FileNotFoundError:
+            return False
+        return True
+
+    def names_in(self, folder: str) -> list[str]:
+        """The names of all that lies directly in a folder, sorted."""
+        try:
+            return sorted(f"{folder}/{path.name}" for path in (self.root / folder).iterdir())
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+
     def remove(self, name: str) -> None:
-        (self.root / name).unlink(missing_ok=True)
+        path = self.root / name
+        with suppress(FileNotFoundError):
+            path.unlink()
+            disk.sync_folder(path.parent)
+
+    def remove_if_empty(self, folder: str) -> None:
+        with suppress(OSError):
+            (self.root / folder).rmdir()
 
     def store(self, name: str, data: bytes) -> None:
         path = self.root / name
         disk.make_folder(path.parent, 0o700)
-        disk.replace_file(path, data, disk.OWNER_ONLY)
+        disk.replace_file(path, data, disk.OWNER_ONLY, drafts=self.root)
+
+    def create(self, name: str, data: bytes) -> None:
+        """Stores a file that must not be there yet. The caller holds the writers' lock."""
+        path = self.root / name
+        disk.make_folder(path.parent, 0o700)
+        disk.create_file(path, data, drafts=self.root, mode=disk.OWNER_ONLY)
+
+    def keep_in_cache(self, key: str, data: bytes) -> None:
+        self.cache.put(key, data)
 
     def add_master_seed(self, seed: bytes) -> None:
         """Older seeds are kept: if the commit for this one fails, the log still needs them."""
@@ -83,59 +101,44 @@ class Private:
             older = []
         self.write(SEEDS, [*older, seed.hex()])
 
-    def registered(self, commits: Mapping[str, Collection[int]]) -> list[Player]:
-        """Round by round, those of the round's latest play that this folder knows of."""
-        by_round: dict[str, list[Player]] = {label: [] for label in commits}
-        for player in self.read(PLAYERS, Player):
-            if player.commit in commits.get(player.since, ()):
-                by_round[player.since].append(player)
-        latest = {label: max(e.commit for e in own) for label, own in by_round.items() if own}
-        return [
-            e for own in by_round.values() for e in own if e.team and e.commit == latest[e.since]
-        ]
 
-    def players(self, commits: Mapping[str, Collection[int]]) -> dict[str, Player]:
-        """By `name_key` of the team. `commits` has those that played each round."""
-        return {name_key(player.team): player for player in self.registered(commits)}
-
-    def register(self, commit: int, players: Iterable[Player]) -> None:
-        """Sets the players of the coming commit. If that is never written, they never count."""
-        before = self.read(PLAYERS, Player)
-        after = [player for player in before if player.commit != commit]
-        for player in players:
-            took_over = player.took_over
-            if took_over and not took_over.commit:
-                took_over = _dated(took_over, player, commit, after)
-            after.append(msgspec.structs.replace(player, commit=commit, took_over=took_over))
-        if after != before:
-            self.write(PLAYERS, after)
-
-
-class Rehearsal(Private):
-    """For a dry run. What it is given stays in memory."""
+class UnsavedPrivate(Private):
+    """private/ for a reader or a dry run. Whatever is changed stays in memory."""
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
-        self._stored: dict[str, bytes] = {}
+        # None stands for a file that was removed.
+        self.changed: dict[str, bytes | None] = {}
 
     def load(self, name: str) -> bytes:
-        return self._stored[name] if name in self._stored else super().load(name)
+        if name not in self.changed:
+            return super().load(name)
+        data = self.changed[name]
+        if data is None:
+            raise FileNotFoundError(name)
+        return data
+
+    def has(self, name: str) -> bool:
+        if name in self.changed:
+            return self.changed[name] is not None
+        return super().has(name)
+
+    def names_in(self, folder: str) -> list[str]:
+        added = {name for name in self.changed if name.rpartition("/")[0] == folder}
+        names = added.union(super().names_in(folder))
+        return sorted(name for name in names if self.changed.get(name, b"") is not None)
 
     def remove(self, name: str) -> None:
-        self._stored.pop(name, None)
+        self.changed[name] = None
+
+    def remove_if_empty(self, folder: str) -> None:
+        pass
 
     def store(self, name: str, data: bytes) -> None:
-        self._stored[name] = data
+        self.changed[name] = data
 
+    def create(self, name: str, data: bytes) -> None:
+        self.changed[name] = data
 
-def _dated(takeover: Takeover, player: Player, commit: int, earlier: list[Player]) -> Takeover:
-    """An amendment that repeats a handover keeps its date."""
-    own = [other for other in earlier if name_key(other.team) == name_key(player.team)]
-    for other in own:
-        if (
-            other.name == player.name
-            and other.took_over
-            and other.took_over.round == takeover.round
-        ):
-            return other.took_over
-    return Takeover(takeover.round, commit, own[-1].address if own else "")
+    def keep_in_cache(self, key: str, data: bytes) -> None:
+        pass

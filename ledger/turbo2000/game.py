@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from ledger.core.round_in_play import RoundInPlay
     from ledger.core.writer import Clock
     from ledger.files.given import GivenFile
+    from ledger.journal.journal import Journal
+    from ledger.journal.state import JournalState
     from ledger.mail.submission import Submissions
     from ledger.store.folder import Folder
     from ledger.store.private import Private
@@ -79,6 +81,13 @@ class Turbo2000(MailGame[State]):
         from ledger.turbo2000.desk.desk import OrderDesk
 
         return OrderDesk(history, private, now, lang)
+
+    def journal(
+        self, history: History[State], private: Private, now: datetime
+    ) -> Journal[JournalState]:
+        from ledger.turbo2000.desk.desk_journal import open_journal
+
+        return open_journal(history, private, now)
 
     def require_master_accepted(
         self, events: Sequence[Event], sheet: GivenFile, say: Wording

@@ -8,7 +8,7 @@ import pytest
 
 from events.errors import LogError
 from ledger.store import commits, disk
-from tests.club import driver, race, team
+from tests.club import driver, joining, race, team
 from tests.command_line import Pitbook
 from tests.needs import slow
 
@@ -130,7 +130,7 @@ def test_stray_files_are_ignored_and_verify_mentions_them(small):
         "._000001.jsonl",
     ):
         shutil.copy(log / "000001.jsonl", log / name)
-    small.file("club/private/sheets/1-2 (conflicted copy).json", "{")
+    small.file("club/private/journal/000002 (conflicted copy).json", "{")
     small.play()
     result = small.run("verify")
     assert (result.exit_code, result.stderr.count("is no commit")) == (0, 3)
@@ -168,6 +168,18 @@ def test_git_on_windows_leaves_the_log_alone_and_private_out(small, tmp_path):
     Pitbook(tmp_path / "clone")("verify")
 
 
-def test_damaged_waiting_sheets_are_named(small):
-    small.file("club/private/sheets/1-2.json", '{"format":1,"items":[{"ty')
-    assert "1-2.json is damaged" in small.refuses("resolve", "1/2", "--yes")
+@pytest.mark.parametrize("damage", ["is damaged", "is missing"])
+def test_a_lost_file_of_the_journal_is_named_with_a_way_to_go_on(small, damage):
+    for number in range(2):
+        small("submit", small.file("sheet.txt", joining(f"New{number}")))
+    lost = sorted(small.folder.glob("private/journal/*"))[-2]
+    if damage == "is missing":
+        lost.unlink()
+    else:
+        lost.write_bytes(lost.read_bytes()[:30])
+    said = small.refuses("resolve", "1/2", "--yes")
+    assert f"{lost.name} {damage}" in said and lost.with_suffix(".lost").name in said
+    lost.unlink(missing_ok=True)
+    lost.with_suffix(".lost").touch()
+    gazette = small.play()
+    assert ("New0" in gazette, "New1" in gazette) == (False, True)

@@ -110,7 +110,7 @@ def test_power_loss_at_every_moment(tmp_path, monkeypatch, command):
         Pitbook(scene.folder)(*scene.arguments)
     images = []
     for moment in disk.moments:
-        for lucky in ((), ("log", "club"), ("private", "sheets", "club")):
+        for lucky in ((), ("log", "club"), ("private", "journal", "club")):
             images.append(tmp_path / f"image-{len(images)}")
             disk.write_out(moment, images[-1], lambda name, lucky=lucky: name in lucky)
     disk.close()

@@ -21,7 +21,9 @@ def json_keys(scratch):
         host = Host(Pitbook(scratch / "club"), dovecot, postman)
         with (
             patch("ledger.campaign.clock.now", lambda: host.now),
-            patch.dict(os.environ, PITBOOK_MAIL_PASSWORD=PASSWORD),
+            patch.dict(
+                os.environ, PITBOOK_MAIL_PASSWORD=PASSWORD, PITBOOK_HOSTS=str(scratch / "hosts")
+            ),
         ):
             for name, data in _answers(host):
                 yield from keys_in(name, data)

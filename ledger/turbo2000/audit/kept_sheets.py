@@ -20,9 +20,9 @@ from events.turbo2000.orders import (
 from ledger.core.history import History
 from ledger.files.text import mended
 from ledger.mail.submission import Submissions
-from ledger.turbo2000.desk.letters import Letter, read_letters
+from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.past_sheets import readings_in, sheets_played, taken_again
-from ledger.turbo2000.desk.sheet_store import Sourced
+from ledger.turbo2000.desk.records import Sourced
 from ledger.turbo2000.desk.waiting import WaitingSheets, add_sheets, driver_of
 from ledger.turbo2000.rules.referee import DriverDirectory
 from ledger.turbo2000.sheets.reading import FilledSheet
@@ -45,29 +45,29 @@ class _Sent(NamedTuple):
 
 def compare(history: History[State], submissions: Submissions, say: Wording) -> Report:
     """A sheet that names no round is taken for the last."""
-    by_round: dict[str, list[Letter]] = {}
+    by_round: dict[str, list[Incoming]] = {}
     redatings = {
         (name_key(own.team), own.written_for): play.round
         for play in history.plays()
         for own in play.all(SheetRedated)
     }
-    for letter in read_letters(submissions):
-        if letter.refusal:
-            error = PitbookError(letter.refusal.message(say))
-            raise error.remedied_by("sheet") if letter.refusal.reason == "no_sheet" else error
+    for incoming in read_incoming(submissions):
+        if incoming.refusal:
+            error = PitbookError(incoming.refusal.message(say))
+            raise error.remedied_by("sheet") if incoming.refusal.reason == "no_sheet" else error
         own: dict[str, list[FilledSheet]] = {}
-        for sheet in letter.sheets:
+        for sheet in incoming.sheets:
             label = str(sheet.round or history.last.round)
             redated = redatings.get((name_key(sheet.team), sheet.written_for))
-            if redated and not (sheet.round and _is_sheet_of(history, label, letter, say)):
+            if redated and not (sheet.round and _is_sheet_of(history, label, incoming, say)):
                 label, sheet.round, sheet.bad_round = redated, None, None
             own.setdefault(label, []).append(sheet)
         for label, sheets in own.items():
-            by_round.setdefault(label, []).append(Letter(letter.source, sheets))
+            by_round.setdefault(label, []).append(Incoming(incoming.source, sheets))
     findings = [
         finding
-        for label, letters in by_round.items()
-        for finding in _RoundComparison(history, label, say).findings(letters)
+        for label, given in by_round.items()
+        for finding in _RoundComparison(history, label, say).findings(given)
     ]
     if not findings:
         raise PitbookError("There is no player's sheet in these files.")
@@ -76,11 +76,13 @@ def compare(history: History[State], submissions: Submissions, say: Wording) -> 
     return Report("\n".join(lines), data, all(same for same, _ in findings))
 
 
-def _is_sheet_of(history: History[State], label: str, letter: Letter, say: Wording) -> bool:
+def _is_sheet_of(history: History[State], label: str, incoming: Incoming, say: Wording) -> bool:
     """A sheet that was taken for another round can name one for which its team sent one too."""
     if label not in history.in_force:
         return False
-    own = Letter(letter.source, [sheet for sheet in letter.sheets if str(sheet.round) == label])
+    own = Incoming(
+        incoming.source, [sheet for sheet in incoming.sheets if str(sheet.round) == label]
+    )
     return all(same for same, _ in _RoundComparison(history, label, say).findings([own]))
 
 
@@ -90,15 +92,15 @@ class _RoundComparison:
         self.drivers = DriverDirectory(self.before.drivers)
         self.plays = [history.play(edition) for edition in history.editions(label)]
 
-    def findings(self, letters: list[Letter]) -> Iterator[Finding]:
+    def findings(self, given: list[Incoming]) -> Iterator[Finding]:
         """Each file must have been played, and all of a team's files must be all that was."""
         by_team: dict[str, list[_Sent]] = {}
-        for letter in letters:
-            taken = taken_again([letter], self.plays[-1], self.before, self.say)
+        for incoming in given:
+            taken = taken_again([incoming], self.plays[-1], self.before, self.say)
             for submission in taken:
                 # As typed: the log says which lines were completed.
                 add_sheets(own := WaitingSheets(submission.team), submission, self.drivers)
-                by_team.setdefault(name_key(own.team), []).append(_Sent(letter.source, own))
+                by_team.setdefault(name_key(own.team), []).append(_Sent(incoming.source, own))
         for files in by_team.values():
             for sent in files:
                 for reading in readings_in(self.plays[-1]):

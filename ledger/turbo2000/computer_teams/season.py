@@ -18,7 +18,8 @@ from ledger.store.folder import Folder
 from ledger.turbo2000.computer_teams.manager import Manager, Paddock
 from ledger.turbo2000.computer_teams.profiles import Profile, profiles
 from ledger.turbo2000.desk.desk import OrderDesk
-from ledger.turbo2000.desk.letters import letter_in
+from ledger.turbo2000.desk.incoming import incoming_from
+from ledger.turbo2000.desk.receiving import file_away
 from ledger.turbo2000.setup.opening import DEFAULTS
 from projections.core.sentences import setting
 from projections.turbo2000.reports.sheet_text import order_lines
@@ -119,7 +120,7 @@ def simulate(
             # The last team of a large field joins late, as newcomers do.
             joined = field[:-1] if played < 2 and teams > 7 else field
             sheets = round_of_sheets(desk.state, joined, seed)
-            desk.file_away(letter_in(text, f"{team}.txt") for team, text in sheets.items())
+            file_away(desk, (incoming_from(text, f"{team}.txt") for team, text in sheets.items()))
             master = GivenFile("master", _master_sheet(desk.state).encode())
             resolve_round(game, writer, desk.state.open_round, master=master, require_sheets=False)
         if progress:

@@ -1,55 +1,76 @@
 """When a mail came, and where one belongs that cannot say."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from events.common import START
 from events.names import name_key
-from ledger.turbo2000.desk.letters import Letter
-from ledger.turbo2000.desk.sheet_store import just_after
+from ledger.core.deadlines import due_at
+from ledger.core.history import History
+from ledger.turbo2000.desk.incoming import Incoming
+from ledger.turbo2000.desk.records import just_after
+from projections.turbo2000.state import State
 
-_CLOCKS_DIFFER_BY = timedelta(minutes=10)
+CLOCKS_DIFFER_BY = timedelta(minutes=10)
 _LONGEST_UNDERWAY = timedelta(days=3)
 _OLDEST = timedelta(days=3650)
 
 
 class Arrival(NamedTuple):
-    """`place` orders a team's letters, and `came` is what the deadline goes by."""
+    """`place` orders a team's mails, and `came` is what the deadline goes by."""
 
-    letter: Letter
+    incoming: Incoming
     place: datetime
     came: datetime
     has_impossible_date: bool = False
 
 
 def _is_possible(time: datetime, now: datetime) -> bool:
-    return now - _OLDEST < time <= now + _CLOCKS_DIFFER_BY
+    return now - _OLDEST < time <= now + CLOCKS_DIFFER_BY
+
+
+def arrival_at(incoming: Incoming, time: datetime) -> Arrival:
+    """For a mail whose time of arrival can be believed."""
+    sent = (incoming.mail and incoming.mail.sent) or time
+    return Arrival(incoming, time, time, abs(sent - time) > _LONGEST_UNDERWAY)
 
 
 def arrivals(
-    mails: Iterable[Letter], latest: Mapping[str, datetime], now: datetime
+    given: Iterable[Incoming], latest_on_file: Callable[[str], datetime | None], now: datetime
 ) -> list[Arrival]:
-    """In order. `latest` has, by team, the place of the last record that is on file.
+    """Puts mails in order. `latest_on_file` gives the place of a team's last record.
 
     A mail with an impossible date comes right after those that were handed in before it.
     """
-    letters, latest, found = list(mails), dict(latest), []
-    if not any(letter.time and _is_possible(letter.time, now) for letter in letters):
-        letters.sort(key=lambda letter: letter.time or now)
-    for letter in letters:
-        teams = [name_key(sheet.team) for sheet in letter.sheets]
+    mails = list(given)
+    if not any(mail.time and _is_possible(mail.time, now) for mail in mails):
+        mails.sort(key=lambda mail: mail.time or now)
+    all_teams = {name_key(team) for mail in mails for team in mail.teams}
+    latest = {team: time for team in all_teams if (time := latest_on_file(team))}
+    found = []
+    for mail in mails:
+        teams = [name_key(team) for team in mail.teams]
         next_place = just_after(latest[team] for team in teams if team in latest)
-        if letter.time is None:
-            arrival = Arrival(letter, max(now, next_place), now)
-        elif letter.arrived or _is_possible(letter.time, now):
-            sent = (letter.mail and letter.mail.sent) or letter.time
-            arrival = Arrival(
-                letter, letter.time, letter.time, abs(sent - letter.time) > _LONGEST_UNDERWAY
-            )
+        if mail.time is None:
+            arrival = Arrival(mail, max(now, next_place), now)
+        elif mail.arrived or _is_possible(mail.time, now):
+            arrival = arrival_at(mail, mail.time)
         else:
-            arrival = Arrival(letter, next_place, now, has_impossible_date=True)
+            arrival = Arrival(mail, next_place, now, has_impossible_date=True)
         found.append(arrival)
         latest |= {team: max(arrival.place, latest.get(team, arrival.place)) for team in teams}
-    return sorted(
-        found, key=lambda own: (own.place, own.letter.mail and own.letter.mail.fingerprint)
-    )
+    return sorted(found, key=lambda a: (a.place, a.incoming.mail and a.incoming.mail.fingerprint))
+
+
+def round_open_at(time: datetime, history: History[State], state: State) -> str:
+    """The round that was open at that time. `state` is that of the round that is open now."""
+    label = state.open_round
+    # A round that began after its own deadline, as when a game is caught up on, has no clear start.
+    if state.deadline and due_at(state.deadline) < history.opened_at():
+        return label
+    for played in reversed(history.in_force):
+        if played == START or history.played_at(played) <= time:
+            break
+        label = played
+    return label

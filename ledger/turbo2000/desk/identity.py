@@ -4,27 +4,26 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Iterable
 from functools import lru_cache
-
-from msgspec.structs import replace
+from typing import NamedTuple
 
 from events.names import name_key
 from ledger.files.faults import RefusalError
-from ledger.mail.addresses import mail_addresses
-from ledger.store.private import Player
-from ledger.turbo2000.desk.letters import Letter
-from ledger.turbo2000.desk.sheet_store import (
-    AddressChange,
-    Bounce,
-    SheetRecord,
-    TakenSheets,
-    in_order,
-)
+from ledger.journal.players import Player
+from ledger.mail.addresses import first_address, mail_addresses
+from ledger.turbo2000.desk.incoming import Incoming
 
 _SCRYPT = "scrypt:"
 # Of the first release's hashes.
 _PBKDF2_ITERATIONS = 20_000
+
+
+class Particulars(NamedTuple):
+    """What a file or mail can be believed to say of the player. The password is a new one."""
+
+    name: str = ""
+    address: str = ""
+    password: str = ""
 
 
 @lru_cache(maxsize=64)
@@ -56,50 +55,25 @@ def is_another(known: str, given: str) -> bool:
     return not all(any(alike(word, other) for other in many) for word in few)
 
 
-def updated(player: Player, records: Iterable[SheetRecord]) -> Player:
-    """A sheet can change a player's address and password. Only a handover changes the player."""
-    for record in in_order(records):
-        if isinstance(record, TakenSheets):
-            player = replace(
-                player,
-                name=player.name or record.player,
-                address=record.address or player.address,
-                password=record.password or player.password,
-            )
-        elif isinstance(record, AddressChange):
-            player = replace(player, address=record.address)
-    return player
-
-
-def telling(records: Iterable[SheetRecord]) -> list[SheetRecord]:
-    """The few that `updated` goes by, however many a team has."""
-    ordered = in_order(records)
-    named, addressed, locked = (
-        [own for own in ordered if getattr(own, key, "") and type(own) is not Bounce]
-        for key in ("player", "address", "password")
-    )
-    return [*named[:1], *addressed[-1:], *locked[-1:]]
-
-
-def is_former(address: str, player: Player) -> bool:
-    """Whether it is that of the player whom this one took over from."""
-    former = mail_addresses(player.took_over.former_address) if player.took_over else []
-    return address in former and address not in mail_addresses(player.address)
-
-
-def admit(letter: Letter, team: str, player: Player) -> None:
-    """Raises unless the letter may speak for the team. A text file is the game master's own."""
-    if letter.mail and is_former(letter.mail.sender, player):
-        raise RefusalError(letter.source, "handed_over", team=team)
-    password = letter.personal(team, "password")
-    if player.password and password and not _matches(password, player.password):
-        raise RefusalError(letter.source, "wrong_password", team=team)
-    if player.password and not password and letter.mail:
-        raise RefusalError(letter.source, "no_password", team=team)
-    name, address = letter.personal(team, "player"), letter.personal(team, "address")
-    moved = address and player.address and not _same_address(address, player.address)
-    if moved and is_another(player.name, name) and not (player.password and password):
-        raise RefusalError(letter.source, "name_in_use", team=team)
+def objection(incoming: Incoming, player: Player) -> RefusalError | None:
+    """Why it may not speak for the player's team, if so. A text file is the game master's own."""
+    team = player.team
+    password = incoming.personal(team, "password")
+    name = incoming.personal(team, "player")
+    address = incoming.personal(team, "address")
+    is_former = incoming.sender in mail_addresses(player.former_address)
+    is_elsewhere = address and player.address and not _same_address(address, player.address)
+    if is_former and incoming.sender not in mail_addresses(player.address):
+        reason = "handed_over"
+    elif player.password and password and not _matches(password, player.password):
+        reason = "wrong_password"
+    elif player.password and not password and incoming.mail:
+        reason = "no_password"
+    elif is_elsewhere and is_another(player.name, name) and not (player.password and password):
+        reason = "name_in_use"
+    else:
+        return None
+    return RefusalError(incoming.source, reason, team=team)
 
 
 def _same_address(one: str, other: str) -> bool:
@@ -107,36 +81,43 @@ def _same_address(one: str, other: str) -> bool:
     return bool(shared) or name_key(one) == name_key(other)
 
 
-def _address_given(letter: Letter, team: str, player: Player, *, joining: bool) -> str:
+def is_other_mailbox(one: str, other: str) -> bool:
+    """Whether letters for these two addresses on record would go to different places."""
+    return first_address(one) != first_address(other)
+
+
+def _address_given(incoming: Incoming, player: Player, *, is_newcomer: bool) -> str:
     """A postal address is completed by a mail address: the one on record, or a newcomer's own."""
-    address = letter.personal(team, "address")
+    address = incoming.personal(player.team, "address")
     if not address or mail_addresses(address):
         return address
-    if letter.mail and joining and not player.address:
-        return f"{address}, {letter.mail.sender}"
+    if incoming.mail and is_newcomer:
+        return f"{address}, {incoming.sender}"
     return ", ".join([address, *mail_addresses(player.address)[:1]])
 
 
-def _password_wanted(letter: Letter, team: str, player: Player) -> str:
-    first = "" if player.password else letter.personal(team, "password")
-    return letter.personal(team, "new_password") or first
+def is_from_elsewhere(incoming: Incoming, player: Player, *, is_newcomer: bool) -> bool:
+    """Whether it is a mail from another address than the team's, or than a newcomer gives."""
+    if not incoming.mail:
+        return False
+    if is_newcomer:
+        address = _address_given(incoming, player, is_newcomer=True)
+        return incoming.sender not in mail_addresses(address)
+    return incoming.sender not in mail_addresses(player.address)
 
 
-def vouch(submission: TakenSheets, letter: Letter, player: Player, *, joining: bool) -> str:
-    """Notes what the letter says of the player, if its sender can be believed.
-
-    Returns the password that it sets, if any.
-    """
-    team, mail = submission.team, letter.mail
-    name = letter.personal(team, "player")
-    address = _address_given(letter, team, player, joining=joining)
-    newcomer = joining and not player.address
-    if mail and mail.sender not in mail_addresses(address if newcomer else player.address):
-        submission.unknown_sender = mail.sender or "?"
-        # `admit` has checked the password.
-        if not (player.password or newcomer):
-            return ""
-    if is_another(player.name, name):
-        return ""
-    submission.player, submission.address = submission.player or name, submission.address or address
-    return _password_wanted(letter, team, player)
+def particulars(incoming: Incoming, player: Player, *, is_newcomer: bool) -> Particulars:
+    """What it changes in the list of players. A sender who is not proven changes nothing."""
+    team = player.team
+    name = incoming.personal(team, "player")
+    is_proven = (
+        is_newcomer or player.password or not is_from_elsewhere(incoming, player, is_newcomer=False)
+    )
+    if not is_proven or objection(incoming, player) or is_another(player.name, name):
+        return Particulars()
+    first_password = "" if player.password else incoming.personal(team, "password")
+    return Particulars(
+        name,
+        _address_given(incoming, player, is_newcomer=is_newcomer),
+        incoming.personal(team, "new_password") or first_password,
+    )

@@ -1,9 +1,11 @@
 """What `post` mails to every team after a commit: a gazette, a correction, or an announcement."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 from events.common import Amended, Announcement
+from events.turbo2000.notices import DeadlineMoved
 from ledger.core.announcing import notice_text
 from ledger.core.history import PlayRef
 from ledger.mail.drafts import Draft
@@ -12,33 +14,72 @@ from projections.core.sentences import in_words
 from projections.render import layout
 from projections.render.html import html_of
 from projections.turbo2000.pages.names import form_path, round_path
-from projections.turbo2000.reports.listing import teams_by_name
 
 # A correction of a round long past would make a letter too large to send.
 _MOST_ATTACHED = 12
 
 
-def news(desk: OpenRound, commit: int) -> Iterator[Draft]:
-    history, state, say = desk.history, desk.state, desk.say
-    refs = [ref for ref in history.refs if ref.commit.number == commit]
-    play = history.play(first := refs[0])
-    if not first.round:
-        kind, text = "notice", notice_text(play.all(Announcement), play.seal, say)
-    else:
-        kind, text = "correction" if first.edition > 1 else "gazette", history.gazette(first).text
-    label, attachments = first.round or state.open_round, _attachments(desk, refs)
-    subject = say(f"desk.mail.{kind}", name=state.name, round=label)
-    # An earlier round's form would be for a round that is over.
-    has_form = refs[-1].round in ("", state.last_round)
-    intro = [in_words(note, say) for note in play.all(Amended)]
-    intro += [say("desk.mail.form_attached", round=state.open_round)] * has_form
-    for team in teams_by_name(state):
-        player, form = desk.player(team.name), desk.form_of(team.name) if has_form else ""
-        letter = layout.page(*map(layout.wrap, intro), list(_links(desk, first, team.name)))
-        body = f"{letter}\n{text}".lstrip("\n")
-        yield Draft(
-            kind, label, team.name, player.name, player.address, subject, body, form, attachments
+class _Issue(NamedTuple):
+    """What is the same in every team's letter about a commit."""
+
+    first: PlayRef
+    intro: list[str]
+    text: str
+    attachments: tuple[tuple[str, str], ...]
+    has_form: bool
+
+
+class News:
+    def __init__(self, desk: OpenRound) -> None:
+        self._desk = desk
+        self._issues: dict[int, _Issue] = {}
+
+    def is_still_news(self, commit: int) -> bool:
+        """A gazette is none once it is corrected. Nor is a notice once its round is played."""
+        history = self._desk.history
+        first = history.refs_in(commit)[0]
+        if first.round:
+            return not history.is_superseded(first)
+        events = history.play(first).all(Announcement)
+        is_open = events[0].round == self._desk.state.open_round
+        return is_open and not all(map(self._is_overtaken, events))
+
+    def _is_overtaken(self, event: Announcement) -> bool:
+        return isinstance(event, DeadlineMoved) and event.deadline != self._desk.state.deadline
+
+    def completed(self, heading: Draft, commit: int) -> Draft:
+        if commit not in self._issues:
+            self._issues[commit] = self._issue(commit)
+        issue = self._issues[commit]
+        team = heading.about
+        links = list(_links(self._desk, issue.first, team))
+        letter = layout.page(*map(layout.wrap, issue.intro), links)
+        return heading._replace(
+            body=f"{letter}\n{issue.text}".lstrip("\n"),
+            form=self._desk.form_of(team) if issue.has_form else "",
+            attachments=issue.attachments,
         )
+
+    def _issue(self, commit: int) -> _Issue:
+        desk = self._desk
+        refs = desk.history.refs_in(commit)
+        first = refs[0]
+        play = desk.history.play(first)
+        intro = [in_words(note, desk.say) for note in play.all(Amended)]
+        if first.round:
+            text = desk.history.gazette(first).text
+            deadline_is_old = desk.history.state_after(refs[-1]).deadline != desk.state.deadline
+        else:
+            text = notice_text(play.all(Announcement), play.seal, desk.say)
+            deadline_is_old = any(map(self._is_overtaken, play.all(Announcement)))
+        # An earlier round's form would be for a round that is over.
+        has_form = refs[-1].round in ("", desk.state.last_round)
+        if deadline_is_old and desk.state.deadline:
+            facts = {"round": desk.state.open_round, "deadline": desk.state.deadline}
+            intro.append(desk.say("desk.mail.deadline_now", **facts))
+        if has_form:
+            intro.append(desk.say("desk.mail.form_attached", round=desk.state.open_round))
+        return _Issue(first, intro, text, _attachments(desk, refs), has_form)
 
 
 def _attachments(desk: OpenRound, refs: Sequence[PlayRef]) -> tuple[tuple[str, str], ...]:

@@ -1,6 +1,6 @@
 """The desk's short answers: who plays which team, and what was taken back."""
 
-from ledger.store.private import Player
+from ledger.journal.players import Player
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from events.base import Event
 from events.errors import PitbookError
 from events.names import known_name, name_key
-from events.turbo2000.master import MasterOrder
+from events.turbo2000.master import BeaconSourceNamed, DeadlineSet, MasterOrder
 from events.turbo2000.orders import (
     EntryOrder,
     LineCompleted,
@@ -16,13 +16,16 @@ from events.turbo2000.orders import (
     SheetRedated,
     goes_with_entries,
 )
+from ledger.core import drand
 from ledger.core.amendable import Correction
 from ledger.core.game import RoundInputs
 from ledger.core.history import History
-from ledger.store.private import Player
-from ledger.turbo2000.desk.inbox import Inbox
-from ledger.turbo2000.desk.letters import Letter, read_letters
-from ledger.turbo2000.desk.sheet_store import SheetStore, Sourced, TakenSheets
+from ledger.core.mail_game import Upcoming
+from ledger.journal.players import NamedPlayer
+from ledger.turbo2000.desk.incoming import Incoming, read_incoming
+from ledger.turbo2000.desk.intake import Intake, Redating, typed_round
+from ledger.turbo2000.desk.records import Sourced, TakenSheets
+from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.reading import FilledSheet
@@ -68,71 +71,92 @@ def _readings_of(
 
 
 def taken_again(
-    letters: Sequence[Letter], play: Play, before: State, say: Wording
+    given: Sequence[Incoming],
+    play: Play,
+    before: State,
+    say: Wording,
+    redating: Redating | None = None,
 ) -> list[TakenSheets]:
     """Takes sheets as the desk would have done while that round was open."""
     senders = [sheet.team for sheet in play.all(SheetReceived)]
-    inbox = Inbox(before, SheetStore(None), {}, _ANY_TIME, also_known=senders).take(letters)
-    problems = [letter.refusal.message(say) for letter in inbox.refused if letter.refusal]
+    intake = Intake(before, DeskState(), _ANY_TIME, redating=redating).take(given, senders)
+    submissions = [taken.submission for taken in intake.taken]
+    problems = [refusal.message(say) for refusal in intake.refusals]
     problems += [
-        f"{taken.submission.files[0]}: this sheet is for round {taken.round}, not {play.round}."
-        for taken in inbox.taken
-        if taken.round != play.round
+        f"{submission.files[0]}: this sheet is for round {submission.round}, not {play.round}."
+        for submission in submissions
+        if submission.round != play.round
     ]
     if problems:
         raise PitbookError("\n".join(problems))
-    return [taken.submission for taken in inbox.taken]
+    return submissions
 
 
 def later_rounds(history: History[State], correction: Correction) -> list[str]:
     """None if nothing is for the round that is named: then one of the two is probably mistyped."""
-    played, first = list(history.in_force), correction.round
-    sheets = (sheet for own in read_letters(correction.submissions) for sheet in own.sheets)
+    played = list(history.in_force)
+    first = correction.round
+    if correction.as_round:
+        if str(typed_round(correction.as_round)) != first:
+            raise PitbookError(
+                f"This amends round {first}, so it can take sheets only for that round."
+            )
+        return []
+    sheets = (sheet for item in read_incoming(correction.submissions) for sheet in item.sheets)
     named = {str(sheet.round or first) for sheet in sheets}
     if not (first in named or correction.without or correction.master or correction.dice):
         return []
     return [label for label in played[played.index(first) + 1 :] if label in named]
 
 
-def _letters_for(label: str, history: History[State], correction: Correction) -> Iterator[Letter]:
+def _given_for(label: str, history: History[State], correction: Correction) -> Iterator[Incoming]:
     """The round that is named gets all that is for no later one, and so all that is amiss."""
     later = later_rounds(history, correction)
 
     def round_of(sheet: FilledSheet) -> str:
         return str(sheet.round) if str(sheet.round) in later else correction.round
 
-    for letter in read_letters(correction.submissions):
-        letter.sheets = [sheet for sheet in letter.sheets if round_of(sheet) == label]
-        if letter.sheets or letter.refusal:
-            yield letter
+    for incoming in read_incoming(correction.submissions):
+        incoming.sheets = [sheet for sheet in incoming.sheets if round_of(sheet) == label]
+        if incoming.sheets or incoming.refusal:
+            yield incoming
 
 
 def corrected(
     history: History[State], play: Play, before: State, correction: Correction
 ) -> RoundInputs:
-    say = history.wording()
     if play.round != correction.round:
         correction = correction._replace(without=(), master=None)
     played = sheets_played(play)
-    senders = [own.team for own in played.values()]
+    senders = [sheets.team for sheets in played.values()]
     for typed in correction.without:
         played.pop(name_key(known_name(f"sheet in round {play.round} from", typed, senders)), None)
-    submissions = taken_again(
-        list(_letters_for(play.round, history, correction)), play, before, say
-    )
+    redating = Redating(typed_round(play.round), correction.reason) if correction.as_round else None
+    given = list(_given_for(play.round, history, correction))
+    submissions = taken_again(given, play, before, history.wording(), redating)
     for submission in submissions:
         # A correction doesn't change when the sheet came.
-        submission.late = (own := played.get(name_key(submission.team))) is not None and own.late
+        earlier = played.get(name_key(submission.team))
+        submission.late = earlier is not None and earlier.late
     waiting = waiting_sheets(submissions, Spellings(before), played.values())
-    events: list[Event] = [event for own in waiting.values() for event in own.inputs(play.round)]
+    events: list[Event] = [e for sheets in waiting.values() for e in sheets.inputs(play.round)]
+    playing_now = history.state().teams
     players = [
-        Player(own.team, play.round, own.player, own.address)
-        for own in waiting.values()
-        if own.address and own.team not in before.teams
+        NamedPlayer(sheets.team, play.round, sheets.player, sheets.address)
+        for sheets in waiting.values()
+        if sheets.address and sheets.team not in (*before.teams, *playing_now)
     ]
+    mails = [submission.mail for submission in submissions if submission.mail]
     if correction.master is None:
-        return RoundInputs([*events, *play.all(MasterOrder)], players)
+        return RoundInputs([*events, *play.all(MasterOrder)], players, mails=mails)
     from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
-    orders = read_master_sheet(correction.master, before)
-    return RoundInputs([*events, *orders.events], [*players, *orders.players])
+    orders = read_master_sheet(correction.master, before, _as_announced(play))
+    return RoundInputs([*events, *orders.events], [*players, *orders.players], mails=mails)
+
+
+def _as_announced(play: Play) -> Upcoming:
+    """What stays unless the new sheet says otherwise, since `post` adds it to the sheet."""
+    deadline = next((order.deadline for order in play.all(DeadlineSet)), "")
+    source = next((order.source for order in play.all(BeaconSourceNamed)), "")
+    return Upcoming(deadline, source if drand.is_named(source) else "")

@@ -14,7 +14,7 @@ from events.turbo2000.remarks import Arguments, LineRejected, Remark
 from events.turbo2000.teams import TeamJoined
 from ledger.turbo2000.desk.blunders import blunders
 from ledger.turbo2000.desk.preview import Preview
-from ledger.turbo2000.desk.sheet_store import Skipped, Sourced, TakenSheets
+from ledger.turbo2000.desk.records import Skipped, Sourced, TakenSheets
 from ledger.turbo2000.desk.waiting import WaitingSheets
 from ledger.turbo2000.rules.sheets import rule_broken_by
 from ledger.turbo2000.sheets.fields import mentions_order, mentions_password
@@ -82,7 +82,7 @@ class ReceiptWriter:
             files=submission.files if submission else [],
             hash=waiting.hash(label),
             notes=[
-                *(submission.notes if submission else ()),
+                *(submission.all_notes if submission else ()),
                 *(in_words(a, self._say) for a in acts),
             ],
             understood=[

@@ -37,8 +37,14 @@ def receipt_text(receipt: Receipt, title: str, say: Wording) -> str:
         layout.section(say("desk.receipt.cars"), layout.sentences(cars)),
         layout.section(say("desk.receipt.money"), _money_lines(receipt, say)),
         layout.section(say("desk.receipt.passed_over"), layout.sentences(skipped)),
-        [say("desk.receipt.hash"), f"  {receipt.hash}"],
+        _hash_lines(receipt, say),
     )
+
+
+def _hash_lines(receipt: Receipt, say: Wording) -> list[str]:
+    if receipt.hash:
+        return [say("desk.receipt.hash"), f"  {receipt.hash}"]
+    return [say("desk.receipt.no_hash")]
 
 
 def fault_lines(faults: list[Fault], say: Wording) -> list[str]:

@@ -6,9 +6,10 @@ from typing import Any
 from events.codec import plain
 from events.names import name_key
 from events.turbo2000.orders import TrainingOrder
+from ledger.turbo2000.desk.inbox_report import grouped_mail, reason_in_words
+from ledger.turbo2000.desk.mailing import refused_mail
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt import ReceiptWriter
-from ledger.turbo2000.desk.sheet_store import Bounce, Refusal, TakenSheets
 from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key, drivers_of
 from ledger.turbo2000.rules.bank import beyond_limit
 from ledger.turbo2000.rules.standing_orders import would_race_on
@@ -19,14 +20,13 @@ from projections.turbo2000.state import State
 from projections.turbo2000.wording import TurboWording, money_in_words
 
 _ENGLISH = TurboWording("en")
+_MOST_REFUSED = 20
 
 
-def last_senders(state: State) -> list[str]:
-    return [team for team in state.senders if team in state.teams]
-
-
-def status(desk: OpenRound, *, has_private: bool) -> Report:
-    state, waiting = desk.state, desk.waiting()
+def status(desk: OpenRound) -> Report:
+    state = desk.state
+    waiting = desk.waiting()
+    has_private = desk.journal.private is not None
     missing = [team for team in teams_by_name(state) if name_key(team.name) not in waiting]
     held = {label: desk.waiting(label).values() for label in desk.coming_rounds()[1:]}
     data: dict[str, Any] = {
@@ -39,7 +39,7 @@ def status(desk: OpenRound, *, has_private: bool) -> Report:
         "sheets": [_summary(own, desk) for own in waiting.values()] if has_private else None,
         "missing": [team.name for team in missing] if has_private else None,
         "standing_orders": [team.name for team in missing if would_race_on(state, team)],
-        "last_senders": last_senders(state),
+        "last_senders": [team for team in state.senders if team in state.teams],
         "held": {label: [own.team for own in teams] for label, teams in held.items() if teams},
         "beyond_limit": {team.name: team.cash for team in beyond_limit(state)},
         **_mail_amiss(desk),
@@ -79,20 +79,40 @@ def _summary(sheets: WaitingSheets, desk: OpenRound) -> dict[str, Any]:
 
 
 def _mail_amiss(desk: OpenRound) -> dict[str, Any]:
-    records = desk.store.records(desk.state.open_round)
-    taken = {record.mail for record in records if isinstance(record, TakenSheets)}
+    groups = grouped_mail(desk)
+    bounces = (m for m in groups["for you"] if m.round == desk.state.open_round)
     return {
         "refused": [
-            {"team": own.about or None, "sender": own.sender, "message": own.message}
-            for own in records
-            if isinstance(own, Refusal) and own.mail not in taken
+            {
+                "team": next(filter(desk.roster.plays, mail.teams), mail.from_team) or None,
+                "sender": mail.sender,
+                "message": reason_in_words(mail, desk.say),
+                "id": mail.short_id,
+            }
+            for mail in refused_mail(desk)
         ],
         "bounces": [
-            {"team": own.team, "address": own.address}
-            for own in records
-            if isinstance(own, Bounce) and desk.team_at(own.address)
+            {"team": team, "address": address}
+            for mail in bounces
+            for team, address in mail.bounced
+            if desk.roster.team_at(address)
         ],
+        "inbox": {
+            "holding_round": [mail.short_id for mail in groups["holds"]],
+            "held": [mail.short_id for mail in groups["held"]],
+            "for_you": [mail.short_id for mail in groups["for you"]],
+        },
     }
+
+
+def _about_inbox(inbox: dict[str, list[str]]) -> list[str]:
+    purposes = {
+        "holding_round": "to settle before the round is played",
+        "held": "held for your decision",
+        "for_you": "for you to read",
+    }
+    counts = [f"{len(inbox[key])} {words}" for key, words in purposes.items() if inbox[key]]
+    return [f"Mail in `pitbook inbox`: {', '.join(counts)}."] if counts else []
 
 
 def _facts(state: State) -> list[str]:
@@ -114,15 +134,18 @@ def _senders(data: dict[str, Any]) -> list[list[str]]:
     ]
     warnings = [f"{sheet['team']}: {text}" for sheet in sheets for text in sheet["warnings"]]
     warnings += [_ENGLISH("desk.summary.bounce", **own) for own in data["bounces"]]
+    warnings += _about_inbox(data["inbox"])
     refused = [
-        f"{own['team'] or 'No team'}, from {own['sender']}: {own['message']}"
-        for own in data["refused"]
+        f"{mail['team'] or 'No team'}, from {mail['sender']}: {mail['message']}"
+        for mail in data["refused"]
     ]
     return [
         layout.section("Look at these first", layout.sentences(dict.fromkeys(warnings))),
         layout.section(f"Sheets in ({len(sheets)})", lines) or ["No sheets are in yet."],
         layout.section(f"Missing ({len(missing)})", _names(missing)),
-        layout.section(f"Mail not taken ({len(refused)})", layout.sentences(refused)),
+        layout.section(
+            f"Mail not taken ({len(refused)})", layout.sentences(refused[:_MOST_REFUSED])
+        ),
         *(layout.section(f"Held for {label}", _names(own)) for label, own in data["held"].items()),
     ]
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from events.turbo2000.race import EntryAccepted
-from ledger.turbo2000.desk.inbox import Inbox
+from ledger.turbo2000.desk.intake import Intake
 from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.receipt import ReceiptWriter
 from ledger.turbo2000.desk.receipt_text import fault_lines
@@ -19,10 +19,10 @@ class TrialEntries(NamedTuple):
     changes: list[str]
 
 
-def trial_entries(inbox: Inbox, preview: Preview, say: Wording) -> TrialEntries:
+def trial_entries(intake: Intake, preview: Preview, say: Wording) -> TrialEntries:
     label = preview.state.open_round
-    problems = [letter.refusal.message(say) for letter in inbox.refused if letter.refusal]
-    now = [taken.submission for taken in inbox.taken if taken.round == label]
+    problems = [refusal.message(say) for refusal in intake.refusals]
+    now = [taken.submission for taken in intake.taken if taken.submission.round == label]
     entries, changes = [], []
     for waiting in waiting_sheets(now, preview.spellings).values():
         entries += [own for own in preview.run(waiting).events if isinstance(own, EntryAccepted)]

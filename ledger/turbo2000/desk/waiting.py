@@ -17,9 +17,9 @@ from events.turbo2000.orders import (
     sheet_hash,
 )
 from ledger.turbo2000.desk.interpretation import reread
-from ledger.turbo2000.desk.sheet_store import (
+from ledger.turbo2000.desk.records import (
+    EntryRetracted,
     Interpretation,
-    Retraction,
     SheetRecord,
     Sourced,
     TakenSheets,
@@ -97,33 +97,20 @@ def waiting_sheets(
     records: Iterable[SheetRecord], spellings: Spellings, earlier: Iterable[WaitingSheets] = ()
 ) -> dict[str, WaitingSheets]:
     """By the teams' keys, and in their order: T3 forbids that the order of arrival matters."""
-    waiting = {name_key(own.team): own for own in earlier}
-    for record in still_counting(records):
+    waiting = {name_key(sheets.team): sheets for sheets in earlier}
+    for record in in_order(records):
         key = name_key(record.team)
-        own = waiting.setdefault(key, WaitingSheets(record.team))
+        sheets = waiting.setdefault(key, WaitingSheets(record.team))
         match record:
             case TakenSheets() if record.order_sheet or record.entries:
-                add_sheets(own, completed(record, spellings), spellings.drivers)
+                add_sheets(sheets, completed(record, spellings), spellings.drivers)
             case Interpretation():
-                own.interpret(record.sheet, record.reading)
-            case Retraction(submission=None, driver=""):
-                own = WaitingSheets(record.team)
-            case Retraction(submission=None):
-                _drop_entries(own, [record.driver], spellings.drivers)
-        if not (own.order_sheet or own.entries):
+                sheets.interpret(record.sheet, record.reading)
+            case EntryRetracted():
+                _drop_entries(sheets, [record.driver], spellings.drivers)
+        if not (sheets.order_sheet or sheets.entries):
             del waiting[key]
     return dict(sorted(waiting.items()))
-
-
-def still_counting(records: Iterable[SheetRecord]) -> list[SheetRecord]:
-    """In order, without the submissions that were taken back singly."""
-    ordered = in_order(records)
-    gone = {(name_key(own.team), own.submission) for own in ordered if type(own) is Retraction}
-    return [
-        own
-        for own in ordered
-        if type(own) is not TakenSheets or (name_key(own.team), (own.time, own.mail)) not in gone
-    ]
 
 
 def completed(submission: TakenSheets, spellings: Spellings) -> TakenSheets:

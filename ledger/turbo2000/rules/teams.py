@@ -1,10 +1,12 @@
 """T6: joining the game, and leaving it."""
 
 import re
+from collections.abc import Collection
 
 from events.names import name_key
 from events.turbo2000.deals import DealLapsed
 from events.turbo2000.drivers import BidLapsed, ContractEnded
+from events.turbo2000.house_rules import HouseRules
 from events.turbo2000.orders import SheetReceived
 from events.turbo2000.remarks import Arguments, LineRejected
 from events.turbo2000.teams import TeamJoined, TeamWithdrew
@@ -33,12 +35,18 @@ def admit_new_teams(referee: Referee) -> None:
             )
 
 
-def _objection(referee: Referee, sheet: SheetReceived) -> str | None:
-    key = name_key(sheet.team)
-    if key in RESERVED_NAMES or key in referee.state.makers:
+def objection_to_name(name: str, makers: Collection[str], rules: HouseRules) -> str | None:
+    """T6: why a new team cannot have that name. `makers` has the keys of the names in use."""
+    if name_key(name) in RESERVED_NAMES or name_key(name) in makers:
         return "name_taken"
-    if not TEAM_NAME.fullmatch(sheet.team) or len(sheet.team) > referee.rules.team_name_length:
+    if not TEAM_NAME.fullmatch(name) or len(name) > rules.team_name_length:
         return "bad_team_name"
+    return None
+
+
+def _objection(referee: Referee, sheet: SheetReceived) -> str | None:
+    if reason := objection_to_name(sheet.team, referee.state.makers, referee.rules):
+        return reason
     if not (sheet.order_sheet and sheet.signed):
         return "unsigned_first_sheet"
     return None

@@ -21,7 +21,7 @@ from ledger.files.given import GivenFile, read_file
 from ledger.files.house_rules import settings_in
 from ledger.files.text import plain_punctuation
 from ledger.files.toml_file import Key, TomlFile
-from ledger.store.private import Player
+from ledger.journal.players import NamedPlayer
 from ledger.turbo2000.rules.deals import as_posted
 from ledger.turbo2000.rules.master import clashing_rules, scheduled_race
 from ledger.turbo2000.rules.referee import BANK, D10
@@ -48,7 +48,7 @@ def read_setup(given: GivenFile | None) -> RoundInputs:
     events = list(opening.events())
     file.raise_faults()
     players = [
-        Player(t.name, START, t.player, t.address) for t in setup.team if t.player or t.address
+        NamedPlayer(t.name, START, t.player, t.address) for t in setup.team if t.player or t.address
     ]
     return RoundInputs(events, players, list(opening.warnings()))
 

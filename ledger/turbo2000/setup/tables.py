@@ -18,8 +18,8 @@ from ledger.files.faults import UnreadableError
 from ledger.files.house_rules import rules_table
 from ledger.files.text import plain_punctuation
 from ledger.files.toml_file import Text, TomlTable, Words
+from ledger.journal.players import NamedPlayer
 from ledger.mail.addresses import mail_addresses
-from ledger.store.private import Player, Takeover
 from ledger.turbo2000.rules.teams import TEAM_NAME
 from ledger.turbo2000.sheets.orders import read_counted_parts
 
@@ -98,10 +98,8 @@ class HandoverTable(TomlTable):
     player: Words
     address: Words
 
-    def new_player(self, team: str, label: str) -> Player:
-        return Player(
-            team, label, self.player, self.address, handover=True, took_over=Takeover(label)
-        )
+    def new_player(self, team: str, label: str) -> NamedPlayer:
+        return NamedPlayer(team, label, self.player, self.address, takes_over=True)
 
 
 class BonusTable(TomlTable):

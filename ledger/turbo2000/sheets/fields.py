@@ -134,6 +134,18 @@ def mentions_password(text: str) -> bool:
     return any(str(mark.lastgroup).endswith("password") for mark in _KEYWORD.finditer(text))
 
 
+def without_passwords(line: str) -> str:
+    """Hides what follows the word for a password, up to the next field."""
+    marks = list(_KEYWORD.finditer(line))
+    for number, mark in enumerate(marks):
+        if str(mark.lastgroup).endswith("password") and line[mark.end() :].strip():
+            # A password may itself have a keyword in it, but hardly one in capitals.
+            fields = (later for later in marks[number + 1 :] if later[0].isupper())
+            rest = next((line[later.start() :] for later in fields), "")
+            return f"{line[: mark.end()]} *** {without_passwords(rest[:2000])}".rstrip()
+    return line
+
+
 def begins_with_keyword(line: str) -> bool:
     return bool(_KEYWORD.match(line.lstrip(_ORNAMENT)))
 

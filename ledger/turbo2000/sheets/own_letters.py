@@ -42,7 +42,9 @@ def lines_of_ours(lines: Sequence[str]) -> set[int]:
 def _ends(letter: str, line: str) -> bool:
     if letter == "refusal":
         return not line
-    return bool(_HASH.search(line) if letter == "receipt" else _SEAL.match(line))
+    if letter == "receipt":
+        return bool(_HASH.search(line) or _pattern("desk.receipt.no_hash").fullmatch(line))
+    return bool(_SEAL.match(line))
 
 
 def hands_out_a_form(text: str) -> bool:

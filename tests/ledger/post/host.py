@@ -1,10 +1,14 @@
 """A campaign that is run by `post`, for tests to write to."""
 
+import re
+import shutil
+from copy import copy
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime, make_msgid
 from uuid import uuid4
 
-from tests.club import race, racer, table
+from tests.club import entry, race, racer, table
+from tests.command_line import Pitbook
 from tests.ledger.post.servers import PASSWORD
 from tests.mails import mail
 
@@ -20,20 +24,23 @@ class Host:
         self.user, self.now = uuid4().hex, datetime(2025, 3, 6, 19, tzinfo=UTC)
 
     def start(self, teams=TEAMS, **keys):
+        return self.init(teams, **keys).set_up()
+
+    def init(self, teams=TEAMS, **keys):
         players = (
             racer(t, player=f"Player {t}", address=f"{t.lower()}@example.org") for t in teams
         )
         self.pitbook.init(table("", **{"deadline": DEADLINE} | keys) + race() + "".join(players))
-        return self.set_up()
+        return self
 
-    def set_up(self, more="", imap=(), smtp=(), **schedule):
+    def set_up(self, more="", imap=(), smtp=(), top=(), **schedule):
         server = {
             "host": "127.0.0.1",
             "user": self.user,
             "ca_file": str(self.dovecot.root / "ca.pem"),
         }
         settings = (
-            table("", address="gm@example.org")
+            table("", **{"address": "gm@example.org"} | dict(top))
             + table("[imap]", **server | {"port": self.dovecot.tls} | dict(imap))
             + table(
                 "[smtp]",
@@ -54,11 +61,30 @@ class Host:
         self.now = datetime.fromisoformat(self.pitbook.json("status")["deadline"])
         self.wait(minutes=1)
 
-    def deliver(self, *messages, arrived=None, flags=None):
+    def deliver(self, *messages, arrived=None, flags=None, folder="INBOX"):
+        """Returns the UID of the last."""
         with self.dovecot.session(self.user) as imap:
+            imap.create(folder)
             for message in messages:
                 raw = message if isinstance(message, bytes) else message.as_bytes()
-                assert imap.append("INBOX", flags, arrived or self.now, raw)[0] == "OK"
+                answer, [said] = imap.append(folder, flags, arrived or self.now, raw)
+                assert answer == "OK"
+        return int(re.search(rb"APPENDUID \d+ (\d+)", said)[1])
+
+    def rebuild_mailbox(self, *more):
+        """The same mail gets new UIDs, and seems to have come just now. So does `more`."""
+        with self.dovecot.session(self.user) as imap:
+            imap.select(readonly=True)
+            raws = [part[1] for part in imap.fetch("1:*", "(BODY.PEEK[])")[1] if part != b")"]
+        box = self.dovecot.root / "mail" / self.user
+        for path in [
+            *box.glob("dovecot.*"),
+            box / "dovecot-uidlist",
+            *box.glob("cur/*"),
+            *box.glob("new/*"),
+        ]:
+            path.unlink()
+        self.deliver(*raws, *more)
 
     def letter(self, sender, body, envelope=mail, **headers):
         message = envelope(
@@ -67,6 +93,7 @@ class Host:
         message.replace_header("Date", format_datetime(self.now))
         message["Message-ID"] = make_msgid("x" * 60, "example.org")
         for name, value in headers.items():
+            del message[name.replace("_", "-")]
             message[name.replace("_", "-")] = value
         return message
 
@@ -82,6 +109,44 @@ class Host:
         assert PASSWORD not in self.said
         return self.postman.mails[before:]
 
+    def send_all(self, teams=TEAMS):
+        for team in teams:
+            self.send(team, entry(team, [50, 50]))
+        return self
+
+    def play_round(self):
+        """All teams send, and the deadline passes. Gives the mails of that pass."""
+        self.send_all().wait_for_deadline()
+        mails = self.post()
+        self.wait(hours=1)
+        return mails
+
+    def beside(self, name):
+        """The same game master and mailbox, with a campaign in another folder."""
+        other = copy(self)
+        other.pitbook = Pitbook(self.pitbook.folder.with_name(name))
+        return other
+
+    def copied(self, name):
+        other = self.beside(name)
+        shutil.copytree(self.pitbook.folder, other.pitbook.folder)
+        return other
+
+    def restored(self, backup, name):
+        other = self.beside(name)
+        other.said = self.pitbook("restore", backup, other.pitbook.folder)
+        return other
+
+    def inbox(self, **facts):
+        rows = self.pitbook.json("inbox")
+        return [row for row in rows if facts.items() <= row.items()]
+
+    def waiting_teams(self):
+        return [sheet["team"] for sheet in self.pitbook.json("status")["sheets"]]
+
+    def status(self):
+        return " ".join(self.pitbook("status").split())
+
     @property
     def open_round(self):
         return self.pitbook.json("status")["open_round"]
@@ -93,3 +158,16 @@ def kinds(mails):
 
 def text_of(message):
     return message.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+
+def words_of(message):
+    return " ".join(text_of(message).split())
+
+
+def letters_to(name, mails):
+    """All that these mails say to that address, as one text."""
+    return " ".join(words_of(mail) for mail in mails if mail.to.partition("@")[0] == name)
+
+
+def gazettes(teams=TEAMS):
+    return [("gazette", team.lower()) for team in teams]

@@ -33,6 +33,12 @@ mail_location = maildir:{root}/mail/%n
 mail_fsync = never
 first_valid_uid = 1
 auth_failure_delay = 0
+namespace inbox {{
+  inbox = yes
+  mailbox Quarantine {{
+    special_use = \\Junk
+  }}
+}}
 {users}
 passdb {{
   driver = static
@@ -113,14 +119,30 @@ class Dovecot:
 
 
 class Postman:
-    """`answers` has, by recipient, what to say in place of taking a mail. None hangs up."""
+    """`answers` has, by recipient, what to say in place of taking a mail. None hangs up.
+
+    `refusals` has what to say to anyone, by the command: MAIL, RCPT or DATA.
+    """
 
     def __init__(self):
-        self.mails, self.answers, self.login_refusal = [], {}, None
+        self.mails = []
+        self.answers = {}
+        self.refusals = {}
+        self.login_refusal = None
+        self.logins = 0
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if "MAIL" in self.refusals:
+            return self.refusals["MAIL"]
+        envelope.mail_from = address
+        envelope.mail_options.extend(options)
+        return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if not session.authenticated:
             return "530 5.7.0 Log in first"
+        if "RCPT" in self.refusals:
+            return self.refusals["RCPT"]
         if address not in self.answers:
             envelope.rcpt_tos.append(address)
             return "250 OK"
@@ -129,12 +151,15 @@ class Postman:
         return self.answers[address] or "421 Gone"
 
     async def handle_DATA(self, server, session, envelope):
+        if "DATA" in self.refusals:
+            return self.refusals["DATA"]
         mail = email.message_from_bytes(envelope.original_content, policy=policy.default)
         [mail.to] = envelope.rcpt_tos
         self.mails.append(mail)
         return "250 OK"
 
     def log_in(self, server, session, envelope, mechanism, login):
+        self.logins += 1
         is_right = login.password == PASSWORD.encode() and not self.login_refusal
         return AuthResult(success=is_right, handled=False, message=self.login_refusal)
 

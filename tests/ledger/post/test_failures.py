@@ -53,6 +53,7 @@ def test_killed_after_any_write_or_letter_the_next_pass_finishes(host, monkeypat
         monkeypatch.setattr(owner, name, deadly(getattr(owner, name), name))
     for steps in count():
         shutil.rmtree(folder)
+        monkeypatch.setenv("PITBOOK_HOSTS", str(tmp_path / f"computer-{steps}"))
         shutil.copytree(tmp_path / "before", folder)
         countdown, host.postman.mails = count(steps, -1), []
         try:
@@ -85,6 +86,8 @@ def test_a_letter_that_is_put_off_or_cut_off_waits_and_stops_no_other(host, answ
     assert [to for _, to in kinds(host.post(ok=False))] == [*["lotus", "march"] * 2, "gm"]
     assert "Letters not sent (2)" in host.pitbook("status")
     host.postman.answers.clear()
+    assert host.post(ok=False) == []
+    host.wait(minutes=10)
     assert kinds(host.post()) == [("receipt", "ford"), ("gazette", "ford")]
 
 
@@ -129,7 +132,7 @@ def test_a_new_uidvalidity_repeats_nothing_and_misses_nothing(host):
 
 
 def test_5000_old_mails_are_left_alone_but_a_sheet_for_the_open_round_is_not(host):
-    host.start().pitbook.play(orders("Ford"))
+    host.init().pitbook.play(orders("Ford"), master="deadline = 2025-04-03")
     host.set_up().wait(days=-3)
     host.send("Lotus", orders("Lotus", "RENNEN: 1/2"))
     host.send("March", orders("March", "RENNEN: 1/1"))
@@ -152,7 +155,8 @@ def test_a_bad_mail_stops_no_other(host, monkeypatch):
     hostile = host.letter("Ford", orders("Ford")).as_bytes()
     hostile = hostile.replace(b"Mein Zug", b"=?utf-8?q?a=0D=0ABcc:_x@example.net?= \xff")
     host.start().deliver(b"\xff\xfe junk", broken, host.letter("March", "long\n" * 2000), hostile)
-    receipt, letter = host.post()
+    to_lotus, to_march, receipt, letter = host.post()
+    assert ("damaged" in text_of(to_lotus), "larger" in text_of(to_march)) == (True, True)
     assert (receipt.to, receipt["Bcc"]) == ("ford@example.org", None)
     assert [team in text_of(letter) for team in ("(Lotus)", "(March)")] == [True, True]
 
@@ -194,9 +198,11 @@ def test_a_refused_login_names_its_cause_and_no_file_has_the_password(host, monk
     assert (host.post(ok=False), "wants an app password:" in host.said) == ([], True)
     host.pitbook("backup", tmp_path / "club.zip")
     host.pitbook("restore", tmp_path / "club.zip", tmp_path / "again")
-    assert (tmp_path / "again/private/post/journal.json").exists()
-    assert [p for p in tmp_path.rglob("*.*") if PASSWORD.encode() in p.read_bytes()] == []
+    assert (tmp_path / "again/private/journal/000001.json").exists()
+    assert [
+        p for p in tmp_path.rglob("*.*") if p.is_file() and PASSWORD.encode() in p.read_bytes()
+    ] == []
     host.postman.login_refusal = None
     monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", "wröng")
-    host.post(ok=False)
+    host.post("--resend", ok=False)
     assert host.said.count("One of them is wrong") == 2

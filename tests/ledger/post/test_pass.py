@@ -5,14 +5,9 @@ import sys
 import pytest
 
 from tests.club import entry, joining, orders, table
-from tests.ledger.post.host import TEAMS, kinds, text_of
+from tests.ledger.post.host import gazettes, kinds, text_of
 
-GAZETTES = [("gazette", team.lower()) for team in TEAMS]
-
-
-def send_all(host):
-    for team in TEAMS:
-        host.send(team, entry(team, [50, 50]))
+GAZETTES = gazettes()
 
 
 def test_a_sheet_gets_one_threaded_receipt_and_the_mailbox_stays_as_it_is(host):
@@ -50,7 +45,7 @@ def test_orders_go_only_to_the_address_on_record(host):
         "eve@example.net", orders("Ford", "ADRESSE: eve@example.net"), Reply_To="x@example.net"
     )
     mails = host.post()
-    assert kinds(mails) == [("receipt", "ford"), ("receipt", "ford"), ("master", "gm")]
+    assert kinds(mails) == [("receipt", "ford"), ("master", "gm")]
     assert "eve@example.net" in text_of(mails[-1])
 
 
@@ -67,7 +62,9 @@ def test_robots_lists_bounces_and_our_own_letters_get_no_answer(host):
     host.send("March", "Is the deadline on Saturday?")
     [letter] = host.post()
     assert kinds([letter]) == [("master", "gm")]
-    list_mail, bounce, question = text_of(letter).split("\n\n")
+    list_mail, question, no_reply, bounce, unrelated = text_of(letter).split("\n\n")
+    assert "Is the deadline on Saturday?" in question and "game: 1." in unrelated
+    assert "no team Nobody" in no_reply
     assert ("Lotus" in list_mail, "Ford" in bounce, "(March)" in question) == (True, True, True)
     assert [own["team"] for own in host.pitbook.json("status")["sheets"]] == ["Ford", "Lotus"]
     host.deliver(letter)
@@ -105,7 +102,7 @@ def test_at_the_deadline_the_round_is_played_published_uploaded_and_mailed(host,
     site = table("[site]", folder="../site", upload=[sys.executable, "-c", upload])
     host.start(site="https://example.org/f1").set_up(site)
     host.private("master/1-1.toml", "editorial = 'Welcome!'")
-    send_all(host)
+    host.send_all()
     host.wait_for_deadline()
     mails = host.post()
     assert kinds(mails)[3:] == GAZETTES
@@ -138,7 +135,7 @@ def test_at_the_deadline_the_round_is_played_published_uploaded_and_mailed(host,
     ],
 )
 def test_a_round_is_held_and_the_game_master_is_told_once(host, obstacle, words):
-    send_all(host.start())
+    host.start().send_all()
     host.post()
     obstacle(host)
     host.wait_for_deadline()
@@ -154,7 +151,7 @@ def test_a_round_is_held_and_the_game_master_is_told_once(host, obstacle, words)
 def test_missing_senders_hold_the_round_until_they_come(host):
     host.start().wait_for_deadline()
     assert "No sheet has come" in text_of(host.post()[0])
-    send_all(host)
+    host.send_all()
     host.post()
     host.send("Ford", orders("Ford"))
     host.wait_for_deadline()
@@ -164,7 +161,7 @@ def test_missing_senders_hold_the_round_until_they_come(host):
 
 
 def test_a_typed_beacon_is_given_by_hand_and_post_goes_on(host):
-    send_all(host.start(beacon_source="the lottery"))
+    host.start(beacon_source="the lottery").send_all()
     host.private("master/1-1.toml", "editorial = 'Welcome!'")
     host.wait_for_deadline()
     assert "--beacon" in text_of(host.post()[-1])
@@ -175,7 +172,7 @@ def test_a_typed_beacon_is_given_by_hand_and_post_goes_on(host):
 
 
 def test_corrections_and_announcements_are_mailed_to_the_players_of_today(host):
-    send_all(host.start())
+    host.start().send_all()
     host.wait_for_deadline()
     host.post()
     right = host.pitbook.file("right.txt", entry("Ford", [60, 40]))
@@ -196,7 +193,7 @@ def test_a_dry_run_says_what_it_would_do_and_stores_and_sends_nothing(host, tmp_
         paths = (path for path in tmp_path.rglob("*") if "cache" not in path.parts)
         return {path: path.is_file() and path.read_bytes() for path in paths}
 
-    send_all(host.start().set_up(table("[site]", folder="../site", upload=["no-such-program"])))
+    host.start().set_up(table("[site]", folder="../site", upload=["no-such-program"])).send_all()
     host.wait_for_deadline()
     before = files()
     assert host.post("--dry-run") == []

@@ -6,7 +6,7 @@ from keyring.backend import KeyringBackend
 from keyring.backends import fail
 
 from ledger import Campaign
-from tests.club import orders
+from tests.club import orders, table
 from tests.ledger.post.host import kinds
 from tests.ledger.post.servers import PASSWORD
 
@@ -66,3 +66,59 @@ def test_a_faulty_setting_is_named(pitbook, line, cause):
     pitbook.init().file("club/private/post.toml", start + line)
     said = pitbook.refuses("post")
     assert (cause in said, "swordfish" in said) == (True, False)
+
+
+def test_answering_with_enter_changes_nothing(host):
+    site = table("[site]", folder="../site", upload=["rsync", "-a", "my site/", "example.org:"])
+    host.init().set_up(
+        site + "# mine\n", top={"report_to": "me@example.net"}, remind_days=0.5, round_days=3.5
+    )
+    path = host.pitbook.folder / "private/post.toml"
+    before = path.read_bytes()
+    result = host.pitbook.run("post", "--setup", typed="\n" * 20)
+    assert (result.exit_code, path.read_bytes()) == (0, before), result.output
+    answers = "\n" * 10 + "1,5\n" + "\n" * 10
+    expected = Campaign(host.pitbook.folder).post_settings()
+    expected["schedule"]["remind_days"] = 1.5
+    host.pitbook.run("post", "--setup", typed=answers)
+    assert Campaign(host.pitbook.folder).post_settings() == expected
+
+
+@pytest.mark.parametrize("command", ["MAIL", "RCPT"])
+def test_setup_tries_the_senders_address(host, command):
+    host.start().postman.refusals[command] = "553 5.7.1 Sender address rejected: not owned by user"
+    result = host.pitbook.run("post", "--setup", typed="\n" * 20)
+    assert (result.exit_code, "send mail from gm@example.org" in result.output) == (1, True)
+
+
+def test_setup_ends_the_back_off_of_a_login_that_works_again(host, monkeypatch):
+    host.start().send("Ford", orders("Ford"))
+    monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", "stale")
+    host.post(ok=False)
+    monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", PASSWORD)
+    host.pitbook.run("post", "--setup", typed="\n" * 20)
+    assert ("receipt", "ford") in kinds(host.post())
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "warns"),
+    [("gm", "gm", True), ("gm", "gm+b", True), ("gm+a", "gm+b", False)],
+)
+def test_setup_warns_of_a_mailbox_that_another_campaign_here_uses(host, first, second, warns):
+    host.init().set_up(top={"address": f"{first}@example.org"}).post()
+    other = (
+        host.beside("other").init(name="Another").set_up(top={"address": f"{second}@example.org"})
+    )
+    assert (
+        "is shared with" in other.pitbook.run("post", "--setup", typed="\n" * 20).output
+    ) == warns
+
+
+@pytest.mark.parametrize(
+    ("to", "warns"), [("gm", False), ("gm+other", False), ("chess-club", True)]
+)
+def test_setup_warns_of_a_mailbox_that_gets_mail_for_another_address(host, to, warns):
+    host.start().send("Ford", orders("Ford"), To=f"{to}@example.org")
+    assert (
+        "seems to be shared" in host.pitbook.run("post", "--setup", typed="\n" * 20).output
+    ) == warns

@@ -7,7 +7,7 @@ from email.utils import format_datetime
 
 import pytest
 
-from ledger.turbo2000.desk import identity, waiting
+from ledger.turbo2000.desk import waiting
 from tests.club import driver, entry, orders, race, team
 from tests.forgery import first, replay_last
 from tests.mails import MONDAY, mail, mbox
@@ -223,7 +223,7 @@ def test_nor_does_a_sentence_set_a_password_or_publish_one(otter, line):
 def test_check_and_form_know_of_the_password(otter, tmp_path):
     assert "KENNWORT" not in otter("form", "Otter")
     otter("submit", post(otter, from_nora("KENNWORT: pit")))
-    assert "scrypt:" in (otter.folder / "private/sheets/2-3.json").read_text(encoding="utf-8")
+    assert "scrypt:" in max(otter.folder.glob("private/journal/*")).read_text(encoding="utf-8")
     assert "\nKENNWORT:\n" in otter("form", "Otter")
     wrong = otter.file("wrong.txt", orders("Otter", "KENNWORT: box"))
     assert "is not that of Otter" in otter.refuses("check", wrong)
@@ -306,14 +306,12 @@ def test_the_form_needs_no_wrapping_at_72_columns(pitbook, lang):
 
 def test_submit_does_the_same_work_for_each_of_a_teams_mails(otter, monkeypatch):
     handled = []
-    for module in (waiting, identity):
-        monkeypatch.setattr(
-            module,
-            "in_order",
-            lambda own, real=module.in_order: handled.extend(found := real(own)) or found,
-        )
+    real = waiting.in_order
+    monkeypatch.setattr(
+        waiting, "in_order", lambda records: handled.extend(found := real(records)) or found
+    )
     otter(
         "submit",
         post(otter, mbox([from_nora(f"KONTAKTE: {n}", hours=n - 30) for n in range(100)]), "box"),
     )
-    assert len(handled) < 1000
+    assert 0 < len(handled) < 1000

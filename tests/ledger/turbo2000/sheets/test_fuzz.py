@@ -12,7 +12,7 @@ from ledger import Campaign
 from ledger.files.faults import RefusalError
 from ledger.mail.reading import read_mail
 from ledger.turbo2000.audit.read_back import misquoted_orders
-from ledger.turbo2000.desk.letters import letter_in
+from ledger.turbo2000.desk.incoming import incoming_from
 from projections.core.plays import Play
 from tests.mails import ENVELOPES, mail, mbox
 from tests.needs import slow
@@ -68,7 +68,7 @@ def is_taken_or_refused(letter):
 @settings(max_examples=400)
 @given(token_soup, st.sampled_from(["", "ZUGABGABEBLATT\nRENNSTALL: Ford\n", CLEAN]))
 def test_the_sheet_parser(soup, start):
-    letter = letter_in(start + soup, "sheet.txt")
+    letter = incoming_from(start + soup, "sheet.txt")
     assert is_taken_or_refused(letter)
     for sheet in letter.sheets:
         logged = Play("2/3", 1, 1, "", 1, [*sheet.orders, *sheet.entries])
@@ -79,7 +79,7 @@ def test_the_sheet_parser(soup, start):
 @given(mutations(MAILS))
 def test_the_mail_reader(data):
     try:
-        assert is_taken_or_refused(letter_in(read_mail(data, "mail.eml"), "mail.eml"))
+        assert is_taken_or_refused(incoming_from(read_mail(data, "mail.eml"), "mail.eml"))
     except RefusalError as refusal:
         assert str(refusal).startswith("mail.eml")
 

@@ -7,7 +7,7 @@ import pytest
 from events.turbo2000.orders import UnreadableOrder, as_understood
 from ledger.files.faults import UnreadableError
 from ledger.files.text import decode
-from ledger.turbo2000.desk.letters import letter_in
+from ledger.turbo2000.desk.incoming import incoming_from
 from ledger.turbo2000.sheets.amounts import read_amount
 from projections.turbo2000.reports.sheet_text import order_lines
 from tests.club import entry, orders
@@ -39,7 +39,7 @@ VERTRAG: Heinz-Harald von Müller JAHR: 2 DM 40.000
 
 
 def understood(text):
-    letter = letter_in(text, "sheet.txt")
+    letter = incoming_from(text, "sheet.txt")
     assert not letter.refusal, str(letter.refusal)
     return [order for sheet in letter.sheets for order in (*sheet.orders, *sheet.entries)]
 
@@ -285,7 +285,7 @@ SIGNATURES = [
 )
 def test_signatures_and_unmarked_quotes_are_not_orders(sheet, ending):
     assert meaning(f"{sheet}\n{ending}") == meaning(sheet)
-    assert not letter_in(f"{sheet}\n{ending}", "sheet.txt").personal("Ford", "address")
+    assert not incoming_from(f"{sheet}\n{ending}", "sheet.txt").personal("Ford", "address")
 
 
 @pytest.mark.parametrize(
@@ -355,4 +355,4 @@ def test_what_trails_a_line_is_not_logged(text):
     ],
 )
 def test_a_password_is_found_anywhere_in_the_letter(text):
-    assert letter_in(text, "sheet.txt").personal("Ford", "password") == "geheim"
+    assert incoming_from(text, "sheet.txt").personal("Ford", "password") == "geheim"

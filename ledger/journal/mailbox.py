@@ -1,0 +1,98 @@
+"""How far `post` has got with the mailbox and the site, and who hosts it: records and state."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from ledger.journal.record import LONG_AGO, Record
+
+ServerKind = Literal["imap", "smtp"]
+
+
+class Cursor(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """All mail of a folder up to `last_uid` is stored, but for the `unfetched`."""
+
+    # The user and the server.
+    account: str
+    folder: str
+    # While it stays the same, so do the UIDs. It is 0 if the server has not said.
+    validity: int
+    last_uid: int = 0
+    # By UID, the ID under which the inbox lists it.
+    unfetched: dict[int, str] = {}
+    # When the folder was last read to its end and had something new.
+    read_at: datetime | None = None
+    # Mail that arrived before this was dealt with before the folder was first read.
+    old_before: datetime = LONG_AGO
+    # In a rebuilt folder or a new mailbox, old mail can look as if it had just come. This is how
+    # far the mail had been read until then.
+    read_until: datetime | None = None
+    # Without a validity, the hashes of the mail that was found last time.
+    seen: tuple[str, ...] = ()
+
+
+class BackOff(Struct, frozen=True):
+    """A server is left alone until then, unless its `settings` are changed."""
+
+    settings: str
+    until: datetime
+    failures: int
+    cause: str
+
+
+class PostBegan(Record, tag="post.began"):
+    """Later commits are mailed and published. Mail from before `since` was dealt with by hand."""
+
+    since: datetime
+    commits: int
+
+
+class HostClaimed(Record, tag="host.claimed"):
+    """The copy that this `token` belongs to is the host from now on."""
+
+    token: str
+    # What the computer knew of the host before: the last seal of its log, if this log lacks it,
+    # and the keys of the letters that it had sent.
+    lacking_seal: str = ""
+    sent_keys: tuple[str, ...] = ()
+
+
+class FolderRead(Record, tag="folder.read"):
+    cursor: Cursor
+
+
+class BackOffSet(Record, tag="back_off.set"):
+    server: ServerKind
+    back_off: BackOff | None
+
+
+class ResendAsked(Record, tag="resend.asked"):
+    """It ends every back-off, and puts failed letters back."""
+
+
+class SitePublished(Record, tag="site.published"):
+    commits: int
+
+
+class PostState(Struct):
+    began: PostBegan | None = None
+    host_token: str = ""
+    published_commits: int = 0
+    cursors: list[Cursor] = []
+    back_offs: dict[ServerKind, BackOff] = {}
+    # The numbers of commits that were made in another copy, until `post` is resumed.
+    missed_commits: list[int] = []
+    # When another copy last played a round. It has dealt with the mail up to then.
+    played_elsewhere_at: datetime | None = None
+    # The seal of a commit that was once made, and that this log lacks.
+    lacking_seal: str = ""
+
+    def cursor_of(self, account: str, folder: str) -> Cursor | None:
+        return next((c for c in self.cursors if (c.account, c.folder) == (account, folder)), None)
+
+    def move(self, cursor: Cursor) -> Cursor | None:
+        """Sets a folder's cursor, and returns the one that it replaces."""
+        before = self.cursor_of(cursor.account, cursor.folder)
+        self.cursors = [*(other for other in self.cursors if other is not before), cursor]
+        return before

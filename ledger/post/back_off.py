@@ -1,0 +1,57 @@
+"""Leaving a server alone that has turned us away: a provider may lock an account that insists."""
+
+import hashlib
+from datetime import datetime, timedelta
+
+from ledger.core.mail_game import Desk
+from ledger.journal.mailbox import BackOff, BackOffSet
+from ledger.mail.accounts import Account
+
+_FIRST_WAIT = timedelta(minutes=10)
+_LONGEST_WAIT = timedelta(hours=4)
+
+
+def wait_after(failures: int) -> timedelta:
+    """It doubles with each failure in a row."""
+    doublings = min(failures - 1, 10)
+    return min(_FIRST_WAIT * (1 << doublings), _LONGEST_WAIT)
+
+
+def local_time(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M}"
+
+
+def _settings_of(account: Account) -> str:
+    settings = f"{account.host} {account.port} {account.security} {account.user}"
+    return hashlib.sha256(settings.encode(errors="replace")).hexdigest()[:12]
+
+
+def _stored(desk: Desk, account: Account) -> BackOff | None:
+    back_off = desk.journal.state.post.back_offs.get(account.protocol)
+    return back_off if back_off and back_off.settings == _settings_of(account) else None
+
+
+def reason_to_wait(desk: Desk, account: Account) -> str | None:
+    back_off = _stored(desk, account)
+    return in_words(back_off) if back_off and desk.now < back_off.until else None
+
+
+def in_words(back_off: BackOff) -> str:
+    return (
+        f"{back_off.cause.rstrip('.')}. It is left alone until {local_time(back_off.until)}. "
+        "`pitbook post --resend` tries again at once."
+    )
+
+
+def begin(desk: Desk, account: Account, cause: str) -> str:
+    """Returns what to say of it."""
+    before = _stored(desk, account)
+    failures = before.failures + 1 if before else 1
+    back_off = BackOff(_settings_of(account), desk.now + wait_after(failures), failures, cause)
+    desk.write(BackOffSet(account.protocol, back_off))
+    return in_words(back_off)
+
+
+def end(desk: Desk, account: Account) -> None:
+    if account.protocol in desk.journal.state.post.back_offs:
+        desk.write(BackOffSet(account.protocol, None))

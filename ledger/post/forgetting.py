@@ -1,0 +1,65 @@
+"""`erase`: taking a former player's mail and address out of private/."""
+
+from typing import Any
+
+from events.errors import PitbookError
+from ledger.core.mail_game import MailGame
+from ledger.core.writer import Writer
+from ledger.journal.erasing import erasure_of
+from ledger.mail.addresses import mail_addresses
+from ledger.post import last_pass
+from ledger.store.cache import NO_CACHE
+from ledger.store.private import CACHE, Private, UnsavedPrivate
+from projections.core.fold import CampaignState
+from projections.core.report import Report
+from projections.render import layout
+
+
+def erase(
+    game: MailGame[CampaignState], writer: Writer[CampaignState], typed: str, *, dry_run: bool
+) -> Report:
+    addresses = mail_addresses(typed)
+    if len(addresses) != 1:
+        raise PitbookError(f"{typed!r} is no mail address. One is written like erika@example.org.")
+    [address] = addresses
+    private = writer.private
+    desk = game.desk(writer.history, private, writer.now)
+    for player in desk.players(None).data:
+        if address in mail_addresses(player["address"]):
+            raise PitbookError(
+                f"{address} is the address of {player['team']}. Only a former player can be "
+                "erased: first hand the team over or withdraw it, or retract a newcomer's sheet."
+            )
+    erasure = erasure_of(desk.journal, address)
+    if not any(erasure):
+        raise PitbookError(f"private/ has nothing of {address}.")
+    trial = UnsavedPrivate(private.root)
+    trial.cache = NO_CACHE
+    erasure.carry_out(trial)
+    if _what_counts(game, writer, trial) != _what_counts(game, writer, private):
+        raise PitbookError(
+            f"What came from {address} still counts for a team: as its waiting sheet, or as the "
+            "source of its player's name or password. It cannot be erased yet."
+        )
+    count = len(erasure.deleted_mails)
+    data = {"address": address, "mails": count, "erased": not dry_run}
+    if dry_run:
+        text = f"This erases {address} from private/, with his name and his kept mails ({count})."
+        return Report(layout.page(layout.wrap(text)), data)
+    # The snapshot has the address too. It goes first, or it would outlive the files.
+    if not private.cache.discard():
+        raise PitbookError(f"Please delete the folder {private.root / CACHE}, and try again.")
+    private.remove(last_pass.FILE)
+    erasure.carry_out(private)
+    text = (
+        f"Erased {address} from private/, with his kept mails ({count}). Your mailbox, your "
+        "earlier backups, and the files that you have written yourself are not changed."
+    )
+    return Report(layout.page(layout.wrap(text)), data)
+
+
+def _what_counts(
+    game: MailGame[CampaignState], writer: Writer[CampaignState], private: Private
+) -> Any:
+    desk = game.desk(writer.history, private, writer.now)
+    return desk.players(None).data, desk.round_inputs(None).events

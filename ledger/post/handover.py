@@ -1,0 +1,110 @@
+"""Handing a campaign to the next game master, and what he has to do when he has restored it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from events.common import Reseeded
+from events.errors import PitbookError
+from ledger.core.history import History
+from ledger.core.mail_game import MailGame
+from ledger.post.passes import no_other_pass
+from ledger.post.setup import as_file, read_settings
+from ledger.store.backup import packed_campaign, write_backup
+from ledger.store.folder import POST_SETTINGS, Folder, writing
+from ledger.store.private import Private
+from ledger.store.standing import Standing, set_standing, standing_of
+from projections.core.fold import CampaignState
+from projections.core.report import Report
+from projections.render import layout
+
+
+class TakeoverStep(NamedTuple):
+    name: str
+    purpose: str
+    command: str
+
+
+def hand_over(history: History[CampaignState], folder: Folder, target: Path) -> Report:
+    """Retires this copy before it writes the backup, so that a kill never leaves two in use."""
+    private = Private(folder.private)
+    with no_other_pass(folder), writing(folder), folder.locked():
+        packed = packed_campaign(folder, target, "taken over", _settings_for_successor(folder))
+        before = standing_of(private)
+        set_standing(private, Standing("retired", len(history.refresh().log.commits)))
+        try:
+            write_backup(target, packed)
+        except PitbookError:
+            set_standing(private, before)
+            raise
+    paragraphs = [
+        f"Saved {target}. Give it to the next game master alone: it holds the dice to come, and "
+        "the players' addresses and sheets. He unpacks it with `pitbook restore`, which tells him "
+        "what to do next.",
+        "This copy is retired: it can be read, and refuses to write or post. If the handover falls "
+        "through, `pitbook post --resume` takes it back into use.",
+    ]
+    if folder.post_settings.exists():
+        paragraphs.append(
+            "Stop the scheduled `pitbook post` on this computer. The mailbox's password is not in "
+            "the file. Tell it to him if he keeps the mailbox. If not, pass on the sheets that "
+            "still come to it."
+        )
+    return Report(
+        layout.page(*map(layout.wrap, paragraphs)), {"file": str(target), "retired": True}
+    )
+
+
+def _settings_for_successor(folder: Folder) -> dict[str, bytes]:
+    """The settings, less this game master's own address and his command for uploading."""
+    if not folder.post_settings.exists():
+        return {}
+    settings = read_settings(folder).model_dump(exclude_unset=True)
+    settings.pop("report_to", None)
+    settings.get("site", {}).pop("upload", None)
+    return {POST_SETTINGS: as_file(settings).data}
+
+
+def takeover_steps(history: History[CampaignState], folder: Folder) -> list[TakeoverStep]:
+    """What a new game master has still to do, if he has taken this copy over."""
+    standing = standing_of(Private(folder.private))
+    if not standing or standing.kind != "taken over":
+        return []
+    has_post = isinstance(history.game, MailGame) and folder.post_settings.exists()
+    steps = []
+    if has_post and not standing.is_set_up:
+        purpose = (
+            "Give the campaign's mail address, the password of that mailbox, and your own address "
+            "for the letters to the game master."
+        )
+        steps.append(TakeoverStep("setup", purpose, "pitbook post --setup"))
+    notices = (
+        ref for ref in history.refs if not ref.round and ref.commit.number >= standing.commits
+    )
+    if not any(history.play(ref).all(Reseeded) for ref in notices):
+        purpose = "Replace the seed, since the former game master can work out the dice to come."
+        steps.append(TakeoverStep("seed", purpose, 'pitbook reseed --reason "a new game master"'))
+    if not has_post:
+        return steps
+    address = read_settings(folder).address
+    if standing.is_set_up and history.open_state().contact.lower() != address:
+        purpose = (
+            f'Tell the players where sheets go. Save the line contact = "{address}" as notice.toml.'
+        )
+        command = 'pitbook announce notice.toml --reason "a new game master"'
+        steps.append(TakeoverStep("contact", purpose, command))
+    return [*steps, TakeoverStep("resume", "Make this copy the host.", "pitbook post --resume")]
+
+
+def steps_in_words(steps: Sequence[TakeoverStep]) -> list[str]:
+    return [
+        line
+        for number, step in enumerate(steps, 1)
+        for line in (*layout.wrap(step.purpose, f"  {number}. "), f"       {step.command}")
+    ]
+
+
+def takeover_report(history: History[CampaignState], folder: Folder) -> Report:
+    steps = takeover_steps(history, folder)
+    lines = layout.section("To take the campaign over, in its folder", steps_in_words(steps))
+    return Report(layout.page(lines) if lines else "", [step._asdict() for step in steps])

@@ -1,0 +1,67 @@
+"""Opening the journal of a Turbo 2000 campaign."""
+
+import operator
+from datetime import datetime
+from functools import partial, reduce
+
+from events.turbo2000.notices import TeamPassedOn
+from events.turbo2000.teams import TeamHandedOver
+from ledger.core.history import History
+from ledger.journal import state as generic
+from ledger.journal.journal import Journal, JournalKind, has_file
+from ledger.journal.outbox import LetterKind
+from ledger.journal.players import Handover
+from ledger.journal.state import CommitSummary
+from ledger.store.commits import Commit
+from ledger.store.private import Private
+from ledger.turbo2000.desk import records
+from ledger.turbo2000.desk.state import DeskState
+from projections.turbo2000.state import State
+
+_RECORDS = reduce(operator.or_, (*generic.RECORDS, *records.RECORDS))
+# What the releases before the journal kept in private/.
+_OLD_STORES = ("players.json", "sheets", "post/journal.json", "post/letters")
+
+
+def open_journal(
+    history: History[State], private: Private | None, now: datetime, *, afresh: bool = False
+) -> Journal[DeskState]:
+    """Folds the journal. What an earlier release has stored is first carried over into it."""
+    kind = JournalKind(DeskState, _RECORDS, partial(_summary_of, history))
+    commits = history.log.commits
+    if private is None or not any(map(private.has, _OLD_STORES)):
+        return Journal(kind, private, commits, afresh=afresh)
+    from ledger.turbo2000.desk import migration
+
+    if not has_file(private, 0):
+        migration.write_first_file(history, private, kind, now)
+    journal = Journal(kind, private, commits, afresh=afresh)
+    migration.remove_old_files(private, journal.state.carried_over)
+    return journal
+
+
+def _summary_of(history: History[State], commit: Commit) -> CommitSummary:
+    refs = history.refs_in(commit.number)
+    kind: LetterKind
+    if commit.header.rounds:
+        kind = "gazette" if refs[0].edition == 1 else "correction"
+        rounds = commit.header.rounds
+        # Few rounds have a handover, and the others need not be decoded.
+        plays = (history.play(ref) for ref in refs if b'"team.handed_over"' in history.read(ref))
+        handovers = [
+            Handover(e.team, play.round) for play in plays for e in play.all(TeamHandedOver)
+        ]
+    else:
+        kind = "notice"
+        rounds = (history.state_after(refs[0].after).open_round,)
+        handovers = [Handover(e.team, e.round) for e in history.play(refs[0]).all(TeamPassedOn)]
+    last_play = refs[-1] if commit.header.rounds else refs[0].after
+    return CommitSummary(
+        number=commit.number,
+        seal=commit.seal,
+        time=datetime.fromisoformat(commit.header.time),
+        kind=kind,
+        rounds=rounds,
+        handovers=handovers,
+        teams=lambda: history.state_after(last_play).teams,
+    )

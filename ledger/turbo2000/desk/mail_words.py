@@ -1,0 +1,68 @@
+"""What a person has written in a mail, apart from sheets."""
+
+import re
+from collections.abc import Iterator
+
+from ledger.files.text import one_line, printable
+from ledger.mail.envelope import Envelope
+from ledger.turbo2000.desk.incoming import Incoming, source_of_text
+from ledger.turbo2000.desk.receipt_notes import DOCUMENT
+from ledger.turbo2000.sheets.fields import without_passwords
+from projections.turbo2000.state import State
+
+_LONGEST_EXCERPT = 500
+# Signed or encrypted as a whole, so that not even its text can be read.
+_SEALED = re.compile(r"(?i)\.(?:p7m|pgp|gpg)\Z|pkcs7-mime|pgp-encrypted|encrypted\.asc")
+_GAME_WORDS = re.compile(
+    r"(?i)\b(?:turbo|formula|formel|f1\b|join|play|games?\b|take part|particip|sign up|newcomer"
+    r"|rac(?:e|ing)|teams?\b|seats?\b|season|league|campaign|championship|gazette|sheet|deadline"
+    r"|rules\b|mitspiel|mitmach|mitfahr|spiel|einst(?:ei|ie)g|teiln[ea]hm|anmeld|renn|partie\b"
+    r"|saison|regeln\b|platz\b|zugabgabe|neuling)"
+)
+
+
+def numbered_lines(incoming: Incoming) -> Iterator[tuple[str, int, str]]:
+    """Each line of a mail's texts, with its source and number, and without any password."""
+    for number, text in enumerate(incoming.mail.texts if incoming.mail else (), 1):
+        source = source_of_text(incoming.source, text, number)
+        for line_number, line in enumerate(text.versions[0].rstrip().split("\n"), 1):
+            yield source, line_number, without_passwords(printable(line).rstrip())
+
+
+def excerpt(incoming: Incoming) -> str:
+    """How the sender's own words begin. Quoted mail and orders are left out."""
+    left_out = {
+        (source, line.line)
+        for source, lines in incoming.passed_over.items()
+        for line in lines
+        if line.why in ("quoted", "ours") or line.orders
+    }
+    words = ""
+    for source, number, line in numbered_lines(incoming):
+        if (source, number) not in left_out:
+            words = one_line(f"{words} {line}")
+        if len(words) > _LONGEST_EXCERPT:
+            return f"{words[:_LONGEST_EXCERPT]}..."
+    return words
+
+
+def is_sealed(incoming: Incoming) -> bool:
+    mail = incoming.mail
+    if not mail:
+        return False
+    has_armour = any("-----BEGIN PGP MESSAGE-----" in text.versions[0] for text in mail.texts)
+    return has_armour or any(map(_SEALED.search, mail.unread_attachments))
+
+
+def has_document(incoming: Incoming) -> bool:
+    """Whether something is attached that could hold a sheet, and that cannot be read."""
+    return bool(incoming.mail and any(map(DOCUMENT.search, incoming.mail.unread_attachments)))
+
+
+def is_about_the_game(incoming: Incoming, envelope: Envelope, state: State) -> bool:
+    """A guess at a stranger's mail without a sheet. It errs towards yes, which loses nothing."""
+    if any(message_id.startswith("<pitbook.") for message_id in envelope.thread):
+        return True
+    attachments = incoming.mail.unread_attachments if incoming.mail else []
+    text = " ".join([envelope.subject, excerpt(incoming), *attachments])
+    return bool(_GAME_WORDS.search(text)) or state.name.casefold() in text.casefold()

@@ -1,0 +1,147 @@
+"""The files in which earlier releases kept the desk. Only the migration reads them."""
+
+import hashlib
+import re
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from ledger.mail.drafts import Draft
+from ledger.store.private import Private
+from ledger.turbo2000.desk.records import Interpretation, SheetRecord, TakenSheets
+
+PLAYERS = "players.json"
+POST = "post/journal.json"
+FOLDERS = ("sheets", "post/letters")
+_SHEETS_FILE = re.compile(r"sheets/([0-9]+)-([0-9]+)\.json")
+_LETTER_FILE = re.compile(r"post/letters/[0-9a-f]{24}\.json")
+_MAIL_FILE = re.compile(r"mail/([0-9]+)-([0-9]+)/([0-9a-f]{32})\.eml")
+
+
+class Takeover(Struct):
+    round: str
+    commit: int = 0
+    former_address: str = ""
+
+
+class OldPlayer(Struct):
+    """Who played a team from `since` on: a round, or "notice" and a commit's number.
+
+    It counts only if `commit` is in the log, and played that round.
+    """
+
+    team: str
+    since: str
+    name: str = ""
+    address: str = ""
+    password: str = ""
+    handover: bool = False
+    commit: int = 0
+    took_over: Takeover | None = None
+
+
+class OldSubmission(TakenSheets, tag="submission"):
+    # The number that the next commit had. The first release did not say.
+    commit: int = 0
+
+
+class OldInterpretation(Interpretation, tag="interpretation"):
+    pass
+
+
+class OldRetraction(SheetRecord, tag="retraction"):
+    """Of one driver's entry, of one submission by its time and mail, or else of all before it."""
+
+    driver: str = ""
+    submission: tuple[datetime, str] | None = None
+
+
+class OldAddressChange(SheetRecord, tag="address"):
+    address: str
+    commit: int = 0
+
+
+class OldBounce(SheetRecord, tag="bounce"):
+    address: str
+
+
+class OldRefusal(SheetRecord, tag="refusal"):
+    sender: str
+    message: str
+    about: str = ""
+
+
+_SHEET_RECORDS: Any = (
+    OldSubmission | OldInterpretation | OldRetraction | OldAddressChange | OldBounce | OldRefusal
+)
+
+
+class OldLetter(Struct):
+    key: str
+    kind: str
+    round: str
+    team: str
+    to: str
+    subject: str
+    written: datetime
+    state: Literal["waiting", "sent", "failed", "dropped"]
+    allowance: str = ""
+    sent: datetime | None = None
+    fault: str = ""
+
+
+class OldFetched(Struct):
+    fingerprint: str
+    arrived: datetime
+    sender: str
+    outcome: str
+
+
+class OldPost(Struct):
+    """`mailed` and `published` are the numbers of the next commits to do."""
+
+    began: datetime
+    mailed: int
+    published: int
+    # The user, the server, the folder and its UIDVALIDITY, with spaces between.
+    mailbox: str = ""
+    last_uid: int = 0
+    is_caught_up: bool = False
+    last_fetch: datetime | None = None
+    fetched: list[OldFetched] = []
+    letters: list[OldLetter] = []
+    to_tell: dict[str, str] = {}
+    told: list[str] = []
+
+
+def file_names(private: Private) -> list[str]:
+    """Those that are there. A sync tool's conflict copies are not among them."""
+    in_folders = (name for folder in FOLDERS for name in private.names_in(folder))
+    names = [
+        name for name in in_folders if _SHEETS_FILE.fullmatch(name) or _LETTER_FILE.fullmatch(name)
+    ]
+    return [*filter(private.has, (PLAYERS, POST)), *names]
+
+
+def sheets_by_round(private: Private) -> dict[str, list[SheetRecord]]:
+    """In the order of the rounds."""
+    matches = filter(None, map(_SHEETS_FILE.fullmatch, private.names_in("sheets")))
+    ordered = sorted(matches, key=lambda match: (int(match[1]), int(match[2])))
+    return {f"{match[1]}/{match[2]}": private.read(match[0], _SHEET_RECORDS) for match in ordered}
+
+
+def mail_files(private: Private) -> dict[str, tuple[str, str]]:
+    """By fingerprint, the name of each kept mail, and the round that it was kept for."""
+    names = (name for folder in private.names_in("mail") for name in private.names_in(folder))
+    matches = filter(None, map(_MAIL_FILE.fullmatch, names))
+    return {match[3]: (match[0], f"{match[1]}/{match[2]}") for match in matches}
+
+
+def post_entries(private: Private) -> OldPost | None:
+    return next(iter(private.read(POST, OldPost)), None)
+
+
+def draft_of(private: Private, letter: OldLetter) -> Draft | None:
+    name = hashlib.sha256(letter.key.encode()).hexdigest()[:24]
+    return next(iter(private.read(f"post/letters/{name}.json", Draft)), None)

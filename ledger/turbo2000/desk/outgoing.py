@@ -1,0 +1,79 @@
+"""The letters that the outbox owes to players, worded at the moment at which they are sent."""
+
+import re
+
+from ledger.journal.outbox import OutgoingMail
+from ledger.mail.addresses import first_address
+from ledger.mail.drafts import Draft
+from ledger.turbo2000.desk import mailing
+from ledger.turbo2000.desk.news import News
+from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.replies import receipt_letter
+from projections.render import layout
+
+_NEWS = ("gazette", "correction", "notice")
+
+
+class LetterWriter:
+    def __init__(self, desk: OpenRound) -> None:
+        self._desk = desk
+        self._news = News(desk)
+
+    def heading(self, letter: OutgoingMail) -> Draft | None:
+        """A letter's address and subject, without its text. None if it is out of date."""
+        desk = self._desk
+        if letter.kind == "refusal":
+            mail = desk.journal.state.inbox.mails.get(letter.mail)
+            draft = mail and mailing.refusal_heading(desk, mail)
+            return self._as_reply(draft, letter) if draft and first_address(draft.address) else None
+        if not self._is_still_true(letter):
+            return None
+        player = desk.roster.player(letter.team)
+        if letter.to and letter.to != first_address(player.address):
+            player = player._replace(name="", address=letter.to)
+        kind = "receipt" if letter.kind == "moved" else letter.kind
+        return self._as_reply(mailing.heading(desk, kind, letter.round, player), letter)
+
+    def _is_still_true(self, letter: OutgoingMail) -> bool:
+        desk = self._desk
+        if letter.kind in _NEWS:
+            return desk.roster.plays(letter.team) and self._news.is_still_news(letter.commit)
+        if letter.kind == "reminder":
+            is_open = letter.round == desk.state.open_round
+            return (
+                is_open
+                and letter.team in desk.state.teams
+                and not desk.waiting_of(letter.round, letter.team)
+            )
+        return desk.roster.has(letter.team)
+
+    def _as_reply(self, draft: Draft, letter: OutgoingMail) -> Draft:
+        mail = self._desk.journal.state.inbox.mails.get(letter.mail)
+        if not mail:
+            return draft
+        # Nobody else's words are mailed to a player.
+        if mail.subject and first_address(draft.address) == mail.sender:
+            draft = draft._replace(
+                subject=re.sub(r"(?i)\A(?:re: *)*", "Re: ", mail.subject, count=1)
+            )
+        return draft._replace(thread=mail.thread)
+
+    def completed(self, heading: Draft, letter: OutgoingMail) -> Draft:
+        """The letter under that heading, with its text and attachments."""
+        desk = self._desk
+        if letter.kind in _NEWS:
+            return self._news.completed(heading, letter.commit)
+        if letter.kind == "reminder":
+            return mailing.completed_reminder(desk, heading)
+        if letter.kind == "refusal":
+            return mailing.completed_refusal(
+                desk, heading, desk.journal.state.inbox.mails[letter.mail]
+            )
+        submissions = desk.journal.state.sheets_of(letter.round, letter.team).submissions
+        submission = next((s for s in submissions if s.key == letter.submission), None)
+        to = first_address(heading.address)
+        body = receipt_letter(desk, letter.round, letter.team, to, submission)
+        if letter.kind == "moved" and submission:
+            moved = desk.say("desk.mail.moved", team=letter.team, address=submission.address)
+            body = f"{layout.page(layout.wrap(moved))}\n{body}"
+        return heading._replace(body=body)

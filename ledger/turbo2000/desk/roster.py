@@ -1,0 +1,53 @@
+"""Who plays, who is joining, and whose mail address is whose."""
+
+from events.names import name_key
+from ledger.journal.players import Player, Players
+from ledger.mail.addresses import mail_addresses
+from projections.turbo2000.state import State
+
+
+class Roster:
+    """The players of the teams that play or are joining. Any other team has none."""
+
+    def __init__(self, state: State, players: Players) -> None:
+        self._state = state
+        self._players = players
+
+    def spelling(self, team: str) -> str:
+        """A team's name as the log has it, if it has."""
+        return self._state.makers.get(name_key(team), team)
+
+    def plays(self, team: str) -> bool:
+        return self.spelling(team) in self._state.teams
+
+    def has_left(self, team: str) -> bool:
+        return self.spelling(team) in self._state.eternal and not self.plays(team)
+
+    def has(self, team: str) -> bool:
+        return self.plays(team) or self._players.is_joining(team)
+
+    def joining(self) -> list[str]:
+        return sorted((tenure.team for tenure in self._players.joining()), key=name_key)
+
+    def teams(self) -> list[str]:
+        return [*sorted(self._state.teams, key=name_key), *self.joining()]
+
+    def player(self, team: str) -> Player:
+        return self._players.player(team) if self.has(team) else Player(team)
+
+    def team_at(self, address: str) -> str:
+        """The first team whose player has that mail address, if any."""
+        for team in self.teams():
+            if address in mail_addresses(self._players.player(team).address):
+                return team
+        return ""
+
+    def playing_team_at(self, address: str) -> str:
+        team = self.team_at(address)
+        return team if self.plays(team) else ""
+
+    def is_former(self, address: str) -> bool:
+        """Whether it is that of a player who has handed his team over, and plays no other."""
+        players = map(self.player, self._state.teams)
+        was_one = any(address in mail_addresses(player.former_address) for player in players)
+        return was_one and not self.team_at(address)

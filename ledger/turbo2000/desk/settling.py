@@ -1,0 +1,177 @@
+"""The game master steps in: he takes a kept mail, dismisses one, or takes sheets back."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from events.errors import PitbookError
+from events.names import known_name, name_key
+from events.turbo2000.terms import Round, split_round
+from ledger.files.given import GivenFile
+from ledger.journal.inbox import DISMISSED, UNFETCHED, KeptMail, MailJudged
+from ledger.mail.submission import Submission
+from ledger.turbo2000.desk import overview
+from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
+from ledger.turbo2000.desk.arrival import arrival_at, round_open_at
+from ledger.turbo2000.desk.incoming import Incoming, read_incoming
+from ledger.turbo2000.desk.intake import Redating, Way
+from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.receiving import date_sheets, intake_for, source_of_mail
+from ledger.turbo2000.desk.records import (
+    EntryRetracted,
+    TakenBack,
+    TakenSheets,
+    in_order,
+    just_after,
+)
+from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key
+from projections.core.report import Report, with_warnings
+from projections.render import layout
+
+ABOUT_THE_ROUND = ("past_round", "bad_round", "no_such_round")
+
+
+def kept_submission(desk: OpenRound, mail: KeptMail) -> Submission:
+    """A kept mail as it came, to be read whatever its headers say."""
+    private = desk.journal.require_private()
+    if mail.reason == UNFETCHED:
+        raise PitbookError(f"Mail {mail.short_id} has not been fetched yet.")
+    if not (mail.file and private.has(mail.file)):
+        raise PitbookError(
+            f"Mail {mail.short_id} was not kept. Save it from your mail program, and hand that in."
+        )
+    file = GivenFile(source_of_mail(mail.arrived), private.load(mail.file))
+    return Submission(file, is_mail=True, is_vouched_for=True)
+
+
+def take(desk: OpenRound, mail: KeptMail, as_round: Round | None, reason: str) -> Report:
+    """Takes a mail that was not taken, whoever has sent it and however late."""
+    if mail.status == "taken":
+        raise PitbookError(f"Mail {mail.short_id} is taken already.")
+    [incoming] = read_incoming([kept_submission(desk, mail)._replace(arrived=mail.arrived)])
+    if mail.reason == "too_large" or not incoming.sheets:
+        raise PitbookError(
+            f"Mail {mail.short_id} has no sheet that can be read. If you can read one, save it as "
+            "a text file and hand that in. Otherwise dismiss the mail."
+        )
+    intake = intake_for(desk, Way.VOUCHED_FOR, Redating(as_round, reason) if as_round else None)
+    intake.settle_teams([incoming])
+    left_out = [] if as_round else _leave_out_past_sheets(desk, incoming, mail)
+    arrival = arrival_at(incoming, mail.arrived)
+    intake.check([arrival])
+    if refusal := incoming.refusal:
+        cause = refusal.cause(desk.history.wording("en"))
+        error = PitbookError(f"Mail {mail.short_id} cannot be taken: {cause}")
+        if refusal.reason in ABOUT_THE_ROUND and not as_round:
+            error.remedied_by("as_round", round=desk.state.open_round)
+        raise error
+    submissions = [taken.submission for taken in intake.accept([arrival])]
+    receipts = receipts_for(intake, desk.records, desk.preview, desk.say)
+    settled = replace(
+        mail,
+        status="taken",
+        reason="by_master",
+        details={"reason": reason},
+        teams=tuple(dict.fromkeys(submission.team for submission in submissions)),
+        rounds=tuple(dict.fromkeys(submission.round for submission in submissions)),
+    )
+    desk.write(*submissions, MailJudged(settled))
+    return with_warnings(acknowledge(intake, receipts, desk.say, stored=True), *left_out)
+
+
+def _leave_out_past_sheets(desk: OpenRound, incoming: Incoming, mail: KeptMail) -> list[str]:
+    """Of a mail that is also for a round to come, only that part is taken. Returns the warnings."""
+    open_round = desk.state.open_round
+    date_sheets(incoming, round_open_at(mail.arrived, desk.history, desk.state), open_round)
+    past = [s for s in incoming.sheets if s.round and s.round < split_round(open_round)]
+    if len(past) == len(incoming.sheets):
+        return []
+    incoming.sheets = [sheet for sheet in incoming.sheets if sheet not in past]
+    rounds = dict.fromkeys(str(sheet.round) for sheet in past)
+    return [
+        f"Its sheets for round {label} were left out: that round is played." for label in rounds
+    ]
+
+
+def dismiss(desk: OpenRound, mail: KeptMail) -> Report:
+    """Settles a mail without playing it. If it was taken, all that it did is undone."""
+    waiting = [s for s in desk.journal.state.waiting_submissions() if s.mail == mail.id]
+    if mail.status == "taken" and not waiting:
+        raise PitbookError(
+            f"The sheets of mail {mail.short_id} are played. Only an amendment can strike them."
+        )
+    teams = list(dict.fromkeys(submission.team for submission in waiting))
+    taken_back = [_taken_back(desk, team, [s for s in waiting if s.team == team]) for team in teams]
+    dismissed = replace(mail, status="ignored", reason=DISMISSED, details={})
+    desk.write(*taken_back, MailJudged(dismissed))
+    lines = [f"Mail {mail.short_id} is dismissed."]
+    if teams:
+        lines.append(
+            f"Its sheets for {', '.join(teams)} are taken back, with all that they changed."
+        )
+    data = {"id": mail.short_id, "status": "ignored", "taken_back": teams}
+    return Report(layout.page(layout.wrap(" ".join(lines))), data)
+
+
+def _taken_back(desk: OpenRound, team: str, submissions: Sequence[TakenSheets]) -> TakenBack:
+    """With a newcomer's first sheet, all that he has sent since goes too."""
+    is_joining = not desk.roster.plays(team) and any(s.joins for s in submissions)
+    if is_joining:
+        submissions = desk.journal.state.waiting_submissions(team)
+    return TakenBack(team, [submission.key for submission in submissions], forgets_files=is_joining)
+
+
+def first_waiting(desk: OpenRound, team: str) -> tuple[str, WaitingSheets]:
+    """A team's sheets from the first round that has any: as a rule, the open one."""
+    name = _known_team(desk, team)
+    for label in desk.coming_rounds():
+        if waiting := desk.waiting_of(label, name):
+            return label, waiting
+    raise PitbookError(f"No sheet of {name} is waiting.")
+
+
+def _known_team(desk: OpenRound, typed: str) -> str:
+    return known_name("team", typed, desk.roster.teams())
+
+
+def retract(desk: OpenRound, team: str, driver: str | None, *, last: bool) -> Report:
+    """Takes back a team's sheets for a round, one driver's entry, or its latest submission."""
+    if last and driver:
+        raise PitbookError("Take back either one driver's entry or the last submission.")
+    team = _known_team(desk, team)
+    if last:
+        label = _retract_last(desk, team)
+    elif driver:
+        label = _retract_entry(desk, team, driver)
+    else:
+        label, _ = first_waiting(desk, team)
+        submissions = desk.journal.state.sheets_of(label, team).submissions
+        desk.write(replace(_taken_back(desk, team, submissions), forgets_files=True))
+    left = desk.waiting_of(label, team)
+    return overview.retracted(
+        team, label, driver, last, left.hash(label) if left else None, desk.say
+    )
+
+
+def _retract_last(desk: OpenRound, team: str) -> str:
+    """One mail can have sheets for several rounds. They all go. Returns the first round."""
+    submissions = in_order(desk.journal.state.waiting_submissions(team))
+    if not submissions:
+        raise PitbookError(f"No sheet of {team} is waiting.")
+    latest = submissions[-1]
+    together = [s for s in submissions if s is latest or (latest.mail and s.mail == latest.mail)]
+    desk.write(_taken_back(desk, team, together))
+    return min((submission.round for submission in together), key=split_round)
+
+
+def _retract_entry(desk: OpenRound, team: str, driver: str) -> str:
+    label, waiting = first_waiting(desk, team)
+    drivers = desk.preview.drivers
+    if driver_key(driver, drivers) not in [driver_key(name, drivers) for name in waiting.drivers]:
+        raise PitbookError(
+            f"{team} has no entry for {driver} in round {label}. "
+            f"It has entered: {', '.join(waiting.drivers) or 'nobody'}."
+        )
+    time = just_after(record.time for record in desk.records(label, name_key(team)))
+    desk.write(EntryRetracted(driver, team=team, round=label, time=time))
+    return label

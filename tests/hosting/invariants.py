@@ -1,0 +1,193 @@
+"""What must hold after every step. The numbers are those of docs/reliability.md."""
+
+import re
+from collections import Counter
+
+from ledger.turbo2000.desk.doubts import FLOOD
+from tests.histories import history_of
+from tests.ledger.post.host import text_of
+
+# The game master has done these himself, or the team has gone with its sheets.
+_HIS_OWN_DOING = ("dismissed", "retracted", "handed_over", "team_left")
+
+
+class BrokenInvariantError(AssertionError):
+    def __init__(self, number, what):
+        super().__init__(f"Invariant {number}: {what}.")
+        self.number = number
+
+
+def require(number, holds, what):
+    if not holds:
+        raise BrokenInvariantError(number, what)
+
+
+class Checker:
+    def __init__(self, world):
+        self.world = world
+        self._letters_seen = 0
+        self._told = ""
+        self._message_ids = set()
+        self._sent = Counter()
+        self._answered = set()
+        self._done_with = set()
+
+    def check(self, *, was_unattended):
+        world = self.world
+        self.desk = world.desk_state()
+        self.history = history_of(world.host.pitbook.folder)
+        self.log = b"".join(path.read_bytes() for path in world.host.pitbook.folder.glob("log/*"))
+        require(
+            5, self.desk == world.desk_state(afresh=True), "the state differs when folded afresh"
+        )
+        self._read_new_letters()
+        self._check_rounds(was_unattended)
+        unsent = world.campaign.status().data["post"]["unsent"]
+        self._check_gazettes(unsent)
+        for sheet in world.sheets:
+            if sheet.is_read and sheet.mail_id not in self._done_with:
+                self._check_sheet(sheet, unsent)
+
+    def _read_new_letters(self):
+        letters = self.world.host.postman.mails
+        by_token = {sheet.token: sheet for sheet in self.world.sheets}
+        for letter in letters[self._letters_seen :]:
+            kind = letter["X-Pitbook-Draft"]
+            text = text_of(letter)
+            for token in re.findall(r"token\d+x", text):
+                is_public = kind == "gazette" and token.encode() in self.log
+                sheet = by_token[token]
+                require(
+                    2, is_public or letter.to in sheet.may_see, f"{letter.to} was shown {sheet}"
+                )
+            if kind == "master":
+                self._told += text
+            self._count(letter, kind)
+        self._letters_seen = len(letters)
+
+    def _count(self, letter, kind):
+        message_id = letter["Message-ID"]
+        if message_id in self._message_ids:
+            require(4, message_id in self.world.may_repeat, f"{letter['Subject']} came twice")
+            return
+        self._message_ids.add(message_id)
+        self._answered.add(dict(letter.raw_items()).get("In-Reply-To"))
+        if kind in ("gazette", "reminder"):
+            label = re.search(r"\d+/\d+", letter["Subject"])[0]
+            self._sent[kind, label, letter.to] += 1
+            teams_there = list(self.world.all_addresses().values()).count(letter.to)
+            require(
+                4,
+                self._sent[kind, label, letter.to] <= teams_there,
+                f"{letter['Subject']} came twice",
+            )
+            self.world.gazettes_owed.discard(
+                (label, self._team_at(letter.to)) if kind == "gazette" else None
+            )
+
+    def _team_at(self, address):
+        return next(team for team, at in self.world.all_addresses().items() if at == address)
+
+    def _check_rounds(self, was_unattended):
+        world = self.world
+        for label in world.campaign.rounds:
+            seal = self.history.editions(label)[0].commit.seal
+            if label not in world.played:
+                world.played[label] = seal
+                teams = world.addresses().items()
+                world.gazettes_owed |= {
+                    (label, t) for t, to in teams if not self._sent["gazette", label, to]
+                }
+                if was_unattended:
+                    self._require_no_doubt_about(label)
+            require(3, world.played[label] == seal, f"round {label} was played twice")
+
+    def _require_no_doubt_about(self, label):
+        """By what the senders did, and the status that each mail had."""
+        playing = self.history.state_before(self.history.ref(label)).teams
+        meant = [
+            sheet
+            for sheet in self.world.sheets
+            if sheet.team in playing
+            and (
+                sheet.round == label
+                or (sheet.arrived_in == label and sheet.round in self.world.played)
+            )
+        ]
+        for sheet in meant:
+            is_known = sheet.mail_id in self.desk.inbox.known
+            require(
+                3,
+                is_known or sheet.mail_id in self.world.settled_elsewhere,
+                f"{label} was played without reading {sheet}",
+            )
+        mails = {sheet.mail_id: self.desk.inbox.mails.get(sheet.mail_id) for sheet in meant}
+        is_flood = (
+            sum(bool(mail and mail.doubts and not mail.from_team) for mail in mails.values())
+            > FLOOD
+        )
+        played = self.history.read(self.history.ref(label))
+        for sheet in meant:
+            mail = mails[sheet.mail_id]
+            if (
+                not mail
+                or mail.status not in ("held", "refused")
+                or (is_flood and not mail.from_team)
+            ):
+                continue
+            later = (
+                mails[other.mail_id]
+                for other in meant[meant.index(sheet) + 1 :]
+                if other.team == sheet.team
+            )
+            is_settled = (
+                any(other and other.status == "taken" for other in later) or b"phone" in played
+            )
+            require(3, is_settled, f"{label} was played with a doubt about {sheet}")
+
+    def _check_gazettes(self, unsent):
+        listed = {(row["round"], row["team"]) for row in unsent if row["kind"] == "gazette"}
+        playing = self.world.addresses()
+        oldest = self.world.campaign.rounds[-15:]
+        for label, team in self.world.gazettes_owed - listed:
+            require(
+                4,
+                team not in playing or label not in oldest,
+                f"the gazette {label} for {team} is lost",
+            )
+
+    def _check_sheet(self, sheet, unsent):
+        mail = self.desk.inbox.mails.get(sheet.mail_id)
+        is_elsewhere = sheet.mail_id in self.world.settled_elsewhere
+        if is_elsewhere and (not mail or mail.reason == "old"):
+            return
+        require(1, mail, f"nothing is known of {sheet}")
+        if mail.status == "taken":
+            self._check_taken(sheet, mail, unsent)
+        elif mail.status == "ignored":
+            require(1, mail.reason in _HIS_OWN_DOING, f"{sheet} is ignored as {mail.reason}")
+        else:
+            is_told = mail.short_id in self._told or "more mails, which" in self._told
+            will_be_told = f"mail {mail.id}" in self.desk.outbox.notes
+            require(1, is_told or will_be_told, f"the game master has not heard of {sheet}")
+        if all(label in self.world.played for label in (mail.round, *mail.rounds)):
+            self._done_with.add(sheet.mail_id)
+
+    def _check_taken(self, sheet, mail, unsent):
+        [label] = mail.rounds
+        if label in self.world.played:
+            played = self.history.read(self.history.ref(label))
+            has_sheet = f'"sheet.received","team":"{sheet.team}"'.encode() in played
+            was_replaced_elsewhere = sheet.mail_id in self.world.settled_elsewhere
+            require(1, has_sheet or was_replaced_elsewhere, f"{sheet} was taken and not played")
+        else:
+            waiting = [submission.mail for submission in self.desk.waiting_submissions(sheet.team)]
+            require(1, mail.id in waiting, f"{sheet} was taken and does not wait")
+        is_listed = any(mail.id in row["key"] for row in unsent)
+        is_void = (
+            sheet.team in self.world.former_addresses
+            or sheet.mail_id in self.world.settled_elsewhere
+        )
+        require(
+            4, sheet.message_id in self._answered or is_listed or is_void, f"{sheet} has no receipt"
+        )
