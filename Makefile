@@ -20,6 +20,7 @@ test: .venv/tools-installed
 soak: export PITBOOK_THOROUGH = 1
 soak: test
 	$(BIN)/python -m tests.soak
+	$(BIN)/python -m tests.hosting
 
 bench: .venv/tools-installed
 	$(BIN)/python -m benchmarks

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import browser, commands, log_speed, memory, refit, site, table_games
+from benchmarks import browser, commands, log_speed, memory, post, refit, site, table_games
 from benchmarks.measuring import pitbook
 
 
@@ -34,6 +34,7 @@ def main(teams: int, years: int, release: Path | None) -> None:
             memory.results(big, young),
             commands.results(big, young, teams),
             table_games.results(scratch),
+            post.results(scratch),
             site.growth(simulated(21, 2, "small"), simulated(210, 2, "large")),
             site.against(release, scratch) if release else (),
             refit.results(scratch),

@@ -57,9 +57,15 @@ class Writer(Generic[S]):
 
 
 @contextmanager
+def right_to_write(folder: Folder) -> Iterator[None]:
+    with writing(folder), folder.locked():
+        require_not_retired(Private(folder.private))
+        yield
+
+
+@contextmanager
 def open_writer(
     history: History[S], folder: Folder, clock: Clock, *, only_recent: bool = False
 ) -> Iterator[Writer[S]]:
-    with writing(folder), folder.locked():
-        require_not_retired(Private(folder.private))
+    with right_to_write(folder):
         yield Writer(history.refresh(only_recent=only_recent), folder, clock())

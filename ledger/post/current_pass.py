@@ -1,13 +1,13 @@
 """What the steps of one pass share."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 
 from ledger.core.history import History
 from ledger.core.journaling import writing_desk
 from ledger.core.mail_game import Desk, MailGame, as_mail_game
-from ledger.core.writer import Clock, Writer, open_writer
+from ledger.core.writer import Clock, Writer, right_to_write
 from ledger.journal.outbox import Note, NoteMade, SentLetter
 from ledger.post.setup import Settings
 from ledger.store.folder import Folder
@@ -50,13 +50,14 @@ class Pass:
     @contextmanager
     def writer(self) -> Iterator[Writer[CampaignState]]:
         """The writers' lock is taken for each step alone, so the manual commands needn't wait."""
-        if self.dry_run:
-            writer = Writer(self.history.refresh(), self.folder, self.clock())
-            writer.private = self._unsaved
+        with nullcontext() if self.dry_run else right_to_write(self.folder):
+            # The whole log was checked when the pass began. A pass has a dozen steps.
+            if self.history.log.has_grown():
+                self.history.refresh()
+            writer = Writer(self.history, self.folder, self.clock())
+            if self.dry_run:
+                writer.private = self._unsaved
             yield writer
-        else:
-            with open_writer(self.history, self.folder, self.clock) as writer:
-                yield writer
 
     def desk_of(self, writer: Writer[CampaignState]) -> Desk:
         """The desk is opened anew only if a manual command has written since the last step."""

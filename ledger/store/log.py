@@ -46,6 +46,13 @@ class Log:
             return False
         return not self.numbers()
 
+    def has_grown(self) -> bool:
+        """Whether a commit has come since the last `refresh`. It asks for that one file alone."""
+        with suppress(FileNotFoundError, KeyError):
+            self.source.read(len(self.commits), 0, 0)
+            return True
+        return False
+
     def strays(self) -> list[str]:
         """The files in log/ that are no commits, such as a sync tool's conflict copies."""
         names = self.source.file_names()

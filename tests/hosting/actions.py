@@ -229,9 +229,11 @@ def forgery_is_retracted(world, rng):
 def master_submits(world, rng):
     team, _, _ = _any_player(world, rng)
     campaign = world.campaign
-    campaign.submit(world.host.pitbook.file("phoned.txt", orders(team, "KONTAKTE: phoned")))
+    campaign.submit(
+        world.host.pitbook.file("phoned.txt", orders(team, f"KONTAKTE: {team} has phoned"))
+    )
     if rng.random() < 0.5:
-        campaign.interpret(team, 3, "KONTAKTE: by phone", reason="a typo")
+        campaign.interpret(team, 3, f"KONTAKTE: {team} has phoned twice", reason="a typo")
 
 
 def master_mends_address(world, rng):

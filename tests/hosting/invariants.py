@@ -22,6 +22,10 @@ def require(number, holds, what):
         raise BrokenInvariantError(number, what)
 
 
+def _has_phoned(team, played):
+    return f"{team} has phoned".encode() in played
+
+
 class Checker:
     def __init__(self, world):
         self.world = world
@@ -34,11 +38,12 @@ class Checker:
 
     def check(self, *, was_unattended):
         world = self.world
-        self.desk = world.desk_state()
+        self.journal = world.journal()
+        self.desk = self.journal.state
         self.history = history_of(world.host.pitbook.folder)
         self.log = b"".join(path.read_bytes() for path in world.host.pitbook.folder.glob("log/*"))
         require(
-            5, self.desk == world.desk_state(afresh=True), "the state differs when folded afresh"
+            5, self.desk == world.journal(afresh=True).state, "the state differs when folded afresh"
         )
         self._read_new_letters()
         self._check_rounds(was_unattended)
@@ -140,8 +145,8 @@ class Checker:
                 for other in meant[meant.index(sheet) + 1 :]
                 if other.team == sheet.team
             )
-            is_settled = (
-                any(other and other.status == "taken" for other in later) or b"phone" in played
+            is_settled = any(other and other.status == "taken" for other in later) or _has_phoned(
+                sheet.team, played
             )
             require(3, is_settled, f"{label} was played with a doubt about {sheet}")
 
@@ -157,7 +162,8 @@ class Checker:
             )
 
     def _check_sheet(self, sheet, unsent):
-        mail = self.desk.inbox.mails.get(sheet.mail_id)
+        is_known = sheet.mail_id in self.desk.inbox.known
+        mail = self.journal.mail(sheet.mail_id) if is_known else None
         is_elsewhere = sheet.mail_id in self.world.settled_elsewhere
         if is_elsewhere and (not mail or mail.reason == "old"):
             return
@@ -177,9 +183,13 @@ class Checker:
         [label] = mail.rounds
         if label in self.world.played:
             played = self.history.read(self.history.ref(label))
-            has_sheet = f'"sheet.received","team":"{sheet.team}"'.encode() in played
-            was_replaced_elsewhere = sheet.mail_id in self.world.settled_elsewhere
-            require(1, has_sheet or was_replaced_elsewhere, f"{sheet} was taken and not played")
+            later = self.world.sheets[self.world.sheets.index(sheet) :]
+            tokens = [other.token for other in later if other.team == sheet.team and other.token]
+            # Its own orders were played, or later ones. A mail without a token has only an entry.
+            is_played = not sheet.token or any(token.encode() in played for token in tokens)
+            is_replaced = _has_phoned(sheet.team, played)
+            is_elsewhere = sheet.mail_id in self.world.settled_elsewhere
+            require(1, is_played or is_replaced or is_elsewhere, f"{sheet} was taken, not played")
         else:
             waiting = [submission.mail for submission in self.desk.waiting_submissions(sheet.team)]
             require(1, mail.id in waiting, f"{sheet} was taken and does not wait")

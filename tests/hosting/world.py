@@ -73,10 +73,10 @@ class World:
     def use_computer(self, name=None):
         os.environ["PITBOOK_HOSTS"] = name or str(self.root / f"computer-{next(self.numbers)}")
 
-    def desk_state(self, *, afresh=False):
+    def journal(self, *, afresh=False):
         folder = self.host.pitbook.folder
         private = UnsavedPrivate(folder / "private")
-        return open_journal(history_of(folder), private, self.host.now, afresh=afresh).state
+        return open_journal(history_of(folder), private, self.host.now, afresh=afresh)
 
     def addresses(self):
         """By playing team."""
