@@ -1,6 +1,7 @@
 """Mixes rounds, mail, amendments and faults at random, and verifies each step: `make soak`."""
 
 import logging
+import os
 import shutil
 import tempfile
 import time
@@ -20,7 +21,7 @@ from tests.faults.injection import FAULTS, run_with_fault
 from tests.faults.observation import observe
 from tests.histories import history_of
 from tests.ledger.post.host import DEADLINE, Host
-from tests.ledger.post.servers import Postman, running_dovecot
+from tests.ledger.post.servers import PASSWORD, Postman, running_dovecot
 
 STEPS_PER_CAMPAIGN = 50
 ACTIONS = [
@@ -60,16 +61,21 @@ def mail_sheets(host, rng):
 
 
 def write_under_fault(host, arguments, old, rng, tally):
-    """An undisturbed twin shows what the new state is, and how many operations lead to it."""
+    """An undisturbed run shows what the new state is, and how many operations lead to it.
+
+    A copy in another folder would be paused. So that run is made in place, and then undone.
+    """
     folder = host.pitbook.folder
-    twin = folder.with_name("twin")
-    shutil.rmtree(twin, ignore_errors=True)
-    shutil.copytree(folder, twin)
-    undisturbed = run_with_fault(twin, arguments, now=host.now)
+    work = folder.parent
+    saved = work.with_name("saved")
+    shutil.copytree(work, saved)
+    undisturbed = run_with_fault(folder, arguments, now=host.now)
     assert undisturbed.status == 0, undisturbed
-    new, fault = observe(twin), rng.choice([*FAULTS, *FAULTS, "no_links", "none"])
-    # The twin had to hash every commit again, so it is the last operations that both share.
-    at = rng.randint(1, max(1, undisturbed.operations - len(old[0])))
+    new = observe(folder)
+    shutil.rmtree(work)
+    saved.rename(work)
+    fault = rng.choice([*FAULTS, *FAULTS, "no_links", "none"])
+    at = rng.randint(1, undisturbed.operations)
     outcome = run_with_fault(folder, arguments, fault, at, host.now)
     assert outcome.status in (None, 0, 1), outcome
     found = observe(folder)
@@ -94,6 +100,7 @@ def disturb(action, pitbook, rng):
         pitbook("backup", backup)
         shutil.rmtree(pitbook.folder)
         pitbook("restore", backup, pitbook.folder)
+        pitbook("post", "--resume", "--yes")
     else:
         for path in sorted(pitbook.folder.glob("cache/*/*")):
             if rng.random() < 0.5:
@@ -105,6 +112,9 @@ def soak(steps, seed, root):
         running_dovecot() as dovecot,
         Postman().running(dovecot.certificate) as postman,
         patch("ledger.campaign.clock.now") as clock,
+        patch.dict(
+            os.environ, PITBOOK_HOSTS=str(root / "work/hosts"), PITBOOK_MAIL_PASSWORD=PASSWORD
+        ),
     ):
         return _steps(steps, Random(seed), root, lambda club: Host(club, dovecot, postman), clock)
 

@@ -22,6 +22,8 @@ R = TypeVar("R")
 FOLDER = "journal"
 _FILE_NUMBER = re.compile(rf"{FOLDER}/([0-9]{{6,}})\.(?:json|lost)")
 _SNAPSHOT = "journal"
+_TRIAL_FILE = f"{FOLDER}/.trial"
+_TRIAL_BYTES = 100_000
 # So many files are quicker to fold again than a snapshot is to write.
 _FILES_PER_SNAPSHOT = 10
 
@@ -195,6 +197,12 @@ class Journal(Generic[J]):
         private.create(file_name(position.files), encoded([step]))
         self._apply([step])
         self._keep_snapshot(private)
+
+    def require_room(self) -> None:
+        """Raises `OSError` unless a step could be written now."""
+        private = self.require_private()
+        private.store(_TRIAL_FILE, bytes(_TRIAL_BYTES))
+        private.remove(_TRIAL_FILE)
 
     def require_private(self) -> Private:
         if self.private is None:

@@ -84,6 +84,9 @@ class Dispatch:
             due = self._plan(desk)
             if due and not self._stop:
                 self._stop = back_off.reason_to_wait(desk, self._account)
+            if due and not self._stop:
+                # A letter that cannot be noted as sent would go out again in every pass.
+                desk.journal.require_room()
         # Letters that have failed before come last, so that they cannot block the others.
         for item in sorted(due, key=lambda item: bool(failure_of(item.letter, item.to))):
             if self._stop:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import nullcontext
 
+from msgspec.structs import replace
+
 from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.core.journaling import writing_desk
@@ -13,7 +15,7 @@ from ledger.mail.addresses import first_address
 from ledger.post.current_pass import Pass
 from ledger.post.handover import steps_in_words, takeover_steps
 from ledger.post.hosts import LOG_IS_BEHIND, ThisCopy
-from ledger.post.last_pass import read_last_pass
+from ledger.post.last_pass import read_last_pass, write_last_pass
 from ledger.post.passes import data_of, lines_of, no_other_pass, work
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder, writing
@@ -43,6 +45,7 @@ def resume(
             desk = writing_desk(trial.game, writer)
             ThisCopy(history, folder, desk.journal).claim(trial.settings, writer.now)
             set_standing(writer.private, None)
+        write_last_pass(folder, replace(read_last_pass(folder), faults=(), held=None))
     is_behind = bool(desk.journal.state.post.lacking_seal)
     if is_behind:
         ending = "This copy stays paused until log/ has the newer files. Then resume it again."
@@ -131,9 +134,12 @@ def _missed(desk: Desk, writer: Writer[CampaignState]) -> Iterator[str]:
         yield sentences[summary.kind].format(summary.rounds[0])
     if summaries:
         yield "None of that is mailed from here. `pitbook outbox` has drafts of the last gazette."
+        yield "A player's new address or password from that time may be unknown here."
+    standing = standing_of(writer.private)
+    if not standing or standing.kind != "taken over":
         yield (
-            "If a player changed his address or password in that time, this copy still has the old "
-            "one. Whatever was handed in, taken back or interpreted by hand must be done again."
+            "What you did by hand in another copy is not known here, and must be done again: "
+            "sheets that you handed in, took back or interpreted, and addresses that you changed."
         )
     handed_over = {handover.team for summary in summaries for handover in summary.handovers}
     for player in desk.players(None).data:

@@ -67,7 +67,9 @@ class _Saboteur:
         self.fsync(descriptor)
 
 
-def _child(pipe, folder, arguments, fault, at, barrier, now):
+def _child(pipe, folder, arguments, fault, at, barrier, now, environment):
+    # The server that forks it was started with an earlier environment.
+    os.environ.update(environment)
     if now:
         clock.now, os.environ["PITBOOK_MAIL_PASSWORD"] = lambda: now, PASSWORD
     saboteur = _Saboteur(folder, fault, at)
@@ -85,7 +87,7 @@ def _child(pipe, folder, arguments, fault, at, barrier, now):
 def _start(folder, arguments, fault=None, at=0, barrier=None, now=None):
     ours, theirs = _context().Pipe(duplex=False)
     process = _context().Process(
-        target=_child, args=(theirs, folder, arguments, fault, at, barrier, now)
+        target=_child, args=(theirs, folder, arguments, fault, at, barrier, now, dict(os.environ))
     )
     process.start()
     theirs.close()

@@ -16,6 +16,6 @@ def observe(folder):
     lines = [
         path.read_bytes().split(b"\n")[1:-2] for path in sorted((folder / "log").glob("*.jsonl"))
     ]
-    # The journal of `post` counts attempts, and so differs after a fault.
+    # What it says of `post` has the last pass in it, and so differs after a fault.
     status = {key: own for key, own in campaign.status().data.items() if key != "post"}
     return lines, campaign.state(), status, campaign.players().data

@@ -213,11 +213,12 @@ def forgery_is_retracted(world, rng):
     world.host.set_up(imap=world.proxy.settings, round_days=4, remind_days=1, resolve=False)
     _post(world, resend=True)
     before = desk()
-    team, address, password = _any_player(world, rng)
+    team, address, _ = _any_player(world, rng)
     world.host.wait(minutes=1)
-    lines = [*password, "NEUES KENNWORT: stolen"]
     named_round = rng.choice([None, _round_beside(world, 1)])
-    _send_sheet(world, address, team, *lines, named_round=named_round, address=_new_address(world))
+    _send_sheet(
+        world, address, team, PASSWORD_LINE, named_round=named_round, address=_new_address(world)
+    )
     _post(world)
     require(5, desk() != before, "the forged mail has changed nothing")
     world.campaign.retract(team, last=True)

@@ -127,17 +127,21 @@ class Checker:
                 f"{label} was played without reading {sheet}",
             )
         mails = {sheet.mail_id: self.desk.inbox.mails.get(sheet.mail_id) for sheet in meant}
-        is_flood = (
-            sum(bool(mail and mail.doubts and not mail.from_team) for mail in mails.values())
-            > FLOOD
-        )
+        unproven = {
+            sheet.mail_id
+            for sheet in meant
+            if (mail := mails[sheet.mail_id])
+            and mail.doubts
+            and (mail.from_team != sheet.team or "password" in mail.reason)
+        }
+        is_flood = len(unproven) > FLOOD
         played = self.history.read(self.history.ref(label))
         for sheet in meant:
             mail = mails[sheet.mail_id]
             if (
                 not mail
                 or mail.status not in ("held", "refused")
-                or (is_flood and not mail.from_team)
+                or (is_flood and mail.id in unproven)
             ):
                 continue
             later = (

@@ -1,6 +1,6 @@
 """Which mail keeps the open round from being played unattended."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from ledger.core.deadlines import is_late
 from ledger.journal.inbox import UNFETCHED, KeptMail
@@ -12,28 +12,37 @@ FLOOD = 10
 WAIT_IN_FLOOD = timedelta(days=2)
 
 
+def is_from_stranger(mail: KeptMail, team: str) -> bool:
+    """Anybody can forge a player's address, so where a team has a password, only that counts."""
+    return mail.from_team != team or mail.reason in ("wrong_password", "no_password")
+
+
 def open_doubts(desk: OpenRound) -> list[KeptMail]:
     """The mail that may be a move for the open round, and that nothing has settled."""
-    label = desk.state.open_round
-    mails = list(desk.journal.state.inbox.mails.values())
-    about_round = [mail for mail in mails if any(label == doubt for _, doubt in mail.doubts)]
+    mails = desk.journal.state.inbox.mails.values()
+    claims = [
+        (mail, team)
+        for mail in mails
+        for team, label in mail.doubts
+        if label == desk.state.open_round and team in desk.state.teams
+    ]
     # Those that were dismissed count too, or a stranger could send one after another.
-    is_flood = sum(not mail.from_team for mail in about_round) > FLOOD
+    is_flood = len({mail.id for mail, team in claims if is_from_stranger(mail, team)}) > FLOOD
     has_waited = is_late(desk.state.deadline, desk.now - WAIT_IN_FLOOD)
-    latest_sheet = {
-        team: max(submission.came or submission.time for submission in submissions)
-        for team in desk.state.teams
-        if (submissions := desk.journal.state.sheets_of(label, team).submissions)
-    }
+    latest_sheets = {team: _latest_sheet(desk, team) for team in {team for _, team in claims}}
+    doubts = {mail.id: mail for mail in mails if mail.reason == UNFETCHED}
+    for mail, team in claims:
+        latest_sheet = latest_sheets[team]
+        if is_flood and is_from_stranger(mail, team):
+            is_settled = latest_sheet is not None or has_waited
+        else:
+            is_settled = latest_sheet is not None and latest_sheet > mail.arrived
+        if mail.status in ("held", "refused") and not is_settled:
+            doubts[mail.id] = mail
+    return list(doubts.values())
 
-    def is_open_for(team: str, mail: KeptMail) -> bool:
-        if is_flood and not mail.from_team:
-            return team not in latest_sheet and not has_waited
-        return team not in latest_sheet or latest_sheet[team] <= mail.arrived
 
-    doubts = [mail for mail in mails if mail.reason == UNFETCHED]
-    for mail in about_round:
-        teams = (team for team, doubt in mail.doubts if doubt == label and team in desk.state.teams)
-        if mail.status in ("held", "refused") and any(is_open_for(team, mail) for team in teams):
-            doubts.append(mail)
-    return doubts
+def _latest_sheet(desk: OpenRound, team: str) -> datetime | None:
+    """When the team's last sheet for the open round came, if it has one."""
+    submissions = desk.journal.state.sheets_of(desk.state.open_round, team).submissions
+    return max((submission.came or submission.time for submission in submissions), default=None)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from events.common import START
 from events.names import near_miss
-from events.turbo2000.orders import as_understood
+from events.turbo2000.orders import Order, as_understood
 from events.turbo2000.terms import split_round
 from ledger.journal.inbox import MailStored, Status
 from ledger.mail.envelope import Addressee, Envelope
@@ -15,6 +15,7 @@ from ledger.turbo2000.desk import identity, mail_words
 from ledger.turbo2000.desk.arrival import CLOCKS_DIFFER_BY, Arrival
 from ledger.turbo2000.desk.incoming import Incoming, orders_passed_over
 from ledger.turbo2000.desk.intake import Intake
+from ledger.turbo2000.desk.records import Sourced
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 
 # So many teams can join in one round without the game master: a new campaign, and a running one.
@@ -160,15 +161,27 @@ def _standing(team: str, label: str, intake: Intake) -> WaitingSheets:
 
 
 def _repeats_what_stands(incoming: Incoming, intake: Intake) -> bool:
-    """Whether all its orders are waiting already, so that there is nothing to decide."""
-    for sheet in incoming.sheets:
-        standing = _standing(sheet.team, str(intake.round_of(sheet)), intake)
-        orders = [as_understood(line.order) for line in standing.lines]
-        given = [as_understood(order) for order in (*sheet.orders, *sheet.entries)]
-        if not orders or any(order not in orders for order in given):
+    """Whether taking it would change nothing, so that there is nothing to decide."""
+    if not incoming.sheets:
+        return _quotes_only_what_stands(incoming, intake)
+    for team, label in {(sheet.team, intake.round_of(sheet)) for sheet in incoming.sheets}:
+        standing = _standing(team, str(label), intake)
+        sheets = [s for s in incoming.sheets if (s.team, intake.round_of(s)) == (team, label)]
+        orders = [order for sheet in sheets for order in sheet.orders]
+        entries = [order for sheet in sheets for order in sheet.entries]
+        has_order_sheet = any(sheet.order_sheet for sheet in sheets)
+        if has_order_sheet and not (standing.order_sheet and _are_same(orders, standing.orders)):
             return False
-    if incoming.sheets:
-        return True
+        if entries and not _are_same(entries, standing.entries):
+            return False
+    return True
+
+
+def _are_same(orders: list[Order], lines: list[Sourced]) -> bool:
+    return list(map(as_understood, orders)) == [as_understood(line.order) for line in lines]
+
+
+def _quotes_only_what_stands(incoming: Incoming, intake: Intake) -> bool:
     team = intake.roster.team_at(incoming.sender)
     typed = _standing(team, intake.state.open_round, intake).typed
     standing_lines = {text for lines in typed.values() for _, text in lines}
@@ -186,7 +199,8 @@ def _judge_without_sheets(mail: FetchedMail, intake: Intake) -> Verdict:
         if is_players:
             return verdict
         return UNRELATED if is_bulk else Verdict("for you", "unreadable")
-    if is_players and _repeats_what_stands(incoming, intake):
+    is_only_quote = verdict.reason in ("only_quoted", "below_quote")
+    if is_players and is_only_quote and _quotes_only_what_stands(incoming, intake):
         return Verdict("for you", "no_sheet")
     if verdict.reason != "no_sheet":
         return verdict

@@ -1,10 +1,18 @@
 """Every letter that is owed goes out once, and says what is true when it goes."""
 
+import errno
+import os
+
 import keyring
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from keyring.backends import fail
 
+from ledger.journal.outbox import OutgoingMail, SentLetter
+from ledger.post.allowances import Addressed, share_out
 from tests.club import orders
+from tests.histories import NOW
 from tests.ledger.post.host import DEADLINE, gazettes, kinds, letters_to, words_of
 from tests.ledger.post.proxy import UNAVAILABLE
 
@@ -193,3 +201,39 @@ def test_a_newcomer_whom_the_rules_would_turn_down_is_refused_everywhere(host, t
         "Lotus",
         "March",
     ]
+
+
+def test_with_a_full_disk_no_letter_goes_out_that_could_not_be_noted(host, monkeypatch):
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    host.start().post()
+    host.pitbook("resolve", "1/1")
+    with monkeypatch.context() as broken:
+        broken.setattr(os, "write", full_disk)
+        assert (host.post(ok=False), "No space left" in host.said) == ([], True)
+    assert kinds(host.post()) == gazettes()
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["receipt", "refusal"]), st.integers(0, 2)), max_size=80),
+    st.integers(0, 30),
+)
+def test_the_daily_limits_are_kept_and_drop_no_teams_latest_receipt(owed, sent_before):
+    facts = {"round": "1/1", "team": "Team0", "to": "team0@example.org"}
+    sent = SentLetter(
+        key="", kind="receipt", subject="", written=NOW, sent=NOW, allowance="player", **facts
+    )
+    due = [
+        Addressed(
+            OutgoingMail(key=str(n), kind=kind, round="1/1", owed_since=NOW, team=f"Team{team}"),
+            f"team{team}@example.org",
+            "player",
+        )
+        for n, (kind, team) in enumerate(owed)
+    ]
+    allowed, dropped = share_out(due, [sent] * sent_before, NOW)
+    assert sent_before + sum(item.to == sent.to for item in allowed) <= 30
+    latest = {item.to: item for item in due if item.letter.kind == "receipt"}.values()
+    assert not any(item in dropped for item in latest)
+    assert all(item in allowed or item in dropped or item in latest for item in due)

@@ -219,3 +219,11 @@ def test_a_flood_in_a_players_name_gets_few_receipts_and_the_last_has_the_gazett
     host.wait(days=1)
     [receipt] = host.post()
     assert words_of(receipt).split()[-1] in host.pitbook("resolve", "1/1")
+
+
+def test_a_flood_with_a_players_address_and_without_his_password_stalls_nothing(host):
+    host.start().send("Ford", orders("Ford", "KENNWORT: pit"))
+    host.deliver(*(host.letter("Ford", orders("Ford", f"KONTAKTE: {n}")) for n in range(11)))
+    host.wait_for_deadline()
+    host.post()
+    assert host.open_round == "1/2"

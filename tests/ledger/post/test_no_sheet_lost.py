@@ -294,3 +294,14 @@ def test_an_old_mail_that_is_moved_back_into_the_folder_is_held(host):
     host.send("Ford", BID, Date=written)
     assert "may be an old one" in text_of(host.post()[-1])
     assert host.waiting_teams() == []
+
+
+def test_a_robots_copy_of_what_stands_is_ignored_and_a_shorter_one_is_held(host):
+    lines = ["KONTAKTE: hello", "BAU: W 600.000"]
+    host.start().send("Ford", orders("Ford", *lines))
+    for kept in (lines, lines[:1]):
+        host.wait(minutes=1)
+        host.send("Ford", orders("Ford", *kept), Auto_Submitted="auto-generated")
+    host.send("Ford", "Thanks!\n\n> ZUGABGABEBLATT\n> RENNSTALL: Ford\n> BAU: W 600.000")
+    host.post()
+    assert [row["status"] for row in host.inbox()] == ["held", "for you", "taken", "ignored"]

@@ -1,3 +1,4 @@
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -80,8 +81,8 @@ def test_t41_if_possible_follows_the_wear_and_stops_no_round():
 def simulated_up_to(folder, seed, rounds):
     Campaign.simulate(folder, teams=8, years=2, seed=seed.hex())
     write_commits(folder, read_commits(folder)[: rounds + 1])
-    for held in folder.glob("private/sheets/*"):
-        held.unlink()
+    # It still has the sheets of the rounds that were cut off.
+    shutil.rmtree(folder / "private/journal")
     return Campaign(folder)
 
 
