@@ -1,7 +1,9 @@
 """Sending the letters that are owed, over one connection. Each is worded as it goes."""
 
 import hashlib
+from collections.abc import Sequence
 
+from events.errors import UNFORESEEN
 from ledger.core.mail_game import Desk
 from ledger.journal.outbox import (
     Failure,
@@ -140,28 +142,29 @@ class Dispatch:
             to = first_address(heading.address) if heading else ""
             if not (letter and heading and to and self._is_due(letter, to, desk)):
                 return
-            is_to_master = letter.kind == "master"
-            notes = tuple(desk.journal.state.outbox.notes) if is_to_master else ()
-            draft = (
-                master_letter.completed(desk, heading)
-                if is_to_master
-                else desk.completed(heading, letter)
-            )
+            self._tried.add(key)
+            notes = tuple(desk.journal.state.outbox.notes) if letter.kind == "master" else ()
+            try:
+                message = self._message(letter, heading, notes, desk)
+            except UNFORESEEN as error:
+                # One letter must not stop all others, pass after pass.
+                cause = f"Writing it broke Pitbook ({error!r}). Please report that."
+                desk.write(LetterFailed(key, Failure(to, cause)))
+                run.fail(desk, f"broke {key}", f"A letter to {to} has failed. {cause}")
+                return
             sent = SentLetter(
                 key=key,
-                kind=draft.kind,
+                kind=heading.kind,
                 round=letter.round,
                 team=letter.team,
                 to=to,
-                subject=draft.subject,
+                subject=heading.subject,
                 written=letter.owed_since,
                 sent=desk.now,
                 allowance=allowance_of(letter, desk),
             )
-        self._tried.add(key)
-        address = "@".join(for_sending(run.settings.address))
-        message = message_of(draft, address, sent.sent, self._message_id([key, *notes], address))
-        if rejection := None if run.dry_run else self._sender.send(to, message):
+        rejection = None if run.dry_run else self._sender.send(to, message)
+        if rejection:
             self._note_rejection(letter, sent, rejection)
             return
         self._put_off_in_a_row = 0
@@ -170,6 +173,16 @@ class Dispatch:
         with run.step() as desk:
             desk.write(LetterSent(sent, notes))
             back_off.end(desk, self._account)
+
+    def _message(
+        self, letter: OutgoingMail, heading: Draft, notes: Sequence[str], desk: Desk
+    ) -> bytes:
+        if letter.kind == "master":
+            draft = master_letter.completed(desk, heading)
+        else:
+            draft = desk.completed(heading, letter)
+        address = "@".join(for_sending(self._run.settings.address))
+        return message_of(draft, address, desk.now, self._message_id([letter.key, *notes], address))
 
     def _message_id(self, keys: list[str], address: str) -> str:
         """The same if a crash makes it go out again, so that mail programs show it once."""

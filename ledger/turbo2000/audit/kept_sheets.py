@@ -80,10 +80,10 @@ def _is_sheet_of(history: History[State], label: str, incoming: Incoming, say: W
     """A sheet that was taken for another round can name one for which its team sent one too."""
     if label not in history.in_force:
         return False
-    own = Incoming(
+    of_round = Incoming(
         incoming.source, [sheet for sheet in incoming.sheets if str(sheet.round) == label]
     )
-    return all(same for same, _ in _RoundComparison(history, label, say).findings([own]))
+    return all(same for same, _ in _RoundComparison(history, label, say).findings([of_round]))
 
 
 class _RoundComparison:

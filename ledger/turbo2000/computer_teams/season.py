@@ -18,8 +18,8 @@ from ledger.store.folder import Folder
 from ledger.turbo2000.computer_teams.manager import Manager, Paddock
 from ledger.turbo2000.computer_teams.profiles import Profile, profiles
 from ledger.turbo2000.desk.desk import OrderDesk
+from ledger.turbo2000.desk.handing_in import file_away
 from ledger.turbo2000.desk.incoming import incoming_from
-from ledger.turbo2000.desk.receiving import file_away
 from ledger.turbo2000.setup.opening import DEFAULTS
 from projections.core.sentences import setting
 from projections.turbo2000.reports.sheet_text import order_lines

@@ -1,11 +1,12 @@
 """When a mail came, and where one belongs that cannot say."""
 
 from collections.abc import Callable, Iterable
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from events.common import START
 from events.names import name_key
+from events.turbo2000.terms import split_round
 from ledger.core.deadlines import due_at
 from ledger.core.history import History
 from ledger.turbo2000.desk.incoming import Incoming
@@ -74,3 +75,15 @@ def round_open_at(time: datetime, history: History[State], state: State) -> str:
             break
         label = played
     return label
+
+
+def date_sheets(incoming: Incoming, arrived_in: str, open_round: str) -> None:
+    """Gives a sheet that names no round the one in which it arrived, if that one is over."""
+    for sheet in incoming.sheets if arrived_in != open_round else ():
+        if sheet.round is None and not sheet.bad_round:
+            sheet.round = split_round(arrived_in)
+
+
+def source_of_mail(arrived: datetime) -> str:
+    """How a receipt names a mail that has no file name of the player's."""
+    return f"Mail {arrived.astimezone(UTC):%Y-%m-%d %H:%M} UTC"

@@ -95,14 +95,14 @@ class OrderDesk(OpenRound):
         return practice_report(practice, [own for trial in trials for own in trial.changes], say)
 
     def submit(self, submissions: Submissions, as_round: str | None, reason: str) -> Report:
-        from ledger.turbo2000.desk.receiving import submit
+        from ledger.turbo2000.desk.handing_in import submit
 
         if as_round is None:
             return submit(self, submissions, None)
         return submit(self, submissions, Redating(typed_round(as_round), stated_reason(reason)))
 
     def judge_stored_mail(self, address: str) -> list[KeptMail]:
-        from ledger.turbo2000.desk.receiving import judge_stored_mail
+        from ledger.turbo2000.desk.fetched_mail import judge_stored_mail
 
         return judge_stored_mail(self, address)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from events.turbo2000.terms import split_round
 from ledger.journal.inbox import KeptMail
 from ledger.mail.envelope import Envelope
@@ -47,6 +49,11 @@ def entry_for(
         words=mail_words.excerpt(incoming) if is_prose else "",
         bounced=tuple(bounced_teams(incoming, intake)) if verdict.reason == "bounce" else (),
     )
+
+
+def without_contents(mail: KeptMail) -> KeptMail:
+    """For what may be the game master's private mail. Not even its subject is kept."""
+    return replace(mail, file="", subject="", thread=())
 
 
 def _doubts(

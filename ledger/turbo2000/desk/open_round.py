@@ -11,6 +11,7 @@ from ledger.journal.record import Record
 from ledger.store.private import Private
 from ledger.turbo2000.desk import forms
 from ledger.turbo2000.desk.desk_journal import open_journal
+from ledger.turbo2000.desk.intake import Intake, Redating, Way
 from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.records import RoundRecord, TakenSheets
 from ledger.turbo2000.desk.roster import Roster
@@ -38,6 +39,10 @@ class OpenRound:
     def write(self, *records: Record) -> None:
         """Appends one step to the journal."""
         self.journal.append(self.now, records)
+
+    def intake(self, way: Way, redating: Redating | None = None) -> Intake:
+        """It works on a copy of the desk, so nothing changes until its records are written."""
+        return Intake(self.state, self.journal.copy_of_state(), self.now, way, redating)
 
     def form_of(self, team: str | None) -> str:
         needs_password = bool(team and self.roster.player(team).password)

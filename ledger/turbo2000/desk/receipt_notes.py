@@ -40,6 +40,11 @@ def annotated(
         yield from _of_one_team(submissions, on_file(label, team), preview, say)
 
 
+def write_notes(new: Sequence[Taken], on_file: OnFile, preview: Preview, say: Wording) -> None:
+    """For submissions whose receipts are worded later."""
+    list(annotated(new, on_file, preview, say))
+
+
 def _of_one_team(
     new: list[TakenSheets], on_file: list[RoundRecord], preview: Preview, say: Wording
 ) -> Iterator[tuple[TakenSheets, WaitingSheets]]:

@@ -12,11 +12,10 @@ from ledger.journal.inbox import DISMISSED, UNFETCHED, KeptMail, MailJudged
 from ledger.mail.submission import Submission
 from ledger.turbo2000.desk import overview
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
-from ledger.turbo2000.desk.arrival import arrival_at, round_open_at
+from ledger.turbo2000.desk.arrival import arrival_at, date_sheets, round_open_at, source_of_mail
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Redating, Way
 from ledger.turbo2000.desk.open_round import OpenRound
-from ledger.turbo2000.desk.receiving import date_sheets, intake_for, source_of_mail
 from ledger.turbo2000.desk.records import (
     EntryRetracted,
     TakenBack,
@@ -54,7 +53,7 @@ def take(desk: OpenRound, mail: KeptMail, as_round: Round | None, reason: str) -
             f"Mail {mail.short_id} has no sheet that can be read. If you can read one, save it as "
             "a text file and hand that in. Otherwise dismiss the mail."
         )
-    intake = intake_for(desk, Way.VOUCHED_FOR, Redating(as_round, reason) if as_round else None)
+    intake = desk.intake(Way.VOUCHED_FOR, Redating(as_round, reason) if as_round else None)
     intake.settle_teams([incoming])
     left_out = [] if as_round else _leave_out_past_sheets(desk, incoming, mail)
     arrival = arrival_at(incoming, mail.arrived)

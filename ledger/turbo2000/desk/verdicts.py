@@ -37,8 +37,9 @@ OTHER_CAMPAIGN = Verdict("ignored", "other_campaign")
 
 
 class FetchedMail(NamedTuple):
-    """A mail that has been parsed, and all that is known of how it came."""
+    """A stored mail, and all that is known of how it came."""
 
+    id: str
     arrival: Arrival
     envelope: Envelope
     stored: MailStored
@@ -47,7 +48,7 @@ class FetchedMail(NamedTuple):
     is_from_us: bool
     # The rounds that were open when it arrived, and when its own date says that it was written.
     arrived_in: str
-    written_in: str
+    written_in: str = ""
 
 
 def judge(mail: FetchedMail, intake: Intake) -> Verdict:
@@ -57,7 +58,7 @@ def judge(mail: FetchedMail, intake: Intake) -> Verdict:
         return OLD
     if _was_written_before_rebuild(mail) and not _may_be_for_coming_round(incoming, intake):
         return OLD
-    if mark := _mark_of(mail, intake):
+    if mark := mark_of(mail, intake):
         return _judge_marked(mail, mark, intake)
     if incoming.unwritten:
         # It has one of our letters in it. A player will have sent that back for a reason.
@@ -118,7 +119,7 @@ def bounced_teams(incoming: Incoming, intake: Intake) -> list[tuple[str, str]]:
     ]
 
 
-def _mark_of(mail: FetchedMail, intake: Intake) -> Unwritten | None:
+def mark_of(mail: FetchedMail, intake: Intake) -> Unwritten | None:
     """What says that no player has written it, or that it is not meant to count."""
     incoming = mail.arrival.incoming
     if mail.stored.is_deleted:

@@ -237,3 +237,12 @@ def test_the_daily_limits_are_kept_and_drop_no_teams_latest_receipt(owed, sent_b
     latest = {item.to: item for item in due if item.letter.kind == "receipt"}.values()
     assert not any(item in dropped for item in latest)
     assert all(item in allowed or item in dropped or item in latest for item in due)
+
+
+def test_a_letter_that_breaks_pitbook_stands_as_failed_and_stops_no_other(host, monkeypatch):
+    host.start().send_all(["Ford"]).pitbook("resolve", "1/1")
+    with monkeypatch.context() as broken:
+        broken.setattr("ledger.turbo2000.desk.outgoing.receipt_letter", lambda *_: 1 / 0)
+        assert kinds(host.post(ok=False)) == [*gazettes(), ("master", "gm")]
+    assert unsent(host) == [("failed", "receipt")]
+    assert kinds(host.post("--resend")) == [("receipt", "ford")]

@@ -1,0 +1,90 @@
+"""The files and mail that the game master hands in. He is there to see what is doubtful."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from events.errors import PitbookError
+from ledger.journal.inbox import MailJudged, mail_file
+from ledger.mail.envelope import envelope_of
+from ledger.mail.submission import Submissions
+from ledger.turbo2000.desk import verdicts
+from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
+from ledger.turbo2000.desk.arrival import Arrival, round_open_at
+from ledger.turbo2000.desk.inbox_entries import entry_for, without_contents
+from ledger.turbo2000.desk.incoming import Incoming, read_incoming
+from ledger.turbo2000.desk.intake import Intake, Redating, Way
+from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.verdicts import Verdict
+from projections.core.report import Report
+
+
+def submit(desk: OpenRound, submissions: Submissions, redating: Redating | None) -> Report:
+    intake = desk.intake(Way.BY_HAND, redating).take(read_incoming(submissions))
+    receipts = receipts_for(intake, desk.records, desk.preview, desk.say)
+    judged = list(_keep_mails(desk, intake))
+    desk.write(*(taken.submission for taken in intake.taken), *judged)
+    bounces = [bounce for record in judged for bounce in record.mail.bounced]
+    return acknowledge(intake, receipts, desk.say, stored=True, bounces=bounces)
+
+
+def file_away(desk: OpenRound, given: Iterable[Incoming]) -> None:
+    """`submit` for those who read no receipts: the computer teams."""
+    intake = desk.intake(Way.BY_HAND).take(given)
+    if intake.refusals:
+        raise PitbookError(str(intake.refusals[0]))
+    desk.write(*(taken.submission for taken in intake.taken))
+
+
+def _keep_mails(desk: OpenRound, intake: Intake) -> Iterator[MailJudged]:
+    """Stores each mail that has to do with the game, and yields its entry for the inbox."""
+    inbox = desk.journal.state.inbox
+    entered: set[str] = set()
+    for arrival, verdict in _verdicts(intake):
+        mail = arrival.incoming.mail
+        if not mail or mail.fingerprint in entered or not _is_news(mail.fingerprint, verdict, desk):
+            continue
+        entered.add(mail.fingerprint)
+        arrived_in = round_open_at(arrival.came, desk.history, desk.state)
+        entry = entry_for(arrival, envelope_of(mail.raw), verdict, intake, arrived_in)
+        earlier = inbox.mails.get(entry.id)
+        if earlier and earlier.file:
+            yield MailJudged(replace(entry, file=earlier.file))
+        elif verdict.reason == "no_sheet" and not intake.roster.team_at(mail.sender):
+            yield MailJudged(without_contents(entry))
+        else:
+            file = mail_file(desk.state.open_round, entry.id)
+            desk.journal.require_private().store(file, mail.raw)
+            yield MailJudged(replace(entry, file=file))
+
+
+def _is_news(mail_id: str, verdict: Verdict, desk: OpenRound) -> bool:
+    """A game master may hand in his whole mailbox again and again."""
+    inbox = desk.journal.state.inbox
+    if verdict.status == "taken" or mail_id not in inbox.known:
+        return True
+    if verdict.status != "refused" or inbox.is_settled(mail_id):
+        return False
+    earlier = inbox.mails.get(mail_id)
+    return not earlier or (earlier.reason, earlier.round) != (verdict.reason, desk.state.open_round)
+
+
+def _verdicts(intake: Intake) -> Iterator[tuple[Arrival, Verdict]]:
+    """Leaves out what has nothing to do with the game."""
+    for taken in intake.taken:
+        submission = taken.submission
+        came = submission.came or submission.time
+        yield Arrival(taken.came_in[0], submission.time, came), Verdict("taken")
+    for arrival in intake.refused:
+        verdict = verdicts.refused(arrival.incoming)
+        if verdict.reason != "no_sheet" or verdict.details["attachments"]:
+            yield arrival, verdict
+        elif intake.roster.team_at(arrival.incoming.sender):
+            yield arrival, Verdict("for you", "no_sheet")
+    for arrival in intake.unwritten:
+        incoming = arrival.incoming
+        if bounce := verdicts.bounce_verdict(incoming, intake):
+            yield arrival, bounce
+        elif incoming.unwritten != "ours" and verdicts.is_filled_in(read := incoming.read_anyway()):
+            reason = "deleted" if incoming.unwritten == "deleted" else "automatic"
+            yield arrival._replace(incoming=read), Verdict("ignored", reason)
