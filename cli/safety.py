@@ -7,6 +7,7 @@ import click
 from cli.console import (
     PATH,
     campaign,
+    campaign_folder,
     check_output,
     confirmed,
     report_options,
@@ -47,7 +48,7 @@ def restore(file: Path, folder: Path) -> None:
     write([f"Restored the campaign in {folder}, as it was after {last}.\n"], None)
     if steps := restored.takeover().text:
         write([f"\n{steps}"], None)
-    elif (folder / "private" / "post.toml").exists():
+    elif _has_post(folder):
         write(
             ["`post` is paused in this copy, until you type `pitbook post --resume` there.\n"], None
         )
@@ -107,7 +108,7 @@ def reseed(reason: str, seed: str | None) -> None:
       pitbook reseed --reason "new game master"
     """
     show(campaign().reseed(reason, seed=seed))
-    warn("Send this notice to the players now.")
+    _say_who_sends_notice()
 
 
 @click.command()
@@ -127,7 +128,18 @@ def announce(file: Path, reason: str, style: str, output: Path | None) -> None:
     """
     check_output(output)
     show(campaign().announce(file, reason=reason), style, output)
-    warn("Send this notice to the players now.")
+    _say_who_sends_notice()
+
+
+def _has_post(folder: Path) -> bool:
+    return (folder / "private" / "post.toml").exists()
+
+
+def _say_who_sends_notice() -> None:
+    if _has_post(campaign_folder()):
+        warn("The next pass of `post` mails this notice to the players.")
+    else:
+        warn("Send this notice to the players now.")
 
 
 COMMANDS = (backup, restore, handover, erase, reseed, announce)

@@ -109,6 +109,9 @@ def submit(
 @click.option(
     "--reason", default="", metavar="TEXT", help="Why. With --as-round, the gazette prints it."
 )
+@click.option(
+    "--sheet", type=PATH, metavar="FILE", help="With --take: your copy of its sheet, as text."
+)
 @click.option("--dismiss", is_flag=True, help="Go on without it. If it was taken, undo that.")
 @report_options()
 def inbox(
@@ -116,6 +119,7 @@ def inbox(
     take: bool,
     as_round: str | None,
     reason: str,
+    sheet: Path | None,
     dismiss: bool,
     style: str,
     output: Path | None,
@@ -136,10 +140,12 @@ def inbox(
         raise click.UsageError("Give --take or --dismiss, not both.")
     if take and not reason:
         raise click.UsageError("Give a --reason for taking it.")
-    if not take and (as_round or (reason and not dismiss)):
-        raise click.UsageError("--as-round and --reason go with --take.")
+    if not take and (as_round or sheet or (reason and not dismiss)):
+        raise click.UsageError("--as-round, --sheet and --reason go with --take.")
     check_output(output)
-    report = campaign().inbox(mail_id, take=take, dismiss=dismiss, as_round=as_round, reason=reason)
+    report = campaign().inbox(
+        mail_id, take=take, dismiss=dismiss, as_round=as_round, reason=reason, sheet=sheet
+    )
     show(report, style, output)
 
 

@@ -19,7 +19,7 @@ from ledger.core.mail_game import MailGame, as_mail_game
 from ledger.games import game_named
 from ledger.store.folder import Folder
 from ledger.store.private import Private
-from ledger.store.standing import require_not_retired, standing_of
+from ledger.store.standing import require_not_retired, takeover_of
 from projections.core.report import Report, with_warnings
 
 
@@ -97,12 +97,11 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
         """Writes a backup for the next game master. This copy then refuses to write or post."""
         from ledger.post.handover import hand_over
 
-        return hand_over(self._history, self._folder, Path(file))
+        return hand_over(self._history, self._folder, clock.now, Path(file))
 
     def takeover(self) -> Report:
         """The steps that are left for a game master who has restored a handover's backup."""
-        standing = standing_of(Private(self._folder.private))
-        if not standing or standing.kind != "taken over":
+        if not takeover_of(Private(self._folder.private)):
             return Report("", [])
         from ledger.post.handover import takeover_report
 

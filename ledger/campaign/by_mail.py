@@ -145,12 +145,8 @@ class ByMail(OpenedCampaign):
         if not self._folder.post_settings.exists() or label != self.open_round:
             return []
         from ledger.post.by_hand import reasons_to_wait
-        from ledger.post.current_pass import Pass
-        from ledger.post.setup import read_settings
 
-        return reasons_to_wait(
-            Pass(self._history, self._folder, read_settings(self._folder), clock.now)
-        )
+        return reasons_to_wait(self._history, self._folder, clock.now)
 
     def inbox(
         self,
@@ -160,23 +156,28 @@ class ByMail(OpenedCampaign):
         dismiss: bool = False,
         as_round: str | None = None,
         reason: str = "",
+        sheet: PathLike | None = None,
     ) -> Report:
         """Lists the open round's mail, or shows the one with that `id`, or settles it.
 
-        To `take` it needs a `reason`. With `as_round`, that is printed in the gazette.
+        To `take` it needs a `reason`. With `as_round`, that is printed in the gazette. `sheet` is
+        a file with what Pitbook cannot read in the mail, and is taken in its place.
         """
         if (take or dismiss) and id is None:
             raise PitbookError("Name the mail to settle by its ID.").remedied_by("inbox")
         if take and dismiss:
             raise PitbookError("A mail is either taken or dismissed, not both.")
-        if as_round is not None and not take:
-            raise PitbookError("A round can be given only for a mail that is taken.")
+        if (as_round is not None or sheet is not None) and not take:
+            raise PitbookError("A round or a sheet can be given only for a mail that is taken.")
         if id is None or not (take or dismiss):
             desk = self._desk("inbox")
             self._folder.require_private()
             return desk.inbox(id)
         with self._locked_desk("inbox") as desk:
-            return desk.take(id, as_round, stated_reason(reason)) if take else desk.dismiss(id)
+            if dismiss:
+                return desk.dismiss(id)
+            copied = None if sheet is None else submissions([sheet])
+            return desk.take(id, as_round, stated_reason(reason), copied)
 
     def erase(self, address: str, *, dry_run: bool = False) -> Report:
         """Takes a former player's or a stranger's mail, name and address out of private/."""
@@ -234,6 +235,10 @@ class ByMail(OpenedCampaign):
                 desk.change_address(team, address)
         desk = self._desk("players")
         self._folder.require_private()
+        if address and "@" not in address and self._folder.post_settings.exists():
+            return with_warnings(
+                desk.players(team), "That is no mail address, so no letter will go there."
+            )
         return desk.players(team)
 
     @reads

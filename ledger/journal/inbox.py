@@ -44,6 +44,9 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rounds: tuple[str, ...] = ()
     # Each playing team and round for which it may be a move, though it was not taken.
     doubts: tuple[tuple[str, str], ...] = ()
+    # Only a later sheet with the same parts settles those doubts.
+    has_orders: bool = False
+    has_entries: bool = False
     # The playing team at whose address it was sent, if any.
     from_team: str = ""
     # How it begins, if a person wrote something that is no sheet.

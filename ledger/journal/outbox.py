@@ -5,7 +5,7 @@ A letter has no words here. It gets them when it is sent, so that it cannot go s
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -81,6 +81,12 @@ class LetterSent(Record, tag="letter.sent"):
     letter: SentLetter
     # The keys of the notes that it had in it.
     notes: tuple[str, ...] = ()
+
+    def without(self, address: str) -> Self:
+        """An answer's subject is that of his own mail."""
+        if self.letter.to != address:
+            return self
+        return replace(self, letter=replace(self.letter, subject=""))
 
 
 class LetterFailed(Record, tag="letter.failed"):

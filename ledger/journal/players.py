@@ -14,6 +14,7 @@ from ledger.mail.addresses import mail_addresses
 
 # A team changes hands by a notice between two rounds, or by the game master's sheet in a round.
 Origin = Literal["joining", "notice", "round"]
+UNKNOWN_ADDRESS = "(unknown)"
 
 
 class Player(NamedTuple):
@@ -35,6 +36,8 @@ class NamedPlayer(Struct, frozen=True, omit_defaults=True):
     name: str
     address: str
     takes_over: bool = False
+    # An amendment has corrected the first sheet of a team that still plays.
+    is_corrected: bool = False
 
 
 class Handover(NamedTuple):
@@ -66,6 +69,13 @@ class PlayerChanged(Record, tag="player.changed"):
         return self
 
 
+class Place(NamedTuple):
+    """When a tenure began. Within a round, a handover on the game master's sheet comes last."""
+
+    turn: int
+    is_at_its_end: bool
+
+
 class Tenure(Struct, kw_only=True, omit_defaults=True):
     """One player's time with a team. It began in the round after `turn` rounds were played."""
 
@@ -81,9 +91,13 @@ class Tenure(Struct, kw_only=True, omit_defaults=True):
     changes: list[PlayerChange] = []
 
     @property
-    def place(self) -> tuple[int, bool]:
-        """Within a round, a handover on the game master's sheet comes last."""
-        return self.turn, self.origin == "round"
+    def place(self) -> Place:
+        return Place(self.turn, is_at_its_end=self.origin == "round")
+
+    @property
+    def key(self) -> str:
+        """Tells it from the team's other tenures."""
+        return f"{self.origin} {self.turn} {self.began.timestamp()}"
 
     def player(self, changes: Sequence[PlayerChange]) -> Player:
         """A change can bring a new address or password. The first name that was given stays."""
@@ -114,6 +128,10 @@ class Players(Struct):
             return player._replace(former_address=former.address)
         return player
 
+    def latest(self, team: str) -> Tenure | None:
+        tenures = self.tenures.get(name_key(team))
+        return tenures[-1] if tenures else None
+
     def address_at(self, team: str, time: datetime) -> str:
         """The address that was the team's at that time."""
         for tenure in reversed(self.tenures.get(name_key(team), [])):
@@ -126,8 +144,8 @@ class Players(Struct):
         return [tenures[-1] for tenures in self.tenures.values() if tenures[-1].joins_with]
 
     def is_joining(self, team: str) -> bool:
-        tenures = self.tenures.get(name_key(team))
-        return bool(tenures and tenures[-1].joins_with)
+        latest = self.latest(team)
+        return bool(latest and latest.joins_with)
 
     def begin(self, tenure: Tenure) -> bool:
         """Adds a tenure in its place. Returns whether it is now the team's latest."""
@@ -144,6 +162,13 @@ class Players(Struct):
         changes = self.tenures[name_key(team)][-1].changes
         insort(changes, change, key=lambda other: (other.turn, other.time))
 
+    def correct_founder(self, team: str, change: PlayerChange) -> None:
+        """For an amended first sheet. What the player has changed in later rounds still counts."""
+        tenures = self.tenures.get(name_key(team), [])
+        for tenure in [tenure for tenure in tenures if tenure.origin == "joining"][-1:]:
+            tenure.name = change.name or tenure.name
+            insort(tenure.changes, change, key=lambda other: other.turn)
+
     def forget(self, team: str, submissions: Collection[str]) -> None:
         """Undoes what these submissions did to the team's player."""
         tenures = self.tenures.get(name_key(team), [])
@@ -154,14 +179,16 @@ class Players(Struct):
     def handover_in(self, team: str, turn: int) -> Tenure | None:
         """The tenure that the game master's sheet of that round began, if any."""
         tenures = self.tenures.get(name_key(team), [])
-        return next((tenure for tenure in tenures if tenure.place == (turn, True)), None)
+        place = Place(turn, is_at_its_end=True)
+        return next((tenure for tenure in tenures if tenure.place == place), None)
 
     def undo_handovers(self, turn: int, but_of: Iterable[str]) -> None:
         """Ends what a round's handovers began, since an amendment has left them out."""
         kept_teams = {name_key(team) for team in but_of}
+        place = Place(turn, is_at_its_end=True)
         for key, tenures in list(self.tenures.items()):
             if key not in kept_teams:
-                self._keep(key, [tenure for tenure in tenures if tenure.place != (turn, True)])
+                self._keep(key, [tenure for tenure in tenures if tenure.place != place])
 
     def _keep(self, key: str, tenures: list[Tenure]) -> None:
         if tenures:

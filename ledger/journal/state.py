@@ -13,7 +13,7 @@ from ledger.journal import inbox, mailbox, outbox, players
 from ledger.journal.inbox import UNFETCHED, Inbox, MailJudged
 from ledger.journal.mailbox import PostState
 from ledger.journal.outbox import LetterKind, Note, Outbox, OutgoingMail
-from ledger.journal.players import Handover, NamedPlayer, Players, Tenure
+from ledger.journal.players import Handover, NamedPlayer, PlayerChange, Players, Tenure
 from ledger.journal.record import Record, Written
 from ledger.mail.addresses import mail_addresses
 
@@ -73,8 +73,10 @@ class CommitSummary(NamedTuple):
     # Those that it plays. For a notice, the one that was open.
     rounds: tuple[str, ...]
     handovers: list[Handover]
-    # Those that play after it. Finding them takes time, so it is done only where needed.
+    # Those that play after it, and all that ever have. Finding them takes time, so it is done
+    # only where needed.
     teams: Callable[[], Collection[str]]
+    teams_ever: Callable[[], Collection[str]]
 
 
 def news_letters(commit: CommitSummary) -> Iterator[OutgoingMail]:
@@ -223,11 +225,12 @@ class JournalState(Struct):
         else:
             self._note_missed(commit)
         self._hand_over(commit, prepared.players if prepared else ())
-        self.keep_only_teams_of(commit)
+        self.follow_teams_of(commit)
         notes = self.outbox.notes
         self.outbox.notes = {key: note for key, note in notes.items() if not note.is_about_hold}
-        is_made_up_for = prepared and commit.kind == "gazette"
-        if is_made_up_for or commit.seal == self.post.lacking_seal:
+        # A commit is no longer missed once it is back, or the game master has played on without it.
+        has_played_on = prepared and commit.kind == "gazette"
+        if has_played_on or commit.seal == self.post.lacking_seal:
             self.post.lacking_seal = ""
 
     def _close_round(self, commit: CommitSummary) -> None:
@@ -241,8 +244,15 @@ class JournalState(Struct):
 
     def _apply_prepared(self, commit: CommitSummary, prepared: CommitPrepared) -> None:
         for player in prepared.players:
-            if not player.takes_over and not self.players.is_joining(player.team):
-                turn = self.played.index(player.round)
+            if player.takes_over or self.players.is_joining(player.team):
+                continue
+            turn = self.played.index(player.round)
+            if player.is_corrected:
+                change = PlayerChange(
+                    time=commit.time, name=player.name, address=player.address, turn=turn
+                )
+                self.players.correct_founder(player.team, change)
+            else:
                 self.players.begin(
                     Tenure(team=player.team, turn=turn, name=player.name, address=player.address)
                 )
@@ -285,8 +295,8 @@ class JournalState(Struct):
         """The team has passed to another player in that round."""
         self.outbox.drop(lambda letter: letter.team == team and letter.kind in ("receipt", "moved"))
 
-    def keep_only_teams_of(self, commit: CommitSummary) -> None:
-        """Forgets what waits for teams that neither play after the commit, nor are to join."""
+    def follow_teams_of(self, commit: CommitSummary) -> None:
+        """Brings what waits in line with who has joined, left or come back by that commit."""
 
     def end_step(self) -> None:
         """Is called after all the records of one step."""

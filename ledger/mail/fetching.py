@@ -18,7 +18,7 @@ _BATCH_BYTES = 10_000_000
 # Where providers put mail that they distrust, if they don't mark that folder as \Junk.
 _JUNK_NAMES = {
     *("junk", "junk e-mail", "junk email", "junk-e-mail", "spam", "bulk", "bulk mail"),
-    *("spamverdacht", "unbekannt", "unknown"),
+    *("junk mail", "junkmail", "spamverdacht", "unbekannt", "unknown", "unerwünscht"),
 }
 _NO_FOLDER = {rb"\noselect", rb"\nonexistent"}
 

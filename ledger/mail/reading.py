@@ -59,6 +59,8 @@ class Mail:
     failed_addresses: list[str] = field(default_factory=list)
     texts: list[Text] = field(default_factory=list)
     unread_attachments: list[str] = field(default_factory=list)
+    # The texts of the mails that are attached. They are never orders, but may name a team.
+    enclosed: list[str] = field(default_factory=list)
     # Every version of every text as it came, and whether it is HTML.
     parts: list[tuple[str, bool]] = field(default_factory=list)
     converts_html: bool = True
@@ -122,6 +124,16 @@ def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
             mail.unread_attachments.append(name)
     elif "signature" not in sort:
         mail.unread_attachments.append(name or one_line(sort)[:80])
+        if sort == "message/rfc822" or name.lower().endswith(".eml"):
+            mail.enclosed += _enclosed_in(part)
+
+
+def _enclosed_in(part: Message) -> Iterator[str]:
+    for inner in part.walk():
+        if inner is part or inner.get_content_maintype() == "text":
+            data = inner.get_payload(decode=True)
+            if isinstance(data, bytes):
+                yield data[:MAX_TEXT_BYTES].decode(errors="replace")
 
 
 def _joined(texts: list[Text]) -> list[Text]:

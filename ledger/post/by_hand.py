@@ -1,28 +1,42 @@
-"""What `post` does for a game master who plays a round himself: it reads the mailbox first."""
+"""Reading the mailbox before the game master plays a round himself, or hands the campaign over."""
 
 from events.errors import PitbookError
+from ledger.core.history import History
+from ledger.core.writer import Clock
 from ledger.post.collecting import judge_stored_mail
 from ledger.post.current_pass import Pass
-from ledger.post.hosts import ThisCopy
+from ledger.post.hosts import LOG_IS_BEHIND, ThisCopy
 from ledger.post.logins import account, password_for
 from ledger.post.passes import no_other_pass, read_mailbox
+from ledger.post.setup import read_settings
+from ledger.store.folder import Folder
+from projections.core.fold import CampaignState
 
 
-def reasons_to_wait(run: Pass) -> list[str]:
+def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Clock) -> list[str]:
     """Takes the sheets that lie unread. Returns what may still be missing from the round."""
-    try:
-        with no_other_pass(run.folder):
-            fault = _read(run)
-    except PitbookError as error:
-        fault = str(error)
-    reasons = [f"The mailbox could not be read, so a sheet may lie there. {fault}"] if fault else []
+    run = Pass(history, folder, read_settings(folder), clock)
+    reasons = take_unread_mail(run)
     with run.step() as desk:
+        is_behind = ThisCopy(history, folder, desk.journal).lacking_seal(run.settings)
+        if is_behind and not any(LOG_IS_BEHIND in reason for reason in reasons):
+            reasons.append(LOG_IS_BEHIND)
         reasons += [
             f"Mail {mail.short_id} from {mail.sender or 'an unknown sender'} may be a move, and is "
             f"not taken: see `pitbook inbox {mail.short_id}`."
             for mail in desk.doubts()
         ]
     return reasons
+
+
+def take_unread_mail(run: Pass) -> list[str]:
+    """Returns a warning if the mailbox could not be read."""
+    try:
+        with no_other_pass(run.folder):
+            fault = _read(run)
+    except PitbookError as error:
+        fault = str(error)
+    return [f"The mailbox could not be read, so a sheet may lie there. {fault}"] if fault else []
 
 
 def _read(run: Pass) -> str | None:

@@ -15,6 +15,7 @@ from ledger.journal.outbox import (
     OutgoingMail,
     SentLetter,
 )
+from ledger.journal.players import UNKNOWN_ADDRESS
 from ledger.journal.record import Record
 from ledger.mail.accounts import Account, PutOffError, ServerError
 from ledger.mail.addresses import first_address, for_sending
@@ -114,6 +115,9 @@ class Dispatch:
             to = first_address(heading.address) if heading else ""
             if not heading:
                 drops.append(LetterDropped(letter.key, "out of date"))
+            elif heading.address == UNKNOWN_ADDRESS:
+                # The game master has been asked for it, and the letter waits for his answer.
+                continue
             elif not to:
                 rounds.tell_of_missing_address(self._run, desk, letter.team)
                 drops.append(LetterDropped(letter.key, "no address"))

@@ -8,14 +8,17 @@ from events.common import Reseeded
 from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.core.mail_game import MailGame
+from ledger.core.writer import Clock
+from ledger.post.by_hand import take_unread_mail
+from ledger.post.current_pass import Pass
 from ledger.post.passes import no_other_pass
 from ledger.post.setup import as_file, read_settings
 from ledger.store.backup import packed_campaign, write_backup
 from ledger.store.folder import POST_SETTINGS, Folder, writing
 from ledger.store.private import Private
-from ledger.store.standing import Standing, set_standing, standing_of
+from ledger.store.standing import Standing, set_standing, standing_of, takeover_of
 from projections.core.fold import CampaignState
-from projections.core.report import Report
+from projections.core.report import Report, with_warnings
 from projections.render import layout
 
 
@@ -25,9 +28,15 @@ class TakeoverStep(NamedTuple):
     command: str
 
 
-def hand_over(history: History[CampaignState], folder: Folder, target: Path) -> Report:
+def hand_over(
+    history: History[CampaignState], folder: Folder, clock: Clock, target: Path
+) -> Report:
     """Retires this copy before it writes the backup, so that a kill never leaves two in use."""
     private = Private(folder.private)
+    warnings = []
+    # The next game master may have another mailbox, so what lies in this one must go along.
+    if _has_post(history.refresh(), folder):
+        warnings = take_unread_mail(Pass(history, folder, read_settings(folder), clock))
     with no_other_pass(folder), writing(folder), folder.locked():
         packed = packed_campaign(folder, target, "taken over", _settings_for_successor(folder))
         before = standing_of(private)
@@ -47,12 +56,15 @@ def hand_over(history: History[CampaignState], folder: Folder, target: Path) -> 
     if folder.post_settings.exists():
         paragraphs.append(
             "Stop the scheduled `pitbook post` on this computer. The mailbox's password is not in "
-            "the file. Tell it to him if he keeps the mailbox. If not, pass on the sheets that "
-            "still come to it."
+            "the file. Tell it to him if he keeps the mailbox. If not, forward him the sheets "
+            "that still come to it, as attachments."
         )
-    return Report(
-        layout.page(*map(layout.wrap, paragraphs)), {"file": str(target), "retired": True}
-    )
+    text = layout.page(*map(layout.wrap, paragraphs))
+    return with_warnings(Report(text, {"file": str(target), "retired": True}), *warnings)
+
+
+def _has_post(history: History[CampaignState], folder: Folder) -> bool:
+    return isinstance(history.game, MailGame) and folder.post_settings.exists()
 
 
 def _settings_for_successor(folder: Folder) -> dict[str, bytes]:
@@ -67,12 +79,16 @@ def _settings_for_successor(folder: Folder) -> dict[str, bytes]:
 
 def takeover_steps(history: History[CampaignState], folder: Folder) -> list[TakeoverStep]:
     """What a new game master has still to do, if he has taken this copy over."""
-    standing = standing_of(Private(folder.private))
-    if not standing or standing.kind != "taken over":
+    standing = takeover_of(Private(folder.private))
+    if not standing:
         return []
-    has_post = isinstance(history.game, MailGame) and folder.post_settings.exists()
+    # What he has left undone is his choice, once he has played a round.
+    if standing.is_resumed and history.last.commit.number >= standing.commits:
+        return []
+    has_post = _has_post(history, folder)
+    has_settings = standing.is_set_up or standing.is_resumed
     steps = []
-    if has_post and not standing.is_set_up:
+    if has_post and not has_settings:
         purpose = (
             "Give the campaign's mail address, the password of that mailbox, and your own address "
             "for the letters to the game master."
@@ -87,13 +103,15 @@ def takeover_steps(history: History[CampaignState], folder: Folder) -> list[Take
     if not has_post:
         return steps
     address = read_settings(folder).address
-    if standing.is_set_up and history.open_state().contact.lower() != address:
+    if has_settings and history.open_state().contact.lower() != address:
         purpose = (
             f'Tell the players where sheets go. Save the line contact = "{address}" as notice.toml.'
         )
         command = 'pitbook announce notice.toml --reason "a new game master"'
         steps.append(TakeoverStep("contact", purpose, command))
-    return [*steps, TakeoverStep("resume", "Make this copy the host.", "pitbook post --resume")]
+    if not standing.is_resumed:
+        steps.append(TakeoverStep("resume", "Make this copy the host.", "pitbook post --resume"))
+    return steps
 
 
 def steps_in_words(steps: Sequence[TakeoverStep]) -> list[str]:

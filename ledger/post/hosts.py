@@ -164,18 +164,22 @@ class ThisCopy:
     def _has_seal(self, seal: str) -> bool:
         return any(commit.seal == seal for commit in reversed(self._commits))
 
+    def lacking_seal(self, settings: Settings) -> str:
+        """That of a commit which the campaign is known to have, and this copy's log has not."""
+        seals = [host.seal for host in self._known_hosts(settings)]
+        seals.append(self._journal.state.post.lacking_seal)
+        return next((seal for seal in seals if seal and not self._has_seal(seal)), "")
+
     def claim(self, settings: Settings, now: datetime, *, dry_run: bool = False) -> None:
         """Makes this copy the host. One that was the host on this computer is paused by that.
 
         If its log is behind, it stays paused. Only a second claim gives the missing commits up.
         """
         former_hosts = self._known_hosts(settings)
-        seals = [*(host.seal for host in former_hosts), self._journal.state.post.lacking_seal]
-        lacking = [seal for seal in seals if seal and not self._has_seal(seal)]
-        gives_them_up = self.why_paused(settings) == LOG_IS_BEHIND
+        is_second_claim = self._journal.state.post.lacking_seal and not self._why_not_host(settings)
         claimed = HostClaimed(
             token=secrets.token_hex(8),
-            lacking_seal=lacking[0] if lacking and not gives_them_up else "",
+            lacking_seal="" if is_second_claim else self.lacking_seal(settings),
             sent_keys=tuple(key for host in former_hosts for key in host.sent_keys),
         )
         if not dry_run:

@@ -48,9 +48,8 @@ def with_post(
     read_times = (cursor.read_at for cursor in state.post.cursors if cursor.read_at)
     last_fetch = last.last_fetch or max(read_times, default=None)
     silence = None if paused else _about_silence(last, last_fetch, desk.now)
-    fetched = [
-        state.inbox.mails[key] for key in state.inbox.latest_fetched if key in state.inbox.mails
-    ]
+    latest = filter(None, map(state.inbox.mails.get, state.inbox.latest_fetched))
+    fetched = [mail for mail in latest if mail.reason != "erased"]
     data: dict[str, Any] = {
         "last_pass": last.time,
         "last_fetch": last_fetch,

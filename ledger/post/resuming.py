@@ -20,7 +20,7 @@ from ledger.post.passes import data_of, lines_of, no_other_pass, work
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
-from ledger.store.standing import set_standing, standing_of
+from ledger.store.standing import standing_of, take_into_use
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.render import layout
@@ -44,7 +44,7 @@ def resume(
             writer = Writer(history.refresh(), folder, clock())
             desk = writing_desk(trial.game, writer)
             ThisCopy(history, folder, desk.journal).claim(trial.settings, writer.now)
-            set_standing(writer.private, None)
+            take_into_use(writer.private)
         write_last_pass(folder, replace(read_last_pass(folder), faults=(), held=None))
     is_behind = bool(desk.journal.state.post.lacking_seal)
     if is_behind:
@@ -65,7 +65,7 @@ def _resume_without_post(folder: Folder, *, dry_run: bool) -> Report:
     if dry_run:
         return Report(f"This copy was {standing.kind}. Make sure that no other is in use.\n", data)
     with writing(folder), folder.locked():
-        set_standing(private, None)
+        take_into_use(private)
     return Report("This copy is the one in use now.\n", data)
 
 
@@ -134,7 +134,10 @@ def _missed(desk: Desk, writer: Writer[CampaignState]) -> Iterator[str]:
         yield sentences[summary.kind].format(summary.rounds[0])
     if summaries:
         yield "None of that is mailed from here. `pitbook outbox` has drafts of the last gazette."
-        yield "A player's new address or password from that time may be unknown here."
+        yield (
+            "A player's new password from that time is unknown here. So is his new address: "
+            "if the mailbox shows one, you are asked."
+        )
     standing = standing_of(writer.private)
     if not standing or standing.kind != "taken over":
         yield (

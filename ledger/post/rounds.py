@@ -128,7 +128,13 @@ def play_if_due(run: Pass, read_from: datetime, mailbox_fault: str | None) -> No
         if run.dry_run:
             run.outcome.done.append("Every team gets the gazette and its next form.")
             return
-        for number, warning in enumerate(resolved.warnings):
+        warnings = list(resolved.warnings)
+        if is_late(resolved.after.deadline, writer.now):
+            warnings.append(
+                f"Round {resolved.after.open_round} is due at once, by the deadline on your sheet. "
+                "Give the players time with `pitbook announce`."
+            )
+        for number, warning in enumerate(warnings):
             run.tell(run.desk_of(writer), f"played {label} {number}", f"Round {label}: {warning}")
 
 

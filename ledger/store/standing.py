@@ -6,6 +6,7 @@ This is about the copy and not about the campaign, so it is no part of the journ
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.errors import PitbookError
 from ledger.store.private import Private
@@ -21,11 +22,25 @@ class Standing(Struct, frozen=True):
     commits: int
     # Whether the new game master has been through the settings of `post`.
     is_set_up: bool = False
+    # A takeover stays on record once the copy is in use, since steps of it may be left.
+    is_resumed: bool = False
 
 
 def standing_of(private: Private) -> Standing | None:
     """None for a copy that is simply in use."""
-    return next(iter(private.read(FILE, Standing)), None)
+    return next((found for found in private.read(FILE, Standing) if not found.is_resumed), None)
+
+
+def takeover_of(private: Private) -> Standing | None:
+    """None unless this copy came from another game master."""
+    return next(
+        (found for found in private.read(FILE, Standing) if found.kind == "taken over"), None
+    )
+
+
+def take_into_use(private: Private) -> None:
+    takeover = takeover_of(private)
+    set_standing(private, replace(takeover, is_resumed=True) if takeover else None)
 
 
 def set_standing(private: Private, standing: Standing | None) -> None:

@@ -39,7 +39,7 @@ def _send_sheet(
 
 def _any_player(world, rng):
     """A team, its address, and the line with its password if it needs one."""
-    row = rng.choice([row for row in world.campaign.players().data if row["address"]])
+    row = rng.choice([row for row in world.campaign.players().data if "@" in row["address"]])
     return row["team"], row["address"], [PASSWORD_LINE] if row["has_password"] else []
 
 
@@ -56,7 +56,7 @@ def player_sends(world, rng):
 
 def everyone_sends(world, rng):
     for row in world.campaign.players().data:
-        if row["address"] and rng.random() < 0.9:
+        if "@" in row["address"] and rng.random() < 0.9:
             password = [PASSWORD_LINE] if row["has_password"] else []
             _send_sheet(world, row["address"], row["team"], *password)
 
@@ -185,6 +185,9 @@ def mailbox_is_rebuilt(world, rng):
 
 def master_settles(world, rng):
     campaign = world.campaign
+    for team, address in world.addresses().items():
+        if "@" not in address:
+            campaign.players(team, address=_new_address(world))
     for row in campaign.inbox().data:
         if row["holds_round"] and row["code"] != "unfetched":
             try:

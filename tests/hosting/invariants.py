@@ -147,7 +147,8 @@ class Checker:
             later = (
                 mails[other.mail_id]
                 for other in meant[meant.index(sheet) + 1 :]
-                if other.team == sheet.team
+                # A mail without a token has only an entry, which replaces no order sheet.
+                if other.team == sheet.team and bool(other.token) == bool(sheet.token)
             )
             is_settled = any(other and other.status == "taken" for other in later) or _has_phoned(
                 sheet.team, played

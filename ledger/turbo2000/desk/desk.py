@@ -111,11 +111,13 @@ class OrderDesk(OpenRound):
 
         return listing(self) if mail_id is None else one_mail(self, self.journal.mail(mail_id))
 
-    def take(self, mail_id: str, as_round: str | None, reason: str) -> Report:
+    def take(
+        self, mail_id: str, as_round: str | None, reason: str, sheet: Submissions | None
+    ) -> Report:
         from ledger.turbo2000.desk.settling import take
 
         wanted = None if as_round is None else typed_round(as_round)
-        return take(self, self.journal.mail(mail_id), wanted, reason)
+        return take(self, self.journal.mail(mail_id), wanted, reason, sheet)
 
     def dismiss(self, mail_id: str) -> Report:
         from ledger.turbo2000.desk.settling import dismiss

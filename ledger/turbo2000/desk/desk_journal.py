@@ -64,4 +64,5 @@ def _summary_of(history: History[State], commit: Commit) -> CommitSummary:
         rounds=rounds,
         handovers=handovers,
         teams=lambda: history.state_after(last_play).teams,
+        teams_ever=lambda: history.state_after(last_play).eternal,
     )

@@ -1,15 +1,27 @@
 """Which mail keeps the open round from being played unattended."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from ledger.core.deadlines import is_late
 from ledger.journal.inbox import UNFETCHED, KeptMail
+from ledger.journal.record import LONG_AGO
 from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.records import TakenSheets
 
 # More mails than this from strangers, in the names of teams and for one round, are a flood.
 FLOOD = 10
 # In a flood, a team without a sheet is waited for so long after the deadline.
 WAIT_IN_FLOOD = timedelta(days=2)
+
+
+class _LatestSheets(NamedTuple):
+    """When a team's last sheets for the open round came. Long ago, if it has none."""
+
+    of_any_kind: datetime
+    order_sheet: datetime
+    entry: datetime
 
 
 def is_from_stranger(mail: KeptMail, team: str) -> bool:
@@ -29,20 +41,35 @@ def open_doubts(desk: OpenRound) -> list[KeptMail]:
     # Those that were dismissed count too, or a stranger could send one after another.
     is_flood = len({mail.id for mail, team in claims if is_from_stranger(mail, team)}) > FLOOD
     has_waited = is_late(desk.state.deadline, desk.now - WAIT_IN_FLOOD)
-    latest_sheets = {team: _latest_sheet(desk, team) for team in {team for _, team in claims}}
+    sheets = {team: _latest_sheets(desk, team) for team in {team for _, team in claims}}
     doubts = {mail.id: mail for mail in mails if mail.reason == UNFETCHED}
     for mail, team in claims:
-        latest_sheet = latest_sheets[team]
         if is_flood and is_from_stranger(mail, team):
-            is_settled = latest_sheet is not None or has_waited
+            is_settled = sheets[team].of_any_kind > LONG_AGO or has_waited
         else:
-            is_settled = latest_sheet is not None and latest_sheet > mail.arrived
+            is_settled = _is_replaced(mail, sheets[team])
         if mail.status in ("held", "refused") and not is_settled:
             doubts[mail.id] = mail
     return list(doubts.values())
 
 
-def _latest_sheet(desk: OpenRound, team: str) -> datetime | None:
-    """When the team's last sheet for the open round came, if it has one."""
+def _is_replaced(mail: KeptMail, latest: _LatestSheets) -> bool:
+    """An entry does not replace an order sheet, nor the other way round."""
+    if mail.has_orders and latest.order_sheet <= mail.arrived:
+        return False
+    if mail.has_entries and latest.entry <= mail.arrived:
+        return False
+    return latest.of_any_kind > mail.arrived
+
+
+def _latest_sheets(desk: OpenRound, team: str) -> _LatestSheets:
     submissions = desk.journal.state.sheets_of(desk.state.open_round, team).submissions
-    return max((submission.came or submission.time for submission in submissions), default=None)
+    return _LatestSheets(
+        of_any_kind=_last_arrival(submissions),
+        order_sheet=_last_arrival(s for s in submissions if s.order_sheet),
+        entry=_last_arrival(s for s in submissions if s.entries),
+    )
+
+
+def _last_arrival(submissions: Iterable[TakenSheets]) -> datetime:
+    return max((submission.came or submission.time for submission in submissions), default=LONG_AGO)

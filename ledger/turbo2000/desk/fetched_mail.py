@@ -1,6 +1,7 @@
 """The mail that `post` has stored: each is parsed once, judged, and entered in the inbox."""
 
 import hashlib
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from events.errors import UNFORESEEN
 from ledger.files.faults import RefusalError
 from ledger.files.given import MAX_FILE_BYTES, GivenFile
 from ledger.journal.inbox import KeptMail, MailJudged, MailPassedOver, MailStored
+from ledger.journal.players import UNKNOWN_ADDRESS, PlayerChange, PlayerChanged
 from ledger.journal.record import Record, Written
 from ledger.mail.envelope import Addressee, Envelope, addressee_of, envelope_of
 from ledger.mail.submission import Submission
@@ -42,11 +44,20 @@ def judge_stored_mail(desk: OpenRound, address: str) -> list[KeptMail]:
     for stored in unjudged:
         taken_before = len(intake.taken)
         record = _judge_one(stored, desk, intake, address)
-        intake.desk.apply(record, Written(desk.now, intake.desk.position.files))
-        records += [*(taken.submission for taken in intake.taken[taken_before:]), record]
+        records += [taken.submission for taken in intake.taken[taken_before:]]
+        for made in (record, *_addresses_in_doubt(record, desk)):
+            intake.desk.apply(made, Written(desk.now, intake.desk.position.files))
+            records.append(made)
     write_notes(intake.taken, desk.records, desk.preview, desk.say)
     desk.write(*records)
     return [record.mail for record in records if isinstance(record, MailJudged)]
+
+
+def _addresses_in_doubt(record: Record, desk: OpenRound) -> Iterator[PlayerChanged]:
+    """Only the game master knows if a missed change stood. Until he says, nobody gets letters."""
+    if isinstance(record, MailJudged) and record.mail.reason == verdicts.MOVED_ELSEWHERE:
+        team = str(record.mail.details["team"])
+        yield PlayerChanged(team, PlayerChange(time=desk.now, address=UNKNOWN_ADDRESS))
 
 
 def _judge_one(stored: MailStored, desk: OpenRound, intake: Intake, address: str) -> Record:

@@ -26,12 +26,12 @@ def entry_for(
     roster = intake.roster
     sender = incoming.sender or envelope.sender
     is_open = verdict.status in ("held", "refused") and verdict.reason not in _BEYOND_DOUBT
-    doubts = dict.fromkeys(_doubts(arrival, sender, intake, arrived_in) if is_open else ())
+    doubts = dict.fromkeys(_doubts(arrival, envelope, intake, arrived_in) if is_open else ())
     if verdict.status == "taken":
         rounds = [str(intake.round_of(sheet)) for sheet in incoming.sheets]
     else:
         rounds = [label for _, label in doubts]
-    is_prose = verdict.status == "for you" and verdict.reason == "no_sheet"
+    is_prose = verdict[:2] in (("for you", "no_sheet"), ("held", "unread_sheet"))
     return KeptMail(
         id=incoming.mail.fingerprint if incoming.mail else "",
         arrived=arrival.came,
@@ -45,6 +45,8 @@ def entry_for(
         teams=tuple(map(roster.spelling, incoming.teams[:_MOST_TEAMS_LISTED])),
         rounds=tuple(dict.fromkeys(rounds)),
         doubts=tuple(doubts),
+        has_orders=any(sheet.orders for sheet in incoming.sheets),
+        has_entries=any(sheet.entries for sheet in incoming.sheets),
         from_team=roster.playing_team_at(sender),
         words=mail_words.excerpt(incoming) if is_prose else "",
         bounced=tuple(bounced_teams(incoming, intake)) if verdict.reason == "bounce" else (),
@@ -57,17 +59,21 @@ def without_contents(mail: KeptMail) -> KeptMail:
 
 
 def _doubts(
-    arrival: Arrival, sender: str, intake: Intake, arrived_in: str
+    arrival: Arrival, envelope: Envelope, intake: Intake, arrived_in: str
 ) -> Iterator[tuple[str, str]]:
     """Each playing team and coming round for which a mail that is not taken may be a move."""
     state = intake.state
     roster = intake.roster
-    senders_team = roster.playing_team_at(sender)
+    incoming = arrival.incoming
+    senders_team = roster.playing_team_at(incoming.sender or envelope.sender)
     came_in_open_round = arrived_in == state.open_round
-    sheets = arrival.incoming.sheets
-    if not sheets and senders_team and came_in_open_round:
-        yield senders_team, state.open_round
-    for sheet in sheets:
+    if not incoming.sheets and came_in_open_round:
+        if senders_team:
+            yield senders_team, state.open_round
+        else:
+            for team in mail_words.teams_spoken_of(incoming, envelope, state):
+                yield team, state.open_round
+    for sheet in incoming.sheets:
         team = roster.spelling(sheet.team) if roster.plays(sheet.team) else senders_team
         wanted = sheet.round or split_round(arrived_in)
         if team and not admission.objection_to_round(sheet, wanted, state):

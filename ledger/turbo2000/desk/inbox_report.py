@@ -12,6 +12,7 @@ from ledger.turbo2000.desk.doubts import open_doubts
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.settling import ABOUT_THE_ROUND, kept_submission
+from ledger.turbo2000.desk.verdicts import MOVED_ELSEWHERE
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -73,14 +74,17 @@ def choices(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[tuple
         return [("To undo all that it did", f"{command} --dismiss")] if is_waiting else []
     if mail.reason == UNFETCHED:
         return [("To go on without it", f"{command} --dismiss")]
+    if mail.reason == MOVED_ELSEWHERE:
+        return [
+            ("To give the right one", f"pitbook players {mail.details['team']} --address ADDRESS")
+        ]
     found = list(_ways_to_take(desk, mail)) if mail.file and mail.teams else []
     if mail.reason == "unknown_sender":
         mend = f"pitbook players {mail.details['team']} --address ADDRESS"
         found.append(("If the player has a new address, first", mend))
     if holds_round and not found:
-        found.append(
-            ("If you can read a sheet in it, save that as text, and", "pitbook submit FILE")
-        )
+        take_copy = f'{command} --take --sheet FILE --reason "WHY"'
+        found.append(("If you can read a sheet in it, save that as text, and", take_copy))
     if mail.status in ("held", "refused"):
         purpose = "To go on without it" if holds_round else "To put it aside"
         found.append((purpose, f"{command} --dismiss"))

@@ -10,7 +10,7 @@ from events.names import name_key
 from events.turbo2000.terms import Round, split_round
 from ledger.core.deadlines import is_late
 from ledger.files.faults import RefusalError
-from ledger.journal.players import Player
+from ledger.journal.players import UNKNOWN_ADDRESS, Player
 from ledger.journal.record import Written
 from ledger.mail.addresses import first_address, mail_addresses
 from ledger.turbo2000.desk import admission, identity
@@ -248,8 +248,10 @@ class Intake:
     ) -> TakenSheets:
         """When and how it came, as yet without its orders."""
         mail = arrival.incoming.mail
-        has_own_place = mail or arrival.incoming.arrived
-        if has_own_place and not (self._redating and self._way is Way.BY_HAND):
+        is_dated = mail or arrival.incoming.arrived
+        # A text file, and whatever is handed in with --as-round, counts as sent now.
+        is_redated_by_hand = self._redating and self._way is Way.BY_HAND
+        if is_dated and not is_redated_by_hand:
             time = arrival.place
         else:
             time = max(self.now, just_after(filter(None, [self.desk.latest_time(team)])))
@@ -291,6 +293,7 @@ class Intake:
         self.desk.apply(submission, Written(self.now, self.desk.position.files))
         address_after = self.roster.player(team).address
         if is_answered:
-            submission.receipt_to = first_address(address_after)
+            is_unknown = address_after == UNKNOWN_ADDRESS
+            submission.receipt_to = UNKNOWN_ADDRESS if is_unknown else first_address(address_after)
         if identity.is_other_mailbox(address_after, address_before):
             submission.replaced_address = first_address(address_before)

@@ -19,6 +19,8 @@ _GAME_WORDS = re.compile(
     r"|rules\b|mitspiel|mitmach|mitfahr|spiel|einst(?:ei|ie)g|teiln[ea]hm|anmeld|renn|partie\b"
     r"|saison|regeln\b|platz\b|zugabgabe|neuling)"
 )
+# Too common to say anything alone, but enough beside a team's name or a document.
+_MOVE_WORDS = re.compile(r"(?i)(?<![a-z])(?:zug|züge|move|orders|runde|round)(?![a-z])")
 
 
 def numbered_lines(incoming: Incoming) -> Iterator[tuple[str, int, str]]:
@@ -66,3 +68,29 @@ def is_about_the_game(incoming: Incoming, envelope: Envelope, state: State) -> b
     attachments = incoming.mail.unread_attachments if incoming.mail else []
     text = " ".join([envelope.subject, excerpt(incoming), *attachments])
     return bool(_GAME_WORDS.search(text)) or state.name.casefold() in text.casefold()
+
+
+def is_called_a_move(incoming: Incoming, envelope: Envelope) -> bool:
+    return bool(_MOVE_WORDS.search(_all_words(incoming, envelope)))
+
+
+def teams_spoken_of(incoming: Incoming, envelope: Envelope, state: State) -> list[str]:
+    """The playing teams whose move a mail may hold, though no sheet could be read in it."""
+    text = _all_words(incoming, envelope)
+    if not (_GAME_WORDS.search(text) or _MOVE_WORDS.search(text)):
+        return []
+    words = set(re.findall(r"[^\W_]+", text.casefold()))
+    return [
+        team
+        for team in sorted(state.teams)
+        if words.issuperset(re.findall(r"[^\W_]+", team.casefold()))
+    ]
+
+
+def _all_words(incoming: Incoming, envelope: Envelope) -> str:
+    """Quoted and attached mail too."""
+    mail = incoming.mail
+    if not mail:
+        return envelope.subject
+    texts = (text.versions[0] for text in mail.texts)
+    return "\n".join([envelope.subject, *mail.unread_attachments, *texts, *mail.enclosed])

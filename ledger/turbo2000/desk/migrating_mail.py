@@ -62,7 +62,8 @@ def inbox_records(
             mails[record.mail] = _with(
                 mail, record, label, stands=label in desk.played or record.mail in waiting
             )
-    for mail_id, (file, label) in old_stores.mail_files(private).items():
+    files = old_stores.mail_files(private)
+    for mail_id, file, label in files:
         envelope = envelope_of(private.load(file))
         taken = KeptMail(id=mail_id, arrived=LONG_AGO, round=label, status="taken")
         mails[mail_id] = replace(
@@ -72,6 +73,11 @@ def inbox_records(
             subject=envelope.subject,
             thread=envelope.thread,
         )
+    # A kill could fall between keeping a mail and storing its sheets. Unknown, it is read anew.
+    stored = {(record.mail, label) for label, records in by_round.items() for record in records}
+    for mail_id, _, label in files:
+        if label not in desk.played and (mail_id, label) not in stored:
+            mails.pop(mail_id, None)
     return [MailJudged(mail, is_fetched=mail.id in fetched) for mail in mails.values()]
 
 

@@ -8,38 +8,25 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from events.errors import PitbookError
 from events.names import name_key
 from ledger.core.history import History
 from ledger.journal.journal import Journal, JournalKind, Step, file_name
 from ledger.journal.outbox import LetterOwed
-from ledger.journal.players import PlayerChange, PlayerChanged, Tenure
+from ledger.journal.players import Place, Tenure
 from ledger.journal.record import Record, Written
 from ledger.journal.state import CarriedOver, news_letters
-from ledger.mail.addresses import mail_addresses
 from ledger.store.commits import Commit
 from ledger.store.private import Private, encoded
 from ledger.store.standing import standing_of
 from ledger.turbo2000.desk import old_stores
 from ledger.turbo2000.desk.migrating_mail import inbox_records, post_records
+from ledger.turbo2000.desk.migrating_sheets import SheetsCarrier
 from ledger.turbo2000.desk.old_stores import (
-    OldAddressChange,
-    OldInterpretation,
     OldPlayer,
-    OldRetraction,
-    OldSubmission,
 )
-from ledger.turbo2000.desk.records import (
-    EntryRetracted,
-    Interpretation,
-    SheetRecord,
-    TakenBack,
-    TakenSheets,
-    in_order,
-)
-from ledger.turbo2000.desk.roster import Roster
 from ledger.turbo2000.desk.state import DeskState
 from projections.turbo2000.state import State
 
@@ -67,7 +54,8 @@ def write_first_file(
     )
     records: list[Record] = [carried_over]
     by_round = old_stores.sheets_by_round(private)
-    for record in _SheetsCarrier(desk, Roster(state, desk.players), registered).records(by_round):
+    carrier = SheetsCarrier(desk, state, registered, by_round)
+    for record in carrier.records():
         desk.apply(record, Written(now, 0))
         records.append(record)
     records += inbox_records(
@@ -76,7 +64,10 @@ def write_first_file(
     if post:
         records += post_records(private, post, desk, [commit.seal for commit in commits])
         records += _news_to_mail(kind, commits[post.mailed :])
-    private.create(file_name(0), encoded([Step(now, len(commits), commits[-1].seal, records)]))
+    # With a step for each commit, a log that has lost its last files is folded as far as it goes.
+    steps: list[Step[Record]] = [Step(now, c.number + 1, c.seal, []) for c in commits]
+    steps[-1].records = records
+    private.create(file_name(0), encoded(steps))
 
 
 def _news_to_mail(kind: JournalKind[DeskState], commits: list[Commit]) -> Iterator[Record]:
@@ -127,9 +118,10 @@ def _name_players(desk: DeskState, registered: list[OldPlayer], history: History
 
 
 def _tenure_of(entry: OldPlayer, desk: DeskState, history: History[State]) -> Tenure:
+    """Finds the tenure that an entry speaks of. One from before any handover is added."""
     tenures = desk.players.tenures.setdefault(name_key(entry.team), [])
     if entry.since in desk.played:
-        place = (desk.played.index(entry.since), entry.handover)
+        place = Place(desk.played.index(entry.since), is_at_its_end=entry.handover)
         fitting = [tenure for tenure in tenures if tenure.place <= place]
     else:
         announced = datetime.fromisoformat(history.log.commits[entry.commit].header.time)
@@ -137,77 +129,3 @@ def _tenure_of(entry: OldPlayer, desk: DeskState, history: History[State]) -> Te
     if not fitting:
         tenures.insert(0, Tenure(team=entry.team))
     return fitting[-1] if fitting else tenures[0]
-
-
-class _SheetsCarrier:
-    """Turns the files of the rounds into records. The caller applies each before the next."""
-
-    def __init__(self, desk: DeskState, roster: Roster, registered: list[OldPlayer]) -> None:
-        self._desk = desk
-        self._roster = roster
-        self._takeovers = {name_key(entry.team): entry.took_over for entry in registered}
-
-    def records(self, by_round: Mapping[str, list[SheetRecord]]) -> Iterator[Record]:
-        retracted = {key for label, old in by_round.items() for key in _retracted(label, old)}
-        dated = [replace(record, round=label) for label, old in by_round.items() for record in old]
-        for record in in_order(dated):
-            if isinstance(record, OldSubmission):
-                yield from self._submission(record, is_retracted=record.key in retracted)
-            elif isinstance(record, OldInterpretation):
-                yield Interpretation(**asdict(record))
-            elif isinstance(record, OldRetraction) and record.driver:
-                yield EntryRetracted(
-                    record.driver, team=record.team, round=record.round, time=record.time
-                )
-            elif isinstance(record, OldAddressChange) and self._still_counts(record):
-                yield PlayerChanged(
-                    record.team, PlayerChange(time=record.time, address=record.address)
-                )
-
-    def _is_of_former_player(self, record: OldSubmission | OldAddressChange) -> bool:
-        takeover = self._takeovers.get(name_key(record.team))
-        return bool(takeover and record.commit <= takeover.commit)
-
-    def _still_counts(self, record: OldAddressChange) -> bool:
-        is_coming = record.round not in self._desk.played
-        return is_coming and self._roster.has(record.team) and not self._is_of_former_player(record)
-
-    def _submission(self, old: OldSubmission, *, is_retracted: bool) -> Iterator[Record]:
-        fields = asdict(old)
-        del fields["commit"]
-        submission = TakenSheets(**fields)
-        player = self._roster.player(old.team)
-        is_former = self._is_of_former_player(old)
-        addresses = [player.former_address] if is_former else [player.address, old.address]
-        submission.audience = mail_addresses(" ".join([*addresses, old.unknown_sender]))
-        if old.round in self._desk.played:
-            if not is_retracted:
-                yield submission
-            return
-        takeover = self._takeovers.get(name_key(old.team))
-        is_dropped = is_former and takeover and takeover.round != old.round
-        has_left = self._roster.has_left(old.team)
-        if is_retracted or is_dropped or has_left:
-            # A retraction left the address and the password as the sheet had set them.
-            if self._roster.plays(old.team) and not is_former and (old.address or old.password):
-                change = PlayerChange(
-                    time=old.time, name=old.player, address=old.address, password=old.password
-                )
-                yield PlayerChanged(old.team, change)
-            yield submission.without_player()
-            yield TakenBack(old.team, [submission.key])
-            return
-        submission.joins = not self._roster.has(old.team)
-        yield submission.without_player() if is_former else submission
-
-
-def _retracted(label: str, records: list[SheetRecord]) -> Iterator[str]:
-    """The keys of a round's submissions that were taken back."""
-    retractions = [r for r in records if isinstance(r, OldRetraction) and not r.driver]
-    for record in (record for record in records if isinstance(record, OldSubmission)):
-        for retraction in retractions:
-            if name_key(retraction.team) != name_key(record.team):
-                continue
-            is_named = retraction.submission == (record.time, record.mail)
-            if is_named or (retraction.submission is None and record.time < retraction.time):
-                yield replace(record, round=label).key

@@ -131,11 +131,11 @@ def sheets_by_round(private: Private) -> dict[str, list[SheetRecord]]:
     return {f"{match[1]}/{match[2]}": private.read(match[0], _SHEET_RECORDS) for match in ordered}
 
 
-def mail_files(private: Private) -> dict[str, tuple[str, str]]:
-    """By fingerprint, the name of each kept mail, and the round that it was kept for."""
+def mail_files(private: Private) -> list[tuple[str, str, str]]:
+    """The fingerprint and name of each kept mail, and the round that it was kept for."""
     names = (name for folder in private.names_in("mail") for name in private.names_in(folder))
     matches = filter(None, map(_MAIL_FILE.fullmatch, names))
-    return {match[3]: (match[0], f"{match[1]}/{match[2]}") for match in matches}
+    return [(match[3], match[0], f"{match[1]}/{match[2]}") for match in matches]
 
 
 def post_entries(private: Private) -> OldPost | None:

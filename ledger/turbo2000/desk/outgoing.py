@@ -24,7 +24,9 @@ class LetterWriter:
         desk = self._desk
         if letter.kind == "refusal":
             mail = desk.journal.state.inbox.mails.get(letter.mail)
-            draft = mail and mailing.refusal_heading(desk, mail)
+            if not mail or mail.status != "refused":
+                return None
+            draft = mailing.refusal_heading(desk, mail)
             return self._as_reply(draft, letter) if draft and first_address(draft.address) else None
         if not self._is_still_true(letter):
             return None

@@ -93,7 +93,10 @@ def taken_again(
 
 
 def later_rounds(history: History[State], correction: Correction) -> list[str]:
-    """None if nothing is for the round that is named: then one of the two is probably mistyped."""
+    """The later rounds that the sheets are for.
+
+    If nothing is for the round that is named, there are none: one of the two is probably mistyped.
+    """
     played = list(history.in_force)
     first = correction.round
     if correction.as_round:
@@ -142,9 +145,15 @@ def corrected(
     events: list[Event] = [e for sheets in waiting.values() for e in sheets.inputs(play.round)]
     playing_now = history.state().teams
     players = [
-        NamedPlayer(sheets.team, play.round, sheets.player, sheets.address)
+        NamedPlayer(
+            sheets.team,
+            play.round,
+            sheets.player,
+            sheets.address,
+            is_corrected=sheets.team in playing_now,
+        )
         for sheets in waiting.values()
-        if sheets.address and sheets.team not in (*before.teams, *playing_now)
+        if sheets.address and sheets.team not in before.teams
     ]
     mails = [submission.mail for submission in submissions if submission.mail]
     if correction.master is None:

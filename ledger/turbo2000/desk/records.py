@@ -68,7 +68,7 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
     joins: bool = False
     unknown_sender: str = ""
     late: bool = False
-    # Where `time` could not say so.
+    # When it came, if `time` had to be another to keep the team's records in order.
     came: datetime | None = None
     has_impossible_date: bool = False
     redated: SheetRedated | None = None

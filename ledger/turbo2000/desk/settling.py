@@ -1,6 +1,7 @@
 """The game master steps in: he takes a kept mail, dismisses one, or takes sheets back."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from events.names import known_name, name_key
 from events.turbo2000.terms import Round, split_round
 from ledger.files.given import GivenFile
 from ledger.journal.inbox import DISMISSED, UNFETCHED, KeptMail, MailJudged
-from ledger.mail.submission import Submission
+from ledger.mail.submission import Submission, Submissions
 from ledger.turbo2000.desk import overview
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
 from ledger.turbo2000.desk.arrival import arrival_at, date_sheets, round_open_at, source_of_mail
@@ -43,16 +44,37 @@ def kept_submission(desk: OpenRound, mail: KeptMail) -> Submission:
     return Submission(file, is_mail=True, is_vouched_for=True)
 
 
-def take(desk: OpenRound, mail: KeptMail, as_round: Round | None, reason: str) -> Report:
-    """Takes a mail that was not taken, whoever has sent it and however late."""
-    if mail.status == "taken":
-        raise PitbookError(f"Mail {mail.short_id} is taken already.")
-    [incoming] = read_incoming([kept_submission(desk, mail)._replace(arrived=mail.arrived)])
+def _as_kept(desk: OpenRound, mail: KeptMail) -> Incoming:
+    [incoming] = read_incoming([kept_submission(desk, mail)])
     if mail.reason == "too_large" or not incoming.sheets:
         raise PitbookError(
             f"Mail {mail.short_id} has no sheet that can be read. If you can read one, save it as "
-            "a text file and hand that in. Otherwise dismiss the mail."
+            "a text file, and add --sheet FILE. Otherwise dismiss the mail."
         )
+    return incoming
+
+
+def _as_copied(sheet: Submissions) -> Incoming:
+    found = list(islice(read_incoming(sheet), 2))
+    if len(found) != 1:
+        raise PitbookError("The sheet must be one text file or one saved mail.")
+    incoming = found[0].read_anyway()
+    if not incoming.sheets:
+        raise incoming.refusal or PitbookError(f"{incoming.source} has no sheet.")
+    return incoming
+
+
+def take(
+    desk: OpenRound, mail: KeptMail, as_round: Round | None, reason: str, sheet: Submissions | None
+) -> Report:
+    """Takes a mail that was not taken, whoever has sent it and however late.
+
+    `sheet` is the game master's copy of what Pitbook cannot read in it, and counts in its place.
+    """
+    if mail.status == "taken":
+        raise PitbookError(f"Mail {mail.short_id} is taken already.")
+    incoming = _as_kept(desk, mail) if sheet is None else _as_copied(sheet)
+    incoming.arrived = mail.arrived
     intake = desk.intake(Way.VOUCHED_FOR, Redating(as_round, reason) if as_round else None)
     intake.settle_teams([incoming])
     left_out = [] if as_round else _leave_out_past_sheets(desk, incoming, mail)
@@ -65,6 +87,8 @@ def take(desk: OpenRound, mail: KeptMail, as_round: Round | None, reason: str) -
             error.remedied_by("as_round", round=desk.state.open_round)
         raise error
     submissions = [taken.submission for taken in intake.accept([arrival])]
+    for submission in submissions:
+        submission.mail = mail.id
     receipts = receipts_for(intake, desk.records, desk.preview, desk.say)
     settled = replace(
         mail,
@@ -113,11 +137,14 @@ def dismiss(desk: OpenRound, mail: KeptMail) -> Report:
 
 
 def _taken_back(desk: OpenRound, team: str, submissions: Sequence[TakenSheets]) -> TakenBack:
-    """With a newcomer's first sheet, all that he has sent since goes too."""
-    is_joining = not desk.roster.plays(team) and any(s.joins for s in submissions)
-    if is_joining:
-        submissions = desk.journal.state.waiting_submissions(team)
-    return TakenBack(team, [submission.key for submission in submissions], forgets_files=is_joining)
+    """With a newcomer's first sheet his others go too, unless he can join with one of them."""
+    state = desk.journal.state
+    keys = [submission.key for submission in submissions]
+    waiting = state.waiting_submissions(team)
+    has_first_sheet = any(tenure.joins_with in keys for tenure in state.players.joining())
+    if has_first_sheet and not any(s.address for s in waiting if s.key not in keys):
+        return TakenBack(team, [submission.key for submission in waiting], forgets_files=True)
+    return TakenBack(team, keys)
 
 
 def first_waiting(desk: OpenRound, team: str) -> tuple[str, WaitingSheets]:
@@ -138,6 +165,7 @@ def retract(desk: OpenRound, team: str, driver: str | None, *, last: bool) -> Re
     if last and driver:
         raise PitbookError("Take back either one driver's entry or the last submission.")
     team = _known_team(desk, team)
+    rounds_before = {s.round for s in desk.journal.state.waiting_submissions(team)}
     if last:
         label = _retract_last(desk, team)
     elif driver:
@@ -147,9 +175,12 @@ def retract(desk: OpenRound, team: str, driver: str | None, *, last: bool) -> Re
         submissions = desk.journal.state.sheets_of(label, team).submissions
         desk.write(replace(_taken_back(desk, team, submissions), forgets_files=True))
     left = desk.waiting_of(label, team)
-    return overview.retracted(
+    report = overview.retracted(
         team, label, driver, last, left.hash(label) if left else None, desk.say
     )
+    emptied = [other for other in rounds_before - {label} if not desk.waiting_of(other, team)]
+    warnings = (f"The sheets of {team} for round {other} went with it." for other in emptied)
+    return with_warnings(report, *sorted(warnings))
 
 
 def _retract_last(desk: OpenRound, team: str) -> str:

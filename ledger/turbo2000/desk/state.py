@@ -1,13 +1,14 @@
 """The desk's fold of the log and the journal: the waiting sheets, and what they do to the rest."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from datetime import datetime
 
 from msgspec import Struct
 
 from events.names import name_key
+from ledger.journal.inbox import MailJudged
 from ledger.journal.outbox import OutgoingMail
-from ledger.journal.players import PlayerChange, Tenure
+from ledger.journal.players import UNKNOWN_ADDRESS, PlayerChange, Tenure
 from ledger.journal.record import Record, Written
 from ledger.journal.state import CommitSummary, JournalState
 from ledger.turbo2000.desk.records import (
@@ -31,9 +32,20 @@ class TeamSheets(Struct):
         return [record for record in self.records if isinstance(record, TakenSheets)]
 
 
+class SetAside(Struct):
+    """Sheets whose player has lost his team. An amendment can give it back to him."""
+
+    round: str
+    team: str
+    # The key of his tenure.
+    tenure: str
+    sheets: TeamSheets
+
+
 class DeskState(JournalState):
     # By round and `name_key` of the team. A round that is played stays while a receipt waits.
     sheets: dict[str, dict[str, TeamSheets]] = {}
+    set_aside: list[SetAside] = []
 
     def sheets_of(self, label: str, team: str) -> TeamSheets:
         return self.sheets.get(label, {}).get(name_key(team)) or TeamSheets()
@@ -97,6 +109,8 @@ class DeskState(JournalState):
             self._owe_receipts(submission, written)
 
     def _owe_receipts(self, submission: TakenSheets, written: Written) -> None:
+        if submission.receipt_to:
+            self._drop_new_receipt(submission.team, submission.round)
         # The key of a fetched mail's receipt is the same in every copy of the campaign. By hand,
         # the same mail can be taken twice.
         about = submission.key if submission.by_post else f"{submission.key} {written.file}"
@@ -108,7 +122,7 @@ class DeskState(JournalState):
                     round=submission.round,
                     owed_since=written.time,
                     team=submission.team,
-                    to=to,
+                    to="" if to == UNKNOWN_ADDRESS else to,
                     mail=submission.mail,
                     submission=submission.key,
                 )
@@ -118,17 +132,24 @@ class DeskState(JournalState):
         """The game master has changed the team's orders, and so their hash."""
         if not self.post.began or label in self.played:
             return
-        about = f"changed {label} {name_key(team)} "
-        self.outbox.drop(lambda letter: letter.key.startswith(about))
-        key = f"{about}{written.time.timestamp():.6f} {written.file}"
+        self._drop_new_receipt(team, label)
+        key = f"changed {label} {name_key(team)} {written.time.timestamp():.6f} {written.file}"
         self.outbox.owe(
             OutgoingMail(key=key, kind="receipt", round=label, owed_since=written.time, team=team)
         )
+
+    def _drop_new_receipt(self, team: str, label: str) -> None:
+        """A later receipt says the same."""
+        self.outbox.drop(lambda letter: letter.key.startswith(f"changed {label} {name_key(team)} "))
 
     def _take_back(self, record: TakenBack, written: Written) -> None:
         waiting = self.waiting_submissions(record.team)
         taken_back = [submission for submission in waiting if submission.key in record.submissions]
         self._remove(taken_back, "retracted")
+        tenure = self.players.latest(record.team)
+        left = self.waiting_submissions(record.team)
+        if tenure and tenure.joins_with in record.submissions and left:
+            tenure.joins_with = left[0].key
         self.players.forget(record.team, set(record.submissions))
         for label in dict.fromkeys(submission.round for submission in taken_back):
             if record.forgets_files:
@@ -157,32 +178,70 @@ class DeskState(JournalState):
     def take_into_amendment(self, mail_id: str) -> None:
         """Its sheets must not be played a second time, in a round to come."""
         self._remove([s for s in self.waiting_submissions() if s.mail == mail_id], "amended")
+        self._never_bring_back(mail_id)
         super().take_into_amendment(mail_id)
 
     def part_with_former_player(self, team: str, label: str) -> None:
         """His orders for the round of the handover stand, until the new player replaces them."""
         super().part_with_former_player(team, label)
-        self._remove([s for s in self.waiting_submissions(team) if s.round != label], "handed_over")
+        *former, _ = self.players.tenures[name_key(team)]
+        later = [s for s in self.waiting_submissions(team) if s.round != label]
+        self._put_aside(later, former[-1] if former else None, "handed_over")
         sheets = self.sheets_of(label, team)
         sheets.records = [
             record.without_player() if isinstance(record, TakenSheets) else record
             for record in sheets.records
         ]
 
-    def keep_only_teams_of(self, commit: CommitSummary) -> None:
-        if self.coming() or self.players.joining():
-            self._drop_teams_but(commit.teams())
+    def follow_teams_of(self, commit: CommitSummary) -> None:
+        self.set_aside = [aside for aside in self.set_aside if aside.round not in self.played]
+        if self.coming() or self.players.joining() or self.set_aside:
+            playing = set(map(name_key, commit.teams()))
+            self._bring_back(playing)
+            self._sort_out(playing, have_played=set(map(name_key, commit.teams_ever())))
         self.end_step()
 
-    def _drop_teams_but(self, playing: Iterable[str]) -> None:
-        staying = {name_key(team) for team in playing}
-        for tenure in self.players.joining():
-            if name_key(tenure.team) in staying or not self.waiting_submissions(tenure.team):
-                tenure.joins_with = ""
+    def _sort_out(self, playing: Collection[str], have_played: Collection[str]) -> None:
+        """A team with waiting sheets plays, has left, or else is to join with them."""
+        for newcomer in self.players.joining():
+            if name_key(newcomer.team) in playing or not self.waiting_submissions(newcomer.team):
+                newcomer.joins_with = ""
+        for team in {name_key(s.team) for s in self.waiting_submissions()} - set(playing):
+            waiting = self.waiting_submissions(team)
+            tenure = self.players.latest(team)
+            if tenure and team not in have_played:
+                tenure.joins_with = tenure.joins_with or waiting[0].key
             else:
-                staying.add(name_key(tenure.team))
-        gone = [s for s in self.waiting_submissions() if name_key(s.team) not in staying]
-        self._remove(gone, "team_left")
+                self._put_aside(waiting, tenure, "team_left")
+
+    def _put_aside(
+        self, submissions: Collection[TakenSheets], tenure: Tenure | None, reason: str
+    ) -> None:
+        """`submissions` are all that one team has for their rounds."""
+        for label, team in sorted({(s.round, name_key(s.team)) for s in submissions}):
+            sheets = TeamSheets(list(self.sheets_of(label, team).records))
+            self.set_aside.append(SetAside(label, team, tenure.key if tenure else "", sheets))
+        self._remove(submissions, reason)
+
+    def _bring_back(self, playing: Collection[str]) -> None:
+        """Lets sheets wait again if an amendment has undone the handover or the withdrawal."""
+        for aside in list(self.set_aside):
+            tenure = self.players.latest(aside.team)
+            if aside.team not in playing or aside.tenure != (tenure.key if tenure else ""):
+                continue
+            self.set_aside.remove(aside)
+            for record in aside.sheets.records:
+                self._add(record)
+                self.inbox.settle(record.mail, "taken", "")
+
+    def _judge(self, record: MailJudged, written: Written) -> None:
+        """What the game master has decided about a mail since, an amendment does not undo."""
+        super()._judge(record, written)
+        self._never_bring_back(record.mail.id)
+
+    def _never_bring_back(self, mail_id: str) -> None:
+        for aside in self.set_aside:
+            aside.sheets.records = [r for r in aside.sheets.records if r.mail != mail_id]
 
     def end_step(self) -> None:
         """Lets go of the sheets of played rounds, once their receipts are out."""

@@ -9,6 +9,7 @@ from events.names import near_miss
 from events.turbo2000.orders import Order, as_understood
 from events.turbo2000.terms import split_round
 from ledger.journal.inbox import MailStored, Status
+from ledger.journal.record import LONG_AGO
 from ledger.mail.envelope import Addressee, Envelope
 from ledger.mail.headers import Unwritten
 from ledger.turbo2000.desk import identity, mail_words
@@ -21,6 +22,8 @@ from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 # So many teams can join in one round without the game master: a new campaign, and a running one.
 MOST_FOUNDERS = 30
 MOST_NEWCOMERS = 10
+
+MOVED_ELSEWHERE = "moved_elsewhere"
 
 
 class Verdict(NamedTuple):
@@ -55,7 +58,7 @@ def judge(mail: FetchedMail, intake: Intake) -> Verdict:
     """`intake` has the state of the game and of the desk. "taken" means that it may accept it."""
     incoming = mail.arrival.incoming
     if mail.stored.is_old and not _has_coming_sheet(mail, intake):
-        return OLD
+        return next(_missed_addresses(mail, intake), OLD)
     if _was_written_before_rebuild(mail) and not _may_be_for_coming_round(incoming, intake):
         return OLD
     if mark := mark_of(mail, intake):
@@ -89,6 +92,22 @@ def _has_coming_sheet(mail: FetchedMail, intake: Intake) -> bool:
         sheet.round >= first if sheet.round else state.last_round == START
         for sheet in mail.arrival.incoming.sheets
     )
+
+
+def _missed_addresses(mail: FetchedMail, intake: Intake) -> Iterator[Verdict]:
+    """The changes of address that another copy of the campaign may have taken from this mail."""
+    incoming = mail.arrival.incoming
+    post = intake.desk.post
+    arrived = mail.stored.arrived
+    if not (post.began and post.began.since <= arrived < (post.played_elsewhere_at or LONG_AGO)):
+        return
+    for team in filter(intake.roster.plays, map(intake.roster.spelling, incoming.teams)):
+        player = intake.roster.player(team)
+        address = identity.particulars(incoming, player, is_newcomer=False).address
+        is_unchanged_since = intake.desk.players.address_at(team, arrived) == player.address
+        if address and is_unchanged_since and identity.is_other_mailbox(address, player.address):
+            details: dict[str, int | str] = {"team": team, "address": address}
+            yield Verdict("for you", MOVED_ELSEWHERE, details | {"before": player.address})
 
 
 def _may_be_for_coming_round(incoming: Incoming, intake: Intake) -> bool:
@@ -212,18 +231,35 @@ def _judge_without_sheets(mail: FetchedMail, intake: Intake) -> Verdict:
         return verdict
     if is_bulk:
         return UNRELATED
+    attachments = ", ".join(incoming.mail.unread_attachments)
+    if _may_hide_a_sheet(mail, intake):
+        return Verdict("held", "unread_sheet", {"attachments": attachments})
     if is_players or has_loose_orders or _is_meant_for_us(mail, intake):
-        attachments = ", ".join(incoming.mail.unread_attachments)
         return Verdict("for you", "no_sheet", {"attachments": attachments})
     return UNRELATED
+
+
+def _may_hide_a_sheet(mail: FetchedMail, intake: Intake) -> bool:
+    """Whether a player may have sent a photo of his move, or anybody a team's in a document."""
+    incoming = mail.arrival.incoming
+    if team := intake.roster.playing_team_at(incoming.sender):
+        has_sheet = intake.desk.sheets_of(intake.state.open_round, team).submissions
+        return bool(incoming.mail and incoming.mail.unread_attachments and not has_sheet)
+    has_unread_part = mail_words.has_document(incoming) or any(orders_passed_over(incoming))
+    return has_unread_part and bool(
+        mail_words.teams_spoken_of(incoming, mail.envelope, intake.state)
+    )
 
 
 def _is_meant_for_us(mail: FetchedMail, intake: Intake) -> bool:
     incoming = mail.arrival.incoming
     if intake.roster.is_former(incoming.sender):
         return True
-    is_only_a_document = mail_words.has_document(incoming) and not mail_words.excerpt(incoming)
-    return is_only_a_document or mail_words.is_about_the_game(incoming, mail.envelope, intake.state)
+    if mail_words.is_about_the_game(incoming, mail.envelope, intake.state):
+        return True
+    if not mail_words.has_document(incoming):
+        return False
+    return not mail_words.excerpt(incoming) or mail_words.is_called_a_move(incoming, mail.envelope)
 
 
 def _doubts(mail: FetchedMail, intake: Intake) -> Iterator[Verdict]:

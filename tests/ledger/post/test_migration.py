@@ -57,6 +57,18 @@ def change_old_journal(host, change):
     path.write_text(json.dumps(stored), encoding="utf-8")
 
 
+def change_old_sheets(pitbook, label, change):
+    path = pitbook.folder / f"private/sheets/{label}.json"
+    stored = json.loads(path.read_bytes())
+    change(stored["items"])
+    path.write_text(json.dumps(stored), encoding="utf-8")
+
+
+def player_of(pitbook, team):
+    [row] = pitbook.json("players", team)
+    return row["address"], row["has_password"]
+
+
 def assert_plays_on_as_released(host):
     [to_otto, to_lotus] = mails = host.post()
     assert kinds(mails) == [("receipt", "otto"), ("receipt", "lotus")]
@@ -126,6 +138,54 @@ def test_what_the_release_had_yet_to_do_is_done_once(host):
     assert sorted(kinds(mails)) == [("gazette", "ford"), ("master", "gm"), *notices, *receipts]
     assert "web site" in letters_to("gm", mails)
     assert kinds(host.post("--resend")) == [("gazette", "lotus")]
+
+
+def test_a_refusal_that_waited_is_dropped_once_its_mail_is_settled(host):
+    thaw(HOSTED.name, host.pitbook.folder)
+    change_old_journal(take_up(host), lambda post: post["letters"][-3].update(state="waiting"))
+    host.pitbook("inbox", host.inbox(status="refused")[0]["id"], "--dismiss")
+    assert kinds(host.post()) == [("receipt", "otto"), ("receipt", "lotus")]
+
+
+def test_a_mail_that_the_release_had_kept_and_not_yet_stored_is_read_again(host):
+    def undo_last_mail(post):
+        del post["letters"][-1], post["fetched"][-1]
+        post["last_uid"] = 12
+
+    thaw(HOSTED.name, host.pitbook.folder)
+    change_old_journal(take_up(host), undo_last_mail)
+    change_old_sheets(host.pitbook, "1-2", list.pop)
+    assert "Tyrrell" not in host.waiting_teams()
+    assert "hello from Otto" in letters_to("otto", host.post())
+
+
+def test_a_sheet_that_is_held_for_later_undoes_no_change_of_a_played_round(pitbook):
+    thaw(HOSTED.name, pitbook.folder)
+    early = {"address": "left@example.org", "time": "2025-03-06T20:30:00Z"}
+    change_old_sheets(pitbook, "1-3", lambda items: items[0].update(early))
+    change_old_sheets(pitbook, "1-1", lambda items: items[1].update(address="lotus@example.org"))
+    assert player_of(pitbook, "Lotus")[0] == "lotus@example.org"
+
+
+def test_a_newcomer_keeps_the_password_of_a_sheet_that_was_retracted(pitbook):
+    def retract_an_earlier_one(items):
+        earlier = {"team": "Brabham", "time": "2025-03-21T01:30:00Z", "commit": 3}
+        items.append(earlier | {"type": "submission", "password": "salt$hash"})
+        items.append(earlier | {"type": "retraction", "time": "2025-03-21T01:31:00Z"})
+
+    thaw(HOSTED.name, pitbook.folder)
+    change_old_sheets(pitbook, "1-2", retract_an_earlier_one)
+    assert player_of(pitbook, "Brabham") == ("erika@example.org", True)
+
+
+def test_a_migrated_campaign_keeps_its_players_when_the_last_commit_is_lost(pitbook):
+    thaw(HOSTED.name, pitbook.folder)
+    pitbook("players", "March", "--address", "new@example.org")
+    pitbook("resolve", "1/2", "--yes")
+    for path in sorted(pitbook.folder.glob("log/*"))[-2:]:
+        path.unlink()
+    assert player_of(pitbook, "Tyrrell")[0] == "otto@example.org"
+    assert len(pitbook.json("status")["sheets"]) == 5
 
 
 def test_an_old_backup_with_newer_commits_knows_that_it_has_missed_them(host):

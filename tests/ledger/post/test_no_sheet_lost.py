@@ -194,6 +194,86 @@ def test_what_may_be_a_move_or_a_newcomer_reaches_the_game_master(
     assert (body in told) == (status == "for you" or not body)
 
 
+def attaching(filename, data=b"\x00\x01"):
+    def envelope(body, sender):
+        message = mail(body, sender)
+        message.add_attachment(data, "application", "octet-stream", filename=filename)
+        return message
+
+    return envelope
+
+
+def forwarding(body, sender):
+    message = mail("This has come to me.", sender)
+    message.add_attachment(mail(body, "ford@example.org", cte="base64"))
+    return message
+
+
+FORWARDED = "---------- Forwarded message ---------\nFrom: ford@example.org\nDate: today\n"
+
+
+@pytest.mark.parametrize(
+    ("sender", "body", "envelope", "holds_round"),
+    [
+        ("work@example.net", "Anbei der Zug von Ford.", attaching("Dokument1.docx"), True),
+        ("work@example.net", "Here it is.", attaching("Ford_1-1.pdf"), True),
+        ("work@example.net", "Siehe Anhang.", attaching("Dokument1.docx"), False),
+        ("former-gm@example.net", BID, forwarding, True),
+        ("former-gm@example.net", "", attaching("his.eml", mail(BID).as_bytes()), True),
+        ("former-gm@example.net", f"{FORWARDED}Subject: x\nTo: me\n\n{BID}", mail, True),
+        ("Ford", "I wrote it on paper.", attaching("IMG_0042.jpg"), True),
+    ],
+)
+def test_a_move_that_cannot_be_read_holds_the_round_if_it_may_be_a_teams(
+    host, sender, body, envelope, holds_round
+):
+    host.start().send(sender, body, envelope=envelope)
+    told = letters_to("gm", host.post())
+    [row] = host.inbox()
+    assert (row["holds_round"], row["id"] in told) == (holds_round, True)
+    assert (f"inbox {row['id']} --take --sheet FILE" in told) == holds_round
+
+
+def test_attachments_that_are_plainly_no_move_hold_nothing(host):
+    host.start().send_all().send("Ford", "Our holiday!", envelope=attaching("beach.jpg"))
+    invoice = attaching("invoice.pdf")
+    host.send("garage@example.net", "Your Ford is ready.", envelope=invoice, Subject="Invoice")
+    host.post()
+    statuses = {row["sender"]: row["status"] for row in host.inbox() if not row["teams"]}
+    assert statuses == {"ford@example.org": "for you", "garage@example.net": "ignored"}
+
+
+def test_the_game_masters_copy_of_a_word_file_counts_from_when_the_mail_came(host):
+    host.start().send_all(["Lotus", "March"]).send("Ford", "Anbei.", envelope=attaching("a.docx"))
+    host.wait_for_deadline()
+    host.post()
+    [row] = host.inbox(holds_round=True)
+    take = ("inbox", row["id"], "--take", "--reason", "copied from Word")
+    assert "--sheet FILE" in host.pitbook.refuses(*take)
+    assert "empty.txt" in host.pitbook.refuses(
+        *take, "--sheet", host.pitbook.file("empty.txt", "x")
+    )
+    host.pitbook(*take, "--sheet", host.pitbook.file("copy.txt", BID))
+    host.pitbook("inbox", row["id"], "--dismiss")
+    assert host.waiting_teams() == ["Lotus", "March"]
+    host.pitbook(*take, "--sheet", "copy.txt")
+    assert kinds(host.post()) == [("receipt", "ford"), *gazettes()]
+    gazette = host.pitbook("gazette")
+    assert "from Ford" in gazette and "After the deadline" not in gazette
+
+
+@pytest.mark.parametrize("sheets", [(BID, entry("Ford", [1])), (entry("Ford", [1]), BID)])
+def test_a_doubt_is_settled_only_by_a_later_sheet_of_the_same_kind(host, sheets):
+    doubtful, other = sheets
+    host.start().send("work@example.net", doubtful)
+    host.send("Ford", other)
+    host.post()
+    assert len(host.inbox(holds_round=True)) == 1
+    host.send("Ford", doubtful)
+    host.post()
+    assert host.inbox(holds_round=True) == []
+
+
 def test_unrelated_mail_is_listed_and_not_kept(host):
     host.start().send("bank@example.net", "Your balance is 12 pounds.", Subject="Statement")
     assert host.post() == []

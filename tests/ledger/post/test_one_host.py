@@ -105,6 +105,35 @@ def test_resuming_names_what_private_has_missed(host, another_computer):
     assert (receipt.to, "Otto's own" in words_of(receipt)) == ("otto@example.org", True)
 
 
+def test_an_address_that_was_left_in_a_missed_round_gets_no_more_orders(host, another_computer):
+    host.start().send("Ford", orders("Ford", "KENNWORT: pit"))
+    host.post()
+    host.pitbook("backup", "club.zip")
+    host.send("Ford", orders("Ford", "KENNWORT: pit", "ADRESSE: new@example.org"))
+    host.send_all(["Lotus", "March"]).wait_for_deadline()
+    host.post()
+    host.wait(hours=1)
+    host.send("new@example.org", orders("Ford", "KENNWORT: pit", "KONTAKTE: sealed"))
+    another_computer()
+    again = host.restored("club.zip", "again")
+    copy_newer_commits(host, again)
+    again.post("--resume", "--yes")
+    mails = again.post()
+    assert letters_to("ford", mails) == ""
+    assert "from ford@example.org to new@example.org" in letters_to("gm", mails)
+    again.pitbook("players", "Ford", "--address", "new@example.org")
+    [receipt] = again.post()
+    assert (receipt.to, "sealed" in words_of(receipt)) == ("new@example.org", True)
+
+
+def test_resolve_by_hand_warns_in_a_copy_whose_log_is_behind(host):
+    host.start().post()
+    host.pitbook("backup", "club.zip")
+    host.play_round()
+    played = host.restored("club.zip", "again").pitbook.run("resolve", "1/1", "--yes")
+    assert "may have been played already" in " ".join(played.output.split())
+
+
 def test_a_copy_is_paused_and_resuming_it_pauses_the_other(host):
     host.start().post()
     copy = host.copied("copy")
@@ -178,6 +207,23 @@ def test_a_handover_retires_this_copy_and_leads_the_new_game_master(
         "ford", mails
     )
     assert "gm@example.org" in new.pitbook("form", "Ford")
+
+
+def test_a_handover_takes_unread_sheets_along_and_its_steps_stay_until_a_round_is_played(
+    host, another_computer
+):
+    host.start().post()
+    host.send_all().pitbook("handover", "club.zip")
+    another_computer()
+    new = host.restored("club.zip", "new")
+    assert new.waiting_teams() == ["Ford", "Lotus", "March"]
+    new.post("--resume", "--yes")
+    assert "pitbook reseed" in new.status() and "post --resume" not in new.status()
+    new.pitbook("backup", "later.zip")
+    assert_is_paused(new.restored("later.zip", "later"))
+    host.wait_for_deadline()
+    assert kinds(new.post())[-3:] == gazettes()
+    assert "pitbook reseed" not in new.status()
 
 
 def test_a_handover_can_be_taken_back_and_one_that_fails_retires_nothing(host):
