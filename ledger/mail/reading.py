@@ -123,6 +123,8 @@ def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
                 raise
             mail.unread_attachments.append(name)
     elif "signature" not in sort:
+        if sort == "message/rfc822":
+            name = name or "mail.eml"
         mail.unread_attachments.append(name or one_line(sort)[:80])
         if sort == "message/rfc822" or name.lower().endswith(".eml"):
             mail.enclosed += _enclosed_in(part)

@@ -84,7 +84,9 @@ def choices(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[tuple
         found.append(("If the player has a new address, first", mend))
     if holds_round and not found:
         take_copy = f'{command} --take --sheet FILE --reason "WHY"'
-        found.append(("If you can read a sheet in it, save that as text, and", take_copy))
+        found.append(
+            ("If your mail program shows a sheet in it, save that as text, and", take_copy)
+        )
     if mail.status in ("held", "refused"):
         purpose = "To go on without it" if holds_round else "To put it aside"
         found.append((purpose, f"{command} --dismiss"))

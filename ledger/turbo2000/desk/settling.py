@@ -54,13 +54,15 @@ def _as_kept(desk: OpenRound, mail: KeptMail) -> Incoming:
     return incoming
 
 
-def _as_copied(sheet: Submissions) -> Incoming:
+def _as_copied(desk: OpenRound, sheet: Submissions) -> Incoming:
     found = list(islice(read_incoming(sheet), 2))
     if len(found) != 1:
         raise PitbookError("The sheet must be one text file or one saved mail.")
     incoming = found[0].read_anyway()
+    if incoming.refusal:
+        raise PitbookError(incoming.refusal.message(desk.history.wording("en")))
     if not incoming.sheets:
-        raise incoming.refusal or PitbookError(f"{incoming.source} has no sheet.")
+        raise PitbookError(f"{incoming.source} has no sheet.")
     return incoming
 
 
@@ -73,7 +75,7 @@ def take(
     """
     if mail.status == "taken":
         raise PitbookError(f"Mail {mail.short_id} is taken already.")
-    incoming = _as_kept(desk, mail) if sheet is None else _as_copied(sheet)
+    incoming = _as_kept(desk, mail) if sheet is None else _as_copied(desk, sheet)
     incoming.arrived = mail.arrived
     intake = desk.intake(Way.VOUCHED_FOR, Redating(as_round, reason) if as_round else None)
     intake.settle_teams([incoming])

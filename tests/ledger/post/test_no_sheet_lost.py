@@ -250,7 +250,7 @@ def test_the_game_masters_copy_of_a_word_file_counts_from_when_the_mail_came(hos
     [row] = host.inbox(holds_round=True)
     take = ("inbox", row["id"], "--take", "--reason", "copied from Word")
     assert "--sheet FILE" in host.pitbook.refuses(*take)
-    assert "empty.txt" in host.pitbook.refuses(
+    assert "empty.txt: there is no sheet" in host.pitbook.refuses(
         *take, "--sheet", host.pitbook.file("empty.txt", "x")
     )
     host.pitbook(*take, "--sheet", host.pitbook.file("copy.txt", BID))
