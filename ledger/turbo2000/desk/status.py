@@ -6,7 +6,6 @@ from typing import Any
 from events.codec import plain
 from events.names import name_key
 from events.turbo2000.orders import TrainingOrder
-from ledger.journal.inbox import KeptMail
 from ledger.turbo2000.desk.inbox_report import grouped_mail, reason_in_words
 from ledger.turbo2000.desk.mailing import refused_mail
 from ledger.turbo2000.desk.open_round import OpenRound
@@ -85,7 +84,7 @@ def _mail_amiss(desk: OpenRound) -> dict[str, Any]:
     return {
         "refused": [
             {
-                "team": _team_of(mail, desk),
+                "team": next(filter(desk.roster.has, mail.teams), mail.from_team) or None,
                 "sender": mail.sender,
                 "message": reason_in_words(mail, desk.say),
                 "id": mail.short_id,
@@ -104,11 +103,6 @@ def _mail_amiss(desk: OpenRound) -> dict[str, Any]:
             "for_you": [mail.short_id for mail in groups["for you"]],
         },
     }
-
-
-def _team_of(mail: KeptMail, desk: OpenRound) -> str | None:
-    """The one that a refused mail names, or else its sender's."""
-    return next(filter(desk.roster.has, mail.teams), desk.roster.team_at(mail.sender)) or None
 
 
 def _about_inbox(inbox: dict[str, list[str]]) -> list[str]:

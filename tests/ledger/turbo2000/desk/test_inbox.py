@@ -167,3 +167,9 @@ def test_erase_can_be_killed_and_repeated(club, tmp_path):
         run_with_fault(club.folder, command, "kill", at)
         club.run(*command)
         assert_erased(club, before)
+
+
+def test_status_names_the_newcomer_whose_mail_was_refused(club):
+    hand_in(club, mail(joining("Tyrrell", "KENNWORT: pit")))
+    hand_in(club, mail(orders("Tyrrell"), hours=1))
+    assert [row["team"] for row in club.json("status")["refused"]] == ["Tyrrell"]
