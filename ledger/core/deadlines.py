@@ -5,6 +5,11 @@ from datetime import date, datetime, time, timedelta, tzinfo
 _END_OF_DAY = time(23, 59, 59)
 
 
+def local_time(moment: datetime) -> str:
+    """As this computer's clock shows it."""
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+
+
 def as_written(deadline: str) -> datetime:
     """One without a time lasts all day."""
     if "T" in deadline:

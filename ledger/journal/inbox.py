@@ -58,6 +58,10 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def short_id(self) -> str:
         return self.id[:_SHORT_ID_LENGTH]
 
+    @property
+    def sender_in_words(self) -> str:
+        return self.sender or "an unknown sender"
+
 
 class MailStored(Record, tag="mail.stored"):
     """A mail was fetched into private/mail/. Nothing has judged it yet."""

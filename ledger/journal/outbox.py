@@ -47,6 +47,11 @@ class OutgoingMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     commit: int = 0
     failure: Failure | None = None
 
+    @property
+    def is_receipt(self) -> bool:
+        """A "moved" letter has the receipt in it too."""
+        return self.kind in ("receipt", "moved")
+
 
 class SentLetter(Struct, frozen=True, kw_only=True):
     key: str

@@ -165,7 +165,8 @@ class Players(Struct):
     def correct_founder(self, team: str, change: PlayerChange) -> None:
         """For an amended first sheet. What the player has changed in later rounds still counts."""
         tenures = self.tenures.get(name_key(team), [])
-        for tenure in [tenure for tenure in tenures if tenure.origin == "joining"][-1:]:
+        tenure = next((t for t in reversed(tenures) if t.origin == "joining"), None)
+        if tenure:
             tenure.name = change.name or tenure.name
             insort(tenure.changes, change, key=lambda other: other.turn)
 

@@ -293,7 +293,7 @@ class JournalState(Struct):
 
     def part_with_former_player(self, team: str, label: str) -> None:
         """The team has passed to another player in that round."""
-        self.outbox.drop(lambda letter: letter.team == team and letter.kind in ("receipt", "moved"))
+        self.outbox.drop(lambda letter: letter.team == team and letter.is_receipt)
 
     def follow_teams_of(self, commit: CommitSummary) -> None:
         """Brings what waits in line with who has joined, left or come back by that commit."""

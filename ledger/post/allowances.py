@@ -38,8 +38,8 @@ def share_out(
     recent = [letter for letter in sent if letter.sent > now - DAY]
     to_one = Counter((letter.allowance, letter.to) for letter in recent)
     to_all = Counter(letter.allowance for letter in recent)
-    receipts = [item for item in reversed(due) if item.letter.kind in ("receipt", "moved")]
-    others = [item for item in due if item.letter.kind not in ("receipt", "moved")]
+    receipts = [item for item in reversed(due) if item.letter.is_receipt]
+    others = [item for item in due if not item.letter.is_receipt]
     latest = {(i.letter.kind, i.letter.round, i.letter.team, i.to): i for i in reversed(receipts)}
     latest_keys = {item.letter.key for item in latest.values()}
     receipts.sort(key=lambda item: item.letter.key not in latest_keys)

@@ -1,8 +1,9 @@
 """Leaving a server alone that has turned us away: a provider may lock an account that insists."""
 
 import hashlib
-from datetime import datetime, timedelta
+from datetime import timedelta
 
+from ledger.core.deadlines import local_time
 from ledger.core.mail_game import Desk
 from ledger.journal.mailbox import BackOff, BackOffSet
 from ledger.mail.accounts import Account
@@ -15,10 +16,6 @@ def wait_after(failures: int) -> timedelta:
     """It doubles with each failure in a row."""
     doublings = min(failures - 1, 10)
     return min(_FIRST_WAIT * (1 << doublings), _LONGEST_WAIT)
-
-
-def local_time(time: datetime) -> str:
-    return f"{time.astimezone():%Y-%m-%d %H:%M}"
 
 
 def _settings_of(account: Account) -> str:

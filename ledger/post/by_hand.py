@@ -22,7 +22,7 @@ def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Cloc
         if is_behind and not any(LOG_IS_BEHIND in reason for reason in reasons):
             reasons.append(LOG_IS_BEHIND)
         reasons += [
-            f"Mail {mail.short_id} from {mail.sender or 'an unknown sender'} may be a move, and is "
+            f"Mail {mail.short_id} from {mail.sender_in_words} may be a move, and is "
             f"not taken: see `pitbook inbox {mail.short_id}`."
             for mail in desk.doubts()
         ]

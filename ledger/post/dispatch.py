@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from events.errors import UNFORESEEN
+from ledger.core.deadlines import local_time
 from ledger.core.mail_game import Desk
 from ledger.journal.outbox import (
     Failure,
@@ -49,7 +50,7 @@ def failure_of(letter: OutgoingMail, to: str) -> Failure | None:
 def allowance_of(letter: OutgoingMail, desk: Desk) -> str:
     if letter.kind == "refusal":
         return "player" if desk.journal.state.inbox.mails[letter.mail].from_team else "stranger"
-    if letter.kind in ("receipt", "moved"):
+    if letter.is_receipt:
         return "player" if desk.is_playing(letter.team) else "newcomer"
     return ""
 
@@ -246,5 +247,5 @@ class Dispatch:
             faults.append(f"Letters that wait to be sent: {len(waiting)}. {self._stop}")
             return
         for failure in {failure.to: failure for failure in put_off}.values():
-            again_at = back_off.local_time(failure.again_at or desk.now)
+            again_at = local_time(failure.again_at or desk.now)
             faults.append(f"Mail to {failure.to} is put off until {again_at}: {failure.cause}")

@@ -97,7 +97,7 @@ def all_hosts() -> Iterator[HostFile]:
 
 
 def mailbox_of(settings: Settings) -> str:
-    return f"{settings.imap.user or settings.address} {settings.imap.host} {settings.imap.folder}"
+    return f"{settings.user} {settings.imap.host} {settings.imap.folder}"
 
 
 class ThisCopy:

@@ -40,12 +40,8 @@ def _with_keyring(use: Callable[[Any], T]) -> T:
         ) from None
 
 
-def _user(settings: Settings) -> str:
-    return settings.imap.user or settings.address
-
-
 def _key(settings: Settings) -> str:
-    return f"{_user(settings)} at {settings.imap.host}"
+    return f"{settings.user} at {settings.imap.host}"
 
 
 def password_for(settings: Settings) -> str:
@@ -63,7 +59,7 @@ def account(
 ) -> Account:
     server = settings.imap if protocol == "imap" else settings.smtp
     own = Account(
-        protocol, server.host, *server.route(protocol), server.user or _user(settings), password
+        protocol, server.host, *server.route(protocol), server.user or settings.user, password
     )
     if server.ca_file and not (folder.root / server.ca_file).is_file():
         raise PitbookError(

@@ -7,11 +7,11 @@ from typing import Any
 
 from events.codec import plain
 from events.errors import PitbookError
+from ledger.core.deadlines import local_time
 from ledger.core.history import History
 from ledger.core.mail_game import Desk
 from ledger.journal.outbox import LATEST_SHOWN
 from ledger.mail.addresses import first_address
-from ledger.post.back_off import local_time
 from ledger.post.collecting import outcome_of
 from ledger.post.current_pass import Pass
 from ledger.post.dispatch import allowance_of, failure_of, heading_of

@@ -154,7 +154,7 @@ def _obstacle(
     if mailbox_fault:
         return Obstacle("unread", f"The mailbox could not be read. {mailbox_fault}")
     if doubts := desk.doubts():
-        named = [f"{mail.short_id} from {mail.sender or 'an unknown sender'}" for mail in doubts]
+        named = [f"{mail.short_id} from {mail.sender_in_words}" for mail in doubts]
         return Obstacle(
             "doubt",
             f"This mail may be a move, and was not taken: {', '.join(named[:_MOST_NAMED])}. "

@@ -108,6 +108,11 @@ class Settings(TomlTable):
     site: SiteTable | None = None
     beacon: BeaconTable = BeaconTable()
 
+    @property
+    def user(self) -> str:
+        """The mailbox's. It is also the one for sending, unless [smtp] names another."""
+        return self.imap.user or self.address
+
 
 def read_settings(folder: Folder) -> Settings:
     folder.require_private()
@@ -119,10 +124,10 @@ def read_settings(folder: Folder) -> Settings:
 def in_effect(settings: Settings) -> dict[str, Any]:
     """Every setting with the value that counts, where the file leaves it out too."""
     values = settings.model_dump(exclude_none=True)
-    user = settings.imap.user or settings.address
     for protocol, server in (("imap", settings.imap), ("smtp", settings.smtp)):
         port, security = server.route(protocol)
-        values[protocol] |= {"port": port, "security": security, "user": server.user or user}
+        user = server.user or settings.user
+        values[protocol] |= {"port": port, "security": security, "user": user}
     return values
 
 

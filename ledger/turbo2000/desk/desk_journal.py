@@ -2,7 +2,7 @@
 
 import operator
 from datetime import datetime
-from functools import partial, reduce
+from functools import cache, partial, reduce
 
 from events.turbo2000.notices import TeamPassedOn
 from events.turbo2000.teams import TeamHandedOver
@@ -56,6 +56,7 @@ def _summary_of(history: History[State], commit: Commit) -> CommitSummary:
         rounds = (history.state_after(refs[0].after).open_round,)
         handovers = [Handover(e.team, e.round) for e in history.play(refs[0]).all(TeamPassedOn)]
     last_play = refs[-1] if commit.header.rounds else refs[0].after
+    state_after = cache(partial(history.state_after, last_play))
     return CommitSummary(
         number=commit.number,
         seal=commit.seal,
@@ -63,6 +64,6 @@ def _summary_of(history: History[State], commit: Commit) -> CommitSummary:
         kind=kind,
         rounds=rounds,
         handovers=handovers,
-        teams=lambda: history.state_after(last_play).teams,
-        teams_ever=lambda: history.state_after(last_play).eternal,
+        teams=lambda: state_after().teams,
+        teams_ever=lambda: state_after().eternal,
     )

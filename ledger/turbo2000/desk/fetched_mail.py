@@ -54,7 +54,7 @@ def judge_stored_mail(desk: OpenRound, address: str) -> list[KeptMail]:
 
 
 def _addresses_in_doubt(record: Record, desk: OpenRound) -> Iterator[PlayerChanged]:
-    """Only the game master knows if a missed change stood. Until he says, nobody gets letters."""
+    """Only the game master knows if a missed change stood. The team's letters wait for him."""
     if isinstance(record, MailJudged) and record.mail.reason == verdicts.MOVED_ELSEWHERE:
         team = str(record.mail.details["team"])
         yield PlayerChanged(team, PlayerChange(time=desk.now, address=UNKNOWN_ADDRESS))

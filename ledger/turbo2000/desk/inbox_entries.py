@@ -31,7 +31,10 @@ def entry_for(
         rounds = [str(intake.round_of(sheet)) for sheet in incoming.sheets]
     else:
         rounds = [label for _, label in doubts]
-    is_prose = verdict[:2] in (("for you", "no_sheet"), ("held", "unread_sheet"))
+    is_prose = (verdict.status, verdict.reason) in (
+        ("for you", "no_sheet"),
+        ("held", "unread_sheet"),
+    )
     return KeptMail(
         id=incoming.mail.fingerprint if incoming.mail else "",
         arrived=arrival.came,

@@ -5,6 +5,7 @@ from typing import Any
 
 from events.turbo2000.orders import UnreadableOrder
 from events.turbo2000.terms import split_round
+from ledger.core.deadlines import local_time
 from ledger.journal.inbox import UNFETCHED, KeptMail
 from ledger.turbo2000.desk import mail_words
 from ledger.turbo2000.desk.arrival import round_open_at
@@ -58,12 +59,8 @@ def _sentence(mail: KeptMail) -> str:
 
 
 def _sender(mail: KeptMail) -> str:
-    sender = mail.sender or "an unknown sender"
+    sender = mail.sender_in_words
     return f"{sender} ({mail.from_team})" if mail.from_team else sender
-
-
-def _time(mail: KeptMail) -> str:
-    return f"{mail.arrived.astimezone():%Y-%m-%d %H:%M}"
 
 
 def choices(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[tuple[str, str]]:
@@ -114,8 +111,9 @@ def _ways_to_take(desk: OpenRound, mail: KeptMail) -> Iterator[tuple[str, str]]:
 def in_a_letter(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[str]:
     """A paragraph for the game master's letter. It shows no orders, and quotes a sender's words."""
     subject = f' "{mail.subject}"' if mail.subject else ""
+    arrived = local_time(mail.arrived)
     lines = [
-        f"- Mail {mail.short_id}{subject} from {_sender(mail)}, {_time(mail)}: {mail.status}.",
+        f"- Mail {mail.short_id}{subject} from {_sender(mail)}, {arrived}: {mail.status}.",
         f"  {_sentence(mail)}",
     ]
     if mail.words:
@@ -183,7 +181,7 @@ def _listed(mail: KeptMail) -> list[str]:
     indent = " " * (len(mail.short_id) + 4)
     words = layout.wrap(mail.words, f"{indent}> ", f"{indent}> ")[:2] if mail.words else []
     return [
-        f"  {mail.short_id}  {_time(mail)}  {_sender(mail)}",
+        f"  {mail.short_id}  {local_time(mail.arrived)}  {_sender(mail)}",
         *layout.wrap(f"{mail.status.capitalize()}. {_sentence(mail)}", indent),
         *words,
     ]
@@ -196,7 +194,11 @@ def one_mail(desk: OpenRound, mail: KeptMail) -> Report:
     sheets = [_sheet_data(sheet) for sheet in incoming.sheets]
     text_lines = list(mail_words.numbered_lines(incoming))
     steps = choices(desk, mail, holds_round=mail.id in holding)
-    facts = [("From", _sender(mail)), ("Subject", mail.subject), ("Arrived", _time(mail))]
+    facts = [
+        ("From", _sender(mail)),
+        ("Subject", mail.subject),
+        ("Arrived", local_time(mail.arrived)),
+    ]
     facts.append(("Status", mail.status))
     reason = layout.wrap(_sentence(mail))
     if mail.id in holding:

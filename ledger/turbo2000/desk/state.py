@@ -248,6 +248,6 @@ class DeskState(JournalState):
         played = [label for label in self.sheets if label in self.played]
         if played:
             letters = self.outbox.waiting.values()
-            needed = {letter.round for letter in letters if letter.kind in ("receipt", "moved")}
+            needed = {letter.round for letter in letters if letter.is_receipt}
             for label in set(played) - needed:
                 del self.sheets[label]
