@@ -20,11 +20,12 @@ class Model(Struct):
     # The round in which a swamp holds it.
     stuck_in: int = 0
     # In this phase.
-    allowance: float = 0
-    gone: float = 0
+    allowance: float = 0.0
+    gone: float = 0.0
     turned: bool = False
-    # In this round. `moved` is the movement phase's distance.
-    moved: float = 0
+    # In this round. `moved` is the movement phase's distance. It is an int only in the action
+    # in which a car swerves, as the released JSON gazettes print it.
+    moved: int | float = 0.0
     barred: Bar | None = None
     fired: bool = False
     tested: list[Ground] = []

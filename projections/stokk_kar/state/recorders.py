@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 
+from events.common import RoundOpened
 from events.errors import IntegrityError
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.actions import Deed
@@ -11,6 +12,12 @@ from projections.core.recorders import ByEvent
 from projections.stokk_kar.state.model import Arena, Attempt, Model, Rerolls, Round, State, Team
 
 RECORDERS = records = ByEvent()
+
+
+@records
+def _action_opened(state: State, _: RoundOpened) -> None:
+    for team in state.arena.teams.values():
+        team.car.moved = float(team.car.moved)
 
 
 @records
@@ -101,7 +108,7 @@ def _round(state: State, event: did.RoundBegan) -> None:
     for team in arena.teams.values():
         team.now = Round()
         for model in team.models.values():
-            model.moved, model.barred, model.fired, model.tested = 0, None, False, []
+            model.moved, model.barred, model.fired, model.tested = 0.0, None, False, []
 
 
 @records
@@ -114,7 +121,7 @@ def _phase(state: State, event: did.PhaseBegan) -> None:
     state.arena.phase, state.arena.position = event.phase, -1
     for team in state.arena.teams.values():
         for model in team.models.values():
-            model.allowance, model.gone, model.turned = 0, 0, False
+            model.allowance, model.gone, model.turned = 0.0, 0.0, False
 
 
 @records
@@ -137,7 +144,7 @@ def _spies(state: State, event: did.SpiesOrdered) -> None:
 
 @records
 def _allowed(state: State, event: did.MoveAllowed | did.MoveChanged) -> None:
-    _model(state, event.team, event.who).allowance = event.inches
+    _model(state, event.team, event.who).allowance = float(event.inches)
 
 
 @records
@@ -154,10 +161,10 @@ def _wheel(state: State, event: did.WheelTaken) -> None:
 @records
 def _moved(state: State, event: did.Moved) -> None:
     model = _model(state, event.team, event.who)
-    model.gone, model.ground = event.total, event.ground
+    model.gone, model.ground = float(event.total), event.ground
     model.turned |= event.turned
     if state.arena.phase == "movement":
-        model.moved = event.total
+        model.moved = model.gone
 
 
 @records
@@ -178,7 +185,8 @@ def _slid(state: State, event: did.Slid) -> None:
 def _swerved(state: State, event: did.Swerved) -> None:
     team = state.arena.teams[event.team]
     team.now.swerved = True
-    team.car.allowance = team.car.gone = team.car.moved = event.inches
+    team.car.allowance = team.car.gone = float(event.inches)
+    team.car.moved = event.inches
 
 
 @records
@@ -225,7 +233,7 @@ def _contact(state: State, event: did.ContactMade) -> None:
     own.contacts = {event.target: event.facing} | own.contacts | {event.target: event.facing}
     other.contacts.setdefault(event.team, event.own)
     if event.charge is not None:
-        own.charge, own.charged = event.charge, event.target
+        own.charge, own.charged = float(event.charge), event.target
 
 
 @records
