@@ -47,11 +47,13 @@ def explain(
     help="A gazette that you kept, or its seal.",
 )
 @click.option("--sheet", type=PATH, multiple=True, metavar="FILE", help="Was this sheet played?")
+@click.option("--since", metavar="SEAL", help="Decide again only what follows a seal you verified.")
 @lang_option
 @report_options()
 def verify(
     against: tuple[Path, ...],
     sheet: tuple[Path, ...],
+    since: str | None,
     lang: str | None,
     style: str,
     output: Path | None,
@@ -67,7 +69,7 @@ def verify(
     """
     with progress("Verifying") as report_progress:
         audit = campaign().verify(
-            against=against, sheets=sheet, lang=lang, progress=report_progress
+            against=against, sheets=sheet, since=since, lang=lang, progress=report_progress
         )
     show(audit, style, output)
 

@@ -30,6 +30,10 @@ class LogError(PitbookError):
     """The log is damaged, incomplete, or written by a newer Pitbook."""
 
 
+class NewerPitbookError(LogError):
+    """The log has a format, a game or a version of the rules that this Pitbook does not know."""
+
+
 class IllegalActionError(PitbookError):
     """The rules of a table game refuse an action. `reason` is a key of the `illegal` wording."""
 

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from events.errors import PitbookError
+from events.errors import NewerPitbookError
 from events.games import GAMES
 from ledger.core.game import Game
 from projections.core.fold import CampaignState
@@ -33,5 +33,6 @@ def game_named(name: str) -> Game[CampaignState]:
 
             game = wide_turns.GAME
         case _:
-            raise PitbookError(f"This Pitbook has no game {name!r}. It plays: {', '.join(GAMES)}.")
+            known = ", ".join(GAMES)
+            raise NewerPitbookError(f"This Pitbook has no game {name!r}. It plays: {known}.")
     return cast(Game[CampaignState], game)

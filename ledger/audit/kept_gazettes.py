@@ -4,32 +4,38 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import zip_longest
-from typing import Generic, NamedTuple
+from typing import Any, Generic, NamedTuple
 
-from events.common import Amended, DiceCommitted
+from events.common import START, Amended, DiceCommitted
 from events.errors import PitbookError
+from ledger.audit.gazette_forms import MOST_SIGNPOST_LETTERS, GazetteForms, gazette_on_page
 from ledger.audit.kept_text import Printed, has_all, squeezed, visible
 from ledger.audit.one_reading import only_reading
+from ledger.audit.seals import LABELS, SEAL, refuse_look_alike, typed_seal
 from ledger.core.history import History, PlayRef
 from ledger.files.given import MAX_FILE_BYTES, GivenFile
 from ledger.files.text import as_saved, mended, one_line
+from projections.core.archive import Archive
 from projections.core.fold import S
 from projections.core.report import Report
-from projections.core.wording import Wording
+from projections.core.sentences import in_words
 from projections.render import layout
-from projections.render.document import Page
-from projections.render.page_words import Passage, SavedPage, passages_of
+from projections.render.page_words import SavedPage
 
 MAX_SEALS = 100
 _MOST_COMPARED = 10
-_MOST_SIGNPOST_LETTERS = 600
-_SEAL = "[0-9a-f]{64}"
-_LABELS = ("Seal", "Siegel", "Segl")
 # Any short word will do before a seal that the log has: the label may have look-alike letters.
-_LABELLED_SEAL = re.compile(rf"\b(\w{{4,6}}):[\s>]*({_SEAL})\b")
+_LABELLED_SEAL = re.compile(rf"\b(\w{{4,6}}):[\s>]*({SEAL})\b")
+_LONE_SEAL = re.compile(rf"(?m)^()[ >]*({SEAL}) *$")
+# The sentence before a gazette's seal ends in the number of its commit, or nearly.
+_COMMIT_NUMBER = re.compile(r"(?i)commit[\s>]+([0-9]{1,9})\b\D{0,40}\Z")
+_UNDERLINE = "=" * 10
 _PAGE = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
+
+
+class NoSealError(PitbookError):
+    """A file holds no gazette, nor a gazette's seal."""
 
 
 class Comparison(NamedTuple):
@@ -39,26 +45,45 @@ class Comparison(NamedTuple):
     cautions: Sequence[str] = ()
     # What to call it, if no more than its seal could be checked.
     only_seal: str = ""
+    # The plays whose gazettes it was compared with.
+    gazettes: Sequence[PlayRef] = ()
+    # The log lacks its seal, and it may be from after the log's end.
+    may_be_newer: bool = False
+    # The report's sentences, with those about the file before those about its seal.
+    about_file_first: Sequence[str] = ()
+    # Its text without its gazettes.
+    rest: str = ""
+    # It is not `ok` only because the player must first answer a question.
+    is_undecided: bool = False
 
 
-def typed_seal(typed: str) -> str | None:
-    found = re.fullmatch(rf"\s*(?:Seal:|Siegel:|Segl:)?\s*({_SEAL})\s*", typed, re.IGNORECASE)
-    return found[1].lower() if found else None
+def compare_seal(history: History[S], archive: Archive[S], seal: str) -> Comparison:
+    examination = _Examination(history, archive, archive.say("audit.typed_seal"))
+    examination.of_bare_seal(seal)
+    return examination.comparison()
 
 
-def compare_gazette(history: History[S], kept: GivenFile | str, say: Wording) -> Comparison:
-    """`kept` is a file, or the seal itself."""
-    if isinstance(kept, str):
-        examination = _Examination(history, say("audit.typed_seal"), say)
-        examination.look_up(kept)
-        return examination.comparison()
-    examination = _Examination(history, kept.name, say)
+def compare_gazette(
+    history: History[S], archive: Archive[S], kept: GivenFile, name: str = ""
+) -> Comparison:
+    """`name` is what to call the file, if not by its own."""
+    examination = _Examination(history, archive, name or kept.name)
     parts = _parts_of(kept)
     match [_as_json(text) for text, _ in parts]:
         case [dict({"proof": {"seal": str(seal)}}) as data] if seal:
             examination.of_json(seal, data, parts[0][0])
         case _:
-            examination.of_texts(parts)
+            text = "\n".join(_shown(history, *part) for part in parts)
+            examination.of_text(text, is_page=any(is_page for _, is_page in parts))
+    return examination.comparison()
+
+
+def compare_text(
+    history: History[S], archive: Archive[S], name: str, text: str, *, is_page: bool
+) -> Comparison:
+    """`text` is what a reader sees of a file."""
+    examination = _Examination(history, archive, name)
+    examination.of_text(text, is_page=is_page)
     return examination.comparison()
 
 
@@ -73,15 +98,11 @@ def _parts_of(file: GivenFile) -> list[tuple[str, bool]]:
     return [(text, name.endswith((".html", ".htm")) or bool(_PAGE.match(text)))]
 
 
-def gazette_on_page(history: History[S], words: str, signposts: str) -> str:
-    """Without what a site puts around a gazette."""
-    notices = "|".join(
-        re.escape(history.wording(lang)("explain.superseded", edition="0"))
-        for lang in history.wording("en").languages
-    ).replace("0", "[0-9]+")
-    shown = re.sub(rf"(?m)^[^\S\n]*(?:{notices}).{{,40}}$", "", visible(words))
-    too_many = len(squeezed(signposts)) > _MOST_SIGNPOST_LETTERS
-    return f"{visible(signposts) * too_many}\n{shown}"
+def _shown(history: History[S], text: str, is_page: bool) -> str:
+    if not is_page:
+        return visible(text)
+    page = SavedPage(text)
+    return gazette_on_page(history, page.text, page.signposts)
 
 
 def _as_json(text: str) -> object:
@@ -90,78 +111,77 @@ def _as_json(text: str) -> object:
     return None
 
 
-class _Edition(Generic[S]):
-    """A gazette in one language. Garbled letters are logged as they came, but mended in a file."""
-
-    def __init__(self, history: History[S], ref: PlayRef, lang: str) -> None:
-        self._history, self.ref, self._lang = history, ref, lang
-
-    @cached_property
-    def gazette(self) -> Report:
-        return self._history.gazette(self.ref, self._lang)
-
-    @cached_property
-    def text(self) -> Printed:
-        return Printed(mended(self.gazette.text))
-
-    @cached_property
-    def _paper(self) -> Page:
-        return self._history.paper(self.ref, self._lang)
-
-    @cached_property
-    def passages(self) -> list[Passage]:
-        return list(passages_of(self._paper))
-
-    @cached_property
-    def pages(self) -> list[Printed]:
-        """As it is printed today, and as the first release printed it."""
-        return [
-            Printed(mended("\n".join(passage.text for passage in passages)))
-            for passages in (passages_of(self._paper, additions=True), self.passages)
-        ]
-
-    def forms(self) -> Iterator[Printed]:
-        yield self.text
-        yield from self.pages
-
-
 class _Examination(Generic[S]):
-    def __init__(self, history: History[S], name: str, say: Wording) -> None:
-        self._history, self._name, self._say = history, name, say
+    def __init__(self, history: History[S], archive: Archive[S], name: str) -> None:
+        self._history = history
+        self._archive = archive
+        self._say = archive.say
+        self._name = name
         self._by_seal: dict[str, list[PlayRef]] = {}
         for ref in history.refs:
             self._by_seal.setdefault(ref.commit.seal, []).append(ref)
-        self._seal, self._ok = "", True
-        self._sentences: list[str] = []
+        self._seal = ""
+        self._ok = True
+        self._may_be_newer = False
+        self._about_seals: list[str] = []
+        self._about_file: list[str] = []
         self._cautions: list[str] = []
+        self._rest = ""
         # By seal, the play whose gazette the file has been compared with, if any.
         self._compared: dict[str, PlayRef | None] = {}
 
     def comparison(self) -> Comparison:
-        sentences, say = self._sentences, self._say
-        for seal, ref in self._compared.items():
-            sentences += _later_corrections(self._history, ref or self._by_seal[seal][-1], say)
-        sentences = list(dict.fromkeys(sentences))
-        whole = all(self._compared.values())
-        data = {"seal": self._seal, "same": self._ok, "text": " ".join(sentences)}
-        text = "\n".join(layout.sentences(sentences, ""))
-        report = Report(text, data | {"only_seal": not whole}, self._ok)
-        return Comparison(report, list(dict.fromkeys(self._cautions)), "" if whole else self._name)
+        later = [
+            sentence
+            for seal, ref in self._compared.items()
+            for sentence in self._later_corrections(ref or self._by_seal[seal][-1])
+        ]
+        sentences = list(dict.fromkeys([*self._about_seals, *self._about_file, *later]))
+        is_whole = all(self._compared.values())
+        data = {
+            "seal": self._seal,
+            "same": self._ok,
+            "text": " ".join(sentences),
+            "only_seal": not is_whole,
+        }
+        return Comparison(
+            Report("\n".join(layout.sentences(sentences, "")), data, self._ok),
+            cautions=list(dict.fromkeys(self._cautions)),
+            only_seal="" if is_whole else self._name,
+            gazettes=[ref for ref in self._compared.values() if ref],
+            may_be_newer=self._may_be_newer,
+            about_file_first=list(dict.fromkeys([*self._about_file, *later, *self._about_seals])),
+            rest=self._rest,
+        )
 
-    def _tell(self, key: str, **fields: object) -> None:
-        self._sentences.append(self._say(f"audit.against.{key}", file=self._name, **fields))
+    def _words(self, key: str, **fields: object) -> str:
+        return self._say(f"audit.against.{key}", file=self._name, **fields)
 
-    def look_up(self, seal: str) -> bool:
+    def _look_up(self, seal: str) -> bool:
         self._seal = self._seal or seal
         if refs := self._by_seal.get(seal):
             self._compared.setdefault(seal, None)
-            self._tell("known", seal=seal, commit=refs[0].commit.number)
+            self._about_seals.append(self._words("known", seal=seal, commit=refs[0].commit.number))
         else:
             self._ok = False
-            self._tell("unknown", seal=seal, last=self._history.log.commits[-1].number)
+            last = self._history.log.commits[-1].number
+            self._about_seals.append(self._words("unknown", seal=seal, last=last))
         return bool(refs)
 
-    def _editions(self, seal: str, text: str) -> list[_Edition[S]]:
+    def _note_unknown(self, text: str, commit: int | None, *, has_heading: bool) -> None:
+        """Looks for an honest reason why the log lacks a text's seal."""
+        campaign = self._history.state(START).name
+        if has_heading and squeezed(visible(mended(campaign))) not in squeezed(text):
+            raise PitbookError(self._words("other_campaign", campaign=campaign))
+        # An announcement's notice names no commit.
+        self._may_be_newer = commit is None or commit > self._history.log.commits[-1].number
+
+    def of_bare_seal(self, seal: str) -> None:
+        if seal not in self._by_seal:
+            refuse_look_alike(self._history, seal, self._say)
+        self._look_up(seal)
+
+    def _editions(self, seal: str, text: str) -> list[GazetteForms[S]]:
         """A commit can hold thousands of rounds. A whole gazette has its own round's commitment."""
         history, letters = self._history, squeezed(text)
         # An announcement has no gazette. What claims to be one is held against the last.
@@ -169,16 +189,20 @@ class _Examination(Generic[S]):
         named = [r for r in refs if history.play(r).all(DiceCommitted)[-1].commitment in letters]
         chosen = (named or refs)[-_MOST_COMPARED:]
         languages = sorted(self._say.languages, key=lambda lang: lang != self._say.lang)
-        return [_Edition(history, ref, lang) for ref in chosen for lang in languages]
+        return [GazetteForms(history, ref, lang) for ref in chosen for lang in languages]
 
     def _conclude(self, seal: str, ref: PlayRef, key: str, *difference: str) -> None:
-        self._compared[seal], self._ok = ref, self._ok and not difference
-        self._tell(
-            key, round=ref.round, **dict(zip(("expected", "found"), difference, strict=False))
-        )
+        self._compared[seal] = ref
+        if difference:
+            self._ok = False
+        sides = dict(zip(("expected", "found"), difference, strict=False))
+        self._about_file.append(self._words(key, round=self._archive.title(ref.round), **sides))
 
-    def of_json(self, seal: str, data: dict[str, object], text: str) -> None:
-        if not self.look_up(seal):
+    def of_json(self, seal: str, data: dict[str, Any], text: str) -> None:
+        if not self._look_up(seal):
+            commit = data["proof"].get("commit")
+            commit = commit if isinstance(commit, int) else 0
+            self._note_unknown(str(data.get("campaign")), commit, has_heading=True)
             return
         trues = [(e.ref, json.loads(mended(e.gazette.json()))) for e in self._editions(seal, text)]
         ref, true = max(trues, key=lambda own: sum(data.get(k) == v for k, v in own[1].items()))
@@ -194,79 +218,116 @@ class _Examination(Generic[S]):
             seal, ref, "other_text", *next(((a, b) for a, b in pairs if a != b), ("", ""))
         )
 
-    def of_texts(self, parts: list[tuple[str, bool]]) -> None:
-        """From the end: players' text comes before the seal, and could imitate its label."""
-        text = "\n".join(self._shown(*part) for part in parts)
+    def of_text(self, text: str, *, is_page: bool) -> None:
+        """Reads from the end: players' text comes before the seal, and could imitate its label."""
         if bare := typed_seal(text):
-            self.look_up(bare)
+            self.of_bare_seal(bare)
             return
-        marks = [
-            m for m in _LABELLED_SEAL.finditer(text) if m[1] in _LABELS or m[2] in self._by_seal
-        ]
-        self._require_seals(len(marks))
-        if not self.look_up(marks[-1][2]):
+        self._rest = text
+        marks = self._seals_in(text)
+        if not self._look_up(marks[-1][2]):
+            before = text[: marks[-1].start()]
+            number = _COMMIT_NUMBER.search(before[-200:])
+            has_heading = is_page or _UNDERLINE in before
+            self._note_unknown(before, int(number[1]) if number else None, has_heading=has_heading)
             return
-        marks, any_page = [m for m in marks if m[2] in self._by_seal], any(p for _, p in parts)
+        marks = [mark for mark in marks if mark[2] in self._by_seal]
         end = len(text)
         while marks := [mark for mark in marks if mark.end() <= end]:
-            mark, earlier = marks[-1], marks[-2].end() if len(marks) > 1 else 0
-            self.look_up(seal := mark[2])
+            mark = marks[-1]
+            seal = mark[2]
+            self._look_up(seal)
             editions = self._editions(seal, text[: mark.end()])
             self._uncovered(text[mark.end() : end], "after", seal, editions)
-            if (end := self._start_of_gazette(text[: mark.end()], seal, editions)) < 0:
-                self._judge(text[earlier : mark.end()], seal, editions, is_page=any_page)
-                end = earlier
+            start = self._start_of_gazette(text[: mark.end()], seal, editions)
+            if start is None:
+                end = marks[-2].end() if len(marks) > 1 else 0
+                self._judge(text[end : mark.end()], seal, editions, is_page=is_page)
+                # A text gazette keeps its seal, by which the reader of sheets knows its end.
+                start = mark.end() if _UNDERLINE in text[end : mark.start()] else mark.start()
+            else:
+                end = start
+            self._rest = self._rest[:start] + self._rest[mark.end() :]
         self._uncovered(text[:end], "before", seal, editions)
 
-    def _require_seals(self, count: int) -> None:
-        if not count:
-            raise PitbookError(
+    def _seals_in(self, text: str) -> list[re.Match[str]]:
+        labelled = _LABELLED_SEAL.finditer(text)
+        marks = [mark for mark in labelled if mark[1] in LABELS or mark[2] in self._by_seal]
+        if not marks:
+            marks = [mark for mark in _LONE_SEAL.finditer(text) if mark[2] in self._by_seal]
+        if not marks:
+            raise NoSealError(
                 f"{self._name} has no seal. A gazette ends in a line `Seal:` or `Siegel:` with 64 "
                 "hex digits."
             ).remedied_by("seal")
-        if count > MAX_SEALS:
+        if len(marks) > MAX_SEALS:
             raise PitbookError(f"{self._name} has over {MAX_SEALS} seals. Give one gazette a file.")
+        return marks
 
-    def _shown(self, text: str, is_page: bool) -> str:
-        if not is_page:
-            return visible(text)
-        page = SavedPage(text)
-        return gazette_on_page(self._history, page.text, page.signposts)
-
-    def _start_of_gazette(self, text: str, seal: str, editions: list[_Edition[S]]) -> int:
-        """Of the one that the text ends in, or else -1."""
+    def _start_of_gazette(
+        self, text: str, seal: str, editions: list[GazetteForms[S]]
+    ) -> int | None:
+        """Finds the gazette that the text ends in, if it does."""
         for edition in editions:
             for form in edition.forms():
                 if (start := form.start_in(text)) is not None:
-                    key = "same_text" if form is edition.text else "same_page"
-                    self._conclude(seal, edition.ref, key)
+                    self._conclude_same(seal, edition, form)
                     return start
-        return -1
+        for edition in editions:
+            for form in edition.forms():
+                if found := form.start_but_for_addresses(text):
+                    start, shown = found
+                    self._conclude_same(seal, edition, form)
+                    caution = self._say("audit.caution.address", file=self._name, text=shown)
+                    self._cautions.append(caution)
+                    return start
+        return None
+
+    def _conclude_same(self, seal: str, edition: GazetteForms[S], form: Printed) -> None:
+        self._conclude(seal, edition.ref, "same_text" if form is edition.text else "same_page")
 
     def _imitation(
-        self, text: str, seal: str, editions: list[_Edition[S]]
-    ) -> tuple[_Edition[S], Printed] | None:
+        self, text: str, seal: str, editions: list[GazetteForms[S]]
+    ) -> tuple[GazetteForms[S], Printed] | None:
         """The gazette that a text could be taken for, as a whole."""
         forms = [(own, form) for own in editions for form in own.forms()]
         edition, form = max(forms, key=lambda pair: pair[1].likeness(text))
-        has_proof = re.search(_SEAL, text.replace(seal, ""))
+        has_proof = re.search(SEAL, text.replace(seal, ""))
         is_long = 2 * len(squeezed(text)) >= len(form.letters)
         return (edition, form) if is_long and (has_proof or form.likeness(text) > 0.3) else None
 
-    def _judge(self, text: str, seal: str, editions: list[_Edition[S]], *, is_page: bool) -> None:
+    def _judge(
+        self, text: str, seal: str, editions: list[GazetteForms[S]], *, is_page: bool
+    ) -> None:
         """A text that ends in a true seal, and is not its gazette."""
         letters = squeezed(text)
         is_excerpt = any(f.letters.endswith(letters) for own in editions for f in own.forms())
-        if not is_excerpt and (imitated := self._imitation(text, seal, editions)):
+        if not (is_excerpt or self._is_notice(text, seal)) and (
+            imitated := self._imitation(text, seal, editions)
+        ):
             edition, form = imitated
             # Text that was copied from a page lacks what was folded, and has the charts' labels.
             prose = [own.text for own in edition.passages if own.always_shown]
             if is_page or form is edition.text or not has_all(text, prose):
                 self._conclude(seal, edition.ref, "other_text", *form.first_difference(text))
                 return
-        self._tell("seal_only")
+        self._about_file.append(self._words("seal_only"))
 
-    def _uncovered(self, text: str, side: str, seal: str, editions: list[_Edition[S]]) -> None:
+    def _is_notice(self, text: str, seal: str) -> bool:
+        """Whether it has the words of the announcement that has this seal, and little else."""
+        ref = self._by_seal[seal][0]
+        if ref.round:
+            return False
+        letters = squeezed(text)
+        for lang in self._say.languages:
+            say = self._history.wording(lang)
+            events = self._history.play(ref).events
+            notice = squeezed(visible(mended("".join(in_words(event, say) for event in events))))
+            if notice in letters and len(letters) - len(notice) <= MOST_SIGNPOST_LETTERS:
+                return True
+        return False
+
+    def _uncovered(self, text: str, side: str, seal: str, editions: list[GazetteForms[S]]) -> None:
         if not squeezed(text):
             return
         if imitated := self._imitation(text, seal, editions):
@@ -275,17 +336,18 @@ class _Examination(Generic[S]):
         quoted = words if len(words) < 120 else f"{words[:117]}..."
         self._cautions.append(self._say(f"audit.caution.{side}", file=self._name, text=quoted))
 
-
-def _later_corrections(history: History[S], last: PlayRef, say: Wording) -> Iterator[str]:
-    if last.round and last.round not in history.in_force:
-        yield say("audit.against.retracted", round=last.round)
-    for later in history.refs:
-        replays = later.round == last.round and later.commit.number > last.commit.number
-        if last.round and replays and (note := history.play(later).first(Amended)):
-            yield say(
-                "audit.against.corrected",
-                round=later.round,
-                edition=later.edition,
-                commit=later.commit.number,
-                reason=note.reason,
-            )
+    def _later_corrections(self, last: PlayRef) -> Iterator[str]:
+        history = self._history
+        if not last.round:
+            return
+        if last.round not in history.in_force:
+            yield self._words("retracted", round=last.round)
+        for later in history.editions(last.round)[last.edition :]:
+            if note := history.play(later).first(Amended):
+                yield self._words(
+                    "corrected",
+                    round=self._archive.title(later.round),
+                    edition=later.edition,
+                    commit=later.commit.number,
+                    reason=note.reason,
+                )

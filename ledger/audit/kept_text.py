@@ -12,6 +12,8 @@ from ledger.files.text import normalise
 _GAP = re.compile(r"[\s>\xb7]+")
 # They would show the letters that follow in another order.
 _OVERRIDES = re.compile("[\u202d\u202e]")
+_MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_LONGEST_DISGUISE = 100
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -43,6 +45,27 @@ class Printed:
         start = _position_of(len(squeezed(kept)) - len(self.letters), kept)
         # "1 23" is not "12 3".
         return start if self._gaps_between_digits <= _gaps(kept[start:]) else None
+
+    def start_but_for_addresses(self, kept: str) -> tuple[int, str] | None:
+        """Like `start_in`, for a host that disguises mail addresses. Gives one as it is shown."""
+        if "@" not in self.text:
+            return None
+        *pieces, last = map(squeezed, _MAIL_ADDRESS.split(self.text))
+        letters = squeezed(kept)
+        if not (pieces and letters.endswith(last)):
+            return None
+        start = len(letters) - len(last)
+        disguises = []
+        for piece in reversed(pieces):
+            found = letters.rfind(piece, max(0, start - len(piece) - _LONGEST_DISGUISE), start)
+            if found < 0:
+                return None
+            disguises.append(
+                kept[_position_of(found + len(piece), kept) : _position_of(start, kept)]
+            )
+            start = found
+        changed = [own for own in disguises if squeezed(own) not in self.letters]
+        return _position_of(start, kept), " ".join((changed or disguises)[0].split())
 
     @cached_property
     def _gaps_between_digits(self) -> set[int]:

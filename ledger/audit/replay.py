@@ -88,9 +88,15 @@ class Auditor(Generic[S]):
             self.state = self.history.state_after(ref.after)
         if ref is self.history.refs[0]:
             self.open_version = play.all(RoundOpened)[0].rules_version
-        self.game.fold.apply(self.state, play)
+        fold = self.game.fold
+        before = None
+        if ref.edition == 1 and self.game.could_be_idle(self.state, play.events):
+            before = fold.announce(fold.copy(self.state), play.all(Announcement))
+        fold.apply(self.state, play)
         self.tip = ref
         self._move_on(ref)
+        if before and self.game.is_idle(before, play.events, self.state):
+            self.idle.append(ref)
 
     def _move_on(self, ref: PlayRef) -> None:
         self.open_round = self.state.open_round

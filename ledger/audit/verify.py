@@ -1,18 +1,19 @@
 """The audit of a whole log. It reads no cache and no private data, and writes nothing."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple
 
-from events.common import DieRolled
-from events.errors import UNFORESEEN, LogError, PitbookError
+from events.common import START, DieRolled
+from events.errors import UNFORESEEN, LogError, NewerPitbookError, PitbookError
 from ledger.audit.disclosure import Disclosures
 from ledger.audit.replay import Auditor
 from ledger.core.game import Discrepancy, Game, Progress
 from ledger.core.helpers import helping, shares
 from ledger.core.history import History, PlayRef
 from ledger.store import commits
+from ledger.store.commits import Commit
 from ledger.store.source import CommitSource, LogFolder
 from projections.core.fold import S
 from projections.core.plays import Play
@@ -25,6 +26,8 @@ class Damage(NamedTuple):
 
     commit: int
     cause: str
+    # A newer Pitbook may find it sound.
+    is_too_new: bool = False
 
 
 class WrongEvent(NamedTuple):
@@ -37,29 +40,54 @@ class WrongEvent(NamedTuple):
 @dataclass
 class Findings(Generic[S]):
     disclosures: Disclosures[S]
+    # The last commit that an earlier audit vouches for.
+    since: Commit | None = None
     faults: list[Damage | WrongEvent] = field(default_factory=list)
     events: int = 0
+    # Of what follows `since`.
+    rounds: int = 0
     dice: int = 0
     # Whether every commit could be read.
     complete: bool = True
 
+    def is_vouched_for(self, ref: PlayRef) -> bool:
+        return self.since is not None and ref.commit.number <= self.since.number
+
     def add(self, ref: PlayRef, play: Play) -> None:
         self.events += len(play.events)
-        self.dice += len(play.all(DieRolled))
         self.disclosures.add(ref, play)
+        if not self.is_vouched_for(ref):
+            self.dice += len(play.all(DieRolled))
+            if ref.round not in ("", START):
+                self.rounds += 1
 
 
-def audit(history: History[S], progress: Progress | None) -> Findings[S]:
-    """`history` has no cache, and has read nothing yet."""
-    damage, findings = _read_chain(history), Findings(Disclosures(history))
+def audit(history: History[S], progress: Progress | None, since: str | None = None) -> Findings[S]:
+    """Audits the log. `history` has no cache, and has read nothing yet.
+
+    If the log has the seal `since`, only what follows that seal is decided again.
+    """
+    damage = _read_chain(history)
+    findings = Findings(Disclosures(history))
+    if since and not damage:
+        findings.since = history.commit_sealed(since)
     if history.refs:
-        _check_rounds(history, findings, progress)
+        # The caller's function runs out here, so that its errors are never taken for the log's.
+        with closing(_check_rounds(history, findings)) as steps:
+            for done, total in steps:
+                if progress:
+                    progress(done, total)
     if damage:
         # A broken seal is the plainer proof, unless the fault lies in an earlier commit.
         earlier = [fault for fault in findings.faults if fault.commit < damage.commit]
         located = [fault for fault in findings.faults if isinstance(fault, WrongEvent)]
-        findings.faults, findings.complete = earlier or [damage, *located], False
+        findings.faults = earlier or [damage, *located]
+        findings.complete = False
     return findings
+
+
+def _damage(commit: int, error: PitbookError) -> Damage:
+    return Damage(commit, str(error), isinstance(error, NewerPitbookError))
 
 
 def _read_chain(history: History[S]) -> Damage | None:
@@ -71,19 +99,32 @@ def _read_chain(history: History[S]) -> Damage | None:
         history.list_plays()
     except LogError as error:
         number = len(log.commits)
-        with suppress(LogError, OSError):
+        with suppress(LogError, OSError, KeyError):
             log.commits.append(commits.inspect(number, log.source.read(number), sealed=False))
         with suppress(LogError, IndexError):
             history.list_plays()
-        return Damage(number, str(error))
+        return _damage(number, error)
     return None
 
 
-def _check_rounds(history: History[S], findings: Findings[S], progress: Progress | None) -> None:
-    refs, source = history.refs, history.log.source
-    sizes = [ref.span.end - ref.span.start for ref in refs]
-    own, *others = shares(sizes, _LEAST_SHARE) if type(source) is LogFolder else [range(len(refs))]
-    jobs = [(source, history.game_named, history.log.commits[-1].seal, share) for share in others]
+def _shares(history: History[S], findings: Findings[S]) -> list[range]:
+    """Divides the plays among processes. The first share has all that is vouched for."""
+    if type(history.log.source) is not LogFolder:
+        return [range(len(history.refs))]
+    sizes = [
+        0 if findings.is_vouched_for(ref) else ref.span.end - ref.span.start for ref in history.refs
+    ]
+    return shares(sizes, _LEAST_SHARE)
+
+
+def _check_rounds(
+    history: History[S], findings: Findings[S]
+) -> Generator[tuple[int, int], None, None]:
+    """Fills in `findings`. Yields how many plays of its own share are done, and of how many."""
+    refs = history.refs
+    own, *others = _shares(history, findings)
+    last_seal = history.log.commits[-1].seal
+    jobs = [(history.log.source, history.game_named, last_seal, share) for share in others]
     ref = refs[0]
     try:
         auditor = Auditor(history)
@@ -98,10 +139,13 @@ def _check_rounds(history: History[S], findings: Findings[S], progress: Progress
             for index, ref in enumerate(refs):
                 play = history.play(ref, lines := history.read(ref))
                 findings.add(ref, play)
-                if index in own:
+                if index not in own:
+                    continue
+                if findings.is_vouched_for(ref):
+                    auditor.pass_over(ref, play)
+                else:
                     check(play, lines)
-                    if progress:
-                        progress(index + 1, len(own))
+                yield index + 1, len(own)
             idle = [None if findings.faults else verdict() for verdict in verdicts]
         if None not in idle:
             auditor.idle += (refs[index] for found in idle for index in found or ())
@@ -110,7 +154,7 @@ def _check_rounds(history: History[S], findings: Findings[S], progress: Progress
         for ref in () if findings.faults else refs[own.stop :]:
             check(history.play(ref, lines := history.read(ref)), lines)
     except PitbookError as error:
-        findings.faults = findings.faults or [Damage(ref.commit.number, str(error))]
+        findings.faults = findings.faults or [_damage(ref.commit.number, error)]
     except UNFORESEEN as error:
         cause = f"commit {ref.commit.number} holds events that fit no campaign: {error!r}"
         findings.faults = findings.faults or [Damage(ref.commit.number, cause)]

@@ -21,13 +21,23 @@ if TYPE_CHECKING:
 
 def _kept(path: Path) -> GivenFile | str:
     """A gazette's file, or its seal in the file's place."""
-    from ledger.audit.kept_gazettes import typed_seal
+    from ledger.audit.seals import typed_seal
 
     if seal := typed_seal(str(path)):
         return seal
     if re.fullmatch("[0-9a-f]{8,}", str(path)) and not path.exists():
         raise PitbookError(f"A seal has 64 hex digits, and {path} has {len(str(path))}.")
     return read_file(path)
+
+
+def _seal(typed: str) -> str:
+    from ledger.audit.seals import typed_seal
+
+    if seal := typed_seal(typed):
+        return seal
+    raise PitbookError(
+        f"{typed!r} is no seal. A seal has 64 hex digits, and `verify` prints the latest one."
+    )
 
 
 class Disputes(OpenedCampaign):
@@ -39,18 +49,24 @@ class Disputes(OpenedCampaign):
         sheets: Iterable[PathLike] = (),
         lang: str | None = None,
         progress: Callable[[int, int], None] | None = None,
+        since: str | None = None,
     ) -> Report:
         """Audits the whole log. `against` has kept gazettes or their seals. Not `ok` on a fault.
 
+        `since` is the last seal of an earlier audit: only what follows it is decided again.
         It empties cache/, so that what is read afterwards comes from the audited log too.
         """
         from ledger.audit.verdict import verify
 
+        since = None if since is None else _seal(since)
         cache_left = not self._history.cache.discard()
         self._history = self._cached()
         gazettes, paths = map(_kept, several(against)), several(sheets)
         own_sheets = submissions(paths) if paths else None
-        return verify(self._uncached(), gazettes, own_sheets, lang, progress, cache_left=cache_left)
+        history = self._uncached()
+        return verify(
+            history, gazettes, own_sheets, lang, progress, since=since, cache_left=cache_left
+        )
 
     @reads
     def amend(

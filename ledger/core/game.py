@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 
-from events.errors import LogError, PitbookError, Remedy
+from events.errors import NewerPitbookError, PitbookError, Remedy
 from projections.core.fold import Fold, S
 
 if TYPE_CHECKING:
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from ledger.files.given import GivenFile
     from ledger.files.toml_file import TomlFile
     from ledger.journal.players import NamedPlayer
-    from projections.core.editions import Edition
+    from projections.core.archive import Archive
+    from projections.core.editions import SiteContents
     from projections.core.plays import Play
     from projections.core.report import Report
     from projections.core.story import Question
@@ -118,7 +119,7 @@ class Game(ABC, Generic[S]):
 
     def version(self, number: int) -> RulesVersion[S]:
         if number not in self.versions:
-            raise LogError(
+            raise NewerPitbookError(
                 f"This campaign uses version {number} of the rules, which only a newer Pitbook "
                 "has: please upgrade."
             )
@@ -139,8 +140,10 @@ class Game(ABC, Generic[S]):
     ) -> Report: ...
 
     @abstractmethod
-    def site(self, editions: Sequence[Edition[S]], now: S, seal: str, say: Wording) -> Site:
-        """From every edition of every round, the open round's state, and the log's last seal."""
+    def site(self, contents: SiteContents[S], say: Wording) -> Site: ...
+
+    @abstractmethod
+    def archive(self, now: S, say: Wording) -> Archive[S]: ...
 
     @abstractmethod
     def no_such_round(self, typed: str, last: str, state: S) -> str:
@@ -169,6 +172,10 @@ class Game(ABC, Generic[S]):
     def input_faults(self, before: S, play: Play, replaced: Play | None) -> Iterable[Discrepancy]:
         """What no intake would have written, such as an order that is not what its text says."""
 
+    def could_be_idle(self, before: S, events: Sequence[Event]) -> bool:
+        """The part of `is_idle` that needs no copy of the state."""
+        return False
+
     def is_idle(self, before: S, events: Sequence[Event], after: S) -> bool:
         """Whether a round does nothing but bring on the next round's dice."""
         return False
@@ -176,6 +183,10 @@ class Game(ABC, Generic[S]):
     def quoted(self, play: Play) -> str:
         """What a retraction says of the play that it takes back."""
         return ""
+
+    def sheet_hashes(self, play: Play) -> list[str]:
+        """Those that its gazette and its receipts print."""
+        return []
 
     def faces_typed(self, play: Play) -> int:
         """How many dice were rolled by hand, and given within another input."""

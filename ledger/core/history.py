@@ -202,10 +202,13 @@ class History(Generic[S]):
         first = bisect_left(self.refs, commit, key=lambda ref: ref.commit.number)
         return list(takewhile(lambda ref: ref.commit.number == commit, self.refs[first:]))
 
+    def commit_sealed(self, seal: str) -> Commit | None:
+        return next((commit for commit in reversed(self.log.commits) if commit.seal == seal), None)
+
     def is_superseded(self, ref: PlayRef) -> bool:
         return bool(ref.round) and self.in_force.get(ref.round) is not ref
 
-    def _all_announcements(self) -> Iterator[Announcement]:
+    def all_announcements(self) -> Iterator[Announcement]:
         for ref in self._editions.get("", []):
             if ref.key not in self._announced:
                 self._announced[ref.key] = self.play(ref).all(Announcement)
@@ -213,11 +216,11 @@ class History(Generic[S]):
 
     def announcements(self, label: str) -> list[Announcement]:
         """Those that were logged while that round was open."""
-        return [event for event in self._all_announcements() if event.round == label]
+        return [event for event in self.all_announcements() if event.round == label]
 
     def carried(self, undone: str, label: str) -> list[Announcement]:
         """What the undo `label` must repeat, since the state that it goes back to lacks it."""
-        lasting = (own for own in self._all_announcements() if isinstance(own, LastingAnnouncement))
+        lasting = (own for own in self.all_announcements() if isinstance(own, LastingAnnouncement))
         return [own for own in lasting if undone and int(undone) <= int(own.round) < int(label)]
 
     def commitment(self) -> str:
@@ -304,7 +307,7 @@ class History(Generic[S]):
         """The rules version of the open round: the last round's, unless another is announced."""
         announced = [
             event.rules_version
-            for event in self._all_announcements()
+            for event in self.all_announcements()
             if isinstance(event, VersionAnnounced) and event.round not in self._editions
         ]
         return announced[-1] if announced else self.rules_version(self.last)

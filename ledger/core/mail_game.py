@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from ledger.core.dice import MasterSeed
     from ledger.core.history import History
+    from ledger.core.sheet_findings import Answers, SheetFinding
     from ledger.core.writer import Clock
     from ledger.files.given import GivenFile
     from ledger.journal.inbox import KeptMail
@@ -136,8 +137,13 @@ class MailGame(AmendableGame[S]):
         """The desk's journal alone. Unlike the desk, it can be had before the first commit."""
 
     @abstractmethod
-    def compare_sheets(self, history: History[S], submissions: Submissions, say: Wording) -> Report:
-        """Whether these are the sheets that were played."""
+    def holds_sheets(self, submission: Submission) -> bool: ...
+
+    @abstractmethod
+    def compare_sheets(
+        self, history: History[S], submissions: Submissions, answers: Answers, say: Wording
+    ) -> list[SheetFinding]:
+        """Finds out whether these, taken together, are the sheets that were played."""
 
     @abstractmethod
     def simulate(

@@ -29,7 +29,7 @@ from ledger.formula_de.rules.version_2 import REPLACEMENTS
 from ledger.formula_de.verbs import GRAMMAR
 from ledger.tabletop.game import TableVersion, table_codec
 from ledger.tabletop.league import League
-from projections.core.editions import Edition
+from projections.core.editions import SiteContents
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.story import Question
@@ -87,10 +87,10 @@ class FormulaDe(League[State]):
     ) -> Report:
         return explain(before, play, after, question, say)
 
-    def site(self, editions: Sequence[Edition[State]], now: State, seal: str, say: Wording) -> Site:
+    def site(self, contents: SiteContents[State], say: Wording) -> Site:
         from projections.formula_de.site import LeagueSite
 
-        return LeagueSite(editions, now, seal, say).whole()
+        return LeagueSite(contents, say).whole()
 
     def import_results(
         self, writer: Writer[State], file: GivenFile, reason: str | None, takeover: bool

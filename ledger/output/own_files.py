@@ -75,8 +75,14 @@ class OwnFiles:
                 progress(done, len(files))
         for name in filter(is_outdated, self._written.keys() - {file.name for file in files}):
             if self._written.pop(name).sha256 == _hash_of(self._folder / name):
-                (self._folder / name).unlink(missing_ok=True)
+                self._delete(self._folder / name)
         self._save_list()
+
+    def _delete(self, path: Path) -> None:
+        """Takes its folder too, if that is then empty."""
+        path.unlink(missing_ok=True)
+        with suppress(OSError):
+            path.parent.rmdir()
 
     def _claim(self, names: list[str]) -> None:
         """Lists files before they are written, so that an interrupted run can be repeated."""

@@ -15,7 +15,7 @@ from ledger.store.cache import Cache, hash_of_sources
 from ledger.store.commits import file_name
 from ledger.store.folder import Folder
 from ledger.store.source import CommitSource
-from projections.core.editions import Edition
+from projections.core.editions import Edition, SiteContents
 from projections.core.fold import S
 from projections.core.wording import Wording
 from projections.render.document import Page, Site, SiteFile
@@ -83,8 +83,10 @@ def _key_of_site(history: History[S], say: Wording, has_tools: bool) -> str:
 
 
 def _site(history: History[S], say: Wording, has_tools: bool) -> Site:
+    now = history.open_state()
+    announced = history.announcements(now.open_round)
     seal = history.log.commits[-1].seal
-    site = history.game.site(_editions(history, say.lang), history.open_state(), seal, say)
+    site = history.game.site(SiteContents(_editions(history, say.lang), now, announced, seal), say)
     if has_tools:
         from ledger.output.tools import with_tools
 

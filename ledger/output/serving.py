@@ -13,8 +13,9 @@ _LOOPBACK = "127.0.0.1"
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    # Windows takes these from its registry, where programs change them.
-    extensions_map = {".js": "text/javascript", ".txt": "text/plain; charset=utf-8"}
+    # Windows takes these from its registry, where programs change them. Like a plain host, it
+    # names no charset.
+    extensions_map = {".js": "text/javascript", ".txt": "text/plain"}
 
     def handle(self) -> None:
         with suppress(ConnectionError):

@@ -31,7 +31,7 @@ def with_tools(site: Site, history: History[S], say: Wording) -> Site:
         SiteFile("tools/pitbook.zip", _program, hash_of_sources(*_PROGRAM)),
         SiteFile("tools/database.gzip", partial(_database, history), seal),
         SiteFile(pages.SQL_PATH, partial(_sql_page, site.name, history, say), seal),
-        SiteFile(pages.AUDIT_PATH, partial(pages.audit_page, site, say)),
+        SiteFile(pages.AUDIT_PATH, partial(pages.audit_page, site.name, say)),
     ]
     return site._replace(
         menu=[*site.menu, *pages.menu(say)], files=[*site.files, *files], has_tools=True

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from events.errors import LogError
+from events.errors import LogError, NewerPitbookError
 
 FORMAT = 1
 # No hash covers this line, so it has no slack: it is compact JSON, or spaced throughout.
@@ -101,7 +101,7 @@ def _header(where: str, line: bytes) -> Header:
     try:
         found = msgspec.json.decode(line, type=_AnyFormat).format
         if found != FORMAT:
-            raise LogError(
+            raise NewerPitbookError(
                 f"{where} has format {found}, and this Pitbook reads format {FORMAT}. "
                 "It was written by a newer Pitbook: please upgrade."
             )

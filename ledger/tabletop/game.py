@@ -21,7 +21,7 @@ from ledger.files.given import GivenFile
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.read_back import action_faults, as_typed
 from ledger.tabletop.rules import Rulebook
-from projections.core.editions import Edition
+from projections.core.editions import SiteContents
 from projections.core.fold import S
 from projections.core.plays import Play
 from projections.core.report import Report
@@ -29,6 +29,7 @@ from projections.core.story import Question
 from projections.core.wording import Wording
 from projections.render.document import Page, Site
 from projections.tabletop import view
+from projections.tabletop.archive import MatchArchive
 from projections.tabletop.commentary import Told
 from projections.tabletop.explanation import explain
 from projections.tabletop.gazette import Reporter
@@ -82,13 +83,16 @@ class TableGame(Game[T]):
     def explain(self, before: T, play: Play, after: T, question: Question, say: Wording) -> Report:
         return explain(self.fold, before, play, after, question, self.name_fields, say)
 
-    def site(self, editions: Sequence[Edition[T]], now: T, seal: str, say: Wording) -> Site:
+    def site(self, contents: SiteContents[T], say: Wording) -> Site:
         from projections.tabletop.site import TableSite
 
-        pages = TableSite(editions, now, seal, say)
+        pages = TableSite(contents, say)
         version = self.version(pages.state.rules_version)
         views = (version.standings(pages.state, say), version.scene(pages.state, say))
         return pages.site([block for shown in views for block in shown.blocks])
+
+    def archive(self, now: T, say: Wording) -> MatchArchive[T]:
+        return MatchArchive(now, say)
 
     def no_such_round(self, typed: str, last: str, state: T) -> str:
         matches = ", ".join(list(state.openings)[-12:]) or "none"
@@ -124,8 +128,13 @@ class TableGame(Game[T]):
         version = self.version(play.all(RoundOpened)[0].rules_version)
         return action_faults(version.grammar, version.rulebook, before, play, replaced)
 
+    def could_be_idle(self, before: T, events: Sequence[Event]) -> bool:
+        if before.dice == "table":
+            return False
+        return not any(type(event) in (DieRolled, Retracted) for event in events)
+
     def is_idle(self, before: T, events: Sequence[Event], after: T) -> bool:
-        if before.dice == "table" or any(type(event) in (DieRolled, Retracted) for event in events):
+        if not self.could_be_idle(before, events):
             return False
         return replace(after, **{name: getattr(before, name) for name in _FRAME}) == before
 

@@ -8,7 +8,7 @@ from events.codec import Codec
 from events.errors import PitbookError
 from events.turbo2000 import EVENTS, OPENING_EVENTS, TEAM_FIELDS
 from events.turbo2000.master import MasterAct
-from events.turbo2000.orders import DESK_ACTS
+from events.turbo2000.orders import DESK_ACTS, SheetReceived
 from events.turbo2000.remarks import LineRejected
 from ledger.core.game import Discrepancy, Notice, Progress, RoundInputs, RulesVersion
 from ledger.core.mail_game import Desk, MailGame
@@ -26,14 +26,16 @@ if TYPE_CHECKING:
     from ledger.core.dice import MasterSeed
     from ledger.core.history import History
     from ledger.core.round_in_play import RoundInPlay
+    from ledger.core.sheet_findings import Answers, SheetFinding
     from ledger.core.writer import Clock
     from ledger.files.given import GivenFile
     from ledger.journal.journal import Journal
     from ledger.journal.state import JournalState
-    from ledger.mail.submission import Submissions
+    from ledger.mail.submission import Submission, Submissions
     from ledger.store.folder import Folder
     from ledger.store.private import Private
-    from projections.core.editions import Edition
+    from projections.core.archive import Archive
+    from projections.core.editions import SiteContents
     from projections.core.plays import Play
     from projections.core.report import Report
     from projections.core.story import Question
@@ -161,12 +163,20 @@ class Turbo2000(MailGame[State]):
 
         return lines_stood(old, inputs, refit=refit)
 
+    def sheet_hashes(self, play: Play) -> list[str]:
+        return [sheet.hash for sheet in play.all(SheetReceived)]
+
+    def holds_sheets(self, submission: Submission) -> bool:
+        from ledger.turbo2000.desk.incoming import read_incoming
+
+        return any(incoming.sheets for incoming in read_incoming([submission]))
+
     def compare_sheets(
-        self, history: History[State], submissions: Submissions, say: Wording
-    ) -> Report:
+        self, history: History[State], submissions: Submissions, answers: Answers, say: Wording
+    ) -> list[SheetFinding]:
         from ledger.turbo2000.audit.kept_sheets import compare
 
-        return compare(history, submissions, say)
+        return compare(history, submissions, answers, say)
 
     def difference(self, say: Wording) -> Difference[State]:
         from projections.turbo2000.reports import difference
@@ -190,10 +200,15 @@ class Turbo2000(MailGame[State]):
 
         return explain(before, play, after, question, say)
 
-    def site(self, editions: Sequence[Edition[State]], now: State, seal: str, say: Wording) -> Site:
+    def site(self, contents: SiteContents[State], say: Wording) -> Site:
         from projections.turbo2000.pages.site import site
 
-        return site(editions, now, seal, say)
+        return site(contents, say)
+
+    def archive(self, now: State, say: Wording) -> Archive[State]:
+        from projections.turbo2000.pages.archive import RoundArchive
+
+        return RoundArchive(now, say)
 
     def statement(self, team: str, plays: Iterable[Play], say: Wording) -> Report:
         from projections.turbo2000.reports.finances import statement

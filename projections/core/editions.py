@@ -1,8 +1,9 @@
 """What a game's site is made from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple
 
+from events.common import Announcement
 from projections.core.fold import S
 from projections.core.plays import Play
 from projections.core.report import Report
@@ -23,3 +24,13 @@ class Edition(NamedTuple, Generic[S]):
     wording: Callable[[], Wording]
     gazette: Callable[[], Report]
     paper: Callable[[], Page]
+
+
+class SiteContents(NamedTuple, Generic[S]):
+    # Of every round in force, round by round.
+    editions: Sequence[Edition[S]]
+    # The state that the open round starts from, and what has been announced for that round.
+    now: S
+    announced: Sequence[Announcement]
+    # That of the log's last commit.
+    seal: str

@@ -26,7 +26,8 @@ from projections.render.document import (
     table,
     text,
 )
-from projections.tabletop.site import TableSite, match_path
+from projections.tabletop.archive import match_path
+from projections.tabletop.site import TableSite
 
 _DRIVERS_IN_A_CHART = 10
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from projections.render.charts import Chart
 
@@ -109,6 +110,19 @@ class Widget(Block):
     data: dict[str, Any]
 
 
+class Aside(Block):
+    """A notice that a site puts beside a gazette, and that is no part of it."""
+
+    paragraphs: list[Text]
+
+
+class Contents(Block):
+    """Links within a page. They are no part of a gazette either."""
+
+    title: str
+    links: list[Span]
+
+
 class Section(Block):
     """One without a title only keeps its blocks together. `lang` is given if not the page's."""
 
@@ -142,6 +156,17 @@ def nested(blocks: Iterable[Block]) -> Iterator[Block]:
             yield from nested(block.blocks)
 
 
+def spans_in(piece: object) -> Iterator[Span]:
+    """Yields every span of a page, a block or a text."""
+    if isinstance(piece, Span):
+        yield piece
+    elif isinstance(piece, Page | Block):
+        yield from spans_in(astuple(piece))
+    elif isinstance(piece, list | tuple):
+        for part in piece:
+            yield from spans_in(part)
+
+
 def table(layout: str, header: Sequence[str], rows: Iterable[Sequence[Loose]]) -> TableBlock | None:
     cells = [[text(cell) for cell in row] for row in rows]
     return TableBlock(layout, list(header), cells) if cells else None
@@ -172,15 +197,16 @@ def columns(*blocks: Block | None, style: Literal["", "cards"] = "") -> Columns 
 
 
 class SiteFile(NamedTuple):
-    """A file with a `key` is made again only when that has changed.
-
-    `gazette` names the round and the edition that it shows, for the audit to compare.
-    """
+    """A file with a `key` is made again only when that has changed."""
 
     path: str
     make: Callable[[], Page | bytes]
     key: str = ""
-    gazette: tuple[str, int] | None = None
+
+
+def text_file(content: str) -> bytes:
+    """Encodes a site's text file. Without the mark, a browser may take UTF-8 for Latin-1."""
+    return content.encode("utf-8" if content.isascii() else "utf-8-sig")
 
 
 class Site(NamedTuple):

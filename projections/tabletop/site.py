@@ -6,11 +6,13 @@ from itertools import islice
 from typing import Generic
 
 from events.common import Amended
-from projections.core.editions import Edition
+from projections.core.editions import Edition, SiteContents
+from projections.core.notices import notice_of
 from projections.core.proof_blocks import check_it_yourself
 from projections.core.rules_page import rule_numbers, rules_page
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
+from projections.render.contents import contents_of
 from projections.render.document import (
     RULES_PATH,
     Block,
@@ -27,29 +29,30 @@ from projections.render.document import (
     section,
     table,
     text,
+    text_file,
 )
 from projections.render.markdown import rule_blocks
 from projections.tabletop import rulebook
+from projections.tabletop.archive import match_path, reported_actions
 from projections.tabletop.state import T
 
 _LATEST = 3
 
 
-def match_path(match: str, suffix: str = "html") -> str:
-    return f"gazettes/{match.replace('/', '-')}.{suffix}"
-
-
 class TableSite(Generic[T]):
     """`reports` has the last action of each match that has ended or is being played."""
 
-    def __init__(self, editions: Sequence[Edition[T]], now: T, seal: str, say: Wording) -> None:
-        self.seal, self.say = seal, say
-        self.in_force = {edition.round: edition for edition in editions}
-        self.play, self.state = editions[-1].load()[1], now
-        self.reports = {match: self.in_force[label] for match, label in self.state.endings.items()}
+    def __init__(self, contents: SiteContents[T], say: Wording) -> None:
+        self.state = contents.now
+        self.announced = contents.announced
+        self.seal = contents.seal
+        self.say = say
+        self.in_force = {edition.round: edition for edition in contents.editions}
+        _, self.play, _ = contents.editions[-1].load()
+        self.reports = {
+            match: self.in_force[label] for match, label in reported_actions(self.state).items()
+        }
         self.running = self.state.match if self.state.playing else None
-        if self.running:
-            self.reports[self.running] = editions[-1]
 
     def site(self, front: Sequence[Block], *more: tuple[Span | None, SiteFile]) -> Site:
         """Each further file comes with its entry in the menu, if it has one."""
@@ -100,6 +103,7 @@ class TableSite(Generic[T]):
             Prose(text(say("paper.corrected", text=in_words(note, say))), "notice")
             if note
             else None,
+            notice_of(self.announced, say),
             Prose(text(follow), "buttons") if follow else None,
             *front,
             section(say("paper.latest"), self.matches(islice(reversed(self.reports), _LATEST))),
@@ -121,9 +125,14 @@ class TableSite(Generic[T]):
 
     def _gazettes(self) -> Iterator[SiteFile]:
         for match, edition in self.reports.items():
-            shows, plain = (edition.round, edition.number), partial(self._plain, edition)
-            yield SiteFile(match_path(match), edition.paper, edition.key, shows)
-            yield SiteFile(match_path(match, "txt"), plain, edition.key, shows)
+            yield SiteFile(match_path(match), partial(self._report, edition), edition.key)
+            yield SiteFile(match_path(match, "txt"), partial(self._plain, edition), edition.key)
+
+    def _report(self, edition: Edition[T]) -> Page:
+        page = edition.paper()
+        if contents := contents_of(page, self.say("paper.contents")):
+            page.blocks.insert(0, contents)
+        return page
 
     def _plain(self, edition: Edition[T]) -> bytes:
-        return edition.gazette().text.encode()
+        return text_file(edition.gazette().text)

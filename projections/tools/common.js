@@ -36,9 +36,12 @@ const memory = {
   },
 };
 
-// Never a copy that the browser kept from an earlier round.
-async function siteFile(path) {
-  const response = await fetch(new URL(path, siteRoot), { cache: "no-cache" }).catch(() => null);
+// The browser asks the host whether its copy still holds. A host's own cache may answer for it,
+// unless the address is one that it has never seen.
+async function siteFile(path, { pastCaches = false } = {}) {
+  const address = new URL(path, siteRoot);
+  if (pastCaches) address.searchParams.set("at", Date.now());
+  const response = await fetch(address, { cache: pastCaches ? "no-store" : "no-cache" }).catch(() => null);
   if (!response?.ok) throw new Error(say("missing", { file: path }));
   return response;
 }
@@ -56,7 +59,8 @@ class Refusal extends Error {}
 
 // Pitbook in a worker. `call` runs a method of `ledger.browser.Visit`.
 class Pitbook {
-  #worker = new Worker(new URL("tools/worker.js", siteRoot), { type: "module" });
+  // No cache has this address, so the worker is never older than the files that it loads.
+  #worker = new Worker(new URL(`tools/worker.js?at=${Date.now()}`, siteRoot), { type: "module" });
   #calls = [];
   #failure = null;
 

@@ -16,45 +16,83 @@ function wordsOfPage(markup) {
   return [body.textContent, signposts.map((node) => node.textContent).join(" ")];
 }
 
-// Any number of workers can `help`. Each takes the next round that is not done.
-class SitePages {
-  findings = [];
-  done = 0;
-  #waiting;
+const PAGES_KEY = `pages ${siteRoot.pathname}`;
+// Below that, starting a second worker takes longer than it saves.
+const MANY_GAZETTES = 40;
+const MOST_CAUTIONS_SHOWN = 3;
 
-  constructor(onProgress) {
-    const rounds = new Map();
-    for (const [path, ...edition] of data.gazettes) {
-      rounds.set(`${edition}`, [...(rounds.get(`${edition}`) ?? []), [path, ...edition]]);
-    }
-    this.#waiting = [...rounds.values()];
-    this.onProgress = onProgress;
+class SitePages {
+  compared = 0;
+  #log;
+  #onProgress;
+  // The digests of files that were in order on the last visit, and of those that are now.
+  #passedBefore;
+  #passed = [];
+  #found = [];
+  #waiting = [];
+  #done = 0;
+  #total = 0;
+
+  constructor(log, { isWhole }, onProgress) {
+    this.#log = log;
+    this.#onProgress = onProgress;
+    this.#passedBefore = new Set(isWhole ? [] : memory.read(PAGES_KEY));
   }
 
-  // Two at a time, so that the worker needn't wait while the next is fetched.
-  async help(pitbook) {
+  // A host that changes every page in the same way would fill the screen.
+  get findings() {
+    const faults = this.#found.filter(({ sort }) => sort === "fault");
+    const cautions = this.#found.filter(({ sort }) => sort === "caution");
+    const more = cautions.splice(MOST_CAUTIONS_SHOWN).length;
+    if (more) cautions.push({ sort: "caution", text: say("more_files", { count: grouped(more) }) });
+    return [...faults, ...cautions];
+  }
+
+  async compare(pitbook) {
+    this.#waiting = await pitbook.call("site_paths");
+    this.#total = this.#waiting.flat().length;
+    const newGazettes = (this.#total - this.#passedBefore.size) / 2;
+    const helper = newGazettes > MANY_GAZETTES && navigator.hardwareConcurrency > 1 ? new Pitbook() : null;
+    let helping = null;
+    // A helper that is still starting when all is done is not waited for.
+    helper?.call("open", ["log.zip", this.#log.zip, lang]).then(() => (helping = this.#help(helper)), () => {});
+    try {
+      await this.#help(pitbook);
+      await helping;
+    } finally {
+      helper?.close();
+    }
+    memory.write(PAGES_KEY, this.#passed);
+  }
+
+  // Two gazettes at a time, so that the worker needn't wait while the next is fetched.
+  async #help(pitbook) {
     const work = async () => {
-      while (this.#waiting.length) {
-        const files = await Promise.all(this.#waiting.shift().map((file) => this.#read(file)));
-        await Promise.all(files.filter(Boolean).map((file) => this.#compare(pitbook, file)));
-      }
+      while (this.#waiting.length) await Promise.all(this.#waiting.shift().map((path) => this.#check(pitbook, path)));
     };
     await Promise.all([work(), work()]);
   }
 
-  async #read([path, round, edition]) {
-    try {
-      const text = await (await siteFile(path)).text();
-      return [path, round, edition, ...(path.endsWith(".html") ? wordsOfPage(text) : [text, ""])];
-    } catch {
-      this.findings.push({ sort: "caution", text: say("page_missing", { file: path }) });
-      return null;
-    }
+  // Nothing is held against a site that a cache on the way may have caused.
+  async #check(pitbook, path) {
+    let findings = await this.#findingsOn(pitbook, path, { pastCaches: false });
+    if (findings?.length !== 0) findings = await this.#findingsOn(pitbook, path, { pastCaches: true });
+    if (findings) this.compared++;
+    this.#found.push(...(findings ?? [{ sort: "caution", text: say("page_missing", { file: path }) }]));
+    this.#onProgress(++this.#done, this.#total);
   }
 
-  async #compare(pitbook, file) {
-    const fault = await pitbook.call("site_gazette", file);
-    if (fault) this.findings.push({ sort: "fault", text: fault });
-    this.onProgress(++this.done, data.gazettes.length);
+  // Null if the file cannot be loaded.
+  async #findingsOn(pitbook, path, options) {
+    const content = await siteFile(path, options).then((response) => response.text()).catch(() => null);
+    if (content === null) return null;
+    const digest = await pitbook.call("site_digest", [path, content]);
+    let findings = [];
+    if (!this.#passedBefore.has(digest)) {
+      const [words, signposts] = path.endsWith(".html") ? wordsOfPage(content) : [content, ""];
+      findings = await pitbook.call("site_gazette", [path, words, signposts]);
+    }
+    if (!findings.length) this.#passed.push(digest);
+    return findings;
   }
 }

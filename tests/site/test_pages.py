@@ -98,7 +98,7 @@ def test_the_front_pages_two_lines_verify_the_log(site, tmp_path):
 
 def test_an_earlier_edition_stays_and_points_to_the_one_in_force(awkward):
     folder = awkward.folder.with_name("site") / "gazettes"
-    first = (folder / "1-1-edition-1.txt").read_text(encoding="utf-8")
+    first = (folder / "1-1-edition-1.txt").read_text(encoding="utf-8-sig")
     assert first == awkward("gazette", "1/1", "--edition", 1) != awkward("gazette", "1/1")
     assert "../gazettes/1-1.html" in Html.at(folder / "1-1-edition-1.html").values("href")
     assert "../gazettes/1-1-edition-1.html" in Html.at(folder / "1-1.html").values("href")

@@ -17,7 +17,7 @@ TEAMS = ["Adler", "Benz", "Cooper", "Delage", "Elva", "Ford", "Gordini"]
 
 def published(pitbook):
     site = Campaign(pitbook.folder).publish(pitbook.folder.with_name("site")).parent
-    return lambda path: (site / path).read_text(encoding="utf-8")
+    return lambda path: (site / path).read_text(encoding="utf-8-sig")
 
 
 @pytest.fixture

@@ -1,209 +1,228 @@
-"""Holds the log to the sheets that a player has sent."""
+"""Holds the log to the sheets that a player has sent: finds the round of each, and compares."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from events.codec import encode
+from events.base import Input
+from events.common import START
 from events.errors import PitbookError
 from events.names import name_key
-from events.turbo2000.orders import (
-    LineCompleted,
-    LineInterpreted,
-    Order,
-    SheetReceived,
-    SheetRedated,
-    as_understood,
-)
+from events.turbo2000.orders import Order, SheetReceived, SheetRedated
+from events.turbo2000.terms import split_round
 from ledger.core.history import History
-from ledger.files.text import mended
+from ledger.core.sheet_findings import Answers, SheetFinding
 from ledger.mail.submission import Submissions
+from ledger.turbo2000.audit.sheet_comparison import SentSheets, TeamComparison, gist_of
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
-from ledger.turbo2000.desk.past_sheets import readings_in, sheets_played, taken_again
-from ledger.turbo2000.desk.records import Sourced
-from ledger.turbo2000.desk.waiting import WaitingSheets, add_sheets, driver_of
+from ledger.turbo2000.desk.past_sheets import readings_in, taken_again
+from ledger.turbo2000.desk.waiting import WaitingSheets, add_sheets
 from ledger.turbo2000.rules.referee import DriverDirectory
+from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.plays import Play
-from projections.core.report import Report
-from projections.core.sentences import in_words
 from projections.core.wording import Wording
-from projections.render import layout
-from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
 
-# Whether it is in order, and in words.
-Finding = tuple[bool, str]
+
+class _Place(NamedTuple):
+    round: str
+    team_key: str
 
 
-class _Sent(NamedTuple):
-    file: str
-    sheets: WaitingSheets
-
-
-def compare(history: History[State], submissions: Submissions, say: Wording) -> Report:
-    """A sheet that names no round is taken for the last."""
-    by_round: dict[str, list[Incoming]] = {}
-    redatings = {
-        (name_key(own.team), own.written_for): play.round
-        for play in history.plays()
-        for own in play.all(SheetRedated)
-    }
+def compare(
+    history: History[State], submissions: Submissions, answers: Answers, say: Wording
+) -> list[SheetFinding]:
+    """Compares all the files together. Their order makes no difference."""
+    findings: list[SheetFinding] = []
+    groups: list[Incoming] = []
     for incoming in read_incoming(submissions):
-        if incoming.refusal:
-            error = PitbookError(incoming.refusal.message(say))
-            raise error.remedied_by("sheet") if incoming.refusal.reason == "no_sheet" else error
-        own: dict[str, list[FilledSheet]] = {}
-        for sheet in incoming.sheets:
-            label = str(sheet.round or history.last.round)
-            redated = redatings.get((name_key(sheet.team), sheet.written_for))
-            if redated and not (sheet.round and _is_sheet_of(history, label, incoming, say)):
-                label, sheet.round, sheet.bad_round = redated, None, None
-            own.setdefault(label, []).append(sheet)
-        for label, sheets in own.items():
-            by_round.setdefault(label, []).append(Incoming(incoming.source, sheets))
-    findings = [
-        finding
-        for label, given in by_round.items()
-        for finding in _RoundComparison(history, label, say).findings(given)
-    ]
-    if not findings:
-        raise PitbookError("There is no player's sheet in these files.")
-    data = [{"same": same, "text": text} for same, text in findings]
-    lines = layout.sentences((text for _, text in findings), "")
-    return Report("\n".join(lines), data, all(same for same, _ in findings))
-
-
-def _is_sheet_of(history: History[State], label: str, incoming: Incoming, say: Wording) -> bool:
-    """A sheet that was taken for another round can name one for which its team sent one too."""
-    if label not in history.in_force:
-        return False
-    of_round = Incoming(
-        incoming.source, [sheet for sheet in incoming.sheets if str(sheet.round) == label]
-    )
-    return all(same for same, _ in _RoundComparison(history, label, say).findings([of_round]))
-
-
-class _RoundComparison:
-    def __init__(self, history: History[State], label: str, say: Wording) -> None:
-        self.before, self.say = history.state_before(history.ref(label)), say
-        self.drivers = DriverDirectory(self.before.drivers)
-        self.plays = [history.play(edition) for edition in history.editions(label)]
-
-    def findings(self, given: list[Incoming]) -> Iterator[Finding]:
-        """Each file must have been played, and all of a team's files must be all that was."""
-        by_team: dict[str, list[_Sent]] = {}
-        for incoming in given:
-            taken = taken_again([incoming], self.plays[-1], self.before, self.say)
-            for submission in taken:
-                # As typed: the log says which lines were completed.
-                add_sheets(own := WaitingSheets(submission.team), submission, self.drivers)
-                by_team.setdefault(name_key(own.team), []).append(_Sent(incoming.source, own))
-        for files in by_team.values():
-            for sent in files:
-                for reading in readings_in(self.plays[-1]):
-                    if reading.team == sent.sheets.team and _reads_as(sent.sheets, reading):
-                        yield True, in_words(reading, self.say)
-            for sent in files:
-                yield from self._verdict(sent, files)
-
-    def _verdict(self, sent: _Sent, files: list[_Sent]) -> Iterator[Finding]:
-        say, who = self.say, {"team": sent.sheets.team, "round": self.plays[-1].round}
-        *earlier, now = (list(self._differences(sent, files, play)) for play in self.plays)
-        key = "audit.sheet.different" if now else "audit.sheet.same"
-        yield not now, say(key, file=sent.file, **who)
-        yield from ((False, text) for text in now)
-        if now and [] in earlier:
-            yield False, say("audit.sheet.earlier_edition", edition=earlier.index([]) + 1)
-
-    def _differences(self, sent: _Sent, files: list[_Sent], play: Play) -> Iterator[str]:
-        own, say = sent.sheets, self.say
-        logged = sheets_played(play).get(name_key(own.team))
-        if logged is None:
-            yield say("audit.sheet.none", commit=play.commit, team=own.team)
-            return
-        seqs = {id(event): seq for seq, event in play.numbered()}
-        sheet = next(s for s in play.all(SheetReceived) if name_key(s.team) == name_key(own.team))
-        for expected, found in _mismatches(_meaningful(own.lines), _played_for(own, logged)):
-            sent_lines, played_lines = _written(expected), _written(found)
-            yield say(
-                "audit.sheet.line",
-                commit=play.commit,
-                seq=seqs[id(found or sheet)],
-                expected=_quoted([line for line in sent_lines if line not in played_lines], say),
-                found=_quoted([line for line in played_lines if line not in sent_lines], say),
-            )
-        if sent is not files[0]:
-            return
-        sent_in = {id(order) for file in files for order in _played_for(file.sheets, logged)}
-        if added := [order for order in _meaningful(logged.lines) if id(order) not in sent_in]:
-            for order in added:
-                lines = _quoted(_written(order), say)
-                yield say("audit.sheet.added", commit=play.commit, seq=seqs[id(order)], lines=lines)
-            yield say("audit.sheet.more", team=own.team)
-        if key := self._false_signature(files, sheet):
-            yield say(key, commit=play.commit, seq=seqs[id(sheet)])
-
-    def _false_signature(self, files: list[_Sent], sheet: SheetReceived) -> str | None:
-        """T6 asks a newcomer alone for one. From others, the desk may not have believed it."""
-        sent = [file.sheets for file in files]
-        if sheet.team in self.before.teams or not any(own.order_sheet for own in sent):
-            return None
-        signed = any(own.player for own in sent) and any(own.address for own in sent)
-        if signed == (sheet.order_sheet and sheet.signed):
-            return None
-        return "audit.sheet.unsigned" if signed else "audit.sheet.signed"
-
-
-def _reads_as(own: WaitingSheets, reading: LineInterpreted | LineCompleted) -> bool:
-    """Applies a logged interpretation, if the player's sheet has the line that it quotes."""
-    for sheet, typed in own.typed.items():
-        for line, text in typed:
-            if text == reading.typed:
-                own.interpret(sheet, replace(reading, line=line))
-                return True
-    return False
-
-
-def _meaningful(lines: list[Sourced]) -> list[Order]:
-    """A line that was not understood at all has neither a text in the log nor any effect."""
-    return [line.order for line in lines if line.order.text]
-
-
-def _played_for(own: WaitingSheets, logged: WaitingSheets) -> list[Order]:
-    """What the log has in the place of these sheets."""
-    entered = {name_key(driver_of(line)) for line in own.entries}
-    entries = [line for line in logged.entries if name_key(driver_of(line)) in entered]
-    return _meaningful([*(logged.orders if own.order_sheet else ()), *entries])
-
-
-def _mismatches(sent: list[Order], played: list[Order]) -> list[tuple[Order | None, Order | None]]:
-    """Where the same orders were played, the first that has moved: sheet order decides ties."""
-    if pairs := list(zip_longest(_lacking(sent, played), _lacking(played, sent))):
-        return pairs
-    return [(a, b) for a, b in zip_longest(sent, played) if _gist(a) != _gist(b)][:1]
-
-
-def _gist(order: Order) -> str:
-    # A log can hold garbled letters, which are mended in the sheet that is held against it.
-    return mended(encode([as_understood(order)]).decode()).casefold()
-
-
-def _lacking(orders: list[Order], others: list[Order]) -> list[Order]:
-    unmatched, lacking = [_gist(order) for order in others], []
-    for order in orders:
-        if _gist(order) in unmatched:
-            unmatched.remove(_gist(order))
+        if incoming.refusal and incoming.refusal.reason != "no_sheet":
+            findings.append(SheetFinding("refused", incoming.refusal.message(say), incoming.source))
+        elif incoming.sheets:
+            groups += _by_team_and_round(incoming, answers)
+        elif incoming.refusal:
+            text = incoming.refusal.message(say)
+            findings.append(SheetFinding("no_sheet", text, incoming.source))
         else:
-            lacking.append(order)
-    return lacking
+            text = say("audit.sheet.no_players", file=incoming.source)
+            findings.append(SheetFinding("no_sheet", text, incoming.source))
+    if not groups:
+        return findings
+    return [*_Sorter(history, answers, say).findings(groups), *findings]
 
 
-def _written(order: Order | None) -> list[str]:
-    return [] if order is None else order_lines(order) or [order.text]
+def _by_team_and_round(incoming: Incoming, answers: Answers) -> list[Incoming]:
+    """Splits a file into the sheets that stand or fall together."""
+    groups: dict[tuple[str, str], list[FilledSheet]] = {}
+    for sheet in incoming.sheets:
+        if not sheet.written_for and answers.rounds.get(incoming.source):
+            sheet.round = split_round(answers.rounds[incoming.source])
+        groups.setdefault((name_key(sheet.team), sheet.written_for), []).append(sheet)
+    return [Incoming(incoming.source, sheets) for sheets in groups.values()]
 
 
-def _quoted(lines: list[str], say: Wording) -> str:
-    return '"' + " | ".join(lines).replace("\n", " | ") + '"' if lines else say("audit.nothing")
+class _Sorter:
+    """Finds the round of each group of sheets, and has each round's groups compared."""
+
+    def __init__(self, history: History[State], answers: Answers, say: Wording) -> None:
+        self._history = history
+        self._answers = answers
+        self._say = say
+        self._state_before = cache(lambda label: history.state_before(history.ref(label)))
+        self._spellings = Spellings(history.state())
+        # Every edition of every round, in order. The outcomes are most of a log, and not needed.
+        self._inputs = {
+            label: [_only_inputs(history.play(ref)) for ref in history.editions(label)]
+            for label in history.in_force
+            if label != START
+        }
+        self._sent: dict[_Place, list[SentSheets]] = {}
+
+    def findings(self, groups: list[Incoming]) -> Iterator[SheetFinding]:
+        with_heading = [group for group in groups if group.sheets[0].written_for]
+        without_heading = [group for group in groups if not group.sheets[0].written_for]
+        unplaced = list(filter(None, map(self._place_by_heading, with_heading)))
+        places = list(self._sent)
+        found = self._place_by_lines(without_heading)
+        # A group that fits only one round decides where those belong that fit several.
+        for group, fitting in sorted(found, key=lambda own: len(own[1])):
+            if not fitting:
+                unplaced.append(self._question_about(group))
+            elif not set(fitting) & set(places):
+                places.append(self._best_of(fitting))
+        for place in places:
+            is_complete = self._answers.is_complete(place.round)
+            yield from self._comparison(place).findings(is_complete=is_complete)
+        yield from unplaced
+
+    def _place_by_heading(self, group: Incoming) -> SheetFinding | None:
+        """The game master may have taken it for another round than it names, on the record."""
+        sheet = group.sheets[0]
+        labels = self._redated_to(sheet)
+        if str(sheet.round) in self._inputs:
+            labels.insert(0, str(sheet.round))
+        if not labels:
+            return self._without_round(group)
+        fitting = (label for label in labels[:-1] if self._fits_alone(group, label))
+        try:
+            self._add(group, next(fitting, labels[-1]))
+        except PitbookError as error:
+            return SheetFinding("refused", str(error), group.source)
+        return None
+
+    def _redated_to(self, sheet: FilledSheet) -> list[str]:
+        return [
+            label
+            for label, plays in self._inputs.items()
+            if any(
+                name_key(own.team) == name_key(sheet.team) and own.written_for == sheet.written_for
+                for play in plays
+                for own in play.all(SheetRedated)
+            )
+        ]
+
+    def _fits_alone(self, group: Incoming, label: str) -> bool:
+        try:
+            sent = self._as_taken(group, label)
+        except PitbookError:
+            return False
+        return self._compared(label, [sent]).accounts_for(sent)
+
+    def _without_round(self, group: Incoming) -> SheetFinding:
+        sheet = group.sheets[0]
+        if sheet.round and sheet.round >= split_round(self._history.state().open_round):
+            text = self._say("audit.sheet.not_played", file=group.source, round=str(sheet.round))
+            return SheetFinding("caution", text, group.source)
+        text = self._say("audit.sheet.no_such_round", file=group.source, round=sheet.written_for)
+        return SheetFinding("refused", text, group.source)
+
+    def _place_by_lines(self, groups: list[Incoming]) -> list[tuple[Incoming, list[_Place]]]:
+        """Adds each group to every round that has played it, and gives those places."""
+        tried: list[tuple[Incoming, _Place, SentSheets]] = []
+        for label in self._inputs:
+            for group in groups:
+                if self._has_a_line_of(group, label):
+                    with suppress(PitbookError):
+                        tried.append((group, *self._add(group, label)))
+        comparisons = {place: self._comparison(place) for _, place, _ in tried}
+        found = []
+        for group in groups:
+            readings = {place: sent for own, place, sent in tried if own is group}
+            fitting = [
+                place for place, sent in readings.items() if comparisons[place].accounts_for(sent)
+            ]
+            exact = [place for place in fitting if comparisons[place].has_all_of(readings[place])]
+            fitting = exact or fitting
+            for place in readings.keys() - fitting:
+                self._sent[place] = [own for own in self._sent[place] if own is not readings[place]]
+            found.append((group, fitting))
+        return found
+
+    def _has_a_line_of(self, group: Incoming, label: str) -> bool:
+        """A quick test that needs no state."""
+        typed_team = group.sheets[0].team
+        teams = {name_key(typed_team), name_key(self._spellings.team(typed_team))}
+        orders = [order for sheet in group.sheets for order in (*sheet.orders, *sheet.entries)]
+        gists = {gist_of(order) for order in orders if order.text}
+        typed = {text for sheet in group.sheets for _, text in sheet.typed}
+        for play in self._inputs[label]:
+            if not any(name_key(sheet.team) in teams for sheet in play.all(SheetReceived)):
+                continue
+            logged = {gist_of(order) for order in play.all(Order) if name_key(order.team) in teams}
+            if not gists or gists & logged or any(own.typed in typed for own in readings_in(play)):
+                return True
+        return False
+
+    def _best_of(self, places: list[_Place]) -> _Place:
+        """Picks the latest in which the files leave nothing open, or else the latest of all."""
+        for place in reversed(places):
+            findings = self._comparison(place).findings(is_complete=False)
+            if all(finding.sort == "fine" for finding in findings):
+                return place
+        return places[-1]
+
+    def _question_about(self, group: Incoming) -> SheetFinding:
+        """Asks for the round, and says what the likeliest answer would bring."""
+        team = group.sheets[0].team
+        sentences = [self._say("audit.sheet.which_round", file=group.source, team=team)]
+        labels = [label for label in self._inputs if self._has_a_line_of(group, label)]
+        for label in (labels or list(self._inputs))[-1:]:
+            with suppress(PitbookError):
+                comparison = self._compared(label, [self._as_taken(group, label)])
+                differences = list(comparison.differences())
+                if differences:
+                    sentences += [self._say("audit.sheet.if_for", round=label), *differences]
+        return SheetFinding("refused", " ".join(sentences), group.source, asks="round")
+
+    def _add(self, group: Incoming, label: str) -> tuple[_Place, SentSheets]:
+        sent = self._as_taken(group, label)
+        place = _Place(label, name_key(sent.sheets.team))
+        self._sent.setdefault(place, []).append(sent)
+        return place, sent
+
+    def _as_taken(self, group: Incoming, label: str) -> SentSheets:
+        """Reads the sheets as the desk would have done in that round."""
+        before = self._state_before(label)
+        sheets = [replace(sheet, round=None, bad_round=None) for sheet in group.sheets]
+        incoming = Incoming(group.source, sheets)
+        [submission] = taken_again([incoming], self._inputs[label][-1], before, self._say)
+        # As typed: the log says which lines were completed.
+        own = WaitingSheets(submission.team)
+        add_sheets(own, submission, DriverDirectory(before.drivers))
+        return SentSheets(group.source, own)
+
+    def _comparison(self, place: _Place) -> TeamComparison:
+        return self._compared(place.round, self._sent[place])
+
+    def _compared(self, label: str, sent: list[SentSheets]) -> TeamComparison:
+        return TeamComparison(sent, self._inputs[label], self._state_before(label), self._say)
+
+
+def _only_inputs(play: Play) -> Play:
+    """They come first, so each keeps its number."""
+    inputs = takewhile(lambda event: isinstance(event, Input), play.events)
+    return replace(play, events=list(inputs))

@@ -25,7 +25,7 @@ from projections.render.document import (
     text,
 )
 from projections.turbo2000.pages import parts, race
-from projections.turbo2000.pages.names import Names, event_anchor
+from projections.turbo2000.pages.names import Names, event_anchor, round_path
 from projections.turbo2000.reports.gazette import issue_of
 from projections.turbo2000.reports.issue import Issue, LineNote
 from projections.turbo2000.reports.race_report import notation_key
@@ -33,15 +33,10 @@ from projections.turbo2000.state import State
 
 
 def paper(before: State, play: Play, after: State, say: Wording) -> Page:
-    """The gazette by itself, outside any site."""
-    return gazette_page(
-        issue_of(before, play, after, say), play, before.race, Names(after, say), ""
-    )
-
-
-def gazette_page(issue: Issue, play: Play, track: Race, names: Names, why: str) -> Page:
-    """`why` is the page that explains the round."""
-    say = names.say
+    """Makes the gazette's page. Its links are for the edition in force, and show only on a site."""
+    issue = issue_of(before, play, after, say)
+    names = Names(after, say)
+    why = round_path("why", play.round)
     dateline = [
         say("paper.opening")
         if issue.round == START
@@ -68,7 +63,7 @@ def gazette_page(issue: Issue, play: Play, track: Race, names: Names, why: str) 
     )
     blocks = present(
         Prose(text(issue.correction.text), "notice") if issue.correction else None,
-        race_report(issue, play, track, names, why) if issue.race else None,
+        race_report(issue, play, before.race, names, why) if issue.race else None,
         section(
             say("gazette.editorial"), Prose(text(issue.editorial)) if issue.editorial else None
         ),

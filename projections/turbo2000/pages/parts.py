@@ -23,6 +23,8 @@ from projections.turbo2000.reports.listing import ListedContract, ListedTeam, st
 from projections.turbo2000.reports.standings import EternalRank, Standings
 from projections.turbo2000.wording.races import race_rows
 
+NEXT_RACE = "next-race"
+
 
 def championship(standings: Standings, kind: Championship, names: Names) -> Section | None:
     rows = [
@@ -93,6 +95,7 @@ def next_race(coming: NextRound, names: Names) -> Section | None:
             (say("gazette.next.contact"), coming.contact),
             (say("gazette.next.site"), coming.site),
         ),
+        anchor=NEXT_RACE,
     )
 
 

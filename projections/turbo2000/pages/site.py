@@ -1,19 +1,23 @@
 """The campaign's site: which pages there are, and the front page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
 from events.common import Amended
-from projections.core.editions import Edition
+from projections.core.editions import Edition, SiteContents
+from projections.core.notices import notice_of
 from projections.core.proof_blocks import check_it_yourself
 from projections.core.rules_page import rule_numbers, rules_page
 from projections.core.wording import Wording
+from projections.render.contents import contents_of
 from projections.render.document import (
     RULES_PATH,
+    Aside,
     Block,
     Page,
     Prose,
+    Section,
     Site,
     SiteFile,
     Span,
@@ -22,12 +26,13 @@ from projections.render.document import (
     joined,
     present,
     section,
+    spans_in,
     text,
+    text_file,
 )
 from projections.turbo2000.pages import history, parts, race, records
 from projections.turbo2000.pages.chronicle import Chronicle
 from projections.turbo2000.pages.explanations import explanation_page
-from projections.turbo2000.pages.gazette import gazette_page
 from projections.turbo2000.pages.names import (
     Names,
     driver_path,
@@ -46,9 +51,8 @@ from projections.turbo2000.state.model import State
 _MENU = ("index", "gazettes", "teams", "drivers", "eternal", "records", "rules")
 
 
-def site(editions: Sequence[Edition[State]], now: State, seal: str, say: Wording) -> Site:
-    """`editions` goes round by round. `seal` is that of the log's last commit."""
-    pages = _Pages(editions, now, seal, say)
+def site(contents: SiteContents[State], say: Wording) -> Site:
+    pages = _Pages(contents, say)
     menu = [Span(say(f"paper.menu.{name}"), f"{name}.html") for name in _MENU]
     return Site(pages.state.name, menu, list(pages.files()), rule_numbers(pages.rulebook))
 
@@ -68,13 +72,33 @@ def _with_notice(page: Page, folder: str, edition: Edition[State]) -> Page:
     return page
 
 
+def _link_as_superseded(page: Page, edition: Edition[State]) -> None:
+    """Leads to the edition's own explanation, and to no name: today's history may lack it."""
+    why_in_force = round_path("why", edition.round)
+    for span in spans_in(page):
+        if span.href.startswith(why_in_force):
+            span.href = span.href.replace(why_in_force, _path("why", edition))
+        elif span.href.startswith(("teams/", "drivers/")):
+            span.href = ""
+
+
+def _add_notice(page: Page, notice: Aside) -> None:
+    """Puts it beside both places where a gazette names the deadline and the next race."""
+    for block in page.blocks:
+        if isinstance(block, Section) and block.anchor == parts.NEXT_RACE:
+            block.blocks.insert(0, notice)
+    page.blocks.insert(0, notice)
+
+
 class _Pages:
-    def __init__(
-        self, editions: Sequence[Edition[State]], now: State, seal: str, say: Wording
-    ) -> None:
-        self.editions, self.seal, self.say = editions, seal, say
-        self.in_force = [edition for edition in editions if edition.number == edition.editions]
-        (before, self.play, _), self.state = self.in_force[-1].load(), now
+    def __init__(self, contents: SiteContents[State], say: Wording) -> None:
+        self.editions = contents.editions
+        self.announced = contents.announced
+        self.state = contents.now
+        self.seal = contents.seal
+        self.say = say
+        self.in_force = [edition for edition in self.editions if edition.number == edition.editions]
+        before, self.play, _ = self.in_force[-1].load()
         self.latest = issue_of(before, self.play, self.state, say)
         self.track, self.rulebook = before.race, rulebook_blocks(say)
         self.names = Names(self.state, say)
@@ -87,9 +111,9 @@ class _Pages:
             place = labels.index(edition.round)
             around = (labels[place - 1] if place else None, next(iter(labels[place + 1 :]), None))
             key, path = f"{edition.key} {edition.editions}", _path("gazettes", edition)
-            shows, page = (edition.round, edition.number), partial(self._gazette, edition, *around)
-            yield SiteFile(path, page, f"{key} {around}", shows)
-            yield SiteFile(path.replace(".html", ".txt"), partial(self._plain, edition), key, shows)
+            page_key = self.seal if edition is self.in_force[-1] else f"{key} {around}"
+            yield SiteFile(path, partial(self._gazette, edition, *around), page_key)
+            yield SiteFile(path.replace(".html", ".txt"), partial(self._plain, edition), key)
             yield SiteFile(_path("why", edition), partial(self._explanation, edition), key)
         for team in self.state.eternal:
             yield SiteFile(team_path(team), partial(self.people.team_page, team))
@@ -115,18 +139,23 @@ class _Pages:
         yield SiteFile("index.html", self._front_page)
 
     def _plain(self, edition: Edition[State]) -> bytes:
-        return edition.gazette().text.encode()
+        return text_file(edition.gazette().text)
 
     def _gazette(self, edition: Edition[State], earlier: str | None, later: str | None) -> Page:
-        say, (before, play, after) = edition.wording(), edition.load()
-        in_force, why = edition.number == edition.editions, _path("why", edition)
-        names = Names(after, say, linked=in_force)
-        page = gazette_page(issue_of(before, play, after, say), play, before.race, names, why)
+        say = edition.wording()
+        page = edition.paper()
+        if edition.number < edition.editions:
+            _link_as_superseded(page, edition)
+        if contents := contents_of(page, say("paper.contents")):
+            page.blocks.insert(0, contents)
+        if edition is self.in_force[-1] and (notice := notice_of(self.announced, self.say)):
+            _add_notice(page, notice)
         others = (n for n in range(1, edition.editions + 1) if n != edition.number)
         links = [
-            earlier and Span(f"← {names.round(earlier).text}", round_path("gazettes", earlier)),
+            earlier
+            and Span(f"← {self.names.round(earlier).text}", round_path("gazettes", earlier)),
             later and Span(f"{later} →", round_path("gazettes", later)),
-            Span(say("paper.explained"), why),
+            Span(say("paper.explained"), _path("why", edition)),
             Span(say("paper.as_text"), _path("gazettes", edition).replace(".html", ".txt")),
             *(Span(say("paper.edition", edition=n), _path("gazettes", edition, n)) for n in others),
         ]
@@ -220,6 +249,7 @@ class _Pages:
         )
         blocks = present(
             self._correction(),
+            notice_of(self.announced, say),
             columns(news, parts.next_race(issue.next, names)),
             parts.championships(issue.standings, names),
             section(

@@ -262,7 +262,9 @@ def test_9_what_a_seal_does_not_cover(played):
 
 def test_10_orders_added_changed_or_dropped(played):
     sheet, bid = played.file("ford.txt", FORD), played.file("bid.txt", orders("Ford", BID_TEXT))
-    assert 'expected "VERTRAG: Lotus' in played.refuses("verify", "--sheet", bid, "--sheet", sheet)
+    dated = played.file("dated.txt", orders("Ford", "RENNEN: 1/1", BID_TEXT))
+    refusal = played.refuses("verify", "--sheet", dated, "--sheet", sheet)
+    assert refusal.startswith("NOT VERIFIED") and 'expected "VERTRAG: Lotus' in refusal
 
     def add(inputs):
         inputs[1]["order_sheet"] = True

@@ -11,6 +11,9 @@ import pytest
 
 from ledger.browser import Visit
 from ledger.store import source
+from tests.audit_page import AuditPage, sorts
+from tests.forgery import forge
+from tests.freeze import thaw
 from tests.paths import FROZEN, ROOT
 
 # The browser has none of these.
@@ -22,8 +25,11 @@ from ledger.browser import Visit
 for path in sys.argv[1:]:
     (visit := Visit(lambda *_: None)).open(path, open(path, "rb").read(), "de")
     report = visit.audit()
-    _, *edition = report["editions"][0]
-    print(report["ok"], "NICHT" in visit.site_gazette("a.html", *edition, "", ""))
+    latest = report["editions"][0]
+    visit.keep("kept.txt", visit.gazette(latest["round"], latest["edition"]).encode())
+    on_site = [visit.site_gazette(own, "", "") for paths in visit.site_paths()[:1] for own in paths]
+    is_compared = all("kein ganzer Bericht" in found["text"] for [found] in on_site)
+    print(report["ok"], is_compared and visit.kept()[0]["sort"] == "fine")
 """
 
 
@@ -56,13 +62,30 @@ def test_a_log_that_was_unpacked_and_packed_again_is_read():
     ("data", "cause"),
     [
         (b"no archive", "is damaged"),
-        (archive("holiday.jpg"), "no campaign"),
+        (archive("holiday.jpg"), "holds no campaign's log"),
         (archive("log/000000.jsonl", "other/log/000000.jsonl"), "two files of the same name"),
     ],
     ids=["text", "pictures", "two logs"],
 )
 def test_another_file_is_refused(data, cause):
     assert cause in str(audit_of(data))
+
+
+def test_a_refused_file_leaves_the_open_log_as_it_is():
+    visit = Visit(lambda *_: None)
+    visit.open("log.zip", archive("log/000000.jsonl"), "en")
+    assert "refusal" in visit.answer("open", ["x.zip", archive("log/app.log"), "en"])
+    assert visit.audit()["ok"]
+
+
+def test_a_log_of_a_newer_pitbook_gets_no_fault(tmp_path):
+    forge(thaw("turbo2000-1", tmp_path), 0, "round.opened", lambda _: {"rules_version": 9})
+    report = AuditPage(tmp_path).report
+    assert (report["ok"], report["is_too_new"], sorts(report["findings"])) == (
+        False,
+        True,
+        ["caution"],
+    )
 
 
 def test_a_log_past_the_limit_is_not_unpacked(monkeypatch):

@@ -1,0 +1,77 @@
+"""Holds a log to those that the same browser has verified before."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from events.common import START
+from ledger.browser.findings import Finding, Sort, finding
+from ledger.core.history import History
+from projections.core.fold import S
+from projections.core.wording import Wording
+
+# Enough of a seal that nobody can make two commits share it.
+_DIGITS = 24
+
+
+class Seen(msgspec.Struct):
+    """A log as a browser remembers it. Earlier releases kept neither its name nor its `chain`."""
+
+    seal: str
+    commit: int
+    day: str
+    name: str = ""
+    # The first digits of every seal, one after the other.
+    chain: str = ""
+
+
+def recalled(
+    history: History[S],
+    remembered: Mapping[str, Any],
+    today: str,
+    say: Wording,
+    *,
+    is_site_settled: bool,
+) -> dict[str, Any]:
+    """Compares the log with what is `remembered` of this "site", and of the same "log".
+
+    It gives the findings, what was confirmed, and what to remember from now on.
+    """
+    commits = history.log.commits
+    chain = "".join(commit.seal[:_DIGITS] for commit in commits)
+    now = Seen(commits[-1].seal, commits[-1].number, today, history.state(START).name, chain)
+    findings: dict[str, Finding] = {}
+    confirmed = ""
+    for place, record in remembered.items():
+        if not record:
+            continue
+        seen = msgspec.convert(record, Seen)
+        facts = {"day": seen.day, "commit": seen.commit, "seal": seen.seal, "name": seen.name}
+        if history.commit_sealed(seen.seal):
+            confirmed = say("tools.audit.seen.unchanged", **facts)
+            continue
+        is_cut_short = place == "site" and is_site_settled
+        key, sort = _judged(seen, now, is_cut_short=is_cut_short)
+        text = say(f"tools.audit.seen.{key}", **facts)
+        # Both places often hold the same seal, and the site's says more.
+        findings.setdefault(seen.seal, finding(sort, text, asks="forget"))
+    return {
+        "findings": list(findings.values()),
+        "confirmed": confirmed,
+        "now": msgspec.to_builtins(now),
+    }
+
+
+def _judged(seen: Seen, now: Seen, *, is_cut_short: bool) -> tuple[str, Sort]:
+    """Says why the log lacks a seal that was seen."""
+    if seen.name not in ("", now.name):
+        return "other_campaign", "caution"
+    is_shorter = now.commit < seen.commit
+    if not is_shorter or (seen.chain and not seen.chain.startswith(now.chain)):
+        return "rewritten", "fault"
+    if is_cut_short:
+        return "cut_short", "fault"
+    if seen.chain:
+        return "shorter", "caution"
+    return "shorter_unchecked", "caution"

@@ -1,0 +1,31 @@
+"""What comes of holding a player's sheets against the log."""
+
+from collections.abc import Container, Mapping
+from typing import Literal, NamedTuple
+
+Sort = Literal["fine", "caution", "fault", "refused", "no_sheet"]
+
+
+class Answers(NamedTuple):
+    """What the player has said about his files."""
+
+    # By file, the round of those of its sheets that name none.
+    rounds: Mapping[str, str] = {}
+    # The rounds for which he has given all that he sent. None stands for every round.
+    complete: Container[str] | None = None
+
+    def is_complete(self, label: str) -> bool:
+        return self.complete is None or label in self.complete
+
+
+class SheetFinding(NamedTuple):
+    """A file that is `refused` could not be compared, and one with `no_sheet` holds none.
+
+    `asks` names the answer that would settle it.
+    """
+
+    sort: Sort
+    text: str
+    file: str
+    round: str = ""
+    asks: Literal["", "round", "complete"] = ""

@@ -1,0 +1,350 @@
+"""Compares what a team has sent for one round with what the log has played.
+
+A later file can replace the order sheet, or one driver's entry. So each of these is a part that
+is compared by itself, and a part that another file explains is no fault.
+"""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import zip_longest
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from events.codec import encode
+from events.names import name_key
+from events.turbo2000.orders import (
+    LineCompleted,
+    LineInterpreted,
+    Order,
+    SheetReceived,
+    as_understood,
+)
+from ledger.core.sheet_findings import SheetFinding, Sort
+from ledger.files.text import mended
+from ledger.turbo2000.desk.past_sheets import readings_in, sheets_played
+from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key, driver_of
+from ledger.turbo2000.rules.referee import DriverDirectory
+from projections.core.plays import Play
+from projections.core.sentences import in_words
+from projections.core.wording import Wording
+from projections.turbo2000.reports.sheet_text import order_lines
+from projections.turbo2000.state import State
+
+# A part is named by its driver's key, or is one of these two.
+_ORDER_SHEET = "(order sheet)"
+_NO_DRIVER = ""
+
+Parts = dict[str, list[Order]]
+
+
+class SentSheets(NamedTuple):
+    file: str
+    sheets: WaitingSheets
+
+
+class _Version:
+    """One file, read with the interpretations that one edition of the round has logged."""
+
+    def __init__(self, sent: SentSheets, play: Play, drivers: DriverDirectory) -> None:
+        self.file = sent.file
+        sheets = deepcopy(sent.sheets)
+        self.readings = [
+            reading
+            for reading in readings_in(play)
+            if reading.team == sheets.team and _apply(reading, sheets)
+        ]
+        self.parts = _parts_of(sheets, drivers)
+        # It replaces all that came before it.
+        self.is_whole_move = bool(sheets.order_sheet and sheets.entries)
+
+
+class _Edition:
+    """One play of the round, beside all the files."""
+
+    def __init__(self, sent: list[SentSheets], play: Play, drivers: DriverDirectory) -> None:
+        self.play = play
+        self._drivers = drivers
+        team = name_key(sent[0].sheets.team)
+        logged = sheets_played(play).get(team)
+        self.logged = _parts_of(logged, drivers) if logged else {}
+        received = (own for own in play.all(SheetReceived) if name_key(own.team) == team)
+        self.received = next(received, None)
+        self.versions = [_Version(own, play, drivers) for own in sent]
+
+    def in_place_of(self, version: _Version, part: str) -> list[Order]:
+        logged = self.logged.get(part, [])
+        if part != _NO_DRIVER:
+            return logged
+        # Such lines have no effect, and can come from several files.
+        own = set(map(gist_of, version.parts[part]))
+        return list({gist_of(line): line for line in logged if gist_of(line) in own}.values())
+
+    def has_played(self, version: _Version, part: str) -> bool:
+        if part not in version.parts:
+            return False
+        sent = [gist_of(order) for order in version.parts[part]]
+        played = [gist_of(order) for order in self.in_place_of(version, part)]
+        if part == _NO_DRIVER:
+            return set(sent) == set(played)
+        return sent == played
+
+    def replacement(self, version: _Version, part: str) -> str | None:
+        """Gives the other file that would have replaced this part, had it come later."""
+        others = [own for own in self.versions if own is not version]
+        for other in others:
+            if part != _NO_DRIVER and self.has_played(other, part):
+                return other.file
+        if part == _ORDER_SHEET or (part != _NO_DRIVER and part in self.logged):
+            return None
+        is_misspelt = part == _NO_DRIVER or not self._drivers.matches(part)
+        if is_misspelt or any(other.is_whole_move for other in others):
+            for other in others:
+                if any(self.has_played(other, own) for own in other.parts if own != _ORDER_SHEET):
+                    return other.file
+        return None
+
+    def changed_order(self, version: _Version) -> list[tuple[Order | None, Order | None]]:
+        """Gives the first entry that has moved: sheet order decides ties."""
+        others = [own for own in self.versions if _gists(own.parts) != _gists(version.parts)]
+        parts = [
+            part
+            for part in version.parts
+            if part not in (_ORDER_SHEET, _NO_DRIVER)
+            and self.has_played(version, part)
+            and not any(self.has_played(other, part) for other in others)
+        ]
+        sent = [order for part in parts for order in version.parts[part]]
+        played = [order for part in self.logged if part in parts for order in self.logged[part]]
+        return _mismatches(sent, played)
+
+
+class TeamComparison:
+    def __init__(
+        self, sent: list[SentSheets], plays: list[Play], before: State, say: Wording
+    ) -> None:
+        """`plays` has the round's editions. The last is in force."""
+        self._sent = list(sent)
+        self._before = before
+        self._say = say
+        drivers = DriverDirectory(before.drivers)
+        self._editions = [_Edition(sent, play, drivers) for play in plays]
+        self._now = self._editions[-1]
+        self._team = sent[0].sheets.team
+        self._round = plays[-1].round
+        self._seqs = {id(event): seq for seq, event in plays[-1].numbered()}
+
+    def _number_of(self, sent: SentSheets) -> int:
+        return next(number for number, own in enumerate(self._sent) if own is sent)
+
+    def has_all_of(self, sent: SentSheets) -> bool:
+        """Whether some edition has played that file whole."""
+        number = self._number_of(sent)
+        for edition in self._editions:
+            version = edition.versions[number]
+            if all(edition.has_played(version, part) for part in version.parts):
+                return True
+        return False
+
+    def accounts_for(self, sent: SentSheets) -> bool:
+        """Whether some of that file was played, and the rest is explained."""
+        number = self._number_of(sent)
+        was_played = any(
+            edition.received and edition.has_played(edition.versions[number], part)
+            for edition in self._editions
+            for part in edition.versions[number].parts
+        )
+        return was_played and all(own.sort != "fault" for own in self._of_file(number, []))
+
+    def findings(self, *, is_complete: bool) -> Iterator[SheetFinding]:
+        """With `is_complete`, the team has sent nothing but these files."""
+        amended, unknown = self._lines_in_no_file()
+        for number in range(len(self._sent)):
+            yield from self._of_file(number, unknown)
+        if amended:
+            yield self._finding("caution", "amended_more", 0, lines=self._quoted_orders(amended))
+        if unknown and is_complete:
+            for order in unknown:
+                lines = self._quoted_orders([order])
+                yield self._finding("fault", "added", 0, seq=self._seqs[id(order)], lines=lines)
+            yield self._finding("fault", "more", 0)
+        elif unknown:
+            finding = self._finding("caution", "unknown", 0, lines=self._quoted_orders(unknown))
+            yield finding._replace(asks="complete")
+        yield from self._of_signature(is_complete=is_complete)
+
+    def differences(self) -> Iterator[str]:
+        """Words how the log differs from a single file, without passing judgement."""
+        version = self._now.versions[0]
+        parts = [part for part in version.parts if not self._now.has_played(version, part)]
+        for finding in self._differences("caution", 0, parts):
+            yield finding.text
+
+    def _finding(self, sort: Sort, key: str, number: int, **facts: object) -> SheetFinding:
+        file = self._sent[number].file
+        where = {"team": self._team, "round": self._round, "commit": self._now.play.commit}
+        text = self._say(f"audit.sheet.{key}", file=file, **where, **facts)
+        return SheetFinding(sort, text, file, self._round)
+
+    def _lines_in_no_file(self) -> tuple[list[Order], list[Order]]:
+        """Gives those that an amendment has brought in, and the others."""
+        now = self._now
+        amended: list[Order] = []
+        unknown: list[Order] = []
+        for part, orders in now.logged.items():
+            # An order sheet without orders may be a blank form, and proves nothing by itself.
+            if part == _NO_DRIVER or any(version.parts.get(part) for version in now.versions):
+                continue
+            at_first = self._editions[0].logged.get(part, [])
+            if [*map(gist_of, at_first)] == [*map(gist_of, orders)]:
+                unknown += orders
+            else:
+                amended += orders
+        return amended, unknown
+
+    def _of_file(self, number: int, unknown: list[Order]) -> Iterator[SheetFinding]:
+        now = self._now
+        version = now.versions[number]
+        for reading in version.readings:
+            yield SheetFinding("fine", in_words(reading, self._say), version.file, self._round)
+        has_orders = any(version.parts.values())
+        if not has_orders and not now.received and self._team in self._before.teams:
+            yield self._finding("fine", "none_sent", number)
+            return
+        differing = [part for part, orders in version.parts.items() if orders]
+        differing = [part for part in differing if not now.has_played(version, part)]
+        replacements = {part: now.replacement(version, part) for part in differing}
+        unreplaced = [part for part in differing if not replacements[part]]
+        editions = {part: self._edition_that_explains(number, part) for part in unreplaced}
+        wrong = [part for part in unreplaced if not editions[part]]
+        was_received = any(edition.received for edition in self._editions)
+        moved = all(edition.changed_order(edition.versions[number]) for edition in self._editions)
+        if wrong or moved or not was_received:
+            yield self._finding("fault", "different", number)
+            yield from self._differences("fault", number, wrong)
+        elif unreplaced:
+            edition = min(filter(None, editions.values()))
+            yield self._finding("caution", "amended", number, edition=edition)
+            yield from self._differences("caution", number, unreplaced)
+        elif differing:
+            others = list(dict.fromkeys(replacements.values()))
+            yield self._finding("caution", "replaced", number, others=others)
+        elif unknown or any(not now.has_played(version, part) for part in version.parts):
+            yield self._finding("fine", "not_all", number)
+        else:
+            yield self._finding("fine", "same", number)
+
+    def _edition_that_explains(self, number: int, part: str) -> int | None:
+        for edition in self._editions[:-1]:
+            version = edition.versions[number]
+            # An interpretation can give an entry another driver.
+            is_read_otherwise = part not in version.parts
+            parts = list(version.parts) if is_read_otherwise else [part]
+            if all(
+                edition.has_played(version, own) or edition.replacement(version, own)
+                for own in parts
+            ):
+                return edition.play.edition
+        return None
+
+    def _differences(self, sort: Sort, number: int, parts: list[str]) -> Iterator[SheetFinding]:
+        now = self._now
+        version = now.versions[number]
+        if not now.received:
+            yield self._finding(sort, "none", number)
+            return
+        sent = [order for part in parts for order in version.parts[part]]
+        played = [order for part in parts for order in now.in_place_of(version, part)]
+        for expected, found in _mismatches(sent, played) or now.changed_order(version):
+            sent_lines = _written(expected)
+            played_lines = _written(found)
+            yield self._finding(
+                sort,
+                "line",
+                number,
+                seq=self._seqs[id(found or now.received)],
+                expected=self._quoted([line for line in sent_lines if line not in played_lines]),
+                found=self._quoted([line for line in played_lines if line not in sent_lines]),
+            )
+
+    def _of_signature(self, *, is_complete: bool) -> Iterator[SheetFinding]:
+        """T6 asks a newcomer alone for one. From others, the desk may not have believed it."""
+        received = self._now.received
+        sent = [own.sheets for own in self._sent]
+        is_newcomer = self._team not in self._before.teams
+        if not (received and is_newcomer and any(own.order_sheet for own in sent)):
+            return
+        is_signed = any(own.player for own in sent) and any(own.address for own in sent)
+        logged = [own.received for own in self._editions if own.received]
+        if any(is_signed == (own.order_sheet and own.signed) for own in logged):
+            return
+        seq = self._seqs[id(received)]
+        if is_signed:
+            yield self._finding("fault", "unsigned", 0, seq=seq)
+        elif is_complete:
+            yield self._finding("fault", "signed", 0, seq=seq)
+
+    def _quoted_orders(self, orders: list[Order]) -> str:
+        return self._quoted([line for order in orders for line in _written(order)])
+
+    def _quoted(self, lines: list[str]) -> str:
+        if not lines:
+            return self._say("audit.nothing")
+        return '"' + " | ".join(lines).replace("\n", " | ") + '"'
+
+
+def gist_of(order: Order) -> str:
+    # A log can hold garbled letters, which are mended in the sheet that is held against it.
+    return mended(encode([as_understood(order)]).decode()).casefold()
+
+
+def _gists(parts: Parts) -> list[str]:
+    return [gist_of(order) for orders in parts.values() for order in orders]
+
+
+def _parts_of(sheets: WaitingSheets, drivers: DriverDirectory) -> Parts:
+    """A line that was not understood at all has neither a text in the log nor any effect."""
+    parts: Parts = {}
+    if sheets.order_sheet or sheets.orders:
+        parts[_ORDER_SHEET] = [line.order for line in sheets.orders if line.order.text]
+    for line in sheets.entries:
+        if line.order.text:
+            driver = driver_of(line)
+            part = driver_key(driver, drivers) if driver else _NO_DRIVER
+            parts.setdefault(part, []).append(line.order)
+    return parts
+
+
+def _apply(reading: LineInterpreted | LineCompleted, sheets: WaitingSheets) -> bool:
+    """Applies a logged interpretation, if the sheets have the line that it quotes."""
+    for sheet, typed in sheets.typed.items():
+        for line, text in typed:
+            if text == reading.typed:
+                sheets.interpret(sheet, replace(reading, line=line))
+                return True
+    return False
+
+
+def _mismatches(sent: list[Order], played: list[Order]) -> list[tuple[Order | None, Order | None]]:
+    """Pairs the lines that differ. If the same were played, it gives the first that has moved."""
+    if pairs := list(zip_longest(_lacking(sent, played), _lacking(played, sent))):
+        return pairs
+    for expected, found in zip(sent, played, strict=True):
+        if gist_of(expected) != gist_of(found):
+            return [(expected, found)]
+    return []
+
+
+def _lacking(orders: list[Order], others: list[Order]) -> list[Order]:
+    unmatched = [gist_of(order) for order in others]
+    lacking = []
+    for order in orders:
+        if gist_of(order) in unmatched:
+            unmatched.remove(gist_of(order))
+        else:
+            lacking.append(order)
+    return lacking
+
+
+def _written(order: Order | None) -> list[str]:
+    return [] if order is None else order_lines(order) or [order.text]

@@ -1,0 +1,21 @@
+"""A gazette is named for its round, and the site has every edition of each."""
+
+from collections.abc import Iterator, Mapping
+
+from projections.core.archive import Archive, SiteGazette
+from projections.turbo2000.pages.names import round_path
+from projections.turbo2000.state import State
+
+
+class RoundArchive(Archive[State]):
+    def title(self, label: str) -> str:
+        return label
+
+    def first_path(self, label: str, after: State) -> str:
+        return round_path("gazettes", label)
+
+    def on_site(self, editions: Mapping[str, int]) -> Iterator[SiteGazette]:
+        for label, latest in editions.items():
+            for superseded in range(1, latest):
+                yield SiteGazette(round_path("gazettes", label, superseded), label, superseded)
+            yield SiteGazette(round_path("gazettes", label), label, latest)

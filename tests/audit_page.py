@@ -1,0 +1,63 @@
+"""What the audit page's worker does, driven without a browser."""
+
+import io
+import json
+import zipfile
+
+from ledger.browser import Visit
+from projections.render.page_words import SavedPage
+
+
+def zipped_log(folder):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in sorted((folder / "log").iterdir()):
+            archive.write(path, f"log/{path.name}")
+    return packed.getvalue()
+
+
+class AuditPage:
+    def __init__(self, folder, lang="en"):
+        self._visit = Visit(lambda *_: None)
+        self.open(folder, lang)
+
+    def call(self, method, *parameters):
+        answer = json.loads(self._visit.answer(method, parameters))
+        assert "refusal" not in answer, answer
+        return answer["result"]
+
+    def open(self, folder, lang="en"):
+        self.call("open", "log.zip", zipped_log(folder), lang)
+        self.report = self.call("audit")
+
+    def give(self, name, content):
+        """Returns the findings on all that has been given so far."""
+        self.call("keep", name, content if isinstance(content, bytes) else content.encode())
+        return self.call("kept")
+
+    def clear(self):
+        for name in {finding["file"] for finding in self.call("kept")}:
+            self.call("take_out", name)
+
+    def findings_on(self, site):
+        """By path, the findings on each gazette of a site that has any. None if it is missing."""
+        found = {}
+        for path in (path for paths in self.call("site_paths") for path in paths):
+            if not (site / path).exists():
+                found[path] = None
+                continue
+            words, signposts = (site / path).read_text(encoding="utf-8-sig"), ""
+            if path.endswith(".html"):
+                page = SavedPage(words)
+                words, signposts = page.text, page.signposts
+            if findings := self.call("site_gazette", path, words, signposts):
+                found[path] = findings
+        return found
+
+
+def sorts(findings):
+    return [finding["sort"] for finding in findings]
+
+
+def words(findings):
+    return " ".join(finding["text"] for finding in findings)

@@ -1,0 +1,232 @@
+"""What the audit page makes of a player's files: no accusation without proof, no false comfort."""
+
+import shutil
+
+import pytest
+
+from ledger import Campaign
+from tests.audit_page import AuditPage, sorts, words
+from tests.club import KIT, driver, entry, orders, race, racer, table, team
+from tests.command_line import Pitbook
+from tests.mails import mail
+from tests.table import play_example
+
+SETUP = (
+    table("", name="Example Cup")
+    + race(1) * 4
+    + team("Ford", stock=KIT * 6)
+    + driver("Abt", 10, "Ford")
+    + driver("Frei", 10, "Ford")
+    + racer("Lotus")
+)
+HELLO = "KONTAKTE: Hello"
+
+
+def dated(sheet, label="1/1"):
+    return sheet.replace("RENNSTALL: Ford\n", f"RENNSTALL: Ford\nRENNEN: {label}\n")
+
+
+def car(name, points=(1, 2)):
+    return entry("Ford", points, driver=name)
+
+
+ORDERS, ABT, FREI = dated(orders("Ford", HELLO)), dated(car("Abt")), dated(car("Frei"))
+
+
+def send(pitbook, *files):
+    for text in files:
+        pitbook("submit", pitbook.file("sent.txt", text))
+    return pitbook.play()
+
+
+@pytest.fixture
+def club(pitbook):
+    send(pitbook.init(SETUP), ORDERS, ABT)
+    send(pitbook, orders("Ford", "KONTAKTE: Again"), car("Abt", (3, 4)))
+    return pitbook
+
+
+@pytest.fixture
+def page(club):
+    return AuditPage(club.folder)
+
+
+@pytest.mark.parametrize("files", [(ORDERS, ABT), (ABT, ORDERS)], ids=["orders", "entry"])
+def test_two_files_of_one_move_are_compared_together(page, files):
+    first = page.give("first.txt", files[0])
+    assert [(own["sort"], own["asks"]) for own in first] == [("fine", ""), ("caution", "complete")]
+    both = page.give("second.txt", files[1])
+    assert sorts(both) == ["fine", "fine"]
+    assert words(both).count("is what was played for Ford in round 1/1") == 2
+
+
+def test_an_order_in_no_file_is_a_fault_once_the_player_says_that_he_sent_no_more(page):
+    assert HELLO in words(page.give("entry.txt", ABT))
+    page.call("confirm_complete", "1/1")
+    assert f'"{HELLO}" was added' in words(page.call("kept"))
+    assert "fault" in sorts(page.call("kept"))
+    assert sorts(page.give("orders.txt", ORDERS)) == ["fine", "fine"]
+
+
+def test_an_altered_sheet_is_a_fault_at_once(page):
+    findings = page.give("orders.txt", ORDERS.replace("Hello", "Goodbye"))
+    assert "fault" in sorts(findings)
+    assert 'expected "KONTAKTE: Goodbye", found "KONTAKTE: Hello"' in words(findings)
+
+
+def test_a_sheet_without_a_round_is_found_in_its_own(club, page):
+    assert "played for Ford in round 1/1" in words(page.give("a.txt", car("Abt")))
+    both = club.file("both.txt", orders("Ford", HELLO) + car("Abt"))
+    assert "is what was played for Ford in round 1/1" in " ".join(
+        club("verify", "--sheet", both).split()
+    )
+
+
+def test_the_same_entry_in_two_rounds_goes_with_each_rounds_orders(pitbook):
+    pitbook.init(SETUP)
+    sheets = [orders("Ford", f"KONTAKTE: Number {n}") for n in (1, 2)]
+    for sheet in sheets:
+        send(pitbook, sheet, car("Abt"))
+    for label, sheet in zip(("1/1", "1/2"), sheets, strict=True):
+        files = [pitbook.file("entry.txt", car("Abt")), pitbook.file("orders.txt", sheet)]
+        report = Campaign(pitbook.folder).verify(sheets=files)
+        assert report.ok
+        assert {own["text"][-4:-1] for own in report.data["comparisons"][0]} == {label}
+
+
+def test_a_sheet_that_fits_no_round_is_asked_about(club, page):
+    altered = car("Abt", (1, 9))
+    [question] = page.give("a.txt", altered)
+    assert (question["sort"], question["asks"]) == ("refused", "round")
+    page.call("name_round", "a.txt", "1/1")
+    assert 'expected "RENNABSCHNITT 1: 9", found "RENNABSCHNITT 1: 2"' in words(page.call("kept"))
+    assert "fault" in sorts(page.call("kept"))
+    said = club.refuses("verify", "--sheet", club.file("a.txt", altered))
+    assert said.startswith("NO VERDICT YET") and "Which round was it for?" in said
+
+
+def test_a_sheet_for_a_round_to_come_spoils_nothing(club, page):
+    early = dated(orders("Ford", HELLO), "1/3")
+    page.give("move.txt", ORDERS + ABT)
+    assert sorts(page.give("early.txt", early)) == ["fine", "caution"]
+    [caution] = club.json("verify", "--sheet", club.file("early.txt", early))["cautions"]
+    assert "has not played yet" in caution["text"]
+
+
+DRAFTS = {
+    "order sheet": ([ORDERS.replace("Hello", "Hi"), ORDERS], ["caution", "fine"]),
+    "entry": ([dated(car("Abt", (2, 2))), ABT], ["caution", "fine"]),
+    "misspelt driver": ([dated(car("Nobody")), ABT], ["caution", "fine"]),
+    "a car less": ([ORDERS + ABT + FREI, ORDERS + ABT], ["caution", "fine"]),
+    "one entry again": ([ORDERS + ABT + FREI, ABT], ["fine", "fine"]),
+}
+
+
+@pytest.mark.parametrize("name", DRAFTS)
+def test_a_draft_beside_what_replaced_it_is_no_fault(pitbook, name):
+    files, expected = DRAFTS[name]
+    send(pitbook.init(SETUP), *files)
+    page = AuditPage(pitbook.folder)
+    for number, text in enumerate(files):
+        findings = page.give(f"{number}.txt", text)
+    assert sorts(findings) == expected
+    paths = [pitbook.file(f"{number}.txt", text) for number, text in enumerate(files)]
+    assert Campaign(pitbook.folder).verify(sheets=paths[::-1]).ok
+
+
+@pytest.mark.parametrize("played", [ORDERS + ABT, ORDERS + FREI + ABT], ids=["dropped", "swapped"])
+def test_a_second_file_does_not_excuse_what_it_could_not_have_replaced(pitbook, played):
+    send(pitbook.init(SETUP), played)
+    page = AuditPage(pitbook.folder)
+    page.give("orders.txt", ORDERS)
+    assert "fault" in sorts(page.give("move.txt", ORDERS + ABT + FREI))
+
+
+def test_a_sheet_that_an_amendment_replaced_is_a_caution_with_the_difference(club):
+    corrected = club.file("right.txt", dated(car("Abt", (1, 1))))
+    club("amend", "1/1", corrected, "--reason", "a typo", "--yes")
+    findings = AuditPage(club.folder).give("move.txt", ORDERS + ABT)
+    assert set(sorts(findings)) == {"caution"}
+    assert "in edition 1" in words(findings) and 'found "RENNABSCHNITT 1: 1"' in words(findings)
+    assert club.json("verify", "--sheet", club.file("move.txt", ORDERS + ABT))["cautions"]
+
+
+def test_an_empty_order_sheet_shows_that_nothing_was_played(club):
+    club.play()
+    nothing = club.file("nothing.txt", dated(orders("Ford"), "1/3"))
+    assert "neither has the log any" in " ".join(club("verify", "--sheet", nothing).split())
+
+
+def test_a_second_file_of_the_same_name_leaves_the_firsts_fault(club, page):
+    gazette = club("gazette")
+    page.give("kept.txt", gazette.replace("Lotus", "Lola"))
+    findings = page.give("kept.txt", gazette)
+    assert [(own["file"], own["sort"]) for own in findings] == [
+        ("kept.txt", "fault"),
+        ("kept.txt (2)", "fine"),
+    ]
+    assert page.give("again.txt", gazette) == findings
+
+
+@pytest.mark.parametrize("form", ["gazette", "seal", "bare seal"])
+@pytest.mark.parametrize("sheet_first", [False, True])
+def test_a_gazette_and_a_sheet_in_one_text_are_both_read(club, form, sheet_first):
+    gazette = club("gazette", "1/1")
+    kept = {"gazette": gazette, "seal": gazette[-71:], "bare seal": gazette[-65:]}[form]
+    for sheet, sort in ((ORDERS + ABT, "fine"), (ORDERS.replace("Hello", "Bye") + ABT, "fault")):
+        text = f"{sheet}\n{kept}" if sheet_first else f"{kept}\n{sheet}"
+        findings = AuditPage(club.folder).give("pasted", text)
+        assert set(sorts(findings[1:])) == {sort}
+        assert findings[0]["sort"] == "fine" and "is that of commit 1" in findings[0]["text"]
+
+
+def test_a_reply_that_quotes_part_of_a_gazette_is_taken_for_its_sheets(club, page):
+    lines = club("gazette", "start").splitlines()
+    quote = "".join(f"> {line}\n" for line in lines[:20] + lines[25:])
+    assert sorts(page.give("reply.eml", mail(f"{ORDERS}{ABT}\n{quote}").as_bytes())) == ["fine"]
+
+
+def test_a_hash_that_is_no_seal_is_named_for_what_it_is(club, page):
+    gazette = club.json("gazette")
+    seal = gazette["proof"]["seal"]
+    slips = {
+        "is a dice commitment": gazette["proof"]["commitment"],
+        "is a round's seed": gazette["proof"]["seed"],
+        "is the hash of a sheet": gazette["sheets"][0]["hash"],
+        "is probably mistyped": seal[:10] + seal[10:14][::-1] + seal[14:],
+    }
+    for cause, typed in slips.items():
+        page.clear()
+        [finding] = page.give("pasted", typed)
+        assert finding["sort"] == "refused" and cause in finding["text"]
+        for option in ("--against", "--since"):
+            said = club.refuses("verify", option, typed)
+            assert cause in said and "NOT VERIFIED" not in said
+    page.clear()
+    assert sorts(page.give("pasted", "ab" * 32)) == ["fault"]
+    assert sorts(page.give("from a PDF", f"Seal: {seal[:40]}\n{seal[40:]}")) == ["fault", "fine"]
+
+
+def test_what_is_newer_than_the_log_is_a_caution_and_another_history_a_fault(club, tmp_path):
+    behind = AuditPage(club.folder)
+    other = Pitbook(shutil.copytree(club.folder, tmp_path / "other"))
+    notice = club("announce", club.file("n.toml", 'contact = "gm@example.org"'), "--reason", "new")
+    gazette = club.play()
+    for text in (notice, gazette, club("gazette", "--format", "json")):
+        findings = behind.give("kept.txt", text)
+    assert sorts(findings) == ["caution"] * 3
+    other.play()
+    other.play()
+    behind.open(other.folder)
+    assert sorts(behind.call("kept")) == ["caution", "fault", "fault"]
+    behind.open(club.folder)
+    assert sorts(behind.call("kept")) == ["fine"] * 3
+
+
+@pytest.mark.parametrize("style", ["text", "json", "html"])
+def test_another_campaigns_gazette_accuses_nobody(page, tmp_path, style):
+    other = play_example(Pitbook(tmp_path / "fair"), "autoscooter")
+    [finding] = page.give(f"kept.{style}", other("gazette", "start", "--format", style))
+    assert finding["sort"] == "refused" and "another campaign" in finding["text"]
+    page.open(other.folder)
+    assert page.call("kept") == []
