@@ -23,7 +23,10 @@ class Estimate(Struct):
 
 
 class Figures(Struct):
-    """`places` begins with the win. Money is place money and bonuses."""
+    """`places` begins with the win. Money is place money and bonuses.
+
+    `destroyed` is the chance to lose the chassis or the engine. `balance` is money less wear.
+    """
 
     driver: str
     qualifying: Estimate
@@ -31,6 +34,9 @@ class Figures(Struct):
     places: list[Estimate]
     money: Estimate
     wear: dict[Championship, Estimate]
+    destroyed: Estimate
+    wear_cost: Estimate
+    balance: Estimate
 
 
 def mean(values: Sequence[float]) -> Estimate:
@@ -72,4 +78,7 @@ class Sample(NamedTuple):
             places=[self._place(place) for place in range(1, places + 1)],
             money=self._of(lambda outing: outing.money, mean),
             wear={kind: self._wear(kind) for kind in _WEARING},
+            destroyed=self._of(lambda outing: outing.destroyed_parts > 0, chance),
+            wear_cost=self._of(lambda outing: outing.wear_cost, mean),
+            balance=self._of(lambda outing: outing.money - outing.wear_cost, mean),
         )

@@ -12,6 +12,7 @@ from events.turbo2000.terms import Championship
 from ledger.core.dice import Dice
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.steps import Replacements
+from ledger.turbo2000.practice.wear import wear_cost
 from ledger.turbo2000.rules.entries import accept_entries, fresh_car
 from ledger.turbo2000.rules.prizes import pay_prizes
 from ledger.turbo2000.rules.race import run_race
@@ -25,13 +26,15 @@ _FORGETFUL = Fold(State)
 
 
 class Outing(NamedTuple):
-    """One car's race. `wear` is the loss of each rating."""
+    """One car's race. `wear` is the loss of each rating, and `wear_cost` its value in DM."""
 
     qualified: bool
     retired: bool
     place: int | None
     money: int
     wear: dict[Championship, int]
+    wear_cost: int
+    destroyed_parts: int
 
 
 class PracticeTrack:
@@ -96,6 +99,8 @@ def _race(referee: Referee, entries: Sequence[EntryAccepted], own: int) -> list[
             places.get(car),
             money[car.driver],
             {kind: rating - car.ratings[kind] for kind, rating in before.items()},
+            wear_cost(before, car.ratings, referee.rules),
+            destroyed_parts=[car.ratings["W"], car.ratings["M"]].count(0),
         )
         for car, before in ratings.items()
     ]

@@ -47,7 +47,54 @@ def test_two_plans_meet_the_same_dice(club):
     both = practice(club, entry("Ford", [121, 0, 0]), plan)
     assert both["plans"][0]["cars"][0]["wear"] == both["plans"][1]["cars"][0]["wear"]
     assert both["difference"]["money"]["value"] > 100_000
-    assert "plan B wins" in both["notes"][-1]
+    assert both["notes"][-1] == both["verdict"]
+    assert both["verdict"].startswith("Plan B is better")
+    assert both["verdict"].endswith("more in prizes. Wear costs about the same.")
+
+
+def test_wear_is_valued_by_the_house_rules(pitbook):
+    rules = table("[rules]", chassis_cost=500_000, engine_cost=100_000, first_level=5)
+    pitbook.init(rules + race(place_money=[300_000]) + racer("Ford"))
+    result = practice(pitbook, entry("Ford", [1, 1], d=6, e=4))
+    assert result["point_prices"] == {"W": 100_000, "M": 20_000, "R": 4_000}
+    assert "DM 100,000 for a chassis, DM 20,000 for an engine" in " ".join(result["notes"])
+    [plan] = result["plans"]
+    wear = {kind: own["value"] for kind, own in plan["cars"][0]["wear"].items()}
+    cost = 100_000 * wear["W"] + 20_000 * wear["M"] + 40_000
+    assert plan["wear_cost"]["value"] == pytest.approx(cost)
+    assert plan["balance"]["value"] == pytest.approx(plan["money"]["value"] - cost)
+    assert result["verdict"] is None
+
+
+def boost_against_a_rival(pitbook, prize):
+    """Only with its boost is plan B quick enough to take the one place on the grid."""
+    pitbook.init(race(grid=1, place_money=[prize]) + racer("Ford") + racer("Lotus"))
+    plans = entry("Ford", [100, 1]), entry("Ford", [180, 1], d=8)
+    return practice(pitbook, *plans, rival=entry("Lotus", [120, 1]))
+
+
+def test_small_prizes_do_not_make_up_for_a_ruined_engine(pitbook):
+    result = boost_against_a_rival(pitbook, 100_000)
+    assert result["verdict"].startswith("Plan A is better")
+    assert "plan B wins DM" in result["verdict"]
+    assert "plan B destroys" in result["verdict"]
+
+
+def test_large_prizes_for_a_ruined_engine_are_only_a_trade_off(pitbook):
+    result = boost_against_a_rival(pitbook, 2_000_000)
+    gain = round(result["difference"]["balance"]["value"])
+    assert result["verdict"].startswith(f"It is a trade-off: plan B leaves DM {gain:,} more")
+
+
+def test_better_tyres_cost_more(pitbook):
+    pitbook.init(race() + racer("Ford", [*KIT, "Turbo-R11"]))
+    plans = entry("Ford", [1, 1]), entry("Ford", [1, 1], [*KIT[:2], "Turbo-R11"])
+    assert practice(pitbook, *plans)["difference"]["wear_cost"] == {"value": 2000, "margin": 0}
+
+
+def test_the_verdict_names_injuries(club):
+    result = practice(club, entry("Ford", [1]), entry("Ford", [1], e=9))
+    assert "In 100 races, plan B has 100.0 more injuries." in result["verdict"]
 
 
 def test_rivals_run_their_latest_entries_refitted_or_made_up_sheets(club):
