@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from events.base import Event
 from events.turbo2000.deals import DealAnswered, DealPosted, DeliveryFailed
+from events.turbo2000.drivers import BidPlaced
 from events.turbo2000.race import CarRetired, ChassisWorn, EntryAccepted
 from events.turbo2000.teams import CreditLimitExceeded
 from events.turbo2000.terms import split_part
@@ -42,10 +43,17 @@ class _Stock:
         return self._raced[part] > 0 and self._at_home[part] < quantity
 
 
-def blunders(team: Team, events: Sequence[Event], after: State) -> Iterator[Blunder]:
-    """`team` is as it was listed."""
+def blunders(
+    name: str, before: State, events: Sequence[Event], after: State, cash_left: int
+) -> Iterator[Blunder]:
+    """Finds the blunders in one team's preview. `cash_left` is without prizes and sales."""
+    # A newcomer is not listed yet, and has neither cars nor open deals.
+    team = before.teams.get(name) or Team(name)
     stock = _Stock(team, events)
+    funds = max(0, cash_left + after.credit_limit(after.teams[name]))
     yield from _in_sheets(team, events, stock)
+    yield from _in_prices(events)
+    yield from _in_bids(events, before, funds)
     yield from _in_open_deals(team, after, stock)
 
 
@@ -71,6 +79,40 @@ def _in_sheets(team: Team, events: Sequence[Event], stock: _Stock) -> Iterator[B
                 )
             case CreditLimitExceeded() if event.team == team.name:
                 yield Blunder(None, "T24", "ends_beyond_limit", {"limit": event.limit})
+
+
+def _in_prices(events: Sequence[Event]) -> Iterator[Blunder]:
+    for event in events:
+        if isinstance(event, DealPosted) and event.price == 0:
+            part, is_selling = event.goods, event.side == "offer"
+        elif isinstance(event, DealAnswered) and event.price == 0:
+            part, is_selling = event.part, event.side == "request"
+        else:
+            continue
+        reason = "selling_for_nothing" if is_selling else "buying_for_nothing"
+        yield Blunder(event, "T29", reason, {"part": part})
+
+
+def _in_bids(events: Sequence[Event], before: State, funds: int) -> Iterator[Blunder]:
+    """Finds bids that must lose, and salaries that the team could not pay for one round."""
+    # Of two bids for the same driver and year, only the higher can be paid.
+    salaries: dict[tuple[str, int], int] = {}
+    for bid in events:
+        if not isinstance(bid, BidPlaced):
+            continue
+        published = before.drivers[bid.driver].published_bid
+        if published and published.year == bid.contract_year and bid.salary <= published.salary:
+            facts: dict[str, int | str] = {"driver": bid.driver, "published": published.salary}
+            yield Blunder(bid, "T38", "bid_too_low", facts)
+        elif bid.salary > funds:
+            facts = {"salary": bid.salary, "funds": funds}
+            yield Blunder(bid, "T24", "salary_beyond_credit", facts)
+        else:
+            contract = (bid.driver, bid.contract_year)
+            salaries[contract] = max(bid.salary, salaries.get(contract, 0))
+            if sum(salaries.values()) > funds:
+                facts = {"salary": sum(salaries.values()), "funds": funds}
+                yield Blunder(bid, "T24", "salaries_beyond_credit", facts)
 
 
 def _in_open_deals(team: Team, after: State, stock: _Stock) -> Iterator[Blunder]:

@@ -137,10 +137,12 @@ class ReceiptWriter:
             elif isinstance(event, EntryAccepted):
                 receipt.cars.append(CarFigures(event.driver, event.performance, event.risk))
         receipt.money = _certain_money(events, team_account(waiting.team))
-        if waiting.team in played.state.teams:
-            receipt.cash = team.cash if team else 0
-            receipt.cash_left = receipt.cash + sum(receipt.money.values())
-        for about, rule, reason, args in blunders(team, events, played.state) if team else ():
+        if waiting.team not in played.state.teams:
+            return
+        receipt.cash = team.cash if team else 0
+        receipt.cash_left = receipt.cash + sum(receipt.money.values())
+        found = blunders(waiting.team, self._state, events, played.state, receipt.cash_left)
+        for about, rule, reason, args in found:
             line = _line_behind(about, events, waiting) if about else None
             receipt.faults.append(self._fault(waiting, line, 0, "warning", rule, reason, args))
 

@@ -136,6 +136,56 @@ def test_the_classic_blunders(desk, sheet, expected):
     assert reasons(desk, sheet) == expected
 
 
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("an alle: Biete 1 Turbo-M10 ab 0", "selling_for_nothing"),
+        ("an ATS: Verkaufe 1 Turbo-W10 zu 0", "selling_for_nothing"),
+        ("an alle: Suche 1 R10 bis 0", "buying_for_nothing"),
+        ("an ATS: Kaufe 1 zu 0", "buying_for_nothing"),
+    ],
+)
+def test_a_price_of_0_gets_a_warning(pitbook, line, reason):
+    pitbook.init(SETUP.replace("ab 250.000", "ab 0"))
+    assert reasons(pitbook, orders("Ford", f"GESCHAEFT: Ford {line}")) == [(3, "warning", reason)]
+
+
+def bid(name, year, salary):
+    return f"VERTRAG: {name} JAHR: {year} DM {salary}"
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ([bid("Prost", 2, 89_000)], [(3, "bid_too_low")]),
+        ([bid("Prost", 2, 90_000)], [(3, "bid_too_low")]),
+        ([bid("Prost", 2, 91_000)], []),
+        ([bid("Prost", 1, 40_000)], []),
+        # Cash, credit and sponsors, less the salary of Ford's driver, come to 3,060,000.
+        ([bid("Fangio", 1, 3_060_000)], []),
+        ([bid("Fangio", 1, 3_061_000)], [(3, "salary_beyond_credit")]),
+        ([bid("Fangio", 2, 3_000_000), "BAU: W 600.000"], [(3, "salary_beyond_credit")]),
+        (
+            [bid("Fangio", 1, 2_000_000), bid("Prost", 1, 2_000_000)],
+            [(4, "salaries_beyond_credit")],
+        ),
+        ([bid("Fangio", 1, 2_000_000), bid("Fangio", 1, 2_100_000)], []),
+    ],
+)
+def test_bids_that_must_lose_or_cannot_be_paid(pitbook, lines, expected):
+    pitbook.init(SETUP + driver("Prost", bid={"team": "ATS", "salary": 90_000}))
+    warnings = [(line, "warning", reason) for line, reason in expected]
+    assert reasons(pitbook, orders("Ford", *lines)) == warnings
+
+
+def test_a_newcomer_is_warned_too_and_his_sheet_is_taken(desk):
+    offer = "GESCHAEFT: Lotus an alle: Biete 1 Turbo-M10 ab 0"
+    sheet = desk.file("new.txt", joining("Lotus", bid("Fangio", 1, 4_000_000), offer))
+    said = " ".join(desk("submit", sheet).split())
+    assert "your cash and credit come to only DM 3,100,000" in said
+    assert "you may give Turbo-M10 away" in said
+
+
 def test_a_chassis_that_the_start_will_destroy(pitbook):
     parts = ["X-W1", "X-M3", "X-R3"]
     pitbook.init(racer("A", parts, 3) + race())
