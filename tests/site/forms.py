@@ -62,6 +62,26 @@ def start(pitbook, rules="", cash=2_000_000, races=3, **track):
     )
 
 
+def catch_mail(tab):
+    """Collects the mail links that the page opens in `mailLinks`, and starts no mail program."""
+    tab.evaluate("""() => {
+        window.mailLinks = [];
+        const click = HTMLElement.prototype.click;
+        HTMLAnchorElement.prototype.click = function () {
+            if (this.protocol === "mailto:") mailLinks.push(this.href);
+            else click.call(this);
+        };
+    }""")
+
+
+def remarks(box):
+    return box.locator(".remark").all_inner_texts()
+
+
+def points(car):
+    return [field.input_value() for field in car.locator("[name=points]").all()]
+
+
 def can_send(tab):
     ways = {tab.is_enabled("[name=copy]"), bool(tab.input_value("[name=sheet]"))}
     [can] = ways | {bool(tab.get_attribute(link, "href")) for link in ("#save", "#mail")}

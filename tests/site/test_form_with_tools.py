@@ -1,12 +1,10 @@
 """The form with the real rules behind it."""
 
 import json
-import os
 
-from ledger.output.serving import served
-from tests.club import entry
+from tests.club import entry, orders
 from tests.needs import slow
-from tests.site.forms import can_send, fill, shown, start
+from tests.site.forms import can_send, fill, remarks, shown, start
 from tests.site.pages import CLIPPED
 
 
@@ -68,14 +66,74 @@ def test_two_plans_are_practised_as_the_command_does(pitbook, online, host, axe)
     online.wait_for_function("!form.rivals.value")
 
 
-def test_a_page_that_the_browser_kept_gives_way_to_the_new_round(pitbook, online, tmp_path):
+def practise(tab):
+    tab.locator("#money[aria-busy=false]").wait_for()
+    tab.click("[name=practise]")
+    tab.locator("#practice progress").wait_for(state="hidden")
+    return tab.inner_text("#practice-status")
+
+
+@slow
+def test_plan_a_is_what_was_on_screen_and_the_status_follows_the_form(pitbook, online, host):
+    start(pitbook, place_money=[300_000])
+    online.goto(host(pitbook) + "forms/form-ford.html")
+    car, status = online.locator(".car").first, online.locator("#practice-status")
+    fill(car, enter=True, boost=1)
+    practise(online)
+    fill(car, boost=2)
+    online.click("[name=keep]")
+    assert status.inner_text().startswith("Plan A is the one")
+    fill(car, boost=9)
+    online.reload()
+    assert practise(online).startswith("Plan B is the one in the form. Plan A is better")
+    online.click("[name=recall]")
+    assert car.locator("[name=boost]").input_value() == "2"
+    assert status.inner_text().startswith("Plan A is the one in the form. Plan A is better")
+    fill(car, boost=3)
+    assert "neither plan A nor plan B" in status.inner_text()
+    online.click("[name=recall-b]")
+    assert status.inner_text().startswith("Plan B is the one")
+    online.click("[name=keep]")
+    assert online.locator(".prospects").count() == 0
+
+    online.once("dialog", lambda dialog: dialog.accept())
+    online.click("[name=afresh]")
+    online.reload()
+    assert online.is_visible("[name=keep]")
+    assert not online.is_visible("[name=recall]")
+
+
+@slow
+def test_a_warning_comes_once_and_from_the_rules(pitbook, online, host):
     start(pitbook)
-    pitbook("publish", site := tmp_path / "site")
-    os.utime(site / "forms/join.html", (1e9, 1e9))
-    with served(site) as address:
-        online.goto(f"{address}forms/join.html", wait_until="networkidle")
-        online.goto("about:blank")
-        pitbook.play()
-        pitbook("publish", site)
-        online.goto(f"{address}forms/join.html")
-        online.locator(".dateline", has_text="1/3").wait_for(timeout=10_000)
+    online.goto(host(pitbook) + "forms/form-ford.html")
+    online.locator("summary", has_text="Lotus").last.click()
+    sale, bid = online.locator(".answer").last, online.locator(".bid").first
+    fill(sale, quantity=1, price=0)
+    fill(bid, driver="1 Frei", salary="4 Mio")
+    assert receipt_shown(pitbook, online) == {"selling_for_nothing", "salary_beyond_credit"}
+    assert remarks(sale) == ["At a price of 0, you may give Turbo-R10 away for nothing. (T29)"]
+    assert [text[-5:] for text in remarks(bid)] == ["(T24)"]
+    assert can_send(online)
+
+
+@slow
+def test_a_log_of_another_round_checks_no_sheet(pitbook, online, host):
+    start(pitbook)
+    address, site = host(pitbook), pitbook.folder.with_name("site")
+    old_files = {path: path.read_bytes() for path in (site / "forms").iterdir()}
+    old_log = (site / "log.zip").read_bytes()
+    pitbook.play(orders("Lotus"))
+    host(pitbook)
+    new_log = (site / "log.zip").read_bytes()
+
+    (site / "log.zip").write_bytes(old_log)
+    online.goto(address + "forms/form-ford.html")
+    online.locator("#checked-by", has_text="log is older than this page").wait_for()
+
+    (site / "log.zip").write_bytes(new_log)
+    for path, content in old_files.items():
+        path.write_bytes(content)
+    online.goto(address + "forms/join.html")
+    online.get_by_role("alert").get_by_text("round 1/2 is over").wait_for()
+    assert online.inner_text("#checked-by") == ""

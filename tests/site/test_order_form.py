@@ -9,7 +9,16 @@ from ledger.files.faults import UnreadableError
 from ledger.turbo2000.sheets.amounts import read_amount
 from tests.club import orders, table
 from tests.needs import slow
-from tests.site.forms import PARTS, can_send, checked_receipt, fill, open_form, shown, start
+from tests.site.forms import (
+    PARTS,
+    can_send,
+    catch_mail,
+    checked_receipt,
+    fill,
+    open_form,
+    shown,
+    start,
+)
 from tests.site.pages import CLIPPED
 
 
@@ -145,7 +154,7 @@ def test_whatever_is_typed_the_sheet_is_the_fields_or_cannot_be_sent(pitbook, ta
         if not marked:
             sheet, sent = tab.input_value("[name=sheet]"), sent + 1
             assert f"DM {value:,}\n".replace(",", ".") in sheet
-            assert f"Biete {quantity} Ford-R10 ab 25.000\n" in sheet
+            assert f"Biete {quantity} Turbo-W7 ab 25.000\n" in sheet
     assert sent > 3
 
 
@@ -191,8 +200,10 @@ def test_a_sheet_too_long_for_a_link_is_copied_for_its_mail(pitbook, tab):
     open_form(pitbook, tab, "form-ford")
     fill(tab, press="Ärger über Öl. " * 60)
     assert "body=" not in tab.get_attribute("#mail", "href")
-    tab.eval_on_selector("#mail", "link => link.onclick()")
+    catch_mail(tab)
+    tab.click("#mail")
     tab.get_by_text("Paste it into the mail").wait_for()
+    assert tab.evaluate("mailLinks") == ["mailto:?subject=Ford%201%2F2"]
 
 
 @slow

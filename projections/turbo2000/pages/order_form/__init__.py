@@ -20,9 +20,14 @@ from projections.turbo2000.state import State
 _SCRIPTS = (
     "amounts",
     "fields",
+    "contents",
     "market",
     "orders",
+    "deals",
+    "bids",
+    "spreading",
     "draft",
+    "freshness",
     "sending",
     "receipt",
     "practice",
@@ -53,6 +58,10 @@ def form_page(
             "press": MAX_PRESS_LENGTH,
         },
         "rules": state.rules,
+        # No script reads this. An open tab tells by these data that the page has changed.
+        "announcement": [state.race, state.deadline],
+        "credit_limit": team.credit_limit if team else state.rules.credit_limit,
+        "routine_money": _routine_money(state, team),
         "sections": state.race.sections,
         "training": state.race.training_places > 0,
         **(_belongings(team) if team else _starting_kit(state.rules)),
@@ -92,6 +101,19 @@ def _payments(say: Wording) -> dict[str, str]:
     }
 
 
+def _routine_money(state: State, team: ListedTeam | None) -> int:
+    """Adds up what the round brings and costs without any order: sponsors, salaries and upkeep."""
+    rules = state.rules
+    money = rules.sponsor_money
+    if team:
+        money -= sum(driver.salary for driver in team.drivers)
+    if state.year_ends:
+        stock = team.stock if team else _starting_stock(rules)
+        for part, quantity in stock.items():
+            money -= quantity * rules.maintenance(split_part(part).kind)
+    return money
+
+
 def _belongings(team: ListedTeam) -> dict[str, Any]:
     levels = {kind: own.level for kind, own in team.development.items()}
     products = {f"{team.name}-{kind}{level}": 0 for kind, level in levels.items()}
@@ -103,17 +125,21 @@ def _belongings(team: ListedTeam) -> dict[str, Any]:
     }
 
 
-def _starting_kit(rules: HouseRules) -> dict[str, Any]:
+def _starting_stock(rules: HouseRules) -> dict[str, int]:
     kit = {
         f"Turbo-W{rules.starting_chassis_rating}": rules.starting_chassis,
         f"Turbo-M{rules.starting_engine_rating}": rules.starting_engines,
         f"Turbo-R{rules.starting_tyres_rating}": rules.starting_tyres,
     }
+    return {part: quantity for part, quantity in kit.items() if quantity}
+
+
+def _starting_kit(rules: HouseRules) -> dict[str, Any]:
     return {
         "cash": rules.starting_cash,
         "drivers": [],
         "levels": {},
-        "parts": _parts({part: quantity for part, quantity in kit.items() if quantity}),
+        "parts": _parts(_starting_stock(rules)),
     }
 
 

@@ -1,43 +1,126 @@
-// The move so far, which this browser keeps until its round is over. The password is no part of it.
+// The move so far, which this browser keeps until its round is over.
+// Moves are stored by round, each as {fields, planA}, and a tab writes only that of its own round.
 
-const DRAFT = `draft ${location.pathname} ${data.campaign}`;
-const keptFields = (within = form) => all("[data-key] :is(input, select, textarea)", within).filter(({ name }) => name !== "password");
-const keyOf = (input) => `${input.parentNode.closest("[data-key]").dataset.key}: ${input.dataset.key ?? input.name}`;
-const contentOf = (input) => (input.type === "checkbox" ? input.checked : input.value);
-const contents = (inputs) => Object.fromEntries(inputs.map((input) => [keyOf(input), contentOf(input)]));
-const BLANK = contents(keptFields());
-let isFresh = isFromDisk;
+const MOVES = `moves ${location.pathname} ${data.campaign}`;
+// Earlier releases kept one move, as {round, fields}.
+const SINGLE_MOVE = `draft ${location.pathname} ${data.campaign}`;
 
-// A browser may show the page that it kept from last round, without asking the site.
-async function reloadIfStale() {
-  const markup = await siteFile(location.href).then((response) => response.text(), () => "");
-  const current = new DOMParser().parseFromString(markup, "text/html").getElementById("page-data");
-  if (current && current.textContent !== byId("page-data").textContent) location.reload();
-  else isFresh = true;
+function isLaterRound(round, other) {
+  const [year, race] = round.split("/").map(Number);
+  const [otherYear, otherRace] = other.split("/").map(Number);
+  if (year !== otherYear) return year > otherYear;
+  return race > otherRace;
 }
 
-function keepDraft() {
-  if (!isFresh && (memory.read(DRAFT)?.round ?? data.round) !== data.round) return;
-  const changed = contents(keptFields().filter((input) => contentOf(input) !== BLANK[keyOf(input)]));
-  const draft = Object.keys(changed).length ? { round: data.round, fields: changed } : null;
-  byId("kept-note").textContent = say(memory.write(DRAFT, draft) ? "kept" : "not_kept");
+function storedMoves() {
+  return memory.read(MOVES) ?? {};
 }
 
-// False if a field or a choice is gone, as can happen after a correction.
-function fillIn(fields) {
-  const inputs = new Map(keptFields().map((input) => [keyOf(input), input]));
-  const fits = ([key, value]) => {
-    const input = inputs.get(key);
-    if (!input || (input.options && ![...input.options].some((option) => option.value === value))) return false;
-    input[input.type === "checkbox" ? "checked" : "value"] = value;
-    if (value !== BLANK[key]) input.closest("details")?.setAttribute("open", "");
+// Gives a round after this page's for which a move is stored, if there is one.
+function laterStoredRound() {
+  return Object.keys(storedMoves()).find((round) => isLaterRound(round, data.round));
+}
+
+function forgetEarlierRounds() {
+  const moves = Object.entries(storedMoves());
+  const current = moves.filter(([round]) => !isLaterRound(data.round, round));
+  if (current.length < moves.length) memory.write(MOVES, current.length ? Object.fromEntries(current) : null);
+  const single = memory.read(SINGLE_MOVE);
+  if (single?.round && isLaterRound(data.round, single.round)) memory.write(SINGLE_MOVE, null);
+}
+
+// Reads the move of an earlier release. There, a sale started with the first part of its list.
+function moveOfEarlierRelease() {
+  const single = memory.read(SINGLE_MOVE);
+  if (single?.round !== data.round) return null;
+  const fields = { ...single.fields };
+  for (const box of all(".posting")) {
+    const part = field(box, "part");
+    if (fields[keyOf(field(box, "side"))] === "offer") fields[keyOf(part)] ??= part.options[0]?.value ?? "";
+  }
+  for (const box of all(".answer")) {
+    const part = field(box, "part");
+    if (part && !fields[keyOf(field(box, "quantity"))]) delete fields[keyOf(part)];
+  }
+  return { fields };
+}
+
+class Draft {
+  // The plan that practice compares with, as {plan, fields}.
+  planA = null;
+  // The stored move as this tab last saw it, in JSON.
+  #lastStored;
+  // The fields as they were then. Whatever differs now is the player's doing.
+  #lastContents = {};
+  // What a tab with a newer page has stored, and this page cannot show.
+  #leftOver = {};
+
+  restore() {
+    forgetEarlierRounds();
+    // Removing what isn't there shows whether the browser stores anything.
+    this.#showWhetherKept(memory.write("nothing", null));
+    const move = storedMoves()[data.round] ?? moveOfEarlierRelease() ?? { fields: {} };
+    const lost = this.#show(move);
+    if (Object.keys(lost).length) this.#announce("partly_restored");
+    else if (keptFields().some(isChanged)) this.#announce("restored");
+  }
+
+  // Takes over what another tab has stored since. Returns whether there was anything.
+  follow() {
+    const move = storedMoves()[data.round];
+    if (!move || JSON.stringify(move) === this.#lastStored) return false;
+    this.#leftOver = this.#show(move);
     return true;
-  };
-  return Object.entries(fields).map(fits).every(Boolean);
-}
+  }
 
-function restoreDraft() {
-  const draft = memory.read(DRAFT);
-  if (draft?.round !== data.round) return;
-  Object.assign(byId("draft"), { hidden: false, textContent: say(fillIn(draft.fields) ? "restored" : "partly_restored") });
+  // Stores what the player has changed, on top of what other tabs have stored.
+  keepChanges() {
+    const edits = contents(keptFields().filter((input) => contentOf(input) !== this.#lastContents[keyOf(input)]));
+    if (!Object.keys(edits).length) return;
+    // A tab that the browser had put to sleep has missed its `storage` events.
+    if (this.follow()) fillIn(edits);
+    for (const key of Object.keys(edits)) delete this.#leftOver[key];
+    this.#store();
+  }
+
+  keepPlanA(plan) {
+    this.follow();
+    this.planA = plan;
+    this.#store();
+  }
+
+  startAfresh() {
+    form.reset();
+    this.planA = null;
+    this.#leftOver = {};
+    byId("draft").hidden = true;
+    this.#store();
+  }
+
+  #show(move) {
+    const leftOver = fillIn({ ...contents(keptFields(), blankContentOf), ...move.fields });
+    this.planA = move.planA ?? null;
+    this.#noteWhatIsStored();
+    return leftOver;
+  }
+
+  #store() {
+    const move = { fields: { ...changedContents(), ...this.#leftOver }, planA: this.planA };
+    this.#showWhetherKept(memory.write(MOVES, { ...storedMoves(), [data.round]: move }));
+    this.#noteWhatIsStored();
+  }
+
+  #noteWhatIsStored() {
+    this.#lastStored = JSON.stringify(storedMoves()[data.round]);
+    this.#lastContents = contents(keptFields());
+  }
+
+  #showWhetherKept(isKept) {
+    byId("kept-note").textContent = say(isKept ? "kept" : "not_kept");
+  }
+
+  #announce(key) {
+    byId("draft").textContent = say(key);
+    byId("draft").hidden = false;
+  }
 }

@@ -4,19 +4,32 @@ const form = document.querySelector(".order-form");
 const all = (selector, within = form) => [...within.querySelectorAll(selector)];
 const field = (within, name) => all("[name]", within).find((input) => input.name === name);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const oneLine = (text) => text.toWellFormed().normalize().replace(/[\s\p{Cc}]+/gu, " ").trim();
+// Half of a surrogate pair could not go into a link.
+const oneLine = (text) => text.replace(/\p{Cs}/gu, "\uFFFD").normalize().replace(/[\s\p{Cc}]+/gu, " ").trim();
 const labelOf = (input) => oneLine(input.labels[0].firstChild.textContent);
+
+// Leaves the same text alone, since a screen reader would read it out again.
+function showText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
 
 // A remark is {text, place, blocks}. Its place is a field, or a group of fields.
 class Reader {
   remarks = [];
+  forecasts = [];
 
   problem(place, key, facts) {
     this.remarks.push({ place, text: say(key, facts), blocks: true });
   }
 
-  warning(place, key, facts) {
-    this.remarks.push({ place, text: say(key, facts), blocks: false });
+  // `yieldsTo` is the reason of a receipt's fault that would say the same.
+  warning(place, key, facts, yieldsTo = null) {
+    this.remarks.push({ place, text: say(key, facts), blocks: false, yieldsTo });
+  }
+
+  // Adds a warning that the real rules give too. It is shown only where they have not checked the sheet.
+  forecast(place, key, facts) {
+    this.forecasts.push({ place, text: say(key, facts), blocks: false });
   }
 
   // An empty field that isn't `needed` is 0. One at fault is NaN, so no figure can come of it.

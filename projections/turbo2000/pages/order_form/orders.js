@@ -10,15 +10,23 @@ class Orders extends Reader {
   entries = [];
   cars = [];
   spending = { training: 0, building: 0, development: 0, deal: 0 };
+  dealCount = 0;
+  raced = [];
+  // Quantities by part: what is built less what is scrapped, and what is sold or offered.
+  stockChanges = new Map();
+  sold = new Map();
 
   constructor() {
     super();
     this.team = data.team || this.text(field(form, "team"));
     readPlayer(this);
-    const raced = [];
-    all(".car").forEach((box, n) => readCar(this, box, data.drivers[n], raced));
-    if (data.drivers.length && !raced.length) this.warning(byId("cars"), "no_car");
-    [readWorkshop, readDeals, readBids, readRest].forEach((read) => read(this));
+    all(".car").forEach((box, n) => readDriver(this, box, data.drivers[n]));
+    if (data.drivers.length && !this.raced.length) this.warning(byId("cars"), "no_car");
+    // Sales depend on what is built, and bids on all that is spent.
+    readWorkshop(this);
+    readDeals(this);
+    readBids(this);
+    readRest(this);
   }
 
   get isSound() {
@@ -58,29 +66,36 @@ function performancePoints(...factors) {
 function showGauges(box, figures) {
   for (const [name, value] of Object.entries(figures)) field(box, name).value = Number.isNaN(value) ? "–" : grouped(value);
   field(box, "left").classList.toggle("loss", figures.left < 0);
-  field(box, "spread").disabled = Number.isNaN(figures.performance);
+  field(box, "spread").disabled = Number.isNaN(figures.left);
   box.dataset.performance = figures.performance;
 }
 
-function readCar(orders, box, driver, raced) {
-  const entered = field(box, "enter").checked;
-  box.querySelector(".entered").hidden = !entered;
-  all(".resting", box).forEach((row) => (row.hidden = entered));
-  if (!entered) {
-    const bid = data.training ? orders.number(field(box, "training")) : 0;
-    orders.spending.training -= bid;
-    if (bid) orders.entries.push({ box, lines: [[`TRAINING: ${driver.driver} DM ${sheetAmount(bid)}`, field(box, "training")]] });
+function readDriver(orders, box, driver) {
+  const isEntered = field(box, "enter").checked;
+  const training = field(box, "training");
+  box.querySelector(".entered").hidden = !isEntered;
+  if (training) training.closest(".resting").hidden = isEntered && !isFilledIn(training);
+  if (isEntered) {
+    if (training && isFilledIn(training)) orders.warning(training, "races_instead", driver);
+    readCar(orders, box, driver);
     return;
   }
+  if (all(".entered .fields [name]", box).some(isFilledIn)) orders.warning(field(box, "enter"), "not_entered", driver);
+  const bid = training ? orders.number(training) : 0;
+  orders.spending.training -= bid;
+  if (bid) orders.entries.push({ box, lines: [[`TRAINING: ${driver.driver} DM ${sheetAmount(bid)}`, training]] });
+}
+
+function readCar(orders, box, driver) {
   const selects = [..."WMR"].map((kind) => field(box, kind));
   const [chassis, engine, tyres] = selects.map((select) => parts.get(select.value));
-  raced.push(chassis, engine, tyres);
+  orders.raced.push(chassis, engine, tyres);
   if (!(chassis && engine && tyres)) {
     showGauges(box, { performance: NaN, risk: NaN, left: NaN });
     return orders.problem(box, "incomplete", driver);
   }
   [chassis, engine, tyres].forEach((part, n) => {
-    if (raced.filter((other) => other === part).length > part.held) orders.problem(selects[n], "in_use", part);
+    if (orders.raced.filter((other) => other === part).length > part.held) orders.problem(selects[n], "in_use", part);
   });
   const [boost, daring] = ["boost", "daring"].map((name) => orders.number(field(box, name), true));
   const tuned = [engine.rating + boost, tyres.rating, driver.rating + daring];
@@ -90,6 +105,7 @@ function readCar(orders, box, driver, raced) {
   const left = performance - sum(points);
   showGauges(box, { performance, risk: daring + Math.floor(Math.max(...tuned) / chassis.rating), left });
   if (left < 0) orders.problem(inputs.findLast((_, n) => points[n]), "too_many_points", { ...driver, points: -left });
+  if (left > 0) orders.forecast(box, "unspent", { ...driver, points: left });
   const lines = [
     [`W: ${chassis.name}`, selects[0]],
     [`M: ${engine.name} +d ${boost}`, selects[1]],
@@ -97,72 +113,35 @@ function readCar(orders, box, driver, raced) {
     [`F: ${driver.driver}-F${driver.rating} +e ${daring}`, box],
     ...points.map((spent, n) => [`${n ? `RENNABSCHNITT ${n}` : "QUALIFIKATION"}: ${spent}`, inputs[n]]),
   ];
-  [orders.entries, orders.cars].forEach((list) => list.push({ box, lines, driver, left }));
+  orders.entries.push({ box, lines });
+  orders.cars.push({ box, lines });
 }
 
 function readWorkshop(orders) {
+  const changeStock = (part, quantity) => {
+    if (quantity) orders.stockChanges.set(part, (orders.stockChanges.get(part) ?? 0) + quantity);
+  };
   for (const input of all("#scrap input")) {
     const quantity = orders.number(input);
     if (quantity) orders.lines.push([`ELIMINATION: ${quantity} ${input.name}`, input]);
+    changeStock(input.name, -quantity);
   }
   for (const box of all(".kind")) {
-    const spend = (keyword, item, input, price) => {
-      const amount = price * (input.type === "checkbox" ? input.checked : orders.number(input));
+    const { kind, cost } = box.dataset;
+    const spend = (keyword, item, input, amount) => {
       orders.spending[item] -= amount;
-      if (amount) orders.lines.push([`${keyword}: ${box.dataset.kind} ${sheetAmount(amount)}`, input]);
+      if (amount) orders.lines.push([`${keyword}: ${kind} ${sheetAmount(amount)}`, input]);
     };
-    if (field(box, "start")) {
-      spend("ENTWICKLUNG", "development", field(box, "start"), rules.first_development_cost);
-    } else {
-      spend("BAU", "building", field(box, "build"), box.dataset.cost);
-      spend("ENTWICKLUNG", "development", field(box, "rolls"), rules.development_roll_cost);
+    const start = field(box, "start");
+    if (start) {
+      if (start.checked) spend("ENTWICKLUNG", "development", start, rules.first_development_cost);
+      continue;
     }
-  }
-}
-
-function readDeals(orders) {
-  let count = 0;
-  const deal = (box, terms) => {
-    orders.lines.push([`GESCHAEFT: ${orders.team} an ${terms}`, field(box, "quantity")]);
-    if (++count > rules.deal_lines) orders.problem(field(box, "quantity"), "too_many_deals", { limit: rules.deal_lines });
-  };
-  for (const box of all(".answer")) {
-    const { team, side } = market.deals[box.dataset.deal];
-    const quantity = orders.number(field(box, "quantity"));
-    if (quantity === 0) continue;
-    const price = orders.number(field(box, "price"), true);
-    if (side === "offer") orders.spending.deal -= quantity * price;
-    const goods = side === "offer" ? `Kaufe ${quantity} (${box.dataset.goods})` : `Verkaufe ${quantity} ${field(box, "part").value}`;
-    deal(box, `${team}: ${goods} zu ${sheetAmount(price)}`);
-  }
-  let previousInUse = true;
-  for (const box of all(".posting")) {
-    const side = field(box, "side").value;
-    box.hidden = !side && !previousInUse;
-    previousInUse = Boolean(side);
-    all(".terms, .offer, .request", box).forEach((part) => (part.hidden = !side || !part.matches(`.terms, .${side}`)));
-    if (!side) continue;
-    const [quantity, price] = ["quantity", "price"].map((name) => orders.number(field(box, name), true));
-    const [to, part] = [field(box, "to").value, field(box, "part")];
-    if (side === "request") {
-      const goods = field(box, "kind").value + orders.number(field(box, "rating"), true);
-      deal(box, `${to}: Suche ${quantity} ${goods} bis ${sheetAmount(price)}`);
-    } else if (part.value) deal(box, `${to}: Biete ${quantity} ${part.value} ab ${sheetAmount(price)}`);
-    else orders.problem(part, "nothing_to_offer");
-  }
-}
-
-function readBids(orders) {
-  for (const box of all(".bid")) {
-    const [select, input] = [field(box, "driver"), field(box, "salary")];
-    const free = market.free.find(({ year, driver }) => `${year} ${driver}` === select.value);
-    // A phone cuts a long choice short.
-    Object.assign(box.querySelector(".chosen"), { hidden: !free, textContent: select.selectedOptions[0].text });
-    if (!free && input.value.trim() && input.value !== input.defaultValue) orders.warning(select, "no_bid");
-    if (!free) continue;
-    if (all(".bid select").find(({ value }) => value === select.value) !== select) orders.warning(select, "bid_twice", free);
-    const salary = orders.number(input, true);
-    orders.lines.push([`VERTRAG: ${free.driver}-F${free.rating} JAHR: ${free.year} DM ${sheetAmount(salary)}`, input]);
+    const built = orders.number(field(box, "build"));
+    const rolls = orders.number(field(box, "rolls"));
+    spend("BAU", "building", field(box, "build"), built * cost);
+    spend("ENTWICKLUNG", "development", field(box, "rolls"), rolls * rules.development_roll_cost);
+    changeStock(`${data.team}-${kind}${data.levels[kind]}`, built);
   }
 }
 
@@ -192,13 +171,4 @@ function readPlayer(orders) {
 function readRest(orders) {
   const lines = [["DAUERAUFTRAG", "standing"], ["KONTAKTE", "contact"], ["PRESSE", "press"]];
   orders.lines.push(...lines.flatMap(([keyword, name]) => textLine(orders, keyword, name)));
-}
-
-// Shares what qualifying leaves among the sections. Without a figure there, qualifying gets a share too.
-function spread(box) {
-  const inputs = all("[name=points]", box);
-  const qualifying = new Reader().number(inputs[0]);
-  const open = inputs[0].value.trim() && !Number.isNaN(qualifying) ? inputs.slice(1) : inputs;
-  const left = Math.max(0, box.dataset.performance - (qualifying || 0));
-  open.forEach((input, n) => (input.value = Math.floor((left + n) / open.length)));
 }

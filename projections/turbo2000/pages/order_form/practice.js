@@ -9,66 +9,163 @@ function tableOf({ title, header, rows }) {
   return element("table", { className: "prospects" }, element("caption", {}, title), ...(header.some(Boolean) ? [element("thead", {}, head)] : []), body);
 }
 
+// Gives the cars as they are entered now: their sheets, and the fields to go back to.
+function planInForm(orders) {
+  return { plan: orders.plan, fields: contents(keptFields(byId("cars"))) };
+}
+
+// Says why the cars cannot race, if there is a reason.
+function obstacleIn(orders) {
+  if (orders.remarks.some(({ place, blocks }) => blocks && place.closest(".car"))) return say("not_ready");
+  return orders.plan ? "" : say("no_car");
+}
+
 class Practice {
   #box = byId("practice");
-  #kept = null;
-  #shown = null;
+  #isRacing = false;
+  // The latest practice, as {plans, rivals, verdict}. With two plans, the first is plan A.
+  #results = null;
+  // Why a button did nothing, as {text, isFault, situation}. It stands until the situation changes.
+  #message = null;
 
-  constructor(checker, update) {
+  constructor(checker, draft, onChange) {
     this.checker = checker;
+    this.draft = draft;
+    this.onChange = onChange;
     field(form, "practise").onclick = () => this.#run();
-    field(form, "latest").onclick = () => this.#fillInRivals().then(update);
-    field(form, "keep").onclick = () => {
-      this.#kept = this.#shown;
-      field(form, "recall").hidden = false;
-      this.#tell(say("plan_kept"));
-    };
-    field(form, "recall").onclick = () => (fillIn(this.#kept.fields), update());
+    field(form, "latest").onclick = () => this.#fillInRivals();
+    field(form, "keep").onclick = () => this.#keepAsPlanA();
+    field(form, "recall").onclick = () => this.#goBackTo(draft.planA);
+    field(form, "recall-b").onclick = () => this.#goBackTo(this.#planB);
   }
 
-  #tell(text, isFault = false) {
-    Object.assign(byId("practice-status"), { textContent: text, className: isFault ? "outcome fault" : "outcome" });
+  get #planB() {
+    return this.#results?.plans[1];
   }
 
-  follow({ plan }) {
-    this.#box.hidden = !["loading", "ready"].includes(this.checker.state);
-    byId("prospects").classList.toggle("outdated", Boolean(this.#shown) && this.#shown.plan !== plan);
+  // Shows what is true of the form as it is now.
+  follow({ plan }, isStale) {
+    const planA = this.draft.planA;
+    // With another plan A, the columns of a comparison would have the wrong names.
+    if (this.#planB && this.#results.plans[0].plan !== planA?.plan) this.forgetResults();
+    if (this.#message?.situation !== this.#situation(plan)) this.#message = null;
+    this.#box.hidden = isStale || !["loading", "ready"].includes(this.checker.state);
+    field(form, "recall").hidden = !planA;
+    field(form, "recall-b").hidden = !this.#planB;
+    field(form, "practise").setAttribute("aria-disabled", this.#isRacing);
+    this.#box.querySelector("progress").hidden = !this.#isRacing;
+    byId("prospects").classList.toggle("outdated", Boolean(this.#results) && !this.#areResultsFor(plan));
     byId("prospects").dataset.note = say("outdated");
+    const status = byId("practice-status");
+    showText(status, this.#message?.text ?? this.#status(plan));
+    status.classList.toggle("fault", Boolean(this.#message?.isFault));
   }
 
-  // Two races are the fewest that name the rivals.
+  forgetResults() {
+    this.#results = null;
+    byId("prospects").replaceChildren();
+  }
+
+  #areResultsFor(plan) {
+    if (!this.#results || this.#results.rivals !== field(form, "rivals").value) return false;
+    return this.#results.plans.some((own) => own.plan === plan);
+  }
+
+  #status(plan) {
+    const planA = this.draft.planA;
+    if (this.#isRacing) return say("racing");
+    if (!planA) return this.#areResultsFor(plan) ? say("practised") : "";
+    if (!this.#planB) return say(plan === planA.plan ? "plan_kept" : "not_plan_a");
+    const verdict = this.#areResultsFor(plan) ? this.#results.verdict : say("practise_again");
+    if (plan === planA.plan) return `${say("plan_a_in_form")} ${verdict}`;
+    if (plan === this.#planB.plan) return `${say("plan_b_in_form")} ${verdict}`;
+    return `${say("neither_in_form")} ${verdict}`;
+  }
+
+  #situation(plan) {
+    return JSON.stringify([plan, field(form, "rivals").value, this.checker.state, this.draft.planA?.plan]);
+  }
+
+  #tell(text, isFault) {
+    this.#message = { text, isFault, situation: this.#situation(new Orders().plan) };
+    this.onChange();
+  }
+
+  #tellOfError(error) {
+    this.#tell(error instanceof Refusal ? error.message : say("broke_down", { cause: error.message }), true);
+  }
+
+  // Says whether the rules can race these cars now. If not, it tells the player why.
+  #canRace(orders) {
+    const obstacle = obstacleIn(orders);
+    if (obstacle) this.#tell(obstacle, true);
+    else if (this.checker.state !== "ready") this.#tell(say("check_loading"), false);
+    else return true;
+    return false;
+  }
+
+  #keepAsPlanA() {
+    const orders = new Orders();
+    const obstacle = obstacleIn(orders);
+    if (obstacle) {
+      this.#tell(obstacle, true);
+      return;
+    }
+    this.#message = null;
+    this.draft.keepPlanA(planInForm(orders));
+    this.onChange();
+  }
+
+  #goBackTo({ fields }) {
+    this.#message = null;
+    const lost = fillIn(fields);
+    if (Object.keys(lost).length) this.#tell(say("plan_partly_back"), true);
+    else this.onChange();
+  }
+
   async #fillInRivals() {
-    const { plan } = new Orders();
-    if (!plan || this.checker.state !== "ready") return this.#tell(say(plan ? "check_loading" : "no_car"), !plan);
+    const orders = new Orders();
+    if (!this.#canRace(orders)) return;
     try {
-      const { rivals } = await this.checker.pitbook.call("practice", [new Date().toISOString(), [["", plan]], ["", ""], 2]);
+      // Two races are the fewest that name the rivals.
+      const { rivals } = await this.checker.pitbook.call("practice", [new Date().toISOString(), [["", orders.plan]], ["", ""], 2]);
       field(form, "rivals").value = rivals.map(({ sheet }) => sheet).join("\n");
-    } catch {
-      this.#tell(say("not_ready"), true);
+      this.onChange();
+    } catch (error) {
+      this.#tellOfError(error);
     }
   }
 
   async #run() {
-    const [orders, bar, button] = [new Orders(), this.#box.querySelector("progress"), field(form, "practise")];
-    if (!bar.hidden) return;
-    if (!orders.plan) return this.#tell(say("no_car"), true);
-    if (orders.remarks.some(({ place, blocks }) => blocks && place.closest(".car"))) return this.#tell(say("not_ready"), true);
-    if (this.checker.state !== "ready") return this.#tell(say("check_loading"));
-    const own = { plan: orders.plan, fields: contents(keptFields(byId("cars"))) };
-    const plans = [...(this.#kept && this.#kept.plan !== own.plan ? [this.#kept] : []), own];
-    const parameters = [new Date().toISOString(), plans.map(({ plan }) => [say("this_sheet"), plan]), [say("rival_sheets"), field(form, "rivals").value], RUNS];
-    [bar.hidden, bar.value, button.ariaDisabled] = [false, 0, "true"];
-    this.#tell(say("racing"));
+    const orders = new Orders();
+    if (this.#isRacing || !this.#canRace(orders)) return;
+    const planA = this.draft.planA;
+    const plans = [planInForm(orders)];
+    if (planA && planA.plan !== orders.plan) plans.unshift(planA);
+    this.#message = null;
+    this.#isRacing = true;
+    this.onChange();
     try {
-      const { notes, tables } = await this.checker.pitbook.call("practice", parameters, (done, total) => (bar.value = done / total));
-      byId("prospects").replaceChildren(...tables.map(tableOf), element("p", { className: "note" }, notes.join(" ")));
-      this.#shown = own;
-      this.#tell(plans.length > 1 ? `${say("compared")} ${notes.at(-1)}` : say("practised"));
-      field(form, "keep").disabled = false;
-      this.follow(new Orders());
+      await this.#race(plans, field(form, "rivals").value);
     } catch (error) {
-      this.#tell(error instanceof Refusal ? error.message : say("broke_down", { cause: error.message }), true);
+      this.#tellOfError(error);
     }
-    [bar.hidden, button.ariaDisabled] = [true, null];
+    this.#isRacing = false;
+    this.onChange();
+  }
+
+  async #race(plans, rivals) {
+    const bar = this.#box.querySelector("progress");
+    bar.value = 0;
+    const showProgress = (done, total) => {
+      bar.value = done / total;
+    };
+    const sheets = plans.map((own) => [say(own === this.draft.planA ? "plan_a" : "this_sheet"), own.plan]);
+    const parameters = [new Date().toISOString(), sheets, [say("rival_sheets"), rivals], RUNS];
+    const { notes, tables, verdict } = await this.checker.pitbook.call("practice", parameters, showProgress);
+    // The status line has the verdict.
+    const otherNotes = notes.filter((note) => note !== verdict);
+    byId("prospects").replaceChildren(...tables.map(tableOf), element("p", { className: "note" }, otherNotes.join(" ")));
+    this.#results = { plans, rivals, verdict };
   }
 }

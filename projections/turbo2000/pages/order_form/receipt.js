@@ -1,7 +1,7 @@
 // What `pitbook check` says of the sheet, where the site has its tools.
 
 class Checker {
-  // One of absent, loading, ready and broken.
+  // One of absent, loading, ready, broken, and ahead: the site's log is at a later round than this page.
   state = data.tools && !isFromDisk ? "loading" : "absent";
   #latest = {};
   #isBusy = false;
@@ -14,8 +14,21 @@ class Checker {
   async #start() {
     this.pitbook = new Pitbook();
     await this.pitbook.call("open", ["log.zip", await bytesOf(await siteFile("log.zip")), lang]);
-    this.state = "ready";
+    const openRound = await this.#openRound();
+    if (isLaterRound(data.round, openRound)) throw new Error(say("log_behind"));
+    this.state = openRound === data.round ? "ready" : "ahead";
     this.onNews();
+  }
+
+  // Asks the log for its open round: a sheet that names no round is taken for that one.
+  async #openRound() {
+    const sheet = `ZUGABGABEBLATT\nRENNSTALL: ${data.team || "X"}\nSPIELER: X\nADRESSE: x@example.org\n`;
+    const { receipts } = await this.#callCheck(sheet);
+    return receipts[0]?.round ?? data.round;
+  }
+
+  #callCheck(sheet) {
+    return this.pitbook.call("check", [new Date().toISOString(), say("this_sheet"), sheet]);
   }
 
   #giveUp(error) {
@@ -33,7 +46,7 @@ class Checker {
 
   async #check(sheet) {
     this.#isBusy = true;
-    this.#latest = { sheet, result: await this.pitbook.call("check", [new Date().toISOString(), say("this_sheet"), sheet]) };
+    this.#latest = { sheet, result: await this.#callCheck(sheet) };
     this.#isBusy = false;
     this.onNews();
   }
@@ -43,9 +56,26 @@ function remarksIn({ refused, receipts: [receipt] }, lines) {
   const at = (line) => lines[line - 1]?.[1];
   return [
     ...refused.map(({ line, message }) => ({ place: at(line), text: message, blocks: true })),
-    ...(receipt?.faults ?? []).map(({ line, message, rule, severity }) => ({ place: at(line), text: `${message} (${rule})`, blocks: severity === "rejected" })),
+    ...(receipt?.faults ?? []).map(({ line, message, rule, severity, reason }) => ({
+      place: at(line),
+      text: `${message} (${rule})`,
+      blocks: severity === "rejected",
+      reason,
+    })),
     ...[...(receipt?.warnings ?? []), ...(receipt?.notes ?? [])].map((text) => ({ text, blocks: false })),
   ];
+}
+
+// Joins the form's own remarks and those of the real rules, so that nothing is said twice.
+function mergedRemarks(orders, check) {
+  if (!check.receipt) return [...orders.remarks, ...orders.forecasts, ...check.remarks];
+  const isRepeated = ({ place, yieldsTo }) => yieldsTo && check.remarks.some((other) => other.place === place && other.reason === yieldsTo);
+  return [...orders.remarks.filter((remark) => !isRepeated(remark)), ...check.remarks];
+}
+
+function showCheckState(text, isBusy) {
+  byId("checked-by").textContent = text;
+  byId("money").setAttribute("aria-busy", isBusy);
 }
 
 // Without a receipt, it is only the sum of what the fields spend.

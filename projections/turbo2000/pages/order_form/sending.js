@@ -2,6 +2,7 @@
 
 // Mail programs on Windows cut a longer link short, and say nothing.
 const LONGEST_LINK = 1900;
+const SECOND_TAP_IN_MS = 30_000;
 const ADDRESS = data.contact.match(/[^\s<>,;:()[\]"]+@[^\s<>,;:()[\]"]*[\p{L}\p{N}]/u)?.[0] ?? "";
 
 const tell = (text) => (byId("status").textContent = text);
@@ -31,21 +32,116 @@ function offer({ team, sheet }, isUnchecked) {
   tell(notes.filter(Boolean).map((key) => say(key)).join(" "));
 }
 
-async function copy(done) {
-  const sheet = field(form, "sheet");
-  sheet.select();
-  // A page on plain http has no clipboard API.
-  const copied = await navigator.clipboard?.writeText(sheet.value).then(() => true, () => false);
-  tell(say(copied || document.execCommand("copy") ? done : "selected"));
+// Copies a sheet that is still on its way, and returns whether that worked. Safari takes it only during the tap.
+async function copyWhenKnown(comingSheet) {
+  const blob = comingSheet.then((sheet) => {
+    if (!sheet) throw new Error("There is no sheet.");
+    return new Blob([sheet], { type: "text/plain" });
+  });
+  // Not every browser gets as far as waiting for it.
+  blob.catch(() => {});
+  try {
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    return true;
+  } catch {
+    return copyPlainly(await comingSheet);
+  }
 }
 
-// `update` runs first, in case a field has changed without an event.
-function listenToSending(update) {
-  const isReady = () => (update(), !field(form, "copy").disabled);
-  field(form, "copy").onclick = () => void (isReady() && copy("copied"));
-  byId("save").onclick = isReady;
+// Copies in an older browser, or on plain http, where there is no clipboard API.
+async function copyPlainly(sheet) {
+  if (!sheet) return false;
+  try {
+    await navigator.clipboard.writeText(sheet);
+    return true;
+  } catch {
+    field(form, "sheet").select();
+    return document.execCommand("copy");
+  }
+}
+
+// Each button first asks the site whether this page is still current.
+class Sender {
+  #isConfirmed = false;
+  // The link whose tap ran out while the site was asked. Its next tap needs no more asking.
+  #cleared = { link: null, until: 0 };
+
+  constructor(freshness, onChange) {
+    this.freshness = freshness;
+    this.onChange = onChange;
+  }
+
+  async copy() {
+    const comingSheet = this.#currentSheet();
+    const isCopied = await copyWhenKnown(comingSheet);
+    if (await comingSheet) this.#report(isCopied ? "copied" : "selected");
+  }
+
+  async save() {
+    const link = byId("save");
+    const sheet = await this.#currentSheet(link);
+    if (!sheet || !this.#mayFollow(link)) return;
+    download(link.download, sheet, "text/plain");
+    this.#report(null);
+  }
+
+  async mail() {
+    const link = byId("mail");
+    const comingSheet = this.#currentSheet(link);
+    let outcome = null;
+    if (link.href && !link.href.includes("&body=")) outcome = (await copyWhenKnown(comingSheet)) ? "paste_it" : "selected";
+    if (!(await comingSheet) || !this.#mayFollow(link)) return;
+    element("a", { href: link.href }).click();
+    this.#report(outcome);
+  }
+
+  // Gives the sheet, which is empty if it must not be handed out.
+  async #currentSheet(link = null) {
+    // A field may have changed without an event.
+    this.onChange();
+    if (!field(form, "sheet").value) return "";
+    if (!this.#isCleared(link)) {
+      tell(say("asking_site"));
+      this.#isConfirmed = await this.freshness.checkQuickly();
+      this.onChange();
+    }
+    return field(form, "sheet").value;
+  }
+
+  #isCleared(link) {
+    return link === this.#cleared.link && Date.now() < this.#cleared.until;
+  }
+
+  // Says whether the browser still counts the tap. If not, it asks the player for another.
+  #mayFollow(link) {
+    const hasRunOut = navigator.userActivation?.isActive === false;
+    if (hasRunOut && !this.#isCleared(link)) {
+      this.#cleared = { link, until: Date.now() + SECOND_TAP_IN_MS };
+      tell(say("tap_again", { button: link.textContent }));
+      return false;
+    }
+    this.#cleared = { link: null, until: 0 };
+    return true;
+  }
+
+  // Without an outcome, the notes that `offer` has left stay.
+  #report(outcome) {
+    const sentences = [outcome ? say(outcome) : byId("status").textContent];
+    if (!this.#isConfirmed) sentences.push(say("unconfirmed", { round: data.round }));
+    tell(sentences.join(" ").trim());
+  }
+}
+
+function listenToSending(freshness, onChange) {
+  const sender = new Sender(freshness, onChange);
+  field(form, "copy").onclick = () => sender.copy();
+  // Returning false keeps the browser from following the link before the site has answered.
+  byId("save").onclick = () => {
+    sender.save();
+    return false;
+  };
   byId("mail").onclick = () => {
-    if (!isReady()) return false;
-    if (!byId("mail").href.includes("&body=")) copy("paste_it");
+    sender.mail();
+    return false;
   };
 }
