@@ -116,6 +116,12 @@ def test_a_warning_comes_once_and_from_the_rules(pitbook, online, host):
     assert [text[-5:] for text in remarks(bid)] == ["(T24)"]
     assert can_send(online)
 
+    online.get_by_text("Scrap parts").click()
+    fill(online.locator("#scrap"), **{"Turbo-R10": 2, "Turbo-R12": 1})
+    fill(sale, price=1000)
+    assert "cannot_deliver" in receipt_shown(pitbook, online)
+    assert [text[-5:] for text in remarks(sale)] == ["(T34)"]
+
 
 @slow
 def test_a_log_of_another_round_checks_no_sheet(pitbook, online, host):

@@ -32,6 +32,7 @@ function listenToSpreading(onChange) {
       note.textContent = spread(box) ? "" : say("all_typed");
       onChange();
     };
+    form.addEventListener("reset", () => note.replaceChildren());
     box.oninput = ({ target }) => {
       note.textContent = "";
       if (target.name === "points") markAsTyped(target);
