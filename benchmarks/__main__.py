@@ -38,7 +38,7 @@ def main(teams: int, years: int, release: Path | None) -> None:
             site.growth(simulated(21, 2, "small"), simulated(210, 2, "large")),
             site.against(release, scratch) if release else (),
             refit.results(scratch),
-            browser.audit(simulated(21, 10, "club")),
+            browser.audit(simulated(21, 3, "young club"), simulated(21, 10, "club"), scratch),
             [browser.practice(scratch)],
         ):
             print(result, flush=True)

@@ -5,37 +5,70 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.measuring import Result, best_of, pitbook, ratio, seconds
+from benchmarks.measuring import Result, pitbook, ratio, seconds
 from ledger import Campaign
+from ledger.output.bytecode import unpack
+from ledger.output.engines import PYODIDE
+from ledger.output.packages import archive_of
+from ledger.output.serving import served
 
+_REPEATS = 5
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-_MARKS = "Object.fromEntries(performance.getEntriesByType('mark').map(m => [m.name, m.startTime]))"
+_VERDICT_TIME = "performance.getEntriesByName('judged')[0].startTime / 1000"
+_BARE_PAGE = """<!doctype html><script>
+new Worker("bare.mjs", { type: "module" }).onmessage = () => {
+  performance.mark("judged");
+  document.body.innerHTML = '<p class="verdict fine">Started</p>';
+};
+</script>"""
+_BARE_WORKER = """import { loadPyodide } from "./package/pyodide.mjs";
+postMessage((await loadPyodide()).runPython("1"));"""
 
 
-def _audit_times(browser: Browser, address: str) -> tuple[float, float, float]:
-    """The times to the verdict and to the replay, from when Python runs; and the time to that."""
+def _lay_out_bare_pyodide(folder: Path) -> None:
+    """Makes a site that only starts Pyodide, as its makers ship it."""
+    (folder / "package").mkdir(parents=True)
+    unpack(archive_of(PYODIDE), folder / "package")
+    (folder / "audit.html").write_text(_BARE_PAGE, encoding="utf-8")
+    (folder / "bare.mjs").write_text(_BARE_WORKER, encoding="utf-8")
+
+
+def _time_to_verdict(tab: Page, address: str) -> float:
+    tab.goto(f"{address}audit.html")
+    tab.wait_for_selector(".verdict.fine", timeout=300_000)
+    return float(tab.evaluate(_VERDICT_TIME))
+
+
+def _first_and_second_visit(browser: Browser, address: str) -> tuple[float, float]:
     with browser.new_context() as context:
         tab = context.new_page()
-        tab.goto(f"{address}audit.html")
-        tab.wait_for_selector(".verdict.fine", timeout=300_000)
-        marks = tab.evaluate(_MARKS)
-    start, replayed, judged = (marks[name] / 1000 for name in ("started", "replayed", "judged"))
-    return judged - start, replayed - start, start
+        return _time_to_verdict(tab, address), _time_to_verdict(tab, address)
 
 
-def audit(folder: Path) -> Iterator[Result]:
+def audit(young: Path, old: Path, scratch: Path) -> Iterator[Result]:
+    """Times a first visit to the `young` campaign, and a return to the `old` one."""
     if not (chromium := shutil.which("chromium")):
         print("Without Chromium on the PATH, the browser's audit is not measured.")
         return
-    with Campaign(folder).preview() as address, sync_playwright() as playwright:
+    _lay_out_bare_pyodide(scratch / "bare")
+    with (
+        served(scratch / "bare") as bare_site,
+        Campaign(young).preview() as young_site,
+        Campaign(old).preview() as old_site,
+        sync_playwright() as playwright,
+    ):
         browser = playwright.chromium.launch(executable_path=chromium, args=_QUIET)
-        page, replay, start = min(_audit_times(browser, address) for _ in range(3))
-    whole, bare = best_of(partial(pitbook, folder, "verify"), partial(pitbook, folder, "rules"))
-    result = ratio("audit page / verify, after start-up", page, whole - bare, 5)
-    yield result._replace(detail=f"{result.detail}; the page starts in {start:.1f} s")
-    yield ratio("the same, without the site's gazettes", replay, whole - bare, 5)
+        turns = [
+            [_first_and_second_visit(browser, site) for site in (bare_site, young_site, old_site)]
+            for _ in range(_REPEATS)
+        ]
+    bare, first, old_first = (min(turn[site][0] for turn in turns) for site in range(3))
+    old_again = min(turn[2][1] for turn in turns)
+    yield ratio("first verdict, 3 years / bare Pyodide", first, bare, 1.4)
+    result = ratio("a return, 10 years / bare Pyodide", old_again, bare, 1.4)
+    yield result._replace(detail=f"{result.detail}; the first visit takes {old_first:.1f} s")
 
 
 def practice(scratch: Path) -> Result:

@@ -8,11 +8,12 @@ import zipfile
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
+from ledger.output.bytecode import compiled
 from ledger.output.packages import Package, archive_of
 from ledger.output.zipping import zipped
 from projections.render.document import SiteFile
 
-_PYODIDE = Package(
+PYODIDE = Package(
     "npm", "pyodide", "314.0.8", "MPL-2.0",
     "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb",
 )  # fmt: skip
@@ -55,7 +56,13 @@ WHEELS = (
         "31a31af1332d71003834bba75d6ace36b5c68932a27e803d745d3fb0e78988e4",
     ),
 )  # fmt: skip
-PACKAGES = (_PYODIDE, _DUCKDB, _ARROW, _CHARTS, *WHEELS)
+# What the tools import on every visit, and is therefore compiled. Any other module works too.
+_STANDARD_IMPORTS = (
+    "datetime", "difflib", "hashlib", "html.parser", "importlib.resources", "pickle", "secrets",
+    "statistics", "tomllib", "uuid",
+)  # fmt: skip
+_WHEEL_IMPORTS = ("msgspec", "chardet", "ftfy.bad_codecs")
+PACKAGES = (PYODIDE, _DUCKDB, _ARROW, _CHARTS, *WHEELS)
 
 
 def compressed(data: bytes) -> bytes:
@@ -87,7 +94,11 @@ class Engines:
 
     def _libraries(self) -> bytes:
         wheels = (zipfile.ZipFile(io.BytesIO(self._archives[wheel])) for wheel in WHEELS)
-        return zipped((name, wheel.read(name)) for wheel in wheels for name in wheel.namelist())
+        source = zipped((name, wheel.read(name)) for wheel in wheels for name in wheel.namelist())
+        return compiled(PYODIDE, source, _WHEEL_IMPORTS)
+
+    def _standard_library(self) -> bytes:
+        return compiled(PYODIDE, self._member(PYODIDE, "python_stdlib.zip"), _STANDARD_IMPORTS)
 
     def _duckdb(self) -> bytes:
         """Its module, given the one that it imports, as a plain script."""
@@ -107,15 +118,15 @@ class Engines:
         return b"\n\n".join(((note + listed).encode(), *texts))
 
     def files(self) -> Iterator[SiteFile]:
-        python, sql = f"python-{_pin(_PYODIDE)}", f"sql-{_pin(_DUCKDB, _ARROW, _CHARTS)}"
+        python, sql = f"python-{_pin(PYODIDE)}", f"sql-{_pin(_DUCKDB, _ARROW, _CHARTS)}"
         folders = {"python": f"{python}/", "sql": f"{sql}/"}
         # Not every host knows that .mjs is a script.
         makers: dict[str, Callable[[], bytes]] = {
-            f"{python}/pyodide.js": partial(self._member, _PYODIDE, "pyodide.mjs"),
-            f"{python}/pyodide.asm.js": partial(self._member, _PYODIDE, "pyodide.asm.mjs"),
-            f"{python}/lock.json": partial(self._member, _PYODIDE, "pyodide-lock.json"),
-            f"{python}/stdlib.zip": partial(self._member, _PYODIDE, "python_stdlib.zip"),
-            f"{python}/engine.gzip": partial(self._compressed, _PYODIDE, "pyodide.asm.wasm"),
+            f"{python}/pyodide.js": partial(self._member, PYODIDE, "pyodide.mjs"),
+            f"{python}/pyodide.asm.js": partial(self._member, PYODIDE, "pyodide.asm.mjs"),
+            f"{python}/lock.json": partial(self._member, PYODIDE, "pyodide-lock.json"),
+            f"{python}/stdlib.zip": self._standard_library,
+            f"{python}/engine.gzip": partial(self._compressed, PYODIDE, "pyodide.asm.wasm"),
             f"{python}/libraries.zip": self._libraries,
             f"{sql}/duckdb.js": self._duckdb,
             f"{sql}/worker.js": partial(self._member, _DUCKDB, "dist/duckdb-browser-eh.worker.js"),
@@ -124,4 +135,5 @@ class Engines:
             "engines.json": json.dumps(folders).encode,
             "licences.txt": self._licences,
         }
-        return (SiteFile(f"tools/{name}", make, _pin(*PACKAGES)) for name, make in makers.items())
+        key = f"{_pin(*PACKAGES)} compiled for {_STANDARD_IMPORTS} {_WHEEL_IMPORTS}"
+        return (SiteFile(f"tools/{name}", make, key) for name, make in makers.items())

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from ledger.core.history import History
+from ledger.output.bytecode import compiled
 from ledger.output.database import Warehouse
-from ledger.output.engines import compressed
+from ledger.output.engines import PYODIDE, compressed
 from ledger.output.zipping import zipped
 from ledger.store.cache import SOURCE_ROOT, hash_of_sources, sources
 from projections.core.fold import S
@@ -40,7 +41,8 @@ def with_tools(site: Site, history: History[S], say: Wording) -> Site:
 
 def _program() -> bytes:
     paths = sources(*_PROGRAM)
-    return zipped((path.relative_to(SOURCE_ROOT).as_posix(), path.read_bytes()) for path in paths)
+    source = zipped((path.relative_to(SOURCE_ROOT).as_posix(), path.read_bytes()) for path in paths)
+    return compiled(PYODIDE, source)
 
 
 def _database(history: History[S]) -> bytes:

@@ -11,9 +11,12 @@ const CONFINED = [
 ];
 const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
 
+// A host that sends it with a Content-Encoding has had the browser unpack it already.
 async function unpacked(path) {
-  const response = await siteFile(path);
-  return new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const content = await (await siteFile(path)).arrayBuffer();
+  const [first, second] = new Uint8Array(content);
+  if (first !== 0x1f || second !== 0x8b) return content;
+  return new Response(new Blob([content]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 const urlOf = (content, type) => URL.createObjectURL(new Blob([content], { type }));

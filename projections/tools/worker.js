@@ -8,14 +8,21 @@ async function fetched(path) {
 
 const bytes = async (path) => (await fetched(path)).arrayBuffer();
 
+// A host that sends it with a Content-Encoding has had the browser unpack it already.
+async function unpacked(path) {
+  const content = await bytes(path);
+  const [first, second] = new Uint8Array(content);
+  if (first !== 0x1f || second !== 0x8b) return content;
+  return new Response(new Blob([content]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
 async function start() {
   const folder = (await (await fetched("engines.json")).json()).python;
-  const unpacked = async (response) => new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   const [{ loadPyodide }, runtime, lockFileContents, engine, stdlib, ...archives] = await Promise.all([
     import(`./${folder}pyodide.js`),
     import(`./${folder}pyodide.asm.js`),
     fetched(`${folder}lock.json`).then((response) => response.text()),
-    fetched(`${folder}engine.gzip`).then(unpacked),
+    unpacked(`${folder}engine.gzip`),
     ...[`${folder}stdlib.zip`, `${folder}libraries.zip`, "pitbook.zip"].map(bytes),
   ]);
   // Pyodide would fetch these two itself, and wait for ever if that failed.

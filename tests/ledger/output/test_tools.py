@@ -11,6 +11,7 @@ import pytest
 
 from ledger import Campaign, PitbookError
 from ledger.output import engines, packages
+from ledger.output.bytecode import compiled
 from ledger.output.packages import FetchError, Package, archive_of
 from tests.paths import ROOT
 
@@ -62,6 +63,7 @@ def test_a_site_keeps_its_tools_without_fetching_until_told(pitbook, monkeypatch
 
     fetches, site = [], tmp_path / "site"
     monkeypatch.setattr(engines.Engines, "files", stand_in)
+    monkeypatch.setattr("ledger.output.tools.compiled", lambda _, source: source)
     monkeypatch.setattr(engines.Engines, "fetch", lambda self: fetches.append(self))
     pitbook.init()("publish", site, "--tools")
     database = (site / "tools/database.gzip").read_bytes()
@@ -73,6 +75,15 @@ def test_a_site_keeps_its_tools_without_fetching_until_told(pitbook, monkeypatch
     pitbook("publish", site, "--no-tools")
     assert not [*site.glob("tools/*"), *site.glob("sql.html")]
     assert "audit.html" not in (site / "gazettes/start.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("node", ["no-such-program", sys.executable])
+def test_without_a_node_that_runs_pyodide_the_source_is_shipped(manager, monkeypatch, node):
+    manager("import tarfile; tarfile.open('x.tgz', 'w').close()")
+    monkeypatch.setattr(packages, "_is_genuine", lambda *_: True)
+    monkeypatch.setattr(packages, "node", lambda: [node])
+    assert compiled(PACKAGE, b"source") == b"source"
+    assert not (packages.cache_folder() / "bytecode").exists()
 
 
 def test_the_browser_has_the_libraries_that_the_tests_ran_with():
