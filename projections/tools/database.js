@@ -9,6 +9,16 @@ const CONFINED = [
   "enable_external_access = false",
   "lock_configuration = true",
 ];
+// The functions behind current_date and its like.
+const CLOCK = {
+  current_date: "DATE",
+  today: "DATE",
+  now: "TIMESTAMP",
+  get_current_timestamp: "TIMESTAMP",
+  current_localtimestamp: "TIMESTAMP",
+  get_current_time: "TIME",
+  current_localtime: "TIME",
+};
 const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
 
 // A host that sends it with a Content-Encoding has had the browser unpack it already.
@@ -38,6 +48,7 @@ async function loadDatabaseFiles() {
 class Database {
   static #files;
   #worker;
+  #engine;
   #isClosed = false;
   #connected = this.#connect();
 
@@ -48,7 +59,7 @@ class Database {
     });
     if (this.#isClosed) return new Promise(() => {});
     this.#worker = new Worker(files.worker);
-    const engine = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), this.#worker);
+    const engine = (this.#engine = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), this.#worker));
     await engine.instantiate(files.engine);
     await engine.registerFileBuffer("campaign.duckdb", new Uint8Array(files.database.slice(0)));
     await engine.open({ path: "campaign.duckdb", accessMode: duckdb.DuckDBAccessMode.READ_ONLY });
@@ -57,13 +68,29 @@ class Database {
     return connection;
   }
 
-  // Every value comes as DuckDB writes it, or as null. `query()` takes one statement that reads.
+  // Gives the query as something to select from, which only one statement that reads can be.
+  async #asSource(connection, text) {
+    if (!/\bpivot(_wider)?\b/i.test(text)) {
+      // This words a mistake by the player's own lines.
+      await (await connection.prepare(text)).close();
+      return `query('${text.replaceAll("'", "''")}')`;
+    }
+    // DuckDB makes several statements of a PIVOT, which `query()` would refuse.
+    const bytes = new TextEncoder().encode(text);
+    const { offsets } = await this.#engine.tokenize(text);
+    const isSemicolon = (offset) => bytes[offset] === ";".charCodeAt(0);
+    const end = offsets.find(isSemicolon) ?? bytes.length;
+    if (offsets.some((offset) => offset > end && !isSemicolon(offset))) throw new Error("multiple statements");
+    return `(${new TextDecoder().decode(bytes.slice(0, end))}\n)`;
+  }
+
+  // Every value comes as DuckDB writes it, or as null.
   async ask(text, onStart) {
     const connection = await this.#connected;
     onStart();
-    const source = `query('${text.replaceAll("'", "''")}')`;
     try {
-      await (await connection.prepare(text)).close();
+      await setClock(connection);
+      const source = await this.#asSource(connection, text);
       const described = (await connection.query(`DESCRIBE FROM ${source}`)).toArray();
       const answer = await connection.query(`SELECT COLUMNS(*)::VARCHAR FROM ${source} LIMIT ${MAX_ROWS + 1}`);
       const values = described.map((_, n) => answer.getChildAt(n));
@@ -86,6 +113,14 @@ class Database {
   }
 }
 
+// DuckDB takes the date and time from an extension that is not here, so they come from the device.
+async function setClock(connection) {
+  const now = new Date();
+  const local = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+  const macros = Object.entries(CLOCK).map(([name, type]) => `CREATE OR REPLACE TEMP MACRO "${name}"() AS (TIMESTAMP '${local}')::${type}`);
+  await connection.query(macros.join(";"));
+}
+
 // An engine that the query has broken gives none.
 async function hints(connection, ...facts) {
   const found = connection.prepare(data.hints).then((statement) => statement.query(...facts));
@@ -95,5 +130,6 @@ async function hints(connection, ...facts) {
 function explained(message) {
   if (/single SELECT statement|multiple statements|No statement|read-only mode/i.test(message)) return say("only_reads");
   if (/json extension|extension "json"|INSTALL json/i.test(message)) return say("no_json");
-  return message.replace(/\n\nLINE \d+: .*query\('[^]*/, "");
+  if (/INSTALL \w+;|Extension Autoloading/.test(message)) return say("no_extension");
+  return message.replace(/\n\nLINE \d+: .*(query\('|DESCRIBE FROM \()[^]*/, "");
 }
