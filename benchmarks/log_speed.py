@@ -39,8 +39,8 @@ def replay(folder: Path) -> None:
     uncached(folder).refresh().state()
 
 
-def verify(folder: Path) -> None:
-    if not (report := Campaign(folder).verify()).ok:
+def verify(folder: Path, since: str | None = None) -> None:
+    if not (report := Campaign(folder).verify(since=since)).ok:
         raise RuntimeError(report.text)
 
 
@@ -89,10 +89,12 @@ def results(big: Path, scratch: Path) -> Iterator[Result]:
     if peer_read(database, rounds) != sum(len(play.events) for play in plays):
         raise RuntimeError("The peer has other events than the log.")
     plays.clear()
-    floor, ours, peer, audit, loading = best_of(
+    seal_before_last_round = uncached(big).refresh().log.commits[-2].seal
+    floor, ours, peer, new_round, audit, loading = best_of(
         lambda: read_floor(big),
         lambda: replay(big),
         lambda: peer_read(database, rounds),
+        lambda: verify(big, seal_before_last_round),
         lambda: verify(big),
         # The audit has just emptied the cache.
         lambda: Campaign(big).sql("SELECT 1"),
@@ -100,4 +102,5 @@ def results(big: Path, scratch: Path) -> Iterator[Result]:
     yield ratio("cold replay: peer's reading / ours", peer, ours, 3, at_least=True)
     yield ratio("cold replay / floor", ours, floor, 1.5)
     yield ratio("verify / floor", audit, floor, 5)
+    yield ratio("verify --since, one round / floor", new_round, floor, 2.5)
     yield ratio("first sql / floor", loading, floor, 5)

@@ -28,10 +28,11 @@ function attempt(task) {
 }
 
 // The front page names the log's last seal, and so shows whether the two are of one upload.
+// It is small, and always comes from past the caches.
 async function openSiteLog({ pastCaches }) {
   const [log, frontPage] = await Promise.all([
     siteFile("log.zip", { pastCaches }).then(bytesOf),
-    siteFile("index.html", { pastCaches }).then((response) => response.text(), () => ""),
+    siteFile("index.html", { pastCaches: true }).then((response) => response.text(), () => ""),
   ]);
   const seals = await pitbook.call("open", ["log.zip", log, lang]);
   return { name: "", zip: log, seals, isSettled: Boolean(seals.last) && frontPage.includes(seals.last) };

@@ -1,13 +1,15 @@
 """audit.html in Chromium. Python takes seconds to start there, so each test tells a long story."""
 
+import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
 from events.games import GAMES
 from ledger import Campaign
-from tests.club import entry, orders
+from tests.club import entry, orders, racer
 from tests.command_line import Pitbook
 from tests.forgery import forge
 from tests.freeze import thaw
@@ -24,6 +26,16 @@ def verdict(tab, wanted="VERIFIED"):
 def drop(tab, path):
     tab.set_input_files("input[type=file]", path)
     return verdict(tab, path.name) if path.suffix == ".zip" else compared(tab, path.name)
+
+
+def drop_no_log(tab, path):
+    tab.set_input_files("input[type=file]", path)
+    return compared(tab, Path(path).name)
+
+
+def paste(tab, text):
+    tab.fill("#pasted", text)
+    tab.click("#compare")
 
 
 def compared(tab, words):
@@ -51,10 +63,12 @@ def test_a_dispute_is_settled_on_a_phone(pitbook, online, host, axe):
     sent += entry("Müller", [2, 2, 3], driver=NAME)
     sheet = pitbook.file("mine.txt", sent.encode("cp1252"))
     assert drop(online, sheet).startswith("In order")
+    assert "no campaign's log" in drop_no_log(
+        online, shutil.make_archive("photos", "zip", "site/why")
+    )
     assert "neither" in drop(online, pitbook.file("shopping.txt", "Milk and eggs"))
     assert "Copy the seal" in drop(online, pitbook.file("kept.pdf", b"%PDF-1.7"))
-    online.fill("#pasted", first.splitlines()[-1])
-    online.click("#compare")
+    paste(online, first.splitlines()[-1])
     assert verdict(online, "only the seal was checked").startswith("VERIFIED")
 
     online.select_option("#edition", label="1/1, edition 1 (superseded)")
@@ -82,7 +96,69 @@ def test_every_games_log_can_be_dropped_in_and_a_forged_one_fails(pitbook, onlin
     forge(forged, 2, "die.rolled", lambda die: {"face": 9 - die["face"]})
     assert "NOT VERIFIED" in drop(online, log_zip(forged))
     assert "Fehler in Commit 2" in online.inner_text("#findings")
-    assert "beschädigt" in drop(online, pitbook.file("cut.zip", log_zip(forged).read_bytes()[:99]))
+    cut = pitbook.file("cut.zip", log_zip(forged).read_bytes()[:99])
+    assert "beschädigt" in drop_no_log(online, cut)
+
+
+@slow
+def test_files_are_compared_together_and_the_page_asks_what_it_cannot_know(
+    pitbook, online, host, axe
+):
+    hello, car = orders("Ford", "KONTAKTE: Hello"), entry("Ford", [1, 2])
+    pitbook.init(racer("Ford")).play(hello, car)
+    pitbook.play()
+    online.goto(host(pitbook) + "audit.html")
+    verdict(online)
+    drop(online, pitbook.file("entry.txt", car))
+    assert verdict(online, "cautions").startswith("VERIFIED")
+    online.click("#findings >> text=I sent nothing else for round 1/1")
+    verdict(online, "NOT VERIFIED")
+    assert '"KONTAKTE: Hello" was added' in online.inner_text("#findings")
+    paste(online, hello)
+    assert "is what was played" in compared(online, "Pasted text 1")
+    assert verdict(online).endswith("and the dice.")
+
+    paste(online, orders("Ford", "KONTAKTE: Goodbye"))
+    assert verdict(online, "Not compared: Pasted text 2.").startswith("VERIFIED")
+    assert (axe(online), online.evaluate(CLIPPED)) == ([], [])
+    online.select_option("#compared select", "1/2")
+    verdict(online, "NOT VERIFIED")
+    paste(online, pitbook("gazette"))
+    assert compared(online, "Pasted text 3").startswith("In order")
+    assert verdict(online).startswith("NOT VERIFIED")
+
+
+@slow
+def test_a_return_pays_for_what_is_new_and_still_notices_a_changed_page(
+    pitbook, online, host, tmp_path
+):
+    pitbook.init(racer("Ford")).play()
+    online.goto(host(pitbook) + "audit.html")
+    verdict(online)
+    assert online.is_hidden("#since")
+    shorter = Pitbook(shutil.copytree(pitbook.folder, tmp_path / "shorter"))
+    pitbook.play()
+    pitbook.play()
+    pitbook("publish", site := tmp_path / "site")
+    online.reload()
+    assert verdict(online).startswith("VERIFIED")
+    assert "up to commit 1 before" in online.inner_text("#since")
+    assert "same events: 2." in online.inner_text("#checked")
+    online.click("text=Audit everything again")
+    online.locator("#checked", has_text="same events: 3.").wait_for()
+    assert online.is_hidden("#since")
+
+    assert drop(online, log_zip(shorter.folder)).startswith("VERIFIED")
+    assert "ends earlier" in online.inner_text("#findings")
+    shorter.play(master="editorial = 'Nothing happened.'")
+    online.set_input_files("input[type=file]", log_zip(shorter.folder))
+    verdict(online, "NOT VERIFIED")
+
+    old = site / "gazettes/1-1.txt"
+    old.write_text(old.read_text("utf-8").replace("Ford", "Fiat"), encoding="utf-8")
+    os.utime(old, (time.time() + 5,) * 2)
+    online.reload()
+    assert verdict(online).startswith("NOT VERIFIED")
 
 
 @slow

@@ -122,3 +122,28 @@ def test_a_leagues_lists_name_each_races_winner(pitbook):
         for path in ("gazettes.html", f"seasons/{event['season']}.html"):
             row = read(path).split(f"{event['season']}-{event['race']}.html")[1].split("</tr>")[0]
             assert won[0] in row
+
+
+def test_what_is_announced_stands_beside_the_newest_gazette_until_the_next(wet_race):
+    published(wet_race)
+    notice = wet_race.file("notice.toml", 'deadline = "2031-06-02"\n[race]\nname = "Spa"')
+    wet_race("announce", notice, "--reason", "The <b>printer</b> is broken")
+    read = published(wet_race)
+    moved = "is now 2031-06-02. Reason: The <b>printer</b> is broken"
+    assert moved in Html(read("index.html")).text
+    assert moved not in Html(read("gazettes/start.html")).text
+    _, between_the_old_deadlines, _ = Html(read("gazettes/1-1.html")).text.split("2031-05-01")
+    for beside_a_deadline in (between_the_old_deadlines[:600], between_the_old_deadlines[-600:]):
+        assert moved in beside_a_deadline and "Race 1/2 is now: Spa" in beside_a_deadline
+    wet_race.play()
+    read = published(wet_race)
+    assert "printer" not in read("gazettes/1-1.html")
+    assert "Changed since" not in read("index.html") + read("gazettes/1-2.html")
+
+
+def test_a_long_gazette_lists_its_contents_and_a_short_one_does_not(sites):
+    page = Html.at(sites["busy"] / "gazettes/1-6.html")
+    links = [link[1:] for link in page.values("href") if link.startswith("#")]
+    assert len(links) == page.count("h2") > 5
+    assert set(links) <= set(page.values("id"))
+    assert "contents" not in Html.at(sites["empty"] / "gazettes/start.html").values("class")

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 import socket
+from datetime import UTC, datetime
 from urllib.parse import quote
 
 import pytest
@@ -11,7 +13,9 @@ from events.games import GAMES
 from ledger import Campaign
 from tests.freeze import thaw
 from tests.needs import scaled, slow
+from tests.paths import ROOT
 from tests.site.pages import MARKUP, play_awkward_campaign
+from tests.table import play_example
 
 CELLS = "[...document.querySelectorAll('tr')].map(row => [...row.cells].map(c => c.textContent))"
 
@@ -38,6 +42,51 @@ def test_each_question_gives_the_commands_rows(pitbook, online, host, game):
         online.locator("#questions:not([open])").wait_for()
         printed = pitbook("sql", "--report", name, "--format", "csv")
         assert answer(online) == list(csv.reader(io.StringIO(printed))), name
+
+
+def queries_in(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    in_commands = re.findall(r'(?m)^\$ pitbook .*\bsql "(.*)"', text)
+    return [*in_commands, *re.findall(r"(?ms)^```sql\n(.*?)^```", text)]
+
+
+# The game that a page's queries are about, if it is not Turbo 2000.
+GAME_OF = {"docs/formula-de.md": "formula-de", "docs/table-games.md": "stokk-kar"}
+MANUAL = ["README.md", *(f"docs/{path.name}" for path in sorted(ROOT.glob("docs/*.md")))]
+
+
+@pytest.mark.parametrize("page", [page for page in MANUAL if queries_in(page)])
+@slow
+def test_each_query_of_the_manual_gives_the_commands_rows(pitbook, online, host, page):
+    if page in GAME_OF:
+        play_example(pitbook, GAME_OF[page])
+    else:
+        thaw("turbo2000-1", pitbook.folder)
+    online.goto(host(pitbook) + "sql.html")
+    for query in queries_in(page):
+        header, *rows = csv.reader(io.StringIO(pitbook("sql", "--format", "csv", "--", query)))
+        shown_header, *shown = ask(online, query)
+        assert (shown_header, len(shown)) == (header, len(rows)), query
+        # Which of several equal rows a LIMIT keeps is left to chance.
+        if "LIMIT" not in query:
+            assert sorted(shown) == sorted(rows), query
+
+
+@slow
+def test_the_date_is_known_and_nobody_is_told_to_install_anything(pitbook, online, host):
+    online.goto(host(pitbook.init()) + "sql.html")
+    online.clock.set_fixed_time(datetime(2031, 5, 4, 12, tzinfo=UTC))
+    dates = "SELECT current_date - 1 AS a, year(now()) AS b, current_timestamp::DATE AS c"
+    assert ask(online, dates)[1] == ["2031-05-03", "2031", "2031-05-04"]
+    for query in (
+        "SELECT 'a' COLLATE de",
+        "SELECT now() AT TIME ZONE 'CET'",
+        "FROM read_parquet('x')",
+    ):
+        assert "a part of DuckDB that this page lacks" in ask(online, query)
+    pivot = "PIVOT (SELECT 'ä;' AS t, 1 AS y) ON y"
+    assert ask(online, f"-- größe; ü\n{pivot}; -- a;b") == [["t", "1"], ["ä;", "1"]]
+    assert "one query at a time" in ask(online, f"{pivot}); CREATE TEMP TABLE x AS (FROM rounds")
 
 
 @slow

@@ -41,7 +41,7 @@ from projections.turbo2000.pages.names import (
     team_path,
     year_path,
 )
-from projections.turbo2000.pages.order_form import form_page, form_script
+from projections.turbo2000.pages.order_form import form_page, form_script, script_path
 from projections.turbo2000.pages.order_form.market import market_script
 from projections.turbo2000.pages.people import People
 from projections.turbo2000.pages.rules import rulebook_blocks
@@ -129,6 +129,8 @@ class _Pages:
             yield SiteFile(year_path(year), partial(history.year_page, chronicle, year, names), key)
         for year in chronicle.past:
             yield SiteFile(year_path(year), partial(history.past_year_page, chronicle, year, names))
+        yield SiteFile(script_path(), form_script)
+        # A form of an earlier release that a browser has kept asks for this, and is then reloaded.
         yield SiteFile("order-form.js", form_script)
         yield SiteFile("eternal.html", partial(history.eternal_page, chronicle, names))
         yield SiteFile("records.html", partial(records.records_page, chronicle, names))

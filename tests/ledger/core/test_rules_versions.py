@@ -12,6 +12,8 @@ from ledger.formula_de.rules import sponsors
 from ledger.games import game_named
 from ledger.turbo2000 import game as turbo
 from ledger.turbo2000.rules import drivers
+from projections.render.document import Prose, text
+from tests.audit_page import AuditPage
 from tests.club import entry, orders, racer
 from tests.forgery import forge
 from tests.freeze import gazette, thaw
@@ -172,6 +174,19 @@ def test_a_league_moves_between_matches_and_an_undo_does_not_move_it_back(pitboo
         True,
     ]
     pitbook("verify")
+
+
+def test_a_sites_gazette_is_its_versions_paper(moved, monkeypatch, tmp_path):
+    def paper(version, *round_and_words):
+        page = turbo.TurboVersion.paper(version, *round_and_words)
+        page.blocks.insert(0, Prose(text("Only in version 2")))
+        return page
+
+    monkeypatch.setattr(WithOtherSums, "paper", paper)
+    moved("publish", site := tmp_path / "site")
+    pages = {path.stem: path.read_text("utf-8") for path in site.glob("gazettes/*.html")}
+    assert [name for name, page in pages.items() if "Only in version 2" in page] == ["1-3"]
+    assert AuditPage(moved.folder).findings_on(site) == {}
 
 
 def test_an_older_pitbook_says_to_upgrade_and_still_prints_the_old_rounds(moved, monkeypatch):

@@ -1,5 +1,7 @@
 """The order form's page: what a team can choose from. Its scripts do the rest."""
 
+import hashlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,9 +37,16 @@ _SCRIPTS = (
 )
 
 
+@cache
 def form_script() -> bytes:
     own = (Path(__file__).with_name(f"{name}.js") for name in _SCRIPTS)
     return b"\n".join(path.read_bytes() for path in (COMMON_SCRIPT, *own))
+
+
+@cache
+def script_path() -> str:
+    """It is named for its content, so that no browser runs an old script on a new form."""
+    return f"forms/script-{hashlib.sha256(form_script()).hexdigest()[:12]}.js"
 
 
 def form_page(
@@ -67,6 +76,7 @@ def form_page(
         **(_belongings(team) if team else _starting_kit(state.rules)),
         "own_deals": [deal.text for deal in issue.open_deals if deal.team == name],
         "market": market,
+        "script": script_path(),
         "words": live_words(say, "form.live")
         | {f"paid_{key}": words for key, words in _payments(say).items()},
     }

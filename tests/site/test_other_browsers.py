@@ -1,0 +1,166 @@
+"""The main paths of the audit, SQL and the form in Firefox, and in WebKit as an iPhone has it."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.common import TimeoutException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from tests.club import entry, orders
+from tests.needs import give_up, slow
+from tests.site.forms import start
+from tests.site.hosts import UnpackingHost, hosted
+
+# Selenium's own class for WebKit calls what Selenium has deprecated.
+pytestmark = [slow, pytest.mark.filterwarnings("ignore::DeprecationWarning:selenium")]
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        give_up(f"this test needs {names[0]} on the PATH")
+    return found
+
+
+@contextmanager
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program("firefox-esr", "firefox")
+    options.add_argument("--headless")
+    # With no names to look up, it can run none of its own errands.
+    options.set_preference("network.dns.disabled", True)
+    options.set_preference("network.manage-offline-status", False)
+    service = webdriver.FirefoxService(program("geckodriver"))
+    with webdriver.Firefox(options, service) as driver:
+        yield driver
+
+
+@contextmanager
+def virtual_screen():
+    command = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
+        try:
+            yield f":{int(screen.stdout.readline())}"
+        finally:
+            screen.terminate()
+
+
+@contextmanager
+def webkit():
+    driver_program = program("WebKitWebDriver")
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = str(min(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
+    options.add_argument("--automation")
+    with virtual_screen() as display:
+        service = webdriver.WebKitGTKService(driver_program, env=os.environ | {"DISPLAY": display})
+        with webdriver.WebKitGTK(options, service) as driver:
+            yield driver
+
+
+class Tab:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def find(self, selector):
+        node = self.driver.find_element(By.CSS_SELECTOR, selector)
+        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", node)
+        return node
+
+    def text(self, selector):
+        return self.driver.execute_script(
+            "const node = document.querySelector(arguments[0]);"
+            "return node?.value ?? node?.innerText ?? ''",
+            selector,
+        )
+
+    def wait_for(self, selector, words):
+        waiting = WebDriverWait(self.driver, 120, poll_frequency=0.1)
+        try:
+            waiting.until(lambda _: words in self.text(selector))
+        except TimeoutException:
+            pytest.fail(f"{selector} says {self.text(selector)!r}, and not {words!r}")
+        return self.text(selector)
+
+    def type(self, selector, text):
+        self.find(selector).clear()
+        self.find(selector).send_keys(text)
+
+    def paste(self, selector, text):
+        """WebKit's driver types no line breaks."""
+        self.find(selector).click()
+        self.driver.execute_script("document.execCommand('insertText', false, arguments[0])", text)
+
+
+@pytest.fixture(scope="module", params=[firefox, webkit], ids=["firefox", "webkit"])
+def tab(request):
+    with request.param() as driver:
+        driver.set_window_size(500, 800)
+        yield Tab(driver)
+
+
+@pytest.fixture
+def address(pitbook, engines, tmp_path):
+    start(pitbook, place_money=[300_000])
+    pitbook.play(orders("Ford", "KONTAKTE: Grüße"), entry("Ford", [1, 2], driver="Abt"))
+    pitbook("publish", tmp_path / "site", "--tools")
+    with hosted(tmp_path / "site", UnpackingHost) as address:
+        yield address
+
+
+def test_the_audit_gives_its_verdict_and_compares_what_was_kept(pitbook, tab, address):
+    tab.driver.get(f"{address}audit.html")
+    assert tab.wait_for("#verdict", "VERIFIED").startswith("VERIFIED")
+    assert tab.text("#findings") == ""
+    tab.find("#files").send_keys(str(pitbook.file("mine.txt", orders("Ford", "KONTAKTE: Grüße"))))
+    tab.wait_for("#compared", "none of your files")
+    tab.paste("#pasted", entry("Ford", [1, 2], driver="Abt"))
+    tab.find("#compare").click()
+    assert tab.wait_for("#compared", "Pasted text 1").count("is what was played") == 2
+    doctored = pitbook.file("kept.txt", pitbook("gazette").replace("Lotus", "Lola"))
+    tab.find("#files").send_keys(str(doctored))
+    tab.wait_for("#verdict", "NOT VERIFIED")
+
+    pitbook.play()
+    pitbook("publish", pitbook.folder.with_name("site"))
+    tab.driver.refresh()
+    tab.wait_for("#since", "verified the log up to commit 2")
+    assert tab.text("#verdict").startswith("VERIFIED")
+
+
+def test_a_query_is_answered(pitbook, tab, address):
+    tab.driver.get(f"{address}sql.html")
+    tab.type("#query", "PIVOT (SELECT team, year, cash FROM team_years) ON year USING first(cash);")
+    tab.find("#run").click()
+    tab.wait_for("#status", "Rows: 2")
+    [(cash,)] = pitbook.rows("SELECT cash FROM team_years WHERE team = 'Ford'")
+    assert str(cash) in tab.text("#answer")
+
+
+def test_a_move_is_checked_practised_kept_and_goes_stale(pitbook, tab, address):
+    tab.driver.get(f"{address}forms/form-ford.html")
+    tab.find("[name=enter]").click()
+    tab.type("[name=points]", "7")
+    tab.find("[name=spread]").click()
+    tab.wait_for("#checked-by", "Checked by the real rules")
+    sheet = tab.wait_for("[name=sheet]", "QUALIFIKATION: 7")
+    [receipt] = pitbook.json("check", pitbook.file("form.txt", sheet))["receipts"]
+    assert f"{receipt['cash_left']:,}" in tab.text("#money-cash_left")
+    assert receipt["faults"] == []
+    tab.find("[name=practise]").click()
+    tab.wait_for("#prospects", "Place 1")
+    tab.find("[name=copy]").click()
+    tab.wait_for("#status", "Copied")
+
+    tab.driver.refresh()
+    assert tab.wait_for("[name=sheet]", "QUALIFIKATION: 7") == sheet
+    pitbook.play()
+    pitbook("publish", pitbook.folder.with_name("site"))
+    tab.find("[name=copy]").click()
+    tab.wait_for(".stale:not([hidden])", "1/3")
+    assert tab.text("[name=sheet]") == ""
