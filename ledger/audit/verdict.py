@@ -101,7 +101,10 @@ def _compare_sheets(history: History[S], sheets: Submissions, say: Wording) -> C
         raise PitbookError("There is no player's sheet in these files.")
     judged = [own for own in found if own.sort != "caution"]
     data = [{"same": own.sort == "fine", "text": own.text} for own in judged]
-    text = "\n".join(layout.sentences((own.text for own in judged), ""))
+    sentences = [own.text for own in judged]
+    if any(own.asks == "round" for own in judged):
+        sentences.append(say("audit.sheet.add_round"))
+    text = "\n".join(layout.sentences(sentences, ""))
     report = Report(text, data, all(own.sort == "fine" for own in judged))
     cautions = [own.text for own in found if own.sort == "caution"]
     is_undecided = not report.ok and all(own.sort != "fault" for own in found)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 from events.common import START
 from projections.core.archive import Archive, SiteGazette
@@ -21,45 +22,53 @@ def reported_actions(state: TableState) -> dict[str, str]:
     return last_actions
 
 
+class _Match(NamedTuple):
+    first_action: int
+    last_action: int
+    name: str
+
+
 class MatchArchive(Archive[T]):
     @cached_property
-    def _matches(self) -> list[tuple[int, int, str]]:
-        """The first and the last action of each match, and its name. They are in order."""
+    def _matches(self) -> list[_Match]:
         last_actions = self.now.abandoned | reported_actions(self.now)
         return sorted(
-            (int(self.now.openings[match]), int(last), match)
+            _Match(int(self.now.openings[match]), int(last), match)
             for match, last in last_actions.items()
         )
 
-    def _match_at(self, label: str) -> tuple[str, bool]:
-        """Gives the match that an action is part of, if any, and whether it is its last."""
-        if label.isdecimal():
-            action = int(label)
-            begun = bisect_right(self._matches, action, key=lambda match: match[0])
-            if begun:
-                _, last, match = self._matches[begun - 1]
-                if action <= last:
-                    return match, action == last
-        return "", False
+    def _latest_match(self, label: str) -> _Match | None:
+        """Gives the last match that had begun by that action."""
+        if not label.isdecimal():
+            return None
+        begun = bisect_right(self._matches, int(label), key=lambda match: match.first_action)
+        return self._matches[begun - 1] if begun else None
 
     def match_title(self, label: str) -> str:
-        match, _ = self._match_at(label)
-        return self.say("view.match", match=match) if match else ""
+        match = self._latest_match(label)
+        if match and int(label) <= match.last_action:
+            return self.say("view.match", match=match.name)
+        return ""
 
     def is_interim(self, label: str) -> bool:
-        _, is_last = self._match_at(label)
-        return not is_last and label not in (START, self.now.action)
+        if label in (START, self.now.action):
+            return False
+        match = self._latest_match(label)
+        return not match or int(label) != match.last_action
 
     def title(self, label: str) -> str:
         if label == START:
             return self.say("audit.title.opening")
-        match, is_last = self._match_at(label)
+        match = self._latest_match(label)
         if not match:
             return self.say("audit.title.action", round=label)
-        is_running = self.now.playing and match == self.now.match
-        if is_last and not is_running:
-            return self.match_title(label)
-        return self.say("audit.title.interim", match=self.match_title(label), round=label)
+        match_title = self.say("view.match", match=match.name)
+        if int(label) > match.last_action:
+            return self.say("audit.title.after", match=match_title, round=label)
+        is_running = self.now.playing and match.name == self.now.match
+        if is_running or int(label) < match.last_action:
+            return self.say("audit.title.interim", match=match_title, round=label)
+        return match_title
 
     def first_path(self, label: str, after: T) -> str:
         return match_path(after.match)

@@ -230,7 +230,7 @@ class TeamComparison:
             others = list(dict.fromkeys(replacements.values()))
             yield self._finding("caution", "replaced", number, others=others)
         elif unknown or any(not now.has_played(version, part) for part in version.parts):
-            yield self._finding("fine", "not_all", number)
+            yield self._finding("fine", "not_all" if has_orders else "empty", number)
         else:
             yield self._finding("fine", "same", number)
 
