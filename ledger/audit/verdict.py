@@ -10,7 +10,8 @@ from events.codec import encode, plain
 from events.common import START
 from events.errors import UNFORESEEN, PitbookError
 from ledger.audit.disclosure import Remark
-from ledger.audit.kept_gazettes import Comparison, compare_gazette, compare_seal
+from ledger.audit.examination import Comparison
+from ledger.audit.kept_gazettes import compare_gazette, compare_seal
 from ledger.audit.seals import refuse_look_alike
 from ledger.audit.verify import Damage, Findings, WrongEvent, audit
 from ledger.core.game import Progress

@@ -5,7 +5,8 @@ from itertools import count
 from typing import NamedTuple
 
 from events.errors import PitbookError
-from ledger.audit.kept_gazettes import Comparison, NoSealError, compare_gazette
+from ledger.audit.examination import Comparison, NoSealError
+from ledger.audit.kept_gazettes import compare_gazette
 from ledger.browser.findings import Finding, Sort, finding
 from ledger.core.history import History
 from ledger.core.mail_game import MailGame

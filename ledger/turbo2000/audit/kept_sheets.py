@@ -16,7 +16,8 @@ from events.turbo2000.terms import split_round
 from ledger.core.history import History
 from ledger.core.sheet_findings import Answers, SheetFinding
 from ledger.mail.submission import Submissions
-from ledger.turbo2000.audit.sheet_comparison import SentSheets, TeamComparison, gist_of
+from ledger.turbo2000.audit.sheet_comparison import TeamComparison
+from ledger.turbo2000.audit.sheet_parts import SentSheets, gist_of
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.past_sheets import readings_in, taken_again
 from ledger.turbo2000.desk.waiting import WaitingSheets, add_sheets

@@ -1,122 +1,27 @@
 """Compares what a team has sent for one round with what the log has played.
 
-A later file can replace the order sheet, or one driver's entry. So each of these is a part that
-is compared by itself, and a part that another file explains is no fault.
+Each part is compared by itself. One that another file or an amendment explains is no fault.
 """
 
 from collections.abc import Iterator
-from copy import deepcopy
-from itertools import zip_longest
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from events.codec import encode
-from events.names import name_key
 from events.turbo2000.orders import (
-    LineCompleted,
-    LineInterpreted,
     Order,
-    SheetReceived,
-    as_understood,
 )
 from ledger.core.sheet_findings import SheetFinding, Sort
-from ledger.files.text import mended
-from ledger.turbo2000.desk.past_sheets import readings_in, sheets_played
-from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key, driver_of
+from ledger.turbo2000.audit.sheet_parts import (
+    NO_DRIVER,
+    PlayedParts,
+    SentSheets,
+    gist_of,
+    mismatches,
+)
 from ledger.turbo2000.rules.referee import DriverDirectory
 from projections.core.plays import Play
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
 from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
-
-# A part is named by its driver's key, or is one of these two.
-_ORDER_SHEET = "(order sheet)"
-_NO_DRIVER = ""
-
-Parts = dict[str, list[Order]]
-
-
-class SentSheets(NamedTuple):
-    file: str
-    sheets: WaitingSheets
-
-
-class _Version:
-    """One file, read with the interpretations that one edition of the round has logged."""
-
-    def __init__(self, sent: SentSheets, play: Play, drivers: DriverDirectory) -> None:
-        self.file = sent.file
-        sheets = deepcopy(sent.sheets)
-        self.readings = [
-            reading
-            for reading in readings_in(play)
-            if reading.team == sheets.team and _apply(reading, sheets)
-        ]
-        self.parts = _parts_of(sheets, drivers)
-        # It replaces all that came before it.
-        self.is_whole_move = bool(sheets.order_sheet and sheets.entries)
-
-
-class _Edition:
-    """One play of the round, beside all the files."""
-
-    def __init__(self, sent: list[SentSheets], play: Play, drivers: DriverDirectory) -> None:
-        self.play = play
-        self._drivers = drivers
-        team = name_key(sent[0].sheets.team)
-        logged = sheets_played(play).get(team)
-        self.logged = _parts_of(logged, drivers) if logged else {}
-        received = (own for own in play.all(SheetReceived) if name_key(own.team) == team)
-        self.received = next(received, None)
-        self.versions = [_Version(own, play, drivers) for own in sent]
-
-    def in_place_of(self, version: _Version, part: str) -> list[Order]:
-        logged = self.logged.get(part, [])
-        if part != _NO_DRIVER:
-            return logged
-        # Such lines have no effect, and can come from several files.
-        own = set(map(gist_of, version.parts[part]))
-        return list({gist_of(line): line for line in logged if gist_of(line) in own}.values())
-
-    def has_played(self, version: _Version, part: str) -> bool:
-        if part not in version.parts:
-            return False
-        sent = [gist_of(order) for order in version.parts[part]]
-        played = [gist_of(order) for order in self.in_place_of(version, part)]
-        if part == _NO_DRIVER:
-            return set(sent) == set(played)
-        return sent == played
-
-    def replacement(self, version: _Version, part: str) -> str | None:
-        """Gives the other file that would have replaced this part, had it come later."""
-        others = [own for own in self.versions if own is not version]
-        for other in others:
-            if part != _NO_DRIVER and self.has_played(other, part):
-                return other.file
-        if part == _ORDER_SHEET or (part != _NO_DRIVER and part in self.logged):
-            return None
-        is_misspelt = part == _NO_DRIVER or not self._drivers.matches(part)
-        if is_misspelt or any(other.is_whole_move for other in others):
-            for other in others:
-                if any(self.has_played(other, own) for own in other.parts if own != _ORDER_SHEET):
-                    return other.file
-        return None
-
-    def changed_order(self, version: _Version) -> list[tuple[Order | None, Order | None]]:
-        """Gives the first entry that has moved: sheet order decides ties."""
-        others = [own for own in self.versions if _gists(own.parts) != _gists(version.parts)]
-        parts = [
-            part
-            for part in version.parts
-            if part not in (_ORDER_SHEET, _NO_DRIVER)
-            and self.has_played(version, part)
-            and not any(self.has_played(other, part) for other in others)
-        ]
-        sent = [order for part in parts for order in version.parts[part]]
-        played = [order for part in self.logged if part in parts for order in self.logged[part]]
-        return _mismatches(sent, played)
 
 
 class TeamComparison:
@@ -128,7 +33,7 @@ class TeamComparison:
         self._before = before
         self._say = say
         drivers = DriverDirectory(before.drivers)
-        self._editions = [_Edition(sent, play, drivers) for play in plays]
+        self._editions = [PlayedParts(sent, play, drivers) for play in plays]
         self._now = self._editions[-1]
         self._team = sent[0].sheets.team
         self._round = plays[-1].round
@@ -193,7 +98,7 @@ class TeamComparison:
         unknown: list[Order] = []
         for part, orders in now.logged.items():
             # An order sheet without orders may be a blank form, and proves nothing by itself.
-            if part == _NO_DRIVER or any(version.parts.get(part) for version in now.versions):
+            if part == NO_DRIVER or any(version.parts.get(part) for version in now.versions):
                 continue
             at_first = self._editions[0].logged.get(part, [])
             if [*map(gist_of, at_first)] == [*map(gist_of, orders)]:
@@ -255,7 +160,7 @@ class TeamComparison:
             return
         sent = [order for part in parts for order in version.parts[part]]
         played = [order for part in parts for order in now.in_place_of(version, part)]
-        for expected, found in _mismatches(sent, played) or now.changed_order(version):
+        for expected, found in mismatches(sent, played) or now.changed_order(version):
             sent_lines = _written(expected)
             played_lines = _written(found)
             yield self._finding(
@@ -291,59 +196,6 @@ class TeamComparison:
         if not lines:
             return self._say("audit.nothing")
         return '"' + " | ".join(lines).replace("\n", " | ") + '"'
-
-
-def gist_of(order: Order) -> str:
-    # A log can hold garbled letters, which are mended in the sheet that is held against it.
-    return mended(encode([as_understood(order)]).decode()).casefold()
-
-
-def _gists(parts: Parts) -> list[str]:
-    return [gist_of(order) for orders in parts.values() for order in orders]
-
-
-def _parts_of(sheets: WaitingSheets, drivers: DriverDirectory) -> Parts:
-    """A line that was not understood at all has neither a text in the log nor any effect."""
-    parts: Parts = {}
-    if sheets.order_sheet or sheets.orders:
-        parts[_ORDER_SHEET] = [line.order for line in sheets.orders if line.order.text]
-    for line in sheets.entries:
-        if line.order.text:
-            driver = driver_of(line)
-            part = driver_key(driver, drivers) if driver else _NO_DRIVER
-            parts.setdefault(part, []).append(line.order)
-    return parts
-
-
-def _apply(reading: LineInterpreted | LineCompleted, sheets: WaitingSheets) -> bool:
-    """Applies a logged interpretation, if the sheets have the line that it quotes."""
-    for sheet, typed in sheets.typed.items():
-        for line, text in typed:
-            if text == reading.typed:
-                sheets.interpret(sheet, replace(reading, line=line))
-                return True
-    return False
-
-
-def _mismatches(sent: list[Order], played: list[Order]) -> list[tuple[Order | None, Order | None]]:
-    """Pairs the lines that differ. If the same were played, it gives the first that has moved."""
-    if pairs := list(zip_longest(_lacking(sent, played), _lacking(played, sent))):
-        return pairs
-    for expected, found in zip(sent, played, strict=True):
-        if gist_of(expected) != gist_of(found):
-            return [(expected, found)]
-    return []
-
-
-def _lacking(orders: list[Order], others: list[Order]) -> list[Order]:
-    unmatched = [gist_of(order) for order in others]
-    lacking = []
-    for order in orders:
-        if gist_of(order) in unmatched:
-            unmatched.remove(gist_of(order))
-        else:
-            lacking.append(order)
-    return lacking
 
 
 def _written(order: Order | None) -> list[str]:

@@ -223,6 +223,21 @@ def test_what_is_newer_than_the_log_is_a_caution_and_another_history_a_fault(clu
     assert sorts(behind.call("kept")) == ["fine"] * 3
 
 
+@pytest.mark.parametrize("true_one_first", [False, True])
+def test_every_gazette_and_seal_in_one_text_counts(club, page, true_one_first):
+    true = club("gazette")
+    others = {
+        "Seal: " + "ab" * 32: "fault",
+        club("gazette", "1/1").replace("Lotus", "Lola"): "fault",
+        club.play(): "caution",
+    }
+    for other, sort in others.items():
+        for own in (true, true[-71:]):
+            page.clear()
+            text = f"{own}\n{other}" if true_one_first else f"{other}\n{own}"
+            assert sorts(page.give("pasted", text))[0] == sort
+
+
 @pytest.mark.parametrize("style", ["text", "json", "html"])
 def test_another_campaigns_gazette_accuses_nobody(page, tmp_path, style):
     other = play_example(Pitbook(tmp_path / "fair"), "autoscooter")
