@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple
 from events.common import START, Amended, DiceCommitted
 from events.errors import PitbookError
 from ledger.audit.gazette_forms import MOST_SIGNPOST_LETTERS, GazetteForms
-from ledger.audit.kept_text import Printed, has_all, squeezed, visible
+from ledger.audit.kept_text import Printed, squeezed, visible
 from ledger.audit.one_reading import only_reading
 from ledger.audit.seals import LABELS, SEAL, refuse_look_alike, typed_seal
 from ledger.core.history import History, PlayRef
@@ -184,7 +184,7 @@ class Examination(Generic[S]):
                 self._uncovered(text[mark.end() : end], "after", *examined)
                 end = self._of_piece(text, start, mark, editions, is_page=is_page)
             else:
-                self._of_unknown_piece(text[start : mark.end()], mark[2], is_page=is_page)
+                self._of_unknown_piece(text[start : mark.end()], mark, is_page=is_page)
                 end = start
         if examined:
             self._uncovered(text[:end], "before", *examined)
@@ -216,19 +216,24 @@ class Examination(Generic[S]):
             self._rest = self._rest[: mark.start()] + self._rest[mark.end() :]
         return start
 
-    def _of_unknown_piece(self, piece: str, seal: str, *, is_page: bool) -> None:
-        if typed_seal(piece):
+    def _of_unknown_piece(self, piece: str, mark: re.Match[str], *, is_page: bool) -> None:
+        seal = mark[2]
+        if typed_seal(piece) or not mark[1]:
             self.of_bare_seal(seal)
             return
         number = _COMMIT_NUMBER.search(piece.removesuffix(seal)[-200:])
         commit = int(number[1]) if number else None
+        if commit is None:
+            refuse_look_alike(self._history, seal, self._say)
         self._note_unknown(seal, piece, commit, has_heading=is_page or _UNDERLINE in piece)
 
     def _seals_in(self, text: str) -> list[re.Match[str]]:
         labelled = _LABELLED_SEAL.finditer(text)
         marks = [mark for mark in labelled if mark[1] in LABELS or mark[2] in self._by_seal]
         if not marks:
-            marks = [mark for mark in _LONE_SEAL.finditer(text) if mark[2] in self._by_seal]
+            # A receipt's hash and a gazette's seed stand alone too, but under a line with a colon.
+            lone = _LONE_SEAL.finditer(text)
+            marks = [own for own in lone if not text[: own.start()].rstrip("> \n").endswith(":")]
         if not marks:
             raise NoSealError(
                 f"{self._name} has no seal. A gazette ends in a line `Seal:` or `Siegel:` with 64 "
@@ -249,12 +254,14 @@ class Examination(Generic[S]):
                     return start
         for edition in editions:
             for form in edition.forms():
-                if found := form.start_but_for_addresses(text):
-                    start, shown = found
-                    self._conclude_same(seal, edition, form)
-                    caution = self._say("audit.caution.address", file=self._name, text=shown)
-                    self._cautions.append(caution)
-                    return start
+                ways = {"address": form.start_but_for_addresses, "signs": form.start_but_for_signs}
+                for what, start_in in ways.items():
+                    if found := start_in(text):
+                        start, shown = found
+                        self._conclude_same(seal, edition, form)
+                        caution = self._say(f"audit.caution.{what}", file=self._name, text=shown)
+                        self._cautions.append(caution)
+                        return start
         return None
 
     def _conclude_same(self, seal: str, edition: GazetteForms[S], form: Printed) -> None:
@@ -275,13 +282,15 @@ class Examination(Generic[S]):
     ) -> None:
         """A text that ends in a true seal, and is not its gazette."""
         letters = squeezed(text)
-        is_excerpt = any(f.letters.endswith(letters) for own in editions for f in own.forms())
+        is_excerpt = any(
+            form.letters.endswith(letters) or form.is_shortened_in(text)
+            for edition in editions
+            for form in edition.forms()
+        )
         is_true = is_excerpt or self._is_notice(text, seal)
         if not is_true and (imitated := self._imitation(text, seal, editions)):
             edition, form = imitated
-            # Text that was copied from a page lacks what was folded, and has the charts' labels.
-            prose = [own.text for own in edition.passages if own.always_shown]
-            if is_page or form is edition.text or not has_all(text, prose):
+            if is_page or form is edition.text or not edition.could_be_copied_as(text):
                 self._conclude(seal, edition.ref, "other_text", *form.first_difference(text))
                 return
         self._about_file.append(self._words("seal_only"))
@@ -303,7 +312,11 @@ class Examination(Generic[S]):
     def _uncovered(self, text: str, side: str, seal: str, editions: list[GazetteForms[S]]) -> None:
         if not squeezed(text):
             return
-        if imitated := self._imitation(text, seal, editions):
+        # Anything else beside a gazette, such as half of another, proves nothing.
+        claims_to_be_it = any(edition.commitment in squeezed(text) for edition in editions)
+        is_harmless = text.lstrip().startswith("{") or any(own.has_piece(text) for own in editions)
+        is_rival = claims_to_be_it and not is_harmless
+        if is_rival and (imitated := self._imitation(text, seal, editions)):
             self._conclude(seal, imitated[0].ref, "other_text", *imitated[1].first_difference(text))
         words = one_line(text[:1000]).strip("> ")
         quoted = words if len(words) < 120 else f"{words[:117]}..."

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import dropwhile
 from typing import Generic
 
-from ledger.audit.kept_text import Printed, squeezed, visible
+from ledger.audit.kept_text import Printed, has_all, squeezed, visible
 from ledger.core.history import History, PlayRef
 from ledger.files.text import mended
 from projections.core.fold import S
@@ -47,6 +48,24 @@ class GazetteForms(Generic[S]):
             Printed(mended("\n".join(passage.text for passage in passages)))
             for passages in (passages_of(self._paper, additions=True), self.passages)
         ]
+
+    @property
+    def commitment(self) -> str:
+        return str(self.gazette.data["proof"]["commitment"])
+
+    def has_piece(self, text: str) -> bool:
+        letters = squeezed(text)
+        return any(letters in form.letters for form in self.forms())
+
+    def could_be_copied_as(self, text: str) -> bool:
+        """Whether a browser could have given that text for the page, or for its lower part.
+
+        Such a text lacks what was folded, and has the charts' labels.
+        """
+        prose = [own.text for own in self.passages if own.always_shown]
+        if not has_all(text, [self._paper.title]):
+            prose = list(dropwhile(lambda passage: not has_all(text, [passage]), prose))
+        return has_all(text, prose)
 
     def forms(self) -> Iterator[Printed]:
         yield self.text

@@ -14,6 +14,10 @@ _GAP = re.compile(r"[\s>\xb7]+")
 _OVERRIDES = re.compile("[\u202d\u202e]")
 _MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _LONGEST_DISGUISE = 100
+# What encodings and mail programs leave alone, and what they add.
+_STURDY = re.compile(r"[A-Za-z\d,.+\-\u2212]")
+_OMISSION = re.compile(r"(?i)[> ]*[\[(<]?(?:\.\.\.|\u2026|snip|schnipp)[\])>]?\s*")
+_ADDED_LINK = re.compile(r"<(?:https?|mailto):[^<>\s]*>")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -22,12 +26,20 @@ def squeezed(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    return normalise(_OVERRIDES.sub("\ufffd", text))
+    return normalise(_OVERRIDES.sub("[reversed]", text))
 
 
 def _shape(text: str) -> str:
     """What stays when names are swapped, or letters replaced by others that look like them."""
     return _LETTERS.sub("a", squeezed(text))
+
+
+def _sturdy_signs(text: str) -> list[re.Match[str]]:
+    return list(_STURDY.finditer(_ADDED_LINK.sub(lambda link: " " * len(link[0]), text)))
+
+
+def _skeleton(signs: list[re.Match[str]]) -> str:
+    return "".join(sign[0] for sign in signs).replace("\u2212", "-")
 
 
 class Printed:
@@ -67,6 +79,28 @@ class Printed:
         changed = [own for own in disguises if squeezed(own) not in self.letters]
         return _position_of(start, kept), " ".join((changed or disguises)[0].split())
 
+    def start_but_for_signs(self, kept: str) -> tuple[int, str] | None:
+        """Like `start_in`, where accents, emoji or quotation marks differ. Gives one such line."""
+        own = _skeleton(_sturdy_signs(self.text))
+        signs = _sturdy_signs(kept)
+        if not _skeleton(signs).endswith(own):
+            return None
+        first = signs[-len(own)].start()
+        changed = [line for line in kept[first:].split("\n") if squeezed(line) not in self.letters]
+        if not changed or _numbers(kept[first:]) != _numbers(self.text):
+            return None
+        # What stands before the first letter of a gazette is a ruled line.
+        return len(kept[:first].rstrip("=>| \n")), " ".join(changed[0].split())[:200]
+
+    def is_shortened_in(self, kept: str) -> bool:
+        """Whether `kept` only leaves lines out, and shows that by quoting or by a mark."""
+        lines = kept.rstrip().split("\n")
+        if lines[-1].startswith(">"):
+            lines = [line for line in lines if line.startswith(">")]
+        elif not any(map(_OMISSION.fullmatch, lines)):
+            return False
+        return all(squeezed(line) in self.letters or _OMISSION.fullmatch(line) for line in lines)
+
     @cached_property
     def _gaps_between_digits(self) -> set[int]:
         return {n for n in _gaps(self.text) if n and self.letters[n - 1 : n + 1].isdecimal()}
@@ -102,6 +136,10 @@ def has_all(kept: str, passages: Sequence[str]) -> bool:
         squeezed(visible(own)).casefold().replace("-", "") for own in (kept, *passages)
     )
     return all(passage in letters for passage in wanted)
+
+
+def _numbers(text: str) -> list[str]:
+    return re.findall(r"\d+", _ADDED_LINK.sub(" ", text))
 
 
 def _gaps(text: str) -> set[int]:

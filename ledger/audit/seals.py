@@ -18,7 +18,9 @@ _MOST_MISTYPED_DIGITS = 8
 def typed_seal(typed: str) -> str | None:
     """Gives the seal, if the text is one and nothing else. A PDF breaks it across lines."""
     labels = "|".join(LABELS)
-    found = re.fullmatch(rf"(?:(?:{labels}):)?({SEAL})\.?", "".join(typed.split()), re.IGNORECASE)
+    found = re.fullmatch(
+        rf"\W*(?:(?:{labels}):)?\W*({SEAL})\W*", "".join(typed.split()), re.IGNORECASE
+    )
     return found[1].lower() if found else None
 
 

@@ -193,8 +193,11 @@ def _match_title(label: str | None, archive: Archive[S] | None) -> str:
 
 def act_in_words(act: Remark, archive: Archive[S] | None, say: Wording) -> str:
     superseded = say("audit.superseded") if act.superseded else ""
-    facts = act._asdict() | {"superseded": superseded, "match": _match_title(act.round, archive)}
-    return say("audit.act", **facts)
+    match = _match_title(act.round, archive)
+    # A table game's opening is no action.
+    label = None if match and act.round == START else act.round
+    facts = {"round": label, "match": match, "superseded": superseded}
+    return say("audit.act", **act._asdict() | facts)
 
 
 def _discretion_section(acts: list[str], findings: Findings[S], say: Wording) -> list[str]:

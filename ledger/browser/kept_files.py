@@ -1,12 +1,14 @@
 """All that a player has given the audit page: gazettes, seals and sheets, compared together."""
 
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
 from events.errors import PitbookError
 from ledger.audit.examination import Comparison, NoSealError
-from ledger.audit.kept_gazettes import compare_gazette
+from ledger.audit.kept_gazettes import compare_gazette, is_mail
+from ledger.audit.seals import SEAL
 from ledger.browser.findings import Finding, Sort, finding
 from ledger.core.history import History
 from ledger.core.mail_game import MailGame
@@ -66,9 +68,20 @@ class KeptFiles:
             by_file[own["file"]].append(own)
         for name, findings in by_file.items():
             if not findings:
-                text = self._say("tools.audit.nothing_kept", file=name)
-                findings.append(finding("refused", text, file=name))
+                findings.append(self._of_other_text(name))
         return [own for findings in by_file.values() for own in findings]
+
+    def _of_other_text(self, name: str) -> Finding:
+        """A receipt ends in the hash of its orders, which the log has if they were played."""
+        history = self.history
+        hashes = {own.decode() for own in re.findall(SEAL.encode(), self._files[name].data)}
+        # A gazette that lacks its seal has more than one.
+        if len(hashes) == 1:
+            for ref in reversed(history.in_force.values()):
+                if hashes & set(history.game.sheet_hashes(history.play(ref))):
+                    text = self._say("tools.audit.receipt", file=name, round=ref.round)
+                    return finding("fine", text, file=name)
+        return finding("refused", self._say("tools.audit.nothing_kept", file=name), file=name)
 
     def _of_sheets(self) -> Iterator[Finding]:
         game = self.history.game
@@ -84,9 +97,8 @@ class KeptFiles:
         file = GivenFile(name, given.data)
         if file.data.startswith(b"%PDF"):
             return self._refused(name, self._say("tools.audit.pdf", file=name))
-        is_mail = given.name.lower().endswith(".eml")
         # A mail with sheets may well quote a gazette, and only a part of it.
-        if is_mail and self._holds_sheets(file):
+        if is_mail(given) and self._holds_sheets(file):
             return _Read([], file)
         try:
             comparison = compare_gazette(self.history, self._archive, given, name)
@@ -95,11 +107,12 @@ class KeptFiles:
                 return self._refused(name, self._say("tools.audit.needs_command", file=name))
             return _Read([], file)
         except PitbookError as refusal:
-            return self._refused(name, str(refusal))
+            sheets = file if self._holds_sheets(file) else None
+            return _Read([finding("refused", str(refusal), file=name)], sheets)
         except ModuleNotFoundError:
             return self._refused(name, self._say("tools.audit.needs_command", file=name))
         rest = GivenFile(name, comparison.rest.encode(errors="replace"))
-        if is_mail or not self._holds_sheets(rest):
+        if is_mail(given) or not self._holds_sheets(rest):
             return _Read(list(self._of_gazette(comparison, name)))
         return _Read(list(self._of_gazette(comparison._replace(cautions=()), name)), rest)
 

@@ -40,7 +40,7 @@ class Submission(NamedTuple):
 
 def content_of(submission: Submission) -> "str | Mail":
     file, sender = submission.file, submission.sender.lower()
-    if submission.is_mail or submission.deleted or _looks_like_mail(file.data[:65536]):
+    if submission.is_mail or submission.deleted or looks_like_mail(file.data):
         from ledger.mail.reading import read_mail
 
         mail = read_mail(file.data, file.name)
@@ -63,8 +63,8 @@ def _text_in(file: GivenFile) -> str:
     return text_of_html(text, file.name)
 
 
-def _looks_like_mail(start: bytes) -> bool:
-    headers = _HEADERS.match(start)
+def looks_like_mail(data: bytes) -> bool:
+    headers = _HEADERS.match(data[:65536])
     return bool(headers and (_MAIL_FIELD.search(headers[0]) or _FROM_AND_DATE.match(headers[0])))
 
 

@@ -45,6 +45,8 @@ class MatchArchive(Archive[T]):
         return self._matches[begun - 1] if begun else None
 
     def match_title(self, label: str) -> str:
+        if label == START:
+            return self.title(label)
         match = self._latest_match(label)
         if match and int(label) <= match.last_action:
             return self.say("view.match", match=match.name)

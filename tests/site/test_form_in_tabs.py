@@ -168,3 +168,27 @@ def test_a_page_that_the_browser_kept_gives_way_to_the_new_round(pitbook, online
     next_round(pitbook)
     online.goto(hosted)
     online.locator(".dateline", has_text="1/3").wait_for(timeout=10_000)
+
+
+def test_a_purchase_outlasts_a_correction_that_moves_its_offer(pitbook, online, hosted):
+    online.goto(hosted)
+    online.locator("summary", has_text="Turbo-M10").click()
+    fill(online.locator(".answer").first, quantity=1)
+    offers = (
+        f"GESCHAEFT: Lotus an alle: Biete 1 Turbo-{part} ab 50.000" for part in ("W10", "M10")
+    )
+    corrected = pitbook.file("right.txt", orders("Lotus", *offers))
+    pitbook("amend", "1/1", corrected, "--reason", "a line was lost", "--yes")
+    publish(pitbook)
+    online.goto(hosted + "?again")
+    assert "Kaufe 1 (Turbo-M10)" in online.input_value("[name=sheet]")
+
+
+def test_a_newcomer_keeps_his_particulars_when_the_round_turns(pitbook, online, hosted):
+    online.goto(address := hosted.replace("form-ford", "join"))
+    fill(online, team="March", player="Erika Muster", address="erika@example.org", contact="Hi")
+    next_round(pitbook)
+    online.goto(address + "?again")
+    online.reload()
+    sheet = online.input_value("[name=sheet]")
+    assert "RENNEN: 1/3" in sheet and "Erika Muster" in sheet and "KONTAKTE" not in sheet

@@ -91,8 +91,17 @@ def test_plan_a_is_what_was_on_screen_and_the_status_follows_the_form(pitbook, o
     assert status.inner_text().startswith("Plan A is the one in the form. Plan A is better")
     fill(car, boost=3)
     assert "neither plan A nor plan B" in status.inner_text()
+    online.once("dialog", lambda dialog: dialog.accept())
     online.click("[name=recall-b]")
     assert status.inner_text().startswith("Plan B is the one")
+
+    fill(car, boost=4)
+    online.click("[name=recall]")
+    practise(online)
+    online.reload()
+    online.click("[name=recall-b]")
+    assert car.locator("[name=boost]").input_value() == "4"
+    practise(online)
     online.click("[name=keep]")
     assert online.locator(".prospects").count() == 0
 

@@ -12,12 +12,13 @@ from events.common import START
 from events.errors import PitbookError
 from events.names import name_key
 from events.turbo2000.orders import Order, SheetReceived, SheetRedated
+from events.turbo2000.refit import LineRefitted
 from events.turbo2000.terms import split_round
 from ledger.core.history import History
 from ledger.core.sheet_findings import Answers, SheetFinding
 from ledger.mail.submission import Submissions
 from ledger.turbo2000.audit.sheet_comparison import TeamComparison
-from ledger.turbo2000.audit.sheet_parts import SentSheets, gist_of
+from ledger.turbo2000.audit.sheet_parts import ORDER_SHEET, SentSheets, gist_of
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.past_sheets import readings_in, taken_again
 from ledger.turbo2000.desk.waiting import WaitingSheets, add_sheets
@@ -27,6 +28,7 @@ from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.turbo2000.state import State
+from projections.turbo2000.wording import remark_in_words
 
 
 class _Place(NamedTuple):
@@ -41,7 +43,10 @@ def compare(
     findings: list[SheetFinding] = []
     groups: list[Incoming] = []
     for incoming in read_incoming(submissions):
-        if incoming.refusal and incoming.refusal.reason != "no_sheet":
+        if incoming.refusal and incoming.refusal.reason in ("only_quoted", "below_quote"):
+            text = say("audit.sheet.quoted", file=incoming.source)
+            findings.append(SheetFinding("refused", text, incoming.source))
+        elif incoming.refusal and incoming.refusal.reason != "no_sheet":
             findings.append(SheetFinding("refused", incoming.refusal.message(say), incoming.source))
         elif incoming.sheets:
             groups += _by_team_and_round(incoming, answers)
@@ -86,7 +91,10 @@ class _Sorter:
     def findings(self, groups: list[Incoming]) -> Iterator[SheetFinding]:
         with_heading = [group for group in groups if group.sheets[0].written_for]
         without_heading = [group for group in groups if not group.sheets[0].written_for]
-        unplaced = list(filter(None, map(self._place_by_heading, with_heading)))
+        unplaced = []
+        for group in with_heading:
+            if finding := self._sent_again(group, with_heading) or self._place_by_heading(group):
+                unplaced.append(finding)
         places = list(self._sent)
         found = self._place_by_lines(without_heading)
         # A group that fits only one round decides where those belong that fit several.
@@ -97,8 +105,35 @@ class _Sorter:
                 places.append(self._best_of(fitting))
         for place in places:
             is_complete = self._answers.is_complete(place.round)
-            yield from self._comparison(place).findings(is_complete=is_complete)
+            yield from dict.fromkeys(self._comparison(place).findings(is_complete=is_complete))
+            yield from self._refits(place)
         yield from unplaced
+
+    def _refits(self, place: _Place) -> Iterator[SheetFinding]:
+        """After an amendment, an entry may have raced with other parts than it names."""
+        ref = self._history.ref(place.round)
+        if ref.edition == 1:
+            return
+        for refit in self._history.play(ref).all(LineRefitted):
+            if name_key(refit.team or "") == place.team_key:
+                change = remark_in_words(refit, self._say)
+                text = self._say("audit.sheet.refitted", round=place.round, change=change)
+                yield SheetFinding("caution", text, self._sent[place][0].file, place.round)
+
+    def _sent_again(self, group: Incoming, groups: list[Incoming]) -> SheetFinding | None:
+        """Knows a sheet that named a past round by mistake, by its copy for the right one."""
+        named = group.sheets[0].round
+        if named is None or str(named) not in self._inputs:
+            return None
+        for other in groups:
+            later = other.sheets[0].round
+            is_same_team = name_key(other.sheets[0].team) == name_key(group.sheets[0].team)
+            is_copy = is_same_team and _gists_in(other) == _gists_in(group)
+            if later and later > named and is_copy and not self._fits_alone(group, str(named)):
+                facts = {"file": group.source, "round": str(named), "other": other.source}
+                text = self._say("audit.sheet.sent_again", later=str(later), **facts)
+                return SheetFinding("caution", text, group.source)
+        return None
 
     def _place_by_heading(self, group: Incoming) -> SheetFinding | None:
         """The game master may have taken it for another round than it names, on the record."""
@@ -109,11 +144,31 @@ class _Sorter:
         if not labels:
             return self._without_round(group)
         fitting = (label for label in labels[:-1] if self._fits_alone(group, label))
+        label = next(fitting, labels[-1])
         try:
-            self._add(group, next(fitting, labels[-1]))
+            for version in self._versions_in(group, label):
+                self._add(version, label)
         except PitbookError as error:
             return SheetFinding("refused", str(error), group.source)
         return None
+
+    def _versions_in(self, group: Incoming, label: str) -> list[Incoming]:
+        """Splits a text that holds several mails, unless the log has played it as one."""
+        versions: list[Incoming] = []
+        seen: set[str] = set()
+        for sheet in group.sheets:
+            drivers = (getattr(order, "driver", "") for order in sheet.entries)
+            parts = {name_key(driver) for driver in drivers if driver}
+            if sheet.order_sheet:
+                parts.add(ORDER_SHEET)
+            if not versions or parts & seen:
+                versions.append(Incoming(group.source))
+                seen = set()
+            versions[-1].sheets.append(sheet)
+            seen |= parts
+        if len(versions) > 1 and self._fits_alone(group, label):
+            return [group]
+        return versions
 
     def _redated_to(self, sheet: FilledSheet) -> list[str]:
         return [
@@ -167,8 +222,7 @@ class _Sorter:
         """A quick test that needs no state."""
         typed_team = group.sheets[0].team
         teams = {name_key(typed_team), name_key(self._spellings.team(typed_team))}
-        orders = [order for sheet in group.sheets for order in (*sheet.orders, *sheet.entries)]
-        gists = {gist_of(order) for order in orders if order.text}
+        gists = set(_gists_in(group))
         typed = {text for sheet in group.sheets for _, text in sheet.typed}
         for play in self._inputs[label]:
             if not any(name_key(sheet.team) in teams for sheet in play.all(SheetReceived)):
@@ -221,6 +275,11 @@ class _Sorter:
 
     def _compared(self, label: str, sent: list[SentSheets]) -> TeamComparison:
         return TeamComparison(sent, self._inputs[label], self._state_before(label), self._say)
+
+
+def _gists_in(group: Incoming) -> list[str]:
+    orders = (order for sheet in group.sheets for order in (*sheet.orders, *sheet.entries))
+    return [gist_of(order) for order in orders if order.text]
 
 
 def _only_inputs(play: Play) -> Play:

@@ -55,7 +55,7 @@ class TeamComparison:
         """Whether some of that file was played, and the rest is explained."""
         number = self._number_of(sent)
         was_played = any(
-            edition.received and edition.has_played(edition.versions[number], part)
+            edition.has_played(edition.versions[number], part)
             for edition in self._editions
             for part in edition.versions[number].parts
         )
@@ -69,14 +69,18 @@ class TeamComparison:
         if amended:
             yield self._finding("caution", "amended_more", 0, lines=self._quoted_orders(amended))
         if unknown and is_complete:
-            for order in unknown:
-                lines = self._quoted_orders([order])
-                yield self._finding("fault", "added", 0, seq=self._seqs[id(order)], lines=lines)
-            yield self._finding("fault", "more", 0)
+            sentences = [
+                self._finding(
+                    "fault", "added", 0, seq=self._seqs[id(own)], lines=self._quoted_orders([own])
+                ).text
+                for own in unknown
+            ]
+            advice = self._finding("fault", "more", 0)
+            yield advice._replace(text=" ".join([*sentences, advice.text]))
         elif unknown:
             finding = self._finding("caution", "unknown", 0, lines=self._quoted_orders(unknown))
             yield finding._replace(asks="complete")
-        yield from self._of_signature(is_complete=is_complete)
+        yield from self._of_signature()
 
     def differences(self) -> Iterator[str]:
         """Words how the log differs from a single file, without passing judgement."""
@@ -116,24 +120,26 @@ class TeamComparison:
         if not has_orders and not now.received and self._team in self._before.teams:
             yield self._finding("fine", "none_sent", number)
             return
-        differing = [part for part, orders in version.parts.items() if orders]
-        differing = [part for part in differing if not now.has_played(version, part)]
+        # What an order sheet without orders lacks is among the lines that are in no file.
+        compared = [part for part, orders in version.parts.items() if orders or not now.received]
+        differing = [part for part in compared if not now.has_played(version, part)]
         replacements = {part: now.replacement(version, part) for part in differing}
         unreplaced = [part for part in differing if not replacements[part]]
         editions = {part: self._edition_that_explains(number, part) for part in unreplaced}
-        wrong = [part for part in unreplaced if not editions[part]]
-        was_received = any(edition.received for edition in self._editions)
-        moved = all(edition.changed_order(edition.versions[number]) for edition in self._editions)
-        if wrong or moved or not was_received:
+        if wrong := [part for part in unreplaced if not editions[part]]:
             yield self._finding("fault", "different", number)
             yield from self._differences("fault", number, wrong)
         elif unreplaced:
             edition = min(filter(None, editions.values()))
             yield self._finding("caution", "amended", number, edition=edition)
             yield from self._differences("caution", number, unreplaced)
+        elif version.file in replacements.values():
+            yield self._finding("caution", "several", number)
         elif differing:
             others = list(dict.fromkeys(replacements.values()))
             yield self._finding("caution", "replaced", number, others=others)
+        elif now.has_other_order(version):
+            yield self._finding("caution", "other_order", number)
         elif unknown or any(not now.has_played(version, part) for part in version.parts):
             yield self._finding("fine", "not_all" if has_orders else "empty", number)
         else:
@@ -160,7 +166,7 @@ class TeamComparison:
             return
         sent = [order for part in parts for order in version.parts[part]]
         played = [order for part in parts for order in now.in_place_of(version, part)]
-        for expected, found in mismatches(sent, played) or now.changed_order(version):
+        for expected, found in mismatches(sent, played):
             sent_lines = _written(expected)
             played_lines = _written(found)
             yield self._finding(
@@ -172,7 +178,7 @@ class TeamComparison:
                 found=self._quoted([line for line in played_lines if line not in sent_lines]),
             )
 
-    def _of_signature(self, *, is_complete: bool) -> Iterator[SheetFinding]:
+    def _of_signature(self) -> Iterator[SheetFinding]:
         """T6 asks a newcomer alone for one. From others, the desk may not have believed it."""
         received = self._now.received
         sent = [own.sheets for own in self._sent]
@@ -186,8 +192,9 @@ class TeamComparison:
         seq = self._seqs[id(received)]
         if is_signed:
             yield self._finding("fault", "unsigned", 0, seq=seq)
-        elif is_complete:
-            yield self._finding("fault", "signed", 0, seq=seq)
+        else:
+            # He may have sent them in another file, or taken them out of this copy.
+            yield self._finding("caution", "signed", 0, seq=seq)
 
     def _quoted_orders(self, orders: list[Order]) -> str:
         return self._quoted([line for order in orders for line in _written(order)])

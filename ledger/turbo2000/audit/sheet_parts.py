@@ -1,7 +1,8 @@
 """A team's sheets as the parts that a later file can replace: the order sheet, and each entry."""
 
+from collections.abc import Container
 from copy import deepcopy
-from itertools import zip_longest
+from itertools import chain, combinations, islice, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -25,7 +26,12 @@ from projections.core.plays import Play
 ORDER_SHEET = "(order sheet)"
 NO_DRIVER = ""
 
+_MOST_CHOICES = 256
+
 Parts = dict[str, list[Order]]
+Reading = LineInterpreted | LineCompleted
+# A line's number, and an interpretation of it.
+_Place = tuple[int, Reading]
 
 
 class SentSheets(NamedTuple):
@@ -36,14 +42,14 @@ class SentSheets(NamedTuple):
 class FileParts:
     """One file, read with the interpretations that one edition of the round has logged."""
 
-    def __init__(self, sent: SentSheets, play: Play, drivers: DriverDirectory) -> None:
+    def __init__(
+        self, sent: SentSheets, play: Play, logged: Parts, drivers: DriverDirectory
+    ) -> None:
         self.file = sent.file
-        sheets = deepcopy(sent.sheets)
-        self.readings = [
-            reading
-            for reading in readings_in(play)
-            if reading.team == sheets.team and _apply(reading, sheets)
-        ]
+        sheets = sent.sheets
+        self.readings = [own for own in readings_in(play) if own.team == sheets.team]
+        if self.readings:
+            sheets, self.readings = _read_as_logged(sheets, self.readings, _gists(logged))
         self.parts = _parts_of(sheets, drivers)
         # It replaces all that came before it.
         self.is_whole_move = bool(sheets.order_sheet and sheets.entries)
@@ -60,7 +66,7 @@ class PlayedParts:
         self.logged = _parts_of(logged, drivers) if logged else {}
         received = (own for own in play.all(SheetReceived) if name_key(own.team) == team)
         self.received = next(received, None)
-        self.versions = [FileParts(own, play, drivers) for own in sent]
+        self.versions = [FileParts(own, play, self.logged, drivers) for own in sent]
 
     def in_place_of(self, version: FileParts, part: str) -> list[Order]:
         logged = self.logged.get(part, [])
@@ -71,7 +77,7 @@ class PlayedParts:
         return list({gist_of(line): line for line in logged if gist_of(line) in own}.values())
 
     def has_played(self, version: FileParts, part: str) -> bool:
-        if part not in version.parts:
+        if not self.received or part not in version.parts:
             return False
         sent = [gist_of(order) for order in version.parts[part]]
         played = [gist_of(order) for order in self.in_place_of(version, part)]
@@ -94,8 +100,8 @@ class PlayedParts:
                     return other.file
         return None
 
-    def changed_order(self, version: FileParts) -> list[tuple[Order | None, Order | None]]:
-        """Gives the first entry that has moved: sheet order decides ties."""
+    def has_other_order(self, version: FileParts) -> bool:
+        """Whether its cars were played in another order, which decides ties between them."""
         others = [own for own in self.versions if _gists(own.parts) != _gists(version.parts)]
         parts = [
             part
@@ -104,9 +110,7 @@ class PlayedParts:
             and self.has_played(version, part)
             and not any(self.has_played(other, part) for other in others)
         ]
-        sent = [order for part in parts for order in version.parts[part]]
-        played = [order for part in self.logged if part in parts for order in self.logged[part]]
-        return mismatches(sent, played)
+        return parts != [part for part in self.logged if part in parts]
 
 
 def gist_of(order: Order) -> str:
@@ -131,14 +135,48 @@ def _parts_of(sheets: WaitingSheets, drivers: DriverDirectory) -> Parts:
     return parts
 
 
-def _apply(reading: LineInterpreted | LineCompleted, sheets: WaitingSheets) -> bool:
-    """Applies a logged interpretation, if the sheets have the line that it quotes."""
-    for sheet, typed in sheets.typed.items():
-        for line, text in typed:
-            if text == reading.typed:
+def _read_as_logged(
+    sheets: WaitingSheets, readings: list[Reading], logged: list[str]
+) -> tuple[WaitingSheets, list[Reading]]:
+    """Applies the logged interpretations, and gives those that were applied.
+
+    The log quotes the line of each, but does not say on which sheet it stood, and two cars can
+    have the same line. So each sheet gets the most interpretations that make it a logged one.
+    """
+    applied = []
+    for sheet in list(sheets.typed):
+        everywhere, places = _with_readings(sheets, sheet, readings, None)
+        fewer = (
+            _with_readings(sheets, sheet, readings, chosen)
+            for size in reversed(range(len(places)))
+            for chosen in combinations(places, size)
+        )
+        choices = chain([(everywhere, places)], islice(fewer, _MOST_CHOICES))
+        fitting = (choice for choice in choices if _is_logged(choice[0], sheet, logged))
+        sheets, places = next(fitting, (everywhere, places))
+        applied += [reading for _, reading in places]
+    return sheets, list(dict.fromkeys(applied))
+
+
+def _with_readings(
+    sheets: WaitingSheets, sheet: str, readings: list[Reading], only: Container[_Place] | None
+) -> tuple[WaitingSheets, list[_Place]]:
+    """Applies each interpretation to the lines of one sheet that it quotes, in a copy."""
+    sheets = deepcopy(sheets)
+    places = []
+    for reading in readings:
+        for line, text in sheets.typed[sheet]:
+            if text == reading.typed and (only is None or (line, reading) in only):
                 sheets.interpret(sheet, replace(reading, line=line))
-                return True
-    return False
+                places.append((line, reading))
+    return sheets, places
+
+
+def _is_logged(sheets: WaitingSheets, sheet: str, logged: list[str]) -> bool:
+    """Whether that sheet's orders stand in the log, in their order."""
+    own = (line.order for line in sheets.lines if line.sheet == sheet and line.order.text)
+    remaining = iter(logged)
+    return all(gist_of(order) in remaining for order in own)
 
 
 def mismatches(sent: list[Order], played: list[Order]) -> list[tuple[Order | None, Order | None]]:

@@ -28,13 +28,21 @@ def verdict(difference: Prospects, say: Wording) -> str:
 
 
 def _conclusion(difference: Prospects, say: Wording) -> str:
-    """Calls a plan better only if it is ahead after wear, and does no more damage."""
+    """Calls a plan better only if it leads after wear, does no more damage and races no worse."""
     leader = _plan_with_more(difference.balance)
     if leader is None:
         return say("practice.verdict.even")
     damage = (difference.wear_cost, difference.destroyed_parts, difference.injuries)
     does_more_damage = any(_plan_with_more(figure) == leader for figure in damage)
-    key = "trade_off" if does_more_damage else "better"
+    results = [figure for car in difference.cars for figure in (car.qualifying, car.places[0])]
+    races_worse = any(_plan_with_more(figure) not in (None, leader) for figure in results)
+    if does_more_damage:
+        key = "trade_off"
+    # A plan that buys its wins with ruined parts is no real alternative.
+    elif races_worse and not _plan_with_more(difference.destroyed_parts):
+        key = "cheaper"
+    else:
+        key = "better"
     return say(f"practice.verdict.{key}", plan=leader, amount=round(abs(difference.balance.value)))
 
 

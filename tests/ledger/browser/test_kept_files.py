@@ -4,10 +4,13 @@ import shutil
 
 import pytest
 
+from events.turbo2000.refit import LineRefitted
 from ledger import Campaign
 from tests.audit_page import AuditPage, sorts, words
-from tests.club import KIT, driver, entry, orders, race, racer, table, team
+from tests.club import KIT, driver, entry, joining, orders, race, racer, table, team
 from tests.command_line import Pitbook
+from tests.freeze import thaw
+from tests.histories import history_of
 from tests.mails import mail
 from tests.table import play_example
 
@@ -31,6 +34,7 @@ def car(name, points=(1, 2)):
 
 
 ORDERS, ABT, FREI = dated(orders("Ford", HELLO)), dated(car("Abt")), dated(car("Frei"))
+HI, DRAFT = ORDERS.replace("Hello", "Hi"), dated(car("Abt", (2, 2)))
 
 
 def send(pitbook, *files):
@@ -134,9 +138,82 @@ def test_a_draft_beside_what_replaced_it_is_no_fault(pitbook, name):
     assert Campaign(pitbook.folder).verify(sheets=paths[::-1]).ok
 
 
-@pytest.mark.parametrize("played", [ORDERS + ABT, ORDERS + FREI + ABT], ids=["dropped", "swapped"])
-def test_a_second_file_does_not_excuse_what_it_could_not_have_replaced(pitbook, played):
-    send(pitbook.init(SETUP), played)
+@pytest.mark.parametrize(
+    ("sent", "pasted", "cause"),
+    [
+        ([ORDERS + ABT, DRAFT], ORDERS + ABT + DRAFT, "more than one version"),
+        ([HI + DRAFT, ORDERS + ABT], ORDERS + ABT + HI + DRAFT, "more than one version"),
+        ([ABT, FREI], FREI + ABT, "in another order"),
+    ],
+    ids=["correction below", "thread", "newest first"],
+)
+def test_several_mails_in_one_text_are_no_fault(pitbook, sent, pasted, cause):
+    send(pitbook.init(SETUP), *sent)
+    findings = AuditPage(pitbook.folder).give("pasted", pasted)
+    assert "fault" not in sorts(findings) and cause in words(findings)
+
+
+@pytest.mark.parametrize("line", [8, 17])
+def test_an_interpretation_goes_to_the_car_that_it_was_for(pitbook, line):
+    pitbook.init(SETUP)("submit", pitbook.file("move.txt", ABT + FREI))
+    pitbook("interpret", "Ford", line, "QUALIFIKATION: 7", "--reason", "by phone")
+    pitbook.play()
+    for files in ([ABT + FREI], [ABT, FREI]):
+        page = AuditPage(pitbook.folder)
+        findings = [page.give(f"{n}.txt", text) for n, text in enumerate(files)][-1]
+        assert set(sorts(findings)) == {"fine"} and words(findings).count("by phone") == 1
+    assert "fault" in sorts(AuditPage(pitbook.folder).give("x.txt", ABT.replace(": 2", ": 3")))
+
+
+def test_a_line_that_was_completed_on_two_sheets_is_logged_once(pitbook):
+    short = [sheet.replace("Turbo-W10", "W10") for sheet in (ABT, FREI)]
+    letter = mail("Here are my cars.")
+    for number, sheet in enumerate(short):
+        letter.add_attachment(sheet, filename=f"{number}.txt")
+    pitbook.init(SETUP)("submit", pitbook.file("move.eml", letter.as_bytes()))
+    pitbook.play()
+    for data in (letter.as_bytes(), "".join(short)):
+        assert set(sorts(AuditPage(pitbook.folder).give("kept", data))) == {"fine"}
+
+
+def test_a_newcomer_whom_an_amendment_struck_out_is_told(pitbook):
+    sheet = joining("March", "RENNEN: 1/1")
+    send(pitbook.init(SETUP), sheet)
+    assert sorts(AuditPage(pitbook.folder).give("a.txt", sheet.partition("SPIELER")[0])) == [
+        "fine",
+        "caution",
+    ]
+    pitbook("amend", "1/1", "--without", "March", "--reason", "late", "--yes")
+    findings = AuditPage(pitbook.folder).give("a.txt", sheet)
+    assert set(sorts(findings)) == {"caution"} and "no sheet of March" in words(findings)
+
+
+def test_a_refitted_entry_is_a_caution(tmp_path):
+    history = history_of(thaw("turbo2000-1-refit", tmp_path))
+    play = next(play for play in history.plays() if play.all(LineRefitted))
+    refit = play.all(LineRefitted)[0]
+    sheet = orders(refit.team, f"RENNEN: {play.round}")
+    assert "was changed to fit (T45)" in words(AuditPage(tmp_path).give("a.txt", sheet))
+
+
+def test_a_sheet_with_last_rounds_heading_is_explained_by_the_one_sent_again(page):
+    move = orders("Ford", "KONTAKTE: Again") + car("Abt", (3, 4))
+    assert "fault" in sorts(page.give("refused.txt", dated(move)))
+    assert sorts(page.give("again.txt", dated(move, "1/2"))) == ["caution", "fine"]
+
+
+def test_a_receipt_is_known_by_its_hash(pitbook):
+    pitbook.init(SETUP)
+    first, last = (pitbook("submit", pitbook.file("a.txt", own)) for own in (HI, ORDERS))
+    pitbook.play()
+    page = AuditPage(pitbook.folder)
+    assert "played in round 1/1" in words(page.give("last.txt", last))
+    assert sorts(page.give("first.txt", first)) == ["fine", "refused"]
+    assert sorts(page.give("no seal.txt", pitbook("gazette")[:-80]))[-1] == "refused"
+
+
+def test_a_second_file_does_not_excuse_what_it_could_not_have_replaced(pitbook):
+    send(pitbook.init(SETUP), ORDERS + ABT)
     page = AuditPage(pitbook.folder)
     page.give("orders.txt", ORDERS)
     assert "fault" in sorts(page.give("move.txt", ORDERS + ABT + FREI))
@@ -236,6 +313,10 @@ def test_every_gazette_and_seal_in_one_text_counts(club, page, true_one_first):
             page.clear()
             text = f"{own}\n{other}" if true_one_first else f"{other}\n{own}"
             assert sorts(page.give("pasted", text))[0] == sort
+
+
+def test_a_lost_seal_beside_a_sheet_is_not_passed_over(page):
+    assert sorts(page.give("pasted", f"{ORDERS}{ABT}\n{'ab' * 32}\n")) == ["fault", "fine"]
 
 
 @pytest.mark.parametrize("style", ["text", "json", "html"])

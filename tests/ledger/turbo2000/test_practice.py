@@ -86,6 +86,13 @@ def test_large_prizes_for_a_ruined_engine_are_only_a_trade_off(pitbook):
     assert result["verdict"].startswith(f"It is a trade-off: plan B leaves DM {gain:,} more")
 
 
+def test_a_plan_that_is_only_cheaper_is_not_called_better(pitbook):
+    pitbook.init(race(grid=1) + racer("Ford") + racer("Lotus"))
+    plans = entry("Ford", [0, 0]), entry("Ford", [100, 1])
+    result = practice(pitbook, *plans, rival=entry("Lotus", [50, 1]))
+    assert "plan A leaves" in result["verdict"] and "wins less often" in result["verdict"]
+
+
 def test_better_tyres_cost_more(pitbook):
     pitbook.init(race() + racer("Ford", [*KIT, "Turbo-R11"]))
     plans = entry("Ford", [1, 1]), entry("Ford", [1, 1], [*KIT[:2], "Turbo-R11"])

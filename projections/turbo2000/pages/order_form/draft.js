@@ -1,5 +1,5 @@
 // The move so far, which this browser keeps until its round is over.
-// Moves are stored by round, each as {fields, planA}, and a tab writes only that of its own round.
+// Moves are stored by round, each as {fields, planA, planB}, and a tab writes only that of its own round.
 
 const MOVES = `moves ${location.pathname} ${data.campaign}`;
 // Earlier releases kept one move, as {round, fields}.
@@ -39,15 +39,32 @@ function moveOfEarlierRelease() {
     if (fields[keyOf(field(box, "side"))] === "offer") fields[keyOf(part)] ??= part.options[0]?.value ?? "";
   }
   for (const box of all(".answer")) {
+    const { team, goods, price } = market.deals[box.dataset.deal];
+    for (const input of keptFields(box)) {
+      const oldKey = `answer ${box.dataset.deal} ${team} ${goods} ${price}: ${input.name}`;
+      if (oldKey in fields) fields[keyOf(input)] = fields[oldKey];
+      delete fields[oldKey];
+    }
     const part = field(box, "part");
     if (part && !fields[keyOf(field(box, "quantity"))]) delete fields[keyOf(part)];
   }
   return { fields };
 }
 
+// A newcomer who has missed a round is still the same person, unless his team has joined meanwhile.
+function newcomerOfEarlierRound() {
+  if (data.team) return null;
+  const earlier = Object.entries(storedMoves()).findLast(([round]) => isLaterRound(data.round, round));
+  const keys = keptFields(byId("newcomer")).map(keyOf);
+  const fields = Object.fromEntries(Object.entries(earlier?.[1].fields ?? {}).filter(([key]) => keys.includes(key)));
+  const team = fields[keyOf(field(form, "team"))];
+  return team && !market.taken_names.includes(team.trim().toLowerCase()) ? { fields } : null;
+}
+
 class Draft {
-  // The plan that practice compares with, as {plan, fields}.
+  // The plan that practice compares with, and the other one, each as {plan, fields}.
   planA = null;
+  planB = null;
   // The stored move as this tab last saw it, in JSON.
   #lastStored;
   // The fields as they were then. Whatever differs now is the player's doing.
@@ -56,12 +73,14 @@ class Draft {
   #leftOver = {};
 
   restore() {
+    const newcomer = newcomerOfEarlierRound();
     forgetEarlierRounds();
     // Removing what isn't there shows whether the browser stores anything.
     this.#showWhetherKept(memory.write("nothing", null));
-    const move = storedMoves()[data.round] ?? moveOfEarlierRelease() ?? { fields: {} };
+    const move = storedMoves()[data.round] ?? moveOfEarlierRelease() ?? newcomer ?? { fields: {} };
     const lost = this.#show(move);
-    if (Object.keys(lost).length) this.#announce("partly_restored");
+    if (move === newcomer) this.#store();
+    else if (Object.keys(lost).length) this.#announce("partly_restored");
     else if (keptFields().some(isChanged)) this.#announce("restored");
   }
 
@@ -86,12 +105,20 @@ class Draft {
   keepPlanA(plan) {
     this.follow();
     this.planA = plan;
+    if (this.planB?.plan === plan.plan) this.planB = null;
+    this.#store();
+  }
+
+  keepPlanB(plan) {
+    this.follow();
+    this.planB = plan;
     this.#store();
   }
 
   startAfresh() {
     form.reset();
     this.planA = null;
+    this.planB = null;
     this.#leftOver = {};
     byId("draft").hidden = true;
     this.#store();
@@ -100,12 +127,13 @@ class Draft {
   #show(move) {
     const leftOver = fillIn({ ...contents(keptFields(), blankContentOf), ...move.fields });
     this.planA = move.planA ?? null;
+    this.planB = move.planB ?? null;
     this.#noteWhatIsStored();
     return leftOver;
   }
 
   #store() {
-    const move = { fields: { ...changedContents(), ...this.#leftOver }, planA: this.planA };
+    const move = { fields: { ...changedContents(), ...this.#leftOver }, planA: this.planA, planB: this.planB };
     this.#showWhetherKept(memory.write(MOVES, { ...storedMoves(), [data.round]: move }));
     this.#noteWhatIsStored();
   }

@@ -2,6 +2,13 @@
 
 const market = globalThis.pitbookMarket;
 
+// Names a deal by its terms, since a correction can move it in the list.
+function answerKey(deal, number) {
+  const termsOf = ({ team, side, goods, price }) => `${team} ${side} ${goods} ${price}`;
+  const twinsBefore = market.deals.slice(0, number).filter((other) => termsOf(other) === termsOf(deal));
+  return `answer ${termsOf(deal)} ${twinsBefore.length}`;
+}
+
 function addAnswer(deal, number) {
   const fits = ({ kind, rating, maker }) => kind === deal.kind && rating >= deal.rating && maker === (deal.maker ?? maker);
   const fitting = data.parts.filter(fits);
@@ -9,7 +16,7 @@ function addAnswer(deal, number) {
   const answer = byId(`answer-${deal.side}`).content.cloneNode(true);
   const box = answer.querySelector(".answer");
   answer.querySelector("summary").textContent = deal.title;
-  Object.assign(box.dataset, { key: `answer ${number} ${deal.team} ${deal.goods} ${deal.price}`, deal: number, goods: deal.goods });
+  Object.assign(box.dataset, { key: answerKey(deal, number), deal: number, goods: deal.goods });
   field(box, "quantity").dataset.high = deal.quantity;
   field(box, "price").dataset[deal.side === "offer" ? "low" : "high"] = deal.price;
   field(box, "price").defaultValue = grouped(deal.price);

@@ -35,23 +35,25 @@ class Practice {
     field(form, "practise").onclick = () => this.#run();
     field(form, "latest").onclick = () => this.#fillInRivals();
     field(form, "keep").onclick = () => this.#keepAsPlanA();
-    field(form, "recall").onclick = () => this.#goBackTo(draft.planA);
-    field(form, "recall-b").onclick = () => this.#goBackTo(this.#planB);
+    field(form, "recall").onclick = () => this.#goBackToPlanA();
+    field(form, "recall-b").onclick = () => this.#goBackToPlanB();
   }
 
-  get #planB() {
+  // The second plan of the comparison that is shown, if one is.
+  get #comparedPlan() {
     return this.#results?.plans[1];
   }
 
   // Shows what is true of the form as it is now.
   follow({ plan }, isStale) {
     const planA = this.draft.planA;
-    // With another plan A, the columns of a comparison would have the wrong names.
-    if (this.#planB && this.#results.plans[0].plan !== planA?.plan) this.forgetResults();
+    // With another plan A or B, the columns of a comparison would have the wrong names.
+    const isOfOtherPlans = this.#results?.plans[0].plan !== planA?.plan || this.#comparedPlan?.plan !== this.draft.planB?.plan;
+    if (this.#comparedPlan && isOfOtherPlans) this.forgetResults();
     if (this.#message?.situation !== this.#situation(plan)) this.#message = null;
     this.#box.hidden = isStale || !["loading", "ready"].includes(this.checker.state);
     field(form, "recall").hidden = !planA;
-    field(form, "recall-b").hidden = !this.#planB;
+    field(form, "recall-b").hidden = !this.draft.planB;
     field(form, "practise").setAttribute("aria-disabled", this.#isRacing);
     this.#box.querySelector("progress").hidden = !this.#isRacing;
     byId("prospects").classList.toggle("outdated", Boolean(this.#results) && !this.#areResultsFor(plan));
@@ -75,10 +77,10 @@ class Practice {
     const planA = this.draft.planA;
     if (this.#isRacing) return say("racing");
     if (!planA) return this.#areResultsFor(plan) ? say("practised") : "";
-    if (!this.#planB) return say(plan === planA.plan ? "plan_kept" : "not_plan_a");
+    if (!this.#comparedPlan) return say(plan === planA.plan ? "plan_kept" : "not_plan_a");
     const verdict = this.#areResultsFor(plan) ? this.#results.verdict : say("practise_again");
     if (plan === planA.plan) return `${say("plan_a_in_form")} ${verdict}`;
-    if (plan === this.#planB.plan) return `${say("plan_b_in_form")} ${verdict}`;
+    if (plan === this.#comparedPlan.plan) return `${say("plan_b_in_form")} ${verdict}`;
     return `${say("neither_in_form")} ${verdict}`;
   }
 
@@ -116,6 +118,23 @@ class Practice {
     this.onChange();
   }
 
+  // Gives what is in the form, if going back to a plan would lose it.
+  #planAtRisk() {
+    const inForm = planInForm(new Orders());
+    const isKept = [this.draft.planA, this.draft.planB].some((kept) => kept?.plan === inForm.plan);
+    return inForm.plan && !isKept ? inForm : null;
+  }
+
+  #goBackToPlanA() {
+    const atRisk = this.#planAtRisk();
+    if (atRisk) this.draft.keepPlanB(atRisk);
+    this.#goBackTo(this.draft.planA);
+  }
+
+  #goBackToPlanB() {
+    if (!this.#planAtRisk() || confirm(say("lose_plan_sure"))) this.#goBackTo(this.draft.planB);
+  }
+
   #goBackTo({ fields }) {
     this.#message = null;
     const lost = fillIn(fields);
@@ -141,7 +160,10 @@ class Practice {
     if (this.#isRacing || !this.#canRace(orders)) return;
     const planA = this.draft.planA;
     const plans = [planInForm(orders)];
-    if (planA && planA.plan !== orders.plan) plans.unshift(planA);
+    if (planA && planA.plan !== orders.plan) {
+      this.draft.keepPlanB(plans[0]);
+      plans.unshift(planA);
+    }
     this.#message = null;
     this.#isRacing = true;
     this.onChange();
@@ -160,7 +182,7 @@ class Practice {
     const showProgress = (done, total) => {
       bar.value = done / total;
     };
-    const sheets = plans.map((own) => [say(own === this.draft.planA ? "plan_a" : "this_sheet"), own.plan]);
+    const sheets = plans.map((own) => [say(own.plan === this.draft.planA?.plan ? "plan_a" : "this_sheet"), own.plan]);
     const parameters = [new Date().toISOString(), sheets, [say("rival_sheets"), rivals], RUNS];
     const { notes, tables, verdict } = await this.checker.pitbook.call("practice", parameters, showProgress);
     // The status line has the verdict.
