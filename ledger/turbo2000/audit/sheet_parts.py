@@ -166,8 +166,9 @@ def _with_readings(
     places = []
     for reading in readings:
         for line, text in sheets.typed[sheet]:
-            if text == reading.typed and (only is None or (line, reading) in only):
-                sheets.interpret(sheet, replace(reading, line=line))
+            is_quoted = text.casefold().split() == reading.typed.casefold().split()
+            if is_quoted and (only is None or (line, reading) in only):
+                sheets.interpret(sheet, replace(reading, line=line, typed=text))
                 places.append((line, reading))
     return sheets, places
 

@@ -158,7 +158,7 @@ def test_an_interpretation_goes_to_the_car_that_it_was_for(pitbook, line):
     pitbook.init(SETUP)("submit", pitbook.file("move.txt", ABT + FREI))
     pitbook("interpret", "Ford", line, "QUALIFIKATION: 7", "--reason", "by phone")
     pitbook.play()
-    for files in ([ABT + FREI], [ABT, FREI]):
+    for files in ([ABT + FREI], [ABT, FREI], [(ABT + FREI).replace("QUALI", "Quali")]):
         page = AuditPage(pitbook.folder)
         findings = [page.give(f"{n}.txt", text) for n, text in enumerate(files)][-1]
         assert set(sorts(findings)) == {"fine"} and words(findings).count("by phone") == 1
