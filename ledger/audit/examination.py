@@ -47,8 +47,9 @@ class Comparison(NamedTuple):
     may_be_newer: bool = False
     # The report's sentences, with those about the file before those about its seal.
     about_file_first: Sequence[str] = ()
-    # Its text without its gazettes.
+    # Its text without its gazettes, and those of the cautions that are about that.
     rest: str = ""
+    cautions_on_rest: Sequence[str] = ()
     # It is not `ok` only because the player must first answer a question.
     is_undecided: bool = False
 
@@ -69,6 +70,7 @@ class Examination(Generic[S]):
         self._about_file: list[str] = []
         self._cautions: list[str] = []
         self._rest = ""
+        self._cautions_on_rest: list[str] = []
         # By seal, the play whose gazette the file has been compared with, if any.
         self._compared: dict[str, PlayRef | None] = {}
 
@@ -89,12 +91,13 @@ class Examination(Generic[S]):
         }
         return Comparison(
             Report("\n".join(layout.sentences(sentences, "")), data, is_same),
-            cautions=list(dict.fromkeys(self._cautions)),
+            cautions=list(dict.fromkeys([*self._cautions, *self._cautions_on_rest])),
             only_seal="" if is_whole else self._name,
             gazettes=[ref for ref in self._compared.values() if ref],
             may_be_newer=self._has_later_seal and not self._is_contradicted,
             about_file_first=list(dict.fromkeys([*self._about_file, *later, *self._about_seals])),
             rest=self._rest,
+            cautions_on_rest=self._cautions_on_rest,
         )
 
     def _words(self, key: str, **fields: object) -> str:
@@ -320,7 +323,8 @@ class Examination(Generic[S]):
             self._conclude(seal, imitated[0].ref, "other_text", *imitated[1].first_difference(text))
         words = one_line(text[:1000]).strip("> ")
         quoted = words if len(words) < 120 else f"{words[:117]}..."
-        self._cautions.append(self._say(f"audit.caution.{side}", file=self._name, text=quoted))
+        caution = self._say(f"audit.caution.{side}", file=self._name, text=quoted)
+        self._cautions_on_rest.append(caution)
 
     def _later_corrections(self, last: PlayRef) -> Iterator[str]:
         history = self._history

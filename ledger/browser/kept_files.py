@@ -87,7 +87,8 @@ class KeptFiles:
         game = self.history.game
         if not isinstance(game, MailGame):
             return
-        submissions = [Submission(read.sheets) for read in self._read.values() if read.sheets]
+        files = (read.sheets for read in self._read.values() if read.sheets)
+        submissions = [Submission(file, prefers_plain=True) for file in files]
         answers = Answers(self.rounds, self.complete)
         for own in game.compare_sheets(self.history, submissions, answers, self._say):
             if own.sort != "no_sheet":
@@ -114,7 +115,8 @@ class KeptFiles:
         rest = GivenFile(name, comparison.rest.encode(errors="replace"))
         if is_mail(given) or not self._holds_sheets(rest):
             return _Read(list(self._of_gazette(comparison, name)))
-        return _Read(list(self._of_gazette(comparison._replace(cautions=()), name)), rest)
+        cautions = [own for own in comparison.cautions if own not in comparison.cautions_on_rest]
+        return _Read(list(self._of_gazette(comparison._replace(cautions=cautions), name)), rest)
 
     def _refused(self, name: str, text: str) -> _Read:
         return _Read([finding("refused", text, file=name)])
@@ -131,16 +133,18 @@ class KeptFiles:
 
     def _holds_sheets(self, file: GivenFile) -> bool:
         game = self.history.game
-        if not isinstance(game, MailGame) or self._needs_command(file):
+        try:
+            return isinstance(game, MailGame) and game.holds_sheets(
+                Submission(file, prefers_plain=True)
+            )
+        except ModuleNotFoundError:
             return False
-        return game.holds_sheets(Submission(file))
 
     def _of_gazette(self, comparison: Comparison, name: str) -> Iterator[Finding]:
         if comparison.may_be_newer:
             last = self._archive.title(self.history.last.round)
-            yield finding(
-                "caution", self._say("tools.audit.newer", file=name, last=last), file=name
-            )
+            text = self._say("tools.audit.newer", file=name, last=last)
+            yield finding("caution", text, file=name)
             return
         text = " ".join(comparison.about_file_first)
         sort: Sort = "fine" if comparison.report.ok else "fault"

@@ -64,6 +64,7 @@ class Mail:
     # Every version of every text as it came, and whether it is HTML.
     parts: list[tuple[str, bool]] = field(default_factory=list)
     converts_html: bool = True
+    has_struck_text: bool = False
 
     @cached_property
     def fingerprint(self) -> str:
@@ -157,6 +158,7 @@ def _alternatives_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
     children = _children_of(part, source)
     # Only the HTML shows what is struck through, so then it is the one to believe.
     if _has_struck_text(part):
+        mail.has_struck_text = True
         children.reverse()
     forms = [list(_texts_in(child, mail, source)) for child in children]
     bodies = ["\n".join(text.versions[0] for text in form if not text.name) for form in forms]

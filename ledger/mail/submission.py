@@ -36,6 +36,8 @@ class Submission(NamedTuple):
     deleted: bool = False
     # The game master says that a player has written it, whatever its headers say.
     is_vouched_for: bool = False
+    # For a browser, which cannot read HTML: a mail's plain version is enough, if it says the same.
+    prefers_plain: bool = False
 
 
 def content_of(submission: Submission) -> "str | Mail":
@@ -43,7 +45,9 @@ def content_of(submission: Submission) -> "str | Mail":
     if submission.is_mail or submission.deleted or looks_like_mail(file.data):
         from ledger.mail.reading import read_mail
 
-        mail = read_mail(file.data, file.name)
+        mail = read_mail(file.data, file.name, converts_html=not submission.prefers_plain)
+        if submission.prefers_plain and mail.has_struck_text:
+            mail = read_mail(file.data, file.name)
         mail.sender = sender or mail.sender
         mail.unwritten = "deleted" if submission.deleted else mail.unwritten
         return mail

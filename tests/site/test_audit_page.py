@@ -13,6 +13,7 @@ from tests.club import entry, orders, racer
 from tests.command_line import Pitbook
 from tests.forgery import forge
 from tests.freeze import thaw
+from tests.mails import with_html_twin
 from tests.needs import slow
 from tests.site.pages import CLIPPED, MARKUP, NAME, play_awkward_campaign
 
@@ -65,6 +66,9 @@ def test_a_dispute_is_settled_on_a_phone(pitbook, online, host, axe):
     assert drop(online, sheet).startswith("In order")
     assert "no campaign's log" in drop_no_log(
         online, shutil.make_archive("photos", "zip", "site/why")
+    )
+    assert drop(online, pitbook.file("sent.eml", with_html_twin(sent).as_bytes())).startswith(
+        "In order"
     )
     assert "neither" in drop(online, pitbook.file("shopping.txt", "Milk and eggs"))
     assert "Copy the seal" in drop(online, pitbook.file("kept.pdf", b"%PDF-1.7"))

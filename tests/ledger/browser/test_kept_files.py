@@ -1,6 +1,7 @@
 """What the audit page makes of a player's files: no accusation without proof, no false comfort."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -11,7 +12,7 @@ from tests.club import KIT, driver, entry, joining, orders, race, racer, table, 
 from tests.command_line import Pitbook
 from tests.freeze import thaw
 from tests.histories import history_of
-from tests.mails import mail
+from tests.mails import as_html, mail, with_html_twin
 from tests.table import play_example
 
 SETUP = (
@@ -200,6 +201,21 @@ def test_a_sheet_with_last_rounds_heading_is_explained_by_the_one_sent_again(pag
     move = orders("Ford", "KONTAKTE: Again") + car("Abt", (3, 4))
     assert "fault" in sorts(page.give("refused.txt", dated(move)))
     assert sorts(page.give("again.txt", dated(move, "1/2"))) == ["caution", "fine"]
+
+
+def test_a_sent_mail_is_read_by_its_plain_version_in_a_browser(page, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ledger.mail.html_text", None)
+    assert sorts(page.give("sent.eml", with_html_twin(ORDERS + ABT).as_bytes())) == ["fine"]
+    struck = mail(HI + ABT)
+    struck.add_alternative(as_html(ORDERS + ABT) + "<s>Hi</s>", subtype="html")
+    for letter in (struck, mail(as_html(ORDERS + ABT), subtype="html")):
+        page.clear()
+        assert "cannot be read in a browser" in words(page.give("sent.eml", letter.as_bytes()))
+
+
+def test_a_sheet_beside_a_gazette_hides_no_caution_about_the_gazette(club, page):
+    findings = page.give("pasted", club("gazette", "1/1").replace("Hello", "Hello!") + ORDERS + ABT)
+    assert sorts(findings) == ["fine", "caution", "fine"]
 
 
 def test_a_receipt_is_known_by_its_hash(pitbook):
