@@ -3,6 +3,7 @@
 from events.errors import PitbookError, Remedy
 
 ADVICE: dict[Remedy, str] = {
+    "as_amended_round": "To play it in round {round} all the same, add --as-round {round}.",
     "as_round": "To take it for the open round, add --as-round {round}.",
     "beacon": "Give its value with --beacon.",
     "campaign": "Name one with `pitbook -C DIR`, or start one with `pitbook init DIR`.",

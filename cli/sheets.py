@@ -79,27 +79,35 @@ def check(files: tuple[Path, ...], style: str, output: Path | None) -> None:
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 @click.option("--as-round", metavar="ROUND", help="Overrule the round that the sheets name.")
+@click.option("--entered", is_flag=True, help="You wrote these orders, as from a phone call.")
 @click.option("--reason", default="", metavar="TEXT", help="Why. The gazette prints it.")
 @report_options()
 def submit(
-    paths: tuple[Path, ...], as_round: str | None, reason: str, style: str, output: Path | None
+    paths: tuple[Path, ...],
+    as_round: str | None,
+    entered: bool,
+    reason: str,
+    style: str,
+    output: Path | None,
 ) -> None:
     """Take sheets from files, mail or folders, and print receipts.
 
     Mail can be .eml files, an mbox or a Maildir. The one that arrived later wins.
 
     A team's new order sheet replaces its earlier one, and entries that come with it replace all
-    earlier entries. An entry alone replaces the one for that driver. Faulty lines are reported and
-    kept: the round decides.
+    earlier entries. An entry alone replaces the one for that driver, and a NACHTRAG adds to the
+    order sheet. Faulty lines are reported and kept: the round decides.
 
     \b
-    Example:
+    Examples:
       pitbook submit inbox/
+      pitbook submit ford.txt --entered --reason "she rang from her holiday"
     """
-    if bool(as_round) != bool(reason):
-        raise click.UsageError("--as-round and --reason go together.")
+    if bool(as_round or entered) != bool(reason):
+        raise click.UsageError("--as-round and --reason go together. So do --entered and --reason.")
     check_output(output)
-    show(campaign().submit(*paths, as_round=as_round, reason=reason), style, output)
+    receipts = campaign().submit(*paths, as_round=as_round, reason=reason, entered=entered)
+    show(receipts, style, output)
 
 
 @click.command()

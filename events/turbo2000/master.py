@@ -27,6 +27,12 @@ class DeadlineSet(MasterOrder, frozen=True, tag="master.deadline"):
     deadline: str
 
 
+class ContactNamed(MasterOrder, frozen=True, tag="master.contact"):
+    """Where sheets go, from this round's gazette on."""
+
+    contact: str
+
+
 class BeaconSourceNamed(MasterOrder, frozen=True, tag="master.beacon_source"):
     source: str
 

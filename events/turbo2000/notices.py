@@ -9,6 +9,14 @@ class DeadlineMoved(Announcement, frozen=True, tag="announced.deadline"):
     reason: str
 
 
+class ExtensionGranted(Announcement, frozen=True, tag="announced.extension"):
+    """T49: one team's own deadline for this round."""
+
+    team: str
+    deadline: str
+    reason: str
+
+
 class RaceMended(Announcement, frozen=True, tag="announced.race"):
     race: Race
     reason: str

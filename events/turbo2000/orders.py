@@ -27,12 +27,23 @@ class SheetReceived(Input, frozen=True, tag="sheet.received"):
     order_sheet: bool
     signed: bool = False
     late: bool = False
+    # T48: its order sheet was put together from several.
+    with_addendum: bool = False
 
 
 class SheetRedated(Input, frozen=True, tag="sheet.redated"):
     team: str
     written_for: str
     reason: str
+
+
+class SheetEntered(Input, frozen=True, tag="sheet.entered"):
+    """T50: the game master has written the team's order sheet, or the entries for these drivers."""
+
+    team: str
+    reason: str
+    order_sheet: bool = False
+    drivers: tuple[str, ...] = ()
 
 
 class Reading(Input, frozen=True):
@@ -53,7 +64,7 @@ class LineCompleted(Reading, frozen=True, tag="sheet.completed"):
 
 
 # What the game master did to a team's sheets before they were played. It is printed.
-DESK_ACTS = (SheetRedated, LineInterpreted)
+DESK_ACTS = (SheetRedated, LineInterpreted, SheetEntered)
 
 
 class Order(Input, frozen=True, kw_only=True):

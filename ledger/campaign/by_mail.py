@@ -50,13 +50,20 @@ class ByMail(OpenedCampaign):
         desk = self._mail_game("practice").desk(self._history, None, clock.now(), lang)
         return desk.practice(plans, made_up, runs, progress)
 
-    def submit(self, *paths: PathLike, as_round: str | None = None, reason: str = "") -> Report:
+    def submit(
+        self,
+        *paths: PathLike,
+        as_round: str | None = None,
+        reason: str = "",
+        entered: bool = False,
+    ) -> Report:
         """Takes files, mails or folders, and returns receipts. Not `ok` if one was not taken.
 
-        `as_round` overrules the round that the sheets name, and needs a `reason`.
+        `as_round` overrules the round that the sheets name. `entered` says that the game master
+        has written them himself (T50). Both go on the record, and need a `reason`.
         """
         with self._locked_desk("submit") as desk:
-            return desk.submit(submissions(paths), as_round, reason)
+            return desk.submit(submissions(paths), as_round, reason, entered=entered)
 
     def interpret(self, team: str, line: int, text: str, *, reason: str) -> Report:
         """Reads a line of a waiting sheet as `text`, on the record. Returns a new receipt."""

@@ -70,7 +70,8 @@ def _log(writer: Writer[S], events: list[Announcement], inputs: RoundInputs) -> 
     """The text is a notice for the players."""
     seal = writer.announce(events, preparation(writer.history.game, writer, inputs))
     say = writer.history.wording()
-    data = {key: value for event in events for key, value in asdict(event).items()}
+    # Where two have the same key, as a deadline and an extension do, the first counts.
+    data = {key: value for event in reversed(events) for key, value in asdict(event).items()}
     data |= {"seal": seal, "announced": events}
     return Report(notice_text(events, seal, say), plain(data))
 

@@ -47,3 +47,10 @@ def next_deadline(deadline: str, days: float, zone: tzinfo | None, now: datetime
     turns = max(1, -((due - now - turn / 2) // turn))
     hour = local.replace(tzinfo=None) + turns * turn
     return (hour.replace(tzinfo=zone) if zone else hour.astimezone()).isoformat(timespec="seconds")
+
+
+def later_of(deadline: str, other: str) -> str:
+    """Having no deadline is later than any."""
+    if not (deadline and other):
+        return ""
+    return max(deadline, other, key=due_at)

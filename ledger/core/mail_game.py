@@ -38,6 +38,8 @@ class Upcoming(NamedTuple):
 
     deadline: str
     beacon_source: str
+    # Where sheets go, if the log does not say yet.
+    contact: str = ""
 
 
 class Desk(Protocol):
@@ -60,7 +62,9 @@ class Desk(Protocol):
         runs: int,
         progress: Progress | None,
     ) -> Report: ...
-    def submit(self, submissions: Submissions, as_round: str | None, reason: str) -> Report: ...
+    def submit(
+        self, submissions: Submissions, as_round: str | None, reason: str, *, entered: bool
+    ) -> Report: ...
     def interpret(self, team: str, line: int, text: str, reason: str) -> Report: ...
     def drafts(self, kind: str) -> list[Draft]: ...
     def retract(self, team: str, entry: str | None, *, last: bool) -> Report: ...

@@ -13,6 +13,7 @@ Status = Literal["taken", "held", "refused", "for you", "ignored"]
 # Reasons that are no game's own.
 UNFETCHED = "unfetched"
 DISMISSED = "dismissed"
+WANTS_TO_JOIN = "wants_to_join"
 _SETTLED = (DISMISSED, "retracted", "erased")
 _SHORT_ID_LENGTH = 8
 MAIL_FOLDER = "mail"
@@ -47,9 +48,10 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Only a later sheet with the same parts settles those doubts.
     has_orders: bool = False
     has_entries: bool = False
+    is_addendum: bool = False
     # The playing team at whose address it was sent, if any.
     from_team: str = ""
-    # How it begins, if a person wrote something that is no sheet.
+    # How its sender's own words begin: those around his sheets, or those in their place.
     words: str = ""
     # For a bounce: each team and address that could not be reached.
     bounced: tuple[tuple[str, str], ...] = ()

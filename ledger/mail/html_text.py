@@ -1,6 +1,7 @@
 """An HTML mail as the lines that its reader sees, with quoted parts marked by `>`."""
 
 import re
+from enum import Enum, auto
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -16,7 +17,15 @@ _HIDDEN = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
 _QUOTED = re.compile(r"quote|moz-forward|zmail_extra", re.IGNORECASE)
 _BAR = re.compile(r"border-left\s*:[^;]*solid", re.IGNORECASE)
+_OWN_MARGINS = re.compile(r"margin|\bMso", re.IGNORECASE)
 _SIGNATURE = re.compile(r"(?<!AppleMail)signature", re.IGNORECASE)
+
+
+class _End(Enum):
+    """The end of a block."""
+
+    PLAIN = auto()
+    WITH_GAP = auto()
 
 
 class _Context(NamedTuple):
@@ -45,20 +54,32 @@ class _Lines:
         self._pieces = []
 
 
-def html_to_text(markup: str) -> str:
+def html_to_text(markup: str, *, shows_gaps: bool = True) -> str:
+    """With `shows_gaps`, there is an empty line wherever the reader sees one between paragraphs."""
     page, root = _Lines(), LexborHTMLParser(markup).root
-    # A stack, not recursion: mail can be nested very deeply. None stands for a block's end.
-    pending: list[tuple[LexborNode | None, _Context]] = [(root, _Context())]
+    # A stack, not recursion: mail can be nested very deeply.
+    pending: list[tuple[LexborNode | _End | None, _Context]] = [(root, _Context())]
     while pending:
         node, context = pending.pop()
-        if node is None:
+        if node is None or isinstance(node, _End):
             page.end()
+            if node is _End.WITH_GAP and shows_gaps and page.lines and page.lines[-1]:
+                page.lines.append("")
         elif node.is_text_node:
             page.add(node.text_content or "", context)
         elif node.is_element_node and node.tag not in _UNSEEN:
             pending += _enter(node, context, page)
     page.end()
     return "\n".join(page.lines)
+
+
+def _leaves_gap(node: LexborNode, style: str, names: str) -> bool:
+    """Word and others set their own margins: each line is a paragraph, and a gap an empty one."""
+    if node.tag == "p" and not _OWN_MARGINS.search(f"{style} {names}"):
+        return True
+    if node.tag == "div":
+        return node.text(deep=False).strip(" \t\r\n") == "\xa0" and not any(node.iter())
+    return node.tag == "p" and not node.text().strip()
 
 
 def _context_within(node: LexborNode, outer: _Context, style: str, names: str) -> _Context:
@@ -80,7 +101,7 @@ def _is_marked(node: LexborNode, style: str, names: str) -> bool:
 
 def _enter(
     node: LexborNode, context: _Context, page: _Lines
-) -> list[tuple[LexborNode | None, _Context]]:
+) -> list[tuple[LexborNode | _End, _Context]]:
     attributes = node.attributes
     style, names = (
         attributes.get("style") or "",
@@ -99,5 +120,7 @@ def _enter(
         page.lines.append("-- ")
     children = list(node.iter(include_text=True))
     inner = _context_within(node, context, style, names)
-    ending: list[tuple[LexborNode | None, _Context]] = [(None, context)] if is_block else []
+    ending: list[tuple[LexborNode | _End, _Context]] = []
+    if is_block:
+        ending.append((_End.WITH_GAP if _leaves_gap(node, style, names) else _End.PLAIN, context))
     return [*ending, *((child, inner) for child in reversed(children))]

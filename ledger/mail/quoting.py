@@ -1,7 +1,7 @@
 """Which lines of a reply repeat earlier mail.
 
 Mail programs announce it in every language, so an announcement is known by its shape: by the
-addresses, dates and times that it is made of. Words only tip a case that has too little of those.
+sender, date and time that it is made of. Words only tip a case that has too little of those.
 """
 
 import re
@@ -40,10 +40,18 @@ _FIRST_PERSON = re.compile(
 _NAMES = re.compile(r'<[^<>]*>|"[^"]*"|\S*@\S*')
 _LOWER_CASE_WORD = re.compile(r"(?<![\w.'])[a-z\xdf-\xff][^\W\d]*")
 _MOST_LOWER_CASE_WORDS = 9
+# As in "Il giorno lun 7 dic 2026".
+_MOST_WORDS_BEFORE_DATE = 4
 
 
-def quoted_lines(lines: Sequence[str], is_own: Callable[[str], bool], *, in_mail: bool) -> set[int]:
-    """`is_own` knows a line that the caller is looking for, which announces nothing."""
+def quoted_lines(
+    lines: Sequence[str], is_own: Callable[[str], bool], *, in_mail: bool, needs_sender: bool = True
+) -> set[int]:
+    """Gives the indexes of the quoted lines.
+
+    `is_own` knows a line that the caller is looking for, which announces nothing. The first
+    releases believed an announcement that names no sender, as this does without `needs_sender`.
+    """
     quoted = {index for index, line in enumerate(lines) if _MARKED.match(line)}
     filled = [index for index, line in enumerate(lines) if line.strip()]
     texts = [lines[index].strip() for index in filled]
@@ -55,6 +63,8 @@ def quoted_lines(lines: Sequence[str], is_own: Callable[[str], bool], *, in_mail
     while position < len(filled):
         ahead = usable[position : position + 12]
         length = _header_length(ahead) or _attribution_length(ahead)
+        if length and needs_sender and not _names_sender(ahead[:length]):
+            length = 0
         if (
             not length
             and filled[position] not in quoted
@@ -70,6 +80,44 @@ def quoted_lines(lines: Sequence[str], is_own: Callable[[str], bool], *, in_mail
             quoted.update(filled[position : position + length])
         position += length or 1
     return quoted
+
+
+def _names_sender(announcement: Sequence[str]) -> bool:
+    """Whether it says who wrote the earlier mail. A deadline or a letterhead has a date too."""
+    is_ruled = bool(_RULE.fullmatch(announcement[0]) or _TITLED_RULE.fullmatch(announcement[0]))
+    header = _labelled(announcement[1:] if is_ruled else announcement)
+    if len(header) > 1:
+        return _header_names_sender(header, is_ruled)
+    text = " ".join(announcement)
+    if _BRACKETED_ADDRESS.search(text) or len(_INNER_LABEL.findall(text)) >= 3:
+        return True
+    if wrote := _WROTE.search(text):
+        # "Am 3.12. geschrieben:" has no subject.
+        return wrote[0].lower() != "geschrieben" or " hat " in text
+    date, time = _DATE.search(text), _TIME.search(text)
+    if not (date and time) or len(text[: date.start()].split()) > _MOST_WORDS_BEFORE_DATE:
+        return False
+    rest = text[max(date.end(), time.end()) :]
+    words = re.findall(r"[^\W\d]{2,}", rest.replace("Uhr", ""))
+    verbs = [word for word in words if word.islower()]
+    return bool(_ADDRESS.search(rest)) or (len(verbs) == 1 and _is_full_name(words[:2]))
+
+
+def _header_names_sender(header: Sequence[str], is_ruled: bool) -> bool:
+    """In a language that we don't know, the sender comes first, and the date right below him."""
+    labelled = [(found[1], line[found.end() :]) for line in header if (found := _LABEL.match(line))]
+    first = labelled[0][1]
+    if any(_FROM.fullmatch(label) and not _is_dated(value) for label, value in labelled):
+        return True
+    if _ADDRESS.search(first) or any(_BRACKETED_ADDRESS.search(line) for line in header):
+        return True
+    words = first.strip(" *_").split()
+    is_name = _is_full_name(words) or (is_ruled and first.istitle() and not _is_dated(first))
+    return is_name and _is_dated(header[1])
+
+
+def _is_full_name(words: Sequence[str]) -> bool:
+    return len(words) > 1 and all(word[0].isupper() for word in words)
 
 
 def _header_length(lines: Sequence[str]) -> int:

@@ -15,6 +15,8 @@ from email.message import Message
 from functools import cached_property
 from typing import NamedTuple
 
+import webencodings
+
 from ledger.files.faults import RefusalError
 from ledger.files.given import MAX_FILE_BYTES
 from ledger.files.text import MAX_TEXT_BYTES, as_saved, normalise, one_line
@@ -26,7 +28,9 @@ _MAX_LINES, _MAX_PARTS, _MAX_TAGS, _MAX_HEADER_BYTES = 500_000, 200, 20_000, 4_0
 _PARSED_HEADER = re.compile(rb"(?im)^content-(?:type|disposition):.*(?:\n[ \t].*)*")
 _STRUCK = re.compile(rb"(?i)<(?:s|strike|del)[ >]|line-through")
 # Mail programs say these when they don't know better, so the bytes are looked at instead.
-_GUESSES = ("ascii", "utf-8", "iso8859-1", "cp1252")
+_GUESSES = ("ascii", "utf-8", "iso8859-1", "cp1252", "utf-16-le")
+# Unlike a resource fork, this wraps the file itself.
+_APPLE_SINGLE = b"\x00\x05\x16\x00"
 _REAL_CHARSET = re.compile(r"iso|cp[0-9]|mac-|koi8|utf-(?:7|16|32)|euc|shift|gb|big5")
 
 
@@ -65,6 +69,8 @@ class Mail:
     parts: list[tuple[str, bool]] = field(default_factory=list)
     converts_html: bool = True
     has_struck_text: bool = False
+    # As the first releases read it, for the audit of a sheet that they played.
+    as_formerly: bool = False
 
     @cached_property
     def fingerprint(self) -> str:
@@ -74,7 +80,9 @@ class Mail:
         return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32]
 
 
-def read_mail(raw: bytes, source: str, *, converts_html: bool = True) -> Mail:
+def read_mail(
+    raw: bytes, source: str, *, converts_html: bool = True, as_formerly: bool = False
+) -> Mail:
     if len(raw) > MAX_FILE_BYTES:
         raise RefusalError(source, "too_large", megabytes=MAX_FILE_BYTES // 1_000_000)
     lines = raw.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -85,6 +93,7 @@ def read_mail(raw: bytes, source: str, *, converts_html: bool = True) -> Mail:
         times = (headers.sent_at(given), headers.received_at(given))
         mail = Mail(raw, headers.sender_of(message), *times, headers.unwritten(message, given))
         mail.converts_html = converts_html
+        mail.as_formerly = as_formerly
         mail.is_report = headers.is_report(message, given)
         if mail.unwritten == "bounce":
             mail.failed_addresses = headers.failed_addresses(message, given)
@@ -110,12 +119,14 @@ def _require_ordinary(lines: bytes, source: str) -> None:
 
 def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
     sort, name = part.get_content_type(), one_line(part.get_filename(""))[:80]
+    if _is_resource_fork(part, name):
+        return
     if sort == "multipart/alternative":
         yield from _alternatives_in(part, mail, source)
     elif part.get_content_maintype() == "multipart":
         children = _children_of(part, source)
         yield from _joined([text for own in children for text in _texts_in(own, mail, source)])
-    elif sort in ("text/plain", "text/html") or name.lower().endswith((".txt", ".text")):
+    elif sort in ("text/plain", "text/html") or _is_text_file(sort, name):
         try:
             attached = name or "attachment" * (part.get_content_disposition() == "attachment")
             yield Text(attached, [_text_of(part, mail, f"{source} {name}".strip())])
@@ -129,6 +140,18 @@ def _texts_in(part: Message, mail: Mail, source: str) -> Iterator[Text]:
         mail.unread_attachments.append(name or one_line(sort)[:80])
         if sort == "message/rfc822" or name.lower().endswith(".eml"):
             mail.enclosed += _enclosed_in(part)
+
+
+def _is_text_file(sort: str, name: str) -> bool:
+    return name.lower().endswith((".txt", ".text")) and sort != "application/applefile"
+
+
+def _is_resource_fork(part: Message, name: str) -> bool:
+    """A Mac sends a file's icon and attributes as a part of their own, under the file's name."""
+    if part.get_content_type() != "application/applefile":
+        return name.startswith("._")
+    data = part.get_payload(decode=True)
+    return not (isinstance(data, bytes) and data.startswith(_APPLE_SINGLE))
 
 
 def _enclosed_in(part: Message) -> Iterator[str]:
@@ -189,26 +212,30 @@ def _text_of(part: Message, mail: Mail, source: str) -> str:
         data = re.sub(rb'src="data:[^"]*"', b"", data)
     if len(data) > MAX_TEXT_BYTES:
         raise RefusalError(source, "text_too_large", megabytes=MAX_TEXT_BYTES // 1_000_000)
-    mail.parts.append((saved := as_saved(data, source, _stated_charset(part)), is_html))
+    mail.parts.append((saved := as_saved(data, source, _stated_charset(part, mail)), is_html))
     text = normalise(saved)
     if is_html:
-        return text_of_html(text, source) if mail.converts_html else ""
+        shows_gaps = not mail.as_formerly
+        return text_of_html(text, source, shows_gaps=shows_gaps) if mail.converts_html else ""
     if str(part.get_param("format", "")).lower() == "flowed":
         return _unflow(text, drop_space=str(part.get_param("delsp", "")).lower() == "yes")
     return text
 
 
-def text_of_html(markup: str, source: str) -> str:
+def text_of_html(markup: str, source: str, *, shows_gaps: bool = True) -> str:
     from ledger.mail.html_text import html_to_text
 
     if markup.count("<") > _MAX_TAGS or re.search(r"<[^<>]{20000}", markup):
         raise RefusalError(source, "tangled_mail")
-    return normalise(html_to_text(markup))
+    return normalise(html_to_text(markup, shows_gaps=shows_gaps))
 
 
-def _stated_charset(part: Message) -> str | None:
+def _stated_charset(part: Message, mail: Mail) -> str | None:
+    """Reads the label as browsers do. Python knows a few more that mail has, such as UTF-7."""
+    label = part.get_content_charset("ascii")
     with suppress(LookupError, ValueError):
-        name = codecs.lookup(part.get_content_charset("ascii")).name
+        encoding = None if mail.as_formerly else webencodings.lookup(label)
+        name = (encoding.codec_info if encoding else codecs.lookup(label)).name
         if name not in _GUESSES and _REAL_CHARSET.match(name):
             return name
     return None

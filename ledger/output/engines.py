@@ -55,6 +55,10 @@ WHEELS = (
         "pip", "idna", "3.22", "BSD-3-Clause",
         "31a31af1332d71003834bba75d6ace36b5c68932a27e803d745d3fb0e78988e4",
     ),
+    Package(
+        "pip", "webencodings", "0.6.1", "BSD-3-Clause",
+        "7fab6269c8bf237c657876b52058ccb182e861518d1c695c1a9aaa8c1c105d5b",
+    ),
 )  # fmt: skip
 # What the tools import on every visit, and is therefore compiled. Any other module works too.
 _STANDARD_IMPORTS = (

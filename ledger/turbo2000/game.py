@@ -8,6 +8,7 @@ from events.codec import Codec
 from events.errors import PitbookError
 from events.turbo2000 import EVENTS, OPENING_EVENTS, TEAM_FIELDS
 from events.turbo2000.master import MasterAct
+from events.turbo2000.notices import ExtensionGranted
 from events.turbo2000.orders import DESK_ACTS, SheetReceived
 from events.turbo2000.remarks import LineRejected
 from ledger.core.game import Discrepancy, Notice, Progress, RoundInputs, RulesVersion
@@ -125,6 +126,9 @@ class Turbo2000(MailGame[State]):
     def can_announce(self, state: State, event: Announcement) -> bool:
         from ledger.turbo2000.audit.stated import is_possible
 
+        if isinstance(event, ExtensionGranted) and state.beacon_source:
+            # T49
+            return False
         return is_possible(event)
 
     def opening_faults(self, play: Play) -> Iterable[Discrepancy]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -17,9 +17,11 @@ from events.turbo2000.terms import split_round
 from ledger.core.history import History
 from ledger.core.sheet_findings import Answers, SheetFinding
 from ledger.mail.submission import Submissions
+from ledger.turbo2000.audit.gists import gist_of
+from ledger.turbo2000.audit.readings import BestReading, best_reading
 from ledger.turbo2000.audit.sheet_comparison import TeamComparison
-from ledger.turbo2000.audit.sheet_parts import ORDER_SHEET, SentSheets, gist_of
-from ledger.turbo2000.desk.incoming import Incoming, read_incoming
+from ledger.turbo2000.audit.sheet_parts import ORDER_SHEET, SentSheets
+from ledger.turbo2000.desk.incoming import Incoming
 from ledger.turbo2000.desk.past_sheets import readings_in, taken_again
 from ledger.turbo2000.desk.waiting import WaitingSheets, add_sheets
 from ledger.turbo2000.rules.referee import DriverDirectory
@@ -27,6 +29,7 @@ from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.plays import Play
 from projections.core.wording import Wording
+from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
 from projections.turbo2000.wording import remark_in_words
 
@@ -42,7 +45,12 @@ def compare(
     """Compares all the files together. Their order makes no difference."""
     findings: list[SheetFinding] = []
     groups: list[Incoming] = []
-    for incoming in read_incoming(submissions):
+    sorter = _Sorter(history, answers, say)
+    for submission in submissions:
+        reading = best_reading(submission, sorter.plays_of)
+        incoming = reading.incoming
+        if reading.missed:
+            findings.append(_about_missed(reading, say))
         if incoming.refusal and incoming.refusal.reason in ("only_quoted", "below_quote"):
             text = say("audit.sheet.quoted", file=incoming.source)
             findings.append(SheetFinding("refused", text, incoming.source))
@@ -58,7 +66,13 @@ def compare(
             findings.append(SheetFinding("no_sheet", text, incoming.source))
     if not groups:
         return findings
-    return [*_Sorter(history, answers, say).findings(groups), *findings]
+    return [*sorter.findings(groups), *findings]
+
+
+def _about_missed(reading: BestReading, say: Wording) -> SheetFinding:
+    file = reading.incoming.source
+    lines = " | ".join(text for order in reading.missed for text in order_lines(order))
+    return SheetFinding("caution", say("audit.sheet.read_formerly", file=file, lines=lines), file)
 
 
 def _by_team_and_round(incoming: Incoming, answers: Answers) -> list[Incoming]:
@@ -79,14 +93,27 @@ class _Sorter:
         self._answers = answers
         self._say = say
         self._state_before = cache(lambda label: history.state_before(history.ref(label)))
-        self._spellings = Spellings(history.state())
-        # Every edition of every round, in order. The outcomes are most of a log, and not needed.
-        self._inputs = {
+        self._sent: dict[_Place, list[SentSheets]] = {}
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self._history.state())
+
+    @cached_property
+    def _inputs(self) -> dict[str, list[Play]]:
+        """Every edition of every round, in order. The outcomes, most of a log, are left out."""
+        history = self._history
+        return {
             label: [_only_inputs(history.play(ref)) for ref in history.editions(label)]
             for label in history.in_force
             if label != START
         }
-        self._sent: dict[_Place, list[SentSheets]] = {}
+
+    def plays_of(self, sheet: FilledSheet) -> list[Play]:
+        """The editions of the round that it names, and of any that it was taken for. Else all."""
+        labels = [label for label in self._inputs if label == str(sheet.round)]
+        labels += self._redated_to(sheet)
+        return [play for label in labels or self._inputs for play in self._inputs[label]]
 
     def findings(self, groups: list[Incoming]) -> Iterator[SheetFinding]:
         with_heading = [group for group in groups if group.sheets[0].written_for]
@@ -159,7 +186,7 @@ class _Sorter:
         for sheet in group.sheets:
             drivers = (getattr(order, "driver", "") for order in sheet.entries)
             parts = {name_key(driver) for driver in drivers if driver}
-            if sheet.order_sheet:
+            if sheet.replaces_order_sheet:
                 parts.add(ORDER_SHEET)
             if not versions or parts & seen:
                 versions.append(Incoming(group.source))
@@ -268,7 +295,7 @@ class _Sorter:
         # As typed: the log says which lines were completed.
         own = WaitingSheets(submission.team)
         add_sheets(own, submission, DriverDirectory(before.drivers))
-        return SentSheets(group.source, own)
+        return SentSheets(group.source, own, submission.is_addendum)
 
     def _comparison(self, place: _Place) -> TeamComparison:
         return self._compared(place.round, self._sent[place])

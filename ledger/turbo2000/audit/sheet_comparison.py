@@ -9,11 +9,12 @@ from events.turbo2000.orders import (
     Order,
 )
 from ledger.core.sheet_findings import SheetFinding, Sort
+from ledger.turbo2000.audit.gists import gist_of
 from ledger.turbo2000.audit.sheet_parts import (
     NO_DRIVER,
+    ORDER_SHEET,
     PlayedParts,
     SentSheets,
-    gist_of,
     mismatches,
 )
 from ledger.turbo2000.rules.referee import DriverDirectory
@@ -63,15 +64,17 @@ class TeamComparison:
 
     def findings(self, *, is_complete: bool) -> Iterator[SheetFinding]:
         """With `is_complete`, the team has sent nothing but these files."""
-        amended, unknown = self._lines_in_no_file()
+        amended, entered, unknown = self._lines_in_no_file()
         for number in range(len(self._sent)):
             yield from self._of_file(number, unknown)
         if amended:
             yield self._finding("caution", "amended_more", 0, lines=self._quoted_orders(amended))
+        if entered:
+            yield self._finding("caution", "entered_more", 0, lines=self._quoted_orders(entered))
         if unknown and is_complete:
             sentences = [
                 self._finding(
-                    "fault", "added", 0, seq=self._seqs[id(own)], lines=self._quoted_orders([own])
+                    "fault", "added", 0, seq=self._seq_of(own), lines=self._quoted_orders([own])
                 ).text
                 for own in unknown
             ]
@@ -95,21 +98,31 @@ class TeamComparison:
         text = self._say(f"audit.sheet.{key}", file=file, **where, **facts)
         return SheetFinding(sort, text, file, self._round)
 
-    def _lines_in_no_file(self) -> tuple[list[Order], list[Order]]:
-        """Gives those that an amendment has brought in, and the others."""
+    def _seq_of(self, order: Order) -> int:
+        """A paragraph of the press is no event by itself, and stands at the head of its sheet."""
+        return self._seqs.get(id(order)) or self._seqs[id(self._now.received)]
+
+    def _lines_in_no_file(self) -> tuple[list[Order], list[Order], list[Order]]:
+        """Gives those that an amendment has brought in, those entered by T50, and the others."""
         now = self._now
         amended: list[Order] = []
+        entered: list[Order] = []
         unknown: list[Order] = []
-        for part, orders in now.logged.items():
+        for part, logged in now.logged.items():
+            orders = logged
+            if part == ORDER_SHEET and now.added_up:
+                orders = now.added_up.in_no_file()
             # An order sheet without orders may be a blank form, and proves nothing by itself.
-            if part == NO_DRIVER or any(version.parts.get(part) for version in now.versions):
+            elif part == NO_DRIVER or any(version.parts.get(part) for version in now.versions):
                 continue
             at_first = self._editions[0].logged.get(part, [])
-            if [*map(gist_of, at_first)] == [*map(gist_of, orders)]:
-                unknown += orders
-            else:
+            if [*map(gist_of, at_first)] != [*map(gist_of, logged)]:
                 amended += orders
-        return amended, unknown
+            elif now.is_entered(part):
+                entered += orders
+            else:
+                unknown += orders
+        return amended, entered, unknown
 
     def _of_file(self, number: int, unknown: list[Order]) -> Iterator[SheetFinding]:
         now = self._now
@@ -125,6 +138,12 @@ class TeamComparison:
         differing = [part for part in compared if not now.has_played(version, part)]
         replacements = {part: now.replacement(version, part) for part in differing}
         unreplaced = [part for part in differing if not replacements[part]]
+        if entered := [part for part in unreplaced if now.is_entered(part)]:
+            yield self._finding("caution", "entered", number)
+            yield from self._differences("caution", number, entered)
+            unreplaced = [part for part in unreplaced if part not in entered]
+            if not unreplaced:
+                return
         editions = {part: self._edition_that_explains(number, part) for part in unreplaced}
         if wrong := [part for part in unreplaced if not editions[part]]:
             yield self._finding("fault", "different", number)
@@ -188,6 +207,9 @@ class TeamComparison:
         is_signed = any(own.player for own in sent) and any(own.address for own in sent)
         logged = [own.received for own in self._editions if own.received]
         if any(is_signed == (own.order_sheet and own.signed) for own in logged):
+            return
+        if not is_signed and any(own.player for own in sent):
+            # The address may be that of his mail.
             return
         seq = self._seqs[id(received)]
         if is_signed:

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from events.base import Input
 from events.names import name_key
-from events.turbo2000.orders import Order, Reading, SheetReceived, SheetRedated, sheet_hash
+from events.turbo2000.orders import (
+    Order,
+    Reading,
+    SheetEntered,
+    SheetReceived,
+    SheetRedated,
+    sheet_hash,
+)
 from ledger.core.game import Discrepancy
 from projections.core.plays import Play
 
@@ -19,7 +26,7 @@ def wrong_hashes(play: Play) -> Iterator[Discrepancy]:
                 yield Discrepancy(index, "event", None, event)
             senders.add(name_key(event.team))
             sheets.append((index, event, []))
-        elif isinstance(event, Order | Reading | SheetRedated):
+        elif isinstance(event, Order | Reading | SheetRedated | SheetEntered):
             if not sheets or event.team != sheets[-1][1].team:
                 yield Discrepancy(index, "event", "sheet.received", event)
             elif isinstance(event, Order):

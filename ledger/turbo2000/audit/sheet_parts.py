@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from events.codec import encode
 from events.names import name_key
 from events.turbo2000.orders import (
     LineCompleted,
     LineInterpreted,
     Order,
+    SheetEntered,
     SheetReceived,
-    as_understood,
 )
-from ledger.files.text import mended
+from ledger.turbo2000.audit.added_sheets import AddedUp, KeptOrders
+from ledger.turbo2000.audit.gists import gist_of
 from ledger.turbo2000.desk.past_sheets import readings_in, sheets_played
-from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key, driver_of
+from ledger.turbo2000.desk.waiting import WaitingSheets, driver_of
 from ledger.turbo2000.rules.referee import DriverDirectory
 from projections.core.plays import Play
 
@@ -37,6 +37,7 @@ _Place = tuple[int, Reading]
 class SentSheets(NamedTuple):
     file: str
     sheets: WaitingSheets
+    is_addendum: bool = False
 
 
 class FileParts:
@@ -52,7 +53,8 @@ class FileParts:
             sheets, self.readings = _read_as_logged(sheets, self.readings, _gists(logged))
         self.parts = _parts_of(sheets, drivers)
         # It replaces all that came before it.
-        self.is_whole_move = bool(sheets.order_sheet and sheets.entries)
+        self.is_whole_move = bool(sheets.order_sheet and sheets.entries) and not sent.is_addendum
+        self.order_sheet = KeptOrders(self.parts.get(ORDER_SHEET, []), sent.is_addendum)
 
 
 class PlayedParts:
@@ -67,6 +69,22 @@ class PlayedParts:
         received = (own for own in play.all(SheetReceived) if name_key(own.team) == team)
         self.received = next(received, None)
         self.versions = [FileParts(own, play, self.logged, drivers) for own in sent]
+        self._entered = [act for act in play.all(SheetEntered) if name_key(act.team) == team]
+        self.added_up = None
+        if self.received and self.received.with_addendum:
+            files = [version.order_sheet for version in self.versions]
+            self.added_up = AddedUp(self.logged.get(ORDER_SHEET, []), files, drivers)
+
+    def is_entered(self, part: str) -> bool:
+        """Whether the game master says that he wrote it, or a whole move in its place (T50)."""
+        for act in self._entered:
+            if part == ORDER_SHEET and act.order_sheet:
+                return True
+            if part in map(self._drivers.key_of, act.drivers):
+                return True
+            if part not in self.logged and act.order_sheet and act.drivers:
+                return True
+        return False
 
     def in_place_of(self, version: FileParts, part: str) -> list[Order]:
         logged = self.logged.get(part, [])
@@ -79,6 +97,8 @@ class PlayedParts:
     def has_played(self, version: FileParts, part: str) -> bool:
         if not self.received or part not in version.parts:
             return False
+        if part == ORDER_SHEET and self.added_up:
+            return self.added_up.has_played(version.order_sheet)
         sent = [gist_of(order) for order in version.parts[part]]
         played = [gist_of(order) for order in self.in_place_of(version, part)]
         if part == NO_DRIVER:
@@ -88,6 +108,8 @@ class PlayedParts:
     def replacement(self, version: FileParts, part: str) -> str | None:
         """Gives the other file that would have replaced this part, had it come later."""
         others = [own for own in self.versions if own is not version]
+        if part == ORDER_SHEET and self.added_up:
+            others = [other for other in others if not other.order_sheet.is_addendum]
         for other in others:
             if part != NO_DRIVER and self.has_played(other, part):
                 return other.file
@@ -113,11 +135,6 @@ class PlayedParts:
         return parts != [part for part in self.logged if part in parts]
 
 
-def gist_of(order: Order) -> str:
-    # A log can hold garbled letters, which are mended in the sheet that is held against it.
-    return mended(encode([as_understood(order)]).decode()).casefold()
-
-
 def _gists(parts: Parts) -> list[str]:
     return [gist_of(order) for orders in parts.values() for order in orders]
 
@@ -130,7 +147,7 @@ def _parts_of(sheets: WaitingSheets, drivers: DriverDirectory) -> Parts:
     for line in sheets.entries:
         if line.order.text:
             driver = driver_of(line)
-            part = driver_key(driver, drivers) if driver else NO_DRIVER
+            part = drivers.key_of(driver) if driver else NO_DRIVER
             parts.setdefault(part, []).append(line.order)
     return parts
 

@@ -7,6 +7,7 @@ from events.names import name_key, near_miss
 from events.turbo2000.terms import Round, split_round
 from ledger.core.deadlines import is_late
 from ledger.files.faults import RefusalError
+from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.incoming import Incoming, gist
 from ledger.turbo2000.rules.teams import objection_to_name
 from ledger.turbo2000.sheets.reading import FilledSheet
@@ -68,9 +69,10 @@ def _has_left(team: str, state: State) -> bool:
 def objection_to_lateness(
     sheet: FilledSheet, wanted: Round, came: datetime, state: State
 ) -> RefusalError | None:
-    is_late_sheet = str(wanted) == state.open_round and is_late(state.deadline, came)
+    deadline = deadline_of(sheet.team, state)
+    is_late_sheet = str(wanted) == state.open_round and is_late(deadline, came)
     if is_late_sheet and state.rules.late_sheets == "refuse":
-        return _refusal(sheet, "too_late", deadline=state.deadline)
+        return _refusal(sheet, "too_late", deadline=deadline)
     return None
 
 
@@ -79,7 +81,7 @@ def rivals_among(pieces: list[Piece]) -> list[tuple[Incoming, RefusalError]]:
     unordered = [
         (incoming, sheet)
         for incoming, sheet in pieces
-        if sheet.order_sheet and (incoming.in_folder or incoming.mail)
+        if sheet.replaces_order_sheet and (incoming.in_folder or incoming.mail)
     ]
     sources = list(dict.fromkeys(sheet.source for _, sheet in unordered))
     by_file = [[gist(sheet) for _, sheet in pieces if sheet.source == file] for file in sources]

@@ -59,6 +59,10 @@ class OrderDesk(OpenRound):
             taken.submission.unknown_sender = ""
         receipts = receipts_for(intake, lambda _label, _team: [], self.preview, self.say)
         for taken, receipt in zip(intake.taken, receipts, strict=True):
+            if taken.submission.is_addendum:
+                alone = self.say("desk.note.nothing_to_add_to")
+                unchecked = self.say("desk.note.addendum_checked_alone")
+                receipt.notes = [unchecked if note == alone else note for note in receipt.notes]
             given = any(incoming.personal(receipt.team, "password") for incoming in taken.came_in)
             if given and not self.journal.private:
                 receipt.notes.append(self.say("desk.note.password_unchecked"))
@@ -94,12 +98,15 @@ class OrderDesk(OpenRound):
         practice = practise(track, self.state, entries, made_up, runs, say, progress)
         return practice_report(practice, [own for trial in trials for own in trial.changes], say)
 
-    def submit(self, submissions: Submissions, as_round: str | None, reason: str) -> Report:
+    def submit(
+        self, submissions: Submissions, as_round: str | None, reason: str, *, entered: bool
+    ) -> Report:
         from ledger.turbo2000.desk.handing_in import submit
 
-        if as_round is None:
-            return submit(self, submissions, None)
-        return submit(self, submissions, Redating(typed_round(as_round), stated_reason(reason)))
+        redating = None
+        if as_round is not None:
+            redating = Redating(typed_round(as_round), stated_reason(reason))
+        return submit(self, submissions, redating, stated_reason(reason) if entered else "")
 
     def judge_stored_mail(self, address: str) -> list[KeptMail]:
         from ledger.turbo2000.desk.fetched_mail import judge_stored_mail

@@ -21,6 +21,7 @@ class _LatestSheets(NamedTuple):
 
     of_any_kind: datetime
     order_sheet: datetime
+    addendum: datetime
     entry: datetime
 
 
@@ -54,8 +55,9 @@ def open_doubts(desk: OpenRound) -> list[KeptMail]:
 
 
 def _is_replaced(mail: KeptMail, latest: _LatestSheets) -> bool:
-    """An entry does not replace an order sheet, nor the other way round."""
-    if mail.has_orders and latest.order_sheet <= mail.arrived:
+    """An entry does not replace an order sheet, nor the other way round, nor does an addendum."""
+    orders = max(latest.order_sheet, latest.addendum) if mail.is_addendum else latest.order_sheet
+    if mail.has_orders and orders <= mail.arrived:
         return False
     if mail.has_entries and latest.entry <= mail.arrived:
         return False
@@ -66,7 +68,8 @@ def _latest_sheets(desk: OpenRound, team: str) -> _LatestSheets:
     submissions = desk.journal.state.sheets_of(desk.state.open_round, team).submissions
     return _LatestSheets(
         of_any_kind=_last_arrival(submissions),
-        order_sheet=_last_arrival(s for s in submissions if s.order_sheet),
+        order_sheet=_last_arrival(s for s in submissions if s.replaces_order_sheet),
+        addendum=_last_arrival(s for s in submissions if s.is_addendum),
         entry=_last_arrival(s for s in submissions if s.entries),
     )
 

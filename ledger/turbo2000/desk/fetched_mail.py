@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from events.common import START
 from events.errors import UNFORESEEN
+from events.turbo2000.terms import split_round
 from ledger.files.faults import RefusalError
 from ledger.files.given import MAX_FILE_BYTES, GivenFile
-from ledger.journal.inbox import KeptMail, MailJudged, MailPassedOver, MailStored
+from ledger.journal.inbox import WANTS_TO_JOIN, KeptMail, MailJudged, MailPassedOver, MailStored
 from ledger.journal.players import UNKNOWN_ADDRESS, PlayerChange, PlayerChanged
 from ledger.journal.record import Record, Written
 from ledger.mail.envelope import Addressee, Envelope, addressee_of, envelope_of
@@ -28,6 +29,7 @@ from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Intake, Way
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt_notes import write_notes
+from ledger.turbo2000.desk.round_question import question_answered_by
 from ledger.turbo2000.desk.verdicts import FetchedMail, Verdict
 
 # A mail that was set aside for its headers alone is judged again if a copy comes without them.
@@ -43,9 +45,9 @@ def judge_stored_mail(desk: OpenRound, address: str) -> list[KeptMail]:
     records: list[Record] = []
     for stored in unjudged:
         taken_before = len(intake.taken)
-        record = _judge_one(stored, desk, intake, address)
+        judged = _judge_one(stored, desk, intake, address)
         records += [taken.submission for taken in intake.taken[taken_before:]]
-        for made in (record, *_addresses_in_doubt(record, desk)):
+        for made in (*judged, *_addresses_in_doubt(judged[-1], desk)):
             intake.desk.apply(made, Written(desk.now, intake.desk.position.files))
             records.append(made)
     write_notes(intake.taken, desk.records, desk.preview, desk.say)
@@ -60,7 +62,7 @@ def _addresses_in_doubt(record: Record, desk: OpenRound) -> Iterator[PlayerChang
         yield PlayerChanged(team, PlayerChange(time=desk.now, address=UNKNOWN_ADDRESS))
 
 
-def _judge_one(stored: MailStored, desk: OpenRound, intake: Intake, address: str) -> Record:
+def _judge_one(stored: MailStored, desk: OpenRound, intake: Intake, address: str) -> list[Record]:
     private = desk.journal.require_private()
     raw = private.load(stored.file) if private.has(stored.file) else b""
     envelope = envelope_of(raw)
@@ -75,17 +77,19 @@ def _judge_one(stored: MailStored, desk: OpenRound, intake: Intake, address: str
         arrived_in=round_open_at(stored.arrived, desk.history, desk.state),
     )
     if unread.addressee == "another tag":
-        return _record_of(unread, verdicts.OTHER_CAMPAIGN, intake)
+        return [_record_of(unread, verdicts.OTHER_CAMPAIGN, intake)]
     taken_before = len(intake.taken)
     try:
         return _read_and_judge(unread, raw, desk, intake)
     except UNFORESEEN as error:
         # One mail must not stop all others, pass after pass.
         del intake.taken[taken_before:]
-        return _record_of(unread, Verdict("held", "broke", {"error": repr(error)[:200]}), intake)
+        return [_record_of(unread, Verdict("held", "broke", {"error": repr(error)[:200]}), intake)]
 
 
-def _read_and_judge(unread: FetchedMail, raw: bytes, desk: OpenRound, intake: Intake) -> Record:
+def _read_and_judge(
+    unread: FetchedMail, raw: bytes, desk: OpenRound, intake: Intake
+) -> list[Record]:
     incoming = _parsed(unread.stored, raw)
     mail = unread._replace(
         id=incoming.mail.fingerprint if incoming.mail else unread.id,
@@ -93,14 +97,43 @@ def _read_and_judge(unread: FetchedMail, raw: bytes, desk: OpenRound, intake: In
         written_in=_round_of_writing(incoming, desk),
     )
     if _is_known(mail, intake):
-        return MailPassedOver(mail.stored.file)
-    intake.settle_teams([incoming])
+        return [MailPassedOver(mail.stored.file)]
+    is_fresh = not (mail.stored.is_old or verdicts.mark_of(mail, intake))
+    asked = question_answered_by(incoming, intake.desk.inbox, desk.state.open_round)
+    if asked and is_fresh and desk.journal.require_private().has(asked.file):
+        answer = _record_of(mail, Verdict("for you", "answer", {"id": asked.short_id}), intake)
+        return [_judge_again_for_open_round(asked, mail, desk, intake), answer]
     date_sheets(incoming, mail.arrived_in, desk.state.open_round)
+    return [_judge_and_take(mail, intake)]
+
+
+def _judge_and_take(mail: FetchedMail, intake: Intake) -> Record:
+    intake.settle_teams([mail.arrival.incoming])
     verdict = verdicts.judge(mail, intake)
     record = _record_of(mail, verdict, intake)
     if verdict.status == "taken":
         intake.accept([mail.arrival], is_answered=not mail.envelope.is_from_list_or_robot)
     return record
+
+
+def _judge_again_for_open_round(
+    asked: KeptMail, answer: FetchedMail, desk: OpenRound, intake: Intake
+) -> Record:
+    """It keeps its time of arrival, and must pass every other check as it did before."""
+    raw = desk.journal.require_private().load(asked.file)
+    stored = MailStored(asked.file, asked.arrived)
+    incoming = _parsed(stored, raw)
+    incoming.round_confirmed = desk.say("desk.note.round_confirmed")
+    for sheet in incoming.sheets:
+        if sheet.bad_round:
+            sheet.round = split_round(desk.state.open_round)
+    mail = answer._replace(
+        id=asked.id,
+        arrival=arrival_at(incoming, asked.arrived),
+        envelope=envelope_of(raw),
+        stored=stored,
+    )
+    return _judge_and_take(mail, intake)
 
 
 def _addressee(envelope: Envelope, address: str, contact: str) -> Addressee:
@@ -147,13 +180,14 @@ def _record_of(mail: FetchedMail, verdict: Verdict, intake: Intake) -> Record:
     entry = entry_for(mail.arrival, mail.envelope, verdict, intake, mail.arrived_in)
     kept = replace(entry, id=mail.id, file=file)
     if verdict.status != "ignored":
-        is_routine = verdict == Verdict("taken")
+        is_routine = verdict == Verdict("taken") and not kept.words
+        is_answered = verdict.status == "refused" or verdict.reason == WANTS_TO_JOIN
         return MailJudged(
             kept,
             stored_as=file,
             is_fetched=True,
             tells_master=not is_routine,
-            tells_sender=verdict.status == "refused" and not mail.envelope.is_from_list_or_robot,
+            tells_sender=is_answered and not mail.envelope.is_from_list_or_robot,
         )
     if mail.arrival.incoming.sheets and verdict.reason != "ours":
         return MailJudged(kept, stored_as=file)

@@ -6,6 +6,7 @@ from string import Template
 
 from events.turbo2000.orders import MAX_PRESS_LENGTH
 from events.turbo2000.terms import split_round
+from ledger.turbo2000.desk.extensions import deadline_of
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.turbo2000.reports import listing
@@ -114,12 +115,12 @@ def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> 
     deals = [d.text for d in listing.open_deals(state) if d.team != name and d.to in (None, name)]
     own_deals = [deal.text for deal in listing.open_deals(state) if deal.team == name]
     race = say("gazette.next.title", round=state.open_round, name=state.race.name)
-    deadline = (
-        [(say("gazette.next.deadline"), [say.moment(state.deadline)])] if state.deadline else []
-    )
+    due = deadline_of(name, state)
+    deadline = [(say("gazette.next.deadline"), [say.moment(due)])] if due else []
     addresses = address_rows(state.contact, state.site, say)
     return [
         *_comment(say("desk.form.intro")),
+        *(_comment(say("desk.form.addendum")) if team else []),
         "#",
         *_table(rows, "# "),
         *_deal_comments(say("desk.form.own_deals"), own_deals),

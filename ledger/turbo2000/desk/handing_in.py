@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from events.errors import PitbookError
-from ledger.journal.inbox import MailJudged, mail_file
+from ledger.journal.inbox import WANTS_TO_JOIN, MailJudged, mail_file
 from ledger.mail.envelope import envelope_of
 from ledger.mail.submission import Submissions
 from ledger.turbo2000.desk import verdicts
@@ -19,8 +19,13 @@ from ledger.turbo2000.desk.verdicts import Verdict
 from projections.core.report import Report
 
 
-def submit(desk: OpenRound, submissions: Submissions, redating: Redating | None) -> Report:
-    intake = desk.intake(Way.BY_HAND, redating).take(read_incoming(submissions))
+def submit(
+    desk: OpenRound, submissions: Submissions, redating: Redating | None, entered_because: str
+) -> Report:
+    given = list(read_incoming(submissions))
+    for incoming in given:
+        incoming.entered_because = entered_because
+    intake = desk.intake(Way.BY_HAND, redating).take(given)
     receipts = receipts_for(intake, desk.records, desk.preview, desk.say)
     judged = list(_keep_mails(desk, intake))
     desk.write(*(taken.submission for taken in intake.taken), *judged)
@@ -81,6 +86,8 @@ def _verdicts(intake: Intake) -> Iterator[tuple[Arrival, Verdict]]:
             yield arrival, verdict
         elif intake.roster.team_at(arrival.incoming.sender):
             yield arrival, Verdict("for you", "no_sheet")
+        elif _wants_to_join(arrival.incoming, intake):
+            yield arrival, Verdict("for you", WANTS_TO_JOIN)
     for arrival in intake.unwritten:
         incoming = arrival.incoming
         if bounce := verdicts.bounce_verdict(incoming, intake):
@@ -88,3 +95,9 @@ def _verdicts(intake: Intake) -> Iterator[tuple[Arrival, Verdict]]:
         elif incoming.unwritten != "ours" and verdicts.is_filled_in(read := incoming.read_anyway()):
             reason = "deleted" if incoming.unwritten == "deleted" else "automatic"
             yield arrival._replace(incoming=read), Verdict("ignored", reason)
+
+
+def _wants_to_join(incoming: Incoming, intake: Intake) -> bool:
+    if not incoming.mail:
+        return False
+    return verdicts.wants_to_join(incoming, envelope_of(incoming.mail.raw), intake)

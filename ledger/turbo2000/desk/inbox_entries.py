@@ -10,6 +10,7 @@ from ledger.mail.envelope import Envelope
 from ledger.turbo2000.desk import admission, mail_words
 from ledger.turbo2000.desk.arrival import Arrival
 from ledger.turbo2000.desk.intake import Intake
+from ledger.turbo2000.desk.remarks import remarks_in
 from ledger.turbo2000.desk.verdicts import Verdict, bounced_teams
 from ledger.turbo2000.sheets.fields import without_passwords
 
@@ -31,10 +32,13 @@ def entry_for(
         rounds = [str(intake.round_of(sheet)) for sheet in incoming.sheets]
     else:
         rounds = [label for _, label in doubts]
-    is_prose = (verdict.status, verdict.reason) in (
-        ("for you", "no_sheet"),
-        ("held", "unread_sheet"),
-    )
+    if incoming.sheets:
+        words = remarks_in(incoming) if verdict.status != "ignored" else ""
+    elif verdict.status == "for you" or verdict.reason == "unread_sheet":
+        words = mail_words.excerpt(incoming) if verdict.reason != "bounce" else ""
+    else:
+        words = ""
+    order_sheets = [sheet for sheet in incoming.sheets if sheet.order_sheet]
     return KeptMail(
         id=incoming.mail.fingerprint if incoming.mail else "",
         arrived=arrival.came,
@@ -50,8 +54,9 @@ def entry_for(
         doubts=tuple(doubts),
         has_orders=any(sheet.orders for sheet in incoming.sheets),
         has_entries=any(sheet.entries for sheet in incoming.sheets),
+        is_addendum=bool(order_sheets) and all(sheet.is_addendum for sheet in order_sheets),
         from_team=roster.playing_team_at(sender),
-        words=mail_words.excerpt(incoming) if is_prose else "",
+        words=words,
         bounced=tuple(bounced_teams(incoming, intake)) if verdict.reason == "bounce" else (),
     )
 

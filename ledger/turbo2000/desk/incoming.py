@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from events.turbo2000.orders import as_understood
 from ledger.files.faults import RefusalError
 from ledger.files.text import normalise
-from ledger.mail.submission import Submissions, content_of
+from ledger.mail.submission import Submissions, Variant, content_of
 from ledger.turbo2000.sheets.finding import PassedOver
+from ledger.turbo2000.sheets.manner import Manner
 from ledger.turbo2000.sheets.own_letters import hands_out_a_form
 from ledger.turbo2000.sheets.reading import FilledSheet, read_sheets
 
@@ -35,6 +36,11 @@ class Incoming:
     unwritten: "Unwritten | None" = None
     # The team's name as it was typed, where it could mean only another.
     typed_team: str = ""
+    variant: Variant = "as it is"
+    # T50: why the game master enters it himself, if he does.
+    entered_because: str = ""
+    # The reason that the gazette prints, if its sender has said since which round he meant.
+    round_confirmed: str = ""
 
     @property
     def time(self) -> datetime | None:
@@ -54,11 +60,21 @@ class Incoming:
         sheets = (sheet for sheet in self.sheets if sheet.team.casefold() == team.casefold())
         return next((sheet.personal[key] for sheet in sheets if key in sheet.personal), "")
 
+    def manner(self, *, in_mail: bool) -> Manner:
+        """How one of its texts is to be read."""
+        return Manner(
+            in_mail,
+            press_ends_at_gap=in_mail != (self.variant == "in the other form"),
+            as_formerly=self.variant == "as formerly",
+        )
+
     def read_anyway(self) -> "Incoming":
         """The same with its sheets, though its headers say that no player has written it."""
         if not (self.mail and self.mail.unwritten):
             return self
-        return _read(Incoming(self.source, mail=self.mail, arrived=self.arrived), self.mail)
+        unread = Incoming(self.source, mail=self.mail, arrived=self.arrived, variant=self.variant)
+        unread.entered_because = self.entered_because
+        return _read(unread, self.mail)
 
 
 def read_incoming(submissions: Submissions) -> Iterator[Incoming]:
@@ -70,26 +86,27 @@ def read_incoming(submissions: Submissions) -> Iterator[Incoming]:
         except RefusalError as refusal:
             yield Incoming(refusal.source, refusal=refusal)
             continue
-        incoming = incoming_from(content, submission.file.name)
+        incoming = incoming_from(content, submission.file.name, submission.variant)
         incoming.in_folder = submission.in_folder
         incoming.arrived = submission.arrived
         incoming.stamp = "" if incoming.mail else submission.stamp
         yield incoming.read_anyway() if submission.is_vouched_for else incoming
 
 
-def incoming_from(content: "str | Mail", source: str) -> Incoming:
+def incoming_from(content: "str | Mail", source: str, variant: Variant = "as it is") -> Incoming:
     if isinstance(content, str):
-        return _read(Incoming(source), content)
+        return _read(Incoming(source, variant=variant), content)
     if content.unwritten:
-        return Incoming(source, mail=content, unwritten=content.unwritten)
-    return _read(Incoming(source, mail=content), content)
+        return Incoming(source, mail=content, unwritten=content.unwritten, variant=variant)
+    return _read(Incoming(source, mail=content, variant=variant), content)
 
 
 def _read(incoming: Incoming, content: "str | Mail") -> Incoming:
     source = incoming.source
     try:
         if isinstance(content, str):
-            incoming.sheets, incoming.passed_over[source] = read_sheets(normalise(content), source)
+            reading = read_sheets(normalise(content), source, incoming.manner(in_mail=False))
+            incoming.sheets, incoming.passed_over[source] = reading
         else:
             _read_mail(incoming, content)
         if not (incoming.sheets or incoming.unwritten):
@@ -102,7 +119,7 @@ def _read(incoming: Incoming, content: "str | Mail") -> Incoming:
 
 def gist(sheet: FilledSheet) -> object:
     orders = [as_understood(order) for order in (*sheet.orders, *sheet.entries)]
-    return sheet.team.casefold(), sheet.round, sheet.order_sheet, orders
+    return sheet.team.casefold(), sheet.round, sheet.order_sheet, sheet.is_addendum, orders
 
 
 def _read_mail(incoming: Incoming, mail: "Mail") -> None:
@@ -110,7 +127,8 @@ def _read_mail(incoming: Incoming, mail: "Mail") -> None:
     came_with_form = hands_out_a_form(body)
     for number, text in enumerate(mail.texts, 1):
         source = source_of_text(incoming.source, text, number)
-        sheets, incoming.passed_over[source] = _believed(text, source)
+        manner = incoming.manner(in_mail=not text.name)
+        sheets, incoming.passed_over[source] = _believed(text, source, manner)
         # Careful players paste their sheet, and attach it as well.
         earlier = [gist(sheet) for sheet in incoming.sheets]
         # The form that we sent may come back untouched, beside the real sheet or under our letter.
@@ -130,9 +148,11 @@ def source_of_text(source: str, text: "Text", number: int) -> str:
     return f"{source} ({text.name or number})" if number > 1 or text.name else source
 
 
-def _believed(text: "Text", source: str) -> tuple[list[FilledSheet], list[PassedOver]]:
+def _believed(
+    text: "Text", source: str, manner: Manner
+) -> tuple[list[FilledSheet], list[PassedOver]]:
     """Of a text's versions the first that has sheets, unless another shows them to be quoted."""
-    readings = [read_sheets(version, source, in_mail=not text.name) for version in text.versions]
+    readings = [read_sheets(version, source, manner) for version in text.versions]
     first = next((reading for reading in readings if reading[0]), readings[0])
     taken = {typed for sheet in first[0] for _, typed in sheet.typed}
     for sheets, passed_over in readings:

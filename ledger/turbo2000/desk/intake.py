@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple, Self
 
 from events.errors import PitbookError
-from events.names import name_key
+from events.names import name_key, near_miss
 from events.turbo2000.terms import Round, split_round
 from ledger.core.deadlines import is_late
 from ledger.files.faults import RefusalError
@@ -16,14 +16,16 @@ from ledger.mail.addresses import first_address, mail_addresses
 from ledger.turbo2000.desk import admission, identity
 from ledger.turbo2000.desk.admission import Piece
 from ledger.turbo2000.desk.arrival import Arrival, arrivals
+from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.incoming import Incoming
 from ledger.turbo2000.desk.records import TakenSheets, just_after
 from ledger.turbo2000.desk.roster import Roster
 from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.submissions import (
     Taken,
-    dropped_order_sheets,
+    dropped_sheets,
     include_sheets,
+    redating_of,
     skipped_in,
     without_outdated,
 )
@@ -122,6 +124,9 @@ class Intake:
             if kept := [sheet for sheet in incoming.sheets if not self._is_letterhead(sheet)]:
                 incoming.sheets = kept
         pieces = [(incoming, sheet) for incoming in items for sheet in incoming.sheets]
+        for incoming, sheet in pieces:
+            if self._joins_by_mail(incoming, sheet):
+                sheet.personal["address"] = incoming.sender
         asking_to_join = [sheet.team for _, sheet in pieces if "address" in sheet.personal]
         self._known = set(map(name_key, (*self.roster.teams(), *also_known, *asking_to_join)))
         for incoming, sheet in pieces:
@@ -129,6 +134,16 @@ class Intake:
             if name_key(sheet.team) not in self._known and name_key(meant) in self._known:
                 incoming.typed_team = sheet.team
                 sheet.team = meant
+
+    def _joins_by_mail(self, incoming: Incoming, sheet: FilledSheet) -> bool:
+        """Whether a newcomer gives his name and no address. His mail has one (T6)."""
+        if not (incoming.sender and "player" in sheet.personal):
+            return False
+        if incoming.personal(sheet.team, "address"):
+            return False
+        is_known = self.roster.has(sheet.team) or self.roster.has(self.spellings.team(sheet.team))
+        is_typo = near_miss(sheet.team, [self.roster.team_at(incoming.sender)])
+        return not (is_known or is_typo)
 
     def _is_letterhead(self, sheet: FilledSheet) -> bool:
         """A name and an address above an entry are an order sheet only from a newcomer."""
@@ -182,9 +197,11 @@ class Intake:
         is_vouched_for = self._way is Way.VOUCHED_FOR
         for sheet in incoming.sheets:
             wanted = self.round_of(sheet)
-            if sheet.bad_round and not self._redating:
+            if sheet.bad_round and not (self._redating or sheet.round):
                 line, text = sheet.bad_round
-                yield RefusalError(sheet.source, "bad_round", line, text=text)
+                yield RefusalError(
+                    sheet.source, "bad_round", line, text=text, open=self.state.open_round
+                )
             yield admission.objection_to_round(sheet, wanted, self.state)
             yield admission.objection_to_team(sheet, self._known, self.state)
             if self._way is not Way.ON_TRIAL and not self.roster.has(sheet.team):
@@ -192,7 +209,7 @@ class Intake:
             # By hand, the receipt says what is missing, and a later sheet can make up for it.
             if self._way is Way.BY_POST and not self.roster.has(sheet.team):
                 yield admission.objection_to_first_mail(sheet, incoming)
-            if not (self._redating or is_vouched_for):
+            if not (self._redating or is_vouched_for or incoming.entered_because):
                 yield admission.objection_to_lateness(sheet, wanted, arrival.came, self.state)
         for team in () if is_vouched_for else incoming.teams:
             yield identity.objection(incoming, self.roster.player(team))
@@ -231,7 +248,11 @@ class Intake:
         submission = self._empty_submission(label, player.team, came_in, arrival)
         for incoming in came_in:
             self._add_particulars(submission, incoming, player)
-        include_sheets(submission, sheets, self._redating.reason if self._redating else None)
+        include_sheets(submission, sheets, self.spellings.drivers)
+        if self._redating:
+            submission.redated = redating_of(submission, sheets, self._redating.reason)
+        elif came_in[0].round_confirmed:
+            submission.redated = redating_of(submission, sheets, came_in[0].round_confirmed)
         names = (incoming.personal(player.team, "player") for incoming in came_in)
         return Taken(
             submission,
@@ -240,7 +261,7 @@ class Intake:
             round_assumed=not self._redating and any(sheet.round is None for sheet in sheets),
             other_player=any(identity.is_another(player.name, name) for name in names),
             untitled=any(sheet.untitled and sheet.order_sheet for sheet in sheets),
-            outdated_files=dropped_order_sheets(all_pieces, sheets),
+            outdated_sheets=dropped_sheets(all_pieces, sheets),
         )
 
     def _empty_submission(
@@ -255,6 +276,7 @@ class Intake:
             time = arrival.place
         else:
             time = max(self.now, just_after(filter(None, [self.desk.latest_time(team)])))
+        deadline = deadline_of(team, self.state)
         return TakenSheets(
             team=team,
             round=label,
@@ -263,7 +285,8 @@ class Intake:
             files=[incoming.source for incoming in came_in],
             stamps=[incoming.stamp for incoming in came_in if incoming.stamp],
             joins=not self.roster.has(team),
-            late=label == self.state.open_round and is_late(self.state.deadline, arrival.came),
+            late=label == self.state.open_round and is_late(deadline, arrival.came),
+            entered_because=arrival.incoming.entered_because,
             has_impossible_date=arrival.has_impossible_date,
             came=None if arrival.came == time else arrival.came,
             by_post=self._way is Way.BY_POST,

@@ -19,6 +19,16 @@ _GAME_WORDS = re.compile(
     r"|rules\b|mitspiel|mitmach|mitfahr|spiel|einst(?:ei|ie)g|teiln[ea]hm|anmeld|renn|partie\b"
     r"|saison|regeln\b|platz\b|zugabgabe|neuling)"
 )
+_JOINING = re.compile(
+    r"(?i)\b(?:mit(?:zu)?(?:spiel|mach|fahr)|ein(?:zu)?st(?:ei|ie)g|neuling|newcomer|new player)"
+)
+# These ask to join only in a question, or from somebody who speaks of himself.
+_MAY_BE_JOINING = re.compile(
+    r"(?i)\b(?:join|take part|particip|sign (?:me )?up|play\b|get (?:in|started)|count me in"
+    r"|seats?\b|(?:own|a|new) team|room for"
+    r"|teil(?:zu)?n[ea]hm|anmeld|dabei|pl[a\xe4]tz|rennstall|spielen)"
+)
+_OF_HIMSELF = re.compile(r"\?|\bI\b|(?i:\b(?:i'[dm]|me|we|ich|mich|wir)\b)")
 # Too common to say anything alone, but enough beside a team's name or a document.
 _MOVE_WORDS = re.compile(r"(?i)(?<![a-z])(?:zug|züge|move|orders|runde|round)(?![a-z])")
 
@@ -44,8 +54,12 @@ def excerpt(incoming: Incoming) -> str:
         if (source, number) not in left_out:
             words = one_line(f"{words} {line}")
         if len(words) > _LONGEST_EXCERPT:
-            return f"{words[:_LONGEST_EXCERPT]}..."
-    return words
+            break
+    return shortened(words)
+
+
+def shortened(words: str) -> str:
+    return f"{words[:_LONGEST_EXCERPT]}..." if len(words) > _LONGEST_EXCERPT else words
 
 
 def is_sealed(incoming: Incoming) -> bool:
@@ -68,6 +82,18 @@ def is_about_the_game(incoming: Incoming, envelope: Envelope, state: State) -> b
     attachments = incoming.mail.unread_attachments if incoming.mail else []
     text = " ".join([envelope.subject, excerpt(incoming), *attachments])
     return bool(_GAME_WORDS.search(text)) or state.name.casefold() in text.casefold()
+
+
+def asks_to_join(incoming: Incoming, envelope: Envelope, state: State) -> bool:
+    """A guess at a stranger's mail without a sheet. It errs towards no, since it is answered."""
+    text = f"{envelope.subject}. {excerpt(incoming)}"
+    if _JOINING.search(text):
+        return True
+    names_the_game = "turbo" in text.casefold() or state.name.casefold() in text.casefold()
+    if names_the_game and not teams_spoken_of(incoming, envelope, state):
+        return bool(_OF_HIMSELF.search(text))
+    is_about_it = is_about_the_game(incoming, envelope, state)
+    return is_about_it and bool(_MAY_BE_JOINING.search(text) and _OF_HIMSELF.search(text))
 
 
 def is_called_a_move(incoming: Incoming, envelope: Envelope) -> bool:

@@ -11,6 +11,7 @@ from ledger.journal.record import Record
 from ledger.store.private import Private
 from ledger.turbo2000.desk import forms
 from ledger.turbo2000.desk.desk_journal import open_journal
+from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.intake import Intake, Redating, Way
 from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.records import RoundRecord, TakenSheets
@@ -59,8 +60,9 @@ class OpenRound:
         records = self.journal.state.sheets_of(label, team).records
         if label != self.state.open_round:
             return list(records)
+        deadline = deadline_of(team, self.state)
         return [
-            replace(record, late=is_late(self.state.deadline, record.came or record.time))
+            replace(record, late=is_late(deadline, record.came or record.time))
             if isinstance(record, TakenSheets) and record.late
             else record
             for record in records

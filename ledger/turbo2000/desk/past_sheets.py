@@ -6,12 +6,13 @@ from datetime import UTC, datetime
 from events.base import Event
 from events.errors import PitbookError
 from events.names import known_name, name_key
-from events.turbo2000.master import BeaconSourceNamed, DeadlineSet, MasterOrder
+from events.turbo2000.master import BeaconSourceNamed, ContactNamed, DeadlineSet, MasterOrder
 from events.turbo2000.orders import (
     EntryOrder,
     LineCompleted,
     LineInterpreted,
     Order,
+    SheetEntered,
     SheetReceived,
     SheetRedated,
     goes_with_entries,
@@ -21,6 +22,7 @@ from ledger.core.amendable import Correction
 from ledger.core.game import RoundInputs
 from ledger.core.history import History
 from ledger.core.mail_game import Upcoming
+from ledger.files.faults import RefusalError
 from ledger.journal.players import NamedPlayer
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Intake, Redating, typed_round
@@ -40,12 +42,18 @@ _ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 def sheets_played(play: Play) -> dict[str, WaitingSheets]:
     played = {
         sheet.team: WaitingSheets(
-            sheet.team, "log" if sheet.order_sheet else "", signed=sheet.signed, late=sheet.late
+            sheet.team,
+            "log" if sheet.order_sheet else "",
+            signed=sheet.signed,
+            late=sheet.late,
+            with_addendum=sheet.with_addendum,
         )
         for sheet in play.all(SheetReceived)
     }
     for redated in play.all(SheetRedated):
         played[redated.team].redated = redated
+    for entered in play.all(SheetEntered):
+        played[entered.team].entered.append(entered)
     readings, sheet = readings_in(play), ""
     for seq, order in play.numbered():
         if isinstance(order, Order):
@@ -81,15 +89,29 @@ def taken_again(
     senders = [sheet.team for sheet in play.all(SheetReceived)]
     intake = Intake(before, DeskState(), _ANY_TIME, redating=redating).take(given, senders)
     submissions = [taken.submission for taken in intake.taken]
-    problems = [refusal.message(say) for refusal in intake.refusals]
+    problems = [_not_for(play.round, refusal).message(say) for refusal in intake.refusals]
     problems += [
-        f"{submission.files[0]}: this sheet is for round {submission.round}, not {play.round}."
-        for submission in submissions
-        if submission.round != play.round
+        RefusalError(taken.files[0], "other_round", named=taken.round, round=play.round).message(
+            say
+        )
+        for taken in submissions
+        if taken.round != play.round
     ]
     if problems:
-        raise PitbookError("\n".join(problems))
+        error = PitbookError("\n".join(problems))
+        is_misdated = len(problems) > len(intake.refusals) or any(
+            "open" in refusal.details for refusal in intake.refusals
+        )
+        raise error.remedied_by("as_amended_round", round=play.round) if is_misdated else error
     return submissions
+
+
+def _not_for(label: str, refusal: RefusalError) -> RefusalError:
+    """The desk would call that round the open one, which it was long ago."""
+    if "open" not in refusal.details:
+        return refusal
+    named = refusal.details.get("round") or refusal.details["text"]
+    return RefusalError(refusal.source, "other_round", refusal.line, named=named, round=label)
 
 
 def later_rounds(history: History[State], correction: Correction) -> list[str]:
@@ -168,4 +190,5 @@ def _as_announced(play: Play) -> Upcoming:
     """What stays unless the new sheet says otherwise, since `post` adds it to the sheet."""
     deadline = next((order.deadline for order in play.all(DeadlineSet)), "")
     source = next((order.source for order in play.all(BeaconSourceNamed)), "")
-    return Upcoming(deadline, source if drand.is_named(source) else "")
+    contact = next((order.contact for order in play.all(ContactNamed)), "")
+    return Upcoming(deadline, source if drand.is_named(source) else "", contact)

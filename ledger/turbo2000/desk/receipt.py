@@ -17,7 +17,7 @@ from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.records import Skipped, Sourced, TakenSheets
 from ledger.turbo2000.desk.waiting import WaitingSheets
 from ledger.turbo2000.rules.sheets import rule_broken_by
-from ledger.turbo2000.sheets.fields import mentions_order, mentions_password
+from ledger.turbo2000.sheets.fields import mentions_order, password_marks
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
 from projections.turbo2000.reports.sheet_text import order_lines
@@ -66,6 +66,11 @@ class Receipt(Struct):
     money: dict[str, int] = {}
     cash_left: int | None = None
     warnings: list[str] = []
+    # The lines of earlier sheets that no longer count, and how to keep them.
+    no_longer_count: list[str] = []
+    to_keep_them: list[str] = []
+    # Whether he may have lost a line without meaning to, and has not just changed it.
+    has_lost_lines: bool = False
 
 
 class ReceiptWriter:
@@ -75,7 +80,6 @@ class ReceiptWriter:
     def receipt(
         self, waiting: WaitingSheets, label: str, submission: TakenSheets | None
     ) -> Receipt:
-        acts = [*filter(None, [waiting.redated]), *waiting.interpretations]
         receipt = Receipt(
             team=waiting.team,
             round=label,
@@ -83,7 +87,7 @@ class ReceiptWriter:
             hash=waiting.hash(label),
             notes=[
                 *(submission.all_notes if submission else ()),
-                *(in_words(a, self._say) for a in acts),
+                *(in_words(a, self._say) for a in waiting.acts),
             ],
             understood=[
                 Understood(line.file, line.order.line, text)
@@ -95,6 +99,8 @@ class ReceiptWriter:
                 *dict.fromkeys([*(submission.warnings if submission else ()), *waiting.warnings])
             ],
         )
+        if submission:
+            self._add_replaced(receipt, submission)
         if label == self._state.open_round:
             self._add_preview(receipt, waiting)
         else:
@@ -119,6 +125,17 @@ class ReceiptWriter:
                 )
         receipt.faults.sort(key=lambda fault: (not fault.line, fault.file, fault.line))
         return receipt
+
+    def _add_replaced(self, receipt: Receipt, submission: TakenSheets) -> None:
+        replaced = submission.replaced
+        receipt.no_longer_count = replaced.lines
+        if replaced.orders:
+            key = "amounts" if submission.is_addendum else "orders"
+            receipt.to_keep_them.append(self._say(f"desk.keep.{key}"))
+        if replaced.entries or replaced.changed_in_entries:
+            receipt.to_keep_them.append(self._say("desk.keep.entries"))
+        has_lost_orders = bool(replaced.orders) and not submission.is_addendum
+        receipt.has_lost_lines = has_lost_orders or bool(replaced.entries)
 
     def _add_preview(self, receipt: Receipt, waiting: WaitingSheets) -> None:
         played, team = self._preview.run(waiting), self._state.teams.get(waiting.team)
@@ -198,7 +215,7 @@ def _doubts_about_free_text(order: Order) -> Iterator[tuple[str, str]]:
         rule, sort = ("T35", "contact") if type(order) is ContactOrder else ("T47", "press")
         if mentions_order(order.message):
             yield rule, f"order_in_{sort}"
-        if mentions_password(order.message):
+        if password_marks(order.message):
             yield rule, "password_in_text"
 
 

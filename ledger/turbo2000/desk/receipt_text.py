@@ -21,10 +21,12 @@ def receipt_text(receipt: Receipt, title: str, say: Wording) -> str:
         for item in receipt.passed_over
     ]
     cars = [say("desk.receipt.car", **asdict(car)) for car in receipt.cars]
+    is_faultless = not (receipt.warnings or receipt.has_lost_lines)
     return layout.page(
         [
             *heading,
             "=" * len(heading[0]),
+            *_replaced_lines(receipt, say),
             *layout.sentences(receipt.warnings, ""),
             *files,
             *layout.sentences(receipt.notes, ""),
@@ -33,11 +35,22 @@ def receipt_text(receipt: Receipt, title: str, say: Wording) -> str:
             say("desk.receipt.understood"), understood or [f"  {say('desk.receipt.nothing')}"]
         ),
         layout.section(say("desk.receipt.faults"), fault_lines(receipt.faults, say))
-        or [say("desk.receipt.no_faults")] * (not receipt.warnings),
+        or ([say("desk.receipt.no_faults")] if is_faultless else []),
         layout.section(say("desk.receipt.cars"), layout.sentences(cars)),
         layout.section(say("desk.receipt.money"), _money_lines(receipt, say)),
         layout.section(say("desk.receipt.passed_over"), layout.sentences(skipped)),
         _hash_lines(receipt, say),
+    )
+
+
+def _replaced_lines(receipt: Receipt, say: Wording) -> list[str]:
+    if not receipt.no_longer_count:
+        return []
+    key = "desk.receipt.lost" if receipt.has_lost_lines else "desk.receipt.changed"
+    return layout.paragraphs(
+        layout.wrap(say(key)),
+        layout.sentences(receipt.no_longer_count, "    "),
+        [*layout.wrap(" ".join(receipt.to_keep_them)), ""],
     )
 
 

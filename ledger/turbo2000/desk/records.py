@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import reduce
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from events.names import name_key
@@ -41,6 +41,19 @@ class Skipped(Struct):
     has_keyword: bool
 
 
+class Replaced(Struct, omit_defaults=True):
+    """The lines that no longer count since a submission, as a receipt writes them."""
+
+    orders: list[str] = []
+    # Of the entries that are gone altogether, and of those that were sent again otherwise.
+    entries: list[str] = []
+    changed_in_entries: list[str] = []
+
+    @property
+    def lines(self) -> list[str]:
+        return [*self.orders, *self.entries, *self.changed_in_entries]
+
+
 class SheetRecord(Record, kw_only=True):
     """`time` gives its place among the team's records, and `mail` is a mail's ID."""
 
@@ -57,6 +70,11 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
     stamps: list[str] = []
     # The file with the order sheet, if there is one.
     order_sheet: str = ""
+    # T48: it adds to the waiting order sheet; or else it came together with an addendum.
+    is_addendum: bool = False
+    with_addendum: bool = False
+    # T50: why the game master has entered it himself, if he has.
+    entered_because: str = ""
     orders: list[Sourced] = []
     entries: list[Sourced] = []
     typed: dict[str, list[Typed]] = {}
@@ -82,6 +100,7 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
     # For its receipt.
     notes: list[str] = []
     note_on_replaced_entries: str = ""
+    replaced: Replaced = field(default_factory=Replaced)
     warnings: list[str] = []
     passed_over: list[Skipped] = []
 
@@ -89,6 +108,10 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
     def key(self) -> str:
         """Tells it from all other submissions."""
         return f"{self.round} {name_key(self.team)} {self.time.timestamp():.6f} {self.mail}"
+
+    @property
+    def replaces_order_sheet(self) -> bool:
+        return bool(self.order_sheet) and not self.is_addendum
 
     @property
     def all_notes(self) -> list[str]:

@@ -9,7 +9,7 @@ from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.receipt import Receipt, ReceiptWriter
 from ledger.turbo2000.desk.receipt_text import receipt_text
-from ledger.turbo2000.desk.records import TakenSheets
+from ledger.turbo2000.desk.records import Replaced, TakenSheets
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 from projections.render import layout
 
@@ -33,10 +33,14 @@ def receipt_letter(
     if submission and to and to not in submission.audience:
         submission = None
     if submission and hidden:
-        submission = replace(submission, note_on_replaced_entries="")
+        submission = replace(submission, note_on_replaced_entries="", replaced=Replaced())
     shown = _without(waiting, hidden)
     receipt = ReceiptWriter(preview, say).receipt(shown, label, submission)
     is_overtaken = submission and waiting.latest and waiting.latest.key != submission.key
+    if is_overtaken:
+        # A later sheet may have brought them back.
+        standing = {text for item in receipt.understood for text in item.text}
+        receipt.no_longer_count = [text for text in receipt.no_longer_count if text not in standing]
     if is_overtaken and say("desk.note.overtaken") not in receipt.notes:
         receipt.notes.append(say("desk.note.overtaken"))
     if is_played:
@@ -61,6 +65,7 @@ def _without(waiting: WaitingSheets, hidden: list[TakenSheets]) -> WaitingSheets
         orders=[line for line in waiting.orders if line.sheet not in sheets],
         entries=[line for line in waiting.entries if line.sheet not in sheets],
         warnings=[warning for warning in waiting.warnings if warning not in warnings],
+        entered=[] if hidden else waiting.entered,
     )
 
 

@@ -24,7 +24,7 @@ from ledger.turbo2000.desk.records import (
     in_order,
     just_after,
 )
-from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key
+from ledger.turbo2000.desk.waiting import WaitingSheets
 from projections.core.report import Report, with_warnings
 from projections.render import layout
 
@@ -63,6 +63,8 @@ def _as_copied(desk: OpenRound, sheet: Submissions) -> Incoming:
         raise PitbookError(incoming.refusal.message(desk.history.wording("en")))
     if not incoming.sheets:
         raise PitbookError(f"{incoming.source} has no sheet.")
+    if not incoming.mail:
+        incoming.entered_because = desk.say("desk.note.copied")
     return incoming
 
 
@@ -199,7 +201,7 @@ def _retract_last(desk: OpenRound, team: str) -> str:
 def _retract_entry(desk: OpenRound, team: str, driver: str) -> str:
     label, waiting = first_waiting(desk, team)
     drivers = desk.preview.drivers
-    if driver_key(driver, drivers) not in [driver_key(name, drivers) for name in waiting.drivers]:
+    if drivers.key_of(driver) not in [drivers.key_of(name) for name in waiting.drivers]:
         raise PitbookError(
             f"{team} has no entry for {driver} in round {label}. "
             f"It has entered: {', '.join(waiting.drivers) or 'nobody'}."

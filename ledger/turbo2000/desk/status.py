@@ -10,7 +10,7 @@ from ledger.turbo2000.desk.inbox_report import grouped_mail, reason_in_words
 from ledger.turbo2000.desk.mailing import refused_mail
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt import ReceiptWriter
-from ledger.turbo2000.desk.waiting import WaitingSheets, driver_key, drivers_of
+from ledger.turbo2000.desk.waiting import WaitingSheets, drivers_of
 from ledger.turbo2000.rules.bank import beyond_limit
 from ledger.turbo2000.rules.standing_orders import would_race_on
 from projections.core.report import Report
@@ -60,7 +60,7 @@ def _summary(sheets: WaitingSheets, desk: OpenRound) -> dict[str, Any]:
     rejected = [fault for fault in receipt.faults if fault.severity == "rejected"]
     racing = {name_key(car.driver) for car in receipt.cars}
     training = drivers_of(own for own in sheets.entries if type(own.order) is TrainingOrder)
-    entered = [name for name in sheets.drivers if driver_key(name, drivers) in racing]
+    entered = [name for name in sheets.drivers if drivers.key_of(name) in racing]
     return {
         "team": sheets.team,
         "order_sheet": bool(sheets.order_sheet),

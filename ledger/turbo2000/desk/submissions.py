@@ -6,9 +6,11 @@ from itertools import groupby
 
 from events.turbo2000.orders import SheetRedated
 from ledger.journal.players import Player
+from ledger.turbo2000.desk.addenda import with_addendum
 from ledger.turbo2000.desk.admission import Piece
 from ledger.turbo2000.desk.incoming import Incoming
 from ledger.turbo2000.desk.records import Skipped, Sourced, TakenSheets
+from ledger.turbo2000.rules.referee import DriverDirectory
 from ledger.turbo2000.sheets.reading import FilledSheet
 
 
@@ -23,41 +25,63 @@ class Taken:
     round_assumed: bool = False
     other_player: bool = False
     untitled: bool = False
-    outdated_files: list[str] = field(default_factory=list)
+    # Those that came with it, and that a later one among its own has replaced.
+    outdated_sheets: list[FilledSheet] = field(default_factory=list)
 
 
 def include_sheets(
-    submission: TakenSheets, sheets: list[FilledSheet], redated_for: str | None
+    submission: TakenSheets, sheets: list[FilledSheet], drivers: DriverDirectory
 ) -> None:
-    """Fills in the orders. `redated_for` is the reason, if the game master has set the round."""
+    """Fills in the orders."""
+    order_sheets = [sheet for sheet in sheets if sheet.order_sheet]
+    if order_sheets:
+        submission.order_sheet = order_sheets[0].source
+        submission.is_addendum = order_sheets[0].is_addendum
+        submission.with_addendum = len(order_sheets) > 1
     for number, sheet in enumerate(sheets):
         key = f"{submission.time.timestamp():.6f}{submission.mail[:8]}/{number}"
-        if sheet.order_sheet:
-            submission.order_sheet = sheet.source
-        submission.orders += [Sourced(sheet.source, order, key) for order in sheet.orders]
+        orders = [Sourced(sheet.source, order, key) for order in sheet.orders]
+        if sheet.is_addendum:
+            submission.orders = with_addendum(submission.orders, orders, drivers)
+        else:
+            submission.orders += orders
         submission.entries += [Sourced(sheet.source, order, key) for order in sheet.entries]
         submission.typed[key] = sheet.typed
-        if redated_for is not None and sheet.written_for not in ("", submission.round):
-            submission.redated = SheetRedated(submission.team, sheet.written_for, redated_for)
+
+
+def redating_of(
+    submission: TakenSheets, sheets: list[FilledSheet], reason: str
+) -> SheetRedated | None:
+    """What goes on the record, if it is taken for another round than one of its sheets names."""
+    for sheet in reversed(sheets):
+        if sheet.written_for not in ("", submission.round):
+            return SheetRedated(submission.team, sheet.written_for, reason)
+    return None
 
 
 def without_outdated(pieces: list[Piece]) -> list[Piece]:
     """The last order sheet counts. An earlier one is dropped with the entries that came with it."""
+    # In a folder the order of the files means nothing, and an addendum is surely the later.
+    pieces = sorted(pieces, key=lambda piece: piece[0].in_folder and _only_adds(piece[0]))
     places = [n for n, (_, sheet) in enumerate(pieces) if sheet.order_sheet]
-    if len(places) < 2:
-        return pieces
-    last_source = pieces[places[-1]][1].source
-    outdated = {pieces[n][1].source for n in places[:-1]}
+    last = max((n for n in places if pieces[n][1].replaces_order_sheet), default=0)
+    last_source = pieces[last][1].source
+    outdated = {pieces[n][1].source for n in places if n < last}
     return [
         (incoming, sheet)
         for n, (incoming, sheet) in enumerate(pieces)
-        if sheet.source not in outdated or (sheet.source == last_source and n >= places[-1])
+        if sheet.source not in outdated or (sheet.source == last_source and n >= last)
     ]
 
 
-def dropped_order_sheets(pieces: list[Piece], kept: list[FilledSheet]) -> list[str]:
+def _only_adds(incoming: Incoming) -> bool:
+    order_sheets = [sheet for sheet in incoming.sheets if sheet.order_sheet]
+    return bool(order_sheets) and all(sheet.is_addendum for sheet in order_sheets)
+
+
+def dropped_sheets(pieces: list[Piece], kept: list[FilledSheet]) -> list[FilledSheet]:
     ids = {id(sheet) for sheet in kept}
-    return [sheet.source for _, sheet in pieces if sheet.order_sheet and id(sheet) not in ids]
+    return [sheet for _, sheet in pieces if id(sheet) not in ids]
 
 
 def skipped_in(incoming: Incoming) -> Iterator[Skipped]:
@@ -65,7 +89,7 @@ def skipped_in(incoming: Incoming) -> Iterator[Skipped]:
     for source, lines in incoming.passed_over.items():
         for why, group in groupby(lines, lambda line: line.why):
             run = list(group)
-            singly = why in ("prose", "attachment", "after_closing") and len(run) <= 10
+            singly = why not in ("quoted", "ours", "signature") and len(run) <= 10
             for part in ([line] for line in run) if singly else [run]:
                 has_keyword = any(line.has_keyword for line in part)
                 yield Skipped(source, part[0].line, part[-1].line, why, part[0].text, has_keyword)

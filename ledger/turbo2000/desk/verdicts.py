@@ -8,7 +8,7 @@ from events.common import START
 from events.names import near_miss
 from events.turbo2000.orders import Order, as_understood
 from events.turbo2000.terms import split_round
-from ledger.journal.inbox import MailStored, Status
+from ledger.journal.inbox import WANTS_TO_JOIN, MailStored, Status
 from ledger.journal.record import LONG_AGO
 from ledger.mail.envelope import Addressee, Envelope
 from ledger.mail.headers import Unwritten
@@ -170,7 +170,7 @@ def bounce_verdict(incoming: Incoming, intake: Intake) -> Verdict | None:
 def is_filled_in(incoming: Incoming) -> bool:
     """Whether it has orders or asks to join, and is not just a blank form that has come back."""
     for sheet in incoming.sheets:
-        if sheet.orders or sheet.entries or "address" in sheet.personal:
+        if sheet.orders or sheet.entries or {"player", "address"} & set(sheet.personal):
             return True
     return bool(incoming.refusal and incoming.refusal.reason != "no_sheet")
 
@@ -189,6 +189,8 @@ def _repeats_what_stands(incoming: Incoming, intake: Intake) -> bool:
         sheets = [s for s in incoming.sheets if (s.team, intake.round_of(s)) == (team, label)]
         orders = [order for sheet in sheets for order in sheet.orders]
         entries = [order for sheet in sheets for order in sheet.entries]
+        if any(sheet.is_addendum for sheet in sheets):
+            return False
         has_order_sheet = any(sheet.order_sheet for sheet in sheets)
         if has_order_sheet and not (standing.order_sheet and _are_same(orders, standing.orders)):
             return False
@@ -234,9 +236,20 @@ def _judge_without_sheets(mail: FetchedMail, intake: Intake) -> Verdict:
     attachments = ", ".join(incoming.mail.unread_attachments)
     if _may_hide_a_sheet(mail, intake):
         return Verdict("held", "unread_sheet", {"attachments": attachments})
+    if not has_loose_orders and wants_to_join(incoming, mail.envelope, intake):
+        return Verdict("for you", WANTS_TO_JOIN)
     if is_players or has_loose_orders or _is_meant_for_us(mail, intake):
         return Verdict("for you", "no_sheet", {"attachments": attachments})
     return UNRELATED
+
+
+def wants_to_join(incoming: Incoming, envelope: Envelope, intake: Intake) -> bool:
+    """Whether a stranger asks for a team in his own words."""
+    roster = intake.roster
+    is_known = roster.team_at(incoming.sender) or roster.is_former(incoming.sender)
+    if is_known or not incoming.sender or envelope.is_from_list_or_robot:
+        return False
+    return mail_words.asks_to_join(incoming, envelope, intake.state)
 
 
 def _may_hide_a_sheet(mail: FetchedMail, intake: Intake) -> bool:

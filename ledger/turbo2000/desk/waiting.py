@@ -10,12 +10,14 @@ from events.names import name_key
 from events.turbo2000.orders import (
     LineCompleted,
     LineInterpreted,
+    SheetEntered,
     SheetReceived,
     SheetRedated,
     UnreadableOrder,
     as_understood,
     sheet_hash,
 )
+from ledger.turbo2000.desk.addenda import with_addendum
 from ledger.turbo2000.desk.interpretation import reread
 from ledger.turbo2000.desk.records import (
     EntryRetracted,
@@ -47,6 +49,9 @@ class WaitingSheets:
     redated: SheetRedated | None = None
     latest: TakenSheets | None = None
     warnings: list[str] = field(default_factory=list)
+    with_addendum: bool = False
+    # T50: what of it the game master has written.
+    entered: list[SheetEntered] = field(default_factory=list)
 
     @property
     def lines(self) -> list[Sourced]:
@@ -60,6 +65,12 @@ class WaitingSheets:
     def interpretations(self) -> list[LineInterpreted | LineCompleted]:
         return list(dict.fromkeys(note for line in self.lines for note in line.interpretations))
 
+    @property
+    def acts(self) -> list[Event]:
+        """What was done to these sheets at the desk. It goes on the record."""
+        entered = [replace(act, team=self.team) for act in self.entered]
+        return [*filter(None, [self.redated]), *entered, *self.interpretations]
+
     def hash(self, round_label: str) -> str:
         return sheet_hash(round_label, self.team, (line.order for line in self.lines))
 
@@ -70,14 +81,24 @@ class WaitingSheets:
             order_sheet=bool(self.order_sheet),
             signed=self.signed,
             late=self.late,
+            with_addendum=self.with_addendum,
         )
         orders = [replace(line.order, team=self.team) for line in self.lines]
-        return [received, *orders, *filter(None, [self.redated]), *self.interpretations]
+        return [received, *orders, *self.acts]
 
     def interpret(self, sheet: str, reading: LineInterpreted | LineCompleted) -> None:
+        drivers_before = self.drivers if self.entered else []
         self.orders, self.entries, self.typed[sheet] = reread(
             self.orders, self.entries, self.typed.get(sheet, []), sheet, reading
         )
+        # An entry that the game master has written stays his, though its driver is respelt.
+        gone = [name for name in drivers_before if name not in self.drivers]
+        new = [name for name in self.drivers if name not in drivers_before]
+        respelt = dict(zip(gone, new, strict=False))
+        self.entered = [
+            replace(act, drivers=tuple(respelt.get(name, name) for name in act.drivers))
+            for act in self.entered
+        ]
 
 
 def driver_of(line: Sourced) -> str:
@@ -86,11 +107,6 @@ def driver_of(line: Sourced) -> str:
 
 def drivers_of(entries: Iterable[Sourced]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(driver_of, entries))))
-
-
-def driver_key(typed: str, drivers: DriverDirectory) -> str:
-    matches = drivers.matches(typed)
-    return name_key(matches[0] if len(matches) == 1 else typed)
 
 
 def waiting_sheets(
@@ -129,11 +145,22 @@ def completed(submission: TakenSheets, spellings: Spellings) -> TakenSheets:
 
 def add_sheets(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
     before = own.lines if own.order_sheet or own.entries else None
-    if submission.order_sheet:
+    if submission.is_addendum and own.order_sheet:
+        own.orders = with_addendum(own.orders, submission.orders, drivers)
+        own.with_addendum = True
+    elif submission.order_sheet:
         own.team, own.order_sheet = submission.team, submission.order_sheet
         own.orders, own.warnings = submission.orders, []
+        own.with_addendum = submission.with_addendum
+        own.entered = [replace(act, order_sheet=False) for act in own.entered]
     own.warnings = [*dict.fromkeys([*own.warnings, *submission.warnings])]
     _add_entries(own, submission, drivers)
+    if submission.entered_because:
+        has_order_sheet = bool(submission.order_sheet)
+        entered = tuple(drivers_of(submission.entries))
+        own.entered.append(
+            SheetEntered(own.team, submission.entered_because, has_order_sheet, entered)
+        )
     own.typed |= submission.typed
     own.player, own.address = submission.player or own.player, submission.address or own.address
     own.signed = own.signed or bool(own.player and own.address)
@@ -145,7 +172,7 @@ def add_sheets(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirec
 
 
 def _add_entries(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
-    if submission.order_sheet and submission.entries:
+    if submission.replaces_order_sheet and submission.entries:
         own.entries, own.redated, own.unknown_sender = [], None, ""
     # An entry whose driver was misspelt is corrected by any new one.
     misspelt = [name for name in own.drivers if submission.entries and not drivers.matches(name)]
@@ -159,11 +186,17 @@ def _gist(lines: list[Sourced]) -> list[object]:
 
 def _drop_entries(own: WaitingSheets, names: list[str], drivers: DriverDirectory) -> None:
     """A fault that names no driver lasts only as long as an entry on its sheet does."""
-    gone = {"", *(driver_key(name, drivers) for name in names)}
-    kept = [line for line in own.entries if driver_key(driver_of(line), drivers) not in gone]
+    gone = {"", *(drivers.key_of(name) for name in names)}
+    kept = [line for line in own.entries if drivers.key_of(driver_of(line)) not in gone]
     sheets = {line.sheet for line in kept}
     own.entries = [
         line
         for line in own.entries
         if line in kept or (not driver_of(line) and line.sheet in sheets)
     ]
+    standing = own.drivers
+    entered = (
+        replace(act, drivers=tuple(name for name in act.drivers if name in standing))
+        for act in own.entered
+    )
+    own.entered = [act for act in entered if act.order_sheet or act.drivers]

@@ -58,6 +58,11 @@ class DriverDirectory:
         key = name_key(typed)
         return [self._exact[key]] if key in self._exact else self._by_surname.get(key, [])
 
+    def key_of(self, typed: str) -> str:
+        """The same for every way of naming one driver."""
+        matches = self.matches(typed)
+        return name_key(matches[0] if len(matches) == 1 else typed)
+
 
 class Referee:
     """Judges one round of Turbo 2000."""

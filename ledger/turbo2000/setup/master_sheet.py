@@ -127,10 +127,13 @@ def read_master_sheet(
     file = TomlFile(given)
     sheet = file.load(MasterSheet)
     unsaid = upcoming._asdict() if upcoming else {}
+    contact = unsaid.pop("contact", "")
     sheet = sheet.model_copy(
         update=unsaid | sheet.model_dump(include={*unsaid}, exclude_unset=True)
     )
     events = [*_announcements(sheet, file), *_team_acts(sheet, file), *_driver_acts(sheet, file)]
+    if contact and not (state.contact or state.is_contact_withdrawn):
+        events.append(master.ContactNamed(contact))
     changes = settings_in(sheet.rules)
     doubts.check_prices(file, replace(state.rules, **changes), changes)
     file.raise_faults()

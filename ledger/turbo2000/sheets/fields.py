@@ -9,11 +9,22 @@ from ledger.files.text import plain_punctuation
 from ledger.turbo2000.sheets.closings import CLOSING_WITHIN_LINE
 
 ORDER_SHEET, ENTRY_SHEET, STRAY, CLOSING = "order_sheet", "entry_sheet", "stray", "closing"
+ADDENDUM = "addendum"
 MAX_LINE_LENGTH = 200
-HEADINGS = (ORDER_SHEET, ENTRY_SHEET)
+HEADINGS = (ORDER_SHEET, ENTRY_SHEET, ADDENDUM)
 PERSONAL = ("player", "address", "password", "new_password")
 # Their words are the player's own, whatever keywords are among them.
 FREE_TEXT = ("contact", "press", *PERSONAL)
+# No value of these begins with a word, or else a blank form may end in them.
+_WITHOUT_WORDS = (
+    "round",
+    "performance",
+    "qualifying",
+    "section",
+    "training",
+    "standing",
+    *HEADINGS,
+)
 
 _KEYWORDS = {
     "player": "spieler(?:in)?|player",
@@ -39,7 +50,8 @@ _KEYWORDS = {
 }
 _KEYWORD = re.compile(
     r"(?<![^\s*])(?:"
-    r"(?:(?P<order_sheet>zugabgabeblatt|order ?sheet)|(?P<entry_sheet>rennmeldeblatt|entry ?sheet))"
+    r"(?:(?P<order_sheet>zugabgabeblatt|order ?sheet)|(?P<entry_sheet>rennmeldeblatt|entry ?sheet)"
+    r"|(?P<addendum>nachtrag|addendum))"
     r"(?![\w-])\**:?"
     # A password is kept out of the log even where its colon is forgotten.
     r"|(?:(?P<new_password>neues (?:kenn|pass)wort|new password)"
@@ -54,6 +66,8 @@ _BID_TAIL = re.compile(r"(?:jahr|year) ?:", re.IGNORECASE)
 _ORNAMENT = " *=_-~+.|[]()\u2022\xb7\u25aa\u25e6\u2013"
 _NOTHING = re.compile(r"keine?|nichts|none|nothing", re.IGNORECASE)
 _HEADING_NOTE = re.compile(r" ?\([^()]*\)")
+# What may follow NACHTRAG in its line: "zu meinem Zug", "for round 2/3:".
+_ADDENDUM_TO = re.compile(r"(?i) (?:zu[mr]?|f\xfcr|to|for|of|von|runde|round)(?: [\w/]+){1,4}:?")
 
 
 def has_keyword(line: str) -> bool:
@@ -75,6 +89,8 @@ class Field:
     raw: str = ""
     number: int = 0
     indented: bool = False
+    # Stray text under the press, which is not printed with it.
+    follows_press: bool = False
 
     @property
     def text(self) -> str:
@@ -130,8 +146,9 @@ def _may_be_secret(word: str, after: str) -> bool:
     return has_colon and word.isupper()
 
 
-def mentions_password(text: str) -> bool:
-    return any(str(mark.lastgroup).endswith("password") for mark in _KEYWORD.finditer(text))
+def password_marks(text: str) -> list[re.Match[str]]:
+    """Each word for a password, with its colon if it has one."""
+    return [mark for mark in _KEYWORD.finditer(text) if str(mark.lastgroup).endswith("password")]
 
 
 def without_passwords(line: str) -> str:
@@ -153,8 +170,9 @@ def begins_with_keyword(line: str) -> bool:
 class Cutter:
     """Remembers whether line breaks were lost, which decides where a contact's free text ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, as_formerly: bool = False) -> None:
         self.run_together = False
+        self._as_formerly = as_formerly
         self._in_deal = False
         self._tail = ""
 
@@ -187,6 +205,8 @@ class Cutter:
             return False
         if current.key == "press":
             return mark[0].isupper() and (self.run_together or key.endswith("password"))
+        if key == ADDENDUM:
+            return not self._as_formerly and self._is_addendum(current, mark[0], before, after)
         if key in HEADINGS:
             return self._is_heading(mark[0], before, after)
         if current.key == "contact":
@@ -206,6 +226,14 @@ class Cutter:
         ends_line = self.run_together and word.isupper() and not after
         return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
 
+    def _is_addendum(self, current: Field, word: str, before: str, after: str) -> bool:
+        """Unlike the other headings, this is a word of everyday use, and could be a team's name."""
+        if current.key not in (STRAY, *HEADINGS):
+            return self.run_together and word.isupper() and self._is_heading(word, before, after)
+        starts_line = not before.strip(_ORNAMENT)
+        says_to_what = starts_line and _ADDENDUM_TO.fullmatch(after.rstrip(_ORNAMENT))
+        return bool(says_to_what) or self._is_heading(word, before, after)
+
     def _ends_contact(self, key: str, word: str, before: str, after: str) -> bool:
         closed = before.strip().endswith("*") and before.count("*") % 2 == 0
         next_on_form = key == "bid" and bool(_BID_TAIL.search(after))
@@ -214,10 +242,21 @@ class Cutter:
         return closed or next_on_form or (word.isupper() and self.run_together)
 
     def _finish(self, field: Field, raw: str) -> Iterator[Field]:
-        within_prose = field.key in (STRAY, "contact", "press", "password", "new_password")
-        closing = None if within_prose else CLOSING_WITHIN_LINE.search(raw)
+        closing = self._closing_in(field, raw)
         field.raw = (raw[: closing.start()] if closing else raw).strip()
         if field.key != STRAY or field.label or field.raw.strip(_ORNAMENT):
             yield field
         if closing:
             yield Field(CLOSING, field.line, raw=raw[closing.start() :].strip())
+
+    def _closing_in(self, field: Field, raw: str) -> re.Match[str] | None:
+        """A closing is a line of its own, unless the line breaks are lost. It is never a value."""
+        if field.key in (STRAY, "contact", "press", "password", "new_password"):
+            return None
+        closing = CLOSING_WITHIN_LINE.search(raw)
+        if self._as_formerly or not closing:
+            return closing
+        if not self.run_together:
+            return None
+        is_value = closing.start() == 0 and field.key not in _WITHOUT_WORDS
+        return None if is_value else closing

@@ -1,7 +1,7 @@
 """The value of one field of a sheet, read as an order."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import lru_cache
 from typing import NamedTuple, cast
 
@@ -166,6 +166,21 @@ def _spending(topic: Topic, sort: type[BuildOrder | DevelopOrder], value: str) -
             except UnreadableError as fault:
                 orders.append(UnreadableOrder(topic, fault.reason, fault.details))
     return orders
+
+
+def starts_with_kind(text: str) -> bool:
+    return bool(_KIND.match(text))
+
+
+def without_kinds(value: str, kinds: Container[Kind]) -> str:
+    """The value of a line BAU or ENTWICKLUNG, less the amounts for these kinds."""
+    marks = list(_KIND.finditer(value))
+    if not marks or marks[0].start():
+        return value
+    ends = [*(mark.start() for mark in marks[1:]), None]
+    pieces = zip(marks, ends, strict=True)
+    kept = (value[mark.start() : end] for mark, end in pieces if mark.lastgroup not in kinds)
+    return "".join(kept).strip(" ,;/|")
 
 
 def _deal(value: str) -> list[Order]:

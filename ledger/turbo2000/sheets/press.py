@@ -1,66 +1,96 @@
-"""T47: where the press ends, which can run over lines and paragraphs."""
+"""T47: where the press ends, and what of it must not be printed."""
 
 import re
 from collections.abc import Container, Sequence
-from itertools import groupby
+from typing import NamedTuple
 
-from ledger.turbo2000.sheets.closings import CLOSING_LINE
-from ledger.turbo2000.sheets.fields import FREE_TEXT, HEADINGS, STRAY, Cutter, Field
-from ledger.turbo2000.sheets.strays import reads_well
+from ledger.turbo2000.sheets.closings import after_farewell, is_closing
+from ledger.turbo2000.sheets.fields import (
+    FREE_TEXT,
+    HEADINGS,
+    STRAY,
+    Cutter,
+    Field,
+    mentions_order,
+    password_marks,
+)
+from ledger.turbo2000.sheets.signatures import (
+    CONTACT_DETAILS,
+    ends_sentence,
+    has_only_capitals,
+    small_words,
+)
+from ledger.turbo2000.sheets.strays import MASK, looks_like_order, reads_well
 
-_MOST_LINES = 200
-_WORDS_IN_A_SIGNATURE_LINE = 4
+MOST_LINES = 200
+_MOST_WORDS_IN_A_FRAGMENT = 6
+_MOST_WORDS_IN_A_NAME = 3
+_FULL_LINE = 50
+_RULE = re.compile(r"[-_=~*]{2,}")
+_LIST_ITEM = re.compile(r"(?:[-*\u2022]|[0-9]+[.)]) ")
+_LABELLED = re.compile(r"[^\W\d]+: \w")
+_NAME_AND_TITLE = re.compile(r"([^\W\d]+ [^\W\d]+) ?[,|(-]")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 
 
-def with_further_lines(press: Field, lines: Sequence[str], passed_over: Container[int]) -> int:
-    """Adds them to the field, and returns the index of the first line after it."""
-    indent = _indent(lines[press.line - 1])
-    own, end = [press.raw], press.line
+class PressLines(NamedTuple):
+    """The indexes of the lines that follow PRESSE: those that are printed, and those left out."""
+
+    printed: range
+    left_out: range
+
+
+def press_lines(
+    press: Field, lines: Sequence[str], not_own: Container[int], *, ends_at_gap: bool
+) -> PressLines:
+    """Sorts the lines up to the next line of the sheet. `not_own` has the quoted ones."""
+    start = press.line
+    texts = [press.raw]
     is_last = True
-    while end < min(len(lines), press.line + _MOST_LINES) and end not in passed_over:
-        line = " ".join(lines[end].split())
-        if _is_closing(line):
+    for index in range(start, min(len(lines), start + MOST_LINES)):
+        line = " ".join(lines[index].split())
+        if index in not_own or _is_closing(line):
             break
-        if line and _indent(lines[end]) <= indent and _is_sheet_line(line, press, not own[-1]):
-            is_last = False
+        is_indented = indent_of(lines[index]) > indent_of(lines[start - 1])
+        has_ended = ends_at_gap and "" in texts[1:]
+        if has_ended:
+            is_of_sheet = bool(_first_field(line).label) or looks_like_order(line)
+        else:
+            is_of_sheet = not is_indented and is_sheet_line(line, press, after_gap=not texts[-1])
+        if is_of_sheet or _begins_with_secret(line):
+            is_last = not texts[-1]
             break
-        own.append(line)
-        end += 1
-    paragraphs = [list(group) for filled, group in groupby(own, bool) if filled]
-    while is_last and paragraphs and _is_signature(paragraphs[-1]) and paragraphs[-1][0] != own[0]:
-        paragraphs.pop()
-        end = press.line + _lines_up_to(own, sum(map(len, paragraphs)))
-    texts = (" ".join(line for line in part if not line.startswith("#")) for part in paragraphs)
-    press.raw = "\n".join(filter(None, texts))
-    return end
+        texts.append(line)
+    end = start + len(texts) - 1
+    if ends_at_gap and "" in texts[1:]:
+        texts = texts[: texts.index("", 1)]
+        is_last = True
+    count = _count_before_signature(texts)
+    if is_last or count < len(texts):
+        count = _count_before_fragments(texts[:count])
+    return PressLines(range(start, start + count - 1), range(start + count - 1, end))
 
 
-def _lines_up_to(own: list[str], filled: int) -> int:
-    """How many after the first line it takes to have that many with words."""
-    return [0, *(index for index, line in enumerate(own) if line)][filled]
+def as_paragraphs(first: str, further: Sequence[str]) -> str:
+    """Joins the lines of each paragraph. A line of the result is a paragraph."""
+    lines = (line.strip() for line in further)
+    text = "\n".join([first, *(line for line in lines if not line.startswith("#"))])
+    paragraphs = (" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
+    return "\n".join(filter(None, paragraphs))
 
 
-def _indent(line: str) -> int:
+def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _is_short(line: str) -> bool:
-    return len(line.split()) <= _WORDS_IN_A_SIGNATURE_LINE and not line.endswith((".", "!", "?"))
+def _first_field(line: str) -> Field:
+    return next(Cutter().cut(0, line), Field(STRAY, 0))
 
 
-def _is_closing(line: str) -> bool:
-    return bool(CLOSING_LINE.match(line)) and _is_short(line)
-
-
-def _is_signature(paragraph: list[str]) -> bool:
-    """It would be published, so a name or an address under the last sentence is left out."""
-    return all(_is_short(line) or re.search(r"\w@\w", line) for line in paragraph)
-
-
-def _is_sheet_line(line: str, press: Field, after_gap: bool) -> bool:
+def is_sheet_line(line: str, press: Field, *, after_gap: bool) -> bool:
     """A line that only begins like an order is still press, and the receipt says so."""
-    first = next(Cutter().cut(0, line), None)
-    if first is None or first.key == STRAY or not first.label:
+    first = _first_field(line)
+    if first.key == STRAY or not first.label:
         return False
     if first.key in HEADINGS or (first.key.endswith("password") and len(first.raw.split()) < 2):
         return True
@@ -68,3 +98,106 @@ def _is_sheet_line(line: str, press: Field, after_gap: bool) -> bool:
     if first.key in (*FREE_TEXT, "team", "round"):
         return written_alike
     return written_alike and (after_gap or reads_well(first))
+
+
+def _begins_with_secret(line: str) -> bool:
+    """Whether it gives a password, or the player's name or address, under their keyword."""
+    key = _first_field(line).key
+    return key.endswith("password") or key in ("player", "address")
+
+
+def _is_closing(line: str) -> bool:
+    """The line "Thanks, dear fans!" is still press, and "Thanks, Erika!" is not."""
+    if not is_closing(line):
+        return False
+    return not (ends_sentence(line) and small_words(after_farewell(line)))
+
+
+def _count_before_signature(texts: list[str]) -> int:
+    """How many of the lines stand above the first that has a name, an address or a number."""
+    for place in range(1, len(texts)):
+        if is_signature_line(texts[place]) and not _belongs_to_text(texts, place):
+            return place
+    return len(texts)
+
+
+def is_signature_line(line: str) -> bool:
+    if line.startswith("#"):
+        return False
+    if CONTACT_DETAILS.search(line):
+        return not (ends_sentence(line) and len(small_words(line)) > 1)
+    if mentions_order(line) or not has_only_capitals(line):
+        return bool(_RULE.fullmatch(line))
+    is_shouted_sentence = line.isupper() and len(line.split()) > _MOST_WORDS_IN_A_NAME
+    if is_shouted_sentence and not re.search("[0-9]{4}", line):
+        return False
+    return not line.endswith(("!", "?"))
+
+
+def _belongs_to_text(texts: list[str], place: int) -> bool:
+    """Whether a line of names and figures is a headline, an item of a list or a sentence's end."""
+    line = texts[place]
+    before = texts[place - 1]
+    if CONTACT_DETAILS.search(line):
+        return False
+    if _LIST_ITEM.match(line) and any(text.endswith(":") for text in texts[:place]):
+        return True
+    if not before:
+        following = next(filter(None, texts[place + 1 :]), "")
+        is_text = ends_sentence(following) or len(following) >= _FULL_LINE
+        return is_text and not is_signature_line(following)
+    return not ends_sentence(before) and (ends_sentence(line) or len(line) >= _FULL_LINE)
+
+
+def _count_before_fragments(texts: list[str]) -> int:
+    """Leaves out the scraps below the last whole sentence or paragraph, such as "your Erika"."""
+    count = len(texts)
+    for place in range(len(texts) - 1, 0, -1):
+        if texts[place] and not _is_fragment(texts[place]):
+            break
+        has_text_above = any(texts[:place])
+        if has_text_above and (not texts[place] or ends_sentence(texts[place - 1])):
+            count = place
+    return count
+
+
+def _is_fragment(line: str) -> bool:
+    if ends_sentence(line) or _LABELLED.match(line) or _LIST_ITEM.match(line):
+        return False
+    name = _NAME_AND_TITLE.match(line)
+    return len(line.split()) <= _MOST_WORDS_IN_A_FRAGMENT or bool(name and name[1].istitle())
+
+
+def without_private_words(text: str, *, run_together: bool) -> str:
+    """Takes a signature off the end of each paragraph, and masks what is private in the rest."""
+    paragraphs = (_without_signature(line, run_together) for line in text.split("\n"))
+    return "\n".join(CONTACT_DETAILS.sub(MASK, _without_password(line)) for line in paragraphs)
+
+
+def _without_signature(paragraph: str, run_together: bool) -> str:
+    """A name alone after the last sentence is deliberate, unless the line breaks were lost."""
+    for space in list(_SENTENCE_BREAK.finditer(paragraph))[-10:]:
+        rest = paragraph[space.end() :]
+        is_signed_off = after_farewell(rest) != rest and not small_words(after_farewell(rest))
+        is_private = run_together or CONTACT_DETAILS.search(rest)
+        if is_signed_off or (is_private and has_only_capitals(rest) and not ends_sentence(rest)):
+            return paragraph[: space.start()]
+    return paragraph
+
+
+def _without_password(paragraph: str) -> str:
+    """Masks all that follows the word for a password, unless that is plainly just talk."""
+    for mark in password_marks(paragraph):
+        rest = _SENTENCE_BREAK.split(paragraph[mark.end() :].strip(), maxsplit=1)[0]
+        before = paragraph[: mark.start()].strip()
+        words = rest.rstrip(".!?").replace(",", " ").split()
+        if mark[0].endswith((":", "=")):
+            is_mid_sentence = before and not ends_sentence(before)
+            is_talk = is_mid_sentence and ends_sentence(rest) and "".join(words).isalpha()
+        else:
+            # "Password forgotten, he says", but not "my password is secret".
+            is_announced = " " in mark[0].strip() and len(words) == 1
+            is_talk = "".join(words[:1]).isalpha() and not is_announced
+        if words and not is_talk:
+            return f"{paragraph[: mark.end()].rstrip()} {MASK}"
+    return paragraph

@@ -26,9 +26,10 @@ from ledger.turbo2000.sheets.fields import (
     STRAY,
     Field,
 )
-from ledger.turbo2000.sheets.finding import ENTRY_KEYS, PassedOver, Sheet, find_sheets
+from ledger.turbo2000.sheets.finding import ENTRY_KEYS, PassedOver, Sheet, find_sheets, words_of
+from ledger.turbo2000.sheets.manner import FILE, Manner
 from ledger.turbo2000.sheets.orders import Component, read_component, read_orders, read_points
-from ledger.turbo2000.sheets.strays import meant_keyword
+from ledger.turbo2000.sheets.strays import looks_like_order, meant_keyword
 
 _ROUND = re.compile(r"([1-9][0-9]{0,3}) ?[/\u2044-] ?([1-9][0-9]{0,2})(?:[ ,]+\(?[^\W\d][^0-9]*)?")
 # Word turns 1/2 into one character.
@@ -52,11 +53,19 @@ class FilledSheet:
     # The line and the text of a RENNEN that names no round.
     bad_round: tuple[int, str] | None = None
     untitled: bool = False
+    # T48: it is an order sheet that adds to the waiting one.
+    is_addendum: bool = False
     personal: dict[str, str] = field(default_factory=dict)
     orders: list[Order] = field(default_factory=list)
     entries: list[Order] = field(default_factory=list)
     # The number and text of each line that gave an order or a fault.
     typed: list[tuple[int, str]] = field(default_factory=list)
+    # The same of the prose between its lines.
+    remarks: list[tuple[int, str]] = field(default_factory=list)
+
+    @property
+    def replaces_order_sheet(self) -> bool:
+        return self.order_sheet and not self.is_addendum
 
     @property
     def written_for(self) -> str:
@@ -67,20 +76,27 @@ class FilledSheet:
 
 
 def read_sheets(
-    text: str, source: str, *, in_mail: bool = False
+    text: str, source: str, manner: Manner = FILE
 ) -> tuple[list[FilledSheet], list[PassedOver]]:
-    sheets, passed_over = find_sheets(text, source, in_mail=in_mail)
+    sheets, passed_over = find_sheets(text, source, manner)
     filled: list[FilledSheet] = []
     previous: FilledSheet | None = None
     order_sheets: dict[tuple[str, Round | None], FilledSheet] = {}
     has_order_sheet = any(sheet.heading == ORDER_SHEET for sheet in sheets)
     for sheet in sheets:
-        # A newcomer's first sheet need hold no order.
-        joins = (
-            sheet.untitled and sheet.has("player") and sheet.has("address") and sheet.has("team")
-        )
+        # A newcomer's first sheet need hold no order, and his mail has his address.
+        has_address = sheet.has("address") or manner.in_mail
+        joins = sheet.untitled and sheet.has("player") and sheet.has("team") and has_address
         is_order_sheet = sheet.heading == ORDER_SHEET or (joins and not has_order_sheet)
+        if sheet.is_addendum and all(item.key == STRAY for item in sheet.fields):
+            # It is only the word, above a postscript or an entry sheet.
+            passed_over += [
+                PassedOver(item.line, "prose", words_of(item)[:60], words=words_of(item))
+                for item in sheet.fields
+            ]
+            continue
         own = FilledSheet(source, sheet.line, is_order_sheet, untitled=sheet.untitled)
+        own.is_addendum = sheet.is_addendum
         _read_heading(own, sheet, previous)
         key, previous = (own.team.casefold(), own.round), own
         if own.order_sheet:
@@ -116,7 +132,7 @@ def _read_heading(own: FilledSheet, sheet: Sheet, previous: FilledSheet | None) 
         if len(team.value) > _MAX_NAME_LENGTH or re.search("[/:@\ufffd]", team.value):
             raise RefusalError(own.source, "bad_team", team.line)
         own.team = team.value
-    elif previous and (not own.order_sheet or not previous.order_sheet):
+    elif previous and (own.is_addendum or not own.order_sheet or not previous.order_sheet):
         own.team = previous.team
     if round_field := given.get("round"):
         own.round = read_round(round_field.value)
@@ -138,6 +154,8 @@ def _read_body(own: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | None) 
             meant = "KENNWORT" if item.label else meant_keyword(item.raw)
             args: dict[str, int | str] = {"keyword": meant} if meant else {}
             faults.append(UnreadableOrder("unknown", "not_understood", args, line=item.line))
+            if not looks_like_order(item.raw):
+                own.remarks.append((item.line, words_of(item)))
         elif item.key in ENTRY_KEYS:
             pass
         elif not (orders := orders_in(item)):

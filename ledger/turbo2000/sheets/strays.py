@@ -6,6 +6,7 @@ from dataclasses import replace
 from events.names import near_miss
 from events.turbo2000.orders import UnreadableOrder
 from ledger.files.faults import UnreadableError
+from ledger.turbo2000.sheets.closings import after_farewell, is_closing
 from ledger.turbo2000.sheets.fields import FREE_TEXT, MAX_LINE_LENGTH, PERSONAL, STRAY, Field
 from ledger.turbo2000.sheets.orders import (
     CONDITION,
@@ -14,12 +15,16 @@ from ledger.turbo2000.sheets.orders import (
     read_component,
     read_orders,
     read_points,
+    starts_with_kind,
 )
+from ledger.turbo2000.sheets.signatures import CONTACT_DETAILS, has_only_capitals
 
+# It stands for words that were kept out of the log.
+MASK = "[...]"
 _KEYWORDS = (
     *("ZUGABGABEBLATT", "RENNMELDEBLATT", "SPIELER", "ADRESSE", "KENNWORT", "RENNSTALL", "RENNEN"),
     *("ELIMINATION", "BAU", "ENTWICKLUNG", "GESCHAEFT", "KONTAKTE", "VERTRAG", "TRAINING"),
-    *("PRESSE", "DAUERAUFTRAG"),
+    *("PRESSE", "DAUERAUFTRAG", "NACHTRAG", "ADDENDUM"),
     *("LEISTUNGSPUNKTE", "QUALIFIKATION", "RENNABSCHNITT"),
     *("SCRAP", "BUILD", "DEVELOPMENT", "DEAL", "CONTACT", "CONTRACT", "QUALIFYING", "SECTION"),
 )
@@ -36,6 +41,7 @@ _FIRST_WORD = re.compile(r"\W*([^\W\d]+) ?[0-9]* ?(:?)")
 # A mail program wraps at 72 columns or so. A much shorter line was ended on purpose.
 _WRAPPED_FROM = 60
 _MOST_CONTINUATIONS = 4
+_PART_OR_AMOUNT = re.compile(r"\b[WMR] ?[0-9]|[0-9][.,'][0-9]{2}")
 
 
 def meant_keyword(text: str) -> str | None:
@@ -62,27 +68,39 @@ def looks_like_order(text: str) -> bool:
     )
 
 
-def join_continuations(fields: list[Field], run_together: bool) -> list[Field]:
+def join_continuations(
+    fields: list[Field], run_together: bool, *, as_formerly: bool
+) -> list[Field]:
     joined: list[Field] = []
     position = 0
     while position < len(fields):
         item, position = fields[position], position + 1
-        following: list[Field] = []
-        for stray in fields[position : position + _MOST_CONTINUATIONS]:
-            if stray.key != STRAY or stray.label or stray.line != item.line + len(following) + 1:
-                break
-            following.append(stray)
+        # Some mail programs make a paragraph of every line.
+        is_unfinished = item.key in ORDER_TOPICS and not as_formerly and not reads_well(item)
+        following = _strays_below(item, fields[position:], most_apart=2 if is_unfinished else 1)
         more_follows = any(later.key != STRAY for later in fields[position:])
         for count in range(len(following), 0, -1) if item.key != STRAY else ():
             longer = replace(item, raw=" ".join(f.raw for f in (item, *following[:count])).strip())
             if _continues(item, following[:count], longer, run_together, more_follows):
                 item, position = longer, position + count
                 break
-        joined.append(_without_tail(item, last=run_together and not more_follows))
+        is_last = run_together and not more_follows
+        joined.append(_without_tail(item, last=is_last, as_formerly=as_formerly))
     return joined
 
 
-def _without_tail(item: Field, *, last: bool) -> Field:
+def _strays_below(item: Field, later: list[Field], most_apart: int) -> list[Field]:
+    strays: list[Field] = []
+    line = item.line
+    for stray in later[:_MOST_CONTINUATIONS]:
+        if stray.key != STRAY or stray.label or not line < stray.line <= line + most_apart:
+            break
+        strays.append(stray)
+        line = stray.line
+    return strays
+
+
+def _without_tail(item: Field, *, last: bool, as_formerly: bool) -> Field:
     """Words after a whole order may be a signature, which must not be logged with the line."""
     free_text = item.key in (STRAY, *FREE_TEXT, "team", "round")
     if (
@@ -93,12 +111,42 @@ def _without_tail(item: Field, *, last: bool) -> Field:
     ):
         return item
     words = item.raw.split()
-    for count in range(len(words) - 2, 0, -1):
+    for count in range(len(words) - (2 if as_formerly else 1), 0, -1):
         start = replace(item, raw=" ".join(words[:count]))
-        if words[count][0].isalpha() and start.value and reads_well(start):
+        tail = " ".join(words[count:])
+        if not (start.value and reads_well(start)):
+            continue
+        if as_formerly:
+            is_prose = tail[0].isalpha()
+        elif _ends_in_figure(start) and _is_farewell(tail):
+            return start
+        else:
+            is_prose = _ends_in_figure(start) and _is_prose(tail, is_letter=last)
+        if is_prose:
             # Where the line breaks are lost, that is simply the letter going on.
-            return start if last else replace(start, raw=f"{start.raw} [...]")
+            return start if last else replace(start, raw=f"{start.raw} {MASK}")
     return item
+
+
+def _ends_in_figure(order: Field) -> bool:
+    """A blank form's `W  M  R` reads well too, but what follows it is its first amount."""
+    return order.key == "standing" or bool(re.search(r"[0-9]\S*(?: \w{2,}\.?)?\Z", order.raw))
+
+
+def _is_farewell(tail: str) -> bool:
+    return is_closing(tail) or (after_farewell(tail) != tail and not _PART_OR_AMOUNT.search(tail))
+
+
+def _is_prose(tail: str, *, is_letter: bool) -> bool:
+    """Tells a name or a sentence from the rest of a faulty order, which is logged as typed."""
+    if CONTACT_DETAILS.search(tail):
+        return True
+    words = tail.split()
+    if len(words) < 2 or not tail[0].isalpha():
+        return False
+    if starts_with_kind(tail) or _PART_OR_AMOUNT.search(tail):
+        return False
+    return is_letter or len(words) > 2 or has_only_capitals(tail)
 
 
 def _continues(
@@ -106,7 +154,7 @@ def _continues(
 ) -> bool:
     free_text = not any(looks_like_order(stray.raw) for stray in strays)
     if item.key == "press":
-        return run_together
+        return run_together and not any(stray.follows_press for stray in strays)
     if item.key == "address":
         return free_text
     if item.key == "contact":

@@ -67,7 +67,7 @@ def order_lines(order: Order) -> list[str]:
         case ContactOrder():
             return [f"KONTAKTE: {order.message}"]
         case PressOrder():
-            return f"PRESSE: {order.message}".replace("\n", "\n\n").split("\n")
+            return [f"PRESSE: {paragraph}" for paragraph in order.message.split("\n")]
         case StandingOrder():
             return [f"DAUERAUFTRAG: {'ja' if order.holds else 'nein'}"]
         case BidOrder():

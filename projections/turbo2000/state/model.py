@@ -62,6 +62,10 @@ class State(CampaignState):
     # Every team, maker and driver there has been, by `name_key`: names are never reused.
     makers: dict[str, str] = {}
     driver_names: dict[str, str] = {}
+    # T49: by team, its own deadline for the open round.
+    extensions: dict[str, str] = {}
+    # The game master has announced that gazettes are to print no address for sheets.
+    is_contact_withdrawn: bool = False
     # Of the round played last.
     last_round: str = ""
     senders: list[str] = []

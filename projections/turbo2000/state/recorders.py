@@ -1,9 +1,9 @@
 """How each event changes the state."""
 
-from events.common import RoundOpened
+from events.common import RoundAnnounced, RoundOpened
 from events.errors import IntegrityError
 from events.names import name_key
-from events.turbo2000 import deals, drivers, notices, orders, race, teams, workshop
+from events.turbo2000 import deals, drivers, master, notices, orders, race, teams, workshop
 from events.turbo2000.money import TEAM_ACCOUNT, MoneyPaid
 from events.turbo2000.terms import split_part
 from projections.core.fold import Fold
@@ -59,8 +59,17 @@ def _deadline_moved(state: State, event: notices.DeadlineMoved) -> None:
     state.deadline = event.deadline
 
 
-def _contact_given(state: State, event: notices.ContactGiven) -> None:
+def _extension_granted(state: State, event: notices.ExtensionGranted) -> None:
+    state.extensions[event.team] = event.deadline
+
+
+def _round_announced(state: State, event: RoundAnnounced) -> None:
+    state.extensions = {}
+
+
+def _contact_given(state: State, event: notices.ContactGiven | master.ContactNamed) -> None:
     state.contact = event.contact
+    state.is_contact_withdrawn = not event.contact
 
 
 def _site_given(state: State, event: notices.SiteGiven) -> None:
@@ -219,6 +228,9 @@ FOLD = Fold(
         race.EntryAccepted: _entry_accepted,
         race.EntryRepeated: _entry_repeated,
         notices.DeadlineMoved: _deadline_moved,
+        notices.ExtensionGranted: _extension_granted,
+        RoundAnnounced: _round_announced,
+        master.ContactNamed: _contact_given,
         notices.RaceMended: _race_announced,
         notices.CalendarChanged: _calendar_set,
         notices.ContactGiven: _contact_given,

@@ -3,6 +3,7 @@
 import pytest
 
 from ledger.mail.html_text import html_to_text
+from ledger.turbo2000.sheets.manner import MAIL
 from ledger.turbo2000.sheets.reading import read_sheets
 from tests.club import entry, orders
 
@@ -73,7 +74,7 @@ OWN_WORDS = [
 
 
 def understood(text):
-    sheets, _ = read_sheets(text, "mail.eml", in_mail=True)
+    sheets, _ = read_sheets(text, "mail.eml", MAIL)
     return [
         order.text for sheet in sheets for order in (*sheet.orders, *sheet.entries) if order.text
     ]

@@ -1,0 +1,45 @@
+"""Names, addresses and telephone numbers. They are known by their shape, in any language."""
+
+import re
+
+_MAIL_ADDRESS = r"[\w.+'-]{1,64} ?(?:@|\(at\)|\[at\]) ?[\w-]{1,63}(?:\.[\w-]{1,63})+"
+_NO_DATE = r"(?!\d\d[/-]\d\d?[/-]\d{2,4}(?![\d/-]))"
+_PHONE = (
+    rf"(?<![\w.,/-])(?<!\d )(?:{_NO_DATE}(?:\+|\(?0)(?!00)(?:[ ()/-]{{0,3}}\d){{7,15}}"
+    r"|\(?\d{3}\)?[ -]\d{3}-\d{4})"
+)
+_POSTAL_ADDRESS = r"[^\W\d][\w.-]{2,40} \d{1,4} ?[a-z]?, (?:[A-Z]-)?\d{4,5} [^\W\d][\w-]+"
+CONTACT_DETAILS = re.compile(f"{_MAIL_ADDRESS}|{_PHONE}|{_POSTAL_ADDRESS}")
+
+_WEB_ADDRESS = re.compile(r"(?:www\.|https?://)\S+")
+_WORD = re.compile(r"(?<![\w'\u2019.])[^\W\d_]{2,}")
+_NAME_PARTICLES = ("von", "van", "de", "der", "den", "da", "di", "du", "la", "le", "ter", "af")
+_INITIAL = re.compile(r"\b[^\W\d_]\.\Z")
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether it ends as a sentence does. The dot after an initial ends none."""
+    if not text or _INITIAL.search(text[-3:]):
+        return False
+    return not (text[-1].isalnum() or text[-1] in ",;>-/")
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_WEB_ADDRESS.sub(" ", CONTACT_DETAILS.sub(" ", text)))
+
+
+def small_words(text: str) -> list[str]:
+    """The words without a capital. Every sentence has some, and a name or an address has none."""
+    return [word for word in _words(text) if not word[0].isupper() and word not in _NAME_PARTICLES]
+
+
+def has_only_capitals(text: str) -> bool:
+    """Whether it is all names and figures, like a line of a signature or a headline."""
+    has_content = any(character.isalnum() for character in text)
+    return has_content and not small_words(text)
+
+
+def is_sentence(text: str) -> bool:
+    """Whether it says something, and is not a line of a signature."""
+    count = len(small_words(text))
+    return count > 2 or (count > 0 and ends_sentence(text))
