@@ -3,8 +3,7 @@
 from events.errors import PitbookError, Remedy
 
 ADVICE: dict[Remedy, str] = {
-    "as_amended_round": "To play it in round {round} all the same, add --as-round {round}.",
-    "as_round": "To take it for the open round, add --as-round {round}.",
+    "as_round": "To play it in round {round} all the same, add --as-round {round}.",
     "beacon": "Give its value with --beacon.",
     "campaign": "Name one with `pitbook -C DIR`, or start one with `pitbook init DIR`.",
     "commit": "Correct the race with --yes.",
@@ -32,17 +31,17 @@ ADVICE: dict[Remedy, str] = {
     "private_file": "Put back a copy from a backup, or move it away and enter it anew.",
     "private_folder": (
         "The game master can bring it back with `pitbook restore`, or go on without it after "
-        "`pitbook reseed`."
+        '`pitbook reseed --reason "private/ was lost"`.'
     ),
     "question": "Give --driver, --team or --event.",
-    "ready_made": "For ready-made ones, see `sql --report list`.",
+    "ready_made": "For ready-made ones, see `pitbook sql --report list`.",
     "reason": "Give it with --reason.",
     "replace": 'To correct a race, add --replace --reason "..."',
     "result_only": "Give none of --without, --master and --dice.",
     "rival": "A rival's sheet goes to --rival.",
     "seal": "You can also give just those to --against.",
-    "seed": "Put back private/ from a backup, or go on with `pitbook reseed`.",
-    "seed_file": "Put back a copy from a backup, or run `pitbook reseed`.",
+    "seed": 'Put back private/ from a backup, or go on with `pitbook reseed --reason "WHY"`.',
+    "seed_file": 'Put back a copy from a backup, or run `pitbook reseed --reason "WHY"`.',
     "sheet": "A gazette goes to --against.",
     "status": "See `pitbook status`.",
     "take_back": "If you are to run it again after all, type `pitbook post --resume`.",

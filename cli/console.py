@@ -59,8 +59,24 @@ def terminal_safe(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def with_folder(advice: str) -> str:
+    """Makes the commands in a text work when pasted, if the campaign is in another folder."""
+    from projections.render.commands import for_campaign
+
+    context = click.get_current_context(silent=True)
+    folder = context.obj if context else None
+    return advice if folder in (None, Path()) else for_campaign(advice, folder)
+
+
 def warn(text: str) -> None:
-    click.echo(terminal_safe(text), err=True)
+    click.echo(terminal_safe(with_folder(text)), err=True)
+
+
+def show_advice(report: "Report", style: str = "text", output: Path | None = None) -> None:
+    """For a report that may name commands. A gazette's bytes must stay as they are."""
+    from dataclasses import replace
+
+    show(replace(report, text=with_folder(report.text)), style, output)
 
 
 def is_interactive() -> bool:

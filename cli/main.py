@@ -11,7 +11,7 @@ import click
 
 from cli import disputes, post, query, reports, rounds, safety, sheets, start, table
 from cli.advice import with_advice
-from cli.console import terminal_safe
+from cli.console import terminal_safe, with_folder
 from events.errors import PitbookError, UsageError
 
 # Who needs them, and an example.
@@ -36,13 +36,21 @@ class _Pitbook(click.Group):
                 formatter.write_dl([(f"{c.name:<9}", c.get_short_help_str(66)) for c in commands])
                 formatter.write_text(f"Example: pitbook {example}")
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Advice ends in `-C DIR`, where it is least in the way. That outranks one in front."""
+        if len(args) > 2 and args[-2] == "-C":
+            rest = super().parse_args(ctx, args[:-2])
+            ctx.params["campaign"] = Path(args[-1])
+            return rest
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except UsageError as error:
             raise click.UsageError(with_advice(error)) from error
         except PitbookError as error:
-            raise click.ClickException(terminal_safe(with_advice(error))) from error
+            raise click.ClickException(terminal_safe(with_folder(with_advice(error)))) from error
         except BrokenPipeError:
             raise
         except MemoryError as error:
@@ -62,7 +70,7 @@ class _Pitbook(click.Group):
     envvar="PITBOOK_CAMPAIGN",
     default=os.curdir,
     metavar="DIR",
-    help="The campaign. Default: $PITBOOK_CAMPAIGN, then the current folder.",
+    help="The campaign; it can also stand last. Default: $PITBOOK_CAMPAIGN, then this folder.",
 )
 @click.version_option(package_name="pitbook")
 @click.pass_context

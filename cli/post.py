@@ -1,6 +1,5 @@
 """`post`: one pass over the mailbox, the same for ever, and making this copy the host."""
 
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from time import sleep, strftime
@@ -16,10 +15,12 @@ from cli.console import (
     is_interactive,
     report_options,
     show,
+    show_advice,
     warn,
+    with_folder,
     write,
 )
-from cli.post_setup import ask_and_set_up
+from cli.post_setup import announce_addresses, ask_and_set_up
 from events.errors import PitbookError
 
 if TYPE_CHECKING:
@@ -68,15 +69,17 @@ def post(
     if setup:
         show(ask_and_set_up(book), style, output)
         if style == "text":
+            if is_interactive() and not book.takeover().data:
+                announce_addresses(book)
             next_steps = "Next: `pitbook post --dry-run` shows what a pass would do.\n"
-            write([book.takeover().text or next_steps], None)
+            write([with_folder(book.takeover().text or next_steps)], None)
     elif watch:
         with suppress(KeyboardInterrupt):
             _watch(book, dry_run, style, output)
     elif resume and not (yes or dry_run):
         _ask_and_resume(book, style, output)
     else:
-        show(book.post(dry_run=dry_run, resend=resend, resume=resume), style, output)
+        show_advice(book.post(dry_run=dry_run, resend=resend, resume=resume), style, output)
 
 
 def _watch(book: "Campaign", dry_run: bool, style: str, output: Path | None) -> None:
@@ -90,7 +93,7 @@ def _watch(book: "Campaign", dry_run: bool, style: str, output: Path | None) -> 
         if report != last:
             warn(strftime("%Y-%m-%d %H:%M"))
             with suppress(click.exceptions.Exit):
-                show(report, style, output)
+                show_advice(report, style, output)
         sleep(_PAUSE_SECONDS)
         last = report
         try:
@@ -134,10 +137,7 @@ def _lead_through_takeover(book: "Campaign") -> None:
     if is_left("contact"):
         address = book.post_settings()["address"]
         if confirmed(f"Tell the players that sheets go to {address}?"):
-            with tempfile.TemporaryDirectory() as scratch:
-                notice = Path(scratch) / "notice.toml"
-                notice.write_text(f'contact = "{address}"\n', encoding="utf-8")
-                show(book.announce(notice, reason=_TAKEOVER_REASON))
+            show(book.announce({"contact": address}, reason=_TAKEOVER_REASON))
 
 
 COMMANDS = (post,)

@@ -1,12 +1,14 @@
 """The questions of `post --setup`."""
 
 import os
+import re
 import shlex
+import textwrap
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.console import warn
+from cli.console import is_interactive, show, warn
 from events.errors import PitbookError
 
 if TYPE_CHECKING:
@@ -56,30 +58,65 @@ def ask_and_set_up(book: "Campaign") -> "Report":
             raise
         warn(f"{error}\nYour answers will replace that file.")
         settings = _Table({}, {})
-    warn("Your provider's help on setting up a mail program has these. Enter keeps what is in [ ].")
+    warn("Enter keeps what is in [ ].")
     former_address = settings.current("address")
     address = settings.ask("address", "The campaign's mail address", None, _address)
     if former_address and address != former_address and book.takeover().data:
         # The former game master's servers and login are no guide to the new one's.
         settings = _Table(settings.written | {"imap": {}, "smtp": {}}, {})
-    user = _ask_server(settings.table("imap"), "imap", address, address)
-    _ask_server(settings.table("smtp"), "smtp", address, user)
+    provider = book.mail_provider(address)
+    advice = f"{provider['name']}: {provider['advice']}"
+    if not provider["usable"]:
+        raise click.ClickException(advice)
+    warn(textwrap.fill(advice, 80, break_long_words=False, break_on_hyphens=False))
+    user = _ask_server(settings.table("imap"), "imap", provider["imap"], address)
+    _ask_server(settings.table("smtp"), "smtp", provider["smtp"], user)
     password = None
     if not os.environ.get("PITBOOK_MAIL_PASSWORD"):
         question = "The password, or app password (not shown; Enter keeps a stored one)"
         password = click.prompt(question, "", hide_input=True, show_default=False, err=True)
     _ask_schedule(settings.table("schedule"))
     _ask_site(settings)
-    if book.takeover().data:
-        question = "Your own address, for the letters to the game master"
-        settings.set(
-            "report_to",
-            click.prompt(
-                question, settings.current("report_to") or address, value_proc=_address, err=True
-            ),
-        )
+    _ask_master_address(settings, address)
     wanted = {key: value for key, value in settings.written.items() if value != {}}
     return book.post_setup(wanted, password=password or None)
+
+
+def _ask_master_address(settings: _Table, address: str) -> None:
+    """It comes last, so that a script that has no answer for it keeps working."""
+    question = "Your own address, for the letters to the game master"
+    before = settings.current("report_to") or address
+    try:
+        answer = click.prompt(question, before, value_proc=_address, err=True)
+    except click.Abort:
+        if is_interactive():
+            raise
+        return
+    if answer != before:
+        settings.written["report_to"] = answer
+
+
+def announce_addresses(book: "Campaign") -> None:
+    """Tells the players where sheets go and where the site is, unless the log says so already."""
+    status = book.status().data
+    settings = book.post_settings()
+    keys = {}
+    if not status["contact"]:
+        keys["contact"] = settings["address"]
+    if "site" in settings and not status["site"]:
+        question = "The site's address on the web, for the gazette (Enter: none yet)"
+        if site := click.prompt(question, "", show_default=False, value_proc=_site, err=True):
+            keys["site"] = site
+    if keys:
+        from projections.hosting.wording import host_wording
+
+        show(book.announce(keys, reason=host_wording(status["lang"])("post.set_up")))
+
+
+def _site(typed: str) -> str:
+    if typed.strip() and not re.fullmatch(r"https?://\S+", typed.strip()):
+        raise click.BadParameter("One is written like https://example.org/turbo/.")
+    return typed.strip()
 
 
 def _address(typed: str) -> str:
@@ -88,10 +125,9 @@ def _address(typed: str) -> str:
     return typed.strip()
 
 
-def _ask_server(server: _Table, protocol: str, address: str, user: str) -> str:
+def _ask_server(server: _Table, protocol: str, usual_host: str, user: str) -> str:
     """Returns the user name."""
     job, usual_port = ("incoming", 993) if protocol == "imap" else ("outgoing", 587)
-    usual_host = f"{protocol}.{address.rpartition('@')[2]}"
     server.ask("host", f"The server for {job} mail ({protocol.upper()})", usual_host)
     port_before = server.current("port")
     security_before = server.current("security")

@@ -13,6 +13,7 @@ from cli.console import (
     report_options,
     seed_option,
     show,
+    show_advice,
     warn,
     write,
 )
@@ -42,16 +43,16 @@ def restore(file: Path, folder: Path) -> None:
       pitbook restore club-backup.zip club
     """
     from ledger import Campaign
+    from projections.render.commands import for_campaign
 
     restored = Campaign.restore(file, folder)
     last = ["start", *restored.rounds][-1]
     write([f"Restored the campaign in {folder}, as it was after {last}.\n"], None)
     if steps := restored.takeover().text:
-        write([f"\n{steps}"], None)
+        write(["\n", for_campaign(steps, folder)], None)
     elif _has_post(folder):
-        write(
-            ["`post` is paused in this copy, until you type `pitbook post --resume` there.\n"], None
-        )
+        paused = "`post` is paused in this copy, until you type `pitbook post --resume`.\n"
+        write([for_campaign(paused, folder)], None)
 
 
 @click.command()
@@ -68,7 +69,7 @@ def handover(file: Path, style: str, output: Path | None) -> None:
       pitbook handover club-handover.zip
     """
     check_output(output)
-    show(campaign().handover(file), style, output)
+    show_advice(campaign().handover(file), style, output)
 
 
 @click.command()
@@ -112,22 +113,37 @@ def reseed(reason: str, seed: str | None) -> None:
 
 
 @click.command()
-@click.argument("file", type=PATH)
+@click.argument("file", type=PATH, required=False)
+@click.option("--deadline", metavar="DATE", help="Without FILE: move the open round's deadline.")
+@click.option("--contact", metavar="ADDRESS", help="Without FILE: say where sheets go.")
 @click.option("--reason", required=True, metavar="TEXT", help="Why. The next gazette prints it.")
 @report_options()
-def announce(file: Path, reason: str, style: str, output: Path | None) -> None:
+def announce(
+    file: Path | None,
+    deadline: str | None,
+    contact: str | None,
+    reason: str,
+    style: str,
+    output: Path | None,
+) -> None:
     """Change something between two rounds, on the record.
 
     FILE is TOML. Any game takes rules_version. Turbo 2000 also takes deadline, contact (the address
-    for sheets), site, the keys of the open round's [race] that change, a new [[calendar]], and
-    [[handover]] with team, player and address. Past rounds stay as they are.
+    for sheets), site, the keys of the open round's [race] that change, a new [[calendar]],
+    [[extension]] with team and deadline, and [[handover]] with team, player and address. Past
+    rounds stay as they are.
 
     \b
-    Example:
+    Examples:
       pitbook announce notice.toml --reason "agreed at the club evening"
+      pitbook announce --deadline 2027-01-22 --reason "the holidays"
     """
+    options = {"deadline": deadline, "contact": contact}
+    keys = {key: value for key, value in options.items() if value is not None}
+    if bool(file) == bool(keys):
+        raise click.UsageError("Give a FILE, or else --deadline or --contact.")
     check_output(output)
-    show(campaign().announce(file, reason=reason), style, output)
+    show(campaign().announce(file or keys, reason=reason), style, output)
     _say_who_sends_notice()
 
 

@@ -12,6 +12,7 @@ from cli.console import (
     progress,
     report_options,
     show,
+    show_advice,
     write,
 )
 
@@ -25,7 +26,7 @@ def status(style: str, output: Path | None) -> None:
     Example:
       pitbook status
     """
-    show(campaign().status(), style, output)
+    show_advice(campaign().status(), style, output)
 
 
 @click.command()
@@ -154,7 +155,7 @@ def inbox(
     report = campaign().inbox(
         mail_id, take=take, dismiss=dismiss, as_round=as_round, reason=reason, sheet=sheet
     )
-    show(report, style, output)
+    show_advice(report, style, output)
 
 
 @click.command()
@@ -252,7 +253,7 @@ def interpret(
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option(
     "--only",
-    type=click.Choice(["receipt", "reminder", "gazette"]),
+    type=click.Choice(["receipt", "reminder", "gazette", "letter"]),
     multiple=True,
     help="Default: all.",
 )
@@ -261,7 +262,7 @@ def interpret(
 def outbox(
     folder: Path, only: tuple[str, ...], sender: str | None, style: str, output: Path | None
 ) -> None:
-    """Write receipts, reminders and the gazette as mail drafts.
+    """Write receipts, reminders, the gazette and your letters as drafts.
 
     Open the .eml files with your mail program, and send them. Pitbook sends nothing itself.
 
@@ -272,4 +273,27 @@ def outbox(
     show(campaign().outbox(folder, only=only, sender=sender), style, output)
 
 
-COMMANDS = (status, form, players, check, odds, practice, submit, inbox, retract, interpret, outbox)
+@click.command("write")
+@click.argument("file", type=PATH)
+@click.option("--team", metavar="TEAM", help="Default: all players.")
+@click.option("--subject", required=True, metavar="TEXT")
+@report_options()
+def write_letter(
+    file: Path, team: str | None, subject: str, style: str, output: Path | None
+) -> None:
+    """Write a letter to all players, or to one.
+
+    FILE is plain text. The next pass of `post` mails it; without `post`, `outbox` makes drafts.
+
+    \b
+    Example:
+      pitbook write letter.txt --subject "Club evening on Friday"
+    """
+    check_output(output)
+    show_advice(campaign().write(file, subject=subject, team=team), style, output)
+
+
+COMMANDS = (
+    *(status, form, players, check, odds, practice, submit, inbox, retract, interpret),
+    *(write_letter, outbox),
+)

@@ -14,8 +14,9 @@ _lang_option = click.option("--lang", type=click.Choice(LANGUAGES), default="en"
 
 
 def _command_for(folder: Path) -> str:
-    name = str(folder)
-    return f'pitbook -C "{name}"' if " " in name else f"pitbook -C {name}"
+    from projections.render.commands import shell_word
+
+    return f"pitbook -C {shell_word(str(folder))}"
 
 
 @click.command()

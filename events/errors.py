@@ -4,8 +4,7 @@ from typing import Literal, Self
 
 # What would help. Each caller words these for itself: the command line by its flags.
 Remedy = Literal[
-    "as_amended_round", "as_round", "beacon", "campaign", "commit", "disk", "drivers", "gazette",
-    "inbox",
+    "as_round", "beacon", "campaign", "commit", "disk", "drivers", "gazette", "inbox",
     "journal_file", "journal_gap", "no_dice_file", "play_at_table", "play_by_mail", "post_setup",
     "private_file", "private_folder", "question", "ready_made", "reason", "replace",
     "result_only", "rival", "seal", "seed", "seed_file", "sheet", "status", "take_back", "verify",

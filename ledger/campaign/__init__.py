@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from events.errors import PitbookError
+from events.errors import PitbookError as PitbookError
 from events.games import DEFAULT_GAME
 from ledger.campaign import clock
 from ledger.campaign.at_table import AtTable
@@ -19,8 +19,9 @@ from ledger.core.mail_game import MailGame, as_mail_game
 from ledger.games import game_named
 from ledger.store.folder import Folder
 from ledger.store.private import Private
-from ledger.store.standing import require_not_retired, takeover_of
+from ledger.store.standing import standing_of, takeover_of
 from projections.core.report import Report, with_warnings
+from projections.hosting.wording import host_wording
 
 
 class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
@@ -124,9 +125,9 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
         return self._with_standing(status)
 
     def _with_standing(self, status: Report) -> Report:
-        try:
-            require_not_retired(Private(self._folder.private))
-        except PitbookError as retired:
-            return with_warnings(status, str(retired))
+        standing = standing_of(Private(self._folder.private))
+        if standing and standing.kind == "retired":
+            say = host_wording(self._history.state().lang)
+            return with_warnings(status, say("post.paused.read_only"))
         steps = self.takeover().text
         return replace(status, text=f"{status.text}\n{steps}") if steps else status

@@ -1,7 +1,7 @@
 """Running a game by mail: sheets, rounds and the mailbox."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from ledger.campaign.opened import OpenedCampaign, reads
 from ledger.campaign.paths import PathLike, optional_file, several, submissions
 from ledger.core.mail_game import Desk
 from ledger.core.writer import Writer
+from ledger.files.given import read_file
 from ledger.files.text import stated_reason
 from projections.core.report import Report, with_warnings
 
@@ -73,10 +74,11 @@ class ByMail(OpenedCampaign):
     def outbox(
         self, folder: PathLike, *, only: Iterable[str] = (), sender: str | None = None
     ) -> Report:
-        """Writes mail drafts. `only` picks among "receipt", "reminder" and "gazette".
+        """Writes mail drafts. `only` picks among "receipt", "reminder", "gazette" and "letter".
 
         Straight after a round, there are reminders only if it names them.
         """
+        from ledger.journal.outbox import LettersDrafted
         from ledger.output.outbox import write_drafts
 
         desk = self._desk("outbox")
@@ -91,7 +93,22 @@ class ByMail(OpenedCampaign):
         def drafts(kind: str) -> "list[Draft]":
             return [] if kind == "reminder" and is_too_soon else desk.drafts(kind)
 
-        return write_drafts(Path(folder), drafts, kinds, sender, clock.now())
+        report = write_drafts(Path(folder), drafts, kinds, sender, clock.now())
+        outbox = desk.journal.state.outbox
+        drafted = tuple(key for key in outbox.written if key not in outbox.handed_out)
+        if drafted and (not kinds or "letter" in kinds):
+            # A copy that cannot be written to only makes these drafts again.
+            with suppress(PitbookError), self._locked_desk("outbox") as locked:
+                locked.write(LettersDrafted(drafted))
+        return report
+
+    def write(self, file: PathLike, *, subject: str, team: str | None = None) -> Report:
+        """Writes the text in `file` to all players, or to one team.
+
+        The next pass of `post` mails it. Without `post`, `outbox` makes the drafts.
+        """
+        with self._locked_desk("write") as desk:
+            return desk.write_letter(read_file(Path(file)), subject, team)
 
     def retract(self, team: str, *, driver: str | None = None, last: bool = False) -> Report:
         """Takes back a team's waiting sheets, only one driver's entry, or its last submission."""
@@ -112,7 +129,8 @@ class ByMail(OpenedCampaign):
     ) -> Report:
         """Plays the open round, and returns its gazette. A dry run uses throwaway dice.
 
-        With `require_sheets`, it refuses if most of the last round's senders have sent nothing.
+        With `require_sheets`, it refuses if most of the last round's senders have sent nothing,
+        or while a team without a sheet has an extension.
         Where `post` is set up, its waiting sheet, next deadline and relay are the defaults, and the
         mailbox is read first. If a move may then be missing, `confirm` is asked with the reasons.
         """
@@ -128,9 +146,10 @@ class ByMail(OpenedCampaign):
             if self._folder.post_settings.exists():
                 from ledger.post import rounds, setup
 
-                settings, state = setup.read_settings(self._folder), writer.history.open_state()
-                sheet = sheet or rounds.waiting_sheet(self._folder, state.open_round)
-                upcoming = rounds.upcoming(state, settings, writer.now)
+                settings = setup.read_settings(self._folder)
+                desk = game.desk(writer.history, writer.private, writer.now)
+                sheet = sheet or rounds.waiting_sheet(self._folder, desk.state.open_round)
+                upcoming = rounds.upcoming(desk, settings)
                 relay = relay or settings.beacon.relay
             say = writer.history.wording()
             before, play, after, warnings = resolve_round(
@@ -222,6 +241,13 @@ class ByMail(OpenedCampaign):
             return {}
         settings = read_settings(self._folder)
         return in_effect(settings) if with_defaults else settings.model_dump(exclude_unset=True)
+
+    @staticmethod
+    def mail_provider(address: str) -> dict[str, Any]:
+        """The servers for a mail address, and `advice` on what to do at its provider first."""
+        from ledger.mail.providers import provider_of
+
+        return provider_of(address)._asdict()
 
     def post_setup(self, settings: dict[str, Any], *, password: str | None = None) -> Report:
         """Writes private/post.toml, and tries both logins and the sender's address.

@@ -1,10 +1,10 @@
 """The audit, and what a game master may change on the record."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from events.errors import PitbookError
 from ledger.campaign.opened import OpenedCampaign, reads
@@ -139,9 +139,18 @@ class Disputes(OpenedCampaign):
         with self._writer(history) as writer:
             return reseed(writer, reason, master_seed)
 
-    def announce(self, file: PathLike, *, reason: str) -> Report:
-        """Logs what a TOML file announces, from the open round on. The text is for the players."""
-        from ledger.core.announcing import announce
+    def announce(self, file: PathLike | Mapping[str, Any], *, reason: str) -> Report:
+        """Logs what a TOML file announces, from the open round on. The text is for the players.
 
+        In place of the file can stand a dict of its keys.
+        """
+        from ledger.core.announcing import announce
+        from projections.core.sentences import setting
+
+        if isinstance(file, Mapping):
+            lines = "".join(f"{key} = {setting(value)}\n" for key, value in file.items())
+            given = GivenFile("the announcement", lines.encode(errors="replace"))
+        else:
+            given = read_file(Path(file))
         with self._writer(self._history) as writer:
-            return announce(writer, read_file(Path(file)), reason)
+            return announce(writer, given, reason)

@@ -50,6 +50,8 @@ def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
     if not events:
         known = ", ".join(type(keys).model_fields)
         raise PitbookError(f"{given.name} announces nothing. It can have the keys: {known}.")
+    if isinstance(history.game, MailGame):
+        warnings += history.game.desk(history, writer.private, writer.now).warnings_on(events)
     return with_warnings(_log(writer, events, inputs), *warnings)
 
 

@@ -5,11 +5,6 @@ from datetime import date, datetime, time, timedelta, tzinfo
 _END_OF_DAY = time(23, 59, 59)
 
 
-def local_time(moment: datetime) -> str:
-    """As this computer's clock shows it."""
-    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
-
-
 def as_written(deadline: str) -> datetime:
     """One without a time lasts all day."""
     if "T" in deadline:
@@ -54,3 +49,8 @@ def later_of(deadline: str, other: str) -> str:
     if not (deadline and other):
         return ""
     return max(deadline, other, key=due_at)
+
+
+def local_moment(moment: datetime) -> str:
+    """As this computer's clock shows it, in the form that a wording's `moment` takes."""
+    return f"{moment.astimezone():%Y-%m-%dT%H:%M}"

@@ -9,42 +9,40 @@ from urllib.request import urlopen
 from events.errors import PitbookError
 from ledger.core import drand
 from ledger.mail.tls import TIME_LIMIT_SECONDS, verifying_context
+from projections.core.wording import Wording
 
 _SIGNATURE = re.compile(r"(?i)(?<![0-9a-f])[0-9a-f]{96}(?![0-9a-f])")
 _MAX_ANSWER_BYTES = 10_000
 
 
-def pulse_for(number: int, typed: str, relay: str | None, now: datetime) -> drand.Pulse:
+def pulse_for(
+    number: int, typed: str, relay: str | None, now: datetime, say: Wording
+) -> drand.Pulse:
     """`typed` can be the signature, or all that a relay's page shows."""
     if not typed and now < (time := drand.time_of(number)):
-        raise PitbookError(
-            f"This round's dice need drand's round {number}, which comes out just after the "
-            f"deadline, at {time:%Y-%m-%d %H:%M:%S} UTC."
-        )
+        shown = f"{time:%Y-%m-%d %H:%M:%S}"
+        raise PitbookError(say("server.drand.too_early", number=number, time=shown))
     relay = relay or os.environ.get("PITBOOK_DRAND_RELAY") or drand.RELAY
-    found = _SIGNATURE.search("".join(typed.split("\n")) or _fetch(number, relay))
+    found = _SIGNATURE.search("".join(typed.split("\n")) or _fetch(number, relay, say))
     pulse = drand.Pulse(number, found[0].lower() if found else "")
     if (is_genuine := pulse.is_genuine()) is None:
-        raise PitbookError("To check drand's signature, install the package py-arkworks-bls12381.")
+        raise PitbookError(say("server.drand.no_package"))
     if not is_genuine:
-        given = "The beacon that you gave" if typed else f"What {relay} has sent"
-        raise PitbookError(
-            f"{given} is not the signature of drand's round {number}, the first after the "
-            f"deadline. That has 96 hex digits, and stands at {drand.address_of(number)}"
-        )
+        given = say("server.drand.typed" if typed else "server.drand.sent", relay=relay)
+        facts = {"given": given, "number": number, "address": drand.address_of(number)}
+        raise PitbookError(say("server.drand.not_genuine", **facts))
     return pulse
 
 
-def _fetch(number: int, relay: str) -> str:
+def _fetch(number: int, relay: str, say: Wording) -> str:
     if not relay.startswith(("https://", "http://")):
-        raise PitbookError(f"A relay is a web address like {drand.RELAY}, not {relay}.")
+        raise PitbookError(say("server.drand.bad_relay", example=drand.RELAY, relay=relay))
     address = drand.address_of(number, relay)
     try:
         with urlopen(address, timeout=TIME_LIMIT_SECONDS, context=verifying_context()) as answer:
             return str(answer.read(_MAX_ANSWER_BYTES).decode(errors="replace"))
     except (OSError, HTTPException, ValueError) as error:
         getattr(error, "close", lambda: None)()
-        raise PitbookError(
-            f"drand's round {number} could not be fetched from {relay}: {error}. Its signature "
-            f"also stands at {drand.address_of(number)} ."
-        ).remedied_by("beacon") from error
+        facts = {"number": number, "relay": relay, "address": drand.address_of(number)}
+        message = say("server.drand.unfetched", error=error, **facts)
+        raise PitbookError(message).remedied_by("beacon") from error

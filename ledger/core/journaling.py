@@ -45,4 +45,4 @@ def _begin_post_if_set_up(journal: Journal[JournalState], writer: Writer[S]) -> 
     if deadline and due_at(deadline) < since:
         # The round was entered after its own deadline, so its mail is older than that.
         since = due_at(deadline) - _USUAL_ROUND
-    journal.append(writer.now, [PostBegan(since, len(history.log.commits))])
+    journal.append(writer.now, [PostBegan(since, len(history.log.commits), names_address=True)])

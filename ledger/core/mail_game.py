@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from events.common import START
 from ledger.core.amendable import AmendableGame
 from ledger.core.game import Game, Progress, RoundInputs
-from projections.core.fold import S
+from projections.core.fold import CampaignState, S
 
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from events.common import Announcement
     from ledger.core.dice import MasterSeed
     from ledger.core.history import History
     from ledger.core.sheet_findings import Answers, SheetFinding
@@ -49,6 +50,14 @@ class Desk(Protocol):
 
     @property
     def journal(self) -> Journal[JournalState]: ...
+
+    @property
+    def state(self) -> CampaignState:
+        """That of the open round."""
+
+    @property
+    def say(self) -> Wording:
+        """In the campaign's language."""
 
     def write(self, *records: Record) -> None:
         """Appends one step to the journal."""
@@ -86,6 +95,17 @@ class Desk(Protocol):
     def missing_teams(self) -> list[str]:
         """Those that play, and have no sheet for the open round."""
 
+    def deadline_of(self, team: str) -> str:
+        """Everybody's deadline, or the team's own if it has an extension."""
+
+    def awaited_teams(self, now: datetime) -> dict[str, str]:
+        """Those that have an extension beyond `now` and no sheet in, each with its deadline."""
+
+    def warnings_on(self, announced: Sequence[Announcement]) -> list[str]:
+        """Where the waiting sheets keep an announcement from doing what it is meant to."""
+
+    def write_letter(self, file: GivenFile, subject: str, team: str | None) -> Report: ...
+
     def has_sheets(self) -> bool:
         """Whether the game master has seen any for a round still to come, even retracted ones."""
 
@@ -95,7 +115,7 @@ class Desk(Protocol):
     def master_form(self) -> str: ...
 
     def round_inputs(
-        self, master: GivenFile | None, upcoming: Upcoming | None = None
+        self, master: GivenFile | None, upcoming: Upcoming | None, say: Wording
     ) -> RoundInputs:
         """The waiting sheets and the game master's, as the inputs of the open round."""
 

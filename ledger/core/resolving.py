@@ -17,6 +17,7 @@ from ledger.files.dice_file import DiceFile, read_dice_file
 from ledger.files.given import GivenFile
 from projections.core.fold import CampaignState, S
 from projections.core.plays import Play
+from projections.core.wording import Wording
 
 
 class Resolved(NamedTuple, Generic[S]):
@@ -40,8 +41,11 @@ def resolve_round(
     require_sheets: bool = True,
     upcoming: Upcoming | None = None,
     relay: str | None = None,
+    lang: str = "en",
 ) -> Resolved[S]:
+    """`lang` is that of the refusals and warnings that `post` may have to mail."""
     history = writer.history
+    say = history.wording(lang)
     table = read_dice_file(dice) if dice else DiceFile()
     before, desk = history.open_state(), game.desk(history, writer.private, writer.now)
     _require_open(history, label, before.open_round)
@@ -49,15 +53,18 @@ def resolve_round(
         master_seed, beacon = master_seed_from(None).secret, as_logged(beacon)
     else:
         if require_sheets:
-            require_most_sheets(desk)
-        beacon = _beacon(beacon.strip(), before, relay, writer.now)
+            _require_extensions_over(desk, say)
+            require_most_sheets(desk, say)
+        beacon = _beacon(beacon.strip(), before, relay, writer.now, say)
         master_seed = promised_master_seed(writer, label)
-    given = desk.round_inputs(master, upcoming)
+    given = desk.round_inputs(master, upcoming, say)
     inputs = [*given.events, *table.events]
     played = play_seeded(history, before, label, master_seed, inputs, beacon)
     if master:
-        game.require_master_accepted(played.events, master, history.wording("en"))
+        game.require_master_accepted(played.events, master, say)
     mismatches, warnings = table.mismatches(played.events), [*given.warnings]
+    for team, deadline in desk.awaited_teams(writer.now).items():
+        warnings.append(say("post.round.cut_short", team=team, deadline=deadline))
     if dry_run and not beacon and (source := before.beacon_source):
         needs = "fetch its beacon" if drand.is_named(source) else "need --beacon"
         warnings.append(f"The real round will {needs}: {source}.")
@@ -87,27 +94,39 @@ def _require_open(history: History[S], label: str, open_round: str) -> None:
         raise PitbookError(f"Round {label} is not open. The open round is {open_round}.")
 
 
-def require_most_sheets(desk: Desk, *, with_newcomers: bool = True) -> None:
+def extensions_in_words(desk: Desk, now: datetime, say: Wording) -> list[str]:
+    """A sentence for each team whose extension the round waits for (T49)."""
+    label = desk.state.open_round
+    return [
+        say("post.round.extended", round=label, team=team, deadline=deadline)
+        for team, deadline in desk.awaited_teams(now).items()
+    ]
+
+
+def _require_extensions_over(desk: Desk, say: Wording) -> None:
+    if sentences := extensions_in_words(desk, desk.now, say):
+        raise SheetsMissingError(" ".join(sentences))
+
+
+def require_most_sheets(desk: Desk, say: Wording, *, with_newcomers: bool = True) -> None:
     """Many missing sheets usually mean that the mail was not handed in yet."""
     missing, senders = desk.missing_senders(with_newcomers=with_newcomers)
     if 2 * len(missing) > len(senders):
         raise SheetsMissingError(
-            f"{len(missing)} of last round's {len(senders)} senders are missing: "
-            f"{', '.join(missing)}."
+            say("post.round.most_missing", count=len(missing), senders=len(senders), teams=missing)
         )
 
 
-def _beacon(typed: str, state: CampaignState, relay: str | None, now: datetime) -> str:
+def _beacon(
+    typed: str, state: CampaignState, relay: str | None, now: datetime, say: Wording
+) -> str:
     source, beacon = state.beacon_source, as_logged(typed)
     if number := drand.round_due(source, state.deadline):
         from ledger.core.drand_relay import pulse_for
 
-        return str(pulse_for(number, typed, relay, now))
+        return str(pulse_for(number, typed, relay, now, say))
     if drand.is_named(source) and (not beacon or drand.logged_pulse(beacon)):
-        raise PitbookError(
-            "drand's round is the first after the deadline, and this round has no deadline with a "
-            "time zone. Announce one, like deadline = 2027-01-15T20:00:00+01:00."
-        )
+        raise PitbookError(say("server.drand.no_zone"))
     if source and not beacon:
         raise PitbookError(f"The last gazette announced a beacon: {source}.").remedied_by("beacon")
     if beacon and not source:

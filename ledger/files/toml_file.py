@@ -7,12 +7,14 @@ from datetime import date, datetime
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic_core import ErrorDetails, PydanticCustomError
 
 from events.errors import PitbookError
 from events.names import near_miss
 from ledger.files.given import GivenFile
 from ledger.files.text import normalise, one_line, printable, read_text
+from projections.core.wording import Wording
+from projections.hosting.wording import ENGLISH
 
 Key = tuple[str | int, ...]
 
@@ -26,18 +28,9 @@ _DOTTED_DATE = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?(\d{4})(?:,? (\d\d?):(\d\d)(?:
 _BARE_DATE = re.compile(
     r"=\s*(?:\d\d?[./-] ?\d\d?[./-] ?\d\d(?:\d\d)?(?!\d)|\d{4}[./-]\d\d?[./-]\d)"
 )
-_LIKE_A_DATE = "like 2027-01-15, or 2027-01-15T20:00:00+01:00"
 _TOML_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _GROUPED_NUMBER = re.compile(r"=[^\"'#]*\d[.,' ]\d{3}(?!\d)")
 _MAX_FAULTS = 20
-_PLAIN_WORDS = {
-    "missing": "this key is missing",
-    "int_type": "expected a whole number, without quotes or separators (600000 or 600_000)",
-    "string_type": 'expected text in straight quotes, like "this"',
-    "bool_type": "expected true or false",
-    "list_type": "expected a list in [brackets], or a [[table]] with double brackets",
-    "model_type": "expected a [table], with single brackets",
-}
 
 
 class TomlTable(BaseModel):
@@ -51,7 +44,7 @@ M = TypeVar("M", bound=BaseModel)
 
 def _not_empty(text: str) -> str:
     if not text:
-        raise ValueError("it must not be empty")
+        raise PydanticCustomError("empty", "it must not be empty")
     return text
 
 
@@ -69,7 +62,7 @@ def _moment(value: object) -> str:
         except ValueError:
             value = None
     if not isinstance(value, date):
-        raise ValueError(f"expected a date {_LIKE_A_DATE}")
+        raise PydanticCustomError("date", "expected a date")
     return value.isoformat()
 
 
@@ -80,14 +73,13 @@ Moment = Annotated[str, BeforeValidator(_moment)]
 
 
 class TomlFile:
-    def __init__(self, file: GivenFile | None) -> None:
-        """No file is like an empty one."""
+    def __init__(self, file: GivenFile | None, say: Wording = ENGLISH) -> None:
+        """No file is like an empty one. `say` words its faults."""
         self.name, self._text = (file.name, read_text(file)) if file else ("", "")
+        self.say = say
         if deep := _DEEP_KEY.search(self._text):
             number = self._text.count("\n", 0, deep.start()) + 1
-            raise PitbookError(
-                f"{self.name}, line {number}: a key has more than the limit of {_MOST_DOTS} dots."
-            )
+            raise PitbookError(f"{self._place(number)}: {say('toml.too_deep', limit=_MOST_DOTS)}")
         self._lines = _key_lines(self._text)
         self._faults: list[tuple[int, str]] = []
 
@@ -101,7 +93,7 @@ class TomlFile:
             return model.model_validate(data)
         except ValidationError as error:
             for detail in error.errors():
-                self.fault(detail["loc"], _in_words(detail, model))
+                self.fault(detail["loc"], _in_words(detail, model, self.say))
             raise self._error() from error
 
     def line(self, *key: str | int) -> int:
@@ -115,7 +107,10 @@ class TomlFile:
 
     def about(self, key: Key, message: str) -> str:
         name = ".".join(part for part in key if isinstance(part, str) and part != "[key]")
-        return f"{self.name}, line {self.line(*key)}: {name}: {message}"
+        return f"{self._place(self.line(*key))}: {name}: {message}"
+
+    def _place(self, line: int) -> str:
+        return self.say("toml.place", file=self.name, line=line)
 
     def raise_faults(self) -> None:
         if self._faults:
@@ -132,26 +127,29 @@ class TomlFile:
             lines, position = self._text.split("\n"), _TOML_POSITION.search(str(error))
             number = int(position[1]) if position and position[1] else len(lines)
             cause = _TOML_POSITION.sub("", str(error))
-            raise PitbookError(
-                f"{self.name}, line {number}: this is not valid TOML: {cause}."
-                + _syntax_hint(lines[number - 1])
-            ) from error
+            sentences = [self.say("toml.syntax", cause=cause)]
+            if hint := _syntax_hint(lines[number - 1]):
+                sentences.append(self.say(f"toml.hint.{hint}"))
+            raise PitbookError(f"{self._place(number)}: {' '.join(sentences)}") from error
 
 
-def _syntax_hint(line: str) -> str:
+def _syntax_hint(line: str) -> str | None:
+    """The key of the hint that fits a faulty line."""
     if re.search("[\u201c\u201d\u201e\u2018\u2019]", line):
-        return ' Use straight quotes ("), not typographic ones.'
+        return "quotes"
     if re.search("[\xa0\u202f\u2009\u3000]", line):
-        return " The line has a no-break space: type a plain one."
+        return "space"
     if _BARE_DATE.search(line):
-        return f" Write a date {_LIKE_A_DATE}."
+        return "date"
     if _GROUPED_NUMBER.search(line):
-        return " Write numbers without separators: 600000 or 600_000."
+        return "number"
     if "\\" in line:
-        return " Put text with a backslash in 'single quotes'."
+        return "backslash"
     if re.search(r"=\s*(?:[^\W\d]|\d+/)", line):
-        return ' Text needs quotes, like "this"; true and false are lower case.'
-    return ""
+        return "text"
+    if re.search(r'=\s*"[^"]*\Z', line):
+        return "lines"
+    return None
 
 
 def _key_lines(text: str) -> dict[Key, int]:
@@ -182,16 +180,18 @@ def _key_lines(text: str) -> dict[Key, int]:
     return lines
 
 
-def _in_words(detail: ErrorDetails, model: type[BaseModel]) -> str:
+def _in_words(detail: ErrorDetails, model: type[BaseModel], say: Wording) -> str:
     if detail["type"] == "extra_forbidden":
         key, known = str(detail["loc"][-1]), _keys_at(model, detail["loc"][:-1])
         if key in model.model_fields:
-            return "this key belongs at the top of the file, above the first [table]."
+            return say("toml.misplaced")
         meant = near_miss(key, known)
-        hint = f"Did you mean {meant}?" if meant else f"Known here: {', '.join(known)}."
-        return f"unknown key {key}. {hint}"
-    message = _PLAIN_WORDS.get(detail["type"], detail["msg"])
-    return message.removeprefix("Value error, ").replace("Input should be", "expected") + "."
+        return say("toml.unknown", key=key, meant=meant, known=None if meant else known)
+    if say.templates(plain_words := f"toml.value.{detail['type']}"):
+        # A template cannot hold double brackets itself.
+        return say(plain_words, double="[[table]]", **detail.get("ctx", {}))
+    cause = detail["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    return say("toml.other", cause=cause)
 
 
 def _keys_at(model: type[BaseModel], table: Key) -> list[str]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ledger.journal.record import Record, Written
+from projections.core.wording import Wording
 
 Status = Literal["taken", "held", "refused", "for you", "ignored"]
 # Reasons that are no game's own.
@@ -60,9 +61,8 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def short_id(self) -> str:
         return self.id[:_SHORT_ID_LENGTH]
 
-    @property
-    def sender_in_words(self) -> str:
-        return self.sender or "an unknown sender"
+    def sender_in_words(self, say: Wording) -> str:
+        return self.sender or say("post.unknown_sender")
 
 
 class MailStored(Record, tag="mail.stored"):

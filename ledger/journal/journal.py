@@ -15,6 +15,8 @@ from ledger.journal.record import Record, Written
 from ledger.journal.state import CommitSummary, JournalState
 from ledger.store.commits import Commit
 from ledger.store.private import Private, encoded
+from projections.core.wording import Wording
+from projections.hosting.wording import ENGLISH
 
 J = TypeVar("J", bound=JournalState, covariant=True)
 R = TypeVar("R")
@@ -223,15 +225,15 @@ class Journal(Generic[J]):
     def steps(self, number: int) -> list[Step[Record]]:
         return read_steps(self.require_private(), number, self.kind.records)
 
-    def mail(self, typed_id: str) -> KeptMail:
+    def mail(self, typed_id: str, say: Wording = ENGLISH) -> KeptMail:
         """Finds a mail of any round by its ID, or by how that begins."""
         inbox = self.state.inbox
         start = typed_id.strip().lower()
         found = sorted(key for key in {*inbox.mails, *inbox.known} if key.startswith(start))
         if not found or not start:
-            raise PitbookError(f"There is no mail {typed_id}.").remedied_by("inbox")
+            raise PitbookError(say("post.mail.no_such", id=typed_id))
         if len(found) > 1:
-            raise PitbookError(f"Several mails begin with {start}: {', '.join(found[:10])}.")
+            raise PitbookError(say("post.mail.several", id=start, mails=found[:10]))
         [mail_id] = found
         if mail_id in inbox.mails:
             return inbox.mails[mail_id]

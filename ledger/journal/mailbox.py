@@ -46,6 +46,9 @@ class PostBegan(Record, tag="post.began"):
 
     since: datetime
     commits: int
+    # Whether the mailbox's address goes into the log, if that has none. The first releases kept it
+    # private, so a campaign that they have hosted publishes it only when it is announced.
+    names_address: bool = False
 
 
 class HostClaimed(Record, tag="host.claimed"):

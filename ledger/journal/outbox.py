@@ -1,6 +1,7 @@
 """What is owed to whom, less what was sent: the records, and their fold.
 
-A letter has no words here. It gets them when it is sent, so that it cannot go stale.
+Unless the game master has written it, a letter has no words here. It gets them when it is sent, so
+that it cannot go stale.
 """
 
 from collections.abc import Callable
@@ -12,10 +13,12 @@ from msgspec.structs import replace
 
 from ledger.journal.record import Record
 
-# A "moved" letter tells the old address of a team that it has a new one.
+# A "moved" letter tells the old address of a team that it has a new one. A "letter" is in the game
+# master's own words, and a "copy" is the gazette for himself.
 LetterKind = Literal[
-    "receipt", "moved", "refusal", "reminder", "gazette", "correction", "notice", "master"
-]
+    "receipt", "moved", "refusal", "welcome", "reminder", "gazette", "correction", "notice",
+    "letter", "copy", "master",
+]  # fmt: skip
 # Limits on letters count those of one day.
 DAY = timedelta(days=1)
 LATEST_SHOWN = 5
@@ -45,6 +48,7 @@ class OutgoingMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     mail: str = ""
     submission: str = ""
     commit: int = 0
+    written: str = ""
     failure: Failure | None = None
 
     @property
@@ -82,6 +86,22 @@ class LetterOwed(Record, tag="letter.owed"):
     letter: OutgoingMail
 
 
+class LetterWritten(Record, tag="letter.written"):
+    """The game master has written this to these teams, in that round."""
+
+    id: str
+    round: str
+    subject: str
+    text: str
+    teams: tuple[str, ...]
+
+
+class LettersDrafted(Record, tag="letters.drafted"):
+    """`outbox` has made drafts of the letters with these IDs."""
+
+    ids: tuple[str, ...]
+
+
 class LetterSent(Record, tag="letter.sent"):
     letter: SentLetter
     # The keys of the notes that it had in it.
@@ -115,6 +135,9 @@ class Outbox(Struct):
     # By key, the turn in which a letter was sent or a note was told. Old ones are forgotten.
     sent_keys: dict[str, int] = {}
     told_keys: dict[str, int] = {}
+    # The game master's own letters by ID, and the IDs of those that no draft need be made of.
+    written: dict[str, LetterWritten] = {}
+    handed_out: list[str] = []
     sent_count: int = 0
     # Those of the last day, and at least the latest few.
     latest_sent: list[SentLetter] = []
@@ -157,6 +180,13 @@ class Outbox(Struct):
         for letter in list(self.waiting.values()):
             if letter.kind == "receipt" and letter.team == team:
                 self.waiting[letter.key] = replace(letter, to="")
+
+    def forget_handed_out(self) -> None:
+        """A letter of his own is kept until it is drafted, or mailed to all."""
+        waiting = {letter.written for letter in self.waiting.values()}
+        for letter_id in set(self.handed_out) - waiting:
+            self.written.pop(letter_id, None)
+        self.handed_out = [letter_id for letter_id in self.handed_out if letter_id in self.written]
 
     def forget_before(self, turn: int) -> None:
         self.sent_keys = {key: when for key, when in self.sent_keys.items() if when >= turn}

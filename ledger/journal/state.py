@@ -1,5 +1,6 @@
 """The fold of the log and the journal, as far as it is the same for any game by mail."""
 
+import hashlib
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from typing import NamedTuple, Self
@@ -10,9 +11,9 @@ from msgspec.structs import replace
 from events.errors import IntegrityError
 from events.names import name_key
 from ledger.journal import inbox, mailbox, outbox, players
-from ledger.journal.inbox import UNFETCHED, Inbox, MailJudged
+from ledger.journal.inbox import UNFETCHED, WANTS_TO_JOIN, Inbox, KeptMail, MailJudged
 from ledger.journal.mailbox import PostState
-from ledger.journal.outbox import LetterKind, Note, Outbox, OutgoingMail
+from ledger.journal.outbox import LetterKind, LetterWritten, Note, Outbox, OutgoingMail
 from ledger.journal.players import Handover, NamedPlayer, PlayerChange, Players, Tenure
 from ledger.journal.record import Record, Written
 from ledger.mail.addresses import mail_addresses
@@ -58,6 +59,7 @@ RECORDS = (
     *(CommitPrepared, CarriedOver, players.PlayerChanged),
     *(inbox.MailStored, MailJudged, inbox.MailPassedOver),
     *(outbox.LetterOwed, outbox.LetterSent, outbox.LetterFailed, outbox.LetterDropped),
+    *(LetterWritten, outbox.LettersDrafted),
     *(outbox.NoteMade, mailbox.PostBegan, mailbox.HostClaimed, mailbox.FolderRead),
     *(mailbox.BackOffSet, mailbox.ResendAsked, mailbox.SitePublished),
 )
@@ -90,6 +92,32 @@ def news_letters(commit: CommitSummary) -> Iterator[OutgoingMail]:
             team=team,
             commit=commit.number,
         )
+
+
+def _copy_for_master(commit: CommitSummary) -> OutgoingMail:
+    return OutgoingMail(
+        key=f"copy {commit.seal}",
+        kind="copy",
+        round=commit.rounds[0],
+        owed_since=commit.time,
+        commit=commit.number,
+    )
+
+
+def _answer_to(mail: KeptMail, now: datetime) -> OutgoingMail:
+    """However often somebody asks to join, he is welcomed once, so that key names only him."""
+    refusal = OutgoingMail(
+        key=f"refusal {mail.id}",
+        kind="refusal",
+        round=mail.round,
+        owed_since=now,
+        to=mail.sender,
+        mail=mail.id,
+    )
+    if mail.reason != WANTS_TO_JOIN:
+        return refusal
+    sender = hashlib.sha256(mail.sender.encode(errors="replace")).hexdigest()[:16]
+    return replace(refusal, key=f"welcome {sender}", kind="welcome")
 
 
 class Position(Struct):
@@ -138,6 +166,10 @@ class JournalState(Struct):
                 self.inbox.pass_over(record.stored_as)
             case outbox.LetterOwed():
                 self.outbox.owe(record.letter)
+            case LetterWritten():
+                self._keep_letter(record, written)
+            case outbox.LettersDrafted():
+                self.outbox.handed_out += record.ids
             case outbox.LetterSent():
                 self.outbox.mark_sent(record, self.turn)
             case outbox.LetterFailed():
@@ -176,6 +208,23 @@ class JournalState(Struct):
             case _:
                 raise IntegrityError(f"The journal has no fold for {type(record).__name__}.")
 
+    def _keep_letter(self, letter: LetterWritten, written: Written) -> None:
+        self.outbox.written[letter.id] = letter
+        if not self.post.began:
+            return
+        self.outbox.handed_out.append(letter.id)
+        for team in letter.teams:
+            self.outbox.owe(
+                OutgoingMail(
+                    key=f"letter {letter.id} {team}",
+                    kind="letter",
+                    round=letter.round,
+                    owed_since=written.time,
+                    team=team,
+                    written=letter.id,
+                )
+            )
+
     def _carry_over(self, record: CarriedOver) -> None:
         self.carried_over = record.files
         self.players.tenures = {}
@@ -192,15 +241,7 @@ class JournalState(Struct):
         if record.tells_master:
             self.outbox.notes[f"mail {mail.id}"] = Note(key=f"mail {mail.id}", mail=mail.id)
         if record.tells_sender:
-            refusal = OutgoingMail(
-                key=f"refusal {mail.id}",
-                kind="refusal",
-                round=mail.round,
-                owed_since=written.time,
-                to=mail.sender,
-                mail=mail.id,
-            )
-            self.outbox.owe(refusal)
+            self.outbox.owe(_answer_to(mail, written.time))
 
     def forget_messages_about(self, mail_id: str) -> None:
         self.outbox.notes.pop(f"mail {mail_id}", None)
@@ -239,6 +280,7 @@ class JournalState(Struct):
         waited_for |= {note.mail for note in self.outbox.notes.values()}
         self.inbox.drop_old(set(self.played), but={*waited_for, *self.inbox.latest_fetched})
         self.outbox.forget_before(self.turn - 1)
+        self.outbox.forget_handed_out()
         self.played.append(commit.rounds[0])
         self.players.drop_repetitions(set(self.played))
 
@@ -260,6 +302,8 @@ class JournalState(Struct):
             self.take_into_amendment(mail_id)
         for letter in news_letters(commit) if self.post.began else ():
             self.outbox.owe(letter)
+        if self.post.began and commit.kind != "notice":
+            self.outbox.owe(_copy_for_master(commit))
 
     def _note_missed(self, commit: CommitSummary) -> None:
         """The copy that made the commit has also mailed it."""
@@ -294,6 +338,10 @@ class JournalState(Struct):
     def part_with_former_player(self, team: str, label: str) -> None:
         """The team has passed to another player in that round."""
         self.outbox.drop(lambda letter: letter.team == team and letter.is_receipt)
+        # What the game master wrote to him alone is not for the next player.
+        written = self.outbox.written
+        for letter_id in [key for key, letter in written.items() if letter.teams == (team,)]:
+            del written[letter_id]
 
     def follow_teams_of(self, commit: CommitSummary) -> None:
         """Brings what waits in line with who has joined, left or come back by that commit."""

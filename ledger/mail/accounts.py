@@ -9,6 +9,8 @@ from typing import Literal
 from events.errors import PitbookError
 from ledger.files.text import one_line
 from ledger.mail.tls import TIME_LIMIT_SECONDS
+from projections.core.wording import Wording
+from projections.hosting.wording import ENGLISH
 
 Security = Literal["ssl", "starttls", "none"]
 
@@ -42,9 +44,19 @@ class Account:
     user: str
     password: str = field(repr=False)
     ca_file: str = ""
+    # It words the faults.
+    say: Wording = field(default=ENGLISH, repr=False)
 
     def __str__(self) -> str:
-        return f"The {self.protocol.upper()} server {self.host}:{self.port}"
+        return self.say(
+            "server.name", protocol=self.protocol.upper(), host=self.host, port=self.port
+        )
+
+    def in_words(self, key: str, said: object = "", **facts: object) -> str:
+        """A sentence about this server, from the wording's `server`."""
+        table = f"[{self.protocol}]"
+        facts |= {"server": self, "user": self.user, "table": table, "said": self.quoted(said)}
+        return self.say(f"server.{key}", **facts)
 
     def quoted(self, said: object) -> str:
         """A server's words, which could repeat the password."""
@@ -52,43 +64,33 @@ class Account:
         return one_line(text.replace(self.password, "***") if self.password else text)[:300]
 
     def puts_off(self, said: object) -> PutOffError:
-        return PutOffError(
-            f"{self} has a passing fault, or wants a pause. It says: {self.quoted(said)}"
-        )
+        return PutOffError(self.in_words("puts_off", said))
 
     def login_refused(self, said: object) -> PutOffError:
         text = self.quoted(said)
         if _IS_PASSING.search(text):
             return self.puts_off(said)
         if _WANTS_APP_PASSWORD.search(text):
-            cause = "wants an app password: make one in your provider's security settings"
-        elif _WANTS_OAUTH.search(text):
-            cause = "takes no password, only OAuth, which Pitbook cannot use"
-        else:
-            cause = (
-                f"refuses the user {self.user} with this password. One of them is wrong, or your "
-                "provider wants an app password, or must first be told to allow mail programs"
-            )
-        return LoginError(f"{self} {cause}. It says: {text}")
+            return LoginError(self.in_words("app_password", said))
+        if _WANTS_OAUTH.search(text):
+            return LoginError(self.in_words("oauth", said))
+        return LoginError(self.in_words("wrong_login", said))
 
     def failure(self, error: Exception) -> ServerError:
-        keys = f"port and security under [{self.protocol}]"
         # smtplib wraps what the socket has raised.
         match error.__context__ if isinstance(error.__context__, TimeoutError) else error:
             case ssl.SSLCertVerificationError():
-                cause = "has a certificate that cannot be trusted, so it was told no password"
+                key = "certificate"
             case ssl.SSLEOFError() | ConnectionResetError() | BrokenPipeError():
-                cause = "has dropped the connection"
+                key = "dropped"
             case ssl.SSLError():
-                cause = f"does not speak TLS there. Check {keys}"
+                key = "no_tls"
             case socket.gaierror():
-                cause = "cannot be found. Check its name, and that you are online"
+                key = "not_found"
             case TimeoutError():
-                cause = (
-                    f"has not answered within {TIME_LIMIT_SECONDS} s. If that lasts, check {keys}"
-                )
+                key = "silent"
             case ConnectionRefusedError():
-                cause = f"refuses the connection. It is down, or check {keys}"
+                key = "refuses"
             case _:
-                cause = "has failed"
-        return ServerError(f"{self} {cause}: {self.quoted(error)}")
+                key = "failed"
+        return ServerError(self.in_words(key, error, seconds=TIME_LIMIT_SECONDS))

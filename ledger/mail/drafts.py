@@ -11,7 +11,7 @@ from ledger.files.text import one_line
 from ledger.mail.addresses import for_sending, mail_addresses
 from ledger.mail.headers import DRAFT_HEADER
 
-KINDS = ("receipt", "reminder", "gazette")
+KINDS = ("receipt", "reminder", "gazette", "letter")
 
 
 # A thread's headers are set raw: folding would encode a long Message-ID beyond recognition.

@@ -71,7 +71,7 @@ class Mailbox:
                 junk.append(name)
         if main.upper() != "INBOX" and main not in names:
             known = ", ".join(map(self._account.quoted, names))
-            raise ServerError(f"{self._account} has no folder {main}. It has: {known}.")
+            raise ServerError(self._account.in_words("no_folder", folder=main, known=known))
         return list(dict.fromkeys([main, *junk]))
 
     def open(self, folder: str) -> OpenFolder:

@@ -102,8 +102,7 @@ class Sender:
         try:
             server.sendmail(self._address, [recipient], message, self._options(recipient))
         except smtplib.SMTPNotSupportedError:
-            cause = "your provider cannot send to an address with such letters"
-            return Rejection(cause, Scope.NO_SUCH_RECIPIENT)
+            return Rejection(self._account.in_words("odd_letters"), Scope.NO_SUCH_RECIPIENT)
         except smtplib.SMTPRecipientsRefused as error:
             return self._rejection(*error.recipients[recipient], is_about_recipient=True)
         except smtplib.SMTPDataError as error:
@@ -124,10 +123,7 @@ class Sender:
         text = self._said(code, said)
         if code < 500 or _SENDERS_LIMIT.search(text):
             return self._account.puts_off(text)
-        return PutOffError(
-            f"{self._account} does not let the user {self._account.user} send mail from "
-            f"{self._address}. It says: {text}"
-        )
+        return PutOffError(self._account.in_words("wrong_sender", text, address=self._address))
 
     def _rejection(self, code: int, said: bytes | str, *, is_about_recipient: bool) -> Rejection:
         """Only a refusal that clearly means the recipient is final."""

@@ -18,6 +18,7 @@ from ledger.store.source import CommitSource
 from projections.core.editions import Edition, SiteContents
 from projections.core.fold import S
 from projections.core.wording import Wording
+from projections.hosting.wording import host_wording
 from projections.render.document import Page, Site, SiteFile
 from projections.render.html import STYLESHEET, html_of
 from projections.tools.pages import AUDIT_PATH, SQL_PATH
@@ -47,7 +48,7 @@ def publish(
     try:
         engines = _engines(own_files) if has_tools else []
     except FetchError as error:
-        warnings.append(f"The site is WITHOUT its tools. {error}\nThen publish with them again.")
+        warnings.append(host_wording(say.lang)("post.site.without_tools", cause=error))
     site, seal = _site(history, say, bool(engines)), history.log.commits[-1].seal
     version = f"{hash_of_sources('projections/**/*')} {say.lang} {site.has_tools}"
     keys = {file.path: f"{version} {file.key or seal}" for file in site.files}

@@ -3,10 +3,11 @@
 import hashlib
 from datetime import timedelta
 
-from ledger.core.deadlines import local_time
+from ledger.core.deadlines import local_moment
 from ledger.core.mail_game import Desk
 from ledger.journal.mailbox import BackOff, BackOffSet
 from ledger.mail.accounts import Account
+from projections.core.wording import Wording
 
 _FIRST_WAIT = timedelta(minutes=10)
 _LONGEST_WAIT = timedelta(hours=4)
@@ -30,14 +31,12 @@ def _stored(desk: Desk, account: Account) -> BackOff | None:
 
 def reason_to_wait(desk: Desk, account: Account) -> str | None:
     back_off = _stored(desk, account)
-    return in_words(back_off) if back_off and desk.now < back_off.until else None
+    return in_words(back_off, account.say) if back_off and desk.now < back_off.until else None
 
 
-def in_words(back_off: BackOff) -> str:
-    return (
-        f"{back_off.cause.rstrip('.')}. It is left alone until {local_time(back_off.until)}. "
-        "`pitbook post --resend` tries again at once."
-    )
+def in_words(back_off: BackOff, say: Wording) -> str:
+    until = local_moment(back_off.until)
+    return say("server.left_alone", cause=back_off.cause.rstrip("."), until=until)
 
 
 def begin(desk: Desk, account: Account, cause: str) -> str:
@@ -46,7 +45,7 @@ def begin(desk: Desk, account: Account, cause: str) -> str:
     failures = before.failures + 1 if before else 1
     back_off = BackOff(_settings_of(account), desk.now + wait_after(failures), failures, cause)
     desk.write(BackOffSet(account.protocol, back_off))
-    return in_words(back_off)
+    return in_words(back_off, account.say)
 
 
 def end(desk: Desk, account: Account) -> None:

@@ -5,7 +5,7 @@ from ledger.core.history import History
 from ledger.core.writer import Clock
 from ledger.post.collecting import judge_stored_mail
 from ledger.post.current_pass import Pass
-from ledger.post.hosts import LOG_IS_BEHIND, ThisCopy
+from ledger.post.hosts import ThisCopy
 from ledger.post.logins import account, password_for
 from ledger.post.passes import no_other_pass, read_mailbox
 from ledger.post.setup import read_settings
@@ -19,11 +19,11 @@ def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Cloc
     reasons = take_unread_mail(run)
     with run.step() as desk:
         is_behind = ThisCopy(history, folder, desk.journal).lacking_seal(run.settings)
-        if is_behind and not any(LOG_IS_BEHIND in reason for reason in reasons):
-            reasons.append(LOG_IS_BEHIND)
+        behind = run.say("post.paused.behind")
+        if is_behind and not any(behind in reason for reason in reasons):
+            reasons.append(behind)
         reasons += [
-            f"Mail {mail.short_id} from {mail.sender_in_words} may be a move, and is "
-            f"not taken: see `pitbook inbox {mail.short_id}`."
+            run.say("post.by_hand.doubt", id=mail.short_id, sender=mail.sender_in_words(run.say))
             for mail in desk.doubts()
         ]
     return reasons
@@ -36,13 +36,13 @@ def take_unread_mail(run: Pass) -> list[str]:
             fault = _read(run)
     except PitbookError as error:
         fault = str(error)
-    return [f"The mailbox could not be read, so a sheet may lie there. {fault}"] if fault else []
+    return [run.say("post.by_hand.unread", cause=fault)] if fault else []
 
 
 def _read(run: Pass) -> str | None:
     with run.step() as desk:
-        if why := ThisCopy(run.history, run.folder, desk.journal).why_paused(run.settings):
-            return f"This copy is paused. {why}"
+        if why := ThisCopy(run.history, run.folder, desk.journal).why_paused(run.settings, run.say):
+            return run.say("post.by_hand.paused", why=why)
     judge_stored_mail(run)
-    imap = account(run.settings, "imap", password_for(run.settings), run.folder)
+    imap = account(run, "imap", password_for(run.settings, run.say))
     return read_mailbox(run, imap, run.clock())

@@ -15,6 +15,7 @@ from ledger.mail.envelope import envelope_of
 from ledger.mail.fetching import Fetched, Mailbox, Unfetched, open_mailbox
 from ledger.post import back_off
 from ledger.post.current_pass import Pass
+from projections.core.wording import Wording
 
 # A folder that is read from its start is searched only so far back from the start of the round.
 _LOOKING_BACK = timedelta(days=30)
@@ -29,17 +30,15 @@ def judge_stored_mail(run: Pass) -> None:
         _remove_unwanted(desk)
     about_game = [mail for mail in judged if mail.status != "ignored"]
     for mail in about_game[:_MOST_LISTED]:
-        run.outcome.done.append(f"Mail {mail.short_id} from {mail.sender}: {outcome_of(mail)}.")
+        facts = {"id": mail.short_id, "sender": mail.sender, "outcome": outcome_of(mail, run.say)}
+        run.outcome.done.append(run.say("post.mail.judged", **facts))
     if len(about_game) > _MOST_LISTED:
-        run.outcome.done.append(f"And {len(about_game) - _MOST_LISTED} more mails.")
+        run.outcome.done.append(run.say("post.mail.more", count=len(about_game) - _MOST_LISTED))
 
 
-def outcome_of(mail: KeptMail) -> str:
-    if mail.status == "taken":
-        return f"taken for {', '.join(mail.teams)}"
-    if mail.reason == "bounce":
-        return "bounce"
-    return {"refused": "not taken", "for you": "left for you"}.get(mail.status, mail.status)
+def outcome_of(mail: KeptMail, say: Wording) -> str:
+    key = "bounce" if mail.reason == "bounce" else mail.status
+    return say(f"post.outcome.{key}", teams=mail.teams)
 
 
 def _remove_unwanted(desk: Desk) -> None:
@@ -67,7 +66,9 @@ def collect_mail(run: Pass, account: Account) -> None:
                 cursor = _cursor_for(place, post, run.history.opened_at())
                 _FolderReader(run, mailbox, cursor).read(folder.last_uid)
             except ServerError as error:
-                errors.append(ServerError(f"The folder {name} could not be read. {error}"))
+                errors.append(
+                    ServerError(run.say("server.folder_unread", folder=name, cause=error))
+                )
     if errors:
         raise errors[0]
 
@@ -124,7 +125,7 @@ class _FolderReader:
             # An idle pass writes nothing.
             if has_news or not is_unchanged:
                 desk.write(FolderRead(replace(cursor, read_at=self._started)))
-            self._run.outcome.faults += _faults_of(cursor, desk)
+            self._run.outcome.faults += _faults_of(cursor, desk, self._run.say)
 
     def _store(self, batch: Sequence[Fetched | Unfetched], desk: Desk) -> bool:
         """Writes the mails, and then the cursor with their records. Returns whether any was new."""
@@ -188,15 +189,9 @@ class _FolderReader:
         )
 
 
-def _faults_of(cursor: Cursor, desk: Desk) -> Iterator[str]:
+def _faults_of(cursor: Cursor, desk: Desk, say: Wording) -> Iterator[str]:
     if not cursor.validity:
-        yield (
-            f"The server does not say whether its numbers for the mail in {cursor.folder} still "
-            "hold (UIDVALIDITY), so all recent mail there was read again."
-        )
+        yield say("server.no_validity", folder=cursor.folder)
     for mail in map(desk.journal.mail, list(cursor.unfetched.values())[:_MOST_LISTED]):
-        said = f" It says: {mail.details['cause']}" if mail.details.get("cause") else ""
-        yield (
-            f"The server has not handed over mail {mail.short_id} in {cursor.folder}. The next "
-            f"pass tries again.{said}"
-        )
+        said = mail.details.get("cause")
+        yield say("server.unfetched", id=mail.short_id, folder=cursor.folder, said=said)

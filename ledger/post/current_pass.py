@@ -36,9 +36,12 @@ class Pass:
         clock: Clock,
         *,
         dry_run: bool = False,
+        lang: str | None = None,
     ) -> None:
+        """It reports in the campaign's language, unless `lang` names another."""
         self.history = history.refresh()
         self.game: MailGame[CampaignState] = as_mail_game(history.game, "post")
+        self.say = history.wording(lang)
         self.folder = folder
         self.settings = settings
         self.clock = clock
@@ -74,7 +77,7 @@ class Pass:
     def tell(self, desk: Desk, key: str, text: str) -> None:
         """Puts something into the game master's next letter, unless he has been told."""
         if tell_once(desk, Note(key=key, text=text)):
-            self.outcome.done.append(f"For you: {text}")
+            self.outcome.done.append(self.say("post.for_you", text=text))
 
     def fail(self, desk: Desk, key: str, text: str) -> None:
         self.outcome.faults.append(text)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from events.errors import UNFORESEEN
-from ledger.core.deadlines import local_time
+from ledger.core.deadlines import local_moment
 from ledger.core.mail_game import Desk
 from ledger.journal.outbox import (
     Failure,
@@ -36,10 +36,20 @@ _TRIES_UNTIL_TOLD = 6
 def heading_of(letter: OutgoingMail, desk: Desk, run: Pass) -> Draft | None:
     """A letter's address and subject as of now. None if it is out of date."""
     if letter.kind == "master":
-        return master_letter.heading(desk, run.history.open_state(), run.settings)
-    if letter.kind == "reminder" and not rounds.is_time_to_remind(run, desk.now):
+        return master_letter.heading(desk, run.settings)
+    if letter.kind == "reminder" and not rounds.is_time_to_remind(run, desk, letter.team):
         return None
+    if letter.kind == "copy":
+        return _heading_of_copy(letter, desk, run.settings.master_address)
     return desk.heading_of(letter)
+
+
+def _heading_of_copy(letter: OutgoingMail, desk: Desk, to: str) -> Draft | None:
+    """The game master's own gazette. If he plays a team, he gets that team's."""
+    if any(to == first_address(player["address"]) for player in desk.players(None).data):
+        return None
+    heading = desk.heading_of(letter)
+    return heading._replace(address=to) if heading else None
 
 
 def failure_of(letter: OutgoingMail, to: str) -> Failure | None:
@@ -48,7 +58,7 @@ def failure_of(letter: OutgoingMail, to: str) -> Failure | None:
 
 
 def allowance_of(letter: OutgoingMail, desk: Desk) -> str:
-    if letter.kind == "refusal":
+    if letter.kind in ("refusal", "welcome"):
         return "player" if desk.journal.state.inbox.mails[letter.mail].from_team else "stranger"
     if letter.is_receipt:
         return "player" if desk.is_playing(letter.team) else "newcomer"
@@ -60,13 +70,15 @@ def _note_on_address(team: str, to: str, text: str, desk: Desk) -> list[Record]:
     key = f"failed {team} {hashlib.sha256(to.encode()).hexdigest()[:12]}"
     if desk.journal.state.outbox.has_note(key):
         return []
-    mend = f"If the address is wrong, mend it: `pitbook players {team} --address ADDRESS`."
-    return [NoteMade(Note(key=key, text=f"{text} {mend}"))]
+    return [
+        NoteMade(Note(key=key, text=desk.say("post.letter.mend_address", text=text, team=team)))
+    ]
 
 
 class Dispatch:
     def __init__(self, run: Pass, account: Account, sender: Sender) -> None:
         self._run = run
+        self._say = run.say
         self._account = account
         self._sender = sender
         self._tried: set[str] = set()
@@ -127,9 +139,7 @@ class Dispatch:
         allowed, beyond = share_out(due, outbox.latest_sent, desk.now)
         desk.write(*drops, *(LetterDropped(item.letter.key, "daily limit") for item in beyond))
         if beyond:
-            self._run.outcome.done.append(
-                f"Answers left out, being beyond the daily limits: {len(beyond)}."
-            )
+            self._run.outcome.done.append(self._say("post.letter.beyond_limits", count=len(beyond)))
         return allowed
 
     def _is_due(self, letter: OutgoingMail, to: str, desk: Desk) -> bool:
@@ -153,9 +163,9 @@ class Dispatch:
                 message = self._message(letter, heading, notes, desk)
             except UNFORESEEN as error:
                 # One letter must not stop all others, pass after pass.
-                cause = f"Writing it broke Pitbook ({error!r}). Please report that."
+                cause = self._say("post.letter.broke", error=repr(error))
                 desk.write(LetterFailed(key, Failure(to, cause)))
-                run.fail(desk, f"broke {key}", f"A letter to {to} has failed. {cause}")
+                run.fail(desk, f"broke {key}", self._say("post.letter.failed", to=to, cause=cause))
                 return
             sent = SentLetter(
                 key=key,
@@ -183,7 +193,7 @@ class Dispatch:
         self, letter: OutgoingMail, heading: Draft, notes: Sequence[str], desk: Desk
     ) -> bytes:
         if letter.kind == "master":
-            draft = master_letter.completed(desk, heading)
+            draft = master_letter.completed(desk, heading, self._run.folder.root)
         else:
             draft = desk.completed(heading, letter)
         address = "@".join(for_sending(self._run.settings.address))
@@ -201,8 +211,8 @@ class Dispatch:
         is_final = rejection.scope is Scope.NO_SUCH_RECIPIENT
         before = failure_of(letter, unsent.to)
         tries = before.tries + 1 if before else 1
-        fate = "cannot be delivered" if is_final else "has been put off for hours"
-        text = f'The letter "{unsent.subject}" to {unsent.to} {fate}: {rejection.cause}.'
+        key = "post.letter.undeliverable" if is_final else "post.letter.put_off"
+        text = self._say(key, subject=unsent.subject, to=unsent.to, cause=rejection.cause)
         with self._run.step() as desk:
             again_at = None if is_final else desk.now + back_off.wait_after(tries)
             failure = Failure(unsent.to, rejection.cause, tries, again_at)
@@ -244,8 +254,9 @@ class Dispatch:
             letter.failure for letter in waiting if letter.failure and letter.failure.again_at
         ]
         if self._stop:
-            faults.append(f"Letters that wait to be sent: {len(waiting)}. {self._stop}")
+            faults.append(self._say("post.letter.waiting", count=len(waiting), cause=self._stop))
             return
         for failure in {failure.to: failure for failure in put_off}.values():
-            again_at = local_time(failure.again_at or desk.now)
-            faults.append(f"Mail to {failure.to} is put off until {again_at}: {failure.cause}")
+            time = local_moment(failure.again_at or desk.now)
+            facts = {"to": failure.to, "time": time, "cause": failure.cause}
+            faults.append(self._say("post.letter.put_off_until", **facts))

@@ -62,4 +62,4 @@ def _what_counts(
     game: MailGame[CampaignState], writer: Writer[CampaignState], private: Private
 ) -> Any:
     desk = game.desk(writer.history, private, writer.now)
-    return desk.players(None).data, desk.round_inputs(None).events
+    return desk.players(None).data, desk.round_inputs(None, None, desk.say).events

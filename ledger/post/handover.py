@@ -19,7 +19,10 @@ from ledger.store.private import Private
 from ledger.store.standing import Standing, set_standing, standing_of, takeover_of
 from projections.core.fold import CampaignState
 from projections.core.report import Report, with_warnings
+from projections.core.wording import Wording
+from projections.hosting.wording import host_wording
 from projections.render import layout
+from projections.render.commands import advice, shell_word
 
 
 class TakeoverStep(NamedTuple):
@@ -59,7 +62,7 @@ def hand_over(
             "the file. Tell it to him if he keeps the mailbox. If not, forward him the sheets "
             "that still come to it, as attachments."
         )
-    text = layout.page(*map(layout.wrap, paragraphs))
+    text = layout.page(*(advice([paragraph], "", "") for paragraph in paragraphs))
     return with_warnings(Report(text, {"file": str(target), "retired": True}), *warnings)
 
 
@@ -77,7 +80,9 @@ def _settings_for_successor(folder: Folder) -> dict[str, bytes]:
     return {POST_SETTINGS: as_file(settings).data}
 
 
-def takeover_steps(history: History[CampaignState], folder: Folder) -> list[TakeoverStep]:
+def takeover_steps(
+    history: History[CampaignState], folder: Folder, say: Wording
+) -> list[TakeoverStep]:
     """What a new game master has still to do, if he has taken this copy over."""
     standing = takeover_of(Private(folder.private))
     if not standing:
@@ -87,31 +92,25 @@ def takeover_steps(history: History[CampaignState], folder: Folder) -> list[Take
         return []
     has_post = _has_post(history, folder)
     has_settings = standing.is_set_up or standing.is_resumed
-    steps = []
+    reason = f'--reason "{say("post.takeover.reason")}"'
+    commands = {}
     if has_post and not has_settings:
-        purpose = (
-            "Give the campaign's mail address, the password of that mailbox, and your own address "
-            "for the letters to the game master."
-        )
-        steps.append(TakeoverStep("setup", purpose, "pitbook post --setup"))
+        commands["setup"] = "pitbook post --setup"
     notices = (
         ref for ref in history.refs if not ref.round and ref.commit.number >= standing.commits
     )
     if not any(history.play(ref).all(Reseeded) for ref in notices):
-        purpose = "Replace the seed, since the former game master can work out the dice to come."
-        steps.append(TakeoverStep("seed", purpose, 'pitbook reseed --reason "a new game master"'))
-    if not has_post:
-        return steps
-    address = read_settings(folder).address
-    if has_settings and history.open_state().contact.lower() != address:
-        purpose = (
-            f'Tell the players where sheets go. Save the line contact = "{address}" as notice.toml.'
-        )
-        command = 'pitbook announce notice.toml --reason "a new game master"'
-        steps.append(TakeoverStep("contact", purpose, command))
-    if not standing.is_resumed:
-        steps.append(TakeoverStep("resume", "Make this copy the host.", "pitbook post --resume"))
-    return steps
+        commands["seed"] = f"pitbook reseed {reason}"
+    if has_post and has_settings:
+        address = read_settings(folder).address
+        if history.open_state().contact.lower() != address:
+            commands["contact"] = f"pitbook announce --contact {shell_word(address)} {reason}"
+    if has_post and not standing.is_resumed:
+        commands["resume"] = "pitbook post --resume"
+    return [
+        TakeoverStep(name, say(f"post.takeover.{name}"), command)
+        for name, command in commands.items()
+    ]
 
 
 def steps_in_words(steps: Sequence[TakeoverStep]) -> list[str]:
@@ -123,6 +122,7 @@ def steps_in_words(steps: Sequence[TakeoverStep]) -> list[str]:
 
 
 def takeover_report(history: History[CampaignState], folder: Folder) -> Report:
-    steps = takeover_steps(history, folder)
-    lines = layout.section("To take the campaign over, in its folder", steps_in_words(steps))
+    say = host_wording(history.state().lang)
+    steps = takeover_steps(history, folder, say)
+    lines = layout.section(say("post.takeover.title"), steps_in_words(steps))
     return Report(layout.page(lines) if lines else "", [step._asdict() for step in steps])

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import platformdirs
@@ -29,18 +30,16 @@ from ledger.store import disk
 from ledger.store.folder import Folder
 from ledger.store.standing import standing_of
 from projections.core.fold import S
+from projections.core.wording import Wording
 
 VARIABLE = "PITBOOK_HOSTS"
-LOG_IS_BEHIND = (
-    "The campaign has gone further than this copy's log/, so its open round may have been played "
-    "already. Copy the newer files into log/: from the other copy, from the site's log.zip, or "
-    "from any player. Only if they are lost for good, resume without them."
-)
-_STANDINGS = {
-    "restored": "It was restored from a backup.",
-    "taken over": "You have taken it over from another game master.",
-    "retired": "It was handed over to another game master.",
-}
+
+
+class _Cause(NamedTuple):
+    """Why a copy is not the host: a key of the wording's `post.paused`, and the host's folder."""
+
+    key: str
+    folder: str = ""
 
 
 class HostFile(Struct, frozen=True, kw_only=True):
@@ -125,27 +124,27 @@ class ThisCopy:
             )
         ]
 
-    def why_paused(self, settings: Settings) -> str | None:
+    def why_paused(self, settings: Settings, say: Wording) -> str | None:
         """None for the host, and for a campaign that has none yet."""
-        is_behind = self._journal.state.post.lacking_seal
-        return self._why_not_host(settings) or (LOG_IS_BEHIND if is_behind else None)
+        cause = self._why_not_host(settings)
+        if cause:
+            return say(f"post.paused.{cause.key}", folder=printable(cause.folder))
+        return say("post.paused.behind") if self._journal.state.post.lacking_seal else None
 
-    def _why_not_host(self, settings: Settings) -> str | None:
+    def _why_not_host(self, settings: Settings) -> _Cause | None:
         standing = standing_of(self._journal.require_private())
         if standing:
-            return _STANDINGS[standing.kind]
+            return _Cause(standing.kind)
         if self._journal.state.post.missed_commits:
-            return "Its log has commits that were made in another copy."
+            return _Cause("missed")
         if not self._token:
             return next(filter(None, map(self._difference_from, self._known_hosts(settings))), None)
         host = self._named_host()
-        if not host:
-            return "It is hosted on another computer, by another user, or in another folder."
-        return self._difference_from(host)
+        return self._difference_from(host) if host else _Cause("elsewhere")
 
-    def _difference_from(self, host: HostFile) -> str | None:
+    def _difference_from(self, host: HostFile) -> _Cause | None:
         if not self._is_here(host):
-            return f"It is a copy of the campaign that is hosted in {printable(str(host.folder))}."
+            return _Cause("copy", str(host.folder))
         private = self._journal.require_private()
         has_journal = (
             not host.journal_files
@@ -153,7 +152,7 @@ class ThisCopy:
         )
         is_known_to_lack = host.seal == self._journal.state.post.lacking_seal
         if not has_journal or not (self._has_seal(host.seal) or is_known_to_lack):
-            return "An older state of it has been put back into its folder."
+            return _Cause("older")
         return None
 
     def _is_here(self, host: HostFile) -> bool:

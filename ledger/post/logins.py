@@ -3,22 +3,24 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import replace
 from threading import Thread
 from typing import Any, Literal, TypeVar
 
 from events.errors import PitbookError
 from ledger.mail.accounts import Account, LoginError
 from ledger.mail.tls import TIME_LIMIT_SECONDS
+from ledger.post.current_pass import Pass
 from ledger.post.setup import Settings
-from ledger.store.folder import POST_SETTINGS, Folder
+from ledger.store.folder import POST_SETTINGS
+from projections.core.wording import Wording
+from projections.hosting.wording import ENGLISH
 
 T = TypeVar("T")
 VARIABLE = "PITBOOK_MAIL_PASSWORD"
 _SERVICE = "pitbook"
 
 
-def _with_keyring(use: Callable[[Any], T]) -> T:
+def _with_keyring(use: Callable[[Any], T], say: Wording) -> T:
     """A locked keyring can wait for ever for somebody to type its own password."""
     import keyring
 
@@ -34,39 +36,36 @@ def _with_keyring(use: Callable[[Any], T]) -> T:
     try:
         return outcome.result(TIME_LIMIT_SECONDS)
     except Exception as error:
-        raise LoginError(
-            f"This computer's keyring cannot be used ({type(error).__name__}). Give the mailbox's "
-            f"password in the environment variable {VARIABLE}."
-        ) from None
+        message = say("server.no_keyring", error=type(error).__name__, variable=VARIABLE)
+        raise LoginError(message) from None
 
 
 def _key(settings: Settings) -> str:
     return f"{settings.user} at {settings.imap.host}"
 
 
-def password_for(settings: Settings) -> str:
+def password_for(settings: Settings, say: Wording) -> str:
+    login = _key(settings)
     given = os.environ.get(VARIABLE)
-    password = given or _with_keyring(lambda ring: ring.get_password(_SERVICE, _key(settings)))
+    password = given or _with_keyring(lambda ring: ring.get_password(_SERVICE, login), say)
     if not password:
-        raise LoginError(
-            f"Neither {VARIABLE} nor the keyring has a password for {_key(settings)}."
-        ).remedied_by("post_setup")
+        message = say("server.no_password", variable=VARIABLE, login=login)
+        raise LoginError(message).remedied_by("post_setup")
     return str(password)
 
 
-def account(
-    settings: Settings, protocol: Literal["imap", "smtp"], password: str, folder: Folder
-) -> Account:
-    server = settings.imap if protocol == "imap" else settings.smtp
-    own = Account(
-        protocol, server.host, *server.route(protocol), server.user or settings.user, password
+def account(run: Pass, protocol: Literal["imap", "smtp"], password: str) -> Account:
+    server = run.settings.imap if protocol == "imap" else run.settings.smtp
+    ca_file = run.folder.root / server.ca_file if server.ca_file else None
+    if ca_file and not ca_file.is_file():
+        facts = {"file": POST_SETTINGS, "protocol": protocol, "path": ca_file}
+        raise PitbookError(run.say("server.no_ca_file", **facts))
+    port, security = server.route(protocol)
+    user = server.user or run.settings.user
+    return Account(
+        protocol, server.host, port, security, user, password, str(ca_file or ""), run.say
     )
-    if server.ca_file and not (folder.root / server.ca_file).is_file():
-        raise PitbookError(
-            f"{POST_SETTINGS}: {protocol}.ca_file: there is no {folder.root / server.ca_file}."
-        )
-    return replace(own, ca_file=str(folder.root / server.ca_file)) if server.ca_file else own
 
 
 def store_password(settings: Settings, password: str) -> None:
-    _with_keyring(lambda ring: ring.set_password(_SERVICE, _key(settings), password))
+    _with_keyring(lambda ring: ring.set_password(_SERVICE, _key(settings), password), ENGLISH)

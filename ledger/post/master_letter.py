@@ -1,12 +1,14 @@
 """The letter to the game master: all that he has not been told, and not too often."""
 
+from pathlib import Path
+
 from ledger.core.mail_game import Desk
 from ledger.journal.inbox import KeptMail
 from ledger.journal.outbox import DAY, LetterOwed, Note, OutgoingMail
 from ledger.mail.drafts import Draft
 from ledger.post.setup import Settings
-from projections.core.fold import CampaignState
 from projections.render import layout
+from projections.render.commands import for_campaign
 
 # After so many letters in a day, more news of mail waits for the next day. A held round never does.
 MOST_FOR_STRANGERS = 3
@@ -35,16 +37,16 @@ def _is_due(desk: Desk) -> bool:
     return today < MOST_FOR_PLAYERS
 
 
-def heading(desk: Desk, state: CampaignState, settings: Settings) -> Draft | None:
+def heading(desk: Desk, settings: Settings) -> Draft | None:
     """None if all has been settled in the meantime."""
     if not desk.journal.state.outbox.notes:
         return None
-    subject = f"{state.name}: round {state.open_round} needs you"
-    to = settings.report_to or settings.address
-    return Draft("master", state.open_round, "", "", to, subject, body="")
+    state = desk.state
+    subject = desk.say("post.master.subject", name=state.name, round=state.open_round)
+    return Draft("master", state.open_round, "", "", settings.master_address, subject, body="")
 
 
-def completed(desk: Desk, draft: Draft) -> Draft:
+def completed(desk: Desk, draft: Draft, folder: Path) -> Draft:
     """Its lines are not wrapped, so that commands and addresses can be copied."""
     inbox = desk.journal.state.inbox
     notes = list(desk.journal.state.outbox.notes.values())
@@ -61,27 +63,22 @@ def completed(desk: Desk, draft: Draft) -> Draft:
     body = layout.page(
         *(_paragraph_of(note) for note in notes if note.text),
         *paragraphs,
-        _about_the_rest(ordered[_MOST_MAILS_DESCRIBED:]),
+        _about_the_rest(desk, ordered[_MOST_MAILS_DESCRIBED:]),
         _about_unrelated(desk, draft.round),
     )
-    return draft._replace(body=body)
+    return draft._replace(body=for_campaign(body, folder.resolve()))
 
 
 def _paragraph_of(note: Note) -> list[str]:
     return [f"- {note.text}"]
 
 
-def _about_the_rest(mails: list[KeptMail]) -> list[str]:
-    return [f"- And {len(mails)} more mails, which `pitbook inbox` lists."] if mails else []
+def _about_the_rest(desk: Desk, mails: list[KeptMail]) -> list[str]:
+    return [desk.say("post.master.more", count=len(mails))] if mails else []
 
 
 def _about_unrelated(desk: Desk, open_round: str) -> list[str]:
     """That a mail is not about the game is a guess, so he is at least given their number."""
     mails = desk.journal.state.inbox.mails.values()
     count = sum(mail.reason == "unrelated" and mail.round == open_round for mail in mails)
-    if not count:
-        return []
-    return [
-        f"Mails of this round that seem not to be about the game: {count}. "
-        "`pitbook inbox` lists their senders."
-    ]
+    return [desk.say("post.master.unrelated", count=count)] if count else []

@@ -7,7 +7,7 @@ from typing import Any
 
 from events.codec import plain
 from events.errors import PitbookError
-from ledger.core.deadlines import local_time
+from ledger.core.deadlines import local_moment
 from ledger.core.history import History
 from ledger.core.mail_game import Desk
 from ledger.journal.outbox import LATEST_SHOWN
@@ -16,13 +16,14 @@ from ledger.post.collecting import outcome_of
 from ledger.post.current_pass import Pass
 from ledger.post.dispatch import allowance_of, failure_of, heading_of
 from ledger.post.hosts import ThisCopy
-from ledger.post.last_pass import LastPass, read_last_pass
-from ledger.post.passes import paused_in_words
+from ledger.post.last_pass import read_last_pass
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
 from projections.core.fold import CampaignState
 from projections.core.report import Report
+from projections.core.wording import Wording
 from projections.render import layout
+from projections.render.commands import advice
 
 # The manual has a pass run every five minutes.
 _LONGEST_SILENCE = timedelta(hours=1)
@@ -33,21 +34,22 @@ def with_post(
     status: Report, desk: Desk, history: History[CampaignState], folder: Folder
 ) -> Report:
     state = desk.journal.state
+    say = desk.say
     last = read_last_pass(folder)
     faults = list(last.faults)
     paused = None
     unsent: list[dict[str, Any]] = []
     try:
-        run = Pass(history, folder, read_settings(folder), lambda: desk.now, dry_run=True)
+        run = Pass(history, folder, read_settings(folder, say), lambda: desk.now, dry_run=True)
     except PitbookError as error:
-        faults = [f"`post` cannot run. {error}"]
+        faults = [say("post.status.cannot_run", cause=error)]
     else:
-        why = ThisCopy(history, folder, desk.journal).why_paused(run.settings)
-        paused = paused_in_words(why) if why else None
+        why = ThisCopy(history, folder, desk.journal).why_paused(run.settings, say)
+        paused = say("post.paused.text", why=why) if why else None
         unsent = list(_unsent(desk, run))
     read_times = (cursor.read_at for cursor in state.post.cursors if cursor.read_at)
     last_fetch = last.last_fetch or max(read_times, default=None)
-    silence = None if paused else _about_silence(last, last_fetch, desk.now)
+    silence = None if paused else _about_silence(last.time or last_fetch, desk)
     latest = filter(None, map(state.inbox.mails.get, state.inbox.latest_fetched))
     fetched = [mail for mail in latest if mail.reason != "erased"]
     data: dict[str, Any] = {
@@ -55,9 +57,7 @@ def with_post(
         "last_fetch": last_fetch,
         "paused": paused,
         "stopped": silence,
-        "held": last.held
-        if last.held and f"Round {status.data['open_round']} " in last.held
-        else None,
+        "held": last.held if last.held and f" {desk.state.open_round} " in last.held else None,
         "faults": faults,
         "fetched": state.inbox.fetched,
         "sent": state.outbox.sent_count,
@@ -66,7 +66,7 @@ def with_post(
                 "fingerprint": mail.id,
                 "arrived": mail.arrived,
                 "sender": mail.sender,
-                "outcome": outcome_of(mail),
+                "outcome": outcome_of(mail, say),
             }
             for mail in fetched
         ],
@@ -76,19 +76,15 @@ def with_post(
         "unsent": unsent,
     }
     return replace(
-        status, text=f"{status.text}\n{_text(data)}", data=status.data | {"post": plain(data)}
+        status, text=f"{status.text}\n{_text(data, say)}", data=status.data | {"post": plain(data)}
     )
 
 
-def _about_silence(last: LastPass, last_fetch: datetime | None, now: datetime) -> str | None:
-    advice = "Start `pitbook post --watch`, or look at the task that should run `pitbook post`."
-    last_time = last.time or last_fetch
-    if last_time is None:
-        return f"No pass has run yet. {advice}"
-    if now - last_time > _LONGEST_SILENCE:
-        return (
-            f"WARNING: the passes have stopped. The last ran at {local_time(last_time)}. {advice}"
-        )
+def _about_silence(last_pass: datetime | None, desk: Desk) -> str | None:
+    if last_pass is None:
+        return desk.say("post.status.no_pass")
+    if desk.now - last_pass > _LONGEST_SILENCE:
+        return desk.say("post.status.stopped", time=local_moment(last_pass))
     return None
 
 
@@ -116,33 +112,35 @@ def _unsent(desk: Desk, run: Pass) -> Iterator[dict[str, Any]]:
         }
 
 
-def _text(data: dict[str, Any]) -> str:
-    last_read = local_time(data["last_fetch"]) if data["last_fetch"] else "never"
-    notes = [data["paused"], data["stopped"], f"The mailbox was last read: {last_read}."]
-    notes += [*data["faults"], data["held"]]
+def _text(data: dict[str, Any], say: Wording) -> str:
+    def at(time: datetime) -> str:
+        return say.moment(local_moment(time))
+
+    if data["last_fetch"]:
+        last_read = say("post.status.last_read", time=local_moment(data["last_fetch"]))
+    else:
+        last_read = say("post.status.never_read")
+    notes = [data["paused"], data["stopped"], last_read, *data["faults"], data["held"]]
     fetched = (
-        f"{local_time(mail['arrived'])}  {mail['sender']}: {mail['outcome']}"
+        f"{at(mail['arrived'])}  {mail['sender']}: {mail['outcome']}"
         for mail in data["latest_fetched"]
     )
     sent = (
-        f"{local_time(datetime.fromisoformat(letter['sent']))}  {letter['kind']} to {letter['to']}"
+        f"{at(datetime.fromisoformat(letter['sent']))}  {say('post.status.letter', **letter)}"
         for letter in data["latest_sent"]
     )
-    unsent = list(map(_unsent_in_words, data["unsent"][:_MOST_UNSENT_SHOWN]))
+    unsent = [_unsent_in_words(letter, say) for letter in data["unsent"][:_MOST_UNSENT_SHOWN]]
     if any(letter["state"] == "failed" for letter in data["unsent"]):
-        unsent.append(
-            "A failed letter goes out once you mend its address with `pitbook players`, or type "
-            "`pitbook post --resend`."
-        )
+        unsent.append(say("post.status.mend"))
     return layout.page(
-        layout.section("Post", layout.sentences(dict.fromkeys(filter(None, notes)))),
-        layout.section(f"Mail fetched ({data['fetched']}), the latest", layout.sentences(fetched)),
-        layout.section(f"Letters sent ({data['sent']}), the latest", layout.sentences(sent)),
-        layout.section(f"Letters not sent ({len(data['unsent'])})", layout.sentences(unsent)),
+        layout.section(say("post.status.title"), advice(dict.fromkeys(filter(None, notes)))),
+        layout.section(say("post.status.fetched", count=data["fetched"]), advice(fetched)),
+        layout.section(say("post.status.sent", count=data["sent"]), advice(sent)),
+        layout.section(say("post.status.unsent", count=len(data["unsent"])), advice(unsent)),
     )
 
 
-def _unsent_in_words(letter: dict[str, Any]) -> str:
-    to = letter["to"] or f"{letter['team']}, which has no mail address"
-    fault = f": {letter['fault']}" if letter["fault"] else ""
-    return f"{letter['state'].upper()}  {letter['kind']} to {to}{fault}"
+def _unsent_in_words(letter: dict[str, Any], say: Wording) -> str:
+    to = letter["to"] or say("post.status.no_address", team=letter["team"])
+    words = say("post.status.letter", kind=letter["kind"], to=to, fault=letter["fault"])
+    return f"{say('post.status.' + letter['state'])}  {words}"

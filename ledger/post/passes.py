@@ -28,6 +28,7 @@ from ledger.store import disk
 from ledger.store.folder import LOCK_WAIT_SECONDS, Folder, writing
 from projections.core.fold import CampaignState
 from projections.core.report import Report
+from projections.core.wording import Wording
 from projections.render import layout
 
 # A laptop is often offline for a while, which is not worth a letter.
@@ -53,13 +54,6 @@ def no_other_pass(folder: Folder, wait_seconds: float = LOCK_WAIT_SECONDS) -> It
             yield
 
 
-def paused_in_words(why: str) -> str:
-    return (
-        f"This copy of the campaign is paused, so `post` does nothing in it. {why} If it is to be "
-        "the host from now on, make sure that no other copy is, and type `pitbook post --resume`."
-    )
-
-
 def run_pass(
     history: History[CampaignState], folder: Folder, clock: Clock, *, resend: bool = False
 ) -> Report:
@@ -78,14 +72,15 @@ def _noted_pass(
 ) -> Report:
     """However it ends, `status` can say so. Nobody reads the output of a scheduled command."""
     last = replace(read_last_pass(folder), time=clock(), held=None)
+    say = history.wording()
     try:
         with writing(folder):
-            run = Pass(history, folder, read_settings(folder), clock)
+            run = Pass(history, folder, read_settings(folder, say), clock)
             if _is_host(run):
                 last = work(run, last, resend=resend)
     except PitbookError as error:
         if folder.post_settings.exists():
-            write_last_pass(folder, replace(last, faults=(f"The last pass failed. {error}",)))
+            write_last_pass(folder, replace(last, faults=(say("post.pass_failed", cause=error),)))
         raise
     write_last_pass(folder, replace(last, faults=tuple(run.outcome.faults), held=run.outcome.held))
     return report_of(run)
@@ -95,8 +90,8 @@ def _is_host(run: Pass) -> bool:
     """A campaign that has no host yet is hosted where its first pass runs."""
     with run.step() as desk:
         this_copy = ThisCopy(run.history, run.folder, desk.journal)
-        if why := this_copy.why_paused(run.settings):
-            run.outcome.paused = paused_in_words(why)
+        if why := this_copy.why_paused(run.settings, run.say):
+            run.outcome.paused = run.say("post.paused.text", why=why)
             run.outcome.faults.append(run.outcome.paused)
             return False
         if not desk.journal.state.post.host_token:
@@ -115,9 +110,9 @@ def dry_pass(
 
 def work(run: Pass, last: LastPass, *, resend: bool = False) -> LastPass:
     """Does all that a pass does. Returns `last` with what has become of the mailbox."""
-    password = password_for(run.settings)
-    imap = account(run.settings, "imap", password, run.folder)
-    smtp = account(run.settings, "smtp", password, run.folder)
+    password = password_for(run.settings, run.say)
+    imap = account(run, "imap", password)
+    smtp = account(run, "smtp", password)
     with run.step() as desk:
         if resend:
             desk.write(ResendAsked())
@@ -155,7 +150,7 @@ def read_mailbox(run: Pass, imap: Account, failing_since: datetime) -> str | Non
     except ServerError as error:
         with run.step() as desk:
             if isinstance(error, LoginError) or desk.now - failing_since > _OUTAGE:
-                text = f"The mailbox cannot be read. {error}"
+                text = run.say("post.unread", cause=error)
                 tell_once(desk, Note(key=f"unread {failing_since}", text=text))
             if isinstance(error, PutOffError):
                 return back_off.begin(desk, imap, str(error))
@@ -178,8 +173,9 @@ def data_of(outcome: Outcome, *, dry_run: bool) -> dict[str, Any]:
     }
 
 
-def lines_of(outcome: Outcome) -> list[str]:
-    lines = [*outcome.done, *(f"Letter to {sent.to}: {sent.subject}" for sent in outcome.sent)]
+def lines_of(outcome: Outcome, say: Wording) -> list[str]:
+    letters = (say("post.sent", to=sent.to, subject=sent.subject) for sent in outcome.sent)
+    lines = [*outcome.done, *letters]
     if outcome.held:
         lines.append(outcome.held)
     return lines
@@ -187,12 +183,10 @@ def lines_of(outcome: Outcome) -> list[str]:
 
 def report_of(run: Pass) -> Report:
     outcome = run.outcome
-    lines = lines_of(outcome)
+    lines = lines_of(outcome, run.say)
     if not (lines or outcome.faults):
-        lines = ["Nothing to do."]
-    heading = (
-        ["DRY RUN. Nothing was stored or sent. A real pass would report:"] if run.dry_run else []
-    )
+        lines = [run.say("post.nothing")]
+    heading = [run.say("post.dry_run")] if run.dry_run else []
     text = layout.page(heading, lines) if heading or lines else ""
     return Report(
         text, data_of(outcome, dry_run=run.dry_run), not outcome.faults, tuple(outcome.faults)

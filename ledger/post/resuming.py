@@ -14,7 +14,7 @@ from ledger.core.writer import Clock, Writer
 from ledger.mail.addresses import first_address
 from ledger.post.current_pass import Pass
 from ledger.post.handover import steps_in_words, takeover_steps
-from ledger.post.hosts import LOG_IS_BEHIND, ThisCopy
+from ledger.post.hosts import ThisCopy
 from ledger.post.last_pass import read_last_pass, write_last_pass
 from ledger.post.passes import data_of, lines_of, no_other_pass, work
 from ledger.post.setup import read_settings
@@ -24,6 +24,7 @@ from ledger.store.standing import standing_of, take_into_use
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.render import layout
+from projections.render.commands import advice
 
 _MOST_COMMITS_NAMED = 12
 
@@ -36,7 +37,7 @@ def resume(
     if not (isinstance(history.refresh().game, MailGame) and folder.post_settings.exists()):
         return _resume_without_post(folder, dry_run=dry_run)
     with nullcontext() if dry_run else no_other_pass(folder):
-        trial = Pass(history, folder, read_settings(folder), clock, dry_run=True)
+        trial = Pass(history, folder, read_settings(folder), clock, dry_run=True, lang="en")
         report = _preview(trial)
         if not report.data["paused"] or dry_run:
             return report
@@ -73,7 +74,7 @@ def _preview(trial: Pass) -> Report:
     with trial.writer() as writer:
         desk = trial.desk_of(writer)
         this_copy = ThisCopy(trial.history, trial.folder, desk.journal)
-        why = this_copy.why_paused(trial.settings)
+        why = this_copy.why_paused(trial.settings, trial.say)
         if not why:
             data = data_of(trial.outcome, dry_run=True) | {"resumed": False, "missed": []}
             return Report("This copy is not paused.\n", data)
@@ -83,25 +84,25 @@ def _preview(trial: Pass) -> Report:
     outcome = trial.outcome
     outcome.paused = why
     if is_behind:
-        missed.append(LOG_IS_BEHIND)
+        missed.append(trial.say("post.paused.behind"))
         outcome.done.append("Nothing, until log/ has the newer files.")
     else:
         _try_pass(trial)
-    to = trial.settings.report_to or trial.settings.address
+    to = trial.settings.master_address
     facts = (
         f"This copy is paused. {why} Make sure that no other copy is still running. "
         f"Letters to the game master go to {to}."
     )
-    steps = takeover_steps(trial.history, trial.folder)
+    steps = takeover_steps(trial.history, trial.folder, trial.say)
     text = layout.page(
         layout.wrap(facts),
         layout.section(
             "Still to do for the takeover", steps_in_words([s for s in steps if s.name != "resume"])
         ),
-        layout.section("What this copy has missed", layout.sentences(missed)),
+        layout.section("What this copy has missed", advice(missed)),
         layout.section(
             "As the host, its next pass would report",
-            layout.sentences([*lines_of(outcome), *outcome.faults] or ["Nothing to do."]),
+            advice([*lines_of(outcome, trial.say), *outcome.faults] or ["Nothing to do."]),
         ),
     )
     return Report(text, data_of(outcome, dry_run=True) | {"resumed": False, "missed": missed})
@@ -133,7 +134,7 @@ def _missed(desk: Desk, writer: Writer[CampaignState]) -> Iterator[str]:
     for summary in summaries[-_MOST_COMMITS_NAMED:]:
         yield sentences[summary.kind].format(summary.rounds[0])
     if summaries:
-        yield "None of that is mailed from here. `pitbook outbox` has drafts of the last gazette."
+        yield "None of that is mailed from here. `pitbook outbox drafts` drafts the last gazette."
         yield (
             "A player's new password from that time is unknown here. So is his new address: "
             "if the mailbox shows one, you are asked."
@@ -157,4 +158,4 @@ def _missed(desk: Desk, writer: Writer[CampaignState]) -> Iterator[str]:
     try:
         promised_master_seed(writer, writer.history.state().open_round)
     except PitbookError:
-        yield "The seed for the dice was replaced. Go on with `pitbook reseed --reason TEXT`."
+        yield 'The seed for the dice was replaced. Go on with `pitbook reseed --reason "WHY"`.'

@@ -8,7 +8,9 @@ from events.errors import PitbookError, SheetsMissingError
 from ledger.core import drand
 from ledger.core.deadlines import due_at, is_late, next_deadline
 from ledger.core.mail_game import Desk, Upcoming
-from ledger.core.resolving import require_most_sheets, resolve_round
+from ledger.core.resolving import extensions_in_words, require_most_sheets, resolve_round
+from ledger.core.writer import Writer
+from ledger.files.faults import RefusalError
 from ledger.files.given import GivenFile, read_file
 from ledger.journal.inbox import UNFETCHED
 from ledger.journal.outbox import LetterOwed, Note, OutgoingMail
@@ -17,10 +19,13 @@ from ledger.post.current_pass import Pass, tell_once
 from ledger.post.setup import Settings
 from ledger.store.folder import Folder
 from projections.core.fold import CampaignState
+from projections.core.wording import Wording
 
 # For the beacon to come out, and to reach its relay.
 _GRACE = timedelta(seconds=10)
 _MOST_NAMED = 10
+# By so many days the advice offers to move a deadline.
+_MORE_DAYS = 7
 
 
 class Obstacle(NamedTuple):
@@ -37,34 +42,41 @@ def waiting_sheet(folder: Folder, label: str) -> GivenFile | None:
     return read_file(found[0]) if found else None
 
 
-def upcoming(state: CampaignState, settings: Settings, now: datetime) -> Upcoming:
+def upcoming(desk: Desk, settings: Settings) -> Upcoming:
     """Only drand goes on from round to round: any other beacon names its day."""
+    state = desk.state
     schedule = settings.schedule
-    deadline = next_deadline(state.deadline, schedule.round_days, schedule.zone, now)
-    return Upcoming(deadline, state.beacon_source if drand.is_named(state.beacon_source) else "")
+    began = desk.journal.state.post.began
+    return Upcoming(
+        deadline=next_deadline(state.deadline, schedule.round_days, schedule.zone, desk.now),
+        beacon_source=state.beacon_source if drand.is_named(state.beacon_source) else "",
+        contact=settings.address if not began or began.names_address else "",
+    )
 
 
-def is_time_to_remind(run: Pass, now: datetime) -> bool:
+def is_time_to_remind(run: Pass, desk: Desk, team: str) -> bool:
     """Never in the first half of a round, when the gazette has only just come."""
-    deadline = run.history.open_state().deadline
-    if not deadline or is_late(deadline, now):
+    deadline = desk.deadline_of(team)
+    if not deadline or is_late(deadline, desk.now):
         return False
     lead = timedelta(run.settings.schedule.remind_days)
     if run.history.last.round != START:
         lead = min(lead, (due_at(deadline) - run.history.opened_at()) / 2)
-    return now >= due_at(deadline) - lead
+    return desk.now >= due_at(deadline) - lead
 
 
 def remind(run: Pass) -> None:
     """Reminds those who are missing, unless a sheet may still lie unread in the mailbox."""
     with run.step() as desk:
-        if not is_time_to_remind(run, desk.now):
+        # Most passes end here, without reading a sheet. No team stands for everybody's deadline.
+        if not any(is_time_to_remind(run, desk, t) for t in ("", *desk.awaited_teams(desk.now))):
             return
-        if any(mail.reason == UNFETCHED for mail in desk.doubts()):
+        due = [team for team in desk.missing_teams() if is_time_to_remind(run, desk, team)]
+        if not due or any(mail.reason == UNFETCHED for mail in desk.doubts()):
             return
-        label = run.history.open_state().open_round
+        label = desk.state.open_round
         owed = []
-        for team in desk.missing_teams():
+        for team in due:
             key = f"reminder {label} {team}"
             letter = OutgoingMail(
                 key=key, kind="reminder", round=label, owed_since=desk.now, team=team
@@ -80,101 +92,115 @@ def remind(run: Pass) -> None:
 
 
 def tell_of_missing_address(run: Pass, desk: Desk, team: str) -> None:
-    run.tell(
-        desk,
-        f"no address {team} {run.history.last.round}",
-        f"{team} has no mail address, so it gets no letters. Give one with "
-        f"`pitbook players {team} --address ADDRESS`, or use `pitbook outbox`.",
-    )
+    key = f"no address {team} {run.history.last.round}"
+    run.tell(desk, key, run.say("post.letter.no_address", team=team))
+
+
+def _later_deadline(run: Pass, deadline: str, now: datetime) -> str:
+    """One to offer in the advice."""
+    return next_deadline(deadline, _MORE_DAYS, run.settings.schedule.zone, now)
 
 
 def play_if_due(run: Pass, read_from: datetime, mailbox_fault: str | None) -> None:
     """`read_from` is when this pass began to read the mailbox. That must be after the deadline."""
     with run.writer() as writer:
         desk = run.desk_of(writer)
-        state = run.history.open_state()
+        state = desk.state
         label = state.open_round
         if not state.deadline and run.settings.schedule.resolve:
-            text = f"Round {label} has no deadline, so it will not be played."
-            run.tell(desk, f"no deadline {label}", f"{text} Set one with `pitbook announce`.")
+            later = _later_deadline(run, "", desk.now)
+            text = run.say("post.round.no_deadline", round=label, later=later)
+            run.tell(desk, f"no deadline {label}", text)
         grace = _GRACE if drand.is_named(state.beacon_source) else timedelta()
         if not is_late(state.deadline, read_from - grace):
             return
-        if obstacle := _obstacle(run, state, desk, mailbox_fault):
-            _hold(run, desk, state, obstacle)
-            return
-        try:
-            resolved = resolve_round(
-                run.game,
-                writer,
-                label,
-                master=waiting_sheet(run.folder, label),
-                dry_run=run.dry_run,
-                require_sheets=False,
-                upcoming=upcoming(state, run.settings, writer.now),
-                relay=run.settings.beacon.relay,
-            )
-        except PitbookError as error:
-            why = str(error)
-            if error.remedy == "beacon":
-                why += f" You can give it with `pitbook resolve {label} --beacon SIGNATURE`."
-            _hold(run, run.desk_of(writer), state, Obstacle(str(error), why))
-            return
-        run.outcome.played = label
-        due = run.history.wording("en").moment(resolved.after.deadline)
-        run.outcome.done.append(
-            f"Round {label} is played. Round {resolved.after.open_round} is due on {due}."
+        if extensions := extensions_in_words(desk, read_from, run.say):
+            # He has granted them himself, so they need no letter.
+            run.outcome.held = " ".join(extensions)
+        elif obstacle := _obstacle(run, desk, mailbox_fault):
+            _hold(run, desk, obstacle)
+        else:
+            _play(run, writer, desk)
+
+
+def _play(run: Pass, writer: Writer[CampaignState], desk: Desk) -> None:
+    label = desk.state.open_round
+    say = run.say
+    try:
+        resolved = resolve_round(
+            run.game,
+            writer,
+            label,
+            master=waiting_sheet(run.folder, label),
+            dry_run=run.dry_run,
+            require_sheets=False,
+            upcoming=upcoming(desk, run.settings),
+            relay=run.settings.beacon.relay,
+            lang=say.lang,
         )
-        if run.dry_run:
-            run.outcome.done.append("Every team gets the gazette and its next form.")
-            return
-        warnings = list(resolved.warnings)
-        if is_late(resolved.after.deadline, writer.now):
-            warnings.append(
-                f"Round {resolved.after.open_round} is due at once, by the deadline on your sheet. "
-                "Give the players time with `pitbook announce`."
-            )
-        for number, warning in enumerate(warnings):
-            run.tell(run.desk_of(writer), f"played {label} {number}", f"Round {label}: {warning}")
+    except PitbookError as error:
+        _hold(run, run.desk_of(writer), Obstacle(str(error), _with_advice(error, label, say)))
+        return
+    after = resolved.after
+    run.outcome.played = label
+    run.outcome.done.append(
+        say("post.round.played", round=label, next=after.open_round, deadline=after.deadline)
+    )
+    if run.dry_run:
+        run.outcome.done.append(say("post.round.would_mail"))
+        return
+    warnings = list(resolved.warnings)
+    if is_late(after.deadline, writer.now):
+        later = _later_deadline(run, after.deadline, writer.now)
+        warnings.append(say("post.round.due_at_once", round=after.open_round, later=later))
+    for number, warning in enumerate(warnings):
+        text = say("post.round.warning", round=label, text=warning)
+        run.tell(run.desk_of(writer), f"played {label} {number}", text)
 
 
-def _hold(run: Pass, desk: Desk, state: CampaignState, obstacle: Obstacle) -> None:
+def _with_advice(error: PitbookError, label: str, say: Wording) -> str:
+    cause = error.message(say) if isinstance(error, RefusalError) else str(error)
+    if error.remedy == "beacon":
+        return say("post.hold.signature", cause=cause, round=label)
+    return say("post.hold.seed") if error.remedy == "seed" else cause
+
+
+def _hold(run: Pass, desk: Desk, obstacle: Obstacle) -> None:
     """Every later pass tries again."""
-    run.outcome.held = f"Round {state.open_round} is due, and was not played. {obstacle.why}"
+    state = desk.state
+    run.outcome.held = run.say("post.round.held", round=state.open_round, why=obstacle.why)
     key = f"held {state.open_round} {state.deadline} {obstacle.cause}"
     tell_once(desk, Note(key=key, text=run.outcome.held, is_about_hold=True))
 
 
-def _obstacle(
-    run: Pass, state: CampaignState, desk: Desk, mailbox_fault: str | None
-) -> Obstacle | None:
-    command = f"pitbook resolve {state.open_round}"
-    later = "or move the deadline with `pitbook announce`."
+def _obstacle(run: Pass, desk: Desk, mailbox_fault: str | None) -> Obstacle | None:
+    state = desk.state
+    say = run.say
     source = state.beacon_source
+
+    def obstacle(key: str, **facts: object) -> Obstacle:
+        later = _later_deadline(run, state.deadline, desk.now)
+        return Obstacle(key, say(f"post.hold.{key}", round=state.open_round, later=later, **facts))
+
     if mailbox_fault:
-        return Obstacle("unread", f"The mailbox could not be read. {mailbox_fault}")
+        return obstacle("unread", cause=mailbox_fault)
     if doubts := desk.doubts():
-        named = [f"{mail.short_id} from {mail.sender_in_words}" for mail in doubts]
-        return Obstacle(
-            "doubt",
-            f"This mail may be a move, and was not taken: {', '.join(named[:_MOST_NAMED])}. "
-            f"Take or dismiss it with `pitbook inbox`, or play on with `{command} --yes`.",
-        )
+        named = [
+            say("post.mail.named", id=mail.short_id, sender=mail.sender_in_words(say))
+            for mail in doubts[:_MOST_NAMED]
+        ]
+        return obstacle("doubt", mails=named)
     try:
         # Strangers who join and never write again must not make the others a minority.
-        require_most_sheets(desk, with_newcomers=False)
+        require_most_sheets(desk, say, with_newcomers=False)
     except SheetsMissingError as missing:
-        why = f"{missing} Wait for them, play it with `{command} --yes`, {later}"
-        return Obstacle("missing", why)
+        return obstacle("missing", cause=missing)
     if not desk.is_anyone_racing():
-        why = f"No sheet has come. Wait for them, play it with `{command}`, {later}"
-        return Obstacle("missing", why)
+        return obstacle("missing", cause=say("post.hold.no_sheet"))
     if source and not drand.is_named(source):
-        return Obstacle(
-            "beacon", f'Its beacon must be typed ({source}): `{command} --beacon "..."`.'
-        )
+        return obstacle("beacon", source=source)
     if not run.settings.schedule.resolve:
-        return Obstacle("by hand", f"Play it with `{command}`; the next pass mails the gazette.")
+        return obstacle("by hand")
     return None
 
 

@@ -20,7 +20,6 @@ from ledger.post import back_off
 from ledger.post.current_pass import Pass
 from ledger.post.hosts import ThisCopy
 from ledger.post.logins import account, password_for, store_password
-from ledger.post.passes import paused_in_words
 from ledger.post.setup import as_file, read_settings
 from ledger.store.folder import POST_SETTINGS, Folder
 from ledger.store.standing import set_standing, standing_of
@@ -45,12 +44,12 @@ def set_up(
     """The file is written first, so that a failed login costs no answers."""
     is_first = not folder.post_settings.exists()
     is_changed = _write_settings(history, folder, clock, wanted)
-    run = Pass(history, folder, read_settings(folder), clock)
+    run = Pass(history, folder, read_settings(folder), clock, lang="en")
     with run.step() as desk:
         warnings = list(_settle_host(run, desk, is_first=is_first))
-    given_password = password or password_for(run.settings)
-    imap = account(run.settings, "imap", given_password, folder)
-    smtp = account(run.settings, "smtp", given_password, folder)
+    given_password = password or password_for(run.settings, run.say)
+    imap = account(run, "imap", given_password)
+    smtp = account(run, "smtp", given_password)
     faults: dict[str, str | None] = {"imap": None, "smtp": None}
     try:
         warnings += _try_mailbox(run, imap)
@@ -96,8 +95,8 @@ def _settle_host(run: Pass, desk: Desk, *, is_first: bool) -> Iterator[str]:
     standing = standing_of(private)
     if standing and standing.kind == "taken over":
         set_standing(private, replace(standing, is_set_up=True))
-    elif why := this_copy.why_paused(run.settings):
-        yield paused_in_words(why)
+    elif why := this_copy.why_paused(run.settings, run.say):
+        yield run.say("post.paused.text", why=why)
     elif is_first and not desk.journal.state.post.host_token:
         this_copy.claim(run.settings, desk.now)
     address = run.settings.address

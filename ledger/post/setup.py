@@ -15,6 +15,8 @@ from ledger.mail.accounts import Security
 from ledger.mail.addresses import mail_addresses
 from ledger.store.folder import POST_SETTINGS, Folder
 from projections.core.sentences import setting
+from projections.core.wording import Wording
+from projections.hosting.wording import ENGLISH
 
 PORTS: dict[str, dict[Security, int]] = {
     "imap": {"ssl": 993, "starttls": 143, "none": 143},
@@ -109,16 +111,21 @@ class Settings(TomlTable):
     beacon: BeaconTable = BeaconTable()
 
     @property
+    def master_address(self) -> str:
+        """Where the letters to the game master go."""
+        return self.report_to or self.address
+
+    @property
     def user(self) -> str:
         """The mailbox's. It is also the one for sending, unless [smtp] names another."""
         return self.imap.user or self.address
 
 
-def read_settings(folder: Folder) -> Settings:
+def read_settings(folder: Folder, say: Wording = ENGLISH) -> Settings:
     folder.require_private()
     if not folder.post_settings.exists():
         raise PitbookError(f"There is no {folder.post_settings} yet.").remedied_by("post_setup")
-    return TomlFile(read_file(folder.post_settings)).load(Settings)
+    return TomlFile(read_file(folder.post_settings), say).load(Settings)
 
 
 def in_effect(settings: Settings) -> dict[str, Any]:

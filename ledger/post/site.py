@@ -11,6 +11,7 @@ from ledger.journal.mailbox import SitePublished
 from ledger.output.publishing import publish
 from ledger.post.current_pass import Pass
 from ledger.post.logins import VARIABLE
+from projections.core.wording import Wording
 
 _UPLOAD_SECONDS = 900
 
@@ -29,14 +30,14 @@ def update_site(run: Pass) -> None:
     try:
         if not run.dry_run:
             warnings = publish(run.history, run.folder, folder, None, None, site.tools)
-        run.outcome.done.append(f"The site is published in {folder}.")
+        run.outcome.done.append(run.say("post.site.published", folder=folder))
         if site.upload:
             if not run.dry_run:
-                _upload(site.upload, run.folder.root)
-            run.outcome.done.append(f"It is uploaded with {site.upload[0]}.")
+                _upload(site.upload, run.folder.root, run.say)
+            run.outcome.done.append(run.say("post.site.uploaded", program=site.upload[0]))
     except (PitbookError, OSError) as error:
         with run.step() as desk:
-            run.fail(desk, f"site {commits}", f"The web site is not up to date. {error}")
+            run.fail(desk, f"site {commits}", run.say("post.site.stale", cause=error))
         return
     with run.step() as desk:
         for warning in warnings:
@@ -44,7 +45,7 @@ def update_site(run: Pass) -> None:
         desk.write(SitePublished(commits))
 
 
-def _upload(command: Sequence[str], campaign: Path) -> None:
+def _upload(command: Sequence[str], campaign: Path, say: Wording) -> None:
     try:
         done = subprocess.run(
             command,
@@ -55,12 +56,10 @@ def _upload(command: Sequence[str], campaign: Path) -> None:
             timeout=_UPLOAD_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise PitbookError(f"The upload took over {_UPLOAD_SECONDS} s, and was stopped.") from error
+        raise PitbookError(say("post.site.too_slow", seconds=_UPLOAD_SECONDS)) from error
     except (OSError, ValueError) as error:
-        raise PitbookError(
-            f"The upload command cannot be started: {error}. Give the program and each of its "
-            'arguments apart, like ["rsync", "-a", "../site/", "example.org:www/"].'
-        ) from error
+        raise PitbookError(say("post.site.not_started", cause=error)) from error
     if done.returncode:
         said = one_line((done.stderr or done.stdout)[-300:].decode(errors="replace"))
-        raise PitbookError(f"The upload with {command[0]} ended with {done.returncode}: {said}")
+        facts = {"program": command[0], "status": done.returncode, "said": said}
+        raise PitbookError(say("post.site.failed", **facts))

@@ -97,12 +97,13 @@ class Turbo2000(MailGame[State]):
     ) -> None:
         """The game master is there to mend his own sheet, so a fault in it stops the round."""
         faults = [
-            f"{sheet.name}, line {event.line}: {remark_in_words(event, say)} ({event.rule})"
+            f"{say('toml.place', file=sheet.name, line=event.line)}: "
+            f"{remark_in_words(event, say)} ({event.rule})"
             for event in events
             if type(event) is LineRejected and event.team is None
         ]
         if faults:
-            raise PitbookError("\n".join([*faults, "The round was not played."]))
+            raise PitbookError("\n".join([*faults, say("post.round.not_played")]))
 
     def simulate(
         self,

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from events.base import Event
 from events.codec import plain
+from events.common import Announcement
 from events.errors import PitbookError
 from events.names import known_name, name_key, near_miss
 from events.turbo2000.master import DeadlineSet, PartsCorrection
+from events.turbo2000.notices import ExtensionGranted
 from events.turbo2000.orders import LineInterpreted
 from events.turbo2000.teams import TeamJoined
 from events.turbo2000.terms import split_part
@@ -22,7 +24,7 @@ from ledger.journal.outbox import OutgoingMail
 from ledger.journal.players import PlayerChange, PlayerChanged, Tenure
 from ledger.mail.addresses import mail_addresses
 from ledger.mail.submission import Submission, Submissions
-from ledger.turbo2000.desk import forms, overview
+from ledger.turbo2000.desk import extensions, forms, overview
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
 from ledger.turbo2000.desk.doubts import open_doubts
 from ledger.turbo2000.desk.incoming import read_incoming
@@ -116,7 +118,11 @@ class OrderDesk(OpenRound):
     def inbox(self, mail_id: str | None) -> Report:
         from ledger.turbo2000.desk.inbox_report import listing, one_mail
 
-        return listing(self) if mail_id is None else one_mail(self, self.journal.mail(mail_id))
+        return (
+            listing(self)
+            if mail_id is None
+            else one_mail(self, self.journal.mail(mail_id, self.say))
+        )
 
     def take(
         self, mail_id: str, as_round: str | None, reason: str, sheet: Submissions | None
@@ -124,17 +130,17 @@ class OrderDesk(OpenRound):
         from ledger.turbo2000.desk.settling import take
 
         wanted = None if as_round is None else typed_round(as_round)
-        return take(self, self.journal.mail(mail_id), wanted, reason, sheet)
+        return take(self, self.journal.mail(mail_id, self.say), wanted, reason, sheet)
 
     def dismiss(self, mail_id: str) -> Report:
         from ledger.turbo2000.desk.settling import dismiss
 
-        return dismiss(self, self.journal.mail(mail_id))
+        return dismiss(self, self.journal.mail(mail_id, self.say))
 
     def kept_mail(self, mail_id: str) -> Submission:
         from ledger.turbo2000.desk.settling import kept_submission
 
-        return kept_submission(self, self.journal.mail(mail_id))
+        return kept_submission(self, self.journal.mail(mail_id, self.say))
 
     def retract(self, team: str, driver: str | None, *, last: bool) -> Report:
         from ledger.turbo2000.desk.settling import retract
@@ -190,13 +196,33 @@ class OrderDesk(OpenRound):
 
         return missing_teams(self)
 
+    def deadline_of(self, team: str) -> str:
+        return extensions.deadline_of(team, self.state)
+
+    def awaited_teams(self, now: datetime) -> dict[str, str]:
+        if not self.state.extensions:
+            return {}
+        return extensions.awaited_teams(self.state, self.missing_teams(), now)
+
+    def warnings_on(self, announced: Sequence[Announcement]) -> list[str]:
+        return [
+            self.say("master.sheet_is_in", team=event.team)
+            for event in announced
+            if isinstance(event, ExtensionGranted) and self.waiting_of(event.round, event.team)
+        ]
+
+    def write_letter(self, file: GivenFile, subject: str, team: str | None) -> Report:
+        from ledger.turbo2000.desk.written_letters import write_letter
+
+        return write_letter(self, file, subject, team)
+
     def is_anyone_racing(self) -> bool:
         teams = self.state.teams.values()
         return bool(self.waiting()) or any(would_race_on(self.state, team) for team in teams)
 
     def concerns(self) -> Iterator[str]:
         for team in beyond_limit(self.state):
-            yield f"{team.name} is beyond its credit limit (T24), with DM {team.cash:,}."
+            yield self.say("master.beyond_limit", team=team.name, cash=team.cash)
 
     def status(self) -> Report:
         from ledger.turbo2000.desk.status import status
@@ -222,7 +248,8 @@ class OrderDesk(OpenRound):
     def change_address(self, team: str, address: str) -> None:
         name = known_name("team", team, self.roster.teams())
         address = one_line(address)
-        if not address or ("@" in address and not mail_addresses(address)):
+        is_placeholder = address in ("ADDRESS", "ADRESSE")
+        if not address or is_placeholder or ("@" in address and not mail_addresses(address)):
             raise PitbookError(f"{address!r} is no address. One is written like erika@example.org.")
         time = max(self.now, just_after(filter(None, [self.journal.state.latest_time(name)])))
         self.write(PlayerChanged(name, PlayerChange(time=time, address=address)))
@@ -239,7 +266,7 @@ class OrderDesk(OpenRound):
         return forms.master_form(self.state)
 
     def round_inputs(
-        self, master: GivenFile | None, upcoming: Upcoming | None = None
+        self, master: GivenFile | None, upcoming: Upcoming | None, say: Wording
     ) -> RoundInputs:
         label = self.state.open_round
         events = [event for sheets in self.waiting().values() for event in sheets.inputs(label)]
@@ -247,20 +274,20 @@ class OrderDesk(OpenRound):
             return RoundInputs(events)
         from ledger.turbo2000.setup.master_sheet import read_master_sheet
 
-        orders = read_master_sheet(master, self.state, upcoming)
-        doubts = [*orders.warnings, *_doubts(orders.events, self.state, self.now)]
+        orders = read_master_sheet(master, self.state, upcoming, say)
+        doubts = [*orders.warnings, *_doubts(orders.events, self.state, self.now, say)]
         return RoundInputs([*events, *orders.events], orders.players, doubts)
 
 
-def _doubts(orders: Iterable[Event], state: State, now: datetime) -> Iterator[str]:
+def _doubts(orders: Iterable[Event], state: State, now: datetime, say: Wording) -> Iterator[str]:
     """What the game master may do, and has probably mistyped."""
     from ledger.turbo2000.setup.doubts import about_deadline
 
     for order in orders:
         if isinstance(order, DeadlineSet):
-            yield from about_deadline(order.deadline, now)
+            yield from about_deadline(order.deadline, now, say)
         elif isinstance(order, PartsCorrection) and order.quantity > 0:
             maker = split_part(order.part).maker
             meant = near_miss(maker, state.makers.values())
             if meant and name_key(maker) not in state.makers:
-                yield f"{order.part} brings in a new maker, {maker}. Did you mean {meant}?"
+                yield say("master.new_maker", part=order.part, maker=maker, meant=meant)

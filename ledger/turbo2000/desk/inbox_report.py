@@ -5,7 +5,7 @@ from typing import Any
 
 from events.turbo2000.orders import UnreadableOrder
 from events.turbo2000.terms import split_round
-from ledger.core.deadlines import local_time
+from ledger.core.deadlines import local_moment
 from ledger.journal.inbox import UNFETCHED, KeptMail
 from ledger.turbo2000.desk import mail_words
 from ledger.turbo2000.desk.arrival import round_open_at
@@ -18,19 +18,11 @@ from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
+from projections.render.commands import shell_word
 from projections.turbo2000.reports.sheet_text import order_lines
-from projections.turbo2000.wording import TurboWording
 
-_ENGLISH = TurboWording("en")
 _NEEDS_ATTENTION = ("held", "refused", "for you")
-_TITLES = {
-    "holds": "These hold round {round}",
-    "held": "Held: only you can say whether they count",
-    "for you": "For you to read",
-    "refused": "Refused",
-    "taken": "Taken",
-    "ignored": "Ignored",
-}
+_GROUPS = ("holds", "held", "for you", "refused", "taken", "ignored")
 _MOST_IN_TEXT = 50
 _MOST_LINES_SHOWN = 400
 _MOST_TEAMS_NAMED = 5
@@ -53,84 +45,98 @@ def _named(teams: tuple[str, ...]) -> str:
     return ", ".join(teams[:_MOST_TEAMS_NAMED]) + more
 
 
-def _sentence(mail: KeptMail) -> str:
-    reason = reason_in_words(mail, _ENGLISH)
-    return reason[:1].upper() + reason[1:]
+def _sentence(mail: KeptMail, say: Wording) -> str:
+    return _capitalised(reason_in_words(mail, say))
 
 
-def _sender(mail: KeptMail) -> str:
-    sender = mail.sender_in_words
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _sender(mail: KeptMail, say: Wording) -> str:
+    sender = mail.sender_in_words(say)
     return f"{sender} ({mail.from_team})" if mail.from_team else sender
+
+
+def _arrival(mail: KeptMail, say: Wording) -> str:
+    return say.moment(local_moment(mail.arrived))
 
 
 def choices(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[tuple[str, str]]:
     """What the game master can do about a mail, each with the command that does it."""
+    say = desk.say
     command = f"pitbook inbox {mail.short_id}"
+    team = shell_word(str(mail.details.get("team", "")))
+    mend_address = f"pitbook players {team} --address {say('inbox.step.address')}"
     if mail.status == "taken":
         is_waiting = any(label not in desk.journal.state.played for label in mail.rounds)
-        return [("To undo all that it did", f"{command} --dismiss")] if is_waiting else []
+        return [(say("inbox.step.undo"), f"{command} --dismiss")] if is_waiting else []
     if mail.reason == UNFETCHED:
-        return [("To go on without it", f"{command} --dismiss")]
+        return [(say("inbox.step.go_on"), f"{command} --dismiss")]
     if mail.reason == MOVED_ELSEWHERE:
-        return [
-            ("To give the right one", f"pitbook players {mail.details['team']} --address ADDRESS")
-        ]
+        return [(say("inbox.step.right_address"), mend_address)]
     found = list(_ways_to_take(desk, mail)) if mail.file and mail.teams else []
     if mail.reason == "unknown_sender":
-        mend = f"pitbook players {mail.details['team']} --address ADDRESS"
-        found.append(("If the player has a new address, first", mend))
+        found.append((say("inbox.step.new_address"), mend_address))
     if holds_round and not found:
-        take_copy = f'{command} --take --sheet FILE --reason "WHY"'
-        found.append(
-            ("If your mail program shows a sheet in it, save that as text, and", take_copy)
-        )
+        take_copy = f"{command} --take --sheet {say('inbox.step.file')} {_reason_option(say)}"
+        found.append((say("inbox.step.copy"), take_copy))
     if mail.status in ("held", "refused"):
-        purpose = "To go on without it" if holds_round else "To put it aside"
+        purpose = say("inbox.step.go_on" if holds_round else "inbox.step.put_aside")
         found.append((purpose, f"{command} --dismiss"))
     return found
+
+
+def _reason_option(say: Wording) -> str:
+    return f'--reason "{say("inbox.step.why")}"'
 
 
 def _ways_to_take(desk: OpenRound, mail: KeptMail) -> Iterator[tuple[str, str]]:
     if mail.reason in _CANNOT_BE_TAKEN:
         return
+    say = desk.say
     open_round = desk.state.open_round
     take = f"pitbook inbox {mail.short_id} --take"
-    reason = '--reason "WHY"'
+    reason = _reason_option(say)
     arrived_in = round_open_at(mail.arrived, desk.history, desk.state)
     is_for_later = any(split_round(label) >= split_round(open_round) for label in mail.rounds)
     has_missed_its_round = arrived_in != open_round and not is_for_later
     if mail.reason in ABOUT_THE_ROUND or has_missed_its_round:
-        yield f"To take it for round {open_round}", f"{take} --as-round {open_round} {reason}"
+        purpose = say("inbox.step.take_for", round=open_round)
+        yield purpose, f"{take} --as-round {open_round} {reason}"
     else:
-        yield "To take it", f"{take} {reason}"
+        yield say("inbox.step.take"), f"{take} {reason}"
     if has_missed_its_round:
         amend = f"pitbook amend {arrived_in} {mail.short_id} --as-round {arrived_in} {reason}"
-        yield f"To see round {arrived_in} played with it", amend
+        yield say("inbox.step.amend", round=arrived_in), amend
 
 
 def in_a_letter(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[str]:
     """A paragraph for the game master's letter. It shows no orders, and quotes a sender's words."""
-    subject = f' "{mail.subject}"' if mail.subject else ""
-    arrived = local_time(mail.arrived)
+    say = desk.say
+    facts = {"id": mail.short_id, "subject": mail.subject, "status": mail.status}
     lines = [
-        f"- Mail {mail.short_id}{subject} from {_sender(mail)}, {arrived}: {mail.status}.",
-        f"  {_sentence(mail)}",
+        say("inbox.in_letter", sender=_sender(mail, say), time=local_moment(mail.arrived), **facts),
+        f"  {_sentence(mail, say)}",
     ]
+    if mail.words and mail.teams:
+        lines.append(f"  {say('inbox.beside_sheet')}")
     if mail.words:
         lines.append(f"  > {mail.words}")
     if holds_round:
-        lines.append(f"  Round {desk.state.open_round} is not played until this is settled.")
-    steps = choices(desk, mail, holds_round=holds_round)
+        lines.append(f"  {say('inbox.holds_round', round=desk.state.open_round)}")
+    is_routine = (mail.status, mail.reason) == ("taken", "")
+    steps = [] if is_routine else choices(desk, mail, holds_round=holds_round)
     if mail.file:
-        steps.insert(0, ("To read it", f"pitbook inbox {mail.short_id}"))
+        steps.insert(0, (say("inbox.step.read"), f"pitbook inbox {mail.short_id}"))
     return lines + [f"  {purpose}: {command}" for purpose, command in steps]
 
 
-def _row(mail: KeptMail, holding: Collection[str]) -> dict[str, Any]:
+def _row(mail: KeptMail, holding: Collection[str], say: Wording) -> dict[str, Any]:
     return {
         "id": mail.short_id,
         "status": mail.status,
-        "reason": _sentence(mail),
+        "reason": _sentence(mail, say),
         "code": mail.reason or None,
         "holds_round": mail.id in holding,
         "sender": mail.sender,
@@ -146,7 +152,7 @@ def grouped_mail(desk: OpenRound) -> dict[str, list[KeptMail]]:
     """The open round's mail, and what is left open of the last one's, by what it needs."""
     holding = {mail.id for mail in open_doubts(desk)}
     played = desk.journal.state.played
-    groups: dict[str, list[KeptMail]] = {group: [] for group in _TITLES}
+    groups: dict[str, list[KeptMail]] = {group: [] for group in _GROUPS}
     mails = desk.journal.state.inbox.mails.values()
     for mail in sorted(mails, key=lambda mail: (not mail.from_team, mail.arrived)):
         is_current = any(label not in played for label in (mail.round, *mail.rounds))
@@ -159,60 +165,64 @@ def grouped_mail(desk: OpenRound) -> dict[str, list[KeptMail]]:
 
 
 def listing(desk: OpenRound) -> Report:
+    say = desk.say
     groups = grouped_mail(desk)
     holding = {mail.id for mail in groups["holds"]}
-    rows = [_row(mail, holding) for mails in groups.values() for mail in mails]
+    rows = [_row(mail, holding, say) for mails in groups.values() for mail in mails]
     label = desk.state.open_round
     if not rows:
-        return Report(f"No mail has come for round {label}.\n", rows)
+        return Report(layout.page([say("inbox.empty", round=label)]), rows)
     sections = []
     for group, mails in groups.items():
-        lines = [line for mail in mails[:_MOST_IN_TEXT] for line in _listed(mail)]
+        lines = [line for mail in mails[:_MOST_IN_TEXT] for line in _listed(mail, say)]
         if len(mails) > _MOST_IN_TEXT:
-            lines.append(f"  And {len(mails) - _MOST_IN_TEXT} more, which --format json lists.")
-        sections.append(
-            layout.section(f"{_TITLES[group].format(round=label)} ({len(mails)})", lines)
-        )
-    hint = f"`pitbook inbox {rows[0]['id']}` shows a mail, and what you can do with it."
-    return Report(layout.page(*sections, [hint]), rows)
+            lines.append(f"  {say('inbox.more', count=len(mails) - _MOST_IN_TEXT)}")
+        title = say(f"inbox.group.{group}", round=label, count=len(mails))
+        sections.append(layout.section(title, lines))
+    return Report(layout.page(*sections, [say("inbox.hint", id=rows[0]["id"])]), rows)
 
 
-def _listed(mail: KeptMail) -> list[str]:
+def _listed(mail: KeptMail, say: Wording) -> list[str]:
     indent = " " * (len(mail.short_id) + 4)
     words = layout.wrap(mail.words, f"{indent}> ", f"{indent}> ")[:2] if mail.words else []
+    status = _capitalised(say(f"inbox.status.{mail.status}"))
     return [
-        f"  {mail.short_id}  {local_time(mail.arrived)}  {_sender(mail)}",
-        *layout.wrap(f"{mail.status.capitalize()}. {_sentence(mail)}", indent),
+        f"  {mail.short_id}  {_arrival(mail, say)}  {_sender(mail, say)}",
+        *layout.wrap(f"{status}. {_sentence(mail, say)}", indent),
         *words,
     ]
 
 
 def one_mail(desk: OpenRound, mail: KeptMail) -> Report:
+    say = desk.say
     holding = {doubt.id for doubt in open_doubts(desk)}
     is_kept = bool(mail.file) and desk.journal.require_private().has(mail.file)
     [incoming] = read_incoming([kept_submission(desk, mail)]) if is_kept else [Incoming("")]
-    sheets = [_sheet_data(sheet) for sheet in incoming.sheets]
+    sheets = [_sheet_data(sheet, say) for sheet in incoming.sheets]
     text_lines = list(mail_words.numbered_lines(incoming))
     steps = choices(desk, mail, holds_round=mail.id in holding)
-    facts = [
-        ("From", _sender(mail)),
-        ("Subject", mail.subject),
-        ("Arrived", local_time(mail.arrived)),
-    ]
-    facts.append(("Status", mail.status))
-    reason = layout.wrap(_sentence(mail))
+    facts = {
+        "from": _sender(mail, say),
+        "subject": mail.subject,
+        "arrived": _arrival(mail, say),
+        "status": say(f"inbox.status.{mail.status}"),
+    }
+    rows = [(say(f"inbox.mail.{key}"), value) for key, value in facts.items() if value]
+    reason = layout.wrap(_sentence(mail, say))
     if mail.id in holding:
-        reason.append(f"Round {desk.state.open_round} is not played until this is settled.")
+        reason.append(say("inbox.holds_round", round=desk.state.open_round))
     advice = [line for purpose, command in steps for line in (f"  {purpose}:", f"    {command}")]
+    understood = [line for sheet in sheets for line in _sheet_lines(sheet, say)]
+    as_it_came = list(_text_lines(text_lines, incoming.source, say))
     text = layout.page(
-        layout.section(f"Mail {mail.short_id}", layout.table([f for f in facts if f[1]], "<<")),
+        layout.section(say("inbox.mail.title", id=mail.short_id), layout.table(rows, "<<")),
         reason,
-        layout.section("What you can do", advice),
-        layout.section("Understood", [line for sheet in sheets for line in _sheet_lines(sheet)]),
-        layout.section("As it came", list(_text_lines(text_lines, incoming.source))),
-        [] if is_kept else ["The mail itself is not kept here. Your mailbox may still have it."],
+        layout.section(say("inbox.mail.steps"), advice),
+        layout.section(say("inbox.mail.understood"), understood),
+        layout.section(say("inbox.mail.as_it_came"), as_it_came),
+        [] if is_kept else layout.wrap(say("inbox.mail.not_kept")),
     )
-    data = _row(mail, holding) | {
+    data = _row(mail, holding, say) | {
         "file": f"private/{mail.file}" if is_kept else None,
         "understood": sheets,
         "text": "\n".join(line for _, _, line in text_lines),
@@ -221,37 +231,38 @@ def one_mail(desk: OpenRound, mail: KeptMail) -> Report:
     return Report(text, data)
 
 
-def _sheet_data(sheet: FilledSheet) -> dict[str, Any]:
+def _sheet_data(sheet: FilledSheet, say: Wording) -> dict[str, Any]:
     lines = []
     for order in (*sheet.orders, *sheet.entries):
         if isinstance(order, UnreadableOrder):
-            fault = _ENGLISH(f"fault.{order.reason}", **order.args)
-            lines.append({"line": order.line, "text": [f"(not understood: {fault})"]})
+            fault = say(f"fault.{order.reason}", **order.args)
+            text = [say("inbox.mail.not_understood", fault=fault)]
         else:
-            lines.append({"line": order.line, "text": order_lines(order)})
+            text = order_lines(order)
+        lines.append({"line": order.line, "text": text})
     return {
         "team": sheet.team,
         "round": sheet.written_for or None,
         "order_sheet": sheet.order_sheet,
+        "addendum": sheet.is_addendum,
         "lines": lines,
     }
 
 
-def _sheet_lines(sheet: dict[str, Any]) -> Iterator[str]:
-    sort = "An order sheet" if sheet["order_sheet"] else "An entry sheet"
-    for_round = f"for round {sheet['round']}" if sheet["round"] else "that names no round"
-    yield f"  {sort} of {sheet['team']} {for_round}" + (
-        ":" if sheet["lines"] else ", with no orders."
-    )
+def _sheet_lines(sheet: dict[str, Any], say: Wording) -> Iterator[str]:
+    sort = next((key for key in ("addendum", "order_sheet") if sheet[key]), "entry_sheet")
+    for_round = say("inbox.mail.for_round" if sheet["round"] else "inbox.mail.no_round", **sheet)
+    ending = ":" if sheet["lines"] else say("inbox.mail.no_orders")
+    yield f"  {say(f'inbox.mail.{sort}', team=sheet['team'])} {for_round}{ending}"
     for item in sheet["lines"]:
         for place, text in enumerate(item["text"]):
             yield from layout.wrap(text, f"{'' if place else item['line']:>5}  ")
 
 
-def _text_lines(lines: list[tuple[str, int, str]], body_source: str) -> Iterator[str]:
+def _text_lines(lines: list[tuple[str, int, str]], body_source: str, say: Wording) -> Iterator[str]:
     for source, number, line in lines[:_MOST_LINES_SHOWN]:
         if number == 1 and source != body_source:
-            yield f"  Attached {source.removeprefix(body_source).strip()}:"
+            yield f"  {say('inbox.mail.attached', name=source.removeprefix(body_source).strip())}"
         yield from layout.wrap(line[:1000], f"{number:>5}  ")
     if len(lines) > _MOST_LINES_SHOWN:
-        yield f"  And {len(lines) - _MOST_LINES_SHOWN} more lines."
+        yield f"  {say('inbox.mail.more_lines', count=len(lines) - _MOST_LINES_SHOWN)}"

@@ -8,8 +8,12 @@ from ledger.journal.inbox import KeptMail
 from ledger.journal.players import Player
 from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
+from ledger.turbo2000.desk import welcome, written_letters
+from ledger.turbo2000.desk.extensions import deadline_of
+from ledger.turbo2000.desk.news import News
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.replies import receipt_letter
+from ledger.turbo2000.desk.round_question import BAD_ROUND
 from projections.render import layout
 from projections.turbo2000.reports.listing import teams_by_name
 
@@ -33,6 +37,8 @@ def refusal_heading(desk: OpenRound, mail: KeptMail) -> Draft | None:
 def completed_refusal(desk: OpenRound, draft: Draft, mail: KeptMail) -> Draft:
     details = mail.details | {"open": desk.state.open_round}
     text = desk.say("desk.summary.refused", message=desk.say(f"refusal.{mail.reason}", **details))
+    if mail.reason == BAD_ROUND:
+        text += " " + desk.say("desk.mail.answer_yes", round=desk.state.open_round)
     return draft._replace(body=layout.page(layout.wrap(text)))
 
 
@@ -52,6 +58,11 @@ def receipts(desk: OpenRound) -> Iterator[Draft]:
     for mail in refused_mail(desk):
         if draft := refusal_heading(desk, mail):
             yield completed_refusal(desk, draft, mail)
+    mails = desk.journal.state.inbox.mails.values()
+    asking = [mail for mail in mails if mail.round == desk.state.open_round]
+    headings = filter(None, (welcome.heading(desk, mail) for mail in asking))
+    for draft in {draft.address: draft for draft in headings}.values():
+        yield welcome.completed(desk, draft)
 
 
 def missing_teams(desk: OpenRound) -> list[str]:
@@ -62,8 +73,9 @@ def missing_teams(desk: OpenRound) -> list[str]:
 
 def completed_reminder(desk: OpenRound, draft: Draft) -> Draft:
     state = desk.state
+    deadline = deadline_of(draft.about, state)
     text = desk.say(
-        "desk.mail.missing", team=draft.about, round=state.open_round, deadline=state.deadline
+        "desk.mail.missing", team=draft.about, round=state.open_round, deadline=deadline
     )
     return draft._replace(body=layout.page(layout.wrap(text)), form=desk.form_of(draft.about))
 
@@ -76,11 +88,15 @@ def reminders(desk: OpenRound) -> Iterator[Draft]:
 
 def gazettes(desk: OpenRound) -> Iterator[Draft]:
     state = desk.state
-    intro = layout.page(layout.wrap(desk.say("desk.mail.form_attached", round=state.open_round)))
-    body = f"{intro}\n{desk.history.gazette(desk.history.last).text}"
+    news = News(desk)
     for team in teams_by_name(state):
         draft = heading(desk, "gazette", state.last_round, desk.roster.player(team.name))
-        yield draft._replace(body=body, form=desk.form_of(team.name))
+        yield news.latest_gazette(draft)
 
 
-WRITERS = {"receipt": receipts, "reminder": reminders, "gazette": gazettes}
+WRITERS = {
+    "receipt": receipts,
+    "reminder": reminders,
+    "gazette": gazettes,
+    "letter": written_letters.drafts,
+}

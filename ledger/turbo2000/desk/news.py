@@ -1,14 +1,17 @@
 """What `post` mails to every team after a commit: a gazette, a correction, or an announcement."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 from events.common import Amended, Announcement
-from events.turbo2000.notices import DeadlineMoved
+from events.turbo2000.notices import DeadlineMoved, RaceMended, TeamPassedOn
 from ledger.core.announcing import notice_text
 from ledger.core.history import PlayRef
 from ledger.mail.drafts import Draft
+from ledger.turbo2000.desk.amendments import Amendment, amendments_up_to
+from ledger.turbo2000.desk.extensions import deadline_of
+from ledger.turbo2000.desk.links import link_lines
 from ledger.turbo2000.desk.open_round import OpenRound
 from projections.core.sentences import in_words
 from projections.render import layout
@@ -23,7 +26,8 @@ class _Issue(NamedTuple):
     """What is the same in every team's letter about a commit."""
 
     first: PlayRef
-    intro: list[str]
+    # Whether the deadline that it names has been moved since.
+    is_late: bool
     text: str
     attachments: tuple[tuple[str, str], ...]
     has_form: bool
@@ -32,7 +36,9 @@ class _Issue(NamedTuple):
 class News:
     def __init__(self, desk: OpenRound) -> None:
         self._desk = desk
-        self._issues: dict[int, _Issue] = {}
+        self._issue = cache(self._worded_issue)
+        self._gazette_text = cache(lambda ref: desk.history.gazette(ref).text)
+        self._amendment = cache(partial(Amendment, desk.history, say=desk.say))
 
     def is_still_news(self, commit: int) -> bool:
         """A gazette is none once it is corrected. Nor is a notice once its round is played."""
@@ -48,38 +54,79 @@ class News:
         return isinstance(event, DeadlineMoved) and event.deadline != self._desk.state.deadline
 
     def completed(self, heading: Draft, commit: int) -> Draft:
-        if commit not in self._issues:
-            self._issues[commit] = self._issue(commit)
-        issue = self._issues[commit]
+        """A team's letter. Without a team in its heading, it is the game master's copy."""
+        issue = self._issue(commit)
         team = heading.about
-        links = list(_links(self._desk, issue.first, team))
-        letter = layout.page(*map(layout.wrap, issue.intro), links)
-        return heading._replace(
-            body=f"{letter}\n{issue.text}".lstrip("\n"),
-            form=self._desk.form_of(team) if issue.has_form else "",
-            attachments=issue.attachments,
-        )
+        desk = self._desk
+        if team:
+            opening = list(self._changes_for(team, commit))
+        else:
+            notes = desk.history.play(issue.first).all(Amended)
+            sentences = [desk.say("desk.mail.copy"), *(in_words(note, desk.say) for note in notes)]
+            opening = [layout.wrap(sentence) for sentence in sentences]
+        if issue.is_late and desk.state.deadline:
+            facts = {"round": desk.state.open_round, "deadline": deadline_of(team, desk.state)}
+            opening.append(layout.wrap(desk.say("desk.mail.deadline_now", **facts)))
+        about_sheets, form = self._about_sheets(team, issue.first) if issue.has_form else ([], "")
+        links = _links(desk, issue.first, team if form else "")
+        letter = layout.page(*opening, *map(layout.wrap, about_sheets), links)
+        body = f"{letter}\n{issue.text}".lstrip("\n")
+        return heading._replace(body=body, form=form, attachments=issue.attachments)
 
-    def _issue(self, commit: int) -> _Issue:
+    def latest_gazette(self, heading: Draft) -> Draft:
+        """As a draft. After an amendment, the earlier gazettes that it corrects are attached."""
+        history = self._desk.history
+        last = history.last
+        team = heading.about
+        about_sheets, form = self._about_sheets(team, last)
+        changes = self._changes_for(team, last.commit.number)
+        letter = layout.page(*changes, *map(layout.wrap, about_sheets))
+        corrected = history.refs_in(last.commit.number)[:-1]
+        attachments = _attachments(self._desk, corrected) if corrected else ()
+        body = f"{letter}\n{self._gazette_text(last)}"
+        return heading._replace(body=body, form=form, attachments=attachments)
+
+    def _changes_for(self, team: str, commit: int) -> Iterator[list[str]]:
+        """What that commit has amended, and earlier amendments of which the team has not heard."""
+        history = self._desk.history
+        outbox = self._desk.journal.state.outbox
+        if not history.refs_in(commit)[0].round:
+            return
+        for first in reversed(list(amendments_up_to(commit, history))):
+            number = first.commit.number
+            if number == commit or not outbox.has_letter(f"news {first.commit.seal} {team}"):
+                yield self._amendment(number).lines_for(team)
+
+    def _about_sheets(self, team: str, first: PlayRef) -> tuple[list[str], str]:
+        """What the team is to do about the open round, and its form if it may need one."""
+        desk = self._desk
+        if not team:
+            return [], ""
+        label = desk.state.open_round
+        form_attached = desk.say("desk.mail.form_attached", round=label)
+        announced = [] if first.round else desk.history.play(first).all(Announcement)
+        is_new_player = any(isinstance(e, TeamPassedOn) and e.team == team for e in announced)
+        is_new_round = bool(first.round) and first.edition == 1
+        if is_new_round or is_new_player or not desk.waiting_of(label, team):
+            return [form_attached], desk.form_of(team)
+        if first.round or any(isinstance(event, RaceMended) for event in announced):
+            return [desk.say("desk.mail.sheet_may_not_fit", round=label)], desk.form_of(team)
+        return [desk.say("desk.mail.sheet_stands", round=label)], ""
+
+    def _worded_issue(self, commit: int) -> _Issue:
         desk = self._desk
         refs = desk.history.refs_in(commit)
         first = refs[0]
-        play = desk.history.play(first)
-        intro = [in_words(note, desk.say) for note in play.all(Amended)]
         if first.round:
-            text = desk.history.gazette(first).text
-            deadline_is_old = desk.history.state_after(refs[-1]).deadline != desk.state.deadline
+            text = self._gazette_text(first)
+            is_late = desk.history.state_after(refs[-1]).deadline != desk.state.deadline
         else:
+            play = desk.history.play(first)
             text = notice_text(play.all(Announcement), play.seal, desk.say)
-            deadline_is_old = any(map(self._is_overtaken, play.all(Announcement)))
+            is_late = any(map(self._is_overtaken, play.all(Announcement)))
         # An earlier round's form would be for a round that is over.
         has_form = refs[-1].round in ("", desk.state.last_round)
-        if deadline_is_old and desk.state.deadline:
-            facts = {"round": desk.state.open_round, "deadline": desk.state.deadline}
-            intro.append(desk.say("desk.mail.deadline_now", **facts))
-        if has_form:
-            intro.append(desk.say("desk.mail.form_attached", round=desk.state.open_round))
-        return _Issue(first, intro, text, _attachments(desk, refs), has_form)
+        return _Issue(first, is_late, text, _attachments(desk, refs), has_form)
 
 
 def _attachments(desk: OpenRound, refs: Sequence[PlayRef]) -> tuple[tuple[str, str], ...]:
@@ -96,12 +143,9 @@ def _attachments(desk: OpenRound, refs: Sequence[PlayRef]) -> tuple[tuple[str, s
     return ((name(first, "html"), page), *texts)
 
 
-def _links(desk: OpenRound, ref: PlayRef, team: str) -> Iterator[str]:
-    if not (site := desk.state.site):
-        return
-    root = site if site.endswith(("/", ".html")) else f"{site}/"
-    paths = {"form_link": form_path(team)}
+def _links(desk: OpenRound, ref: PlayRef, team: str) -> list[str]:
+    """With a team, its form is among them."""
+    paths = {"form_link": form_path(team)} if team else {}
     if ref.round:
-        paths |= {f"{own}_link": round_path(own, ref.round) for own in ("gazettes", "why")}
-    for key, path in paths.items():
-        yield from (desk.say(f"desk.mail.{key}"), f"  {urljoin(root, path)}")
+        paths |= {f"{page}_link": round_path(page, ref.round) for page in ("gazettes", "why")}
+    return link_lines(desk.state.site, paths, desk.say)

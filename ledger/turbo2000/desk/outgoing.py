@@ -3,9 +3,10 @@
 import re
 
 from ledger.journal.outbox import OutgoingMail
+from ledger.journal.players import Player
 from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
-from ledger.turbo2000.desk import mailing
+from ledger.turbo2000.desk import mailing, welcome, written_letters
 from ledger.turbo2000.desk.news import News
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.replies import receipt_letter
@@ -22,22 +23,39 @@ class LetterWriter:
     def heading(self, letter: OutgoingMail) -> Draft | None:
         """A letter's address and subject, without its text. None if it is out of date."""
         desk = self._desk
-        if letter.kind == "refusal":
-            mail = desk.journal.state.inbox.mails.get(letter.mail)
-            if not mail or mail.status != "refused":
-                return None
-            draft = mailing.refusal_heading(desk, mail)
-            return self._as_reply(draft, letter) if draft and first_address(draft.address) else None
+        if letter.kind in ("refusal", "welcome"):
+            return self._heading_of_answer(letter)
         if not self._is_still_true(letter):
             return None
+        if letter.kind == "letter":
+            written = desk.journal.state.outbox.written[letter.written]
+            return written_letters.draft_of(desk, written, letter.team)
+        if letter.kind == "copy":
+            is_first = desk.history.refs_in(letter.commit)[0].edition == 1
+            kind = "gazette" if is_first else "correction"
+            return mailing.heading(desk, kind, letter.round, Player(""))
         player = desk.roster.player(letter.team)
         if letter.to and letter.to != first_address(player.address):
             player = player._replace(name="", address=letter.to)
         kind = "receipt" if letter.kind == "moved" else letter.kind
         return self._as_reply(mailing.heading(desk, kind, letter.round, player), letter)
 
+    def _heading_of_answer(self, letter: OutgoingMail) -> Draft | None:
+        mail = self._desk.journal.state.inbox.mails.get(letter.mail)
+        if mail and letter.kind == "welcome":
+            draft = welcome.heading(self._desk, mail)
+        elif mail and mail.status == "refused":
+            draft = mailing.refusal_heading(self._desk, mail)
+        else:
+            return None
+        return self._as_reply(draft, letter) if draft and first_address(draft.address) else None
+
     def _is_still_true(self, letter: OutgoingMail) -> bool:
         desk = self._desk
+        if letter.kind == "letter" and letter.written not in desk.journal.state.outbox.written:
+            return False
+        if letter.kind == "copy":
+            return self._news.is_still_news(letter.commit)
         if letter.kind in _NEWS:
             return desk.roster.plays(letter.team) and self._news.is_still_news(letter.commit)
         if letter.kind == "reminder":
@@ -63,8 +81,12 @@ class LetterWriter:
     def completed(self, heading: Draft, letter: OutgoingMail) -> Draft:
         """The letter under that heading, with its text and attachments."""
         desk = self._desk
-        if letter.kind in _NEWS:
+        if letter.kind in (*_NEWS, "copy"):
             return self._news.completed(heading, letter.commit)
+        if letter.kind == "letter":
+            return heading
+        if letter.kind == "welcome":
+            return welcome.completed(desk, heading)
         if letter.kind == "reminder":
             return mailing.completed_reminder(desk, heading)
         if letter.kind == "refusal":

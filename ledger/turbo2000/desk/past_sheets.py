@@ -102,7 +102,7 @@ def taken_again(
         is_misdated = len(problems) > len(intake.refusals) or any(
             "open" in refusal.details for refusal in intake.refusals
         )
-        raise error.remedied_by("as_amended_round", round=play.round) if is_misdated else error
+        raise error.remedied_by("as_round", round=play.round) if is_misdated else error
     return submissions
 
 

@@ -31,15 +31,17 @@ from projections.render import layout
 ABOUT_THE_ROUND = ("past_round", "bad_round", "no_such_round")
 
 
+def _refusal(desk: OpenRound, key: str, mail: KeptMail, **facts: object) -> PitbookError:
+    return PitbookError(desk.say(f"inbox.settle.{key}", id=mail.short_id, **facts))
+
+
 def kept_submission(desk: OpenRound, mail: KeptMail) -> Submission:
     """A kept mail as it came, to be read whatever its headers say."""
     private = desk.journal.require_private()
     if mail.reason == UNFETCHED:
-        raise PitbookError(f"Mail {mail.short_id} has not been fetched yet.")
+        raise _refusal(desk, "unfetched", mail)
     if not (mail.file and private.has(mail.file)):
-        raise PitbookError(
-            f"Mail {mail.short_id} was not kept. Save it from your mail program, and hand that in."
-        )
+        raise _refusal(desk, "not_kept", mail)
     file = GivenFile(source_of_mail(mail.arrived), private.load(mail.file))
     return Submission(file, is_mail=True, is_vouched_for=True)
 
@@ -47,22 +49,19 @@ def kept_submission(desk: OpenRound, mail: KeptMail) -> Submission:
 def _as_kept(desk: OpenRound, mail: KeptMail) -> Incoming:
     [incoming] = read_incoming([kept_submission(desk, mail)])
     if mail.reason == "too_large" or not incoming.sheets:
-        raise PitbookError(
-            f"Mail {mail.short_id} has no sheet that can be read. If you can read one, save it as "
-            "a text file, and add --sheet FILE. Otherwise dismiss the mail."
-        )
+        raise _refusal(desk, "no_sheet", mail)
     return incoming
 
 
 def _as_copied(desk: OpenRound, sheet: Submissions) -> Incoming:
     found = list(islice(read_incoming(sheet), 2))
     if len(found) != 1:
-        raise PitbookError("The sheet must be one text file or one saved mail.")
+        raise PitbookError(desk.say("inbox.settle.one_file"))
     incoming = found[0].read_anyway()
     if incoming.refusal:
-        raise PitbookError(incoming.refusal.message(desk.history.wording("en")))
+        raise PitbookError(incoming.refusal.message(desk.say))
     if not incoming.sheets:
-        raise PitbookError(f"{incoming.source} has no sheet.")
+        raise PitbookError(desk.say("inbox.settle.no_sheet_in", file=incoming.source))
     if not incoming.mail:
         incoming.entered_because = desk.say("desk.note.copied")
     return incoming
@@ -76,7 +75,7 @@ def take(
     `sheet` is the game master's copy of what Pitbook cannot read in it, and counts in its place.
     """
     if mail.status == "taken":
-        raise PitbookError(f"Mail {mail.short_id} is taken already.")
+        raise _refusal(desk, "taken_already", mail)
     incoming = _as_kept(desk, mail) if sheet is None else _as_copied(desk, sheet)
     incoming.arrived = mail.arrived
     intake = desk.intake(Way.VOUCHED_FOR, Redating(as_round, reason) if as_round else None)
@@ -85,11 +84,9 @@ def take(
     arrival = arrival_at(incoming, mail.arrived)
     intake.check([arrival])
     if refusal := incoming.refusal:
-        cause = refusal.cause(desk.history.wording("en"))
-        error = PitbookError(f"Mail {mail.short_id} cannot be taken: {cause}")
-        if refusal.reason in ABOUT_THE_ROUND and not as_round:
-            error.remedied_by("as_round", round=desk.state.open_round)
-        raise error
+        is_misdated = refusal.reason in ABOUT_THE_ROUND and not as_round
+        instead = desk.state.open_round if is_misdated else None
+        raise _refusal(desk, "cannot", mail, cause=refusal.cause(desk.say), open=instead)
     submissions = [taken.submission for taken in intake.accept([arrival])]
     for submission in submissions:
         submission.mail = mail.id
@@ -115,29 +112,21 @@ def _leave_out_past_sheets(desk: OpenRound, incoming: Incoming, mail: KeptMail) 
         return []
     incoming.sheets = [sheet for sheet in incoming.sheets if sheet not in past]
     rounds = dict.fromkeys(str(sheet.round) for sheet in past)
-    return [
-        f"Its sheets for round {label} were left out: that round is played." for label in rounds
-    ]
+    return [desk.say("inbox.settle.left_out", round=label) for label in rounds]
 
 
 def dismiss(desk: OpenRound, mail: KeptMail) -> Report:
     """Settles a mail without playing it. If it was taken, all that it did is undone."""
     waiting = [s for s in desk.journal.state.waiting_submissions() if s.mail == mail.id]
     if mail.status == "taken" and not waiting:
-        raise PitbookError(
-            f"The sheets of mail {mail.short_id} are played. Only an amendment can strike them."
-        )
+        raise _refusal(desk, "played", mail)
     teams = list(dict.fromkeys(submission.team for submission in waiting))
     taken_back = [_taken_back(desk, team, [s for s in waiting if s.team == team]) for team in teams]
     dismissed = replace(mail, status="ignored", reason=DISMISSED, details={})
     desk.write(*taken_back, MailJudged(dismissed))
-    lines = [f"Mail {mail.short_id} is dismissed."]
-    if teams:
-        lines.append(
-            f"Its sheets for {', '.join(teams)} are taken back, with all that they changed."
-        )
+    text = desk.say("inbox.settle.dismissed", id=mail.short_id, teams=teams)
     data = {"id": mail.short_id, "status": "ignored", "taken_back": teams}
-    return Report(layout.page(layout.wrap(" ".join(lines))), data)
+    return Report(layout.page(layout.wrap(text)), data)
 
 
 def _taken_back(desk: OpenRound, team: str, submissions: Sequence[TakenSheets]) -> TakenBack:

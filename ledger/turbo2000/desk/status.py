@@ -6,6 +6,7 @@ from typing import Any
 from events.codec import plain
 from events.names import name_key
 from events.turbo2000.orders import TrainingOrder
+from ledger.turbo2000.desk.extensions import extended_deadlines
 from ledger.turbo2000.desk.inbox_report import grouped_mail, reason_in_words
 from ledger.turbo2000.desk.mailing import refused_mail
 from ledger.turbo2000.desk.open_round import OpenRound
@@ -14,26 +15,32 @@ from ledger.turbo2000.desk.waiting import WaitingSheets, drivers_of
 from ledger.turbo2000.rules.bank import beyond_limit
 from ledger.turbo2000.rules.standing_orders import would_race_on
 from projections.core.report import Report
+from projections.core.wording import Wording
 from projections.render import layout
+from projections.render.commands import advice
 from projections.turbo2000.reports.listing import teams_by_name
 from projections.turbo2000.state import State
-from projections.turbo2000.wording import TurboWording, money_in_words
+from projections.turbo2000.wording import money_in_words
 
-_ENGLISH = TurboWording("en")
 _MOST_REFUSED = 20
 
 
 def status(desk: OpenRound) -> Report:
     state = desk.state
+    say = desk.say
     waiting = desk.waiting()
     has_private = desk.journal.private is not None
     missing = [team for team in teams_by_name(state) if name_key(team.name) not in waiting]
     held = {label: desk.waiting(label).values() for label in desk.coming_rounds()[1:]}
     data: dict[str, Any] = {
         "name": state.name,
+        "lang": state.lang,
+        "contact": state.contact or None,
+        "site": state.site or None,
         "open_round": state.open_round,
         "race": state.race.name,
         "deadline": state.deadline or None,
+        "extensions": extended_deadlines(state),
         "beacon_source": state.beacon_source or None,
         "commitment": state.commitment,
         "sheets": [_summary(own, desk) for own in waiting.values()] if has_private else None,
@@ -44,19 +51,18 @@ def status(desk: OpenRound) -> Report:
         "beyond_limit": {team.name: team.cash for team in beyond_limit(state)},
         **_mail_amiss(desk),
     }
-    unknown = [["This copy has no private/, so it cannot tell whose sheets are in."]]
-    debts = [(team, money_in_words(cash, _ENGLISH)) for team, cash in data["beyond_limit"].items()]
+    debts = [(team, money_in_words(cash, say)) for team, cash in data["beyond_limit"].items()]
     text = layout.page(
-        _facts(state),
-        *(_senders(data) if has_private else unknown),
-        layout.section("Beyond their credit limit (T24)", layout.table(debts, "<>")),
+        _facts(state, say),
+        *(_senders(data, say) if has_private else [[say("status.no_private")]]),
+        layout.section(say("status.beyond"), layout.table(debts, "<>")),
     )
     return Report(text, data)
 
 
 def _summary(sheets: WaitingSheets, desk: OpenRound) -> dict[str, Any]:
     state, drivers = desk.state, desk.preview.drivers
-    receipt = ReceiptWriter(desk.preview, _ENGLISH).receipt(sheets, state.open_round, None)
+    receipt = ReceiptWriter(desk.preview, desk.say).receipt(sheets, state.open_round, None)
     rejected = [fault for fault in receipt.faults if fault.severity == "rejected"]
     racing = {name_key(car.driver) for car in receipt.cars}
     training = drivers_of(own for own in sheets.entries if type(own.order) is TrainingOrder)
@@ -74,6 +80,7 @@ def _summary(sheets: WaitingSheets, desk: OpenRound) -> dict[str, Any]:
         "late": sheets.late,
         "impossible_date": bool(sheets.latest and sheets.latest.has_impossible_date),
         "unknown_sender": sheets.unknown_sender or None,
+        "entered_by_you": bool(sheets.entered),
         "new": sheets.team not in state.teams,
     }
 
@@ -97,6 +104,11 @@ def _mail_amiss(desk: OpenRound) -> dict[str, Any]:
             for team, address in mail.bounced
             if desk.roster.team_at(address)
         ],
+        "remarks": [
+            {"team": mail.teams[0], "id": mail.short_id, "words": mail.words}
+            for mail in groups["taken"]
+            if mail.words and mail.teams
+        ],
         "inbox": {
             "holding_round": [mail.short_id for mail in groups["holds"]],
             "held": [mail.short_id for mail in groups["held"]],
@@ -105,67 +117,72 @@ def _mail_amiss(desk: OpenRound) -> dict[str, Any]:
     }
 
 
-def _about_inbox(inbox: dict[str, list[str]]) -> list[str]:
-    purposes = {
-        "holding_round": "to settle before the round is played",
-        "held": "held for your decision",
-        "for_you": "for you to read",
-    }
-    counts = [f"{len(inbox[key])} {words}" for key, words in purposes.items() if inbox[key]]
-    return [f"Mail in `pitbook inbox`: {', '.join(counts)}."] if counts else []
+def _about_inbox(inbox: dict[str, list[str]], say: Wording) -> list[str]:
+    counts = [say(f"status.inbox.{key}", count=len(ids)) for key, ids in inbox.items() if ids]
+    return [say("status.inbox.counts", counts=counts)] if counts else []
 
 
-def _facts(state: State) -> list[str]:
+def _facts(state: State, say: Wording) -> list[str]:
+    deadline = say.moment(state.deadline) if state.deadline else say("gazette.next.no_deadline")
     facts = [
-        ("Campaign", state.name),
-        ("Open round", f"{state.open_round}  {state.race.name}"),
-        ("Deadline", _ENGLISH.moment(state.deadline) if state.deadline else "not set"),
-        *([("Beacon", f"needed: {state.beacon_source}")] if state.beacon_source else []),
+        (say("status.campaign"), state.name),
+        (say("status.open_round"), f"{state.open_round}  {state.race.name}"),
+        (say("gazette.next.deadline"), deadline),
     ]
+    for team, until in extended_deadlines(state).items():
+        facts.append((say("status.extension"), say("status.until", team=team, deadline=until)))
+    if state.beacon_source:
+        facts.append((say("gazette.next.beacon"), say("status.beacon", source=state.beacon_source)))
     return layout.table(facts, "<<", "")
 
 
-def _senders(data: dict[str, Any]) -> list[list[str]]:
+def _senders(data: dict[str, Any], say: Wording) -> list[list[str]]:
     sheets = data["sheets"]
     width = max((len(sheet["team"]) for sheet in sheets), default=0) + 1
-    lines = [line for sheet in sheets for line in _sheet_lines(sheet, width)]
+    lines = [line for sheet in sheets for line in _sheet_lines(sheet, width, say)]
     missing = [
-        team + " (standing order)" * (team in data["standing_orders"]) for team in data["missing"]
+        say("status.standing_order", team=team) if team in data["standing_orders"] else team
+        for team in data["missing"]
     ]
-    warnings = [f"{sheet['team']}: {text}" for sheet in sheets for text in sheet["warnings"]]
-    warnings += [_ENGLISH("desk.summary.bounce", **own) for own in data["bounces"]]
-    warnings += _about_inbox(data["inbox"])
+    warnings = [say("status.writes", **remark) for remark in data["remarks"]]
+    warnings += [f"{sheet['team']}: {text}" for sheet in sheets for text in sheet["warnings"]]
+    warnings += [say("desk.summary.bounce", **bounce) for bounce in data["bounces"]]
+    warnings += _about_inbox(data["inbox"], say)
     refused = [
-        f"{mail['team'] or 'No team'}, from {mail['sender']}: {mail['message']}"
+        say("status.refused_mail", **mail | {"team": mail["team"] or say("status.no_team")})
         for mail in data["refused"]
     ]
     return [
-        layout.section("Look at these first", layout.sentences(dict.fromkeys(warnings))),
-        layout.section(f"Sheets in ({len(sheets)})", lines) or ["No sheets are in yet."],
-        layout.section(f"Missing ({len(missing)})", _names(missing)),
+        layout.section(say("status.first"), advice(dict.fromkeys(warnings))),
+        layout.section(say("status.sheets", count=len(sheets)), lines) or [say("status.no_sheets")],
+        layout.section(say("status.missing", count=len(missing)), _names(missing)),
         layout.section(
-            f"Mail not taken ({len(refused)})", layout.sentences(refused[:_MOST_REFUSED])
+            say("status.refused", count=len(refused)), layout.sentences(refused[:_MOST_REFUSED])
         ),
-        *(layout.section(f"Held for {label}", _names(own)) for label, own in data["held"].items()),
+        *(
+            layout.section(say("status.held", round=label), _names(teams))
+            for label, teams in data["held"].items()
+        ),
     ]
 
 
-def _sheet_lines(sheet: dict[str, Any], width: int) -> Iterator[str]:
-    lists = {"entered": "drivers", "in training": "training", "VOID": "void_entries"}
-    words = [
-        "an empty sheet" if sheet["empty"] else "",
-        f"{sheet['orders']} order{'s' * (sheet['orders'] != 1)}" if sheet["orders"] else "",
-        "" if sheet["order_sheet"] else "no order sheet",
-        *(f"{title}: {' and '.join(sheet[key])}" for title, key in lists.items() if sheet[key]),
-        "new team" if sheet["new"] else "",
-        "LATE" if sheet["late"] else "",
-        "IMPOSSIBLE DATE" if sheet["impossible_date"] else "",
-        f"UNKNOWN SENDER {sheet['unknown_sender']}" if sheet["unknown_sender"] else "",
-    ]
-    yield from layout.labelled(sheet["team"], layout.commas([w for w in words if w]), width)
+def _sheet_lines(sheet: dict[str, Any], width: int, say: Wording) -> Iterator[str]:
+    facts = []
+    if sheet["empty"]:
+        facts.append(say("status.sheet.empty"))
+    if sheet["orders"]:
+        facts.append(say("status.sheet.orders", count=sheet["orders"]))
+    if not sheet["order_sheet"]:
+        facts.append(say("status.sheet.no_order_sheet"))
+    for key in ("drivers", "training", "void_entries"):
+        if sheet[key]:
+            facts.append(say(f"status.sheet.{key}", names=say("status.and").join(sheet[key])))
+    for key in ("new", "entered_by_you", "late", "impossible_date", "unknown_sender"):
+        if sheet[key]:
+            facts.append(say(f"status.sheet.{key}", sender=sheet["unknown_sender"]))
+    yield from layout.labelled(sheet["team"], layout.commas(facts), width)
     for fault in sheet["rejected"]:
-        where = f"line {fault['line']} is" if fault["line"] else "the sheet is"
-        text = f"{where} rejected ({fault['rule']}): {fault['message']}"
+        text = say("status.rejected_line" if fault["line"] else "status.rejected_sheet", **fault)
         yield from layout.sentences([text], " " * (width + 3))
 
 

@@ -8,6 +8,7 @@ from events.turbo2000.terms import Race
 from ledger.core import drand
 from ledger.core.deadlines import is_late
 from ledger.files.toml_file import Key, TomlFile
+from projections.core.wording import Wording
 
 _PRICES = (
     *("chassis_cost", "engine_cost", "tyres_cost"),
@@ -20,11 +21,8 @@ def check_prices(file: TomlFile, rules: HouseRules, changed: Collection[str]) ->
     for name in _PRICES:
         key = next((key for key in (name, "money_unit") if key in changed), None)
         if key and (price := getattr(rules, name)) % rules.money_unit:
-            file.fault(
-                ("rules", key),
-                f"no sheet could pay {name} = {price}, since amounts are multiples of "
-                f"money_unit = {rules.money_unit} (T4).",
-            )
+            facts = {"name": name, "price": price, "unit": rules.money_unit}
+            file.fault(("rules", key), file.say("master.price", **facts))
 
 
 def check_sections(file: TomlFile, key: Key, race: Race, rules: HouseRules) -> None:
@@ -34,26 +32,22 @@ def check_sections(file: TomlFile, key: Key, race: Race, rules: HouseRules) -> N
 
 def about_race(file: TomlFile, key: Key, race: Race) -> Iterator[str]:
     if not any(race.place_money):
-        yield file.about(key, "this race pays no prize money. Set it like place_money = [700000].")
+        yield file.about(key, file.say("master.no_prizes"))
 
 
-def about_deadline(deadline: str, now: datetime) -> Iterator[str]:
+def about_deadline(deadline: str, now: datetime, say: Wording) -> Iterator[str]:
     if is_late(deadline, now):
-        yield f"The deadline {deadline} is past, so every sheet will be flagged as late."
+        yield say("master.past_deadline", deadline=deadline)
 
 
 def about_beacon(file: TomlFile, source: str, deadline: str) -> Iterator[str]:
     if drand.is_named(source) and not deadline:
-        yield file.about(
-            ("beacon_source",), "drand needs a deadline. Announce one before the round."
-        )
+        yield file.about(("beacon_source",), file.say("master.drand"))
 
 
 def about_free_drivers(
     file: TomlFile, key: Key, free: int, wanted: int, without_driver: int
 ) -> Iterator[str]:
     if free < max(1, wanted):
-        lacking = f", and {without_driver} teams have none" * (without_driver > 1)
-        yield file.about(
-            key, f"too few drivers are free: {free}{lacking}. A team needs one to race."
-        )
+        teams = without_driver if without_driver > 1 else None
+        yield file.about(key, file.say("master.few_drivers", free=free, teams=teams))

@@ -29,6 +29,8 @@ from ledger.turbo2000.setup.tables import (
     TeamName,
     counted_part,
 )
+from projections.core.wording import Wording
+from projections.hosting.wording import ENGLISH
 from projections.turbo2000.state import State
 
 # A rating or a level of 0 takes the driver or the development out of the game.
@@ -121,10 +123,10 @@ class MasterSheet(TomlTable):
 
 
 def read_master_sheet(
-    given: GivenFile | None, state: State, upcoming: Upcoming | None = None
+    given: GivenFile | None, state: State, upcoming: Upcoming | None = None, say: Wording = ENGLISH
 ) -> RoundInputs:
     """`state` is that of its round."""
-    file = TomlFile(given)
+    file = TomlFile(given, say)
     sheet = file.load(MasterSheet)
     unsaid = upcoming._asdict() if upcoming else {}
     contact = unsaid.pop("contact", "")
@@ -208,7 +210,7 @@ def _placed(
 ) -> list[master.MasterAct]:
     common = {"line": file.line(*key), "reason": table.reason, "if_possible": table.if_possible}
     if not (placed := [replace(act, **common) for act in acts]):
-        file.fault(key, f"a correction needs {wanted}.")
+        file.fault(key, file.say("master.empty_correction", keys=wanted))
     return placed
 
 

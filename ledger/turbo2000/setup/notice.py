@@ -53,7 +53,7 @@ def read_notice(state: State, given: GivenFile, reason: str, now: datetime) -> N
             players.append(act.new_player(team, state.open_round))
     races: dict[Key, RaceTable] = {("calendar", n): own for n, own in enumerate(keys.calendar)}
     races |= {("race",): keys.race} if keys.race else {}
-    warnings = list(doubts.about_deadline(keys.deadline, now))
+    warnings = list(doubts.about_deadline(keys.deadline, now, file.say))
     warnings += [
         f"The extension for {table.team} is past, so the round will not wait for it."
         for table in keys.extension

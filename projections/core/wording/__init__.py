@@ -7,6 +7,7 @@ single templates, in a subfolder that is named for it. Beyond `{field}`, a templ
     {field:n}  {field:+n}                a grouped number, or one with its sign
     {field:unit}                         an amount in one of the game's `units`
     {field:moment}                       an ISO date or time, as the language writes it
+    {field:word}                         one argument of a command, quoted if need be
     {field:@area.table}                  the template that the value names
     {field:one|many}                     a word, by whether the value is 1
     [[ ... ]]                            text that is left out if a field in it is empty
@@ -27,6 +28,7 @@ from events.base import Event
 from events.common import DieRolled
 from events.errors import PitbookError
 from events.languages import LANGUAGES
+from projections.render.commands import shell_word
 
 _OPTIONAL = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
 _SEPARATORS = {
@@ -133,6 +135,8 @@ class Wording:
         return name
 
     def _format(self, value: Any, spec: str) -> str:
+        if spec == "word":
+            return shell_word(str(value))
         if not spec and type(value) in (str, int):
             return str(value)
         if isinstance(value, list | tuple):

@@ -50,6 +50,8 @@ class Difference:
         self._lines: dict[str, dict[str, list[LineNote]]] = {title: {} for title in _LINES}
         self._places: list[Change] = []
         self._points: tuple[Counter[tuple[str, str]], ...] = (Counter(), Counter())
+        # By team, the drivers who have scored for it.
+        self._scorers: dict[str, set[str]] = {}
 
     @property
     def lines_lost(self) -> int:
@@ -68,6 +70,8 @@ class Difference:
             for award in play.all(PointsScored):
                 table = self._say(f"gazette.standings.{award.championship}")
                 points[award.name, f"{table}, {year}"] += award.points
+                if award.championship == "F":
+                    self._scorers.setdefault(award.team, set()).add(award.name)
 
     def _rejected_only_in(self, play: Play, other: Play) -> Iterator[LineNote]:
         def notes(source: Play) -> list[LineNote]:
@@ -116,24 +120,61 @@ class Difference:
         return {"places": self._places, "money": of_state.pop("money"), "points": points} | of_state
 
     def report(self, old: State, new: State) -> Report:
-        say, changes = self._say, self._all_changes(old, new)
-        blocks = [
-            layout.section(
-                say(f"amend.{title}"),
-                [
-                    line
-                    for label, notes in by_round.items()
-                    for line in (f"  {label}", *(f"  {n}" for n in line_note_lines(notes, say)))
-                ],
-            )
-            for title, by_round in self._lines.items()
-        ]
-        for title, own in changes.items():
-            rows = [self._row(change, title in _COUNTS) for change in own]
-            blocks.append(layout.section(say(f"amend.{title}"), layout.table(rows, "<<><>>")))
-        text = "\n".join(layout.paragraphs(*blocks)) or say("amend.nobody")
+        changes = self._all_changes(old, new)
+        blocks = [*self._line_blocks(self._lines), *self._change_blocks(changes)]
+        text = "\n".join(layout.paragraphs(*blocks)) or self._say("amend.nobody")
         lines = {key: self._lines[title] for title, key in _LINES.items()}
         return Report(text, plain(lines | changes))
+
+    def lines_for(self, team: str, old: State, new: State) -> list[str]:
+        """What changes for one team: its results and belongings first, then its lines."""
+        drivers = {
+            driver.name
+            for state in (old, new)
+            for driver in state.drivers.values()
+            for terms in (*driver.contracts.values(), driver.published_bid)
+            if terms and terms.team == team
+        }
+        drivers |= self._scorers.get(team, set())
+
+        def concerns_team(title: str, change: Change) -> bool:
+            if title == "places":
+                return change.detail.endswith(f"({team})")
+            if title == "deals":
+                return change.name.startswith(f"{team} ")
+            drivers_table = self._say("gazette.standings.F")
+            if title == "drivers" or (
+                title == "points" and change.detail.startswith(drivers_table)
+            ):
+                return change.name in drivers
+            return change.name == team
+
+        changes = {
+            title: [change for change in of_all if concerns_team(title, change)]
+            for title, of_all in self._all_changes(old, new).items()
+        }
+        lines = {
+            title: {
+                label: [note for note in notes if note.team == team]
+                for label, notes in by_round.items()
+            }
+            for title, by_round in self._lines.items()
+        }
+        return layout.paragraphs(*self._change_blocks(changes), *self._line_blocks(lines))
+
+    def _line_blocks(self, lines: dict[str, dict[str, list[LineNote]]]) -> Iterator[list[str]]:
+        for title, by_round in lines.items():
+            block = []
+            for label, notes in by_round.items():
+                if notes:
+                    block.append(f"  {label}")
+                    block += [f"  {line}" for line in line_note_lines(notes, self._say)]
+            yield layout.section(self._say(f"amend.{title}"), block)
+
+    def _change_blocks(self, changes: dict[str, list[Change]]) -> Iterator[list[str]]:
+        for title, of_title in changes.items():
+            rows = [self._row(change, title in _COUNTS) for change in of_title]
+            yield layout.section(self._say(f"amend.{title}"), layout.table(rows, "<<><>>"))
 
     def _row(self, change: Change, counts: bool) -> tuple[str, ...]:
         def shown(value: Value) -> str:

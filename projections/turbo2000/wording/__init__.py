@@ -8,11 +8,12 @@ from events.turbo2000.money import MoneyPaid, account_holder
 from events.turbo2000.notices import CalendarChanged, RaceMended
 from events.turbo2000.remarks import Remark
 from projections.core.wording import Wording
+from projections.hosting.wording import HostWording
 from projections.turbo2000.wording.races import race_in_words
 
 
 class TurboWording(Wording):
-    folders = (*Wording.folders, Path(__file__).parent)
+    folders = (*HostWording.folders, Path(__file__).parent)
     units = {"dm": "term.money"}
 
     def fields_in_words(self, event: Event) -> dict[str, object]:

@@ -1,0 +1,16 @@
+"""The addresses of the site's pages, as a letter gives them."""
+
+from urllib.parse import urljoin
+
+from projections.core.wording import Wording
+
+
+def link_lines(site: str, paths: dict[str, str], say: Wording) -> list[str]:
+    """`paths` has each page by the key of its title. Without a site, there are no lines."""
+    if not site:
+        return []
+    root = site if site.endswith(("/", ".html")) else f"{site}/"
+    lines = []
+    for key, path in paths.items():
+        lines += [say(f"desk.mail.{key}"), f"  {urljoin(root, path)}"]
+    return lines

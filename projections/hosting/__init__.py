@@ -1,0 +1,1 @@
+"""What Pitbook says to whoever hosts a game by mail."""
