@@ -63,13 +63,11 @@ def quoted_lines(
     while position < len(filled):
         ahead = usable[position : position + 12]
         length = _header_length(ahead) or _attribution_length(ahead)
-        if length and needs_sender and not _names_sender(ahead[:length]):
-            length = 0
-        if (
-            not length
-            and filled[position] not in quoted
-            and _ORIGINAL.search(texts[position][:500])
-        ):
+        is_original = filled[position] not in quoted and _ORIGINAL.search(texts[position][:500])
+        if length and needs_sender and not (is_original or _names_sender(ahead[:length])):
+            position += length
+            continue
+        if is_original and not length:
             length = 1
         # A mail that was saved as text begins with its own header.
         is_own_header = position == 0 and not in_mail and _LABEL.match(texts[0])

@@ -80,7 +80,8 @@ class Checker:
         if kind in ("gazette", "reminder"):
             label = re.search(r"\d+/\d+", letter["Subject"])[0]
             self._sent[kind, label, letter.to] += 1
-            teams_there = list(self.world.all_addresses().values()).count(letter.to)
+            readers = [*self.world.all_addresses().values(), "gm@example.org"]
+            teams_there = readers.count(letter.to)
             require(
                 4,
                 self._sent[kind, label, letter.to] <= teams_there,

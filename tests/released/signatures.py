@@ -13,13 +13,17 @@ from events.games import GAMES
 from ledger.games import game_named
 
 
+def _names(params):
+    return [p["opts"][-1] if p["opts"][0][0] == "-" else "ARGUMENT" for p in params]
+
+
 def commands(_):
     for name, command in {"pitbook": pitbook, **pitbook.commands}.items():
         params = [param.to_info_dict() for param in command.params]
-        required = [
-            p["opts"][-1] if p["opts"][0][0] == "-" else "ARGUMENT" for p in params if p["required"]
-        ]
-        yield f"{name} requires {required}"
+        yield f"{name} requires {_names(p for p in params if p['required'])}"
+        # A call still works that gives an argument which it can now leave out.
+        given = (p for p in params if p["required"] or p["param_type_name"] == "argument")
+        yield f"{name} requires {_names(given)}"
         arguments = [p for p in command.params if isinstance(p, click.Argument)]
         for position, argument in enumerate(arguments):
             yield f"{name} argument {position} takes {argument.nargs} {argument.type.name}"

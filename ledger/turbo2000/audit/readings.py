@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, get_args
 
 from events.names import name_key
-from events.turbo2000.orders import Order, PressOrder, UnreadableOrder
+from events.turbo2000.orders import ContactOrder, Order, PressOrder, UnreadableOrder
 from ledger.files.faults import RefusalError
 from ledger.mail.submission import Submission, Variant
 from ledger.turbo2000.audit.gists import gist_of
@@ -43,10 +43,14 @@ def best_reading(submission: Submission | RefusalError, plays_of: PlaysOf) -> Be
     fits = [today, *(_fit(other, plays_of) for other in others)]
     best = min(fits, key=lambda fit: (len(fit.unlogged), -len(fit.logged)))
     found = _gists(best.incoming)
+    # Press binds nobody, and a contact that was played with garbled letters is not missed.
+    harmless: tuple[type[Order], ...] = (PressOrder, UnreadableOrder)
+    if any(isinstance(order, ContactOrder) for order in best.logged):
+        harmless += (ContactOrder,)
     missed = [
         order
         for order in today.unlogged
-        if gist_of(order) not in found and not isinstance(order, PressOrder | UnreadableOrder)
+        if gist_of(order) not in found and not isinstance(order, harmless)
     ]
     return BestReading(best.incoming, missed)
 

@@ -101,7 +101,7 @@ class OrderDesk(OpenRound):
         return practice_report(practice, [own for trial in trials for own in trial.changes], say)
 
     def submit(
-        self, submissions: Submissions, as_round: str | None, reason: str, *, entered: bool
+        self, submissions: Submissions, as_round: str | None, reason: str, *, entered: bool = False
     ) -> Report:
         from ledger.turbo2000.desk.handing_in import submit
 

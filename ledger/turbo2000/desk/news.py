@@ -92,10 +92,14 @@ class News:
         outbox = self._desk.journal.state.outbox
         if not history.refs_in(commit)[0].round:
             return
-        for first in reversed(list(amendments_up_to(commit, history))):
+        untold = []
+        for first in amendments_up_to(commit, history):
             number = first.commit.number
-            if number == commit or not outbox.has_letter(f"news {first.commit.seal} {team}"):
-                yield self._amendment(number).lines_for(team)
+            if number != commit and outbox.has_letter(f"news {first.commit.seal} {team}"):
+                break
+            untold.append(number)
+        for number in reversed(untold):
+            yield self._amendment(number).lines_for(team)
 
     def _about_sheets(self, team: str, first: PlayRef) -> tuple[list[str], str]:
         """What the team is to do about the open round, and its form if it may need one."""

@@ -110,7 +110,9 @@ def _not_for(label: str, refusal: RefusalError) -> RefusalError:
     """The desk would call that round the open one, which it was long ago."""
     if "open" not in refusal.details:
         return refusal
-    named = refusal.details.get("round") or refusal.details["text"]
+    if refusal.reason == "bad_round":
+        return RefusalError(refusal.source, "bad_round", refusal.line, text=refusal.details["text"])
+    named = refusal.details["round"]
     return RefusalError(refusal.source, "other_round", refusal.line, named=named, round=label)
 
 

@@ -116,5 +116,5 @@ def test_only_the_command_line_advises_about_its_commands(club):
     club.play()
     with pytest.raises(PitbookError, match=r"the open round is 1/2\.$"):
         Campaign(club.folder).resolve("1/1")
-    assert "1/2. `pitbook gazette 1/1` prints it again." in club.refuses("resolve", "1/1")
+    assert "1/2. `pitbook gazette 1/1 -C " in club.refuses("resolve", "1/1")
     assert ADVICE.keys() == set(get_args(Remedy))

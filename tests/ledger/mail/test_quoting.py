@@ -70,6 +70,15 @@ OWN_WORDS = [
     "Name: Nora Beispiel\nMail: nora@example.org\nTelefon: 089 123456",
     "Von: Nora\nAn: Max",
     "Ziel: Platz 1\nPlan: Vollgas\nWetter: egal",
+    "Orders for the deadline 15.01.2027 20:00 as follows:",
+    "Termin 15.01.2027 20:00, neuer Zug:",
+    "Zugabgabe 15.01.2027 20:00 Uhr, hier mein zweites Auto:",
+    "Bitte die Quittung vor dem 15.01.2027 20:00 an nora@example.org:",
+    "Am 3.12.2026 um 20:00 geschrieben:",
+    "Datum: 15.01.2027\nUhrzeit: 20:00\nBetreff: Mein Zug",
+    "Name: Nora Beispiel\nMail: nora@example.org\nDatum: 15.01.2027",
+    "----------\nAbgabe: 15.01.2027 20:00\nStrecke: Monza",
+    "-----Zweiter Wagen-----",
 ]
 
 

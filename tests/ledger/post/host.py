@@ -170,4 +170,5 @@ def letters_to(name, mails):
 
 
 def gazettes(teams=TEAMS):
-    return [("gazette", team.lower()) for team in teams]
+    """The game master's own copy comes last."""
+    return [("gazette", name.lower()) for name in (*teams, "gm")]

@@ -15,12 +15,12 @@ from ledger import Campaign
 from ledger.mail import fetching, sending
 from ledger.store import disk
 from tests.club import entry, orders, table
-from tests.ledger.post.host import TEAMS, kinds, text_of
+from tests.ledger.post.host import TEAMS, gazettes, kinds, text_of
 from tests.ledger.post.servers import PASSWORD, free_port
 from tests.needs import slow
 from tests.paths import ROOT
 
-WHOLE_PASS = [(kind, team.lower()) for kind in ("receipt", "gazette") for team in TEAMS]
+WHOLE_PASS = [*(("receipt", team.lower()) for team in TEAMS), *gazettes()]
 
 
 class Killed(BaseException):
@@ -83,7 +83,7 @@ def test_two_passes_at_once_do_the_work_once(host):
 def test_a_letter_that_is_put_off_or_cut_off_waits_and_stops_no_other(host, answer):
     ready_round(host)
     host.postman.answers["ford@example.org"] = answer
-    assert [to for _, to in kinds(host.post(ok=False))] == [*["lotus", "march"] * 2, "gm"]
+    assert [to for _, to in kinds(host.post(ok=False))] == [*["lotus", "march"] * 2, "gm", "gm"]
     assert "Letters not sent (2)" in host.pitbook("status")
     host.postman.answers.clear()
     assert host.post(ok=False) == []
@@ -166,7 +166,7 @@ def test_a_failed_upload_delays_no_gazette_and_is_tried_again(host, tmp_path):
     upload = [sys.executable, "-c", "import os; os.path.exists('../up') or exit('host is down')"]
     host.set_up(table("[site]", folder="../site", upload=upload))
     mails = host.post(ok=False)
-    assert (kinds(mails)[:6], "host is down" in text_of(mails[6])) == (WHOLE_PASS, True)
+    assert (kinds(mails)[:7], "host is down" in text_of(mails[7])) == (WHOLE_PASS, True)
     (tmp_path / "up").touch()
     assert (host.post(), "uploaded" in host.said) == ([], True)
 

@@ -46,13 +46,13 @@ def test_a_refusal_that_is_not_the_recipients_takes_one_login_and_loses_no_lette
     host.start(MANY_TEAMS).pitbook("resolve", "1/1")
     host.postman.refusals[command] = answer
     host.post(ok=False)
-    assert (host.postman.logins, unsent(host)) == (1, [("waiting", "gazette")] * 21)
+    assert (host.postman.logins, unsent(host)) == (1, [("waiting", "gazette")] * 22)
     host.postman.refusals.clear()
     host.send_all(["Team00"])
     assert (host.post(ok=False), host.postman.logins, host.waiting_teams()) == ([], 1, ["Team00"])
     assert answer in host.status()
     host.wait(minutes=10)
-    assert sorted(kinds(host.post())) == [*gazettes(MANY_TEAMS), ("receipt", "team00")]
+    assert sorted(kinds(host.post())) == sorted([*gazettes(MANY_TEAMS), ("receipt", "team00")])
     assert (host.postman.logins, unsent(host)) == (2, [])
 
 
@@ -185,7 +185,7 @@ def test_a_mended_editorial_keeps_the_deadline_that_post_had_added(host):
     [
         ("Red Bull", "Max", "no spaces"),
         ("Turbo", "Max", "is taken"),
-        ("Tyrrell", "", "SPIELER and ADRESSE"),
+        ("Tyrrell", "", "in a line SPIELER"),
     ],
 )
 def test_a_newcomer_whom_the_rules_would_turn_down_is_refused_everywhere(host, team, player, cause):

@@ -222,7 +222,7 @@ def test_a_handover_takes_unread_sheets_along_and_its_steps_stay_until_a_round_i
     new.pitbook("backup", "later.zip")
     assert_is_paused(new.restored("later.zip", "later"))
     host.wait_for_deadline()
-    assert kinds(new.post())[-3:] == gazettes()
+    assert kinds(new.post())[-4:] == gazettes()
     assert "pitbook reseed" not in new.status()
 
 

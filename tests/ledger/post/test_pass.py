@@ -181,7 +181,8 @@ def test_corrections_and_announcements_are_mailed_to_the_players_of_today(host):
     host.pitbook("announce", host.pitbook.file("notice.toml", handover), "--reason", "he left")
     mails = host.post()
     players = ("otto", "lotus", "march")
-    assert kinds(mails) == [(kind, to) for kind in ("correction", "notice") for to in players]
+    corrections = [("correction", to) for to in (*players, "gm")]
+    assert kinds(mails) == [*corrections, *(("notice", to) for to in players)]
     assert text_of(mails[0]).endswith(host.pitbook("gazette", "1/1"))
     assert "he left" in text_of(mails[-1])
     host.send("Ford", orders("Ford"))

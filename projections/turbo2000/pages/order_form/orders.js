@@ -43,7 +43,8 @@ class Orders extends Reader {
   }
 
   get allLines() {
-    return [...this.#sheet("ZUGABGABEBLATT", [...this.personal, ...this.lines]), ...this.#entrySheets(this.entries)];
+    const title = data.team && field(form, "addendum").checked ? "NACHTRAG" : "ZUGABGABEBLATT";
+    return [...this.#sheet(title, [...this.personal, ...this.lines]), ...this.#entrySheets(this.entries)];
   }
 
   get sheet() {
