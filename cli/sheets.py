@@ -105,7 +105,8 @@ def submit(
       pitbook submit ford.txt --entered --reason "she rang from her holiday"
     """
     if bool(as_round or entered) != bool(reason):
-        raise click.UsageError("--as-round and --reason go together. So do --entered and --reason.")
+        option = "--entered" if entered else "--as-round"
+        raise click.UsageError(f"{option} and --reason go together.")
     check_output(output)
     receipts = campaign().submit(*paths, as_round=as_round, reason=reason, entered=entered)
     show(receipts, style, output)
@@ -275,11 +276,11 @@ def outbox(
 
 @click.command("write")
 @click.argument("file", type=PATH)
-@click.option("--team", metavar="TEAM", help="Default: all players.")
+@click.option("--team", "teams", multiple=True, metavar="TEAM", help="Default: all players.")
 @click.option("--subject", required=True, metavar="TEXT")
 @report_options()
 def write_letter(
-    file: Path, team: str | None, subject: str, style: str, output: Path | None
+    file: Path, teams: tuple[str, ...], subject: str, style: str, output: Path | None
 ) -> None:
     """Write a letter to all players, or to one.
 
@@ -289,7 +290,10 @@ def write_letter(
     Example:
       pitbook write letter.txt --subject "Club evening on Friday"
     """
+    if len(teams) > 1:
+        raise click.UsageError("Give one --team, and repeat the command for each other one.")
     check_output(output)
+    team = teams[0] if teams else None
     show_advice(campaign().write(file, subject=subject, team=team), style, output)
 
 

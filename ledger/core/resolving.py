@@ -19,6 +19,9 @@ from projections.core.fold import CampaignState, S
 from projections.core.plays import Play
 from projections.core.wording import Wording
 
+# What the advice has in the place of a beacon. Pasted as it is, it would fix the dice for good.
+_PLACEHOLDERS = ("VALUE", "WERT")
+
 
 class Resolved(NamedTuple, Generic[S]):
     """The play of a dry run has no seal."""
@@ -127,6 +130,8 @@ def _beacon(
         return str(pulse_for(number, typed, relay, now, say))
     if drand.is_named(source) and (not beacon or drand.logged_pulse(beacon)):
         raise PitbookError(say("server.drand.no_zone"))
+    if typed in _PLACEHOLDERS:
+        raise PitbookError(f"{typed} only stands for the beacon. Give its real value: {source}.")
     if source and not beacon:
         raise PitbookError(f"The last gazette announced a beacon: {source}.").remedied_by("beacon")
     if beacon and not source:

@@ -128,6 +128,12 @@ class NoteMade(Record, tag="note.made"):
     note: Note
 
 
+class NoteWithdrawn(Record, tag="note.withdrawn"):
+    """What it says was over before the game master could be told."""
+
+    key: str
+
+
 class Outbox(Struct):
     # By their keys, oldest first.
     waiting: dict[str, OutgoingMail] = {}

@@ -60,7 +60,8 @@ RECORDS = (
     *(inbox.MailStored, MailJudged, inbox.MailPassedOver),
     *(outbox.LetterOwed, outbox.LetterSent, outbox.LetterFailed, outbox.LetterDropped),
     *(LetterWritten, outbox.LettersDrafted),
-    *(outbox.NoteMade, mailbox.PostBegan, mailbox.HostClaimed, mailbox.FolderRead),
+    *(outbox.NoteMade, outbox.NoteWithdrawn),
+    *(mailbox.PostBegan, mailbox.HostClaimed, mailbox.FolderRead),
     *(mailbox.BackOffSet, mailbox.ResendAsked, mailbox.SitePublished),
 )
 
@@ -81,9 +82,13 @@ class CommitSummary(NamedTuple):
     teams_ever: Callable[[], Collection[str]]
 
 
-def news_letters(commit: CommitSummary) -> Iterator[OutgoingMail]:
-    """Every team is told of a commit: a gazette, a correction, or an announcement."""
-    for team in sorted(commit.teams(), key=name_key):
+def news_letters(commit: CommitSummary, joining: Collection[str] = ()) -> Iterator[OutgoingMail]:
+    """Every team is told of a commit: a gazette, a correction, or an announcement.
+
+    An announcement is for those too who are `joining` in its round.
+    """
+    teams = [*commit.teams(), *(joining if commit.kind == "notice" else ())]
+    for team in sorted(teams, key=name_key):
         yield OutgoingMail(
             key=f"news {commit.seal} {team}",
             kind=commit.kind,
@@ -178,6 +183,8 @@ class JournalState(Struct):
                 self.outbox.waiting.pop(record.key, None)
             case outbox.NoteMade():
                 self.outbox.notes[record.note.key] = record.note
+            case outbox.NoteWithdrawn():
+                self.outbox.notes.pop(record.key, None)
             case _:
                 self._apply_to_post(record)
 
@@ -300,7 +307,8 @@ class JournalState(Struct):
                 )
         for mail_id in prepared.mails:
             self.take_into_amendment(mail_id)
-        for letter in news_letters(commit) if self.post.began else ():
+        joining = [tenure.team for tenure in self.players.joining()]
+        for letter in news_letters(commit, joining) if self.post.began else ():
             self.outbox.owe(letter)
         if self.post.began and commit.kind != "notice":
             self.outbox.owe(_copy_for_master(commit))

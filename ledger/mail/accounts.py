@@ -61,6 +61,8 @@ class Account:
     def quoted(self, said: object) -> str:
         """A server's words, which could repeat the password."""
         text = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
+        # imaplib puts bytes into its messages.
+        text = re.sub(r"\Ab(['\"])(.*)\1\Z", r"\2", text)
         return one_line(text.replace(self.password, "***") if self.password else text)[:300]
 
     def puts_off(self, said: object) -> PutOffError:

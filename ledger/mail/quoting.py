@@ -32,7 +32,7 @@ _ORIGINAL = re.compile(
 )
 _WROTE = re.compile(
     r"(?i)\b(?:wrote|writes|schrieb|schreibt|geschrieben|skrev|skreiv|schreef|\xe9crit|escribi\xf3"
-    r"|escreveu|scritto|kirjoitti|napisa\u0142\w*|napsal\w*|\xedrta|\w*\u043f\u0438(?:\u0441\u0430\u043b|\u0448\u0435\u0442)\w*)\b"
+    r"|escreveu|scritto|kirjoitti|pisze|napisa\u0142\w*|napsal\w*|\xedrta|\w*\u043f\u0438(?:\u0441\u0430\u043b|\u0448\u0435\u0442)\w*)\b"
 )
 _FIRST_PERSON = re.compile(
     r"\b(?:I|[Ii]ch|[Jj]eg|[Jj]ag|[Ii]k|[Ww]ir|[Ww]e|[Mm]y|[Mm]ein\w*|[Oo]ur|[Uu]nser\w*)\b(?![.'-]\w)"
@@ -98,7 +98,8 @@ def _names_sender(announcement: Sequence[str]) -> bool:
     rest = text[max(date.end(), time.end()) :]
     words = re.findall(r"[^\W\d]{2,}", rest.replace("Uhr", ""))
     verbs = [word for word in words if word.islower()]
-    return bool(_ADDRESS.search(rest)) or (len(verbs) == 1 and _is_full_name(words[:2]))
+    has_verb_or_bare_date = len(verbs) == 1 or (not verbs and date.start() == 0)
+    return bool(_ADDRESS.search(rest)) or (has_verb_or_bare_date and _is_full_name(words[:2]))
 
 
 def _header_names_sender(header: Sequence[str], is_ruled: bool) -> bool:
@@ -107,7 +108,10 @@ def _header_names_sender(header: Sequence[str], is_ruled: bool) -> bool:
     first = labelled[0][1]
     if any(_FROM.fullmatch(label) and not _is_dated(value) for label, value in labelled):
         return True
-    if _ADDRESS.search(first) or any(_BRACKETED_ADDRESS.search(line) for line in header):
+    is_letterhead = "mail" in labelled[0][0].lower()
+    if _ADDRESS.search(first) and not is_letterhead:
+        return True
+    if any(_BRACKETED_ADDRESS.search(line) for line in header):
         return True
     words = first.strip(" *_").split()
     is_name = _is_full_name(words) or (is_ruled and first.istitle() and not _is_dated(first))

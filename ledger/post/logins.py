@@ -49,7 +49,9 @@ def password_for(settings: Settings, say: Wording) -> str:
     given = os.environ.get(VARIABLE)
     password = given or _with_keyring(lambda ring: ring.get_password(_SERVICE, login), say)
     if not password:
-        message = say("server.no_password", variable=VARIABLE, login=login)
+        message = say(
+            "server.no_password", variable=VARIABLE, user=settings.user, host=settings.imap.host
+        )
         raise LoginError(message).remedied_by("post_setup")
     return str(password)
 

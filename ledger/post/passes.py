@@ -12,7 +12,7 @@ from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.core.writer import Clock
 from ledger.journal.mailbox import ResendAsked
-from ledger.journal.outbox import Note
+from ledger.journal.outbox import Note, NoteWithdrawn
 from ledger.mail.accounts import Account, LoginError, PutOffError, ServerError
 from ledger.mail.sending import Sender
 from ledger.post import back_off, rounds
@@ -155,6 +155,9 @@ def read_mailbox(run: Pass, imap: Account, failing_since: datetime) -> str | Non
             if isinstance(error, PutOffError):
                 return back_off.begin(desk, imap, str(error))
         return str(error)
+    with run.step() as desk:
+        untold = [key for key in desk.journal.state.outbox.notes if key.startswith("unread ")]
+        desk.write(*map(NoteWithdrawn, untold))
     return None
 
 

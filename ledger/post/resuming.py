@@ -158,4 +158,4 @@ def _missed(desk: Desk, writer: Writer[CampaignState]) -> Iterator[str]:
     try:
         promised_master_seed(writer, writer.history.state().open_round)
     except PitbookError:
-        yield 'The seed for the dice was replaced. Go on with `pitbook reseed --reason "WHY"`.'
+        yield 'The seed for the dice was replaced. Go on with `pitbook reseed --reason "lost"`.'

@@ -78,6 +78,9 @@ def remind(run: Pass) -> None:
         owed = []
         for team in due:
             key = f"reminder {label} {team}"
+            # A team with an extension is reminded of its own deadline, though it was of the other.
+            if desk.deadline_of(team) != desk.state.deadline:
+                key += f" {desk.deadline_of(team)}"
             letter = OutgoingMail(
                 key=key, kind="reminder", round=label, owed_since=desk.now, team=team
             )

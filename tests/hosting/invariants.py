@@ -87,9 +87,8 @@ class Checker:
                 self._sent[kind, label, letter.to] <= teams_there,
                 f"{letter['Subject']} came twice",
             )
-            self.world.gazettes_owed.discard(
-                (label, self._team_at(letter.to)) if kind == "gazette" else None
-            )
+            if kind == "gazette" and letter.to != "gm@example.org":
+                self.world.gazettes_owed.discard((label, self._team_at(letter.to)))
 
     def _team_at(self, address):
         return next(team for team, at in self.world.all_addresses().items() if at == address)

@@ -242,3 +242,20 @@ def test_a_newcomer_joins_with_the_form(pitbook, tab):
     assert checked_receipt(pitbook, tab)["team"] == "Tyrrell"
     tab.click("[name=copy]")
     tab.get_by_text("Copied").wait_for()
+
+
+def test_the_form_writes_an_addendum_and_shows_an_extension(pitbook, tab):
+    start(pitbook)
+    notice = "deadline = 2099-01-10\n" + table("[[extension]]", team="Ford", deadline="2099-01-15")
+    pitbook("announce", pitbook.file("notice.toml", notice), "--reason", "away on business")
+    pitbook("submit", pitbook.file("first.txt", orders("Ford", "BAU: R 20.000")))
+    open_form(pitbook, tab, "form-ford")
+    assert "Your extension: until 2099-01-15" in tab.inner_text("body")
+    fill(tab, contact="Hello", addendum=True)
+    tab.reload()
+    sheet = pitbook.file("form.txt", tab.input_value("[name=sheet]"))
+    [receipt] = pitbook.json("submit", sheet)["receipts"]
+    assert [item["text"] for item in receipt["understood"]] == [
+        ["BAU: R 20.000"],
+        ["KONTAKTE: Hello"],
+    ]

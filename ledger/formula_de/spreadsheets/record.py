@@ -188,10 +188,10 @@ class Record:
         for line in (line for result in results for line in result.drivers):
             if (key := name_key(name := line.driver)) not in known:
                 if other := next(rivals(key, name), None):
-                    rename = f'; if {other} is misspelt: pitbook act rename "{other}" "{name}"'
+                    rename = f'; if {other} is misspelt: `pitbook act rename "{other}" "{name}"`'
                     faults.append(
                         f"{line.where}: {name} is new, and looks like {other}. Mend the name or, "
-                        f'if these are two drivers, run: pitbook act join "{name}"'
+                        f'if these are two drivers, run: `pitbook act join "{name}"`'
                         + rename
                         * (other in self.state.drivers)
                     )

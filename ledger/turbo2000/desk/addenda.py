@@ -1,6 +1,7 @@
 """T48: what an addendum does to the order sheet that is waiting."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -58,6 +59,14 @@ def with_addendum(
             shortened.add((line.sheet, order.line, order.text))
             lines += rest
     return _with_one_press([*lines, *added])
+
+
+def added_up_again(orders: Sequence[Sourced], drivers: DriverDirectory) -> list[Sourced]:
+    """After a line was read otherwise, it may replace an earlier one, or be replaced itself."""
+    lines: list[Sourced] = []
+    for _, of_sheet in groupby(orders, lambda line: line.sheet):
+        lines = with_addendum(lines, list(of_sheet), drivers)
+    return lines
 
 
 def _without_replaced_amounts(line: Sourced, subjects: set[Hashable]) -> list[Sourced] | None:

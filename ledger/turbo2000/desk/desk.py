@@ -158,6 +158,7 @@ class OrderDesk(OpenRound):
         if fault := objection(waiting.lines, reading):
             cause = type(self.say)("en")(f"fault.{fault.reason}", **fault.args)
             raise PitbookError(f"{meant}: {cause}")
+        waiting.add_up_again(self.preview.drivers)
         time = just_after(record.time for record in self.records(label, waiting.team))
         self.write(Interpretation(sheet, reading, team=waiting.team, round=label, time=time))
         receipt = ReceiptWriter(self.preview, self.say).receipt(waiting, label, None)

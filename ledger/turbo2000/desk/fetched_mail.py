@@ -15,7 +15,7 @@ from ledger.journal.players import UNKNOWN_ADDRESS, PlayerChange, PlayerChanged
 from ledger.journal.record import Record, Written
 from ledger.mail.envelope import Addressee, Envelope, addressee_of, envelope_of
 from ledger.mail.submission import Submission
-from ledger.turbo2000.desk import verdicts
+from ledger.turbo2000.desk import mail_words, round_question, verdicts
 from ledger.turbo2000.desk.arrival import (
     CLOCKS_DIFFER_BY,
     Arrival,
@@ -29,7 +29,6 @@ from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Intake, Way
 from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt_notes import write_notes
-from ledger.turbo2000.desk.round_question import question_answered_by
 from ledger.turbo2000.desk.verdicts import FetchedMail, Verdict
 
 # A mail that was set aside for its headers alone is judged again if a copy comes without them.
@@ -98,13 +97,31 @@ def _read_and_judge(
     )
     if _is_known(mail, intake):
         return [MailPassedOver(mail.stored.file)]
-    is_fresh = not (mail.stored.is_old or verdicts.mark_of(mail, intake))
-    asked = question_answered_by(incoming, intake.desk.inbox, desk.state.open_round)
-    if asked and is_fresh and desk.journal.require_private().has(asked.file):
-        answer = _record_of(mail, Verdict("for you", "answer", {"id": asked.short_id}), intake)
-        return [_judge_again_for_open_round(asked, mail, desk, intake), answer]
+    if records := _judge_as_answer(mail, desk, intake):
+        return records
     date_sheets(incoming, mail.arrived_in, desk.state.open_round)
     return [_judge_and_take(mail, intake)]
+
+
+def _judge_as_answer(mail: FetchedMail, desk: OpenRound, intake: Intake) -> list[Record]:
+    """Nothing, unless it answers the question which round an earlier mail is for."""
+    incoming = mail.arrival.incoming
+    asked = round_question.open_question(incoming, intake.desk.inbox, desk.state.open_round)
+    if not (asked and incoming.mail and desk.journal.require_private().has(asked.file)):
+        return []
+    if mail.stored.is_old or verdicts.mark_of(mail, intake):
+        return []
+    words = mail_words.excerpt(incoming)
+    details: dict[str, int | str] = {"id": asked.short_id}
+    if round_question.agrees(words, desk.state.open_round):
+        has_more = round_question.says_more(words) or incoming.mail.unread_attachments
+        verdict = Verdict("for you" if has_more else "ignored", "answer", details)
+        answer = _record_of(mail, verdict, intake)
+        return [_judge_again_for_open_round(asked, mail, desk, intake), answer]
+    is_only_words = incoming.refusal and incoming.refusal.reason == "no_sheet"
+    if is_only_words and not incoming.mail.unread_attachments:
+        return [_record_of(mail, Verdict("for you", "unclear_answer", details), intake)]
+    return []
 
 
 def _judge_and_take(mail: FetchedMail, intake: Intake) -> Record:
@@ -133,7 +150,8 @@ def _judge_again_for_open_round(
         envelope=envelope_of(raw),
         stored=stored,
     )
-    return _judge_and_take(mail, intake)
+    record = _judge_and_take(mail, intake)
+    return replace(record, is_fetched=False) if isinstance(record, MailJudged) else record
 
 
 def _addressee(envelope: Envelope, address: str, contact: str) -> Addressee:

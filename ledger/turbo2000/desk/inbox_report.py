@@ -75,6 +75,9 @@ def choices(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[tuple
         return [(say("inbox.step.go_on"), f"{command} --dismiss")]
     if mail.reason == MOVED_ELSEWHERE:
         return [(say("inbox.step.right_address"), mend_address)]
+    if mail.reason == "unclear_answer" and mail.round == desk.state.open_round:
+        purpose = say("inbox.step.asked", round=mail.round)
+        return [(purpose, _take_for_open_round(desk, mail.details["id"]))]
     found = list(_ways_to_take(desk, mail)) if mail.file and mail.teams else []
     if mail.reason == "unknown_sender":
         found.append((say("inbox.step.new_address"), mend_address))
@@ -87,8 +90,14 @@ def choices(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[tuple
     return found
 
 
-def _reason_option(say: Wording) -> str:
-    return f'--reason "{say("inbox.step.why")}"'
+def _reason_option(say: Wording, key: str = "why") -> str:
+    """With a reason that can stand in the gazette as it is."""
+    return f'--reason "{say(f"inbox.step.{key}")}"'
+
+
+def _take_for_open_round(desk: OpenRound, mail_id: object) -> str:
+    options = f"--as-round {desk.state.open_round} {_reason_option(desk.say, 'why_round')}"
+    return f"pitbook inbox {mail_id} --take {options}"
 
 
 def _ways_to_take(desk: OpenRound, mail: KeptMail) -> Iterator[tuple[str, str]]:
@@ -96,17 +105,16 @@ def _ways_to_take(desk: OpenRound, mail: KeptMail) -> Iterator[tuple[str, str]]:
         return
     say = desk.say
     open_round = desk.state.open_round
-    take = f"pitbook inbox {mail.short_id} --take"
-    reason = _reason_option(say)
     arrived_in = round_open_at(mail.arrived, desk.history, desk.state)
     is_for_later = any(split_round(label) >= split_round(open_round) for label in mail.rounds)
     has_missed_its_round = arrived_in != open_round and not is_for_later
     if mail.reason in ABOUT_THE_ROUND or has_missed_its_round:
         purpose = say("inbox.step.take_for", round=open_round)
-        yield purpose, f"{take} --as-round {open_round} {reason}"
+        yield purpose, _take_for_open_round(desk, mail.short_id)
     else:
-        yield say("inbox.step.take"), f"{take} {reason}"
+        yield say("inbox.step.take"), f"pitbook inbox {mail.short_id} --take {_reason_option(say)}"
     if has_missed_its_round:
+        reason = _reason_option(say, "why_round")
         amend = f"pitbook amend {arrived_in} {mail.short_id} --as-round {arrived_in} {reason}"
         yield say("inbox.step.amend", round=arrived_in), amend
 

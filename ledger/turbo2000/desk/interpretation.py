@@ -13,7 +13,7 @@ from events.turbo2000.orders import (
     goes_with_entries,
 )
 from ledger.turbo2000.desk.records import Sourced, Typed
-from ledger.turbo2000.sheets.fields import Cutter, Field
+from ledger.turbo2000.sheets.fields import Cutter, Field, field_of
 from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
 from ledger.turbo2000.sheets.reading import orders_in, read_entry
 
@@ -55,10 +55,10 @@ def reread(
     if not own or (reading.line, reading.typed) not in typed:
         return orders, entries, typed
     meant = _field(reading.line, reading.meant)
+    replaced = [line for line in own if _is_replaced(line.order, reading, meant, typed)]
     typed = [
         (n, meant.text if (n, text) == (reading.line, reading.typed) else text) for n, text in typed
     ]
-    replaced = [line for line in own if _is_replaced(line.order, reading, meant)]
     new = _orders_meant(meant, typed, min(*(line.order.line for line in own), typed[0][0]))
     notes = (*dict.fromkeys(note for line in replaced for note in line.interpretations), reading)
     lines = [Sourced(own[0].file, order, sheet, notes) for order in new]
@@ -67,12 +67,19 @@ def reread(
     return _swap(orders, replaced, []), _swap(entries, replaced, lines), typed
 
 
-def _is_replaced(order: Order, reading: Reading, meant: Field) -> bool:
+def _is_replaced(order: Order, reading: Reading, meant: Field, typed: list[Typed]) -> bool:
     """A line of an entry is read again together with the entry's other lines."""
     if order.line == reading.line and order.text in ("", reading.typed):
         return True
+    if order.line == reading.line and not goes_with_entries(order):
+        # An addendum may have shortened or lengthened it.
+        return (order.line, order.text) not in typed and _has_keyword_of(order.text, reading.typed)
     of_entry = goes_with_entries(order) and not order.text.lower().startswith("training")
     return meant.key in ENTRY_KEYS and of_entry
+
+
+def _has_keyword_of(text: str, other: str) -> bool:
+    return field_of(text).key == field_of(other).key
 
 
 def _orders_meant(meant: Field, typed: list[Typed], first_line: int) -> list[Order]:

@@ -28,7 +28,12 @@ _MAY_BE_JOINING = re.compile(
     r"|seats?\b|(?:own|a|new) team|room for"
     r"|teil(?:zu)?n[ea]hm|anmeld|dabei|pl[a\xe4]tz|rennstall|spielen)"
 )
-_OF_HIMSELF = re.compile(r"\?|\bI\b|(?i:\b(?:i'[dm]|me|we|ich|mich|wir)\b)")
+_FIRST_PERSON = re.compile(r"\bI\b|(?i:\b(?:i'[dm]|me|we|ich|mich|wir)\b)")
+_OF_HIMSELF = re.compile(rf"\?|{_FIRST_PERSON.pattern}")
+_TO_THE_READER = re.compile(r"(?i)\b(?:\w+st du|(?:do|will|would|can|are) you)\b")
+_DECLINING = re.compile(
+    r"(?i)(?:\bnicht|\bnot|n['\u2019]t) (?:\w+ ){0,2}(?:mit|ein|teil|dabei|join|play|take)"
+)
 # Too common to say anything alone, but enough beside a team's name or a document.
 _MOVE_WORDS = re.compile(r"(?i)(?<![a-z])(?:zug|züge|move|orders|runde|round)(?![a-z])")
 
@@ -86,7 +91,8 @@ def is_about_the_game(incoming: Incoming, envelope: Envelope, state: State) -> b
 
 def asks_to_join(incoming: Incoming, envelope: Envelope, state: State) -> bool:
     """A guess at a stranger's mail without a sheet. It errs towards no, since it is answered."""
-    text = f"{envelope.subject}. {excerpt(incoming)}"
+    sentences = re.findall(r"[^.!?]+[.!?]*", f"{envelope.subject}. {excerpt(incoming)}")
+    text = " ".join(sentence for sentence in sentences if not _is_no_or_invitation(sentence))
     if _JOINING.search(text):
         return True
     names_the_game = "turbo" in text.casefold() or state.name.casefold() in text.casefold()
@@ -94,6 +100,11 @@ def asks_to_join(incoming: Incoming, envelope: Envelope, state: State) -> bool:
         return bool(_OF_HIMSELF.search(text))
     is_about_it = is_about_the_game(incoming, envelope, state)
     return is_about_it and bool(_MAY_BE_JOINING.search(text) and _OF_HIMSELF.search(text))
+
+
+def _is_no_or_invitation(sentence: str) -> bool:
+    is_invitation = _TO_THE_READER.search(sentence) and not _FIRST_PERSON.search(sentence)
+    return bool(is_invitation or _DECLINING.search(sentence))
 
 
 def is_called_a_move(incoming: Incoming, envelope: Envelope) -> bool:

@@ -39,6 +39,8 @@ def completed_refusal(desk: OpenRound, draft: Draft, mail: KeptMail) -> Draft:
     text = desk.say("desk.summary.refused", message=desk.say(f"refusal.{mail.reason}", **details))
     if mail.reason == BAD_ROUND:
         text += " " + desk.say("desk.mail.answer_yes", round=desk.state.open_round)
+    elif mail.reason == "past_round":
+        text += " " + desk.say("desk.mail.past_round")
     return draft._replace(body=layout.page(layout.wrap(text)))
 
 

@@ -5,14 +5,17 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from events.common import Amended, Announcement
-from events.turbo2000.notices import DeadlineMoved, RaceMended, TeamPassedOn
+from events.turbo2000.notices import DeadlineMoved, ExtensionGranted, RaceMended, TeamPassedOn
 from ledger.core.announcing import notice_text
 from ledger.core.history import PlayRef
+from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
 from ledger.turbo2000.desk.amendments import Amendment, amendments_up_to
 from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.links import link_lines
 from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.receipt_text import fault_lines
+from ledger.turbo2000.desk.replies import receipt_for
 from projections.core.sentences import in_words
 from projections.render import layout
 from projections.render.html import html_of
@@ -51,6 +54,8 @@ class News:
         return is_open and not all(map(self._is_overtaken, events))
 
     def _is_overtaken(self, event: Announcement) -> bool:
+        if isinstance(event, ExtensionGranted):
+            return event.deadline != deadline_of(event.team, self._desk.state)
         return isinstance(event, DeadlineMoved) and event.deadline != self._desk.state.deadline
 
     def completed(self, heading: Draft, commit: int) -> Draft:
@@ -64,12 +69,16 @@ class News:
             notes = desk.history.play(issue.first).all(Amended)
             sentences = [desk.say("desk.mail.copy"), *(in_words(note, desk.say) for note in notes)]
             opening = [layout.wrap(sentence) for sentence in sentences]
+        facts = {"round": desk.state.open_round, "deadline": deadline_of(team, desk.state)}
         if issue.is_late and desk.state.deadline:
-            facts = {"round": desk.state.open_round, "deadline": deadline_of(team, desk.state)}
             opening.append(layout.wrap(desk.say("desk.mail.deadline_now", **facts)))
-        about_sheets, form = self._about_sheets(team, issue.first) if issue.has_form else ([], "")
+        elif desk.state.extensions and not issue.first.round:
+            opening.append(layout.wrap(desk.say("desk.mail.your_deadline", **facts)))
+        about_sheets, form = (
+            self._about_sheets(heading, issue.first) if issue.has_form else ([], "")
+        )
         links = _links(desk, issue.first, team if form else "")
-        letter = layout.page(*opening, *map(layout.wrap, about_sheets), links)
+        letter = layout.page(*opening, about_sheets, links)
         body = f"{letter}\n{issue.text}".lstrip("\n")
         return heading._replace(body=body, form=form, attachments=issue.attachments)
 
@@ -78,9 +87,9 @@ class News:
         history = self._desk.history
         last = history.last
         team = heading.about
-        about_sheets, form = self._about_sheets(team, last)
+        about_sheets, form = self._about_sheets(heading, last)
         changes = self._changes_for(team, last.commit.number)
-        letter = layout.page(*changes, *map(layout.wrap, about_sheets))
+        letter = layout.page(*changes, about_sheets)
         corrected = history.refs_in(last.commit.number)[:-1]
         attachments = _attachments(self._desk, corrected) if corrected else ()
         body = f"{letter}\n{self._gazette_text(last)}"
@@ -101,21 +110,34 @@ class News:
         for number in reversed(untold):
             yield self._amendment(number).lines_for(team)
 
-    def _about_sheets(self, team: str, first: PlayRef) -> tuple[list[str], str]:
-        """What the team is to do about the open round, and its form if it may need one."""
+    def _about_sheets(self, heading: Draft, first: PlayRef) -> tuple[list[str], str]:
+        """The lines on what the team is to do for the open round, and its form if need be."""
         desk = self._desk
+        team = heading.about
         if not team:
             return [], ""
         label = desk.state.open_round
-        form_attached = desk.say("desk.mail.form_attached", round=label)
         announced = [] if first.round else desk.history.play(first).all(Announcement)
         is_new_player = any(isinstance(e, TeamPassedOn) and e.team == team for e in announced)
         is_new_round = bool(first.round) and first.edition == 1
         if is_new_round or is_new_player or not desk.waiting_of(label, team):
-            return [form_attached], desk.form_of(team)
+            return layout.wrap(desk.say("desk.mail.form_attached", round=label)), desk.form_of(team)
         if first.round or any(isinstance(event, RaceMended) for event in announced):
-            return [desk.say("desk.mail.sheet_may_not_fit", round=label)], desk.form_of(team)
-        return [desk.say("desk.mail.sheet_stands", round=label)], ""
+            return self._about_changed_ground(heading), desk.form_of(team)
+        return layout.wrap(desk.say("desk.mail.sheet_stands", round=label)), ""
+
+    def _about_changed_ground(self, heading: Draft) -> list[str]:
+        """His sheet was written for other parts, or for another race."""
+        say = self._desk.say
+        label = self._desk.state.open_round
+        to = first_address(heading.address)
+        receipt = receipt_for(self._desk, label, heading.about, to, None)
+        faults = receipt.faults if receipt else []
+        rejected = [fault for fault in faults if fault.severity == "rejected"]
+        if not rejected:
+            return layout.wrap(say("desk.mail.sheet_may_not_fit", round=label))
+        warning = layout.wrap(say("desk.mail.sheet_does_not_fit", round=label))
+        return layout.paragraphs(warning, fault_lines(rejected, say))
 
     def _worded_issue(self, commit: int) -> _Issue:
         desk = self._desk

@@ -57,7 +57,7 @@ class LetterWriter:
         if letter.kind == "copy":
             return self._news.is_still_news(letter.commit)
         if letter.kind in _NEWS:
-            return desk.roster.plays(letter.team) and self._news.is_still_news(letter.commit)
+            return desk.roster.has(letter.team) and self._news.is_still_news(letter.commit)
         if letter.kind == "reminder":
             is_open = letter.round == desk.state.open_round
             return (

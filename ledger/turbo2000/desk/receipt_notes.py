@@ -17,8 +17,9 @@ from ledger.turbo2000.desk.waiting import (
     drivers_of,
     waiting_sheets,
 )
+from ledger.turbo2000.sheets.fields import password_marks
 from ledger.turbo2000.sheets.finding import PassedOver
-from ledger.turbo2000.sheets.signatures import is_sentence
+from ledger.turbo2000.sheets.signatures import is_postscript, is_sentence
 from projections.core.wording import Wording
 
 # An attachment that could hold orders, unlike a picture.
@@ -129,7 +130,11 @@ def _about_press(incoming: Incoming, say: Wording) -> Iterator[str]:
     for source, lines in incoming.passed_over.items():
         private = [line for line in lines if line.why == "private"]
         sentences = [
-            line for line in lines if line.why == "after_press" and is_sentence(line.words)
+            line
+            for line in lines
+            if line.why == "after_press"
+            and is_sentence(line.words)
+            and not (password_marks(line.words) or is_postscript(line.words))
         ]
         for line in (*private[:1], *sentences[:1]):
             yield say(f"desk.warning.{line.why}", file=source, line=line.line, text=line.text)

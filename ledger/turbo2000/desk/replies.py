@@ -21,13 +21,24 @@ def receipt_letter(
 
     A draft that has no address yet shows everything, since the game master chooses its reader.
     """
+    receipt = receipt_for(desk, label, team, to, submission)
+    if not receipt:
+        nothing = desk.say("desk.mail.nothing_stands", team=team, round=label)
+        return layout.page(layout.wrap(nothing))
+    return receipt_text(receipt, "desk.receipt.title", desk.say)
+
+
+def receipt_for(
+    desk: OpenRound, label: str, team: str, to: str, submission: TakenSheets | None
+) -> Receipt | None:
+    """With only what that mail address may see. None if nothing stands."""
     say = desk.say
     is_played = label in desk.journal.state.played
     preview = _preview_of_played_round(desk, label) if is_played else desk.preview
     records = desk.records(label, team)
     waiting = waiting_sheets(records, preview.spellings).get(name_key(team))
     if not waiting:
-        return layout.page(layout.wrap(say("desk.mail.nothing_stands", team=team, round=label)))
+        return None
     submissions = [record for record in records if isinstance(record, TakenSheets)]
     hidden = [other for other in submissions if to and to not in other.audience]
     if submission and to and to not in submission.audience:
@@ -47,7 +58,7 @@ def receipt_letter(
         receipt.notes.append(say("desk.note.played_since", round=label))
     if shown.lines != waiting.lines:
         receipt = _as_partial(receipt, say("desk.warning.not_shown"))
-    return receipt_text(receipt, "desk.receipt.title", say)
+    return receipt
 
 
 def _preview_of_played_round(desk: OpenRound, label: str) -> Preview:

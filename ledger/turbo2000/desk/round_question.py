@@ -4,16 +4,16 @@ import re
 
 from ledger.journal.inbox import Inbox, KeptMail
 from ledger.turbo2000.desk.incoming import Incoming
-from ledger.turbo2000.desk.mail_words import excerpt
 
 BAD_ROUND = "bad_round"
+_MOST_WORDS_IN_A_YES = 6
 _YES = re.compile(r"(?i)(?:\A|[,.!] )\W*(?:ja|jawohl|yes|yep|genau|richtig|stimmt|correct)\b")
 _NO = re.compile(r"(?i)\b(?:nein|nicht|no|not|aber|but|sondern)\b|n['\u2019]t\b")
 _ROUND = re.compile(r"(?<![0-9./])[0-9]{1,4}/[0-9]{1,3}(?![0-9/])")
 
 
-def question_answered_by(incoming: Incoming, inbox: Inbox, open_round: str) -> KeptMail | None:
-    """The sender's refused mail, if this one has no sheet and says that the open round is meant."""
+def open_question(incoming: Incoming, inbox: Inbox, open_round: str) -> KeptMail | None:
+    """The mail about whose round its sender was asked, if this one has no sheet of its own."""
     asked = [
         mail
         for mail in inbox.mails.values()
@@ -24,11 +24,17 @@ def question_answered_by(incoming: Incoming, inbox: Inbox, open_round: str) -> K
     # A sheet that he has sent since has settled it.
     latest = max(asked, key=lambda mail: mail.arrived)
     is_open = (latest.status, latest.reason) == ("refused", BAD_ROUND) and latest.file
-    return latest if is_open and _agrees(excerpt(incoming), open_round) else None
+    return latest if is_open else None
 
 
-def _agrees(words: str, open_round: str) -> bool:
+def agrees(words: str, open_round: str) -> bool:
+    """Whether an answer plainly says that the open round is meant."""
     rounds = set(_ROUND.findall(words))
     if _NO.search(words) or rounds - {open_round}:
         return False
     return bool(rounds or _YES.search(words))
+
+
+def says_more(words: str) -> bool:
+    """Whether there is more in it than a yes, a greeting and a name."""
+    return len(words.split()) > _MOST_WORDS_IN_A_YES

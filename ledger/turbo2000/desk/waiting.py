@@ -17,7 +17,7 @@ from events.turbo2000.orders import (
     as_understood,
     sheet_hash,
 )
-from ledger.turbo2000.desk.addenda import with_addendum
+from ledger.turbo2000.desk.addenda import added_up_again, with_addendum
 from ledger.turbo2000.desk.interpretation import reread
 from ledger.turbo2000.desk.records import (
     EntryRetracted,
@@ -100,6 +100,11 @@ class WaitingSheets:
             for act in self.entered
         ]
 
+    def add_up_again(self, drivers: DriverDirectory) -> None:
+        """Applies T48 to the lines as they are now read."""
+        if self.with_addendum:
+            self.orders = added_up_again(self.orders, drivers)
+
 
 def driver_of(line: Sourced) -> str:
     return str(getattr(line.order, "driver", ""))
@@ -122,6 +127,7 @@ def waiting_sheets(
                 add_sheets(sheets, completed(record, spellings), spellings.drivers)
             case Interpretation():
                 sheets.interpret(record.sheet, record.reading)
+                sheets.add_up_again(spellings.drivers)
             case EntryRetracted():
                 _drop_entries(sheets, [record.driver], spellings.drivers)
         if not (sheets.order_sheet or sheets.entries):
@@ -140,6 +146,8 @@ def completed(submission: TakenSheets, spellings: Spellings) -> TakenSheets:
             meant = spellings.completed(text, team, is_faulty=is_faulty)
             if meant and (is_entry or not meant.startswith("QUALIFIKATION")):
                 own.interpret(sheet, LineCompleted(team, line, text, meant))
+    own.with_addendum = submission.with_addendum
+    own.add_up_again(spellings.drivers)
     return replace(submission, orders=own.orders, entries=own.entries, typed=own.typed)
 
 

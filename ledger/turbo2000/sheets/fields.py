@@ -224,7 +224,9 @@ class Cutter:
         after = _HEADING_NOTE.sub("", after)
         alone = not before.strip(_ORNAMENT) and not after.strip(_ORNAMENT + "0123456789/")
         ends_line = self.run_together and word.isupper() and not after
-        return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
+        following = _KEYWORD.match(after.lstrip(_ORNAMENT + "/,"))
+        says_addendum = following and following.lastgroup == ADDENDUM and not self._as_formerly
+        return alone or ends_line or bool(says_addendum or _KEYWORD.match(after.lstrip(" *")))
 
     def _is_addendum(self, current: Field, word: str, before: str, after: str) -> bool:
         """Unlike the other headings, this is a word of everyday use, and could be a team's name."""

@@ -28,7 +28,7 @@ from ledger.turbo2000.sheets.fields import (
 )
 from ledger.turbo2000.sheets.manner import Manner
 from ledger.turbo2000.sheets.own_letters import lines_of_ours
-from ledger.turbo2000.sheets.strays import join_continuations, looks_like_order
+from ledger.turbo2000.sheets.strays import join_continuations, looks_like_order, meant_keyword
 
 MAX_SHEET_LINES = 200
 MAX_SHEETS = 1000
@@ -37,6 +37,7 @@ ORDER_KEYS = ("scrap", "build", "develop", "deal", "contact", "bid", "press", "s
 ENTRY_KEYS = ("W", "M", "R", "F", "performance", "qualifying", "section")
 _PHONE_OR_SITE = re.compile(r"[+(0][0-9 ()/.-]{6,}|(?:www\.|https?:)\S+")
 _ADDENDUM_NOTE = re.compile(r"\b(?:nachtrag|addendum)\b", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(?:kein\w*|nicht|no|not)\b", re.IGNORECASE)
 _SPLIT_KEYWORD = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECASE)
 
 
@@ -164,7 +165,18 @@ def _untitled(heading: str, first: Field, loose: list[Field]) -> Sheet:
         fields.insert(0, loose.pop())
     if heading == UNTITLED and any(item.key in ORDER_KEYS for item in fields):
         heading = ORDER_SHEET
-    return Sheet(heading, fields[0].line, fields, untitled=heading != ENTRY_SHEET)
+    sheet = Sheet(heading, fields[0].line, fields, untitled=heading != ENTRY_SHEET)
+    if heading != ENTRY_SHEET and any(_speaks_of_addendum(item.raw) for item in loose[-2:]):
+        sheet.heading = ORDER_SHEET
+        sheet.untitled = False
+        sheet.is_addendum = True
+    return sheet
+
+
+def _speaks_of_addendum(text: str) -> bool:
+    """Above a sheet without a heading, "one small addendum:" is one, and so is a typo in it."""
+    is_named = _ADDENDUM_NOTE.search(text) or meant_keyword(text) in ("NACHTRAG", "ADDENDUM")
+    return bool(is_named) and not _DENIAL.search(text)
 
 
 def _orders(fields: Iterable[Field]) -> tuple[str, ...]:

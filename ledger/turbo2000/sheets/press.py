@@ -18,18 +18,23 @@ from ledger.turbo2000.sheets.signatures import (
     CONTACT_DETAILS,
     ends_sentence,
     has_only_capitals,
+    is_footer,
+    is_postscript,
     small_words,
 )
-from ledger.turbo2000.sheets.strays import MASK, looks_like_order, reads_well
+from ledger.turbo2000.sheets.strays import MASK, looks_like_order, meant_keyword, reads_well
 
 MOST_LINES = 200
 _MOST_WORDS_IN_A_FRAGMENT = 6
 _MOST_WORDS_IN_A_NAME = 3
+_MOST_FRAGMENTS = 2
 _FULL_LINE = 50
 _RULE = re.compile(r"[-_=~*]{2,}")
 _LIST_ITEM = re.compile(r"(?:[-*\u2022]|[0-9]+[.)]) ")
 _LABELLED = re.compile(r"[^\W\d]+: \w")
 _NAME_AND_TITLE = re.compile(r"([^\W\d]+ [^\W\d]+) ?[,|(-]")
+_YOURS = re.compile(r"(?:[Dd]eine?|[Ee]ure|[Ee]uer|Ihre?|[Yy]ours?) [^\W\da-z]")
+_LIKE_A_PASSWORD = re.compile(r"(?i)(?:pass?w|kenn?w|pwd)\w* ?[:=]")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?]) ")
 
 
@@ -56,7 +61,8 @@ def press_lines(
         if has_ended:
             is_of_sheet = bool(_first_field(line).label) or looks_like_order(line)
         else:
-            is_of_sheet = not is_indented and is_sheet_line(line, press, after_gap=not texts[-1])
+            is_order = is_sheet_line(line, press, after_gap=not texts[-1]) or _is_mistyped(line)
+            is_of_sheet = is_order and not is_indented
         if is_of_sheet or _begins_with_secret(line):
             is_last = not texts[-1]
             break
@@ -100,10 +106,24 @@ def is_sheet_line(line: str, press: Field, *, after_gap: bool) -> bool:
     return written_alike and (after_gap or reads_well(first))
 
 
+def _is_mistyped(line: str) -> bool:
+    """Whether it is meant as an order: a keyword in capitals, or nearly one, and no sentence."""
+    first = _first_field(line)
+    word = first.label or line.partition(" ")[0]
+    if not (word.isupper() and len(word) > 2 and (first.label or meant_keyword(line))):
+        return False
+    is_short = len(line.split()) <= _MOST_WORDS_IN_A_NAME
+    return not ends_sentence(line) and (is_short or bool(re.search("[0-9]", line)))
+
+
 def _begins_with_secret(line: str) -> bool:
     """Whether it gives a password, or the player's name or address, under their keyword."""
     key = _first_field(line).key
-    return key.endswith("password") or key in ("player", "address")
+    return (
+        key.endswith("password")
+        or key in ("player", "address")
+        or bool(_LIKE_A_PASSWORD.match(line))
+    )
 
 
 def _is_closing(line: str) -> bool:
@@ -121,39 +141,58 @@ def _count_before_signature(texts: list[str]) -> int:
     return len(texts)
 
 
+def _is_surely_private(line: str) -> bool:
+    if is_footer(line) or is_postscript(line):
+        return True
+    if CONTACT_DETAILS.search(line):
+        return not (ends_sentence(line) and len(small_words(line)) > 1)
+    return False
+
+
 def is_signature_line(line: str) -> bool:
     if line.startswith("#"):
         return False
-    if CONTACT_DETAILS.search(line):
-        return not (ends_sentence(line) and len(small_words(line)) > 1)
+    if _is_surely_private(line) or _RULE.fullmatch(line):
+        return True
+    if _YOURS.match(line) and not ends_sentence(line) and len(line) < _FULL_LINE:
+        return True
     if mentions_order(line) or not has_only_capitals(line):
-        return bool(_RULE.fullmatch(line))
-    is_shouted_sentence = line.isupper() and len(line.split()) > _MOST_WORDS_IN_A_NAME
-    if is_shouted_sentence and not re.search("[0-9]{4}", line):
+        return False
+    is_shouted = line.isupper() and len(line.split()) > _MOST_WORDS_IN_A_NAME
+    is_answer = _LABELLED.match(line) and ends_sentence(line)
+    if (is_shouted or is_answer) and not re.search("[0-9]{4}", line):
         return False
     return not line.endswith(("!", "?"))
 
 
 def _belongs_to_text(texts: list[str], place: int) -> bool:
-    """Whether a line of names and figures is a headline, an item of a list or a sentence's end."""
+    """Whether a line of names and figures is a headline, an item of a list or a sentence's part."""
     line = texts[place]
     before = texts[place - 1]
-    if CONTACT_DETAILS.search(line):
+    if _is_surely_private(line):
         return False
     if _LIST_ITEM.match(line) and any(text.endswith(":") for text in texts[:place]):
         return True
-    if not before:
-        following = next(filter(None, texts[place + 1 :]), "")
-        is_text = ends_sentence(following) or len(following) >= _FULL_LINE
-        return is_text and not is_signature_line(following)
-    return not ends_sentence(before) and (ends_sentence(line) or len(line) >= _FULL_LINE)
+    if ends_sentence(before) and not _RULE.fullmatch(before):
+        return False
+    if before and not _RULE.fullmatch(line) and (ends_sentence(line) or len(line) >= _FULL_LINE):
+        return True
+    # A signature is the last thing, so a sentence below it shows that it is none.
+    for later in texts[place + 1 :]:
+        has_postcode = has_only_capitals(later) and re.search("[0-9]{4}", later)
+        if _is_surely_private(later) or has_postcode:
+            return False
+        if small_words(later):
+            return ends_sentence(later) or len(later) >= _FULL_LINE
+    return False
 
 
 def _count_before_fragments(texts: list[str]) -> int:
     """Leaves out the scraps below the last whole sentence or paragraph, such as "your Erika"."""
     count = len(texts)
     for place in range(len(texts) - 1, 0, -1):
-        if texts[place] and not _is_fragment(texts[place]):
+        is_one_too_many = sum(map(bool, texts[place:])) > _MOST_FRAGMENTS
+        if is_one_too_many or (texts[place] and not _is_fragment(texts[place])):
             break
         has_text_above = any(texts[:place])
         if has_text_above and (not texts[place] or ends_sentence(texts[place - 1])):
@@ -175,14 +214,22 @@ def without_private_words(text: str, *, run_together: bool) -> str:
 
 
 def _without_signature(paragraph: str, run_together: bool) -> str:
-    """A name alone after the last sentence is deliberate, unless the line breaks were lost."""
+    """A mail program may have joined it to the last sentence."""
     for space in list(_SENTENCE_BREAK.finditer(paragraph))[-10:]:
         rest = paragraph[space.end() :]
         is_signed_off = after_farewell(rest) != rest and not small_words(after_farewell(rest))
-        is_private = run_together or CONTACT_DETAILS.search(rest)
-        if is_signed_off or (is_private and has_only_capitals(rest) and not ends_sentence(rest)):
+        follows_ordinal = paragraph[: space.start() - 1][-1:].isdigit()
+        is_name = _is_name(rest, run_together) and not follows_ordinal
+        if is_signed_off or is_footer(rest) or is_name:
             return paragraph[: space.start()]
     return paragraph
+
+
+def _is_name(text: str, run_together: bool) -> bool:
+    """One word alone is a name only where the line breaks are lost."""
+    if ends_sentence(text) or mentions_order(text) or text[:1].isdigit():
+        return False
+    return has_only_capitals(text) and (run_together or len(text.split()) > 1)
 
 
 def _without_password(paragraph: str) -> str:

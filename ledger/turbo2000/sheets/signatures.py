@@ -8,12 +8,20 @@ _PHONE = (
     rf"(?<![\w.,/-])(?<!\d )(?:{_NO_DATE}(?:\+|\(?0)(?!00)(?:[ ()/-]{{0,3}}\d){{7,15}}"
     r"|\(?\d{3}\)?[ -]\d{3}-\d{4})"
 )
-_POSTAL_ADDRESS = r"[^\W\d][\w.-]{2,40} \d{1,4} ?[a-z]?, (?:[A-Z]-)?\d{4,5} [^\W\d][\w-]+"
+_POSTAL_ADDRESS = r"[^\W\d][\w.-]{2,40} \d{1,4} ?[a-z]?,? (?:in )?(?:[A-Z]-)?\d{4,5} [^\W\d][\w-]+"
 CONTACT_DETAILS = re.compile(f"{_MAIL_ADDRESS}|{_PHONE}|{_POSTAL_ADDRESS}")
 
 _WEB_ADDRESS = re.compile(r"(?:www\.|https?://)\S+")
 _WORD = re.compile(r"(?<![\w'\u2019.])[^\W\d_]{2,}")
 _NAME_PARTICLES = ("von", "van", "de", "der", "den", "da", "di", "du", "la", "le", "ter", "af")
+# What a mail program, a virus scanner or an employer adds speaks of the mail itself.
+_FOOTER = re.compile(
+    r"(?i)(?:sent|gesendet) (?:from|with|via|using|von|mit)\b"
+    r"|(?:get|hol dir) \S+ (?:for|f\xfcr) \S+\Z"
+    r"|(?:this|diese) (?:e-?mail|mail|message|nachricht) "
+    r"(?:and|is|was|has|may|contains|und|wurde|enth)"
+)
+_POSTSCRIPT = re.compile(r"(?i)\W*p\.? ?s\b")
 _INITIAL = re.compile(r"\b[^\W\d_]\.\Z")
 
 
@@ -21,7 +29,15 @@ def ends_sentence(text: str) -> bool:
     """Whether it ends as a sentence does. The dot after an initial ends none."""
     if not text or _INITIAL.search(text[-3:]):
         return False
-    return not (text[-1].isalnum() or text[-1] in ",;>-/")
+    return not (text[-1].isalnum() or text[-1] in ",;:>-/")
+
+
+def is_footer(line: str) -> bool:
+    return bool(_FOOTER.match(_WEB_ADDRESS.sub("", line).strip(" <")))
+
+
+def is_postscript(line: str) -> bool:
+    return bool(_POSTSCRIPT.match(line))
 
 
 def _words(text: str) -> list[str]:
@@ -41,5 +57,7 @@ def has_only_capitals(text: str) -> bool:
 
 def is_sentence(text: str) -> bool:
     """Whether it says something, and is not a line of a signature."""
+    if CONTACT_DETAILS.search(text) or is_footer(text):
+        return False
     count = len(small_words(text))
-    return count > 2 or (count > 0 and ends_sentence(text))
+    return count > 1 or (count > 0 and ends_sentence(text))

@@ -24,7 +24,7 @@ MASK = "[...]"
 _KEYWORDS = (
     *("ZUGABGABEBLATT", "RENNMELDEBLATT", "SPIELER", "ADRESSE", "KENNWORT", "RENNSTALL", "RENNEN"),
     *("ELIMINATION", "BAU", "ENTWICKLUNG", "GESCHAEFT", "KONTAKTE", "VERTRAG", "TRAINING"),
-    *("PRESSE", "DAUERAUFTRAG", "NACHTRAG", "ADDENDUM"),
+    *("PRESSE", "DAUERAUFTRAG"),
     *("LEISTUNGSPUNKTE", "QUALIFIKATION", "RENNABSCHNITT"),
     *("SCRAP", "BUILD", "DEVELOPMENT", "DEAL", "CONTACT", "CONTRACT", "QUALIFYING", "SECTION"),
 )
@@ -47,7 +47,11 @@ _PART_OR_AMOUNT = re.compile(r"\b[WMR] ?[0-9]|[0-9][.,'][0-9]{2}")
 def meant_keyword(text: str) -> str | None:
     word = _FIRST_WORD.match(text)
     if word and (word[2] or word[1].isupper() or re.search("[0-9]", text)):
-        return near_miss(word[1][:30], _KEYWORDS)
+        # With words after it, NACHTRAG is only a postscript.
+        is_alone = not text[word.end() :].strip()
+        return near_miss(
+            word[1][:30], (*_KEYWORDS, "NACHTRAG", "ADDENDUM") if is_alone else _KEYWORDS
+        )
     return None
 
 

@@ -44,6 +44,8 @@ ANNOUNCEMENTS = [
     "Den 7 dec. 2026 kl. 20.00 skrev Nora Beispiel:",
     f"Il giorno lun 7 dic 2026 alle ore 20:00 {WHO} ha scritto:",
     "W dniu 7.12.2026 o 20:00, Nora Beispiel pisze:",
+    "W dniu 7.12.2026 o 20:00, Nora pisze:",
+    "07.12.2026, 20:00, Nora Beispiel:",
     "ma 7. jouluk. 2026 klo 20.00 Nora (nora@example.org) kirjoitti:",
     f"7 Ara 2026 Pzt 20:00 tarihinde {WHO} şunu yazd\u0131:",
     f"2026-12-07 20:00 GMT+01:00 {WHO}:",
@@ -79,6 +81,7 @@ OWN_WORDS = [
     "Name: Nora Beispiel\nMail: nora@example.org\nDatum: 15.01.2027",
     "----------\nAbgabe: 15.01.2027 20:00\nStrecke: Monza",
     "-----Zweiter Wagen-----",
+    "Nora Beispiel\nE-Mail: nora@example.org\nDatum: 07.12.2026",
 ]
 
 

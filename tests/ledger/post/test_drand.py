@@ -120,6 +120,6 @@ def test_post_waits_for_the_relay_and_goes_on_with_drand(host, relay):
     host.wait_for_deadline()
     assert "--beacon SIGNATURE" in text_of(host.post()[-1])
     relay(SIGNATURE)
-    assert kinds(host.post()) == [("gazette", "ford")]
+    assert kinds(host.post()) == [("gazette", "ford"), ("gazette", "gm")]
     assert host.pitbook.json("status")["beacon_source"] == "drand"
     assert "already past" not in host.pitbook("verify")

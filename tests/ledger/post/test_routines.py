@@ -51,7 +51,14 @@ def test_whoever_asks_to_join_gets_one_answer_with_the_form_and_the_site(host, w
 
 
 @pytest.mark.parametrize(
-    "words", ["The team meeting is on Monday.", "Join us for dinner.", "Your gazette has a typo."]
+    "words",
+    [
+        "The team meeting is on Monday.",
+        "Join us for dinner.",
+        "Your gazette has a typo.",
+        "Willst du am Samstag beim Skat mitspielen?",
+        "Danke, aber ich möchte diesmal nicht mitspielen.",
+    ],
 )
 def test_other_strangers_get_no_answer(host, words):
     host.start().send("vera", words, Subject="Hallo")
@@ -82,7 +89,9 @@ def test_any_other_answer_takes_nothing(host, sender, answer):
     host.post()
     host.wait(hours=1)
     host.send(sender, answer)
-    assert (answer in letters_to("gm", host.post()), host.waiting_teams()) == (True, [])
+    letter = letters_to("gm", host.post())
+    assert (answer in letter, host.waiting_teams()) == (True, [])
+    assert ("--take --as-round 1/1" in letter) == (sender == "ford")
 
 
 def test_what_a_player_writes_around_his_sheet_is_mailed_without_his_orders(host):
@@ -180,6 +189,41 @@ def test_a_correction_begins_with_what_changed_for_that_team(host):
     assert "March (March)" in words_of(march).partition("it came late")[0]
     host.pitbook("amend", "1/1", "--without", "Lotus", "--reason", "so was that", "--yes")
     assert "it came late" not in letters_to("march", host.post())
+
+
+def test_a_correction_names_the_waiting_lines_that_it_has_made_void(host):
+    host.init().set_up()
+    host.send_all(["Ford", "March"]).send("Lotus", orders("Lotus"))
+    host.wait_for_deadline()
+    host.post()
+    host.wait(hours=1)
+    host.send("Lotus", entry("Lotus", [50, 50]))
+    host.post()
+    lost = host.pitbook.file("lost.txt", entry("Lotus", [50, 50]))
+    host.pitbook("amend", "1/1", lost, "--reason", "it was lost", "--yes")
+    letter = letters_to("lotus", host.post()).partition("TURBO 2000 GAZETTE")[0]
+    assert ("these lines of it are rejected" in letter, "W: Turbo-W10" in letter) == (True, True)
+
+
+def test_a_newcomer_whose_sheet_waits_hears_of_a_new_deadline(host):
+    host.start().send("vera", "ZUGABGABEBLATT\nSPIELER: Vera\nRENNSTALL: Neu")
+    host.post()
+    announce(host, f"deadline = {LATER}")
+    assert "is now 2025-03-25" in letters_to("vera", host.post())
+
+
+def test_the_advice_on_a_beacon_plays_no_round_if_it_is_pasted_as_it_is(host):
+    host.start(beacon_source="the lottery")
+    [line] = re.findall(r"`pitbook (resolve .*?) -C", letters_to("gm", host.play_round()))
+    assert "only stands for the beacon" in host.pitbook.refuses(*shlex.split(line))
+
+
+def test_a_wrong_password_that_was_mended_is_not_mailed_afterwards(host, monkeypatch):
+    monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", "mistyped")
+    host.start().post(ok=False)
+    assert "b'" not in host.said
+    monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", PASSWORD)
+    assert host.post("--resend") == []
 
 
 def test_the_gazette_says_where_to_send_sheets_unless_that_is_withdrawn(host):

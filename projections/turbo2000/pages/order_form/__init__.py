@@ -68,7 +68,7 @@ def form_page(
         },
         "rules": state.rules,
         # No script reads this. An open tab tells by these data that the page has changed.
-        "announcement": [state.race, state.deadline],
+        "announcement": [state.race, state.deadline, state.extensions.get(name)],
         "credit_limit": team.credit_limit if team else state.rules.credit_limit,
         "routine_money": _routine_money(state, team),
         "sections": state.race.sections,
@@ -85,6 +85,10 @@ def form_page(
         if state.deadline
         else None
     )
+    extension = None
+    if name in state.extensions:
+        until = say("form.extension", deadline=state.extensions[name])
+        extension = Span(f"  ·  {until}", style="strong")
     return Page(
         say("form.title", team=name) if team else say("form.join_title"),
         text(say("paper.form")),
@@ -97,6 +101,7 @@ def form_page(
             "  ·  " * bool(name),
             say("gazette.race.title", round=state.open_round, name=state.race.name),
             deadline,
+            extension,
         ),
     )
 

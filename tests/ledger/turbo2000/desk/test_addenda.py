@@ -75,6 +75,28 @@ def test_t48_a_faulty_amount_replaces_nothing(club):
     assert (standing(receipt), len(receipt["faults"])) == (["BAU: W 600.000"], 1)
 
 
+@pytest.mark.parametrize(
+    ("earlier", "added", "meant", "stands"),
+    [
+        ("BAU: W 600.000", "BAU: W 1.200.00", "BAU: W 1.200.000", ["BAU: W 1.200.000"]),
+        ("BAU: W 6.00", "BAU: M 200.000", "BAU: W 0 M 0", ["BAU: W 0", "BAU: M 200.000"]),
+        (
+            "BAU: W 0 M 400.000",
+            "BAU: W 600.000",
+            "BAU: W 0 M 200.000",
+            ["BAU: M 200.000", "BAU: W 600.000"],
+        ),
+    ],
+)
+def test_t48_an_interpreted_line_replaces_and_is_replaced(club, earlier, added, meant, stands):
+    sheets = (orders("Ford", earlier, "RENNEN: 1/1"), addendum(added, "RENNEN: 1/1"))
+    files, _ = hand_in(club, *sheets)
+    receipt = club.json("interpret", "Ford", 3, meant, "--reason", "a typo")
+    assert standing(receipt) == stands
+    assert receipt["hash"] in club.play()
+    assert audit(club, *files).exit_code == 0
+
+
 def test_t48_the_limits_on_lines_hold_for_the_whole(club):
     bids = [f"VERTRAG: Frei JAHR: {year} DM 50.000" for year in (1, 2)]
     _, receipt = hand_in(club, orders("Ford", *bids), addendum("VERTRAG: Spare JAHR: 1 DM 50.000"))
@@ -99,6 +121,9 @@ def test_t48_with_nothing_waiting_it_is_an_order_sheet(club):
         "NACHTRAG\nZUGABGABEBLATT",
         "ZUGABGABEBLATT (Nachtrag)",
         "ZUGABGABEBLATT\nNACHTRAG",
+        "ZUGABGABEBLATT - NACHTRAG",
+        "Hallo,\nhier noch ein kleiner Nachtrag:",
+        "NACHTAG",
     ],
 )
 def test_t48_its_heading_as_people_write_it(club, heading):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from events.turbo2000.orders import PressOrder
+from events.turbo2000.orders import PressOrder, UnreadableOrder
 from ledger.files.given import GivenFile
 from ledger.mail.submission import Submission
 from ledger.turbo2000.desk.incoming import read_incoming
@@ -44,6 +44,11 @@ SIGNATURES = [
     "Sent from my Example 0815 Handset",
     "Get Examplemail for Android",
     "Gesendet mit der Beispiel Mail App",
+    "Diese Nachricht wurde von meinem Telefon gesendet.",
+    "This email and any attachments are confidential,\nand intended for the addressee.",
+    "P.S. Bitte ruf mich an, ich steige vielleicht aus.",
+    "KENWORT: geheim0815",
+    "Passwd: geheim0815",
 ]
 ENVELOPES = {
     "mail": lambda text: mail(text).as_bytes(),
@@ -73,9 +78,6 @@ def printed(data):
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 @pytest.mark.parametrize("signature", SIGNATURES)
 def test_t47_a_signature_is_never_printed(signature, gap, envelope):
-    if envelope == "file" and gap == "\n\n" and signature.endswith("confidential."):
-        # In a file, that is a paragraph under its headline.
-        signature = signature.partition("\n")[0]
     data = ENVELOPES[envelope](orders("Otter", f"PRESSE: {WIN}{gap}{signature}"))
     assert list(filter(None, logged(data))) == [f"PRESSE: {WIN}"]
 
@@ -92,6 +94,12 @@ def test_t47_a_signature_is_never_printed(signature, gap, envelope):
         "SIEG!\nWIR GEWINNEN DIESES JAHR ALLES.",
         "Am 01/02/2027 kamen 12000 Zuschauer, das brachte 1 000 000 000 Mark.",
         "Unser Passwort: Vollgas.",
+        "\nSensation in Monza\nQuast Weltmeister\nDer Rennstall feiert die ganze Nacht.",
+        "Wir sind auf\nPlatz 3\nund wollen mehr.",
+        "Sieg in Monza\n-----\nDer Rennstall feiert die ganze Nacht.",
+        "Interview mit Quast\nFrage: Wie war es?\nQuast: Gut.\nTeam: Wir sind stolz.",
+        "Gedicht:\nRosen sind rot\nder Gegner in Not\nOtter ist schnell",
+        "Wir holten den 3. Großen Preis",
     ],
 )
 @pytest.mark.parametrize("envelope", ["mail", "file"])
@@ -109,6 +117,9 @@ def test_t47_a_text_over_several_lines_is_printed_whole(text, envelope):
         (f"{WIN} Kennwort: my secret.", f"{WIN} Kennwort: [...]"),
         (f"{WIN}\nMein Kennwort ist geheim.", f"{WIN} Mein Kennwort ist [...]"),
         (f"{WIN} Viele Grüße, Nora", WIN),
+        (f"{WIN} Nora Beispiel Hauptstr. 5 12345 Musterstadt", WIN),
+        ("Otter greift an\nDeine Nora Beispiel aus Köln", "Otter greift an"),
+        ("Ich wohne in der Hauptstraße 5 in 12345 Musterstadt.", "Ich wohne in der [...]."),
         (f"{WIN} Nora Beispiel, Tel. 0171 550815", WIN),
     ],
 )
@@ -144,6 +155,24 @@ def test_t47_what_follows_it_is_read_as_usual():
     order_sheet, entry_sheet = read(mail(text).as_bytes()).sheets
     assert [order.text for order in order_sheet.orders] == [f"PRESSE: {WIN}", "Bau: W 600.000", ""]
     assert len(entry_sheet.entries) == 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ENTWIKLUNG: R 1.000.000",
+        "BAU W 600.000",
+        "BAU: W 1.200.00",
+        "GESHAEFT: Otter an alle: Suche 3 R10 bis 40.000",
+        "DAUERAUFTRAG ja",
+    ],
+)
+@pytest.mark.parametrize("press", [WIN, ""])
+def test_t47_a_mistyped_order_below_it_is_rejected_and_not_printed(press, line):
+    [sheet] = read(mail(orders("Otter", f"PRESSE: {press}", line)).as_bytes()).sheets
+    *others, last = sheet.orders
+    assert (type(last), last.line) == (UnreadableOrder, 4)
+    assert [order.message for order in others] == ([press] if press else [])
 
 
 @given(st.lists(st.sampled_from([*SIGNATURES, "", WIN, "Ring 0171 550815."]), max_size=6))
