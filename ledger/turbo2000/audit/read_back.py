@@ -8,8 +8,7 @@ from operator import attrgetter
 from events.turbo2000.orders import LineCompleted, Order, UnreadableOrder, as_understood
 from ledger.core.game import Discrepancy
 from ledger.turbo2000.sheets.completion import Spellings
-from ledger.turbo2000.sheets.fields import MAX_LINE_LENGTH, Field, field_of
-from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
+from ledger.turbo2000.sheets.fields import ENTRY_KEYS, MAX_LINE_LENGTH, ORDER_KEYS, Field, field_of
 from ledger.turbo2000.sheets.reading import ADDRESS_MASK, orders_in, read_entry
 from projections.core.plays import Play
 from projections.turbo2000.state import State

@@ -9,9 +9,9 @@ from events.turbo2000.orders import as_understood
 from ledger.files.faults import RefusalError
 from ledger.files.text import normalise
 from ledger.mail.submission import Submissions, Variant, content_of
-from ledger.turbo2000.sheets.finding import PassedOver
 from ledger.turbo2000.sheets.manner import Manner
 from ledger.turbo2000.sheets.own_letters import hands_out_a_form
+from ledger.turbo2000.sheets.passed_over import PassedOver
 from ledger.turbo2000.sheets.reading import FilledSheet, read_sheets
 
 if TYPE_CHECKING:

@@ -13,8 +13,7 @@ from events.turbo2000.orders import (
     goes_with_entries,
 )
 from ledger.turbo2000.desk.records import Sourced, Typed
-from ledger.turbo2000.sheets.fields import Cutter, Field, field_of
-from ledger.turbo2000.sheets.finding import ENTRY_KEYS, ORDER_KEYS
+from ledger.turbo2000.sheets.fields import ENTRY_KEYS, ORDER_KEYS, Cutter, Field, field_of
 from ledger.turbo2000.sheets.reading import orders_in, read_entry
 
 

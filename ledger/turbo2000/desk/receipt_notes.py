@@ -18,7 +18,7 @@ from ledger.turbo2000.desk.waiting import (
     waiting_sheets,
 )
 from ledger.turbo2000.sheets.fields import password_marks
-from ledger.turbo2000.sheets.finding import PassedOver
+from ledger.turbo2000.sheets.passed_over import PassedOver
 from ledger.turbo2000.sheets.signatures import is_postscript, is_sentence
 from projections.core.wording import Wording
 

@@ -13,6 +13,8 @@ ADDENDUM = "addendum"
 MAX_LINE_LENGTH = 200
 HEADINGS = (ORDER_SHEET, ENTRY_SHEET, ADDENDUM)
 PERSONAL = ("player", "address", "password", "new_password")
+ORDER_KEYS = ("scrap", "build", "develop", "deal", "contact", "bid", "press", "standing")
+ENTRY_KEYS = ("W", "M", "R", "F", "performance", "qualifying", "section")
 # Their words are the player's own, whatever keywords are among them.
 FREE_TEXT = ("contact", "press", *PERSONAL)
 # No value of these begins with a word, or else a blank form may end in them.
@@ -203,10 +205,12 @@ class Cutter:
             return False
         if "#" in before and current.key not in FREE_TEXT:
             return False
+        if key == ADDENDUM and self._as_formerly:
+            return False
         if current.key == "press":
             return mark[0].isupper() and (self.run_together or key.endswith("password"))
         if key == ADDENDUM:
-            return not self._as_formerly and self._is_addendum(current, mark[0], before, after)
+            return self._is_addendum(current, mark[0], before, after)
         if key in HEADINGS:
             return self._is_heading(mark[0], before, after)
         if current.key == "contact":
@@ -225,8 +229,9 @@ class Cutter:
         alone = not before.strip(_ORNAMENT) and not after.strip(_ORNAMENT + "0123456789/")
         ends_line = self.run_together and word.isupper() and not after
         following = _KEYWORD.match(after.lstrip(_ORNAMENT + "/,"))
-        says_addendum = following and following.lastgroup == ADDENDUM and not self._as_formerly
-        return alone or ends_line or bool(says_addendum or _KEYWORD.match(after.lstrip(" *")))
+        if following and following.lastgroup == ADDENDUM:
+            return not self._as_formerly
+        return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
 
     def _is_addendum(self, current: Field, word: str, before: str, after: str) -> bool:
         """Unlike the other headings, this is a word of everyday use, and could be a team's name."""

@@ -1,64 +1,41 @@
 """Finds the sheets in a text, and sets aside what is not part of any."""
 
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
 
 from events.turbo2000.terms import KINDS
 from ledger.files.faults import RefusalError
-from ledger.files.text import printable
-from ledger.mail.armour import without_armour
-from ledger.mail.quoting import quoted_lines
-from ledger.turbo2000.sheets import former_press, press
-from ledger.turbo2000.sheets.closings import STARTS_LIKE_CLOSING, is_closing
+from ledger.turbo2000.sheets import press
 from ledger.turbo2000.sheets.fields import (
     ADDENDUM,
     CLOSING,
+    ENTRY_KEYS,
     ENTRY_SHEET,
     HEADINGS,
+    ORDER_KEYS,
     ORDER_SHEET,
     PERSONAL,
     STRAY,
     Cutter,
     Field,
-    begins_with_keyword,
-    has_keyword,
     without_passwords,
 )
 from ledger.turbo2000.sheets.manner import Manner
-from ledger.turbo2000.sheets.own_letters import lines_of_ours
+from ledger.turbo2000.sheets.passed_over import (
+    PHONE_OR_SITE,
+    PassedOver,
+    as_prose,
+    beginning_of,
+    filled_in_orders,
+)
+from ledger.turbo2000.sheets.scanning import fields_in
 from ledger.turbo2000.sheets.strays import join_continuations, looks_like_order, meant_keyword
 
 MAX_SHEET_LINES = 200
 MAX_SHEETS = 1000
 UNTITLED = "untitled"
-ORDER_KEYS = ("scrap", "build", "develop", "deal", "contact", "bid", "press", "standing")
-ENTRY_KEYS = ("W", "M", "R", "F", "performance", "qualifying", "section")
-_PHONE_OR_SITE = re.compile(r"[+(0][0-9 ()/.-]{6,}|(?:www\.|https?:)\S+")
 _ADDENDUM_NOTE = re.compile(r"\b(?:nachtrag|addendum)\b", re.IGNORECASE)
 _DENIAL = re.compile(r"\b(?:kein\w*|nicht|no|not)\b", re.IGNORECASE)
-_SPLIT_KEYWORD = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECASE)
-
-
-Why = Literal[
-    "prose", "signature", "after_closing", "quoted", "attachment", "ours", "after_press", "private"
-]  # fmt: skip
-
-
-class PassedOver(NamedTuple):
-    """`orders` has what it would have ordered. A quote is `unmarked` where it has no `>`.
-
-    `text` is its beginning, for the receipt. `words` has all of it, if the sender wrote it himself.
-    """
-
-    line: int
-    why: Why
-    text: str
-    has_keyword: bool = False
-    orders: tuple[str, ...] = ()
-    unmarked: bool = False
-    words: str = ""
 
 
 @dataclass
@@ -83,7 +60,7 @@ def find_sheets(text: str, source: str, manner: Manner) -> tuple[list[Sheet], li
     passwords: list[Field] = []
     # What stands above the first RENNSTALL belongs to its sheet, if that has no heading.
     loose: list[Field] = []
-    for item in _fields(text, cutter, passed_over, manner):
+    for item in fields_in(text, cutter, passed_over, manner):
         if len(sheets) > MAX_SHEETS:
             raise RefusalError(source, "too_many_sheets", limit=MAX_SHEETS)
         if item.key in HEADINGS:
@@ -92,12 +69,12 @@ def find_sheets(text: str, source: str, manner: Manner) -> tuple[list[Sheet], li
             passwords.append(item)
         elif sheet and _continues_spending(sheet, item):
             sheet.fields[-1].raw += f" {item.key} {item.raw}"
-        elif signed_off or _signs_off(sheet, item):
+        elif signed_off or _signs_off(sheet, item, manner):
             # A greeting at the top of a letter doesn't end it.
             sheet, signed_off = None, bool(sheets)
             passed_over.append(_after_closing(item))
         elif heading := _implied_heading(sheet, item):
-            sheets.append(sheet := _untitled(heading, item, [] if sheets else loose))
+            sheets.append(sheet := _untitled(heading, item, [] if sheets else loose, manner))
         elif sheet is None:
             loose.append(item)
         else:
@@ -105,7 +82,7 @@ def find_sheets(text: str, source: str, manner: Manner) -> tuple[list[Sheet], li
             sheet.run_together = cutter.run_together
             if len(sheet.fields) > MAX_SHEET_LINES:
                 raise RefusalError(source, "sheet_too_long", sheet.line, limit=MAX_SHEET_LINES)
-    passed_over += [_prose(item)._replace(orders=_orders([item])) for item in loose]
+    passed_over += [as_prose(item)._replace(orders=filled_in_orders([item])) for item in loose]
     for sheet in sheets:
         sheet.fields = join_continuations(
             sheet.fields, sheet.run_together, as_formerly=manner.as_formerly
@@ -136,7 +113,7 @@ def _begin_sheet(heading: Field, sheets: list[Sheet], manner: Manner) -> Sheet:
 
 def _finish_press(sheet: Sheet) -> list[PassedOver]:
     """Makes one text of all its lines PRESSE, and gives what is left out of that."""
-    left_out = [_prose(item, "after_press") for item in sheet.fields if item.follows_press]
+    left_out = [as_prose(item, "after_press") for item in sheet.fields if item.follows_press]
     paragraphs = [item for item in sheet.fields if item.key == "press" and item.value.strip("-_ ")]
     for item in paragraphs:
         public = press.without_private_words(item.raw, run_together=sheet.run_together)
@@ -158,7 +135,7 @@ def _difference(typed: str, public: str) -> str:
     return " ".join(shown[start:].split())[:60]
 
 
-def _untitled(heading: str, first: Field, loose: list[Field]) -> Sheet:
+def _untitled(heading: str, first: Field, loose: list[Field], manner: Manner) -> Sheet:
     """It takes from `loose` the fields that stand right above it."""
     fields = [first]
     while loose and loose[-1].key != STRAY and len(fields) < MAX_SHEET_LINES:
@@ -166,7 +143,8 @@ def _untitled(heading: str, first: Field, loose: list[Field]) -> Sheet:
     if heading == UNTITLED and any(item.key in ORDER_KEYS for item in fields):
         heading = ORDER_SHEET
     sheet = Sheet(heading, fields[0].line, fields, untitled=heading != ENTRY_SHEET)
-    if heading != ENTRY_SHEET and any(_speaks_of_addendum(item.raw) for item in loose[-2:]):
+    may_be_addendum = heading != ENTRY_SHEET and not manner.as_formerly
+    if may_be_addendum and any(_speaks_of_addendum(item.raw) for item in loose[-2:]):
         sheet.heading = ORDER_SHEET
         sheet.untitled = False
         sheet.is_addendum = True
@@ -179,120 +157,17 @@ def _speaks_of_addendum(text: str) -> bool:
     return bool(is_named) and not _DENIAL.search(text)
 
 
-def _orders(fields: Iterable[Field]) -> tuple[str, ...]:
-    """The text of those that are filled in."""
-
-    def is_filled(item: Field) -> bool:
-        if item.key in ("contact", "press", "standing"):
-            return bool(item.value) and item.label.isupper()
-        has_figure = re.search("[0-9]", item.value) and not _PHONE_OR_SITE.fullmatch(item.raw)
-        return item.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and bool(has_figure)
-
-    return tuple(item.text for item in fields if is_filled(item))
-
-
-def _signs_off(sheet: Sheet | None, item: Field) -> bool:
-    return item.key == CLOSING or (sheet is not None and _is_signature(sheet, item))
+def _signs_off(sheet: Sheet | None, item: Field, manner: Manner) -> bool:
+    return item.key == CLOSING or (sheet is not None and _is_signature(sheet, item, manner))
 
 
 def _after_closing(item: Field) -> PassedOver:
     is_order = item.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and item.key != "contact"
-    if is_order and not _PHONE_OR_SITE.fullmatch(item.raw):
-        return PassedOver(item.line, "after_closing", _shown(item), orders=_orders([item]))
-    return _prose(item, "signature")
-
-
-def _prose(item: Field, why: Why = "prose") -> PassedOver:
-    return PassedOver(item.line, why, _shown(item), words=words_of(item))
-
-
-def words_of(item: Field) -> str:
-    """What was typed, comments too, but no password."""
-    return without_passwords(f"{item.label} {item.raw}".strip()[:2000])
-
-
-def _fields(
-    text: str, cutter: Cutter, passed_over: list[PassedOver], manner: Manner
-) -> Iterator[Field]:
-    lines = [printable(line) for line in text.split("\n")]
-    if not manner.as_formerly:
-        lines = without_armour(lines)
-    quoted = quoted_lines(
-        lines, _is_sheet_line, in_mail=manner.in_mail, needs_sender=not manner.as_formerly
-    )
-    ours = lines_of_ours(lines)
-    not_own = quoted | ours
-    carried = ""
-    press_ends = 0
-    last = Field(STRAY, 0)
-    for index, typed in enumerate(lines):
-        line, number = typed.strip(), index + 1
-        if not line or line.startswith("#") or index < press_ends:
-            continue
-        if index in quoted:
-            passed_over.append(_quoted(line[:500], number, is_ours=index in ours))
-        elif index in ours:
-            passed_over.append(PassedOver(number, "ours", ""))
-        elif _closes(line, last if last.line == index else None, manner):
-            yield Field(CLOSING, number, raw=line)
-        else:
-            # A wrapped line may end between RENNABSCHNITT and its number.
-            whole = f"{carried} {line}" if carried else typed
-            split = _SPLIT_KEYWORD.search(whole, max(0, len(whole) - 30))
-            carried = split[0] if split and cutter.run_together else ""
-            fields = list(cutter.cut(number, whole.removesuffix(carried)))
-            if last.key == "press" and cutter.run_together and not manner.as_formerly:
-                _mark_signature(fields)
-            last = fields[-1] if fields else last
-            if fields and last.key == "press" and not cutter.run_together:
-                press_ends, left_out = _read_press(last, lines, not_own, manner)
-                fields += left_out
-            yield from fields
-
-
-def _closes(line: str, above: Field | None, manner: Manner) -> bool:
-    """Whether a line is a closing. `above` is the field that ends the line above it."""
-    if has_keyword(line) or " an alle" in line:
-        return False
-    if manner.as_formerly:
-        return bool(STARTS_LIKE_CLOSING.match(line))
-    is_value = above and above.key in ("team", "deal") and not above.raw
-    return is_closing(" ".join(line.split())) and not is_value
-
-
-def _mark_signature(fields: list[Field]) -> None:
-    """Where line breaks are lost, the press goes on in stray lines, but not in a signature."""
-    if fields and fields[0].key == STRAY and press.is_signature_line(fields[0].raw):
-        fields[0].follows_press = True
-
-
-def _read_press(
-    item: Field, lines: list[str], not_own: set[int], manner: Manner
-) -> tuple[int, list[Field]]:
-    """Adds the further lines to it. Gives the index of the next line, and the lines left out."""
-    if manner.as_formerly:
-        return former_press.with_further_lines(item, lines, not_own), []
-    printed, left_out = press.press_lines(
-        item, lines, not_own, ends_at_gap=manner.press_ends_at_gap
-    )
-    item.raw = press.as_paragraphs(item.raw, [lines[index] for index in printed])
-    texts = ((index + 1, " ".join(lines[index].split())) for index in left_out)
-    return left_out.stop, [
-        Field(STRAY, number, raw=text, follows_press=True)
-        for number, text in texts
-        if text and not text.startswith("#")
-    ]
-
-
-def _is_sheet_line(line: str) -> bool:
-    return begins_with_keyword(line) or has_keyword(line)
-
-
-def _quoted(line: str, number: int, *, is_ours: bool) -> PassedOver:
-    bare = re.sub(r"\A(?:\w*> ?)+", "", line)
-    can_order = begins_with_keyword(bare) and not is_ours
-    orders = _orders(Cutter().cut(number, bare)) if can_order else ()
-    return PassedOver(number, "quoted", "", has_keyword(line), orders, unmarked=bare == line)
+    if is_order and not PHONE_OR_SITE.fullmatch(item.raw):
+        return PassedOver(
+            item.line, "after_closing", beginning_of(item), orders=filled_in_orders([item])
+        )
+    return as_prose(item, "signature")
 
 
 def _continues_spending(sheet: Sheet, item: Field) -> bool:
@@ -305,25 +180,27 @@ def _continues_spending(sheet: Sheet, item: Field) -> bool:
     )
 
 
-def _is_signature(sheet: Sheet, item: Field) -> bool:
+def _is_signature(sheet: Sheet, item: Field, manner: Manner) -> bool:
     """A signature has fields too: `M: 0171 ...`, or `Kontakt:` and `Team:` under a name."""
     if len(item.key) == 1:
-        return bool(_PHONE_OR_SITE.fullmatch(item.raw))
+        return bool(PHONE_OR_SITE.fullmatch(item.raw))
     if item.key not in ("contact", "address", "team") or item.label.isupper():
         return False
-    under_prose = bool(sheet.fields) and sheet.fields[-1].key == STRAY
-    under_prose = under_prose and not looks_like_order(sheet.fields[-1].raw)
+    under_prose = bool(sheet.fields) and _is_prose(sheet.fields[-1], manner)
     shouting = all(own.label.isupper() for own in sheet.fields if own.label)
     personal = item.key == "contact" and re.search(r"@|[0-9]{5}", item.raw)
-    if personal and sheet.fields and sheet.fields[-1].key == "press":
+    under_press = bool(sheet.fields) and sheet.fields[-1].key == "press"
+    if personal and under_press and not manner.as_formerly:
         return True
     return under_prose and sheet.has("team") and bool(shouting or personal)
 
 
-def _shown(item: Field) -> str:
-    if item.key in PERSONAL or (item.key == STRAY and item.label):
-        return item.label
-    return without_passwords(item.text[:200])[:60]
+def _is_prose(item: Field, manner: Manner) -> bool:
+    if item.key != STRAY:
+        return False
+    if manner.as_formerly and _speaks_of_addendum(item.raw):
+        return True
+    return not looks_like_order(item.raw)
 
 
 def _implied_heading(sheet: Sheet | None, item: Field) -> str | None:
@@ -347,4 +224,4 @@ def _drop_trailing_prose(sheet: Sheet) -> list[PassedOver]:
     last = max((n for n, item in enumerate(sheet.fields) if item.key != STRAY), default=-1)
     trailing = sheet.fields[last + 1 :]
     sheet.fields[last + 1 :] = [item for item in trailing if looks_like_order(item.raw)]
-    return [_prose(item) for item in trailing if not looks_like_order(item.raw)]
+    return [as_prose(item) for item in trailing if not looks_like_order(item.raw)]

@@ -20,7 +20,8 @@ def with_further_lines(press: Field, lines: Sequence[str], passed_over: Containe
         line = " ".join(lines[end].split())
         if _is_closing(line):
             break
-        if indent_of(lines[end]) <= indent and is_sheet_line(line, press, after_gap=not own[-1]):
+        is_of_sheet = is_sheet_line(line, press, after_gap=not own[-1], as_formerly=True)
+        if is_of_sheet and indent_of(lines[end]) <= indent:
             is_last = False
             break
         own.append(line)

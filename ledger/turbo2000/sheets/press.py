@@ -89,13 +89,13 @@ def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _first_field(line: str) -> Field:
-    return next(Cutter().cut(0, line), Field(STRAY, 0))
+def _first_field(line: str, *, as_formerly: bool = False) -> Field:
+    return next(Cutter(as_formerly=as_formerly).cut(0, line), Field(STRAY, 0))
 
 
-def is_sheet_line(line: str, press: Field, *, after_gap: bool) -> bool:
+def is_sheet_line(line: str, press: Field, *, after_gap: bool, as_formerly: bool = False) -> bool:
     """A line that only begins like an order is still press, and the receipt says so."""
-    first = _first_field(line)
+    first = _first_field(line, as_formerly=as_formerly)
     if first.key == STRAY or not first.label:
         return False
     if first.key in HEADINGS or (first.key.endswith("password") and len(first.raw.split()) < 2):

@@ -19,6 +19,7 @@ from events.turbo2000.remarks import Arguments
 from events.turbo2000.terms import Round
 from ledger.files.faults import RefusalError, UnreadableError
 from ledger.turbo2000.sheets.fields import (
+    ENTRY_KEYS,
     ENTRY_SHEET,
     MAX_LINE_LENGTH,
     ORDER_SHEET,
@@ -26,9 +27,10 @@ from ledger.turbo2000.sheets.fields import (
     STRAY,
     Field,
 )
-from ledger.turbo2000.sheets.finding import ENTRY_KEYS, PassedOver, Sheet, find_sheets, words_of
+from ledger.turbo2000.sheets.finding import Sheet, find_sheets
 from ledger.turbo2000.sheets.manner import FILE, Manner
 from ledger.turbo2000.sheets.orders import Component, read_component, read_orders, read_points
+from ledger.turbo2000.sheets.passed_over import PassedOver, words_of
 from ledger.turbo2000.sheets.strays import looks_like_order, meant_keyword
 
 _ROUND = re.compile(r"([1-9][0-9]{0,3}) ?[/\u2044-] ?([1-9][0-9]{0,2})(?:[ ,]+\(?[^\W\d][^0-9]*)?")

@@ -65,6 +65,9 @@ class Player:
             sent[0] = sent[0]._replace(replaced_by=tuple(sent[1:]))
         if draft:
             sent.append(draft._replace(replaced_by=(*sent[0].replaced_by, sent[0])))
+        if self.rng.random() < 0.4:
+            addendum = f"NACHTRAG\nRENNSTALL: {TEAM}\nKONTAKTE: One more thing about {label}\n"
+            sent.append(self._send(addendum, label))
         self.moves.append(sent)
 
     def read_gazette(self):
