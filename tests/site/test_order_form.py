@@ -251,7 +251,9 @@ def test_the_form_writes_an_addendum_and_shows_an_extension(pitbook, tab):
     pitbook("submit", pitbook.file("first.txt", orders("Ford", "BAU: R 20.000")))
     open_form(pitbook, tab, "form-ford")
     assert "Your extension: until 2099-01-15" in tab.inner_text("body")
+    assert "You enter no car" in tab.inner_text("body")
     fill(tab, contact="Hello", addendum=True)
+    assert "You enter no car" not in tab.inner_text("body")
     tab.reload()
     sheet = pitbook.file("form.txt", tab.input_value("[name=sheet]"))
     [receipt] = pitbook.json("submit", sheet)["receipts"]

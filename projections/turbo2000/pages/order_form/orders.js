@@ -21,12 +21,17 @@ class Orders extends Reader {
     this.team = data.team || this.text(field(form, "team"));
     readPlayer(this);
     all(".car").forEach((box, n) => readDriver(this, box, data.drivers[n]));
-    if (data.drivers.length && !this.raced.length) this.warning(byId("cars"), "no_car");
+    // An addendum leaves the cars as they were entered before.
+    if (data.drivers.length && !this.raced.length && !this.isAddendum) this.warning(byId("cars"), "no_car");
     // Sales depend on what is built, and bids on all that is spent.
     readWorkshop(this);
     readDeals(this);
     readBids(this);
     readRest(this);
+  }
+
+  get isAddendum() {
+    return Boolean(data.team) && field(form, "addendum").checked;
   }
 
   get isSound() {
@@ -43,7 +48,7 @@ class Orders extends Reader {
   }
 
   get allLines() {
-    const title = data.team && field(form, "addendum").checked ? "NACHTRAG" : "ZUGABGABEBLATT";
+    const title = this.isAddendum ? "NACHTRAG" : "ZUGABGABEBLATT";
     return [...this.#sheet(title, [...this.personal, ...this.lines]), ...this.#entrySheets(this.entries)];
   }
 
