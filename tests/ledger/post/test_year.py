@@ -26,7 +26,9 @@ def outcome(pitbook):
 @slow
 def test_a_year_of_21_teams_with_untidy_mail(host, tmp_path):
     setup = table("", deadline=DEADLINE) + table("[rules]", free_drivers=12)
-    by_post, by_hand = host.pitbook.init(setup), Pitbook(tmp_path / "by-hand").init(setup)
+    by_post = host.pitbook.init(setup)
+    # The post names its own mailbox in the gazette. By hand, the setup has to.
+    by_hand = Pitbook(tmp_path / "by-hand").init(table("", contact="gm@example.org") + setup)
     pick, envelopes = Random(1), list(ENVELOPES.values())
     for race, day in enumerate(DAYS, 1):
         host.set_up(table("[site]", folder="../site") * (race == len(DAYS)))
@@ -53,7 +55,9 @@ def test_a_year_of_21_teams_with_untidy_mail(host, tmp_path):
 
         sent = host.postman.mails[first:]
         gazettes = [mail for mail in sent if mail["X-Pitbook-Draft"] == "gazette"]
-        assert len({mail.to for mail in gazettes}) == len(gazettes) == 21
+        readers = [to for _, to in kinds(gazettes)]
+        readers.remove("gm")
+        assert len(set(readers)) == len(readers) == 21
         assert text_of(gazettes[-1]).endswith(by_post("gazette"))
         assert {to for kind, to in kinds(sent) if kind == "receipt"} == {t.lower() for t in sheets}
         assert outcome(by_post) == outcome(by_hand)
