@@ -82,7 +82,7 @@ def quoted_lines(
 
 def _names_sender(announcement: Sequence[str]) -> bool:
     """Whether it says who wrote the earlier mail. A deadline or a letterhead has a date too."""
-    is_ruled = bool(_RULE.fullmatch(announcement[0]) or _TITLED_RULE.fullmatch(announcement[0]))
+    is_ruled = _is_rule(announcement[0])
     header = _labelled(announcement[1:] if is_ruled else announcement)
     if len(header) > 1:
         return _header_names_sender(header, is_ruled)
@@ -118,13 +118,17 @@ def _header_names_sender(header: Sequence[str], is_ruled: bool) -> bool:
     return is_name and _is_dated(header[1])
 
 
+def _is_rule(line: str) -> bool:
+    return bool(_RULE.fullmatch(line) or _TITLED_RULE.fullmatch(line))
+
+
 def _is_full_name(words: Sequence[str]) -> bool:
     return len(words) > 1 and all(word[0].isupper() for word in words)
 
 
 def _header_length(lines: Sequence[str]) -> int:
     """Of the header that these lines begin with: labelled lines, perhaps under a rule."""
-    ruled = bool(_RULE.fullmatch(lines[0]) or _TITLED_RULE.fullmatch(lines[0]))
+    ruled = _is_rule(lines[0])
     block = _labelled(lines[ruled:])
     if _is_header(block, ruled) or _OUTLOOKS_RULE.fullmatch(lines[0]):
         return ruled + len(block)

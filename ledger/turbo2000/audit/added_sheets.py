@@ -32,6 +32,18 @@ def _gists(files: Iterable[KeptOrders]) -> set[str]:
     return {gist_of(order) for file in files for order in file.orders}
 
 
+def _not_among(orders: Iterable[Order], others: Iterable[Order]) -> list[Order]:
+    """The orders that the others lack. One that is given twice must be among them twice."""
+    left = Counter(map(gist_of, others))
+    lacking = []
+    for order in orders:
+        gist = gist_of(order)
+        left[gist] -= 1
+        if left[gist] < 0:
+            lacking.append(order)
+    return lacking
+
+
 class AddedUp:
     """The logged order sheet, beside all the files that have orders for it."""
 
@@ -44,14 +56,9 @@ class AddedUp:
 
     def has_played(self, file: KeptOrders) -> bool:
         """Whether each of its orders stands, or a later one on the same subject does instead."""
-        left = Counter(map(gist_of, self._logged))
+        unplayed = _not_among(_one_by_one(file.orders), self._logged)
         later_subjects = self._subjects_after(file)
-        for order in _one_by_one(file.orders):
-            left[gist_of(order)] -= 1
-            is_replaced = subject_of(order, self._drivers) in later_subjects
-            if left[gist_of(order)] < 0 and not is_replaced:
-                return False
-        return True
+        return all(subject_of(order, self._drivers) in later_subjects for order in unplayed)
 
     def _subjects_after(self, file: KeptOrders) -> set[object]:
         """Only an addendum replaces a line, and no line of the first order sheet replaces one."""
@@ -64,10 +71,5 @@ class AddedUp:
 
     def in_no_file(self) -> list[Order]:
         played = (file for file in self._files if self.has_played(file))
-        left = Counter(gist_of(order) for file in played for order in _one_by_one(file.orders))
-        unknown = []
-        for order in self._logged:
-            left[gist_of(order)] -= 1
-            if left[gist_of(order)] < 0:
-                unknown.append(order)
-        return unknown
+        kept = (order for file in played for order in _one_by_one(file.orders))
+        return _not_among(self._logged, kept)

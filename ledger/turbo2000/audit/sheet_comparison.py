@@ -74,9 +74,9 @@ class TeamComparison:
         if unknown and is_complete:
             sentences = [
                 self._finding(
-                    "fault", "added", 0, seq=self._seq_of(own), lines=self._quoted_orders([own])
+                    "fault", "added", 0, seq=self._seq_of(order), lines=self._quoted_orders([order])
                 ).text
-                for own in unknown
+                for order in unknown
             ]
             advice = self._finding("fault", "more", 0)
             yield advice._replace(text=" ".join([*sentences, advice.text]))
@@ -204,11 +204,12 @@ class TeamComparison:
         is_newcomer = self._team not in self._before.teams
         if not (received and is_newcomer and any(own.order_sheet for own in sent)):
             return
-        is_signed = any(own.player for own in sent) and any(own.address for own in sent)
+        names_player = any(sheets.player for sheets in sent)
+        is_signed = names_player and any(sheets.address for sheets in sent)
         logged = [own.received for own in self._editions if own.received]
         if any(is_signed == (own.order_sheet and own.signed) for own in logged):
             return
-        if not is_signed and any(own.player for own in sent):
+        if names_player and not is_signed:
             # The address may be that of his mail.
             return
         seq = self._seqs[id(received)]

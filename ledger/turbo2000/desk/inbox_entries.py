@@ -38,7 +38,6 @@ def entry_for(
         words = mail_words.excerpt(incoming) if verdict.reason != "bounce" else ""
     else:
         words = ""
-    order_sheets = [sheet for sheet in incoming.sheets if sheet.order_sheet]
     return KeptMail(
         id=incoming.mail.fingerprint if incoming.mail else "",
         arrived=arrival.came,
@@ -54,7 +53,7 @@ def entry_for(
         doubts=tuple(doubts),
         has_orders=any(sheet.orders for sheet in incoming.sheets),
         has_entries=any(sheet.entries for sheet in incoming.sheets),
-        is_addendum=bool(order_sheets) and all(sheet.is_addendum for sheet in order_sheets),
+        is_addendum=incoming.only_adds,
         from_team=roster.playing_team_at(sender),
         words=words,
         bounced=tuple(bounced_teams(incoming, intake)) if verdict.reason == "bounce" else (),

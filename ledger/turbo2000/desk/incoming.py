@@ -60,6 +60,12 @@ class Incoming:
         sheets = (sheet for sheet in self.sheets if sheet.team.casefold() == team.casefold())
         return next((sheet.personal[key] for sheet in sheets if key in sheet.personal), "")
 
+    @property
+    def only_adds(self) -> bool:
+        """Whether it has order sheets, and each of them is an addendum."""
+        order_sheets = [sheet for sheet in self.sheets if sheet.order_sheet]
+        return bool(order_sheets) and all(sheet.is_addendum for sheet in order_sheets)
+
     def manner(self, *, in_mail: bool) -> Manner:
         """How one of its texts is to be read."""
         return Manner(

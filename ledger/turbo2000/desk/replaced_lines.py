@@ -33,7 +33,8 @@ def replaced_lines(
 def doubled_lines(waiting: Sequence[Sourced], added: Sequence[Sourced]) -> list[str]:
     """The lines of an addendum that are waiting already, and would be carried out twice."""
     adding_up = (line for line in added if isinstance(line.order, DealOrder | ScrapOrder))
-    return [text for text in _written(adding_up) if text in _written(waiting)]
+    waiting_texts = _written(waiting)
+    return [text for text in _written(adding_up) if text in waiting_texts]
 
 
 def _by_driver(entries: Sequence[Sourced], drivers: DriverDirectory) -> dict[str, list[Sourced]]:

@@ -62,7 +62,7 @@ def redating_of(
 def without_outdated(pieces: list[Piece]) -> list[Piece]:
     """The last order sheet counts. An earlier one is dropped with the entries that came with it."""
     # In a folder the order of the files means nothing, and an addendum is surely the later.
-    pieces = sorted(pieces, key=lambda piece: piece[0].in_folder and _only_adds(piece[0]))
+    pieces = sorted(pieces, key=lambda piece: piece[0].in_folder and piece[0].only_adds)
     places = [n for n, (_, sheet) in enumerate(pieces) if sheet.order_sheet]
     last = max((n for n in places if pieces[n][1].replaces_order_sheet), default=0)
     last_source = pieces[last][1].source
@@ -72,11 +72,6 @@ def without_outdated(pieces: list[Piece]) -> list[Piece]:
         for n, (incoming, sheet) in enumerate(pieces)
         if sheet.source not in outdated or (sheet.source == last_source and n >= last)
     ]
-
-
-def _only_adds(incoming: Incoming) -> bool:
-    order_sheets = [sheet for sheet in incoming.sheets if sheet.order_sheet]
-    return bool(order_sheets) and all(sheet.is_addendum for sheet in order_sheets)
 
 
 def dropped_sheets(pieces: list[Piece], kept: list[FilledSheet]) -> list[FilledSheet]:

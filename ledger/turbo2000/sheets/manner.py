@@ -13,4 +13,3 @@ class Manner(NamedTuple):
 
 
 FILE = Manner()
-MAIL = Manner(in_mail=True, press_ends_at_gap=True)

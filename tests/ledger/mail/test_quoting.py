@@ -3,7 +3,7 @@
 import pytest
 
 from ledger.mail.html_text import html_to_text
-from ledger.turbo2000.sheets.manner import MAIL
+from ledger.turbo2000.sheets.manner import Manner
 from ledger.turbo2000.sheets.reading import read_sheets
 from tests.club import entry, orders
 
@@ -86,7 +86,7 @@ OWN_WORDS = [
 
 
 def understood(text):
-    sheets, _ = read_sheets(text, "mail.eml", MAIL)
+    sheets, _ = read_sheets(text, "mail.eml", Manner(in_mail=True, press_ends_at_gap=True))
     return [
         order.text for sheet in sheets for order in (*sheet.orders, *sheet.entries) if order.text
     ]
