@@ -3,6 +3,7 @@
 import re
 
 from tests.club import KIT, driver, orders, race, team
+from tests.site.pages import follow
 
 PARTS = [*KIT, "Turbo-W7", "Turbo-M13", "Turbo-R10", "Turbo-R12"]
 
@@ -11,7 +12,7 @@ def open_form(pitbook, tab, name):
     site = pitbook.folder.with_name("site")
     pitbook("publish", site)
     tab.goto((site / "index.html").as_uri())
-    tab.click(f"a[href*='forms/{name}']")
+    follow(tab, f"a[href*='forms/{name}']")
 
 
 def fill(box, **values):

@@ -1,4 +1,4 @@
-"""Published pages, read without a browser, and a campaign whose players type markup."""
+"""Ways to read published pages, and a campaign whose players type markup."""
 
 from html.parser import HTMLParser
 
@@ -20,6 +20,12 @@ CLIPPED = """() => {
         .filter((node) => node.textContent.trim() && clipped(node))
         .map((node) => node.outerHTML.slice(0, 200));
 }"""
+
+
+def follow(tab, link):
+    """Clicks a link, and waits until the new page has loaded. A click alone does not wait."""
+    with tab.expect_navigation():
+        tab.click(link)
 
 
 class Html(HTMLParser):

@@ -15,7 +15,7 @@ from tests.forgery import forge
 from tests.freeze import thaw
 from tests.mails import with_html_twin
 from tests.needs import slow
-from tests.site.pages import CLIPPED, MARKUP, NAME, play_awkward_campaign
+from tests.site.pages import CLIPPED, MARKUP, NAME, follow, play_awkward_campaign
 
 
 def verdict(tab, wanted="VERIFIED"):
@@ -51,7 +51,7 @@ def log_zip(folder):
 def test_a_dispute_is_settled_on_a_phone(pitbook, online, host, axe):
     play_awkward_campaign(pitbook)
     online.goto(host(pitbook))
-    online.click("text=Audit the campaign")
+    follow(online, "text=Audit the campaign")
     assert verdict(online).startswith("VERIFIED")
     assert MARKUP in online.inner_text("#discretion")
     assert "compared with the log: 6." in online.inner_text("#checked")
@@ -199,7 +199,7 @@ def test_a_tool_on_a_disk_says_what_to_do(pitbook, tab, host, tmp_path, tool):
     tab.on("request", lambda request: requests.append(request.url))
     tab.goto((tmp_path / "site" / "index.html").as_uri())
     assert [url.rpartition("/")[2] for url in requests] == ["index.html", "paper.css"]
-    tab.click(f"nav a[href='{tool}']")
+    follow(tab, f"nav a[href='{tool}']")
     tab.locator("[role=status]", has_text="pitbook preview").wait_for()
     assert [url for url in requests if "python-" in url or "sql-" in url] == []
 

@@ -19,7 +19,7 @@ from tests.site.forms import (
     shown,
     start,
 )
-from tests.site.pages import CLIPPED
+from tests.site.pages import CLIPPED, follow
 
 
 @pytest.mark.parametrize(("lang", "races"), [("en", 3), pytest.param("de", 2, marks=slow)])
@@ -183,7 +183,7 @@ def test_a_move_is_kept_without_its_password_until_its_round_is_over(pitbook, ta
     sheet = tab.input_value("[name=sheet]")
     fill(tab, password="swordfish")
     assert "swordfish" not in tab.evaluate("JSON.stringify(localStorage)")
-    tab.click("nav a")
+    follow(tab, "nav a")
     tab.go_back()
     assert tab.input_value("[name=sheet]") == sheet
     with tab.context.new_page() as other:
