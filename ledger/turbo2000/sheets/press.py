@@ -18,6 +18,7 @@ from ledger.turbo2000.sheets.signatures import (
     CONTACT_DETAILS,
     ends_sentence,
     has_only_capitals,
+    is_about_this_mail,
     is_footer,
     is_postscript,
     small_words,
@@ -134,8 +135,11 @@ def _is_closing(line: str) -> bool:
 
 
 def _count_before_signature(texts: list[str]) -> int:
-    """How many of the lines stand above the first that has a name, an address or a number."""
+    """How many of the lines stand above a disclaimer, a name, an address or a number."""
     for place in range(1, len(texts)):
+        # A disclaimer's first sentence may be wrapped.
+        if texts[place][:1].isupper() and is_about_this_mail(" ".join(texts[place : place + 2])):
+            return place
         if is_signature_line(texts[place]) and not _belongs_to_text(texts, place):
             return place
     return len(texts)
@@ -220,7 +224,7 @@ def _without_signature(paragraph: str, run_together: bool) -> str:
         is_signed_off = after_farewell(rest) != rest and not small_words(after_farewell(rest))
         follows_ordinal = paragraph[: space.start() - 1][-1:].isdigit()
         is_name = _is_name(rest, run_together) and not follows_ordinal
-        if is_signed_off or is_footer(rest) or is_name:
+        if is_signed_off or is_footer(rest) or is_about_this_mail(rest) or is_name:
             return paragraph[: space.start()]
     return paragraph
 

@@ -21,6 +21,7 @@ _FOOTER = re.compile(
     r"|(?:this|diese) (?:e-?mail|mail|message|nachricht) "
     r"(?:and|is|was|has|may|contains|und|wurde|enth)"
 )
+_ABOUT_THIS_MAIL = re.compile(r"(?i)[^.!?]{0,300}\b(?:this|diese[rms]?) e-?mail")
 _POSTSCRIPT = re.compile(r"(?i)\W*p\.? ?s\b")
 _INITIAL = re.compile(r"\b[^\W\d_]\.\Z")
 
@@ -34,6 +35,11 @@ def ends_sentence(text: str) -> bool:
 
 def is_footer(line: str) -> bool:
     return bool(_FOOTER.match(_WEB_ADDRESS.sub("", line).strip(" <")))
+
+
+def is_about_this_mail(text: str) -> bool:
+    """Whether its first sentence speaks of "this e-mail", as a disclaimer does and news doesn't."""
+    return bool(_ABOUT_THIS_MAIL.match(text))
 
 
 def is_postscript(line: str) -> bool:
