@@ -21,6 +21,12 @@ _FOOTER = re.compile(
     r"|(?:this|diese) (?:e-?mail|mail|message|nachricht) "
     r"(?:and|is|was|has|may|contains|und|wurde|enth)"
 )
+# German can put the verb last. A sentence of news that ends so has a second verb.
+_FOOTER_WITH_VERB_LAST = re.compile(
+    r"(?:Von|Mit|Aus|Per|\xdcber) "
+    r"(?:(?!(?:wird|werden|wurden?|hat|haben|hatten?|ist|sind) )\S+ ){1,8}"
+    r"(?:gesendet|versendet|verschickt)\.?\Z"
+)
 _ABOUT_THIS_MAIL = re.compile(r"(?i)[^.!?]{0,300}\b(?:this|diese[rms]?) e-?mail")
 _POSTSCRIPT = re.compile(r"(?i)\W*p\.? ?s\b")
 _INITIAL = re.compile(r"\b[^\W\d_]\.\Z")
@@ -34,7 +40,9 @@ def ends_sentence(text: str) -> bool:
 
 
 def is_footer(line: str) -> bool:
-    return bool(_FOOTER.match(_WEB_ADDRESS.sub("", line).strip(" <")))
+    """Whether it is what a mail program adds by itself, such as "Sent from my phone"."""
+    words = _WEB_ADDRESS.sub("", line).strip(" <")
+    return bool(_FOOTER.match(words) or _FOOTER_WITH_VERB_LAST.match(words))
 
 
 def is_about_this_mail(text: str) -> bool:

@@ -205,6 +205,7 @@ SHEET = orders("Otter", "BAU: W 600.000")
         (f"Hallo Max,\n\nanbei mein Zug für Runde 2/3.\n\n{SHEET}\nViele Grüße\nNora", None),
         (f"Hi! Here are my orders:\n{SHEET}\nNora Beispiel\nHauptstr. 5\nnora@example.org", None),
         (f"{SHEET}\nSent from my Example Handset\n\nMax wrote:\n> Please send soon.", None),
+        (f"{SHEET}\nVon meinem/meiner Beispiel gesendet", None),
     ],
 )
 def test_what_a_player_writes_around_his_sheet_reaches_the_game_master(otter, text, words):

@@ -44,6 +44,8 @@ SIGNATURES = [
     "Sent from my Example 0815 Handset",
     "Get Examplemail for Android",
     "Gesendet mit der Beispiel Mail App",
+    "Von meinem Beispiel Stern Smartphone gesendet.",
+    "Mit Beispiel Mail versendet.",
     "Diese Nachricht wurde von meinem Telefon gesendet.",
     "This email and any attachments are confidential,\nand intended for the addressee.",
     "Diese E-Mail kann vertrauliche Informationen enthalten. Bitte löschen Sie sie.",
@@ -105,6 +107,8 @@ def test_t47_a_signature_is_never_printed(signature, gap, envelope):
         "Gedicht:\nRosen sind rot\nder Gegner in Not\nOtter ist schnell",
         f"{WIN}\nThis message goes to all our rivals.",
         "Wir holten den 3. Großen Preis",
+        f"{WIN}\nAus Monza wird live gesendet.",
+        "Das Rennen wurde\nvon allen Anstalten gesendet.",
     ],
 )
 @pytest.mark.parametrize("envelope", ["mail", "file"])
