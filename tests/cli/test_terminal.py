@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -13,10 +14,22 @@ from tests.needs import slow
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="pexpect needs a POSIX terminal")
 
 
+def heed_ctrl_c():
+    """Tests that run as a background job inherit that Ctrl-C is ignored, and would pass it on."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def at_terminal(pitbook, *arguments):
     arguments = ["-m", "cli", "-C", str(pitbook.folder), *arguments]
     environment = os.environ | {"TERM": "xterm"}
-    return pexpect.spawn(sys.executable, arguments, env=environment, encoding="utf-8", timeout=60)
+    return pexpect.spawn(
+        sys.executable,
+        arguments,
+        env=environment,
+        encoding="utf-8",
+        timeout=60,
+        preexec_fn=heed_ctrl_c,
+    )
 
 
 @slow
