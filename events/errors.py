@@ -1,5 +1,7 @@
 """The errors that Pitbook raises on purpose. Their text is written for the user."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 # What would help. Each caller words these for itself: the command line by its flags.
@@ -15,14 +17,39 @@ UNFORESEEN = (
 )  # fmt: skip
 
 
+@dataclass(frozen=True)
+class FileFault:
+    """One thing that is wrong in a file, and where it stands."""
+
+    file: str
+    # In a workbook, this is the row. It is None if the fault has no one line.
+    line: int | None
+    # The way to a TOML key: ("correction", 1, "team") is the team of the second [[correction]].
+    key: tuple[str | int, ...]
+    cause: str
+    # The title of a workbook's sheet.
+    sheet: str = ""
+    translations: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+
+    def cause_in(self, lang: str) -> str:
+        """Returns the cause in that language, or else as `cause` has it."""
+        return self.translations.get(lang, self.cause)
+
+
 class PitbookError(Exception):
-    """A request was refused. The message says why."""
+    """A request was refused. The message says why, and `faults` has what is wrong in a file."""
 
     remedy: Remedy | None = None
     remedy_details: dict[str, str] = {}
 
+    @property
+    def faults(self) -> tuple[FileFault, ...]:
+        return ()
+
     def remedied_by(self, remedy: Remedy, **details: str) -> Self:
-        self.remedy, self.remedy_details = remedy, details
+        """Notes what would help, and returns this error."""
+        self.remedy = remedy
+        self.remedy_details = details
         return self
 
 

@@ -1,7 +1,7 @@
 """Pitbook's public API is the names below; see docs/python-api.md. All else is private."""
 
-from events.errors import PitbookError
+from events.errors import FileFault, PitbookError
 from ledger.campaign import Campaign
 from projections.core.report import Report, Table
 
-__all__ = ["Campaign", "PitbookError", "Report", "Table"]
+__all__ = ["Campaign", "FileFault", "PitbookError", "Report", "Table"]
