@@ -1,5 +1,7 @@
 """Autoscooter, put together from its layers."""
 
+from typing import TYPE_CHECKING
+
 from events.autoscooter import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from ledger.autoscooter.rules.rulebook import RULEBOOK
 from ledger.autoscooter.verbs import GRAMMAR
@@ -11,12 +13,20 @@ from projections.autoscooter.scene import scene
 from projections.autoscooter.state import FOLD, State
 from projections.autoscooter.wording import AutoscooterWording
 
+if TYPE_CHECKING:
+    from ledger.files.toml_file import TomlTable
+
 
 class Autoscooter(TableGame[State]):
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.autoscooter.setup import read_setup
 
         return read_setup(file)
+
+    def setup_keys(self) -> "type[TomlTable]":
+        from ledger.autoscooter.setup import Setup
+
+        return Setup
 
 
 VERSION_1 = TableVersion(

@@ -10,6 +10,7 @@ from events.games import DEFAULT_GAME
 from ledger.campaign import clock
 from ledger.campaign.at_table import AtTable
 from ledger.campaign.by_mail import ByMail
+from ledger.campaign.describing import Describing
 from ledger.campaign.disputes import Disputes
 from ledger.campaign.opened import reads, tell
 from ledger.campaign.paths import PathLike, optional_file
@@ -24,7 +25,7 @@ from projections.core.report import Report, with_warnings
 from projections.hosting.wording import host_wording
 
 
-class Campaign(ByMail, AtTable, Reading, Disputes, Sharing):
+class Campaign(ByMail, AtTable, Reading, Disputes, Sharing, Describing):
     """A campaign on disk. Every call sees the log as it stands at that moment.
 
     A round is named like "2/3", and the opening is "start". Refusals raise `PitbookError`.

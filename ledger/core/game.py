@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ledger.core.steps import Replacements
     from ledger.files.announcement import AnnouncementKeys
     from ledger.files.given import GivenFile
-    from ledger.files.toml_file import TomlFile
+    from ledger.files.toml_file import TomlFile, TomlTable
     from ledger.journal.players import NamedPlayer
     from projections.core.archive import Archive
     from projections.core.editions import SiteContents
@@ -127,6 +127,10 @@ class Game(ABC, Generic[S]):
 
     @abstractmethod
     def read_setup(self, file: GivenFile | None) -> RoundInputs: ...
+
+    @abstractmethod
+    def toml_files(self) -> dict[str, type[TomlTable]]:
+        """Returns the keys of each file that its game master writes, such as the "setup"."""
 
     @abstractmethod
     def standings(self, state: S, say: Wording) -> Report: ...

@@ -19,6 +19,10 @@ class GivenFile(NamedTuple):
         return self.data
 
 
+class GivenKeys(GivenFile):
+    """TOML that was made from a dict. Nobody has seen its lines, so no fault names one."""
+
+
 def read_stream(stream: BinaryIO, name: str) -> GivenFile:
     """Of one that is too large, just enough to tell."""
     return GivenFile(name, stream.read(MAX_FILE_BYTES + 1))

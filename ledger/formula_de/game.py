@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from events.common import Announcement
 from events.formula_de import EVENTS, NAME_FIELDS, OPENING_EVENTS
@@ -45,12 +45,25 @@ from projections.formula_de.wording import LeagueWording, LeagueWording2
 from projections.render.document import Site
 from projections.tabletop.commentary import Told
 
+if TYPE_CHECKING:
+    from ledger.files.toml_file import TomlTable
+
 
 class FormulaDe(League[State]):
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.formula_de.setup import read_setup
 
         return read_setup(file)
+
+    def setup_keys(self) -> "type[TomlTable]":
+        from ledger.formula_de.setup import Setup
+
+        return Setup
+
+    def notice_keys(self) -> "type[TomlTable]":
+        from ledger.formula_de.setup import LeagueNotice
+
+        return LeagueNotice
 
     def input_faults(
         self, before: State, play: Play, replaced: Play | None

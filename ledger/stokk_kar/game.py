@@ -1,6 +1,7 @@
 """Stokk Kar, put together from its layers."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from events.stokk_kar import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from ledger.core.game import RoundInputs
@@ -14,12 +15,20 @@ from projections.stokk_kar.state import FOLD
 from projections.stokk_kar.state.model import State
 from projections.stokk_kar.wording import StokkKarWording, StokkKarWording2
 
+if TYPE_CHECKING:
+    from ledger.files.toml_file import TomlTable
+
 
 class StokkKar(TableGame[State]):
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.stokk_kar.setup import read_setup
 
         return read_setup(file)
+
+    def setup_keys(self) -> "type[TomlTable]":
+        from ledger.stokk_kar.setup import Setup
+
+        return Setup
 
 
 VERSION_1 = TableVersion(wording=StokkKarWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)

@@ -1,9 +1,10 @@
 """The kind of game that is played at a table, one typed action after another."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import ValidationError, convert, to_builtins
 from msgspec.structs import replace
@@ -34,6 +35,9 @@ from projections.tabletop.commentary import Told
 from projections.tabletop.explanation import explain
 from projections.tabletop.gazette import Reporter
 from projections.tabletop.state import T, TableState
+
+if TYPE_CHECKING:
+    from ledger.files.toml_file import TomlTable
 
 # What every action changes.
 _FRAME = ("action", "open_round", "commitment", "rules_version")
@@ -72,6 +76,25 @@ class TableGame(Game[T]):
 
     def version(self, number: int) -> TableVersion[T]:
         return cast(TableVersion[T], super().version(number))
+
+    @abstractmethod
+    def setup_keys(self) -> "type[TomlTable]":
+        """Returns the keys of its setup, without the house rules."""
+
+    def notice_keys(self) -> "type[TomlTable]":
+        """Returns the keys of the file that `announce` takes, without the house rules."""
+        from ledger.tabletop.notice import NoticeKeys
+
+        return NoticeKeys
+
+    def toml_files(self) -> "dict[str, type[TomlTable]]":
+        from ledger.files.house_rules import with_rules_table
+
+        house_rules = type(self.fold.empty().rules)
+        return {
+            "setup": with_rules_table(self.setup_keys(), house_rules),
+            "notice": with_rules_table(self.notice_keys(), house_rules),
+        }
 
     def standings(self, state: T, say: Wording) -> Report:
         return self.version(state.rules_version).standings(state, say).report()

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from ledger.core.sheet_findings import Answers, SheetFinding
     from ledger.core.writer import Clock
     from ledger.files.given import GivenFile
+    from ledger.files.toml_file import TomlTable
     from ledger.journal.journal import Journal
     from ledger.journal.state import JournalState
     from ledger.mail.submission import Submission, Submissions
@@ -73,6 +74,12 @@ class Turbo2000(MailGame[State]):
         from ledger.turbo2000.setup.opening import read_setup
 
         return read_setup(file)
+
+    def toml_files(self) -> dict[str, type[TomlTable]]:
+        from ledger.post.setup import Settings
+        from ledger.turbo2000.setup.files import toml_files
+
+        return {**toml_files(), "post": Settings}
 
     def desk(
         self,

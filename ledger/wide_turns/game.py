@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from events.wide_turns import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from events.wide_turns.outcomes import PieceAdded
@@ -17,12 +18,20 @@ from projections.wide_turns.scene import scene
 from projections.wide_turns.state import FOLD, State
 from projections.wide_turns.wording import WideTurnsWording, WideTurnsWording2
 
+if TYPE_CHECKING:
+    from ledger.files.toml_file import TomlTable
+
 
 class WideTurns(TableGame[State]):
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.wide_turns.setup import read_setup
 
         return read_setup(file)
+
+    def setup_keys(self) -> "type[TomlTable]":
+        from ledger.wide_turns.setup import Setup
+
+        return Setup
 
     def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
         for piece in play.all(PieceAdded):
