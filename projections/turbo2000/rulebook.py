@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from projections.core.wording import Wording, catalogue
 
-_CHAPTER_TITLE = re.compile(r"(rulebook\.chapter\.\w+)\.title")
+_CHAPTER_TITLE = re.compile(r"rulebook\.chapter\.\w+\.title")
 
 
 @dataclass(frozen=True)
@@ -22,26 +22,31 @@ class Chapter:
 
     @property
     def anchor(self) -> str:
-        """What a link in a rule's text calls this chapter, after the `#`."""
+        """Returns the name by which a link in a rule's text finds this chapter, after the `#`."""
         return re.sub(r"[^\w-]", "", self.title.lower().replace(" ", "-"))
 
 
 def chapters(say: Wording) -> list[Chapter]:
-    """In the source's order. Above them go `rulebook.title` and `rulebook.intro`."""
+    """Returns the rulebook's chapters, in the order of its file.
+
+    The book's own `rulebook.title` and `rulebook.intro` are in no chapter.
+    """
     keys = list(catalogue(say.folders, "rulebook"))
-    titles = filter(None, map(_CHAPTER_TITLE.fullmatch, keys))
-    return [_chapter(title[1], keys, say) for title in titles]
+    title_keys = [key for key in keys if _CHAPTER_TITLE.fullmatch(key)]
+    return [_chapter(title_key.removesuffix("title"), keys, say) for title_key in title_keys]
 
 
-def _chapter(chapter: str, keys: list[str], say: Wording) -> Chapter:
-    prefix = f"{chapter}."
+def _chapter(prefix: str, keys: list[str], say: Wording) -> Chapter:
+    """Builds a chapter from the wording keys that start with `prefix`."""
     texts = {key.removeprefix(prefix): say(key) for key in keys if key.startswith(prefix)}
-    title, intro = texts.pop("title"), texts.pop("intro", "")
-    return Chapter(title, intro, tuple(Rule(number, text) for number, text in texts.items()))
+    title = texts.pop("title")
+    intro = texts.pop("intro", "")
+    rules = tuple(Rule(number, text) for number, text in texts.items())
+    return Chapter(title, intro, rules)
 
 
 def markdown(say: Wording) -> str:
-    """The whole page, as it stands in docs/."""
+    """Returns the whole rulebook as the Markdown page that stands in docs/."""
     blocks = [
         f"# {say('rulebook.title')}",
         say("rulebook.page.other_language"),
@@ -51,4 +56,4 @@ def markdown(say: Wording) -> str:
     for chapter in chapters(say):
         blocks += [f"## {chapter.title}", chapter.intro]
         blocks += [f"**{rule.number}** {rule.text}" for rule in chapter.rules]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+    return "\n\n".join(block for block in blocks if block) + "\n"

@@ -13,6 +13,8 @@ from projections.core.fold import CampaignState
 
 
 class Development(Struct, frozen=True):
+    """A team's progress with one kind of part: its level, and the digits towards the next."""
+
     level: int
     digits: str
 
@@ -32,9 +34,10 @@ class Team(Struct):
     conditions: str = ""
     deals: list[DealPosted] = []
     standing_order: bool = False
-    # The last that it entered itself, and for how many rounds running they have been repeated.
+    # The cars that the team last entered itself, and the round in which it did so.
     latest_entries: list[EntryAccepted] = []
     entered_in: str = ""
+    # For how many rounds in a row its standing order has repeated those entries.
     repeats: int = 0
 
 
@@ -45,6 +48,7 @@ class Driver(Struct):
     published_bid: Contract | None = None
 
     def team_in(self, year: int) -> str | None:
+        """Returns the team that he has a contract with for that year, or None if he is free."""
         contract = self.contracts.get(year)
         return contract.team if contract else None
 
@@ -66,38 +70,40 @@ class State(CampaignState):
     extensions: dict[str, str] = {}
     # The game master has announced that gazettes are to print no address for sheets.
     is_contact_withdrawn: bool = False
-    # Of the round played last.
+    # The round played last, who sent a sheet for it, and the final ranks if it ended a year.
     last_round: str = ""
     senders: list[str] = []
     final_ranks: list[ChampionshipRanked] = []
 
     @property
     def year(self) -> int:
-        """The year of the open round."""
+        """Returns the year of the open round."""
         return split_round(self.open_round).year
 
     @property
     def year_ends(self) -> bool:
-        """With the open round."""
+        """Says whether the open round is the last of its year."""
         return split_round(self.open_round).race >= self.rules.rounds_per_year
 
     def participants(self) -> Collection[str]:
+        """Returns every team that has ever played, including those that have withdrawn."""
         return self.eternal
 
     def credit_limit(self, team: Team) -> int:
         return self.rules.credit_limit if team.own_credit_limit is None else team.own_credit_limit
 
     def scorers(self, championship: Championship) -> dict[str, int]:
-        """This year's points of those who are still in the game."""
-        present = self.drivers if championship == "F" else self.teams
-        return {name: n for name, n in self.points[championship].items() if name in present}
+        """Returns this year's points of the drivers or teams that are still in the game."""
+        in_the_game = self.drivers if championship == "F" else self.teams
+        table = self.points[championship]
+        return {name: points for name, points in table.items() if name in in_the_game}
 
     def drivers_by_team(self, year: int) -> dict[str, list[Driver]]:
-        signed: dict[str, list[Driver]] = {name: [] for name in self.teams}
+        drivers_of_team: dict[str, list[Driver]] = {name: [] for name in self.teams}
         for driver in self.drivers.values():
             if team := driver.team_in(year):
-                signed[team].append(driver)
-        return signed
+                drivers_of_team[team].append(driver)
+        return drivers_of_team
 
     def free_drivers(self, year: int) -> list[Driver]:
         return [driver for driver in self.drivers.values() if year not in driver.contracts]

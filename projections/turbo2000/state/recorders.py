@@ -9,10 +9,11 @@ from events.turbo2000.terms import split_part
 from projections.core.fold import Fold
 from projections.turbo2000.state.model import Contract, Development, Driver, State, Team
 
-_PREFIX = len(TEAM_ACCOUNT)
+_PREFIX_LENGTH = len(TEAM_ACCOUNT)
 
 
-def _add(team: Team, part: str, quantity: int) -> None:
+def _change_stock(team: Team, part: str, quantity: int) -> None:
+    """Adds parts to a team's stock, or takes them away if `quantity` is negative."""
     held = team.stock.get(part, 0) + quantity
     if held > 0:
         team.stock[part] = held
@@ -23,7 +24,9 @@ def _add(team: Team, part: str, quantity: int) -> None:
 
 
 def _round_opened(state: State, event: RoundOpened) -> None:
-    state.last_round, state.senders, state.final_ranks = event.round, [], []
+    state.last_round = event.round
+    state.senders = []
+    state.final_ranks = []
 
 
 def _sheet_received(state: State, event: orders.SheetReceived) -> None:
@@ -33,11 +36,13 @@ def _sheet_received(state: State, event: orders.SheetReceived) -> None:
 
 
 def _entry_accepted(state: State, event: race.EntryAccepted) -> None:
+    """Remembers the cars that a team has entered itself, for its standing order to repeat."""
     team = state.teams[event.team]
     if team.repeats:
         return
     if team.entered_in != state.last_round:
-        team.entered_in, team.latest_entries = state.last_round, []
+        team.entered_in = state.last_round
+        team.latest_entries = []
     team.latest_entries.append(event)
 
 
@@ -50,6 +55,7 @@ def _standing_order_set(state: State, event: teams.StandingOrderSet) -> None:
 
 
 def _handed_over(state: State, event: teams.TeamHandedOver | notices.TeamPassedOn) -> None:
+    """Ends the standing order of a team that goes to another player."""
     # An amendment may have taken the team out of a round that repeats its handover.
     if team := state.teams.get(event.team):
         team.standing_order = False
@@ -78,9 +84,9 @@ def _site_given(state: State, event: notices.SiteGiven) -> None:
 
 def _money_paid(state: State, event: MoneyPaid) -> None:
     if event.payer.startswith(TEAM_ACCOUNT):
-        state.teams[event.payer[_PREFIX:]].cash -= event.amount
+        state.teams[event.payer[_PREFIX_LENGTH:]].cash -= event.amount
     if event.payee.startswith(TEAM_ACCOUNT):
-        state.teams[event.payee[_PREFIX:]].cash += event.amount
+        state.teams[event.payee[_PREFIX_LENGTH:]].cash += event.amount
 
 
 def _rules_set(state: State, event: teams.RulesSet) -> None:
@@ -124,6 +130,7 @@ def _points_scored(state: State, event: teams.PointsScored) -> None:
 
 
 def _points_corrected(state: State, event: teams.PointsCorrected) -> None:
+    """Books a correction of points. A name that is left with none drops out of its championship."""
     if event.championship == "eternal":
         state.eternal[event.name] += event.points
         return
@@ -145,25 +152,27 @@ def _championships_closed(state: State, _: teams.ChampionshipsClosed) -> None:
 def _parts_granted(state: State, event: workshop.PartsGranted) -> None:
     maker = split_part(event.part).maker
     state.makers.setdefault(name_key(maker), maker)
-    _add(state.teams[event.team], event.part, event.quantity)
+    _change_stock(state.teams[event.team], event.part, event.quantity)
 
 
 def _parts_built(state: State, event: workshop.PartsBuilt) -> None:
-    _add(state.teams[event.team], event.part, event.quantity)
+    _change_stock(state.teams[event.team], event.part, event.quantity)
 
 
 def _parts_gone(state: State, event: workshop.PartsEvent) -> None:
-    _add(state.teams[event.team], event.part, -event.quantity)
+    _change_stock(state.teams[event.team], event.part, -event.quantity)
 
 
 def _part_worn(state: State, event: workshop.PartWorn) -> None:
+    """Replaces a part by its worn version, or by nothing if it is worn out."""
     team = state.teams[event.team]
-    _add(team, event.part, -1)
+    _change_stock(team, event.part, -1)
     if event.worn:
-        _add(team, event.worn, 1)
+        _change_stock(team, event.worn, 1)
 
 
 def _developed(state: State, event: workshop.DevelopmentEvent) -> None:
+    """Sets a team's development of one kind of part. Level 0 means that it has none."""
     development = state.teams[event.team].development
     development[event.kind] = Development(event.level, event.digits)
     if not event.level:
@@ -180,8 +189,8 @@ def _deal_lapsed(state: State, event: deals.DealLapsed) -> None:
 
 
 def _delivered(state: State, event: deals.PartsDelivered) -> None:
-    _add(state.teams[event.seller], event.part, -event.quantity)
-    _add(state.teams[event.buyer], event.part, event.quantity)
+    _change_stock(state.teams[event.seller], event.part, -event.quantity)
+    _change_stock(state.teams[event.buyer], event.part, event.quantity)
 
 
 def _driver_arrived(state: State, event: drivers.DriverArrived) -> None:
@@ -207,7 +216,9 @@ def _bid_lapsed(state: State, event: drivers.BidLapsed) -> None:
 
 
 def _contract_awarded(state: State, event: drivers.ContractAwarded) -> None:
-    driver, year = state.drivers[event.driver], event.contract_year
+    """Signs the driver, which settles the published bid for that year."""
+    driver = state.drivers[event.driver]
+    year = event.contract_year
     driver.contracts[year] = Contract(event.team, year, event.salary)
     if driver.published_bid and driver.published_bid.year == year:
         driver.published_bid = None
