@@ -1,4 +1,4 @@
-"""A gazette is named for its round, and the site has every edition of each."""
+"""Which gazettes a site must have: every edition of every round, named for that round."""
 
 from collections.abc import Iterator, Mapping
 

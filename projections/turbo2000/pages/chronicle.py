@@ -1,5 +1,6 @@
 """The history in force, sorted by team, driver and year for the pages that span it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,18 +8,25 @@ from typing import NamedTuple
 from events.common import START
 from events.turbo2000.deals import PartsDelivered
 from events.turbo2000.drivers import ContractAwarded, DriverArrived, DriverRated
-from events.turbo2000.money import MoneyPaid, account_holder
+from events.turbo2000.money import MoneyPaid
 from events.turbo2000.teams import PastRanked
 from events.turbo2000.terms import Championship, Kind, split_round
 from projections.core.editions import Edition
+from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.turbo2000.pages.absences import Excuse, absences
 from projections.turbo2000.reports.race_report import CarReport, car_reports
 from projections.turbo2000.reports.standings import Standings, standings_of
 from projections.turbo2000.state import State
 
+_MOST_TICKS = 7
 
-class RoundFacts(NamedTuple):
+
+class RoundSummary(NamedTuple):
+    """A round's race, and the standings and each team's cash after it."""
+
+    # Its place in the campaign. The opening is 0.
+    number: int
     label: str
     year: int
     race: str
@@ -27,12 +35,33 @@ class RoundFacts(NamedTuple):
     cash: dict[str, int]
 
 
+class Entry(NamedTuple):
+    """A car that was entered for a round's race."""
+
+    round: RoundSummary
+    car: CarReport
+
+
+class Absence(NamedTuple):
+    """A race in which a team had no car."""
+
+    round: RoundSummary
+    excuses: list[Excuse]
+
+
+class RatingChange(NamedTuple):
+    round: RoundSummary
+    rating: int
+
+
 class Posting(NamedTuple):
-    round: RoundFacts
+    """A payment as one team's statement shows it. What the team paid is negative."""
+
+    round: RoundSummary
     seq: int
     amount: int
     payment: MoneyPaid
-    partner: str | None
+    other_team: str | None
 
 
 class YearRank(NamedTuple):
@@ -47,68 +76,98 @@ class YearRank(NamedTuple):
 
 
 class Chronicle:
+    """Reads every round once, and keeps what the pages of teams, drivers and years need."""
+
     def __init__(self, in_force: Iterable[Edition[State]], say: Wording) -> None:
-        self.rounds: list[RoundFacts] = []
+        self.rounds: list[RoundSummary] = []
+        # By team.
         self.postings: defaultdict[str, list[Posting]] = defaultdict(list)
-        self.ratings: defaultdict[str, list[tuple[RoundFacts, int]]] = defaultdict(list)
+        self.absences: defaultdict[str, list[Absence]] = defaultdict(list)
+        # By team, and then by kind of part and level: the round in which it reached that level.
         self.levels: defaultdict[str, dict[tuple[Kind, int], str]] = defaultdict(dict)
+        # By driver.
+        self.ratings: defaultdict[str, list[RatingChange]] = defaultdict(list)
+        # Each with the label of its round.
         self.contracts: list[tuple[str, ContractAwarded]] = []
         self.deliveries: list[tuple[str, PartsDelivered]] = []
-        self.absences: defaultdict[str, list[tuple[RoundFacts, list[Excuse]]]] = defaultdict(list)
-        self.past: defaultdict[int, list[YearRank]] = defaultdict(list)
+        # The final ranks of the years before the campaign was taken over.
+        self.past_years: defaultdict[int, list[YearRank]] = defaultdict(list)
         for edition in in_force:
-            self._add(edition, say)
-        self.played = self.rounds[1:]
-        self.starts = [(facts, car) for facts in self.played for car in facts.cars]
-        self.years = {facts.year: facts.standings for facts in self.played}
-        self.ranks = [row for rows in self.past.values() for row in rows] + [
-            YearRank(year, kind, row.rank, row.name, row.team, row.points)
-            for year, standings in self.years.items()
-            for kind, rows in standings.championships.items()
-            for row in rows
-        ]
-        over = {*self.past, *(year for year, own in self.years.items() if own.final)}
-        self.titles = [row for row in self.ranks if row.rank == 1 and row.year in over]
+            self._add_round(edition, say)
 
-    def _add(self, edition: Edition[State], say: Wording) -> None:
-        before: State
-        after: State
+        # Every round but the opening has a race.
+        self.races = self.rounds[1:]
+        self.entries = [Entry(summary, car) for summary in self.races for car in summary.cars]
+        # The latest standings of each year.
+        self.years = {summary.year: summary.standings for summary in self.races}
+        self.ranks = self._year_ranks()
+        self.titles = [row for row in self.ranks if row.rank == 1 and self._is_over(row.year)]
+
+    def _add_round(self, edition: Edition[State], say: Wording) -> None:
         before, play, after = edition.load()
-        year = after.year if play.round == START else split_round(play.round).year
-        cash = {name: team.cash for name, team in after.teams.items()}
-        facts = RoundFacts(
-            play.round, year, before.race.name, car_reports(play, say), standings_of(after), cash
+        summary = RoundSummary(
+            number=len(self.rounds),
+            label=play.round,
+            year=after.year if play.round == START else split_round(play.round).year,
+            race=before.race.name,
+            cars=car_reports(play, say),
+            standings=standings_of(after),
+            cash={name: team.cash for name, team in after.teams.items()},
         )
-        self.rounds.append(facts)
-        for absent, excuses in absences(play, cash, say) if play.round != START else ():
-            self.absences[absent].append((facts, excuses))
+        self.rounds.append(summary)
+        if play.round != START:
+            for name, excuses in absences(play, after.teams, say):
+                self.absences[name].append(Absence(summary, excuses))
+        self._add_events(play, summary)
+        for team in after.teams.values():
+            for kind, development in team.development.items():
+                self.levels[team.name].setdefault((kind, development.level), play.round)
+
+    def _add_events(self, play: Play, summary: RoundSummary) -> None:
+        """Files a round's payments, new ratings, contracts, deliveries and ranks of past years."""
         for seq, event in play.numbered():
             if type(event) is MoneyPaid:
-                payer, payee = account_holder(event.payer), account_holder(event.payee)
-                for team, partner, sign in ((payer, payee, -1), (payee, payer, 1)):
-                    if team:
-                        self.postings[team].append(
-                            Posting(facts, seq, sign * event.amount, event, partner)
-                        )
+                payer, payee = event.account_holders
+                if payer:
+                    self.postings[payer].append(Posting(summary, seq, -event.amount, event, payee))
+                if payee:
+                    self.postings[payee].append(Posting(summary, seq, event.amount, event, payer))
             elif type(event) is DriverArrived or type(event) is DriverRated:
-                ratings = self.ratings[event.driver]
-                if not ratings or ratings[-1][1] != event.rating:
-                    ratings.append((facts, event.rating))
+                changes = self.ratings[event.driver]
+                if not changes or changes[-1].rating != event.rating:
+                    changes.append(RatingChange(summary, event.rating))
             elif type(event) is ContractAwarded:
                 self.contracts.append((play.round, event))
             elif type(event) is PartsDelivered:
                 self.deliveries.append((play.round, event))
             elif type(event) is PastRanked:
-                fields = (getattr(event, name) for name in YearRank._fields)
-                self.past[event.year].append(YearRank(*fields))
-        for own in after.teams.values():
-            for kind, development in own.development.items():
-                self.levels[own.name].setdefault((kind, development.level), play.round)
+                row = YearRank(
+                    event.year, event.championship, event.rank, event.name, event.team, event.points
+                )
+                self.past_years[event.year].append(row)
 
-    def ticks(self, rounds: list[RoundFacts]) -> list[tuple[float, str]]:
-        """At most seven of these rounds, for a chart whose x counts the campaign's rounds."""
-        numbers = {facts.label: float(n) for n, facts in enumerate(self.rounds)}
-        played = [facts for facts in rounds if facts.label != START]
-        firsts = [facts for facts in played if facts.label.endswith("/1")]
-        marks = firsts if len(played) > 14 else played
-        return [(numbers[f.label], f.label) for f in marks[:: -(-len(marks) // 7) or 1]]
+    def _year_ranks(self) -> list[YearRank]:
+        """Lists every line of every year's standings, starting with those before the takeover."""
+        ranks = []
+        for past_rows in self.past_years.values():
+            ranks += past_rows
+        for year, standings in self.years.items():
+            for championship, rows in standings.championships.items():
+                for row in rows:
+                    ranks.append(
+                        YearRank(year, championship, row.rank, row.name, row.team, row.points)
+                    )
+        return ranks
+
+    def _is_over(self, year: int) -> bool:
+        return year in self.past_years or self.years[year].final
+
+
+def round_ticks(rounds: list[RoundSummary]) -> list[tuple[float, str]]:
+    """Picks a few of these rounds to label the axis of a chart, whose x is a round's number."""
+    races = [summary for summary in rounds if summary.label != START]
+    if len(races) > 2 * _MOST_TICKS:
+        # A long history is labelled only where a year begins.
+        races = [summary for summary in races if split_round(summary.label).race == 1]
+    step = max(1, math.ceil(len(races) / _MOST_TICKS))
+    return [(float(summary.number), summary.label) for summary in races[::step]]

@@ -3,16 +3,16 @@
 from itertools import groupby
 
 from events.names import name_key
-from events.turbo2000 import TEAM_FIELDS
-from events.turbo2000.race import CarOvertook, EntryAccepted
-from projections.core.journal import names_concerned
+from events.turbo2000.orders import Order
+from events.turbo2000.race import EntryAccepted
+from projections.core.editions import Edition
 from projections.core.plays import Play
 from projections.core.slugs import slug
 from projections.core.story import ToldEvent
 from projections.render.document import (
-    Block,
     Page,
     Prose,
+    Section,
     Span,
     TableBlock,
     Text,
@@ -21,84 +21,100 @@ from projections.render.document import (
     section,
     text,
 )
-from projections.turbo2000.pages.names import Names, car_anchor, event_anchor
+from projections.turbo2000.pages.names import DOT, Names, car_anchor, event_anchor
 from projections.turbo2000.reports.causes import CausesWithLots
-from projections.turbo2000.reports.explanation import told
+from projections.turbo2000.reports.explanation import (
+    events_by_team,
+    overtakings_by_rival,
+    tell_events,
+    typed_lines,
+)
 from projections.turbo2000.state import State
 
 
-def explanation_page(
-    before: State, play: Play, after: State, names: Names, gazette: str, own_path: str
-) -> Page:
-    say, causes = names.say, CausesWithLots(play)
-    by_team: dict[str, set[int]] = {}
-    for index, keys in enumerate(names_concerned(play.events, TEAM_FIELDS)):
-        for key in keys:
-            by_team.setdefault(key, set()).add(index)
-    teams = sorted((team for team in after.eternal if name_key(team) in by_team), key=name_key)
-    entries = [(n, event) for n, event in enumerate(play.events) if type(event) is EntryAccepted]
-    passed: dict[str, set[int]] = {}
-    for index, overtook in zip(play.indexes(CarOvertook), play.all(CarOvertook), strict=True):
-        passed.setdefault(overtook.rival, set()).add(index)
-    sections: list[Block | None] = []
-    for team in teams:
-        rest, anchored, blocks = by_team[name_key(team)], set[int](), []
-        for index, entry in entries:
-            if entry.team == team:
-                own = causes.with_effects([min(causes.with_causes([index]))])
-                rest = rest - own
-                own |= passed.get(entry.driver, set())
-                steps = _table(told(causes, own, before, say), team, anchored, names)
-                blocks.append(
-                    section(
-                        say("paper.car_of", driver=entry.driver),
-                        steps,
-                        anchor=car_anchor(entry.driver),
-                    )
-                )
-        steps = _table(told(causes, rest, before, say), team, anchored, names)
-        blocks.append(section(say("paper.off_track"), steps))
-        sections.append(section(names.team(team), *blocks, anchor=f"team_{slug(team)}"))
-    index_of_teams = joined(
-        (Span(team, f"{own_path}#team_{slug(team)}", names.colours[team]) for team in teams),
-        "  ·  ",
-    )
+def explanation_page(edition: Edition[State], path: str, gazette_path: str) -> Page:
+    """Makes the page that explains one edition of a round. `path` is where it will stand."""
+    before, play, after = edition.load()
+    say = edition.wording()
+    names = Names(after, say, linked=edition.number == edition.editions)
+    team_events = events_by_team(play)
+    teams = sorted((team for team in after.eternal if name_key(team) in team_events), key=name_key)
+    explainer = _Explainer(before, play, names)
+    sections = [explainer.team_section(team, team_events[name_key(team)]) for team in teams]
+    team_links = [Span(team, f"{path}#{_team_anchor(team)}", names.colours[team]) for team in teams]
+    round_name = names.round(play.round).text
     return Page(
-        say("paper.why", round=names.round(play.round).text),
-        text(Span(say("paper.gazette", round=names.round(play.round).text), gazette)),
+        say("paper.why", round=round_name),
+        text(Span(say("paper.gazette", round=round_name), gazette_path)),
         present(Prose(text(say("paper.why_intro")), "note"), *sections),
-        index_of_teams,
+        joined(team_links, DOT),
     )
 
 
-def _table(
-    steps: list[ToldEvent], team: str, anchored: set[int], names: Names
-) -> TableBlock | None:
-    """An event can be told twice for one team, as background, but only one row has its anchor."""
-    rows, anchors = [], []
-    for chapter, own in groupby(steps, lambda step: step.chapter):
-        for number, step in enumerate(own):
-            title = Span(f"{chapter}. ", style="strong") if chapter and not number else None
-            rows.append(
-                [
-                    text(Span(str(step.seq), style="faint")),
-                    text(step.rule),
-                    text(title, _words(step, names)),
-                ]
-            )
-            anchors.append("" if step.seq in anchored else event_anchor(team, step.seq))
-            anchored.add(step.seq)
-    return TableBlock("Rrl", names.header("event", "rule", "what"), rows, anchors) if rows else None
+def _team_anchor(team: str) -> str:
+    return f"team_{slug(team)}"
 
 
-def _words(step: ToldEvent, names: Names) -> Text:
-    dice = [Span(str(die.face), style="die") for die in step.dice]
-    by_hand = any(die.source == "table" for die in step.dice)
-    typed = [line.removeprefix("> ") for line in step.lines if line.startswith("> ")]
-    sentences = [*step.context, *(line for line in step.lines if not line.startswith("> "))]
-    return text(
-        dice,
-        " " * bool(dice) + " ".join(sentences),
-        [Span(line, style="typed") for line in typed],
-        Span(f" ({names.say('paper.by_hand')})", style="faint") if by_hand else None,
-    )
+class _Explainer:
+    """Sets a round's events as tables. An event is known by its index within the round."""
+
+    def __init__(self, before: State, play: Play, names: Names) -> None:
+        self._before = before
+        self._play = play
+        self._names = names
+        self._say = names.say
+        self._causes = CausesWithLots(play)
+        self._entries = list(zip(play.indexes(EntryAccepted), play.all(EntryAccepted), strict=True))
+        self._overtakings = overtakings_by_rival(play)
+
+    def team_section(self, team: str, team_events: set[int]) -> Section | None:
+        """Tells the race of each of a team's cars, and then all its events off the track."""
+        off_track = set(team_events)
+        anchored_seqs: set[int] = set()
+        sections = []
+        for index, entry in self._entries:
+            if entry.team != team:
+                continue
+            order_index = min(self._causes.with_causes([index]))
+            car_events = self._causes.with_effects([order_index])
+            off_track -= car_events
+            car_events |= self._overtakings.get(entry.driver, set())
+            title = self._say("paper.car_of", driver=entry.driver)
+            car_table = self._table(car_events, team, anchored_seqs)
+            sections.append(section(title, car_table, anchor=car_anchor(entry.driver)))
+        off_track_table = self._table(off_track, team, anchored_seqs)
+        sections.append(section(self._say("paper.off_track"), off_track_table))
+        return section(self._names.team(team), *sections, anchor=_team_anchor(team))
+
+    def _table(self, indexes: set[int], team: str, anchored_seqs: set[int]) -> TableBlock | None:
+        """Sets these events as a table with a row for each, and adds them to `anchored_seqs`.
+
+        An event can be told twice for one team, as background. Only its first row has an anchor.
+        """
+        steps = tell_events(self._causes, indexes, self._before, self._say, quote_orders=False)
+        rows = []
+        anchors = []
+        for chapter, chapter_steps in groupby(steps, lambda step: step.chapter):
+            # A chapter's title leads its first row.
+            title = Span(f"{chapter}. ", style="strong") if chapter else None
+            for step in chapter_steps:
+                seq = Span(str(step.seq), style="faint")
+                rows.append([text(seq), text(step.rule), text(title, self._words(step))])
+                title = None
+                anchors.append("" if step.seq in anchored_seqs else event_anchor(team, step.seq))
+                anchored_seqs.add(step.seq)
+        if not rows:
+            return None
+        return TableBlock("Rrl", self._names.header("event", "rule", "what"), rows, anchors)
+
+    def _words(self, step: ToldEvent) -> Text:
+        """Tells one event: its dice, its sentences and, for an order, what the team typed."""
+        dice = [Span(str(die.face), style="die") for die in step.dice]
+        sentences = " ".join([*step.context, *step.lines])
+        spans = text(dice, f" {sentences}" if dice else sentences)
+        event = self._play.events[step.seq - self._play.first_seq]
+        if isinstance(event, Order):
+            spans += [Span(line, style="typed") for line in typed_lines(event)]
+        if any(die.source == "table" for die in step.dice):
+            spans.append(Span(f" ({self._say('paper.by_hand')})", style="faint"))
+        return spans

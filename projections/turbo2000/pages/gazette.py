@@ -1,20 +1,23 @@
 """The gazette as a small racing paper, from the same data as the text."""
 
+from collections.abc import Sequence
+
 from events.common import START
 from events.turbo2000.deals import AnswerOutbid, PartsDelivered, Trade
 from events.turbo2000.drivers import BidLost
-from events.turbo2000.money import MoneyPaid, account_holder
+from events.turbo2000.money import MoneyPaid
 from events.turbo2000.terms import Race
 from projections.core.plays import Play
 from projections.core.proof_blocks import proof_section
-from projections.core.sentences import setting
 from projections.core.wording import Wording
 from projections.render.document import (
     Block,
+    Loose,
     Page,
     Prose,
     Section,
     Span,
+    Text,
     columns,
     facts,
     items,
@@ -24,10 +27,12 @@ from projections.render.document import (
     table,
     text,
 )
-from projections.turbo2000.pages import parts, race
-from projections.turbo2000.pages.names import Names, event_anchor, round_path
+from projections.turbo2000.pages import common_blocks, race
+from projections.turbo2000.pages.names import DOT, Names, event_link
 from projections.turbo2000.reports.gazette import issue_of
+from projections.turbo2000.reports.gazette_text import house_rules_in_words
 from projections.turbo2000.reports.issue import Issue, LineNote
+from projections.turbo2000.reports.listing import ListedContract
 from projections.turbo2000.reports.race_report import notation_key
 from projections.turbo2000.state import State
 
@@ -36,62 +41,47 @@ def paper(before: State, play: Play, after: State, say: Wording) -> Page:
     """Makes the gazette's page. Its links are for the edition in force, and show only on a site."""
     issue = issue_of(before, play, after, say)
     names = Names(after, say)
-    why = round_path("why", play.round)
-    dateline = [
-        say("paper.opening")
-        if issue.round == START
-        else say("gazette.race.title", round=issue.round, name=issue.race and issue.race.name),
-        Span(say("gazette.edition", edition=issue.edition), style="loss")
-        if issue.edition > 1
-        else None,
-        text(
-            say("paper.deadline", deadline=issue.next.deadline),
-            Span(f" {say('paper.for_round', round=issue.next.round)}", added=True),
-        )
-        if issue.next.deadline
-        else None,
-    ]
-    cards = (
-        section(
-            text(
-                names.team(team.name),
-                f" {say('gazette.teams.new')}" * (team.name in issue.new_teams),
-            ),
-            parts.team_facts(team, issue, names),
-        )
-        for team in issue.teams
-    )
+    editorial = Prose(text(issue.editorial)) if issue.editorial else None
     blocks = present(
         Prose(text(issue.correction.text), "notice") if issue.correction else None,
-        race_report(issue, play, before.race, names, why) if issue.race else None,
+        _race_report(issue, play, before.race, names) if issue.race else None,
+        section(say("gazette.editorial"), editorial),
+        common_blocks.championships(issue.standings, names),
         section(
-            say("gazette.editorial"), Prose(text(issue.editorial)) if issue.editorial else None
+            say("gazette.standings.eternal"), common_blocks.eternal_list(issue.standings, names)
         ),
-        parts.championships(issue.standings, names),
-        section(say("gazette.standings.eternal"), parts.eternal_list(issue.standings, names)),
-        _market(issue, names, why),
+        _market(issue, names),
         _press(issue, names),
-        _drivers(issue, play, names, why),
-        section(
-            say("gazette.teams.title"),
-            columns(*cards, style="cards") or Prose(text(say("gazette.teams.none"))),
-        ),
-        section(say("gazette.money.title"), _money(issue, play, names, why)),
+        _drivers_market(issue, play, names),
+        _teams(issue, names),
+        section(say("gazette.money.title"), _money_table(issue, play, names)),
         _race_office(issue, names),
-        parts.next_race(issue.next, names),
+        common_blocks.next_race(issue.next, names),
         proof_section(issue.proof, say),
     )
     title = say("paper.gazette", round=None if issue.round == START else issue.round)
-    return Page(
-        title,
-        text(f"Turbo 2000 · {issue.campaign}"),
-        blocks,
-        joined(filter(None, dateline), "  ·  "),
-    )
+    return Page(title, text(f"Turbo 2000 · {issue.campaign}"), blocks, _dateline(issue, say))
 
 
-def race_report(issue: Issue, play: Play, track: Race, names: Names, why: str) -> Section | None:
-    say, cars = names.say, race.cars_of(issue)
+def _dateline(issue: Issue, say: Wording) -> Text:
+    """Names the race, the edition if it is a corrected one, and the next deadline."""
+    pieces: list[Loose] = []
+    if issue.race:
+        pieces.append(say("gazette.race.title", round=issue.round, name=issue.race.name))
+    else:
+        pieces.append(say("paper.opening"))
+    if issue.edition > 1:
+        pieces.append(Span(say("gazette.edition", edition=issue.edition), style="loss"))
+    if issue.next.deadline:
+        for_round = Span(f" {say('paper.for_round', round=issue.next.round)}", added=True)
+        pieces.append(text(say("paper.deadline", deadline=issue.next.deadline), for_round))
+    return joined(pieces, DOT)
+
+
+def _race_report(issue: Issue, play: Play, track: Race, names: Names) -> Section | None:
+    """Reports the race: its story, the grid, a chart of positions, the result and the training."""
+    say = names.say
+    cars = race.cars_of(issue)
     lead = Prose(text(race.story(issue, play, say)), "lead")
     grid = section(say("paper.grid"), race.starting_grid(issue, names))
     return section(
@@ -102,165 +92,171 @@ def race_report(issue: Issue, play: Play, track: Race, names: Names, why: str) -
         ),
         section(
             say("paper.result"),
-            race.result_table(issue, names, why),
+            race.result_table(issue, names),
             Prose(text(notation_key(cars, say)), "note") if cars else None,
         ),
         section(say("gazette.next.training"), items(news.text for news in issue.training)),
     )
 
 
-def _market(issue: Issue, names: Names, why: str) -> Section | None:
-    say, rows = names.say, []
-    for news in issue.deals_done:
-        if isinstance(deal := news.event, Trade):
-            href = f"{why}#{event_anchor(deal.buyer, news.seq)}"
-            if isinstance(deal, PartsDelivered):
-                note, price = (
-                    say("paper.instead_of", part=deal.instead_of),
-                    names.amount(deal.price, href),
-                )
-            else:
-                note, price = (
-                    say("paper.not_delivered"),
-                    Span(say("paper.penalty"), href, style="loss"),
-                )
-            goods = text(
-                f"{deal.quantity}\xa0{deal.part}", Span(note, style="line") if note else None
-            )
-            rows.append((names.team(deal.seller), names.team(deal.buyer), goods, price))
-    outbid = (
-        Span(news.text, f"{why}#{event_anchor(news.event.team, news.seq)}")
+def _market(issue: Issue, names: Names) -> Section | None:
+    """Shows the open deals and contact lines, and beside them the deals done and missed."""
+    say = names.say
+    contacts = [
+        text(names.team(contact.team), f": {contact.message}") for contact in issue.contacts
+    ]
+    outbid_answers = [
+        Span(news.text, event_link(issue.round, news.event.team, news.seq))
         for news in issue.deals_missed
         if isinstance(news.event, AnswerOutbid)
+    ]
+    next_round = section(
+        None,
+        common_blocks.open_deals(issue, names),
+        section(say("gazette.contacts"), items(contacts)),
     )
-    contacts = (
-        text(names.team(contact.team), f": {contact.message}") for contact in issue.contacts
+    this_round = section(
+        None,
+        section(say("gazette.deals.done"), _trades_table(issue, names)),
+        section(say("gazette.deals.missed"), items(outbid_answers), folded=True),
     )
-    return section(
-        say("paper.market"),
-        columns(
-            section(
-                None,
-                parts.open_deals(issue, names),
-                section(say("gazette.contacts"), items(contacts)),
-            ),
-            section(
-                None,
-                section(
-                    say("gazette.deals.done"),
-                    table("lllr", names.header("seller", "buyer", "deal", "price"), rows),
-                ),
-                section(
-                    say("gazette.deals.missed"),
-                    items(outbid),
-                    folded=True,
-                ),
-            ),
-        ),
-    )
+    return section(say("paper.market"), columns(next_round, this_round))
+
+
+def _trades_table(issue: Issue, names: Names) -> Block | None:
+    """Lists the deals that were delivered, or for which the seller paid a penalty."""
+    say = names.say
+    rows = []
+    for news in issue.deals_done:
+        trade = news.event
+        if not isinstance(trade, Trade):
+            continue
+        explanation = event_link(issue.round, trade.buyer, news.seq)
+        if isinstance(trade, PartsDelivered):
+            note = say("paper.instead_of", part=trade.instead_of)
+            price = names.amount(trade.price, explanation)
+        else:
+            note = say("paper.not_delivered")
+            price = Span(say("paper.penalty"), explanation, style="loss")
+        goods = text(f"{trade.quantity}\xa0{trade.part}")
+        if note:
+            goods.append(Span(note, style="line"))
+        rows.append((names.team(trade.seller), names.team(trade.buyer), goods, price))
+    return table("lllr", names.header("seller", "buyer", "deal", "price"), rows)
 
 
 def _press(issue: Issue, names: Names) -> Section | None:
-    articles = (
-        section(names.team(own.team), *(Prose(text(part)) for part in own.message.split("\n")))
-        for own in issue.press
-    )
+    """Shows the teams' press releases, side by side."""
+    articles = []
+    for release in issue.press:
+        paragraphs = [Prose(text(paragraph)) for paragraph in release.message.split("\n")]
+        articles.append(section(names.team(release.team), *paragraphs))
     return section(names.say("gazette.press"), columns(*articles))
 
 
-def _drivers(issue: Issue, play: Play, names: Names, why: str) -> Section | None:
+def _drivers_market(issue: Issue, play: Play, names: Names) -> Section | None:
+    """Shows contracts and bids, and beside them who is free, new ratings and other news."""
     say = names.say
-
-    def title(key: str, **fields: object) -> str:
-        return say(f"gazette.drivers.{key}", **fields).rstrip(":")
-
-    ratings = joined(
-        text(names.driver(r.driver), f"\xa0{r.before}\xa0→\xa0{r.rating}")
-        for r in issue.new_ratings
-    )
-    free = (
-        (
-            title("free", year=year),
-            joined(names.driver(d.driver, rating=d.rating) for d in own) or say("term.none"),
-        )
-        for year, own in issue.free_drivers.items()
-    )
-    lost = [
-        f"{why}#{event_anchor(bid.team, seq)}"
-        for seq, bid in play.numbered()
-        if isinstance(bid, BidLost)
+    lost_bid_links = [
+        event_link(issue.round, event.team, seq)
+        for seq, event in play.numbered()
+        if isinstance(event, BidLost)
     ]
+    signed = _contract_table(issue.contracts, names)
+    published = _contract_table(issue.published_bids, names)
+    lost = _contract_table(issue.lost_bids, names, lost_bid_links)
     signings = section(
         None,
-        section(title("signed"), parts.contract_table(issue.contracts, names)),
-        section(
-            title("bids", round=issue.next.round), parts.contract_table(issue.published_bids, names)
-        ),
-        section(title("lost"), parts.contract_table(issue.lost_bids, names, lost), folded=True),
-    )
-    news = items(item.text for item in issue.driver_news)
-    return section(
-        say("paper.drivers_market"),
-        columns(signings, section(None, facts(*free, (title("ratings"), ratings)), news)),
+        section(say("paper.drivers.signed"), signed),
+        section(say("paper.drivers.bids", round=issue.next.round), published),
+        section(say("paper.drivers.lost"), lost, folded=True),
     )
 
+    rows: list[tuple[str, Loose]] = []
+    for year, free_drivers in issue.free_drivers.items():
+        links = joined(names.driver(free.driver, rating=free.rating) for free in free_drivers)
+        rows.append((say("paper.drivers.free", year=year), links or say("term.none")))
+    ratings = joined(
+        text(names.driver(change.driver), f"\xa0{change.before}\xa0→\xa0{change.rating}")
+        for change in issue.new_ratings
+    )
+    rows.append((say("paper.drivers.ratings"), ratings))
+    other_news = section(None, facts(*rows), items(news.text for news in issue.driver_news))
+    return section(say("paper.drivers_market"), columns(signings, other_news))
 
-def _money(issue: Issue, play: Play, names: Names, why: str) -> Block | None:
-    first_payment: dict[tuple[str | None, str], int] = {}
+
+def _contract_table(
+    contracts: list[ListedContract], names: Names, explanations: Sequence[str] = ()
+) -> Block | None:
+    """Lists contracts or bids. `explanations` has the address that each salary links to."""
+    rows = []
+    for index, contract in enumerate(contracts):
+        driver = names.driver(contract.driver, rating=contract.rating)
+        salary = names.amount(contract.salary, explanations[index] if explanations else "")
+        rows.append((driver, names.team(contract.team), contract.year, salary))
+    return table("llrr", names.header("driver", "team", "year", "salary"), rows)
+
+
+def _teams(issue: Issue, names: Names) -> Section | None:
+    """Shows a card for each playing team."""
+    say = names.say
+    cards = []
+    for team in issue.teams:
+        new_mark = f" {say('gazette.teams.new')}" if team.name in issue.new_teams else None
+        title = text(names.team(team.name), new_mark)
+        cards.append(section(title, common_blocks.team_facts(team, issue, names)))
+    content = columns(*cards, style="cards") if cards else Prose(text(say("gazette.teams.none")))
+    return section(say("gazette.teams.title"), content)
+
+
+def _money_table(issue: Issue, play: Play, names: Names) -> Block | None:
+    """Lists what each team paid and received, by reason. Each sum links to its first payment."""
+    first_seqs: dict[tuple[str | None, str], int] = {}
     for seq, event in play.numbered():
         if type(event) is MoneyPaid:
-            for account in (event.payer, event.payee):
-                first_payment.setdefault((account_holder(account), event.reason), seq)
+            for holder in event.account_holders:
+                first_seqs.setdefault((holder, event.reason), seq)
     rows = []
     for team, totals in issue.money.items():
-        postings = (
-            text(
-                Span(names.say(f"term.payment.{reason}") + "\xa0", style="faint"),
-                names.amount(
-                    amount, f"{why}#{event_anchor(team, first_payment[team, reason])}", signed=True
-                ),
-            )
-            for reason, amount in totals.items()
-        )
-        rows.append(
-            (names.team(team), joined(postings), names.amount(sum(totals.values()), signed=True))
-        )
+        postings = []
+        for reason, amount in totals.items():
+            label = Span(names.say(f"term.payment.{reason}") + "\xa0", style="faint")
+            explanation = event_link(issue.round, team, first_seqs[team, reason])
+            postings.append(text(label, names.amount(amount, explanation, signed=True)))
+        total = names.amount(sum(totals.values()), signed=True)
+        rows.append((names.team(team), joined(postings), total))
     return table("llr", names.header("team", "items", "total"), rows)
 
 
 def _race_office(issue: Issue, names: Names) -> Section | None:
+    """Shows the game master's acts, new house rules, and all that is to be said of the sheets."""
     say = names.say
-
-    def notes(remarks: list[LineNote]) -> Block | None:
-        return items(
-            text(
-                names.team(note.team) or say("gazette.sheets.master"),
-                f": {note.message} ({note.rule})",
-                Span(say("paper.line", line=note.line, text=note.text), style="line"),
-            )
-            for note in remarks
-        )
-
-    rules = (
-        f"{name} = {setting(value)} ({say(f'rule.{name}')})"
-        for name, value in issue.house_rules.items()
+    missing = [names.team(team) for team in issue.missing_sheets]
+    late = [names.team(sheet.team) for sheet in issue.sheets if sheet.late]
+    missing_and_late = facts(
+        (say("gazette.sheets.missing"), joined(missing)),
+        (say("gazette.sheets.late"), joined(late)),
     )
-    absent = facts(
-        (say("gazette.sheets.missing"), joined(map(names.team, issue.missing_sheets))),
-        (say("gazette.sheets.late"), joined(names.team(s.team) for s in issue.sheets if s.late)),
-    )
-    hashes = ((names.team(sheet.team), Span(sheet.hash, style="code")) for sheet in issue.sheets)
+    hashes = [(names.team(sheet.team), Span(sheet.hash, style="code")) for sheet in issue.sheets]
+    hash_table = table("ll", names.header("team", "hash"), hashes)
     return section(
         say("paper.race_office"),
         section(say("gazette.master"), items(news.text for news in issue.master_acts)),
-        section(say("gazette.house_rules"), items(rules)),
-        section(say("gazette.sheets.rejected"), notes(issue.rejections)),
-        section(say("gazette.sheets.notices"), notes(issue.notices)),
-        absent if absent.rows else None,
+        section(say("gazette.house_rules"), items(house_rules_in_words(issue, say))),
+        section(say("gazette.sheets.rejected"), _line_notes(issue.rejections, names)),
+        section(say("gazette.sheets.notices"), _line_notes(issue.notices, names)),
+        missing_and_late if missing_and_late.rows else None,
         items(news.text for news in issue.repeated_entries),
-        section(
-            say("gazette.sheets.title"),
-            table("ll", names.header("team", "hash"), hashes),
-            folded=True,
-        ),
+        section(say("gazette.sheets.title"), hash_table, folded=True),
     )
+
+
+def _line_notes(notes: list[LineNote], names: Names) -> Block | None:
+    """Lists rejections or notices: whose line it was, the message, and the line itself."""
+    say = names.say
+    list_items = []
+    for note in notes:
+        sender = names.team(note.team) if note.team else say("gazette.sheets.master")
+        line = Span(say("paper.line", line=note.line, text=note.text), style="line")
+        list_items.append(text(sender, f": {note.message} ({note.rule})", line))
+    return items(list_items)

@@ -1,9 +1,10 @@
 """The pages of the years, and the eternal list."""
 
+import math
 from collections.abc import Iterable
 from itertools import groupby
 
-from projections.render.charts import Chart, Line
+from projections.render.charts import Chart, Line, Point
 from projections.render.document import (
     Figure,
     Loose,
@@ -18,143 +19,166 @@ from projections.render.document import (
     table,
     text,
 )
-from projections.turbo2000.pages import parts
-from projections.turbo2000.pages.chronicle import Chronicle, RoundFacts, YearRank
-from projections.turbo2000.pages.names import Names, year_path
+from projections.turbo2000.pages import common_blocks
+from projections.turbo2000.pages.chronicle import Chronicle, RoundSummary, YearRank, round_ticks
+from projections.turbo2000.pages.names import DOT, Names, year_path
+from projections.turbo2000.reports.standings import PRINTED_ORDER
 
-_DRIVERS_CHARTED, _TEAMS_CHARTED, _YEARS_TABLED = 12, 24, 10
-_IN_ORDER = ("F", "W", "M", "R")
+_MOST_DRIVERS_IN_CHART = 12
+_MOST_TEAMS_IN_CHART = 24
+_MOST_YEARS_IN_TABLE = 10
+# A phone has columns for only the latest years, and sets the others below.
+_MOST_YEARS_ON_PHONE = 3
+_COLOUR_WITHOUT_TEAM = "#888888"
 
 
-def calendar(rounds: Iterable[RoundFacts], names: Names) -> TableBlock | None:
-    def first(held: RoundFacts, field: str) -> Span | None:
-        car = next((car for car in held.cars if getattr(car, field) == 1), None)
-        return names.driver(car.driver, car.team) if car else None
-
-    rows = (
-        (names.round(held.label), held.race, first(held, "place"), first(held, "grid"))
-        for held in rounds
-    )
+def calendar(rounds: Iterable[RoundSummary], names: Names) -> TableBlock | None:
+    """Lists these rounds' races, each with its winner and the driver on pole position."""
+    rows = []
+    for summary in rounds:
+        winner = None
+        on_pole = None
+        for car in summary.cars:
+            if car.place == 1:
+                winner = names.driver(car.driver, car.team)
+            if car.grid == 1:
+                on_pole = names.driver(car.driver, car.team)
+        rows.append((names.round(summary.label), summary.race, winner, on_pole))
     return table("rllL", names.header("gazette", "race", "winner", "pole"), rows)
 
 
 def _points_chart(
-    lines: list[Line], ticks: list[tuple[float, str]], key: str, names: Names
+    lines: list[Line], rounds: list[RoundSummary], caption: str, names: Names
 ) -> Figure | None:
+    """Draws points over these rounds. Its text for screen readers gives each line's last value."""
     if not lines:
         return None
-    caption = names.say(key)
-    totals = ", ".join(f"{line.label} {line.points[-1][1]:.0f}" for line in lines)
-    return Figure(
-        Chart(lines, ticks), caption, f"{caption} {totals}.", names.say("paper.pick_line")
-    )
+    totals = []
+    for line in lines:
+        _, last_value = line.points[-1]
+        totals.append(f"{line.label} {last_value:.0f}")
+    alt = f"{caption} {', '.join(totals)}."
+    return Figure(Chart(lines, round_ticks(rounds)), caption, alt, names.say("paper.pick_line"))
 
 
 def year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
-    say, standings = names.say, chronicle.years[year]
-    rounds = [(n, held) for n, held in enumerate(chronicle.rounds) if n and held.year == year]
-
-    def points(driver: str, held: RoundFacts) -> int:
-        return sum(row.points for row in held.standings.championships["F"] if row.name == driver)
-
-    lines = [
-        Line(
-            row.name,
-            names.colours.get(row.team or "", "#888888"),
-            [(n, points(row.name, held)) for n, held in rounds],
-        )
-        for row in standings.championships["F"][:_DRIVERS_CHARTED]
-    ]
-    own = [held for _, held in rounds]
+    """Makes a year's page: its races, a chart of the drivers' points, and its championships."""
+    say = names.say
+    standings = chronicle.years[year]
+    races = [summary for summary in chronicle.races if summary.year == year]
+    lines = []
+    for row in standings.championships["F"][:_MOST_DRIVERS_IN_CHART]:
+        colour = names.colours[row.team] if row.team else _COLOUR_WITHOUT_TEAM
+        points: list[Point] = [(race.number, _points_after(race, row.name)) for race in races]
+        lines.append(Line(row.name, colour, points))
+    chart = _points_chart(lines, races, say("paper.chart.title_race"), names)
     blocks = present(
         columns(
-            section(say("paper.races"), calendar(own, names)),
-            section(
-                say("paper.title_race"),
-                _points_chart(lines, chronicle.ticks(own), "paper.chart.title_race", names),
-            ),
+            section(say("paper.races"), calendar(races, names)),
+            section(say("paper.title_race"), chart),
         ),
-        parts.championships(standings, names),
+        common_blocks.championships(standings, names),
     )
-    return Page(
-        say("paper.year", year=year),
-        text(say("paper.season")),
-        blocks,
-        year_links(chronicle, names),
-    )
+    title = say("paper.year", year=year)
+    return Page(title, text(say("paper.season")), blocks, _year_links(chronicle, names))
+
+
+def _points_after(summary: RoundSummary, driver: str) -> int:
+    for row in summary.standings.championships["F"]:
+        if row.name == driver:
+            return row.points
+    return 0
 
 
 def past_year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
-    say, tables = names.say, []
-    for kind in _IN_ORDER:
-        own = (row for row in chronicle.past[year] if row.championship == kind)
+    """Makes the page of a year before the takeover, of which only the final ranks are known."""
+    say = names.say
+    tables = []
+    for kind in PRINTED_ORDER:
+        ranks = [row for row in chronicle.past_years[year] if row.championship == kind]
         header = names.header("rank", "driver" if kind == "F" else "maker", "points")
-        rows = ((row.rank, _holder(row, names), row.points) for row in own)
+        rows = [(row.rank, _driver_or_maker(row, names), row.points) for row in ranks]
         tables.append(section(say(f"gazette.standings.{kind}"), table("rlr", header, rows)))
     blocks = present(
         Prose(text(say("paper.taken_over")), "note"),
         section(say("gazette.standings.final_title", year=year), columns(*tables)),
     )
     title = say("paper.year", year=year)
-    return Page(title, text(say("paper.season")), blocks, year_links(chronicle, names))
+    return Page(title, text(say("paper.season")), blocks, _year_links(chronicle, names))
 
 
-def _holder(row: YearRank, names: Names) -> Span | None:
+def _driver_or_maker(row: YearRank, names: Names) -> Span | None:
     return names.driver(row.name, row.team) if row.championship == "F" else names.team(row.name)
 
 
 def champions_table(chronicle: Chronicle, names: Names) -> TableBlock | None:
-    rows: list[list[Loose]] = []
-    for year, group in groupby(chronicle.titles, lambda row: row.year):
+    """Lists the winners of the four championships, with the latest year first."""
+    rows = []
+    for year, group in groupby(chronicle.titles, lambda title: title.year):
         titles = list(group)
-        holders = (
-            joined(_holder(row, names) for row in titles if row.championship == kind)
-            for kind in _IN_ORDER
-        )
-        rows.append([Span(str(year), year_path(year)), *holders])
-    header = [*names.header("year"), *(names.say(f"gazette.standings.{k}") for k in _IN_ORDER)]
-    return table("rllll", header, reversed(rows))
+        cells: list[Loose] = [Span(str(year), year_path(year))]
+        for kind in PRINTED_ORDER:
+            champions = [title for title in titles if title.championship == kind]
+            cells.append(joined(_driver_or_maker(champion, names) for champion in champions))
+        rows.append(cells)
+    championships = [names.say(f"gazette.standings.{kind}") for kind in PRINTED_ORDER]
+    return table("rllll", [*names.header("year"), *championships], reversed(rows))
 
 
-def year_links(chronicle: Chronicle, names: Names) -> list[Span]:
-    years = (*chronicle.past, *chronicle.years)
-    return joined((Span(names.say("paper.year", year=y), year_path(y)) for y in years), "  ·  ")
+def _year_links(chronicle: Chronicle, names: Names) -> list[Span]:
+    years = [*chronicle.past_years, *chronicle.years]
+    return joined([names.year(year) for year in years], DOT)
 
 
 def eternal_page(chronicle: Chronicle, names: Names) -> Page:
-    say, now = names.say, chronicle.rounds[-1].standings
-    totals = [{row.team: row.points for row in held.standings.eternal} for held in chronicle.rounds]
-    lines = [
-        Line(
-            row.team,
-            names.colours[row.team],
-            [(n, own[row.team]) for n, own in enumerate(totals) if row.team in own],
-        )
-        for row in now.eternal[:_TEAMS_CHARTED]
-        if chronicle.played
-    ]
-    # Of many years, every second or third, so that the table fits.
-    years = list(chronicle.years)[::-1][:: -(-len(chronicle.years) // _YEARS_TABLED) or 1][::-1]
-    by_year = [{row.team: row.points for row in chronicle.years[year].eternal} for year in years]
-    rows = (
-        [row.rank, names.team(row.team), *(own.get(row.team) for own in by_year)]
-        for row in now.eternal
-    )
-    layout = "rl" + "R" * max(0, len(years) - 3) + "r" * min(3, len(years))
-    header = [*names.header("rank", "team"), *(say("paper.year", year=year) for year in years)]
-    chart = _points_chart(lines, chronicle.ticks(chronicle.rounds), "paper.chart.eternal", names)
+    """Makes the page of the eternal list: as a chart, as it stands today, and year by year."""
+    say = names.say
+    today = chronicle.rounds[-1].standings.eternal
     blocks = present(
         columns(
-            section(say("paper.over_the_years"), chart),
-            section(say("paper.today"), parts.eternal_table(now.eternal, names)),
+            section(say("paper.over_the_years"), _eternal_chart(chronicle, names)),
+            section(say("paper.today"), common_blocks.eternal_table(today, names)),
         ),
-        section(say("paper.year_by_year"), table(layout, header, rows) if years else None),
+        section(say("paper.year_by_year"), _eternal_by_year(chronicle, names)),
     )
-    return Page(
-        say("gazette.standings.eternal"),
-        text(say("paper.all_time")),
-        blocks or [nothing_yet(names)],
-    )
+    if not blocks:
+        blocks = [nothing_yet(names)]
+    return Page(say("gazette.standings.eternal"), text(say("paper.all_time")), blocks)
+
+
+def _eternal_chart(chronicle: Chronicle, names: Names) -> Figure | None:
+    """Draws how the leading teams' eternal points have grown, round by round."""
+    if not chronicle.races:
+        return None
+    leaders = chronicle.rounds[-1].standings.eternal[:_MOST_TEAMS_IN_CHART]
+    lines = {row.team: Line(row.team, names.colours[row.team], []) for row in leaders}
+    for summary in chronicle.rounds:
+        for row in summary.standings.eternal:
+            if row.team in lines:
+                lines[row.team].points.append((summary.number, row.points))
+    caption = names.say("paper.chart.eternal")
+    return _points_chart(list(lines.values()), chronicle.rounds, caption, names)
+
+
+def _eternal_by_year(chronicle: Chronicle, names: Names) -> TableBlock | None:
+    """Lists each team's eternal points at the end of each year."""
+    if not chronicle.years:
+        return None
+    # Of many years, it shows every second or third, counting back from the latest.
+    step = math.ceil(len(chronicle.years) / _MOST_YEARS_IN_TABLE)
+    latest_first = sorted(chronicle.years, reverse=True)
+    years = sorted(latest_first[::step])
+    points_by_year = {}
+    for year in years:
+        points_by_year[year] = {row.team: row.points for row in chronicle.years[year].eternal}
+    rows: list[list[Loose]] = []
+    for row in chronicle.rounds[-1].standings.eternal:
+        points = [points_by_year[year].get(row.team) for year in years]
+        rows.append([row.rank, names.team(row.team), *points])
+    recent_years = min(len(years), _MOST_YEARS_ON_PHONE)
+    layout = "rl" + "R" * (len(years) - recent_years) + "r" * recent_years
+    header = names.header("rank", "team") + [names.say("paper.year", year=year) for year in years]
+    return table(layout, header, rows)
 
 
 def nothing_yet(names: Names) -> Prose:

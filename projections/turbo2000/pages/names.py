@@ -1,10 +1,14 @@
 """Teams, drivers and rounds as they appear on a page: with their colours, and their addresses."""
 
+from events.common import START
 from projections.core.slugs import slug
 from projections.core.wording import Wording
 from projections.render.charts import colour_of
 from projections.render.document import Span
 from projections.turbo2000.state import State
+
+# It stands between the parts of a dateline.
+DOT = "  ·  "
 
 
 def team_path(team: str) -> str:
@@ -12,6 +16,7 @@ def team_path(team: str) -> str:
 
 
 def form_path(team: str | None) -> str:
+    """Returns the path of a team's order form or, without a team, that of a newcomer's."""
     return f"forms/form-{slug(team)}.html" if team else "forms/join.html"
 
 
@@ -24,12 +29,17 @@ def year_path(year: int) -> str:
 
 
 def round_path(folder: str, label: str, superseded_edition: int | None = None) -> str:
-    """The edition in force keeps its address when a round is amended."""
+    """Returns the path of a round's page in a folder, like "gazettes/2-3.html".
+
+    Only a superseded edition has its number in the path. So the edition in force keeps its
+    address when a round is amended.
+    """
     edition = f"-edition-{superseded_edition}" if superseded_edition else ""
     return f"{folder}/{label.replace('/', '-')}{edition}.html"
 
 
 def event_anchor(team: str, seq: int) -> str:
+    """Returns the id of an event's row in that team's part of a round's explanation."""
     return f"{slug(team)}-{seq}"
 
 
@@ -37,37 +47,59 @@ def car_anchor(driver: str) -> str:
     return f"car_{slug(driver)}"
 
 
+def event_link(label: str, team: str, seq: int) -> str:
+    """Returns the address at which an event of that round is explained to that team."""
+    return f"{round_path('why', label)}#{event_anchor(team, seq)}"
+
+
+def car_link(label: str, driver: str) -> str:
+    """Returns the address at which a driver's race in that round is explained."""
+    return f"{round_path('why', label)}#{car_anchor(driver)}"
+
+
 class Names:
-    """A superseded edition links no names, since they may not be in today's history."""
+    """Turns names and amounts into spans of a page, with their links and their teams' colours.
+
+    A superseded edition is not `linked`, since today's history may have no page for its names.
+    """
 
     def __init__(self, state: State, say: Wording, *, linked: bool = True) -> None:
-        self.say, self._linked = say, linked
-        # One who retired before a takeover has no page.
-        self._drivers = set(state.driver_names.values()) if linked else set()
-        # By the order of joining, so that a newcomer changes nobody's colour.
+        self.say = say
+        self._linked = linked
+        # A driver who retired before a takeover has no page.
+        self._linked_drivers = set(state.driver_names.values()) if linked else set()
+        # Colours go by the order of joining, so that a newcomer changes nobody's colour.
         self.colours = {team: colour_of(number) for number, team in enumerate(state.eternal)}
 
     def team(self, name: str | None) -> Span | None:
+        """Shows a team with its colour and link. One that never joined has neither."""
+        if not name:
+            return None
         if name not in self.colours:
-            return Span(name) if name else None
+            return Span(name)
         return Span(name, team_path(name) if self._linked else "", self.colours[name])
 
     def driver(self, name: str, team: str | None = None, rating: int | None = None) -> Span:
+        """Shows a driver with his link, and with his team's colour and his rating if given."""
         label = name if rating is None else f"{name}-F{rating}"
-        return Span(
-            label,
-            driver_path(name) if name in self._drivers else "",
-            self.colours.get(team or "", ""),
-        )
+        href = driver_path(name) if name in self._linked_drivers else ""
+        colour = self.colours.get(team, "") if team else ""
+        return Span(label, href, colour)
 
     def round(self, label: str) -> Span:
-        return Span(
-            label if "/" in label else self.say("paper.start"), round_path("gazettes", label)
-        )
+        """Shows a round, with a link to its gazette."""
+        title = self.say("paper.start") if label == START else label
+        return Span(title, round_path("gazettes", label))
+
+    def year(self, year: int) -> Span:
+        """Shows a year as "Year 2", with a link to its page."""
+        return Span(self.say("paper.year", year=year), year_path(year))
 
     def amount(self, amount: int, href: str = "", *, signed: bool = False) -> Span:
-        digits = self.say.number(amount, signed=signed).replace("-", "\u2212")
+        """Shows a number. A negative one gets a true minus sign, and is marked as a loss."""
+        digits = self.say.number(amount, signed=signed).replace("-", "\N{MINUS SIGN}")
         return Span(digits, href, style="loss" if amount < 0 else "")
 
     def header(self, *columns: str) -> list[str]:
+        """Words the titles of a table's columns."""
         return [self.say(f"paper.column.{column}") for column in columns]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from events.turbo2000.race import CarOvertook
-from events.turbo2000.terms import Race
+from events.turbo2000.terms import QUALIFYING, Race
 from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.render.charts import Chart, Line
@@ -19,57 +19,86 @@ from projections.render.document import (
     table,
     text,
 )
-from projections.turbo2000.pages.names import Names, car_anchor
+from projections.turbo2000.pages.names import Names, car_link
 from projections.turbo2000.reports.issue import Issue
-from projections.turbo2000.reports.race_report import CarReport
-from projections.turbo2000.wording.races import race_rows
+from projections.turbo2000.reports.race_report import CarReport, figures_in_words
+from projections.turbo2000.wording.races import feature_in_words
 
+PODIUM_PLACES = 3
 _MOST_RETIREMENTS_NAMED = 3
+# A winner who started behind these places has charged through the field.
+_FRONT_OF_GRID = 4
+_LEAST_GAIN_WORTH_TELLING = 3
+# In the chart, a retired car's line ends this far into the section that it did not finish.
+_RETIREMENT_STUB = 0.55
 
 
 def cars_of(issue: Issue) -> list[CarReport]:
+    """Returns the cars of an issue's race in the order of the result. The opening has none."""
     return issue.race.cars if issue.race else []
 
 
 def headline(issue: Issue, say: Wording) -> str:
-    cars, name = cars_of(issue), issue.race.name if issue.race else ""
-    if not cars or not cars[0].place:
-        return say("story.no_finisher" if cars else "story.no_race")
-    winner, grid = cars[0], cars[0].grid or 1
-    close = len(cars) > 1 and cars[1].distance == winner.distance
-    key = "close" if close else "pole" if grid == 1 else "charge" if grid > 4 else "plain"
-    return say(
-        f"story.headline.{key}", driver=winner.driver, team=winner.team, grid=grid, name=name
-    )
+    """Words the headline of a race, which depends on how it was won."""
+    if issue.race is None or not issue.race.cars:
+        return say("story.no_race")
+    winner, *others = issue.race.cars
+    if not winner.place:
+        return say("story.no_finisher")
+    grid = winner.grid or 1
+    if others and others[0].distance == winner.distance:
+        key = "story.headline.close"
+    elif grid == 1:
+        key = "story.headline.pole"
+    elif grid > _FRONT_OF_GRID:
+        key = "story.headline.charge"
+    else:
+        key = "story.headline.plain"
+    return say(key, driver=winner.driver, team=winner.team, grid=grid, name=issue.race.name)
 
 
 def story(issue: Issue, play: Play, say: Wording) -> str:
+    """Tells a race in one paragraph, which ends with who leads the championship."""
     cars = cars_of(issue)
-    if not cars:
-        return " ".join([say("story.nobody_entered"), *_the_title(issue, say)])
-    return " ".join([*_the_front(cars, say), *_the_field(cars, play, say), *_the_title(issue, say)])
+    if cars:
+        sentences = [
+            *_tell_the_front(cars, say),
+            *_tell_best_climber(cars, play, say),
+            *_tell_retirements(cars, say),
+        ]
+    else:
+        sentences = [say("story.nobody_entered")]
+    return " ".join([*sentences, *_tell_championship(issue, say)])
 
 
 def track_features(track: Race, say: Wording) -> Prose | None:
-    feature = say("gazette.next.feature")
-    features = [" ".join(words) for label, words in race_rows(track, say) if label == feature]
-    words = say("paper.track", features=". ".join(own.rstrip(".") for own in features))
-    return Prose([Span(words, added=True)]) if features else None
+    """Describes what is special about the track, if anything is."""
+    if not track.features:
+        return None
+    descriptions = []
+    for feature in track.features:
+        # The game master's note may have line breaks, and a full stop of its own.
+        one_line = " ".join(feature_in_words(feature, say).split())
+        descriptions.append(one_line.rstrip("."))
+    return Prose([Span(say("paper.track", features=". ".join(descriptions)), added=True)])
 
 
 def _how_he_won(winner: CarReport, say: Wording) -> str:
-    behind = [stage.section for stage in winner.stages if stage.position != 1]
-    who = {"driver": winner.driver, "team": winner.team, "grid": winner.grid}
-    if not behind:
-        return say("story.lights_to_flag", **who)
+    """Says whether the winner led all the way, or in which section he took the lead for good."""
+    sections_behind = [stage.section for stage in winner.stages if stage.position != 1]
+    fields = {"driver": winner.driver, "team": winner.team, "grid": winner.grid}
+    if not sections_behind:
+        return say("story.lights_to_flag", **fields)
     key = "story.regained" if winner.grid == 1 else "story.took_lead"
-    return say(key, section=behind[-1] + 1, **who)
+    return say(key, section=sections_behind[-1] + 1, **fields)
 
 
-def _the_front(cars: list[CarReport], say: Wording) -> Iterator[str]:
+def _tell_the_front(cars: list[CarReport], say: Wording) -> Iterator[str]:
+    """Tells who won, who came next, and whether the car on pole missed the podium."""
     finishers = [car for car in cars if car.place]
     if not finishers:
-        yield say("story.nobody_finished" if cars[1:] else "story.lone_car_out", count=len(cars))
+        key = "story.nobody_finished" if len(cars) > 1 else "story.lone_car_out"
+        yield say(key, count=len(cars))
         return
     winner, *chasers = finishers
     yield _how_he_won(winner, say)
@@ -80,116 +109,145 @@ def _the_front(cars: list[CarReport], say: Wording) -> Iterator[str]:
             "story.gap" if gap else "story.level", second=chasers[0].driver, gap=gap, third=third
         )
     pole = next(car for car in cars if car.grid == 1)
-    if pole.place and pole.place > 3:
+    if pole.place and pole.place > PODIUM_PLACES:
         yield say("story.pole_faded", driver=pole.driver, place=pole.place)
 
 
-def _the_field(cars: list[CarReport], play: Play, say: Wording) -> Iterator[str]:
-    passes = Counter(event.driver for event in play.all(CarOvertook))
-    gains = [
-        (car.grid - car.place, car) for car in cars if car.grid and car.place and car.place > 1
-    ]
-    gain, climber = max(gains, key=lambda pair: pair[0], default=(0, cars[0]))
-    if gain >= 3:
-        facts = {"grid": climber.grid, "place": climber.place, "passes": passes[climber.driver]}
-        yield say("story.climber", driver=climber.driver, **facts)
-    if retired := [car for car in cars if car.status == "retired"]:
-        yield from _the_retirements(retired, len(cars), say)
+def _tell_best_climber(cars: list[CarReport], play: Play, say: Wording) -> Iterator[str]:
+    """Tells of the car behind the winner that gained most places, if it gained enough."""
+    chasers = [car for car in cars if car.place and car.place > 1]
+    climber = max(chasers, key=places_gained, default=None)
+    if climber and places_gained(climber) >= _LEAST_GAIN_WORTH_TELLING:
+        passes = Counter(overtaking.driver for overtaking in play.all(CarOvertook))
+        yield say(
+            "story.climber",
+            driver=climber.driver,
+            grid=climber.grid,
+            place=climber.place,
+            passes=passes[climber.driver],
+        )
 
 
-def _the_retirements(retired: list[CarReport], field: int, say: Wording) -> Iterator[str]:
-    # The story is of whoever lay best when he stopped.
-    car = min(retired, key=lambda car: (car.stages[-2].position or 0) if car.grid else field)
-    last = car.stages[-1]
-    led = last.section > 0 and car.stages[-2].position == 1
-    cause = "crash" if last.mishap in ("Unfall", "Totalschaden") else car.broken[0]
-    key = "story.out_of_lead" if led else "story.out" if last.section else "story.out_early"
-    yield say(key, driver=car.driver, cause=cause, section=last.section)
-    others = [other.driver for other in retired if other is not car]
-    if 0 < len(others) <= _MOST_RETIREMENTS_NAMED:
-        yield say("story.also_out", drivers=_listed(others, say), count=len(others))
-    elif others:
+def places_gained(car: CarReport) -> int:
+    """Counts the places between a car's start and its finish. It is 0 if it did not finish."""
+    return car.grid - car.place if car.grid and car.place else 0
+
+
+def _tell_retirements(cars: list[CarReport], say: Wording) -> Iterator[str]:
+    """Tells why the best-placed car that retired did so, and who else retired."""
+    retired = [car for car in cars if car.status == "retired"]
+    if not retired:
+        return
+
+    def last_position(car: CarReport) -> int:
+        # A car that broke in qualifying counts as the last of the field.
+        if not car.grid:
+            return len(cars)
+        return car.stages[-2].position or 0
+
+    best_car = min(retired, key=last_position)
+    final_stage = best_car.stages[-1]
+    if final_stage.section == QUALIFYING:
+        key = "story.out_early"
+    elif last_position(best_car) == 1:
+        key = "story.out_of_lead"
+    else:
+        key = "story.out"
+    has_crashed = final_stage.mishap in ("Unfall", "Totalschaden")
+    cause = "crash" if has_crashed else best_car.broken[0]
+    yield say(key, driver=best_car.driver, cause=cause, section=final_stage.section)
+
+    others = [car.driver for car in retired if car is not best_car]
+    if len(others) > _MOST_RETIREMENTS_NAMED:
         yield say("story.more_out", count=len(others))
+    elif others:
+        yield say("story.also_out", drivers=_joined_with_and(others, say), count=len(others))
 
 
-def _listed(names: list[str], say: Wording) -> str:
+def _joined_with_and(names: list[str], say: Wording) -> str:
     return say("story.and", first=names[:-1], last=names[-1]) if len(names) > 1 else names[0]
 
 
-def _the_title(issue: Issue, say: Wording) -> Iterator[str]:
+def _tell_championship(issue: Issue, say: Wording) -> Iterator[str]:
+    """Tells who leads the drivers' championship, or has won it."""
     standings = issue.standings
-    if leaders := [row for row in standings.championships["F"] if row.rank == 1]:
-        key = ("champion" if standings.final else "leader") + ("s" if len(leaders) > 1 else "")
-        names = _listed([row.name for row in leaders], say)
-        yield say(f"story.{key}", drivers=names, points=leaders[0].points, year=standings.year)
+    leaders = [row for row in standings.championships["F"] if row.rank == 1]
+    if not leaders:
+        return
+    is_shared = len(leaders) > 1
+    if standings.final:
+        key = "story.champions" if is_shared else "story.champion"
+    else:
+        key = "story.leaders" if is_shared else "story.leader"
+    drivers = _joined_with_and([row.name for row in leaders], say)
+    yield say(key, drivers=drivers, points=leaders[0].points, year=standings.year)
 
 
-def _line_of(car: CarReport, names: Names) -> Line:
-    points = [(float(s.section), float(s.position)) for s in car.stages if s.position]
+def _position_line(car: CarReport, names: Names) -> Line:
+    """Returns a car's line in the chart: its position after each stage, and its mishaps."""
+    points = [
+        (float(stage.section), float(stage.position)) for stage in car.stages if stage.position
+    ]
     if car.status == "retired":
-        points.append((points[-1][0] + 0.55, points[-1][1]))
+        last_section, last_position = points[-1]
+        points.append((last_section + _RETIREMENT_STUB, last_position))
     mishaps = [float(stage.section) for stage in car.stages if stage.mishap]
-    return Line(car.driver, names.colours[car.team], points, mishaps, not car.place)
+    return Line(car.driver, names.colours[car.team], points, mishaps, breaks_off=not car.place)
 
 
 def position_chart(issue: Issue, names: Names) -> Figure | None:
-    starters, say = [car for car in cars_of(issue) if car.grid], names.say
+    """Draws each starter's position, from the grid to the last section."""
+    say = names.say
+    starters = [car for car in cars_of(issue) if car.grid]
     if not starters:
         return None
-    lines = [_line_of(car, names) for car in starters]
-    sections = max(len(car.stages) for car in starters)
-    ticks = [(float(n), str(n) if n else say("paper.column.grid")) for n in range(sections)]
-    courses = (
-        f"{car.driver}: "
-        + ", ".join(str(stage.position or say("gazette.race.out")) for stage in car.stages)
-        for car in starters
-    )
-    alt = f"{say('paper.chart.positions_alt')} {'; '.join(courses)}."
-    return Figure(
-        Chart(lines, ticks, places=True), say("paper.chart.positions"), alt, say("paper.pick_line")
-    )
+    lines = [_position_line(car, names) for car in starters]
+    stage_count = max(len(car.stages) for car in starters)
+    ticks = [(float(QUALIFYING), say("paper.column.grid"))]
+    ticks += [(float(section), str(section)) for section in range(1, stage_count)]
+    descriptions = []
+    for car in starters:
+        positions = [str(stage.position or say("gazette.race.out")) for stage in car.stages]
+        descriptions.append(f"{car.driver}: {', '.join(positions)}")
+    alt = f"{say('paper.chart.positions_alt')} {'; '.join(descriptions)}."
+    chart = Chart(lines, ticks, places=True)
+    return Figure(chart, say("paper.chart.positions"), alt, say("paper.pick_line"))
 
 
 def starting_grid(issue: Issue, names: Names) -> Items | None:
+    """Lists the starters in the order of the grid, each with his qualifying points."""
     starters = sorted((car for car in cars_of(issue) if car.grid), key=lambda car: car.grid or 0)
     slots = [
         text(
             Span(f"{car.grid}  ", style="strong"),
             names.driver(car.driver, car.team),
-            Span(f"  {car.stages[0].reached}", style="faint"),
+            Span(f"  {car.stages[QUALIFYING].reached}", style="faint"),
         )
         for car in starters
     ]
     return Items(slots, "grid") if slots else None
 
 
-def outcome(car: CarReport, why: str, say: Wording) -> Span:
-    label = str(car.place) if car.place else say(f"paper.status.{car.status}")
-    return Span(label, f"{why}#{car_anchor(car.driver)}", style="strong" if car.place else "faint")
+def place_link(car: CarReport, label: str, say: Wording) -> Span:
+    """Shows a car's place in that round, or why it has none, with a link to its explanation."""
+    explanation = car_link(label, car.driver)
+    if car.place:
+        return Span(str(car.place), explanation, style="strong")
+    return Span(say(f"paper.status.{car.status}"), explanation, style="faint")
 
 
 def car_parts(car: CarReport) -> Text:
     return joined(Span(part, style="whole") for part in (car.chassis, car.engine, car.tyres))
 
 
-def result_table(issue: Issue, names: Names, why: str) -> TableBlock | None:
+def result_table(issue: Issue, names: Names) -> TableBlock | None:
+    """Lists every car that was entered: its place, driver, grid place, parts and race."""
     say = names.say
-
-    def figures(car: CarReport) -> str:
-        tuning = {"boost": car.boost, "daring": car.daring, "risk": car.risk}
-        return say("gazette.race.figures", performance=car.performance, **tuning)
-
-    return table(
-        "rlrLL",
-        names.header("place", "driver", "grid", "car", "course"),
-        (
-            (
-                outcome(car, why, say),
-                text(names.driver(car.driver, car.team), Span(car.team, style="line")),
-                car.grid,
-                text(car_parts(car), Span(f"F{car.rating}, {figures(car)}", style="line")),
-                Span(car.notation, f"{why}#{car_anchor(car.driver)}", style="code"),
-            )
-            for car in cars_of(issue)
-        ),
-    )
+    rows = []
+    for car in cars_of(issue):
+        place = place_link(car, issue.round, say)
+        driver = text(names.driver(car.driver, car.team), Span(car.team, style="line"))
+        figures = Span(f"F{car.rating}, {figures_in_words(car, say)}", style="line")
+        notation = Span(car.notation, car_link(issue.round, car.driver), style="code")
+        rows.append((place, driver, car.grid, text(car_parts(car), figures), notation))
+    return table("rlrLL", names.header("place", "driver", "grid", "car", "course"), rows)

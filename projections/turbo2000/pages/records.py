@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from projections.core.ranking import ranked
 from projections.render.document import (
@@ -17,85 +18,100 @@ from projections.render.document import (
 )
 from projections.turbo2000.pages.chronicle import Chronicle
 from projections.turbo2000.pages.history import champions_table, nothing_yet
-from projections.turbo2000.pages.names import Names, year_path
+from projections.turbo2000.pages.names import Names
+from projections.turbo2000.pages.race import places_gained
 
-_RECORD_HOLDERS = 5
-# A figure, who or what reached it, and when.
-Mark = tuple[int, Loose, Loose]
+_PLACES_SHOWN = 5
+
+
+class Feat(NamedTuple):
+    """A figure that may be a record, who or what reached it, and when."""
+
+    figure: int
+    holder: Loose
+    when: Loose = None
 
 
 def records_page(chronicle: Chronicle, names: Names) -> Page:
-    say, starts = names.say, [car for _, car in chronicle.starts]
-    winners, champions = [car for car in starts if car.place == 1], chronicle.titles
+    """Makes the page of records: a card for each record, and the champions of all years."""
+    say = names.say
+    cars = [entry.car for entry in chronicle.entries]
+    winners = [car for car in cars if car.place == 1]
+    champions = [title.name for title in chronicle.titles if title.championship == "F"]
+    title_teams = [title.team for title in chronicle.titles if title.team]
+    retired = [car.driver for car in cars if car.status == "retired"]
     records = {
-        "driver_wins": _most(names.driver, (car.driver for car in winners)),
-        "team_wins": _most(names.team, (car.team for car in winners)),
-        "poles": _most(names.driver, (car.driver for car in starts if car.grid == 1)),
-        "driver_titles": _most(names.driver, (r.name for r in champions if r.championship == "F")),
-        "team_titles": _most(names.team, (row.team for row in champions)),
-        "season": _seasons(chronicle, names),
+        "driver_wins": _counts([car.driver for car in winners], names.driver),
+        "team_wins": _counts([car.team for car in winners], names.team),
+        "poles": _counts([car.driver for car in cars if car.grid == 1], names.driver),
+        "driver_titles": _counts(champions, names.driver),
+        "team_titles": _counts(title_teams, names.team),
+        "season": _season_points(chronicle, names),
         "comeback": _comebacks(chronicle, names),
         "performance": _performances(chronicle, names),
-        "retirements": _most(names.driver, (c.driver for c in starts if c.status == "retired")),
+        "retirements": _counts(retired, names.driver),
         "cash": _peaks_of_cash(chronicle, names),
         "salary": _salaries(chronicle, names),
         "price": _prices(chronicle, names),
     }
-    cards = columns(*(_card(key, marks, names) for key, marks in records.items()), style="cards")
-    return Page(
-        say("paper.records"),
-        text(say("paper.all_time")),
-        present(
-            section(say("paper.best_five"), cards) or nothing_yet(names),
-            section(say("paper.champions"), champions_table(chronicle, names)),
-        ),
+    cards = columns(*(_card(key, feats, names) for key, feats in records.items()), style="cards")
+    blocks = present(
+        section(say("paper.best_five"), cards) if cards else nothing_yet(names),
+        section(say("paper.champions"), champions_table(chronicle, names)),
     )
+    return Page(say("paper.records"), text(say("paper.all_time")), blocks)
 
 
-def _card(key: str, marks: Iterable[Mark], names: Names) -> Section | None:
-    say = names.say
-    best = sorted((mark for mark in marks if mark[0] > 0), key=lambda mark: -mark[0])
-    least = min((mark[0] for mark in best[:_RECORD_HOLDERS]), default=0)
-    rows = (
-        (text(who, Span("  ") if when else None, when), Span(say.number(value), style="strong"))
-        for value, who, when in best
-        if value >= least
-    )
-    return section(say(f"record.{key}"), table("lr", names.header("who", "figure"), rows))
+def _card(key: str, feats: Iterable[Feat], names: Names) -> Section | None:
+    """Shows the best five feats of one record, and any others that tie with the fifth."""
+    best_first = sorted((feat for feat in feats if feat.figure > 0), key=lambda feat: -feat.figure)
+    lowest_shown = min((feat.figure for feat in best_first[:_PLACES_SHOWN]), default=0)
+    rows = []
+    for feat in best_first:
+        if feat.figure >= lowest_shown:
+            holder = text(feat.holder, "  ", feat.when) if feat.when else text(feat.holder)
+            rows.append((holder, Span(names.say.number(feat.figure), style="strong")))
+    return section(names.say(f"record.{key}"), table("lr", names.header("who", "figure"), rows))
 
 
-def _most(who: Callable[[str], Loose], counted: Iterable[str | None]) -> Iterator[Mark]:
-    return ((n, who(name), None) for _, name, n in ranked(Counter(filter(None, counted))))
+def _counts(holders: list[str], link_to: Callable[[str], Loose]) -> Iterator[Feat]:
+    """Yields how often each driver or team stands in the list."""
+    for row in ranked(Counter(holders)):
+        yield Feat(row.score, link_to(row.name))
 
 
-def _seasons(chronicle: Chronicle, names: Names) -> Iterator[Mark]:
+def _season_points(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    """Yields the points that each driver scored in each year."""
     for row in chronicle.ranks:
         if row.championship == "F" and row.points:
-            when = Span(names.say("paper.year", year=row.year), year_path(row.year))
-            yield row.points, names.driver(row.name, row.team), when
+            yield Feat(row.points, names.driver(row.name, row.team), names.year(row.year))
 
 
-def _comebacks(chronicle: Chronicle, names: Names) -> Iterator[Mark]:
-    for held, car in chronicle.starts:
-        if car.grid and car.place:
-            yield car.grid - car.place, names.driver(car.driver, car.team), names.round(held.label)
+def _comebacks(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    """Yields the places that each car gained between the grid and the finish."""
+    for summary, car in chronicle.entries:
+        if gain := places_gained(car):
+            yield Feat(gain, names.driver(car.driver, car.team), names.round(summary.label))
 
 
-def _performances(chronicle: Chronicle, names: Names) -> Iterator[Mark]:
-    for held, car in chronicle.starts:
-        yield car.performance, names.driver(car.driver, car.team), names.round(held.label)
+def _performances(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    for summary, car in chronicle.entries:
+        yield Feat(car.performance, names.driver(car.driver, car.team), names.round(summary.label))
 
 
-def _peaks_of_cash(chronicle: Chronicle, names: Names) -> Iterator[Mark]:
+def _peaks_of_cash(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    """Yields the most cash that each team ever had after a round."""
     for team in names.colours:
-        peak = max(chronicle.rounds, key=lambda held: held.cash.get(team, 0))
-        yield peak.cash.get(team, 0), names.team(team), names.round(peak.label)
+        peak = max(chronicle.rounds, key=lambda summary: summary.cash.get(team, 0))
+        yield Feat(peak.cash.get(team, 0), names.team(team), names.round(peak.label))
 
 
-def _salaries(chronicle: Chronicle, names: Names) -> Iterator[Mark]:
-    for label, terms in chronicle.contracts:
-        yield terms.salary, names.driver(terms.driver, terms.team), names.round(label)
+def _salaries(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    for label, contract in chronicle.contracts:
+        driver = names.driver(contract.driver, contract.team)
+        yield Feat(contract.salary, driver, names.round(label))
 
 
-def _prices(chronicle: Chronicle, names: Names) -> Iterator[Mark]:
-    return ((deal.price, deal.part, names.round(label)) for label, deal in chronicle.deliveries)
+def _prices(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    for label, delivery in chronicle.deliveries:
+        yield Feat(delivery.price, delivery.part, names.round(label))

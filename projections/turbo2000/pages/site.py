@@ -5,16 +5,15 @@ from functools import partial
 from itertools import groupby
 
 from events.common import Amended
-from projections.core.editions import Edition, SiteContents
+from projections.core.editions import SiteContents
 from projections.core.notices import notice_of
 from projections.core.proof_blocks import check_it_yourself
 from projections.core.rules_page import rule_numbers, rules_page
 from projections.core.wording import Wording
-from projections.render.contents import contents_of
 from projections.render.document import (
     RULES_PATH,
-    Aside,
     Block,
+    Loose,
     Page,
     Prose,
     Section,
@@ -26,14 +25,14 @@ from projections.render.document import (
     joined,
     present,
     section,
-    spans_in,
     text,
-    text_file,
 )
-from projections.turbo2000.pages import history, parts, race, records
+from projections.turbo2000.pages import common_blocks, history, race, records
 from projections.turbo2000.pages.chronicle import Chronicle
-from projections.turbo2000.pages.explanations import explanation_page
+from projections.turbo2000.pages.driver_pages import DriverPages
+from projections.turbo2000.pages.edition_pages import EditionPages, edition_path, is_superseded
 from projections.turbo2000.pages.names import (
+    DOT,
     Names,
     driver_path,
     form_path,
@@ -43,8 +42,8 @@ from projections.turbo2000.pages.names import (
 )
 from projections.turbo2000.pages.order_form import form_page, form_script, script_path
 from projections.turbo2000.pages.order_form.market import market_script
-from projections.turbo2000.pages.people import People
 from projections.turbo2000.pages.rules import rulebook_blocks
+from projections.turbo2000.pages.team_pages import TeamPages
 from projections.turbo2000.reports.gazette import issue_of
 from projections.turbo2000.state.model import State
 
@@ -52,224 +51,170 @@ _MENU = ("index", "gazettes", "teams", "drivers", "eternal", "records", "rules")
 
 
 def site(contents: SiteContents[State], say: Wording) -> Site:
+    """Returns the site's menu and files. A file is made only when the publisher asks for it."""
     pages = _Pages(contents, say)
     menu = [Span(say(f"paper.menu.{name}"), f"{name}.html") for name in _MENU]
     return Site(pages.state.name, menu, list(pages.files()), rule_numbers(pages.rulebook))
 
 
-def _path(folder: str, edition: Edition[State], number: int | None = None) -> str:
-    number = number or edition.number
-    return round_path(folder, edition.round, number if number < edition.editions else None)
-
-
-def _with_notice(page: Page, folder: str, edition: Edition[State]) -> Page:
-    """A superseded edition says so, and leads to the one in force."""
-    if edition.number < edition.editions:
-        say = edition.wording()
-        current = Span(say("paper.current_edition"), round_path(folder, edition.round))
-        words = text(say("explain.superseded", edition=edition.number), " ", current)
-        page.blocks.insert(0, Prose(words, "notice"))
-    return page
-
-
-def _link_as_superseded(page: Page, edition: Edition[State]) -> None:
-    """Leads to the edition's own explanation, and to no name: today's history may lack it."""
-    why_in_force = round_path("why", edition.round)
-    for span in spans_in(page):
-        if span.href.startswith(why_in_force):
-            span.href = span.href.replace(why_in_force, _path("why", edition))
-        elif span.href.startswith(("teams/", "drivers/")):
-            span.href = ""
-
-
-def _add_notice(page: Page, notice: Aside) -> None:
-    """Puts it beside both places where a gazette names the deadline and the next race."""
-    for block in page.blocks:
-        if isinstance(block, Section) and block.anchor == parts.NEXT_RACE:
-            block.blocks.insert(0, notice)
-    page.blocks.insert(0, notice)
-
-
 class _Pages:
+    """Lists the site's files, and makes the pages of its menu."""
+
     def __init__(self, contents: SiteContents[State], say: Wording) -> None:
-        self.editions = contents.editions
-        self.announced = contents.announced
+        self.contents = contents
         self.state = contents.now
-        self.seal = contents.seal
         self.say = say
-        self.in_force = [edition for edition in self.editions if edition.number == edition.editions]
-        before, self.play, _ = self.in_force[-1].load()
-        self.latest = issue_of(before, self.play, self.state, say)
-        self.track, self.rulebook = before.race, rulebook_blocks(say)
         self.names = Names(self.state, say)
-        self.chronicle = Chronicle(self.in_force, say)
-        self.people = People(self.chronicle, self.state, self.latest, self.names)
+        self.rulebook = rulebook_blocks(say)
+        self.editions = EditionPages(contents, self.names)
+        before, self.latest_play, _ = self.editions.in_force[-1].load()
+        self.latest_track = before.race
+        self.latest_issue = issue_of(before, self.latest_play, self.state, say)
+        self.chronicle = Chronicle(self.editions.in_force, say)
+        self.teams = TeamPages(self.chronicle, self.latest_issue, self.names)
+        self.drivers = DriverPages(self.chronicle, self.state, self.names)
 
     def files(self) -> Iterator[SiteFile]:
-        chronicle, names, labels = self.chronicle, self.names, [e.round for e in self.in_force]
-        for edition in self.editions:
-            place = labels.index(edition.round)
-            around = (labels[place - 1] if place else None, next(iter(labels[place + 1 :]), None))
-            key, path = f"{edition.key} {edition.editions}", _path("gazettes", edition)
-            page_key = self.seal if edition is self.in_force[-1] else f"{key} {around}"
-            yield SiteFile(path, partial(self._gazette, edition, *around), page_key)
-            yield SiteFile(path.replace(".html", ".txt"), partial(self._plain, edition), key)
-            yield SiteFile(_path("why", edition), partial(self._explanation, edition), key)
+        """Yields every file of the site, with the function that makes it."""
+        yield from self.editions.files()
         for team in self.state.eternal:
-            yield SiteFile(team_path(team), partial(self.people.team_page, team))
-        yield (market := market_script(self.state, self.latest, self.say))
-        for listed in (None, *self.latest.teams):
-            form = partial(form_page, self.state, self.latest, listed, names, market.path)
-            yield SiteFile(form_path(listed.name if listed else None), form)
-        for driver in chronicle.ratings:
-            yield SiteFile(driver_path(driver), partial(self.people.driver_page, driver))
-        keys = {held.year: e.key for held, e in zip(chronicle.rounds, self.in_force, strict=True)}
-        for year in chronicle.years:
-            key = f"{keys[year]} {len(chronicle.years)}"
-            yield SiteFile(year_path(year), partial(history.year_page, chronicle, year, names), key)
-        for year in chronicle.past:
-            yield SiteFile(year_path(year), partial(history.past_year_page, chronicle, year, names))
+            yield SiteFile(team_path(team), partial(self.teams.page, team))
+        yield from self._form_files()
+        for driver in self.chronicle.ratings:
+            yield SiteFile(driver_path(driver), partial(self.drivers.page, driver))
+        yield from self._year_files()
         yield SiteFile(script_path(), form_script)
         # A form of an earlier release that a browser has kept asks for this, and is then reloaded.
         yield SiteFile("order-form.js", form_script)
-        yield SiteFile("eternal.html", partial(history.eternal_page, chronicle, names))
-        yield SiteFile("records.html", partial(records.records_page, chronicle, names))
-        yield SiteFile(RULES_PATH, self._rules)
-        yield SiteFile("gazettes.html", self._archive)
-        yield SiteFile("teams.html", self._teams)
-        yield SiteFile("drivers.html", self._drivers)
+        yield SiteFile("eternal.html", partial(history.eternal_page, self.chronicle, self.names))
+        yield SiteFile("records.html", partial(records.records_page, self.chronicle, self.names))
+        yield SiteFile(RULES_PATH, self._rules_page)
+        yield SiteFile("gazettes.html", self._gazettes_page)
+        yield SiteFile("teams.html", self._teams_page)
+        yield SiteFile("drivers.html", self._drivers_page)
         yield SiteFile("index.html", self._front_page)
 
-    def _plain(self, edition: Edition[State]) -> bytes:
-        return text_file(edition.gazette().text)
+    def _form_files(self) -> Iterator[SiteFile]:
+        """Yields the market that all order forms share, a newcomer's form, and each team's."""
+        issue = self.latest_issue
+        market = market_script(self.state, issue, self.say)
+        yield market
+        for team in (None, *issue.teams):
+            make_form = partial(form_page, self.state, issue, team, self.names, market.path)
+            yield SiteFile(form_path(team.name if team else None), make_form)
 
-    def _gazette(self, edition: Edition[State], earlier: str | None, later: str | None) -> Page:
-        say = edition.wording()
-        page = edition.paper()
-        if edition.number < edition.editions:
-            _link_as_superseded(page, edition)
-        if contents := contents_of(page, say("paper.contents")):
-            page.blocks.insert(0, contents)
-        if edition is self.in_force[-1] and (notice := notice_of(self.announced, self.say)):
-            _add_notice(page, notice)
-        others = (n for n in range(1, edition.editions + 1) if n != edition.number)
-        links = [
-            earlier
-            and Span(f"← {self.names.round(earlier).text}", round_path("gazettes", earlier)),
-            later and Span(f"{later} →", round_path("gazettes", later)),
-            Span(say("paper.explained"), _path("why", edition)),
-            Span(say("paper.as_text"), _path("gazettes", edition).replace(".html", ".txt")),
-            *(Span(say("paper.edition", edition=n), _path("gazettes", edition, n)) for n in others),
-        ]
-        page.dateline = joined([page.dateline, *filter(None, links)], "  ·  ")
-        return _with_notice(page, "gazettes", edition)
+    def _year_files(self) -> Iterator[SiteFile]:
+        """Yields the page of each year that was played, and of each one before the takeover."""
+        chronicle = self.chronicle
+        latest_editions = {
+            summary.year: self.editions.in_force[summary.number] for summary in chronicle.races
+        }
+        for year, edition in latest_editions.items():
+            # The page changes with the year's latest round, and links to every other year.
+            key = f"{edition.key} {len(chronicle.years)}"
+            make_page = partial(history.year_page, chronicle, year, self.names)
+            yield SiteFile(year_path(year), make_page, key)
+        for year in chronicle.past_years:
+            make_page = partial(history.past_year_page, chronicle, year, self.names)
+            yield SiteFile(year_path(year), make_page)
 
-    def _explanation(self, edition: Edition[State]) -> Page:
-        before, play, after = edition.load()
-        names = Names(after, edition.wording(), linked=edition.number == edition.editions)
-        page = explanation_page(
-            before, play, after, names, _path("gazettes", edition), _path("why", edition)
-        )
-        return _with_notice(page, "why", edition)
-
-    def _rules(self) -> Page:
+    def _rules_page(self) -> Page:
         note = self.say("paper.rules.translated") if self.say.lang != "en" else ""
         return rules_page(self.state.name, self.state.rules, note, self.rulebook, self.say)
 
-    def _correction(self) -> Prose | None:
-        """A correction plays the latest round again, so it is news until the next one."""
-        if not (note := self.latest.correction):
-            return None
-        say = self.say
-        first = note.event.first_round if isinstance(note.event, Amended) else self.latest.round
-        read = Span(
-            say("paper.read", round=self.names.round(first).text), round_path("gazettes", first)
-        )
-        return Prose(text(say("paper.corrected", text=note.text), "\n", read), "notice")
-
-    def _page(self, name: str, *blocks: Block | None) -> Page:
+    def _menu_page(self, name: str, *blocks: Block | None) -> Page:
+        """Makes a page that is titled like its entry in the menu."""
         return Page(self.say(f"paper.menu.{name}"), text(self.state.name), present(*blocks))
 
-    def _join_button(self) -> Prose:
-        return Prose(text(Span(self.say("form.join_title"), form_path(None))), "buttons")
-
-    def _archive(self) -> Page:
-        say, names = self.say, self.names
+    def _gazettes_page(self) -> Page:
+        """Lists all gazettes by year, the latest year first, and then the superseded editions."""
+        say = self.say
         years = [
-            section(
-                Span(say("paper.year", year=year), year_path(year)), history.calendar(own, names)
-            )
-            for year, own in groupby(self.chronicle.played, lambda held: held.year)
+            section(self.names.year(year), history.calendar(races, self.names))
+            for year, races in groupby(self.chronicle.races, lambda summary: summary.year)
         ]
-        superseded = (
-            Span(f"{e.round}, {say('paper.edition', edition=e.number)}", _path("gazettes", e))
-            for e in self.editions
-            if e.number < e.editions
-        )
-        page = self._page(
+        superseded_links = []
+        for edition in self.contents.editions:
+            if is_superseded(edition):
+                title = f"{edition.round}, {say('paper.edition', edition=edition.number)}"
+                superseded_links.append(Span(title, edition_path("gazettes", edition)))
+        page = self._menu_page(
             "gazettes",
             columns(*reversed(years)),
-            section(say("paper.earlier_editions"), items(superseded)),
+            section(say("paper.earlier_editions"), items(superseded_links)),
         )
-        page.dateline = text(
-            Span(say("paper.opening"), round_path("gazettes", self.in_force[0].round))
-        )
+        opening = self.editions.in_force[0]
+        page.dateline = text(Span(say("paper.opening"), edition_path("gazettes", opening)))
         return page
 
-    def _teams(self) -> Page:
-        return self._page(
-            "teams", section(self.say("paper.today"), self.people.team_table(), self._join_button())
-        )
+    def _teams_page(self) -> Page:
+        today = section(self.say("paper.today"), self.teams.overview(), self._join_button())
+        return self._menu_page("teams", today)
 
-    def _drivers(self) -> Page:
-        return self._page(
+    def _drivers_page(self) -> Page:
+        return self._menu_page(
             "drivers",
-            section(self.say("paper.in_the_game"), self.people.driver_table(active=True)),
-            section(self.say("paper.former"), self.people.driver_table(active=False)),
+            section(self.say("paper.in_the_game"), self.drivers.table_of_active()),
+            section(self.say("paper.former"), self.drivers.table_of_former()),
         )
 
     def _front_page(self) -> Page:
-        say, names, issue = self.say, self.names, self.latest
-        read = Span(
-            say("paper.read", round=names.round(issue.round).text),
-            round_path("gazettes", issue.round),
-        )
-        buttons = Prose(
-            text(read, Span(say("paper.fill_in", round=issue.next.round), "index.html#teams")),
-            "buttons",
-        )
-        lead = (
-            race.story(issue, self.play, say)
-            if issue.race
-            else say("paper.welcome", round=issue.next.round)
-        )
-        news = section(
-            race.headline(issue, say) if issue.race else say("paper.opening"),
-            Prose(text(lead), "lead"),
-            race.track_features(self.track, say) if issue.race else None,
-            buttons,
+        """Makes the front page: the latest race and the next, the standings, teams and deals."""
+        say = self.say
+        issue = self.latest_issue
+        teams = section(
+            say("gazette.teams.title"), self.teams.overview(), self._join_button(), anchor="teams"
         )
         blocks = present(
-            self._correction(),
-            notice_of(self.announced, say),
-            columns(news, parts.next_race(issue.next, names)),
-            parts.championships(issue.standings, names),
-            section(
-                say("gazette.teams.title"),
-                self.people.team_table(),
-                self._join_button(),
-                anchor="teams",
-            ),
-            parts.open_deals(issue, names),
-            check_it_yourself(self.seal, say),
+            self._correction_notice(),
+            notice_of(self.contents.announced, say),
+            columns(self._lead_story(), common_blocks.next_race(issue.next, self.names)),
+            common_blocks.championships(issue.standings, self.names),
+            teams,
+            common_blocks.open_deals(issue, self.names),
+            check_it_yourself(self.contents.seal, say),
         )
-        deadline = issue.next.deadline and say(
-            "paper.deadline_of", round=issue.next.round, deadline=issue.next.deadline
+        dateline: list[Loose] = [say("paper.round_open", round=issue.next.round)]
+        if issue.next.deadline:
+            deadline = say(
+                "paper.deadline_of", round=issue.next.round, deadline=issue.next.deadline
+            )
+            dateline.append(Span(deadline, style="strong"))
+        return Page(self.state.name, text("Turbo 2000"), blocks, joined(dateline, DOT))
+
+    def _lead_story(self) -> Section | None:
+        """Tells of the latest race, or before the first race welcomes the reader."""
+        say = self.say
+        issue = self.latest_issue
+        to_forms = Span(say("paper.fill_in", round=issue.next.round), "index.html#teams")
+        buttons = Prose(text(self._gazette_link(issue.round), to_forms), "buttons")
+        if issue.race is None:
+            welcome = Prose(text(say("paper.welcome", round=issue.next.round)), "lead")
+            return section(say("paper.opening"), welcome, buttons)
+        return section(
+            race.headline(issue, say),
+            Prose(text(race.story(issue, self.latest_play, say)), "lead"),
+            race.track_features(self.latest_track, say),
+            buttons,
         )
-        dateline = [
-            say("event.round.announced", round=issue.next.round).rstrip("."),
-            deadline and Span(deadline, style="strong"),
-        ]
-        return Page(
-            self.state.name, text("Turbo 2000"), blocks, joined(filter(None, dateline), "  ·  ")
-        )
+
+    def _correction_notice(self) -> Prose | None:
+        """Tells of an amendment, with a link to the first round that it corrected.
+
+        Every amendment plays the latest round again, so this stands until the next round.
+        """
+        correction = self.latest_issue.correction
+        if correction is None:
+            return None
+        first_round = self.latest_issue.round
+        if isinstance(correction.event, Amended):
+            first_round = correction.event.first_round
+        words = self.say("paper.corrected", text=correction.text)
+        return Prose(text(words, "\n", self._gazette_link(first_round)), "notice")
+
+    def _gazette_link(self, label: str) -> Span:
+        invitation = self.say("paper.read", round=self.names.round(label).text)
+        return Span(invitation, round_path("gazettes", label))
+
+    def _join_button(self) -> Prose:
+        return Prose(text(Span(self.say("form.join_title"), form_path(None))), "buttons")

@@ -8,47 +8,65 @@ from projections.core.plays import Play
 from projections.core.slugs import slug
 from projections.turbo2000.state import State
 
-_OPENING_DAY, _CURRENCY = date(2000, 1, 1), "DEM"
+_OPENING_DAY = date(2000, 1, 1)
+_CURRENCY = "DEM"
 
 
 def _quoted(text: str) -> str:
-    return '"' + " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    """Writes a text as a Beancount string, on one line."""
+    one_line = " ".join(text.split())
+    escaped = one_line.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped}"'
 
 
-def _account(name: str) -> str:
-    team = account_holder(name)
-    return ("Assets:Teams:" if team else "Equity:") + slug(team or name).capitalize()
+def _beancount_name(account: str) -> str:
+    if team := account_holder(account):
+        return f"Assets:Teams:{slug(team).capitalize()}"
+    return f"Equity:{slug(account).capitalize()}"
+
+
+def _transaction(payment: MoneyPaid, day: date, label: str, seq: int) -> str:
+    narration = f"{payment.reason} {payment.subject}"
+    return (
+        f"\n{day} * {_quoted(narration)}\n"
+        f"  round: {_quoted(label)}\n"
+        f"  seq: {seq}\n"
+        f"  rule: {_quoted(payment.rule)}\n"
+        f"  {_beancount_name(payment.payee)}  {payment.amount} {_CURRENCY}\n"
+        f"  {_beancount_name(payment.payer)}  {-payment.amount} {_CURRENCY}\n"
+    )
 
 
 def journal(name: str, rounds: Iterable[tuple[Play, State]]) -> Iterator[str]:
-    """Each round comes with the state after it, whose balances its gazette gave."""
+    """Yields the journal piece by piece: each round's payments, and then the balances to check.
+
+    Each round comes with the state after it, which has the balances that its gazette gave.
+    """
     yield "; Each round is one day. Beancount checks a balance at the start of the next.\n"
     yield f'option "title" {_quoted(name)}\noption "operating_currency" "{_CURRENCY}"\n'
-    opened: set[str] = set()
-    teams: dict[str, int] = {}
+    open_accounts: set[str] = set()
+    balances: dict[str, int] = {}
 
-    def opening(*accounts: str) -> Iterator[str]:
-        for account in accounts:
-            if account not in opened:
-                opened.add(account)
-                yield f"\n{_OPENING_DAY} open {_account(account)} {_CURRENCY}\n"
-                yield f"  name: {_quoted(account_holder(account) or account)}\n"
+    def open_if_new(account: str) -> Iterator[str]:
+        if account not in open_accounts:
+            open_accounts.add(account)
+            yield f"\n{_OPENING_DAY} open {_beancount_name(account)} {_CURRENCY}\n"
+            yield f"  name: {_quoted(account_holder(account) or account)}\n"
 
     for number, (play, after) in enumerate(rounds):
-        day = _OPENING_DAY + timedelta(number)
-        for seq, paid in play.numbered():
-            if type(paid) is MoneyPaid:
-                yield from opening(paid.payer, paid.payee)
-                yield (
-                    f"\n{day} * {_quoted(f'{paid.reason} {paid.subject}')}\n"
-                    f"  round: {_quoted(play.round)}\n  seq: {seq}\n  rule: {_quoted(paid.rule)}\n"
-                    f"  {_account(paid.payee)}  {paid.amount} {_CURRENCY}\n"
-                    f"  {_account(paid.payer)}  {-paid.amount} {_CURRENCY}\n"
-                )
+        day = _OPENING_DAY + timedelta(days=number)
+        for seq, event in play.numbered():
+            if type(event) is MoneyPaid:
+                yield from open_if_new(event.payer)
+                yield from open_if_new(event.payee)
+                yield _transaction(event, day, play.round, seq)
         # A team that has left must have nothing.
-        teams = dict.fromkeys(teams, 0) | {name: team.cash for name, team in after.teams.items()}
-        yield from opening(*map(team_account, teams))
+        balances = dict.fromkeys(balances, 0)
+        for team in after.teams.values():
+            balances[team_account(team.name)] = team.cash
+        for account in balances:
+            yield from open_if_new(account)
         yield "\n"
-        for team, balance in teams.items():
-            account = _account(team_account(team))
-            yield f"{day + timedelta(1)} balance {account}  {balance} {_CURRENCY}\n"
+        next_day = day + timedelta(days=1)
+        for account, balance in balances.items():
+            yield f"{next_day} balance {_beancount_name(account)}  {balance} {_CURRENCY}\n"

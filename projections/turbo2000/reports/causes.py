@@ -7,29 +7,41 @@ from projections.core.story import Causes
 
 
 class CausesWithLots(Causes):
-    """A lot belongs to all of its candidates, and not to its winner alone."""
+    """The causes of a round's events, where a lot belongs to all of its candidates.
+
+    The log gives a lot only one cause, which is its winner's.
+    """
 
     def cause(self, index: int) -> int | None:
         return None if type(self.events[index]) is LotDrawn else super().cause(index)
 
     def leading_to(self, index: int) -> set[int]:
-        if type(lot := self.events[index]) is not LotDrawn:
+        """Returns the events that explain this one. For a lot, these are all candidates' rolls."""
+        event = self.events[index]
+        if type(event) is not LotDrawn:
             return super().leading_to(index)
-        streams = {f"{lot.lot}/{name}" for name in lot.candidates}
-        tickets = self.where(lambda event: getattr(event, "stream", None) in streams)
-        return self.with_causes(tickets) | {index}
+        streams = _ticket_streams(event)
+        rolls = self.where(lambda roll: getattr(roll, "stream", None) in streams)
+        return self.with_causes(rolls) | {index}
 
     def lots_among(self, chosen: set[int]) -> set[int]:
-        """The lots that one of these events had a ticket in."""
-        streams = {getattr(self.events[index], "stream", None) for index in chosen}
-        return {index for stream in streams for index in self._lots.get(stream, ())}
+        """Returns the lots for which one of the chosen events was a roll."""
+        lots: set[int] = set()
+        for index in chosen:
+            if stream := getattr(self.events[index], "stream", None):
+                lots.update(self._lots_by_stream.get(stream, ()))
+        return lots
 
     @cached_property
-    def _lots(self) -> dict[str | None, list[int]]:
-        """By the stream of a ticket."""
-        lots: dict[str | None, list[int]] = {}
-        for index, lot in enumerate(self.events):
-            if type(lot) is LotDrawn:
-                for name in lot.candidates:
-                    lots.setdefault(f"{lot.lot}/{name}", []).append(index)
+    def _lots_by_stream(self) -> dict[str, list[int]]:
+        lots: dict[str, list[int]] = {}
+        for index, event in enumerate(self.events):
+            if type(event) is LotDrawn:
+                for stream in _ticket_streams(event):
+                    lots.setdefault(stream, []).append(index)
         return lots
+
+
+def _ticket_streams(lot: LotDrawn) -> set[str]:
+    """Returns the names of the streams of dice from which the candidates rolled their tickets."""
+    return {f"{lot.lot}/{candidate}" for candidate in lot.candidates}

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from events.codec import plain
 from events.names import name_key
@@ -23,173 +22,269 @@ from projections.turbo2000.reports.listing import open_deals
 from projections.turbo2000.reports.race_report import car_reports
 from projections.turbo2000.state import State
 
-Value = int | str | None
-# What changes are told apart by: a name, and what of it.
-Facts = Mapping[tuple[str, str], Value]
-# By its title, the JSON key of each list of lines.
-_LINES = {"rejected": "newly_rejected", "refitted": "refitted", "accepted": "no_longer_rejected"}
-_COUNTS = ("money", "points", "eternal", "parts")
+# The report's sections of order lines, each with its key in the JSON.
+_LINE_SECTIONS = {
+    "rejected": "newly_rejected",
+    "refitted": "refitted",
+    "accepted": "no_longer_rejected",
+}
+# The sections in which a change is also shown as a gain or a loss.
+_SECTIONS_WITH_GAIN = ("money", "points", "eternal", "parts")
+_BEHIND_ALL_FINISHERS = 1000
 
 
-class Change(Struct):
+class Subject(NamedTuple):
+    """Something that can change, such as a team's cash.
+
+    The report shows `name` and `detail`. `team` or `driver` says whom it concerns.
+    """
+
     name: str
-    detail: str
+    detail: str = ""
+    team: str | None = None
+    driver: str | None = None
+
+
+Value = int | str | None
+Values = Mapping[Subject, Value]
+NotesByRound = dict[str, list[LineNote]]
+
+
+class Change(NamedTuple):
+    subject: Subject
     before: Value
     after: Value
 
-
-def _changes(old: Facts, new: Facts, absent: Value = None) -> list[Change]:
-    keys = sorted(old.keys() | new.keys(), key=lambda key: (name_key(key[0]), key[1]))
-    changes = (Change(*key, old.get(key, absent), new.get(key, absent)) for key in keys)
-    return [change for change in changes if change.before != change.after]
+    def as_json(self) -> dict[str, Value]:
+        return {
+            "name": self.subject.name,
+            "detail": self.subject.detail,
+            "before": self.before,
+            "after": self.after,
+        }
 
 
 class Difference:
+    """Compares an old history with a new one, round by round, and reports what differs."""
+
     def __init__(self, say: Wording) -> None:
         self._say = say
-        self._lines: dict[str, dict[str, list[LineNote]]] = {title: {} for title in _LINES}
-        self._places: list[Change] = []
-        self._points: tuple[Counter[tuple[str, str]], ...] = (Counter(), Counter())
+        self._notes: dict[str, NotesByRound] = {section: {} for section in _LINE_SECTIONS}
+        self._place_changes: list[Change] = []
+        self._old_points: Counter[Subject] = Counter()
+        self._new_points: Counter[Subject] = Counter()
         # By team, the drivers who have scored for it.
         self._scorers: dict[str, set[str]] = {}
 
     @property
     def lines_lost(self) -> int:
-        return sum(map(len, self._lines["rejected"].values()))
+        """Counts the order lines that only the new history rejects."""
+        return sum(len(notes) for notes in self._notes["rejected"].values())
 
     def add_round(self, old: Play, new: Play) -> None:
-        if refits := [line_note(new, event, self._say) for event in new.all(LineRefitted)]:
-            self._lines["refitted"][old.round] = refits
-        for title, now, earlier in (("rejected", new, old), ("accepted", old, new)):
-            if notes := list(self._rejected_only_in(now, earlier)):
-                self._lines[title][old.round] = notes
-        places = _changes(self._results(old), self._results(new))
-        self._places += sorted(places, key=lambda c: c.after if isinstance(c.after, int) else 1000)
-        year = self._say("amend.year", year=split_round(old.round).year)
-        for points, play in zip(self._points, (old, new), strict=True):
-            for award in play.all(PointsScored):
-                table = self._say(f"gazette.standings.{award.championship}")
-                points[award.name, f"{table}, {year}"] += award.points
-                if award.championship == "F":
-                    self._scorers.setdefault(award.team, set()).add(award.name)
-
-    def _rejected_only_in(self, play: Play, other: Play) -> Iterator[LineNote]:
-        def notes(source: Play) -> list[LineNote]:
-            return [line_note(source, event, self._say) for event in source.all(LineRejected)]
-
-        known = Counter((note.team, note.text) for note in notes(other))
-        for note in notes(play):
-            known[note.team, note.text] -= 1
-            if known[note.team, note.text] < 0:
-                yield note
-
-    def _results(self, play: Play) -> Facts:
-        return {
-            (play.round, f"{car.driver} ({car.team})"): car.place
-            or self._say(f"amend.status.{car.status}")
-            for car in car_reports(play, self._say)
+        """Notes how two plays of one round differ in their order lines, places and points."""
+        say = self._say
+        notes_by_section = {
+            "refitted": [line_note(new, refit, say) for refit in new.all(LineRefitted)],
+            "rejected": _rejected_only_in(new, old, say),
+            "accepted": _rejected_only_in(old, new, say),
         }
+        for section, notes in notes_by_section.items():
+            if notes:
+                self._notes[section][old.round] = notes
+        place_changes = _changes(_places(old, say), _places(new, say))
+        self._place_changes += sorted(place_changes, key=_new_place)
+        self._add_points(old, self._old_points)
+        self._add_points(new, self._new_points)
 
-    def _facts(self, state: State) -> dict[str, Facts]:
-        say, teams = self._say, state.teams.values()
-        drivers: dict[tuple[str, str], Value] = {}
-        for driver in state.drivers.values():
-            drivers[driver.name, "F"] = driver.rating
-            for year, contract in driver.contracts.items():
-                terms = f"{contract.team} {say.number(contract.salary)}"
-                drivers[driver.name, say("amend.year", year=year)] = terms
-            if bid := driver.published_bid:
-                drivers[driver.name, say("amend.bid")] = f"{bid.team} {say.number(bid.salary)}"
+    def _add_points(self, play: Play, totals: Counter[Subject]) -> None:
+        """Adds a round's points to the totals, and notes which driver scored for which team."""
+        year = self._say("amend.year", year=split_round(play.round).year)
+        for award in play.all(PointsScored):
+            championship = self._say(f"gazette.standings.{award.championship}")
+            detail = f"{championship}, {year}"
+            if award.championship == "F":
+                totals[Subject(award.name, detail, driver=award.name)] += award.points
+                self._scorers.setdefault(award.team, set()).add(award.name)
+            else:
+                totals[Subject(award.name, detail, team=award.name)] += award.points
+
+    def _changes_by_section(self, old: State, new: State) -> dict[str, list[Change]]:
+        say = self._say
         return {
-            "money": {(team.name, ""): team.cash for team in teams},
-            "eternal": {(team, ""): points for team, points in state.eternal.items()},
-            "parts": {(team.name, part): n for team in teams for part, n in team.stock.items()},
-            "development": {
-                (team.name, kind): f"{own.level} {own.digits}"
-                for team in teams
-                for kind, own in team.development.items()
-            },
-            "drivers": drivers,
-            "deals": {(deal.text, ""): say("amend.open") for deal in open_deals(state)},
+            "places": self._place_changes,
+            "money": _changes(_cash(old), _cash(new)),
+            "points": _changes(self._old_points, self._new_points, if_absent=0),
+            "eternal": _changes(_eternal_points(old), _eternal_points(new)),
+            "parts": _changes(_stocks(old), _stocks(new), if_absent=0),
+            "development": _changes(_developments(old), _developments(new)),
+            "drivers": _changes(_driver_terms(old, say), _driver_terms(new, say)),
+            "deals": _changes(_deals(old, say), _deals(new, say)),
         }
-
-    def _all_changes(self, old: State, new: State) -> dict[str, list[Change]]:
-        was, now = self._facts(old), self._facts(new)
-        of_state = {t: _changes(was[t], now[t], 0 if t == "parts" else None) for t in was}
-        points = _changes(self._points[0], self._points[1], 0)
-        return {"places": self._places, "money": of_state.pop("money"), "points": points} | of_state
 
     def report(self, old: State, new: State) -> Report:
-        changes = self._all_changes(old, new)
-        blocks = [*self._line_blocks(self._lines), *self._change_blocks(changes)]
-        text = "\n".join(layout.paragraphs(*blocks)) or self._say("amend.nobody")
-        lines = {key: self._lines[title] for title, key in _LINES.items()}
-        return Report(text, plain(lines | changes))
+        """Reports all that differs. `old` and `new` are the states that the histories end in."""
+        changes = self._changes_by_section(old, new)
+        lines = layout.paragraphs(*self._note_blocks(self._notes), *self._change_blocks(changes))
+        text = "\n".join(lines) if lines else self._say("amend.nobody")
+        data: dict[str, object] = {
+            json_key: self._notes[section] for section, json_key in _LINE_SECTIONS.items()
+        }
+        for section, section_changes in changes.items():
+            data[section] = [change.as_json() for change in section_changes]
+        return Report(text, plain(data))
 
     def lines_for(self, team: str, old: State, new: State) -> list[str]:
-        """What changes for one team: its results and belongings first, then its lines."""
-        drivers = {
-            driver.name
-            for state in (old, new)
-            for driver in state.drivers.values()
-            for terms in (*driver.contracts.values(), driver.published_bid)
-            if terms and terms.team == team
-        }
-        drivers |= self._scorers.get(team, set())
+        """Words what changes for one team: its results and belongings, then its order lines."""
+        drivers = _drivers_of(team, old) | _drivers_of(team, new) | self._scorers.get(team, set())
 
-        def concerns_team(title: str, change: Change) -> bool:
-            if title == "places":
-                return change.detail.endswith(f"({team})")
-            if title == "deals":
-                return change.name.startswith(f"{team} ")
-            drivers_table = self._say("gazette.standings.F")
-            if title == "drivers" or (
-                title == "points" and change.detail.startswith(drivers_table)
-            ):
-                return change.name in drivers
-            return change.name == team
+        def concerns_team(change: Change) -> bool:
+            return change.subject.team == team or change.subject.driver in drivers
 
-        changes = {
-            title: [change for change in of_all if concerns_team(title, change)]
-            for title, of_all in self._all_changes(old, new).items()
-        }
-        lines = {
-            title: {
-                label: [note for note in notes if note.team == team]
-                for label, notes in by_round.items()
-            }
-            for title, by_round in self._lines.items()
-        }
-        return layout.paragraphs(*self._change_blocks(changes), *self._line_blocks(lines))
+        team_changes = {}
+        for section, changes in self._changes_by_section(old, new).items():
+            team_changes[section] = [change for change in changes if concerns_team(change)]
+        team_notes: dict[str, NotesByRound] = {section: {} for section in self._notes}
+        for section, notes_by_round in self._notes.items():
+            for label, notes in notes_by_round.items():
+                team_notes[section][label] = [note for note in notes if note.team == team]
+        return layout.paragraphs(*self._change_blocks(team_changes), *self._note_blocks(team_notes))
 
-    def _line_blocks(self, lines: dict[str, dict[str, list[LineNote]]]) -> Iterator[list[str]]:
-        for title, by_round in lines.items():
-            block = []
-            for label, notes in by_round.items():
+    def _note_blocks(self, notes_by_section: dict[str, NotesByRound]) -> Iterator[list[str]]:
+        """Yields the text of each section of order lines, with its notes grouped by round."""
+        for section, notes_by_round in notes_by_section.items():
+            lines = []
+            for label, notes in notes_by_round.items():
                 if notes:
-                    block.append(f"  {label}")
-                    block += [f"  {line}" for line in line_note_lines(notes, self._say)]
-            yield layout.section(self._say(f"amend.{title}"), block)
+                    lines.append(f"  {label}")
+                    lines += [f"  {line}" for line in line_note_lines(notes, self._say)]
+            yield layout.section(self._say(f"amend.{section}"), lines)
 
-    def _change_blocks(self, changes: dict[str, list[Change]]) -> Iterator[list[str]]:
-        for title, of_title in changes.items():
-            rows = [self._row(change, title in _COUNTS) for change in of_title]
-            yield layout.section(self._say(f"amend.{title}"), layout.table(rows, "<<><>>"))
+    def _change_blocks(self, changes_by_section: dict[str, list[Change]]) -> Iterator[list[str]]:
+        """Yields the text of each section of changes, as a table."""
+        for section, changes in changes_by_section.items():
+            with_gain = section in _SECTIONS_WITH_GAIN
+            rows = [self._row(change, with_gain) for change in changes]
+            yield layout.section(self._say(f"amend.{section}"), layout.table(rows, "<<><>>"))
 
-    def _row(self, change: Change, counts: bool) -> tuple[str, ...]:
-        def shown(value: Value) -> str:
-            return self._say.number(value) if isinstance(value, int) else value or "-"
-
-        before, after = change.before, change.after
+    def _row(self, change: Change, with_gain: bool) -> list[str]:
+        """Returns the cells of a row such as `Ford  100 -> 250 (+150)`."""
+        subject, before, after = change
         gain = ""
-        if counts and isinstance(before, int) and isinstance(after, int):
+        if with_gain and isinstance(before, int) and isinstance(after, int):
             gain = f"({self._say.number(after - before, signed=True)})"
-        return change.name, change.detail, shown(before), "->", shown(after), gain
+        return [subject.name, subject.detail, self._cell(before), "->", self._cell(after), gain]
+
+    def _cell(self, value: Value) -> str:
+        if isinstance(value, int):
+            return self._say.number(value)
+        return value or "-"
 
     def compensation(self, old: State, new: State, reason: str) -> str:
+        """Drafts the game master's sheet that makes up for the difference in the open round.
+
+        The report stands at its top, as comments.
+        """
         tables = list(drafted_tables(old, new, reason))
         key = "amend.draft" if tables else "amend.nothing_to_draft"
         sentences = [self._say(key, round=old.open_round)]
-        sentences += [self._say("amend.too_late")] * (old.year_ends and old.points != new.points)
+        if old.year_ends and old.points != new.points:
+            sentences.append(self._say("amend.too_late"))
+        introduction = layout.wrap(" ".join(sentences), "# ", "# ")
         comments = [f"# {line}".rstrip() for line in self.report(old, new).text.split("\n")]
-        return layout.page([*layout.wrap(" ".join(sentences), "# ", "# "), "#", *comments], *tables)
+        return layout.page([*introduction, "#", *comments], *tables)
+
+
+def _changes(old: Values, new: Values, if_absent: Value = None) -> list[Change]:
+    """Returns a change for each subject whose value differs, sorted by name."""
+    changes = []
+    for subject in old.keys() | new.keys():
+        before = old.get(subject, if_absent)
+        after = new.get(subject, if_absent)
+        if before != after:
+            changes.append(Change(subject, before, after))
+    return sorted(
+        changes, key=lambda change: (name_key(change.subject.name), change.subject.detail)
+    )
+
+
+def _new_place(change: Change) -> int:
+    return change.after if isinstance(change.after, int) else _BEHIND_ALL_FINISHERS
+
+
+def _rejected_only_in(play: Play, other_play: Play, say: Wording) -> list[LineNote]:
+    """Returns the order lines that one play of a round rejects, and the other does not."""
+    # A sheet can have the same line twice, so they are counted.
+    unmatched = Counter((note.team, note.text) for note in _rejections(other_play, say))
+    notes = []
+    for note in _rejections(play, say):
+        if unmatched[note.team, note.text]:
+            unmatched[note.team, note.text] -= 1
+        else:
+            notes.append(note)
+    return notes
+
+
+def _rejections(play: Play, say: Wording) -> list[LineNote]:
+    return [line_note(play, rejection, say) for rejection in play.all(LineRejected)]
+
+
+def _drivers_of(team: str, state: State) -> set[str]:
+    """Returns the drivers for whom a team has a contract or a published bid."""
+    names = set()
+    for driver in state.drivers.values():
+        for terms in (*driver.contracts.values(), driver.published_bid):
+            if terms and terms.team == team:
+                names.add(driver.name)
+    return names
+
+
+def _places(play: Play, say: Wording) -> Values:
+    """Returns each car's place in the race, or the word for why it has none."""
+    places: dict[Subject, Value] = {}
+    for car in car_reports(play, say):
+        subject = Subject(play.round, f"{car.driver} ({car.team})", team=car.team)
+        places[subject] = car.place if car.place else say(f"amend.status.{car.status}")
+    return places
+
+
+def _cash(state: State) -> Values:
+    return {Subject(name, team=name): team.cash for name, team in state.teams.items()}
+
+
+def _eternal_points(state: State) -> Values:
+    return {Subject(team, team=team): points for team, points in state.eternal.items()}
+
+
+def _stocks(state: State) -> Values:
+    quantities = {}
+    for name, team in state.teams.items():
+        for part, quantity in team.stock.items():
+            quantities[Subject(name, part, team=name)] = quantity
+    return quantities
+
+
+def _developments(state: State) -> Values:
+    levels = {}
+    for name, team in state.teams.items():
+        for kind, development in team.development.items():
+            levels[Subject(name, kind, team=name)] = f"{development.level} {development.digits}"
+    return levels
+
+
+def _driver_terms(state: State, say: Wording) -> Values:
+    """Returns each driver's rating, his contracts, and the published bid for him."""
+    values: dict[Subject, Value] = {}
+    for name, driver in state.drivers.items():
+        values[Subject(name, "F", driver=name)] = driver.rating
+        for year, contract in driver.contracts.items():
+            subject = Subject(name, say("amend.year", year=year), driver=name)
+            values[subject] = f"{contract.team} {say.number(contract.salary)}"
+        if bid := driver.published_bid:
+            subject = Subject(name, say("amend.bid"), driver=name)
+            values[subject] = f"{bid.team} {say.number(bid.salary)}"
+    return values
+
+
+def _deals(state: State, say: Wording) -> Values:
+    return {Subject(deal.text, team=deal.team): say("amend.open") for deal in open_deals(state)}

@@ -1,7 +1,5 @@
 """Why a round went as it did. Every figure is read from an event; none is worked out again."""
 
-from functools import partial
-
 from events.base import Event, tag_of
 from events.errors import PitbookError, UsageError
 from events.names import known_name, name_key
@@ -34,8 +32,13 @@ _OUTCOMES = (
     LineRejected,
 )
 _WINNING_BIDS = (drivers.ContractAwarded, drivers.BidPublished)
-_PARTS_CHANGED = (workshop.PartWorn, workshop.PartsBuilt, workshop.PartsScrapped)
-# By the family of an event's tag or, for a payment or a remark, by its rule.
+_STOCK_CHANGES = (
+    workshop.PartWorn,
+    workshop.PartsBuilt,
+    workshop.PartsScrapped,
+    deals.PartsDelivered,
+)
+# What belongs in each chapter: the rules that events cite, and the first words of their tags.
 _CHAPTERS = {
     "entry": ("entry", "T8", "T9", "T42"),
     "result": ("part", "T16"),
@@ -45,57 +48,102 @@ _CHAPTERS = {
     "drivers": ("bid", "contract", "T36", "T39", "T40"),
     "bank": ("T23",),
     "master": ("T41",),
-    "sheet": ("T3", "T4", "T6", "T46"),
+    "sheet": ("sheet", "T3", "T4", "T6", "T46"),
 }
+# A refitted line is told in the chapter of the rule that it was fitted to.
 _REFITTED_UNDER = {"refitted_entry": "T8", "refitted_scrap": "T25", "refitted_answer": "T31"}
-_CHAPTER_OF = {mark: chapter for chapter, marks in _CHAPTERS.items() for mark in marks}
+_CHAPTER_OF = {topic: chapter for chapter, topics in _CHAPTERS.items() for topic in topics}
 
 
 def explain(before: State, play: Play, after: State, question: Question, say: Wording) -> Report:
+    """Explains what happened to one driver or one team in a round, or why one event happened."""
     causes = CausesWithLots(play)
     if question.name is not None and question.role == "driver":
         subject = _driver_named(question.name, after)
-        chosen = about_driver(causes, subject)
-        summary = _driver_summary(before, [play.events[n] for n in sorted(chosen)], subject, say)
+        chosen = _events_about_driver(causes, subject)
+        events = [play.events[index] for index in sorted(chosen)]
+        summary = _driver_summary(before, events, subject, say)
     elif question.name is not None:
-        senders = [sheet.team for sheet in play.all(SheetReceived)]
-        subject = known_name("team", question.name, dict.fromkeys([*after.eternal, *senders]))
-        concerned = names_concerned(play.events, TEAM_FIELDS)
-        chosen = {n for n, teams in enumerate(concerned) if name_key(subject) in teams}
+        subject = _team_named(question.name, play, after)
+        chosen = events_by_team(play).get(name_key(subject), set())
         summary = _money_summary(before, play, subject, say)
-    elif question.event is None:
-        raise UsageError("A round is long: ask about one thing in it.").remedied_by("question")
-    else:
+    elif question.event is not None:
         index = question.event - play.first_seq
-        subject, chosen = say("explain.event", seq=question.event), causes.leading_to(index)
+        subject = say("explain.event", seq=question.event)
+        chosen = causes.leading_to(index)
         summary = layout.wrap(in_words(play.events[index], say))
-    edition = play.edition > 1 and play.edition
+    else:
+        raise UsageError("A round is long: ask about one thing in it.").remedied_by("question")
+    edition = play.edition if play.edition > 1 else None
     title = say("explain.title", subject=subject, round=play.round, edition=edition)
     if question.superseded:
         summary = [*layout.wrap(say("explain.superseded", edition=play.edition)), *summary]
-    return story(play, title, summary, told(causes, chosen, before, say), say)
+    return story(play, title, summary, tell_events(causes, chosen, before, say), say)
+
+
+def events_by_team(play: Play) -> dict[str, set[int]]:
+    """Returns the indexes of the events that concern each team, by the team's `name_key`."""
+    indexes: dict[str, set[int]] = {}
+    for index, team_keys in enumerate(names_concerned(play.events, TEAM_FIELDS)):
+        for team_key in team_keys:
+            indexes.setdefault(team_key, set()).add(index)
+    return indexes
 
 
 def _driver_summary(before: State, events: list[Event], driver: str, say: Wording) -> list[str]:
-    outcomes = layout.sentences((in_words(e, say) for e in events if isinstance(e, _OUTCOMES)), "")
-    signed = driver in before.drivers and before.drivers[driver].team_in(before.year)
-    if signed and not any(isinstance(event, race.EntryAccepted) for event in events):
-        return [*layout.wrap(say("explain.not_entered", driver=driver)), *outcomes]
-    return outcomes
+    """Sums up how the round ended for a driver, and says so if his team did not enter him."""
+    outcomes = [in_words(event, say) for event in events if isinstance(event, _OUTCOMES)]
+    lines = layout.sentences(outcomes, "")
+    has_team = driver in before.drivers and before.drivers[driver].team_in(before.year)
+    was_entered = any(isinstance(event, race.EntryAccepted) for event in events)
+    if has_team and not was_entered:
+        return [*layout.wrap(say("explain.not_entered", driver=driver)), *lines]
+    return lines
 
 
-def told(causes: CausesWithLots, chosen: set[int], before: State, say: Wording) -> list[ToldEvent]:
+def tell_events(
+    causes: CausesWithLots,
+    chosen: set[int],
+    before: State,
+    say: Wording,
+    *,
+    quote_orders: bool = True,
+) -> list[ToldEvent]:
+    """Words the chosen events and their background, each with the figures that decided it.
+
+    With `quote_orders`, an order is followed by its lines as the team typed them.
+    """
     figures = Figures(causes.play, before, say)
-    return steps(
-        causes,
-        with_background(causes, chosen),
-        partial(chapter_of, say=say),
-        figures.context,
-        partial(lines_of, figures=figures, say=say),
-    )
+
+    def chapter_of(event: Event) -> str:
+        return _chapter_title(event, say)
+
+    def lines_of(event: Event) -> list[str]:
+        if not isinstance(event, Order):
+            return [in_words(event, say), *figures.working(event)]
+        typed = typed_lines(event)
+        key = "explain.order" if typed else "explain.unlogged"
+        lines = [say(key, team=event.team, line=event.line)]
+        if quote_orders:
+            lines += [f"> {line}" for line in typed]
+        return lines
+
+    return steps(causes, _with_background(causes, chosen), chapter_of, figures.context, lines_of)
+
+
+def typed_lines(order: Order) -> list[str]:
+    """Returns an order's lines as the team typed them, as far as the log has them."""
+    return [line for line in order.text.split("\n") if line]
+
+
+def _team_named(typed: str, play: Play, after: State) -> str:
+    """Finds a team by its name. A newcomer who was turned away is known only from his sheet."""
+    senders = [sheet.team for sheet in play.all(SheetReceived)]
+    return known_name("team", typed, dict.fromkeys([*after.eternal, *senders]))
 
 
 def _driver_named(typed: str, state: State) -> str:
+    """Finds a driver by his full name, or by a surname that only he has."""
     names = state.driver_names
     by_surname = [name for key, name in names.items() if key.endswith(f" {name_key(typed)}")]
     if name_key(typed) in names or not by_surname:
@@ -105,80 +153,120 @@ def _driver_named(typed: str, state: State) -> str:
     return by_surname[0]
 
 
-def about_driver(causes: CausesWithLots, name: str) -> set[int]:
-    def names_him(event: Event) -> bool:
-        if isinstance(event, Order):
-            typed = name_key(getattr(event, "driver", ""))
-            return bool(typed) and f" {name_key(name)}".endswith(f" {typed}")
-        if isinstance(event, MoneyPaid):
-            return event.reason == "salary" and event.subject == name
-        ranks_him = getattr(event, "championship", "") == "F" and getattr(event, "name", "") == name
-        return ranks_him or getattr(event, "driver", None) == name
+def _events_about_driver(causes: CausesWithLots, driver: str) -> set[int]:
+    """Returns the events that name a driver, with their causes and effects.
 
-    passing_him = causes.where(lambda e: isinstance(e, race.CarOvertook) and e.rival == name)
-    own = causes.with_causes(causes.with_effects(causes.where(names_him)))
-    started = any(type(causes.events[index]) is race.CarQualified for index in own)
-    return own | passing_him | causes.where(lambda e: started and type(e) is race.BonusWon)
+    It adds the cars that overtook him and, if he started, the race's bonuses.
+    """
+    naming_him = causes.where(lambda event: _names_driver(event, driver))
+    chosen = causes.with_causes(causes.with_effects(naming_him))
+    has_started = any(type(causes.events[index]) is race.CarQualified for index in chosen)
+    if has_started:
+        chosen.update(causes.play.indexes(race.BonusWon))
+    return chosen | overtakings_by_rival(causes.play).get(driver, set())
 
 
-def with_background(causes: CausesWithLots, chosen: set[int]) -> set[int]:
-    """Adds the lots, who won where these lost, and what became of parts that a seller lacked."""
+def overtakings_by_rival(play: Play) -> dict[str, set[int]]:
+    """Returns, for each driver who was overtaken, the indexes of the events in which he was."""
+    indexes: dict[str, set[int]] = {}
+    overtakings = zip(play.indexes(race.CarOvertook), play.all(race.CarOvertook), strict=True)
+    for index, overtaking in overtakings:
+        indexes.setdefault(overtaking.rival, set()).add(index)
+    return indexes
+
+
+def _names_driver(event: Event, driver: str) -> bool:
+    if isinstance(event, Order):
+        # A sheet may give only his surname.
+        typed = name_key(getattr(event, "driver", ""))
+        return bool(typed) and f" {name_key(driver)}".endswith(f" {typed}")
+    if isinstance(event, MoneyPaid):
+        return event.reason == "salary" and event.subject == driver
+    if getattr(event, "championship", "") == "F" and getattr(event, "name", "") == driver:
+        return True
+    return getattr(event, "driver", None) == driver
+
+
+def _with_background(causes: CausesWithLots, chosen: set[int]) -> set[int]:
+    """Adds the events that a reader needs in order to understand the chosen ones."""
     events = [causes.events[index] for index in chosen]
-    lost = {(e.driver, e.contract_year) for e in events if isinstance(e, drivers.BidLost)}
-    short = [e for e in events if isinstance(e, deals.Trade) and fell_short(e)]
-
-    def would_have_done(seller: str, name: str) -> bool:
-        part, owed = split_part(name), (split_part(t.part) for t in short if t.seller == seller)
-        return any(part.kind == agreed.kind and part.rating >= agreed.rating for agreed in owed)
-
-    def is_background(event: Event) -> bool:
-        if isinstance(event, _WINNING_BIDS):
-            return (event.driver, event.contract_year) in lost
-        if isinstance(event, _PARTS_CHANGED):
-            return would_have_done(event.team, event.part)
-        return type(event) is deals.PartsDelivered and would_have_done(event.seller, event.part)
-
-    sorts = _WINNING_BIDS * bool(lost) + (*_PARTS_CHANGED, deals.PartsDelivered) * bool(short)
-    background = {n for n in causes.play.indexes(sorts) if is_background(causes.events[n])}
-    return chosen | background | causes.lots_among(chosen)
+    lots = causes.lots_among(chosen)
+    winning_bids = _winning_bids(causes.play, events)
+    missing_parts = _fate_of_missing_parts(causes.play, events)
+    return chosen | lots | winning_bids | missing_parts
 
 
-def chapter_of(event: Event, say: Wording) -> str:
-    """Empty for an event that stays in the chapter of the one before."""
-    family, rule = tag_of(event).partition(".")[0], getattr(event, "rule", "")
+def _winning_bids(play: Play, events: list[Event]) -> set[int]:
+    """Returns the indexes of the bids that won, where one of these events is a bid that lost."""
+    lost = {(bid.driver, bid.contract_year) for bid in events if isinstance(bid, drivers.BidLost)}
+    if not lost:
+        return set()
+    indexes = set()
+    for index in play.indexes(_WINNING_BIDS):
+        bid = play.events[index]
+        if isinstance(bid, _WINNING_BIDS) and (bid.driver, bid.contract_year) in lost:
+            indexes.add(index)
+    return indexes
+
+
+def _fate_of_missing_parts(play: Play, events: list[Event]) -> set[int]:
+    """Returns the indexes of the events that show why a seller could not deliver as agreed.
+
+    They tell what became of his parts that would have been good enough.
+    """
+    short_trades = [
+        event for event in events if isinstance(event, deals.Trade) and fell_short(event)
+    ]
+    if not short_trades:
+        return set()
+    indexes = set()
+    for index in play.indexes(_STOCK_CHANGES):
+        event = play.events[index]
+        if isinstance(event, _STOCK_CHANGES):
+            owner = event.seller if isinstance(event, deals.PartsDelivered) else event.team
+            if any(_could_supply(trade, owner, event.part) for trade in short_trades):
+                indexes.add(index)
+    return indexes
+
+
+def _could_supply(trade: deals.Trade, owner: str, part_name: str) -> bool:
+    """Says whether this part is the seller's, and at least as good as the one that he owed."""
+    part = split_part(part_name)
+    agreed = split_part(trade.part)
+    return owner == trade.seller and part.kind == agreed.kind and part.rating >= agreed.rating
+
+
+def _chapter_title(event: Event, say: Wording) -> str:
+    """Returns the title of an event's chapter, or "" if it stays with the event before it."""
+    family = tag_of(event).partition(".")[0]
     if family == "car":
-        starting = isinstance(event, race.ChassisWorn) or getattr(event, "stage", "") == "start"
-        if starting or isinstance(event, race.CarFinished):
-            return say("explain.chapter.start" if starting else "explain.chapter.result")
-        section = getattr(event, "section", QUALIFYING)
-        return say(
-            "explain.chapter.section" if section else "explain.chapter.qualifying", n=section
-        )
+        return _race_chapter_title(event, say)
     if isinstance(event, LineRefitted):
         rule = _REFITTED_UNDER[event.reason]
-    chapter = _CHAPTER_OF.get(rule) or _CHAPTER_OF.get(family) or (family == "sheet" and family)
+    else:
+        rule = getattr(event, "rule", "")
+    chapter = _CHAPTER_OF.get(rule) or _CHAPTER_OF.get(family)
     return say(f"explain.chapter.{chapter}") if chapter else ""
 
 
-def lines_of(event: Event, figures: Figures, say: Wording) -> list[str]:
-    if isinstance(event, Order):
-        typed = [f"> {line}" for line in event.text.split("\n") if line]
-        return [
-            say("explain.order" if typed else "explain.unlogged", team=event.team, line=event.line),
-            *typed,
-        ]
-    return [in_words(event, say), *figures.working(event)]
+def _race_chapter_title(event: Event, say: Wording) -> str:
+    """Returns the title of the stage of the race in which something happened to a car."""
+    if isinstance(event, race.ChassisWorn) or getattr(event, "stage", "") == "start":
+        return say("explain.chapter.start")
+    if isinstance(event, race.CarFinished):
+        return say("explain.chapter.result")
+    section = getattr(event, "section", QUALIFYING)
+    if section:
+        return say("explain.chapter.section", n=section)
+    return say("explain.chapter.qualifying")
 
 
 def _money_summary(before: State, play: Play, team: str, say: Wording) -> list[str]:
+    """Sets a table of a team's cash before the round, what came and went, and its cash after."""
     cash = before.teams[team].cash if team in before.teams else 0
     totals = money_totals(play).get(team, {})
-    rows = [
-        (say("explain.cash_before"), say.number(cash)),
-        *(
-            (say(f"term.payment.{reason}"), say.number(n, signed=True))
-            for reason, n in totals.items()
-        ),
-        (say("explain.cash_after"), say.number(cash + sum(totals.values()))),
-    ]
+    rows = [(say("explain.cash_before"), say.number(cash))]
+    for reason, amount in totals.items():
+        rows.append((say(f"term.payment.{reason}"), say.number(amount, signed=True)))
+    rows.append((say("explain.cash_after"), say.number(cash + sum(totals.values()))))
     return layout.table(rows, "<>")

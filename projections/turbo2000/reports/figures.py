@@ -9,76 +9,112 @@ from events.common import DieRolled
 from events.turbo2000 import deals, drivers, race, teams, workshop
 from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.remarks import Remark
-from events.turbo2000.terms import split_part
+from events.turbo2000.terms import Feature, Kind, split_part
 from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.turbo2000.reports.listing import sorted_stock, stock_items
 from projections.turbo2000.reports.sheet_text import posted_text
-from projections.turbo2000.state import State
+from projections.turbo2000.state import State, Team
 
 
 def fell_short(event: deals.Trade) -> bool:
-    substitute = isinstance(event, deals.PartsDelivered) and event.instead_of is not None
-    return substitute or isinstance(event, deals.DeliveryFailed)
+    """Says whether the seller delivered nothing, or another part than the one agreed."""
+    is_substitute = isinstance(event, deals.PartsDelivered) and event.instead_of is not None
+    return is_substitute or isinstance(event, deals.DeliveryFailed)
 
 
 class Figures:
+    """Words the figures that stand behind the events of one round.
+
+    The opening of a campaign has no state before it, and so has no such figures.
+    """
+
     def __init__(self, play: Play, before: State, say: Wording) -> None:
-        self._play, self._before, self._say = play, before, say
-        self._rules, self._race = before.rules, before.race
+        self._play = play
+        self._before = before
+        self._say = say
+        self._rules = before.rules
+        self._race = before.race
 
     def context(self, event: Event) -> Iterator[str]:
-        """What stood before the event, and is told before it."""
-        if self._before.open_round:
-            yield from self._track(event)
-            yield from self._last_gazette(event)
+        """Yields the sentences that go before an event: what the track or the last gazette said."""
+        if not self._before.open_round:
+            return
+        if isinstance(event, race.RiskChecked):
+            yield from self._risk_of_track(event)
+        elif isinstance(event, race.CarOvertook | race.CarHeldUp):
+            yield from self._overtaking_costs(event)
+        else:
+            yield from self._from_last_gazette(event)
 
     def working(self, event: Event) -> Iterator[str]:
-        """How its own figures came about."""
+        """Yields the sentences that follow an event, and show how its figures came about."""
         if self._before.open_round:
             yield from self._in_race(event)
             yield from self._in_workshop(event)
             yield from self._off_track(event)
 
-    def _track(self, event: Event) -> Iterator[str]:
-        if not isinstance(event, race.RiskChecked | race.CarOvertook | race.CarHeldUp):
-            return
-        here = [own for own in self._race.features if own.section == event.section]
-        if isinstance(event, race.RiskChecked):
-            if risky := [own for own in here if own.risk]:
-                added, notes = sum(own.risk for own in risky), [f.note for f in risky if f.note]
-                figures = {"own": event.risk - added, "added": added, "risk": event.risk}
-                yield self._say("explain.track_risk", **figures, notes=notes)
-        elif own := next((own for own in here if own.overtaking is not None), None):
-            costs = own.overtaking or self._say("term.none")
-            yield self._say("explain.track_overtaking", costs=costs, note=own.note)
-        elif isinstance(event, race.CarHeldUp):
+    def _features_in(self, section: int) -> list[Feature]:
+        return [feature for feature in self._race.features if feature.section == section]
+
+    def _risk_of_track(self, check: race.RiskChecked) -> Iterator[str]:
+        """Says how much the section added to a car's risk, if it added any."""
+        risky = [feature for feature in self._features_in(check.section) if feature.risk]
+        if risky:
+            added = sum(feature.risk for feature in risky)
             yield self._say(
-                "explain.overtaking", costs=self._race.overtaking or self._say("term.none")
+                "explain.track_risk",
+                own=check.risk - added,
+                added=added,
+                risk=check.risk,
+                notes=[feature.note for feature in risky if feature.note],
             )
 
-    def _last_gazette(self, event: Event) -> Iterator[str]:
-        before, say = self._before, self._say
+    def _overtaking_costs(self, event: race.CarOvertook | race.CarHeldUp) -> Iterator[str]:
+        """Gives the section's own costs of overtaking, or the track's to a car that was held up."""
+        say = self._say
+        for feature in self._features_in(event.section):
+            if feature.overtaking is not None:
+                costs = feature.overtaking or say("term.none")
+                yield say("explain.track_overtaking", costs=costs, note=feature.note)
+                return
+        if isinstance(event, race.CarHeldUp):
+            yield say("explain.overtaking", costs=self._race.overtaking or say("term.none"))
+
+    def _from_last_gazette(self, event: Event) -> Iterator[str]:
+        """Quotes the published deal, stock or bid that the event goes back to."""
+        before = self._before
+        say = self._say
         if isinstance(event, deals.DealAnswered):
-            posted = next(d for d in before.teams[event.poster].deals if d.number == event.number)
+            posted_deals = before.teams[event.poster].deals
+            posted = next(deal for deal in posted_deals if deal.number == event.number)
             yield say("explain.posted", text=posted_text(posted))
         elif isinstance(event, deals.Trade) and fell_short(event) and event.seller in before.teams:
-            kind, stock = split_part(event.part).kind, sorted_stock(before.teams[event.seller])
-            own = stock_items({p: n for p, n in stock.items() if split_part(p).kind == kind})
-            yield say("explain.listed", team=event.seller, kind=kind, parts=own or say("term.none"))
+            yield self._listed_stock(before.teams[event.seller], split_part(event.part).kind)
         elif isinstance(event, drivers.ContractAwarded) and event.cause is None:
             yield say("explain.bid_stood", team=event.team, salary=event.salary)
         elif isinstance(event, drivers.BidLost) and event.driver in before.drivers:
             bid = before.drivers[event.driver].published_bid
-            if bid and (bid.team, bid.salary) == (event.rival, event.rival_salary):
+            if bid and bid.team == event.rival and bid.salary == event.rival_salary:
                 yield say("explain.published_bid", team=bid.team)
 
+    def _listed_stock(self, team: Team, kind: Kind) -> str:
+        """Says which parts of one kind the last gazette listed for a team."""
+        stock = sorted_stock(team)
+        of_kind = {part: stock[part] for part in stock if split_part(part).kind == kind}
+        parts = stock_items(of_kind) or self._say("term.none")
+        return self._say("explain.listed", team=team.name, kind=kind, parts=parts)
+
     def _in_race(self, event: Event) -> Iterator[str]:
+        """Shows the working of an entry, a pit stop, a place on the grid, a finish or a bonus."""
         say = self._say
         match event:
             case race.EntryAccepted():
-                parts = {"W": event.chassis, "M": event.engine, "R": event.tyres}
-                figures = asdict(event) | {k: split_part(p).rating for k, p in parts.items()}
+                figures = asdict(event) | {
+                    "W": split_part(event.chassis).rating,
+                    "M": split_part(event.engine).rating,
+                    "R": split_part(event.tyres).rating,
+                }
                 yield say(f"explain.performance.{event.rule}", **figures)
                 yield say("explain.spread", qualifying=event.points[0], sections=event.points[1:])
                 yield say("explain.risk", **figures)
@@ -86,17 +122,23 @@ class Figures:
                 planned = event.points + event.points_lost
                 yield say("explain.box", percent=self._rules.box_loss_percent, planned=planned)
             case race.CarQualified() | race.CarNotQualified() if event.position > 1:
-                grid = self._play.all(race.CarQualified)
-                yield say("explain.ahead", **asdict(grid[min(event.position - 1, len(grid)) - 1]))
+                # A car that missed the grid is compared with the last car on it.
+                cars_ahead = self._play.all(race.CarQualified)[: event.position - 1]
+                yield say("explain.ahead", **asdict(cars_ahead[-1]))
             case race.CarFinished():
-                paid, scoring = len(self._race.place_money), len(self._rules.driver_points)
-                yield from [say("explain.unpaid", places=paid)] * (0 < paid < event.place)
-                yield from [say("explain.no_points", places=scoring)] * (0 < scoring < event.place)
+                paid_places = len(self._race.place_money)
+                if 0 < paid_places < event.place:
+                    yield say("explain.unpaid", places=paid_places)
+                scoring_places = len(self._rules.driver_points)
+                if 0 < scoring_places < event.place:
+                    yield say("explain.no_points", places=scoring_places)
             case race.BonusWon(kind="PR", cause=int(cause)):
                 yield say("explain.gain", **asdict(self._play.events[cause]))
 
     def _in_workshop(self, event: Event) -> Iterator[str]:
-        say, rules = self._say, self._rules
+        """Gives the costs and limits of building and development."""
+        say = self._say
+        rules = self._rules
         match event:
             case workshop.PartsBuilt():
                 yield say("explain.unit_cost", cost=rules.cost(split_part(event.part).kind))
@@ -104,11 +146,16 @@ class Figures:
                 key = "explain.new_level" if event.new_level else "explain.digit"
                 yield say(key, limit=rules.digit_limit)
             case MoneyPaid(reason="development"):
-                first, roll = rules.first_development_cost, rules.development_roll_cost
-                yield say("explain.development_cost", first=first, roll=roll)
+                yield say(
+                    "explain.development_cost",
+                    first=rules.first_development_cost,
+                    roll=rules.development_roll_cost,
+                )
 
     def _off_track(self, event: Event) -> Iterator[str]:
-        say, rules = self._say, self._rules
+        """Shows the working of deliveries, ratings, training, interest and a lack of funds."""
+        say = self._say
+        rules = self._rules
         match event:
             case deals.DeliveryFailed():
                 yield say("explain.had_none", team=event.seller)
@@ -117,8 +164,8 @@ class Figures:
             case drivers.DriverArrived(rule="T40", cause=int(cause)) if self._is_die(cause):
                 yield say("explain.new_driver", **asdict(rules))
             case drivers.TrainingMissed():
-                won = self._play.all(drivers.TrainingWon)
-                lowest = min((own.amount for own in won), default=0)
+                winning_bids = self._play.all(drivers.TrainingWon)
+                lowest = min((bid.amount for bid in winning_bids), default=0)
                 yield say("explain.camp", places=self._race.training_places, lowest=lowest)
             case teams.InterestCharged():
                 yield say("explain.interest", unit=rules.money_unit)
@@ -129,21 +176,30 @@ class Figures:
         return type(self._play.events[index]) is DieRolled
 
     def _funds(self, remark: Remark, name: str) -> Iterator[str]:
-        team, account = self._before.teams.get(name), team_account(name)
-        cash = team.cash if team else 0
-        limit = self._before.credit_limit(team) if team else self._rules.credit_limit
-        answered = 0
+        """Says what cash and credit a team had at the remark, and how much was held for deals."""
+        cash = 0
+        limit = self._rules.credit_limit
+        reserved = 0
+        if team := self._before.teams.get(name):
+            cash = team.cash
+            limit = self._before.credit_limit(team)
+            requests = [deal for deal in team.deals if deal.side == "request"]
+            reserved = sum(deal.quantity * deal.price for deal in requests)
+
+        account = team_account(name)
         for event in self._play.events:
             if event is remark:
                 break
             if type(event) is MoneyPaid:
-                cash += event.amount * ((event.payee == account) - (event.payer == account))
+                if event.payee == account:
+                    cash += event.amount
+                if event.payer == account:
+                    cash -= event.amount
             elif type(event) is teams.CreditLimitSet and event.team == name:
                 limit = event.limit
-            elif type(event) is deals.DealAnswered and (event.team, event.side) == (name, "offer"):
-                answered += event.quantity * event.price
+            elif type(event) is deals.DealAnswered and event.team == name and event.side == "offer":
+                reserved += event.quantity * event.price
+
         yield self._say("explain.funds", team=name, cash=cash, limit=limit)
-        requests = (own for own in team.deals if own.side == "request") if team else ()
-        reserved = answered + sum(own.quantity * own.price for own in requests)
         if remark.rule == "T32" and reserved:
             yield self._say("explain.reserved", reserved=reserved)

@@ -15,15 +15,18 @@ from projections.turbo2000.wording import money_in_words
 from projections.turbo2000.wording.races import address_rows, race_rows, rows_lines
 
 _LABEL_WIDTH = 12
+# A longer name than this leaves no room for a sheet's hash on the same line.
+_WIDEST_NAME_BESIDE_HASH = 13
 
 
 def gazette_text(issue: Issue, say: Wording) -> str:
-    editorial = [line for text in issue.editorial.split("\n") for line in wrap(text, "  ")]
+    """Sets an issue as text. A section that has nothing to say is left out."""
     open_deals = sentences(deal.text for deal in issue.open_deals)
+    contacts = sentences(f"{contact.team}: {contact.message}" for contact in issue.contacts)
     return layout.page(
         _masthead(issue, say),
         section(say("gazette.correction"), _news([issue.correction] if issue.correction else [])),
-        section(say("gazette.editorial"), editorial if issue.editorial else []),
+        section(say("gazette.editorial"), _editorial(issue)),
         _race(issue, say),
         section(say("gazette.money.title"), _money(issue, say)),
         standings_lines(issue.standings, say) if issue.standings.eternal else [],
@@ -31,22 +34,21 @@ def gazette_text(issue: Issue, say: Wording) -> str:
         section(say("gazette.deals.done"), _news(issue.deals_done)),
         section(say("gazette.deals.missed"), _news(issue.deals_missed)),
         section(say("gazette.deals.open", round=issue.next.round), open_deals),
-        section(
-            say("gazette.contacts"), sentences(f"{c.team}: {c.message}" for c in issue.contacts)
-        ),
+        section(say("gazette.contacts"), contacts),
         section(say("gazette.press"), _press(issue)),
         section(say("gazette.drivers.title"), _drivers(issue, say)),
         section(say("gazette.sheets.rejected"), line_note_lines(issue.rejections, say)),
         section(say("gazette.sheets.notices"), line_note_lines(issue.notices, say)),
         section(say("gazette.sheets.title"), _sheets(issue, say)),
         section(say("gazette.master"), _news(issue.master_acts)),
-        section(say("gazette.house_rules"), _house_rules(issue, say)),
+        section(say("gazette.house_rules"), sentences(house_rules_in_words(issue, say))),
         _next_race(issue, say),
         proof_lines(issue.proof, say),
     )
 
 
 def _masthead(issue: Issue, say: Wording) -> list[str]:
+    """Sets the gazette's title, centred between two bars."""
     title = say(
         "gazette.opening_title" if issue.round == START else "gazette.title", round=issue.round
     )
@@ -55,12 +57,20 @@ def _masthead(issue: Issue, say: Wording) -> list[str]:
         lines.append(say("gazette.edition", edition=issue.edition))
     if not issue.proof.seal:
         lines.append(say("gazette.proof.dry_run"))
-    rule = "=" * layout.WIDTH
-    return [rule, *(line.center(layout.WIDTH).rstrip() for line in lines), rule]
+    bar = "=" * layout.WIDTH
+    return [bar, *(line.center(layout.WIDTH).rstrip() for line in lines), bar]
 
 
-def _news(news: list[News]) -> list[str]:
-    return sentences(item.text for item in news)
+def _editorial(issue: Issue) -> list[str]:
+    lines = []
+    if issue.editorial:
+        for paragraph in issue.editorial.split("\n"):
+            lines += wrap(paragraph, "  ")
+    return lines
+
+
+def _news(all_news: list[News]) -> list[str]:
+    return sentences(news.text for news in all_news)
 
 
 def _race(issue: Issue, say: Wording) -> list[str]:
@@ -71,24 +81,27 @@ def _race(issue: Issue, say: Wording) -> list[str]:
 
 
 def _press(issue: Issue) -> list[str]:
-    def article(team: str, message: str) -> list[str]:
-        return [f"  {team}", *paragraphs(*(wrap(own, "    ") for own in message.split("\n")))]
-
-    return paragraphs(*(article(own.team, own.message) for own in issue.press))
+    """Sets the teams' press releases, each below its team's name."""
+    articles = []
+    for release in issue.press:
+        body = [wrap(paragraph, "    ") for paragraph in release.message.split("\n")]
+        articles.append([f"  {release.team}", *paragraphs(*body)])
+    return paragraphs(*articles)
 
 
 def _money(issue: Issue, say: Wording) -> list[str]:
-    width = max(map(len, issue.money), default=0) + 1
+    """Sets what each team paid and received in the round, by reason."""
+    width = max((len(team) for team in issue.money), default=0) + 1
     lines = []
     for team, totals in issue.money.items():
-        items = [
+        postings = [
             f"{say(f'term.payment.{reason}')} {say.number(amount, signed=True)}"
             for reason, amount in totals.items()
         ]
-        if len(items) > 1:
+        if len(postings) > 1:
             total = say.number(sum(totals.values()), signed=True)
-            items.append(f"{say('gazette.money.total')} {total}")
-        lines += layout.labelled(team, commas(items), width)
+            postings.append(f"{say('gazette.money.total')} {total}")
+        lines += layout.labelled(team, commas(postings), width)
     return lines
 
 
@@ -98,7 +111,9 @@ def _teams(issue: Issue, say: Wording) -> list[str]:
 
 
 def _team(team: ListedTeam, issue: Issue, say: Wording) -> list[str]:
-    def signed(contracts: list[ListedContract]) -> list[str]:
+    """Sets a team's name, and below it its cash, parts, drivers and development."""
+
+    def with_salaries(contracts: list[ListedContract]) -> list[str]:
         return commas(
             [f"{contract} ({money_in_words(contract.salary, say)})" for contract in contracts]
         )
@@ -108,62 +123,62 @@ def _team(team: ListedTeam, issue: Issue, say: Wording) -> list[str]:
         cash.append(say("gazette.teams.credit", limit=team.credit_limit))
     if team.name in issue.beyond_limit:
         cash.append(say("gazette.teams.beyond"))
+    levels = [
+        f"{kind}{development.level} {development.digits}"
+        for kind, development in team.development.items()
+    ]
     none = [say("term.none")]
     rows = {
         "cash": commas(cash),
         "parts": commas(stock_items(team.stock)) or none,
-        "drivers": signed(team.drivers) or none,
-        "next_year": signed(team.next_year),
-        "development": commas([f"{k}{d.level} {d.digits}" for k, d in team.development.items()]),
+        "drivers": with_salaries(team.drivers) or none,
+        "next_year": with_salaries(team.next_year),
+        "development": commas(levels),
         "conditions": team.conditions.split(),
     }
-    lines = [
-        f"  {team.name} {say('gazette.teams.new')}"
-        if team.name in issue.new_teams
-        else f"  {team.name}"
-    ]
-    for key, items in rows.items():
-        if items:
+    heading = f"  {team.name}"
+    if team.name in issue.new_teams:
+        heading += f" {say('gazette.teams.new')}"
+    lines = [heading]
+    for key, pieces in rows.items():
+        if pieces:
             label = say(f"gazette.teams.{key}", year=split_round(issue.next.round).year + 1)
-            lines += layout.labelled(label, items, _LABEL_WIDTH, "    ")
+            lines += layout.labelled(label, pieces, _LABEL_WIDTH, "    ")
     return lines
 
 
 def _titled(title: str, lines: list[str]) -> list[str]:
+    """Puts a title above some lines. Without any lines, there is no title either."""
     return [*wrap(title, "  "), *lines] if lines else []
 
 
-def _drivers(issue: Issue, say: Wording) -> list[str]:
-    def terms(contracts: list[ListedContract]) -> list[str]:
-        rows = [
-            (
-                str(c),
-                c.team,
-                say("gazette.drivers.year", year=c.year),
-                money_in_words(c.salary, say),
-            )
-            for c in contracts
-        ]
-        return layout.table(rows, "<<<>", "    ")
+def _contract_table(contracts: list[ListedContract], say: Wording) -> list[str]:
+    rows = []
+    for contract in contracts:
+        year = say("gazette.drivers.year", year=contract.year)
+        rows.append((str(contract), contract.team, year, money_in_words(contract.salary, say)))
+    return layout.table(rows, "<<<>", "    ")
 
+
+def _drivers(issue: Issue, say: Wording) -> list[str]:
+    """Sets the drivers' market: contracts, bids, new ratings, other news, and who is free."""
+    bids_title = say("gazette.drivers.bids", round=issue.next.round)
     ratings = commas([f"{new.driver} {new.before} > {new.rating}" for new in issue.new_ratings])
-    return paragraphs(
-        _titled(say("gazette.drivers.signed"), terms(issue.contracts)),
-        _titled(say("gazette.drivers.bids", round=issue.next.round), terms(issue.published_bids)),
-        _titled(say("gazette.drivers.lost"), terms(issue.lost_bids)),
+    blocks = [
+        _titled(say("gazette.drivers.signed"), _contract_table(issue.contracts, say)),
+        _titled(bids_title, _contract_table(issue.published_bids, say)),
+        _titled(say("gazette.drivers.lost"), _contract_table(issue.lost_bids, say)),
         _titled(say("gazette.drivers.ratings"), fill(ratings, "    ") if ratings else []),
         _news(issue.driver_news),
-        *(
-            _titled(
-                say("gazette.drivers.free", year=year),
-                fill(commas([str(driver) for driver in free]) or [say("term.none")], "    "),
-            )
-            for year, free in issue.free_drivers.items()
-        ),
-    )
+    ]
+    for year, drivers in issue.free_drivers.items():
+        names = commas([str(driver) for driver in drivers]) or [say("term.none")]
+        blocks.append(_titled(say("gazette.drivers.free", year=year), fill(names, "    ")))
+    return paragraphs(*blocks)
 
 
 def line_note_lines(notes: list[LineNote], say: Wording) -> list[str]:
+    """Sets rejections or notices by team and line: first the order line, then the message."""
     lines = []
     for note in sorted(notes, key=lambda note: ((note.team or "").casefold(), note.line)):
         team = note.team or say("gazette.sheets.master")
@@ -175,40 +190,45 @@ def line_note_lines(notes: list[LineNote], say: Wording) -> list[str]:
 
 
 def _sheets(issue: Issue, say: Wording) -> list[str]:
-    def names(key: str, teams: list[str]) -> list[str]:
+    """Sets whose sheets were missing or late, and the hash of each sheet that came."""
+
+    def team_list(key: str, teams: list[str]) -> list[str]:
         return fill([say(key), *commas(teams)], "  ", "    ") if teams else []
 
-    width = min(max((len(sheet.team) for sheet in issue.sheets), default=0), 13)
-    hashes = [
-        line
-        for sheet in issue.sheets
-        for line in fill([f"{sheet.team:<{width}}", sheet.hash], "  ", " " * (width + 3))
-    ]
+    longest_name = max((len(sheet.team) for sheet in issue.sheets), default=0)
+    width = min(longest_name, _WIDEST_NAME_BESIDE_HASH)
+    hashes = []
+    for sheet in issue.sheets:
+        hashes += fill([sheet.team.ljust(width), sheet.hash], "  ", " " * (width + 3))
     return [
-        *names("gazette.sheets.missing", issue.missing_sheets),
+        *team_list("gazette.sheets.missing", issue.missing_sheets),
         *_news(issue.repeated_entries),
-        *names("gazette.sheets.late", [sheet.team for sheet in issue.sheets if sheet.late]),
+        *team_list("gazette.sheets.late", [sheet.team for sheet in issue.sheets if sheet.late]),
         *_titled(say("gazette.sheets.hashes"), hashes),
     ]
 
 
-def _house_rules(issue: Issue, say: Wording) -> list[str]:
-    return sentences(
+def house_rules_in_words(issue: Issue, say: Wording) -> list[str]:
+    """Words each house rule that changed: its name, its new value, and what it means."""
+    return [
         f"{name} = {setting(value)} ({say(f'rule.{name}')})"
         for name, value in issue.house_rules.items()
-    )
+    ]
 
 
 def _next_race(issue: Issue, say: Wording) -> list[str]:
-    coming = issue.next
-    rows = race_rows(coming.race, say)
-    if coming.ends_year:
-        note = say("gazette.next.year_end_note", year=split_round(coming.round).year + 1)
+    """Sets the announcement of the next race, with its deadline and where to send sheets."""
+    next_round = issue.next
+    rows = race_rows(next_round.race, say)
+    if next_round.ends_year:
+        note = say("gazette.next.year_end_note", year=split_round(next_round.round).year + 1)
         rows.append((say("gazette.next.year_end"), note.split()))
-    deadline = say.moment(coming.deadline) if coming.deadline else say("gazette.next.no_deadline")
+    deadline = (
+        say.moment(next_round.deadline) if next_round.deadline else say("gazette.next.no_deadline")
+    )
     rows.append((say("gazette.next.deadline"), [deadline]))
-    if coming.beacon_source:
-        rows.append((say("gazette.next.beacon"), coming.beacon_source.split()))
-    rows += address_rows(coming.contact, coming.site, say)
-    title = say("gazette.next.title", round=coming.round, name=coming.race.name)
+    if next_round.beacon_source:
+        rows.append((say("gazette.next.beacon"), next_round.beacon_source.split()))
+    rows += address_rows(next_round.contact, next_round.site, say)
+    title = say("gazette.next.title", round=next_round.round, name=next_round.race.name)
     return section(title, rows_lines(rows))

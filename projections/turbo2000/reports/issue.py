@@ -17,6 +17,8 @@ from projections.turbo2000.reports.standings import Standings
 
 
 class News(Struct):
+    """An event that the gazette reports, with its number in the log and its sentence."""
+
     seq: int
     event: Event
     text: str
@@ -28,6 +30,8 @@ class RaceResult(Struct):
 
 
 class Contact(Struct):
+    """A team's message to all: a contact line or a press release."""
+
     team: str
     message: str
 
@@ -39,6 +43,9 @@ class NewRating(Struct):
 
 
 class LineNote(Struct):
+    """A rejection or a notice. `text` is the order line, and `message` says what is wrong."""
+
+    # None stands for the game master.
     team: str | None
     line: int
     text: str
@@ -64,7 +71,10 @@ class NextRound(Struct, omit_defaults=True):
 
 
 class Issue(Struct, omit_defaults=True):
-    """A key that the first release lacked is left out where it is empty."""
+    """All that one gazette says.
+
+    A key that the first release lacked is left out of the JSON where it is empty.
+    """
 
     campaign: str
     round: str
@@ -96,7 +106,7 @@ class Issue(Struct, omit_defaults=True):
     sheets: list[SheetNote]
     missing_sheets: list[str]
     master_acts: list[News]
-    # Those that are new with this issue.
+    # Only the house rules that changed in this round.
     house_rules: dict[str, Setting]
     next: NextRound
     proof: Proof

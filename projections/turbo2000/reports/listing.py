@@ -27,7 +27,10 @@ class ListedContract(ListedDriver):
 
 
 class ListedTeam(Struct):
-    """`drivers` has the contracts for the coming race's year, and `next_year` those after."""
+    """A team as the gazette lists it.
+
+    `drivers` has the contracts for the open round's year, and `next_year` those for the next.
+    """
 
     name: str
     cash: int
@@ -50,6 +53,8 @@ class ListedDeal(Struct):
 
 
 def sorted_stock(team: Team) -> dict[str, int]:
+    """Returns a team's stock by kind of part, and within a kind the best first."""
+
     def order(name: str) -> tuple[int, int, str]:
         part = split_part(name)
         return KINDS.index(part.kind), -part.rating, name_key(part.maker)
@@ -58,6 +63,7 @@ def sorted_stock(team: Team) -> dict[str, int]:
 
 
 def stock_items(stock: dict[str, int]) -> list[str]:
+    """Writes each entry of a stock as a sheet would, like "3 Ford-W10"."""
     return [counted(quantity, part) for part, quantity in stock.items()]
 
 
@@ -66,16 +72,18 @@ def best_first(drivers: list[Driver]) -> list[Driver]:
 
 
 def teams_by_name(state: State) -> list[Team]:
+    """Returns the playing teams in alphabetical order."""
     return sorted(state.teams.values(), key=lambda team: name_key(team.name))
 
 
 def listed_teams(state: State) -> list[ListedTeam]:
-    signed = {year: state.drivers_by_team(year) for year in (state.year, state.year + 1)}
+    """Lists the playing teams in alphabetical order, with their belongings and drivers."""
+    drivers_by_year = {year: state.drivers_by_team(year) for year in (state.year, state.year + 1)}
 
     def contracts(team: str, year: int) -> list[ListedContract]:
         return [
             ListedContract(driver.name, driver.rating, team, year, driver.contracts[year].salary)
-            for driver in best_first(signed[year][team])
+            for driver in best_first(drivers_by_year[year][team])
         ]
 
     return [
@@ -85,7 +93,9 @@ def listed_teams(state: State) -> list[ListedTeam]:
             credit_limit=state.credit_limit(team),
             conditions=team.conditions,
             stock=sorted_stock(team),
-            development={k: team.development[k] for k in KINDS if k in team.development},
+            development={
+                kind: team.development[kind] for kind in KINDS if kind in team.development
+            },
             drivers=contracts(team.name, state.year),
             next_year=contracts(team.name, state.year + 1),
         )
@@ -94,18 +104,21 @@ def listed_teams(state: State) -> list[ListedTeam]:
 
 
 def free_drivers(state: State) -> dict[int, list[ListedDriver]]:
-    return {
-        year: [ListedDriver(d.name, d.rating) for d in best_first(state.free_drivers(year))]
-        for year in (state.year, state.year + 1)
-    }
+    """Lists the drivers without a contract, best first, for this year and for the next."""
+    by_year = {}
+    for year in (state.year, state.year + 1):
+        drivers = best_first(state.free_drivers(year))
+        by_year[year] = [ListedDriver(driver.name, driver.rating) for driver in drivers]
+    return by_year
 
 
 def published_bids(state: State) -> list[ListedContract]:
-    return [
-        ListedContract(driver.name, driver.rating, bid.team, bid.year, bid.salary)
-        for driver in best_first(list(state.drivers.values()))
-        if (bid := driver.published_bid)
-    ]
+    """Lists the bids that will sign a driver unless somebody outbids them."""
+    bids = []
+    for driver in best_first(list(state.drivers.values())):
+        if bid := driver.published_bid:
+            bids.append(ListedContract(driver.name, driver.rating, bid.team, bid.year, bid.salary))
+    return bids
 
 
 def _listed_deal(deal: DealPosted) -> ListedDeal:
@@ -115,12 +128,16 @@ def _listed_deal(deal: DealPosted) -> ListedDeal:
 
 
 def open_deals(state: State) -> list[ListedDeal]:
-    return [_listed_deal(deal) for team in teams_by_name(state) for deal in team.deals]
+    """Lists the offers and requests that can be answered in the open round, team by team."""
+    deals = []
+    for team in teams_by_name(state):
+        deals += [_listed_deal(deal) for deal in team.deals]
+    return deals
 
 
 def snapshot(state: State) -> dict[str, Any]:
-    """`Campaign.state`. Unlike `State`, its keys are a promise."""
-    listed = {
+    """Returns the state as `Campaign.state` gives it. Later releases must keep these keys."""
+    fields = {
         "name": state.name,
         "round": state.last_round,
         "open_round": state.open_round,
@@ -132,4 +149,4 @@ def snapshot(state: State) -> dict[str, Any]:
         "next_race": state.race,
         "rules": state.rules,
     }
-    return dict(plain(listed))
+    return dict(plain(fields))

@@ -11,9 +11,22 @@ from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.render import layout
 
+_FIRST_SECTION = 1
+# The name of such a mishap says by itself why the car is out.
+_SELF_EXPLAINING_MISHAPS = (
+    "Reifenschaden",
+    "Motorschaden",
+    "Wagenschaden",
+    "Totalschaden",
+    "Unfall",
+)
+
 
 class Stage(Struct):
-    """Qualifying or a section. `reached` is points in the one, and distance in the other."""
+    """How a car fared in qualifying, or in one section of the race.
+
+    `reached` is its points in qualifying, and its distance in a section.
+    """
 
     section: int
     wear: str = ""
@@ -23,6 +36,8 @@ class Stage(Struct):
 
 
 class CarReport(Struct):
+    """A car's entry, and how its race went. `broken` has what failed, if it retired."""
+
     driver: str
     rating: int
     team: str
@@ -43,7 +58,7 @@ class CarReport(Struct):
 
 
 def car_reports(play: Play, say: Wording) -> list[CarReport]:
-    """Finishers by place, then those who retired, the latest first, then the rest."""
+    """Reports how each car fared, in the order of the result."""
     cars: dict[str, CarReport] = {}
     for event in play.events:
         if type(event) is race.EntryAccepted:
@@ -61,80 +76,109 @@ def car_reports(play: Play, say: Wording) -> list[CarReport]:
                 stages=[],
             )
         elif car := cars.get(getattr(event, "driver", "")):
-            _follow(car, event)
+            _note_event(car, event)
     for car in cars.values():
         car.notation = " ".join(notation(car, say))
-    return sorted(cars.values(), key=_order)
+    return sorted(cars.values(), key=_result_order)
 
 
 def _stage(car: CarReport, section: int) -> Stage:
+    """Returns a car's stage for that section, and adds it if the car has only just got there."""
     if len(car.stages) <= section:
         car.stages.append(Stage(section))
     return car.stages[section]
 
 
-def _follow(car: CarReport, event: object) -> None:
+def _note_event(car: CarReport, event: object) -> None:
+    """Adds to a car's report what one event of the race says about it."""
     match event:
         case race.EngineWorn():
-            _stage(car, QUALIFYING if event.stage == "qualifying" else 1).wear += "M" * event.loss
+            section = QUALIFYING if event.stage == "qualifying" else _FIRST_SECTION
+            _stage(car, section).wear += "M" * event.loss
         case race.ChassisWorn():
-            _stage(car, 1).wear += "W" * event.loss
+            _stage(car, _FIRST_SECTION).wear += "W" * event.loss
         case race.RiskChecked():
             _stage(car, event.section).mishap = event.effect
         case race.CarQualified() | race.CarNotQualified():
-            car.stages[0].reached, car.stages[0].position = event.points, event.position
+            car.stages[QUALIFYING].reached = event.points
+            car.stages[QUALIFYING].position = event.position
             car.grid = event.position if isinstance(event, race.CarQualified) else None
         case race.SectionCompleted():
-            car.stages[-1].reached, car.stages[-1].position = event.distance, event.position
+            car.stages[-1].reached = event.distance
+            car.stages[-1].position = event.position
         case race.CarRetired():
-            car.status, car.broken = "retired", event.broken
+            car.status = "retired"
+            car.broken = event.broken
         case race.CarFinished():
-            car.status, car.place, car.distance = "finished", event.place, event.distance
+            car.status = "finished"
+            car.place = event.place
+            car.distance = event.distance
 
 
-def _order(car: CarReport) -> tuple[int, int]:
+def _result_order(car: CarReport) -> tuple[int, int]:
+    """Sorts finishers by place, then those who retired, the latest first, and then the rest."""
     if car.status == "retired":
         return 1, -len(car.stages)
-    return (0, car.place) if car.place else (2, car.stages[0].position or 0)
+    if car.place:
+        return 0, car.place
+    return 2, car.stages[QUALIFYING].position or 0
 
 
 def notation(car: CarReport, say: Wording) -> list[str]:
-    """A piece for each stage, so that a line can break between them."""
+    """Writes a car's race in the rulebook's notation.
+
+    Each stage is a piece of its own, so that a line can break between them.
+    """
     pieces = []
     for stage in car.stages:
-        if stage.position is None:
-            # Motorschaden, Unfall and their like have said why already.
-            told = stage.mishap and stage.mishap.endswith(("schaden", "Unfall"))
-            outcome = say("gazette.race.out" if told else "gazette.race.retired", broken=car.broken)
-        elif car.status == "not qualified":
-            outcome = f"{stage.reached}({stage.position}) {say('gazette.race.not_qualified')}"
-        else:
-            outcome = f"{stage.reached}({stage.position})"
-        end = "" if stage is car.stages[-1] else ":" if stage.section == QUALIFYING else ","
-        pieces.append(" ".join(filter(None, (stage.wear, stage.mishap, outcome))) + end)
+        words = [stage.wear, stage.mishap, _stage_outcome(car, stage, say)]
+        piece = " ".join(word for word in words if word)
+        if stage is not car.stages[-1]:
+            piece += ":" if stage.section == QUALIFYING else ","
+        pieces.append(piece)
     return pieces
 
 
+def _stage_outcome(car: CarReport, stage: Stage, say: Wording) -> str:
+    """Says how far a car got in a stage and in which position, like `44(1)`, or that it is out."""
+    if stage.position is None:
+        if stage.mishap in _SELF_EXPLAINING_MISHAPS:
+            return say("gazette.race.out", broken=car.broken)
+        return say("gazette.race.retired", broken=car.broken)
+    outcome = f"{stage.reached}({stage.position})"
+    if car.status == "not qualified":
+        return f"{outcome} {say('gazette.race.not_qualified')}"
+    return outcome
+
+
+def figures_in_words(car: CarReport, say: Wording) -> str:
+    """Words a car's boost, daring, risk and performance."""
+    return say(
+        "gazette.race.figures",
+        boost=car.boost,
+        daring=car.daring,
+        risk=car.risk,
+        performance=car.performance,
+    )
+
+
 def race_lines(cars: list[CarReport], say: Wording) -> list[str]:
+    """Sets the result as text: each car with its parts and its race, and then the key."""
     if not cars:
         return [f"  {say('gazette.race.no_entries')}"]
     lines = []
     for car in cars:
         parts = layout.commas([car.chassis, car.engine, car.tyres, f"{car.driver}-F{car.rating}"])
-        figures = say(
-            "gazette.race.figures",
-            boost=car.boost,
-            daring=car.daring,
-            risk=car.risk,
-            performance=car.performance,
-        )
+        figures = figures_in_words(car, say)
         lines += layout.fill([f"{car.team}:", *parts], f"{car.place or 'x':>3}. ")
         lines += layout.fill([*notation(car, say), f"[{figures}]"], "     ")
     return [*lines, "", *layout.wrap(notation_key(cars, say), "  ")]
 
 
 def notation_key(cars: list[CarReport], say: Wording) -> str:
-    seen = {stage.mishap for car in cars for stage in car.stages}
-    words = sorted(mishap for mishap in seen if mishap and not mishap.isupper())
-    meanings = (f"{word}: {say(f'term.mishap.{word}')}." for word in words)
+    """Explains the notation, and the name of each mishap that happened in this race."""
+    mishaps = {stage.mishap for car in cars for stage in car.stages}
+    # Those in capitals, like "MMM", are wear, which the general key explains.
+    names = sorted(mishap for mishap in mishaps if mishap and not mishap.isupper())
+    meanings = [f"{name}: {say(f'term.mishap.{name}')}." for name in names]
     return " ".join([say("gazette.race.key"), *meanings])

@@ -21,24 +21,31 @@ from events.turbo2000.orders import (
 
 
 def amount_text(amount: int) -> str:
+    """Writes an amount as sheets do in every language, like "60.000"."""
     return f"{amount:,}".replace(",", ".")
 
 
 def counted(quantity: int, part: str) -> str:
+    """Writes a part with its quantity, like "3 Ford-W10". A single part needs no number."""
     return part if quantity == 1 else f"{quantity} {part}"
 
 
-def _driver(name: str, rating: int | None) -> str:
+def _with_rating(name: str, rating: int | None) -> str:
     return name if rating is None else f"{name}-F{rating}"
 
 
 def posted_text(deal: DealPosted) -> str:
-    verb, word = ("Biete", "ab") if deal.side == "offer" else ("Suche", "bis")
-    terms = f"{verb} {deal.quantity} {deal.goods} {word} {amount_text(deal.price)}"
+    """Writes a published offer or request as the line that the gazette prints."""
+    price = amount_text(deal.price)
+    if deal.side == "offer":
+        terms = f"Biete {deal.quantity} {deal.goods} ab {price}"
+    else:
+        terms = f"Suche {deal.quantity} {deal.goods} bis {price}"
     return f"{deal.team} an {deal.to or 'alle'}: {terms}"
 
 
 def _deal_terms(order: DealOrder) -> str:
+    """Writes the part of a deal's line that stands between the parties and the price."""
     match order:
         case OfferOrder():
             return f"Biete {order.quantity} {order.part} ab"
@@ -53,7 +60,7 @@ def _deal_terms(order: DealOrder) -> str:
 
 
 def order_lines(order: Order) -> list[str]:
-    """No lines for an order that could not be read."""
+    """Writes an order as the lines of a sheet. One that could not be read has no lines."""
     match order:
         case ScrapOrder():
             return [f"ELIMINATION: {counted(order.quantity, order.part)}"]
@@ -71,17 +78,17 @@ def order_lines(order: Order) -> list[str]:
         case StandingOrder():
             return [f"DAUERAUFTRAG: {'ja' if order.holds else 'nein'}"]
         case BidOrder():
-            driver = _driver(order.driver, order.stated_rating)
+            driver = _with_rating(order.driver, order.stated_rating)
             return [f"VERTRAG: {driver} JAHR: {order.year} DM {amount_text(order.salary)}"]
         case TrainingOrder():
-            driver = _driver(order.driver, order.stated_rating)
+            driver = _with_rating(order.driver, order.stated_rating)
             return [f"TRAINING: {driver} DM {amount_text(order.amount)}"]
         case EntryOrder():
             return [
                 f"W: {order.chassis}",
                 f"M: {order.engine} +d {order.boost}",
                 f"R: {order.tyres}",
-                f"F: {_driver(order.driver, order.stated_rating)} +e {order.daring}",
+                f"F: {_with_rating(order.driver, order.stated_rating)} +e {order.daring}",
                 f"QUALIFIKATION: {order.points[0]}",
                 *(f"RENNABSCHNITT {n}: {points}" for n, points in enumerate(order.points[1:], 1)),
             ]

@@ -18,23 +18,33 @@ class TurboWording(Wording):
 
     def fields_in_words(self, event: Event) -> dict[str, object]:
         if isinstance(event, MoneyPaid):
-            return {"payer": self._account(event.payer), "payee": self._account(event.payee)}
+            return {
+                "payer": self._account_name(event.payer),
+                "payee": self._account_name(event.payee),
+            }
         if isinstance(event, Remark):
             return {"remark": remark_in_words(event, self)}
         if isinstance(event, RaceMended | CalendarChanged):
             races = [event.race] if isinstance(event, RaceMended) else event.races
-            return {"races": " | ".join(race_in_words(own, self) for own in races)}
+            return {"races": " | ".join(race_in_words(race, self) for race in races)}
         if isinstance(event, LotDrawn):
-            return self._lot(event)
+            return self._lot_fields(event)
         return super().fields_in_words(event)
 
-    def _lot(self, lot: LotDrawn) -> dict[str, object]:
-        _, sort, a, b, *_ = *lot.lot.split("/"), "", ""
-        rolls = (ticket.replace(" ", self("explain.lot.then")) for ticket in lot.tickets)
-        tickets = [f"{name} ({own})" for name, own in zip(lot.candidates, rolls, strict=True)]
-        return {"prize": self(f"explain.lot.{sort}", a=a, b=b), "tickets": tickets}
+    def _lot_fields(self, lot: LotDrawn) -> dict[str, object]:
+        """Words what a lot was drawn for, and what each candidate rolled."""
+        # A lot has a name like "lot/grid" or "lot/contract/Prost/2".
+        _, purpose, *details = lot.lot.split("/")
+        # The template calls the details `a` and `b`.
+        a, b = [*details, "", ""][:2]
+        tickets = []
+        for candidate, ticket in zip(lot.candidates, lot.tickets, strict=True):
+            rolls = self("explain.lot.then").join(ticket.split(" "))
+            tickets.append(f"{candidate} ({rolls})")
+        return {"prize": self(f"explain.lot.{purpose}", a=a, b=b), "tickets": tickets}
 
-    def _account(self, account: str) -> str:
+    def _account_name(self, account: str) -> str:
+        """Returns the team that holds an account, or else the word for that account."""
         return account_holder(account) or self(f"account.{account}")
 
 

@@ -4,24 +4,31 @@ from events.turbo2000.terms import Feature, Race
 from projections.core.wording import Wording
 from projections.render import layout
 
+# A label, and the pieces of its text. A line may break between two pieces.
 Row = tuple[str, list[str]]
 
 
-def race_rows(race: Race, say: Wording) -> list[Row]:
-    def by_place(money: tuple[int, ...]) -> list[str]:
-        return layout.commas([f"{n}. {say.number(amount)}" for n, amount in enumerate(money, 1)])
+def race_rows(race: Race, say: Wording, *, space_after_place: str = " ") -> list[Row]:
+    """Returns a labelled row for each fact of a race: its track, its prizes and its training."""
 
-    none = [say("term.none")]
+    def prizes(money: tuple[int, ...]) -> list[str]:
+        by_place = [
+            f"{place}.{space_after_place}{say.number(amount)}"
+            for place, amount in enumerate(money, 1)
+        ]
+        return layout.commas(by_place)
+
     rows = [
         (say("gazette.next.sections"), [str(race.sections)]),
         (say("gazette.next.grid"), [str(race.grid)]),
-        (say("gazette.next.overtaking"), _costs(race.overtaking, say).split()),
-        (say("gazette.next.place_money"), by_place(race.place_money) or none),
+        (say("gazette.next.overtaking"), _overtaking_costs(race.overtaking, say).split()),
+        (say("gazette.next.place_money"), prizes(race.place_money) or [say("term.none")]),
     ]
     for bonus in race.bonuses:
-        what = say("gazette.next.bonus_for", kind=bonus.kind, section=bonus.section)
-        rows.append((say("gazette.next.bonus", kind=bonus.kind), [what, *by_place(bonus.money)]))
-    rows += [(say("gazette.next.feature"), _feature(f, say).split()) for f in race.features]
+        paid_for = say("gazette.next.bonus_for", kind=bonus.kind, section=bonus.section)
+        rows.append((say("gazette.next.bonus", kind=bonus.kind), [paid_for, *prizes(bonus.money)]))
+    for feature in race.features:
+        rows.append((say("gazette.next.feature"), feature_in_words(feature, say).split()))
     if race.training_places:
         places = say("gazette.next.places", places=race.training_places)
         rows.append((say("gazette.next.training"), [places]))
@@ -29,20 +36,35 @@ def race_rows(race: Race, say: Wording) -> list[Row]:
 
 
 def address_rows(contact: str, site: str, say: Wording) -> list[Row]:
-    given = {"contact": contact, "site": site}
-    return [(say(f"gazette.next.{key}"), own.split()) for key, own in given.items() if own]
+    """Returns a row for the address that takes sheets, and one for the site, if they are known."""
+    rows = []
+    if contact:
+        rows.append((say("gazette.next.contact"), contact.split()))
+    if site:
+        rows.append((say("gazette.next.site"), site.split()))
+    return rows
 
 
 def race_in_words(race: Race, say: Wording) -> str:
-    rows = "; ".join(f"{label}: {' '.join(words)}" for label, words in race_rows(race, say))
+    """Describes a race in one line."""
+    rows = "; ".join(f"{label}: {' '.join(pieces)}" for label, pieces in race_rows(race, say))
     return f"{race.name} ({rows})" if race.name else rows
 
 
-def _costs(costs: tuple[int, ...], say: Wording) -> str:
-    return ", ".join(map(str, costs)) or say("gazette.next.no_overtaking")
+def _overtaking_costs(costs: tuple[int, ...], say: Wording) -> str:
+    if not costs:
+        return say("gazette.next.no_overtaking")
+    return ", ".join(str(cost) for cost in costs)
 
 
-def _feature(feature: Feature, say: Wording) -> str:
+def feature_in_words(feature: Feature, say: Wording) -> str:
+    """Describes a feature of the track: the game master's note, its section, and its effects."""
+    heading = []
+    if feature.note:
+        heading.append(feature.note)
+    if feature.section:
+        heading.append(say("gazette.next.section", section=feature.section))
+
     effects = []
     if feature.overtaking:
         effects.append(say("gazette.next.own_costs", costs=feature.overtaking))
@@ -50,16 +72,15 @@ def _feature(feature: Feature, say: Wording) -> str:
         effects.append(say("gazette.next.no_overtaking"))
     if feature.risk:
         effects.append(say("gazette.next.added_risk", risk=feature.risk))
-    where = say("gazette.next.section", section=feature.section) if feature.section else ""
-    return ": ".join(
-        filter(None, (", ".join(filter(None, (feature.note, where))), "; ".join(effects)))
-    )
+
+    colon = ": " if heading and effects else ""
+    return ", ".join(heading) + colon + "; ".join(effects)
 
 
 def rows_lines(rows: list[Row], indent: str = "  ") -> list[str]:
+    """Sets rows as lines of text, with the labels in a column of their own."""
     width = max(len(label) for label, _ in rows) + 1
-    return [
-        line
-        for label, items in rows
-        for line in layout.fill(items, f"{indent}{label:<{width}} ", f"{indent}{'':<{width}} ")
-    ]
+    lines = []
+    for label, pieces in rows:
+        lines += layout.labelled(label, pieces, width, indent)
+    return lines

@@ -9,16 +9,16 @@ from events.codec import plain
 from events.turbo2000.house_rules import MAX_AMOUNT, MAX_QUANTITY, MAX_RATING, HouseRules
 from events.turbo2000.orders import MAX_PRESS_LENGTH
 from events.turbo2000.terms import split_part
-from events.turbo2000.terms import split_round as split_round
 from projections.core.wording import Wording, catalogue
-from projections.render.document import Page, Span, Widget, present, text
+from projections.render.document import Page, Span, Text, Widget, present, text
 from projections.tools.pages import COMMON_SCRIPT, live_words
-from projections.turbo2000.pages import parts
-from projections.turbo2000.pages.names import Names
+from projections.turbo2000.pages import common_blocks
+from projections.turbo2000.pages.names import DOT, Names
 from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.reports.listing import ListedTeam
 from projections.turbo2000.state import State
 
+# They are joined into one script, in this order.
 _SCRIPTS = (
     "amounts",
     "fields",
@@ -27,7 +27,7 @@ _SCRIPTS = (
     "orders",
     "deals",
     "bids",
-    "spreading",
+    "remaining_points",
     "draft",
     "freshness",
     "sending",
@@ -39,27 +39,44 @@ _SCRIPTS = (
 
 @cache
 def form_script() -> bytes:
-    own = (Path(__file__).with_name(f"{name}.js") for name in _SCRIPTS)
-    return b"\n".join(path.read_bytes() for path in (COMMON_SCRIPT, *own))
+    """Joins the order form's scripts into the one file that a site serves."""
+    paths = [Path(__file__).with_name(f"{name}.js") for name in _SCRIPTS]
+    return b"\n".join(path.read_bytes() for path in (COMMON_SCRIPT, *paths))
 
 
 @cache
 def script_path() -> str:
-    """It is named for its content, so that no browser runs an old script on a new form."""
+    """Names the script for its content, so that no browser runs an old one on a new form."""
     return f"forms/script-{hashlib.sha256(form_script()).hexdigest()[:12]}.js"
 
 
 def form_page(
-    state: State, issue: Issue, team: ListedTeam | None, names: Names, market: str
+    state: State, issue: Issue, team: ListedTeam | None, names: Names, market_path: str
 ) -> Page:
-    """Without a team, it is a newcomer's. `market` is the path of that script."""
-    say, name = names.say, team.name if team else ""
-    data: dict[str, Any] = {
+    """Makes a team's order form or, without a team, that of a newcomer."""
+    say = names.say
+    data = _form_data(state, issue, team) | {
+        "market": market_path,
+        "script": script_path(),
+        "words": live_words(say, "form.live") | _money_words(say),
+    }
+    blocks = present(
+        Widget("turbo2000/pages/order_form/form.html", plain(data)),
+        common_blocks.next_race(issue.next, names),
+    )
+    title = say("form.title", team=team.name) if team else say("form.join_title")
+    return Page(title, text(say("paper.form")), blocks, _dateline(state, team, names))
+
+
+def _form_data(state: State, issue: Issue, team: ListedTeam | None) -> dict[str, Any]:
+    """Gathers what the form's template and scripts need to know of the campaign and the team."""
+    name = team.name if team else ""
+    return {
         "team": name,
         "round": state.open_round,
         "campaign": state.name,
         "contact": state.contact,
-        "standing": bool(team and state.teams[name].standing_order),
+        "standing": state.teams[name].standing_order if team else False,
         "limits": {
             "amount": MAX_AMOUNT,
             "quantity": MAX_QUANTITY,
@@ -73,47 +90,36 @@ def form_page(
         "routine_money": _routine_money(state, team),
         "sections": state.race.sections,
         "training": state.race.training_places > 0,
-        **(_belongings(team) if team else _starting_kit(state.rules)),
+        **(_belongings(team) if team else _newcomers_belongings(state.rules)),
         "own_deals": [deal.text for deal in issue.open_deals if deal.team == name],
-        "market": market,
-        "script": script_path(),
-        "words": live_words(say, "form.live")
-        | {f"paid_{key}": words for key, words in _payments(say).items()},
     }
-    deadline = (
-        Span(f"  ·  {say('paper.deadline', deadline=state.deadline)}", style="strong")
-        if state.deadline
-        else None
-    )
-    extension = None
-    if name in state.extensions:
-        until = say("form.extension", deadline=state.extensions[name])
-        extension = Span(f"  ·  {until}", style="strong")
-    return Page(
-        say("form.title", team=name) if team else say("form.join_title"),
-        text(say("paper.form")),
-        present(
-            Widget("turbo2000/pages/order_form/form.html", plain(data)),
-            parts.next_race(issue.next, names),
-        ),
-        text(
-            names.team(name),
-            "  ·  " * bool(name),
-            say("gazette.race.title", round=state.open_round, name=state.race.name),
-            deadline,
-            extension,
-        ),
-    )
 
 
-def _payments(say: Wording) -> dict[str, str]:
-    """A receipt's items, in its own words."""
-    keys = (key for key in catalogue(say.folders, "term") if key.startswith("term.payment."))
-    return {key.rpartition(".")[2]: say(key) for key in keys} | {
-        "cash": say("desk.receipt.cash"),
-        "deal": say("desk.receipt.purchases"),
-        "cash_left": say("desk.receipt.cash_left"),
-    }
+def _dateline(state: State, team: ListedTeam | None, names: Names) -> Text:
+    """Names the team, the race and its deadline, and the team's extension if it has one."""
+    say = names.say
+    spans = text(names.team(team.name), DOT) if team else []
+    spans.append(Span(say("gazette.race.title", round=state.open_round, name=state.race.name)))
+    if state.deadline:
+        deadline = say("paper.deadline", deadline=state.deadline)
+        spans.append(Span(DOT + deadline, style="strong"))
+    if team and team.name in state.extensions:
+        extension = say("form.extension", deadline=state.extensions[team.name])
+        spans.append(Span(DOT + extension, style="strong"))
+    return spans
+
+
+def _money_words(say: Wording) -> dict[str, str]:
+    """Returns the label of each row that the form's table of money can have, as on a receipt."""
+    prefix = "term.payment."
+    words = {}
+    for key in catalogue(say.folders, "term"):
+        if key.startswith(prefix):
+            words[f"paid_{key.removeprefix(prefix)}"] = say(key)
+    words["paid_cash"] = say("desk.receipt.cash")
+    words["paid_deal"] = say("desk.receipt.purchases")
+    words["paid_cash_left"] = say("desk.receipt.cash_left")
+    return words
 
 
 def _routine_money(state: State, team: ListedTeam | None) -> int:
@@ -130,13 +136,15 @@ def _routine_money(state: State, team: ListedTeam | None) -> int:
 
 
 def _belongings(team: ListedTeam) -> dict[str, Any]:
-    levels = {kind: own.level for kind, own in team.development.items()}
+    """Returns a team's cash, drivers, levels of development, and the parts that it can use."""
+    levels = {kind: development.level for kind, development in team.development.items()}
+    # It can sell what it is about to build, even with none of that in stock.
     products = {f"{team.name}-{kind}{level}": 0 for kind, level in levels.items()}
     return {
         "cash": team.cash,
         "drivers": team.drivers,
         "levels": levels,
-        "parts": _parts(products | team.stock),
+        "parts": _part_choices(products | team.stock),
     }
 
 
@@ -149,14 +157,18 @@ def _starting_stock(rules: HouseRules) -> dict[str, int]:
     return {part: quantity for part, quantity in kit.items() if quantity}
 
 
-def _starting_kit(rules: HouseRules) -> dict[str, Any]:
+def _newcomers_belongings(rules: HouseRules) -> dict[str, Any]:
     return {
         "cash": rules.starting_cash,
         "drivers": [],
         "levels": {},
-        "parts": _parts(_starting_stock(rules)),
+        "parts": _part_choices(_starting_stock(rules)),
     }
 
 
-def _parts(stock: dict[str, int]) -> list[dict[str, Any]]:
-    return [split_part(part)._asdict() | {"name": part, "held": n} for part, n in stock.items()]
+def _part_choices(stock: dict[str, int]) -> list[dict[str, Any]]:
+    """Describes each part for the form's lists: its maker, kind, rating, name and quantity."""
+    return [
+        split_part(part)._asdict() | {"name": part, "held": quantity}
+        for part, quantity in stock.items()
+    ]

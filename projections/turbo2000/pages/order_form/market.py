@@ -1,4 +1,7 @@
-"""What all order forms choose from. In each of them, it would grow with the square of the teams."""
+"""The open deals, teams and free drivers that all order forms choose from.
+
+The forms share one file. With a copy in each, a site would grow with the square of its teams.
+"""
 
 import hashlib
 import json
@@ -7,7 +10,6 @@ from typing import Any
 
 from events.codec import plain
 from events.turbo2000.deals import DealPosted
-from events.turbo2000.terms import split_round
 from projections.core.wording import Wording
 from projections.render.document import SiteFile
 from projections.turbo2000.reports.issue import Issue
@@ -15,35 +17,53 @@ from projections.turbo2000.state import State
 
 
 def market_script(state: State, issue: Issue, say: Wording) -> SiteFile:
-    """It is named for its content, so no browser's cache can give a form that of another round."""
+    """Writes the market as a script.
+
+    The file is named for its content, so no browser's cache can give a form another round's.
+    """
+    deals = []
+    for team in state.teams.values():
+        deals += [_deal_choice(deal, say) for deal in team.deals]
     market = {
-        "deals": [_deal(deal, say) for team in state.teams.values() for deal in team.deals],
+        "deals": deals,
         "teams": [team.name for team in issue.teams],
         "taken_names": [*state.makers, "turbo", "alle", "all"],
-        "free": list(_free_drivers(issue, split_round(state.open_round).year, say)),
+        "free": list(_driver_choices(issue, state.year, say)),
     }
     script = f"globalThis.pitbookMarket = {json.dumps(market)};\n".encode()
     return SiteFile(f"forms/market-{hashlib.sha256(script).hexdigest()[:12]}.js", lambda: script)
 
 
-def _deal(deal: DealPosted, say: Wording) -> dict[str, Any]:
-    goods = f"{deal.maker}-" * bool(deal.maker) + f"{deal.kind}{deal.rating}"
-    title = (
+def _deal_choice(deal: DealPosted, say: Wording) -> dict[str, Any]:
+    """Describes an open deal for the form, with the title that it has there."""
+    title_words = (
         deal.team,
-        say(f"paper.side.{deal.side}", quantity=deal.quantity, goods=goods),
+        say(f"paper.side.{deal.side}", quantity=deal.quantity, goods=deal.goods),
         say(f"paper.limit.{deal.side}"),
         say("term.money", amount=deal.price),
     )
-    return {**plain(deal), "goods": goods, "title": " ".join(title)}
+    return {**plain(deal), "goods": deal.goods, "title": " ".join(title_words)}
 
 
-def _free_drivers(issue: Issue, this_year: int, say: Wording) -> Iterator[dict[str, Any]]:
-    published = {bid.driver: bid.salary for bid in issue.published_bids}
-    for year, own in sorted(issue.free_drivers.items()):
+def _driver_choices(issue: Issue, this_year: int, say: Wording) -> Iterator[dict[str, Any]]:
+    """Yields each driver and year that a team can bid for, with the published bid to beat."""
+    published_salaries = {bid.driver: bid.salary for bid in issue.published_bids}
+    for year, free_drivers in sorted(issue.free_drivers.items()):
+        is_next_year = year > this_year
+        if issue.next.ends_year and not is_next_year:
+            # Contracts are awarded after the race, so no race of this year would be left.
+            continue
         group = say("paper.year", year=year)
-        for free in own if year > this_year or not issue.next.ends_year else ():
-            bid = published.get(free.driver) if year > this_year else None
+        for free in free_drivers:
+            bid = published_salaries.get(free.driver) if is_next_year else None
             title = f"{free.driver}-F{free.rating}, {group}"
-            title += f" ({say('form.outbid', salary=bid)})" if bid else ""
-            facts = {"year": year, "driver": free.driver, "rating": free.rating, "bid": bid}
-            yield facts | {"title": title, "group": group}
+            if bid:
+                title += f" ({say('form.outbid', salary=bid)})"
+            yield {
+                "year": year,
+                "driver": free.driver,
+                "rating": free.rating,
+                "bid": bid,
+                "title": title,
+                "group": group,
+            }
