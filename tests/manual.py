@@ -1,4 +1,4 @@
-"""The pages of docs/ that are made from the rule texts. `python -m tests.manual` writes them."""
+"""Makes the rules pages in docs/ from the rule texts. `python -m tests.manual` writes them."""
 
 from projections.turbo2000.rulebook import markdown
 from projections.turbo2000.wording import TurboWording
@@ -14,15 +14,20 @@ TABLE_PAGES = {
     "autoscooter": ROOT / "docs" / "autoscooter.md",
     "wide_turns": ROOT / "docs" / "wide-turns.md",
 }
-_MARK = "<!-- From here on"
+_START_OF_COPY = "<!-- From here on"
 
 
 def table_page(game):
-    """What stands above the mark is the page's own."""
-    own = TABLE_PAGES[game].read_text(encoding="utf-8").partition(_MARK)[0]
+    """Returns a table game's page as it should be: its introduction, and a copy of its rules.
+
+    The introduction is written in the page itself, above the comment where the copy starts.
+    """
+    page = TABLE_PAGES[game].read_text(encoding="utf-8")
+    introduction, _, _ = page.partition(_START_OF_COPY)
     source = f"projections/{game}/wording/rules.md"
     rules = (ROOT / source).read_text(encoding="utf-8")
-    return f"{own}{_MARK}, `python -m tests.manual` copies {source}. -->\n\n{rules}"
+    comment = f"{_START_OF_COPY}, `python -m tests.manual` copies {source}. -->"
+    return f"{introduction}{comment}\n\n{rules}"
 
 
 if __name__ == "__main__":
