@@ -1,175 +1,232 @@
-"""The cells of a CSV or XLSX file, as text."""
+"""Reads the cells of a CSV or XLSX file as text, and keeps each row's place in the file."""
 
 import csv
 import io
 import re
 import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, time
 from functools import lru_cache
-from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from events.errors import PitbookError
 from events.names import plain_key
+from ledger.files.faults import FaultyFileError, Place, RefusalError, UnreadableError, fault_at
 from ledger.files.given import GivenFile
 from ledger.files.text import decode, mended, one_line
+from projections.core.wording import Wording
 
-MAX_SPREADSHEET_BYTES, MAX_UNPACKED_BYTES = 5_000_000, 50_000_000
-MAX_ROWS, _MAX_COLUMNS = 20_000, 150
-_LAST_ROW = 1_048_576
+if TYPE_CHECKING:
+    from ledger.files.xlsx import Workbook
+
+MAX_SPREADSHEET_BYTES = 5_000_000
+MAX_ROWS = 20_000
+_MAX_CSV_COLUMNS = 150
+_MOST_HIDDEN_ROWS_LISTED = 20
 _DELIMITERS = ",;\t|"
+_START_OF_XLSX = b"PK\x03\x04"
+_START_OF_OLD_OR_ENCRYPTED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
-# Each row's place in the file, with its cells.
-Rows = list[tuple[str, list[str]]]
+
+class Row(NamedTuple):
+    where: Place
+    cells: list[str]
 
 
 class Sheet(NamedTuple):
+    """A sheet's rows, without the empty ones. A CSV file is one sheet with no title."""
+
     title: str
-    rows: Rows
+    rows: list[Row]
 
 
-class Unsaved(str):
-    """A formula whose value the file does not hold. Its text is the cell's name, like `=D3`."""
+class Spreadsheet(NamedTuple):
+    """The visible sheets of a file, and notes for the user on what is hidden in it."""
 
-    @property
-    def fault(self) -> str:
-        return (
-            f"cell {self[1:]} is a formula without a stored value. Open the file in a spreadsheet "
-            "program, and save it again"
-        )
+    sheets: list[Sheet]
+    notes: list[str]
+
+
+class UnsavedFormula(str):
+    """A cell with a formula whose value the file does not hold. As text, it looks like `=D3`.
+
+    It does no harm in a column that is ignored, so only the reader of a table can refuse it.
+    """
+
+    cell_name: str
+
+    def __new__(cls, cell_name: str) -> "UnsavedFormula":
+        formula = super().__new__(cls, f"={cell_name}")
+        formula.cell_name = cell_name
+        return formula
 
 
 @lru_cache(maxsize=4096)
 def heading_key(text: str) -> str:
+    """Returns a heading in the form in which it is compared: `XP spent` becomes `xpspent`."""
     return re.sub(r"[\W_]", "", plain_key(text))
 
 
-def read_sheets(file: GivenFile, fit: Callable[[Rows], int]) -> tuple[list[Sheet], list[str]]:
-    """With notes on what is hidden. Of a CSV file's readings, it takes the one that `fit`s best."""
-    data, source = file.within(MAX_SPREADSHEET_BYTES), file.name
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise PitbookError(
-            f"{source}: this is an old or encrypted workbook. Save it as XLSX or CSV."
-        )
-    if data.startswith(b"PK\x03\x04"):
-        return _workbook(data, source)
-    text = decode(data, source)
-    delimiter = max(_DELIMITERS, key=lambda own: fit(_csv(text, own, source)))
-    return [Sheet("", _csv(text, delimiter, source, chosen=True))], []
+def read_spreadsheet(
+    file: GivenFile, score: Callable[[list[Row]], int], say: Wording
+) -> Spreadsheet:
+    """Reads a CSV or XLSX file, or raises `FaultyFileError`.
+
+    A CSV file is read with each possible delimiter, and the rows with the highest `score` win.
+    """
+    reader = _Reader(file.name, say)
+    try:
+        data = file.within(MAX_SPREADSHEET_BYTES)
+        if data.startswith(_START_OF_OLD_OR_ENCRYPTED_WORKBOOK):
+            raise reader.refusal(Place(file.name), "old_workbook")
+        if data.startswith(_START_OF_XLSX):
+            return reader.read_workbook(data)
+        return reader.read_csv(decode(data, file.name), score)
+    except RefusalError as error:
+        raise FaultyFileError([error.fault(say)], say) from error
 
 
-def _limited(rows: Iterable[tuple[str, Sequence[object]]], source: str, before: int = 0) -> Rows:
-    """Without the empty rows. The sheets `before` it count towards the limit."""
-    texts = ((place, [*map(_text, cells[:_MAX_COLUMNS])]) for place, cells in rows)
-    sheet = list(islice((row for row in texts if any(row[1])), MAX_ROWS - before + 1))
-    if before + len(sheet) > MAX_ROWS:
-        raise PitbookError(f"{source}: it has more than the limit of {MAX_ROWS:,} rows.")
-    return sheet
+class _Reader:
+    """Reads one file, and words its refusals and notes."""
 
+    def __init__(self, file_name: str, say: Wording) -> None:
+        self._file_name = file_name
+        self._say = say
+        self._notes: list[str] = []
 
-def _text(cell: object) -> str:
-    if isinstance(cell, Unsaved):
-        return cell
-    if isinstance(cell, datetime) and cell.time() == time():
-        return cell.date().isoformat()
-    return "" if cell is None or cell == "" else one_line(mended(str(cell)))
+    def refusal(self, where: Place, reason: str, /, **details: object) -> FaultyFileError:
+        fault = fault_at(where, self._say, f"spreadsheet.{reason}", **details)
+        return FaultyFileError([fault], self._say)
 
+    def _note(self, where: Place, reason: str, /, **details: object) -> None:
+        words = self._say(f"spreadsheet.{reason}", **details)
+        self._notes.append(f"{where.in_words(self._say)}: {words}")
 
-def _csv(text: str, delimiter: str, source: str, *, chosen: bool = False) -> Rows:
-    """Quotes are checked only once the delimiter is `chosen`."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    def _require_within_limit(self, row_count: int) -> None:
+        if row_count > MAX_ROWS:
+            raise self.refusal(Place(self._file_name), "too_many_rows", limit=MAX_ROWS)
 
-    lines = text.split("\n")
+    def read_csv(self, text: str, score: Callable[[list[Row]], int]) -> Spreadsheet:
+        readings = {delimiter: self._csv_rows(text, delimiter) for delimiter in _DELIMITERS}
+        best_delimiter = max(readings, key=lambda delimiter: score(readings[delimiter]))
+        rows = readings[best_delimiter]
+        if rows:
+            self._require_closed_quotes(text, best_delimiter)
+        return Spreadsheet([Sheet("", rows)], notes=[])
 
-    def quotes_pair_up(first: int, last: int) -> bool:
-        own = (f"{line}\n" for line in lines[first - 1 : last])
+    def _csv_rows(self, text: str, delimiter: str) -> list[Row]:
+        """Returns the rows that are not empty, or none at all if the text lacks the delimiter."""
+        if delimiter not in text:
+            return []
+        rows = []
+        for record in self._csv_records(text, delimiter):
+            cells = [_as_text(cell) for cell in record.cells[:_MAX_CSV_COLUMNS]]
+            if any(cells):
+                rows.append(Row(Place(self._file_name, record.first_line), cells))
+                self._require_within_limit(len(rows))
+        return rows
+
+    def _csv_records(self, text: str, delimiter: str) -> Iterator["_CsvRecord"]:
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        first_line = 1
         try:
-            return bool(list(csv.reader(own, reader.dialect, strict=True)))
-        except csv.Error:
-            return False
+            for cells in reader:
+                yield _CsvRecord(first_line, reader.line_num, cells)
+                first_line = reader.line_num + 1
+        except csv.Error as error:
+            where = Place(self._file_name, reader.line_num)
+            raise self.refusal(where, "not_csv", cause=str(error)) from error
 
-    def rows() -> Iterator[tuple[str, list[str]]]:
-        line = 1
-        for cells in reader:
-            place = f"{source}, line {line}"
-            # A quote that is never closed swallows the rows after it.
-            if (
-                any("\n" in cell for cell in cells)
-                and chosen
-                and not quotes_pair_up(line, reader.line_num)
-            ):
-                raise PitbookError(f"{place}: a quotation mark is opened and not closed.")
-            yield place, cells
-            line = reader.line_num + 1
+    def _require_closed_quotes(self, text: str, delimiter: str) -> None:
+        """Refuses a quotation mark that is never closed, since it swallows the rows after it."""
+        lines = io.StringIO(text).readlines()
+        for record in self._csv_records(text, delimiter):
+            if not any("\n" in cell for cell in record.cells):
+                continue
+            if not _is_strict_csv(lines[record.first_line - 1 : record.last_line], delimiter):
+                raise self.refusal(Place(self._file_name, record.first_line), "open_quote")
 
+    def read_workbook(self, data: bytes) -> Spreadsheet:
+        # openpyxl is slow to import.
+        from ledger.files.xlsx import Workbook
+
+        with self._refusing_damage(Place(self._file_name)):
+            workbook = Workbook(data)
+        sheets = []
+        row_count = 0
+        for title in workbook.titles:
+            where = Place(self._file_name, sheet=one_line(title))
+            if workbook.is_hidden(title):
+                self._note(where, "hidden_sheet")
+                continue
+            rows = []
+            with self._refusing_damage(where):
+                for row in self._sheet_rows(workbook, title, where):
+                    rows.append(row)
+                    row_count += 1
+                    self._require_within_limit(row_count)
+            sheets.append(Sheet(where.sheet, rows))
+        return Spreadsheet(sheets, self._notes)
+
+    def _sheet_rows(self, workbook: "Workbook", title: str, where: Place) -> Iterator[Row]:
+        """Yields the rows that are not empty, and then notes which of them are hidden."""
+        hidden_rows = []
+        for row in workbook.filled_rows(title):
+            cells = [_as_text(value) for value in row.values]
+            for index, cell_name in row.unsaved_formulas.items():
+                cells[index] = UnsavedFormula(cell_name)
+            if not any(cells):
+                continue
+            if row.is_hidden:
+                hidden_rows.append(str(row.number))
+            yield Row(where._replace(line=row.number), cells)
+        if len(hidden_rows) > _MOST_HIDDEN_ROWS_LISTED:
+            hidden_rows = [*hidden_rows[:_MOST_HIDDEN_ROWS_LISTED], "..."]
+        if hidden_rows:
+            self._note(where, "hidden_rows", rows=hidden_rows)
+
+    @contextmanager
+    def _refusing_damage(self, where: Place) -> Iterator[None]:
+        """Turns whatever goes wrong with a workbook into a refusal, and mutes its warnings."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                yield
+        except UnreadableError as error:
+            raise self.refusal(where, error.reason, **error.details) from error
+        except PitbookError:
+            raise
+        # openpyxl has no error of its own for a damaged file, and lets through a dozen others.
+        except Exception as error:
+            raise self.refusal(Place(self._file_name), "damaged_workbook") from error
+
+
+class _CsvRecord(NamedTuple):
+    """A row as it was typed. With a line break inside quotation marks, it has several lines."""
+
+    first_line: int
+    last_line: int
+    cells: list[str]
+
+
+def _is_strict_csv(lines: list[str], delimiter: str) -> bool:
     try:
-        return _limited(rows(), source) if delimiter in text else []
-    except csv.Error as error:
-        raise PitbookError(
-            f"{source}, line {reader.line_num}: this is not CSV: {error}."
-        ) from error
+        list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
 
 
-def _workbook(data: bytes, source: str) -> tuple[list[Sheet], list[str]]:
-    from openpyxl import load_workbook
-
-    sheets: list[Sheet] = []
-    notes: list[str] = []
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise PitbookError(f"{source}: unpacked, it is larger than the limit of 50 MB.")
-        with (
-            warnings.catch_warnings(action="ignore"),
-            closing(load_workbook(io.BytesIO(data), read_only=True)) as book,
-        ):
-            for sheet in book.worksheets:
-                place = f"{source}, sheet {(title := one_line(sheet.title))}"
-                if sheet.sheet_state != "visible":
-                    notes.append(f"{place}: this sheet is hidden, and is ignored.")
-                    continue
-                before = sum(len(own.rows) for own in sheets)
-                sheets.append(Sheet(title, _limited(_rows(sheet, place, notes), source, before)))
-    except PitbookError:
-        raise
-    # openpyxl has no error of its own for a damaged file, and lets through a dozen others.
-    except Exception as error:
-        raise PitbookError(
-            f"{source}: this is not an XLSX workbook, or it is damaged. Save it as XLSX or CSV."
-        ) from error
-    return sheets, notes
+def _as_text(value: object) -> str:
+    """Returns a cell's value as one line of text. A date comes in ISO form."""
+    if value is None or value == "":
+        return ""
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return _tidied(str(value))
 
 
-def _rows(sheet: Any, place: str, notes: list[str]) -> Iterator[tuple[str, list[object]]]:
-    """openpyxl's own rows fill all gaps, and tell neither what is hidden nor what is unsaved."""
-    from openpyxl.utils import get_column_letter
-    from openpyxl.worksheet._reader import WorkSheetParser
-
-    book, hidden = sheet.parent, []
-    with sheet._get_source() as one, sheet._get_source() as other:
-        values = WorkSheetParser(one, sheet._shared_strings, True, book.epoch, book._date_formats)
-        formulas = WorkSheetParser(other, sheet._shared_strings, False)
-        for (number, cells), (_, typed) in zip(values.parse(), formulas.parse(), strict=True):
-            if number > _LAST_ROW:
-                raise PitbookError(
-                    f"{place}: it has a row {number}, which no spreadsheet can have."
-                )
-            row: dict[int, object] = {}
-            for cell, formula in zip(cells, typed, strict=True):
-                row[column := cell["column"]] = cell["value"]
-                # A formula that gives the empty text has a value.
-                if (formula["data_type"], cell["value"]) == ("f", None) and cell[
-                    "data_type"
-                ] != "str":
-                    row[column] = Unsaved(f"={get_column_letter(column)}{number}")
-            if any(value is not None for value in row.values()):
-                facts = values.row_dimensions.get(str(number), {})
-                hidden += [number] * (facts.get("hidden") in ("1", "true"))
-                columns = range(1, min(max(row), _MAX_COLUMNS) + 1)
-                yield f"{place}, row {number}", [row.get(column) for column in columns]
-    if hidden:
-        listed = ", ".join(map(str, hidden[:20])) + ", ..." * (len(hidden) > 20)
-        notes.append(f"{place}: these rows are hidden, and are read all the same: {listed}.")
+# Mending is slow, and a table repeats its names and numbers.
+@lru_cache(maxsize=4096)
+def _tidied(text: str) -> str:
+    return one_line(mended(text))

@@ -12,7 +12,7 @@ from events.names import meant_by, name_key, near_miss, registered
 from events.tabletop import Abandon, Action
 from ledger.files.faults import UnreadableError
 from ledger.files.text import one_line, plain_punctuation
-from ledger.tabletop.names import begun_by, new_name
+from ledger.tabletop.names import names_begun_by, new_name
 from ledger.tabletop.usage import Clause, Slot, Verb
 from projections.tabletop.state import T
 
@@ -186,7 +186,7 @@ class _Reader:
         for count in range(min(len(self.words), _LONGEST_NAME_IN_WORDS), 1, -1):
             if whole := registered(" ".join(self.words[:count]), names):
                 return whole, count
-            if self.loosely and len(begun := begun_by(self.words[:count], names)) == 1:
+            if self.loosely and len(begun := names_begun_by(self.words[:count], names)) == 1:
                 return begun[0], count
         word = self.words[0].strip('"')
         fitting = meant_by(word, names)

@@ -8,14 +8,28 @@ from events.names import plain_key
 from ledger.files.text import one_line, plain_punctuation
 
 MAX_NAME_LENGTH = 40
-_ALIKE = 0.8
+# These have a meaning in a typed line. The last stands for a character that could not be read.
+_FORBIDDEN_IN_A_NAME = re.compile('[/#:=",\ufffd]')
+_LEAST_SIMILARITY = 0.8
+# Shorter names that differ in one letter, like Ola and Ole, are usually two people.
+_SHORTEST_NAME_WITH_A_TYPO = 4
+
+
+def tidy_name(typed: str) -> str:
+    """Returns a name on one line, with plain spaces, dashes and apostrophes."""
+    return plain_punctuation(one_line(typed))
+
+
+def is_valid_name(name: str) -> bool:
+    """Tells whether a name is short enough, and cannot be taken for a number, dice or a comment."""
+    has_a_letter = any(character.isalpha() for character in name)
+    return has_a_letter and len(name) <= MAX_NAME_LENGTH and not _FORBIDDEN_IN_A_NAME.search(name)
 
 
 def new_name(typed: str) -> str:
-    """Raises ValueError. A name must not be mistaken for a number, dice or a comment."""
-    name = plain_punctuation(one_line(typed))
-    unfit = re.search('[/#:=",\ufffd]', name) or not any(map(str.isalpha, name))
-    if unfit or len(name) > MAX_NAME_LENGTH:
+    """Returns the tidied name, or raises ValueError if it is not valid."""
+    name = tidy_name(typed)
+    if not is_valid_name(name):
         raise ValueError(
             f'a name has a letter, at most {MAX_NAME_LENGTH} characters, and none of / # : = " and '
             f"comma, not {name[:60]!r}"
@@ -23,25 +37,38 @@ def new_name(typed: str) -> str:
     return name
 
 
-def begun_by(words: Sequence[str], names: Collection[str]) -> list[str]:
-    """The names whose words begin with these, in their order: `Ola N` for Ola Nordmann."""
-    typed = [plain_key(word).rstrip(".") for word in words]
-    return [
-        name
-        for name in names
-        if len(own := plain_key(name).split()) >= len(typed)
-        and all(map(str.startswith, own, typed))
-    ]
+def names_begun_by(words: Sequence[str], names: Collection[str]) -> list[str]:
+    """Returns the names whose words begin with these, in order: `Ola N` finds Ola Nordmann."""
+    beginnings = [plain_key(word).rstrip(".") for word in words]
+    return [name for name in names if _words_begin_with(plain_key(name).split(), beginnings)]
 
 
-def look_alike(one: str, other: str) -> bool:
-    """Whether two names may be one, mistyped or shortened. Numbers tell names apart."""
-    a, b = plain_key(one), plain_key(other)
-    if re.findall("[0-9]+", a) != re.findall("[0-9]+", b):
+def _words_begin_with(words: list[str], beginnings: list[str]) -> bool:
+    if len(words) < len(beginnings):
         return False
-    words, others = (set(re.findall(r"\w+", name)) for name in (a, b))
-    one_letter = len(a) == len(b) > 3 and sum(map(str.__ne__, a, b)) == 1
-    if one_letter or words <= others or others <= words or sorted(a) == sorted(b):
+    pairs = zip(words, beginnings, strict=False)
+    return all(word.startswith(beginning) for word, beginning in pairs)
+
+
+def look_alike(first_name: str, second_name: str) -> bool:
+    """Tells whether two names may be one, mistyped or shortened. Numbers tell names apart."""
+    first = plain_key(first_name)
+    second = plain_key(second_name)
+    if re.findall("[0-9]+", first) != re.findall("[0-9]+", second):
+        return False
+    first_words = set(re.findall(r"\w+", first))
+    second_words = set(re.findall(r"\w+", second))
+    is_shortened = first_words <= second_words or second_words <= first_words
+    has_swapped_letters = sorted(first) == sorted(second)
+    if is_shortened or has_swapped_letters or _has_one_wrong_letter(first, second):
         return True
-    matcher = SequenceMatcher(None, a, b)
-    return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
+    matcher = SequenceMatcher(None, first, second)
+    # The quick ratio is never lower than the true one, so it can rule a pair out cheaply.
+    return matcher.quick_ratio() >= _LEAST_SIMILARITY and matcher.ratio() >= _LEAST_SIMILARITY
+
+
+def _has_one_wrong_letter(first: str, second: str) -> bool:
+    if len(first) != len(second) or len(first) < _SHORTEST_NAME_WITH_A_TYPO:
+        return False
+    differing = [index for index, letter in enumerate(first) if letter != second[index]]
+    return len(differing) == 1

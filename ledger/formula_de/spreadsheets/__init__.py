@@ -1,1 +1,1 @@
-"""Finished races from a club's spreadsheet."""
+"""Takes finished races from a club's spreadsheet."""

@@ -1,17 +1,32 @@
-"""What headings and cells mean, as clubs write them. A faulty cell raises ValueError."""
+"""What headings and cells mean, as clubs write them.
+
+A faulty cell raises `UnreadableError`, whose reason is a key of the `import` wording.
+"""
 
 import re
 from contextlib import suppress
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from events.formula_de.terms import Status
-from ledger.files.spreadsheet import Unsaved, heading_key
-from ledger.tabletop.names import new_name
+from ledger.files.faults import UnreadableError
+from ledger.files.spreadsheet import UnsavedFormula, heading_key
+from ledger.formula_de.spreadsheets.findings import shortened
+from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, tidy_name
 
 
-def _meanings(**words: str) -> dict[str, str]:
-    return {heading_key(word): key for key, listed in words.items() for word in listed.split()}
+def _keys(words: str) -> list[str]:
+    """Returns the `heading_key` of each word. An underscore joins the parts of one heading."""
+    return [heading_key(word) for word in words.split()]
+
+
+def _meanings(**words_by_meaning: str) -> dict[str, str]:
+    """Returns a table from the key of each word to what the word means."""
+    meanings = {}
+    for meaning, words in words_by_meaning.items():
+        for key in _keys(words):
+            meanings[key] = meaning
+    return meanings
 
 
 COLUMNS = _meanings(
@@ -25,22 +40,23 @@ COLUMNS = _meanings(
     circuit="circuit track bane strecke",
     date="date dato datum",
 )
-# In a table with a column for each race. Of the names, the first that it has counts.
-NAMES = [
-    *map(heading_key, ("driver", "fører", "sjåfør", "fahrer", "driver_name", "helm_name", "helm")),
-    *("skipper", "player", "spiller", "spieler", "deltaker", "competitor", "name", "navn"),
-]
+# What a wide table may call its column of drivers. If it has several, the first in this list wins.
+DRIVER_HEADINGS = _keys(
+    "driver fører sjåfør fahrer driver_name helm_name helm skipper player spiller spieler "
+    "deltaker competitor name navn"
+)
 TOTALS = _meanings(
     gross="gross brutto",
     net="net nett netto net_points nett_points",
     total="total totalt totals sum summe gesamt points pts poeng punkte total_points",
     xp="xp erfaring experience",
 )
-NO_RACES = {
+# A column of a wide table with one of these headings is not a race, whatever it holds.
+NOT_RACES = {
     *COLUMNS,
     *TOTALS,
-    *_meanings(
-        other="rank rang no nr number nummer start_nr start_no car_no sail_no sail bow id age "
+    *_keys(
+        "rank rang no nr number nummer start_nr start_no car_no sail_no sail bow id age "
         "alder alter races starts starter wins seire siege podiums best avg average snitt mean "
         "diff gap discard discards stryk strøket streicher rating handicap hcp phone telefon"
     ),
@@ -51,96 +67,147 @@ _STATUSES = _meanings(
     "ikke_fullført disket ausgefallen",
     dns="dns dnc dnq dnpq absent did_not_start ikke_startet ikke_møtt nicht_gestartet",
 )
-_CANCELLED = _meanings(cancelled="cancelled canceled avlyst abgesagt")
-_WHOLE = re.compile(r"([0-9]{1,4})(?:[.,]0{1,2}|\.|st|nd|rd|th)?", re.IGNORECASE)
-# A discard stands in brackets, of which a spreadsheet makes a minus.
+_CANCELLED = _keys("cancelled canceled avlyst abgesagt")
+_DASHES_AND_SPACE = "-\u2013\u2014 "
+
+# 3, and also 3.0, 3,00, 3. and 3rd.
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,4})(?:[.,]0{1,2}|\.|st|nd|rd|th)?", re.IGNORECASE)
 _RESULT = re.compile(
-    r"[-(\[]? ?(?P<before>[^\W\d_][^\d]*?)?[ /-]?(?P<number>[0-9][0-9.,]*(?:st|nd|rd|th)?)?"
-    r"[ /-]?(?P<after>\(?[^\W\d_][^\d]*?|\*)? ?[)\]]*",
+    r"[-(\[]? ?"  # A discard stands in brackets, of which a spreadsheet makes a minus.
+    r"(?P<before>[^\W\d_][^\d]*?)?[ /-]?"  # Words before the number: DNF 5.
+    r"(?P<number>[0-9][0-9.,]*(?:st|nd|rd|th)?)?"
+    r"[ /-]?(?P<after>\(?[^\W\d_][^\d]*?|\*)?"  # Words or a star after it: 5 (DNF), 6*.
+    r" ?[)\]]*",
     re.IGNORECASE,
 )
-_NUMBERED = re.compile(
-    r"(?:(?:r|l|race|løp|lop|runde|round|rennen|lauf|gp|heat)\.? ?(?:n[or]\.? ?)?)?#?"
-    r"(?P<number>[0-9]{1,2})(?:[.,]0|\.|st|nd|rd|th)?(?: (?:race|løp|rennen|lauf))?"
-    r"(?:[ :,-]+(?P<rest>\D.*|[0-9]+[./-].*))?",
+_NUMBERED_RACE = re.compile(
+    r"(?:(?:r|l|race|løp|lop|runde|round|rennen|lauf|gp|heat)\.? ?(?:n[or]\.? ?)?)?#?"  # Race no.
+    r"(?P<number>[0-9]{1,2})(?:[.,]0|\.|st|nd|rd|th)?"
+    r"(?: (?:race|løp|rennen|lauf))?"  # The word can also follow: 3rd race.
+    r"(?:[ :,-]+(?P<rest>\D.*|[0-9]+[./-].*))?",  # A circuit or a date.
     re.IGNORECASE,
 )
+_ISO_DATE = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+# 5.3., 5/3 or 5.3.2026.
+_DATE_IN_NUMBERS = r"[0-9]{1,2}[./][0-9]{1,2}(?:[./][0-9]{2,4}|\.)?"
+# A month in English, German or Norwegian: its first three letters, and perhaps the rest.
+_MONTH = (
+    r"(?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[csz])"
+    r"(?:uar[yi]?|ruar[yi]?|ch|[sz]|il|[eiy]|ust|t|tember|ober|ember)?\b\.?"
+)
+# 5 March, 5. März 2026 or 5-Mar-26.
+_DATE_WITH_A_MONTH = r"[0-9]{1,2}\.?[ -]" + _MONTH + r"(?:[ -][0-9]{2,4})?"
 _DATE = re.compile(
-    r"(?<![0-9])(?:[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}[./][0-9]{1,2}(?:[./][0-9]{2,4}|\.)?"
-    r"|[0-9]{1,2}\.?[ -](?:jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[csz])"
-    r"(?:uar[yi]?|ruar[yi]?|ch|[sz]|il|[eiy]|ust|t|tember|ober|ember)?\b\.?(?:[ -][0-9]{2,4})?)"
-    r"(?![0-9])",
-    re.IGNORECASE,
+    rf"(?<![0-9])(?:{_ISO_DATE}|{_DATE_IN_NUMBERS}|{_DATE_WITH_A_MONTH})(?![0-9])", re.IGNORECASE
 )
+_DAY_MONTH_YEAR = re.compile(r"([0-9]{1,2})\.([0-9]{1,2})\.([0-9]{4})")
 # What letters beyond ASCII turn into if Excel saved them for a Macintosh or for MS-DOS.
 _GARBLED = re.compile(
-    "[\xa1-\xb3\xb5-\xbf\u2020\u2021\u2039\u203a\u201a\u2122\ufffd]"
-    "|[a-z][\u0152\u017d\u0160\u0178\u201e]|[a-z][\u2018\u201d][a-z]"
+    "[\xa1-\xb3\xb5-\xbf\u2020\u2021\u2039\u203a\u201a\u2122\ufffd]"  # Signs that no name has.
+    "|[a-z][\u0152\u017d\u0160\u0178\u201e]"  # A rare capital or a low quote after a small letter.
+    "|[a-z][\u2018\u201d][a-z]"  # A quotation mark inside a word.
 )
+_LONGEST_RESULT = 40
+_LONGEST_QUOTED_NAME = 60
 _LONGEST_VENUE = 60
 
 
-class Cell(NamedTuple):
+class ResultCell(NamedTuple):
+    """What a cell says of one driver in one race. It may give a number, a status, or both."""
+
     number: int | None
     status: Status | None
 
 
 class RaceName(NamedTuple):
+    """What a heading or a cell says about which race it is."""
+
     number: int | None = None
     circuit: str = ""
     date: str = ""
 
 
 def is_blank(cell: str) -> bool:
-    return not cell.strip("-\u2013\u2014 ") or heading_key(cell) in _CANCELLED
+    """Tells whether a cell is empty, has only dashes, or says that the race was cancelled."""
+    return not cell.strip(_DASHES_AND_SPACE) or heading_key(cell) in _CANCELLED
 
 
-def saved(cell: str) -> str:
-    if isinstance(cell, Unsaved):
-        raise ValueError(cell.fault)
-    return cell
+def _require_saved(cell: str) -> None:
+    if isinstance(cell, UnsavedFormula):
+        raise UnreadableError("unsaved_formula", cell=cell.cell_name)
 
 
 def whole_number(cell: str) -> int | None:
-    return int(whole[1]) if (whole := _WHOLE.fullmatch(saved(cell))) else None
+    """Returns the whole number that a cell holds, or None if it holds anything else."""
+    _require_saved(cell)
+    match = _WHOLE_NUMBER.fullmatch(cell)
+    return int(match[1]) if match else None
 
 
 def status_in(cell: str) -> Status | None:
-    return _STATUSES.get(heading_key(saved(cell)))  # type: ignore[return-value]
+    """Returns the status that a word like FIN, RET or DNQ means, or None for any other text."""
+    _require_saved(cell)
+    return cast(Status | None, _STATUSES.get(heading_key(cell)))
 
 
-def result_in(cell: str) -> Cell | None:
-    """Like 3, (7), DNF or (12 DNC). Our own tables mark a DNS with a star."""
-    if len(saved(cell)) > 40 or not (found := _RESULT.fullmatch(cell)):
+def result_in(cell: str) -> ResultCell | None:
+    """Reads a result like 3, (7), DNF or (12 DNC). Returns None if the cell is no result."""
+    _require_saved(cell)
+    if len(cell) > _LONGEST_RESULT:
         return None
-    words, typed = "".join(filter(None, found.group("before", "after"))), found["number"]
-    number, status = whole_number(typed or ""), "dns" if words == "*" else status_in(words)
-    is_unplaced = status in ("dnf", "dns")
-    if (words and not status) or not (number or is_unplaced):
+    match = _RESULT.fullmatch(cell)
+    if not match:
         return None
-    return Cell(number, status)
+    parts = match.groupdict(default="")
+    words = parts["before"] + parts["after"]
+    # Our own tables mark a DNS with a star.
+    status = "dns" if words == "*" else status_in(words)
+    if words and not status:
+        return None
+    number = whole_number(parts["number"])
+    if not number and status not in ("dnf", "dns"):
+        return None
+    return ResultCell(number, status)
 
 
 def driver_in(cell: str) -> str:
-    if _GARBLED.search(saved(cell)):
-        raise ValueError(f"`{cell[:40]}` is garbled. Save the file as CSV UTF-8")
-    return new_name(cell)
+    """Returns the driver's name that a cell holds, tidied."""
+    _require_saved(cell)
+    if _GARBLED.search(cell):
+        raise UnreadableError("garbled_name", typed=shortened(cell))
+    name = tidy_name(cell)
+    if not is_valid_name(name):
+        quoted_name = repr(name[:_LONGEST_QUOTED_NAME])
+        raise UnreadableError("not_a_name", limit=MAX_NAME_LENGTH, typed=quoted_name)
+    return name
+
+
+def circuit_in(cell: str) -> str:
+    _require_saved(cell)
+    return cell[:_LONGEST_VENUE]
 
 
 def date_in(cell: str) -> str:
-    """In ISO form where that is certain, and else as it was typed."""
-    if dotted := re.fullmatch(r"([0-9]{1,2})\.([0-9]{1,2})\.([0-9]{4})", saved(cell)):
+    """Returns a date in ISO form where its meaning is certain, and otherwise as it was typed."""
+    _require_saved(cell)
+    if match := _DAY_MONTH_YEAR.fullmatch(cell):
+        day, month, year = match.groups()
         with suppress(ValueError):
-            return date(*map(int, reversed(dotted.groups()))).isoformat()
+            return date(int(year), int(month), int(day)).isoformat()
     return cell[:_LONGEST_VENUE]
 
 
 def race_in(cell: str) -> RaceName:
-    """A number, a circuit, a date, or several of them."""
-    is_number = whole_number(cell) is not None
-    numbered = None if not is_number and _DATE.match(cell) else _NUMBERED.fullmatch(cell)
-    rest = (numbered["rest"] or "") if numbered else cell
-    day = _DATE.search(rest)
-    circuit = (rest.replace(day[0], "") if day else rest).strip(" ,:()-")
-    number = int(numbered["number"]) if numbered else None
-    return RaceName(number, circuit[:_LONGEST_VENUE], date_in(day[0]) if day else "")
+    """Reads a race's number, circuit and date, as far as the cell has them: `R3 Monza 5.3.`."""
+    # `3.0` is a number, though it looks like a date. `5 March` is a date, and not race 5.
+    starts_with_a_date = whole_number(cell) is None and _DATE.match(cell)
+    number = None
+    venue = cell
+    if not starts_with_a_date and (numbered := _NUMBERED_RACE.fullmatch(cell)):
+        number = int(numbered["number"])
+        venue = numbered["rest"] or ""
+    race_date = ""
+    if typed_date := _DATE.search(venue):
+        race_date = date_in(typed_date[0])
+        venue = venue.replace(typed_date[0], "")
+    return RaceName(number, circuit_in(venue.strip(" ,:()-")), race_date)

@@ -1,5 +1,6 @@
-"""`import`: all of a spreadsheet's races, or none."""
+"""The operation `import`, which stores all of a spreadsheet's races or none."""
 
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -7,23 +8,24 @@ from msgspec.structs import replace
 
 from events.errors import IllegalActionError
 from events.formula_de.actions import RaceReported
-from events.formula_de.league import RaceClassified
 from events.formula_de.terms import race_label
-from events.names import name_key
 from ledger.audit.amend import Amendment
 from ledger.core.amendable import AmendableGame
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile
-from ledger.files.spreadsheet import Unsaved
+from ledger.files.spreadsheet import UnsavedFormula
 from ledger.files.text import stated_reason
-from ledger.formula_de.spreadsheets import totals
+from ledger.formula_de.spreadsheets import matching, totals
+from ledger.formula_de.spreadsheets.findings import Finding, IllegalRace, refusal_for, shortened
+from ledger.formula_de.spreadsheets.logged_races import LoggedRaces
 from ledger.formula_de.spreadsheets.reading import read_results
-from ledger.formula_de.spreadsheets.record import Record
-from ledger.formula_de.spreadsheets.results import Result, refuse
+from ledger.formula_de.spreadsheets.record import complete_and_check, corrected_inputs
+from ledger.formula_de.spreadsheets.results import RaceResult
 from ledger.formula_de.verbs import GRAMMAR
 from ledger.tabletop.batch import ActionBatch
-from projections.core.report import Report, with_warnings
-from projections.core.sentences import refusal
+from projections.core.plays import Play
+from projections.core.report import Report
+from projections.core.wording import Wording
 from projections.formula_de.scene import offers
 from projections.formula_de.standings import standings
 from projections.formula_de.state.model import State
@@ -38,14 +40,19 @@ def import_results(
     reason: str | None,
     takeover: bool,
 ) -> Report:
-    """With a `reason`, races that differ from the record replace it."""
-    return _Import(game, writer, file, None if reason is None else stated_reason(reason)).run(
-        takeover
-    )
+    """Stores a file's new races. With a `reason`, races that differ from the record replace it.
+
+    In a `takeover`, the drivers' XP and deals already include these races.
+    """
+    if reason is not None:
+        reason = stated_reason(reason)
+    return _Import(game, writer, file, reason).run(takeover=takeover)
 
 
 class _Race(NamedTuple):
-    where: str
+    """A race as the file has it, and the action that would put it on the record."""
+
+    result: RaceResult
     report: RaceReported
 
     @property
@@ -53,166 +60,224 @@ class _Race(NamedTuple):
         return race_label(self.report.season, self.report.race)
 
 
+@dataclass
+class _Races:
+    """The file's races, sorted by what the record has of them."""
+
+    new: list[_Race] = field(default_factory=list)
+    changed: list[_Race] = field(default_factory=list)
+    unchanged: list[_Race] = field(default_factory=list)
+
+
 class _Import:
     def __init__(
         self, game: AmendableGame[State], writer: Writer[State], file: GivenFile, reason: str | None
     ) -> None:
-        self.writer, history = writer, writer.history
-        self.history, self.reason, self.say = history, reason, history.wording()
-        self.game, self.record, self.reading = game, Record(history), read_results(file)
-        self.state, self.results = self.record.state, self.reading.results
-        self._expected = self.state.season.number + (self.state.season.over and not reason)
-        self._kept: list[str] = []
-        self._is_numbered = all(result.race for result in self.results)
-        self.record.take_in(self.results, self._expected)
+        self._game = game
+        self._writer = writer
+        self._reason = reason
+        self._say = writer.history.wording()
+        self._logged = LoggedRaces(writer.history)
+        self._before = self._logged.state
+        self._file = read_results(file, self._say)
+        self._results = self._file.results
+        self._file_numbers_its_races = all(result.race for result in self._results)
 
-    def _report(self, result: Result, season: int) -> RaceReported:
-        return result.report(season := result.season or season, self.record.least_cars(season))
+    def run(self, *, takeover: bool) -> Report:
+        matching.match_names_and_races(self._results, self._logged, self._expected_season())
+        races = self._checked_races()
+        is_takeover = takeover or self._setup_has_the_tables_xp()
+        amendment = self._amendment(races.changed) if races.changed else None
+        batch = ActionBatch(self._writer, amendment.new_state if amendment else self._before)
+        for race in races.new:
+            self._play(race, batch, is_takeover=is_takeover)
+        if is_takeover and races.new:
+            self._adopt_stated_xp(batch)
+        if amendment:
+            amendment.commit(self._writer)
+        batch.store()
+        return self._report(races, batch.state, amendment, is_takeover=is_takeover)
 
-    def _are_in(self, season: int) -> list[bool]:
-        logged = ((result, self.record.logged(season, result.race)) for result in self.results)
-        return [
-            bool(old and self.record.holds(self._report(own, season), old)) for own, old in logged
-        ]
+    def _expected_season(self) -> int:
+        """Returns the latest season or, if that is over and this is no correction, the next."""
+        season = self._before.season
+        return season.number + 1 if season.over and not self._reason else season.number
 
-    def _season(self) -> int:
-        """The one that a file without that column is about. Where there is doubt, it must say."""
-        now, expected = self.state.season, self._expected
-        matching = {n: self._are_in(n) for n in (expected, *reversed(self.state.season_endings))}
-        best = max(matching, key=lambda season: sum(matching[season]))
-        if best != expected and (self.reason or not all(matching[best])):
-            self._ask_for_the_season(expected, best)
-        if best > now.number and len(self.results) > 1 and self._resembles(now.number):
-            self._ask_for_the_season(expected, now.number)
-        corrects = any(self.record.logged(best, result.race) for result in self.results)
-        if self.reason and not corrects and self.state.season_endings:
-            self._ask_for_the_season(expected, max(self.state.season_endings))
-        return best
+    def _default_season(self) -> int:
+        """Returns the season of the races that state none. If there is doubt, the file must say."""
+        first_result = self._results[0]
+        if first_result.season:
+            return first_result.season
+        seasons = matching.possible_seasons(
+            self._results, self._logged, self._expected_season(), is_correction=bool(self._reason)
+        )
+        if len(seasons) > 1:
+            fault = first_result.fault("season_in_doubt", earlier=min(seasons), later=max(seasons))
+            raise refusal_for([fault], self._say)
+        return seasons[0]
 
-    def _resembles(self, season: int) -> bool:
-        """Whether the file repeats most of the places that these races had in that season."""
-        repeated = [
-            (name_key(self.record.today(placing.driver)), placing.place)
-            in {(name_key(line.driver), line.place) for line in result.drivers}
-            for result in self.results
-            if (old := self.record.logged(season, result.race))
-            for placing in old.all(RaceClassified)[0].placings
-        ]
-        return 4 * sum(repeated) > 3 * len(repeated)
-
-    def _ask_for_the_season(self, *seasons: int) -> None:
-        doubt = f"this could be season {' or '.join(map(str, sorted(seasons)))}"
-        refuse([f"{self.results[0].where}: {doubt}. Say which it is, in a column `season`."])
-
-    def _sorted_out(self) -> tuple[list[_Race], list[_Race], list[_Race]]:
-        """The races that are new, those that differ from the record, and those that are on it."""
-        record, season = self.record, self.results[0].season or self._season()
-        misspelt, faults = record.near_misses(self.results), list[str]()
-        new, changed, same = [], [], []
-        for result in self.results:
-            old = record.logged(own_season := result.season or season, result.race)
-            given = len(result.lines)
-            clashes = record.complete(result, old) if old and self.reason else []
-            self._kept += [f"{line.driver} ({result.race})" for line in result.lines[given:]]
-            faults += clashes or result.faults(record.least_cars(own_season))
-            race = _Race(result.where, report := self._report(result, season))
-            if not old:
-                new.append(race)
-            elif record.holds(report, old) and not (self.reason and record.moves(report)):
-                same.append(race)
+    def _checked_races(self) -> _Races:
+        """Sorts the races by what the record has of them, or refuses the file for its faults."""
+        default_season = self._default_season()
+        misspellings = matching.misspelt_names(self._results, self._logged)
+        races = _Races()
+        faults: list[Finding] = []
+        unwanted_changes = []
+        for result in self._results:
+            season = result.season if result.season else default_season
+            least_cars = self._logged.least_cars(season)
+            old_play = self._logged.play_of(season, result.race)
+            if old_play and self._reason:
+                race_faults = complete_and_check(result, old_play, self._logged, least_cars)
             else:
-                changed.append(race)
-        refuse(misspelt if new or changed else [])
-        refuse(faults)
-        return new, changed, same
+                race_faults = list(result.faults(least_cars))
+            faults += race_faults
+            race = _Race(result, result.report(season, least_cars))
+            if old_play is None:
+                races.new.append(race)
+            elif not self._would_change(race.report, old_play):
+                races.unchanged.append(race)
+            else:
+                races.changed.append(race)
+                # A fault or a misspelt name may be all that makes the race differ.
+                if not (self._reason or race_faults or misspellings):
+                    unwanted_changes.append(result.fault("in_already", race=race.label))
+        if races.new or races.changed:
+            faults = misspellings + faults
+        if unwanted_changes:
+            raise refusal_for(faults + unwanted_changes, self._say).remedied_by("replace")
+        if faults:
+            raise refusal_for(faults, self._say)
+        return races
+
+    def _would_change(self, report: RaceReported, old_play: Play) -> bool:
+        """Tells whether a report differs from the record. Only a correction can change a venue."""
+        if not self._logged.has_same_result(report, old_play):
+            return True
+        return bool(self._reason) and self._logged.changes_venue(report)
+
+    def _xp_from_the_setup(self) -> dict[str, int]:
+        """Returns the XP of the drivers who have any before the league's first race."""
+        if self._before.endings:
+            return {}
+        return {name: driver.xp for name, driver in self._before.drivers.items() if driver.xp}
+
+    def _setup_has_the_tables_xp(self) -> bool:
+        """Tells whether the setup's XP are the table's, and so already include its races."""
+        setup_xp = self._xp_from_the_setup()
+        table_xp = totals.stated_xp(self._file.totals, self._before)
+        return bool(setup_xp) and all(table_xp.get(name) == xp for name, xp in setup_xp.items())
 
     def _amendment(self, changed: list[_Race]) -> Amendment[State]:
-        amendment = Amendment(self.game, self.history, self.reason or "", self.say)
+        """Plays the log again with the changed races. It stores nothing yet."""
+        amendment = Amendment(self._game, self._writer.history, self._reason or "", self._say)
         corrections = {
-            self.state.endings[race.label]: partial(self.record.inputs_with, race.report)
+            self._before.endings[race.label]: partial(corrected_inputs, self._logged, race.report)
             for race in changed
         }
         amendment.play(corrections, None)
         return amendment
 
-    def _has_todays_xp(self) -> bool:
-        """A first table whose XP are the setup's: so those already include its races."""
-        stated = totals.stated_xp(self.reading.totals, self.state)
-        own = {name: driver.xp for name, driver in self.state.drivers.items() if driver.xp}
-        return not self.state.endings and bool(own) and own.items() <= stated.items()
+    def _play(self, race: _Race, batch: ActionBatch[State], *, is_takeover: bool) -> None:
+        try:
+            batch.play([replace(race.report, settled=is_takeover)])
+        except IllegalActionError as error:
+            fault = IllegalRace(race.result.where, race.result.heading, error)
+            raise refusal_for([fault], self._say) from error
 
-    def _play(self, batch: ActionBatch[State], new: list[_Race], *, takeover: bool) -> None:
-        for race in new:
-            try:
-                batch.play([replace(race.report, settled=takeover)])
-            except IllegalActionError as error:
-                refuse([f"{race.where}: {refusal(error, self.say)}"])
-        stated = totals.stated_xp(self.reading.totals, batch.state) if takeover and new else {}
-        for name, xp in stated.items():
-            if name in batch.state.drivers and (more := xp - batch.state.drivers[name].xp):
-                line = f'xp "{name}" {more:+} {self.say("view.import.from_table")}'
+    def _adopt_stated_xp(self, batch: ActionBatch[State]) -> None:
+        """Plays an `xp` action for each driver whose XP in the table are not ours."""
+        for name, xp in totals.stated_xp(self._file.totals, batch.state).items():
+            driver = batch.state.drivers.get(name)
+            if driver and driver.xp != xp:
+                line = f'xp "{name}" {xp - driver.xp:+} {self._say("view.import.from_table")}'
                 batch.play([GRAMMAR.read(line, batch.state)])
 
-    def run(self, takeover: bool) -> Report:
-        new, changed, same = self._sorted_out()
-        if self.reason is None:
-            differs = "is in already, with another result"
-            refuse([f"{race.where}: race {race.label} {differs}." for race in changed], "replace")
-        takeover = takeover or self._has_todays_xp()
-        amendment = self._amendment(changed) if changed else None
-        batch = ActionBatch(self.writer, amendment.new_state if amendment else self.state)
-        self._play(batch, new, takeover=takeover)
-        if amendment:
-            amendment.commit(self.writer)
-        batch.store()
-        sorts = {"imported": new, "replaced": changed, "unchanged": same}
-        data: dict[str, Any] = {key: [race.label for race in own] for key, own in sorts.items()}
-        data["new_drivers"] = [n for n in batch.state.drivers if n not in self.state.drivers]
-        news = [self.say(f"view.import.{key}", names=names) for key, names in data.items() if names]
-        news += self._remarks(new, takeover=takeover)
-        data["differences"], notes = self._compared([*new, *changed, *same], batch.state, news)
-        summary = self._summary(
-            data, news, batch.state, amendment.report().text if amendment else ""
-        )
-        return with_warnings(summary, *self.reading.notes, *notes)
+    def _report(
+        self, races: _Races, after: State, amendment: Amendment[State] | None, *, is_takeover: bool
+    ) -> Report:
+        """Tells what was stored, and shows the standings if anything was."""
+        say = self._say
+        data: dict[str, Any] = {
+            "imported": [race.label for race in races.new],
+            "replaced": [race.label for race in races.changed],
+            "unchanged": [race.label for race in races.unchanged],
+            "new_drivers": [name for name in after.drivers if name not in self._before.drivers],
+        }
+        news = [say(f"view.import.{key}", names=names) for key, names in data.items() if names]
+        news += self._remarks(races, is_takeover=is_takeover)
 
-    def _remarks(self, new: list[_Race], *, takeover: bool) -> list[str]:
-        say, remarks = self.say, []
-        if not self._is_numbered:
-            names = [f"{own.race} {own.circuit or own.date}" for own in self.results]
+        differences = self._differing_totals(races, after)
+        # The data does not depend on the campaign's language.
+        data["differences"] = [_as_data(difference, Wording("en")) for difference in differences]
+        notes_on_totals = self._notes_on_totals(differences)
+        if self._file.totals and not notes_on_totals:
+            news.append(say("view.import.agree", count=len(self._file.totals)))
+
+        if races.new or races.changed:
+            amendment_lines = amendment.report().text.splitlines() if amendment else []
+            blocks = [*standings(after, say).blocks, *offers(after, say).blocks]
+            text = layout.page(layout.sentences(news, ""), amendment_lines, lines_of(blocks))
+        else:
+            news.append(say("view.import.nothing"))
+            if after.season_endings and not self._results[0].season:
+                news.append(say("view.import.next_season"))
+            text = layout.page(layout.sentences(news, ""))
+        return Report(text, data, warnings=(*self._file.notes, *notes_on_totals))
+
+    def _remarks(self, races: _Races, *, is_takeover: bool) -> list[str]:
+        """Returns a sentence for each thing that was assumed, so that the user can check it."""
+        say = self._say
+        remarks = []
+        if not self._file_numbers_its_races:
+            names = [f"{result.race} {result.circuit or result.date}" for result in self._results]
             remarks.append(say("view.import.columns", names=names))
-        if self._kept:
-            remarks.append(say("view.import.kept", names=self._kept))
-        had_xp = not self.state.endings and any(own.xp for own in self.state.drivers.values())
-        if new and (takeover or (had_xp and len(new) > 1)):
-            remarks.append(say("view.import.taken_over" if takeover else "view.import.on_top"))
+        kept_drivers = []
+        for result in self._results:
+            for entry in result.entries:
+                if entry.is_from_the_record:
+                    kept_drivers.append(f"{entry.driver} ({result.race})")
+        if kept_drivers:
+            remarks.append(say("view.import.kept", names=kept_drivers))
+        if is_takeover and races.new:
+            remarks.append(say("view.import.taken_over"))
+        elif len(races.new) > 1 and self._xp_from_the_setup():
+            remarks.append(say("view.import.on_top"))
         return remarks
 
-    def _compared(
-        self, races: list[_Race], today: State, news: list[str]
-    ) -> tuple[list[dict[str, Any]], list[str]]:
-        """The totals that differ, as data and in words."""
-        stated, say, found = self.reading.totals, self.say, list[dict[str, Any]]()
-        for season in sorted({race.report.season for race in races}) if stated else ():
-            last = max(race.report.race for race in races if race.report.season == season)
-            state = self.history.state(today.endings[race_label(season, last)])
-            own = [total for total in stated if total.season in (None, season)]
-            found += totals.differences(own, state, today)
-        unsaved = [total for total in stated if isinstance(total.value, Unsaved)]
-        notes = [say("view.import.differs", **own) for own in found]
-        notes += [
-            f"{own.where}: {Unsaved(own.value).fault}, to compare its totals."
-            for own in unsaved[:1]
-        ]
-        news += [say("view.import.agree", count=len(stated))] * bool(stated and not notes)
-        return found, notes
+    def _differing_totals(self, races: _Races, today: State) -> list[totals.Difference]:
+        """Compares each season's totals with our standings after the file's last race of it."""
+        if not self._file.totals:
+            return []
+        reports = [race.report for race in races.new + races.changed + races.unchanged]
+        differences: list[totals.Difference] = []
+        for season in sorted({report.season for report in reports}):
+            last_race = max(report.race for report in reports if report.season == season)
+            then = self._writer.history.state(today.endings[race_label(season, last_race)])
+            season_totals = [total for total in self._file.totals if total.season in (None, season)]
+            differences += totals.differences(season_totals, then, today)
+        return differences
 
-    def _summary(self, data: dict[str, Any], news: list[str], state: State, amended: str) -> Report:
-        say, over = self.say, bool(state.season_endings)
-        if not (data["imported"] or data["replaced"]):
-            news.append(say("view.import.nothing"))
-            news += [say("view.import.next_season")] * (not self.results[0].season and over)
-            return Report(layout.page(layout.sentences(news, "")), data)
-        blocks = [*standings(state, say).blocks, *offers(state, say).blocks]
-        text = layout.page(layout.sentences(news, ""), amended.splitlines(), lines_of(blocks))
-        return Report(text, data)
+    def _notes_on_totals(self, differences: list[totals.Difference]) -> list[str]:
+        """Words each difference, and the first total that is a formula without a stored value."""
+        say = self._say
+        notes = [
+            say("view.import.differs", **_as_data(difference, say)) for difference in differences
+        ]
+        for total in self._file.totals:
+            if isinstance(total.cell, UnsavedFormula):
+                note = Finding(total.where, "unsaved_total", cell=total.cell.cell_name)
+                notes.append(note.in_words(say))
+                break
+        return notes
+
+
+def _as_data(difference: totals.Difference, say: Wording) -> dict[str, Any]:
+    total = difference.theirs
+    return {
+        "place": total.where.in_words(say),
+        "driver": total.driver,
+        "column": shortened(total.heading),
+        "theirs": shortened(total.cell),
+        "ours": difference.ours,
+    }

@@ -1,147 +1,246 @@
-"""A table with a row for each driver in each race."""
+"""Reads a long table, which has a row for each driver in each race."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from events.errors import PitbookError
-from ledger.files.spreadsheet import Rows, Unsaved, heading_key
+from events.formula_de.terms import Status
+from ledger.files.faults import Place, UnreadableError
+from ledger.files.spreadsheet import Row, Sheet, UnsavedFormula, heading_key
 from ledger.formula_de.spreadsheets import cells
-from ledger.formula_de.spreadsheets.results import Line, Reading, Result
+from ledger.formula_de.spreadsheets.findings import Finding, shortened
+from ledger.formula_de.spreadsheets.results import (
+    Entry,
+    RaceResult,
+    Reading,
+    unsaved_formulas_in,
+)
 
-REQUIRED = ("race", "driver", "position")
-# A blank one is that above, as under a merged cell.
-_OF_A_RACE = ("season", "race", "circuit", "date")
+REQUIRED_COLUMNS = frozenset({"race", "driver", "position"})
+# A blank cell in one of these columns repeats the one above it, as under a merged cell.
+_RACE_COLUMNS = frozenset({"season", "race", "circuit", "date"})
+
+# Races are told apart by their season, and by their number or else their circuit and date.
+_RaceKey = tuple[int | None, int | cells.RaceName]
 
 
-class _Row(NamedTuple):
-    """`cells` is empty for a heading inside the file."""
+class _TableRow(NamedTuple):
+    """A row's cells, by what their columns mean. A row of headings has none."""
 
-    where: str
+    where: Place
     cells: dict[str, str]
 
 
-def keys_of(headings: list[str]) -> list[str]:
+def required_columns_in(headings: list[str]) -> set[str]:
+    """Returns the required columns that these headings name. A circuit or a date names a race."""
+    columns = set(_columns_meant_by(headings))
+    if "circuit" in columns or "date" in columns:
+        columns.add("race")
+    return columns & REQUIRED_COLUMNS
+
+
+def is_heading_row(row: Row) -> bool:
+    return required_columns_in(row.cells) == REQUIRED_COLUMNS
+
+
+def _columns_meant_by(headings: list[str]) -> list[str]:
+    """Returns what each heading means, or "" for one that we don't know."""
     return [cells.COLUMNS.get(heading_key(heading), "") for heading in headings]
 
 
-def named(headings: list[str]) -> set[str]:
-    """The required columns among these headings. A circuit or a date names a race."""
-    keys = set(keys_of(headings))
-    return (keys | {"race"} if keys & {"circuit", "date"} else keys).intersection(REQUIRED)
-
-
-def read_long(sheets: list[Rows], reading: Reading) -> None:
-    rows = [row for sheet in sheets for row in _rows(sheet, reading.notes)]
-    has_season = any("season" in row.cells for row in rows)
-    results: dict[object, Result] = {}
-    for race in _by_race(rows):
-        if not any(row.cells.keys() & {"position", "status"} for row in race):
-            reading.notes.append(f"{race[0].where}: this race has no result yet, and is ignored.")
+def read_long_tables(sheets: list[Sheet], reading: Reading) -> None:
+    """Adds the races of these sheets to the reading, with their faults and notes."""
+    rows: list[_TableRow] = []
+    for sheet in sheets:
+        rows += _table_rows(sheet, reading)
+    has_seasons = any("season" in row.cells for row in rows)
+    results: dict[_RaceKey, RaceResult] = {}
+    for race_rows in _grouped_by_race(rows):
+        if not any("position" in row.cells or "status" in row.cells for row in race_rows):
+            reading.notes.append(Finding(race_rows[0].where, "race_to_come"))
             continue
-        for row in race:
-            try:
-                _take(row, has_season, results)
-            except ValueError as error:
-                reading.faults.append(f"{row.where}: {error}.")
+        for row in race_rows:
+            result = None
+            with reading.collecting_faults(row.where):
+                result = _result_for(row, results, has_seasons=has_seasons)
+            with reading.collecting_faults(row.where):
+                entry = _entry(row)
+                if result:
+                    result.entries.append(entry)
     reading.results += results.values()
 
 
-def _rows(sheet: Rows, notes: list[str]) -> Iterator[_Row]:
-    header: list[str] = []
-    for index, (where, texts) in enumerate(sheet):
-        if len(named(texts)) == len(REQUIRED):
-            keys = keys_of(texts)
-            if twice := next((key for key in keys if key and keys.count(key) > 1), None):
-                raise PitbookError(f"{where}: two columns mean `{twice}`. Rename one of them.")
-            others = {n: text[:40] for n, text in enumerate(texts) if text and not keys[n]}
-            if "status" not in keys:
-                _require_no_statuses(where, others, sheet[index + 1 :])
-            if others and not header:
-                notes.append(f"{where}: these columns are ignored: {', '.join(others.values())}.")
-            header = keys
-            yield _Row(where, {})
-        elif header:
-            padded = zip(header, [*texts, *[""] * len(header)], strict=False)
-            yield _Row(where, {key: text for key, text in padded if key})
+def _table_rows(sheet: Sheet, reading: Reading) -> Iterator[_TableRow]:
+    """Yields the rows from the first headings on, except those under faulty headings."""
+    columns: list[str] = []
+    for index, row in enumerate(sheet.rows):
+        if is_heading_row(row):
+            if faults := _faults_of_headings(row, rows_below=sheet.rows[index + 1 :]):
+                reading.faults += faults
+                columns = []
+                continue
+            are_first_headings = not columns
+            if are_first_headings and (ignored := list(_ignored_headings(row).values())):
+                reading.notes.append(Finding(row.where, "ignored_columns", headings=ignored))
+            columns = _columns_meant_by(row.cells)
+            yield _TableRow(row.where, {})
+        elif columns:
+            padded_cells = row.cells + [""] * len(columns)
+            pairs = zip(columns, padded_cells, strict=False)
+            yield _TableRow(row.where, {column: cell for column, cell in pairs if column})
 
 
-def _require_no_statuses(where: str, ignored: dict[int, str], below: Rows) -> None:
-    """To ignore a column that says DNF would make finishers of them all."""
-    for column, heading in ignored.items():
-        texts = (own for _, row in below for own in row[column : column + 1])
-        if any(cells.status_in(own) in ("dnf", "dns") for own in texts if type(own) is not Unsaved):
-            raise PitbookError(f"{where}: the column `status` is missing. Is it `{heading}`?")
+def _ignored_headings(row: Row) -> dict[int, str]:
+    """Returns the headings that we don't know, by their index."""
+    return {
+        index: shortened(heading)
+        for index, heading in enumerate(row.cells)
+        if heading and heading_key(heading) not in cells.COLUMNS
+    }
 
 
-def _by_race(rows: list[_Row]) -> list[list[_Row]]:
-    races: dict[object, list[_Row]] = {}
-    above: dict[str, str] = {}
+def _faults_of_headings(row: Row, rows_below: list[Row]) -> list[Finding]:
+    faults = unsaved_formulas_in(row)
+    if faults:
+        return faults
+    columns = [column for column in _columns_meant_by(row.cells) if column]
+    for column in dict.fromkeys(columns):
+        if columns.count(column) > 1:
+            faults.append(Finding(row.where, "column_twice", meaning=column))
+    if "status" not in columns:
+        # To ignore a column that says DNF would make finishers of them all.
+        for index, heading in _ignored_headings(row).items():
+            if _has_dnf_or_dns(rows_below, index):
+                faults.append(Finding(row.where, "status_under_another_name", heading=heading))
+                break
+    return faults
+
+
+def _has_dnf_or_dns(rows: list[Row], column_index: int) -> bool:
     for row in rows:
-        filled = {key: cell for key, cell in row.cells.items() if not cells.is_blank(cell)}
-        own = {key: filled[key] for key in _OF_A_RACE if key in filled}
-        if filled.keys() <= set(_OF_A_RACE):
-            # A heading ends a run of merged cells, unless it names a race or a season itself.
-            above = {key: cell for key, cell in own.items() if key != "season" or cell[0].isdigit()}
+        if column_index >= len(row.cells):
             continue
-        naming = ("race",) if "race" in row.cells else ("circuit", "date")
-        if any(own.get(key, above.get(key)) != above.get(key) for key in ("season", *naming)):
-            above = {key: above[key] for key in ("season", "race") if key in above}
-        above |= own
-        race = tuple(above.get(key) for key in ("season", *naming))
-        races.setdefault(race, []).append(_Row(row.where, above | filled))
+        cell = row.cells[column_index]
+        if not isinstance(cell, UnsavedFormula) and cells.status_in(cell) in ("dnf", "dns"):
+            return True
+    return False
+
+
+def _grouped_by_race(rows: list[_TableRow]) -> list[list[_TableRow]]:
+    """Returns the drivers' rows of each race. Their blank cells are left out or, if they are about
+    the race, filled in from above.
+    """
+    races: dict[tuple[str | None, ...], list[_TableRow]] = {}
+    from_above: dict[str, str] = {}
+    for row in rows:
+        filled = {column: cell for column, cell in row.cells.items() if not cells.is_blank(cell)}
+        race_cells = {column: cell for column, cell in filled.items() if column in _RACE_COLUMNS}
+        is_title = race_cells == filled
+        if is_title:
+            # A title ends a run of merged cells. It may itself name the race or the season below.
+            from_above = race_cells
+            if "season" in from_above and not from_above["season"][0].isdigit():
+                del from_above["season"]
+            continue
+        naming_columns = (
+            ("season", "race") if "race" in row.cells else ("season", "circuit", "date")
+        )
+        starts_another_race = any(
+            column in race_cells and race_cells[column] != from_above.get(column)
+            for column in naming_columns
+        )
+        if starts_another_race:
+            from_above.pop("circuit", None)
+            from_above.pop("date", None)
+        from_above |= race_cells
+        race = tuple(from_above.get(column) for column in naming_columns)
+        races.setdefault(race, []).append(_TableRow(row.where, from_above | filled))
     return list(races.values())
 
 
-def _number(row: _Row, column: str, least: int) -> int:
+def _result_for(
+    row: _TableRow, results: dict[_RaceKey, RaceResult], *, has_seasons: bool
+) -> RaceResult:
+    """Finds or adds the race that a row belongs to, and notes what the row says about it."""
+    season = _whole_number(row, "season", least=1) if has_seasons else None
+    name = _race_name(row)
+    key = (season, name.number if name.number else name)
+    if key not in results:
+        results[key] = RaceResult(row.where, season, name.number)
+    result = results[key]
+    result.fill_in_venue(name.circuit, name.date)
+    if "npcs" in row.cells:
+        npcs = _whole_number(row, "npcs", least=0)
+        if result.npcs is not None and result.npcs != npcs:
+            raise UnreadableError("npcs_differ", here=npcs, above=result.npcs)
+        result.npcs = npcs
+    return result
+
+
+def _whole_number(row: _TableRow, column: str, least: int) -> int:
     if column not in row.cells:
-        raise ValueError(f"the {column} is missing")
-    if (number := cells.whole_number(row.cells[column])) is None or number < least:
-        raise ValueError(f"{column} is a whole number from {least}, not `{row.cells[column][:40]}`")
+        raise UnreadableError(f"missing.{column}")
+    cell = row.cells[column]
+    number = cells.whole_number(cell)
+    if number is None or number < least:
+        raise UnreadableError("not_whole", meaning=column, least=least, typed=shortened(cell))
     return number
 
 
-def _race_name(row: _Row) -> cells.RaceName:
+def _race_name(row: _TableRow) -> cells.RaceName:
+    """Reads which race a row is about. Columns for the circuit and the date go before `race`."""
     typed = row.cells.get("race", "")
-    if typed and not any(map(str.isalpha, typed)) and not cells.race_in(typed).date:
-        name = cells.RaceName(_number(row, "race", 1))
-    else:
-        name = cells.race_in(typed)
-    circuit, date = (cells.saved(row.cells.get(key, "")) for key in ("circuit", "date"))
-    name = name._replace(
-        circuit=circuit[:60] or name.circuit, date=cells.date_in(date) or name.date
-    )
-    if not any(name):
-        raise ValueError("the race is missing")
+    name = cells.race_in(typed)
+    has_letters = any(character.isalpha() for character in typed)
+    if typed and not has_letters and not name.date:
+        name = cells.RaceName(_whole_number(row, "race", least=1))
+    if "circuit" in row.cells:
+        name = name._replace(circuit=cells.circuit_in(row.cells["circuit"]))
+    if "date" in row.cells:
+        name = name._replace(date=cells.date_in(row.cells["date"]))
+    if not (name.number or name.circuit or name.date):
+        raise UnreadableError("missing.race")
     return name
 
 
-def _take(row: _Row, has_season: bool, results: dict[object, Result]) -> None:
-    season, name = _number(row, "season", 1) if has_season else None, _race_name(row)
-    result = results.setdefault((season, name.number or name), Result(row.where, season, *name))
-    result.circuit, result.date = result.circuit or name.circuit, result.date or name.date
-    if "npcs" in row.cells:
-        if result.npcs not in (None, npcs := _number(row, "npcs", 0)):
-            raise ValueError(f"this race has {npcs} NPCs here, and {result.npcs} further up")
-        result.npcs = npcs
-    result.lines.append(_line(row))
-
-
-def _line(row: _Row) -> Line:
+def _entry(row: _TableRow) -> Entry:
+    """Reads the driver of a row, and how he did."""
     if "driver" not in row.cells:
-        raise ValueError("the driver is missing")
-    name, position = cells.driver_in(row.cells["driver"]), row.cells.get("position", "")
-    spent = _number(row, "xp_spent", 0) if "xp_spent" in row.cells else 0
-    cell = cells.result_in(position) if position else cells.Cell(None, None)
-    if cell is None or position.startswith("-"):
-        raise ValueError(f"position is a whole number from 1, DNF or DNS, not `{position[:40]}`")
-    typed = row.cells.get("status")
-    if not (status := cells.status_in(typed) if typed else cell.status or "finished"):
-        raise ValueError(f"the status of {name} is FIN, DNF or DNS, not `{(typed or '')[:40]}`")
-    if cell.status not in (None, status):
-        raise ValueError(f"{name} has the position {position}, and the status {typed}")
-    if status == "dns" and cell.number and not cell.status:
-        raise ValueError(f"{name} did not start, so leave the position empty")
-    if status == "finished" and not cell.number:
-        raise ValueError(f"{name} needs a position, DNF or DNS")
-    place = None if status == "dns" else cell.number
-    return Line(row.where, name, status, place, spent, guessed=cell.status == "dnf")
+        raise UnreadableError("missing.driver")
+    driver = cells.driver_in(row.cells["driver"])
+    xp_spent = _whole_number(row, "xp_spent", least=0) if "xp_spent" in row.cells else 0
+    position = _position(row)
+    status = _status(row, driver, position)
+    if status == "dns" and position.number and not position.status:
+        raise UnreadableError("position_without_a_start", driver=driver)
+    if status == "finished" and not position.number:
+        raise UnreadableError("missing.position", driver=driver)
+    place = None if status == "dns" else position.number
+    return Entry(
+        row.where, driver, status, place, xp_spent, place_may_be_points=position.status == "dnf"
+    )
+
+
+def _position(row: _TableRow) -> cells.ResultCell:
+    if "position" not in row.cells:
+        return cells.ResultCell(number=None, status=None)
+    typed = row.cells["position"]
+    position = cells.result_in(typed)
+    # Only in a wide table does a minus mark a discard.
+    if position is None or typed.startswith("-"):
+        raise UnreadableError("not_a_position", typed=shortened(typed))
+    return position
+
+
+def _status(row: _TableRow, driver: str, position: cells.ResultCell) -> Status:
+    """Returns the status from its own column, or else from the position. The two must agree."""
+    if "status" not in row.cells:
+        return position.status if position.status else "finished"
+    typed = row.cells["status"]
+    status = cells.status_in(typed)
+    if status is None:
+        raise UnreadableError("not_a_status", driver=driver, typed=shortened(typed))
+    if position.status and position.status != status:
+        raise UnreadableError(
+            "position_against_status", driver=driver, position=row.cells["position"], status=typed
+        )
+    return status

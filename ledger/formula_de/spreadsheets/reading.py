@@ -1,79 +1,111 @@
-"""A file's races, in either layout."""
+"""Finds the tables in a file, long or wide, and reads their races."""
 
 import re
+from typing import NamedTuple
 
-from events.errors import PitbookError
 from events.formula_de.terms import MAX_DRIVERS
 from events.names import name_key
+from ledger.files.faults import Place
 from ledger.files.given import GivenFile
-from ledger.files.spreadsheet import Rows, Sheet, Unsaved, heading_key, read_sheets
-from ledger.formula_de.spreadsheets import cells
-from ledger.formula_de.spreadsheets.long_table import REQUIRED, named, read_long
-from ledger.formula_de.spreadsheets.results import Reading, refuse
-from ledger.formula_de.spreadsheets.wide_table import read_wide, wide_table
+from ledger.files.spreadsheet import Row, Sheet, heading_key, read_spreadsheet
+from ledger.formula_de.spreadsheets import cells, long_table, wide_table
+from ledger.formula_de.spreadsheets.findings import Finding, refusal_for
+from ledger.formula_de.spreadsheets.results import RaceResult, Reading, Total, unsaved_formulas_in
+from projections.core.wording import Wording
 
-_KNOWN = {*cells.NO_RACES, *cells.NAMES}
-
-
-def _fit(rows: Rows) -> int:
-    return max((sum(heading_key(own) in _KNOWN for own in row) for _, row in rows), default=0)
+_KNOWN_HEADINGS = {*cells.NOT_RACES, *cells.DRIVER_HEADINGS}
+_YEAR = re.compile(r"\b[0-9]{4}\b")
 
 
-def _best(rows: Rows) -> set[str]:
-    return max((named(row) for _, row in rows), key=len, default=set())
+class ResultsFile(NamedTuple):
+    """What a file without faults says. The `notes` tell the user what was ignored or hidden."""
+
+    results: list[RaceResult]
+    totals: list[Total]
+    notes: list[str]
 
 
-def _is_long(rows: Rows) -> bool:
-    """A club's table can have a rank, and a count of races, beside its columns 1, 2 and 3."""
-    if len(_best(rows)) < len(REQUIRED):
-        return False
-    table = wide_table(
-        [next(own for own in rows if named(own[1]) == set(REQUIRED))], only_numbered=True
-    )
-    return not table or 1 not in (race.number for race in table.races.values())
+def read_results(file: GivenFile, say: Wording) -> ResultsFile:
+    """Reads a CSV or XLSX file, or refuses it for all the faults of its headings and cells."""
+    spreadsheet = read_spreadsheet(file, _most_known_headings, say)
+    reading = Reading()
+    has_a_table = _read_tables([sheet for sheet in spreadsheet.sheets if sheet.rows], reading)
+    whole_file = Place(file.name)
+    if not reading.results and not reading.faults:
+        reading.faults.append(Finding(whole_file, "no_results" if has_a_table else "no_headings"))
+    if _count_drivers(reading.results) > MAX_DRIVERS:
+        reading.faults.append(Finding(whole_file, "too_many_drivers", limit=MAX_DRIVERS))
+    if reading.faults:
+        raise refusal_for(reading.faults, say)
+    notes = spreadsheet.notes + [note.in_words(say) for note in reading.notes]
+    return ResultsFile(reading.results, reading.totals, notes)
 
 
-def read_results(file: GivenFile) -> Reading:
-    """Where a workbook has both layouts, the table of drivers only sums up the other."""
-    sheets, notes = read_sheets(file, _fit)
-    reading, long = Reading(notes=notes), [own for own in sheets if _is_long(own.rows)]
-    others = [own for own in sheets if own.rows and own not in long]
-    tables = [(own, table) for own in others if (table := wide_table(own.rows))]
-    for sheet in others:
-        if sheet not in (own for own, _ in tables):
+def _most_known_headings(rows: list[Row]) -> int:
+    """Returns the highest number of headings that we know in any one row."""
+    most = 0
+    for row in rows:
+        known_headings = [cell for cell in row.cells if heading_key(cell) in _KNOWN_HEADINGS]
+        most = max(most, len(known_headings))
+    return most
+
+
+def _count_drivers(results: list[RaceResult]) -> int:
+    names: set[str] = set()
+    for result in results:
+        names.update(name_key(entry.driver) for entry in result.entries)
+    return len(names)
+
+
+def _read_tables(sheets: list[Sheet], reading: Reading) -> bool:
+    """Adds the sheets' tables to the reading, and returns whether there was any.
+
+    Where a workbook has both layouts, the wide table only sums up the long one.
+    """
+    long_sheets = [sheet for sheet in sheets if _has_long_table(sheet)]
+    wide_sheets = []
+    for sheet in sheets:
+        if sheet in long_sheets:
+            continue
+        table = wide_table.find_wide_table(sheet)
+        if table is None:
             _pass_over(sheet, reading)
-        elif long:
-            reading.notes.append(f"{sheet.rows[0][0]}: this sheet is a summary, and is ignored.")
-    read_long([own.rows for own in long], reading)
-    for sheet, table in () if long else tables:
-        read_wide(table, _season_of(sheet) if len(tables) > 1 else None, reading)
-    refuse(reading.faults)
-    if not (long or tables):
-        raise PitbookError(
-            f"{file.name}: no row has the headings race, driver and position, or a heading like "
-            "`driver` with a column for each race."
-        )
-    if not reading.results:
-        raise PitbookError(f"{file.name}: there are no results under the headings.")
-    if len({name_key(line.driver) for own in reading.results for line in own.lines}) > MAX_DRIVERS:
-        raise PitbookError(f"{file.name}: it has more than the limit of {MAX_DRIVERS} drivers.")
-    return reading
+        elif faults := unsaved_formulas_in(table.headings):
+            reading.faults += faults
+        elif long_sheets:
+            reading.notes.append(Finding(sheet.rows[0].where, "summary_sheet"))
+        else:
+            wide_sheets.append((sheet, table))
+    long_table.read_long_tables(long_sheets, reading)
+    for sheet, table in wide_sheets:
+        season = _season_in_title(sheet, reading) if len(wide_sheets) > 1 else None
+        wide_table.read_wide_table(table, season, reading)
+    return bool(long_sheets or wide_sheets)
+
+
+def _has_long_table(sheet: Sheet) -> bool:
+    for row in sheet.rows:
+        if long_table.is_heading_row(row):
+            # A wide table can have a position and a count of races beside its columns 1, 2 and 3.
+            return not wide_table.has_column_for_race_one(row)
+    return False
 
 
 def _pass_over(sheet: Sheet, reading: Reading) -> None:
-    """One heading short is a table with a fault. Anything less is some other table."""
-    if len(missing := set(REQUIRED) - (found := _best(sheet.rows))) != 1:
-        reading.notes.append(f"{sheet.rows[0][0]}: this sheet lacks the headings, and is ignored.")
-        return
-    where, row = next(own for own in sheet.rows if named(own[1]) == found)
-    unsaved = next((cell.fault for cell in row if isinstance(cell, Unsaved)), None)
-    raise PitbookError(f"{where}: {unsaved or f'the column `{missing.pop()}` is missing'}.")
+    """Notes that a sheet has no table of ours. If it lacks just one heading, that is a fault."""
+    best_row = max(sheet.rows, key=lambda row: len(long_table.required_columns_in(row.cells)))
+    missing = list(long_table.REQUIRED_COLUMNS - long_table.required_columns_in(best_row.cells))
+    if len(missing) != 1:
+        reading.notes.append(Finding(sheet.rows[0].where, "sheet_without_headings"))
+    elif faults := unsaved_formulas_in(best_row):
+        reading.faults += faults
+    else:
+        reading.faults.append(Finding(best_row.where, "missing.column", meaning=missing[0]))
 
 
-def _season_of(sheet: Sheet) -> int:
-    if not (year := re.search(r"\b[0-9]{4}\b", sheet.title)):
-        raise PitbookError(
-            f"{sheet.rows[0][0]}: several sheets have a table of drivers. Name each for its "
-            "season, like 2026, or hide those that do not count."
-        )
-    return int(year[0])
+def _season_in_title(sheet: Sheet, reading: Reading) -> int | None:
+    """Returns the year in a sheet's title. If there is none, it adds a fault to the reading."""
+    if year := _YEAR.search(sheet.title):
+        return int(year[0])
+    reading.faults.append(Finding(sheet.rows[0].where, "sheet_without_a_season"))
+    return None

@@ -1,146 +1,207 @@
 """A race as a spreadsheet gives it, and what must hold of it."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from events.errors import PitbookError, Remedy
 from events.formula_de.actions import RaceReported
 from events.formula_de.terms import MAX_CARS, Placing, Status
 from events.names import name_key
+from ledger.files.faults import Place, UnreadableError
+from ledger.files.spreadsheet import Row, UnsavedFormula
 from ledger.formula_de.rules.members import is_npc_name
+from ledger.formula_de.spreadsheets.findings import Finding
 
-_MAX_FAULTS = 20
 
+class Entry(NamedTuple):
+    """One car in one race."""
 
-class Line(NamedTuple):
-    """One driver in one race. `where` is its place in the file.
-
-    A `guessed` place of a non-finisher may be the points that the club gave him.
-    """
-
-    where: str
+    where: Place
     driver: str
     status: Status
     place: int | None = None
     xp_spent: int = 0
-    guessed: bool = False
+    # In a cell like `12 DNF`, the number may be the points that the club gave, and not a place.
+    place_may_be_points: bool = False
+    # A correction leaves the drivers whom it does not name as they are on the record.
+    is_from_the_record: bool = False
 
     @property
     def started(self) -> bool:
         return self.status != "dns"
 
+    @property
+    def finished(self) -> bool:
+        return self.status == "finished"
+
 
 class Total(NamedTuple):
-    """`sort` is gross, net, xp, or a total that could be either of the first two."""
+    """A sum that a wide table gives for one driver."""
 
-    where: str
+    where: Place
     driver: str
-    sort: str
+    # gross, net, xp, or total, which could be either of the first two.
+    kind: str
     heading: str
-    value: str
+    cell: str
     season: int | None
 
 
 @dataclass
-class Result:
-    """`season` and `race` are None if the file does not say. `column` counts a table's races."""
+class RaceResult:
+    """One race of the file. `season`, `race` and `npcs` are None if the file does not say."""
 
-    where: str
+    where: Place
     season: int | None
     race: int | None
     circuit: str = ""
     date: str = ""
+    # In a wide table: which of its columns of races this is, from 1, and that column's heading.
     column: int | None = None
+    heading: str = ""
     npcs: int | None = None
     # NPCs are among them if the file lists them.
-    lines: list[Line] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
 
     @property
-    def drivers(self) -> list[Line]:
-        return [line for line in self.lines if not is_npc_name(line.driver)]
+    def drivers(self) -> list[Entry]:
+        """The entries without those of NPCs."""
+        return [entry for entry in self.entries if not is_npc_name(entry.driver)]
+
+    def fill_in_venue(self, circuit: str, date: str) -> None:
+        """Sets the circuit and the date, unless they are known already."""
+        if not self.circuit:
+            self.circuit = circuit
+        if not self.date:
+            self.date = date
+
+    def count_starting_drivers(self) -> int:
+        return len([entry for entry in self.drivers if entry.started])
 
     def count_npcs(self, least_cars: int) -> int:
-        """FD7: unless the file says otherwise, they filled the field."""
-        humans = sum(line.started for line in self.drivers)
-        listed = sum(line.started for line in self.lines) - humans
-        return max(listed, least_cars - humans) if self.npcs is None else self.npcs
-
-    def _cars(self, least_cars: int) -> int:
-        return sum(line.started for line in self.drivers) + self.count_npcs(least_cars)
-
-    def _placed(self, least_cars: int) -> list[Line]:
-        """FD23: non-finishers without a place share the first that is left. NPCs finish."""
-        cars, typed = self._cars(least_cars), [line.place for line in self.lines]
-        last_home = max(
-            (own.place or 0 for own in self.lines if own.status == "finished"), default=0
-        )
-
-        def is_place(line: Line) -> bool:
-            fits = line.place and last_home < line.place <= cars and typed.count(line.place) == 1
-            return bool(line.place and (fits or not line.guessed))
-
-        placed = [line for line in self.lines if line.started and is_place(line)]
-        free = sorted(set(range(1, cars + 1)) - {line.place or 0 for line in placed})
-        sharing = sum(line.started for line in self.lines) - len(placed)
-        shared = free[-sharing] if 0 < sharing <= len(free) else cars
-        return [
-            line if line in placed else line._replace(place=shared if line.started else None)
-            for line in self.lines
-        ]
+        """Returns how many NPCs raced. Unless the file says so, they filled the field (FD7)."""
+        if self.npcs is not None:
+            return self.npcs
+        drivers = self.count_starting_drivers()
+        listed_npcs = len([entry for entry in self.entries if entry.started]) - drivers
+        return max(listed_npcs, least_cars - drivers)
 
     def report(self, season: int, least_cars: int) -> RaceReported:
-        placings = (
-            Placing(line.driver, line.place, line.status == "finished", line.xp_spent)
-            for line in self._placed(least_cars)
-            if not is_npc_name(line.driver)
-        )
-        in_order = tuple(sorted(placings, key=lambda own: own.place or MAX_CARS))
+        """Returns the action that puts this race on the record."""
         npcs = self.count_npcs(least_cars)
-        return RaceReported(season, self.race or 0, npcs, in_order, self.circuit, self.date)
+        entries = _with_final_places(self.entries, cars=self.count_starting_drivers() + npcs)
+        placings = [
+            Placing(entry.driver, entry.place, entry.finished, entry.xp_spent)
+            for entry in entries
+            if not is_npc_name(entry.driver)
+        ]
+        placings.sort(key=lambda placing: placing.place or MAX_CARS)
+        return RaceReported(season, self.race or 0, npcs, tuple(placings), self.circuit, self.date)
 
-    def faults(self, least_cars: int) -> Iterator[str]:
-        race, by_place, seen = f"race {self.race}", dict[int, Line](), set[str]()
-        cars, npcs = self._cars(least_cars), self.count_npcs(least_cars)
-        if cars == npcs or cars > MAX_CARS:
-            yield f"{self.where}: {race} needs a driver who started, and at most {MAX_CARS} cars."
+    def fault(self, reason: str, /, **details: object) -> Finding:
+        """Returns a fault of the race as a whole."""
+        return Finding(self.where, reason, column=self.heading, **details)
+
+    def faults(self, least_cars: int) -> Iterator[Finding]:
+        """Yields all that is impossible in this result."""
+        drivers = self.count_starting_drivers()
+        npcs = self.count_npcs(least_cars)
+        cars = drivers + npcs
+        if drivers == 0 or cars > MAX_CARS:
+            yield self.fault("impossible_field", race=self.race, limit=MAX_CARS)
             return
-        for line in (lines := self._placed(least_cars)):
-            where, name, holder = line.where, line.driver, by_place.get(line.place or 0)
-            if name_key(name) in seen and not is_npc_name(name):
-                yield f"{where}: {name} is in {race} twice."
-            elif holder and "finished" in (holder.status, line.status):
-                both = f"{holder.driver} and {name}"
-                yield f"{where}: place {line.place} of {race} goes to both {both}."
-            elif line.place and line.place > cars:
-                dns = f" If {name} did not start, write DNS." * (line.place == cars + 1)
-                yield (
-                    f"{where}: {name} has place {line.place}, but {race} has {cars - npcs} drivers "
-                    f"and {npcs} NPCs. Add the missing row, or give the NPCs in a "
-                    f"{'column' if self.column is None else 'row'} `npcs`.{dns}"
-                )
-            elif line.place:
-                by_place[line.place] = line
-            seen.add(name_key(name))
-        last_home = max((n for n, own in by_place.items() if own.status == "finished"), default=0)
-        for line in lines:
-            if line.place and line.place < last_home and line.status == "dnf":
-                behind = f"belongs behind {by_place[last_home].driver}"
-                yield f"{line.where}: {line.driver} did not finish, so {behind} (FD23)."
+        entries = _with_final_places(self.entries, cars)
+        holders: dict[int, Entry] = {}
+        names_seen = set()
+        for entry in entries:
+            holder = holders.get(entry.place) if entry.place else None
+            if name_key(entry.driver) in names_seen and not is_npc_name(entry.driver):
+                yield self._fault_of(entry, "driver_twice")
+            elif holder and (holder.finished or entry.finished):
+                yield self._fault_of(entry, "place_twice", holder=holder.driver)
+            elif entry.place and entry.place > cars:
+                yield self._place_beyond_the_field(entry, drivers, npcs)
+            elif entry.place:
+                holders[entry.place] = entry
+            names_seen.add(name_key(entry.driver))
+        last_finisher = max((place for place in holders if holders[place].finished), default=0)
+        for entry in entries:
+            if entry.status == "dnf" and entry.place and entry.place < last_finisher:
+                finisher = holders[last_finisher].driver
+                yield self._fault_of(entry, "ahead_of_a_finisher", finisher=finisher)
+
+    def _place_beyond_the_field(self, entry: Entry, drivers: int, npcs: int) -> Finding:
+        # One place behind the last is what a driver scores who did not start.
+        may_be_absent = entry.place == drivers + npcs + 1
+        return self._fault_of(
+            entry,
+            "place_beyond_the_field",
+            drivers=drivers,
+            npcs=npcs,
+            npcs_go_in="column" if self.column is None else "row",
+            perhaps_absent=entry.driver if may_be_absent else "",
+        )
+
+    def _fault_of(self, entry: Entry, reason: str, /, **details: object) -> Finding:
+        details |= {"driver": entry.driver, "place": entry.place, "race": self.race}
+        if entry.is_from_the_record:
+            return self.fault(reason, kept_driver=entry.driver, **details)
+        return Finding(entry.where, reason, **details)
 
 
-def refuse(faults: list[str], remedy: Remedy | None = None) -> None:
-    if faults:
-        more = [f"... and {len(faults) - _MAX_FAULTS} more."] * (len(faults) > _MAX_FAULTS)
-        error = PitbookError("\n".join([*faults[:_MAX_FAULTS], *more, "Nothing was stored."]))
-        raise error.remedied_by(remedy) if remedy else error
+def _with_final_places(entries: list[Entry], cars: int) -> list[Entry]:
+    """Returns the entries, with a place for each car that started and has none.
+
+    NPCs count as finishers. The non-finishers without a place share the first that is left (FD23).
+    """
+    last_finisher = max((entry.place or 0 for entry in entries if entry.finished), default=0)
+    typed_places = [entry.place for entry in entries]
+
+    def has_a_place(entry: Entry) -> bool:
+        if not entry.started or not entry.place:
+            return False
+        if not entry.place_may_be_points:
+            return True
+        return last_finisher < entry.place <= cars and typed_places.count(entry.place) == 1
+
+    taken_places = {entry.place for entry in entries if has_a_place(entry)}
+    free_places = [place for place in range(1, cars + 1) if place not in taken_places]
+    sharers = len([entry for entry in entries if entry.started and not has_a_place(entry)])
+    shared_place = free_places[-sharers] if 0 < sharers <= len(free_places) else cars
+    placed_entries = []
+    for entry in entries:
+        if has_a_place(entry):
+            placed_entries.append(entry)
+        elif entry.started:
+            placed_entries.append(entry._replace(place=shared_place))
+        else:
+            placed_entries.append(entry._replace(place=None))
+    return placed_entries
 
 
 @dataclass
 class Reading:
-    """All that a file says. `notes` are about what was ignored."""
+    """All that has been read from a file. The `notes` say what was ignored."""
 
-    results: list[Result] = field(default_factory=list)
+    results: list[RaceResult] = field(default_factory=list)
     totals: list[Total] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)
+    faults: list[Finding] = field(default_factory=list)
+
+    @contextmanager
+    def collecting_faults(self, where: Place) -> Iterator[None]:
+        """Ends the block at a faulty cell, and keeps the fault, so that reading can go on."""
+        try:
+            yield
+        except UnreadableError as error:
+            self.faults.append(Finding(where, error.reason, **error.details))
+
+
+def unsaved_formulas_in(row: Row) -> list[Finding]:
+    """Returns a fault for each formula in the row that has no stored value."""
+    return [
+        Finding(row.where, "unsaved_formula", cell=cell.cell_name)
+        for cell in row.cells
+        if isinstance(cell, UnsavedFormula)
+    ]

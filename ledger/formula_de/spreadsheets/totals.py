@@ -1,33 +1,45 @@
-"""A table's own totals, held against ours."""
+"""Compares the totals that a wide table gives with ours."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import NamedTuple
 
-from ledger.files.spreadsheet import Unsaved
+from ledger.files.spreadsheet import UnsavedFormula
 from ledger.formula_de.spreadsheets.cells import whole_number
 from ledger.formula_de.spreadsheets.results import Total
 from projections.formula_de.state.model import State
 
 
+class Difference(NamedTuple):
+    theirs: Total
+    ours: int
+
+
 def stated_xp(totals: Sequence[Total], state: State) -> dict[str, int]:
-    typed = (own for own in totals if own.sort == "xp" and type(own.value) is not Unsaved)
-    numbers = {state.name_today(own.driver): whole_number(own.value) for own in typed}
-    return {name: xp for name, xp in numbers.items() if xp is not None}
-
-
-def differences(totals: Sequence[Total], state: State, today: State) -> Iterator[dict[str, Any]]:
-    """`state` is that after the table's last race. A plain total may be the net or the gross."""
-    rows = {today.name_today(row.driver): row for row in state.season.standings}
-    has_net = any(own.sort == "net" for own in totals)
+    """Returns the XP that the table gives its drivers, by their names of today."""
+    xp_by_driver: dict[str, int | None] = {}
     for total in totals:
-        if type(total.value) is Unsaved or not (row := rows.get(today.name_today(total.driver))):
+        if total.kind == "xp" and not isinstance(total.cell, UnsavedFormula):
+            xp_by_driver[state.name_today(total.driver)] = whole_number(total.cell)
+    return {driver: xp for driver, xp in xp_by_driver.items() if xp is not None}
+
+
+def differences(totals: Sequence[Total], then: State, today: State) -> Iterator[Difference]:
+    """Yields the totals that are not ours. `then` is the state after the table's last race."""
+    standings = {today.name_today(standing.driver): standing for standing in then.season.standings}
+    has_net_column = any(total.kind == "net" for total in totals)
+    for total in totals:
+        driver = today.name_today(total.driver)
+        if isinstance(total.cell, UnsavedFormula) or driver not in standings:
             continue
-        ours = {
-            "gross": [row.gross],
-            "net": [row.net],
-            "total": [row.gross] if has_net else [row.net, row.gross],
-            "xp": [today.drivers[today.name_today(row.driver)].xp, row.xp],
-        }[total.sort]
-        if whole_number(total.value) not in ours:
-            facts = {"place": total.where, "driver": total.driver, "column": total.heading[:40]}
-            yield facts | {"theirs": total.value[:40], "ours": ours[0]}
+        standing = standings[driver]
+        if total.kind == "xp":
+            acceptable = [today.drivers[driver].xp, standing.xp]
+        elif total.kind == "net":
+            acceptable = [standing.net]
+        elif total.kind == "gross" or has_net_column:
+            acceptable = [standing.gross]
+        else:
+            # A plain total with no net beside it could be either.
+            acceptable = [standing.net, standing.gross]
+        if whole_number(total.cell) not in acceptable:
+            yield Difference(total, ours=acceptable[0])

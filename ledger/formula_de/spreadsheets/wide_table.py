@@ -1,160 +1,277 @@
-"""The table that clubs keep: a row for each driver, and a column for each race among others."""
+"""Reads a wide table, which has a row for each driver and, among others, a column for each race."""
 
 from contextlib import suppress
 from typing import NamedTuple
 
-from events.errors import PitbookError
-from ledger.files.spreadsheet import Rows, Unsaved, heading_key
+from ledger.files.faults import UnreadableError
+from ledger.files.spreadsheet import Row, Sheet, UnsavedFormula, heading_key
 from ledger.formula_de.spreadsheets import cells
-from ledger.formula_de.spreadsheets.results import Line, Reading, Result, Total
+from ledger.formula_de.spreadsheets.findings import Finding, shortened
+from ledger.formula_de.spreadsheets.results import (
+    Entry,
+    RaceResult,
+    Reading,
+    Total,
+    unsaved_formulas_in,
+)
 
-# Rows under the drivers that count or add up.
+# In the column of drivers, these name a row that counts or adds up.
 _FOOTERS = {*cells.TOTALS, "starters", "startende", "antall", "antallstartende", "cars", "biler"}
+_NPC_ROWS = ("npcs", "npccars")
+# A place can be higher than the number of drivers, since NPCs take places too.
+_ROOM_FOR_NPCS = 9
 
 
 class WideTable(NamedTuple):
-    """Columns go by their indices."""
+    """A table that was found in a sheet. Its columns go by their index."""
 
-    where: str
-    headings: list[str]
-    name: int
-    races: dict[int, cells.RaceName]
-    rows: Rows
+    headings: Row
+    driver_column: int
+    race_columns: dict[int, cells.RaceName]
+    # Each is as wide as the headings.
+    rows: list[Row]
 
 
-def wide_table(sheet: Rows, *, only_numbered: bool = False) -> WideTable | None:
-    for index, (where, headings) in enumerate(sheet):
-        keys = [*map(heading_key, headings)]
-        if (name := next((keys.index(own) for own in cells.NAMES if own in keys), None)) is None:
+def find_wide_table(sheet: Sheet) -> WideTable | None:
+    """Returns the table under the first row that has headings for drivers and for races, if any.
+
+    A formula without a stored value could be any heading, so it counts as that of a race.
+    """
+    for index, headings in enumerate(sheet.rows):
+        driver_column = _driver_column(headings)
+        if driver_column is None:
             continue
-        width = len(headings)
-        rows = [(place, [*row, *[""] * width][:width]) for place, row in sheet[index + 1 :]]
-        names = {
-            n: cells.race_in(heading)
-            for n, heading in enumerate(headings)
-            if n != name and keys[n] and keys[n] not in cells.NO_RACES
-        }
-        numbered = {n: own for n, own in names.items() if own.number}
-        if unsaved := next((own for own in headings if isinstance(own, Unsaved)), None):
-            raise PitbookError(f"{where}: {unsaved.fault}.")
-        # A column of races or circuits makes it the other layout, even if that lacks a heading.
-        is_other = only_numbered or any(cells.COLUMNS.get(key) == "race" for key in keys)
-        races = numbered or ({} if is_other else _unnumbered(names, name, rows))
-        if races:
-            return WideTable(where, headings, name, races, rows)
+        rows = [_with_width(row, len(headings.cells)) for row in sheet.rows[index + 1 :]]
+        race_columns = _race_columns(headings, driver_column, rows)
+        if race_columns or unsaved_formulas_in(headings):
+            return WideTable(headings, driver_column, race_columns, rows)
     return None
 
 
-def _unnumbered(
-    names: dict[int, cells.RaceName], name: int, rows: Rows
-) -> dict[int, cells.RaceName]:
-    """Circuits and dates: from the first column that holds places to the last."""
-    named = [row for _, row in rows if row[name]]
-    holding = [n for n in names if n > name and _holds_places([row[n] for row in named])]
-    if not holding:
+def has_column_for_race_one(headings: Row) -> bool:
+    """Tells whether these are the headings of a wide table with a race that is numbered 1."""
+    driver_column = _driver_column(headings)
+    if driver_column is None:
+        return False
+    return any(race.number == 1 for race in _possible_races(headings, driver_column).values())
+
+
+def _driver_column(headings: Row) -> int | None:
+    keys = [heading_key(heading) for heading in headings.cells]
+    for key in cells.DRIVER_HEADINGS:
+        if key in keys:
+            return keys.index(key)
+    return None
+
+
+def _with_width(row: Row, width: int) -> Row:
+    padded_cells = row.cells + [""] * width
+    return Row(row.where, padded_cells[:width])
+
+
+def _possible_races(headings: Row, driver_column: int) -> dict[int, cells.RaceName]:
+    """Reads each heading as the name of a race, unless it is known to be something else."""
+    races = {}
+    for column, heading in enumerate(headings.cells):
+        if column == driver_column or isinstance(heading, UnsavedFormula):
+            continue
+        key = heading_key(heading)
+        if key and key not in cells.NOT_RACES:
+            races[column] = cells.race_in(heading)
+    return races
+
+
+def _race_columns(headings: Row, driver_column: int, rows: list[Row]) -> dict[int, cells.RaceName]:
+    """Returns the numbered races or, if no heading has a number, the columns that hold places."""
+    possible_races = _possible_races(headings, driver_column)
+    numbered_races = {column: race for column, race in possible_races.items() if race.number}
+    if numbered_races:
+        return numbered_races
+    # A column `race` makes it a long table, even if that lacks another heading.
+    if _columns_that_mean("race", headings):
         return {}
-    is_text = {n for n in names if n not in holding and _is_text([row[n] for row in named])}
-    return {
-        n: own for n, own in names.items() if holding[0] <= n <= holding[-1] and n not in is_text
-    }
+    return _unnumbered_races(possible_races, driver_column, rows)
 
 
-def _results(column: list[str]) -> tuple[list[cells.Cell], int]:
-    """With the number of its filled cells."""
-    filled = [own for own in column if not cells.is_blank(own)]
-    unsaved = cells.Cell(None, "dns")
-    found = (unsaved if type(own) is Unsaved else cells.result_in(own) for own in filled)
-    return [own for own in found if own], len(filled)
+def _columns_that_mean(meaning: str, headings: Row) -> list[int]:
+    return [
+        column
+        for column, heading in enumerate(headings.cells)
+        if cells.COLUMNS.get(heading_key(heading)) == meaning
+    ]
 
 
-def _is_text(column: list[str]) -> bool:
-    results, filled = _results(column)
-    return 2 * len(results) < filled
+def _unnumbered_races(
+    possible_races: dict[int, cells.RaceName], driver_column: int, rows: list[Row]
+) -> dict[int, cells.RaceName]:
+    """Returns the columns from the first that holds places to the last, but none of text."""
+    driver_rows = [row for row in rows if row.cells[driver_column]]
+    cells_by_column = {}
+    for column in possible_races:
+        if column > driver_column:
+            cells_by_column[column] = [row.cells[column] for row in driver_rows]
+    with_places = [column for column in cells_by_column if _holds_places(cells_by_column[column])]
+    if not with_places:
+        return {}
+    races = {}
+    for column, column_cells in cells_by_column.items():
+        is_between = with_places[0] < column < with_places[-1]
+        if column in with_places or (is_between and not _holds_text(column_cells)):
+            races[column] = possible_races[column]
+    return races
 
 
-def _holds_places(column: list[str]) -> bool:
-    """Unlike ages or counts, most of its numbers differ, and are small."""
-    results, filled = _results(column)
-    places = {
-        own.number for own in results if not own.status and (own.number or 0) <= len(column) + 9
-    }
-    return 2 * (len(places) + sum(bool(own.status) for own in results)) > filled
+def _filled(column_cells: list[str]) -> list[str]:
+    return [cell for cell in column_cells if not cells.is_blank(cell)]
 
 
-def read_wide(table: WideTable, season: int | None, reading: Reading) -> None:
-    keys = [*map(heading_key, table.headings)]
-    totals = {n: cells.TOTALS[key] for n, key in enumerate(keys) if key in cells.TOTALS}
-    seasons = [n for n, key in enumerate(keys) if cells.COLUMNS.get(key) == "season"]
-    season = _season(table, seasons[0]) if seasons else season
-    used = {*seasons, table.name, *table.races, *totals}
-    if others := [own[:40] for n, own in enumerate(table.headings) if own and n not in used]:
-        reading.notes.append(f"{table.where}: these columns are ignored: {', '.join(others)}.")
-    results = {
-        n: Result(f"{table.where}, column {table.headings[n][:40]}", season, *own, column=count)
-        for count, (n, own) in enumerate(table.races.items(), 1)
-    }
-    for where, row in table.rows:
-        try:
-            if name := _driver(where, row, table, results, reading):
-                _take(where, name, row, table, results)
-                reading.totals += [
-                    Total(where, name, sort, table.headings[n], row[n], season)
-                    for n, sort in totals.items()
-                    if not cells.is_blank(row[n])
-                ]
-        except ValueError as error:
-            reading.faults.append(f"{where}: {error}.")
-    reading.results += (own for own in results.values() if own.lines)
-    if empty := [table.headings[n][:40] for n, own in results.items() if not own.lines]:
-        reading.notes.append(f"{table.where}: these races have no result: {', '.join(empty)}.")
+def _results_among(filled_cells: list[str]) -> list[cells.ResultCell]:
+    """Returns those of the cells that can be read as results."""
+    results = []
+    for cell in filled_cells:
+        if isinstance(cell, UnsavedFormula):
+            # It counts as a result, so that its column is read and the formula is refused.
+            results.append(cells.ResultCell(None, "dns"))
+        elif result := cells.result_in(cell):
+            results.append(result)
+    return results
 
 
-def _season(table: WideTable, column: int) -> int:
-    typed = {row[column] for _, row in table.rows if row[column]}
-    with suppress(ValueError):
-        if len(typed) == 1 and (season := cells.whole_number(typed.pop())):
-            return season
-    raise PitbookError(f"{table.where}: the column `season` must give one season's number.")
+def _holds_text(column_cells: list[str]) -> bool:
+    """Tells whether most of a column's filled cells are no results."""
+    filled_cells = _filled(column_cells)
+    return len(_results_among(filled_cells)) < len(filled_cells) / 2
 
 
-def _driver(
-    where: str, row: list[str], table: WideTable, results: dict[int, Result], reading: Reading
-) -> str | None:
-    """None for a row that is about the races, or about nothing."""
-    name, filled = row[table.name], {n: row[n] for n in results if not cells.is_blank(row[n])}
-    if not filled or row == table.headings:
+def _holds_places(column_cells: list[str]) -> bool:
+    """Tells places from ages or counts: most cells are a status, or a small number of their own."""
+    filled_cells = _filled(column_cells)
+    highest_place = len(column_cells) + _ROOM_FOR_NPCS
+    statuses = 0
+    distinct_places = set()
+    for result in _results_among(filled_cells):
+        if result.status:
+            statuses += 1
+        elif result.number and result.number <= highest_place:
+            distinct_places.add(result.number)
+    return len(distinct_places) + statuses > len(filled_cells) / 2
+
+
+def read_wide_table(table: WideTable, season: int | None, reading: Reading) -> None:
+    """Adds the table's races and totals to the reading. A column `season` overrules `season`."""
+    _WideTableReader(table, season, reading).read()
+
+
+class _WideTableReader:
+    def __init__(self, table: WideTable, season: int | None, reading: Reading) -> None:
+        self._table = table
+        self._reading = reading
+        self._where = table.headings.where
+        self._headings = table.headings.cells
+        self._season_columns = _columns_that_mean("season", table.headings)
+        self._season = self._stated_season() if self._season_columns else season
+        self._kinds_of_totals = {
+            column: cells.TOTALS[heading_key(heading)]
+            for column, heading in enumerate(self._headings)
+            if heading_key(heading) in cells.TOTALS
+        }
+        self._results: dict[int, RaceResult] = {}
+        for count, (column, race) in enumerate(table.race_columns.items(), 1):
+            self._results[column] = RaceResult(
+                self._where,
+                self._season,
+                race.number,
+                race.circuit,
+                race.date,
+                column=count,
+                heading=shortened(self._headings[column]),
+            )
+
+    def read(self) -> None:
+        self._note_ignored_columns()
+        for row in self._table.rows:
+            with self._reading.collecting_faults(row.where):
+                self._read_row(row)
+        results = self._results.values()
+        self._reading.results += [result for result in results if result.entries]
+        if empty_races := [result.heading for result in results if not result.entries]:
+            self._reading.notes.append(Finding(self._where, "empty_races", headings=empty_races))
+
+    def _stated_season(self) -> int | None:
+        """Returns the one number in the column `season`. Otherwise it keeps a fault."""
+        column = self._season_columns[0]
+        typed_seasons = {row.cells[column] for row in self._table.rows if row.cells[column]}
+        with suppress(UnreadableError):
+            if len(typed_seasons) == 1 and (season := cells.whole_number(typed_seasons.pop())):
+                return season
+        self._reading.faults.append(Finding(self._where, "not_one_season"))
         return None
-    if heading_key(name) in ("npcs", "npccars"):
-        for n, cell in filled.items():
-            if (count := cells.whole_number(cell)) is None:
-                raise ValueError(f"the NPCs are a whole number, not `{cell[:40]}`")
-            results[n].npcs = count
-    elif heading_key(name) in _FOOTERS:
-        reading.notes.append(f"{where}: this row is no driver, and is ignored.")
-    elif name and cells.COLUMNS.get(heading_key(name)) not in ("circuit", "date"):
-        return cells.driver_in(name)
-    elif any(map(cells.result_in, filled.values())):
-        raise ValueError("the driver is missing")
-    else:
-        for n, (_, circuit, date) in ((n, cells.race_in(cell)) for n, cell in filled.items()):
-            results[n].circuit, results[n].date = (
-                results[n].circuit or circuit,
-                results[n].date or date,
-            )
-    return None
+
+    def _note_ignored_columns(self) -> None:
+        used_columns = {
+            self._table.driver_column,
+            *self._season_columns,
+            *self._results,
+            *self._kinds_of_totals,
+        }
+        ignored = [
+            shortened(heading)
+            for column, heading in enumerate(self._headings)
+            if heading and column not in used_columns
+        ]
+        if ignored:
+            self._reading.notes.append(Finding(self._where, "ignored_columns", headings=ignored))
+
+    def _read_row(self, row: Row) -> None:
+        """Reads a row of a driver, of the NPCs, or of the races' circuits or dates."""
+        race_cells = {
+            column: row.cells[column]
+            for column in self._results
+            if not cells.is_blank(row.cells[column])
+        }
+        if not race_cells or row.cells == self._headings:
+            return
+        label = row.cells[self._table.driver_column]
+        key = heading_key(label)
+        names_the_venues = cells.COLUMNS.get(key) in ("circuit", "date")
+        if key in _NPC_ROWS:
+            self._read_npcs(row, race_cells)
+        elif key in _FOOTERS:
+            self._reading.notes.append(Finding(row.where, "not_a_driver"))
+        elif label and not names_the_venues:
+            self._read_driver(row, cells.driver_in(label), race_cells)
+        elif any(cells.result_in(cell) for cell in race_cells.values()):
+            raise UnreadableError("missing.driver")
+        else:
+            for column, cell in race_cells.items():
+                race = cells.race_in(cell)
+                self._results[column].fill_in_venue(race.circuit, race.date)
+
+    def _read_npcs(self, row: Row, race_cells: dict[int, str]) -> None:
+        for column, cell in race_cells.items():
+            with self._reading.collecting_faults(row.where):
+                npcs = cells.whole_number(cell)
+                if npcs is None:
+                    raise UnreadableError("npcs_not_whole", typed=shortened(cell))
+                self._results[column].npcs = npcs
+
+    def _read_driver(self, row: Row, driver: str, race_cells: dict[int, str]) -> None:
+        for column, cell in race_cells.items():
+            result = self._results[column]
+            with self._reading.collecting_faults(row.where):
+                result.entries.append(_entry(row, driver, cell, result.heading))
+        for column, kind in self._kinds_of_totals.items():
+            cell = row.cells[column]
+            if not cells.is_blank(cell):
+                total = Total(row.where, driver, kind, self._headings[column], cell, self._season)
+                self._reading.totals.append(total)
 
 
-def _take(
-    where: str, name: str, row: list[str], table: WideTable, results: dict[int, Result]
-) -> None:
-    for n, result in results.items():
-        if cells.is_blank(row[n]):
-            continue
-        if not (cell := cells.result_in(row[n])):
-            raise ValueError(
-                f"{name} has `{row[n][:40]}` under {table.headings[n][:40]}. A result is a place "
-                "like 3 or (7), DNF or DNS"
-            )
-        status = cell.status or "finished"
-        place = None if status == "dns" else cell.number
-        result.lines.append(Line(where, name, status, place, guessed=status == "dnf"))
+def _entry(row: Row, driver: str, cell: str, heading: str) -> Entry:
+    """Reads a driver's cell under the heading of one race."""
+    result = cells.result_in(cell)
+    if result is None:
+        raise UnreadableError("not_a_result", driver=driver, typed=shortened(cell), heading=heading)
+    status = result.status if result.status else "finished"
+    place = None if status == "dns" else result.number
+    return Entry(row.where, driver, status, place, place_may_be_points=status == "dnf")

@@ -1,0 +1,59 @@
+"""Faults of a spreadsheet and notes on it. They are kept as data, and worded last."""
+
+from collections.abc import Sequence
+
+from events.errors import IllegalActionError
+from ledger.files.faults import FaultyFileError, Place
+from ledger.tabletop.refusals import fault_worded_by
+from projections.core.sentences import refusal
+from projections.core.wording import Wording
+
+# `FaultyFileError` lists this many in its message.
+_MOST_FAULTS_LISTED = 20
+_LONGEST_QUOTATION = 40
+
+
+class Finding:
+    """A fault or a note about a place in the file. `reason` is a key of the `import` wording.
+
+    Two details narrow the place down, and can come with any reason: `column` is the heading of a
+    race in a wide table, and `kept_driver` is one whose result was taken from the record.
+    """
+
+    def __init__(self, where: Place, reason: str, /, **details: object) -> None:
+        self.where = where
+        self.reason = reason
+        self.details = details
+
+    def cause(self, say: Wording) -> str:
+        return say("import.narrowed_place", **self.details) + self._sentence(say)
+
+    def in_words(self, say: Wording) -> str:
+        return f"{self.where.in_words(say)}: {self.cause(say)}"
+
+    def _sentence(self, say: Wording) -> str:
+        return say(f"import.{self.reason}", **self.details)
+
+
+class IllegalRace(Finding):
+    """A race that could be read, but that the league's rules refuse."""
+
+    def __init__(self, where: Place, column: str, error: IllegalActionError) -> None:
+        super().__init__(where, error.reason, column=column)
+        self._error = error
+
+    def _sentence(self, say: Wording) -> str:
+        return refusal(self._error, say)
+
+
+def refusal_for(faults: Sequence[Finding], say: Wording) -> FaultyFileError:
+    """Returns the error that refuses a file for all of these faults."""
+    # Two cells of a row can have the very same fault, which is then told once.
+    file_faults = dict.fromkeys(fault_worded_by(fault.cause, fault.where, say) for fault in faults)
+    unlisted = max(0, len(file_faults) - _MOST_FAULTS_LISTED)
+    return FaultyFileError(file_faults, say, say("import.nothing_stored", unlisted=unlisted))
+
+
+def shortened(cell: str) -> str:
+    """Returns as much of a cell as a message quotes."""
+    return cell[:_LONGEST_QUOTATION]

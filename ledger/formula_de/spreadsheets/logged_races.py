@@ -1,0 +1,80 @@
+"""Looks up the races that are on the record, and compares those of a spreadsheet with them."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from events.formula_de.actions import EndRace, RaceReported
+from events.formula_de.league import RaceClassified
+from events.formula_de.terms import Placing, race_label
+from events.names import name_key
+from ledger.core.history import History
+from projections.core.plays import Play
+from projections.formula_de.state.model import State
+
+
+class LoggedRaces:
+    """The league's finished races. Drivers go by today's names, whatever they were logged as."""
+
+    def __init__(self, history: History[State]) -> None:
+        self.history = history
+        self.state = history.open_state()
+        # A large file asks the same questions thousands of times.
+        self.play_of = cache(self._play_of)
+        self.least_cars = cache(self._least_cars)
+        self.name_today = cache(self.state.name_today)
+
+    def _play_of(self, season: int, race: int | None) -> Play | None:
+        """Returns the action that ended a race, or None if the race is not on the record."""
+        action = self.state.endings.get(race_label(season, race or 0))
+        return self.history.play(self.history.ref(action)) if action else None
+
+    def _least_cars(self, season: int) -> int:
+        """Returns how many cars a field has at least, by the house rules of that season."""
+        action = self.state.season_endings.get(season)
+        state = self.history.state(action) if action else self.state
+        return state.rules.least_cars
+
+    def driver_key(self, placing: Placing) -> str:
+        """Returns the key by which a driver is found, even if he has been renamed since."""
+        return name_key(self.name_today(placing.driver))
+
+    def has_same_result(self, report: RaceReported, play: Play) -> bool:
+        """Tells whether a logged race has the report's places, NPCs and spent XP."""
+        classified = play.all(RaceClassified)[0]
+        if report.npcs != classified.starters - len(classified.placings):
+            return False
+        if self._places(report.placings) != self._places(classified.placings):
+            return False
+        imported = imported_report(play)
+        if imported is None:
+            # A race that Pitbook refereed has counted its own XP.
+            return True
+        return self.xp_spent(imported.placings) == self.xp_spent(report.placings)
+
+    def _places(self, placings: Sequence[Placing]) -> set[tuple[str, int, bool]]:
+        return {
+            (self.driver_key(placing), placing.place, placing.finished)
+            for placing in placings
+            if placing.place
+        }
+
+    def xp_spent(self, placings: Sequence[Placing]) -> dict[str, int]:
+        """Returns the XP of those who spent any, by `driver_key`."""
+        return {
+            self.driver_key(placing): placing.xp_spent for placing in placings if placing.xp_spent
+        }
+
+    def changes_venue(self, report: RaceReported) -> bool:
+        """Tells whether the report gives a circuit or a date that the record does not have."""
+        circuit, date = self.venue(report.season, report.race)
+        return report.circuit not in ("", circuit) or report.date not in ("", date)
+
+    def venue(self, season: int, race: int) -> tuple[str, str]:
+        """Returns a race's circuit and date. Each is empty if the record does not have it."""
+        venue = self.state.venues.get(race_label(season, race))
+        return (venue.circuit, venue.date) if venue else ("", "")
+
+
+def imported_report(play: Play) -> RaceReported | None:
+    """Returns the report by which a race was imported, or None if Pitbook refereed the race."""
+    return None if play.first(EndRace) else play.first(RaceReported)
