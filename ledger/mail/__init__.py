@@ -1,1 +1,1 @@
-"""Reading and writing mail. Knows no game."""
+"""Reads, writes, fetches and sends mail. It knows no game."""

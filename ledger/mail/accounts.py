@@ -1,4 +1,4 @@
-"""A login at a mail server, and why a connection to it failed, in a hobbyist's words."""
+"""A login at a mail server, and the errors that tell a hobbyist why it has failed."""
 
 import re
 import socket
@@ -14,13 +14,17 @@ from projections.hosting.wording import ENGLISH
 
 Security = Literal["ssl", "starttls", "none"]
 
+# What a server may say when it refuses a login. The figures are status codes of SMTP.
 _WANTS_APP_PASSWORD = re.compile(
     r"(?i)app(?:lication)?[ -](?:specific )?password|web ?(?:login|browser)|5\.7\.9\b"
 )
 _WANTS_OAUTH = re.compile(r"(?i)oauth|basic ?auth|LOGINDISABLED|5\.7\.139")
-_IS_PASSING = re.compile(
+_IS_TEMPORARY = re.compile(
     r"(?i)\[(?:UNAVAILABLE|INUSE|LIMIT|SERVERBUG)\]|temporar|try (?:again )?later"
 )
+# imaplib puts bytes into its messages, so that they read b'like this'.
+_BYTES_LITERAL = re.compile(r"\Ab(['\"])(?P<text>.*)\1\Z")
+_LONGEST_QUOTE = 300
 
 
 class ServerError(PitbookError):
@@ -37,6 +41,8 @@ class LoginError(PutOffError):
 
 @dataclass(frozen=True)
 class Account:
+    """A login at one server. It also words the errors about that server."""
+
     protocol: Literal["imap", "smtp"]
     host: str
     port: int
@@ -44,7 +50,7 @@ class Account:
     user: str
     password: str = field(repr=False)
     ca_file: str = ""
-    # It words the faults.
+    # The language of its errors.
     say: Wording = field(default=ENGLISH, repr=False)
 
     def __str__(self) -> str:
@@ -53,34 +59,39 @@ class Account:
         )
 
     def in_words(self, key: str, said: object = "", **facts: object) -> str:
-        """A sentence about this server, from the wording's `server`."""
+        """Words a sentence about this server. `said` is the server's reply, if there is one."""
         table = f"[{self.protocol}]"
         facts |= {"server": self, "user": self.user, "table": table, "said": self.quoted(said)}
         return self.say(f"server.{key}", **facts)
 
     def quoted(self, said: object) -> str:
-        """A server's words, which could repeat the password."""
+        """Returns a server's reply as one short line. Any password in it is masked."""
         text = said.decode(errors="replace") if isinstance(said, bytes) else str(said)
-        # imaplib puts bytes into its messages.
-        text = re.sub(r"\Ab(['\"])(.*)\1\Z", r"\2", text)
-        return one_line(text.replace(self.password, "***") if self.password else text)[:300]
+        text = _BYTES_LITERAL.sub(r"\g<text>", text)
+        if self.password:
+            text = text.replace(self.password, "***")
+        return one_line(text)[:_LONGEST_QUOTE]
 
     def puts_off(self, said: object) -> PutOffError:
+        """Returns the error for a server that has turned us away for now."""
         return PutOffError(self.in_words("puts_off", said))
 
     def login_refused(self, said: object) -> PutOffError:
-        text = self.quoted(said)
-        if _IS_PASSING.search(text):
+        """Returns the error for a refused login. It says what the server's reply asks for."""
+        reply = self.quoted(said)
+        if _IS_TEMPORARY.search(reply):
             return self.puts_off(said)
-        if _WANTS_APP_PASSWORD.search(text):
+        if _WANTS_APP_PASSWORD.search(reply):
             return LoginError(self.in_words("app_password", said))
-        if _WANTS_OAUTH.search(text):
+        if _WANTS_OAUTH.search(reply):
             return LoginError(self.in_words("oauth", said))
         return LoginError(self.in_words("wrong_login", said))
 
     def failure(self, error: Exception) -> ServerError:
+        """Returns the error that explains why a connection has failed."""
         # smtplib wraps what the socket has raised.
-        match error.__context__ if isinstance(error.__context__, TimeoutError) else error:
+        cause = error.__context__ if isinstance(error.__context__, TimeoutError) else error
+        match cause:
             case ssl.SSLCertVerificationError():
                 key = "certificate"
             case ssl.SSLEOFError() | ConnectionResetError() | BrokenPipeError():

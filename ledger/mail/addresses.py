@@ -1,42 +1,52 @@
-"""Mail addresses in free text. One is taken whole or not at all."""
+"""Finds mail addresses in free text. An address is taken whole or not at all."""
 
 import re
 from functools import lru_cache
 
 _WORD = re.compile(r"""[^\s<>,;:()\[\]"\u201c\u201d\u201e]+""")
-_LONGEST = 254
+_LONGEST_ADDRESS = 254
 
 
 def mail_addresses(text: str) -> list[str]:
-    words = (word for word in _WORD.findall(text) if "@" in word and len(word) <= _LONGEST)
-    return [address for word in words if (address := _valid(word))]
+    """Returns the valid addresses in the text, in lower case."""
+    addresses = []
+    for word in _WORD.findall(text):
+        if "@" not in word or len(word) > _LONGEST_ADDRESS:
+            continue
+        if address := _as_address(word):
+            addresses.append(address)
+    return addresses
 
 
 def first_address(text: str) -> str:
-    """The one that a letter goes to. It is empty if the text has none."""
-    return next(iter(mail_addresses(text)), "")
+    """Returns the first address, which is the one that we write to. It is "" if there is none."""
+    addresses = mail_addresses(text)
+    return addresses[0] if addresses else ""
 
 
 @lru_cache(maxsize=4096)
-def _valid(word: str) -> str | None:
+def _as_address(word: str) -> str | None:
+    """Returns the address without the punctuation around it, or None if the word is no address."""
     import email_validator  # It is slow to import.
 
     word = word.rstrip(".!?")
-    word = word[1:-1] if word[0] == word[-1] and word[0] in "'*" else word
+    is_enclosed = word[0] == word[-1] and word[0] in "'*"
+    if is_enclosed:
+        word = word[1:-1]
     try:
-        found = email_validator.validate_email(
+        address = email_validator.validate_email(
             word, check_deliverability=False, test_environment=True
         )
     except email_validator.EmailNotValidError:
         return None
-    return found.normalized.lower()
+    return address.normalized.lower()
 
 
 def for_sending(address: str) -> tuple[str, str]:
-    """Its user, and its domain as mail servers write it."""
+    """Splits an address into its user and its domain. The domain is in ASCII, for the server."""
     import email_validator
 
-    found = email_validator.validate_email(
+    parts = email_validator.validate_email(
         address, check_deliverability=False, test_environment=True
     )
-    return found.local_part, found.ascii_domain
+    return parts.local_part, parts.ascii_domain

@@ -1,7 +1,8 @@
-"""The lines that PGP puts around a signed text (RFC 4880)."""
+"""Removes the armour: the lines that PGP puts around a signed text (RFC 4880)."""
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 _BEGIN_TEXT = "-----BEGIN PGP SIGNED MESSAGE-----"
 _BEGIN_BLOCK = re.compile(r"-----BEGIN PGP [A-Z ]+-----")
@@ -11,23 +12,26 @@ _HEADER = re.compile(r"(?:Hash|Charset|Comment|Version|NotDashEscaped): ")
 
 def without_armour(lines: Sequence[str]) -> list[str]:
     """Blanks the armour, so that the other lines keep their numbers. No signature is checked."""
-    bare = []
-    place = "outside"
+    bare_lines = []
+    # A "block" is a signature or a key, and "text" is what was signed.
+    section: Literal["outside", "headers", "text", "block"] = "outside"
     for line in lines:
         text = line.strip()
         if text == _BEGIN_TEXT:
-            place = "headers"
+            section = "headers"
         elif _BEGIN_BLOCK.fullmatch(text):
-            place = "block"
-        elif place == "headers" and not _HEADER.match(text):
-            place = "text"
-        if place == "outside":
-            bare.append(line)
-        elif place == "text":
-            # PGP puts these two before a line that begins with a dash.
-            bare.append(line.removeprefix("- "))
+            section = "block"
+        elif section == "headers" and not _HEADER.match(text):
+            section = "text"
+
+        if section == "outside":
+            bare_lines.append(line)
+        elif section == "text":
+            # PGP puts a dash and a space before a line that begins with a dash.
+            bare_lines.append(line.removeprefix("- "))
         else:
-            bare.append("")
+            bare_lines.append("")
+
         if _END_BLOCK.fullmatch(text):
-            place = "outside"
-    return bare
+            section = "outside"
+    return bare_lines

@@ -1,4 +1,4 @@
-"""A mail for the game master's own mail program to send."""
+"""Writes a mail, for Pitbook or for the game master's own mail program to send."""
 
 import re
 from datetime import datetime
@@ -8,26 +8,32 @@ from email.message import EmailMessage
 from typing import NamedTuple
 
 from ledger.files.text import one_line
-from ledger.mail.addresses import for_sending, mail_addresses
+from ledger.mail.addresses import first_address, for_sending
 from ledger.mail.headers import DRAFT_HEADER
 
 KINDS = ("receipt", "reminder", "gazette", "letter")
-
+_LONGEST_NAME = 60
 
 # A thread's headers are set raw: folding would encode a long Message-ID beyond recognition.
-_ASCII, _UTF8 = (own.clone(refold_source="none") for own in (policy.SMTP, policy.SMTPUTF8))
+_ASCII_POLICY = policy.SMTP.clone(refold_source="none")
+_UTF8_POLICY = policy.SMTPUTF8.clone(refold_source="none")
 
 
 class Draft(NamedTuple):
+    """A mail that is worded, and not yet sent."""
+
     kind: str
     round: str
+    # What its file and its form are named for, which is mostly a team.
     about: str
+    # The recipient's name and address.
     name: str
     address: str
     subject: str
     body: str
+    # The text of a form to attach.
     form: str = ""
-    # Each with its file name.
+    # The file name and the text of each further attachment.
     attachments: tuple[tuple[str, str], ...] = ()
     # The Message-IDs of the thread that it answers, oldest first.
     thread: tuple[str, ...] = ()
@@ -38,16 +44,21 @@ class Draft(NamedTuple):
 
 
 def kind_of_file(name: str) -> str | None:
-    """The first word in a draft's file name that is no part of its round."""
+    """Returns the kind of draft that a file's name says, or None if it is no draft's name."""
     return next((word for word in name.split("-") if word in KINDS), None)
 
 
 def message_of(draft: Draft, sender: str | None, now: datetime, message_id: str = "") -> bytes:
-    """With a `message_id`, it is for Pitbook itself to send."""
-    recipients = [for_sending(address) for address in mail_addresses(draft.address)[:1]]
+    """Returns a draft as the bytes of a mail.
+
+    With a `message_id`, it is for Pitbook itself to send. Without, it is for a mail program.
+    """
+    recipient = _recipient_of(draft)
     # An address with an umlaut before its @ has no encoded form.
-    plain = (sender or "").isascii() and all(user.isascii() for user, _ in recipients)
-    message = EmailMessage(policy=_ASCII if plain else _UTF8)
+    sender_is_ascii = sender is None or sender.isascii()
+    recipient_is_ascii = recipient is None or recipient.username.isascii()
+    is_ascii = sender_is_ascii and recipient_is_ascii
+    message = EmailMessage(policy=_ASCII_POLICY if is_ascii else _UTF8_POLICY)
     if not message_id:
         # Outlook and Apple Mail open a message with this header for editing, not for reading.
         message["X-Unsent"] = "1"
@@ -61,19 +72,28 @@ def message_of(draft: Draft, sender: str | None, now: datetime, message_id: str 
         message.set_raw("References", "\n ".join(draft.thread))
     if sender:
         message["From"] = sender
-    for user, domain in recipients:
-        message["To"] = Address(_header_text(draft.name)[:60], user, domain)
+    if recipient:
+        message["To"] = recipient
     message["Subject"] = _header_text(draft.subject)
     message["Date"] = now.astimezone()
     message.set_content(draft.body, cte="quoted-printable")
     if draft.form:
         message.add_attachment(draft.form, filename=f"{draft.about}.txt", cte="base64")
     for name, text in draft.attachments:
-        sort = "html" if name.endswith(".html") else "plain"
-        message.add_attachment(text, subtype=sort, filename=name, cte="base64")
+        subtype = "html" if name.endswith(".html") else "plain"
+        message.add_attachment(text, subtype=subtype, filename=name, cte="base64")
     return message.as_bytes()
 
 
+def _recipient_of(draft: Draft) -> Address | None:
+    """Returns the draft's first valid address with its name, or None if it has no such address."""
+    address = first_address(draft.address)
+    if not address:
+        return None
+    user, domain = for_sending(address)
+    return Address(_header_text(draft.name)[:_LONGEST_NAME], user, domain)
+
+
 def _header_text(text: str) -> str:
-    """`=?` would start an encoded word, in which a line break can hide."""
+    """Makes text safe for a header. `=?` would start an encoded word, which can hide a new line."""
     return one_line(text).replace("=?", "= ?")

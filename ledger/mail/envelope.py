@@ -1,8 +1,8 @@
-"""What it takes to answer a mail, from its headers alone, however broken the rest may be."""
+"""Reads from a mail's headers what it takes to answer it, however broken the rest may be."""
 
 import re
-from contextlib import suppress
 from datetime import datetime
+from email.message import EmailMessage
 from email.parser import BytesHeaderParser
 from typing import Literal, NamedTuple
 
@@ -13,19 +13,23 @@ from ledger.mail.reading import POLICY
 
 Addressee = Literal["us", "another tag", "no tag"]
 
-_MAX_HEADER_BYTES, _LONGEST_THREAD = 200_000, 10
+_MAX_HEADER_BYTES = 200_000
+_LONGEST_THREAD = 10
+_LONGEST_SUBJECT = 200
+# Printable ASCII characters in angle brackets.
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 _LIST_HEADERS = ("list-id", "list-post", "list-unsubscribe", "mailing-list")
-_NO_PERSON = re.compile(
+_ROBOTS_ADDRESS = re.compile(
     r"(?:no|do[-_.]?not)[-_.]?reply|bounces?[-+@]|owner-|[^@]*-(?:request|bounces)@"
 )
 
 
 class Envelope(NamedTuple):
-    """`thread` ends in the mail's own Message-ID."""
+    """Who has sent a mail, to whom, when, and about what."""
 
     sender: str = ""
     subject: str = ""
+    # The Message-IDs of its thread, which end in the mail's own.
     thread: tuple[str, ...] = ()
     is_from_list_or_robot: bool = False
     # The addresses that its sender wrote, and those that servers say they delivered it to.
@@ -35,48 +39,72 @@ class Envelope(NamedTuple):
 
 
 def envelope_of(raw: bytes) -> Envelope:
-    with suppress(*MALFORMED):
+    """Reads a mail's envelope. That is empty if not even the headers can be read."""
+    try:
         message = BytesHeaderParser(policy=POLICY).parsebytes(raw[:_MAX_HEADER_BYTES])
-        given = raw_headers(message)
+        headers = raw_headers(message)
         sender = sender_of(message)
-        subject = ""
-        with suppress(*MALFORMED):
-            subject = one_line(str(message.get("Subject", "")))[:200]
-        message_id = _MESSAGE_ID.findall(given.get("message-id", ""))[:1]
-        thread = message_id and [*_MESSAGE_ID.findall(given.get("references", "")), *message_id]
-        is_list = any(name in given for name in _LIST_HEADERS) or given.get("precedence") == "list"
         return Envelope(
             sender,
-            subject,
-            tuple(thread[-_LONGEST_THREAD:]),
-            is_from_list_or_robot=is_list or bool(_NO_PERSON.match(sender)),
-            written_to=_addresses_in(given, "to", "cc"),
-            delivered_to=_addresses_in(given, "delivered-to", "x-original-to", "envelope-to"),
-            sent=sent_at(given),
+            _subject_of(message),
+            _thread_in(headers),
+            is_from_list_or_robot=_is_from_list(headers) or bool(_ROBOTS_ADDRESS.match(sender)),
+            written_to=_addresses_in(headers, "to", "cc"),
+            delivered_to=_addresses_in(headers, "delivered-to", "x-original-to", "envelope-to"),
+            sent=sent_at(headers),
         )
-    return Envelope()
+    except MALFORMED:
+        return Envelope()
+
+
+def _subject_of(message: EmailMessage) -> str:
+    """Returns the subject, which is empty if it is missing or cannot be read."""
+    try:
+        return one_line(str(message.get("Subject", "")))[:_LONGEST_SUBJECT]
+    except MALFORMED:
+        return ""
+
+
+def _thread_in(headers: dict[str, str]) -> tuple[str, ...]:
+    """Returns the last Message-IDs of a mail's thread. A mail without an ID has no thread."""
+    message_id = _MESSAGE_ID.search(headers.get("message-id", ""))
+    if not message_id:
+        return ()
+    earlier_ids = _MESSAGE_ID.findall(headers.get("references", ""))
+    return (*earlier_ids, message_id[0])[-_LONGEST_THREAD:]
+
+
+def _is_from_list(headers: dict[str, str]) -> bool:
+    return any(name in headers for name in _LIST_HEADERS) or headers.get("precedence") == "list"
 
 
 def _addresses_in(headers: dict[str, str], *names: str) -> tuple[str, ...]:
-    return tuple(mail_addresses(one_line(" ".join(headers.get(name, "") for name in names))))
+    """Returns the addresses in the headers with these names."""
+    text = " ".join(headers.get(name, "") for name in names)
+    return tuple(mail_addresses(one_line(text)))
 
 
 def addressee_of(envelope: Envelope, address: str) -> Addressee:
-    """Whom a mail is for, in a mailbox that `address` may share with other +tags of its own."""
-    untagged = _untagged(address)
+    """Says whether a mail is for the campaign at `address`, or for another user of its mailbox.
+
+    Campaigns can share a mailbox by tags, as in `club+turbo@example.org`. A mail that names that
+    mailbox nowhere, such as a forwarded one, counts as ours.
+    """
     if address in envelope.written_to:
         return "us"
+    mailbox = _untagged(address)
     recipients = (*envelope.written_to, *envelope.delivered_to)
-    in_this_mailbox = {other for other in recipients if _untagged(other) == untagged}
-    tagged = in_this_mailbox - {untagged}
-    if address in tagged:
+    in_this_mailbox = {recipient for recipient in recipients if _untagged(recipient) == mailbox}
+    tagged_recipients = in_this_mailbox - {mailbox}
+    if address in tagged_recipients:
         return "us"
-    if tagged:
+    if tagged_recipients:
         return "another tag"
     return "no tag" if in_this_mailbox and is_tagged(address) else "us"
 
 
 def is_tagged(address: str) -> bool:
+    """Tells whether the address has a tag, like the "+turbo" of `club+turbo@example.org`."""
     return address != _untagged(address)
 
 

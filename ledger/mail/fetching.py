@@ -1,4 +1,4 @@
-"""Mail from an IMAP server. Folders are opened read-only, so no mail is marked, moved or lost."""
+"""Fetches mail by IMAP. Folders are opened read-only, so no mail is marked, moved or lost."""
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,18 +13,19 @@ from ledger.mail.tls import TIME_LIMIT_SECONDS, verifying_context
 
 # imapclient raises the last three on a reply that it cannot parse.
 _FAILURES = (OSError, exceptions.IMAPClientError, ValueError, TypeError, LookupError)
-_BATCH = 200
+_BATCH_MAILS = 200
 _BATCH_BYTES = 10_000_000
 # Where providers put mail that they distrust, if they don't mark that folder as \Junk.
 _JUNK_NAMES = {
     *("junk", "junk e-mail", "junk email", "junk-e-mail", "spam", "bulk", "bulk mail"),
     *("junk mail", "junkmail", "spamverdacht", "unbekannt", "unknown", "unerwünscht"),
 }
-_NO_FOLDER = {rb"\noselect", rb"\nonexistent"}
+# A name with one of these flags cannot be opened.
+_NO_FOLDER_FLAGS = {rb"\noselect", rb"\nonexistent"}
 
 
 class Fetched(NamedTuple):
-    """Of a mail that is too large, there are only the headers."""
+    """A mail that the server has handed over. Of one that is too large, `raw` has the headers."""
 
     uid: int
     arrived: datetime
@@ -48,8 +49,16 @@ class OpenFolder(NamedTuple):
     last_uid: int
 
 
+class _Listing(NamedTuple):
+    """What the server says about a mail, without handing it over."""
+
+    arrived: datetime
+    size: int
+    is_deleted: bool
+
+
 class Mailbox:
-    """Raises `ServerError` where nothing more can be read."""
+    """An account that is logged in. Its methods raise `ServerError` if nothing more can be read."""
 
     def __init__(self, client: IMAPClient, account: Account) -> None:
         self._client = client
@@ -58,104 +67,139 @@ class Mailbox:
         self._refusals: dict[int, str] = {}
 
     def folders_to_read(self, main: str) -> list[str]:
-        """The folder that is named, and then those into which a provider sorts doubtful mail."""
+        """Returns the main folder, and then those into which a provider sorts doubtful mail."""
         with _explained(self._account):
-            listed = self._client.list_folders()
-        names = []
-        junk = []
-        for flags, delimiter, name in listed:
-            marks = {flag.lower() for flag in flags}
-            last_part = name.rpartition((delimiter or b"/").decode())[2]
-            names.append(name)
-            if (rb"\junk" in marks or last_part.lower() in _JUNK_NAMES) and not marks & _NO_FOLDER:
-                junk.append(name)
+            folders = self._client.list_folders()
+        names = [name for _, _, name in folders]
         if main.upper() != "INBOX" and main not in names:
-            known = ", ".join(map(self._account.quoted, names))
-            raise ServerError(self._account.in_words("no_folder", folder=main, known=known))
-        return list(dict.fromkeys([main, *junk]))
+            known_names = ", ".join(self._account.quoted(name) for name in names)
+            raise ServerError(self._account.in_words("no_folder", folder=main, known=known_names))
+        names_to_read = [main]
+        for flags, delimiter, name in folders:
+            if _is_junk_folder(flags, delimiter, name) and name not in names_to_read:
+                names_to_read.append(name)
+        return names_to_read
 
     def open(self, folder: str) -> OpenFolder:
+        """Opens the folder that the other methods then read."""
         self._refusals = {}
         with _explained(self._account):
-            facts = self._client.select_folder(folder, readonly=True)
-            uids = self._client.search(["UID", "*"]) if facts.get(b"EXISTS", 1) else []
-        return OpenFolder(int(facts.get(b"UIDVALIDITY", 0)), max(uids, default=0))
+            status = self._client.select_folder(folder, readonly=True)
+            is_empty = b"EXISTS" in status and not status[b"EXISTS"]
+            last_uids = [] if is_empty else self._client.search(["UID", "*"])
+        return OpenFolder(int(status.get(b"UIDVALIDITY", 0)), max(last_uids, default=0))
 
     def uids_after(self, last_uid: int, since: date | None) -> list[int]:
-        criteria = ["UID", f"{last_uid + 1}:*", *(["SINCE", since] if since else [])]
+        """Returns the UIDs above `last_uid`. With `since`, only of mail from that day on."""
+        criteria: list[str | date] = ["UID", f"{last_uid + 1}:*"]
+        if since:
+            criteria += ["SINCE", since]
         with _explained(self._account):
             # A range that ends in * has the last mail, even if that lies below it.
             return sorted(uid for uid in self._client.search(criteria) if uid > last_uid)
 
     def still_there(self, uids: Collection[int]) -> list[int]:
+        """Returns those of the UIDs that the folder still has."""
         if not uids:
             return []
         return [uid for uid in self.uids_after(min(uids) - 1, None) if uid in uids]
 
     def batches(self, uids: Sequence[int]) -> Iterator[list[Fetched | Unfetched]]:
-        """Has an item for every one of the UIDs, in their order."""
+        """Fetches the mails batch by batch. Every UID gets a result, in the order of the UIDs."""
         with _explained(self._account):
-            for start in range(0, len(uids), _BATCH):
-                yield from self._fetch(uids[start : start + _BATCH])
+            for start in range(0, len(uids), _BATCH_MAILS):
+                yield from self._batches_of_limited_size(uids[start : start + _BATCH_MAILS])
 
     def headers(self, uids: Sequence[int]) -> dict[int, bytes]:
+        """Fetches only the headers of these mails, as far as the server hands them over."""
         with _explained(self._account):
-            return self._texts(uids, "HEADER")
+            return self._fetch_section(uids, "HEADER")
 
-    def _fetch(self, uids: Sequence[int]) -> Iterator[list[Fetched | Unfetched]]:
-        facts = self._parts(uids, ["INTERNALDATE", "FLAGS", "RFC822.SIZE"])
-        sizes = {uid: parts[b"RFC822.SIZE"] for uid, parts in facts.items()}
-        if len(uids) > 1 and sum(sizes.values()) > _BATCH_BYTES:
-            yield from self._fetch(uids[: len(uids) // 2])
-            yield from self._fetch(uids[len(uids) // 2 :])
-            return
-        bodies = self._texts([uid for uid, size in sizes.items() if size <= MAX_FILE_BYTES], "")
-        headers = self._texts([uid for uid in uids if uid not in bodies], "HEADER")
+    def _batches_of_limited_size(self, uids: Sequence[int]) -> Iterator[list[Fetched | Unfetched]]:
+        """Fetches the mails as one batch, or in halves if they are too large for that."""
+        listings = self._fetch_listings(uids)
+        total_size = sum(listing.size for listing in listings.values())
+        if len(uids) > 1 and total_size > _BATCH_BYTES:
+            middle = len(uids) // 2
+            yield from self._batches_of_limited_size(uids[:middle])
+            yield from self._batches_of_limited_size(uids[middle:])
+        else:
+            yield self._fetch_batch(uids, listings)
+
+    def _fetch_batch(
+        self, uids: Sequence[int], listings: dict[int, _Listing]
+    ) -> list[Fetched | Unfetched]:
+        small_uids = [uid for uid, listing in listings.items() if listing.size <= MAX_FILE_BYTES]
+        whole_mails = self._fetch_section(small_uids, "")
+        headers = self._fetch_section([uid for uid in uids if uid not in whole_mails], "HEADER")
         batch: list[Fetched | Unfetched] = []
         for uid in uids:
             cause = self._refusals.get(uid, "")
-            if uid not in facts:
+            listing = listings.get(uid)
+            if listing is None:
                 batch.append(Unfetched(uid, cause, None, headers.get(uid, b"")))
                 continue
-            # The server's time is in whole seconds, within which the UID gives the order.
-            arrived = facts[uid][b"INTERNALDATE"] + timedelta(microseconds=uid % 1_000_000)
-            is_too_large = sizes[uid] > MAX_FILE_BYTES
-            is_deleted = bool({rb"\Deleted", rb"\Draft"} & set(facts[uid][b"FLAGS"]))
-            if raw := (headers if is_too_large else bodies).get(uid):
-                batch.append(Fetched(uid, arrived, raw, is_too_large, is_deleted))
+            is_too_large = listing.size > MAX_FILE_BYTES
+            raw = headers.get(uid) if is_too_large else whole_mails.get(uid)
+            if raw:
+                batch.append(Fetched(uid, listing.arrived, raw, is_too_large, listing.is_deleted))
             else:
-                batch.append(Unfetched(uid, cause, arrived, headers.get(uid, b"")))
-        yield batch
+                batch.append(Unfetched(uid, cause, listing.arrived, headers.get(uid, b"")))
+        return batch
 
-    def _texts(self, uids: Sequence[int], part: str) -> dict[int, bytes]:
-        answer = self._parts(uids, [f"BODY.PEEK[{part}]"])
-        texts = {uid: parts[f"BODY[{part}]".encode()] for uid, parts in answer.items()}
-        return {uid: text for uid, text in texts.items() if text}
+    def _fetch_listings(self, uids: Sequence[int]) -> dict[int, _Listing]:
+        listings = {}
+        for uid, parts in self._fetch(uids, ["INTERNALDATE", "FLAGS", "RFC822.SIZE"]).items():
+            # The server's time is in whole seconds, within which the UID gives the order.
+            arrived = parts[b"INTERNALDATE"] + timedelta(microseconds=uid % 1_000_000)
+            is_deleted = rb"\Deleted" in parts[b"FLAGS"] or rb"\Draft" in parts[b"FLAGS"]
+            listings[uid] = _Listing(arrived, parts[b"RFC822.SIZE"], is_deleted)
+        return listings
 
-    def _parts(self, uids: Sequence[int], names: list[str]) -> dict[int, dict[bytes, Any]]:
-        """Leaves out each mail of which the server has not given all these parts."""
-        wanted = [name.replace(".PEEK", "").encode() for name in names]
+    def _fetch_section(self, uids: Sequence[int], section: str) -> dict[int, bytes]:
+        """Fetches one section of each mail that has it. The section "" is the whole mail."""
+        texts = {}
+        for uid, parts in self._fetch(uids, [f"BODY.PEEK[{section}]"]).items():
+            if text := parts[f"BODY[{section}]".encode()]:
+                texts[uid] = text
+        return texts
+
+    def _fetch(self, uids: Sequence[int], part_names: list[str]) -> dict[int, dict[bytes, Any]]:
+        """Fetches these parts of each mail. A mail is left out unless the server gives them all."""
         try:
-            answer = self._client.fetch(uids, names)
+            reply = self._client.fetch(uids, part_names)
         except exceptions.IMAPClientAbortError:
             raise
         except exceptions.IMAPClientError as error:
-            answer = {}
+            reply = {}
             if len(uids) == 1:
                 self._refusals.setdefault(uids[0], self._account.quoted(error))
-        found = {
-            uid: parts
-            for uid, parts in answer.items()
-            if all(parts.get(name) is not None for name in wanted)
-        }
+        names_in_reply = [name.replace(".PEEK", "").encode() for name in part_names]
+        parts_by_uid = {}
+        for uid, parts in reply.items():
+            if all(parts.get(name) is not None for name in names_in_reply):
+                parts_by_uid[uid] = parts
         # One damaged mail can fail the whole request, so the rest are asked for one by one.
-        for uid in (uid for uid in uids if uid not in found and len(uids) > 1):
-            found |= self._parts([uid], names)
-        return found
+        if len(uids) > 1:
+            for uid in uids:
+                if uid not in parts_by_uid:
+                    parts_by_uid |= self._fetch([uid], part_names)
+        return parts_by_uid
+
+
+def _is_junk_folder(flags: Sequence[bytes], delimiter: bytes | None, name: str) -> bool:
+    """Tells whether a folder can be opened, and is for junk by its flags or by its name."""
+    lower_case_flags = {flag.lower() for flag in flags}
+    if lower_case_flags & _NO_FOLDER_FLAGS:
+        return False
+    separator = delimiter.decode() if delimiter else "/"
+    last_part_of_name = name.rpartition(separator)[2]
+    return rb"\junk" in lower_case_flags or last_part_of_name.lower() in _JUNK_NAMES
 
 
 @contextmanager
 def _explained(account: Account) -> Iterator[None]:
+    """Turns what imapclient raises into a `ServerError` that a hobbyist can understand."""
     try:
         yield
     except exceptions.LoginError as error:
@@ -168,6 +212,7 @@ def _explained(account: Account) -> Iterator[None]:
 
 @contextmanager
 def open_mailbox(account: Account) -> Iterator[Mailbox]:
+    """Logs in, and closes the connection afterwards."""
     with _explained(account):
         context = verifying_context(account.ca_file)
         is_ssl = account.security == "ssl"
@@ -180,8 +225,10 @@ def open_mailbox(account: Account) -> Iterator[Mailbox]:
             if account.security == "starttls":
                 client.starttls(context)
             # LOGIN, which every server has, takes only ASCII.
-            is_ascii = f"{account.user}{account.password}".isascii()
-            (client.login if is_ascii else client.plain_login)(account.user, account.password)
+            if account.user.isascii() and account.password.isascii():
+                client.login(account.user, account.password)
+            else:
+                client.plain_login(account.user, account.password)
         yield Mailbox(client, account)
         with suppress(*_FAILURES):
             client.logout()

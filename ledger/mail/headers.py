@@ -1,7 +1,6 @@
-"""What a mail's headers say of it: who sent it and when, and whether a person did."""
+"""Reads what a mail's headers say of it: who sent it and when, and whether a person did."""
 
 import re
-from contextlib import suppress
 from datetime import UTC, datetime
 from email.errors import MessageError
 from email.message import EmailMessage, Message
@@ -11,8 +10,9 @@ from typing import Literal
 from ledger.files.text import one_line
 from ledger.mail.addresses import mail_addresses
 
+# Every mail that Pitbook writes has this header.
 DRAFT_HEADER = "X-Pitbook-Draft"
-# Why a mail is no letter from a player.
+# Why a mail does not count as written by a player. "ours" is for one that Pitbook has written.
 Unwritten = Literal["deleted", "automatic", "bounce", "ours"]
 # The email package reports most defects, and raises any of these on the rest.
 MALFORMED = (
@@ -20,6 +20,7 @@ MALFORMED = (
 )  # fmt: skip
 
 _DAEMON = re.compile(r"(?i)mailer-daemon|postmaster@|mail delivery (?:sub)?system")
+# The subject of an automatic reply, in several languages.
 _AWAY = re.compile(
     r"(?i)\s*(?:auto(?:matic|matische?|matisk)?[ -]?(?:reply|antwort|svar|antwoord|response)"
     r"|out of (?:the )?office(?: auto ?reply)?|abwesenheits\w+|r\xe9ponse automatique"
@@ -27,42 +28,68 @@ _AWAY = re.compile(
 )
 # By header, the bit that Thunderbird or Evolution sets on a deleted mail.
 _DELETED_BITS = {"x-mozilla-status": 0x8, "x-mozilla-status2": 0x200000, "x-evolution": 0x2}
+# Those flags are a hexadecimal number. Evolution puts another number and a dash before it.
+_FLAGS = re.compile(r"(?i)(?:\A|-)([0-9a-f]{4,8})\Z")
+_BIN_LABELS = ("trash", "bin", "papierkorb")
+_AUTOMATIC_REPLY_HEADERS = ("x-autoreply", "x-autorespond", "x-autoresponder")
+_LONGEST_HEADER = 1000
+_PLAUSIBLE_YEARS = range(1991, 3000)
+_BYTES_SEARCHED_IN_BOUNCE = 2000
 
 
 def raw_headers(message: Message) -> dict[str, str]:
-    """The first of each name, unparsed: most are only looked for."""
-    pairs = [(name.lower(), str(value)[:1000].strip()) for name, value in message.raw_items()]
-    return dict(reversed(pairs))
+    """Returns the first header of each name, by that name in lower case.
+
+    The values are not parsed, since most headers are only looked for.
+    """
+    headers: dict[str, str] = {}
+    for name, value in message.raw_items():
+        headers.setdefault(name.lower(), str(value)[:_LONGEST_HEADER].strip())
+    return headers
 
 
 def sender_of(message: EmailMessage) -> str:
-    with suppress(*MALFORMED):
-        spec = next((own.addr_spec for own in message["From"].addresses if own.domain), "")
+    """Returns the sender's address in lower case, valid or not. It is "" if none can be read."""
+    try:
+        senders = [sender.addr_spec for sender in message["From"].addresses if sender.domain]
+        if not senders:
+            return ""
         # An umlaut in an address comes as bare UTF-8.
-        spec = one_line(spec.encode(errors="surrogateescape").decode(errors="replace")).lower()
-        return next(iter(mail_addresses(spec)), spec)
-    return ""
+        decoded = senders[0].encode(errors="surrogateescape").decode(errors="replace")
+        address = one_line(decoded).lower()
+        valid_addresses = mail_addresses(address)
+        return valid_addresses[0] if valid_addresses else address
+    except MALFORMED:
+        return ""
 
 
-def _moment(text: str) -> datetime | None:
-    with suppress(*MALFORMED):
-        moment = parsedate_to_datetime(text)
-        moment = moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-        return moment if 1990 < moment.year < 3000 else None
-    return None
+def _read_time(text: str) -> datetime | None:
+    """Reads a header's date as a time in UTC. Returns None if it is unreadable or absurd."""
+    try:
+        time = parsedate_to_datetime(text)
+        if time.tzinfo is None:
+            time = time.replace(tzinfo=UTC)
+        time = time.astimezone(UTC)
+    except MALFORMED:
+        return None
+    return time if time.year in _PLAUSIBLE_YEARS else None
 
 
 def sent_at(headers: dict[str, str]) -> datetime | None:
-    return _moment(headers.get("date", ""))
+    return _read_time(headers.get("date", ""))
 
 
 def received_at(headers: dict[str, str]) -> datetime | None:
-    """The topmost line is that of the last server, which is the game master's own."""
-    stamp = headers.get("received", "").rpartition(";")[2]
-    return _moment(stamp) or _moment(headers.get("delivery-date", ""))
+    """Returns when the game master's own server got the mail, if its headers say so.
+
+    That server is the last on the way, so its Received line is the topmost.
+    """
+    time_stamp = headers.get("received", "").rpartition(";")[2]
+    return _read_time(time_stamp) or _read_time(headers.get("delivery-date", ""))
 
 
-def unwritten(message: EmailMessage, headers: dict[str, str]) -> Unwritten | None:
+def why_unwritten(message: EmailMessage, headers: dict[str, str]) -> Unwritten | None:
+    """Says why a mail does not count as written by a player. Returns None if it does count."""
     if _is_deleted(headers):
         return "deleted"
     if is_report(message, headers) or _DAEMON.search(headers.get("from", "")):
@@ -73,51 +100,73 @@ def unwritten(message: EmailMessage, headers: dict[str, str]) -> Unwritten | Non
 
 
 def _is_deleted(headers: dict[str, str]) -> bool:
+    """Tells whether a mail program has marked the mail as deleted, or put it into the bin."""
     for name, bit in _DELETED_BITS.items():
-        flags = re.search(r"(?i)(?:\A|-)([0-9a-f]{4,8})\Z", headers.get(name, "").partition(";")[0])
+        flags = _FLAGS.search(headers.get(name, "").partition(";")[0])
         if flags and int(flags[1], 16) & bit:
             return True
     labels = headers.get("x-gmail-labels", "").lower().split(",")
-    in_bin = any(label.strip() in ("trash", "bin", "papierkorb") for label in labels)
-    return in_bin or "D" in headers.get("x-status", "")
+    is_in_bin = any(label.strip() in _BIN_LABELS for label in labels)
+    return is_in_bin or "D" in headers.get("x-status", "")
 
 
 def is_report(message: EmailMessage, headers: dict[str, str]) -> bool:
-    """Whether it has the form in which a server reports on a mail that it could not deliver."""
+    """Tells whether the mail has the form in which a server reports a failed or late delivery."""
     report_type = str(message.get_param("report-type", "")).lower()
     return "delivery-status" in report_type or "x-failed-recipients" in headers
 
 
-def _reports(message: EmailMessage) -> list[dict[str, str]]:
-    """RFC 3464 has one for each recipient."""
+def _recipient_reports(message: EmailMessage) -> list[dict[str, str]]:
+    """Returns the block of headers that a report has for each recipient (RFC 3464)."""
     return [raw_headers(part) for part in message.walk() if "Final-Recipient" in part]
 
 
+def _has_failed(report: dict[str, str]) -> bool:
+    return report.get("action", "failed").lower() == "failed"
+
+
 def _is_only_delayed(message: EmailMessage) -> bool:
-    actions = {report.get("action", "failed").lower() for report in _reports(message)}
-    return bool(actions) and "failed" not in actions
+    """Tells whether a report names recipients, and the server has given up on none of them."""
+    reports = _recipient_reports(message)
+    return bool(reports) and not any(_has_failed(report) for report in reports)
 
 
 def _is_automatic(message: EmailMessage, headers: dict[str, str]) -> bool:
+    """Tells whether a program has written the mail, such as a reply that somebody is away."""
+    if not headers.get("auto-submitted", "no").lower().startswith("no"):
+        return True
+    if any(name in headers for name in _AUTOMATIC_REPLY_HEADERS):
+        return True
     precedence = headers.get("precedence", "").lower()
-    return (
-        not headers.get("auto-submitted", "no").lower().startswith("no")
-        or any(name in headers for name in ("x-autoreply", "x-autorespond", "x-autoresponder"))
-        or precedence in ("auto_reply", "junk")
-        or (precedence == "bulk" and "list-id" not in headers)
-        or headers.get("return-path") == "<>"
-        or message.get_content_type() == "multipart/report"
-        or bool(_AWAY.match(str(message.get("Subject", ""))))
-    )
+    # A mailing list marks what people write as "bulk" too.
+    is_bulk_without_list = precedence == "bulk" and "list-id" not in headers
+    if precedence in ("auto_reply", "junk") or is_bulk_without_list:
+        return True
+    takes_no_answer = headers.get("return-path") == "<>"
+    if takes_no_answer or message.get_content_type() == "multipart/report":
+        return True
+    return bool(_AWAY.match(str(message.get("Subject", ""))))
 
 
 def failed_addresses(message: EmailMessage, headers: dict[str, str]) -> list[str]:
-    """Of a bounce. One that has no form for it names them in its first lines."""
-    failed = (own for own in _reports(message) if own.get("action", "failed").lower() == "failed")
-    named = [f"{own['final-recipient']} {own.get('original-recipient', '')}" for own in failed]
-    text = " ".join([*named, headers.get("x-failed-recipients", "")]).strip()
+    """Returns the addresses that a bounce says could not be reached, each of them once.
+
+    A bounce that has no headers for them names them in its first lines.
+    """
+    recipients = []
+    for report in _recipient_reports(message):
+        if _has_failed(report):
+            recipients += [report["final-recipient"], report.get("original-recipient", "")]
+    recipients.append(headers.get("x-failed-recipients", ""))
+    text = " ".join(recipients).strip()
     if not text:
-        first = next(part for part in message.walk() if not part.is_multipart())
-        body = first.get_payload(decode=True)
-        text = body[:2000].decode(errors="replace") if isinstance(body, bytes) else ""
+        text = _first_lines_of(message)
     return list(dict.fromkeys(mail_addresses(text)))
+
+
+def _first_lines_of(message: EmailMessage) -> str:
+    first_part = next(part for part in message.walk() if not part.is_multipart())
+    body = first_part.get_payload(decode=True)
+    if not isinstance(body, bytes):
+        return ""
+    return body[:_BYTES_SEARCHED_IN_BOUNCE].decode(errors="replace")

@@ -1,4 +1,4 @@
-"""An HTML mail as the lines that its reader sees, with quoted parts marked by `>`."""
+"""Turns an HTML mail into the lines that its reader sees, with quoted parts marked by `>`."""
 
 import re
 from enum import Enum, auto
@@ -15,9 +15,10 @@ _CELLS = ("td", "th")
 _UNSEEN = ("head", "script", "style", "template", "s", "strike", "del")
 _HIDDEN = re.compile(r"display\s*:\s*none|line-through", re.IGNORECASE)
 _KEEPS_LINES = re.compile(r"white-space\s*:\s*pre", re.IGNORECASE)
-_QUOTED = re.compile(r"quote|moz-forward|zmail_extra", re.IGNORECASE)
-_BAR = re.compile(r"border-left\s*:[^;]*solid", re.IGNORECASE)
+_QUOTE_NAME = re.compile(r"quote|moz-forward|zmail_extra", re.IGNORECASE)
+_BAR_AT_LEFT = re.compile(r"border-left\s*:[^;]*solid", re.IGNORECASE)
 _OWN_MARGINS = re.compile(r"margin|\bMso", re.IGNORECASE)
+_NO_BORDER = re.compile(r"border: ?none")
 _SIGNATURE = re.compile(r"(?<!AppleMail)signature", re.IGNORECASE)
 
 
@@ -29,98 +30,146 @@ class _End(Enum):
 
 
 class _Context(NamedTuple):
-    quoted: bool = False
+    """What the elements around a node mean for its text."""
+
+    is_quoted: bool = False
     keeps_lines: bool = False
-    in_cell: bool = False
+    # Whether the node lies directly in a table's cell that has exactly one paragraph.
+    in_cell_of_one_paragraph: bool = False
 
 
-class _Lines:
+class _Element(NamedTuple):
+    node: LexborNode
+    style: str
+    # Its class, id and name, by any of which a mail program may say what it is.
+    names: str
+
+
+# What is still to be written: a node or the end of a block, with its context.
+_Task = tuple[LexborNode | _End, _Context]
+
+
+class _Page:
+    """The lines that are written so far, and the pieces of the current one."""
+
     def __init__(self) -> None:
         self.lines: list[str] = []
         self._pieces: list[str] = []
 
-    def add(self, text: str, context: _Context) -> None:
-        for n, piece in enumerate(text.split("\n") if context.keeps_lines else [text]):
-            if n:
-                self.end(always=True)
-            if self._pieces or piece.strip():
-                opening = "> " * (context.quoted and not self._pieces)
-                spaced = piece if context.keeps_lines else re.sub(r"[ \t\r\n]+", " ", piece)
-                self._pieces.append(opening + spaced)
+    def add_text(self, text: str, context: _Context) -> None:
+        if not context.keeps_lines:
+            self._add_piece(re.sub(r"[ \t\r\n]+", " ", text), context)
+            return
+        first_line, *further_lines = text.split("\n")
+        self._add_piece(first_line, context)
+        for line in further_lines:
+            self.end_line(even_if_empty=True)
+            self._add_piece(line, context)
 
-    def end(self, *, always: bool = False) -> None:
-        if self._pieces or always:
+    def _add_piece(self, piece: str, context: _Context) -> None:
+        """Adds text to the current line. Mere spaces begin no line."""
+        if self._pieces:
+            self._pieces.append(piece)
+        elif piece.strip():
+            self._pieces.append(f"> {piece}" if context.is_quoted else piece)
+
+    def end_line(self, *, even_if_empty: bool = False) -> None:
+        if self._pieces or even_if_empty:
             self.lines.append("".join(self._pieces).rstrip())
         self._pieces = []
 
+    def add_gap(self) -> None:
+        """Adds an empty line, unless it would be the first line or follow another empty one."""
+        if self.lines and self.lines[-1]:
+            self.lines.append("")
+
 
 def html_to_text(markup: str, *, shows_gaps: bool = True) -> str:
-    """With `shows_gaps`, there is an empty line wherever the reader sees one between paragraphs."""
-    page, root = _Lines(), LexborHTMLParser(markup).root
+    """Returns the text that a reader of the HTML sees.
+
+    With `shows_gaps`, there is an empty line wherever he sees one between paragraphs.
+    """
+    root = LexborHTMLParser(markup).root
+    if root is None:
+        return ""
+    page = _Page()
     # A stack, not recursion: mail can be nested very deeply.
-    pending: list[tuple[LexborNode | _End | None, _Context]] = [(root, _Context())]
-    while pending:
-        node, context = pending.pop()
-        if node is None or isinstance(node, _End):
-            page.end()
-            if node is _End.WITH_GAP and shows_gaps and page.lines and page.lines[-1]:
-                page.lines.append("")
+    tasks: list[_Task] = [(root, _Context())]
+    while tasks:
+        node, context = tasks.pop()
+        if isinstance(node, _End):
+            page.end_line()
+            if node is _End.WITH_GAP and shows_gaps:
+                page.add_gap()
         elif node.is_text_node:
-            page.add(node.text_content or "", context)
+            page.add_text(node.text_content or "", context)
         elif node.is_element_node and node.tag not in _UNSEEN:
-            pending += _enter(node, context, page)
-    page.end()
+            tasks += _enter(_element_of(node), context, page)
+    page.end_line()
     return "\n".join(page.lines)
 
 
-def _leaves_gap(node: LexborNode, style: str, names: str) -> bool:
-    """Word and others set their own margins: each line is a paragraph, and a gap an empty one."""
-    if node.tag == "p" and not _OWN_MARGINS.search(f"{style} {names}"):
-        return True
-    if node.tag == "div":
-        return node.text(deep=False).strip(" \t\r\n") == "\xa0" and not any(node.iter())
-    return node.tag == "p" and not node.text().strip()
-
-
-def _context_within(node: LexborNode, outer: _Context, style: str, names: str) -> _Context:
-    # Gmail indents with a blockquote that has no border.
-    indents = re.search(r"border: ?none", style) and node.attributes.get("type") != "cite"
-    is_quotation = not indents if node.tag == "blockquote" else _is_marked(node, style, names)
-    return _Context(
-        quoted=outer.quoted or is_quotation,
-        keeps_lines=outer.keeps_lines or node.tag == "pre" or bool(_KEEPS_LINES.search(style)),
-        in_cell=node.tag in _CELLS and sum(child.tag == "p" for child in node.iter()) == 1,
-    )
-
-
-def _is_marked(node: LexborNode, style: str, names: str) -> bool:
-    """A wrapper around a blockquote is none itself: a reply can be typed into it."""
-    marked = _QUOTED.search(names) or (node.tag == "div" and _BAR.search(style))
-    return bool(marked) and not any(child.tag == "blockquote" for child in node.iter())
-
-
-def _enter(
-    node: LexborNode, context: _Context, page: _Lines
-) -> list[tuple[LexborNode | _End, _Context]]:
+def _element_of(node: LexborNode) -> _Element:
     attributes = node.attributes
-    style, names = (
-        attributes.get("style") or "",
-        f"{attributes.get('class')} {attributes.get('id')} {attributes.get('name')}",
-    )
-    if _HIDDEN.search(style):
+    names = f"{attributes.get('class')} {attributes.get('id')} {attributes.get('name')}"
+    return _Element(node, attributes.get("style") or "", names)
+
+
+def _enter(element: _Element, context: _Context, page: _Page) -> list[_Task]:
+    """Writes what an element begins with. Returns what is left to do for it, last things first."""
+    node = element.node
+    if _HIDDEN.search(element.style):
         return []
+    tasks: list[_Task] = []
     # Word wraps each cell of a table in a paragraph, though its row is one line.
-    sole_paragraph = context.in_cell and node.tag == "p"
-    is_block = node.tag in _BLOCKS and not sole_paragraph
-    if is_block:
-        page.end(always=node.tag == "br")
+    only_wraps_cell = context.in_cell_of_one_paragraph and node.tag == "p"
+    if node.tag in _BLOCKS and not only_wraps_cell:
+        page.end_line(even_if_empty=node.tag == "br")
+        if _SIGNATURE.search(element.names) and not context.is_quoted:
+            page.lines.append("-- ")
+        tasks.append((_End.WITH_GAP if _leaves_gap(element) else _End.PLAIN, context))
     elif node.tag in _CELLS:
-        page.add(" ", context)
-    if is_block and _SIGNATURE.search(names) and not context.quoted:
-        page.lines.append("-- ")
+        page.add_text(" ", context)
+    inner_context = _context_within(element, context)
     children = list(node.iter(include_text=True))
-    inner = _context_within(node, context, style, names)
-    ending: list[tuple[LexborNode | _End, _Context]] = []
-    if is_block:
-        ending.append((_End.WITH_GAP if _leaves_gap(node, style, names) else _End.PLAIN, context))
-    return [*ending, *((child, inner) for child in reversed(children))]
+    tasks += [(child, inner_context) for child in reversed(children)]
+    return tasks
+
+
+def _leaves_gap(element: _Element) -> bool:
+    """Tells whether the reader sees an empty line below this block."""
+    node = element.node
+    if node.tag == "p":
+        # Word and others set their own margins: each line is a paragraph, and a gap an empty one.
+        has_usual_margins = not _OWN_MARGINS.search(f"{element.style} {element.names}")
+        return has_usual_margins or not node.text().strip()
+    if node.tag == "div":
+        holds_fixed_space = node.text(deep=False).strip(" \t\r\n") == "\xa0"
+        return holds_fixed_space and not any(node.iter())
+    return False
+
+
+def _context_within(element: _Element, outer: _Context) -> _Context:
+    node = element.node
+    keeps_lines = node.tag == "pre" or bool(_KEEPS_LINES.search(element.style))
+    return _Context(
+        is_quoted=outer.is_quoted or _is_quote(element),
+        keeps_lines=outer.keeps_lines or keeps_lines,
+        in_cell_of_one_paragraph=node.tag in _CELLS and _tags_of_children(node).count("p") == 1,
+    )
+
+
+def _is_quote(element: _Element) -> bool:
+    node = element.node
+    if node.tag == "blockquote":
+        # Gmail indents with a blockquote that has no border.
+        return node.attributes.get("type") == "cite" or not _NO_BORDER.search(element.style)
+    has_bar = node.tag == "div" and _BAR_AT_LEFT.search(element.style)
+    if not (has_bar or _QUOTE_NAME.search(element.names)):
+        return False
+    # A wrapper around a blockquote is no quote itself: a reply can be typed into it.
+    return "blockquote" not in _tags_of_children(node)
+
+
+def _tags_of_children(node: LexborNode) -> list[str | None]:
+    return [child.tag for child in node.iter()]

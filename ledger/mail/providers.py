@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 
 class Provider(NamedTuple):
-    """`advice` says what to do on its web site first. One that is not `usable` has no servers."""
+    """A mail provider and its two servers."""
 
     name: str
     imap: str
     smtp: str
+    # What the game master must first do on its web site.
     advice: str
+    # If Pitbook cannot log in there at all, the servers are empty and the advice says why.
     usable: bool = True
 
 
+# GMX and WEB.DE belong to one company, and have the same settings.
 _UNITED_INTERNET = (
     "First allow mail programs: in the mailbox on its web site, open the mail settings (E-Mail-"
     'Einstellungen), then "POP3/IMAP", and allow access. If you log in with two factors, also make '
@@ -82,7 +85,7 @@ _PROVIDERS = {
 
 
 def provider_of(address: str) -> Provider:
-    """For a provider that is not known, the servers are a guess from the domain."""
+    """Returns an address's provider. An unknown one's servers are guessed from the domain."""
     domain = address.rpartition("@")[2].strip().lower()
     for pattern, provider in _PROVIDERS.items():
         if re.fullmatch(pattern, domain):

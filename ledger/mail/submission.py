@@ -1,9 +1,8 @@
-"""What is handed in: a mail or a text, as bytes."""
+"""What is handed in, as bytes, and how that is read as a mail or as a text."""
 
 import re
 from collections.abc import Iterable
 from datetime import datetime
-from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ledger.files.faults import RefusalError
@@ -13,30 +12,39 @@ from ledger.files.text import read_text
 if TYPE_CHECKING:
     from ledger.mail.reading import Mail
 
-_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(?:[\w-]+:[^\r\n]*\r?\n(?:[ \t][^\r\n]*\r?\n)*)+")
-_MAIL_FIELD = re.compile(rb"(?im)^(?:received|return-path|message-id|mime-version|content-type):")
+_HEADERS = re.compile(
+    rb"(?:\xef\xbb\xbf)?"  # A byte order mark may come first.
+    rb"(?:[\w-]+:[^\r\n]*\r?\n"  # Each header is "Name: value",
+    rb"(?:[ \t][^\r\n]*\r?\n)*)+"  # and may go on in indented lines.
+)
+_BYTES_SEARCHED_FOR_HEADERS = 65536
+_HEADER_OF_MAIL = re.compile(
+    rb"(?im)^(?:received|return-path|message-id|mime-version|content-type):"
+)
 _FROM_AND_DATE = re.compile(rb"(?ims)(?=.*^from:[^\n]*@)(?=.*^date:)")
 _HTML = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
-# The game master may have saved a mail as text, or got as a mail what the player kept as text.
-# And the first releases read some mail otherwise.
+# The ways in which the desk may have read something. It had it "in the other form" if the game
+# master saved a mail as text, or got as a mail what the player kept as text. And the first releases
+# read some mail otherwise, which is "as formerly".
 Variant = Literal["as it is", "in the other form", "as formerly"]
 
 
 class Submission(NamedTuple):
-    """`sender` and `arrived` are for a caller who knows them. They overrule a mail's headers.
+    """A file or a mail that is handed in, and what is known about it.
 
     A text without a sender is the game master's own, and needs no password.
     """
 
     file: GivenFile
+    # These two are for a caller who knows them. They overrule a mail's headers.
     sender: str = ""
     arrived: datetime | None = None
     is_mail: bool = False
-    # Then its place among the others means nothing.
+    # Whether it was found in a folder. Then its place among the others means nothing.
     in_folder: bool = False
-    # Changes whenever its file is saved again.
+    # It changes whenever its file is saved again.
     stamp: str = ""
-    # By its mailbox, which keeps such mail for a while.
+    # Whether its mailbox has marked it as deleted. A mailbox keeps such mail for a while.
     deleted: bool = False
     # The game master says that a player has written it, whatever its headers say.
     is_vouched_for: bool = False
@@ -46,29 +54,43 @@ class Submission(NamedTuple):
     variant: Variant = "as it is"
 
 
-def content_of(submission: Submission) -> "str | Mail":
-    file, sender = submission.file, submission.sender.lower()
-    as_formerly = submission.variant == "as formerly"
-    if submission.is_mail or submission.deleted or looks_like_mail(file.data):
-        from ledger.mail.reading import read_mail
+Submissions = Iterable[Submission | RefusalError]
 
-        read = partial(read_mail, file.data, file.name, as_formerly=as_formerly)
-        mail = read(converts_html=not submission.prefers_plain)
-        if submission.prefers_plain and mail.has_struck_text:
-            mail = read()
-        mail.sender = sender or mail.sender
-        mail.unwritten = "deleted" if submission.deleted else mail.unwritten
-        return mail
-    text = _text_in(file, shows_gaps=not as_formerly)
-    if not sender:
+
+def content_of(submission: Submission) -> "str | Mail":
+    """Reads a submission as a mail or as a text. A text with a sender is made into a mail."""
+    file = submission.file
+    if submission.is_mail or submission.deleted or looks_like_mail(file.data):
+        return _as_mail(submission)
+    text = _text_in(file, shows_gaps=submission.variant != "as formerly")
+    if not submission.sender:
         return text
     from ledger.mail.reading import Mail, Text
 
-    return Mail(file.data, sender, submission.arrived, texts=[Text("", [text])])
+    return Mail(file.data, submission.sender.lower(), submission.arrived, texts=[Text("", [text])])
+
+
+def _as_mail(submission: Submission) -> "Mail":
+    from ledger.mail.reading import read_mail
+
+    file = submission.file
+    as_formerly = submission.variant == "as formerly"
+    converts_html = not submission.prefers_plain
+    mail = read_mail(file.data, file.name, converts_html=converts_html, as_formerly=as_formerly)
+    if mail.has_struck_text and not converts_html:
+        # The plain version doesn't show what is struck through, so it doesn't say the same.
+        mail = read_mail(file.data, file.name, as_formerly=as_formerly)
+    if submission.sender:
+        mail.sender = submission.sender.lower()
+    if submission.deleted:
+        mail.unwritten = "deleted"
+    return mail
 
 
 def _text_in(file: GivenFile, *, shows_gaps: bool) -> str:
-    if not _HTML.match(text := read_text(file)):
+    """Returns the text of a file. Of an HTML page, that is what its reader sees."""
+    text = read_text(file)
+    if not _HTML.match(text):
         return text
     from ledger.mail.reading import text_of_html
 
@@ -76,8 +98,8 @@ def _text_in(file: GivenFile, *, shows_gaps: bool) -> str:
 
 
 def looks_like_mail(data: bytes) -> bool:
-    headers = _HEADERS.match(data[:65536])
-    return bool(headers and (_MAIL_FIELD.search(headers[0]) or _FROM_AND_DATE.match(headers[0])))
-
-
-Submissions = Iterable[Submission | RefusalError]
+    """Tells whether the data begins with a mail's headers, and not just with lines like BAU:."""
+    headers = _HEADERS.match(data[:_BYTES_SEARCHED_FOR_HEADERS])
+    if not headers:
+        return False
+    return bool(_HEADER_OF_MAIL.search(headers[0]) or _FROM_AND_DATE.match(headers[0]))

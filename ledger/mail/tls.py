@@ -8,7 +8,7 @@ TIME_LIMIT_SECONDS = 30
 
 
 def verifying_context(ca_file: str = "") -> ssl.SSLContext:
-    """It trusts what the operating system trusts, or else only that file."""
+    """Returns a context that trusts only `ca_file`, or without one what the system trusts."""
     if ca_file:
         return ssl.create_default_context(cafile=ca_file)
     return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
