@@ -1,4 +1,4 @@
-"""Money as people write it. What could be read in two ways is not read at all."""
+"""Reads money as people write it. What could be read in two ways is not read at all."""
 
 import re
 from decimal import Decimal
@@ -6,12 +6,15 @@ from functools import lru_cache
 
 from ledger.files.faults import UnreadableError
 
+# "DM" before or after the amount, but not the end of "TDM".
 _CURRENCY = re.compile(r"\ADM\.?:? ?| ?(?<!T)DM\.?\Z", re.IGNORECASE)
-_WHOLE = re.compile(
-    r"(?P<digits>[0-9]+|[1-9][0-9]{0,2}(?P<group>[., '])[0-9]{3}(?:(?P=group)[0-9]{3})*)"
-    r"(?:(?P<point>[.,]) ?(?:--?|(?P<pfennigs>00)))?"
+_WRITTEN_OUT = re.compile(
+    r"(?P<digits>[0-9]+"  # 1200000
+    r"|[1-9][0-9]{0,2}(?P<group>[., '])[0-9]{3}(?:(?P=group)[0-9]{3})*)"  # 1.200.000
+    r"(?:(?P<point>[.,]) ?(?:--?|(?P<pfennigs>00)))?"  # It may end in ",-" or ",00".
 )
-_SCALED = re.compile(
+# "600k" or "1,2 Mio.". Three decimals could be a group of thousands, unless they follow a zero.
+_ABBREVIATED = re.compile(
     r"(?P<number>[0-9]+(?:[.,][0-9]{1,2})?|0[.,][0-9]{3}) ?"
     r"(?:(?P<thousand>k|tdm|tsd\.?|tausend|thousand)|mio\.?|mill?\.?|million(?:en|s)?)",
     re.IGNORECASE,
@@ -20,20 +23,24 @@ _SCALED = re.compile(
 
 @lru_cache(maxsize=4096)
 def read_amount(typed: str, limit: int) -> int:
+    """Returns the amount in DM. Raises `UnreadableError` if it is doubtful or above the limit."""
     text = _CURRENCY.sub("", typed.strip())
-    if whole := _WHOLE.fullmatch(text):
-        # 1.200.00 is no 1,200 and no pfennigs: a digit is missing.
-        if whole["pfennigs"] and whole["point"] == whole["group"]:
+    if written_out := _WRITTEN_OUT.fullmatch(text):
+        if _may_lack_a_zero(written_out):
             raise UnreadableError("doubtful_amount", amount=typed)
-        # Neither is 600.00 likely to be 600.
-        if whole["pfennigs"] and len(whole["digits"]) <= 3:
-            raise UnreadableError("doubtful_amount", amount=typed)
-        value = Decimal(re.sub(r"\D", "", whole["digits"]))
-    elif scaled := _SCALED.fullmatch(text):
-        factor = 1_000 if scaled["thousand"] else 1_000_000
-        value = Decimal(scaled["number"].replace(",", ".")) * factor
+        value = Decimal(re.sub(r"\D", "", written_out["digits"]))
+    elif abbreviated := _ABBREVIATED.fullmatch(text):
+        factor = 1_000 if abbreviated["thousand"] else 1_000_000
+        value = Decimal(abbreviated["number"].replace(",", ".")) * factor
     else:
         raise UnreadableError("doubtful_amount", amount=typed)
     if value > limit:
         raise UnreadableError("amount_too_large", limit=limit)
     return int(value)
+
+
+def _may_lack_a_zero(amount: re.Match[str]) -> bool:
+    """Tells whether a final "00" is more likely a mistyped "000", as in 1.200.00 or 600.00."""
+    if not amount["pfennigs"]:
+        return False
+    return amount["point"] == amount["group"] or len(amount["digits"]) <= 3

@@ -1,4 +1,4 @@
-"""The closing formulas that end a sheet in a letter."""
+"""Recognises a closing, which ends a sheet in a mail: a farewell, a footer, or the line `-- `."""
 
 import re
 
@@ -6,8 +6,11 @@ _FAREWELLS = (
     r"(?:(?:mit )?(?:viele|liebe|beste|herzliche|sch(?:\xf6|oe)ne|freundliche|sportliche)[nr]? )?"
     r"gr(?:u|\xfc|ue)(?:\xdf|ss)(?:en?)?|mfg|lg|vg|tsch(?:\xfc|ue)ss?|bis (?:bald|dann)"
     r"|(?:(?:best|kind|warm) )?regards|best wishes|all the best|cheers|sincerely|yours"
+    # These also begin ordinary sentences, so they count only before a stop, an "and" or the end.
     r"|(?:danke|thanks|thank you|ciao)(?=[,!.]| und | and |\Z)"
 )
+# signatures.py knows more footers, on purpose. There, a footer is only kept out of the gazette.
+# Here it ends a sheet, and the audit reads old mail with this list, so it must not grow.
 _FOOTERS = r"sent from my|von meinem \S+ gesendet"
 _FOOTER = re.compile(rf"-- ?\Z|(?:{_FOOTERS})\b", re.IGNORECASE)
 # A word of its own, and not the start of a mail address or of a part's name.
@@ -15,14 +18,16 @@ _FAREWELL = re.compile(rf"(?:{_FAREWELLS})(?:[,!.]*(?: |\Z)|,)", re.IGNORECASE)
 _SMILEY = re.compile(r"[:;]-?[)D]")
 _MOST_WORDS_AFTER_FAREWELL = 6
 
+# The first releases took every line that starts so for a closing.
 STARTS_LIKE_CLOSING = re.compile(rf"-- ?\Z|(?:{_FAREWELLS}|{_FOOTERS})(?![\w-])", re.IGNORECASE)
+# A closing right after a keyword, a figure or an asterisk. "Ciao an Lotus" begins a deal instead.
 CLOSING_WITHIN_LINE = re.compile(
     rf"(?:\A|(?<=[0-9*])) (?:-- |(?:{_FAREWELLS}|{_FOOTERS})(?![\w-])(?! an | to ))", re.IGNORECASE
 )
 
 
 def is_closing(line: str) -> bool:
-    """Whether the line is a closing and no more: a farewell with a name or a few kind words."""
+    """Tells whether the line is a closing and no more. A farewell may have a name or kind words."""
     if _FOOTER.match(line):
         return True
     if not _FAREWELL.match(line):
@@ -32,7 +37,7 @@ def is_closing(line: str) -> bool:
 
 
 def after_farewell(line: str) -> str:
-    """The line without the farewell that it begins with. Nothing is left of a program's footer."""
+    """Returns the line without any farewell that it begins with. Of a footer, nothing is left."""
     if _FOOTER.match(line):
         return ""
     farewell = _FAREWELL.match(line)

@@ -1,4 +1,4 @@
-"""Lines that are not as the rules want them, and yet can mean only one thing.
+"""Completes lines that are not as the rules want them, and yet can mean only one thing.
 
 An audit completes each logged line again, so what is completed here must stay so.
 """
@@ -15,78 +15,108 @@ from ledger.turbo2000.sheets.fields import STRAY, field_of
 from ledger.turbo2000.sheets.strays import reads_well
 from projections.turbo2000.state import State
 
-_QUALIFYING = re.compile(r"quali(?:f|fik)?\.? ?: ?([0-9]+)", re.IGNORECASE)
-_MODEL = re.compile(
-    r"(?:(?P<before>[^\W_][\w-]*) )?(?<![\w-])(?<!- )(?P<model>[WMR] ?[0-9]+)\b(?![.,][0-9])",
+# "Quali: 20"
+_SHORT_QUALIFYING = re.compile(r"quali(?:f|fik)?\.? ?: ?([0-9]+)", re.IGNORECASE)
+# A model such as "M 10" that no hyphen joins to a maker.
+_BARE_MODEL = re.compile(
+    r"(?:(?P<word_before>[^\W_][\w-]*) )?"
+    r"(?<![\w-])(?<!- )(?P<model>[WMR] ?[0-9]+)\b"
+    r"(?![.,][0-9])",  # It is not the start of an amount.
     re.IGNORECASE,
 )
-_HANDS_OVER = re.compile(r"\b(?:biete|offer|verkaufe|sell)\b", re.IGNORECASE)
+_GIVES_AWAY = re.compile(r"\b(?:biete|offer|verkaufe|sell)\b", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 
-def _loose_keys(word: str) -> set[str]:
+def _ascii_spellings(word: str) -> set[str]:
+    """Returns the ways to type a word without accents: "Müller" gives "muller" and "mueller"."""
     return {plain_key(word), plain_key(name_key(word).translate(_SPELT_OUT))}
 
 
 class _Vocabulary:
-    """The words of some names, as typed on a keyboard without their accents."""
+    """The words of some names, which it recognises when they are typed with other accents."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._words = {name_key(word): word for name in names for word in _WORD.findall(name)}
-        self._has_accents = not "".join(self._words).isascii()
+        self._words_by_key: dict[str, str] = {}
+        for name in names:
+            for word in _WORD.findall(name):
+                self._words_by_key[name_key(word)] = word
+        self._has_accents = not "".join(self._words_by_key).isascii()
 
     @cached_property
-    def _by_loose_key(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
-        for word in self._words.values():
-            for key in _loose_keys(word):
-                found.setdefault(key, set()).add(word)
-        return found
+    def _words_by_ascii_spelling(self) -> dict[str, set[str]]:
+        words: dict[str, set[str]] = {}
+        for word in self._words_by_key.values():
+            for spelling in _ascii_spellings(word):
+                words.setdefault(spelling, set()).add(word)
+        return words
 
     def respelt(self, text: str) -> str:
-        return _WORD.sub(self._meant, text) if self._has_accents or not text.isascii() else text
+        """Returns the text with the right accents on each word that can mean only one of ours."""
+        if text.isascii() and not self._has_accents:
+            return text
+        return _WORD.sub(self._respelt_word, text)
 
-    def _meant(self, word: re.Match[str]) -> str:
-        if name_key(word[0]) in self._words:
-            return word[0]
-        meant = {own for key in _loose_keys(word[0]) for own in self._by_loose_key.get(key, ())}
-        return meant.pop() if len(meant) == 1 else word[0]
+    def _respelt_word(self, match: re.Match[str]) -> str:
+        typed = match[0]
+        if name_key(typed) in self._words_by_key:
+            return typed
+        candidates: set[str] = set()
+        for spelling in _ascii_spellings(typed):
+            candidates.update(self._words_by_ascii_spelling.get(spelling, ()))
+        return candidates.pop() if len(candidates) == 1 else typed
 
 
 class Spellings:
     """The names and parts that a round's sheets can speak of."""
 
     def __init__(self, state: State) -> None:
-        self._state, self.drivers = state, DriverDirectory(state.drivers)
-        self._of_drivers = _Vocabulary(state.drivers)
-        self._of_makers = _Vocabulary(state.makers.values())
+        self.drivers = DriverDirectory(state.drivers)
+        self._state = state
+        self._driver_words = _Vocabulary(state.drivers)
+        self._maker_words = _Vocabulary(state.makers.values())
 
     def team(self, typed: str) -> str:
-        return self._of_makers.respelt(typed)
+        """Returns a team's name with the right accents."""
+        return self._maker_words.respelt(typed)
 
     def completed(self, text: str, team: str, *, is_faulty: bool = True) -> str | None:
-        """None if there is nothing to complete. Without a fault, only a name can be."""
-        item = field_of(text)
-        if item.key == STRAY:
-            found = _QUALIFYING.fullmatch(text)
-            return found and f"QUALIFIKATION: {found[1]}"
-        if item.key in ("F", "bid", "training"):
-            meant = self._of_drivers.respelt(item.raw)
-        elif item.key in (*KINDS, "scrap", "deal"):
-            meant = self._of_makers.respelt(item.raw)
-            if is_faulty and not reads_well(item):
-                is_own = item.key != "deal" or bool(_HANDS_OVER.search(meant))
-                meant = _MODEL.sub(lambda model: self._part(model, team, is_own), meant)
+        """Returns the line as that team must have meant it, or None if nothing can be completed.
+
+        A name may get its accents. If the line `is_faulty`, a part may also get its maker.
+        """
+        field = field_of(text)
+        if field.key == STRAY:
+            qualifying = _SHORT_QUALIFYING.fullmatch(text)
+            return f"QUALIFIKATION: {qualifying[1]}" if qualifying else None
+        if field.key in ("F", "bid", "training"):
+            value = self._driver_words.respelt(field.raw)
+        elif field.key in (*KINDS, "scrap", "deal"):
+            value = self._maker_words.respelt(field.raw)
+            if is_faulty and not reads_well(field):
+                value = self._with_makers(value, field.key, team)
         else:
             return None
-        whole = f"{item.label} {meant}"
-        return whole if meant != item.raw and reads_well(field_of(whole)) else None
+        line = f"{field.label} {value}"
+        return line if value != field.raw and reads_well(field_of(line)) else None
 
-    def _part(self, found: re.Match[str], team: str, is_own: bool) -> str:
-        before, model = found["before"] or "", found["model"].replace(" ", "").upper()
-        if name_key(before) in (*self._state.makers, name_key(KIT_MAKER)):
-            return f"{before}-{model}"
-        stock = self._state.teams[team].stock if is_own and team in self._state.teams else ()
-        fitting = [part for part in stock if part.endswith(f"-{model}")]
-        return f"{before} {fitting[0]}".strip() if len(fitting) == 1 else found[0]
+    def _with_makers(self, value: str, key: str, team: str) -> str:
+        """Gives each bare model in a field's value its maker, where that is beyond doubt."""
+        # A team's stock says nothing about a part that it wants to get.
+        is_about_stock = key != "deal" or bool(_GIVES_AWAY.search(value))
+        stock: Iterable[str] = ()
+        if is_about_stock and team in self._state.teams:
+            stock = self._state.teams[team].stock
+        return _BARE_MODEL.sub(lambda match: self._with_maker(match, stock), value)
+
+    def _with_maker(self, match: re.Match[str], stock: Iterable[str]) -> str:
+        """Joins a model to the maker before it, or else names the only such part in stock."""
+        word_before = match["word_before"] or ""
+        model = match["model"].replace(" ", "").upper()
+        if name_key(word_before) in (*self._state.makers, name_key(KIT_MAKER)):
+            return f"{word_before}-{model}"
+        fitting_parts = [part for part in stock if part.endswith(f"-{model}")]
+        if len(fitting_parts) != 1:
+            return match[0]
+        return f"{word_before} {fitting_parts[0]}".strip()

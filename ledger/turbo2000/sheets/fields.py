@@ -4,21 +4,36 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from ledger.files.text import plain_punctuation
 from ledger.turbo2000.sheets.closings import CLOSING_WITHIN_LINE
+from ledger.turbo2000.sheets.keywords import KEYWORD, ORNAMENT
 
-ORDER_SHEET, ENTRY_SHEET, STRAY, CLOSING = "order_sheet", "entry_sheet", "stray", "closing"
-ADDENDUM = "addendum"
 MAX_LINE_LENGTH = 200
+# Of a long text, no more than this is searched for passwords, and so no more is shown.
+MAX_SHOWN_LENGTH = 2000
+
+# The keys that a field can have.
+ORDER_SHEET = "order_sheet"
+ENTRY_SHEET = "entry_sheet"
+ADDENDUM = "addendum"
+STRAY = "stray"
+CLOSING = "closing"
 HEADINGS = (ORDER_SHEET, ENTRY_SHEET, ADDENDUM)
-PERSONAL = ("player", "address", "password", "new_password")
+PASSWORD_KEYS = ("password", "new_password")
+PERSONAL_KEYS = ("player", "address", *PASSWORD_KEYS)
+# These say who sends a sheet, and for which round.
+SENDER_KEYS = (*PERSONAL_KEYS, "team", "round")
+SPENDING_KEYS = ("build", "develop")
 ORDER_KEYS = ("scrap", "build", "develop", "deal", "contact", "bid", "press", "standing")
-ENTRY_KEYS = ("W", "M", "R", "F", "performance", "qualifying", "section")
-# Their words are the player's own, whatever keywords are among them.
-FREE_TEXT = ("contact", "press", *PERSONAL)
-# No value of these begins with a word, or else a blank form may end in them.
-_WITHOUT_WORDS = (
+COMPONENT_KEYS = ("W", "M", "R", "F")
+ENTRY_KEYS = (*COMPONENT_KEYS, "performance", "qualifying", "section")
+# These hold the player's own words, whatever keywords are among them.
+FREE_TEXT_KEYS = ("contact", "press", *PERSONAL_KEYS)
+# A farewell right after one of these is not its value. Either no value of it begins with a word, or
+# a blank form may end in it.
+_KEYS_BEFORE_FAREWELL = (
     "round",
     "performance",
     "qualifying",
@@ -28,57 +43,18 @@ _WITHOUT_WORDS = (
     *HEADINGS,
 )
 
-_KEYWORDS = {
-    "player": "spieler(?:in)?|player",
-    "address": "add?resse|address|anschrift",
-    "team": "rennstall|team",
-    "round": "rennen|runde|race|round",
-    "scrap": "elimination|scrap",
-    "build": "bau|build",
-    "develop": "entwicklung|develop(?:ment)?",
-    "deal": "gesch(?:ae|[\xe4a\ufffd?])fte?|deals?",
-    "contact": "kontakte?|contacts?",
-    "press": "presse|press",
-    "standing": "dauerauftrag|standing order",
-    "bid": "vertrag|contract",
-    "training": "training",
-    "W": "w|wagen|chassis",
-    "M": "m|motor|engine",
-    "R": "r|reifen|t[yi]res",
-    "F": "f|fahrer|driver",
-    "performance": "leistungspunkte|performance(?: points)?",
-    "qualifying": "qualifi[kc]ation|qualifying",
-    "section": "(?:(?:renn)?abschnitt|section) ?(?P<number>[0-9]{1,2})",
-}
-_KEYWORD = re.compile(
-    r"(?<![^\s*])(?:"
-    r"(?:(?P<order_sheet>zugabgabeblatt|order ?sheet)|(?P<entry_sheet>rennmeldeblatt|entry ?sheet)"
-    r"|(?P<addendum>nachtrag|addendum))"
-    r"(?![\w-])\**:?"
-    # A password is kept out of the log even where its colon is forgotten.
-    r"|(?:(?P<new_password>neues (?:kenn|pass)wort|new password)"
-    r"|(?P<password>kennwort|passwor[td]|pw(?= ?:)))(?![\w-])"
-    r"(?: (?:ist?|lautet)(?![\w-]))?\** ?[:=]?"
-    r"|(?:" + "|".join(f"(?P<{key}>{words})" for key, words in _KEYWORDS.items()) + r")\** ?:)",
-    re.IGNORECASE,
-)
-_ADDRESSEE = re.compile(r" (?:an|to) \Z", re.IGNORECASE)
+# So many characters before and after a keyword decide whether it starts a field.
+_CONTEXT_LENGTH = 300
+_ENDS_BEFORE_ADDRESSEE = re.compile(r" (?:an|to) \Z", re.IGNORECASE)
 _SPACED_HYPHEN = re.compile(r"(?<=\w) ?- ?(?=\w)")
-_BID_TAIL = re.compile(r"(?:jahr|year) ?:", re.IGNORECASE)
-_ORNAMENT = " *=_-~+.|[]()\u2022\xb7\u25aa\u25e6\u2013"
+_YEAR_OF_BID = re.compile(r"(?:jahr|year) ?:", re.IGNORECASE)
 _NOTHING = re.compile(r"keine?|nichts|none|nothing", re.IGNORECASE)
-_HEADING_NOTE = re.compile(r" ?\([^()]*\)")
+_NOTE_IN_BRACKETS = re.compile(r" ?\([^()]*\)")
 # What may follow NACHTRAG in its line: "zu meinem Zug", "for round 2/3:".
 _ADDENDUM_TO = re.compile(r"(?i) (?:zu[mr]?|f\xfcr|to|for|of|von|runde|round)(?: [\w/]+){1,4}:?")
-
-
-def has_keyword(line: str) -> bool:
-    return any(mark[0].isupper() and len(mark[0]) > 2 for mark in _KEYWORD.finditer(line))
-
-
-def mentions_order(text: str) -> bool:
-    orders = ("scrap", "build", "develop", "deal", "bid", "training", "standing")
-    return any(mark.lastgroup in orders for mark in _KEYWORD.finditer(text))
+_IN_ASTERISKS = re.compile(r"\*+ ?([^*]*?) ?\*+")
+# What is left of a bold keyword, as in "**PRESSE:** text".
+_AFTER_BOLD_KEYWORD = re.compile(r"\*\* (.*)")
 
 
 @dataclass(slots=True)
@@ -87,183 +63,260 @@ class Field:
 
     key: str
     line: int
+    # The keyword as it was typed. Stray text has one only if it follows a word for a password.
     label: str = ""
+    # What follows the keyword, with any comment.
     raw: str = ""
+    # The number of a race's section.
     number: int = 0
     indented: bool = False
-    # Stray text under the press, which is not printed with it.
+    # Whether it is stray text under the press, which is not printed with it.
     follows_press: bool = False
 
     @property
     def text(self) -> str:
-        """As typed, less the comment."""
+        """Returns the keyword and its value as they were typed, without a comment."""
         return f"{self.label} {self._uncommented}".strip()
 
     @property
     def value(self) -> str:
+        """Returns the value without comment and decoration. That of a blank field is empty."""
         return _value_of(self.key, self._uncommented)
 
     @property
     def _uncommented(self) -> str:
-        return self.raw if self.key in FREE_TEXT else self.raw.partition("#")[0].strip()
+        return self.raw if self.key in FREE_TEXT_KEYS else self.raw.partition("#")[0].strip()
 
 
 @lru_cache(maxsize=4096)
 def _value_of(key: str, typed: str) -> str:
-    if key in FREE_TEXT:
-        enclosed = re.fullmatch(r"\*+ ?([^*]*?) ?\*+|\*\* (.*)", typed)
-        return (enclosed[1] or enclosed[2] or "") if enclosed else typed
+    """Tidies a field's value. A row of dashes, or a word like "none", leaves nothing."""
+    if key in FREE_TEXT_KEYS:
+        decorated = _IN_ASTERISKS.fullmatch(typed) or _AFTER_BOLD_KEYWORD.fullmatch(typed)
+        return decorated[1] if decorated else typed
     value = " ".join(plain_punctuation(typed).replace("*", " ").split())
     # After a kind, a dash stands for no amount. Anywhere else it is a name's hyphen.
-    if key not in ("build", "develop") and (" -" in value or "- " in value):
+    if key not in SPENDING_KEYS and (" -" in value or "- " in value):
         value = _SPACED_HYPHEN.sub("-", value)
-    return value if value.strip("-_./ ") and not _NOTHING.fullmatch(value) else ""
+    is_blank = not value.strip("-_./ ") or _NOTHING.fullmatch(value)
+    return "" if is_blank else value
 
 
 def field_of(text: str) -> Field:
-    """From its own `text`, which is not cut again: where it ends depended on the lines around."""
-    mark = _KEYWORD.match(text)
-    return _opened_by(mark, 0, text[mark.end() :].strip()) if mark else Field(STRAY, 0, raw=text)
+    """Makes a field again from its `text`.
+
+    The text is not cut at further keywords: where the field ends depended on the lines around it.
+    """
+    keyword = KEYWORD.match(text)
+    if not keyword:
+        return Field(STRAY, 0, raw=text)
+    return _field_opened_by(keyword, 0, text[keyword.end() :].strip())
 
 
-def _opened_by(mark: re.Match[str], line: int, raw: str = "") -> Field:
-    key = "section" if mark["section"] else str(mark.lastgroup)
-    return Field(key, line, mark[0], raw, int(mark["number"] or 0))
+def _field_opened_by(keyword: re.Match[str], line: int, raw: str = "") -> Field:
+    key = "section" if keyword["section"] else str(keyword.lastgroup)
+    return Field(key, line, keyword[0], raw, int(keyword["number"] or 0))
 
 
-def _gives_password(before: Field, mark: re.Match[str], rest: str) -> bool:
-    """And doesn't just speak of one. `rest` is the line from the field before."""
-    starts_line = before.key == STRAY and not rest.partition(mark[0])[0].strip(_ORNAMENT)
-    has_colon = mark[0].endswith((":", "="))
-    if mark[0].isupper():
-        return has_colon or starts_line
-    return has_colon and (starts_line or before.key not in (STRAY, "contact", "press"))
-
-
-def _may_be_secret(word: str, after: str) -> bool:
-    """A contact is published. "Passwort vergessen" belongs to it, and "Kennwort: geheim" not."""
-    has_colon = word.endswith((":", "="))
-    if len(after.split()) == 1 and after[-1] not in "?!.":
-        return has_colon or not after.strip().isalpha() or not after.islower()
-    return has_colon and word.isupper()
+def mentions_order(text: str) -> bool:
+    """Tells whether the text has the keyword of an order anywhere, in whatever case."""
+    keys = ("scrap", "build", "develop", "deal", "bid", "training", "standing")
+    return any(keyword.lastgroup in keys for keyword in KEYWORD.finditer(text))
 
 
 def password_marks(text: str) -> list[re.Match[str]]:
-    """Each word for a password, with its colon if it has one."""
-    return [mark for mark in _KEYWORD.finditer(text) if str(mark.lastgroup).endswith("password")]
+    """Finds each word for a password, with its colon if it has one."""
+    return [keyword for keyword in KEYWORD.finditer(text) if keyword.lastgroup in PASSWORD_KEYS]
 
 
 def without_passwords(line: str) -> str:
     """Hides what follows the word for a password, up to the next field."""
-    marks = list(_KEYWORD.finditer(line))
-    for number, mark in enumerate(marks):
-        if str(mark.lastgroup).endswith("password") and line[mark.end() :].strip():
+    keywords = list(KEYWORD.finditer(line))
+    for index, keyword in enumerate(keywords):
+        if keyword.lastgroup in PASSWORD_KEYS and line[keyword.end() :].strip():
             # A password may itself have a keyword in it, but hardly one in capitals.
-            fields = (later for later in marks[number + 1 :] if later[0].isupper())
-            rest = next((line[later.start() :] for later in fields), "")
-            return f"{line[: mark.end()]} *** {without_passwords(rest[:2000])}".rstrip()
+            field_starts = (later.start() for later in keywords[index + 1 :] if later[0].isupper())
+            rest = line[next(field_starts, len(line)) :][:MAX_SHOWN_LENGTH]
+            return f"{line[: keyword.end()]} *** {without_passwords(rest)}".rstrip()
     return line
 
 
-def begins_with_keyword(line: str) -> bool:
-    return bool(_KEYWORD.match(line.lstrip(_ORNAMENT)))
+class _Keyword(NamedTuple):
+    """A keyword where it stands in a line. It may start a field, or be a word like any other."""
+
+    key: str
+    label: str
+    # The text before it, back to the start of the current field, and the text after it.
+    before: str
+    after: str
 
 
 class Cutter:
-    """Remembers whether line breaks were lost, which decides where a contact's free text ends."""
+    """Cuts the lines of one text into fields, from the first line to the last.
+
+    `run_together` turns true once a keyword follows a heading in the same line. The text has then
+    lost its line breaks, so a keyword in the middle of a line is more likely to start a field.
+    """
 
     def __init__(self, *, as_formerly: bool = False) -> None:
         self.run_together = False
         self._as_formerly = as_formerly
         self._in_deal = False
-        self._tail = ""
+        # It is enough to see the " an" of a deal that was wrapped there.
+        self._end_of_last_line = ""
 
     def cut(self, number: int, typed: str) -> Iterator[Field]:
+        """Yields the fields of the line with that number."""
         line = " ".join(typed.split())
-        field, start = Field(STRAY, number, indented=typed.startswith(" ")), 0
-        for mark in _KEYWORD.finditer(line):
-            opened = _opened_by(mark, number)
-            if not self._starts_field(field, opened.key, mark, line, start):
+        field = Field(STRAY, number, indented=typed.startswith(" "))
+        value_start = 0
+        for match in KEYWORD.finditer(line):
+            next_field = _field_opened_by(match, number)
+            before = line[max(value_start, match.start() - _CONTEXT_LENGTH) : match.start()]
+            after = line[match.end() : match.end() + _CONTEXT_LENGTH]
+            keyword = _Keyword(next_field.key, next_field.label, before, after)
+            if not self._starts_field(keyword, field):
                 continue
-            if opened.key.endswith("password") and not _gives_password(field, mark, line[start:]):
+            is_password = keyword.key in PASSWORD_KEYS
+            if is_password and not _gives_password(keyword.label, field, line[value_start:]):
                 # It may be one all the same, so it is kept out of the log as stray text is.
-                opened = Field(STRAY, number, mark[0])
-            self.run_together |= field.key in HEADINGS
-            yield from self._finish(field, line[start : mark.start()])
-            field, start = opened, mark.end()
+                next_field = Field(STRAY, number, keyword.label)
+            if field.key in HEADINGS:
+                self.run_together = True
+            yield from self._finish(field, line[value_start : match.start()])
+            field = next_field
+            value_start = match.end()
             self._in_deal = field.key == "deal"
-        yield from self._finish(field, line[start:])
-        self._tail = f" {line[-4:]}"
+        yield from self._finish(field, line[value_start:])
+        self._end_of_last_line = f" {line[-4:]}"
 
-    def _starts_field(
-        self, current: Field, key: str, mark: re.Match[str], line: str, start: int
-    ) -> bool:
-        """Tells a keyword from the same word in a sentence, a contact or a team's name."""
-        before = line[max(start, mark.start() - 300) : mark.start()]
-        after = line[mark.end() : mark.end() + 300]
-        if self._in_deal and _ADDRESSEE.search(before if start else f"{self._tail} {before}"):
+    def _starts_field(self, keyword: _Keyword, current: Field) -> bool:
+        """Tells a keyword that ends the current field from the same word within that field."""
+        if self._in_deal and self._is_addressee(keyword, current):
             return False
-        if "#" in before and current.key not in FREE_TEXT:
+        is_in_comment = "#" in keyword.before and current.key not in FREE_TEXT_KEYS
+        if is_in_comment:
             return False
-        if key == ADDENDUM and self._as_formerly:
+        if keyword.key == ADDENDUM and self._as_formerly:
             return False
         if current.key == "press":
-            return mark[0].isupper() and (self.run_together or key.endswith("password"))
-        if key == ADDENDUM:
-            return self._is_addendum(current, mark[0], before, after)
-        if key in HEADINGS:
-            return self._is_heading(mark[0], before, after)
+            return keyword.label.isupper() and (self.run_together or keyword.key in PASSWORD_KEYS)
+        if keyword.key == ADDENDUM:
+            return self._is_addendum(keyword, current)
+        if keyword.key in HEADINGS:
+            return self._is_heading(keyword)
         if current.key == "contact":
-            return self._ends_contact(key, mark[0], before, after)
-        if self.run_together:
-            return True
-        if current.key in PERSONAL and not mark[0].isupper():
-            return key.endswith("password") and mark[0].endswith(":")
-        if current.key == STRAY and before.strip(_ORNAMENT):
-            return len(key) > 1 and (mark[0].isupper() or key.endswith("password"))
-        # `W:` inside BAU is a kind, and inside an address it is anything.
-        return len(key) > 1 or current.key not in ("build", "develop", *PERSONAL[1:])
+            return self._ends_contact(keyword)
+        return self.run_together or _starts_field_in_whole_line(keyword, current)
 
-    def _is_heading(self, word: str, before: str, after: str) -> bool:
-        after = _HEADING_NOTE.sub("", after)
-        alone = not before.strip(_ORNAMENT) and not after.strip(_ORNAMENT + "0123456789/")
-        ends_line = self.run_together and word.isupper() and not after
-        following = _KEYWORD.match(after.lstrip(_ORNAMENT + "/,"))
-        if following and following.lastgroup == ADDENDUM:
+    def _is_addressee(self, keyword: _Keyword, current: Field) -> bool:
+        """Tells whether the keyword is a team's name in a deal, as in "Ford an Motor: Biete"."""
+        before = keyword.before
+        is_first_in_line = not current.label
+        if is_first_in_line:
+            before = f"{self._end_of_last_line} {before}"
+        return bool(_ENDS_BEFORE_ADDRESSEE.search(before))
+
+    def _is_heading(self, keyword: _Keyword) -> bool:
+        """Tells whether a sheet's name is a heading here, and not part of a sentence."""
+        after = _NOTE_IN_BRACKETS.sub("", keyword.after)
+        next_keyword = KEYWORD.match(after.lstrip(ORNAMENT + "/,"))
+        if next_keyword and next_keyword.lastgroup == ADDENDUM:
             return not self._as_formerly
-        return alone or ends_line or bool(_KEYWORD.match(after.lstrip(" *")))
+        starts_line = not keyword.before.strip(ORNAMENT)
+        only_round_follows = not after.strip(ORNAMENT + "0123456789/")
+        if starts_line and only_round_follows:
+            return True
+        if self.run_together and keyword.label.isupper() and not after:
+            return True
+        return bool(KEYWORD.match(after.lstrip(" *")))
 
-    def _is_addendum(self, current: Field, word: str, before: str, after: str) -> bool:
-        """Unlike the other headings, this is a word of everyday use, and could be a team's name."""
+    def _is_addendum(self, keyword: _Keyword, current: Field) -> bool:
+        """Tells whether NACHTRAG is a heading here.
+
+        Unlike the other headings, it is a word of everyday use, and could be a team's name.
+        """
         if current.key not in (STRAY, *HEADINGS):
-            return self.run_together and word.isupper() and self._is_heading(word, before, after)
-        starts_line = not before.strip(_ORNAMENT)
-        says_to_what = starts_line and _ADDENDUM_TO.fullmatch(after.rstrip(_ORNAMENT))
-        return bool(says_to_what) or self._is_heading(word, before, after)
+            return self.run_together and keyword.label.isupper() and self._is_heading(keyword)
+        starts_line = not keyword.before.strip(ORNAMENT)
+        if starts_line and _ADDENDUM_TO.fullmatch(keyword.after.rstrip(ORNAMENT)):
+            return True
+        return self._is_heading(keyword)
 
-    def _ends_contact(self, key: str, word: str, before: str, after: str) -> bool:
-        closed = before.strip().endswith("*") and before.count("*") % 2 == 0
-        next_on_form = key == "bid" and bool(_BID_TAIL.search(after))
-        if key.endswith("password") and not closed:
-            return _may_be_secret(word, after)
-        return closed or next_on_form or (word.isupper() and self.run_together)
+    def _ends_contact(self, keyword: _Keyword) -> bool:
+        """Tells whether the keyword ends the free text of a contact."""
+        before = keyword.before
+        follows_closing_asterisk = before.strip().endswith("*") and before.count("*") % 2 == 0
+        if follows_closing_asterisk:
+            return True
+        if keyword.key in PASSWORD_KEYS:
+            return _may_be_secret(keyword)
+        # On the form, the bids come right after the contacts.
+        is_bid = keyword.key == "bid" and bool(_YEAR_OF_BID.search(keyword.after))
+        return is_bid or (keyword.label.isupper() and self.run_together)
 
     def _finish(self, field: Field, raw: str) -> Iterator[Field]:
+        """Gives the field its value, and yields it. A closing in that value becomes a field too."""
         closing = self._closing_in(field, raw)
-        field.raw = (raw[: closing.start()] if closing else raw).strip()
-        if field.key != STRAY or field.label or field.raw.strip(_ORNAMENT):
+        value_end = closing.start() if closing else len(raw)
+        field.raw = raw[:value_end].strip()
+        is_empty = field.key == STRAY and not field.label and not field.raw.strip(ORNAMENT)
+        if not is_empty:
             yield field
         if closing:
-            yield Field(CLOSING, field.line, raw=raw[closing.start() :].strip())
+            yield Field(CLOSING, field.line, raw=raw[value_end:].strip())
 
     def _closing_in(self, field: Field, raw: str) -> re.Match[str] | None:
-        """A closing is a line of its own, unless the line breaks are lost. It is never a value."""
-        if field.key in (STRAY, "contact", "press", "password", "new_password"):
+        """Finds the closing within a field's value, if there is one.
+
+        A closing is a line of its own, unless the line breaks are lost. It is never the value.
+        """
+        if field.key in (STRAY, "contact", "press", *PASSWORD_KEYS):
             return None
         closing = CLOSING_WITHIN_LINE.search(raw)
         if self._as_formerly or not closing:
             return closing
         if not self.run_together:
             return None
-        is_value = closing.start() == 0 and field.key not in _WITHOUT_WORDS
+        is_value = closing.start() == 0 and field.key not in _KEYS_BEFORE_FAREWELL
         return None if is_value else closing
+
+
+def _starts_field_in_whole_line(keyword: _Keyword, current: Field) -> bool:
+    """Tells whether the keyword starts a field, in a text that still has its line breaks."""
+    is_password = keyword.key in PASSWORD_KEYS
+    if current.key in PERSONAL_KEYS and not keyword.label.isupper():
+        return is_password and keyword.label.endswith(":")
+    is_in_sentence = current.key == STRAY and bool(keyword.before.strip(ORNAMENT))
+    if keyword.key in COMPONENT_KEYS:
+        # `W:` inside BAU is a kind, and inside an address it is anything.
+        return not (is_in_sentence or current.key in (*SPENDING_KEYS, "address", *PASSWORD_KEYS))
+    if is_in_sentence:
+        return keyword.label.isupper() or is_password
+    return True
+
+
+def _gives_password(label: str, current: Field, rest_of_line: str) -> bool:
+    """Tells whether a word for a password gives one, and doesn't just speak of one.
+
+    `rest_of_line` begins with the value of the current field, which that word ends.
+    """
+    starts_line = current.key == STRAY and not rest_of_line.partition(label)[0].strip(ORNAMENT)
+    has_colon = label.endswith((":", "="))
+    if label.isupper():
+        return has_colon or starts_line
+    return has_colon and (starts_line or current.key not in (STRAY, "contact", "press"))
+
+
+def _may_be_secret(keyword: _Keyword) -> bool:
+    """Tells whether a password may follow its keyword within a contact, which is published.
+
+    "Passwort vergessen" belongs to the contact, and "Kennwort: geheim" does not.
+    """
+    has_colon = keyword.label.endswith((":", "="))
+    after = keyword.after
+    one_word_follows = len(after.split()) == 1 and not after.endswith(("?", "!", "."))
+    if one_word_follows:
+        is_ordinary_word = after.strip().isalpha() and after.islower()
+        return has_colon or not is_ordinary_word
+    return has_colon and keyword.label.isupper()

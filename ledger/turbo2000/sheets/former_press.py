@@ -1,4 +1,4 @@
-"""Where the first releases ended the press. The audit needs it for the sheets that they played."""
+"""Ends the press where the first releases did. The audit needs it for sheets that they played."""
 
 import re
 from collections.abc import Container, Sequence
@@ -11,41 +11,62 @@ from ledger.turbo2000.sheets.press import MOST_LINES, indent_of, is_sheet_line
 _WORDS_IN_A_SIGNATURE_LINE = 4
 
 
-def with_further_lines(press: Field, lines: Sequence[str], passed_over: Container[int]) -> int:
-    """Adds them to the field, and returns the index of the first line after it."""
+def add_further_lines(press: Field, lines: Sequence[str], repeated: Container[int]) -> int:
+    """Adds the lines below PRESSE to its field, and returns the index of the first line after it.
+
+    `repeated` has the indexes of the lines that repeat earlier mail.
+    """
     indent = indent_of(lines[press.line - 1])
-    press_lines, end = [press.raw], press.line
-    is_last = True
-    while end < min(len(lines), press.line + MOST_LINES) and end not in passed_over:
-        line = " ".join(lines[end].split())
-        if _is_closing(line):
+    texts = [press.raw]
+    sheet_goes_on = False
+    for index in range(press.line, min(len(lines), press.line + MOST_LINES)):
+        line = " ".join(lines[index].split())
+        if index in repeated or _is_closing(line):
             break
-        is_of_sheet = is_sheet_line(line, press, after_gap=not press_lines[-1], as_formerly=True)
-        if is_of_sheet and indent_of(lines[end]) <= indent:
-            is_last = False
+        is_of_sheet = is_sheet_line(line, press, after_gap=not texts[-1], as_formerly=True)
+        if is_of_sheet and indent_of(lines[index]) <= indent:
+            sheet_goes_on = True
             break
-        press_lines.append(line)
-        end += 1
-    paragraphs = [list(group) for filled, group in groupby(press_lines, bool) if filled]
-    while (
-        is_last
-        and paragraphs
-        and _is_signature(paragraphs[-1])
-        and paragraphs[-1][0] != press_lines[0]
-    ):
-        paragraphs.pop()
-        end = press.line + _lines_up_to(press_lines, sum(map(len, paragraphs)))
-    texts = (" ".join(line for line in part if not line.startswith("#")) for part in paragraphs)
-    press.raw = "\n".join(filter(None, texts))
-    return end
+        texts.append(line)
+    if not sheet_goes_on:
+        texts = _without_signature(texts)
+    press.raw = _as_paragraphs(texts)
+    return press.line + len(texts) - 1
 
 
-def _lines_up_to(press_lines: list[str], filled: int) -> int:
-    """How many after the first line it takes to have that many with words."""
-    return [0, *(index for index, line in enumerate(press_lines) if line)][filled]
+def _paragraphs(texts: list[str]) -> list[list[str]]:
+    return [list(lines) for is_filled, lines in groupby(texts, bool) if is_filled]
+
+
+def _without_signature(texts: list[str]) -> list[str]:
+    """Takes off the last paragraphs while they look like a signature. The first line stays."""
+    for paragraph in reversed(_paragraphs(texts)):
+        if paragraph[0] == texts[0] or not _is_signature(paragraph):
+            break
+        texts = _without_final_gap(_without_final_gap(texts)[: -len(paragraph)])
+    return texts
+
+
+def _without_final_gap(texts: list[str]) -> list[str]:
+    """Takes off the empty lines at the end, but not the first line."""
+    end = len(texts)
+    while end > 1 and not texts[end - 1]:
+        end -= 1
+    return texts[:end]
+
+
+def _as_paragraphs(texts: list[str]) -> str:
+    """Joins the lines of each paragraph, and leaves out comments."""
+    joined_paragraphs = []
+    for paragraph in _paragraphs(texts):
+        printed_lines = [line for line in paragraph if not line.startswith("#")]
+        if printed_lines:
+            joined_paragraphs.append(" ".join(printed_lines))
+    return "\n".join(joined_paragraphs)
 
 
 def _is_short(line: str) -> bool:
+    """Tells whether the line has only a few words, and is no sentence."""
     return len(line.split()) <= _WORDS_IN_A_SIGNATURE_LINE and not line.endswith((".", "!", "?"))
 
 
@@ -54,5 +75,5 @@ def _is_closing(line: str) -> bool:
 
 
 def _is_signature(paragraph: list[str]) -> bool:
-    """It would be published, so a name or an address under the last sentence is left out."""
+    """Tells whether each line is short or has a mail address."""
     return all(_is_short(line) or re.search(r"\w@\w", line) for line in paragraph)

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 
 class Manner(NamedTuple):
-    # It is the body of a mail, and not a file.
+    """How a text is to be read."""
+
+    # Whether it is the body of a mail, and not a file.
     in_mail: bool = False
-    # T47 says so for a mail. The audit tries both, since a mail may have been saved as text.
+    # Whether the press ends at its first empty line, as T47 says for a mail. The audit tries both,
+    # since a mail may have been saved as text.
     press_ends_at_gap: bool = False
-    # As the first releases read it. Only the audit asks for that, for the sheets that they played.
+    # Whether to read it as the first releases did. The audit does so for sheets that they played.
     as_formerly: bool = False
 
 

@@ -1,54 +1,94 @@
-"""Our own letters, known by their words: a mail program may have dropped their header."""
+"""Recognises what Pitbook itself has written, when it comes back in a player's mail.
+
+A receipt, a gazette and a refusal all repeat orders, and those must not be taken for new ones. A
+mail program may have dropped the quote marks and Pitbook's header, so only the words are left to
+go by.
+"""
 
 import re
 from collections.abc import Sequence
+from enum import Enum, auto
 from functools import cache
 
 from events.languages import LANGUAGES
 from projections.turbo2000.wording import TurboWording
 
-_HASH = re.compile(r"\b[0-9a-f]{64}\Z")
+_ENDS_IN_HASH = re.compile(r"\b[0-9a-f]{64}\Z")
 _SEAL = re.compile(r"(?:Seal|Siegel):")
+# A title has this rule within two lines of it.
+_TITLE_RULE = "====="
+_CHARACTERS_COMPARED = 200
+_LENGTH_OF_SENTENCE_END = 60
+_OPTIONAL_PART = re.compile(r"\[\[.*?\]\]")
+_PLACEHOLDER = re.compile(r"\{.*?\}")
+
+
+class _Returned(Enum):
+    """The kinds of text that can come back."""
+
+    RECEIPT = auto()
+    GAZETTE = auto()
+    REFUSAL = auto()
+
+
+def returned_lines(lines: Sequence[str]) -> set[int]:
+    """Returns the indexes of the lines that Pitbook has written.
+
+    A receipt reaches from its title to its hash, and a gazette from its title to its seal. A
+    refusal is one paragraph.
+    """
+    texts = [line.lstrip("> ").rstrip()[:_CHARACTERS_COMPARED] for line in lines]
+    indexes = set()
+    kind: _Returned | None = None
+    for index, text in enumerate(texts):
+        if kind is None:
+            kind = _kind_starting_at(index, texts)
+        if kind is not None:
+            indexes.add(index)
+            if _is_last_line(text, kind):
+                kind = None
+    return indexes
+
+
+def _kind_starting_at(index: int, texts: list[str]) -> _Returned | None:
+    """Returns the kind of Pitbook's text that begins in that line, or None if none does."""
+    text = texts[index]
+    lines_around = texts[max(0, index - 2) : index] + texts[index + 1 : index + 3]
+    if _TITLE_RULE in "".join(lines_around):
+        if _pattern_of("desk.receipt.title", "desk.receipt.check_title").fullmatch(text):
+            return _Returned.RECEIPT
+        if _pattern_of("gazette.title", "gazette.opening_title").fullmatch(text):
+            return _Returned.GAZETTE
+    if _pattern_of("desk.summary.refused").match(text):
+        return _Returned.REFUSAL
+    return None
+
+
+def _is_last_line(text: str, kind: _Returned) -> bool:
+    if kind is _Returned.REFUSAL:
+        return not text
+    if kind is _Returned.GAZETTE:
+        return bool(_SEAL.match(text))
+    return bool(_ENDS_IN_HASH.search(text) or _pattern_of("desk.receipt.no_hash").fullmatch(text))
 
 
 @cache
-def _pattern(*keys: str) -> re.Pattern[str]:
-    sentences = (TurboWording(lang).template(key) for lang in LANGUAGES for key in keys)
-    shapes = (re.split(r"\{.*?\}", re.sub(r"\[\[.*?\]\]", "{}", own)) for own in sentences)
-    return re.compile("|".join(".*".join(map(re.escape, shape)) for shape in shapes))
-
-
-def lines_of_ours(lines: Sequence[str]) -> set[int]:
-    """A receipt up to its hash, a gazette up to its seal, and the paragraph of a refusal."""
-    receipt = _pattern("desk.receipt.title", "desk.receipt.check_title")
-    gazette, refusal = (
-        _pattern("gazette.title", "gazette.opening_title"),
-        _pattern("desk.summary.refused"),
-    )
-    ours, within = set(), ""
-    for index, line in enumerate(text := [own.lstrip("> ").rstrip()[:200] for own in lines]):
-        near = "".join(text[max(0, index - 2) : index] + text[index + 1 : index + 3])
-        if not within and "=====" in near:
-            within = (
-                "receipt" if receipt.fullmatch(line) else "gazette" * bool(gazette.fullmatch(line))
-            )
-        within = within or "refusal" * bool(refusal.match(line))
-        if within:
-            ours.add(index)
-            within = "" if _ends(within, line) else within
-    return ours
-
-
-def _ends(letter: str, line: str) -> bool:
-    if letter == "refusal":
-        return not line
-    if letter == "receipt":
-        return bool(_HASH.search(line) or _pattern("desk.receipt.no_hash").fullmatch(line))
-    return bool(_SEAL.match(line))
+def _pattern_of(*keys: str) -> re.Pattern[str]:
+    """Returns a pattern for the sentences with these keys, in any language, however filled in."""
+    alternatives = []
+    for lang in LANGUAGES:
+        for key in keys:
+            template = _OPTIONAL_PART.sub("{}", TurboWording(lang).template(key))
+            fixed_parts = _PLACEHOLDER.split(template)
+            alternatives.append(".*".join(re.escape(part) for part in fixed_parts))
+    return re.compile("|".join(alternatives))
 
 
 def hands_out_a_form(text: str) -> bool:
-    """Whether it has the sentence with which a reminder or a gazette comes."""
+    """Tells whether the text has the sentence with which a reminder or a gazette sends a form."""
     words = " ".join(text.replace(">", " ").split())
-    endings = (TurboWording(lang).template("desk.mail.form_attached")[-60:] for lang in LANGUAGES)
-    return any(ending in words for ending in endings)
+    for lang in LANGUAGES:
+        sentence = TurboWording(lang).template("desk.mail.form_attached")
+        if sentence[-_LENGTH_OF_SENTENCE_END:] in words:
+            return True
+    return False

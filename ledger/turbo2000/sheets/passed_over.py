@@ -6,57 +6,67 @@ from typing import Literal, NamedTuple
 
 from ledger.turbo2000.sheets.fields import (
     ENTRY_KEYS,
+    MAX_LINE_LENGTH,
+    MAX_SHOWN_LENGTH,
     ORDER_KEYS,
-    PERSONAL,
+    PERSONAL_KEYS,
     STRAY,
     Field,
     without_passwords,
 )
 
 PHONE_OR_SITE = re.compile(r"[+(0][0-9 ()/.-]{6,}|(?:www\.|https?:)\S+")
+# A receipt shows so many characters of a line that was passed over.
+BEGINNING_LENGTH = 60
 
+# "ours" is for a line that Pitbook itself has written: see own_letters.py.
 Why = Literal[
     "prose", "signature", "after_closing", "quoted", "attachment", "ours", "after_press", "private"
 ]  # fmt: skip
 
 
 class PassedOver(NamedTuple):
-    """`orders` has what it would have ordered. A quote is `unmarked` where it has no `>`.
-
-    `text` is its beginning, for the receipt. `words` has all of it, if the sender wrote it himself.
-    """
+    """A line that was not read as part of a sheet, and why."""
 
     line: int
     why: Why
+    # How it begins, for the receipt.
     text: str
     has_keyword: bool = False
+    # The text of each order that it would have given.
     orders: tuple[str, ...] = ()
+    # Whether it is a quote without a `>`.
     unmarked: bool = False
+    # All of it, if the sender has written it himself.
     words: str = ""
 
 
 def filled_in_orders(fields: Iterable[Field]) -> tuple[str, ...]:
-    """The text of those that are filled in."""
-
-    def is_filled(item: Field) -> bool:
-        if item.key in ("contact", "press", "standing"):
-            return bool(item.value) and item.label.isupper()
-        has_figure = re.search("[0-9]", item.value) and not PHONE_OR_SITE.fullmatch(item.raw)
-        return item.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and bool(has_figure)
-
-    return tuple(item.text for item in fields if is_filled(item))
+    """Returns the text of each field that is an order, and not a blank line of the form."""
+    return tuple(field.text for field in fields if _is_filled_in_order(field))
 
 
-def as_prose(item: Field, why: Why = "prose") -> PassedOver:
-    return PassedOver(item.line, why, beginning_of(item), words=words_of(item))
+def _is_filled_in_order(field: Field) -> bool:
+    if field.key in ("contact", "press", "standing"):
+        return bool(field.value) and field.label.isupper()
+    if field.key not in (*ORDER_KEYS, *ENTRY_KEYS, "training"):
+        return False
+    return bool(re.search("[0-9]", field.value)) and not PHONE_OR_SITE.fullmatch(field.raw)
 
 
-def words_of(item: Field) -> str:
-    """What was typed, comments too, but no password."""
-    return without_passwords(f"{item.label} {item.raw}".strip()[:2000])
+def as_prose(field: Field, why: Why = "prose") -> PassedOver:
+    """Passes a field over as the sender's own words."""
+    return PassedOver(field.line, why, beginning_of(field), words=words_of(field))
 
 
-def beginning_of(item: Field) -> str:
-    if item.key in PERSONAL or (item.key == STRAY and item.label):
-        return item.label
-    return without_passwords(item.text[:200])[:60]
+def words_of(field: Field) -> str:
+    """Returns what was typed, with any comment, but without a password."""
+    return without_passwords(f"{field.label} {field.raw}".strip()[:MAX_SHOWN_LENGTH])
+
+
+def beginning_of(field: Field) -> str:
+    """Returns how a field begins. Of one that may be personal, that is only its keyword."""
+    may_be_password = field.key == STRAY and field.label
+    if field.key in PERSONAL_KEYS or may_be_password:
+        return field.label
+    return without_passwords(field.text[:MAX_LINE_LENGTH])[:BEGINNING_LENGTH]

@@ -1,7 +1,7 @@
-"""A text, read as filled-in sheets: who sends them, for which round, and with what orders."""
+"""Reads a text as filled-in sheets: who sends them, for which round, and with what orders."""
 
+import dataclasses
 import re
-from dataclasses import dataclass, field
 from typing import cast
 
 from msgspec.structs import replace
@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from events.turbo2000.orders import (
     MAX_PRESS_LENGTH,
     ContactOrder,
-    EntryOrder,
     Order,
     PressOrder,
     Topic,
@@ -18,34 +17,46 @@ from events.turbo2000.orders import (
 from events.turbo2000.remarks import Arguments
 from events.turbo2000.terms import Round
 from ledger.files.faults import RefusalError, UnreadableError
+from ledger.turbo2000.sheets.entries import EntryForm
 from ledger.turbo2000.sheets.fields import (
+    COMPONENT_KEYS,
     ENTRY_KEYS,
     ENTRY_SHEET,
     MAX_LINE_LENGTH,
     ORDER_SHEET,
-    PERSONAL,
+    PERSONAL_KEYS,
+    SENDER_KEYS,
     STRAY,
     Field,
 )
 from ledger.turbo2000.sheets.finding import Sheet, find_sheets
 from ledger.turbo2000.sheets.manner import FILE, Manner
-from ledger.turbo2000.sheets.orders import Component, read_component, read_orders, read_points
-from ledger.turbo2000.sheets.passed_over import PassedOver, words_of
+from ledger.turbo2000.sheets.orders import read_orders
+from ledger.turbo2000.sheets.passed_over import BEGINNING_LENGTH, PassedOver, words_of
 from ledger.turbo2000.sheets.strays import looks_like_order, meant_keyword
 
-_ROUND = re.compile(r"([1-9][0-9]{0,3}) ?[/\u2044-] ?([1-9][0-9]{0,2})(?:[ ,]+\(?[^\W\d][^0-9]*)?")
-# Word turns 1/2 into one character.
-_FRACTIONS = str.maketrans(
-    dict(zip("½⅓⅔¼¾⅕⅖⅗⅘⅙⅚", "1/2 1/3 2/3 1/4 3/4 1/5 2/5 3/5 4/5 1/6 5/6".split(), strict=True))  # noqa: SIM905
+_ROUND = re.compile(
+    r"(?P<year>[1-9][0-9]{0,3}) ?[/\u2044-] ?(?P<race>[1-9][0-9]{0,2})"
+    r"(?:[ ,]+\(?[^\W\d][^0-9]*)?"  # Words may follow, as in "2/3 (Monza)".
 )
+# Word turns 1/2 into one character.
+_FRACTIONS = str.maketrans({
+    "½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4", "⅕": "1/5",
+    "⅖": "2/5", "⅗": "3/5", "⅘": "4/5", "⅙": "1/6", "⅚": "5/6",
+})  # fmt: skip
 _MAIL_ADDRESS = re.compile(r"(?<!\S)\S+@\S+")
 ADDRESS_MASK = "..."
+# The last of these stands for a character that could not be decoded.
+_NOT_IN_TEAM_NAME = re.compile("[/:@\ufffd]")
 _MAX_NAME_LENGTH = 40
+_MAX_PERSONAL_LENGTH = 500
+_MAX_BAD_ROUND_LENGTH = 40
+_MAX_PUBLISHED_ROUND_LENGTH = 10
 
 
-@dataclass
+@dataclasses.dataclass
 class FilledSheet:
-    """`entries` holds what stands or falls with an entry: itself, its faults, or a training bid."""
+    """An order sheet or an entry sheet, as it was understood."""
 
     source: str
     line: int
@@ -57,13 +68,15 @@ class FilledSheet:
     untitled: bool = False
     # T48: it is an order sheet that adds to the waiting one.
     is_addendum: bool = False
-    personal: dict[str, str] = field(default_factory=dict)
-    orders: list[Order] = field(default_factory=list)
-    entries: list[Order] = field(default_factory=list)
+    # By key: the player's name, address and passwords, as far as it gives them.
+    personal: dict[str, str] = dataclasses.field(default_factory=dict)
+    orders: list[Order] = dataclasses.field(default_factory=list)
+    # What stands or falls with an entry: itself, its faults, or a training bid.
+    entries: list[Order] = dataclasses.field(default_factory=list)
     # The number and text of each line that gave an order or a fault.
-    typed: list[tuple[int, str]] = field(default_factory=list)
-    # The same of the prose between its lines.
-    remarks: list[tuple[int, str]] = field(default_factory=list)
+    typed: list[tuple[int, str]] = dataclasses.field(default_factory=list)
+    # The number and text of each line of prose within it.
+    remarks: list[tuple[int, str]] = dataclasses.field(default_factory=list)
 
     @property
     def replaces_order_sheet(self) -> bool:
@@ -71,209 +84,247 @@ class FilledSheet:
 
     @property
     def written_for(self) -> str:
-        """What its RENNEN says, as far as that may be published."""
+        """Returns what its RENNEN says. Of one that names no round, only figures are published."""
         if self.bad_round:
-            return re.sub(r"[^0-9/.]+", " ", self.bad_round[1]).strip()[:10] or "?"
-        return str(self.round or "")
+            _, typed = self.bad_round
+            figures = re.sub(r"[^0-9/.]+", " ", typed).strip()
+            return figures[:_MAX_PUBLISHED_ROUND_LENGTH] if figures else "?"
+        return str(self.round) if self.round else ""
 
 
 def read_sheets(
     text: str, source: str, manner: Manner = FILE
 ) -> tuple[list[FilledSheet], list[PassedOver]]:
+    """Returns the sheets in a text, and the lines that are no part of one.
+
+    A faulty line becomes an `UnreadableOrder`. Only a fault that spoils a whole sheet, such as a
+    missing team, raises `RefusalError`.
+    """
     sheets, passed_over = find_sheets(text, source, manner)
-    filled: list[FilledSheet] = []
-    previous: FilledSheet | None = None
-    order_sheets: dict[tuple[str, Round | None], FilledSheet] = {}
     has_order_sheet = any(sheet.heading == ORDER_SHEET for sheet in sheets)
+    filled_sheets: list[FilledSheet] = []
+    previous: FilledSheet | None = None
+    latest_order_sheets: dict[tuple[str, Round | None], FilledSheet] = {}
     for sheet in sheets:
-        # A newcomer's first sheet need hold no order, and his mail has his address.
-        has_address = sheet.has("address") or manner.in_mail
-        joins = sheet.untitled and sheet.has("player") and sheet.has("team") and has_address
-        is_order_sheet = sheet.heading == ORDER_SHEET or (joins and not has_order_sheet)
-        if sheet.is_addendum and all(item.key == STRAY for item in sheet.fields):
+        if sheet.is_addendum and all(field.key == STRAY for field in sheet.fields):
             # It is only the word, above a postscript or an entry sheet.
-            passed_over += [
-                PassedOver(item.line, "prose", words_of(item)[:60], words=words_of(item))
-                for item in sheet.fields
-            ]
+            passed_over += [_as_postscript(field) for field in sheet.fields]
             continue
-        own = FilledSheet(source, sheet.line, is_order_sheet, untitled=sheet.untitled)
-        own.is_addendum = sheet.is_addendum
-        _read_heading(own, sheet, previous)
-        key, previous = (own.team.casefold(), own.round), own
-        if own.order_sheet:
-            order_sheets[key] = own
-        _read_body(own, sheet, order_sheets.get(key))
+        is_first_sheet = not has_order_sheet and _introduces_newcomer(sheet, manner)
+        filled = FilledSheet(
+            source,
+            sheet.line,
+            order_sheet=sheet.heading == ORDER_SHEET or is_first_sheet,
+            untitled=sheet.untitled,
+            is_addendum=sheet.is_addendum,
+        )
+        _read_sender(filled, sheet, previous)
+        previous = filled
+        team_and_round = (filled.team.casefold(), filled.round)
+        if filled.order_sheet:
+            latest_order_sheets[team_and_round] = filled
+        _read_body(filled, sheet, latest_order_sheets.get(team_and_round))
         # A form's unused entry sheet is nothing, but an empty order sheet says "no orders".
-        if own.order_sheet or own.entries:
-            if not own.team:
+        if filled.order_sheet or filled.entries:
+            if not filled.team:
                 raise RefusalError(source, "no_team", sheet.line)
-            filled.append(own)
-    return filled, passed_over
+            filled_sheets.append(filled)
+    return filled_sheets, passed_over
+
+
+def _as_postscript(field: Field) -> PassedOver:
+    words = words_of(field)
+    return PassedOver(field.line, "prose", words[:BEGINNING_LENGTH], words=words)
+
+
+def _introduces_newcomer(sheet: Sheet, manner: Manner) -> bool:
+    """Tells whether an untitled sheet says all that a newcomer must. It need hold no order."""
+    # A mail has its sender's address.
+    has_address = sheet.has("address") or manner.in_mail
+    return sheet.untitled and sheet.has("player") and sheet.has("team") and has_address
 
 
 def read_round(typed: str) -> Round | None:
-    found = _ROUND.fullmatch(typed.translate(_FRACTIONS))
-    return Round(int(found[1]), int(found[2])) if found else None
+    """Reads a round such as "2/3". Returns None if the text names none."""
+    match = _ROUND.fullmatch(typed.translate(_FRACTIONS))
+    return Round(int(match["year"]), int(match["race"])) if match else None
 
 
-def _heading_fields(sheet: Sheet, source: str) -> dict[str, Field]:
-    given: dict[str, Field] = {}
-    for item in sheet.fields:
-        if item.key in (*PERSONAL, "team", "round") and item.value:
-            first = given.setdefault(item.key, item)
-            if item.key not in PERSONAL and first.value.casefold() != item.value.casefold():
-                raise RefusalError(source, "given_twice", item.line, keyword=item.label)
-    return given
+def _sender_fields(sheet: Sheet, source: str) -> dict[str, Field]:
+    """Returns the first filled-in field of each of the `SENDER_KEYS`.
+
+    Raises `RefusalError` if the sheet names two teams or two rounds.
+    """
+    fields_by_key: dict[str, Field] = {}
+    for field in sheet.fields:
+        if field.key in SENDER_KEYS and field.value:
+            first = fields_by_key.setdefault(field.key, field)
+            if field.key not in PERSONAL_KEYS and first.value.casefold() != field.value.casefold():
+                raise RefusalError(source, "given_twice", field.line, keyword=field.label)
+    return fields_by_key
 
 
-def _read_heading(own: FilledSheet, sheet: Sheet, previous: FilledSheet | None) -> None:
-    given = _heading_fields(sheet, own.source)
-    own.personal = {key: given[key].value[:500] for key in PERSONAL if key in given}
-    if team := given.get("team"):
-        if len(team.value) > _MAX_NAME_LENGTH or re.search("[/:@\ufffd]", team.value):
-            raise RefusalError(own.source, "bad_team", team.line)
-        own.team = team.value
-    elif previous and (own.is_addendum or not own.order_sheet or not previous.order_sheet):
-        own.team = previous.team
-    if round_field := given.get("round"):
-        own.round = read_round(round_field.value)
-        if own.round is None:
-            own.bad_round = (round_field.line, round_field.value[:40])
-    elif previous and previous.team.casefold() == own.team.casefold():
-        own.round, own.bad_round = previous.round, previous.bad_round
+def _read_sender(filled: FilledSheet, sheet: Sheet, previous: FilledSheet | None) -> None:
+    """Fills in the player, the team and the round. The last two may come from the sheet above."""
+    fields = _sender_fields(sheet, filled.source)
+    for key in PERSONAL_KEYS:
+        if key in fields:
+            filled.personal[key] = fields[key].value[:_MAX_PERSONAL_LENGTH]
+
+    if team := fields.get("team"):
+        if len(team.value) > _MAX_NAME_LENGTH or _NOT_IN_TEAM_NAME.search(team.value):
+            raise RefusalError(filled.source, "bad_team", team.line)
+        filled.team = team.value
+    elif previous:
+        # One order sheet right below another is hardly from the same team.
+        is_second_order_sheet = filled.replaces_order_sheet and previous.order_sheet
+        if not is_second_order_sheet:
+            filled.team = previous.team
+
+    if round_field := fields.get("round"):
+        filled.round = read_round(round_field.value)
+        if filled.round is None:
+            filled.bad_round = (round_field.line, round_field.value[:_MAX_BAD_ROUND_LENGTH])
+    elif previous and previous.team.casefold() == filled.team.casefold():
+        filled.round = previous.round
+        filled.bad_round = previous.bad_round
 
 
-def _read_body(own: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | None) -> None:
-    entry_fields = [item for item in sheet.fields if item.key in ENTRY_KEYS]
-    own.entries += read_entry(entry_fields, sheet.line)
-    faults = own.orders if own.order_sheet else own.entries
-    for item in sheet.fields:
-        if item.key in (*PERSONAL, "team", "round"):
+def _read_body(filled: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | None) -> None:
+    """Fills in the entry and the orders.
+
+    Orders go to `order_sheet`, the team's latest for that round, even from below an entry.
+    """
+    entry_fields = [field for field in sheet.fields if field.key in ENTRY_KEYS]
+    filled.entries += read_entry(entry_fields, sheet.line)
+    for field in sheet.fields:
+        if field.key in SENDER_KEYS:
             continue
-        holder = own
-        if item.key == STRAY:
-            meant = "KENNWORT" if item.label else meant_keyword(item.raw)
-            args: dict[str, int | str] = {"keyword": meant} if meant else {}
-            faults.append(UnreadableOrder("unknown", "not_understood", args, line=item.line))
-            if not looks_like_order(item.raw):
-                own.remarks.append((item.line, words_of(item)))
-        elif item.key in ENTRY_KEYS:
-            pass
-        elif not (orders := orders_in(item)):
-            continue
-        elif item.key == "training":
-            own.entries += orders
-        # Under an entry, "Kontakt: ..." is more likely a signature than a line for the gazette.
-        elif order_sheet and (sheet.heading != ENTRY_SHEET or item.key != "contact"):
-            holder = order_sheet
-            order_sheet.orders += orders
+        if field.key == STRAY:
+            _reject_stray(filled, field)
+        elif field.key in ENTRY_KEYS:
+            _note_as_typed(filled, field)
+        elif field.key == "contact" and sheet.heading == ENTRY_SHEET:
+            # There, "Kontakt: ..." is more likely a signature than a line for the gazette.
+            _add_orders(filled, field, order_sheet=None)
         else:
-            faults.append(UnreadableOrder("unknown", "misplaced", line=item.line))
-        holder.typed.append((item.line, _as_kept(item)))
+            _add_orders(filled, field, order_sheet)
 
 
-def _as_kept(item: Field) -> str:
-    if item.key == "press" and len(item.value) <= MAX_PRESS_LENGTH:
-        return item.text
-    # What follows the word for a password may be one.
-    return item.label if item.key == STRAY and item.label else item.text[:MAX_LINE_LENGTH]
-
-
-def _press(item: Field) -> list[Order]:
-    if (length := len(item.value)) > MAX_PRESS_LENGTH:
-        args: Arguments = {"length": length, "limit": MAX_PRESS_LENGTH}
-        return [UnreadableOrder("press", "press_too_long", args, line=item.line, text=item.label)]
-    return [PressOrder(item.value, line=item.line, text=item.text)] * bool(item.value.strip("-_ "))
-
-
-def orders_in(item: Field) -> list[Order]:
-    topic = cast(Topic, item.key)
-    if topic == "press":
-        return _press(item)
-    if len(text := item.text) > MAX_LINE_LENGTH:
-        orders: list[Order] = [UnreadableOrder(topic, "line_too_long", {"limit": MAX_LINE_LENGTH})]
-    elif topic == "contact":
-        orders = [ContactOrder(item.value)] if item.value.strip("-_ ") else []
+def _add_orders(filled: FilledSheet, field: Field, order_sheet: FilledSheet | None) -> None:
+    """Adds a field's orders to the order sheet. Without one, they are rejected as misplaced."""
+    orders = orders_in(field)
+    if not orders:
+        return
+    if field.key == "training":
+        filled.entries += orders
+        _note_as_typed(filled, field)
+    elif order_sheet:
+        order_sheet.orders += orders
+        _note_as_typed(order_sheet, field)
     else:
-        orders = read_orders(topic, item.value)
-    return [_placed(order, item.line, text[:MAX_LINE_LENGTH]) for order in orders]
+        _add_fault(filled, UnreadableOrder("unknown", "misplaced", line=field.line))
+        _note_as_typed(filled, field)
 
 
-def _placed(order: Order, line: int, text: str) -> Order:
+def _reject_stray(filled: FilledSheet, stray: Field) -> None:
+    """Adds a fault for a line without a keyword. Prose is also kept for the game master."""
+    keyword = "KENNWORT" if stray.label else meant_keyword(stray.raw)
+    args: Arguments = {"keyword": keyword} if keyword else {}
+    _add_fault(filled, UnreadableOrder("unknown", "not_understood", args, line=stray.line))
+    if not looks_like_order(stray.raw):
+        filled.remarks.append((stray.line, words_of(stray)))
+    _note_as_typed(filled, stray)
+
+
+def _add_fault(filled: FilledSheet, fault: UnreadableOrder) -> None:
+    if filled.order_sheet:
+        filled.orders.append(fault)
+    else:
+        filled.entries.append(fault)
+
+
+def _note_as_typed(filled: FilledSheet, field: Field) -> None:
+    """Keeps a line's text with the sheet, as far as it may be kept."""
+    if field.key == "press" and len(field.value) <= MAX_PRESS_LENGTH:
+        text = field.text
+    elif field.key == STRAY and field.label:
+        # What follows the word for a password may be one.
+        text = field.label
+    else:
+        text = field.text[:MAX_LINE_LENGTH]
+    filled.typed.append((field.line, text))
+
+
+def orders_in(field: Field) -> list[Order]:
+    """Returns the orders in one field, each with its line and text. A blank field has none."""
+    topic = cast(Topic, field.key)
+    if topic == "press":
+        return _press_orders(field)
+    text = field.text
+    orders: list[Order]
+    if len(text) > MAX_LINE_LENGTH:
+        orders = [UnreadableOrder(topic, "line_too_long", {"limit": MAX_LINE_LENGTH})]
+    elif topic == "contact":
+        orders = [] if _is_blank(field) else [ContactOrder(field.value)]
+    else:
+        orders = read_orders(topic, field.value)
+    return [_with_line(order, field.line, text[:MAX_LINE_LENGTH]) for order in orders]
+
+
+def _press_orders(field: Field) -> list[Order]:
+    length = len(field.value)
+    if length > MAX_PRESS_LENGTH:
+        args: Arguments = {"length": length, "limit": MAX_PRESS_LENGTH}
+        return [UnreadableOrder("press", "press_too_long", args, line=field.line, text=field.label)]
+    if _is_blank(field):
+        return []
+    return [PressOrder(field.value, line=field.line, text=field.text)]
+
+
+def _is_blank(free_text: Field) -> bool:
+    return not free_text.value.strip("-_ ")
+
+
+def _with_line(order: Order, line: int, text: str) -> Order:
+    """Returns the order with its line and text. Mail addresses in a faulty one are masked."""
     if "@" in text and isinstance(order, UnreadableOrder):
         # What wasn't understood may be the start of a signature.
         args = {
             key: _MAIL_ADDRESS.sub(ADDRESS_MASK, value) if isinstance(value, str) else value
             for key, value in order.args.items()
         }
-        order, text = replace(order, args=args), _MAIL_ADDRESS.sub(ADDRESS_MASK, text)
+        return replace(order, args=args, line=line, text=_MAIL_ADDRESS.sub(ADDRESS_MASK, text))
     return replace(order, line=line, text=text)
 
 
 def read_entry(fields: list[Field], line: int) -> list[Order]:
-    """An entry falls with any of its four components (T8); a line of points falls alone (T3)."""
-    components: dict[str, Component] = {}
-    points: dict[int, int] = {}
-    lines: dict[str, int] = {}
-    accepted: list[str] = []
-    faults: list[tuple[Field, UnreadableOrder]] = []
-    for item in fields:
+    """Returns the entry that these fields make, and then their faults. A blank entry gives nothing.
+
+    A fault in one of the four components voids the entry (T8). A faulty line of points is only
+    left out of it (T3).
+    """
+    form = EntryForm()
+    accepted_texts: list[str] = []
+    faulty_fields: list[tuple[Field, UnreadableError]] = []
+    for field in fields:
+        text = field.text
         try:
-            if len(text := item.text) > MAX_LINE_LENGTH:
+            if len(text) > MAX_LINE_LENGTH:
                 raise UnreadableError("line_too_long", limit=MAX_LINE_LENGTH)
-            if _fill_in(item, components, points):
-                accepted.append(text)
-                if item.key not in ("qualifying", "section"):
-                    lines[item.key] = item.line
-        except UnreadableError as fault:
-            topic: Topic = "entry" if len(item.key) == 1 else "points"
-            faults.append((item, UnreadableOrder(topic, fault.reason, fault.details)))
-    if not accepted and not faults:
+            if form.fill_in(field):
+                accepted_texts.append(text)
+        except UnreadableError as error:
+            faulty_fields.append((field, error))
+    if not accepted_texts and not faulty_fields:
         return []
-    driver = components["F"].name if "F" in components else ""
-    orders = [
-        _placed(replace(fault, driver=driver), item.line, item.text[:MAX_LINE_LENGTH])
-        for item, fault in faults
-    ]
-    if any(fault.topic == "entry" for _, fault in faults):
-        return orders
-    return [_placed(_entry_of(components, points, lines), line, "\n".join(accepted)), *orders]
+    faults = [_entry_fault(field, error, form.driver) for field, error in faulty_fields]
+    if any(field.key in COMPONENT_KEYS for field, _ in faulty_fields):
+        return faults
+    return [_with_line(form.as_order(), line, "\n".join(accepted_texts)), *faults]
 
 
-def _entry_of(
-    components: dict[str, Component], points: dict[int, int], lines: dict[str, int]
-) -> EntryOrder | UnreadableOrder:
-    driver = components["F"].name if "F" in components else ""
-    if missing := [letter for letter in "WMRF" if letter not in components]:
-        return UnreadableOrder("entry", "entry_incomplete", {"fields": ", ".join(missing)}, driver)
-    stated = points.pop(-1, None)
-    last = max((stage for stage, spent in points.items() if spent), default=0)
-    return EntryOrder(
-        chassis=components["W"].name,
-        engine=components["M"].name,
-        tyres=components["R"].name,
-        driver=driver,
-        boost=components["M"].setting,
-        daring=components["F"].setting,
-        points=tuple(points.get(stage, 0) for stage in range(last + 1)),
-        stated_rating=components["F"].stated_rating,
-        stated_performance=stated,
-        lines=lines,
-    )
-
-
-def _fill_in(item: Field, components: dict[str, Component], points: dict[int, int]) -> bool:
-    """False if the field is blank. The stated total is kept as the points of stage -1."""
-    if len(item.key) == 1:
-        component = read_component(item.key, item.value)
-        if component and components.setdefault(item.key, component) != component:
-            raise UnreadableError("given_twice")
-        return component is not None
-    spent = read_points(item.value)
-    if item.key == "section" and not item.number and spent is not None:
-        raise UnreadableError("section_zero")
-    stage = -1 if item.key == "performance" else item.number
-    if spent is not None and points.setdefault(stage, spent) != spent:
-        raise UnreadableError("given_twice")
-    return spent is not None
+def _entry_fault(field: Field, error: UnreadableError, driver: str) -> Order:
+    topic: Topic = "entry" if field.key in COMPONENT_KEYS else "points"
+    fault = UnreadableOrder(topic, error.reason, error.details, driver=driver)
+    return _with_line(fault, field.line, field.text[:MAX_LINE_LENGTH])

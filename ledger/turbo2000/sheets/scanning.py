@@ -1,4 +1,4 @@
-"""Goes through a text line by line, and gives the fields that its sender wrote himself."""
+"""Goes through a text line by line, and finds the fields that its sender wrote himself."""
 
 import re
 from collections.abc import Iterator
@@ -8,103 +8,128 @@ from ledger.mail.armour import without_armour
 from ledger.mail.quoting import quoted_lines
 from ledger.turbo2000.sheets import former_press, press
 from ledger.turbo2000.sheets.closings import STARTS_LIKE_CLOSING, is_closing
-from ledger.turbo2000.sheets.fields import (
-    CLOSING,
-    STRAY,
-    Cutter,
-    Field,
-    begins_with_keyword,
-    has_keyword,
-)
+from ledger.turbo2000.sheets.fields import CLOSING, STRAY, Cutter, Field
+from ledger.turbo2000.sheets.keywords import begins_with_keyword, has_keyword
 from ledger.turbo2000.sheets.manner import Manner
-from ledger.turbo2000.sheets.own_letters import lines_of_ours
-from ledger.turbo2000.sheets.passed_over import (
-    PassedOver,
-    filled_in_orders,
-)
+from ledger.turbo2000.sheets.own_letters import returned_lines
+from ledger.turbo2000.sheets.passed_over import PassedOver, filled_in_orders
 
-_SPLIT_KEYWORD = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECASE)
-
-
-def fields_in(
-    text: str, cutter: Cutter, passed_over: list[PassedOver], manner: Manner
-) -> Iterator[Field]:
-    lines = [printable(line) for line in text.split("\n")]
-    if not manner.as_formerly:
-        lines = without_armour(lines)
-    quoted = quoted_lines(
-        lines, _is_sheet_line, in_mail=manner.in_mail, needs_sender=not manner.as_formerly
-    )
-    ours = lines_of_ours(lines)
-    not_own = quoted | ours
-    carried = ""
-    press_ends = 0
-    last = Field(STRAY, 0)
-    for index, typed in enumerate(lines):
-        line, number = typed.strip(), index + 1
-        if not line or line.startswith("#") or index < press_ends:
-            continue
-        if index in quoted:
-            passed_over.append(_quoted(line[:500], number, is_ours=index in ours))
-        elif index in ours:
-            passed_over.append(PassedOver(number, "ours", ""))
-        elif _closes(line, last if last.line == index else None, manner):
-            yield Field(CLOSING, number, raw=line)
-        else:
-            # A wrapped line may end between RENNABSCHNITT and its number.
-            whole = f"{carried} {line}" if carried else typed
-            split = _SPLIT_KEYWORD.search(whole, max(0, len(whole) - 30))
-            carried = split[0] if split and cutter.run_together else ""
-            fields = list(cutter.cut(number, whole.removesuffix(carried)))
-            if last.key == "press" and cutter.run_together and not manner.as_formerly:
-                _mark_signature(fields)
-            last = fields[-1] if fields else last
-            if fields and last.key == "press" and not cutter.run_together:
-                press_ends, left_out = _read_press(last, lines, not_own, manner)
-                fields += left_out
-            yield from fields
+_ENDS_IN_SECTION = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECASE)
+_CHARACTERS_SEARCHED_FOR_SECTION = 30
+_QUOTE_MARKS = re.compile(r"\A(?:\w*> ?)+")
+_LONGEST_QUOTED_LINE = 500
 
 
-def _closes(line: str, above: Field | None, manner: Manner) -> bool:
-    """Whether a line is a closing. `above` is the field that ends the line above it."""
-    if has_keyword(line) or " an alle" in line:
-        return False
-    if manner.as_formerly:
-        return bool(STARTS_LIKE_CLOSING.match(line))
-    is_value = above and above.key in ("team", "deal") and not above.raw
-    return is_closing(" ".join(line.split())) and not is_value
+class Scanner:
+    """Reads one text, once. It adds each line that repeats earlier mail to `passed_over`."""
+
+    def __init__(self, text: str, manner: Manner) -> None:
+        lines = [printable(line) for line in text.split("\n")]
+        if not manner.as_formerly:
+            lines = without_armour(lines)
+        self.passed_over: list[PassedOver] = []
+        self._lines = lines
+        self._manner = manner
+        self._cutter = Cutter(as_formerly=manner.as_formerly)
+        # The indexes of the lines that are quoted, of those that Pitbook wrote, and of both.
+        self._quoted = quoted_lines(
+            lines, _is_sheet_line, in_mail=manner.in_mail, needs_sender=not manner.as_formerly
+        )
+        self._returned = returned_lines(lines)
+        self._repeated = self._quoted | self._returned
+        self._last_field = Field(STRAY, 0)
+        self._index_after_press = 0
+        self._carried_keyword = ""
+
+    @property
+    def run_together(self) -> bool:
+        """Tells whether the lines so far show that the text has lost its line breaks."""
+        return self._cutter.run_together
+
+    def fields(self) -> Iterator[Field]:
+        """Yields the sender's own fields, from top to bottom."""
+        for index, typed in enumerate(self._lines):
+            line = typed.strip()
+            number = index + 1
+            if not line or line.startswith("#") or index < self._index_after_press:
+                continue
+            if index in self._quoted:
+                self.passed_over.append(_as_quote(line, number, index in self._returned))
+            elif index in self._returned:
+                self.passed_over.append(PassedOver(number, "ours", ""))
+            elif self._is_closing(line, number):
+                yield Field(CLOSING, number, raw=line)
+            else:
+                yield from self._fields_of_line(typed, number)
+
+    def _is_closing(self, line: str, number: int) -> bool:
+        """Tells whether the line is a closing, and not a team's name that looks like one."""
+        if has_keyword(line) or " an alle" in line:
+            return False
+        if self._manner.as_formerly:
+            return bool(STARTS_LIKE_CLOSING.match(line))
+        above = self._last_field
+        lacks_value = above.key in ("team", "deal") and not above.raw
+        is_value_of_line_above = lacks_value and above.line == number - 1
+        return is_closing(" ".join(line.split())) and not is_value_of_line_above
+
+    def _fields_of_line(self, typed: str, number: int) -> list[Field]:
+        """Cuts a line into fields. If it ends in the press, the lines below are read with it."""
+        fields = list(self._cutter.cut(number, self._with_whole_keywords(typed)))
+        if not fields:
+            return []
+        is_below_press = self._last_field.key == "press"
+        if is_below_press and self.run_together and not self._manner.as_formerly:
+            _keep_signature_out_of_press(fields[0])
+        self._last_field = fields[-1]
+        if self._last_field.key == "press" and not self.run_together:
+            fields += self._read_rest_of_press(self._last_field)
+        return fields
+
+    def _with_whole_keywords(self, typed: str) -> str:
+        """Mends a wrap between RENNABSCHNITT and its number: that word moves to the next line."""
+        line = f"{self._carried_keyword} {typed.strip()}" if self._carried_keyword else typed
+        search_start = max(0, len(line) - _CHARACTERS_SEARCHED_FOR_SECTION)
+        section = _ENDS_IN_SECTION.search(line, search_start)
+        self._carried_keyword = section[0] if section and self.run_together else ""
+        return line.removesuffix(self._carried_keyword)
+
+    def _read_rest_of_press(self, press_field: Field) -> list[Field]:
+        """Adds its further lines to the press. Returns those that are not printed, as strays."""
+        lines = self._lines
+        if self._manner.as_formerly:
+            self._index_after_press = former_press.add_further_lines(
+                press_field, lines, self._repeated
+            )
+            return []
+        printed, left_out = press.further_lines(
+            press_field, lines, self._repeated, ends_at_gap=self._manner.press_ends_at_gap
+        )
+        press_field.raw = press.as_paragraphs(press_field.raw, [lines[index] for index in printed])
+        self._index_after_press = left_out.stop
+        strays = []
+        for index in left_out:
+            text = " ".join(lines[index].split())
+            if text and not text.startswith("#"):
+                strays.append(Field(STRAY, index + 1, raw=text, follows_press=True))
+        return strays
 
 
-def _mark_signature(fields: list[Field]) -> None:
-    """Where line breaks are lost, the press goes on in stray lines, but not in a signature."""
-    if fields and fields[0].key == STRAY and press.is_signature_line(fields[0].raw):
-        fields[0].follows_press = True
-
-
-def _read_press(
-    item: Field, lines: list[str], not_own: set[int], manner: Manner
-) -> tuple[int, list[Field]]:
-    """Adds the further lines to it. Gives the index of the next line, and the lines left out."""
-    if manner.as_formerly:
-        return former_press.with_further_lines(item, lines, not_own), []
-    printed, left_out = press.press_lines(
-        item, lines, not_own, ends_at_gap=manner.press_ends_at_gap
-    )
-    item.raw = press.as_paragraphs(item.raw, [lines[index] for index in printed])
-    texts = ((index + 1, " ".join(lines[index].split())) for index in left_out)
-    return left_out.stop, [
-        Field(STRAY, number, raw=text, follows_press=True)
-        for number, text in texts
-        if text and not text.startswith("#")
-    ]
+def _keep_signature_out_of_press(field: Field) -> None:
+    """Marks a line of a signature. Where line breaks are lost, other strays continue the press."""
+    if field.key == STRAY and press.is_signature_line(field.raw):
+        field.follows_press = True
 
 
 def _is_sheet_line(line: str) -> bool:
     return begins_with_keyword(line) or has_keyword(line)
 
 
-def _quoted(line: str, number: int, *, is_ours: bool) -> PassedOver:
-    bare = re.sub(r"\A(?:\w*> ?)+", "", line)
-    can_order = begins_with_keyword(bare) and not is_ours
-    orders = filled_in_orders(Cutter().cut(number, bare)) if can_order else ()
-    return PassedOver(number, "quoted", "", has_keyword(line), orders, unmarked=bare == line)
+def _as_quote(line: str, number: int, is_from_pitbook: bool) -> PassedOver:
+    """Passes a quoted line over, and notes what it would have ordered."""
+    line = line[:_LONGEST_QUOTED_LINE]
+    text = _QUOTE_MARKS.sub("", line)
+    orders: tuple[str, ...] = ()
+    if begins_with_keyword(text) and not is_from_pitbook:
+        orders = filled_in_orders(Cutter().cut(number, text))
+    return PassedOver(number, "quoted", "", has_keyword(line), orders, unmarked=text == line)

@@ -1,14 +1,18 @@
-"""Names, addresses and telephone numbers. They are known by their shape, in any language."""
+"""Recognises the parts of a signature by their shape: names, addresses, numbers and footers."""
 
 import re
 
 _MAIL_ADDRESS = r"[\w.+'-]{1,64} ?(?:@|\(at\)|\[at\]) ?[\w-]{1,63}(?:\.[\w-]{1,63})+"
 _NO_DATE = r"(?!\d\d[/-]\d\d?[/-]\d{2,4}(?![\d/-]))"
 _PHONE = (
-    rf"(?<![\w.,/-])(?<!\d )(?:{_NO_DATE}(?:\+|\(?0)(?!00)(?:[ ()/-]{{0,3}}\d){{7,15}}"
-    r"|\(?\d{3}\)?[ -]\d{3}-\d{4})"
+    r"(?<![\w.,/-])(?<!\d )"  # It is not the rest of a word or of an amount.
+    rf"(?:{_NO_DATE}(?:\+|\(?0)(?!00)(?:[ ()/-]{{0,3}}\d){{7,15}}"  # +47 55 08 15 00, 0171 550815
+    r"|\(?\d{3}\)?[ -]\d{3}-\d{4})"  # (555) 555-0815
 )
-_POSTAL_ADDRESS = r"[^\W\d][\w.-]{2,40} \d{1,4} ?[a-z]?,? (?:in )?(?:[A-Z]-)?\d{4,5} [^\W\d][\w-]+"
+_POSTAL_ADDRESS = (
+    r"[^\W\d][\w.-]{2,40} \d{1,4} ?[a-z]?,? "  # Hauptstr. 5a,
+    r"(?:in )?(?:[A-Z]-)?\d{4,5} [^\W\d][\w-]+"  # D-12345 Musterstadt
+)
 CONTACT_DETAILS = re.compile(f"{_MAIL_ADDRESS}|{_PHONE}|{_POSTAL_ADDRESS}")
 
 _WEB_ADDRESS = re.compile(r"(?:www\.|https?://)\S+")
@@ -33,20 +37,27 @@ _INITIAL = re.compile(r"\b[^\W\d_]\.\Z")
 
 
 def ends_sentence(text: str) -> bool:
-    """Whether it ends as a sentence does. The dot after an initial ends none."""
+    """Tells whether the text ends as a sentence does. The dot after an initial ends none."""
     if not text or _INITIAL.search(text[-3:]):
         return False
     return not (text[-1].isalnum() or text[-1] in ",;:>-/")
 
 
 def is_footer(line: str) -> bool:
-    """Whether it is what a mail program adds by itself, such as "Sent from my phone"."""
+    """Tells whether a mail program has added the line by itself, as "Sent from my phone".
+
+    This knows more footers than closings.py, which says why.
+    """
     words = _WEB_ADDRESS.sub("", line).strip(" <")
     return bool(_FOOTER.match(words) or _FOOTER_WITH_VERB_LAST.match(words))
 
 
 def is_about_this_mail(text: str) -> bool:
-    """Whether its first sentence speaks of "this e-mail", as a disclaimer does and news doesn't."""
+    """Tells whether the first sentence speaks of "this e-mail", as a disclaimer does.
+
+    This is separate from `is_footer` on purpose. It is only for the press, since news doesn't speak
+    so. Around his sheets a player may well do, and the game master must be shown those words.
+    """
     return bool(_ABOUT_THIS_MAIL.match(text))
 
 
@@ -55,23 +66,24 @@ def is_postscript(line: str) -> bool:
 
 
 def _words(text: str) -> list[str]:
+    """Returns the words of the text, but not those within contact details or a web address."""
     return _WORD.findall(_WEB_ADDRESS.sub(" ", CONTACT_DETAILS.sub(" ", text)))
 
 
 def small_words(text: str) -> list[str]:
-    """The words without a capital. Every sentence has some, and a name or an address has none."""
+    """Returns the words without a capital. A sentence has some, and a name or an address none."""
     return [word for word in _words(text) if not word[0].isupper() and word not in _NAME_PARTICLES]
 
 
 def has_only_capitals(text: str) -> bool:
-    """Whether it is all names and figures, like a line of a signature or a headline."""
+    """Tells whether each word begins with a capital, as in a line of a signature or a headline."""
     has_content = any(character.isalnum() for character in text)
     return has_content and not small_words(text)
 
 
 def is_sentence(text: str) -> bool:
-    """Whether it says something, and is not a line of a signature."""
+    """Tells whether the text says something, and is not a line of a signature."""
     if CONTACT_DETAILS.search(text) or is_footer(text):
         return False
-    count = len(small_words(text))
-    return count > 1 or (count > 0 and ends_sentence(text))
+    small_word_count = len(small_words(text))
+    return small_word_count > 1 or (small_word_count == 1 and ends_sentence(text))

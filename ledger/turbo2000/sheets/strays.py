@@ -1,13 +1,21 @@
-"""Text without a keyword: the rest of the field before it, a faulty line, or mere prose."""
+"""Judges text without a keyword: the rest of the field above it, a faulty line, or mere prose."""
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from events.names import near_miss
 from events.turbo2000.orders import UnreadableOrder
 from ledger.files.faults import UnreadableError
 from ledger.turbo2000.sheets.closings import after_farewell, is_closing
-from ledger.turbo2000.sheets.fields import FREE_TEXT, MAX_LINE_LENGTH, PERSONAL, STRAY, Field
+from ledger.turbo2000.sheets.fields import (
+    COMPONENT_KEYS,
+    FREE_TEXT_KEYS,
+    MAX_LINE_LENGTH,
+    SENDER_KEYS,
+    STRAY,
+    Field,
+)
 from ledger.turbo2000.sheets.orders import (
     CONDITION,
     DEAL_VERBS,
@@ -28,120 +36,241 @@ _KEYWORDS = (
     *("LEISTUNGSPUNKTE", "QUALIFIKATION", "RENNABSCHNITT"),
     *("SCRAP", "BUILD", "DEVELOPMENT", "DEAL", "CONTACT", "CONTRACT", "QUALIFYING", "SECTION"),
 )
+ADDENDUM_KEYWORDS = ("NACHTRAG", "ADDENDUM")
+_LONGEST_MISTYPED_KEYWORD = 30
+_LONGEST_TEXT_JUDGED = 2 * MAX_LINE_LENGTH
 
 _DEAL_TERMS = re.compile(rf"\b(?:{DEAL_VERBS}) [0-9]", re.IGNORECASE)
-# `Quali: 20` or `1: 30`; a bid without its keyword; a part by itself.
 _ORDER_SHAPE = re.compile(
-    r"\A[\w.]{1,15}(?: [0-9])? ?: ?[0-9]{1,4}\Z"
-    r"|\A[WMR] [0-9]|\A[0-9]\. ?\w+: ?[0-9]"
-    r"|\b(?:jahr|year) ?: ?[0-9]|\A(?:[0-9]+ )?\S+-[WMR][0-9]+\b",
+    r"\A[\w.]{1,15}(?: [0-9])? ?: ?[0-9]{1,4}\Z"  # Quali: 20
+    r"|\A[WMR] [0-9]"  # W 600.000
+    r"|\A[0-9]\. ?\w+: ?[0-9]"  # 1. Abschnitt: 30
+    r"|\b(?:jahr|year) ?: ?[0-9]"  # A bid without its keyword.
+    r"|\A(?:[0-9]+ )?\S+-[WMR][0-9]+\b",  # 2 Turbo-R10
     re.IGNORECASE,
 )
-_FIRST_WORD = re.compile(r"\W*([^\W\d]+) ?[0-9]* ?(:?)")
+_FIRST_WORD = re.compile(r"\W*(?P<word>[^\W\d]+) ?[0-9]* ?(?P<colon>:?)")
+# What may stand before a condition: "(but if ...".
+_BEFORE_CONDITION = re.compile(r"\A[(* ]*(?:(?:aber|but) )?")
+_PART_OR_AMOUNT = re.compile(r"\b[WMR] ?[0-9]|[0-9][.,'][0-9]{2}")
+# A unit such as "Mio." may follow the figure.
+_ENDS_IN_FIGURE = re.compile(r"[0-9]\S*(?: \w{2,}\.?)?\Z")
 # A mail program wraps at 72 columns or so. A much shorter line was ended on purpose.
 _WRAPPED_FROM = 60
 _MOST_CONTINUATIONS = 4
-_PART_OR_AMOUNT = re.compile(r"\b[WMR] ?[0-9]|[0-9][.,'][0-9]{2}")
+
+
+class _Setting(NamedTuple):
+    """What must be known of a field's sheet, to tell where the field ends."""
+
+    run_together: bool
+    # Whether a field with a keyword comes further down. If none does, a signature may follow.
+    sheet_goes_on: bool
+    as_formerly: bool
 
 
 def meant_keyword(text: str) -> str | None:
-    word = _FIRST_WORD.match(text)
-    if word and (word[2] or word[1].isupper() or re.search("[0-9]", text)):
-        # With words after it, NACHTRAG is only a postscript.
-        is_alone = not text[word.end() :].strip()
-        return near_miss(
-            word[1][:30], (*_KEYWORDS, "NACHTRAG", "ADDENDUM") if is_alone else _KEYWORDS
-        )
-    return None
+    """Returns the keyword that the text's first word is a typo of, or None if there is none."""
+    first = _FIRST_WORD.match(text)
+    if not first:
+        return None
+    may_be_keyword = first["colon"] or first["word"].isupper() or re.search("[0-9]", text)
+    if not may_be_keyword:
+        return None
+    # With words after it, NACHTRAG is only a postscript.
+    is_alone = not text[first.end() :].strip()
+    keywords = (*_KEYWORDS, *ADDENDUM_KEYWORDS) if is_alone else _KEYWORDS
+    return near_miss(first["word"][:_LONGEST_MISTYPED_KEYWORD], keywords)
 
 
 def _is_condition(text: str) -> bool:
-    return (
-        bool(CONDITION.match(re.sub(r"\A[(* ]*(?:(?:aber|but) )?", "", text)))
-        and text[:1].islower()
-    )
+    """Tells whether the text goes on in lower case with a word like "if" or "otherwise"."""
+    return text[:1].islower() and bool(CONDITION.match(_BEFORE_CONDITION.sub("", text)))
 
 
 def looks_like_order(text: str) -> bool:
-    word = _FIRST_WORD.match(text := text[: 2 * MAX_LINE_LENGTH])
-    shouted = bool(word and word[2] and word[1].isupper() and len(word[1]) > 3)
-    return (
-        shouted
-        or _is_condition(text)
-        or bool(meant_keyword(text) or _DEAL_TERMS.search(text) or _ORDER_SHAPE.search(text))
+    """Tells whether stray text was probably meant as an order, and not as prose."""
+    text = text[:_LONGEST_TEXT_JUDGED]
+    first = _FIRST_WORD.match(text)
+    is_written_as_keyword = (
+        first and first["colon"] and first["word"].isupper() and len(first["word"]) > 3
     )
+    if is_written_as_keyword or _is_condition(text) or meant_keyword(text):
+        return True
+    return bool(_DEAL_TERMS.search(text) or _ORDER_SHAPE.search(text))
+
+
+def reads_well(field: Field) -> bool:
+    """Tells whether an order, or a line of an entry, can be read without a fault."""
+    if len(field.raw) > _LONGEST_TEXT_JUDGED:
+        return False
+    try:
+        if field.key in ORDER_TOPICS:
+            orders = read_orders(field.key, field.value)
+            return not any(isinstance(order, UnreadableOrder) for order in orders)
+        if field.key in COMPONENT_KEYS:
+            read_component(field.key, field.value)
+        else:
+            read_points(field.value)
+    except UnreadableError:
+        return False
+    return True
 
 
 def join_continuations(
     fields: list[Field], run_together: bool, *, as_formerly: bool
 ) -> list[Field]:
-    joined: list[Field] = []
-    position = 0
-    while position < len(fields):
-        item, position = fields[position], position + 1
-        # Some mail programs make a paragraph of every line.
-        is_unfinished = item.key in ORDER_TOPICS and not as_formerly and not reads_well(item)
-        following = _strays_below(item, fields[position:], most_apart=2 if is_unfinished else 1)
-        more_follows = any(later.key != STRAY for later in fields[position:])
-        for count in range(len(following), 0, -1) if item.key != STRAY else ():
-            longer = replace(item, raw=" ".join(f.raw for f in (item, *following[:count])).strip())
-            if _continues(item, following[:count], longer, run_together, more_follows):
-                item, position = longer, position + count
-                break
-        is_last = run_together and not more_follows
-        joined.append(_without_tail(item, last=is_last, as_formerly=as_formerly))
-    return joined
+    """Joins to each field the stray lines that continue it, and takes prose off its end."""
+    whole_fields = []
+    index = 0
+    while index < len(fields):
+        field = fields[index]
+        later_fields = fields[index + 1 :]
+        sheet_goes_on = any(later.key != STRAY for later in later_fields)
+        setting = _Setting(run_together, sheet_goes_on, as_formerly)
+        continuation = _continuation_of(field, later_fields, setting)
+        if continuation:
+            field = _joined(field, continuation)
+        whole_fields.append(_without_prose_at_end(field, setting))
+        index += 1 + len(continuation)
+    return whole_fields
 
 
-def _strays_below(item: Field, later: list[Field], most_apart: int) -> list[Field]:
-    strays: list[Field] = []
-    line = item.line
-    for stray in later[:_MOST_CONTINUATIONS]:
-        if stray.key != STRAY or stray.label or not line < stray.line <= line + most_apart:
-            break
-        strays.append(stray)
-        line = stray.line
+def _joined(field: Field, strays: list[Field]) -> Field:
+    return replace(field, raw=" ".join(part.raw for part in (field, *strays)).strip())
+
+
+def _continuation_of(field: Field, later_fields: list[Field], setting: _Setting) -> list[Field]:
+    """Returns as many of the stray lines below a field as continue it."""
+    if field.key == STRAY:
+        return []
+    # Some mail programs make a paragraph of every line, so an unfinished order may skip a gap.
+    may_skip_gap = field.key in ORDER_TOPICS and not setting.as_formerly and not reads_well(field)
+    strays = _strays_below(field, later_fields, most_lines_apart=2 if may_skip_gap else 1)
+    while strays and not _is_continued_by(field, strays, setting):
+        strays.pop()
     return strays
 
 
-def _without_tail(item: Field, *, last: bool, as_formerly: bool) -> Field:
-    """Words after a whole order may be a signature, which must not be logged with the line."""
-    free_text = item.key in (STRAY, *FREE_TEXT, "team", "round")
-    if (
-        free_text
-        or len(item.text) > MAX_LINE_LENGTH
-        or CONDITION.search(item.raw)
-        or reads_well(item)
-    ):
-        return item
-    words = item.raw.split()
-    for count in range(len(words) - (2 if as_formerly else 1), 0, -1):
-        start = replace(item, raw=" ".join(words[:count]))
+def _strays_below(field: Field, later_fields: list[Field], most_lines_apart: int) -> list[Field]:
+    """Returns the stray lines that follow the field closely, one below the other."""
+    strays: list[Field] = []
+    last_line = field.line
+    for later in later_fields[:_MOST_CONTINUATIONS]:
+        is_close_below = last_line < later.line <= last_line + most_lines_apart
+        if later.key != STRAY or later.label or not is_close_below:
+            break
+        strays.append(later)
+        last_line = later.line
+    return strays
+
+
+def _is_continued_by(field: Field, strays: list[Field], setting: _Setting) -> bool:
+    """Tells whether all of these stray lines belong to the field."""
+    if field.key == "press":
+        return setting.run_together and not any(stray.follows_press for stray in strays)
+    if field.key == "address":
+        return _are_prose(strays)
+    if field.key == "contact":
+        return _is_contact_continued_by(field, strays, setting)
+    if field.key in SENDER_KEYS:
+        may_be_unfinished = setting.run_together or not field.value
+        return len(strays) == 1 and may_be_unfinished and _are_prose(strays)
+    if reads_well(_joined(field, strays)):
+        return True
+    return len(strays) == 1 and _is_faulty_rest(field, strays[0].raw, setting)
+
+
+def _are_prose(strays: list[Field]) -> bool:
+    return not any(looks_like_order(stray.raw) for stray in strays)
+
+
+def _is_contact_continued_by(contact: Field, strays: list[Field], setting: _Setting) -> bool:
+    """Tells whether the strays belong to a contact. It is published, so no signature must."""
+    if _is_in_asterisks(_joined(contact, strays).raw):
+        return True
+    if not _are_prose(strays):
+        return False
+    is_wrapped = len(contact.text) >= _WRAPPED_FROM
+    if is_wrapped and len(strays) == 1 and strays[0].raw[0].islower():
+        return True
+    if not setting.sheet_goes_on:
+        return False
+    is_unfinished = setting.run_together or is_wrapped or not contact.raw
+    return is_unfinished or all(stray.indented for stray in strays)
+
+
+def _is_in_asterisks(text: str) -> bool:
+    return text.count("*") == 2 and text.startswith("*") and text.endswith("*")
+
+
+def _is_faulty_rest(order: Field, text: str, setting: _Setting) -> bool:
+    """Tells whether the text belongs to the order above it, though the two cannot be read.
+
+    A condition is rejected with its order, and the terms of an unfinished deal with that deal.
+    """
+    is_condition_within_sheet = setting.sheet_goes_on and CONDITION.match(text.lstrip("(* "))
+    if order.value and (_is_condition(text) or is_condition_within_sheet):
+        return True
+    is_unfinished_deal = order.key == "deal" and not reads_well(order)
+    return is_unfinished_deal and bool(_DEAL_TERMS.search(text))
+
+
+def _without_prose_at_end(field: Field, setting: _Setting) -> Field:
+    """Takes off the words after a whole order. They may be a signature, which must not be logged.
+
+    A mask takes their place, so that the line is still rejected. But the order stands if the words
+    are a farewell, or if the line breaks are lost and they are simply the rest of the mail.
+    """
+    if not _may_end_in_prose(field):
+        return field
+    ends_mail = setting.run_together and not setting.sheet_goes_on
+    words = field.raw.split()
+    fewest_words_taken_off = 2 if setting.as_formerly else 1
+    for count in range(len(words) - fewest_words_taken_off, 0, -1):
+        order = replace(field, raw=" ".join(words[:count]))
         tail = " ".join(words[count:])
-        if not (start.value and reads_well(start)):
+        if not (order.value and reads_well(order)):
             continue
-        if as_formerly:
+        if setting.as_formerly:
             is_prose = tail[0].isalpha()
-        elif _ends_in_figure(start) and _is_farewell(tail):
-            return start
+        elif not _is_complete(order):
+            continue
+        elif _is_farewell(tail):
+            return order
         else:
-            is_prose = _ends_in_figure(start) and _is_prose(tail, is_letter=last)
+            is_prose = _is_prose(tail, ends_mail)
         if is_prose:
-            # Where the line breaks are lost, that is simply the letter going on.
-            return start if last else replace(start, raw=f"{start.raw} {MASK}")
-    return item
+            return order if ends_mail else replace(order, raw=f"{order.raw} {MASK}")
+    return field
 
 
-def _ends_in_figure(order: Field) -> bool:
-    """A blank form's `W  M  R` reads well too, but what follows it is its first amount."""
-    return order.key == "standing" or bool(re.search(r"[0-9]\S*(?: \w{2,}\.?)?\Z", order.raw))
+def _may_end_in_prose(field: Field) -> bool:
+    """Tells whether the field is an order that cannot be read, and not for a plainer reason."""
+    if field.key in (STRAY, *FREE_TEXT_KEYS, "team", "round"):
+        return False
+    if len(field.text) > MAX_LINE_LENGTH or CONDITION.search(field.raw):
+        return False
+    return not reads_well(field)
+
+
+def _is_complete(order: Field) -> bool:
+    """Tells whether an order that reads well has come to its end, which is mostly a figure.
+
+    A blank form's `W  M  R` reads well too, but what follows it is its first amount.
+    """
+    return order.key == "standing" or bool(_ENDS_IN_FIGURE.search(order.raw))
 
 
 def _is_farewell(tail: str) -> bool:
-    return is_closing(tail) or (after_farewell(tail) != tail and not _PART_OR_AMOUNT.search(tail))
+    """Tells whether the words after an order are a farewell, and hold no more of an order."""
+    if is_closing(tail):
+        return True
+    starts_with_farewell = after_farewell(tail) != tail
+    return starts_with_farewell and not _PART_OR_AMOUNT.search(tail)
 
 
-def _is_prose(tail: str, *, is_letter: bool) -> bool:
+def _is_prose(tail: str, ends_mail: bool) -> bool:
     """Tells a name or a sentence from the rest of a faulty order, which is logged as typed."""
     if CONTACT_DETAILS.search(tail):
         return True
@@ -150,63 +279,4 @@ def _is_prose(tail: str, *, is_letter: bool) -> bool:
         return False
     if starts_with_kind(tail) or _PART_OR_AMOUNT.search(tail):
         return False
-    return is_letter or len(words) > 2 or has_only_capitals(tail)
-
-
-def _continues(
-    item: Field, strays: list[Field], longer: Field, run_together: bool, more_follows: bool
-) -> bool:
-    free_text = not any(looks_like_order(stray.raw) for stray in strays)
-    if item.key == "press":
-        return run_together and not any(stray.follows_press for stray in strays)
-    if item.key == "address":
-        return free_text
-    if item.key == "contact":
-        if _is_in_asterisks(longer.raw):
-            return True
-        return free_text and _continues_contact(item, strays, run_together, more_follows)
-    if item.key in (*PERSONAL, "team", "round"):
-        return len(strays) == 1 and (run_together or not item.value) and free_text
-    if reads_well(longer):
-        return True
-    return len(strays) == 1 and _is_faulty_rest(item, strays[0].raw, more_follows)
-
-
-def _is_in_asterisks(text: str) -> bool:
-    return text.count("*") == 2 and text[0] == text[-1] == "*"
-
-
-def _continues_contact(
-    contact: Field, strays: list[Field], run_together: bool, more_follows: bool
-) -> bool:
-    """A contact is published, so a name under the last line must not slip into it."""
-    wrapped = len(contact.text) >= _WRAPPED_FROM
-    if wrapped and len(strays) == 1 and strays[0].raw[0].islower():
-        return True
-    if not more_follows:
-        return False
-    return run_together or wrapped or not contact.raw or all(stray.indented for stray in strays)
-
-
-def _is_faulty_rest(order: Field, text: str, more_follows: bool) -> bool:
-    """A condition falls with its order, and the terms of an unfinished deal with that deal."""
-    is_condition = _is_condition(text) or (more_follows and CONDITION.match(text.lstrip("(* ")))
-    if is_condition and order.value:
-        return True
-    return order.key == "deal" and not reads_well(order) and bool(_DEAL_TERMS.search(text))
-
-
-def reads_well(item: Field) -> bool:
-    if len(item.raw) > 2 * MAX_LINE_LENGTH:
-        return False
-    try:
-        if item.key in ORDER_TOPICS:
-            orders = read_orders(item.key, item.value)
-            return not any(isinstance(order, UnreadableOrder) for order in orders)
-        if len(item.key) == 1:
-            read_component(item.key, item.value)
-        else:
-            read_points(item.value)
-    except UnreadableError:
-        return False
-    return True
+    return ends_mail or len(words) > 2 or has_only_capitals(tail)
