@@ -9,33 +9,44 @@ from events.base import Term
 from ledger.files.toml_file import M, TomlTable
 
 
-def _annotation(field: inspect.Type) -> Any:
-    if isinstance(field, inspect.BoolType):
-        return bool
-    if isinstance(field, inspect.IntType):
-        return Annotated[int, Field(ge=field.ge, le=field.le)]
-    if isinstance(field, inspect.VarTupleType):
-        bounds = Field(min_length=field.min_length, max_length=field.max_length)
-        return Annotated[list[_annotation(field.item_type)], bounds]  # type: ignore[misc]
-    if isinstance(field, inspect.LiteralType):
-        # `performance = 1996` can only mean "1996".
-        return Annotated[Literal[field.values], BeforeValidator(str)]
-    raise TypeError(f"a house rule cannot be of the type {field}")
+class _RulesTable(TomlTable):
+    topic = "rules"
 
 
 def rules_table(house_rules: type[Term]) -> type[TomlTable]:
-    rules: Any = inspect.type_info(house_rules)
-    fields: dict[str, Any] = {field.name: (_annotation(field.type), None) for field in rules.fields}
-    return create_model("RulesTable", __base__=TomlTable, **fields)
+    """Returns the model of a table that can set any of these house rules."""
+    struct: Any = inspect.type_info(house_rules)
+    fields: dict[str, Any] = {}
+    for rule in struct.fields:
+        default = list(rule.default) if isinstance(rule.default, tuple) else rule.default
+        fields[rule.name] = (_pydantic_type(rule.type), default)
+    return create_model("RulesTable", __base__=_RulesTable, **fields)
 
 
 def with_rules_table(model: type[M], house_rules: type[Term]) -> type[M]:
+    """Returns a subclass of `model` whose key `rules` is the table of these house rules."""
     table = rules_table(house_rules)
     return create_model(model.__name__, __base__=model, rules=(table, table()))
 
 
-def settings_in(rules: TomlTable) -> dict[str, Any]:
+def settings_in(table: TomlTable) -> dict[str, Any]:
+    """Returns the keys that the file gives in this table. Lists become tuples, as in an event."""
     return {
         name: tuple(value) if isinstance(value, list) else value
-        for name, value in rules.model_dump(exclude_unset=True).items()
+        for name, value in table.model_dump(exclude_unset=True).items()
     }
+
+
+def _pydantic_type(rule_type: inspect.Type) -> Any:
+    """Returns the annotation by which pydantic checks what msgspec checks for this type."""
+    if isinstance(rule_type, inspect.BoolType):
+        return bool
+    if isinstance(rule_type, inspect.IntType):
+        return Annotated[int, Field(ge=rule_type.ge, le=rule_type.le)]
+    if isinstance(rule_type, inspect.VarTupleType):
+        bounds = Field(min_length=rule_type.min_length, max_length=rule_type.max_length)
+        return Annotated[list[_pydantic_type(rule_type.item_type)], bounds]  # type: ignore[misc]
+    if isinstance(rule_type, inspect.LiteralType):
+        # `performance = 1996` can only mean "1996".
+        return Annotated[Literal[rule_type.values], BeforeValidator(str)]
+    raise TypeError(f"a house rule cannot be of the type {rule_type}")

@@ -1,8 +1,7 @@
 """A league's setup: house rules, sponsors, and the drivers that it has already; and its notices."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import asdict, replace
 from pydantic import Field
@@ -12,26 +11,34 @@ from events.formula_de import league
 from events.formula_de.terms import MAX_DRIVERS, PARTS, SPONSORS, HouseRules, Part
 from events.languages import Language
 from events.names import name_key, registered
-from events.tabletop import SETUP
+from events.tabletop import SETUP, RulesAnnounced
 from ledger.core.game import Notice, RoundInputs
+from ledger.files.faults import Key
 from ledger.files.given import GivenFile
-from ledger.files.house_rules import settings_in
-from ledger.files.toml_file import Text, TomlFile, TomlTable, Words
+from ledger.files.house_rules import settings_in, with_rules_table
+from ledger.files.toml_file import TomlFile, TomlTable
+from ledger.files.toml_values import Text, Words
 from ledger.formula_de.rules.members import is_npc_name
-from ledger.tabletop.notice import Changes, NoticeKeys, read_notice
+from ledger.tabletop.notice import NoticeKeys
 from ledger.tabletop.setup import Name, TableSetup, check_distinct, opening
 from projections.formula_de.state.model import State
+from projections.formula_de.wording import LeagueWording
+from projections.hosting.wording.files import file_wording
 
 _Count = Annotated[int, Field(ge=0, le=9999)]
 _Positive = Annotated[int, Field(ge=1, le=9999)]
 
 
 class Price(TomlTable):
+    topic = "price"
+
     races: _Positive
     xp: _Count
 
 
 class Sponsor(TomlTable):
+    topic = "sponsor"
+
     name: Name
     category: Words
     prices: Annotated[list[Price], Field(min_length=1, max_length=20)]
@@ -41,6 +48,8 @@ class Sponsor(TomlTable):
 
 
 class Driver(TomlTable):
+    topic = "driver"
+
     name: Name
     xp: _Count = 0
     rank: _Positive | None = None
@@ -50,6 +59,8 @@ class Driver(TomlTable):
 
 
 class Setup(TableSetup):
+    topic = "league"
+
     lang: Language = "en"
     season: _Positive = 1
     sponsor: list[Sponsor] = []
@@ -57,83 +68,121 @@ class Setup(TableSetup):
 
 
 class LeagueNotice(NoticeKeys):
+    topic = "league_notice"
+
     sponsor: list[Sponsor] | None = None
 
 
-def _completed(before: HouseRules, settings: Changes, file: TomlFile) -> Changes:
-    """Unless it is given, the first discard follows the length of the season."""
-    rules = replace(before, **settings)
-    latest = rules.races - rules.discards + 1
-    if settings.keys() & {"races", "discards"}:
-        settings = settings | {"first_discard": settings.get("first_discard", latest)}
-        rules = replace(before, **settings)
-    if rules.discards >= rules.races:
-        file.fault(("rules", "discards"), f"set it to less than the season's {rules.races} races.")
-    elif rules.discards and not 1 < rules.first_discard <= latest:
-        file.fault(("rules", "first_discard"), f"expected a race from 2 to {latest}.")
-    if sum(rules.stock_car) < rules.least_per_part * len(PARTS):
-        file.fault(("rules", "least_per_part"), "no car could be built with so few wear points.")
-    return settings
+def read_setup(given: GivenFile | None) -> RoundInputs:
+    """Returns the events that start a league, or raises the faults of its setup."""
+    file = TomlFile(given, file_wording(LeagueWording))
+    setup = file.load(with_rules_table(Setup, HouseRules))
+    return opening(setup, file, _game_events(setup, file))
 
 
-def _sponsors(tables: list[Sponsor], file: TomlFile) -> Iterator[league.Sponsor]:
-    check_distinct(file, "sponsor", [sponsor.name for sponsor in tables])
-    if (count := len(tables)) not in (0, SPONSORS):
-        file.fault(("sponsor",), f"a d20 picks the sponsor, so list 20 or none, not {count}.")
-    categories: dict[str, str] = {}
-    for index, own in enumerate(tables):
-        prices = tuple(league.Price(price.races, price.xp) for price in own.prices)
-        if len({price.races for price in prices}) < len(prices):
-            file.fault(("sponsor", index, "prices"), "a number of races has two prices.")
-        category = categories.setdefault(name_key(own.category), own.category)
-        yield league.Sponsor(own.name, category, prices, own.benefit, own.extra, own.pit_bonus)
+def read_league_notice(
+    state: State, given: GivenFile, reason: str, objection: str | None
+) -> Notice:
+    """Reads a notice, which can change house rules and replace the sponsors.
+
+    `objection` says why neither can change now, and is None if they can.
+    """
+    file = TomlFile(given, file_wording(LeagueWording))
+    keys = file.load(with_rules_table(LeagueNotice, HouseRules))
+    events: list[Event] = []
+    if changes := settings_in(keys.rules):
+        if objection:
+            file.fault(("rules",), objection)
+        changes = _with_first_discard(changes, state.rules)
+        _check_rules(replace(state.rules, **changes), file)
+        events.append(RulesAnnounced(state.open_round, changes, reason))
+    if keys.sponsor is not None:
+        if objection:
+            file.fault(("sponsor",), objection)
+        sponsors = tuple(_spelt_as_before(new, state) for new in _sponsors(keys.sponsor, file))
+        events.append(league.SponsorsAnnounced(state.open_round, sponsors, reason))
+    return Notice(file, keys, RoundInputs(events))
 
 
-def _drivers(setup: Setup, file: TomlFile) -> Iterator[Event]:
-    check_distinct(file, "driver", [driver.name for driver in setup.driver])
-    categories = {sponsor.name: name_key(sponsor.category) for sponsor in setup.sponsor}
-    for index, own in enumerate(setup.driver):
-        if is_npc_name(own.name):
-            file.fault(("driver", index, "name"), f"{own.name} is the name of an automatic car.")
-        yield league.DriverJoined(
-            own.name, own.xp, own.rank, own.last_season, own.missed, rule=SETUP
-        )
-        held: set[str] = set()
-        for typed, races in own.deals.items():
-            if not (sponsor := registered(typed, categories)):
-                file.fault(("driver", index, "deals"), f"no [[sponsor]] is named {typed}.")
-            elif categories[sponsor] in held:
-                file.fault(("driver", index, "deals"), "a driver has one sponsor per category.")
-            else:
-                held.add(categories[sponsor])
-                yield league.DealSigned(own.name, sponsor, races, races, rule=SETUP)
-
-
-def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
-    settings = _completed(HouseRules(), settings_in(setup.rules), file)
-    yield league.RulesSet(HouseRules(**settings), rule=SETUP)
+def _game_events(setup: Setup, file: TomlFile) -> Iterator[Event]:
+    """Yields the house rules, the season, the sponsors and the drivers, and notes their faults."""
+    rules = HouseRules(**_with_first_discard(settings_in(setup.rules), HouseRules()))
+    _check_rules(rules, file)
+    yield league.RulesSet(rules, rule=SETUP)
     yield league.SeasonBegan(setup.season, rule=SETUP)
     for sponsor in _sponsors(setup.sponsor, file):
         yield league.SponsorListed(**asdict(sponsor), rule=SETUP)
     yield from _drivers(setup, file)
 
 
-read_setup = partial(opening, model=Setup, house_rules=HouseRules, own_events=_events)
+def _with_first_discard(changes: dict[str, Any], before: HouseRules) -> dict[str, Any]:
+    """Returns the changes, with a first discard that fits them if they do not name one."""
+    changes_the_season = "races" in changes or "discards" in changes
+    if "first_discard" in changes or not changes_the_season:
+        return changes
+    return changes | {"first_discard": _latest_first_discard(replace(before, **changes))}
 
 
-def read_league_notice(
-    state: State, given: GivenFile, reason: str, objection: str | None
-) -> Notice:
-    completed = partial(_completed, state.rules)
-    file, keys, own = read_notice(state, given, reason, objection, LeagueNotice, completed)
-    if not isinstance(keys, LeagueNotice) or keys.sponsor is None:
-        return Notice(file, keys, own)
-    if objection:
-        file.fault(("sponsor",), objection)
-    # Deals go by a sponsor's name, so one that stays keeps its spelling.
-    sponsors = tuple(
-        replace(listed, sponsor=registered(listed.sponsor, state.sponsors) or listed.sponsor)
-        for listed in _sponsors(keys.sponsor, file)
-    )
-    announced = league.SponsorsAnnounced(state.open_round, sponsors, reason)
-    return Notice(file, keys, RoundInputs([*own.events, announced]))
+def _latest_first_discard(rules: HouseRules) -> int:
+    """Returns the last race at which discards can begin, if each later race adds one."""
+    return rules.races - rules.discards + 1
+
+
+def _check_rules(rules: HouseRules, file: TomlFile) -> None:
+    """Notes a fault for each house rule that does not fit the others."""
+    latest = _latest_first_discard(rules)
+    if rules.discards >= rules.races:
+        file.refuse(("rules", "discards"), "setup.too_many_discards", races=rules.races)
+    elif rules.discards and not 1 < rules.first_discard <= latest:
+        file.refuse(("rules", "first_discard"), "setup.first_discard", latest=latest)
+    if sum(rules.stock_car) < rules.least_per_part * len(PARTS):
+        file.refuse(("rules", "least_per_part"), "setup.too_few_wear_points")
+
+
+def _sponsors(tables: list[Sponsor], file: TomlFile) -> Iterator[league.Sponsor]:
+    """Yields the sponsors, and notes their faults. A category is spelt as where it first stands."""
+    check_distinct(file, "sponsor", [table.name for table in tables])
+    if tables and len(tables) != SPONSORS:
+        file.refuse(("sponsor",), "setup.sponsor_count", count=len(tables))
+    spellings: dict[str, str] = {}
+    for index, table in enumerate(tables):
+        prices = tuple(league.Price(price.races, price.xp) for price in table.prices)
+        if len({price.races for price in prices}) < len(prices):
+            file.refuse(("sponsor", index, "prices"), "setup.two_prices")
+        category = spellings.setdefault(name_key(table.category), table.category)
+        yield league.Sponsor(
+            table.name, category, prices, table.benefit, table.extra, table.pit_bonus
+        )
+
+
+def _spelt_as_before(new: league.Sponsor, state: State) -> league.Sponsor:
+    """Returns the sponsor with the spelling that the league has for it, since deals go by name."""
+    known_name = registered(new.sponsor, state.sponsors)
+    return replace(new, sponsor=known_name) if known_name else new
+
+
+def _drivers(setup: Setup, file: TomlFile) -> Iterator[Event]:
+    """Yields each driver with his running deals, and notes their faults."""
+    check_distinct(file, "driver", [driver.name for driver in setup.driver])
+    for index, driver in enumerate(setup.driver):
+        if is_npc_name(driver.name):
+            file.refuse(("driver", index, "name"), "setup.npc_name", name=driver.name)
+        yield league.DriverJoined(
+            driver.name, driver.xp, driver.rank, driver.last_season, driver.missed, rule=SETUP
+        )
+        yield from _deals(driver, setup.sponsor, file, ("driver", index, "deals"))
+
+
+def _deals(driver: Driver, sponsors: list[Sponsor], file: TomlFile, key: Key) -> Iterator[Event]:
+    """Yields a driver's running deals, and notes a fault at `key` for each that he cannot have."""
+    category_of = {sponsor.name: name_key(sponsor.category) for sponsor in sponsors}
+    held_categories: set[str] = set()
+    for typed_name, races in driver.deals.items():
+        sponsor = registered(typed_name, category_of)
+        if not sponsor:
+            file.refuse(key, "setup.no_such_sponsor", table="[[sponsor]]", name=typed_name)
+        elif category_of[sponsor] in held_categories:
+            file.refuse(key, "setup.category_twice")
+        else:
+            held_categories.add(category_of[sponsor])
+            yield league.DealSigned(driver.name, sponsor, races, races, rule=SETUP)

@@ -1,6 +1,5 @@
-"""private/post.toml; see docs/post.md."""
+"""Reads and writes private/post.toml, the settings of `post`. docs/keys.md lists its keys."""
 
-from contextlib import suppress
 from datetime import tzinfo
 from ipaddress import ip_address
 from typing import Annotated, Any, Self
@@ -9,8 +8,9 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, model_validator
 
 from events.errors import PitbookError
-from ledger.files.given import GivenFile, read_file
-from ledger.files.toml_file import Text, TomlFile, TomlTable, Words
+from ledger.files.given import GivenFile, GivenKeys, read_file
+from ledger.files.toml_file import TomlFile, TomlTable
+from ledger.files.toml_values import BadValueError, Text, Words
 from ledger.mail.accounts import Security
 from ledger.mail.addresses import mail_addresses
 from ledger.store.folder import POST_SETTINGS, Folder
@@ -22,32 +22,39 @@ PORTS: dict[str, dict[Security, int]] = {
     "imap": {"ssl": 993, "starttls": 143, "none": 143},
     "smtp": {"ssl": 465, "starttls": 587, "none": 25},
 }
+# A server on one of these ports begins without encryption, and is then asked for it.
+_STARTTLS_PORTS = (143, 587, 25)
 
 
-def _address(text: str) -> str:
-    if len(found := mail_addresses(text)) != 1:
-        raise ValueError("expected one mail address, like gm@example.org")
-    return found[0]
+def _one_address(text: str) -> str:
+    """Returns the one mail address that the text must hold."""
+    addresses = mail_addresses(text)
+    if len(addresses) != 1:
+        raise BadValueError("toml.post.address")
+    return addresses[0]
 
 
-def _zone(name: str) -> str:
+def _checked_time_zone(name: str) -> str:
     try:
         ZoneInfo(name)
     except (LookupError, ValueError, OSError):
-        raise ValueError('expected a time zone like "Europe/Berlin"') from None
+        raise BadValueError("toml.post.time_zone") from None
     return name
 
 
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
+def _is_this_computer(host: str) -> bool:
+    try:
         return ip_address(host).is_loopback
-    return host.lower() == "localhost"
+    except ValueError:
+        return host.lower() == "localhost"
 
 
-Address = Annotated[str, AfterValidator(_address)]
+Address = Annotated[str, AfterValidator(_one_address)]
 
 
 class Server(TomlTable):
+    topic = "server"
+
     host: Words
     port: Annotated[int, Field(ge=1, le=65535)] | None = None
     user: Text = ""
@@ -56,52 +63,67 @@ class Server(TomlTable):
 
     @model_validator(mode="before")
     @classmethod
-    def _has_no_password(cls, table: Any) -> Any:
+    def _refuse_password(cls, table: Any) -> Any:
         if isinstance(table, dict) and "password" in table:
-            raise ValueError(
-                "a password belongs in no file. Delete that line, and run `pitbook post --setup`"
-            )
+            raise BadValueError("toml.post.password")
         return table
 
     @model_validator(mode="after")
-    def _is_safe(self) -> Self:
-        if self.security == "none" and not _is_loopback(self.host):
-            raise ValueError('security = "none" would send your password openly over the network')
+    def _require_encryption(self) -> Self:
+        if self.security == "none" and not _is_this_computer(self.host):
+            raise BadValueError("toml.post.unencrypted")
         return self
 
     def route(self, protocol: str) -> tuple[int, Security]:
-        """Each follows from the other, where only one is given."""
-        ports = PORTS[protocol]
-        security = self.security or ("starttls" if self.port in (143, 587, 25) else "ssl")
-        return self.port or ports[security], security
+        """Returns the port and the security for "imap" or "smtp".
+
+        Where the file gives only one of them, the other follows from it.
+        """
+        security = self.security
+        if security is None:
+            security = "starttls" if self.port in _STARTTLS_PORTS else "ssl"
+        if self.port is None:
+            return PORTS[protocol][security], security
+        return self.port, security
 
 
 class Imap(Server):
+    topic = "imap"
+
     folder: Words = "INBOX"
 
 
 class Schedule(TomlTable):
+    topic = "schedule"
+
     round_days: Annotated[float, Field(ge=0.01, le=366)] = 14
     remind_days: Annotated[float, Field(ge=0, le=366)] = 2
     resolve: bool = False
-    time_zone: Annotated[str, AfterValidator(_zone)] = ""
+    time_zone: Annotated[str, AfterValidator(_checked_time_zone)] = ""
 
     @property
     def zone(self) -> tzinfo | None:
+        """Returns the time zone of the deadlines, or None for that of this computer."""
         return ZoneInfo(self.time_zone) if self.time_zone else None
 
 
 class SiteTable(TomlTable):
+    topic = "site"
+
     folder: Annotated[str, Field(min_length=1)]
     upload: list[str] = []
     tools: bool | None = None
 
 
 class BeaconTable(TomlTable):
+    topic = "beacon"
+
     relay: Text = ""
 
 
 class Settings(TomlTable):
+    topic = "post"
+
     address: Address
     report_to: Address = ""
     imap: Imap
@@ -112,16 +134,17 @@ class Settings(TomlTable):
 
     @property
     def master_address(self) -> str:
-        """Where the letters to the game master go."""
+        """Returns the address to which the letters for the game master go."""
         return self.report_to or self.address
 
     @property
     def user(self) -> str:
-        """The mailbox's. It is also the one for sending, unless [smtp] names another."""
+        """Returns the mailbox's user name. It serves for sending too, unless [smtp] has its own."""
         return self.imap.user or self.address
 
 
 def read_settings(folder: Folder, say: Wording = ENGLISH) -> Settings:
+    """Returns the campaign's settings, or raises if post.toml is missing or faulty."""
     folder.require_private()
     if not folder.post_settings.exists():
         raise PitbookError(f"There is no {folder.post_settings} yet.").remedied_by("post_setup")
@@ -129,7 +152,7 @@ def read_settings(folder: Folder, say: Wording = ENGLISH) -> Settings:
 
 
 def in_effect(settings: Settings) -> dict[str, Any]:
-    """Every setting with the value that counts, where the file leaves it out too."""
+    """Returns every setting with the value that counts, also where the file leaves it out."""
     values = settings.model_dump(exclude_none=True)
     for protocol, server in (("imap", settings.imap), ("smtp", settings.smtp)):
         port, security = server.route(protocol)
@@ -139,12 +162,17 @@ def in_effect(settings: Settings) -> dict[str, Any]:
 
 
 def as_file(settings: dict[str, Any]) -> GivenFile:
-    """Raises unless they can be read back."""
-    tables = {"": {key: own for key, own in settings.items() if not isinstance(own, dict)}}
-    tables |= {f"\n[{key}]": own for key, own in settings.items() if isinstance(own, dict)}
-    lines = ["# The settings of `pitbook post`. The password is not in here."]
-    for heading, table in tables.items():
-        lines += [heading, *(f"{key} = {setting(value)}" for key, value in table.items())]
-    file = GivenFile(POST_SETTINGS, "\n".join([*lines, ""]).encode(errors="replace"))
+    """Returns the settings as the content of post.toml, or raises their faults."""
+    plain_lines = []
+    table_lines = []
+    for name, value in settings.items():
+        if isinstance(value, dict):
+            table_lines += ["", f"[{name}]"]
+            table_lines += [f"{key} = {setting(inner)}" for key, inner in value.items()]
+        else:
+            plain_lines.append(f"{name} = {setting(value)}")
+    heading = "# The settings of `pitbook post`. The password is not in here."
+    text = "\n".join([heading, "", *plain_lines, *table_lines, ""])
+    file = GivenKeys(POST_SETTINGS, text.encode(errors="replace"))
     TomlFile(file).load(Settings)
     return file

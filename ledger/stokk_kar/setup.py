@@ -1,20 +1,24 @@
 """The setup of Stokk Kar: its one house rule, and teams."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from events.base import Event
 from events.stokk_kar.outcomes import RulesSet
 from events.stokk_kar.terms import Advantage, Build, Drawback, HouseRules, Role, Weapon, Weight
 from events.tabletop import SETUP
-from ledger.files.house_rules import settings_in
+from ledger.core.game import RoundInputs
+from ledger.files.given import GivenFile
+from ledger.files.house_rules import settings_in, with_rules_table
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.stokk_kar.rules.teams import built
-from ledger.tabletop.setup import Name, TableSetup, check_distinct, judged, opening
+from ledger.tabletop.setup import Name, TableSetup, check_distinct, illegal_as_fault, opening
+from projections.hosting.wording.files import file_wording
 from projections.stokk_kar.wording import StokkKarWording
 
 
 class Team(TomlTable):
+    topic = "team"
+
     name: Name
     weight: Weight
     weapon: Weapon
@@ -23,18 +27,32 @@ class Team(TomlTable):
     drawbacks: list[Drawback] = []
     second: Weapon | None = None
 
+    def as_build(self) -> Build:
+        return Build(
+            weight=self.weight,
+            weapon=self.weapon,
+            crew=tuple(self.crew),
+            advantages=tuple(self.advantages),
+            drawbacks=tuple(self.drawbacks),
+            second=self.second,
+        )
+
 
 class Setup(TableSetup):
     team: list[Team] = []
 
 
-def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
+def read_setup(given: GivenFile | None) -> RoundInputs:
+    """Returns the events that start a campaign, or raises the faults of its setup."""
+    file = TomlFile(given, file_wording(StokkKarWording))
+    setup = file.load(with_rules_table(Setup, HouseRules))
+    return opening(setup, file, _game_events(setup, file))
+
+
+def _game_events(setup: Setup, file: TomlFile) -> Iterator[Event]:
+    """Yields the house rules and the teams, and notes each team that the rules do not allow."""
     yield RulesSet(HouseRules(**settings_in(setup.rules)), rule=SETUP)
     check_distinct(file, "team", [team.name for team in setup.team])
     for index, team in enumerate(setup.team):
-        parts = settings_in(team)
-        with judged(file, ("team", index), StokkKarWording):
-            yield built(parts.pop("name"), Build(**parts))
-
-
-read_setup = partial(opening, model=Setup, house_rules=HouseRules, own_events=_events)
+        with illegal_as_fault(file, ("team", index), StokkKarWording):
+            yield built(team.name, team.as_build())

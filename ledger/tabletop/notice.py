@@ -1,8 +1,5 @@
 """The file that `announce` takes in a table game."""
 
-from collections.abc import Callable
-from typing import Any
-
 from events.tabletop import RulesAnnounced
 from ledger.core.game import Notice, RoundInputs
 from ledger.files.announcement import AnnouncementKeys
@@ -13,27 +10,23 @@ from projections.tabletop.state import TableState
 
 
 class NoticeKeys(AnnouncementKeys):
-    # `read_notice` gives it the game's own keys.
+    topic = "notice"
+    tables_of_changes = ("rules",)
+
+    # `with_rules_table` gives it the game's own keys.
     rules: TomlTable = TomlTable()
 
 
-Changes = dict[str, Any]
+def read_notice(state: TableState, given: GivenFile, reason: str, objection: str | None) -> Notice:
+    """Reads a notice, which can change house rules. Those that it leaves out stay as they are.
 
-
-def read_notice(
-    state: TableState,
-    given: GivenFile,
-    reason: str,
-    objection: str | None,
-    model: type[NoticeKeys] = NoticeKeys,
-    completed: Callable[[Changes, TomlFile], Changes] = lambda changes, _: changes,
-) -> Notice:
-    """`objection` says why the house rules cannot change now. Keys that are left out stay."""
+    `objection` says why the house rules cannot change now, and is None if they can.
+    """
     file = TomlFile(given)
-    keys = file.load(with_rules_table(model, type(state.rules)))
-    if not (changes := settings_in(keys.rules)):
+    keys = file.load(with_rules_table(NoticeKeys, type(state.rules)))
+    changes = settings_in(keys.rules)
+    if not changes:
         return Notice(file, keys, RoundInputs())
     if objection:
         file.fault(("rules",), objection)
-    event = RulesAnnounced(state.open_round, completed(changes, file), reason)
-    return Notice(file, keys, RoundInputs([event]))
+    return Notice(file, keys, RoundInputs([RulesAnnounced(state.open_round, changes, reason)]))

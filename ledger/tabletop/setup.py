@@ -1,69 +1,90 @@
 """What the setup files of all table games have in common."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, WithJsonSchema
 
-from events.base import Event, Term
+from events.base import Event
 from events.common import CampaignStarted, RoundAnnounced
 from events.errors import IllegalActionError
 from events.languages import LANGUAGES, Language
 from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.core.game import RoundInputs
-from ledger.files.given import GivenFile
-from ledger.files.house_rules import with_rules_table
-from ledger.files.toml_file import Key, TomlFile, TomlTable, Words
-from ledger.tabletop.names import new_name
+from ledger.files.faults import Key
+from ledger.files.text import one_line, plain_punctuation
+from ledger.files.toml_file import TomlFile, TomlTable
+from ledger.files.toml_values import BadValueError, Words, described_as_name
+from ledger.tabletop.names import MAX_NAME_LENGTH, new_name
 from projections.core.sentences import refusal
 from projections.core.wording import Wording
 
-Name = Annotated[str, AfterValidator(new_name)]
+# A message quotes no more than this of a name that it refuses.
+_MOST_CHARACTERS_QUOTED = 60
 
 
-def _common(lang: Language) -> Language:
+def _checked_name(typed: str) -> str:
+    try:
+        return new_name(typed)
+    except ValueError as error:
+        quoted = repr(plain_punctuation(one_line(typed))[:_MOST_CHARACTERS_QUOTED])
+        raise BadValueError("setup.name", limit=MAX_NAME_LENGTH, name=quoted) from error
+
+
+def _require_common_language(lang: Language) -> Language:
     if lang not in LANGUAGES:
-        raise ValueError(f"this game speaks {' and '.join(LANGUAGES)}")
+        raise BadValueError("setup.language")
     return lang
 
 
+Name = Annotated[str, AfterValidator(_checked_name), described_as_name(MAX_NAME_LENGTH)]
+# The type is that of all languages, so that a game which speaks more of them can lift the check.
+_CommonLanguage = Annotated[
+    Language,
+    AfterValidator(_require_common_language),
+    WithJsonSchema({"type": "string", "enum": list(LANGUAGES)}),
+]
+
+
 class TableSetup(TomlTable):
+    """The keys that the setup of every table game has."""
+
+    topic = "setup"
+
     name: Words = "Club"
-    lang: Annotated[Language, AfterValidator(_common)] = "en"
+    lang: _CommonLanguage = "en"
     dice: DiceMode = "seed"
-    # `opening` gives it the game's own keys.
+    # `with_rules_table` gives it the game's own keys.
     rules: TomlTable = TomlTable()
 
 
-M = TypeVar("M", bound=TableSetup)
-
-
-def opening(
-    given: GivenFile | None,
-    model: type[M],
-    house_rules: type[Term],
-    own_events: Callable[[M, TomlFile], Iterable[Event]],
-) -> RoundInputs:
-    file = TomlFile(given)
-    setup = file.load(with_rules_table(model, house_rules))
-    events: list[Event] = [CampaignStarted(setup.name, setup.lang), TableLaid(setup.dice)]
-    events += own_events(setup, file)
+def opening(setup: TableSetup, file: TomlFile, game_events: Iterable[Event]) -> RoundInputs:
+    """Returns the events of a campaign's first commit, or raises the faults of its setup."""
+    # A game notes faults while it yields its events, so this comes first.
+    events = [
+        CampaignStarted(setup.name, setup.lang),
+        TableLaid(setup.dice),
+        *game_events,
+        RoundAnnounced("1", rule=SETUP),
+    ]
     file.raise_faults()
-    return RoundInputs([*events, RoundAnnounced("1", rule=SETUP)])
+    return RoundInputs(events)
 
 
 def check_distinct(file: TomlFile, table: str, names: Sequence[str]) -> None:
+    """Notes a fault at each repeat of `[[table]]` that has the name of an earlier one."""
     for index, name in enumerate(names):
         if registered(name, names[:index]):
-            file.fault((table, index, "name"), f"{name} is listed twice.")
+            file.refuse((table, index, "name"), "setup.listed_twice", name=name)
 
 
 @contextmanager
-def judged(file: TomlFile, key: Key, wording: type[Wording]) -> Iterator[None]:
-    """What the rules would refuse as an action is a fault of the file here."""
+def illegal_as_fault(file: TomlFile, key: Key, game_wording: type[Wording]) -> Iterator[None]:
+    """Notes a fault at that key if the rules refuse what is done inside the `with`."""
     try:
         yield
     except IllegalActionError as error:
-        file.fault(key, refusal(error, wording("en")))
+        causes = {lang: refusal(error, game_wording(lang)) for lang in game_wording.languages}
+        file.fault(key, causes[file.say.lang], causes)

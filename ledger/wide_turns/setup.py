@@ -1,10 +1,9 @@
 """The setup of wide turns: the pieces that stand on the grid from the start."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from events.base import Event
 from events.names import registered
@@ -12,31 +11,53 @@ from events.tabletop import SETUP
 from events.wide_turns import actions
 from events.wide_turns.outcomes import RiderAdded
 from events.wide_turns.terms import Heading, HouseRules, Size
+from ledger.core.game import RoundInputs
+from ledger.files.faults import Key
+from ledger.files.given import GivenFile
+from ledger.files.house_rules import with_rules_table
 from ledger.files.toml_file import TomlFile, TomlTable
-from ledger.tabletop.setup import Name, TableSetup, judged, opening
-from ledger.wide_turns.rules.pieces import MOST_PIECES, added
+from ledger.tabletop.setup import Name, TableSetup, illegal_as_fault, opening
+from ledger.wide_turns.rules.pieces import FARTHEST, LONGEST_SIDE, MOST_PIECES, NewPiece, added
+from projections.hosting.wording.files import file_wording
 from projections.wide_turns.wording import WideTurnsWording
 
-_Whole = Annotated[int, Field(ge=-9999, le=9999)]
+_LARGEST = 9999
+
+
+def _described_as(least: int, most: int) -> WithJsonSchema:
+    """Returns an annotation that tells a form these bounds. The game's rules check them."""
+    return WithJsonSchema({"type": "integer", "minimum": least, "maximum": most})
+
+
+_Whole = Annotated[int, Field(ge=-_LARGEST, le=_LARGEST)]
+_Coordinate = Annotated[_Whole, _described_as(-FARTHEST, FARTHEST)]
+_Side = Annotated[_Whole, _described_as(1, LONGEST_SIDE)]
+_Length = Annotated[_Whole, _described_as(2, LONGEST_SIDE)]
+_Count = Annotated[_Whole, _described_as(0, _LARGEST)]
+_Positive = Annotated[_Whole, _described_as(1, _LARGEST)]
 
 
 class Piece(TomlTable):
+    topic = "piece"
+
     name: Name
-    x: _Whole
-    y: _Whole
+    x: _Coordinate
+    y: _Coordinate
 
 
 class Vehicle(Piece):
-    width: _Whole
-    length: _Whole
+    topic = "vehicle"
+
+    width: _Side
+    length: _Length
     heading: Heading
-    hp: _Whole
-    hardness: _Whole
+    hp: _Positive
+    hardness: _Count
     cmb: _Whole
     skill: _Whole
-    speed: _Whole
-    acceleration: _Whole
-    full: _Whole | None = None
+    speed: _Count
+    acceleration: _Positive
+    full: _Positive | None = None
     cmd: _Whole | None = None
     ram: bool = False
     improved: bool = False
@@ -46,19 +67,23 @@ class Vehicle(Piece):
 
 
 class Creature(Piece):
+    topic = "creature"
+
     size: Size
     cmd: _Whole
-    hp: _Whole | None = None
+    hp: _Positive | None = None
     impaired: bool = False
 
 
 class Object(Piece):
+    topic = "object"
+
     size: Size
-    hp: _Whole
-    hardness: _Whole
+    hp: _Positive
+    hardness: _Count
     cmd: _Whole = 0
-    across: _Whole | None = None
-    up: _Whole | None = None
+    across: _Side | None = None
+    up: _Side | None = None
     immobile: bool = False
 
 
@@ -68,25 +93,46 @@ class Setup(TableSetup):
     object: list[Object] = []
 
 
-def _events(setup: Setup, file: TomlFile) -> Iterator[Event]:
-    names: list[str] = []
-    sorts = {
-        "vehicle": actions.AddVehicle,
-        "creature": actions.AddCreature,
-        "object": actions.AddObject,
-    }
-    tables = [(kind, n, piece) for kind in sorts for n, piece in enumerate(getattr(setup, kind))]
-    for kind, index, _ in tables[MOST_PIECES : MOST_PIECES + 1]:
-        file.fault((kind, index), f"the grid holds at most {MOST_PIECES} pieces.")
-    for kind, index, piece in tables[:MOST_PIECES]:
-        with judged(file, (kind, index), WideTurnsWording):
-            yield added(sorts[kind](**piece.model_dump(exclude={"riders"})), names)
-        names.append(piece.name)
-        for rider, reflex in getattr(piece, "riders", {}).items():
-            if registered(rider, names):
-                file.fault((kind, index, "riders"), f"the name {rider} is taken.")
-            names.append(rider)
+def read_setup(given: GivenFile | None) -> RoundInputs:
+    """Returns the events that start a campaign, or raises the faults of its setup."""
+    file = TomlFile(given, file_wording(WideTurnsWording))
+    setup = file.load(with_rules_table(Setup, HouseRules))
+    return opening(setup, file, _game_events(setup, file))
+
+
+def _game_events(setup: Setup, file: TomlFile) -> Iterator[Event]:
+    """Yields the pieces and their riders, and notes each that the rules do not allow."""
+    taken_names: list[str] = []
+    for number, (key, piece) in enumerate(_pieces_by_key(setup).items(), 1):
+        if number > MOST_PIECES:
+            file.refuse(key, "setup.too_many_pieces", limit=MOST_PIECES)
+            return
+        with illegal_as_fault(file, key, WideTurnsWording):
+            yield added(_action_that_adds(piece), taken_names)
+        taken_names.append(piece.name)
+        if not isinstance(piece, Vehicle):
+            continue
+        for rider, reflex in piece.riders.items():
+            if registered(rider, taken_names):
+                file.refuse((*key, "riders"), "setup.name_taken", name=rider)
+            taken_names.append(rider)
             yield RiderAdded(rider, piece.name, reflex, rule=SETUP)
 
 
-read_setup = partial(opening, model=Setup, house_rules=HouseRules, own_events=_events)
+def _pieces_by_key(setup: Setup) -> dict[Key, Piece]:
+    """Returns the vehicles, then the creatures and then the objects, each by its table's key."""
+    pieces: dict[Key, Piece] = {}
+    for table in ("vehicle", "creature", "object"):
+        for index, piece in enumerate(getattr(setup, table)):
+            pieces[table, index] = piece
+    return pieces
+
+
+def _action_that_adds(piece: Piece) -> NewPiece:
+    """Returns the action that would put this piece on the grid, if it were typed."""
+    fields = piece.model_dump(exclude={"riders"})
+    if isinstance(piece, Vehicle):
+        return actions.AddVehicle(**fields)
+    if isinstance(piece, Creature):
+        return actions.AddCreature(**fields)
+    return actions.AddObject(**fields)

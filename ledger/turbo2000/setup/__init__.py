@@ -1,1 +1,1 @@
-"""The game master's TOML files: the setup, and his sheet for a round."""
+"""The game master's TOML files: the setup, his sheet for a round, and the notice."""

@@ -1,4 +1,8 @@
-"""What the game master's files may say, and he has probably not meant; and what cannot work."""
+"""Checks that several of the game master's files need.
+
+A `check_` function notes a fault for what cannot work. An `about_` function yields a warning for
+what is allowed, but what he has probably not meant.
+"""
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -7,47 +11,63 @@ from events.turbo2000.house_rules import HouseRules
 from events.turbo2000.terms import Race
 from ledger.core import drand
 from ledger.core.deadlines import is_late
-from ledger.files.toml_file import Key, TomlFile
+from ledger.files.faults import Key
+from ledger.files.toml_file import TomlFile
 from projections.core.wording import Wording
 
+# The house rules whose amounts a player must write on his sheet.
 _PRICES = (
-    *("chassis_cost", "engine_cost", "tyres_cost"),
-    *("first_development_cost", "development_roll_cost", "minimum_salary"),
+    "chassis_cost",
+    "engine_cost",
+    "tyres_cost",
+    "first_development_cost",
+    "development_roll_cost",
+    "minimum_salary",
 )
 
 
-def check_prices(file: TomlFile, rules: HouseRules, changed: Collection[str]) -> None:
-    """T4 rejects any amount that is no multiple of the money unit."""
+def check_prices(file: TomlFile, rules: HouseRules, changed_rules: Collection[str]) -> None:
+    """Notes a fault for each price that is no multiple of the money unit, if the file sets either.
+
+    No sheet could pay such a price, since T4 rejects the amount.
+    """
     for name in _PRICES:
-        key = next((key for key in (name, "money_unit") if key in changed), None)
-        if key and (price := getattr(rules, name)) % rules.money_unit:
-            facts = {"name": name, "price": price, "unit": rules.money_unit}
-            file.fault(("rules", key), file.say("master.price", **facts))
+        price = getattr(rules, name)
+        rule_at_fault = name if name in changed_rules else "money_unit"
+        if rule_at_fault in changed_rules and price % rules.money_unit != 0:
+            key = ("rules", rule_at_fault)
+            file.refuse(key, "master.price", name=name, price=price, unit=rules.money_unit)
 
 
 def check_sections(file: TomlFile, key: Key, race: Race, rules: HouseRules) -> None:
+    """Notes a fault if the race at `key` has more sections than the house rules allow."""
     if race.sections > rules.max_sections:
-        file.fault((*key, "sections"), f"a race has at most {rules.max_sections} sections (T7).")
+        file.refuse((*key, "sections"), "setup.race.too_many_sections", limit=rules.max_sections)
 
 
 def about_race(file: TomlFile, key: Key, race: Race) -> Iterator[str]:
+    """Yields a warning if the race at `key` pays no place money."""
     if not any(race.place_money):
         yield file.about(key, file.say("master.no_prizes"))
 
 
 def about_deadline(deadline: str, now: datetime, say: Wording) -> Iterator[str]:
+    """Yields a warning if the deadline is past."""
     if is_late(deadline, now):
         yield say("master.past_deadline", deadline=deadline)
 
 
 def about_beacon(file: TomlFile, source: str, deadline: str) -> Iterator[str]:
+    """Yields a warning if the beacon is drand, and no deadline says which of its values counts."""
     if drand.is_named(source) and not deadline:
         yield file.about(("beacon_source",), file.say("master.drand"))
 
 
 def about_free_drivers(
-    file: TomlFile, key: Key, free: int, wanted: int, without_driver: int
+    file: TomlFile, key: Key, *, free: int, wanted: int, teams_without_driver: int
 ) -> Iterator[str]:
-    if free < max(1, wanted):
-        teams = without_driver if without_driver > 1 else None
+    """Yields a warning if no driver is free, or fewer are than `wanted`."""
+    if free == 0 or free < wanted:
+        # The sentence names the teams only if there are several.
+        teams = teams_without_driver if teams_without_driver > 1 else None
         yield file.about(key, file.say("master.few_drivers", free=free, teams=teams))

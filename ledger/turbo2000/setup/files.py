@@ -2,7 +2,7 @@
 
 from ledger.files.toml_file import TomlTable
 from ledger.turbo2000.setup.keys import Setup
-from ledger.turbo2000.setup.master_sheet import MasterSheet
+from ledger.turbo2000.setup.master_keys import MasterSheet
 from ledger.turbo2000.setup.notice import NoticeKeys
 
 

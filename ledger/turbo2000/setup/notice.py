@@ -6,28 +6,40 @@ from datetime import datetime
 from events.common import Announcement
 from events.names import near_miss, registered
 from events.turbo2000 import notices
+from events.turbo2000.terms import Race
 from ledger.core import drand
 from ledger.core.deadlines import is_late, later_of
 from ledger.core.game import Notice, RoundInputs
 from ledger.files.announcement import AnnouncementKeys
+from ledger.files.faults import Key
 from ledger.files.given import GivenFile
-from ledger.files.toml_file import Key, Moment, Text, TomlFile, TomlTable, Words
+from ledger.files.toml_file import TomlFile, TomlTable
+from ledger.files.toml_values import Moment, Text, Words
 from ledger.turbo2000.setup import doubts
 from ledger.turbo2000.setup.tables import Contact, HandoverTable, RaceTable, SiteAddress, race_table
+from projections.hosting.wording.files import file_wording
 from projections.turbo2000.state import State
+from projections.turbo2000.wording import TurboWording
 
 
 class _Handover(HandoverTable):
+    topic = "announced_handover"
+
     reason: Text = ""
 
 
 class _Extension(TomlTable):
+    topic = "extension"
+
     team: Words
     deadline: Moment
     reason: Text = ""
 
 
 class NoticeKeys(AnnouncementKeys):
+    topic = "notice"
+    tables_of_changes = ("race",)
+
     deadline: Moment = ""
     contact: Contact | None = None
     site: SiteAddress | None = None
@@ -38,7 +50,11 @@ class NoticeKeys(AnnouncementKeys):
 
 
 def read_notice(state: State, given: GivenFile, reason: str, now: datetime) -> Notice:
-    file = TomlFile(given)
+    """Reads a notice. The caller raises the faults that are noted in the returned file.
+
+    `reason` is that of the whole notice. A handover or an extension can give its own.
+    """
+    file = TomlFile(given, file_wording(TurboWording))
     keys = file.load(NoticeKeys, race=race_table(state.race))
     deadline = drand.fixed_deadline(keys.deadline, state.beacon_source)
     keys = keys.model_copy(update={"deadline": deadline})
@@ -47,70 +63,81 @@ def read_notice(state: State, given: GivenFile, reason: str, now: datetime) -> N
         *_extensions(keys, file, state, reason),
     ]
     players = []
-    for index, act in enumerate(keys.handover):
-        if team := _team_at(("handover", index, "team"), act.team, file, state):
-            events.append(notices.TeamPassedOn(state.open_round, team, act.reason or reason))
-            players.append(act.new_player(team, state.open_round))
-    races: dict[Key, RaceTable] = {("calendar", n): own for n, own in enumerate(keys.calendar)}
-    races |= {("race",): keys.race} if keys.race else {}
-    warnings = list(doubts.about_deadline(keys.deadline, now, file.say))
-    warnings += [
-        f"The extension for {table.team} is past, so the round will not wait for it."
-        for table in keys.extension
-        if is_late(table.deadline, now)
-    ]
-    for key, table in races.items():
-        doubts.check_sections(file, key, table.race(), state.rules)
-        warnings += doubts.about_race(file, key, table.race())
-    if deadline and drand.is_named(state.beacon_source):
-        if is_late(state.deadline, now) or is_late(deadline, now):
-            warnings.append("Every audit will caution that you could have known drand's value.")
-    elif deadline and state.beacon_source:
-        warnings.append(f"The beacon must still come after the deadline: {state.beacon_source}.")
+    for index, handover in enumerate(keys.handover):
+        if team := _playing_team(handover.team, state, file, ("handover", index, "team")):
+            events.append(notices.TeamPassedOn(state.open_round, team, handover.reason or reason))
+            players.append(handover.new_player(team, state.open_round))
+    for key, race in _races_by_key(keys).items():
+        doubts.check_sections(file, key, race, state.rules)
+    warnings = list(_warnings(keys, file, state, now))
     return Notice(file, keys, RoundInputs(events, players, warnings))
 
 
-def _team_at(key: Key, typed: str, file: TomlFile, state: State) -> str | None:
-    """The playing team of that name. If there is none, that is a fault of the file."""
-    team = registered(typed, state.teams)
-    if not team:
-        meant = near_miss(typed, state.teams)
-        hint = f" Did you mean {meant}?" if meant else ""
-        file.fault(key, f"there is no team {typed}.{hint}")
-    return team
+def _announcements(keys: NoticeKeys, label: str, reason: str) -> Iterator[Announcement]:
+    """Yields what the notice announces for all teams in the round `label`."""
+    if keys.deadline:
+        yield notices.DeadlineMoved(label, keys.deadline, reason)
+    if keys.race:
+        yield notices.RaceMended(label, keys.race.as_race(), reason)
+    if keys.calendar:
+        calendar = tuple(table.as_race() for table in keys.calendar)
+        yield notices.CalendarChanged(label, calendar, reason)
+    if keys.contact is not None:
+        yield notices.ContactGiven(label, keys.contact, reason)
+    if keys.site is not None:
+        yield notices.SiteGiven(label, keys.site, reason)
 
 
 def _extensions(
     keys: NoticeKeys, file: TomlFile, state: State, reason: str
 ) -> Iterator[Announcement]:
-    """T49."""
-    general = keys.deadline or state.deadline
-    for index, table in enumerate(keys.extension):
-        team = _team_at(("extension", index, "team"), table.team, file, state)
+    """Yields the extensions that T49 allows, and notes a fault for each of the others."""
+    common_deadline = keys.deadline or state.deadline
+    for index, extension in enumerate(keys.extension):
+        team = _playing_team(extension.team, state, file, ("extension", index, "team"))
         key = ("extension", index, "deadline")
         if state.beacon_source:
-            file.fault(
-                key,
-                "a round with a beacon has no extension, since the team could know the dice "
-                "(T49). Move everybody's deadline instead.",
-            )
-        elif not general:
-            file.fault(key, f"round {state.open_round} has no deadline that could be extended.")
-        elif later_of(general, table.deadline) == general:
-            file.fault(key, f"an extension must be later than everybody's deadline, {general}.")
+            file.refuse(key, "setup.extension.with_beacon")
+        elif not common_deadline:
+            file.refuse(key, "setup.extension.no_deadline", round=state.open_round)
+        elif later_of(common_deadline, extension.deadline) == common_deadline:
+            file.refuse(key, "setup.extension.too_early", deadline=common_deadline)
         elif team:
-            why = table.reason or reason
-            yield notices.ExtensionGranted(state.open_round, team, table.deadline, why)
+            yield notices.ExtensionGranted(
+                state.open_round, team, extension.deadline, extension.reason or reason
+            )
 
 
-def _announcements(keys: NoticeKeys, label: str, reason: str) -> Iterator[Announcement]:
-    if keys.deadline:
-        yield notices.DeadlineMoved(label, keys.deadline, reason)
+def _playing_team(typed_name: str, state: State, file: TomlFile, key: Key) -> str | None:
+    """Returns the team of that name. If none is playing, notes a fault and returns None."""
+    team = registered(typed_name, state.teams)
+    if not team:
+        meant = near_miss(typed_name, state.teams)
+        file.refuse(key, "setup.team.not_playing", name=typed_name, meant=meant)
+    return team
+
+
+def _races_by_key(keys: NoticeKeys) -> dict[Key, Race]:
+    """Returns every race in the notice, by the key of its table."""
+    races: dict[Key, Race] = {}
+    for index, table in enumerate(keys.calendar):
+        races["calendar", index] = table.as_race()
     if keys.race:
-        yield notices.RaceMended(label, keys.race.race(), reason)
-    if keys.calendar:
-        yield notices.CalendarChanged(label, tuple(own.race() for own in keys.calendar), reason)
-    if keys.contact is not None:
-        yield notices.ContactGiven(label, keys.contact, reason)
-    if keys.site is not None:
-        yield notices.SiteGiven(label, keys.site, reason)
+        races[("race",)] = keys.race.as_race()
+    return races
+
+
+def _warnings(keys: NoticeKeys, file: TomlFile, state: State, now: datetime) -> Iterator[str]:
+    """Yields a warning for all that the notice may say, but the game master has hardly meant."""
+    yield from doubts.about_deadline(keys.deadline, now, file.say)
+    for extension in keys.extension:
+        if is_late(extension.deadline, now):
+            yield file.say("setup.warning.extension_past", team=extension.team)
+    for key, race in _races_by_key(keys).items():
+        yield from doubts.about_race(file, key, race)
+    if not keys.deadline or not state.beacon_source:
+        return
+    if not drand.is_named(state.beacon_source):
+        yield file.say("setup.warning.beacon_after_deadline", source=state.beacon_source)
+    elif is_late(state.deadline, now) or is_late(keys.deadline, now):
+        yield file.say("setup.warning.drand_known")

@@ -5,43 +5,88 @@ from collections.abc import Iterator, Sequence
 from events.names import name_key
 from events.turbo2000.teams import PastRanked
 from events.turbo2000.terms import Championship, split_round
-from ledger.files.toml_file import Key, TomlFile
+from ledger.files.faults import Key
+from ledger.files.toml_file import TomlFile
 from ledger.turbo2000.setup.keys import PastDriver, PastMaker, Setup
 
-_LISTS: dict[str, Championship] = {"drivers": "F", "chassis": "W", "engines": "M", "tyres": "R"}
+# The championship that each list of a [[past]] stands for.
+_CHAMPIONSHIPS: dict[str, Championship] = {
+    "drivers": "F",
+    "chassis": "W",
+    "engines": "M",
+    "tyres": "R",
+}
+
+_Row = PastDriver | PastMaker
+
+
+class _Spellings:
+    """Spells a name as the setup's [[team]] or [[driver]] does, or else as it was first met."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._teams = {name_key(team.name): team.name for team in setup.team}
+        self._drivers = {name_key(driver.name): driver.name for driver in setup.driver}
+
+    def name_and_team(self, row: _Row) -> tuple[str, str | None]:
+        """Returns a row's name and its team. A maker is its own team."""
+        if isinstance(row, PastMaker):
+            maker = self._team(row.name)
+            return maker, maker
+        driver = self._drivers.setdefault(name_key(row.name), row.name)
+        return driver, self._team(row.team) if row.team else None
+
+    def _team(self, typed_name: str) -> str:
+        return self._teams.setdefault(name_key(typed_name), typed_name)
 
 
 def past_ranks(setup: Setup, file: TomlFile, rule: str) -> Iterator[PastRanked]:
-    """A name is spelt as in today's tables or, failing that, as where it first stands."""
-    teams = {name_key(own.name): own.name for own in setup.team}
-    drivers = {name_key(own.name): own.name for own in setup.driver}
-    open_year, years = split_round(setup.round).year, set[int]()
-    for index, past in sorted(enumerate(setup.past), key=lambda pair: pair[1].year):
+    """Yields every rank of the past years, from the earliest year on, and notes their faults."""
+    _check_years(setup, file)
+    spellings = _Spellings(setup)
+    indices_by_year = sorted(range(len(setup.past)), key=lambda index: setup.past[index].year)
+    for index in indices_by_year:
+        past = setup.past[index]
+        for list_name, championship in _CHAMPIONSHIPS.items():
+            rows = getattr(past, list_name)
+            _check_rows(rows, file, ("past", index, list_name))
+            for rank, row in _with_ranks(rows):
+                name, team = spellings.name_and_team(row)
+                yield PastRanked(past.year, championship, rank, name, team, row.points, rule=rule)
+
+
+def _check_years(setup: Setup, file: TomlFile) -> None:
+    """Notes a fault for each past year that is not over, or is given twice."""
+    open_year = split_round(setup.round).year
+    years_seen: set[int] = set()
+    for index, past in enumerate(setup.past):
+        key = ("past", index, "year")
         if past.year >= open_year:
-            now = f"the campaign starts in year {open_year}. Give a later `round`"
-            file.fault(("past", index, "year"), f"year {past.year} is not over, since {now}.")
-        elif past.year in years:
-            file.fault(("past", index, "year"), f"year {past.year} is given twice.")
-        years.add(past.year)
-        for key, kind in _LISTS.items():
-            for rank, row in _ranked(getattr(past, key), file, ("past", index, key)):
-                typed = row.team if isinstance(row, PastDriver) else row.name
-                team = typed and teams.setdefault(name_key(typed), typed)
-                name = (drivers if kind == "F" else teams).setdefault(name_key(row.name), row.name)
-                yield PastRanked(past.year, kind, rank, name, team, row.points, rule=rule)
+            file.refuse(key, "setup.past.not_over", year=past.year, open_year=open_year)
+        elif past.year in years_seen:
+            file.refuse(key, "setup.past.year_twice", year=past.year)
+        years_seen.add(past.year)
 
 
-def _ranked(
-    rows: Sequence[PastDriver | PastMaker], file: TomlFile, key: Key
-) -> Iterator[tuple[int, PastDriver | PastMaker]]:
-    """T21: equal points share a rank."""
-    rank, above, seen = 0, None, set[str]()
-    for number, row in enumerate(rows, 1):
-        if name_key(row.name) in seen:
-            file.fault(key, f"{row.name} is in this list twice.")
-        elif above is not None and (row.points or 0) > above:
-            file.fault(key, f"{row.name} has more points than the one before: begin with the best.")
-        rank = rank if row.points is not None and row.points == above else number
-        above = row.points
-        seen.add(name_key(row.name))
+def _check_rows(rows: Sequence[_Row], file: TomlFile, key: Key) -> None:
+    """Notes a fault for each row that repeats a name, or has more points than the row above."""
+    names_seen: set[str] = set()
+    points_above = None
+    for index, row in enumerate(rows):
+        if name_key(row.name) in names_seen:
+            file.refuse((*key, index), "setup.past.name_twice", name=row.name)
+        elif points_above is not None and (row.points or 0) > points_above:
+            file.refuse((*key, index), "setup.past.out_of_order", name=row.name)
+        names_seen.add(name_key(row.name))
+        points_above = row.points
+
+
+def _with_ranks(rows: Sequence[_Row]) -> Iterator[tuple[int, _Row]]:
+    """Yields each row with its rank. Equal points share a rank (T21)."""
+    rank = 0
+    points_above = None
+    for position, row in enumerate(rows, 1):
+        is_tied = row.points is not None and row.points == points_above
+        if not is_tied:
+            rank = position
         yield rank, row
+        points_above = row.points

@@ -1,0 +1,24 @@
+"""The words for the game master's TOML files: what their keys mean, and what is wrong in them.
+
+A game keeps its share in the subfolder files/ of its wording, in English and German.
+"""
+
+from functools import cache
+from pathlib import Path
+
+from events.languages import LANGUAGES
+from projections.core.wording import Wording
+from projections.hosting.wording import HostWording
+
+
+def file_wording(game_wording: type[Wording], lang: str = "en") -> Wording:
+    """Returns the words for the files of one game. Any language but German gets English."""
+    return _file_wording_class(game_wording.folders)(lang if lang in LANGUAGES else "en")
+
+
+@cache
+def _file_wording_class(game_folders: tuple[Path, ...]) -> type[Wording]:
+    class FileWording(HostWording):
+        folders = (*HostWording.folders, *(folder / "files" for folder in game_folders))
+
+    return FileWording
