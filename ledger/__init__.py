@@ -2,6 +2,7 @@
 
 from events.errors import FileFault, PitbookError
 from ledger.campaign import Campaign
+from ledger.core.progress import CancelledError, Progress
 from projections.core.report import Report, Table
 
-__all__ = ["Campaign", "FileFault", "PitbookError", "Report", "Table"]
+__all__ = ["Campaign", "CancelledError", "FileFault", "PitbookError", "Progress", "Report", "Table"]

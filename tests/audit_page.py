@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 
-from ledger.browser import Visit
+from ledger.browser.worker import Worker
 from projections.render.page_words import SavedPage
 
 
@@ -18,11 +18,11 @@ def zipped_log(folder):
 
 class AuditPage:
     def __init__(self, folder, lang="en"):
-        self._visit = Visit(lambda *_: None)
+        self._worker = Worker(lambda *_: None)
         self.open(folder, lang)
 
     def call(self, method, *parameters):
-        answer = json.loads(self._visit.answer(method, parameters))
+        answer = json.loads(self._worker.answer(method, parameters))
         assert "refusal" not in answer, answer
         return answer["result"]
 

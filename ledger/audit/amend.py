@@ -23,14 +23,16 @@ from events.common import (
 from events.errors import IllegalActionError, PitbookError
 from ledger.core import drand
 from ledger.core.amendable import AmendableGame, Correction
-from ledger.core.game import Progress, RoundInputs
+from ledger.core.game import RoundInputs
 from ledger.core.history import History
 from ledger.core.journaling import preparation
 from ledger.core.mail_game import MailGame
 from ledger.core.play import play_round, require_sums
+from ledger.core.progress import Progress, Stage
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
 from ledger.files.dice_file import DiceFile, read_dice_file
+from ledger.files.faults import FaultyFileError
 from ledger.files.given import GivenFile
 from projections.core.corrections import changed_inputs, inputs_without_notes
 from projections.core.fold import S
@@ -47,7 +49,7 @@ def amend(
     correction: Correction,
     reason: str,
     say: Wording,
-    progress: Progress | None,
+    progress: Progress,
 ) -> "Amendment[S]":
     """Plays it through, and stores nothing. `history` has no cache."""
     if correction.round == START:
@@ -59,16 +61,20 @@ def amend(
     correction = correction._replace(round=history.ref(correction.round).round)
     labels = [correction.round, *game.also_corrected(history, correction)]
 
-    def played(*, refit: bool) -> Amendment[S]:
+    def played(stage: Stage, *, refit: bool) -> Amendment[S]:
         amendment = Amendment(game, history, reason, say, refit=refit)
-        amendment.play(dict.fromkeys(labels, partial(amendment.corrected_by, correction)), progress)
+        amendment.play(
+            dict.fromkeys(labels, partial(amendment.corrected_by, correction)), progress, stage
+        )
         return amendment
 
-    amendment = played(refit=correction.refit)
+    amendment = played("replaying", refit=correction.refit)
     if (lost := amendment.difference.lines_lost) and not correction.refit:
         # The game master's own sheet may play only without the refit.
         with suppress(PitbookError):
-            amendment.refit_would_save = max(0, lost - played(refit=True).difference.lines_lost)
+            amendment.refit_would_save = max(
+                0, lost - played("trying_refit", refit=True).difference.lines_lost
+            )
     return amendment
 
 
@@ -99,7 +105,8 @@ class Amendment(Generic[S]):
     def play(
         self,
         corrections: Mapping[str, Callable[[Play], Sequence[Event]]],
-        progress: Progress | None,
+        progress: Progress | None = None,
+        stage: Stage = "replaying",
     ) -> None:
         """`corrections` gives, by round, the inputs that take the place of a play's own."""
         refs = list(dropwhile(lambda e: e.round not in corrections, self.history.in_force.values()))
@@ -111,7 +118,7 @@ class Amendment(Generic[S]):
         note = Amended(first, self.reason, tuple(others), self.refit)
         for done, ref in enumerate(refs):
             if progress:
-                progress(done, len(refs))
+                progress.report(stage, done, len(refs))
             old = self.history.play(ref)
             opened, *inputs = inputs_without_notes(old.events)
             self.game.fold.announce(self.new_state, old.all(Announcement))
@@ -136,7 +143,7 @@ class Amendment(Generic[S]):
         if unused := self.dice_files.get(old.round, DiceFile()).mismatches(
             events, only_unused=True
         ):
-            raise PitbookError("\n".join(unused))
+            raise FaultyFileError(unused, self.history.wording("en"))
 
     def corrected_by(self, correction: Correction, old: Play) -> list[Event]:
         before, label = self.game.fold.copy(self.new_state), old.round
@@ -201,7 +208,7 @@ class Amendment(Generic[S]):
         prepare = preparation(game, writer, private_side)
         self.seal = writer.append(game, self.rounds, self.new_state, prepare=prepare).commit.seal
         if isinstance(game, MailGame):
-            self.sheets_wait = game.desk(self.history, writer.private, writer.now).has_sheets()
+            self.sheets_wait = game.has_sheets(writer)
 
     def report(self) -> Report:
         say, labels = self.say, list(self.rounds)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from events.base import Event, Input
 from events.common import Amended, Derived, DiceCommitted, RoundAnnounced, RoundOpened
+from ledger.core.action_game import ActionGame
 from ledger.core.amendable import AmendableGame
 from ledger.core.game import Discrepancy, Game
 from ledger.core.history import PlayRef
@@ -17,7 +18,7 @@ def amendment_faults(
     """`old` is the play that this one replaces, and `tip` the one before it in the log."""
     notes, rounds = play.all(Amended), ref.commit.header.rounds
     if old is None:
-        if notes or (len(rounds) > 1 and not game.ROUNDS_CAN_SHARE_A_COMMIT):
+        if notes or (len(rounds) > 1 and not isinstance(game, ActionGame)):
             yield Discrepancy(0, "rounds", ref.round, ", ".join(rounds))
         yield from _underived(play, [])
         return

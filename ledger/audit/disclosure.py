@@ -18,6 +18,7 @@ from events.common import (
 from events.errors import UNFORESEEN, PitbookError
 from events.tabletop import Abandon, MatchAbandoned
 from ledger.audit.beacons import Beacons
+from ledger.core.action_game import ActionGame
 from ledger.core.history import History, PlayRef
 from ledger.core.mail_game import MailGame
 from projections.core.corrections import changed_inputs
@@ -65,9 +66,13 @@ class Disclosures(Generic[S]):
 
     def add(self, ref: PlayRef, play: Play) -> None:
         self._beacons.add(play, ref.commit.header.time)
-        if ref.edition == 1 and (faces := self._history.game.faces_typed(play)):
+        game = self._history.game
+        if ref.edition == 1 and isinstance(game, ActionGame) and (faces := game.faces_typed(play)):
             self._faces_typed[ref] = faces
-        sorts: tuple[type[Event], ...] = (*_MAY_BE_DISCRETION, *self._history.game.discretion)
+        sorts: tuple[type[Event], ...] = (
+            *_MAY_BE_DISCRETION,
+            *self._history.game.checks.discretion,
+        )
         candidates = set(map(type, play.all(sorts)))
         for seq, event in takewhile(lambda own: isinstance(own[1], Input), play.numbered()):
             if type(event) in candidates and self._is_discretion(event, ref, play):
@@ -87,7 +92,7 @@ class Disclosures(Generic[S]):
                 return ref.edition == 1
             case Announcement():
                 return not play.round
-        return isinstance(event, self._history.game.discretion)
+        return isinstance(event, self._history.game.checks.discretion)
 
     def acts(self, say: Wording) -> list[Remark]:
         listed = [self._remark(act.ref, act.seq, self._told(act, say)) for act in self._acts]

@@ -22,6 +22,7 @@ from events.errors import UNFORESEEN, LogError, PitbookError
 from ledger.audit.amendment_checks import amendment_faults
 from ledger.audit.one_reading import ambiguities
 from ledger.core import drand
+from ledger.core.action_game import ActionGame
 from ledger.core.announcing import objection_to_version
 from ledger.core.dice import SEED_BYTES, commitment_to
 from ledger.core.game import Discrepancy
@@ -37,6 +38,7 @@ class Auditor(Generic[S]):
     def __init__(self, history: History[S]) -> None:
         self.history = history
         self.game = history.game
+        self._action_game = self.game if isinstance(self.game, ActionGame) else None
         self.tip: PlayRef | None = None
         self.state = self.game.fold.empty()
         self.open_version = 0
@@ -70,7 +72,11 @@ class Auditor(Generic[S]):
         # Deciding again has rolled every die. If that went wrong, a false die is the plainer proof.
         found = [*islice(_false_dice(play.events), bool(found)), *found]
         self._move_on(ref)
-        if ref.edition == 1 and self.game.is_idle(before, play.events, self.state):
+        if (
+            ref.edition == 1
+            and self._action_game
+            and self._action_game.is_idle(before, play.events, self.state)
+        ):
             self.idle.append(ref)
         # Forged events may be beyond adding up, so the sums are for what has passed so far.
         found = found or [
@@ -90,12 +96,20 @@ class Auditor(Generic[S]):
             self.open_version = play.all(RoundOpened)[0].rules_version
         fold = self.game.fold
         before = None
-        if ref.edition == 1 and self.game.could_be_idle(self.state, play.events):
+        if (
+            ref.edition == 1
+            and self._action_game
+            and self._action_game.could_be_idle(self.state, play.events)
+        ):
             before = fold.announce(fold.copy(self.state), play.all(Announcement))
         fold.apply(self.state, play)
         self.tip = ref
         self._move_on(ref)
-        if before and self.game.is_idle(before, play.events, self.state):
+        if (
+            before
+            and self._action_game
+            and self._action_game.is_idle(before, play.events, self.state)
+        ):
             self.idle.append(ref)
 
     def _move_on(self, ref: PlayRef) -> None:
@@ -109,15 +123,15 @@ class Auditor(Generic[S]):
         yield from ambiguities(lines, play.events)
 
     def _check_inputs(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
-        of_setup: tuple[type[Event], ...] = (CampaignStarted, *self.game.opening_events)
+        of_setup: tuple[type[Event], ...] = (CampaignStarted, *self.game.checks.opening_events)
         if ref.round == START:
             yield from _strangers_in_opening(play, of_setup)
-            yield from self.game.opening_faults(play)
+            yield from self.game.checks.opening_faults(play)
             return
         for index, event in enumerate(play.all(Input)[1:], 1):
             if type(event) is RoundOpened or type(event) in of_setup:
                 yield Discrepancy(index, "event", None, event)
-        yield from self.game.input_faults(self.state, play, self._replaced_by(ref))
+        yield from self.game.checks.input_faults(self.state, play, self._replaced_by(ref))
 
     def _replaced_by(self, ref: PlayRef) -> Play | None:
         earlier = self.history.editions(ref.round)[: ref.edition - 1]
@@ -199,11 +213,16 @@ class Auditor(Generic[S]):
         if strays := header.undoes.keys() - set(() if header.retracts else header.rounds):
             yield Discrepancy(0, "retraction", None, min(strays))
         if (undone := header.retracted_by(ref.round)) or (said and ref.edition == 1):
-            last = self.tip and self.game.ROUNDS_CAN_BE_UNDONE and self.history.undoable(self.tip)
+            last = self.tip and self._action_game and self.history.undoable(self.tip)
             due = [last.round] if last and ref.edition == 1 else None
             if not (said == [undone] == due):
                 yield Discrepancy(0, "retraction", due and due[0], undone or said[0])
-            elif last and (text := self.game.quoted(self.history.play(last))) != note[0].text:
+            elif (
+                last
+                and self._action_game
+                and (text := self._action_game.action_as_typed(self.history.play(last)))
+                != note[0].text
+            ):
                 yield Discrepancy(1, "text", text, note[0].text)
 
     def _open(self, play: Play) -> list[Discrepancy]:

@@ -45,5 +45,5 @@ def _other_hashes(history: History[S]) -> Iterator[tuple[str, str]]:
             yield "commitment", reseeded.commitment
         for opened in play.all(RoundOpened):
             yield "seed", opened.seed
-        for sheet_hash in history.game.sheet_hashes(play):
+        for sheet_hash in history.game.checks.sheet_hashes(play):
             yield "sheet_hash", sheet_hash

@@ -14,9 +14,9 @@ from ledger.audit.examination import Comparison
 from ledger.audit.kept_gazettes import compare_gazette, compare_seal
 from ledger.audit.seals import refuse_look_alike
 from ledger.audit.verify import Damage, Findings, WrongEvent, audit
-from ledger.core.game import Progress
 from ledger.core.history import History
 from ledger.core.mail_game import as_mail_game
+from ledger.core.progress import Progress
 from ledger.core.sheet_findings import Answers
 from ledger.files.given import GivenFile
 from ledger.mail.submission import Submissions
@@ -52,7 +52,7 @@ def wording_of(history: History[S], lang: str | None) -> Wording:
 def archive_of(history: History[S], say: Wording) -> Archive[S] | None:
     """None for a log that is too damaged to say which matches it has."""
     with suppress(PitbookError, *UNFORESEEN):
-        return history.game.archive(history.state(), say)
+        return history.game.reports.archive(history.state(), say)
     return None
 
 
@@ -61,7 +61,7 @@ def verify(
     gazettes: Iterable[GivenFile | str],
     sheets: Submissions | None,
     lang: str | None,
-    progress: Progress | None,
+    progress: Progress,
     *,
     since: str | None = None,
     cache_left: bool = False,
@@ -78,7 +78,7 @@ def verify(
         findings.faults.append(Damage(last, say("audit.against.unknown", seal=since, last=last)))
     comparisons = []
     if not findings.faults:
-        archive = history.game.archive(history.state(), say)
+        archive = history.game.reports.archive(history.state(), say)
         for kept in gazettes:
             if isinstance(kept, str):
                 comparisons.append(compare_seal(history, archive, kept))
@@ -92,7 +92,7 @@ def verify(
 def _compare_sheets(history: History[S], sheets: Submissions, say: Wording) -> Comparison:
     """The command is given all files at once, so it takes them for all that were sent."""
     game = as_mail_game(history.game, "verify --sheet")
-    found = game.compare_sheets(history, sheets, Answers(), say)
+    found = game.checks.compare_sheets(history, sheets, Answers(), say)
     for own in found:
         if own.sort == "no_sheet":
             raise PitbookError(own.text).remedied_by("sheet")

@@ -9,9 +9,10 @@ from events.common import START, DieRolled
 from events.errors import UNFORESEEN, LogError, NewerPitbookError, PitbookError
 from ledger.audit.disclosure import Disclosures
 from ledger.audit.replay import Auditor
-from ledger.core.game import Discrepancy, Game, Progress
+from ledger.core.game import Discrepancy, Game
 from ledger.core.helpers import helping, shares
 from ledger.core.history import History, PlayRef
+from ledger.core.progress import Progress
 from ledger.store import commits
 from ledger.store.commits import Commit
 from ledger.store.source import CommitSource, LogFolder
@@ -62,7 +63,7 @@ class Findings(Generic[S]):
                 self.rounds += 1
 
 
-def audit(history: History[S], progress: Progress | None, since: str | None = None) -> Findings[S]:
+def audit(history: History[S], progress: Progress, since: str | None = None) -> Findings[S]:
     """Audits the log. `history` has no cache, and has read nothing yet.
 
     If the log has the seal `since`, only what follows that seal is decided again.
@@ -75,8 +76,7 @@ def audit(history: History[S], progress: Progress | None, since: str | None = No
         # The caller's function runs out here, so that its errors are never taken for the log's.
         with closing(_check_rounds(history, findings)) as steps:
             for done, total in steps:
-                if progress:
-                    progress(done, total)
+                progress.report("verifying", done, total)
     if damage:
         # A broken seal is the plainer proof, unless the fault lies in an earlier commit.
         earlier = [fault for fault in findings.faults if fault.commit < damage.commit]
@@ -179,6 +179,6 @@ def _idle_if_sound(
 
 def require_sound(history: History[S]) -> None:
     """`history` is as for `audit`."""
-    if faults := audit(history, None).faults:
+    if faults := audit(history, Progress()).faults:
         fault = LogError(f"The log cannot be shown: commit {faults[0].commit} is not sound.")
         raise fault.remedied_by("verify")

@@ -30,7 +30,7 @@ class KeptFiles:
     def __init__(self, history: History[CampaignState], say: Wording) -> None:
         self.history = history
         self._say = say
-        self._archive = history.game.archive(history.state(), say)
+        self._archive = history.game.reports.archive(history.state(), say)
         self._files: dict[str, GivenFile] = {}
         self._read: dict[str, _Read] = {}
         # The player's answers.
@@ -78,7 +78,7 @@ class KeptFiles:
         # A gazette that lacks its seal has more than one.
         if len(hashes) == 1:
             for ref in reversed(history.in_force.values()):
-                if hashes & set(history.game.sheet_hashes(history.play(ref))):
+                if hashes & set(history.game.checks.sheet_hashes(history.play(ref))):
                     text = self._say("tools.audit.receipt", file=name, round=ref.round)
                     return finding("fine", text, file=name)
         return finding("refused", self._say("tools.audit.nothing_kept", file=name), file=name)
@@ -90,7 +90,7 @@ class KeptFiles:
         files = (read.sheets for read in self._read.values() if read.sheets)
         submissions = [Submission(file, prefers_plain=True) for file in files]
         answers = Answers(self.rounds, self.complete)
-        for own in game.compare_sheets(self.history, submissions, answers, self._say):
+        for own in game.checks.compare_sheets(self.history, submissions, answers, self._say):
             if own.sort != "no_sheet":
                 yield finding(own.sort, own.text, file=own.file, round=own.round, asks=own.asks)
 
@@ -134,7 +134,7 @@ class KeptFiles:
     def _holds_sheets(self, file: GivenFile) -> bool:
         game = self.history.game
         try:
-            return isinstance(game, MailGame) and game.holds_sheets(
+            return isinstance(game, MailGame) and game.checks.holds_sheets(
                 Submission(file, prefers_plain=True)
             )
         except ModuleNotFoundError:

@@ -7,8 +7,8 @@ from ledger.audit.disclosure import Remark
 from ledger.audit.verdict import act_in_words, archive_of, checks_passed, verdict, wording_of
 from ledger.audit.verify import Damage, audit
 from ledger.browser.findings import finding
-from ledger.core.game import Progress
 from ledger.core.history import History
+from ledger.core.progress import Progress
 from projections.core.archive import Archive
 from projections.core.fold import S
 

@@ -16,7 +16,7 @@ _DIGEST_DIGITS = 32
 class SiteFiles:
     def __init__(self, history: History[CampaignState], say: Wording) -> None:
         self._history = history
-        self._archive = history.game.archive(history.state(), say)
+        self._archive = history.game.reports.archive(history.state(), say)
         self._due = site_gazettes(history, self._archive)
 
     def paths(self) -> list[list[str]]:

@@ -1,5 +1,6 @@
 """The Python API. The command line is a thin skin on it."""
 
+import io
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,11 +13,16 @@ from ledger.campaign.at_table import AtTable
 from ledger.campaign.by_mail import ByMail
 from ledger.campaign.describing import Describing
 from ledger.campaign.disputes import Disputes
-from ledger.campaign.opened import reads, tell
-from ledger.campaign.paths import PathLike, optional_file
+from ledger.campaign.hosting import Hosting
+from ledger.campaign.inputs import FileLike, PathLike, TomlLike, given_toml, path_or_file
+from ledger.campaign.opened import pass_on_warnings, reads
+from ledger.campaign.playing import Playing
 from ledger.campaign.reading import Reading
 from ledger.campaign.sharing import Sharing
-from ledger.core.mail_game import MailGame, as_mail_game
+from ledger.campaign.trying import Trying
+from ledger.core.mail_game import MailGame
+from ledger.core.mail_game import as_mail_game as as_mail_game
+from ledger.core.progress import ProgressLike, as_progress
 from ledger.games import game_named
 from ledger.store.folder import Folder
 from ledger.store.private import Private
@@ -25,10 +31,11 @@ from projections.core.report import Report, with_warnings
 from projections.hosting.wording import host_wording
 
 
-class Campaign(ByMail, AtTable, Reading, Disputes, Sharing, Describing):
+class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Trying, Describing):
     """A campaign on disk. Every call sees the log as it stands at that moment.
 
     A round is named like "2/3", and the opening is "start". Refusals raise `PitbookError`.
+    An input file is a path, or a pair of a name and bytes. A TOML file can also be a dict.
     """
 
     @classmethod
@@ -37,25 +44,23 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing, Describing):
         folder: PathLike,
         *,
         game: str = DEFAULT_GAME,
-        setup: PathLike | None = None,
+        setup: TomlLike | None = None,
         seed: str | None = None,
         warn: Callable[[str], None] | None = None,
     ) -> Self:
         """Starts a campaign. `seed` fixes the master seed, which suits tests only.
 
-        `warn` is told what the setup may say, and has probably not meant.
+        `warn` is called for each thing that the setup allows, but that is probably a mistake.
         """
         from ledger.core.seeding import master_seed_from
         from ledger.core.starting import start_campaign
 
+        chosen_game = game_named(game)
+        setup_file = None if setup is None else given_toml(setup, "the setup")
         _, warnings = start_campaign(
-            game_named(game),
-            Folder(Path(folder)),
-            clock.now,
-            optional_file(setup),
-            master_seed_from(seed),
+            chosen_game, Folder(Path(folder)), clock.now, setup_file, master_seed_from(seed)
         )
-        tell(warn, warnings)
+        pass_on_warnings(warn, warnings)
         return cls(folder)
 
     @classmethod
@@ -67,26 +72,28 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing, Describing):
         years: int = 3,
         seed: str | None = None,
         lang: str = "en",
-        progress: Callable[[int, int], None] | None = None,
+        progress: ProgressLike = None,
     ) -> Self:
-        """Has computer teams play a new campaign. The same seed plays the same game.
-
-        `progress` is told after each round how many are played, and how many there are.
-        """
+        """Has computer teams play a new campaign. The same seed plays the same game."""
         from ledger.core.seeding import master_seed_from
+        from ledger.turbo2000.computer_teams.season import Simulation, simulate
+        from ledger.turbo2000.game import GAME
 
-        game = as_mail_game(game_named(DEFAULT_GAME), "simulate")
-        game.simulate(
-            Folder(Path(folder)), clock.now, teams, years, master_seed_from(seed), lang, progress
-        )
+        simulation = Simulation(teams, years, master_seed_from(seed), lang)
+        simulate(GAME, Folder(Path(folder)), clock.now, simulation, as_progress(progress))
         return cls(folder)
 
     @classmethod
-    def restore(cls, file: PathLike, folder: PathLike) -> Self:
+    def restore(cls, file: FileLike, folder: PathLike) -> Self:
         """Unpacks a backup into a new or empty folder. `post` is paused in that copy."""
-        from ledger.store.backup import restore
+        from ledger.store.backup import Backup, restore
 
-        restore(Path(file), Folder(Path(folder)))
+        source = path_or_file(file)
+        if isinstance(source, Path):
+            backup = Backup.at(source)
+        else:
+            backup = Backup(source.name, io.BytesIO(source.data))
+        restore(backup, Folder(Path(folder)))
         return cls(folder)
 
     def backup(self, file: PathLike) -> None:
@@ -102,7 +109,7 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing, Describing):
         return hand_over(self._history, self._folder, clock.now, Path(file))
 
     def takeover(self) -> Report:
-        """The steps that are left for a game master who has restored a handover's backup."""
+        """Lists the steps left for a game master who has restored the backup of a handover."""
         if not takeover_of(Private(self._folder.private)):
             return Report("", [])
         from ledger.post.handover import takeover_report
@@ -111,14 +118,16 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing, Describing):
 
     @reads
     def status(self) -> Report:
-        """The open round, its deadline, whose sheets are in, and who is beyond his credit.
+        """Returns the open round, its deadline, whose sheets are in, and who is beyond his credit.
 
         For a table game, it is the state of play.
         """
         if not isinstance(self._history.refresh().game, MailGame):
             return self._with_standing(self.act("show"))
+        from ledger.turbo2000.desk.status import status as desk_status
+
         desk = self._desk("status")
-        status = desk.status()
+        status = desk_status(desk)
         if self._folder.post_settings.exists():
             from ledger.post.overview import with_post
 
@@ -126,6 +135,7 @@ class Campaign(ByMail, AtTable, Reading, Disputes, Sharing, Describing):
         return self._with_standing(status)
 
     def _with_standing(self, status: Report) -> Report:
+        """Adds that this copy was handed over, or what is left to do after taking one over."""
         standing = standing_of(Private(self._folder.private))
         if standing and standing.kind == "retired":
             say = host_wording(self._history.state().lang)

@@ -1,15 +1,14 @@
 """Playing a table game, and keeping a league."""
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from ledger.campaign import clock
+from ledger.campaign.inputs import FileLike, given_file
 from ledger.campaign.opened import OpenedCampaign, reads
-from ledger.campaign.paths import PathLike
 from ledger.core.history import History
 from ledger.core.writer import Writer, open_writer
-from ledger.files.given import read_file, read_stream
+from ledger.files.given import read_stream
 from ledger.store.private import Private
 from projections.core.report import Report
 
@@ -34,21 +33,20 @@ class AtTable(OpenedCampaign):
             game, history = as_table_game(writer.history, "act")
             return act(game, Writer(history, self._folder, writer.now), line)
 
-    def act_script(self, path: PathLike | BinaryIO) -> Report:
+    def act_script(self, path: FileLike | BinaryIO) -> Report:
         """Plays a file of actions, one on each line. If one is refused, none is stored."""
         from ledger.tabletop.session import act_script
 
         game, history = self._table_game("act")
-        file = (
-            read_file(Path(path))
-            if isinstance(path, str | os.PathLike)
-            else read_stream(path, "standard input")
-        )
+        if isinstance(path, str | os.PathLike | tuple):
+            file = given_file(path)
+        else:
+            file = read_stream(path, "standard input")
         with self._writer(history) as writer:
             return act_script(game, writer, file)
 
     def prompt(self) -> "Prompt":
-        """What a program needs to ask for a table game's next action, as `pitbook act` does."""
+        """Returns what a program needs to ask for the next action, as `pitbook act` does."""
         from ledger.tabletop.game import as_table_game
         from ledger.tabletop.session import Session
 
@@ -56,7 +54,7 @@ class AtTable(OpenedCampaign):
         return Session(game, history, Private(self._folder.private)).prompt()
 
     def import_results(
-        self, path: PathLike, *, replace: bool = False, reason: str = "", takeover: bool = False
+        self, path: FileLike, *, replace: bool = False, reason: str = "", takeover: bool = False
     ) -> Report:
         """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`.
 
@@ -64,12 +62,12 @@ class AtTable(OpenedCampaign):
         """
         league, history = self._league("import")
         with self._writer(history) as writer:
-            file = read_file(Path(path))
+            file = given_file(path)
             return league.import_results(writer, file, reason if replace else None, takeover)
 
     @reads
     def grid(self, *drivers: str, lang: str | None = None) -> Report:
-        """The starting order of a league's next race: of these drivers, or else of all."""
+        """Returns the starting order of a league's next race: of these drivers, or else of all."""
         league, history = self._league("grid")
         return league.grid(history, drivers, history.wording(lang))
 

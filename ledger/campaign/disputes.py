@@ -1,15 +1,26 @@
 """The audit, and what a game master may change on the record."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from events.errors import PitbookError
+from ledger.campaign.inputs import (
+    FileLike,
+    TomlLike,
+    given_toml,
+    is_named_bytes,
+    one_or_several,
+    optional_file,
+    optional_master_sheet,
+    path_or_file,
+    submissions,
+)
 from ledger.campaign.opened import OpenedCampaign, reads
-from ledger.campaign.paths import PathLike, optional_file, several, submissions
 from ledger.core.amendable import Correction, as_amendable
+from ledger.core.progress import ProgressLike, as_progress
 from ledger.files.given import GivenFile, read_file
 from ledger.store.folder import writing
 from projections.core.report import Report
@@ -19,10 +30,16 @@ if TYPE_CHECKING:
     from ledger.mail.submission import Submission
 
 
-def _kept(path: Path) -> GivenFile | str:
-    """A gazette's file, or its seal in the file's place."""
+_MODES = ("show", "commit", "compensate")
+
+
+def _gazette_or_seal(given: FileLike) -> GivenFile | str:
+    """Reads a kept gazette. If a seal stands in place of its path, returns that seal."""
     from ledger.audit.seals import typed_seal
 
+    path = path_or_file(given)
+    if isinstance(path, GivenFile):
+        return path
     if seal := typed_seal(str(path)):
         return seal
     if re.fullmatch("[0-9a-f]{8,}", str(path)) and not path.exists():
@@ -30,7 +47,7 @@ def _kept(path: Path) -> GivenFile | str:
     return read_file(path)
 
 
-def _seal(typed: str) -> str:
+def _required_seal(typed: str) -> str:
     from ledger.audit.seals import typed_seal
 
     if seal := typed_seal(typed):
@@ -45,10 +62,10 @@ class Disputes(OpenedCampaign):
     def verify(
         self,
         *,
-        against: Iterable[PathLike] = (),
-        sheets: Iterable[PathLike] = (),
+        against: Iterable[FileLike] = (),
+        sheets: Iterable[FileLike] = (),
         lang: str | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: ProgressLike = None,
         since: str | None = None,
     ) -> Report:
         """Audits the whole log. `against` has kept gazettes or their seals. Not `ok` on a fault.
@@ -58,29 +75,36 @@ class Disputes(OpenedCampaign):
         """
         from ledger.audit.verdict import verify
 
-        since = None if since is None else _seal(since)
+        since = None if since is None else _required_seal(since)
         cache_left = not self._history.cache.discard()
-        self._history = self._cached()
-        gazettes, paths = map(_kept, several(against)), several(sheets)
-        own_sheets = submissions(paths) if paths else None
-        history = self._uncached()
+        self._history = self._cached_history()
+        gazettes = map(_gazette_or_seal, one_or_several(against))
+        sheet_files = one_or_several(sheets)
+        kept_sheets = submissions(sheet_files) if sheet_files else None
+        history = self._uncached_history()
         return verify(
-            history, gazettes, own_sheets, lang, progress, since=since, cache_left=cache_left
+            history,
+            gazettes,
+            kept_sheets,
+            lang,
+            as_progress(progress),
+            since=since,
+            cache_left=cache_left,
         )
 
     @reads
     def amend(
         self,
         round: str,
-        *paths: PathLike,
+        *paths: FileLike,
         reason: str = "",
         without: Iterable[str] = (),
-        master: PathLike | None = None,
-        dice: PathLike | None = None,
+        master: TomlLike | None = None,
+        dice: FileLike | None = None,
         refit: bool = False,
         mode: Literal["show", "commit", "compensate"] = "show",
         lang: str | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: ProgressLike = None,
         as_round: str | None = None,
     ) -> Report:
         """Plays a round again with corrected inputs, and all since, and reports the difference.
@@ -93,64 +117,69 @@ class Disputes(OpenedCampaign):
         from ledger.audit.amend import amend
         from ledger.files.text import stated_reason
 
-        if mode not in (modes := ("show", "commit", "compensate")):
+        if mode not in _MODES:
             raise PitbookError(
-                f"The mode of an amendment is one of {', '.join(modes)}, not {mode!r}."
+                f"The mode of an amendment is one of {', '.join(_MODES)}, not {mode!r}."
             )
-        reason = reason if mode == "show" else stated_reason(reason)
-        history = self._uncached().refresh()
+        if mode != "show":
+            reason = stated_reason(reason)
+        history = self._uncached_history().refresh()
         game = as_amendable(history.game, "amend")
         teams = [without] if isinstance(without, str) else list(without)
         correction = Correction(
             round,
             self._sheets_or_kept_mail(paths),
             teams,
-            optional_file(master),
+            optional_master_sheet(master),
             optional_file(dice),
             refit,
             as_round,
             reason,
         )
         with self._writer(history) if mode == "commit" else nullcontext() as writer:
-            amendment = amend(game, history, correction, reason, history.wording(lang), progress)
+            amendment = amend(
+                game, history, correction, reason, history.wording(lang), as_progress(progress)
+            )
             if writer:
                 amendment.commit(writer)
         return amendment.compensation() if mode == "compensate" else amendment.report()
 
-    def _sheets_or_kept_mail(self, given: Sequence[PathLike]) -> "list[Submission | RefusalError]":
+    def _sheets_or_kept_mail(self, given: Sequence[FileLike]) -> "list[Submission | RefusalError]":
+        """Reads the files, and takes from the inbox each mail whose ID stands among them."""
+        files = [file for file in given if not self._is_mail_id(file)]
+        mail_ids = [str(name) for name in given if self._is_mail_id(name)]
+        sheets = list(submissions(files))
+        if mail_ids:
+            from ledger.turbo2000.desk.settling import kept_submission
+
+            desk = self._desk("amend")
+            mails = [desk.journal.mail(mail_id, desk.say) for mail_id in mail_ids]
+            sheets += [kept_submission(desk, mail) for mail in mails]
+        return sheets
+
+    def _is_mail_id(self, given: FileLike) -> bool:
+        if is_named_bytes(given) or not re.fullmatch("[0-9a-f]{4,32}", str(given)):
+            return False
         has_inbox = self.kind == "mail" and self._folder.private.is_dir()
-        mail_ids = [
-            str(name)
-            for name in given
-            if has_inbox and re.fullmatch("[0-9a-f]{4,32}", str(name)) and not Path(name).exists()
-        ]
-        kept = [self._desk("amend").kept_mail(mail_id) for mail_id in mail_ids]
-        return [*submissions(name for name in given if str(name) not in mail_ids), *kept]
+        return has_inbox and not Path(str(given)).exists()
 
     def reseed(self, reason: str, *, seed: str | None = None) -> Report:
         """Replaces the master seed, on the record. The text is a notice for the players."""
         from ledger.core.announcing import reseed
         from ledger.core.seeding import master_seed_from
 
-        master_seed, history = master_seed_from(seed), self._history.refresh()
-        # It is how a copy that has only log/ becomes a campaign to play on.
+        master_seed = master_seed_from(seed)
+        history = self._history.refresh()
+        # A copy that has only log/ gets its private/ here, and can then be played on.
         with writing(self._folder):
             self._folder.lay_out()
         with self._writer(history) as writer:
             return reseed(writer, reason, master_seed)
 
-    def announce(self, file: PathLike | Mapping[str, Any], *, reason: str) -> Report:
-        """Logs what a TOML file announces, from the open round on. The text is for the players.
-
-        In place of the file can stand a dict of its keys.
-        """
+    def announce(self, file: TomlLike, *, reason: str) -> Report:
+        """Logs what a TOML file announces, from the open round on. The text is for the players."""
         from ledger.core.announcing import announce
-        from projections.core.sentences import setting
 
-        if isinstance(file, Mapping):
-            lines = "".join(f"{key} = {setting(value)}\n" for key, value in file.items())
-            given = GivenFile("the announcement", lines.encode(errors="replace"))
-        else:
-            given = read_file(Path(file))
+        given = given_toml(file, "the announcement")
         with self._writer(self._history) as writer:
             return announce(writer, given, reason)

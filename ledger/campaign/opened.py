@@ -1,34 +1,35 @@
-"""What all parts of `Campaign` share: its folder, its history, and the way to write."""
+"""What all parts of `Campaign` share: its history, its folder, and the way to write."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from events.common import START
 from events.errors import UNFORESEEN
 from ledger.campaign import clock
-from ledger.campaign.paths import PathLike
+from ledger.campaign.inputs import PathLike
 from ledger.core.history import History
-from ledger.core.mail_game import Desk, MailGame, as_mail_game
+from ledger.core.mail_game import MailGame, as_mail_game
 from ledger.core.writer import Writer, open_writer
 from ledger.games import game_named
 from ledger.store.cache import Cache
 from ledger.store.folder import Folder
-from ledger.store.private import UnsavedPrivate
+from ledger.store.private import Private, UnsavedPrivate
 from ledger.store.source import LogFolder
 from projections.core.fold import CampaignState, S
 
-C = TypeVar("C", bound="OpenedCampaign")
+if TYPE_CHECKING:
+    from ledger.turbo2000.desk.desk import Desk
+
+C = TypeVar("C", bound="OpenedLog")
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-def reads(
-    method: Callable[Concatenate[C, P], R],
-) -> Callable[Concatenate[C, P], R]:
-    """Reports take the log for sound. When one stumbles, an audit tells a forgery from a bug."""
+def reads(method: Callable[Concatenate[C, P], R]) -> Callable[Concatenate[C, P], R]:
+    """Marks a method that trusts the log. If it crashes, an audit tells a forgery from a bug."""
 
     @wraps(method)
     def guarded(campaign: C, /, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -38,18 +39,17 @@ def reads(
     return guarded
 
 
-def tell(warn: Callable[[str], None] | None, warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        if warn:
+def pass_on_warnings(warn: Callable[[str], None] | None, warnings: Iterable[str]) -> None:
+    if warn:
+        for warning in warnings:
             warn(warning)
 
 
-class OpenedCampaign:
-    def __init__(self, folder: PathLike) -> None:
-        """Opens the campaign in `folder`. For reading, its log/ is enough."""
-        self._folder = Folder(Path(folder))
-        self._history = self._cached()
-        self._history.require_campaign()
+class OpenedLog:
+    """A campaign of which only the log is at hand, as on a player's phone."""
+
+    def __init__(self, history: History[CampaignState]) -> None:
+        self._history = history
 
     @property
     def kind(self) -> str:
@@ -66,24 +66,54 @@ class OpenedCampaign:
         """The rounds played so far, in order."""
         return [label for label in self._history.refresh().in_force if label != START]
 
-    def _cached(self) -> History[CampaignState]:
-        return History(LogFolder(self._folder), game_named, Cache(self._folder.cache))
-
-    def _uncached(self) -> History[CampaignState]:
-        return History(LogFolder(self._folder), game_named)
+    def _uncached_history(self) -> History[CampaignState]:
+        return History(self._history.log.source, game_named)
 
     @contextmanager
     def _blaming_a_forged_log(self) -> Iterator[None]:
+        """Turns a crash into a refusal that names the commit, if the log proves to be unsound."""
         try:
             yield
         except UNFORESEEN:
             from ledger.audit.verify import require_sound
 
-            require_sound(self._uncached())
+            require_sound(self._uncached_history())
             raise
+
+    def _mail_game(self, command: str) -> MailGame[CampaignState]:
+        """Returns the game, and refuses the command unless it is played by mail."""
+        return as_mail_game(self._history.refresh().game, command)
+
+    def _desk(self, command: str, lang: str | None = None) -> "Desk":
+        """Opens the order desk for reading."""
+        self._mail_game(command)
+        from ledger.turbo2000.desk.desk import Desk
+
+        return Desk(self._history, self._private_for_reading(), clock.now(), lang)
+
+    def _private_for_reading(self) -> Private | None:
+        return None
+
+
+class OpenedCampaign(OpenedLog):
+    """A campaign in its folder, where it can be written to as well."""
+
+    def __init__(self, folder: PathLike) -> None:
+        """Opens the campaign in `folder`. For reading, its log/ is enough."""
+        self._folder = Folder(Path(folder))
+        super().__init__(self._cached_history())
+        self._history.require_campaign()
+
+    def _cached_history(self) -> History[CampaignState]:
+        return History(LogFolder(self._folder), game_named, Cache(self._folder.cache))
+
+    def _private_for_reading(self) -> Private | None:
+        """Returns a private/ whose changes, such as a migration, stay in memory."""
+        return UnsavedPrivate(self._folder.private) if self._folder.private.is_dir() else None
 
     @contextmanager
     def _writer(self, history: History[S]) -> Iterator[Writer[S]]:
+        """Holds the writers' lock. Afterwards it tells the host's file of `post` what is new."""
         with open_writer(history, self._folder, clock.now) as writer:
             yield writer
             if isinstance(history.game, MailGame) and self._folder.post_settings.exists():
@@ -91,10 +121,11 @@ class OpenedCampaign:
 
                 note_manual_write(history.game, writer, self._folder)
 
-    def _desk(self, command: str) -> Desk:
-        """For reading. Whatever it has to change in private/ stays in memory."""
-        private = UnsavedPrivate(self._folder.private) if self._folder.private.is_dir() else None
-        return self._mail_game(command).desk(self._history, private, clock.now())
+    @contextmanager
+    def _locked_desk(self, command: str) -> "Iterator[Desk]":
+        """Opens the order desk for writing."""
+        self._mail_game(command)
+        from ledger.turbo2000.desk.desk import writing_desk
 
-    def _mail_game(self, command: str) -> MailGame[CampaignState]:
-        return as_mail_game(self._history.refresh().game, command)
+        with self._writer(self._history) as writer:
+            yield writing_desk(writer)

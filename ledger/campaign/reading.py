@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from events.errors import PitbookError
-from ledger.campaign.opened import OpenedCampaign, reads
+from ledger.campaign.opened import OpenedLog, reads
 from projections.core.fold import participant_named
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -13,12 +13,12 @@ if TYPE_CHECKING:
     from projections.render.document import Page
 
 
-class Reading(OpenedCampaign):
+class Reading(OpenedLog):
     @reads
     def gazette(
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> Report:
-        """A round's gazette, by default the latest."""
+        """Returns a round's gazette, by default the latest."""
         history = self._history.refresh()
         return history.gazette(history.ref(round, edition), lang)
 
@@ -26,7 +26,7 @@ class Reading(OpenedCampaign):
     def gazette_html(
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> str:
-        """The gazette as one web page that needs no other file."""
+        """Returns the gazette as one web page that needs no other file."""
         from projections.render.html import html_of
 
         return html_of(*self._paper(round, lang, edition))
@@ -35,26 +35,28 @@ class Reading(OpenedCampaign):
     def gazette_pdf(
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> bytes:
-        """The gazette as a printable issue. This needs the extra `pdf`."""
+        """Returns the gazette as a printable issue. This needs the extra `pdf`."""
         from projections.render.pdf import pdf_of
 
         return pdf_of(*self._paper(round, lang, edition))
 
     @reads
     def state(self, at: str | None = None) -> dict[str, Any]:
-        """How things stood after a round, as plain data."""
+        """Returns how things stood after a round, as plain data."""
         history = self._history.refresh()
-        return history.game.snapshot(history.state(at))
+        return history.game.reports.snapshot(history.state(at))
 
     @reads
     def standings(self, at: str | None = None, *, lang: str | None = None) -> Report:
-        """The standings after a round."""
+        """Returns the standings after a round."""
         history = self._history.refresh()
-        return history.game.standings(history.state(at), history.wording(lang, history.ref(at)))
+        return history.game.reports.standings(
+            history.state(at), history.wording(lang, history.ref(at))
+        )
 
     @reads
     def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
-        """The house rules that a round is played by; by default, the open round."""
+        """Returns the house rules that a round is played by; by default, the open round."""
         from projections.core.house_rules import house_rules
 
         history = self._history.refresh()
@@ -66,10 +68,11 @@ class Reading(OpenedCampaign):
 
     @reads
     def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:
-        """A team's bank statement, up to a round."""
-        game, history = self._mail_game("finances"), self._history
+        """Returns a team's bank statement, up to a round."""
+        game = self._mail_game("finances")
+        history = self._history
         name = participant_named(history.state(at), team)
-        return game.statement(name, history.plays(at), history.wording(lang))
+        return game.reports.statement(name, history.plays(at), history.wording(lang))
 
     @reads
     def events(
@@ -80,7 +83,7 @@ class Reading(OpenedCampaign):
         type: str | None = None,
         lang: str | None = None,
     ) -> Iterator[dict[str, Any]]:
-        """The events in force: their logged fields, with `seq`, `round` and `words` added."""
+        """Yields the events in force as they are logged, with `seq`, `round` and `words` added."""
         from projections.core import journal
 
         history = self._history.refresh()
@@ -111,17 +114,20 @@ class Reading(OpenedCampaign):
         event: int | None = None,
         lang: str | None = None,
     ) -> Report:
-        """Why a round went as it did for one driver or one team, or why an event happened."""
+        """Says why a round went as it did for one driver or team, or why an event happened."""
         from projections.core.story import Question
 
-        if [driver, team, event].count(None) < 2:
+        subjects = [subject for subject in (driver, team, event) if subject is not None]
+        if len(subjects) > 1:
             raise PitbookError("Ask about one of a driver, a team and an event.")
         history = self._history.refresh()
         ref = history.ref(round) if event is None else history.ref_with(round, event)
         whole_match = round not in (None, ref.round)
         name, role = (team, "team") if driver is None else (driver, "driver")
         question = Question(name, role, event, history.is_superseded(ref), whole_match)
-        return history.game.explain(*history.load(ref), question, history.wording(lang, ref))
+        return history.game.reports.explain(
+            *history.load(ref), question, history.wording(lang, ref)
+        )
 
     def _paper(
         self, round: str | None, lang: str | None, edition: int | None

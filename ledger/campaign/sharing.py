@@ -5,8 +5,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 
-from ledger.campaign.opened import OpenedCampaign, reads, tell
-from ledger.campaign.paths import PathLike
+from events.errors import PitbookError
+from ledger.campaign.inputs import PathLike
+from ledger.campaign.opened import OpenedCampaign, pass_on_warnings, reads
+from ledger.core.mail_game import MailGame
+from ledger.core.progress import ProgressLike, as_progress
 from projections.core.report import Table
 
 
@@ -17,7 +20,7 @@ class Sharing(OpenedCampaign):
         folder: PathLike,
         *,
         lang: str | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: ProgressLike = None,
         tools: bool | None = None,
         warn: Callable[[str], None] | None = None,
     ) -> Path:
@@ -28,7 +31,8 @@ class Sharing(OpenedCampaign):
         from ledger.output.publishing import publish
 
         history = self._history.refresh()
-        tell(warn, publish(history, self._folder, Path(folder), lang, progress, tools))
+        warnings = publish(history, self._folder, Path(folder), lang, as_progress(progress), tools)
+        pass_on_warnings(warn, warnings)
         return Path(folder) / "index.html"
 
     @contextmanager
@@ -37,7 +41,7 @@ class Sharing(OpenedCampaign):
         *,
         port: int = 0,
         lang: str | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: ProgressLike = None,
         tools: bool = True,
         warn: Callable[[str], None] | None = None,
     ) -> Iterator[str]:
@@ -51,32 +55,33 @@ class Sharing(OpenedCampaign):
             yield address
 
     @reads
-    def sql(self, query: str, *, progress: Callable[[int, int], None] | None = None) -> Table:
+    def sql(self, query: str, *, progress: ProgressLike = None) -> Table:
         """Answers a read-only query. `progress` is told of rounds that must be loaded first."""
         from ledger.output.database import Warehouse
 
-        with closing(Warehouse(self._history.refresh(), progress)) as warehouse:
+        with closing(Warehouse(self._history.refresh(), as_progress(progress))) as warehouse:
             return warehouse.use(lambda database: database.query(query))
 
-    def sql_parts(
-        self, query: str, *, progress: Callable[[int, int], None] | None = None
-    ) -> Iterator[Table]:
-        """As `sql`, for an answer too long for memory: in parts, of which there is at least one."""
+    def sql_parts(self, query: str, *, progress: ProgressLike = None) -> Iterator[Table]:
+        """Answers a query in one or more parts, for an answer that is too long for memory."""
         from ledger.output.database import Warehouse
 
         history = self._history.refresh()
-        with self._blaming_a_forged_log(), closing(Warehouse(history, progress)) as warehouse:
+        with (
+            self._blaming_a_forged_log(),
+            closing(Warehouse(history, as_progress(progress))) as warehouse,
+        ):
             yield from warehouse.answer(query)
 
-    def sql_schema(self, *, progress: Callable[[int, int], None] | None = None) -> Table:
-        """The views and their columns, with what they mean."""
+    def sql_schema(self, *, progress: ProgressLike = None) -> Table:
+        """Lists the views and their columns, with what they mean."""
         from projections.warehouse.schema import Schema
 
         schema = Schema(self._history.refresh().game.sql)
         return self.sql(schema.describing_query, progress=progress)
 
     def sql_reports(self) -> dict[str, str]:
-        """The ready-made queries for `sql`, by name."""
+        """Returns the ready-made queries for `sql`, by name."""
         from projections.warehouse.schema import Schema
 
         return Schema(self._history.refresh().game.sql).questions()
@@ -87,13 +92,15 @@ class Sharing(OpenedCampaign):
         folder: PathLike,
         *,
         format: Literal["parquet", "csv", "beancount"] = "parquet",
-        progress: Callable[[int, int], None] | None = None,
+        progress: ProgressLike = None,
     ) -> list[Path]:
         """Writes the data for other tools, and returns the files."""
         from ledger.output.exporting import export_journal, export_tables
 
         self._folder.require_outside(Path(folder))
         if format == "beancount":
-            game = self._mail_game("export --format beancount")
-            return export_journal(game, self._history, Path(folder), progress)
-        return export_tables(self._history.refresh(), Path(folder), format, progress)
+            game = self._history.refresh().game
+            if not isinstance(game, MailGame):
+                raise PitbookError(f"{game.name} has no money, so it has no Beancount export.")
+            return export_journal(game, self._history, Path(folder), as_progress(progress))
+        return export_tables(self._history.refresh(), Path(folder), format, as_progress(progress))

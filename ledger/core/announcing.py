@@ -25,9 +25,7 @@ from projections.render import layout
 def reseed(writer: Writer[S], reason: str, seed: MasterSeed) -> Report:
     history, game, reason = writer.history, writer.history.game, stated_reason(reason)
     label = history.state().open_round
-    sheets_in = (
-        isinstance(game, MailGame) and game.desk(history, writer.private, writer.now).has_sheets()
-    )
+    sheets_in = isinstance(game, MailGame) and game.has_sheets(writer)
     event = Reseeded(label, committer(seed.secret)(label), reason, sheets_in, seed.by_hand)
     writer.private.add_master_seed(seed.secret)
     doubt = "Sheets were already in, so players must trust that you did not pick these dice."
@@ -51,7 +49,7 @@ def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
         known = ", ".join(type(keys).model_fields)
         raise PitbookError(f"{given.name} announces nothing. It can have the keys: {known}.")
     if isinstance(history.game, MailGame):
-        warnings += history.game.desk(history, writer.private, writer.now).warnings_on(events)
+        warnings += history.game.warnings_on(writer, events)
     return with_warnings(_log(writer, events, inputs), *warnings)
 
 

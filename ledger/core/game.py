@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple
 
 from events.errors import NewerPitbookError, PitbookError, Remedy
+from ledger.core.game_checks import Discrepancy as Discrepancy
+from ledger.core.game_checks import GameChecks
+from ledger.core.game_reports import GameReports
 from projections.core.fold import Fold, S
 
 if TYPE_CHECKING:
@@ -23,16 +26,10 @@ if TYPE_CHECKING:
     from ledger.files.given import GivenFile
     from ledger.files.toml_file import TomlFile, TomlTable
     from ledger.journal.players import NamedPlayer
-    from projections.core.archive import Archive
-    from projections.core.editions import SiteContents
     from projections.core.plays import Play
     from projections.core.report import Report
-    from projections.core.story import Question
     from projections.core.wording import Wording
-    from projections.render.document import Page, Site
-
-# Is told how much of a long task is done, and how much there is.
-Progress = Callable[[int, int], None]
+    from projections.render.document import Page
 
 
 @dataclass(frozen=True)
@@ -54,27 +51,19 @@ class Notice(NamedTuple):
     own: RoundInputs
 
 
-class Discrepancy(NamedTuple):
-    """Something that is not as it should be, at the event with index `at` in its round."""
-
-    at: int
-    what: str
-    expected: object
-    found: object
-
-
 @dataclass(frozen=True, kw_only=True)
 class RulesVersion(ABC, Generic[S]):
-    """All that must not change under the rounds that were played by it.
+    """One version of a game's rules and gazette. It never changes once it is released.
 
-    A new one is `dataclasses.replace` of the last, with the steps and sentences that differ.
+    A new version is `dataclasses.replace` of the last, with the steps and sentences that differ.
     """
 
     wording: type[Wording]
     replacements: Replacements = field(default_factory=dict)
 
     @abstractmethod
-    def decide(self, in_play: RoundInPlay[S]) -> None: ...
+    def decide(self, in_play: RoundInPlay[S]) -> None:
+        """Runs the rules on a round's inputs, and records what follows from them."""
 
     def sums(self, before: S, events: Sequence[Event], after: S) -> Iterable[Discrepancy]:
         """Checks a round's bookkeeping without the code that decided it."""
@@ -85,12 +74,15 @@ class RulesVersion(ABC, Generic[S]):
 
     @abstractmethod
     def paper(self, before: S, play: Play, after: S, say: Wording) -> Page:
-        """The gazette as blocks, for HTML and PDF."""
+        """Returns the gazette as blocks, for HTML and PDF."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game(ABC, Generic[S]):
-    """Its methods import what they use, so that a command loads only what it needs."""
+    """A game's events, state and rules, and the files that its game master writes.
+
+    Its methods import what they use, so that a command loads only what it needs.
+    """
 
     name: str
     codec: Codec
@@ -100,18 +92,19 @@ class Game(ABC, Generic[S]):
     sql: tuple[Path, ...]
     # The fields in which its events name a team, or whoever else takes part.
     name_fields: tuple[str, ...]
-    # What a setup can state.
-    opening_events: tuple[type[Event], ...]
-    # The inputs by which the game master uses his discretion. An audit lists them.
-    discretion: tuple[type[Event], ...] = ()
 
     KIND: ClassVar[str]
     HOW_TO_PLAY: ClassVar[Remedy]
     # Short rounds are quicker to fold again than to cache one by one.
     ROUNDS_PER_SNAPSHOT: ClassVar[int]
-    # What an audit lets pass.
-    ROUNDS_CAN_BE_UNDONE: ClassVar[bool]
-    ROUNDS_CAN_SHARE_A_COMMIT: ClassVar[bool]
+
+    @property
+    @abstractmethod
+    def reports(self) -> GameReports[S]: ...
+
+    @property
+    @abstractmethod
+    def checks(self) -> GameChecks[S]: ...
 
     @property
     def newest_version(self) -> int:
@@ -126,76 +119,29 @@ class Game(ABC, Generic[S]):
         return self.versions[number]
 
     @abstractmethod
-    def read_setup(self, file: GivenFile | None) -> RoundInputs: ...
-
-    @abstractmethod
     def toml_files(self) -> dict[str, type[TomlTable]]:
         """Returns the keys of each file that its game master writes, such as the "setup"."""
 
     @abstractmethod
-    def standings(self, state: S, say: Wording) -> Report: ...
+    def read_setup(self, file: GivenFile | None) -> RoundInputs:
+        """Reads a setup into the events of the opening. Without a file, the defaults hold."""
 
     @abstractmethod
-    def snapshot(self, state: S) -> dict[str, Any]: ...
+    def read_notice(self, state: S, file: GivenFile, reason: str, now: datetime) -> Notice:
+        """Reads the file that `announce` takes. `state` is that of the open round."""
 
     @abstractmethod
-    def explain(
-        self, before: S, play: Play, after: S, question: Question, say: Wording
-    ) -> Report: ...
-
-    @abstractmethod
-    def site(self, contents: SiteContents[S], say: Wording) -> Site: ...
-
-    @abstractmethod
-    def archive(self, now: S, say: Wording) -> Archive[S]: ...
-
-    @abstractmethod
-    def no_such_round(self, typed: str, last: str, state: S) -> str:
-        """What to tell somebody who has named a round that the log lacks."""
+    def can_announce(self, state: S, event: Announcement) -> bool:
+        """Tells whether `read_notice` could have made this event in this state."""
 
     def can_change_version(self, state: S) -> bool:
+        """Tells whether another version of the rules may be announced now."""
         return True
-
-    def read_notice(self, state: S, file: GivenFile, reason: str, now: datetime) -> Notice:
-        """The file that `announce` takes. `state` is the open round's."""
-        from ledger.files.announcement import AnnouncementKeys
-        from ledger.files.toml_file import TomlFile
-
-        toml = TomlFile(file)
-        return Notice(toml, toml.load(AnnouncementKeys), RoundInputs())
-
-    def can_announce(self, state: S, event: Announcement) -> bool:
-        """Whether `read_notice` could have yielded it."""
-        return True
-
-    def opening_faults(self, play: Play) -> Iterable[Discrepancy]:
-        """What no setup would have stated."""
-        return ()
-
-    @abstractmethod
-    def input_faults(self, before: S, play: Play, replaced: Play | None) -> Iterable[Discrepancy]:
-        """What no intake would have written, such as an order that is not what its text says."""
-
-    def could_be_idle(self, before: S, events: Sequence[Event]) -> bool:
-        """The part of `is_idle` that needs no copy of the state."""
-        return False
 
     def is_idle(self, before: S, events: Sequence[Event], after: S) -> bool:
-        """Whether a round does nothing but bring on the next round's dice."""
         return False
 
-    def quoted(self, play: Play) -> str:
-        """What a retraction says of the play that it takes back."""
-        return ""
-
-    def sheet_hashes(self, play: Play) -> list[str]:
-        """Those that its gazette and its receipts print."""
-        return []
-
-    def faces_typed(self, play: Play) -> int:
-        """How many dice were rolled by hand, and given within another input."""
-        return 0
-
     def misfit(self, command: str) -> PitbookError:
-        misfit = PitbookError(f"`{command}` does not fit this campaign's game, {self.name}.")
-        return misfit.remedied_by(self.HOW_TO_PLAY)
+        """Returns the refusal of a command that belongs to another kind of game."""
+        error = PitbookError(f"`{command}` does not fit this campaign's game, {self.name}.")
+        return error.remedied_by(self.HOW_TO_PLAY)

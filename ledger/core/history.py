@@ -152,7 +152,7 @@ class History(Generic[S]):
                 return self._editions[label]
             if label:
                 raise PitbookError(f"There is no round {typed}. Write it as {meant}.")
-        raise PitbookError(self.game.no_such_round(typed, self.last.round, self.state()))
+        raise PitbookError(self.game.reports.no_such_round(typed, self.last.round, self.state()))
 
     def refs_named(self, label: str | None) -> list[PlayRef]:
         """A round's play, or all those of a match."""

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from ledger.core.deadlines import due_at
 from ledger.core.game import Game, RoundInputs
-from ledger.core.mail_game import Desk, MailGame
+from ledger.core.mail_game import MailGame
 from ledger.core.writer import Writer
 from ledger.journal.journal import Journal
 from ledger.journal.mailbox import PostBegan
@@ -16,26 +16,20 @@ from projections.core.fold import S
 _USUAL_ROUND = timedelta(days=14)
 
 
-def writing_desk(game: MailGame[S], writer: Writer[S]) -> Desk:
-    desk = game.desk(writer.history, writer.private, writer.now)
-    _begin_post_if_set_up(desk.journal, writer)
-    return desk
-
-
 def preparation(game: Game[S], writer: Writer[S], inputs: RoundInputs) -> Callable[[str], None]:
     """Gives the function that journals the private side of a commit, just before it is written."""
 
     def prepare(seal: str) -> None:
         if isinstance(game, MailGame):
             journal = game.journal(writer.history, writer.private, writer.now)
-            _begin_post_if_set_up(journal, writer)
+            begin_post_if_set_up(journal, writer)
             prepared = CommitPrepared(seal, tuple(inputs.players), tuple(inputs.mails))
             journal.append(writer.now, [prepared])
 
     return prepare
 
 
-def _begin_post_if_set_up(journal: Journal[JournalState], writer: Writer[S]) -> None:
+def begin_post_if_set_up(journal: Journal[JournalState], writer: Writer[S]) -> None:
     """The first writer that finds settings for `post` notes it. Earlier rounds count as mailed."""
     if journal.state.post.began or not writer.private.has(POST_SETTINGS):
         return

@@ -4,30 +4,25 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from events.common import START
 from ledger.core.amendable import AmendableGame
-from ledger.core.game import Game, Progress, RoundInputs
-from projections.core.fold import CampaignState, S
+from ledger.core.game import Game
+from ledger.core.game_checks import GameChecks
+from ledger.core.game_reports import GameReports
+from projections.core.fold import S
 
 if TYPE_CHECKING:
     from datetime import datetime
 
     from events.common import Announcement
-    from ledger.core.dice import MasterSeed
     from ledger.core.history import History
     from ledger.core.sheet_findings import Answers, SheetFinding
-    from ledger.core.writer import Clock
-    from ledger.files.given import GivenFile
-    from ledger.journal.inbox import KeptMail
+    from ledger.core.writer import Writer
     from ledger.journal.journal import Journal
-    from ledger.journal.outbox import OutgoingMail
-    from ledger.journal.record import Record
     from ledger.journal.state import JournalState
-    from ledger.mail.drafts import Draft
     from ledger.mail.submission import Submission, Submissions
-    from ledger.store.folder import Folder
     from ledger.store.private import Private
     from projections.core.plays import Play
     from projections.core.report import Report
@@ -35,7 +30,7 @@ if TYPE_CHECKING:
 
 
 class Upcoming(NamedTuple):
-    """For the next round, where the game master's sheet does not say."""
+    """What holds for the next round, unless the game master's sheet says otherwise."""
 
     deadline: str
     beacon_source: str
@@ -43,125 +38,24 @@ class Upcoming(NamedTuple):
     contact: str = ""
 
 
-class Desk(Protocol):
-    """Where a game by mail takes its sheets. `Campaign` documents these."""
-
-    now: datetime
-
-    @property
-    def journal(self) -> Journal[JournalState]: ...
-
-    @property
-    def state(self) -> CampaignState:
-        """That of the open round."""
-
-    @property
-    def say(self) -> Wording:
-        """In the campaign's language."""
-
-    def write(self, *records: Record) -> None:
-        """Appends one step to the journal."""
-
-    def check(self, submissions: Submissions) -> Report: ...
-    def odds(self, submissions: Submissions, say: Wording) -> Report: ...
-    def practice(
-        self,
-        plans: Sequence[Submissions],
-        rivals: Submissions | None,
-        runs: int,
-        progress: Progress | None,
-    ) -> Report: ...
-    def submit(
-        self, submissions: Submissions, as_round: str | None, reason: str, *, entered: bool
-    ) -> Report: ...
-    def interpret(self, team: str, line: int, text: str, reason: str) -> Report: ...
-    def drafts(self, kind: str) -> list[Draft]: ...
-    def retract(self, team: str, entry: str | None, *, last: bool) -> Report: ...
-    def status(self) -> Report: ...
-    def inbox(self, mail_id: str | None) -> Report: ...
-    def take(
-        self, mail_id: str, as_round: str | None, reason: str, sheet: Submissions | None
-    ) -> Report: ...
-    def dismiss(self, mail_id: str) -> Report: ...
-    def kept_mail(self, mail_id: str) -> Submission:
-        """A mail of the inbox as it came, for an amendment."""
-
-    def missing_senders(self, *, with_newcomers: bool = True) -> tuple[list[str], list[str]]:
-        """Who of the last round's senders has no sheet in, and all those senders.
-
-        Without newcomers, those who joined in that round count only if there are no others.
-        """
-
-    def missing_teams(self) -> list[str]:
-        """Those that play, and have no sheet for the open round."""
-
-    def deadline_of(self, team: str) -> str:
-        """Everybody's deadline, or the team's own if it has an extension."""
-
-    def awaited_teams(self, now: datetime) -> dict[str, str]:
-        """Those that have an extension beyond `now` and no sheet in, each with its deadline."""
-
-    def warnings_on(self, announced: Sequence[Announcement]) -> list[str]:
-        """Where the waiting sheets keep an announcement from doing what it is meant to."""
-
-    def write_letter(self, file: GivenFile, subject: str, team: str | None) -> Report: ...
-
-    def has_sheets(self) -> bool:
-        """Whether the game master has seen any for a round still to come, even retracted ones."""
-
-    def change_address(self, team: str, address: str) -> None: ...
-    def players(self, team: str | None) -> Report: ...
-    def form(self, team: str | None) -> str: ...
-    def master_form(self) -> str: ...
-
-    def round_inputs(
-        self, master: GivenFile | None, upcoming: Upcoming | None, say: Wording
-    ) -> RoundInputs:
-        """The waiting sheets and the game master's, as the inputs of the open round."""
-
-    def judge_stored_mail(self, address: str) -> list[KeptMail]:
-        """Judges all the mail that is stored and has no status yet. `address` is the campaign's."""
-
-    def doubts(self) -> list[KeptMail]:
-        """The mail that keeps the open round from being played unattended."""
-
-    def paragraph_on(self, mail: KeptMail, *, holds_round: bool) -> list[str]:
-        """The lines in which the game master's letter tells of a mail."""
-
-    def heading_of(self, letter: OutgoingMail) -> Draft | None:
-        """The address and subject of a letter to a player. None if it is out of date."""
-
-    def completed(self, heading: Draft, letter: OutgoingMail) -> Draft:
-        """The letter under that heading, with its text as of now."""
-
-    def is_playing(self, team: str) -> bool: ...
-
-    def is_anyone_racing(self) -> bool:
-        """Whether any sheet is waiting, or any standing order holds."""
-
-    def concerns(self) -> Iterable[str]:
-        """What a round has left for the game master to decide."""
-
-
-class MailGame(AmendableGame[S]):
-    KIND = "mail"
-    HOW_TO_PLAY = "play_by_mail"
-    ROUNDS_PER_SNAPSHOT = 1
-    ROUNDS_CAN_BE_UNDONE = ROUNDS_CAN_SHARE_A_COMMIT = False
+class MailReports(GameReports[S]):
+    @abstractmethod
+    def statement(self, team: str, plays: Iterable[Play], say: Wording) -> Report:
+        """Returns a team's bank statement."""
 
     @abstractmethod
-    def desk(
-        self, history: History[S], private: Private | None, now: datetime, lang: str | None = None
-    ) -> Desk: ...
+    def beancount(self, name: str, rounds: Iterable[tuple[Play, S]]) -> Iterator[str]:
+        """Yields the lines of a Beancount file. Each round comes with the state after it."""
 
-    @abstractmethod
-    def journal(
-        self, history: History[S], private: Private, now: datetime
-    ) -> Journal[JournalState]:
-        """The desk's journal alone. Unlike the desk, it can be had before the first commit."""
+    def no_such_round(self, typed: str, last: str, state: S) -> str:
+        played = "None is played yet" if last == START else f"The last one played is {last}"
+        return f"Round {typed} has not been played. {played}; `start` is the opening."
 
+
+class MailChecks(GameChecks[S]):
     @abstractmethod
-    def holds_sheets(self, submission: Submission) -> bool: ...
+    def holds_sheets(self, submission: Submission) -> bool:
+        """Tells whether a file that a player has kept has any sheet in it."""
 
     @abstractmethod
     def compare_sheets(
@@ -169,30 +63,35 @@ class MailGame(AmendableGame[S]):
     ) -> list[SheetFinding]:
         """Finds out whether these, taken together, are the sheets that were played."""
 
+
+class MailGame(AmendableGame[S]):
+    """What the generic parts ask of Turbo 2000. `post` and `Campaign` use its desk directly."""
+
+    KIND = "mail"
+    HOW_TO_PLAY = "play_by_mail"
+    ROUNDS_PER_SNAPSHOT = 1
+
+    @property
     @abstractmethod
-    def simulate(
-        self,
-        folder: Folder,
-        clock: Clock,
-        teams: int,
-        seasons: int,
-        master_seed: MasterSeed,
-        lang: str,
-        progress: Progress | None,
-    ) -> None:
-        """Has computer teams play a new campaign."""
+    def reports(self) -> MailReports[S]: ...
+
+    @property
+    @abstractmethod
+    def checks(self) -> MailChecks[S]: ...
 
     @abstractmethod
-    def statement(self, team: str, plays: Iterable[Play], say: Wording) -> Report:
-        """A team's bank statement."""
+    def journal(
+        self, history: History[S], private: Private, now: datetime
+    ) -> Journal[JournalState]:
+        """Opens the campaign's journal. That works before the first commit too."""
 
     @abstractmethod
-    def beancount(self, name: str, rounds: Iterable[tuple[Play, S]]) -> Iterator[str]:
-        """The lines of a journal. Each round comes with the state after it."""
+    def has_sheets(self, writer: Writer[S]) -> bool:
+        """Tells whether any sheet has come for a round still to be played, even a retracted one."""
 
-    def no_such_round(self, typed: str, last: str, state: S) -> str:
-        known = "None is played yet" if last == START else f"The last one played is {last}"
-        return f"Round {typed} has not been played. {known}; `start` is the opening."
+    @abstractmethod
+    def warnings_on(self, writer: Writer[S], announced: Sequence[Announcement]) -> list[str]:
+        """Says where the waiting sheets keep an announcement from doing what it is meant to."""
 
 
 def as_mail_game(game: Game[S], command: str) -> MailGame[S]:

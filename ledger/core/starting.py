@@ -1,6 +1,8 @@
 """Starting a campaign in a folder that holds none."""
 
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
@@ -12,6 +14,7 @@ from ledger.core.game import Game
 from ledger.core.history import History
 from ledger.core.journaling import preparation
 from ledger.core.play import play_round
+from ledger.core.progress import CancelledError
 from ledger.core.seeding import committer
 from ledger.core.writer import Clock, Writer
 from ledger.files.given import GivenFile
@@ -29,7 +32,7 @@ _OLD_PLAYERS = "players.json"
 def start_campaign(
     game: Game[S], folder: Folder, clock: Clock, setup: GivenFile | None, seed: MasterSeed
 ) -> tuple[History[S], Sequence[str]]:
-    """With the setup's warnings."""
+    """Writes a new campaign's first commit. Returns its history, and the setup's warnings."""
     history = History(LogFolder(folder), lambda _: game, Cache(folder.cache))
     _require_vacant(history, folder)
     opening = game.read_setup(setup)
@@ -52,8 +55,28 @@ def start_campaign(
     return history, opening.warnings
 
 
+@contextmanager
+def removed_if_cancelled(folder: Folder) -> Iterator[None]:
+    """Removes the campaign that the block has started in this folder, if the block is cancelled."""
+    was_there = folder.root.exists()
+    earlier_entries = set(folder.root.iterdir()) if folder.root.is_dir() else set()
+    try:
+        yield
+    except CancelledError:
+        # The log goes first: without it, the rest is no campaign.
+        for part in (folder.log, folder.private, folder.cache):
+            shutil.rmtree(part, ignore_errors=True)
+        for git_file in (folder.root / ".gitignore", folder.root / ".gitattributes"):
+            if git_file not in earlier_entries:
+                git_file.unlink(missing_ok=True)
+        if not was_there:
+            with suppress(OSError):
+                folder.root.rmdir()
+        raise
+
+
 def _require_vacant(history: History[S], folder: Folder) -> None:
-    """An `init` that was cut short may be repeated. Anything else is somebody's campaign."""
+    """Raises if the folder holds any part of a campaign, except what a cut-short `init` left."""
     if folder.root.is_file():
         raise PitbookError(f"{folder.root} is a file. Name a folder for the campaign.")
     if history.log.numbers():

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 
 from events.base import Event
 from events.common import DieRolled, TableDiceGiven
-from events.errors import PitbookError
+from events.errors import FileFault
 from events.names import near_miss, registered
+from ledger.files.faults import FaultyFileError, Place, fault_at
 from ledger.files.given import GivenFile
 from ledger.files.text import one_line, plain_punctuation, read_text
+from projections.hosting.wording import ENGLISH
 
 _FACES = re.compile(r"[0-9]{1,3}(?:[ ,;/]+[0-9]{1,3})*")
 
@@ -19,54 +21,60 @@ _FACES = re.compile(r"[0-9]{1,3}(?:[ ,;/]+[0-9]{1,3})*")
 class DiceFile:
     name: str = ""
     events: list[TableDiceGiven] = field(default_factory=list)
+    # The line on which each stream stands.
     lines: dict[str, int] = field(default_factory=dict)
 
-    def mismatches(self, events: Sequence[Event], *, only_unused: bool = False) -> list[str]:
-        """Where the faces given are not exactly the rolls that the round took."""
+    def mismatches(self, events: Sequence[Event], *, only_unused: bool = False) -> list[FileFault]:
+        """Returns a fault for each line whose faces are not exactly the rolls in `events`.
+
+        With `only_unused`, only a stream that was never rolled is a fault.
+        """
         if not self.events:
             return []
-        rolled = Counter(event.stream for event in events if type(event) is DieRolled)
-        problems = []
-        for stream, faces in ((given.stream, given.faces) for given in self.events):
-            where = f"{self.name}, line {self.lines[stream]}"
-            if not rolled[stream]:
-                unlisted = rolled.keys() - self.lines.keys()
-                meant = registered(stream, rolled) or near_miss(stream, unlisted)
-                hint = f" Did you mean {meant}?" if meant else ""
-                problems.append(f"{where}: this round never rolls {stream}.{hint}")
+        rolls = Counter(event.stream for event in events if type(event) is DieRolled)
+        faults = []
+        for given in self.events:
+            stream = given.stream
+            place = Place(self.name, self.lines[stream])
+            if not rolls[stream]:
+                unlisted = rolls.keys() - self.lines.keys()
+                meant = registered(stream, rolls) or near_miss(stream, unlisted)
+                faults.append(_fault(place, "never_rolled", stream=stream, meant=meant))
             elif only_unused:
                 continue
-            elif rolled[stream] > len(faces):
-                problems.append(f"{where}: too few faces for {stream}. Roll again, and add that.")
-            elif rolled[stream] < len(faces):
-                problems.append(
-                    f"{where}: too many faces for {stream}: it stops after {rolled[stream]}."
-                )
-        return problems
+            elif rolls[stream] > len(given.faces):
+                faults.append(_fault(place, "too_few", stream=stream))
+            elif rolls[stream] < len(given.faces):
+                faults.append(_fault(place, "too_many", stream=stream, rolls=rolls[stream]))
+        return faults
 
 
 def read_dice_file(file: GivenFile) -> DiceFile:
-    dice, problems = DiceFile(file.name), []
+    dice = DiceFile(file.name)
+    faults = []
     for number, typed in enumerate(read_text(file).split("\n"), 1):
         line = plain_punctuation(one_line(typed.partition("#")[0]))
         if not line:
             continue
-        name, _, faces = line.partition(":")
-        stream, faces = re.sub(" ?/ ?", "/", name.strip()), faces.strip(" ,;/")
+        place = Place(file.name, number)
+        stream, _, faces = line.partition(":")
+        stream = re.sub(" ?/ ?", "/", stream.strip())
+        faces = faces.strip(" ,;/")
         if not stream or not _FACES.fullmatch(faces):
-            problems.append(
-                f"{file.name}, line {number}: expected a stream and its faces, as in "
-                "`section/1/risk/Prost: 4 3 0 9`."
-            )
+            faults.append(_fault(place, "unreadable"))
         elif stream in dice.lines:
-            problems.append(
-                f"{file.name}, line {number}: {stream} is on line {dice.lines[stream]} too."
-            )
+            faults.append(_fault(place, "twice", stream=stream, line=dice.lines[stream]))
         else:
             dice.lines[stream] = number
-            dice.events.append(TableDiceGiven(stream, tuple(map(int, re.findall("[0-9]+", faces)))))
-    if not dice.events and not problems:
-        raise PitbookError(f"{file.name} lists no dice.").remedied_by("no_dice_file")
-    if problems:
-        raise PitbookError("\n".join(problems[:20]))
+            numbers = tuple(int(face) for face in re.findall("[0-9]+", faces))
+            dice.events.append(TableDiceGiven(stream, numbers))
+    if faults:
+        raise FaultyFileError(faults, ENGLISH)
+    if not dice.events:
+        no_dice = _fault(Place(file.name), "empty")
+        raise FaultyFileError([no_dice], ENGLISH).remedied_by("no_dice_file")
     return dice
+
+
+def _fault(place: Place, reason: str, **details: object) -> FileFault:
+    return fault_at(place, ENGLISH, f"dice.{reason}", **details)

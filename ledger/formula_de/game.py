@@ -27,7 +27,7 @@ from ledger.files.given import GivenFile
 from ledger.formula_de.rules.rulebook import RULEBOOK
 from ledger.formula_de.rules.version_2 import REPLACEMENTS
 from ledger.formula_de.verbs import GRAMMAR
-from ledger.tabletop.game import TableVersion, table_codec
+from ledger.tabletop.game import TableChecks, TableReports, TableVersion, table_codec
 from ledger.tabletop.league import League
 from projections.core.editions import SiteContents
 from projections.core.plays import Play
@@ -49,7 +49,39 @@ if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
 
 
+class LeagueReports(TableReports[State]):
+    def explain(
+        self, before: State, play: Play, after: State, question: Question, say: Wording
+    ) -> Report:
+        return explain(before, play, after, question, say)
+
+    def site(self, contents: SiteContents[State], say: Wording) -> Site:
+        from projections.formula_de.site import LeagueSite
+
+        return LeagueSite(contents, say).whole()
+
+
+class LeagueChecks(TableChecks[State]):
+    discretion = (Abandon, Rename, CorrectXp, Cancel, RollOffer, MakeDeal)
+
+    def input_faults(
+        self, before: State, play: Play, replaced: Play | None
+    ) -> Iterator[Discrepancy]:
+        yield from super().input_faults(before, play, replaced)
+        for report in play.all(RaceReported):
+            if not 0 <= report.npcs <= MAX_CARS:
+                yield Discrepancy(play.events.index(report), "impossible", None, report)
+
+
 class FormulaDe(League[State]):
+    @property
+    def reports(self) -> LeagueReports:
+        return LeagueReports(self)
+
+    @property
+    def checks(self) -> LeagueChecks:
+        return LeagueChecks(self)
+
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.formula_de.setup import read_setup
 
@@ -65,14 +97,6 @@ class FormulaDe(League[State]):
 
         return LeagueNotice
 
-    def input_faults(
-        self, before: State, play: Play, replaced: Play | None
-    ) -> Iterator[Discrepancy]:
-        yield from super().input_faults(before, play, replaced)
-        for report in play.all(RaceReported):
-            if not 0 <= report.npcs <= MAX_CARS:
-                yield Discrepancy(play.events.index(report), "impossible", None, report)
-
     def objection_to_house_rules(self, state: State) -> str | None:
         if state.playing or state.is_in_season:
             return "these change only between seasons. `pitbook act close` ends one early."
@@ -85,8 +109,9 @@ class FormulaDe(League[State]):
 
     def can_announce(self, state: State, event: Announcement) -> bool:
         if isinstance(event, SponsorsAnnounced):
-            names = {own.sponsor for own in event.sponsors if own.prices}
-            if not len(names) == len(event.sponsors) in (0, SPONSORS):
+            priced_names = {offer.sponsor for offer in event.sponsors if offer.prices}
+            is_all_or_none = len(event.sponsors) in (0, SPONSORS)
+            if not is_all_or_none or len(priced_names) != len(event.sponsors):
                 return False
         return super().can_announce(state, event)
 
@@ -94,16 +119,6 @@ class FormulaDe(League[State]):
         from ledger.formula_de.late import add_report
 
         return add_report(self, GRAMMAR, writer, cast(LateReport, late))
-
-    def explain(
-        self, before: State, play: Play, after: State, question: Question, say: Wording
-    ) -> Report:
-        return explain(before, play, after, question, say)
-
-    def site(self, contents: SiteContents[State], say: Wording) -> Site:
-        from projections.formula_de.site import LeagueSite
-
-        return LeagueSite(contents, say).whole()
 
     def import_results(
         self, writer: Writer[State], file: GivenFile, reason: str | None, takeover: bool
@@ -140,5 +155,4 @@ GAME = FormulaDe(
     sql=SQL,
     opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,
-    discretion=(Abandon, Rename, CorrectXp, Cancel, RollOffer, MakeDeal),
 )

@@ -24,20 +24,30 @@ _MBOX = re.compile(rb"From (?:[^\r\n]*\d:\d\d[^\r\n]*|\S*) ?\r?\n[\w-]+:")
 _DISCARDED = re.compile(r"[:;!]2,[A-Z]*[DT][A-Za-z]*\Z")
 
 
-def submissions_in(paths: Sequence[Path]) -> Iterator[Submission | RefusalError]:
-    """What cannot be read is among them as a refusal, so that it stops nothing else."""
+def submissions_in(sources: Sequence[Path | GivenFile]) -> Iterator[Submission | RefusalError]:
+    """Yields each text and each mail in these files, folders and mailboxes.
+
+    For what cannot be read it yields a refusal, so that one bad file stops nothing else.
+    """
     seen: set[Path] = set()
-    for given in paths:
-        files = _files_in(given) if given.is_dir() else [given]
-        if not files:
-            yield RefusalError(given, "empty_folder")
-        for path in files:
-            if (resolved := path.resolve()) not in seen:
-                seen.add(resolved)
-                try:
-                    yield from _submissions_in_file(path, in_folder=path != given)
-                except RefusalError as refusal:
-                    yield refusal
+    for source in sources:
+        if isinstance(source, GivenFile):
+            yield from _or_refusal(_submissions_in_bytes(source))
+            continue
+        paths = _files_in(source) if source.is_dir() else [source]
+        if not paths:
+            yield RefusalError(source, "empty_folder")
+        for path in paths:
+            if path.resolve() not in seen:
+                seen.add(path.resolve())
+                yield from _or_refusal(_submissions_in_file(path, in_folder=path != source))
+
+
+def _or_refusal(submissions: Iterator[Submission]) -> Iterator[Submission | RefusalError]:
+    try:
+        yield from submissions
+    except RefusalError as refusal:
+        yield refusal
 
 
 def _is_maildir(folder: Path) -> bool:
@@ -45,10 +55,11 @@ def _is_maildir(folder: Path) -> bool:
 
 
 def _files_in(folder: Path) -> list[Path]:
+    """Lists the files in a folder and its subfolders that may hold a sheet."""
     files = []
     for path in sorted(folder.iterdir()):
-        clutter = path.name.startswith((".", "~$")) or path.name.endswith("~")
-        if clutter or path.name.lower() in _CLUTTER:
+        is_hidden_or_backup = path.name.startswith((".", "~$")) or path.name.endswith("~")
+        if is_hidden_or_backup or path.name.lower() in _CLUTTER:
             continue
         # The rest of a Maildir is mail still being delivered, and the server's own files.
         if _is_maildir(folder) and path.name not in ("cur", "new"):
@@ -61,7 +72,8 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _submissions_in_file(path: Path, *, in_folder: bool) -> Iterator[Submission]:
-    source, data = printable(str(path)), read_file(path).data
+    source = printable(str(path))
+    data = read_file(path).data
     # A pipe can be read only once, so it is no mailbox.
     if _MBOX.match(data) and path.is_file():
         yield from _mails_in_mbox(path, source)
@@ -75,25 +87,41 @@ def _submissions_in_file(path: Path, *, in_folder: bool) -> Iterator[Submission]
         )
 
 
+def _submissions_in_bytes(file: GivenFile) -> Iterator[Submission]:
+    if not _MBOX.match(file.data):
+        yield Submission(file, is_mail=file.name.lower().endswith(".eml"))
+        return
+    from tempfile import TemporaryDirectory
+
+    # The `mailbox` module reads only from a path.
+    with TemporaryDirectory(prefix="pitbook-") as scratch:
+        path = Path(scratch) / "mbox"
+        path.write_bytes(file.within(MAX_MBOX_BYTES))
+        yield from _mails_in_mbox(path, file.name)
+
+
 def _mails_in_mbox(path: Path, source: str) -> Iterator[Submission]:
     import mailbox
 
     if path.stat().st_size > MAX_MBOX_BYTES:
-        raise RefusalError(path, "too_large", megabytes=MAX_MBOX_BYTES // 1_000_000)
+        raise RefusalError(source, "too_large", megabytes=MAX_MBOX_BYTES // 1_000_000)
     with closing(mailbox.mbox(path, create=False)) as box:
         if len(box) > MAX_MAILS:
-            raise RefusalError(path, "too_many_mails", limit=MAX_MAILS)
+            raise RefusalError(source, "too_many_mails", limit=MAX_MAILS)
         for number, raw in enumerate(_whole_mails(box), 1):
             yield Submission(GivenFile(f"{source}#{number}", raw), is_mail=True, in_folder=True)
 
 
 def _whole_mails(box: "mailbox.mbox") -> Iterator[bytes]:
+    """Yields each mail, joined again where `mailbox` has split it at a line of its own text."""
     pieces: list[bytes] = []
     for key in box.iterkeys():
         with closing(box.get_file(key, from_=True)) as file:
             piece = file.read(MAX_FILE_BYTES + 1000)
         if _MBOX.match(piece):
-            yield from [b"\n".join(pieces)] * bool(pieces)
-            pieces, piece = [], piece.partition(b"\n")[2]
+            if pieces:
+                yield b"\n".join(pieces)
+            pieces = []
+            _from_line, _, piece = piece.partition(b"\n")
         pieces.append(re.sub(rb"(?m)^>(>*From )", rb"\1", piece))
     yield b"\n".join(pieces)

@@ -6,19 +6,17 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import duckdb
 
 from events.errors import PitbookError
 from ledger.core.history import History
+from ledger.core.progress import Progress
 from ledger.store import disk
 from projections.core.fold import S
 from projections.core.report import Table
 from projections.warehouse.query import DamagedDatabaseError, Database
-
-if TYPE_CHECKING:
-    from ledger.core.game import Progress
 
 T = TypeVar("T")
 
@@ -29,8 +27,9 @@ class Warehouse(Generic[S]):
     DuckDB lets nobody else open a file that is being written, so a new one is made from a copy.
     """
 
-    def __init__(self, history: History[S], progress: "Progress | None" = None) -> None:
-        self._history, self._progress = history, progress
+    def __init__(self, history: History[S], progress: Progress | None = None) -> None:
+        self._history = history
+        self._progress = progress or Progress()
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
 
     def use(self, work: Callable[[Database], T], *, confined: bool = True) -> T:
@@ -110,8 +109,7 @@ class Warehouse(Generic[S]):
 
         def arrivals() -> Iterator[Arrival]:
             for done, ref in enumerate(new):
-                if self._progress:
-                    self._progress(done, len(new))
+                self._progress.report("loading", done, len(new))
                 yield Arrival(history.play(ref), ref.round_no, history.read(ref))
 
         superseded = [ref.first_seq for ref in history.refs if history.is_superseded(ref)]

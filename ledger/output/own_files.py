@@ -12,7 +12,6 @@ from typing import NamedTuple
 import msgspec
 
 from events.errors import PitbookError
-from ledger.core.game import Progress
 from ledger.store import disk
 
 
@@ -65,14 +64,14 @@ class OwnFiles:
         self,
         files: Sequence[OwnFile],
         is_outdated: Callable[[str], bool],
-        progress: Progress | None = None,
+        report: Callable[[int, int], None] | None = None,
     ) -> None:
         """Of the listed files that are not among these, those that are outdated go."""
         self._claim([file.name for file in files])
         for done, file in enumerate(files, 1):
             self._write(file)
-            if progress:
-                progress(done, len(files))
+            if report:
+                report(done, len(files))
         for name in filter(is_outdated, self._written.keys() - {file.name for file in files}):
             if self._written.pop(name).sha256 == _hash_of(self._folder / name):
                 self._delete(self._folder / name)

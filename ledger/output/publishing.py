@@ -5,9 +5,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from events.errors import PitbookError
-from ledger.core.game import Game, Progress
+from ledger.core.game import Game
 from ledger.core.helpers import helping, processes_for
 from ledger.core.history import History
+from ledger.core.progress import Progress
 from ledger.output.own_files import OwnFile, OwnFiles
 from ledger.output.packages import FetchError
 from ledger.output.zipping import zipped
@@ -33,7 +34,7 @@ def publish(
     campaign: Folder,
     folder: Path,
     lang: str | None,
-    progress: Progress | None,
+    progress: Progress,
     tools: bool | None = None,
 ) -> list[str]:
     """Returns warnings. Unless `tools` says otherwise, a site has them if it had them."""
@@ -46,6 +47,8 @@ def publish(
         return []
     engines, warnings = [], []
     try:
+        if has_tools:
+            progress.report("fetching_tools")
         engines = _engines(own_files) if has_tools else []
     except FetchError as error:
         warnings.append(host_wording(say.lang)("post.site.without_tools", cause=error))
@@ -74,7 +77,7 @@ def publish(
         # The front page says that the site is whole, so it goes last.
         files = sorted((*site.files, *engines), key=lambda f: (f.path == _HOME, f.path in helped))
         own = [OwnFile(file.path, partial(write, file), keys[file.path]) for file in files]
-        own_files.write(own, lambda _: True, progress)
+        own_files.write(own, lambda _: True, partial(progress.report, "publishing"))
     return warnings
 
 
@@ -87,7 +90,9 @@ def _site(history: History[S], say: Wording, has_tools: bool) -> Site:
     now = history.open_state()
     announced = history.announcements(now.open_round)
     seal = history.log.commits[-1].seal
-    site = history.game.site(SiteContents(_editions(history, say.lang), now, announced, seal), say)
+    site = history.game.reports.site(
+        SiteContents(_editions(history, say.lang), now, announced, seal), say
+    )
     if has_tools:
         from ledger.output.tools import with_tools
 

@@ -4,9 +4,9 @@ import hashlib
 from datetime import timedelta
 
 from ledger.core.deadlines import local_moment
-from ledger.core.mail_game import Desk
 from ledger.journal.mailbox import BackOff, BackOffSet
 from ledger.mail.accounts import Account
+from ledger.turbo2000.desk.desk import Desk
 from projections.core.wording import Wording
 
 _FIRST_WAIT = timedelta(minutes=10)

@@ -10,6 +10,7 @@ from ledger.post.logins import account, password_for
 from ledger.post.passes import no_other_pass, read_mailbox
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
+from ledger.turbo2000.desk.doubts import open_doubts
 from projections.core.fold import CampaignState
 
 
@@ -24,7 +25,7 @@ def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Cloc
             reasons.append(behind)
         reasons += [
             run.say("post.by_hand.doubt", id=mail.short_id, sender=mail.sender_in_words(run.say))
-            for mail in desk.doubts()
+            for mail in open_doubts(desk)
         ]
     return reasons
 

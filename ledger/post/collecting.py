@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from ledger.core.mail_game import Desk
 from ledger.journal.inbox import UNFETCHED, KeptMail, MailJudged, MailStored, mail_file
 from ledger.journal.mailbox import Cursor, FolderRead, PostState
 from ledger.journal.record import LONG_AGO, Record
@@ -15,6 +14,8 @@ from ledger.mail.envelope import envelope_of
 from ledger.mail.fetching import Fetched, Mailbox, Unfetched, open_mailbox
 from ledger.post import back_off
 from ledger.post.current_pass import Pass
+from ledger.turbo2000.desk import fetched_mail
+from ledger.turbo2000.desk.desk import Desk
 from projections.core.wording import Wording
 
 # A folder that is read from its start is searched only so far back from the start of the round.
@@ -26,7 +27,7 @@ def judge_stored_mail(run: Pass) -> None:
     """Also finishes what a pass that was cut short has left."""
     with run.step() as desk:
         _remove_unwanted(desk)
-        judged = desk.judge_stored_mail(run.settings.address)
+        judged = fetched_mail.judge_stored_mail(desk, run.settings.address)
         _remove_unwanted(desk)
     about_game = [mail for mail in judged if mail.status != "ignored"]
     for mail in about_game[:_MOST_LISTED]:

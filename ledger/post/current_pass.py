@@ -3,16 +3,21 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ledger.core.history import History
-from ledger.core.journaling import writing_desk
-from ledger.core.mail_game import Desk, MailGame, as_mail_game
+from ledger.core.mail_game import as_mail_game
+from ledger.core.progress import Progress
 from ledger.core.writer import Clock, Writer, right_to_write
 from ledger.journal.outbox import Note, NoteMade, SentLetter
 from ledger.post.setup import Settings
 from ledger.store.folder import Folder
 from ledger.store.private import UnsavedPrivate
+from ledger.turbo2000.desk.desk import Desk, writing_desk
 from projections.core.fold import CampaignState
+
+if TYPE_CHECKING:
+    from ledger.turbo2000.desk.outgoing import LetterWriter
 
 
 @dataclass
@@ -40,7 +45,7 @@ class Pass:
     ) -> None:
         """It reports in the campaign's language, unless `lang` names another."""
         self.history = history.refresh()
-        self.game: MailGame[CampaignState] = as_mail_game(history.game, "post")
+        as_mail_game(history.game, "post")
         self.say = history.wording(lang)
         self.folder = folder
         self.settings = settings
@@ -49,6 +54,8 @@ class Pass:
         self.outcome = Outcome()
         self._unsaved = UnsavedPrivate(folder.private)
         self._desk: Desk | None = None
+        self._letter_writer: LetterWriter | None = None
+        self.progress = Progress()
 
     @contextmanager
     def writer(self) -> Iterator[Writer[CampaignState]]:
@@ -65,7 +72,8 @@ class Pass:
     def desk_of(self, writer: Writer[CampaignState]) -> Desk:
         """The desk is opened anew only if a manual command has written since the last step."""
         if not (self._desk and self._desk.journal.is_up_to_date(self.history.log.commits)):
-            self._desk = writing_desk(self.game, writer)
+            self._desk = writing_desk(writer)
+            self._letter_writer = None
         self._desk.now = writer.now
         return self._desk
 
@@ -73,6 +81,14 @@ class Pass:
     def step(self) -> Iterator[Desk]:
         with self.writer() as writer:
             yield self.desk_of(writer)
+
+    def letter_writer(self, desk: Desk) -> "LetterWriter":
+        """Returns what words the letters of the desk that `desk_of` gave last."""
+        from ledger.turbo2000.desk.outgoing import LetterWriter
+
+        if self._letter_writer is None:
+            self._letter_writer = LetterWriter(desk)
+        return self._letter_writer
 
     def tell(self, desk: Desk, key: str, text: str) -> None:
         """Puts something into the game master's next letter, unless he has been told."""

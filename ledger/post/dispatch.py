@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from events.errors import UNFORESEEN
 from ledger.core.deadlines import local_moment
-from ledger.core.mail_game import Desk
 from ledger.journal.outbox import (
     Failure,
     LetterDropped,
@@ -25,6 +24,8 @@ from ledger.mail.sending import Rejection, Scope, Sender
 from ledger.post import back_off, master_letter, rounds
 from ledger.post.allowances import Addressed, share_out
 from ledger.post.current_pass import Pass
+from ledger.turbo2000.desk.address_book import list_players
+from ledger.turbo2000.desk.desk import Desk
 
 # So many refusals in a row are the server's own trouble, and not that of the recipients.
 _MOST_PUT_OFF = 3
@@ -40,15 +41,16 @@ def heading_of(letter: OutgoingMail, desk: Desk, run: Pass) -> Draft | None:
     if letter.kind == "reminder" and not rounds.is_time_to_remind(run, desk, letter.team):
         return None
     if letter.kind == "copy":
-        return _heading_of_copy(letter, desk, run.settings.master_address)
-    return desk.heading_of(letter)
+        return _heading_of_copy(letter, desk, run)
+    return run.letter_writer(desk).heading(letter)
 
 
-def _heading_of_copy(letter: OutgoingMail, desk: Desk, to: str) -> Draft | None:
+def _heading_of_copy(letter: OutgoingMail, desk: Desk, run: Pass) -> Draft | None:
     """The game master's own gazette. If he plays a team, he gets that team's."""
-    if any(to == first_address(player["address"]) for player in desk.players(None).data):
+    to = run.settings.master_address
+    if any(to == first_address(player["address"]) for player in list_players(desk).data):
         return None
-    heading = desk.heading_of(letter)
+    heading = run.letter_writer(desk).heading(letter)
     return heading._replace(address=to) if heading else None
 
 
@@ -61,7 +63,7 @@ def allowance_of(letter: OutgoingMail, desk: Desk) -> str:
     if letter.kind in ("refusal", "welcome"):
         return "player" if desk.journal.state.inbox.mails[letter.mail].from_team else "stranger"
     if letter.is_receipt:
-        return "player" if desk.is_playing(letter.team) else "newcomer"
+        return "player" if desk.roster.plays(letter.team) else "newcomer"
     return ""
 
 
@@ -195,7 +197,7 @@ class Dispatch:
         if letter.kind == "master":
             draft = master_letter.completed(desk, heading, self._run.folder.root)
         else:
-            draft = desk.completed(heading, letter)
+            draft = self._run.letter_writer(desk).completed(heading, letter)
         address = "@".join(for_sending(self._run.settings.address))
         return message_of(draft, address, desk.now, self._message_id([letter.key, *notes], address))
 

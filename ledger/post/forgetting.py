@@ -3,28 +3,28 @@
 from typing import Any
 
 from events.errors import PitbookError
-from ledger.core.mail_game import MailGame
 from ledger.core.writer import Writer
 from ledger.journal.erasing import erasure_of
 from ledger.mail.addresses import mail_addresses
 from ledger.post import last_pass
 from ledger.store.cache import NO_CACHE
 from ledger.store.private import CACHE, Private, UnsavedPrivate
+from ledger.turbo2000.desk.address_book import list_players
+from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.resolving import waiting_orders
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.render import layout
 
 
-def erase(
-    game: MailGame[CampaignState], writer: Writer[CampaignState], typed: str, *, dry_run: bool
-) -> Report:
+def erase(writer: Writer[CampaignState], typed: str, *, dry_run: bool) -> Report:
     addresses = mail_addresses(typed)
     if len(addresses) != 1:
         raise PitbookError(f"{typed!r} is no mail address. One is written like erika@example.org.")
     [address] = addresses
     private = writer.private
-    desk = game.desk(writer.history, private, writer.now)
-    for player in desk.players(None).data:
+    desk = Desk(writer.history, private, writer.now)
+    for player in list_players(desk).data:
         if address in mail_addresses(player["address"]):
             raise PitbookError(
                 f"{address} is the address of {player['team']}. Only a former player can be "
@@ -36,7 +36,7 @@ def erase(
     trial = UnsavedPrivate(private.root)
     trial.cache = NO_CACHE
     erasure.carry_out(trial)
-    if _what_counts(game, writer, trial) != _what_counts(game, writer, private):
+    if _what_counts(writer, trial) != _what_counts(writer, private):
         raise PitbookError(
             f"What came from {address} still counts for a team: as its waiting sheet, or as the "
             "source of its player's name or password. It cannot be erased yet."
@@ -58,8 +58,6 @@ def erase(
     return Report(layout.page(layout.wrap(text)), data)
 
 
-def _what_counts(
-    game: MailGame[CampaignState], writer: Writer[CampaignState], private: Private
-) -> Any:
-    desk = game.desk(writer.history, private, writer.now)
-    return desk.players(None).data, desk.round_inputs(None, None, desk.say).events
+def _what_counts(writer: Writer[CampaignState], private: Private) -> Any:
+    desk = Desk(writer.history, private, writer.now)
+    return list_players(desk).data, waiting_orders(desk)

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from ledger.core.mail_game import Desk
 from ledger.journal.inbox import KeptMail
 from ledger.journal.outbox import DAY, LetterOwed, Note, OutgoingMail
 from ledger.mail.drafts import Draft
 from ledger.post.setup import Settings
+from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.doubts import open_doubts
+from ledger.turbo2000.desk.inbox_report import in_a_letter
 from projections.render import layout
 from projections.render.commands import for_campaign
 
@@ -50,14 +52,14 @@ def completed(desk: Desk, draft: Draft, folder: Path) -> Draft:
     """Its lines are not wrapped, so that commands and addresses can be copied."""
     inbox = desk.journal.state.inbox
     notes = list(desk.journal.state.outbox.notes.values())
-    holding = {mail.id: mail for mail in desk.doubts()}
+    holding = {mail.id: mail for mail in open_doubts(desk)}
     mails = {note.mail: inbox.mails[note.mail] for note in notes if note.mail}
     # A held round is no use to him without the mail that holds it, though he has heard of that.
     if any(note.is_about_hold for note in notes):
         mails = holding | mails
     ordered = sorted(mails.values(), key=lambda mail: (mail.id not in holding, not mail.from_team))
     paragraphs = [
-        desk.paragraph_on(mail, holds_round=mail.id in holding)
+        in_a_letter(desk, mail, holds_round=mail.id in holding)
         for mail in ordered[:_MOST_MAILS_DESCRIBED]
     ]
     body = layout.page(

@@ -9,7 +9,6 @@ from events.codec import plain
 from events.errors import PitbookError
 from ledger.core.deadlines import local_moment
 from ledger.core.history import History
-from ledger.core.mail_game import Desk
 from ledger.journal.outbox import LATEST_SHOWN
 from ledger.mail.addresses import first_address
 from ledger.post.collecting import outcome_of
@@ -19,6 +18,7 @@ from ledger.post.hosts import ThisCopy
 from ledger.post.last_pass import read_last_pass
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
+from ledger.turbo2000.desk.desk import Desk
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.core.wording import Wording

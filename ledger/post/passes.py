@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from events.errors import PitbookError
 from ledger.core.history import History
+from ledger.core.progress import Progress
 from ledger.core.writer import Clock
 from ledger.journal.mailbox import ResendAsked
 from ledger.journal.outbox import Note, NoteWithdrawn
@@ -55,11 +56,16 @@ def no_other_pass(folder: Folder, wait_seconds: float = LOCK_WAIT_SECONDS) -> It
 
 
 def run_pass(
-    history: History[CampaignState], folder: Folder, clock: Clock, *, resend: bool = False
+    history: History[CampaignState],
+    folder: Folder,
+    clock: Clock,
+    progress: Progress,
+    *,
+    resend: bool = False,
 ) -> Report:
     try:
         with no_other_pass(folder, LOCK_WAIT_SECONDS if resend else 0):
-            return _noted_pass(history, folder, clock, resend=resend)
+            return _noted_pass(history, folder, clock, progress, resend=resend)
     except PassUnderWayError:
         if resend:
             raise
@@ -68,7 +74,12 @@ def run_pass(
 
 
 def _noted_pass(
-    history: History[CampaignState], folder: Folder, clock: Clock, *, resend: bool
+    history: History[CampaignState],
+    folder: Folder,
+    clock: Clock,
+    progress: Progress,
+    *,
+    resend: bool,
 ) -> Report:
     """However it ends, `status` can say so. Nobody reads the output of a scheduled command."""
     last = replace(read_last_pass(folder), time=clock(), held=None)
@@ -76,6 +87,7 @@ def _noted_pass(
     try:
         with writing(folder):
             run = Pass(history, folder, read_settings(folder, say), clock)
+            run.progress = progress
             if _is_host(run):
                 last = work(run, last, resend=resend)
     except PitbookError as error:
@@ -100,9 +112,15 @@ def _is_host(run: Pass) -> bool:
 
 
 def dry_pass(
-    history: History[CampaignState], folder: Folder, clock: Clock, *, resend: bool
+    history: History[CampaignState],
+    folder: Folder,
+    clock: Clock,
+    progress: Progress,
+    *,
+    resend: bool,
 ) -> Report:
     run = Pass(history, folder, read_settings(folder), clock, dry_run=True)
+    run.progress = progress
     if _is_host(run):
         work(run, read_last_pass(folder), resend=resend)
     return report_of(run)

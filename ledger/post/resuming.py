@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from events.errors import PitbookError
 from ledger.core.history import History
-from ledger.core.journaling import writing_desk
-from ledger.core.mail_game import Desk, MailGame
+from ledger.core.mail_game import MailGame
 from ledger.core.seeding import promised_master_seed
 from ledger.core.writer import Clock, Writer
 from ledger.mail.addresses import first_address
@@ -21,6 +20,8 @@ from ledger.post.setup import read_settings
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from ledger.store.standing import standing_of, take_into_use
+from ledger.turbo2000.desk.address_book import list_players
+from ledger.turbo2000.desk.desk import Desk, writing_desk
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.render import layout
@@ -43,7 +44,7 @@ def resume(
             return report
         with folder.locked():
             writer = Writer(history.refresh(), folder, clock())
-            desk = writing_desk(trial.game, writer)
+            desk = writing_desk(writer)
             ThisCopy(history, folder, desk.journal).claim(trial.settings, writer.now)
             take_into_use(writer.private)
         write_last_pass(folder, replace(read_last_pass(folder), faults=(), held=None))
@@ -146,7 +147,7 @@ def _missed(desk: Desk, writer: Writer[CampaignState]) -> Iterator[str]:
             "sheets that you handed in, took back or interpreted, and addresses that you changed."
         )
     handed_over = {handover.team for summary in summaries for handover in summary.handovers}
-    for player in desk.players(None).data:
+    for player in list_players(desk).data:
         team = player["team"]
         if first_address(player["address"]):
             continue

@@ -7,17 +7,26 @@ from events.common import START
 from events.errors import PitbookError, SheetsMissingError
 from ledger.core import drand
 from ledger.core.deadlines import due_at, is_late, next_deadline
-from ledger.core.mail_game import Desk, Upcoming
-from ledger.core.resolving import extensions_in_words, require_most_sheets, resolve_round
+from ledger.core.mail_game import Upcoming
 from ledger.core.writer import Writer
 from ledger.files.faults import RefusalError
-from ledger.files.given import GivenFile, read_file
 from ledger.journal.inbox import UNFETCHED
 from ledger.journal.outbox import LetterOwed, Note, OutgoingMail
 from ledger.mail.addresses import first_address
 from ledger.post.current_pass import Pass, tell_once
 from ledger.post.setup import Settings
-from ledger.store.folder import Folder
+from ledger.turbo2000.desk.attendance import (
+    awaited_teams,
+    extensions_in_words,
+    is_anyone_racing,
+    missing_teams,
+    require_most_sheets,
+)
+from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.doubts import open_doubts
+from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round, try_round
+from ledger.turbo2000.desk.waiting_master import waiting_sheet
+from ledger.turbo2000.rules.bank import beyond_limit
 from projections.core.fold import CampaignState
 from projections.core.wording import Wording
 
@@ -33,13 +42,6 @@ class Obstacle(NamedTuple):
 
     cause: str
     why: str
-
-
-def waiting_sheet(folder: Folder, label: str) -> GivenFile | None:
-    """The game master's. Notepad adds .txt to a name, and hides that it has."""
-    path = folder.private / "master" / f"{label.replace('/', '-')}.toml"
-    found = [name for name in (path, path.with_suffix(".toml.txt")) if name.exists()]
-    return read_file(found[0]) if found else None
 
 
 def upcoming(desk: Desk, settings: Settings) -> Upcoming:
@@ -69,10 +71,10 @@ def remind(run: Pass) -> None:
     """Reminds those who are missing, unless a sheet may still lie unread in the mailbox."""
     with run.step() as desk:
         # Most passes end here, without reading a sheet. No team stands for everybody's deadline.
-        if not any(is_time_to_remind(run, desk, t) for t in ("", *desk.awaited_teams(desk.now))):
+        if not any(is_time_to_remind(run, desk, t) for t in ("", *awaited_teams(desk, desk.now))):
             return
-        due = [team for team in desk.missing_teams() if is_time_to_remind(run, desk, team)]
-        if not due or any(mail.reason == UNFETCHED for mail in desk.doubts()):
+        due = [team for team in missing_teams(desk) if is_time_to_remind(run, desk, team)]
+        if not due or any(mail.reason == UNFETCHED for mail in open_doubts(desk)):
             return
         label = desk.state.open_round
         owed = []
@@ -86,7 +88,7 @@ def remind(run: Pass) -> None:
             )
             if desk.journal.state.outbox.has_letter(key):
                 continue
-            heading = desk.heading_of(letter)
+            heading = run.letter_writer(desk).heading(letter)
             if heading and first_address(heading.address):
                 owed.append(LetterOwed(letter))
             else:
@@ -130,17 +132,16 @@ def _play(run: Pass, writer: Writer[CampaignState], desk: Desk) -> None:
     label = desk.state.open_round
     say = run.say
     try:
-        resolved = resolve_round(
-            run.game,
-            writer,
+        request = RoundRequest(
             label,
             master=waiting_sheet(run.folder, label),
-            dry_run=run.dry_run,
-            require_sheets=False,
-            upcoming=upcoming(desk, run.settings),
             relay=run.settings.beacon.relay,
-            lang=say.lang,
+            upcoming=upcoming(desk, run.settings),
         )
+        if run.dry_run:
+            resolved = try_round(writer, request, lang=say.lang)
+        else:
+            resolved = resolve_round(writer, request, require_sheets=False, lang=say.lang)
     except PitbookError as error:
         _hold(run, run.desk_of(writer), Obstacle(str(error), _with_advice(error, label, say)))
         return
@@ -187,7 +188,7 @@ def _obstacle(run: Pass, desk: Desk, mailbox_fault: str | None) -> Obstacle | No
 
     if mailbox_fault:
         return obstacle("unread", cause=mailbox_fault)
-    if doubts := desk.doubts():
+    if doubts := open_doubts(desk):
         named = [
             say("post.mail.named", id=mail.short_id, sender=mail.sender_in_words(say))
             for mail in doubts[:_MOST_NAMED]
@@ -198,7 +199,7 @@ def _obstacle(run: Pass, desk: Desk, mailbox_fault: str | None) -> Obstacle | No
         require_most_sheets(desk, say, with_newcomers=False)
     except SheetsMissingError as missing:
         return obstacle("missing", cause=missing)
-    if not desk.is_anyone_racing():
+    if not is_anyone_racing(desk):
         return obstacle("missing", cause=say("post.hold.no_sheet"))
     if source and not drand.is_named(source):
         return obstacle("beacon", source=source)
@@ -212,5 +213,8 @@ def tell_of_concerns(run: Pass) -> None:
     with run.step() as desk:
         commit = run.history.last.commit
         began = desk.journal.state.post.began
-        for concern in desk.concerns() if began and commit.number >= began.commits else ():
+        if not began or commit.number < began.commits:
+            return
+        for team in beyond_limit(desk.state):
+            concern = desk.say("master.beyond_limit", team=team.name, cash=team.cash)
             run.tell(desk, f"{commit.seal[:16]} {concern}", concern)

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from events.common import START
 from events.errors import PitbookError
 from ledger.core.history import History
-from ledger.core.mail_game import Desk
 from ledger.core.writer import Clock, open_writer
 from ledger.mail.accounts import Account, LoginError, ServerError
 from ledger.mail.envelope import addressee_of, envelope_of, is_tagged
@@ -23,6 +22,7 @@ from ledger.post.logins import account, password_for, store_password
 from ledger.post.setup import as_file, read_settings
 from ledger.store.folder import POST_SETTINGS, Folder
 from ledger.store.standing import set_standing, standing_of
+from ledger.turbo2000.desk.desk import Desk
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.render import layout

@@ -29,7 +29,7 @@ def update_site(run: Pass) -> None:
     warnings: Sequence[str] = ()
     try:
         if not run.dry_run:
-            warnings = publish(run.history, run.folder, folder, None, None, site.tools)
+            warnings = publish(run.history, run.folder, folder, None, run.progress, site.tools)
         run.outcome.done.append(run.say("post.site.published", folder=folder))
         if site.upload:
             if not run.dry_run:

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from events.errors import PitbookError
 from ledger.store import disk, standing
@@ -27,6 +28,19 @@ _OF_THIS_COPY = re.compile(r"private/(?:cache/.*|lock|post/lock|post/last-pass\.
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
 
 
+class Backup(NamedTuple):
+    """A backup that is to be read, on disk or in memory."""
+
+    name: str
+    source: Path | BinaryIO
+
+    @classmethod
+    def at(cls, path: Path) -> "Backup":
+        if not path.is_file():
+            raise PitbookError(f"There is no file {path}.")
+        return cls(str(path), path)
+
+
 def _checked_log(folder: Folder) -> Log:
     log = Log(LogFolder(folder), NO_CACHE)
     log.refresh()
@@ -42,7 +56,7 @@ def back_up(folder: Folder, target: Path) -> None:
 def packed_campaign(
     folder: Folder, target: Path, kind: standing.Kind, replaced: Mapping[str, bytes]
 ) -> bytes:
-    """The bytes of a backup that may be written to `target`. The caller holds the writers' lock.
+    """Packs a backup that may be written to `target`. The caller holds the writers' lock.
 
     Whoever unpacks it has a copy of that `kind`. `replaced` has other bytes for files of private/.
     """
@@ -61,7 +75,7 @@ def packed_campaign(
         for path in (*commit_files, *sorted(folder.private.rglob("*"))):
             name = path.relative_to(folder.root).as_posix()
             is_left_out = name in written or _OF_THIS_COPY.fullmatch(name)
-            if path.is_file() and _belongs(name) and not is_left_out:
+            if path.is_file() and _belongs_in_backup(name) and not is_left_out:
                 archive.write(path, name)
         for name, data in written.items():
             archive.writestr(name, data)
@@ -75,12 +89,13 @@ def write_backup(target: Path, packed: bytes) -> None:
         raise PitbookError(f"Cannot write {target}: {error.strerror}.") from error
 
 
-def _belongs(name: str) -> bool:
+def _belongs_in_backup(name: str) -> bool:
     in_log = name.startswith("log/") and is_commit_name(name.removeprefix("log/"))
     return in_log or _PRIVATE_NAME.fullmatch(name) is not None
 
 
-def _seal_of(backup: Path) -> str | None:
+def _seal_of(backup: Path | BinaryIO) -> str | None:
+    """Returns the last seal that a backup names, or None if it is no backup."""
     with (
         suppress(OSError, *BROKEN_ZIP),
         zipfile.ZipFile(backup) as zipped,
@@ -90,13 +105,14 @@ def _seal_of(backup: Path) -> str | None:
     return None
 
 
-def restore(backup: Path, folder: Folder) -> None:
+def restore(backup: Backup, folder: Folder) -> None:
     """Unpacks and checks under a temporary name inside the folder. log/ gets its name last."""
-    if not backup.is_file():
-        raise PitbookError(f"There is no file {backup}.")
-    if (seal := _seal_of(backup)) is None:
-        raise PitbookError(f"{backup} is not a backup made by `pitbook backup`, or is damaged.")
-    root, was_there = folder.root, folder.root.exists()
+    if (seal := _seal_of(backup.source)) is None:
+        raise PitbookError(
+            f"{backup.name} is not a backup made by `pitbook backup`, or is damaged."
+        )
+    root = folder.root
+    was_there = root.exists()
     if was_there and (not root.is_dir() or any(root.iterdir())):
         raise PitbookError(
             f"{root} is not empty. Restore into a new folder: nothing is overwritten."
@@ -108,7 +124,7 @@ def restore(backup: Path, folder: Folder) -> None:
             _unpack(backup, draft)
             commits = _checked_log(draft).commits
             if [commit.seal for commit in commits[-1:]] != [seal]:
-                raise PitbookError(f"{backup} is damaged: its log is incomplete.")
+                raise PitbookError(f"{backup.name} is damaged: its log is incomplete.")
             private = Private(draft.private)
             # The backups of earlier releases do not say that they are one.
             if not standing.standing_of(private):
@@ -123,18 +139,21 @@ def restore(backup: Path, folder: Folder) -> None:
                     root.rmdir()
 
 
-def _unpack(backup: Path, folder: Folder) -> None:
+def _unpack(backup: Backup, folder: Folder) -> None:
     try:
-        with zipfile.ZipFile(backup) as archive:
+        with zipfile.ZipFile(backup.source) as archive:
             members = [m for m in archive.infolist() if not m.is_dir() and m.filename != _MARK]
-            if foreign := [member.filename for member in members if not _belongs(member.filename)]:
-                raise PitbookError(f"{backup} holds {foreign[0]!r}, which no backup does.")
-            require_sizes(members, MAX_UNPACKED_BYTES, backup)
+            if foreign := [
+                member.filename for member in members if not _belongs_in_backup(member.filename)
+            ]:
+                raise PitbookError(f"{backup.name} holds {foreign[0]!r}, which no backup does.")
+            require_sizes(members, MAX_UNPACKED_BYTES, backup.name)
             for member in members:
-                path, secret = folder.root / member.filename, member.filename.startswith("private/")
+                path = folder.root / member.filename
+                is_secret = member.filename.startswith("private/")
                 disk.make_folder(path.parent, 0o700)
                 disk.replace_file(
-                    path, unzipped(archive, member), disk.OWNER_ONLY if secret else 0o666
+                    path, unzipped(archive, member), disk.OWNER_ONLY if is_secret else 0o666
                 )
     except BROKEN_ZIP as error:
-        raise PitbookError(f"{backup} is damaged: {error}.") from error
+        raise PitbookError(f"{backup.name} is damaged: {error}.") from error

@@ -14,7 +14,10 @@ from events.base import Event
 from events.codec import Codec
 from events.common import Announcement, DieRolled, LastingAnnouncement, Retracted, RoundOpened
 from events.tabletop import Abandon, Action, Afterthought, RulesAnnounced
-from ledger.core.game import Discrepancy, Game, Notice, RulesVersion
+from ledger.core.action_game import ActionGame
+from ledger.core.game import Discrepancy, Notice, RulesVersion
+from ledger.core.game_checks import GameChecks
+from ledger.core.game_reports import GameReports
 from ledger.core.history import History
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
@@ -65,14 +68,22 @@ class TableVersion(RulesVersion[T]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TableGame(Game[T]):
+class TableGame(ActionGame[T]):
     versions: Mapping[int, TableVersion[T]]
-    discretion: tuple[type[Event], ...] = (Abandon,)
+    # The events that its setup can state.
+    opening_events: tuple[type[Event], ...]
 
     KIND = "table"
     HOW_TO_PLAY = "play_at_table"
     ROUNDS_PER_SNAPSHOT = 25
-    ROUNDS_CAN_BE_UNDONE = ROUNDS_CAN_SHARE_A_COMMIT = True
+
+    @property
+    def reports(self) -> "TableReports[T]":
+        return TableReports(self)
+
+    @property
+    def checks(self) -> "TableChecks[T]":
+        return TableChecks(self)
 
     def version(self, number: int) -> TableVersion[T]:
         return cast(TableVersion[T], super().version(number))
@@ -95,34 +106,6 @@ class TableGame(Game[T]):
             "setup": with_rules_table(self.setup_keys(), house_rules),
             "notice": with_rules_table(self.notice_keys(), house_rules),
         }
-
-    def standings(self, state: T, say: Wording) -> Report:
-        return self.version(state.rules_version).standings(state, say).report()
-
-    def snapshot(self, state: T) -> dict[str, Any]:
-        version = self.version(state.rules_version)
-        return version.scene(state, version.wording("en")).data
-
-    def explain(self, before: T, play: Play, after: T, question: Question, say: Wording) -> Report:
-        return explain(self.fold, before, play, after, question, self.name_fields, say)
-
-    def site(self, contents: SiteContents[T], say: Wording) -> Site:
-        from projections.tabletop.site import TableSite
-
-        pages = TableSite(contents, say)
-        version = self.version(pages.state.rules_version)
-        views = (version.standings(pages.state, say), version.scene(pages.state, say))
-        return pages.site([block for shown in views for block in shown.blocks])
-
-    def archive(self, now: T, say: Wording) -> MatchArchive[T]:
-        return MatchArchive(now, say)
-
-    def no_such_round(self, typed: str, last: str, state: T) -> str:
-        matches = ", ".join(list(state.openings)[-12:]) or "none"
-        return (
-            f"There is no action or match {typed}. The last action is {last}. "
-            f"The latest matches: {matches}."
-        )
 
     def can_change_version(self, state: T) -> bool:
         return not state.playing
@@ -147,10 +130,6 @@ class TableGame(Game[T]):
         """For a game whose grammar has one."""
         raise self.misfit(late.text)
 
-    def input_faults(self, before: T, play: Play, replaced: Play | None) -> Iterable[Discrepancy]:
-        version = self.version(play.all(RoundOpened)[0].rules_version)
-        return action_faults(version.grammar, version.rulebook, before, play, replaced)
-
     def could_be_idle(self, before: T, events: Sequence[Event]) -> bool:
         if before.dice == "table":
             return False
@@ -161,11 +140,56 @@ class TableGame(Game[T]):
             return False
         return replace(after, **{name: getattr(before, name) for name in _FRAME}) == before
 
-    def quoted(self, play: Play) -> str:
+    def action_as_typed(self, play: Play) -> str:
         return as_typed(play.events)
 
     def faces_typed(self, play: Play) -> int:
         return sum(len(action.faces) for action in play.all(Action))
+
+
+class TableReports(GameReports[T]):
+    def __init__(self, game: TableGame[T]) -> None:
+        self._game = game
+
+    def standings(self, state: T, say: Wording) -> Report:
+        return self._game.version(state.rules_version).standings(state, say).report()
+
+    def snapshot(self, state: T) -> dict[str, Any]:
+        version = self._game.version(state.rules_version)
+        return version.scene(state, version.wording("en")).data
+
+    def explain(self, before: T, play: Play, after: T, question: Question, say: Wording) -> Report:
+        return explain(self._game.fold, before, play, after, question, self._game.name_fields, say)
+
+    def site(self, contents: SiteContents[T], say: Wording) -> Site:
+        from projections.tabletop.site import TableSite
+
+        pages = TableSite(contents, say)
+        version = self._game.version(pages.state.rules_version)
+        views = (version.standings(pages.state, say), version.scene(pages.state, say))
+        return pages.site([block for shown in views for block in shown.blocks])
+
+    def archive(self, now: T, say: Wording) -> MatchArchive[T]:
+        return MatchArchive(now, say)
+
+    def no_such_round(self, typed: str, last: str, state: T) -> str:
+        matches = ", ".join(list(state.openings)[-12:]) or "none"
+        return (
+            f"There is no action or match {typed}. The last action is {last}. "
+            f"The latest matches: {matches}."
+        )
+
+
+class TableChecks(GameChecks[T]):
+    discretion: tuple[type[Event], ...] = (Abandon,)
+
+    def __init__(self, game: TableGame[T]) -> None:
+        self._game = game
+        self.opening_events = game.opening_events
+
+    def input_faults(self, before: T, play: Play, replaced: Play | None) -> Iterable[Discrepancy]:
+        version = self._game.version(play.all(RoundOpened)[0].rules_version)
+        return action_faults(version.grammar, version.rulebook, before, play, replaced)
 
 
 def as_table_game(

@@ -8,7 +8,7 @@ from events.wide_turns import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from events.wide_turns.outcomes import PieceAdded
 from ledger.core.game import Discrepancy, RoundInputs
 from ledger.files.given import GivenFile
-from ledger.tabletop.game import TableGame, TableVersion, table_codec
+from ledger.tabletop.game import TableChecks, TableGame, TableVersion, table_codec
 from ledger.wide_turns.rules.pieces import LONGEST_SIDE
 from ledger.wide_turns.rules.rulebook import RULEBOOK
 from ledger.wide_turns.verbs import GRAMMAR
@@ -22,7 +22,19 @@ if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
 
 
+class WideTurnsChecks(TableChecks[State]):
+    def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
+        for piece in play.all(PieceAdded):
+            sides = (piece.profile.width, piece.profile.length)
+            if not all(1 <= side <= LONGEST_SIDE for side in sides):
+                yield Discrepancy(play.events.index(piece), "impossible", None, piece)
+
+
 class WideTurns(TableGame[State]):
+    @property
+    def checks(self) -> WideTurnsChecks:
+        return WideTurnsChecks(self)
+
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.wide_turns.setup import read_setup
 
@@ -32,11 +44,6 @@ class WideTurns(TableGame[State]):
         from ledger.wide_turns.setup import Setup
 
         return Setup
-
-    def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
-        for piece in play.all(PieceAdded):
-            if not all(1 <= n <= LONGEST_SIDE for n in (piece.profile.width, piece.profile.length)):
-                yield Discrepancy(play.events.index(piece), "impossible", None, piece)
 
 
 VERSION_1 = TableVersion(wording=WideTurnsWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)

@@ -57,7 +57,7 @@ function download(name, text, type) {
 // A message that Pitbook wrote for the player, unlike a failure of the browser.
 class Refusal extends Error {}
 
-// Pitbook in a worker. `call` runs a method of `ledger.browser.Visit`.
+// Pitbook in a worker. `call` is answered by `ledger.browser.worker`.
 class Pitbook {
   // No cache has this address, so the worker is never older than the files that it loads.
   #worker = new Worker(new URL(`tools/worker.js?at=${Date.now()}`, siteRoot), { type: "module" });

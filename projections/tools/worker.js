@@ -33,8 +33,8 @@ async function start() {
   const indexURL = new URL(folder, import.meta.url).href;
   const python = await loadPyodide({ indexURL, lockFileContents, packageBaseUrl: indexURL, createPyodideModule: runtime.default });
   archives.forEach((archive) => python.unpackArchive(archive, "zip"));
-  const visit = python.pyimport("ledger.browser").Visit((...progress) => postMessage({ progress }));
-  return (method, parameters) => JSON.parse(visit.answer(method, python.toPy(parameters)));
+  const worker = python.pyimport("ledger.browser.worker").Worker((...progress) => postMessage({ progress }));
+  return (method, parameters) => JSON.parse(worker.answer(method, python.toPy(parameters)));
 }
 
 const started = start();

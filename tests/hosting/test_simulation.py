@@ -4,9 +4,9 @@ import pytest
 
 from ledger.journal.players import Players
 from ledger.mail import fetching
+from ledger.post import rounds
 from ledger.post.hosts import ThisCopy
 from ledger.turbo2000.desk import replies
-from ledger.turbo2000.desk.desk import OrderDesk
 from tests.hosting.invariants import BrokenInvariantError
 from tests.hosting.simulation import simulate
 from tests.needs import slow
@@ -31,7 +31,7 @@ OLD_FAULTS = {
         {2},
     ),
     "a restored copy is not paused": ((ThisCopy, "why_paused", lambda *_: None), {3, 4}),
-    "a doubt holds no round": ((OrderDesk, "doubts", lambda _: []), {3}),
+    "a doubt holds no round": ((rounds, "open_doubts", lambda _: []), {3}),
     "a retraction leaves the address and the password": ((Players, "forget", lambda *_: None), {5}),
 }
 

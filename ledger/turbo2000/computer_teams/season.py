@@ -3,23 +3,24 @@
 import tomllib
 from itertools import count
 from random import Random
+from typing import NamedTuple
 
 from events.errors import PitbookError
 from events.turbo2000.orders import Order
 from events.turbo2000.terms import split_round
 from ledger.core.dice import MasterSeed
-from ledger.core.game import Progress
 from ledger.core.mail_game import MailGame
-from ledger.core.resolving import resolve_round
-from ledger.core.starting import start_campaign
-from ledger.core.writer import Clock, open_writer
+from ledger.core.progress import Progress
+from ledger.core.starting import removed_if_cancelled, start_campaign
+from ledger.core.writer import Clock, Writer, open_writer
 from ledger.files.given import GivenFile
 from ledger.store.folder import Folder
 from ledger.turbo2000.computer_teams.manager import Manager, Paddock
 from ledger.turbo2000.computer_teams.profiles import Profile, profiles
-from ledger.turbo2000.desk.desk import OrderDesk
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.handing_in import file_away
 from ledger.turbo2000.desk.incoming import incoming_from
+from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round
 from ledger.turbo2000.setup.opening import DEFAULTS
 from projections.core.sentences import setting
 from projections.turbo2000.reports.sheet_text import order_lines
@@ -98,30 +99,37 @@ def _setup(teams: int, lang: str) -> str:
     return "\n".join(lines)
 
 
+class Simulation(NamedTuple):
+    """The campaign that computer teams are to play."""
+
+    teams: int
+    years: int
+    master_seed: MasterSeed
+    lang: str
+
+
 def simulate(
-    game: MailGame[State],
-    folder: Folder,
-    clock: Clock,
-    teams: int,
-    years: int,
-    master_seed: MasterSeed,
-    lang: str,
-    progress: Progress | None,
+    game: MailGame[State], folder: Folder, clock: Clock, simulation: Simulation, progress: Progress
 ) -> None:
-    if not (1 <= teams <= MAX_TEAMS and 1 <= years <= MAX_YEARS):
+    """Starts a campaign, and plays all its rounds. If it is cancelled, the campaign is removed."""
+    if not (1 <= simulation.teams <= MAX_TEAMS and 1 <= simulation.years <= MAX_YEARS):
         raise PitbookError(f"A simulation has 1 to {MAX_TEAMS} teams, and 1 to {MAX_YEARS} years.")
-    seed = master_seed.secret.hex()
-    setup = GivenFile("setup", _setup(teams, lang).encode())
-    history, _ = start_campaign(game, folder, clock, setup, master_seed)
-    field, rounds = profiles(teams), years * history.state().rules.rounds_per_year
-    for played in range(rounds):
-        with open_writer(history, folder, clock) as writer:
-            desk = OrderDesk(history, writer.private, writer.now)
+    setup = GivenFile("setup", _setup(simulation.teams, simulation.lang).encode())
+    with removed_if_cancelled(folder):
+        history, _ = start_campaign(game, folder, clock, setup, simulation.master_seed)
+        field = profiles(simulation.teams)
+        rounds = simulation.years * history.state().rules.rounds_per_year
+        for played in range(rounds):
             # The last team of a large field joins late, as newcomers do.
-            joined = field[:-1] if played < 2 and teams > 7 else field
-            sheets = round_of_sheets(desk.state, joined, seed)
-            file_away(desk, (incoming_from(text, f"{team}.txt") for team, text in sheets.items()))
-            master = GivenFile("master", _master_sheet(desk.state).encode())
-            resolve_round(game, writer, desk.state.open_round, master=master, require_sheets=False)
-        if progress:
-            progress(played + 1, rounds)
+            is_one_to_come = played < 2 and simulation.teams > 7
+            with open_writer(history, folder, clock) as writer:
+                _play_round(writer, field[:-1] if is_one_to_come else field, simulation.master_seed)
+            progress.report("playing", played + 1, rounds)
+
+
+def _play_round(writer: Writer[State], field: list[Profile], master_seed: MasterSeed) -> None:
+    desk = Desk(writer.history, writer.private, writer.now)
+    sheets = round_of_sheets(desk.state, field, master_seed.secret.hex())
+    file_away(desk, (incoming_from(text, f"{team}.txt") for team, text in sheets.items()))
+    master = GivenFile("master", _master_sheet(desk.state).encode())
+    resolve_round(writer, RoundRequest(desk.state.open_round, master), require_sheets=False)

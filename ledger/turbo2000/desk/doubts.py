@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.core.deadlines import is_late
 from ledger.journal.inbox import UNFETCHED, KeptMail
 from ledger.journal.record import LONG_AGO
-from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.records import TakenSheets
 
 # More mails than this from strangers, in the names of teams and for one round, are a flood.
@@ -30,7 +30,7 @@ def is_from_stranger(mail: KeptMail, team: str) -> bool:
     return mail.from_team != team or mail.reason in ("wrong_password", "no_password")
 
 
-def open_doubts(desk: OpenRound) -> list[KeptMail]:
+def open_doubts(desk: Desk) -> list[KeptMail]:
     """The mail that may be a move for the open round, and that nothing has settled."""
     mails = desk.journal.state.inbox.mails.values()
     claims = [
@@ -64,7 +64,7 @@ def _is_replaced(mail: KeptMail, latest: _LatestSheets) -> bool:
     return latest.of_any_kind > mail.arrived
 
 
-def _latest_sheets(desk: OpenRound, team: str) -> _LatestSheets:
+def _latest_sheets(desk: Desk, team: str) -> _LatestSheets:
     submissions = desk.journal.state.sheets_of(desk.state.open_round, team).submissions
     return _LatestSheets(
         of_any_kind=_last_arrival(submissions),

@@ -24,10 +24,10 @@ from ledger.turbo2000.desk.arrival import (
     round_open_at,
     source_of_mail,
 )
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.inbox_entries import entry_for, without_contents
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Intake, Way
-from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt_notes import write_notes
 from ledger.turbo2000.desk.verdicts import FetchedMail, Verdict
 
@@ -35,7 +35,7 @@ from ledger.turbo2000.desk.verdicts import FetchedMail, Verdict
 _SET_ASIDE = ("automatic", "deleted", "sheet_automatic", "sheet_deleted")
 
 
-def judge_stored_mail(desk: OpenRound, address: str) -> list[KeptMail]:
+def judge_stored_mail(desk: Desk, address: str) -> list[KeptMail]:
     """Judges all that `post` has stored, in one step. `address` is the campaign's."""
     unjudged = list(desk.journal.state.inbox.unjudged.values())
     if not unjudged:
@@ -54,14 +54,14 @@ def judge_stored_mail(desk: OpenRound, address: str) -> list[KeptMail]:
     return [record.mail for record in records if isinstance(record, MailJudged)]
 
 
-def _addresses_in_doubt(record: Record, desk: OpenRound) -> Iterator[PlayerChanged]:
+def _addresses_in_doubt(record: Record, desk: Desk) -> Iterator[PlayerChanged]:
     """Only the game master knows if a missed change stood. The team's letters wait for him."""
     if isinstance(record, MailJudged) and record.mail.reason == verdicts.MOVED_ELSEWHERE:
         team = str(record.mail.details["team"])
         yield PlayerChanged(team, PlayerChange(time=desk.now, address=UNKNOWN_ADDRESS))
 
 
-def _judge_one(stored: MailStored, desk: OpenRound, intake: Intake, address: str) -> list[Record]:
+def _judge_one(stored: MailStored, desk: Desk, intake: Intake, address: str) -> list[Record]:
     private = desk.journal.require_private()
     raw = private.load(stored.file) if private.has(stored.file) else b""
     envelope = envelope_of(raw)
@@ -86,9 +86,7 @@ def _judge_one(stored: MailStored, desk: OpenRound, intake: Intake, address: str
         return [_record_of(unread, Verdict("held", "broke", {"error": repr(error)[:200]}), intake)]
 
 
-def _read_and_judge(
-    unread: FetchedMail, raw: bytes, desk: OpenRound, intake: Intake
-) -> list[Record]:
+def _read_and_judge(unread: FetchedMail, raw: bytes, desk: Desk, intake: Intake) -> list[Record]:
     incoming = _parsed(unread.stored, raw)
     mail = unread._replace(
         id=incoming.mail.fingerprint if incoming.mail else unread.id,
@@ -103,7 +101,7 @@ def _read_and_judge(
     return [_judge_and_take(mail, intake)]
 
 
-def _judge_as_answer(mail: FetchedMail, desk: OpenRound, intake: Intake) -> list[Record]:
+def _judge_as_answer(mail: FetchedMail, desk: Desk, intake: Intake) -> list[Record]:
     """Nothing, unless it answers the question which round an earlier mail is for."""
     incoming = mail.arrival.incoming
     asked = round_question.open_question(incoming, intake.desk.inbox, desk.state.open_round)
@@ -134,7 +132,7 @@ def _judge_and_take(mail: FetchedMail, intake: Intake) -> Record:
 
 
 def _judge_again_for_open_round(
-    asked: KeptMail, answer: FetchedMail, desk: OpenRound, intake: Intake
+    asked: KeptMail, answer: FetchedMail, desk: Desk, intake: Intake
 ) -> Record:
     """It keeps its time of arrival, and must pass every other check as it did before."""
     raw = desk.journal.require_private().load(asked.file)
@@ -184,7 +182,7 @@ def _is_known(mail: FetchedMail, intake: Intake) -> bool:
     return bool(earlier) or mail.id in inbox.known
 
 
-def _round_of_writing(incoming: Incoming, desk: OpenRound) -> str:
+def _round_of_writing(incoming: Incoming, desk: Desk) -> str:
     """By the mail's own date. One from before the campaign began is a wrong clock's."""
     written = verdicts.written_at(incoming)
     if not written or written < desk.history.played_at(START):

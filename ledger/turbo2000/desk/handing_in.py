@@ -5,23 +5,34 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from events.errors import PitbookError
+from ledger.files.text import stated_reason
 from ledger.journal.inbox import WANTS_TO_JOIN, MailJudged, mail_file
 from ledger.mail.envelope import envelope_of
 from ledger.mail.submission import Submissions
 from ledger.turbo2000.desk import verdicts
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
 from ledger.turbo2000.desk.arrival import Arrival, round_open_at
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.inbox_entries import entry_for, without_contents
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
-from ledger.turbo2000.desk.intake import Intake, Redating, Way
-from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.intake import Intake, Redating, Way, typed_round
 from ledger.turbo2000.desk.verdicts import Verdict
 from projections.core.report import Report
 
 
 def submit(
-    desk: OpenRound, submissions: Submissions, redating: Redating | None, entered_because: str
+    desk: Desk,
+    submissions: Submissions,
+    as_round: str | None = None,
+    reason: str = "",
+    *,
+    entered: bool = False,
 ) -> Report:
+    """Stores the sheets, and returns their receipts. `Campaign.submit` explains the options."""
+    redating = None
+    if as_round is not None:
+        redating = Redating(typed_round(as_round), stated_reason(reason))
+    entered_because = stated_reason(reason) if entered else ""
     given = list(read_incoming(submissions))
     for incoming in given:
         incoming.entered_because = entered_because
@@ -33,7 +44,7 @@ def submit(
     return acknowledge(intake, receipts, desk.say, stored=True, bounces=bounces)
 
 
-def file_away(desk: OpenRound, given: Iterable[Incoming]) -> None:
+def file_away(desk: Desk, given: Iterable[Incoming]) -> None:
     """`submit` for those who read no receipts: the computer teams."""
     intake = desk.intake(Way.BY_HAND).take(given)
     if intake.refusals:
@@ -41,7 +52,7 @@ def file_away(desk: OpenRound, given: Iterable[Incoming]) -> None:
     desk.write(*(taken.submission for taken in intake.taken))
 
 
-def _keep_mails(desk: OpenRound, intake: Intake) -> Iterator[MailJudged]:
+def _keep_mails(desk: Desk, intake: Intake) -> Iterator[MailJudged]:
     """Stores each mail that has to do with the game, and yields its entry for the inbox."""
     inbox = desk.journal.state.inbox
     entered: set[str] = set()
@@ -63,7 +74,7 @@ def _keep_mails(desk: OpenRound, intake: Intake) -> Iterator[MailJudged]:
             yield MailJudged(replace(entry, file=file))
 
 
-def _is_news(mail_id: str, verdict: Verdict, desk: OpenRound) -> bool:
+def _is_news(mail_id: str, verdict: Verdict, desk: Desk) -> bool:
     """A game master may hand in his whole mailbox again and again."""
     inbox = desk.journal.state.inbox
     if verdict.status == "taken" or mail_id not in inbox.known:

@@ -9,9 +9,9 @@ from ledger.core.deadlines import local_moment
 from ledger.journal.inbox import UNFETCHED, KeptMail
 from ledger.turbo2000.desk import mail_words
 from ledger.turbo2000.desk.arrival import round_open_at
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.doubts import open_doubts
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
-from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.settling import ABOUT_THE_ROUND, kept_submission
 from ledger.turbo2000.desk.verdicts import MOVED_ELSEWHERE
 from ledger.turbo2000.sheets.reading import FilledSheet
@@ -62,7 +62,7 @@ def _arrival(mail: KeptMail, say: Wording) -> str:
     return say.moment(local_moment(mail.arrived))
 
 
-def choices(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[tuple[str, str]]:
+def choices(desk: Desk, mail: KeptMail, *, holds_round: bool) -> list[tuple[str, str]]:
     """What the game master can do about a mail, each with the command that does it."""
     say = desk.say
     command = f"pitbook inbox {mail.short_id}"
@@ -95,12 +95,12 @@ def _reason_option(say: Wording, key: str = "why") -> str:
     return f'--reason "{say(f"inbox.step.{key}")}"'
 
 
-def _take_for_open_round(desk: OpenRound, mail_id: object) -> str:
+def _take_for_open_round(desk: Desk, mail_id: object) -> str:
     options = f"--as-round {desk.state.open_round} {_reason_option(desk.say, 'why_round')}"
     return f"pitbook inbox {mail_id} --take {options}"
 
 
-def _ways_to_take(desk: OpenRound, mail: KeptMail) -> Iterator[tuple[str, str]]:
+def _ways_to_take(desk: Desk, mail: KeptMail) -> Iterator[tuple[str, str]]:
     if mail.reason in _CANNOT_BE_TAKEN:
         return
     say = desk.say
@@ -119,7 +119,7 @@ def _ways_to_take(desk: OpenRound, mail: KeptMail) -> Iterator[tuple[str, str]]:
         yield say("inbox.step.amend", round=arrived_in), amend
 
 
-def in_a_letter(desk: OpenRound, mail: KeptMail, *, holds_round: bool) -> list[str]:
+def in_a_letter(desk: Desk, mail: KeptMail, *, holds_round: bool) -> list[str]:
     """A paragraph for the game master's letter. It shows no orders, and quotes a sender's words."""
     say = desk.say
     facts = {"id": mail.short_id, "subject": mail.subject, "status": mail.status}
@@ -156,7 +156,7 @@ def _row(mail: KeptMail, holding: Collection[str], say: Wording) -> dict[str, An
     }
 
 
-def grouped_mail(desk: OpenRound) -> dict[str, list[KeptMail]]:
+def grouped_mail(desk: Desk) -> dict[str, list[KeptMail]]:
     """The open round's mail, and what is left open of the last one's, by what it needs."""
     holding = {mail.id for mail in open_doubts(desk)}
     played = desk.journal.state.played
@@ -172,7 +172,7 @@ def grouped_mail(desk: OpenRound) -> dict[str, list[KeptMail]]:
     return groups
 
 
-def listing(desk: OpenRound) -> Report:
+def listing(desk: Desk) -> Report:
     say = desk.say
     groups = grouped_mail(desk)
     holding = {mail.id for mail in groups["holds"]}
@@ -201,7 +201,7 @@ def _listed(mail: KeptMail, say: Wording) -> list[str]:
     ]
 
 
-def one_mail(desk: OpenRound, mail: KeptMail) -> Report:
+def one_mail(desk: Desk, mail: KeptMail) -> Report:
     say = desk.say
     holding = {doubt.id for doubt in open_doubts(desk)}
     is_kept = bool(mail.file) and desk.journal.require_private().has(mail.file)

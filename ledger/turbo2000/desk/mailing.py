@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 
 from events.common import START
-from events.names import name_key
 from ledger.journal.inbox import KeptMail
 from ledger.journal.players import Player
 from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
 from ledger.turbo2000.desk import welcome, written_letters
+from ledger.turbo2000.desk.attendance import missing_teams
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.news import News
-from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.replies import receipt_letter
 from ledger.turbo2000.desk.round_question import BAD_ROUND
 from projections.render import layout
 from projections.turbo2000.reports.listing import teams_by_name
 
 
-def heading(desk: OpenRound, kind: str, label: str, player: Player) -> Draft:
+def heading(desk: Desk, kind: str, label: str, player: Player) -> Draft:
     """A letter to a player, as yet without its text."""
     key = "opening" if label == START and kind == "gazette" else kind
     subject = desk.say(f"desk.mail.{key}", name=desk.state.name, round=label, team=player.team)
     return Draft(kind, label, player.team, player.name, player.address, subject, body="")
 
 
-def refusal_heading(desk: OpenRound, mail: KeptMail) -> Draft | None:
+def refusal_heading(desk: Desk, mail: KeptMail) -> Draft | None:
     """None for a former player, who gets no more letters."""
     if desk.roster.is_former(mail.sender):
         return None
@@ -34,7 +34,7 @@ def refusal_heading(desk: OpenRound, mail: KeptMail) -> Draft | None:
     return Draft("receipt", desk.state.open_round, about, "", mail.sender, subject, body="")
 
 
-def completed_refusal(desk: OpenRound, draft: Draft, mail: KeptMail) -> Draft:
+def completed_refusal(desk: Desk, draft: Draft, mail: KeptMail) -> Draft:
     details = mail.details | {"open": desk.state.open_round}
     text = desk.say("desk.summary.refused", message=desk.say(f"refusal.{mail.reason}", **details))
     if mail.reason == BAD_ROUND:
@@ -44,13 +44,13 @@ def completed_refusal(desk: OpenRound, draft: Draft, mail: KeptMail) -> Draft:
     return draft._replace(body=layout.page(layout.wrap(text)))
 
 
-def refused_mail(desk: OpenRound) -> list[KeptMail]:
+def refused_mail(desk: Desk) -> list[KeptMail]:
     """That of the open round."""
     mails = desk.journal.state.inbox.mails.values()
     return [m for m in mails if m.status == "refused" and m.round == desk.state.open_round]
 
 
-def receipts(desk: OpenRound) -> Iterator[Draft]:
+def receipts(desk: Desk) -> Iterator[Draft]:
     for label in desk.coming_rounds():
         for waiting in desk.waiting(label).values():
             player = desk.roster.player(waiting.team)
@@ -67,13 +67,7 @@ def receipts(desk: OpenRound) -> Iterator[Draft]:
         yield welcome.completed(desk, draft)
 
 
-def missing_teams(desk: OpenRound) -> list[str]:
-    """Those that play, and have no sheet for the open round."""
-    waiting = desk.waiting()
-    return [team.name for team in teams_by_name(desk.state) if name_key(team.name) not in waiting]
-
-
-def completed_reminder(desk: OpenRound, draft: Draft) -> Draft:
+def completed_reminder(desk: Desk, draft: Draft) -> Draft:
     state = desk.state
     deadline = deadline_of(draft.about, state)
     text = desk.say(
@@ -82,13 +76,13 @@ def completed_reminder(desk: OpenRound, draft: Draft) -> Draft:
     return draft._replace(body=layout.page(layout.wrap(text)), form=desk.form_of(draft.about))
 
 
-def reminders(desk: OpenRound) -> Iterator[Draft]:
+def reminders(desk: Desk) -> Iterator[Draft]:
     for team in missing_teams(desk):
         draft = heading(desk, "reminder", desk.state.open_round, desk.roster.player(team))
         yield completed_reminder(desk, draft)
 
 
-def gazettes(desk: OpenRound) -> Iterator[Draft]:
+def gazettes(desk: Desk) -> Iterator[Draft]:
     state = desk.state
     news = News(desk)
     for team in teams_by_name(state):

@@ -11,9 +11,9 @@ from ledger.core.history import PlayRef
 from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
 from ledger.turbo2000.desk.amendments import Amendment, amendments_up_to
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.links import link_lines
-from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt_text import fault_lines
 from ledger.turbo2000.desk.replies import receipt_for
 from projections.core.sentences import in_words
@@ -37,7 +37,7 @@ class _Issue(NamedTuple):
 
 
 class News:
-    def __init__(self, desk: OpenRound) -> None:
+    def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._issue = cache(self._worded_issue)
         self._gazette_text = cache(lambda ref: desk.history.gazette(ref).text)
@@ -155,7 +155,7 @@ class News:
         return _Issue(first, is_late, text, _attachments(desk, refs), has_form)
 
 
-def _attachments(desk: OpenRound, refs: Sequence[PlayRef]) -> tuple[tuple[str, str], ...]:
+def _attachments(desk: Desk, refs: Sequence[PlayRef]) -> tuple[tuple[str, str], ...]:
     """The first gazette as a page, and those that a correction has played again as text."""
     history, (first, *later) = desk.history, refs
     if not first.round:
@@ -169,7 +169,7 @@ def _attachments(desk: OpenRound, refs: Sequence[PlayRef]) -> tuple[tuple[str, s
     return ((name(first, "html"), page), *texts)
 
 
-def _links(desk: OpenRound, ref: PlayRef, team: str) -> list[str]:
+def _links(desk: Desk, ref: PlayRef, team: str) -> list[str]:
     """With a team, its form is among them."""
     paths = {"form_link": form_path(team)} if team else {}
     if ref.round:

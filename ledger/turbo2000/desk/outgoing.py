@@ -7,8 +7,8 @@ from ledger.journal.players import Player
 from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
 from ledger.turbo2000.desk import mailing, welcome, written_letters
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.news import News
-from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.replies import receipt_letter
 from projections.render import layout
 
@@ -16,7 +16,7 @@ _NEWS = ("gazette", "correction", "notice")
 
 
 class LetterWriter:
-    def __init__(self, desk: OpenRound) -> None:
+    def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._news = News(desk)
 

@@ -5,7 +5,7 @@ from dataclasses import replace as with_fields
 from msgspec.structs import replace
 
 from events.names import name_key
-from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.receipt import Receipt, ReceiptWriter
 from ledger.turbo2000.desk.receipt_text import receipt_text
@@ -15,7 +15,7 @@ from projections.render import layout
 
 
 def receipt_letter(
-    desk: OpenRound, label: str, team: str, to: str, submission: TakenSheets | None
+    desk: Desk, label: str, team: str, to: str, submission: TakenSheets | None
 ) -> str:
     """The text for the mail address `to`: what stands now, with the notes on `submission`.
 
@@ -29,7 +29,7 @@ def receipt_letter(
 
 
 def receipt_for(
-    desk: OpenRound, label: str, team: str, to: str, submission: TakenSheets | None
+    desk: Desk, label: str, team: str, to: str, submission: TakenSheets | None
 ) -> Receipt | None:
     """With only what that mail address may see. None if nothing stands."""
     say = desk.say
@@ -61,7 +61,7 @@ def receipt_for(
     return receipt
 
 
-def _preview_of_played_round(desk: OpenRound, label: str) -> Preview:
+def _preview_of_played_round(desk: Desk, label: str) -> Preview:
     history = desk.history
     ref = history.ref(label)
     return Preview(history.game, history.rules_version(ref), history.state_before(ref))

@@ -14,9 +14,9 @@ from ledger.mail.submission import Submission, Submissions
 from ledger.turbo2000.desk import overview
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
 from ledger.turbo2000.desk.arrival import arrival_at, date_sheets, round_open_at, source_of_mail
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Redating, Way
-from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.records import (
     EntryRetracted,
     TakenBack,
@@ -31,11 +31,11 @@ from projections.render import layout
 ABOUT_THE_ROUND = ("past_round", "bad_round", "no_such_round")
 
 
-def _refusal(desk: OpenRound, key: str, mail: KeptMail, **facts: object) -> PitbookError:
+def _refusal(desk: Desk, key: str, mail: KeptMail, **facts: object) -> PitbookError:
     return PitbookError(desk.say(f"inbox.settle.{key}", id=mail.short_id, **facts))
 
 
-def kept_submission(desk: OpenRound, mail: KeptMail) -> Submission:
+def kept_submission(desk: Desk, mail: KeptMail) -> Submission:
     """A kept mail as it came, to be read whatever its headers say."""
     private = desk.journal.require_private()
     if mail.reason == UNFETCHED:
@@ -46,14 +46,14 @@ def kept_submission(desk: OpenRound, mail: KeptMail) -> Submission:
     return Submission(file, is_mail=True, is_vouched_for=True)
 
 
-def _as_kept(desk: OpenRound, mail: KeptMail) -> Incoming:
+def _as_kept(desk: Desk, mail: KeptMail) -> Incoming:
     [incoming] = read_incoming([kept_submission(desk, mail)])
     if mail.reason == "too_large" or not incoming.sheets:
         raise _refusal(desk, "no_sheet", mail)
     return incoming
 
 
-def _as_copied(desk: OpenRound, sheet: Submissions) -> Incoming:
+def _as_copied(desk: Desk, sheet: Submissions) -> Incoming:
     found = list(islice(read_incoming(sheet), 2))
     if len(found) != 1:
         raise PitbookError(desk.say("inbox.settle.one_file"))
@@ -68,7 +68,7 @@ def _as_copied(desk: OpenRound, sheet: Submissions) -> Incoming:
 
 
 def take(
-    desk: OpenRound, mail: KeptMail, as_round: Round | None, reason: str, sheet: Submissions | None
+    desk: Desk, mail: KeptMail, as_round: Round | None, reason: str, sheet: Submissions | None
 ) -> Report:
     """Takes a mail that was not taken, whoever has sent it and however late.
 
@@ -103,7 +103,7 @@ def take(
     return with_warnings(acknowledge(intake, receipts, desk.say, stored=True), *left_out)
 
 
-def _leave_out_past_sheets(desk: OpenRound, incoming: Incoming, mail: KeptMail) -> list[str]:
+def _leave_out_past_sheets(desk: Desk, incoming: Incoming, mail: KeptMail) -> list[str]:
     """Of a mail that is also for a round to come, only that part is taken. Returns the warnings."""
     open_round = desk.state.open_round
     date_sheets(incoming, round_open_at(mail.arrived, desk.history, desk.state), open_round)
@@ -115,7 +115,7 @@ def _leave_out_past_sheets(desk: OpenRound, incoming: Incoming, mail: KeptMail) 
     return [desk.say("inbox.settle.left_out", round=label) for label in rounds]
 
 
-def dismiss(desk: OpenRound, mail: KeptMail) -> Report:
+def dismiss(desk: Desk, mail: KeptMail) -> Report:
     """Settles a mail without playing it. If it was taken, all that it did is undone."""
     waiting = [s for s in desk.journal.state.waiting_submissions() if s.mail == mail.id]
     if mail.status == "taken" and not waiting:
@@ -129,7 +129,7 @@ def dismiss(desk: OpenRound, mail: KeptMail) -> Report:
     return Report(layout.page(layout.wrap(text)), data)
 
 
-def _taken_back(desk: OpenRound, team: str, submissions: Sequence[TakenSheets]) -> TakenBack:
+def _taken_back(desk: Desk, team: str, submissions: Sequence[TakenSheets]) -> TakenBack:
     """With a newcomer's first sheet his others go too, unless he can join with one of them."""
     state = desk.journal.state
     keys = [submission.key for submission in submissions]
@@ -140,7 +140,7 @@ def _taken_back(desk: OpenRound, team: str, submissions: Sequence[TakenSheets]) 
     return TakenBack(team, keys)
 
 
-def first_waiting(desk: OpenRound, team: str) -> tuple[str, WaitingSheets]:
+def first_waiting(desk: Desk, team: str) -> tuple[str, WaitingSheets]:
     """A team's sheets from the first round that has any: as a rule, the open one."""
     name = _known_team(desk, team)
     for label in desk.coming_rounds():
@@ -149,11 +149,11 @@ def first_waiting(desk: OpenRound, team: str) -> tuple[str, WaitingSheets]:
     raise PitbookError(f"No sheet of {name} is waiting.")
 
 
-def _known_team(desk: OpenRound, typed: str) -> str:
+def _known_team(desk: Desk, typed: str) -> str:
     return known_name("team", typed, desk.roster.teams())
 
 
-def retract(desk: OpenRound, team: str, driver: str | None, *, last: bool) -> Report:
+def retract(desk: Desk, team: str, driver: str | None, *, last: bool) -> Report:
     """Takes back a team's sheets for a round, one driver's entry, or its latest submission."""
     if last and driver:
         raise PitbookError("Take back either one driver's entry or the last submission.")
@@ -176,7 +176,7 @@ def retract(desk: OpenRound, team: str, driver: str | None, *, last: bool) -> Re
     return with_warnings(report, *sorted(warnings))
 
 
-def _retract_last(desk: OpenRound, team: str) -> str:
+def _retract_last(desk: Desk, team: str) -> str:
     """One mail can have sheets for several rounds. They all go. Returns the first round."""
     submissions = in_order(desk.journal.state.waiting_submissions(team))
     if not submissions:
@@ -187,7 +187,7 @@ def _retract_last(desk: OpenRound, team: str) -> str:
     return min((submission.round for submission in together), key=split_round)
 
 
-def _retract_entry(desk: OpenRound, team: str, driver: str) -> str:
+def _retract_entry(desk: Desk, team: str, driver: str) -> str:
     label, waiting = first_waiting(desk, team)
     drivers = desk.preview.drivers
     if drivers.key_of(driver) not in [drivers.key_of(name) for name in waiting.drivers]:

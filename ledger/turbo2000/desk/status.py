@@ -6,10 +6,10 @@ from typing import Any
 from events.codec import plain
 from events.names import name_key
 from events.turbo2000.orders import TrainingOrder
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.extensions import extended_deadlines
 from ledger.turbo2000.desk.inbox_report import grouped_mail, reason_in_words
 from ledger.turbo2000.desk.mailing import refused_mail
-from ledger.turbo2000.desk.open_round import OpenRound
 from ledger.turbo2000.desk.receipt import ReceiptWriter
 from ledger.turbo2000.desk.waiting import WaitingSheets, drivers_of
 from ledger.turbo2000.rules.bank import beyond_limit
@@ -25,8 +25,9 @@ from projections.turbo2000.wording import money_in_words
 _MOST_REFUSED = 20
 
 
-def status(desk: OpenRound) -> Report:
+def status(desk: Desk) -> Report:
     state = desk.state
+    state.commitment = desk.history.commitment()
     say = desk.say
     waiting = desk.waiting()
     has_private = desk.journal.private is not None
@@ -60,7 +61,7 @@ def status(desk: OpenRound) -> Report:
     return Report(text, data)
 
 
-def _summary(sheets: WaitingSheets, desk: OpenRound) -> dict[str, Any]:
+def _summary(sheets: WaitingSheets, desk: Desk) -> dict[str, Any]:
     state, drivers = desk.state, desk.preview.drivers
     receipt = ReceiptWriter(desk.preview, desk.say).receipt(sheets, state.open_round, None)
     rejected = [fault for fault in receipt.faults if fault.severity == "rejected"]
@@ -85,7 +86,7 @@ def _summary(sheets: WaitingSheets, desk: OpenRound) -> dict[str, Any]:
     }
 
 
-def _mail_amiss(desk: OpenRound) -> dict[str, Any]:
+def _mail_amiss(desk: Desk) -> dict[str, Any]:
     groups = grouped_mail(desk)
     bounces = (m for m in groups["for you"] if m.round == desk.state.open_round)
     return {

@@ -2,13 +2,13 @@
 
 from ledger.journal.inbox import WANTS_TO_JOIN, KeptMail
 from ledger.mail.drafts import Draft
+from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.links import link_lines
-from ledger.turbo2000.desk.open_round import OpenRound
 from projections.render import layout
 from projections.turbo2000.pages.names import form_path
 
 
-def heading(desk: OpenRound, mail: KeptMail) -> Draft | None:
+def heading(desk: Desk, mail: KeptMail) -> Draft | None:
     """None if he has joined in the meantime, or the game master has put his mail aside."""
     if mail.reason != WANTS_TO_JOIN or desk.roster.team_at(mail.sender):
         return None
@@ -17,7 +17,7 @@ def heading(desk: OpenRound, mail: KeptMail) -> Draft | None:
     return Draft("receipt", desk.state.open_round, about, "", mail.sender, subject, body="")
 
 
-def completed(desk: OpenRound, draft: Draft) -> Draft:
+def completed(desk: Desk, draft: Draft) -> Draft:
     say = desk.say
     state = desk.state
     facts = {"name": state.name, "round": state.open_round, "deadline": state.deadline}

@@ -10,7 +10,7 @@ from ledger.files.text import one_line, printable, read_text
 from ledger.journal.outbox import LetterWritten
 from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
-from ledger.turbo2000.desk.open_round import OpenRound
+from ledger.turbo2000.desk.desk import Desk
 from projections.core.report import Report
 from projections.render import layout
 from projections.render.commands import advice
@@ -18,7 +18,7 @@ from projections.render.commands import advice
 _LONGEST_SUBJECT = 200
 
 
-def write_letter(desk: OpenRound, file: GivenFile, subject: str, team: str | None) -> Report:
+def write_letter(desk: Desk, file: GivenFile, subject: str, team: str | None) -> Report:
     """Stores the letter, for `post` to mail or for `outbox` to draft."""
     say = desk.say
     text = "\n".join(printable(line).rstrip() for line in read_text(file).split("\n")).strip("\n")
@@ -44,7 +44,7 @@ def write_letter(desk: OpenRound, file: GivenFile, subject: str, team: str | Non
     return Report(layout.page(advice([sentence], "", "")), data, warnings=warnings)
 
 
-def _one_for_each_player(desk: OpenRound, teams: list[str]) -> tuple[str, ...]:
+def _one_for_each_player(desk: Desk, teams: list[str]) -> tuple[str, ...]:
     """A player with two teams needs the letter only once."""
     by_address: dict[str, str] = {}
     for team in teams:
@@ -52,13 +52,13 @@ def _one_for_each_player(desk: OpenRound, teams: list[str]) -> tuple[str, ...]:
     return tuple(by_address.values())
 
 
-def draft_of(desk: OpenRound, letter: LetterWritten, team: str) -> Draft:
+def draft_of(desk: Desk, letter: LetterWritten, team: str) -> Draft:
     player = desk.roster.player(team)
     about = f"{team}-{letter.id[:6]}"
     body = f"{letter.text}\n"
     return Draft("letter", letter.round, about, player.name, player.address, letter.subject, body)
 
 
-def drafts(desk: OpenRound) -> Iterator[Draft]:
+def drafts(desk: Desk) -> Iterator[Draft]:
     for letter in desk.journal.state.outbox.written.values():
         yield from (draft_of(desk, letter, team) for team in letter.teams if desk.roster.has(team))

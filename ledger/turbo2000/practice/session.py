@@ -9,7 +9,7 @@ from events.errors import PitbookError
 from events.turbo2000.orders import EntryOrder
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.terms import Kind
-from ledger.core.game import Progress
+from ledger.core.progress import Progress
 from ledger.turbo2000.practice.estimates import Estimate, Figures, Measure, Sample, mean
 from ledger.turbo2000.practice.races import Outing, PracticeTrack
 from ledger.turbo2000.practice.wear import point_prices
@@ -70,7 +70,7 @@ def practise(
     made_up: Sequence[EntryAccepted],
     runs: int,
     say: Wording,
-    progress: Progress | None,
+    progress: Progress,
 ) -> Practice:
     if not 2 <= runs <= MAX_RUNS:
         raise PitbookError(say("practice.runs", limit=MAX_RUNS))
@@ -85,8 +85,7 @@ def practise(
         races = []
         for race in track.outings(plan, rivals, runs):
             races.append(race)
-            if progress:
-                progress(len(raced) * runs + len(races), len(plans) * runs)
+            progress.report("racing", len(raced) * runs + len(races), len(plans) * runs)
         by_driver = zip((entry.driver for entry in plan), zip(*races, strict=True), strict=True)
         raced.append(_Raced(dict(by_driver), races))
     places = min(state.race.grid, len(rivals) + max(map(len, plans)))

@@ -5,7 +5,7 @@ import pytest
 
 from events.turbo2000.house_rules import HouseRules
 from ledger import Campaign, PitbookError
-from ledger.core import resolving
+from ledger.turbo2000.desk import resolving
 from ledger.turbo2000.rules import championships, delivery, race
 from tests.club import entry, orders, racer, table, team
 from tests.forgery import forge, read_commits, write_commits

@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from ledger.browser import Visit
+from ledger.browser.worker import Worker
 from ledger.store import source
 from tests.audit_page import AuditPage, sorts
 from tests.forgery import forge
@@ -21,15 +21,18 @@ AUDIT = """
 import json, sys
 absent = "click duckdb filelock jinja2 markdown_it matplotlib openpyxl pydantic rich selectolax"
 sys.modules.update(dict.fromkeys(absent.split()))
-from ledger.browser import Visit
+from ledger.browser.worker import Worker
+def call(method, *parameters):
+    return json.loads(worker.answer(method, parameters))["result"]
 for path in sys.argv[1:]:
-    (visit := Visit(lambda *_: None)).open(path, open(path, "rb").read(), "de")
-    report = visit.audit()
+    worker = Worker(lambda *_: None)
+    call("open", path, open(path, "rb").read(), "de")
+    report = call("audit")
     latest = report["editions"][0]
-    visit.keep("kept.txt", visit.gazette(latest["round"], latest["edition"]).encode())
-    on_site = [visit.site_gazette(own, "", "") for paths in visit.site_paths()[:1] for own in paths]
+    call("keep", "kept.txt", call("gazette", latest["round"], latest["edition"]).encode())
+    on_site = [call("site_gazette", page, "", "") for page in sum(call("site_paths")[:1], [])]
     is_compared = all("kein ganzer Bericht" in found["text"] for [found] in on_site)
-    print(report["ok"], is_compared and visit.kept()[0]["sort"] == "fine")
+    print(report["ok"], is_compared and call("kept")[0]["sort"] == "fine")
 """
 
 
@@ -48,9 +51,9 @@ def archive(*names):
 
 
 def audit_of(data):
-    visit = Visit(lambda *_: None)
-    opened = json.loads(visit.answer("open", ["x.zip", data, "en"]))
-    return opened.get("refusal") or json.loads(visit.answer("audit", []))
+    worker = Worker(lambda *_: None)
+    opened = json.loads(worker.answer("open", ["x.zip", data, "en"]))
+    return opened.get("refusal") or json.loads(worker.answer("audit", []))
 
 
 def test_a_log_that_was_unpacked_and_packed_again_is_read():
@@ -72,10 +75,10 @@ def test_another_file_is_refused(data, cause):
 
 
 def test_a_refused_file_leaves_the_open_log_as_it_is():
-    visit = Visit(lambda *_: None)
-    visit.open("log.zip", archive("log/000000.jsonl"), "en")
-    assert "refusal" in visit.answer("open", ["x.zip", archive("log/app.log"), "en"])
-    assert visit.audit()["ok"]
+    worker = Worker(lambda *_: None)
+    worker.open("log.zip", archive("log/000000.jsonl"), "en")
+    assert "refusal" in worker.answer("open", ["x.zip", archive("log/app.log"), "en"])
+    assert json.loads(worker.answer("audit", []))["result"]["ok"]
 
 
 def test_a_log_of_a_newer_pitbook_gets_no_fault(tmp_path):

@@ -10,12 +10,14 @@ from events.errors import Remedy, SheetsMissingError
 from ledger import Campaign, PitbookError
 from ledger.audit.verify import WrongEvent, audit
 from ledger.core.history import History
-from ledger.core.resolving import resolve_round
+from ledger.core.progress import Progress
 from ledger.files.given import GivenFile
 from ledger.games import game_named
 from ledger.mail.submission import Submission
 from ledger.store.commits import file_name
-from ledger.turbo2000.game import GAME
+from ledger.turbo2000.desk import handing_in, trials
+from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round
 from tests.club import entry, orders, racer
 from tests.forgery import forge, read_commits
 from tests.freeze import thaw
@@ -42,7 +44,7 @@ class CommitsInMemory:
 
 def submit(pitbook, *submissions, now=NOW):
     with writer_of(pitbook.folder, now) as writer:
-        return GAME.desk(writer.history, writer.private, writer.now).submit(submissions, None, "")
+        return handing_in.submit(Desk(writer.history, writer.private, writer.now), submissions)
 
 
 def text(sheet, **facts):
@@ -58,16 +60,16 @@ def club(pitbook):
 def test_reading_checking_and_the_audit_need_only_the_commits():
     frozen = FROZEN / "turbo2000-1-private"
     history = History(CommitsInMemory(frozen), game_named)
-    assert audit(history, None).faults == []
+    assert audit(history, Progress()).faults == []
     printed = history.gazette(history.last).text
     assert printed.encode() == (frozen / "gazettes/1-1.1.en.txt").read_bytes()
-    [receipt] = GAME.desk(history, None, NOW).check([text(entry("Ford", [1]))]).data["receipts"]
+    [receipt] = trials.check(Desk(history, None, NOW), [text(entry("Ford", [1]))]).data["receipts"]
     assert receipt["cars"][0]["performance"] == 121
 
 
 def test_the_audit_returns_what_it_found_as_data(tmp_path):
     seq = forge(thaw("turbo2000-1", tmp_path), 2, "money.paid", lambda _: {"amount": 1})
-    [fault] = audit(History(CommitsInMemory(tmp_path), game_named), None).faults
+    [fault] = audit(History(CommitsInMemory(tmp_path), game_named), Progress()).faults
     assert isinstance(fault, WrongEvent)
     assert (fault.round, fault.seq, fault.discrepancy.found.amount) == ("1/2", seq, 1)
 
@@ -99,14 +101,14 @@ def test_a_submission_with_a_sender_must_prove_itself_as_a_mail_does(club):
 
 def test_a_commit_has_the_time_that_its_writer_was_given(club):
     with writer_of(club.folder) as writer:
-        resolve_round(GAME, writer, "1/1")
+        resolve_round(writer, RoundRequest("1/1"))
     assert read_commits(club.folder)[1][0]["time"] == "2026-12-24T18:00:00Z"
 
 
 def test_the_operation_itself_refuses_a_round_whose_sheets_are_mostly_missing(club):
     club.play(orders("Ford"), orders("Lotus"))
     with writer_of(club.folder) as writer, pytest.raises(SheetsMissingError, match="Ford, Lotus"):
-        resolve_round(GAME, writer, "1/2")
+        resolve_round(writer, RoundRequest("1/2"))
     with pytest.raises(PitbookError, match="2 of last round's 2 senders"):
         Campaign(club.folder).resolve("1/2", require_sheets=True)
     assert Campaign(club.folder).resolve("1/2").data["missing_sheets"] == ["Ford", "Lotus"]

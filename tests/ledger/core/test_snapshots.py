@@ -40,10 +40,12 @@ def reports(history, ref, before, play, after):
     middle_event = play.first_seq + len(play.events) // 2
     made = [
         history.version_of(ref).gazette(before, play, after, say),
-        game.standings(after, say),
-        game.explain(before, play, after, Question(None, "", middle_event), say),
+        game.reports.standings(after, say),
+        game.reports.explain(before, play, after, Question(None, "", middle_event), say),
     ]
-    return [(report.text, report.json()) for report in made], json.dumps(game.snapshot(after))
+    return [(report.text, report.json()) for report in made], json.dumps(
+        game.reports.snapshot(after)
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)

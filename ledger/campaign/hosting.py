@@ -1,0 +1,75 @@
+"""Leaving a game by mail to its mailbox: `post`, its settings, and erasing somebody's mail."""
+
+from typing import Any
+
+from events.errors import PitbookError
+from ledger.campaign import clock
+from ledger.campaign.opened import OpenedCampaign
+from ledger.core.progress import ProgressLike, as_progress
+from ledger.core.writer import Writer
+from projections.core.report import Report
+
+
+class Hosting(OpenedCampaign):
+    def post(
+        self,
+        *,
+        dry_run: bool = False,
+        resend: bool = False,
+        resume: bool = False,
+        progress: ProgressLike = None,
+    ) -> Report:
+        """Makes one pass over the mailbox. Not `ok` if a server, a letter or the upload failed.
+
+        `resend` first ends any back-off, and puts failed letters back. `resume` makes no pass: it
+        makes a paused copy the host, and says what the next pass will do.
+        """
+        from ledger.post import passes, resuming
+
+        if resume and resend:
+            raise PitbookError("Resume this copy first, and then resend its letters.")
+        if resume:
+            return resuming.resume(self._history, self._folder, clock.now, dry_run=dry_run)
+        self._mail_game("post")
+        make_pass = passes.dry_pass if dry_run else passes.run_pass
+        return make_pass(
+            self._history, self._folder, clock.now, as_progress(progress), resend=resend
+        )
+
+    def post_settings(self, *, with_defaults: bool = False) -> dict[str, Any]:
+        """Returns what private/post.toml says, or also what it leaves out. Empty without one."""
+        from ledger.post.setup import in_effect, read_settings
+
+        self._mail_game("post")
+        if not self._folder.post_settings.exists():
+            return {}
+        settings = read_settings(self._folder)
+        return in_effect(settings) if with_defaults else settings.model_dump(exclude_unset=True)
+
+    @staticmethod
+    def mail_provider(address: str) -> dict[str, Any]:
+        """Returns the servers for an address, and `advice` on what to do at its provider first."""
+        from ledger.mail.providers import provider_of
+
+        return provider_of(address)._asdict()
+
+    def post_setup(self, settings: dict[str, Any], *, password: str | None = None) -> Report:
+        """Writes private/post.toml, and tries both logins and the sender's address.
+
+        `password` goes into the keyring.
+        """
+        from ledger.post.setting_up import set_up
+
+        self._mail_game("post")
+        return set_up(self._history, self._folder, clock.now, settings, password)
+
+    def erase(self, address: str, *, dry_run: bool = False) -> Report:
+        """Takes a former player's or a stranger's mail, name and address out of private/."""
+        from ledger.post.forgetting import erase
+        from ledger.post.passes import no_other_pass
+
+        self._mail_game("erase")
+        # A retired copy may erase too, so this takes the lock without `_writer`.
+        with no_other_pass(self._folder), self._folder.locked():
+            writer = Writer(self._history.refresh(), self._folder, clock.now())
+            return erase(writer, address, dry_run=dry_run)

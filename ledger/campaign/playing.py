@@ -1,0 +1,127 @@
+"""Playing a round of a game by mail, and the game master's own sheet for it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from events.errors import PitbookError
+from ledger.campaign import clock
+from ledger.campaign.inputs import FileLike, TomlLike, optional_file, optional_master_sheet
+from ledger.campaign.opened import OpenedCampaign, reads
+from ledger.core.writer import Writer
+from projections.core.fold import CampaignState
+from projections.core.report import Report, with_warnings
+
+if TYPE_CHECKING:
+    from ledger.turbo2000.desk.resolving import RoundRequest
+
+
+class Playing(OpenedCampaign):
+    def resolve(
+        self,
+        round: str,
+        *,
+        master: TomlLike | None = None,
+        beacon: str | None = None,
+        dice: FileLike | None = None,
+        dry_run: bool = False,
+        require_sheets: bool = False,
+        relay: str | None = None,
+        confirm: Callable[[list[str]], bool] | None = None,
+    ) -> Report:
+        """Plays the open round, and returns its gazette. A dry run uses throwaway dice.
+
+        Without `master`, the game master's waiting sheet is played, if there is one.
+        With `require_sheets`, it refuses if most of the last round's senders have sent nothing,
+        or while a team without a sheet has an extension.
+        Where `post` is set up, its next deadline and relay are the defaults, and the mailbox is
+        read first. If a move may then be missing, `confirm` is asked with the reasons.
+        """
+        game = self._mail_game("resolve")
+        from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round, try_round
+
+        request = RoundRequest(
+            round, optional_master_sheet(master), optional_file(dice), beacon or "", relay
+        )
+        reasons_to_wait = [] if dry_run else self._read_mailbox_before(round)
+        if reasons_to_wait and confirm and not confirm(reasons_to_wait):
+            raise PitbookError("The round was not played.")
+        with self._writer(self._history) as writer:
+            request = self._with_defaults(request, writer)
+            say = writer.history.wording()
+            if dry_run:
+                before, play, after, warnings = try_round(writer, request)
+            else:
+                before, play, after, warnings = resolve_round(
+                    writer, request, require_sheets=require_sheets
+                )
+        if not confirm:
+            warnings = [*reasons_to_wait, *warnings]
+        gazette = game.version(after.rules_version).gazette(before, play, after, say)
+        return with_warnings(gazette, *warnings)
+
+    @reads
+    def master_form(self) -> str:
+        """Returns an empty sheet for the game master, with every key explained."""
+        from ledger.turbo2000.desk.forms import master_form
+
+        return master_form(self._desk("form").state)
+
+    @reads
+    def master_sheet(self) -> Report:
+        """Returns the game master's sheet that waits for the open round, as text and as `keys`."""
+        from ledger.turbo2000.desk.waiting_master import sheet_report, waiting_sheet
+
+        self._mail_game("master_sheet")
+        self._folder.require_private()
+        label = self.open_round
+        return sheet_report(waiting_sheet(self._folder, label), label)
+
+    def store_master_sheet(self, round: str, file: TomlLike | None) -> Report:
+        """Keeps the game master's sheet until the open round is played. None discards it.
+
+        The sheet is tried first, and a faulty one is refused. Returns what `master_sheet` will.
+        """
+        from ledger.turbo2000.desk import waiting_master
+        from ledger.turbo2000.desk.resolving import RoundRequest, require_open, try_master_sheet
+
+        self._mail_game("store_master_sheet")
+        sheet = optional_master_sheet(file)
+        warnings: list[str] = []
+        with self._writer(self._history) as writer:
+            require_open(writer.history, round)
+            if sheet is None:
+                waiting_master.discard_sheet(writer, round)
+            else:
+                request = self._with_defaults(RoundRequest(round, sheet), writer)
+                warnings = try_master_sheet(writer, request)
+                waiting_master.store_sheet(writer, round, sheet)
+        return with_warnings(waiting_master.sheet_report(sheet, round), *warnings)
+
+    def _with_defaults(
+        self, request: "RoundRequest", writer: Writer[CampaignState]
+    ) -> "RoundRequest":
+        """Adds the waiting sheet and the settings of `post`, where the caller has given none."""
+        from ledger.turbo2000.desk.desk import Desk
+        from ledger.turbo2000.desk.waiting_master import waiting_sheet
+
+        if request.master is None:
+            open_round = writer.history.state().open_round
+            request = replace(request, master=waiting_sheet(self._folder, open_round))
+        if not self._folder.post_settings.exists():
+            return request
+        from ledger.post.rounds import upcoming
+        from ledger.post.setup import read_settings
+
+        settings = read_settings(self._folder)
+        desk = Desk(writer.history, writer.private, writer.now)
+        relay = request.relay or settings.beacon.relay
+        return replace(request, upcoming=upcoming(desk, settings), relay=relay)
+
+    def _read_mailbox_before(self, label: str) -> list[str]:
+        """Reads the mailbox, if there is one, and returns any reasons not to play the round yet."""
+        if not self._folder.post_settings.exists() or label != self.open_round:
+            return []
+        from ledger.post.by_hand import reasons_to_wait
+
+        return reasons_to_wait(self._history, self._folder, clock.now)
