@@ -43,7 +43,7 @@ def tag_of(event: Event | type[Event]) -> str:
 
 
 def events_in(*modules: ModuleType) -> tuple[type[Event], ...]:
-    """The events that these modules define. Theirs are the dotted tags; base classes have none."""
+    """Returns the events that these modules define. Events have dotted tags; base classes don't."""
     return tuple(
         member
         for module in modules

@@ -47,5 +47,5 @@ def encode(events: Sequence[Event]) -> bytes:
 
 
 def plain(value: object) -> Any:
-    """A value as dicts, lists, strings and numbers: exactly what its JSON holds."""
+    """Converts a value to dicts, lists, strings and numbers: exactly what its JSON holds."""
     return msgspec.json.decode(_ENCODER.encode(value))

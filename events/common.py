@@ -42,15 +42,16 @@ class Derived(Input, frozen=True):
 
 
 class Retracted(Input, frozen=True, tag="round.retracted"):
-    """`undone` no longer counts: this round goes on from the state before it."""
+    """A round is taken back. This round goes on from the state before `undone`."""
 
     undone: str
     text: str
 
 
 class Announcement(Input, frozen=True):
-    """It is logged at once, in a commit without rounds, and is repeated by the round it is for.
+    """Something that the game master announces between two rounds.
 
+    It is logged at once, in a commit without rounds, and is repeated by the round it is for.
     So a fold records it before that round, and again within it.
     """
 
@@ -58,7 +59,7 @@ class Announcement(Input, frozen=True):
 
 
 class LastingAnnouncement(Announcement, frozen=True):
-    """It changes the state of a table game, and no undo takes it back."""
+    """An announcement that changes the state of a table game. No undo takes it back."""
 
 
 class Reseeded(Announcement, frozen=True, tag="dice.reseeded"):
@@ -81,7 +82,10 @@ class TableDiceGiven(Input, frozen=True, tag="dice.given"):
 
 
 class DieRolled(Outcome, frozen=True, tag="die.rolled"):
-    """Faces count from `lowest`. `shows` is the number on that face, if the die has its own."""
+    """One die is rolled.
+
+    Faces count from `lowest`. `shows` is the number on that face, if the die has its own.
+    """
 
     stream: str
     n: int

@@ -6,28 +6,29 @@ from collections.abc import Collection, Iterable
 
 from events.errors import PitbookError
 
+_MOST_NAMES_LISTED = 30
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "ø": "o", "ð": "d", "ł": "l"})
 
 
 def name_key(name: str) -> str:
-    """The same for any two spellings of a name: they are compared without regard to case."""
+    """Returns the key by which names are compared, which disregards case."""
     return name.casefold()
 
 
 def plain_key(name: str) -> str:
-    """Without case and accents, as somebody might type the name on another keyboard."""
+    """Returns a name without case and accents, as somebody might type it on another keyboard."""
     letters = unicodedata.normalize("NFKD", name_key(name).translate(_PLAIN_LETTERS))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def registered(name: str, names: Iterable[str]) -> str | None:
-    """The spelling of `name` that stands among `names`."""
+    """Returns the spelling that `name` has among `names`, or None if it is not among them."""
     key = name_key(name)
     return next((known for known in names if name_key(known) == key), None)
 
 
 def near_miss(name: str, names: Iterable[str]) -> str | None:
-    """The name that was probably meant. It is for suggestions only: nothing is corrected by it."""
+    """Returns the name that was probably meant, if any. It serves only as a suggestion."""
     from difflib import get_close_matches
 
     by_key = {name_key(known): known for known in names}
@@ -36,19 +37,25 @@ def near_miss(name: str, names: Iterable[str]) -> str | None:
 
 
 def known_name(what: str, typed: str, names: Collection[str]) -> str:
-    """The registered spelling of a name that was given to a command."""
+    """Returns the registered spelling of a name that a user gave, and refuses an unknown one."""
     typed = unicodedata.normalize("NFC", typed)
-    if found := registered(typed, names) or registered(typed.replace("\u2019", "'"), names):
-        return found
+    if spelling := registered(typed, names) or registered(typed.replace("\u2019", "'"), names):
+        return spelling
+    message = f"There is no {what} {typed}."
     if meant := near_miss(typed, names):
-        raise PitbookError(f"There is no {what} {typed}. Did you mean {meant}?")
-    listed = ", ".join(list(names)[:30]) + (", ..." if len(names) > 30 else "")
-    raise PitbookError(f"There is no {what} {typed}." + f" There are: {listed}." * bool(names))
+        message += f" Did you mean {meant}?"
+    elif names:
+        listed = list(names)[:_MOST_NAMES_LISTED]
+        if len(names) > _MOST_NAMES_LISTED:
+            listed.append("...")
+        message += f" There are: {', '.join(listed)}."
+    raise PitbookError(message)
 
 
 def meant_by(typed: str, names: Collection[str]) -> list[str]:
-    """The names that fit best: whole, by a whole word, or by how one of their words begins."""
-    key, plain = name_key(typed), plain_key(typed)
+    """Returns the names that fit best: whole, by a whole word, or by how a word begins."""
+    key = name_key(typed)
+    plain = plain_key(typed)
     if whole := [name for name in names if name_key(name) == key]:
         return whole
     if not any(map(str.isalpha, typed)):

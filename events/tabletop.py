@@ -25,7 +25,7 @@ class Abandon(Action, frozen=True, tag="act.abandon"):
 
 
 class Afterthought(Action, frozen=True):
-    """It is never logged: it asks for another action to be added to an earlier round."""
+    """A line that asks for another action to be added to an earlier round. It is never logged."""
 
 
 class RulesAnnounced(LastingAnnouncement, frozen=True, tag="rules.announced"):
@@ -34,7 +34,7 @@ class RulesAnnounced(LastingAnnouncement, frozen=True, tag="rules.announced"):
 
 
 class Detail(Outcome, frozen=True):
-    """Bookkeeping. `log` and `explain` tell it, and the running commentary does not."""
+    """An outcome that is only bookkeeping. `log` and `explain` tell it, but not the commentary."""
 
 
 class TableLaid(Input, frozen=True, tag="table.laid"):
@@ -52,7 +52,7 @@ class Score(Term, frozen=True):
 
 
 class MatchClosed(Outcome, frozen=True, tag="match.closed"):
-    """Rank 1 has won. A game that keeps standings of its own gives no scores."""
+    """A match is over, and rank 1 has won. A game with standings of its own gives no scores."""
 
     match: str
     scores: tuple[Score, ...] = ()

@@ -67,7 +67,7 @@ class RoundBegan(Outcome, frozen=True, tag="ride.round_began"):
 
 
 class OrderShown(Outcome, frozen=True, tag="order.shown"):
-    """`manoeuvre` is what the car does, and is empty if it stands."""
+    """A car's order is revealed. `manoeuvre` is what the car does, and is empty if it stands."""
 
     player: str
     car: int

@@ -2,7 +2,8 @@
 
 from events.autoscooter import HEADINGS, Heading
 
-CARS, ROUNDS = range(1, 9), 11
+CARS = range(1, 9)
+ROUNDS = 11
 # By name, its row and its distance from the left edge in half hexes.
 HEXES = {
     f"{letter}{n + 1}": (row, 2 * n + 1 - row % 2)
@@ -14,8 +15,9 @@ _STEPS = dict(zip(HEADINGS, [(-1, 1), (0, 2), (1, 1), (1, -1), (0, -2), (-1, -1)
 
 
 def neighbour(name: str, heading: Heading) -> str | None:
-    """None beyond the barrier."""
-    (row, across), (down, right) = HEXES[name], _STEPS[heading]
+    """Returns the next hex in that heading, or None if it would lie beyond the barrier."""
+    (row, across) = HEXES[name]
+    (down, right) = _STEPS[heading]
     return _NAMES.get((row + down, across + right))
 
 
@@ -24,6 +26,6 @@ def turned(heading: Heading, clockwise: int) -> Heading:
 
 
 def numbers_left(car: int, used: list[int]) -> list[int]:
-    """They snake across the eight columns, lowest first."""
+    """Returns a car's unused order numbers, lowest first. They snake across the eight columns."""
     column = (8 * (r - 1) + car if r % 2 else 8 * r + 1 - car for r in range(1, ROUNDS + 1))
     return [number for number in column if number not in used]

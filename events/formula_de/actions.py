@@ -78,7 +78,7 @@ class CloseSeason(Action, frozen=True, tag="act.close"):
 
 
 class LineUp(Action, frozen=True, tag="act.race"):
-    """`deals` is not typed. It has the drivers' sponsors at that moment."""
+    """These drivers line up for a race. `deals` is not typed: it has their sponsors just then."""
 
     drivers: tuple[str, ...]
     deals: dict[str, tuple[str, ...]] = {}

@@ -30,7 +30,7 @@ class RulesSet(Detail, frozen=True, tag="rules.set"):
 
 
 class SponsorListed(Detail, frozen=True, tag="sponsor.listed"):
-    """A d20 picks among them in the order of these events."""
+    """A sponsor joins the table. A d20 picks among them in the order of these events."""
 
     sponsor: str
     category: str
@@ -50,7 +50,7 @@ class Sponsor(Term, frozen=True):
 
 
 class SponsorsAnnounced(LastingAnnouncement, frozen=True, tag="sponsors.announced"):
-    """The new table. Deals and offers of those who have left it run on."""
+    """A new table of sponsors. Deals and offers of those who have left it run on."""
 
     sponsors: tuple[Sponsor, ...]
     reason: str
@@ -82,7 +82,7 @@ class DriverRanked(Outcome, frozen=True, tag="driver.ranked"):
 
 
 class DriverRenamed(Outcome, frozen=True, tag="driver.renamed"):
-    """`former` has every name that he has had."""
+    """A driver takes a new name. `former` has every name that he has had."""
 
     driver: str
     name: str
@@ -115,7 +115,7 @@ class CircuitListed(Detail, frozen=True, tag="circuit.listed"):
 
 
 class RaceClassified(Outcome, frozen=True, tag="race.classified"):
-    """The places that are missing went to NPCs."""
+    """A race has its result. The places that are missing went to NPCs."""
 
     season: int
     race: int
@@ -152,7 +152,7 @@ class XpSpent(Outcome, frozen=True, tag="xp.spent"):
 
 
 class StandingSet(Detail, frozen=True, tag="standing.set"):
-    """`discarded` has the numbers of races."""
+    """A driver's standing after a race. `discarded` has the numbers of the races not counted."""
 
     driver: str
     season: int
@@ -204,7 +204,7 @@ class DealShortened(Detail, frozen=True, tag="deal.shortened"):
 
 
 class PastKept(Outcome, frozen=True, tag="past.kept"):
-    """After a correction, the driver lacked something that he had at the table."""
+    """What a driver did at the table stands, though after a correction he lacked `what` for it."""
 
     driver: str
     what: Literal["xp", "offer"]
@@ -218,7 +218,7 @@ class PrizeAwarded(Outcome, frozen=True, tag="prize.awarded"):
 
 
 class SeasonEnded(Outcome, frozen=True, tag="season.ended"):
-    """`ranks` has those who started at least once."""
+    """A season is over. `ranks` has the drivers who started at least once."""
 
     season: int
     ranks: dict[str, int]

@@ -59,7 +59,7 @@ class TurnBegan(Detail, frozen=True, tag="turn.began"):
 
 
 class TurnTakenBack(Outcome, frozen=True, tag="turn.taken_back"):
-    """All cars are as they were before it. XP is not."""
+    """A turn is taken back. All cars are as they were before it, but XP is not."""
 
     car: str
 
@@ -111,7 +111,7 @@ class CarSpun(Outcome, frozen=True, tag="car.spun"):
 
 
 class CheckRolled(Outcome, frozen=True, tag="check.rolled"):
-    """A roll up to `limit` does damage."""
+    """A car rolls a check. A roll up to `limit` does damage."""
 
     car: str
     check: Check
@@ -129,7 +129,7 @@ class CheckSpared(Outcome, frozen=True, tag="check.spared"):
 
 
 class CheckWithdrawn(Outcome, frozen=True, tag="check.withdrawn"):
-    """`index` counts the checks of this turn."""
+    """A check is withdrawn, to be rolled again. `index` counts the checks of this turn."""
 
     car: str
     check: Check
@@ -181,7 +181,7 @@ class PitReached(Outcome, frozen=True, tag="pit.reached"):
 
 
 class PitRolled(Outcome, frozen=True, tag="pit.rolled"):
-    """`gear` is set if the repair die is a gear die."""
+    """A car rolls its repair die in the pit. `gear` is set if that is a gear die."""
 
     car: str
     points: int

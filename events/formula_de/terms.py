@@ -15,7 +15,8 @@ RepairDie = Literal["gear1", "gear2", "gear3", "gear4", "gear5", "gear6", "d6", 
 Wear = dict[Part, int]
 
 PARTS: tuple[Part, ...] = get_args(Part)
-MAX_CARS, MAX_DRIVERS = 99, 500
+MAX_CARS = 99
+MAX_DRIVERS = 500
 # A d20 picks one.
 SPONSORS = 20
 
@@ -57,7 +58,7 @@ class HouseRules(Term, frozen=True, omit_defaults=False):
 
 
 class Placing(Term, frozen=True):
-    """A driver without a place did not start."""
+    """A driver's result in a race. One without a place did not start."""
 
     driver: str
     place: int | None = None

@@ -88,7 +88,7 @@ class Repair(Action, frozen=True, tag="act.repair"):
 
 
 class Shoot(Action, frozen=True, tag="act.shoot"):
-    """`aim` is a facing of the car, or a member of the pit crew."""
+    """A team shoots at a target. `aim` is a facing of the car, or a member of the pit crew."""
 
     team: str
     target: str

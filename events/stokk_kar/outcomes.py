@@ -83,7 +83,7 @@ class MoveAllowed(Detail, frozen=True, tag="move.allowed"):
 
 
 class MoveChanged(Outcome, frozen=True, tag="move.changed"):
-    """`inches` is the whole move, with what is done of it."""
+    """A move gets longer or shorter. `inches` is the whole move, with what is done of it."""
 
     team: str
     who: str
@@ -231,7 +231,7 @@ class ContactMade(Outcome, frozen=True, tag="contact.made"):
 
 
 class Rammed(Outcome, frozen=True, tag="ram.rolled"):
-    """It `needs` 0 against a car that stood still."""
+    """A car rolls its ramming attacks. It `needs` 0 against a car that stood still."""
 
     team: str
     target: str
@@ -274,7 +274,7 @@ class RollCounted(Detail, frozen=True, tag="roll.counted"):
 
 
 class RolledAgain(Outcome, frozen=True, tag="roll.repeated"):
-    """The reroll of an off-road car."""
+    """An off-road car rolls a die again. `first` is what it showed before."""
 
     team: str
     first: int

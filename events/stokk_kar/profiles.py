@@ -45,6 +45,8 @@ def profile_of(role: str) -> Person:
 
 
 def armour_of(build: Build) -> tuple[int, ...]:
-    """By facing."""
+    """Returns a car's armour for each facing, starting with the front."""
     front, *others = _ARMOUR[build.weight]
-    return (front + build.has("plates"), *others)
+    if build.has("plates"):
+        front += 1
+    return (front, *others)

@@ -22,7 +22,9 @@ Ground = Literal["open", "pit", "difficult", "sand", "swamp", "ice", "oil"]
 Mission = Literal["free-for-all", "flags", "markers", "kills"]
 Phase = Literal["setup", "movement", "shooting", "attack"]
 
-DRIVER, CODRIVER = SEATS = ("driver", "codriver")
+DRIVER = "driver"
+CODRIVER = "codriver"
+SEATS = (DRIVER, CODRIVER)
 # In the place of a person's name.
 CAR = ""
 
@@ -44,5 +46,5 @@ class Build(Term, frozen=True):
 
 
 def role_of(member: str) -> str:
-    """The second apprentice is `apprentice2`."""
+    """Returns a crew member's role: `apprentice2` is the second apprentice."""
     return member.rstrip("0123456789")

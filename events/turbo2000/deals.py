@@ -9,7 +9,10 @@ Side = Literal["offer", "request"]
 
 
 class DealPosted(Outcome, frozen=True, tag="deal.posted"):
-    """`number` is its place among the team's published lines. No `to` is all; no `maker` is any."""
+    """A team publishes an offer or a request. `number` is its place among the team's lines.
+
+    Without `to` it is open to all, and without `maker` any maker's parts will do.
+    """
 
     team: str
     number: int
@@ -68,7 +71,7 @@ class DealStruck(Trade, frozen=True, tag="deal.struck"):
 
 
 class PartsDelivered(Trade, frozen=True, tag="deal.delivered"):
-    """With `instead_of`, `part` is a substitute."""
+    """A seller hands over parts. With `instead_of`, `part` is a substitute."""
 
     price: int
     instead_of: str | None = None

@@ -38,7 +38,10 @@ Setting = int | str | tuple[int | str, ...]
 
 
 class HouseRules(Term, frozen=True, omit_defaults=False):
-    """Always logged whole, so that a campaign never depends on a later release's defaults."""
+    """The settings that a game master can change.
+
+    They are always logged whole, so that a campaign never depends on a later release's defaults.
+    """
 
     rounds_per_year: Positive = 6
     deal_lines: Count = 4

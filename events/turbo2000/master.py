@@ -62,14 +62,14 @@ class MoneyCorrection(TeamAct, frozen=True, tag="master.money"):
 
 
 class PartsCorrection(TeamAct, frozen=True, tag="master.parts"):
-    """A negative quantity takes parts away."""
+    """The game master gives a team parts or, with a negative quantity, takes them away."""
 
     part: str
     quantity: int
 
 
 class DevelopmentCorrection(TeamAct, frozen=True, tag="master.development"):
-    """As it should have been listed. Level 0 is none at all."""
+    """A team's development as it should have been listed. Level 0 is none at all."""
 
     kind: Kind
     level: int
@@ -83,7 +83,7 @@ class PointsCorrection(MasterAct, frozen=True, tag="master.points"):
 
 
 class RatingCorrection(MasterAct, frozen=True, tag="master.rating"):
-    """As it should have been listed."""
+    """A driver's rating as it should have been listed."""
 
     driver: str
     rating: int

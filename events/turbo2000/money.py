@@ -24,5 +24,5 @@ def team_account(team: str) -> str:
 
 
 def account_holder(account: str) -> str | None:
-    """The team that owns an account, if a team does."""
+    """Returns the team that owns an account, or None if it is not a team's."""
     return account[len(TEAM_ACCOUNT) :] if account.startswith(TEAM_ACCOUNT) else None

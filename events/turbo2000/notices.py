@@ -23,7 +23,7 @@ class RaceMended(Announcement, frozen=True, tag="announced.race"):
 
 
 class CalendarChanged(Announcement, frozen=True, tag="announced.calendar"):
-    """For the races that are still to be announced."""
+    """A new calendar, for the races that are still to be announced."""
 
     races: tuple[Race, ...]
     reason: str

@@ -47,7 +47,7 @@ class SheetEntered(Input, frozen=True, tag="sheet.entered"):
 
 
 class Reading(Input, frozen=True):
-    """The order at that line has the text that was meant."""
+    """A line that was read otherwise than it was typed. Its order has the text that was meant."""
 
     team: str
     line: int
@@ -60,7 +60,7 @@ class LineInterpreted(Reading, frozen=True, tag="sheet.interpreted"):
 
 
 class LineCompleted(Reading, frozen=True, tag="sheet.completed"):
-    """The line could mean only this, so nobody had to decide. An audit works it out again."""
+    """A reading of a line that could mean only this. An audit works it out again."""
 
 
 # What the game master did to a team's sheets before they were played. It is printed.
@@ -98,7 +98,7 @@ class DevelopOrder(Order, frozen=True, tag="order.develop"):
 
 
 class DealOrder(Order, frozen=True):
-    """T29. Without `to` the line goes to all."""
+    """T29: a line that offers, requests, buys or sells. Without `to` it goes to all."""
 
     sender: str
     to: str | None
@@ -129,13 +129,13 @@ class ContactOrder(Order, frozen=True, tag="order.contact"):
 
 
 class PressOrder(Order, frozen=True, tag="order.press"):
-    """T47. A line of `message` is a paragraph."""
+    """T47: a press release. Each line of `message` is a paragraph."""
 
     message: str
 
 
 class StandingOrder(Order, frozen=True, tag="order.standing"):
-    """T46."""
+    """T46: a team says whether its cars are to race on when it sends no sheet."""
 
     holds: bool
 
@@ -175,13 +175,13 @@ def goes_with_entries(order: Order) -> bool:
 
 
 def as_understood(order: Order) -> Order:
-    """An order without what depends on the layout of its sheet."""
+    """Returns an order without what depends on the layout of its sheet."""
     if type(order) is EntryOrder:
         return replace(order, team="", line=0, text="", lines={})
     return replace(order, team="", line=0, text="")
 
 
 def sheet_hash(round_label: str, team: str, orders: Iterable[Order]) -> str:
-    """What a receipt and the gazette both print, so that a player can compare the two."""
+    """Returns the hash that a receipt and the gazette both print, for a player to compare."""
     heading = f"{round_label} {name_key(team)}\n".encode()
     return hashlib.sha256(heading + encode([as_understood(order) for order in orders])).hexdigest()

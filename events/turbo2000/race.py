@@ -17,7 +17,7 @@ class RaceAnnounced(Outcome, frozen=True, tag="race.announced"):
 
 
 class EntryRepeated(Outcome, frozen=True, tag="entry.repeated"):
-    """T46. It is the team's `running`th round without a sheet."""
+    """T46: a standing order enters a car. `running` counts the team's rounds without a sheet."""
 
     team: str
     driver: str
@@ -26,7 +26,7 @@ class EntryRepeated(Outcome, frozen=True, tag="entry.repeated"):
 
 
 class EntryAccepted(Outcome, frozen=True, tag="entry.accepted"):
-    """`points` holds what the car may spend in qualifying and then in each section."""
+    """A car is entered. `points` is what it may spend in qualifying and in each section."""
 
     team: str
     driver: str
@@ -56,7 +56,10 @@ class ChassisWorn(Outcome, frozen=True, tag="car.chassis_worn"):
 
 
 class RiskChecked(Outcome, frozen=True, tag="car.risk_checked"):
-    """`points` is what is left for this stage; `points_lost` and `ratings` are the effect."""
+    """A car has rolled for a mishap.
+
+    `points` is what is left for this stage. `points_lost` and `ratings` are the mishap's effect.
+    """
 
     driver: str
     section: int
@@ -88,7 +91,7 @@ class CarNotQualified(Outcome, frozen=True, tag="car.not_qualified"):
 
 
 class CarOvertook(Outcome, frozen=True, tag="car.overtook"):
-    """`gap` is what it spent to close up, before it paid `cost` to pass."""
+    """A car passes a rival. It spent `gap` to close up, and then `cost` to pass."""
 
     driver: str
     section: int
@@ -100,7 +103,7 @@ class CarOvertook(Outcome, frozen=True, tag="car.overtook"):
 
 
 class CarHeldUp(Outcome, frozen=True, tag="car.held_up"):
-    """Without a `cost`, the section's list of overtaking costs was used up."""
+    """A car cannot pass a rival. Without a `cost`, the section's overtaking costs were used up."""
 
     driver: str
     section: int

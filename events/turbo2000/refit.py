@@ -6,7 +6,10 @@ from events.turbo2000.remarks import Remark
 
 
 class StoodLine(Term, frozen=True):
-    """`order` counts the round's orders from 0. An entry has the figures that it raced with."""
+    """A line that was not rejected before an amendment.
+
+    `order` counts the round's orders from 0. An entry has the figures that it raced with.
+    """
 
     order: int
     performance: int = 0

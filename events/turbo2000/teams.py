@@ -13,7 +13,7 @@ class RulesSet(Outcome, frozen=True, tag="rules.set"):
 
 
 class TeamJoined(Outcome, frozen=True, tag="team.joined"):
-    """`eternal` is what a team that was taken over brings along."""
+    """A team enters the game. `eternal` is the points that it brings along in a takeover."""
 
     team: str
     eternal: int = 0
@@ -55,7 +55,7 @@ class CreditLimitExceeded(Outcome, frozen=True, tag="team.beyond_limit"):
 
 
 class PointsScored(Outcome, frozen=True, tag="points.scored"):
-    """`name` scores in the championship, and `team` in the eternal list."""
+    """A finish earns points: for `name` in the championship, and for `team` in the eternal list."""
 
     championship: Championship
     name: str
@@ -64,7 +64,7 @@ class PointsScored(Outcome, frozen=True, tag="points.scored"):
 
 
 class PointsCorrected(Outcome, frozen=True, tag="points.corrected"):
-    """In that table alone. `team` is the one that it concerns, if any."""
+    """Points are corrected in one table alone. `team` is the one that it concerns, if any."""
 
     championship: PointsTable
     name: str

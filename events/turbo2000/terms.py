@@ -30,7 +30,7 @@ def split_round(label: str) -> Round:
 
 
 class Part(NamedTuple):
-    """Events and stock lists hold a part by its name, which is its `str`: `Ford-W10`."""
+    """A chassis, engine or set of tyres. Events hold it by its name, its `str`: `Ford-W10`."""
 
     maker: str
     kind: Kind

@@ -61,4 +61,4 @@ class DevelopmentAdvanced(DevelopmentEvent, frozen=True, tag="development.advanc
 
 
 class DevelopmentCorrected(DevelopmentEvent, frozen=True, tag="development.corrected"):
-    """At level 0 the team has none."""
+    """The game master has set a team's development. At level 0 the team has none."""

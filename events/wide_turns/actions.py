@@ -124,7 +124,10 @@ class Ram(Action, frozen=True, tag="act.ram"):
 
 
 class Rest(Action, frozen=True, tag="act.rest"):
-    """`feet` has the distance to an obstacle: one for all riders, or one for each."""
+    """A vehicle comes to rest at this square.
+
+    `feet` has the distance to an obstacle: one for all riders, or one for each.
+    """
 
     x: int
     y: int

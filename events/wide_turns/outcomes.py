@@ -62,7 +62,7 @@ class CombatSet(Outcome, frozen=True, tag="combat.set"):
 
 
 class AreaFound(Outcome, frozen=True, tag="area.found"):
-    """`rammed` are those of the targets that cannot be overrun."""
+    """The area that a turn sweeps. `rammed` are those of its targets that cannot be overrun."""
 
     vehicle: str
     side: Side
@@ -93,7 +93,7 @@ class CheckWaived(Outcome, frozen=True, tag="check.waived"):
 
 
 class TurnBegan(Detail, frozen=True, tag="turn.began"):
-    """What is fixed for the whole turn."""
+    """A vehicle begins a turn, with the figures that are fixed for all of it."""
 
     vehicle: str
     bonus: int

@@ -18,7 +18,7 @@ Square = tuple[int, int]
 
 
 class HouseRules(Term, frozen=True):
-    """There are none."""
+    """This game has no house rules."""
 
 
 class Box(Term, frozen=True):
