@@ -5,13 +5,13 @@ from events.turbo2000.terms import CHAMPIONSHIPS, KINDS, split_part
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
 from ledger.turbo2000.rules.race import Result
-from ledger.turbo2000.rules.referee import ORGANISERS, Referee
+from ledger.turbo2000.rules.referee import ORGANISERS, Grounds, Referee
 from projections.core.ranking import ranked
 
 
 @Step
 def award_points(referee: Referee, result: Result) -> None:
-    """T19, T20."""
+    """T19, T20: gives points to the best finishers, and to the makers of their parts."""
     rules = referee.rules
     for place, (car, finish, _) in enumerate(result.finishers, 1):
         if points := _for_rank(rules.driver_points, place):
@@ -38,7 +38,7 @@ def _for_rank(table: tuple[int, ...], rank: int) -> int:
 
 
 def _pay_champions(referee: Referee) -> None:
-    """T21."""
+    """T21: ranks each championship for good, and pays its prizes."""
     state = referee.state
     for championship in CHAMPIONSHIPS:
         for rank, name, points in ranked(state.scorers(championship)):
@@ -49,16 +49,18 @@ def _pay_champions(referee: Referee) -> None:
             )
             if team:
                 subject = name if championship == "F" else championship
-                referee.credit(team, ORGANISERS, prize, "championship_money", "T21", cause, subject)
+                referee.credit(
+                    team, ORGANISERS, prize, "championship_money", Grounds("T21", cause, subject)
+                )
 
 
 def _rate_drivers(referee: Referee) -> None:
-    """T22."""
+    """T22: raises each driver's rating by his year's points, or lowers it if he has none."""
     rules = referee.rules
     for driver in list(referee.state.drivers.values()):
         if points := referee.state.points["F"].get(driver.name, 0):
             gain = (2 * points + rules.points_per_rating) // (2 * rules.points_per_rating)
-            change_rating(referee, driver, driver.rating + gain, "points", "T22", points=points)
+            change_rating(referee, driver, driver.rating + gain, "points")
         else:
             rating = driver.rating - rules.rating_loss_without_points
-            change_rating(referee, driver, rating, "no_points", "T22")
+            change_rating(referee, driver, rating, "no_points")

@@ -12,12 +12,14 @@ from events.turbo2000.drivers import (
 from events.turbo2000.orders import BidOrder
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.entries import notice_wrong_rating
-from ledger.turbo2000.rules.referee import Line, Referee
-from projections.turbo2000.state import Driver
+from ledger.turbo2000.rules.referee import Claim, Line, Referee
+from projections.turbo2000.state import Contract, Driver
 
 
 class _Bid(NamedTuple):
+    driver: str
     team: str
+    year: int
     salary: int
     event: int
 
@@ -27,9 +29,11 @@ def hold_auctions(referee: Referee) -> None:
     bids: dict[tuple[str, int], list[_Bid]] = {}
     for line in referee.lines(BidOrder):
         if driver := _driver_bid_for(referee, line):
-            team, year, salary = line.team.name, line.order.year, line.order.salary
+            team = line.team.name
+            year = line.order.year
+            salary = line.order.salary
             placed = BidPlaced(driver.name, team, year, salary, rule="T36", cause=line.index)
-            bid = _Bid(team, salary, referee.record(placed))
+            bid = _Bid(driver.name, team, year, salary, referee.record(placed))
             bids.setdefault((driver.name, year), []).append(bid)
     year = referee.round.year
     for driver in referee.state.drivers.values():
@@ -43,8 +47,10 @@ def hold_auctions(referee: Referee) -> None:
 
 
 def _driver_bid_for(referee: Referee, line: Line[BidOrder]) -> Driver | None:
-    """T36."""
-    order, year, least = line.order, referee.round.year, referee.rules.minimum_salary
+    """T36: returns the driver whom a valid bid is for, or rejects the bid and returns None."""
+    order = line.order
+    year = referee.round.year
+    least = referee.rules.minimum_salary
     driver = referee.driver_for(line, order.driver, "T36")
     if driver is None:
         return None
@@ -58,55 +64,46 @@ def _driver_bid_for(referee: Referee, line: Line[BidOrder]) -> Driver | None:
         referee.reject(line, "T36", "driver_signed", driver=driver.name, team=team, year=order.year)
     else:
         listed = referee.listed_ratings[driver.name]
-        notice_wrong_rating(referee, line, driver.name, listed, order.stated_rating)
+        notice_wrong_rating(referee, line, driver.name, listed)
         return driver
     return None
 
 
 def _highest(referee: Referee, driver: Driver, year: int, bids: list[_Bid], rule: str) -> _Bid:
+    """Returns the winning bid, and records that the others have lost."""
+    lot = f"lot/contract/{driver.name}/{year}"
     winner = next(
-        referee.by_lot(
-            bids,
-            f"lot/contract/{driver.name}/{year}",
-            rule,
-            merit=lambda bid: bid.salary,
-            candidate=lambda bid: bid.team,
-            cause=lambda bid: bid.event,
-        )
+        referee.by_lot(bids, lot, rule, lambda bid: Claim(bid.salary, bid.team, bid.event))
     )
     losers = [bid for bid in bids if bid is not winner]
-    _record_losses(referee, driver, year, losers, winner.team, winner.salary, rule)
+    _record_losses(referee, losers, winner, rule)
     return winner
 
 
-def _record_losses(
-    referee: Referee,
-    driver: Driver,
-    year: int,
-    bids: list[_Bid],
-    rival: str,
-    salary: int,
-    rule: str,
-) -> None:
+def _record_losses(referee: Referee, bids: list[_Bid], winner: _Bid | Contract, rule: str) -> None:
     for bid in bids:
-        terms = (driver.name, bid.team, year, bid.salary)
-        referee.record(BidLost(*terms, rival, salary, rule=rule, cause=bid.event))
+        terms = (bid.driver, bid.team, bid.year, bid.salary)
+        referee.record(BidLost(*terms, winner.team, winner.salary, rule=rule, cause=bid.event))
 
 
 def _auction_next_year(referee: Referee, driver: Driver, bids: list[_Bid]) -> None:
-    """T38; at the end of the year, T39."""
-    year, published = referee.round.year + 1, driver.published_bid
+    """T38: signs the driver if nobody outbids the published bid, or publishes the best new one.
+
+    T39: at the end of the year, the best bid signs him at once.
+    """
+    year = referee.round.year + 1
+    published = driver.published_bid
     rule = "T39" if referee.year_ends else "T38"
     if published and all(bid.salary <= published.salary for bid in bids):
-        _record_losses(referee, driver, year, bids, published.team, published.salary, rule)
+        _record_losses(referee, bids, published, rule)
         referee.record(
             ContractAwarded(driver.name, published.team, year, published.salary, rule=rule)
         )
         return
     winner = _highest(referee, driver, year, bids, rule)
     if published:
-        outbid = _Bid(published.team, published.salary, winner.event)
-        _record_losses(referee, driver, year, [outbid], winner.team, winner.salary, rule)
+        outbid = _Bid(driver.name, published.team, year, published.salary, winner.event)
+        _record_losses(referee, [outbid], winner, rule)
     outcome = ContractAwarded if referee.year_ends else BidPublished
     referee.record(
         outcome(driver.name, winner.team, year, winner.salary, rule=rule, cause=winner.event)

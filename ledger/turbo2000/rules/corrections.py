@@ -31,7 +31,7 @@ def _so_far(referee: Referee, sort: type[E]) -> list[E]:
 def driver_named(
     referee: Referee, index: int, act: master.MasterAct, typed: str, rule: str = "T41"
 ) -> Driver | None:
-    """If there is none, the act is refused."""
+    """Returns the driver whom the game master names, or refuses his act and returns None."""
     matches = DriverDirectory(referee.state.drivers).matches(typed)
     if len(matches) == 1:
         return referee.state.drivers[matches[0]]
@@ -41,7 +41,8 @@ def driver_named(
 
 
 def correct_parts(referee: Referee, index: int, act: master.PartsCorrection, team: Team) -> None:
-    part, quantity = referee.part_named(act.part), abs(act.quantity)
+    part = referee.part_named(act.part)
+    quantity = abs(act.quantity)
     if act.quantity > 0:
         referee.record(
             PartsGranted(team.name, part, quantity, "correction", rule="T41", cause=index)
@@ -66,7 +67,7 @@ def correct_parts(referee: Referee, index: int, act: master.PartsCorrection, tea
 def correct_development(
     referee: Referee, index: int, act: master.DevelopmentCorrection, team: Team
 ) -> None:
-    """The rolls that the team has paid for in this round still count."""
+    """Sets a team's development. The rolls that it has paid for in this round still count."""
     now = Development(act.level, act.digits or str(referee.rules.first_digit) * D10)
     for step in _so_far(referee, DevelopmentAdvanced) if act.level else ():
         die = referee.in_play.events[step.cause or 0]
@@ -77,17 +78,20 @@ def correct_development(
 
 
 def correct_rating(referee: Referee, index: int, act: master.RatingCorrection) -> None:
-    """What this round has done to the rating still counts."""
+    """Sets a driver's rating. What this round has done to it still counts."""
     if driver := driver_named(referee, index, act, act.driver):
-        own = (e for e in _so_far(referee, DriverRated) if e.driver == driver.name)
-        since = sum(e.rating - e.before for e in own if e.reason != "correction")
-        change_rating(
-            referee, driver, act.rating and act.rating + since, "correction", "T41", index
-        )
+        gain_this_round = 0
+        for rated in _so_far(referee, DriverRated):
+            if rated.driver == driver.name and rated.reason != "correction":
+                gain_this_round += rated.rating - rated.before
+        # A rating of 0 makes him leave, whatever he has gained.
+        rating = act.rating + gain_this_round if act.rating else 0
+        change_rating(referee, driver, rating, "correction", index)
 
 
 def correct_points(referee: Referee, index: int, act: master.PointsCorrection) -> None:
-    state, name = referee.state, referee.maker_named(act.name)
+    state = referee.state
+    name = referee.maker_named(act.name)
     team: str | None = name
     if act.championship != "eternal" and referee.year_ends:
         referee.refuse(index, act, "T41", "championships_closed", year=referee.round.year)
@@ -95,7 +99,8 @@ def correct_points(referee: Referee, index: int, act: master.PointsCorrection) -
     if act.championship == "F":
         if not (driver := driver_named(referee, index, act, act.name)):
             return
-        name, team = driver.name, driver.team_in(referee.round.year)
+        name = driver.name
+        team = driver.team_in(referee.round.year)
     elif name not in (state.eternal if act.championship == "eternal" else state.teams):
         referee.refuse(index, act, "T41", "unknown_team", name=act.name)
         return
@@ -114,8 +119,9 @@ def dissolve_contract(referee: Referee, index: int, act: master.ContractDissolve
 
 
 def impose_contract(referee: Referee, index: int, act: master.ContractImposed) -> None:
-    """It takes the place of any other contract or published bid for that year."""
-    year, this_year = act.contract_year, referee.round.year
+    """Signs a driver, in place of any other contract or published bid for that year."""
+    year = act.contract_year
+    this_year = referee.round.year
     if not (team := referee.team_named(act.team)):
         referee.refuse(index, act, "T41", "unknown_team", name=act.team)
     elif year not in (this_year, this_year + 1):

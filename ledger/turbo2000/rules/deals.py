@@ -26,7 +26,7 @@ from events.turbo2000.orders import (
 from events.turbo2000.terms import Kind, split_part
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.delivery import Agreement, deliver
-from ledger.turbo2000.rules.referee import Line, Referee
+from ledger.turbo2000.rules.referee import Claim, Line, Referee
 from projections.turbo2000.state import Team
 
 Answering = BuyOrder | SellOrder
@@ -66,8 +66,9 @@ def _requested(team: Team) -> int:
 
 
 def _is_addressed_properly(referee: Referee, line: Line[DealOrder]) -> bool:
-    """T29, T30."""
-    sender, to = line.order.sender, line.order.to
+    """T29, T30: says whether a deal's sender and addressee are valid, and rejects it if not."""
+    sender = line.order.sender
+    to = line.order.to
     if referee.team_named(sender) is not line.team:
         referee.reject(line, "T29", "wrong_sender", name=sender, team=line.team.name)
     elif to is not None and referee.team_named(to) is None:
@@ -80,7 +81,10 @@ def _is_addressed_properly(referee: Referee, line: Line[DealOrder]) -> bool:
 
 
 def line_answered(referee: Referee, line: Line[Answering]) -> DealPosted | None:
-    """T31: the first of the poster's lines that an answer satisfies."""
+    """T31: returns the first of the poster's lines that an answer satisfies.
+
+    If there is none, it rejects the answer and returns None.
+    """
     if not _is_addressed_properly(referee, line):
         return None
     order = line.order
@@ -104,8 +108,10 @@ def line_answered(referee: Referee, line: Line[Answering]) -> DealPosted | None:
 def _with_the_goods(
     referee: Referee, line: Line[Answering], open_to_team: list[DealPosted]
 ) -> list[DealPosted]:
-    """T31: those with enough of what the answer names. If there are none, it is rejected."""
-    order, side, poster = line.order, open_to_team[0].side, open_to_team[0].team
+    """T31: returns the lines with enough of what the answer names, and rejects it if none has."""
+    order = line.order
+    side = open_to_team[0].side
+    poster = open_to_team[0].team
     goods = ", ".join(dict.fromkeys(posted.goods for posted in open_to_team))
     fitting = [posted for posted in open_to_team if _is_about(posted, order.part)]
     enough = [posted for posted in fitting if order.quantity <= posted.quantity]
@@ -124,8 +130,12 @@ def _with_the_goods(
 def _at_the_price(
     referee: Referee, line: Line[Answering], enough: list[DealPosted]
 ) -> DealPosted | None:
-    """T31: an offer's price is the least that it takes, and a request's the most that it pays."""
-    price, is_offer = line.order.price, enough[0].side == "offer"
+    """T31: returns the first line whose price the answer meets, and rejects it if there is none.
+
+    An offer's price is the least that it takes, and a request's the most that it pays.
+    """
+    price = line.order.price
+    is_offer = enough[0].side == "offer"
     for posted in enough:
         if price >= posted.price if is_offer else price <= posted.price:
             return posted
@@ -150,7 +160,9 @@ def _is_about(posted: DealPosted, typed: str | None) -> bool:
 def _answer(
     referee: Referee, line: Line[Answering], posted: DealPosted, funds: dict[str, int]
 ) -> _Answer | None:
-    order, team, quantity = line.order, line.team.name, line.order.quantity
+    order = line.order
+    team = line.team.name
+    quantity = line.order.quantity
     if isinstance(order, SellOrder):
         part = referee.part_named(order.part)
         _notice_unknown_maker(referee, line, split_part(part).maker)
@@ -184,17 +196,16 @@ def _answer(
 
 
 def _allot(referee: Referee, posted: DealPosted, answers: list[_Answer]) -> list[Agreement]:
-    """T33."""
+    """T33: shares out a published line's quantity among its answers, the best price first."""
     sign = 1 if posted.side == "offer" else -1
     agreements: list[Agreement] = []
-    left, last_served = posted.quantity, answers[0].terms
+    left = posted.quantity
+    last_served = answers[0].terms
     for cause, terms in referee.by_lot(
         answers,
         f"lot/deal/{posted.team}/{posted.number}",
         "T33",
-        merit=lambda answer: sign * answer.terms.price,
-        candidate=lambda answer: answer.terms.team,
-        cause=lambda answer: answer.event,
+        lambda answer: Claim(sign * answer.terms.price, answer.terms.team, answer.event),
     ):
         if served := min(left, terms.quantity):
             seller, buyer = (posted.team, terms.team)[::sign]
@@ -224,14 +235,16 @@ def _allot(referee: Referee, posted: DealPosted, answers: list[_Answer]) -> list
 
 @Step
 def publish_lines(referee: Referee) -> None:
-    """T30."""
+    """T30: publishes the round's valid offers and requests, to be answered in the next."""
     lines: list[Line[OfferOrder | RequestOrder]] = referee.lines(OfferOrder, RequestOrder)
     for line in lines:
         if not _is_addressed_properly(referee, line):
             continue
-        order, team = line.order, line.team
+        order = line.order
+        team = line.team
         if isinstance(order, RequestOrder):
-            cost, funds = _requested(team) + order.quantity * order.price, referee.spendable(team)
+            cost = _requested(team) + order.quantity * order.price
+            funds = referee.spendable(team)
             if cost > funds:
                 referee.reject(line, "T30", "request_beyond_credit", cost=cost, funds=funds)
                 continue
@@ -277,7 +290,7 @@ def _notice_unknown_maker(referee: Referee, line: Line[DealOrder], maker: str) -
 
 @Step
 def publish_contacts(referee: Referee) -> None:
-    """T35."""
+    """T35: publishes the teams' contact lines."""
     for line in referee.lines(ContactOrder):
         referee.record(
             ContactPublished(line.team.name, line.order.message, rule="T35", cause=line.index)
@@ -286,7 +299,7 @@ def publish_contacts(referee: Referee) -> None:
 
 @Step
 def publish_press(referee: Referee) -> None:
-    """T47."""
+    """T47: publishes the teams' press releases."""
     for line in referee.lines(PressOrder):
         referee.record(
             PressPublished(line.team.name, line.order.message, rule="T47", cause=line.index)

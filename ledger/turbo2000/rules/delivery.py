@@ -8,7 +8,7 @@ from events.names import name_key
 from events.turbo2000.deals import DealStruck, DeliveryFailed, PartsDelivered
 from events.turbo2000.money import team_account
 from events.turbo2000.terms import split_part
-from ledger.turbo2000.rules.referee import Referee
+from ledger.turbo2000.rules.referee import Claim, Grounds, Referee
 
 
 @dataclass(slots=True)
@@ -43,9 +43,7 @@ def _serving_order(referee: Referee, seller: str, agreements: list[Agreement]) -
         agreements,
         f"lot/delivery/{seller}",
         "T34",
-        merit=lambda agreement: agreement.deal.price,
-        candidate=lambda agreement: agreement.deal.buyer,
-        cause=lambda agreement: agreement.event,
+        lambda agreement: Claim(agreement.deal.price, agreement.deal.buyer, agreement.event),
     )
     return [
         agreement
@@ -85,15 +83,18 @@ def _hand_over(referee: Referee, agreement: Agreement, part: str, at_hand: Count
         rule="T34",
         cause=agreement.event,
     )
-    cause, seller = referee.record(delivery), team_account(deal.seller)
-    referee.charge(deal.buyer, seller, quantity * deal.price, "deal", "T34", cause, part)
+    cause = referee.record(delivery)
+    seller = team_account(deal.seller)
+    referee.charge(deal.buyer, seller, quantity * deal.price, "deal", Grounds("T34", cause, part))
 
 
 def _pay_penalty(referee: Referee, agreement: Agreement) -> None:
-    deal, owed = agreement.deal, agreement.owed
+    deal = agreement.deal
+    owed = agreement.owed
     penalty = referee.rules.penalty(split_part(deal.part).kind)
     failure = DeliveryFailed(
         deal.seller, deal.buyer, deal.part, owed, penalty, rule="T34", cause=agreement.event
     )
-    cause, buyer = referee.record(failure), team_account(deal.buyer)
-    referee.charge(deal.seller, buyer, owed * penalty, "penalty", "T34", cause, deal.part)
+    cause = referee.record(failure)
+    buyer = team_account(deal.buyer)
+    referee.charge(deal.seller, buyer, owed * penalty, "penalty", Grounds("T34", cause, deal.part))

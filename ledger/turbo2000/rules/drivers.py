@@ -11,7 +11,7 @@ from events.turbo2000.drivers import (
     DriverRated,
 )
 from ledger.core.steps import Step
-from ledger.turbo2000.rules.referee import D10, DRIVERS, Referee
+from ledger.turbo2000.rules.referee import D10, DRIVERS, Grounds, Referee
 from projections.turbo2000.state import Driver
 
 # A new driver's name is one roll on each of these.
@@ -22,26 +22,36 @@ _SYLLABLES = (
 )
 _TRIES_BEFORE_DOUBLE_NAME = 5
 
+RatingReason = Literal["accident", "points", "no_points", "training", "correction"]
+_RULE_OF_RATING: dict[RatingReason, str] = {
+    "accident": "T16",
+    "points": "T22",
+    "no_points": "T22",
+    "training": "T43",
+    "correction": "T41",
+}
+
 
 @Step
 def pay_salaries(referee: Referee) -> None:
-    """T17."""
+    """T17: charges each team the salaries of this year's drivers."""
     for driver in referee.state.drivers.values():
         if contract := driver.contracts.get(referee.round.year):
             referee.charge(
-                contract.team, DRIVERS, contract.salary, "salary", "T17", subject=driver.name
+                contract.team,
+                DRIVERS,
+                contract.salary,
+                "salary",
+                Grounds("T17", subject=driver.name),
             )
 
 
 def change_rating(
-    referee: Referee,
-    driver: Driver,
-    rating: int,
-    reason: Literal["accident", "points", "no_points", "training", "correction"],
-    rule: str,
-    cause: int | None = None,
-    points: int | None = None,
+    referee: Referee, driver: Driver, rating: int, reason: RatingReason, cause: int | None = None
 ) -> None:
+    """Gives a driver a new rating. T16: at 0 or less, he leaves the game."""
+    points = referee.state.points["F"][driver.name] if reason == "points" else None
+    rule = _RULE_OF_RATING[reason]
     rated = referee.record(
         DriverRated(
             driver.name, driver.rating, max(0, rating), reason, points, rule=rule, cause=cause
@@ -67,14 +77,16 @@ def dismiss(
 
 @Step
 def bring_in_new_drivers(referee: Referee) -> None:
-    """T40."""
-    state, rules = referee.state, referee.rules
+    """T40: rolls up new drivers, until enough are free for the next round."""
+    state = referee.state
+    rules = referee.rules
     missing = rules.free_drivers - len(state.free_drivers(referee.next_round.year))
     if missing <= 0:
         return
     # A new name must not hide an old one that sheets give by its surname (T44).
     taken = {*state.driver_names, *(key.rpartition(" ")[2] for key in state.driver_names)}
-    lowest, highest = rules.new_driver_min_rating, rules.new_driver_max_rating
+    lowest = rules.new_driver_min_rating
+    highest = rules.new_driver_max_rating
     for k in range(1, missing + 1):
         stream = f"driver/new/{k}"
         rating = lowest + _roll_below(referee, stream, highest - lowest + 1)
@@ -84,7 +96,7 @@ def bring_in_new_drivers(referee: Referee) -> None:
 
 
 def _roll_below(referee: Referee, stream: str, choices: int) -> int:
-    """Evenly one of `choices`, from as many d10 as that takes."""
+    """Rolls a number below `choices`, each equally likely, with as many d10 as that takes."""
     dice = len(str(choices - 1))
     share: int = D10**dice // choices
     while True:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import prod
 
 from events.turbo2000.house_rules import HouseRules
-from events.turbo2000.orders import EntryOrder, Order
+from events.turbo2000.orders import BidOrder, EntryOrder, Order, TrainingOrder
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.terms import KINDS, Championship, Kind, split_part
 from ledger.core.steps import Step
@@ -41,7 +41,7 @@ def performance_points(
 
 
 def risk_number(chassis: int, engine: int, tyres: int, driver: int, boost: int, daring: int) -> int:
-    """T10."""
+    """T10: works out a car's risk number from its ratings, its boost and its daring."""
     return daring + max(engine + boost, tyres, driver + daring) // chassis
 
 
@@ -50,7 +50,8 @@ def accept_entries(referee: Referee, trainees: Container[str]) -> list[Car]:
     cars: dict[str, Car] = {}
     in_use: Counter[tuple[str, str]] = Counter()
     for line in referee.lines(EntryOrder):
-        order, at = line.order, line.order.lines.get("F", 0)
+        order = line.order
+        at = line.order.lines.get("F", 0)
         parts = [referee.part_named(typed) for typed in (order.chassis, order.engine, order.tyres)]
         driver = own_driver(referee, line, order.driver, "T8", at)
         if driver is None:
@@ -76,10 +77,14 @@ def own_driver(
 
 
 def notice_wrong_rating(
-    referee: Referee, line: Line[Order], driver: str, listed: int, stated: int | None, at: int = 0
+    referee: Referee,
+    line: Line[EntryOrder | BidOrder | TrainingOrder],
+    driver: str,
+    listed: int,
+    at: int = 0,
 ) -> None:
     """T8: a driver is known by name, so a wrong rating after it only draws a notice."""
-    if stated not in (None, listed):
+    if line.order.stated_rating not in (None, listed):
         referee.notify(line, "T8", "wrong_rating", at, driver=driver, rating=listed)
 
 
@@ -96,7 +101,8 @@ def _has_parts(
 
 
 def _is_tuned_legally(referee: Referee, line: Line[EntryOrder]) -> bool:
-    order, rules = line.order, referee.rules
+    order = line.order
+    rules = referee.rules
     for field, reason, value, highest in (
         ("M", "bad_boost", order.boost, rules.max_boost),
         ("F", "bad_daring", order.daring, rules.max_daring),
@@ -114,9 +120,7 @@ def _accept(referee: Referee, line: Line[EntryOrder], driver: Driver, parts: lis
     chassis, engine, tyres = (split_part(part).rating for part in parts)
     figures = (chassis, engine, tyres, driver.rating, order.boost, order.daring)
     performance = performance_points(referee.rules, *figures)
-    notice_wrong_rating(
-        referee, line, driver.name, driver.rating, order.stated_rating, order.lines.get("F", 0)
-    )
+    notice_wrong_rating(referee, line, driver.name, driver.rating, order.lines.get("F", 0))
     entry = EntryAccepted(
         team=line.team.name,
         driver=driver.name,
@@ -145,8 +149,9 @@ def fresh_car(entry: EntryAccepted, index: int) -> Car:
 def _spread(
     referee: Referee, line: Line[EntryOrder], driver: str, performance: int
 ) -> tuple[int, ...]:
-    """T9: the points for qualifying and each section. An excess is cut from the back."""
-    order, sections = line.order, referee.race.sections
+    """T9: returns the points for qualifying and each section. An excess is cut from the back."""
+    order = line.order
+    sections = referee.race.sections
     if order.stated_performance not in (None, performance):
         at = order.lines.get("performance", 0)
         referee.notify(line, "T9", "wrong_performance", at, driver=driver, performance=performance)
@@ -157,7 +162,8 @@ def _spread(
         referee.notify(
             line, "T9", "points_cut", driver=driver, wanted=sum(wanted), performance=performance
         )
-    spread, left = [], performance
+    spread = []
+    left = performance
     for points in wanted:
         spread.append(min(points, left))
         left -= spread[-1]

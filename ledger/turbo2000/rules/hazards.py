@@ -25,7 +25,7 @@ _DAMAGE: dict[Mishap, dict[Championship, int | None]] = {
 
 
 def damaged_ratings(mishap: Mishap, ratings: dict[Championship, int]) -> dict[Championship, int]:
-    """The ratings that a mishap changes, as they stand afterwards."""
+    """Returns the ratings that a mishap changes, as they stand afterwards."""
     return {
         kind: 0 if loss is None else max(0, ratings[kind] - loss)
         for kind, loss in _DAMAGE[mishap].items()
@@ -39,13 +39,15 @@ def points_after(rules: HouseRules, mishap: Mishap, points: int) -> int:
 
 
 def added_risk(race: Race, section: int) -> int:
-    """T7."""
+    """T7: returns what the track adds to every risk number in that section."""
     return sum(feature.risk for feature in race.features if feature.section == section)
 
 
 def wear_engine(referee: Referee, car: Car, stage: Literal["qualifying", "start"]) -> None:
-    """T11."""
-    boost, stream, loss = car.entry.boost, f"{stage}/engine/{car.driver}", 0
+    """T11: rolls until a die reaches the boost. Each die below it takes 1 off the engine."""
+    boost = car.entry.boost
+    stream = f"{stage}/engine/{car.driver}"
+    loss = 0
     while referee.roll(stream, "T11", car.index) < boost:
         loss += 1
     rating = max(0, car.ratings["M"] - loss)
@@ -57,11 +59,15 @@ def wear_engine(referee: Referee, car: Car, stage: Literal["qualifying", "start"
 
 
 def check_risk(referee: Referee, car: Car, section: int) -> int:
-    """T12. Leaves the stage's points in `car.points`, and returns the check's index."""
+    """T12: rolls for a mishap, and applies it to the car.
+
+    It leaves the stage's points in `car.points`, and returns the index of the check's event.
+    """
     table = referee.rules.risk_table
     risk = car.entry.risk + added_risk(referee.race, section)
     stage = "qualifying" if section == QUALIFYING else f"section/{section}"
-    stream, count = f"{stage}/risk/{car.driver}", 0
+    stream = f"{stage}/risk/{car.driver}"
+    count = 0
     while count < len(table) and referee.roll(stream, "T12", car.index) < risk:
         count += 1
     mishap = table[count - 1] if count else None

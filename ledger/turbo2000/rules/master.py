@@ -16,7 +16,7 @@ from events.turbo2000.terms import Race, Round
 from ledger.core.steps import Step
 from ledger.turbo2000.rules import corrections
 from ledger.turbo2000.rules.drivers import dismiss
-from ledger.turbo2000.rules.referee import BANK, Referee
+from ledger.turbo2000.rules.referee import BANK, Grounds, Referee
 from ledger.turbo2000.rules.teams import withdraw
 from projections.turbo2000.state import Team
 
@@ -25,7 +25,7 @@ Act = TypeVar("Act", bound=master.TeamAct)
 
 @Step
 def act_before_race(referee: Referee) -> None:
-    """Credit limits and handovers hold from the round's start."""
+    """Applies new credit limits and handovers, which hold from the round's start."""
     for index, grant, team in _acts(referee, master.CreditGrant):
         referee.record(CreditLimitSet(team.name, grant.limit, rule="T24", cause=index))
     for index, _, team in _acts(referee, master.Handover):
@@ -38,7 +38,7 @@ def act_after_interest(referee: Referee) -> None:
         referee.record(ConditionsSet(team.name, conditions.text, rule="T41", cause=index))
     for index, money, team in _acts(referee, master.MoneyCorrection):
         book = referee.credit if money.amount > 0 else referee.charge
-        book(team.name, BANK, abs(money.amount), "correction", "T41", index)
+        book(team.name, BANK, abs(money.amount), "correction", Grounds("T41", index))
     for index, parts, team in _acts(referee, master.PartsCorrection):
         corrections.correct_parts(referee, index, parts, team)
     for index, development, team in _acts(referee, master.DevelopmentCorrection):
@@ -92,7 +92,7 @@ def _remove_driver(referee: Referee, index: int, act: master.DriverRemoval) -> N
 
 @Step
 def change_rules(referee: Referee) -> None:
-    """`referee.rules` stays as it is: a change holds from the next round."""
+    """Records new house rules. They hold from the next round, so `referee.rules` stays as it is."""
     for index, change in referee.in_play.given(master.RulesChange):
         rules = replace(referee.state.rules, **change.changes)
         if clash := clashing_rules(rules, referee.state.calendar):
@@ -102,7 +102,7 @@ def change_rules(referee: Referee) -> None:
 
 
 def clashing_rules(rules: HouseRules, calendar: tuple[Race, ...]) -> tuple[str, str] | None:
-    """Two settings of which the first is too high for the second."""
+    """Returns two settings of which the first is too high for the second, if there are any."""
     if rules.first_digit >= rules.digit_limit:
         return "first_digit", "digit_limit"
     if rules.new_driver_min_rating > rules.new_driver_max_rating:
@@ -118,13 +118,16 @@ def scheduled_race(calendar: tuple[Race, ...], coming: Round) -> Race:
 
 @Step
 def announce_next_round(referee: Referee) -> None:
-    given, coming = referee.in_play.given, referee.next_round
-    race, cause = scheduled_race(referee.state.calendar, coming), None
+    given = referee.in_play.given
+    coming = referee.next_round
+    race = scheduled_race(referee.state.calendar, coming)
+    cause = None
     for index, chosen in given(master.RaceChosen):
         if chosen.race.sections > (most := referee.state.rules.max_sections):
             referee.refuse(index, chosen, "T7", "too_many_sections", limit=most)
         else:
-            race, cause = chosen.race, index
+            race = chosen.race
+            cause = index
     referee.record(RaceAnnounced(str(coming), race, rule="T7", cause=cause))
     deadline = next((order.deadline for _, order in given(master.DeadlineSet)), "")
     source = next((order.source for _, order in given(master.BeaconSourceNamed)), "")

@@ -1,12 +1,13 @@
 """A car's chances under T11 to T16, from all the ways that the dice can fall. Nothing is sampled.
 
-It is taken to qualify, since that depends on the other teams.
+The car is taken to qualify, since that depends on the other teams.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from events.turbo2000.house_rules import HouseRules, Mishap
 from events.turbo2000.terms import QUALIFYING, Championship, Race
@@ -17,7 +18,8 @@ from ledger.turbo2000.rules.referee import D10
 Ratings = tuple[int, ...]
 Spread = dict[Ratings, float]
 _ORDER: tuple[Championship, ...] = ("W", "M", "R", "F")
-_CHASSIS, _ENGINE = 0, 1
+_CHASSIS = 0
+_ENGINE = 1
 
 
 @dataclass
@@ -30,8 +32,17 @@ class Odds:
     expected_wear: dict[Championship, float] = field(default_factory=dict)
 
 
+class _Car(NamedTuple):
+    ratings: Ratings
+    boost: int
+    risk: int
+
+
 def _runs(threshold: int, longest: int) -> list[float]:
-    """The chances of 0, 1, ... faces in a row below a threshold. The last is for that or more."""
+    """Returns the chances of 0, 1, ... faces in a row below a threshold.
+
+    The last chance is that of `longest` or more.
+    """
     below = min(threshold, D10) / D10
     return [below**count * (1 - below) for count in range(longest)] + [below**longest]
 
@@ -63,37 +74,46 @@ def _wear_engine(running: Spread, boost: int) -> Spread:
 
 
 def _stages(
-    rules: HouseRules, race: Race, ratings: Ratings, boost: int, risk: int, spared: Mishap | None
+    rules: HouseRules, race: Race, car: _Car, spared: Mishap | None = None
 ) -> Iterator[Spread]:
-    """How the car stands after each risk check, in those races where `spared` hasn't struck."""
-    running: Spread = {ratings: 1}
+    """Yields how the car stands after each risk check, in races where `spared` hasn't struck."""
+    running: Spread = {car.ratings: 1}
     for section in range(race.sections + 1):
         if section == QUALIFYING + 1:
             started: defaultdict[Ratings, float] = defaultdict(float)
-            for own, chance in running.items():
-                started[_lowered(own, _CHASSIS, rules.start_wear)] += chance
+            for ratings, chance in running.items():
+                started[_lowered(ratings, _CHASSIS, rules.start_wear)] += chance
             running = started
-        if section <= QUALIFYING + 1 and boost:
-            running = _wear_engine(running, boost)
+        if section <= QUALIFYING + 1 and car.boost:
+            running = _wear_engine(running, car.boost)
         checked: defaultdict[Ratings, float] = defaultdict(float)
-        for mishap, share in _effects(rules.risk_table, risk + added_risk(race, section)).items():
-            for own, chance in (
-                running.items() if share and not (spared and mishap == spared) else ()
-            ):
-                checked[_struck(mishap, own)] += chance * share
+        risk = car.risk + added_risk(race, section)
+        for mishap, share in _effects(rules.risk_table, risk).items():
+            is_spared = spared is not None and mishap == spared
+            if share and not is_spared:
+                for ratings, chance in running.items():
+                    checked[_struck(mishap, ratings)] += chance * share
         yield checked
-        running = {own: chance for own, chance in checked.items() if min(own) > 0}
+        running = _still_running(checked)
+
+
+def _still_running(spread: Spread) -> Spread:
+    return {ratings: chance for ratings, chance in spread.items() if min(ratings) > 0}
+
+
+def _broken(spread: Spread) -> Spread:
+    return {ratings: chance for ratings, chance in spread.items() if min(ratings) <= 0}
 
 
 def _endings(stages: Iterator[Spread]) -> tuple[list[Spread], Spread]:
-    """Those who retire at each stage, and those who finish."""
+    """Returns the cases in which the car retires, by stage, and those in which it finishes."""
     spreads = list(stages)
-    retired = [{own: p for own, p in spread.items() if min(own) <= 0} for spread in spreads]
-    return retired, {own: chance for own, chance in spreads[-1].items() if min(own) > 0}
+    return [_broken(spread) for spread in spreads], _still_running(spreads[-1])
 
 
 def odds_of(rules: HouseRules, race: Race, ratings: Ratings, boost: int, risk: int) -> Odds:
-    retired, finished = _endings(_stages(rules, race, ratings, boost, risk, None))
+    car = _Car(ratings, boost, risk)
+    retired, finished = _endings(_stages(rules, race, car))
     ends = [end for spread in (*retired, finished) for end in spread.items()]
     odds = Odds(
         sum(finished.values()), {n: sum(spread.values()) for n, spread in enumerate(retired)}
@@ -101,29 +121,33 @@ def odds_of(rules: HouseRules, race: Race, ratings: Ratings, boost: int, risk: i
     for position, kind in enumerate(_ORDER):
         if kind != "R":
             odds.expected_wear[kind] = sum(
-                p * (ratings[position] - own[position]) for own, p in ends
+                chance * (ratings[position] - at_end[position]) for at_end, chance in ends
             )
     for mishap, chance in _effects(rules.risk_table, risk).items():
         if mishap:
-            retired, finished = _endings(_stages(rules, race, ratings, boost, risk, mishap))
+            retired, finished = _endings(_stages(rules, race, car, mishap))
             never = sum(sum(spread.values()) for spread in (*retired, finished))
-            odds.mishap_per_check[mishap], odds.mishap_in_race[mishap] = chance, max(0, 1 - never)
+            odds.mishap_per_check[mishap] = chance
+            odds.mishap_in_race[mishap] = max(0, 1 - never)
     return odds
 
 
 @cache
 def _finishers_without_wear(rules: HouseRules, race: Race, ratings: Ratings, risk: int) -> Spread:
-    return _endings(_stages(rules, race, ratings, 0, risk, None))[1]
+    return _endings(_stages(rules, race, _Car(ratings, 0, risk)))[1]
 
 
 def chance_of_finishing(
     rules: HouseRules, race: Race, ratings: Ratings, boost: int, risk: int
 ) -> float:
-    """As `odds_of`, but quick enough for a table: ratings only fall, so wear can come last."""
+    """Returns the same chance of finishing as `odds_of`, but quickly enough for a table.
+
+    Ratings only fall, so the engine's wear can be counted last.
+    """
     wear = _runs(boost, ratings[_ENGINE])
     # The chance that both rolls for wear together take less than an engine of each rating.
     lasts = [0.0]
     for loss in range(ratings[_ENGINE]):
         lasts.append(lasts[-1] + sum(wear[first] * wear[loss - first] for first in range(loss + 1)))
     finishers = _finishers_without_wear(rules, race, ratings, risk)
-    return sum(chance * lasts[own[_ENGINE]] for own, chance in finishers.items())
+    return sum(chance * lasts[at_end[_ENGINE]] for at_end, chance in finishers.items())

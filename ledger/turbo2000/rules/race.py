@@ -19,7 +19,7 @@ from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
 from ledger.turbo2000.rules.entries import Car
 from ledger.turbo2000.rules.hazards import broken_parts, change_ratings, check_risk, wear_engine
-from ledger.turbo2000.rules.referee import Referee
+from ledger.turbo2000.rules.referee import Claim, Referee
 
 
 class Placing(NamedTuple):
@@ -52,7 +52,7 @@ def run_race(referee: Referee, cars: list[Car]) -> Result:
 
 
 def _qualify(referee: Referee, cars: list[Car]) -> list[Placing]:
-    """T13."""
+    """T13: runs the qualifying, and returns the grid."""
     running = []
     for car in cars:
         wear_engine(referee, car, "qualifying")
@@ -63,11 +63,10 @@ def _qualify(referee: Referee, cars: list[Car]) -> list[Placing]:
         running,
         "lot/grid",
         "T13",
-        merit=lambda placing: placing.car.points,
-        candidate=lambda placing: placing.car.driver,
-        cause=lambda placing: placing.event,
+        lambda placing: Claim(placing.car.points, placing.car.driver, placing.event),
     )
-    grid, size = [], referee.race.grid
+    grid = []
+    size = referee.race.grid
     for position, (car, check, _) in enumerate(order, 1):
         facts = (car.driver, position, car.points)
         if position <= size:
@@ -78,8 +77,9 @@ def _qualify(referee: Referee, cars: list[Car]) -> list[Placing]:
 
 
 def _start(referee: Referee, placing: Placing) -> None:
-    """T14."""
-    car, loss = placing.car, referee.rules.start_wear
+    """T14: wears a car's chassis and engine at the start."""
+    car = placing.car
+    loss = referee.rules.start_wear
     rating = max(0, car.ratings["W"] - loss)
     worn = referee.record(ChassisWorn(car.driver, loss, rating, rule="T14", cause=placing.event))
     change_ratings(car, {"W": rating}, worn)
@@ -95,7 +95,7 @@ def _retires(referee: Referee, car: Car, section: int, rule: str) -> bool:
 
 
 def overtaking_costs(race: Race, section: int) -> tuple[int, ...]:
-    """T7."""
+    """T7: returns the costs of overtaking in a section, which may have its own."""
     for feature in race.features:
         if feature.section == section and feature.overtaking is not None:
             return feature.overtaking
@@ -103,18 +103,17 @@ def overtaking_costs(race: Race, section: int) -> tuple[int, ...]:
 
 
 def _run_section(referee: Referee, running: list[Placing], section: int) -> list[Placing]:
-    """T15."""
+    """T15: checks each car's risk, moves the cars, and returns their order after the section."""
     checks: dict[Car, int] = {}
     for car, _, _ in running:
         check = check_risk(referee, car, section)
         if not _retires(referee, car, section, "T15"):
             checks[car] = check
     before = {car: car.distance for car in checks}
-    costs = overtaking_costs(referee.race, section)
     # Cars move front to back, so each has only cars ahead of it that have moved already.
     moved: list[Car] = []
     for car, check in checks.items():
-        moved.insert(len(moved) - _move(referee, car, moved, costs, section, check), car)
+        moved.insert(len(moved) - _move(referee, car, moved, section, check), car)
     order = []
     for position, car in enumerate(moved, 1):
         gain = car.distance - before[car]
@@ -125,11 +124,11 @@ def _run_section(referee: Referee, running: list[Placing], section: int) -> list
     return order
 
 
-def _move(
-    referee: Referee, car: Car, ahead: list[Car], costs: tuple[int, ...], section: int, check: int
-) -> int:
+def _move(referee: Referee, car: Car, ahead: list[Car], section: int, check: int) -> int:
     """Spends a car's points, and returns how many cars it passed."""
-    points, passed = car.points, 0
+    costs = overtaking_costs(referee.race, section)
+    points = car.points
+    passed = 0
     for rival in reversed(ahead):
         gap = rival.distance - car.distance
         if points < gap:
@@ -149,7 +148,7 @@ def _move(
 
 
 def surviving_part(car: Car, kind: Kind) -> str | None:
-    """T16: what the race has left of one of a car's parts."""
+    """T16: returns what the race has left of one of a car's parts, or None if it is used up."""
     if kind == "R" or car.ratings[kind] <= 0:
         return None
     return str(Part(split_part(car.part(kind)).maker, kind, car.ratings[kind]))
@@ -157,12 +156,13 @@ def surviving_part(car: Car, kind: Kind) -> str | None:
 
 @Step
 def settle_wear(referee: Referee, cars: list[Car]) -> None:
-    """T16."""
+    """T16: books what the race has done to each car's parts and driver."""
     for car in cars:
         for kind in KINDS:
-            part, worn = car.part(kind), surviving_part(car, kind)
+            part = car.part(kind)
+            worn = surviving_part(car, kind)
             if worn != part:
                 referee.record(PartWorn(car.entry.team, part, worn, rule="T16", cause=car.index))
         if car.ratings["F"] != car.entry.driver_rating:
             driver = referee.state.drivers[car.driver]
-            change_rating(referee, driver, car.ratings["F"], "accident", "T16", car.latest)
+            change_rating(referee, driver, car.ratings["F"], "accident", car.latest)

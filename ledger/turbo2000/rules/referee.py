@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from itertools import groupby
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -22,13 +21,11 @@ from ledger.core.round_in_play import RoundInPlay
 from projections.turbo2000.state import Driver, State, Team
 
 D10 = 10
-BANK, SPONSORS, ORGANISERS, DRIVERS, WORKSHOP = (
-    "bank",
-    "sponsors",
-    "organisers",
-    "drivers",
-    "workshop",
-)
+BANK = "bank"
+SPONSORS = "sponsors"
+ORGANISERS = "organisers"
+DRIVERS = "drivers"
+WORKSHOP = "workshop"
 
 T = TypeVar("T")
 OrderT = TypeVar("OrderT", bound=Order)
@@ -41,6 +38,22 @@ class Line(Struct, Generic[Order_co], frozen=True):
     index: int
     team: Team
     order: Order_co
+
+
+class Grounds(Struct, frozen=True):
+    """Why a payment is due: its rule, the event that led to it, and the driver or part paid for."""
+
+    rule: str
+    cause: int | None = None
+    subject: str = ""
+
+
+class Claim(Struct, frozen=True):
+    """T5: how strong a bid or a result is, who rolls for it in a tie, and its event's index."""
+
+    merit: int
+    candidate: str
+    cause: int
 
 
 class DriverDirectory:
@@ -59,7 +72,7 @@ class DriverDirectory:
         return [self._exact[key]] if key in self._exact else self._by_surname.get(key, [])
 
     def key_of(self, typed: str) -> str:
-        """The same for every way of naming one driver."""
+        """Returns a key that is the same for every way of naming one driver."""
         matches = self.matches(typed)
         return name_key(matches[0] if len(matches) == 1 else typed)
 
@@ -69,7 +82,8 @@ class Referee:
 
     def __init__(self, in_play: RoundInPlay[State]) -> None:
         self.in_play = in_play
-        self.record, self.replacements = in_play.record, in_play.replacements
+        self.record = in_play.record
+        self.replacements = in_play.replacements
         self.state = in_play.state
         self.rules = self.state.rules
         self.race = self.state.race
@@ -81,7 +95,7 @@ class Referee:
 
     @property
     def year_ends(self) -> bool:
-        """T1."""
+        """T1: says whether this is the year's last round."""
         return self.round.race >= self.rules.rounds_per_year
 
     @property
@@ -93,18 +107,22 @@ class Referee:
         self._lines[type(line.order)].append(line)
 
     def play_instead(self, line: Line[Order], orders: Iterable[Order]) -> None:
-        own = self._lines[type(line.order)]
-        place = next(n for n, admitted in enumerate(own) if admitted is line)
-        own[place : place + 1] = [Line(line.index, line.team, order) for order in orders]
+        """Replaces an admitted line by these orders, which keep its place."""
+        lines = self._lines[type(line.order)]
+        place = next(n for n, admitted in enumerate(lines) if admitted is line)
+        lines[place : place + 1] = [Line(line.index, line.team, order) for order in orders]
 
     def off_the_record(self) -> "Referee":
-        """One who says what would happen, in steps that neither roll dice nor change the state."""
+        """Returns a referee who records nothing, to try out what a step would do.
+
+        This suits only steps that neither roll dice nor change the state.
+        """
         trial = copy(self)
         trial.record = lambda event: 0
         return trial
 
     def lines(self, *sorts: type[OrderT]) -> list[Line[OrderT]]:
-        """The admitted orders of these sorts: team by team, and in sheet order."""
+        """Returns the admitted orders of these sorts: team by team, and in sheet order."""
         found = [line for sort in sorts for line in self._lines[sort]]
         return sorted(found, key=lambda line: line.index)  # type: ignore[arg-type]
 
@@ -140,7 +158,7 @@ class Referee:
         return typed if maker == part.maker else str(part._replace(maker=maker))
 
     def driver_for(self, line: Line[Order], typed: str, rule: str, at: int = 0) -> Driver | None:
-        """The listed driver whom a line names. If there is none, the line is rejected."""
+        """Returns the listed driver whom a line names, or rejects the line and returns None."""
         matches = self.listed_drivers.matches(typed)
         if len(matches) > 1:
             self.reject(line, "T44", "ambiguous_driver", at, name=typed, names=", ".join(matches))
@@ -153,50 +171,32 @@ class Referee:
         return None
 
     def spendable(self, team: Team) -> int:
-        """T24: what a team can spend before it reaches its credit limit."""
+        """T24: returns what a team can spend before it reaches its credit limit."""
         return max(0, team.cash + self.state.credit_limit(team))
 
-    def charge(
-        self,
-        team: str,
-        payee: str,
-        amount: int,
-        reason: str,
-        rule: str,
-        cause: int | None = None,
-        subject: str = "",
-    ) -> None:
-        self._pay(team_account(team), payee, amount, reason, rule, cause, subject)
+    def charge(self, team: str, payee: str, amount: int, reason: str, grounds: Grounds) -> None:
+        self._pay(team_account(team), payee, amount, reason, grounds)
 
-    def credit(
-        self,
-        team: str,
-        payer: str,
-        amount: int,
-        reason: str,
-        rule: str,
-        cause: int | None = None,
-        subject: str = "",
-    ) -> None:
-        self._pay(payer, team_account(team), amount, reason, rule, cause, subject)
+    def credit(self, team: str, payer: str, amount: int, reason: str, grounds: Grounds) -> None:
+        self._pay(payer, team_account(team), amount, reason, grounds)
 
-    def _pay(
-        self,
-        payer: str,
-        payee: str,
-        amount: int,
-        reason: str,
-        rule: str,
-        cause: int | None,
-        subject: str,
-    ) -> None:
+    def _pay(self, payer: str, payee: str, amount: int, reason: str, grounds: Grounds) -> None:
         if not 0 <= amount <= MAX_INTEGER:
             raise IntegrityError(f"{payer} would pay {amount} ({reason}), which no log can hold")
         if amount:
-            self.record(MoneyPaid(payer, payee, amount, reason, subject, rule=rule, cause=cause))
+            payment = MoneyPaid(
+                payer,
+                payee,
+                amount,
+                reason,
+                grounds.subject,
+                rule=grounds.rule,
+                cause=grounds.cause,
+            )
+            self.record(payment)
 
     def roll(self, stream: str, rule: str, cause: int | None) -> int:
-        """T5."""
+        """T5: rolls the next d10 of a stream, records it, and returns its face from 0 to 9."""
         n, face, source = self.in_play.dice.roll(stream, D10)
         if face >= D10:
             raise PitbookError(f"The dice for {stream} show 0 to {D10 - 1}, not {face}.")
@@ -204,31 +204,35 @@ class Referee:
         return face
 
     def by_lot(
-        self,
-        items: Iterable[T],
-        lot: str,
-        rule: str,
-        *,
-        merit: Callable[[T], int],
-        candidate: Callable[[T], str],
-        cause: Callable[[T], int],
+        self, contenders: Iterable[T], lot: str, rule: str, claim_of: Callable[[T], Claim]
     ) -> Iterator[T]:
-        """T5: items by falling merit, and ties by lot. One candidate's items keep their order.
+        """T5: yields the contenders by falling merit, and breaks ties by lot.
 
-        A lot is drawn only once the caller asks for an item that takes part in it.
+        Those of one candidate keep their order. A lot is drawn only once the caller asks for a
+        contender that takes part in it.
         """
-        for _, group in groupby(sorted(items, key=merit, reverse=True), merit):
+        by_merit: dict[int, list[tuple[Claim, T]]] = {}
+        for contender in contenders:
+            claim = claim_of(contender)
+            by_merit.setdefault(claim.merit, []).append((claim, contender))
+        for merit in sorted(by_merit, reverse=True):
             tied: dict[str, list[T]] = {}
-            for item in group:
-                tied.setdefault(candidate(item), []).append(item)
-            causes = {name: cause(own[0]) for name, own in tied.items()}
-            for name in self._draw(lot, causes, rule) if len(tied) > 1 else tied:
-                yield from tied[name]
+            causes: dict[str, int] = {}
+            for claim, contender in by_merit[merit]:
+                tied.setdefault(claim.candidate, []).append(contender)
+                causes.setdefault(claim.candidate, claim.cause)
+            candidates = self._draw(lot, causes, rule) if len(tied) > 1 else tied
+            for candidate in candidates:
+                yield from tied[candidate]
 
     def _draw(self, lot: str, causes: dict[str, int], rule: str) -> list[str]:
-        """Compares tickets roll by roll. A candidate keeps its ticket throughout the round."""
+        """Draws a lot among the candidates in `causes`, and returns them with the winner first.
+
+        Tickets are compared roll by roll. A candidate keeps its ticket throughout the round.
+        """
         tickets = {name: self._tickets.setdefault(f"{lot}/{name}", []) for name in causes}
-        undecided, depth = list(causes), 0
+        undecided = list(causes)
+        depth = 0
         while undecided:
             depth += 1
             for name in undecided:

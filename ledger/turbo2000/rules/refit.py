@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from events.names import name_key
 from events.turbo2000.orders import BuyOrder, EntryOrder, Order, ScrapOrder
+from events.turbo2000.race import EntryAccepted
 from events.turbo2000.refit import LineRefitted, LinesStood, StoodLine
 from events.turbo2000.terms import split_part
 from ledger.core.steps import Step
@@ -33,23 +34,30 @@ def stand_in(missing: str, unused: Iterable[str]) -> str | None:
 
 
 def fitted_parts(wishes: Sequence[Sequence[str]], listed: Counter[str]) -> list[list[str] | None]:
-    """For each of a team's entries its parts, or None if it is void."""
-    unused, as_named = Counter(listed), []
+    """Returns the parts for each of a team's entries, or None for one that is void.
+
+    Every entry first gets those of its parts that are listed, and only then any stand-ins.
+    """
+    unused = Counter(listed)
+    as_named = []
     for wish in wishes:
         as_named.append([part for part in wish if unused[part] > 0])
         unused.subtract(as_named[-1])
     fitted: list[list[str] | None] = []
-    for wish, kept in zip(wishes, as_named, strict=True):
-        found = (part if part in kept else stand_in(part, +unused) for part in wish)
-        parts, is_whole = (own := list(filter(None, found))), len(own) == len(wish)
-        unused.update(kept)
-        unused.subtract(parts if is_whole else ())
-        fitted.append(parts if is_whole else None)
+    for wish, reserved in zip(wishes, as_named, strict=True):
+        choices = [part if part in reserved else stand_in(part, +unused) for part in wish]
+        parts = [part for part in choices if part]
+        unused.update(reserved)
+        if len(parts) == len(wish):
+            unused.subtract(parts)
+            fitted.append(parts)
+        else:
+            fitted.append(None)
     return fitted
 
 
 def fitted_points(points: Sequence[int], was: int, now: int, sections: int) -> tuple[int, ...]:
-    """`points` were spread over qualifying and the sections, out of `was` performance points."""
+    """Scales the points of qualifying and the sections from `was` performance points to `now`."""
     shares = [spent * now // was if was else 0 for spent in points]
     if len(points) != sections + 1:
         each, rest = divmod(now - shares[0], sections)
@@ -64,31 +72,33 @@ def fitted_entry(
     order: EntryOrder,
     parts: Sequence[str],
     rating: int,
-    was: int,
-    points: Sequence[int],
+    before: StoodLine | EntryAccepted,
 ) -> EntryOrder:
-    """With these parts and a driver of that rating. It states its new performance points."""
+    """Rewrites an entry for these parts and a driver of that rating.
+
+    Its points are scaled from those that it raced with before, and it states its new performance.
+    """
     chassis, engine, tyres = (split_part(part).rating for part in parts)
     now = performance_points(state.rules, chassis, engine, tyres, rating, order.boost, order.daring)
     return replace(
         order,
         **dict(zip(("chassis", "engine", "tyres"), parts, strict=True)),
-        points=fitted_points(points, was, now, state.race.sections),
+        points=fitted_points(before.points, before.performance, now, state.race.sections),
         stated_performance=now,
     )
 
 
 @Step
 def refit_lines(referee: Referee, trainees: Container[str]) -> None:
-    """In an amendment, only a line that stood before and would now be rejected is refitted."""
+    """In an amendment, refits each line that stood before and would be rejected after it."""
     allowed = [line for _, given in referee.in_play.given(LinesStood) for line in given.lines]
     if not allowed:
         return
     orders = referee.in_play.given(Order)
     stood = {orders[line.order][0]: line for line in allowed}
     _refit_entries(referee, stood, trainees)
-    for _, own in groupby(referee.lines(ScrapOrder), lambda line: line.team.name):
-        _refit_scrapping(referee, stood, list(own))
+    for _, team_lines in groupby(referee.lines(ScrapOrder), lambda line: line.team.name):
+        _refit_scrapping(referee, stood, list(team_lines))
     for line in referee.lines(BuyOrder):
         if line.index in stood:
             _refit_answer(referee, line)
@@ -110,9 +120,10 @@ def _refit_entries(
     as_written = {car.entry.cause: car for car in accept_entries(trial, trainees)}
     racing = {car.driver for car in as_written.values()}
     for _, lines in groupby(referee.lines(EntryOrder), lambda line: line.team.name):
-        own = list(lines)
-        unused, fallen = Counter(own[0].team.stock), []
-        for line in own:
+        team_lines = list(lines)
+        unused = Counter(team_lines[0].team.stock)
+        fallen = []
+        for line in team_lines:
             if line.index in as_written:
                 unused.subtract(_parts_named(referee, line.order))
             elif line.index in stood:
@@ -128,9 +139,7 @@ def _refit_entries(
 def _enter_with(
     referee: Referee, line: Line[EntryOrder], driver: Driver, parts: list[str], before: StoodLine
 ) -> None:
-    order = fitted_entry(
-        referee.state, line.order, parts, driver.rating, before.performance, before.points
-    )
+    order = fitted_entry(referee.state, line.order, parts, driver.rating, before)
     named = _parts_named(referee, line.order)
     _tell(
         referee,
@@ -148,7 +157,8 @@ def _enter_with(
 def _refit_scrapping(
     referee: Referee, stood: Container[int], lines: list[Line[ScrapOrder]]
 ) -> None:
-    unused, short = Counter(lines[0].team.stock), []
+    unused = Counter(lines[0].team.stock)
+    short = []
     for line in lines:
         part = referee.part_named(line.order.part)
         listed = min(line.order.quantity, unused[part])
@@ -169,8 +179,12 @@ def _refit_scrapping(
 
 
 def _refit_answer(referee: Referee, line: Line[BuyOrder]) -> None:
-    """Only the rating may differ. Price and quantity stay, so nobody spends more than he wrote."""
-    trial, order = referee.off_the_record(), line.order
+    """Points a purchase to the same maker's offer with the nearest rating, if its own is gone.
+
+    Price and quantity stay, so nobody spends more than he wrote.
+    """
+    trial = referee.off_the_record()
+    order = line.order
     poster = referee.team_named(order.to) if order.to else None
     if order.part is None or poster is None or line_answered(trial, line):
         return

@@ -84,7 +84,9 @@ def _amount_in(order: Order) -> int:
 
 
 def _is_well_formed(referee: Referee, line: Line[Order]) -> bool:
-    order, unit, longest = line.order, referee.rules.money_unit, referee.rules.contact_length
+    order = line.order
+    unit = referee.rules.money_unit
+    longest = referee.rules.contact_length
     if isinstance(order, UnreadableOrder):
         referee.reject(line, rule_broken_by(order), order.reason, **order.args)
     elif isinstance(order, ContactOrder) and len(order.message) > longest:

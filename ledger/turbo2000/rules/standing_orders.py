@@ -1,46 +1,51 @@
 """T46: a team that is away races on."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from events.turbo2000.orders import EntryOrder, StandingOrder
-from events.turbo2000.race import EntryAccepted, EntryRepeated
+from events.turbo2000.race import EntryRepeated
 from events.turbo2000.teams import StandingOrderSet
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.referee import Line, Referee
 from ledger.turbo2000.rules.refit import fitted_entry, fitted_parts
-from projections.turbo2000.state import State, Team
+from projections.turbo2000.state import Driver, State, Team
 
 
 def would_race_on(state: State, team: Team) -> bool:
-    """If it sent nothing for the open round."""
+    """Says whether a team's standing order would enter its cars, if it sent no sheet."""
     in_time = team.repeats < state.rules.standing_order_rounds
     return team.standing_order and in_time and bool(team.latest_entries)
 
 
 def entered_again(state: State, team: Team) -> list[EntryOrder]:
-    """Its latest entries, by T45. One that is void stays as it was, and T8 says what it lacks."""
-    written: Sequence[EntryAccepted] = team.latest_entries
-    drivers = [state.drivers.get(entry.driver) for entry in written]
-    drivers = [own if own and own.team_in(state.year) == team.name else None for own in drivers]
+    """Returns a team's latest entries, fitted by T45 to what it has.
+
+    An entry that is void stays as it was, so that T8 says what it lacks.
+    """
+    entries = team.latest_entries
+    drivers = [_still_signed(state, team, entry.driver) for entry in entries]
     wishes = [
-        (e.chassis, e.engine, e.tyres) if own else ()
-        for e, own in zip(written, drivers, strict=True)
+        (entry.chassis, entry.engine, entry.tyres) if driver else ()
+        for entry, driver in zip(entries, drivers, strict=True)
     ]
     orders = []
     for entry, driver, parts in zip(
-        written, drivers, fitted_parts(wishes, Counter(team.stock)), strict=True
+        entries, drivers, fitted_parts(wishes, Counter(team.stock)), strict=True
     ):
         parts_named = (entry.chassis, entry.engine, entry.tyres)
         order = EntryOrder(
             *parts_named, entry.driver, entry.boost, entry.daring, entry.points, team=team.name
         )
         if driver and parts:
-            order = fitted_entry(
-                state, order, parts, driver.rating, entry.performance, entry.points
-            )
+            order = fitted_entry(state, order, parts, driver.rating, entry)
         orders.append(order)
     return orders
+
+
+def _still_signed(state: State, team: Team, name: str) -> Driver | None:
+    """Returns that driver, or None if he does not drive for the team this year."""
+    driver = state.drivers.get(name)
+    return driver if driver and driver.team_in(state.year) == team.name else None
 
 
 @Step

@@ -13,7 +13,7 @@ from events.turbo2000.teams import TeamJoined, TeamWithdrew
 from events.turbo2000.terms import Part
 from events.turbo2000.workshop import PartsGranted, PartsTaken
 from ledger.core.steps import Step
-from ledger.turbo2000.rules.referee import BANK, Referee
+from ledger.turbo2000.rules.referee import BANK, Grounds, Referee
 from projections.turbo2000.state import Team
 
 KIT_MAKER = "Turbo"
@@ -36,7 +36,10 @@ def admit_new_teams(referee: Referee) -> None:
 
 
 def objection_to_name(name: str, makers: Collection[str], rules: HouseRules) -> str | None:
-    """T6: why a new team cannot have that name. `makers` has the keys of the names in use."""
+    """T6: returns why a new team cannot have that name, or None if it can.
+
+    `makers` has the keys of the names in use.
+    """
     if name_key(name) in RESERVED_NAMES or name_key(name) in makers:
         return "name_taken"
     if not TEAM_NAME.fullmatch(name) or len(name) > rules.team_name_length:
@@ -54,7 +57,7 @@ def _objection(referee: Referee, sheet: SheetReceived) -> str | None:
 
 def _equip(referee: Referee, team: str, joined: int) -> None:
     rules = referee.rules
-    referee.credit(team, BANK, rules.starting_cash, "opening_cash", "T6", joined)
+    referee.credit(team, BANK, rules.starting_cash, "opening_cash", Grounds("T6", joined))
     for quantity, part in (
         (rules.starting_chassis, Part(KIT_MAKER, "W", rules.starting_chassis_rating)),
         (rules.starting_engines, Part(KIT_MAKER, "M", rules.starting_engine_rating)),
@@ -85,5 +88,5 @@ def withdraw(referee: Referee, team: Team, cause: int) -> None:
                 referee.record(DealLapsed(deal.team, deal.number, rule="T6", cause=cause))
     # The bank takes the account over, so that no money vanishes with the team.
     settle = referee.charge if team.cash > 0 else referee.credit
-    settle(name, BANK, abs(team.cash), "account_closed", "T6", cause)
+    settle(name, BANK, abs(team.cash), "account_closed", Grounds("T6", cause))
     referee.record(TeamWithdrew(name, rule="T6", cause=cause))

@@ -5,14 +5,14 @@ from events.turbo2000.orders import TrainingOrder
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
 from ledger.turbo2000.rules.entries import notice_wrong_rating, own_driver
-from ledger.turbo2000.rules.referee import ORGANISERS, Line, Referee
+from ledger.turbo2000.rules.referee import ORGANISERS, Claim, Grounds, Line, Referee
 
 Trainees = dict[str, Line[TrainingOrder]]
 
 
 @Step
 def accept_bids(referee: Referee) -> Trainees:
-    """The drivers who go to the camp, and so don't race, whether they get a place or not."""
+    """Returns the drivers who go to the camp, and so don't race, even if they get no place."""
     trainees: Trainees = {}
     for line in referee.lines(TrainingOrder):
         order = line.order
@@ -24,7 +24,7 @@ def accept_bids(referee: Referee) -> Trainees:
             if driver.name in trainees:
                 referee.reject(line, "T43", "driver_in_training", driver=driver.name)
             else:
-                notice_wrong_rating(referee, line, driver.name, driver.rating, order.stated_rating)
+                notice_wrong_rating(referee, line, driver.name, driver.rating)
                 trainees[driver.name] = line
     return trainees
 
@@ -36,12 +36,11 @@ def hold_camp(referee: Referee, trainees: Trainees) -> None:
         trainees,
         "lot/training",
         "T43",
-        merit=lambda name: trainees[name].order.amount,
-        candidate=lambda name: name,
-        cause=lambda name: trainees[name].index,
+        lambda name: Claim(trainees[name].order.amount, name, trainees[name].index),
     ):
         line = trainees[name]
-        team, amount = line.team, line.order.amount
+        team = line.team
+        amount = line.order.amount
         if not places:
             referee.record(TrainingMissed(name, team.name, amount, rule="T43", cause=line.index))
         elif amount > referee.spendable(team):
@@ -49,7 +48,7 @@ def hold_camp(referee: Referee, trainees: Trainees) -> None:
         else:
             places -= 1
             won = referee.record(TrainingWon(name, team.name, amount, rule="T43", cause=line.index))
-            referee.charge(team.name, ORGANISERS, amount, "training", "T43", won, name)
+            referee.charge(team.name, ORGANISERS, amount, "training", Grounds("T43", won, name))
             driver = referee.state.drivers[name]
             rating = driver.rating + referee.rules.training_gain
-            change_rating(referee, driver, rating, "training", "T43", won)
+            change_rating(referee, driver, rating, "training", won)

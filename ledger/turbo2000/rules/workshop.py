@@ -15,7 +15,7 @@ from events.turbo2000.workshop import (
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.entries import Car
 from ledger.turbo2000.rules.race import surviving_part
-from ledger.turbo2000.rules.referee import D10, WORKSHOP, Line, Referee
+from ledger.turbo2000.rules.referee import D10, WORKSHOP, Grounds, Line, Referee
 from projections.turbo2000.state.model import Development
 
 # Parts, and again rolls, that a team may buy in one round. It bounds the size of a commit.
@@ -26,7 +26,7 @@ Spending = TypeVar("Spending", BuildOrder, DevelopOrder)
 
 @Step
 def scrap(referee: Referee, cars: list[Car]) -> None:
-    """T25: a part is named as it was listed, though the race may have worn it since."""
+    """T25: scraps parts. Each is named as it was listed, though the race may have worn it since."""
     raced: dict[tuple[str, str], list[str]] = {}
     back_from_race: Counter[tuple[str, str]] = Counter()
     for car in cars:
@@ -35,7 +35,9 @@ def scrap(referee: Referee, cars: list[Car]) -> None:
                 raced.setdefault((car.entry.team, car.part(kind)), []).append(survivor)
                 back_from_race[car.entry.team, survivor] += 1
     for line in referee.lines(ScrapOrder):
-        team, part, wanted = line.team, referee.part_named(line.order.part), line.order.quantity
+        team = line.team
+        part = referee.part_named(line.order.part)
+        wanted = line.order.quantity
         unraced = team.stock.get(part, 0) - back_from_race[team.name, part]
         copies = Counter({part: min(wanted, unraced)})
         survivors = raced.get((team.name, part), [])
@@ -52,21 +54,24 @@ def scrap(referee: Referee, cars: list[Car]) -> None:
 
 @Step
 def charge_maintenance(referee: Referee) -> None:
-    """T26."""
+    """T26: charges each team for the upkeep of all its parts."""
     for team in referee.state.teams.values():
         for kind in KINDS:
             held = sum(n for part, n in team.stock.items() if split_part(part).kind == kind)
             if held and (cost := referee.rules.maintenance(kind)):
                 cause = referee.record(MaintenanceCharged(team.name, kind, held, cost, rule="T26"))
-                referee.charge(team.name, WORKSHOP, held * cost, "maintenance", "T26", cause, kind)
+                referee.charge(
+                    team.name, WORKSHOP, held * cost, "maintenance", Grounds("T26", cause, kind)
+                )
 
 
 @Step
 def build(referee: Referee) -> None:
-    """T27."""
+    """T27: builds the parts that teams have ordered, at their level of development."""
     built: Counter[str] = Counter()
     for line in _kind_by_kind(referee, BuildOrder):
-        team, kind = line.team, line.order.kind
+        team = line.team
+        kind = line.order.kind
         if kind not in team.development:
             referee.reject(line, "T27", "not_developed", kind=kind)
         elif quantity := _whole_units(referee, line, referee.rules.cost(kind), "T27", built):
@@ -75,17 +80,18 @@ def build(referee: Referee) -> None:
                 PartsBuilt(team.name, part, quantity, rule="T27", cause=line.index)
             )
             cost = quantity * referee.rules.cost(kind)
-            referee.charge(team.name, WORKSHOP, cost, "building", "T27", cause, part)
+            referee.charge(team.name, WORKSHOP, cost, "building", Grounds("T27", cause, part))
 
 
 @Step
 def develop(referee: Referee) -> None:
-    """T28."""
+    """T28: starts a team's development of a kind of part, or rolls to advance it."""
     cost = referee.rules.development_roll_cost
     rolled: Counter[str] = Counter()
     just_started: set[tuple[str, str]] = set()
     for line in _kind_by_kind(referee, DevelopOrder):
-        team, kind = line.team, line.order.kind
+        team = line.team
+        kind = line.order.kind
         if kind not in team.development:
             just_started.add((team.name, kind))
             _start_development(referee, line)
@@ -93,7 +99,7 @@ def develop(referee: Referee) -> None:
             referee.reject(line, "T28", "just_developed", kind=kind)
         elif rolls := _whole_units(referee, line, cost, "T28", rolled):
             referee.charge(
-                team.name, WORKSHOP, rolls * cost, "development", "T28", line.index, kind
+                team.name, WORKSHOP, rolls * cost, "development", Grounds("T28", line.index, kind)
             )
             for _ in range(rolls):
                 _advance(referee, line)
@@ -107,12 +113,14 @@ def _kind_by_kind(referee: Referee, sort: type[Spending]) -> list[Line[Spending]
 def _whole_units(
     referee: Referee, line: Line[Spending], cost: int, rule: str, bought: Counter[str]
 ) -> int:
-    """How many parts or rolls a line buys: whole ones only, and no more than T24 allows."""
-    team, kind = line.team, line.order.kind
+    """Returns how many parts or rolls a line buys: whole ones, and no more than T24 allows."""
+    team = line.team
+    kind = line.order.kind
     wanted, rest = divmod(line.order.amount, cost)
     if rest:
         referee.notify(line, rule, "rest_not_charged", kind=kind, rest=rest, cost=cost)
-    affordable, room = referee.spendable(team) // cost, MAX_UNITS - bought[team.name]
+    affordable = referee.spendable(team) // cost
+    room = MAX_UNITS - bought[team.name]
     units = min(wanted, affordable, room)
     if units < wanted and units == affordable:
         referee.notify(
@@ -125,8 +133,11 @@ def _whole_units(
 
 
 def _start_development(referee: Referee, line: Line[DevelopOrder]) -> None:
-    team, kind, rules = line.team, line.order.kind, referee.rules
-    cost, funds = rules.first_development_cost, referee.spendable(team)
+    team = line.team
+    kind = line.order.kind
+    rules = referee.rules
+    cost = rules.first_development_cost
+    funds = referee.spendable(team)
     if line.order.amount < cost:
         referee.reject(line, "T28", "first_payment_too_low", kind=kind, cost=cost)
     elif cost > funds:
@@ -135,7 +146,7 @@ def _start_development(referee: Referee, line: Line[DevelopOrder]) -> None:
         if line.order.amount > cost:
             referee.notify(line, "T28", "first_payment_only", kind=kind, cost=cost)
         digits = str(rules.first_digit) * D10
-        referee.charge(team.name, WORKSHOP, cost, "development", "T28", line.index, kind)
+        referee.charge(team.name, WORKSHOP, cost, "development", Grounds("T28", line.index, kind))
         referee.record(
             DevelopmentStarted(
                 team.name, kind, rules.first_level, digits, rule="T28", cause=line.index
@@ -144,17 +155,21 @@ def _start_development(referee: Referee, line: Line[DevelopOrder]) -> None:
 
 
 def advanced(before: Development, face: int, digit_limit: int) -> Development:
-    """T28: by one roll."""
+    """T28: returns a development as one roll leaves it. The face picks the digit that rises."""
     digit = int(before.digits[face]) + 1
-    new_level = digit >= digit_limit
-    digits = f"{before.digits[:face]}{0 if new_level else digit}{before.digits[face + 1 :]}"
-    return Development(before.level + new_level, digits)
+    level = before.level
+    if digit >= digit_limit:
+        digit = 0
+        level += 1
+    return Development(level, f"{before.digits[:face]}{digit}{before.digits[face + 1 :]}")
 
 
 def _advance(referee: Referee, line: Line[DevelopOrder]) -> None:
-    team, kind = line.team, line.order.kind
+    team = line.team
+    kind = line.order.kind
     face = referee.roll(f"development/{team.name}/{kind}", "T28", line.index)
     before = team.development[kind]
-    now, die = advanced(before, face, referee.rules.digit_limit), referee.in_play.latest
+    now = advanced(before, face, referee.rules.digit_limit)
+    die = referee.in_play.latest
     facts = (team.name, kind, now.level, now.digits, now.level > before.level)
     referee.record(DevelopmentAdvanced(*facts, rule="T28", cause=die))
