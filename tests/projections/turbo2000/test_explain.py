@@ -4,11 +4,11 @@ from ledger import Campaign
 from tests.club import KIT, driver, entry, orders, race, racer, team
 
 
-def said(pitbook, *arguments):
+def explained_in_one_line(pitbook, *arguments):
     return " ".join(pitbook("explain", *arguments).split())
 
 
-def in_order(text, *pieces):
+def assert_in_order(text, *pieces):
     position = 0
     for piece in pieces:
         assert piece in text[position:], piece
@@ -16,8 +16,8 @@ def in_order(text, *pieces):
 
 
 def test_prosts_race_goes_from_his_sheet_to_his_points(rulebook):
-    in_order(
-        said(rulebook, "2/3", "--driver", "prost"),
+    assert_in_order(
+        explained_in_one_line(rulebook, "2/3", "--driver", "prost"),
         "Prost finishes in place 2",
         "> F: Prost-F9 +e 4",
         "7 x (10 + 1) x 10 x (9 + 4) / 100, rounded down, is 100",
@@ -34,8 +34,8 @@ def test_prosts_race_goes_from_his_sheet_to_his_points(rulebook):
 
 def test_why_did_my_car_retire(rulebook):
     [(seq,)] = rulebook.rows("SELECT seq FROM events WHERE type = 'car.retired'")
-    in_order(
-        said(rulebook, "2/3", "--event", seq, "--lang", "de"),
+    assert_in_order(
+        explained_in_one_line(rulebook, "2/3", "--event", seq, "--lang", "de"),
         "> M: Proto-M2 +d 3",
         "Würfelt 0, 6",
         "er fällt auf 1",
@@ -49,8 +49,8 @@ def test_why_did_i_lose_that_driver(pitbook):
     pitbook.play(*(orders(name, "VERTRAG: Hill JAHR: 1 DM 45.000") for name in "AB"))
     [(loser,)] = pitbook.rows("SELECT team FROM bids WHERE outcome = 'lost'")
     for question in (["--team", loser], ["--driver", "Hill"]):
-        in_order(
-            said(pitbook, "1/1", *question),
+        assert_in_order(
+            explained_in_one_line(pitbook, "1/1", *question),
             "> VERTRAG: Hill",
             "A tie goes by lot",
             "does not beat",
@@ -66,16 +66,16 @@ def test_why_did_i_lose_that_deal_and_why_this_penalty(pitbook):
     pitbook.play(
         entry("S"), *(orders(n, f"GESCHAEFT: {n} an S: Kaufe 1 zu {p}") for n, p in prices.items())
     )
-    in_order(
-        said(pitbook, "1/1", "--team", "A"),
+    assert_in_order(
+        explained_in_one_line(pitbook, "1/1", "--team", "A"),
         "> GESCHAEFT: A an S",
         "published: S an alle",
         "T33 A misses out",
         "B at DM 600,000",
     )
     [(seq,)] = pitbook.rows("SELECT seq FROM postings WHERE reason = 'penalty' AND team = 'S'")
-    in_order(
-        said(pitbook, "1/1", "--event", seq),
+    assert_in_order(
+        explained_in_one_line(pitbook, "1/1", "--event", seq),
         f"wears one {KIT[0]} of S down",
         "> GESCHAEFT: B an S",
         "listed these chassis for S: Turbo-W10",
@@ -97,8 +97,10 @@ def test_where_did_my_money_go(three_years):
 
 
 def test_a_rejected_entry_is_explained_by_its_driver(three_years):
-    in_order(
-        said(three_years, "1/3", "--driver", "Alberg"), "> F: Alberg-F11", "T8 Rejected for Condor"
+    assert_in_order(
+        explained_in_one_line(three_years, "1/3", "--driver", "Alberg"),
+        "> F: Alberg-F11",
+        "T8 Rejected for Condor",
     )
 
 

@@ -56,8 +56,9 @@ def test_the_rulebook_race_head_to_head_by_daring_and_by_maker(rulebook):
     pairs = report(rulebook, "head-to-head")
     assert len(pairs) == len(best) * (len(best) - 1)
     for row in pairs:
-        own, other = best[row["team"]], best[row["rival"]]
-        assert (row["ahead"], row["behind"]) == (own < other, other < own)
+        place = best[row["team"]]
+        rivals_place = best[row["rival"]]
+        assert (row["ahead"], row["behind"]) == (place < rivals_place, rivals_place < place)
     entered = events(rulebook, "entry.accepted")
     rows = report(rulebook, "daring")
     assert {row["daring"]: row["entries"] for row in rows} == Counter(e["daring"] for e in entered)
@@ -69,15 +70,17 @@ def test_the_rulebook_race_head_to_head_by_daring_and_by_maker(rulebook):
 
 
 def test_prices_and_the_return_on_development(simulated):
-    deals, prices = events(simulated, "deal.delivered"), report(simulated, "prices")
+    deals = events(simulated, "deal.delivered")
+    prices = report(simulated, "prices")
     assert sum(row["sold"] for row in prices) == sum(deal["quantity"] for deal in deals)
     assert max(row["highest"] for row in prices) == max(deal["price"] for deal in deals)
     rows = report(simulated, "development-return")
     for item in ("development", "building"):
         spent = sum(event["amount"] for event in events(simulated, "money.paid", reason=item))
         assert sum(row[item] for row in rows) == spent > 0
-    own = [deal for deal in deals if deal["part"].rpartition("-")[0] == deal["seller"]]
-    assert sum(row["sales"] for row in rows) == sum(d["price"] * d["quantity"] for d in own)
+    sold_by_maker = [deal for deal in deals if deal["part"].rpartition("-")[0] == deal["seller"]]
+    sales = sum(deal["price"] * deal["quantity"] for deal in sold_by_maker)
+    assert sum(row["sales"] for row in rows) == sales
 
 
 def test_richest(simulated):

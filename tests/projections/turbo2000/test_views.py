@@ -82,7 +82,8 @@ def test_sql_keeps_up_with_the_log(pitbook):
 
 
 def test_after_one_more_round_only_that_round_is_loaded(three_years_copy):
-    campaign, totals = Campaign(three_years_copy.folder), []
+    campaign = Campaign(three_years_copy.folder)
+    totals = []
     campaign.sql("SELECT 1")
     three_years_copy.play()
     for _ in range(2):
@@ -91,7 +92,8 @@ def test_after_one_more_round_only_that_round_is_loaded(three_years_copy):
 
 
 def test_every_event_is_in_a_typed_table_with_all_its_values(simulated):
-    campaign, logged = Campaign(simulated.folder), {}
+    campaign = Campaign(simulated.folder)
+    logged = {}
     for seq, sort, payload in campaign.sql("SELECT seq, type, payload FROM events").rows:
         logged.setdefault(sort, {})[seq] = json.loads(payload)
     for sort, events in logged.items():
@@ -100,8 +102,12 @@ def test_every_event_is_in_a_typed_table_with_all_its_values(simulated):
         for row in table.rows:
             typed = dict(zip(table.columns, row, strict=True))
             for key, value in events[typed["seq"]].items():
-                found = typed.get(f"for_{key}", typed.get(key))
-                assert key in ("type", "cause") or found == value or json.loads(found) == value
+                column_value = typed.get(f"for_{key}", typed.get(key))
+                assert (
+                    key in ("type", "cause")
+                    or column_value == value
+                    or json.loads(column_value) == value
+                )
 
 
 @pytest.mark.parametrize(

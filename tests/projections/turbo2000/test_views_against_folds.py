@@ -1,6 +1,7 @@
 """SQL and Python fold the same events by different code, so each checks the other."""
 
 import tempfile
+from collections import namedtuple
 from itertools import groupby
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from msgspec.structs import astuple
 
 from events.turbo2000 import race
 from events.turbo2000.drivers import ContractAwarded
-from events.turbo2000.money import MoneyPaid
+from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.teams import PointsCorrected, PointsScored
 from ledger import Campaign
 from ledger.core.history import History
@@ -31,22 +32,25 @@ COLUMNS = {
 
 
 def folded(campaign, state, label):
-    teams = state.teams.values()
-    contracts = [(d, d.contracts.get(state.year)) for d in state.drivers.values()]
-    return {
-        "balances": [(t.name, t.cash) for t in teams],
-        "stock": [(t.name, *held) for t in teams for held in t.stock.items()],
-        "development": [
-            (t.name, kind, d.level, d.digits) for t in teams for kind, d in t.development.items()
-        ],
-        "drivers": [(d.name, d.rating, c and c.team, c and c.salary) for d, c in contracts],
-        "eternal": state.eternal.items(),
-        "standings": [
-            (kind, row["rank"], row["name"], row["team"], row["points"], row["prize"])
-            for kind, rows in campaign.standings(label).data["championships"].items()
-            for row in rows
-        ],
-    }
+    """Returns the rows that each view in `COLUMNS` should have for one round."""
+    rows = {view: [] for view in COLUMNS}
+    for team in state.teams.values():
+        rows["balances"].append((team.name, team.cash))
+        for part, quantity in team.stock.items():
+            rows["stock"].append((team.name, part, quantity))
+        for kind, development in team.development.items():
+            rows["development"].append((team.name, kind, development.level, development.digits))
+    for driver in state.drivers.values():
+        contract = driver.contracts.get(state.year)
+        terms = (contract.team, contract.salary) if contract else (None, None)
+        rows["drivers"].append((driver.name, driver.rating, *terms))
+    rows["eternal"] += state.eternal.items()
+    for kind, ranks in campaign.standings(label).data["championships"].items():
+        for row in ranks:
+            rows["standings"].append(
+                (kind, row["rank"], row["name"], row["team"], row["points"], row["prize"])
+            )
+    return rows
 
 
 YEARLY = {
@@ -58,75 +62,103 @@ YEARLY = {
 }
 
 
+RaceRow = namedtuple("RaceRow", YEARLY["race_results"])
+PlayedRound = namedtuple("PlayedRound", "before play after")
+
+
+def events_of(rounds, event_types):
+    return [event for played in rounds for event in played.play.all(event_types)]
+
+
 def race_rows(before, play):
-    grid = {own.driver: own.position for own in play.all(race.CarQualified)}
-    places = {own.driver: own.place for own in play.all(race.CarFinished)}
-    scored = {own.name: own.points for own in play.all(PointsScored) if own.championship == "F"}
-    prizes = [own for own in play.all(MoneyPaid) if own.rule == "T18"]
+    grid = {event.driver: event.position for event in play.all(race.CarQualified)}
+    places = {event.driver: event.place for event in play.all(race.CarFinished)}
+    awards = [award for award in play.all(PointsScored) if award.championship == "F"]
+    points = {award.name: award.points for award in awards}
+    prizes = [payment for payment in play.all(MoneyPaid) if payment.rule == "T18"]
     for car in play.all(race.EntryAccepted):
-        name, parts = car.driver, (car.chassis, car.engine, car.tyres, car.boost, car.daring)
-        outcome = (grid.get(name), places.get(name), scored.get(name, 0))
-        prize = sum(own.amount for own in prizes if own.subject == name)
-        yield play.round, before.race.name, name, car.team, *parts, *outcome, prize
+        name = car.driver
+        setup = (car.chassis, car.engine, car.tyres, car.boost, car.daring)
+        outcome = (grid.get(name), places.get(name), points.get(name, 0))
+        prize = sum(payment.amount for payment in prizes if payment.subject == name)
+        yield RaceRow(play.round, before.race.name, name, car.team, *setup, *outcome, prize)
 
 
 def team_rows(year, rounds, starts):
-    first, last = rounds[0][0], rounds[-1][2]
-    paid = [own for _, play, _ in rounds for own in play.all(MoneyPaid)]
-    for team in {*first.teams, *(last.eternal.keys() - first.eternal.keys())}:
-        places = [row[10] or 99 for row in starts if row[3] == team]
-        tally = (len(places), places.count(1), sum(place <= 3 for place in places))
-        sides = (sum(own.amount for own in paid if own.account_holders[n] == team) for n in (1, 0))
-        cash, eternal = last.teams[team].cash if team in last.teams else 0, last.eternal[team]
-        yield year, team, *tally, eternal - first.eternal.get(team, 0), *sides, cash, eternal
+    first = rounds[0].before
+    last = rounds[-1].after
+    payments = events_of(rounds, MoneyPaid)
+    newcomers = last.eternal.keys() - first.eternal.keys()
+    for team in {*first.teams, *newcomers}:
+        places = [start.place for start in starts if start.team == team]
+        podiums = [place for place in places if place in (1, 2, 3)]
+        tally = (len(places), places.count(1), len(podiums))
+        account = team_account(team)
+        income = sum(payment.amount for payment in payments if payment.payee == account)
+        expenses = sum(payment.amount for payment in payments if payment.payer == account)
+        cash = last.teams[team].cash if team in last.teams else 0
+        points = last.eternal[team] - first.eternal.get(team, 0)
+        yield year, team, *tally, points, income, expenses, cash, last.eternal[team]
+
+
+def contracts_in(year, states, rounds):
+    """Returns each driver's latest contract for that year."""
+    contracts = {}
+    for state in states:
+        for driver in state.drivers.values():
+            if year in driver.contracts:
+                contracts[driver.name] = driver.contracts[year]
+    # A year's contracts run out in its last round.
+    for award in events_of(rounds, ContractAwarded):
+        if award.contract_year == year:
+            contracts[award.driver] = award
+    return contracts
 
 
 def driver_rows(year, rounds, starts, ranks):
-    states = [state for before, _, after in rounds for state in (before, after)]
-    drivers = [own for state in states for own in state.drivers.values()]
-    signed = {own.name: own.contracts[year] for own in drivers if year in own.contracts}
-    # A year's contracts run out in its last round.
-    awarded = (own for _, play, _ in rounds for own in play.all(ContractAwarded))
-    signed |= {own.driver: own for own in awarded if own.contract_year == year}
-    ratings = {own.name: own.rating for state in states[:-1] for own in state.drivers.values()}
-    scored = [own for _, play, _ in rounds for own in play.all((PointsScored, PointsCorrected))]
-    rank = {own.name: own.rank for own in ranks}
-    for name, terms in signed.items():
-        own = [row for row in starts if row[2] == name]
-        tally = (len(own), sum(row[10] == 1 for row in own), sum(row[9] == 1 for row in own))
-        points = rounds[0][0].points["F"].get(name, 0) + sum(
-            own.points for own in scored if (own.championship, own.name) == ("F", name)
-        )
+    states = [state for played in rounds for state in (played.before, played.after)]
+    ratings = {}
+    for state in states[:-1]:
+        ratings |= {driver.name: driver.rating for driver in state.drivers.values()}
+    awards = events_of(rounds, (PointsScored, PointsCorrected))
+    drivers_awards = [award for award in awards if award.championship == "F"]
+    rank = {row.name: row.rank for row in ranks}
+    for name, terms in contracts_in(year, states, rounds).items():
+        places = [start.place for start in starts if start.driver == name]
+        grid_places = [start.grid for start in starts if start.driver == name]
+        tally = (len(places), places.count(1), grid_places.count(1))
+        points = rounds[0].before.points["F"].get(name, 0)
+        points += sum(award.points for award in drivers_awards if award.name == name)
         yield year, name, terms.team, *tally, points, rank.get(name), ratings[name], terms.salary
 
 
 def by_year(history):
+    """Returns the rows that each view in `YEARLY` should have."""
     views = {view: [] for view in YEARLY}
-    for year, group in groupby(map(history.load, history.up_to()[1:]), lambda own: own[0].year):
+    all_rounds = [PlayedRound(*history.load(ref)) for ref in history.up_to()[1:]]
+    for year, group in groupby(all_rounds, lambda played: played.before.year):
         rounds = list(group)
-        cars = [row for before, play, _ in rounds for row in race_rows(before, play)]
-        starts, table = [row for row in cars if row[9]], standings_of(rounds[-1][2])
-        views["race_results"] += cars
+        cars = [car for played in rounds for car in race_rows(played.before, played.play)]
+        starts = [car for car in cars if car.grid]
+        table = standings_of(rounds[-1].after)
+        views["race_results"] += [tuple(car) for car in cars]
         views["team_years"] += team_rows(year, rounds, starts)
         views["driver_years"] += driver_rows(year, rounds, starts, table.championships["F"])
-        views["championship_years"] += [
-            (year, kind, *astuple(row), table.final)
-            for kind, rows in table.championships.items()
-            for row in rows
-        ]
+        for kind, rows in table.championships.items():
+            views["championship_years"] += [
+                (year, kind, *astuple(row), table.final) for row in rows
+            ]
     return views
 
 
 def check_views(folder):
-    campaign, history = (
-        Campaign(folder),
-        History(LogFolder(Folder(folder)), game_named).refresh(),
-    )
+    campaign = Campaign(folder)
+    history = History(LogFolder(Folder(folder)), game_named).refresh()
     rounds = {label: folded(campaign, history.state(label), label) for label in campaign.rounds}
     for view, columns in COLUMNS.items():
         expected = [(label, *row) for label, views in rounds.items() for row in views[view]]
-        found = campaign.sql(f"SELECT round, {columns} FROM {view}").rows
-        assert sorted(found, key=str) == sorted(expected, key=str), view
+        rows = campaign.sql(f"SELECT round, {columns} FROM {view}").rows
+        assert sorted(rows, key=str) == sorted(expected, key=str), view
     for view, expected in by_year(history).items():
         assert sorted(campaign.sql(f"SELECT {YEARLY[view]} FROM {view}").rows, key=str) == sorted(
             expected, key=str
