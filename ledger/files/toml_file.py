@@ -83,6 +83,12 @@ class TomlFile:
             key = key[:-1]
         return self._lines.get(key, 1)
 
+    def key_on_line(self, line: int) -> Key:
+        """Returns the key or the table that begins on that line, or () if none does."""
+        keys = [key for key, number in self._lines.items() if number == line]
+        # The line of the first [[credit]] is that of ("credit",) and of ("credit", 0).
+        return max(keys, key=len, default=())
+
     def refuse(self, key: Key, reason: str, /, **details: object) -> None:
         """Notes a fault at that key. `reason` is a key of the file's wording."""
         self._faults.append(fault_at(self._place_of(key), self.say, reason, **details))

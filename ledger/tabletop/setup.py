@@ -14,10 +14,9 @@ from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.core.game import RoundInputs
 from ledger.files.faults import Key
-from ledger.files.text import one_line, plain_punctuation
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.files.toml_values import BadValueError, Words, described_as_name
-from ledger.tabletop.names import MAX_NAME_LENGTH, new_name
+from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, tidy_name
 from projections.core.sentences import refusal
 from projections.core.wording import Wording
 
@@ -26,11 +25,11 @@ _MOST_CHARACTERS_QUOTED = 60
 
 
 def _checked_name(typed: str) -> str:
-    try:
-        return new_name(typed)
-    except ValueError as error:
-        quoted = repr(plain_punctuation(one_line(typed))[:_MOST_CHARACTERS_QUOTED])
-        raise BadValueError("setup.name", limit=MAX_NAME_LENGTH, name=quoted) from error
+    name = tidy_name(typed)
+    if not is_valid_name(name):
+        quoted = repr(name[:_MOST_CHARACTERS_QUOTED])
+        raise BadValueError("setup.name", limit=MAX_NAME_LENGTH, name=quoted)
+    return name
 
 
 def _require_common_language(lang: Language) -> Language:

@@ -6,6 +6,7 @@ import pytest
 
 from ledger.files.faults import FaultyFileError
 from ledger.files.given import GivenFile, GivenKeys
+from ledger.files.toml_file import TomlFile
 from ledger.games import game_named
 from ledger.post.setup import as_file
 from projections.core.wording import catalogue
@@ -98,6 +99,17 @@ def test_keys_from_a_dict_have_no_line(text):
     assert [fault.line for fault in error.faults] == [None]
     assert str(error).startswith("s.toml: ")
     assert "line" not in str(error)
+
+
+def test_a_line_leads_back_to_its_key():
+    file = TomlFile(GivenFile("m.toml", b"deadline = 1\n\n[[credit]]\n[[credit]]\nteam = 'Ford'"))
+    assert [file.key_on_line(line) for line in range(1, 6)] == [
+        ("deadline",),
+        (),
+        ("credit", 0),
+        ("credit", 1),
+        ("credit", 1, "team"),
+    ]
 
 
 def test_a_warning_about_keys_from_a_dict_names_no_line():
