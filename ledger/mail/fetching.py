@@ -13,7 +13,8 @@ from ledger.mail.tls import TIME_LIMIT_SECONDS, verifying_context
 
 # imapclient raises the last three on a reply that it cannot parse.
 _FAILURES = (OSError, exceptions.IMAPClientError, ValueError, TypeError, LookupError)
-_BATCH_MAILS = 200
+# A batch has at most so many mails, and so many bytes unless it is a single mail.
+_BATCH = 200
 _BATCH_BYTES = 10_000_000
 # Where providers put mail that they distrust, if they don't mark that folder as \Junk.
 _JUNK_NAMES = {
@@ -107,22 +108,22 @@ class Mailbox:
     def batches(self, uids: Sequence[int]) -> Iterator[list[Fetched | Unfetched]]:
         """Fetches the mails batch by batch. Every UID gets a result, in the order of the UIDs."""
         with _explained(self._account):
-            for start in range(0, len(uids), _BATCH_MAILS):
-                yield from self._batches_of_limited_size(uids[start : start + _BATCH_MAILS])
+            for start in range(0, len(uids), _BATCH):
+                yield from self._fetch(uids[start : start + _BATCH])
 
     def headers(self, uids: Sequence[int]) -> dict[int, bytes]:
         """Fetches only the headers of these mails, as far as the server hands them over."""
         with _explained(self._account):
             return self._fetch_section(uids, "HEADER")
 
-    def _batches_of_limited_size(self, uids: Sequence[int]) -> Iterator[list[Fetched | Unfetched]]:
+    def _fetch(self, uids: Sequence[int]) -> Iterator[list[Fetched | Unfetched]]:
         """Fetches the mails as one batch, or in halves if they are too large for that."""
         listings = self._fetch_listings(uids)
         total_size = sum(listing.size for listing in listings.values())
         if len(uids) > 1 and total_size > _BATCH_BYTES:
             middle = len(uids) // 2
-            yield from self._batches_of_limited_size(uids[:middle])
-            yield from self._batches_of_limited_size(uids[middle:])
+            yield from self._fetch(uids[:middle])
+            yield from self._fetch(uids[middle:])
         else:
             yield self._fetch_batch(uids, listings)
 
@@ -149,7 +150,7 @@ class Mailbox:
 
     def _fetch_listings(self, uids: Sequence[int]) -> dict[int, _Listing]:
         listings = {}
-        for uid, parts in self._fetch(uids, ["INTERNALDATE", "FLAGS", "RFC822.SIZE"]).items():
+        for uid, parts in self._fetch_parts(uids, ["INTERNALDATE", "FLAGS", "RFC822.SIZE"]).items():
             # The server's time is in whole seconds, within which the UID gives the order.
             arrived = parts[b"INTERNALDATE"] + timedelta(microseconds=uid % 1_000_000)
             is_deleted = rb"\Deleted" in parts[b"FLAGS"] or rb"\Draft" in parts[b"FLAGS"]
@@ -159,12 +160,14 @@ class Mailbox:
     def _fetch_section(self, uids: Sequence[int], section: str) -> dict[int, bytes]:
         """Fetches one section of each mail that has it. The section "" is the whole mail."""
         texts = {}
-        for uid, parts in self._fetch(uids, [f"BODY.PEEK[{section}]"]).items():
+        for uid, parts in self._fetch_parts(uids, [f"BODY.PEEK[{section}]"]).items():
             if text := parts[f"BODY[{section}]".encode()]:
                 texts[uid] = text
         return texts
 
-    def _fetch(self, uids: Sequence[int], part_names: list[str]) -> dict[int, dict[bytes, Any]]:
+    def _fetch_parts(
+        self, uids: Sequence[int], part_names: list[str]
+    ) -> dict[int, dict[bytes, Any]]:
         """Fetches these parts of each mail. A mail is left out unless the server gives them all."""
         try:
             reply = self._client.fetch(uids, part_names)
@@ -183,7 +186,7 @@ class Mailbox:
         if len(uids) > 1:
             for uid in uids:
                 if uid not in parts_by_uid:
-                    parts_by_uid |= self._fetch([uid], part_names)
+                    parts_by_uid |= self._fetch_parts([uid], part_names)
         return parts_by_uid
 
 
