@@ -28,10 +28,11 @@ class Sharing(OpenedCampaign):
 
         `tools` adds or removes what runs in a browser. `warn` is told if that cannot be fetched.
         """
-        from ledger.output.publishing import publish
+        from ledger.output.publishing import SiteOptions, publish
 
         history = self._history.refresh()
-        warnings = publish(history, self._folder, Path(folder), lang, as_progress(progress), tools)
+        options = SiteOptions(lang, tools)
+        warnings = publish(history, self._folder, Path(folder), options, as_progress(progress))
         pass_on_warnings(warn, warnings)
         return Path(folder) / "index.html"
 

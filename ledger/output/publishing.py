@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from events.errors import PitbookError
 from ledger.core.game import Game
@@ -29,15 +30,20 @@ _HOME = "index.html"
 _LEAST_PAGES, _HEAD_START = 80, 4
 
 
+class SiteOptions(NamedTuple):
+    """What the game master can choose about a site."""
+
+    # None stands for the campaign's language.
+    lang: str | None = None
+    # Whether the site has the tools that run in a browser. With None, it has them if it had them.
+    tools: bool | None = None
+
+
 def publish(
-    history: History[S],
-    campaign: Folder,
-    folder: Path,
-    lang: str | None,
-    progress: Progress,
-    tools: bool | None = None,
+    history: History[S], campaign: Folder, folder: Path, options: SiteOptions, progress: Progress
 ) -> list[str]:
-    """Returns warnings. Unless `tools` says otherwise, a site has them if it had them."""
+    """Writes or updates the site in `folder`, and returns warnings."""
+    lang, tools = options
     campaign.require_outside(folder)
     if campaign.root.resolve().is_relative_to(folder.resolve()):
         raise PitbookError(f"{folder} holds the campaign, whose private/ must not go online.")

@@ -8,7 +8,7 @@ from pathlib import Path
 from events.errors import PitbookError
 from ledger.files.text import one_line
 from ledger.journal.mailbox import SitePublished
-from ledger.output.publishing import publish
+from ledger.output.publishing import SiteOptions, publish
 from ledger.post.current_pass import Pass
 from ledger.post.logins import VARIABLE
 from projections.core.wording import Wording
@@ -29,7 +29,8 @@ def update_site(run: Pass) -> None:
     warnings: Sequence[str] = ()
     try:
         if not run.dry_run:
-            warnings = publish(run.history, run.folder, folder, None, run.progress, site.tools)
+            options = SiteOptions(tools=site.tools)
+            warnings = publish(run.history, run.folder, folder, options, run.progress)
         run.outcome.done.append(run.say("post.site.published", folder=folder))
         if site.upload:
             if not run.dry_run:
