@@ -1,38 +1,43 @@
 // From the fields of the bids for drivers to their lines. The warnings repeat those of ledger/turbo2000/desk/blunders.py.
 
+// Adds a line for each bid that has a driver, and warns of bids that cannot win or be paid.
 function readBids(orders) {
-  const chosen = new Set();
+  const chosenDrivers = new Set();
   const bids = [];
   for (const box of all(".bid")) {
     const select = field(box, "driver");
     const salaryField = field(box, "salary");
-    const free = market.free.find(({ year, driver }) => `${year} ${driver}` === select.value);
-    // A phone cuts a long choice short.
-    Object.assign(box.querySelector(".chosen"), { hidden: !free, textContent: select.selectedOptions[0].text });
-    if (!free) {
+    const freeDriver = market.free.find((choice) => driverChoiceKey(choice) === select.value);
+    // A phone cuts a long choice short, so it is repeated below the list.
+    const repetition = box.querySelector(".chosen");
+    repetition.hidden = !freeDriver;
+    repetition.textContent = select.selectedOptions[0].text;
+    if (!freeDriver) {
       if (isFilledIn(salaryField)) orders.warning(select, "no_bid");
       continue;
     }
-    if (chosen.has(free)) orders.warning(select, "bid_twice", free);
-    chosen.add(free);
-    const salary = orders.number(salaryField, true);
-    orders.lines.push([`VERTRAG: ${free.driver}-F${free.rating} JAHR: ${free.year} DM ${sheetAmount(salary)}`, salaryField]);
-    if (!Number.isNaN(salary)) bids.push({ free, salary, salaryField });
+    if (chosenDrivers.has(freeDriver)) orders.warning(select, "bid_twice", freeDriver);
+    chosenDrivers.add(freeDriver);
+    const salary = orders.requiredNumber(salaryField);
+    const { driver, rating, year } = freeDriver;
+    orders.addLine(`VERTRAG: ${driver}-F${rating} JAHR: ${year} DM ${sheetAmount(salary)}`, salaryField);
+    if (!Number.isNaN(salary)) bids.push({ freeDriver, salary, salaryField });
   }
   warnOfBids(orders, bids);
 }
 
+// Warns of each bid that doesn't beat the published one, or that takes the team beyond its credit.
 function warnOfBids(orders, bids) {
   const funds = fundsAfterRound(orders);
   // Of two bids for the same driver and year, only the higher can be paid.
   const salaries = new Map();
-  for (const { free, salary, salaryField } of bids) {
-    if (free.bid !== null && salary <= free.bid) {
-      orders.forecast(salaryField, "bid_too_low", { driver: free.driver, published: grouped(free.bid) });
+  for (const { freeDriver, salary, salaryField } of bids) {
+    if (freeDriver.bid !== null && salary <= freeDriver.bid) {
+      orders.forecast(salaryField, "bid_too_low", { driver: freeDriver.driver, published: grouped(freeDriver.bid) });
     } else if (salary > funds) {
       orders.forecast(salaryField, "salary_beyond_credit", { salary: grouped(salary), funds: grouped(funds) });
     } else {
-      salaries.set(free, Math.max(salary, salaries.get(free) ?? 0));
+      salaries.set(freeDriver, Math.max(salary, salaries.get(freeDriver) ?? 0));
       const total = sum([...salaries.values()]);
       if (total > funds) orders.forecast(salaryField, "salaries_beyond_credit", { salary: grouped(total), funds: grouped(funds) });
     }

@@ -1,9 +1,11 @@
 // What the fields hold, as plain data. The password is never part of it.
 
+// Gives the fields whose contents the browser stores between visits.
 function keptFields(within = form) {
   return all("[data-key] :is(input, select, textarea)", within).filter((input) => input.name !== "password");
 }
 
+// Gives the name under which a field is stored, such as "car Prost: boost".
 function keyOf(input) {
   const group = input.parentNode.closest("[data-key]");
   return `${group.dataset.key}: ${input.dataset.key ?? input.name}`;
@@ -18,8 +20,8 @@ function blankContentOf(input) {
   if (input.type === "checkbox") return input.defaultChecked;
   if (!input.options) return input.defaultValue;
   const options = [...input.options];
-  const first = options.find((option) => option.defaultSelected) ?? options[0];
-  return first?.value ?? "";
+  const preselected = options.find((option) => option.defaultSelected) ?? options[0];
+  return preselected?.value ?? "";
 }
 
 function isChanged(input) {
@@ -31,6 +33,7 @@ function isFilledIn(input) {
   return isChanged(input) && input.value.trim() !== "";
 }
 
+// Gives an object with what each of these fields holds, by the field's key.
 function contents(inputs, read = contentOf) {
   return Object.fromEntries(inputs.map((input) => [keyOf(input), read(input)]));
 }

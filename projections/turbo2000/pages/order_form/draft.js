@@ -5,9 +5,9 @@ const MOVES = `moves ${location.pathname} ${data.campaign}`;
 // Earlier releases kept one move, as {round, fields}.
 const SINGLE_MOVE = `draft ${location.pathname} ${data.campaign}`;
 
-function isLaterRound(round, other) {
+function isLaterRound(round, otherRound) {
   const [year, race] = round.split("/").map(Number);
-  const [otherYear, otherRace] = other.split("/").map(Number);
+  const [otherYear, otherRace] = otherRound.split("/").map(Number);
   if (year !== otherYear) return year > otherYear;
   return race > otherRace;
 }
@@ -21,19 +21,23 @@ function laterStoredRound() {
   return Object.keys(storedMoves()).find((round) => isLaterRound(round, data.round));
 }
 
+// Removes the stored moves of rounds before this page's.
 function forgetEarlierRounds() {
   const moves = Object.entries(storedMoves());
-  const current = moves.filter(([round]) => !isLaterRound(data.round, round));
-  if (current.length < moves.length) memory.write(MOVES, current.length ? Object.fromEntries(current) : null);
-  const single = memory.read(SINGLE_MOVE);
-  if (single?.round && isLaterRound(data.round, single.round)) memory.write(SINGLE_MOVE, null);
+  const movesToKeep = moves.filter(([round]) => !isLaterRound(data.round, round));
+  if (movesToKeep.length < moves.length) {
+    memory.write(MOVES, movesToKeep.length ? Object.fromEntries(movesToKeep) : null);
+  }
+  const singleMove = memory.read(SINGLE_MOVE);
+  if (singleMove?.round && isLaterRound(data.round, singleMove.round)) memory.write(SINGLE_MOVE, null);
 }
 
-// Reads the move of an earlier release. There, a sale started with the first part of its list.
+// Gives the move that an earlier release stored for this round, with today's keys, or null if there is none.
 function moveOfEarlierRelease() {
-  const single = memory.read(SINGLE_MOVE);
-  if (single?.round !== data.round) return null;
-  const fields = { ...single.fields };
+  const singleMove = memory.read(SINGLE_MOVE);
+  if (singleMove?.round !== data.round) return null;
+  const fields = { ...singleMove.fields };
+  // In that release, a sale started with the first part of its list.
   for (const box of all(".posting")) {
     const part = field(box, "part");
     if (fields[keyOf(field(box, "side"))] === "offer") fields[keyOf(part)] ??= part.options[0]?.value ?? "";
@@ -51,16 +55,23 @@ function moveOfEarlierRelease() {
   return { fields };
 }
 
-// A newcomer who has missed a round is still the same person, unless his team has joined meanwhile.
+// Gives a move with the name and address that a newcomer typed for an earlier round, or null.
+// He is still the same person after missing a round, unless his team has joined meanwhile.
 function newcomerOfEarlierRound() {
   if (data.team) return null;
-  const earlier = Object.entries(storedMoves()).findLast(([round]) => isLaterRound(data.round, round));
-  const keys = keptFields(byId("newcomer")).map(keyOf);
-  const fields = Object.fromEntries(Object.entries(earlier?.[1].fields ?? {}).filter(([key]) => keys.includes(key)));
+  const moves = storedMoves();
+  const earlierRound = Object.keys(moves).findLast((round) => isLaterRound(data.round, round));
+  const earlierFields = moves[earlierRound]?.fields ?? {};
+  const fields = {};
+  for (const key of keptFields(byId("newcomer")).map(keyOf)) {
+    if (key in earlierFields) fields[key] = earlierFields[key];
+  }
   const team = fields[keyOf(field(form, "team"))];
-  return team && !market.taken_names.includes(team.trim().toLowerCase()) ? { fields } : null;
+  if (!team || market.taken_names.includes(team.trim().toLowerCase())) return null;
+  return { fields };
 }
 
+// Keeps the form and the stored move in step, also when several tabs are open.
 class Draft {
   // The plan that practice compares with, and the other one, each as {plan, fields}.
   planA = null;
@@ -72,15 +83,16 @@ class Draft {
   // What a tab with a newer page has stored, and this page cannot show.
   #leftOver = {};
 
+  // Fills the form with the move that is stored for this round, and tells the player so.
   restore() {
     const newcomer = newcomerOfEarlierRound();
     forgetEarlierRounds();
     // Removing what isn't there shows whether the browser stores anything.
     this.#showWhetherKept(memory.write("nothing", null));
     const move = storedMoves()[data.round] ?? moveOfEarlierRelease() ?? newcomer ?? { fields: {} };
-    const lost = this.#show(move);
+    const lostFields = this.#show(move);
     if (move === newcomer) this.#store();
-    else if (Object.keys(lost).length) this.#announce("partly_restored");
+    else if (Object.keys(lostFields).length) this.#announce("partly_restored");
     else if (keptFields().some(isChanged)) this.#announce("restored");
   }
 
@@ -124,6 +136,7 @@ class Draft {
     this.#store();
   }
 
+  // Puts a move into the form, and returns the contents that it has no place for.
   #show(move) {
     const leftOver = fillIn({ ...contents(keptFields(), blankContentOf), ...move.fields });
     this.planA = move.planA ?? null;

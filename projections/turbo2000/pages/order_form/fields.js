@@ -4,25 +4,35 @@ const form = document.querySelector(".order-form");
 const all = (selector, within = form) => [...within.querySelectorAll(selector)];
 const field = (within, name) => all("[name]", within).find((input) => input.name === name);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-// Half of a surrogate pair could not go into a link.
-const oneLine = (text) => text.replace(/\p{Cs}/gu, "\uFFFD").normalize().replace(/[\s\p{Cc}]+/gu, " ").trim();
 const labelOf = (input) => oneLine(input.labels[0].firstChild.textContent);
 
-// Leaves the same text alone, since a screen reader would read it out again.
+// A remark on an amount gives an example of so many units of money.
+const UNITS_IN_EXAMPLE = 60;
+
+// Puts a text on one line, with a single space for any run of spaces and control characters.
+function oneLine(text) {
+  // Half of a surrogate pair could not go into a link.
+  const wellFormed = text.replace(/\p{Cs}/gu, "\uFFFD").normalize();
+  return wellFormed.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
+// Sets a node's text, but only if it differs: a screen reader would read the same text out again.
 function showText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// Reads numbers and texts from fields, and collects remarks on them.
 // A remark is {text, place, blocks}. Its place is a field, or a group of fields.
 class Reader {
   remarks = [];
   forecasts = [];
 
+  // Adds a remark that keeps the sheet from being sent.
   problem(place, key, facts) {
     this.remarks.push({ place, text: say(key, facts), blocks: true });
   }
 
-  // `yieldsTo` is the reason of a receipt's fault that would say the same.
+  // Adds a remark that lets the sheet go. It is left out if the receipt has a fault with the reason `yieldsTo`.
   warning(place, key, facts, yieldsTo = null) {
     this.remarks.push({ place, text: say(key, facts), blocks: false, yieldsTo });
   }
@@ -32,48 +42,106 @@ class Reader {
     this.forecasts.push({ place, text: say(key, facts), blocks: false });
   }
 
-  // An empty field that isn't `needed` is 0. One at fault is NaN, so no figure can come of it.
-  number(input, needed = false) {
-    const [typed, { low, high, unit }] = [oneLine(input.value), input.dataset];
-    if (!typed && !needed) return 0;
-    const value = unit ? readAmount(typed) : /^[0-9]+$/.test(typed) ? Number(typed) : null;
-    if (value !== null && value >= low && value <= high && value % (unit ?? 1) === 0) return value;
-    const facts = { label: labelOf(input), low: grouped(+low), high: grouped(+high), unit: grouped(+unit) };
-    const why = value === null ? "no_amount" : value < low ? "too_low" : value > high ? "too_high" : "not_round";
-    this.problem(input, unit ? why : "range", { ...facts, example: grouped(Math.max(+low, 60 * unit)) });
+  // Reads a count or an amount that may be left empty, which means 0.
+  number(input) {
+    return oneLine(input.value) ? this.requiredNumber(input) : 0;
+  }
+
+  // Reads a count or an amount. A field at fault gives NaN, so that no figure can come of it.
+  requiredNumber(input) {
+    return input.dataset.unit ? this.#amount(input) : this.#count(input);
+  }
+
+  #count(input) {
+    const typed = oneLine(input.value);
+    const low = Number(input.dataset.low);
+    const high = Number(input.dataset.high);
+    const count = Number(typed);
+    if (/^[0-9]+$/.test(typed) && count >= low && count <= high) return count;
+    this.problem(input, "range", { label: labelOf(input), low: grouped(low), high: grouped(high) });
     return NaN;
   }
 
+  #amount(input) {
+    const amount = readAmount(oneLine(input.value));
+    const low = Number(input.dataset.low);
+    const high = Number(input.dataset.high);
+    const unit = Number(input.dataset.unit);
+    let fault;
+    if (amount === null) fault = "no_amount";
+    else if (amount < low) fault = "too_low";
+    else if (amount > high) fault = "too_high";
+    else if (amount % unit !== 0) fault = "not_round";
+    else return amount;
+    this.problem(input, fault, {
+      label: labelOf(input),
+      low: grouped(low),
+      high: grouped(high),
+      unit: grouped(unit),
+      example: grouped(Math.max(low, UNITS_IN_EXAMPLE * unit)),
+    });
+    return NaN;
+  }
+
+  // Reads a text as one line, and objects if it is too long.
   text(input) {
-    const [text, { longest }] = [oneLine(input.value), input.dataset];
-    const { length } = [...text];
+    const text = oneLine(input.value);
+    const longest = Number(input.dataset.longest);
+    // This counts characters as Python does, and not UTF-16 units.
+    const length = [...text].length;
     if (length > longest) this.problem(input, "too_long", { label: labelOf(input), length, longest });
     return text;
   }
 }
 
+// Shows these remarks in place of the old ones: each at its field, and all in a list next to the sheet.
 function markFields(remarks) {
-  all(".remark").forEach((remark) => remark.remove());
-  for (const input of all("[aria-describedby]")) ["aria-invalid", "aria-describedby"].forEach((name) => input.removeAttribute(name));
-  remarks.forEach(({ place, text, blocks }, n) => {
-    if (!place) return;
-    const remark = element("p", { className: `remark wide ${blocks ? "blocks" : ""}`, id: `remark-${n}` }, text);
-    (place.closest(".fields") ?? place.closest("fieldset") ?? place).append(remark);
-    if (!place.name) return;
-    place.setAttribute("aria-describedby", `${place.getAttribute("aria-describedby") ?? ""} ${remark.id}`.trim());
-    if (blocks) place.setAttribute("aria-invalid", "true");
-  });
-  form.querySelector(".problems").replaceChildren(...[...remarks].sort((a, b) => b.blocks - a.blocks).map(listedRemark));
+  for (const note of all(".remark")) note.remove();
+  for (const input of all("[aria-describedby]")) {
+    input.removeAttribute("aria-invalid");
+    input.removeAttribute("aria-describedby");
+  }
+  for (const [index, remark] of remarks.entries()) {
+    if (remark.place) showAtField(remark, `remark-${index}`);
+  }
+  const problems = remarks.filter((remark) => remark.blocks);
+  const warnings = remarks.filter((remark) => !remark.blocks);
+  form.querySelector(".problems").replaceChildren(...[...problems, ...warnings].map(listedRemark));
 }
 
+function isField(place) {
+  return Boolean(place.name);
+}
+
+// Puts a remark below its field or group, and ties it to the field for screen readers.
+function showAtField({ place, text, blocks }, id) {
+  const note = element("p", { className: `remark wide ${blocks ? "blocks" : ""}`, id }, text);
+  const container = place.closest(".fields") ?? place.closest("fieldset") ?? place;
+  container.append(note);
+  if (!isField(place)) return;
+  const earlierIds = place.getAttribute("aria-describedby");
+  place.setAttribute("aria-describedby", earlierIds ? `${earlierIds} ${id}` : id);
+  if (blocks) place.setAttribute("aria-invalid", "true");
+}
+
+// Makes a remark's item for the list. If it has a place, it is a link that leads there.
 function listedRemark({ place, text, blocks }) {
-  const onclick = (event) => {
+  const className = blocks ? "problem strong" : "faint";
+  if (!place) return element("li", { className }, text);
+  const title = isField(place) ? titleAbove(place) : null;
+  const link = element("a", { href: "#" }, title ? `${title.textContent} · ${text}` : text);
+  link.onclick = (event) => {
     event.preventDefault();
-    const input = place.name ? place : place.querySelector("[name]");
+    const input = isField(place) ? place : place.querySelector("[name]");
     input.closest("details")?.setAttribute("open", "");
     input.focus();
   };
-  const title = place?.name && (place.closest("fieldset:not(#newcomer)")?.querySelector("legend") ?? place.closest("section").querySelector("h2"));
-  const words = title ? `${title.textContent} · ${text}` : text;
-  return element("li", { className: blocks ? "problem strong" : "faint" }, place ? element("a", { href: "#", onclick }, words) : words);
+  return element("li", { className }, link);
+}
+
+// Gives the legend of a field's group, or else the heading of its section.
+function titleAbove(input) {
+  // The newcomer's legend is a note on privacy, and names nothing.
+  const legend = input.closest("fieldset:not(#newcomer)")?.querySelector("legend");
+  return legend ?? input.closest("section").querySelector("h2");
 }

@@ -4,6 +4,7 @@ const PAGE_DATA = byId("page-data").textContent;
 const PAGE_IS_GONE = "gone";
 // A tap permits mail links and downloads for about five seconds.
 const PATIENCE_IN_MS = 3000;
+// A probe is this page in a hidden frame, opened only to tell its parent what data it has.
 const PROBE_QUERY = "?probe";
 const isProbe = isFromDisk && location.search === PROBE_QUERY && parent !== window;
 
@@ -20,7 +21,8 @@ async function pageDataOnSite() {
   }
 }
 
-// Does the same from disk. A page may not fetch a file, but it can open it in a frame, which then answers.
+// Gives the data of the page that is on disk now, or null if it doesn't answer.
+// A page may not fetch a file, but it can open it in a frame, which then answers.
 function pageDataOnDisk() {
   return new Promise((resolve) => {
     const frame = element("iframe", { hidden: true, src: new URL(PROBE_QUERY, location.href) });
@@ -46,9 +48,11 @@ function answerProbe() {
   parent.postMessage(PAGE_DATA, "*");
 }
 
+// Knows whether this page is out of date, and calls `onNews` when that changes.
 class Freshness {
   // The site's latest answer.
   #pageData = PAGE_DATA;
+  // A later round that has a stored move, though the site has not got there.
   // A campaign can go back to a backup, so the site's word counts for more than a stored move.
   #disprovedRound;
 
@@ -82,7 +86,7 @@ class Freshness {
     return true;
   }
 
-  // Does the same, but doesn't keep the player waiting for a slow network.
+  // Asks the site as `check` does, but doesn't keep the player waiting for a slow network.
   checkQuickly() {
     const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_IN_MS, false));
     return Promise.race([this.check(), timeout]);

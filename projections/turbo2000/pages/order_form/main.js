@@ -3,11 +3,12 @@
 const checker = new Checker(update);
 const draft = new Draft();
 const freshness = new Freshness(checker, update);
-const practice = byId("practice") && new Practice(checker, draft, onChange);
+const practice = byId("practice") ? new Practice(checker, draft, onChange) : null;
 const NO_CHECK = { remarks: [] };
-// It stands while the next is on its way, so that nothing flickers at each key.
+// The latest check stays while the next is on its way, so that nothing flickers at each key.
 let lastCheck = NO_CHECK;
 
+// Reads the fields again, and redraws the sheet, the remarks and the buttons.
 function update() {
   offerNothing();
   try {
@@ -20,59 +21,71 @@ function update() {
     practice?.follow(orders, Boolean(objection));
   } catch (error) {
     offerNothing();
-    tell(say("broke_down", { cause: error.message }));
+    showStatus(say("broke_down", { cause: error.message }));
   }
 }
 
+// Shows a form that is out of date: its sums, but no remarks and no sheet.
 function showStale(orders) {
   lastCheck = NO_CHECK;
   markFields([]);
   showMoney(orders);
   showCheckState("", false);
   field(form, "anyway").parentNode.hidden = true;
-  tell(say("no_stale_sheet"));
+  showStatus(say("no_stale_sheet"));
 }
 
+// Shows the remarks and the money, and offers the sheet if nothing stands against it.
 function showCurrent(orders) {
-  const result = orders.isSound && checker.resultFor(orders.sheet);
+  const result = orders.isSound ? checker.resultFor(orders.sheet) : null;
   if (result) lastCheck = { remarks: remarksIn(result, orders.allLines), receipt: result.receipts[0] };
   if (!orders.isSound || checker.state !== "ready") lastCheck = NO_CHECK;
   markFields(mergedRemarks(orders, lastCheck));
   showMoney(orders, lastCheck.receipt);
+
   const isWaiting = checker.state === "ready" && !result;
   const isLoading = checker.state === "loading";
-  showCheckState(say(`check_${isWaiting ? "waiting" : checker.state}`, checker), isWaiting || isLoading);
+  const stateKey = isWaiting ? "check_waiting" : `check_${checker.state}`;
+  showCheckState(say(stateKey, { cause: checker.cause }), isWaiting || isLoading);
+
   const isRejected = lastCheck.remarks.some((remark) => remark.blocks);
-  const anyway = field(form, "anyway");
-  anyway.parentNode.hidden = !isRejected;
-  if (orders.isSound && (!isRejected || anyway.checked)) offer(orders, isLoading);
+  const sendAnyway = field(form, "anyway");
+  sendAnyway.parentNode.hidden = !isRejected;
+  const rulesAllowSending = !isRejected || sendAnyway.checked;
+  if (orders.isSound && rulesAllowSending) offer(orders, isLoading);
 }
 
-// Only what the player does is stored, so a tab that is merely open harms no other.
+// Stores what the player has changed, and redraws. A tab that is merely open stores nothing, and so harms no other.
 function onChange() {
   if (market) draft.keepChanges();
   update();
 }
 
+// Takes over what other tabs have stored, and redraws if that changes anything.
 function followOtherTabs() {
   const hasChanged = market && draft.follow();
   if (hasChanged) field(form, "anyway").checked = false;
   if (hasChanged || freshness.objection) update();
 }
 
+// Catches up with other tabs and with the site, when the player comes back to this tab.
 function onReturn() {
   if (document.hidden) return;
   followOtherTabs();
   freshness.check();
 }
 
+// Handles an edit of any field. "Send anyway" holds only for the sheet that it was ticked for.
+function onEdit({ target, type }) {
+  // Leaving a text field changes nothing, and redrawing would swallow the tap that left it.
+  if (type === "change" && target.matches("textarea, input:not([type=checkbox])")) return;
+  if (target.name !== "anyway") field(form, "anyway").checked = false;
+  onChange();
+}
+
 function listenToFields() {
-  form.oninput = form.onchange = ({ target, type }) => {
-    // Leaving a text field changes nothing, and redrawing would swallow the tap that left it.
-    if (type === "change" && target.matches("textarea, input:not([type=checkbox])")) return;
-    if (target.name !== "anyway") field(form, "anyway").checked = false;
-    onChange();
-  };
+  form.oninput = onEdit;
+  form.onchange = onEdit;
   form.onsubmit = () => false;
   for (const box of all(".answer")) box.closest("details").ontoggle = update;
   field(form, "afresh").onclick = () => {
@@ -103,7 +116,7 @@ function start() {
     draft.restore();
   }
   listenToFields();
-  listenToSpreading(onChange);
+  listenToShareButtons(onChange);
   listenToSending(freshness, onChange);
   listenToBrowser();
   update();

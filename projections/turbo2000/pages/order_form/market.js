@@ -2,26 +2,41 @@
 
 const market = globalThis.pitbookMarket;
 
-// Names a deal by its terms, since a correction can move it in the list.
+// Gives the value that a free driver has in a list. He can be free for two years.
+function driverChoiceKey({ year, driver }) {
+  return `${year} ${driver}`;
+}
+
+// Gives the key under which an answer is stored. It goes by the deal's terms, since a correction can move it in the list.
 function answerKey(deal, number) {
   const termsOf = ({ team, side, goods, price }) => `${team} ${side} ${goods} ${price}`;
-  const twinsBefore = market.deals.slice(0, number).filter((other) => termsOf(other) === termsOf(deal));
+  const twinsBefore = market.deals.slice(0, number).filter((earlierDeal) => termsOf(earlierDeal) === termsOf(deal));
   return `answer ${termsOf(deal)} ${twinsBefore.length}`;
 }
 
+// Says whether a part is of the kind and maker that a deal names, and at least as good.
+function fitsDeal(part, deal) {
+  const isOfMaker = !deal.maker || part.maker === deal.maker;
+  return isOfMaker && part.kind === deal.kind && part.rating >= deal.rating;
+}
+
+// Adds the fields with which the team can answer an open deal. A request that it cannot supply is left out.
 function addAnswer(deal, number) {
-  const fits = ({ kind, rating, maker }) => kind === deal.kind && rating >= deal.rating && maker === (deal.maker ?? maker);
-  const fitting = data.parts.filter(fits);
-  if (deal.side === "request" && !fitting.length) return;
+  const fittingParts = data.parts.filter((part) => fitsDeal(part, deal));
+  if (deal.side === "request" && !fittingParts.length) return;
   const answer = byId(`answer-${deal.side}`).content.cloneNode(true);
-  const box = answer.querySelector(".answer");
   answer.querySelector("summary").textContent = deal.title;
-  Object.assign(box.dataset, { key: answerKey(deal, number), deal: number, goods: deal.goods });
+  const box = answer.querySelector(".answer");
+  box.dataset.key = answerKey(deal, number);
+  box.dataset.deal = number;
+  box.dataset.goods = deal.goods;
   field(box, "quantity").dataset.high = deal.quantity;
-  field(box, "price").dataset[deal.side === "offer" ? "low" : "high"] = deal.price;
-  field(box, "price").defaultValue = grouped(deal.price);
+  const priceField = field(box, "price");
+  if (deal.side === "offer") priceField.dataset.low = deal.price;
+  else priceField.dataset.high = deal.price;
+  priceField.defaultValue = grouped(deal.price);
   byId("answer-offer").before(answer);
-  if (deal.side === "request") listPartsForSale(field(box, "part"), fitting);
+  if (deal.side === "request") listPartsForSale(field(box, "part"), fittingParts);
 }
 
 // Leaves only these parts in the list, and starts it with the lowest-rated one that is in stock.
@@ -34,15 +49,22 @@ function listPartsForSale(select, forSale) {
   }
 }
 
-function showMarket() {
-  market.deals.forEach((deal, n) => deal.team !== data.team && (deal.to ?? data.team) === data.team && addAnswer(deal, n));
-  const others = market.teams.filter((team) => team !== data.team);
-  all("select[name=to]").forEach((select) => select.append(...others.map((team) => new Option(team))));
-  for (const box of all(".posting")) listPartsForSale(field(box, "part"), data.parts);
-  for (const select of all(".bid select")) {
-    for (const { year, driver, title, group } of market.free) {
-      if (select.lastElementChild.label !== group) select.append(element("optgroup", { label: group }));
-      select.lastElementChild.append(new Option(title, `${year} ${driver}`));
-    }
+// Fills a list with the free drivers, in a group for each year.
+function listFreeDrivers(select) {
+  for (const choice of market.free) {
+    if (select.lastElementChild.label !== choice.group) select.append(element("optgroup", { label: choice.group }));
+    select.lastElementChild.append(new Option(choice.title, driverChoiceKey(choice)));
   }
+}
+
+// Adds the deals that this team can answer, and fills the lists of teams, parts and drivers.
+function showMarket() {
+  for (const [number, deal] of market.deals.entries()) {
+    const isOpenToTeam = !deal.to || deal.to === data.team;
+    if (isOpenToTeam && deal.team !== data.team) addAnswer(deal, number);
+  }
+  const otherTeams = market.teams.filter((team) => team !== data.team);
+  for (const select of all("select[name=to]")) select.append(...otherTeams.map((team) => new Option(team)));
+  for (const box of all(".posting")) listPartsForSale(field(box, "part"), data.parts);
+  for (const select of all(".bid select")) listFreeDrivers(select);
 }

@@ -1,12 +1,23 @@
 // Practice races with the cars as they are entered, and against a plan that was kept.
 
 const RUNS = 500;
+// Two races are the fewest that name the rivals.
+const RUNS_TO_NAME_RIVALS = 2;
 
+// Makes one table of a practice's results. Each row starts with its label.
 function tableOf({ title, header, rows }) {
-  const cells = (tag, texts) => texts.map((text, n) => element(n ? tag : "th", n ? { className: "r" } : { scope: "row" }, text));
-  const head = element("tr", {}, element("td"), ...cells("th", header).slice(1));
-  const body = element("tbody", {}, ...rows.map((row) => element("tr", {}, ...cells("td", row))));
-  return element("table", { className: "prospects" }, element("caption", {}, title), ...(header.some(Boolean) ? [element("thead", {}, head)] : []), body);
+  const table = element("table", { className: "prospects" }, element("caption", {}, title));
+  if (header.some((columnTitle) => columnTitle)) {
+    const titleCells = header.slice(1).map((columnTitle) => element("th", { className: "r" }, columnTitle));
+    table.append(element("thead", {}, element("tr", {}, element("td"), ...titleCells)));
+  }
+  const body = element("tbody");
+  for (const [label, ...figures] of rows) {
+    const figureCells = figures.map((figure) => element("td", { className: "r" }, figure));
+    body.append(element("tr", {}, element("th", { scope: "row" }, label), ...figureCells));
+  }
+  table.append(body);
+  return table;
 }
 
 // Gives the cars as they are entered now: their sheets, and the fields to go back to.
@@ -14,12 +25,13 @@ function planInForm(orders) {
   return { plan: orders.plan, fields: contents(keptFields(byId("cars"))) };
 }
 
-// Says why the cars cannot race, if there is a reason.
+// Says why the cars cannot race. It is empty if they can.
 function obstacleIn(orders) {
   if (orders.remarks.some(({ place, blocks }) => blocks && place.closest(".car"))) return say("not_ready");
   return orders.plan ? "" : say("no_car");
 }
 
+// The form's section for practice. Plan A is the one that the player has kept, and plan B the one compared with it.
 class Practice {
   #box = byId("practice");
   #isRacing = false;
@@ -39,7 +51,7 @@ class Practice {
     field(form, "recall-b").onclick = () => this.#goBackToPlanB();
   }
 
-  // The second plan of the comparison that is shown, if one is.
+  // Gives the second plan of the comparison that is shown, if one is.
   get #comparedPlan() {
     return this.#results?.plans[1];
   }
@@ -48,8 +60,11 @@ class Practice {
   follow({ plan }, isStale) {
     const planA = this.draft.planA;
     // With another plan A or B, the columns of a comparison would have the wrong names.
-    const isOfOtherPlans = this.#results?.plans[0].plan !== planA?.plan || this.#comparedPlan?.plan !== this.draft.planB?.plan;
-    if (this.#comparedPlan && isOfOtherPlans) this.forgetResults();
+    if (this.#comparedPlan) {
+      const hasPlanAChanged = this.#results.plans[0].plan !== planA?.plan;
+      const hasPlanBChanged = this.#comparedPlan.plan !== this.draft.planB?.plan;
+      if (hasPlanAChanged || hasPlanBChanged) this.forgetResults();
+    }
     if (this.#message?.situation !== this.#situation(plan)) this.#message = null;
     this.#box.hidden = isStale || !["loading", "ready"].includes(this.checker.state);
     field(form, "recall").hidden = !planA;
@@ -68,11 +83,13 @@ class Practice {
     byId("prospects").replaceChildren();
   }
 
+  // Says whether the results that are shown are for this plan, against the rivals in the form.
   #areResultsFor(plan) {
     if (!this.#results || this.#results.rivals !== field(form, "rivals").value) return false;
-    return this.#results.plans.some((own) => own.plan === plan);
+    return this.#results.plans.some((racedPlan) => racedPlan.plan === plan);
   }
 
+  // Words the status line: which plan is in the form, and what came of the latest practice.
   #status(plan) {
     const planA = this.draft.planA;
     if (this.#isRacing) return say("racing");
@@ -84,33 +101,39 @@ class Practice {
     return `${say("neither_in_form")} ${verdict}`;
   }
 
+  // Sums up all that a message depends on, as a text that can be compared.
   #situation(plan) {
     return JSON.stringify([plan, field(form, "rivals").value, this.checker.state, this.draft.planA?.plan]);
   }
 
-  #tell(text, isFault) {
+  #showMessage(text, isFault) {
     this.#message = { text, isFault, situation: this.#situation(new Orders().plan) };
     this.onChange();
   }
 
-  #tellOfError(error) {
-    this.#tell(error instanceof Refusal ? error.message : say("broke_down", { cause: error.message }), true);
+  #showError(error) {
+    this.#showMessage(error instanceof Refusal ? error.message : say("broke_down", { cause: error.message }), true);
   }
 
   // Says whether the rules can race these cars now. If not, it tells the player why.
   #canRace(orders) {
     const obstacle = obstacleIn(orders);
-    if (obstacle) this.#tell(obstacle, true);
-    else if (this.checker.state !== "ready") this.#tell(say("check_loading"), false);
-    else return true;
-    return false;
+    if (obstacle) {
+      this.#showMessage(obstacle, true);
+      return false;
+    }
+    if (this.checker.state !== "ready") {
+      this.#showMessage(say("check_loading"), false);
+      return false;
+    }
+    return true;
   }
 
   #keepAsPlanA() {
     const orders = new Orders();
     const obstacle = obstacleIn(orders);
     if (obstacle) {
-      this.#tell(obstacle, true);
+      this.#showMessage(obstacle, true);
       return;
     }
     this.#message = null;
@@ -121,7 +144,7 @@ class Practice {
   // Gives what is in the form, if going back to a plan would lose it.
   #planAtRisk() {
     const inForm = planInForm(new Orders());
-    const isKept = [this.draft.planA, this.draft.planB].some((kept) => kept?.plan === inForm.plan);
+    const isKept = [this.draft.planA, this.draft.planB].some((keptPlan) => keptPlan?.plan === inForm.plan);
     return inForm.plan && !isKept ? inForm : null;
   }
 
@@ -137,24 +160,30 @@ class Practice {
 
   #goBackTo({ fields }) {
     this.#message = null;
-    const lost = fillIn(fields);
-    if (Object.keys(lost).length) this.#tell(say("plan_partly_back"), true);
+    const lostFields = fillIn(fields);
+    if (Object.keys(lostFields).length) this.#showMessage(say("plan_partly_back"), true);
     else this.onChange();
   }
 
+  // Runs practice races in the worker. Each plan, and the rivals, are given as [title, sheets].
+  #callPractice(plans, rivals, runs, onProgress = null) {
+    return this.checker.pitbook.call("practice", [new Date().toISOString(), plans, rivals, runs], onProgress);
+  }
+
+  // Fills the rivals' field with the sheets that a practice uses by default, for the player to change.
   async #fillInRivals() {
     const orders = new Orders();
     if (!this.#canRace(orders)) return;
     try {
-      // Two races are the fewest that name the rivals.
-      const { rivals } = await this.checker.pitbook.call("practice", [new Date().toISOString(), [["", orders.plan]], ["", ""], 2]);
+      const { rivals } = await this.#callPractice([["", orders.plan]], ["", ""], RUNS_TO_NAME_RIVALS);
       field(form, "rivals").value = rivals.map(({ sheet }) => sheet).join("\n");
       this.onChange();
     } catch (error) {
-      this.#tellOfError(error);
+      this.#showError(error);
     }
   }
 
+  // Practises with the cars in the form. If plan A is another one, they become plan B and the two are compared.
   async #run() {
     const orders = new Orders();
     if (this.#isRacing || !this.#canRace(orders)) return;
@@ -170,21 +199,25 @@ class Practice {
     try {
       await this.#race(plans, field(form, "rivals").value);
     } catch (error) {
-      this.#tellOfError(error);
+      this.#showError(error);
     }
     this.#isRacing = false;
     this.onChange();
   }
 
+  // Races these plans against the rivals' sheets, and shows the results.
   async #race(plans, rivals) {
     const bar = this.#box.querySelector("progress");
     bar.value = 0;
     const showProgress = (done, total) => {
       bar.value = done / total;
     };
-    const sheets = plans.map((own) => [say(own.plan === this.draft.planA?.plan ? "plan_a" : "this_sheet"), own.plan]);
-    const parameters = [new Date().toISOString(), sheets, [say("rival_sheets"), rivals], RUNS];
-    const { notes, tables, verdict } = await this.checker.pitbook.call("practice", parameters, showProgress);
+    const titledPlans = plans.map(({ plan }) => {
+      const isPlanA = plan === this.draft.planA?.plan;
+      return [say(isPlanA ? "plan_a" : "this_sheet"), plan];
+    });
+    const titledRivals = [say("rival_sheets"), rivals];
+    const { notes, tables, verdict } = await this.#callPractice(titledPlans, titledRivals, RUNS, showProgress);
     // The status line has the verdict.
     const otherNotes = notes.filter((note) => note !== verdict);
     byId("prospects").replaceChildren(...tables.map(tableOf), element("p", { className: "note" }, otherNotes.join(" ")));

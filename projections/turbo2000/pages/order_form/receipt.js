@@ -1,8 +1,12 @@
 // What `pitbook check` says of the sheet, where the site has its tools.
 
+// Has the real rules check sheets, in a worker. It calls `onNews` when its state changes or a result is in.
 class Checker {
   // One of absent, loading, ready, broken, and ahead: the site's log is at a later round than this page.
   state = data.tools && !isFromDisk ? "loading" : "absent";
+  // Why it is broken, if it is.
+  cause = "";
+  // The latest check, as {sheet, result}.
   #latest = {};
   #isBusy = false;
 
@@ -32,11 +36,13 @@ class Checker {
   }
 
   #giveUp(error) {
-    [this.state, this.cause] = ["broken", error.message];
+    this.state = "broken";
+    this.cause = error.message;
     this.onNews();
   }
 
-  // Null until it is known. While one sheet is checked, later ones are skipped for the latest.
+  // Gives the result for this sheet, or null until it is known.
+  // Only one sheet is checked at a time. `onNews` then asks again, for whichever sheet is the latest.
   resultFor(sheet) {
     if (this.state !== "ready") return null;
     if (this.#latest.sheet === sheet) return this.#latest.result;
@@ -52,24 +58,29 @@ class Checker {
   }
 }
 
-function remarksIn({ refused, receipts: [receipt] }, lines) {
-  const at = (line) => lines[line - 1]?.[1];
-  return [
-    ...refused.map(({ line, message }) => ({ place: at(line), text: message, blocks: true })),
-    ...(receipt?.faults ?? []).map(({ line, message, rule, severity, reason }) => ({
-      place: at(line),
-      text: `${message} (${rule})`,
-      blocks: severity === "rejected",
-      reason,
-    })),
-    ...[...(receipt?.warnings ?? []), ...(receipt?.notes ?? [])].map((text) => ({ text, blocks: false })),
-  ];
+// Turns the result of a check into remarks, each at the field that its line came from.
+function remarksIn(result, lines) {
+  const placeOf = (lineNumber) => lines[lineNumber - 1]?.place;
+  const remarks = result.refused.map(({ line, message }) => ({ place: placeOf(line), text: message, blocks: true }));
+  const receipt = result.receipts[0];
+  for (const { line, message, rule, severity, reason } of receipt?.faults ?? []) {
+    remarks.push({ place: placeOf(line), text: `${message} (${rule})`, blocks: severity === "rejected", reason });
+  }
+  const warnings = receipt?.warnings ?? [];
+  const notes = receipt?.notes ?? [];
+  for (const text of [...warnings, ...notes]) remarks.push({ text, blocks: false });
+  return remarks;
 }
 
 // Joins the form's own remarks and those of the real rules, so that nothing is said twice.
 function mergedRemarks(orders, check) {
   if (!check.receipt) return [...orders.remarks, ...orders.forecasts, ...check.remarks];
-  const isRepeated = ({ place, yieldsTo }) => yieldsTo && check.remarks.some((other) => other.place === place && other.reason === yieldsTo);
+
+  function isRepeated({ place, yieldsTo }) {
+    if (!yieldsTo) return false;
+    return check.remarks.some((fault) => fault.place === place && fault.reason === yieldsTo);
+  }
+
   return [...orders.remarks.filter((remark) => !isRepeated(remark)), ...check.remarks];
 }
 
@@ -78,18 +89,20 @@ function showCheckState(text, isBusy) {
   byId("money").setAttribute("aria-busy", isBusy);
 }
 
-// Without a receipt, it is only the sum of what the fields spend.
+// Fills the table of money from the receipt. Without one, it shows only the cash and what the fields spend.
 function showMoney(orders, receipt) {
-  const spent = Object.entries(orders.spending).filter(([, amount]) => amount !== 0);
-  const rows = Number.isInteger(receipt?.cash_left)
-    ? [["cash", receipt.cash], ...Object.entries(receipt.money), ["cash_left", receipt.cash_left]]
-    : [["cash", data.cash], ...spent];
-  const row = ([key, amount]) =>
-    element(
-      "tr",
-      { id: `money-${key}`, className: key === "cash_left" ? "strong" : "" },
-      element("td", {}, say(`paid_${key}`)),
-      element("td", { className: amount < 0 ? "r loss" : "r" }, Number.isNaN(amount) ? "–" : grouped(amount)),
-    );
-  byId("money").tBodies[0].replaceChildren(...rows.map(row));
+  let amounts;
+  if (Number.isInteger(receipt?.cash_left)) {
+    amounts = [["cash", receipt.cash], ...Object.entries(receipt.money), ["cash_left", receipt.cash_left]];
+  } else {
+    const spending = Object.entries(orders.spending).filter(([, amount]) => amount !== 0);
+    amounts = [["cash", data.cash], ...spending];
+  }
+  byId("money").tBodies[0].replaceChildren(...amounts.map(([key, amount]) => moneyRow(key, amount)));
+}
+
+function moneyRow(key, amount) {
+  const label = element("td", {}, say(`paid_${key}`));
+  const figure = element("td", { className: amount < 0 ? "r loss" : "r" }, groupedOrDash(amount));
+  return element("tr", { id: `money-${key}`, className: key === "cash_left" ? "strong" : "" }, label, figure);
 }

@@ -3,10 +3,16 @@
 // Mail programs on Windows cut a longer link short, and say nothing.
 const LONGEST_LINK = 1900;
 const SECOND_TAP_IN_MS = 30_000;
-const ADDRESS = data.contact.match(/[^\s<>,;:()[\]"]+@[^\s<>,;:()[\]"]*[\p{L}\p{N}]/u)?.[0] ?? "";
+// A mail address within other text. It has no spaces, brackets or separators, and ends in a letter or a digit.
+const ADDRESS_IN_TEXT = /[^\s<>,;:()[\]"]+@[^\s<>,;:()[\]"]*[\p{L}\p{N}]/u;
+// The game master's address. It is empty if his contact line has none.
+const ADDRESS = data.contact.match(ADDRESS_IN_TEXT)?.[0] ?? "";
 
-const tell = (text) => (byId("status").textContent = text);
+function showStatus(text) {
+  byId("status").textContent = text;
+}
 
+// Empties the sheet, and switches Copy, Save and Mail off.
 function offerNothing() {
   field(form, "sheet").value = "";
   field(form, "copy").disabled = true;
@@ -14,22 +20,35 @@ function offerNothing() {
     link.removeAttribute("href");
     link.setAttribute("aria-disabled", "true");
   }
-  tell(say("not_ready"));
+  showStatus(say("not_ready"));
 }
 
+// Shows the sheet, and switches Copy, Save and Mail on. A sheet that is too long for a mail link has to be pasted.
 function offer({ team, sheet }, isUnchecked) {
-  const [save, mail] = [byId("save"), byId("mail")];
-  const text = encodeURIComponent(sheet).replaceAll("%0A", "%0D%0A");
-  const letter = `mailto:${encodeURIComponent(ADDRESS).replace("%40", "@")}?subject=${encodeURIComponent(`${team} ${data.round}`)}`;
-  const whole = `${letter}&body=${text}`;
   field(form, "sheet").value = sheet;
-  save.download = `${team}-${data.round.replace("/", "-")}.txt`;
-  save.href = `data:text/plain;charset=utf-8,${text}`;
-  mail.href = whole.length > LONGEST_LINK ? letter : whole;
-  [save, mail].forEach((link) => link.removeAttribute("aria-disabled"));
   field(form, "copy").disabled = false;
-  const notes = [isUnchecked && "unchecked", whole.length > LONGEST_LINK && "long_mail", !ADDRESS && "no_address"];
-  tell(notes.filter(Boolean).map((key) => say(key)).join(" "));
+  // Mail wants CR LF at the end of each line.
+  const encodedSheet = encodeURIComponent(sheet).replaceAll("%0A", "%0D%0A");
+
+  const saveLink = byId("save");
+  saveLink.download = `${team}-${data.round.replace("/", "-")}.txt`;
+  saveLink.href = `data:text/plain;charset=utf-8,${encodedSheet}`;
+  saveLink.removeAttribute("aria-disabled");
+
+  const recipient = encodeURIComponent(ADDRESS).replace("%40", "@");
+  const subject = encodeURIComponent(`${team} ${data.round}`);
+  const emptyMail = `mailto:${recipient}?subject=${subject}`;
+  const mailWithSheet = `${emptyMail}&body=${encodedSheet}`;
+  const isTooLong = mailWithSheet.length > LONGEST_LINK;
+  const mailLink = byId("mail");
+  mailLink.href = isTooLong ? emptyMail : mailWithSheet;
+  mailLink.removeAttribute("aria-disabled");
+
+  const notes = [];
+  if (isUnchecked) notes.push(say("unchecked"));
+  if (isTooLong) notes.push(say("long_mail"));
+  if (!ADDRESS) notes.push(say("no_address"));
+  showStatus(notes.join(" "));
 }
 
 // Copies a sheet that is still on its way, and returns whether that worked. Safari takes it only during the tap.
@@ -60,8 +79,9 @@ async function copyPlainly(sheet) {
   }
 }
 
-// Each button first asks the site whether this page is still current.
+// Does the work of Copy, Save and Mail. Each first asks the site whether this page is still current.
 class Sender {
+  // Whether the site answered when it was last asked.
   #isConfirmed = false;
   // The link whose tap ran out while the site was asked. Its next tap needs no more asking.
   #cleared = { link: null, until: 0 };
@@ -89,7 +109,11 @@ class Sender {
     const link = byId("mail");
     const comingSheet = this.#currentSheet(link);
     let outcome = null;
-    if (link.href && !link.href.includes("&body=")) outcome = (await copyWhenKnown(comingSheet)) ? "paste_it" : "selected";
+    const mustBePasted = link.href && !link.href.includes("&body=");
+    if (mustBePasted) {
+      const isCopied = await copyWhenKnown(comingSheet);
+      outcome = isCopied ? "paste_it" : "selected";
+    }
     if (!(await comingSheet) || !this.#mayFollow(link)) return;
     element("a", { href: link.href }).click();
     this.#report(outcome);
@@ -101,7 +125,7 @@ class Sender {
     this.onChange();
     if (!field(form, "sheet").value) return "";
     if (!this.#isCleared(link)) {
-      tell(say("asking_site"));
+      showStatus(say("asking_site"));
       this.#isConfirmed = await this.freshness.checkQuickly();
       this.onChange();
     }
@@ -117,18 +141,18 @@ class Sender {
     const hasRunOut = navigator.userActivation?.isActive === false;
     if (hasRunOut && !this.#isCleared(link)) {
       this.#cleared = { link, until: Date.now() + SECOND_TAP_IN_MS };
-      tell(say("tap_again", { button: link.textContent }));
+      showStatus(say("tap_again", { button: link.textContent }));
       return false;
     }
     this.#cleared = { link: null, until: 0 };
     return true;
   }
 
-  // Without an outcome, the notes that `offer` has left stay.
+  // Says what came of a button, and whether the site could be asked. Without an outcome, the notes of `offer` stay.
   #report(outcome) {
     const sentences = [outcome ? say(outcome) : byId("status").textContent];
     if (!this.#isConfirmed) sentences.push(say("unconfirmed", { round: data.round }));
-    tell(sentences.join(" ").trim());
+    showStatus(sentences.join(" ").trim());
   }
 }
 
