@@ -1,1 +1,1 @@
-"""A campaign on disk: commits, private data and caches. Knows no game."""
+"""A campaign on disk: commits, private data and caches. It knows no game."""

@@ -15,14 +15,18 @@ CACHED_CODE = (
     *("projections/warehouse/*.py", "projections/*/sql/views.*"),
     *("ledger/journal/*.py", "ledger/*/desk/records.py", "ledger/*/desk/state.py"),
 )
-_SOURCES = (".py", ".sql", ".toml", ".html", ".css", ".js")
-_MARK, _NAME_LENGTH = "made-here", 16
-_CHECKSUM = hashlib.sha256().digest_size
+_SOURCE_SUFFIXES = (".py", ".sql", ".toml", ".html", ".css", ".js")
+_MARK = "made-here"
+_HASH_LENGTH = 16
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 @cache
 def program_version() -> str:
-    """A hash of the code whose results are cached. Two installs from git may share a number."""
+    """Returns a hash of the code whose results are cached.
+
+    A version number would not do, since two installs from git may share one.
+    """
     return hash_of_sources(*CACHED_CODE)
 
 
@@ -30,39 +34,50 @@ def hash_of_sources(*patterns: str) -> str:
     digest = hashlib.sha256()
     for path in sources(*patterns):
         digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    return digest.hexdigest()[:_HASH_LENGTH]
 
 
 def sources(*patterns: str) -> list[Path]:
-    found = (path for pattern in patterns for path in SOURCE_ROOT.glob(pattern))
-    return sorted(path for path in found if path.suffix in _SOURCES)
+    """Returns Pitbook's own source files that match any of these glob patterns, sorted."""
+    paths = []
+    for pattern in patterns:
+        paths += [path for path in SOURCE_ROOT.glob(pattern) if path.suffix in _SOURCE_SUFFIXES]
+    return sorted(paths)
 
 
 class Cache:
-    """Without a folder, it holds nothing: that is how an audit reads.
+    """Keeps bytes by key. Without a root folder it holds nothing, which is how an audit reads.
 
-    A cache that came with a copy of the campaign could say anything. So its part is named for the
-    inode and times of a mark, which no copy or archive keeps.
+    A cache that came with a copy of the campaign could say anything. So only one subfolder of the
+    root is trusted. That is named for this program, and for the inode and times of a mark: an empty
+    file, whose inode and times no copy or archive keeps.
     """
 
     def __init__(self, root: Path | None) -> None:
         self._root = root
 
     def get(self, key: str) -> bytes | None:
+        """Returns what was put under that key, or None if it is missing or damaged."""
+        if self._root is None:
+            return None
         try:
-            stored = (self._own_part(self._root) / key).read_bytes() if self._root else b""
+            contents = (_trusted_folder(self._root) / key).read_bytes()
         except OSError:
             return None
-        data = stored[_CHECKSUM:]
-        return data if stored[:_CHECKSUM] == _checksum(key, data) else None
+        data = contents[_CHECKSUM_BYTES:]
+        return data if contents[:_CHECKSUM_BYTES] == _checksum(key, data) else None
 
     def put(self, key: str, data: bytes) -> None:
+        """Keeps the data under that key, if the disk allows it."""
         if folder := self.folder():
             with suppress(OSError):
                 disk.replace_file(folder / key, _checksum(key, data) + data, durable=False)
 
     def folder(self) -> Path | None:
-        """This program's part of the cache, if there can be one."""
+        """Returns the trusted subfolder, or None if there can be none.
+
+        If it has to be made first, the other subfolders are removed.
+        """
         if self._root is None:
             return None
         try:
@@ -70,39 +85,43 @@ class Cache:
                 self._root.mkdir(exist_ok=True)
                 with suppress(FileExistsError):
                     (self._root / _MARK).touch(exist_ok=False)
-            if not (own := self._own_part(self._root)).is_dir():
-                self._remove_parts(self._root, but=own)
-                own.mkdir(exist_ok=True)
+            folder = _trusted_folder(self._root)
+            if not folder.is_dir():
+                _remove_subfolders(self._root, except_for=folder)
+                folder.mkdir(exist_ok=True)
         except OSError:
             return None
-        return own
+        return folder
 
     def discard(self) -> bool:
-        """False if something is left that would still be read."""
+        """Empties the cache. Returns False if something is left that would still be read."""
         if self._root is None:
             return True
-        self._remove_parts(self._root)
+        _remove_subfolders(self._root)
         with suppress(OSError):
             (self._root / _MARK).unlink()
         try:
-            return not self._own_part(self._root).exists()
+            return not _trusted_folder(self._root).exists()
         except OSError:
+            # Without the mark, no subfolder is trusted.
             return True
-
-    @staticmethod
-    def _own_part(root: Path) -> Path:
-        mark = (root / _MARK).lstat()
-        identity = f"{program_version()} {mark.st_ino} {mark.st_ctime_ns} {mark.st_mtime_ns}"
-        return root / hashlib.sha256(identity.encode()).hexdigest()[:_NAME_LENGTH]
-
-    @staticmethod
-    def _remove_parts(root: Path, but: Path | None = None) -> None:
-        for part in root.glob("[0-9a-f]" * _NAME_LENGTH):
-            if part != but:
-                shutil.rmtree(part, ignore_errors=True)
 
 
 NO_CACHE = Cache(None)
+
+
+def _trusted_folder(root: Path) -> Path:
+    """Returns the path of the one subfolder that is read. Raises `OSError` if there is no mark."""
+    mark = (root / _MARK).lstat()
+    identity = f"{program_version()} {mark.st_ino} {mark.st_ctime_ns} {mark.st_mtime_ns}"
+    return root / hashlib.sha256(identity.encode()).hexdigest()[:_HASH_LENGTH]
+
+
+def _remove_subfolders(root: Path, except_for: Path | None = None) -> None:
+    """Removes the subfolders that a cache has made, which are known by their names."""
+    for folder in root.glob("[0-9a-f]" * _HASH_LENGTH):
+        if folder != except_for:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _checksum(key: str, data: bytes) -> bytes:

@@ -6,33 +6,40 @@ from collections.abc import Sequence
 
 import msgspec
 
-from events.errors import LogError, NewerPitbookError
+from events.errors import NewerPitbookError
+from ledger.store.damage import DamagedCommitError
 
 FORMAT = 1
 # No hash covers this line, so it has no slack: it is compact JSON, or spaced throughout.
 _SEAL_LINE = re.compile(rb'\{"type":(?:"seal","sha256":| "seal", "sha256": )"([0-9a-f]{64})"\}\n')
 _ROUND_OPENED = re.compile(rb'\n\{ ?"type": ?"round\.opened"')
-RESTORE_HINT = "Put back an intact copy of that file, from a backup or from a player's log/."
 
 
 class Header(
     msgspec.Struct, frozen=True, gc=False, omit_defaults=True, tag="commit", tag_field="type"
 ):
+    """The first line of a commit."""
+
     format: int
     number: int
+    # The seal of the commit before it. The first commit has none.
     previous: str | None
     time: str
     game: str
     rounds: tuple[str, ...]
+    # In a commit of one round: the round that it takes back, if any.
     retracts: str = ""
     # In a commit of several rounds: by round, the one that it takes back.
     undoes: dict[str, str] = {}
 
     def retracted_by(self, label: str) -> str:
+        """Returns the round that the round with this label takes back, or "" if it takes none."""
         return self.undoes.get(label, self.retracts)
 
 
 class _AnyFormat(msgspec.Struct):
+    """As much of a header as every future format will have."""
+
     format: int
 
 
@@ -60,66 +67,82 @@ def file_name(number: int) -> str:
     return f"{number:06d}.jsonl"
 
 
+def damaged_commit(number: int, reason: str, /, **details: object) -> DamagedCommitError:
+    """Returns the error about a commit. `reason` is a key of the wording's `damage.commit`."""
+    return DamagedCommitError(path_of(number), _title(number), f"commit.{reason}", **details)
+
+
+def path_of(number: int) -> str:
+    """Returns where a commit lies in a campaign's folder."""
+    return f"log/{file_name(number)}"
+
+
+def _title(number: int) -> str:
+    return f"commit {number} ({path_of(number)})"
+
+
 def seal_up(header: Header, rounds: Sequence[bytes]) -> tuple[bytes, Commit]:
-    """The bytes of a commit that holds these encoded rounds."""
-    pieces = [msgspec.json.encode(header) + b"\n", *rounds]
-    digest, spans, position = hashlib.sha256(pieces[0]), [], len(pieces[0])
+    """Makes a commit of these encoded rounds. Returns the bytes of its file, and the commit."""
+    first_line = msgspec.json.encode(header) + b"\n"
+    digest = hashlib.sha256(first_line)
+    spans = []
+    position = len(first_line)
     for lines in rounds:
         digest.update(lines)
         spans.append(Span(position, position + len(lines), lines.count(b"\n")))
         position += len(lines)
     seal = digest.hexdigest()
-    pieces.append(b'{"type":"seal","sha256":"%s"}\n' % seal.encode())
-    return b"".join(pieces), Commit(header, seal, tuple(spans))
+    last_line = b'{"type":"seal","sha256":"%s"}\n' % seal.encode()
+    return b"".join([first_line, *rounds, last_line]), Commit(header, seal, tuple(spans))
 
 
 def inspect(number: int, data: bytes, *, sealed: bool = True) -> Commit:
-    """Checks a commit file's seal and header, and finds its rounds.
+    """Checks a commit file's seal and header, and finds its rounds. A fault raises `LogError`.
 
-    An audit reads a commit whose seal is broken all the same, to say which event was changed.
+    Without `sealed`, a broken seal is no fault. An audit reads such a commit all the same, to say
+    which event was changed.
     """
-    where = f"commit {number} (log/{file_name(number)})"
-    body_end = data.rfind(b"\n", 0, -1) + 1
-    seal = hashlib.sha256(memoryview(data)[:body_end]).hexdigest()
-    stated = _SEAL_LINE.fullmatch(data, body_end)
-    body_start = data.find(b"\n") + 1
-    if sealed and (not stated or stated[1].decode() != seal):
-        raise LogError(f"{where} {_damage(data, stated, seal)}")
-    header = _header(where, data[:body_start])
+    events_start = data.find(b"\n") + 1
+    events_end = data.rfind(b"\n", 0, -1) + 1
+    seal = hashlib.sha256(memoryview(data)[:events_end]).hexdigest()
+    if sealed:
+        _require_seal(number, data[events_end:], seal)
+    header = _read_header(number, data[:events_start])
     if header.number != number:
-        raise LogError(f"{where} calls itself commit {header.number}. {RESTORE_HINT}")
-    starts = [body_start]
+        raise damaged_commit(number, "wrong_number", stated=header.number)
+    starts = [events_start]
     if len(header.rounds) > 1:
-        starts += [match.start() + 1 for match in _ROUND_OPENED.finditer(data, body_start)]
+        starts += [match.start() + 1 for match in _ROUND_OPENED.finditer(data, events_start)]
         if len(starts) != len(header.rounds):
-            raise LogError(f"{where} lists {len(header.rounds)} rounds, and holds {len(starts)}.")
-    bounds = zip(starts, [*starts[1:], body_end], strict=True)
-    return Commit(header, seal, tuple(Span(a, b, data.count(b"\n", a, b)) for a, b in bounds))
+            raise damaged_commit(
+                number, "wrong_rounds", listed=len(header.rounds), held=len(starts)
+            )
+    spans = []
+    for start, end in zip(starts, [*starts[1:], events_end], strict=True):
+        spans.append(Span(start, end, data.count(b"\n", start, end)))
+    return Commit(header, seal, tuple(spans))
 
 
-def _header(where: str, line: bytes) -> Header:
+def _require_seal(number: int, last_line: bytes, seal: str) -> None:
+    """Raises unless a commit's last line states this seal, which is the hash of the other lines."""
+    if last_line.endswith(b"}\r\n"):
+        raise damaged_commit(number, "windows_line_ends")
+    match = _SEAL_LINE.fullmatch(last_line)
+    if not match:
+        raise damaged_commit(number, "no_seal")
+    stated_seal = match[1].decode()
+    if stated_seal != seal:
+        raise damaged_commit(number, "changed", expected=stated_seal, found=seal)
+
+
+def _read_header(number: int, line: bytes) -> Header:
     try:
-        found = msgspec.json.decode(line, type=_AnyFormat).format
-        if found != FORMAT:
+        stated_format = msgspec.json.decode(line, type=_AnyFormat).format
+        if stated_format != FORMAT:
             raise NewerPitbookError(
-                f"{where} has format {found}, and this Pitbook reads format {FORMAT}. "
-                "It was written by a newer Pitbook: please upgrade."
+                f"{_title(number)} has format {stated_format}, and this Pitbook reads format "
+                f"{FORMAT}. It was written by a newer Pitbook: please upgrade."
             )
         return msgspec.json.decode(line, type=Header)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise LogError(f"{where} has no valid first line: {error}. {RESTORE_HINT}") from error
-
-
-def _damage(data: bytes, stated: re.Match[bytes] | None, seal: str) -> str:
-    if data.endswith(b"}\r\n"):
-        return (
-            "has Windows line ends (CRLF), which break its seal. Git or an editor has changed "
-            "them. Get the files again with `git clone -c core.autocrlf=false`, and keep the "
-            "campaign's .gitattributes, or convert them back to LF."
-        )
-    if not stated:
-        return f"does not end in a seal: it was cut short or damaged. {RESTORE_HINT}"
-    return (
-        f"was changed after it was sealed: expected the hash {stated[1].decode()}, "
-        f"found {seal}. {RESTORE_HINT}"
-    )
+        raise damaged_commit(number, "no_header", error=str(error)) from error

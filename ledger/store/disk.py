@@ -9,12 +9,14 @@ from pathlib import Path
 
 TEMPORARY = ".pitbook-tmp-"
 OWNER_ONLY = 0o600
+OWNER_ONLY_FOLDER = 0o700
 _BINARY = getattr(os, "O_BINARY", 0)
 # How FAT, some network drives and Android say that they have no hard links.
 _NO_LINKS = {errno.EPERM, errno.EACCES, errno.ENOTSUP, errno.ENOSYS, errno.EINVAL, errno.EMLINK}
 
 
 def make_folder(path: Path, mode: int = 0o777) -> None:
+    """Makes a folder and those above it, unless they are there."""
     if not path.is_dir():
         make_folder(path.parent)
         path.mkdir(mode, exist_ok=True)
@@ -22,6 +24,7 @@ def make_folder(path: Path, mode: int = 0o777) -> None:
 
 
 def sync_folder(path: Path) -> None:
+    """Makes the names in a folder survive a power cut, where the file system can do that."""
     if os.name == "nt":
         return  # Windows cannot open a folder, and NTFS journals names by itself.
     descriptor = os.open(path, os.O_RDONLY)
@@ -40,7 +43,7 @@ def temporary_name(folder: Path) -> Path:
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[Path]:
-    """A name for a file in the making. Whatever still has that name afterwards is removed."""
+    """Gives a name for a file in the making. Whatever still has that name afterwards is removed."""
     path = temporary_name(folder)
     try:
         yield path
@@ -50,13 +53,15 @@ def draft_in(folder: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _draft(folder: Path, data: bytes, mode: int, *, durable: bool = True) -> Iterator[Path]:
+def _written_draft(folder: Path, data: bytes, mode: int, *, durable: bool = True) -> Iterator[Path]:
+    """Writes the data under a temporary name, for the caller to give it its real name."""
     with draft_in(folder) as path:
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, mode)
         try:
             unwritten = memoryview(data)
             while unwritten:
-                unwritten = unwritten[os.write(descriptor, unwritten) :]
+                bytes_written = os.write(descriptor, unwritten)
+                unwritten = unwritten[bytes_written:]
             if durable:
                 os.fsync(descriptor)
         finally:
@@ -67,26 +72,35 @@ def _draft(folder: Path, data: bytes, mode: int, *, durable: bool = True) -> Ite
 def replace_file(
     path: Path, data: bytes, mode: int = 0o666, *, durable: bool = True, drafts: Path | None = None
 ) -> None:
-    """`drafts` is where a kill would leave the draft. By default that is beside the file."""
-    with _draft(drafts or path.parent, data, mode, durable=durable) as draft:
+    """Writes a file, in place of any that has its name.
+
+    `drafts` is the folder in which a kill would leave the draft. By default that is the file's own.
+    Without `durable`, the write is quicker, and may not survive a power cut.
+    """
+    with _written_draft(drafts or path.parent, data, mode, durable=durable) as draft:
         draft.replace(path)
     if durable:
         sync_folder(path.parent)
 
 
 def create_file(path: Path, data: bytes, drafts: Path, mode: int = 0o666) -> None:
-    """Raises FileExistsError if another writer was first. The caller holds the writers' lock."""
+    """Writes a new file, by way of a draft in the folder `drafts`.
+
+    Raises `FileExistsError` if another writer was first. The caller holds the writers' lock.
+    """
     try:
-        with _draft(drafts, data, mode) as draft:
+        with _written_draft(drafts, data, mode) as draft:
             _give_name(draft, path)
     except OSError as error:
-        if error.errno != errno.EXDEV or drafts == path.parent:
+        drafts_are_on_other_disk = error.errno == errno.EXDEV and drafts != path.parent
+        if not drafts_are_on_other_disk:
             raise
         create_file(path, data, path.parent, mode)
     sync_folder(path.parent)
 
 
 def _give_name(draft: Path, path: Path) -> None:
+    """Gives a draft its real name. Raises `FileExistsError` if that is taken."""
     try:
         os.link(draft, path)
     except OSError as error:
@@ -102,6 +116,7 @@ def sweep(folder: Path) -> None:
     """Removes the drafts that a killed writer left behind."""
     # Unlike glob, this makes no Path for each of a league's thousands of commits.
     with suppress(OSError):
-        for name in [own for own in os.listdir(folder) if own.startswith(TEMPORARY)]:  # noqa: PTH208
-            with suppress(OSError):
-                (folder / name).unlink()
+        for name in os.listdir(folder):  # noqa: PTH208
+            if name.startswith(TEMPORARY):
+                with suppress(OSError):
+                    (folder / name).unlink()

@@ -10,14 +10,17 @@ from ledger.store import disk
 
 LOCK_WAIT_SECONDS = 30
 POST_SETTINGS = "post.toml"
+# By file, the lines that keep secrets out of Git, and keep Git from changing the log's line ends.
 _GIT_FILES = {
-    ".gitignore": ("/private/", "/cache/"),
-    ".gitattributes": ("/log/** -text",),
+    ".gitignore": (b"/private/", b"/cache/"),
+    ".gitattributes": (b"/log/** -text",),
 }
 
 
 @dataclass(frozen=True)
 class Folder:
+    """A campaign's folder, and the places within it."""
+
     root: Path
 
     @property
@@ -37,24 +40,22 @@ class Folder:
         return self.private / POST_SETTINGS
 
     def lay_out(self) -> None:
-        # Git must be told to keep out before there is anything secret.
+        """Makes the folder with its log/, its private/ and its files for Git."""
         disk.make_folder(self.root)
-        for name, wanted in _GIT_FILES.items():
-            path = self.root / name
-            present = path.read_bytes() if path.exists() else b""
-            missing = [
-                line.encode() for line in wanted if line.encode() not in present.splitlines()
-            ]
-            if missing:
-                disk.replace_file(path, b"\n".join([*present.splitlines(), *missing, b""]))
-        disk.make_folder(self.private, 0o700)
+        # Git must be told to keep out before there is anything secret.
+        for name, lines in _GIT_FILES.items():
+            _add_missing_lines(self.root / name, lines)
+        disk.make_folder(self.private, disk.OWNER_ONLY_FOLDER)
         disk.make_folder(self.log)
 
     def require_outside(self, path: Path) -> None:
-        """For what Pitbook writes on request: log/ is handed to players, and the rest is ours."""
-        for inside in (self.log, self.private, self.cache):
-            if path.resolve().is_relative_to(inside.resolve()):
-                raise PitbookError(f"{path} must not lie in {inside}. Choose another place.")
+        """Refuses a path for a backup, a site or the like, if it is in log/, private/ or cache/.
+
+        Players are handed log/, and the other two are Pitbook's own.
+        """
+        for reserved in (self.log, self.private, self.cache):
+            if path.resolve().is_relative_to(reserved.resolve()):
+                raise PitbookError(f"{path} must not lie in {reserved}. Choose another place.")
 
     def require_private(self) -> None:
         if not self.private.is_dir():
@@ -64,6 +65,7 @@ class Folder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        """Holds the writers' lock. It first removes what a killed writer has left behind."""
         import filelock  # It is slow to import, and readers need no lock.
 
         self.require_private()
@@ -76,6 +78,14 @@ class Folder:
             raise PitbookError(
                 "Another pitbook command is writing to this campaign. Try again when it is done."
             ) from error
+
+
+def _add_missing_lines(path: Path, lines: tuple[bytes, ...]) -> None:
+    """Adds to a file those of the lines that it lacks. The file need not exist."""
+    present_lines = path.read_bytes().splitlines() if path.exists() else []
+    missing_lines = [line for line in lines if line not in present_lines]
+    if missing_lines:
+        disk.replace_file(path, b"\n".join([*present_lines, *missing_lines]) + b"\n")
 
 
 @contextmanager

@@ -8,17 +8,23 @@ from datetime import UTC, datetime
 import msgspec
 from msgspec.structs import replace
 
-from events.errors import LogError, PitbookError
+from events.errors import PitbookError
 from ledger.store import commits, disk
 from ledger.store.cache import Cache
-from ledger.store.commits import RESTORE_HINT, Commit, Header, Span
+from ledger.store.commits import Commit, Header, Span
+from ledger.store.damage import DamagedCommitError
 from ledger.store.folder import Folder
 from ledger.store.source import CommitSource, Stamp
 
 _COMMIT_NAME = re.compile(r"([0-9]{6}|[1-9][0-9]{6,})\.jsonl")
 _COMMIT_NUMBERS = re.compile(f"/{_COMMIT_NAME.pattern}(?=/)")
-_INDEX, _SAVED_EVERY, _RECENT = "index", 250, 500
+_INDEX_KEY = "index"
+# The index is saved once more than one in so many of its commits are unsaved.
+_ONE_UNSAVED_IN = 250
+# With `only_recent`, so many of the last commits are still checked.
+_RECENT = 500
 
+# Each commit that was checked, with the stamp that its file then had. It is kept in the cache.
 Index = list[tuple[Stamp, Commit]]
 
 
@@ -27,70 +33,84 @@ def is_commit_name(name: str) -> bool:
 
 
 class Log:
+    """A campaign's commits. `commits` is empty until `refresh` has checked them."""
+
     def __init__(self, source: CommitSource, cache: Cache) -> None:
         self.source = source
         self.cache = cache
         self.commits: list[Commit] = []
-        remembered = cache.get(_INDEX)
-        self._index: Index = msgspec.msgpack.decode(remembered, type=Index) if remembered else []
-        self._unsaved = 0
+        self._index: Index = []
+        if cached_index := cache.get(_INDEX_KEY):
+            self._index = msgspec.msgpack.decode(cached_index, type=Index)
+        self._unsaved_commits = 0
 
     def numbers(self) -> list[int]:
+        """Returns the numbers of the commit files that are there, in order."""
         # No file's name has a slash, and one search is quicker than thousands.
-        return sorted(map(int, _COMMIT_NUMBERS.findall(f"/{'/'.join(self.source.file_names())}/")))
+        all_names = f"/{'/'.join(self.source.file_names())}/"
+        return sorted(map(int, _COMMIT_NUMBERS.findall(all_names)))
 
     def is_empty(self) -> bool:
-        # Asking for the first spares listing thousands.
+        # Asking for the first commit spares listing thousands.
         with suppress(OSError, KeyError):
-            self.source.read(0, 0, 0)
+            self.source.read(0, length=0)
             return False
         return not self.numbers()
 
     def has_grown(self) -> bool:
-        """Whether a commit has come since the last `refresh`. It asks for that one file alone."""
-        with suppress(FileNotFoundError, KeyError):
-            self.source.read(len(self.commits), 0, 0)
-            return True
-        return False
+        """Tells whether a commit has come since the last `refresh`. It asks for that file alone."""
+        try:
+            self.source.read(len(self.commits), length=0)
+        except (FileNotFoundError, KeyError):
+            return False
+        return True
 
     def strays(self) -> list[str]:
-        """The files in log/ that are no commits, such as a sync tool's conflict copies."""
-        names = self.source.file_names()
-        return sorted(name for name in names if not is_commit_name(name) and name[0] != ".")
+        """Returns the files in log/ that are no commits, such as a sync tool's conflict copies."""
+        visible_names = [name for name in self.source.file_names() if not name.startswith(".")]
+        return sorted(name for name in visible_names if not is_commit_name(name))
 
     def refresh(self, *, only_recent: bool = False) -> None:
-        """Brings `commits` up to date. On a LogError, it has those that are sound.
+        """Brings `commits` up to date. If that raises `LogError`, it has those that are sound.
 
         With `only_recent`, older commits that were sound before need only be there.
         """
-        numbers, trusted = self.numbers(), max(0, len(self._index) - _RECENT) * only_recent
-        is_whole = numbers[trusted : trusted + 1] == [trusted]
-        index = self._index[:trusted] if is_whole else []
+        numbers = self.numbers()
+        index = self._old_part_of_index(numbers) if only_recent else []
+        previous_seal = None
+        if index:
+            _, last_old_commit = index[-1]
+            previous_seal = last_old_commit.seal
         try:
-            for number, found in enumerate(numbers[len(index) :], len(index)):
-                index.append(self._checked(number, found, index[-1][1].seal if index else None))
+            for number in range(len(index), len(numbers)):
+                if numbers[number] != number:
+                    raise commits.damaged_commit(number, "missing")
+                stamp = self.source.stamp(number)
+                commit = self._checked_commit(number, stamp)
+                if commit.header.previous != previous_seal:
+                    raise _broken_chain(commit, previous_seal)
+                index.append((stamp, commit))
+                previous_seal = commit.seal
         finally:
-            self._remember(index)
+            self._index = index
+            self.commits = [commit for _, commit in index]
+            self._save_index()
 
-    def _checked(self, number: int, found: int, previous: str | None) -> tuple[Stamp, Commit]:
-        if found != number:
-            raise LogError(
-                f"commit {number} (log/{commits.file_name(number)}) is missing, though later "
-                f"ones are there. {RESTORE_HINT}"
-            )
-        stamp = self.source.stamp(number)
-        if number < len(self._index) and self._index[number][0] == stamp:
-            commit = self._index[number][1]
-        else:
-            commit = commits.inspect(number, self.source.read(number))
-            self._unsaved += 1
-        if commit.header.previous != previous:
-            raise LogError(
-                f"commit {number} does not follow commit {number - 1}: expected the previous "
-                f"seal {previous}, found {commit.header.previous}. One of the two was "
-                f"rewritten, or belongs to another copy of the campaign. {RESTORE_HINT}"
-            )
-        return stamp, commit
+    def _old_part_of_index(self, numbers: list[int]) -> Index:
+        """Returns the index without its recent commits, or nothing if an old file is missing."""
+        old_count = max(0, len(self._index) - _RECENT)
+        has_no_gap = old_count < len(numbers) and numbers[old_count] == old_count
+        return self._index[:old_count] if has_no_gap else []
+
+    def _checked_commit(self, number: int, stamp: Stamp) -> Commit:
+        """Takes a commit from the index if its file is unchanged, and otherwise checks the file."""
+        if number < len(self._index):
+            indexed_stamp, commit = self._index[number]
+            if indexed_stamp == stamp:
+                return commit
+        commit = commits.inspect(number, self.source.read(number))
+        self._unsaved_commits += 1
+        return commit
 
     def read(self, commit: Commit, span: Span) -> bytes:
         return self.source.read(commit.number, span.start, span.end - span.start)
@@ -109,17 +129,42 @@ class Log:
         *,
         prepare: Callable[[str], None] | None = None,
     ) -> Commit:
-        """`folder` is the source. The caller holds its lock, and has refreshed since taking it.
+        """Makes the next header, and writes the commit: see `next_header` and `write`."""
+        return self.write(folder, self.next_header(now, game, labels, retracts), rounds, prepare)
 
-        `prepare` is told the commit's seal just before the commit is written.
+    def next_header(
+        self,
+        now: datetime,
+        game: str,
+        labels: Sequence[str],
+        retracts: Mapping[str, str] | None = None,
+    ) -> Header:
+        """Returns the header for the next commit, which holds the rounds with these labels.
+
+        `retracts` has, by the label of each undo among them, the round that it takes back.
         """
-        number, previous = len(self.commits), self.commits[-1].seal if self.commits else None
+        previous_seal = self.commits[-1].seal if self.commits else None
         time = now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        header = Header(commits.FORMAT, number, previous, time, game, tuple(labels))
-        if retracts and len(labels) == 1:
-            header = replace(header, retracts=retracts[labels[0]])
-        elif retracts:
-            header = replace(header, undoes=dict(retracts))
+        header = Header(commits.FORMAT, len(self.commits), previous_seal, time, game, tuple(labels))
+        if not retracts:
+            return header
+        if len(labels) == 1:
+            return replace(header, retracts=retracts[labels[0]])
+        return replace(header, undoes=dict(retracts))
+
+    def write(
+        self,
+        folder: Folder,
+        header: Header,
+        rounds: Sequence[bytes],
+        prepare: Callable[[str], None] | None = None,
+    ) -> Commit:
+        """Writes the next commit into `folder`, which must be where this log is read from.
+
+        The caller holds the folder's lock, and has refreshed since taking it. `prepare` is told the
+        commit's seal just before the commit is written.
+        """
+        number = header.number
         data, commit = commits.seal_up(header, rounds)
         if prepare:
             prepare(commit.seal)
@@ -132,16 +177,27 @@ class Log:
             ).remedied_by("status") from error
         self._index.append((self.source.stamp(number), commit))
         self.commits.append(commit)
-        self._unsaved += 1
+        self._unsaved_commits += 1
         self._save_index()
         return commit
 
-    def _remember(self, index: Index) -> None:
-        self._index, self.commits = index, [commit for _, commit in index]
-        self._save_index()
-
     def _save_index(self) -> None:
-        """A long one is not worth writing for each action. A reader adds what it lacks."""
-        if self._unsaved > len(self._index) // _SAVED_EVERY:
-            self.cache.put(_INDEX, msgspec.msgpack.encode(self._index))
-            self._unsaved = 0
+        """Puts the index into the cache, if enough of it is new.
+
+        A long index is not worth writing after each action. A reader checks what it lacks.
+        """
+        if self._unsaved_commits > len(self._index) // _ONE_UNSAVED_IN:
+            self.cache.put(_INDEX_KEY, msgspec.msgpack.encode(self._index))
+            self._unsaved_commits = 0
+
+
+def _broken_chain(commit: Commit, previous_seal: str | None) -> DamagedCommitError:
+    """Returns the error about a commit that names another seal than that of the one before it."""
+    return DamagedCommitError(
+        commits.path_of(commit.number),
+        f"commit {commit.number}",
+        "commit.broken_chain",
+        previous=commit.number - 1,
+        expected=str(previous_seal),
+        found=str(commit.header.previous),
+    )

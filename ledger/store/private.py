@@ -9,42 +9,50 @@ import msgspec
 from events.errors import PitbookError
 from ledger.store import disk
 from ledger.store.cache import Cache
+from ledger.store.damage import DamagedFileError
 
 T = TypeVar("T")
 SEEDS = "seeds.json"
 CACHE = "cache"
+_FORMAT = 1
 
 
 class _File(msgspec.Struct):
+    """A JSON file of private/. Its items are decoded only once the format is known."""
+
     format: int
     items: msgspec.Raw
 
 
 def encoded(items: list[Any]) -> bytes:
-    """The bytes of a file that `Private.read` can read."""
-    return msgspec.json.encode({"format": 1, "items": items}) + b"\n"
+    """Returns the bytes of a file with these items, which `Private.read` can read."""
+    return msgspec.json.encode({"format": _FORMAT, "items": items}) + b"\n"
 
 
 class Private:
-    """A file is named by its path within private/, like "journal/000012.json"."""
+    """Reads and writes the files of private/.
+
+    A file is named by its path within that folder, like "journal/000012.json". `read` and `write`
+    are for lists of items in JSON, and `load` and `store` are for plain bytes.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
         # What is computed from private data is private too, so it stays out of cache/.
         self.cache = Cache(root / CACHE)
 
-    def read(self, name: str, sort: type[T]) -> list[T]:
+    def read(self, name: str, item_type: type[T]) -> list[T]:
         """Decodes a file's items. A file that is missing has none."""
         path = self.root / name
         try:
-            stored = msgspec.json.decode(self.load(name), type=_File)
-            if stored.format != 1:
+            file = msgspec.json.decode(self.load(name), type=_File)
+            if file.format != _FORMAT:
                 raise PitbookError(f"{path} was written by a newer Pitbook: please upgrade.")
-            return msgspec.json.decode(stored.items, type=list[sort])  # type: ignore[valid-type]
+            return msgspec.json.decode(file.items, type=list[item_type])  # type: ignore[valid-type]
         except FileNotFoundError:
             return []
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            damage = PitbookError(f"{path} is damaged ({error}).")
+            damage = DamagedFileError(str(path), str(path), "unreadable", error=str(error))
             raise damage.remedied_by("seed_file" if name == SEEDS else "private_file") from error
 
     def write(self, name: str, items: list[Any]) -> None:
@@ -61,7 +69,7 @@ class Private:
         return True
 
     def names_in(self, folder: str) -> list[str]:
-        """The names of all that lies directly in a folder, sorted."""
+        """Returns the names of all that lies directly in a folder, sorted. It need not exist."""
         try:
             return sorted(f"{folder}/{path.name}" for path in (self.root / folder).iterdir())
         except (FileNotFoundError, NotADirectoryError):
@@ -79,31 +87,34 @@ class Private:
 
     def store(self, name: str, data: bytes) -> None:
         path = self.root / name
-        disk.make_folder(path.parent, 0o700)
+        disk.make_folder(path.parent, disk.OWNER_ONLY_FOLDER)
         disk.replace_file(path, data, disk.OWNER_ONLY, drafts=self.root)
 
     def create(self, name: str, data: bytes) -> None:
         """Stores a file that must not be there yet. The caller holds the writers' lock."""
         path = self.root / name
-        disk.make_folder(path.parent, 0o700)
+        disk.make_folder(path.parent, disk.OWNER_ONLY_FOLDER)
         disk.create_file(path, data, drafts=self.root, mode=disk.OWNER_ONLY)
 
     def keep_in_cache(self, key: str, data: bytes) -> None:
         self.cache.put(key, data)
 
     def add_master_seed(self, seed: bytes) -> None:
-        """Older seeds are kept: if the commit for this one fails, the log still needs them."""
+        """Stores a new master seed after the older ones.
+
+        Those are kept: if the commit for the new one fails, the log still needs them.
+        """
         try:
-            older = self.read(SEEDS, str)
+            older_seeds = self.read(SEEDS, str)
         except PitbookError:
             # A new seed is the cure for a damaged file, which is kept in case it can be rescued.
             self.store(f"damaged-{SEEDS}", (self.root / SEEDS).read_bytes())
-            older = []
-        self.write(SEEDS, [*older, seed.hex()])
+            older_seeds = []
+        self.write(SEEDS, [*older_seeds, seed.hex()])
 
 
 class UnsavedPrivate(Private):
-    """private/ for a reader or a dry run. Whatever is changed stays in memory."""
+    """Stands in for private/ in a reader or a dry run. Whatever is changed stays in memory."""
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
@@ -124,9 +135,9 @@ class UnsavedPrivate(Private):
         return super().has(name)
 
     def names_in(self, folder: str) -> list[str]:
-        added = {name for name in self.changed if name.rpartition("/")[0] == folder}
-        names = added.union(super().names_in(folder))
-        return sorted(name for name in names if self.changed.get(name, b"") is not None)
+        changed_names = {name for name in self.changed if name.rpartition("/")[0] == folder}
+        removed_names = {name for name in changed_names if self.changed[name] is None}
+        return sorted(changed_names.union(super().names_in(folder)) - removed_names)
 
     def remove(self, name: str) -> None:
         self.changed[name] = None

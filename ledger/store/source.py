@@ -10,7 +10,7 @@ from ledger.store.commits import file_name
 from ledger.store.folder import Folder
 from ledger.store.unzipping import require_sizes, unzipped
 
-# While it stays the same, a commit needn't be hashed again.
+# A file's size, times and inode. While they stay the same, a commit needn't be hashed again.
 Stamp = tuple[int, ...]
 
 MAX_ZIPPED_LOG_BYTES = 250_000_000
@@ -19,15 +19,18 @@ _IN_LOG = re.compile(r"(?:(?!__MACOSX)[^/]+/)?log/[^/]+")
 
 
 class CommitSource(Protocol):
+    """The files of a log, wherever they lie."""
+
     @property
     def place(self) -> str:
-        """What to call it in a message."""
+        """Returns what to call it in a message."""
 
     def file_names(self) -> list[str]: ...
 
     def stamp(self, number: int) -> Stamp: ...
 
-    def read(self, number: int, start: int = 0, length: int = -1) -> bytes: ...
+    def read(self, number: int, start: int = 0, length: int = -1) -> bytes:
+        """Returns bytes of a commit's file. If it is missing, raises `OSError` or `KeyError`."""
 
 
 class LogFolder:
@@ -37,7 +40,8 @@ class LogFolder:
     """
 
     def __init__(self, folder: Folder) -> None:
-        self.place, self._log = str(folder.root.absolute()), folder.log
+        self.place = str(folder.root.absolute())
+        self._log = folder.log
         self._prefix = f"{folder.log}{os.sep}"
 
     def file_names(self) -> list[str]:
@@ -48,6 +52,7 @@ class LogFolder:
 
     def stamp(self, number: int) -> Stamp:
         status = os.stat(self._prefix + file_name(number))  # noqa: PTH116
+        # The cache cannot hold the larger inode numbers that some file systems have.
         return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino % 2**63
 
     def read(self, number: int, start: int = 0, length: int = -1) -> bytes:
@@ -57,17 +62,25 @@ class LogFolder:
 
 
 class ZippedLog:
-    """A site's log.zip, or a backup. Raises one of `BROKEN_ZIP` if it is no sound archive."""
+    """The log/ in a site's log.zip, or in a backup.
+
+    Raises one of backup.py's `BROKEN_ZIP` if the data is no sound archive.
+    """
 
     def __init__(self, place: str, data: bytes) -> None:
         import zipfile
 
         self.place = place
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [m for m in archive.infolist() if _IN_LOG.fullmatch(m.filename)]
+            members = [
+                member for member in archive.infolist() if _IN_LOG.fullmatch(member.filename)
+            ]
             require_sizes(members, MAX_ZIPPED_LOG_BYTES, place)
-            self._files = {m.filename.rpartition("/")[2]: unzipped(archive, m) for m in members}
-        # Another reader could take the other one.
+            self._files: dict[str, bytes] = {}
+            for member in members:
+                name = member.filename.rpartition("/")[2]
+                self._files[name] = unzipped(archive, member)
+        # Of two files with one name, another program might show the one that we did not check.
         if len(self._files) < len(members):
             raise PitbookError(f"{place} holds two files of the same name in log/.")
 
@@ -78,4 +91,5 @@ class ZippedLog:
         return ()
 
     def read(self, number: int, start: int = 0, length: int = -1) -> bytes:
-        return self._files[file_name(number)][start : None if length < 0 else start + length]
+        data = self._files[file_name(number)]
+        return data[start:] if length < 0 else data[start : start + length]

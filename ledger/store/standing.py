@@ -16,9 +16,10 @@ Kind = Literal["restored", "taken over", "retired"]
 
 
 class Standing(Struct, frozen=True):
-    """`commits` is how long the log was when the backup was made."""
+    """How this copy came to be, or that it was handed over and so is retired."""
 
     kind: Kind
+    # How long the log was when the backup was made.
     commits: int
     # Whether the new game master has been through the settings of `post`.
     is_set_up: bool = False
@@ -27,23 +28,29 @@ class Standing(Struct, frozen=True):
 
 
 def standing_of(private: Private) -> Standing | None:
-    """None for a copy that is simply in use."""
-    return next((found for found in private.read(FILE, Standing) if not found.is_resumed), None)
+    """Returns what sets this copy apart, or None if it is simply in use."""
+    for standing in private.read(FILE, Standing):
+        if not standing.is_resumed:
+            return standing
+    return None
 
 
 def takeover_of(private: Private) -> Standing | None:
-    """None unless this copy came from another game master."""
-    return next(
-        (found for found in private.read(FILE, Standing) if found.kind == "taken over"), None
-    )
+    """Returns the takeover by which this copy came from another game master, if it did."""
+    for standing in private.read(FILE, Standing):
+        if standing.kind == "taken over":
+            return standing
+    return None
 
 
 def take_into_use(private: Private) -> None:
+    """Makes this an ordinary copy. Only a takeover stays on record, as resumed."""
     takeover = takeover_of(private)
     set_standing(private, replace(takeover, is_resumed=True) if takeover else None)
 
 
 def set_standing(private: Private, standing: Standing | None) -> None:
+    """Stores this copy's standing. None removes it."""
     if standing:
         private.write(FILE, [standing])
     else:

@@ -1,4 +1,4 @@
-"""Files from an archive that somebody else may have made."""
+"""Unpacks files from an archive that somebody else may have made."""
 
 from typing import TYPE_CHECKING
 
@@ -9,23 +9,30 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 500_000_000
 # A log packs to about a fifteenth. Only a file of a mail's size may be much emptier than that.
-_MOST_PACKED, _SMALL = 100, 50_000_000
+_MOST_TIMES_PACKED_SIZE = 100
+_BYTES_ALWAYS_ALLOWED = 50_000_000
+_MEGABYTE = 1_000_000
 
 
 def require_sizes(members: "list[ZipInfo]", most_bytes: int, place: object) -> None:
+    """Refuses an archive if one of these files would unpack to too much, or all of them would."""
     for member in members:
-        limit = min(MAX_FILE_BYTES, max(_SMALL, _MOST_PACKED * member.compress_size))
-        if member.file_size > limit:
+        plausible_size = max(_BYTES_ALWAYS_ALLOWED, _MOST_TIMES_PACKED_SIZE * member.compress_size)
+        if member.file_size > min(plausible_size, MAX_FILE_BYTES):
             raise PitbookError(
-                f"{place}: {member.filename} would unpack to {member.file_size // 10**6:,} MB. The "
-                f"limit is {_MOST_PACKED} times its packed size, and {MAX_FILE_BYTES // 10**6} MB."
+                f"{place}: {member.filename} would unpack to {member.file_size // _MEGABYTE:,} MB. "
+                f"The limit is {_MOST_TIMES_PACKED_SIZE} times its packed size, "
+                f"and {MAX_FILE_BYTES // _MEGABYTE} MB."
             )
     if sum(member.file_size for member in members) > most_bytes:
-        most = f"{most_bytes // 10**6:,} MB"
-        raise PitbookError(f"{place} would unpack to more than the limit of {most}.")
+        limit = f"{most_bytes // _MEGABYTE:,} MB"
+        raise PitbookError(f"{place} would unpack to more than the limit of {limit}.")
 
 
 def unzipped(archive: "ZipFile", member: "ZipInfo") -> bytes:
-    """Reading to the end would unpack all there is, whatever size the archive states."""
+    """Unpacks one file, but no further than the size that the archive states for it.
+
+    Reading to the end would unpack all there is, whatever size is stated.
+    """
     with archive.open(member) as file:
         return file.read(member.file_size + 1)

@@ -7,6 +7,9 @@ import shutil
 
 import pytest
 
+from events.errors import LogError, PitbookError
+from ledger import Campaign
+from ledger.store.private import Private
 from tests.club import joining, orders, table, team
 
 
@@ -18,7 +21,8 @@ def test_commits_are_numbered_sealed_and_chained(three_years):
     previous = None
     for number, path in enumerate(commit_files(three_years)):
         *lines, seal, end = path.read_bytes().split(b"\n")
-        header, digest = json.loads(lines[0]), hashlib.sha256(b"\n".join([*lines, b""])).hexdigest()
+        header = json.loads(lines[0])
+        digest = hashlib.sha256(b"\n".join([*lines, b""])).hexdigest()
         assert (path.name, end) == (f"{number:06d}.jsonl", b"")
         assert list(header.items())[:4] == [
             ("type", "commit"),
@@ -104,6 +108,26 @@ def test_a_changed_commit_is_noticed_even_with_a_warm_cache(three_years_copy):
 def test_a_missing_commit_is_named(three_years_copy):
     commit_files(three_years_copy)[5].unlink()
     assert "commit 5 (log/000005.jsonl) is missing" in three_years_copy.refuses("gazette")
+
+
+def test_a_damaged_commit_keeps_its_file_and_cause_as_fields(three_years_copy):
+    path = commit_files(three_years_copy)[3]
+    path.write_bytes(path.read_bytes()[:-5])
+    with pytest.raises(LogError) as refusal:
+        Campaign(three_years_copy.folder).standings()
+    [fault] = refusal.value.faults
+    assert fault.file == "log/000003.jsonl"
+    assert fault.cause.startswith("it does not end in a seal")
+    assert fault.cause_in("de").startswith("Die Datei endet nicht mit einem Siegel")
+
+
+def test_a_damaged_private_file_keeps_its_file_and_cause_as_fields(tmp_path):
+    (tmp_path / "seeds.json").write_bytes(b"{")
+    with pytest.raises(PitbookError) as refusal:
+        Private(tmp_path).read("seeds.json", str)
+    [fault] = refusal.value.faults
+    assert fault.file == str(tmp_path / "seeds.json")
+    assert fault.cause.startswith("it is damaged")
 
 
 def test_init_never_touches_an_existing_campaign(rulebook):
