@@ -11,17 +11,19 @@ from ledger.journal.record import Record, Written
 from projections.core.wording import Wording
 
 Status = Literal["taken", "held", "refused", "for you", "ignored"]
-# Reasons that are no game's own.
+# The reasons for a status that every game has.
 UNFETCHED = "unfetched"
 DISMISSED = "dismissed"
 WANTS_TO_JOIN = "wants_to_join"
-_SETTLED = (DISMISSED, "retracted", "erased")
+# A mail with one of these reasons is not judged again.
+_SETTLING_REASONS = (DISMISSED, "retracted", "erased")
+_LATEST_FETCHED_KEPT = 5
 _SHORT_ID_LENGTH = 8
 MAIL_FOLDER = "mail"
 
 
 def mail_file(label: str, name: str) -> str:
-    """Where in private/ a mail is kept that comes in that round."""
+    """Returns where in private/ a mail is kept that comes in the round with this label."""
     return f"{MAIL_FOLDER}/{label.replace('/', '-')}/{name}.eml"
 
 
@@ -36,7 +38,7 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     subject: str = ""
     # The Message-IDs that an answer refers to.
     thread: tuple[str, ...] = ()
-    # The one that was open when it was judged.
+    # The round that was open when it was judged.
     round: str
     status: Status
     reason: str = ""
@@ -80,23 +82,26 @@ class MailStored(Record, tag="mail.stored"):
 
 
 class MailJudged(Record, tag="mail.judged"):
-    """It replaces an earlier verdict on the same mail."""
+    """A mail got its status. This replaces an earlier verdict on the same mail."""
 
     mail: KeptMail
     # The file of the `MailStored` that it answers, if any.
     stored_as: str = ""
+    # Whether `post` has fetched it for the game.
     is_fetched: bool = False
+    # Whether the game master is owed a note about it, and its sender an answer.
     tells_master: bool = False
     tells_sender: bool = False
 
     def without(self, address: str) -> Self:
         mail = self.mail
-        if mail.sender != address and address not in dict(mail.bounced).values():
+        has_bounced_off_him = address in dict(mail.bounced).values()
+        if mail.sender != address and not has_bounced_off_him:
             return self
-        bare = KeptMail(
+        erased_mail = KeptMail(
             id=mail.id, arrived=mail.arrived, round=mail.round, status="ignored", reason="erased"
         )
-        return replace(self, mail=bare, tells_master=False, tells_sender=False)
+        return replace(self, mail=erased_mail, tells_master=False, tells_sender=False)
 
 
 class MailPassedOver(Record, tag="mail.passed_over"):
@@ -106,14 +111,17 @@ class MailPassedOver(Record, tag="mail.passed_over"):
 
 
 class KnownMail(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
-    """`is_settled` if it was ever taken or dismissed, so that handing it in again does nothing."""
+    """The little that is remembered of every mail, however old it is."""
 
+    # The number of the file that has its latest verdict.
     journal_file: int
+    # Whether it was ever taken or dismissed, so that handing it in again does nothing.
     is_settled: bool
     # The status and reason that it has got since, as when its sheets were taken back.
     changed_to: tuple[Status, str] | None = None
 
     def as_it_stands(self, mail: KeptMail) -> KeptMail:
+        """Returns the mail of the latest verdict with any status that it has got since."""
         if not self.changed_to:
             return mail
         status, reason = self.changed_to
@@ -121,9 +129,11 @@ class KnownMail(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
 
 
 class Inbox(Struct):
-    # By ID: those of the last two rounds, and those that still matter.
+    """The mail that has come in."""
+
+    # By ID: the mails of the last two rounds, and those that still matter.
     mails: dict[str, KeptMail] = {}
-    # By ID: all there have been, with the place of the latest verdict.
+    # By ID: all the mails that there have been.
     known: dict[str, KnownMail] = {}
     # By file, in the order in which they were fetched.
     unjudged: dict[str, MailStored] = {}
@@ -134,6 +144,7 @@ class Inbox(Struct):
     latest_fetched: list[str] = []
 
     def store(self, record: MailStored) -> None:
+        """Queues a fetched mail for judging, and begins a new list of unwanted files."""
         self.unjudged[record.file] = record
         self.unwanted = []
 
@@ -142,27 +153,31 @@ class Inbox(Struct):
         self.unwanted.append(stored_as)
 
     def judge(self, record: MailJudged, written: Written) -> None:
+        """Notes a verdict, and takes its mail out of the queue."""
         mail = record.mail
         self.mails[mail.id] = mail
-        is_settled = mail.status == "taken" or mail.reason in _SETTLED
-        if mail.file or mail.status != "ignored" or is_settled:
+        is_settled = mail.status == "taken" or mail.reason in _SETTLING_REASONS
+        is_ignored_and_not_kept = mail.status == "ignored" and not mail.file
+        if is_settled or not is_ignored_and_not_kept:
             self.known[mail.id] = KnownMail(written.file, is_settled)
         if record.stored_as:
             self.unjudged.pop(record.stored_as, None)
-        if record.stored_as and not mail.file:
-            self.unwanted.append(record.stored_as)
+            if not mail.file:
+                self.unwanted.append(record.stored_as)
         if record.is_fetched:
             self.fetched += 1
-            self.latest_fetched = [*self.latest_fetched[-4:], mail.id]
+            self.latest_fetched = [*self.latest_fetched, mail.id][-_LATEST_FETCHED_KEPT:]
 
     def is_settled(self, mail_id: str) -> bool:
         return mail_id in self.known and self.known[mail_id].is_settled
 
     def settle(self, mail_id: str, status: Status, reason: str) -> None:
-        """For a mail whose status follows from what has become of its sheets."""
+        """Gives a mail the status that follows from what has become of its sheets."""
         if mail_id not in self.known:
             return
-        known = KnownMail(self.known[mail_id].journal_file, True, (status, reason))
+        known = KnownMail(
+            self.known[mail_id].journal_file, is_settled=True, changed_to=(status, reason)
+        )
         self.known[mail_id] = known
         if mail_id in self.mails:
             self.mails[mail_id] = known.as_it_stands(self.mails[mail_id])
@@ -171,12 +186,10 @@ class Inbox(Struct):
         self.mails.pop(mail_id, None)
         self.known.pop(mail_id, None)
 
-    def drop_old(self, over: Collection[str], but: Collection[str]) -> None:
-        """Leaves out the mail of the rounds that are `over`. The journal's files still have it."""
-        self.mails = {
-            mail.id: mail
-            for mail in self.mails.values()
-            if mail.id in but
-            or mail.reason == UNFETCHED
-            or any(label not in over for label in (mail.round, *mail.rounds))
-        }
+    def drop_old(self, played_rounds: Collection[str], needed_ids: Collection[str]) -> None:
+        """Drops the mail that is only about played rounds. The journal's files still have it."""
+        for mail in list(self.mails.values()):
+            is_needed = mail.id in needed_ids or mail.reason == UNFETCHED
+            is_old = all(label in played_rounds for label in (mail.round, *mail.rounds))
+            if is_old and not is_needed:
+                del self.mails[mail.id]

@@ -1,7 +1,7 @@
-"""Reading the journal's files, folding them with the log, and appending to them."""
+"""Reads the journal's files, folds them with the log, and appends to them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, TypeVar
@@ -14,6 +14,7 @@ from ledger.journal.inbox import KeptMail, MailJudged
 from ledger.journal.record import Record, Written
 from ledger.journal.state import CommitSummary, JournalState
 from ledger.store.commits import Commit
+from ledger.store.damage import DamagedFileError
 from ledger.store.private import Private, encoded
 from projections.core.wording import Wording
 from projections.hosting.wording import ENGLISH
@@ -23,11 +24,12 @@ R = TypeVar("R")
 
 FOLDER = "journal"
 _FILE_NUMBER = re.compile(rf"{FOLDER}/([0-9]{{6,}})\.(?:json|lost)")
-_SNAPSHOT = "journal"
+_SNAPSHOT_KEY = "journal"
 _TRIAL_FILE = f"{FOLDER}/.trial"
 _TRIAL_BYTES = 100_000
 # So many files are quicker to fold again than a snapshot is to write.
 _FILES_PER_SNAPSHOT = 10
+_MOST_MAILS_LISTED = 10
 
 
 class Step(Struct, Generic[R]):
@@ -53,43 +55,65 @@ def file_name(number: int) -> str:
 
 
 def _lost_name(number: int) -> str:
+    """Returns the name of the empty file by which the game master gives up a file as lost."""
     return f"{FOLDER}/{number:06d}.lost"
 
 
 def has_file(private: Private, number: int) -> bool:
+    """Tells whether the file with that number is there, or was given up as lost."""
     return private.has(file_name(number)) or private.has(_lost_name(number))
 
 
 def file_numbers(private: Private) -> list[int]:
-    """Other files, such as a sync tool's conflict copies, are no part of the journal."""
-    matches = map(_FILE_NUMBER.fullmatch, private.names_in(FOLDER))
-    return sorted({int(match[1]) for match in matches if match})
+    """Returns the numbers of the journal's files, in order, the lost ones among them.
+
+    Other files, such as a sync tool's conflict copies, are no part of the journal.
+    """
+    numbers = set()
+    for name in private.names_in(FOLDER):
+        if match := _FILE_NUMBER.fullmatch(name):
+            numbers.add(int(match[1]))
+    return sorted(numbers)
 
 
 def read_steps(private: Private, number: int, records: Any = msgspec.Raw) -> list[Step[Any]]:
-    """A file that the game master has given up as lost has none."""
+    """Returns the steps in one file. A file that was given up as lost has none.
+
+    `records` is the union of a game's records. Without it, they are left undecoded.
+    """
     try:
         return private.read(file_name(number), Step[records])
-    except PitbookError as error:
-        if error.remedy:
-            error.remedied_by("journal_file", lost=str(private.root / _lost_name(number)))
+    except DamagedFileError as error:
+        error.remedied_by("journal_file", lost=str(private.root / _lost_name(number)))
         raise
 
 
 def written_at(private: Private, number: int) -> datetime | None:
-    """The time of a file, which tells it from another copy's file of that number."""
+    """Returns when a file was written, which tells it from another copy's file of that number."""
     steps = read_steps(private, number)
     return steps[-1].time if steps else None
 
 
 def has_seen_a_commit(private: Private) -> bool:
-    """Whether it is the journal of a campaign that was started, and not of an attempt."""
-    steps = (step for number in file_numbers(private) for step in read_steps(private, number))
-    return any(step.commits for step in steps)
+    """Tells whether this is the journal of a campaign that was started, and not of an attempt."""
+    for number in file_numbers(private):
+        if any(step.commits for step in read_steps(private, number)):
+            return True
+    return False
+
+
+def _gap_at(private: Private, number: int) -> PitbookError:
+    """Returns the error about a file that is missing though later ones are there."""
+    path = str(private.root / file_name(number))
+    error = DamagedFileError(path, path, "journal_gap")
+    return error.remedied_by("journal_gap", lost=str(private.root / _lost_name(number)))
 
 
 class Journal(Generic[J]):
-    """`state` is the fold of `commits` and of all the files. Without `private`, it is empty."""
+    """The journal of one campaign. `state` is the fold of `commits` and of all the files.
+
+    Without `private`, that state is empty. With `afresh`, no snapshot is used for it.
+    """
 
     def __init__(
         self,
@@ -109,6 +133,7 @@ class Journal(Generic[J]):
             self._fold(private, afresh=afresh)
 
     def _fold(self, private: Private, *, afresh: bool) -> None:
+        """Folds all the files and the whole log, from the snapshot on if there is one."""
         snapshot = None if afresh else self._snapshot(private)
         if snapshot:
             self.state = snapshot
@@ -118,32 +143,31 @@ class Journal(Generic[J]):
         last_listed = 0 if snapshot else max(file_numbers(private), default=0)
         position = self.state.position
         while True:
-            has_later = position.files < last_listed or has_file(private, position.files + 1)
-            if has_file(private, position.files):
-                self._apply(read_steps(private, position.files, self.kind.records))
-            elif has_later:
-                missing = private.root / file_name(position.files)
-                lost = private.root / _lost_name(position.files)
-                error = PitbookError(f"{missing} is missing, though later files are there.")
-                raise error.remedied_by("journal_gap", lost=str(lost))
+            number = position.files
+            # This is asked first. Otherwise a writer who adds two files meanwhile would fake a gap.
+            has_later_file = number < last_listed or has_file(private, number + 1)
+            if has_file(private, number):
+                self._fold_file(read_steps(private, number, self.kind.records))
+            elif has_later_file:
+                raise _gap_at(private, number)
             else:
                 break
-        self._reach(len(self._commits))
+        self._fold_log_up_to(len(self._commits))
         self._keep_snapshot(private)
 
     def fold_log_alone(self) -> J:
-        """For a journal without `private`: gives the state that the log would lead to by itself."""
-        self._reach(len(self._commits))
+        """Returns the state that the log leads to by itself, in a journal without `private`."""
+        self._fold_log_up_to(len(self._commits))
         return self.state
 
-    def _apply(self, steps: Iterable[Step[Record]]) -> None:
-        """Folds one file."""
+    def _fold_file(self, steps: Iterable[Step[Record]]) -> None:
+        """Folds the steps of the next file. Before each, it folds the commits that came earlier."""
         state = self.state
         position = state.position
         position.last_written = None
         for step in steps:
             if self._log_has(step.commits, step.seal):
-                self._reach(step.commits)
+                self._fold_log_up_to(step.commits)
             else:
                 position.other_logs[step.seal] = step.commits
                 state.post.lacking_seal = step.seal
@@ -154,12 +178,13 @@ class Journal(Generic[J]):
         position.files += 1
 
     def _log_has(self, commits: int, seal: str) -> bool:
-        return commits == 0 or (
-            commits <= len(self._commits) and self._commits[commits - 1].seal == seal
-        )
+        """Tells whether the log ended in that seal when it had so many commits."""
+        if commits == 0:
+            return True
+        return commits <= len(self._commits) and self._commits[commits - 1].seal == seal
 
-    def _reach(self, commits: int) -> None:
-        """Folds the log up to that length."""
+    def _fold_log_up_to(self, commits: int) -> None:
+        """Folds further commits, until so many are folded."""
         position = self.state.position
         for commit in self._commits[position.commits : commits]:
             self.state.apply_commit(self.kind.summary_of(commit))
@@ -167,14 +192,15 @@ class Journal(Generic[J]):
             position.seal = commit.seal
 
     def _snapshot(self, private: Private) -> J | None:
-        """The cached state, if the log and the journal have only grown since."""
-        data = private.cache.get(_SNAPSHOT)
+        """Returns the cached state, if the log and the journal have only grown since."""
+        data = private.cache.get(_SNAPSHOT_KEY)
         if not data:
             return None
         state = msgspec.json.decode(data, type=self.kind.state)
         position = state.position
         if not self._log_has(position.commits, position.seal):
             return None
+        # If a commit has come back that a step was written for, that step must be folded after it.
         if any(self._log_has(commits, seal) for seal, commits in position.other_logs.items()):
             return None
         if position.files and written_at(private, position.files - 1) != position.last_written:
@@ -182,10 +208,11 @@ class Journal(Generic[J]):
         return state
 
     def _keep_snapshot(self, private: Private) -> None:
+        """Caches the state, if a commit or enough files have come since the last snapshot."""
         position = self.state.position
         has_new_files = position.files >= self._files_in_snapshot + _FILES_PER_SNAPSHOT
         if has_new_files or position.commits > self._commits_in_snapshot:
-            private.keep_in_cache(_SNAPSHOT, msgspec.json.encode(self.state))
+            private.keep_in_cache(_SNAPSHOT_KEY, msgspec.json.encode(self.state))
             self._files_in_snapshot = position.files
             self._commits_in_snapshot = position.commits
 
@@ -197,7 +224,7 @@ class Journal(Generic[J]):
         position = self.state.position
         step = Step(now, position.commits, position.seal, list(records))
         private.create(file_name(position.files), encoded([step]))
-        self._apply([step])
+        self._fold_file([step])
         self._keep_snapshot(private)
 
     def require_room(self) -> None:
@@ -213,35 +240,41 @@ class Journal(Generic[J]):
         return self.private
 
     def is_up_to_date(self, commits: Sequence[Commit]) -> bool:
-        """Whether nobody else has written to the log or the journal since it was folded."""
+        """Tells whether nobody else has written to the log or the journal since it was folded."""
         position = self.state.position
         has_new_file = has_file(self.require_private(), position.files)
         return commits[-1].seal == position.seal and not has_new_file
 
     def copy_of_state(self) -> J:
-        """For trying out records without writing them."""
+        """Returns a copy of the state, on which records can be tried out without writing them."""
         return msgspec.json.decode(msgspec.json.encode(self.state), type=self.kind.state)
 
     def steps(self, number: int) -> list[Step[Record]]:
+        """Returns the steps in the file with that number."""
         return read_steps(self.require_private(), number, self.kind.records)
 
     def mail(self, typed_id: str, say: Wording = ENGLISH) -> KeptMail:
         """Finds a mail of any round by its ID, or by how that begins."""
         inbox = self.state.inbox
         start = typed_id.strip().lower()
-        found = sorted(key for key in {*inbox.mails, *inbox.known} if key.startswith(start))
-        if not found or not start:
+        all_ids = {*inbox.mails, *inbox.known}
+        fitting_ids = sorted(mail_id for mail_id in all_ids if mail_id.startswith(start))
+        if not fitting_ids or not start:
             raise PitbookError(say("post.mail.no_such", id=typed_id))
-        if len(found) > 1:
-            raise PitbookError(say("post.mail.several", id=start, mails=found[:10]))
-        [mail_id] = found
+        if len(fitting_ids) > 1:
+            listed_ids = fitting_ids[:_MOST_MAILS_LISTED]
+            raise PitbookError(say("post.mail.several", id=start, mails=listed_ids))
+        [mail_id] = fitting_ids
         if mail_id in inbox.mails:
             return inbox.mails[mail_id]
-        *_, latest = self._verdicts_on(mail_id)
-        return inbox.known[mail_id].as_it_stands(latest)
+        return self._old_mail(mail_id)
 
-    def _verdicts_on(self, mail_id: str) -> Iterator[KeptMail]:
-        for step in self.steps(self.state.inbox.known[mail_id].journal_file):
+    def _old_mail(self, mail_id: str) -> KeptMail:
+        """Reads a mail that the state has dropped, from the file that has its latest verdict."""
+        known_mail = self.state.inbox.known[mail_id]
+        verdicts = []
+        for step in self.steps(known_mail.journal_file):
             for record in step.records:
                 if isinstance(record, MailJudged) and record.mail.id == mail_id:
-                    yield record.mail
+                    verdicts.append(record)
+        return known_mail.as_it_stands(verdicts[-1].mail)

@@ -33,7 +33,7 @@ class Cursor(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class BackOff(Struct, frozen=True):
-    """A server is left alone until then, unless its `settings` are changed."""
+    """A server has failed, and is left alone `until` then, unless its `settings` are changed."""
 
     settings: str
     until: datetime
@@ -42,7 +42,10 @@ class BackOff(Struct, frozen=True):
 
 
 class PostBegan(Record, tag="post.began"):
-    """Later commits are mailed and published. Mail from before `since` was dealt with by hand."""
+    """`post` has begun to host the campaign, when the log had so many `commits`.
+
+    Later commits are mailed and published. Mail from before `since` was dealt with by hand.
+    """
 
     since: datetime
     commits: int
@@ -62,23 +65,31 @@ class HostClaimed(Record, tag="host.claimed"):
 
 
 class FolderRead(Record, tag="folder.read"):
+    """A folder of the mailbox was read up to this cursor."""
+
     cursor: Cursor
 
 
 class BackOffSet(Record, tag="back_off.set"):
+    """A server is to be left alone for a while. None ends that."""
+
     server: ServerKind
     back_off: BackOff | None
 
 
 class ResendAsked(Record, tag="resend.asked"):
-    """It ends every back-off, and puts failed letters back."""
+    """The game master has asked to send again. That ends every back-off, and every failure."""
 
 
 class SitePublished(Record, tag="site.published"):
+    """The site was published with so many commits."""
+
     commits: int
 
 
 class PostState(Struct):
+    """How far `post` has got. `began` is None in a campaign that it has never hosted."""
+
     began: PostBegan | None = None
     host_token: str = ""
     published_commits: int = 0
@@ -92,10 +103,16 @@ class PostState(Struct):
     lacking_seal: str = ""
 
     def cursor_of(self, account: str, folder: str) -> Cursor | None:
-        return next((c for c in self.cursors if (c.account, c.folder) == (account, folder)), None)
+        """Returns a folder's cursor, or None if that folder was never read."""
+        for cursor in self.cursors:
+            if cursor.account == account and cursor.folder == folder:
+                return cursor
+        return None
 
     def move(self, cursor: Cursor) -> Cursor | None:
-        """Sets a folder's cursor, and returns the one that it replaces."""
-        before = self.cursor_of(cursor.account, cursor.folder)
-        self.cursors = [*(other for other in self.cursors if other is not before), cursor]
-        return before
+        """Sets a folder's cursor, and returns the one that it replaces, if any."""
+        old_cursor = self.cursor_of(cursor.account, cursor.folder)
+        if old_cursor:
+            self.cursors.remove(old_cursor)
+        self.cursors.append(cursor)
+        return old_cursor

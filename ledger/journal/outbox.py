@@ -1,7 +1,7 @@
 """What is owed to whom, less what was sent: the records, and their fold.
 
-Unless the game master has written it, a letter has no words here. It gets them when it is sent, so
-that it cannot go stale.
+A letter is a mail that goes out. Unless the game master has written it, it has no words here. It
+gets them when it is sent, so that it cannot go stale.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from ledger.journal.record import Record
 
 # A "moved" letter tells the old address of a team that it has a new one. A "letter" is in the game
-# master's own words, and a "copy" is the gazette for himself.
+# master's own words, and a "copy" is the gazette for himself. A "master" letter brings him the
+# notes that wait for him.
 LetterKind = Literal[
     "receipt", "moved", "refusal", "welcome", "reminder", "gazette", "correction", "notice",
     "letter", "copy", "master",
@@ -36,15 +37,18 @@ class Failure(Struct, frozen=True, omit_defaults=True):
 
 
 class OutgoingMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """`key` says what it is about. Without `to`, it goes to the team's address of the moment."""
+    """A letter that is owed, and not yet worded."""
 
+    # It says what the letter is about. No two letters with one key are sent.
     key: str
     kind: LetterKind
     round: str
     owed_since: datetime
     team: str = ""
+    # Without this address, it goes to the one that the team has when it is sent.
     to: str = ""
-    # What it answers or reports, as far as its kind has that.
+    # What it is about, as far as its kind has that: an incoming mail, a submission, a commit, or
+    # the ID of the game master's own text.
     mail: str = ""
     submission: str = ""
     commit: int = 0
@@ -53,11 +57,13 @@ class OutgoingMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     @property
     def is_receipt(self) -> bool:
-        """A "moved" letter has the receipt in it too."""
+        """Tells whether it holds a receipt, as a "moved" letter does too."""
         return self.kind in ("receipt", "moved")
 
 
 class SentLetter(Struct, frozen=True, kw_only=True):
+    """What is remembered of a letter that has gone out."""
+
     key: str
     kind: str
     round: str
@@ -81,7 +87,7 @@ class Note(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class LetterOwed(Record, tag="letter.owed"):
-    """For a letter that follows from no other record, such as a reminder."""
+    """A letter is owed that follows from no other record, such as a reminder."""
 
     letter: OutgoingMail
 
@@ -103,38 +109,48 @@ class LettersDrafted(Record, tag="letters.drafted"):
 
 
 class LetterSent(Record, tag="letter.sent"):
+    """The server has taken a letter."""
+
     letter: SentLetter
     # The keys of the notes that it had in it.
     notes: tuple[str, ...] = ()
 
     def without(self, address: str) -> Self:
-        """An answer's subject is that of his own mail."""
+        """Takes out the subject of a letter to him, since an answer repeats his own subject."""
         if self.letter.to != address:
             return self
         return replace(self, letter=replace(self.letter, subject=""))
 
 
 class LetterFailed(Record, tag="letter.failed"):
+    """A letter could not be sent. It goes on waiting."""
+
     key: str
     failure: Failure
 
 
 class LetterDropped(Record, tag="letter.dropped"):
+    """A letter is not owed any more."""
+
     key: str
     why: str
 
 
 class NoteMade(Record, tag="note.made"):
+    """There is something to tell the game master."""
+
     note: Note
 
 
 class NoteWithdrawn(Record, tag="note.withdrawn"):
-    """What it says was over before the game master could be told."""
+    """What a note says was over before the game master could be told."""
 
     key: str
 
 
 class Outbox(Struct):
+    """The letters and notes that wait, and what must be remembered of those that have gone."""
+
     # By their keys, oldest first.
     waiting: dict[str, OutgoingMail] = {}
     notes: dict[str, Note] = {}
@@ -145,25 +161,30 @@ class Outbox(Struct):
     written: dict[str, LetterWritten] = {}
     handed_out: list[str] = []
     sent_count: int = 0
-    # Those of the last day, and at least the latest few.
+    # The letters sent in the last day, and at least the latest few.
     latest_sent: list[SentLetter] = []
 
     def owe(self, letter: OutgoingMail) -> None:
+        """Adds a letter, unless one with its key waits or was sent."""
         if not self.has_letter(letter.key):
             self.waiting[letter.key] = letter
 
     def has_letter(self, key: str) -> bool:
+        """Tells whether that letter waits or was sent."""
         return key in self.waiting or key in self.sent_keys
 
     def has_note(self, key: str) -> bool:
+        """Tells whether that note waits or was told."""
         return key in self.notes or key in self.told_keys
 
     def mark_sent(self, record: LetterSent, turn: int) -> None:
+        """Notes that a letter has gone out, and with it the notes that it had in it."""
         letter = record.letter
         self.count_as_sent(letter.key, turn)
         self.sent_count += 1
         self.latest_sent.append(letter)
-        while len(self.latest_sent) > LATEST_SHOWN and self.latest_sent[0].sent < letter.sent - DAY:
+        day_before = letter.sent - DAY
+        while len(self.latest_sent) > LATEST_SHOWN and self.latest_sent[0].sent < day_before:
             del self.latest_sent[0]
         for key in record.notes:
             self.notes.pop(key, None)
@@ -178,7 +199,9 @@ class Outbox(Struct):
             self.waiting[key] = replace(self.waiting[key], failure=failure)
 
     def drop(self, is_needless: Callable[[OutgoingMail], bool]) -> None:
-        for letter in list(filter(is_needless, self.waiting.values())):
+        """Drops the waiting letters that are needless."""
+        needless_letters = [letter for letter in self.waiting.values() if is_needless(letter)]
+        for letter in needless_letters:
             del self.waiting[letter.key]
 
     def readdress(self, team: str) -> None:
@@ -188,12 +211,13 @@ class Outbox(Struct):
                 self.waiting[letter.key] = replace(letter, to="")
 
     def forget_handed_out(self) -> None:
-        """A letter of his own is kept until it is drafted, or mailed to all."""
-        waiting = {letter.written for letter in self.waiting.values()}
-        for letter_id in set(self.handed_out) - waiting:
+        """Forgets the game master's own texts that were drafted, or mailed to all their teams."""
+        waiting_ids = {letter.written for letter in self.waiting.values()}
+        for letter_id in set(self.handed_out) - waiting_ids:
             self.written.pop(letter_id, None)
         self.handed_out = [letter_id for letter_id in self.handed_out if letter_id in self.written]
 
     def forget_before(self, turn: int) -> None:
+        """Forgets the keys of the letters and notes that went out before that turn."""
         self.sent_keys = {key: when for key, when in self.sent_keys.items() if when >= turn}
         self.told_keys = {key: when for key, when in self.told_keys.items() if when >= turn}

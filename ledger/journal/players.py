@@ -1,4 +1,7 @@
-"""Who plays which team: the records, and their fold."""
+"""Who plays which team: the records, and their fold.
+
+A turn is a number of rounds that have been played, the opening among them.
+"""
 
 from bisect import insort
 from collections.abc import Collection, Iterable, Sequence
@@ -24,7 +27,7 @@ class Player(NamedTuple):
     name: str = ""
     address: str = ""
     password: str = ""
-    # That of the player whom this one took over from.
+    # The address of the player whom this one took over from.
     former_address: str = ""
 
 
@@ -41,12 +44,14 @@ class NamedPlayer(Struct, frozen=True, omit_defaults=True):
 
 
 class Handover(NamedTuple):
+    """The log says that a team got a new player in that round."""
+
     team: str
     round: str
 
 
 class PlayerChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What is empty stays as it was."""
+    """A player's new name, address or password. What is empty stays as it was."""
 
     time: datetime
     name: str = ""
@@ -60,6 +65,8 @@ class PlayerChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class PlayerChanged(Record, tag="player.changed"):
+    """A team's present player has changed something, or the game master has for him."""
+
     team: str
     change: PlayerChange
 
@@ -88,6 +95,7 @@ class Tenure(Struct, kw_only=True, omit_defaults=True):
     password: str = ""
     # The first submission of a newcomer, until he plays.
     joins_with: str = ""
+    # Oldest first.
     changes: list[PlayerChange] = []
 
     @property
@@ -96,11 +104,14 @@ class Tenure(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def key(self) -> str:
-        """Tells it from the team's other tenures."""
+        """Returns a text that tells it from the team's other tenures."""
         return f"{self.origin} {self.turn} {self.began.timestamp()}"
 
     def player(self, changes: Sequence[PlayerChange]) -> Player:
-        """A change can bring a new address or password. The first name that was given stays."""
+        """Returns the player as he is after these changes.
+
+        The latest address and password count. But of his names, the first that was given stays.
+        """
         names = (change.name for change in changes if change.name)
         addresses = (change.address for change in reversed(changes) if change.address)
         passwords = (change.password for change in reversed(changes) if change.password)
@@ -113,34 +124,43 @@ class Tenure(Struct, kw_only=True, omit_defaults=True):
 
 
 class Players(Struct):
+    """All the players that each team has had."""
+
     # By `name_key` of the team, oldest first. Those of a team that has left are kept, since an
     # amendment can bring it back.
     tenures: dict[str, list[Tenure]] = {}
 
     def player(self, team: str) -> Player:
-        """The team's latest player."""
-        tenures = self.tenures.get(name_key(team))
+        """Returns the team's latest player. If it has had none, all but its name is empty."""
+        tenures = self._tenures_of(team)
         if not tenures:
             return Player(team)
-        player = tenures[-1].player(tenures[-1].changes)._replace(team=team)
-        if len(tenures) > 1 and tenures[-1].origin != "joining":
-            former = tenures[-2].player(tenures[-2].changes)
-            return player._replace(former_address=former.address)
+        latest = tenures[-1]
+        player = latest.player(latest.changes)._replace(team=team)
+        has_taken_over = len(tenures) > 1 and latest.origin != "joining"
+        if has_taken_over:
+            former = tenures[-2]
+            return player._replace(former_address=former.player(former.changes).address)
         return player
 
+    def _tenures_of(self, team: str) -> list[Tenure]:
+        return self.tenures.get(name_key(team), [])
+
     def latest(self, team: str) -> Tenure | None:
-        tenures = self.tenures.get(name_key(team))
+        """Returns the team's latest tenure, if it has had any."""
+        tenures = self._tenures_of(team)
         return tenures[-1] if tenures else None
 
     def address_at(self, team: str, time: datetime) -> str:
-        """The address that was the team's at that time."""
-        for tenure in reversed(self.tenures.get(name_key(team), [])):
+        """Returns the address that the team had at that time, or "" if it had none."""
+        for tenure in reversed(self._tenures_of(team)):
             if tenure.began <= time:
-                return tenure.player([c for c in tenure.changes if c.time <= time]).address
+                earlier_changes = [change for change in tenure.changes if change.time <= time]
+                return tenure.player(earlier_changes).address
         return ""
 
     def joining(self) -> list[Tenure]:
-        """Those of the newcomers whose sheets wait."""
+        """Returns the tenures of the newcomers whose first sheets wait."""
         return [tenures[-1] for tenures in self.tenures.values() if tenures[-1].joins_with]
 
     def is_joining(self, team: str) -> bool:
@@ -148,50 +168,59 @@ class Players(Struct):
         return bool(latest and latest.joins_with)
 
     def begin(self, tenure: Tenure) -> bool:
-        """Adds a tenure in its place. Returns whether it is now the team's latest."""
+        """Adds a tenure in its place. Returns whether it is the team's latest."""
         tenures = self.tenures.setdefault(name_key(tenure.team), [])
         if tenure.origin == "joining":
             tenures.append(tenure)
         else:
-            insort(tenures, tenure, key=lambda other: other.place)
+            insort(tenures, tenure, key=lambda tenure: tenure.place)
         return tenures[-1] is tenure
 
     def change(self, team: str, change: PlayerChange) -> None:
+        """Adds a change to the team's latest tenure, in order of time. It begins one if need be."""
         if name_key(team) not in self.tenures:
             self.begin(Tenure(team=team))
-        changes = self.tenures[name_key(team)][-1].changes
-        insort(changes, change, key=lambda other: (other.turn, other.time))
+        latest = self._tenures_of(team)[-1]
+        insort(latest.changes, change, key=lambda change: (change.turn, change.time))
 
     def correct_founder(self, team: str, change: PlayerChange) -> None:
-        """For an amended first sheet. What the player has changed in later rounds still counts."""
-        tenures = self.tenures.get(name_key(team), [])
-        tenure = next((t for t in reversed(tenures) if t.origin == "joining"), None)
-        if tenure:
-            tenure.name = change.name or tenure.name
-            insort(tenure.changes, change, key=lambda other: other.turn)
+        """Corrects the player who brought the team in, after his first sheet was amended.
+
+        What he has changed in later rounds still counts.
+        """
+        foundings = [tenure for tenure in self._tenures_of(team) if tenure.origin == "joining"]
+        if not foundings:
+            return
+        tenure = foundings[-1]
+        if change.name:
+            tenure.name = change.name
+        insort(tenure.changes, change, key=lambda change: change.turn)
 
     def forget(self, team: str, submissions: Collection[str]) -> None:
         """Undoes what these submissions did to the team's player."""
-        tenures = self.tenures.get(name_key(team), [])
+        tenures = self._tenures_of(team)
         for tenure in tenures:
-            tenure.changes = [c for c in tenure.changes if c.submission not in submissions]
-        self._keep(name_key(team), [t for t in tenures if t.joins_with not in submissions])
+            tenure.changes = [
+                change for change in tenure.changes if change.submission not in submissions
+            ]
+        remaining_tenures = [tenure for tenure in tenures if tenure.joins_with not in submissions]
+        self._set_tenures(name_key(team), remaining_tenures)
 
     def handover_in(self, team: str, turn: int) -> Tenure | None:
-        """The tenure that the game master's sheet of that round began, if any."""
-        tenures = self.tenures.get(name_key(team), [])
+        """Returns the tenure that the game master's sheet of that round began, if any."""
         place = Place(turn, is_at_its_end=True)
-        return next((tenure for tenure in tenures if tenure.place == place), None)
+        return next((tenure for tenure in self._tenures_of(team) if tenure.place == place), None)
 
-    def undo_handovers(self, turn: int, but_of: Iterable[str]) -> None:
-        """Ends what a round's handovers began, since an amendment has left them out."""
-        kept_teams = {name_key(team) for team in but_of}
+    def undo_handovers(self, turn: int, except_of_teams: Iterable[str]) -> None:
+        """Removes the tenures that a round's handovers began, as an amendment has left them out."""
+        excepted_keys = {name_key(team) for team in except_of_teams}
         place = Place(turn, is_at_its_end=True)
         for key, tenures in list(self.tenures.items()):
-            if key not in kept_teams:
-                self._keep(key, [tenure for tenure in tenures if tenure.place != place])
+            if key not in excepted_keys:
+                self._set_tenures(key, [tenure for tenure in tenures if tenure.place != place])
 
-    def _keep(self, key: str, tenures: list[Tenure]) -> None:
+    def _set_tenures(self, key: str, tenures: list[Tenure]) -> None:
+        """Replaces a team's tenures. A team without any has no entry."""
         if tenures:
             self.tenures[key] = tenures
         else:
@@ -199,12 +228,16 @@ class Players(Struct):
 
     def drop_repetitions(self, played: Collection[str]) -> None:
         """Forgets changes that changed nothing: many players give their address on every sheet."""
-        for tenure in (tenures[-1] for tenures in self.tenures.values()):
-            can_be_undone = any(c.round and c.round not in played for c in tenure.changes)
-            if can_be_undone:
+        for tenures in self.tenures.values():
+            tenure = tenures[-1]
+            # While a sheet waits, it can be taken back, and then a repetition of it would matter.
+            has_waiting_change = any(
+                change.round and change.round not in played for change in tenure.changes
+            )
+            if has_waiting_change:
                 continue
-            kept: list[PlayerChange] = []
+            real_changes: list[PlayerChange] = []
             for change in tenure.changes:
-                if tenure.player([*kept, change]) != tenure.player(kept):
-                    kept.append(change)
-            tenure.changes = kept
+                if tenure.player([*real_changes, change]) != tenure.player(real_changes):
+                    real_changes.append(change)
+            tenure.changes = real_changes

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct
 
+# It stands for a time before anything that a campaign has seen.
 LONG_AGO = datetime(1990, 1, 1, tzinfo=UTC)
 
 
@@ -12,7 +13,7 @@ class Record(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
     """One thing that happened at the order desk. Later releases must go on reading it."""
 
     def without(self, address: str) -> Self:
-        """The record without what it says of the person at that mail address."""
+        """Returns the record without what it says of the person at that mail address."""
         return self
 
 

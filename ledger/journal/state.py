@@ -1,6 +1,5 @@
 """The fold of the log and the journal, as far as it is the same for any game by mail."""
 
-import hashlib
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from typing import NamedTuple, Self
@@ -10,10 +9,10 @@ from msgspec.structs import replace
 
 from events.errors import IntegrityError
 from events.names import name_key
-from ledger.journal import inbox, mailbox, outbox, players
-from ledger.journal.inbox import UNFETCHED, WANTS_TO_JOIN, Inbox, KeptMail, MailJudged
+from ledger.journal import inbox, mailbox, outbox, owed_letters, players
+from ledger.journal.inbox import UNFETCHED, Inbox, MailJudged
 from ledger.journal.mailbox import PostState
-from ledger.journal.outbox import LetterKind, LetterWritten, Note, Outbox, OutgoingMail
+from ledger.journal.outbox import LetterKind, LetterWritten, Outbox, OutgoingMail
 from ledger.journal.players import Handover, NamedPlayer, PlayerChange, Players, Tenure
 from ledger.journal.record import Record, Written
 from ledger.mail.addresses import mail_addresses
@@ -28,13 +27,11 @@ class CommitPrepared(Record, tag="commit.prepared"):
     mails: tuple[str, ...] = ()
 
     def without(self, address: str) -> Self:
-        named = tuple(
-            replace(player, name="", address="")
-            if address in mail_addresses(player.address)
-            else player
-            for player in self.players
-        )
-        return replace(self, players=named)
+        named_players = []
+        for player in self.players:
+            is_he = address in mail_addresses(player.address)
+            named_players.append(replace(player, name="", address="") if is_he else player)
+        return replace(self, players=tuple(named_players))
 
 
 class CarriedOver(Record, tag="carried_over"):
@@ -46,15 +43,14 @@ class CarriedOver(Record, tag="carried_over"):
     told_keys: tuple[str, ...] = ()
 
     def without(self, address: str) -> Self:
-        tenures = [
-            replace(tenure, name="", address="", password="")
-            if address in mail_addresses(tenure.address)
-            else tenure
-            for tenure in self.tenures
-        ]
+        tenures = []
+        for tenure in self.tenures:
+            is_his = address in mail_addresses(tenure.address)
+            tenures.append(replace(tenure, name="", address="", password="") if is_his else tenure)
         return replace(self, tenures=tenures)
 
 
+# The records that every game by mail has.
 RECORDS = (
     *(CommitPrepared, CarriedOver, players.PlayerChanged),
     *(inbox.MailStored, MailJudged, inbox.MailPassedOver),
@@ -72,22 +68,25 @@ class CommitSummary(NamedTuple):
     number: int
     seal: str
     time: datetime
+    # The kind of letter that tells the teams of it: "gazette", "correction" or "notice".
     kind: LetterKind
-    # Those that it plays. For a notice, the one that was open.
+    # The rounds that it plays. For a notice, the one that was open.
     rounds: tuple[str, ...]
     handovers: list[Handover]
-    # Those that play after it, and all that ever have. Finding them takes time, so it is done
+    # The teams that play after it, and all that ever have. Finding them takes time, so it is done
     # only where needed.
     teams: Callable[[], Collection[str]]
     teams_ever: Callable[[], Collection[str]]
 
 
 def news_letters(commit: CommitSummary, joining: Collection[str] = ()) -> Iterator[OutgoingMail]:
-    """Every team is told of a commit: a gazette, a correction, or an announcement.
+    """Yields the letter that tells each team of a commit: a gazette, a correction, or a notice.
 
-    An announcement is for those too who are `joining` in its round.
+    A notice also goes to the teams that are `joining` in its round.
     """
-    teams = [*commit.teams(), *(joining if commit.kind == "notice" else ())]
+    teams = list(commit.teams())
+    if commit.kind == "notice":
+        teams += joining
     for team in sorted(teams, key=name_key):
         yield OutgoingMail(
             key=f"news {commit.seal} {team}",
@@ -109,22 +108,6 @@ def _copy_for_master(commit: CommitSummary) -> OutgoingMail:
     )
 
 
-def _answer_to(mail: KeptMail, now: datetime) -> OutgoingMail:
-    """However often somebody asks to join, he is welcomed once, so that key names only him."""
-    refusal = OutgoingMail(
-        key=f"refusal {mail.id}",
-        kind="refusal",
-        round=mail.round,
-        owed_since=now,
-        to=mail.sender,
-        mail=mail.id,
-    )
-    if mail.reason != WANTS_TO_JOIN:
-        return refusal
-    sender = hashlib.sha256(mail.sender.encode(errors="replace")).hexdigest()[:16]
-    return replace(refusal, key=f"welcome {sender}", kind="welcome")
-
-
 class Position(Struct):
     """How much of the journal and of the log has been folded."""
 
@@ -137,24 +120,27 @@ class Position(Struct):
 
 
 class JournalState(Struct):
-    """A game's desk adds its waiting sheets in a subclass."""
+    """All that the log and the journal say together. A game's subclass adds its waiting sheets."""
 
     position: Position = field(default_factory=Position)
     inbox: Inbox = field(default_factory=Inbox)
     players: Players = field(default_factory=Players)
     outbox: Outbox = field(default_factory=Outbox)
     post: PostState = field(default_factory=PostState)
-    # The opening and the rounds, in order.
+    # The labels of the opening and of the rounds, in order.
     played: list[str] = []
-    # By seal, for the next commit.
+    # By seal, what is prepared for the next commit.
     prepared: dict[str, CommitPrepared] = {}
+    # By name, the hash of each file of an earlier release that was taken into the journal.
     carried_over: dict[str, str] = {}
 
     @property
     def turn(self) -> int:
+        """Returns how many rounds have been played, the opening among them."""
         return len(self.played)
 
     def apply(self, record: Record, written: Written) -> None:
+        """Folds one record into the state."""
         match record:
             case CommitPrepared():
                 self.prepared[record.seal] = record
@@ -189,6 +175,7 @@ class JournalState(Struct):
                 self._apply_to_post(record)
 
     def _apply_to_post(self, record: Record) -> None:
+        """Folds one of the records of mailbox.py."""
         post = self.post
         match record:
             case mailbox.PostBegan():
@@ -216,54 +203,53 @@ class JournalState(Struct):
                 raise IntegrityError(f"The journal has no fold for {type(record).__name__}.")
 
     def _keep_letter(self, letter: LetterWritten, written: Written) -> None:
+        """Keeps the game master's own text. If `post` hosts the campaign, it is to mail that."""
         self.outbox.written[letter.id] = letter
         if not self.post.began:
             return
         self.outbox.handed_out.append(letter.id)
         for team in letter.teams:
-            self.outbox.owe(
-                OutgoingMail(
-                    key=f"letter {letter.id} {team}",
-                    kind="letter",
-                    round=letter.round,
-                    owed_since=written.time,
-                    team=team,
-                    written=letter.id,
-                )
-            )
+            self.outbox.owe(owed_letters.letter_to_team(letter, team, written.time))
 
     def _carry_over(self, record: CarriedOver) -> None:
+        """Takes the players, and the notes that were told, from the files of an earlier release."""
         self.carried_over = record.files
         self.players.tenures = {}
         for tenure in record.tenures:
-            of_team = self.players.tenures.setdefault(name_key(tenure.team), [])
-            of_team.append(replace(tenure, changes=[]))
+            tenures_of_team = self.players.tenures.setdefault(name_key(tenure.team), [])
+            tenures_of_team.append(replace(tenure, changes=[]))
         self.outbox.told_keys |= dict.fromkeys(record.told_keys, self.turn)
 
     def _judge(self, record: MailJudged, written: Written) -> None:
+        """Notes a verdict on a mail, and what the game master and the sender are owed for it."""
         mail = record.mail
         self.inbox.judge(record, written)
         # What was to be said of an earlier verdict is out of date.
         self.forget_messages_about(mail.id)
         if record.tells_master:
-            self.outbox.notes[f"mail {mail.id}"] = Note(key=f"mail {mail.id}", mail=mail.id)
+            note = owed_letters.note_about(mail)
+            self.outbox.notes[note.key] = note
         if record.tells_sender:
-            self.outbox.owe(_answer_to(mail, written.time))
+            self.outbox.owe(owed_letters.answer_to(mail, written.time))
 
     def forget_messages_about(self, mail_id: str) -> None:
-        self.outbox.notes.pop(f"mail {mail_id}", None)
-        self.outbox.waiting.pop(f"refusal {mail_id}", None)
+        """Drops the note and the refusal that wait to be sent about a mail."""
+        self.outbox.notes.pop(owed_letters.note_key(mail_id), None)
+        self.outbox.waiting.pop(owed_letters.refusal_key(mail_id), None)
 
     def _move_cursor(self, cursor: mailbox.Cursor) -> None:
-        """A mail that could not be fetched leaves the inbox once it is fetched, or is gone."""
-        before = self.post.move(cursor)
-        for mail_id in before.unfetched.values() if before else ():
+        """Sets a folder's cursor. An unfetched mail leaves the inbox once it is fetched or gone."""
+        old_cursor = self.post.move(cursor)
+        if not old_cursor:
+            return
+        for mail_id in old_cursor.unfetched.values():
             mail = self.inbox.mails.get(mail_id)
             if mail and mail.reason == UNFETCHED and mail_id not in cursor.unfetched.values():
                 self.inbox.forget(mail_id)
                 self.forget_messages_about(mail_id)
 
     def apply_commit(self, commit: CommitSummary) -> None:
+        """Folds one commit. If the journal has not prepared it, another copy has made it."""
         prepared = self.prepared.get(commit.seal)
         self.prepared = {}
         if commit.kind == "gazette":
@@ -272,87 +258,115 @@ class JournalState(Struct):
             self._apply_prepared(commit, prepared)
         else:
             self._note_missed(commit)
+        if commit.kind == "correction":
+            self._undo_left_out_handovers(commit)
         self._hand_over(commit, prepared.players if prepared else ())
         self.follow_teams_of(commit)
         notes = self.outbox.notes
         self.outbox.notes = {key: note for key, note in notes.items() if not note.is_about_hold}
-        # A commit is no longer missed once it is back, or the game master has played on without it.
+        # The log lacks a commit only until that is back, or the game master plays on without it.
         has_played_on = prepared and commit.kind == "gazette"
         if has_played_on or commit.seal == self.post.lacking_seal:
             self.post.lacking_seal = ""
 
     def _close_round(self, commit: CommitSummary) -> None:
+        """Counts a round as played, and forgets what is old by then, so the state stays small."""
         self.outbox.drop(lambda letter: letter.owed_since < commit.time - outbox.GIVEN_UP_AFTER)
-        waited_for = {letter.mail for letter in self.outbox.waiting.values()}
-        waited_for |= {note.mail for note in self.outbox.notes.values()}
-        self.inbox.drop_old(set(self.played), but={*waited_for, *self.inbox.latest_fetched})
+        needed_mail_ids = set(self.inbox.latest_fetched)
+        needed_mail_ids.update(letter.mail for letter in self.outbox.waiting.values())
+        needed_mail_ids.update(note.mail for note in self.outbox.notes.values())
+        self.inbox.drop_old(set(self.played), needed_mail_ids)
         self.outbox.forget_before(self.turn - 1)
         self.outbox.forget_handed_out()
         self.played.append(commit.rounds[0])
         self.players.drop_repetitions(set(self.played))
 
     def _apply_prepared(self, commit: CommitSummary, prepared: CommitPrepared) -> None:
+        """Folds the private side of a commit that this copy has made."""
         for player in prepared.players:
-            if player.takes_over or self.players.is_joining(player.team):
-                continue
-            turn = self.played.index(player.round)
-            if player.is_corrected:
-                change = PlayerChange(
-                    time=commit.time, name=player.name, address=player.address, turn=turn
-                )
-                self.players.correct_founder(player.team, change)
-            else:
-                self.players.begin(
-                    Tenure(team=player.team, turn=turn, name=player.name, address=player.address)
-                )
+            if not player.takes_over and not self.players.is_joining(player.team):
+                self._name_founder(player, commit.time)
         for mail_id in prepared.mails:
             self.take_into_amendment(mail_id)
-        joining = [tenure.team for tenure in self.players.joining()]
-        for letter in news_letters(commit, joining) if self.post.began else ():
+        if self.post.began:
+            self._owe_news(commit)
+
+    def _name_founder(self, player: NamedPlayer, time: datetime) -> None:
+        """Records, or corrects, the player who has brought a team into the game."""
+        turn = self.played.index(player.round)
+        if player.is_corrected:
+            change = PlayerChange(time=time, name=player.name, address=player.address, turn=turn)
+            self.players.correct_founder(player.team, change)
+        else:
+            tenure = Tenure(team=player.team, turn=turn, name=player.name, address=player.address)
+            self.players.begin(tenure)
+
+    def _owe_news(self, commit: CommitSummary) -> None:
+        """Owes each team its letter about a commit, and the game master his copy of a gazette."""
+        joining_teams = [tenure.team for tenure in self.players.joining()]
+        for letter in news_letters(commit, joining_teams):
             self.outbox.owe(letter)
-        if self.post.began and commit.kind != "notice":
+        if commit.kind != "notice":
             self.outbox.owe(_copy_for_master(commit))
 
     def _note_missed(self, commit: CommitSummary) -> None:
-        """The copy that made the commit has also mailed it."""
+        """Notes a commit that another copy has made. That copy has also mailed it."""
         if self.post.began:
             self.post.missed_commits.append(commit.number)
             if commit.kind == "gazette":
                 self.post.played_elsewhere_at = commit.time
 
-    def _hand_over(self, commit: CommitSummary, named: Collection[NamedPlayer]) -> None:
-        """The log says that a team has a new player. If the journal lacks him, he is unknown."""
-        is_notice = commit.kind == "notice"
-        for label in commit.rounds if commit.kind == "correction" else ():
-            teams = [handover.team for handover in commit.handovers if handover.round == label]
-            self.players.undo_handovers(self.played.index(label), but_of=teams)
-        new_players = {(name_key(p.team), p.round): p for p in named if p.takes_over}
-        for team, label in commit.handovers:
-            turn = self.turn if is_notice else self.played.index(label)
-            tenure = None if is_notice else self.players.handover_in(team, turn)
-            if not tenure:
-                origin: players.Origin = "notice" if is_notice else "round"
-                tenure = Tenure(team=team, origin=origin, turn=turn, began=commit.time)
-                if self.players.begin(tenure):
-                    self.part_with_former_player(team, label)
-            if player := new_players.get((name_key(team), label)):
-                tenure.name = player.name
-                tenure.address = player.address
+    def _undo_left_out_handovers(self, correction: CommitSummary) -> None:
+        """Undoes the handovers that the corrected rounds had, and that the correction lacks."""
+        for label in correction.rounds:
+            teams = [handover.team for handover in correction.handovers if handover.round == label]
+            self.players.undo_handovers(self.played.index(label), except_of_teams=teams)
+
+    def _hand_over(self, commit: CommitSummary, named_players: Collection[NamedPlayer]) -> None:
+        """Gives teams the new players that a commit announces.
+
+        The log says only that there is one. If the journal doesn't name him, he is unknown.
+        """
+        new_players = {}
+        for player in named_players:
+            if player.takes_over:
+                new_players[name_key(player.team), player.round] = player
+        for handover in commit.handovers:
+            tenure = self._tenure_from(handover, commit)
+            if new_player := new_players.get((name_key(handover.team), handover.round)):
+                tenure.name = new_player.name
+                tenure.address = new_player.address
+
+    def _tenure_from(self, handover: Handover, commit: CommitSummary) -> Tenure:
+        """Begins a handover's tenure and returns it. If a correction repeats it, it is there."""
+        team = handover.team
+        if commit.kind == "notice":
+            tenure = Tenure(team=team, origin="notice", turn=self.turn, began=commit.time)
+        else:
+            turn = self.played.index(handover.round)
+            if begun_tenure := self.players.handover_in(team, turn):
+                return begun_tenure
+            tenure = Tenure(team=team, origin="round", turn=turn, began=commit.time)
+        is_latest = self.players.begin(tenure)
+        if is_latest:
+            self.part_with_former_player(team, handover.round)
+        return tenure
 
     def take_into_amendment(self, mail_id: str) -> None:
+        """Marks a kept mail as taken, since an amendment has played its sheets."""
         self.inbox.settle(mail_id, "taken", "amended")
         self.forget_messages_about(mail_id)
 
     def part_with_former_player(self, team: str, label: str) -> None:
-        """The team has passed to another player in that round."""
+        """Drops what waits for a team's former player, who has passed it on in that round."""
         self.outbox.drop(lambda letter: letter.team == team and letter.is_receipt)
         # What the game master wrote to him alone is not for the next player.
-        written = self.outbox.written
-        for letter_id in [key for key, letter in written.items() if letter.teams == (team,)]:
-            del written[letter_id]
+        for letter in list(self.outbox.written.values()):
+            if letter.teams == (team,):
+                del self.outbox.written[letter.id]
 
     def follow_teams_of(self, commit: CommitSummary) -> None:
-        """Brings what waits in line with who has joined, left or come back by that commit."""
+        """Lets a game adjust its waiting sheets to the teams that a commit has added or removed."""
 
     def end_step(self) -> None:
-        """Is called after all the records of one step."""
+        """Lets a game finish its fold of one step, after all of that step's records."""
