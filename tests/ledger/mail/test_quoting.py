@@ -7,7 +7,8 @@ from ledger.turbo2000.sheets.manner import Manner
 from ledger.turbo2000.sheets.reading import read_sheets
 from tests.club import entry, orders
 
-NEW, OLD = orders("Ford", "BAU: W 600.000"), orders("Ford", "BAU: W 1.800.000")
+NEW = orders("Ford", "BAU: W 600.000")
+OLD = orders("Ford", "BAU: W 1.800.000")
 WHO = "Nora Beispiel <nora@example.org>"
 ANNOUNCEMENTS = [
     f"From: {WHO}\nSent: Monday, December 7, 2026 8:00 PM\nTo: GM\nSubject: Round 2/3",
@@ -86,10 +87,12 @@ OWN_WORDS = [
 
 
 def understood(text):
+    """Returns the text of each order that is read from a mail's body."""
     sheets, _ = read_sheets(text, "mail.eml", Manner(in_mail=True, press_ends_at_gap=True))
-    return [
-        order.text for sheet in sheets for order in (*sheet.orders, *sheet.entries) if order.text
-    ]
+    texts = []
+    for sheet in sheets:
+        texts += [order.text for order in (*sheet.orders, *sheet.entries) if order.text]
+    return texts
 
 
 @pytest.mark.parametrize("announcement", ANNOUNCEMENTS)

@@ -61,16 +61,16 @@ def mutations(draw, samples):
     return data
 
 
-def is_taken_or_refused(letter):
-    return bool(letter.sheets) != bool(letter.refusal and str(letter.refusal))
+def is_taken_or_refused(incoming):
+    return bool(incoming.sheets) != bool(incoming.refusal and str(incoming.refusal))
 
 
 @settings(max_examples=400)
 @given(token_soup, st.sampled_from(["", "ZUGABGABEBLATT\nRENNSTALL: Ford\n", CLEAN]))
 def test_the_sheet_parser(soup, start):
-    letter = incoming_from(start + soup, "sheet.txt")
-    assert is_taken_or_refused(letter)
-    for sheet in letter.sheets:
+    incoming = incoming_from(start + soup, "sheet.txt")
+    assert is_taken_or_refused(incoming)
+    for sheet in incoming.sheets:
         logged = Play("2/3", 1, 1, "", 1, [*sheet.orders, *sheet.entries])
         assert list(misquoted_orders(logged)) == []
 
@@ -94,7 +94,8 @@ def fresh(tmp_path_factory):
 @settings(max_examples=100)
 @given(data=mutations(SAMPLES))
 def test_a_file_is_stored_whole_or_not_at_all_and_its_round_plays(fresh, data):
-    folder, path = fresh.with_name("club"), fresh.with_name("post")
+    folder = fresh.with_name("club")
+    path = fresh.with_name("post")
     shutil.rmtree(folder, ignore_errors=True)
     campaign = Campaign(shutil.copytree(fresh, folder))
     path.write_bytes(data)
