@@ -60,7 +60,7 @@ _WRAPPED_FROM = 60
 _MOST_CONTINUATIONS = 4
 
 
-class _Setting(NamedTuple):
+class _Surroundings(NamedTuple):
     """What must be known of a field's sheet, to tell where the field ends."""
 
     run_together: bool
@@ -127,11 +127,11 @@ def join_continuations(
         field = fields[index]
         later_fields = fields[index + 1 :]
         sheet_goes_on = any(later.key != STRAY for later in later_fields)
-        setting = _Setting(run_together, sheet_goes_on, as_formerly)
-        continuation = _continuation_of(field, later_fields, setting)
+        surroundings = _Surroundings(run_together, sheet_goes_on, as_formerly)
+        continuation = _continuation_of(field, later_fields, surroundings)
         if continuation:
             field = _joined(field, continuation)
-        whole_fields.append(_without_prose_at_end(field, setting))
+        whole_fields.append(_without_prose_at_end(field, surroundings))
         index += 1 + len(continuation)
     return whole_fields
 
@@ -140,14 +140,18 @@ def _joined(field: Field, strays: list[Field]) -> Field:
     return replace(field, raw=" ".join(part.raw for part in (field, *strays)).strip())
 
 
-def _continuation_of(field: Field, later_fields: list[Field], setting: _Setting) -> list[Field]:
+def _continuation_of(
+    field: Field, later_fields: list[Field], surroundings: _Surroundings
+) -> list[Field]:
     """Returns as many of the stray lines below a field as continue it."""
     if field.key == STRAY:
         return []
     # Some mail programs make a paragraph of every line, so an unfinished order may skip a gap.
-    may_skip_gap = field.key in ORDER_TOPICS and not setting.as_formerly and not reads_well(field)
+    may_skip_gap = (
+        field.key in ORDER_TOPICS and not surroundings.as_formerly and not reads_well(field)
+    )
     strays = _strays_below(field, later_fields, most_lines_apart=2 if may_skip_gap else 1)
-    while strays and not _is_continued_by(field, strays, setting):
+    while strays and not _is_continued_by(field, strays, surroundings):
         strays.pop()
     return strays
 
@@ -165,28 +169,30 @@ def _strays_below(field: Field, later_fields: list[Field], most_lines_apart: int
     return strays
 
 
-def _is_continued_by(field: Field, strays: list[Field], setting: _Setting) -> bool:
+def _is_continued_by(field: Field, strays: list[Field], surroundings: _Surroundings) -> bool:
     """Tells whether all of these stray lines belong to the field."""
     if field.key == "press":
-        return setting.run_together and not any(stray.follows_press for stray in strays)
+        return surroundings.run_together and not any(stray.follows_press for stray in strays)
     if field.key == "address":
         return _are_prose(strays)
     if field.key == "contact":
-        return _is_contact_continued_by(field, strays, setting)
+        return _is_contact_continued_by(field, strays, surroundings)
     if field.key in SENDER_KEYS:
-        may_be_unfinished = setting.run_together or not field.value
+        may_be_unfinished = surroundings.run_together or not field.value
         return len(strays) == 1 and may_be_unfinished and _are_prose(strays)
     if reads_well(_joined(field, strays)):
         return True
-    return len(strays) == 1 and _is_faulty_rest(field, strays[0].raw, setting)
+    return len(strays) == 1 and _is_faulty_rest(field, strays[0].raw, surroundings)
 
 
 def _are_prose(strays: list[Field]) -> bool:
     return not any(looks_like_order(stray.raw) for stray in strays)
 
 
-def _is_contact_continued_by(contact: Field, strays: list[Field], setting: _Setting) -> bool:
-    """Tells whether the strays belong to a contact. It is published, so no signature must."""
+def _is_contact_continued_by(
+    contact: Field, strays: list[Field], surroundings: _Surroundings
+) -> bool:
+    """Tells whether the strays belong to a contact. It is published, so a signature must not."""
     if _is_in_asterisks(_joined(contact, strays).raw):
         return True
     if not _are_prose(strays):
@@ -194,9 +200,9 @@ def _is_contact_continued_by(contact: Field, strays: list[Field], setting: _Sett
     is_wrapped = len(contact.text) >= _WRAPPED_FROM
     if is_wrapped and len(strays) == 1 and strays[0].raw[0].islower():
         return True
-    if not setting.sheet_goes_on:
+    if not surroundings.sheet_goes_on:
         return False
-    is_unfinished = setting.run_together or is_wrapped or not contact.raw
+    is_unfinished = surroundings.run_together or is_wrapped or not contact.raw
     return is_unfinished or all(stray.indented for stray in strays)
 
 
@@ -204,19 +210,19 @@ def _is_in_asterisks(text: str) -> bool:
     return text.count("*") == 2 and text.startswith("*") and text.endswith("*")
 
 
-def _is_faulty_rest(order: Field, text: str, setting: _Setting) -> bool:
+def _is_faulty_rest(order: Field, text: str, surroundings: _Surroundings) -> bool:
     """Tells whether the text belongs to the order above it, though the two cannot be read.
 
     A condition is rejected with its order, and the terms of an unfinished deal with that deal.
     """
-    is_condition_within_sheet = setting.sheet_goes_on and CONDITION.match(text.lstrip("(* "))
+    is_condition_within_sheet = surroundings.sheet_goes_on and CONDITION.match(text.lstrip("(* "))
     if order.value and (_is_condition(text) or is_condition_within_sheet):
         return True
     is_unfinished_deal = order.key == "deal" and not reads_well(order)
     return is_unfinished_deal and bool(_DEAL_TERMS.search(text))
 
 
-def _without_prose_at_end(field: Field, setting: _Setting) -> Field:
+def _without_prose_at_end(field: Field, surroundings: _Surroundings) -> Field:
     """Takes off the words after a whole order. They may be a signature, which must not be logged.
 
     A mask takes their place, so that the line is still rejected. But the order stands if the words
@@ -224,15 +230,15 @@ def _without_prose_at_end(field: Field, setting: _Setting) -> Field:
     """
     if not _may_end_in_prose(field):
         return field
-    ends_mail = setting.run_together and not setting.sheet_goes_on
+    ends_mail = surroundings.run_together and not surroundings.sheet_goes_on
     words = field.raw.split()
-    fewest_words_taken_off = 2 if setting.as_formerly else 1
+    fewest_words_taken_off = 2 if surroundings.as_formerly else 1
     for count in range(len(words) - fewest_words_taken_off, 0, -1):
         order = replace(field, raw=" ".join(words[:count]))
         tail = " ".join(words[count:])
         if not (order.value and reads_well(order)):
             continue
-        if setting.as_formerly:
+        if surroundings.as_formerly:
             is_prose = tail[0].isalpha()
         elif not _is_complete(order):
             continue

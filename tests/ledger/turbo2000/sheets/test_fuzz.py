@@ -100,10 +100,12 @@ def test_a_file_is_stored_whole_or_not_at_all_and_its_round_plays(fresh, data):
     campaign = Campaign(shutil.copytree(fresh, folder))
     path.write_bytes(data)
     answer = campaign.submit(path)
-    hashes = {r["team"]: r["hash"] for r in answer.data["receipts"] if r["round"] == "2/3"}
+    receipts = [receipt for receipt in answer.data["receipts"] if receipt["round"] == "2/3"]
+    hashes = {receipt["team"]: receipt["hash"] for receipt in receipts}
     assert answer.ok or not hashes
     campaign.outbox(fresh.with_name("drafts"))
-    assert {s["team"]: s["hash"] for s in campaign.resolve("2/3").data["sheets"]} == hashes
+    played_sheets = campaign.resolve("2/3").data["sheets"]
+    assert {sheet["team"]: sheet["hash"] for sheet in played_sheets} == hashes
     assert campaign.verify().ok
 
 

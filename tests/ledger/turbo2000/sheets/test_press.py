@@ -71,13 +71,14 @@ def read(data):
 
 
 def logged(data):
-    """The words of every order that would be logged."""
+    """Returns the words of every order that would be logged."""
     return [order.text for sheet in read(data).sheets for order in sheet.orders]
 
 
 def printed(data):
-    sheets = read(data).sheets
-    return [o.message for sheet in sheets for o in sheet.orders if isinstance(o, PressOrder)]
+    """Returns each press release that would be printed."""
+    all_orders = [order for sheet in read(data).sheets for order in sheet.orders]
+    return [order.message for order in all_orders if isinstance(order, PressOrder)]
 
 
 @pytest.mark.parametrize("envelope", ENVELOPES)
@@ -85,7 +86,7 @@ def printed(data):
 @pytest.mark.parametrize("signature", SIGNATURES)
 def test_t47_a_signature_is_never_printed(signature, gap, envelope):
     data = ENVELOPES[envelope](orders("Otter", f"PRESSE: {WIN}{gap}{signature}"))
-    assert list(filter(None, logged(data))) == [f"PRESSE: {WIN}"]
+    assert [text for text in logged(data) if text] == [f"PRESSE: {WIN}"]
 
 
 @pytest.mark.parametrize(

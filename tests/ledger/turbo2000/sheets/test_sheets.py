@@ -39,9 +39,10 @@ VERTRAG: Heinz-Harald von Müller JAHR: 2 DM 40.000
 
 
 def understood(text):
-    letter = incoming_from(text, "sheet.txt")
-    assert not letter.refusal, str(letter.refusal)
-    return [order for sheet in letter.sheets for order in (*sheet.orders, *sheet.entries)]
+    """Returns the orders and faults that are read from a text file."""
+    incoming = incoming_from(text, "sheet.txt")
+    assert not incoming.refusal, str(incoming.refusal)
+    return [order for sheet in incoming.sheets for order in (*sheet.orders, *sheet.entries)]
 
 
 def meaning(text):
@@ -57,6 +58,7 @@ def faults(text):
 
 
 def outcome(folder, sheet):
+    """Plays a round with this sheet. Returns the rows of several views, and the campaign."""
     pitbook = start_case(Pitbook(folder), "intake")
     pitbook("submit", sheet)
     pitbook.play()
