@@ -3,9 +3,16 @@
 from events import autoscooter as act
 from events.autoscooter.board import HEXES
 from ledger.autoscooter.rules.driving import FAULTY, LONGHAND, MANOEUVRES
+from ledger.tabletop.fields import Names
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.usage import Verb
 from projections.autoscooter.state import State
+
+
+def _names(_: State) -> Names:
+    """Returns the names that each field can hold."""
+    return {"hex": HEXES, "manoeuvre": [*MANOEUVRES, *LONGHAND, FAULTY]}
+
 
 GRAMMAR: Grammar[State] = Grammar(
     [
@@ -14,5 +21,5 @@ GRAMMAR: Grammar[State] = Grammar(
         Verb(act.Order, "order CAR NUMBER MANOEUVRE", "AS2", "order 3 14 2sl"),
         Verb(act.Go, "go", "AS4", "go"),
     ],
-    lambda _: {"hex": HEXES, "manoeuvre": [*MANOEUVRES, *LONGHAND, FAULTY]},
+    _names,
 )

@@ -1,4 +1,4 @@
-"""`grid`: the starting order, as far as it is known before any die is rolled."""
+"""The operation `grid`: the starting order, as far as it is known before any die is rolled."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -14,39 +14,46 @@ from projections.render.document import present, section
 from projections.tabletop.view import View, listing
 
 
-def _driver(typed: str, state: State) -> str:
-    fitting = meant_by(typed, state.drivers)
-    return fitting[0] if len(fitting) == 1 else known_name("driver", typed, state.drivers)
-
-
-def _drivers(words: Sequence[str], state: State) -> Iterator[str]:
-    """A shell parts a name of several words."""
-    while words:
-        for count in range(len(words), 0, -1):
-            if whole := [
-                n for n in state.drivers if plain_key(n) == plain_key(" ".join(words[:count]))
-            ]:
-                break
-        yield whole[0] if count > 1 else _driver(words[0], state)
-        words = words[count:]
-
-
 def grid(version: HasReplacements, state: State, drivers: Sequence[str], say: Wording) -> Report:
-    names = set(_drivers(drivers, state)) or set(state.members)
+    """Returns the grid for these drivers. Without any, it is for the running race or for all."""
+    names = set(_drivers_named_by(drivers, state)) if drivers else set(state.members)
     if not names:
         raise PitbookError("The league has no drivers yet.").remedied_by("drivers")
-    groups: list[tuple[str, list[str]]] = [*rows_of_grid(version, state, names)]
-    groups += [("npc", [npc]) for npc in npcs_for(state, len(names))]
+    # Each group has the reason for its position, and the cars that are tied for it.
+    groups: list[tuple[str, list[str]]] = []
     if state.playing and not drivers:
-        groups = [(car.lined_up_by, [car.name]) for car in state.race.cars.values()]
+        groups += [(car.lined_up_by, [car.name]) for car in state.race.cars.values()]
+    else:
+        groups += rows_of_grid(version, state, names)
+        groups += [("npc", [npc]) for npc in npcs_for(state, len(names))]
     rows: list[dict[str, Any]] = []
-    for reason, tied in groups:
-        first = len(rows) + 1
-        rows += (
-            {"position": first, "driver": name, "reason": reason, "tied": len(tied) > 1}
-            for name in tied
-        )
+    for reason, cars in groups:
+        position = len(rows) + 1
+        is_tied = len(cars) > 1
+        for car in cars:
+            rows.append({"position": position, "driver": car, "reason": reason, "tied": is_tied})
     title = say("view.grid", match=state.next_match)
     hint = say("view.grid_tied") if any(row["tied"] for row in rows) else ""
     blocks = present(section(title, listing(rows, say)))
     return View({"race": state.next_match, "grid": rows}, blocks, hint).report()
+
+
+def _drivers_named_by(words: Sequence[str], state: State) -> Iterator[str]:
+    """Yields the drivers that the words name. A shell splits a name of several words."""
+    while words:
+        driver, words_used = _first_driver(words, state)
+        yield driver
+        words = words[words_used:]
+
+
+def _first_driver(words: Sequence[str], state: State) -> tuple[str, int]:
+    """Returns the driver whom the first words name, and how many words that took."""
+    for count in range(len(words), 1, -1):
+        typed_key = plain_key(" ".join(words[:count]))
+        for name in state.drivers:
+            if plain_key(name) == typed_key:
+                return name, count
+    fitting_names = meant_by(words[0], state.drivers)
+    if len(fitting_names) == 1:
+        return fitting_names[0], 1
+    return known_name("driver", words[0], state.drivers), 1

@@ -1,4 +1,4 @@
-"""`late`: a report that was forgotten goes into its car's last turn, and all dice since stand."""
+"""The action `late`, which adds a forgotten report to a car's last turn. All dice since stand."""
 
 from itertools import chain
 
@@ -16,55 +16,77 @@ from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.rules import require
 from projections.core.corrections import inputs_without_notes
 from projections.formula_de.state.model import State
-from projections.tabletop.commentary import Told, told
+from projections.tabletop.commentary import Sentence, Told, tell
 
-_OF_A_TURN = (
-    *(act.Redline, act.UseSoftTyres, act.Skid, act.Slipstream, act.Brake, act.BeBlocked),
-    *(act.Overshoot, act.Touch, act.CrossDebris, act.EnterLane, act.RejoinTrack, act.ReachPit),
-    *(act.Buy, act.LeavePit, act.CrossLine),
-)
+_SEED_OF_A_TRIAL = "00"
+# What can happen to a car in its turn, once it has rolled its gear.
+_ACTIONS_OF_A_TURN = (
+    act.Redline, act.UseSoftTyres, act.Skid, act.Slipstream, act.Brake, act.BeBlocked,
+    act.Overshoot, act.Touch, act.CrossDebris, act.EnterLane, act.RejoinTrack, act.ReachPit,
+    act.Buy, act.LeavePit, act.CrossLine,
+)  # fmt: skip
 
 
 def add_report(
     game: AmendableGame[State], grammar: Grammar[State], writer: Writer[State], late: act.LateReport
 ) -> Told:
-    history, say = writer.history, writer.history.wording()
-    require((state := history.state()).playing, "FD7", "no_race")
-    ref = _end_of_last_turn(history, late.car)
-    faces = f" = {' '.join(map(str, late.faces))}" * bool(late.faces)
-    action = grammar.read(late.report + faces, state)
-    require(isinstance(action, _OF_A_TURN), "", "not_of_a_turn")
-    old = history.play(ref)
-    # An amendment would only say that some action is illegal, and would let any dice pass.
-    trial = history.state_after(ref)
-    opening = RoundOpened(trial.open_round, history.rules_version(ref), "00")
-    play_round(game, trial, [opening, action], lambda _: "")
+    """Amends the last action of the car's last turn by the report, and tells what that adds."""
+    history = writer.history
+    say = history.wording()
+    state = history.state()
+    require(state.playing, "FD7", "no_race")
+    end_of_turn = _end_of_last_turn(history, late.car)
+    action = grammar.read(_line_of(late), state)
+    require(isinstance(action, _ACTIONS_OF_A_TURN), "", "not_of_a_turn")
+    _require_legal_after(end_of_turn, action, game, history)
 
+    label = end_of_turn.round
+    old_events = history.play(end_of_turn).events
+    # The amendment itself opens the round, and carries its announcements over.
+    _opening, *old_inputs = inputs_without_notes(old_events)
+    kept_inputs = [event for event in old_inputs if not isinstance(event, Announcement)]
     amendment = Amendment(game, history, say("view.late", text=late.text), say)
-    kept = [
-        own for own in inputs_without_notes(old.events)[1:] if not isinstance(own, Announcement)
-    ]
-    amendment.play({ref.round: lambda _: [*kept, action]}, None)
+    amendment.play({label: lambda _: [*kept_inputs, action]}, None)
     amendment.commit(writer)
-    events = history.play(history.ref(ref.round)).events
-    had = len(told("", old.events, say).lines)
-    story = told(ref.round, events, say)
-    return Told(
-        ref.round, [action.text], [*story.lines[had:], ("", say("view.late_done", round=ref.round))]
-    )
+
+    old_sentences = tell(label, old_events, say).sentences
+    new_sentences = tell(label, history.play(history.ref(label)).events, say).sentences
+    done = Sentence("", say("view.late_done", round=label))
+    return Told(label, [action.text], [*new_sentences[len(old_sentences) :], done])
+
+
+def _line_of(late: act.LateReport) -> str:
+    """Returns the line that should have been typed in the car's turn, with its dice."""
+    if not late.faces:
+        return late.report
+    faces = " ".join(str(face) for face in late.faces)
+    return f"{late.report} = {faces}"
+
+
+def _require_legal_after(
+    ref: PlayRef, action: Action, game: AmendableGame[State], history: History[State]
+) -> None:
+    """Tries an action as if it had followed that play, so that the rules can refuse it.
+
+    An amendment would only say that some action is illegal, and would let any dice pass.
+    """
+    state = history.state_after(ref)
+    opening = RoundOpened(state.open_round, history.rules_version(ref), _SEED_OF_A_TRIAL)
+    play_round(game, state, [opening, action], lambda _: "")
 
 
 def _end_of_last_turn(history: History[State], car: str) -> PlayRef:
-    """The last action of it, since the race began."""
-    end = None
+    """Returns the last action of the car's last turn in this race. It searches backwards."""
+    end_of_turn = None
     for ref in chain([history.last], history.last.lineage()):
         play = history.play(ref)
         if play.first(MatchOpened):
             break
-        if end is None and play.first(Action) and not play.first(act.EndRound):
-            end = ref
-        if began := play.all(TurnBegan):
-            if began[-1].car == car and end:
-                return end
-            end = None
+        belongs_to_a_turn = play.first(Action) and not play.first(act.EndRound)
+        if end_of_turn is None and belongs_to_a_turn:
+            end_of_turn = ref
+        if turns_begun := play.all(TurnBegan):
+            if turns_begun[-1].car == car and end_of_turn:
+                return end_of_turn
+            end_of_turn = None
     raise IllegalActionError("FD8", "no_turn_yet", car=car)

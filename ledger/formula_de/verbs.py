@@ -2,17 +2,26 @@
 
 from events.formula_de import actions as act
 from ledger.formula_de.rules.grid import with_deals
-from ledger.tabletop.grammar import Grammar, Names
+from ledger.tabletop.fields import Names
+from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.usage import Verb
 from projections.formula_de.state.model import State
 
 
 def _names(state: State) -> Names:
+    """Returns the names that each field can hold. Between races, the drivers stand for the cars."""
     cars = state.race.cars if state.playing else state.drivers
-    drivers = dict.fromkeys(("driver", "drivers"), state.drivers)
-    return {**drivers, **dict.fromkeys(("car", "cars", "other"), cars), "sponsor": state.sponsors}
+    return {
+        "driver": state.drivers,
+        "drivers": state.drivers,
+        "car": cars,
+        "cars": cars,
+        "other": cars,
+        "sponsor": state.sponsors,
+    }
 
 
+# The verbs as the first release had them.
 _FIRST_VERBS = [
     Verb(act.Join, "join NAME", "FD7", "join Kari"),
     Verb(act.Leave, "leave DRIVER", "FD7", "leave Kari"),
@@ -55,7 +64,7 @@ _FIRST_VERBS = [
     Verb(act.Swap, "swap DRIVER SPONSOR", "FD28", "swap Kari Example-A"),
     Verb(act.CloseSeason, "close", "FD24", "close"),
 ]
-# One with the word of an earlier one takes its place.
+# A verb that starts with the same word as one above takes its place.
 _LATER_VERBS = [
     Verb(act.Join, "join NAME [xp XP]", "FD7", "join Kari"),
     Verb(

@@ -2,21 +2,29 @@
 
 from events.stokk_kar import actions as act
 from events.stokk_kar.profiles import FACINGS, GUNNERS
-from events.stokk_kar.terms import SEATS
-from ledger.tabletop.grammar import Grammar, Names
+from events.stokk_kar.terms import CAR, SEATS
+from ledger.tabletop.fields import Names
+from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.usage import Verb
 from projections.stokk_kar.state.model import State
 
 
 def _names(state: State) -> Names:
-    models = (who for team in state.arena.teams.values() for who in team.models)
-    members = [who for who in dict.fromkeys(models) if who and who not in SEATS]
+    """Returns the names that each field can hold."""
+    members = []
+    for team in state.arena.teams.values():
+        for who in team.models:
+            if who not in (CAR, *SEATS) and who not in members:
+                members.append(who)
+    gunners = [who for who in members if who.startswith(tuple(GUNNERS))]
     return {
-        **dict.fromkeys(("team", "teams", "target"), state.garage),
+        "team": state.garage,
+        "teams": state.garage,
+        "target": state.garage,
         # With the seats, so that `driver` is refused rather than taken for `spare-driver`.
         "member": [*SEATS, *members],
         "aim": [*FACINGS, *SEATS, *members],
-        "shooter": [*SEATS, *(who for who in members if who.startswith(tuple(GUNNERS)))],
+        "shooter": [*SEATS, *gunners],
     }
 
 

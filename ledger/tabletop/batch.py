@@ -1,4 +1,4 @@
-"""Actions that are decided one after another, and stored only once all of them were legal."""
+"""Decides actions one after another, and stores them only once all of them were legal."""
 
 from collections.abc import Sequence
 from typing import Generic, NamedTuple
@@ -17,55 +17,84 @@ from projections.tabletop.state import T
 
 
 class DecidedRound(NamedTuple, Generic[T]):
+    """What came of one action. `round` is empty if it changed nothing, and so is not stored."""
+
     round: str
     events: Sequence[Event]
     before: T
     after: T
-    retracts: str
+    # In an undo, the round that it takes back.
+    retracts: str = ""
+
+
+class _UndoableRound(NamedTuple, Generic[T]):
+    round: str
+    events: Sequence[Event]
+    before: T
 
 
 class ActionBatch(Generic[T]):
     def __init__(self, writer: Writer[T], state: T) -> None:
-        """`state` is the latest, or that after an amendment which will be stored first."""
-        self._writer, history = writer, writer.history
-        self.history, self.game = history, history.game
+        """Starts from `state`: the latest, or that after an amendment which is stored first."""
         self.state = state
+        self._writer = writer
+        self._history = writer.history
+        self._game = writer.history.game
         self._master_seed = promised_master_seed(writer, state.open_round)
         self._decided: list[DecidedRound[T]] = []
-        self._undoable: list[DecidedRound[T]] = []
-        self._undoable_in_log = history.undoable(history.last)
+        self._undoable_in_batch: list[_UndoableRound[T]] = []
+        self._undoable_in_log = self._history.undoable(self._history.last)
 
-    def decide(
-        self, inputs: Sequence[Event], state: T | None = None, undone: str = ""
-    ) -> RoundInPlay[T]:
-        """What the open round would yield."""
-        label, before = self.state.open_round, state or self.state
-        played = play_seeded(self.history, before, label, self._master_seed, inputs, undone=undone)
-        require_sums(self.game, before, played)
+    def decide(self, inputs: Sequence[Event]) -> RoundInPlay[T]:
+        """Returns what the open round would yield with these inputs. It keeps nothing."""
+        return self._decide_from(self.state, inputs)
+
+    def _decide_from(self, before: T, inputs: Sequence[Event], undone: str = "") -> RoundInPlay[T]:
+        label = self.state.open_round
+        played = play_seeded(self._history, before, label, self._master_seed, inputs, undone=undone)
+        require_sums(self._game, before, played)
         return played
 
     def play(self, actions: Sequence[Action]) -> DecidedRound[T]:
-        """One that changes nothing gets no round: it would give the next action other dice."""
+        """Plays the open round, and adds it to the batch.
+
+        A round that changes nothing is not added, since it would give the next action other dice.
+        """
         played = self.decide(actions)
-        if self.game.is_idle(self.state, played.events, played.state):
-            return DecidedRound("", played.events, self.state, self.state, "")
-        self._undoable.append(self._add(played))
-        return self._undoable[-1]
+        if self._game.is_idle(self.state, played.events, played.state):
+            return DecidedRound("", played.events, self.state, self.state)
+        decided = self._add(played)
+        self._undoable_in_batch.append(
+            _UndoableRound(decided.round, decided.events, decided.before)
+        )
+        return decided
 
     def undo(self) -> DecidedRound[T]:
-        if self._undoable:
-            label, events, before, *_ = self._undoable.pop()
-        elif (ref := self._undoable_in_log) and ref.after:
-            label, events = ref.round, self.history.play(ref).events
-            before = self.history.state_after(ref.after)
-            self._undoable_in_log = self.history.undoable(ref.after)
-        else:
-            raise IllegalActionError("", "nothing_to_undo")
-        now = self.state.open_round
-        for event in (*self.history.carried(label, now), *self.history.announcements(now)):
-            if isinstance(event, LastingAnnouncement) and not self.game.can_announce(before, event):
+        """Adds a round that takes back the latest action which still stands."""
+        undone = self._pop_undoable()
+        open_round = self.state.open_round
+        announced_since = (
+            *self._history.carried(undone.round, open_round),
+            *self._history.announcements(open_round),
+        )
+        for event in announced_since:
+            is_lasting = isinstance(event, LastingAnnouncement)
+            if is_lasting and not self._game.can_announce(undone.before, event):
                 raise IllegalActionError("", "announced_since")
-        return self._add(self.decide([Retracted(label, as_typed(events))], before, label), label)
+        retraction = Retracted(undone.round, as_typed(undone.events))
+        played = self._decide_from(undone.before, [retraction], undone.round)
+        return self._add(played, retracts=undone.round)
+
+    def _pop_undoable(self) -> _UndoableRound[T]:
+        """Returns the next round to take back: from this batch or, after those, from the log."""
+        if self._undoable_in_batch:
+            return self._undoable_in_batch.pop()
+        logged = self._undoable_in_log
+        if not logged or not logged.after:
+            raise IllegalActionError("", "nothing_to_undo")
+        self._undoable_in_log = self._history.undoable(logged.after)
+        events = self._history.play(logged).events
+        return _UndoableRound(logged.round, events, self._history.state_after(logged.after))
 
     def _add(self, played: RoundInPlay[T], retracts: str = "") -> DecidedRound[T]:
         decided = DecidedRound(
@@ -76,8 +105,13 @@ class ActionBatch(Generic[T]):
         return decided
 
     def store(self) -> None:
-        """In one commit, so that not even a crash can leave a part."""
-        if decided := self._decided:
-            rounds = {own.round: encode(own.events) for own in decided}
-            retracts = {own.round: own.retracts for own in decided if own.retracts}
-            self._writer.append(self.game, rounds, self.state, retracts)
+        """Writes all the rounds in one commit, so that not even a crash can leave a part."""
+        if not self._decided:
+            return
+        rounds = {}
+        retracts = {}
+        for decided in self._decided:
+            rounds[decided.round] = encode(decided.events)
+            if decided.retracts:
+                retracts[decided.round] = decided.retracts
+        self._writer.append(self._game, rounds, self.state, retracts)

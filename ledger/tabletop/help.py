@@ -1,4 +1,4 @@
-"""What can be typed now, and what one action means."""
+"""Tells what can be typed now, and what one action means."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,7 +7,7 @@ from events.names import near_miss
 from events.tabletop import Abandon
 from ledger.files.faults import UnreadableError
 from ledger.tabletop.game import TableVersion
-from ledger.tabletop.grammar import ALWAYS
+from ledger.tabletop.grammar import PROMPT_COMMANDS
 from ledger.tabletop.usage import Verb
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -18,51 +18,77 @@ _USAGE_WIDTH = 24
 
 
 def possible_verbs(version: TableVersion[T], state: T) -> list[Verb]:
-    sorts = {*version.rulebook.possible(state), *[Abandon] * state.playing}
-    return [verb for verb in version.grammar.verbs.values() if verb.action in sorts]
+    """Returns the verbs that make sense in this state, in the grammar's order."""
+    possible_actions = set(version.rulebook.possible(state))
+    if state.playing:
+        possible_actions.add(Abandon)
+    return [verb for verb in version.grammar.verbs.values() if verb.action in possible_actions]
 
 
 def help_on(topic: str, version: TableVersion[T], state: T, say: Wording) -> Report:
+    """Answers `help TOPIC`. The topic is a verb, a prompt command, `all`, or empty for now."""
     verbs = version.grammar.verbs
     if topic in verbs:
-        return Report(layout.page(_in_full(verbs[topic], say)), _data([verbs[topic]], say))
-    if topic in ALWAYS:
-        return Report(layout.page(_verb_lines(topic, say(f"verb.{topic}"))), _data([], say))
-    if topic not in ("", "all"):
-        raise UnreadableError("no_such_verb", word=topic, meant=near_miss(topic, verbs) or "")
-    listed = list(verbs.values()) if topic == "all" else possible_verbs(version, state)
-    own = [line for verb in listed for line in _verb_lines(verb.usage, _meaning(verb, say))]
-    always = [line for word in ALWAYS for line in _verb_lines(word, say(f"verb.{word}"))]
-    text = layout.page(
-        layout.section(say("view.help.all" if topic == "all" else "view.help.now"), own),
-        always,
-        layout.wrap(say("view.help.notes")),
-    )
-    return Report(text, _data(listed, say))
+        return Report(layout.page(_full_help(verbs[topic], say)), _as_data([verbs[topic]], say))
+    if topic in PROMPT_COMMANDS:
+        return Report(layout.page(_command_lines(topic, say)), _as_data([], say))
+    if topic == "all":
+        return _overview(say("view.help.all"), list(verbs.values()), say)
+    if not topic:
+        return _overview(say("view.help.now"), possible_verbs(version, state), say)
+    raise UnreadableError("no_such_verb", word=topic, meant=near_miss(topic, verbs) or "")
+
+
+def _overview(title: str, verbs: list[Verb], say: Wording) -> Report:
+    """Lists these verbs and the prompt commands, each with its meaning."""
+    verb_lines = []
+    for verb in verbs:
+        verb_lines += _two_columns(verb.usage, _meaning(verb, say))
+    command_lines = []
+    for command in PROMPT_COMMANDS:
+        command_lines += _command_lines(command, say)
+    notes = layout.wrap(say("view.help.notes"))
+    text = layout.page(layout.section(title, verb_lines), command_lines, notes)
+    return Report(text, _as_data(verbs, say))
 
 
 def _meaning(verb: Verb, say: Wording) -> str:
-    return say("view.help.meaning", meaning=say(verb.key), rule=verb.rule)
+    return say("view.help.meaning", meaning=say(verb.help_key), rule=verb.rule)
 
 
-def _verb_lines(usage: str, meaning: str) -> list[str]:
+def _command_lines(command: str, say: Wording) -> list[str]:
+    return _two_columns(command, say(f"verb.{command}"))
+
+
+def _two_columns(usage: str, meaning: str) -> list[str]:
+    """Sets the meaning beside the usage or, if that is too wide, below it."""
     if len(usage) <= _USAGE_WIDTH:
         return layout.wrap(meaning, f"  {usage:<{_USAGE_WIDTH}} ")
-    return [*layout.wrap(usage, "  ", "    "), *layout.wrap(meaning, " " * (_USAGE_WIDTH + 3))]
+    empty_column = f"  {'':<{_USAGE_WIDTH}} "
+    return [*layout.wrap(usage, "  ", "    "), *layout.wrap(meaning, empty_column)]
 
 
-def _in_full(verb: Verb, say: Wording) -> list[str]:
-    more = [say(key)] if say.templates(key := f"{verb.key}_more") else []
-    choices = (f"{s.field.upper()}: {', '.join(s.choices)}" for s in verb.slots if s.choices)
-    example = say("view.help.example", example=verb.example)
-    sentences = [_meaning(verb, say), *more, *choices, example]
+def _full_help(verb: Verb, say: Wording) -> list[str]:
+    """Returns the lines with a verb's usage, its meaning, its fields' choices and an example."""
+    sentences = [_meaning(verb, say)]
+    key_for_more = f"{verb.help_key}_more"
+    if say.templates(key_for_more):
+        sentences.append(say(key_for_more))
+    for slot in verb.slots:
+        if slot.choices:
+            sentences.append(f"{slot.label}: {', '.join(slot.choices)}")
+    sentences.append(say("view.help.example", example=verb.example))
     return [*layout.wrap(verb.usage, "", "    "), *layout.sentences(sentences)]
 
 
-def _data(verbs: Iterable[Verb], say: Wording) -> dict[str, Any]:
-    return {
-        "actions": [
-            {"usage": v.usage, "meaning": say(v.key), "rule": v.rule, "example": v.example}
-            for v in verbs
-        ]
-    }
+def _as_data(verbs: Iterable[Verb], say: Wording) -> dict[str, Any]:
+    actions = [
+        {
+            "usage": verb.usage,
+            "meaning": say(verb.help_key),
+            "rule": verb.rule,
+            "example": verb.example,
+        }
+        for verb in verbs
+    ]
+    return {"actions": actions}

@@ -16,7 +16,7 @@ from projections.tabletop.state import T, TableState
 
 
 class League(TableGame[T], AmendableGame[T]):
-    """`Campaign` documents these."""
+    """A table game with the operations `import` and `grid`."""
 
     KIND = "league"
     NOTES_EACH_CORRECTION = True
@@ -24,13 +24,17 @@ class League(TableGame[T], AmendableGame[T]):
     @abstractmethod
     def import_results(
         self, writer: Writer[T], file: GivenFile, reason: str | None, takeover: bool
-    ) -> Report: ...
+    ) -> Report:
+        """Stores a file's new races. With a `reason`, it also corrects those that differ."""
 
     @abstractmethod
-    def grid(self, history: History[T], names: Sequence[str], say: Wording) -> Report: ...
+    def grid(self, history: History[T], names: Sequence[str], say: Wording) -> Report:
+        """Returns the starting order of the next race: of these drivers, or else of all."""
 
 
 def as_league(history: History[S], command: str) -> tuple[League[TableState], History[TableState]]:
-    if not isinstance(game := history.game, League):
+    """Returns the game and its history as those of a league, or refuses the command."""
+    game = history.game
+    if not isinstance(game, League):
         raise game.misfit(command)
     return game, cast(History[TableState], history)

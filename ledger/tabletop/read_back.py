@@ -1,4 +1,7 @@
-"""Reports quote an action's text, and the rules play its fields. So the two must agree."""
+"""Checks that a logged action is what its text says.
+
+Reports quote an action's text, and the rules play its fields. So the two must agree.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -14,40 +17,58 @@ from projections.tabletop.state import T
 
 
 def as_typed(events: Sequence[Event]) -> str:
-    """What an undo quotes of the round that it takes back."""
-    typed = "; ".join(e.text for e in events if isinstance(e, Action) and e.text)
+    """Returns the lines that were typed for a round, as an undo quotes them."""
+    lines = [event.text for event in events if isinstance(event, Action) and event.text]
+    if lines:
+        return "; ".join(lines)
     # What came from a spreadsheet was never typed.
-    return typed or "".join(f"import {e.match}" for e in events if type(e) is MatchClosed)
+    return "".join(f"import {event.match}" for event in events if type(event) is MatchClosed)
 
 
-def _reading(grammar: Grammar[T], line: str, state: T) -> Action | None:
+def action_faults(
+    grammar: Grammar[T], rulebook: Rulebook[T], before: T, play: Play, replaced: Play | None
+) -> Iterator[Discrepancy]:
+    """Yields each action of a play that its text does not mean, and a wrong number of actions.
+
+    `replaced` is the earlier edition of the play, if it was amended.
+    """
+    actions = play.all(Action)
+    # A correction may have changed the names by which an earlier edition's lines were read.
+    checked_before = replaced.all(Action) if replaced else []
+    for action in actions:
+        if action in checked_before or _needs_no_text(action, grammar, rulebook):
+            continue
+        meant = _read_or_none(grammar, action.text, before)
+        if meant != action and not _first_release_read_it_so(grammar, action, before):
+            yield Discrepancy(play.events.index(action), "text", meant, action)
+    if replaced:
+        return
+    if play.all(Retracted):
+        if actions:
+            yield Discrepancy(1, "actions", 0, len(actions))
+    elif len([action for action in actions if not rulebook.is_secret(type(action))]) != 1:
+        yield Discrepancy(1, "actions", 1, len(actions))
+
+
+def _needs_no_text(action: Action, grammar: Grammar[T], rulebook: Rulebook[T]) -> bool:
+    """Tells whether an action came about without being typed, as an imported race does."""
+    if action.text or action.faces:
+        return False
+    has_a_verb = any(verb.action is type(action) for verb in grammar.verbs.values())
+    plays_by_itself = rulebook.secrets is not None and action == rulebook.secrets.reveal
+    return plays_by_itself or not has_a_verb
+
+
+def _read_or_none(grammar: Grammar[T], line: str, state: T) -> Action | None:
     try:
         return grammar.read(line, state)
     except UnreadableError:
         return None
 
 
-def _is_as_first_read(grammar: Grammar[T], action: Action, state: T) -> bool:
+def _first_release_read_it_so(grammar: Grammar[T], action: Action, state: T) -> bool:
+    """Tells whether the first release, whose verbs differ, read the action's text as logged."""
     if state.rules_version > 1 or not grammar.first_verbs:
         return False
-    return _reading(grammar._replace(own_verbs=grammar.first_verbs), action.text, state) == action
-
-
-def action_faults(
-    grammar: Grammar[T], rulebook: Rulebook[T], before: T, play: Play, replaced: Play | None
-) -> Iterator[Discrepancy]:
-    actions, secrets = play.all(Action), rulebook.secrets
-    # A correction may have changed the names by which an earlier edition's lines were read.
-    read_before = replaced.all(Action) if replaced else []
-    has_verb = {verb.action for verb in grammar.verbs.values()}
-    for action in actions:
-        untyped = type(action) not in has_verb or (secrets and action == secrets.reveal)
-        if action in read_before or (untyped and not action.text and not action.faces):
-            continue
-        meant = _reading(grammar, action.text, before)
-        if meant != action and not _is_as_first_read(grammar, action, before):
-            yield Discrepancy(play.events.index(action), "text", meant, action)
-    open_actions = [own for own in actions if not (secrets and type(own) is secrets.sort)]
-    due = 0 if play.all(Retracted) else 1
-    if not replaced and (len(open_actions) != due or (actions and not due)):
-        yield Discrepancy(1, "actions", due, len(actions))
+    first_grammar = grammar._replace(game_verbs=grammar.first_verbs)
+    return _read_or_none(first_grammar, action.text, state) == action

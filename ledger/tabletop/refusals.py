@@ -2,9 +2,23 @@
 
 from collections.abc import Callable
 
-from events.errors import FileFault
-from ledger.files.faults import Place
+from events.errors import FileFault, IllegalActionError, PitbookError
+from ledger.files.faults import Place, UnreadableError
+from ledger.tabletop.usage import Verb
+from projections.core.sentences import refusal
 from projections.core.wording import Wording
+
+
+def why_refused(error: UnreadableError | PitbookError, verb: Verb | None, say: Wording) -> str:
+    """Words an error of a typed line. If the line was not understood, its verb's usage follows."""
+    if isinstance(error, IllegalActionError):
+        return refusal(error, say)
+    if isinstance(error, PitbookError):
+        return str(error)
+    sentences = [say(f"illegal.{error.reason}", **error.details)]
+    if verb:
+        sentences.append(say("illegal.usage", usage=verb.usage, example=verb.example))
+    return "\n".join(sentences)
 
 
 def fault_worded_by(word_cause: Callable[[Wording], str], where: Place, say: Wording) -> FileFault:

@@ -20,77 +20,112 @@ ROLL_NEEDED = "roll_needed"
 
 
 class Die(NamedTuple):
-    """`name` is a key of the `term.die` wording."""
+    """A die with any numbers on its faces. `name` is a key of the `term.die` wording."""
 
     name: str
     faces: tuple[int, ...]
 
 
 def d(sides: int) -> Die:
+    """Returns an ordinary die, as gamers write it: `d(6)` shows 1 to 6."""
     return Die(f"d{sides}", tuple(range(1, sides + 1)))
 
 
 def roll_off(names: Sequence[str], roll: Callable[[str, int], int]) -> dict[str, tuple[int, ...]]:
-    """Each name's rolls, highest first. Those tied roll again; `roll` is told how often so far."""
+    """Has all roll until none are tied. Returns each one's rolls, with the winner first.
+
+    `roll` is given a name, and how often that one has rolled so far.
+    """
     rolls: dict[str, tuple[int, ...]] = dict.fromkeys(names, ())
-    while tied := [n for n in names if list(rolls.values()).count(rolls[n]) > 1]:
-        for name in tied:
+    while True:
+        all_rolls = list(rolls.values())
+        tied_names = [name for name in names if all_rolls.count(rolls[name]) > 1]
+        if not tied_names:
+            break
+        for name in tied_names:
             rolls[name] += (roll(name, len(rolls[name])),)
-    return dict(sorted(rolls.items(), key=lambda item: item[1], reverse=True))
+    best_first = sorted(rolls, key=lambda name: rolls[name], reverse=True)
+    return {name: rolls[name] for name in best_first}
 
 
 class Referee(Generic[T]):
-    """Judges one action. What it records is caused by the dice just rolled, or else the action."""
+    """Rolls the dice and records the outcomes of one action, for the rule that judges it."""
 
     def __init__(self, in_play: RoundInPlay[T], index: int, action: Action) -> None:
-        self.state, self.replacements = in_play.state, in_play.replacements
-        notes = [note for _, note in in_play.given(Amended)]
-        self._amending = bool(notes)
+        self.state = in_play.state
+        self.replacements = in_play.replacements
+        amendments = [amendment for _, amendment in in_play.given(Amended)]
         # What happened at the table is played again, after something earlier was corrected.
-        self.replaying = any(note.first_round != self.state.action for note in notes)
-        self._proceedings, self._index, self._faces = in_play, index, list(action.faces)
-        self._by_hand = self.state.dice == "table" and bool(action.text) and not self._amending
+        self.replaying = any(amendment.first_round != self.state.action for amendment in amendments)
+        self._amending = bool(amendments)
+        self._in_play = in_play
+        self._action_index = index
+        self._typed_faces = list(action.faces)
+        was_typed_just_now = bool(action.text) and not self._amending
+        self._needs_typed_faces = self.state.dice == "table" and was_typed_just_now
 
     def given(self, sort: type[E]) -> list[E]:
-        return [event for _, event in self._proceedings.given(sort)]
+        """Returns the round's inputs of this sort."""
+        return [event for _, event in self._in_play.given(sort)]
 
     def record(self, event: Outcome) -> None:
-        rolled = type(self._proceedings.events[-1]) is DieRolled
-        cause = self._proceedings.latest if rolled else self._index
-        self._proceedings.record(replace(event, cause=cause))
+        """Records an outcome. Its cause is the die that was just rolled, or else the action."""
+        follows_a_roll = type(self._in_play.events[-1]) is DieRolled
+        cause = self._in_play.latest if follows_a_roll else self._action_index
+        self._in_play.record(replace(event, cause=cause))
 
     def roll(self, die: Die, purpose: str, who: str, rule: str) -> int:
-        """`purpose` is a key of the `term.roll` wording. With `who`, it names the stream."""
-        stream, sides = "/".join(filter(None, (purpose, who))), len(die.faces)
-        n, index, source = self._proceedings.dice.roll(stream, sides)
-        wanted = {"die": die.name, "purpose": purpose, "who": who}
-        shown = self._faces.pop(0) if self._faces else None
-        if shown in die.faces:
-            index, source = die.faces.index(shown), "table"
-        elif shown is not None and not self._amending:
-            low, high = die.faces[0], die.faces[-1]
-            raise IllegalActionError(rule, "no_such_face", face=shown, low=low, high=high, **wanted)
-        elif self._by_hand:
-            raise IllegalActionError(rule, ROLL_NEEDED, **wanted)
-        shows = None if die.faces == d(sides).faces else die.faces[index]
-        self._proceedings.record(
-            DieRolled(stream, n, sides, index + 1, source, 1, shows, rule=rule, cause=self._index)
+        """Rolls a die, records that, and returns its face. A face that was typed goes first.
+
+        `purpose` is a key of the `term.roll` wording. With `who`, it names the stream of dice.
+        """
+        stream = f"{purpose}/{who}" if who else purpose
+        sides = len(die.faces)
+        # The seed's die is drawn in any case, so that the stream moves on.
+        position, index, source = self._in_play.dice.roll(stream, sides)
+        details = {"die": die.name, "purpose": purpose, "who": who}
+        typed_face = self._typed_faces.pop(0) if self._typed_faces else None
+        if typed_face in die.faces:
+            index = die.faces.index(typed_face)
+            source = "table"
+        elif typed_face is not None and not self._amending:
+            bounds = {"low": die.faces[0], "high": die.faces[-1]}
+            raise IllegalActionError(rule, "no_such_face", face=typed_face, **bounds, **details)
+        elif self._needs_typed_faces:
+            raise IllegalActionError(rule, ROLL_NEEDED, **details)
+        face = die.faces[index]
+        is_ordinary = die.faces == d(sides).faces
+        self._in_play.record(
+            DieRolled(
+                stream,
+                position,
+                sides,
+                face=index + 1,
+                source=source,
+                lowest=1,
+                shows=None if is_ordinary else face,
+                rule=rule,
+                cause=self._action_index,
+            )
         )
-        return die.faces[index]
+        return face
 
     def close_match(self, scores: Mapping[str, int], rule: str) -> None:
-        """The highest score wins, and ties are shared."""
+        """Ends the match with these scores. The highest wins, and ties are shared."""
         result = tuple(Score(row.name, row.rank, row.score) for row in ranked(scores))
         self.record(MatchClosed(self.state.match, result, rule=rule))
 
     def require_dice_used(self) -> None:
-        require(not self._faces or self._amending, "", "surplus_faces", faces=self._faces)
+        """Refuses an action for which more faces were typed than it rolled."""
+        if self._typed_faces and not self._amending:
+            raise IllegalActionError("", "surplus_faces", faces=self._typed_faces)
 
 
 Judge = Callable[[Referee[T], Any], None]
 
 
 def require(condition: object, rule: str, reason: str, /, **details: object) -> None:
+    """Refuses the action unless the condition holds. `reason` is a key of the `illegal` wording."""
     if not condition:
         raise IllegalActionError(rule, reason, **details)
 
@@ -104,24 +139,31 @@ def require_distinct(names: Sequence[str], rule: str) -> None:
         require(names.count(name) == 1, rule, "named_twice", name=name)
 
 
-def _abandon(referee: Referee[T], _: Action) -> None:
+def _abandon(referee: Referee[T]) -> None:
     require(referee.state.playing, "", "no_match")
     referee.record(MatchAbandoned(referee.state.match, rule=""))
 
 
-def offered(sorts: Mapping[Any, object]) -> list[type[Action]]:
-    """The sorts of action, or tuples of them, whose condition holds."""
-    held = (key if isinstance(key, tuple) else (key,) for key, holds in sorts.items() if holds)
-    return [sort for several in held for sort in several]
+def offered(conditions: Mapping[Any, object]) -> list[type[Action]]:
+    """Returns the sorts of action whose condition holds. A key is one sort, or a tuple of them."""
+    sorts: list[type[Action]] = []
+    for key, holds in conditions.items():
+        if holds:
+            sorts += key if isinstance(key, tuple) else [key]
+    return sorts
 
 
 def by_action(*judges: Callable[[R, Any], None]) -> dict[type[Action], Callable[[R, Any], None]]:
-    """Each under the sorts of action that its second argument is annotated with."""
-    return {sort: judge for judge in judges for sort in events_taken_by(judge)}
+    """Returns each judge under the sorts of action that its second parameter is annotated with."""
+    judges_by_sort = {}
+    for judge in judges:
+        for sort in events_taken_by(judge):
+            judges_by_sort[sort] = judge
+    return judges_by_sort
 
 
 class Secrets(NamedTuple, Generic[T]):
-    """Orders that wait in private/, and are logged only with the action that reveals them."""
+    """A game's secret orders. They wait in private/, and are logged only when they are revealed."""
 
     sort: type[Action]
     # A later order with the same key replaces an earlier one.
@@ -132,14 +174,24 @@ class Secrets(NamedTuple, Generic[T]):
 
 
 class Rulebook(NamedTuple, Generic[T]):
+    """A table game's rules: a function that judges each sort of action."""
+
     judges: Mapping[type[Action], Judge[T]]
     # The sorts of action that help and completion offer in a state. The judges do the refusing.
     possible: Callable[[T], Iterable[type[Action]]]
     secrets: Secrets[T] | None = None
 
+    def is_secret(self, sort: type[Action]) -> bool:
+        return self.secrets is not None and sort is self.secrets.sort
+
     def decide(self, in_play: RoundInPlay[T]) -> None:
+        """Judges the round's actions in their order, and announces the next round."""
         for index, action in in_play.given(Action):
             referee = Referee(in_play, index, action)
-            (_abandon if type(action) is Abandon else self.judges[type(action)])(referee, action)
+            if type(action) is Abandon:
+                _abandon(referee)
+            else:
+                self.judges[type(action)](referee, action)
             referee.require_dice_used()
-        in_play.record(RoundAnnounced(str(int(in_play.state.action) + 1), rule=""))
+        next_round = int(in_play.state.action) + 1
+        in_play.record(RoundAnnounced(str(next_round), rule=""))

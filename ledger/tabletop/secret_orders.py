@@ -1,4 +1,4 @@
-"""Orders that wait in private/. They are filed by round, so they lapse when that is played."""
+"""Keeps secret orders in private/. They are filed by round, so they lapse when that is played."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,22 +11,24 @@ from ledger.store.private import Private
 _FILE = "secret-orders.json"
 
 
-class _Waiting(Struct):
+class _StoredOrder(Struct):
     round: str
+    # The action, as a line of the log.
     order: str
 
 
-def waiting(private: Private, codec: Codec, open_round: str) -> list[Action]:
-    stored = private.read(_FILE, _Waiting)
-    lines = "".join(own.order for own in stored if own.round == open_round)
-    return [e for e in codec.decode(lines.encode()) if isinstance(e, Action)]
+def read_orders(private: Private, codec: Codec, open_round: str) -> list[Action]:
+    """Returns the orders that wait for the open round."""
+    stored_orders = private.read(_FILE, _StoredOrder)
+    lines = "".join(stored.order for stored in stored_orders if stored.round == open_round)
+    return [event for event in codec.decode(lines.encode()) if isinstance(event, Action)]
 
 
-def keep(private: Private, by_round: Mapping[str, Sequence[Action]]) -> None:
-    stored = [
-        _Waiting(label, encode([order]).decode())
-        for label, orders in by_round.items()
-        for order in orders
-    ]
-    if stored != private.read(_FILE, _Waiting):
-        private.write(_FILE, stored)
+def write_orders(private: Private, orders_by_round: Mapping[str, Sequence[Action]]) -> None:
+    """Replaces all waiting orders by these. It leaves the file alone if nothing changes."""
+    stored_orders = []
+    for label, orders in orders_by_round.items():
+        for order in orders:
+            stored_orders.append(_StoredOrder(label, encode([order]).decode()))
+    if stored_orders != private.read(_FILE, _StoredOrder):
+        private.write(_FILE, stored_orders)

@@ -1,8 +1,7 @@
-"""`act`: typed lines in, and out what came of them, with the state of play."""
+"""The operation `act`: it plays typed lines, and tells what came of them and how things stand."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Generic, NamedTuple
 
 from events.base import Event, Outcome
@@ -12,74 +11,67 @@ from ledger.core.history import History
 from ledger.core.writer import Writer
 from ledger.files.faults import UnreadableError
 from ledger.files.given import GivenFile
-from ledger.files.text import read_text
 from ledger.store.private import Private
-from ledger.tabletop import secret_orders
 from ledger.tabletop.batch import ActionBatch, DecidedRound
 from ledger.tabletop.game import TableGame
-from ledger.tabletop.grammar import ALWAYS, clean
+from ledger.tabletop.grammar import PROMPT_COMMANDS, clean
 from ledger.tabletop.help import help_on, possible_verbs
-from ledger.tabletop.rules import ROLL_NEEDED
+from ledger.tabletop.refusals import why_refused
+from ledger.tabletop.rules import ROLL_NEEDED, Secrets
+from ledger.tabletop.script import read_script, script_refusal
+from ledger.tabletop.secret_orders import read_orders, write_orders
 from projections.core.report import Report
-from projections.core.sentences import refusal
 from projections.render import layout
 from projections.render.plain import lines_of
-from projections.tabletop.commentary import Told, told, told_lines
+from projections.tabletop.commentary import Sentence, Told, tell
 from projections.tabletop.state import T
 
-MAX_SCRIPT_LINES = 5000
+_WORDS_FOR_HELP = ("help", "?")
 
 
 def only_asks(line: str) -> bool:
-    """Whether a line is for `ask`, which changes nothing, and not for `act`."""
+    """Tells whether a line is for `ask`, which changes nothing, and not for `act`."""
     line = clean(line).lower()
-    return line in ("", "show", "quit") or line.partition(" ")[0] in ("help", "?")
+    first_word, _, _ = line.partition(" ")
+    return line in ("", "show", "quit") or first_word in _WORDS_FOR_HELP
 
 
 def ask(session: "Session[T]", line: str) -> Report:
-    word, _, topic = (line := clean(line)).lower().partition(" ")
-    if word not in ("help", "?"):
-        return session.report(echo=False)
-    with session.in_words(line):
+    """Answers a line that changes nothing: with help, or else with the state of play."""
+    line = clean(line)
+    first_word, _, topic = line.lower().partition(" ")
+    if first_word not in _WORDS_FOR_HELP:
+        return session.report(of_a_script=False)
+    with session.wording_refusals(line):
         return help_on(topic, session.version, session.state, session.say)
 
 
 def act(game: TableGame[T], writer: Writer[T], line: str) -> Report:
-    session, line = Session(game, writer.history, writer.private), clean(line)
-    with session.playing(writer) as batch, session.in_words(line):
-        if line.lower() != "undo" and isinstance(late := session.read(line), Afterthought):
-            session.told.append(game.add_afterthought(writer, late))
+    """Plays one typed line, and stores what came of it."""
+    session = Session(game, writer.history, writer.private)
+    line = clean(line)
+    with session.playing(writer) as batch, session.wording_refusals(line):
+        if afterthought := session.afterthought_in(line):
+            session.stories.append(game.add_afterthought(writer, afterthought))
             session.state = writer.history.open_state()
         else:
-            session.take(line, batch)
-    return session.report(echo=False)
+            session.play(line, batch)
+    return session.report(of_a_script=False)
 
 
 def act_script(game: TableGame[T], writer: Writer[T], file: GivenFile) -> Report:
-    session, text, source = (
-        Session(game, writer.history, writer.private),
-        read_text(file),
-        file.name,
-    )
-    lines = [(n, line) for n, line in enumerate(map(clean, text.split("\n")), 1) if line]
-    if not 0 < len(lines) <= MAX_SCRIPT_LINES:
-        raise PitbookError(
-            f"{source} has {len(lines)} actions. It can have 1 to {MAX_SCRIPT_LINES}."
-        )
+    """Plays and stores all the lines of a file, or raises `FaultyFileError` and stores none."""
+    session = Session(game, writer.history, writer.private)
+    lines = read_script(file, session.say)
     with session.playing(writer) as batch:
-        for number, line in lines:
-            if line.lower() == "quit":
-                break
+        for index, line in enumerate(lines):
             try:
-                with session.in_words(line):
-                    if not re.fullmatch(r"show|help( \S+)?", line.lower()):
-                        session.take(line, batch)
-            except PitbookError as error:
-                place = session.say("refusal.place", file=source, line=number)
-                raise PitbookError(
-                    f"{place}: {error}\n{session.say('view.script_refused')}"
+                session.play(line.text, batch)
+            except (UnreadableError, PitbookError) as error:
+                raise script_refusal(
+                    error, lines[index:], session.grammar, session.state, session.say
                 ) from error
-    return session.report(echo=True)
+    return session.report(of_a_script=True)
 
 
 class Prompt(NamedTuple):
@@ -96,122 +88,152 @@ class Prompt(NamedTuple):
 
 
 class Session(Generic[T]):
+    """One call of `act`. It has the state as the lines so far left it, and what they brought."""
+
     def __init__(self, game: TableGame[T], history: History[T], private: Private) -> None:
         self.version = game.version(history.open_version())
-        self.grammar, self.secrets = self.version.grammar, self.version.rulebook.secrets
+        self.grammar = self.version.grammar
         self.say = history.wording()
-        self.told: list[Told] = []
         self.state = history.open_state()
-        self.waiting = secret_orders.waiting(private, game.codec, self.state.open_round)
-
-    def completions(self, before: str) -> list[str]:
-        verbs = possible_verbs(self.version, self.state)
-        if before.strip().lower() == "help":
-            return ["all", *self.grammar.verbs]
-        words = self.grammar.completions(before, self.state, verbs)
-        return list(dict.fromkeys([*words, *(() if before.strip() else ALWAYS)]))
+        self.stories: list[Told] = []
+        self._rulebook = self.version.rulebook
+        self._waiting_orders = read_orders(private, game.codec, self.state.open_round)
 
     def prompt(self) -> Prompt:
-        return Prompt(
-            self.state.open_round, self.say("view.welcome"), self.completions, clean, self.is_secret
-        )
+        welcome = self.say("view.welcome")
+        return Prompt(self.state.open_round, welcome, self._completions, clean, self._is_secret)
 
-    def is_secret(self, line: str) -> bool:
-        """While orders are wanted, so is a line that is not understood: it may be one."""
+    def _completions(self, typed: str) -> list[str]:
+        """Returns the words that could follow what is typed, each once."""
+        if typed.strip().lower() == "help":
+            return ["all", *self.grammar.verbs]
+        verbs = possible_verbs(self.version, self.state)
+        words = list(self.grammar.completions(typed, self.state, verbs))
+        if not typed.strip():
+            words += PROMPT_COMMANDS
+        return list(dict.fromkeys(words))
+
+    def _is_secret(self, line: str) -> bool:
+        """Tells whether a line is a secret order, or may be a mistyped one."""
         line = clean(line)
-        if not self.secrets or line.lower().partition(" ")[0] in ("", *ALWAYS):
+        first_word, _, _ = line.lower().partition(" ")
+        if not first_word or first_word in PROMPT_COMMANDS:
             return False
-        try:
-            return self.grammar.verb_of(line, self.state)[0].action is self.secrets.sort
-        except UnreadableError:
-            return bool(self._missing())
+        verb = self.grammar.verb_of(line, self.state)
+        if verb is None:
+            return bool(self._missing_orders())
+        return self._rulebook.is_secret(verb.action)
 
     @contextmanager
     def playing(self, writer: Writer[T]) -> Iterator[ActionBatch[T]]:
-        before = {self.state.open_round: [*self.waiting]}
-        yield (batch := ActionBatch(writer, self.state))
-        # Whether the commit then succeeds or not, the open round has its own orders.
-        secret_orders.keep(writer.private, before | {self.state.open_round: self.waiting})
+        """Gives a batch to play lines into. If none is refused, it stores the batch and orders."""
+        orders_before = {self.state.open_round: list(self._waiting_orders)}
+        batch = ActionBatch(writer, self.state)
+        yield batch
+        orders_after = {self.state.open_round: self._waiting_orders}
+        # Whether the commit then succeeds or not, the round that is open has its orders.
+        write_orders(writer.private, orders_before | orders_after)
         batch.store()
-        secret_orders.keep(writer.private, {self.state.open_round: self.waiting})
+        write_orders(writer.private, orders_after)
 
     @contextmanager
-    def in_words(self, line: str) -> Iterator[None]:
-        """Refusals are read at the table, so they are in the campaign's language."""
-        say = self.say
+    def wording_refusals(self, line: str) -> Iterator[None]:
+        """Words a refusal of this line in the campaign's language, as it is read at the table."""
         try:
             yield
-        except UnreadableError as error:
-            sentences = [say(f"illegal.{error.reason}", **error.details)]
-            with suppress(UnreadableError):
-                verb, _ = self.grammar.verb_of(line, self.state)
-                sentences.append(say("illegal.usage", usage=verb.usage, example=verb.example))
-            raise PitbookError("\n".join(sentences)) from error
-        except IllegalActionError as error:
+        except (UnreadableError, IllegalActionError) as error:
+            message = why_refused(error, self.grammar.verb_of(line, self.state), self.say)
             if error.reason == ROLL_NEEDED:
-                question = say("view.roll", **error.details)
-                raise RollNeededError(refusal(error, say), question) from error
-            raise PitbookError(refusal(error, say)) from error
+                raise RollNeededError(message, self.say("view.roll", **error.details)) from error
+            raise PitbookError(message) from error
 
-    def read(self, line: str) -> Action:
-        return self.grammar.read(line, self.state)
+    def afterthought_in(self, line: str) -> Afterthought | None:
+        """Returns the line's action if it adds to an earlier round, and otherwise None."""
+        if line.lower() == "undo":
+            return None
+        action = self.grammar.read(line, self.state)
+        return action if isinstance(action, Afterthought) else None
 
-    def take(self, line: str, batch: ActionBatch[T]) -> None:
+    def play(self, line: str, batch: ActionBatch[T]) -> None:
+        """Plays a clean line into the batch: an action, a secret order or `undo`."""
         if line.lower() == "undo":
             self._undo(batch)
             return
-        action, secrets = self.read(line), self.secrets
+        action = self.grammar.read(line, self.state)
         if isinstance(action, Afterthought):
             raise IllegalActionError("", "not_in_a_file")
+        secrets = self._rulebook.secrets
         if secrets and type(action) is secrets.sort:
-            key = secrets.key(action)
-            self._note("view.secret.kept", key, batch.decide([action]).events)
-            self.waiting = [*(o for o in self.waiting if secrets.key(o) != key), action]
-            if self._missing():
+            self._keep_order(action, secrets, batch)
+            if self._missing_orders():
                 return
             action = secrets.reveal
-        revealed = self.waiting if secrets and type(action) is type(secrets.reveal) else []
-        if (decided := batch.play([*revealed, action])).round:
-            self._played(decided)
+        reveals_orders = secrets and type(action) is type(secrets.reveal)
+        decided = batch.play([*self._waiting_orders, action] if reveals_orders else [action])
+        if decided.round:
+            self._move_on(decided)
         else:
-            self._note("view.hint.idle", line, decided.events)
+            self._add_note(self.say("view.hint.idle", name=line), decided.events)
+
+    def _keep_order(self, order: Action, secrets: Secrets[T], batch: ActionBatch[T]) -> None:
+        """Has the rules check a secret order, and lets it wait in place of any with its key."""
+        key = secrets.key(order)
+        trial = batch.decide([order])
+        self._add_note(self.say("view.secret.kept", name=key), trial.events)
+        other_orders = [waiting for waiting in self._waiting_orders if secrets.key(waiting) != key]
+        self._waiting_orders = [*other_orders, order]
 
     def _undo(self, batch: ActionBatch[T]) -> None:
-        if self.secrets and self.waiting:
-            self._note("view.secret.undone", self.secrets.key(self.waiting.pop()), ())
+        """Takes back the last secret order or, if none is waiting, the last action."""
+        secrets = self._rulebook.secrets
+        if secrets and self._waiting_orders:
+            order = self._waiting_orders.pop()
+            self._add_note(self.say("view.secret.undone", name=secrets.key(order)), ())
         else:
-            self._played(batch.undo())
+            self._move_on(batch.undo())
 
-    def _note(self, key: str, name: str, events: Sequence[Event]) -> None:
-        remarks = told("", [e for e in events if isinstance(e, Outcome)], self.say)
-        remarks.lines.insert(0, ("", self.say(key, name=name)))
-        self.told.append(remarks)
+    def _add_note(self, note: str, events: Sequence[Event]) -> None:
+        """Tells of a line that got no round, and what the rules remarked on it."""
+        outcomes = [event for event in events if isinstance(event, Outcome)]
+        remarks = tell("", outcomes, self.say).sentences
+        self.stories.append(Told("", [], [Sentence("", note), *remarks]))
 
-    def _played(self, decided: DecidedRound[T]) -> None:
-        self.state, self.waiting = decided.after, []
-        self.told.append(told(decided.round, decided.events, self.say))
+    def _move_on(self, decided: DecidedRound[T]) -> None:
+        """Takes over the state after a round, and tells what happened in it."""
+        self.state = decided.after
+        self._waiting_orders = []
+        self.stories.append(tell(decided.round, decided.events, self.say))
 
-    def _missing(self) -> list[str]:
-        if not self.secrets:
+    def _missing_orders(self) -> list[str]:
+        """Returns the keys for which a secret order is wanted and has not come."""
+        secrets = self._rulebook.secrets
+        if not secrets:
             return []
-        given = set(map(self.secrets.key, self.waiting))
-        return [key for key in self.secrets.wanted(self.state) if key not in given]
+        keys_with_an_order = {secrets.key(order) for order in self._waiting_orders}
+        return [key for key in secrets.wanted(self.state) if key not in keys_with_an_order]
 
-    def report(self, *, echo: bool) -> Report:
-        scene, missing = self.version.scene(self.state, self.say), self._missing()
-        hints = [self.say("view.secret.missing", names=missing)] if missing else []
-        # In a file, only the notes on orders that are still waiting are worth telling.
-        played = max((n for n, story in enumerate(self.told) if story.round), default=0)
-        stories = [s for n, s in enumerate(self.told) if s.round or n >= played or not echo]
-        text = layout.page(
-            [line for story in stories for line in told_lines(story, echo=echo)],
-            lines_of(scene.blocks),
-            layout.sentences([*hints, *scene.hint.splitlines()], ""),
-        )
+    def report(self, *, of_a_script: bool) -> Report:
+        """Tells what came of the lines, shows the scene, and hints at what to type next."""
+        stories = _without_outdated_notes(self.stories) if of_a_script else self.stories
+        story_lines = []
+        for story in stories:
+            story_lines += story.lines(with_typed=of_a_script)
+        scene = self.version.scene(self.state, self.say)
+        hints = scene.hint.splitlines()
+        missing_orders = self._missing_orders()
+        if missing_orders:
+            hints.insert(0, self.say("view.secret.missing", names=missing_orders))
+        text = layout.page(story_lines, lines_of(scene.blocks), layout.sentences(hints, ""))
         data = {
             "actions": [story.data() for story in stories],
             "open_round": self.state.open_round,
             "state": scene.data,
-            "missing_orders": missing,
+            "missing_orders": missing_orders,
         }
         return Report(text, data)
+
+
+def _without_outdated_notes(stories: list[Told]) -> list[Told]:
+    """Drops the notes before the last round. Only those on waiting orders are worth telling."""
+    last_round = max((index for index, story in enumerate(stories) if story.round), default=0)
+    return [story for index, story in enumerate(stories) if story.round or index >= last_round]

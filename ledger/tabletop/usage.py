@@ -16,18 +16,34 @@ from msgspec import inspect
 from events.base import tag_of
 from events.tabletop import Action
 
+# A clause in brackets, a keyword with its fields, or one field that goes by position.
+_CLAUSE = re.compile(r"\[.*?\]|[a-z]+(?: [A-Z_.]+)*|[A-Z_.]+")
+
 
 class Slot(NamedTuple):
+    """The place of one field in a usage line. It takes `many` values if it ends in dots."""
+
     field: str
+    # The type of one value.
     sort: inspect.Type
     many: bool
 
     @property
+    def label(self) -> str:
+        """The field as help and refusals write it."""
+        return self.field.upper()
+
+    @property
     def choices(self) -> tuple[str, ...]:
-        return tuple(map(str, self.sort.values)) if type(self.sort) is inspect.LiteralType else ()
+        """The words that the field can hold, if its type lists them."""
+        if type(self.sort) is not inspect.LiteralType:
+            return ()
+        return tuple(str(value) for value in self.sort.values)
 
 
 class Clause(NamedTuple):
+    """A part of a usage line, like `[at X Y]`. One that goes by position has no keyword."""
+
     keyword: str
     slots: tuple[Slot, ...]
     optional: bool
@@ -35,7 +51,7 @@ class Clause(NamedTuple):
 
 @dataclass(frozen=True)
 class Verb:
-    """Its help is `verb.<tag>` in the wording, by what follows `act.` in the action's tag."""
+    """How one sort of action is typed. Its usage line is both its help and its parser."""
 
     action: type[Action]
     usage: str
@@ -47,22 +63,23 @@ class Verb:
         return self.usage.split()[0]
 
     @property
-    def key(self) -> str:
+    def help_key(self) -> str:
+        """The key of its meaning in the wording: `verb.go` for an action tagged `act.go`."""
         tag = tag_of(self.action)
         return tag.replace("act.", "verb.") if "." in tag else f"verb.{self.word}"
 
     @cached_property
     def clauses(self) -> list[Clause]:
+        """The parts of the usage line after the verb itself."""
         struct: Any = inspect.type_info(self.action)
-        sorts = {field.name: field.type for field in struct.fields}
+        field_types = {field.name: field.type for field in struct.fields}
+        _, _, after_the_verb = self.usage.partition(" ")
         clauses = []
-        for piece in re.findall(
-            r"\[.*?\]|[a-z]+(?: [A-Z_.]+)*|[A-Z_.]+", self.usage.partition(" ")[2]
-        ):
-            words = piece.strip("[]").split()
+        for written in _CLAUSE.findall(after_the_verb):
+            words = written.strip("[]").split()
             keyword = words.pop(0) if words[0].islower() else ""
-            slots = (_slot(word, sorts[word.rstrip(".").lower()]) for word in words)
-            clauses.append(Clause(keyword, tuple(slots), piece.startswith("[")))
+            slots = tuple(_slot(word, field_types) for word in words)
+            clauses.append(Clause(keyword, slots, optional=written.startswith("[")))
         return clauses
 
     @property
@@ -70,9 +87,12 @@ class Verb:
         return [slot for clause in self.clauses for slot in clause.slots]
 
 
-def _slot(word: str, sort: inspect.Type) -> Slot:
+def _slot(word: str, field_types: dict[str, inspect.Type]) -> Slot:
+    """Returns the slot for a word like `STOPS...`. Of `int | None` or a tuple, it takes `int`."""
+    field = word.rstrip(".").lower()
+    sort = field_types[field]
     if isinstance(sort, inspect.UnionType):
         sort = sort.types[0]
     if isinstance(sort, inspect.VarTupleType):
         sort = sort.item_type
-    return Slot(word.rstrip(".").lower(), sort, word.endswith("..."))
+    return Slot(field, sort, many=word.endswith("..."))

@@ -1,9 +1,20 @@
 """What can be typed when wide turns are refereed."""
 
 from events.wide_turns import actions as act
+from ledger.tabletop.fields import Names
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.usage import Verb
 from projections.wide_turns.state import State
+
+
+def _names(state: State) -> Names:
+    """Returns the names that each field can hold."""
+    return {
+        "vehicle": state.vehicles,
+        "target": state.pieces,
+        "piece": [*state.pieces, *state.riders],
+    }
+
 
 GRAMMAR: Grammar[State] = Grammar(
     [
@@ -46,9 +57,5 @@ GRAMMAR: Grammar[State] = Grammar(
         Verb(act.Remove, "remove PIECE", "WT14", "remove Goblin"),
         Verb(act.End, "end", "WT3", "end"),
     ],
-    lambda state: {
-        "vehicle": state.vehicles,
-        "target": state.pieces,
-        "piece": [*state.pieces, *state.riders],
-    },
+    _names,
 )

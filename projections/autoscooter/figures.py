@@ -11,30 +11,41 @@ from projections.tabletop.explanation import Fields, latest
 
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
+    """Returns the figures behind an event, or none if its own sentence says it all."""
+    cars = state.cars
     match event:
         case did.OrderShown():
-            orders = {own.car: own.manoeuvre for own in earlier if isinstance(own, did.Order)}
-            return {"case": event.fault, "ordered": orders.get(event.car)}
+            orders = [order for order in earlier if isinstance(order, did.Order)]
+            manoeuvres = {order.car: order.manoeuvre for order in orders}
+            return {"case": event.fault, "ordered": manoeuvres.get(event.car)}
         case did.Collided(collision="barrier"):
-            ahead = neighbour(state.cars[event.car].hex, state.cars[event.car].heading)
-            return {"case": "unowned", "hex": ahead} if ahead else {}
-        case did.Collided(other=int(other)) if event.other_speed:
-            own, others = state.cars[event.car].heading, state.cars[other].heading
-            return {"case": "moving", "own": own, "others": others}
+            # If there is a hex ahead, the barrier was a car that nobody drives.
+            hex_ahead = neighbour(cars[event.car].hex, cars[event.car].heading)
+            return {"case": "unowned", "hex": hex_ahead} if hex_ahead else {}
+        case did.Collided(other=int(other_car)) if event.other_speed:
+            return {
+                "case": "moving",
+                "own": cars[event.car].heading,
+                "others": cars[other_car].heading,
+            }
         case did.ChipsPaid():
             hit = latest(did.Collided, earlier)
             return {
                 "collision": hit.collision,
-                "speeds": _speeds(hit),
+                "speeds": _sum_of_speeds(hit),
                 "owner": hit.owner if hit.owner == hit.player else "",
                 "short": event.payer if event.paid < event.due else "",
             }
         case did.CarTurned():
-            return {"case": event.rule, "was": state.cars[event.car].heading}
+            return {"case": event.rule, "was": cars[event.car].heading}
     return {}
 
 
-def _speeds(hit: did.Collided) -> str:
-    slower, faster = sorted((hit.speed, hit.other_speed))
-    sums = {"head-on": f"{faster} - {slower}", "side": f"{hit.speed} + {hit.other_speed}"}
-    return sums.get(hit.collision, str(hit.speed))
+def _sum_of_speeds(hit: did.Collided) -> str:
+    """Writes out how the chips for a collision follow from the cars' speeds, like `3 + 2`."""
+    if hit.collision == "head-on":
+        slower, faster = sorted((hit.speed, hit.other_speed))
+        return f"{faster} - {slower}"
+    if hit.collision == "side":
+        return f"{hit.speed} + {hit.other_speed}"
+    return str(hit.speed)

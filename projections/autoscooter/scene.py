@@ -11,51 +11,65 @@ from projections.tabletop.view import View, listing, result
 
 _ARROWS = dict(zip(HEADINGS, "\u2197\u2192\u2198\u2199\u2190\u2196", strict=True))
 
-
-def board(contents: Mapping[str, str]) -> Drawing:
-    """Three letters fit into a hex."""
-    canvas = [[" "] * 28 for _ in range(15)]
-    for name, (row, across) in HEXES.items():
-        top, left = 2 * row, 2 * across + 2
-        canvas[top + 1][0] = name[0]
-        canvas[top + 1][left : left + 5] = f"|{contents.get(name, ''):^3}|"
-        canvas[top][left + 1 : left + 4] = "/ \\"
-        canvas[top + 2][left + 1 : left + 4] = "\\ /"
-    return Drawing(["".join(line).rstrip() for line in canvas])
+_BOARD_WIDTH = 28
+_BOARD_HEIGHT = 15
 
 
 def scene(state: State, say: Wording) -> View:
+    """Shows the board with its cars, a table of those that are driven, and everybody's chips."""
     if not state.cars:
         return _before_the_start(state, say)
-    drawn = board(
-        {
-            car.hex: f"{n}{_ARROWS[car.heading]}" if car.owner else "###"
-            for n, car in state.cars.items()
-        }
-    )
+    signs = {}
+    for number, car in state.cars.items():
+        signs[car.hex] = f"{number}{_ARROWS[car.heading]}" if car.owner else "###"
     rows = [
-        {"car": n, "player": car.owner, "hex": car.hex, "heading": car.heading, "speed": car.speed}
-        | {"numbers": numbers_left(n, car.used)}
-        for n, car in state.driven.items()
+        {
+            "car": number,
+            "player": car.owner,
+            "hex": car.hex,
+            "heading": car.heading,
+            "speed": car.speed,
+            "numbers": numbers_left(number, car.used),
+        }
+        for number, car in state.driven.items()
     ]
     chips = [f"{name} {count}" for name, count in state.chips.items()]
-    purse = Prose(text(say("view.chips", chips=chips, box=state.box)))
+    chips_line = Prose(text(say("view.chips", chips=chips, box=state.box)))
     title = say("view.ride", match=state.match, round=state.round, rounds=ROUNDS)
-    last = result(state, say)
+    ride = section(title, board(signs), listing(rows, say), chips_line)
+    last_result = result(state, say)
     data = {"round": state.round, "cars": rows, "chips": state.chips, "box": state.box}
-    return View(
-        data | last.data,
-        present(section(title, drawn, listing(rows, say), purse), *last.blocks),
-        say("view.hint.order" if state.playing else "view.hint.start"),
-    )
+    hint = say("view.hint.order" if state.playing else "view.hint.start")
+    return View(data | last_result.data, present(ride, *last_result.blocks), hint)
 
 
 def _before_the_start(state: State, say: Wording) -> View:
-    cars, signs = state.starts, dict[str, str]()
-    for n, car in cars.items():
-        shared = signs.get(car.hex)
-        signs[car.hex] = f"{shared[0]}+{n}" if shared else f"{n}{_ARROWS[car.heading]}"
-    drawn = board({name: name.lower() for name in HEXES} | signs)
-    rows = [{"car": n, "hex": car.hex, "heading": car.heading} for n, car in cars.items()]
+    """Shows where the cars will start. Each empty hex has its name."""
+    signs = {name: name.lower() for name in HEXES}
+    first_car_on: dict[str, int] = {}
+    for number, start in state.starts.items():
+        if start.hex in first_car_on:
+            signs[start.hex] = f"{first_car_on[start.hex]}+{number}"
+        else:
+            first_car_on[start.hex] = number
+            signs[start.hex] = f"{number}{_ARROWS[start.heading]}"
+    rows = [
+        {"car": number, "hex": start.hex, "heading": start.heading}
+        for number, start in state.starts.items()
+    ]
     data = {"round": 0, "cars": rows, "chips": {}, "box": 0, "result": []}
-    return View(data, present(section(say("view.starts"), drawn)), say("view.hint.start"))
+    return View(data, present(section(say("view.starts"), board(signs))), say("view.hint.start"))
+
+
+def board(signs: Mapping[str, str]) -> Drawing:
+    """Draws the board, with a sign of up to three letters in each hex that has one."""
+    canvas = [[" "] * _BOARD_WIDTH for _ in range(_BOARD_HEIGHT)]
+    for name, (row, across) in HEXES.items():
+        top = 2 * row
+        left = 2 * across + 2
+        row_letter = name[0]
+        canvas[top + 1][0] = row_letter
+        canvas[top][left + 1 : left + 4] = "/ \\"
+        canvas[top + 1][left : left + 5] = f"|{signs.get(name, ''):^3}|"
+        canvas[top + 2][left + 1 : left + 4] = "\\ /"
+    return Drawing(["".join(line).rstrip() for line in canvas])

@@ -17,6 +17,7 @@ class Car(Struct):
     heading: Heading
     owner: str = ""
     speed: int = 0
+    # The numbers that its orders have used up.
     used: list[int] = []
 
 
@@ -28,6 +29,7 @@ class State(TableState):
     players: list[str] = []
     cars: dict[int, Car] = {}
     chips: dict[str, int] = {}
+    # The chips that were paid to no player.
     box: int = 0
     round: int = 0
 
@@ -36,6 +38,7 @@ class State(TableState):
 
     @property
     def driven(self) -> dict[int, Car]:
+        """The cars that belong to a player, by their numbers."""
         return {number: car for number, car in self.cars.items() if car.owner}
 
 
@@ -43,47 +46,54 @@ records = ByEvent()
 
 
 @records
-def _rules(state: State, event: did.RulesSet) -> None:
+def _rules_set(state: State, event: did.RulesSet) -> None:
     state.rules = event.rules
 
 
 @records
-def _start(state: State, event: did.StartSet) -> None:
-    state.starts[event.car], state.cars = event, {}
+def _start_set(state: State, event: did.StartSet) -> None:
+    state.starts[event.car] = event
+    state.cars = {}
 
 
 @records
-def _opened(state: State, _: MatchOpened) -> None:
-    state.cars = {n: Car(start.hex, start.heading) for n, start in sorted(state.starts.items())}
-    state.chips, state.box, state.round = {}, 0, 0
+def _match_opened(state: State, _: MatchOpened) -> None:
+    state.cars = {
+        number: Car(start.hex, start.heading) for number, start in sorted(state.starts.items())
+    }
+    state.chips = {}
+    state.box = 0
+    state.round = 0
 
 
 @records
-def _seated(state: State, event: did.PlayerSeated) -> None:
+def _player_seated(state: State, event: did.PlayerSeated) -> None:
     state.chips[event.player] = event.chips
-    state.players = list(dict.fromkeys([*state.players, event.player]))
+    if event.player not in state.players:
+        state.players.append(event.player)
     for car in event.cars:
         state.cars[car].owner = event.player
 
 
 @records
-def _round(state: State, event: did.RoundBegan) -> None:
+def _round_began(state: State, event: did.RoundBegan) -> None:
     state.round = event.number
 
 
 @records
-def _shown(state: State, event: did.OrderShown) -> None:
+def _order_shown(state: State, event: did.OrderShown) -> None:
     state.cars[event.car].speed = event.speed
     state.cars[event.car].used.append(event.number)
 
 
 @records
-def _moved(state: State, event: did.CarMoved) -> None:
-    state.cars[event.car].hex, state.cars[event.car].heading = event.hex, event.heading
+def _car_moved(state: State, event: did.CarMoved) -> None:
+    state.cars[event.car].hex = event.hex
+    state.cars[event.car].heading = event.heading
 
 
 @records
-def _paid(state: State, event: did.ChipsPaid) -> None:
+def _chips_paid(state: State, event: did.ChipsPaid) -> None:
     state.chips[event.payer] -= event.paid
     if event.payee == did.BOX:
         state.box += event.paid
@@ -92,12 +102,12 @@ def _paid(state: State, event: did.ChipsPaid) -> None:
 
 
 @records
-def _stopped(state: State, event: did.CarStopped) -> None:
+def _car_stopped(state: State, event: did.CarStopped) -> None:
     state.cars[event.car].speed = 0
 
 
 @records
-def _turned(state: State, event: did.CarTurned) -> None:
+def _car_turned(state: State, event: did.CarTurned) -> None:
     state.cars[event.car].heading = event.heading
 
 

@@ -14,48 +14,76 @@ from projections.render.document import items, present, section
 from projections.tabletop.view import View, listing
 
 _FIGURES = ("rank", "net", "gross", "xp", "free_plays")
-# By season and driver.
+# Each driver's latest figures, by season and name.
 Figures = defaultdict[tuple[int, str], dict[str, int]]
 
 
 class Difference:
+    """Compares the old plays of an amendment with the new ones, round by round."""
+
+    # Only a game by mail has sheets, whose lines an amendment can lose.
     lines_lost = 0
 
     def __init__(self, say: Wording) -> None:
-        self.say = say
-        self.old: Figures = defaultdict(dict)
-        self.new: Figures = defaultdict(dict)
-        self.notes: list[str] = []
+        self._say = say
+        self._old_figures: Figures = defaultdict(dict)
+        self._new_figures: Figures = defaultdict(dict)
+        self._notes: list[str] = []
 
     def add_round(self, old: Play, new: Play) -> None:
-        for figures, play in ((self.old, old), (self.new, new)):
-            for row in play.all(StandingSet):
-                figures[row.season, row.driver] = {key: getattr(row, key, 0) for key in _FIGURES}
-            for prize in play.all(PrizeAwarded):
-                figures[prize.season, prize.driver]["free_plays"] = prize.free_plays
-        had = {(offer.driver, offer.sponsor) for offer in old.all(OfferMade)}
-        fresh = [offer for offer in new.all(OfferMade) if (offer.driver, offer.sponsor) not in had]
-        self.notes += (in_words(event, self.say) for event in (*fresh, *new.all(PastKept)))
+        """Takes the figures of both editions, and notes new offers and what had to be kept."""
+        _update_figures(self._old_figures, old)
+        _update_figures(self._new_figures, new)
+        old_offers = {(offer.driver, offer.sponsor) for offer in old.all(OfferMade)}
+        for offer in new.all(OfferMade):
+            if (offer.driver, offer.sponsor) not in old_offers:
+                self._notes.append(in_words(offer, self._say))
+        self._notes += [in_words(event, self._say) for event in new.all(PastKept)]
 
     def report(self, old: State, new: State) -> Report:
-        say, changes, rows = self.say, [], []
-        for season, name in sorted(self.old.keys() | self.new.keys()):
-            was, now = self.old[season, name], self.new[season, name]
-            if was != now:
-                changes.append({"season": season, "driver": name, "old": was, "new": now})
-                figures = {key: _change(was.get(key), now.get(key)) for key in _FIGURES}
-                rows.append({"season": season, "driver": name} | figures)
-        open_offers = offers(new, say)
+        """Shows whose figures change, the notes, and the open offers if they are not as before."""
+        say = self._say
+        changes = []
+        rows = []
+        for season, name in sorted(self._old_figures.keys() | self._new_figures.keys()):
+            before = self._old_figures[season, name]
+            after = self._new_figures[season, name]
+            if before != after:
+                changes.append({"season": season, "driver": name, "old": before, "new": after})
+                cells = {key: _change(before.get(key), after.get(key)) for key in _FIGURES}
+                rows.append({"season": season, "driver": name} | cells)
+        table = listing(rows, say) if rows else items([say("view.no_changes")])
         blocks = present(
-            section(say("view.changes"), listing(rows, say) or items([say("view.no_changes")])),
-            section(say("view.sponsors"), items(self.notes)),
-            *(open_offers.blocks if open_offers != offers(old, say) else ()),
+            section(say("view.changes"), table),
+            section(say("view.sponsors"), items(self._notes)),
         )
-        return View({"standings": changes, "notes": self.notes}, blocks).report()
+        open_offers = offers(new, say)
+        if open_offers != offers(old, say):
+            blocks += open_offers.blocks
+        return View({"standings": changes, "notes": self._notes}, blocks).report()
 
     def compensation(self, old: State, new: State, reason: str) -> str:
         raise PitbookError("Compensation does not fit a league.").remedied_by("commit")
 
 
+def _update_figures(figures: Figures, play: Play) -> None:
+    """Overwrites the drivers' figures with the standings and prizes of this play."""
+    for standing in play.all(StandingSet):
+        figures[standing.season, standing.driver] = {
+            "rank": standing.rank,
+            "net": standing.net,
+            "gross": standing.gross,
+            "xp": standing.xp,
+            "free_plays": 0,
+        }
+    for prize in play.all(PrizeAwarded):
+        figures[prize.season, prize.driver]["free_plays"] = prize.free_plays
+
+
 def _change(old: int | None, new: int | None) -> str:
-    return "" if old == new else f"{'-' if old is None else old} > {'-' if new is None else new}"
+    """Writes a change like `5 > 3`, with a dash for a missing figure. It is empty for no change."""
+    if old == new:
+        return ""
+    before = "-" if old is None else old
+    after = "-" if new is None else new
+    return f"{before} > {after}"

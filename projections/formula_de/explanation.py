@@ -10,32 +10,43 @@ from projections.formula_de.standings import tie_in_words
 from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import State
 from projections.render import layout
-from projections.tabletop import explanation
+from projections.tabletop.explanation import Explainer
 
 
 def explain(before: State, play: Play, after: State, question: Question, say: Wording) -> Report:
-    if (typed := question.name) is None:
-        return explanation.explain(FOLD, before, play, after, question, NAME_FIELDS, say)
-    name = participant_named(after, after.name_today(typed))
-    summary = layout.sentences(_standing(name, after, say), "")
-    return explanation.about(name, FOLD, before, play, NAME_FIELDS, summary, say)
+    """Explains as in any table game. For a driver, it first says how his standing comes about."""
+    explainer = Explainer(FOLD, NAME_FIELDS, say)
+    if question.name is None:
+        return explainer.explain(before, play, after, question)
+    name = participant_named(after, after.name_today(question.name))
+    summary = layout.sentences(_standing_in_words(name, after, say), "")
+    return explainer.about(name, before, play, summary)
 
 
-def _standing(name: str, state: State, say: Wording) -> list[str]:
-    rows = state.season.standings
-    if not (own := next((row for row in rows if row.driver == name), None)):
+def _standing_in_words(name: str, state: State, say: Wording) -> list[str]:
+    """Returns sentences on a driver's points and discards, and on how any tie was broken."""
+    season = state.season
+    standing = season.standing_of(name)
+    if standing is None:
         return []
-    points = {n: score.points for n, score in state.season.scores_by_race(name).items()}
-    place = say(
+    points = {race: score.points for race, score in season.scores_by_race(name).items()}
+    dropped = [
+        say("explain.dropped", points=points[race], race=race) for race in standing.discarded
+    ]
+    sum_in_words = say(
         "explain.standing",
         driver=name,
-        rank=own.rank,
-        season=own.season,
-        race=own.race,
-        points=" + ".join(map(str, points.values())),
-        gross=own.gross,
-        dropped=[say("explain.dropped", points=points[n], race=n) for n in own.discarded],
-        net=own.net,
+        rank=standing.rank,
+        season=standing.season,
+        race=standing.race,
+        points=" + ".join(str(score) for score in points.values()),
+        gross=standing.gross,
+        dropped=dropped,
+        net=standing.net,
     )
-    ties = [tie_in_words(row, say) for row in rows if row.tie and row.net == own.net]
-    return [place, *([say("explain.tie_break"), *ties] if ties else [])]
+    ties = [
+        tie_in_words(row, say) for row in season.standings if row.tie and row.net == standing.net
+    ]
+    if not ties:
+        return [sum_in_words]
+    return [sum_in_words, say("explain.tie_break"), *ties]

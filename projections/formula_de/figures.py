@@ -11,12 +11,14 @@ from projections.tabletop.explanation import Fields
 
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
-    return _of_cars(event, state, say) or _of_moves(event, state) or _of_league(event, state, say)
+    """Returns the figures behind an event. At most one of the three parts knows its sort."""
+    return _of_cars(event, state, say) | _of_moves(event, state) | _of_league(event, state, say)
 
 
 def figures_of_version_2(
     event: Event, state: State, earlier: Sequence[Event], say: Wording
 ) -> Fields:
+    """Returns the same, but for the rank by which a car lines up: here the newest one counts."""
     fields = figures(event, state, earlier, say)
     if isinstance(event, race.CarLinedUp) and event.reason == "rank":
         return fields | {"rank": state.drivers[event.car].newest_rank}
@@ -24,12 +26,15 @@ def figures_of_version_2(
 
 
 def _of_cars(event: Event, state: State, say: Wording) -> Fields:
-    cars, turn = state.race.cars, state.race.turn
+    """Returns the figures of lining up, building, wrecks and pit stops."""
+    cars = state.race.cars
+    turn = state.race.turn
     match event:
         case race.CarLinedUp():
-            return _claim(event, state) | {"extras": _extras(event.deals, state, say)}
-        case race.CarBuilt() if extras := _extras(cars[event.car].deals, state, say):
-            return {"case": "sponsored", "extras": extras}
+            return _of_grid_position(event, state) | {"extras": _extras(event.deals, state, say)}
+        case race.CarBuilt():
+            extras = _extras(cars[event.car].deals, state, say)
+            return {"case": "sponsored", "extras": extras} if extras else {}
         case race.CarEliminated():
             wear = cars[event.car].wear
             case = event.by if event.by in ("stops", "blocked") else "worn"
@@ -37,58 +42,72 @@ def _of_cars(event: Event, state: State, say: Wording) -> Fields:
         case race.WreckWorkedOn():
             return {"owed": cars[event.car].debt}
         case race.PitReached() if turn:
-            moved = {"spaces": turn.spaces, "distance": turn.spaces - event.points}
-            return moved | {"bonus": event.banked - cars[event.car].banked}
+            return {
+                "spaces": turn.spaces,
+                "distance": turn.spaces - event.points,
+                "bonus": event.banked - cars[event.car].banked,
+            }
         case race.PitRolled():
             return {"bonus": event.banked - cars[event.car].banked}
     return {}
 
 
-def _claim(event: race.CarLinedUp, state: State) -> Fields:
-    if not (driver := state.drivers.get(event.car)) or event.reason == "npc":
+def _of_grid_position(event: race.CarLinedUp, state: State) -> Fields:
+    """Returns the rank or the scores that gave a car its position on the grid."""
+    driver = state.drivers.get(event.car)
+    if driver is None or event.reason == "npc":
         return {"case": "npc"}
     if event.reason != "standings":
-        return {
-            "case": event.reason,
-            "rank": driver.last_season or driver.rank or driver.last_place,
-        }
-    if row := next((row for row in state.season.standings if row.driver == event.car), None):
-        return {"case": "standings", "rank": row.rank, "net": row.net}
+        first_known_rank = driver.last_season or driver.rank or driver.last_place
+        return {"case": event.reason, "rank": first_known_rank}
+    if standing := state.season.standing_of(event.car):
+        return {"case": "standings", "rank": standing.rank, "net": standing.net}
+    # He joined late, and has scored one behind the last car in each race so far.
     return {"case": "late", "scores": [starters + 1 for starters in state.season.starters]}
 
 
-def _extras(deals: Iterable[str], state: State, say: Wording) -> list[str]:
-    return [
-        say("explain.extra", sponsor=name, part=part, points=points)
-        for name in deals
-        for part, points in state.sponsors[name].extra.items()
-    ]
+def _extras(sponsors: Iterable[str], state: State, say: Wording) -> list[str]:
+    """Words the wear points that these sponsors add to a car."""
+    extras = []
+    for sponsor in sponsors:
+        for part, points in state.sponsors[sponsor].extra.items():
+            extras.append(say("explain.extra", sponsor=sponsor, part=part, points=points))
+    return extras
 
 
 def _of_moves(event: Event, state: State) -> Fields:
-    now = state.race
+    """Returns the figures of the weather, and of what happens to a car as it moves."""
+    cars = state.race.cars
+    sky = state.race.sky
+    wet = state.race.wet
     match event:
         case race.WeatherChecked():
-            rain, sun = (f"{low}-{high}" for low, high in (now.rain, now.sun))
-            return {"rain": rain, "sun": sun, "was": now.sky}
+            return {"rain": _band(state.race.rain), "sun": _band(state.race.sun), "was": sky}
         case race.GearRolled() if event.skid:
-            return {"case": "skid", "tyres": now.cars[event.car].tyres}
+            return {"case": "skid", "tyres": cars[event.car].tyres}
         case race.MoveExtended(by="skid"):
-            return {"case": "skid", "tyres": now.cars[event.car].tyres}
+            return {"case": "skid", "tyres": cars[event.car].tyres}
         case race.MoveExtended(by="slipstream"):
-            gear, others = now.cars[event.car].gear, now.cars[event.other].gear
-            return {"case": "slipstream", "gear": gear, "others": others}
+            gear_ahead = cars[event.other].gear
+            return {"case": "slipstream", "gear": cars[event.car].gear, "others": gear_ahead}
         case race.WearPaid():
-            car = now.cars[event.car]
-            return {"case": event.purpose, "gear": car.gear, "tyres": car.tyres, "wet": now.wet}
+            car = cars[event.car]
+            return {"case": event.purpose, "gear": car.gear, "tyres": car.tyres, "wet": wet}
         case race.CheckRolled():
             # A reroll does not repeat the stops that were typed, so they come from the limit.
-            stops = event.limit - 1 - now.wet
-            return {"case": event.check, "sky": now.sky, "wet": now.wet, "stops": stops}
+            limit_without_stops = 2 if wet else 1
+            stops = event.limit - limit_without_stops
+            return {"case": event.check, "sky": sky, "wet": wet, "stops": stops}
     return {}
 
 
+def _band(faces: tuple[int, ...]) -> str:
+    lowest, highest = faces
+    return f"{lowest}-{highest}"
+
+
 def _of_league(event: Event, state: State, say: Wording) -> Fields:
+    """Returns the figures of scores, XP, standings and sponsors."""
     season = state.season
     match event:
         case league.PointsScored(status="dns"):

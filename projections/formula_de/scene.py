@@ -1,103 +1,153 @@
 """The race on the table or, between races, the last result and the sponsors."""
 
 from events.codec import plain
+from events.formula_de.league import OfferMade
 from events.formula_de.terms import PARTS, race_label
 from projections.core.wording import Wording
-from projections.formula_de.state.model import Car, State
+from projections.formula_de.state.model import Car, Driver, Race, State
 from projections.render.document import Prose, present, section, text
 from projections.tabletop.view import Row, View, listing
 
 
 def scene(state: State, say: Wording) -> View:
-    league = {"next_race": state.next_match, "drivers": _drivers(state)}
+    """Shows the race that is on the table or, between races, the last result and the offers."""
+    drivers = _driver_rows(state)
+    league_data = {"next_race": state.next_match, "drivers": drivers}
     if state.playing:
         race = _race(state, say)
-        return race._replace(data=league | {"race": race.data})
-    result, offered = _result(state, say), offers(state, say)
+        return race._replace(data=league_data | {"race": race.data})
+    result = _last_result(state, say)
+    open_offers = offers(state, say)
+    roster = None if result.blocks else section(say("view.drivers"), listing(drivers, say))
+    blocks = present(roster, *result.blocks, *open_offers.blocks)
     hint = say("view.hint.race" if state.drivers else "view.hint.join", match=state.next_match)
-    roster = None if result.blocks else section(say("view.drivers"), listing(_drivers(state), say))
-    blocks = present(roster, *result.blocks, *offered.blocks)
-    return View(league | {"race": None} | result.data | offered.data, blocks, hint)
+    return View(league_data | {"race": None} | result.data | open_offers.data, blocks, hint)
 
 
-def _drivers(state: State) -> list[Row]:
+def _driver_rows(state: State) -> list[Row]:
+    """Lists the members, and those who have left but started in this season."""
     return [
-        {"driver": name, "xp": own.xp, "deals": [f"{s} ({n})" for s, n in own.deals.items()]}
-        for name, own in state.drivers.items()
-        if not own.left or state.season.starts(name)
+        {"driver": name, "xp": driver.xp, "deals": deal_labels(driver)}
+        for name, driver in state.drivers.items()
+        if not driver.left or state.season.starts(name)
     ]
 
 
-def _result(state: State, say: Wording) -> View:
-    if not (race := state.season.last_race):
+def deal_labels(driver: Driver) -> list[str]:
+    """Returns each of a driver's sponsors, with the races left in brackets."""
+    return [f"{sponsor} ({races})" for sponsor, races in driver.deals.items()]
+
+
+def _last_result(state: State, say: Wording) -> View:
+    """Shows the season's last race, place by place. A place without a driver was an NPC's."""
+    race = state.season.last_race
+    if race is None:
         return View({"result": []}, [])
-    drivers = {row["driver"]: row for row in _drivers(state)}
-    by_place = {
-        own.place: {"status": "finished" if own.finished else "dnf", **drivers[own.driver]}
-        for own in race.placings
-    }
-    npc: Row = {"driver": "NPC", "status": None, "xp": None, "deals": []}
-    rows = [{"place": n, **by_place.get(n, npc)} for n in range(1, race.starters + 1)]
+    drivers = {row["driver"]: row for row in _driver_rows(state)}
+    rows_by_place = {}
+    for placing in race.placings:
+        status = "finished" if placing.finished else "dnf"
+        rows_by_place[placing.place] = {"status": status, **drivers[placing.driver]}
+    npc_row: Row = {"driver": "NPC", "status": None, "xp": None, "deals": []}
+    places = range(1, race.starters + 1)
+    rows = [{"place": place, **rows_by_place.get(place, npc_row)} for place in places]
     title = say("view.result", match=race_label(race.season, race.race))
-    shown = listing(rows, say, "place", "driver", "status", "xp", "deals")
-    return View({"result": rows}, present(section(title, shown)))
+    table = listing(rows, say, "place", "driver", "status", "xp", "deals")
+    return View({"result": rows}, present(section(title, table)))
 
 
 def offers(state: State, say: Wording) -> View:
-    rows = [
-        {
-            "driver": name,
-            "sponsor": offer.sponsor,
-            "prices": plain(offer.prices),
-            "may_swap": offer.may_swap,
-            "terms": say(
-                "view.terms",
-                category=state.sponsors[offer.sponsor].category,
-                benefit=state.sponsors[offer.sponsor].benefit,
-                prices=[say("term.Price", races=p.races, xp=p.xp) for p in offer.prices],
-                swap=offer.may_swap and say("view.may_swap"),
-            ),
-        }
-        for name, driver in state.drivers.items()
-        for offer in driver.offers
-    ]
+    """Shows the sponsors' offers that the drivers can still take."""
+    rows = []
+    for name, driver in state.drivers.items():
+        for offer in driver.offers:
+            rows.append(
+                {
+                    "driver": name,
+                    "sponsor": offer.sponsor,
+                    "prices": plain(offer.prices),
+                    "may_swap": offer.may_swap,
+                    "terms": _terms(offer, state, say),
+                }
+            )
     note = Prose(text(say("view.offers_lapse")), "note") if rows else None
-    shown = listing(rows, say, "driver", "sponsor", "terms")
-    return View({"offers": rows}, present(section(say("view.offers"), shown, note)))
+    table = listing(rows, say, "driver", "sponsor", "terms")
+    return View({"offers": rows}, present(section(say("view.offers"), table, note)))
+
+
+def _terms(offer: OfferMade, state: State, say: Wording) -> str:
+    """Words what an offer brings and what it costs."""
+    sponsor = state.sponsors[offer.sponsor]
+    return say(
+        "view.terms",
+        category=sponsor.category,
+        benefit=sponsor.benefit,
+        prices=[say("term.Price", races=price.races, xp=price.xp) for price in offer.prices],
+        swap=say("view.may_swap") if offer.may_swap else "",
+    )
 
 
 def _race(state: State, say: Wording) -> View:
+    """Shows the race that is on the table: its round, its weather and each car."""
     race = state.race
-    rows = [
-        {"car": car.name, "lap": car.lap, "gear": car.gear or None}
-        | {"sort": None if car.npc else car.tyres}
-        | {part: car.wear.get(part) for part in PARTS}
-        | {"xp": None if car.npc else state.drivers[car.name].xp, "note": _note(state, car, say)}
-        for car in race.cars.values()
-    ]
-    weather = {"sky": race.sky, "wet": race.wet, "locked": race.locked}
-    flags = [f"view.{key}" for key in ("wet" if race.wet else "dry", "locked" * race.locked) if key]
-    sky = [say(f"term.sky.{race.sky}"), *map(say, flags)] if race.rain else []
-    title = say("view.race", match=state.match, round=race.round, weather=sky)
-    cars = [
-        row | {"status": car.status, "debt": car.debt, "banked": car.banked}
-        for row, car in zip(rows, race.cars.values(), strict=True)
-    ]
-    data = {"round": race.round, **weather, "cars": cars, "to_move": [c.name for c in race.to_move]}
-    return View(data, present(section(title, listing(rows, say))), _hint(state, say))
+    rows = []
+    cars_as_data = []
+    for car in race.cars.values():
+        row = _car_row(car, state, say)
+        rows.append(row)
+        cars_as_data.append({**row, "status": car.status, "debt": car.debt, "banked": car.banked})
+    title = say("view.race", match=state.match, round=race.round, weather=_weather(race, say))
+    data = {
+        "round": race.round,
+        "sky": race.sky,
+        "wet": race.wet,
+        "locked": race.locked,
+        "cars": cars_as_data,
+        "to_move": [car.name for car in race.to_move],
+    }
+    return View(data, present(section(title, listing(rows, say))), _hint(race, say))
 
 
-def _note(state: State, car: Car, say: Wording) -> str:
-    turn = state.race.turn
-    points = car.banked + (turn.points if turn and turn.car == car.name else 0)
-    status: str = car.status
-    if status == "racing":
-        status = "lane" if car.in_pit_lane else "spun" if car.started and not car.gear else ""
-    return status and say(f"view.car.{status}", points=points, debt=car.debt, place=car.place)
+def _car_row(car: Car, state: State, say: Wording) -> Row:
+    return {
+        "car": car.name,
+        "lap": car.lap,
+        "gear": car.gear if car.gear else None,
+        "sort": None if car.npc else car.tyres,
+        **{part: car.wear.get(part) for part in PARTS},
+        "xp": None if car.npc else state.drivers[car.name].xp,
+        "note": _note_on(car, state.race, say),
+    }
 
 
-def _hint(state: State, say: Wording) -> str:
-    race = state.race
+def _weather(race: Race, say: Wording) -> list[str]:
+    """Returns the words for the sky and the track, or none before the first weather roll."""
+    if not race.rain:
+        return []
+    words = [say(f"term.sky.{race.sky}"), say("view.wet" if race.wet else "view.dry")]
+    if race.locked:
+        words.append(say("view.locked"))
+    return words
+
+
+def _note_on(car: Car, race: Race, say: Wording) -> str:
+    """Says what is special about a car. It is empty for one that is simply racing."""
+    if car.status != "racing":
+        situation: str = car.status
+    elif car.in_pit_lane:
+        situation = "lane"
+    elif car.started and not car.gear:
+        situation = "spun"
+    else:
+        return ""
+    repair_points = car.banked
+    if race.turn and race.turn.car == car.name:
+        repair_points += race.turn.points
+    return say(f"view.car.{situation}", points=repair_points, debt=car.debt, place=car.place)
+
+
+def _hint(race: Race, say: Wording) -> str:
+    """Says what to type next in a race."""
     if not race.round:
         return say("view.hint.start" if race.rain else "view.hint.build")
     if race.to_move:

@@ -4,9 +4,17 @@ import re
 from functools import partial
 
 from events.formula_de.terms import race_label
+from projections.core.editions import SiteContents
 from projections.core.slugs import slug
-from projections.formula_de.scene import scene
-from projections.formula_de.standings import footnotes, score_spans, starters, title_of
+from projections.core.wording import Wording
+from projections.formula_de.scene import deal_labels, scene
+from projections.formula_de.standings import (
+    score_spans,
+    starters,
+    table_key,
+    ties_and_prizes,
+    title_of,
+)
 from projections.formula_de.state.model import Season, State
 from projections.render.charts import Chart, Line, colour_of
 from projections.render.document import (
@@ -38,75 +46,107 @@ def _driver_path(name: str) -> str:
 
 
 class LeagueSite(TableSite[State]):
+    """A table game's site, with pages for the seasons and the drivers."""
+
+    def __init__(self, contents: SiteContents[State], say: Wording) -> None:
+        super().__init__(contents, say)
+        self._seasons = self._states_by_season()
+        self._driver_paths = {name: _driver_path(name) for name in self.state.drivers}
+
+    def _states_by_season(self) -> dict[int, State]:
+        """Returns the state at the end of each past season, with today's names, and that of now."""
+        name_today = self.state.name_today
+        states = {}
+        for number, label in self.state.season_endings.items():
+            _, _, ended = self.editions_by_round[label].load()
+            ended.season.rename({name: name_today(name) for name in ended.drivers})
+            ended.drivers = {name_today(name): driver for name, driver in ended.drivers.items()}
+            states[number] = ended
+        states[self.state.season.number] = self.state
+        return states
+
     def whole(self) -> Site:
-        state, say = self.state, self.say
-        ended = {n: self.in_force[label].load()[2] for n, label in state.season_endings.items()}
-        for past in ended.values():
-            past.season.rename({name: state.name_today(name) for name in past.drivers})
-            past.drivers = {state.name_today(name): own for name, own in past.drivers.items()}
-        self.seasons: dict[int, State] = ended | {state.season.number: state}
-        self.paths = {name: _driver_path(name) for name in state.drivers}
-        # A driver's page stays at the addresses that it has had.
-        pages = {
-            _driver_path(known_as): name
-            for name, driver in state.drivers.items()
-            for known_as in (*driver.former_names, name)
-        }
-        files: list[tuple[Span | None, SiteFile]] = [
-            (Span(say(f"view.{name}"), f"{name}.html"), SiteFile(f"{name}.html", make))
-            for name, make in (("seasons", self._seasons), ("drivers", self._drivers))
+        """Returns the site with all its pages."""
+        say = self.say
+        menu = [
+            Span(say("view.seasons"), "seasons.html"),
+            Span(say("view.drivers"), "drivers.html"),
         ]
-        files += [
-            (None, SiteFile(f"seasons/{n}.html", partial(self._year, n))) for n in self.seasons
+        files = [
+            SiteFile("seasons.html", self._list_of_seasons),
+            SiteFile("drivers.html", self._list_of_drivers),
         ]
-        files += [(None, SiteFile(p, partial(self._driver, name))) for p, name in pages.items()]
-        key = Prose(text(say("paper.parts_key")), "note") if state.playing else None
-        return self.site(present(*self._season(state), *scene(state, say).blocks, key), *files)
+        for number in self._seasons:
+            files.append(SiteFile(f"seasons/{number}.html", partial(self._season_page, number)))
+        for path, name in self._drivers_by_path().items():
+            files.append(SiteFile(path, partial(self._driver_page, name)))
+        front_blocks = [*self._season_blocks(self.state), *scene(self.state, say).blocks]
+        if self.state.playing:
+            front_blocks.append(Prose(text(say("paper.parts_key")), "note"))
+        return self.site(front_blocks, files, menu)
+
+    def _drivers_by_path(self) -> dict[str, str]:
+        """Returns whose page is where. A driver's page stays at each address that it has had."""
+        names_by_path = {}
+        for name, driver in self.state.drivers.items():
+            for known_as in (*driver.former_names, name):
+                names_by_path[_driver_path(known_as)] = name
+        return names_by_path
 
     def winners(self, ended: State) -> Text:
         race = ended.season.last_race
-        won = (own.driver for own in race.placings if own.place == 1) if race else ()
-        names = map(self.state.name_today, won)
-        return joined(map(self._link, names)) or text(self.say("paper.npc_won"))
+        placings = race.placings if race else ()
+        names = [
+            self.state.name_today(placing.driver) for placing in placings if placing.place == 1
+        ]
+        if not names:
+            return text(self.say("paper.npc_won"))
+        return joined(self._link(name) for name in names)
 
-    def about(self, match: str) -> Span | None:
-        if not (venue := self.state.venues.get(match)):
+    def subtitle(self, match: str) -> Span | None:
+        """Returns a race's circuit and date, if any is known."""
+        venue = self.state.venues.get(match)
+        if venue is None:
             return None
         date = self.say.moment(venue.date) if _ISO_DATE.fullmatch(venue.date) else venue.date
-        return Span(", ".join(filter(None, (venue.circuit, date))), style="line")
+        return Span(", ".join(part for part in (venue.circuit, date) if part), style="line")
 
     def _link(self, name: str) -> Span:
-        return Span(name, self.paths[name], colour_of(list(self.paths).index(name)))
+        """Returns a link to a driver's page, in the colour that he has in the charts."""
+        colour = colour_of(list(self._driver_paths).index(name))
+        return Span(name, self._driver_paths[name], colour)
 
     def _header(self, *keys: str) -> list[str]:
         return [self.say(f"view.column.{key}") for key in keys]
 
-    def _season(self, state: State) -> list[Block]:
-        season, rows = state.season, starters(state.season)
-        races = [self.say("paper.race_column", race=race) for race in season.races]
-        shown = table(
-            f"rlr{'R' * len(races)}rr",
-            [*self._header("rank", "driver", "net"), *races, *self._header("gross", "xp")],
-            (
-                [
-                    row.rank,
-                    self._link(row.driver),
-                    Span(str(row.net), style="strong"),
-                    *score_spans(season, row),
-                    row.gross,
-                    row.xp,
-                ]
-                for row in rows
-            ),
+    def _season_blocks(self, state: State) -> list[Block]:
+        """Returns a season's table with its key and its chart, and then the other footnotes."""
+        leaders = [row.driver for row in starters(state.season)[:_DRIVERS_IN_A_CHART]]
+        table_section = section(
+            title_of(state, self.say),
+            self._season_table(state.season),
+            *table_key(state, self.say),
+            self._chart(state.season, leaders),
         )
-        notes = footnotes(state, self.say)
-        chart = self._chart(season, [row.driver for row in rows[:_DRIVERS_IN_A_CHART]])
-        keys = [own for own in notes if isinstance(own, Prose)]
-        rest = (own for own in notes if not isinstance(own, Prose))
-        return present(section(title_of(state, self.say), shown, *keys, chart), *rest)
+        return present(table_section, *ties_and_prizes(state.season, self.say))
+
+    def _season_table(self, season: Season) -> Block | None:
+        race_headings = [self.say("paper.race_column", race=race) for race in season.races]
+        header = [
+            *self._header("rank", "driver", "net"),
+            *race_headings,
+            *self._header("gross", "xp"),
+        ]
+        rows: list[list[int | Span]] = []
+        for row in starters(season):
+            net = Span(str(row.net), style="strong")
+            scores = score_spans(season, row)
+            rows.append([row.rank, self._link(row.driver), net, *scores, row.gross, row.xp])
+        return table(f"rlr{'R' * len(race_headings)}rr", header, rows)
 
     def _chart(self, season: Season, names: list[str]) -> Figure | None:
-        if len(season.starters) < 2:
+        """Draws these drivers' ranks after each race, once there have been two races."""
+        if len(season.races) < 2:
             return None
         lines = [Line(name, self._link(name).colour, [*season.ranks[name]]) for name in names]
         ticks = [(float(race), str(race)) for race in season.races]
@@ -114,47 +154,49 @@ class LeagueSite(TableSite[State]):
         alt = f"{caption}: {', '.join(names)}."
         return Figure(Chart(lines, ticks, places=True), caption, alt, self.say("paper.pick_line"))
 
-    def _year(self, number: int) -> Page:
-        state = self.seasons[number]
-        labels = (race_label(number, race) for race in state.season.races)
-        races = section(self.say("view.matches"), self.matches(labels))
-        return self.page(self.say("view.season", season=number), *self._season(state), races)
+    def _season_page(self, number: int) -> Page:
+        state = self._seasons[number]
+        labels = [race_label(number, race) for race in state.season.races]
+        races = section(self.say("view.matches"), self.match_table(labels))
+        return self.page(self.say("view.season", season=number), *self._season_blocks(state), races)
 
-    def _seasons(self) -> Page:
-        links = (
+    def _list_of_seasons(self) -> Page:
+        links = [
             Span(title_of(state, self.say), f"seasons/{number}.html")
-            for number, state in reversed(self.seasons.items())
-        )
+            for number, state in reversed(self._seasons.items())
+        ]
         return self.page(self.say("view.seasons"), items(links))
 
-    def _drivers(self) -> Page:
-        rows = ((self._link(n), own.xp, self._deals(n)) for n, own in self.state.drivers.items())
-        shown = table("lrl", self._header("driver", "xp", "deals"), rows)
-        return self.page(self.say("view.drivers"), shown)
+    def _list_of_drivers(self) -> Page:
+        rows = [
+            (self._link(name), driver.xp, ", ".join(deal_labels(driver)))
+            for name, driver in self.state.drivers.items()
+        ]
+        header = self._header("driver", "xp", "deals")
+        return self.page(self.say("view.drivers"), table("lrl", header, rows))
 
-    def _deals(self, name: str) -> str:
-        return ", ".join(f"{s} ({races})" for s, races in self.state.drivers[name].deals.items())
+    def _driver_page(self, name: str) -> Page:
+        """Returns a driver's XP and deals, and his races of each season, the latest first."""
+        driver = self.state.drivers[name]
+        xp_heading, deals_heading = self._header("xp", "deals")
+        today = facts((xp_heading, driver.xp), (deals_heading, ", ".join(deal_labels(driver))))
+        seasons = [self._races_of(name, state.season) for state in reversed(self._seasons.values())]
+        return self.page(name, today, *seasons)
 
-    def _driver(self, name: str) -> Page:
-        xp, deals = self._header("xp", "deals")
-        now = facts((xp, self.state.drivers[name].xp), (deals, self._deals(name)))
-        seasons = (self._races(name, state.season) for state in reversed(self.seasons.values()))
-        return self.page(name, now, *seasons)
-
-    def _races(self, name: str, season: Season) -> Block | None:
-        if not (row := next((row for row in starters(season) if row.driver == name), None)):
+    def _races_of(self, name: str, season: Season) -> Block | None:
+        """Returns a driver's races in a season, or None if he started in none."""
+        standing = season.standing_of(name)
+        if standing is None or not season.starts(name):
             return None
-        say, ranks = self.say, dict(season.ranks[name])
-        scores = zip(season.races, score_spans(season, row), season.scores[name], strict=True)
-        rows = (
-            [
-                text(Span(label, match_path(label)), self.about(label)),
-                say(f"term.status.{score.status}"),
-                span,
-                ranks.get(n),
-            ]
-            for n, span, score in scores
-            for label in [race_label(season.number, n)]
+        say = self.say
+        ranks_by_race = dict(season.ranks[name])
+        spans = score_spans(season, standing)
+        rows = []
+        for race, score, span in zip(season.races, season.scores[name], spans, strict=True):
+            label = race_label(season.number, race)
+            link = text(Span(label, match_path(label)), self.subtitle(label))
+            rows.append((link, say(f"term.status.{score.status}"), span, ranks_by_race.get(race)))
+        title = say(
+            "view.drivers_season", season=season.number, rank=standing.rank, net=standing.net
         )
-        title = say("view.drivers_season", season=season.number, rank=row.rank, net=row.net)
         return section(title, table("llrr", self._header("race", "status", "score", "rank"), rows))

@@ -6,35 +6,37 @@ from events.base import Event
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.actions import Shoot
 from events.stokk_kar.profiles import GUNS, profile_of
-from events.stokk_kar.terms import CODRIVER, SEATS, role_of
+from events.stokk_kar.terms import CODRIVER, DRIVER, SEATS, role_of
 from events.tabletop import MatchClosed
 from projections.core.wording import Wording
 from projections.stokk_kar.state.model import State, Team
 from projections.tabletop.explanation import Fields, latest
 
+# These repeat numbers of the rules, which no projection may import.
+_SP_PLUS_PLAYERS = 7
+# A drunk driver fails on up to this, plus the number of the round.
+_DRUNK_UP_TO = 3
+# A hit on the crew strikes the co-driver on a roll up to this.
+_CODRIVER_UP_TO = 3
+
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
-    return _of_teams(event, state) or _of_moves(event, state) or _of_harm(event, state, earlier)
+    """Returns the figures behind an event. At most one of the three parts knows its sort."""
+    return _of_teams(event, state) | _of_moves(event, state) | _of_harm(event, state, earlier)
 
 
 def _of_teams(event: Event, state: State) -> Fields:
+    """Returns the figures of building and entering a team, of its pit crew, and of the result."""
     match event:
         case did.TeamBuilt():
             return {"weight": event.build.weight, "plates": event.build.has("plates")}
         case did.TeamEntered():
-            return {"case": "fixed" if state.rules.fixed_sp else "players", "players": 7 - event.sp}
+            case = "fixed" if state.rules.fixed_sp else "players"
+            return {"case": case, "players": _SP_PLUS_PLAYERS - event.sp}
         case did.SpiesOrdered():
-            return {"rolls": ["/".join(map(str, own)) for own in event.rolls]}
+            return {"rolls": ["/".join(map(str, spys_rolls)) for spys_rolls in event.rolls]}
         case did.RepairEnded(done=True):
-            team = state.arena.teams[event.team]
-            there = (team.models[who] for who in team.pit_crew if role_of(who) == "apprentice")
-            helpers = min(team.now.apprentices or 0, sum(not model.moved for model in there))
-            return {
-                "case": "done",
-                "had": team.car.health,
-                "full": team.full_sp,
-                "helpers": helpers,
-            }
+            return _of_repair(state.arena.teams[event.team])
         case did.RepairEnded():
             return {"case": "disturbed"}
         case MatchClosed():
@@ -42,17 +44,28 @@ def _of_teams(event: Event, state: State) -> Fields:
     return {}
 
 
+def _of_repair(team: Team) -> Fields:
+    """Returns the figures of a finished repair. Only apprentices who did not move have helped."""
+    apprentices = [who for who in team.pit_crew if role_of(who) == "apprentice"]
+    standing_by = [who for who in apprentices if not team.models[who].moved]
+    helpers = min(team.now.apprentices or 0, len(standing_by))
+    return {"case": "done", "had": team.car.health, "full": team.full_sp, "helpers": helpers}
+
+
 def _of_moves(event: Event, state: State) -> Fields:
-    teams, number = state.arena.teams, state.arena.round
+    """Returns the figures of how far a model may move, and of what hinders it."""
+    drunk_test = {"round": state.arena.round, "fails": _DRUNK_UP_TO + state.arena.round}
     match event:
-        case did.MoveAllowed(who="", rule="SK7") if penalty := teams[event.team].penalty:
-            return {"case": "tank", "move": state.garage[event.team].move, "penalty": penalty}
+        case did.MoveAllowed(who="", rule="SK7"):
+            if penalty := state.arena.teams[event.team].penalty:
+                return {"case": "tank", "move": state.garage[event.team].move, "penalty": penalty}
         case did.MoveChanged(why="difficult"):
+            # Difficult ground halves what was left.
             return {"case": event.why, "left": abs(2 * event.change)}
         case did.MoveBarred():
-            return {"case": event.why, "round": number, "fails": 3 + number}
+            return {"case": event.why, **drunk_test}
         case did.DriverSober():
-            return {"round": number, "fails": 3 + number}
+            return {**drunk_test}
         case did.GroundTested():
             return {"case": event.ground}
         case did.AbilityUsed():
@@ -61,81 +74,102 @@ def _of_moves(event: Event, state: State) -> Fields:
 
 
 def _of_harm(event: Event, state: State, earlier: Sequence[Event]) -> Fields:
+    """Returns the figures of shots and rams, and of the damage and wounds that they do."""
     teams = state.arena.teams
     match event:
         case did.VolleyFired():
-            return _volley(event, state)
+            return _of_volley(event, state)
         case did.Rammed():
-            return _ram(event, state)
-        case did.HitLocated(rolls=(_, seat)):
-            return {"empty": event.who != SEATS[seat <= 3]}
+            return _of_ram(event, state)
+        case did.HitLocated(rolls=(_, seat_roll)):
+            rolled_seat = CODRIVER if seat_roll <= _CODRIVER_UP_TO else DRIVER
+            return {"empty": event.who != rolled_seat}
         case did.DamageRolled():
-            return _damage(state, earlier)
+            return _of_damage(state, earlier)
         case did.WoundRolled():
-            return _person(teams[event.team], event.who)
+            return _of_person(teams[event.team], event.who)
         case did.SaveRolled(who=""):
             return {"case": "car"}
         case did.SaveRolled(against="shot"):
-            cover = teams[event.team].models[event.who].ground
-            shot = _shot(teams[event.team], event.who, earlier)
-            return shot | {"case": "shot", "cover": cover if cover in ("pit", "sand") else ""}
+            ground = teams[event.team].models[event.who].ground
+            cover = ground if ground in ("pit", "sand") else ""
+            shot = _of_person_shot(teams[event.team], event.who, earlier)
+            return shot | {"case": "shot", "cover": cover}
         case did.Wounded() if not isinstance(earlier[-1], did.SaveRolled):
-            return _shot(teams[event.team], event.who, earlier) | {"case": "no_save"}
+            return _of_person_shot(teams[event.team], event.who, earlier) | {"case": "no_save"}
     return {}
 
 
-def _person(team: Team, who: str) -> Fields:
-    """A spare keeps his own figures in a seat."""
-    own = profile_of(team.models[who].role)
-    return {"skill": own.ballistic_skill, "toughness": own.toughness, "save": own.save}
+def _of_person(team: Team, who: str) -> Fields:
+    """Returns a person's skill, toughness and save. A spare keeps his own when he takes a seat."""
+    profile = profile_of(team.models[who].role)
+    return {"skill": profile.ballistic_skill, "toughness": profile.toughness, "save": profile.save}
 
 
-def _shot(team: Team, who: str, earlier: Sequence[Event]) -> Fields:
-    return _person(team, who) | {"piercing": GUNS[latest(did.VolleyFired, earlier).weapon].piercing}
+def _of_person_shot(team: Team, who: str, earlier: Sequence[Event]) -> Fields:
+    """Returns a person's figures, and how well the gun that hit him pierces."""
+    gun = GUNS[latest(did.VolleyFired, earlier).weapon]
+    return _of_person(team, who) | {"piercing": gun.piercing}
 
 
-def _volley(event: did.VolleyFired, state: State) -> Fields:
-    build, team = state.garage[event.team].build, state.arena.teams[event.team]
+def _of_volley(event: did.VolleyFired, state: State) -> Fields:
+    """Returns the shooter's figures, what changed his aim, and why a 1 backfired."""
+    build = state.garage[event.team].build
     # After a reroll, the order to shoot is an earlier action's.
     deed = state.attempt.deed if state.attempt else None
     explosive = isinstance(deed, Shoot) and deed.explosive
-    backfires = {
-        "hot": event.weapon == "plasma",
-        "explosive": explosive,
-        "overheating": event.who in SEATS and build.has("overheating"),
-    }
-    return _person(team, event.who) | {
+    backfires = []
+    if 1 in event.rolls:
+        if event.weapon == "plasma":
+            backfires.append("hot")
+        if explosive:
+            backfires.append("explosive")
+        if event.who in SEATS and build.has("overheating"):
+            backfires.append("overheating")
+    return _of_person(state.arena.teams[event.team], event.who) | {
         "marksman": event.who == CODRIVER and build.has("marksman"),
         "loud": event.who == CODRIVER and build.has("loud"),
         "explosive": explosive,
-        "backfires": [why for why, holds in backfires.items() if holds and 1 in event.rolls],
+        "backfires": backfires,
     }
 
 
-def _ram(event: did.Rammed, state: State) -> Fields:
-    now, built = state.arena.teams[event.team].now, state.garage[event.team]
-    charged = now.charged == event.target
-    ball = charged and built.build.has("wrecking-ball")
+def _of_ram(event: did.Rammed, state: State) -> Fields:
+    """Returns what gave a ram its number of attacks and its strength."""
+    this_round = state.arena.teams[event.team].now
+    car_as_built = state.garage[event.team]
+    charged = this_round.charged == event.target
+    swung_a_ball = charged and car_as_built.build.has("wrecking-ball")
+    rolled_attacks = event.attacks
+    if charged:
+        rolled_attacks -= 1
+    if swung_a_ball:
+        rolled_attacks -= 1
     return {
-        "roll": event.attacks - charged - ball,
+        "roll": rolled_attacks,
         "charged": charged,
-        "ball": ball,
+        "ball": swung_a_ball,
         "moved": state.arena.teams[event.target].car.moved,
-        "front": built.armour[0],
-        "facing": now.contacts[event.target],
-        "charge": now.charge if charged else 0,
+        "front": car_as_built.armour[0],
+        "facing": this_round.contacts[event.target],
+        "charge": this_round.charge if charged else 0,
     }
 
 
-def _damage(state: State, earlier: Sequence[Event]) -> Fields:
-    """The hits that got through roll for damage in the order in which they did."""
-    blows = (n for n, own in enumerate(earlier) if isinstance(own, did.Rammed | did.VolleyFired))
-    blow, *since = earlier[max(blows) :]
-    tests = [own.result for own in since if isinstance(own, did.ArmourTested)]
-    through = [result for result in tests if result != "holds"]
-    result = through[sum(isinstance(own, did.DamageRolled) for own in since)]
-    fields: Fields = {"penetrated": result == "penetrated"}
-    if isinstance(blow, did.Rammed):
-        fields["ram"] = state.garage[blow.team].build.has("ram")
-        fields["badly_built"] = state.garage[blow.target].build.has("badly-built")
+def _of_damage(state: State, earlier: Sequence[Event]) -> Fields:
+    """Returns what changed a roll for damage: whether its hit penetrated, and the cars' builds."""
+    attack_index = max(
+        index
+        for index, event in enumerate(earlier)
+        if isinstance(event, did.Rammed | did.VolleyFired)
+    )
+    attack, *since = earlier[attack_index:]
+    # The hits that got through roll for damage in the order in which they did.
+    tests = [event for event in since if isinstance(event, did.ArmourTested)]
+    hits_through = [test for test in tests if test.result != "holds"]
+    rolls_so_far = len([event for event in since if isinstance(event, did.DamageRolled)])
+    fields: Fields = {"penetrated": hits_through[rolls_so_far].result == "penetrated"}
+    if isinstance(attack, did.Rammed):
+        fields["ram"] = state.garage[attack.team].build.has("ram")
+        fields["badly_built"] = state.garage[attack.target].build.has("badly-built")
     return fields

@@ -1,97 +1,130 @@
 """Stokk Kar at a glance: the arena or, between matches, the teams."""
 
 from events.codec import plain
+from events.stokk_kar.outcomes import TeamBuilt
 from events.stokk_kar.terms import CAR, SEATS
 from projections.core.wording import Wording
 from projections.render.document import Block, items, present, section
-from projections.stokk_kar.state.model import State, Team
+from projections.stokk_kar.state.model import Arena, State, Team
 from projections.tabletop.view import Row, View, listing, result
 
 
 def scene(state: State, say: Wording) -> View:
-    garage = {name: plain(team.build) for name, team in state.garage.items()}
-    data = {"teams": garage, "sides": plain(state.sides)}
-    if not state.playing:
-        last = result(state, say)
-        hint = say("view.hint.start" if len(garage) > 1 else "view.hint.team")
-        return View(data | last.data | {"arena": None}, last.blocks + _garage(state, say), hint)
+    """Shows the arena or, between matches, the last result and the teams."""
+    builds = {name: plain(team.build) for name, team in state.garage.items()}
+    data = {"teams": builds, "sides": plain(state.sides)}
+    if state.playing:
+        arena = _arena(state, say)
+        return arena._replace(data=data | {"arena": arena.data})
+    last_result = result(state, say)
+    hint = say("view.hint.start" if len(builds) > 1 else "view.hint.team")
+    blocks = last_result.blocks + _garage(state, say)
+    return View(data | last_result.data | {"arena": None}, blocks, hint)
+
+
+def _garage(state: State, say: Wording) -> list[Block]:
+    """Lists each team with its car, its crew and its allies."""
+    lines = []
+    for name, team in state.garage.items():
+        allies = []
+        for side in state.sides:
+            if name in side:
+                allies += [ally for ally in side if ally != name]
+        figures = {"armour": _armour(team), "move": team.move, **plain(team.build)}
+        lines.append(say("view.team", team=name, allies=allies, **figures))
+    return present(section(say("view.teams"), items(lines)))
+
+
+def _armour(team: TeamBuilt) -> str:
+    return "/".join(str(value) for value in team.armour)
+
+
+def _arena(state: State, say: Wording) -> View:
+    """Shows the cars in their order of play, their crews, and the dice that can be rerolled."""
     arena = state.arena
     teams = [arena.teams[name] for name in dict.fromkeys([*arena.order, *arena.teams])]
-    rows = [_row(state, team, say) for team in teams]
-    now = {"mission": arena.mission, "round": arena.round, "phase": arena.phase}
-    title = say("view.arena", match=state.match, rounds=arena.rounds, **now)
-    crews = items(_crew(state, team, say) for team in teams if not team.out)
+    rows = [_car_row(state, team, say) for team in teams]
+    crews = items(_crew_line(state, team, say) for team in teams if not team.out)
+    progress = {"mission": arena.mission, "round": arena.round, "phase": arena.phase}
+    title = say("view.arena", match=state.match, rounds=arena.rounds, **progress)
     dice = [
         {"number": number, "team": die.team, "purpose": die.purpose, "face": die.face}
         for number, die in state.rerollable.items()
     ]
-    hints = [say("view.hint.dice", dice=[say("view.die", **die) for die in dice])] * bool(dice)
+    hints = []
+    if dice:
+        hints.append(say("view.hint.dice", dice=[say("view.die", **die) for die in dice]))
+    hints.append(_hint(arena, say))
     cars = [{**row, "out": team.out} for row, team in zip(rows, teams, strict=True)]
-    return View(
-        data | {"arena": now | {"cars": cars, "dice": dice}},
-        present(section(title, listing(rows, say), crews)),
-        "\n".join([*hints, _hint(state, say)]),
-    )
+    data = {**progress, "cars": cars, "dice": dice}
+    return View(data, present(section(title, listing(rows, say), crews)), "\n".join(hints))
 
 
-def _garage(state: State, say: Wording) -> list[Block]:
-    teams = (
-        say(
-            "view.team",
-            team=name,
-            armour="/".join(map(str, team.armour)),
-            move=team.move,
-            allies=[own for side in state.sides if name in side for own in side if own != name],
-            **plain(team.build),
-        )
-        for name, team in state.garage.items()
-    )
-    return present(section(say("view.teams"), items(teams)))
-
-
-def _row(state: State, team: Team, say: Wording) -> Row:
-    arena, car = state.arena, team.car
+def _car_row(state: State, team: Team, say: Wording) -> Row:
+    arena = state.arena
+    car = team.car
     may_move = arena.phase in ("movement", "attack") and not (team.out or car.barred)
-    driver = arena.driver_of(team.name)
-    notes = [
-        say("view.out") if team.out else car.barred and say(f"term.bar.{car.barred}"),
-        car.ground != "open" and say(f"term.ground.{car.ground}"),
-        team.penalty and say("view.penalty", inches=team.penalty),
-        driver != team.name and say("view.taken", team=driver),
-        team.now.contacts and say("view.contact", teams=list(team.now.contacts)),
-    ]
     return {
         "team": team.name,
         "sp": car.health,
-        "armour": "/".join(map(str, state.garage[team.name].armour)),
+        "armour": _armour(state.garage[team.name]),
         **{seat: team.models[seat].health for seat in SEATS},
-        "moved": car.moved or None,
+        "moved": car.moved if car.moved else None,
         "left": max(0, car.allowance - car.gone) if may_move else None,
         "points": None if arena.mission == "free-for-all" else team.points,
-        "note": [note for note in notes if note],
+        "note": _notes_on(team, arena, say),
     }
 
 
-def _crew(state: State, team: Team, say: Wording) -> str:
-    members = [
-        say("view.member", who=who, place=place)
-        for who, model in team.models.items()
-        if who not in (CAR, *SEATS) and model.health
-        for place in ["riding" if model.riding else model.ground != "pit" and model.ground]
+def _notes_on(team: Team, arena: Arena, say: Wording) -> list[str]:
+    """Returns a few words for each thing that is special about a team's car."""
+    notes = []
+    if team.out:
+        notes.append(say("view.out"))
+    elif team.car.barred:
+        notes.append(say(f"term.bar.{team.car.barred}"))
+    if team.car.ground != "open":
+        notes.append(say(f"term.ground.{team.car.ground}"))
+    if team.penalty:
+        notes.append(say("view.penalty", inches=team.penalty))
+    driving_team = arena.driver_of(team.name)
+    if driving_team != team.name:
+        notes.append(say("view.taken", team=driving_team))
+    if team.now.contacts:
+        notes.append(say("view.contact", teams=list(team.now.contacts)))
+    return notes
+
+
+def _crew_line(state: State, team: Team, say: Wording) -> str:
+    """Names a team's living crew outside the two seats, its rerolls and its allies."""
+    members = []
+    for who, model in team.models.items():
+        if who in (CAR, *SEATS) or not model.health:
+            continue
+        place = "riding" if model.riding else model.ground
+        # The pit is where they belong, so it goes without saying.
+        members.append(say("view.member", who=who, place="" if place == "pit" else place))
+    allies = [
+        ally.name
+        for ally in state.arena.teams.values()
+        if ally.side == team.side and ally is not team
     ]
-    allies = [o.name for o in state.arena.teams.values() if o.side == team.side and o is not team]
     rerolls = state.rerolls[team.name].quality
     return say("view.crew", team=team.name, members=members or "-", rerolls=rerolls, allies=allies)
 
 
-def _hint(state: State, say: Wording) -> str:
-    arena = state.arena
+def _hint(arena: Arena, say: Wording) -> str:
+    """Says what to type next in a match, and which teams have yet to act in this phase."""
     if arena.mission == "free-for-all" and arena.sides_left < 2:
         return say("view.hint.decided")
     queue = arena.queue
     if arena.phase == "shooting":
-        queue = queue[max(arena.position, len(arena.taken)) :]
+        # Cars that spies have taken do not shoot ahead of their turn.
+        still_to_act = queue[max(arena.position, len(arena.taken)) :]
     else:
-        queue = [n for n in dict.fromkeys(queue) if queue.index(n) >= arena.position]
-    waiting = [name for name in queue if not arena.teams[name].out]
-    return say(f"view.hint.{'fought' if arena.fought else arena.phase}", teams=waiting)
+        still_to_act = [
+            name for name in dict.fromkeys(queue) if queue.index(name) >= arena.position
+        ]
+    waiting = [name for name in still_to_act if not arena.teams[name].out]
+    step = "fought" if arena.fought else arena.phase
+    return say(f"view.hint.{step}", teams=waiting)

@@ -1,4 +1,4 @@
-"""A report is named for its match, and the site has the last report of each."""
+"""Names a table game's reports for their matches. The site has the last report of each."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
@@ -11,11 +11,12 @@ from projections.tabletop.state import T, TableState
 
 
 def match_path(match: str, suffix: str = "html") -> str:
+    """Returns where the site has a match's report."""
     return f"gazettes/{match.replace('/', '-')}.{suffix}"
 
 
 def reported_actions(state: TableState) -> dict[str, str]:
-    """Gives the last action of each match that has a result or is being played."""
+    """Returns the last action of each match that has a result or is being played."""
     last_actions = dict(state.endings)
     if state.playing:
         last_actions[state.match] = state.action
@@ -31,6 +32,7 @@ class _Match(NamedTuple):
 class MatchArchive(Archive[T]):
     @cached_property
     def _matches(self) -> list[_Match]:
+        """All matches, in the order in which they began."""
         last_actions = self.now.abandoned | reported_actions(self.now)
         return sorted(
             _Match(int(self.now.openings[match]), int(last), match)
@@ -38,13 +40,14 @@ class MatchArchive(Archive[T]):
         )
 
     def _latest_match(self, label: str) -> _Match | None:
-        """Gives the last match that had begun by that action."""
+        """Returns the last match that had begun by that action."""
         if not label.isdecimal():
             return None
         begun = bisect_right(self._matches, int(label), key=lambda match: match.first_action)
         return self._matches[begun - 1] if begun else None
 
     def match_title(self, label: str) -> str:
+        """Returns the title of the match that an action is in, or "" for one between matches."""
         if label == START:
             return self.title(label)
         match = self._latest_match(label)
@@ -53,12 +56,14 @@ class MatchArchive(Archive[T]):
         return ""
 
     def is_interim(self, label: str) -> bool:
+        """Tells whether an action is neither the end of a match, nor the log's first or last."""
         if label in (START, self.now.action):
             return False
         match = self._latest_match(label)
         return not match or int(label) != match.last_action
 
     def title(self, label: str) -> str:
+        """Returns what the report after an action is called: by its match, if there is one."""
         if label == START:
             return self.say("audit.title.opening")
         match = self._latest_match(label)

@@ -1,4 +1,4 @@
-"""What came of each action, in words."""
+"""Tells in words what came of each action."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -13,39 +13,48 @@ from projections.core.wording import Wording
 from projections.render import layout
 
 
+class Sentence(NamedTuple):
+    """One outcome in words, with the rule that decided it, if any did."""
+
+    rule: str
+    words: str
+
+
 class Told(NamedTuple):
-    """`lines` has each sentence with its rule."""
+    """The story of one round: the lines that were typed, and what came of them."""
 
     round: str
     typed: list[str]
-    lines: list[tuple[str, str]]
+    sentences: list[Sentence]
 
     def data(self) -> dict[str, Any]:
-        outcomes = [{"rule": rule, "words": words} for rule, words in self.lines]
+        outcomes = [{"rule": rule, "words": words} for rule, words in self.sentences]
         return {"round": self.round, "typed": self.typed, "outcomes": outcomes}
 
+    def lines(self, *, with_typed: bool) -> list[str]:
+        """Returns the story as lines of text, with each sentence's rule in the margin."""
+        lines = []
+        if with_typed:
+            for typed in self.typed:
+                lines += layout.wrap(typed, f"{self.round}> ")
+        for rule, words in self.sentences:
+            lines += layout.wrap(words, f"  {rule:<5} ")
+        return lines
 
-def told(label: str, events: Sequence[Event], say: Wording) -> Told:
+
+def tell(label: str, events: Sequence[Event], say: Wording) -> Told:
+    """Returns the story of a round. The dice and the details are left to `explain`."""
     typed = [event.text for event in events if isinstance(event, Action) and event.text]
-    lines = [
-        (getattr(event, "rule", ""), in_words(event, say))
-        for event in events
-        if isinstance(event, Outcome | Retracted | Announcement)
-        and not isinstance(event, Detail | DieRolled | RoundAnnounced)
-    ]
-    return Told(label, typed, lines)
-
-
-def told_lines(story: Told, *, echo: bool) -> list[str]:
-    typed = story.typed if echo else []
-    return [
-        *(line for text in typed for line in layout.wrap(text, f"{story.round}> ")),
-        *(line for rule, words in story.lines for line in layout.wrap(words, f"  {rule:<5} ")),
-    ]
+    sentences = []
+    for event in events:
+        is_news = isinstance(event, Outcome | Retracted | Announcement)
+        if is_news and not isinstance(event, Detail | DieRolled | RoundAnnounced):
+            sentences.append(Sentence(getattr(event, "rule", ""), in_words(event, say)))
+    return Told(label, typed, sentences)
 
 
 def match_up_to(play: Play) -> list[Play]:
-    """The plays from the opening of its match on."""
+    """Returns the plays of a match in their order, from its opening up to this one."""
     plays = []
     for earlier in chain([play], play.earlier()):
         plays.append(earlier)

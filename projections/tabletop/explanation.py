@@ -1,7 +1,7 @@
-"""Why an action went as it did, or a whole match for one who took part."""
+"""Explains why an action went as it did, or a whole match for one who took part."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
 
 from msgspec.structs import asdict
 
@@ -22,28 +22,33 @@ from projections.tabletop.state import T, TableState
 from projections.tabletop.wording import TableWording
 
 E = TypeVar("E", bound=Event)
+# What fills a template, by the names of its fields.
 Fields = dict[str, object]
-_FRAME = (RoundOpened, RoundAnnounced, DiceCommitted)
+# Picks the events of a play that are to be told, by their index.
+_Choice = Callable[[Causes], set[int]]
+# Every round has these, so they explain nothing.
+_ROUTINE_EVENTS = (RoundOpened, RoundAnnounced, DiceCommitted)
 
 
 class FiguresWording(TableWording):
-    """After an event, `explain` tells `explain.figures.<tag>`, if there is such a template.
+    """A wording with a second sentence for some events: the figures that decided them.
 
-    It has the figures that decided the event and are not in its own sentence, and is filled from
-    the house rules, the event and `figures`. Being wording, it goes with the rules version.
+    `explain` adds `explain.figures.<tag>` to an event, if there is such a template. It is filled
+    from the house rules, the event and `figures`. Being wording, it goes with the rules version.
     """
 
     @staticmethod
     def figures(event: Event, state: Any, earlier: Sequence[Event], say: Wording) -> Fields:
-        """More fields, from the state and the action's events just before the event.
+        """Returns more fields, from the state and the action's events just before the event.
 
         A field `case` picks the template `explain.figures.<tag>.<case>`.
         """
         return {}
 
 
-def latest(sort: type[E], earlier: Sequence[Event]) -> E:
-    return [event for event in earlier if isinstance(event, sort)][-1]
+def latest(sort: type[E], events: Sequence[Event]) -> E:
+    """Returns the last of the events that is of this sort."""
+    return [event for event in events if isinstance(event, sort)][-1]
 
 
 def explain(
@@ -55,89 +60,99 @@ def explain(
     name_fields: Sequence[str],
     say: Wording,
 ) -> Report:
-    summary: list[str] = []
-    if (typed := question.name) is not None:
-        name = participant_named(after, typed)
-        return about(name, fold, before, play, name_fields, [], say)
-    if question.event is None:
-        key = "explain.match" if question.whole_match else "explain.action"
-        title = say(key, round=play.round, match=say("view.match", match=after.match))
-        plays = match_up_to(play) if question.whole_match else [play]
-        told = _told(fold, before, plays, _unframed, say)
-    else:
-        title, index = say("explain.event", seq=question.event), question.event - play.first_seq
-        told = _told(fold, before, [play], lambda causes: causes.leading_to(index), say)
-        summary = layout.wrap(in_words(play.events[index], say))
-    if question.superseded:
-        summary = [*layout.wrap(say("explain.superseded")), *summary]
-    return story(play, title, summary, told, say)
+    """Answers a question about a play, as `Explainer.explain` does."""
+    return Explainer(fold, name_fields, say).explain(before, play, after, question)
 
 
-def about(
-    name: str,
-    fold: Fold[T],
-    before: T,
-    play: Play,
-    name_fields: Sequence[str],
-    summary: list[str],
-    say: Wording,
-) -> Report:
-    def concerning(causes: Causes) -> set[int]:
-        concerned = names_concerned(causes.events, name_fields)
-        return causes.with_causes(n for n, names in enumerate(concerned) if name_key(name) in names)
+class Explainer(Generic[T]):
+    """Answers `explain` for one game. `name_fields` are those in which its events name somebody.
 
-    title = say("explain.participant", name=name, round=play.round)
-    return story(play, title, summary, _told(fold, before, match_up_to(play), concerning, say), say)
+    In each method, `before` is the state before the play that is asked about.
+    """
+
+    def __init__(self, fold: Fold[T], name_fields: Sequence[str], say: Wording) -> None:
+        self._fold = fold
+        self._name_fields = name_fields
+        self._say = say
+
+    def explain(self, before: T, play: Play, after: T, question: Question) -> Report:
+        """Tells of one participant, one event, one action, or its whole match so far."""
+        say = self._say
+        if question.name is not None:
+            return self.about(participant_named(after, question.name), before, play, summary=[])
+        summary = layout.wrap(say("explain.superseded")) if question.superseded else []
+        if question.event is not None:
+            index = question.event - play.first_seq
+            title = say("explain.event", seq=question.event)
+            told = self._tell(before, [play], lambda causes: causes.leading_to(index))
+            summary += layout.wrap(in_words(play.events[index], say))
+        else:
+            key = "explain.match" if question.whole_match else "explain.action"
+            title = say(key, round=play.round, match=say("view.match", match=after.match))
+            plays = match_up_to(play) if question.whole_match else [play]
+            told = self._tell(before, plays, _all_but_the_routine)
+        return story(play, title, summary, told, say)
+
+    def about(self, name: str, before: T, play: Play, summary: list[str]) -> Report:
+        """Tells all that concerned one participant in the match so far, with its causes."""
+
+        def concerning_him(causes: Causes) -> set[int]:
+            names_by_event = names_concerned(causes.events, self._name_fields)
+            return causes.with_causes(
+                index for index, names in enumerate(names_by_event) if name_key(name) in names
+            )
+
+        title = self._say("explain.participant", name=name, round=play.round)
+        told = self._tell(before, match_up_to(play), concerning_him)
+        return story(play, title, summary, told, self._say)
+
+    def _tell(self, before: T, plays: Sequence[Play], choose: _Choice) -> list[ToldEvent]:
+        """Tells the chosen events of these plays, of which the last is the one asked about."""
+        state = self._fold.copy(before) if len(plays) == 1 else self._state_before(plays[0])
+        told = []
+        for play in plays:
+            told += self._tell_and_fold(state, Causes(play), choose)
+        return told
+
+    def _state_before(self, play: Play) -> T:
+        """Folds the log from its start up to just before this play."""
+        state = self._fold.empty()
+        for earlier in reversed(list(play.earlier())):
+            self._fold.apply(state, earlier)
+        return state
+
+    def _tell_and_fold(self, state: T, causes: Causes, choose: _Choice) -> list[ToldEvent]:
+        """Tells one play. It folds it into `state`, as an event's figures are those before it."""
+        chosen = choose(causes)
+        # By identity, since two events of an action can be equal.
+        figures: dict[int, list[str]] = {}
+        for index, event in enumerate(causes.events):
+            if index in chosen:
+                figures[id(event)] = _figure_lines(event, state, causes.events[:index], self._say)
+            if recorder := self._fold.recorders.get(type(event)):
+                recorder(state, event)
+
+        def lines_of(event: Event) -> list[str]:
+            if isinstance(event, Action) and event.text:
+                return [f"{causes.play.round}> {event.text}"]
+            return [in_words(event, self._say), *figures[id(event)]]
+
+        return steps(causes, chosen, lambda _: "", lambda _: (), lines_of)
 
 
-def _unframed(causes: Causes) -> set[int]:
-    return causes.where(lambda event: not isinstance(event, _FRAME))
+def _all_but_the_routine(causes: Causes) -> set[int]:
+    return causes.where(lambda event: not isinstance(event, _ROUTINE_EVENTS))
 
 
-def _told(
-    fold: Fold[T],
-    before: T,
-    plays: Sequence[Play],
-    choose: Callable[[Causes], set[int]],
-    say: Wording,
-) -> list[ToldEvent]:
-    """`before` is the state before the last of the plays."""
-    state = fold.copy(before) if len(plays) == 1 else _state_before(fold, plays[0])
-    return [step for play in plays for step in _steps(fold, state, Causes(play), choose, say)]
-
-
-def _state_before(fold: Fold[T], play: Play) -> T:
-    state = fold.empty()
-    for earlier in reversed(list(play.earlier())):
-        fold.apply(state, earlier)
-    return state
-
-
-def _steps(
-    fold: Fold[T], state: T, causes: Causes, choose: Callable[[Causes], set[int]], say: Wording
-) -> list[ToldEvent]:
-    """Folds the play into `state`, since an event's figures are those just before it."""
-    chosen = choose(causes)
-    # By identity, since two events of an action can be equal.
-    figures: dict[int, list[str]] = {}
-    for index, event in enumerate(causes.events):
-        if index in chosen:
-            figures[id(event)] = list(_figures(event, state, causes.events[:index], say))
-        if recorder := fold.recorders.get(type(event)):
-            recorder(state, event)
-
-    def lines(event: Event) -> list[str]:
-        if isinstance(event, Action) and event.text:
-            return [f"{causes.play.round}> {event.text}"]
-        return [in_words(event, say), *figures[id(event)]]
-
-    return steps(causes, chosen, lambda _: "", lambda _: (), lines)
-
-
-def _figures(
+def _figure_lines(
     event: Event, state: TableState, earlier: Sequence[Event], say: Wording
-) -> Iterator[str]:
-    more = say.figures(event, state, earlier, say) if isinstance(say, FiguresWording) else {}
-    key = f"explain.figures.{tag_of(event)}" + (f".{more['case']}" if "case" in more else "")
-    if say.templates(key):
-        yield say(key, **(asdict(state.rules) | asdict(event) | more))
+) -> list[str]:
+    """Returns the sentence with the figures that decided an event, if the game has one."""
+    figures = say.figures(event, state, earlier, say) if isinstance(say, FiguresWording) else {}
+    key = f"explain.figures.{tag_of(event)}"
+    if "case" in figures:
+        key += f".{figures['case']}"
+    if not say.templates(key):
+        return []
+    fields = asdict(state.rules) | asdict(event) | figures
+    return [say(key, **fields)]

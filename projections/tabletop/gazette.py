@@ -15,26 +15,32 @@ from projections.core.wording import Wording
 from projections.render import layout
 from projections.render.document import Block, Page, Prose, Span, present, section, table, text
 from projections.render.plain import lines_of
-from projections.tabletop.commentary import Told, match_up_to, told, told_lines
+from projections.tabletop.commentary import Told, match_up_to, tell
 from projections.tabletop.state import T, TableState
 from projections.tabletop.view import View
 
 
 @dataclass(frozen=True)
 class Reporter(Generic[T]):
+    """Makes a match's report from a game's scene and standings, and the story of its actions."""
+
     scene: Callable[[T, Wording], View]
     standings: Callable[[T, Wording], View]
 
     def gazette(self, play: Play, after: T, say: Wording) -> Report:
-        scene, standings = self.scene(after, say), self.standings(after, say)
-        stories, proof = _stories(play, say), proof_of(play)
+        """Returns the report as text and as data."""
+        scene = self.scene(after, say)
+        standings = self.standings(after, say)
+        stories = _stories(play, say)
+        proof = proof_of(play)
         heading = layout.wrap(f"{say('paper.game')}: {after.name}")
+        story_lines = []
+        for story in stories:
+            story_lines += story.lines(with_typed=True)
         page = layout.page(
             [*heading, "=" * len(heading[0]), *layout.wrap(_dateline(play, after, say))],
-            lines_of([*_correction(play, say), *scene.blocks, *standings.blocks]),
-            layout.section(
-                say("view.story"), [line for s in stories for line in told_lines(s, echo=True)]
-            ),
+            lines_of([*_correction_notices(play, say), *scene.blocks, *standings.blocks]),
+            layout.section(say("view.story"), story_lines),
             proof_lines(proof, say),
         )
         data = {
@@ -50,17 +56,12 @@ class Reporter(Generic[T]):
         return Report(page, data)
 
     def paper(self, play: Play, after: T, say: Wording) -> Page:
-        rows = (
-            (story.round * (n == 0), Span(rule, style="faint"), words)
-            for story in _stories(play, say)
-            for n, (rule, words) in enumerate(story.lines)
-        )
-        header = [say(f"view.column.{key}") for key in ("action", "rule", "outcome")]
+        """Returns the report as a page that can be set as HTML or PDF."""
         blocks = present(
-            *_correction(play, say),
+            *_correction_notices(play, say),
             *self.scene(after, say).blocks,
             *self.standings(after, say).blocks,
-            section(say("view.story"), table("rLl", header, rows)),
+            section(say("view.story"), _story_table(play, say)),
             proof_section(proof_of(play), say),
         )
         title = say("view.match", match=after.match) if after.match else after.name
@@ -69,17 +70,30 @@ class Reporter(Generic[T]):
 
 
 def _stories(play: Play, say: Wording) -> list[Told]:
-    stories = (told(own.round, own.events, say) for own in match_up_to(play))
-    return [story for story in stories if story.lines]
+    """Returns the story of each action of the match so far, but for those with nothing to tell."""
+    stories = [tell(action.round, action.events, say) for action in match_up_to(play)]
+    return [story for story in stories if story.sentences]
+
+
+def _story_table(play: Play, say: Wording) -> Block | None:
+    """Returns a row for each sentence. Only an action's first row has its number."""
+    rows = []
+    for story in _stories(play, say):
+        for index, (rule, words) in enumerate(story.sentences):
+            number = story.round if index == 0 else ""
+            rows.append((number, Span(rule, style="faint"), words))
+    header = [say(f"view.column.{key}") for key in ("action", "rule", "outcome")]
+    return table("rLl", header, rows)
 
 
 def _dateline(play: Play, after: TableState, say: Wording) -> str:
+    """Returns the line under the title, which names the match, the action and any later edition."""
     if play.round == START:
         return say("view.opening")
-    edition = play.edition > 1 and say("gazette.edition", edition=play.edition)
-    match = after.match and say("view.match", match=after.match)
+    edition = say("gazette.edition", edition=play.edition) if play.edition > 1 else ""
+    match = say("view.match", match=after.match) if after.match else ""
     return say("view.dateline", match=match, round=play.round, edition=edition)
 
 
-def _correction(play: Play, say: Wording) -> list[Block]:
-    return [Prose(text(in_words(note, say)), "notice") for note in play.all(Amended)]
+def _correction_notices(play: Play, say: Wording) -> list[Block]:
+    return [Prose(text(in_words(amendment, say)), "notice") for amendment in play.all(Amended)]

@@ -1,4 +1,4 @@
-"""A table game's rules in words: `rules.md` among its wording, in English unless translated."""
+"""Finds a table game's rules in words: `rules.md` among its wording, in English or translated."""
 
 from pathlib import Path
 
@@ -8,10 +8,16 @@ LANGUAGE = "en"
 
 
 def source(say: Wording) -> Path | None:
-    paths = (folder / "rules.md" for folder in reversed((*say.folders, *say.own_folders)))
-    return next(filter(Path.exists, paths), None)
+    """Returns the file of the rules, if there is one. A translation or a later version wins."""
+    for folder in reversed((*say.folders, *say.own_folders)):
+        path = folder / "rules.md"
+        if path.exists():
+            return path
+    return None
 
 
 def language_of(say: Wording) -> str:
+    """Returns the language that the file of the rules is in."""
     path = source(say)
-    return say.lang if path and path.parent in say.own_folders else LANGUAGE
+    is_translated = path is not None and path.parent in say.own_folders
+    return say.lang if is_translated else LANGUAGE

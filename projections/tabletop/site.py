@@ -36,103 +36,133 @@ from projections.tabletop import rulebook
 from projections.tabletop.archive import match_path, reported_actions
 from projections.tabletop.state import T
 
-_LATEST = 3
+_MATCHES_ON_THE_FRONT_PAGE = 3
 
 
 class TableSite(Generic[T]):
-    """`reports` has the last action of each match that has ended or is being played."""
+    """The pages that every table game has. A game with more pages makes a subclass."""
 
     def __init__(self, contents: SiteContents[T], say: Wording) -> None:
         self.state = contents.now
-        self.announced = contents.announced
-        self.seal = contents.seal
         self.say = say
-        self.in_force = {edition.round: edition for edition in contents.editions}
-        _, self.play, _ = contents.editions[-1].load()
-        self.reports = {
-            match: self.in_force[label] for match, label in reported_actions(self.state).items()
+        self.editions_by_round = {edition.round: edition for edition in contents.editions}
+        self._announced = contents.announced
+        self._seal = contents.seal
+        _, self._last_play, _ = contents.editions[-1].load()
+        # By match, the last action of each that has ended or is being played.
+        self._reports = {
+            match: self.editions_by_round[label]
+            for match, label in reported_actions(self.state).items()
         }
-        self.running = self.state.match if self.state.playing else None
+        self._running_match = self.state.match if self.state.playing else None
 
-    def site(self, front: Sequence[Block], *more: tuple[Span | None, SiteFile]) -> Site:
-        """Each further file comes with its entry in the menu, if it has one."""
-        say, path = self.say, rulebook.source(self.say)
-        rules = rule_blocks(path.read_text(encoding="utf-8")) if path else []
+    def site(
+        self,
+        front_blocks: Sequence[Block],
+        more_files: Sequence[SiteFile] = (),
+        more_menu: Sequence[Span] = (),
+    ) -> Site:
+        """Returns the whole site, with these blocks on its front page."""
+        say = self.say
+        rules_file = rulebook.source(say)
+        rules = rule_blocks(rules_file.read_text(encoding="utf-8")) if rules_file else []
         files = [
-            SiteFile("index.html", partial(self._front_page, front)),
-            SiteFile("gazettes.html", self._archive, self.seal),
-            SiteFile(RULES_PATH, partial(self._rules, rules)),
-            *self._gazettes(),
-            *(file for _, file in more),
+            SiteFile("index.html", partial(self._front_page, front_blocks)),
+            SiteFile("gazettes.html", self._archive_page, self._seal),
+            SiteFile(RULES_PATH, partial(self._rules_page, rules)),
+            *self._report_files(),
+            *more_files,
         ]
         menu = [
             Span(say("view.home"), "index.html"),
             Span(say("view.matches"), "gazettes.html"),
-            *(link for link, _ in more if link),
+            *more_menu,
             Span(say("paper.rules.title"), RULES_PATH),
         ]
         return Site(self.state.name, menu, files, rule_numbers(rules))
 
     def winners(self, ended: T) -> Text:
+        """Returns who won a match, given the state at its end."""
         return joined(score.name for score in ended.result if score.rank == 1)
 
-    def about(self, match: str) -> Span | None:
-        """What a list says of it, beside its name."""
+    def subtitle(self, match: str) -> Span | None:
+        """Returns what a list shows beside a match's name, if anything."""
         return None
 
-    def matches(self, labels: Iterable[str]) -> TableBlock | None:
+    def match_table(self, matches: Iterable[str]) -> TableBlock | None:
+        """Returns a table of these matches, each with a link to its report and its winners."""
         say = self.say
-        rows = (
-            (
-                text(Span(say("view.match", match=match), match_path(match)), self.about(match)),
-                Span(say("paper.running"), style="faint")
-                if match == self.running
-                else self.winners(self.reports[match].load()[2]),
-            )
-            for match in labels
-        )
+        rows = []
+        for match in matches:
+            link = Span(say("view.match", match=match), match_path(match))
+            if match == self._running_match:
+                outcome = text(Span(say("paper.running"), style="faint"))
+            else:
+                _, _, ended = self._reports[match].load()
+                outcome = self.winners(ended)
+            rows.append((text(link, self.subtitle(match)), outcome))
         return table("ll", [say("paper.match"), say("paper.winner")], rows)
-
-    def _front_page(self, front: Sequence[Block]) -> Page:
-        say, note = self.say, self.play.first(Amended)
-        follow = self.running and Span(
-            say("paper.follow", match=self.running), match_path(self.running)
-        )
-        return self.page(
-            self.state.name,
-            Prose(text(say("paper.corrected", text=in_words(note, say))), "notice")
-            if note
-            else None,
-            notice_of(self.announced, say),
-            Prose(text(follow), "buttons") if follow else None,
-            *front,
-            section(say("paper.latest"), self.matches(islice(reversed(self.reports), _LATEST))),
-            check_it_yourself(self.seal, say),
-        )
-
-    def _archive(self) -> Page:
-        return self.page(self.say("view.matches"), self.matches(reversed(self.reports)))
-
-    def _rules(self, blocks: list[Block]) -> Page:
-        say = self.say
-        lang = rulebook.language_of(say)
-        key = "paper.rules.translated" if lang == say.lang else "paper.rules.english_only"
-        note, body = say(key) * (say.lang != rulebook.LANGUAGE), Section([], blocks, lang=lang)
-        return rules_page(say("paper.game"), self.state.rules, note, [body], say)
 
     def page(self, title: str, *blocks: Block | None) -> Page:
         return Page(title, text(self.say("paper.game")), present(*blocks))
 
-    def _gazettes(self) -> Iterator[SiteFile]:
-        for match, edition in self.reports.items():
-            yield SiteFile(match_path(match), partial(self._report, edition), edition.key)
-            yield SiteFile(match_path(match, "txt"), partial(self._plain, edition), edition.key)
+    def _front_page(self, front_blocks: Sequence[Block]) -> Page:
+        say = self.say
+        latest_matches = islice(reversed(self._reports), _MATCHES_ON_THE_FRONT_PAGE)
+        return self.page(
+            self.state.name,
+            self._correction_notice(),
+            notice_of(self._announced, say),
+            self._link_to_running_match(),
+            *front_blocks,
+            section(say("paper.latest"), self.match_table(latest_matches)),
+            check_it_yourself(self._seal, say),
+        )
 
-    def _report(self, edition: Edition[T]) -> Page:
+    def _correction_notice(self) -> Block | None:
+        """Returns a notice if the latest action was played again for a correction."""
+        amendment = self._last_play.first(Amended)
+        if not amendment:
+            return None
+        words = self.say("paper.corrected", text=in_words(amendment, self.say))
+        return Prose(text(words), "notice")
+
+    def _link_to_running_match(self) -> Block | None:
+        match = self._running_match
+        if not match:
+            return None
+        link = Span(self.say("paper.follow", match=match), match_path(match))
+        return Prose(text(link), "buttons")
+
+    def _archive_page(self) -> Page:
+        return self.page(self.say("view.matches"), self.match_table(reversed(self._reports)))
+
+    def _rules_page(self, blocks: list[Block]) -> Page:
+        """Returns the rules. On a site that is not in English, a note is about their language."""
+        say = self.say
+        lang = rulebook.language_of(say)
+        if say.lang == rulebook.LANGUAGE:
+            note = ""
+        elif lang == say.lang:
+            note = say("paper.rules.translated")
+        else:
+            note = say("paper.rules.english_only")
+        body = Section([], blocks, lang=lang)
+        return rules_page(say("paper.game"), self.state.rules, note, [body], say)
+
+    def _report_files(self) -> Iterator[SiteFile]:
+        """Yields each match's report, as a page and as plain text."""
+        for match, edition in self._reports.items():
+            make_page = partial(self._report_page, edition)
+            make_text = partial(self._report_text, edition)
+            yield SiteFile(match_path(match), make_page, edition.key)
+            yield SiteFile(match_path(match, "txt"), make_text, edition.key)
+
+    def _report_page(self, edition: Edition[T]) -> Page:
         page = edition.paper()
         if contents := contents_of(page, self.say("paper.contents")):
             page.blocks.insert(0, contents)
         return page
 
-    def _plain(self, edition: Edition[T]) -> bytes:
+    def _report_text(self, edition: Edition[T]) -> bytes:
         return text_file(edition.gazette().text)

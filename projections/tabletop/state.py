@@ -19,13 +19,15 @@ from projections.core.fold import CampaignState, Fold, Recorders
 
 
 class Tally(Struct):
+    """How one player or team has done over all matches."""
+
     matches: int = 0
     wins: int = 0
     score: int = 0
 
 
 class TableState(CampaignState):
-    """`match` is the one being played or, if none is, the last."""
+    """What any table game knows. `match` is the one being played or, if none is, the last."""
 
     dice: DiceMode = "seed"
     action: str = ""
@@ -39,11 +41,13 @@ class TableState(CampaignState):
     tallies: dict[str, Tally] = {}
 
     def span_of(self, name: str) -> tuple[str, str] | None:
+        """Returns a match's first and last action so far, or None if there is no such match."""
         if name not in self.openings:
             return None
-        running = self.playing and name == self.match
-        last = self.action if running else (self.abandoned | self.endings)[name]
-        return self.openings[name], last
+        if self.playing and name == self.match:
+            return self.openings[name], self.action
+        last_actions = self.abandoned | self.endings
+        return self.openings[name], last_actions[name]
 
     @property
     def next_match(self) -> str:
@@ -53,7 +57,7 @@ class TableState(CampaignState):
 T = TypeVar("T", bound=TableState)
 
 
-def _laid(state: TableState, event: TableLaid) -> None:
+def _table_laid(state: TableState, event: TableLaid) -> None:
     state.dice = event.dice
 
 
@@ -65,32 +69,38 @@ def _round_opened(state: TableState, event: RoundOpened) -> None:
     state.action = event.round
 
 
-def _opened(state: TableState, event: MatchOpened) -> None:
-    state.match, state.playing, state.result = event.match, True, ()
+def _match_opened(state: TableState, event: MatchOpened) -> None:
+    state.match = event.match
+    state.playing = True
+    state.result = ()
     state.openings[event.match] = state.action
 
 
-def _closed(state: TableState, event: MatchClosed) -> None:
-    state.playing, state.result = False, event.scores
+def _match_closed(state: TableState, event: MatchClosed) -> None:
+    state.playing = False
+    state.result = event.scores
     state.endings[event.match] = state.action
     for score in event.scores:
         tally = state.tallies.setdefault(score.name, Tally())
         tally.matches += 1
-        tally.wins += score.rank == 1
+        if score.rank == 1:
+            tally.wins += 1
         tally.score += score.score
 
 
-def _abandoned(state: TableState, event: MatchAbandoned) -> None:
-    state.playing, state.abandoned[event.match] = False, state.action
+def _match_abandoned(state: TableState, event: MatchAbandoned) -> None:
+    state.playing = False
+    state.abandoned[event.match] = state.action
 
 
 def table_fold(state_type: type[T], recorders: Recorders[T]) -> Fold[T]:
+    """Returns a game's fold: its recorders, together with those that all table games share."""
     shared: Recorders[T] = {
-        TableLaid: _laid,
+        TableLaid: _table_laid,
         RulesAnnounced: _rules_announced,
         RoundOpened: _round_opened,
-        MatchOpened: _opened,
-        MatchClosed: _closed,
-        MatchAbandoned: _abandoned,
+        MatchOpened: _match_opened,
+        MatchClosed: _match_closed,
+        MatchAbandoned: _match_abandoned,
     }
     return Fold(state_type, shared, recorders)

@@ -16,7 +16,10 @@ Row = Mapping[str, Any]
 
 
 class View(NamedTuple):
-    """`hint` says what to type next. No gazette prints it."""
+    """A scene or a table, as data and as blocks.
+
+    `hint` says what to type next. No gazette prints it.
+    """
 
     data: dict[str, Any]
     blocks: list[Block]
@@ -28,40 +31,59 @@ class View(NamedTuple):
 
 
 def listing(rows: Sequence[Row], say: Wording, *columns: str) -> TableBlock | None:
-    """Headings are `view.column.<key>`, and a code is worded by `term.<key>.<code>`."""
-    keys = columns or tuple(rows[0] if rows else ())
-    keys = tuple(key for key in keys if any(_cell(key, row[key], say) for row in rows))
-    numeric = (any(type(row[key]) in (int, float) for row in rows) for key in keys)
-    return table(
-        "".join("r" if number else "l" for number in numeric),
-        [say(f"view.column.{key}") for key in keys],
-        ([_cell(key, row[key], say) for key in keys] for row in rows),
-    )
+    """Returns a table of these columns, or else of all. Columns that are empty are left out.
+
+    Headings are `view.column.<key>` in the wording, and a code is worded by `term.<key>.<code>`.
+    """
+    if not rows:
+        return None
+    shown_keys = []
+    alignments = ""
+    for key in columns if columns else rows[0]:
+        if any(_cell(key, row[key], say) for row in rows):
+            shown_keys.append(key)
+            has_numbers = any(type(row[key]) in (int, float) for row in rows)
+            alignments += "r" if has_numbers else "l"
+    header = [say(f"view.column.{key}") for key in shown_keys]
+    cells = [[_cell(key, row[key], say) for key in shown_keys] for row in rows]
+    return table(alignments, header, cells)
 
 
 def _cell(key: str, value: object, say: Wording) -> str:
+    """Words a value of the column `key`. None and False leave the cell empty."""
     if isinstance(value, list | tuple):
-        return ", ".join(_cell(key, item, say) for item in value)
-    if value is None or isinstance(value, bool):
-        return say("term.yes") if value else ""
+        return ", ".join(_cell(key, part, say) for part in value)
+    if value is None or value is False:
+        return ""
+    if value is True:
+        return say("term.yes")
     if isinstance(value, float):
         return f"{value:g}"
-    return say(words) if say.templates(words := f"term.{key}.{value}") else str(value)
+    term = f"term.{key}.{value}"
+    return say(term) if say.templates(term) else str(value)
 
 
 def result(state: TableState, say: Wording) -> View:
-    """How the last match ended, if it has."""
-    rows = [{"rank": s.rank, "name": s.name, "score": s.score} for s in state.result]
+    """Shows how the last match ended. It is empty while one is being played."""
+    rows = [
+        {"rank": score.rank, "name": score.name, "score": score.score} for score in state.result
+    ]
     title = say("view.result", match=state.match)
     return View({"result": plain(rows)}, present(section(title, listing(rows, say))))
 
 
 def standings(state: TableState, say: Wording) -> View:
-    """Over all matches: by wins, then by score."""
+    """Shows the table over all matches. It goes by wins, and then by score."""
     merits = {name: (tally.wins, tally.score) for name, tally in state.tallies.items()}
-    order = ranked({name: sum(o < own for o in merits.values()) for name, own in merits.items()})
-    rows = [{"rank": own.rank, "name": own.name} | plain(state.tallies[own.name]) for own in order]
+    # `ranked` takes one number for each, so that is how many others he is ahead of.
+    rivals_beaten = {}
+    for name, merit in merits.items():
+        rivals_beaten[name] = len([rival for rival in merits if merits[rival] < merit])
+    rows = [
+        {"rank": place.rank, "name": place.name} | plain(state.tallies[place.name])
+        for place in ranked(rivals_beaten)
+    ]
     title = say("view.standings", count=len(state.endings))
     data = {"matches": len(state.endings), "standings": rows}
-    empty = "" if rows else say("view.no_standings")
-    return View(data, present(section(title, listing(rows, say))), empty)
+    hint = "" if rows else say("view.no_standings")
+    return View(data, present(section(title, listing(rows, say))), hint)

@@ -12,41 +12,46 @@ from projections.wide_turns.state import Piece, State, Turn
 
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
+    """Returns the figures behind an event, or none if its own sentence says it all."""
     pieces = state.pieces
     match event:
         case did.AreaFound() if event.targets:
-            caught = [say("explain.caught", **_of(pieces[name])) for name in event.targets]
-            return _of(pieces[event.vehicle]) | {"case": "caught", "caught": caught}
+            caught = [say("explain.caught", **_of_piece(pieces[name])) for name in event.targets]
+            return _of_piece(pieces[event.vehicle]) | {"case": "caught", "caught": caught}
         case did.DcSet() | did.CheckRolled() | did.TurnBegan():
-            return _of(pieces[event.vehicle])
+            return _of_piece(pieces[event.vehicle])
         case did.ManoeuvreRolled():
-            natural = event.roll if event.roll in (1, 20) else None
-            bonus, margin = event.total - event.roll, max(0, event.total - event.cmd)
-            case = event.manoeuvre if event.success else "failed"
-            return {"case": case, "bonus": bonus, "margin": margin, "natural": natural}
+            return {
+                "case": event.manoeuvre if event.success else "failed",
+                "bonus": event.total - event.roll,
+                "margin": max(0, event.total - event.cmd),
+                "natural": event.roll if event.roll in (1, 20) else None,
+            }
         case did.DamageRolled():
-            return _of(pieces[event.vehicle]) | {"dice": len(event.rolls)}
+            return _of_piece(pieces[event.vehicle]) | {"dice": len(event.rolls)}
         case did.Rammed() if pieces[event.vehicle].profile.ram and state.turn:
             return {"case": "fitted", "deep": _solid_squares(pieces[event.target], state.turn)}
         case did.Damaged():
-            rolled = latest(did.DamageRolled, earlier)
-            return asdict(rolled) | {"case": "own" if event.piece == rolled.vehicle else "dealt"}
+            damage_roll = latest(did.DamageRolled, earlier)
+            case = "own" if event.piece == damage_roll.vehicle else "dealt"
+            return asdict(damage_roll) | {"case": case}
         case did.ConditionChanged():
             piece = pieces[event.piece]
-            return _of(piece) | {"case": piece.profile.kind}
+            return _of_piece(piece) | {"case": piece.profile.kind}
         case did.SpeedSet(rule="WT12") if event.feet:
             return {"case": "broken", "was": pieces[event.vehicle].speed}
         case did.StopCaused():
-            return _of(pieces[event.target])
+            return _of_piece(pieces[event.target])
         case did.Thrown() if state.turn:
-            speed = state.turn.speed
-            return {"speed": speed, "throw": speed // 2, "cut": speed // 2 - event.feet}
+            full_throw = state.turn.speed // 2
+            return {"speed": state.turn.speed, "throw": full_throw, "cut": full_throw - event.feet}
         case did.ReflexRolled():
             return {"bonus": event.total - event.roll}
     return {}
 
 
-def _of(piece: Piece) -> Fields:
+def _of_piece(piece: Piece) -> Fields:
+    """Returns a piece's profile, with how it stands now."""
     return asdict(piece.profile) | {
         "name": piece.name,
         "hp": piece.hp,
@@ -57,4 +62,7 @@ def _of(piece: Piece) -> Fields:
 
 
 def _solid_squares(target: Piece, turn: Turn) -> int:
-    return len(target.box.squares & turn.plan.area.squares) if target.profile.solid else 0
+    """Counts the squares of a solid target that lie in the turning area."""
+    if not target.profile.solid:
+        return 0
+    return len(target.box.squares & turn.plan.area.squares)

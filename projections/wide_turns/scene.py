@@ -1,46 +1,53 @@
 """The grid, drawn, with the turning area and all that stands on it."""
 
+from collections.abc import Collection
 from string import ascii_lowercase, ascii_uppercase
+from typing import NamedTuple
 
 from events.codec import plain
 from events.wide_turns.outcomes import AreaFound
 from events.wide_turns.terms import AHEAD, HEADINGS, Square
 from projections.core.wording import Wording
-from projections.render.document import Drawing, Prose, present, section, text
+from projections.render.document import Block, Drawing, Prose, present, section, text
 from projections.tabletop.view import Row, View, listing, result
 from projections.wide_turns.state import Piece, State
 
 _ARROWS = dict(zip(HEADINGS, "^>v<", strict=True))
 # As many squares as 80 columns hold.
-_WINDOW = 18
+_MOST_SQUARES_ACROSS = 18
 
 
 def scene(state: State, say: Wording) -> View:
+    """Shows the grid with the turning area, a table of the pieces, and the last result."""
     letters = dict(zip(state.pieces, ascii_uppercase + ascii_lowercase, strict=False))
     plan = state.turn.plan if state.turn else state.plan
-    rows = [_row(piece, letters[name], say) for name, piece in state.pieces.items()]
-    title = say("view.encounter", match=state.match, combat=state.combat)
-    key = Prose(text(say("view.key")), "note") if plan else None
-    grid, unseen = _grid(state, letters, plan) if rows else (None, [])
-    hidden = Prose(text(say("view.unseen", names=unseen)), "note") if unseen else None
-    shown = listing(rows, say, "letter", "name", "size", "at", "hp", "speed", "note")
-    last = result(state, say)
+    rows = [_piece_row(piece, letters[name], say) for name, piece in state.pieces.items()]
+    if state.playing:
+        title = say("view.encounter", match=state.match, combat=state.combat)
+    else:
+        title = say("view.grid")
+    table = listing(rows, say, "letter", "name", "size", "at", "hp", "speed", "note")
+    blocks = present(section(title, *_grid_with_notes(state, letters, plan, say), table))
+    last_result = result(state, say)
     data = {
         "combat": state.combat,
         "pieces": rows,
-        "area": sorted(map(list, plan.area.squares)) if plan else None,
+        "area": [[x, y] for x, y in sorted(plan.area.squares)] if plan else None,
         "targets": list(plan.targets) if plan else [],
         "waiting": state.turn.waiting if state.turn else [],
     }
-    blocks = present(
-        section(title if state.playing else say("view.grid"), grid, key, hidden, shown)
-    )
-    return View(data | last.data, blocks + last.blocks, _hint(state, say))
+    return View(data | last_result.data, blocks + last_result.blocks, _hint(state, say))
 
 
-def _row(piece: Piece, letter: str, say: Wording) -> Row:
-    profile, vehicle = piece.profile, piece.profile.kind == "vehicle"
-    notes = [piece.condition] * (piece.condition != "sound") + ["solid"] * profile.solid
+def _piece_row(piece: Piece, letter: str, say: Wording) -> Row:
+    profile = piece.profile
+    is_vehicle = profile.kind == "vehicle"
+    states: list[str] = []
+    if piece.condition != "sound":
+        states.append(piece.condition)
+    if profile.solid:
+        states.append("solid")
+    states += piece.marks
     return {
         "letter": letter,
         "name": piece.name,
@@ -48,74 +55,118 @@ def _row(piece: Piece, letter: str, say: Wording) -> Row:
         "size": profile.size,
         "at": f"{piece.box.x},{piece.box.y}",
         **plain(piece.box),
-        "heading": piece.heading if vehicle else None,
+        "heading": piece.heading if is_vehicle else None,
         "hp": piece.hp,
-        "speed": piece.speed if vehicle else None,
+        "speed": piece.speed if is_vehicle else None,
         "condition": piece.condition,
-        "note": [*(say(f"term.state.{note}") for note in (*notes, *piece.marks)), *piece.riders],
+        "note": [say(f"term.state.{name}") for name in states] + list(piece.riders),
     }
 
 
-def _span(wanted: list[int], needed: list[int]) -> range:
-    """All that is wanted if it fits, and else what is needed with its surroundings."""
-    if max(wanted) - min(wanted) < _WINDOW - 2:
-        return range(min(wanted) - 1, max(wanted) + 2)
-    room = max(0, _WINDOW - (max(needed) - min(needed) + 1)) // 2
-    return range(max(min(wanted), min(needed) - room), min(max(wanted), max(needed) + room) + 1)
+class _Window(NamedTuple):
+    """The part of the grid that is drawn."""
+
+    columns: range
+    rows: range
 
 
-def _marks_of(piece: Piece, letter: str) -> dict[Square, str]:
-    """A vehicle's front is drawn as arrows."""
-    squares, (dx, dy) = piece.box.squares, AHEAD[piece.heading]
-    front = _ARROWS[piece.heading] if piece.profile.kind == "vehicle" else letter
-    return {(x, y): letter if (x + dx, y + dy) in squares else front for x, y in squares}
+def _grid_with_notes(
+    state: State, letters: dict[str, str], plan: AreaFound | None, say: Wording
+) -> list[Block]:
+    """Draws the grid. Notes give the key to a turning area, and the pieces not shown whole."""
+    if not state.pieces:
+        return []
+    area = plan.area.squares if plan else set()
+    pieces = [piece for piece in state.pieces.values() if piece.condition != "destroyed"]
+    # Small pieces come last, so that a large one does not hide them.
+    bottom_to_top = sorted(pieces, key=lambda piece: -len(piece.box.squares))
+    signs: dict[Square, str] = dict.fromkeys(plan.end.squares if plan else (), "+")
+    for piece in bottom_to_top:
+        signs |= _signs_of(piece, letters[piece.name])
+    needed = _piece_in_focus(state, plan).box.squares | area
+    wanted = signs.keys() | needed
+    window = _Window(
+        columns=_stretch_to_draw([x for x, _ in wanted], [x for x, _ in needed]),
+        rows=_stretch_to_draw([y for _, y in wanted], [y for _, y in needed]),
+    )
+    blocks: list[Block] = [_drawing(window, signs, area)]
+    if plan:
+        blocks.append(Prose(text(say("view.key")), "note"))
+    shown_whole = _shown_whole(bottom_to_top, window)
+    if unseen := [piece.name for piece in pieces if piece.name not in shown_whole]:
+        blocks.append(Prose(text(say("view.unseen", names=unseen)), "note"))
+    return blocks
 
 
-def _focus(state: State, plan: AreaFound | None) -> Piece:
+def _signs_of(piece: Piece, letter: str) -> dict[Square, str]:
+    """Returns a sign for each square of a piece: its letter, or an arrow on a vehicle's front."""
+    squares = piece.box.squares
+    dx, dy = AHEAD[piece.heading]
+    front_sign = _ARROWS[piece.heading] if piece.profile.kind == "vehicle" else letter
+    signs = {}
+    for x, y in squares:
+        is_front = (x + dx, y + dy) not in squares
+        signs[x, y] = front_sign if is_front else letter
+    return signs
+
+
+def _piece_in_focus(state: State, plan: AreaFound | None) -> Piece:
+    """Returns the piece that must be drawn: the one that turns or moved last, or else the first."""
     candidates = [plan.vehicle if plan else state.last_moved, *state.vehicles, *state.pieces]
     return next(state.pieces[name] for name in candidates if name in state.pieces)
 
 
-def _shown_whole(stacked: list[Piece], columns: range, rows: range) -> set[str]:
-    on_top = {square: piece.name for piece in stacked for square in piece.box.squares}
+def _stretch_to_draw(wanted: list[int], needed: list[int]) -> range:
+    """Returns the coordinates to draw along one axis.
+
+    That is all the `wanted` ones with a margin if they fit, or else the `needed` and some around.
+    """
+    with_margin = range(min(wanted) - 1, max(wanted) + 2)
+    if len(with_margin) <= _MOST_SQUARES_ACROSS:
+        return with_margin
+    needed_length = max(needed) - min(needed) + 1
+    room_on_each_side = max(0, _MOST_SQUARES_ACROSS - needed_length) // 2
+    first = max(min(wanted), min(needed) - room_on_each_side)
+    last = min(max(wanted), max(needed) + room_on_each_side)
+    return range(first, last + 1)
+
+
+def _drawing(window: _Window, signs: dict[Square, str], area: Collection[Square]) -> Drawing:
+    """Draws the window with its coordinates. The squares of the turning area stand in brackets."""
+    lines = []
+    for y in reversed(window.rows):
+        line = f"{y:>4}"
+        for x in window.columns:
+            if (x, y) in area:
+                line += f" [{signs.get((x, y), ' ')}]"
+            else:
+                line += f"  {signs.get((x, y), '.')} "
+        lines.append(line)
+    lines.append("   " + "".join(f"{x:>4}" for x in window.columns))
+    return Drawing(lines)
+
+
+def _shown_whole(bottom_to_top: list[Piece], window: _Window) -> set[str]:
+    """Returns the names of the pieces that lie all inside the window, and under no other."""
+    visible: dict[Square, str] = {}
+    for piece in bottom_to_top:
+        for x, y in piece.box.squares:
+            if x in window.columns and y in window.rows:
+                visible[x, y] = piece.name
     return {
         piece.name
-        for piece in stacked
-        if all(
-            x in columns and y in rows and on_top[x, y] == piece.name for x, y in piece.box.squares
-        )
+        for piece in bottom_to_top
+        if all(visible.get(square) == piece.name for square in piece.box.squares)
     }
 
 
-def _grid(
-    state: State, letters: dict[str, str], plan: AreaFound | None
-) -> tuple[Drawing, list[str]]:
-    """With the pieces that it does not show whole."""
-    area = plan.area.squares if plan else set()
-    there = [piece for piece in state.pieces.values() if piece.condition != "destroyed"]
-    # Small pieces come last, so that a large one does not hide them.
-    stacked = sorted(there, key=lambda piece: -len(piece.box.squares))
-    marks: dict[Square, str] = dict.fromkeys(plan.end.squares if plan else (), "+")
-    for piece in stacked:
-        marks |= _marks_of(piece, letters[piece.name])
-    focus = _focus(state, plan)
-    needed = focus.box.squares | area
-    wanted = marks.keys() | needed
-    columns, rows = (_span([s[n] for s in wanted], [s[n] for s in needed]) for n in (0, 1))
-
-    def cell(square: Square) -> str:
-        return f" [{marks.get(square, ' ')}]" if square in area else f"  {marks.get(square, '.')} "
-
-    lines = [f"{y:>4}{''.join(cell((x, y)) for x in columns)}" for y in reversed(rows)]
-    whole = _shown_whole(stacked, columns, rows)
-    unseen = [piece.name for piece in there if piece.name not in whole]
-    return Drawing([*lines, "   " + "".join(f"{x:>4}" for x in columns)]), unseen
-
-
 def _hint(state: State, say: Wording) -> str:
-    if not (turn := state.turn):
-        step = "turn" if state.playing else "start"
-        return say(f"view.hint.{step if state.vehicles else 'vehicle'}")
+    """Says what to type next."""
+    turn = state.turn
+    if turn is None:
+        if not state.vehicles:
+            return say("view.hint.vehicle")
+        return say("view.hint.turn" if state.playing else "view.hint.start")
     if not turn.waiting:
         return say("view.hint.stop" if turn.stopped else "view.hint.rest")
     rammed = [name for name in turn.waiting if name in turn.plan.rammed]

@@ -22,7 +22,7 @@ class Piece(Struct):
     speed: int
     condition: Condition
     marks: list[Mark]
-    # Each one's Reflex bonus.
+    # By rider, his Reflex bonus.
     riders: dict[str, int] = {}
 
     @property
@@ -31,10 +31,13 @@ class Piece(Struct):
 
 
 class Turn(Struct):
+    """A wide turn that has begun, and has not yet come to rest."""
+
     plan: did.AreaFound
     bonus: int
     speed: int
     swift: Literal["free", "used", "spent"]
+    # The pieces in the area that have yet to be dealt with.
     waiting: list[str]
     stopped: bool = False
 
@@ -44,6 +47,7 @@ class State(TableState):
 
     rules: HouseRules = HouseRules()
     pieces: dict[str, Piece] = {}
+    # All pieces and riders that there have been.
     names: list[str] = []
     combat: bool = False
     # The area that was last looked at, until something moves.
@@ -75,41 +79,56 @@ def _turn(state: State) -> Turn:
 
 
 def _move(state: State, name: str, event: did.PieceMoved | did.TurnEnded) -> None:
-    piece, state.plan, state.last_moved = state.pieces[name], None, name
-    piece.box, piece.heading = piece.profile.box(event.x, event.y, event.heading), event.heading
+    """Puts a piece where the event says. Any area that was looked at is then out of date."""
+    piece = state.pieces[name]
+    piece.box = piece.profile.box(event.x, event.y, event.heading)
+    piece.heading = event.heading
+    state.plan = None
+    state.last_moved = name
 
 
 @records
-def _opened(state: State, _: MatchOpened) -> None:
+def _match_opened(state: State, _: MatchOpened) -> None:
     state.completed = {}
 
 
 @records
-def _abandoned(state: State, _: MatchAbandoned) -> None:
-    state.turn = state.plan = None
+def _match_abandoned(state: State, _: MatchAbandoned) -> None:
+    state.turn = None
+    state.plan = None
 
 
 @records
-def _added(state: State, event: did.PieceAdded) -> None:
-    box = event.profile.box(event.x, event.y, event.heading)
-    now = (event.heading, event.hp, event.speed, event.condition, list(event.marks))
-    state.pieces[event.piece], state.plan = Piece(event.piece, event.profile, box, *now), None
-    state.names += [event.piece] * (event.piece not in state.names)
+def _piece_added(state: State, event: did.PieceAdded) -> None:
+    state.pieces[event.piece] = Piece(
+        name=event.piece,
+        profile=event.profile,
+        box=event.profile.box(event.x, event.y, event.heading),
+        heading=event.heading,
+        hp=event.hp,
+        speed=event.speed,
+        condition=event.condition,
+        marks=list(event.marks),
+    )
+    state.plan = None
+    if event.piece not in state.names:
+        state.names.append(event.piece)
 
 
 @records
-def _rider(state: State, event: did.RiderAdded) -> None:
+def _rider_added(state: State, event: did.RiderAdded) -> None:
     state.pieces[event.vehicle].riders[event.rider] = event.reflex
-    state.names += [event.rider] * (event.rider not in state.names)
+    if event.rider not in state.names:
+        state.names.append(event.rider)
 
 
 @records
-def _moved(state: State, event: did.PieceMoved) -> None:
+def _piece_moved(state: State, event: did.PieceMoved) -> None:
     _move(state, event.piece, event)
 
 
 @records
-def _removed(state: State, event: did.PieceRemoved) -> None:
+def _piece_removed(state: State, event: did.PieceRemoved) -> None:
     state.pieces.pop(event.piece, None)
     state.plan = None
     for piece in state.pieces.values():
@@ -117,56 +136,61 @@ def _removed(state: State, event: did.PieceRemoved) -> None:
 
 
 @records
-def _speed(state: State, event: did.SpeedSet) -> None:
+def _speed_set(state: State, event: did.SpeedSet) -> None:
     state.pieces[event.vehicle].speed = event.feet
 
 
 @records
-def _hp(state: State, event: did.HpSet) -> None:
+def _hp_set(state: State, event: did.HpSet) -> None:
     state.pieces[event.piece].hp = event.hp
 
 
 @records
 def _marked(state: State, event: did.Marked) -> None:
     piece = state.pieces[event.piece]
-    piece.marks = [mark for mark in piece.marks if mark != event.mark] + [event.mark] * event.on
+    piece.marks = [mark for mark in piece.marks if mark != event.mark]
+    if event.on:
+        piece.marks.append(event.mark)
 
 
 @records
-def _condition(state: State, event: did.ConditionChanged) -> None:
+def _condition_changed(state: State, event: did.ConditionChanged) -> None:
     state.pieces[event.piece].condition = event.condition
 
 
 @records
-def _combat(state: State, event: did.CombatSet) -> None:
+def _combat_set(state: State, event: did.CombatSet) -> None:
     state.combat = event.combat
 
 
 @records
-def _area(state: State, event: did.AreaFound) -> None:
+def _area_found(state: State, event: did.AreaFound) -> None:
     state.plan = event
 
 
 @records
-def _checked(state: State, event: did.CheckRolled) -> None:
+def _check_rolled(state: State, event: did.CheckRolled) -> None:
     state.completed.setdefault(event.vehicle, 0)
-    state.plan, state.last_moved = None, event.vehicle
+    state.plan = None
+    state.last_moved = event.vehicle
 
 
 @records
-def _began(state: State, event: did.TurnBegan) -> None:
+def _turn_began(state: State, event: did.TurnBegan) -> None:
     if state.plan is None:
         raise IntegrityError("the turn has no area")
     state.turn = Turn(state.plan, event.bonus, event.speed, event.swift, list(state.plan.targets))
 
 
 @records
-def _swift(state: State, _: did.SwiftUsed) -> None:
+def _swift_used(state: State, _: did.SwiftUsed) -> None:
     _turn(state).swift = "used"
 
 
 @records
-def _dealt_with(state: State, event: did.SteppedAside | did.ManoeuvreRolled | did.Rammed) -> None:
+def _target_dealt_with(
+    state: State, event: did.SteppedAside | did.ManoeuvreRolled | did.Rammed
+) -> None:
     _turn(state).waiting.remove(event.target)
 
 
@@ -176,15 +200,17 @@ def _damaged(state: State, event: did.Damaged) -> None:
 
 
 @records
-def _stopped(state: State, _: did.StopCaused) -> None:
+def _stop_caused(state: State, _: did.StopCaused) -> None:
     _turn(state).stopped = True
 
 
 @records
-def _ended(state: State, event: did.TurnEnded) -> None:
+def _turn_ended(state: State, event: did.TurnEnded) -> None:
     _move(state, event.vehicle, event)
     state.turn = None
-    state.completed[event.vehicle] = state.completed.get(event.vehicle, 0) + event.completed
+    state.completed.setdefault(event.vehicle, 0)
+    if event.completed:
+        state.completed[event.vehicle] += 1
 
 
 FOLD = table_fold(State, records)

@@ -8,16 +8,16 @@ from events.tabletop import MatchAbandoned
 from projections.core.recorders import ByEvent
 from projections.formula_de.state.model import Driver, Score, Season, State
 
-RECORDERS = records = ByEvent()
+records = ByEvent()
 
 
 @records
-def _rules(state: State, event: league.RulesSet) -> None:
+def _rules_set(state: State, event: league.RulesSet) -> None:
     state.rules = event.rules
 
 
 @records
-def _sponsor(state: State, event: league.SponsorListed) -> None:
+def _sponsor_listed(state: State, event: league.SponsorListed) -> None:
     state.sponsors[event.sponsor] = league.Sponsor(
         event.sponsor, event.category, event.prices, event.benefit, event.extra, event.pit_bonus
     )
@@ -26,36 +26,38 @@ def _sponsor(state: State, event: league.SponsorListed) -> None:
 
 @records
 def _sponsors_announced(state: State, event: league.SponsorsAnnounced) -> None:
-    state.sponsors |= {own.sponsor: own for own in event.sponsors}
-    state.sponsor_table = [own.sponsor for own in event.sponsors]
+    state.sponsors |= {listed.sponsor: listed for listed in event.sponsors}
+    state.sponsor_table = [listed.sponsor for listed in event.sponsors]
 
 
 @records
-def _circuit(state: State, event: league.CircuitListed) -> None:
+def _circuit_listed(state: State, event: league.CircuitListed) -> None:
     state.circuits[event.circuit] = event
 
 
 @records
-def _located(state: State, event: league.RaceLocated) -> None:
+def _race_located(state: State, event: league.RaceLocated) -> None:
     state.venues[race_label(event.season, event.race)] = event
 
 
 @records
-def _cancelled(state: State, event: league.RaceCancelled) -> None:
+def _race_cancelled(state: State, event: league.RaceCancelled) -> None:
     state.cancelled.append(race_label(event.season, event.race))
 
 
 @records
-def _abandoned(state: State, event: MatchAbandoned) -> None:
+def _match_abandoned(state: State, event: MatchAbandoned) -> None:
     state.venues.pop(event.match, None)
 
 
 @records
-def _renamed(state: State, event: league.DriverRenamed) -> None:
+def _driver_renamed(state: State, event: league.DriverRenamed) -> None:
     driver = state.drivers[event.driver]
     driver.former_names = event.former
     driver.offers = [replace(offer, driver=event.name) for offer in driver.offers]
-    state.drivers = {event.name if n == event.driver else n: d for n, d in state.drivers.items()}
+    # He keeps his position among the drivers.
+    names = [event.name if name == event.driver else name for name in state.drivers]
+    state.drivers = dict(zip(names, state.drivers.values(), strict=True))
     state.season.rename({event.driver: event.name})
 
 
@@ -65,63 +67,76 @@ def _season_began(state: State, event: league.SeasonBegan) -> None:
 
 
 @records
-def _joined(state: State, event: league.DriverJoined) -> None:
-    place = event.last_season
-    state.drivers[event.driver] = Driver(event.xp, event.rank, place, place, missed=event.missed)
+def _driver_joined(state: State, event: league.DriverJoined) -> None:
+    state.drivers[event.driver] = Driver(
+        xp=event.xp,
+        rank=event.rank,
+        last_season=event.last_season,
+        last_place=event.last_season,
+        missed=event.missed,
+    )
 
 
 @records
-def _left(state: State, event: league.DriverLeft | league.DriverReturned) -> None:
+def _driver_left_or_returned(
+    state: State, event: league.DriverLeft | league.DriverReturned
+) -> None:
     state.drivers[event.driver].left = type(event) is league.DriverLeft
 
 
 @records
-def _ranked(state: State, event: league.DriverRanked) -> None:
+def _driver_ranked(state: State, event: league.DriverRanked) -> None:
     driver = state.drivers[event.driver]
-    driver.rank, driver.has_outlived_rank = event.rank, False
+    driver.rank = event.rank
+    driver.has_outlived_rank = False
 
 
 @records
-def _classified(state: State, event: league.RaceClassified) -> None:
+def _race_classified(state: State, event: league.RaceClassified) -> None:
     state.season.races.append(event.race)
     state.season.starters.append(event.starters)
-    state.season.last_race, state.season.standings = event, []
+    state.season.last_race = event
+    state.season.standings = []
 
 
 @records
-def _scored(state: State, event: league.PointsScored) -> None:
+def _points_scored(state: State, event: league.PointsScored) -> None:
     state.season.scores.setdefault(event.driver, []).append(Score(event.points, event.status))
 
 
 @records
-def _earned(state: State, event: league.XpEarned) -> None:
+def _xp_earned(state: State, event: league.XpEarned) -> None:
     driver = state.drivers[event.driver]
-    driver.xp, driver.missed, driver.left = event.xp, 0, False
+    driver.xp = event.xp
+    driver.missed = 0
+    driver.left = False
 
 
 @records
-def _decayed(state: State, event: league.XpDecayed) -> None:
+def _xp_decayed(state: State, event: league.XpDecayed) -> None:
     driver = state.drivers[event.driver]
-    driver.xp, driver.missed = event.xp, event.missed
+    driver.xp = event.xp
+    driver.missed = event.missed
 
 
 @records
-def _spent(state: State, event: league.XpSpent | league.XpCorrected) -> None:
+def _xp_changed(state: State, event: league.XpSpent | league.XpCorrected) -> None:
     state.drivers[event.driver].xp = event.xp
 
 
 @records
-def _standing(state: State, event: league.StandingSet) -> None:
+def _standing_set(state: State, event: league.StandingSet) -> None:
     state.season.standings.append(event)
     state.season.ranks.setdefault(event.driver, []).append((event.race, event.rank))
 
 
 @records
-def _offered(state: State, event: league.OfferMade) -> None:
+def _offer_made(state: State, event: league.OfferMade) -> None:
     state.drivers[event.driver].offers.append(event)
 
 
 def _drop_offer(driver: Driver, event: league.OfferEnded | league.DealSigned) -> None:
+    """Removes the offer that has ended or was signed."""
     ended = (event.sponsor, event.champions)
     driver.offers = [offer for offer in driver.offers if (offer.sponsor, offer.champions) != ended]
 
@@ -132,7 +147,7 @@ def _offer_ended(state: State, event: league.OfferEnded) -> None:
 
 
 @records
-def _signed(state: State, event: league.DealSigned) -> None:
+def _deal_signed(state: State, event: league.DealSigned) -> None:
     driver = state.drivers[event.driver]
     _drop_offer(driver, event)
     if event.replaces:
@@ -141,7 +156,7 @@ def _signed(state: State, event: league.DealSigned) -> None:
 
 
 @records
-def _shortened(state: State, event: league.DealShortened) -> None:
+def _deal_shortened(state: State, event: league.DealShortened) -> None:
     deals = state.drivers[event.driver].deals
     deals[event.sponsor] = event.races
     if not event.races:
@@ -149,14 +164,17 @@ def _shortened(state: State, event: league.DealShortened) -> None:
 
 
 @records
-def _prize(state: State, event: league.PrizeAwarded) -> None:
+def _prize_awarded(state: State, event: league.PrizeAwarded) -> None:
     state.season.prizes[event.driver] = event.free_plays
 
 
 @records
 def _season_ended(state: State, event: league.SeasonEnded) -> None:
-    state.season.over, state.season_endings[event.season] = True, state.action
+    state.season.over = True
+    state.season_endings[event.season] = state.action
     for name, driver in state.drivers.items():
         driver.last_season = event.ranks.get(name)
-        driver.last_place = driver.last_season or driver.last_place
-        driver.has_outlived_rank |= name in event.ranks
+        if driver.last_season:
+            driver.last_place = driver.last_season
+        if name in event.ranks:
+            driver.has_outlived_rank = True

@@ -1,7 +1,6 @@
 """The league, its season, and the race that is on the table."""
 
 from collections.abc import Collection, Mapping
-from itertools import count
 from typing import ClassVar, Literal
 
 from msgspec import Struct, field
@@ -23,13 +22,16 @@ from projections.tabletop.state import TableState
 
 class Driver(Struct):
     xp: int = 0
+    # The rank that was entered for him, by the setup or by the action `rank`.
     rank: int | None = None
+    # His final place in the season before this one, if he raced in it.
     last_season: int | None = None
     # His final place in the last season that he raced in.
     last_place: int | None = None
-    # Whether he has earned that since his `rank` was entered.
+    # Whether he has earned a final place since his `rank` was entered.
     has_outlived_rank: bool = False
     former_names: tuple[str, ...] = ()
+    # How many races in a row he has missed.
     missed: int = 0
     # He is not expected again, until he starts.
     left: bool = False
@@ -39,8 +41,10 @@ class Driver(Struct):
 
     @property
     def newest_rank(self) -> int | None:
-        """The one that was entered, or his last final place."""
-        return self.last_place if self.has_outlived_rank else self.rank or self.last_place
+        """The rank that was entered or his last final place, whichever is newer."""
+        if self.rank and not self.has_outlived_rank:
+            return self.rank
+        return self.last_place
 
 
 class Score(Struct, array_like=True):
@@ -52,6 +56,7 @@ class Season(Struct):
     number: int = 1
     # These three go by the races that were run, and so leave out the cancelled ones.
     races: list[int] = []
+    # How many cars started in each.
     starters: list[int] = []
     scores: dict[str, list[Score]] = {}
     # Best first, as they were after the last race.
@@ -64,37 +69,49 @@ class Season(Struct):
 
     @property
     def latest(self) -> int:
+        """The number of the last race that was run, or 0 before the first."""
         return self.races[-1] if self.races else 0
 
     def scores_by_race(self, driver: str) -> dict[int, Score]:
         return dict(zip(self.races, self.scores[driver], strict=False))
 
-    def rename(self, names: Mapping[str, str]) -> None:
-        def now(name: str) -> str:
-            return names.get(name, name)
+    def standing_of(self, driver: str) -> StandingSet | None:
+        """Returns a driver's row of the standings, or None if he has none yet."""
+        for standing in self.standings:
+            if standing.driver == driver:
+                return standing
+        return None
 
-        self.scores = {now(name): own for name, own in self.scores.items()}
-        self.ranks = {now(name): own for name, own in self.ranks.items()}
-        self.prizes = {now(name): own for name, own in self.prizes.items()}
-        self.standings = [
-            replace(
-                row,
-                driver=now(row.driver),
-                tie=row.tie and replace(row.tie, other=now(row.tie.other)),
+    def rename(self, new_names: Mapping[str, str]) -> None:
+        """Changes drivers' names wherever the season has them. `new_names` go by the old ones."""
+
+        def renamed(name: str) -> str:
+            return new_names.get(name, name)
+
+        self.scores = {renamed(name): scores for name, scores in self.scores.items()}
+        self.ranks = {renamed(name): ranks for name, ranks in self.ranks.items()}
+        self.prizes = {renamed(name): prize for name, prize in self.prizes.items()}
+        standings = []
+        for standing in self.standings:
+            tie = replace(standing.tie, other=renamed(standing.tie.other)) if standing.tie else None
+            standings.append(replace(standing, driver=renamed(standing.driver), tie=tie))
+        self.standings = standings
+        if self.last_race:
+            placings = tuple(
+                replace(placing, driver=renamed(placing.driver))
+                for placing in self.last_race.placings
             )
-            for row in self.standings
-        ]
-        if race := self.last_race:
-            placings = tuple(replace(own, driver=now(own.driver)) for own in race.placings)
-            self.last_race = replace(race, placings=placings)
+            self.last_race = replace(self.last_race, placings=placings)
 
     def starts(self, driver: str) -> int:
-        return sum(score.status != "dns" for score in self.scores.get(driver, ()))
+        """Counts the races in which a driver started."""
+        return len([score for score in self.scores.get(driver, ()) if score.status != "dns"])
 
 
 class Car(Struct):
     name: str
     lined_up_by: GridReason
+    # The wear points that it started with, and those that it has left.
     built: Wear
     wear: Wear
     deals: tuple[str, ...]
@@ -111,11 +128,14 @@ class Car(Struct):
     # The round in which it last crossed the line.
     crossed_in: int = 0
     in_pit_lane: bool = False
+    # Repair points that it has saved up in the pit.
     banked: int = 0
     # It missed stops or was blocked, which counts as one missing point.
     halted: bool = False
+    # Of a wreck: the wear points that it lacked, and the repair points that it still owes.
     missing: int = 0
     debt: int = 0
+    # The round in which it was eliminated.
     wrecked_in: int = 0
     place: int | None = None
 
@@ -133,6 +153,8 @@ class Track(Struct):
 
 
 class Turn(Struct):
+    """What the car that is moving has done so far. `before` is what a redo goes back to."""
+
     car: str
     move: Move
     before: Track
@@ -151,6 +173,7 @@ class Turn(Struct):
 
 class Race(Struct):
     track: Track = field(default_factory=Track)
+    # The lowest and the highest face of the weather die that mean rain, and those that mean sun.
     rain: tuple[int, ...] = ()
     sun: tuple[int, ...] = ()
     sky: Sky = "changeable"
@@ -165,12 +188,18 @@ class Race(Struct):
 
     @property
     def running(self) -> list[Car]:
+        """The cars that are still in the race, wrecks included."""
         return [car for car in self.cars.values() if car.status not in ("finished", "retired")]
 
     @property
     def to_move(self) -> list[Car]:
-        """A wreck's first repair roll comes in the round after its elimination."""
-        waiting = (car for car in self.running if self.round and not car.moved)
+        """The cars that have yet to move in this round.
+
+        A wreck's first repair roll comes in the round after its elimination.
+        """
+        if not self.round:
+            return []
+        waiting = [car for car in self.running if not car.moved]
         return [car for car in waiting if car.status != "wrecked" or car.wrecked_in < self.round]
 
 
@@ -200,21 +229,26 @@ class State(TableState):
 
     @property
     def next_race(self) -> tuple[int, int]:
-        season = self.season.number + self.season.over
-        first = self.season.latest + 1 if self.is_in_season else 1
-        return season, next(n for n in count(first) if race_label(season, n) not in self.cancelled)
+        """The season and the number of the next race that is not cancelled."""
+        season = self.season.number + 1 if self.season.over else self.season.number
+        race = self.season.latest + 1 if self.is_in_season else 1
+        while race_label(season, race) in self.cancelled:
+            race += 1
+        return season, race
 
     @property
     def is_in_season(self) -> bool:
-        """From the end of its first race to that of its last."""
+        """Whether a season is under way: from the end of its first race to that of its last."""
         return bool(self.season.races) and not self.season.over
 
     def name_today(self, name: str) -> str:
-        """That of the driver who has this name, or has had it."""
-        if known := registered(name, self.drivers):
-            return known
-        renamed = (now for now, own in self.drivers.items() if registered(name, own.former_names))
-        return next(renamed, name)
+        """Returns today's name of the driver who has or had this one. An unknown name stays."""
+        if known_name := registered(name, self.drivers):
+            return known_name
+        for current_name, driver in self.drivers.items():
+            if registered(name, driver.former_names):
+                return current_name
+        return name
 
     @property
     def next_match(self) -> str:

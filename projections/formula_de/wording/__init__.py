@@ -19,7 +19,7 @@ class LeagueWording(FiguresWording):
 
     def fields_in_words(self, event: Event) -> dict[str, object]:
         if isinstance(event, RaceReported):
-            return {"placings": [*map(self._placing, event.placings)]}
+            return {"placings": [self._placing(placing) for placing in event.placings]}
         return super().fields_in_words(event)
 
     def _placing(self, placing: Placing) -> str:

@@ -19,7 +19,7 @@ class Model(Struct):
     riding: bool = False
     # The round in which a swamp holds it.
     stuck_in: int = 0
-    # In this phase.
+    # In this phase: the inches that it may move and has moved, and whether it has turned.
     allowance: float = 0.0
     gone: float = 0.0
     turned: bool = False
@@ -32,7 +32,7 @@ class Model(Struct):
 
 
 class Round(Struct):
-    """What a team has done in this one."""
+    """What a team has done in the current round."""
 
     # The phases in which the co-driver took the wheel.
     codriver_drove: list[Phase] = []
@@ -41,6 +41,7 @@ class Round(Struct):
     charged: str = ""
     # By car that it touches, the facing that it would hit. It attacks the first.
     contacts: dict[str, Facing] = {}
+    # How many apprentices were named for its repair. It is None if no repair was begun.
     apprentices: int | None = None
 
 
@@ -49,6 +50,7 @@ class Team(Struct):
     side: str
     full_sp: int
     models: dict[str, Model]
+    # The inches that hits on its fuel tank take off its move.
     penalty: int = 0
     points: int = 0
     used: list[Ability] = []
@@ -64,12 +66,13 @@ class Team(Struct):
 
     @property
     def occupants(self) -> list[str]:
+        """The seats in which somebody is alive."""
         return [seat for seat in SEATS if self.alive(seat)]
 
     @property
     def pit_crew(self) -> list[str]:
-        """Those alive and on foot."""
-        afoot = (who for who, model in self.models.items() if not model.riding)
+        """The members of the crew who are alive and on foot."""
+        afoot = [who for who, model in self.models.items() if not model.riding]
         return [who for who in afoot if who not in (CAR, *SEATS) and self.alive(who)]
 
 
@@ -88,19 +91,23 @@ class Arena(Struct):
     # How far this phase has got: the cars that spies have taken, and then `order`.
     position: int = -1
     fought: bool = False
+    # The teams that are out, in the order in which they went.
     fallen: list[str] = []
 
     @property
     def running(self) -> list[Team]:
-        return [self.teams[name] for name in self.order or self.teams if not self.teams[name].out]
+        """The teams that are not out, in the order of play once that has been rolled."""
+        names = self.order if self.order else list(self.teams)
+        return [self.teams[name] for name in names if not self.teams[name].out]
 
     @property
     def taken(self) -> list[str]:
+        """The cars that spies have taken in this round."""
         return list(dict.fromkeys(self.spies.values()))
 
     @property
     def queue(self) -> list[str]:
-        """What `position` counts along."""
+        """The cars in the order in which they act in a phase. `position` is an index of it."""
         return self.taken + self.order
 
     @property
@@ -108,11 +115,16 @@ class Arena(Struct):
         return len({team.side for team in self.running})
 
     def driver_of(self, car: str) -> str:
-        """The team that moves and rams with it."""
-        return next((team for team, taken in self.spies.items() if taken == car), car)
+        """Returns the team that moves and rams with a car: a spy's, or else the car's own."""
+        for team, taken_car in self.spies.items():
+            if taken_car == car:
+                return team
+        return car
 
 
 class Rerolls(Struct):
+    """What a team has left, or has used, of its three kinds of reroll."""
+
     quality: int = 0
     chief_used_in: int | None = None
     mascot_used: bool = False
@@ -140,28 +152,30 @@ class State(TableState):
         return self.garage
 
     def luck_of(self, name: str, die: RollCounted) -> list[Luck]:
-        """What a team has left for a die of the last action, as its crew stood before that."""
-        teams, left = (
-            (self.attempt.before if self.attempt else self.arena).teams,
-            self.rerolls[name],
-        )
-        team, own = teams[name], die.team == name
-        has: dict[Luck, object] = {
-            "chief": own
-            and die.sides == 6
-            and team.alive("chief")
-            and left.chief_used_in != self.arena.round,
-            "quality": own and left.quality,
-            "mascot": teams[die.team].side != team.side
-            and team.alive("mascot")
-            and not left.mascot_used,
-        }
-        out = team.out and self.arena.teams[name].out
-        return [luck for luck, there in has.items() if there and not out]
+        """Returns the kinds of reroll that a team could use on a die of the last action.
+
+        Its crew counts as it stood before that action.
+        """
+        arena_before = self.attempt.before if self.attempt else self.arena
+        team = arena_before.teams[name]
+        if team.out and self.arena.teams[name].out:
+            return []
+        rerolls = self.rerolls[name]
+        is_its_die = die.team == name
+        is_an_enemys_die = arena_before.teams[die.team].side != team.side
+        chief_is_ready = team.alive("chief") and rerolls.chief_used_in != self.arena.round
+        luck: list[Luck] = []
+        if is_its_die and die.sides == 6 and chief_is_ready:
+            luck.append("chief")
+        if is_its_die and rerolls.quality:
+            luck.append("quality")
+        if is_an_enemys_die and team.alive("mascot") and not rerolls.mascot_used:
+            luck.append("mascot")
+        return luck
 
     @property
     def rerollable(self) -> dict[int, RollCounted]:
-        """By their numbers, the last action's dice that somebody could reroll."""
+        """The last action's dice that somebody could reroll, by their numbers."""
         dice = [self.attempt.dice[key] for key in self.attempt.shown] if self.attempt else []
         return {
             number: die

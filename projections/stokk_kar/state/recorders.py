@@ -11,17 +11,18 @@ from events.tabletop import MatchOpened
 from projections.core.recorders import ByEvent
 from projections.stokk_kar.state.model import Arena, Attempt, Model, Rerolls, Round, State, Team
 
-RECORDERS = records = ByEvent()
+records = ByEvent()
 
 
 @records
-def _action_opened(state: State, _: RoundOpened) -> None:
+def _round_opened(state: State, _: RoundOpened) -> None:
+    """Makes a float again of the distance that a swerve has left as an int."""
     for team in state.arena.teams.values():
         team.car.moved = float(team.car.moved)
 
 
 @records
-def _attempted(state: State, deed: Deed) -> None:
+def _deed_attempted(state: State, deed: Deed) -> None:
     state.attempt = Attempt(deed, deepcopy(state.arena))
 
 
@@ -36,124 +37,146 @@ def _model(state: State, team: str, who: str) -> Model:
 
 
 def _models(sp: int, wounds: dict[str, int]) -> dict[str, Model]:
-    people = {
-        who: Model(role_of(who), left, "open" if who in SEATS else "pit")
-        for who, left in wounds.items()
-    }
-    return {CAR: Model(CAR, sp)} | people
+    """Returns a fresh car and its people. All but those in its seats start in the pit."""
+    models = {CAR: Model(CAR, sp)}
+    for who, health in wounds.items():
+        models[who] = Model(role_of(who), health, "open" if who in SEATS else "pit")
+    return models
 
 
 @records
-def _counted(state: State, event: did.RollCounted) -> None:
+def _roll_counted(state: State, event: did.RollCounted) -> None:
     _attempt(state).dice[event.key] = event
     _attempt(state).shown.append(event.key)
 
 
 @records
-def _reroll(state: State, event: did.RerollUsed) -> None:
-    left, attempt = state.rerolls[event.team], _attempt(state)
-    left.quality -= event.luck == "quality"
-    left.mascot_used |= event.luck == "mascot"
-    if event.luck == "chief":
-        left.chief_used_in = state.arena.round
-    state.arena, attempt.shown = deepcopy(attempt.before), []
+def _reroll_used(state: State, event: did.RerollUsed) -> None:
+    """Uses up the reroll, and puts the arena back, so that the action can be played again."""
+    rerolls = state.rerolls[event.team]
+    attempt = _attempt(state)
+    if event.luck == "quality":
+        rerolls.quality -= 1
+    elif event.luck == "mascot":
+        rerolls.mascot_used = True
+    elif event.luck == "chief":
+        rerolls.chief_used_in = state.arena.round
+    state.arena = deepcopy(attempt.before)
+    attempt.shown = []
 
 
 @records
-def _rules(state: State, event: did.RulesSet) -> None:
+def _rules_set(state: State, event: did.RulesSet) -> None:
     state.rules = event.rules
 
 
 @records
-def _built(state: State, event: did.TeamBuilt) -> None:
+def _team_built(state: State, event: did.TeamBuilt) -> None:
     state.garage[event.team] = event
 
 
 @records
-def _side(state: State, event: did.SideFormed) -> None:
-    rest = (tuple(team for team in side if team not in event.teams) for side in state.sides)
-    state.sides = [side for side in (*rest, event.teams) if len(side) > 1]
+def _side_formed(state: State, event: did.SideFormed) -> None:
+    """Takes the teams out of their old sides. A team that is left alone has no side."""
+    sides = []
+    for side in state.sides:
+        sides.append(tuple(team for team in side if team not in event.teams))
+    sides.append(event.teams)
+    state.sides = [side for side in sides if len(side) > 1]
 
 
 @records
-def _opened(state: State, _: MatchOpened) -> None:
-    state.arena, state.rerolls, state.attempt = Arena(), {}, None
+def _match_opened(state: State, _: MatchOpened) -> None:
+    state.arena = Arena()
+    state.rerolls = {}
+    state.attempt = None
 
 
 @records
-def _mission(state: State, event: did.MissionSet) -> None:
-    state.arena.mission, state.arena.rounds = event.mission, event.rounds
+def _mission_set(state: State, event: did.MissionSet) -> None:
+    state.arena.mission = event.mission
+    state.arena.rounds = event.rounds
 
 
 @records
-def _entered(state: State, event: did.TeamEntered) -> None:
+def _team_entered(state: State, event: did.TeamEntered) -> None:
     models = _models(event.sp, event.wounds)
     state.arena.teams[event.team] = Team(event.team, event.side, event.sp, models)
     state.rerolls[event.team] = Rerolls(event.rerolls)
 
 
 @records
-def _replaced(state: State, event: did.CarReplaced) -> None:
+def _car_replaced(state: State, event: did.CarReplaced) -> None:
     team = state.arena.teams[event.team]
     team.models |= _models(event.sp, event.wounds)
-    team.out, team.penalty = False, 0
+    team.out = False
+    team.penalty = 0
     state.arena.fallen.remove(event.team)
 
 
 @records
-def _round(state: State, event: did.RoundBegan) -> None:
+def _round_began(state: State, event: did.RoundBegan) -> None:
     arena = state.arena
-    arena.round, arena.order, arena.fought = event.number, [], False
-    arena.spies, arena.spy_rolls = {}, {}
+    arena.round = event.number
+    arena.order = []
+    arena.fought = False
+    arena.spies = {}
+    arena.spy_rolls = {}
     for team in arena.teams.values():
         team.now = Round()
         for model in team.models.values():
-            model.moved, model.barred, model.fired, model.tested = 0.0, None, False, []
+            model.moved = 0.0
+            model.barred = None
+            model.fired = False
+            model.tested = []
 
 
 @records
-def _initiative(state: State, event: did.InitiativeRolled) -> None:
+def _initiative_rolled(state: State, event: did.InitiativeRolled) -> None:
     state.arena.order.append(event.team)
 
 
 @records
-def _phase(state: State, event: did.PhaseBegan) -> None:
-    state.arena.phase, state.arena.position = event.phase, -1
+def _phase_began(state: State, event: did.PhaseBegan) -> None:
+    state.arena.phase = event.phase
+    state.arena.position = -1
     for team in state.arena.teams.values():
         for model in team.models.values():
-            model.allowance, model.gone, model.turned = 0.0, 0.0, False
+            model.allowance = 0.0
+            model.gone = 0.0
+            model.turned = False
 
 
 @records
-def _turn(state: State, event: did.TurnReached) -> None:
+def _turn_reached(state: State, event: did.TurnReached) -> None:
     state.arena.position = event.position
 
 
 @records
-def _ability(state: State, event: did.AbilityUsed) -> None:
+def _ability_used(state: State, event: did.AbilityUsed) -> None:
     state.arena.teams[event.team].used.append(event.ability)
     if event.ability == "spy":
         state.arena.spies[event.team] = event.target
 
 
 @records
-def _spies(state: State, event: did.SpiesOrdered) -> None:
+def _spies_ordered(state: State, event: did.SpiesOrdered) -> None:
     state.arena.spies = {team: state.arena.spies[team] for team in event.teams}
     state.arena.spy_rolls = dict(zip(event.teams, event.rolls, strict=True))
 
 
 @records
-def _allowed(state: State, event: did.MoveAllowed | did.MoveChanged) -> None:
+def _allowance_set(state: State, event: did.MoveAllowed | did.MoveChanged) -> None:
     _model(state, event.team, event.who).allowance = float(event.inches)
 
 
 @records
-def _barred(state: State, event: did.MoveBarred) -> None:
+def _move_barred(state: State, event: did.MoveBarred) -> None:
     _model(state, event.team, event.who).barred = event.why
 
 
 @records
-def _wheel(state: State, event: did.WheelTaken) -> None:
+def _wheel_taken(state: State, event: did.WheelTaken) -> None:
     team = state.arena.teams[event.team]
     team.now.codriver_drove.append(state.arena.phase)
 
@@ -161,14 +184,16 @@ def _wheel(state: State, event: did.WheelTaken) -> None:
 @records
 def _moved(state: State, event: did.Moved) -> None:
     model = _model(state, event.team, event.who)
-    model.gone, model.ground = float(event.total), event.ground
-    model.turned |= event.turned
+    model.gone = float(event.total)
+    model.ground = event.ground
+    if event.turned:
+        model.turned = True
     if state.arena.phase == "movement":
         model.moved = model.gone
 
 
 @records
-def _tested(state: State, event: did.GroundTested) -> None:
+def _ground_tested(state: State, event: did.GroundTested) -> None:
     model = _model(state, event.team, event.who)
     model.tested.append(event.ground)
     if event.ground == "swamp" and event.failed:
@@ -185,22 +210,23 @@ def _slid(state: State, event: did.Slid) -> None:
 def _swerved(state: State, event: did.Swerved) -> None:
     team = state.arena.teams[event.team]
     team.now.swerved = True
-    team.car.allowance = team.car.gone = float(event.inches)
+    team.car.allowance = float(event.inches)
+    team.car.gone = float(event.inches)
     team.car.moved = event.inches
 
 
 @records
-def _fired(state: State, event: did.VolleyFired) -> None:
+def _volley_fired(state: State, event: did.VolleyFired) -> None:
     _model(state, event.team, event.who).fired = True
 
 
 @records
-def _structure(state: State, event: did.StructureLost) -> None:
+def _structure_lost(state: State, event: did.StructureLost) -> None:
     state.arena.teams[event.team].car.health = event.sp
 
 
 @records
-def _tank(state: State, event: did.FuelTankHit) -> None:
+def _fuel_tank_hit(state: State, event: did.FuelTankHit) -> None:
     state.arena.teams[event.team].penalty = event.penalty
 
 
@@ -210,37 +236,43 @@ def _wounded(state: State, event: did.Wounded) -> None:
 
 
 @records
-def _boarded(state: State, event: did.SpareBoarded) -> None:
+def _spare_boarded(state: State, event: did.SpareBoarded) -> None:
     _model(state, event.team, event.who).riding = True
 
 
 @records
-def _seated(state: State, event: did.SeatTaken) -> None:
+def _seat_taken(state: State, event: did.SeatTaken) -> None:
     models = state.arena.teams[event.team].models
-    spare, fired = models.pop(event.who), models[event.seat].fired
+    spare = models.pop(event.who)
+    fired = models[event.seat].fired
     models[event.seat] = Model(spare.role, spare.health, fired=fired)
 
 
 @records
-def _out(state: State, event: did.CarOut) -> None:
+def _car_out(state: State, event: did.CarOut) -> None:
     state.arena.teams[event.team].out = True
     state.arena.fallen.append(event.team)
 
 
 @records
-def _contact(state: State, event: did.ContactMade) -> None:
-    own, other = (state.arena.teams[name].now for name in (event.team, event.target))
-    own.contacts = {event.target: event.facing} | own.contacts | {event.target: event.facing}
-    other.contacts.setdefault(event.team, event.own)
+def _contact_made(state: State, event: did.ContactMade) -> None:
+    attacker = state.arena.teams[event.team].now
+    target = state.arena.teams[event.target].now
+    # The newest target comes first, since that is the one that a car attacks.
+    attacker.contacts.pop(event.target, None)
+    attacker.contacts = {event.target: event.facing} | attacker.contacts
+    target.contacts.setdefault(event.team, event.own)
     if event.charge is not None:
-        own.charge, own.charged = float(event.charge), event.target
+        attacker.charge = float(event.charge)
+        attacker.charged = event.target
 
 
 @records
 def _fights_over(state: State, _: did.FightsOver) -> None:
     state.arena.fought = state.arena.phase == "attack"
     for team in state.arena.teams.values():
-        team.now.contacts, team.now.charged = {}, ""
+        team.now.contacts = {}
+        team.now.charged = ""
 
 
 @records
@@ -252,7 +284,9 @@ def _repair_begun(state: State, event: did.RepairBegun) -> None:
 def _repair_ended(state: State, event: did.RepairEnded) -> None:
     team = state.arena.teams[event.team]
     if event.done:
-        team.car.health, team.penalty, team.car.stuck_in = event.sp, 0, 0
+        team.car.health = event.sp
+        team.penalty = 0
+        team.car.stuck_in = 0
 
 
 @records

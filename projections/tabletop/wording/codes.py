@@ -1,30 +1,40 @@
-"""What is typed in English, and is told in German from rules version 2 of the small games on."""
+"""Translates the codes that are typed in English, from rules version 2 of the small games on."""
 
 from typing import Any, ClassVar
 
 from projections.tabletop.wording import TableWording
 
+# Help, hints and refusals quote a code as it must be typed.
+_KEYS_THAT_QUOTE_CODES = ("illegal.", "verb.", "view.hint.")
+
 
 class TranslatedCodes(TableWording):
-    """`term.code.*` words the values of `coded` fields. Help and refusals quote them as typed."""
+    """A wording in which `term.code.*` translates the values of the fields named in `coded`."""
 
     coded: ClassVar[tuple[str, ...]] = ()
 
     def __call__(self, key: str, /, **fields: Any) -> str:
-        if self.lang != "en" and not key.startswith(("illegal.", "verb.", "view.hint.")):
-            fields |= {name: self._code(fields[name]) for name in self.coded if fields.get(name)}
+        if self.lang != "en" and not key.startswith(_KEYS_THAT_QUOTE_CODES):
+            for name in self.coded:
+                if fields.get(name):
+                    fields[name] = self._translated(fields[name])
         return super().__call__(key, **fields)
 
-    def _code(self, value: object) -> object:
+    def _translated(self, value: object) -> object:
+        """Translates a code, or each of a list. A number stays: `spy-2` becomes `Spion 2`."""
         if isinstance(value, list | tuple):
-            return [*map(self._code, value)]
+            return [self._translated(code) for code in value]
         code = str(value).rstrip("-0123456789")
-        if not self.templates(key := f"term.code.{code}"):
+        key = f"term.code.{code}"
+        if not self.templates(key):
             return value
-        return f"{self.template(key)} {str(value)[len(code) :].lstrip('-')}".strip()
+        number = str(value).removeprefix(code).lstrip("-")
+        return f"{self.template(key)} {number}".strip()
 
     def stream(self, name: str) -> str:
+        """Translates the purpose in the name of a stream of dice, which is `purpose/who`."""
         purpose, slash, who = name.partition("/")
-        if self.lang == "en" or not self.templates(key := f"term.roll.{purpose}"):
+        key = f"term.roll.{purpose}"
+        if self.lang == "en" or not self.templates(key):
             return name
         return f"{self(key)}{slash}{who}"

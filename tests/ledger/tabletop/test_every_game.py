@@ -106,7 +106,7 @@ def test_every_action_has_help_in_both_languages(new_table, game):
 
 def random_line(dice, table, state):
     grammar = table.grammar
-    verbs = possible_verbs(table, state) if dice.random() < 0.9 else grammar.own_verbs
+    verbs = possible_verbs(table, state) if dice.random() < 0.9 else grammar.game_verbs
     verb = dice.choice([verb for verb in verbs if verb.word != "abandon" or dice.random() < 0.02])
     words, names = [verb.word], grammar.names(state)
     for clause in (own for own in verb.clauses if not own.optional or dice.random() < 0.4):

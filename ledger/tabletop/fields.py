@@ -1,0 +1,197 @@
+"""Reads the words after a verb as the fields of its action."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from msgspec import inspect
+
+from events.names import meant_by, name_key, registered
+from ledger.files.faults import UnreadableError
+from ledger.tabletop.names import is_valid_name, names_begun_by, tidy_name
+from ledger.tabletop.usage import Clause, Slot, Verb
+
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,4}")
+# Two numbers in one word: 1-4, 2,3 or (-1,2).
+_PAIR_OF_NUMBERS = re.compile(r"\(?(-?[0-9]+)[-,](-?[0-9]+)\)?")
+# A distance in inches: 8, 3.5, 3,5" or 4in.
+_MEASURE = re.compile(r'([0-9]{1,3}(?:[.,][0-9]{1,2})?)(?:"|in)?')
+_LONGEST_NAME_IN_WORDS = 5
+_MOST_NAMES_LISTED = 30
+# These fields take the rest of a line.
+_FREE_TEXT_FIELDS = ("reason", "report")
+
+# By field, the names that it can hold. A text field that is not listed takes a new name.
+Names = Mapping[str, Collection[str]]
+
+
+def read_fields(verb: Verb, words: list[str], names: Names) -> dict[str, Any]:
+    """Returns the values of the verb's fields, or raises `UnreadableError`.
+
+    The words are first read strictly. If that fails or names somebody twice, they are read
+    loosely: several words can then be one shortened name, like `Ola N`, or one new name.
+    """
+    try:
+        fields = _FieldReader(verb, words, names, loosely=False).read()
+    except UnreadableError:
+        with suppress(UnreadableError):
+            return _FieldReader(verb, words, names, loosely=True).read()
+        raise
+    for slot in verb.slots:
+        if slot.many and slot.field in names:
+            listed_names = fields[slot.field]
+            if len(set(listed_names)) < len(listed_names):
+                return _FieldReader(verb, words, names, loosely=True).read()
+    return fields
+
+
+class _Value(NamedTuple):
+    value: Any
+    words_used: int = 1
+
+
+class _FieldReader:
+    """One attempt to read the words, which it uses up from the front."""
+
+    def __init__(self, verb: Verb, words: list[str], names: Names, *, loosely: bool) -> None:
+        self._verb = verb
+        self._words = list(words)
+        self._names = names
+        self._loosely = loosely
+        self._keywords = {clause.keyword: clause for clause in verb.clauses if clause.keyword}
+        self._fields: dict[str, Any] = {slot.field: () for slot in verb.slots if slot.many}
+        # Why an optional field was passed over, by the number of words that were left then.
+        # If that word is never used, this is the likely cause.
+        self._passed_over: dict[int, UnreadableError] = {}
+
+    def read(self) -> dict[str, Any]:
+        for clause in self._verb.clauses:
+            if not clause.keyword:
+                self._read_clause(clause, optional=clause.optional)
+        unused_keywords = dict(self._keywords)
+        while self._words:
+            keyword = self._words[0].lower()
+            if keyword not in unused_keywords:
+                surplus = UnreadableError("surplus_word", word=self._words[0])
+                raise self._passed_over.get(len(self._words), surplus)
+            del self._words[0]
+            self._read_clause(unused_keywords.pop(keyword), optional=False)
+        for keyword, clause in unused_keywords.items():
+            if not clause.optional:
+                raise UnreadableError("missing_word", what=keyword)
+        return self._fields
+
+    def _read_clause(self, clause: Clause, *, optional: bool) -> None:
+        """Reads the fields of a clause. Once its first field is there, the others must follow."""
+        if not clause.slots:
+            self._fields[clause.keyword] = True
+        for index, slot in enumerate(clause.slots):
+            value = self._take_if_there(slot) if optional and index == 0 else self._take(slot)
+            if value is None:
+                return
+            if slot.many:
+                values = [value]
+                while (value := self._take_if_there(slot)) is not None:
+                    values.append(value)
+                value = tuple(values)
+            self._fields[slot.field] = value
+
+    def _take_if_there(self, slot: Slot) -> Any:
+        """Takes a value for the slot, or returns None if the next word is not one."""
+        if not self._words or self._is_keyword(self._words[0]):
+            return None
+        try:
+            return self._take(slot)
+        except UnreadableError as error:
+            self._passed_over.setdefault(len(self._words), error)
+            return None
+
+    def _take(self, slot: Slot) -> Any:
+        """Returns a value for the slot, and uses up its words. If it fails, it uses up none."""
+        if not self._words:
+            raise UnreadableError("missing_word", what=slot.label)
+        if isinstance(slot.sort, inspect.IntType):
+            value, words_used = self._whole_number(slot)
+        elif isinstance(slot.sort, inspect.FloatType):
+            value, words_used = self._measure(slot)
+        elif slot.field in _FREE_TEXT_FIELDS:
+            value, words_used = self._rest_of_the_line()
+        elif slot.choices:
+            value, words_used = self._known_name(slot, slot.choices)
+        elif slot.field in self._names:
+            value, words_used = self._known_name(slot, self._names[slot.field])
+        else:
+            value, words_used = self._new_name(slot)
+        del self._words[:words_used]
+        return value
+
+    def _is_keyword(self, word: str) -> bool:
+        return word.lower() in self._keywords
+
+    def _whole_number(self, slot: Slot) -> _Value:
+        """Reads a number. A pair like `1-4` is first split into two words."""
+        typed = self._words[0]
+        if pair := _PAIR_OF_NUMBERS.fullmatch(typed):
+            self._words[:1] = pair.groups()
+        if not _WHOLE_NUMBER.fullmatch(self._words[0]):
+            raise UnreadableError("not_whole", what=slot.label, word=typed)
+        return _Value(int(self._words[0]))
+
+    def _measure(self, slot: Slot) -> _Value:
+        measure = _MEASURE.fullmatch(self._words[0])
+        if not measure:
+            raise UnreadableError("not_a_measure", what=slot.label, word=self._words[0])
+        return _Value(float(measure[1].replace(",", ".")))
+
+    def _rest_of_the_line(self) -> _Value:
+        return _Value(" ".join(self._words).strip('"'), len(self._words))
+
+    def _known_name(self, slot: Slot, names: Collection[str]) -> _Value:
+        """Reads one of these names: the longest of several words, or else by its first letters."""
+        most_words = min(len(self._words), _LONGEST_NAME_IN_WORDS)
+        for count in range(most_words, 1, -1):
+            words = self._words[:count]
+            if whole_name := registered(" ".join(words), names):
+                return _Value(whole_name, count)
+            if self._loosely:
+                begun_names = names_begun_by(words, names)
+                if len(begun_names) == 1:
+                    return _Value(begun_names[0], count)
+        word = self._words[0].strip('"')
+        fitting_names = meant_by(word, names)
+        if len(fitting_names) == 1:
+            return _Value(fitting_names[0])
+        details = {"what": slot.label, "word": word}
+        if fitting_names:
+            raise UnreadableError("ambiguous_name", names=_listed(fitting_names), **details)
+        if names:
+            raise UnreadableError("unknown_name", names=_listed(names), **details)
+        raise UnreadableError("no_names", **details)
+
+    def _new_name(self, slot: Slot) -> _Value:
+        """Reads a name that is made up here. If no field follows it, it needs no quotes."""
+        words = self._words[:1]
+        if self._is_last_field(slot) and (self._loosely or not self._keywords):
+            for word in self._words[1:]:
+                if self._is_keyword(word):
+                    break
+                words.append(word)
+        typed = " ".join(words)
+        name = tidy_name(typed.strip('"'))
+        if not is_valid_name(name):
+            raise UnreadableError("not_a_name", what=slot.label, word=typed)
+        return _Value(name, len(words))
+
+    def _is_last_field(self, slot: Slot) -> bool:
+        """Tells whether a slot is a single field, and the last of those that go by position."""
+        slots_by_position: list[Slot] = []
+        for clause in self._verb.clauses:
+            if not clause.keyword:
+                slots_by_position += clause.slots
+        slots = slots_by_position if slots_by_position else self._verb.slots
+        return slot == slots[-1] and not slot.many
+
+
+def _listed(names: Collection[str]) -> str:
+    return ", ".join(sorted(names, key=name_key)[:_MOST_NAMES_LISTED])
