@@ -9,7 +9,7 @@ from projections.core.fold import CampaignState
 
 
 def game_named(name: str) -> Game[CampaignState]:
-    """Generic code sees only the part of a game's state that every game has."""
+    """Returns that game, typed so that generic code sees only what every game's state has."""
     game: Any
     match name:
         case "turbo2000":

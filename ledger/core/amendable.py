@@ -32,7 +32,7 @@ class Correction(NamedTuple):
     master: GivenFile | None
     dice: GivenFile | None
     refit: bool = False
-    # It overrules the round that the sheets name, for this `reason`.
+    # The round that all the sheets are taken for, whichever they name. `reason` says why.
     as_round: str | None = None
     reason: str = ""
 
@@ -42,16 +42,17 @@ class Difference(Protocol[S_contra]):
 
     @property
     def lines_lost(self) -> int:
-        """How many are newly rejected."""
+        """How many lines of sheets are rejected that were not before."""
 
     def add_round(self, old: Play, new: Play) -> None: ...
     def report(self, old: S_contra, new: S_contra) -> Report: ...
     def compensation(self, old: S_contra, new: S_contra, reason: str) -> str:
-        """The game master's sheet that would make up for it in the open round."""
+        """Returns a game master's sheet that would make up the difference in the open round."""
 
 
 class AmendableGame(Game[S]):
-    # Whether each corrected round of an amendment has a note of its own. Else the first names all.
+    # Whether each corrected round of an amendment gets its own note. If not, the note of the
+    # first corrected round names them all.
     NOTES_EACH_CORRECTION: ClassVar[bool] = False
     CAN_REFIT: ClassVar[bool] = False
 
@@ -59,17 +60,17 @@ class AmendableGame(Game[S]):
     def corrected(
         self, history: History[S], play: Play, before: S, correction: Correction
     ) -> RoundInputs:
-        """The inputs that a past round should have had."""
+        """Returns the inputs that a past round should have had."""
 
     @abstractmethod
     def difference(self, say: Wording) -> Difference[S]: ...
 
     def also_corrected(self, history: History[S], correction: Correction) -> list[str]:
-        """The later rounds that its submissions are for."""
+        """Lists the later rounds that the correction's sheets are for."""
         return []
 
     def derived_inputs(self, old: Play, inputs: Sequence[Event], *, refit: bool) -> list[Derived]:
-        """They go last among the inputs with which `old` is played again."""
+        """Returns what is worked out from `old`, and added to its inputs for a new edition."""
         return []
 
     def require_master_accepted(

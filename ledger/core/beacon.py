@@ -5,6 +5,7 @@ import unicodedata
 
 from ledger.files.text import one_line
 
+# One number, perhaps with marks between its thousands and with a fraction, like 1,234.5.
 _FIGURE = re.compile(
     r"(?P<whole>[0-9]{1,3}(?P<mark>[.,'\u2019])[0-9]{3}(?:(?P=mark)[0-9]{3})*|[0-9]+)"
     r"(?:(?!(?P=mark))[.,](?P<fraction>[0-9]+))?"
@@ -16,26 +17,33 @@ _UNSEEN = ("Mn", "Me", "Cf")
 
 
 def as_logged(typed: str) -> str:
+    """Returns the one form in which a typed beacon is logged. Free text stays as it is."""
     return _numbers_in(typed) or one_line(typed)
 
 
 def leaves_no_choice(beacon: str) -> bool:
-    """Whether every other way to write its value would have been logged the same."""
+    """Tells whether every other way to write this value would have been logged the same."""
     return beacon == _numbers_in(beacon) and not _SPACED_FIGURE.fullmatch(beacon)
 
 
 def _numbers_in(typed: str) -> str | None:
-    """A draw's numbers in rising order, or one figure without its grouping. None for free text."""
+    """Returns a draw's numbers in rising order, or a single figure without its grouping.
+
+    It returns None for text that has a letter, or no digit.
+    """
+    # The digits of any script become 0 to 9.
     text = "".join(
         str(unicodedata.decimal(sign, sign))
         for sign in unicodedata.normalize("NFKC", typed)
         if unicodedata.category(sign) not in _UNSEEN
     )
-    if any(map(str.isalpha, text)) or not (found := re.search("[0-9](?:.*[0-9])?", text, re.S)):
+    first_to_last_digit = re.search("[0-9](?:.*[0-9])?", text, re.DOTALL)
+    if not first_to_last_digit or any(sign.isalpha() for sign in text):
         return None
-    if figure := _FIGURE.fullmatch(found[0]):
+    if figure := _FIGURE.fullmatch(first_to_last_digit[0]):
         whole = _unpadded(re.sub("[^0-9]", "", figure["whole"]))
-        return f"{whole}.{figure['fraction'] or ''}".rstrip("0").rstrip(".")
+        fraction = (figure["fraction"] or "").rstrip("0")
+        return f"{whole}.{fraction}" if fraction else whole
     numbers = map(_unpadded, re.findall("[0-9]+", text))
     return " ".join(sorted(numbers, key=lambda number: (len(number), number)))
 

@@ -1,12 +1,13 @@
 """When sheets are due (T4). A deadline is an ISO date, or a moment with or without its zone."""
 
+import math
 from datetime import date, datetime, time, timedelta, tzinfo
 
 _END_OF_DAY = time(23, 59, 59)
 
 
 def as_written(deadline: str) -> datetime:
-    """One without a time lasts all day."""
+    """Returns a deadline as a moment, with a zone only if it has one. A date lasts all day."""
     if "T" in deadline:
         return datetime.fromisoformat(deadline)
     return datetime.combine(date.fromisoformat(deadline), _END_OF_DAY)
@@ -17,7 +18,7 @@ def has_zone(deadline: str) -> bool:
 
 
 def due_at(deadline: str) -> datetime:
-    """One without a zone is in this computer's."""
+    """Returns a deadline as a moment with a zone, which by default is this computer's."""
     due = as_written(deadline)
     return due if due.tzinfo else due.astimezone()
 
@@ -25,32 +26,41 @@ def due_at(deadline: str) -> datetime:
 def is_late(deadline: str, moment: datetime) -> bool:
     if not deadline:
         return False
-    due, moment = as_written(deadline), moment.replace(microsecond=0)
-    return (moment if due.tzinfo else moment.astimezone().replace(tzinfo=None)) > due
+    due = as_written(deadline)
+    moment = moment.replace(microsecond=0)
+    if due.tzinfo is None:
+        moment = moment.astimezone().replace(tzinfo=None)
+    return moment > due
 
 
 def next_deadline(deadline: str, days: float, zone: tzinfo | None, now: datetime) -> str:
-    """At the same hour in `zone`, by default this computer's, whatever summer time does.
+    """Returns the deadline `days` after this one, at the same hour whatever summer time does.
 
-    A round that is played very late skips a turn, so that players get at least half their time.
+    The hour is that in `zone`, by default this computer's. If a round is played very late, the
+    deadline moves on by `days` more than once, so that players get at least half their time.
     """
-    due, turn = due_at(deadline or now.astimezone(zone).date().isoformat()), timedelta(days)
-    local = due.astimezone(zone)
-    if zone is None and local.utcoffset() != due.utcoffset():
+    today = now.astimezone(zone).date().isoformat()
+    due = due_at(deadline or today)
+    local_due = due.astimezone(zone)
+    if zone is None and local_due.utcoffset() != due.utcoffset():
         # This computer stands elsewhere, so its summer time says nothing.
-        local, zone = due, due.tzinfo
-    turns = max(1, -((due - now - turn / 2) // turn))
-    hour = local.replace(tzinfo=None) + turns * turn
-    return (hour.replace(tzinfo=zone) if zone else hour.astimezone()).isoformat(timespec="seconds")
+        zone = due.tzinfo
+        local_due = due
+    round_length = timedelta(days)
+    earliest = now + round_length / 2
+    lengths = max(1, math.ceil((earliest - due) / round_length))
+    wall_clock = local_due.replace(tzinfo=None) + lengths * round_length
+    next_due = wall_clock.replace(tzinfo=zone) if zone else wall_clock.astimezone()
+    return next_due.isoformat(timespec="seconds")
 
 
 def later_of(deadline: str, other: str) -> str:
-    """Having no deadline is later than any."""
+    """Returns the later of two deadlines. Having none counts as later than any."""
     if not (deadline and other):
         return ""
     return max(deadline, other, key=due_at)
 
 
 def local_moment(moment: datetime) -> str:
-    """As this computer's clock shows it, in the form that a wording's `moment` takes."""
+    """Returns the moment by this computer's clock, in the form that a wording's `moment` takes."""
     return f"{moment.astimezone():%Y-%m-%dT%H:%M}"

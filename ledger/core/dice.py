@@ -18,6 +18,7 @@ def round_seed(master_seed: bytes, round_label: str) -> bytes:
 
 
 def commitment_to(seed: bytes) -> str:
+    """Returns the hash that is published before a round, and that its seed must later have."""
     return hashlib.sha256(seed).hexdigest()
 
 
@@ -31,7 +32,9 @@ class _Stream:
     __slots__ = ("blocks", "position", "rolled", "unread")
 
     def __init__(self) -> None:
-        self.blocks = self.position = self.rolled = 0
+        self.blocks = 0
+        self.position = 0
+        self.rolled = 0
         self.unread = b""
 
 
@@ -46,7 +49,7 @@ class Dice:
         self._streams: dict[str, _Stream] = {}
 
     def roll(self, name: str, sides: int) -> Roll:
-        """The next roll of a stream, from 0 to `sides` - 1."""
+        """Returns the next roll of a stream, from 0 to `sides` - 1."""
         stream = self._streams.get(name)
         if stream is None:
             stream = self._streams[name] = _Stream()

@@ -10,7 +10,8 @@ from ledger.core.deadlines import due_at, has_zone
 SOURCE = "drand"
 RELAY = "https://api.drand.sh"
 _CHAIN = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971"
-_GENESIS, _PERIOD = datetime.fromtimestamp(1692803367, UTC), timedelta(seconds=3)
+_GENESIS = datetime.fromtimestamp(1692803367, UTC)
+_PERIOD = timedelta(seconds=3)
 _PUBLIC_KEY = bytes.fromhex(
     "83cf0f2896adee7eb8b5f01fcad3912212c437e0073e911fb90022d3e760183c8c4b450b6a0a6c3ac6a5776a2d106451"
     "0d1fec758c921cc22b0e17e63aaf4bcb5ed66304de9cf809bd274ca73bab4af5a6e9c76a4bc09e76eae8991ef5ece45a"
@@ -30,7 +31,7 @@ class Pulse(NamedTuple):
         return f"{_PREFIX}{self.round} {self.signature}"
 
     def is_genuine(self) -> bool | None:
-        """None where the library is missing, as in a browser."""
+        """Checks drand's signature. Returns None where the library is missing, as in a browser."""
         if not can_be_checked():
             return None
         from py_arkworks_bls12381 import GT, G1Point, G2Point
@@ -56,18 +57,24 @@ def can_be_checked() -> bool:
 
 
 def is_named(source: str) -> bool:
+    """Tells whether the beacon source that a gazette announces is drand."""
     return source.casefold() == SOURCE
 
 
 def fixed_deadline(deadline: str, source: str) -> str:
-    """With drand it gets this computer's zone, so that every audit finds the same round."""
+    """Returns the deadline to log for a round with this beacon source.
+
+    With drand it gets this computer's zone, so that every audit finds the same drand round.
+    """
     return due_at(deadline).isoformat() if deadline and is_named(source) else deadline
 
 
 def round_due(source: str, deadline: str) -> int | None:
+    """Returns the number of drand's first round after the deadline, if that is the beacon."""
     if not (is_named(source) and has_zone(deadline)):
         return None
-    return max(1, (due_at(deadline) - _GENESIS) // _PERIOD + 2)
+    last_before_deadline = (due_at(deadline) - _GENESIS) // _PERIOD + 1
+    return max(1, last_before_deadline + 1)
 
 
 def time_of(number: int) -> datetime:
@@ -79,5 +86,6 @@ def address_of(number: int, relay: str = RELAY) -> str:
 
 
 def logged_pulse(beacon: str) -> Pulse | None:
-    found = _LOGGED.fullmatch(beacon)
-    return Pulse(int(found[1]), found[2]) if found else None
+    """Reads a logged beacon as a round of drand. Returns None for any other beacon."""
+    match = _LOGGED.fullmatch(beacon)
+    return Pulse(int(match[1]), match[2]) if match else None

@@ -4,6 +4,7 @@ import os
 import re
 from datetime import datetime
 from http.client import HTTPException
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 from events.errors import PitbookError
@@ -18,13 +19,17 @@ _MAX_ANSWER_BYTES = 10_000
 def pulse_for(
     number: int, typed: str, relay: str | None, now: datetime, say: Wording
 ) -> drand.Pulse:
-    """`typed` can be the signature, or all that a relay's page shows."""
+    """Returns that round of drand with its signature checked. It is fetched unless it was typed.
+
+    `typed` can be the signature alone, or all that a relay's page shows.
+    """
     if not typed and now < (time := drand.time_of(number)):
         shown = f"{time:%Y-%m-%d %H:%M:%S}"
         raise PitbookError(say("server.drand.too_early", number=number, time=shown))
     relay = relay or os.environ.get("PITBOOK_DRAND_RELAY") or drand.RELAY
-    found = _SIGNATURE.search("".join(typed.split("\n")) or _fetch(number, relay, say))
-    pulse = drand.Pulse(number, found[0].lower() if found else "")
+    text = typed.replace("\n", "") if typed else _fetch(number, relay, say)
+    signature = _SIGNATURE.search(text)
+    pulse = drand.Pulse(number, signature[0].lower() if signature else "")
     if (is_genuine := pulse.is_genuine()) is None:
         raise PitbookError(say("server.drand.no_package"))
     if not is_genuine:
@@ -42,7 +47,8 @@ def _fetch(number: int, relay: str, say: Wording) -> str:
         with urlopen(address, timeout=TIME_LIMIT_SECONDS, context=verifying_context()) as answer:
             return str(answer.read(_MAX_ANSWER_BYTES).decode(errors="replace"))
     except (OSError, HTTPException, ValueError) as error:
-        getattr(error, "close", lambda: None)()
+        if isinstance(error, HTTPError):
+            error.close()
         facts = {"number": number, "relay": relay, "address": drand.address_of(number)}
         message = say("server.drand.unfetched", error=error, **facts)
         raise PitbookError(message).remedied_by("beacon") from error

@@ -44,11 +44,11 @@ class RoundInputs:
 
 
 class Notice(NamedTuple):
-    """A file for `announce`. `own` has what its game makes of it, beyond the rules version."""
+    """A file for `announce`. `inputs` has all that it announces, except a rules version."""
 
     file: TomlFile
     keys: AnnouncementKeys
-    own: RoundInputs
+    inputs: RoundInputs
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,8 +7,6 @@ from datetime import datetime
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Generic, Self
 
-import msgspec
-
 from events.base import Event
 from events.codec import UnreadableEventError
 from events.common import (
@@ -21,8 +19,9 @@ from events.common import (
 )
 from events.errors import LogError, PitbookError
 from ledger.core.game import Game, RulesVersion
+from ledger.core.play_ref import PlayRef as PlayRef
 from ledger.store.cache import NO_CACHE, Cache
-from ledger.store.commits import Commit, Span
+from ledger.store.commits import Commit
 from ledger.store.log import Log
 from ledger.store.source import CommitSource
 from projections.core.fold import S
@@ -34,42 +33,20 @@ if TYPE_CHECKING:
     from projections.render.document import Page
 
 _MILESTONES_KEPT = 12
-
-
-class PlayRef(msgspec.Struct, eq=False):
-    """Where one play lies in the log. `after` is the play whose state it started from.
-
-    The events of a commit that holds no round have one too, with `round` empty.
-    """
-
-    round: str
-    round_no: int
-    edition: int
-    commit: Commit
-    span: Span
-    first_seq: int
-    after: "PlayRef | None"
-
-    def __repr__(self) -> str:
-        """Without `after`, which would bring the whole log with it."""
-        return f"<{self.round or 'notice'} in commit {self.commit.number}>"
-
-    @property
-    def key(self) -> str:
-        return f"{self.commit.seal}-{self.span.start}"
-
-    def lineage(self) -> Iterator["PlayRef"]:
-        """The plays that led to this one, latest first."""
-        ref = self
-        while ref.after:
-            yield (ref := ref.after)
+_LATEST_SNAPSHOTS_KEPT = 3
 
 
 class History(Generic[S]):
+    """Finds the plays in a log, and folds the state after any of them.
+
+    A play is one edition of a round. It is in force until an amendment or an undo supersedes it.
+    """
+
     def __init__(
         self, source: CommitSource, game_named: Callable[[str], Game[S]], cache: Cache = NO_CACHE
     ) -> None:
-        self.cache, self.game_named = cache, game_named
+        self.cache = cache
+        self.game_named = game_named
         self.log = Log(source, cache)
         self.refs: list[PlayRef] = []
         self.in_force: dict[str, PlayRef] = {}
@@ -77,7 +54,8 @@ class History(Generic[S]):
         self._listed: list[Commit] = []
         # A report asks for the states before and after its round, and may do so several times.
         self._latest_snapshots: dict[str, bytes] = {}
-        # With no cache, an undo would otherwise fold the whole log again.
+        # The states that a cache would keep. Without them, the audit would fold the whole log
+        # again at every undo.
         self._milestones: dict[str, bytes] = {}
         # Every round asks for them, so each is read once.
         self._announced: dict[str, list[Announcement]] = {}
@@ -93,6 +71,7 @@ class History(Generic[S]):
         return next(reversed(self.in_force.values()))
 
     def refresh(self, *, only_recent: bool = False) -> Self:
+        """Reads what was added to the log since the last call, and returns this history."""
         self.log.refresh(only_recent=only_recent)
         if not self.log.commits:
             self.require_campaign()
@@ -105,25 +84,34 @@ class History(Generic[S]):
             raise nothing.remedied_by("campaign")
 
     def list_plays(self) -> None:
+        """Brings `refs` and `in_force` up to date with the commits that the log has read."""
         commits = self.log.commits
-        # Seals are chained, so the last one speaks for all.
-        if self._listed and commits[len(self._listed) - 1 : len(self._listed)] != self._listed[-1:]:
-            self.refs, self.in_force, self._editions, self._listed = [], {}, {}, []
+        count = len(self._listed)
+        # Seals are chained, so if the last listed commit is still there, all before it are too.
+        if count and (len(commits) < count or commits[count - 1] != self._listed[-1]):
+            self.refs = []
+            self.in_force = {}
+            self._editions = {}
+            self._listed = []
         if commits[0].header.rounds != (START,):
             raise LogError("commit 0 does not start a campaign.")
         self._list(commits[len(self._listed) :])
 
     def _list(self, commits: list[Commit]) -> None:
-        refs, in_force = self.refs, self.in_force
+        refs = self.refs
+        in_force = self.in_force
         first_seq = refs[-1].first_seq + refs[-1].span.events if refs else 1
         for commit in commits:
+            # A commit of announcements names no round, and is listed under the empty name.
             for place, label in enumerate(commit.header.rounds or ("",)):
-                # Playing a round again supersedes the plays from it on, and so does retracting it.
-                while (commit.header.retracted_by(label) or label) in in_force:
+                # Playing a round again supersedes the plays from it on, and so does undoing it.
+                superseded_from = commit.header.retracted_by(label) or label
+                while superseded_from in in_force:
                     in_force.popitem()
                 after = next(reversed(in_force.values()), None)
-                editions, span = self._editions.setdefault(label, []), commit.spans[place]
+                editions = self._editions.setdefault(label, [])
                 edition = len(editions) + 1
+                span = commit.spans[place]
                 ref = PlayRef(label, len(in_force), edition, commit, span, first_seq, after)
                 refs.append(ref)
                 editions.append(ref)
@@ -133,72 +121,84 @@ class History(Generic[S]):
         self._listed += commits
 
     def ref(self, label: str | None = None, edition: int | None = None) -> PlayRef:
-        """A round's play: the one in force, unless an edition is named. By default the last."""
-        editions = self._editions_of(label) if label is not None else self.editions(self.last.round)
-        found = editions[-1]
+        """Returns a round's play: by default the last round's, in its latest edition."""
+        editions = self.editions(self.last.round) if label is None else self._editions_of(label)
+        latest = editions[-1]
         if edition is None:
-            return found
+            return latest
         if not 1 <= edition <= len(editions):
             raise PitbookError(
-                f"Round {found.round} has no edition {edition}. Its latest is {len(editions)}."
+                f"Round {latest.round} has no edition {edition}. Its latest is {len(editions)}."
             )
         return editions[edition - 1]
 
     def _editions_of(self, typed: str) -> list[PlayRef]:
-        for spelling in (typed, meant := re.sub(r"\W+", "/", typed.lower())):
-            span = (spelling,) if spelling in self._editions else self.state().span_of(spelling)
-            label = span[-1] if span else None
-            if label and spelling == typed:
-                return self._editions[label]
-            if label:
-                raise PitbookError(f"There is no round {typed}. Write it as {meant}.")
+        """Returns the editions of the round that somebody has typed, or says what is wrong."""
+        if label := self._round_named(typed):
+            return self._editions[label]
+        meant = re.sub(r"\W+", "/", typed.lower())
+        if self._round_named(meant):
+            raise PitbookError(f"There is no round {typed}. Write it as {meant}.")
         raise PitbookError(self.game.reports.no_such_round(typed, self.last.round, self.state()))
 
+    def _round_named(self, name: str) -> str | None:
+        """Returns the round of that name or, for the name of a match, its last round."""
+        if name in self._editions:
+            return name
+        match = self.state().span_of(name)
+        return match[-1] if match else None
+
     def refs_named(self, label: str | None) -> list[PlayRef]:
-        """A round's play, or all those of a match."""
+        """Returns a round's play, or all the plays of a match in their order."""
         last = self.ref(label)
-        span = self.state().span_of(label) if label and label != last.round else None
-        first = self.ref(span[0]) if span else last
-        return [*takewhile(lambda e: e is not first, chain([last], last.lineage())), first][::-1]
+        match = self.state().span_of(label) if label and label != last.round else None
+        if not match:
+            return [last]
+        first = self.ref(match[0])
+        later = takewhile(lambda ref: ref is not first, chain([last], last.lineage()))
+        return [first, *reversed(list(later))]
 
     def undoable(self, ref: PlayRef) -> PlayRef | None:
-        """The round that a retraction after `ref` would take back: never another retraction."""
-        plays = (e for e in chain([ref], ref.lineage()) if e.after)
-        return next((e for e in plays if not self.retracted_by(e.round)), None)
+        """Returns the play that an undo after `ref` takes back: not an undo, nor the opening."""
+        for earlier in chain([ref], ref.lineage()):
+            if earlier.after and not self.retracted_by(earlier.round):
+                return earlier
+        return None
 
     def retracted_by(self, label: str) -> str:
-        """The round that this one takes back, if it is an undo."""
+        """Returns the round that this one takes back, or "" if this one is no undo."""
         return self.editions(label)[0].commit.header.retracted_by(label)
 
     def ref_with(self, label: str | None, seq: int) -> PlayRef:
-        """The play that holds an event, be it in force or superseded. It must be of that round."""
+        """Returns the play that holds an event, even a superseded one.
+
+        If `label` names a round or a match, the event must belong to that.
+        """
         wanted = self.ref(label)
-        holder = next((e for e in self.refs if 0 <= seq - e.first_seq < e.span.events), None)
-        if (
-            holder
-            and holder.round
-            and (label is None or holder.round in (e.round for e in self.refs_named(label)))
-        ):
+        holder = next((ref for ref in self.refs if ref.round and ref.holds(seq)), None)
+        if holder and label is None:
             return holder
-        elsewhere = f" Event {seq} is in round {holder.round}." if holder and holder.round else ""
-        last = wanted.first_seq + wanted.span.events - 1
+        if holder and any(ref.round == holder.round for ref in self.refs_named(label)):
+            return holder
+        elsewhere = f" Event {seq} is in round {holder.round}." if holder else ""
+        last_seq = wanted.first_seq + wanted.span.events - 1
         raise PitbookError(
-            f"Round {wanted.round} has the events {wanted.first_seq} to {last}.{elsewhere}"
+            f"Round {wanted.round} has the events {wanted.first_seq} to {last_seq}.{elsewhere}"
         )
 
     def editions(self, label: str) -> list[PlayRef]:
         return self._editions[label]
 
     def played_at(self, label: str) -> datetime:
-        """When a round was first played, by the game master's clock."""
+        """Returns when a round was first played, by the game master's clock."""
         return datetime.fromisoformat(self.editions(label)[0].commit.header.time)
 
     def opened_at(self) -> datetime:
-        """When the open round began."""
+        """Returns when the open round began."""
         return self.played_at(self.last.round)
 
     def refs_in(self, commit: int) -> list[PlayRef]:
-        """The plays of one commit."""
+        """Returns the plays of one commit."""
         first = bisect_left(self.refs, commit, key=lambda ref: ref.commit.number)
         return list(takewhile(lambda ref: ref.commit.number == commit, self.refs[first:]))
 
@@ -215,21 +215,33 @@ class History(Generic[S]):
             yield from self._announced[ref.key]
 
     def announcements(self, label: str) -> list[Announcement]:
-        """Those that were logged while that round was open."""
+        """Returns the announcements that were logged while that round was open."""
         return [event for event in self.all_announcements() if event.round == label]
 
     def carried(self, undone: str, label: str) -> list[Announcement]:
-        """What the undo `label` must repeat, since the state that it goes back to lacks it."""
-        lasting = (own for own in self.all_announcements() if isinstance(own, LastingAnnouncement))
-        return [own for own in lasting if undone and int(undone) <= int(own.round) < int(label)]
+        """Returns the announcements that the undo `label` must repeat.
+
+        They were made since the round `undone` opened, so the state before that round lacks them.
+        """
+        if not undone:
+            return []
+        return [
+            event
+            for event in self.all_announcements()
+            if isinstance(event, LastingAnnouncement)
+            and int(undone) <= int(event.round) < int(label)
+        ]
 
     def commitment(self) -> str:
-        """The one that binds the open round."""
+        """Returns the hash that the open round's seed must have. A new master seed replaces it."""
         state = self.state()
-        reseeds = [e for e in self.announcements(state.open_round) if isinstance(e, Reseeded)]
-        return reseeds[-1].commitment if reseeds else state.commitment
+        for event in reversed(self.announcements(state.open_round)):
+            if isinstance(event, Reseeded):
+                return event.commitment
+        return state.commitment
 
     def up_to(self, label: str | None = None) -> list[PlayRef]:
+        """Returns the plays from the opening to that round, by default to the last."""
         last = self.ref(label)
         return [last, *last.lineage()][::-1]
 
@@ -247,7 +259,7 @@ class History(Generic[S]):
             ) from error
 
     def play(self, ref: PlayRef, lines: bytes | None = None) -> Play:
-        """`lines` are its own, if the caller has read them already."""
+        """Reads a play's events. A caller who has its `lines` already can pass them."""
         return Play(
             ref.round,
             ref.edition,
@@ -262,7 +274,7 @@ class History(Generic[S]):
         return (self.play(ref) for ref in self.up_to(label))
 
     def state_after(self, ref: PlayRef | None) -> S:
-        """A state of the caller's own, folded from the nearest snapshot."""
+        """Folds the state after a play from the nearest snapshot. The caller may change it."""
         fold = self.game.fold
         unfolded: list[PlayRef] = []
         snapshot = None
@@ -272,7 +284,8 @@ class History(Generic[S]):
         state = fold.unpack(snapshot) if snapshot else fold.empty()
         for ref in reversed(unfolded):
             fold.apply(state, self.play(ref))
-            if ref is unfolded[0] or (self._is_milestone(ref) and self.cache.folder()):
+            is_the_wanted_state = ref is unfolded[0]
+            if is_the_wanted_state or (self._is_milestone(ref) and self.cache.folder()):
                 self.keep_snapshot(ref, state)
         return state
 
@@ -280,20 +293,21 @@ class History(Generic[S]):
         return self.state_after(self.ref(label))
 
     def open_state(self) -> S:
-        """The latest, with all that has been announced since."""
+        """Returns the latest state, with all that has been announced since."""
         state = self.state()
         return self.game.fold.announce(state, self.announcements(state.open_round))
 
     def state_before(self, ref: PlayRef) -> S:
+        """Returns the state that a play started from, with what was announced for its round."""
         announced = self.announcements(ref.round) if ref.after else ()
         return self.game.fold.announce(self.state_after(ref.after), announced)
 
     def load(self, ref: PlayRef) -> tuple[S, Play, S]:
-        """A play, between the states before and after it."""
+        """Returns a play, between the states before and after it."""
         return self.state_before(ref), self.play(ref), self.state_after(ref)
 
     def rules_version(self, ref: PlayRef) -> int:
-        """The one that a round has logged."""
+        """Returns the version of the rules that a round was played by."""
         first_line = self.read(ref).partition(b"\n")[0] + b"\n"
         match self._decode(ref, first_line):
             case [RoundOpened() as opened]:
@@ -304,7 +318,7 @@ class History(Generic[S]):
         return self.game.version(self.rules_version(ref))
 
     def open_version(self) -> int:
-        """The rules version of the open round: the last round's, unless another is announced."""
+        """Returns the open round's rules version: the last round's, unless one is announced."""
         announced = [
             event.rules_version
             for event in self.all_announcements()
@@ -319,26 +333,37 @@ class History(Generic[S]):
         return self.version_of(ref).paper(*self.load(ref), self.wording(lang, ref))
 
     def wording(self, lang: str | None = None, ref: PlayRef | None = None) -> Wording:
-        """That of a play's rules version, or else of the open round's."""
+        """Returns the wording of a play's rules version, or else of the open round's."""
         version = self.rules_version(ref) if ref and ref.round else self.open_version()
         return self.game.version(version).wording(lang or self.state(START).lang)
 
     def _snapshot(self, ref: PlayRef) -> bytes | None:
-        held = self._latest_snapshots.get(ref.key)
-        if held or not self._is_milestone(ref):
-            return held
+        """Returns the packed state after a play, if memory or the cache has it."""
+        if snapshot := self._latest_snapshots.get(ref.key):
+            return snapshot
+        if not self._is_milestone(ref):
+            return None
         return self._milestones.get(ref.key) or self.cache.get(ref.key)
 
     def pass_milestone(self, ref: PlayRef, state: S) -> None:
+        """Keeps the state after a play in memory, if it is one that a cache would keep."""
         if self._is_milestone(ref):
-            kept = [*self._milestones.items(), (ref.key, self.game.fold.pack(state))]
-            self._milestones = dict(kept[-_MILESTONES_KEPT:])
+            self._milestones[ref.key] = self.game.fold.pack(state)
+            _drop_oldest(self._milestones, _MILESTONES_KEPT)
 
     def keep_snapshot(self, ref: PlayRef, state: S) -> None:
+        """Keeps the state after a play in memory and, for a milestone, in the cache."""
         packed = self.game.fold.pack(state)
-        self._latest_snapshots = dict([*self._latest_snapshots.items(), (ref.key, packed)][-3:])
+        self._latest_snapshots[ref.key] = packed
+        _drop_oldest(self._latest_snapshots, _LATEST_SNAPSHOTS_KEPT)
         if self._is_milestone(ref):
             self.cache.put(ref.key, packed)
 
     def _is_milestone(self, ref: PlayRef) -> bool:
+        """Tells whether the cache keeps the state after this play."""
         return ref.round_no % self.game.ROUNDS_PER_SNAPSHOT == 0
+
+
+def _drop_oldest(snapshots: dict[str, bytes], most: int) -> None:
+    while len(snapshots) > most:
+        del snapshots[next(iter(snapshots))]

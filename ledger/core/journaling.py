@@ -17,7 +17,7 @@ _USUAL_ROUND = timedelta(days=14)
 
 
 def preparation(game: Game[S], writer: Writer[S], inputs: RoundInputs) -> Callable[[str], None]:
-    """Gives the function that journals the private side of a commit, just before it is written."""
+    """Returns the function that tells the journal of a commit, just before that is written."""
 
     def prepare(seal: str) -> None:
         if isinstance(game, MailGame):
@@ -30,7 +30,10 @@ def preparation(game: Game[S], writer: Writer[S], inputs: RoundInputs) -> Callab
 
 
 def begin_post_if_set_up(journal: Journal[JournalState], writer: Writer[S]) -> None:
-    """The first writer that finds settings for `post` notes it. Earlier rounds count as mailed."""
+    """Notes in the journal that `post` is set up, if it is and no writer has noted that yet.
+
+    Earlier rounds then count as mailed, since they were sent by hand.
+    """
     if journal.state.post.began or not writer.private.has(POST_SETTINGS):
         return
     history = writer.history

@@ -18,14 +18,14 @@ def _opening_of(events: Sequence[Event]) -> RoundOpened:
 
 
 def dice_for(events: Sequence[Event]) -> Dice:
-    """The dice that a round's inputs fix."""
+    """Returns the dice that a round's inputs fix."""
     opened = _opening_of(events)
     table = {given.stream: given.faces for given in events if type(given) is TableDiceGiven}
     return Dice(bytes.fromhex(opened.seed), opened.beacon, table)
 
 
 def decide(game: Game[S], state: S, inputs: Sequence[Event], dice: Dice) -> RoundInPlay[S]:
-    """By the rules version that the inputs name. This changes `state`."""
+    """Runs the rules of the version that the inputs name. This changes `state`."""
     opened = _opening_of(inputs)
     version = game.version(opened.rules_version)
     in_play = RoundInPlay(game.fold, state, inputs, dice, version.replacements)
@@ -38,7 +38,7 @@ def decide(game: Game[S], state: S, inputs: Sequence[Event], dice: Dice) -> Roun
 def play_round(
     game: Game[S], state: S, inputs: Sequence[Event], commitment_for: Callable[[str], str]
 ) -> RoundInPlay[S]:
-    """`state` is left as it is."""
+    """Decides a round on a copy of `state`, and ends it with the promise of the next dice."""
     in_play = decide(game, game.fold.copy(state), inputs, dice_for(inputs))
     coming = in_play.state.open_round
     in_play.record(DiceCommitted(coming, commitment_for(coming)))
@@ -46,7 +46,7 @@ def play_round(
 
 
 def require_sums(game: Game[S], before: S, played: RoundInPlay[S]) -> None:
-    """The check that `verify` makes after reading, made before writing."""
+    """Raises unless the round adds up. `verify` makes the same check after reading it."""
     for wrong in game.version(played.state.rules_version).sums(before, played.events, played.state):
         raise IntegrityError(
             f"Round {before.open_round} does not add up, so it was not stored: {wrong.what} should "

@@ -40,8 +40,8 @@ class RoundInPlay(Generic[S]):
             self._inputs.setdefault(type(event), []).append((index, event))
 
     def given(self, sort: type[E]) -> list[tuple[int, E]]:
-        """The inputs of one sort, each with its index."""
-        groups = (group for own, group in self._inputs.items() if issubclass(own, sort))
+        """Returns the inputs of one sort, each with its index."""
+        groups = (group for kind, group in self._inputs.items() if issubclass(kind, sort))
         return sorted(chain.from_iterable(groups), key=itemgetter(0))
 
     def record(self, event: Event) -> int:
@@ -53,4 +53,5 @@ class RoundInPlay(Generic[S]):
 
     @property
     def latest(self) -> int:
+        """The index of the event that was recorded last."""
         return len(self.events) - 1

@@ -16,6 +16,7 @@ from projections.core.fold import S
 
 
 def master_seed_from(text: str | None) -> MasterSeed:
+    """Reads a master seed that was typed as hex digits. Without one, makes a random seed."""
     if text is None:
         return MasterSeed(secrets.token_bytes(SEED_BYTES), by_hand=False)
     try:
@@ -28,8 +29,9 @@ def master_seed_from(text: str | None) -> MasterSeed:
 
 
 def promised_master_seed(writer: Writer[S], open_round: str) -> bytes:
-    """The one that the log is committed to."""
-    private, commitment = writer.private, writer.history.commitment()
+    """Finds, among the seeds in private/, the one that the log has promised for this round."""
+    private = writer.private
+    commitment = writer.history.commitment()
     for text in reversed(private.read(SEEDS, str)):
         try:
             seed = bytes.fromhex(text)
@@ -43,6 +45,7 @@ def promised_master_seed(writer: Writer[S], open_round: str) -> bytes:
 
 
 def committer(master_seed: bytes) -> Callable[[str], str]:
+    """Returns the function that gives the commitment to any round's dice, by the round's name."""
     return lambda label: commitment_to(round_seed(master_seed, label))
 
 

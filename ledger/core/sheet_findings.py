@@ -19,9 +19,10 @@ class Answers(NamedTuple):
 
 
 class SheetFinding(NamedTuple):
-    """A file that is `refused` could not be compared, and one with `no_sheet` holds none.
+    """What a player is told about one of his files.
 
-    `asks` names the answer that would settle it.
+    A file that is `refused` could not be compared, and one with `no_sheet` holds none.
+    `asks` names what the player could tell us that would settle the matter.
     """
 
     sort: Sort

@@ -19,7 +19,10 @@ R = TypeVar("R")
 
 
 class Step(Generic[Ref, P, R]):
-    """A decorator. Making a rule a step changes no round, so do it when a version needs it."""
+    """Marks a rule that a later version can replace, as in `@Step`.
+
+    The mark changes no round, so add it only once a version needs it.
+    """
 
     def __init__(self, rule: Callable[Concatenate[Ref, P], R]) -> None:
         self.as_in_version_1 = rule

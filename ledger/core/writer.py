@@ -18,10 +18,12 @@ Clock = Callable[[], datetime]
 
 
 class Writer(Generic[S]):
-    """`history` is up to date, and `now` is when the lock was taken."""
+    """Appends to the log. Its `history` is up to date, and `now` is when the lock was taken."""
 
     def __init__(self, history: History[S], folder: Folder, now: datetime) -> None:
-        self.history, self.now, self._folder = history, now, folder
+        self.history = history
+        self.now = now
+        self._folder = folder
         self.private = Private(folder.private)
 
     def append(
@@ -47,7 +49,7 @@ class Writer(Generic[S]):
         return history.last
 
     def announce(self, events: Sequence[Announcement], prepare: Callable[[str], None]) -> str:
-        """Returns the commit's seal."""
+        """Commits announcements between two rounds, and returns the commit's seal."""
         history = self.history
         commit = history.log.append(
             self._folder, self.now, history.game.name, (), [encode(events)], prepare=prepare
@@ -58,6 +60,7 @@ class Writer(Generic[S]):
 
 @contextmanager
 def right_to_write(folder: Folder) -> Iterator[None]:
+    """Holds the writers' lock. Raises if this copy was handed over to another game master."""
     with writing(folder), folder.locked():
         require_not_retired(Private(folder.private))
         yield

@@ -14,6 +14,7 @@ class GivenFile(NamedTuple):
     data: bytes
 
     def within(self, limit: int) -> bytes:
+        """Returns the file's bytes, and raises if there are more than `limit`."""
         if len(self.data) > limit:
             raise RefusalError(self.name, "too_large", megabytes=limit // 1_000_000)
         return self.data
@@ -24,7 +25,7 @@ class GivenKeys(GivenFile):
 
 
 def read_stream(stream: BinaryIO, name: str) -> GivenFile:
-    """Of one that is too large, just enough to tell."""
+    """Reads a stream. Of one that is too large, it reads just enough to tell that."""
     return GivenFile(name, stream.read(MAX_FILE_BYTES + 1))
 
 

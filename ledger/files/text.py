@@ -37,12 +37,12 @@ def read_text(file: GivenFile) -> str:
 
 
 def decode(data: bytes, source: object, encoding: str | None = None) -> str:
-    """With `\\n` line ends and composed accents."""
+    """Returns a file's bytes as text, with `\\n` line ends and composed accents."""
     return normalise(as_saved(data, source, encoding))
 
 
 def as_saved(data: bytes, source: object, encoding: str | None = None) -> str:
-    """With its invisible characters."""
+    """Returns a file's bytes as text, and unlike `decode` leaves invisible characters in."""
     # Both are slow to import, and most commands read no text.
     import chardet
     import ftfy.bad_codecs  # noqa: F401
@@ -53,8 +53,8 @@ def as_saved(data: bytes, source: object, encoding: str | None = None) -> str:
     data = data.removesuffix(_DOS_END_OF_FILE)
     if encoding is None:
         unpadded = data.rstrip(b"\0")
-        found = chardet.detect(unpadded, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
-        encoding = found["encoding"]
+        guess = chardet.detect(unpadded, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+        encoding = guess["encoding"]
     if encoding is None:
         raise RefusalError(source, "not_text")
     try:
@@ -71,11 +71,12 @@ def mended(text: str) -> str:
 
 
 def normalise(text: str) -> str:
+    """Makes all line ends `\\n`, drops invisible characters, and composes accents."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_END.sub("\n", text)))
 
 
 def printable(line: str) -> str:
-    """Every kind of space as a plain one, and nothing that could steer a terminal."""
+    """Makes every kind of space a plain one, and replaces what could steer a terminal."""
     return _CONTROL.sub("\ufffd", _SPACE.sub(" ", line))
 
 
@@ -89,6 +90,7 @@ def plain_punctuation(text: str) -> str:
 
 
 def stated_reason(text: str) -> str:
+    """Returns the game master's reason on one line, and raises if he has given none."""
     if not (reason := one_line(text)):
         raise PitbookError("This needs a reason, which all players will see.").remedied_by("reason")
     return reason
