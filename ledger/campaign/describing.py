@@ -4,6 +4,7 @@ from typing import Any
 
 from events.errors import PitbookError
 from events.games import DEFAULT_GAME
+from ledger.core.mail_game import MailGame
 from ledger.games import game_named
 
 
@@ -22,9 +23,13 @@ class Describing:
 
         named_game = game_named(game)
         models = named_game.toml_files()
+        if isinstance(named_game, MailGame):
+            from ledger.post.setup import Settings
+
+            models["post"] = Settings
         if file not in models:
             raise PitbookError(f"{game} has no file {file!r}. It has: {', '.join(models)}.")
         # This refuses a language that the game does not speak.
-        game_say = named_game.version(max(named_game.versions)).wording(lang)
+        game_say = named_game.version(named_game.newest_version).wording(lang)
         say = file_wording(type(game_say), lang)
         return [asdict(key) for key in describe_keys(models[file], say)]

@@ -48,7 +48,9 @@ class FaultyFileError(PitbookError):
 
     def __init__(self, faults: Iterable[FileFault], say: Wording, closing: str = "") -> None:
         self._faults = tuple(faults)
-        lines = [fault_in_words(fault, say) for fault in self._faults[:_MOST_FAULTS_LISTED]]
+        # Two bad entries of one list read alike: their keys differ only in an index.
+        distinct_lines = dict.fromkeys(self.in_words(fault, say) for fault in self._faults)
+        lines = list(distinct_lines)[:_MOST_FAULTS_LISTED]
         if closing:
             lines.append(closing)
         super().__init__("\n".join(lines))
@@ -56,6 +58,10 @@ class FaultyFileError(PitbookError):
     @property
     def faults(self) -> tuple[FileFault, ...]:
         return self._faults
+
+    def in_words(self, fault: FileFault, say: Wording) -> str:
+        """Returns the line that the message has for one fault."""
+        return fault_in_words(fault, say)
 
 
 class UnreadableError(Exception):

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -120,7 +120,7 @@ class TomlFile:
             return self.line(*fault.key), fault_in_words(fault, self.say)
 
         distinct_faults = dict.fromkeys(self._faults)
-        return _FaultyKeysError(sorted(distinct_faults, key=position), self.say)
+        return FaultyFileError(sorted(distinct_faults, key=position), self.say)
 
     def _unreadable_at(self, line: int, reason: str, **details: object) -> FaultyFileError:
         """Returns the error for a line that keeps the whole file from being read."""
@@ -136,19 +136,3 @@ class TomlFile:
             cause = _TOMLLIB_POSITION.sub("", str(error))
             hint = syntax_hint(lines[number - 1])
             raise self._unreadable_at(number, "toml.syntax", cause=cause, hint=hint) from error
-
-
-class _FaultyKeysError(FaultyFileError):
-    """Keeps every fault, but says only once what would read alike.
-
-    Two bad entries of one list have the same line, and their keys differ only in an index.
-    """
-
-    def __init__(self, faults: Sequence[FileFault], say: Wording) -> None:
-        by_words = {fault_in_words(fault, say): fault for fault in faults}
-        super().__init__(by_words.values(), say)
-        self._all_faults = tuple(faults)
-
-    @property
-    def faults(self) -> tuple[FileFault, ...]:
-        return self._all_faults

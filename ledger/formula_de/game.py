@@ -99,7 +99,7 @@ class FormulaDe(League[State]):
 
     def objection_to_house_rules(self, state: State) -> str | None:
         if state.playing or state.is_in_season:
-            return "these change only between seasons. `pitbook act close` ends one early."
+            return "announce.rules_within_season"
         return None
 
     def read_notice(self, state: State, file: GivenFile, reason: str, now: datetime) -> Notice:

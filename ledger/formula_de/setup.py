@@ -85,20 +85,20 @@ def read_league_notice(
 ) -> Notice:
     """Reads a notice, which can change house rules and replace the sponsors.
 
-    `objection` says why neither can change now, and is None if they can.
+    `objection` is the wording's key for why neither can change now, or else None.
     """
     file = TomlFile(given, file_wording(LeagueWording))
     keys = file.load(with_rules_table(LeagueNotice, HouseRules))
     events: list[Event] = []
     if changes := settings_in(keys.rules):
         if objection:
-            file.fault(("rules",), objection)
+            file.refuse(("rules",), objection)
         changes = _with_first_discard(changes, state.rules)
         _check_rules(replace(state.rules, **changes), file)
         events.append(RulesAnnounced(state.open_round, changes, reason))
     if keys.sponsor is not None:
         if objection:
-            file.fault(("sponsor",), objection)
+            file.refuse(("sponsor",), objection)
         sponsors = tuple(_spelt_as_before(new, state) for new in _sponsors(keys.sponsor, file))
         events.append(league.SponsorsAnnounced(state.open_round, sponsors, reason))
     return Notice(file, keys, RoundInputs(events))

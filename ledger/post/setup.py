@@ -14,7 +14,6 @@ from ledger.files.toml_values import BadValueError, Text, Words
 from ledger.mail.accounts import Security
 from ledger.mail.addresses import mail_addresses
 from ledger.store.folder import POST_SETTINGS, Folder
-from projections.core.sentences import setting
 from projections.core.wording import Wording
 from projections.hosting.wording import ENGLISH
 
@@ -163,16 +162,9 @@ def in_effect(settings: Settings) -> dict[str, Any]:
 
 def as_file(settings: dict[str, Any]) -> GivenFile:
     """Returns the settings as the content of post.toml, or raises their faults."""
-    plain_lines = []
-    table_lines = []
-    for name, value in settings.items():
-        if isinstance(value, dict):
-            table_lines += ["", f"[{name}]"]
-            table_lines += [f"{key} = {setting(inner)}" for key, inner in value.items()]
-        else:
-            plain_lines.append(f"{name} = {setting(value)}")
-    heading = "# The settings of `pitbook post`. The password is not in here."
-    text = "\n".join([heading, "", *plain_lines, *table_lines, ""])
-    file = GivenKeys(POST_SETTINGS, text.encode(errors="replace"))
+    from ledger.files.toml_writing import toml_of
+
+    heading = b"# The settings of `pitbook post`. The password is not in here.\n\n"
+    file = GivenKeys(POST_SETTINGS, heading + toml_of(settings, POST_SETTINGS).data)
     TomlFile(file).load(Settings)
     return file

@@ -42,7 +42,7 @@ from projections.tabletop.state import T, TableState
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
 
-# What every action changes.
+# The fields of the state that every action changes, even one that does nothing.
 _FRAME = ("action", "open_round", "commitment", "rules_version")
 
 
@@ -111,7 +111,8 @@ class TableGame(ActionGame[T]):
         return not state.playing
 
     def objection_to_house_rules(self, state: T) -> str | None:
-        return "they cannot change within a match. Finish it first." if state.playing else None
+        """Returns the wording's key for why the house rules cannot change now, if they cannot."""
+        return "announce.rules_within_match" if state.playing else None
 
     def read_notice(self, state: T, file: GivenFile, reason: str, now: datetime) -> Notice:
         from ledger.tabletop.notice import read_notice
@@ -124,10 +125,12 @@ class TableGame(ActionGame[T]):
                 convert(to_builtins(state.rules) | event.changes, type(state.rules))
             except ValidationError:
                 return False
-        return not (isinstance(event, LastingAnnouncement) and self.objection_to_house_rules(state))
+        if isinstance(event, LastingAnnouncement):
+            return self.objection_to_house_rules(state) is None
+        return True
 
     def add_afterthought(self, writer: Writer[T], late: Afterthought) -> Told:
-        """For a game whose grammar has one."""
+        """Adds to an earlier action what was reported late. Only some grammars allow that."""
         raise self.misfit(late.text)
 
     def could_be_idle(self, before: T, events: Sequence[Event]) -> bool:
@@ -138,7 +141,8 @@ class TableGame(ActionGame[T]):
     def is_idle(self, before: T, events: Sequence[Event], after: T) -> bool:
         if not self.could_be_idle(before, events):
             return False
-        return replace(after, **{name: getattr(before, name) for name in _FRAME}) == before
+        old_frame = {name: getattr(before, name) for name in _FRAME}
+        return replace(after, **old_frame) == before
 
     def action_as_typed(self, play: Play) -> str:
         return as_typed(play.events)

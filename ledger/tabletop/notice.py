@@ -20,7 +20,7 @@ class NoticeKeys(AnnouncementKeys):
 def read_notice(state: TableState, given: GivenFile, reason: str, objection: str | None) -> Notice:
     """Reads a notice, which can change house rules. Those that it leaves out stay as they are.
 
-    `objection` says why the house rules cannot change now, and is None if they can.
+    `objection` is the wording's key for why the house rules cannot change now, or else None.
     """
     file = TomlFile(given)
     keys = file.load(with_rules_table(NoticeKeys, type(state.rules)))
@@ -28,5 +28,5 @@ def read_notice(state: TableState, given: GivenFile, reason: str, objection: str
     if not changes:
         return Notice(file, keys, RoundInputs())
     if objection:
-        file.fault(("rules",), objection)
+        file.refuse(("rules",), objection)
     return Notice(file, keys, RoundInputs([RulesAnnounced(state.open_round, changes, reason)]))

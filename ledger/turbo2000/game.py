@@ -75,10 +75,9 @@ class Turbo2000(MailGame[State]):
         return read_setup(file)
 
     def toml_files(self) -> dict[str, type[TomlTable]]:
-        from ledger.post.setup import Settings
         from ledger.turbo2000.setup.files import toml_files
 
-        return {**toml_files(), "post": Settings}
+        return toml_files()
 
     def journal(
         self, history: History[State], private: Private, now: datetime

@@ -113,7 +113,12 @@ def try_master_sheet(writer: Writer[Any], request: RoundRequest) -> list[str]:
     """Raises if the game master's sheet would stop the round, and else returns its warnings."""
     desk = _desk_for(writer, request.round)
     throwaway_seed = master_seed_from(None).secret
-    return list(_decide(desk, request, throwaway_seed, "", desk.say).inputs.warnings)
+    try:
+        decided = _decide(desk, request, throwaway_seed, "", desk.say)
+    except FaultyFileError as refusal:
+        # Its message may close by saying that the round was not played, which nobody asked for.
+        raise FaultyFileError(refusal.faults, desk.say) from refusal
+    return list(decided.inputs.warnings)
 
 
 def waiting_orders(desk: Desk) -> list[Event]:

@@ -112,7 +112,8 @@ def test_each_round_is_worded_by_its_own_version_wherever_it_is_shown(moved, tmp
         shown = [moved("gazette", label, "--format", style) for style in ("text", "html")]
         shown += [page.with_suffix(suffix).read_text("utf-8") for suffix in (".txt", ".html")]
         assert ["Small ads" in text for text in shown] == [reworded] * 4
-        assert "is the gazette" in moved("verify", "--against", moved.file("kept.txt", shown[0]))
+        verdict = moved("verify", "--against", moved.file("kept.txt", shown[0]))
+        assert "is the gazette" in " ".join(verdict.split())
 
 
 def test_an_amendment_plays_each_round_by_its_own_version(moved):

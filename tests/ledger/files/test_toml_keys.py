@@ -15,6 +15,7 @@ from tests import keys_page
 from tests.paths import ROOT
 
 FILES = [(game, file) for game in GAMES for file in game_named(game).toml_files()]
+FILES.append(("turbo2000", "post"))
 
 
 def all_keys(keys):
