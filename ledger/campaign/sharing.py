@@ -96,12 +96,12 @@ class Sharing(OpenedCampaign):
         progress: ProgressLike = None,
     ) -> list[Path]:
         """Writes the data for other tools, and returns the files."""
-        from ledger.output.exporting import export_journal, export_tables
+        from ledger.output.exporting import export_beancount, export_tables
 
         self._folder.require_outside(Path(folder))
         if format == "beancount":
             game = self._history.refresh().game
             if not isinstance(game, MailGame):
                 raise PitbookError(f"{game.name} has no money, so it has no Beancount export.")
-            return export_journal(game, self._history, Path(folder), as_progress(progress))
+            return export_beancount(game, self._history, Path(folder), as_progress(progress))
         return export_tables(self._history.refresh(), Path(folder), format, as_progress(progress))

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
@@ -14,110 +14,166 @@ from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.core.progress import Progress
 from ledger.store import disk
+from ledger.store.commits import Commit
 from projections.core.fold import S
 from projections.core.report import Table
 from projections.warehouse.query import DamagedDatabaseError, Database
 
 T = TypeVar("T")
 
+_SEAL_LETTERS_IN_NAME = 32
+
 
 class Warehouse(Generic[S]):
-    """A file is named for the seal that it is loaded up to, and never changed.
+    """A campaign's database, which is brought up to date with the log whenever it is used.
 
-    DuckDB lets nobody else open a file that is being written, so a new one is made from a copy.
+    A file is named for the seal of the last commit in it, and is never changed. DuckDB lets nobody
+    else open a file that is being written, so new rounds are loaded into a copy.
     """
 
-    def __init__(self, history: History[S], progress: Progress | None = None) -> None:
+    def __init__(self, history: History[S], progress: Progress) -> None:
         self._history = history
-        self._progress = progress or Progress()
+        self._progress = progress
+        # This holds the database if the cache cannot.
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
 
     def use(self, work: Callable[[Database], T], *, confined: bool = True) -> T:
-        """If the file proves damaged, it is built anew and `work` is done again."""
-        with ExitStack() as opened:
-            return self._start(work, opened, confined=confined)
+        """Opens the database, and returns what `work` makes of it.
+
+        If the file proves damaged, it is built anew and `work` is done again.
+        """
+        with ExitStack() as to_close:
+            return self._open_and_run(work, to_close, confined=confined)
 
     def answer(self, query: str) -> Iterator[Table]:
-        """In parts. Once the first is out, it is too late to start again."""
+        """Yields the answer to a query in parts.
 
-        def begin(database: Database) -> Iterator[Table]:
+        A damaged file is built anew only if that shows in the first part. Later it is too late.
+        """
+
+        def start_answer(database: Database) -> Iterator[Table]:
             parts = database.parts(query)
-            return chain([next(parts)], parts)
+            first_part = next(parts)
+            return chain([first_part], parts)
 
-        with ExitStack() as opened:
-            yield from self._start(begin, opened, confined=True)
-
-    def _start(self, work: Callable[[Database], T], opened: ExitStack, *, confined: bool) -> T:
-        def attempt(*, reuse: bool) -> T:
-            database = opened.enter_context(Database(self._file(reuse=reuse), confined=confined))
-            self._require_loaded_up_to(database, -1)
-            return work(database)
-
-        try:
-            return attempt(reuse=True)
-        except DamagedDatabaseError:
-            opened.close()
-            return attempt(reuse=False)
+        with ExitStack() as to_close:
+            yield from self._open_and_run(start_answer, to_close, confined=True)
 
     def close(self) -> None:
         if self._scratch:
             self._scratch.cleanup()
 
-    def _require_loaded_up_to(self, database: Database, commit: int) -> None:
-        if database.seal() != self._history.log.commits[commit].seal:
-            raise DamagedDatabaseError("The database belongs to another log.")
+    def _open_and_run(
+        self, work: Callable[[Database], T], to_close: ExitStack, *, confined: bool
+    ) -> T:
+        """Does what `use` does, but leaves the database open until `to_close` closes it."""
 
-    def _file(self, *, reuse: bool) -> Path:
-        if not self._scratch and (folder := self._history.cache.folder()):
-            with suppress(OSError, UnicodeEncodeError, duckdb.Error):
-                # DuckDB takes only paths that are UTF-8.
-                str(folder.resolve()).encode()
-                return self._update(folder, reuse=reuse)
-        # The cache is read-only, full, or out of reach.
+        def attempt(*, rebuild: bool) -> T:
+            path = self._current_file(rebuild=rebuild)
+            database = to_close.enter_context(Database(path, confined=confined))
+            _require_loaded_up_to(database, self._history.log.commits[-1])
+            return work(database)
+
         try:
-            self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="pitbook-")
-            return self._update(Path(self._scratch.name), reuse=reuse)
+            return attempt(rebuild=False)
+        except DamagedDatabaseError:
+            to_close.close()
+            return attempt(rebuild=True)
+
+    def _current_file(self, *, rebuild: bool) -> Path:
+        """Returns a file that holds the whole log: in the cache, or else in a temporary folder."""
+        if self._scratch is None:
+            cache_folder = self._history.cache.folder()
+            if cache_folder:
+                # The cache may be read-only, full, or out of DuckDB's reach.
+                with suppress(OSError, UnicodeEncodeError, duckdb.Error):
+                    _require_utf8(cache_folder)
+                    return self._update_file_in(cache_folder, rebuild=rebuild)
+        try:
+            if self._scratch is None:
+                self._scratch = tempfile.TemporaryDirectory(prefix="pitbook-")
+            return self._update_file_in(Path(self._scratch.name), rebuild=rebuild)
         except (OSError, duckdb.Error) as error:
             raise PitbookError(f"The database for SQL cannot be built: {error}") from error
 
-    def _update(self, folder: Path, *, reuse: bool) -> Path:
-        paths = [folder / f"sql-{commit.seal[:32]}.duckdb" for commit in self._history.log.commits]
-        if reuse and paths[-1].exists():
-            return paths[-1]
-        present = set(folder.glob("sql-*.duckdb"))
-        loaded = max((n for n, path in enumerate(paths) if reuse and path in present), default=-1)
+    def _update_file_in(self, folder: Path, *, rebuild: bool) -> Path:
+        """Returns the folder's file for the last commit. It is built if it is not there.
+
+        The folder's older files are then removed. If loading is cancelled, they stay.
+        """
+        path = _file_for(self._history.log.commits[-1], folder)
+        if path.exists() and not rebuild:
+            return path
+        older_files = set(folder.glob("sql-*.duckdb")) - {path}
+        last_loaded = None if rebuild else self._last_commit_loaded(folder, older_files)
         draft = disk.temporary_name(folder)
         try:
-            if loaded >= 0:
-                shutil.copyfile(paths[loaded], draft)
-                with Database(draft) as earlier:
-                    self._require_loaded_up_to(earlier, loaded)
-            self._load(draft, after_commit=loaded)
-            draft.replace(paths[-1])
+            self._build(draft, last_loaded)
+            draft.replace(path)
+        except (OSError, duckdb.Error):
+            # An older file may be the cause, and would then fail every later attempt too.
+            _remove(older_files)
+            raise
         finally:
-            for leftover in (draft, draft.with_name(f"{draft.name}.wal"), *(present - {paths[-1]})):
-                with suppress(OSError):
-                    leftover.unlink()
-        return paths[-1]
+            _remove([draft, draft.with_name(f"{draft.name}.wal")])
+        _remove(older_files)
+        return path
 
-    def _load(self, path: Path, after_commit: int) -> None:
-        from projections.warehouse.load import Arrival, load
+    def _last_commit_loaded(self, folder: Path, files: Collection[Path]) -> Commit | None:
+        """Returns the latest commit that has one of these files, or None if none has."""
+        for commit in reversed(self._history.log.commits):
+            if _file_for(commit, folder) in files:
+                return commit
+        return None
+
+    def _build(self, draft: Path, last_loaded: Commit | None) -> None:
+        """Writes the whole log into `draft`, starting from the file for `last_loaded` if given."""
+        first_new_commit = 0
+        if last_loaded is not None:
+            shutil.copyfile(_file_for(last_loaded, draft.parent), draft)
+            with Database(draft) as copy:
+                _require_loaded_up_to(copy, last_loaded)
+            first_new_commit = last_loaded.number + 1
+        self._load(draft, first_new_commit)
+
+    def _load(self, path: Path, first_new_commit: int) -> None:
+        """Adds the plays of all commits from that number on to the file."""
+        from projections.warehouse.load import LogUpdate, NewPlay, load
         from projections.warehouse.schema import Schema
 
-        history, game = self._history, self._history.game
-        new = [ref for ref in history.refs if ref.commit.number > after_commit]
+        history = self._history
+        new_refs = [ref for ref in history.refs if ref.commit.number >= first_new_commit]
 
-        def arrivals() -> Iterator[Arrival]:
-            for done, ref in enumerate(new):
-                self._progress.report("loading", done, len(new))
-                yield Arrival(history.play(ref), ref.round_no, history.read(ref))
+        def new_plays() -> Iterator[NewPlay]:
+            for done, ref in enumerate(new_refs):
+                self._progress.report("loading", done, len(new_refs))
+                yield NewPlay(history.play(ref), ref.round_no, history.read(ref))
 
-        superseded = [ref.first_seq for ref in history.refs if history.is_superseded(ref)]
-        load(
-            path,
-            Schema(game.sql),
-            game.codec.types,
-            arrivals(),
-            superseded,
-            history.log.commits[-1].seal,
+        update = LogUpdate(
+            new_plays=new_plays(),
+            superseded=[ref.first_seq for ref in history.refs if history.is_superseded(ref)],
+            seal=history.log.commits[-1].seal,
         )
+        load(path, Schema(history.game.sql), history.game.codec.types, update)
+
+
+def _file_for(commit: Commit, folder: Path) -> Path:
+    """Returns the path of the database that holds the log up to this commit."""
+    return folder / f"sql-{commit.seal[:_SEAL_LETTERS_IN_NAME]}.duckdb"
+
+
+def _require_loaded_up_to(database: Database, commit: Commit) -> None:
+    if database.seal() != commit.seal:
+        raise DamagedDatabaseError("The database belongs to another log.")
+
+
+def _require_utf8(path: Path) -> None:
+    """Raises `UnicodeEncodeError` unless the path is UTF-8, since DuckDB takes no other."""
+    str(path.resolve()).encode("utf-8")
+
+
+def _remove(files: Iterable[Path]) -> None:
+    """Removes those of the files that exist and can be removed."""
+    for path in files:
+        with suppress(OSError):
+            path.unlink()

@@ -1,4 +1,7 @@
-"""The engines of the site's tools, as its files. A new version needs a new hash beside it."""
+"""The engines that run the site's tools in a browser: Python, DuckDB and their libraries.
+
+Each package is pinned by its hash, so a new version needs a new hash beside it.
+"""
 
 import gzip
 import io
@@ -6,8 +9,9 @@ import json
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 
+from ledger.core.progress import Progress
 from ledger.output.bytecode import compiled
 from ledger.output.packages import Package, archive_of
 from ledger.output.zipping import zipped
@@ -29,7 +33,7 @@ _CHARTS = Package(
     "npm", "chart.js", "4.6.4", "MIT",
     "a04f842bfea01c4823062901f3ce7f7cb707cc2e8f54dce35061fe607ee15aa5",
 )  # fmt: skip
-# What reading a log and a sheet needs, in the versions of constraints.txt.
+# The libraries that reading a log and a sheet needs, in the versions of constraints.txt.
 WHEELS = (
     Package(
         "pip", "msgspec", "0.23.0", "BSD-3-Clause",
@@ -60,52 +64,98 @@ WHEELS = (
         "7fab6269c8bf237c657876b52058ccb182e861518d1c695c1a9aaa8c1c105d5b",
     ),
 )  # fmt: skip
-# What the tools import on every visit, and is therefore compiled. Any other module works too.
+# The tools import these on every visit, so they are compiled. Any other module works too.
 _STANDARD_IMPORTS = (
     "datetime", "difflib", "hashlib", "html.parser", "importlib.resources", "pickle", "secrets",
     "statistics", "tomllib", "uuid",
 )  # fmt: skip
 _WHEEL_IMPORTS = ("msgspec", "chardet", "ftfy.bad_codecs")
 PACKAGES = (PYODIDE, _DUCKDB, _ARROW, _CHARTS, *WHEELS)
+_GZIP_LEVEL = 6
 
 
 def compressed(data: bytes) -> bytes:
-    """For a .gzip file. Many hosts compress nothing, and some unpack what is called .gz."""
-    return gzip.compress(data, 6, mtime=0)
+    """Returns the content of a .gzip file, which the site's scripts unpack themselves.
+
+    Many hosts compress nothing, and some unpack a file whose name ends in .gz.
+    """
+    return gzip.compress(data, _GZIP_LEVEL, mtime=0)
 
 
-def _pin(*packages: Package) -> str:
+def _version_mark(*packages: Package) -> str:
+    """Returns a short text that changes whenever one of the packages does."""
     return "-".join(package.sha256[:8] for package in packages)
 
 
 class Engines:
-    """Each lies in a folder named for its version, so that no browser mixes two."""
+    """Makes the site's files for the engines out of their packages.
 
-    @cached_property
-    def _archives(self) -> dict[Package, bytes]:
-        return {package: archive_of(package) for package in PACKAGES}
+    Each engine lies in a folder that is named for its version, so that no browser mixes two.
+    """
 
-    def fetch(self) -> None:
-        _ = self._archives
+    def __init__(self) -> None:
+        self._archives: dict[Package, bytes] = {}
+
+    def fetch(self, progress: Progress) -> None:
+        """Gets every package at once, so that a `FetchError` comes before any file is made."""
+        for done, package in enumerate(PACKAGES):
+            progress.report("fetching_tools", done, len(PACKAGES))
+            self._archive(package)
+
+    def files(self) -> Iterator[SiteFile]:
+        """Yields the engines' files. Nothing is fetched or unpacked until one of them is made."""
+        python = f"python-{_version_mark(PYODIDE)}"
+        sql = f"sql-{_version_mark(_DUCKDB, _ARROW, _CHARTS)}"
+        folders_as_json = json.dumps({"python": f"{python}/", "sql": f"{sql}/"})
+        makers: dict[str, Callable[[], bytes]] = {
+            # These two are renamed, since not every host knows that .mjs is a script.
+            f"{python}/pyodide.js": partial(self._member, PYODIDE, "pyodide.mjs"),
+            f"{python}/pyodide.asm.js": partial(self._member, PYODIDE, "pyodide.asm.mjs"),
+            f"{python}/lock.json": partial(self._member, PYODIDE, "pyodide-lock.json"),
+            f"{python}/stdlib.zip": self._standard_library,
+            f"{python}/engine.gzip": partial(self._compressed_member, PYODIDE, "pyodide.asm.wasm"),
+            f"{python}/libraries.zip": self._libraries,
+            f"{sql}/duckdb.js": self._duckdb_script,
+            f"{sql}/worker.js": partial(self._member, _DUCKDB, "dist/duckdb-browser-eh.worker.js"),
+            f"{sql}/engine.gzip": partial(self._compressed_member, _DUCKDB, "dist/duckdb-eh.wasm"),
+            f"{sql}/chart.js": partial(self._member, _CHARTS, "dist/chart.umd.min.js"),
+            "engines.json": folders_as_json.encode,
+            "licences.txt": self._licences,
+        }
+        key = f"{_version_mark(*PACKAGES)} compiled for {_STANDARD_IMPORTS} {_WHEEL_IMPORTS}"
+        for name, make in makers.items():
+            yield SiteFile(f"tools/{name}", make, key)
+
+    def _archive(self, package: Package) -> bytes:
+        if package not in self._archives:
+            self._archives[package] = archive_of(package)
+        return self._archives[package]
 
     def _member(self, package: Package, name: str) -> bytes:
-        with tarfile.open(fileobj=io.BytesIO(self._archives[package])) as archive:
-            member = next(own for own in archive if own.name == f"package/{name}")
-            return (archive.extractfile(member) or io.BytesIO()).read()
+        """Returns the content of one file of an npm package."""
+        with tarfile.open(fileobj=io.BytesIO(self._archive(package))) as archive:
+            # Asking for the member by its name would unpack the whole archive first.
+            for member in archive:
+                if member.name == f"package/{name}" and (file := archive.extractfile(member)):
+                    return file.read()
+        raise FileNotFoundError(f"{package} has no file {name}.")
 
-    def _compressed(self, package: Package, name: str) -> bytes:
+    def _compressed_member(self, package: Package, name: str) -> bytes:
         return compressed(self._member(package, name))
-
-    def _libraries(self) -> bytes:
-        wheels = (zipfile.ZipFile(io.BytesIO(self._archives[wheel])) for wheel in WHEELS)
-        source = zipped((name, wheel.read(name)) for wheel in wheels for name in wheel.namelist())
-        return compiled(PYODIDE, source, _WHEEL_IMPORTS)
 
     def _standard_library(self) -> bytes:
         return compiled(PYODIDE, self._member(PYODIDE, "python_stdlib.zip"), _STANDARD_IMPORTS)
 
-    def _duckdb(self) -> bytes:
-        """Its module, given the one that it imports, as a plain script."""
+    def _libraries(self) -> bytes:
+        """Returns the files of all the wheels in one ZIP file."""
+        members = []
+        for package in WHEELS:
+            with zipfile.ZipFile(io.BytesIO(self._archive(package))) as wheel:
+                members += [(name, wheel.read(name)) for name in wheel.namelist()]
+        return compiled(PYODIDE, zipped(members), _WHEEL_IMPORTS)
+
+    def _duckdb_script(self) -> bytes:
+        """Returns a plain script that holds DuckDB's module, and Arrow, which that one imports."""
         return b"\n".join(
             (
                 self._member(_ARROW, "Arrow.es2015.min.js"),
@@ -116,28 +166,8 @@ class Engines:
         )
 
     def _licences(self) -> bytes:
-        listed = "".join(f"{package} ({package.licence})\n" for package in PACKAGES)
+        """Returns a text that names each package's licence, and quotes those that come with one."""
         note = "These are the work of their own authors, who publish their sources.\n\n"
+        package_list = "".join(f"{package} ({package.licence})\n" for package in PACKAGES)
         texts = (self._member(_ARROW, "LICENSE.txt"), self._member(_CHARTS, "LICENSE.md"))
-        return b"\n\n".join(((note + listed).encode(), *texts))
-
-    def files(self) -> Iterator[SiteFile]:
-        python, sql = f"python-{_pin(PYODIDE)}", f"sql-{_pin(_DUCKDB, _ARROW, _CHARTS)}"
-        folders = {"python": f"{python}/", "sql": f"{sql}/"}
-        # Not every host knows that .mjs is a script.
-        makers: dict[str, Callable[[], bytes]] = {
-            f"{python}/pyodide.js": partial(self._member, PYODIDE, "pyodide.mjs"),
-            f"{python}/pyodide.asm.js": partial(self._member, PYODIDE, "pyodide.asm.mjs"),
-            f"{python}/lock.json": partial(self._member, PYODIDE, "pyodide-lock.json"),
-            f"{python}/stdlib.zip": self._standard_library,
-            f"{python}/engine.gzip": partial(self._compressed, PYODIDE, "pyodide.asm.wasm"),
-            f"{python}/libraries.zip": self._libraries,
-            f"{sql}/duckdb.js": self._duckdb,
-            f"{sql}/worker.js": partial(self._member, _DUCKDB, "dist/duckdb-browser-eh.worker.js"),
-            f"{sql}/engine.gzip": partial(self._compressed, _DUCKDB, "dist/duckdb-eh.wasm"),
-            f"{sql}/chart.js": partial(self._member, _CHARTS, "dist/chart.umd.min.js"),
-            "engines.json": json.dumps(folders).encode,
-            "licences.txt": self._licences,
-        }
-        key = f"{_pin(*PACKAGES)} compiled for {_STANDARD_IMPORTS} {_WHEEL_IMPORTS}"
-        return (SiteFile(f"tools/{name}", make, key) for name, make in makers.items())
+        return b"\n\n".join(((note + package_list).encode(), *texts))

@@ -1,6 +1,6 @@
 """Writes a campaign's data into a folder, for other tools. Knows no game."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from ledger.core.history import History
 from ledger.core.mail_game import MailGame
 from ledger.core.progress import Progress
 from ledger.output.database import Warehouse
-from ledger.output.own_files import OwnFile, OwnFiles
+from ledger.output.output_folder import OutputFile, OutputFolder
 from projections.core.fold import S
 from projections.core.plays import Play
 from projections.warehouse.export import tables_in, write_csv, write_parquet
@@ -20,33 +20,28 @@ from projections.warehouse.export import tables_in, write_csv, write_parquet
 _WRITERS = {"parquet": write_parquet, "csv": write_csv}
 
 
-def export_tables(history: History[S], folder: Path, style: str, progress: Progress) -> list[Path]:
-    if style not in _WRITERS:
-        raise PitbookError(f"There is no format {style!r}. Choose parquet, csv or beancount.")
+def export_tables(history: History[S], folder: Path, format: str, progress: Progress) -> list[Path]:
+    """Writes a file for each view and each table of events, and returns their paths."""
+    if format not in _WRITERS:
+        raise PitbookError(f"There is no format {format!r}. Choose parquet, csv or beancount.")
+    write_table = _WRITERS[format]
 
-    def write_tables(database: duckdb.DuckDBPyConnection) -> list[Path]:
-        writers = {
-            f"{name}.{style}": partial(_WRITERS[style], database, table)
-            for name, table in tables_in(database).items()
-        }
-        return _write(folder, writers, progress)
+    def write_tables(connection: duckdb.DuckDBPyConnection) -> list[Path]:
+        files = [
+            OutputFile(f"{name}.{format}", partial(write_table, connection, table))
+            for name, table in tables_in(connection).items()
+        ]
+        return _write_export(folder, files, partial(progress.report, "exporting"))
 
     with closing(Warehouse(history, progress)) as warehouse:
         return warehouse.use(lambda database: database.run(write_tables), confined=False)
 
 
-def _write(
-    folder: Path, writers: Mapping[str, Callable[[Path], None]], progress: Progress
-) -> list[Path]:
-    """An export in another format stays."""
-    files = [OwnFile(name, write) for name, write in writers.items()]
-    OwnFiles(folder, "export").write(files, lambda _: False, partial(progress.report, "exporting"))
-    return [folder / name for name in writers]
-
-
-def export_journal(
+def export_beancount(
     game: MailGame[S], history: History[S], folder: Path, progress: Progress
 ) -> list[Path]:
+    """Writes every payment into one file for Beancount, and returns its path in a list."""
+
     def rounds() -> Iterator[tuple[Play, S]]:
         for done, ref in enumerate(history.in_force.values(), 1):
             yield history.play(ref), history.state_after(ref)
@@ -56,4 +51,12 @@ def export_journal(
         with path.open("w", encoding="utf-8", newline="\n") as file:
             file.writelines(game.reports.beancount(history.state().name, rounds()))
 
-    return _write(folder, {"campaign.beancount": write}, Progress())
+    return _write_export(folder, [OutputFile("campaign.beancount", write)])
+
+
+def _write_export(
+    folder: Path, files: Sequence[OutputFile], report: Callable[[int, int], None] | None = None
+) -> list[Path]:
+    """Writes the files, and returns their paths. An earlier export in another format stays."""
+    OutputFolder(folder, "export").update(files, is_obsolete=lambda _: False, report=report)
+    return [folder / file.name for file in files]

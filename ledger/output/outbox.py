@@ -1,7 +1,7 @@
 """Mail drafts, as .eml files for the game master's own mail program. Pitbook sends nothing."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -10,23 +10,12 @@ from events.errors import PitbookError
 from ledger.mail.addresses import mail_addresses
 from ledger.mail.drafts import KINDS, Draft, kind_of_file, message_of
 from ledger.mail.headers import DRAFT_HEADER
-from ledger.output.own_files import OwnFile, OwnFiles
+from ledger.output.output_folder import OutputFile, OutputFolder
 from projections.core.report import Report
 from projections.render import layout
 
-
-def _is_draft(path: Path) -> bool:
-    with path.open("rb") as file:
-        return bool(re.search(rf"(?m)^{DRAFT_HEADER}: ".encode(), file.read(200)))
-
-
-def _own_drafts(folder: Path) -> OwnFiles:
-    """The first release kept no list, so a folder without one may hold its drafts."""
-    own = OwnFiles(folder, "drafts")
-    for path in folder.glob("*.eml") if own.is_new else ():
-        if path.is_file() and _is_draft(path):
-            own.adopt(path.name)
-    return own
+# Pitbook's own header stands within so many bytes of a draft's start.
+_HEADER_BYTES = 200
 
 
 def write_drafts(
@@ -36,24 +25,67 @@ def write_drafts(
     sender: str | None,
     now: datetime,
 ) -> Report:
-    """Earlier drafts of these kinds go, so that none that is out of date gets sent."""
-    if unknown := [kind for kind in kinds if kind not in KINDS]:
-        raise PitbookError(f"A draft is one of {', '.join(KINDS)}, not {unknown[0]!r}.")
-    kinds = dict.fromkeys(kinds or KINDS)
-    drafts = [draft for kind in kinds for draft in drafts_of(kind)]
-    if sender and not (sender := next(iter(mail_addresses(sender)), None)):
-        raise PitbookError("The sender must be a mail address, like gm@example.org.")
+    """Writes the drafts of these kinds, or of all kinds if none is named, and lists them.
+
+    Earlier drafts of these kinds are deleted, so that none that is out of date gets sent.
+    """
+    chosen_kinds = _chosen_kinds(kinds)
+    drafts = []
+    for kind in chosen_kinds:
+        drafts += drafts_of(kind)
+    if sender:
+        sender = _first_address(sender)
+        if not sender:
+            raise PitbookError("The sender must be a mail address, like gm@example.org.")
 
     def write(draft: Draft, path: Path) -> None:
         path.write_bytes(message_of(draft, sender, now))
 
-    files = [OwnFile(draft.file_name, partial(write, draft)) for draft in drafts]
-    _own_drafts(folder).write(files, lambda name: kind_of_file(name) in kinds)
-    rows = [
-        {"file": d.file_name, "kind": d.kind, "to": next(iter(mail_addresses(d.address)), None)}
-        for d in drafts
-    ]
-    lines = layout.table(
-        [(str(row["file"]), row["to"] or "(no mail address)") for row in rows], "<<"
+    _open_folder(folder).update(
+        [OutputFile(draft.file_name, partial(write, draft)) for draft in drafts],
+        is_obsolete=lambda name: kind_of_file(name) in chosen_kinds,
     )
-    return Report(layout.page([f"Drafts in {folder}: {len(rows)}. Nothing was sent."], lines), rows)
+    return _list_of_drafts(folder, drafts)
+
+
+def _chosen_kinds(kinds: Collection[str]) -> list[str]:
+    """Returns each of these kinds once, or all kinds if none is named."""
+    for kind in kinds:
+        if kind not in KINDS:
+            raise PitbookError(f"A draft is one of {', '.join(KINDS)}, not {kind!r}.")
+    return list(dict.fromkeys(kinds)) if kinds else list(KINDS)
+
+
+def _first_address(text: str) -> str | None:
+    """Returns the first mail address in the text, or None if it has none."""
+    return next(iter(mail_addresses(text)), None)
+
+
+def _open_folder(folder: Path) -> OutputFolder:
+    """Opens the folder for drafts. If it has no list, the drafts that lie there count as ours.
+
+    The first release kept no list.
+    """
+    output = OutputFolder(folder, "drafts")
+    if not output.has_list():
+        for path in folder.glob("*.eml"):
+            if path.is_file() and _has_draft_header(path):
+                output.adopt(path.name)
+    return output
+
+
+def _has_draft_header(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(_HEADER_BYTES)
+    return bool(re.search(f"^{DRAFT_HEADER}: ".encode(), start, re.MULTILINE))
+
+
+def _list_of_drafts(folder: Path, drafts: Sequence[Draft]) -> Report:
+    data = []
+    rows = []
+    for draft in drafts:
+        address = _first_address(draft.address)
+        data.append({"file": draft.file_name, "kind": draft.kind, "to": address})
+        rows.append((draft.file_name, address if address else "(no mail address)"))
+    heading = f"Drafts in {folder}: {len(drafts)}. Nothing was sent."
+    return Report(layout.page([heading], layout.table(rows, "<<")), data)

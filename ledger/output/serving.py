@@ -1,4 +1,4 @@
-"""A site on this computer alone, since browsers run no tools from a disk."""
+"""Serves a site to this computer alone, since browsers do not run its tools from a disk."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,30 +10,36 @@ from threading import Thread
 from events.errors import PitbookError
 
 _LOOPBACK = "127.0.0.1"
+# The server looks this often whether it is to stop.
+_POLL_SECONDS = 0.05
 
 
 class _Handler(SimpleHTTPRequestHandler):
-    # Windows takes these from its registry, where programs change them. Like a plain host, it
-    # names no charset.
+    # Windows would take these types from its registry, where other programs change them.
+    # They name no charset, because a plain web host names none either.
     extensions_map = {".js": "text/javascript", ".txt": "text/plain"}
 
     def handle(self) -> None:
+        """Answers a browser, which may hang up at any time."""
         with suppress(ConnectionError):
             super().handle()
 
     def log_message(self, format: str, *args: object) -> None:
-        """Requests are of no interest."""
+        """Logs nothing, since requests are of no interest."""
 
 
 @contextmanager
 def served(folder: Path, port: int = 0) -> Iterator[str]:
-    """Gives the address. Port 0 is any that is free."""
+    """Serves the folder while the `with` block lasts, and gives its address.
+
+    Port 0 stands for any port that is free.
+    """
     try:
         server = ThreadingHTTPServer((_LOOPBACK, port), partial(_Handler, directory=str(folder)))
     except (OSError, OverflowError) as error:
         raise PitbookError(f"Port {port} cannot be used: {error}. Name another.") from error
     with server:
-        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        Thread(target=server.serve_forever, args=(_POLL_SECONDS,), daemon=True).start()
         try:
             yield f"http://{_LOOPBACK}:{server.server_port}/"
         finally:

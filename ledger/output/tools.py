@@ -1,4 +1,4 @@
-"""What `publish --tools` adds to a site, beside the engines."""
+"""The files that a site needs for its tools, apart from the engines that run them."""
 
 import tempfile
 from contextlib import closing
@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ledger.core.history import History
+from ledger.core.progress import Progress
 from ledger.output.bytecode import compiled
 from ledger.output.database import Warehouse
 from ledger.output.engines import PYODIDE, compressed
@@ -18,43 +19,51 @@ from projections.tools import pages
 from projections.warehouse.portable import write_portable
 from projections.warehouse.schema import HINTS, Schema
 
-_PROGRAM = tuple(
-    f"{package}/**/*.{suffix}"
-    for package in ("events", "ledger", "projections")
-    for suffix in ("py", "toml")
-)
+# The part of Pitbook that runs in a browser.
+_PROGRAM_FILES = (
+    "events/**/*.py", "events/**/*.toml",
+    "ledger/**/*.py", "ledger/**/*.toml",
+    "projections/**/*.py", "projections/**/*.toml",
+)  # fmt: skip
 
 
-def with_tools(site: Site, history: History[S], say: Wording) -> Site:
+def with_tools(site: Site, history: History[S], say: Wording, progress: Progress) -> Site:
+    """Returns the site with the audit and SQL pages, and with all that they load."""
     seal = history.log.commits[-1].seal
-    files = [
-        *pages.scripts(),
-        SiteFile("tools/pitbook.zip", _program, hash_of_sources(*_PROGRAM)),
-        SiteFile("tools/database.gzip", partial(_database, history), seal),
-        SiteFile(pages.SQL_PATH, partial(_sql_page, site.name, history, say), seal),
+    tool_files = [
+        # The database comes first of all, so that loading it does not break into another stage.
+        SiteFile("tools/database.gzip", partial(_database_for_browser, history, progress), seal),
+        SiteFile(pages.SQL_PATH, partial(_sql_page, site.name, history, say, progress), seal),
         SiteFile(pages.AUDIT_PATH, partial(pages.audit_page, site.name, say)),
+        SiteFile("tools/pitbook.zip", _program_for_browser, hash_of_sources(*_PROGRAM_FILES)),
+        *pages.scripts(),
     ]
     return site._replace(
-        menu=[*site.menu, *pages.menu(say)], files=[*site.files, *files], has_tools=True
+        menu=[*site.menu, *pages.menu(say)], files=[*tool_files, *site.files], has_tools=True
     )
 
 
-def _program() -> bytes:
-    paths = sources(*_PROGRAM)
+def _program_for_browser() -> bytes:
+    """Returns Pitbook's own code as a ZIP file, compiled if that is possible."""
+    paths = sources(*_PROGRAM_FILES)
     source = zipped((path.relative_to(SOURCE_ROOT).as_posix(), path.read_bytes()) for path in paths)
     return compiled(PYODIDE, source)
 
 
-def _database(history: History[S]) -> bytes:
-    with closing(Warehouse(history)) as warehouse, tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch) / "campaign.duckdb"
-        warehouse.use(lambda database: write_portable(database.path, path))
-        return compressed(path.read_bytes())
+def _database_for_browser(history: History[S], progress: Progress) -> bytes:
+    """Returns a compressed copy of the database, in a form that DuckDB in a browser can read."""
+    with (
+        closing(Warehouse(history, progress)) as warehouse,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        copy = Path(scratch) / "campaign.duckdb"
+        warehouse.use(lambda database: write_portable(database.path, copy))
+        return compressed(copy.read_bytes())
 
 
-def _sql_page(name: str, history: History[S], say: Wording) -> Page:
+def _sql_page(site_name: str, history: History[S], say: Wording, progress: Progress) -> Page:
     schema = Schema(history.game.sql)
-    with closing(Warehouse(history)) as warehouse:
-        described = warehouse.use(lambda database: database.query(schema.describing_query))
+    with closing(Warehouse(history, progress)) as warehouse:
+        description = warehouse.use(lambda database: database.query(schema.describing_query))
     hints = HINTS.read_text(encoding="utf-8")
-    return pages.sql_page(name, schema.questions(), described, hints, say)
+    return pages.sql_page(site_name, schema.questions(), description, hints, say)

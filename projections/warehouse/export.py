@@ -1,8 +1,7 @@
-"""The views and event tables as files for other tools."""
+"""Writes the views and the tables of events as files for other tools."""
 
 import shutil
-from functools import partial
-from itertools import chain
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,37 +10,52 @@ import duckdb
 from projections.core.report import Table
 from projections.core.table_text import as_spreadsheet
 
-_TABLES = """
+_LIST_TABLES = """
     SELECT table_schema, table_name FROM information_schema.tables
     WHERE table_schema IN ('main', 'event') ORDER BY 1 DESC, 2
 """
+_ROWS_AT_ONCE = 10_000
 
 
-def tables_in(database: duckdb.DuckDBPyConnection) -> dict[str, str]:
-    """By the name of its file, without a suffix."""
-    return {
-        f"{schema}/{name}".removeprefix("main/"): f'{schema}."{name}"'
-        for schema, name in database.execute(_TABLES).fetchall()
-    }
+def tables_in(connection: duckdb.DuckDBPyConnection) -> dict[str, str]:
+    """Returns the SQL name of each view and table of events, by its file's name without suffix."""
+    tables = {}
+    for schema, name in connection.execute(_LIST_TABLES).fetchall():
+        file_stem = name if schema == "main" else f"{schema}/{name}"
+        tables[file_stem] = f'{schema}."{name}"'
+    return tables
 
 
-def _in_order(database: duckdb.DuckDBPyConnection, table: str) -> str:
-    columns = database.sql(f"FROM {table}").columns
-    keys = ["seq"] if "seq" in columns else ["round_no"] * ("round_no" in columns) + ["t"]
-    return f"FROM {table} AS t ORDER BY {', '.join(keys)}"
-
-
-def write_parquet(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
-    # DuckDB takes only paths that are UTF-8.
+def write_parquet(connection: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
+    # DuckDB takes only paths that are UTF-8, so it writes elsewhere and the file is copied.
     with TemporaryDirectory(prefix="pitbook-") as scratch:
-        written = Path(scratch, "table.parquet")
-        database.sql(_in_order(database, table)).write_parquet(str(written), compression="zstd")
-        shutil.copyfile(written, path)
+        scratch_file = Path(scratch, "table.parquet")
+        rows = connection.sql(_ordered_query(connection, table))
+        rows.write_parquet(str(scratch_file), compression="zstd")
+        shutil.copyfile(scratch_file, path)
 
 
-def write_csv(database: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
-    rows = database.execute(_in_order(database, table))
-    columns = tuple(column[0] for column in rows.description)
-    batches = chain([[]], iter(partial(rows.fetchmany, 10_000), []))
+def write_csv(connection: duckdb.DuckDBPyConnection, table: str, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(as_spreadsheet((Table(columns, own) for own in batches), "\r\n"))
+        file.writelines(as_spreadsheet(_read_in_parts(connection, table), "\r\n"))
+
+
+def _read_in_parts(connection: duckdb.DuckDBPyConnection, table: str) -> Iterator[Table]:
+    """Yields a table's rows in parts. The first has none, so that an empty table has a part too."""
+    answer = connection.execute(_ordered_query(connection, table))
+    columns = tuple(column[0] for column in answer.description)
+    yield Table(columns, [])
+    while rows := answer.fetchmany(_ROWS_AT_ONCE):
+        yield Table(columns, rows)
+
+
+def _ordered_query(connection: duckdb.DuckDBPyConnection, table: str) -> str:
+    """Returns a query for all of a table's rows, in an order that is the same every time."""
+    columns = connection.sql(f"FROM {table}").columns
+    if "seq" in columns:
+        order = "seq"
+    elif "round_no" in columns:
+        order = "round_no, whole_row"
+    else:
+        order = "whole_row"
+    return f"FROM {table} AS whole_row ORDER BY {order}"

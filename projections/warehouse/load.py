@@ -14,13 +14,14 @@ from events.base import Event, tag_of
 from projections.core.plays import Play
 from projections.warehouse.query import stoppable
 from projections.warehouse.schema import Schema
-from projections.warehouse.tables import create_table, fill_table, table_name
+from projections.warehouse.tables import sql_to_create_table, sql_to_fill_table, table_name
 
+# With these settings, DuckDB fetches no extension.
 OFFLINE: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
-_CREATE = """
+_CREATE_LOG_TABLES = """
     CREATE SCHEMA log;
     CREATE SCHEMA event;
     CREATE TABLE log.columns (view VARCHAR, name VARCHAR, codes VARCHAR[], instead VARCHAR);
@@ -40,7 +41,7 @@ _ADD_PLAYS = """
         (play ->> 3)::INTEGER, (play ->> 4)::INTEGER, false {round_columns}
     FROM unnest($1::JSON::JSON[]) AS plays (play)
 """
-# JSON has no bare control characters, so one of them can part the columns.
+# JSON has no bare control characters, so one of them can separate the columns.
 _ADD_LINES = """
     INSERT INTO log.lines FROM read_csv(
         $1, header = false, auto_detect = false, delim = chr(1), quote = '', escape = '',
@@ -50,118 +51,169 @@ _ADD_LINES = """
 """
 _ADD_COLUMNS = """
     INSERT INTO log.columns
-    SELECT own ->> 0, own ->> 1, own -> 2, own ->> 3 FROM unnest($1::JSON::JSON[]) AS listed (own)
+    SELECT entry ->> 0, entry ->> 1, entry -> 2, entry ->> 3
+    FROM unnest($1::JSON::JSON[]) AS entries (entry)
 """
-_USE_DRAFT, _THREADS = "USE draft; SET enable_progress_bar = false;", 2
-_SUPERSEDE = """
+_USE_DRAFT = "USE draft; SET enable_progress_bar = false;"
+_MARK_SUPERSEDED = """
     UPDATE log.plays SET superseded = true
     WHERE NOT superseded AND list_contains($1::BIGINT[], first_seq)
     RETURNING first_seq
 """
+_THREADS = 2
 
 
-class Arrival(NamedTuple):
-    """A play that is new to the database, with its lines as they are stored."""
+class NewPlay(NamedTuple):
+    """A play that is new to the database, with its lines as the log stores them."""
 
     play: Play
     round_no: int
     lines: bytes
 
 
-def load(
-    path: Path,
-    schema: Schema,
-    types: Sequence[type[Event]],
-    arrivals: Iterable[Arrival],
-    superseded: Sequence[int],
-    seal: str,
-) -> None:
-    """`superseded` has the first `seq` of each play that a correction has replaced."""
-    new = not path.exists()
-    derived = "".join(f", try_cast({sql} AS INTEGER)" for sql in schema.round_columns.values())
+class LogUpdate(NamedTuple):
+    """What has happened in the log since the database was last loaded."""
+
+    new_plays: Iterable[NewPlay]
+    # The first `seq` of every play that a correction has replaced.
+    superseded: Sequence[int]
+    # The seal of the log's last commit.
+    seal: str
+
+
+class _PlayRow(NamedTuple):
+    """A row for log.plays, in the order in which `_ADD_PLAYS` reads it."""
+
+    first_seq: int
+    round: str
+    round_no: int
+    edition: int
+    commit: int
+
+
+def load(path: Path, schema: Schema, event_types: Sequence[type[Event]], update: LogUpdate) -> None:
+    """Adds the update to the database file at `path`, which is created if it is not there."""
+    is_new_file = not path.exists()
     with (
         TemporaryDirectory(prefix="pitbook-") as scratch,
-        duckdb.connect(config=OFFLINE | {"temp_directory": scratch}) as database,
-        stoppable(database),
+        duckdb.connect(config=OFFLINE | {"temp_directory": scratch}) as connection,
+        stoppable(connection),
         ThreadPoolExecutor(_THREADS) as pool,
     ):
-        # The file is a draft until it is whole, so it needs no journal.
-        database.execute(f"ATTACH {quoted(path)} AS draft (RECOVERY_MODE no_wal_writes)")
-        database.execute(_USE_DRAFT)
-        creating = [pool.submit(_create, database, schema, types)] if new else []
-        plays, seen = _write_lines(arrivals, lines := Path(scratch, "lines.csv"))
-        for step in creating:
-            step.result()
-        [(first_new,)] = database.execute("SELECT count(*) + 1 FROM log.lines").fetchall()
-        database.execute(_ADD_PLAYS.format(round_columns=derived), [json.dumps(plays)])
-        database.execute(_ADD_LINES, [str(lines)])
-        _supersede(database, types, superseded)
+        # The file is a draft until it is whole, so it needs no write-ahead log.
+        connection.execute(f"ATTACH {path_as_sql(path)} AS draft (RECOVERY_MODE no_wal_writes)")
+        connection.execute(_USE_DRAFT)
 
-        def fill(sort: type[Event]) -> None:
-            with database.cursor() as own:
-                own.execute(_USE_DRAFT + fill_table(sort, schema, first_new))
+        # Another thread creates the tables while this one reads the log.
+        creation = None
+        if is_new_file:
+            creation = pool.submit(_create_tables_and_views, connection, schema, event_types)
+        lines_file = Path(scratch, "lines.csv")
+        play_rows, types_seen = _write_lines_file(update.new_plays, lines_file)
+        if creation:
+            creation.result()
 
-        list(pool.map(fill, seen))
-        database.execute("UPDATE log.loaded SET seal = ?", [seal])
-        database.execute("CHECKPOINT draft")
+        [(first_new_seq,)] = connection.execute("SELECT count(*) + 1 FROM log.lines").fetchall()
+        _add_plays(connection, schema, play_rows)
+        connection.execute(_ADD_LINES, [str(lines_file)])
+        _remove_superseded(connection, event_types, update.superseded)
+
+        def fill_table(event_type: type[Event]) -> None:
+            with connection.cursor() as cursor:
+                cursor.execute(_USE_DRAFT + sql_to_fill_table(event_type, schema, first_new_seq))
+
+        # Making a list waits for all threads, and passes on their errors.
+        list(pool.map(fill_table, types_seen))
+        connection.execute("UPDATE log.loaded SET seal = ?", [update.seal])
+        connection.execute("CHECKPOINT draft")
 
 
-def quoted(path: Path) -> str:
+def path_as_sql(path: Path) -> str:
+    """Returns the absolute path as a quoted SQL string."""
     return "'" + str(path.absolute()).replace("'", "''") + "'"
 
 
-def _write_lines(arrivals: Iterable[Arrival], path: Path) -> tuple[list[object], set[type[Event]]]:
-    """DuckDB reads a file with all cores. Returns the rows of log.plays, and the types seen."""
-    plays: list[object] = []
+def _write_lines_file(
+    new_plays: Iterable[NewPlay], path: Path
+) -> tuple[list[_PlayRow], set[type[Event]]]:
+    """Writes the rows for log.lines into a file, which DuckDB can read with all cores.
+
+    Returns the rows for log.plays, and the types of event that it has seen.
+    """
+    play_rows = []
     tags: dict[type[Event], bytes] = {}
     with path.open("wb") as file:
-        for play, round_no, lines in arrivals:
-            plays.append((play.first_seq, play.round, round_no, play.edition, play.commit))
-            sorts = list(map(type, play.events))
-            tags |= {sort: tag_of(sort).encode() for sort in set(sorts) - tags.keys()}
-            row = b"%%d\1%d\1%%s\1%%s\n" % play.first_seq
-            texts = lines.replace(b"\r", b" ").split(b"\n")
-            cells = zip(count(play.first_seq), map(tags.get, sorts), texts, strict=False)
-            file.write(b"".join(map(row.__mod__, cells)))
-    return plays, set(tags)
+        for play, round_no, lines in new_plays:
+            play_rows.append(
+                _PlayRow(play.first_seq, play.round, round_no, play.edition, play.commit)
+            )
+            event_types = list(map(type, play.events))
+            for new_type in set(event_types) - tags.keys():
+                tags[new_type] = tag_of(new_type).encode()
+
+            # A row has seq, first_seq, type and payload. Only first_seq is the same in all.
+            row_format = b"\1".join([b"%d", b"%d" % play.first_seq, b"%s", b"%s\n"])
+            payloads = lines.replace(b"\r", b" ").split(b"\n")
+            rows = zip(count(play.first_seq), map(tags.get, event_types), payloads, strict=False)
+            file.write(b"".join([row_format % row for row in rows]))
+    return play_rows, set(tags)
 
 
-def _create(
-    database: duckdb.DuckDBPyConnection, schema: Schema, types: Sequence[type[Event]]
+def _add_plays(
+    connection: duckdb.DuckDBPyConnection, schema: Schema, rows: Sequence[_PlayRow]
 ) -> None:
-    declared = "".join(f", {name} INTEGER" for name in schema.round_columns)
-    database.execute(_CREATE.format(round_columns=declared))
-    database.execute(";".join(create_table(sort, schema) for sort in types))
-    for views in schema.views():
-        database.execute(views)
-    _describe(database, schema)
+    expressions = schema.round_columns.values()
+    round_columns = "".join(f", try_cast({expression} AS INTEGER)" for expression in expressions)
+    connection.execute(_ADD_PLAYS.format(round_columns=round_columns), [json.dumps(rows)])
 
 
-def _describe(database: duckdb.DuckDBPyConnection, schema: Schema) -> None:
-    """In comments for people, and in log.columns and log.known for hints.sql."""
-    statements, columns = [], []
-    for view, row in schema.rows.items():
-        statements.append(f"COMMENT ON VIEW {view} IS $${row}$$")
-        for name in database.sql(f"FROM {view}").columns:
+def _create_tables_and_views(
+    connection: duckdb.DuckDBPyConnection, schema: Schema, event_types: Sequence[type[Event]]
+) -> None:
+    round_columns = "".join(f", {name} INTEGER" for name in schema.round_columns)
+    connection.execute(_CREATE_LOG_TABLES.format(round_columns=round_columns))
+    event_tables = [sql_to_create_table(event_type, schema) for event_type in event_types]
+    connection.execute(";".join(event_tables))
+    for script in schema.view_scripts():
+        connection.execute(script)
+    _describe_views(connection, schema)
+    _create_view_of_known_values(connection, schema)
+
+
+def _describe_views(connection: duckdb.DuckDBPyConnection, schema: Schema) -> None:
+    """Says what each view and column means: in comments for people, in log.columns for hints."""
+    comments = []
+    column_rows = []
+    for view, row_meaning in schema.row_meanings.items():
+        comments.append(f"COMMENT ON VIEW {view} IS $${row_meaning}$$")
+        for name in connection.sql(f"FROM {view}").columns:
             column = schema.column(view, name)
-            statements.append(f'COMMENT ON COLUMN {view}."{name}" IS $${column.description}$$')
-            columns.append((view, name, column.codes, column.instead))
-    known = [
-        "SELECT view, name, unnest(codes) AS value FROM log.columns",
-        *(f"SELECT NULL, '{name}', * FROM ({query})" for name, query in schema.names.items()),
-    ]
-    statements.append(f"CREATE VIEW log.known AS {' UNION ALL '.join(known)}")
-    database.execute(";".join(statements))
-    database.execute(_ADD_COLUMNS, [json.dumps(columns)])
+            comments.append(f'COMMENT ON COLUMN {view}."{name}" IS $${column.description}$$')
+            column_rows.append((view, name, column.codes, column.instead_of_sum))
+    connection.execute(";".join(comments))
+    connection.execute(_ADD_COLUMNS, [json.dumps(column_rows)])
 
 
-def _supersede(
-    database: duckdb.DuckDBPyConnection, types: Sequence[type[Event]], superseded: Sequence[int]
+def _create_view_of_known_values(connection: duckdb.DuckDBPyConnection, schema: Schema) -> None:
+    """Creates log.known, in which hints.sql finds the codes and names that a column can hold."""
+    queries = ["SELECT view, name, unnest(codes) AS value FROM log.columns"]
+    for column, query in schema.name_queries.items():
+        queries.append(f"SELECT NULL, '{column}', * FROM ({query})")
+    connection.execute(f"CREATE VIEW log.known AS {' UNION ALL '.join(queries)}")
+
+
+def _remove_superseded(
+    connection: duckdb.DuckDBPyConnection,
+    event_types: Sequence[type[Event]],
+    superseded: Sequence[int],
 ) -> None:
-    replaced = database.execute(_SUPERSEDE, [list(superseded)]).fetchall()
-    if replaced:
-        # What is superseded is always a tail of the history that was in force.
-        first = min(first_seq for (first_seq,) in replaced)
-        database.execute(
-            ";".join(f"DELETE FROM {table_name(sort)} WHERE seq >= {first}" for sort in types)
-        )
+    """Marks these plays as superseded, and takes their events out of the tables of events."""
+    newly_marked = connection.execute(_MARK_SUPERSEDED, [list(superseded)]).fetchall()
+    if newly_marked:
+        # What is superseded is always the end of the history that was in force.
+        first_seq = min(seq for (seq,) in newly_marked)
+        deletions = [
+            f"DELETE FROM {table_name(event_type)} WHERE seq >= {first_seq}"
+            for event_type in event_types
+        ]
+        connection.execute(";".join(deletions))

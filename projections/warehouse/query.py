@@ -1,9 +1,9 @@
-"""Queries that can change nothing, and see nothing but the database."""
+"""Runs queries so that they can change nothing, and see nothing but the database."""
 
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -28,20 +28,21 @@ _CONFINED: dict[str, str | bool | int | float | list[str]] = {
     "allowed_configs": ["enable_progress_bar"],
     "lock_configuration": True,
 }
-_READING = {
+_READING_STATEMENTS = {
     duckdb.StatementType.SELECT,
     duckdb.StatementType.EXPLAIN,
     # DuckDB expands PIVOT into several statements.
     duckdb.StatementType.MULTI,
 }
-
-
-_SUM = re.compile(r"(?i)\bsum\s*\(")
+_CALL_OF_SUM = re.compile(r"\bsum\s*\(", re.IGNORECASE)
+# Python puts these into a command line's arguments in place of bytes that it cannot decode.
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _ROWS_AT_ONCE = 10_000
+_POLL_SECONDS = 0.1
 
 
 class QueryError(PitbookError):
-    """What DuckDB says to a query."""
+    """DuckDB refuses a query. The message is DuckDB's own, followed by any hints."""
 
 
 class DamagedDatabaseError(PitbookError):
@@ -49,13 +50,17 @@ class DamagedDatabaseError(PitbookError):
 
 
 class Database:
+    """A database file that is open for reading.
+
+    If it is not `confined`, statements can write other files, so only Pitbook's own may run.
+    """
+
     def __init__(self, path: Path, *, confined: bool = True) -> None:
-        """Only Pitbook's own statements may run where it isn't `confined`: they can write files."""
         self.path = path
         config = _CONFINED | {"enable_external_access": not confined}
         try:
             self._connection = duckdb.connect(path, read_only=True, config=config)
-            # It would be printed into the answer.
+            # The bar would be printed into the answer.
             self._connection.execute("SET enable_progress_bar = false")
         except (duckdb.Error, UnicodeDecodeError) as error:
             raise DamagedDatabaseError(str(error)) from error
@@ -70,38 +75,52 @@ class Database:
         self._connection.close()
 
     def seal(self) -> str:
-        """That of the last commit loaded."""
+        """Returns the seal of the last commit that was loaded."""
         try:
-            return str(self._connection.execute("SELECT seal FROM log.loaded").fetchall()[0][0])
+            rows = self._connection.execute("SELECT seal FROM log.loaded").fetchall()
+            return str(rows[0][0])
         except (duckdb.Error, IndexError) as error:
             raise DamagedDatabaseError(str(error)) from error
 
     def query(self, text: str) -> Table:
-        [first, *more] = self.parts(text)
-        return replace(first, rows=first.rows + [row for part in more for row in part.rows])
+        """Returns the whole answer to a query."""
+        parts = list(self.parts(text))
+        rows = []
+        for part in parts:
+            rows += part.rows
+        return replace(parts[0], rows=rows)
 
     def parts(self, text: str) -> Iterator[Table]:
-        """An answer in parts, of which there is at least one. The first has the hints."""
+        """Yields the answer to a query in one or more parts. The first has the hints."""
         try:
-            columns = self.run(lambda connection: _start(connection, text))
+            columns = self.run(lambda connection: _start_query(connection, text))
             rows = self.run(_next_rows)
         except QueryError as error:
-            hints = self._hints(text, str(error), found_nothing=False)
+            hints = self._hints(text, error=str(error))
             raise QueryError("\n\n".join([str(error), *hints])) from error
-        found_nothing = len(rows) <= 1 and all(own in (0, None) for row in rows for own in row)
-        # The rest is not worth the time that asking takes.
-        is_suspect = found_nothing or _SUM.search(text)
-        yield Table(columns, rows, self._hints(text, "", found_nothing) if is_suspect else ())
+
+        hints = ()
+        found_nothing = _is_nothing(rows)
+        # Other queries so seldom get a hint that asking is not worth the time.
+        if found_nothing or _CALL_OF_SUM.search(text):
+            hints = self._hints(text, found_nothing=found_nothing)
+        yield Table(columns, rows, hints)
         while rows := self.run(_next_rows):
             yield Table(columns, rows)
 
-    def _hints(self, text: str, error: str, found_nothing: bool) -> tuple[str, ...]:
-        asking, facts = HINTS.read_text(encoding="utf-8"), [text, error, found_nothing]
-        with self._connection.cursor() as aside, suppress(duckdb.Error):
-            return tuple(f"Hint: {hint}" for (hint,) in aside.execute(asking, facts).fetchall())
-        return ()
+    def _hints(self, text: str, *, error: str = "", found_nothing: bool = False) -> tuple[str, ...]:
+        """Returns the likely mistakes that hints.sql finds in a query, or none if that fails."""
+        hints_query = HINTS.read_text(encoding="utf-8")
+        # A second cursor leaves the rest of the answer waiting in the first.
+        with self._connection.cursor() as cursor:
+            try:
+                rows = cursor.execute(hints_query, [text, error, found_nothing]).fetchall()
+            except duckdb.Error:
+                return ()
+        return tuple(f"Hint: {hint}" for (hint,) in rows)
 
     def run(self, work: Callable[[duckdb.DuckDBPyConnection], T]) -> T:
+        """Calls `work` with the connection, and turns DuckDB's errors into Pitbook's."""
         try:
             with stoppable(self._connection):
                 return work(self._connection)
@@ -115,7 +134,10 @@ class Database:
 
 @contextmanager
 def stoppable(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
-    """DuckDB reports Ctrl-C as a RuntimeError, and its threads go on until told to stop."""
+    """Makes Ctrl-C stop DuckDB's work and raise `KeyboardInterrupt`, as it does anywhere else.
+
+    DuckDB itself reports Ctrl-C as a RuntimeError, and its threads go on until told to stop.
+    """
     try:
         yield
     except RuntimeError as error:
@@ -125,35 +147,46 @@ def stoppable(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
         raise KeyboardInterrupt from error
 
 
-def _aside(connection: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
-    """Runs a step in another thread: within a long one, DuckDB may never look for Ctrl-C."""
+def _run_in_thread(connection: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
+    """Runs a step in another thread, and interrupts it on Ctrl-C.
+
+    Within a long step, DuckDB may never look for Ctrl-C itself.
+    """
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(step)
+        future = pool.submit(step)
         try:
             # On Windows, Ctrl-C cannot end a wait that has no timeout.
-            while not running.done():
-                wait([running], 0.1)
+            while not future.done():
+                wait([future], _POLL_SECONDS)
         finally:
-            while not running.done():
+            while not future.done():
                 connection.interrupt()
-                wait([running], 0.1)
-    return running.result()
+                wait([future], _POLL_SECONDS)
+    return future.result()
 
 
-def _start(connection: duckdb.DuckDBPyConnection, text: str) -> tuple[str, ...]:
-    """Returns the names of the columns."""
-    if re.search("[\ud800-\udfff]", text):
+def _start_query(connection: duckdb.DuckDBPyConnection, text: str) -> tuple[str, ...]:
+    """Checks that the text is one query that only reads, starts it, and returns its columns."""
+    if _SURROGATE.search(text):
         raise PitbookError("The query has letters in an unknown encoding. Give it as a file.")
     statements = connection.extract_statements(text)
     if not statements:
         raise PitbookError("The query is empty.").remedied_by("ready_made")
-    if any(statement.type not in _READING for statement in statements):
+    if any(statement.type not in _READING_STATEMENTS for statement in statements):
         raise PitbookError("SQL here can only read: start the query with SELECT or WITH.")
     if len(statements) != 1:
         raise PitbookError(f"Give one query at a time, not {len(statements)}.")
-    answer = _aside(connection, lambda: connection.execute(text))
+    answer = _run_in_thread(connection, lambda: connection.execute(text))
     return tuple(column[0] for column in answer.description)
 
 
 def _next_rows(connection: duckdb.DuckDBPyConnection) -> list[tuple[Any, ...]]:
-    return _aside(connection, lambda: connection.fetchmany(_ROWS_AT_ONCE))
+    """Returns the next part of the answer to the query that was started, and at its end no rows."""
+    return _run_in_thread(connection, lambda: connection.fetchmany(_ROWS_AT_ONCE))
+
+
+def _is_nothing(rows: list[tuple[Any, ...]]) -> bool:
+    """Tells whether there is no row, or only one of zeros and NULLs, as from counting nothing."""
+    if not rows:
+        return True
+    return len(rows) == 1 and all(value in (0, None) for value in rows[0])

@@ -6,6 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+# This lists the views with their columns, and then the tables of events. `lead` names the views
+# that come first.
 _DESCRIBE = """
     WITH views AS (FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal)
     SELECT view, "column", type, description FROM (
@@ -21,71 +23,102 @@ _DESCRIBE = """
         FROM duckdb_columns() WHERE schema_name = 'event' GROUP BY table_name
     ) ORDER BY part, list_position({lead}::VARCHAR[], view) NULLS LAST, view, n
 """
-
-
 HINTS = Path(__file__).with_name("hints.sql")
 
 
 class Column(NamedTuple):
-    """A running total has what to do `instead` of adding it up."""
+    """What a column of a view means."""
 
     meaning: str
+    # The values that it can hold, if they are few and fixed.
     codes: Sequence[str]
-    instead: str
+    # If it is a running total, this says what to do instead of adding it up. Otherwise it is empty.
+    instead_of_sum: str
 
     @property
     def description(self) -> str:
-        total = f". RUNNING TOTAL: do not add it up over time. {self.instead}" * bool(self.instead)
-        codes = ", ".join(f"'{code}'" for code in self.codes)
-        return self.meaning + f". One of: {codes}" * bool(codes) + total
+        """Returns all that is known of the column, as the schema shows it."""
+        description = self.meaning
+        if self.codes:
+            description += ". One of: " + ", ".join(f"'{code}'" for code in self.codes)
+        if self.instead_of_sum:
+            description += f". RUNNING TOTAL: do not add it up over time. {self.instead_of_sum}"
+        return description
 
 
 class Schema:
+    """Reads the sql/ folder that all games share, and then a game's own `folders`.
+
+    A folder has its views in views.sql, what they mean in views.toml, and queries in questions/.
+    """
+
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = (Path(__file__).with_name("sql"), *folders)
 
     def questions(self) -> dict[str, str]:
-        """A commented .sql file each, whose first line says what it answers."""
-        paths = (path for folder in self._folders for path in folder.glob("questions/*.sql"))
-        return dict(sorted((path.stem, path.read_text(encoding="utf-8")) for path in paths))
+        """Returns the ready-made queries by name. The first line of each says what it answers."""
+        queries = []
+        for folder in self._folders:
+            for path in folder.glob("questions/*.sql"):
+                queries.append((path.stem, path.read_text(encoding="utf-8")))
+        return dict(sorted(queries))
 
-    def views(self) -> Iterator[str]:
-        columns = "".join(f"{name}, " for name in self.round_columns)
-        return (text.replace("{round_columns}", columns) for text in self._texts("sql"))
+    def view_scripts(self) -> Iterator[str]:
+        """Yields the SQL that creates the views, as one script for each folder."""
+        round_columns = "".join(f"{name}, " for name in self.round_columns)
+        for script in self._read_files("views.sql"):
+            yield script.replace("{round_columns}", round_columns)
 
     @cached_property
     def round_columns(self) -> dict[str, str]:
-        """The numbers that follow from a round's name, each as an expression over `round`."""
-        return self._merged("round_columns")
+        """Returns the numbers that follow from a round's name, as expressions over `round`."""
+        return self._merged_table("round_columns")
 
     @cached_property
-    def rows(self) -> dict[str, str]:
-        """By view, what it has a row for."""
-        tables = (pair for file in self._files for pair in file.items())
-        return {name: own["row"] for name, own in tables if "row" in own}
+    def row_meanings(self) -> dict[str, str]:
+        """Returns, by the name of each view, what that view has a row for."""
+        meanings = {}
+        for toml_file in self._toml_files:
+            for view, table in toml_file.items():
+                if "row" in table:
+                    meanings[view] = table["row"]
+        return meanings
 
     def column(self, view: str, name: str) -> Column:
-        own = self._merged(view)
-        codes = (self._merged("codes") | own.get("codes", {})).get(name, ())
-        meaning = own.get(name) or self._merged("columns")[name]
-        return Column(meaning, codes, own.get("totals", {}).get(name, ""))
+        """Describes a column. What its view says of it goes before what holds for all views."""
+        view_table = self._merged_table(view)
+        meanings = self._merged_table("columns") | view_table
+        codes = self._merged_table("codes") | view_table.get("codes", {})
+        running_totals = view_table.get("totals", {})
+        return Column(meanings[name], codes.get(name, ()), running_totals.get(name, ""))
 
     @property
-    def names(self) -> dict[str, str]:
-        """By column, a query for the names that it can hold."""
-        return self._merged("names")
+    def name_queries(self) -> dict[str, str]:
+        """Returns, for each column that holds names, a query for all the names that it can hold."""
+        return self._merged_table("names")
 
     @property
     def describing_query(self) -> str:
-        return _DESCRIBE.format(lead=[view for own in self._files for view in own.get("lead", ())])
+        """Returns a query that lists every view and column, with what it means."""
+        leading_views = []
+        for toml_file in self._toml_files:
+            leading_views += toml_file.get("lead", [])
+        return _DESCRIBE.format(lead=leading_views)
 
-    def _merged(self, table: str) -> dict[str, Any]:
-        return {key: text for file in self._files for key, text in file.get(table, {}).items()}
+    def _merged_table(self, name: str) -> dict[str, Any]:
+        """Returns the keys that this table has in any views.toml. A later file's value wins."""
+        merged: dict[str, Any] = {}
+        for toml_file in self._toml_files:
+            merged |= toml_file.get(name, {})
+        return merged
 
     @cached_property
-    def _files(self) -> list[dict[str, Any]]:
-        return [tomllib.loads(text) for text in self._texts("toml")]
+    def _toml_files(self) -> list[dict[str, Any]]:
+        return [tomllib.loads(text) for text in self._read_files("views.toml")]
 
-    def _texts(self, suffix: str) -> Iterator[str]:
-        paths = (folder / f"views.{suffix}" for folder in self._folders)
-        return (path.read_text(encoding="utf-8") for path in paths if path.exists())
+    def _read_files(self, name: str) -> Iterator[str]:
+        """Yields the text of the file of this name, from each folder that has one."""
+        for folder in self._folders:
+            path = folder / name
+            if path.exists():
+                yield path.read_text(encoding="utf-8")

@@ -46,7 +46,7 @@ def test_csv_keeps_players_text_as_text(pitbook, tmp_path):
 )
 def test_csv_guards_what_a_spreadsheet_reads_as_a_date_or_a_number(text, is_guarded):
     written = "".join(as_spreadsheet([Table(("name",), [(text,)])]))
-    assert written.splitlines()[1] == "'" * is_guarded + text
+    assert written.splitlines()[1] == (f"'{text}" if is_guarded else text)
 
 
 def journal_of(pitbook, folder):
@@ -58,11 +58,11 @@ def test_beancount_finds_the_accounts_right(simulated, three_years, tmp_path):
     for pitbook in (simulated, three_years):
         entries, errors, _ = loader.load_string(journal_of(pitbook, tmp_path))
         assert errors == []
-        sorts = [type(entry).__name__ for entry in entries]
-        assert [(sorts.count("Transaction"),)] == pitbook.rows(
+        entry_types = [type(entry).__name__ for entry in entries]
+        assert [(entry_types.count("Transaction"),)] == pitbook.rows(
             "SELECT count(*) FROM event.money_paid"
         )
-        assert sorts.count("Balance") >= len(pitbook.rows("FROM balances"))
+        assert entry_types.count("Balance") >= len(pitbook.rows("FROM balances"))
 
 
 def test_beancount_would_notice_a_lost_payment(three_years, tmp_path):

@@ -24,7 +24,7 @@ def manager(monkeypatch, tmp_path):
     """Puts a line of Python in the place of npm and pip, and gives them an empty cache."""
     monkeypatch.setattr(packages, "cache_folder", lambda: tmp_path / "user-cache")
     return lambda code: monkeypatch.setattr(
-        packages, "_command", lambda _: [sys.executable, "-c", code]
+        packages, "_download_command", lambda _: [sys.executable, "-c", code]
     )
 
 
@@ -61,10 +61,11 @@ def test_a_site_keeps_its_tools_without_fetching_until_told(pitbook, monkeypatch
     def stand_in(self):
         return [engines.SiteFile("tools/engine", lambda: b"engine", "1")]
 
-    fetches, site = [], tmp_path / "site"
+    fetches = []
+    site = tmp_path / "site"
     monkeypatch.setattr(engines.Engines, "files", stand_in)
     monkeypatch.setattr("ledger.output.tools.compiled", lambda _, source: source)
-    monkeypatch.setattr(engines.Engines, "fetch", lambda self: fetches.append(self))
+    monkeypatch.setattr(engines.Engines, "fetch", lambda self, _: fetches.append(self))
     pitbook.init()("publish", site, "--tools")
     database = (site / "tools/database.gzip").read_bytes()
     pitbook.play()
@@ -81,7 +82,7 @@ def test_a_site_keeps_its_tools_without_fetching_until_told(pitbook, monkeypatch
 def test_without_a_node_that_runs_pyodide_the_source_is_shipped(manager, monkeypatch, node):
     manager("import tarfile; tarfile.open('x.tgz', 'w').close()")
     monkeypatch.setattr(packages, "_is_genuine", lambda *_: True)
-    monkeypatch.setattr(packages, "node", lambda: [node])
+    monkeypatch.setattr(packages, "node_command", lambda: [node])
     assert compiled(PACKAGE, b"source") == b"source"
     assert not (packages.cache_folder() / "bytecode").exists()
 

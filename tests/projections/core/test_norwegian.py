@@ -24,7 +24,7 @@ def pairs_in(folder):
 
 
 def fields_of(template):
-    """With their specs, but not the words of `{n:one|many}`."""
+    """Returns a template's fields with their specs, but without the words of `{n:one|many}`."""
     pieces = string.Formatter().parse(template)
     return {(name, "" if "|" in spec else spec) for _, name, spec, _ in pieces if name}
 

@@ -39,7 +39,8 @@ def test_every_refusal_of_a_table_game_has_words_and_all_its_words_are_used(name
     wording = game_named(name).version(1).wording.folders
     source = "".join(path.read_text(encoding="utf-8") for path in folder.glob("*.py"))
     known = {key.partition(".")[2] for key in catalogue(wording, "illegal")}
+    # This finds the reason in `require(..., "A1", "reason")` and in `...Error(rule, "reason")`.
     call = r"""(?:require\((?:[^()]|\([^()]*\))*?,|Error\()\s*(?:"[A-Z]+\d+"|rule),\s*"(\w+)\""""
     assert set(re.findall(call, source)) <= known
-    own = {key.split(".")[1] for key in catalogue(wording[-1:], "illegal")}
-    assert {reason for reason in own if f'"{reason}' not in source} == set()
+    reasons_of_game = {key.split(".")[1] for key in catalogue(wording[-1:], "illegal")}
+    assert {reason for reason in reasons_of_game if f'"{reason}' not in source} == set()

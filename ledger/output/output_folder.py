@@ -1,0 +1,210 @@
+"""Writes into a folder that Pitbook shares with its user, and keeps a list of what it wrote there.
+
+Pitbook replaces only a file that is on the list, and deletes one only if nobody has changed it.
+"""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import msgspec
+
+from events.errors import PitbookError
+from ledger.store import disk
+
+_NO_HASH = ""
+
+
+class OutputFile(NamedTuple):
+    """A file that is to be in the folder. `write` puts its content at the path that it is given.
+
+    `key` names what the file is made from. A file that has one is made only when that has changed.
+    """
+
+    name: str
+    write: Callable[[Path], object]
+    key: str = ""
+
+
+class _ListEntry(msgspec.Struct):
+    """What a file was made from, and the hash of what was written. Each is empty if not known."""
+
+    key: str = ""
+    sha256: str = _NO_HASH
+
+
+class _MadeFile(NamedTuple):
+    """A file that was made anew. It has no `draft` if the folder holds the same bytes already."""
+
+    name: str
+    entry: _ListEntry
+    draft: Path | None
+
+
+class OutputFolder:
+    """A folder, with the list of the files that Pitbook wrote there for one `purpose`.
+
+    Each purpose has its own list, so that a site and an export can share a folder.
+    """
+
+    def __init__(self, folder: Path, purpose: str) -> None:
+        if folder.is_file():
+            raise PitbookError(f"{folder} is a file. Name a folder.")
+        self._folder = folder
+        self._purpose = purpose
+        self._list_path = folder / f".pitbook-{purpose}.json"
+        self._listed = self._read_list()
+
+    def has_list(self) -> bool:
+        return self._list_path.exists()
+
+    def is_listed(self, name: str) -> bool:
+        return name in self._listed
+
+    def was_made_from(self, name: str, key: str) -> bool:
+        """Tells whether the list has this key for the file. It does not look at the file."""
+        return self._listed.get(name, _ListEntry()).key == key
+
+    def is_current(self, name: str, key: str) -> bool:
+        """Tells whether the file was made from `key`, and is still as it was written."""
+        return self._listed.get(name) == _ListEntry(key, _hash_of(self._folder / name))
+
+    def is_intact(self) -> bool:
+        """Tells whether every listed file is still as it was written."""
+        return all(self.is_current(name, entry.key) for name, entry in self._listed.items())
+
+    def adopt(self, name: str) -> None:
+        """Counts a file that is already in the folder as written by Pitbook."""
+        self._listed.setdefault(name, _ListEntry(sha256=_hash_of(self._folder / name)))
+
+    def update(
+        self,
+        files: Iterable[OutputFile],
+        is_obsolete: Callable[[str], bool],
+        report: Callable[[int, int], None] | None = None,
+    ) -> None:
+        """Writes the files, and deletes those other listed files for which `is_obsolete` holds.
+
+        Every changed file is first written as a draft, and `report` is told how many are done, of
+        how many. If that or anything else raises before all are done, the folder stays as it was.
+        Then the drafts are put in place, in the order of `files`.
+        """
+        files_by_name = {file.name: file for file in files}
+        self._require_none_is_foreign(files_by_name)
+        self.remove_abandoned_drafts()
+        with self._draft_folder() as draft_folder:
+            made_files = []
+            for number, file in enumerate(files_by_name.values(), 1):
+                if made_file := self._make_if_stale(file, draft_folder / str(number)):
+                    made_files.append(made_file)
+                if report:
+                    report(number, len(files_by_name))
+
+            self._list_new_files(made_files, draft_folder)
+            self._put_in_place(made_files)
+            for name in self._listed.keys() - files_by_name.keys():
+                if is_obsolete(name):
+                    self._delete_unless_changed(name)
+            self._save_list(draft_folder)
+
+    def remove_abandoned_drafts(self) -> None:
+        """Removes the drafts that a killed run has left."""
+        for draft_folder in self._folder.glob(f"{disk.TEMPORARY}*-{self._purpose}"):
+            shutil.rmtree(draft_folder, ignore_errors=True)
+
+    def _require_none_is_foreign(self, names: Iterable[str]) -> None:
+        for name in names:
+            if name not in self._listed and (self._folder / name).exists():
+                raise PitbookError(
+                    f"{self._folder / name} was not written by Pitbook, and would be replaced. "
+                    "Move it away, or name another folder."
+                )
+
+    @contextmanager
+    def _draft_folder(self) -> Iterator[Path]:
+        """Makes a subfolder for one run's drafts, and removes it afterwards.
+
+        The folders that had to be made on the way to it go too, if nothing has been put in them.
+        """
+        new_folders = [path for path in (self._folder, *self._folder.parents) if not path.exists()]
+        # The drafts stay on the folder's own disk, where a rename puts each in place at once.
+        draft_folder = Path(f"{disk.temporary_name(self._folder)}-{self._purpose}")
+        try:
+            disk.make_folder(self._folder)
+            draft_folder.mkdir()
+            yield draft_folder
+        finally:
+            shutil.rmtree(draft_folder, ignore_errors=True)
+            for folder in new_folders:
+                _remove_if_empty(folder)
+
+    def _make_if_stale(self, file: OutputFile, draft: Path) -> _MadeFile | None:
+        """Writes the file as `draft`. Returns None instead if its key shows that it is current."""
+        present_hash = _hash_of(self._folder / file.name)
+        if file.key and self._listed.get(file.name) == _ListEntry(file.key, present_hash):
+            return None
+        file.write(draft)
+        entry = _ListEntry(file.key, _hash_of(draft))
+        if entry.sha256 == present_hash:
+            # The file is left alone, so that it keeps its date and is not uploaded again.
+            draft.unlink()
+            return _MadeFile(file.name, entry, draft=None)
+        return _MadeFile(file.name, entry, draft)
+
+    def _list_new_files(self, made_files: Sequence[_MadeFile], draft_folder: Path) -> None:
+        """Lists files before they appear, so that a run that is killed can be repeated."""
+        for file in made_files:
+            self._listed.setdefault(file.name, _ListEntry())
+        self._save_list(draft_folder)
+
+    def _put_in_place(self, made_files: Sequence[_MadeFile]) -> None:
+        for file in made_files:
+            if file.draft:
+                path = self._folder / file.name
+                disk.make_folder(path.parent)
+                file.draft.replace(path)
+            self._listed[file.name] = file.entry
+
+    def _delete_unless_changed(self, name: str) -> None:
+        """Takes a file off the list, and deletes it unless the user has changed it."""
+        path = self._folder / name
+        entry = self._listed.pop(name)
+        if entry.sha256 == _hash_of(path):
+            path.unlink(missing_ok=True)
+            _remove_if_empty(path.parent)
+
+    def _save_list(self, draft_folder: Path) -> None:
+        content = msgspec.json.encode(self._listed, order="sorted")
+        disk.replace_file(self._list_path, content, drafts=draft_folder)
+
+    def _read_list(self) -> dict[str, _ListEntry]:
+        """Returns the list's entries, without any that would lead out of the folder."""
+        try:
+            listed = msgspec.json.decode(self._list_path.read_bytes(), type=dict[str, _ListEntry])
+        except FileNotFoundError:
+            return {}
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise PitbookError(f"{self._list_path} is damaged. Name a new folder.") from error
+        folder = self._folder.resolve()
+        return {
+            name: entry
+            for name, entry in listed.items()
+            if (folder / PurePosixPath(name)).resolve().is_relative_to(folder)
+        }
+
+
+def _hash_of(path: Path) -> str:
+    """Returns the SHA-256 of a file, or `_NO_HASH` if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except FileNotFoundError:
+        return _NO_HASH
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
