@@ -20,12 +20,13 @@ def driver(name, **keys):
 
 def take(table, cars=5, **places):
     """Imports each driver's places in the races to come. 0 is DNS, and a negative place DNF."""
-    first, rows = table.state.next_race[1], []
-    for race, own in enumerate(zip(*places.values(), strict=True), first):
-        npcs = cars - sum(map(bool, own))
+    first = table.state.next_race[1]
+    rows = []
+    for race, race_places in enumerate(zip(*places.values(), strict=True), first):
+        npcs = cars - sum(map(bool, race_places))
         rows += [
             f"{race},{name},{abs(n) or ''},{'FIN' if n > 0 else 'DNF' if n else 'DNS'},{npcs}"
-            for name, n in zip(places, own, strict=True)
+            for name, n in zip(places, race_places, strict=True)
         ]
     season = table.state.next_race[0]
     text = f"season,{HEADER}" + "".join(f"{season},{row}\n" for row in rows)
@@ -49,7 +50,8 @@ def refusal(table, content, **options):
 
 
 def workbook(*sheets):
-    book, saved = Workbook(), io.BytesIO()
+    book = Workbook()
+    saved = io.BytesIO()
     book.active.append(["Notes for the secretary"])
     for text in sheets:
         sheet = book.create_sheet()

@@ -13,7 +13,7 @@ from tests.paths import EXAMPLES, SEED
 def up_to_version(game, version):
     """As the Pitbook whose newest rules those were."""
     versions = game_named(game).versions
-    known = {number: own for number, own in versions.items() if number <= (version or number)}
+    known = {number: rules for number, rules in versions.items() if number <= (version or number)}
     return patch.dict(versions, known, clear=True)
 
 
@@ -31,7 +31,9 @@ class GameTable:
     def __call__(self, script):
         """Plays lines, parted by semicolons. Returns what was told of them, on one line."""
         told = (self.book.act(line).data["actions"] for line in script.split(";") if line.strip())
-        return " ".join(o["words"] for own in told for action in own for o in action["outcomes"])
+        return " ".join(
+            o["words"] for actions in told for action in actions for o in action["outcomes"]
+        )
 
     def refuses(self, line):
         before = self.book.open_round

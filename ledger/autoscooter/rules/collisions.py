@@ -23,8 +23,12 @@ def _stop(referee: Referee[State], *numbers: int) -> None:
 
 
 def collide(referee: Referee[State], number: int, hit: int | None) -> None:
-    """`hit` is the car in the way, if it is not the barrier. An unowned one counts as that."""
-    car, target = referee.state.cars[number], referee.state.driven.get(hit or 0)
+    """Settles a car's collision with the car `hit` or, if that is None, with the barrier.
+
+    A car that nobody drives counts as the barrier.
+    """
+    car = referee.state.cars[number]
+    target = referee.state.driven.get(hit or 0)
     if not (hit and target):
         referee.record(did.Collided(car.owner, number, "barrier", car.speed, rule="AS6"))
         _pay(referee, car.owner, did.BOX, car.speed)
@@ -38,7 +42,7 @@ def collide(referee: Referee[State], number: int, hit: int | None) -> None:
         )
     )
     if collision == "head-on":
-        slower, faster = sorted((car, target), key=lambda own: own.speed)
+        slower, faster = sorted((car, target), key=lambda either: either.speed)
         _pay(referee, slower.owner, faster.owner, faster.speed - slower.speed)
         _stop(referee, number, hit)
     elif collision == "side":

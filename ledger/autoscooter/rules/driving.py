@@ -34,12 +34,14 @@ def take_order(referee: Referee[State], order: did.Order) -> None:
 
 
 def go(referee: Referee[State], _: did.Go) -> None:
-    state, orders = referee.state, {order.car: order for order in referee.given(did.Order)}
+    state = referee.state
+    orders = {order.car: order for order in referee.given(did.Order)}
     require(state.playing, "AS2", "no_match")
     referee.record(did.RoundBegan(state.round + 1, rule="AS2"))
     numbers = {}
-    for car, own in state.driven.items():
-        left, order = numbers_left(car, own.used), orders.get(car)
+    for car in state.driven:
+        left = numbers_left(car, state.cars[car].used)
+        order = orders.get(car)
         numbers[order.number if order and order.number in left else left[-1]] = car
     for number, car in sorted(numbers.items()):
         _drive(referee, car, number, orders.get(car))
@@ -56,7 +58,8 @@ def _drive(
     fault: did.Fault | None = None
     if not turns or abs(len(turns) - car.speed) > 1:
         fault = "illegal" if order else "missing"
-        name, turns = str(car.speed or ""), (0,) * car.speed
+        name = str(car.speed or "")
+        turns = (0,) * car.speed
     rule = "AS4" if fault else "AS3"
     referee.record(
         did.OrderShown(car.owner, number, order_number, name, len(turns), fault, rule=rule)
@@ -65,14 +68,18 @@ def _drive(
 
 
 def _follow(referee: Referee[State], number: int, turns: Sequence[int]) -> None:
-    """AS3: hex by hex, until the manoeuvre is done or something is in the way."""
+    """Moves a car hex by hex, until the manoeuvre is done or something is in the way (AS3)."""
     car = referee.state.cars[number]
-    others = {own.hex: n for n, own in referee.state.cars.items() if n != number}
-    place, heading, steps = car.hex, car.heading, 0
+    others = {other_car.hex: n for n, other_car in referee.state.cars.items() if n != number}
+    place = car.hex
+    heading = car.heading
+    steps = 0
     for turn in turns:
         if (ahead := neighbour(place, heading)) is None or ahead in others:
             break
-        place, heading, steps = ahead, turned(heading, turn), steps + 1
+        place = ahead
+        heading = turned(heading, turn)
+        steps = steps + 1
     if steps:
         referee.record(did.CarMoved(car.owner, number, place, heading, rule="AS3"))
     if steps < len(turns):

@@ -24,26 +24,28 @@ _CHIPS = {2: 20, 3: 20, 4: 20, 5: 15, 6: 12, 7: 10, 8: 10}
 
 
 def require_apart(hexes: Mapping[int, str]) -> None:
-    for car, own in hexes.items():
-        first = next(other for other, taken in hexes.items() if taken == own)
-        require(first == car, "AS1", "hex_taken", hex=own, cars=[first, car])
+    for car, its_hex in hexes.items():
+        first = next(other for other, taken in hexes.items() if taken == its_hex)
+        require(first == car, "AS1", "hex_taken", hex=its_hex, cars=[first, car])
 
 
 def place(referee: Referee[State], action: did.Place) -> None:
-    """Cars may share a hex until the start, so that two of them can be swapped."""
+    """Sets where a car starts. Until then cars may share a hex, so that two can be swapped."""
     require_no_match(referee.state, "AS1")
     require(action.car in CARS, "AS1", "no_such_car")
     referee.record(did.StartSet(action.car, action.hex, action.heading, rule="AS1"))
 
 
 def start(referee: Referee[State], action: did.Start) -> None:
-    state, count = referee.state, len(action.players)
+    state = referee.state
+    count = len(action.players)
     require_no_match(state, "AS1")
     require(count in _CHIPS, "AS1", "players", given=count)
     require_distinct([name_key(name) for name in action.players], "AS1")
-    require_apart({car: own.hex for car, own in state.starts.items()})
+    require_apart({car: position.hex for car, position in state.starts.items()})
     each = state.rules.cars_of_two if count == 2 else 2 if count <= 4 else 1
     referee.record(MatchOpened(state.next_match, rule="AS1"))
     for seat, typed in enumerate(action.players):
-        name, cars = registered(typed, state.players) or typed, tuple(CARS[seat::count][:each])
+        name = registered(typed, state.players) or typed
+        cars = tuple(CARS[seat::count][:each])
         referee.record(did.PlayerSeated(name, cars, _CHIPS[count], rule="AS1"))

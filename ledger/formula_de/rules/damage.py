@@ -43,7 +43,8 @@ def work_on_wreck(referee: Ref, car: Car) -> None:
     begin_turn(referee, car, "wreck")
     die = referee.state.rules.wreck_die
     roll = referee.roll(die_named(die), "repair", car.name, "FD19")
-    debt, wasted = max(0, car.debt - roll), max(0, roll - car.debt)
+    debt = max(0, car.debt - roll)
+    wasted = max(0, roll - car.debt)
     referee.record(race.WreckWorkedOn(car.name, roll, debt, wasted, gear_of(die), rule="FD19"))
     if not debt:
         wear = {part: max(left, _ROADWORTHY.get(part, 0)) for part, left in car.wear.items()}

@@ -28,5 +28,5 @@ def die_named(name: str) -> Die:
 
 
 def is_top_roll(gear: int, roll: int) -> bool:
-    """The roll that strains the engine (FD11) and calls for a weather check (FD9)."""
+    """Tells whether a roll strains the engine (FD11) and calls for a weather check (FD9)."""
     return (gear, roll) in ((5, 20), (6, 30))

@@ -8,14 +8,17 @@ from projections.formula_de.state.model import State
 
 
 def decay(amount: int, missed: int) -> int:
-    """`missed` per cent, with halves rounded up."""
+    """Returns how much of an amount is lost: `missed` per cent, with halves rounded up."""
     return min(amount, (amount * missed + 50) // 100)
 
 
 def spend(
     referee: Referee[State], name: str, price: int, purpose: league.Spending, rule: str
 ) -> None:
-    """What was bought at the table stands, even if a correction takes away the XP that paid."""
+    """Takes XP from a driver for something that he buys.
+
+    What was bought at the table stands, even if a correction takes away the XP that paid.
+    """
     has = referee.state.drivers[name].xp
     if has < price:
         require(referee.replaying, rule, "too_little_xp", driver=name, has=has, price=price)
@@ -26,7 +29,8 @@ def spend(
 
 @Step
 def after_race(referee: Referee[State], name: str, status: Status) -> None:
-    driver, rules = referee.state.drivers[name], referee.state.rules
+    driver = referee.state.drivers[name]
+    rules = referee.state.rules
     if status == "dns":
         lost = decay(driver.xp, driver.missed + 1)
         referee.record(

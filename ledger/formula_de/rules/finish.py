@@ -16,8 +16,9 @@ from projections.formula_de.state.model import Car, State
 
 
 def _at_the_line(state: State, name: str, *, finishing: bool) -> Car:
-    """A car that is wrecked in its own move may have crossed the line first."""
-    car, turn = car_named(state, name, "FD8"), state.race.turn
+    """Returns the car, if it can cross the line. One wrecked in its own move may cross it first."""
+    car = car_named(state, name, "FD8")
+    turn = state.race.turn
     require(state.race.round, "FD8", "not_started")
     if not (turn and turn.car == car.name and turn.gear) or (finishing and has_halted(car)):
         require_status(car, "FD8", "racing", "pit")
@@ -48,7 +49,10 @@ def retire(referee: Ref, action: actions.Retire) -> None:
 
 
 def end_race(referee: Ref, action: actions.EndRace) -> None:
-    """`cars` has those that did not finish, furthest first, as far as their order matters."""
+    """Ends the race, and gives the cars that did not finish their places.
+
+    The action lists those cars, furthest first, as far as their order matters.
+    """
     require_start(referee.state)
     if referee.given(actions.RaceReported):
         return

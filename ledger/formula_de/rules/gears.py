@@ -21,11 +21,20 @@ from projections.formula_de.state.model import Car, State
 _DOWNSHIFT: tuple[Part, ...] = ("gearbox", "brakes", "engine")
 _STARTS: dict[int, Literal["stall", "flying"]] = {1: "stall", 20: "flying"}
 _FLYING_START = 4
+_RULE_OF_PAYMENT: dict[race.Purpose, str] = {
+    "shift": "FD2",
+    "brake": "FD3",
+    "block": "FD3",
+    "slipstream": "FD6",
+    "redline": "FD15",
+}
 
 
-def pay(referee: Ref, car: Car, part: Part, amount: int, purpose: race.Purpose, rule: str) -> None:
-    """What a driver chooses to pay. He cannot give up his last engine point."""
-    has, kept = car.wear[part], int(part == "engine")
+def pay(referee: Ref, car: Car, part: Part, amount: int, purpose: race.Purpose) -> None:
+    """Takes wear points that a driver chooses to pay. He cannot give up his last engine point."""
+    rule = _RULE_OF_PAYMENT[purpose]
+    has = car.wear[part]
+    kept = 1 if part == "engine" else 0
     require(
         has - amount >= kept,
         rule,
@@ -39,7 +48,7 @@ def pay(referee: Ref, car: Car, part: Part, amount: int, purpose: race.Purpose, 
 
 
 def skid_of(state: State, car: Car, gear: int) -> int:
-    """FD14."""
+    """Returns how many spaces a car skids on in this gear (FD14)."""
     slow = gear <= state.rules.slow_gears
     if not state.race.wet:
         return 0
@@ -53,8 +62,13 @@ def drive(referee: Ref, action: actions.Drive) -> None:
 
 
 def take_turn(referee: Ref, car: Car, gear: int, start_roll: int | None = None) -> None:
-    """`start_roll` stands when only the gear die is rolled again."""
-    state, name, limit = referee.state, car.name, referee.state.rules.pit_lane_gear
+    """Shifts into a gear and rolls its die. A car's first turn begins with the start roll.
+
+    `start_roll` stands when only the gear die is rolled again.
+    """
+    state = referee.state
+    name = car.name
+    limit = referee.state.rules.pit_lane_gear
     require_human(car)
     require_status(car, "FD1", "racing")
     begin_turn(referee, car, "gear")
@@ -65,12 +79,13 @@ def take_turn(referee: Ref, car: Car, gear: int, start_roll: int | None = None) 
     require(not car.in_pit_lane or gear <= limit, "FD16", "lane_limit", car=name, limit=limit)
     if not car.started:
         roll = start_roll or referee.roll(D20, "start", name, "FD1")
-        start, spaces = _STARTS.get(roll), _FLYING_START * (roll == 20)
+        start = _STARTS.get(roll)
+        spaces = _FLYING_START if start == "flying" else 0
         referee.record(race.StartChecked(name, roll, start or "normal", spaces, rule="FD1"))
         if start:
             return
     for part in _DOWNSHIFT[: max(0, down - 1)]:
-        pay(referee, car, part, 1, "shift", "FD2")
+        pay(referee, car, part, 1, "shift")
     roll = referee.roll(GEAR_DICE[gear], "gear", name, "FD1")
     referee.record(race.GearRolled(name, gear, roll, skid_of(state, car, gear), rule="FD1"))
     note_roll(referee, name, gear, roll)

@@ -32,7 +32,7 @@ def rank_after_absence(_: HasReplacements, driver: Driver) -> int | None:
 def _claim(
     version: HasReplacements, state: State, name: str
 ) -> tuple[tuple[Any, ...], race.GridReason]:
-    """The higher it is, the further in front."""
+    """Returns a driver's claim to a grid position, and its reason. Higher is further in front."""
     driver = state.drivers[name]
     if state.is_in_season:
         xp = next((row.xp for row in state.season.standings if row.driver == name), driver.xp)
@@ -47,18 +47,18 @@ def _claim(
 def rows_of_grid(
     version: HasReplacements, state: State, names: Iterable[str]
 ) -> list[tuple[race.GridReason, list[str]]]:
-    """Front to back. Only dice can separate the drivers within one of these."""
+    """Groups the drivers from front to back. Only dice can separate those within a group."""
     claims = {name: _claim(version, state, name) for name in sorted(names, key=name_key)}
     in_order = sorted(claims, key=claims.__getitem__, reverse=True)
     return [(reason, list(tied)) for (_, reason), tied in groupby(in_order, claims.__getitem__)]
 
 
 def with_deals(action: Action, state: State) -> Action:
-    """A line-up notes its drivers' deals, so that no later correction changes a car that raced."""
+    """Adds its drivers' deals to a line-up, so that no correction changes a car that raced."""
     if not isinstance(action, actions.LineUp):
         return action
     deals = {name: tuple(state.drivers[name].deals) for name in action.drivers}
-    return replace(action, deals={name: own for name, own in deals.items() if own})
+    return replace(action, deals={name: sponsors for name, sponsors in deals.items() if sponsors})
 
 
 def line_up(referee: Ref, action: actions.LineUp) -> None:
@@ -75,7 +75,8 @@ def line_up(referee: Ref, action: actions.LineUp) -> None:
     for reason, tied in rows_of_grid(referee, state, action.drivers):
         by_dice = roll_off(tied, lambda name, _: referee.roll(D20, "grid", name, "FD7"))
         for name, rolls in by_dice.items():
-            deals, position = action.deals.get(name, ()), len(state.race.cars) + 1
+            deals = action.deals.get(name, ())
+            position = len(state.race.cars) + 1
             wear = _with_extras(state, deals, stock)
             referee.record(race.CarLinedUp(name, position, reason, rolls, wear, deals, rule="FD7"))
     for name in npcs_for(state, len(action.drivers)):
@@ -83,7 +84,7 @@ def line_up(referee: Ref, action: actions.LineUp) -> None:
 
 
 def _with_extras(state: State, deals: Iterable[str], wear: Wear) -> Wear:
-    """FD29: a sponsor's wear points come on top."""
+    """Returns the wear points with those of the sponsors on top (FD29)."""
     extras = [state.sponsors[sponsor].extra for sponsor in deals]
     return {
         part: points + sum(extra.get(part, 0) for extra in extras) for part, points in wear.items()
@@ -91,12 +92,14 @@ def _with_extras(state: State, deals: Iterable[str], wear: Wear) -> Wear:
 
 
 def build(referee: Ref, action: actions.Build) -> None:
-    state, wear = referee.state, {part: getattr(action, part) for part in PARTS}
+    state = referee.state
+    wear = {part: getattr(action, part) for part in PARTS}
     require(state.playing, "FD7", "no_race")
     require(not state.race.rain, "FD8", "built_before_weather")
     require(action.car in state.race.cars, "FD8", "not_in_race", car=action.car)
     require_human(state.race.cars[action.car])
-    total, least = sum(state.rules.stock_car), state.rules.least_per_part
+    total = sum(state.rules.stock_car)
+    least = state.rules.least_per_part
     require(sum(wear.values()) == total, "FD8", "wear_total", total=total, given=sum(wear.values()))
     require(min(wear.values()) >= least, "FD8", "wear_least", least=least)
     wear = _with_extras(state, state.race.cars[action.car].deals, wear)

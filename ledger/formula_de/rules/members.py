@@ -9,7 +9,10 @@ from ledger.tabletop.rules import require, require_no_match
 
 
 def require_driver(referee: Ref, name: str) -> None:
-    """If a correction has taken away his first race, he joins where the table first named him."""
+    """Refuses a name that is no driver's.
+
+    If a correction has taken away a driver's first race, he joins where the table first named him.
+    """
     if name not in referee.state.drivers:
         require(referee.replaying, "FD7", "no_such_driver", driver=name)
         referee.record(league.DriverJoined(name, rule="FD7"))
@@ -30,8 +33,9 @@ def join(referee: Ref, action: actions.Join) -> None:
 
 
 def rename(referee: Ref, action: actions.Rename) -> None:
-    """A name that he has had stays his, so that old spreadsheets and reports still mean him."""
-    state, name = referee.state, action.name
+    """Renames a driver. His old name stays his, so that old spreadsheets still mean him."""
+    state = referee.state
+    name = action.name
     require_no_match(state, "FD7")
     require_driver(referee, action.driver)
     holder = registered(state.name_today(name), state.drivers)
@@ -45,7 +49,8 @@ def rename(referee: Ref, action: actions.Rename) -> None:
 
 def correct_xp(referee: Ref, action: actions.CorrectXp) -> None:
     require_driver(referee, name := action.driver)
-    has, lost = referee.state.drivers[name].xp, -action.amount
+    has = referee.state.drivers[name].xp
+    lost = -action.amount
     require(
         has >= lost or referee.replaying, "FD26", "too_little_xp", driver=name, has=has, price=lost
     )
@@ -54,7 +59,7 @@ def correct_xp(referee: Ref, action: actions.CorrectXp) -> None:
 
 
 def leave(referee: Ref, action: actions.Leave) -> None:
-    """His record stays, and his XP decays like that of anybody who is away."""
+    """Lets a driver leave. His record stays, and his XP decays like that of anybody who is away."""
     require_no_match(referee.state, "FD7")
     if action.driver in referee.state.members:
         referee.record(league.DriverLeft(action.driver, rule="FD7"))

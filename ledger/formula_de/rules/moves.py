@@ -13,13 +13,15 @@ from ledger.formula_de.rules.turns import (
 from ledger.tabletop.rules import require
 from projections.formula_de.state.model import Car, State, Turn
 
-_MOST_BRAKES_WHEN_BLOCKED, _LONGEST_BLOCK = 3, 6
-SLIPSTREAM_GEAR, _SLIPSTREAM = 4, 3
+_MOST_BRAKES_WHEN_BLOCKED = 3
+_LONGEST_BLOCK = 6
+SLIPSTREAM_GEAR = 4
+_SLIPSTREAM = 3
 _MOST_STOPS = 3
 
 
 def has_halted(car: Car) -> bool:
-    """FD18: a broken engine or body still lets a car end its move, and nothing else does."""
+    """Tells whether a car's move is cut short. A broken engine or body lets it go on (FD18)."""
     return not car.npc and (
         not car.gear or car.halted or car.wear["tyres"] < 0 or car.wear["suspension"] < 1
     )
@@ -53,7 +55,7 @@ def _after_gear_roll(state: State, rule: str) -> Car:
 def redline(referee: Ref, _: actions.Redline) -> None:
     car = _after_gear_roll(referee.state, "FD15")
     _extend(referee, "redline", 1, "FD15")
-    pay(referee, car, "engine", 1, "redline", "FD15")
+    pay(referee, car, "engine", 1, "redline")
 
 
 def has_soft_bonus(state: State, car: Car) -> bool:
@@ -91,7 +93,7 @@ def slipstream(referee: Ref, action: actions.Slipstream) -> None:
     require(car.gear >= ahead.gear >= SLIPSTREAM_GEAR, "FD6", "no_slipstream", **gears)
     _extend(referee, "slipstream", _SLIPSTREAM, "FD6", ahead.name)
     if action.corner:
-        pay(referee, car, "brakes", 1, "slipstream", "FD6")
+        pay(referee, car, "brakes", 1, "slipstream")
 
 
 def part_of_move(state: State, spaces: int, rule: str) -> tuple[Turn, Car]:
@@ -102,7 +104,7 @@ def part_of_move(state: State, spaces: int, rule: str) -> tuple[Turn, Car]:
 
 def brake(referee: Ref, action: actions.Brake) -> None:
     turn, car = part_of_move(referee.state, action.spaces, "FD3")
-    pay(referee, car, "brakes", action.spaces, "brake", "FD3")
+    pay(referee, car, "brakes", action.spaces, "brake")
     referee.record(race.MoveShortened(car.name, turn.spaces - action.spaces, rule="FD3"))
 
 
@@ -115,9 +117,9 @@ def be_blocked(referee: Ref, action: actions.BeBlocked) -> None:
     if action.spaces > _LONGEST_BLOCK or brakes > car.wear["brakes"] or tyres > car.wear["tyres"]:
         assess(referee, car, "blocked")
         return
-    pay(referee, car, "brakes", brakes, "block", "FD3")
+    pay(referee, car, "brakes", brakes, "block")
     if tyres:
-        pay(referee, car, "tyres", tyres, "block", "FD3")
+        pay(referee, car, "tyres", tyres, "block")
         if not car.wear["tyres"]:
             referee.record(race.CarSpun(car.name, rule="FD4"))
 
@@ -128,7 +130,8 @@ def overshoot(referee: Ref, action: actions.Overshoot) -> None:
     if action.stops > 1:
         assess(referee, car, "stops")
         return
-    price, tyres = 1 + (car.tyres != "hard" and not referee.state.race.wet), car.wear["tyres"]
+    price = 1 + (car.tyres != "hard" and not referee.state.race.wet)
+    tyres = car.wear["tyres"]
     # On no tyres, the first space is a spin and costs nothing. The car halts once it is below 0.
     spaces = min(action.spaces - (not tyres), tyres // price + 1)
     if cost := spaces * price:
@@ -152,9 +155,9 @@ def touch(referee: Ref, action: actions.Touch) -> None:
     again = any(other.name in (check.car, check.other) for check in turn.checks)
     require(not again, "FD12", "pair_checked", car=car.name, other=other.name)
     limit = 1 + state.race.wet + min(stops, default=0)
-    for own, opposite in ((car, other), (other, car)):
-        if not own.npc:
-            roll_check(referee, own, "collision", limit, opposite.name)
+    for checked, opposite in ((car, other), (other, car)):
+        if not checked.npc:
+            roll_check(referee, checked, "collision", limit, opposite.name)
 
 
 def cross_debris(referee: Ref, _: actions.CrossDebris) -> None:

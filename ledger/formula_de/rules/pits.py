@@ -27,7 +27,7 @@ def _slow_enough(state: State) -> tuple[Turn, Car]:
 
 
 def _with_bonus(state: State, car: Car) -> int:
-    """FD29: a sponsor's points buy repairs only, as banked ones do."""
+    """Adds up a car's banked points and its sponsors' bonus, which buy only repairs (FD29)."""
     return car.banked + sum(state.sponsors[name].pit_bonus for name in car.deals)
 
 
@@ -48,7 +48,8 @@ def reach_pit(referee: Ref, action: actions.ReachPit) -> None:
     turn, car = _slow_enough(referee.state)
     require(not turn.left_pit, "FD17", "once_a_turn", car=car.name)
     part_of_move(referee.state, action.distance, "FD17")
-    points, banked = turn.spaces - action.distance, _with_bonus(referee.state, car)
+    points = turn.spaces - action.distance
+    banked = _with_bonus(referee.state, car)
     referee.record(race.PitReached(car.name, points, banked, rule="FD17"))
 
 
@@ -64,10 +65,8 @@ def repair(referee: Ref, car: Car) -> None:
         return
     begin_turn(referee, car, "pit")
     die = referee.state.rules.pit_die
-    points, banked = (
-        referee.roll(die_named(die), "repair", car.name, "FD17"),
-        _with_bonus(referee.state, car),
-    )
+    points = referee.roll(die_named(die), "repair", car.name, "FD17")
+    banked = _with_bonus(referee.state, car)
     referee.record(race.PitRolled(car.name, points, banked, gear_of(die), rule="FD17"))
 
 
@@ -81,7 +80,9 @@ def wait(referee: Ref, action: actions.Wait) -> None:
 def buy(referee: Ref, action: actions.Buy) -> None:
     turn, car = current_turn(referee.state, "FD17")
     require_status(car, "FD17", "pit")
-    part, price, has = action.part, referee.state.rules.repair_price, car.banked + turn.points
+    part = action.part
+    price = referee.state.rules.repair_price
+    has = car.banked + turn.points
     require(part == "tyres" or not action.sort, "FD17", "sort_is_for_tyres")
     new_set = part == "tyres" and (action.sort not in (None, car.tyres) or not car.fresh_tyres)
     require(

@@ -56,7 +56,8 @@ def _between_turns(state: State) -> list[type[Action]]:
 
 
 def _in_the_turn(state: State) -> list[type[Action]]:
-    race, turn = state.race, state.race.turn
+    race = state.race
+    turn = state.race.turn
     if turn is None:
         return []
     car = race.cars[turn.car]

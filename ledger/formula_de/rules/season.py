@@ -17,8 +17,12 @@ _STARTS_OF_A_REGULAR = 2
 
 
 def take_report(referee: Ref, report: actions.RaceReported) -> None:
-    """Together with `end`, it corrects a race that was run here, whose XP is spent already."""
-    state, run_here = referee.state, referee.given(actions.EndRace)
+    """Takes the result of a race from a spreadsheet.
+
+    Together with `end`, it corrects a race that was run here, whose XP is spent already.
+    """
+    state = referee.state
+    run_here = referee.given(actions.EndRace)
     label = race_label(report.season, report.race)
     season, race = state.next_race
     is_gap = report.season == season and race < report.race <= state.rules.races
@@ -45,8 +49,12 @@ def take_report(referee: Ref, report: actions.RaceReported) -> None:
 def classify(
     referee: Ref, placings: Sequence[Placing], starters: int, *, settled: bool = False
 ) -> None:
-    """A race that is `settled` has had its effect on XP and sponsors before the league moved in."""
-    state, (season, race) = referee.state, referee.state.next_race
+    """Scores a race for every driver, settles XP and sponsors, and ends the season if it is due.
+
+    A race that is `settled` has had its effect on XP and sponsors before the league moved in.
+    """
+    state = referee.state
+    (season, race) = referee.state.next_race
     sponsors.let_offers_lapse(referee)
     if state.season.over:
         referee.record(league.SeasonBegan(season, rule="FD24"))
@@ -54,16 +62,16 @@ def classify(
     referee.record(league.RaceClassified(season, race, starters, tuple(placings), rule="FD23"))
     by_name = {placing.driver: placing for placing in placings}
     for name in state.drivers:
-        own = by_name.get(name, Placing(name))
+        placing = by_name.get(name, Placing(name))
         for index in range(len(state.season.scores.get(name, ())), len(state.season.races) - 1):
-            earlier, points = (
-                state.season.races[index],
-                standings.scores_of(state, name)[index].points,
-            )
+            earlier = state.season.races[index]
+            points = standings.scores_of(state, name)[index].points
             referee.record(league.PointsScored(name, season, earlier, points, "dns", rule="FD7"))
-        status: Status = "finished" if own.finished else "dnf" if own.place else "dns"
+        status: Status = "finished" if placing.finished else "dnf" if placing.place else "dns"
         referee.record(
-            league.PointsScored(name, season, race, own.place or starters + 1, status, rule="FD23")
+            league.PointsScored(
+                name, season, race, placing.place or starters + 1, status, rule="FD23"
+            )
         )
         if not settled:
             experience.after_race(referee, name, status)
@@ -78,8 +86,9 @@ def classify(
 
 
 def cancel(referee: Ref, action: actions.Cancel) -> None:
-    """FD23: it scores nothing, and nobody has missed it."""
-    state, (season, first) = referee.state, referee.state.next_race
+    """Cancels a race that is to come. It scores nothing, and nobody has missed it (FD23)."""
+    state = referee.state
+    (season, first) = referee.state.next_race
     race = first if action.race is None else action.race
     require(not state.playing or race != first, "FD23", "match_running", match=state.match)
     coming = range(first, state.rules.races + 1)
@@ -100,7 +109,8 @@ def close_season(referee: Ref, _: actions.CloseSeason) -> None:
 
 @Step
 def end_season(referee: Ref) -> None:
-    state, season = referee.state, referee.state.season
+    state = referee.state
+    season = referee.state.season
     ranks = {row.driver: row.rank for row in season.standings if season.starts(row.driver)}
     for name, place in ranks.items():
         regular = season.starts(name) >= _STARTS_OF_A_REGULAR

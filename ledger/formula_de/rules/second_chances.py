@@ -17,9 +17,14 @@ from projections.formula_de.state.model import Car, Turn
 
 
 def _rolls_of(turn: Turn, name: str) -> list[str]:
-    own = ["start"] * (turn.start_roll is not None)
-    own += ["gear" if turn.move == "gear" else "repair"] * turn.rolled
-    return [*own * (turn.car == name), *(check.check for check in turn.checks if check.car == name)]
+    """Returns the sorts of roll that a car has made in this turn, in their order."""
+    rolls = []
+    if turn.car == name:
+        if turn.start_roll is not None:
+            rolls.append("start")
+        if turn.rolled:
+            rolls.append("gear" if turn.move == "gear" else "repair")
+    return [*rolls, *(check.check for check in turn.checks if check.car == name)]
 
 
 def _take_back(referee: Ref, car: Car) -> None:
@@ -29,8 +34,9 @@ def _take_back(referee: Ref, car: Car) -> None:
 
 
 def reroll(referee: Ref, action: actions.Reroll) -> None:
-    """A new start, gear or repair roll takes back all that came of the old one."""
-    state, (turn, _) = referee.state, current_turn(referee.state, "FD20")
+    """Rolls a die again for XP. A new start, gear or repair roll undoes what came of the old."""
+    state = referee.state
+    turn, _ = current_turn(state, "FD20")
     car = car_named(state, action.car, "FD20")
     require_human(car)
     rolls = _rolls_of(turn, car.name)
@@ -41,10 +47,12 @@ def reroll(referee: Ref, action: actions.Reroll) -> None:
     failed = [check.check for check in turn.checks if check.car == car.name and check.damaged]
     moves = [roll for roll in rolls if roll in ("start", "gear", "repair")]
     roll = action.roll or (failed or moves or rolls)[-1]
-    own = [n for n, check in enumerate(turn.checks) if (check.car, check.check) == (car.name, roll)]
-    if own:
+    check_indices = [
+        n for n, check in enumerate(turn.checks) if (check.car, check.check) == (car.name, roll)
+    ]
+    if check_indices:
         require_status(car, "FD20", "racing", "wrecked", "pit")
-        index = max(own, key=lambda n: (turn.checks[n].damaged, n))
+        index = max(check_indices, key=lambda n: (turn.checks[n].damaged, n))
         old = turn.checks[index]
         left = min(car.built[old.part], car.wear[old.part] + old.damaged)
         referee.record(race.CheckWithdrawn(car.name, old.check, index, old.part, left, rule="FD20"))

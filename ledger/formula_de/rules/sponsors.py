@@ -31,7 +31,8 @@ def roll_for_offer(referee: Referee[State], name: str, place: int) -> None:
 def make_offer(
     referee: Referee[State], name: str, *, champions: bool = False, first: bool = True
 ) -> None:
-    state, rule = referee.state, "FD30" if champions else "FD28"
+    state = referee.state
+    rule = "FD30" if champions else "FD28"
     roll = referee.roll(D20, "sponsor", name, rule)
     listed = state.sponsors[state.sponsor_table[roll - 1]]
     prices = (league.Price(state.rules.champions_races, 0),) if champions else listed.prices
@@ -61,8 +62,11 @@ def swap(referee: Referee[State], action: actions.Swap) -> None:
 
 
 def sign(referee: Referee[State], action: actions.Sign) -> None:
-    """A deal that was signed stands, even if a correction takes its offer away."""
-    state, name, sponsor, races = referee.state, action.driver, action.sponsor, action.races
+    """Signs a deal that was offered. It stands even if a correction takes its offer away."""
+    state = referee.state
+    name = action.driver
+    sponsor = action.sponsor
+    races = action.races
     offers = _offers(referee, name, sponsor)
     terms = [(p.xp, offer.champions) for offer in offers for p in offer.prices if p.races == races]
     if not terms:
@@ -71,28 +75,32 @@ def sign(referee: Referee[State], action: actions.Sign) -> None:
         referee.record(league.PastKept(name, "offer", rule="FD29"))
         terms = [(p.xp, False) for p in state.sponsors[sponsor].prices if p.races == races]
     price, champions = min(terms, default=(0, True))
-    _conclude(referee, name, sponsor, races, price, champions=champions)
+    _conclude(referee, name, sponsor, league.Price(races, price), champions=champions)
 
 
 def roll_offer_again(referee: Referee[State], action: actions.RollOffer) -> None:
-    """The dice that were rolled at the table take the place of those rolled for an import."""
-    state, name, last = referee.state, action.driver, referee.state.season.last_race
+    """Rolls for a driver's offer with the table's dice, in place of those rolled for an import."""
+    state = referee.state
+    name = action.driver
+    last = referee.state.season.last_race
     require_no_match(state, "FD28")
     require_driver(referee, name)
     require(state.sponsor_table, "FD28", "no_sponsors")
     require(action.faces, "FD28", "own_dice_needed", driver=name)
-    places = [own.place for own in last.placings if own.driver == name] if last else []
+    places = [placing.place for placing in last.placings if placing.driver == name] if last else []
     require(places or referee.replaying, "FD28", "did_not_start", driver=name)
     end_offers(
-        referee, [own for own in state.drivers[name].offers if not own.champions], "replaced"
+        referee, [offer for offer in state.drivers[name].offers if not offer.champions], "replaced"
     )
     for place in filter(None, places):
         roll_for_offer(referee, name, place)
 
 
 def make_deal(referee: Referee[State], action: actions.MakeDeal) -> None:
-    """One that was made at the table needs no offer here, and ends any that Pitbook has rolled."""
-    state, name, sponsor = referee.state, action.driver, action.sponsor
+    """Enters a deal made at the table. It needs no offer, and ends any that Pitbook has rolled."""
+    state = referee.state
+    name = action.driver
+    sponsor = action.sponsor
     require_no_match(state, "FD29")
     require_driver(referee, name)
     prices = {price.races: price.xp for price in state.sponsors[sponsor].prices}
@@ -100,20 +108,20 @@ def make_deal(referee: Referee[State], action: actions.MakeDeal) -> None:
         action.races in prices, "FD29", "no_such_duration", sponsor=sponsor, durations=[*prices]
     )
     end_offers(
-        referee, [own for own in state.drivers[name].offers if not own.champions], "replaced"
+        referee, [offer for offer in state.drivers[name].offers if not offer.champions], "replaced"
     )
-    _conclude(referee, name, sponsor, action.races, prices[action.races], champions=False)
+    price = league.Price(action.races, prices[action.races])
+    _conclude(referee, name, sponsor, price, champions=False)
 
 
 def _conclude(
-    referee: Referee[State], name: str, sponsor: str, races: int, price: int, *, champions: bool
+    referee: Referee[State], name: str, sponsor: str, price: league.Price, *, champions: bool
 ) -> None:
     state = referee.state
-    spend(referee, name, price, "sponsor", "FD29")
-    held, total = (
-        _held_in_category(state, name, sponsor),
-        races + state.drivers[name].deals.get(sponsor, 0),
-    )
+    races = price.races
+    spend(referee, name, price.xp, "sponsor", "FD29")
+    held = _held_in_category(state, name, sponsor)
+    total = races + state.drivers[name].deals.get(sponsor, 0)
     replaces = None if held == sponsor else held
     referee.record(league.DealSigned(name, sponsor, races, total, champions, replaces, rule="FD29"))
 
@@ -125,8 +133,10 @@ def open_offers(state: State) -> list[league.OfferMade]:
 def end_offers(
     referee: Referee[State], offers: list[league.OfferMade], how: Literal["lapsed", "replaced"]
 ) -> None:
-    for own in offers:
-        referee.record(league.OfferEnded(own.driver, own.sponsor, own.champions, how, rule="FD28"))
+    for offer in offers:
+        referee.record(
+            league.OfferEnded(offer.driver, offer.sponsor, offer.champions, how, rule="FD28")
+        )
 
 
 @Step
@@ -136,7 +146,7 @@ def let_offers_lapse(referee: Referee[State]) -> None:
 
 @Step
 def run_down_deals(referee: Referee[State], name: str) -> None:
-    """After his XP was settled, which has counted the races that he missed."""
+    """Shortens a driver's deals after a race. It follows his XP, which counts his missed races."""
     driver = referee.state.drivers[name]
     for sponsor, races in list(driver.deals.items()):
         if used := decay(races, driver.missed) if driver.missed else 1:

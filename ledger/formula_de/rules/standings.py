@@ -11,7 +11,7 @@ from projections.formula_de.state.model import Score, State
 
 
 class Merit(NamedTuple):
-    """Lower is better, field by field. So places and XP are counted negative."""
+    """What orders the table. Lower is better, field by field, so places and XP are negative."""
 
     net: int
     places: tuple[int, ...]
@@ -21,9 +21,10 @@ class Merit(NamedTuple):
 
 
 def scores_of(state: State, name: str) -> list[Score]:
-    """FD7: a late joiner holds DNS for the races before."""
-    own, starters = state.season.scores.get(name, []), state.season.starters
-    return [*own, *(Score(count + 1, "dns") for count in starters[len(own) :])]
+    """Returns a driver's scores. One who joined late has a DNS for each race before (FD7)."""
+    scores = state.season.scores.get(name, [])
+    starters = state.season.starters
+    return [*scores, *(Score(count + 1, "dns") for count in starters[len(scores) :])]
 
 
 def _discarded(state: State, scores: list[Score]) -> tuple[int, ...]:
@@ -36,30 +37,37 @@ def merit_of(state: State, name: str, xp: int) -> Merit:
     scores = scores_of(state, name)
     dropped = [scores[state.season.races.index(n)].points for n in _discarded(state, scores)]
     places = Counter(score.points for score in scores if score.status != "dns")
-    gross, countback = sum(s.points for s in scores), (-places[n + 1] for n in range(MAX_CARS))
+    gross = sum(s.points for s in scores)
+    countback = (-places[n + 1] for n in range(MAX_CARS))
     return Merit(gross - sum(dropped), tuple(countback), gross, min(dropped, default=0), -xp)
 
 
-def _tie(own: Merit, ahead: Merit, other: str) -> Tie:
-    for place, (mine, theirs) in enumerate(zip(own.places, ahead.places, strict=True), 1):
+def _tie(merit: Merit, ahead: Merit, other: str) -> Tie:
+    for place, (mine, theirs) in enumerate(zip(merit.places, ahead.places, strict=True), 1):
         if mine != theirs:
             return Tie(other, "places", -mine, -theirs, place)
-    if own.gross != ahead.gross:
-        return Tie(other, "gross", own.gross, ahead.gross)
-    if own.discard != ahead.discard:
-        return Tie(other, "discard", own.discard, ahead.discard)
-    return Tie(other, "shared" if own == ahead else "xp", -own.xp, -ahead.xp)
+    if merit.gross != ahead.gross:
+        return Tie(other, "gross", merit.gross, ahead.gross)
+    if merit.discard != ahead.discard:
+        return Tie(other, "discard", merit.discard, ahead.discard)
+    return Tie(other, "shared" if merit == ahead else "xp", -merit.xp, -ahead.xp)
 
 
 def table(state: State, names: Iterable[str]) -> Iterator[StandingSet]:
     merits = {name: merit_of(state, name, state.drivers[name].xp) for name in names}
-    season, race, rank, above = state.season.number, state.season.latest, 0, ""
+    season = state.season.number
+    race = state.season.latest
+    rank = 0
+    above = ""
     for position, name in enumerate(sorted(merits, key=lambda n: (merits[n], name_key(n))), 1):
-        own = merits[name]
-        tie = _tie(own, merits[above], above) if above and merits[above].net == own.net else None
-        rank, above = rank if tie and tie.by == "shared" else position, name
+        merit = merits[name]
+        tie = (
+            _tie(merit, merits[above], above) if above and merits[above].net == merit.net else None
+        )
+        rank = rank if tie and tie.by == "shared" else position
+        above = name
         discarded = _discarded(state, scores_of(state, name))
         rule = "FD25" if tie else "FD24"
         yield StandingSet(
-            name, season, race, rank, own.net, own.gross, -own.xp, discarded, tie, rule=rule
+            name, season, race, rank, merit.net, merit.gross, -merit.xp, discarded, tie, rule=rule
         )

@@ -22,7 +22,7 @@ def current_turn(state: State, rule: str) -> tuple[Turn, Car]:
 
 
 def car_named(state: State, name: str, rule: str) -> Car:
-    """Without a name, the car whose turn it is."""
+    """Returns the car of that name or, without a name, the one whose turn it is."""
     require_start(state)
     require(not name or name in state.race.cars, rule, "not_in_race", car=name)
     return state.race.cars[name] if name else current_turn(state, rule)[1]
@@ -37,7 +37,7 @@ def require_human(car: Car) -> None:
 
 
 def begin_turn(referee: Ref, car: Car, move: race.Move) -> None:
-    """Once every car has moved, the next turn starts a round, unless the weather is due first."""
+    """Begins a car's turn. Once all have moved, that starts a round, unless the weather is due."""
     on_track = referee.state.race
     _bank_repair_points(referee)
     if not on_track.to_move:
@@ -61,8 +61,9 @@ def end_round(referee: Ref, _: actions.EndRound) -> None:
 
 
 def _bank_repair_points(referee: Ref) -> None:
-    """FD17: a car that stays in its pit keeps a few of the points that it has not spent."""
-    state, turn = referee.state, referee.state.race.turn
+    """Lets a car that stays in its pit keep a few of the points that it has not spent (FD17)."""
+    state = referee.state
+    turn = referee.state.race.turn
     if turn and (car := state.race.cars[turn.car]).status == "pit":
         points = car.banked + turn.points
         banked = min(points, state.rules.most_banked)

@@ -7,20 +7,20 @@ from projections.formula_de.state.model import Driver
 
 
 def _let_offers_lapse(referee: Ref) -> None:
-    """FD30: the champion's stands."""
+    """Ends the open offers, except the champion's (FD30)."""
     offers = sponsors.open_offers(referee.state)
-    sponsors.end_offers(referee, [own for own in offers if not own.champions], "lapsed")
+    sponsors.end_offers(referee, [offer for offer in offers if not offer.champions], "lapsed")
 
 
 def _end_season(referee: Ref) -> None:
-    """FD30: until the season that it was for is over."""
+    """Ends the last champion's offer, as the season that it was for is over (FD30)."""
     offers = sponsors.open_offers(referee.state)
-    sponsors.end_offers(referee, [own for own in offers if own.champions], "lapsed")
+    sponsors.end_offers(referee, [offer for offer in offers if offer.champions], "lapsed")
     season.end_season.as_in_version_1(referee)
 
 
 def _rank_after_absence(_: HasReplacements, driver: Driver) -> int | None:
-    """FD7."""
+    """Returns the newer of a driver's entered rank and his last final place (FD7)."""
     return driver.newest_rank
 
 

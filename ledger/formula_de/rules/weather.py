@@ -11,17 +11,18 @@ from projections.formula_de.state.model import State
 
 
 def _circuit_named(state: State, action: actions.RollWeather) -> str:
-    """With bands it may be a new one, so then only its whole name counts."""
+    """Returns the circuit that is meant. With bands it may be new, so only a whole name counts."""
     fitting = meant_by(typed := action.circuit, state.circuits)
     if action.rain or action.sun:
-        fitting = [own for own in fitting if plain_key(own) == plain_key(typed)]
+        fitting = [circuit for circuit in fitting if plain_key(circuit) == plain_key(typed)]
     return fitting[0] if len(fitting) == 1 else typed
 
 
 def roll_first_weather(referee: Referee[State], action: actions.RollWeather) -> None:
     require(referee.state.playing, "FD7", "no_race")
     require(not referee.state.race.rain, "FD9", "weather_rolled")
-    state, circuit = referee.state, _circuit_named(referee.state, action)
+    state = referee.state
+    circuit = _circuit_named(referee.state, action)
     if not (action.rain or action.sun):
         known = list(state.circuits)
         require(circuit in state.circuits, "FD9", "no_bands", circuit=circuit, known=known)
@@ -44,7 +45,8 @@ def note_roll(referee: Referee[State], car: str, gear: int, roll: int) -> None:
 
 
 def check_weather(referee: Referee[State]) -> None:
-    now, roll = referee.state.race, referee.roll(D20, "weather", "", "FD9")
+    now = referee.state.race
+    roll = referee.roll(D20, "weather", "", "FD9")
     bands: dict[Sky, tuple[int, ...]] = {"rain": now.rain, "sun": now.sun}
     rolled = [sky for sky, (low, high) in bands.items() if low <= roll <= high]
     result: Sky = rolled[0] if rolled else "changeable"

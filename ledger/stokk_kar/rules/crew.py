@@ -10,7 +10,8 @@ from projections.stokk_kar.state.model import Team
 
 
 def board(derby: Derby, action: actions.Board) -> None:
-    team, who = derby.team(action.team, "SK4"), action.member
+    team = derby.team(action.team, "SK4")
+    who = action.member
     require(who in team.pit_crew, "SK4", "not_afoot", team=team.name, who=who)
     require(role_of(who) in SPARES, "SK4", "no_spare")
     derby.record(did.SpareBoarded(team.name, who, rule="SK4"))

@@ -1,19 +1,43 @@
 """One action in the arena: whose turn it is (SK5, SK6), and dice that can be rerolled (SK19)."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Container
+from typing import NamedTuple
 
 from events.stokk_kar import outcomes as did
-from events.stokk_kar.terms import Advantage, Drawback, Phase
+from events.stokk_kar.terms import CAR, Advantage, Drawback, Ground, Phase
 from ledger.tabletop.rules import Referee, d, require
 from projections.stokk_kar.state.model import Arena, State, Team
+
+# By the reason for which a move is changed, the rule that says so.
+_RULE_OF_CHANGE = {
+    "wheel": "SK8",
+    "tank": "SK13",
+    "difficult": "SK16",
+    "sand": "SK16",
+    "turbo": "SK17",
+    "coffee": "SK17",
+    "cheerleader": "SK17",
+    "sluggish": "SK18",
+}
+
+
+class _Roll(NamedTuple):
+    team: str
+    purpose: str
+    rule: str
+    about: object
+    sides: int
 
 
 class Derby:
     def __init__(self, referee: Referee[State], rerolled: str = "") -> None:
-        """`rerolled` is the key of the one die that does not keep its face."""
-        self.referee, self.state, self.record = referee, referee.state, referee.record
-        self._rerolled, self._seen = rerolled, Counter[str]()
+        """Begins an action. `rerolled` is the key of the one die that does not keep its face."""
+        self.referee = referee
+        self.state = referee.state
+        self.record = referee.record
+        self._rerolled = rerolled
+        self._seen = Counter[str]()
 
     @property
     def arena(self) -> Arena:
@@ -33,9 +57,10 @@ class Derby:
         require(not arena.fought, "SK5", "fought")
 
     def acting(self, name: str, *phases: Phase, car: bool = False) -> Team:
-        """A team whose turn has not gone by. Those before it that did nothing have passed."""
+        """Returns a team, unless its turn has gone by. Those before it have then passed."""
         self.require_phase("SK5", *phases)
-        arena, team = self.arena, self.team(name, "SK6")
+        arena = self.arena
+        team = self.team(name, "SK6")
         taken = car and name in arena.taken
         queue = arena.queue
         position = queue.index(name, 0 if taken else len(arena.taken))
@@ -46,31 +71,39 @@ class Derby:
             self.record(did.TurnReached(name, position, rule="SK6"))
         return team
 
-    def roll(
-        self,
-        team: str,
-        purpose: str,
-        rule: str,
-        about: object = "",
-        sides: int = 6,
-        off_road_if: Callable[[int], bool] | None = None,
-    ) -> int:
-        """`about` tells apart the dice of one purpose, even if a reroll makes some needless."""
+    def roll(self, team: str, purpose: str, rule: str, about: object = "", sides: int = 6) -> int:
+        """Rolls a die. When an action is played again for a reroll, its other dice stand.
+
+        `about` tells apart the dice of one purpose, even if a reroll makes some needless.
+        """
+        return self._face_of(_Roll(team, purpose, rule, about, sides), again_on=())
+
+    def roll_off_road(self, team: str, ground: Ground, failing_faces: range) -> int:
+        """Rolls an off-road car's test of the ground, and once more if that fails (SK17)."""
+        return self._face_of(_Roll(team, ground, "SK16", CAR, 6), again_on=failing_faces)
+
+    def _face_of(self, roll: _Roll, again_on: Container[int]) -> int:
+        team, purpose, rule, about, sides = roll
         stem = f"{team}/{purpose}/{about}"
         self._seen[stem] += 1
-        key, attempt = f"{stem}/{self._seen[stem]}", self.state.attempt
-        if (kept := attempt.dice.get(key) if attempt else None) and key != self._rerolled:
-            face, rerolled = kept.face, kept.rerolled
+        key = f"{stem}/{self._seen[stem]}"
+        attempt = self.state.attempt
+        earlier = attempt.dice.get(key) if attempt else None
+        if earlier and key != self._rerolled:
+            face = earlier.face
+            rerolled = earlier.rerolled
         else:
-            face, rerolled = self.referee.roll(d(sides), purpose, team, rule), kept is not None
-            if off_road_if and off_road_if(face) and not rerolled:
+            face = self.referee.roll(d(sides), purpose, team, rule)
+            rerolled = earlier is not None
+            if face in again_on and not rerolled:
                 self.record(did.RolledAgain(team, face, rule="SK17"))
-                face, rerolled = self.referee.roll(d(sides), purpose, team, "SK17"), True
+                face = self.referee.roll(d(sides), purpose, team, "SK17")
+                rerolled = True
         self.record(did.RollCounted(team, key, purpose, sides, face, rerolled, rule=rule))
         return face
 
     def use(self, team: Team, ability: did.Ability, rule: str, target: str = "") -> None:
-        """What a team can do once in a game, or with oil twice."""
+        """Uses up an ability, which a team has once in a game, or in the case of oil twice."""
         has = self.has(team, ability) if ability in ("oil", "unwelcome") else team.alive(ability)
         require(has, rule, "lacks", team=team.name, what=ability)
         times = team.used.count(ability)
@@ -78,7 +111,10 @@ class Derby:
         self.record(did.AbilityUsed(team.name, ability, target, rule=rule))
 
 
-def change_move(derby: Derby, team: Team, who: str, why: str, change: float, rule: str) -> None:
-    """A total below 0 is kept, so that modifiers add up in any order (SK7)."""
+def change_move(derby: Derby, team: Team, who: str, why: str, change: float) -> None:
+    """Changes how far a model may move.
+
+    A total below 0 is kept, so that modifiers add up in any order (SK7).
+    """
     inches = team.models[who].allowance + change
-    derby.record(did.MoveChanged(team.name, who, why, change, inches, rule=rule))
+    derby.record(did.MoveChanged(team.name, who, why, change, inches, rule=_RULE_OF_CHANGE[why]))

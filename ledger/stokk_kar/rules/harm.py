@@ -1,7 +1,7 @@
 """SK11 to SK13: what a hit does to people and to cars."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.profiles import FACINGS, profile_of
@@ -10,49 +10,65 @@ from ledger.stokk_kar.rules.derby import Derby, change_move
 from projections.stokk_kar.state.model import Team
 
 _LOST_BY_TOTAL = (0, 0, 1, 1, 2, 3)
-_FUEL_TANK, _TANK_PENALTY = 6, 3
+_FUEL_TANK = 6
+_TANK_PENALTY = 3
 NO_SAVE = 7
 SPARES = {"spare-driver": DRIVER, "spare-codriver": CODRIVER}
 
 
-def saves(derby: Derby, team: Team, who: str, against: str, needs: int, about: object) -> bool:
+class Hit(NamedTuple):
+    """One hit on a person, or on a car in cover. Only one with a `strength` rolls to wound."""
+
+    # What it comes from, such as a shot or a swamp.
+    cause: str
+    # Tells its dice apart from those of the action's other hits.
+    about: object
+    strength: int = 0
+    piercing: int = NO_SAVE
+    # The team that dealt it, if any did.
+    by: str = ""
+
+
+class Attack(NamedTuple):
+    """The hits of one volley or ram on a car. Each is told apart as a `Hit` is by `about`."""
+
+    by: str
+    facing: Facing
+    hits: Sequence[object]
+    strength: int
+    damage_bonus: int = 0
+
+
+def saves(derby: Derby, team: Team, who: str, hit: Hit, needs: int) -> bool:
+    """Rolls a save against a hit, and returns whether it succeeds."""
     rule = "SK11" if who else "SK16"
-    roll = derby.roll(team.name, "save", rule, (who, against, about))
-    derby.record(did.SaveRolled(team.name, who, against, roll, needs, roll >= needs, rule=rule))
+    roll = derby.roll(team.name, "save", rule, (who, hit.cause, hit.about))
+    derby.record(did.SaveRolled(team.name, who, hit.cause, roll, needs, roll >= needs, rule=rule))
     return roll >= needs
 
 
-def hit_person(
-    derby: Derby,
-    team: Team,
-    who: str,
-    against: str,
-    about: object = "",
-    *,
-    strength: int = 0,
-    piercing: int = NO_SAVE,
-    cover: int = NO_SAVE,
-    by: str = "",
-) -> None:
-    """Only a hit with a `strength` rolls to wound."""
+def hit_person(derby: Derby, team: Team, who: str, hit: Hit, cover: int = NO_SAVE) -> None:
+    """Rolls to wound and to save. A team that has nobody left to drive is out."""
     if not team.alive(who):
         return
     model = team.models[who]
     profile = profile_of(model.role)
-    if strength:
-        needs = min(6, max(2, 4 - strength + profile.toughness))
-        roll = derby.roll(by or team.name, "wound", "SK11", (who, against, about))
+    if hit.strength:
+        needs = min(6, max(2, 4 - hit.strength + profile.toughness))
+        roll = derby.roll(hit.by or team.name, "wound", "SK11", (who, hit.cause, hit.about))
         derby.record(
-            did.WoundRolled(team.name, who, strength, roll, needs, roll >= needs, rule="SK11")
+            did.WoundRolled(team.name, who, hit.strength, roll, needs, roll >= needs, rule="SK11")
         )
         if roll < needs:
             return
-    needs = min(cover, profile.save if piercing > profile.save else NO_SAVE)
-    if needs == NO_SAVE or not saves(derby, team, who, against, needs, about):
+    needs = min(cover, profile.save if hit.piercing > profile.save else NO_SAVE)
+    if needs == NO_SAVE or not saves(derby, team, who, hit, needs):
         derby.record(did.Wounded(team.name, who, model.health - 1, rule="SK11"))
-        spares = (own for own in team.models.values() if own.role in SPARES and own.health)
-        if not (team.out or team.occupants or any(spares)):
-            _put_out(derby, team, "crewless", by)
+        has_a_spare = any(
+            member.role in SPARES and member.health for member in team.models.values()
+        )
+        if not (team.out or team.occupants or has_a_spare):
+            _put_out(derby, team, "crewless", hit.by)
 
 
 def lose_structure(derby: Derby, team: Team, lost: int, rule: str, by: str = "") -> None:
@@ -68,23 +84,20 @@ def _put_out(derby: Derby, team: Team, why: Literal["destroyed", "crewless"], by
         derby.record(did.Scored(by, victor.points + 1, rule="SK20"))
 
 
-def hit_car(
-    derby: Derby,
-    team: Team,
-    facing: Facing,
-    hits: Sequence[object],
-    strength: int,
-    by: str,
-    bonus: int = 0,
-) -> None:
-    """As at the table, all hits roll against the armour before any rolls for damage."""
-    armour, through = derby.state.garage[team.name].armour[FACINGS.index(facing)], []
+def hit_car(derby: Derby, team: Team, attack: Attack) -> None:
+    """Rolls all hits against the armour and only then for damage, as at the table."""
+    by, facing, hits, strength, bonus = attack
+    armour = derby.state.garage[team.name].armour[FACINGS.index(facing)]
+    through = []
     for hit in () if team.out else hits:
         roll = derby.roll(by, "armour", "SK12", hit)
         margin = strength + roll - armour
         result: did.Piercing = "holds" if margin < 0 else "penetrated" if margin else "glance"
         derby.record(did.ArmourTested(team.name, strength, roll, armour, result, rule="SK12"))
-        through += [(hit, bonus + (margin > 0))] * (margin >= 0)
+        if result == "penetrated":
+            through.append((hit, bonus + 1))
+        elif result == "glance":
+            through.append((hit, bonus))
     for hit, extra in through:
         if team.out:
             return
@@ -97,13 +110,13 @@ def hit_car(
         if total == _FUEL_TANK and not team.out:
             derby.record(did.FuelTankHit(team.name, team.penalty + _TANK_PENALTY, rule="SK13"))
             if derby.arena.phase == "movement":
-                change_move(derby, team, CAR, "tank", -_TANK_PENALTY, "SK13")
+                change_move(derby, team, CAR, "tank", -_TANK_PENALTY)
             for who in team.occupants:
-                hit_person(derby, team, who, "tank", hit, by=by)
+                hit_person(derby, team, who, Hit("tank", hit, by=by))
 
 
 def fill_seats(derby: Derby) -> None:
-    """SK4: once an action is over, a spare who rides along takes his dead colleague's seat."""
+    """Gives a spare who rides along his dead colleague's seat, once an action is over (SK4)."""
     for team in derby.arena.running:
         for who, model in list(team.models.items()):
             if model.riding and not team.alive(seat := SPARES[model.role]):

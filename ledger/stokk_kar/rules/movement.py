@@ -1,5 +1,7 @@
 """SK7 and SK8: how far cars and people may move, and their moves."""
 
+from typing import NamedTuple
+
 from events.errors import IllegalActionError
 from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
@@ -9,19 +11,23 @@ from ledger.stokk_kar.rules.derby import Derby, change_move
 from ledger.tabletop.rules import require, require_distinct
 from projections.stokk_kar.state.model import Team
 
-_WALK = _ATTACK_MOVE = 6
-_ROUNDS_WITHOUT_FUEL, _DRUNK_ROUNDS, _LAST_ROUND_TO_SWERVE = 2, 3, 3
+_WALK = 6
+_ATTACK_MOVE = 6
+_ROUNDS_WITHOUT_FUEL = 2
+_DRUNK_ROUNDS = 3
+_LAST_ROUND_TO_SWERVE = 3
 _BAR_RULES = {"drunk": "SK18", "empty-tank": "SK18", "stuck": "SK16", "stalled": "SK8"}
 
 
 def _roll_for(derby: Derby, team: Team, trait: Advantage | Drawback, sign: int) -> None:
     if derby.has(team, trait):
         rule = "SK17" if sign > 0 else "SK18"
-        change_move(derby, team, CAR, trait, sign * derby.roll(team.name, trait, rule), rule)
+        change_move(derby, team, CAR, trait, sign * derby.roll(team.name, trait, rule))
 
 
 def _roll_for_drunkenness(derby: Derby, team: Team) -> None:
-    name, number = team.name, derby.arena.round
+    name = team.name
+    number = derby.arena.round
     his_own = team.alive(DRIVER) and team.models[DRIVER].role == DRIVER
     if derby.has(team, "drunk") and his_own and number <= _DRUNK_ROUNDS and not team.car.barred:
         if (roll := derby.roll(name, "drunk", "SK18")) >= 3 + number:
@@ -31,8 +37,9 @@ def _roll_for_drunkenness(derby: Derby, team: Team) -> None:
 
 
 def allow_moves(derby: Derby, team: Team) -> None:
-    """As the movement phase begins, so that everybody knows his distance before he measures."""
-    name, number = team.name, derby.arena.round
+    """Sets how far a team may move. It comes first in the phase, before anybody measures."""
+    name = team.name
+    number = derby.arena.round
     for who in (CAR, *team.pit_crew):
         inches = _WALK if who else derby.state.garage[name].move - team.penalty
         derby.record(did.MoveAllowed(name, who, inches, rule="SK7"))
@@ -78,23 +85,32 @@ def take_wheel(derby: Derby, action: actions.TakeWheel) -> None:
     if roll == 1:
         derby.record(did.MoveBarred(team.name, CAR, "stalled", rule="SK8"))
     elif roll == 6:
-        change_move(derby, team, CAR, "wheel", derby.roll(team.name, "extra", "SK8"), "SK8")
+        change_move(derby, team, CAR, "wheel", derby.roll(team.name, "extra", "SK8"))
 
 
-def go(
-    derby: Derby, team: Team, who: str, inches: float, into: Ground | None, *, turn: bool = False
-) -> None:
-    """One leg of a move. It stays on its ground unless it enters another."""
-    model, rule = team.models[who], "SK14" if derby.arena.phase == "attack" else "SK7"
+class Leg(NamedTuple):
+    """One stretch of a move. The model stays on its ground unless it goes `into` another."""
+
+    inches: float
+    into: Ground | None = None
+    turn: bool = False
+
+
+def go(derby: Derby, team: Team, who: str, leg: Leg) -> None:
+    """Moves a car or a person by one leg, and has the ground take effect."""
+    inches, into, turn = leg
+    model = team.models[who]
+    rule = "SK14" if derby.arena.phase == "attack" else "SK7"
     _require_free(team, who)
     if who == CAR:
         require(not team.now.contacts, "SK14", "in_contact", team=team.name)
         require(team.occupants, "SK8", "nobody_aboard", team=team.name)
         require(_has_driver(derby, team), "SK8", "no_driver", team=team.name)
-    left, total = round(max(0, model.allowance - model.gone), 2), round(model.gone + inches, 2)
+    left = round(max(0, model.allowance - model.gone), 2)
+    total = round(model.gone + inches, 2)
     require(inches <= left, rule, "too_far", team=team.name, who=who, left=left)
     require(not (turn and model.turned), "SK7", "turned", team=team.name)
-    slicks = any("oil" in own.used for own in derby.arena.teams.values())
+    slicks = any("oil" in any_team.used for any_team in derby.arena.teams.values())
     require(into != "oil" or slicks, "SK17", "no_slick")
     ground = model.ground if into in (None, "oil") else into
     derby.record(did.Moved(team.name, who, inches, total, ground, turn, rule=rule))
@@ -108,7 +124,7 @@ def move(derby: Derby, action: actions.Move) -> None:
     require(team.now.charge is None, "SK14", "has_charged", team=team.name)
     enters = action.ground not in (None, team.car.ground)
     require(enters or derby.arena.phase == "movement", "SK14", "must_charge")
-    go(derby, team, CAR, action.inches, action.ground, turn=action.turn)
+    go(derby, team, CAR, Leg(action.inches, action.ground, action.turn))
     if action.inches and not team.out:
         terrain.slide(derby, team, action.ground or team.car.ground)
 
@@ -116,7 +132,7 @@ def move(derby: Derby, action: actions.Move) -> None:
 def walk(derby: Derby, action: actions.Walk) -> None:
     team = derby.acting(action.team, "movement")
     require(action.member in team.pit_crew, "SK4", "not_afoot", team=team.name, who=action.member)
-    go(derby, team, action.member, action.inches, action.ground)
+    go(derby, team, action.member, Leg(action.inches, action.ground))
 
 
 def swerve(derby: Derby, action: actions.Swerve) -> None:
@@ -141,7 +157,7 @@ def cheer(derby: Derby, action: actions.Cheer) -> None:
         _require_free(friend, CAR)
         require(not friend.car.gone, "SK17", "has_moved", team=friend.name)
         roll = derby.roll(friend.name, "cheerleader", "SK17")
-        change_move(derby, friend, CAR, "cheerleader", roll, "SK17")
+        change_move(derby, friend, CAR, "cheerleader", roll)
 
 
 def spill_oil(derby: Derby, action: actions.SpillOil) -> None:

@@ -5,16 +5,18 @@ from events.stokk_kar import outcomes as did
 from events.stokk_kar.profiles import FACINGS
 from events.stokk_kar.terms import CAR, Facing
 from ledger.stokk_kar.rules.derby import Derby
-from ledger.stokk_kar.rules.harm import hit_car
-from ledger.stokk_kar.rules.movement import go
+from ledger.stokk_kar.rules.harm import Attack, hit_car
+from ledger.stokk_kar.rules.movement import Leg, go
 from ledger.tabletop.rules import require
 from projections.stokk_kar.state.model import Team
 
-_FAST, _LONG_CHARGE = 12, 3
+_FAST = 12
+_LONG_CHARGE = 3
 
 
 def _opponent(derby: Derby, team: Team, name: str) -> Team:
-    target, driver = derby.team(name, "SK14"), derby.arena.teams[derby.arena.driver_of(team.name)]
+    target = derby.team(name, "SK14")
+    driver = derby.arena.teams[derby.arena.driver_of(team.name)]
     hostile = target is not team and (target.side != driver.side or _is_swerving(derby, team))
     require(hostile, "SK14", "no_enemy", team=team.name, other=name)
     return target
@@ -34,7 +36,7 @@ def charge(derby: Derby, action: actions.Charge) -> None:
     else:
         derby.acting(team.name, "attack", car=True)
         require(action.inches or team.car.gone, "SK14", "no_charge")
-        go(derby, team, CAR, action.inches, None)
+        go(derby, team, CAR, Leg(action.inches))
     if not team.out:
         inches = action.inches if swerving else team.car.gone
         derby.record(
@@ -67,7 +69,8 @@ def fight(derby: Derby, _: actions.Fight) -> None:
 
 
 def _ram(derby: Derby, team: Team, target: Team, facing: Facing) -> None:
-    by, charged = derby.arena.driver_of(team.name), team.now.charged == target.name
+    by = derby.arena.driver_of(team.name)
+    charged = team.now.charged == target.name
     attacks = derby.roll(by, "attacks", "SK14", team.name)
     attacks += charged * (1 + derby.has(team, "wrecking-ball"))
     needs = 6 if target.car.moved >= _FAST else 4 if target.car.moved else 0
@@ -81,4 +84,4 @@ def _ram(derby: Derby, team: Team, target: Team, facing: Facing) -> None:
         did.Rammed(team.name, target.name, attacks, needs, shown, len(hits), strength, rule="SK15")
     )
     bonus = derby.has(team, "ram") + derby.has(target, "badly-built")
-    hit_car(derby, target, facing, hits, strength, by, bonus)
+    hit_car(derby, target, Attack(by, facing, hits, strength, bonus))

@@ -11,11 +11,13 @@ from ledger.stokk_kar.rules.teams import people_of
 from ledger.tabletop.rules import Referee, d, require, require_distinct, require_no_match, roll_off
 from projections.stokk_kar.state.model import Arena, State
 
-_MOST_PLAYERS, _QUICK_SHEET_SP = 6, 5
+_MOST_PLAYERS = 6
+_QUICK_SHEET_SP = 5
 
 
 def start(referee: Referee[State], action: actions.Start) -> None:
-    state, names = referee.state, action.teams or tuple(referee.state.garage)
+    state = referee.state
+    names = action.teams or tuple(referee.state.garage)
     require_no_match(state, "SK20")
     require_distinct(names, "SK1")
     require(2 <= len(names) <= _MOST_PLAYERS, "SK1", "players", given=len(names))
@@ -37,7 +39,7 @@ def start(referee: Referee[State], action: actions.Start) -> None:
 
 
 def _is_decided(arena: Arena) -> bool:
-    """Elsewhere, the last car may still have points to gather."""
+    """Tells whether too few sides are left. With flags or markers, the last one can still score."""
     return arena.sides_left < {"free-for-all": 2, "kills": 0}.get(arena.mission, 1)
 
 
@@ -83,7 +85,7 @@ def end(derby: Derby, _: actions.End) -> None:
 
 
 def _close(derby: Derby) -> None:
-    """Allies share their side's score. In a free-for-all, that is the sides it has outlasted."""
+    """Ends the match. Allies share their side's score: in a free-for-all, the sides outlasted."""
     arena = derby.arena
     last_out = {arena.teams[name].side: n for n, name in enumerate(arena.fallen)}
     lasted = last_out | {team.side: len(arena.fallen) for team in arena.running}

@@ -28,7 +28,9 @@ def _play(referee: Referee[State], deed: act.Deed, rerolled: str = "") -> None:
 
 
 def reroll(referee: Referee[State], action: act.Reroll) -> None:
-    state, name, attempt = referee.state, action.team, referee.state.attempt
+    state = referee.state
+    name = action.team
+    attempt = referee.state.attempt
     require(state.playing, "SK20", "no_match")
     require(name in state.arena.teams, "SK19", "not_playing", team=name)
     if not (attempt and 1 <= action.number <= len(attempt.shown)):
@@ -44,8 +46,10 @@ def reroll(referee: Referee[State], action: act.Reroll) -> None:
 def possible(state: State) -> list[type[Action]]:
     if not state.playing:
         return offered({act.BuildTeam: True, (act.Ally, act.Start): len(state.garage) > 1})
-    arena, running = state.arena, state.arena.running
-    moving, attacking = arena.phase == "movement", arena.phase == "attack" and not arena.fought
+    arena = state.arena
+    running = state.arena.running
+    moving = arena.phase == "movement"
+    attacking = arena.phase == "attack" and not arena.fought
     roles = {team.models[who].role for team in running for who in team.pit_crew}
     traits = {
         trait

@@ -1,6 +1,7 @@
 """SK3, SK9 and SK10: shooting."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from events.errors import IllegalActionError
 from events.stokk_kar import actions
@@ -8,18 +9,28 @@ from events.stokk_kar import outcomes as did
 from events.stokk_kar.profiles import FACINGS, GUNNERS, GUNNERS_BOLTER, GUNS, Gun, profile_of
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, SEATS, Facing, Weapon, role_of
 from ledger.stokk_kar.rules.derby import Derby
-from ledger.stokk_kar.rules.harm import NO_SAVE, hit_car, hit_person, saves
+from ledger.stokk_kar.rules.harm import NO_SAVE, Attack, Hit, hit_car, hit_person, saves
 from ledger.tabletop.rules import require
 from projections.stokk_kar.state.model import Team
 
-_HALF_ARC, _EXPLOSION = 45, 4
+_HALF_ARC = 45
+_EXPLOSION = 4
 _COVER = {"pit": 2, "sand": 5}
 _MECHANICS_UNIT = ("apprentice", "mechanic")
 
 
+class _Volley(NamedTuple):
+    """The team that fired, its gun, and the numbers of the shots that hit."""
+
+    by: str
+    gun: Gun
+    hits: Sequence[int]
+
+
 def _weapon_of(derby: Derby, team: Team, who: str) -> tuple[Weapon, str]:
-    """With the one who fires it: in a drilled team, either occupant stands in for the other."""
-    build, name = derby.state.garage[team.name].build, team.name
+    """Returns a shooter's weapon, and who fires it. Drilled occupants stand in for each other."""
+    build = derby.state.garage[team.name].build
+    name = team.name
     stands_in = who in SEATS and not team.alive(who) and derby.has(team, "drilled")
     firer = next(iter(team.occupants), who) if stands_in else who
     require(team.alive(firer), "SK9", "lacks", team=name, what=who)
@@ -38,7 +49,7 @@ def _weapon_of(derby: Derby, team: Team, who: str) -> tuple[Weapon, str]:
 
 
 def _gun_for(derby: Derby, team: Team, weapon: Weapon, action: actions.Shoot) -> Gun:
-    """Requires that it can fire this shot."""
+    """Returns the figures of the gun for this shot, and refuses a shot that it cannot fire."""
     aboard = action.shooter in SEATS
     gun = GUNNERS_BOLTER if weapon == "bolter" and not aboard else GUNS[weapon]
     require(not (gun.heavy and team.car.moved), "SK3", "must_stand", team=team.name)
@@ -50,20 +61,20 @@ def _gun_for(derby: Derby, team: Team, weapon: Weapon, action: actions.Shoot) ->
     return gun._replace(strength=gun.strength + action.explosive)
 
 
-def _backfire(
-    derby: Derby, team: Team, firer: str, weapon: Weapon, action: actions.Shoot, shot: int
-) -> None:
-    """What a 1 to hit does to the firer's own team."""
+def _backfire(derby: Derby, firer: str, weapon: Weapon, action: actions.Shoot, shot: int) -> None:
+    """Deals out what a 1 to hit does to the firer's own team."""
+    team = derby.arena.teams[action.team]
     if weapon == "plasma":
-        hit_person(derby, team, firer, "hot", shot)
+        hit_person(derby, team, firer, Hit("hot", shot))
     if action.explosive:
-        hit_person(derby, team, firer, "explosive", shot, strength=_EXPLOSION)
+        hit_person(derby, team, firer, Hit("explosive", shot, strength=_EXPLOSION))
     if action.shooter in SEATS and derby.has(team, "overheating"):
-        hit_person(derby, team, DRIVER, "overheating", shot)
+        hit_person(derby, team, DRIVER, Hit("overheating", shot))
 
 
 def shoot(derby: Derby, action: actions.Shoot) -> None:
-    team, target = derby.acting(action.team, "shooting"), derby.team(action.target, "SK9")
+    team = derby.acting(action.team, "shooting")
+    target = derby.team(action.target, "SK9")
     require(team.side != target.side, "SK9", "no_enemy", team=team.name, other=target.name)
     aims = (*FACINGS, *target.pit_crew)
     require(action.aim in aims, "SK9", "no_such_aim", team=target.name, aims=aims)
@@ -89,53 +100,46 @@ def shoot(derby: Derby, action: actions.Shoot) -> None:
     )
     for shot, roll in enumerate(rolls):
         if roll == 1:
-            _backfire(derby, team, firer, weapon, action, shot)
+            _backfire(derby, firer, weapon, action, shot)
+    volley = _Volley(team.name, gun, hits)
     if facing := next((facing for facing in FACINGS if facing == action.aim), None):
-        _at_car(derby, target, facing, hits, gun, team.name)
+        _at_car(derby, target, facing, volley)
     else:
-        _at_pit_crew(derby, target, action.aim, hits, gun, team.name)
+        _at_pit_crew(derby, target, action.aim, volley)
 
 
-def _at_car(
-    derby: Derby, target: Team, facing: Facing, hits: Sequence[int], gun: Gun, by: str
-) -> None:
+def _at_car(derby: Derby, target: Team, facing: Facing, volley: _Volley) -> None:
+    """Rolls for each hit whether it strikes the car or somebody in it (SK10)."""
+    by, gun, hits = volley
     on_the_car = []
     for hit in hits:
         if target.out:
             return
-        if target.car.ground == "sand" and saves(derby, target, CAR, "shot", _COVER["sand"], hit):
+        shot = Hit("shot", hit, piercing=gun.piercing, by=by)
+        if target.car.ground == "sand" and saves(derby, target, CAR, shot, _COVER["sand"]):
             continue
-        rolls, who = [derby.roll(by, "location", "SK10", hit)], CAR
+        rolls = [derby.roll(by, "location", "SK10", hit)]
+        who = CAR
         if rolls[0] >= 5:
             rolls.append(derby.roll(by, "seat", "SK10", hit))
             seat = CODRIVER if rolls[1] <= 3 else DRIVER
             who = seat if target.alive(seat) else next(iter(target.occupants), CAR)
         derby.record(did.HitLocated(target.name, who, tuple(rolls), rule="SK10"))
         if who:
-            hit_person(derby, target, who, "shot", hit, piercing=gun.piercing, by=by)
+            hit_person(derby, target, who, shot)
         else:
             on_the_car.append(hit)
-    hit_car(derby, target, facing, on_the_car, gun.strength, by)
+    hit_car(derby, target, Attack(by, facing, on_the_car, gun.strength))
 
 
-def _at_pit_crew(
-    derby: Derby, target: Team, aim: str, hits: Sequence[int], gun: Gun, by: str
-) -> None:
-    """SK4: a mechanic and his apprentices are one unit, so hits go on to the next of them."""
+def _at_pit_crew(derby: Derby, target: Team, aim: str, volley: _Volley) -> None:
+    """Hits a person on foot. A mechanic and his apprentices are one unit, so hits go on (SK4)."""
+    by, gun, hits = volley
     unit = [aim]
     if role_of(aim) in _MECHANICS_UNIT:
         unit += [who for role in _MECHANICS_UNIT for who in target.pit_crew if role_of(who) == role]
     for hit in hits:
         if who := next(filter(target.alive, unit), None):
             cover = _COVER.get(target.models[who].ground, NO_SAVE)
-            hit_person(
-                derby,
-                target,
-                who,
-                "shot",
-                hit,
-                strength=gun.strength,
-                piercing=gun.piercing,
-                cover=cover,
-                by=by,
-            )
+            shot = Hit("shot", hit, gun.strength, gun.piercing, by)
+            hit_person(derby, target, who, shot, cover)

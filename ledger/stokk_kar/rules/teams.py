@@ -10,11 +10,13 @@ from events.stokk_kar.terms import SEATS, Build, role_of
 from ledger.tabletop.rules import Referee, require, require_distinct, require_no_match
 from projections.stokk_kar.state.model import State
 
-_CREW, _MOST_ADVANTAGES = 5, 3
+_CREW = 5
+_MOST_ADVANTAGES = 3
 
 
 def built(name: str, build: Build) -> TeamBuilt:
-    slots, advantages = _CREW - build.has("mascot"), len(build.advantages)
+    slots = _CREW - build.has("mascot")
+    advantages = len(build.advantages)
     require(len(build.crew) == slots, "SK4", "crew_size", slots=slots, given=len(build.crew))
     for role in ("mechanic", "chief", "spy"):
         require(build.crew.count(role) <= 1, "SK4", "only_one", role=role)
@@ -26,11 +28,12 @@ def built(name: str, build: Build) -> TeamBuilt:
 
 
 def people_of(build: Build) -> dict[str, int]:
-    """Each one's wounds."""
-    people, seen = list(SEATS), Counter[str]()
+    """Returns the wounds of each person in a team, by his name."""
+    people = list(SEATS)
+    seen = Counter[str]()
     for role in (
         *build.crew,
-        *(own for own in build.advantages if own in ("mascot", "cheerleader")),
+        *(advantage for advantage in build.advantages if advantage in ("mascot", "cheerleader")),
     ):
         seen[role] += 1
         people.append(f"{role}{seen[role]}" if seen[role] > 1 else role)
@@ -38,7 +41,7 @@ def people_of(build: Build) -> dict[str, int]:
 
 
 def build_team(referee: Referee[State], action: actions.BuildTeam) -> None:
-    """Between matches, a team can be built anew under its name."""
+    """Builds a team. Between matches, one can be built anew under its name."""
     require_no_match(referee.state, "SK1")
     build = Build(**{field: getattr(action, field) for field in Build.__struct_fields__})
     referee.record(built(registered(action.name, referee.state.garage) or action.name, build))

@@ -3,46 +3,50 @@
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, Ground
 from ledger.stokk_kar.rules.derby import Derby, change_move
-from ledger.stokk_kar.rules.harm import hit_person, lose_structure
+from ledger.stokk_kar.rules.harm import Hit, hit_person, lose_structure
 from projections.stokk_kar.state.model import Team
 
-_SWAMP_STRENGTH, _STUCK = 3, 5
+_SWAMP_STRENGTH = 3
+_STUCK = 5
 
 
 def random_move(derby: Derby, team: Team, rule: str) -> tuple[int, int]:
-    """Inches, and the hour on a clock whose 12 is straight ahead."""
+    """Rolls a distance in inches, and a direction: the hour on a clock whose 12 is ahead."""
     inches = sum(derby.roll(team.name, "distance", rule) for _ in range(2))
     return inches, derby.roll(team.name, "direction", rule, sides=12)
 
 
 def _test(derby: Derby, team: Team, who: str, ground: Ground, fails: range) -> bool:
-    again = fails.__contains__ if who == CAR and derby.has(team, "off-road") else None
-    roll = derby.roll(team.name, ground, "SK16", who, off_road_if=again)
+    """Rolls a model's test of the ground, and returns whether it fails."""
+    if who == CAR and derby.has(team, "off-road"):
+        roll = derby.roll_off_road(team.name, ground, fails)
+    else:
+        roll = derby.roll(team.name, ground, "SK16", who)
     derby.record(did.GroundTested(team.name, who, ground, roll, roll in fails, rule="SK16"))
     return roll in fails
 
 
 def enter_difficult(derby: Derby, team: Team, who: str) -> None:
     model = team.models[who]
-    change_move(derby, team, who, "difficult", min(0, model.gone - model.allowance) / 2, "SK16")
+    change_move(derby, team, who, "difficult", min(0, model.gone - model.allowance) / 2)
     if who == CAR and _test(derby, team, who, "difficult", range(1, 2)):
         driver = derby.arena.driver_of(team.name)
         lose_structure(derby, team, 1, "SK16", "" if driver == team.name else driver)
 
 
 def suffer_ground(derby: Derby, team: Team, who: str) -> None:
-    """Once in a round in which it enters sand or swamp, or starts there."""
+    """Has sand or swamp take effect, once in a round in which a model enters it or starts there."""
     model = team.models[who]
     if model.ground in model.tested:
         return
     if model.ground == "sand":
         roll = derby.roll(team.name, "sand", "SK16", who)
         derby.record(did.GroundTested(team.name, who, "sand", roll, rule="SK16"))
-        change_move(derby, team, who, "sand", -roll, "SK16")
+        change_move(derby, team, who, "sand", -roll)
     elif model.ground == "swamp":
         for person in team.occupants if who == CAR else [who]:
             for hit in range(derby.roll(team.name, "swamp_hits", "SK16", person)):
-                hit_person(derby, team, person, "swamp", hit, strength=_SWAMP_STRENGTH)
+                hit_person(derby, team, person, Hit("swamp", hit, strength=_SWAMP_STRENGTH))
         if team.alive(who) and not team.out:
             _test(derby, team, who, "swamp", range(_STUCK, 7))
 

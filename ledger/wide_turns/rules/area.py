@@ -10,9 +10,11 @@ def sizes_smaller(target: Piece, vehicle: Piece) -> int:
 
 
 def area_of(state: State, vehicle: Piece, side: Side) -> AreaFound:
-    width, length = vehicle.profile.width, vehicle.profile.length
+    width = vehicle.profile.width
+    length = vehicle.profile.length
     heading = HEADINGS[(HEADINGS.index(vehicle.heading) + (1 if side == "right" else -1)) % 4]
-    (ax, ay), (tx, ty) = AHEAD[vehicle.heading], AHEAD[heading]
+    (ax, ay) = AHEAD[vehicle.heading]
+    (tx, ty) = AHEAD[heading]
     # Its front square on the outer flank.
     x, y = max(vehicle.box.squares, key=lambda s: s[0] * (ax - tx) + s[1] * (ay - ty))
 
@@ -22,7 +24,8 @@ def area_of(state: State, vehicle: Piece, side: Side) -> AreaFound:
         (west, east), (south, north) = (sorted(pair) for pair in zip(near, far, strict=True))
         return Box(west, south, east - west + 1, north - south + 1)
 
-    area, end = rows_from(1), rows_from(length - width + 1)
+    area = rows_from(1)
+    end = rows_from(length - width + 1)
     there = (piece for piece in state.pieces.values() if piece.condition != "destroyed")
     caught = [piece for piece in there if piece.box.squares & area.squares]
     targets = tuple(piece.name for piece in caught)

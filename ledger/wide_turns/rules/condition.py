@@ -14,7 +14,7 @@ def size_of(squares: int) -> Size:
 
 
 def condition_of(profile: Profile, hp: int | None) -> Condition:
-    """What its hit points mean for a creature is the game master's affair."""
+    """Returns what its hit points mean for a piece. For a creature, the game master decides."""
     if hp is None or profile.full_hp is None or profile.kind == "creature":
         return "sound"
     if hp > 0:
@@ -24,7 +24,8 @@ def condition_of(profile: Profile, hp: int | None) -> Condition:
 
 
 def assess(referee: Referee[State], piece: Piece) -> None:
-    was, now = piece.condition, condition_of(piece.profile, piece.hp)
+    was = piece.condition
+    now = condition_of(piece.profile, piece.hp)
     if now != was:
         referee.record(did.ConditionChanged(piece.name, now, rule="WT12"))
         if piece.speed and (piece.wrecked or was == "sound"):

@@ -10,7 +10,8 @@ from ledger.wide_turns.rules.condition import RAMMING_DICE, hurt
 from ledger.wide_turns.rules.turning import complete_if_clear, current_turn, succeeds
 from projections.wide_turns.state import Piece, State, Turn
 
-_CLEAR_MARGIN, _RAM_DICE = 5, 2
+_CLEAR_MARGIN = 5
+_RAM_DICE = 2
 
 
 def _facing(state: State, name: str, *, rammed: bool) -> tuple[Turn, Piece, Piece]:
@@ -24,10 +25,11 @@ def _facing(state: State, name: str, *, rammed: bool) -> tuple[Turn, Piece, Piec
 def _margin(
     referee: Referee[State], target: Piece, manoeuvre: Literal["overrun", "rush"]
 ) -> int | None:
-    """None on a failure."""
+    """Rolls a manoeuvre, and returns by how much it beats the target's CMD, or None if it fails."""
     turn, vehicle = current_turn(referee.state, "WT6")
     total = (roll := referee.roll(d(20), manoeuvre, vehicle.name, "WT6")) + turn.bonus
-    cmd, success = target.profile.cmd, succeeds(roll, total, target.profile.cmd)
+    cmd = target.profile.cmd
+    success = succeeds(roll, total, target.profile.cmd)
     referee.record(
         did.ManoeuvreRolled(
             vehicle.name, target.name, manoeuvre, roll, total, cmd, success, rule="WT6"
@@ -49,7 +51,8 @@ def _damage(referee: Referee[State], vehicle: Piece, *, doubled: bool = False, r
 def overrun(referee: Referee[State], action: actions.Overrun) -> None:
     _, vehicle, target = _facing(referee.state, action.target, rammed=False)
     if (margin := _margin(referee, target, "overrun")) is not None:
-        clear, ram = margin >= _CLEAR_MARGIN, _RAM_DICE * vehicle.profile.ram
+        clear = margin >= _CLEAR_MARGIN
+        ram = _RAM_DICE * vehicle.profile.ram
         hurt(referee, target, _damage(referee, vehicle, doubled=clear, ram=ram), "WT8")
         if clear and target.profile.kind == "creature":
             referee.record(did.Marked(target.name, "prone", True, rule="WT8"))

@@ -12,7 +12,9 @@ from ledger.tabletop.rules import Referee, require, require_no_match
 from ledger.wide_turns.rules.condition import assess, condition_of, size_of
 from projections.wide_turns.state import Piece, State
 
-MOST_PIECES, LONGEST_SIDE, FARTHEST = 52, 20, 999
+MOST_PIECES = 52
+LONGEST_SIDE = 20
+FARTHEST = 999
 _SOLID_HARDNESS = 5
 _SPACE: dict[Size, int] = {"large": 2, "huge": 3, "gargantuan": 4, "colossal": 6}
 NewPiece = actions.AddVehicle | actions.AddCreature | actions.AddObject
@@ -64,7 +66,8 @@ def _vehicle(new: actions.AddVehicle) -> Profile:
     require(new.full is None or new.full >= new.hp, "WT12", "bad_hp")
     require(min(new.hardness, new.speed) >= 0 < new.acceleration, "WT1", "negative")
     require(not (new.magic and new.alchemical), "WT1", "propulsion")
-    size, cmd = size_of(new.width * new.length), 10 + new.cmb if new.cmd is None else new.cmd
+    size = size_of(new.width * new.length)
+    cmd = 10 + new.cmb if new.cmd is None else new.cmd
     driving = ("cmb", "skill", "acceleration", "ram", "improved", "alchemical", "magic")
     same = {field: getattr(new, field) for field in ("width", "length", "hardness", *driving)}
     return Profile("vehicle", size, cmd=cmd, full_hp=new.full or new.hp, **same)
@@ -88,8 +91,9 @@ def _require_piece(state: State, name: str) -> None:
 
 
 def put(referee: Referee[State], action: actions.Put) -> None:
-    """During a turn, only those that it has dealt with can be moved, such as a pushed one."""
-    state, turn = referee.state, referee.state.turn
+    """Moves a piece. During a turn, that must be one that was dealt with, like a pushed one."""
+    state = referee.state
+    turn = referee.state.turn
     _require_piece(state, action.piece)
     if not turn or action.piece not in turn.plan.targets or action.piece in turn.waiting:
         require_between_turns(state)
@@ -140,7 +144,7 @@ def set_combat(referee: Referee[State], action: actions.SetCombat) -> None:
 
 
 def end(referee: Referee[State], _: actions.End) -> None:
-    """The rule has no winner, so the table counts turns made without a wreck or a sudden stop."""
+    """Ends the encounter. The rule has no winner, so it counts turns without a wreck or a stop."""
     require(referee.state.playing, "WT1", "no_match")
     require_between_turns(referee.state)
     referee.close_match(dict.fromkeys(referee.state.vehicles, 0) | referee.state.completed, "WT3")

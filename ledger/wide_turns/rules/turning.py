@@ -9,11 +9,16 @@ from ledger.wide_turns.rules.pieces import require_between_turns, require_roadwo
 from projections.wide_turns.state import Piece, State, Turn
 
 _BY_SPEED_RATIO = (0, 0, 5, 10, 20)
-_WIDE_TURN_PENALTY, _BROKEN_PENALTY, _REFLEX_DC = 10, 2, 20
+_WIDE_TURN_PENALTY = 10
+_BROKEN_PENALTY = 2
+_REFLEX_DC = 20
 
 
 def succeeds(roll: int, total: int, needed: int) -> bool:
-    """For manoeuvres and saves. A driving check knows no natural 1 or 20."""
+    """Tells whether a manoeuvre or a save succeeds. A natural 20 always does, and a 1 never.
+
+    That does not hold for a driving check.
+    """
     return roll == 20 or (roll > 1 and total >= needed)
 
 
@@ -39,7 +44,8 @@ def _difficulty(state: State, vehicle: Piece) -> did.DcSet:
 
 
 def look(referee: Referee[State], action: actions.Look) -> None:
-    state, vehicle = referee.state, referee.state.pieces[action.vehicle]
+    state = referee.state
+    vehicle = referee.state.pieces[action.vehicle]
     require_between_turns(state)
     require_roadworthy(vehicle)
     referee.record(area_of(state, vehicle, action.side))
@@ -48,8 +54,10 @@ def look(referee: Referee[State], action: actions.Look) -> None:
 
 
 def turn(referee: Referee[State], action: actions.Turn) -> None:
-    state, name = referee.state, action.vehicle
-    vehicle, profile = state.pieces[name], state.pieces[name].profile
+    state = referee.state
+    name = action.vehicle
+    vehicle = state.pieces[name]
+    profile = state.pieces[name].profile
     require(state.playing, "WT1", "no_match")
     require_between_turns(state)
     require_roadworthy(vehicle)
@@ -63,7 +71,9 @@ def turn(referee: Referee[State], action: actions.Turn) -> None:
         if total < check.dc:
             return
     referee.record(area_of(state, vehicle, action.side))
-    penalty = _WIDE_TURN_PENALTY + _BROKEN_PENALTY * (vehicle.condition == "broken")
+    penalty = _WIDE_TURN_PENALTY
+    if vehicle.condition == "broken":
+        penalty += _BROKEN_PENALTY
     bonus = profile.cmb + profile.skill - penalty
     referee.record(
         did.TurnBegan(
@@ -76,14 +86,16 @@ def turn(referee: Referee[State], action: actions.Turn) -> None:
 def complete_if_clear(referee: Referee[State]) -> None:
     now, vehicle = current_turn(referee.state, "WT3")
     if not (now.waiting or now.stopped or vehicle.wrecked):
-        end, heading = now.plan.end, now.plan.heading
+        end = now.plan.end
+        heading = now.plan.heading
         referee.record(did.TurnEnded(vehicle.name, end.x, end.y, heading, True, rule="WT3"))
 
 
 def rest(referee: Referee[State], action: actions.Rest) -> None:
     now, vehicle = current_turn(referee.state, "WT14")
     require(not now.waiting, "WT11", "targets_left", targets=now.waiting)
-    heading, riders = action.heading or now.plan.heading, list(vehicle.riders)
+    heading = action.heading or now.plan.heading
+    riders = list(vehicle.riders)
     inside = vehicle.profile.box(action.x, action.y, heading).squares <= now.plan.area.squares
     require(inside, "WT14", "outside", vehicle=vehicle.name, heading=heading)
     require(now.stopped or not action.feet, "WT13", "no_stop")
@@ -91,7 +103,10 @@ def rest(referee: Referee[State], action: actions.Rest) -> None:
     require(fitting, "WT13", "distances", riders=riders)
     if now.stopped:
         throw = now.speed // 2
-        for rider, feet in zip(riders, (action.feet or (throw,)) * len(riders), strict=False):
+        distances = action.feet if action.feet else (throw,)
+        if len(distances) == 1:
+            distances *= len(riders)
+        for rider, feet in zip(riders, distances, strict=True):
             _throw(referee, vehicle, rider, throw, feet)
         if vehicle.speed:
             referee.record(did.SpeedSet(vehicle.name, 0, rule="WT13"))

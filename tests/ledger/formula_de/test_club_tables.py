@@ -72,7 +72,9 @@ def test_a_faulty_cell_is_named(league, old, new, complaint):
 
 def test_each_total_that_differs_is_listed(league):
     report = imported(league, "Driver,1,2,Total,Net\nKari,1,2,3,3\nOla,2,1,4,2\n")
-    listed = [(own["column"], own["theirs"], own["ours"]) for own in report.data["differences"]]
+    listed = [
+        (total["column"], total["theirs"], total["ours"]) for total in report.data["differences"]
+    ]
     assert listed == [("Total", "4", 3), ("Net", "2", 3)]
     assert "line 3: Ola has Total 4 in the file, and 3 here" in " ".join(report.warnings)
 
@@ -127,7 +129,8 @@ def test_hidden_rows_and_sheets_get_a_note(league):
 
 
 def test_a_huge_row_number_is_refused(league):
-    plain, file = zipfile.ZipFile(io.BytesIO(saved(as_workbook(TABLE)))), io.BytesIO()
+    plain = zipfile.ZipFile(io.BytesIO(saved(as_workbook(TABLE))))
+    file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as forged:
         for name in plain.namelist():
             forged.writestr(name, plain.read(name).replace(b'<row r="4"', b'<row r="99999999999"'))

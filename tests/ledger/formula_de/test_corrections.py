@@ -17,7 +17,8 @@ def league(new_table):
 def test_rename_keeps_everything(new_table, tmp_path):
     league = new_table("formula-de", driver("Kair", xp=20, deals="{Example-A = 9}") + SPONSORS)
     take(league, Kair=[1, 2], Ola=[2, 1])
-    before, report = league.state.drivers["Kair"], league.book.gazette("1/1").text
+    before = league.state.drivers["Kair"]
+    report = league.book.gazette("1/1").text
     before = (before.xp, dict(before.deals), len(before.offers))
     league("rename Kair Kari Berg")
     now = league.state.drivers["Kari Berg"]
@@ -65,7 +66,7 @@ def test_a_driver_is_taken_out_only_by_his_own_row(league):
 def test_xp_is_corrected_with_a_reason(league):
     league("join Nils xp 20")
     assert "paid twice" in league("xp Nils +5 a reroll was paid twice")
-    assert {name: own.xp for name, own in league.state.drivers.items()} == {"Nils": 25}
+    assert {name: member.xp for name, member in league.state.drivers.items()} == {"Nils": 25}
     assert "REASON is missing" in league.refuses("xp Nils +5")
     assert "has 25" in league.refuses("xp Nils -26 a slip")
     assert "paid twice" in league.book.verify().text
@@ -86,7 +87,9 @@ def test_dice_and_deals_from_the_table_replace_what_an_import_rolled(new_table):
     league = new_table("formula-de", driver("A", xp=50) + driver("B", xp=50) + SPONSORS)
     take(league, A=[1], B=[2])
     league("offer A = 16 3; offer B = 20")
-    offers = {name: [o.sponsor for o in own.offers] for name, own in league.state.drivers.items()}
+    offers = {
+        name: [o.sponsor for o in member.offers] for name, member in league.state.drivers.items()
+    }
     assert offers == {"A": ["Example-C"], "B": []}
     league("deal B Example-A 3")
     assert league.state.drivers["B"].deals == {"Example-A": 3}
@@ -98,7 +101,8 @@ def test_a_late_report_leaves_all_dice_since(new_table):
     league("race Kari Berg Ola; weather rain 1-4 sun 9-20 = 7; Kari Berg 1 = 10 2")
     league("Ola 1; npc; npc; npc")
     query = "SELECT round_no, stream, face FROM dice ORDER BY ALL"
-    dice, brakes = league.book.sql(query).rows, league.state.race.cars["Kari Berg"].wear["brakes"]
+    dice = league.book.sql(query).rows
+    brakes = league.state.race.cars["Kari Berg"].wear["brakes"]
     league("late Kari Berg brake 1")
     assert league.state.race.cars["Kari Berg"].wear["brakes"] == brakes - 1
     assert league.book.sql(query).rows == dice

@@ -211,7 +211,9 @@ def test_each_driver_keeps_his_own_hand_rolls(new_table):
     table.book.amend(
         "1/1", table.file("f", HEAD + "1,B,1,FIN\n1,A,3,FIN"), reason="y", mode="commit"
     )
-    offers = {name: [o.sponsor for o in own.offers] for name, own in table.state.drivers.items()}
+    offers = {
+        name: [o.sponsor for o in member.offers] for name, member in table.state.drivers.items()
+    }
     assert offers == {"A": ["Example-G"], "B": []}
     assert table.book.verify().ok
 

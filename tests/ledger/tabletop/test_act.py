@@ -42,7 +42,7 @@ def test_a_line_that_is_not_understood_says_why(night, line, complaint):
 
 
 def test_help_lists_what_is_possible_now(night):
-    usages = [own["usage"].split()[0] for own in night.json("act", "help")["actions"]]
+    usages = [verb["usage"].split()[0] for verb in night.json("act", "help")["actions"]]
     assert usages == ["tyres", "gear", "abandon"]
 
 
@@ -148,7 +148,8 @@ def test_a_forged_opening_is_found(night):
 def test_a_file_with_undo_is_one_commit_too(pitbook, game):
     play_example(pitbook, game)
     last = (EXAMPLES / game / "play.txt").read_text(encoding="utf-8").strip().splitlines()[-1]
-    commits, standings = len(read_commits(pitbook.folder)), pitbook("standings")
+    commits = len(read_commits(pitbook.folder))
+    standings = pitbook("standings")
     script = f"undo\n{last}\nundo\nundo\n"
     assert "line 5" in pitbook.refuses(
         "act", "--file", pitbook.file("bad.txt", script + "nonsense")
@@ -173,7 +174,7 @@ def test_german_reports_have_english_only_where_it_was_typed(pitbook, game, engl
     pitbook("init", pitbook.folder, "--game", game, "--setup", setup, "--seed", SEED)
     pitbook("act", "--file", EXAMPLES / game / "play.txt")
     asked = [("gazette", "start"), ("gazette", "m1"), ("log",), ("status",), ("standings",)]
-    lines = [line for own in asked for line in pitbook(*own).splitlines()]
+    lines = [line for command in asked for line in pitbook(*command).splitlines()]
     told = [line for line in lines if not re.search(r"^ *\d+> |Eingabe: ", line)]
     assert [line for line in told if re.search(rf"\b({english})\b", line)] == []
 

@@ -48,7 +48,8 @@ def test_a_faulty_notice_is_refused(new_table, text, cause):
 )
 def test_house_rules_change_between_matches(pitbook, game, key, value):
     play_example(pitbook, game)
-    report, rules = pitbook("gazette", "m1"), pitbook.json("rules")
+    report = pitbook("gazette", "m1")
+    rules = pitbook.json("rules")
     notice = pitbook.file("notice.toml", f"[rules]\n{key} = {str(value).lower()}")
     pitbook("act", "undo")
     assert "within a match" in pitbook.refuses("announce", notice, "--reason", "a vote")

@@ -87,7 +87,7 @@ def test_a_forged_outcome_is_found(pitbook, game):
     play_example(pitbook, game)
     commits = read_commits(pitbook.folder)
     number = next(
-        n for n, own in enumerate(commits) if any(e["type"] == "match.closed" for e in own)
+        n for n, commit in enumerate(commits) if any(e["type"] == "match.closed" for e in commit)
     )
     forge(pitbook.folder, number, "match.closed", lambda _: {"match": "m9"})
     assert f"commit {number}" in pitbook.refuses("verify").lower()
@@ -108,8 +108,9 @@ def random_line(dice, table, state):
     grammar = table.grammar
     verbs = possible_verbs(table, state) if dice.random() < 0.9 else grammar.game_verbs
     verb = dice.choice([verb for verb in verbs if verb.word != "abandon" or dice.random() < 0.02])
-    words, names = [verb.word], grammar.names(state)
-    for clause in (own for own in verb.clauses if not own.optional or dice.random() < 0.4):
+    words = [verb.word]
+    names = grammar.names(state)
+    for clause in (part for part in verb.clauses if not part.optional or dice.random() < 0.4):
         words.append(clause.keyword)
         for slot in clause.slots:
             numbers = "1112223344567" if type(slot.sort) is not inspect.StrType else "XYZ"
@@ -124,9 +125,12 @@ def random_line(dice, table, state):
 @pytest.mark.parametrize("game", TABLE_GAMES)
 def test_any_line_is_played_or_refused_and_undo_restores_the_state(new_table, game, seed):
     table = new_table(game, (EXAMPLES / game / "setup.toml").read_text(encoding="utf-8"))
-    dice, version, played = random.Random(seed), game_named(game).version(1), 0
+    dice = random.Random(seed)
+    version = game_named(game).version(1)
+    played = 0
     for _ in range(400):
-        before, state = table.book.state(), table.state
+        before = table.book.state()
+        state = table.state
         try:
             report = table.book.act(random_line(dice, version, state))
         except PitbookError as refusal:

@@ -45,9 +45,9 @@ def race(new_table, rules="", weather=11):
 def test_every_sentence_is_for_a_type_of_event(game):
     tags = set(map(tag_of, game_named(game).codec.types))
     keys = catalogue(game_named(game).version(1).wording.folders, "explain")
-    own = [key.split(".") for key in keys if key.startswith("explain.figures.")]
-    assert own
-    assert {".".join(key[2:4]) for key in own} <= tags
+    figure_keys = [key.split(".") for key in keys if key.startswith("explain.figures.")]
+    assert figure_keys
+    assert {".".join(key[2:4]) for key in figure_keys} <= tags
 
 
 @pytest.mark.parametrize("lang", ["en", "de"])

@@ -44,7 +44,7 @@ def first_collision(ride, rammer, target, car=2, **options):
 def test_as1_cars_and_chips_go_by_the_number_of_players(new_table, players, cars, chips):
     table = new_table("autoscooter")
     table(f"start {' '.join('ABCDEFGH'[:players])}")
-    assert {(len(own.cars), own.chips) for own in table.last("player.seated")} == {(cars, chips)}
+    assert {(len(seat.cars), seat.chips) for seat in table.last("player.seated")} == {(cars, chips)}
     assert {car.speed for car in table.state.cars.values()} == {0}
 
 
@@ -67,7 +67,7 @@ def test_as2_numbers_snake_and_the_lowest_moves_first(new_table):
     table("start A B C D E")
     assert "(AS2)" in table.refuses("order 1 2 1")
     table("order 1 16 1; order 2 2 1; order 3 19 1; order 4 13 1; order 5 5 1")
-    assert [own.car for own in table.last("order.shown")] == [2, 5, 4, 1, 3]
+    assert [shown.car for shown in table.last("order.shown")] == [2, 5, 4, 1, 3]
 
 
 def test_as2_orders_stay_secret_until_all_are_in(new_table):

@@ -79,7 +79,8 @@ def test_fd24_discards_start_at_race_11(league):
 
 def test_fd25_and_example_5_wins_break_a_tie(league):
     table = league()
-    a, b = [1, 2, 3, 1, 4, 2, 6, 1, 3, 2, 5, 6], [2, 1, 1, 2, 2, 3, 2, 3, 4, 4, 6, 7]
+    a = [1, 2, 3, 1, 4, 2, 6, 1, 3, 2, 5, 6]
+    b = [2, 1, 1, 2, 2, 3, 2, 3, 4, 4, 6, 7]
     take(table, 7, A=a, B=b)
     assert standings(table, "driver", "net", "gross") == [("A", 24, 36), ("B", 24, 37)]
     why = " ".join(table.book.explain(driver="b").text.split())
@@ -125,7 +126,11 @@ def test_fd26_xp_is_earned_and_carries_over(league):
 def test_fd27_and_example_2_xp_decays_across_seasons(league):
     table = league(driver("B", xp=22, missed=1) + driver("C", xp=50))
     take(table, A=[1])
-    assert {name: own.xp for name, own in table.state.drivers.items()} == {"A": 2, "B": 22, "C": 49}
+    assert {name: member.xp for name, member in table.state.drivers.items()} == {
+        "A": 2,
+        "B": 22,
+        "C": 49,
+    }
     table("close")
     take(table, A=[1])
     assert table.state.drivers["B"].xp == 21
@@ -141,8 +146,8 @@ def test_fd27_decay_is_the_nearest_integer_and_never_more_than_there_is(xp, miss
 def test_fd28_the_chance_of_an_offer_goes_by_place(league):
     table = league("".join(map(driver, "ABCDE")) + SPONSORS)
     win(table, "16 1 9 4 2 3 2 20", "ABCDE")
-    assert [own.needed for own in table.last("offer.rolled")] == [16, 8, 4, 2, 2]
-    offers = [(own.driver, own.sponsor) for own in table.last("offer.made")]
+    assert [rolled.needed for rolled in table.last("offer.rolled")] == [16, 8, 4, 2, 2]
+    offers = [(offer.driver, offer.sponsor) for offer in table.last("offer.made")]
     assert offers == [("A", "Example-A"), ("C", "Example-B"), ("E", "Example-T")]
     assert "lapses" not in table("race A; abandon")
     assert "lapses" in win(table, "20")
@@ -171,7 +176,7 @@ def test_fd29_deals_cost_xp_run_down_and_decay(league):
     assert table.state.race.cars["A"].wear["tyres"] == 7
     table("abandon")
     win(table, "20")
-    deals = {name: list(own.deals.values()) for name, own in table.state.drivers.items()}
+    deals = {name: list(member.deals.values()) for name, member in table.state.drivers.items()}
     assert deals == {"A": [2], "B": [4], "C": [5]}
 
 
@@ -187,7 +192,7 @@ def test_fd30_prizes_and_the_champions_sponsor(league):
 @pytest.mark.parametrize(("version", "stands"), [(1, False), (2, True)])
 def test_fd30_from_version_2_the_champions_offer_stands_for_a_season(league, version, stands):
     def champions_offers():
-        return [own for own in table.state.drivers["A"].offers if own.champions]
+        return [offer for offer in table.state.drivers["A"].offers if offer.champions]
 
     table = league(SPONSORS, version)
     take(table, A=[1], B=[2])

@@ -4,7 +4,8 @@ import pytest
 
 from ledger.formula_de.rules.dice import GEAR_DICE
 
-DRY, RAIN = "= 7", "= 1"
+DRY = "= 7"
+RAIN = "= 1"
 TOP = {1: 2, 2: 4, 3: 8, 4: 12, 5: 19, 6: 29}
 
 
@@ -18,7 +19,8 @@ def race(new_table):
         table(f"tyres A {tyres}")
         for now in range(1, gear + 1):
             for car in reversed(cars):
-                table(f"{car} {now} = {'10 ' * (now == 1)}{TOP[now]}")
+                start_roll = "10 " if now == 1 else ""
+                table(f"{car} {now} = {start_roll}{TOP[now]}")
         return table
 
     return start

@@ -206,10 +206,11 @@ def test_sk12_less_does_nothing_equal_glances_and_more_penetrates(derby, dice, l
 @pytest.mark.parametrize(("roll", "left"), [(1, 5), (2, 5), (3, 4), (4, 4), (5, 3), (6, 2)])
 def test_sk13_the_damage_table(derby, roll, left):
     table = derby("light missile", phase="shooting")
-    table(f"shoot A B side 5 = 6 1 4 {roll}" + " 2 3" * (roll == 6))
+    saves_of_the_crew = " 2 3" if roll == 6 else ""
+    table(f"shoot A B side 5 = 6 1 4 {roll}{saves_of_the_crew}")
     assert health(table, "B", "driver", "codriver") == [left, 3 - (roll == 6), 2]
     table("next; next = 6 5")
-    assert may_go(table, "B") == 12 - 3 * (roll == 6)
+    assert may_go(table, "B") == (9 if roll == 6 else 12)
 
 
 @pytest.mark.parametrize(("moved", "needs"), [(0, 0), (1, 4), (11.5, 4), (12, 6)])
@@ -305,7 +306,7 @@ def test_sk17_and_sk18_ram_wrecking_ball_and_badly_built(derby):
     )
     table("charge A B front 1; fight = 1  5 1 1  1  1 1")
     assert table.last("ram.rolled")[0].attacks == 3
-    assert [(own.roll, own.total) for own in table.last("damage.rolled")] == [(1, 3)]
+    assert [(damage.roll, damage.total) for damage in table.last("damage.rolled")] == [(1, 3)]
 
 
 def test_sk17_off_road_rerolls_once(derby):

@@ -73,14 +73,16 @@ def test_wt2_the_area_of_any_vehicle_lies_ahead_and_flush_with_the_outer_flank(
     profile = Profile("vehicle", "large", width, length, 10, 30)
     cart = Piece("Cart", profile, profile.box(3, -2, heading), heading, 30, 30, "sound", [])
     plan = area_of(State(), cart, "left" if left else "right")
-    (ax, ay), (tx, ty) = AHEAD[heading], AHEAD[plan.heading]
+    (ax, ay) = AHEAD[heading]
+    (tx, ty) = AHEAD[plan.heading]
     assert (tx, ty) == ((-ay, ax) if left else (ay, -ax))
 
     def seen_by_the_driver(box):
         return {(x * ax + y * ay, x * tx + y * ty) for x, y in box.squares}
 
-    own = seen_by_the_driver(cart.box)
-    front, flank = max(ahead for ahead, _ in own), min(side for _, side in own)
+    cart_squares = seen_by_the_driver(cart.box)
+    front = max(ahead for ahead, _ in cart_squares)
+    flank = min(side for _, side in cart_squares)
     area = {(front + 1 + i, flank + j) for i in range(length) for j in range(length)}
     assert seen_by_the_driver(plan.area) == area
     assert seen_by_the_driver(plan.end) == {s for s in area if s[0] > front + length - width}
@@ -149,7 +151,7 @@ def test_wt8_a_fitted_ram_adds_two_dice(street):
 )
 def test_wt8_who_may_step_aside(street, target, more, why):
     table = street(
-        f"creature Man {target} at 0 2 cmd 10 {'impaired' * (why == 'impaired')}", more=more
+        f"creature Man {target} at 0 2 cmd 10 {why if why == 'impaired' else ''}", more=more
     )
     table("turn Cart left")
     assert why in table.refuses("aside Man")
@@ -210,7 +212,8 @@ def test_wt11_modifiers_are_fixed_at_the_start_and_there_is_one_stop(street):
 
 
 def test_wt12_broken_wrecked_and_destroyed(street):
-    table, seen = street(speed=60), []
+    table = street(speed=60)
+    seen = []
     for hp in (15, 14, 0, -1, -2):
         table(f"hp Cart {hp}")
         seen.append((piece(table).condition, piece(table).speed))
