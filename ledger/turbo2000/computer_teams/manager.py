@@ -2,10 +2,10 @@
 
 from collections import Counter
 from random import Random
+from typing import NamedTuple
 
 from events.turbo2000.deals import DealPosted
 from events.turbo2000.orders import (
-    BidOrder,
     BuildOrder,
     BuyOrder,
     ContactOrder,
@@ -17,186 +17,256 @@ from events.turbo2000.orders import (
     ScrapOrder,
     SellOrder,
 )
-from events.turbo2000.terms import Kind, Part, split_part, split_round
+from events.turbo2000.terms import Kind, Part, split_part
+from ledger.turbo2000.computer_teams.bidding import Bidder
+from ledger.turbo2000.computer_teams.paddock import Paddock, round_down
 from ledger.turbo2000.computer_teams.profiles import Profile
 from ledger.turbo2000.computer_teams.racing import RACEWORTHY, best_parts, enter_cars
-from projections.turbo2000.state import Driver, State, Team
-from projections.turbo2000.wording import TurboWording
+from projections.turbo2000.state import Team
 
+# The cash that a careful team tries to keep.
 _RESERVE = 300_000
+# How many parts a maker offers before it has built them.
 _BATCH: dict[Kind, int] = {"W": 1, "M": 3, "R": 10}
+_SPARE_TYRES_PER_CAR = 3
+# The rating of a maker's first parts, by the standard rules.
+_STANDARD_RATING = 10
+_OFFERS_COMPARED = 3
+
+_CHANCE_TO_ADVERTISE = 0.08
+_CHANCE_TO_ANSWER_OFFER = 0.85
+_CHANCE_TO_OFFER_USED_TYRES = 0.3
+_CHANCE_TO_BUILD_IN_VAIN = 0.15
 
 
-class Paddock:
-    """What every team can read in the gazette, looked up once for all of them."""
+class Move(NamedTuple):
+    """What a team hands in: the lines of its order sheet, and an entry sheet for each driver."""
 
-    def __init__(self, state: State) -> None:
-        self.state, self.say = state, TurboWording(state.lang)
-        self.year, self.race = split_round(state.open_round)
-        self.races_left = state.rules.rounds_per_year - self.race
-        years = (self.year, self.year + 1)
-        self.signed = {year: state.drivers_by_team(year) for year in years}
-        self.free = {y: sorted(state.free_drivers(y), key=lambda d: -d.rating) for y in years}
-        self.deals = [deal for team in state.teams.values() for deal in team.deals]
+    orders: list[Order]
+    entries: list[Order]
 
 
 class Manager:
+    """Decides one team's move for one round.
+
+    Each decision draws on `rng`, so their order settles which campaign a seed plays.
+    """
+
     def __init__(self, paddock: Paddock, profile: Profile, rng: Random) -> None:
-        self.paddock, self.profile, self.rng = paddock, profile, rng
-        self.rules = paddock.state.rules
-        self.team = paddock.state.teams.get(
-            profile.name, Team(profile.name, self.rules.starting_cash)
-        )
-        self.drivers = paddock.signed[paddock.year].get(profile.name, [])
-        self.at_hand = Counter(self.team.stock)
-        margin = self.rules.credit_limit if profile.careless else -_RESERVE
-        requested = sum(d.quantity * d.price for d in self.team.deals if d.side == "request")
-        self.budget = self.team.cash + margin - requested
-        self.promised = {d.goods: d.quantity for d in self.team.deals if d.side == "offer"}
-        self.deals: list[Order] = []
-
-    def sheets(self) -> tuple[list[Order], list[Order]]:
-        """The order sheet's lines, and the entries."""
+        self._paddock = paddock
+        self._profile = profile
+        self._rng = rng
+        self._rules = paddock.state.rules
+        self._has_joined = profile.name in paddock.state.teams
+        if self._has_joined:
+            self._team = paddock.state.teams[profile.name]
+        else:
+            self._team = Team(profile.name, self._rules.starting_cash)
+        self._open_requests = [deal for deal in self._team.deals if deal.side == "request"]
+        self._on_offer = {
+            deal.goods: deal.quantity for deal in self._team.deals if deal.side == "offer"
+        }
         # What is on offer stays out of the race, which would wear it down.
-        self.at_hand -= Counter(self.promised)
-        entries = enter_cars(self.paddock.state, self.profile, self.at_hand, self.drivers, self.rng)
-        raced = [entry for entry in entries if isinstance(entry, EntryOrder)]
+        self._spare_parts = Counter(self._team.stock) - Counter(self._on_offer)
+        self._budget = self._opening_budget()
+        self._cars: list[EntryOrder] = []
+        self._workshop_orders: list[Order] = []
+        self._deal_orders: list[Order] = []
+
+    def _opening_budget(self) -> int:
+        """Returns what the team will spend. A careless team counts its credit as cash."""
+        cost_of_requests = sum(deal.quantity * deal.price for deal in self._open_requests)
+        free_cash = self._team.cash - cost_of_requests
+        if self._profile.careless:
+            return free_cash + self._rules.credit_limit
+        return free_cash - _RESERVE
+
+    @property
+    def _budget_with_credit(self) -> int:
+        return self._budget + self._rules.credit_limit
+
+    def decide(self) -> Move:
+        """Enters the cars, and then buys, builds and bids for the rounds to come."""
+        paddock = self._paddock
+        profile = self._profile
+        drivers = paddock.drivers_of(profile.name, paddock.year)
+        entries = enter_cars(paddock.state, profile, self._spare_parts, drivers, self._rng)
+        self._cars = [entry for entry in entries if isinstance(entry, EntryOrder)]
         for kind in ("R", "M", "W"):
-            if kind != self.profile.makes and self.team.name in self.paddock.state.teams:
-                self._shop(kind, raced)
-        workshop = self._make(self.profile.makes, raced) if self.profile.makes else []
-        if self.profile.careless and raced:
-            workshop += self._blunder(raced[0])
-        advert = self.paddock.say(f"computer.contact.{self.profile.makes or 'racer'}")
-        contact = [ContactOrder(advert)] if self.rng.random() < 0.08 else []
-        deals = self.deals[: self.rules.deal_lines]
-        return [*self._scrap(), *workshop, *deals, *contact, *self._bids()], entries
-
-    def _round(self, amount: float) -> int:
-        return int(amount) // self.rules.money_unit * self.rules.money_unit
-
-    def _scrap(self) -> list[Order]:
-        """Wrecks go at once, and whatever is surplus goes before maintenance is due."""
-        if self.profile.careless:
-            return []
-        scrap = Counter(
-            {p: n for p, n in self.at_hand.items() if split_part(p).rating < RACEWORTHY}
-        )
-        for kind in ("W", "M") if not self.paddock.races_left else ():
-            scrap.update(map(str, best_parts(self.at_hand, kind)[1:]))
-        return [ScrapOrder(part, quantity) for part, quantity in (+scrap).items()]
-
-    def _blunder(self, entry: EntryOrder) -> list[Order]:
-        """It offers tyres that it will have used up by then, or builds what it cannot."""
-        luck, cost = self.rng.random(), self.rules.cost("R")
-        if luck < 0.3:
-            self.deals.append(
-                OfferOrder(self.team.name, None, 2, self._round(cost / 2), entry.tyres)
-            )
-        return [BuildOrder("R", cost)] if luck > 0.85 else []
-
-    def _shortfall(self, kind: Kind, raced: list[EntryOrder], level: int) -> int:
-        """How many more it needs, where new parts have this rating."""
-        ratings = [part.rating for part in best_parts(self.at_hand, kind)]
-        if kind == "R":
-            return max(0, 3 * self.profile.cars - len(ratings))
-        ratings += [split_part(e.chassis if kind == "W" else e.engine).rating - 1 for e in raced]
-        good_enough = max(RACEWORTHY + 1, level - (2 if self.profile.careless else 4))
-        return max(0, self.profile.cars - sum(rating >= good_enough for rating in ratings))
-
-    def _best_offer_seen(self, kind: Kind) -> DealPosted | None:
-        others = (deal for deal in self.paddock.deals if deal.team != self.team.name)
-        offers = [d for d in others if d.side == "offer" and d.kind == kind and d.price]
-        seen = self.rng.sample(offers, min(len(offers), 3))
-        return max(seen, key=lambda deal: deal.rating**2 / deal.price, default=None)
-
-    def _shop(self, kind: Kind, raced: list[EntryOrder]) -> None:
-        name, offer = self.team.name, self._best_offer_seen(kind)
-        coming = sum(d.quantity for d in self.team.deals if d.side == "request" and d.kind == kind)
-        wanted = self._shortfall(kind, raced, offer.rating if offer else 10) - coming
-        # Without a car there is no income, so for what keeps it racing a team borrows.
-        stranded = len(raced) < 1 or kind == "R"
-        funds = self.budget + (
-            self.rules.credit_limit if stranded and not self.profile.careless else 0
-        )
-        if offer and self.rng.random() < 0.85:
-            premium = self.rng.choice((1.1, 1.3) if self.profile.careless else (1, 1, 1.05, 1.1))
-            price = self._round(offer.price * premium)
-            if (quantity := min(wanted, offer.quantity, funds // price)) > 0:
-                self.deals.append(BuyOrder(name, offer.team, quantity, price, offer.goods))
-                self.budget -= quantity * price
-        else:
-            price = self._round(self.rules.cost(kind) * 1.35)
-            if (quantity := min(wanted, funds // price)) > 0:
-                self.deals.append(RequestOrder(name, None, quantity, price, kind, 10))
-                self.budget -= quantity * price
-
-    def _make(self, kind: Kind, raced: list[EntryOrder]) -> list[Order]:
-        rules, name = self.rules, self.team.name
-        if kind not in self.team.development:
-            return [DevelopOrder(kind, rules.first_development_cost)]
-        cost, level = rules.cost(kind), self.team.development[kind].level
-        product = str(Part(name, kind, level))
-        # Nobody may want what is offered, so no more than one batch is ever built for stock.
-        unbuilt = sum(max(0, n - self.team.stock.get(part, 0)) for part, n in self.promised.items())
-        sold = self._answer_request(kind, level, product)
-        needed = unbuilt + sold + self._shortfall(kind, raced, level)
-        quantity = max(0, min(needed, (self.budget + rules.credit_limit) // cost))
-        self.budget -= (quantity - sold) * cost
-        orders: list[Order] = [BuildOrder(kind, quantity * cost)] if quantity else []
-        self._offer(kind, product)
-        rolls = min(self.budget // 6 // rules.development_roll_cost, self.rng.randint(1, 3))
-        if rolls > 0:
-            orders.append(DevelopOrder(kind, rolls * rules.development_roll_cost))
-        return orders
-
-    def _offer(self, kind: Kind, product: str) -> None:
-        name, cost = self.team.name, self.rules.cost(kind)
-        own = [part for part in best_parts(self.at_hand, kind) if part.maker == name]
-        if own and own[0].rating >= split_part(product).rating - 1:
-            part, quantity, markup = own[0], own.count(own[0]), self.rng.uniform(1, 1.15)
-        elif not self.promised and self.budget + self.rules.credit_limit >= cost * _BATCH[kind]:
-            part, quantity, markup = split_part(product), _BATCH[kind], self.rng.uniform(1.15, 1.3)
-        else:
-            return
-        price = self._round(cost * (markup + 0.03 * (part.rating - 10)))
-        self.deals.append(OfferOrder(name, None, quantity, price, str(part)))
-
-    def _answer_request(self, kind: Kind, level: int, product: str) -> int:
-        def suits(deal: DealPosted) -> bool:
-            return deal.side == "request" and deal.kind == kind and deal.rating <= level
-
-        requests = [
-            deal for deal in self.paddock.deals if suits(deal) and deal.team != self.team.name
+            if self._has_joined and kind != profile.makes:
+                self._shop_for(kind)
+        if profile.makes:
+            self._run_workshop(profile.makes)
+        if profile.careless and self._cars:
+            self._maybe_blunder()
+        orders = [
+            *self._scrap_orders(),
+            *self._workshop_orders,
+            *self._deal_orders[: self._rules.deal_lines],
+            *self._adverts(),
+            *Bidder(paddock, profile, self._rng).bids(),
         ]
-        if not requests or self.budget + self.rules.credit_limit < 2 * self.rules.cost(kind):
+        return Move(orders, entries)
+
+    def _scrap_orders(self) -> list[Order]:
+        """Returns orders to scrap the wrecks and, before maintenance is due, what is surplus."""
+        if self._profile.careless:
+            return []
+        to_scrap: Counter[str] = Counter()
+        for part, quantity in self._spare_parts.items():
+            if split_part(part).rating < RACEWORTHY:
+                to_scrap[part] = quantity
+        if self._paddock.races_left == 0:
+            for kind in ("W", "M"):
+                all_but_the_best = best_parts(self._spare_parts, kind)[1:]
+                to_scrap.update(str(part) for part in all_but_the_best)
+        return [ScrapOrder(part, quantity) for part, quantity in to_scrap.items() if quantity > 0]
+
+    def _adverts(self) -> list[Order]:
+        """Returns a contact advert now and then, and mostly none."""
+        if self._rng.random() >= _CHANCE_TO_ADVERTISE:
+            return []
+        topic = self._profile.makes or "racer"
+        return [ContactOrder(self._paddock.say(f"computer.contact.{topic}"))]
+
+    def _maybe_blunder(self) -> None:
+        """Now and then offers tyres that the race will use up, or builds what the team cannot."""
+        luck = self._rng.random()
+        cost = self._rules.cost("R")
+        if luck < _CHANCE_TO_OFFER_USED_TYRES:
+            price = round_down(cost / 2, self._rules)
+            tyres = self._cars[0].tyres
+            self._deal_orders.append(OfferOrder(self._team.name, None, 2, price, tyres))
+        elif luck > 1 - _CHANCE_TO_BUILD_IN_VAIN:
+            self._workshop_orders.append(BuildOrder("R", cost))
+
+    def _shortfall(self, kind: Kind, new_rating: int) -> int:
+        """Returns how many more parts of a kind the team needs after this race.
+
+        A chassis or an engine needs replacing once it is well below `new_rating`.
+        """
+        ratings = [part.rating for part in best_parts(self._spare_parts, kind)]
+        if kind == "R":
+            return max(0, _SPARE_TYRES_PER_CAR * self._profile.cars - len(ratings))
+        for car in self._cars:
+            racing_part = car.chassis if kind == "W" else car.engine
+            # The race is likely to cost it a point.
+            ratings.append(split_part(racing_part).rating - 1)
+        tolerance = 2 if self._profile.careless else 4
+        lowest_acceptable = max(RACEWORTHY + 1, new_rating - tolerance)
+        acceptable = [rating for rating in ratings if rating >= lowest_acceptable]
+        return max(0, self._profile.cars - len(acceptable))
+
+    # Buying
+
+    def _shop_for(self, kind: Kind) -> None:
+        """Orders the parts that the team lacks: mostly from an offer, or else by a request."""
+        offer = self._pick_offer(kind)
+        new_rating = offer.rating if offer else _STANDARD_RATING
+        requested = sum(deal.quantity for deal in self._open_requests if deal.kind == kind)
+        wanted = self._shortfall(kind, new_rating) - requested
+        if offer and self._rng.random() < _CHANCE_TO_ANSWER_OFFER:
+            self._answer_offer(offer, wanted)
+        else:
+            self._post_request(kind, wanted)
+
+    def _pick_offer(self, kind: Kind) -> DealPosted | None:
+        """Returns the best value among a few random offers, or None if there are no offers."""
+        posted = self._paddock.posted_deals("offer", kind, but_not_of=self._team.name)
+        offers = [offer for offer in posted if offer.price > 0]
+        compared = self._rng.sample(offers, min(len(offers), _OFFERS_COMPARED))
+        return max(compared, key=lambda offer: offer.rating**2 / offer.price, default=None)
+
+    def _funds_for(self, kind: Kind) -> int:
+        """Returns what the team will spend on a kind of part."""
+        # Without a car there is no income, so a careful team borrows for what keeps it racing.
+        is_vital = kind == "R" or not self._cars
+        if is_vital and not self._profile.careless:
+            return self._budget_with_credit
+        return self._budget
+
+    def _answer_offer(self, offer: DealPosted, wanted: int) -> None:
+        markups = (1.1, 1.3) if self._profile.careless else (1, 1, 1.05, 1.1)
+        price = round_down(offer.price * self._rng.choice(markups), self._rules)
+        quantity = min(wanted, offer.quantity, self._funds_for(offer.kind) // price)
+        if quantity > 0:
+            order = BuyOrder(self._team.name, offer.team, quantity, price, offer.goods)
+            self._deal_orders.append(order)
+            self._budget -= quantity * price
+
+    def _post_request(self, kind: Kind, wanted: int) -> None:
+        """Asks all teams for standard parts, at a price that leaves their maker a good profit."""
+        price = round_down(self._rules.cost(kind) * 1.35, self._rules)
+        quantity = min(wanted, self._funds_for(kind) // price)
+        if quantity > 0:
+            order = RequestOrder(self._team.name, None, quantity, price, kind, _STANDARD_RATING)
+            self._deal_orders.append(order)
+            self._budget -= quantity * price
+
+    # Making and selling
+
+    def _run_workshop(self, kind: Kind) -> None:
+        """Sells, builds and develops the team's product. A newcomer must develop one first."""
+        if kind not in self._team.development:
+            self._workshop_orders.append(DevelopOrder(kind, self._rules.first_development_cost))
+            return
+        product = Part(self._team.name, kind, self._team.development[kind].level)
+        sold = self._answer_request(product)
+        self._build(product, sold)
+        self._post_offer(product)
+        self._develop(kind)
+
+    def _answer_request(self, product: Part) -> int:
+        """Answers a random request that the product meets. Returns how many parts that sells."""
+        posted = self._paddock.posted_deals("request", product.kind, but_not_of=self._team.name)
+        requests = [request for request in posted if request.rating <= product.rating]
+        can_afford_to_build = self._budget_with_credit >= 2 * self._rules.cost(product.kind)
+        if not requests or not can_afford_to_build:
             return 0
-        request = self.rng.choice(requests)
-        price = self._round(request.price * self.rng.choice((0.9, 0.95, 1)))
-        self.deals.append(SellOrder(self.team.name, request.team, request.quantity, price, product))
+        request = self._rng.choice(requests)
+        price = round_down(request.price * self._rng.choice((0.9, 0.95, 1)), self._rules)
+        order = SellOrder(self._team.name, request.team, request.quantity, price, str(product))
+        self._deal_orders.append(order)
         return request.quantity
 
-    def _bids(self) -> list[Order]:
-        paddock, bids = self.paddock, []
-        if paddock.races_left:
-            missing = self.profile.cars - len(self.drivers)
-            bids += self._bid_for(paddock.free[paddock.year], paddock.year, missing)
-        if paddock.races_left < 3:
-            year, name = paddock.year + 1, self.team.name
-            free = paddock.free[year]
-            leading = [d for d in free if d.published_bid and d.published_bid.team == name]
-            missing = self.profile.cars - len(paddock.signed[year].get(name, [])) - len(leading)
-            bids += self._bid_for([d for d in free if d not in leading], year, missing)
-        return bids[: self.rules.contract_lines]
+    def _build(self, product: Part, sold: int) -> None:
+        """Builds what the team has offered, has just sold, and needs for its own cars."""
+        offered_but_unbuilt = sum(
+            max(0, quantity - self._team.stock.get(part, 0))
+            for part, quantity in self._on_offer.items()
+        )
+        needed = offered_but_unbuilt + sold + self._shortfall(product.kind, product.rating)
+        cost = self._rules.cost(product.kind)
+        quantity = max(0, min(needed, self._budget_with_credit // cost))
+        # What is sold pays for itself.
+        self._budget -= (quantity - sold) * cost
+        if quantity > 0:
+            self._workshop_orders.append(BuildOrder(product.kind, quantity * cost))
 
-    def _bid_for(self, free: list[Driver], year: int, missing: int) -> list[Order]:
-        # The more teams there are, the further down the list a bid must look to stand a chance.
-        shortlist = free[: 3 + len(self.paddock.state.teams) * 2 // 3]
-        bids: list[Order] = []
-        for driver in self.rng.sample(shortlist, max(0, min(missing, len(shortlist)))):
-            worth = self.rules.minimum_salary + 4_000 * max(0, driver.rating - 9)
-            salary = self._round(worth * (2 if self.profile.careless else self.rng.uniform(1, 1.2)))
-            rival = driver.published_bid if year > self.paddock.year else None
-            if rival is None or salary > rival.salary:
-                bids.append(BidOrder(driver.name, year, salary, driver.rating))
-        return bids
+    def _post_offer(self, product: Part) -> None:
+        """Offers the best spare parts if they are nearly new, or else a batch yet to be built."""
+        cost = self._rules.cost(product.kind)
+        batch = _BATCH[product.kind]
+        spares = best_parts(self._spare_parts, product.kind)
+        home_made = [part for part in spares if part.maker == self._team.name]
+        if home_made and home_made[0].rating >= product.rating - 1:
+            part = home_made[0]
+            quantity = home_made.count(part)
+            markup = self._rng.uniform(1, 1.15)
+        # Nobody may want what is offered, so no more than one batch is ever built for stock.
+        elif not self._on_offer and self._budget_with_credit >= cost * batch:
+            part = product
+            quantity = batch
+            markup = self._rng.uniform(1.15, 1.3)
+        else:
+            return
+        markup_for_rating = 0.03 * (part.rating - _STANDARD_RATING)
+        price = round_down(cost * (markup + markup_for_rating), self._rules)
+        self._deal_orders.append(OfferOrder(self._team.name, None, quantity, price, str(part)))
+
+    def _develop(self, kind: Kind) -> None:
+        """Pays for up to three development rolls, with no more than a sixth of the budget."""
+        roll_cost = self._rules.development_roll_cost
+        rolls = min(self._budget // 6 // roll_cost, self._rng.randint(1, 3))
+        if rolls > 0:
+            self._workshop_orders.append(DevelopOrder(kind, rolls * roll_cost))

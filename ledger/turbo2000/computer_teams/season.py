@@ -1,13 +1,10 @@
 """A campaign played by computer teams and a computer game master, through the ordinary desk."""
 
-import tomllib
-from itertools import count
 from random import Random
 from typing import NamedTuple
 
 from events.errors import PitbookError
 from events.turbo2000.orders import Order
-from events.turbo2000.terms import split_round
 from ledger.core.dice import MasterSeed
 from ledger.core.mail_game import MailGame
 from ledger.core.progress import Progress
@@ -15,88 +12,23 @@ from ledger.core.starting import removed_if_cancelled, start_campaign
 from ledger.core.writer import Clock, Writer, open_writer
 from ledger.files.given import GivenFile
 from ledger.store.folder import Folder
-from ledger.turbo2000.computer_teams.manager import Manager, Paddock
+from ledger.turbo2000.computer_teams.game_master import master_sheet_text, setup_text
+from ledger.turbo2000.computer_teams.manager import Manager, Move
+from ledger.turbo2000.computer_teams.paddock import Paddock
 from ledger.turbo2000.computer_teams.profiles import Profile, profiles
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.handing_in import file_away
 from ledger.turbo2000.desk.incoming import incoming_from
 from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round
-from ledger.turbo2000.setup.opening import DEFAULTS
-from projections.core.sentences import setting
 from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
-from projections.turbo2000.wording import TurboWording
 
-MAX_TEAMS, MAX_YEARS = 500, 200
-_TEAMS_OF_DEFAULT_CALENDAR = 14
-
-
-def sheets_text(state: State, team: str, orders: list[Order], entries: list[Order]) -> str:
-    heading = [f"RENNSTALL: {team}", f"RENNEN: {state.open_round}"]
-    lines = ["ZUGABGABEBLATT", f"SPIELER: Computer {team}", *heading]
-    if team not in state.teams:
-        lines.append(f"ADRESSE: {team.lower()}@example.org")
-    lines += [line for order in orders for line in order_lines(order)]
-    for entry in entries:
-        lines += ["", "RENNMELDEBLATT", *heading, *order_lines(entry)]
-    return "\n".join(lines) + "\n"
-
-
-def _successor(state: State, founder: Profile) -> Profile:
-    """When a team has withdrawn, a newcomer of the same sort takes its place."""
-    names = (
-        founder.name if n == 1 else f"{founder.name[:3]}{founder.number}-{n}" for n in count(1)
-    )
-    free = (name for name in names if name in state.teams or name not in state.eternal)
-    return founder._replace(name=next(free))
-
-
-def round_of_sheets(state: State, field: list[Profile], seed: str) -> dict[str, str]:
-    """Each team's sheets for the open round. A careless team now and then forgets to send any."""
-    paddock, sheets = Paddock(state), {}
-    for profile in (_successor(state, founder) for founder in field):
-        rng = Random(f"{seed} {state.open_round} {profile.name}")
-        if not (profile.careless and profile.name in state.teams and rng.random() < 0.1):
-            orders, entries = Manager(paddock, profile, rng).sheets()
-            sheets[profile.name] = sheets_text(state, profile.name, orders, entries)
-    return sheets
-
-
-def _master_sheet(state: State) -> str:
-    """A team beyond its limit gets one chance, and is then withdrawn."""
-    year, race = split_round(state.open_round)
-    say = TurboWording(state.lang)
-
-    def line(key: str, phrase: str) -> str:
-        return f"{key} = {setting(say(f'computer.{phrase}', year=year))}"
-
-    lines = [line("editorial", "new_year")] if race == 1 else []
-    limit, year_ends = state.rules.credit_limit, race == state.rules.rounds_per_year
-    for team in state.teams.values():
-        if team.cash < -limit and team.own_credit_limit is None:
-            lines += ["[[credit]]", f'team = "{team.name}"', f"limit = {2 * limit}"]
-            lines += [line("conditions", "conditions"), line("reason", "last_chance")]
-        elif team.cash < -limit and year_ends:
-            lines += ["[[withdrawal]]", f'team = "{team.name}"', line("reason", "bankrupt")]
-    return "\n".join(lines)
-
-
-def _setup(teams: int, lang: str) -> str:
-    """The default calendar with a training camp, and grids, prizes and drivers enough for all."""
-    defaults = tomllib.loads(DEFAULTS.read_text(encoding="utf-8"))
-    scale = -(-teams // _TEAMS_OF_DEFAULT_CALENDAR)
-    lines = [
-        f'name = "{TurboWording(lang)("computer.campaign")}"',
-        f'lang = "{lang}"',
-        "[rules]",
-        f"free_drivers = {max(6, teams // 2)}",
-    ]
-    for number, race in enumerate(defaults["race"]):
-        money = [amount for amount in race["place_money"] for _ in range(scale)]
-        camp = scale if number == 2 else 0
-        own = race | {"grid": race["grid"] * scale, "place_money": money, "training_places": camp}
-        lines += ["[[race]]", *(f"{key} = {setting(value)}" for key, value in own.items())]
-    return "\n".join(lines)
+MAX_TEAMS = 500
+MAX_YEARS = 200
+_CHANCE_TO_FORGET_SHEETS = 0.1
+# The last team of a large field joins late, as newcomers do.
+_LARGE_FIELD = 8
+_ROUNDS_BEFORE_LATECOMER = 2
 
 
 class Simulation(NamedTuple):
@@ -114,22 +46,89 @@ def simulate(
     """Starts a campaign, and plays all its rounds. If it is cancelled, the campaign is removed."""
     if not (1 <= simulation.teams <= MAX_TEAMS and 1 <= simulation.years <= MAX_YEARS):
         raise PitbookError(f"A simulation has 1 to {MAX_TEAMS} teams, and 1 to {MAX_YEARS} years.")
-    setup = GivenFile("setup", _setup(simulation.teams, simulation.lang).encode())
+    setup = GivenFile("setup", setup_text(simulation.teams, simulation.lang).encode())
     with removed_if_cancelled(folder):
         history, _ = start_campaign(game, folder, clock, setup, simulation.master_seed)
         field = profiles(simulation.teams)
         rounds = simulation.years * history.state().rules.rounds_per_year
         for played in range(rounds):
-            # The last team of a large field joins late, as newcomers do.
-            is_one_to_come = played < 2 and simulation.teams > 7
             with open_writer(history, folder, clock) as writer:
-                _play_round(writer, field[:-1] if is_one_to_come else field, simulation.master_seed)
+                _play_round(writer, _teams_present(field, played), simulation.master_seed)
             progress.report("playing", played + 1, rounds)
 
 
+def _teams_present(field: list[Profile], rounds_played: int) -> list[Profile]:
+    """Returns the field without its latecomer, until it is time for that team to join."""
+    if len(field) >= _LARGE_FIELD and rounds_played < _ROUNDS_BEFORE_LATECOMER:
+        return field[:-1]
+    return field
+
+
 def _play_round(writer: Writer[State], field: list[Profile], master_seed: MasterSeed) -> None:
+    """Hands in the teams' sheets, and resolves the open round."""
     desk = Desk(writer.history, writer.private, writer.now)
     sheets = round_of_sheets(desk.state, field, master_seed.secret.hex())
     file_away(desk, (incoming_from(text, f"{team}.txt") for team, text in sheets.items()))
-    master = GivenFile("master", _master_sheet(desk.state).encode())
+    master = GivenFile("master", master_sheet_text(desk.state).encode())
     resolve_round(writer, RoundRequest(desk.state.open_round, master), require_sheets=False)
+
+
+def round_of_sheets(state: State, field: list[Profile], seed: str) -> dict[str, str]:
+    """Returns the text of each team's sheets for the open round, by the team's name.
+
+    A careless team now and then forgets to send any.
+    """
+    paddock = Paddock(state)
+    sheets = {}
+    for founder in field:
+        profile = _founder_or_successor(state, founder)
+        rng = Random(f"{seed} {state.open_round} {profile.name}")
+        may_forget = profile.careless and profile.name in state.teams
+        if may_forget and rng.random() < _CHANCE_TO_FORGET_SHEETS:
+            continue
+        move = Manager(paddock, profile, rng).decide()
+        sheets[profile.name] = _sheets_text(state, profile.name, move)
+    return sheets
+
+
+def _founder_or_successor(state: State, founder: Profile) -> Profile:
+    """Returns the founder or, if it has withdrawn, the team of the same sort that has its place.
+
+    The successors of Elster, team 5, are called Els5-2, Els5-3 and so on.
+    """
+    name = founder.name
+    generation = 1
+    while _has_withdrawn(state, name):
+        generation += 1
+        name = f"{founder.name[:3]}{founder.number}-{generation}"
+    return founder._replace(name=name)
+
+
+def _has_withdrawn(state: State, team: str) -> bool:
+    # The eternal table keeps every team that has ever played.
+    return team in state.eternal and team not in state.teams
+
+
+def _sheets_text(state: State, team: str, move: Move) -> str:
+    """Returns a team's order sheet and its entry sheets, as a player would type them."""
+    lines = ["ZUGABGABEBLATT", f"SPIELER: Computer {team}", *_heading(state, team)]
+    if team not in state.teams:
+        lines.append(f"ADRESSE: {team.lower()}@example.org")
+    for order in move.orders:
+        lines += order_lines(order)
+    if move.entries:
+        lines.append("")
+    return "\n".join(lines) + "\n" + entry_sheets_text(state, team, move.entries)
+
+
+def entry_sheets_text(state: State, team: str, entries: list[Order]) -> str:
+    """Returns an entry sheet for each entry, with an empty line between them."""
+    sheets = []
+    for entry in entries:
+        lines = ["RENNMELDEBLATT", *_heading(state, team), *order_lines(entry)]
+        sheets.append("\n".join(lines) + "\n")
+    return "\n".join(sheets)
+
+
+def _heading(state: State, team: str) -> list[str]:
+    return [f"RENNSTALL: {team}", f"RENNEN: {state.open_round}"]
