@@ -1,4 +1,4 @@
-"""Who starts in a practice race, and how it goes for a player's own cars."""
+"""Who starts in a practice race, and how it goes for the player's cars."""
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
@@ -21,86 +21,115 @@ from ledger.turbo2000.rules.standing_orders import entered_again
 from projections.core.fold import Fold
 from projections.turbo2000.state import Driver, State, Team
 
-# It records nothing of the game, so that every race starts from the same state.
-_FORGETFUL = Fold(State)
+# This fold has no recorders for the game's events, so every race starts from the same state.
+_FOLD_WITHOUT_EFFECT = Fold(State)
 
 
-class Outing(NamedTuple):
-    """One car's race. `wear` is the loss of each rating, and `wear_cost` its value in DM."""
+class CarResult(NamedTuple):
+    """How one race went for one car."""
 
     qualified: bool
     retired: bool
+    # None if the car did not finish.
     place: int | None
     money: int
+    # The points that each rating lost.
     wear: dict[Championship, int]
+    # What that wear is worth in DM.
     wear_cost: int
     destroyed_parts: int
 
+    @property
+    def balance(self) -> int:
+        return self.money - self.wear_cost
+
 
 class PracticeTrack:
+    """Runs the open round's race as often as wanted, and leaves the state as it is."""
+
     def __init__(self, state: State, replacements: Replacements) -> None:
-        self._state, self._replacements = state, replacements
+        self.state = state
+        self._replacements = replacements
+
+    def latest_entries(self, except_teams: Container[str]) -> list[EntryAccepted]:
+        """Returns the teams' latest entries, fitted by T45 to the parts that they have today.
+
+        An entry that cannot be fitted is left out.
+        """
+        referee = self._referee(self.state, entries=(), run=0)
+        drivers = self.state.drivers_by_team(self.state.year)
+        for team in self.state.teams.values():
+            if team.name in except_teams:
+                continue
+            entries = _entries_with_current_drivers(team, drivers[team.name])
+            for order in entered_again(self.state, replace(team, latest_entries=entries)):
+                referee.admit(Line(0, team, order))
+        return [car.entry for car in accept_entries(referee, trainees=())]
+
+    def races(
+        self, plan: Sequence[EntryAccepted], rivals: Sequence[EntryAccepted], runs: int
+    ) -> Iterator[list[CarResult]]:
+        """Runs the race `runs` times, and yields the results of the plan's cars in each.
+
+        The dice depend on the number of the run and the driver's name, so two plans meet the
+        same luck.
+        """
+        entries = [*plan, *rivals]
+        drivers = {entry.driver: self.state.drivers[entry.driver] for entry in entries}
+        teams = {entry.team: self.state.teams[entry.team] for entry in entries}
+        state = replace(self.state, drivers=drivers, teams=teams)
+        for run in range(runs):
+            yield _run_one_race(self._referee(state, entries, run), entries, len(plan))
 
     def _referee(self, state: State, entries: Sequence[EntryAccepted], run: int) -> Referee:
         dice = Dice(b"practice %d" % run)
-        return Referee(RoundInPlay(_FORGETFUL, state, entries, dice, self._replacements))
-
-    def latest_entries(self, but: Container[str]) -> list[EntryAccepted]:
-        """Those of all teams but these, refitted by T45. Void ones are left out."""
-        referee = self._referee(self._state, (), 0)
-        drivers = self._state.drivers_by_team(self._state.year)
-        for team in self._state.teams.values():
-            reseated = replace(team, latest_entries=_reseated(team, drivers[team.name]))
-            for order in entered_again(self._state, reseated) if team.name not in but else ():
-                referee.admit(Line(0, team, order))
-        return [car.entry for car in accept_entries(referee, ())]
-
-    def outings(
-        self, own: Sequence[EntryAccepted], rivals: Sequence[EntryAccepted], runs: int
-    ) -> Iterator[list[Outing]]:
-        """Dice go by the run and the driver's name, so two plans meet the same luck."""
-        state, entries = self._state, [*own, *rivals]
-        drivers = {entry.driver: state.drivers[entry.driver] for entry in entries}
-        teams = {entry.team: state.teams[entry.team] for entry in entries}
-        state = replace(state, drivers=drivers, teams=teams)
-        for run in range(runs):
-            yield _race(self._referee(state, entries, run), entries, len(own))
+        return Referee(RoundInPlay(_FOLD_WITHOUT_EFFECT, state, entries, dice, self._replacements))
 
 
-def _reseated(team: Team, drivers: Sequence[Driver]) -> list[EntryAccepted]:
-    """A driver who has left gives his seat to the best without one, or a new year has no field."""
-    signed, seated = {own.name for own in drivers}, {own.driver for own in team.latest_entries}
-    by_rating = sorted(drivers, key=lambda driver: -driver.rating)
-    spare = (driver.name for driver in by_rating if driver.name not in seated)
-    return [
-        entry if entry.driver in signed else replace(entry, driver=next(spare, entry.driver))
-        for entry in team.latest_entries
-    ]
+def _entries_with_current_drivers(team: Team, drivers: Sequence[Driver]) -> list[EntryAccepted]:
+    """Returns a team's latest entries, with its best spare drivers in place of those who left.
+
+    Without this, the first race of a year would have hardly any rivals.
+    """
+    signed = {driver.name for driver in drivers}
+    seated = {entry.driver for entry in team.latest_entries}
+    best_first = sorted(drivers, key=lambda driver: -driver.rating)
+    spare_drivers = [driver.name for driver in best_first if driver.name not in seated]
+    entries = []
+    for entry in team.latest_entries:
+        if entry.driver not in signed and spare_drivers:
+            entries.append(replace(entry, driver=spare_drivers.pop(0)))
+        else:
+            entries.append(entry)
+    return entries
 
 
-def _race(referee: Referee, entries: Sequence[EntryAccepted], own: int) -> list[Outing]:
+def _run_one_race(
+    referee: Referee, entries: Sequence[EntryAccepted], cars_in_plan: int
+) -> list[CarResult]:
+    """Runs a race, and returns the results of the plan's cars, which come first in `entries`."""
     cars = [fresh_car(entry, index) for index, entry in enumerate(entries)]
-    ratings = {car: dict(car.ratings) for car in cars[:own]}
-    result = run_race(referee, cars)
-    pay_prizes(referee, result)
-    grid = {placing.car for placing in result.grid}
-    places = {placing.car: place for place, placing in enumerate(result.finishers, 1)}
-    money: Counter[str] = Counter()
-    retired = set()
+    ratings_at_start = {car: dict(car.ratings) for car in cars[:cars_in_plan]}
+    race = run_race(referee, cars)
+    pay_prizes(referee, race)
+    grid = {placing.car for placing in race.grid}
+    places = {placing.car: place for place, placing in enumerate(race.finishers, start=1)}
+    money_by_driver: Counter[str] = Counter()
+    retired_drivers = set()
     for event in referee.in_play.events:
         if type(event) is MoneyPaid:
-            money[event.subject] += event.amount
+            money_by_driver[event.subject] += event.amount
         elif type(event) is CarRetired:
-            retired.add(event.driver)
+            retired_drivers.add(event.driver)
     return [
-        Outing(
-            car in grid,
-            car.driver in retired,
-            places.get(car),
-            money[car.driver],
-            {kind: rating - car.ratings[kind] for kind, rating in before.items()},
-            wear_cost(before, car.ratings, referee.rules),
+        CarResult(
+            qualified=car in grid,
+            retired=car.driver in retired_drivers,
+            place=places.get(car),
+            money=money_by_driver[car.driver],
+            wear={kind: rating - car.ratings[kind] for kind, rating in before.items()},
+            wear_cost=wear_cost(before, car.ratings, referee.rules),
             destroyed_parts=[car.ratings["W"], car.ratings["M"]].count(0),
         )
-        for car, before in ratings.items()
+        for car, before in ratings_at_start.items()
     ]

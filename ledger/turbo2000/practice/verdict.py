@@ -6,7 +6,7 @@ from projections.core.wording import Wording
 
 
 def _plan_with_more(difference: Estimate) -> str | None:
-    """Names the plan with the higher figure, or none if the dice could explain the difference."""
+    """Returns "A" or "B" for the plan with the higher figure, or None if it could be mere luck."""
     if abs(difference.value) <= difference.margin:
         return None
     return "B" if difference.value > 0 else "A"
@@ -16,8 +16,8 @@ def verdict(difference: Prospects, say: Wording) -> str:
     """Words the conclusion, and then its grounds. `difference` is plan B less plan A."""
     sentences = [
         _conclusion(difference, say),
-        _on_money("prizes", difference.money, say),
-        _on_money("wear", difference.wear_cost, say),
+        _sentence_on_money("prizes", difference.money, say),
+        _sentence_on_money("wear", difference.wear_cost, say),
     ]
     losses = {"destroyed": difference.destroyed_parts, "injuries": difference.injuries}
     for topic, loss in losses.items():
@@ -32,21 +32,35 @@ def _conclusion(difference: Prospects, say: Wording) -> str:
     leader = _plan_with_more(difference.balance)
     if leader is None:
         return say("practice.verdict.even")
-    damage = (difference.wear_cost, difference.destroyed_parts, difference.injuries)
-    does_more_damage = any(_plan_with_more(figure) == leader for figure in damage)
-    results = [figure for car in difference.cars for figure in (car.qualifying, car.places[0])]
-    races_worse = any(_plan_with_more(figure) not in (None, leader) for figure in results)
-    if does_more_damage:
-        key = "trade_off"
     # A plan that buys its wins with ruined parts is no real alternative.
-    elif races_worse and not _plan_with_more(difference.destroyed_parts):
+    are_equally_ruinous = _plan_with_more(difference.destroyed_parts) is None
+    if _does_more_damage(leader, difference):
+        key = "trade_off"
+    elif _races_worse(leader, difference) and are_equally_ruinous:
         key = "cheaper"
     else:
         key = "better"
     return say(f"practice.verdict.{key}", plan=leader, amount=round(abs(difference.balance.value)))
 
 
-def _on_money(topic: str, difference: Estimate, say: Wording) -> str:
+def _does_more_damage(plan: str, difference: Prospects) -> bool:
+    """Says whether a plan clearly costs more wear, destroys more parts or injures more drivers."""
+    damages = (difference.wear_cost, difference.destroyed_parts, difference.injuries)
+    return any(_plan_with_more(damage) == plan for damage in damages)
+
+
+def _races_worse(plan: str, difference: Prospects) -> bool:
+    """Says whether any car is clearly less likely to qualify or to win under this plan."""
+    rival_plan = "A" if plan == "B" else "B"
+    for car in difference.cars:
+        winning = car.places[0]
+        if rival_plan in (_plan_with_more(car.qualifying), _plan_with_more(winning)):
+            return True
+    return False
+
+
+def _sentence_on_money(topic: str, difference: Estimate, say: Wording) -> str:
+    """Words which plan has more prizes or more wear, and by how much."""
     if plan := _plan_with_more(difference):
         return say(f"practice.verdict.more_{topic}", plan=plan, amount=round(abs(difference.value)))
     return say(f"practice.verdict.same_{topic}")
