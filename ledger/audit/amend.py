@@ -1,4 +1,4 @@
-"""Correcting a round: it is played again, with all since, and the outcome is appended."""
+"""Corrects a past round, by playing it and all later rounds again and adding them to the log."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,7 +17,6 @@ from events.common import (
     DiceCommitted,
     DieRolled,
     RoundAnnounced,
-    RoundOpened,
     TableDiceGiven,
 )
 from events.errors import IllegalActionError, PitbookError
@@ -35,23 +34,25 @@ from ledger.files.dice_file import DiceFile, read_dice_file
 from ledger.files.faults import FaultyFileError
 from ledger.files.given import GivenFile
 from projections.core.corrections import changed_inputs, inputs_without_notes
-from projections.core.fold import S
+from projections.core.fold import CampaignState, S
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import refusal, setting
 from projections.core.wording import Wording
 from projections.render import layout
 
+# Takes a round as it was played, and returns the inputs that it should have had.
+CorrectInputs = Callable[[Play], Sequence[Event]]
+
 
 def amend(
     game: AmendableGame[S],
     history: History[S],
     correction: Correction,
-    reason: str,
     say: Wording,
     progress: Progress,
 ) -> "Amendment[S]":
-    """Plays it through, and stores nothing. `history` has no cache."""
+    """Plays the campaign again with a correction, and stores nothing. `history` has no cache."""
     if correction.round == START:
         raise PitbookError("The opening cannot be amended. Correct it in a later round.")
     if correction.refit and not game.CAN_REFIT:
@@ -61,24 +62,21 @@ def amend(
     correction = correction._replace(round=history.ref(correction.round).round)
     labels = [correction.round, *game.also_corrected(history, correction)]
 
-    def played(stage: Stage, *, refit: bool) -> Amendment[S]:
-        amendment = Amendment(game, history, reason, say, refit=refit)
-        amendment.play(
-            dict.fromkeys(labels, partial(amendment.corrected_by, correction)), progress, stage
-        )
-        return amendment
-
-    amendment = played("replaying", refit=correction.refit)
-    if (lost := amendment.difference.lines_lost) and not correction.refit:
-        # The game master's own sheet may play only without the refit.
+    amendment = Amendment(game, history, correction.reason, say, refit=correction.refit)
+    amendment.play_correction(correction, labels, progress, "replaying")
+    lines_lost = amendment.difference.lines_lost
+    if lines_lost and not correction.refit:
+        trial = Amendment(game, history, correction.reason, say, refit=True)
+        # With a refit, the game master's own sheet may be refused. Then none is offered.
         with suppress(PitbookError):
-            amendment.refit_would_save = max(
-                0, lost - played("trying_refit", refit=True).difference.lines_lost
-            )
+            trial.play_correction(correction, labels, progress, "trying_refit")
+            amendment.refit_would_save = max(0, lines_lost - trial.difference.lines_lost)
     return amendment
 
 
 class Amendment(Generic[S]):
+    """Past rounds, played again with other inputs. Nothing is stored until `commit` is called."""
+
     def __init__(
         self,
         game: AmendableGame[S],
@@ -88,156 +86,220 @@ class Amendment(Generic[S]):
         *,
         refit: bool = False,
     ) -> None:
-        self.history, self.game, self.reason, self.say = history, game, reason, say
-        self.refit, self.refit_would_save = refit, 0
-        self.difference = self.game.difference(say)
-        self.old_state = self.new_state = game.fold.empty()
-        self.rounds: dict[str, bytes] = {}
-        self.dice_notes: list[str] = []
+        self._game = game
+        self._history = history
+        self._reason = reason
+        self._say = say
+        self._refit = refit
+        # How many of the lines that are newly rejected would count with a refit.
+        self.refit_would_save = 0
+        self.difference = game.difference(say)
+        # The states after the latest replayed round: as the log has it, and as it is corrected.
+        self._old_state = game.fold.empty()
+        self.new_state = game.fold.empty()
+        # By round, its new events as they will stand in the log.
+        self._replayed: dict[str, bytes] = {}
         # By corrected round.
-        self.inputs: dict[str, RoundInputs] = {}
-        self.masters: dict[str, GivenFile] = {}
-        self.dice_files: dict[str, DiceFile] = {}
-        self.changes: list[str] = []
-        self.changes_inputs = self.sheets_wait = False
-        self.seal: str | None = None
+        self._corrected_inputs: dict[str, RoundInputs] = {}
+        self._master_sheets: dict[str, GivenFile] = {}
+        self._new_dice_streams: dict[str, DiceFile] = {}
+        # Sentences for the report.
+        self._input_changes: list[str] = []
+        self._dice_notes: list[str] = []
+        self._changes_any_input = False
+        # These two are set by `commit`.
+        self._seal: str | None = None
+        self._sheets_are_waiting = False
+
+    def play_correction(
+        self, correction: Correction, labels: Sequence[str], progress: Progress, stage: Stage
+    ) -> None:
+        """Like `play`, with the game master's correction applied to the rounds `labels`."""
+        correct_inputs = partial(self._inputs_corrected_by, correction)
+        self.play(dict.fromkeys(labels, correct_inputs), progress, stage)
 
     def play(
         self,
-        corrections: Mapping[str, Callable[[Play], Sequence[Event]]],
+        corrections: Mapping[str, CorrectInputs],
         progress: Progress | None = None,
         stage: Stage = "replaying",
     ) -> None:
-        """`corrections` gives, by round, the inputs that take the place of a play's own."""
-        refs = list(dropwhile(lambda e: e.round not in corrections, self.history.in_force.values()))
+        """Plays every round again from the first one that `corrections` names."""
+        progress = progress or Progress()
+        refs_in_force = self._history.in_force.values()
+        refs = list(dropwhile(lambda ref: ref.round not in corrections, refs_in_force))
         if not refs:
             raise PitbookError(f"Round {min(corrections)} was taken back, so it cannot be amended.")
-        self.old_state = self.history.state_after(refs[0].after)
-        self.new_state = self.game.fold.copy(self.old_state)
-        first, *others = (ref.round for ref in refs if ref.round in corrections)
-        note = Amended(first, self.reason, tuple(others), self.refit)
+        self._old_state = self._history.state_after(refs[0].after)
+        self.new_state = self._game.fold.copy(self._old_state)
+        first_label, *later_labels = (ref.round for ref in refs if ref.round in corrections)
+        note = Amended(first_label, self._reason, tuple(later_labels), self._refit)
         for done, ref in enumerate(refs):
-            if progress:
-                progress.report(stage, done, len(refs))
-            old = self.history.play(ref)
-            opened, *inputs = inputs_without_notes(old.events)
-            self.game.fold.announce(self.new_state, old.all(Announcement))
-            if correct := corrections.get(ref.round):
-                note = Amended(ref.round, self.reason) if self.game.NOTES_EACH_CORRECTION else note
-                logged, inputs = inputs, [*old.all(Announcement), *correct(old)]
-                self.changes_inputs |= logged != inputs
-            derived = self.game.derived_inputs(old, inputs, refit=self.refit)
-            played = self._play_again(old, [opened, note, *inputs, *derived])
-            if correct:
-                self._review(old, played.events, f"{ref.round}: " * bool(note.also_corrected))
-            self.game.fold.apply(self.old_state, old)
-            self.new_state = played.state
-            self.rounds[ref.round] = encode(played.events)
-            self.difference.add_round(old, replace(old, events=played.events))
-            self.dice_notes += self._unfitting_dice(ref.round, played.events)
+            progress.report(stage, done, len(refs))
+            if ref.round in corrections and self._game.NOTES_EACH_CORRECTION:
+                note = Amended(ref.round, self._reason)
+            self._replay_round(self._history.play(ref), note, corrections.get(ref.round))
+        # This is the last chance to cancel before anything is stored.
+        progress.report(stage, len(refs), len(refs))
 
-    def _review(self, old: Play, events: Sequence[Event], lead: str) -> None:
-        if master := self.masters.get(old.round):
-            self.game.require_master_accepted(events, master, self.history.wording("en"))
-        self.changes += [lead + change for change in changed_inputs(old.events, events, self.say)]
-        if unused := self.dice_files.get(old.round, DiceFile()).mismatches(
-            events, only_unused=True
-        ):
-            raise FaultyFileError(unused, self.history.wording("en"))
+    def _replay_round(self, old: Play, note: Amended, correct_inputs: CorrectInputs | None) -> None:
+        """Plays one round again, with corrected inputs or else with its old ones."""
+        opened, *old_inputs = inputs_without_notes(old.events)
+        announcements = old.all(Announcement)
+        self._game.fold.announce(self.new_state, announcements)
+        inputs = [*announcements, *correct_inputs(old)] if correct_inputs else old_inputs
+        if inputs != old_inputs:
+            self._changes_any_input = True
+        derived_inputs = self._game.derived_inputs(old, inputs, refit=self._refit)
+        played = self._decide(old, [opened, note, *inputs, *derived_inputs])
+        if correct_inputs:
+            self._require_files_accepted(old.round, played.events)
+            prefix = f"{old.round}: " if note.also_corrected else ""
+            changes = changed_inputs(old.events, played.events, self._say)
+            self._input_changes += [prefix + change for change in changes]
+        self._game.fold.apply(self._old_state, old)
+        self.new_state = played.state
+        self._replayed[old.round] = encode(played.events)
+        self.difference.add_round(old, replace(old, events=played.events))
+        self._dice_notes += self._notes_on_table_dice(old.round, played.events)
 
-    def corrected_by(self, correction: Correction, old: Play) -> list[Event]:
-        before, label = self.game.fold.copy(self.new_state), old.round
-        corrected = self.game.corrected(self.history, old, before, correction)
-        self.inputs[label] = corrected
-        table = old.all(TableDiceGiven)
+    def _inputs_corrected_by(self, correction: Correction, old: Play) -> list[Event]:
+        label = old.round
+        before = self._game.fold.copy(self.new_state)
+        inputs = self._game.corrected(self._history, old, before, correction)
+        self._corrected_inputs[label] = inputs
+        table_dice = old.all(TableDiceGiven)
         if correction.master and label == correction.round:
-            self.masters[label] = correction.master
+            self._master_sheets[label] = correction.master
         if correction.dice and label == correction.round:
-            file, known = read_dice_file(correction.dice), {given.stream for given in table}
-            # A stream that is new, and that the round never rolls, is a typing error.
-            new_streams = [given for given in file.events if given.stream not in known]
-            self.dice_files[label], table = replace(file, events=new_streams), file.events
-        return [*corrected.events, *table]
+            dice_file = read_dice_file(correction.dice)
+            old_streams = {dice.stream for dice in table_dice}
+            new_streams = [dice for dice in dice_file.events if dice.stream not in old_streams]
+            self._new_dice_streams[label] = replace(dice_file, events=new_streams)
+            table_dice = dice_file.events
+        return [*inputs.events, *table_dice]
 
-    def _play_again(self, old: Play, inputs: list[Event]) -> RoundInPlay[S]:
-        """With the same seed and beacon, and the same promise for the round after."""
-        opened, promised = old.all(RoundOpened)[0], old.all(DiceCommitted)[-1]
+    def _require_files_accepted(self, label: str, events: Sequence[Event]) -> None:
+        """Raises if the game master's sheet or dice file does not fit the round as replayed."""
+        say = self._history.wording("en")
+        if master_sheet := self._master_sheets.get(label):
+            self._game.require_master_accepted(events, master_sheet, say)
+        # A stream that is new, and that the round never rolls, is a typing error.
+        new_streams = self._new_dice_streams.get(label, DiceFile())
+        if faults := new_streams.mismatches(events, only_unused=True):
+            raise FaultyFileError(faults, say)
+
+    def _decide(self, old: Play, inputs: list[Event]) -> RoundInPlay[S]:
+        """Runs the rules on the new inputs, with the old commitment for the round after."""
+        commitment = old.all(DiceCommitted)[-1].commitment
         try:
-            played = play_round(self.game, self.new_state, inputs, lambda _: promised.commitment)
+            played = play_round(self._game, self.new_state, inputs, lambda _: commitment)
         except IllegalActionError as error:
             raise PitbookError(
-                f"With this correction, action {opened.round} would be illegal, so nothing was "
-                f"stored. {refusal(error, self.say)}"
+                f"With this correction, action {old.round} would be illegal, so nothing was "
+                f"stored. {refusal(error, self._say)}"
             ) from error
-        if played.state.open_round != promised.round:
-            raise PitbookError(
-                f"After this correction, round {played.state.open_round} would follow "
-                f"{opened.round}, not {promised.round}. An amendment cannot rename rounds."
-            )
-        # Else the game master could wait for a beacon's value, and then choose between two dice.
-        if played.state.beacon_source != (source := old.all(RoundAnnounced)[-1].beacon_source):
-            needed = f"beacon_source = {setting(source)}" if source else "no beacon_source"
-            raise PitbookError(
-                f"An amendment cannot change the beacon that was announced for {promised.round}. "
-                f"Your sheet must have {needed}."
-            )
-        deadline = old.all(RoundAnnounced)[-1].deadline
-        if drand.round_due(source, played.state.deadline) != drand.round_due(source, deadline):
-            raise PitbookError(
-                f"An amendment cannot move the deadline of {promised.round}, which fixes its "
-                f"beacon. Your sheet must have deadline = {deadline}."
-            )
-        require_sums(self.game, self.new_state, played)
+        _require_same_next_round(old, played.state)
+        require_sums(self._game, self.new_state, played)
         return played
 
-    def _unfitting_dice(self, label: str, events: Sequence[Event]) -> Iterator[str]:
-        rolled = Counter(event.stream for event in events if type(event) is DieRolled)
-        for given in (event for event in events if type(event) is TableDiceGiven):
-            if surplus := len(given.faces) - rolled[given.stream]:
+    def _notes_on_table_dice(self, label: str, events: Sequence[Event]) -> Iterator[str]:
+        """Yields a sentence for each stream of hand-rolled dice that is too long or too short."""
+        rolls_needed = Counter(event.stream for event in events if type(event) is DieRolled)
+        for event in events:
+            if type(event) is not TableDiceGiven:
+                continue
+            surplus = len(event.faces) - rolls_needed[event.stream]
+            if surplus:
                 key = "amend.surplus_faces" if surplus > 0 else "amend.short_stream"
-                yield self.say(key, round=label, stream=given.stream, count=abs(surplus))
+                yield self._say(key, round=label, stream=event.stream, count=abs(surplus))
 
     def commit(self, writer: Writer[S]) -> None:
-        if not self.changes_inputs:
+        """Adds the replayed rounds to the log, unless the correction changes no input."""
+        if not self._changes_any_input:
             return
-        game = self.game
+        game = self._game
+        corrected = self._corrected_inputs.values()
         private_side = RoundInputs(
-            players=[player for inputs in self.inputs.values() for player in inputs.players],
-            mails=[mail for inputs in self.inputs.values() for mail in inputs.mails],
+            players=[player for inputs in corrected for player in inputs.players],
+            mails=[mail for inputs in corrected for mail in inputs.mails],
         )
         prepare = preparation(game, writer, private_side)
-        self.seal = writer.append(game, self.rounds, self.new_state, prepare=prepare).commit.seal
+        appended = writer.append(game, self._replayed, self.new_state, prepare=prepare)
+        self._seal = appended.commit.seal
         if isinstance(game, MailGame):
-            self.sheets_wait = game.has_sheets(writer)
+            self._sheets_are_waiting = game.has_sheets(writer)
 
     def report(self) -> Report:
-        say, labels = self.say, list(self.rounds)
+        """Tells who gains and who loses, what was corrected, and whether it was stored."""
+        say = self._say
+        labels = list(self._replayed)
         span = {"first": labels[0], "last": labels[-1] if len(labels) > 1 else None}
-        difference = self.difference.report(self.old_state, self.new_state)
-        if self.seal:
-            ending = [
-                *layout.wrap(say("amend.done", **span)),
-                say("gazette.proof.seal", seal=self.seal),
-            ]
+        difference = self.difference.report(self._old_state, self.new_state)
+        if self._seal:
+            seal_line = say("gazette.proof.seal", seal=self._seal)
+            ending = [*layout.wrap(say("amend.done", **span)), seal_line]
+        elif self._changes_any_input:
+            ending = layout.wrap(say("amend.not_written"))
         else:
-            ending = layout.wrap(
-                say("amend.not_written" if self.changes_inputs else "amend.no_change")
-            )
-        lost = 0 if self.refit or self.seal else self.difference.lines_lost
+            ending = layout.wrap(say("amend.no_change"))
         text = layout.page(
-            layout.wrap(say("amend.offer", count=self.refit_would_save, lost=lost)) if lost else [],
-            layout.wrap(say("amend.title", reason=self.reason, **span)),
+            self._offer_of_refit(),
+            layout.wrap(say("amend.title", reason=self._reason, **span)),
             difference.text.splitlines(),
-            layout.section(say("amend.inputs"), layout.sentences(self.changes)),
-            layout.section(say("amend.dice"), layout.sentences(self.dice_notes)),
+            layout.section(say("amend.inputs"), layout.sentences(self._input_changes)),
+            layout.section(say("amend.dice"), layout.sentences(self._dice_notes)),
             ending,
         )
-        data: dict[str, object] = {"rounds": labels, "reason": self.reason, "seal": self.seal}
-        data |= {"refit": self.refit, "refit_would_save": self.refit_would_save}
-        data |= difference.data | {"inputs": self.changes, "dice": self.dice_notes}
-        return Report(text, data, warnings=(say("amend.sheets_wait"),) if self.sheets_wait else ())
+        data = {
+            "rounds": labels,
+            "reason": self._reason,
+            "seal": self._seal,
+            "refit": self._refit,
+            "refit_would_save": self.refit_would_save,
+            **difference.data,
+            "inputs": self._input_changes,
+            "dice": self._dice_notes,
+        }
+        warnings = (say("amend.sheets_wait"),) if self._sheets_are_waiting else ()
+        return Report(text, data, warnings=warnings)
+
+    def _offer_of_refit(self) -> list[str]:
+        """Returns the lines that say what a refit would save, if it is not too late for one."""
+        lines_lost = self.difference.lines_lost
+        if self._refit or self._seal or not lines_lost:
+            return []
+        return layout.wrap(self._say("amend.offer", count=self.refit_would_save, lost=lines_lost))
 
     def compensation(self) -> Report:
-        reason = self.say("amend.compensation", round=next(iter(self.rounds)), reason=self.reason)
-        sheet = self.difference.compensation(self.old_state, self.new_state, reason)
+        """Drafts a game master's sheet that makes up for the mistake in the open round."""
+        first_label = next(iter(self._replayed))
+        reason = self._say("amend.compensation", round=first_label, reason=self._reason)
+        sheet = self.difference.compensation(self._old_state, self.new_state, reason)
         return Report(sheet, self.report().data | {"sheet": sheet})
+
+
+def _require_same_next_round(old: Play, new_state: CampaignState) -> None:
+    """Raises if a correction would change the name or the beacon of the round that follows.
+
+    Otherwise the game master could wait for a beacon's value, and then choose between two dice.
+    """
+    next_round = old.all(DiceCommitted)[-1].round
+    if new_state.open_round != next_round:
+        raise PitbookError(
+            f"After this correction, round {new_state.open_round} would follow "
+            f"{old.round}, not {next_round}. An amendment cannot rename rounds."
+        )
+    announced = old.all(RoundAnnounced)[-1]
+    source = announced.beacon_source
+    if new_state.beacon_source != source:
+        needed = f"beacon_source = {setting(source)}" if source else "no beacon_source"
+        raise PitbookError(
+            f"An amendment cannot change the beacon that was announced for {next_round}. "
+            f"Your sheet must have {needed}."
+        )
+    if drand.round_due(source, new_state.deadline) != drand.round_due(source, announced.deadline):
+        raise PitbookError(
+            f"An amendment cannot move the deadline of {next_round}, which fixes its "
+            f"beacon. Your sheet must have deadline = {announced.deadline}."
+        )

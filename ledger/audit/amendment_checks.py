@@ -1,4 +1,4 @@
-"""An amendment says so, goes on to the last round, and names each round whose inputs it changes."""
+"""Checks that an amendment says that it is one, goes on to the last round, and hides no change."""
 
 from collections.abc import Iterator
 
@@ -6,21 +6,28 @@ from events.base import Event, Input
 from events.common import Amended, Derived, DiceCommitted, RoundAnnounced, RoundOpened
 from ledger.core.action_game import ActionGame
 from ledger.core.amendable import AmendableGame
-from ledger.core.game import Discrepancy, Game
+from ledger.core.game import Game
+from ledger.core.game_checks import Discrepancy
 from ledger.core.history import PlayRef
 from projections.core.fold import S
 from projections.core.plays import Play
 
 
 def amendment_faults(
-    game: Game[S], ref: PlayRef, play: Play, old: Play | None, tip: PlayRef | None
+    game: Game[S], ref: PlayRef, play: Play, replaced: Play | None, previous: PlayRef | None
 ) -> Iterator[Discrepancy]:
-    """`old` is the play that this one replaces, and `tip` the one before it in the log."""
-    notes, rounds = play.all(Amended), ref.commit.header.rounds
-    if old is None:
-        if notes or (len(rounds) > 1 and not isinstance(game, ActionGame)):
+    """Yields what is wrong with a play as part of an amendment, or as a round's first edition.
+
+    `replaced` is the round's previous edition, and `previous` the play before this in the log.
+    """
+    notes = play.all(Amended)
+    rounds = ref.commit.header.rounds
+    if replaced is None:
+        # Outside an amendment, only a table game logs several rounds in one commit.
+        has_too_many_rounds = len(rounds) > 1 and not isinstance(game, ActionGame)
+        if notes or has_too_many_rounds:
             yield Discrepancy(0, "rounds", ref.round, ", ".join(rounds))
-        yield from _underived(play, [])
+        yield from _wrong_derived_inputs(play, [])
         return
     if not isinstance(game, AmendableGame) or ref.after is None:
         yield Discrepancy(0, "not_amendable", None, play.events[1])
@@ -28,51 +35,68 @@ def amendment_faults(
     if len(notes) != 1 or notes[0] is not play.events[1]:
         yield Discrepancy(1, "event", "round.amended", play.events[1])
         return
-    note = notes[0]
-    if ref.round == rounds[0] and tip and tip.round != rounds[-1]:
-        yield Discrepancy(0, "rounds", f"{rounds[0]} ... {tip.round}", ", ".join(rounds))
-    yield from _misnamed(game, note, play, rounds)
-    yield from _changed_beacon_source(old, play)
-    corrected = ref.round in (note.first_round, *note.also_corrected)
-    yield from _changed(old, play, RoundOpened if corrected else Input)
-    yield from _underived(play, game.derived_inputs(old, play.events, refit=note.refit))
+    [note] = notes
+    begins_amendment = ref.round == rounds[0]
+    if begins_amendment and previous and previous.round != rounds[-1]:
+        yield Discrepancy(0, "rounds", f"{rounds[0]} ... {previous.round}", ", ".join(rounds))
+    yield from _wrong_note(game, note, play, rounds)
+    yield from _changed_beacon_source(replaced, play)
+    is_corrected = ref.round in (note.first_round, *note.also_corrected)
+    yield from _changed_events(replaced, play, RoundOpened if is_corrected else Input)
+    derived_inputs = game.derived_inputs(replaced, play.events, refit=note.refit)
+    yield from _wrong_derived_inputs(play, derived_inputs)
 
 
-def _misnamed(
+def _wrong_note(
     game: AmendableGame[S], note: Amended, play: Play, rounds: tuple[str, ...]
 ) -> Iterator[Discrepancy]:
-    """A note is the one of the round before, unless it is that of a correction of its own."""
-    if play.round == rounds[0] or (game.NOTES_EACH_CORRECTION and note.first_round == play.round):
+    """Checks the note that names the corrected rounds. `rounds` are all those of the amendment.
+
+    A new note names its own round first. Every other round repeats the note of the round before.
+    """
+    begins_amendment = play.round == rounds[0]
+    is_further_correction = game.NOTES_EACH_CORRECTION and note.first_round == play.round
+    if begins_amendment or is_further_correction:
         if note.first_round != play.round or not set(note.also_corrected) <= set(rounds[1:]):
             yield Discrepancy(1, "unnamed", play.round, note)
-    elif note != (before := next(iter(play.earlier())).first(Amended)):
-        yield Discrepancy(1, "unnamed", before, note)
+        return
+    previous_note = next(iter(play.earlier())).first(Amended)
+    if note != previous_note:
+        yield Discrepancy(1, "unnamed", previous_note, note)
 
 
 def _changed_beacon_source(old: Play, new: Play) -> Iterator[Discrepancy]:
-    for index, event in enumerate(new.events):
-        if isinstance(event, RoundAnnounced):
-            source = old.all(RoundAnnounced)[-1].beacon_source
-            if event.beacon_source != source:
-                yield Discrepancy(index, "unchanged", source or None, event.beacon_source or None)
+    for announced in new.all(RoundAnnounced):
+        old_source = old.all(RoundAnnounced)[-1].beacon_source
+        new_source = announced.beacon_source
+        if new_source != old_source:
+            index = new.events.index(announced)
+            yield Discrepancy(index, "unchanged", old_source or None, new_source or None)
 
 
-def _changed(old: Play, new: Play, kept: type[Event]) -> Iterator[Discrepancy]:
-    """Among the events of that sort, and the commitment."""
-    was, now = (
-        [
-            (index, event)
-            for index, event in enumerate(play.events)
-            if isinstance(event, (kept, DiceCommitted)) and not isinstance(event, Amended | Derived)
-        ]
-        for play in (old, new)
-    )
-    for (_, expected), (index, found) in zip(was, now, strict=False):
-        if expected != found:
-            yield Discrepancy(index, "unchanged", expected, found)
+def _changed_events(old: Play, new: Play, fixed_type: type[Event]) -> Iterator[Discrepancy]:
+    """Checks that the commitment, and all events of `fixed_type`, have stayed as they were."""
+    pairs = zip(_fixed_events(old, fixed_type), _fixed_events(new, fixed_type), strict=False)
+    for (_, old_event), (index, new_event) in pairs:
+        if old_event != new_event:
+            yield Discrepancy(index, "unchanged", old_event, new_event)
 
 
-def _underived(play: Play, due: list[Derived]) -> Iterator[Discrepancy]:
-    if (found := play.all(Derived)) != due:
-        index = play.events.index(found[-1]) if found else 1
-        yield Discrepancy(index, "derived", next(iter(due), None), next(reversed(found), None))
+def _fixed_events(play: Play, fixed_type: type[Event]) -> Iterator[tuple[int, Event]]:
+    """Yields the events that an amendment must keep, each with its index."""
+    for index in play.indexes((fixed_type, DiceCommitted)):
+        event = play.events[index]
+        if not isinstance(event, Amended | Derived):
+            yield index, event
+
+
+def _wrong_derived_inputs(play: Play, expected: list[Derived]) -> Iterator[Discrepancy]:
+    """Checks the inputs that follow from the replaced edition, such as the lines to refit."""
+    logged = play.all(Derived)
+    if logged == expected:
+        return
+    first_expected = expected[0] if expected else None
+    if logged:
+        yield Discrepancy(play.events.index(logged[-1]), "derived", first_expected, logged[-1])
+    else:
+        yield Discrepancy(1, "derived", first_expected, None)

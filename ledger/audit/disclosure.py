@@ -1,7 +1,6 @@
-"""What a sound log tells players all the same: cautions, and the game master's discretion."""
+"""What players should know even of a sound log: cautions, and the game master's discretion."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
 from typing import Generic, NamedTuple
 
 from events.base import Event, Input
@@ -27,6 +26,7 @@ from projections.core.plays import Play
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
 
+# From this many actions in a row, only the first and the last are named.
 _SHORTEST_SPAN = 6
 _MAY_BE_DISCRETION = (
     CampaignStarted,
@@ -39,7 +39,10 @@ _MAY_BE_DISCRETION = (
 
 
 class Remark(NamedTuple):
-    """One that is not about the log has only its text, which can have several lines."""
+    """A caution or an act of discretion, with its place in the log if it has one.
+
+    Its text can have several lines.
+    """
 
     round: str | None = None
     commit: int | None = None
@@ -49,36 +52,47 @@ class Remark(NamedTuple):
 
 
 class _Act(NamedTuple):
+    """An input by which the game master has used his discretion."""
+
     ref: PlayRef
     seq: int
     event: Event
 
 
 class Disclosures(Generic[S]):
-    """Is shown every play, sound or not. Each act is listed once, though later plays repeat it."""
+    """Collects cautions and discretion from every play, sound or not.
+
+    Each act is listed once, even if later plays repeat it.
+    """
 
     def __init__(self, history: History[S]) -> None:
         self._history = history
         self._acts: list[_Act] = []
+        # By action, how many dice were rolled at the table.
         self._faces_typed: dict[PlayRef, int] = {}
         self._beacons = Beacons()
+        # The actions of a table game that changed nothing.
         self.idle: Sequence[PlayRef] = ()
 
     def add(self, ref: PlayRef, play: Play) -> None:
+        """Notes the acts of the log's next play."""
         self._beacons.add(play, ref.commit.header.time)
         game = self._history.game
-        if ref.edition == 1 and isinstance(game, ActionGame) and (faces := game.faces_typed(play)):
-            self._faces_typed[ref] = faces
-        sorts: tuple[type[Event], ...] = (
-            *_MAY_BE_DISCRETION,
-            *self._history.game.checks.discretion,
-        )
-        candidates = set(map(type, play.all(sorts)))
-        for seq, event in takewhile(lambda own: isinstance(own[1], Input), play.numbered()):
-            if type(event) in candidates and self._is_discretion(event, ref, play):
+        if ref.edition == 1 and isinstance(game, ActionGame):
+            faces = game.faces_typed(play)
+            if faces:
+                self._faces_typed[ref] = faces
+        base_types: tuple[type[Event], ...] = (*_MAY_BE_DISCRETION, *game.checks.discretion)
+        candidate_types = {type(event) for event in play.all(base_types)}
+        for seq, event in play.numbered():
+            # The inputs come first.
+            if not isinstance(event, Input):
+                break
+            if type(event) in candidate_types and self._is_discretion(event, ref, play):
                 self._acts.append(_Act(ref, seq, event))
 
     def _is_discretion(self, event: Event, ref: PlayRef, play: Play) -> bool:
+        """Tells whether an input is an act of discretion, and not the repetition of one."""
         match event:
             case CampaignStarted():
                 return event.seed_by_hand
@@ -95,72 +109,89 @@ class Disclosures(Generic[S]):
         return isinstance(event, self._history.game.checks.discretion)
 
     def acts(self, say: Wording) -> list[Remark]:
-        listed = [self._remark(act.ref, act.seq, self._told(act, say)) for act in self._acts]
+        """Returns every act of discretion, in words."""
+        remarks = [self._remark(act, self._describe(act, say)) for act in self._acts]
         if refs := list(self._faces_typed):
             count = sum(self._faces_typed.values())
-            listed.append(self._about_several(refs, "audit.faces", say, count=count))
-        return listed
+            text = say("audit.faces", actions=len(refs), rounds=_spans(refs, say), count=count)
+            remarks.append(_remark_at(refs[0], text))
+        return remarks
 
     def cautions(self, say: Wording) -> Iterator[Remark]:
-        for ref, seq, event in self._acts:
-            yield from (self._remark(ref, seq, text) for text in self._doubts(event, ref, say))
+        """Yields a caution for each chance that the game master had to influence the dice."""
+        for act in self._acts:
+            for text in self._cautions_on(act, say):
+                yield self._remark(act, text)
         if self.idle:
-            yield self._about_several(self.idle, "audit.caution.idle", say)
+            text = say("audit.caution.idle", actions=len(self.idle), rounds=_spans(self.idle, say))
+            yield _remark_at(self.idle[0], text)
 
-    def _doubts(self, event: Event, ref: PlayRef, say: Wording) -> Iterator[str]:
-        time = ref.commit.header.time
-        match event:
-            case RoundOpened() if ref.edition == 1:
-                yield from self._beacons.cautions(ref.round, event.beacon, say)
-            case Reseeded(sheets_were_in=True):
-                yield say("audit.caution.reseed", open=event.round, time=time)
-            case Reseeded(sheets_were_in=None) if isinstance(self._history.game, MailGame):
-                yield say("audit.caution.reseed_unknown", open=event.round, time=time)
+    def _cautions_on(self, act: _Act, say: Wording) -> Iterator[str]:
+        time = act.ref.commit.header.time
+        match act.event:
+            case RoundOpened(beacon=beacon) if act.ref.edition == 1:
+                yield from self._beacons.cautions(act.ref.round, beacon, say)
+            case Reseeded(sheets_were_in=True, round=label):
+                yield say("audit.caution.reseed", open=label, time=time)
+            case Reseeded(sheets_were_in=None, round=label):
+                if isinstance(self._history.game, MailGame):
+                    yield say("audit.caution.reseed_unknown", open=label, time=time)
 
-    def _remark(self, ref: PlayRef, seq: int, text: str) -> Remark:
-        return Remark(ref.round, ref.commit.number, seq, self._history.is_superseded(ref), text)
+    def _remark(self, act: _Act, text: str) -> Remark:
+        ref = act.ref
+        return Remark(ref.round, ref.commit.number, act.seq, self._history.is_superseded(ref), text)
 
-    def _about_several(
-        self, refs: Sequence[PlayRef], key: str, say: Wording, **more: int
-    ) -> Remark:
-        """It stands at the first of them."""
-        text = say(key, actions=len(refs), rounds=list(_spans(refs, say)), **more)
-        return Remark(refs[0].round, refs[0].commit.number, refs[0].first_seq, False, text)
-
-    def _told(self, act: _Act, say: Wording) -> str:
+    def _describe(self, act: _Act, say: Wording) -> str:
         try:
-            return "\n".join(self._sentences(act, say))
+            return "\n".join(self._sentences(act.ref, act.event, say))
         except (PitbookError, *UNFORESEEN):
             # A forged event may have no words, and must not stop the verdict on it.
             return encode([act.event]).decode().strip()
 
-    def _sentences(self, act: _Act, say: Wording) -> list[str]:
-        history, (ref, _, event) = self._history, act
-        by_hand = [say("audit.seed_by_hand")] * getattr(event, "seed_by_hand", False)
+    def _sentences(self, ref: PlayRef, event: Event, say: Wording) -> list[str]:
+        history = self._history
         match event:
             case CampaignStarted():
-                return by_hand
+                return [say("audit.seed_by_hand")]
             case Reseeded():
-                time = say("audit.logged_at", time=ref.commit.header.time)
-                return [in_words(event, say), time, *by_hand]
+                logged_at = say("audit.logged_at", time=ref.commit.header.time)
+                sentences = [in_words(event, say), logged_at]
+                if event.seed_by_hand:
+                    sentences.append(say("audit.seed_by_hand"))
+                return sentences
             case RoundOpened(beacon=beacon):
-                return self._beacons.told(ref.round, beacon, say)
+                return self._beacons.describe(ref.round, beacon, say)
             case TableDiceGiven():
-                streams = [given.stream for given in history.play(ref).all(TableDiceGiven)]
+                streams = [dice.stream for dice in history.play(ref).all(TableDiceGiven)]
                 return [say("audit.table_dice", streams=streams)]
             case Amended():
-                old, new = history.play(history.ref(ref.round, ref.edition - 1)), history.play(ref)
+                old = history.play(history.ref(ref.round, ref.edition - 1))
+                new = history.play(ref)
                 return [in_words(event, say), *changed_inputs(old.events, new.events, say)]
             case Abandon():
-                ended = history.play(ref).all(MatchAbandoned)[0]
-                return [say("audit.abandoned", match=ended.match)]
+                abandoned = history.play(ref).all(MatchAbandoned)[0]
+                return [say("audit.abandoned", match=abandoned.match)]
         return [in_words(event, say)]
 
 
-def _spans(refs: Sequence[PlayRef], say: Wording) -> Iterator[str]:
-    """Their actions' numbers, with long runs shortened."""
+def _remark_at(ref: PlayRef, text: str) -> Remark:
+    """Returns a remark about several actions, which stands at the first of them."""
+    return Remark(ref.round, ref.commit.number, ref.first_seq, superseded=False, text=text)
+
+
+def _spans(refs: Sequence[PlayRef], say: Wording) -> list[str]:
+    """Returns the numbers of these actions. A long run is shortened, as in "4 to 19"."""
     numbers = [int(ref.round) for ref in refs if ref.round.isdecimal()]
-    for _, group in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-        run = [str(number) for _, number in group]
-        long = len(run) >= _SHORTEST_SPAN
-        yield from [say("audit.span", first=run[0], last=run[-1])] if long else run
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    spans = []
+    for run in runs:
+        if len(run) >= _SHORTEST_SPAN:
+            spans.append(say("audit.span", first=str(run[0]), last=str(run[-1])))
+        else:
+            spans += [str(number) for number in run]
+    return spans

@@ -1,343 +1,335 @@
-"""Finds the seals and gazettes in one text, and compares each with what the log gives."""
+"""Finds the seals and gazettes in one file, and compares each with what the log gives."""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, Literal
 
 from events.common import START, Amended, DiceCommitted
 from events.errors import PitbookError
-from ledger.audit.gazette_forms import MOST_SIGNPOST_LETTERS, GazetteForms
-from ledger.audit.kept_text import Printed, squeezed, visible
-from ledger.audit.one_reading import only_reading
-from ledger.audit.seals import LABELS, SEAL, refuse_look_alike, typed_seal
+from ledger.audit.comparison import Comparison
+from ledger.audit.gazette_forms import RULED_LINE, GazetteForms
+from ledger.audit.inexact_copies import Medium, mismatch
+from ledger.audit.kept_text import Difference, as_seen, last_foreign_line, letters_of
+from ledger.audit.one_reading import read_strictly
+from ledger.audit.seals import SealInText, refuse_look_alike, seals_in, typed_seal
 from ledger.core.history import History, PlayRef
 from ledger.files.text import mended, one_line
 from projections.core.archive import Archive
 from projections.core.fold import S
 from projections.core.report import Report
-from projections.core.sentences import in_words
 from projections.render import layout
 
-MAX_SEALS = 100
-_MOST_COMPARED = 10
-# Any short word will do before a seal that the log has: the label may have look-alike letters.
-_LABELLED_SEAL = re.compile(rf"\b(\w{{4,6}}):[\s>]*({SEAL})\b")
-_LONE_SEAL = re.compile(rf"(?m)^()[ >]*({SEAL}) *$")
-# The sentence before a gazette's seal ends in the number of its commit, or nearly.
+_MOST_ROUNDS_COMPARED = 10
+_MOST_LETTERS_QUOTED = 120
+# The sentence before a gazette's seal names the number of its commit, shortly before it ends.
 _COMMIT_NUMBER = re.compile(r"(?i)commit[\s>]+([0-9]{1,9})\b\D{0,40}\Z")
-_UNDERLINE = "=" * 10
-
-
-class NoSealError(PitbookError):
-    """A file holds no gazette, nor a gazette's seal."""
-
-
-class Comparison(NamedTuple):
-    """Of the log with something that a player has kept."""
-
-    report: Report
-    cautions: Sequence[str] = ()
-    # What to call it, if no more than its seal could be checked.
-    only_seal: str = ""
-    # The plays whose gazettes it was compared with.
-    gazettes: Sequence[PlayRef] = ()
-    # The log lacks its seal, and it may be from after the log's end.
-    may_be_newer: bool = False
-    # The report's sentences, with those about the file before those about its seal.
-    about_file_first: Sequence[str] = ()
-    # Its text without its gazettes, and those of the cautions that are about that.
-    rest: str = ""
-    cautions_on_rest: Sequence[str] = ()
-    # It is not `ok` only because the player must first answer a question.
-    is_undecided: bool = False
 
 
 class Examination(Generic[S]):
-    def __init__(self, history: History[S], archive: Archive[S], name: str) -> None:
+    """Examines one file. Call one of the `examine` methods, and then `comparison`."""
+
+    def __init__(self, history: History[S], archive: Archive[S], file_name: str) -> None:
         self._history = history
         self._archive = archive
         self._say = archive.say
-        self._name = name
-        self._by_seal: dict[str, list[PlayRef]] = {}
+        self._file_name = file_name
+        self._refs_by_seal: dict[str, list[PlayRef]] = {}
         for ref in history.refs:
-            self._by_seal.setdefault(ref.commit.seal, []).append(ref)
-        self._seal = ""
-        self._is_contradicted = False
-        self._has_later_seal = False
+            self._refs_by_seal.setdefault(ref.commit.seal, []).append(ref)
+        self._first_seal = ""
+        self._contradicts_log = False
+        self._may_be_newer = False
         self._about_seals: list[str] = []
         self._about_file: list[str] = []
         self._cautions: list[str] = []
         self._rest = ""
         self._cautions_on_rest: list[str] = []
-        # By seal, the play whose gazette the file has been compared with, if any.
-        self._compared: dict[str, PlayRef | None] = {}
+        # By true seal, the play whose gazette the file has. None if only the seal is confirmed.
+        self._gazettes: dict[str, PlayRef | None] = {}
 
     def comparison(self) -> Comparison:
-        later = [
-            sentence
-            for seal, ref in self._compared.items()
-            for sentence in self._later_corrections(ref or self._by_seal[seal][-1])
-        ]
-        sentences = list(dict.fromkeys([*self._about_seals, *self._about_file, *later]))
-        is_same = not (self._is_contradicted or self._has_later_seal)
-        is_whole = all(self._compared.values())
+        corrections: list[str] = []
+        for seal, ref in self._gazettes.items():
+            corrections += self._later_corrections(ref or self._refs_by_seal[seal][-1])
+        sentences = _without_repeats([*self._about_seals, *self._about_file, *corrections])
+        fits_log = not self._contradicts_log and not self._may_be_newer
+        is_only_seal = None in self._gazettes.values()
         data = {
-            "seal": self._seal,
-            "same": is_same,
+            "seal": self._first_seal,
+            "same": fits_log,
             "text": " ".join(sentences),
-            "only_seal": not is_whole,
+            "only_seal": is_only_seal,
         }
+        about_file_first = [*self._about_file, *corrections, *self._about_seals]
         return Comparison(
-            Report("\n".join(layout.sentences(sentences, "")), data, is_same),
-            cautions=list(dict.fromkeys([*self._cautions, *self._cautions_on_rest])),
-            only_seal="" if is_whole else self._name,
-            gazettes=[ref for ref in self._compared.values() if ref],
-            may_be_newer=self._has_later_seal and not self._is_contradicted,
-            about_file_first=list(dict.fromkeys([*self._about_file, *later, *self._about_seals])),
+            Report("\n".join(layout.sentences(sentences, "")), data, fits_log),
+            cautions=_without_repeats([*self._cautions, *self._cautions_on_rest]),
+            only_seal=self._file_name if is_only_seal else "",
+            gazettes=[ref for ref in self._gazettes.values() if ref],
+            may_be_newer=self._may_be_newer and not self._contradicts_log,
+            about_file_first=_without_repeats(about_file_first),
             rest=self._rest,
             cautions_on_rest=self._cautions_on_rest,
         )
 
-    def _words(self, key: str, **fields: object) -> str:
-        return self._say(f"audit.against.{key}", file=self._name, **fields)
-
-    def _look_up(self, seal: str) -> None:
-        self._seal = self._seal or seal
-        if refs := self._by_seal.get(seal):
-            self._compared.setdefault(seal, None)
-            self._about_seals.append(self._words("known", seal=seal, commit=refs[0].commit.number))
-        else:
-            last = self._history.log.commits[-1].number
-            self._about_seals.append(self._words("unknown", seal=seal, last=last))
-
-    def _note_unknown(self, seal: str, text: str, commit: int | None, *, has_heading: bool) -> None:
-        """Looks for an honest reason why the log lacks a text's seal."""
-        campaign = self._history.state(START).name
-        if has_heading and squeezed(visible(mended(campaign))) not in squeezed(text):
-            raise PitbookError(self._words("other_campaign", campaign=campaign))
-        self._look_up(seal)
-        # An announcement's notice names no commit.
-        if commit is None or commit > self._history.log.commits[-1].number:
-            self._has_later_seal = True
-        else:
-            self._is_contradicted = True
-
-    def of_bare_seal(self, seal: str) -> None:
-        if seal not in self._by_seal:
+    def examine_seal(self, seal: str) -> None:
+        """Examines a seal that stands by itself."""
+        if seal not in self._refs_by_seal:
             refuse_look_alike(self._history, seal, self._say)
-            self._is_contradicted = True
-        self._look_up(seal)
+            self._contradicts_log = True
+        self._note_seal(seal)
 
-    def _editions(self, seal: str, text: str) -> list[GazetteForms[S]]:
-        """A commit can hold thousands of rounds. A whole gazette has its own round's commitment."""
-        history, letters = self._history, squeezed(text)
-        # An announcement has no gazette. What claims to be one is held against the last.
-        refs = [ref if ref.round else ref.after or ref for ref in self._by_seal[seal]]
-        named = [r for r in refs if history.play(r).all(DiceCommitted)[-1].commitment in letters]
-        chosen = (named or refs)[-_MOST_COMPARED:]
-        languages = sorted(self._say.languages, key=lambda lang: lang != self._say.lang)
-        return [GazetteForms(history, ref, lang) for ref in chosen for lang in languages]
-
-    def _conclude(self, seal: str, ref: PlayRef, key: str, *difference: str) -> None:
-        self._compared[seal] = ref
-        if difference:
-            self._is_contradicted = True
-        sides = dict(zip(("expected", "found"), difference, strict=False))
-        self._about_file.append(self._words(key, round=self._archive.title(ref.round), **sides))
-
-    def of_json(self, seal: str, data: dict[str, Any], text: str) -> None:
-        if seal not in self._by_seal:
+    def examine_json(self, seal: str, data: dict[str, Any], text: str) -> None:
+        """Examines a gazette in JSON. `data` is what its `text` has been read as."""
+        if seal not in self._refs_by_seal:
+            self._refuse_other_campaign(str(data.get("campaign")))
             commit = data["proof"].get("commit")
-            commit = commit if isinstance(commit, int) else 0
-            self._note_unknown(seal, str(data.get("campaign")), commit, has_heading=True)
+            self._note_unknown_seal(seal, commit if isinstance(commit, int) else 0)
             return
-        self._look_up(seal)
-        trues = [(e.ref, json.loads(mended(e.gazette.json()))) for e in self._editions(seal, text)]
-        ref, true = max(trues, key=lambda own: sum(data.get(k) == v for k, v in own[1].items()))
-        lines = [json.dumps(d, indent=0, ensure_ascii=False).split("\n") for d in (true, data)]
-        try:
-            if only_reading(text) == true:
-                self._conclude(seal, ref, "same_text")
-                return
-        except ValueError:
-            lines[1] = [line.strip() for line in text.split("\n")]
-        pairs = zip_longest(*lines, fillvalue="")
-        self._conclude(
-            seal, ref, "other_text", *next(((a, b) for a, b in pairs if a != b), ("", ""))
-        )
+        self._note_seal(seal)
+        true_data = {
+            gazette: json.loads(mended(gazette.report.json()))
+            for gazette in self._gazettes_sealed(seal, text)
+        }
+        nearest = min(true_data, key=lambda gazette: len(_differing_keys(true_data[gazette], data)))
+        if difference := _json_difference(true_data[nearest], text):
+            self._note_changed(seal, nearest.ref, difference)
+        else:
+            self._note_same(seal, nearest.ref, "same_text")
 
-    def of_text(self, text: str, *, is_page: bool) -> None:
-        """Reads from the end: players' text comes before the seal, and could imitate its label."""
-        if bare := typed_seal(text):
-            self.of_bare_seal(bare)
+    def examine_text(self, text: str, medium: Medium) -> None:
+        """Examines a text that may hold several gazettes and seals, with other text around them.
+
+        It goes backwards from the last seal, because a player's words in a gazette could imitate
+        a seal, and they stand before the true one.
+        """
+        if seal := typed_seal(text):
+            self.examine_seal(seal)
             return
         self._rest = text
-        marks = self._seals_in(text)
+        seals = seals_in(text, self._refs_by_seal, self._file_name)
+        # All from `end` on has been examined.
         end = len(text)
-        examined = None
-        while marks := [mark for mark in marks if mark.end() <= end]:
-            *earlier, mark = marks
-            start = self._start_of_piece(text, earlier, mark)
-            if mark[2] in self._by_seal:
-                self._look_up(mark[2])
-                editions = self._editions(mark[2], text[: mark.end()])
-                examined = (mark[2], editions)
-                self._uncovered(text[mark.end() : end], "after", *examined)
-                end = self._of_piece(text, start, mark, editions, is_page=is_page)
+        gazettes: list[GazetteForms[S]] = []
+        while seals:
+            last = seals.pop()
+            if last.seal in self._refs_by_seal:
+                self._note_seal(last.seal)
+                gazettes = self._gazettes_sealed(last.seal, text[: last.end])
+                self._examine_text_beside(text[last.end : end], "after", gazettes)
+                end = self._examine_gazette(text[: last.end], [*seals, last], gazettes, medium)
             else:
-                self._of_unknown_piece(text[start : mark.end()], mark, is_page=is_page)
-                end = start
-        if examined:
-            self._uncovered(text[:end], "before", *examined)
+                end = self._start_of_unknown_piece(text, seals, last)
+                self._examine_unknown_piece(text[end : last.end], last, medium)
+            seals = [earlier for earlier in seals if earlier.end <= end]
+        if gazettes:
+            self._examine_text_beside(text[:end], "before", gazettes)
 
-    def _start_of_piece(self, text: str, earlier: list[re.Match[str]], mark: re.Match[str]) -> int:
-        """Gives the end of the seal before. One that the log lacks may be a player's joke."""
-        if earlier and not squeezed(text[earlier[-1].end() : mark.start()]):
-            return earlier[-1].end()
-        return max((own.end() for own in earlier if own[2] in self._by_seal), default=0)
+    def _gazettes_sealed(self, seal: str, text: str) -> list[GazetteForms[S]]:
+        """Returns the gazettes with this seal that the text may be a copy of, in every language."""
+        # An announcement has no gazette. What claims to be one is compared with the one before.
+        refs = [ref if ref.round else ref.after or ref for ref in self._refs_by_seal[seal]]
+        # A commit can hold thousands of rounds, but a gazette has its own round's commitment.
+        letters = letters_of(text)
+        named_refs = [
+            ref
+            for ref in refs
+            if self._history.play(ref).all(DiceCommitted)[-1].commitment in letters
+        ]
+        candidates = (named_refs or refs)[-_MOST_ROUNDS_COMPARED:]
+        other_languages = [lang for lang in self._say.languages if lang != self._say.lang]
+        languages = [self._say.lang, *other_languages]
+        return [GazetteForms(self._history, ref, lang) for ref in candidates for lang in languages]
 
-    def _of_piece(
-        self,
-        text: str,
-        start: int,
-        mark: re.Match[str],
-        editions: list[GazetteForms[S]],
-        *,
-        is_page: bool,
+    def _examine_gazette(
+        self, text: str, seals: list[SealInText], gazettes: list[GazetteForms[S]], medium: Medium
     ) -> int:
-        """Examines what ends in a seal of the log, and gives the place where that begins."""
-        seal = mark[2]
-        gazette_start = self._start_of_gazette(text[: mark.end()], seal, editions)
-        if gazette_start is not None:
-            self._rest = self._rest[:gazette_start] + self._rest[mark.end() :]
-            return gazette_start
-        self._judge(text[start : mark.end()], seal, editions, is_page=is_page)
+        """Examines the copy that the text ends with, and returns where that begins.
+
+        `seals` are those in the text. The last one is the copy's, and is a seal of the log.
+        """
+        *earlier_seals, last = seals
+        for gazette in gazettes:
+            for form in gazette.all():
+                start = form.start_in(text)
+                if start is not None:
+                    key = "same_text" if form is gazette.text else "same_page"
+                    self._note_same(last.seal, gazette.ref, key)
+                    self._cut_from_rest(start, last.end)
+                    return start
+        start = _end_of_previous_piece(earlier_seals, last, gazettes)
+        self._examine_inexact_copy(text[start:], last.seal, gazettes, medium)
         # A text gazette keeps its seal, by which the reader of sheets knows its end.
-        if _UNDERLINE not in text[start : mark.start()]:
-            self._rest = self._rest[: mark.start()] + self._rest[mark.end() :]
+        if not RULED_LINE.search(text, start):
+            self._cut_from_rest(last.start, last.end)
         return start
 
-    def _of_unknown_piece(self, piece: str, mark: re.Match[str], *, is_page: bool) -> None:
-        seal = mark[2]
-        if typed_seal(piece) or not mark[1]:
-            self.of_bare_seal(seal)
-            return
-        number = _COMMIT_NUMBER.search(piece.removesuffix(seal)[-200:])
-        commit = int(number[1]) if number else None
-        if commit is None:
-            refuse_look_alike(self._history, seal, self._say)
-        self._note_unknown(seal, piece, commit, has_heading=is_page or _UNDERLINE in piece)
-
-    def _seals_in(self, text: str) -> list[re.Match[str]]:
-        labelled = _LABELLED_SEAL.finditer(text)
-        marks = [mark for mark in labelled if mark[1] in LABELS or mark[2] in self._by_seal]
-        if not marks:
-            # A receipt's hash and a gazette's seed stand alone too, but under a line with a colon.
-            lone = _LONE_SEAL.finditer(text)
-            marks = [own for own in lone if not text[: own.start()].rstrip("> \n").endswith(":")]
-        if not marks:
-            raise NoSealError(
-                f"{self._name} has no seal. A gazette ends in a line `Seal:` or `Siegel:` with 64 "
-                "hex digits."
-            ).remedied_by("seal")
-        if len(marks) > MAX_SEALS:
-            raise PitbookError(f"{self._name} has over {MAX_SEALS} seals. Give one gazette a file.")
-        return marks
-
-    def _start_of_gazette(
-        self, text: str, seal: str, editions: list[GazetteForms[S]]
-    ) -> int | None:
-        """Finds the gazette that the text ends in, if it does."""
-        for edition in editions:
-            for form in edition.forms():
-                if (start := form.start_in(text)) is not None:
-                    self._conclude_same(seal, edition, form)
-                    return start
-        for edition in editions:
-            for form in edition.forms():
-                ways = {"address": form.start_but_for_addresses, "signs": form.start_but_for_signs}
-                for what, start_in in ways.items():
-                    if found := start_in(text):
-                        start, shown = found
-                        self._conclude_same(seal, edition, form)
-                        caution = self._say(f"audit.caution.{what}", file=self._name, text=shown)
-                        self._cautions.append(caution)
-                        return start
-        return None
-
-    def _conclude_same(self, seal: str, edition: GazetteForms[S], form: Printed) -> None:
-        self._conclude(seal, edition.ref, "same_text" if form is edition.text else "same_page")
-
-    def _imitation(
-        self, text: str, seal: str, editions: list[GazetteForms[S]]
-    ) -> tuple[GazetteForms[S], Printed] | None:
-        """The gazette that a text could be taken for, as a whole."""
-        forms = [(own, form) for own in editions for form in own.forms()]
-        edition, form = max(forms, key=lambda pair: pair[1].likeness(text))
-        has_proof = re.search(SEAL, text.replace(seal, ""))
-        is_long = 2 * len(squeezed(text)) >= len(form.letters)
-        return (edition, form) if is_long and (has_proof or form.likeness(text) > 0.3) else None
-
-    def _judge(
-        self, text: str, seal: str, editions: list[GazetteForms[S]], *, is_page: bool
+    def _examine_inexact_copy(
+        self, copy: str, seal: str, gazettes: list[GazetteForms[S]], medium: Medium
     ) -> None:
-        """A text that ends in a true seal, and is not its gazette."""
-        letters = squeezed(text)
-        is_excerpt = any(
-            form.letters.endswith(letters) or form.is_shortened_in(text)
-            for edition in editions
-            for form in edition.forms()
-        )
-        is_true = is_excerpt or self._is_notice(text, seal)
-        if not is_true and (imitated := self._imitation(text, seal, editions)):
-            edition, form = imitated
-            if is_page or form is edition.text or not edition.could_be_copied_as(text):
-                self._conclude(seal, edition.ref, "other_text", *form.first_difference(text))
+        """Examines a text that ends in a true seal, but is not its gazette letter for letter."""
+        nearest = mismatch(copy, gazettes, medium)
+        if nearest and nearest.is_proof:
+            self._note_changed(seal, nearest.ref, nearest.difference)
+            return
+        self._about_file.append(self._sentence("against.seal_only"))
+        is_announcement = not self._refs_by_seal[seal][0].round
+        if nearest:
+            self._cautions.append(self._sentence("caution.inexact", **nearest.difference._asdict()))
+        elif not is_announcement and not typed_seal(copy):
+            true_texts = [form for gazette in gazettes for form in gazette.all()]
+            line = last_foreign_line(copy, true_texts)
+            self._cautions_on_rest.append(self._sentence("caution.excerpt", line=line))
+
+    def _examine_text_beside(
+        self, text: str, side: Literal["before", "after"], gazettes: list[GazetteForms[S]]
+    ) -> None:
+        """Gives a caution for text that no seal covers."""
+        if not letters_of(text):
+            return
+        self._look_for_changed_twin(text, gazettes)
+        quote = one_line(text[: 10 * _MOST_LETTERS_QUOTED]).strip("> ")
+        if len(quote) >= _MOST_LETTERS_QUOTED:
+            quote = quote[: _MOST_LETTERS_QUOTED - len("...")] + "..."
+        self._cautions_on_rest.append(self._sentence(f"caution.{side}", text=quote))
+
+    def _look_for_changed_twin(self, text: str, gazettes: list[GazetteForms[S]]) -> None:
+        """Notes a fault if the text beside a gazette is a changed copy of it, without the seal."""
+        for gazette in gazettes:
+            # Another edition of the round has the same commitment, and may differ honestly.
+            is_only_edition = len(self._history.editions(gazette.ref.round)) == 1
+            if is_only_edition and gazette.commitment in text:
+                copy = text[: text.rindex(gazette.commitment)]
+                twin = mismatch(copy, gazettes, "text")
+                if twin and twin.is_proof:
+                    self._note_changed(twin.ref.commit.seal, twin.ref, twin.difference)
                 return
-        self._about_file.append(self._words("seal_only"))
 
-    def _is_notice(self, text: str, seal: str) -> bool:
-        """Whether it has the words of the announcement that has this seal, and little else."""
-        ref = self._by_seal[seal][0]
-        if ref.round:
-            return False
-        letters = squeezed(text)
-        for lang in self._say.languages:
-            say = self._history.wording(lang)
-            events = self._history.play(ref).events
-            notice = squeezed(visible(mended("".join(in_words(event, say) for event in events))))
-            if notice in letters and len(letters) - len(notice) <= MOST_SIGNPOST_LETTERS:
-                return True
-        return False
+    def _start_of_unknown_piece(
+        self, text: str, earlier_seals: list[SealInText], last: SealInText
+    ) -> int:
+        """Returns where the text begins that belongs to a seal which the log lacks."""
+        if earlier_seals and not letters_of(text[earlier_seals[-1].end : last.start]):
+            return earlier_seals[-1].end
+        # Any other seal that the log lacks may be a player's joke within the same gazette.
+        true_seals = [earlier for earlier in earlier_seals if earlier.seal in self._refs_by_seal]
+        return true_seals[-1].end if true_seals else 0
 
-    def _uncovered(self, text: str, side: str, seal: str, editions: list[GazetteForms[S]]) -> None:
-        if not squeezed(text):
+    def _examine_unknown_piece(self, piece: str, last: SealInText, medium: Medium) -> None:
+        """Examines a text that ends in a seal which the log lacks."""
+        if typed_seal(piece) or not last.label:
+            self.examine_seal(last.seal)
             return
-        # Anything else beside a gazette, such as half of another, proves nothing.
-        claims_to_be_it = any(edition.commitment in squeezed(text) for edition in editions)
-        is_harmless = text.lstrip().startswith("{") or any(own.has_piece(text) for own in editions)
-        is_rival = claims_to_be_it and not is_harmless
-        if is_rival and (imitated := self._imitation(text, seal, editions)):
-            self._conclude(seal, imitated[0].ref, "other_text", *imitated[1].first_difference(text))
-        words = one_line(text[:1000]).strip("> ")
-        quoted = words if len(words) < 120 else f"{words[:117]}..."
-        caution = self._say(f"audit.caution.{side}", file=self._name, text=quoted)
-        self._cautions_on_rest.append(caution)
+        commit_number = _COMMIT_NUMBER.search(piece.removesuffix(last.seal)[-200:])
+        if not commit_number:
+            refuse_look_alike(self._history, last.seal, self._say)
+        has_heading = medium != "text" or RULED_LINE.search(piece)
+        if has_heading:
+            self._refuse_other_campaign(piece)
+        self._note_unknown_seal(last.seal, int(commit_number[1]) if commit_number else None)
 
-    def _later_corrections(self, last: PlayRef) -> Iterator[str]:
+    def _refuse_other_campaign(self, text: str) -> None:
+        """Raises if a text that should name its campaign does not name this one."""
+        campaign = self._history.state(START).name
+        if letters_of(as_seen(mended(campaign))) not in letters_of(text):
+            raise PitbookError(self._sentence("against.other_campaign", campaign=campaign))
+
+    def _sentence(self, key: str, **facts: object) -> str:
+        return self._say(f"audit.{key}", file=self._file_name, **facts)
+
+    def _cut_from_rest(self, start: int, end: int) -> None:
+        """Cuts must go from the text's end to its beginning, so that the positions hold."""
+        self._rest = self._rest[:start] + self._rest[end:]
+
+    def _note_seal(self, seal: str) -> None:
+        """Adds the sentence that says whether the log has the seal."""
+        if not self._first_seal:
+            self._first_seal = seal
+        if refs := self._refs_by_seal.get(seal):
+            self._gazettes.setdefault(seal, None)
+            sentence = self._sentence("against.known", seal=seal, commit=refs[0].commit.number)
+        else:
+            last_commit = self._history.log.commits[-1].number
+            sentence = self._sentence("against.unknown", seal=seal, last=last_commit)
+        self._about_seals.append(sentence)
+
+    def _note_unknown_seal(self, seal: str, commit: int | None) -> None:
+        """Notes a seal that the log lacks. `commit` is the one that its gazette names, if any."""
+        self._note_seal(seal)
+        # An announcement's notice names no commit.
+        if commit is None or commit > self._history.log.commits[-1].number:
+            self._may_be_newer = True
+        else:
+            self._contradicts_log = True
+
+    def _note_same(self, seal: str, ref: PlayRef, key: str) -> None:
+        self._gazettes[seal] = ref
+        title = self._archive.title(ref.round)
+        self._about_file.append(self._sentence(f"against.{key}", round=title))
+
+    def _note_changed(self, seal: str, ref: PlayRef, difference: Difference) -> None:
+        self._gazettes[seal] = ref
+        self._contradicts_log = True
+        title = self._archive.title(ref.round)
+        sentence = self._sentence("against.other_text", round=title, **difference._asdict())
+        self._about_file.append(sentence)
+
+    def _later_corrections(self, ref: PlayRef) -> Iterator[str]:
+        """Yields a sentence for each time that a gazette's round was amended or undone since."""
         history = self._history
-        if not last.round:
+        if not ref.round:
             return
-        if last.round not in history.in_force:
-            yield self._words("retracted", round=last.round)
-        for later in history.editions(last.round)[last.edition :]:
+        if ref.round not in history.in_force:
+            yield self._sentence("against.retracted", round=ref.round)
+        for later in history.editions(ref.round)[ref.edition :]:
             if note := history.play(later).first(Amended):
-                yield self._words(
-                    "corrected",
+                yield self._sentence(
+                    "against.corrected",
                     round=self._archive.title(later.round),
                     edition=later.edition,
                     commit=later.commit.number,
                     reason=note.reason,
                 )
+
+
+def _end_of_previous_piece(
+    earlier_seals: list[SealInText], last: SealInText, gazettes: list[GazetteForms[S]]
+) -> int:
+    """Returns the end of the nearest earlier seal that is not a player's joke in this gazette."""
+    for earlier in reversed(earlier_seals):
+        as_printed = f"{earlier.label}:{earlier.seal}"
+        is_in_gazette = any(as_printed in gazette.text.letters for gazette in gazettes)
+        if earlier.seal == last.seal or not is_in_gazette:
+            return earlier.end
+    return 0
+
+
+def _differing_keys(true_data: dict[str, Any], data: dict[str, Any]) -> list[str]:
+    return [key for key, value in true_data.items() if data.get(key) != value]
+
+
+def _json_difference(true_data: dict[str, Any], text: str) -> Difference | None:
+    """Returns the first line in which a text differs from the true JSON, or None if it is that."""
+    try:
+        data = read_strictly(text)
+    except ValueError:
+        # Programs read such a text differently, so it is shown as it stands.
+        lines = [line.strip() for line in text.split("\n")]
+    else:
+        if data == true_data:
+            return None
+        lines = _json_lines(data)
+    for expected, found in zip_longest(_json_lines(true_data), lines, fillvalue=""):
+        if expected != found:
+            return Difference(expected, found)
+    return Difference("", "")
+
+
+def _json_lines(data: object) -> list[str]:
+    return json.dumps(data, indent=0, ensure_ascii=False).split("\n")
+
+
+def _without_repeats(sentences: list[str]) -> list[str]:
+    return list(dict.fromkeys(sentences))

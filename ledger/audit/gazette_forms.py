@@ -3,87 +3,94 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import dropwhile
 from typing import Generic
 
-from ledger.audit.kept_text import Printed, has_all, squeezed, visible
+from ledger.audit.kept_text import GazetteText, as_seen, letters_of
 from ledger.core.history import History, PlayRef
 from ledger.files.text import mended
 from projections.core.fold import S
 from projections.core.report import Report
 from projections.core.sentences import in_words
-from projections.render.document import Page
-from projections.render.page_words import Passage, passages_of
+from projections.core.wording import Wording
+from projections.render.page_words import passages_of
 
-# Room for a site's menu, links and contents, or for a letter's greeting.
-MOST_SIGNPOST_LETTERS = 1000
+# Every text gazette has a ruled line at its title.
+RULED_LINE = re.compile("={5,}")
+# Room for a site's menu, links and table of contents.
+_MOST_SIGNPOST_LETTERS = 1000
+# Room for the link that follows the notice on a superseded gazette.
+_MOST_LINK_LETTERS = 40
 
 
 class GazetteForms(Generic[S]):
-    """A gazette in one language. Garbled letters are logged as they came, but mended in a file."""
+    """One gazette in one language, as text and as a page.
+
+    Garbled letters are mended here, since that is also done when a player's file is read.
+    """
 
     def __init__(self, history: History[S], ref: PlayRef, lang: str) -> None:
-        self._history, self.ref, self._lang = history, ref, lang
+        self._history = history
+        self.ref = ref
+        self._lang = lang
 
     @cached_property
-    def gazette(self) -> Report:
+    def report(self) -> Report:
         return self._history.gazette(self.ref, self._lang)
-
-    @cached_property
-    def text(self) -> Printed:
-        return Printed(mended(self.gazette.text))
-
-    @cached_property
-    def _paper(self) -> Page:
-        return self._history.paper(self.ref, self._lang)
-
-    @cached_property
-    def passages(self) -> list[Passage]:
-        return list(passages_of(self._paper))
-
-    @cached_property
-    def pages(self) -> list[Printed]:
-        """As it is printed today, and as the first release printed it."""
-        return [
-            Printed(mended("\n".join(passage.text for passage in passages)))
-            for passages in (passages_of(self._paper, additions=True), self.passages)
-        ]
 
     @property
     def commitment(self) -> str:
-        return str(self.gazette.data["proof"]["commitment"])
+        return str(self.report.data["proof"]["commitment"])
 
-    def has_piece(self, text: str) -> bool:
-        letters = squeezed(text)
-        return any(letters in form.letters for form in self.forms())
+    @cached_property
+    def text(self) -> GazetteText:
+        text = mended(self.report.text)
+        ruled_line = RULED_LINE.search(text)
+        return GazetteText(text, heading=ruled_line[0] if ruled_line else "")
 
-    def could_be_copied_as(self, text: str) -> bool:
-        """Whether a browser could have given that text for the page, or for its lower part.
+    @cached_property
+    def pages(self) -> list[GazetteText]:
+        """Returns the page's words as they are printed today, and as the first release did."""
+        paper = self._history.paper(self.ref, self._lang)
+        pages = []
+        for additions in (True, False):
+            passages = passages_of(paper, additions=additions)
+            words = "\n".join(passage.text for passage in passages)
+            pages.append(GazetteText(mended(words), heading=mended(paper.title)))
+        return pages
 
-        Such a text lacks what was folded, and has the charts' labels.
-        """
-        prose = [own.text for own in self.passages if own.always_shown]
-        if not has_all(text, [self._paper.title]):
-            prose = list(dropwhile(lambda passage: not has_all(text, [passage]), prose))
-        return has_all(text, prose)
-
-    def forms(self) -> Iterator[Printed]:
+    def all(self) -> Iterator[GazetteText]:
+        """Yields the text first, so that the page is made only if it is needed."""
         yield self.text
         yield from self.pages
 
 
-def gazette_on_page(history: History[S], words: str, signposts: str) -> str:
-    """Takes away what a site puts around a gazette, unless that is too much to be its own."""
+def without_site_additions(history: History[S], words: str, signposts: str) -> str:
+    """Returns the words of a page without what a site puts around a gazette.
+
+    `signposts` are the words of its menu and footer. They are kept if there are suspiciously many.
+    """
     wordings = [history.wording(lang) for lang in history.wording("en").languages]
-    notices = "|".join(
-        re.escape(say("explain.superseded", edition="0")) for say in wordings
-    ).replace("0", "[0-9]+")
-    shown = re.sub(rf"(?m)^[^\S\n]*(?:{notices}).{{,40}}$", "", visible(words))
-    around = squeezed(visible(signposts))
-    if len(around) > MOST_SIGNPOST_LETTERS:
-        announced = [in_words(own, say) for own in history.all_announcements() for say in wordings]
-        for notice in sorted(announced, key=len, reverse=True):
-            around = around.replace(squeezed(visible(notice)), "")
-    if len(around) > MOST_SIGNPOST_LETTERS:
-        return f"{visible(signposts)}\n{shown}"
-    return shown
+    text = as_seen(words)
+    for say in wordings:
+        text = _superseded_notice(say).sub("", text)
+    signposts = as_seen(signposts)
+    if _are_too_long(signposts, history, wordings):
+        return f"{signposts}\n{text}"
+    return text
+
+
+def _superseded_notice(say: Wording) -> re.Pattern[str]:
+    """Returns a pattern for the line by which a site points to a gazette's later edition."""
+    notice = re.escape(say("explain.superseded", edition="0")).replace("0", "[0-9]+")
+    return re.compile(rf"(?m)^[^\S\n]*{notice}.{{,{_MOST_LINK_LETTERS}}}$")
+
+
+def _are_too_long(signposts: str, history: History[S], wordings: list[Wording]) -> bool:
+    """Tells whether they have more letters than a site needs, apart from logged announcements."""
+    letters = letters_of(signposts)
+    if len(letters) <= _MOST_SIGNPOST_LETTERS:
+        return False
+    notices = [in_words(event, say) for event in history.all_announcements() for say in wordings]
+    for notice in sorted(notices, key=len, reverse=True):
+        letters = letters.replace(letters_of(as_seen(notice)), "")
+    return len(letters) > _MOST_SIGNPOST_LETTERS

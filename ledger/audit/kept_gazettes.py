@@ -1,13 +1,18 @@
-"""Holds the log to a gazette that a player has kept, which a chain of seals cannot do by itself."""
+"""Compares the log with a gazette that a player has kept.
+
+The seals alone cannot show that nobody has rewritten the whole log. A kept gazette can.
+"""
 
 import json
 import re
-from contextlib import suppress
+from typing import Any, NamedTuple
 
 from events.errors import PitbookError
-from ledger.audit.examination import Comparison, Examination
-from ledger.audit.gazette_forms import gazette_on_page
-from ledger.audit.kept_text import visible
+from ledger.audit.comparison import Comparison
+from ledger.audit.examination import Examination
+from ledger.audit.gazette_forms import without_site_additions
+from ledger.audit.inexact_copies import Medium
+from ledger.audit.kept_text import as_seen
 from ledger.core.history import History
 from ledger.files.given import MAX_FILE_BYTES, GivenFile
 from ledger.files.text import as_saved
@@ -17,66 +22,86 @@ from projections.core.fold import S
 from projections.render.page_words import SavedPage
 
 # A gazette's ruled line, as it stands in a mail that has not been decoded.
-_QUOTED_PRINTABLE = re.compile(r"(?m)^(?:=3D){10}")
-_PAGE = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
+_ENCODED_RULED_LINE = re.compile(r"(?m)^(?:=3D){10}")
+_START_OF_HTML = re.compile(r"\s*<(?:!doctype html|html)", re.IGNORECASE)
+
+
+class _Part(NamedTuple):
+    """The text of a file, or of one part of a mail."""
+
+    text: str
+    is_html: bool
 
 
 def compare_seal(history: History[S], archive: Archive[S], seal: str) -> Comparison:
+    """Compares the log with a seal that a player has typed."""
     examination = Examination(history, archive, archive.say("audit.typed_seal"))
-    examination.of_bare_seal(seal)
+    examination.examine_seal(seal)
     return examination.comparison()
 
 
 def compare_gazette(
-    history: History[S], archive: Archive[S], kept: GivenFile, name: str = ""
+    history: History[S], archive: Archive[S], file: GivenFile, shown_name: str | None = None
 ) -> Comparison:
-    """`name` is what to call the file, if not by its own."""
-    examination = Examination(history, archive, name or kept.name)
-    parts = _parts_of(kept)
-    if any(_QUOTED_PRINTABLE.search(text) for text, _ in parts):
-        raise PitbookError(archive.say("audit.against.encoded", file=name or kept.name))
-    match [_as_json(text) for text, _ in parts]:
-        case [dict({"proof": {"seal": str(seal)}}) as data] if seal:
-            examination.of_json(seal, data, parts[0][0])
-        case _:
-            text = "\n".join(_shown(history, *part) for part in parts)
-            examination.of_text(text, is_page=any(is_page for _, is_page in parts))
-    return examination.comparison()
+    """Compares the log with a gazette that was kept as text, as JSON, as a page or as a mail.
 
-
-def compare_text(
-    history: History[S], archive: Archive[S], name: str, text: str, *, is_page: bool
-) -> Comparison:
-    """`text` is what a reader sees of a file."""
+    The sentences call the file `shown_name`, if that is given.
+    """
+    name = shown_name or file.name
+    parts = _parts_of(file)
+    if any(_ENCODED_RULED_LINE.search(part.text) for part in parts):
+        raise PitbookError(archive.say("audit.against.encoded", file=name))
     examination = Examination(history, archive, name)
-    examination.of_text(text, is_page=is_page)
+    data = _as_json_gazette(parts[0].text) if len(parts) == 1 else None
+    if data:
+        examination.examine_json(data["proof"]["seal"], data, parts[0].text)
+    else:
+        text = "\n".join(_words_of(history, part) for part in parts)
+        examination.examine_text(text, _medium_of(file, parts))
     return examination.comparison()
 
 
 def is_mail(file: GivenFile) -> bool:
-    """A page that a phone has saved, as MHTML, has the form of a mail too."""
+    """Tells whether a file has the form of a mail, as has a page that a phone saved as MHTML."""
     return file.name.lower().endswith(".eml") or looks_like_mail(file.data)
 
 
-def _parts_of(file: GivenFile) -> list[tuple[str, bool]]:
-    """Each text, and whether it would be shown as HTML."""
-    data, name = file.within(MAX_FILE_BYTES), file.name.lower()
+def _parts_of(file: GivenFile) -> list[_Part]:
+    data = file.within(MAX_FILE_BYTES)
     if is_mail(file):
         from ledger.mail.reading import read_mail
 
-        return read_mail(data, file.name, converts_html=False).parts
+        mail = read_mail(data, file.name, converts_html=False)
+        return [_Part(text, is_html) for text, is_html in mail.parts]
     text = as_saved(data, file.name)
-    return [(text, name.endswith((".html", ".htm")) or bool(_PAGE.match(text)))]
+    has_html_name = file.name.lower().endswith((".html", ".htm"))
+    return [_Part(text, has_html_name or bool(_START_OF_HTML.match(text)))]
 
 
-def _shown(history: History[S], text: str, is_page: bool) -> str:
-    if not is_page:
-        return visible(text)
-    page = SavedPage(text)
-    return gazette_on_page(history, page.text, page.signposts)
+def _medium_of(file: GivenFile, parts: list[_Part]) -> Medium:
+    html_texts = [part.text for part in parts if part.is_html]
+    if not html_texts:
+        return "text"
+    if is_mail(file) and any("<blockquote" in text.lower() for text in html_texts):
+        return "html_reply"
+    return "page"
 
 
-def _as_json(text: str) -> object:
-    with suppress(ValueError, RecursionError):
-        return json.loads(text)
+def _words_of(history: History[S], part: _Part) -> str:
+    """Returns what a reader sees of a part, without a site's menu and notices."""
+    if not part.is_html:
+        return as_seen(part.text)
+    page = SavedPage(part.text)
+    return without_site_additions(history, page.text, page.signposts)
+
+
+def _as_json_gazette(text: str) -> dict[str, Any] | None:
+    """Returns the text's data if it is JSON with a seal, and otherwise None."""
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    match data:
+        case {"proof": {"seal": str(seal)}} if seal:
+            return dict(data)
     return None

@@ -1,154 +1,190 @@
-"""A text as it compares with another, after any mail program has wrapped and quoted it."""
+"""Compares a gazette's text with a player's copy of it.
+
+The copy is the gazette if it has the same letters, however it is wrapped or quoted. It is proof
+of a change if it begins with the gazette's heading, and below that has a line whose words or
+figures the gazette does not have at that place. Of any other copy, nothing is claimed.
+"""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
+import unicodedata
+from collections.abc import Iterable
 from itertools import accumulate
-from statistics import fmean
+from typing import NamedTuple
 
-from ledger.files.text import normalise
+from ledger.files.text import normalise, plain_punctuation
 
-# A site parts its links by dots.
+# White space, the mark of a quoted line, and the dot that a site puts between links.
 _GAP = re.compile(r"[\s>\xb7]+")
-# They would show the letters that follow in another order.
-_OVERRIDES = re.compile("[\u202d\u202e]")
-_MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_LONGEST_DISGUISE = 100
-# What encodings and mail programs leave alone, and what they add.
-_STURDY = re.compile(r"[A-Za-z\d,.+\-\u2212]")
-_OMISSION = re.compile(r"(?i)[> ]*[\[(<]?(?:\.\.\.|\u2026|snip|schnipp)[\])>]?\s*")
-_ADDED_LINK = re.compile(r"<(?:https?|mailto):[^<>\s]*>")
-_LETTERS = re.compile(r"[^\W\d_]+")
+# These would show the letters that follow in another order.
+_DIRECTION_OVERRIDES = re.compile("[\u202d\u202e]")
+# What survives any encoding: plain letters, digits, and the sign and punctuation of a figure.
+_PLAIN_SIGN = re.compile(r"[A-Za-z0-9]|(?<!\w)[+-](?=[0-9])|(?<=[0-9])[.,](?=[0-9])")
+# What a player or his mail program may put into a copy.
+_INSERTED_MARK = re.compile(
+    r"""
+    \.\.\. | \u2026               # dots, where he has left something out
+    | ^[>|\s]* [\[(<] \D* [\])>] \s*$  # a line in brackets that says so, such as [snip]
+    | <(?:https?|mailto):\S*>      # the link that Outlook adds to an address
+    """,
+    re.VERBOSE,
+)
+# A mail address or a link. Web hosts disguise the first, and mail servers rewrite the second.
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w|https?://")
+# Whatever may be used to quote a line, such as "|" or ":".
+_LEADING_MARKS = re.compile(r"^[^\w=]+")
+_MOST_LETTERS_QUOTED = 200
 
 
-def squeezed(text: str) -> str:
+class Difference(NamedTuple):
+    """A line of the gazette, and the line that a copy has in its place."""
+
+    expected: str
+    found: str
+
+
+def letters_of(text: str) -> str:
+    """Returns the text without the gaps between its words, which wrapping and quoting change."""
     return _GAP.sub("", text)
 
 
-def visible(text: str) -> str:
-    return normalise(_OVERRIDES.sub("[reversed]", text))
+def as_seen(text: str) -> str:
+    """Returns the text as a reader sees it, without invisible characters."""
+    return normalise(_DIRECTION_OVERRIDES.sub("[reversed]", text))
 
 
-def _shape(text: str) -> str:
-    """What stays when names are swapped, or letters replaced by others that look like them."""
-    return _LETTERS.sub("a", squeezed(text))
+class GazetteText:
+    """The true text of a gazette. `heading` is the line by which a copy shows where it begins."""
 
+    def __init__(self, text: str, heading: str = "") -> None:
+        self._text = as_seen(text)
+        self._heading = letters_of(as_seen(heading))
+        self._lines = [line.strip() for line in self._text.split("\n") if letters_of(line)]
+        self.letters = letters_of(self._text)
 
-def _sturdy_signs(text: str) -> list[re.Match[str]]:
-    return list(_STURDY.finditer(_ADDED_LINK.sub(lambda link: " " * len(link[0]), text)))
-
-
-def _skeleton(signs: list[re.Match[str]]) -> str:
-    return "".join(sign[0] for sign in signs).replace("\u2212", "-")
-
-
-class Printed:
-    """The lines of a gazette as the log gives them."""
-
-    def __init__(self, text: str) -> None:
-        self.text = visible(text)
-        self.lines = [line.strip() for line in self.text.split("\n") if squeezed(line)]
-        self.letters = squeezed(self.text)
-
-    def start_in(self, kept: str) -> int | None:
-        """Where it begins, if `kept` ends in it."""
-        if not squeezed(kept).endswith(self.letters):
+    def start_in(self, copy: str) -> int | None:
+        """Returns where the gazette begins in a text that ends with it, and otherwise None."""
+        copy_letters = letters_of(copy)
+        if not copy_letters.endswith(self.letters):
             return None
-        start = _position_of(len(squeezed(kept)) - len(self.letters), kept)
-        # "1 23" is not "12 3".
-        return start if self._gaps_between_digits <= _gaps(kept[start:]) else None
+        start = _position_of_letter(len(copy_letters) - len(self.letters), copy)
+        # "1 23" has the same letters as "12 3".
+        if not self._gaps_between_digits() <= _gaps(copy[start:]):
+            return None
+        return start
 
-    def start_but_for_addresses(self, kept: str) -> tuple[int, str] | None:
-        """Like `start_in`, for a host that disguises mail addresses. Gives one as it is shown."""
-        if "@" not in self.text:
-            return None
-        *pieces, last = map(squeezed, _MAIL_ADDRESS.split(self.text))
-        letters = squeezed(kept)
-        if not (pieces and letters.endswith(last)):
-            return None
-        start = len(letters) - len(last)
-        disguises = []
-        for piece in reversed(pieces):
-            found = letters.rfind(piece, max(0, start - len(piece) - _LONGEST_DISGUISE), start)
-            if found < 0:
-                return None
-            disguises.append(
-                kept[_position_of(found + len(piece), kept) : _position_of(start, kept)]
-            )
-            start = found
-        changed = [own for own in disguises if squeezed(own) not in self.letters]
-        return _position_of(start, kept), " ".join((changed or disguises)[0].split())
+    def is_changed_in(self, copy: str) -> bool:
+        """Tells whether the copy has the heading, and below that a line which is not the gazette's.
 
-    def start_but_for_signs(self, kept: str) -> tuple[int, str] | None:
-        """Like `start_in`, where accents, emoji or quotation marks differ. Gives one such line."""
-        own = _skeleton(_sturdy_signs(self.text))
-        signs = _sturdy_signs(kept)
-        if not _skeleton(signs).endswith(own):
-            return None
-        first = signs[-len(own)].start()
-        changed = [line for line in kept[first:].split("\n") if squeezed(line) not in self.letters]
-        if not changed or _numbers(kept[first:]) != _numbers(self.text):
-            return None
-        # What stands before the first letter of a gazette is a ruled line.
-        return len(kept[:first].rstrip("=>| \n")), " ".join(changed[0].split())[:200]
-
-    def is_shortened_in(self, kept: str) -> bool:
-        """Whether `kept` only leaves lines out, and shows that by quoting or by a mark."""
-        lines = kept.rstrip().split("\n")
-        if lines[-1].startswith(">"):
-            lines = [line for line in lines if line.startswith(">")]
-        elif not any(map(_OMISSION.fullmatch, lines)):
+        Lines that are left out prove nothing, since a player may have shortened his copy.
+        """
+        lines = self._lines_from_heading(copy)
+        if not _has_foreign_line(lines, self._lines):
             return False
-        return all(squeezed(line) in self.letters or _OMISSION.fullmatch(line) for line in lines)
+        # A program that cannot save a letter with an accent drops either the letter or the accent.
+        return _has_foreign_line(map(_without_accents, lines), map(_without_accents, self._lines))
 
-    @cached_property
+    def is_whole_in(self, copy: str) -> bool:
+        """Tells whether the copy has all the gazette's lines, but for signs and addresses."""
+        copy_signs = _plain_signs(copy)
+        lines = (line for line in self._lines if not _ADDRESS.search(line))
+        return all(_plain_signs(line) in copy_signs for line in lines)
+
+    def count_lines_in(self, copy: str) -> int:
+        """Returns how many of the gazette's lines the copy has."""
+        copy_letters = letters_of(copy)
+        return len([line for line in self._lines if letters_of(line) in copy_letters])
+
+    def has_heading_in(self, copy: str) -> bool:
+        return bool(self._lines_from_heading(copy))
+
+    def _lines_from_heading(self, copy: str) -> list[str]:
+        """Returns the copy's lines from the heading on, or none if it lacks the heading."""
+        lines = copy.split("\n")
+        headings = [index for index, line in enumerate(lines) if self._is_heading(line)]
+        # A ruled line can stand both above and below the title.
+        headings_needed = len([line for line in self._lines if self._is_heading(line)])
+        if headings_needed == 0 or len(headings) < headings_needed:
+            return []
+        lines = lines[headings[-headings_needed] :]
+        # In a reply, the lines that are not quoted like the heading are the player's own.
+        return [line for line in lines if _quote_marks(line).startswith(_quote_marks(lines[0]))]
+
+    def _is_heading(self, line: str) -> bool:
+        return _LEADING_MARKS.sub("", letters_of(line)) == self._heading
+
+    def first_difference(self, copy: str) -> Difference:
+        """Returns the first line of the gazette that the copy does not have letter for letter."""
+        copy_letters = letters_of(copy)
+        start = max(0, copy_letters.find(letters_of(self._lines[0])))
+        gaps_needed = {start + gap for gap in self._gaps_between_digits()}
+        lost_gaps = gaps_needed - _gaps(copy)
+        for line in self._lines:
+            letters = letters_of(line)
+            end = start + len(letters)
+            if copy_letters[start:end] != letters or not lost_gaps.isdisjoint(range(start, end)):
+                return Difference(line, _line_with_letter(start, copy))
+            start = end
+        return Difference("", _line_with_letter(start, copy))
+
     def _gaps_between_digits(self) -> set[int]:
-        return {n for n in _gaps(self.text) if n and self.letters[n - 1 : n + 1].isdecimal()}
-
-    def likeness(self, kept: str) -> float:
-        """Half by the lines that `kept` has, and half by those whose shape it has."""
-        letters, shape = squeezed(kept), _shape(kept)
-        return (
-            fmean(
-                (squeezed(line) in letters) + (len(own := _shape(line)) > 3 and own in shape)
-                for line in self.lines
-            )
-            / 2
-        )
-
-    def first_difference(self, kept: str) -> tuple[str, str]:
-        """The first line that `kept` lacks, and what it has there."""
-        letters, gaps = squeezed(kept), _gaps(kept)
-        start = letters.find(squeezed(self.lines[0]))
-        position = start = max(0, len(letters) - len(self.letters)) if start < 0 else start
-        moved = [n + start for n in self._gaps_between_digits if n + start not in gaps]
-        for line in self.lines:
-            end = position + len(own := squeezed(line))
-            if not letters.startswith(own, position) or any(position <= n < end for n in moved):
-                return line, _line_at(_position_of(position, kept), kept)
-            position = end
-        return "", _line_at(_position_of(position, kept), kept)
+        inner_gaps = _gaps(self._text) - {0, len(self.letters)}
+        return {gap for gap in inner_gaps if self.letters[gap - 1 : gap + 1].isdecimal()}
 
 
-def has_all(kept: str, passages: Sequence[str]) -> bool:
-    """Whatever a browser or a PDF has made of their case and their hyphens."""
-    letters, *wanted = (
-        squeezed(visible(own)).casefold().replace("-", "") for own in (kept, *passages)
-    )
-    return all(passage in letters for passage in wanted)
+def last_foreign_line(copy: str, gazettes: Iterable[GazetteText]) -> str | None:
+    """Returns the last line of the copy that stands in none of these texts, if there is one."""
+    true_letters = [gazette.letters for gazette in gazettes]
+    for line in reversed(copy.split("\n")):
+        if not any(letters_of(line) in letters for letters in true_letters):
+            return _for_quoting(line)
+    return None
 
 
-def _numbers(text: str) -> list[str]:
-    return re.findall(r"\d+", _ADDED_LINK.sub(" ", text))
+def _has_foreign_line(copy_lines: Iterable[str], true_lines: Iterable[str]) -> bool:
+    """Looks up each line of the copy in what is left of the true text, by its plain signs alone."""
+    true_signs = ""
+    # Where the true text has a line with an address, the copy may have anything.
+    places_of_addresses: list[range] = []
+    for line in true_lines:
+        start = len(true_signs)
+        true_signs += _plain_signs(line)
+        if _ADDRESS.search(line):
+            places_of_addresses.append(range(start, len(true_signs)))
+    position = 0
+    for line in copy_lines:
+        for piece in _INSERTED_MARK.split(line):
+            signs = _plain_signs(piece)
+            start = true_signs.find(signs, position)
+            if start >= 0:
+                position = start + len(signs)
+            elif not any(position in place for place in places_of_addresses):
+                return True
+    return False
+
+
+def _quote_marks(line: str) -> str:
+    """Returns the marks, such as ">>", with which a quoted line begins."""
+    unquoted = line.lstrip(">| ")
+    return line.removesuffix(unquoted).replace(" ", "")
+
+
+def _plain_signs(text: str) -> str:
+    return "".join(_PLAIN_SIGN.findall(plain_punctuation(text)))
+
+
+def _without_accents(text: str) -> str:
+    """Parts each accent from its letter, so that only the letter counts as a plain sign."""
+    return unicodedata.normalize("NFD", text)
 
 
 def _gaps(text: str) -> set[int]:
-    """By the number of letters before each."""
-    return set(accumulate(map(len, _GAP.split(text))))
+    """Returns, for each gap between the text's words, how many letters stand before it."""
+    return set(accumulate(len(word) for word in _GAP.split(text)))
 
 
-def _position_of(letter: int, text: str) -> int:
-    position = letter
+def _position_of_letter(letter_index: int, text: str) -> int:
+    """Turns an index into `letters_of(text)` into an index into `text`."""
+    position = letter_index
     for gap in _GAP.finditer(text):
         if gap.start() > position:
             break
@@ -156,6 +192,10 @@ def _position_of(letter: int, text: str) -> int:
     return position
 
 
-def _line_at(position: int, text: str) -> str:
-    line = text[text.rfind("\n", 0, position) + 1 :].partition("\n")[0]
-    return " ".join(line.strip(" >").split())[:200]
+def _line_with_letter(letter_index: int, text: str) -> str:
+    line_start = text.rfind("\n", 0, _position_of_letter(letter_index, text)) + 1
+    return _for_quoting(text[line_start:].partition("\n")[0])
+
+
+def _for_quoting(line: str) -> str:
+    return " ".join(line.strip(" >").split())[:_MOST_LETTERS_QUOTED]

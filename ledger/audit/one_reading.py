@@ -1,4 +1,7 @@
-"""Where JSON readers disagree, the audit and SQL would each see a log of their own."""
+"""Finds lines of JSON that programs read differently.
+
+With such a line, the audit and SQL would each see another log.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,41 +9,52 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from events.base import MAX_INTEGER
-from ledger.core.game import Discrepancy
+from ledger.core.game_checks import Discrepancy
 
-_SHAPES = bytes.maketrans(b"123456789,[-", b"000000000:::")
+# A quick search for long numbers: this turns every digit into 0, and all that can stand before a
+# number into a colon.
+_NUMBERS_AS_ZEROS = bytes.maketrans(b"123456789,[-", b"000000000:::")
 _LONG_NUMBER = b":" + b"0" * len(str(MAX_INTEGER))
+_MOST_LETTERS_QUOTED = 500
 
 
-def ambiguities(lines: bytes, read_as: Sequence[msgspec.Struct]) -> Iterator[Discrepancy]:
-    """The lines that another reader might not take for these. Spacing is free."""
-    usual = msgspec.json.Encoder().encode_lines(read_as)
-    if lines == usual and _LONG_NUMBER not in lines.translate(_SHAPES):
+def ambiguous_lines(lines: bytes, records: Sequence[msgspec.Struct]) -> Iterator[Discrepancy]:
+    """Yields the lines that another program might not read as `records`. Spacing is free."""
+    usual_form = msgspec.json.Encoder().encode_lines(records)
+    if lines == usual_form and _LONG_NUMBER not in lines.translate(_NUMBERS_AS_ZEROS):
         return
-    expected = usual.split(b"\n")[:-1]
+    usual_lines = usual_form.split(b"\n")[:-1]
     for index, line in enumerate(lines.split(b"\n")[:-1]):
-        own = expected[index].decode() if index < len(expected) else None
-        try:
-            # A carriage return ends a line for some readers.
-            if own and b"\r" not in line and isinstance(only_reading(line.decode()), dict):
-                continue
-        except (ValueError, RecursionError):
-            pass
-        yield Discrepancy(index, "reading", own, line.decode(errors="replace")[:500])
+        expected = usual_lines[index].decode() if index < len(usual_lines) else None
+        if expected is None or not _is_one_clear_object(line):
+            quoted = line.decode(errors="replace")[:_MOST_LETTERS_QUOTED]
+            yield Discrepancy(index, "reading", expected, quoted)
 
 
-def only_reading(text: str) -> object:
-    """Raises ValueError where a key stands twice, or a number is beyond some readers."""
-    return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_exact)
+def _is_one_clear_object(line: bytes) -> bool:
+    # For some programs, a carriage return ends a line.
+    if b"\r" in line:
+        return False
+    try:
+        return isinstance(read_strictly(line.decode()), dict)
+    except (ValueError, RecursionError):
+        return False
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    if len(table := dict(pairs)) < len(pairs):
+def read_strictly(text: str) -> object:
+    """Reads JSON. Raises ValueError if a key stands twice, or a number is too large for some."""
+    return json.loads(text, object_pairs_hook=_table_without_repeats, parse_int=_safe_integer)
+
+
+def _table_without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    table = dict(pairs)
+    if len(table) < len(pairs):
         raise ValueError("a key stands twice")
     return table
 
 
-def _exact(digits: str) -> int:
-    if abs(number := int(digits)) > MAX_INTEGER:
+def _safe_integer(digits: str) -> int:
+    number = int(digits)
+    if abs(number) > MAX_INTEGER:
         raise ValueError("a number is too large")
     return number

@@ -1,7 +1,8 @@
 """Seals as players type and paste them, and the look-alikes that they give by mistake."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from typing import NamedTuple
 
 from events.common import DiceCommitted, Reseeded, RoundOpened
 from events.errors import PitbookError
@@ -11,32 +12,82 @@ from projections.core.wording import Wording
 
 SEAL = "[0-9a-f]{64}"
 LABELS = ("Seal", "Siegel", "Segl")
+# A seal with or without its label, and with any punctuation around them.
+_ONLY_A_SEAL = re.compile(rf"\W*(?:(?:{'|'.join(LABELS)}):)?\W*({SEAL})\W*", re.IGNORECASE)
+# Any short word may be the label, since a forger could write it with look-alike letters.
+_LABELLED_SEAL = re.compile(rf"\b(?P<label>\w{{4,6}}):[\s>]*(?P<seal>{SEAL})\b")
+_SEAL_ALONE_IN_LINE = re.compile(rf"(?m)^[ >]*(?P<seal>{SEAL}) *$")
+_MOST_SEALS_IN_FILE = 100
 # Two hashes never come this close by chance, so no rewritten history can explain it.
 _MOST_MISTYPED_DIGITS = 8
 
 
+class NoSealError(PitbookError):
+    """A file holds no gazette, nor a gazette's seal."""
+
+
+class SealInText(NamedTuple):
+    """A seal, and where it stands in a text together with its label. The label may be empty."""
+
+    seal: str
+    label: str
+    start: int
+    end: int
+
+
+def seals_in(text: str, true_seals: Container[str], file_name: str) -> list[SealInText]:
+    """Returns the seals in a file's text, in their order. Raises if it has none, or too many."""
+    seals = [
+        SealInText(match["seal"], match["label"], *match.span())
+        for match in _LABELLED_SEAL.finditer(text)
+        if match["label"] in LABELS or match["seal"] in true_seals
+    ]
+    if not seals:
+        seals = list(_unlabelled_seals(text))
+    if not seals:
+        raise NoSealError(
+            f"{file_name} has no seal. A gazette ends in a line `Seal:` or `Siegel:` with 64 "
+            "hex digits."
+        ).remedied_by("seal")
+    if len(seals) > _MOST_SEALS_IN_FILE:
+        raise PitbookError(
+            f"{file_name} has over {_MOST_SEALS_IN_FILE} seals. Give one gazette a file."
+        )
+    return seals
+
+
+def _unlabelled_seals(text: str) -> Iterator[SealInText]:
+    for match in _SEAL_ALONE_IN_LINE.finditer(text):
+        # A receipt's hash and a gazette's seed stand alone too, but under a line with a colon.
+        is_other_hash = text[: match.start()].rstrip("> \n").endswith(":")
+        if not is_other_hash:
+            yield SealInText(match["seal"], "", *match.span())
+
+
 def typed_seal(typed: str) -> str | None:
-    """Gives the seal, if the text is one and nothing else. A PDF breaks it across lines."""
-    labels = "|".join(LABELS)
-    found = re.fullmatch(
-        rf"\W*(?:(?:{labels}):)?\W*({SEAL})\W*", "".join(typed.split()), re.IGNORECASE
-    )
-    return found[1].lower() if found else None
+    """Returns the seal if the text is one and nothing else, and otherwise None."""
+    # A PDF breaks a seal across lines.
+    match = _ONLY_A_SEAL.fullmatch("".join(typed.split()))
+    return match[1].lower() if match else None
 
 
 def refuse_look_alike(history: History[S], typed: str, say: Wording) -> None:
-    """Raises if what is no seal of the log is a slip, and so proves nothing against it."""
+    """Raises if a seal that the log lacks is only mistyped, or is another hash of the log.
+
+    Such a slip proves nothing against the log.
+    """
     for commit in history.log.commits:
-        wrong_digits = sum(a != b for a, b in zip(typed, commit.seal, strict=True))
-        if wrong_digits <= _MOST_MISTYPED_DIGITS:
+        pairs = zip(typed, commit.seal, strict=True)
+        wrong_digits = [digit for digit, true_digit in pairs if digit != true_digit]
+        if len(wrong_digits) <= _MOST_MISTYPED_DIGITS:
             raise PitbookError(say("audit.slip.mistyped", typed=typed, seal=commit.seal))
-    for what, value in _other_hashes(history):
+    for kind, value in _other_hashes(history):
         if value == typed:
-            raise PitbookError(say(f"audit.slip.{what}", typed=typed))
+            raise PitbookError(say(f"audit.slip.{kind}", typed=typed))
 
 
 def _other_hashes(history: History[S]) -> Iterator[tuple[str, str]]:
-    """Yields all else in gazettes and receipts that has 64 hex digits."""
+    """Yields the kind and value of each hash in gazettes and receipts that is not a seal."""
     for ref in reversed(history.refs):
         play = history.play(ref)
         for committed in play.all(DiceCommitted):

@@ -1,14 +1,14 @@
-"""Holds a site's own gazettes to its log. Each must be the edition that its address names.
+"""Compares a site's gazettes with its log. Each must be the edition that its address names.
 
 A file that a cache, a half-finished upload or the web host can explain is only a caution.
 """
 
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple
 
 from events.errors import PitbookError
-from ledger.audit.gazette_forms import gazette_on_page
-from ledger.audit.kept_gazettes import compare_text
-from ledger.audit.kept_text import Printed, visible
+from ledger.audit.examination import Examination
+from ledger.audit.gazette_forms import without_site_additions
+from ledger.audit.kept_text import GazetteText, as_seen
 from ledger.core.history import History, PlayRef
 from projections.core.archive import Archive
 from projections.core.fold import S
@@ -20,51 +20,73 @@ class SiteFinding(NamedTuple):
     text: str
 
 
-def site_gazettes(history: History[S], archive: Archive[S]) -> dict[str, PlayRef]:
-    """Gives the play that each page and text file must show. The log alone says which there are."""
-    editions = {label: ref.edition for label, ref in history.in_force.items()}
-    return {
-        path: history.ref(gazette.round, gazette.edition)
-        for gazette in archive.on_site(editions)
-        for path in (gazette.path, gazette.text_path)
-    }
+class SiteGazettes(Generic[S]):
+    """The gazettes that a site must have. The log alone says which they are."""
+
+    def __init__(self, history: History[S], archive: Archive[S]) -> None:
+        self._history = history
+        self._archive = archive
+        self._say = archive.say
+        # By the path of each page and text file, the play whose gazette it must show.
+        self.refs: dict[str, PlayRef] = {}
+        editions = {label: ref.edition for label, ref in history.in_force.items()}
+        for gazette in archive.on_site(editions):
+            for path in (gazette.path, gazette.text_path):
+                self.refs[path] = history.ref(gazette.round, gazette.edition)
+
+    def findings_on(self, path: str, words: str, signposts: str) -> list[SiteFinding]:
+        """Compares one file with its gazette. `signposts` are a page's menu and footer."""
+        ref = self.refs[path]
+        if _is_page(path):
+            passages = passages_of(self._history.paper(ref, self._say.lang), additions=True)
+            true_text = "\n".join(passage.text for passage in passages)
+            words = without_site_additions(self._history, words, signposts)
+        else:
+            true_text = self._history.gazette(ref, self._say.lang).text
+        # Nearly every file ends here, which is much quicker than looking for a difference.
+        if _split(words) == _split(true_text):
+            return []
+        return self._findings_on_other_text(path, as_seen(words), GazetteText(true_text))
+
+    def _findings_on_other_text(
+        self, path: str, text: str, true_text: GazetteText
+    ) -> list[SiteFinding]:
+        """Looks for an honest reason why a file differs. Without one, it is a fault."""
+        say = self._say
+        examination = Examination(self._history, self._archive, path)
+        try:
+            examination.examine_text(text, "page" if _is_page(path) else "text")
+        except PitbookError:
+            return [SiteFinding("caution", say("tools.audit.site.no_gazette", file=path))]
+        comparison = examination.comparison()
+        cautions = [SiteFinding("caution", caution) for caution in comparison.cautions]
+        if comparison.may_be_newer:
+            return [SiteFinding("caution", say("tools.audit.site.newer", file=path))]
+        if comparison.report.ok:
+            if comparison.only_seal:
+                # A host may change signs and mail addresses, but it leaves out no line.
+                if cautions and true_text.is_whole_in(text):
+                    return cautions
+            elif comparison.gazettes == [self.refs[path]]:
+                return cautions
+            elif all(self._was_once_at(path, ref) for ref in comparison.gazettes):
+                return [SiteFinding("caution", say("tools.audit.site.older", file=path))]
+        title = self._archive.title(self.refs[path].round)
+        difference = true_text.first_difference(text)._asdict()
+        fault = say("audit.against.other_text", file=path, round=title, **difference)
+        return [SiteFinding("fault", fault)]
+
+    def _was_once_at(self, path: str, ref: PlayRef) -> bool:
+        """Tells whether an earlier state of the site had that play's gazette at this path."""
+        page_path = self._archive.first_path(ref.round, self._history.state_after(ref))
+        is_earlier = ref.first_seq < self.refs[path].first_seq
+        return is_earlier and path in (page_path, page_path.replace(".html", ".txt"))
 
 
-def findings_on(
-    history: History[S], archive: Archive[S], path: str, due: PlayRef, words: str, signposts: str
-) -> list[SiteFinding]:
-    """A page comes as its words, and apart from them those that lead around the site."""
-    say = archive.say
-    is_page = path.endswith(".html")
-    if is_page:
-        passages = passages_of(history.paper(due, say.lang), additions=True)
-        true = "\n".join(passage.text for passage in passages)
-        words = gazette_on_page(history, words, signposts)
-    else:
-        true = history.gazette(due, say.lang).text
-    # Nearly every file ends here, which is much quicker than what finds a difference.
-    if words.replace("\xb7", " ").split() == true.replace("\xb7", " ").split():
-        return []
-    try:
-        found = compare_text(history, archive, path, visible(words), is_page=is_page)
-    except PitbookError:
-        return [SiteFinding("caution", say("tools.audit.site.no_gazette", file=path))]
-    if found.may_be_newer:
-        return [SiteFinding("caution", say("tools.audit.site.newer", file=path))]
-    if found.report.ok and not found.only_seal:
-        if found.gazettes == [due]:
-            return [SiteFinding("caution", text) for text in found.cautions]
-        if all(_was_shown_at(history, archive, path, ref, due) for ref in found.gazettes):
-            return [SiteFinding("caution", say("tools.audit.site.older", file=path))]
-    expected, shown = Printed(true).first_difference(visible(words))
-    title = archive.title(due.round)
-    text = say("audit.against.other_text", file=path, round=title, expected=expected, found=shown)
-    return [SiteFinding("fault", text)]
+def _is_page(path: str) -> bool:
+    return path.endswith(".html")
 
 
-def _was_shown_at(
-    history: History[S], archive: Archive[S], path: str, ref: PlayRef, due: PlayRef
-) -> bool:
-    """Whether an earlier state of the site had that play at this address."""
-    page = archive.first_path(ref.round, history.state_after(ref))
-    return ref.first_seq < due.first_seq and path in (page, page.replace(".html", ".txt"))
+def _split(text: str) -> list[str]:
+    """Returns the text's words, without the dots that a site puts between links."""
+    return text.replace("\xb7", " ").split()

@@ -1,16 +1,16 @@
 """What an audit has found, in words and as JSON."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from events.base import Event
 from events.codec import encode, plain
 from events.common import START
 from events.errors import UNFORESEEN, PitbookError
+from ledger.audit.comparison import Comparison
 from ledger.audit.disclosure import Remark
-from ledger.audit.examination import Comparison
 from ledger.audit.kept_gazettes import compare_gazette, compare_seal
 from ledger.audit.seals import refuse_look_alike
 from ledger.audit.verify import Damage, Findings, WrongEvent, audit
@@ -30,7 +30,7 @@ from projections.render import layout
 
 @dataclass
 class _Fault:
-    """`text` says it all. The rest is None where a commit is unreadable."""
+    """A fault as the JSON report has it. An unreadable commit has only `text` and `commit`."""
 
     text: str
     commit: int
@@ -40,36 +40,46 @@ class _Fault:
 
 
 def wording_of(history: History[S], lang: str | None) -> Wording:
-    """Even of a log that is too damaged to say which game it plays."""
+    """Returns the campaign's wording. For a damaged log, it is the nearest that can be had."""
     say = Wording(lang if lang in Wording.languages else "en")
     with suppress(PitbookError, *UNFORESEEN):
         newest = history.game.version(history.game.newest_version)
+        # Each step may fail, and then leaves the wording of the step before.
         say = newest.wording("en")
         say = newest.wording(lang or history.state(START).lang)
     return say
 
 
 def archive_of(history: History[S], say: Wording) -> Archive[S] | None:
-    """None for a log that is too damaged to say which matches it has."""
+    """Returns what names the log's gazettes, or None if the log is too damaged for that."""
     with suppress(PitbookError, *UNFORESEEN):
         return history.game.reports.archive(history.state(), say)
     return None
 
 
+class PlayersCopies(NamedTuple):
+    """What a player has kept, and wants the log compared with."""
+
+    # Each is a file, or just its seal.
+    gazettes: Iterable[GivenFile | str] = ()
+    sheets: Submissions | None = None
+    # The last seal of his previous audit. Only what follows it is decided again.
+    verified_seal: str | None = None
+
+
 def verify(
     history: History[S],
-    gazettes: Iterable[GivenFile | str],
-    sheets: Submissions | None,
+    copies: PlayersCopies,
     lang: str | None,
     progress: Progress,
     *,
-    since: str | None = None,
     cache_left: bool = False,
 ) -> Report:
-    """Audits the log, and holds it to what a player has kept. A gazette can be given as its seal.
+    """Audits the log, compares it with a player's copies, and returns the verdict.
 
-    `history` and `since` are as for `audit`, but a log that lacks `since` is at fault.
+    `history` is as for `audit`. `cache_left` says that the folder cache/ could not be emptied.
     """
+    since = copies.verified_seal
     findings = audit(history, progress, since)
     say = wording_of(history, lang)
     if since and not findings.since and not findings.faults:
@@ -78,38 +88,47 @@ def verify(
         findings.faults.append(Damage(last, say("audit.against.unknown", seal=since, last=last)))
     comparisons = []
     if not findings.faults:
-        archive = history.game.reports.archive(history.state(), say)
-        for kept in gazettes:
-            if isinstance(kept, str):
-                comparisons.append(compare_seal(history, archive, kept))
-            else:
-                comparisons.append(compare_gazette(history, archive, kept))
-        if sheets is not None:
-            comparisons.append(_compare_sheets(history, sheets, say))
+        for comparison in _compare_copies(history, copies, say):
+            comparisons.append(comparison)
+            # A cancelled audit stops here.
+            progress.report("verifying", progress.done, progress.total)
     return verdict(history, findings, comparisons, say, cache_left=cache_left)
 
 
+def _compare_copies(
+    history: History[S], copies: PlayersCopies, say: Wording
+) -> Iterator[Comparison]:
+    archive = history.game.reports.archive(history.state(), say)
+    for gazette in copies.gazettes:
+        if isinstance(gazette, str):
+            yield compare_seal(history, archive, gazette)
+        else:
+            yield compare_gazette(history, archive, gazette)
+    if copies.sheets is not None:
+        yield _compare_sheets(history, copies.sheets, say)
+
+
 def _compare_sheets(history: History[S], sheets: Submissions, say: Wording) -> Comparison:
-    """The command is given all files at once, so it takes them for all that were sent."""
-    game = as_mail_game(history.game, "verify --sheet")
-    found = game.checks.compare_sheets(history, sheets, Answers(), say)
-    for own in found:
-        if own.sort == "no_sheet":
-            raise PitbookError(own.text).remedied_by("sheet")
-        if own.sort == "refused" and not own.asks:
-            raise PitbookError(own.text)
-    if not found:
+    """Compares the log with a player's sheets, and takes them for all that he has sent."""
+    game = as_mail_game(history.game, say("audit.sheet_command"))
+    findings = game.checks.compare_sheets(history, sheets, Answers(), say)
+    if not findings:
         raise PitbookError("There is no player's sheet in these files.")
-    judged = [own for own in found if own.sort != "caution"]
-    data = [{"same": own.sort == "fine", "text": own.text} for own in judged]
-    sentences = [own.text for own in judged]
-    if any(own.asks == "round" for own in judged):
+    for finding in findings:
+        if finding.sort == "no_sheet":
+            raise PitbookError(finding.text).remedied_by("sheet")
+        if finding.sort == "refused" and not finding.asks:
+            raise PitbookError(finding.text)
+    cautions = [finding.text for finding in findings if finding.sort == "caution"]
+    results = [finding for finding in findings if finding.sort != "caution"]
+    sentences = [result.text for result in results]
+    if any(result.asks == "round" for result in results):
         sentences.append(say("audit.sheet.add_round"))
-    text = "\n".join(layout.sentences(sentences, ""))
-    report = Report(text, data, all(own.sort == "fine" for own in judged))
-    cautions = [own.text for own in found if own.sort == "caution"]
-    is_undecided = not report.ok and all(own.sort != "fault" for own in found)
-    return Comparison(report, cautions, is_undecided=is_undecided)
+    data = [{"same": result.sort == "fine", "text": result.text} for result in results]
+    all_are_fine = all(result.sort == "fine" for result in results)
+    has_fault = any(result.sort == "fault" for result in results)
+    report = Report("\n".join(layout.sentences(sentences, "")), data, all_are_fine)
+    return Comparison(report, cautions, is_undecided=not all_are_fine and not has_fault)
 
 
 def verdict(
@@ -120,13 +139,15 @@ def verdict(
     *,
     cache_left: bool = False,
 ) -> Report:
+    """Puts an audit's findings, and its comparisons with a player's files, into one report."""
     archive = archive_of(history, say)
-    faults = [_fault(fault, archive, say) for fault in findings.faults]
-    reports = [own.report for own in comparisons]
+    faults = [_fault_in_words(fault, archive, say) for fault in findings.faults]
+    reports = [comparison.report for comparison in comparisons]
     ok = not faults and all(report.ok for report in reports)
     acts = findings.disclosures.acts(say)
     cautions = list(findings.disclosures.cautions(say))
-    cautions += [Remark(text=text) for own in comparisons for text in own.cautions]
+    for comparison in comparisons:
+        cautions += [Remark(text=text) for text in comparison.cautions]
     if cache_left:
         cautions.append(Remark(text=say("audit.caution.cache")))
     since = findings.since
@@ -138,47 +159,53 @@ def verdict(
         "dice": findings.dice,
         "seal": None if faults else history.log.commits[-1].seal,
         "since": {"commit": since.number, "seal": since.seal} if since else None,
-        "faults": [*map(asdict, faults)],
-        "cautions": [own._asdict() for own in cautions],
+        "faults": [asdict(fault) for fault in faults],
+        "cautions": [caution._asdict() for caution in cautions],
         "comparisons": [report.data for report in reports],
-        "discretion": [own._asdict() | {"text": own.text.replace("\n", " ")} for own in acts],
+        "discretion": [act._asdict() | {"text": act.text.replace("\n", " ")} for act in acts],
     }
-    warnings = layout.sentences((say("audit.caution.line", text=own.text) for own in cautions), "")
-    text = layout.page(
-        [_heading(findings, comparisons, say), *(warnings if ok else ())],
-        *(report.text.split("\n") for report in reports if report.text),
-        *(fault.text.split("\n") for fault in faults),
-        [] if ok else warnings,
-        [] if faults else _checks_section(data, say),
-        layout.wrap(say("audit.advice")) if ok and not (comparisons or since) else [],
-        _discretion_section([act_in_words(own, archive, say) for own in acts], findings, say),
-    )
+
+    heading = _heading(findings, comparisons, say)
+    caution_sentences = [say("audit.caution.line", text=caution.text) for caution in cautions]
+    caution_lines = layout.sentences(caution_sentences, "")
+    details = [report.text.split("\n") for report in reports if report.text]
+    details += [fault.text.split("\n") for fault in faults]
+    # Cautions stand right below the verdict, unless there is something worse to tell first.
+    sections = [[heading, *caution_lines], *details] if ok else [[heading], *details, caution_lines]
+    if not faults:
+        sections.append(_checks_section(data, say))
+    if ok and not comparisons and not since:
+        sections.append(layout.wrap(say("audit.advice")))
+    sections.append(_discretion_section(acts, archive, say, is_complete=findings.complete))
     strays = [say("audit.stray", name=name) for name in history.log.strays()]
-    return Report(text, data, ok, tuple(strays))
+    return Report(layout.page(*sections), data, ok, tuple(strays))
 
 
 def _heading(findings: Findings[S], comparisons: Sequence[Comparison], say: Wording) -> str:
-    wanting = [own for own in comparisons if not own.report.ok]
-    if findings.faults or any(not own.is_undecided for own in wanting):
+    """Returns the report's first line, which is the verdict itself."""
+    not_ok = [comparison for comparison in comparisons if not comparison.report.ok]
+    if findings.faults or any(not comparison.is_undecided for comparison in not_ok):
         return say("audit.failed")
-    if wanting:
+    if not_ok:
         return say("audit.undecided")
     sentences = [say("audit.passed")]
     if findings.since:
         sentences.append(say("audit.only_since", commit=findings.since.number))
-    if only_seal := list(dict.fromkeys(own.only_seal for own in comparisons if own.only_seal)):
-        sentences.append(say("audit.only_seal", files=only_seal))
+    files = [comparison.only_seal for comparison in comparisons if comparison.only_seal]
+    if files:
+        sentences.append(say("audit.only_seal", files=list(dict.fromkeys(files))))
     return " ".join(sentences)
 
 
 def checks_passed(data: Mapping[str, Any], say: Wording) -> list[str]:
-    """Words what the audit with this `data` has checked."""
+    """Returns a sentence for each check that has passed. `data` is that of the verdict."""
     keys = ["audit.checked.seals"]
+    facts = dict(data)
     if data["since"]:
         keys.append("audit.checked.since")
+        facts |= data["since"]
     if data["rounds"] or not data["since"]:
         keys += ["audit.checked.dice", "audit.checked.rounds", "audit.checked.sums"]
-    facts = {**data, **(data["since"] or {})}
     return [say(key, **facts) for key in keys if say.templates(key)]
 
 
@@ -188,46 +215,63 @@ def _checks_section(data: Mapping[str, Any], say: Wording) -> list[str]:
 
 
 def _match_title(label: str | None, archive: Archive[S] | None) -> str:
+    """Returns the title of the match that an action belongs to, or "" if there is none."""
     return archive.match_title(label) if archive and label else ""
 
 
 def act_in_words(act: Remark, archive: Archive[S] | None, say: Wording) -> str:
+    """Returns the text of an act of discretion, with its place in the log before it."""
     superseded = say("audit.superseded") if act.superseded else ""
     match = _match_title(act.round, archive)
     # A table game's opening is no action.
     label = None if match and act.round == START else act.round
-    facts = {"round": label, "match": match, "superseded": superseded}
-    return say("audit.act", **act._asdict() | facts)
+    facts = act._asdict() | {"round": label, "match": match, "superseded": superseded}
+    return say("audit.act", **facts)
 
 
-def _discretion_section(acts: list[str], findings: Findings[S], say: Wording) -> list[str]:
+def _discretion_section(
+    acts: list[Remark], archive: Archive[S] | None, say: Wording, *, is_complete: bool
+) -> list[str]:
     lines = []
     for act in acts:
-        first, *details = act.split("\n")
-        lines += [*layout.sentences([first]), *layout.sentences(details, "    ")]
-    if not findings.complete:
+        first_line, *details = act_in_words(act, archive, say).split("\n")
+        lines += layout.sentences([first_line])
+        lines += layout.sentences(details, "    ")
+    if not is_complete:
         lines += layout.sentences([say("audit.unread")])
-    return layout.section(say("audit.discretion"), lines or layout.sentences([say("term.none")]))
+    if not lines:
+        lines = layout.sentences([say("term.none")])
+    return layout.section(say("audit.discretion"), lines)
 
 
-def _shown(value: object, say: Wording) -> str:
-    if isinstance(value, Event):
-        return encode([value]).decode().strip()
-    return say("audit.nothing") if value is None else str(value)
-
-
-def _fault(fault: Damage | WrongEvent, archive: Archive[S] | None, say: Wording) -> _Fault:
+def _fault_in_words(fault: Damage | WrongEvent, archive: Archive[S] | None, say: Wording) -> _Fault:
     if isinstance(fault, Damage):
         return _Fault(fault.cause, fault.commit)
-    commit, label, seq, wrong = fault
-    key = f"audit.what.{wrong.what}"
-    what = say(key) if say.templates(key) else say("audit.what.sum", what=wrong.what)
-    where = {"commit": commit, "seq": seq, "round": label, "match": _match_title(label, archive)}
-    lines = layout.wrap(say("audit.fault", what=what, **where))
-    for side, value in (("expected", wrong.expected), ("found", wrong.found)):
-        lead = f"  {say(f'audit.{side}'):<10}"
-        if isinstance(value, Event):
-            with suppress(PitbookError, *UNFORESEEN):
-                lines, lead = [*lines, *layout.wrap(in_words(value, say), lead)], " " * len(lead)
-        lines.append(lead + _shown(value, say))
-    return _Fault("\n".join(lines), commit, seq, plain(wrong.expected), plain(wrong.found))
+    discrepancy = fault.discrepancy
+    key = f"audit.what.{discrepancy.what}"
+    # A sum has no sentence of its own, and is named by its subject.
+    what = say(key) if say.templates(key) else say("audit.what.sum", what=discrepancy.what)
+    match = _match_title(fault.round, archive)
+    place = {"commit": fault.commit, "seq": fault.seq, "round": fault.round, "match": match}
+    lines = layout.wrap(say("audit.fault", what=what, **place))
+    lines += _value_lines(say("audit.expected"), discrepancy.expected, say)
+    lines += _value_lines(say("audit.found"), discrepancy.found, say)
+    text = "\n".join(lines)
+    return _Fault(
+        text, fault.commit, fault.seq, plain(discrepancy.expected), plain(discrepancy.found)
+    )
+
+
+def _value_lines(label: str, value: object, say: Wording) -> list[str]:
+    """Shows what was expected or found. An event is shown in words, and then as JSON."""
+    lead = f"  {label:<10}"
+    if value is None:
+        return [lead + say("audit.nothing")]
+    if not isinstance(value, Event):
+        return [lead + str(value)]
+    as_json = encode([value]).decode().strip()
+    try:
+        return [*layout.wrap(in_words(value, say), lead), " " * len(lead) + as_json]
+    except (PitbookError, *UNFORESEEN):
+        # A forged event may have no words.
+        return [lead + as_json]

@@ -1,16 +1,18 @@
 """The audit of a whole log. It reads no cache and no private data, and writes nothing."""
 
-from collections.abc import Callable, Generator
-from contextlib import closing, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, NamedTuple
 
 from events.common import START, DieRolled
 from events.errors import UNFORESEEN, LogError, NewerPitbookError, PitbookError
 from ledger.audit.disclosure import Disclosures
 from ledger.audit.replay import Auditor
-from ledger.core.game import Discrepancy, Game
-from ledger.core.helpers import helping, shares
+from ledger.core.game import Game
+from ledger.core.game_checks import Discrepancy
+from ledger.core.helpers import Helper, HelperFailedError, running_helpers, shares
 from ledger.core.history import History, PlayRef
 from ledger.core.progress import Progress
 from ledger.store import commits
@@ -19,6 +21,7 @@ from ledger.store.source import CommitSource, LogFolder
 from projections.core.fold import S
 from projections.core.plays import Play
 
+# In bytes of the log. For less than that, it does not pay to start a helper process.
 _LEAST_SHARE = 5_000_000
 
 
@@ -32,6 +35,8 @@ class Damage(NamedTuple):
 
 
 class WrongEvent(NamedTuple):
+    """An event that can be read, but is not what the log should have in its place."""
+
     commit: int
     round: str
     seq: int
@@ -40,24 +45,27 @@ class WrongEvent(NamedTuple):
 
 @dataclass
 class Findings(Generic[S]):
+    """What an audit has found, and how much it has checked."""
+
     disclosures: Disclosures[S]
-    # The last commit that an earlier audit vouches for.
+    # The last commit that an earlier audit has verified.
     since: Commit | None = None
     faults: list[Damage | WrongEvent] = field(default_factory=list)
     events: int = 0
-    # Of what follows `since`.
+    # These two count only what follows `since`.
     rounds: int = 0
     dice: int = 0
     # Whether every commit could be read.
     complete: bool = True
 
-    def is_vouched_for(self, ref: PlayRef) -> bool:
+    def was_verified_before(self, ref: PlayRef) -> bool:
         return self.since is not None and ref.commit.number <= self.since.number
 
     def add(self, ref: PlayRef, play: Play) -> None:
+        """Counts a play, and notes what players should be told about it."""
         self.events += len(play.events)
         self.disclosures.add(ref, play)
-        if not self.is_vouched_for(ref):
+        if not self.was_verified_before(ref):
             self.dice += len(play.all(DieRolled))
             if ref.round not in ("", START):
                 self.rounds += 1
@@ -68,30 +76,30 @@ def audit(history: History[S], progress: Progress, since: str | None = None) -> 
 
     If the log has the seal `since`, only what follows that seal is decided again.
     """
-    damage = _read_chain(history)
+    damage = _read_commits(history)
     findings = Findings(Disclosures(history))
     if since and not damage:
         findings.since = history.commit_sealed(since)
     if history.refs:
-        # The caller's function runs out here, so that its errors are never taken for the log's.
-        with closing(_check_rounds(history, findings)) as steps:
-            for done, total in steps:
-                progress.report("verifying", done, total)
+        _PlayChecker(history, findings, progress).check_all()
     if damage:
-        # A broken seal is the plainer proof, unless the fault lies in an earlier commit.
-        earlier = [fault for fault in findings.faults if fault.commit < damage.commit]
-        located = [fault for fault in findings.faults if isinstance(fault, WrongEvent)]
-        findings.faults = earlier or [damage, *located]
+        findings.faults = _faults_to_report(findings.faults, damage)
         findings.complete = False
     return findings
 
 
-def _damage(commit: int, error: PitbookError) -> Damage:
-    return Damage(commit, str(error), isinstance(error, NewerPitbookError))
+def require_sound(history: History[S]) -> None:
+    """Audits the log, and raises if it has a fault. `history` is as for `audit`."""
+    if faults := audit(history, Progress()).faults:
+        error = LogError(f"The log cannot be shown: commit {faults[0].commit} is not sound.")
+        raise error.remedied_by("verify")
 
 
-def _read_chain(history: History[S]) -> Damage | None:
-    """Lists the sound commits and, if it can be read at all, the first with a broken seal."""
+def _read_commits(history: History[S]) -> Damage | None:
+    """Reads the commits into `history`, up to the first damaged one. Returns that damage, if any.
+
+    A commit with a broken seal is read too if possible, so that the edited event can be named.
+    """
     log = history.log
     history.require_campaign()
     try:
@@ -107,78 +115,152 @@ def _read_chain(history: History[S]) -> Damage | None:
     return None
 
 
-def _shares(history: History[S], findings: Findings[S]) -> list[range]:
-    """Divides the plays among processes. The first share has all that is vouched for."""
-    if type(history.log.source) is not LogFolder:
-        return [range(len(history.refs))]
-    sizes = [
-        0 if findings.is_vouched_for(ref) else ref.span.end - ref.span.start for ref in history.refs
-    ]
-    return shares(sizes, _LEAST_SHARE)
+def _damage(commit: int, error: Exception) -> Damage:
+    if isinstance(error, PitbookError):
+        return Damage(commit, str(error), isinstance(error, NewerPitbookError))
+    return Damage(commit, f"commit {commit} holds events that fit no campaign: {error!r}")
 
 
-def _check_rounds(
-    history: History[S], findings: Findings[S]
-) -> Generator[tuple[int, int], None, None]:
-    """Fills in `findings`. Yields how many plays of its own share are done, and of how many."""
-    refs = history.refs
-    own, *others = _shares(history, findings)
-    last_seal = history.log.commits[-1].seal
-    jobs = [(history.log.source, history.game_named, last_seal, share) for share in others]
-    ref = refs[0]
-    try:
-        auditor = Auditor(history)
+def _faults_to_report(
+    faults: list[Damage | WrongEvent], broken_seal: Damage
+) -> list[Damage | WrongEvent]:
+    """Puts the broken seal first, as the plainer proof, unless an earlier commit has a fault."""
+    if earlier_faults := [fault for fault in faults if fault.commit < broken_seal.commit]:
+        return earlier_faults
+    return [broken_seal, *(fault for fault in faults if isinstance(fault, WrongEvent))]
 
-        def check(play: Play, lines: bytes) -> None:
-            if not findings.faults and (wrong := auditor.check(ref, play, lines)):
-                fault = WrongEvent(play.commit, play.round, play.first_seq + wrong.at, wrong)
-                findings.faults.append(fault)
 
-        findings.disclosures.idle = auditor.idle
-        with helping(_idle_if_sound, jobs) as verdicts:
-            for index, ref in enumerate(refs):
-                play = history.play(ref, lines := history.read(ref))
-                findings.add(ref, play)
-                if index not in own:
-                    continue
-                if findings.is_vouched_for(ref):
-                    auditor.pass_over(ref, play)
-                else:
-                    check(play, lines)
-                yield index + 1, len(own)
-            idle = [None if findings.faults else verdict() for verdict in verdicts]
-        if None not in idle:
-            auditor.idle += (refs[index] for found in idle for index in found or ())
+class _ShareResult(NamedTuple):
+    """What a helper process says about its share of the plays."""
+
+    is_sound: bool
+    # The actions that changed nothing, by their index among all plays.
+    idle_indexes: tuple[int, ...] = ()
+
+
+class _PlayChecker(Generic[S]):
+    """Checks every play of a log, and adds what it finds to `findings`.
+
+    A large log is divided into shares. This process checks the first, and helpers the others.
+    A helper only says whether its share is sound. If one fails or says no, this process checks
+    all the remaining plays itself, so a fault is always found and worded here.
+    """
+
+    def __init__(self, history: History[S], findings: Findings[S], progress: Progress) -> None:
+        self._history = history
+        self._findings = findings
+        self._progress = progress
+
+    @cached_property
+    def _auditor(self) -> Auditor[S]:
+        """Is made during the first check, since the log may name a game that does not exist."""
+        auditor = Auditor(self._history)
+        self._findings.disclosures.idle = auditor.idle
+        return auditor
+
+    def check_all(self) -> None:
+        history = self._history
+        first_share, *helper_shares = self._shares()
+        last_seal = history.log.commits[-1].seal
+        source = history.log.source
+        jobs = [(source, history.game_named, last_seal, share) for share in helper_shares]
+        with running_helpers(_check_share, jobs) as helpers:
+            self._read_all_and_check(first_share)
+            if self._findings.faults or self._helpers_find_all_sound(helpers):
+                return
+        self._check_alone_from(first_share.stop)
+
+    def _shares(self) -> list[range]:
+        """Divides the plays among processes. The first share has all that was verified before."""
+        refs = self._history.refs
+        # A helper reads the log itself, which it can do only from a folder.
+        if type(self._history.log.source) is not LogFolder:
+            return [range(len(refs))]
+        sizes = [
+            0 if self._findings.was_verified_before(ref) else ref.span.end - ref.span.start
+            for ref in refs
+        ]
+        return shares(sizes, _LEAST_SHARE)
+
+    def _read_all_and_check(self, share: range) -> None:
+        """Adds every play to the findings, and checks those of the share.
+
+        It reads on after a wrong event, so that all of the game master's discretion is listed.
+        """
+        for index, ref in enumerate(self._history.refs):
+            try:
+                lines = self._history.read(ref)
+                play = self._history.play(ref, lines)
+                self._findings.add(ref, play)
+                if index in share:
+                    self._check(ref, play, lines)
+            except (PitbookError, *UNFORESEEN) as error:
+                self._note_damage(ref, error)
+                return
+            # This calls the caller's code, whose errors must not be taken for the log's.
+            self._progress.report("verifying", min(index + 1, len(share)), len(share))
+
+    def _helpers_find_all_sound(self, helpers: list[Helper[_ShareResult]]) -> bool:
+        """Waits for the helpers. If all shares are sound, it takes over their idle actions."""
+        idle_indexes: list[int] = []
+        for helper in helpers:
+            try:
+                result = helper.result(while_waiting=self._stop_if_cancelled)
+            except HelperFailedError:
+                return False
+            if not result.is_sound:
+                return False
+            idle_indexes += result.idle_indexes
+        self._auditor.idle.extend(self._history.refs[index] for index in idle_indexes)
+        return True
+
+    def _stop_if_cancelled(self) -> None:
+        self._progress.report("verifying", self._progress.done, self._progress.total)
+
+    def _check_alone_from(self, start: int) -> None:
+        """Checks the helpers' shares in this process, up to the first fault."""
+        refs = self._history.refs
+        for done, ref in enumerate(refs[start:], start):
+            self._progress.report("verifying", done, len(refs))
+            try:
+                lines = self._history.read(ref)
+                self._check(ref, self._history.play(ref, lines), lines)
+            except (PitbookError, *UNFORESEEN) as error:
+                self._note_damage(ref, error)
+            if self._findings.faults:
+                return
+
+    def _check(self, ref: PlayRef, play: Play, lines: bytes) -> None:
+        """Checks one play. After a fault it checks no more, since the state is then unknown."""
+        if self._findings.faults:
             return
-        # A helper only ever vouches. What is wrong is found here.
-        for ref in () if findings.faults else refs[own.stop :]:
-            check(history.play(ref, lines := history.read(ref)), lines)
-    except PitbookError as error:
-        findings.faults = findings.faults or [_damage(ref.commit.number, error)]
-    except UNFORESEEN as error:
-        cause = f"commit {ref.commit.number} holds events that fit no campaign: {error!r}"
-        findings.faults = findings.faults or [Damage(ref.commit.number, cause)]
+        if self._findings.was_verified_before(ref):
+            self._auditor.skip(ref, play)
+        elif discrepancy := self._auditor.check(ref, play, lines):
+            seq = play.first_seq + discrepancy.at
+            self._findings.faults.append(WrongEvent(play.commit, play.round, seq, discrepancy))
+
+    def _note_damage(self, ref: PlayRef, error: Exception) -> None:
+        if not self._findings.faults:
+            self._findings.faults.append(_damage(ref.commit.number, error))
 
 
-def _idle_if_sound(
-    source: CommitSource, game_named: Callable[[str], Game[S]], seal: str, share: range
-) -> list[int] | None:
-    """In a helper: vouches for a share of the log with that seal, if all before is sound."""
+def _check_share(
+    source: CommitSource, game_named: Callable[[str], Game[S]], last_seal: str, share: range
+) -> _ShareResult:
+    """Checks a share of the plays, in a helper process. It trusts the plays before the share."""
     history = History(source, game_named).refresh()
+    if history.log.commits[-1].seal != last_seal:
+        # The log has changed since the first process read it.
+        return _ShareResult(is_sound=False)
     auditor = Auditor(history)
     for index, ref in enumerate(history.refs[: share.stop]):
-        play = history.play(ref, lines := history.read(ref))
+        lines = history.read(ref)
+        play = history.play(ref, lines)
         if index not in share:
-            auditor.pass_over(ref, play)
+            auditor.skip(ref, play)
         elif auditor.check(ref, play, lines):
-            return None
-    idle = set(auditor.idle)
-    found = [index for index in share if history.refs[index] in idle]
-    return found if history.log.commits[-1].seal == seal else None
-
-
-def require_sound(history: History[S]) -> None:
-    """`history` is as for `audit`."""
-    if faults := audit(history, Progress()).faults:
-        fault = LogError(f"The log cannot be shown: commit {faults[0].commit} is not sound.")
-        raise fault.remedied_by("verify")
+            return _ShareResult(is_sound=False)
+    idle_refs = set(auditor.idle)
+    idle_indexes = tuple(index for index in share if history.refs[index] in idle_refs)
+    return _ShareResult(is_sound=True, idle_indexes=idle_indexes)

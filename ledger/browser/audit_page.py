@@ -1,4 +1,4 @@
-"""The calls of the audit page, which hold a site and a player's files against the log."""
+"""The calls of the audit page, which compare a site and a player's files with the log."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from events.errors import LogError, PitbookError
-from ledger.browser.findings import Finding, fitting
+from ledger.browser.findings import Finding, in_language_or_english
 from ledger.core.history import History
 from ledger.core.progress import Progress
 from ledger.files.given import GivenFile
@@ -32,9 +32,12 @@ class AuditPage:
         self._kept: KeptFiles | None = None
 
     def open(self, archive: GivenFile, lang: str) -> dict[str, str]:
-        """Returns the first and the last sound seal. After a refusal, the last log stays open."""
+        """Opens a log.zip, and returns its first and its last sound seal.
+
+        If the file is refused, the previous log stays open.
+        """
         name = archive.name
-        say = fitting(Wording, lang)
+        say = in_language_or_english(Wording, lang)
         try:
             source = ZippedLog(name, archive.data)
         except BROKEN_ZIP as error:
@@ -44,11 +47,14 @@ class AuditPage:
             raise PitbookError(say("tools.audit.other_zip", file=name))
         self._source = source
         self.lang = lang
-        self._read: History[CampaignState] | None = None
+        self._history: History[CampaignState] | None = None
         self._site: SiteFiles | None = None
+        # Any damage is for the audit to report.
         with suppress(LogError):
             log.refresh()
-        self._seals = [commit.seal for commit in log.commits] or [""]
+        self._seals = [commit.seal for commit in log.commits]
+        if not self._seals:
+            return {"first": "", "last": ""}
         return {"first": self._seals[0], "last": self._seals[-1]}
 
     def has_seal(self, seal: str) -> bool:
@@ -56,27 +62,30 @@ class AuditPage:
 
     @property
     def history(self) -> History[CampaignState]:
-        self._read = self._read or History(self._source, game_named).refresh()
-        return self._read
+        if self._history is None:
+            self._history = History(self._source, game_named).refresh()
+        return self._history
 
     @property
     def _say(self) -> Wording:
-        return fitting(type(self.history.wording("en")), self.lang)
+        return in_language_or_english(type(self.history.wording("en")), self.lang)
 
     def audit(self, since: str | None = None) -> dict[str, Any]:
-        """`since` is a seal that this browser has verified. The log need not have it."""
-        from ledger.browser.log_audit import audited
+        """Audits the log. `since` is a seal that this browser has verified, which it may lack."""
+        from ledger.browser.log_audit import audit_for_page
 
         history = History(self._source, game_named)
-        shown = audited(history, since, self.lang, self._progress)
-        if shown["ok"]:
-            self._read = history
-        return shown
+        report = audit_for_page(history, since, self.lang, self._progress)
+        if report["ok"]:
+            self._history = history
+        return report
 
     def recall(self, seen: Mapping[str, Any], today: str, is_site_settled: bool) -> dict[str, Any]:
-        from ledger.browser.seen_logs import recalled
+        """Compares the log with those that this browser has `seen` before."""
+        from ledger.browser.seen_logs import compare_with_seen
 
-        return recalled(self.history, seen, today, self._say, is_site_settled=is_site_settled)
+        say = self._say
+        return compare_with_seen(self.history, seen, today, say, is_site_settled=is_site_settled)
 
     def gazette(self, label: str, edition: int) -> str:
         return self.history.gazette(self.history.ref(label, edition), self._say.lang).text
@@ -85,7 +94,8 @@ class AuditPage:
     def _site_files(self) -> SiteFiles:
         from ledger.browser.site_files import SiteFiles
 
-        self._site = self._site or SiteFiles(self.history, self._say)
+        if self._site is None:
+            self._site = SiteFiles(self.history, self._say)
         return self._site
 
     def site_paths(self) -> list[list[str]]:
@@ -99,25 +109,29 @@ class AuditPage:
 
     @property
     def _kept_files(self) -> KeptFiles:
+        """Returns the player's files, as compared with the log that is open."""
         from ledger.browser.kept_files import KeptFiles
 
         if self._kept is None:
             self._kept = KeptFiles(self.history, self._say)
         elif self._kept.history is not self.history:
-            self._kept = self._kept.held_against(self.history, self._say)
+            self._kept = self._kept.for_other_log(self.history, self._say)
         return self._kept
 
     def keep(self, name: str, data: bytes) -> None:
+        """Adds a file to those that the player has given."""
         self._kept_files.add(GivenFile(name, bytes(data)))
 
     def take_out(self, name: str) -> None:
         self._kept_files.remove(name)
 
     def name_round(self, name: str, label: str) -> None:
-        self._kept_files.rounds[name] = label
+        """Notes the player's answer to the question which round a file's sheets were for."""
+        self._kept_files.named_rounds[name] = label
 
     def confirm_complete(self, label: str) -> None:
-        self._kept_files.complete.add(label)
+        """Notes that the player has given all the sheets that he sent for a round."""
+        self._kept_files.complete_rounds.add(label)
 
     def kept(self) -> list[Finding]:
         """Compares all that the player has given so far."""

@@ -8,13 +8,18 @@ from projections.core.wording import Wording
 Finding = dict[str, str]
 # What is `refused` could not be compared.
 Sort = Literal["fault", "caution", "refused", "fine"]
+# A line break with the indentation after it, unless the line has a label such as "  found: ".
+_WRAPPED_LINE = re.compile(r"\n(?!  \w+: ) *")
 
 
-def finding(sort: Sort, text: str, **more: str) -> Finding:
-    """Joins the lines that were broken for a terminal, since a page breaks its own."""
-    return {"sort": sort, "text": re.sub(r"\n(?!  \w+: ) *", " ", text), **more}
+def finding(sort: Sort, text: str, **details: str) -> Finding:
+    """Makes a finding. It joins lines that were wrapped for a terminal, as a page wraps them."""
+    return {"sort": sort, "text": _WRAPPED_LINE.sub(" ", text), **details}
 
 
-def fitting(wording: type[Wording], lang: str) -> Wording:
-    """A log of any game can be dropped on a page in a language that only some games speak."""
+def in_language_or_english(wording: type[Wording], lang: str) -> Wording:
+    """Returns the wording in the page's language, or in English if it lacks that language.
+
+    A log of any game can be dropped on a page whose language only some games speak.
+    """
     return wording(lang if lang in wording.languages else "en")

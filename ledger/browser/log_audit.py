@@ -6,43 +6,44 @@ from events.common import START
 from ledger.audit.disclosure import Remark
 from ledger.audit.verdict import act_in_words, archive_of, checks_passed, verdict, wording_of
 from ledger.audit.verify import Damage, audit
-from ledger.browser.findings import finding
+from ledger.browser.findings import Sort, finding
 from ledger.core.history import History
 from ledger.core.progress import Progress
 from projections.core.archive import Archive
 from projections.core.fold import S
 
 
-def audited(
+def audit_for_page(
     history: History[S], since: str | None, lang: str, progress: Progress
 ) -> dict[str, Any]:
-    """`history` has read nothing yet."""
+    """Audits the log, and returns all that the page shows of it. `history` is as for `audit`."""
     findings = audit(history, progress, since)
     say = wording_of(history, lang)
     report = verdict(history, findings, [], say)
     archive = archive_of(history, say)
     data = report.data
-    is_too_new = any(isinstance(own, Damage) and own.is_too_new for own in findings.faults[:1])
-    cautions = [*(caution["text"] for caution in data["cautions"]), *report.warnings]
+    first_fault = findings.faults[0] if findings.faults else None
+    is_too_new = isinstance(first_fault, Damage) and first_fault.is_too_new
+    fault_sort: Sort = "caution" if is_too_new else "fault"
+    listed = [finding(fault_sort, fault["text"]) for fault in data["faults"]]
+    listed += [finding("caution", caution["text"]) for caution in data["cautions"]]
+    listed += [finding("caution", warning) for warning in report.warnings]
     acts = [act_in_words(Remark(**act), archive, say) for act in data["discretion"]]
-    shown: dict[str, Any] = {
+    page_data: dict[str, Any] = {
         "ok": report.ok,
         "is_too_new": is_too_new,
         "since": data["since"],
-        "findings": [
-            *(finding("caution" if is_too_new else "fault", own["text"]) for own in data["faults"]),
-            *(finding("caution", text) for text in cautions),
-        ],
+        "findings": listed,
         "discretion": acts,
         "checked": [],
         "editions": [],
         "rounds": [],
     }
-    if not (report.ok and archive):
-        return shown
+    if not report.ok or not archive:
+        return page_data
     reach = say("tools.audit.reach", title=archive.title(history.last.round), seal=data["seal"])
-    return shown | {
-        "discretion": acts or [say("term.none")],
+    return page_data | {
+        "discretion": acts if acts else [say("term.none")],
         "checked": [*checks_passed(data, say), reach],
         "editions": _editions(history, archive),
         "rounds": [label for label in reversed(history.in_force) if label != START],

@@ -1,4 +1,4 @@
-"""Holds a log to those that the same browser has verified before."""
+"""Compares a log with those that the same browser has verified before."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -26,7 +26,7 @@ class Seen(msgspec.Struct):
     chain: str = ""
 
 
-def recalled(
+def compare_with_seen(
     history: History[S],
     remembered: Mapping[str, Any],
     today: str,
@@ -34,9 +34,10 @@ def recalled(
     *,
     is_site_settled: bool,
 ) -> dict[str, Any]:
-    """Compares the log with what is `remembered` of this "site", and of the same "log".
+    """Returns the findings, what was confirmed, and what the browser is to remember from now on.
 
-    It gives the findings, what was confirmed, and what to remember from now on.
+    `remembered` has the log last seen on this "site", and the last copy of the same "log".
+    The site is settled if its front page and its log are of the same upload.
     """
     commits = history.log.commits
     chain = "".join(commit.seal[:_DIGITS] for commit in commits)
@@ -51,8 +52,8 @@ def recalled(
         if history.commit_sealed(seen.seal):
             confirmed = say("tools.audit.seen.unchanged", **facts)
             continue
-        is_cut_short = place == "site" and is_site_settled
-        key, sort = _judged(seen, now, is_cut_short=is_cut_short)
+        must_be_latest = place == "site" and is_site_settled
+        key, sort = _why_seal_is_missing(seen, now, must_be_latest=must_be_latest)
         text = say(f"tools.audit.seen.{key}", **facts)
         # Both places often hold the same seal, and the site's says more.
         findings.setdefault(seen.seal, finding(sort, text, asks="forget"))
@@ -63,14 +64,15 @@ def recalled(
     }
 
 
-def _judged(seen: Seen, now: Seen, *, is_cut_short: bool) -> tuple[str, Sort]:
-    """Says why the log lacks a seal that was seen."""
+def _why_seal_is_missing(seen: Seen, now: Seen, *, must_be_latest: bool) -> tuple[str, Sort]:
+    """Says why the log lacks a seal that was seen, as a sentence's key and the sort of finding."""
     if seen.name not in ("", now.name):
         return "other_campaign", "caution"
     is_shorter = now.commit < seen.commit
-    if not is_shorter or (seen.chain and not seen.chain.startswith(now.chain)):
+    has_other_seals = bool(seen.chain) and not seen.chain.startswith(now.chain)
+    if not is_shorter or has_other_seals:
         return "rewritten", "fault"
-    if is_cut_short:
+    if must_be_latest:
         return "cut_short", "fault"
     if seen.chain:
         return "shorter", "caution"

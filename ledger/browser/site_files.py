@@ -1,12 +1,11 @@
-"""The gazettes that a site must have, by its log."""
+"""What the audit page asks about the gazettes of its own site."""
 
 import hashlib
-from itertools import groupby
 
 from events.errors import UNFORESEEN, PitbookError
-from ledger.audit.site_gazettes import findings_on, site_gazettes
+from ledger.audit.site_gazettes import SiteGazettes
 from ledger.browser.findings import Finding, finding
-from ledger.core.history import History
+from ledger.core.history import History, PlayRef
 from projections.core.fold import CampaignState
 from projections.core.wording import Wording
 
@@ -15,26 +14,27 @@ _DIGEST_DIGITS = 32
 
 class SiteFiles:
     def __init__(self, history: History[CampaignState], say: Wording) -> None:
-        self._history = history
-        self._archive = history.game.reports.archive(history.state(), say)
-        self._due = site_gazettes(history, self._archive)
+        self._say = say
+        self._gazettes = SiteGazettes(history, history.game.reports.archive(history.state(), say))
 
     def paths(self) -> list[list[str]]:
         """Groups the files by their gazette, in the order in which the log is quickest to fold."""
-        return [list(paths) for _, paths in groupby(self._due, self._due.get)]
+        paths_by_play: dict[PlayRef, list[str]] = {}
+        for path, ref in self._gazettes.refs.items():
+            paths_by_play.setdefault(ref, []).append(path)
+        return list(paths_by_play.values())
 
     def digest(self, path: str, content: str) -> str:
-        """Stays the same while a file and the gazette that it must show both do."""
-        facts = f"{path} {self._due[path].key} {content}"
+        """Returns a hash that changes when a file changes, or the gazette that it must show."""
+        facts = f"{path} {self._gazettes.refs[path].key} {content}"
         return hashlib.sha256(facts.encode(errors="replace")).hexdigest()[:_DIGEST_DIGITS]
 
     def findings(self, path: str, words: str, signposts: str) -> list[Finding]:
+        """Compares one file with its gazette. `signposts` are a page's menu and footer."""
         try:
-            found = findings_on(
-                self._history, self._archive, path, self._due[path], words, signposts
-            )
+            site_findings = self._gazettes.findings_on(path, words, signposts)
         except (PitbookError, *UNFORESEEN) as error:
             # That is our failure, and proves nothing about the file.
-            cause = self._archive.say("tools.audit.site.failed", file=path, cause=repr(error))
+            cause = self._say("tools.audit.site.failed", file=path, cause=repr(error))
             return [finding("caution", cause)]
-        return [finding(own.sort, own.text) for own in found]
+        return [finding(sort, text) for sort, text in site_findings]

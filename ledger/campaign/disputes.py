@@ -73,7 +73,7 @@ class Disputes(OpenedCampaign):
         `since` is the last seal of an earlier audit: only what follows it is decided again.
         It empties cache/, so that what is read afterwards comes from the audited log too.
         """
-        from ledger.audit.verdict import verify
+        from ledger.audit.verdict import PlayersCopies, verify
 
         since = None if since is None else _required_seal(since)
         cache_left = not self._history.cache.discard()
@@ -82,15 +82,8 @@ class Disputes(OpenedCampaign):
         sheet_files = one_or_several(sheets)
         kept_sheets = submissions(sheet_files) if sheet_files else None
         history = self._uncached_history()
-        return verify(
-            history,
-            gazettes,
-            kept_sheets,
-            lang,
-            as_progress(progress),
-            since=since,
-            cache_left=cache_left,
-        )
+        copies = PlayersCopies(gazettes, kept_sheets, since)
+        return verify(history, copies, lang, as_progress(progress), cache_left=cache_left)
 
     @reads
     def amend(
@@ -138,7 +131,7 @@ class Disputes(OpenedCampaign):
         )
         with self._writer(history) if mode == "commit" else nullcontext() as writer:
             amendment = amend(
-                game, history, correction, reason, history.wording(lang), as_progress(progress)
+                game, history, correction, history.wording(lang), as_progress(progress)
             )
             if writer:
                 amendment.commit(writer)

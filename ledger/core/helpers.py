@@ -1,6 +1,7 @@
-"""Work that divides is shared with other processes, one for each spare core.
+"""Shares work with other processes, one for each spare core.
 
-`multiprocessing` would run a user's script again on Windows and macOS, unless it has a guard.
+It does not use `multiprocessing`, which runs a user's script again on Windows and macOS unless
+that script has a guard.
 """
 
 import os
@@ -8,14 +9,17 @@ import pickle
 import sys
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
-_MOST_SHARES = 4
-_HELPER = """
+_MOST_PROCESSES = 4
+_SECONDS_PER_WAIT = 0.1
+# Reads a function and its arguments from its input, and writes the result to its output.
+_HELPER_PROGRAM = """
 import gc, os, pickle, sys
 gc.set_threshold(50_000)
 sys.path[:] = pickle.load(sys.stdin.buffer)
@@ -26,46 +30,102 @@ os._exit(0)
 """
 
 
-def processes_for(weight: int, least: int) -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return max(1, min(cores, _MOST_SHARES, weight // least))
+class HelperFailedError(Exception):
+    """A helper could not start, or has crashed. Whoever needs its result must do its work."""
 
 
-def shares(weights: Sequence[int], least: int) -> list[range]:
-    """Runs that take about equally long. Starting a helper costs as much as `least` weighs."""
-    count = processes_for(sum(weights), least)
-    sums, rest = list(accumulate(weights)), sum(weights) - least
-    ends = [bisect(sums, least + rest * n // count) for n in range(1, count + 1)]
-    return [range(a, b) for a, b in zip([0, *ends], ends, strict=False) if a < b] or [range(0)]
+def processes_for(work: int, least_share: int) -> int:
+    """Returns how many processes should do the work, if each is to get at least `least_share`."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return max(1, min(cores or 1, _MOST_PROCESSES, work // least_share))
+
+
+def shares(weights: Sequence[int], least_share: int) -> list[range]:
+    """Divides a list of tasks into one run of indexes for each process.
+
+    The runs take about equally long. The first is for the calling process, and is longer by
+    `least_share`, since that much work can be done while a helper starts.
+    """
+    processes = processes_for(sum(weights), least_share)
+    running_totals = list(accumulate(weights))
+    shared_work = sum(weights) - least_share
+    runs = []
+    start = 0
+    for number in range(1, processes + 1):
+        end = bisect(running_totals, least_share + shared_work * number // processes)
+        if end > start:
+            runs.append(range(start, end))
+        start = end
+    return runs or [range(0)]
+
+
+class Helper(Generic[T]):
+    """A process that calls one function. It starts at once."""
+
+    def __init__(self, function: Callable[..., T], arguments: tuple[Any, ...]) -> None:
+        from subprocess import DEVNULL, PIPE, Popen
+
+        job = pickle.dumps(sys.path) + pickle.dumps((function, arguments))
+        # -P keeps a campaign's folder, which may come from anybody, off the path for imports.
+        command = [sys.executable, "-P", "-c", _HELPER_PROGRAM]
+        self._process: Popen[bytes] | None = None
+        # If it cannot start or take its job, `result` says so.
+        with suppress(OSError):
+            self._process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+            pipe = self._process.stdin
+            # `communicate` must not touch the pipe once it is closed.
+            self._process.stdin = None
+            if pipe:
+                with pipe:
+                    pipe.write(job)
+
+    def result(self, while_waiting: Callable[[], object] | None = None) -> T:
+        """Waits for what the function returns, or raises `HelperFailedError`.
+
+        It calls `while_waiting` several times a second, which can end the wait by raising.
+        """
+        from subprocess import TimeoutExpired
+
+        if self._process is None:
+            raise HelperFailedError
+        output = None
+        while output is None:
+            with suppress(TimeoutExpired):
+                output, _ = self._process.communicate(timeout=_SECONDS_PER_WAIT)
+            if while_waiting:
+                while_waiting()
+        if self._process.returncode != 0:
+            raise HelperFailedError
+        result: T = pickle.loads(output)
+        return result
+
+    def close(self) -> None:
+        """Ends the process, whether or not it has finished."""
+        if self._process:
+            with self._process:
+                self._process.kill()
+
+
+@contextmanager
+def running_helpers(
+    function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]
+) -> Iterator[list[Helper[T]]]:
+    """Starts a helper for each job, which is a tuple of arguments, and ends them all afterwards."""
+    with ExitStack() as stack:
+        yield [stack.enter_context(closing(Helper(function, arguments))) for arguments in jobs]
 
 
 @contextmanager
 def helping(
     function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]
 ) -> Iterator[list[Callable[[], T | None]]]:
-    """Gives a way to wait for each result. It is None if the helper failed: do its work here."""
-    with ExitStack() as running:
-        yield [_started(function, arguments, running) for arguments in jobs]
+    """Like `running_helpers`, but gives functions that return a result, or None after a failure."""
+    with running_helpers(function, jobs) as helpers:
+        yield [partial(_result_or_none, helper) for helper in helpers]
 
 
-def _started(
-    function: Callable[..., T], arguments: tuple[Any, ...], running: ExitStack
-) -> Callable[[], T | None]:
-    from subprocess import DEVNULL, PIPE, Popen
-
+def _result_or_none(helper: Helper[T]) -> T | None:
     try:
-        # -P keeps a campaign's folder, which may come from anybody, off the path for imports.
-        command = [sys.executable, "-P", "-c", _HELPER]
-        helper = running.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
-    except OSError:
-        return lambda: None
-    running.callback(helper.kill)
-    if helper.stdin:
-        with suppress(OSError), helper.stdin as asking:
-            asking.write(pickle.dumps(sys.path) + pickle.dumps((function, arguments)))
-
-    def result() -> T | None:
-        answer = helper.stdout.read() if helper.stdout else b""
-        return None if helper.wait() else pickle.loads(answer)
-
-    return result
+        return helper.result()
+    except HelperFailedError:
+        return None

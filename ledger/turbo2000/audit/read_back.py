@@ -6,7 +6,7 @@ from itertools import cycle, groupby
 from operator import attrgetter
 
 from events.turbo2000.orders import LineCompleted, Order, UnreadableOrder, as_understood
-from ledger.core.game import Discrepancy
+from ledger.core.game_checks import Discrepancy
 from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.fields import ENTRY_KEYS, MAX_LINE_LENGTH, ORDER_KEYS, Field, field_of
 from ledger.turbo2000.sheets.reading import ADDRESS_MASK, orders_in, read_entry

@@ -12,7 +12,7 @@ from events.turbo2000.orders import (
     SheetRedated,
     sheet_hash,
 )
-from ledger.core.game import Discrepancy
+from ledger.core.game_checks import Discrepancy
 from projections.core.plays import Play
 
 

@@ -16,7 +16,7 @@ from events.turbo2000 import deals, drivers, master, race, teams, workshop
 from events.turbo2000.house_rules import MAX_SECTIONS
 from events.turbo2000.money import MoneyPaid
 from events.turbo2000.terms import Race, split_round
-from ledger.core.game import Discrepancy
+from ledger.core.game_checks import Discrepancy
 from ledger.turbo2000.rules.referee import BANK
 from ledger.turbo2000.rules.teams import TEAM_NAME
 from projections.core.plays import Play

@@ -1,13 +1,19 @@
 """A true gazette, after all that saving, mailing and copying can do to it, is no fault."""
 
+import random
 import re
+import textwrap
 
 import pytest
 
 from ledger import Campaign
+from ledger.audit.kept_gazettes import compare_gazette
+from ledger.files.given import GivenFile
 from projections.render.page_words import SavedPage
 from tests.club import entry, orders, race, racer, table
 from tests.command_line import Pitbook
+from tests.freeze import thaw
+from tests.histories import history_of
 from tests.mails import mail
 
 
@@ -34,6 +40,7 @@ CHANGES = {
     "PowerShell": lambda text: text.encode().decode("cp850").encode("utf-16"),
     "curled": lambda text: text.replace("'", "\u2019"),
     "Outlook's links": lambda text: re.sub(r"https://\S+", r"\g<0><\g<0>>", text),
+    "rewritten links": lambda text: re.sub(r"https://\S+", "https://safe.example/?to=7", text),
     "bars": lambda text: quoted(text, "| "),
     "snipped": snipped,
     "snipped without quoting": lambda text: re.sub(r"(?s)\nPresse\n.*?\n\n", "\n[...]\n", text),
@@ -73,3 +80,67 @@ def test_the_lower_part_of_a_page_has_only_its_seal_checked(club):
     copied = shown[shown.index("Ergebnis") :].replace("Ford", "Ford\nFord", 1)
     [comparison] = club.json("verify", "--against", club.file("kept.txt", copied))["comparisons"]
     assert comparison["only_seal"]
+
+
+def test_a_changed_part_without_the_heading_is_a_caution_that_quotes_the_line(club):
+    part = club("gazette").replace("700.000", "900.000").rpartition("=\n")[2]
+    audit = club.json("verify", "--against", club.file("kept.txt", part))
+    assert audit["ok"] and audit["comparisons"][0]["only_seal"]
+    assert "900.000" in audit["cautions"][-1]["text"]
+
+
+def test_a_reply_in_html_with_remarks_between_its_quotes_is_no_fault(club):
+    lines = club("gazette").replace("<", "&lt;").split("\n")
+    top, bottom = ("<br>".join(part) for part in (lines[:20], lines[30:]))
+    html = f"<blockquote>{top}</blockquote><p>Well done!</p><blockquote>{bottom}</blockquote>"
+    kept = club.file("reply.eml", mail(html, subtype="html").as_bytes())
+    audit = club.json("verify", "--against", kept)
+    assert audit["ok"] and audit["comparisons"][0]["only_seal"]
+
+
+def comparer(name, folder):
+    """Returns the last gazette of a frozen campaign, and a function that compares a copy."""
+    history = history_of(thaw(name, folder))
+    archive = history.game.reports.archive(history.state(), history.wording())
+
+    def compare(copy):
+        return compare_gazette(history, archive, GivenFile("kept.txt", copy.encode()))
+
+    return history.gazette(history.last).text, compare
+
+
+def kept_at_random(text, rng):
+    lines = text.splitlines()
+    if rng.random() < 0.5:
+        start = rng.choice([0, rng.randrange(len(lines) - 1)])
+        del lines[start : rng.randrange(start, len(lines) - 1)]
+    if rng.random() < 0.5:
+        width = rng.randint(66, 120)
+        lines = [piece for line in lines for piece in textwrap.wrap(line, width)]
+    if rng.random() < 0.5:
+        lines = [rng.choice(["> ", ">"]) + line for line in lines]
+        lines.insert(rng.randrange(len(lines) - 3), "How did that happen?")
+    text = "\n".join(["Dear Ann,", *lines, "", "Regards, Ben"])
+    return text.encode(rng.choice(["utf-8", "ascii"]), errors="replace").decode()
+
+
+SAMPLES = ["turbo2000-1-mail", "formula-de-1-corrections", "stokk-kar-2", "wide-turns-2"]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_no_mixture_of_cutting_wrapping_and_quoting_is_a_fault(tmp_path, name):
+    true, compare = comparer(name, tmp_path)
+    for seed in range(25):
+        copy = kept_at_random(true, random.Random(seed))
+        assert compare(copy).report.ok, copy
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_copy_with_one_word_changed_or_dropped_never_matches(tmp_path, name):
+    true, compare = comparer(name, tmp_path)
+    words = list(re.finditer(r"\w+", true[: true.rindex(":") - len("Siegel")]))
+    rng = random.Random(0)
+    for word in rng.sample(words, 20):
+        replacement = rng.choice(["", word[0] + "0", word[0] + "\u00e4"])
+        comparison = compare(true[: word.start()] + replacement + true[word.end() :])
+        assert not comparison.report.ok or (comparison.only_seal and comparison.cautions)

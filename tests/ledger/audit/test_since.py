@@ -1,10 +1,16 @@
-"""`verify --since`, and the caller's progress."""
+"""`verify --since`, and the caller's progress and cancelling."""
 
 import pytest
 
 from events.errors import PitbookError
 from ledger import Campaign
 from ledger.audit import replay
+from ledger.audit.verdict import PlayersCopies, verify
+from ledger.core.history import History
+from ledger.core.progress import CancelledError, Progress
+from ledger.games import game_named
+from ledger.store.folder import Folder
+from ledger.store.source import LogFolder
 from tests.forgery import forge
 from tests.freeze import thaw
 from tests.histories import history_of
@@ -17,7 +23,8 @@ def seals(folder):
 
 
 def test_only_what_follows_the_seal_is_decided_again(three_years_copy, monkeypatch):
-    decided, play_round = [], replay.play_round
+    decided = []
+    play_round = replay.play_round
 
     def watched(game, state, inputs, commitment):
         decided.append(inputs[0].round)
@@ -84,6 +91,48 @@ def test_an_error_of_the_callers_progress_is_his_own(three_years_copy, error):
         campaign.verify(progress=give_up)
     with pytest.raises(error, match="cancelled"):
         campaign.amend("3/5", without="Adler", progress=give_up)
+
+
+def cancelled_at(done):
+    def cancel(progress):
+        if progress.done == done:
+            progress.cancel()
+
+    return Progress(cancel)
+
+
+@pytest.mark.parametrize("done", [1, 19])
+def test_a_cancelled_audit_gives_no_verdict(three_years_copy, done):
+    with pytest.raises(CancelledError):
+        Campaign(three_years_copy.folder).verify(progress=cancelled_at(done))
+
+
+def test_an_audit_can_be_cancelled_while_it_compares_gazettes(three_years_copy):
+    progress = Progress()
+
+    def cancel_when_read():
+        progress.cancel()
+        yield seals(three_years_copy.folder)[-1]
+
+    history = History(LogFolder(Folder(three_years_copy.folder)), game_named)
+    with pytest.raises(CancelledError):
+        verify(history, PlayersCopies(cancel_when_read()), "en", progress)
+
+
+@pytest.mark.parametrize("done", [0, 1, 2])
+def test_a_cancelled_amendment_stores_nothing(three_years_copy, done):
+    def files():
+        folder = three_years_copy.folder
+        paths = [*folder.glob("log/*.jsonl"), *folder.glob("private/journal/*")]
+        return {path: path.read_bytes() for path in paths}
+
+    campaign = Campaign(three_years_copy.folder)
+    correction = {"without": "Adler", "reason": "late", "mode": "commit"}
+    before = files()
+    with pytest.raises(CancelledError):
+        campaign.amend("3/5", **correction, progress=cancelled_at(done))
+    assert files() == before
+    assert campaign.amend("3/5", **correction).data["seal"]
 
 
 def test_a_table_games_findings_name_their_match(pitbook):

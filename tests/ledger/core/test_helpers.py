@@ -1,5 +1,6 @@
 """Work that is shared among processes gives what one process gives."""
 
+import subprocess
 import sys
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from ledger import Campaign
 from ledger.audit import verify
 from ledger.core import helpers
+from ledger.core.progress import CancelledError, Progress
 from ledger.output import publishing
 from tests.forgery import forge, read_commits
 from tests.freeze import thaw
@@ -17,17 +19,18 @@ from tests.freeze import thaw
 @pytest.fixture
 def share(monkeypatch):
     """Makes even a small campaign worth sharing. Gives the list of what helpers answer."""
-    answers, started = [], helpers._started
+    answers = []
+    wait_for_result = helpers.Helper.result
 
-    def watched(*arguments):
-        result = started(*arguments)
-        return lambda: answers.append(result()) or answers[-1]
+    def watched(helper, while_waiting=None):
+        answers.append(wait_for_result(helper, while_waiting))
+        return answers[-1]
 
     def begin():
         for module in (helpers, publishing):
             monkeypatch.setattr(module, "processes_for", lambda *_: 3)
         monkeypatch.setattr(verify, "_LEAST_SHARE", 1)
-        monkeypatch.setattr(helpers, "_started", watched)
+        monkeypatch.setattr(helpers.Helper, "result", watched)
         return answers
 
     return begin
@@ -35,7 +38,7 @@ def share(monkeypatch):
 
 @given(st.lists(st.integers(0, 99), min_size=1), st.integers(1, 300))
 def test_shares_cover_everything_once(weights, least):
-    assert [n for own in helpers.shares(weights, least) for n in own] == list(range(len(weights)))
+    assert [n for run in helpers.shares(weights, least) for n in run] == list(range(len(weights)))
 
 
 @pytest.mark.parametrize("name", ["turbo2000-1-notices", "turbo2000-1-refit", "formula-de-2"])
@@ -43,8 +46,7 @@ def test_a_shared_audit_gives_the_same_report(tmp_path, share, name):
     campaign = Campaign(thaw(name, tmp_path))
     alone, answers = campaign.verify(), share()
     assert campaign.verify() == alone
-    assert len(answers) == 2
-    assert None not in answers
+    assert [answer.is_sound for answer in answers] == [True, True]
 
 
 @pytest.mark.parametrize("commit", [2, 9, -1])
@@ -61,6 +63,55 @@ def test_the_work_of_a_helper_that_fails_is_done_all_the_same(three_years_copy, 
     share()
     monkeypatch.setattr(sys, "executable", "no-such-python")
     assert not Campaign(three_years_copy.folder).verify().ok
+
+
+@pytest.fixture
+def processes(monkeypatch):
+    """Gives the list of all processes that the test starts."""
+    started = []
+
+    class Watched(subprocess.Popen):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            started.append(self)
+
+    monkeypatch.setattr(subprocess, "Popen", Watched)
+    return started
+
+
+def cancelled_at_report(number):
+    reports = []
+
+    def count(progress):
+        reports.append(progress.done)
+        if len(reports) == number:
+            progress.cancel()
+
+    return Progress(count)
+
+
+# The first share has about 6 of the 19 plays, and every later report is made while waiting.
+@pytest.mark.parametrize("report", [1, 22], ids=["in its own share", "while it waits"])
+def test_a_cancelled_audit_ends_its_helpers(
+    three_years_copy, share, processes, monkeypatch, report
+):
+    share()
+    monkeypatch.setattr(helpers, "_HELPER_PROGRAM", "import time; time.sleep(600)")
+    with pytest.raises(CancelledError):
+        Campaign(three_years_copy.folder).verify(progress=cancelled_at_report(report))
+    assert len(processes) == 2
+    assert None not in [process.returncode for process in processes]
+
+
+def test_an_audit_that_checks_on_alone_can_be_cancelled(three_years_copy, share, monkeypatch):
+    def cancel_in_last_share(progress):
+        if progress.done == 17:
+            progress.cancel()
+
+    share()
+    monkeypatch.setattr(helpers, "_HELPER_PROGRAM", "raise SystemExit(1)")
+    with pytest.raises(CancelledError):
+        Campaign(three_years_copy.folder).verify(progress=Progress(cancel_in_last_share))
 
 
 def test_a_shared_site_is_the_same_and_a_lost_page_comes_back(rulebook, tmp_path, share):

@@ -1,0 +1,36 @@
+"""Decides whether a copy that is not its gazette, letter for letter, is proof of a change."""
+
+from typing import Literal, NamedTuple
+
+from ledger.audit.gazette_forms import GazetteForms
+from ledger.audit.kept_text import Difference, GazetteText
+from ledger.core.history import PlayRef
+from projections.core.fold import S
+
+# Where a text comes from. In a reply in HTML, the player's words cannot be told from his quotes.
+Medium = Literal["text", "page", "html_reply"]
+
+
+class Mismatch(NamedTuple):
+    """Where a copy first differs from the gazette of the play `ref`."""
+
+    ref: PlayRef
+    difference: Difference
+    # Whether neither saving, mailing nor shortening can explain the copy.
+    is_proof: bool
+
+
+def mismatch(copy: str, gazettes: list[GazetteForms[S]], medium: Medium) -> Mismatch | None:
+    """Compares a copy with each gazette whose heading it has. Returns None if it has no heading."""
+    candidates: dict[GazetteText, PlayRef] = {}
+    for gazette in gazettes:
+        # Text that was copied out of a page has the page's title too, but also its charts' labels.
+        forms = gazette.all() if medium == "page" else [gazette.text]
+        for form in forms:
+            if form.has_heading_in(copy):
+                candidates[form] = gazette.ref
+    if not candidates:
+        return None
+    is_proof = medium != "html_reply" and all(form.is_changed_in(copy) for form in candidates)
+    nearest = max(candidates, key=lambda form: form.count_lines_in(copy))
+    return Mismatch(candidates[nearest], nearest.first_difference(copy), is_proof)
