@@ -17,7 +17,8 @@ _CHECKS: dict[Check, tuple[str, Part, race.Ruin]] = {
 def roll_check(referee: Ref, car: Car, check: Check, limit: int, other: str = "") -> None:
     rule, part, ruin = _CHECKS[check]
     roll = referee.roll(D20, check, car.name, rule)
-    left = car.wear[part] - (damaged := roll <= limit)
+    damaged = roll <= limit
+    left = car.wear[part] - 1 if damaged else car.wear[part]
     referee.record(
         race.CheckRolled(car.name, check, roll, limit, part, damaged, left, other, rule=rule)
     )
@@ -27,7 +28,9 @@ def roll_check(referee: Ref, car: Car, check: Check, limit: int, other: str = ""
 def assess(referee: Ref, car: Car, by: race.Ruin) -> None:
     """Brings a car's debt into line with what it lacks to be roadworthy."""
     halted = car.halted or by in ("stops", "blocked")
-    missing = halted + sum(max(0, least - car.wear[part]) for part, least in _ROADWORTHY.items())
+    missing = sum(max(0, least - car.wear[part]) for part, least in _ROADWORTHY.items())
+    if halted:
+        missing += 1
     debt = car.debt + (missing - car.missing) * referee.state.rules.wreck_price
     if missing == car.missing:
         return

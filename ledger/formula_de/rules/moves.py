@@ -130,10 +130,10 @@ def overshoot(referee: Ref, action: actions.Overshoot) -> None:
     if action.stops > 1:
         assess(referee, car, "stops")
         return
-    price = 1 + (car.tyres != "hard" and not referee.state.race.wet)
+    price = 1 if car.tyres == "hard" or referee.state.race.wet else 2
     tyres = car.wear["tyres"]
     # On no tyres, the first space is a spin and costs nothing. The car halts once it is below 0.
-    spaces = min(action.spaces - (not tyres), tyres // price + 1)
+    spaces = min(action.spaces if tyres else action.spaces - 1, tyres // price + 1)
     if cost := spaces * price:
         referee.record(
             race.WearPaid(car.name, "tyres", cost, tyres - cost, "overshoot", rule="FD4")
@@ -154,7 +154,7 @@ def touch(referee: Ref, action: actions.Touch) -> None:
     require(len(stops) <= 2 and all(1 <= count <= _MOST_STOPS for count in stops), "FD12", "stops")
     again = any(other.name in (check.car, check.other) for check in turn.checks)
     require(not again, "FD12", "pair_checked", car=car.name, other=other.name)
-    limit = 1 + state.race.wet + min(stops, default=0)
+    limit = (2 if state.race.wet else 1) + min(stops, default=0)
     for checked, opposite in ((car, other), (other, car)):
         if not checked.npc:
             roll_check(referee, checked, "collision", limit, opposite.name)
@@ -165,4 +165,4 @@ def cross_debris(referee: Ref, _: actions.CrossDebris) -> None:
     if turn.gear <= referee.state.rules.slow_gears:
         referee.record(race.CheckSpared(car.name, turn.gear, rule="FD14"))
     else:
-        roll_check(referee, car, "suspension", 4 + referee.state.race.wet)
+        roll_check(referee, car, "suspension", 5 if referee.state.race.wet else 4)

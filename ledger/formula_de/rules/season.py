@@ -114,7 +114,7 @@ def end_season(referee: Ref) -> None:
     ranks = {row.driver: row.rank for row in season.standings if season.starts(row.driver)}
     for name, place in ranks.items():
         regular = season.starts(name) >= _STARTS_OF_A_REGULAR
-        prizes = (*state.rules.prizes[place - 1 :], state.rules.regulars_prize * regular)
+        prizes = (*state.rules.prizes[place - 1 :], state.rules.regulars_prize if regular else 0)
         if prizes[0]:
             referee.record(league.PrizeAwarded(name, season.number, place, prizes[0], rule="FD30"))
         if place == 1 and state.sponsor_table:

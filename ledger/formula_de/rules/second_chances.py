@@ -54,7 +54,8 @@ def reroll(referee: Ref, action: actions.Reroll) -> None:
         require_status(car, "FD20", "racing", "wrecked", "pit")
         index = max(check_indices, key=lambda n: (turn.checks[n].damaged, n))
         old = turn.checks[index]
-        left = min(car.built[old.part], car.wear[old.part] + old.damaged)
+        given_back = 1 if old.damaged else 0
+        left = min(car.built[old.part], car.wear[old.part] + given_back)
         referee.record(race.CheckWithdrawn(car.name, old.check, index, old.part, left, rule="FD20"))
         roll_check(referee, car, old.check, old.limit, old.other)
         return

@@ -41,7 +41,7 @@ def begin_repair(derby: Derby, action: actions.Repair) -> None:
 def end_repair(derby: Derby, team: Team) -> None:
     if team.now.apprentices is not None:
         done = _undisturbed(team)
-        gain = done * (1 + min(team.now.apprentices, _helpers(team)))
+        gain = 1 + min(team.now.apprentices, _helpers(team)) if done else 0
         sp = min(team.full_sp, team.car.health + gain)
         derby.record(did.RepairEnded(team.name, done, sp, rule="SK4"))
 

@@ -107,7 +107,8 @@ class Derby:
         has = self.has(team, ability) if ability in ("oil", "unwelcome") else team.alive(ability)
         require(has, rule, "lacks", team=team.name, what=ability)
         times = team.used.count(ability)
-        require(times < 1 + (ability == "oil"), rule, "used_up", team=team.name, what=ability)
+        most_times = 2 if ability == "oil" else 1
+        require(times < most_times, rule, "used_up", team=team.name, what=ability)
         self.record(did.AbilityUsed(team.name, ability, target, rule=rule))
 
 

@@ -72,16 +72,21 @@ def _ram(derby: Derby, team: Team, target: Team, facing: Facing) -> None:
     by = derby.arena.driver_of(team.name)
     charged = team.now.charged == target.name
     attacks = derby.roll(by, "attacks", "SK14", team.name)
-    attacks += charged * (1 + derby.has(team, "wrecking-ball"))
+    if charged:
+        attacks += 2 if derby.has(team, "wrecking-ball") else 1
     needs = 6 if target.car.moved >= _FAST else 4 if target.car.moved else 0
     blows = [(team.name, n) for n in range(attacks)]
     rolls = {blow: derby.roll(by, "hit", "SK14", blow) for blow in blows if needs}
     hits = [blow for blow in blows if rolls.get(blow, 0) >= needs]
     run_up = charged and (team.now.charge or 0) > _LONG_CHARGE
-    strength = 4 + derby.state.garage[team.name].armour[0] - 10 + FACINGS.index(facing) + run_up
+    strength = 4 + derby.state.garage[team.name].armour[0] - 10 + FACINGS.index(facing)
+    if run_up:
+        strength += 1
     shown = tuple(rolls.values())
     derby.record(
         did.Rammed(team.name, target.name, attacks, needs, shown, len(hits), strength, rule="SK15")
     )
-    bonus = derby.has(team, "ram") + derby.has(target, "badly-built")
+    bonus = 1 if derby.has(team, "ram") else 0
+    if derby.has(target, "badly-built"):
+        bonus += 1
     hit_car(derby, target, Attack(by, facing, hits, strength, bonus))

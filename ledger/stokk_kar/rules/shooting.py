@@ -53,12 +53,13 @@ def _gun_for(derby: Derby, team: Team, weapon: Weapon, action: actions.Shoot) ->
     aboard = action.shooter in SEATS
     gun = GUNNERS_BOLTER if weapon == "bolter" and not aboard else GUNS[weapon]
     require(not (gun.heavy and team.car.moved), "SK3", "must_stand", team=team.name)
-    reach = gun.range * (1 + (aboard and not gun.heavy and not team.car.moved))
+    is_steadied = aboard and not gun.heavy and not team.car.moved
+    reach = 2 * gun.range if is_steadied else gun.range
     require(action.inches <= reach, "SK3", "out_of_range", reach=reach)
     require(not aboard or abs(action.degrees) <= _HALF_ARC, "SK9", "out_of_arc")
     has_rounds = aboard and derby.has(team, "explosive")
     require(has_rounds or not action.explosive, "SK17", "lacks", team=team.name, what="explosive")
-    return gun._replace(strength=gun.strength + action.explosive)
+    return gun._replace(strength=gun.strength + 1) if action.explosive else gun
 
 
 def _backfire(derby: Derby, firer: str, weapon: Weapon, action: actions.Shoot, shot: int) -> None:
@@ -82,7 +83,10 @@ def shoot(derby: Derby, action: actions.Shoot) -> None:
     gun = _gun_for(derby, team, weapon, action)
     skill = profile_of(team.models[firer].role).ballistic_skill
     if firer == CODRIVER:
-        skill += derby.has(team, "marksman") - derby.has(team, "loud")
+        if derby.has(team, "marksman"):
+            skill += 1
+        if derby.has(team, "loud"):
+            skill -= 1
     rolls = tuple(derby.roll(team.name, "hit", "SK9", shot) for shot in range(gun.shots))
     hits = [shot for shot, roll in enumerate(rolls) if roll >= 7 - skill]
     derby.record(

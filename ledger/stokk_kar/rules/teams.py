@@ -15,7 +15,7 @@ _MOST_ADVANTAGES = 3
 
 
 def built(name: str, build: Build) -> TeamBuilt:
-    slots = _CREW - build.has("mascot")
+    slots = _CREW - 1 if build.has("mascot") else _CREW
     advantages = len(build.advantages)
     require(len(build.crew) == slots, "SK4", "crew_size", slots=slots, given=len(build.crew))
     for role in ("mechanic", "chief", "spy"):

@@ -43,7 +43,7 @@ def _damage(referee: Referee[State], vehicle: Piece, *, doubled: bool = False, r
         tuple(referee.roll(d(8), "damage", vehicle.name, "WT7") for _ in range(count))
         for count in (RAMMING_DICE[vehicle.profile.size], ram)
     )
-    total = sum(rolls) * (1 + doubled) + sum(extra)
+    total = sum(rolls) * (2 if doubled else 1) + sum(extra)
     referee.record(did.DamageRolled(vehicle.name, rolls, total, doubled, extra, rule="WT7"))
     return total
 
@@ -52,7 +52,7 @@ def overrun(referee: Referee[State], action: actions.Overrun) -> None:
     _, vehicle, target = _facing(referee.state, action.target, rammed=False)
     if (margin := _margin(referee, target, "overrun")) is not None:
         clear = margin >= _CLEAR_MARGIN
-        ram = _RAM_DICE * vehicle.profile.ram
+        ram = _RAM_DICE if vehicle.profile.ram else 0
         hurt(referee, target, _damage(referee, vehicle, doubled=clear, ram=ram), "WT8")
         if clear and target.profile.kind == "creature":
             referee.record(did.Marked(target.name, "prone", True, rule="WT8"))

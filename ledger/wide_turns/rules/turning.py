@@ -31,13 +31,13 @@ def current_turn(state: State, rule: str) -> tuple[Turn, Piece]:
 def _difficulty(state: State, vehicle: Piece) -> did.DcSet:
     broken = vehicle.condition == "broken"
     # A broken vehicle has half of its acceleration.
-    ratio = vehicle.speed * (1 + broken) // vehicle.profile.acceleration
+    ratio = vehicle.speed * (2 if broken else 1) // vehicle.profile.acceleration
     parts: dict[str, int] = {
         "combat" if state.combat else "base": 20 if state.combat else 5,
         "speed": _BY_SPEED_RATIO[min(ratio, 4)],
-        "alchemical": 10 * vehicle.profile.alchemical,
+        "alchemical": 10 if vehicle.profile.alchemical else 0,
         **{str(mark): 10 for mark in vehicle.marks},
-        "broken": _BROKEN_PENALTY * broken,
+        "broken": _BROKEN_PENALTY if broken else 0,
     }
     counted = {part: points for part, points in parts.items() if points}
     return did.DcSet(vehicle.name, sum(counted.values()), counted, rule="WT1")
