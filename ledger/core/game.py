@@ -138,9 +138,6 @@ class Game(ABC, Generic[S]):
         """Tells whether another version of the rules may be announced now."""
         return True
 
-    def is_idle(self, before: S, events: Sequence[Event], after: S) -> bool:
-        return False
-
     def misfit(self, command: str) -> PitbookError:
         """Returns the refusal of a command that belongs to another kind of game."""
         error = PitbookError(f"`{command}` does not fit this campaign's game, {self.name}.")

@@ -1,15 +1,13 @@
 """The master seed: making one, promising a round's dice from it, and replacing it."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from events.base import Event
 from events.common import RoundOpened
 from events.errors import PitbookError
 from ledger.core.dice import SEED_BYTES, MasterSeed, commitment_to, round_seed
 from ledger.core.history import History
-from ledger.core.play import play_round
-from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
 from ledger.store.private import SEEDS
 from projections.core.fold import S
@@ -49,20 +47,16 @@ def committer(master_seed: bytes) -> Callable[[str], str]:
     return lambda label: commitment_to(round_seed(master_seed, label))
 
 
-def play_seeded(
-    history: History[S],
-    before: S,
-    label: str,
-    master_seed: bytes,
-    inputs: Sequence[Event],
-    beacon: str = "",
-    undone: str = "",
-) -> RoundInPlay[S]:
-    """Decides a round with its seed revealed, announcements repeated, and the next promised."""
-    game, seed = history.game, round_seed(master_seed, label).hex()
-    opening = [
+def first_events(
+    history: History[S], label: str, master_seed: bytes, beacon: str = "", undone: str = ""
+) -> list[Event]:
+    """Returns the events that open a round: its revealed seed, and what was announced for it.
+
+    If the round is an undo, `undone` names the round that it takes back.
+    """
+    seed = round_seed(master_seed, label).hex()
+    return [
         RoundOpened(label, history.open_version(), seed, beacon),
         *history.carried(undone, label),
         *history.announcements(label),
     ]
-    return play_round(game, before, [*opening, *inputs], committer(master_seed))

@@ -1,6 +1,6 @@
 """The ways in which reading a file fails."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from events.errors import FileFault, PitbookError
@@ -9,7 +9,7 @@ from projections.core.wording import Wording
 Key = tuple[str | int, ...]
 
 # A message lists no more faults than this. The error itself keeps them all.
-_MOST_FAULTS_LISTED = 20
+MOST_FAULTS_LISTED = 20
 
 
 class Place(NamedTuple):
@@ -32,7 +32,12 @@ class Place(NamedTuple):
 
 def fault_at(place: Place, say: Wording, reason: str, /, **details: object) -> FileFault:
     """Words a fault in each language that `say` has. `reason` is a whole key of that wording."""
-    translations = {lang: type(say)(lang)(reason, **details) for lang in say.languages}
+    return fault_worded_by(lambda wording: wording(reason, **details), place, say)
+
+
+def fault_worded_by(word_cause: Callable[[Wording], str], place: Place, say: Wording) -> FileFault:
+    """Does what `fault_at` does, for a cause that is more than one sentence of the wording."""
+    translations = {lang: word_cause(type(say)(lang)) for lang in say.languages}
     cause = translations[say.lang]
     return FileFault(place.file, place.line, place.key, cause, place.sheet, translations)
 
@@ -50,7 +55,7 @@ class FaultyFileError(PitbookError):
         self._faults = tuple(faults)
         # Two bad entries of one list read alike: their keys differ only in an index.
         distinct_lines = dict.fromkeys(self.in_words(fault, say) for fault in self._faults)
-        lines = list(distinct_lines)[:_MOST_FAULTS_LISTED]
+        lines = list(distinct_lines)[:MOST_FAULTS_LISTED]
         if closing:
             lines.append(closing)
         super().__init__("\n".join(lines))

@@ -43,7 +43,7 @@ from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import State
 from projections.formula_de.wording import LeagueWording, LeagueWording2
 from projections.render.document import Site
-from projections.tabletop.commentary import Told
+from projections.tabletop.commentary import RoundStory
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
@@ -115,7 +115,7 @@ class FormulaDe(League[State]):
                 return False
         return super().can_announce(state, event)
 
-    def add_afterthought(self, writer: Writer[State], late: Afterthought) -> Told:
+    def add_afterthought(self, writer: Writer[State], late: Afterthought) -> RoundStory:
         from ledger.formula_de.late import add_report
 
         return add_report(self, GRAMMAR, writer, cast(LateReport, late))

@@ -16,7 +16,7 @@ from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.rules import require
 from projections.core.corrections import inputs_without_notes
 from projections.formula_de.state.model import State
-from projections.tabletop.commentary import Sentence, Told, tell
+from projections.tabletop.commentary import RoundStory, Sentence, tell
 
 _SEED_OF_A_TRIAL = "00"
 # What can happen to a car in its turn, once it has rolled its gear.
@@ -29,7 +29,7 @@ _ACTIONS_OF_A_TURN = (
 
 def add_report(
     game: AmendableGame[State], grammar: Grammar[State], writer: Writer[State], late: act.LateReport
-) -> Told:
+) -> RoundStory:
     """Amends the last action of the car's last turn by the report, and tells what that adds."""
     history = writer.history
     say = history.wording()
@@ -52,7 +52,7 @@ def add_report(
     old_sentences = tell(label, old_events, say).sentences
     new_sentences = tell(label, history.play(history.ref(label)).events, say).sentences
     done = Sentence("", say("view.late_done", round=label))
-    return Told(label, [action.text], [*new_sentences[len(old_sentences) :], done])
+    return RoundStory(label, [action.text], [*new_sentences[len(old_sentences) :], done])
 
 
 def _line_of(late: act.LateReport) -> str:

@@ -1,16 +1,17 @@
 """Decides actions one after another, and stores them only once all of them were legal."""
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, cast
 
 from events.base import Event
 from events.codec import encode
 from events.common import LastingAnnouncement, Retracted
 from events.errors import IllegalActionError
 from events.tabletop import Action
-from ledger.core.play import require_sums
+from ledger.core.action_game import ActionGame
+from ledger.core.play import play_round, require_sums
 from ledger.core.round_in_play import RoundInPlay
-from ledger.core.seeding import play_seeded, promised_master_seed
+from ledger.core.seeding import committer, first_events, promised_master_seed
 from ledger.core.writer import Writer
 from ledger.tabletop.read_back import as_typed
 from projections.tabletop.state import T
@@ -39,7 +40,7 @@ class ActionBatch(Generic[T]):
         self.state = state
         self._writer = writer
         self._history = writer.history
-        self._game = writer.history.game
+        self._game = cast(ActionGame[T], writer.history.game)
         self._master_seed = promised_master_seed(writer, state.open_round)
         self._decided: list[DecidedRound[T]] = []
         self._undoable_in_batch: list[_UndoableRound[T]] = []
@@ -51,7 +52,8 @@ class ActionBatch(Generic[T]):
 
     def _decide_from(self, before: T, inputs: Sequence[Event], undone: str = "") -> RoundInPlay[T]:
         label = self.state.open_round
-        played = play_seeded(self._history, before, label, self._master_seed, inputs, undone=undone)
+        opening = first_events(self._history, label, self._master_seed, undone=undone)
+        played = play_round(self._game, before, [*opening, *inputs], committer(self._master_seed))
         require_sums(self._game, before, played)
         return played
 

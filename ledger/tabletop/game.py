@@ -34,8 +34,8 @@ from projections.core.wording import Wording
 from projections.render.document import Page, Site
 from projections.tabletop import view
 from projections.tabletop.archive import MatchArchive
-from projections.tabletop.commentary import Told
-from projections.tabletop.explanation import explain
+from projections.tabletop.commentary import RoundStory
+from projections.tabletop.explanation import Explainer
 from projections.tabletop.gazette import Reporter
 from projections.tabletop.state import T, TableState
 
@@ -129,7 +129,7 @@ class TableGame(ActionGame[T]):
             return self.objection_to_house_rules(state) is None
         return True
 
-    def add_afterthought(self, writer: Writer[T], late: Afterthought) -> Told:
+    def add_afterthought(self, writer: Writer[T], late: Afterthought) -> RoundStory:
         """Adds to an earlier action what was reported late. Only some grammars allow that."""
         raise self.misfit(late.text)
 
@@ -163,7 +163,8 @@ class TableReports(GameReports[T]):
         return version.scene(state, version.wording("en")).data
 
     def explain(self, before: T, play: Play, after: T, question: Question, say: Wording) -> Report:
-        return explain(self._game.fold, before, play, after, question, self._game.name_fields, say)
+        explainer = Explainer(self._game.fold, self._game.name_fields, say)
+        return explainer.explain(before, play, after, question)
 
     def site(self, contents: SiteContents[T], say: Wording) -> Site:
         from projections.tabletop.site import TableSite

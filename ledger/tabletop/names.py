@@ -26,17 +26,6 @@ def is_valid_name(name: str) -> bool:
     return has_a_letter and len(name) <= MAX_NAME_LENGTH and not _FORBIDDEN_IN_A_NAME.search(name)
 
 
-def new_name(typed: str) -> str:
-    """Returns the tidied name, or raises ValueError if it is not valid."""
-    name = tidy_name(typed)
-    if not is_valid_name(name):
-        raise ValueError(
-            f'a name has a letter, at most {MAX_NAME_LENGTH} characters, and none of / # : = " and '
-            f"comma, not {name[:60]!r}"
-        )
-    return name
-
-
 def names_begun_by(words: Sequence[str], names: Collection[str]) -> list[str]:
     """Returns the names whose words begin with these, in order: `Ola N` finds Ola Nordmann."""
     beginnings = [plain_key(word).rstrip(".") for word in words]

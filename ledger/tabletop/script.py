@@ -6,11 +6,18 @@ from functools import partial
 from typing import NamedTuple
 
 from events.errors import FileFault, PitbookError
-from ledger.files.faults import FaultyFileError, Place, RefusalError, UnreadableError, fault_at
+from ledger.files.faults import (
+    FaultyFileError,
+    Place,
+    RefusalError,
+    UnreadableError,
+    fault_at,
+    fault_worded_by,
+)
 from ledger.files.given import GivenFile
 from ledger.files.text import read_text
 from ledger.tabletop.grammar import Grammar, clean
-from ledger.tabletop.refusals import fault_worded_by, why_refused
+from ledger.tabletop.refusals import why_refused
 from projections.core.wording import Wording
 from projections.tabletop.state import T
 

@@ -23,7 +23,7 @@ from ledger.tabletop.secret_orders import read_orders, write_orders
 from projections.core.report import Report
 from projections.render import layout
 from projections.render.plain import lines_of
-from projections.tabletop.commentary import Sentence, Told, tell
+from projections.tabletop.commentary import RoundStory, Sentence, tell
 from projections.tabletop.state import T
 
 _WORDS_FOR_HELP = ("help", "?")
@@ -95,7 +95,7 @@ class Session(Generic[T]):
         self.grammar = self.version.grammar
         self.say = history.wording()
         self.state = history.open_state()
-        self.stories: list[Told] = []
+        self.stories: list[RoundStory] = []
         self._rulebook = self.version.rulebook
         self._waiting_orders = read_orders(private, game.codec, self.state.open_round)
 
@@ -196,7 +196,7 @@ class Session(Generic[T]):
         """Tells of a line that got no round, and what the rules remarked on it."""
         outcomes = [event for event in events if isinstance(event, Outcome)]
         remarks = tell("", outcomes, self.say).sentences
-        self.stories.append(Told("", [], [Sentence("", note), *remarks]))
+        self.stories.append(RoundStory("", [], [Sentence("", note), *remarks]))
 
     def _move_on(self, decided: DecidedRound[T]) -> None:
         """Takes over the state after a round, and tells what happened in it."""
@@ -233,7 +233,7 @@ class Session(Generic[T]):
         return Report(text, data)
 
 
-def _without_outdated_notes(stories: list[Told]) -> list[Told]:
+def _without_outdated_notes(stories: list[RoundStory]) -> list[RoundStory]:
     """Drops the notes before the last round. Only those on waiting orders are worth telling."""
     last_round = max((index for index, story in enumerate(stories) if story.round), default=0)
     return [story for index, story in enumerate(stories) if story.round or index >= last_round]

@@ -20,7 +20,7 @@ class Sentence(NamedTuple):
     words: str
 
 
-class Told(NamedTuple):
+class RoundStory(NamedTuple):
     """The story of one round: the lines that were typed, and what came of them."""
 
     round: str
@@ -42,7 +42,7 @@ class Told(NamedTuple):
         return lines
 
 
-def tell(label: str, events: Sequence[Event], say: Wording) -> Told:
+def tell(label: str, events: Sequence[Event], say: Wording) -> RoundStory:
     """Returns the story of a round. The dice and the details are left to `explain`."""
     typed = [event.text for event in events if isinstance(event, Action) and event.text]
     sentences = []
@@ -50,7 +50,7 @@ def tell(label: str, events: Sequence[Event], say: Wording) -> Told:
         is_news = isinstance(event, Outcome | Retracted | Announcement)
         if is_news and not isinstance(event, Detail | DieRolled | RoundAnnounced):
             sentences.append(Sentence(getattr(event, "rule", ""), in_words(event, say)))
-    return Told(label, typed, sentences)
+    return RoundStory(label, typed, sentences)
 
 
 def match_up_to(play: Play) -> list[Play]:

@@ -51,19 +51,6 @@ def latest(sort: type[E], events: Sequence[Event]) -> E:
     return [event for event in events if isinstance(event, sort)][-1]
 
 
-def explain(
-    fold: Fold[T],
-    before: T,
-    play: Play,
-    after: T,
-    question: Question,
-    name_fields: Sequence[str],
-    say: Wording,
-) -> Report:
-    """Answers a question about a play, as `Explainer.explain` does."""
-    return Explainer(fold, name_fields, say).explain(before, play, after, question)
-
-
 class Explainer(Generic[T]):
     """Answers `explain` for one game. `name_fields` are those in which its events name somebody.
 

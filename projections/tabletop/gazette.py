@@ -15,7 +15,7 @@ from projections.core.wording import Wording
 from projections.render import layout
 from projections.render.document import Block, Page, Prose, Span, present, section, table, text
 from projections.render.plain import lines_of
-from projections.tabletop.commentary import Told, match_up_to, tell
+from projections.tabletop.commentary import RoundStory, match_up_to, tell
 from projections.tabletop.state import T, TableState
 from projections.tabletop.view import View
 
@@ -69,7 +69,7 @@ class Reporter(Generic[T]):
         return Page(title, kicker, blocks, text(_dateline(play, after, say)))
 
 
-def _stories(play: Play, say: Wording) -> list[Told]:
+def _stories(play: Play, say: Wording) -> list[RoundStory]:
     """Returns the story of each action of the match so far, but for those with nothing to tell."""
     stories = [tell(action.round, action.events, say) for action in match_up_to(play)]
     return [story for story in stories if story.sentences]

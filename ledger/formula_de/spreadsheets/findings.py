@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 
 from events.errors import IllegalActionError
-from ledger.files.faults import FaultyFileError, Place
-from ledger.tabletop.refusals import fault_worded_by
+from ledger.files.faults import MOST_FAULTS_LISTED, FaultyFileError, Place, fault_worded_by
 from projections.core.sentences import refusal
 from projections.core.wording import Wording
 
-# `FaultyFileError` lists this many in its message.
-_MOST_FAULTS_LISTED = 20
 _LONGEST_QUOTATION = 40
 
 
@@ -50,7 +47,7 @@ def refusal_for(faults: Sequence[Finding], say: Wording) -> FaultyFileError:
     """Returns the error that refuses a file for all of these faults."""
     # Two cells of a row can have the very same fault, which is then told once.
     file_faults = dict.fromkeys(fault_worded_by(fault.cause, fault.where, say) for fault in faults)
-    unlisted = max(0, len(file_faults) - _MOST_FAULTS_LISTED)
+    unlisted = max(0, len(file_faults) - MOST_FAULTS_LISTED)
     return FaultyFileError(file_faults, say, say("import.nothing_stored", unlisted=unlisted))
 
 

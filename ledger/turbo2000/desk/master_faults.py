@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from events.base import Event
 from events.errors import FileFault
 from events.turbo2000.remarks import LineRejected
-from ledger.files.faults import FaultyFileError, fault_in_words
+from ledger.files.faults import FaultyFileError, Place, fault_in_words, fault_worded_by
 from ledger.files.given import GivenFile, GivenKeys
 from ledger.files.toml_file import TomlFile
 from projections.core.wording import Wording
@@ -29,9 +30,8 @@ def require_accepted(events: Sequence[Event], sheet: GivenFile, say: Wording) ->
     faults = []
     for rejection in rejections:
         line = None if isinstance(sheet, GivenKeys) else rejection.line
-        key = toml.key_on_line(rejection.line)
-        causes = {lang: _cause(rejection, type(say)(lang)) for lang in say.languages}
-        faults.append(FileFault(sheet.name, line, key, causes[say.lang], translations=causes))
+        place = Place(sheet.name, line, toml.key_on_line(rejection.line))
+        faults.append(fault_worded_by(partial(_cause, rejection), place, say))
     raise RejectedOrdersError(faults, say, say("post.round.not_played"))
 
 

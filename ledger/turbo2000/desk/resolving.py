@@ -17,9 +17,9 @@ from ledger.core.game import RoundInputs
 from ledger.core.history import History
 from ledger.core.journaling import preparation
 from ledger.core.mail_game import Upcoming, as_mail_game
-from ledger.core.play import require_sums
+from ledger.core.play import play_round, require_sums
 from ledger.core.round_in_play import RoundInPlay
-from ledger.core.seeding import master_seed_from, play_seeded, promised_master_seed
+from ledger.core.seeding import committer, first_events, master_seed_from, promised_master_seed
 from ledger.core.writer import Writer
 from ledger.files.dice_file import DiceFile, read_dice_file
 from ledger.files.faults import FaultyFileError, fault_in_words
@@ -149,8 +149,9 @@ def _decide(
     """Runs the rules on the waiting sheets, the game master's sheet and any dice rolled by hand."""
     dice = read_dice_file(request.dice) if request.dice else DiceFile()
     inputs = _round_inputs(desk, request, say)
-    events = [*inputs.events, *dice.events]
-    played = play_seeded(desk.history, desk.state, request.round, master_seed, events, beacon)
+    opening = first_events(desk.history, request.round, master_seed, beacon)
+    events = [*opening, *inputs.events, *dice.events]
+    played = play_round(desk.history.game, desk.state, events, committer(master_seed))
     if request.master:
         game = as_mail_game(desk.history.game, "resolve")
         game.require_master_accepted(played.events, request.master, say)
