@@ -1,6 +1,6 @@
 """Leaving a game by mail to its mailbox: `post`, its settings, and erasing somebody's mail."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from events.errors import PitbookError
 from ledger.campaign import clock
@@ -8,6 +8,9 @@ from ledger.campaign.opened import OpenedCampaign
 from ledger.core.progress import ProgressLike, as_progress
 from ledger.core.writer import Writer
 from projections.core.report import Report
+
+if TYPE_CHECKING:
+    from ledger.post.current_pass import HostedCampaign
 
 
 class Hosting(OpenedCampaign):
@@ -24,17 +27,23 @@ class Hosting(OpenedCampaign):
         `resend` first ends any back-off, and puts failed letters back. `resume` makes no pass: it
         makes a paused copy the host, and says what the next pass will do.
         """
-        from ledger.post import passes, resuming
+        from ledger.post.passes import dry_pass, run_pass
 
         if resume and resend:
             raise PitbookError("Resume this copy first, and then resend its letters.")
         if resume:
-            return resuming.resume(self._history, self._folder, clock.now, dry_run=dry_run)
+            from ledger.post import resuming
+
+            return resuming.resume(self._hosted(), dry_run=dry_run)
         self._mail_game("post")
-        make_pass = passes.dry_pass if dry_run else passes.run_pass
-        return make_pass(
-            self._history, self._folder, clock.now, as_progress(progress), resend=resend
-        )
+        make_pass = dry_pass if dry_run else run_pass
+        return make_pass(self._hosted(), as_progress(progress), resend=resend)
+
+    def _hosted(self) -> "HostedCampaign":
+        """Returns this campaign as a pass takes it."""
+        from ledger.post.current_pass import HostedCampaign
+
+        return HostedCampaign(self._history, self._folder, clock.now)
 
     def post_settings(self, *, with_defaults: bool = False) -> dict[str, Any]:
         """Returns what private/post.toml says, or also what it leaves out. Empty without one."""
@@ -61,12 +70,12 @@ class Hosting(OpenedCampaign):
         from ledger.post.setting_up import set_up
 
         self._mail_game("post")
-        return set_up(self._history, self._folder, clock.now, settings, password)
+        return set_up(self._hosted(), settings, password)
 
     def erase(self, address: str, *, dry_run: bool = False) -> Report:
         """Takes a former player's or a stranger's mail, name and address out of private/."""
         from ledger.post.forgetting import erase
-        from ledger.post.passes import no_other_pass
+        from ledger.post.pass_lock import no_other_pass
 
         self._mail_game("erase")
         # A retired copy may erase too, so this takes the lock without `_writer`.

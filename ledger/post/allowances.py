@@ -6,55 +6,96 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ledger.journal.outbox import DAY, OutgoingMail, SentLetter
+from ledger.turbo2000.desk.desk import Desk
 
 
-class Allowance(NamedTuple):
+class DailyLimit(NamedTuple):
+    """The most answers in a day to one address of a group, and to the whole group."""
+
     to_one: int
     to_all: int
 
 
-ALLOWANCES = {
-    "stranger": Allowance(2, 10),
-    "newcomer": Allowance(10, 60),
-    "player": Allowance(30, 1000),
+# By allowance, which is the group of people whose limit a letter counts towards.
+DAILY_LIMITS = {
+    "stranger": DailyLimit(to_one=2, to_all=10),
+    "newcomer": DailyLimit(to_one=10, to_all=60),
+    "player": DailyLimit(to_one=30, to_all=1000),
 }
 
 
-class Addressed(NamedTuple):
-    """A letter that is due. `allowance` is empty for one that answers no mail."""
+class DueLetter(NamedTuple):
+    """A letter that is due, with its address. `allowance` is empty if it answers no mail."""
 
     letter: OutgoingMail
     to: str
     allowance: str
 
 
-def share_out(
-    due: Sequence[Addressed], sent: Iterable[SentLetter], now: datetime
-) -> tuple[list[Addressed], list[Addressed]]:
-    """Gives the letters to send, and those to drop. Any other waits for another day.
+def allowance_of(letter: OutgoingMail, desk: Desk) -> str:
+    """Returns the group whose daily limit the letter counts towards, or "" if it has no limit."""
+    if letter.kind in ("refusal", "welcome"):
+        answered_mail = desk.journal.state.inbox.mails[letter.mail]
+        return "player" if answered_mail.from_team else "stranger"
+    if letter.is_receipt:
+        return "player" if desk.roster.plays(letter.team) else "newcomer"
+    return ""
 
-    A team's latest receipt goes first and is never dropped, since its hash is the gazette's.
+
+class _Tally:
+    """Counts the letters of one day against the limits."""
+
+    def __init__(self) -> None:
+        self._to_one: Counter[tuple[str, str]] = Counter()
+        self._to_all: Counter[str] = Counter()
+
+    def count(self, allowance: str, address: str) -> None:
+        self._to_one[allowance, address] += 1
+        self._to_all[allowance] += 1
+
+    def has_room(self, allowance: str, address: str) -> bool:
+        """Tells whether one more letter may go to that address today."""
+        limit = DAILY_LIMITS.get(allowance)
+        if limit is None:
+            return True
+        if self._to_one[allowance, address] >= limit.to_one:
+            return False
+        return self._to_all[allowance] < limit.to_all
+
+
+def apply_daily_limits(
+    due_letters: Sequence[DueLetter], sent_letters: Iterable[SentLetter], now: datetime
+) -> tuple[list[DueLetter], list[DueLetter]]:
+    """Returns the letters to send, and those to drop. Any other waits for another day.
+
+    A team's latest receipt has the first claim, and is never dropped, since the gazette repeats
+    its hash. Then come the earlier receipts, newest first, and then all other letters.
     """
-    recent = [letter for letter in sent if letter.sent > now - DAY]
-    to_one = Counter((letter.allowance, letter.to) for letter in recent)
-    to_all = Counter(letter.allowance for letter in recent)
-    receipts = [item for item in reversed(due) if item.letter.is_receipt]
-    others = [item for item in due if not item.letter.is_receipt]
-    latest = {(i.letter.kind, i.letter.round, i.letter.team, i.to): i for i in reversed(receipts)}
-    latest_keys = {item.letter.key for item in latest.values()}
-    receipts.sort(key=lambda item: item.letter.key not in latest_keys)
-    allowed = set()
-    dropped = []
-    for item in (*receipts, *others):
-        limit = ALLOWANCES.get(item.allowance)
-        is_used_up = limit and (
-            to_one[item.allowance, item.to] >= limit.to_one
-            or to_all[item.allowance] >= limit.to_all
-        )
-        if not is_used_up:
-            to_one[item.allowance, item.to] += 1
-            to_all[item.allowance] += 1
-            allowed.add(item.letter.key)
-        elif item.letter.key not in latest_keys:
-            dropped.append(item)
-    return [item for item in due if item.letter.key in allowed], dropped
+    tally = _Tally()
+    for sent in sent_letters:
+        if sent.sent > now - DAY:
+            tally.count(sent.allowance, sent.to)
+    latest_keys = _keys_of_latest_receipts(due_letters)
+    receipts = [due for due in reversed(due_letters) if due.letter.is_receipt]
+    latest_receipts = [due for due in receipts if due.letter.key in latest_keys]
+    earlier_receipts = [due for due in receipts if due.letter.key not in latest_keys]
+    other_letters = [due for due in due_letters if not due.letter.is_receipt]
+    allowed_keys = set()
+    to_drop = []
+    for due in (*latest_receipts, *earlier_receipts, *other_letters):
+        if tally.has_room(due.allowance, due.to):
+            tally.count(due.allowance, due.to)
+            allowed_keys.add(due.letter.key)
+        elif due.letter.key not in latest_keys:
+            to_drop.append(due)
+    to_send = [due for due in due_letters if due.letter.key in allowed_keys]
+    return to_send, to_drop
+
+
+def _keys_of_latest_receipts(due_letters: Sequence[DueLetter]) -> set[str]:
+    """Returns the key of the last receipt of each kind for each round, team and address."""
+    latest_keys = {}
+    for letter, address, _ in due_letters:
+        if letter.is_receipt:
+            latest_keys[letter.kind, letter.round, letter.team, address] = letter.key
+    return set(latest_keys.values())

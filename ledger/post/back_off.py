@@ -1,4 +1,4 @@
-"""Leaving a server alone that has turned us away: a provider may lock an account that insists."""
+"""Leaves a server alone that has turned us away. A provider may lock an account that insists."""
 
 import hashlib
 from datetime import timedelta
@@ -11,43 +11,54 @@ from projections.core.wording import Wording
 
 _FIRST_WAIT = timedelta(minutes=10)
 _LONGEST_WAIT = timedelta(hours=4)
+# This is far beyond the longest wait. It only keeps the number from overflowing.
+_MOST_DOUBLINGS = 10
 
 
 def wait_after(failures: int) -> timedelta:
-    """It doubles with each failure in a row."""
-    doublings = min(failures - 1, 10)
+    """Returns how long to wait after so many failures in a row. Each one doubles the wait."""
+    doublings = min(failures - 1, _MOST_DOUBLINGS)
     return min(_FIRST_WAIT * (1 << doublings), _LONGEST_WAIT)
 
 
-def _settings_of(account: Account) -> str:
+def reason_to_wait(desk: Desk, account: Account) -> str | None:
+    """Returns why the server must be left alone just now, or None if it may be used."""
+    back_off = _last_back_off(desk, account)
+    if back_off and desk.now < back_off.until:
+        return _in_words(back_off, account.say)
+    return None
+
+
+def begin(desk: Desk, account: Account, cause: str) -> str:
+    """Records that the server is to be left alone for a while, and returns a sentence on that."""
+    last_back_off = _last_back_off(desk, account)
+    failures = last_back_off.failures + 1 if last_back_off else 1
+    until = desk.now + wait_after(failures)
+    back_off = BackOff(_hash_of_settings(account), until, failures, cause)
+    desk.write(BackOffSet(account.protocol, back_off))
+    return _in_words(back_off, account.say)
+
+
+def end(desk: Desk, account: Account) -> None:
+    """Forgets the server's failures, if it had any."""
+    if account.protocol in desk.journal.state.post.back_offs:
+        desk.write(BackOffSet(account.protocol, None))
+
+
+def _last_back_off(desk: Desk, account: Account) -> BackOff | None:
+    """Returns the server's back-off, even if that is over. With new settings, it has none."""
+    back_off = desk.journal.state.post.back_offs.get(account.protocol)
+    if back_off and back_off.settings == _hash_of_settings(account):
+        return back_off
+    return None
+
+
+def _hash_of_settings(account: Account) -> str:
     settings = f"{account.host} {account.port} {account.security} {account.user}"
     return hashlib.sha256(settings.encode(errors="replace")).hexdigest()[:12]
 
 
-def _stored(desk: Desk, account: Account) -> BackOff | None:
-    back_off = desk.journal.state.post.back_offs.get(account.protocol)
-    return back_off if back_off and back_off.settings == _settings_of(account) else None
-
-
-def reason_to_wait(desk: Desk, account: Account) -> str | None:
-    back_off = _stored(desk, account)
-    return in_words(back_off, account.say) if back_off and desk.now < back_off.until else None
-
-
-def in_words(back_off: BackOff, say: Wording) -> str:
-    until = local_moment(back_off.until)
-    return say("server.left_alone", cause=back_off.cause.rstrip("."), until=until)
-
-
-def begin(desk: Desk, account: Account, cause: str) -> str:
-    """Returns what to say of it."""
-    before = _stored(desk, account)
-    failures = before.failures + 1 if before else 1
-    back_off = BackOff(_settings_of(account), desk.now + wait_after(failures), failures, cause)
-    desk.write(BackOffSet(account.protocol, back_off))
-    return in_words(back_off, account.say)
-
-
-def end(desk: Desk, account: Account) -> None:
-    if account.protocol in desk.journal.state.post.back_offs:
-        desk.write(BackOffSet(account.protocol, None))
+def _in_words(back_off: BackOff, say: Wording) -> str:
+    # A cause ends with the server's own reply, which may or may not have a full stop.
+    cause = back_off.cause.rstrip(".")
+    return say("server.left_alone", cause=cause, until=local_moment(back_off.until))

@@ -1,49 +1,63 @@
-"""Reading the mailbox before the game master plays a round himself, or hands the campaign over."""
+"""Reads the mailbox before the game master plays a round himself, or hands the campaign over."""
+
+from typing import NamedTuple
 
 from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.core.writer import Clock
-from ledger.post.collecting import judge_stored_mail
-from ledger.post.current_pass import Pass
-from ledger.post.hosts import ThisCopy
-from ledger.post.logins import account, password_for
-from ledger.post.passes import no_other_pass, read_mailbox
+from ledger.post.collecting import read_mailbox
+from ledger.post.current_pass import HostedCampaign, Pass
+from ledger.post.hosts import LOG_IS_BEHIND, Pause
+from ledger.post.judging import judge_stored_mail
+from ledger.post.logins import account_for, password_for
+from ledger.post.pass_lock import no_other_pass
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
 from ledger.turbo2000.desk.doubts import open_doubts
 from projections.core.fold import CampaignState
+from projections.core.wording import Wording
+
+
+class Unread(NamedTuple):
+    """Why the mailbox was not read. `pause` is set if that is because this copy is paused."""
+
+    cause: str
+    pause: Pause | None = None
+
+    def in_words(self, say: Wording) -> str:
+        return say("post.by_hand.unread", cause=self.cause)
 
 
 def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Clock) -> list[str]:
-    """Takes the sheets that lie unread. Returns what may still be missing from the round."""
-    run = Pass(history, folder, read_settings(folder), clock)
-    reasons = take_unread_mail(run)
+    """Takes the sheets that lie unread, and returns what may still be missing from the round."""
+    run = Pass(HostedCampaign(history, folder, clock), read_settings(folder))
+    unread = take_unread_mail(run)
+    reasons = [unread.in_words(run.say)] if unread else []
+    has_said_log_is_behind = unread is not None and unread.pause == LOG_IS_BEHIND
     with run.step() as desk:
-        is_behind = ThisCopy(history, folder, desk.journal).lacking_seal(run.settings)
-        behind = run.say("post.paused.behind")
-        if is_behind and not any(behind in reason for reason in reasons):
-            reasons.append(behind)
-        reasons += [
-            run.say("post.by_hand.doubt", id=mail.short_id, sender=mail.sender_in_words(run.say))
-            for mail in open_doubts(desk)
-        ]
+        if run.this_copy(desk).lacking_seal(run.settings) and not has_said_log_is_behind:
+            reasons.append(LOG_IS_BEHIND.in_words(run.say))
+        for mail in open_doubts(desk):
+            sender = mail.sender_in_words(run.say)
+            reasons.append(run.say("post.by_hand.doubt", id=mail.short_id, sender=sender))
     return reasons
 
 
-def take_unread_mail(run: Pass) -> list[str]:
-    """Returns a warning if the mailbox could not be read."""
+def take_unread_mail(run: Pass) -> Unread | None:
+    """Fetches and judges the new mail. Returns None if that has worked, and otherwise why not."""
     try:
         with no_other_pass(run.folder):
-            fault = _read(run)
+            return _read_unless_paused(run)
     except PitbookError as error:
-        fault = str(error)
-    return [run.say("post.by_hand.unread", cause=fault)] if fault else []
+        return Unread(str(error))
 
 
-def _read(run: Pass) -> str | None:
+def _read_unless_paused(run: Pass) -> Unread | None:
     with run.step() as desk:
-        if why := ThisCopy(run.history, run.folder, desk.journal).why_paused(run.settings, run.say):
-            return run.say("post.by_hand.paused", why=why)
+        pause = run.this_copy(desk).why_paused(run.settings)
+    if pause:
+        return Unread(run.say("post.by_hand.paused", why=pause.in_words(run.say)), pause)
     judge_stored_mail(run)
-    imap = account(run, "imap", password_for(run.settings, run.say))
-    return read_mailbox(run, imap, run.clock())
+    imap = account_for(run, "imap", password_for(run.settings, run.say))
+    fault = read_mailbox(run, imap, failing_since=run.clock())
+    return Unread(fault) if fault else None

@@ -1,7 +1,8 @@
-"""Sending the letters that are owed, over one connection. Each is worded as it goes."""
+"""Sends the letters that are owed, over one connection. Each is worded just before it goes."""
 
 import hashlib
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from events.errors import UNFORESEEN
 from ledger.core.deadlines import local_moment
@@ -19,13 +20,15 @@ from ledger.journal.players import UNKNOWN_ADDRESS
 from ledger.journal.record import Record
 from ledger.mail.accounts import Account, PutOffError, ServerError
 from ledger.mail.addresses import first_address, for_sending
-from ledger.mail.drafts import Draft, message_of
 from ledger.mail.sending import Rejection, Scope, Sender
-from ledger.post import back_off, master_letter, rounds
-from ledger.post.allowances import Addressed, share_out
+from ledger.post import back_off, master_letter, reminders
+from ledger.post.allowances import DueLetter, allowance_of, apply_daily_limits
 from ledger.post.current_pass import Pass
-from ledger.turbo2000.desk.address_book import list_players
+from ledger.post.headings import failure_at, heading_of
 from ledger.turbo2000.desk.desk import Desk
+
+if TYPE_CHECKING:
+    from ledger.mail.drafts import Draft
 
 # So many refusals in a row are the server's own trouble, and not that of the recipients.
 _MOST_PUT_OFF = 3
@@ -34,231 +37,261 @@ _MOST_LINES_LOST = 2
 _TRIES_UNTIL_TOLD = 6
 
 
-def heading_of(letter: OutgoingMail, desk: Desk, run: Pass) -> Draft | None:
-    """A letter's address and subject as of now. None if it is out of date."""
-    if letter.kind == "master":
-        return master_letter.heading(desk, run.settings)
-    if letter.kind == "reminder" and not rounds.is_time_to_remind(run, desk, letter.team):
-        return None
-    if letter.kind == "copy":
-        return _heading_of_copy(letter, desk, run)
-    return run.letter_writer(desk).heading(letter)
+class _WordedLetter(NamedTuple):
+    """A letter that is ready for the server."""
 
-
-def _heading_of_copy(letter: OutgoingMail, desk: Desk, run: Pass) -> Draft | None:
-    """The game master's own gazette. If he plays a team, he gets that team's."""
-    to = run.settings.master_address
-    if any(to == first_address(player["address"]) for player in list_players(desk).data):
-        return None
-    heading = run.letter_writer(desk).heading(letter)
-    return heading._replace(address=to) if heading else None
-
-
-def failure_of(letter: OutgoingMail, to: str) -> Failure | None:
-    """What failed at one address is tried at once at another."""
-    return letter.failure if letter.failure and letter.failure.to == to else None
-
-
-def allowance_of(letter: OutgoingMail, desk: Desk) -> str:
-    if letter.kind in ("refusal", "welcome"):
-        return "player" if desk.journal.state.inbox.mails[letter.mail].from_team else "stranger"
-    if letter.is_receipt:
-        return "player" if desk.roster.plays(letter.team) else "newcomer"
-    return ""
-
-
-def _note_on_address(team: str, to: str, text: str, desk: Desk) -> list[Record]:
-    """One for each address, however many letters fail there."""
-    key = f"failed {team} {hashlib.sha256(to.encode()).hexdigest()[:12]}"
-    if desk.journal.state.outbox.has_note(key):
-        return []
-    return [
-        NoteMade(Note(key=key, text=desk.say("post.letter.mend_address", text=text, team=team)))
-    ]
+    letter: OutgoingMail
+    message: bytes
+    # What the journal is told once the server has taken it.
+    record: LetterSent
 
 
 class Dispatch:
+    """The sending of one pass. It tries each letter at most once."""
+
     def __init__(self, run: Pass, account: Account, sender: Sender) -> None:
         self._run = run
         self._say = run.say
         self._account = account
         self._sender = sender
-        self._tried: set[str] = set()
+        self._tried_keys: set[str] = set()
+        self._letters_done = 0
         self._put_off_in_a_row = 0
         self._lines_lost_in_a_row = 0
-        # Why no more letters are tried in this pass.
-        self._stop: str | None = None
+        # Once this is set, no more letters are tried.
+        self._why_stopped: str | None = None
 
     def send_all(self) -> None:
-        """The game master's letter comes last, so that it can tell of the others."""
-        self._send_due()
+        """Sends all that is due. The game master's letter comes last, to tell of the others."""
+        self._send_due_letters()
         with self._run.step() as desk:
             master_letter.owe_if_due(desk, self._run.history.open_state().open_round)
-        self._send_due()
-        self._report_waiting()
+        self._send_due_letters()
+        self._report_waiting_letters()
 
-    def _send_due(self) -> None:
+    def _send_due_letters(self) -> None:
         with self._run.step() as desk:
-            due = self._plan(desk)
-            if due and not self._stop:
-                self._stop = back_off.reason_to_wait(desk, self._account)
-            if due and not self._stop:
-                # A letter that cannot be noted as sent would go out again in every pass.
-                desk.journal.require_room()
-        # Letters that have failed before come last, so that they cannot block the others.
-        for item in sorted(due, key=lambda item: bool(failure_of(item.letter, item.to))):
-            if self._stop:
+            due_letters = self._plan(desk)
+            if not due_letters or self._why_stopped:
                 return
+            self._why_stopped = back_off.reason_to_wait(desk, self._account)
+            if self._why_stopped:
+                return
+            # A letter that cannot be noted as sent would go out again in every pass.
+            desk.journal.require_room()
+        # Letters that have failed before come last, so that they cannot block the others.
+        new_letters = [due for due in due_letters if not failure_at(due.to, due.letter)]
+        failed_letters = [due for due in due_letters if failure_at(due.to, due.letter)]
+        total = self._letters_done + len(due_letters)
+        self._run.progress.report("sending_mail", self._letters_done, total)
+        for due in (*new_letters, *failed_letters):
             try:
-                self._send(item.letter.key)
+                self._send(due.letter.key)
             except PutOffError as error:
-                self._back_off(str(error))
+                self._stop_and_back_off(error)
             except ServerError as error:
-                self._stop = str(error)
+                self._why_stopped = str(error)
+            if self._why_stopped:
+                return
+            self._letters_done += 1
+            self._run.progress.report("sending_mail", self._letters_done, total)
 
-    def _back_off(self, cause: str) -> None:
+    def _stop_and_back_off(self, error: PutOffError) -> None:
         with self._run.step() as desk:
-            self._stop = back_off.begin(desk, self._account, cause)
+            self._why_stopped = back_off.begin(desk, self._account, str(error))
 
-    def _plan(self, desk: Desk) -> list[Addressed]:
-        """Drops what is out of date or beyond the limits, and gives what is to be sent now."""
+    def _plan(self, desk: Desk) -> list[DueLetter]:
+        """Drops what is out of date or beyond the daily limits, and returns what to send now."""
         outbox = desk.journal.state.outbox
         drops: list[Record] = []
-        due = []
+        due_letters = []
         for letter in list(outbox.waiting.values()):
             heading = heading_of(letter, desk, self._run)
-            to = first_address(heading.address) if heading else ""
-            if not heading:
+            if heading is None:
                 drops.append(LetterDropped(letter.key, "out of date"))
-            elif heading.address == UNKNOWN_ADDRESS:
+                continue
+            if heading.address == UNKNOWN_ADDRESS:
                 # The game master has been asked for it, and the letter waits for his answer.
                 continue
-            elif not to:
-                rounds.tell_of_missing_address(self._run, desk, letter.team)
+            address = first_address(heading.address)
+            if not address:
+                reminders.tell_of_missing_address(self._run, desk, letter.team)
                 drops.append(LetterDropped(letter.key, "no address"))
-            elif self._is_due(letter, to, desk):
-                due.append(Addressed(letter, to, allowance_of(letter, desk)))
-        allowed, beyond = share_out(due, outbox.latest_sent, desk.now)
-        desk.write(*drops, *(LetterDropped(item.letter.key, "daily limit") for item in beyond))
-        if beyond:
-            self._run.outcome.done.append(self._say("post.letter.beyond_limits", count=len(beyond)))
-        return allowed
+            elif self._is_due(letter, address, desk):
+                due_letters.append(DueLetter(letter, address, allowance_of(letter, desk)))
+        to_send, beyond_limits = apply_daily_limits(due_letters, outbox.latest_sent, desk.now)
+        drops += [LetterDropped(due.letter.key, "daily limit") for due in beyond_limits]
+        desk.write(*drops)
+        if beyond_limits:
+            self._run.note_done("post.letter.beyond_limits", count=len(beyond_limits))
+        return to_send
 
-    def _is_due(self, letter: OutgoingMail, to: str, desk: Desk) -> bool:
-        if letter.key in self._tried:
+    def _is_due(self, letter: OutgoingMail, address: str, desk: Desk) -> bool:
+        """Tells whether the letter may be tried at that address now."""
+        if letter.key in self._tried_keys:
             return False
-        failure = failure_of(letter, to)
-        return not failure or (failure.again_at is not None and failure.again_at <= desk.now)
+        failure = failure_at(address, letter)
+        if failure is None:
+            return True
+        return failure.again_at is not None and failure.again_at <= desk.now
 
     def _send(self, key: str) -> None:
+        """Words the letter with that key, hands it to the server, and records what came of it."""
         run = self._run
         with run.step() as desk:
-            # A manual command may have settled it since the plan was made.
-            letter = desk.journal.state.outbox.waiting.get(key)
-            heading = heading_of(letter, desk, run) if letter else None
-            to = first_address(heading.address) if heading else ""
-            if not (letter and heading and to and self._is_due(letter, to, desk)):
-                return
-            self._tried.add(key)
-            notes = tuple(desk.journal.state.outbox.notes) if letter.kind == "master" else ()
-            try:
-                message = self._message(letter, heading, notes, desk)
-            except UNFORESEEN as error:
-                # One letter must not stop all others, pass after pass.
-                cause = self._say("post.letter.broke", error=repr(error))
-                desk.write(LetterFailed(key, Failure(to, cause)))
-                run.fail(desk, f"broke {key}", self._say("post.letter.failed", to=to, cause=cause))
-                return
-            sent = SentLetter(
-                key=key,
-                kind=heading.kind,
-                round=letter.round,
-                team=letter.team,
-                to=to,
-                subject=heading.subject,
-                written=letter.owed_since,
-                sent=desk.now,
-                allowance=allowance_of(letter, desk),
-            )
-        rejection = None if run.dry_run else self._sender.send(to, message)
+            worded = self._word_if_due(key, desk)
+        if worded is None:
+            return
+        sent = worded.record.letter
+        rejection = None if run.dry_run else self._sender.send(sent.to, worded.message)
         if rejection:
-            self._note_rejection(letter, sent, rejection)
+            self._record_rejection(worded.letter, sent, rejection)
             return
         self._put_off_in_a_row = 0
         self._lines_lost_in_a_row = 0
         run.outcome.sent.append(sent)
         with run.step() as desk:
-            desk.write(LetterSent(sent, notes))
+            desk.write(worded.record)
             back_off.end(desk, self._account)
 
-    def _message(
-        self, letter: OutgoingMail, heading: Draft, notes: Sequence[str], desk: Desk
+    def _word_if_due(self, key: str, desk: Desk) -> _WordedLetter | None:
+        """Words a letter. Returns None if it is not due any more, or if wording it has failed."""
+        outbox = desk.journal.state.outbox
+        # A manual command may have settled it since the plan was made.
+        letter = outbox.waiting.get(key)
+        if letter is None:
+            return None
+        heading = heading_of(letter, desk, self._run)
+        if heading is None:
+            return None
+        address = first_address(heading.address)
+        if not address or not self._is_due(letter, address, desk):
+            return None
+        self._tried_keys.add(key)
+        note_keys = tuple(outbox.notes) if letter.kind == "master" else ()
+        try:
+            message = self._message_of(letter, heading, note_keys, desk)
+        except UNFORESEEN as error:
+            # One letter must not stop all others, pass after pass.
+            self._record_crash(key, address, error, desk)
+            return None
+        sent = SentLetter(
+            key=key,
+            kind=heading.kind,
+            round=letter.round,
+            team=letter.team,
+            to=address,
+            subject=heading.subject,
+            written=letter.owed_since,
+            sent=desk.now,
+            allowance=allowance_of(letter, desk),
+        )
+        return _WordedLetter(letter, message, LetterSent(sent, note_keys))
+
+    def _message_of(
+        self, letter: OutgoingMail, heading: "Draft", note_keys: Sequence[str], desk: Desk
     ) -> bytes:
+        """Returns the whole mail, as the server is given it."""
+        from ledger.mail.drafts import message_of
+
         if letter.kind == "master":
-            draft = master_letter.completed(desk, heading, self._run.folder.root)
+            draft = master_letter.with_body(desk, heading, self._run.folder.root)
         else:
             draft = self._run.letter_writer(desk).completed(heading, letter)
-        address = "@".join(for_sending(self._run.settings.address))
-        return message_of(draft, address, desk.now, self._message_id([letter.key, *notes], address))
+        user, domain = for_sending(self._run.settings.address)
+        message_id = self._message_id([letter.key, *note_keys], domain)
+        return message_of(draft, f"{user}@{domain}", desk.now, message_id)
 
-    def _message_id(self, keys: list[str], address: str) -> str:
-        """The same if a crash makes it go out again, so that mail programs show it once."""
-        campaign = self._run.history.log.commits[0].seal
-        digest = hashlib.sha256(" ".join([campaign, *keys]).encode(errors="replace")).hexdigest()
-        return f"<pitbook.{digest[:32]}@{address.rpartition('@')[2]}>"
+    def _message_id(self, keys: list[str], domain: str) -> str:
+        """Returns the Message-ID for the letter and the notes that have these keys.
 
-    def _note_rejection(
+        It is the same if a crash makes the letter go out again, so mail programs show it once.
+        """
+        first_seal = self._run.history.log.commits[0].seal
+        digest = hashlib.sha256(" ".join([first_seal, *keys]).encode(errors="replace")).hexdigest()
+        return f"<pitbook.{digest[:32]}@{domain}>"
+
+    def _record_crash(self, key: str, address: str, error: Exception, desk: Desk) -> None:
+        """Marks a letter as failed because wording it has broken Pitbook, and reports that."""
+        cause = self._say("post.letter.broke", error=repr(error))
+        desk.write(LetterFailed(key, Failure(address, cause)))
+        text = self._say("post.letter.failed", to=address, cause=cause)
+        self._run.tell_of_fault(desk, f"broke {key}", text)
+
+    def _record_rejection(
         self, letter: OutgoingMail, unsent: SentLetter, rejection: Rejection
     ) -> None:
+        """Records that the server has not taken a letter, and when it is to be tried again."""
+        address = unsent.to
         is_final = rejection.scope is Scope.NO_SUCH_RECIPIENT
-        before = failure_of(letter, unsent.to)
-        tries = before.tries + 1 if before else 1
-        key = "post.letter.undeliverable" if is_final else "post.letter.put_off"
-        text = self._say(key, subject=unsent.subject, to=unsent.to, cause=rejection.cause)
+        last_failure = failure_at(address, letter)
+        tries = last_failure.tries + 1 if last_failure else 1
+        wording_key = "post.letter.undeliverable" if is_final else "post.letter.put_off"
+        text = self._say(wording_key, subject=unsent.subject, to=address, cause=rejection.cause)
         with self._run.step() as desk:
             again_at = None if is_final else desk.now + back_off.wait_after(tries)
-            failure = Failure(unsent.to, rejection.cause, tries, again_at)
-            failed = [letter]
-            if rejection.scope in (Scope.RECIPIENT_FOR_NOW, Scope.LINE_LOST):
-                failed += self._others_to(unsent.to, letter, desk)
-            records: list[Record] = [LetterFailed(each.key, failure) for each in failed]
+            failure = Failure(address, rejection.cause, tries, again_at)
+            failed_keys = [letter.key]
+            if letter.team and rejection.scope in (Scope.RECIPIENT_FOR_NOW, Scope.LINE_LOST):
+                # The team's other letters would meet the same answer.
+                failed_keys += self._keys_due_to(letter.team, address, desk)
+            records: list[Record] = [LetterFailed(key, failure) for key in failed_keys]
             if letter.team and (is_final or tries == _TRIES_UNTIL_TOLD):
-                records += _note_on_address(letter.team, unsent.to, text, desk)
+                note = _note_on_address(letter.team, address, text, desk)
+                if not desk.journal.state.outbox.has_note(note.key):
+                    records.append(NoteMade(note))
             desk.write(*records)
         if is_final:
             self._run.outcome.faults.append(text)
         else:
             self._count_put_off(rejection)
 
-    def _others_to(self, to: str, letter: OutgoingMail, desk: Desk) -> list[OutgoingMail]:
-        """The team's other letters to that address, which would meet the same answer."""
-        others = []
-        for other in desk.journal.state.outbox.waiting.values():
-            if letter.team and other.team == letter.team and self._is_due(other, to, desk):
-                heading = heading_of(other, desk, self._run)
-                if heading and first_address(heading.address) == to:
-                    others.append(other)
-        return others
+    def _keys_due_to(self, team: str, address: str, desk: Desk) -> list[str]:
+        """Returns the keys of the team's letters that are still to be tried at that address."""
+        keys = []
+        for letter in desk.journal.state.outbox.waiting.values():
+            if letter.team == team and self._is_due(letter, address, desk):
+                heading = heading_of(letter, desk, self._run)
+                if heading and first_address(heading.address) == address:
+                    keys.append(letter.key)
+        return keys
 
     def _count_put_off(self, rejection: Rejection) -> None:
+        """Counts a letter that was put off, and stops the sending after too many in a row."""
         self._put_off_in_a_row += 1
         if rejection.scope is Scope.LINE_LOST:
             self._lines_lost_in_a_row += 1
         if self._put_off_in_a_row >= _MOST_PUT_OFF or self._lines_lost_in_a_row >= _MOST_LINES_LOST:
-            self._back_off(str(self._account.puts_off(rejection.cause)))
+            self._stop_and_back_off(self._account.puts_off(rejection.cause))
 
-    def _report_waiting(self) -> None:
-        """Every pass fails while a letter is kept waiting by a server."""
+    def _report_waiting_letters(self) -> None:
+        """Adds a fault to the pass if the sending has stopped, or for each address that is put off.
+
+        So every pass fails for as long as a server keeps a letter waiting.
+        """
         with self._run.step() as desk:
             waiting = list(desk.journal.state.outbox.waiting.values())
         faults = self._run.outcome.faults
-        put_off = [
-            letter.failure for letter in waiting if letter.failure and letter.failure.again_at
-        ]
-        if self._stop:
-            faults.append(self._say("post.letter.waiting", count=len(waiting), cause=self._stop))
+        if self._why_stopped:
+            faults.append(
+                self._say("post.letter.waiting", count=len(waiting), cause=self._why_stopped)
+            )
             return
-        for failure in {failure.to: failure for failure in put_off}.values():
-            time = local_moment(failure.again_at or desk.now)
-            facts = {"to": failure.to, "time": time, "cause": failure.cause}
-            faults.append(self._say("post.letter.put_off_until", **facts))
+        faults_by_address = {}
+        for letter in waiting:
+            failure = letter.failure
+            if failure and failure.again_at:
+                time = local_moment(failure.again_at)
+                faults_by_address[failure.to] = self._say(
+                    "post.letter.put_off_until", to=failure.to, time=time, cause=failure.cause
+                )
+        faults.extend(faults_by_address.values())
+
+
+def _note_on_address(team: str, address: str, text: str, desk: Desk) -> Note:
+    """Returns the note that asks the game master to check an address.
+
+    Its key names no letter, so he is told once, however many letters fail at that address.
+    """
+    key = f"failed {team} {hashlib.sha256(address.encode()).hexdigest()[:12]}"
+    return Note(key=key, text=desk.say("post.letter.mend_address", text=text, team=team))

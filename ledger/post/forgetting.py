@@ -1,10 +1,11 @@
-"""`erase`: taking a former player's mail and address out of private/."""
+"""Erases a former player's mail and address from private/."""
 
 from typing import Any
 
+from events.base import Event
 from events.errors import PitbookError
 from ledger.core.writer import Writer
-from ledger.journal.erasing import erasure_of
+from ledger.journal.erasing import Erasure, erasure_of
 from ledger.mail.addresses import mail_addresses
 from ledger.post import last_pass
 from ledger.store.cache import NO_CACHE
@@ -17,26 +18,16 @@ from projections.core.report import Report
 from projections.render import layout
 
 
-def erase(writer: Writer[CampaignState], typed: str, *, dry_run: bool) -> Report:
-    addresses = mail_addresses(typed)
-    if len(addresses) != 1:
-        raise PitbookError(f"{typed!r} is no mail address. One is written like erika@example.org.")
-    [address] = addresses
+def erase(writer: Writer[CampaignState], typed_address: str, *, dry_run: bool) -> Report:
+    """Erases all that private/ has of one person. Raises if any of it still counts for a team."""
+    address = _one_address(typed_address)
     private = writer.private
     desk = Desk(writer.history, private, writer.now)
-    for player in list_players(desk).data:
-        if address in mail_addresses(player["address"]):
-            raise PitbookError(
-                f"{address} is the address of {player['team']}. Only a former player can be "
-                "erased: first hand the team over or withdraw it, or retract a newcomer's sheet."
-            )
+    _require_no_player(desk, address)
     erasure = erasure_of(desk.journal, address)
-    if not any(erasure):
+    if not (erasure.deleted_mails or erasure.changed_mails or erasure.journal_files):
         raise PitbookError(f"private/ has nothing of {address}.")
-    trial = UnsavedPrivate(private.root)
-    trial.cache = NO_CACHE
-    erasure.carry_out(trial)
-    if _what_counts(writer, trial) != _what_counts(writer, private):
+    if _would_change_the_game(erasure, writer):
         raise PitbookError(
             f"What came from {address} still counts for a team: as its waiting sheet, or as the "
             "source of its player's name or password. It cannot be erased yet."
@@ -58,6 +49,34 @@ def erase(writer: Writer[CampaignState], typed: str, *, dry_run: bool) -> Report
     return Report(layout.page(layout.wrap(text)), data)
 
 
-def _what_counts(writer: Writer[CampaignState], private: Private) -> Any:
+def _one_address(typed: str) -> str:
+    """Returns the one mail address that the text must hold."""
+    addresses = mail_addresses(typed)
+    if len(addresses) != 1:
+        raise PitbookError(f"{typed!r} is no mail address. One is written like erika@example.org.")
+    return addresses[0]
+
+
+def _require_no_player(desk: Desk, address: str) -> None:
+    """Raises if the address belongs to somebody who plays a team."""
+    for player in list_players(desk).data:
+        if address in mail_addresses(player["address"]):
+            raise PitbookError(
+                f"{address} is the address of {player['team']}. Only a former player can be "
+                "erased: first hand the team over or withdraw it, or retract a newcomer's sheet."
+            )
+
+
+def _would_change_the_game(erasure: Erasure, writer: Writer[CampaignState]) -> bool:
+    """Tries the erasure in memory, and tells whether it changes the players or their orders."""
+    erased = UnsavedPrivate(writer.private.root)
+    erased.cache = NO_CACHE
+    erasure.carry_out(erased)
+    return _players_and_orders(writer, erased) != _players_and_orders(writer, writer.private)
+
+
+def _players_and_orders(
+    writer: Writer[CampaignState], private: Private
+) -> tuple[list[dict[str, Any]], list[Event]]:
     desk = Desk(writer.history, private, writer.now)
     return list_players(desk).data, waiting_orders(desk)

@@ -1,4 +1,4 @@
-"""Handing a campaign to the next game master, and what he has to do when he has restored it."""
+"""Hands a campaign to the next game master, and lists what he has to do when he has restored it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,119 +10,128 @@ from ledger.core.history import History
 from ledger.core.mail_game import MailGame
 from ledger.core.writer import Clock
 from ledger.post.by_hand import take_unread_mail
-from ledger.post.current_pass import Pass
-from ledger.post.passes import no_other_pass
+from ledger.post.current_pass import HostedCampaign, Pass
+from ledger.post.pass_lock import no_other_pass
 from ledger.post.setup import as_file, read_settings
 from ledger.store.backup import packed_campaign, write_backup
 from ledger.store.folder import POST_SETTINGS, Folder, writing
 from ledger.store.private import Private
 from ledger.store.standing import Standing, set_standing, standing_of, takeover_of
 from projections.core.fold import CampaignState
-from projections.core.report import Report, with_warnings
+from projections.core.report import Report
 from projections.core.wording import Wording
-from projections.hosting.wording import host_wording
+from projections.hosting.wording import ENGLISH, host_wording
 from projections.render import layout
-from projections.render.commands import advice, shell_word
+from projections.render.commands import advice
 
 
 class TakeoverStep(NamedTuple):
+    """Something that a new game master has to do, and the command that does it."""
+
     name: str
     purpose: str
     command: str
 
 
-def hand_over(
-    history: History[CampaignState], folder: Folder, clock: Clock, target: Path
-) -> Report:
-    """Retires this copy before it writes the backup, so that a kill never leaves two in use."""
-    private = Private(folder.private)
-    warnings = []
-    # The next game master may have another mailbox, so what lies in this one must go along.
-    if _has_post(history.refresh(), folder):
-        warnings = take_unread_mail(Pass(history, folder, read_settings(folder), clock))
-    with no_other_pass(folder), writing(folder), folder.locked():
-        packed = packed_campaign(folder, target, "taken over", _settings_for_successor(folder))
-        before = standing_of(private)
-        set_standing(private, Standing("retired", len(history.refresh().log.commits)))
-        try:
-            write_backup(target, packed)
-        except PitbookError:
-            set_standing(private, before)
-            raise
-    paragraphs = [
-        f"Saved {target}. Give it to the next game master alone: it holds the dice to come, and "
-        "the players' addresses and sheets. He unpacks it with `pitbook restore`, which tells him "
-        "what to do next.",
-        "This copy is retired: it can be read, and refuses to write or post. If the handover falls "
-        "through, `pitbook post --resume` takes it back into use.",
-    ]
-    if folder.post_settings.exists():
-        paragraphs.append(
-            "Stop the scheduled `pitbook post` on this computer. The mailbox's password is not in "
-            "the file. Tell it to him if he keeps the mailbox. If not, forward him the sheets "
-            "that still come to it, as attachments."
-        )
-    text = layout.page(*(advice([paragraph], "", "") for paragraph in paragraphs))
-    return with_warnings(Report(text, {"file": str(target), "retired": True}), *warnings)
-
-
-def _has_post(history: History[CampaignState], folder: Folder) -> bool:
+def has_post(history: History[CampaignState], folder: Folder) -> bool:
+    """Tells whether this is a game by mail for which `post` is set up."""
     return isinstance(history.game, MailGame) and folder.post_settings.exists()
 
 
+def hand_over(
+    history: History[CampaignState], folder: Folder, clock: Clock, target: Path
+) -> Report:
+    """Retires this copy, and writes the backup for the next game master to `target`."""
+    warnings = []
+    # The next game master may have another mailbox, so what lies in this one must go along.
+    if has_post(history.refresh(), folder):
+        run = Pass(HostedCampaign(history, folder, clock), read_settings(folder))
+        if unread := take_unread_mail(run):
+            warnings.append(unread.in_words(run.say))
+    with no_other_pass(folder), writing(folder), folder.locked():
+        _retire_and_back_up(history, folder, target)
+    sentences = [ENGLISH("post.handover.saved", file=target), ENGLISH("post.handover.retired")]
+    if folder.post_settings.exists():
+        sentences.append(ENGLISH("post.handover.mailbox"))
+    paragraphs = [advice([sentence], indent="", hanging="") for sentence in sentences]
+    data = {"file": str(target), "retired": True}
+    return Report(layout.page(*paragraphs), data, warnings=tuple(warnings))
+
+
+def _retire_and_back_up(history: History[CampaignState], folder: Folder, target: Path) -> None:
+    """Retires this copy, and then writes the backup. In that order, no kill leaves two in use."""
+    private = Private(folder.private)
+    backup = packed_campaign(folder, target, "taken over", _settings_for_successor(folder))
+    former_standing = standing_of(private)
+    set_standing(private, Standing("retired", len(history.refresh().log.commits)))
+    try:
+        write_backup(target, backup)
+    except PitbookError:
+        set_standing(private, former_standing)
+        raise
+
+
 def _settings_for_successor(folder: Folder) -> dict[str, bytes]:
-    """The settings, less this game master's own address and his command for uploading."""
+    """Returns post.toml by its name, without the game master's own address and upload command."""
     if not folder.post_settings.exists():
         return {}
     settings = read_settings(folder).model_dump(exclude_unset=True)
     settings.pop("report_to", None)
-    settings.get("site", {}).pop("upload", None)
+    if "site" in settings:
+        settings["site"].pop("upload", None)
     return {POST_SETTINGS: as_file(settings).data}
+
+
+def takeover_report(history: History[CampaignState], folder: Folder) -> Report:
+    """Returns the steps that a new game master has left. Its text is empty if there are none."""
+    say = host_wording(history.state().lang)
+    steps = takeover_steps(history, folder, say)
+    lines = layout.section(say("post.takeover.title"), steps_in_words(steps))
+    return Report(layout.page(lines) if lines else "", [step._asdict() for step in steps])
 
 
 def takeover_steps(
     history: History[CampaignState], folder: Folder, say: Wording
 ) -> list[TakeoverStep]:
-    """What a new game master has still to do, if he has taken this copy over."""
+    """Returns what a new game master has still to do, if he has taken this copy over."""
     standing = takeover_of(Private(folder.private))
     if not standing:
         return []
     # What he has left undone is his choice, once he has played a round.
     if standing.is_resumed and history.last.commit.number >= standing.commits:
         return []
-    has_post = _has_post(history, folder)
-    has_settings = standing.is_set_up or standing.is_resumed
-    reason = f'--reason "{say("post.takeover.reason")}"'
-    commands = {}
-    if has_post and not has_settings:
-        commands["setup"] = "pitbook post --setup"
-    notices = (
-        ref for ref in history.refs if not ref.round and ref.commit.number >= standing.commits
-    )
-    if not any(history.play(ref).all(Reseeded) for ref in notices):
-        commands["seed"] = f"pitbook reseed {reason}"
-    if has_post and has_settings:
+    uses_post = has_post(history, folder)
+    has_checked_settings = standing.is_set_up or standing.is_resumed
+    steps = []
+    if uses_post and not has_checked_settings:
+        steps.append(_takeover_step("setup", say))
+    if not _is_reseeded_since(standing.commits, history):
+        steps.append(_takeover_step("seed", say))
+    if uses_post and has_checked_settings:
         address = read_settings(folder).address
         if history.open_state().contact.lower() != address:
-            commands["contact"] = f"pitbook announce --contact {shell_word(address)} {reason}"
-    if has_post and not standing.is_resumed:
-        commands["resume"] = "pitbook post --resume"
-    return [
-        TakeoverStep(name, say(f"post.takeover.{name}"), command)
-        for name, command in commands.items()
-    ]
+            steps.append(_takeover_step("contact", say, address))
+    if uses_post and not standing.is_resumed:
+        steps.append(_takeover_step("resume", say))
+    return steps
+
+
+def _takeover_step(name: str, say: Wording, address: str = "") -> TakeoverStep:
+    reason = say("post.takeover.reason")
+    command = say(f"post.takeover.command.{name}", reason=reason, address=address)
+    return TakeoverStep(name, say(f"post.takeover.{name}"), command)
+
+
+def _is_reseeded_since(commit_number: int, history: History[CampaignState]) -> bool:
+    """Tells whether that commit, or a later one, announces a new seed."""
+    notices = [ref for ref in history.refs if not ref.round and ref.commit.number >= commit_number]
+    return any(history.play(notice).all(Reseeded) for notice in notices)
 
 
 def steps_in_words(steps: Sequence[TakeoverStep]) -> list[str]:
-    return [
-        line
-        for number, step in enumerate(steps, 1)
-        for line in (*layout.wrap(step.purpose, f"  {number}. "), f"       {step.command}")
-    ]
-
-
-def takeover_report(history: History[CampaignState], folder: Folder) -> Report:
-    say = host_wording(history.state().lang)
-    steps = takeover_steps(history, folder, say)
-    lines = layout.section(say("post.takeover.title"), steps_in_words(steps))
-    return Report(layout.page(lines) if lines else "", [step._asdict() for step in steps])
+    """Returns the lines of a numbered list, in which each step has its command below it."""
+    lines = []
+    for number, step in enumerate(steps, 1):
+        lines += layout.wrap(step.purpose, f"  {number}. ")
+        lines.append(f"       {step.command}")
+    return lines

@@ -1,4 +1,4 @@
-"""How the last pass went, for `status`. Nothing else goes by it, so it is not in the journal."""
+"""How the last pass went, for `status`. That is about this copy only, so the journal lacks it."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -15,21 +15,28 @@ FILE = "post/last-pass.json"
 
 class LastPass(Struct, frozen=True, kw_only=True, omit_defaults=True):
     time: datetime | None = None
+    # When the mailbox was last read to its end, and since when it has been out of reach.
     last_fetch: datetime | None = None
-    # Since when the mailbox has been out of reach.
     failing_since: datetime | None = None
     faults: tuple[str, ...] = ()
+    # Why a round that was due was not played, and which round that is.
     held: str | None = None
+    held_round: str | None = None
 
 
 def read_last_pass(folder: Folder) -> LastPass:
+    """Returns the record of the last pass. It is blank if the file is missing or damaged."""
     with suppress(PitbookError):
-        return next(iter(Private(folder.private).read(FILE, LastPass)), LastPass())
+        for last_pass in Private(folder.private).read(FILE, LastPass):
+            return last_pass
     return LastPass()
 
 
 def write_last_pass(folder: Folder, last_pass: LastPass) -> None:
-    """The caller holds the lock of the passes. A full disk must not hide the pass's own fault."""
+    """Replaces the record of the last pass. The caller must hold the lock of the passes.
+
+    It never raises, since a full disk must not hide the pass's own fault.
+    """
     path = folder.private / FILE
     with suppress(OSError):
         disk.sweep(path.parent)

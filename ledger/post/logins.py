@@ -1,12 +1,13 @@
-"""The mailbox's password, which lives in the system's keyring or the environment only."""
+"""The logins at the mail servers. Their password is only in the keyring or the environment."""
 
 import os
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import Any, Literal, TypeVar
+from typing import TypeVar
 
-from events.errors import PitbookError
+from ledger.files.faults import FaultyFileError, Place, fault_at
+from ledger.journal.mailbox import ServerKind
 from ledger.mail.accounts import Account, LoginError
 from ledger.mail.tls import TIME_LIMIT_SECONDS
 from ledger.post.current_pass import Pass
@@ -16,58 +17,73 @@ from projections.core.wording import Wording
 from projections.hosting.wording import ENGLISH
 
 T = TypeVar("T")
-VARIABLE = "PITBOOK_MAIL_PASSWORD"
-_SERVICE = "pitbook"
+PASSWORD_VARIABLE = "PITBOOK_MAIL_PASSWORD"
+_KEYRING_SERVICE = "pitbook"
 
 
-def _with_keyring(use: Callable[[Any], T], say: Wording) -> T:
-    """A locked keyring can wait for ever for somebody to type its own password."""
-    import keyring
-
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(use(keyring))
-        except Exception as error:  # Each system's keyring has errors of its own.
-            outcome.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    try:
-        return outcome.result(TIME_LIMIT_SECONDS)
-    except Exception as error:
-        message = say("server.no_keyring", error=type(error).__name__, variable=VARIABLE)
-        raise LoginError(message) from None
-
-
-def _key(settings: Settings) -> str:
-    return f"{settings.user} at {settings.imap.host}"
+def account_for(run: Pass, protocol: ServerKind, password: str) -> Account:
+    """Returns the login at the server for fetching ("imap") or for sending ("smtp")."""
+    server = run.settings.imap if protocol == "imap" else run.settings.smtp
+    ca_file = ""
+    if server.ca_file:
+        path = run.folder.root / server.ca_file
+        if not path.is_file():
+            place = Place(POST_SETTINGS, key=(protocol, "ca_file"))
+            fault = fault_at(place, run.say, "server.no_ca_file", path=path)
+            raise FaultyFileError([fault], run.say)
+        ca_file = str(path)
+    port, security = server.route(protocol)
+    user = server.user or run.settings.user
+    return Account(protocol, server.host, port, security, user, password, ca_file, run.say)
 
 
 def password_for(settings: Settings, say: Wording) -> str:
-    login = _key(settings)
-    given = os.environ.get(VARIABLE)
-    password = given or _with_keyring(lambda ring: ring.get_password(_SERVICE, login), say)
-    if not password:
-        message = say(
-            "server.no_password", variable=VARIABLE, user=settings.user, host=settings.imap.host
-        )
-        raise LoginError(message).remedied_by("post_setup")
-    return str(password)
+    """Returns the mailbox's password, from the environment or else from the keyring."""
+    if password := os.environ.get(PASSWORD_VARIABLE):
+        return password
+    import keyring
 
-
-def account(run: Pass, protocol: Literal["imap", "smtp"], password: str) -> Account:
-    server = run.settings.imap if protocol == "imap" else run.settings.smtp
-    ca_file = run.folder.root / server.ca_file if server.ca_file else None
-    if ca_file and not ca_file.is_file():
-        facts = {"file": POST_SETTINGS, "protocol": protocol, "path": ca_file}
-        raise PitbookError(run.say("server.no_ca_file", **facts))
-    port, security = server.route(protocol)
-    user = server.user or run.settings.user
-    return Account(
-        protocol, server.host, port, security, user, password, str(ca_file or ""), run.say
+    entry = _keyring_entry(settings)
+    if password := _call_keyring(lambda: keyring.get_password(_KEYRING_SERVICE, entry), say):
+        return password
+    message = say(
+        "server.no_password",
+        variable=PASSWORD_VARIABLE,
+        user=settings.user,
+        host=settings.imap.host,
     )
+    raise LoginError(message).remedied_by("post_setup")
 
 
 def store_password(settings: Settings, password: str) -> None:
-    _with_keyring(lambda ring: ring.set_password(_SERVICE, _key(settings), password), ENGLISH)
+    """Puts the mailbox's password into the keyring."""
+    import keyring
+
+    entry = _keyring_entry(settings)
+    _call_keyring(lambda: keyring.set_password(_KEYRING_SERVICE, entry, password), ENGLISH)
+
+
+def _keyring_entry(settings: Settings) -> str:
+    """Returns the name under which the keyring has this mailbox's password."""
+    return f"{settings.user} at {settings.imap.host}"
+
+
+def _call_keyring(call: Callable[[], T], say: Wording) -> T:
+    """Returns the result of a call to the keyring. Raises `LoginError` if it fails or hangs.
+
+    A locked keyring can wait for ever for somebody to unlock it, so the call gets its own thread.
+    """
+    answer: Future[T] = Future()
+
+    def make_call() -> None:
+        try:
+            answer.set_result(call())
+        except Exception as error:  # Each system's keyring has errors of its own.
+            answer.set_exception(error)
+
+    Thread(target=make_call, daemon=True).start()
+    try:
+        return answer.result(TIME_LIMIT_SECONDS)
+    except Exception as error:
+        message = say("server.no_keyring", error=type(error).__name__, variable=PASSWORD_VARIABLE)
+        raise LoginError(message) from None

@@ -1,86 +1,111 @@
-"""The letter to the game master: all that he has not been told, and not too often."""
+"""The letter to the game master. It has all that he has not been told, and comes not too often."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ledger.journal.inbox import KeptMail
 from ledger.journal.outbox import DAY, LetterOwed, Note, OutgoingMail
-from ledger.mail.drafts import Draft
+from ledger.post.host_files import MASTER_LETTER_KEY
 from ledger.post.setup import Settings
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.doubts import open_doubts
-from ledger.turbo2000.desk.inbox_report import in_a_letter
 from projections.render import layout
 from projections.render.commands import for_campaign
 
+if TYPE_CHECKING:
+    from ledger.mail.drafts import Draft
+
 # After so many letters in a day, more news of mail waits for the next day. A held round never does.
-MOST_FOR_STRANGERS = 3
-MOST_FOR_PLAYERS = 10
+_MOST_A_DAY_ABOUT_STRANGERS = 3
+_MOST_A_DAY = 10
 _MOST_MAILS_DESCRIBED = 15
 
 
 def owe_if_due(desk: Desk, open_round: str) -> None:
+    """Queues a letter to the game master, if there is news for him and none is queued yet."""
     outbox = desk.journal.state.outbox
-    is_waiting = any(letter.kind == "master" for letter in outbox.waiting.values())
-    if outbox.notes and not is_waiting and _is_due(desk):
-        key = f"master {outbox.sent_count}"
-        desk.write(
-            LetterOwed(OutgoingMail(key=key, kind="master", round=open_round, owed_since=desk.now))
-        )
+    is_queued = any(letter.kind == "master" for letter in outbox.waiting.values())
+    if outbox.notes and not is_queued and _is_within_daily_limit(desk):
+        key = f"{MASTER_LETTER_KEY}{outbox.sent_count}"
+        letter = OutgoingMail(key=key, kind="master", round=open_round, owed_since=desk.now)
+        desk.write(LetterOwed(letter))
 
 
-def _is_due(desk: Desk) -> bool:
-    state = desk.journal.state
-    notes = state.outbox.notes.values()
-    today = sum(s.kind == "master" and s.sent > desk.now - DAY for s in state.outbox.latest_sent)
+def _is_within_daily_limit(desk: Desk) -> bool:
+    """Tells whether he may get one more letter today. The limit depends on what the news is."""
+    outbox = desk.journal.state.outbox
+    notes = outbox.notes.values()
     if any(note.is_about_hold for note in notes):
         return True
-    if all(note.mail and not state.inbox.mails[note.mail].from_team for note in notes):
-        return today < MOST_FOR_STRANGERS
-    return today < MOST_FOR_PLAYERS
+    letters_to_him = [letter for letter in outbox.latest_sent if letter.kind == "master"]
+    sent_today = [letter for letter in letters_to_him if letter.sent > desk.now - DAY]
+    if all(_is_about_stranger(note, desk) for note in notes):
+        return len(sent_today) < _MOST_A_DAY_ABOUT_STRANGERS
+    return len(sent_today) < _MOST_A_DAY
 
 
-def heading(desk: Desk, settings: Settings) -> Draft | None:
-    """None if all has been settled in the meantime."""
+def _is_about_stranger(note: Note, desk: Desk) -> bool:
+    if not note.mail:
+        return False
+    return not desk.journal.state.inbox.mails[note.mail].from_team
+
+
+def heading(desk: Desk, settings: Settings) -> "Draft | None":
+    """Returns the letter without its body, or None if all has been settled in the meantime."""
+    from ledger.mail.drafts import Draft
+
     if not desk.journal.state.outbox.notes:
         return None
     state = desk.state
-    subject = desk.say("post.master.subject", name=state.name, round=state.open_round)
-    return Draft("master", state.open_round, "", "", settings.master_address, subject, body="")
+    return Draft(
+        kind="master",
+        round=state.open_round,
+        about="",
+        name="",
+        address=settings.master_address,
+        subject=desk.say("post.master.subject", name=state.name, round=state.open_round),
+        body="",
+    )
 
 
-def completed(desk: Desk, draft: Draft, folder: Path) -> Draft:
-    """Its lines are not wrapped, so that commands and addresses can be copied."""
-    inbox = desk.journal.state.inbox
+def with_body(desk: Desk, draft: "Draft", campaign_folder: Path) -> "Draft":
+    """Returns the draft with a paragraph for each note, and for each mail that needs him.
+
+    The lines are not wrapped, so that commands and addresses can be copied.
+    """
+    from ledger.turbo2000.desk.inbox_report import in_a_letter
+
     notes = list(desk.journal.state.outbox.notes.values())
-    holding = {mail.id: mail for mail in open_doubts(desk)}
+    paragraphs = [[f"- {note.text}"] for note in notes if note.text]
+    doubts = {mail.id: mail for mail in open_doubts(desk)}
+    mails = _mails_to_describe(desk, notes, doubts)
+    for mail in mails[:_MOST_MAILS_DESCRIBED]:
+        paragraphs.append(in_a_letter(desk, mail, holds_round=mail.id in doubts))
+    if len(mails) > _MOST_MAILS_DESCRIBED:
+        paragraphs.append([desk.say("post.master.more", count=len(mails) - _MOST_MAILS_DESCRIBED)])
+    # That a mail is not about the game is a guess, so he is at least given their number.
+    if unrelated_count := _count_unrelated_mails(desk, draft.round):
+        paragraphs.append([desk.say("post.master.unrelated", count=unrelated_count)])
+    body = for_campaign(layout.page(*paragraphs), campaign_folder.resolve())
+    return draft._replace(body=body)
+
+
+def _mails_to_describe(
+    desk: Desk, notes: list[Note], doubts: dict[str, KeptMail]
+) -> list[KeptMail]:
+    """Returns the mails that the notes are about. `doubts` has, by ID, those that hold the round.
+
+    Those come first, and a player's mail comes before a stranger's.
+    """
+    inbox = desk.journal.state.inbox
     mails = {note.mail: inbox.mails[note.mail] for note in notes if note.mail}
     # A held round is no use to him without the mail that holds it, though he has heard of that.
     if any(note.is_about_hold for note in notes):
-        mails = holding | mails
-    ordered = sorted(mails.values(), key=lambda mail: (mail.id not in holding, not mail.from_team))
-    paragraphs = [
-        in_a_letter(desk, mail, holds_round=mail.id in holding)
-        for mail in ordered[:_MOST_MAILS_DESCRIBED]
-    ]
-    body = layout.page(
-        *(_paragraph_of(note) for note in notes if note.text),
-        *paragraphs,
-        _about_the_rest(desk, ordered[_MOST_MAILS_DESCRIBED:]),
-        _about_unrelated(desk, draft.round),
-    )
-    return draft._replace(body=for_campaign(body, folder.resolve()))
+        mails = doubts | mails
+    return sorted(mails.values(), key=lambda mail: (mail.id not in doubts, not mail.from_team))
 
 
-def _paragraph_of(note: Note) -> list[str]:
-    return [f"- {note.text}"]
-
-
-def _about_the_rest(desk: Desk, mails: list[KeptMail]) -> list[str]:
-    return [desk.say("post.master.more", count=len(mails))] if mails else []
-
-
-def _about_unrelated(desk: Desk, open_round: str) -> list[str]:
-    """That a mail is not about the game is a guess, so he is at least given their number."""
+def _count_unrelated_mails(desk: Desk, label: str) -> int:
+    """Counts the mails of that round which seem not to be about the game."""
     mails = desk.journal.state.inbox.mails.values()
-    count = sum(mail.reason == "unrelated" and mail.round == open_round for mail in mails)
-    return [desk.say("post.master.unrelated", count=count)] if count else []
+    return len([mail for mail in mails if mail.reason == "unrelated" and mail.round == label])

@@ -1,6 +1,5 @@
 """What `status` says of `post`: its passes, the mail that it has fetched, and its letters."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
@@ -9,13 +8,13 @@ from events.codec import plain
 from events.errors import PitbookError
 from ledger.core.deadlines import local_moment
 from ledger.core.history import History
-from ledger.journal.outbox import LATEST_SHOWN
+from ledger.journal.outbox import LATEST_SHOWN, SentLetter
 from ledger.mail.addresses import first_address
-from ledger.post.collecting import outcome_of
-from ledger.post.current_pass import Pass
-from ledger.post.dispatch import allowance_of, failure_of, heading_of
-from ledger.post.hosts import ThisCopy
-from ledger.post.last_pass import read_last_pass
+from ledger.post.allowances import allowance_of
+from ledger.post.current_pass import HostedCampaign, Pass
+from ledger.post.headings import failure_at, heading_of
+from ledger.post.judging import status_in_words
+from ledger.post.last_pass import LastPass, read_last_pass
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
 from ledger.turbo2000.desk.desk import Desk
@@ -33,114 +32,144 @@ _MOST_UNSENT_SHOWN = 30
 def with_post(
     status: Report, desk: Desk, history: History[CampaignState], folder: Folder
 ) -> Report:
-    state = desk.journal.state
+    """Returns the status with the sections on `post` added to its text and its data."""
+    latest_sent = desk.journal.state.outbox.latest_sent[-LATEST_SHOWN:]
+    data = _overview(HostedCampaign(history, folder, clock=lambda: desk.now), desk, latest_sent)
+    text = _overview_in_words(data, latest_sent, desk.say)
+    return replace(status, text=f"{status.text}\n{text}", data=status.data | {"post": plain(data)})
+
+
+def _overview(
+    campaign: HostedCampaign, desk: Desk, latest_sent: list[SentLetter]
+) -> dict[str, Any]:
+    """Returns the data that `status` has under "post"."""
     say = desk.say
-    last = read_last_pass(folder)
-    faults = list(last.faults)
-    paused = None
-    unsent: list[dict[str, Any]] = []
+    last_pass = read_last_pass(campaign.folder)
+    faults = list(last_pass.faults)
+    pause = None
+    unsent_letters = []
     try:
-        run = Pass(history, folder, read_settings(folder, say), lambda: desk.now, dry_run=True)
+        run = Pass(campaign, read_settings(campaign.folder, say), dry_run=True)
     except PitbookError as error:
         faults = [say("post.status.cannot_run", cause=error)]
     else:
-        why = ThisCopy(history, folder, desk.journal).why_paused(run.settings, say)
-        paused = say("post.paused.text", why=why) if why else None
-        unsent = list(_unsent(desk, run))
-    read_times = (cursor.read_at for cursor in state.post.cursors if cursor.read_at)
-    last_fetch = last.last_fetch or max(read_times, default=None)
-    silence = None if paused else _about_silence(last.time or last_fetch, desk)
-    latest = filter(None, map(state.inbox.mails.get, state.inbox.latest_fetched))
-    fetched = [mail for mail in latest if mail.reason != "erased"]
-    data: dict[str, Any] = {
-        "last_pass": last.time,
+        pause = run.this_copy(desk).why_paused(run.settings)
+        unsent_letters = _unsent_letters(desk, run)
+    last_fetch = _last_fetch(last_pass, desk)
+    return {
+        "last_pass": last_pass.time,
         "last_fetch": last_fetch,
-        "paused": paused,
-        "stopped": silence,
-        "held": last.held if last.held and f" {desk.state.open_round} " in last.held else None,
+        "paused": pause.with_advice(say) if pause else None,
+        "stopped": None if pause else _warning_of_silence(last_pass.time or last_fetch, desk),
+        "held": last_pass.held if last_pass.held_round == desk.state.open_round else None,
         "faults": faults,
-        "fetched": state.inbox.fetched,
-        "sent": state.outbox.sent_count,
-        "latest_fetched": [
-            {
-                "fingerprint": mail.id,
-                "arrived": mail.arrived,
-                "sender": mail.sender,
-                "outcome": outcome_of(mail, say),
-            }
-            for mail in fetched
-        ],
-        "latest_sent": [
-            plain(letter) | {"state": "sent"} for letter in state.outbox.latest_sent[-LATEST_SHOWN:]
-        ],
-        "unsent": unsent,
+        "fetched": desk.journal.state.inbox.fetched,
+        "sent": desk.journal.state.outbox.sent_count,
+        "latest_fetched": _latest_fetched(desk),
+        "latest_sent": [plain(letter) | {"state": "sent"} for letter in latest_sent],
+        "unsent": unsent_letters,
     }
-    return replace(
-        status, text=f"{status.text}\n{_text(data, say)}", data=status.data | {"post": plain(data)}
-    )
 
 
-def _about_silence(last_pass: datetime | None, desk: Desk) -> str | None:
-    if last_pass is None:
+def _last_fetch(last_pass: LastPass, desk: Desk) -> datetime | None:
+    """Returns when the mailbox was last read. A restored copy has only the journal to go by."""
+    if last_pass.last_fetch:
+        return last_pass.last_fetch
+    cursors = desk.journal.state.post.cursors
+    return max((cursor.read_at for cursor in cursors if cursor.read_at), default=None)
+
+
+def _warning_of_silence(last_pass_time: datetime | None, desk: Desk) -> str | None:
+    """Returns a warning if no pass has run lately, and otherwise None."""
+    if last_pass_time is None:
         return desk.say("post.status.no_pass")
-    if desk.now - last_pass > _LONGEST_SILENCE:
-        return desk.say("post.status.stopped", time=local_moment(last_pass))
+    if desk.now - last_pass_time > _LONGEST_SILENCE:
+        return desk.say("post.status.stopped", time=local_moment(last_pass_time))
     return None
 
 
-def _unsent(desk: Desk, run: Pass) -> Iterator[dict[str, Any]]:
-    """The letters that are owed, less those that the next pass will drop as out of date."""
+def _latest_fetched(desk: Desk) -> list[dict[str, Any]]:
+    """Returns a row for each of the latest mails, unless it is forgotten or erased."""
+    inbox = desk.journal.state.inbox
+    rows = []
+    for mail_id in inbox.latest_fetched:
+        mail = inbox.mails.get(mail_id)
+        if mail and mail.reason != "erased":
+            rows.append(
+                {
+                    "fingerprint": mail.id,
+                    "arrived": mail.arrived,
+                    "sender": mail.sender,
+                    "outcome": status_in_words(mail, desk.say),
+                }
+            )
+    return rows
+
+
+def _unsent_letters(desk: Desk, run: Pass) -> list[dict[str, Any]]:
+    """Returns a row for each letter that is owed, unless the next pass will drop it as outdated."""
     back_off = desk.journal.state.post.back_offs.get("smtp")
+    servers_fault = back_off.cause if back_off else ""
+    rows = []
     for letter in desk.journal.state.outbox.waiting.values():
         heading = heading_of(letter, desk, run)
-        if not heading:
+        if heading is None:
             continue
-        to = first_address(heading.address)
-        failure = failure_of(letter, to)
-        cause = failure or back_off
-        yield {
-            "key": letter.key,
-            "kind": heading.kind,
-            "round": letter.round,
-            "team": letter.team,
-            "to": to,
-            "subject": heading.subject,
-            "written": letter.owed_since,
-            "state": "failed" if failure and not failure.again_at else "waiting",
-            "allowance": allowance_of(letter, desk),
-            "fault": cause.cause if cause else "",
-        }
+        address = first_address(heading.address)
+        failure = failure_at(address, letter)
+        rows.append(
+            {
+                "key": letter.key,
+                "kind": heading.kind,
+                "round": letter.round,
+                "team": letter.team,
+                "to": address,
+                "subject": heading.subject,
+                "written": letter.owed_since,
+                "state": "failed" if failure and not failure.again_at else "waiting",
+                "allowance": allowance_of(letter, desk),
+                "fault": failure.cause if failure else servers_fault,
+            }
+        )
+    return rows
 
 
-def _text(data: dict[str, Any], say: Wording) -> str:
-    def at(time: datetime) -> str:
-        return say.moment(local_moment(time))
+def _overview_in_words(data: dict[str, Any], latest_sent: list[SentLetter], say: Wording) -> str:
+    fetched_lines = []
+    for mail in data["latest_fetched"]:
+        time = say.moment(local_moment(mail["arrived"]))
+        fetched_lines.append(f"{time}  {mail['sender']}: {mail['outcome']}")
+    sent_lines = []
+    for letter in latest_sent:
+        time = say.moment(local_moment(letter.sent))
+        sent_lines.append(f"{time}  {say('post.status.letter', kind=letter.kind, to=letter.to)}")
+    unsent = data["unsent"]
+    unsent_lines = [_unsent_in_words(row, say) for row in unsent[:_MOST_UNSENT_SHOWN]]
+    if any(row["state"] == "failed" for row in unsent):
+        unsent_lines.append(say("post.status.mend"))
+    return layout.page(
+        layout.section(say("post.status.title"), advice(_passes_in_words(data, say))),
+        layout.section(say("post.status.fetched", count=data["fetched"]), advice(fetched_lines)),
+        layout.section(say("post.status.sent", count=data["sent"]), advice(sent_lines)),
+        layout.section(say("post.status.unsent", count=len(unsent)), advice(unsent_lines)),
+    )
 
+
+def _passes_in_words(data: dict[str, Any], say: Wording) -> list[str]:
+    """Returns the sentences on how the passes are going, each of them once."""
     if data["last_fetch"]:
         last_read = say("post.status.last_read", time=local_moment(data["last_fetch"]))
     else:
         last_read = say("post.status.never_read")
-    notes = [data["paused"], data["stopped"], last_read, *data["faults"], data["held"]]
-    fetched = (
-        f"{at(mail['arrived'])}  {mail['sender']}: {mail['outcome']}"
-        for mail in data["latest_fetched"]
-    )
-    sent = (
-        f"{at(datetime.fromisoformat(letter['sent']))}  {say('post.status.letter', **letter)}"
-        for letter in data["latest_sent"]
-    )
-    unsent = [_unsent_in_words(letter, say) for letter in data["unsent"][:_MOST_UNSENT_SHOWN]]
-    if any(letter["state"] == "failed" for letter in data["unsent"]):
-        unsent.append(say("post.status.mend"))
-    return layout.page(
-        layout.section(say("post.status.title"), advice(dict.fromkeys(filter(None, notes)))),
-        layout.section(say("post.status.fetched", count=data["fetched"]), advice(fetched)),
-        layout.section(say("post.status.sent", count=data["sent"]), advice(sent)),
-        layout.section(say("post.status.unsent", count=len(data["unsent"])), advice(unsent)),
-    )
+    sentences = []
+    for sentence in (data["paused"], data["stopped"], last_read, *data["faults"], data["held"]):
+        if sentence and sentence not in sentences:
+            sentences.append(sentence)
+    return sentences
 
 
-def _unsent_in_words(letter: dict[str, Any], say: Wording) -> str:
-    to = letter["to"] or say("post.status.no_address", team=letter["team"])
-    words = say("post.status.letter", kind=letter["kind"], to=to, fault=letter["fault"])
-    return f"{say('post.status.' + letter['state'])}  {words}"
+def _unsent_in_words(row: dict[str, Any], say: Wording) -> str:
+    recipient = row["to"] if row["to"] else say("post.status.no_address", team=row["team"])
+    state = say(f"post.status.{row['state']}")
+    letter = say("post.status.letter", kind=row["kind"], to=recipient, fault=row["fault"])
+    return f"{state}  {letter}"

@@ -1,214 +1,166 @@
-"""One pass over the mailbox."""
+"""One pass over the mailbox: its steps in their order, and the record of how it went."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import datetime, timedelta
-from typing import Any
+from contextlib import closing
+from datetime import datetime
 
-import filelock
 from msgspec.structs import replace
 
 from events.errors import PitbookError
-from ledger.core.history import History
-from ledger.core.progress import Progress
-from ledger.core.writer import Clock
+from ledger.core.progress import CancelledError, Progress
 from ledger.journal.mailbox import ResendAsked
-from ledger.journal.outbox import Note, NoteWithdrawn
-from ledger.mail.accounts import Account, LoginError, PutOffError, ServerError
+from ledger.mail.accounts import Account
 from ledger.mail.sending import Sender
-from ledger.post import back_off, rounds
-from ledger.post.collecting import collect_mail, judge_stored_mail
-from ledger.post.current_pass import Outcome, Pass, tell_once
+from ledger.post import back_off, reminders, rounds
+from ledger.post.collecting import read_mailbox
+from ledger.post.current_pass import HostedCampaign, Outcome, Pass
 from ledger.post.dispatch import Dispatch
-from ledger.post.hosts import ThisCopy
+from ledger.post.judging import judge_stored_mail
 from ledger.post.last_pass import LastPass, read_last_pass, write_last_pass
-from ledger.post.logins import account, password_for
+from ledger.post.logins import account_for, password_for
+from ledger.post.pass_lock import PassUnderWayError, no_other_pass
+from ledger.post.pass_report import busy_report, report_of
 from ledger.post.setup import read_settings
 from ledger.post.site import update_site
-from ledger.store import disk
-from ledger.store.folder import LOCK_WAIT_SECONDS, Folder, writing
-from projections.core.fold import CampaignState
+from ledger.store.folder import LOCK_WAIT_SECONDS, writing
 from projections.core.report import Report
-from projections.core.wording import Wording
-from projections.render import layout
-
-# A laptop is often offline for a while, which is not worth a letter.
-_OUTAGE = timedelta(hours=6)
 
 
-class PassUnderWayError(PitbookError):
-    """Another pass has the lock."""
+def run_pass(campaign: HostedCampaign, progress: Progress, *, resend: bool = False) -> Report:
+    """Makes one pass, unless another is under way.
 
-
-@contextmanager
-def no_other_pass(folder: Folder, wait_seconds: float = LOCK_WAIT_SECONDS) -> Iterator[None]:
-    folder.require_private()
-    with writing(folder):
-        disk.make_folder(folder.private / "post", 0o700)
-        try:
-            held = filelock.FileLock(folder.private / "post" / "lock").acquire(timeout=wait_seconds)
-        except filelock.Timeout as error:
-            raise PassUnderWayError(
-                "A pass of `post` is under way. Try again when it is done."
-            ) from error
-        with held:
-            yield
-
-
-def run_pass(
-    history: History[CampaignState],
-    folder: Folder,
-    clock: Clock,
-    progress: Progress,
-    *,
-    resend: bool = False,
-) -> Report:
+    With `resend`, it first ends all back-offs and queues the failed letters again. Since no other
+    pass would do that in its place, it then waits for its turn, and raises if that does not come.
+    """
     try:
-        with no_other_pass(folder, LOCK_WAIT_SECONDS if resend else 0):
-            return _noted_pass(history, folder, clock, progress, resend=resend)
+        with no_other_pass(campaign.folder, LOCK_WAIT_SECONDS if resend else 0):
+            return _run_and_record(campaign, progress, resend=resend)
     except PassUnderWayError:
         if resend:
             raise
-        text = "Another pass is under way, so this one does nothing.\n"
-        return Report(text, data_of(Outcome(), dry_run=False) | {"busy": True})
+        return busy_report()
 
 
-def _noted_pass(
-    history: History[CampaignState],
-    folder: Folder,
-    clock: Clock,
-    progress: Progress,
-    *,
-    resend: bool,
-) -> Report:
-    """However it ends, `status` can say so. Nobody reads the output of a scheduled command."""
-    last = replace(read_last_pass(folder), time=clock(), held=None)
-    say = history.wording()
-    try:
-        with writing(folder):
-            run = Pass(history, folder, read_settings(folder, say), clock)
-            run.progress = progress
-            if _is_host(run):
-                last = work(run, last, resend=resend)
-    except PitbookError as error:
-        if folder.post_settings.exists():
-            write_last_pass(folder, replace(last, faults=(say("post.pass_failed", cause=error),)))
-        raise
-    write_last_pass(folder, replace(last, faults=tuple(run.outcome.faults), held=run.outcome.held))
+def dry_pass(campaign: HostedCampaign, progress: Progress, *, resend: bool = False) -> Report:
+    """Reads the mailbox, and reports what a pass would do. It stores and sends nothing."""
+    run = Pass(campaign, read_settings(campaign.folder), progress, dry_run=True)
+    if _confirm_host(run):
+        run_steps(run, read_last_pass(campaign.folder), resend=resend)
     return report_of(run)
 
 
-def _is_host(run: Pass) -> bool:
-    """A campaign that has no host yet is hosted where its first pass runs."""
+def _run_and_record(campaign: HostedCampaign, progress: Progress, *, resend: bool) -> Report:
+    """Makes the pass, and records for `status` how it went, even if it fails.
+
+    Nobody reads the output of a scheduled command, so a failure would otherwise go unnoticed.
+    """
+    folder = campaign.folder
+    last_pass = read_last_pass(folder)
+    this_pass = replace(last_pass, time=campaign.clock(), held=None, held_round=None)
+    say = campaign.history.wording()
+    try:
+        with writing(folder):
+            run = Pass(campaign, read_settings(folder, say), progress)
+            try:
+                if _confirm_host(run):
+                    run_steps(run, last_pass, resend=resend)
+            except CancelledError:
+                _record_cancelled(run, last_pass)
+                raise
+    except PitbookError as error:
+        if folder.post_settings.exists():
+            fault = say("post.pass_failed", cause=error)
+            write_last_pass(folder, replace(this_pass, faults=(fault,)))
+        raise
+    outcome = run.outcome
+    this_pass = replace(
+        _with_mailbox_times(this_pass, outcome),
+        faults=tuple(outcome.faults),
+        held=outcome.why_held,
+        held_round=outcome.held_round,
+    )
+    write_last_pass(folder, this_pass)
+    return report_of(run)
+
+
+def _record_cancelled(run: Pass, last_pass: LastPass) -> None:
+    """Keeps what later passes must know of a cancelled one, so that nothing is sent twice.
+
+    The host's file has the letters that were sent, and the game master's note on an outage is
+    known by the outage's start. Otherwise `status` goes on showing the last whole pass.
+    """
+    write_last_pass(run.folder, _with_mailbox_times(last_pass, run.outcome))
+    _update_host_file(run)
+
+
+def _with_mailbox_times(record: LastPass, outcome: Outcome) -> LastPass:
+    """Returns the record with the time when the mailbox was read, or began to fail."""
+    if outcome.mailbox_read_at:
+        return replace(record, last_fetch=outcome.mailbox_read_at, failing_since=None)
+    if outcome.mailbox_failing_since:
+        return replace(record, failing_since=outcome.mailbox_failing_since)
+    return record
+
+
+def _confirm_host(run: Pass) -> bool:
+    """Tells whether this copy is the host. If it is not, the pass's outcome says why.
+
+    If the campaign has no host yet, this copy becomes it.
+    """
     with run.step() as desk:
-        this_copy = ThisCopy(run.history, run.folder, desk.journal)
-        if why := this_copy.why_paused(run.settings, run.say):
-            run.outcome.paused = run.say("post.paused.text", why=why)
-            run.outcome.faults.append(run.outcome.paused)
+        this_copy = run.this_copy(desk)
+        if pause := this_copy.why_paused(run.settings):
+            run.outcome.why_paused = pause.with_advice(run.say)
+            run.outcome.faults.append(run.outcome.why_paused)
             return False
         if not desk.journal.state.post.host_token:
             this_copy.claim(run.settings, desk.now, dry_run=run.dry_run)
     return True
 
 
-def dry_pass(
-    history: History[CampaignState],
-    folder: Folder,
-    clock: Clock,
-    progress: Progress,
-    *,
-    resend: bool,
-) -> Report:
-    run = Pass(history, folder, read_settings(folder), clock, dry_run=True)
-    run.progress = progress
-    if _is_host(run):
-        work(run, read_last_pass(folder), resend=resend)
-    return report_of(run)
-
-
-def work(run: Pass, last: LastPass, *, resend: bool = False) -> LastPass:
-    """Does all that a pass does. Returns `last` with what has become of the mailbox."""
+def run_steps(run: Pass, last_pass: LastPass, *, resend: bool = False) -> None:
+    """Reads the mailbox, plays a round that is due, updates the site, and sends the letters."""
     password = password_for(run.settings, run.say)
-    imap = account(run, "imap", password)
-    smtp = account(run, "smtp", password)
-    with run.step() as desk:
-        if resend:
+    imap = account_for(run, "imap", password)
+    smtp = account_for(run, "smtp", password)
+    if resend:
+        with run.step() as desk:
             desk.write(ResendAsked())
-        mailbox_fault = back_off.reason_to_wait(desk, imap)
+
+    run.progress.report("fetching_mail")
     started = run.clock()
-    judge_stored_mail(run)
-    failing_since = last.failing_since or started
-    mailbox_fault = mailbox_fault or read_mailbox(run, imap, failing_since)
-    if mailbox_fault:
-        run.outcome.faults.append(mailbox_fault)
-        last = replace(last, failing_since=failing_since)
-    else:
-        last = replace(last, last_fetch=started, failing_since=None)
-        rounds.remind(run)
+    mailbox_fault = _fetch_mail(run, imap, started, last_pass)
+    if not mailbox_fault:
+        reminders.remind_missing_teams(run)
+
+    run.progress.report("resolving")
     rounds.play_if_due(run, started, mailbox_fault)
-    rounds.tell_of_concerns(run)
-    _note_progress(run)
+    rounds.tell_of_teams_beyond_limit(run)
+    _update_host_file(run)
     update_site(run)
+
+    run.progress.report("sending_mail")
     with closing(Sender(smtp, run.settings.address)) as sender:
         Dispatch(run, smtp, sender).send_all()
-    _note_progress(run)
-    return last
+    _update_host_file(run)
 
 
-def _note_progress(run: Pass) -> None:
+def _fetch_mail(run: Pass, imap: Account, started: datetime, last_pass: LastPass) -> str | None:
+    """Takes in all new mail. Returns None if the mailbox was read to its end, or else the fault."""
+    with run.step() as desk:
+        fault = back_off.reason_to_wait(desk, imap)
+    judge_stored_mail(run)
+    failing_since = last_pass.failing_since or started
+    if not fault:
+        fault = read_mailbox(run, imap, failing_since)
+    if fault:
+        run.outcome.faults.append(fault)
+        run.outcome.mailbox_failing_since = failing_since
+    else:
+        run.outcome.mailbox_read_at = started
+    return fault
+
+
+def _update_host_file(run: Pass) -> None:
     if not run.dry_run:
         with run.step() as desk:
-            ThisCopy(run.history, run.folder, desk.journal).note_progress(run.settings)
-
-
-def read_mailbox(run: Pass, imap: Account, failing_since: datetime) -> str | None:
-    """Returns the fault, if it could not be read to its end."""
-    try:
-        collect_mail(run, imap)
-    except ServerError as error:
-        with run.step() as desk:
-            if isinstance(error, LoginError) or desk.now - failing_since > _OUTAGE:
-                text = run.say("post.unread", cause=error)
-                tell_once(desk, Note(key=f"unread {failing_since}", text=text))
-            if isinstance(error, PutOffError):
-                return back_off.begin(desk, imap, str(error))
-        return str(error)
-    with run.step() as desk:
-        untold = [key for key in desk.journal.state.outbox.notes if key.startswith("unread ")]
-        desk.write(*map(NoteWithdrawn, untold))
-    return None
-
-
-def data_of(outcome: Outcome, *, dry_run: bool) -> dict[str, Any]:
-    return {
-        "busy": False,
-        "done": outcome.done,
-        "sent": [
-            {"kind": sent.kind, "to": sent.to, "subject": sent.subject} for sent in outcome.sent
-        ],
-        "faults": outcome.faults,
-        "played": outcome.played,
-        "held": outcome.held,
-        "paused": outcome.paused,
-        "dry_run": dry_run,
-    }
-
-
-def lines_of(outcome: Outcome, say: Wording) -> list[str]:
-    letters = (say("post.sent", to=sent.to, subject=sent.subject) for sent in outcome.sent)
-    lines = [*outcome.done, *letters]
-    if outcome.held:
-        lines.append(outcome.held)
-    return lines
-
-
-def report_of(run: Pass) -> Report:
-    outcome = run.outcome
-    lines = lines_of(outcome, run.say)
-    if not (lines or outcome.faults):
-        lines = [run.say("post.nothing")]
-    heading = [run.say("post.dry_run")] if run.dry_run else []
-    text = layout.page(heading, lines) if heading or lines else ""
-    return Report(
-        text, data_of(outcome, dry_run=run.dry_run), not outcome.faults, tuple(outcome.faults)
-    )
+            run.this_copy(desk).update_host_file(run.settings)

@@ -1,22 +1,21 @@
-"""`post --resume`: making a paused copy the host, after saying what would come of that."""
+"""Makes a paused copy the host, after saying what would come of that."""
 
-from collections.abc import Iterator
 from contextlib import nullcontext
 
 from msgspec.structs import replace
 
 from events.errors import PitbookError
-from ledger.core.history import History
-from ledger.core.mail_game import MailGame
 from ledger.core.seeding import promised_master_seed
-from ledger.core.writer import Clock, Writer
+from ledger.core.writer import Writer
 from ledger.mail.addresses import first_address
-from ledger.post.current_pass import Pass
-from ledger.post.handover import steps_in_words, takeover_steps
-from ledger.post.hosts import ThisCopy
+from ledger.post.current_pass import HostedCampaign, Pass
+from ledger.post.handover import has_post, steps_in_words, takeover_steps
+from ledger.post.hosts import LOG_IS_BEHIND, ThisCopy
 from ledger.post.last_pass import read_last_pass, write_last_pass
-from ledger.post.passes import data_of, lines_of, no_other_pass, work
-from ledger.post.setup import read_settings
+from ledger.post.pass_lock import no_other_pass
+from ledger.post.pass_report import outcome_as_data, outcome_in_words
+from ledger.post.passes import run_steps
+from ledger.post.setup import Settings, read_settings
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from ledger.store.standing import standing_of, take_into_use
@@ -24,139 +23,144 @@ from ledger.turbo2000.desk.address_book import list_players
 from ledger.turbo2000.desk.desk import Desk, writing_desk
 from projections.core.fold import CampaignState
 from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.hosting.wording import ENGLISH
 from projections.render import layout
 from projections.render.commands import advice
 
 _MOST_COMMITS_NAMED = 12
 
 
-def resume(
-    history: History[CampaignState], folder: Folder, clock: Clock, *, dry_run: bool
-) -> Report:
-    """It makes no pass. With `dry_run`, it only says what the next one would do."""
+def resume(campaign: HostedCampaign, *, dry_run: bool) -> Report:
+    """Makes this copy the host, and reports what its next pass will do. It makes no pass.
+
+    With `dry_run`, it gives the report, and the copy stays paused.
+    """
+    folder = campaign.folder
     folder.require_private()
-    if not (isinstance(history.refresh().game, MailGame) and folder.post_settings.exists()):
+    if not has_post(campaign.history.refresh(), folder):
         return _resume_without_post(folder, dry_run=dry_run)
     with nullcontext() if dry_run else no_other_pass(folder):
-        trial = Pass(history, folder, read_settings(folder), clock, dry_run=True, lang="en")
-        report = _preview(trial)
-        if not report.data["paused"] or dry_run:
-            return report
-        with folder.locked():
-            writer = Writer(history.refresh(), folder, clock())
-            desk = writing_desk(writer)
-            ThisCopy(history, folder, desk.journal).claim(trial.settings, writer.now)
-            take_into_use(writer.private)
-        write_last_pass(folder, replace(read_last_pass(folder), faults=(), held=None))
-    is_behind = bool(desk.journal.state.post.lacking_seal)
-    if is_behind:
-        ending = "This copy stays paused until log/ has the newer files. Then resume it again."
-    else:
-        ending = "This copy is the host now. Its next pass goes on with the campaign."
-    data = report.data | {"dry_run": False, "resumed": not is_behind}
-    return Report(f"{report.text}\n{ending}\n", data)
+        trial = Pass(campaign, read_settings(folder), dry_run=True, lang="en")
+        preview = _preview(trial)
+        if dry_run or not trial.outcome.why_paused:
+            return preview
+        is_resumed = _become_host(campaign, trial.settings)
+    ending = trial.say("post.resume.is_host" if is_resumed else "post.resume.stays_paused")
+    data = preview.data | {"dry_run": False, "resumed": is_resumed}
+    return Report(f"{preview.text}\n{ending}\n", data)
+
+
+def _become_host(campaign: HostedCampaign, settings: Settings) -> bool:
+    """Claims the campaign for this copy. Returns False if it stays paused, as its log is behind."""
+    history, folder, clock = campaign
+    with folder.locked():
+        writer = Writer(history.refresh(), folder, clock())
+        desk = writing_desk(writer)
+        ThisCopy(history, folder, desk.journal).claim(settings, writer.now)
+        take_into_use(writer.private)
+    write_last_pass(folder, replace(read_last_pass(folder), faults=(), held=None, held_round=None))
+    return not desk.journal.state.post.lacking_seal
 
 
 def _resume_without_post(folder: Folder, *, dry_run: bool) -> Report:
-    """No pass runs here, so all there is to undo is a handover or a restore."""
+    """Takes a copy into use that was restored or handed over, and in which no passes run."""
     private = Private(folder.private)
     standing = standing_of(private)
-    data = {"paused": standing and standing.kind, "resumed": bool(standing) and not dry_run}
-    if not standing:
-        return Report("This copy is not paused.\n", data)
+    if standing is None:
+        return Report(ENGLISH("post.resume.not_paused") + "\n", {"paused": None, "resumed": False})
     if dry_run:
-        return Report(f"This copy was {standing.kind}. Make sure that no other is in use.\n", data)
-    with writing(folder), folder.locked():
-        take_into_use(private)
-    return Report("This copy is the one in use now.\n", data)
+        text = ENGLISH(f"post.resume.was.{standing.kind}")
+    else:
+        with writing(folder), folder.locked():
+            take_into_use(private)
+        text = ENGLISH("post.resume.in_use")
+    return Report(f"{text}\n", {"paused": standing.kind, "resumed": not dry_run})
 
 
 def _preview(trial: Pass) -> Report:
+    """Resumes the copy in the dry run `trial`, tries a pass, and reports all that came of it."""
+    say = trial.say
     with trial.writer() as writer:
         desk = trial.desk_of(writer)
-        this_copy = ThisCopy(trial.history, trial.folder, desk.journal)
-        why = this_copy.why_paused(trial.settings, trial.say)
-        if not why:
-            data = data_of(trial.outcome, dry_run=True) | {"resumed": False, "missed": []}
-            return Report("This copy is not paused.\n", data)
-        missed = list(_missed(desk, writer))
+        this_copy = trial.this_copy(desk)
+        pause = this_copy.why_paused(trial.settings)
+        if pause is None:
+            return _preview_report(trial, say("post.resume.not_paused") + "\n", missed=[])
+        missed = _missed_in_words(desk, writer, say)
         this_copy.claim(trial.settings, writer.now, dry_run=True)
-        is_behind = bool(desk.journal.state.post.lacking_seal)
-    outcome = trial.outcome
-    outcome.paused = why
-    if is_behind:
-        missed.append(trial.say("post.paused.behind"))
-        outcome.done.append("Nothing, until log/ has the newer files.")
+    trial.outcome.why_paused = pause.in_words(say)
+    if desk.journal.state.post.lacking_seal:
+        missed.append(LOG_IS_BEHIND.in_words(say))
+        trial.note_done("post.resume.nothing_yet")
     else:
         _try_pass(trial)
-    to = trial.settings.master_address
-    facts = (
-        f"This copy is paused. {why} Make sure that no other copy is still running. "
-        f"Letters to the game master go to {to}."
+    return _preview_report(trial, _preview_in_words(trial, missed), missed)
+
+
+def _preview_report(trial: Pass, text: str, missed: list[str]) -> Report:
+    data = outcome_as_data(trial.outcome, dry_run=True) | {"resumed": False, "missed": missed}
+    return Report(text, data)
+
+
+def _preview_in_words(trial: Pass, missed: list[str]) -> str:
+    say = trial.say
+    outcome = trial.outcome
+    opening = say("post.resume.paused", why=outcome.why_paused, to=trial.settings.master_address)
+    steps = takeover_steps(trial.history, trial.folder, say)
+    other_steps = [step for step in steps if step.name != "resume"]
+    next_pass = [*outcome_in_words(outcome, say), *outcome.faults]
+    if not next_pass:
+        next_pass = [say("post.nothing")]
+    return layout.page(
+        layout.wrap(opening),
+        layout.section(say("post.resume.title.steps"), steps_in_words(other_steps)),
+        layout.section(say("post.resume.title.missed"), advice(missed)),
+        layout.section(say("post.resume.title.next_pass"), advice(next_pass)),
     )
-    steps = takeover_steps(trial.history, trial.folder, trial.say)
-    text = layout.page(
-        layout.wrap(facts),
-        layout.section(
-            "Still to do for the takeover", steps_in_words([s for s in steps if s.name != "resume"])
-        ),
-        layout.section("What this copy has missed", advice(missed)),
-        layout.section(
-            "As the host, its next pass would report",
-            advice([*lines_of(outcome, trial.say), *outcome.faults] or ["Nothing to do."]),
-        ),
-    )
-    return Report(text, data_of(outcome, dry_run=True) | {"resumed": False, "missed": missed})
 
 
 def _try_pass(trial: Pass) -> None:
-    outcome = trial.outcome
+    """Runs the steps of a dry pass. A failure becomes one of its faults, and is not raised."""
     try:
-        work(trial, read_last_pass(trial.folder))
+        run_steps(trial, read_last_pass(trial.folder))
     except PitbookError as error:
-        outcome.faults.append(str(error))
-    if outcome.played:
-        outcome.done.append(
-            f"If round {outcome.played} has been played in another copy, do not resume yet: first "
-            "copy the newer files into log/."
-        )
+        trial.outcome.faults.append(str(error))
+    if trial.outcome.played_round:
+        trial.note_done("post.resume.maybe_played", round=trial.outcome.played_round)
 
 
-def _missed(desk: Desk, writer: Writer[CampaignState]) -> Iterator[str]:
-    """What the log says has happened in another copy, and so is not in this private/."""
+def _missed_in_words(desk: Desk, writer: Writer[CampaignState], say: Wording) -> list[str]:
+    """Returns a sentence for each thing that this private/ lacks, since it happened elsewhere."""
     commits = writer.history.log.commits
-    numbers = desk.journal.state.post.missed_commits
-    summaries = [desk.journal.kind.summary_of(commits[number]) for number in numbers]
-    sentences = {
-        "gazette": "Round {} was played in another copy.",
-        "correction": "Round {} was corrected in another copy.",
-        "notice": "Something was announced for round {} in another copy.",
-    }
-    for summary in summaries[-_MOST_COMMITS_NAMED:]:
-        yield sentences[summary.kind].format(summary.rounds[0])
+    missed_numbers = desk.journal.state.post.missed_commits
+    summaries = [desk.journal.kind.summary_of(commits[number]) for number in missed_numbers]
+    sentences = [
+        say(f"post.missed.{summary.kind}", round=summary.rounds[0])
+        for summary in summaries[-_MOST_COMMITS_NAMED:]
+    ]
     if summaries:
-        yield "None of that is mailed from here. `pitbook outbox drafts` drafts the last gazette."
-        yield (
-            "A player's new password from that time is unknown here. So is his new address: "
-            "if the mailbox shows one, you are asked."
-        )
+        sentences += [say("post.missed.not_mailed"), say("post.missed.passwords")]
     standing = standing_of(writer.private)
-    if not standing or standing.kind != "taken over":
-        yield (
-            "What you did by hand in another copy is not known here, and must be done again: "
-            "sheets that you handed in, took back or interpreted, and addresses that you changed."
-        )
-    handed_over = {handover.team for summary in summaries for handover in summary.handovers}
+    if standing is None or standing.kind != "taken over":
+        sentences.append(say("post.missed.by_hand"))
+    teams_handed_over: set[str] = set()
+    for summary in summaries:
+        teams_handed_over.update(handover.team for handover in summary.handovers)
     for player in list_players(desk).data:
         team = player["team"]
-        if first_address(player["address"]):
-            continue
-        mend = f"Give it with `pitbook players {team} --address ADDRESS`."
-        if team in handed_over:
-            yield f"The handover of {team} was missed: its new player's address is unknown. {mend}"
-        else:
-            yield f"{team} has no mail address here. {mend}"
+        if not first_address(player["address"]):
+            key = "post.missed.handover" if team in teams_handed_over else "post.missed.address"
+            sentences.append(say(key, team=team))
+    if not _has_promised_seed(writer):
+        sentences.append(say("post.missed.seed"))
+    return sentences
+
+
+def _has_promised_seed(writer: Writer[CampaignState]) -> bool:
+    """Tells whether private/ has the seed that the log has promised for the open round."""
     try:
         promised_master_seed(writer, writer.history.state().open_round)
     except PitbookError:
-        yield 'The seed for the dice was replaced. Go on with `pitbook reseed --reason "lost"`.'
+        return False
+    return True

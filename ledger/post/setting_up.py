@@ -1,149 +1,181 @@
-"""`post --setup`: writing the settings, and trying them. No mail is sent."""
+"""Sets `post` up: writes its settings, and tries them. No mail is sent."""
 
-from collections.abc import Iterator
 from contextlib import closing, suppress
-from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from events.common import START
 from events.errors import PitbookError
-from ledger.core.history import History
-from ledger.core.writer import Clock, open_writer
+from ledger.core.writer import open_writer
 from ledger.mail.accounts import Account, LoginError, ServerError
-from ledger.mail.envelope import addressee_of, envelope_of, is_tagged
+from ledger.mail.envelope import Envelope, addressee_of, envelope_of, is_tagged
 from ledger.mail.fetching import open_mailbox
 from ledger.mail.sending import Sender
 from ledger.post import back_off
-from ledger.post.current_pass import Pass
-from ledger.post.hosts import ThisCopy
-from ledger.post.logins import account, password_for, store_password
+from ledger.post.current_pass import HostedCampaign, Pass
+from ledger.post.logins import account_for, password_for, store_password
 from ledger.post.setup import as_file, read_settings
-from ledger.store.folder import POST_SETTINGS, Folder
+from ledger.store.folder import POST_SETTINGS
 from ledger.store.standing import set_standing, standing_of
 from ledger.turbo2000.desk.desk import Desk
-from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.render import layout
 
 _MAILS_LOOKED_AT = 100
-_SHARING = (
+_ADVICE_ON_SHARING = (
     "Pitbook takes every sheet in it for this campaign. If another campaign uses it too, give each "
     "an address with a +tag of its own, like gm+club@example.org, or a mailbox of its own."
 )
 
 
-def set_up(
-    history: History[CampaignState],
-    folder: Folder,
-    clock: Clock,
-    wanted: dict[str, Any],
-    password: str | None,
-) -> Report:
-    """The file is written first, so that a failed login costs no answers."""
-    is_first = not folder.post_settings.exists()
-    is_changed = _write_settings(history, folder, clock, wanted)
-    run = Pass(history, folder, read_settings(folder), clock, lang="en")
+class _Trial(NamedTuple):
+    """How the login at one server went. `line` says so in the report."""
+
+    account: Account
+    line: str
+    fault: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def set_up(campaign: HostedCampaign, settings: dict[str, Any], new_password: str | None) -> Report:
+    """Writes post.toml, and tries both servers. A new password that works goes into the keyring.
+
+    The file is written first, so that the game master's answers outlast a failed login.
+    """
+    settings_file = campaign.folder.post_settings
+    is_first_setup = not settings_file.exists()
+    if _write_if_changed(campaign, settings):
+        lines = [f"Wrote {settings_file}."]
+    else:
+        lines = [f"{settings_file} stays as it is."]
+    run = Pass(campaign, read_settings(campaign.folder), lang="en")
     with run.step() as desk:
-        warnings = list(_settle_host(run, desk, is_first=is_first))
-    given_password = password or password_for(run.settings, run.say)
-    imap = account(run, "imap", given_password)
-    smtp = account(run, "smtp", given_password)
-    faults: dict[str, str | None] = {"imap": None, "smtp": None}
-    try:
-        warnings += _try_mailbox(run, imap)
-    except ServerError as error:
-        faults["imap"] = str(error)
-    smtp_line, faults["smtp"] = _try_sending(run, smtp)
-    if password and not faults["imap"]:
+        warnings = _settle_host(run, desk, is_first_setup=is_first_setup)
+        warnings += _warnings_of_other_campaigns(run, desk)
+    password = new_password if new_password else password_for(run.settings, run.say)
+    imap = account_for(run, "imap", password)
+    smtp = account_for(run, "smtp", password)
+    fetching = _try_fetching(run, imap)
+    sending = _try_sending(run, smtp)
+    warnings += fetching.warnings
+    if new_password and not fetching.fault:
         try:
-            store_password(run.settings, password)
+            store_password(run.settings, new_password)
         except LoginError as error:
             warnings.append(f"The password was not stored. {error}")
+    faults = []
+    data = {}
     with run.step() as desk:
-        for working in (login for login in (imap, smtp) if not faults[login.protocol]):
-            back_off.end(desk, working)
-    lines = [
-        f"Wrote {folder.post_settings}."
-        if is_changed
-        else f"{folder.post_settings} stays as it is.",
-        f"IMAP login: {'FAILED' if faults['imap'] else 'works'}",
-        smtp_line,
-    ]
-    data = {name: {"ok": not fault, "fault": fault} for name, fault in faults.items()}
-    problems = list(filter(None, faults.values()))
-    return Report(layout.page(lines), data, not problems, (*problems, *warnings))
+        for trial in (fetching, sending):
+            lines.append(trial.line)
+            data[trial.account.protocol] = {"ok": not trial.fault, "fault": trial.fault}
+            if trial.fault:
+                faults.append(trial.fault)
+            else:
+                back_off.end(desk, trial.account)
+    return Report(layout.page(lines), data, ok=not faults, warnings=(*faults, *warnings))
 
 
-def _write_settings(
-    history: History[CampaignState], folder: Folder, clock: Clock, wanted: dict[str, Any]
-) -> bool:
-    """Leaves a file alone that says the same, with its comments. Returns whether it has written."""
-    with open_writer(history, folder, clock) as writer:
+def _write_if_changed(campaign: HostedCampaign, settings: dict[str, Any]) -> bool:
+    """Writes post.toml, and returns whether it did. A file that says the same stays as it is.
+
+    That keeps the game master's comments in it.
+    """
+    with open_writer(campaign.history, campaign.folder, campaign.clock) as writer:
         with suppress(PitbookError):
-            if read_settings(folder).model_dump(exclude_unset=True) == wanted:
+            if read_settings(campaign.folder).model_dump(exclude_unset=True) == settings:
                 return False
-        writer.private.store(POST_SETTINGS, as_file(wanted).data)
+        writer.private.store(POST_SETTINGS, as_file(settings).data)
     return True
 
 
-def _settle_host(run: Pass, desk: Desk, *, is_first: bool) -> Iterator[str]:
-    """A campaign is hosted where it is first set up. Yields the warnings."""
+def _settle_host(run: Pass, desk: Desk, *, is_first_setup: bool) -> list[str]:
+    """Makes this copy the host, if `post` was never set up. Returns a warning if it is paused.
+
+    In a copy that was taken over, it only notes that this step of the takeover is done.
+    """
     private = desk.journal.require_private()
-    this_copy = ThisCopy(run.history, run.folder, desk.journal)
+    this_copy = run.this_copy(desk)
     standing = standing_of(private)
     if standing and standing.kind == "taken over":
         set_standing(private, replace(standing, is_set_up=True))
-    elif why := this_copy.why_paused(run.settings, run.say):
-        yield run.say("post.paused.text", why=why)
-    elif is_first and not desk.journal.state.post.host_token:
+    elif pause := this_copy.why_paused(run.settings):
+        return [pause.with_advice(run.say)]
+    elif is_first_setup and not desk.journal.state.post.host_token:
         this_copy.claim(run.settings, desk.now)
+    return []
+
+
+def _warnings_of_other_campaigns(run: Pass, desk: Desk) -> list[str]:
+    """Returns a warning for each campaign on this computer whose mail would be mixed with ours."""
     address = run.settings.address
-    for other in this_copy.others_in_mailbox(run.settings):
-        if other.address == address or not (is_tagged(address) and is_tagged(other.address)):
-            yield f"This mailbox is shared with the campaign in {other.folder}. {_SHARING}"
+    warnings = []
+    for host in run.this_copy(desk).others_in_mailbox(run.settings):
+        are_both_tagged = is_tagged(address) and is_tagged(host.address)
+        if host.address == address or not are_both_tagged:
+            warnings.append(
+                f"This mailbox is shared with the campaign in {host.folder}. {_ADVICE_ON_SHARING}"
+            )
+    return warnings
 
 
-def _try_mailbox(run: Pass, imap: Account) -> list[str]:
+def _try_fetching(run: Pass, imap: Account) -> _Trial:
     """Logs in, and looks at the latest headers for signs that the mailbox has other uses."""
-    folder = run.settings.imap.folder
+    try:
+        envelopes = _latest_envelopes(imap, run.settings.imap.folder)
+    except ServerError as error:
+        return _Trial(imap, "IMAP login: FAILED", fault=str(error))
+    foreign_count = _count_foreign_mails(run, envelopes)
+    if not foreign_count:
+        return _Trial(imap, "IMAP login: works")
+    warning = (
+        f"This mailbox seems to be shared: {foreign_count} of its latest mails are for other "
+        f"addresses, or older than the campaign. {_ADVICE_ON_SHARING}"
+    )
+    return _Trial(imap, "IMAP login: works", warnings=(warning,))
+
+
+def _latest_envelopes(imap: Account, folder: str) -> list[Envelope]:
     with open_mailbox(imap) as mailbox:
+        # If the folder is missing, this raises an error that lists the folders there are.
         mailbox.folders_to_read(folder)
         mailbox.open(folder)
-        headers = mailbox.headers(mailbox.uids_after(0, None)[-_MAILS_LOOKED_AT:])
+        latest_uids = mailbox.uids_after(0, None)[-_MAILS_LOOKED_AT:]
+        headers_by_uid = mailbox.headers(latest_uids)
+    return [envelope_of(headers) for headers in headers_by_uid.values()]
+
+
+def _count_foreign_mails(run: Pass, envelopes: list[Envelope]) -> int:
+    """Counts the mails that are for other addresses, or older than the campaign.
+
+    Mail to another +tag does not count, since a pass leaves that alone.
+    """
     address = run.settings.address
-    ours = {address, run.settings.report_to, run.history.open_state().contact.lower()}
-    began = run.history.played_at(START)
-    others = 0
-    for envelope in map(envelope_of, headers.values()):
+    our_addresses = {address, run.settings.report_to, run.history.open_state().contact.lower()}
+    campaign_began = run.history.played_at(START)
+    count = 0
+    for envelope in envelopes:
         if addressee_of(envelope, address) == "another tag":
             continue
-        is_for_another = envelope.written_to and not ours.intersection(envelope.written_to)
-        if is_for_another or _is_before(envelope.sent, began):
-            others += 1
-    if not others:
-        return []
-    return [
-        f"This mailbox seems to be shared: {others} of its latest mails are for other addresses, "
-        f"or older than the campaign. {_SHARING}"
-    ]
+        is_for_others = envelope.written_to and our_addresses.isdisjoint(envelope.written_to)
+        is_older = envelope.sent is not None and envelope.sent < campaign_began
+        if is_for_others or is_older:
+            count += 1
+    return count
 
 
-def _is_before(sent: datetime | None, began: datetime) -> bool:
-    return sent is not None and sent < began
-
-
-def _try_sending(run: Pass, smtp: Account) -> tuple[str, str | None]:
-    """Gives the line for the report, and the fault."""
+def _try_sending(run: Pass, smtp: Account) -> _Trial:
+    """Logs in, and asks whether the server lets us send from the campaign's address."""
     address = run.settings.address
     with closing(Sender(smtp, address)) as sender:
         try:
             sender.connect()
         except ServerError as error:
-            return "SMTP login: FAILED", str(error)
+            return _Trial(smtp, "SMTP login: FAILED", fault=str(error))
         try:
             sender.try_own_address()
         except ServerError as error:
-            return f"SMTP login: works, but sending from {address} FAILED", str(error)
-    return f"SMTP login: works, and may send from {address}", None
+            line = f"SMTP login: works, but sending from {address} FAILED"
+            return _Trial(smtp, line, fault=str(error))
+    return _Trial(smtp, f"SMTP login: works, and may send from {address}")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from keyring.backends import fail
 
 from ledger.journal.outbox import OutgoingMail, SentLetter
-from ledger.post.allowances import Addressed, share_out
+from ledger.post.allowances import DueLetter, apply_daily_limits
 from tests.club import orders
 from tests.histories import NOW
 from tests.ledger.post.host import DEADLINE, gazettes, kinds, letters_to, words_of
@@ -225,14 +225,14 @@ def test_the_daily_limits_are_kept_and_drop_no_teams_latest_receipt(owed, sent_b
         key="", kind="receipt", subject="", written=NOW, sent=NOW, allowance="player", **facts
     )
     due = [
-        Addressed(
+        DueLetter(
             OutgoingMail(key=str(n), kind=kind, round="1/1", owed_since=NOW, team=f"Team{team}"),
             f"team{team}@example.org",
             "player",
         )
         for n, (kind, team) in enumerate(owed)
     ]
-    allowed, dropped = share_out(due, [sent] * sent_before, NOW)
+    allowed, dropped = apply_daily_limits(due, [sent] * sent_before, NOW)
     assert sent_before + sum(item.to == sent.to for item in allowed) <= 30
     latest = {item.to: item for item in due if item.letter.kind == "receipt"}.values()
     assert not any(item in dropped for item in latest)

@@ -1,0 +1,87 @@
+"""The files in which a computer notes the campaigns that it hosts. They lie outside of those."""
+
+import os
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+import platformdirs
+from msgspec import Struct
+
+from events.errors import PitbookError
+from ledger.store import disk
+
+_FOLDER_VARIABLE = "PITBOOK_HOSTS"
+# So begins the key of each letter to the game master. The rest is a count, which means another
+# letter in another copy, so a host's file leaves these keys out.
+MASTER_LETTER_KEY = "master "
+
+
+class HostFile(Struct, frozen=True, kw_only=True):
+    """Says in which folder a campaign's host lies, and how far it has got."""
+
+    # The campaign's first seal.
+    campaign: str
+    token: str
+    # The host's folder as the file system has it, which need not be UTF-8.
+    place: bytes
+    mailbox: str
+    address: str
+    # How many files its journal has, and when the last of them was written.
+    journal_files: int
+    last_written: datetime | None
+    # The last seal of the longest log that it has known.
+    seal: str
+    sent_keys: tuple[str, ...] = ()
+
+    @property
+    def folder(self) -> Path:
+        return Path(os.fsdecode(self.place))
+
+
+def read_host_file(first_seal: str, token: str) -> HostFile | None:
+    """Returns the file for that campaign and token, or None if this computer has no sound one."""
+    return _read(_path_of(first_seal, token))
+
+
+def all_host_files() -> list[HostFile]:
+    """Returns the files of all campaigns that this user hosts on this computer."""
+    hosts = []
+    for path in sorted(_folder_of_host_files().glob("*.json")):
+        if host := _read(path):
+            hosts.append(host)
+    return hosts
+
+
+def write_host_file(host: HostFile) -> None:
+    path = _path_of(host.campaign, host.token)
+    try:
+        disk.make_folder(path.parent, 0o700)
+        disk.replace_file(path, msgspec.json.encode(host), disk.OWNER_ONLY)
+    except OSError as error:
+        raise PitbookError(
+            f"Cannot note in {path.parent} that this computer hosts the campaign: "
+            f"{error.strerror}. Name another folder in the environment variable {_FOLDER_VARIABLE}."
+        ) from error
+
+
+def remove_host_file(host: HostFile) -> None:
+    _path_of(host.campaign, host.token).unlink(missing_ok=True)
+
+
+def _folder_of_host_files() -> Path:
+    if chosen_folder := os.environ.get(_FOLDER_VARIABLE):
+        return Path(chosen_folder)
+    return platformdirs.user_state_path("pitbook", appauthor=False) / "hosts"
+
+
+def _path_of(first_seal: str, token: str) -> Path:
+    return _folder_of_host_files() / f"{first_seal[:16]}-{token}.json"
+
+
+def _read(path: Path) -> HostFile | None:
+    """Returns what a host's file says, or None if it is missing or damaged."""
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        return msgspec.json.decode(path.read_bytes(), type=HostFile)
+    return None
