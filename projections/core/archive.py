@@ -9,7 +9,7 @@ from projections.core.wording import Wording
 
 
 class SiteGazette(NamedTuple):
-    """`path` is that of its page. Its text lies beside that."""
+    """One gazette on a site. `path` is the path of its page, and its text lies beside that."""
 
     path: str
     round: str
@@ -21,27 +21,31 @@ class SiteGazette(NamedTuple):
 
 
 class Archive(ABC, Generic[S]):
+    """Names a campaign's gazettes, and says where its site has them. `now` is the latest state."""
+
     def __init__(self, now: S, say: Wording) -> None:
-        """`now` is the latest state."""
         self.now = now
         self.say = say
 
     @abstractmethod
     def title(self, label: str) -> str:
-        """Names the gazette of a round."""
+        """Returns the title of a round's gazette."""
 
     def match_title(self, label: str) -> str:
-        """Names the match or race of which a round is a part, in a game that has such."""
+        """Returns the title of a round's match or race, or "" in a game that has no such."""
         return ""
 
     def is_interim(self, label: str) -> bool:
-        """Whether that round's gazette is not the last word on its match."""
+        """Tells whether a later gazette says more about the match of this round."""
         return False
 
     @abstractmethod
     def first_path(self, label: str, after: S) -> str:
-        """Gives the page that showed a round while it was the latest. `after` is its state."""
+        """Returns the path of the page that showed a round while it was the latest.
+
+        `after` is the state after that round.
+        """
 
     @abstractmethod
     def on_site(self, editions: Mapping[str, int]) -> Iterator[SiteGazette]:
-        """Lists the site's gazettes. `editions` has their number for each round in force."""
+        """Yields the site's gazettes. `editions` says how many each round in force has had."""

@@ -1,7 +1,8 @@
-"""What an amendment changed in a round's inputs."""
+"""Says what an amendment changed in a round's inputs."""
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import asdict
 
@@ -11,42 +12,74 @@ from events.common import Amended, Derived
 from projections.core.sentences import in_words, setting
 from projections.core.wording import Wording
 
+# These fields give an input's place on a sheet, or follow from other inputs.
+_INCIDENTAL_FIELDS = ("line", "lines", "hash")
+
+
+class _Comparison(NamedTuple):
+    """One play's inputs, split by whether the other play has them too."""
+
+    only_here: list[Event]
+    in_both: list[Event]
+
 
 def inputs_without_notes(events: Sequence[Event]) -> list[Event]:
-    return [e for e in events if isinstance(e, Input) and not isinstance(e, Amended | Derived)]
+    """Returns the inputs among the events, without notes of amendments and derived inputs."""
+    inputs = [event for event in events if isinstance(event, Input)]
+    return [event for event in inputs if not isinstance(event, Amended | Derived)]
 
 
 def changed_inputs(old: Sequence[Event], new: Sequence[Event], say: Wording) -> list[str]:
-    """What an amendment took out of a round's inputs, what it put in, and what it moved."""
-    was, now = inputs_without_notes(old), inputs_without_notes(new)
-    (removed, kept_before), (added, kept) = _parted(was, now), _parted(now, was)
-    moved = [b for a, b in zip(kept_before, kept, strict=True) if _content(a) != _content(b)]
-    return [
-        *(say("amend.removed", text=_told_apart(event, added, say)) for event in removed),
-        *(say("amend.added", text=_told_apart(event, removed, say)) for event in added),
-        *(say("amend.moved", text=in_words(event, say)) for event in moved[:1]),
-    ]
+    """Returns a sentence for each input that an amendment took out of a round, or put in.
+
+    If it changed the order of the others, one more sentence names the first that has moved.
+    """
+    old_inputs = inputs_without_notes(old)
+    new_inputs = inputs_without_notes(new)
+    removed, kept_in_old_order = _compare(old_inputs, new_inputs)
+    added, kept_in_new_order = _compare(new_inputs, old_inputs)
+
+    sentences = []
+    for event in removed:
+        sentences.append(say("amend.removed", text=_in_distinct_words(event, added, say)))
+    for event in added:
+        sentences.append(say("amend.added", text=_in_distinct_words(event, removed, say)))
+    for old_event, new_event in zip(kept_in_old_order, kept_in_new_order, strict=True):
+        if _content(old_event) != _content(new_event):
+            sentences.append(say("amend.moved", text=in_words(new_event, say)))
+            break
+    return sentences
 
 
 def _content(event: Event) -> str:
-    """Without its place on a sheet, and without what follows from other inputs."""
-    return repr({k: v for k, v in plain(event).items() if k not in ("line", "lines", "hash")})
+    """Returns a text that is equal for two inputs if they say the same, wherever they stand."""
+    fields = plain(event).items()
+    return repr({name: value for name, value in fields if name not in _INCIDENTAL_FIELDS})
 
 
-def _parted(own: list[Event], others: list[Event]) -> tuple[list[Event], list[Event]]:
-    """Those that the others lack, and those that they have. A repeated line counts twice."""
-    left = Counter(map(_content, others))
-    lacking: list[Event] = []
-    shared: list[Event] = []
-    for event in own:
-        left[content := _content(event)] -= 1
-        (lacking if left[content] < 0 else shared).append(event)
-    return lacking, shared
+def _compare(inputs: list[Event], other_inputs: list[Event]) -> _Comparison:
+    """Splits `inputs` by whether `other_inputs` has them. A repeated input counts twice."""
+    unmatched = Counter(map(_content, other_inputs))
+    comparison = _Comparison(only_here=[], in_both=[])
+    for event in inputs:
+        content = _content(event)
+        if unmatched[content] > 0:
+            unmatched[content] -= 1
+            comparison.in_both.append(event)
+        else:
+            comparison.only_here.append(event)
+    return comparison
 
 
-def _told_apart(event: Event, others: list[Event], say: Wording) -> str:
-    """With the fields that differ, where its words are those of its counterpart."""
-    words, own = in_words(event, say), asdict(event)
-    twin = next((e for e in others if type(e) is type(event) and in_words(e, say) == words), event)
-    differing = [f"{k} = {setting(plain(own[k]))}" for k, v in asdict(twin).items() if v != own[k]]
-    return f"{words} ({', '.join(differing)})" if differing else words
+def _in_distinct_words(event: Event, counterparts: list[Event], say: Wording) -> str:
+    """Words an event. If a counterpart has the same words, it adds the fields that differ."""
+    words = in_words(event, say)
+    for counterpart in counterparts:
+        if type(counterpart) is type(event) and in_words(counterpart, say) == words:
+            differences = [
+                f"{name} = {setting(plain(value))}"
+                for name, value in asdict(event).items()
+                if value != getattr(counterpart, name)
+            ]
+            return f"{words} ({', '.join(differences)})" if differences else words
+    return words

@@ -12,25 +12,29 @@ from projections.render.document import Page
 
 
 class Edition(NamedTuple, Generic[S]):
-    """One play in the log. `load` gives the state before it, the play, and the state after."""
+    """One play of a round, as a site needs it. Its functions read the log only when called."""
 
     round: str
     number: int
-    # How many its round has. The last is in force.
+    # How many editions its round has. The last is in force.
     editions: int
+    # This names the play in the log. A page that shows only this play need not be made twice.
     key: str
+    # This returns the state before the play, the play, and the state after it.
     load: Callable[[], tuple[S, Play, S]]
-    # These go by the rules version that it was played by.
+    # These three follow the rules version that the round was played by.
     wording: Callable[[], Wording]
     gazette: Callable[[], Report]
     paper: Callable[[], Page]
 
 
 class SiteContents(NamedTuple, Generic[S]):
-    # Of every round in force, round by round.
+    """All that a game needs to make its site."""
+
+    # All editions of every round in force, round by round.
     editions: Sequence[Edition[S]]
     # The state that the open round starts from, and what has been announced for that round.
     now: S
     announced: Sequence[Announcement]
-    # That of the log's last commit.
+    # The seal of the log's last commit.
     seal: str

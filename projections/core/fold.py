@@ -14,13 +14,15 @@ from projections.core.plays import Play
 
 
 class CampaignState(msgspec.Struct):
+    """The part of the state that every game has. Each game adds its own in a subclass."""
+
     # What the game calls one who takes part.
     NOUN: ClassVar[str] = "team"
 
     name: str = ""
     lang: Language = "en"
     rules: Term = Term()
-    # That of the round played last.
+    # The rules version of the round that was played last.
     rules_version: int = 0
     open_round: str = ""
     deadline: str = ""
@@ -31,42 +33,49 @@ class CampaignState(msgspec.Struct):
     site: str = ""
 
     def participants(self) -> Collection[str]:
-        """Everyone who has ever taken part."""
+        """Returns the names of all who have ever taken part."""
         return ()
 
     def span_of(self, name: str) -> tuple[str, str] | None:
-        """The first and the last of the rounds that share a name, as those of a match do."""
+        """Returns the first and last round of the match with this name, or None if none has it."""
         return None
 
 
 def participant_named(state: CampaignState, typed: str) -> str:
+    """Returns the proper name of the participant that was typed, and refuses an unknown one."""
     return known_name(state.NOUN, typed, state.participants())
 
 
 S = TypeVar("S", bound=CampaignState)
+# A recorder changes the state by one event.
 Recorder = Callable[[S, Any], None]
 Recorders = Mapping[type[Event], Recorder[S]]
 
 
-def _started(state: CampaignState, event: CampaignStarted) -> None:
-    state.name, state.lang = event.name, event.lang
-    state.contact, state.site = event.contact, event.site
+def _record_start(state: CampaignState, event: CampaignStarted) -> None:
+    state.name = event.name
+    state.lang = event.lang
+    state.contact = event.contact
+    state.site = event.site
 
 
-def _opened(state: CampaignState, event: RoundOpened) -> None:
+def _record_opening(state: CampaignState, event: RoundOpened) -> None:
     state.rules_version = event.rules_version
 
 
-def _announced(state: CampaignState, event: RoundAnnounced) -> None:
+def _record_announcement(state: CampaignState, event: RoundAnnounced) -> None:
     state.open_round = event.round
-    state.deadline, state.beacon_source = event.deadline, event.beacon_source
+    state.deadline = event.deadline
+    state.beacon_source = event.beacon_source
 
 
-def _committed(state: CampaignState, event: DiceCommitted) -> None:
+def _record_commitment(state: CampaignState, event: DiceCommitted) -> None:
     state.commitment = event.commitment
 
 
-def _both(first: Recorder[S], second: Recorder[S]) -> Recorder[S]:
+def _in_turn(first: Recorder[S], second: Recorder[S]) -> Recorder[S]:
+    """Returns one recorder that calls both."""
+
     def record(state: S, event: Event) -> None:
         first(state, event)
         second(state, event)
@@ -75,27 +84,32 @@ def _both(first: Recorder[S], second: Recorder[S]) -> Recorder[S]:
 
 
 class Fold(Generic[S]):
-    """A game's state, and a recorder for each type of event that changes it."""
+    """A game's type of state, and a recorder for each type of event that changes it.
 
-    def __init__(self, state_type: type[S], *recorders: Recorders[S]) -> None:
-        """Where several record the same type of event, they do so in this order."""
+    Where several tables have a recorder for the same type of event, these run in the order given.
+    """
+
+    def __init__(self, state_type: type[S], *recorder_tables: Recorders[S]) -> None:
         self.empty = state_type
         self.recorders: dict[type[Event], Recorder[S]] = {
-            CampaignStarted: _started,
-            RoundOpened: _opened,
-            RoundAnnounced: _announced,
-            DiceCommitted: _committed,
+            CampaignStarted: _record_start,
+            RoundOpened: _record_opening,
+            RoundAnnounced: _record_announcement,
+            DiceCommitted: _record_commitment,
         }
-        for sort, recorder in (pair for own in recorders for pair in own.items()):
-            earlier = self.recorders.get(sort)
-            self.recorders[sort] = _both(earlier, recorder) if earlier else recorder
+        for table in recorder_tables:
+            for event_type, recorder in table.items():
+                earlier = self.recorders.get(event_type)
+                self.recorders[event_type] = _in_turn(earlier, recorder) if earlier else recorder
         self._decoder = msgspec.msgpack.Decoder(state_type)
 
     def apply(self, state: S, play: Play) -> None:
+        """Changes the state by all events of a play. Raises `LogError` if one does not fit it."""
         recorder_for = self.recorders.get
         try:
             for event in play.events:
-                if (recorder := recorder_for(type(event))) is not None:
+                recorder = recorder_for(type(event))
+                if recorder is not None:
                     recorder(state, event)
         except (IntegrityError, LookupError, ValueError) as error:
             seq = next(seq for seq, logged in play.numbered() if logged is event)
@@ -107,15 +121,18 @@ class Fold(Generic[S]):
     def announce(self, state: S, announcements: Iterable[Announcement]) -> S:
         """Changes the state after a round into the one that the next is played from."""
         for event in announcements:
-            if (recorder := self.recorders.get(type(event))) is not None:
+            recorder = self.recorders.get(type(event))
+            if recorder is not None:
                 recorder(state, event)
         return state
 
     def pack(self, state: S) -> bytes:
+        """Returns a snapshot of the state, from which `unpack` makes an equal one."""
         return msgspec.msgpack.encode(state)
 
     def unpack(self, packed: bytes) -> S:
         return self._decoder.decode(packed)
 
     def copy(self, state: S) -> S:
+        """Returns a copy that shares nothing with the state."""
         return self.unpack(self.pack(state))

@@ -13,16 +13,18 @@ _COMMENT_COLUMN = 34
 
 
 def house_rules(rules: Term, open_round: str, say: Wording) -> Report:
-    standard, lines = asdict(type(rules)()), []
+    """Lists every house rule with its value and meaning. A star marks those that were changed."""
+    defaults = asdict(type(rules)())
+    lines = []
     for name, value in asdict(rules).items():
-        comment = f"#{'*' if value != standard[name] else ''} {say(f'rule.{name}')}"
+        star = "" if value == defaults[name] else "*"
+        comment = f"#{star} {say(f'rule.{name}')}"
         assignment = f"{name} = {setting(value)}"
         if len(assignment) < _COMMENT_COLUMN:
-            lines.append(f"{assignment:<{_COMMENT_COLUMN}}{comment}")
+            lines.append(assignment.ljust(_COMMENT_COLUMN) + comment)
         else:
             lines += [comment, *layout.wrap(assignment, "", "    ")]
-    heading = [
-        f"# {say('rule.title', round=open_round)}",
-        *[f"#{say('rule.changed')}"] * bool(lines),
-    ]
+    heading = [f"# {say('rule.title', round=open_round)}"]
+    if lines:
+        heading.append(f"#{say('rule.changed')}")
     return Report(layout.page(heading, lines), plain(rules))

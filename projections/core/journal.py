@@ -1,4 +1,4 @@
-"""`log`: the events of a type, or those that concern one who takes part."""
+"""Lists the log's events: all, those of one type, or those that concern one participant."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -13,29 +13,48 @@ from projections.core.wording import Wording
 
 
 def names_concerned(events: Sequence[Event], name_fields: Sequence[str]) -> list[frozenset[str]]:
-    """For each event of a round, the keys of the teams that it names, or else its cause."""
+    """Returns, for each event of a round, the keys of the names that it concerns.
+
+    An event that names nobody concerns those whom its cause concerns.
+    """
     concerned: list[frozenset[str]] = []
-    for event in events:
-        values = (getattr(event, field, None) for field in name_fields)
-        named = [name for v in values for name in (v if isinstance(v, tuple) else [v])]
-        own = frozenset(name_key(name) for name in named if name)
-        cause = getattr(event, "cause", None)
-        inherits = not own and cause is not None and 0 <= cause < len(concerned)
-        concerned.append(concerned[cause] if inherits and cause is not None else own)
+    for index, event in enumerate(events):
+        names = _names_in(event, name_fields)
+        cause: int | None = getattr(event, "cause", None)
+        if not names and cause is not None and 0 <= cause < index:
+            names = concerned[cause]
+        concerned.append(names)
     return concerned
 
 
+def _names_in(event: Event, name_fields: Sequence[str]) -> frozenset[str]:
+    """Returns the keys of the names in these fields of an event. A field may hold several."""
+    names: list[str | None] = []
+    for field in name_fields:
+        value = getattr(event, field, None)
+        if isinstance(value, tuple):
+            names += value
+        else:
+            names.append(value)
+    return frozenset(name_key(name) for name in names if name)
+
+
 def types_named(name: str | None, types: Iterable[type[Event]]) -> frozenset[type[Event]]:
-    """`car.retired` is one type, and `car` all that start so."""
-    by_tag = {tag_of(sort): sort for sort in types}
-    chosen = frozenset(
-        sort for tag, sort in by_tag.items() if name in (None, tag, tag.partition(".")[0])
-    )
-    if not chosen:
-        meant = near_miss(name or "", by_tag)
-        hint = f"Did you mean {meant}?" if meant else f"There are: {', '.join(sorted(by_tag))}."
-        raise PitbookError(f"There is no event type {name}. {hint}")
-    return chosen
+    """Returns the types of event that a name stands for, or all of them without a name.
+
+    `car.retired` stands for one type, and `car` for all whose tags start so.
+    """
+    types_by_tag = {tag_of(event_type): event_type for event_type in types}
+    if name is None:
+        return frozenset(types_by_tag.values())
+    matching_tags = [tag for tag in types_by_tag if name in (tag, tag.partition(".")[0])]
+    if matching_tags:
+        return frozenset(types_by_tag[tag] for tag in matching_tags)
+    if similar_tag := near_miss(name, types_by_tag):
+        hint = f"Did you mean {similar_tag}?"
+    else:
+        hint = f"There are: {', '.join(sorted(types_by_tag))}."
+    raise PitbookError(f"There is no event type {name}. {hint}")
 
 
 def listing(
@@ -44,15 +63,23 @@ def listing(
     name_fields: Sequence[str],
     types: frozenset[type[Event]],
 ) -> Iterator[dict[str, Any]]:
+    """Yields the events of these types as dicts. With a `team`, only those that concern it."""
     for play, say in plays:
         concerned = names_concerned(play.events, name_fields) if team else []
-        for seq, event in play.numbered():
-            if type(event) in types and (
-                not team or name_key(team) in concerned[seq - play.first_seq]
-            ):
-                place = {"seq": seq, "round": play.round}
-                fields = plain(event)
-                # An announcement's own `round` is the coming one.
-                if fields.get("round", play.round) != play.round:
-                    fields["for_round"] = fields["round"]
-                yield place | fields | place | {"words": in_words(event, say)}
+        for index, event in enumerate(play.events):
+            if type(event) not in types:
+                continue
+            if team and name_key(team) not in concerned[index]:
+                continue
+            yield _as_dict(event, play.first_seq + index, play.round, say)
+
+
+def _as_dict(event: Event, seq: int, label: str, say: Wording) -> dict[str, Any]:
+    """Returns an event's place in the log, its fields, and its words, in that order."""
+    entry: dict[str, Any] = {"seq": seq, "round": label, **plain(event)}
+    if entry["round"] != label:
+        # The event has a `round` of its own: that of an announcement is the coming one.
+        entry["for_round"] = entry["round"]
+        entry["round"] = label
+    entry["words"] = in_words(event, say)
+    return entry

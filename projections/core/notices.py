@@ -9,6 +9,7 @@ from projections.render.document import Aside, Span, text
 
 
 def notice_of(announced: Sequence[Announcement], say: Wording) -> Aside | None:
+    """Returns a notice with a paragraph for each announcement, or None if there is none."""
     if not announced:
         return None
     heading = text(Span(say("paper.announced"), style="strong"))

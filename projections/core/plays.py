@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 from typing import TypeVar, cast
 
 from events.base import Event
@@ -22,33 +21,45 @@ class Play:
     seal: str
     first_seq: int
     events: Sequence[Event]
-    # The plays that led to it, latest first.
+    # This yields the plays that led to this one, latest first. By default there are none.
     earlier: Callable[[], Iterable["Play"]] = tuple
 
-    def all(self, sort: type[E] | tuple[type[E], ...]) -> list[E]:
-        return cast(list[E], [self.events[index] for index in self.indexes(sort)])
+    def all(self, event_type: type[E] | tuple[type[E], ...]) -> list[E]:
+        """Returns the events of this type or these types, in their order."""
+        return cast(list[E], [self.events[index] for index in self.indexes(event_type)])
 
-    def indexes(self, sort: type[Event] | tuple[type[Event], ...]) -> list[int]:
+    def indexes(self, event_type: type[Event] | tuple[type[Event], ...]) -> list[int]:
+        """Returns where in `events` those of this type or these types stand, in their order."""
         # On msgspec's classes, isinstance is several times slower than this lookup.
-        return sorted(chain(*(at for own, at in self._places.items() if issubclass(own, sort))))
+        indexes = []
+        for logged_type, indexes_of_type in self._indexes_by_type.items():
+            if issubclass(logged_type, event_type):
+                indexes += indexes_of_type
+        return sorted(indexes)
 
     @cached_property
-    def _places(self) -> dict[type[Event], list[int]]:
-        places = defaultdict(list)
-        for place, sort in enumerate(map(type, self.events)):
-            places[sort].append(place)
-        return places
+    def _indexes_by_type(self) -> dict[type[Event], list[int]]:
+        indexes = defaultdict(list)
+        for index, event_type in enumerate(map(type, self.events)):
+            indexes[event_type].append(index)
+        return indexes
 
-    def first(self, sort: type[E]) -> E | None:
-        return next(iter(self.all(sort)), None)
+    def first(self, event_type: type[E]) -> E | None:
+        """Returns the first event of this type, or None if there is none."""
+        events = self.all(event_type)
+        return events[0] if events else None
 
     def numbered(self) -> Iterator[tuple[int, Event]]:
+        """Yields each event with its `seq`, which is its number in the whole log."""
         return enumerate(self.events, self.first_seq)
 
     def origin(self, event: Event) -> Event:
-        """Where an event's chain of causes begins: as a rule, at an order line."""
-        latest = len(self.events)
-        # A cause comes before its effect. In a forged log it may not, and could run in a circle.
-        while (cause := getattr(event, "cause", None)) is not None and 0 <= cause < latest:
-            event, latest = self.events[cause], cause
-        return event
+        """Returns the event at which this one's chain of causes begins: usually an order line."""
+        index = len(self.events)
+        while True:
+            cause: int | None = getattr(event, "cause", None)
+            # A cause comes before its effect. In a forged log it may not, and could run in circles.
+            if cause is None or not 0 <= cause < index:
+                return event
+            index = cause
+            event = self.events[index]

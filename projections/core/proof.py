@@ -9,19 +9,21 @@ from projections.render import layout
 
 
 class Proof(Struct):
-    """Without a seal, the round was a dry run."""
+    """A round's seal and dice, and the commitment for the next round. A dry run has no seal."""
 
     commit: int
     seal: str
     seed: str
     beacon: str
+    # The dice that were rolled by hand, by their stream.
     table_dice: dict[str, list[int]]
     next_round: str
     commitment: str
 
 
 def proof_of(play: Play) -> Proof:
-    opened, committed = play.all(RoundOpened)[0], play.all(DiceCommitted)[-1]
+    opened = play.all(RoundOpened)[0]
+    committed = play.all(DiceCommitted)[-1]
     table_dice: dict[str, list[int]] = {}
     for die in play.all(DieRolled):
         if die.source == "table":
@@ -37,18 +39,24 @@ def proof_of(play: Play) -> Proof:
     )
 
 
+def table_dice_in_words(proof: Proof, say: Wording) -> list[str]:
+    """Returns a text like "Ford: 3 9 1" for each stream of dice that were rolled by hand."""
+    texts = []
+    for stream, faces in proof.table_dice.items():
+        rolls = " ".join(str(face) for face in faces)
+        texts.append(f"{say.stream(stream)}: {rolls}")
+    return texts
+
+
 def proof_lines(proof: Proof, say: Wording) -> list[str]:
+    """Returns the last section of a text gazette."""
     if not proof.seal:
         return [say("gazette.proof.dry_run")]
     lines = []
     if proof.table_dice:
-        rolls = [
-            f"{say.stream(name)}: {' '.join(map(str, faces))}"
-            for name, faces in proof.table_dice.items()
-        ]
         lines += [
             f"  {say('gazette.proof.table_dice')}",
-            *layout.fill(layout.commas(rolls), "    "),
+            *layout.fill(layout.commas(table_dice_in_words(proof, say)), "    "),
         ]
     if proof.seed:
         lines += [f"  {say('gazette.proof.seed')}", f"    {proof.seed}"]
@@ -59,7 +67,7 @@ def proof_lines(proof: Proof, say: Wording) -> list[str]:
         f"    {proof.commitment}",
         f"  {say('gazette.proof.keep', commit=proof.commit)}",
         "",
-        # The last line, and not indented as all users' text is: nobody can imitate it.
+        # Nobody can imitate this line, since it is the last, and all users' text is indented.
         say("gazette.proof.seal", seal=proof.seal),
     ]
     return layout.section(say("gazette.proof.title"), lines)

@@ -1,33 +1,37 @@
 """What a reader needs to check a gazette, and a whole site."""
 
-from projections.core.proof import Proof
+from projections.core.proof import Proof, table_dice_in_words
 from projections.core.wording import Wording
 from projections.render.document import Prose, Section, Span, Widget, facts, section, text
 
 
 def proof_section(proof: Proof, say: Wording) -> Section | None:
-    def row(key: str, value: str, **fields: object) -> tuple[str, Span | None]:
-        label = say(f"gazette.proof.{key}", **fields).rstrip(": ")
-        return label, Span(value, style="code") if value else None
-
-    rolls = ", ".join(
-        f"{say.stream(name)}: {' '.join(map(str, faces))}"
-        for name, faces in proof.table_dice.items()
-    )
+    """Returns the last section of a gazette's page. It says what `proof_lines` says in text."""
+    table_dice = ", ".join(table_dice_in_words(proof, say))
     return section(
         say("gazette.proof.title"),
         facts(
-            row("table_dice", rolls),
-            row("seed", proof.seed),
-            row("beacon", proof.beacon, beacon=""),
-            row("commitment", proof.commitment, round=proof.next_round),
+            _fact(say("gazette.proof.table_dice"), table_dice),
+            _fact(say("gazette.proof.seed"), proof.seed),
+            _fact(say("gazette.proof.beacon", beacon=""), proof.beacon),
+            _fact(say("gazette.proof.commitment", round=proof.next_round), proof.commitment),
         ),
         Prose(text(say("gazette.proof.keep", commit=proof.commit)), "note"),
         Prose(text(say("gazette.proof.seal", seal=proof.seal)), "code"),
     )
 
 
+def _fact(label: str, value: str) -> tuple[str, Span | None]:
+    """Returns a row for `facts`, which leaves it out if it has no value.
+
+    The label is that of the text gazette, and a page shows it without its colon.
+    """
+    span = Span(value, style="code") if value else None
+    return label.rstrip(": "), span
+
+
 def check_it_yourself(seal: str, say: Wording) -> Section | None:
+    """Returns the section of a site that offers the log, and says how to audit it."""
     commands = f"python -m zipfile -e log.zip campaign\npitbook -C campaign verify --against {seal}"
     return section(
         say("paper.check_it"),

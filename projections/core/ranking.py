@@ -13,9 +13,14 @@ class Ranked(NamedTuple):
 
 
 def ranked(scores: Mapping[str, int]) -> list[Ranked]:
-    """Highest first. Those tied share a rank, and the next ranks stay empty: 1, 1, 3."""
+    """Ranks names by their scores, highest first.
+
+    Those that are tied share a rank, and the next ranks stay empty: 1, 1, 3.
+    """
     table: list[Ranked] = []
-    for name, score in sorted(scores.items(), key=lambda item: (-item[1], name_key(item[0]))):
-        tied = table and table[-1].score == score
-        table.append(Ranked(table[-1].rank if tied else len(table) + 1, name, score))
+    names = sorted(scores, key=lambda name: (-scores[name], name_key(name)))
+    for position, name in enumerate(names, 1):
+        is_tied = bool(table) and table[-1].score == scores[name]
+        rank = table[-1].rank if is_tied else position
+        table.append(Ranked(rank, name, scores[name]))
     return table

@@ -7,14 +7,16 @@ F = TypeVar("F", bound=Callable[[Any, Any], None])
 
 
 def events_taken_by(function: Callable[[Any, Any], None]) -> tuple[Any, ...]:
-    """The type of its second argument, or each type of a union."""
+    """Returns the type of the function's second parameter, or each type if that is a union."""
     annotation = list(function.__annotations__.values())[1]
-    return get_args(annotation) or (annotation,)
+    union_members = get_args(annotation)
+    return union_members if union_members else (annotation,)
 
 
 class ByEvent(dict[Any, Any]):
-    """A fold's recorders. Used as a decorator, it adds one."""
+    """A table of recorders by the type of event. It is also the decorator that adds one to it."""
 
     def __call__(self, recorder: F) -> F:
-        self.update(dict.fromkeys(events_taken_by(recorder), recorder))
+        for event_type in events_taken_by(recorder):
+            self[event_type] = recorder
         return recorder

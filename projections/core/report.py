@@ -26,6 +26,7 @@ class Report:
 
 
 def with_warnings(report: Report, *warnings: str) -> Report:
+    """Returns a copy of the report that has these warnings after its own."""
     return replace(report, warnings=(*report.warnings, *warnings))
 
 

@@ -12,6 +12,7 @@ from projections.render.document import (
     RULE_NUMBER,
     RULES_PATH,
     Block,
+    Items,
     Page,
     Prose,
     Section,
@@ -26,37 +27,44 @@ from projections.render.document import (
 
 
 def rule_numbers(blocks: Sequence[Block]) -> frozenset[str]:
+    """Returns the numbers, like "T8", of the rules that have an anchor in these blocks."""
     anchors = (block.anchor for block in nested(blocks) if isinstance(block, Section))
     return frozenset(anchor for anchor in anchors if re.fullmatch(RULE_NUMBER, anchor))
 
 
 def rules_page(name: str, rules: Term, note: str, blocks: Sequence[Block], say: Wording) -> Page:
-    """`note` is about the text's language."""
-    contents = (
-        Span(block.title[0].text, f"{RULES_PATH}#{block.anchor}")
-        for block in blocks
-        if isinstance(block, Section) and block.title and block.anchor
-    )
+    """Returns the page of rules for the campaign `name`. `blocks` hold the game's text.
+
+    A `note` about that text's language goes at the top.
+    """
+    links = []
+    for block in blocks:
+        if isinstance(block, Section) and block.title and block.anchor:
+            links.append(Span(block.title[0].text, f"{RULES_PATH}#{block.anchor}"))
+    notice = Prose(text(note), "notice") if note else None
     return Page(
-        say("paper.rules.title"),
-        text(name),
-        present(Prose(text(note), "notice") if note else None, _house_rules(rules, say), *blocks),
-        joined(contents, "  ·  "),
+        title=say("paper.rules.title"),
+        kicker=text(name),
+        blocks=present(notice, _house_rules_section(rules, say), *blocks),
+        dateline=joined(links, "  ·  "),
     )
 
 
-def _house_rules(rules: Term, say: Wording) -> Section | None:
-    standard = asdict(type(rules)())
-    changed = items(
-        text(
-            f"{say(f'rule.{name}')}: ",
-            Span(setting(value), style="strong"),
-            Span(
-                say("paper.rules.standard", name=name, value=setting(standard[name])), style="line"
-            ),
-        )
-        for name, value in asdict(rules).items()
-        if value != standard[name]
-    )
-    words = say("paper.rules.changed" if changed else "paper.rules.unchanged")
-    return section(say("paper.rules.house"), Prose(text(words)), changed, anchor="house")
+def _house_rules_section(rules: Term, say: Wording) -> Section | None:
+    changed_rules = _changed_rules(rules, say)
+    introduction = say("paper.rules.changed" if changed_rules else "paper.rules.unchanged")
+    title = say("paper.rules.house")
+    return section(title, Prose(text(introduction)), changed_rules, anchor="house")
+
+
+def _changed_rules(rules: Term, say: Wording) -> Items | None:
+    """Lists the house rules that differ from their defaults. Returns None if none does."""
+    defaults = asdict(type(rules)())
+    entries = []
+    for name, value in asdict(rules).items():
+        if value != defaults[name]:
+            meaning = say(f"rule.{name}")
+            default = say("paper.rules.standard", name=name, value=setting(defaults[name]))
+            in_force = Span(setting(value), style="strong")
+            entries.append(text(f"{meaning}: ", in_force, Span(default, style="line")))
+    return items(entries)

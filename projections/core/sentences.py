@@ -1,4 +1,4 @@
-"""Events, refusals and values, in words."""
+"""Puts events, refusals and values into words."""
 
 import json
 
@@ -10,54 +10,68 @@ from projections.core.wording import Wording
 
 
 def in_words(event: Event, say: Wording) -> str:
+    """Returns the sentence that tells an event."""
     fields = {name: _field_in_words(name, value, say) for name, value in asdict(event).items()}
     fields |= say.fields_in_words(event)
     key = f"event.{tag_of(event)}"
-    # A released sentence stays as it is, so fields that came later have their words apart.
-    more = say(f"{key}_more", **fields) if say.templates(f"{key}_more") else ""
-    return say(_key_for(key, fields, say), **fields) + more
+    sentence = say(_variant_of(key, fields, say), **fields)
+    # A released sentence stays as it is, so the fields that came later have a template apart.
+    if say.templates(f"{key}_more"):
+        sentence += say(f"{key}_more", **fields)
+    return sentence
 
 
-def _key_for(key: str, fields: dict[str, object], say: Wording) -> str:
-    if by := say.templates(f"{key}.by"):
-        named = f"{key}.{fields[by]}"
-        return named if say.templates(named) else f"{key}.{'other' if fields[by] else 'none'}"
+def _variant_of(key: str, fields: dict[str, object], say: Wording) -> str:
+    """Returns the key of the template that fits an event with this key and these fields."""
+    deciding_field = say.templates(f"{key}.by")
+    if deciding_field:
+        value = fields[deciding_field]
+        if say.templates(f"{key}.{value}"):
+            return f"{key}.{value}"
+        return f"{key}.other" if value else f"{key}.none"
+    if say.templates(key):
+        return key
     # A family of events can share its words: all `order.*` are shown as typed.
-    return key if say.templates(key) else key.rpartition(".")[0]
+    family, _, _ = key.rpartition(".")
+    return family
 
 
 def _field_in_words(name: str, value: object, say: Wording) -> object:
+    """Returns what a template gets for a field. Tables and terms are worded, and lines joined."""
+    # Most fields are one of these two, so they skip the slower checks.
     if value is None or type(value) is int:
         return value
     if isinstance(value, dict):
-        return [_pair_in_words(name, *pair, say) for pair in value.items()]
+        return [_entry_in_words(name, key, entry, say) for key, entry in value.items()]
     if isinstance(value, tuple) and value and isinstance(value[0], Term):
         return [_term_in_words(term, say) for term in value]
     if isinstance(value, str) and "\n" in value:
-        return " | ".join(filter(None, value.split("\n")))
+        return " | ".join(line for line in value.split("\n") if line)
     return value
 
 
-def refusal(error: IllegalActionError, say: Wording) -> str:
-    return say(
-        "illegal.action", why=say(f"illegal.{error.reason}", **error.details), rule=error.rule
-    )
-
-
-def _pair_in_words(field: str, key: str, value: object, say: Wording) -> str:
+def _entry_in_words(field: str, key: str, value: object, say: Wording) -> str:
+    """Words one entry of a field that is a table. A key that has no words is shown as in TOML."""
     term = f"term.{field}.{key}"
     return f"{say(term)} {value}" if say.templates(term) else f"{key} = {setting(value)}"
 
 
 def _term_in_words(term: Term, say: Wording) -> object:
+    """Returns the words for a term, or the term itself if its type has none."""
     key = f"term.{type(term).__name__}"
     return say(key, **asdict(term)) if say.templates(key) else term
 
 
+def refusal(error: IllegalActionError, say: Wording) -> str:
+    """Returns the sentence that says why an action is refused, and by which rule."""
+    why = say(f"illegal.{error.reason}", **error.details)
+    return say("illegal.action", why=why, rule=error.rule)
+
+
 def setting(value: object) -> str:
-    """A value as a TOML file would give it."""
+    """Returns a value as it would be written in a TOML file."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {setting(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{key} = {setting(entry)}" for key, entry in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(setting, value))}]"
+        return "[" + ", ".join(setting(element) for element in value) + "]"
     return json.dumps(value, ensure_ascii=False)

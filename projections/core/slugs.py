@@ -7,14 +7,19 @@ from functools import cache
 
 from events.names import name_key
 
+_PLAIN_WORD = re.compile("[a-z0-9]+")
+_HASH_LETTERS = 6
+
 
 @cache
 def slug(name: str) -> str:
-    """Safe in any file system and address, and different for different names."""
+    """Returns a form of the name that is safe in any file system and address.
+
+    A name that loses anything on the way gets a short hash, so that different names stay different.
+    """
     key = name_key(name)
-    if re.fullmatch("[a-z0-9]+", key):
+    if _PLAIN_WORD.fullmatch(key):
         return key
-    letters = re.findall(
-        "[a-z0-9]+", unicodedata.normalize("NFKD", key).encode("ascii", "ignore").decode()
-    )
-    return "-".join([*letters, hashlib.sha256(key.encode()).hexdigest()[:6]])
+    without_accents = unicodedata.normalize("NFKD", key).encode("ascii", "ignore").decode()
+    short_hash = hashlib.sha256(key.encode()).hexdigest()[:_HASH_LETTERS]
+    return "-".join([*_PLAIN_WORD.findall(without_accents), short_hash])

@@ -1,4 +1,4 @@
-"""An explanation: some of a round's events, in order, told along their recorded causes."""
+"""Explains a round: it picks events along their recorded causes, and tells them in order."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -14,16 +14,20 @@ from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
 
+_RULE_WIDTH = 6
+
 
 class Question(NamedTuple):
-    """About an event, or about somebody, or else about the whole round."""
+    """What is to be explained: one event, or all about somebody, or else the whole round."""
 
     # The name as it was typed, and the game's word for what it names, like "team".
     name: str | None
     role: str
+    # The `seq` of the event.
     event: int | None
+    # Whether a correction has replaced the play that is asked about.
     superseded: bool = False
-    # It was asked about a match, whose last round this is.
+    # Whether it was asked about a match, whose last round this is.
     whole_match: bool = False
 
 
@@ -34,6 +38,8 @@ class Die(Struct):
 
 
 class ToldEvent(Struct):
+    """One step of an explanation. Its `context` and `dice` are told before its own `lines`."""
+
     seq: int
     chapter: str
     rule: str
@@ -44,68 +50,102 @@ class ToldEvent(Struct):
 
 
 class Causes:
-    """A round's events as a forest. Everything here is an index within the round."""
+    """Follows the links between a round's events and their causes.
+
+    Every number that it takes or returns is the index of an event within the round.
+    """
 
     def __init__(self, play: Play) -> None:
-        self.play, self.events = play, play.events
+        self.play = play
+        self.events = play.events
         self._effects: dict[int, list[int]] = {}
         for index in range(len(self.events)):
-            if (cause := self.cause(index)) is not None:
+            cause = self.cause(index)
+            if cause is not None:
                 self._effects.setdefault(cause, []).append(index)
 
     def cause(self, index: int) -> int | None:
+        """Returns an event's cause, or None if it names none that comes before it."""
         cause: int | None = getattr(self.events[index], "cause", None)
         return None if cause is None or cause >= index else cause
 
     def where(self, test: Callable[[Event], object]) -> set[int]:
+        """Returns the events that pass the test."""
         return {index for index, event in enumerate(self.events) if test(event)}
 
     def with_causes(self, indexes: Iterable[int]) -> set[int]:
-        found: set[int] = set()
+        """Returns these events, their causes, the causes of those, and so on."""
+        reached: set[int] = set()
         for start in indexes:
             index: int | None = start
-            while index is not None and index not in found:
-                found.add(index)
+            while index is not None and index not in reached:
+                reached.add(index)
                 index = self.cause(index)
-        return found
+        return reached
 
     def with_effects(self, indexes: Iterable[int]) -> set[int]:
-        found, open_ends = set(), list(indexes)
-        while open_ends:
-            if (index := open_ends.pop()) not in found:
-                found.add(index)
-                open_ends += self._effects.get(index, ())
-        return found
+        """Returns these events, their effects, the effects of those, and so on."""
+        reached = set()
+        to_visit = list(indexes)
+        while to_visit:
+            index = to_visit.pop()
+            if index not in reached:
+                reached.add(index)
+                to_visit += self._effects.get(index, ())
+        return reached
 
     def leading_to(self, index: int) -> set[int]:
-        """An event, all that came of the same order line before it, and what came of the event."""
-        origin = min(self.with_causes([index]))
-        if type(self.events[index]) is DieRolled:
-            while type(self.events[index]) is DieRolled:
-                index += 1
-        return {n for n in self.with_effects([origin]) if n <= index} | self.with_effects([index])
+        """Returns an event, all that came of the same order line before it, and its effects.
 
-    def dice_before(self, index: int) -> list[int]:
-        """The rolls that decided an event: they come straight before it."""
+        A die stands for the event that it decided.
+        """
+        origin = self._origin(index)
+        while self._is_die(index):
+            index += 1
+        earlier_events = {effect for effect in self.with_effects([origin]) if effect <= index}
+        return earlier_events | self.with_effects([index])
+
+    def dice_before(self, index: int) -> list[tuple[int, DieRolled]]:
+        """Returns the dice that decided an event, each with its index.
+
+        They are the event's cause, and the dice of the same stream that come straight before that.
+        """
         cause = self.cause(index)
-        if cause is None or type(last := self.events[cause]) is not DieRolled:
+        if cause is None:
             return []
-        first = cause
-        while getattr(self.events[first - 1], "stream", None) == last.stream and (
-            type(self.events[first - 1]) is DieRolled
-        ):
-            first -= 1
-        return list(range(first, cause + 1))
+        last_die = self.events[cause]
+        if type(last_die) is not DieRolled:
+            return []
+        dice = [(cause, last_die)]
+        for earlier in reversed(range(cause)):
+            event = self.events[earlier]
+            if type(event) is not DieRolled or event.stream != last_die.stream:
+                break
+            dice.insert(0, (earlier, event))
+        return dice
 
     def in_telling_order(self, chosen: set[int]) -> Iterator[tuple[int, int]]:
-        """Each event with the one whose chapter it is told in: an order goes with its outcome."""
-        told: set[int] = set()
-        for index in sorted(chosen, key=lambda n: (isinstance(self.events[n], Input), n)):
-            if type(self.events[index]) is not DieRolled:
-                for earlier in (min(self.with_causes([index])), index):
-                    if earlier in chosen and earlier not in told:
-                        told.add(earlier)
-                        yield earlier, index
+        """Yields each chosen event, together with the event in whose chapter it is told.
+
+        An order is told straight before its first outcome, and in the chapter of that outcome.
+        Inputs that have no chosen outcome come last.
+        """
+        inputs = {index for index in chosen if isinstance(self.events[index], Input)}
+        untold = set(chosen)
+        for index in sorted(chosen - inputs) + sorted(inputs):
+            if self._is_die(index):
+                continue
+            for next_to_tell in (self._origin(index), index):
+                if next_to_tell in untold:
+                    untold.remove(next_to_tell)
+                    yield next_to_tell, index
+
+    def _origin(self, index: int) -> int:
+        """Returns the event at which this one's chain of causes begins."""
+        return min(self.with_causes([index]))
+
+    def _is_die(self, index: int) -> bool:
+        return type(self.events[index]) is DieRolled
 
 
 def steps(
@@ -115,31 +155,39 @@ def steps(
     context_of: Callable[[Event], Iterable[str]],
     lines_of: Callable[[Event], list[str]],
 ) -> list[ToldEvent]:
+    """Tells the chosen events with a game's three functions. Dice go with what they decided.
+
+    An event for which `chapter_of` names no chapter stays in that of the step before it.
+    """
+    first_seq = causes.play.first_seq
     told: list[ToldEvent] = []
-    for index, anchor in causes.in_telling_order(chosen):
-        event, first_seq = causes.events[index], causes.play.first_seq
+    for index, chapter_index in causes.in_telling_order(chosen):
+        event = causes.events[index]
         if type(event) is DieRolled:
             continue
-        rolls = [
-            (n, die)
-            for n in causes.dice_before(index)
-            if type(die := causes.events[n]) is DieRolled
-        ]
-        told.append(
-            ToldEvent(
-                seq=first_seq + index,
-                chapter=chapter_of(causes.events[anchor]) or (told[-1].chapter if told else ""),
-                rule=getattr(event, "rule", ""),
-                context=list(context_of(event)),
-                lines=lines_of(event),
-                dice=[Die(first_seq + n, die.number, die.source) for n, die in rolls],
-                stream=rolls[0][1].stream if rolls else "",
-            )
+        chapter = chapter_of(causes.events[chapter_index])
+        if not chapter and told:
+            chapter = told[-1].chapter
+        dice = []
+        stream = ""
+        for die_index, die in causes.dice_before(index):
+            dice.append(Die(first_seq + die_index, die.number, die.source))
+            stream = die.stream
+        step = ToldEvent(
+            seq=first_seq + index,
+            chapter=chapter,
+            rule=getattr(event, "rule", ""),
+            context=list(context_of(event)),
+            lines=lines_of(event),
+            dice=dice,
+            stream=stream,
         )
+        told.append(step)
     return told
 
 
 def dice_sentence(step: ToldEvent, say: Wording) -> str:
+    """Says what a step's dice showed, which events they are, and how they were rolled."""
     by_hand = any(die.source == "table" for die in step.dice)
     return say(
         "explain.dice",
@@ -154,17 +202,14 @@ def dice_sentence(step: ToldEvent, say: Wording) -> str:
 def story(
     play: Play, title: str, summary: list[str], told: list[ToldEvent], say: Wording
 ) -> Report:
-    width = len(str(play.first_seq + len(play.events)))
-    margin = " " * (width + 10)
+    """Returns the whole explanation: the title, the summary, and the steps in their chapters."""
+    seq_width = len(str(play.first_seq + len(play.events)))
     chapters = []
-    for chapter, own in groupby(told, lambda step: step.chapter):
-        lines: list[str] = []
-        for step in own:
-            lead_in = [*step.context, *([dice_sentence(step, say)] if step.dice else [])]
-            for n, text in enumerate([*lead_in, *step.lines]):
-                lead = f"  {step.seq:>{width}}  {step.rule:<6}" if n == len(lead_in) else margin
-                lines += layout.wrap(text, lead, margin)
-        chapters.append(layout.section(chapter or say("explain.events"), lines))
+    for chapter, chapter_steps in groupby(told, lambda step: step.chapter):
+        lines = []
+        for step in chapter_steps:
+            lines += _step_lines(step, seq_width, say)
+        chapters.append(layout.section(chapter if chapter else say("explain.events"), lines))
     heading = layout.wrap(title)
     text = layout.page(
         [*heading, "=" * len(heading[0]), *summary],
@@ -174,3 +219,17 @@ def story(
     return Report(
         text, {"round": play.round, "title": title, "summary": summary, "steps": plain(told)}
     )
+
+
+def _step_lines(step: ToldEvent, seq_width: int, say: Wording) -> list[str]:
+    """Sets one step as text. Its `seq` and rule stand in the margin of its first own line."""
+    label = f"  {step.seq:>{seq_width}}  {step.rule:<{_RULE_WIDTH}}"
+    margin = f"  {'':>{seq_width}}  {'':<{_RULE_WIDTH}}"
+    lines = []
+    for sentence in step.context:
+        lines += layout.wrap(sentence, margin)
+    if step.dice:
+        lines += layout.wrap(dice_sentence(step, say), margin)
+    for number, sentence in enumerate(step.lines):
+        lines += layout.wrap(sentence, label if number == 0 else margin, margin)
+    return lines

@@ -1,4 +1,7 @@
-"""The answer to a query as a table, as CSV, or as JSON."""
+"""Sets the answer to a query as a table, as CSV, or as JSON.
+
+An answer arrives in one or more parts, and its text is yielded in pieces.
+"""
 
 import csv
 import io
@@ -6,37 +9,77 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import chain
 from operator import call
 from typing import Any
 
 from projections.core.report import Table
 from projections.render import layout
 
+_BYTE_ORDER_MARK = "\ufeff"
+_NOTE_ON_CUT_CELLS = "Long cells are cut at …: --format csv or -o FILE gives them whole."
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# These hold names of rounds, like 2/3, which are written as they are.
 ROUND_COLUMNS = {"round", "for_round", "first_round", "withdrawn"}
+
 _MONTH = (
     "jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|märz?|mrz|apr(?:il)?|ma[yi]|jun[ei]?|jul[yi]?"
     "|aug(?:ust)?|sep(?:t(?:ember)?)?|o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?"
 )
+_HAS_A_DIGIT = r"(?=\D*\d)"
+_DIGIT_OR_SIGN = r"[\s\d.,/:%()$€£+-]"
+# The E of 1E+5, or the T of 2027-01-02T10:00.
+_LETTER_IN_NUMBER = r"(?<=\d)[et]"
+_NUMBER_OR_DATE = f"{_HAS_A_DIGIT}(?:{_DIGIT_OR_SIGN}|{_MONTH}|[ap]m|{_LETTER_IN_NUMBER})*"
+_TRUTH_VALUE = r"\s*(?:true|false|wahr|falsch)\s*"
 # What an English or German spreadsheet would turn into a number, a date, a time or a truth value.
 # The SQL page uses the pattern too, so it keeps to what JavaScript understands.
-CONVERTED = re.compile(
-    rf"(?=\D*\d)(?:[\s\d.,/:%()$€£+-]|{_MONTH}|[ap]m|(?<=\d)[et])*"
-    r"|\s*(?:true|false|wahr|falsch)\s*",
-    re.IGNORECASE,
-)
+CONVERTED = re.compile(f"{_NUMBER_OR_DATE}|{_TRUTH_VALUE}", re.IGNORECASE)
 
 
-def _cell(value: object) -> str:
+def as_table(parts: Iterable[Table], widest: int | None = None) -> Iterator[str]:
+    """Yields the answer in aligned columns. A cell that is longer than `widest` is cut."""
+    columns: tuple[str, ...] = ()
+    rows = []
+    for part in parts:
+        columns = part.columns
+        rows += part.rows
+
+    notes = ["(1 row)" if len(rows) == 1 else f"({len(rows)} rows)"]
+    text_rows = [_row_on_one_line(row) for row in rows]
+    if widest and any(width > widest for width in _column_widths(text_rows)):
+        text_rows = [_cut_cells(row, widest) for row in text_rows]
+        notes.append(_NOTE_ON_CUT_CELLS)
+
+    underlines = ["-" * min(width, layout.WIDTH) for width in _column_widths([columns, *text_rows])]
+    align = ""
+    for column in range(len(columns)):
+        has_numbers = any(_is_number(row[column]) for row in rows)
+        align += ">" if has_numbers else "<"
+    yield layout.page(layout.table([columns, underlines, *text_rows], align, indent="") + notes)
+
+
+def _row_on_one_line(row: Iterable[object]) -> list[str]:
+    return [_cell_text(value).replace("\n", " | ") for value in row]
+
+
+def _column_widths(rows: Iterable[Sequence[str]]) -> list[int]:
+    return [max(map(len, column)) for column in zip(*rows, strict=True)]
+
+
+def _cut_cells(row: Iterable[str], widest: int) -> list[str]:
+    return [cell if len(cell) <= widest else f"{cell[: widest - 1]}…" for cell in row]
+
+
+def _cell_text(value: object) -> str:
+    """Returns a value of the database as text. NULL is empty, and lists and structs are JSON."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, bytes):
         return value.hex()
     if isinstance(value, list | dict):
-        return json.dumps(_jsonable(value), ensure_ascii=False)
+        return json.dumps(_json_value(value), ensure_ascii=False)
     return "" if value is None else str(value)
 
 
@@ -44,87 +87,85 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
-def as_table(parts: Iterable[Table], widest: int | None = None) -> Iterator[str]:
-    """A cell that is longer than `widest` is cut."""
-    columns, values = _columns_and_rows(parts)
-    rows = list(values)
-    numeric = [any(_is_number(row[n]) for row in rows) for n in range(len(columns))]
-    cells = [[_cell(value).replace("\n", " | ") for value in row] for row in rows]
-    notes = [f"({len(cells)} row{'s' * (len(cells) != 1)})"]
-    if widest and any(len(cell) > widest for row in cells for cell in row):
-        cells = [[c if len(c) <= widest else f"{c[: widest - 1]}…" for c in row] for row in cells]
-        notes.append("Long cells are cut at …: --format csv or -o FILE gives them whole.")
-    widths = [max(map(len, column)) for column in zip(columns, *cells, strict=True)]
-    lines = [columns, ["-" * min(width, layout.WIDTH) for width in widths], *cells]
-    yield layout.page(layout.table(lines, "".join("<>"[own] for own in numeric), "") + notes)
-
-
-def _columns_and_rows(parts: Iterable[Table]) -> tuple[tuple[str, ...], Iterator[tuple[Any, ...]]]:
-    first = next(rest := iter(parts))
-    return first.columns, (row for part in chain([first], rest) for row in part.rows)
-
-
-def _as_no_formula(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula. An apostrophe keeps it text."""
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
-    return value if type(value) is int else _cell(value)
-
-
-def _as_no_number(value: object) -> object:
-    is_converted = isinstance(value, str) and CONVERTED.fullmatch(value)
-    return f"'{value}" if is_converted else _as_no_formula(value)
-
-
-def _csv_lines(rows: Iterable[Iterable[object]], line_end: str) -> str:
-    csv.writer(text := io.StringIO(), lineterminator=line_end).writerows(rows)
-    return text.getvalue()
-
-
 def as_csv(parts: Iterable[Table]) -> Iterator[str]:
+    """Yields the answer as CSV for another program to read."""
     for number, part in enumerate(parts):
-        rows = (map(_as_no_formula, row) for row in part.rows)
-        yield _csv_lines(chain([part.columns] * (not number), rows), "\n")
+        if number == 0:
+            yield _csv_text([part.columns], "\n")
+        yield _csv_text((map(_guard_formula, row) for row in part.rows), "\n")
 
 
 def as_spreadsheet(parts: Iterable[Table], line_end: str = "\n") -> Iterator[str]:
-    """CSV for a file. Without the byte order mark, Excel garbles umlauts."""
+    """Yields the answer as CSV for a file, in which a spreadsheet will take text for text."""
     for number, part in enumerate(parts):
-        if not number:
-            yield "\ufeff" + _csv_lines([map(_as_no_formula, part.columns)], line_end)
+        if number == 0:
+            # Without the mark, Excel garbles umlauts.
+            yield _BYTE_ORDER_MARK + _csv_text([map(_guard_formula, part.columns)], line_end)
         guards = [
-            _as_no_formula if name in ROUND_COLUMNS else _as_no_number for name in part.columns
+            _guard_formula if name in ROUND_COLUMNS else _guard_formula_or_number
+            for name in part.columns
         ]
-        yield _csv_lines((map(call, guards, row) for row in part.rows), line_end)
+        # Each cell goes through the guard of its column.
+        guarded_rows = (map(call, guards, row) for row in part.rows)
+        yield _csv_text(guarded_rows, line_end)
 
 
-def _jsonable(value: Any) -> Any:
+def _guard_formula(value: object) -> object:
+    """Returns a value for a CSV cell. Text that would run as a formula gets an apostrophe first."""
+    if isinstance(value, str):
+        return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
+    # The CSV writer sets whole numbers faster by itself.
+    return value if type(value) is int else _cell_text(value)
+
+
+def _guard_formula_or_number(value: object) -> object:
+    """Does what `_guard_formula` does, and also guards text that looks like a number or a date."""
+    if isinstance(value, str) and CONVERTED.fullmatch(value):
+        return f"'{value}"
+    return _guard_formula(value)
+
+
+def _csv_text(rows: Iterable[Iterable[object]], line_end: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator=line_end).writerows(rows)
+    return text.getvalue()
+
+
+def as_json(parts: Iterable[Table]) -> Iterator[str]:
+    """Yields the answer as a JSON array, with an object on a line of its own for each row."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    is_array_open = False
+    for part in parts:
+        if not part.rows:
+            continue
+        keys = _distinct_names(part.columns)
+        objects = [dict(zip(keys, map(_json_value, row), strict=True)) for row in part.rows]
+        start = ",\n " if is_array_open else "["
+        yield start + ",\n ".join(map(encode, objects))
+        is_array_open = True
+    yield "]\n" if is_array_open else "[]\n"
+
+
+def _json_value(value: Any) -> Any:
+    """Returns a value of the database in a form that JSON has. Infinity and NaN become null."""
     if value is None or isinstance(value, int | str):
         return value
     if isinstance(value, list | tuple):
-        return [_jsonable(item) for item in value]
+        return [_json_value(element) for element in value]
     if isinstance(value, dict):
-        return {str(key): _jsonable(item) for key, item in value.items()}
+        return {str(key): _json_value(entry) for key, entry in value.items()}
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral_value() else float(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
-    return _cell(value)
+    return _cell_text(value)
 
 
-def as_json(parts: Iterable[Table]) -> Iterator[str]:
-    encode, separator = json.JSONEncoder(ensure_ascii=False).encode, "["
-    for part in parts:
-        keys = list(_distinct(part.columns))
-        if rows := [dict(zip(keys, map(_jsonable, row), strict=True)) for row in part.rows]:
-            yield separator + ",\n ".join(map(encode, rows))
-            separator = ",\n "
-    yield "[]\n" if separator == "[" else "]\n"
-
-
-def _distinct(columns: Iterable[str]) -> Iterator[str]:
-    """An object cannot hold two columns of the same name."""
-    seen: Counter[str] = Counter()
+def _distinct_names(columns: Iterable[str]) -> list[str]:
+    """Numbers the columns whose name is repeated, like `team_2`, since an object's keys differ."""
+    times_seen: Counter[str] = Counter()
+    names = []
     for name in columns:
-        seen[name] += 1
-        yield name if seen[name] == 1 else f"{name}_{seen[name]}"
+        times_seen[name] += 1
+        names.append(name if times_seen[name] == 1 else f"{name}_{times_seen[name]}")
+    return names

@@ -1,4 +1,4 @@
-"""All that players read.
+"""Words all that players read, from templates in TOML files.
 
 A key `area.name` is looked up in `<area>.toml`, in the last of a `Wording`'s folders that has it.
 Each key has a pair of templates, in English and German. A language that only some games speak has
@@ -24,21 +24,41 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
+from msgspec import Struct
+
 from events.base import Event
 from events.common import DieRolled
 from events.errors import PitbookError
 from events.languages import LANGUAGES
 from projections.render.commands import shell_word
 
-_OPTIONAL = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
-_SEPARATORS = {
-    lang: str.maketrans(",.", own) for lang, own in {"en": ",.", "de": ".,", "no": "\xa0,"}.items()
+_OPTIONAL_TEXT = re.compile(r"\[\[(.*?)\]\]", re.DOTALL)
+_UTC_OFFSET = re.compile(r"[+-]\d\d:\d\d$")
+# These turn a number like 1,234.5 into the way in which each language writes it.
+_NUMBER_SIGNS = {
+    "en": str.maketrans(",.", ",."),
+    "de": str.maketrans(",.", ".,"),
+    "no": str.maketrans(",.", "\N{NO-BREAK SPACE},"),
 }
 
-Piece = tuple[str, str | None, str | None, str | None]
+
+class _Piece(Struct):
+    """Some literal text of a template, and the field after it, if any, with that field's format."""
+
+    literal: str
+    field: str | None
+    spec: str
+
+
+class _Segment(Struct):
+    """A stretch of a template. It is left out if any of its `needed_fields` is empty."""
+
+    needed_fields: list[str]
+    pieces: list[_Piece]
 
 
 def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Yields every value of a table and its subtables, with its whole dotted key."""
     for name, value in table.items():
         if isinstance(value, dict):
             yield from _flatten(f"{prefix}.{name}", value)
@@ -48,106 +68,136 @@ def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
 
 @cache
 def catalogue(folders: tuple[Path, ...], area: str) -> dict[str, Any]:
+    """Returns the entries of `<area>.toml` by their whole keys. A later folder's entry wins."""
     by_key: dict[str, Any] = {}
     for folder in folders:
-        if (path := folder / f"{area}.toml").exists():
+        path = folder / f"{area}.toml"
+        if path.exists():
             by_key.update(_flatten(area, tomllib.loads(path.read_text(encoding="utf-8"))))
     return by_key
 
 
 @cache
-def _segments(template: str) -> list[tuple[list[str], list[Piece]]]:
-    """Each with the fields that it cannot do without. Every second one is optional."""
-    segments = (list(string.Formatter().parse(own)) for own in _OPTIONAL.split(template))
-    return [
-        ([name for _, name, _, _ in pieces if name and n % 2], pieces)
-        for n, pieces in enumerate(segments)
-    ]
+def _segments(template: str) -> list[_Segment]:
+    """Splits a template into the stretches that stand inside and outside of [[ ... ]]."""
+    segments = []
+    for number, stretch in enumerate(_OPTIONAL_TEXT.split(template)):
+        pieces = [
+            _Piece(literal, field, spec if spec else "")
+            for literal, field, spec, _ in string.Formatter().parse(stretch)
+        ]
+        # Splitting puts what stood in the brackets at every second place.
+        is_optional = number % 2 == 1
+        fields = [piece.field for piece in pieces if piece.field]
+        segments.append(_Segment(fields if is_optional else [], pieces))
+    return segments
 
 
 class Wording:
-    """The words of every game. A game adds its own in a subclass."""
+    """Words sentences in one language. It is called with a key, and the fields to fill in.
+
+    This class has the words that all games share. A game adds its own in a subclass.
+    """
 
     folders: ClassVar[tuple[Path, ...]] = (Path(__file__).parent,)
     languages: ClassVar[tuple[str, ...]] = LANGUAGES
-    # By its name in a template, the key that words an `amount` of it.
+    # For each unit that a template can name, the key that words an `amount` of it.
     units: ClassVar[Mapping[str, str]] = {}
 
     def __init__(self, lang: str) -> None:
         if lang not in self.languages:
             raise PitbookError(f"This game speaks {' and '.join(self.languages)}, not {lang!r}.")
         self.lang = lang
-        self._column = LANGUAGES.index(lang) if lang in LANGUAGES else 0
-        self.own_folders = () if lang in LANGUAGES else tuple(own / lang for own in self.folders)
+        # Only a language that is not in the pairs has folders of its own.
+        self.own_folders: tuple[Path, ...] = ()
+        if lang in LANGUAGES:
+            self._place_in_pair = LANGUAGES.index(lang)
+        else:
+            self._place_in_pair = LANGUAGES.index("en")
+            self.own_folders = tuple(folder / lang for folder in self.folders)
 
     def templates(self, key: str) -> Any:
-        return self._area(key.partition(".")[0]).get(key)
+        """Returns the entry for a key, or None if it has none. Most are pairs of templates."""
+        area = key.partition(".")[0]
+        return self._catalogue(area).get(key)
 
     @classmethod
     @cache
-    def _area(cls, area: str) -> dict[str, Any]:
-        """A class is quicker to look up than its folders."""
+    def _catalogue(cls, area: str) -> dict[str, Any]:
+        """Returns the entries of an area. They are cached by class, which is quick to look up."""
         return catalogue(cls.folders, area)
 
     def template(self, key: str) -> str:
+        """Returns the template for a key in this language, or in English if this one lacks it."""
         pair = self.templates(key)
         if pair is None:
             raise PitbookError(f"This Pitbook has no words for {key!r}. A newer one may.")
+        template = pair[self._place_in_pair]
         if self.own_folders:
-            return str(catalogue(self.own_folders, key.partition(".")[0]).get(key, pair[0]))
-        return str(pair[self._column])
+            area = key.partition(".")[0]
+            template = catalogue(self.own_folders, area).get(key, template)
+        return str(template)
 
     def __call__(self, key: str, /, **fields: Any) -> str:
+        """Returns the template for a key, filled in. A field that is not given shows as "?"."""
         words = []
-        for needed, pieces in _segments(self.template(key)):
-            if needed and not all(map(fields.get, needed)):
+        for segment in _segments(self.template(key)):
+            if segment.needed_fields and not all(map(fields.get, segment.needed_fields)):
                 continue
-            for literal, name, spec, _ in pieces:
-                words.append(literal)
-                if name:
-                    words.append(self._format(fields.get(name, "?"), spec or ""))
+            for piece in segment.pieces:
+                words.append(piece.literal)
+                if piece.field:
+                    words.append(self._format(fields.get(piece.field, "?"), piece.spec))
         return "".join(words)
 
     def number(self, value: int, *, signed: bool = False) -> str:
+        """Returns a number with its thousands grouped. If `signed`, one above zero gets a plus."""
         grouped = f"{value:+,}" if signed and value else f"{value:,}"
-        return grouped.translate(_SEPARATORS[self.lang])
+        return grouped.translate(_NUMBER_SIGNS[self.lang])
 
     def decimal(self, value: float, places: int, *, signed: bool = False) -> str:
-        grouped = f"{value:{'+' * signed}z,.{places}f}"
-        return grouped.translate(_SEPARATORS[self.lang])
+        """Returns a number with so many decimal places. One that rounds to zero has no minus."""
+        sign = "+" if signed else ""
+        grouped = f"{value:{sign}z,.{places}f}"
+        return grouped.translate(_NUMBER_SIGNS[self.lang])
 
     def moment(self, iso: str) -> str:
-        """A deadline, from its ISO form."""
+        """Returns an ISO date or time as this language writes it, to the minute."""
         day, _, time = iso.partition("T")
         if self.lang != "en":
             day = ".".join(reversed(day.split("-")))
-        zone = re.search(r"[+-]\d\d:\d\d$", time)
-        return " ".join(filter(None, (day, time[:5], zone and f"(UTC{zone[0]})")))
+        parts = [day, time[: len("hh:mm")]]
+        if offset := _UTC_OFFSET.search(time):
+            parts.append(f"(UTC{offset[0]})")
+        return " ".join(part for part in parts if part)
 
     def fields_in_words(self, event: Event) -> dict[str, object]:
-        """What an event's template needs beyond its logged fields, or in their place."""
+        """Returns what an event's template needs beyond its logged fields, or in their place."""
         if isinstance(event, DieRolled):
             return {"face": event.number, "stream": self.stream(event.stream)}
         return {}
 
     def stream(self, name: str) -> str:
-        """A stream of dice, as a report calls it."""
+        """Returns what a report calls a stream of dice."""
         return name
 
     def _format(self, value: Any, spec: str) -> str:
+        """Returns one field's value as text, by the formats that this module's docstring lists."""
         if spec == "word":
             return shell_word(str(value))
         if not spec and type(value) in (str, int):
             return str(value)
         if isinstance(value, list | tuple):
-            return ", ".join(self._format(item, spec) for item in value)
+            return ", ".join(self._format(element, spec) for element in value)
         if spec.startswith("@"):
-            return self(f"{spec[1:]}.{value}")
+            return self(f"{spec.removeprefix('@')}.{value}")
         if "|" in spec:
-            return spec.split("|")[bool(value != 1)]
+            singular, plural = spec.split("|")
+            return singular if value == 1 else plural
         if spec == "moment":
             return self.moment(value)
         if spec and isinstance(value, int):
-            unit = self.units.get(spec)
-            return self(unit, amount=value) if unit else self.number(value, signed=spec == "+n")
+            if spec in self.units:
+                return self(self.units[spec], amount=value)
+            return self.number(value, signed=spec == "+n")
         return f"{value:g}" if isinstance(value, float) else str(value)
