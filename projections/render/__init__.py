@@ -1,1 +1,1 @@
-"""Blocks and lines, set as text, HTML and PDF. Knows nothing of the log."""
+"""Sets blocks and lines as text, HTML and PDF. Knows nothing of the log."""

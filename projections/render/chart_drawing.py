@@ -1,7 +1,9 @@
-"""Line charts as static SVG. Each line is named at its end, so colour is never the only clue."""
+"""Draws line charts as static SVG. Each line is named at its end, so colour is not the only clue.
+
+All lengths are in points. On the figure, y counts upwards from the bottom edge.
+"""
 
 import io
-import re
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -13,192 +15,297 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import IdentityTransform
 
-from projections.render.charts import STROKES, Chart, Line, Point, strokes_of
+from projections.render import chart_themes
+from projections.render.charts import Chart, Line, Point, strokes_of
 
-# Stand-ins, which each medium replaces by its own colours.
-_INK, _GRID, _PAPER = "#010101", "#020202", "#fdfdfd"
-_THEMES = {
-    "screen": ("var(--ink)", "var(--rule)", "var(--paper)", "inherit"),
-    "print": ("#1b1a17", "#d9d4c7", "#ffffff", "'Libertinus Serif'"),
+_POINTS_PER_INCH = 72
+_WIDTH = 380
+_MARGIN_BELOW = 22
+_MARGIN_ABOVE = 8
+_MARGIN_FOR_AMOUNTS = 40
+_FONT_SIZE = 10
+_LETTER_WIDTH = 5.9
+_DESCENT = 2
+# Text looks centred on a height if its baseline lies so far below that.
+_CENTRE_TO_BASELINE = 0.35 * _FONT_SIZE
+
+_LONGEST_LABEL = 16
+_LABEL_PADDING = 14
+_PLACE_WIDTH = 14
+_TICK_LABEL_DROP = 14
+_PLACE_LABEL_GAP = 9
+_AMOUNT_LABEL_GAP = 6
+_LEAST_LABEL_DISTANCE = _FONT_SIZE + 2
+# A leader is the thin line that leads from the end of a line to its label.
+_LEADER_WIDTH = 20
+
+_AMOUNTS_HEIGHT = 230
+_PLACES_HEIGHT = 250
+_HEIGHT_AROUND_ROWS = 40
+_TIGHT_ROW_HEIGHT = 15
+_ROOMY_ROW_HEIGHT = 30
+# From so many lines on, they are drawn thinner.
+_MANY_LINES = 14
+
+_DASH_PATTERNS = {
+    "solid": "-",
+    "dashed": (0, (3, 1.4)),
+    "dotted": (0, (1, 1.1)),
+    "double": (0, (5, 1, 1, 1)),
 }
-_WIDTH, _FONT, _ROW, _LETTER, _TIE, _LONGEST_LABEL = 380, 10, 15, 5.9, 20, 16
-_BELOW, _ABOVE = 22, 8
-_DASHES = dict(zip(STROKES, ("-", (0, (3, 1.4)), (0, (1, 1.1)), (0, (5, 1, 1, 1))), strict=True))
-_RING = {"marker": "o", "markerfacecolor": _PAPER, "markeredgewidth": 1.6, "markersize": 6.5}
-_CROSS = {"marker": "X", "markersize": 10, "markeredgecolor": _PAPER}
+_RING = {
+    "marker": "o",
+    "markerfacecolor": chart_themes.PAPER,
+    "markeredgewidth": 1.6,
+    "markersize": 6.5,
+}
+_CROSS = {"marker": "X", "markersize": 10, "markeredgecolor": chart_themes.PAPER}
+_DOT = {"marker": "o", "markersize": 5, "markeredgewidth": 0}
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "pitbook",
     "text.parse_math": False,
-    "font.size": _FONT,
-    "text.color": _INK,
+    "font.size": _FONT_SIZE,
+    "text.color": chart_themes.INK,
     "lines.solid_capstyle": "round",
 }
 
 
+def svg_of(chart: Chart, medium: Literal["screen", "print"], name: str = "chart") -> str:
+    """Draws a chart. `name` keeps its ids apart from those of other charts on the page."""
+    height = _height_of(chart)
+    inches = (_WIDTH / _POINTS_PER_INCH, height / _POINTS_PER_INCH)
+    svg = io.StringIO()
+    with style.context(["default", _STYLE]):
+        figure = Figure(figsize=inches, dpi=_POINTS_PER_INCH, frameon=False)
+        _Drawing(chart, figure, height).draw()
+        renderer: Any = _Renderer(_WIDTH, height, svg, metadata={"Date": None})  # type: ignore[no-untyped-call]
+        figure.draw(renderer)
+        renderer.finalize()
+    return chart_themes.themed(svg.getvalue(), medium, name)
+
+
+def _height_of(chart: Chart) -> int:
+    """Returns the usual height for this kind of chart, or more if its labels need that."""
+    rows = len(chart.lines)
+    if chart.places:
+        usual_height = min(_PLACES_HEIGHT, _ROOMY_ROW_HEIGHT * rows + _HEIGHT_AROUND_ROWS)
+    else:
+        usual_height = _AMOUNTS_HEIGHT
+    return max(usual_height, _TIGHT_ROW_HEIGHT * rows + _HEIGHT_AROUND_ROWS)
+
+
 class _Renderer(RendererSVG):
     def get_text_width_height_descent(self, s: str, *_: Any, **__: Any) -> Any:
-        """The reader's fonts set the text, so measuring it in matplotlib's is a waste."""
-        return _LETTER * len(s), _FONT, 2
+        """Estimates a text's size. The reader's fonts set it, so measuring would be a waste."""
+        return _LETTER_WIDTH * len(s), _FONT_SIZE, _DESCENT
 
 
-class _Scale(NamedTuple):
-    """The values from `first` to `last` lie from `start` to `end`, which are in points."""
+class _Axis(NamedTuple):
+    """The values from `first` to `last` lie on the figure from `start` to `end`."""
 
     first: float
     last: float
     start: float
     end: float
 
-    def __call__(self, value: float) -> float:
-        return self.start + (value - self.first) / (self.last - self.first) * (
-            self.end - self.start
-        )
+    def position(self, value: float) -> float:
+        fraction = (value - self.first) / (self.last - self.first)
+        return self.start + fraction * (self.end - self.start)
+
+
+class _PlaceLabel(NamedTuple):
+    """The label of the line with this number. It shows `place`, and stands level with `row`."""
+
+    row: float
+    place: float
+    number: int
 
 
 class _Drawing:
-    """Straight on the figure: matplotlib's Axes would double the time, for nothing that we use."""
+    """Draws a chart straight on a figure, since matplotlib's Axes would double the time.
+
+    A line's `number` is its index in the chart's lines.
+    """
 
     def __init__(self, chart: Chart, figure: Figure, height: float) -> None:
-        self.chart, self.figure = chart, figure
-        xs, ys = zip(*(point for line in chart.lines for point in line.points), strict=True)
-        labels = 14 + _LETTER * max(len(_short(line.label)) for line in chart.lines)
-        left, right = (labels + 14, labels + 14) if chart.places else (40, labels + _TIE)
-        last = max(*xs, min(xs) + 1, *(x for x, _ in chart.ticks))
-        self.x = _Scale(min(xs), last, left, _WIDTH - right)
-        self.y = _Scale(min(ys), max(ys), _BELOW, height - _ABOVE)
+        self._chart = chart
+        self._figure = figure
+        self._names = [_shortened(line.label) for line in chart.lines]
+
+        label_width = _LABEL_PADDING + _LETTER_WIDTH * max(len(name) for name in self._names)
+        if chart.places:
+            left_margin = label_width + _PLACE_WIDTH
+            right_margin = label_width + _PLACE_WIDTH
+        else:
+            left_margin = _MARGIN_FOR_AMOUNTS
+            right_margin = label_width + _LEADER_WIDTH
+
+        xs = []
+        ys = []
+        for line in chart.lines:
+            xs += [x for x, _ in line.points]
+            ys += [y for _, y in line.points]
+        # The axis is at least 1 long, and reaches to the last tick.
+        last_x = max(*xs, min(xs) + 1, *(x for x, _ in chart.ticks))
+        self._x = _Axis(min(xs), last_x, left_margin, _WIDTH - right_margin)
+        self._y = _Axis(min(ys), max(ys), _MARGIN_BELOW, height - _MARGIN_ABOVE)
 
     def draw(self) -> None:
-        chart = self.chart
+        chart = self._chart
         for x, label in chart.ticks:
-            self._text(label, self.x(x), self.y.start - 14, ha="center")
+            self._add_text(label, self._x.position(x), _MARGIN_BELOW - _TICK_LABEL_DROP, "center")
         if chart.places:
-            self._frame_places()
+            self._draw_frame_of_places()
         else:
-            self._frame_amounts()
-        for number, (line, stroke) in enumerate(zip(chart.lines, strokes_of(chart), strict=True)):
-            self._plot(number, line, stroke)
+            self._draw_frame_of_amounts()
+        strokes = strokes_of(chart)
+        for number, line in enumerate(chart.lines):
+            self._draw_line(number, line, strokes[number])
         if not chart.places:
-            self._label_ends()
+            self._label_line_ends()
 
-    def _frame_places(self) -> None:
-        lines = list(enumerate(self.chart.lines))
-        starts = _rows(
-            (line.points[0][1], n) for n, line in lines if line.points[0][0] == self.x.first
-        )
-        ends = _rows((line.points[-1][1], n) for n, line in lines if not line.breaks_off)
-        lowest = max([self.y.last, *(row for row, _, _ in (*starts, *ends))])
-        self.y = self.y._replace(first=lowest + 0.5, last=0.5)
-        for x, _ in self.chart.ticks:
-            self._rule([(self.x(x), self.y.start), (self.x(x), self.y.end)], _GRID)
-        for row, place, n in starts:
-            self._label(f"{self._name(n)}  {place:.0f}", self.y(row), -9, n)
-        for row, place, n in ends:
-            self._label(f"{place:.0f}  {self._name(n)}", self.y(row), 9, n)
+    def _draw_frame_of_places(self) -> None:
+        """Sets the y axis, draws a rule at each tick, and labels the lines on both sides."""
+        first_places = []
+        last_places = []
+        for number, line in enumerate(self._chart.lines):
+            first_x, first_place = line.points[0]
+            _, last_place = line.points[-1]
+            if first_x == self._x.first:
+                first_places.append((first_place, number))
+            if not line.breaks_off:
+                last_places.append((last_place, number))
+        left_labels = _place_labels(first_places)
+        right_labels = _place_labels(last_places)
 
-    def _frame_amounts(self) -> None:
-        unit, low = self.chart.unit, min(0, self.y.first)
+        # Place 1 is at the top, and half a row stays free at either end.
+        bottom_row = max([self._y.last, *(label.row for label in left_labels + right_labels)])
+        self._y = self._y._replace(first=bottom_row + 0.5, last=0.5)
+
+        for tick, _ in self._chart.ticks:
+            x = self._x.position(tick)
+            self._add_rule([(x, self._y.start), (x, self._y.end)], chart_themes.GRID)
+        for row, place, number in left_labels:
+            words = f"{self._names[number]}  {place:.0f}"
+            self._label_left(words, self._y.position(row), _PLACE_LABEL_GAP, _css_class(number))
+        for row, place, number in right_labels:
+            words = f"{place:.0f}  {self._names[number]}"
+            self._label_right(words, self._y.position(row), _PLACE_LABEL_GAP, _css_class(number))
+
+    def _draw_frame_of_amounts(self) -> None:
+        """Widens the y axis to round amounts, zero among them, and draws a rule at each."""
+        unit = self._chart.unit
+        lowest = min(0, self._y.first)
+        highest = max(unit, self._y.last)
         locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=True)
-        values = [float(value) for value in locator.tick_values(low, max(unit, self.y.last))]
-        self.y = self.y._replace(first=values[0], last=values[-1])
-        for value in values:
-            y, label = self.y(value), f"{value / unit:g}"
-            self._label(label.replace(".", ",") if self.chart.decimal_comma else label, y, -6)
-            self._rule([(self.x.start, y), (self.x.end, y)], _INK if low < 0 == value else _GRID)
+        amounts = [float(amount) for amount in locator.tick_values(lowest, highest)]
+        self._y = self._y._replace(first=amounts[0], last=amounts[-1])
 
-    def _plot(self, number: int, line: Line, stroke: str) -> None:
-        points = [(self.x(x), self.y(y)) for x, y in line.points]
-        width = 2.2 if len(self.chart.lines) < 14 else 1.7
+        for amount in amounts:
+            y = self._y.position(amount)
+            label = f"{amount / unit:g}"
+            if self._chart.decimal_comma:
+                label = label.replace(".", ",")
+            self._label_left(label, y, _AMOUNT_LABEL_GAP)
+            divides_plus_from_minus = amount == 0 and lowest < 0
+            colour = chart_themes.INK if divides_plus_from_minus else chart_themes.GRID
+            self._add_rule([(self._x.start, y), (self._x.end, y)], colour)
+
+    def _draw_line(self, number: int, line: Line, stroke: str) -> None:
+        """Draws a line, with a ring at each mishap, and a cross where it breaks off."""
+        points = [self._position(point) for point in line.points]
+        width = 2.2 if len(self._chart.lines) < _MANY_LINES else 1.7
+        # A line of one point would not be seen without a marker.
         marker = "o" if len(points) == 1 else ""
-        self._ink(number, points, linewidth=width, linestyle=_DASHES[stroke], marker=marker)
-        if marks := [
-            at for at, (x, _) in zip(points, line.points, strict=True) if x in line.mishaps
-        ]:
-            self._ink(number, marks, linestyle="", zorder=3, **_RING)
+        dashes = _DASH_PATTERNS[stroke]
+        self._add_in_colour(number, points, linewidth=width, linestyle=dashes, marker=marker)
+
+        mishaps = [self._position((x, y)) for x, y in line.points if x in line.mishaps]
+        if mishaps:
+            self._add_in_colour(number, mishaps, linestyle="", zorder=3, **_RING)
         if line.breaks_off:
-            self._ink(number, points[-1:], linestyle="", zorder=4, **_CROSS)
+            self._add_in_colour(number, points[-1:], linestyle="", zorder=4, **_CROSS)
 
-    def _label_ends(self) -> None:
-        """Labels that would overlap are moved apart, and tied to their lines."""
-        gap, edge = _FONT + 2, self.x.end
-        ends = sorted((self.y(line.points[-1][1]), n) for n, line in enumerate(self.chart.lines))
-        raised: list[float] = []
-        for y, _ in ends:
-            raised.append(max(y, raised[-1] + gap if raised else self.y.start))
-        for above, (y, n) in enumerate(reversed(ends)):
-            dot = (edge + _TIE, min(raised.pop(), self.y.end - above * gap))
-            tie = [(self.x(self.chart.lines[n].points[-1][0]), y), (edge, y), dot]
-            self._ink(n, tie, linewidth=0.6)
-            self._ink(n, [dot], linestyle="", marker="o", markersize=5, markeredgewidth=0)
-            self._label(self._name(n), dot[1], _TIE + 6, n)
+    def _label_line_ends(self) -> None:
+        """Names each line at the right edge, with a leader that goes from its end to its name."""
+        ends = [self._position(line.points[-1]) for line in self._chart.lines]
+        lowest_first = sorted(range(len(ends)), key=lambda number: ends[number][1])
+        heights = _spread_out([ends[number][1] for number in lowest_first], self._y)
+        for number, height in zip(reversed(lowest_first), reversed(heights), strict=True):
+            end_x, end_y = ends[number]
+            dot = (self._x.end + _LEADER_WIDTH, height)
+            self._add_in_colour(number, [(end_x, end_y), (self._x.end, end_y), dot], linewidth=0.6)
+            self._add_in_colour(number, [dot], linestyle="", **_DOT)
+            gap = _LEADER_WIDTH + _AMOUNT_LABEL_GAP
+            self._label_right(self._names[number], height, gap, _css_class(number))
 
-    def _name(self, number: int) -> str:
-        return _short(self.chart.lines[number].label)
+    def _position(self, point: Point) -> Point:
+        """Returns where on the figure a point of a line lies."""
+        x, y = point
+        return self._x.position(x), self._y.position(y)
 
-    def _label(self, words: str, y: float, gap: float, number: int | None = None) -> None:
-        """Beside the right edge or, with a negative gap, the left one."""
-        edge, anchor = (self.x.end, "left") if gap > 0 else (self.x.start, "right")
-        group = None if number is None else _group(number)
-        self._text(words, edge + gap, y - 0.35 * _FONT, ha=anchor, gid=group)
+    def _label_left(self, words: str, y: float, gap: float, css_class: str | None = None) -> None:
+        self._add_text(words, self._x.start - gap, y - _CENTRE_TO_BASELINE, "right", css_class)
 
-    def _ink(self, number: int, points: list[Point], **looks: Any) -> None:
-        self._line(points, color=self.chart.lines[number].colour, gid=_group(number), **looks)
+    def _label_right(self, words: str, y: float, gap: float, css_class: str) -> None:
+        self._add_text(words, self._x.end + gap, y - _CENTRE_TO_BASELINE, "left", css_class)
 
-    def _rule(self, points: list[Point], colour: str) -> None:
-        self._line(points, color=colour, linewidth=0.8, zorder=1, solid_capstyle="butt")
+    def _add_in_colour(self, number: int, points: list[Point], **properties: Any) -> None:
+        """Adds a path or markers that belong to the line with this number, in its colour."""
+        colour = self._chart.lines[number].colour
+        self._add_path(points, color=colour, gid=_css_class(number), **properties)
 
-    def _line(self, points: list[Point], **looks: Any) -> None:
+    def _add_rule(self, points: list[Point], colour: str) -> None:
+        """Adds a thin line of the grid, behind all else."""
+        self._add_path(points, color=colour, linewidth=0.8, zorder=1, solid_capstyle="butt")
+
+    def _add_path(self, points: list[Point], **properties: Any) -> None:
         xs, ys = zip(*points, strict=True)
-        self.figure.add_artist(Line2D(xs, ys, transform=IdentityTransform(), **looks))
+        self._figure.add_artist(Line2D(xs, ys, transform=IdentityTransform(), **properties))
 
-    def _text(self, words: str, x: float, y: float, **looks: Any) -> None:
-        self.figure.add_artist(Text(x, y, words, transform=IdentityTransform(), **looks))
-
-
-def svg_of(chart: Chart, medium: Literal["screen", "print"], name: str = "chart") -> str:
-    """`name` keeps its ids apart from those of other charts on the page."""
-    least = min(250, 30 * len(chart.lines) + 40) if chart.places else 230
-    height, svg = max(least, _ROW * len(chart.lines) + 40), io.StringIO()
-    with style.context(["default", _STYLE]):
-        figure = Figure(figsize=(_WIDTH / 72, height / 72), dpi=72, frameon=False)
-        _Drawing(chart, figure, height).draw()
-        renderer: Any = _Renderer(_WIDTH, height, svg, metadata={"Date": None})  # type: ignore[no-untyped-call]
-        figure.draw(renderer)
-        renderer.finalize()
-    return _themed(svg.getvalue(), medium, name)
+    def _add_text(
+        self, words: str, x: float, y: float, align: str, css_class: str | None = None
+    ) -> None:
+        text = Text(x, y, words, transform=IdentityTransform(), ha=align, gid=css_class)
+        self._figure.add_artist(text)
 
 
-def _group(number: int) -> str:
-    """The class of all that is drawn for a line, by which a page can pick it out."""
-    return f"line-{number}"
+def _css_class(number: int) -> str:
+    """Returns the class of all that is drawn for a line, by which a page can pick it out."""
+    return f"{chart_themes.LINE_CLASS_PREFIX}{number}"
 
 
-def _rows(places: Iterable[tuple[float, int]]) -> list[tuple[float, float, int]]:
-    """Row, place and line. Those who share a place are named one below the other."""
-    rows, row = [], 0.0
+def _place_labels(places: Iterable[tuple[float, int]]) -> list[_PlaceLabel]:
+    """Gives each pair of a place and a line's number a row. Tied lines get one below the other."""
+    labels = []
+    row = 0.0
     for place, number in sorted(places):
-        rows.append((row := max(place, row + 1), place, number))
-    return rows
+        row = max(place, row + 1)
+        labels.append(_PlaceLabel(row, place, number))
+    return labels
 
 
-def _short(label: str) -> str:
-    if len(label) > _LONGEST_LABEL:
-        label = label.rpartition(" ")[2]
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}\u2026"
+def _spread_out(heights: list[float], axis: _Axis) -> list[float]:
+    """Moves ascending heights apart, so that labels at them neither overlap nor leave the axis."""
+    raised = []
+    floor = axis.start
+    for height in heights:
+        raised.append(max(height, floor))
+        floor = raised[-1] + _LEAST_LABEL_DISTANCE
+    # Raising may have pushed the upper ones over the top.
+    lowered = []
+    for labels_above, height in enumerate(reversed(raised)):
+        ceiling = axis.end - labels_above * _LEAST_LABEL_DISTANCE
+        lowered.append(min(height, ceiling))
+    return lowered[::-1]
 
 
-def _themed(svg: str, medium: str, name: str) -> str:
-    """Only tags are touched. Matplotlib escapes the text between them."""
-    ink, grid, paper, font = _THEMES[medium]
-
-    def retouch(tag: re.Match[str]) -> str:
-        themed = tag[0].replace(_INK, ink).replace(_GRID, grid).replace(_PAPER, paper)
-        themed = re.sub(r'font-family: [^;"]*', f"font-family: {font}", themed)
-        themed = themed.replace('<g id="line-', '<g class="line-')
-        themed = re.sub(r'<g id="[^"]*"', "<g", themed)
-        return re.sub(r'(\bid="|href="#|url\(#)', rf"\1{name}-", themed)
-
-    drawing = re.sub(
-        r"(?s)<metadata>.*?</metadata>|<style.*?</style>", "", svg[svg.index("<svg") :]
-    )
-    return re.sub(r"<[^>]+>", retouch, drawing)
+def _shortened(label: str) -> str:
+    """Returns a label that is not too long: the whole, or its last word, or the start of that."""
+    if len(label) <= _LONGEST_LABEL:
+        return label
+    last_word = label.rpartition(" ")[2]
+    if len(last_word) <= _LONGEST_LABEL:
+        return last_word
+    return f"{last_word[: _LONGEST_LABEL - 1]}…"

@@ -10,18 +10,22 @@ PALETTE = (
     *("#7a9a01", "#5566e0", "#e4572e", "#6b7f8e", "#b5179e", "#0f8b6d", "#c2a000", "#3fa7e0"),
     *("#a8484f", "#4f7d3a", "#f07f9a", "#7d6b9e", "#c77d4f", "#3d7a99", "#59b87a", "#9c9478"),
 )
-# By their names in CSS.
+# The kinds of stroke, by their names in CSS.
 STROKES = ("solid", "dashed", "dotted", "double")
 
 Point = tuple[float, float]
 
 
 def colour_of(number: int) -> str:
+    """Returns the colour with this number. After the last, the colours repeat."""
     return PALETTE[number % len(PALETTE)]
 
 
 class Line(Struct):
-    """`mishaps` has the x of each one. A line that `breaks_off` ends in a cross."""
+    """One line of a chart.
+
+    A ring marks each point whose x is in `mishaps`. A line that `breaks_off` ends in a cross.
+    """
 
     label: str
     colour: str
@@ -31,7 +35,10 @@ class Line(Struct):
 
 
 class Chart(Struct):
-    """With `places`, y is a position, with 1 at the top. Otherwise it is shown in `unit`s."""
+    """A chart of places or of amounts. `ticks` has the labels of the x axis, each with its x.
+
+    With `places`, y is a position, with 1 at the top. Otherwise it is shown in `unit`s.
+    """
 
     lines: list[Line]
     ticks: list[tuple[float, str]]
@@ -41,9 +48,10 @@ class Chart(Struct):
 
 
 def strokes_of(chart: Chart) -> list[str]:
-    """Lines of one colour, such as team-mates', differ in their stroke."""
-    seen, strokes = Counter[str](), []
+    """Returns a stroke for each line, so that lines of one colour, such as team-mates', differ."""
+    times_used: Counter[str] = Counter()
+    strokes = []
     for line in chart.lines:
-        strokes.append(STROKES[seen[line.colour] % len(STROKES)])
-        seen[line.colour] += 1
+        strokes.append(STROKES[times_used[line.colour] % len(STROKES)])
+        times_used[line.colour] += 1
     return strokes

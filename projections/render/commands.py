@@ -1,4 +1,4 @@
-"""Commands in advice, set so that they work when they are pasted into a terminal."""
+"""Sets the commands in a piece of advice so that they work when pasted into a terminal."""
 
 import os
 import re
@@ -8,48 +8,74 @@ from pathlib import Path
 
 from projections.render import layout
 
-_COMMAND = re.compile(r"(`pitbook [^`\n]+`[.,:;)]?)")
-# In backticks, or as the rest of an indented line.
-_ADVISED = re.compile(r"(?m)(?<=`)pitbook [^`\n]+(?=`)|(?:(?<=  )|(?<=: ))pitbook [^`\n]+$")
-# These name a campaign themselves, or are only spoken of and lack their arguments.
-_NEEDS_NO_FOLDER = re.compile(
-    r"pitbook (?:-C|init|restore|demo|command)\b|pitbook (?:submit|resolve|backup|announce)\Z"
+# A command with its backticks, and with any punctuation that follows.
+_QUOTED_COMMAND = re.compile(r"(`pitbook [^`\n]+`[.,:;)]?)")
+_COMMAND = re.compile(
+    r"""
+    (?<=`) pitbook[ ][^`\n]+ (?=`)  # between backticks
+    | (?: (?<=[ ][ ]) | (?<=:[ ]) ) pitbook[ ][^`\n]+ $  # or from an indent or colon to the end
+    """,
+    re.VERBOSE | re.MULTILINE,
 )
+_NAMES_A_CAMPAIGN = re.compile(r"pitbook (?:-C|init|restore|demo|command)\b")
+# Without their arguments, these are only being spoken of.
+_LACKS_ITS_ARGUMENTS = re.compile(r"pitbook (?:submit|resolve|backup|announce)\Z")
+
+_SAFE_WORD = re.compile(r"[\w./:@+=-]+")
+_SAFE_WORD_ON_WINDOWS = re.compile(r"[\w./:@+=\\-]+")
+_SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'["$`\\!]')
 
 
 def shell_word(text: str) -> str:
-    """One argument. Double quotes work in the shells of every system, so they come first."""
-    is_windows = os.name == "nt"
-    if re.fullmatch(r"[\w./:@+=\\-]+" if is_windows else r"[\w./:@+=-]+", text):
+    """Returns the text as one argument of a command, quoted if need be.
+
+    Double quotes work in the shells of every system, so they are preferred.
+    """
+    if os.name == "nt":
+        return text if _SAFE_WORD_ON_WINDOWS.fullmatch(text) else f'"{text}"'
+    if _SAFE_WORD.fullmatch(text):
         return text
-    if is_windows or not re.search(r'["$`\\!]', text):
-        return f'"{text}"'
-    return shlex.quote(text)
+    if _SPECIAL_IN_DOUBLE_QUOTES.search(text):
+        return shlex.quote(text)
+    return f'"{text}"'
 
 
 def for_campaign(text: str, folder: Path) -> str:
-    """Names the campaign's folder in each command, so that it works from any other."""
+    """Adds the campaign's folder to each command in the text, so that it works from any other."""
 
-    def completed(command: re.Match[str]) -> str:
-        if _NEEDS_NO_FOLDER.match(command[0]):
-            return command[0]
-        return f"{command[0]} -C {shell_word(str(folder))}"
+    def with_folder(match: re.Match[str]) -> str:
+        command = match[0]
+        if _NAMES_A_CAMPAIGN.match(command) or _LACKS_ITS_ARGUMENTS.match(command):
+            return command
+        return f"{command} -C {shell_word(str(folder))}"
 
-    return _ADVISED.sub(completed, text)
+    return _COMMAND.sub(with_folder, text)
 
 
 def advice(texts: Iterable[str], indent: str = "  ", hanging: str = "  ") -> list[str]:
-    """Wraps sentences, and gives a command a line of its own rather than break it."""
+    """Wraps each text, and gives a command a line of its own rather than break it.
+
+    Every line starts with `indent`. All but the first line of a text have `hanging` after that.
+    """
     lines: list[str] = []
     for text in texts:
-        start = len(lines)
-        for place, piece in enumerate(_COMMAND.split(text)):
-            is_command = place % 2 == 1
-            for word in [piece] if is_command else piece.split():
-                if len(lines) == start:
-                    lines.append(f"{indent}{word}")
-                elif len(lines[-1]) + 1 + len(word) > layout.WIDTH:
-                    lines.append(f"{indent}{hanging}{word}")
-                else:
-                    lines[-1] += f" {word}"
+        for number, word in enumerate(_words_and_commands(text)):
+            if number == 0:
+                lines.append(f"{indent}{word}")
+            elif len(f"{lines[-1]} {word}") > layout.WIDTH:
+                lines.append(f"{indent}{hanging}{word}")
+            else:
+                lines[-1] += f" {word}"
     return lines
+
+
+def _words_and_commands(text: str) -> list[str]:
+    """Splits a text into words. A command in backticks counts as one."""
+    words = []
+    for number, piece in enumerate(_QUOTED_COMMAND.split(text)):
+        # Splitting puts the commands at every second place.
+        if number % 2 == 1:
+            words.append(piece)
+        else:
+            words += piece.split()
+    return words

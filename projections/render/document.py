@@ -1,4 +1,7 @@
-"""A page, whatever it is printed on. All text here is plain, and each renderer keeps it so."""
+"""The parts of a page, whatever it is printed on.
+
+All text here is plain. No renderer takes any of it for markup.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
@@ -9,13 +12,15 @@ from msgspec.structs import astuple
 from projections.render.charts import Chart
 
 RULES_PATH = "rules.html"
+# The pattern of a rule's number, like T8 or FD12.
 RULE_NUMBER = r"[A-Z]{1,3}[0-9]+"
-_CROWD = 6
+_LEAST_LINES_FOR_PICKER = 6
 
 
 class Span(Struct):
-    """`href` is a path from the site's root. `colour` puts a team's mark before the text.
+    """A stretch of text in one style.
 
+    `href` makes it a link to a path from the site's root. `colour` puts a team's mark before it.
     Words that a gazette gained after its release are `added`: a kept page passes without them.
     """
 
@@ -29,21 +34,31 @@ class Span(Struct):
 
 
 Text = list[Span]
+# Anything that `text` can turn into spans.
 Loose = str | int | Span | Text | None
 
 
 def text(*pieces: Loose) -> Text:
+    """Puts the pieces together as one list of spans. None and "" are left out."""
     spans: Text = []
     for piece in pieces:
         if isinstance(piece, list):
             spans += piece
+        elif isinstance(piece, Span):
+            spans.append(piece)
         elif piece is not None and piece != "":
-            spans.append(piece if isinstance(piece, Span) else Span(str(piece)))
+            spans.append(Span(str(piece)))
     return spans
 
 
 def joined(pieces: Iterable[Loose], separator: str = ", ") -> Text:
-    return text(*[part for piece in pieces for part in (separator, piece)][1:])
+    """Puts the pieces together, with the separator between each two."""
+    parts: list[Loose] = []
+    for piece in pieces:
+        if parts:
+            parts.append(separator)
+        parts.append(piece)
+    return text(*parts)
 
 
 def _sort_of(class_name: str) -> str:
@@ -51,29 +66,35 @@ def _sort_of(class_name: str) -> str:
 
 
 class Block(Struct, tag_field="sort", tag=_sort_of):
+    """A part of a page. Templates tell blocks apart by their `sort`, like "prose" or "table"."""
+
     @property
     def sort(self) -> str:
         return _sort_of(type(self).__name__)
 
 
 class Prose(Block):
+    """A paragraph."""
+
     text: Text
     style: Literal["", "lead", "note", "notice", "code", "buttons"] = ""
 
 
 class Items(Block):
-    """As a `grid`, they stand staggered in two files."""
+    """A list. In the style "grid", its items stand staggered in two columns, as cars do."""
 
     items: list[Text]
     style: Literal["", "grid", "numbered"] = ""
 
 
 class Facts(Block):
+    """Labels, each with its value beside it."""
+
     rows: list[tuple[str, Text]]
 
 
 class TableBlock(Block):
-    """`layout` has a letter for each column: l for text, and r for a number.
+    """A table. `layout` has a letter for each column: l for text, and r for a number.
 
     A capital marks a minor column, which a phone sets below. `anchors` has an id for each row.
     """
@@ -85,7 +106,11 @@ class TableBlock(Block):
 
 
 class Figure(Block):
-    """`prompt` invites the reader to pick a line. In a gazette, the picker counts as added."""
+    """A chart with its caption.
+
+    One with many lines and a `prompt` has a picker, by which the reader can pick lines out. In a
+    gazette, the words of the picker count as added.
+    """
 
     chart: Chart
     caption: str
@@ -94,17 +119,17 @@ class Figure(Block):
 
     @property
     def has_picker(self) -> bool:
-        return bool(self.prompt) and len(self.chart.lines) >= _CROWD
+        return bool(self.prompt) and len(self.chart.lines) >= _LEAST_LINES_FOR_PICKER
 
 
 class Drawing(Block):
-    """Set in letters of equal width."""
+    """A picture that is made of characters, and so is set in letters of equal width."""
 
     lines: list[str]
 
 
 class Widget(Block):
-    """Something to work with in a browser, set by a template, whose path is from projections/."""
+    """Something to work with in a browser. `template` is its template's path from projections/."""
 
     template: str
     data: dict[str, Any]
@@ -124,7 +149,11 @@ class Contents(Block):
 
 
 class Section(Block):
-    """One without a title only keeps its blocks together. `lang` is given if not the page's."""
+    """Blocks under a title. A section without a title only keeps its blocks together.
+
+    One that is `folded` shows only its title until it is opened. `lang` is given only if the
+    section is not in the page's language.
+    """
 
     title: Text
     blocks: list[Block]
@@ -134,22 +163,25 @@ class Section(Block):
 
 
 class Columns(Block):
-    """Side by side, as far as there is room."""
+    """Blocks that stand side by side, as far as there is room."""
 
     blocks: list[Block]
     style: Literal["", "cards"] = ""
 
 
 class Page(Struct):
+    """A whole page. Its `kicker` is the line above the title, and its `dateline` the one below."""
+
     title: str
     kicker: Text
     blocks: list[Block]
     dateline: Text = []
-    # The browser then lets it reach no address but the site's.
+    # A browser lets a confined page reach no address but the site's.
     confined: bool = False
 
 
 def nested(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Yields each block, followed by all the blocks inside it."""
     for block in blocks:
         yield block
         if isinstance(block, Section | Columns):
@@ -168,36 +200,47 @@ def spans_in(piece: object) -> Iterator[Span]:
 
 
 def table(layout: str, header: Sequence[str], rows: Iterable[Sequence[Loose]]) -> TableBlock | None:
+    """Returns a table, or None if there are no rows."""
     cells = [[text(cell) for cell in row] for row in rows]
     return TableBlock(layout, list(header), cells) if cells else None
 
 
 def facts(*rows: tuple[str, Loose]) -> Facts:
-    return Facts([(label, text(value)) for label, value in rows if text(value)])
+    """Returns a block of labels and values, without the rows whose value is empty."""
+    texts = [(label, text(value)) for label, value in rows]
+    return Facts([(label, spans) for label, spans in texts if spans])
 
 
-def items(loose: Iterable[Loose]) -> Items | None:
-    listed = [text(item) for item in loose]
-    return Items(listed) if listed else None
+def items(entries: Iterable[Loose]) -> Items | None:
+    """Returns a list, or None if there are no entries."""
+    texts = [text(entry) for entry in entries]
+    return Items(texts) if texts else None
 
 
 def present(*blocks: Block | None) -> list[Block]:
+    """Returns the blocks that are not None."""
     return [block for block in blocks if block is not None]
 
 
 def section(
     title: Loose, *blocks: Block | None, anchor: str = "", folded: bool = False
 ) -> Section | None:
-    """None if it would be empty."""
-    return Section(text(title), own, anchor, folded) if (own := present(*blocks)) else None
+    """Returns a section of the blocks that are not None, or None if it would be empty."""
+    content = present(*blocks)
+    return Section(text(title), content, anchor, folded) if content else None
 
 
 def columns(*blocks: Block | None, style: Literal["", "cards"] = "") -> Columns | None:
-    return Columns(own, style) if (own := present(*blocks)) else None
+    """Returns columns of the blocks that are not None, or None if there are none."""
+    content = present(*blocks)
+    return Columns(content, style) if content else None
 
 
 class SiteFile(NamedTuple):
-    """A file with a `key` is made again only when that has changed."""
+    """A file of a site. `make` returns its content.
+
+    A file with a `key` is made again only when that has changed, and any other after each commit.
+    """
 
     path: str
     make: Callable[[], Page | bytes]
@@ -205,12 +248,18 @@ class SiteFile(NamedTuple):
 
 
 def text_file(content: str) -> bytes:
-    """Encodes a site's text file. Without the mark, a browser may take UTF-8 for Latin-1."""
+    """Encodes a site's text file, with a byte order mark unless it is all ASCII.
+
+    Without the mark, a browser may take UTF-8 for Latin-1.
+    """
     return content.encode("utf-8" if content.isascii() else "utf-8-sig")
 
 
 class Site(NamedTuple):
-    """`rules` has the numbers that its page of rules explains. Every mention links there."""
+    """A campaign's whole site.
+
+    `rules` has the numbers that its page of rules explains. Every mention of one links there.
+    """
 
     name: str
     menu: list[Span]

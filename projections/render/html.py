@@ -1,8 +1,12 @@
-"""Pages as HTML. Templates escape players' text by themselves, and the code here by hand."""
+"""Sets pages as HTML.
+
+Templates escape players' text by themselves, while the code here must do so by hand. Spans and the
+rows of tables are set here, since macros for them would take a third of the time of `publish`.
+"""
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from html import escape
 from itertools import count, zip_longest
 from pathlib import Path
@@ -26,7 +30,36 @@ from projections.render.phone import Column, columns_of
 
 _FOLDER = Path(__file__).parent
 STYLESHEET = _FOLDER / "templates" / "paper.css"
-_CITATION = re.compile(rf"\b({RULE_NUMBER})\b")
+_CITED_RULE = re.compile(rf"\b({RULE_NUMBER})\b")
+
+
+def html_of(page: Page, say: Words, site: Site | None = None, path: str = "") -> str:
+    """Returns the page as a whole HTML file, for its `path` in the site.
+
+    Without a site, the page needs no other file, and has no links.
+    """
+    chart_numbers = count(1)
+
+    def draw_chart(chart: Chart) -> Markup:
+        from projections.render.chart_drawing import svg_of
+
+        return Markup(svg_of(chart, "screen", f"chart{next(chart_numbers)}"))
+
+    span_setter = _SpanSetter(site, path)
+    template = _environment().get_template("page.html")
+    return template.render(
+        page=page,
+        say=say,
+        site=site,
+        path=path,
+        root=span_setter.root,
+        draw_chart=draw_chart,
+        inline=span_setter.html_of,
+        columns_of=columns_of,
+        rows_of=_html_of_rows,
+        strokes_of=strokes_of,
+        most_lines_to_pick=_most_lines_to_pick(page),
+    )
 
 
 @cache
@@ -41,65 +74,72 @@ def _environment() -> Environment:
     )
 
 
-def _inline(root: str | None, rules: frozenset[str], spans: Text, cite: bool = True) -> Markup:
-    """As macros of the template, this and `_rows_of` took a third of the time of `publish`."""
-
-    def link(number: re.Match[str]) -> str:
-        linked = f'<a href="{root}{RULES_PATH}#{number[0]}">{number[0]}</a>'
-        return linked if number[0] in rules else number[0]
-
-    pieces = []
-    for span in spans:
-        words, style = escape(span.text), span.style and f' class="{span.style}"'
-        if span.href and root is not None:
-            words = f'<a href="{root}{escape(span.href)}"{style}>{words}</a>'
-        else:
-            # Names and typed lines stay whole.
-            if cite and not span.colour and span.style not in ("code", "typed"):
-                words = _CITATION.sub(link, words)
-            words = f"<span{style}>{words}</span>" if style else words
-        if span.colour:
-            mark = f'<i class="mark" style="background:{escape(span.colour)}"></i>'
-            words = f'<span class="whole">{mark}{words}</span>'
-        pieces.append(words)
-    return Markup("".join(pieces))
+def _most_lines_to_pick(page: Page) -> int:
+    """Returns the number of lines in the page's largest chart with a picker, or 0 without one."""
+    figures = [block for block in nested(page.blocks) if isinstance(block, Figure)]
+    return max((len(figure.chart.lines) for figure in figures if figure.has_picker), default=0)
 
 
-def _rows_of(table: TableBlock, columns: list[Column], inline: Callable[[Text], str]) -> Markup:
-    cells, rows = [], []
-    for column, title in zip(columns, table.header, strict=True):
-        below = f' data-title="{escape(title)}"' if column.below else ""
-        more = f' style="flex:{column.flex}"' if column.flex else below
-        cells.append(f'<td class="{column.classes}"{more}>')
+class _SpanSetter:
+    """Sets the spans of one page, whose links depend on where in the site it lies."""
+
+    def __init__(self, site: Site | None, path: str) -> None:
+        # The way from the page to the site's root. A page without a site has none.
+        self.root = "../" * path.count("/") if site else None
+        self._explained_rules = site.rules if site else frozenset()
+
+    def html_of(self, spans: Text, link_rules: bool = True) -> Markup:
+        """Returns the spans as HTML. With `link_rules`, a rule's number links to that rule."""
+        pieces = []
+        for span in spans:
+            html = escape(span.text)
+            class_attribute = f' class="{span.style}"' if span.style else ""
+            if span.href and self.root is not None:
+                html = f'<a href="{self.root}{escape(span.href)}"{class_attribute}>{html}</a>'
+            else:
+                # A name or a typed line may look like a rule's number, and is none.
+                is_name_or_typed = span.colour or span.style in ("code", "typed")
+                if link_rules and not is_name_or_typed:
+                    html = _CITED_RULE.sub(self._link_to_rule, html)
+                if span.style:
+                    html = f"<span{class_attribute}>{html}</span>"
+            if span.colour:
+                mark = f'<i class="mark" style="background:{escape(span.colour)}"></i>'
+                html = f'<span class="whole">{mark}{html}</span>'
+            pieces.append(html)
+        return Markup("".join(pieces))
+
+    def _link_to_rule(self, match: re.Match[str]) -> str:
+        """Returns a rule's number as a link, or as it is if the site does not explain that rule."""
+        number = match[0]
+        if number not in self._explained_rules:
+            return number
+        return f'<a href="{self.root}{RULES_PATH}#{number}">{number}</a>'
+
+
+def _html_of_rows(
+    table: TableBlock, columns: list[Column], html_of_spans: Callable[[Text], str]
+) -> Markup:
+    """Returns the `tr` elements of a table's body."""
+    cell_tags = [
+        _opening_cell_tag(column, title)
+        for column, title in zip(columns, table.header, strict=True)
+    ]
+    rows = []
     for row, anchor in zip_longest(table.rows, table.anchors):
-        filled = "".join(f"{td}{inline(own)}</td>" for td, own in zip(cells, row, strict=True))
-        opening = f'<tr id="{escape(anchor)}">' if anchor else "<tr>"
-        rows.append(f"{opening}{filled}</tr>\n")
+        row_tag = f'<tr id="{escape(anchor)}">' if anchor else "<tr>"
+        cells = [
+            f"{cell_tag}{html_of_spans(spans)}</td>"
+            for cell_tag, spans in zip(cell_tags, row, strict=True)
+        ]
+        rows.append(f"{row_tag}{''.join(cells)}</tr>\n")
     return Markup("".join(rows))
 
 
-def html_of(page: Page, say: Words, site: Site | None = None, path: str = "") -> str:
-    """Without a site, the page needs no other file, and has no links."""
-    numbers = count(1)
-
-    def chart(figure: Chart) -> Markup:
-        from projections.render.chart_drawing import svg_of
-
-        return Markup(svg_of(figure, "screen", f"chart{next(numbers)}"))
-
-    template = _environment().get_template("page.html")
-    root = "../" * path.count("/") if site else None
-    pickers = [own for own in nested(page.blocks) if isinstance(own, Figure) and own.has_picker]
-    return template.render(
-        page=page,
-        say=say,
-        site=site,
-        path=path,
-        root=root,
-        chart=chart,
-        inline=partial(_inline, root, site.rules if site else frozenset()),
-        columns_of=columns_of,
-        rows_of=_rows_of,
-        strokes_of=strokes_of,
-        picks=max((len(own.chart.lines) for own in pickers), default=0),
-    )
+def _opening_cell_tag(column: Column, title: str) -> str:
+    if column.flex:
+        return f'<td class="{column.classes}" style="flex:{column.flex}">'
+    if column.below:
+        # On the second line of its row, a cell shows its column's title itself.
+        return f'<td class="{column.classes}" data-title="{escape(title)}">'
+    return f'<td class="{column.classes}">'

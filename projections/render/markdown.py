@@ -1,7 +1,6 @@
-"""Markdown as blocks. Raw HTML stays text, and only links within the page are kept."""
+"""Turns Markdown into blocks. Raw HTML stays text, and only links within the page are kept."""
 
 import re
-from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -25,51 +24,75 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 def rule_blocks(markdown: str) -> list[Block]:
-    """`##` opens a section. An item that begins with a bold rule number gets it as its anchor."""
-    top: list[Block] = []
-    blocks = top
+    """Turns a game's rules into blocks.
+
+    The `#` title is left out, and every other heading opens a section. In a list whose items all
+    begin with a bold rule number, each item gets its number as its anchor.
+    """
+    top_level: list[Block] = []
+    open_section = None
     for node in SyntaxTreeNode(_PARSER.parse(markdown)).children:
-        if node.type != "heading":
-            blocks += _blocks([node])
-        elif node.tag != "h1":
-            blocks = []
-            top.append(Section(_spans(node), blocks))
-    return top
+        if node.type == "heading":
+            if node.tag != "h1":
+                open_section = Section(_spans(node), [])
+                top_level.append(open_section)
+        elif open_section is not None:
+            open_section.blocks += _blocks(node)
+        else:
+            top_level += _blocks(node)
+    return top_level
 
 
 def numbered_rule(number: str, markdown: str) -> Section:
-    return Section([], rule_blocks(f"**{number}** {markdown}"), number)
+    """Returns one rule, which starts with its number in bold, and has that as its anchor."""
+    return Section([], rule_blocks(f"**{number}** {markdown}"), anchor=number)
 
 
-def _blocks(nodes: Iterable[SyntaxTreeNode]) -> Iterator[Block]:
-    for node in nodes:
-        match node.type:
-            case "table":
-                header, *rows = (
-                    [*map(_spans, row.children)] for part in node.children for row in part.children
-                )
-                titles = ["".join(span.text for span in cell) for cell in header]
-                yield TableBlock("l" * len(header), titles, rows)
-            case "bullet_list" if all(map(_number, node.children)):
-                yield from (
-                    Section([], [*_blocks(own.children)], _number(own)) for own in node.children
-                )
-            case "bullet_list" | "ordered_list":
-                items = [*map(_spans, node.children)]
-                yield Items(items, "numbered" if node.type == "ordered_list" else "")
-            case "fence" | "code_block":
-                yield Prose(text(node.content.strip()), "code")
-            case _:
-                yield Prose(_spans(node))
+def _blocks(node: SyntaxTreeNode) -> list[Block]:
+    """Returns the block for a table, a list or a paragraph. A list of rules has one for each."""
+    match node.type:
+        case "table":
+            return [_table(node)]
+        case "bullet_list" if all(_rule_number(list_item) for list_item in node.children):
+            return [_rule(list_item) for list_item in node.children]
+        case "bullet_list":
+            return [Items([_spans(list_item) for list_item in node.children])]
+        case "ordered_list":
+            return [Items([_spans(list_item) for list_item in node.children], "numbered")]
+        case "fence" | "code_block":
+            return [Prose(text(node.content.strip()), "code")]
+    return [Prose(_spans(node))]
 
 
-def _number(item: SyntaxTreeNode) -> str:
-    first = _spans(item)[0]
-    return first.text if first.style == "strong" and re.fullmatch(RULE_NUMBER, first.text) else ""
+def _table(node: SyntaxTreeNode) -> TableBlock:
+    all_rows = []
+    for head_or_body in node.children:
+        for row in head_or_body.children:
+            all_rows.append([_spans(cell) for cell in row.children])
+    header, *rows = all_rows
+    titles = ["".join(span.text for span in cell) for cell in header]
+    return TableBlock("l" * len(header), titles, rows)
+
+
+def _rule(list_item: SyntaxTreeNode) -> Section:
+    """Returns an item that begins with a rule's number as a section with that anchor."""
+    blocks = []
+    for node in list_item.children:
+        blocks += _blocks(node)
+    return Section([], blocks, anchor=_rule_number(list_item))
+
+
+def _rule_number(list_item: SyntaxTreeNode) -> str:
+    """Returns the bold rule number that an item begins with, or "" if it begins otherwise."""
+    first_span = _spans(list_item)[0]
+    if first_span.style == "strong" and re.fullmatch(RULE_NUMBER, first_span.text):
+        return first_span.text
+    return ""
 
 
 def _spans(node: SyntaxTreeNode) -> Text:
-    inner = text(*map(_spans, node.children))
+    """Returns all the text in a node. Where styles are nested, the innermost holds."""
+    inner_spans = text(*[_spans(child) for child in node.children])
     match node.type:
         case "text":
             return text(node.content)
@@ -78,9 +101,11 @@ def _spans(node: SyntaxTreeNode) -> Text:
         case "code_inline":
             return [Span(node.content, style="code")]
         case "strong":
-            return [replace(span, style=span.style or "strong") for span in inner]
+            return [span if span.style else replace(span, style="strong") for span in inner_spans]
         case "em":
-            return [replace(span, style=span.style or "stressed") for span in inner]
-        case "link" if (target := str(node.attrs["href"])).startswith("#"):
-            return [replace(span, href=RULES_PATH + unquote(target)) for span in inner]
-    return inner
+            return [span if span.style else replace(span, style="stressed") for span in inner_spans]
+        case "link":
+            target = str(node.attrs["href"])
+            if target.startswith("#"):
+                return [replace(span, href=RULES_PATH + unquote(target)) for span in inner_spans]
+    return inner_spans

@@ -1,98 +1,140 @@
 """The words of a page in reading order: as they should be, and as a saved HTML file has them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import partial
 from html.parser import HTMLParser
 from typing import NamedTuple
 
 from projections.render import document
 from projections.render.document import Block, Page, Text
 
-_INLINE = ("a", "b", "em", "font", "i", "span", "strong", "wbr")
-_VOID = ("area", "base", "br", "col", "hr", "img", "input", "link", "meta", "source", "wbr")
-_UNREAD = ("script", "style", "svg", "template", "title")
-_HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_INLINE_TAGS = ("a", "b", "em", "font", "i", "span", "strong", "wbr")
+_TAGS_WITHOUT_END = (
+    "area", "base", "br", "col", "hr", "img", "input", "link", "meta", "source", "wbr"
+)  # fmt: skip
+_UNREAD_TAGS = ("script", "style", "svg", "template", "title")
+# A table's row is one line, and so is a label with its value.
+_TAGS_THAT_CONTINUE_A_LINE = ("td", "th", "dd")
+_TAGS_THAT_END_NO_LINE = (*_INLINE_TAGS, "td", "th", "dt")
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
 class Passage(NamedTuple):
-    """`always_shown`: on a phone too, and without unfolding anything."""
+    """The words of a paragraph, a heading or a row.
+
+    It is `always_shown` if a reader sees it whole on a phone too, without unfolding anything.
+    """
 
     text: str
     always_shown: bool = False
 
 
 def passages_of(page: Page, *, additions: bool = False) -> Iterator[Passage]:
-    """As the first release printed it, or with the `additions` made since."""
-    kicker, dateline = (_plain(own, additions) for own in (page.kicker, page.dateline))
-    yield from map(Passage, (kicker, page.title, dateline))
-    yield from _passages(page.blocks, additions, shown=True)
+    """Yields a page's words as the first release printed them, or with the `additions` since."""
+    yield Passage(_words_of(page.kicker, additions))
+    yield Passage(page.title)
+    yield Passage(_words_of(page.dateline, additions))
+    yield from _passages(page.blocks, additions, is_unfolded=True)
 
 
-def _plain(text: Text, additions: bool) -> str:
-    return "".join(span.text for span in text if additions or not span.added)
+def _words_of(spans: Text, additions: bool) -> str:
+    return "".join(span.text for span in spans if additions or not span.added)
 
 
-def _passages(blocks: Iterable[Block], additions: bool, *, shown: bool) -> Iterator[Passage]:
-    plain = partial(_plain, additions=additions)
+def _passages(blocks: Iterable[Block], additions: bool, *, is_unfolded: bool) -> Iterator[Passage]:
+    """Yields the words of these blocks. Asides, contents and widgets have none that count."""
     for block in blocks:
         match block:
             case document.Prose():
-                yield Passage(plain(block.text), shown)
+                yield Passage(_words_of(block.text, additions), always_shown=is_unfolded)
             case document.Items():
-                yield from (Passage(plain(item), shown) for item in block.items)
+                for spans in block.items:
+                    yield Passage(_words_of(spans, additions), always_shown=is_unfolded)
             case document.Facts():
-                yield from (Passage(f"{label} {plain(value)}") for label, value in block.rows)
+                for label, value in block.rows:
+                    yield Passage(f"{label} {_words_of(value, additions)}")
             case document.TableBlock():
                 yield Passage(" ".join(block.header))
-                yield from (Passage(" ".join(map(plain, row))) for row in block.rows)
+                for row in block.rows:
+                    yield Passage(" ".join([_words_of(cell, additions) for cell in row]))
             case document.Figure():
                 if additions and block.has_picker:
-                    labels = (line.label for line in block.chart.lines)
-                    yield from map(Passage, (block.prompt, *labels))
+                    yield Passage(block.prompt)
+                    for chart_line in block.chart.lines:
+                        yield Passage(chart_line.label)
                 yield Passage(block.caption)
             case document.Drawing():
-                yield from map(Passage, block.lines)
+                for line in block.lines:
+                    yield Passage(line)
             case document.Section():
-                yield Passage(plain(block.title))
-                yield from _passages(block.blocks, additions, shown=shown and not block.folded)
+                yield Passage(_words_of(block.title, additions))
+                is_open = is_unfolded and not block.folded
+                yield from _passages(block.blocks, additions, is_unfolded=is_open)
             case document.Columns():
-                yield from _passages(block.blocks, additions, shown=shown)
+                yield from _passages(block.blocks, additions, is_unfolded=is_unfolded)
+
+
+class _OpenElement(NamedTuple):
+    tag: str
+    # The list that takes the words within it.
+    words: list[str]
 
 
 class SavedPage(HTMLParser):
-    """`text` has a line for each paragraph or row. What leads around a site is in `signposts`."""
+    """The words that a reader sees in an HTML file.
+
+    `text` has a line for each paragraph or row. What only leads around the site, such as its menu
+    and its footers, is in `signposts` instead.
+    """
 
     def __init__(self, markup: str) -> None:
         super().__init__()
         self._text: list[str] = []
         self._signposts: list[str] = []
-        # Each open element, with the list that takes its words.
-        self._open: list[tuple[str, list[str]]] = [("", self._text)]
-        self._depths: dict[str, list[int]] = {}
+        self._open_elements = [_OpenElement("", self._text)]
+        # This counts them by tag, so that a file of stray tags needs no search for each.
+        self._open_count: Counter[str] = Counter()
         self.feed(markup)
         self.close()
-        self.text, self.signposts = "".join(self._text), " ".join(self._signposts)
+        self.text = "".join(self._text)
+        self.signposts = " ".join(self._signposts)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        words, given = self._open[-1][1], dict(attrs)
-        if tag not in _INLINE:
-            words.append(" " if tag in ("td", "th", "dd") else "\n")
-        if tag in _UNREAD or "hidden" in given or _HIDING.search(given.get("style") or ""):
-            words = []
-        elif tag in ("nav", "footer") or (tag == "a" and self._depths.get("header")):
-            words = self._signposts if words is self._text else words
-        if tag not in _VOID:
-            self._depths.setdefault(tag, []).append(len(self._open))
-            self._open.append((tag, words))
+        if tag in _TAGS_THAT_CONTINUE_A_LINE:
+            self._add(" ")
+        elif tag not in _INLINE_TAGS:
+            self._add("\n")
+        if tag not in _TAGS_WITHOUT_END:
+            self._open_elements.append(_OpenElement(tag, self._list_for(tag, dict(attrs))))
+            self._open_count[tag] += 1
 
     def handle_endtag(self, tag: str) -> None:
-        if depths := self._depths.get(tag):
-            depth = depths[-1]
-            while len(self._open) > depth:
-                self._depths[self._open.pop()[0]].pop()
-        if tag not in (*_INLINE, "td", "th", "dt"):
-            self._open[-1][1].append("\n")
+        """Closes the innermost open element with this tag, and all that was left open within it."""
+        while self._open_count[tag] > 0:
+            closed_tag = self._open_elements.pop().tag
+            self._open_count[closed_tag] -= 1
+            if closed_tag == tag:
+                break
+        if tag not in _TAGS_THAT_END_NO_LINE:
+            self._add("\n")
 
     def handle_data(self, data: str) -> None:
-        self._open[-1][1].append(data)
+        self._add(data)
+
+    def _add(self, words: str) -> None:
+        self._open_elements[-1].words.append(words)
+
+    def _list_for(self, tag: str, attributes: dict[str, str | None]) -> list[str]:
+        """Returns the list that is to take the words within an element that is being opened."""
+        style = attributes.get("style")
+        is_hidden = "hidden" in attributes or (style is not None and _HIDING_STYLE.search(style))
+        if is_hidden or tag in _UNREAD_TAGS:
+            # Nobody reads this list, so the words are dropped.
+            return []
+        list_of_parent = self._open_elements[-1].words
+        is_link_in_header = tag == "a" and self._open_count["header"] > 0
+        is_signpost = tag in ("nav", "footer") or is_link_in_header
+        if is_signpost and list_of_parent is self._text:
+            return self._signposts
+        return list_of_parent

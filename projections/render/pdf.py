@@ -1,4 +1,4 @@
-"""Pages as PDF. The page goes to Typst as data, never as markup, so players' text stays text."""
+"""Sets pages as PDF. Typst gets a page as data, never as markup, so players' text stays text."""
 
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ _TEMPLATE = Path(__file__).with_name("templates") / "paper.typ"
 
 
 def pdf_of(page: Page, say: Words) -> bytes:
+    """Returns the page as a PDF file, or refuses if the optional package typst is missing."""
     try:
         import typst
     except ImportError as error:
@@ -21,17 +22,18 @@ def pdf_of(page: Page, say: Words) -> bytes:
             "A PDF needs the package typst, which is an extra. Add it with `pipx inject pitbook "
             'typst`, or install Pitbook again as ".[pdf]". Or print the HTML gazette.'
         ) from error
-    data = msgspec.json.encode(_with_drawings(msgspec.to_builtins(page))).decode()
-    inputs = {"page": data, "lang": say.lang}
+    page_data = msgspec.to_builtins(page)
+    _draw_charts(page_data)
+    inputs = {"page": msgspec.json.encode(page_data).decode(), "lang": say.lang}
     try:
         return typst.compile(_TEMPLATE, sys_inputs=inputs, format="pdf", timestamp=0)
     except typst.TypstError as error:
         raise PitbookError(f"Typst cannot set this gazette: {error}") from error
 
 
-def _with_drawings(block: dict[str, Any]) -> dict[str, Any]:
+def _draw_charts(block: dict[str, Any]) -> None:
+    """Replaces every chart in the data of a page or a block by its drawing as SVG."""
     if "chart" in block:
         block["chart"] = svg_of(msgspec.convert(block["chart"], Chart), "print")
-    for inner in block.get("blocks", ()):
-        _with_drawings(inner)
-    return block
+    for inner_block in block.get("blocks", ()):
+        _draw_charts(inner_block)

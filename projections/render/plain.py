@@ -1,4 +1,4 @@
-"""Blocks as plain text. Those that no table game's text uses are left out."""
+"""Sets blocks as plain text. The sorts of block that no table game's text uses are left out."""
 
 from collections.abc import Sequence
 
@@ -9,39 +9,52 @@ _NARROWEST_LAST_COLUMN = 20
 
 
 def lines_of(blocks: Sequence[Block]) -> list[str]:
-    return layout.paragraphs(*map(_lines, blocks))
+    """Returns the blocks as lines, with a blank line between each two."""
+    return layout.paragraphs(*[_lines_of_block(block) for block in blocks])
 
 
-def _plain(spans: Text) -> str:
+def _words_of(spans: Text) -> str:
+    """Returns the text of the spans. What is struck out stands in brackets."""
     return "".join(f"({span.text})" if span.style == "struck" else span.text for span in spans)
 
 
-def _lines(block: Block) -> list[str]:
+def _lines_of_block(block: Block) -> list[str]:
     # Whatever may hold users' text is indented, so that it cannot pass for the seal's line.
     match block:
         case Section():
-            return layout.section(_plain(block.title), lines_of(block.blocks))
+            return layout.section(_words_of(block.title), lines_of(block.blocks))
         case Prose():
-            return layout.wrap(_plain(block.text), "  ")
+            return layout.wrap(_words_of(block.text), "  ")
         case Items():
-            return layout.sentences(map(_plain, block.items))
+            return layout.sentences(map(_words_of, block.items))
         case Drawing():
             return [f"  {line}".rstrip() for line in block.lines]
         case TableBlock():
-            return _table(block)
+            return _lines_of_table(block)
     return []
 
 
-def _table(block: TableBlock) -> list[str]:
-    rows = [block.header, *([_plain(cell) for cell in row] for row in block.rows)]
-    align = "".join("<" if letter == "l" else ">" for letter in block.layout.lower())
+def _lines_of_table(table: TableBlock) -> list[str]:
+    """Sets a table. One that is too wide gets narrower gaps, and then its last column wraps.
+
+    It stays too wide if that column holds numbers, or if the others leave it too little room.
+    """
+    rows = [table.header]
+    for row in table.rows:
+        rows.append([_words_of(cell) for cell in row])
+    align = "".join("<" if letter == "l" else ">" for letter in table.layout.lower())
     for gap in (2, 1):
         lines = layout.table(rows, align, gap=gap)
         if max(map(len, lines)) <= layout.WIDTH:
             return lines
-    heads = layout.table([row[:-1] for row in rows], align[:-1], gap=1)
-    width = max(map(len, heads)) + 1
-    if align[-1] == ">" or width > layout.WIDTH - _NARROWEST_LAST_COLUMN:
+
+    row_starts = layout.table([row[:-1] for row in rows], align[:-1], gap=1)
+    last_column_start = max(map(len, row_starts)) + 1
+    holds_numbers = align[-1] == ">"
+    lacks_room = layout.WIDTH - last_column_start < _NARROWEST_LAST_COLUMN
+    if holds_numbers or lacks_room:
         return lines
-    wrapped = zip(heads, rows, strict=True)
-    return [line for head, row in wrapped for line in layout.wrap(row[-1], head.ljust(width))]
+    wrapped_lines = []
+    for row_start, cells in zip(row_starts, rows, strict=True):
+        wrapped_lines += layout.wrap(cells[-1], row_start.ljust(last_column_start))
+    return wrapped_lines
