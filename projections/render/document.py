@@ -42,11 +42,13 @@ def text(*pieces: Loose) -> Text:
     """Puts the pieces together as one list of spans. None and "" are left out."""
     spans: Text = []
     for piece in pieces:
+        if piece is None:
+            continue
         if isinstance(piece, list):
             spans += piece
         elif isinstance(piece, Span):
             spans.append(piece)
-        elif piece is not None and piece != "":
+        elif piece != "":
             spans.append(Span(str(piece)))
     return spans
 
