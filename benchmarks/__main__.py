@@ -1,11 +1,13 @@
+"""Runs all benchmarks, and prints the report."""
+
 import tempfile
-from itertools import chain
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from benchmarks import browser, commands, log_speed, memory, post, refit, site, table_games
-from benchmarks.measuring import pitbook
+from benchmarks.measuring import Result, megabytes_in, simulate
 
 
 @click.command()
@@ -19,30 +21,27 @@ from benchmarks.measuring import pitbook
 def main(teams: int, years: int, release: Path | None) -> None:
     """Simulates the campaigns, and prints each ratio beside its target."""
     with tempfile.TemporaryDirectory(prefix="pitbook-") as name:
-        scratch = Path(name)
-
-        def simulated(teams: int, years: int, name: str) -> Path:
-            options = ("--teams", teams, "--years", years, "--seed", "1" * 64)
-            pitbook(scratch, "simulate", scratch / name, *options)
-            return scratch / name
-
-        big, young = simulated(teams, years, "big"), simulated(teams, 2, "young")
-        size = sum(path.stat().st_size for path in (big / "log").iterdir())
-        print(f"{teams} teams, {years} years, {size / 1e6:.0f} MB of log")
-        for result in chain(
-            log_speed.results(big, scratch),
-            memory.results(big, young),
-            commands.results(big, young, teams),
-            table_games.results(scratch),
-            post.results(scratch),
-            site.growth(simulated(21, 2, "small"), simulated(210, 2, "large")),
-            site.against(release, scratch) if release else (),
-            refit.results(scratch),
-            browser.audit(simulated(21, 3, "young club"), simulated(21, 10, "club"), scratch),
-            [browser.practice(scratch)],
-        ):
+        for result in _results(Path(name), teams, years, release):
             print(result, flush=True)
-        print(commands.growth_with_teams(simulated(21, 1, "few"), simulated(210, 1, "many")))
+
+
+def _results(scratch: Path, teams: int, years: int, release: Path | None) -> Iterator[Result]:
+    old = simulate(scratch / "old", teams, years)
+    young = simulate(scratch / "young", teams, years=2)
+    print(f"{teams} teams, {years} years, {megabytes_in(old / 'log'):.0f} MB of log")
+
+    yield from log_speed.results(old, scratch)
+    yield from memory.results(old, young)
+    yield from commands.results(old, young, teams)
+    yield from table_games.results(scratch)
+    yield from post.results(scratch)
+    yield from site.growth_with_teams(scratch)
+    if release:
+        yield from site.against(release, scratch)
+    yield from refit.results(scratch)
+    yield from browser.audit(scratch)
+    yield browser.practice(scratch)
+    yield commands.growth_with_teams(scratch)
 
 
 main()

@@ -4,10 +4,11 @@ import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.measuring import Result, pitbook, ratio, seconds
+from benchmarks.measuring import Result, pitbook, ratio, seconds, simulate
 from ledger import Campaign
 from ledger.output.bytecode import unpack
 from ledger.output.engines import PYODIDE
@@ -16,6 +17,7 @@ from ledger.output.serving import served
 
 _REPEATS = 5
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_TIMEOUT_MILLISECONDS = 300_000
 _VERDICT_TIME = "performance.getEntriesByName('judged')[0].startTime / 1000"
 _BARE_PAGE = """<!doctype html><script>
 new Worker("bare.mjs", { type: "module" }).onmessage = () => {
@@ -25,6 +27,38 @@ new Worker("bare.mjs", { type: "module" }).onmessage = () => {
 </script>"""
 _BARE_WORKER = """import { loadPyodide } from "./package/pyodide.mjs";
 postMessage((await loadPyodide()).runPython("1"));"""
+
+_PRACTICE_TEAMS = [f"Team{letter}" for letter in "abcdefghijklmnopqrst"]
+_PRACTICE_RACE = """[[race]]
+sections = 4
+grid = 20
+place_money = [500000, 400000]
+"""
+_PRACTICE_TEAM = """[[team]]
+name = "{team}"
+stock = ["Turbo-W10", "Turbo-M10", "Turbo-R10"]
+
+[[driver]]
+name = "{team}"
+rating = 10
+team = "{team}"
+salary = 40000
+"""
+_PRACTICE_ENTRY = """RENNMELDEBLATT
+RENNSTALL: {team}
+W: Turbo-W10
+M: Turbo-M10 +d 2
+R: Turbo-R10
+F: {team} +e 2
+QUALI: {qualifying}
+"""
+
+
+class _Visits(NamedTuple):
+    """The seconds to the audit's verdict, on a browser's first visit and on its second."""
+
+    first: float
+    second: float
 
 
 def _lay_out_bare_pyodide(folder: Path) -> None:
@@ -36,23 +70,32 @@ def _lay_out_bare_pyodide(folder: Path) -> None:
 
 
 def _time_to_verdict(tab: Page, address: str) -> float:
+    """Opens the audit page, and returns the seconds until it shows its verdict."""
     tab.goto(f"{address}audit.html")
-    tab.wait_for_selector(".verdict.fine", timeout=300_000)
+    tab.wait_for_selector(".verdict.fine", timeout=_TIMEOUT_MILLISECONDS)
     return float(tab.evaluate(_VERDICT_TIME))
 
 
-def _first_and_second_visit(browser: Browser, address: str) -> tuple[float, float]:
+def _visit_twice(browser: Browser, address: str) -> _Visits:
+    """Visits the audit page twice, starting with an empty cache."""
     with browser.new_context() as context:
         tab = context.new_page()
-        return _time_to_verdict(tab, address), _time_to_verdict(tab, address)
+        return _Visits(first=_time_to_verdict(tab, address), second=_time_to_verdict(tab, address))
 
 
-def audit(young: Path, old: Path, scratch: Path) -> Iterator[Result]:
-    """Times a first visit to the `young` campaign, and a return to the `old` one."""
-    if not (chromium := shutil.which("chromium")):
+def audit(scratch: Path) -> Iterator[Result]:
+    """Times a first visit to a young campaign's audit, and a return to an old one's."""
+    chromium = shutil.which("chromium")
+    if not chromium:
         print("Without Chromium on the PATH, the browser's audit is not measured.")
         return
+    young = simulate(scratch / "young club", teams=21, years=3)
+    old = simulate(scratch / "club", teams=21, years=10)
     _lay_out_bare_pyodide(scratch / "bare")
+
+    bare_visits = []
+    young_visits = []
+    old_visits = []
     with (
         served(scratch / "bare") as bare_site,
         Campaign(young).preview() as young_site,
@@ -60,32 +103,42 @@ def audit(young: Path, old: Path, scratch: Path) -> Iterator[Result]:
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=chromium, args=_QUIET)
-        turns = [
-            [_first_and_second_visit(browser, site) for site in (bare_site, young_site, old_site)]
-            for _ in range(_REPEATS)
-        ]
-    bare, first, old_first = (min(turn[site][0] for turn in turns) for site in range(3))
-    old_again = min(turn[2][1] for turn in turns)
-    yield ratio("first verdict, 3 years / bare Pyodide", first, bare, 1.4)
-    result = ratio("a return, 10 years / bare Pyodide", old_again, bare, 1.4)
+        for _ in range(_REPEATS):
+            bare_visits.append(_visit_twice(browser, bare_site))
+            young_visits.append(_visit_twice(browser, young_site))
+            old_visits.append(_visit_twice(browser, old_site))
+
+    bare_first = min(visits.first for visits in bare_visits)
+    young_first = min(visits.first for visits in young_visits)
+    old_first = min(visits.first for visits in old_visits)
+    old_second = min(visits.second for visits in old_visits)
+    yield ratio("first verdict, 3 years / bare Pyodide", young_first, bare_first, limit=1.4)
+    result = ratio("a return, 10 years / bare Pyodide", old_second, bare_first, limit=1.4)
     yield result._replace(detail=f"{result.detail}; the first visit takes {old_first:.1f} s")
 
 
 def practice(scratch: Path) -> Result:
-    parts = ["Turbo-W10", "Turbo-M10", "Turbo-R10"]
-    setup, sheets = ["[[race]]\nsections = 4\ngrid = 20\nplace_money = [500000, 400000]"], []
-    for n, name in enumerate(f"Team{letter}" for letter in "abcdefghijklmnopqrst"):
-        setup.append(f'[[team]]\nname = "{name}"\nstock = {parts}')
-        setup.append(f'[[driver]]\nname = "{name}"\nrating = 10\nteam = "{name}"\nsalary = 40000')
-        car = "W: {}\nM: {} +d 2\nR: {}".format(*parts)
-        points = "".join(f"RENNABSCHNITT {s}: {20 + n * s % 9}\n" for s in range(1, 5))
-        sheets.append(
-            f"RENNMELDEBLATT\nRENNSTALL: {name}\n{car}\nF: {name} +e 2\nQUALI: {n}\n{points}"
-        )
-    files = {"grid.toml": setup, "own.txt": sheets[:1], "rivals.txt": sheets[1:]}
-    for name, texts in files.items():
-        (scratch / name).write_text("\n".join(texts), encoding="utf-8")
-    Campaign.create(scratch / "grid", setup=scratch / "grid.toml")
-    command = ("practice", scratch / "own.txt", "--rival", scratch / "rivals.txt")
+    """Times the command `practice` for one car against 19 rivals."""
+    setup = scratch / "grid.toml"
+    teams = [_PRACTICE_TEAM.format(team=team) for team in _PRACTICE_TEAMS]
+    setup.write_text("\n".join([_PRACTICE_RACE, *teams]), encoding="utf-8")
+    Campaign.create(scratch / "grid", setup=setup)
+
+    entries = [_practice_entry(number, team) for number, team in enumerate(_PRACTICE_TEAMS)]
+    player_file = scratch / "player.txt"
+    player_file.write_text(entries[0], encoding="utf-8")
+    rivals_file = scratch / "rivals.txt"
+    rivals_file.write_text("\n".join(entries[1:]), encoding="utf-8")
+
+    command = ("practice", player_file, "--rival", rivals_file)
     time = seconds(partial(pitbook, scratch / "grid", *command))
-    return Result("1,000 practice races of 20 cars, in seconds", time, 5, "")
+    return Result("1,000 practice races of 20 cars, in seconds", time, limit=5, detail="")
+
+
+def _practice_entry(number: int, team: str) -> str:
+    """Returns a team's race entry. Its points vary with `number`, so that the cars spread out."""
+    entry = _PRACTICE_ENTRY.format(team=team, qualifying=number)
+    for section in range(1, 5):
+        points = 20 + (number * section) % 9
+        entry += f"RENNABSCHNITT {section}: {points}\n"
+    return entry

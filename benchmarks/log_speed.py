@@ -1,4 +1,8 @@
-"""Replay, appending and verify, beside the floor and the peer."""
+"""Times replay, appending and verify, and holds them against the floor and the peer.
+
+The floor is the least that any reader of the log must do. The peer is the library `eventsourcing`,
+with the same events in SQLite.
+"""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -24,6 +28,7 @@ from projections.core.plays import Play
 
 
 def read_floor(folder: Path) -> None:
+    """Reads, hashes and parses every file of the log, and does nothing with it."""
     decoder = msgspec.json.Decoder()
     for path in sorted((folder / "log").iterdir()):
         data = path.read_bytes()
@@ -31,21 +36,26 @@ def read_floor(folder: Path) -> None:
         decoder.decode_lines(data)
 
 
-def uncached(folder: Path) -> History[CampaignState]:
+def uncached_history(folder: Path) -> History[CampaignState]:
     return History(LogFolder(Folder(folder)), game_named)
 
 
 def replay(folder: Path) -> None:
-    uncached(folder).refresh().state()
+    """Folds the whole log into its latest state, without a cache."""
+    uncached_history(folder).refresh().state()
 
 
 def verify(folder: Path, since: str | None = None) -> None:
-    if not (report := Campaign(folder).verify(since=since)).ok:
+    report = Campaign(folder).verify(since=since)
+    if not report.ok:
         raise RuntimeError(report.text)
 
 
 def append(plays: Sequence[Play], root: Path) -> None:
-    history, folder, now = uncached(root), Folder(root), datetime(2027, 1, 1, tzinfo=UTC)
+    """Writes the plays into a new log, with a commit for each."""
+    history = uncached_history(root)
+    folder = Folder(root)
+    now = datetime(2027, 1, 1, tzinfo=UTC)
     folder.log.mkdir(parents=True)
     folder.private.mkdir()
     for play in plays:
@@ -53,54 +63,74 @@ def append(plays: Sequence[Play], root: Path) -> None:
 
 
 def peer_append(plays: Sequence[Play], path: Path) -> None:
-    """Its aggregate recorder keeps no global order, and so is the faster of its two."""
-    datastore, encoded = SQLiteDatastore(str(path)), msgspec.json.Encoder().encode
+    """Writes the plays into a new database of the peer, with a transaction for each.
+
+    It uses the peer's aggregate recorder, which keeps no global order and so is the faster of two.
+    """
+    datastore = SQLiteDatastore(str(path))
+    encode_event = msgspec.json.Encoder().encode
     recorder = SQLiteAggregateRecorder(datastore)
     recorder.create_table()
     for play in plays:
         stream = UUID(int=play.commit)
-        recorder.insert_events(
-            [StoredEvent(stream, n, "", encoded(event)) for n, event in enumerate(play.events)]
-        )
+        stored_events = [
+            StoredEvent(stream, index, "", encode_event(event))
+            for index, event in enumerate(play.events)
+        ]
+        recorder.insert_events(stored_events)
     datastore.close()
 
 
 def peer_read(path: Path, rounds: int) -> int:
+    """Reads and decodes all events in a database of the peer, and returns their number."""
     datastore = SQLiteDatastore(str(path))
     recorder = SQLiteAggregateRecorder(datastore)
     decode = msgspec.json.Decoder(GAME.codec.union).decode
-    events = sum(
-        len([decode(stored.state) for stored in recorder.select_events(UUID(int=number))])
-        for number in range(rounds)
-    )
+    event_count = 0
+    for number in range(rounds):
+        events = [decode(stored.state) for stored in recorder.select_events(UUID(int=number))]
+        event_count += len(events)
     datastore.close()
-    return events
+    return event_count
 
 
-def results(big: Path, scratch: Path) -> Iterator[Result]:
-    plays, names = list(uncached(big).refresh().plays()), count()
-    ours, peer = best_of(
-        lambda: append(plays, scratch / f"ours{next(names)}"),
-        lambda: peer_append(plays, scratch / f"peer{next(names)}"),
+def results(campaign: Path, scratch: Path) -> Iterator[Result]:
+    plays = list(uncached_history(campaign).refresh().plays())
+    # Each repeat writes to a new place.
+    numbers = count()
+    our_time, peer_time = best_of(
+        lambda: append(plays, scratch / f"ours{next(numbers)}"),
+        lambda: peer_append(plays, scratch / f"peer{next(numbers)}"),
         repeats=3,
     )
-    yield ratio("appending: peer / ours", peer, ours, 5, at_least=True)
-    database, rounds = min(scratch.glob("peer?")), len(plays)
-    if peer_read(database, rounds) != sum(len(play.events) for play in plays):
+    yield ratio("appending: peer / ours", peer_time, our_time, limit=5, at_least=True)
+
+    peer_database = min(scratch.glob("peer?"))
+    rounds = len(plays)
+    if peer_read(peer_database, rounds) != sum(len(play.events) for play in plays):
         raise RuntimeError("The peer has other events than the log.")
+    # So many objects in memory would slow down what follows.
     plays.clear()
-    seal_before_last_round = uncached(big).refresh().log.commits[-2].seal
-    floor, ours, peer, new_round, audit, loading = best_of(
-        lambda: read_floor(big),
-        lambda: replay(big),
-        lambda: peer_read(database, rounds),
-        lambda: verify(big, seal_before_last_round),
-        lambda: verify(big),
-        # The audit has just emptied the cache.
-        lambda: Campaign(big).sql("SELECT 1"),
+    yield from _reading_results(campaign, peer_database, rounds)
+
+
+def _reading_results(campaign: Path, peer_database: Path, rounds: int) -> Iterator[Result]:
+    seal_before_last_round = uncached_history(campaign).refresh().log.commits[-2].seal
+    works = {
+        "floor": lambda: read_floor(campaign),
+        "replay": lambda: replay(campaign),
+        "peer": lambda: peer_read(peer_database, rounds),
+        "verify one round": lambda: verify(campaign, since=seal_before_last_round),
+        "verify": lambda: verify(campaign),
+        # `verify` has just emptied the cache, so this loads the whole log.
+        "first sql": lambda: Campaign(campaign).sql("SELECT 1"),
+    }
+    times = dict(zip(works, best_of(*works.values()), strict=True))
+    floor = times["floor"]
+    yield ratio(
+        "cold replay: peer's reading / ours", times["peer"], times["replay"], limit=3, at_least=True
     )
-    yield ratio("cold replay: peer's reading / ours", peer, ours, 3, at_least=True)
-    yield ratio("cold replay / floor", ours, floor, 1.5)
-    yield ratio("verify / floor", audit, floor, 5)
-    yield ratio("verify --since, one round / floor", new_round, floor, 2.5)
-    yield ratio("first sql / floor", loading, floor, 5)
+    yield ratio("cold replay / floor", times["replay"], floor, limit=1.5)
+    yield ratio("verify / floor", times["verify"], floor, limit=5)
+    yield ratio("verify --since, one round / floor", times["verify one round"], floor, limit=2.5)
+    yield ratio("first sql / floor", times["first sql"], floor, limit=5)

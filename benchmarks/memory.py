@@ -1,10 +1,11 @@
-"""Peak memory, each in a process of its own. It needs Linux's /proc."""
+"""Measures peak memory, with each piece of work in a process of its own. It needs Linux."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.measuring import Result, python
 
+# This does some work on a campaign, and then prints its own peak memory in KB.
 _SCRIPT = """
 import re, sys
 from pathlib import Path
@@ -27,17 +28,25 @@ query = "SELECT round, team, amount, reason, range FROM postings, range(3000) LI
 options = ["--format", "{style}", "-o", "/dev/null"]
 pitbook(["-C", str(folder), "sql", query, *options], standalone_mode=False)
 """
+_KB_PER_MB = 1024
 
 
-def results(big: Path, young: Path) -> Iterator[Result]:
+def results(old: Path, young: Path) -> Iterator[Result]:
     if not Path("/proc/self/status").exists():
         print("Memory is measured on Linux only.")
         return
     for name, work in _WORK.items():
-        old, new = (int(python("-c", _SCRIPT.format(work=work), f)) / 1024 for f in (big, young))
-        yield Result(f"memory of {name}, MB", old, 200, "")
-        detail = f"{old:.0f} MB / {new:.0f} MB"
-        yield Result(f"memory of {name}: old / after 2 years", old / new, 1.5, detail)
+        old_peak = _peak_megabytes(work, old)
+        young_peak = _peak_megabytes(work, young)
+        yield Result(f"memory of {name}, MB", old_peak, limit=200, detail="")
+        growth = old_peak / young_peak
+        detail = f"{old_peak:.0f} MB / {young_peak:.0f} MB"
+        yield Result(f"memory of {name}: old / after 2 years", growth, limit=1.5, detail=detail)
     for style in ("csv", "json"):
-        peak = python("-c", _SCRIPT.format(work=_LONG_ANSWER.format(style=style)), young)
-        yield Result(f"memory of 3 million rows as {style}, MB", int(peak) / 1024, 250, "")
+        peak = _peak_megabytes(_LONG_ANSWER.format(style=style), young)
+        yield Result(f"memory of 3 million rows as {style}, MB", peak, limit=250, detail="")
+
+
+def _peak_megabytes(work: str, campaign: Path) -> float:
+    """Runs the Python code `work` on a campaign, and returns the most memory that it took."""
+    return int(python("-c", _SCRIPT.format(work=work), campaign)) / _KB_PER_MB

@@ -5,42 +5,63 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measuring import Result, best_of, pitbook, ratio, seconds
+from benchmarks.measuring import (
+    Result,
+    best_of,
+    least_of,
+    megabytes_in,
+    pitbook,
+    ratio,
+    seconds,
+    simulate,
+)
 
 
-def _site_of(folder: Path) -> Path:
-    return folder.with_name(f"{folder.name}-site")
+def growth_with_teams(scratch: Path) -> Iterator[Result]:
+    """Compares the time and the size of a first `publish`, with 210 teams and with 21."""
+    small = simulate(scratch / "small", teams=21, years=2)
+    large = simulate(scratch / "large", teams=210, years=2)
+    large_time, small_time = least_of(
+        partial(_time_first_publish, large), partial(_time_first_publish, small), repeats=2
+    )
+    yield ratio("publish: 210 teams / 21 teams", large_time, small_time, limit=11)
 
-
-def _first_publish(folder: Path, program: Path | None = None) -> float:
-    shutil.rmtree(_site_of(folder), ignore_errors=True)
-    return seconds(partial(pitbook, folder, "publish", _site_of(folder), program=program))
-
-
-def _bytes_of(folder: Path) -> int:
-    return sum(path.stat().st_size for path in _site_of(folder).rglob("*") if path.is_file())
-
-
-def growth(few: Path, many: Path) -> Iterator[Result]:
-    turns = [(_first_publish(many), _first_publish(few)) for _ in range(2)]
-    large, small = map(min, zip(*turns, strict=True))
-    yield ratio("publish: 210 teams / 21 teams", large, small, 11)
-    large, small = _bytes_of(many) / 1e6, _bytes_of(few) / 1e6
-    yield Result("its bytes", large / small, 11, f"{large:.1f} MB / {small:.1f} MB")
+    large_size = megabytes_in(_site_of(large))
+    small_size = megabytes_in(_site_of(small))
+    detail = f"{large_size:.1f} MB / {small_size:.1f} MB"
+    yield Result("its bytes", large_size / small_size, limit=11, detail=detail)
 
 
 def against(release: Path, scratch: Path) -> Iterator[Result]:
-    """Each publishes its own copy of a campaign that the earlier one has played."""
-    theirs, ours = scratch / "theirs", scratch / "ours"
-    options = ("--teams", 21, "--years", 6, "--seed", "1" * 64)
-    pitbook(scratch, "simulate", theirs, *options, program=release)
-    shutil.copytree(theirs, ours)
-    turns = [(_first_publish(ours), _first_publish(theirs, release)) for _ in range(4)]
-    new, old = map(min, zip(*turns, strict=True))
-    yield ratio("first publish / the first release's", new, old, 0.5)
-    new, old = best_of(
-        partial(pitbook, ours, "publish", _site_of(ours)),
-        partial(pitbook, theirs, "publish", _site_of(theirs), program=release),
-        repeats=3,
+    """Compares `publish` with that of the first release, of which `release` is a checkout.
+
+    Each publishes its own copy of a campaign that the first release has played.
+    """
+    their_copy = simulate(scratch / "theirs", teams=21, years=6, checkout=release)
+    our_copy = scratch / "ours"
+    shutil.copytree(their_copy, our_copy)
+
+    our_time, their_time = least_of(
+        partial(_time_first_publish, our_copy),
+        partial(_time_first_publish, their_copy, release),
+        repeats=4,
     )
-    yield ratio("publish, unchanged / the first release's", new, old, 0.25)
+    yield ratio("first publish / the first release's", our_time, their_time, limit=0.5)
+    our_time, their_time = best_of(
+        partial(_publish, our_copy), partial(_publish, their_copy, release), repeats=3
+    )
+    yield ratio("publish, unchanged / the first release's", our_time, their_time, limit=0.25)
+
+
+def _site_of(campaign: Path) -> Path:
+    return campaign.with_name(f"{campaign.name}-site")
+
+
+def _publish(campaign: Path, checkout: Path | None = None) -> None:
+    pitbook(campaign, "publish", _site_of(campaign), checkout=checkout)
+
+
+def _time_first_publish(campaign: Path, checkout: Path | None = None) -> float:
+    """Removes the campaign's site, and returns the seconds that it takes to publish it again."""
+    shutil.rmtree(_site_of(campaign), ignore_errors=True)
+    return seconds(partial(_publish, campaign, checkout))
