@@ -189,8 +189,9 @@ def test_the_run_after_a_kill_cleans_up(club, campaign, tmp_path, moment, is_upd
     ],
 )
 def test_a_cancelled_export_leaves_the_folder_as_it_was(
-    club, campaign, tmp_path, monkeypatch, format, stages
+    club, tmp_path, monkeypatch, format, stages
 ):
+    campaign = Campaign(club.folder)
     # Writing all tables for each of their reports would take a minute.
     few_tables = {"rounds": "rounds", "event/money_paid": "event.money_paid", "teams": "balances"}
     monkeypatch.setattr("ledger.output.exporting.tables_in", lambda _: few_tables)
