@@ -27,7 +27,7 @@ OLD_FAULTS = {
         {1, 3},
     ),
     "a receipt shows all that stands to any address": (
-        (replies, "_without", lambda waiting, hidden: waiting),
+        (replies, "_without_hidden", lambda waiting, hidden: waiting),
         {2},
     ),
     "a restored copy is not paused": ((ThisCopy, "why_paused", lambda *_: None), {3, 4}),

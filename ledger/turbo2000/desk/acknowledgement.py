@@ -1,34 +1,37 @@
 """The answer to `submit` and `check`: a receipt for each submission, and a word on the rest."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from events.codec import plain
+from ledger.files.faults import RefusalError
 from ledger.turbo2000.desk.intake import Intake
 from ledger.turbo2000.desk.preview import Preview
 from ledger.turbo2000.desk.receipt import Receipt, ReceiptWriter
-from ledger.turbo2000.desk.receipt_notes import OnFile, annotated
+from ledger.turbo2000.desk.receipt_notes import RecordsOnFile, annotate_in_turn
 from ledger.turbo2000.desk.receipt_text import receipt_text
 from projections.core.report import Report
 from projections.core.wording import Wording
 
 
-def receipts_for(intake: Intake, on_file: OnFile, preview: Preview, say: Wording) -> list[Receipt]:
-    """Also writes each submission's notes into it, so that its receipt can be printed again."""
+def receipts_for(
+    intake: Intake, on_file: RecordsOnFile, preview: Preview, say: Wording
+) -> list[Receipt]:
+    """Returns a receipt for each submission that was taken.
+
+    It also writes each submission's notes into it, so that its receipt can be printed again.
+    """
     writer = ReceiptWriter(preview, say)
-    receipts = {
-        id(submission): writer.receipt(waiting, submission.round, submission)
-        for submission, waiting in annotated(intake.taken, on_file, preview, say)
-    }
-    return [receipts[id(taken.submission)] for taken in intake.taken]
-
-
-def _unknown_senders(intake: Intake, say: Wording) -> list[str]:
-    return [
-        say("desk.summary.unknown_sender", file=s.files[0], sender=s.unknown_sender, team=s.team)
-        for s in (taken.submission for taken in intake.taken)
-        if s.unknown_sender
-    ]
+    receipts_by_id = {}
+    for taken, waiting in annotate_in_turn(intake.taken, on_file, preview, say):
+        submission = taken.submission
+        if taken.is_overtaken:
+            # This note is not stored: a letter finds out for itself whether it is still true.
+            submission = replace(submission, notes=[*submission.notes, say("desk.note.overtaken")])
+        receipts_by_id[id(taken)] = writer.receipt(waiting, submission.round, submission)
+    return [receipts_by_id[id(taken)] for taken in intake.taken]
 
 
 def acknowledge(
@@ -39,30 +42,61 @@ def acknowledge(
     stored: bool,
     bounces: Sequence[tuple[str, str]] = (),
 ) -> Report:
-    """`bounces` has each team and address that could not be reached."""
-    refused = [
-        {"file": r.source, "line": r.line, "reason": r.reason, "message": r.message(say)}
-        for r in intake.refusals
+    """Returns the report on all that was handed in, or on all that was checked if not `stored`.
+
+    `bounces` has each team and address that could not be reached.
+    """
+    bounce_rows = [{"team": team, "address": address} for team, address in bounces]
+    warnings = [
+        say("desk.summary.refused", message=refusal.message(say)) for refusal in intake.refusals
     ]
-    failed = [{"team": team, "address": address} for team, address in bounces]
-    unwritten = [arrival.incoming for arrival in intake.unwritten]
-    warnings = [say("desk.summary.refused", message=refusal["message"]) for refusal in refused]
     if stored:
-        warnings += _unknown_senders(intake, say)
-    warnings += [say("desk.summary.bounce", **bounce) for bounce in failed]
-    title = "desk.receipt.title" if stored else "desk.receipt.check_title"
-    texts = [receipt_text(receipt, title, say) for receipt in receipts]
-    if intake.repeated:
-        texts.append(say("desk.summary.repeated", count=len(intake.repeated)) + "\n")
-    for why, count in Counter(incoming.unwritten for incoming in unwritten).items():
-        texts.append(say(f"desk.unwritten.{why}", count=count) + "\n")
+        warnings += _about_unknown_senders(intake, say)
+    warnings += [say("desk.summary.bounce", **row) for row in bounce_rows]
+    title_key = "desk.receipt.title" if stored else "desk.receipt.check_title"
+    texts = [receipt_text(receipt, title_key, say) for receipt in receipts]
+    texts += [f"{sentence}\n" for sentence in _about_passed_over(intake, say)]
     data = {
         "receipts": plain(receipts),
-        "refused": refused,
+        "refused": [_refusal_row(refusal, say) for refusal in intake.refusals],
         "repeated": [incoming.source for incoming in intake.repeated],
-        "ignored": [{"file": incoming.source, "why": incoming.unwritten} for incoming in unwritten],
-        "bounces": failed,
+        "ignored": [
+            {"file": arrival.incoming.source, "why": arrival.incoming.unwritten}
+            for arrival in intake.unwritten
+        ],
+        "bounces": bounce_rows,
     }
-    faults = (fault for receipt in receipts for fault in receipt.faults)
-    fails_check = not stored and any(fault.severity == "rejected" for fault in faults)
-    return Report("\n\n".join(texts), data, not (refused or fails_check), tuple(warnings))
+    fails_check = not stored and any(receipt.rejected_lines for receipt in receipts)
+    is_ok = not intake.refusals and not fails_check
+    return Report("\n\n".join(texts), data, is_ok, tuple(warnings))
+
+
+def _refusal_row(refusal: RefusalError, say: Wording) -> dict[str, int | str]:
+    return {
+        "file": refusal.source,
+        "line": refusal.line,
+        "reason": refusal.reason,
+        "cause": refusal.cause(say),
+        "message": refusal.message(say),
+    }
+
+
+def _about_unknown_senders(intake: Intake, say: Wording) -> Iterator[str]:
+    for taken in intake.taken:
+        submission = taken.submission
+        if submission.unknown_sender:
+            yield say(
+                "desk.summary.unknown_sender",
+                file=submission.files[0],
+                sender=submission.unknown_sender,
+                team=submission.team,
+            )
+
+
+def _about_passed_over(intake: Intake, say: Wording) -> Iterator[str]:
+    """Yields sentences that count what was taken before, and the mail that no player wrote."""
+    if intake.repeated:
+        yield say("desk.summary.repeated", count=len(intake.repeated))
+    counts = Counter(arrival.incoming.unwritten for arrival in intake.unwritten)
+    for why, count in counts.items():
+        yield say(f"desk.unwritten.{why}", count=count)

@@ -17,7 +17,7 @@ from events.turbo2000.orders import (
     UnreadableOrder,
 )
 from events.turbo2000.terms import KINDS
-from ledger.turbo2000.desk.records import Sourced
+from ledger.turbo2000.desk.records import SourcedOrder
 from ledger.turbo2000.rules.referee import DriverDirectory
 from ledger.turbo2000.sheets.fields import field_of
 from ledger.turbo2000.sheets.orders import without_kinds
@@ -25,7 +25,10 @@ from ledger.turbo2000.sheets.reading import orders_in
 
 
 def subject_of(order: Order, drivers: DriverDirectory) -> Hashable | None:
-    """A later order with the same subject replaces it. One without a subject is never replaced."""
+    """Returns what an order is about. A later order with the same subject replaces it.
+
+    An order whose subject is None is never replaced.
+    """
     match order:
         case BuildOrder():
             return "build", order.kind
@@ -41,65 +44,82 @@ def subject_of(order: Order, drivers: DriverDirectory) -> Hashable | None:
 
 
 def with_addendum(
-    waiting: Sequence[Sourced], added: Sequence[Sourced], drivers: DriverDirectory
-) -> list[Sourced]:
-    """The waiting orders less those that the addendum replaces, and then its own."""
-    subjects = {subject_of(line.order, drivers) for line in added} - {None}
-    lines: list[Sourced] = []
-    shortened: set[tuple[str, int, str]] = set()
+    waiting: Sequence[SourcedOrder], added: Sequence[SourcedOrder], drivers: DriverDirectory
+) -> list[SourcedOrder]:
+    """Returns the waiting orders that an addendum leaves standing, followed by the addendum's."""
+    new_subjects = {subject_of(line.order, drivers) for line in added} - {None}
+    standing: list[SourcedOrder] = []
+    # A typed line with several amounts has given an order for each, and is shortened only once.
+    shortened_lines: set[tuple[str, int, str]] = set()
     for line in waiting:
-        order = line.order
-        rest = _without_replaced_amounts(line, subjects)
-        if rest is None:
-            is_faulty = isinstance(order, UnreadableOrder)
-            subject = getattr(order, "topic", None) if is_faulty else subject_of(order, drivers)
-            if subject not in subjects:
-                lines.append(line)
-        elif (line.sheet, order.line, order.text) not in shortened:
-            shortened.add((line.sheet, order.line, order.text))
-            lines += rest
-    return _with_one_press([*lines, *added])
+        remainder = _without_replaced_amounts(line, new_subjects)
+        typed_line = (line.sheet, line.order.line, line.order.text)
+        if remainder is None:
+            if _subject_or_topic(line.order, drivers) not in new_subjects:
+                standing.append(line)
+        elif typed_line not in shortened_lines:
+            shortened_lines.add(typed_line)
+            standing += remainder
+    return _with_one_press([*standing, *added])
 
 
-def added_up_again(orders: Sequence[Sourced], drivers: DriverDirectory) -> list[Sourced]:
-    """After a line was read otherwise, it may replace an earlier one, or be replaced itself."""
-    lines: list[Sourced] = []
-    for _, of_sheet in groupby(orders, lambda line: line.sheet):
-        lines = with_addendum(lines, list(of_sheet), drivers)
+def _subject_or_topic(order: Order, drivers: DriverDirectory) -> Hashable | None:
+    """Returns an order's subject. A line that was not understood may still have a topic."""
+    if isinstance(order, UnreadableOrder):
+        return getattr(order, "topic", None)
+    return subject_of(order, drivers)
+
+
+def added_up_again(orders: Sequence[SourcedOrder], drivers: DriverDirectory) -> list[SourcedOrder]:
+    """Applies each sheet anew as an addendum to those before it, and returns what stands.
+
+    After a line was read otherwise, it may replace an earlier one, or be replaced itself.
+    """
+    lines: list[SourcedOrder] = []
+    for _, orders_of_sheet in groupby(orders, lambda line: line.sheet):
+        lines = with_addendum(lines, list(orders_of_sheet), drivers)
     return lines
 
 
-def _without_replaced_amounts(line: Sourced, subjects: set[Hashable]) -> list[Sourced] | None:
-    """All that is left of a line with an amount for each kind. None if it stays as it is.
+def _without_replaced_amounts(
+    line: SourcedOrder, subjects: set[Hashable]
+) -> list[SourcedOrder] | None:
+    """Returns what is left of a line that has an amount for each kind, or None if it loses none.
 
     Its text is shortened too, since the audit reads every logged line again.
     """
-    item = field_of(line.order.text)
-    kinds = [kind for kind in KINDS if (item.key, kind) in subjects]
-    if not kinds or (rest := without_kinds(item.value, kinds)) == item.value:
+    field = field_of(line.order.text)
+    replaced_kinds = [kind for kind in KINDS if (field.key, kind) in subjects]
+    if not replaced_kinds:
         return None
-    item.line = line.order.line
-    item.raw = rest
-    return [replace(line, order=order) for order in orders_in(item)]
+    remaining_amounts = without_kinds(field.value, replaced_kinds)
+    if remaining_amounts == field.value:
+        return None
+    field.line = line.order.line
+    field.raw = remaining_amounts
+    return [replace(line, order=order) for order in orders_in(field)]
 
 
-def _with_one_press(lines: Iterable[Sourced]) -> list[Sourced]:
-    """More press is a further paragraph (T47). If it does not fit, T4 rejects it alone."""
-    joined: list[Sourced] = []
-    place = None
+def _with_one_press(lines: Iterable[SourcedOrder]) -> list[SourcedOrder]:
+    """Returns the lines with all further press added to the first, as paragraphs (T47).
+
+    Press that does not fit stays a line of its own, so that T4 rejects it alone.
+    """
+    joined: list[SourcedOrder] = []
+    press_index = None
     for line in lines:
         if not isinstance(line.order, PressOrder):
             joined.append(line)
-        elif place is None:
-            place = len(joined)
+        elif press_index is None:
+            press_index = len(joined)
             joined.append(line)
         else:
-            first = joined[place]
-            item = field_of(first.order.text)
-            item.line = first.order.line
-            item.raw = f"{item.value}\n{line.order.message}"
-            if len(item.raw) > MAX_PRESS_LENGTH:
+            first_press = joined[press_index]
+            field = field_of(first_press.order.text)
+            field.line = first_press.order.line
+            field.raw = f"{field.value}\n{line.order.message}"
+            if len(field.raw) > MAX_PRESS_LENGTH:
                 joined.append(line)
             else:
-                joined[place] = replace(first, order=orders_in(item)[0])
+                joined[press_index] = replace(first_press, order=orders_in(field)[0])
     return joined

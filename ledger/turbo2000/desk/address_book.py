@@ -6,7 +6,6 @@ from ledger.files.text import one_line
 from ledger.journal.players import PlayerChange, PlayerChanged
 from ledger.mail.addresses import mail_addresses
 from ledger.turbo2000.desk.desk import Desk
-from ledger.turbo2000.desk.records import just_after
 from projections.core.report import Report
 from projections.render import layout
 
@@ -22,7 +21,8 @@ def list_players(desk: Desk, team: str | None = None) -> Report:
     joining = desk.roster.joining()
     rows = []
     cells = [("Team", "Player", "Address", "")]
-    for player in map(desk.roster.player, teams):
+    for name in teams:
+        player = desk.roster.player(name)
         is_joining = player.team in joining
         rows.append(
             {
@@ -53,6 +53,5 @@ def change_address(desk: Desk, team: str, address: str) -> None:
     if not address or address in _PLACEHOLDERS or is_mistyped:
         raise PitbookError(f"{address!r} is no address. One is written like erika@example.org.")
     # The change must count as later than any sheet that gave another address.
-    latest = desk.journal.state.latest_time(team)
-    time = max(desk.now, just_after([latest] if latest else []))
+    time = desk.journal.state.time_after_records(team, desk.now)
     desk.write(PlayerChanged(team, PlayerChange(time=time, address=address)))

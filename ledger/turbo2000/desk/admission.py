@@ -1,7 +1,11 @@
-"""Whether sheets can count as they are: their round, their team, and their rivals. All is pure."""
+"""Whether sheets can count as they are: their round, their team, and their rivals.
+
+Each `objection_to_` function returns the refusal, or None if it has nothing against the sheet.
+"""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from events.names import name_key, near_miss
 from events.turbo2000.terms import Round, split_round
@@ -13,8 +17,12 @@ from ledger.turbo2000.rules.teams import objection_to_name
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.turbo2000.state import State
 
-# A sheet, and the file or mail that it came in.
-Piece = tuple[Incoming, FilledSheet]
+
+class ArrivedSheet(NamedTuple):
+    """A sheet, and the file or mail that it came in."""
+
+    incoming: Incoming
+    sheet: FilledSheet
 
 
 def _refusal(sheet: FilledSheet, reason: str, **details: int | str) -> RefusalError:
@@ -22,20 +30,23 @@ def _refusal(sheet: FilledSheet, reason: str, **details: int | str) -> RefusalEr
 
 
 def objection_to_round(sheet: FilledSheet, wanted: Round, state: State) -> RefusalError | None:
-    first = split_round(state.open_round)
+    """Refuses a sheet for a round that is over, or that no year has."""
+    open_round = split_round(state.open_round)
     limit = state.rules.rounds_per_year
-    if wanted < first:
+    if wanted < open_round:
         return _refusal(sheet, "past_round", round=str(wanted), open=state.open_round)
-    if wanted != first and wanted.race > limit:
-        return _refusal(sheet, "no_such_round", round=str(wanted), open=str(first), limit=limit)
+    if wanted != open_round and wanted.race > limit:
+        return _refusal(
+            sheet, "no_such_round", round=str(wanted), open=str(open_round), limit=limit
+        )
     return None
 
 
 def objection_to_team(
-    sheet: FilledSheet, known: Collection[str], state: State
+    sheet: FilledSheet, known_keys: Collection[str], state: State
 ) -> RefusalError | None:
-    """`known` has the keys of the teams that play, or that ask to join."""
-    if name_key(sheet.team) in known:
+    """Refuses a sheet of an unknown team. `known_keys` has all that play or ask to join."""
+    if name_key(sheet.team) in known_keys:
         return None
     if _has_left(sheet.team, state):
         return _refusal(sheet, "former_team")
@@ -52,12 +63,10 @@ def objection_to_newcomer(sheet: FilledSheet, state: State) -> RefusalError | No
 
 
 def objection_to_first_mail(sheet: FilledSheet, incoming: Incoming) -> RefusalError | None:
-    """T6: a team joins with an order sheet that gives its player's name and address."""
+    """Refuses a newcomer's mail that lacks an order sheet, his name or his address (T6)."""
     is_signed = incoming.personal(sheet.team, "player") and incoming.personal(sheet.team, "address")
-    teams_sheets = (
-        other for other in incoming.sheets if name_key(other.team) == name_key(sheet.team)
-    )
-    if is_signed and any(other.order_sheet for other in teams_sheets):
+    with_order_sheet = {name_key(filled.team) for filled in incoming.sheets if filled.order_sheet}
+    if is_signed and name_key(sheet.team) in with_order_sheet:
         return None
     return _refusal(sheet, "unsigned_first_sheet")
 
@@ -69,6 +78,7 @@ def _has_left(team: str, state: State) -> bool:
 def objection_to_lateness(
     sheet: FilledSheet, wanted: Round, came: datetime, state: State
 ) -> RefusalError | None:
+    """Refuses a sheet that came after the deadline, if the house rules say so."""
     deadline = deadline_of(sheet.team, state)
     is_late_sheet = str(wanted) == state.open_round and is_late(deadline, came)
     if is_late_sheet and state.rules.late_sheets == "refuse":
@@ -76,19 +86,24 @@ def objection_to_lateness(
     return None
 
 
-def rivals_among(pieces: list[Piece]) -> list[tuple[Incoming, RefusalError]]:
-    """Of one team and round, the order sheets of which nothing says which is the later."""
+def rivals_among(arrived_sheets: list[ArrivedSheet]) -> list[tuple[Incoming, RefusalError]]:
+    """Returns a refusal for each of a team's order sheets, if they differ and none is the latest.
+
+    All are for one round. Neither the files of a folder nor the sheets of one mail have an order.
+    """
     unordered = [
         (incoming, sheet)
-        for incoming, sheet in pieces
+        for incoming, sheet in arrived_sheets
         if sheet.replaces_order_sheet and (incoming.in_folder or incoming.mail)
     ]
-    sources = list(dict.fromkeys(sheet.source for _, sheet in unordered))
-    by_file = [[gist(sheet) for _, sheet in pieces if sheet.source == file] for file in sources]
-    in_one_mail = [gist(sheet) for incoming, sheet in unordered if incoming.mail]
-    if not (_differ(by_file) or _differ(in_one_mail)):
+    gists_by_file: dict[str, list[object]] = {sheet.source: [] for _, sheet in unordered}
+    for _, sheet in arrived_sheets:
+        if sheet.source in gists_by_file:
+            gists_by_file[sheet.source].append(gist(sheet))
+    gists_in_mail = [gist(sheet) for incoming, sheet in unordered if incoming.mail]
+    if not (_differ(list(gists_by_file.values())) or _differ(gists_in_mail)):
         return []
-    files = ", ".join(sources)
+    files = ", ".join(gists_by_file)
     return [
         (incoming, RefusalError(incoming.source, "rival_sheets", team=sheet.team, files=files))
         for incoming, sheet in unordered

@@ -17,34 +17,38 @@ class Amendment:
     def __init__(self, history: History[State], commit: int, say: Wording) -> None:
         self._say = say
         refs = history.refs_in(commit)
-        self.first = refs[0]
+        self._first_play = refs[0]
         self._difference = Difference(say)
         for ref in refs:
             self._difference.add_round(history.play(_replaced_by(ref, history)), history.play(ref))
         self._old_state = history.state_after(_replaced_by(refs[-1], history))
         self._new_state = history.state_after(refs[-1])
-        self._notes = history.play(self.first).all(Amended)
+        self._notes = history.play(self._first_play).all(Amended)
 
     def lines_for(self, team: str) -> list[str]:
+        """Returns the paragraphs that tell a team what has changed for it, and why."""
         say = self._say
         changes = self._difference.lines_for(team, self._old_state, self._new_state)
         key = "desk.amended.changes" if changes else "desk.amended.nothing"
         return layout.paragraphs(
-            layout.wrap(say(key, team=team, round=self.first.round)),
+            layout.wrap(say(key, team=team, round=self._first_play.round)),
             changes,
             *(layout.wrap(in_words(note, say)) for note in self._notes),
         )
 
 
 def _replaced_by(ref: PlayRef, history: History[State]) -> PlayRef:
+    """Returns the earlier edition of a round that this play has replaced."""
     return history.ref(ref.round, ref.edition - 1)
 
 
 def amendments_up_to(commit: int, history: History[State]) -> Iterator[PlayRef]:
-    """The first play of each amendment since the last new round, latest first."""
+    """Yields the first play of each amendment since the last new round, latest first."""
     for number in range(commit, 0, -1):
         first = history.refs_in(number)[0]
-        if first.round and first.edition == 1:
+        is_notice = not first.round
+        if is_notice:
+            continue
+        if first.edition == 1:
             return
-        if first.round:
-            yield first
+        yield first

@@ -1,4 +1,4 @@
-"""When a mail came, and where one belongs that cannot say."""
+"""When a mail came, which round was open then, and in which order mails are applied."""
 
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
@@ -19,10 +19,12 @@ _OLDEST = timedelta(days=3650)
 
 
 class Arrival(NamedTuple):
-    """`place` orders a team's mails, and `came` is what the deadline goes by."""
+    """A file or a mail, with the times that count for it."""
 
     incoming: Incoming
-    place: datetime
+    # A team's mails are applied in the order of this time.
+    sort_time: datetime
+    # The deadline goes by this time.
     came: datetime
     has_impossible_date: bool = False
 
@@ -32,40 +34,51 @@ def _is_possible(time: datetime, now: datetime) -> bool:
 
 
 def arrival_at(incoming: Incoming, time: datetime) -> Arrival:
-    """For a mail whose time of arrival can be believed."""
-    sent = (incoming.mail and incoming.mail.sent) or time
-    return Arrival(incoming, time, time, abs(sent - time) > _LONGEST_UNDERWAY)
+    """Returns the arrival of a mail that is known to have come at that time."""
+    sent = incoming.mail.sent if incoming.mail else None
+    has_impossible_date = sent is not None and abs(sent - time) > _LONGEST_UNDERWAY
+    return Arrival(incoming, time, time, has_impossible_date)
 
 
-def arrivals(
-    given: Iterable[Incoming], latest_on_file: Callable[[str], datetime | None], now: datetime
+def arrivals_in_order(
+    mails: Iterable[Incoming], latest_on_file: Callable[[str], datetime | None], now: datetime
 ) -> list[Arrival]:
-    """Puts mails in order. `latest_on_file` gives the place of a team's last record.
+    """Dates mails, and sorts them. `latest_on_file` gives the time of a team's last record.
 
     A mail with an impossible date comes right after those that were handed in before it.
     """
-    mails = list(given)
+    mails = list(mails)
     if not any(mail.time and _is_possible(mail.time, now) for mail in mails):
+        # Even a wrong clock tells which of them is the later.
         mails.sort(key=lambda mail: mail.time or now)
-    all_teams = {name_key(team) for mail in mails for team in mail.teams}
-    latest = {team: time for team in all_teams if (time := latest_on_file(team))}
-    found = []
+    latest_by_team: dict[str, datetime | None] = {}
+    arrivals = []
     for mail in mails:
         teams = [name_key(team) for team in mail.teams]
-        next_place = just_after(latest[team] for team in teams if team in latest)
-        if mail.time is None:
-            arrival = Arrival(mail, max(now, next_place), now)
-        elif mail.arrived or _is_possible(mail.time, now):
-            arrival = arrival_at(mail, mail.time)
-        else:
-            arrival = Arrival(mail, next_place, now, has_impossible_date=True)
-        found.append(arrival)
-        latest |= {team: max(arrival.place, latest.get(team, arrival.place)) for team in teams}
-    return sorted(found, key=lambda a: (a.place, a.incoming.mail and a.incoming.mail.fingerprint))
+        for team in teams:
+            if team not in latest_by_team:
+                latest_by_team[team] = latest_on_file(team)
+        arrival = _arrival_after(mail, [latest_by_team[team] for team in teams], now)
+        arrivals.append(arrival)
+        for team in teams:
+            latest = latest_by_team[team]
+            if latest is None or arrival.sort_time > latest:
+                latest_by_team[team] = arrival.sort_time
+    return sorted(arrivals, key=lambda arrival: (arrival.sort_time, arrival.incoming.mail_id))
+
+
+def _arrival_after(mail: Incoming, latest_times: list[datetime | None], now: datetime) -> Arrival:
+    """Dates one mail. If its own date is of no use, it follows the latest records of its teams."""
+    next_time = just_after(time for time in latest_times if time)
+    if mail.time is None:
+        return Arrival(mail, max(now, next_time), now)
+    if mail.arrived or _is_possible(mail.time, now):
+        return arrival_at(mail, mail.time)
+    return Arrival(mail, next_time, now, has_impossible_date=True)
 
 
 def round_open_at(time: datetime, history: History[State], state: State) -> str:
-    """The round that was open at that time. `state` is that of the round that is open now."""
+    """Returns the round that was open at that time. `state` is that of the open round."""
     label = state.open_round
     # A round that began after its own deadline, as when a game is caught up on, has no clear start.
     if state.deadline and due_at(state.deadline) < history.opened_at():
@@ -77,13 +90,15 @@ def round_open_at(time: datetime, history: History[State], state: State) -> str:
     return label
 
 
-def date_sheets(incoming: Incoming, arrived_in: str, open_round: str) -> None:
+def assume_round_of_arrival(incoming: Incoming, arrived_in: str, open_round: str) -> None:
     """Gives a sheet that names no round the one in which it arrived, if that one is over."""
-    for sheet in incoming.sheets if arrived_in != open_round else ():
+    if arrived_in == open_round:
+        return
+    for sheet in incoming.sheets:
         if sheet.round is None and not sheet.bad_round:
             sheet.round = split_round(arrived_in)
 
 
 def source_of_mail(arrived: datetime) -> str:
-    """How a receipt names a mail that has no file name of the player's."""
+    """Returns the name that a receipt gives to a mail that did not come as a named file."""
     return f"Mail {arrived.astimezone(UTC):%Y-%m-%d %H:%M} UTC"

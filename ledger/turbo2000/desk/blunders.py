@@ -8,6 +8,7 @@ from events.base import Event
 from events.turbo2000.deals import DealAnswered, DealPosted, DeliveryFailed
 from events.turbo2000.drivers import BidPlaced
 from events.turbo2000.race import CarRetired, ChassisWorn, EntryAccepted
+from events.turbo2000.remarks import Arguments
 from events.turbo2000.teams import CreditLimitExceeded
 from events.turbo2000.terms import split_part
 from events.turbo2000.workshop import PartsBuilt, PartsScrapped
@@ -16,12 +17,14 @@ from projections.turbo2000.state import State, Team
 
 
 class Blunder(NamedTuple):
-    """`event` is None where it isn't about a line of this round's sheets."""
+    """Something that the receipt warns of."""
 
+    # It is None if the blunder is not about a line of this round's sheets.
     event: Event | None
     rule: str
+    # A key of the `warning` wording.
     reason: str
-    args: dict[str, int | str]
+    args: Arguments
 
 
 class _Stock:
@@ -40,17 +43,18 @@ class _Stock:
         self._at_home.subtract(self._raced)
 
     def is_raced(self, part: str, quantity: int) -> bool:
+        """Tells whether handing over so many of a part would take one that has raced."""
         return self._raced[part] > 0 and self._at_home[part] < quantity
 
 
 def blunders(
-    name: str, before: State, events: Sequence[Event], after: State, cash_left: int
+    team_name: str, before: State, events: Sequence[Event], after: State, cash_left: int
 ) -> Iterator[Blunder]:
     """Finds the blunders in one team's preview. `cash_left` is without prizes and sales."""
     # A newcomer is not listed yet, and has neither cars nor open deals.
-    team = before.teams.get(name) or Team(name)
+    team = before.teams.get(team_name) or Team(team_name)
     stock = _Stock(team, events)
-    funds = max(0, cash_left + after.credit_limit(after.teams[name]))
+    funds = max(0, cash_left + after.credit_limit(after.teams[team_name]))
     yield from _in_sheets(team, events, stock)
     yield from _in_prices(events)
     yield from _in_bids(events, before, funds)
@@ -58,12 +62,13 @@ def blunders(
 
 
 def _in_sheets(team: Team, events: Sequence[Event], stock: _Stock) -> Iterator[Blunder]:
+    """Finds wasted points, cars that cannot finish, deals that may fail, and too much debt."""
     for event in events:
         match event:
-            case EntryAccepted() if unspent := event.performance - sum(event.points):
-                yield Blunder(
-                    event, "T9", "points_unspent", {"driver": event.driver, "points": unspent}
-                )
+            case EntryAccepted() if event.performance != sum(event.points):
+                unspent = event.performance - sum(event.points)
+                facts: Arguments = {"driver": event.driver, "points": unspent}
+                yield Blunder(event, "T9", "points_unspent", facts)
             case CarRetired(cause=int(cause)) if isinstance(events[cause], ChassisWorn):
                 yield Blunder(event, "T14", "start_destroys_chassis", {"driver": event.driver})
             case CarRetired():
@@ -73,20 +78,25 @@ def _in_sheets(team: Team, events: Sequence[Event], stock: _Stock) -> Iterator[B
             case DealAnswered(side="request") if stock.is_raced(event.part, event.quantity):
                 yield Blunder(event, "T16", "dealt_part_is_raced", {"part": event.part})
             case DeliveryFailed() if event.seller == team.name:
-                args: dict[str, int | str] = {"part": event.part, "quantity": event.quantity}
-                yield Blunder(
-                    event, "T34", "cannot_deliver", args | {"penalty": event.unit_penalty}
-                )
+                facts = {
+                    "part": event.part,
+                    "quantity": event.quantity,
+                    "penalty": event.unit_penalty,
+                }
+                yield Blunder(event, "T34", "cannot_deliver", facts)
             case CreditLimitExceeded() if event.team == team.name:
                 yield Blunder(None, "T24", "ends_beyond_limit", {"limit": event.limit})
 
 
 def _in_prices(events: Sequence[Event]) -> Iterator[Blunder]:
+    """Finds deals at a price of nothing."""
     for event in events:
         if isinstance(event, DealPosted) and event.price == 0:
-            part, is_selling = event.goods, event.side == "offer"
+            part = event.goods
+            is_selling = event.side == "offer"
         elif isinstance(event, DealAnswered) and event.price == 0:
-            part, is_selling = event.part, event.side == "request"
+            part = event.part
+            is_selling = event.side == "request"
         else:
             continue
         reason = "selling_for_nothing" if is_selling else "buying_for_nothing"
@@ -102,7 +112,7 @@ def _in_bids(events: Sequence[Event], before: State, funds: int) -> Iterator[Blu
             continue
         published = before.drivers[bid.driver].published_bid
         if published and published.year == bid.contract_year and bid.salary <= published.salary:
-            facts: dict[str, int | str] = {"driver": bid.driver, "published": published.salary}
+            facts: Arguments = {"driver": bid.driver, "published": published.salary}
             yield Blunder(bid, "T38", "bid_too_low", facts)
         elif bid.salary > funds:
             facts = {"salary": bid.salary, "funds": funds}
@@ -116,18 +126,24 @@ def _in_bids(events: Sequence[Event], before: State, funds: int) -> Iterator[Blu
 
 
 def _in_open_deals(team: Team, after: State, stock: _Stock) -> Iterator[Blunder]:
+    """Finds the risks in the deals that the team has posted earlier, and that bind it now."""
     for deal in team.deals:
-        line: dict[str, int | str] = {"text": posted_text(deal)}
+        text = posted_text(deal)
         if deal.side == "request":
-            yield Blunder(None, "T30", "open_request", line | {"cost": deal.quantity * deal.price})
+            cost = deal.quantity * deal.price
+            yield Blunder(None, "T30", "open_request", {"text": text, "cost": cost})
         elif stock.is_raced(deal.goods, deal.quantity):
-            yield Blunder(None, "T16", "offered_part_is_raced", line)
-        elif _good_enough(deal, after.teams[team.name]) < deal.quantity:
-            yield Blunder(
-                None, "T34", "open_offer", line | {"penalty": after.rules.penalty(deal.kind)}
-            )
+            yield Blunder(None, "T16", "offered_part_is_raced", {"text": text})
+        elif _count_good_enough(deal, after.teams[team.name]) < deal.quantity:
+            penalty = after.rules.penalty(deal.kind)
+            yield Blunder(None, "T34", "open_offer", {"text": text, "penalty": penalty})
 
 
-def _good_enough(deal: DealPosted, team: Team) -> int:
-    held = ((split_part(name), quantity) for name, quantity in team.stock.items())
-    return sum(n for part, n in held if part.kind == deal.kind and part.rating >= deal.rating)
+def _count_good_enough(deal: DealPosted, team: Team) -> int:
+    """Counts the team's parts that are of the deal's kind, and of at least its rating."""
+    count = 0
+    for name, quantity in team.stock.items():
+        part = split_part(name)
+        if part.kind == deal.kind and part.rating >= deal.rating:
+            count += quantity
+    return count

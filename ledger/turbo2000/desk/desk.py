@@ -33,7 +33,7 @@ class Desk:
         now: datetime,
         lang: str | None = None,
     ) -> None:
-        """Without `private`, no sheets are waiting and no player is known."""
+        """Opens the desk. Without `private`, no sheets are waiting and no player is known."""
         self.history: History[State] = history
         self.now = now
         self.journal = open_journal(history, private, now)
@@ -47,48 +47,53 @@ class Desk:
         self.journal.append(self.now, records)
 
     def intake(self, way: Way, redating: Redating | None = None) -> Intake:
-        """It works on a copy of the desk, so nothing changes until its records are written."""
+        """Starts an intake on a copy of the journal's state, so that it changes nothing here."""
         return Intake(self.state, self.journal.copy_of_state(), self.now, way, redating)
 
     def form_of(self, team: str | None) -> str:
+        """Returns a team's form for the open round. Without a team, it is the form to join."""
         needs_password = bool(team and self.roster.player(team).password)
         return forms.team_form(self.state, team, self.say, needs_password=needs_password)
 
     def has_sheets(self) -> bool:
         """Tells whether any sheet has come for a round still to be played, even a retracted one."""
-        return bool(self.journal.state.coming())
+        return bool(self.journal.state.coming_sheets())
 
     def deadline_of(self, team: str) -> str:
         """Returns everybody's deadline, or the team's later one if it has an extension."""
         return deadline_of(team, self.state)
 
     def coming_rounds(self) -> list[str]:
-        """The open round, and the later ones for which something is held."""
-        first = split_round(self.state.open_round)
-        held = sorted(map(split_round, self.journal.state.coming()))
-        return [str(first), *(str(later) for later in held if later > first)]
+        """Returns the open round, and then the later rounds for which something is held."""
+        open_round = split_round(self.state.open_round)
+        with_sheets = sorted(map(split_round, self.journal.state.coming_sheets()))
+        return [str(open_round), *(str(later) for later in with_sheets if later > open_round)]
 
     def records(self, label: str, team: str) -> list[RoundRecord]:
-        """A team's records for a round. A sheet is late only by the deadline as it now stands."""
-        records = self.journal.state.sheets_of(label, team).records
+        """Returns a team's records for a round.
+
+        A sheet that came late is not late any more if the deadline has been moved beyond it.
+        """
+        records = list(self.journal.state.sheets_of(label, team).records)
         if label != self.state.open_round:
-            return list(records)
+            return records
         deadline = deadline_of(team, self.state)
-        return [
-            replace(record, late=is_late(deadline, record.came or record.time))
-            if isinstance(record, TakenSheets) and record.late
-            else record
-            for record in records
-        ]
+        for index, record in enumerate(records):
+            if isinstance(record, TakenSheets) and record.late:
+                records[index] = replace(record, late=is_late(deadline, record.arrived))
+        return records
 
     def waiting(self, label: str | None = None) -> dict[str, WaitingSheets]:
-        """What stands for a round, by default the open one, by the teams' keys."""
-        label = label or self.state.open_round
-        teams = self.journal.state.sheets.get(label, {})
-        records = [record for team in teams for record in self.records(label, team)]
+        """Returns what stands for a round, by the key of each team. The default is the open one."""
+        if not label:
+            label = self.state.open_round
+        records = []
+        for team in self.journal.state.sheets.get(label, {}):
+            records += self.records(label, team)
         return waiting_sheets(records, self.preview.spellings)
 
     def waiting_of(self, label: str, team: str) -> WaitingSheets | None:
+        """Returns what stands for one team in a round, or None if nothing does."""
         waiting = waiting_sheets(self.records(label, team), self.preview.spellings)
         return next(iter(waiting.values()), None)
 

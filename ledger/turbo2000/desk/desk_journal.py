@@ -1,12 +1,13 @@
 """Opening the journal of a Turbo 2000 campaign."""
 
 import operator
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache, partial, reduce
 
 from events.turbo2000.notices import TeamPassedOn
 from events.turbo2000.teams import TeamHandedOver
-from ledger.core.history import History
+from ledger.core.history import History, PlayRef
 from ledger.journal import state as generic
 from ledger.journal.journal import Journal, JournalKind, has_file
 from ledger.journal.outbox import LetterKind
@@ -18,6 +19,7 @@ from ledger.turbo2000.desk import records
 from ledger.turbo2000.desk.state import DeskState
 from projections.turbo2000.state import State
 
+# The union of every class of record, which msgspec needs to decode them.
 _RECORDS = reduce(operator.or_, (*generic.RECORDS, *records.RECORDS))
 # What the releases before the journal kept in private/.
 _OLD_STORES = ("players.json", "sheets", "post/journal.json", "post/letters")
@@ -41,22 +43,26 @@ def open_journal(
 
 
 def _summary_of(history: History[State], commit: Commit) -> CommitSummary:
+    """Returns what the journal's fold needs to know of a commit."""
     refs = history.refs_in(commit.number)
     kind: LetterKind
+    last_play: PlayRef | None
     if commit.header.rounds:
         kind = "gazette" if refs[0].edition == 1 else "correction"
         rounds = commit.header.rounds
-        # Few rounds have a handover, and the others need not be decoded.
-        plays = (history.play(ref) for ref in refs if b'"team.handed_over"' in history.read(ref))
-        handovers = [
-            Handover(e.team, play.round) for play in plays for e in play.all(TeamHandedOver)
-        ]
+        handovers = _handovers_in_rounds(history, refs)
+        last_play = refs[-1]
     else:
         kind = "notice"
-        rounds = (history.state_after(refs[0].after).open_round,)
-        handovers = [Handover(e.team, e.round) for e in history.play(refs[0]).all(TeamPassedOn)]
-    last_play = refs[-1] if commit.header.rounds else refs[0].after
-    state_after = cache(partial(history.state_after, last_play))
+        last_play = refs[0].after
+        rounds = (history.state_after(last_play).open_round,)
+        announced = history.play(refs[0]).all(TeamPassedOn)
+        handovers = [Handover(event.team, event.round) for event in announced]
+
+    @cache
+    def state_after() -> State:
+        return history.state_after(last_play)
+
     return CommitSummary(
         number=commit.number,
         seal=commit.seal,
@@ -67,3 +73,13 @@ def _summary_of(history: History[State], commit: Commit) -> CommitSummary:
         teams=lambda: state_after().teams,
         teams_ever=lambda: state_after().eternal,
     )
+
+
+def _handovers_in_rounds(history: History[State], refs: Sequence[PlayRef]) -> list[Handover]:
+    handovers = []
+    for ref in refs:
+        # Few rounds have a handover, and the others need not be decoded.
+        if b'"team.handed_over"' in history.read(ref):
+            play = history.play(ref)
+            handovers += [Handover(event.team, play.round) for event in play.all(TeamHandedOver)]
+    return handovers

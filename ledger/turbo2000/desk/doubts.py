@@ -75,4 +75,4 @@ def _latest_sheets(desk: Desk, team: str) -> _LatestSheets:
 
 
 def _last_arrival(submissions: Iterable[TakenSheets]) -> datetime:
-    return max((submission.came or submission.time for submission in submissions), default=LONG_AGO)
+    return max((submission.arrived for submission in submissions), default=LONG_AGO)

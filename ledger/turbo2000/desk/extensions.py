@@ -8,19 +8,19 @@ from projections.turbo2000.state import State
 
 
 def deadline_of(team: str, state: State) -> str:
-    """A team's deadline for the open round. Everybody's may since have moved beyond its own."""
+    """Returns a team's deadline for the open round: everybody's, or its extension if later."""
     extension = state.extensions.get(state.makers.get(name_key(team), team))
     return later_of(state.deadline, extension) if extension else state.deadline
 
 
 def extended_deadlines(state: State) -> dict[str, str]:
-    """By team, the deadlines that are later than everybody's."""
+    """Returns the deadlines that are later than everybody's, by team."""
     deadlines = {team: deadline_of(team, state) for team in state.extensions}
     return {team: deadline for team, deadline in deadlines.items() if deadline != state.deadline}
 
 
 def awaited_teams(state: State, missing: list[str], now: datetime) -> dict[str, str]:
-    """Those among the `missing` for which the round waits, each with its deadline."""
+    """Returns those `missing` teams whose extension is still running, each with its deadline."""
     return {
         team: deadline
         for team, deadline in extended_deadlines(state).items()

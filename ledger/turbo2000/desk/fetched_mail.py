@@ -20,7 +20,7 @@ from ledger.turbo2000.desk.arrival import (
     CLOCKS_DIFFER_BY,
     Arrival,
     arrival_at,
-    date_sheets,
+    assume_round_of_arrival,
     round_open_at,
     source_of_mail,
 )
@@ -47,7 +47,7 @@ def judge_stored_mail(desk: Desk, address: str) -> list[KeptMail]:
         judged = _judge_one(stored, desk, intake, address)
         records += [taken.submission for taken in intake.taken[taken_before:]]
         for made in (*judged, *_addresses_in_doubt(judged[-1], desk)):
-            intake.desk.apply(made, Written(desk.now, intake.desk.position.files))
+            intake.journal_state.apply(made, Written(desk.now, intake.journal_state.position.files))
             records.append(made)
     write_notes(intake.taken, desk.records, desk.preview, desk.say)
     desk.write(*records)
@@ -97,14 +97,16 @@ def _read_and_judge(unread: FetchedMail, raw: bytes, desk: Desk, intake: Intake)
         return [MailPassedOver(mail.stored.file)]
     if records := _judge_as_answer(mail, desk, intake):
         return records
-    date_sheets(incoming, mail.arrived_in, desk.state.open_round)
+    assume_round_of_arrival(incoming, mail.arrived_in, desk.state.open_round)
     return [_judge_and_take(mail, intake)]
 
 
 def _judge_as_answer(mail: FetchedMail, desk: Desk, intake: Intake) -> list[Record]:
     """Nothing, unless it answers the question which round an earlier mail is for."""
     incoming = mail.arrival.incoming
-    asked = round_question.open_question(incoming, intake.desk.inbox, desk.state.open_round)
+    asked = round_question.open_question(
+        incoming, intake.journal_state.inbox, desk.state.open_round
+    )
     if not (asked and incoming.mail and desk.journal.require_private().has(asked.file)):
         return []
     if mail.stored.is_old or verdicts.mark_of(mail, intake):
@@ -123,7 +125,7 @@ def _judge_as_answer(mail: FetchedMail, desk: Desk, intake: Intake) -> list[Reco
 
 
 def _judge_and_take(mail: FetchedMail, intake: Intake) -> Record:
-    intake.settle_teams([mail.arrival.incoming])
+    intake.identify_teams([mail.arrival.incoming])
     verdict = verdicts.judge(mail, intake)
     record = _record_of(mail, verdict, intake)
     if verdict.status == "taken":
@@ -175,7 +177,7 @@ def _parsed(stored: MailStored, raw: bytes) -> Incoming:
 
 
 def _is_known(mail: FetchedMail, intake: Intake) -> bool:
-    inbox = intake.desk.inbox
+    inbox = intake.journal_state.inbox
     earlier = inbox.mails.get(mail.id)
     if earlier and earlier.reason in _SET_ASIDE and not verdicts.mark_of(mail, intake):
         return False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from events.errors import PitbookError
+from ledger.files.faults import FaultyFileError
 from ledger.files.text import stated_reason
 from ledger.journal.inbox import WANTS_TO_JOIN, MailJudged, mail_file
 from ledger.mail.envelope import envelope_of
@@ -33,34 +33,38 @@ def submit(
     if as_round is not None:
         redating = Redating(typed_round(as_round), stated_reason(reason))
     entered_because = stated_reason(reason) if entered else ""
-    given = list(read_incoming(submissions))
-    for incoming in given:
+    incomings = list(read_incoming(submissions))
+    for incoming in incomings:
         incoming.entered_because = entered_because
-    intake = desk.intake(Way.BY_HAND, redating).take(given)
+    intake = desk.intake(Way.BY_HAND, redating).take(incomings)
     receipts = receipts_for(intake, desk.records, desk.preview, desk.say)
     judged = list(_keep_mails(desk, intake))
     desk.write(*(taken.submission for taken in intake.taken), *judged)
-    bounces = [bounce for record in judged for bounce in record.mail.bounced]
+    bounces: list[tuple[str, str]] = []
+    for record in judged:
+        bounces += record.mail.bounced
     return acknowledge(intake, receipts, desk.say, stored=True, bounces=bounces)
 
 
-def file_away(desk: Desk, given: Iterable[Incoming]) -> None:
-    """`submit` for those who read no receipts: the computer teams."""
-    intake = desk.intake(Way.BY_HAND).take(given)
+def file_away(desk: Desk, incomings: Iterable[Incoming]) -> None:
+    """Stores sheets without making receipts, for the computer teams. Raises if any is refused."""
+    intake = desk.intake(Way.BY_HAND).take(incomings)
     if intake.refusals:
-        raise PitbookError(str(intake.refusals[0]))
+        raise FaultyFileError([refusal.fault(desk.say) for refusal in intake.refusals], desk.say)
     desk.write(*(taken.submission for taken in intake.taken))
 
 
 def _keep_mails(desk: Desk, intake: Intake) -> Iterator[MailJudged]:
     """Stores each mail that has to do with the game, and yields its entry for the inbox."""
     inbox = desk.journal.state.inbox
-    entered: set[str] = set()
+    entered_ids: set[str] = set()
     for arrival, verdict in _verdicts(intake):
         mail = arrival.incoming.mail
-        if not mail or mail.fingerprint in entered or not _is_news(mail.fingerprint, verdict, desk):
+        if not mail or mail.fingerprint in entered_ids:
             continue
-        entered.add(mail.fingerprint)
+        if not _is_news(mail.fingerprint, verdict, desk):
+            continue
+        entered_ids.add(mail.fingerprint)
         arrived_in = round_open_at(arrival.came, desk.history, desk.state)
         entry = entry_for(arrival, envelope_of(mail.raw), verdict, intake, arrived_in)
         earlier = inbox.mails.get(entry.id)
@@ -75,22 +79,26 @@ def _keep_mails(desk: Desk, intake: Intake) -> Iterator[MailJudged]:
 
 
 def _is_news(mail_id: str, verdict: Verdict, desk: Desk) -> bool:
-    """A game master may hand in his whole mailbox again and again."""
+    """Tells whether a verdict says anything that the inbox does not know.
+
+    A game master may hand in his whole mailbox again and again.
+    """
     inbox = desk.journal.state.inbox
     if verdict.status == "taken" or mail_id not in inbox.known:
         return True
     if verdict.status != "refused" or inbox.is_settled(mail_id):
         return False
     earlier = inbox.mails.get(mail_id)
-    return not earlier or (earlier.reason, earlier.round) != (verdict.reason, desk.state.open_round)
+    if not earlier:
+        return True
+    return earlier.reason != verdict.reason or earlier.round != desk.state.open_round
 
 
 def _verdicts(intake: Intake) -> Iterator[tuple[Arrival, Verdict]]:
-    """Leaves out what has nothing to do with the game."""
+    """Yields a verdict on all that was handed in, except what has nothing to do with the game."""
     for taken in intake.taken:
         submission = taken.submission
-        came = submission.came or submission.time
-        yield Arrival(taken.came_in[0], submission.time, came), Verdict("taken")
+        yield Arrival(taken.came_in[0], submission.time, submission.arrived), Verdict("taken")
     for arrival in intake.refused:
         verdict = verdicts.refused(arrival.incoming)
         if verdict.reason != "no_sheet" or verdict.details["attachments"]:
@@ -103,9 +111,12 @@ def _verdicts(intake: Intake) -> Iterator[tuple[Arrival, Verdict]]:
         incoming = arrival.incoming
         if bounce := verdicts.bounce_verdict(incoming, intake):
             yield arrival, bounce
-        elif incoming.unwritten != "ours" and verdicts.is_filled_in(read := incoming.read_anyway()):
-            reason = "deleted" if incoming.unwritten == "deleted" else "automatic"
-            yield arrival._replace(incoming=read), Verdict("ignored", reason)
+        elif incoming.unwritten != "ours":
+            # If it has orders after all, it is kept, so that the game master can still take it.
+            with_sheets = incoming.read_anyway()
+            if verdicts.is_filled_in(with_sheets):
+                reason = "deleted" if incoming.unwritten == "deleted" else "automatic"
+                yield arrival._replace(incoming=with_sheets), Verdict("ignored", reason)
 
 
 def _wants_to_join(incoming: Incoming, intake: Intake) -> bool:

@@ -14,7 +14,7 @@ from ledger.mail.addresses import first_address, mail_addresses
 from ledger.turbo2000.desk.incoming import Incoming
 
 _SCRYPT = "scrypt:"
-# Of the first release's hashes.
+# The first release hashed passwords with PBKDF2. Its salts lack the prefix above.
 _PBKDF2_ITERATIONS = 20_000
 
 
@@ -28,7 +28,10 @@ class Particulars(NamedTuple):
 
 @lru_cache(maxsize=64)
 def _hashed(password: str, salt: str) -> str:
-    """Remembered, since each of a team's mails has the same one."""
+    """Returns a password's hash, as "salt$hash". Case and spacing make no difference.
+
+    It is cached, since hashing is slow and each of a team's mails has the same password.
+    """
     typed = " ".join(password.casefold().split()).encode(errors="replace")
     if salt.startswith(_SCRYPT):
         key = hashlib.scrypt(typed, salt=salt.encode(), n=2**14, r=8, p=5)
@@ -38,56 +41,73 @@ def _hashed(password: str, salt: str) -> str:
 
 
 def new_hash(password: str) -> str:
+    """Hashes a password with a fresh salt."""
     return _hashed(password, _SCRYPT + secrets.token_hex(16))
 
 
-def _matches(password: str, stored: str) -> bool:
-    return hmac.compare_digest(_hashed(password, stored.partition("$")[0]), stored)
+def _matches(password: str, stored_hash: str) -> bool:
+    salt, _, _ = stored_hash.partition("$")
+    return hmac.compare_digest(_hashed(password, salt), stored_hash)
 
 
-def is_another(known: str, given: str) -> bool:
-    """Erika, E. Muster and Muster, Erika are all Erika Muster. Otto Muster is not."""
-    few, many = sorted((re.findall(r"\w+", name_key(name)) for name in (known, given)), key=len)
+def is_other_person(known_name: str, given_name: str) -> bool:
+    """Tells whether two names must be those of different people.
 
-    def alike(word: str, other: str) -> bool:
-        return word.startswith(other) or other.startswith(word)
+    Erika, E. Muster and Muster, Erika are all Erika Muster. Otto Muster is not.
+    """
+    known_words = re.findall(r"\w+", name_key(known_name))
+    given_words = re.findall(r"\w+", name_key(given_name))
+    shorter_name, longer_name = sorted([known_words, given_words], key=len)
+    return not all(_has_word_like(word, longer_name) for word in shorter_name)
 
-    return not all(any(alike(word, other) for other in many) for word in few)
+
+def _has_word_like(wanted: str, words: list[str]) -> bool:
+    """Tells whether one of the words is the wanted one, or either is short for the other."""
+    return any(wanted.startswith(word) or word.startswith(wanted) for word in words)
 
 
-def objection(incoming: Incoming, player: Player) -> RefusalError | None:
-    """Why it may not speak for the player's team, if so. A text file is the game master's own."""
+def objection_to_sender(incoming: Incoming, player: Player) -> RefusalError | None:
+    """Returns why a file or mail may not speak for the player's team, or None if it may."""
     team = player.team
     password = incoming.personal(team, "password")
-    name = incoming.personal(team, "player")
-    address = incoming.personal(team, "address")
-    is_former = incoming.sender in mail_addresses(player.former_address)
-    is_elsewhere = address and player.address and not _same_address(address, player.address)
-    if is_former and incoming.sender not in mail_addresses(player.address):
-        reason = "handed_over"
-    elif player.password and password and not _matches(password, player.password):
-        reason = "wrong_password"
-    elif player.password and not password and incoming.mail:
-        reason = "no_password"
-    elif is_elsewhere and is_another(player.name, name) and not (player.password and password):
-        reason = "name_in_use"
-    else:
-        return None
-    return RefusalError(incoming.source, reason, team=team)
+    is_from_former_address = incoming.sender in mail_addresses(player.former_address)
+    if is_from_former_address and incoming.sender not in mail_addresses(player.address):
+        return RefusalError(incoming.source, "handed_over", team=team)
+    if player.password and password:
+        if _matches(password, player.password):
+            return None
+        return RefusalError(incoming.source, "wrong_password", team=team)
+    # A text file is the game master's own, and needs no password.
+    if player.password and incoming.mail:
+        return RefusalError(incoming.source, "no_password", team=team)
+    if _is_signed_by_stranger(incoming, player):
+        return RefusalError(incoming.source, "name_in_use", team=team)
+    return None
 
 
-def _same_address(one: str, other: str) -> bool:
-    shared = set(mail_addresses(one)) & set(mail_addresses(other))
-    return bool(shared) or name_key(one) == name_key(other)
+def _is_signed_by_stranger(incoming: Incoming, player: Player) -> bool:
+    """Tells whether it gives both another name and another address than the player's."""
+    address = incoming.personal(player.team, "address")
+    if not address or not player.address or _is_same_address(address, player.address):
+        return False
+    return is_other_person(player.name, incoming.personal(player.team, "player"))
 
 
-def is_other_mailbox(one: str, other: str) -> bool:
-    """Whether letters for these two addresses on record would go to different places."""
-    return first_address(one) != first_address(other)
+def _is_same_address(first: str, second: str) -> bool:
+    shared_mailboxes = set(mail_addresses(first)) & set(mail_addresses(second))
+    return bool(shared_mailboxes) or name_key(first) == name_key(second)
+
+
+def is_other_mailbox(first: str, second: str) -> bool:
+    """Tells whether letters for these two addresses on record would go to different places."""
+    return first_address(first) != first_address(second)
 
 
 def _address_given(incoming: Incoming, player: Player, *, is_newcomer: bool) -> str:
-    """A postal address is completed by a mail address: the one on record, or a newcomer's own."""
+    """Returns the address that a file or mail gives for the player, or "" if it gives none.
+
+    A postal address is completed by a mail address: the one on record, or a newcomer's own.
+    """
     address = incoming.personal(player.team, "address")
     if not address or mail_addresses(address):
         return address
@@ -97,7 +117,7 @@ def _address_given(incoming: Incoming, player: Player, *, is_newcomer: bool) -> 
 
 
 def is_from_elsewhere(incoming: Incoming, player: Player, *, is_newcomer: bool) -> bool:
-    """Whether it is a mail from another address than the team's, or than a newcomer gives."""
+    """Tells whether it is a mail from another address than the team has, or a newcomer gives."""
     if not incoming.mail:
         return False
     if is_newcomer:
@@ -106,18 +126,18 @@ def is_from_elsewhere(incoming: Incoming, player: Player, *, is_newcomer: bool) 
     return incoming.sender not in mail_addresses(player.address)
 
 
-def particulars(incoming: Incoming, player: Player, *, is_newcomer: bool) -> Particulars:
-    """What it changes in the list of players. A sender who is not proven changes nothing."""
+def believed_particulars(incoming: Incoming, player: Player, *, is_newcomer: bool) -> Particulars:
+    """Returns what a file or mail changes about the player. An unproven sender changes nothing."""
     team = player.team
     name = incoming.personal(team, "player")
-    is_proven = (
-        is_newcomer or player.password or not is_from_elsewhere(incoming, player, is_newcomer=False)
-    )
-    if not is_proven or objection(incoming, player) or is_another(player.name, name):
+    needs_known_sender = not (is_newcomer or player.password)
+    if needs_known_sender and is_from_elsewhere(incoming, player, is_newcomer=False):
         return Particulars()
-    first_password = "" if player.password else incoming.personal(team, "password")
-    return Particulars(
-        name,
-        _address_given(incoming, player, is_newcomer=is_newcomer),
-        incoming.personal(team, "new_password") or first_password,
-    )
+    if objection_to_sender(incoming, player) or is_other_person(player.name, name):
+        return Particulars()
+    new_password = incoming.personal(team, "new_password")
+    if not new_password and not player.password:
+        # The first password that a team gives becomes its password.
+        new_password = incoming.personal(team, "password")
+    address = _address_given(incoming, player, is_newcomer=is_newcomer)
+    return Particulars(name, address, new_password)

@@ -25,14 +25,15 @@ class Incoming:
 
     source: str
     sheets: list[FilledSheet] = field(default_factory=list)
-    # By source: a mail's attachments have their own lines.
+    # The lines that are no part of a sheet, by source: each attachment has its own.
     passed_over: dict[str, list[PassedOver]] = field(default_factory=dict)
     mail: "Mail | None" = None
+    # `Submission` explains these three.
     in_folder: bool = False
     stamp: str = ""
     arrived: datetime | None = None
     refusal: RefusalError | None = None
-    # No player has written it, so its sheets are not read.
+    # Why no player can have written it, if so. Its sheets are then not read.
     unwritten: "Unwritten | None" = None
     # The team's name as it was typed, where it could mean only another.
     typed_team: str = ""
@@ -44,8 +45,27 @@ class Incoming:
 
     @property
     def time(self) -> datetime | None:
-        """When it came, as far as anybody says."""
-        return self.arrived or (self.mail.received or self.mail.sent if self.mail else None)
+        """Returns when it came, as the caller or else its headers say. None if nothing says so."""
+        return self.arrived if self.arrived else self.time_in_headers
+
+    @property
+    def time_in_headers(self) -> datetime | None:
+        """Returns when its headers say that it was received, or else sent.
+
+        Unlike `arrived`, this stays as it is when a mailbox is rebuilt.
+        """
+        if not self.mail:
+            return None
+        return self.mail.received if self.mail.received else self.mail.sent
+
+    @property
+    def mail_id(self) -> str:
+        """Returns the ID that the inbox knows its mail by, or "" for a text file."""
+        return self.mail.fingerprint if self.mail else ""
+
+    @property
+    def unread_attachments(self) -> list[str]:
+        return self.mail.unread_attachments if self.mail else []
 
     @property
     def sender(self) -> str:
@@ -53,29 +73,35 @@ class Incoming:
 
     @property
     def teams(self) -> list[str]:
+        """Returns the teams that its sheets name, each of them once."""
         return list({sheet.team.casefold(): sheet.team for sheet in self.sheets}.values())
 
     def personal(self, team: str, key: str) -> str:
-        """One sheet's password or address holds for all of the team's sheets in the mail."""
-        sheets = (sheet for sheet in self.sheets if sheet.team.casefold() == team.casefold())
-        return next((sheet.personal[key] for sheet in sheets if key in sheet.personal), "")
+        """Returns the name, address or password that it gives for a team, or "" if it gives none.
+
+        What one sheet says holds for all of the team's sheets in the mail.
+        """
+        for sheet in self.sheets:
+            if sheet.team.casefold() == team.casefold() and key in sheet.personal:
+                return sheet.personal[key]
+        return ""
 
     @property
     def only_adds(self) -> bool:
-        """Whether it has order sheets, and each of them is an addendum."""
+        """Tells whether it has order sheets, and each of them is an addendum."""
         order_sheets = [sheet for sheet in self.sheets if sheet.order_sheet]
         return bool(order_sheets) and all(sheet.is_addendum for sheet in order_sheets)
 
     def manner(self, *, in_mail: bool) -> Manner:
-        """How one of its texts is to be read."""
-        return Manner(
-            in_mail,
-            press_ends_at_gap=in_mail != (self.variant == "in the other form"),
-            as_formerly=self.variant == "as formerly",
-        )
+        """Returns how to read one of its texts. `in_mail` is true for the body of a mail."""
+        press_ends_at_gap = in_mail
+        if self.variant == "in the other form":
+            press_ends_at_gap = not in_mail
+        as_formerly = self.variant == "as formerly"
+        return Manner(in_mail, press_ends_at_gap=press_ends_at_gap, as_formerly=as_formerly)
 
     def read_anyway(self) -> "Incoming":
-        """The same with its sheets, though its headers say that no player has written it."""
+        """Returns it with its sheets read, even if its headers say that no player wrote it."""
         if not (self.mail and self.mail.unwritten):
             return self
         unread = Incoming(self.source, mail=self.mail, arrived=self.arrived, variant=self.variant)
@@ -84,10 +110,12 @@ class Incoming:
 
 
 def read_incoming(submissions: Submissions) -> Iterator[Incoming]:
+    """Reads each file or mail as sheets. One that cannot be read has a `refusal` instead."""
     for submission in submissions:
+        if isinstance(submission, RefusalError):
+            yield Incoming(submission.source, refusal=submission)
+            continue
         try:
-            if isinstance(submission, RefusalError):
-                raise submission
             content = content_of(submission)
         except RefusalError as refusal:
             yield Incoming(refusal.source, refusal=refusal)
@@ -100,6 +128,7 @@ def read_incoming(submissions: Submissions) -> Iterator[Incoming]:
 
 
 def incoming_from(content: "str | Mail", source: str, variant: Variant = "as it is") -> Incoming:
+    """Reads the sheets in a text or a mail, unless no player has written that mail."""
     if isinstance(content, str):
         return _read(Incoming(source, variant=variant), content)
     if content.unwritten:
@@ -108,6 +137,7 @@ def incoming_from(content: "str | Mail", source: str, variant: Variant = "as it 
 
 
 def _read(incoming: Incoming, content: "str | Mail") -> Incoming:
+    """Fills `incoming` with the sheets in `content`, or with a refusal, and returns it."""
     source = incoming.source
     try:
         if isinstance(content, str):
@@ -116,7 +146,7 @@ def _read(incoming: Incoming, content: "str | Mail") -> Incoming:
         else:
             _read_mail(incoming, content)
         if not (incoming.sheets or incoming.unwritten):
-            raise _nothing_in(incoming)
+            raise _refusal_for_no_sheet(incoming)
     except RefusalError as refusal:
         incoming.sheets = []
         incoming.refusal = refusal
@@ -124,23 +154,27 @@ def _read(incoming: Incoming, content: "str | Mail") -> Incoming:
 
 
 def gist(sheet: FilledSheet) -> object:
+    """Returns a value that is equal for two sheets if they say the same, however it is typed."""
     orders = [as_understood(order) for order in (*sheet.orders, *sheet.entries)]
     return sheet.team.casefold(), sheet.round, sheet.order_sheet, sheet.is_addendum, orders
 
 
 def _read_mail(incoming: Incoming, mail: "Mail") -> None:
+    """Fills `incoming` with the sheets in a mail's body and in its attached texts."""
     body = "\n".join(text.versions[0] for text in mail.texts if not text.name)
     came_with_form = hands_out_a_form(body)
     for number, text in enumerate(mail.texts, 1):
         source = source_of_text(incoming.source, text, number)
-        manner = incoming.manner(in_mail=not text.name)
-        sheets, incoming.passed_over[source] = _believed(text, source, manner)
-        # Careful players paste their sheet, and attach it as well.
-        earlier = [gist(sheet) for sheet in incoming.sheets]
+        is_attachment = bool(text.name)
+        manner = incoming.manner(in_mail=not is_attachment)
+        sheets, incoming.passed_over[source] = _read_best_version(text, source, manner)
         # The form that we sent may come back untouched, beside the real sheet or under our letter.
-        is_blank = text.name and not any(sheet.orders or sheet.entries for sheet in sheets)
-        if not (is_blank and (incoming.sheets or came_with_form)):
-            incoming.sheets += [sheet for sheet in sheets if gist(sheet) not in earlier]
+        is_blank_form = is_attachment and not any(sheet.orders or sheet.entries for sheet in sheets)
+        if is_blank_form and (incoming.sheets or came_with_form):
+            continue
+        # Careful players paste their sheet, and attach it as well.
+        earlier_gists = [gist(sheet) for sheet in incoming.sheets]
+        incoming.sheets += [sheet for sheet in sheets if gist(sheet) not in earlier_gists]
     body_lines = incoming.passed_over.setdefault(incoming.source, [])
     is_reply = any(line.why == "quoted" for line in body_lines)
     has_our_words = came_with_form or any(line.why == "ours" for line in body_lines)
@@ -149,36 +183,68 @@ def _read_mail(incoming: Incoming, mail: "Mail") -> None:
     body_lines += [PassedOver(0, "attachment", name) for name in mail.unread_attachments]
 
 
+def label_of_text(text: "Text", number: int) -> str:
+    """Returns what tells a mail's text from its others, such as "(ford.txt)". The body has ""."""
+    if text.name:
+        return f"({text.name})"
+    return f"({number})" if number > 1 else ""
+
+
 def source_of_text(source: str, text: "Text", number: int) -> str:
-    """How a receipt names a mail's text, which may be its body or an attachment."""
-    return f"{source} ({text.name or number})" if number > 1 or text.name else source
+    """Returns the name that a receipt gives to a mail's body, or to one of its attachments."""
+    label = label_of_text(text, number)
+    return f"{source} {label}" if label else source
 
 
-def _believed(
+def _read_best_version(
     text: "Text", source: str, manner: Manner
 ) -> tuple[list[FilledSheet], list[PassedOver]]:
-    """Of a text's versions the first that has sheets, unless another shows them to be quoted."""
+    """Reads a text that may come in several versions, such as plain and HTML.
+
+    The first version with sheets counts, unless another one shows that they are only quoted.
+    """
     readings = [read_sheets(version, source, manner) for version in text.versions]
-    first = next((reading for reading in readings if reading[0]), readings[0])
-    taken = {typed for sheet in first[0] for _, typed in sheet.typed}
+    with_sheets = [(sheets, passed_over) for sheets, passed_over in readings if sheets]
+    first_sheets, first_passed_over = with_sheets[0] if with_sheets else readings[0]
+    first_lines = _typed_lines(first_sheets)
     for sheets, passed_over in readings:
-        quoted = {order for line in passed_over if line.why == "quoted" for order in line.orders}
-        if (quoted & taken) - {typed for sheet in sheets for _, typed in sheet.typed}:
+        only_quoted = _quoted_orders(passed_over) - _typed_lines(sheets)
+        if only_quoted & first_lines:
             return sheets, passed_over
-    return first
+    return first_sheets, first_passed_over
+
+
+def _typed_lines(sheets: list[FilledSheet]) -> set[str]:
+    lines: set[str] = set()
+    for sheet in sheets:
+        lines.update(text for _, text in sheet.typed)
+    return lines
+
+
+def _quoted_orders(passed_over: list[PassedOver]) -> set[str]:
+    orders: set[str] = set()
+    for line in passed_over:
+        if line.why == "quoted":
+            orders.update(line.orders)
+    return orders
 
 
 def orders_passed_over(incoming: Incoming) -> Iterator[tuple[str, PassedOver]]:
-    """The filled-in lines that are no part of a sheet, with their source."""
-    given = {typed for sheet in incoming.sheets for _, typed in sheet.typed}
+    """Yields each passed-over line with an order that is on no sheet, together with its source."""
+    on_sheets = _typed_lines(incoming.sheets)
     for source, lines in incoming.passed_over.items():
-        yield from ((source, line) for line in lines if set(line.orders) - given)
+        for line in lines:
+            if not on_sheets.issuperset(line.orders):
+                yield source, line
 
 
-def _nothing_in(incoming: Incoming) -> RefusalError:
-    if quoted := [line for _, line in orders_passed_over(incoming) if line.why == "quoted"]:
+def _refusal_for_no_sheet(incoming: Incoming) -> RefusalError:
+    """Returns the refusal that best explains why no sheet was found."""
+    quoted = [line for _, line in orders_passed_over(incoming) if line.why == "quoted"]
+    if quoted:
         reason = "below_quote" if quoted[-1].unmarked else "only_quoted"
         return RefusalError(incoming.source, reason)
-    skipped = (line for lines in incoming.passed_over.values() for line in lines)
-    attachments = ", ".join(line.text for line in skipped if line.why == "attachment")
-    return RefusalError(incoming.source, "no_sheet", attachments=attachments)
+    attachments = []
+    for lines in incoming.passed_over.values():
+        attachments += [line.text for line in lines if line.why == "attachment"]
+    return RefusalError(incoming.source, "no_sheet", attachments=", ".join(attachments))

@@ -6,7 +6,10 @@ from projections.core.wording import Wording
 
 
 def link_lines(site: str, paths: dict[str, str], say: Wording) -> list[str]:
-    """`paths` has each page by the key of its title. Without a site, there are no lines."""
+    """Returns a title and an address for each page, or nothing if there is no site.
+
+    `paths` has each page's path, by the key of its title in the wording.
+    """
     if not site:
         return []
     root = site if site.endswith(("/", ".html")) else f"{site}/"

@@ -1,6 +1,7 @@
 """`pitbook odds`: each entry's chances, and a table over boost and daring to choose from."""
 
 from dataclasses import asdict
+from itertools import groupby
 from typing import Any
 
 from events.codec import plain
@@ -14,60 +15,62 @@ from projections.core.wording import Wording
 from projections.render import layout
 from projections.turbo2000.state import State
 
+# What the report repeats of an entry.
+_ENTRY_FIELDS = (
+    "team", "driver", "chassis", "engine", "tyres", "boost", "daring", "performance", "risk"
+)  # fmt: skip
+# A smaller chance than this is only the rounding error of one that is zero.
+_ROUNDING_ERROR = 1e-12
+# A smaller chance than this would be printed as 0.0 %.
+_SMALLEST_PRINTED = 0.0005
+
 
 def odds_report(trial: TrialEntries, state: State, say: Wording) -> Report:
-    cars = [_figures(entry, state) for entry in trial.entries]
-    text = "\n\n".join(_text(car, state, say) for car in cars)
+    """Returns the chances of each car in a trial. It is not `ok` if a car is missing."""
+    cars = [_car_data(entry, state) for entry in trial.entries]
+    text = "\n\n".join(_car_text(car, state, say) for car in cars)
     return Report(text, plain(cars), not trial.problems, tuple(trial.problems))
 
 
-def _figures(entry: EntryAccepted, state: State) -> dict[str, Any]:
-    rules, race = state.rules, state.race
-    chassis, engine, tyres = (
-        split_part(p).rating for p in (entry.chassis, entry.engine, entry.tyres)
+def _car_data(entry: EntryAccepted, state: State) -> dict[str, Any]:
+    """Returns an entry with its odds, and what each other boost and daring would give."""
+    rules = state.rules
+    ratings = (
+        split_part(entry.chassis).rating,
+        split_part(entry.engine).rating,
+        split_part(entry.tyres).rating,
+        entry.driver_rating,
     )
-    ratings = (chassis, engine, tyres, entry.driver_rating)
-    choices = [
-        {
-            "boost": boost,
-            "daring": daring,
-            "performance": performance_points(rules, *ratings, boost, daring),
-            "risk": (risk := risk_number(*ratings, boost, daring)),
-            "finishing": chance_of_finishing(rules, race, ratings, boost, risk),
-        }
-        for daring in range(1, rules.max_daring + 1)
-        for boost in range(1, rules.max_boost + 1)
-    ]
-    named = (
-        "team",
-        "driver",
-        "chassis",
-        "engine",
-        "tyres",
-        "boost",
-        "daring",
-        "performance",
-        "risk",
-    )
-    odds = odds_of(rules, race, ratings, entry.boost, entry.risk)
-    return {name: getattr(entry, name) for name in named} | asdict(odds) | {"choices": choices}
+    choices = []
+    for daring in range(1, rules.max_daring + 1):
+        for boost in range(1, rules.max_boost + 1):
+            risk = risk_number(*ratings, boost, daring)
+            choices.append(
+                {
+                    "boost": boost,
+                    "daring": daring,
+                    "performance": performance_points(rules, *ratings, boost, daring),
+                    "risk": risk,
+                    "finishing": chance_of_finishing(rules, state.race, ratings, boost, risk),
+                }
+            )
+    entered = {name: getattr(entry, name) for name in _ENTRY_FIELDS}
+    odds = odds_of(rules, state.race, ratings, entry.boost, entry.risk)
+    return entered | asdict(odds) | {"choices": choices}
 
 
 def _percent(chance: float, say: Wording) -> str:
-    tiny = 1e-12 < chance < 0.0005
-    return f"< {say.decimal(0.1, 1)} %" if tiny else f"{say.decimal(100 * chance, 1)} %"
+    if _ROUNDING_ERROR < chance < _SMALLEST_PRINTED:
+        return f"< {say.decimal(0.1, 1)} %"
+    return f"{say.decimal(100 * chance, 1)} %"
 
 
-def _text(car: dict[str, Any], state: State, say: Wording) -> str:
+def _car_text(car: dict[str, Any], state: State, say: Wording) -> str:
     heading = layout.wrap(say("odds.title", round=state.open_round, name=state.race.name, **car))
     outcomes = [(say("odds.finishing"), _percent(car["finishing"], say))]
-    outcomes += [
-        (
-            say("odds.retiring" if section else "odds.retiring_early", n=section),
-            _percent(chance, say),
-        )
-        for section, chance in car["retiring"].items()
-    ]
+    for section, chance in car["retiring"].items():
+        key = "odds.retiring" if section else "odds.retiring_early"
+        outcomes.append((say(key, n=section), _percent(chance, say)))
     mishaps = [("", say("odds.per_check"), say("odds.in_race"))]
     mishaps += [
         (mishap, _percent(chance, say), _percent(car["mishap_in_race"][mishap], say))
@@ -86,15 +89,20 @@ def _text(car: dict[str, Any], state: State, say: Wording) -> str:
     )
 
 
-def _choice_lines(car: dict[str, Any], boosts: int) -> list[str]:
-    """For each daring, a row of points, and under it the chances of finishing, rounded down."""
-    rows = [["", *(f"d {boost} " for boost in range(1, boosts + 1))]]
-    for start in range(0, len(car["choices"]), boosts):
-        row = car["choices"][start : start + boosts]
-        chosen = [(c["boost"], c["daring"]) == (car["boost"], car["daring"]) for c in row]
-        points = (
-            f"{c['performance']}{'*' if own else ' '}" for c, own in zip(row, chosen, strict=True)
-        )
-        rows.append([f"e {row[0]['daring']}", *points])
-        rows.append(["", *(f"{int(100 * choice['finishing'])}%" for choice in row)])
-    return layout.table(rows, "<" + ">" * boosts)
+def _choice_lines(car: dict[str, Any], max_boost: int) -> list[str]:
+    """Returns a table with a column for each boost (d), and two rows for each daring (e).
+
+    The first row has the points, with a star at the car's own choice. The second has the chances
+    of finishing, rounded down.
+    """
+    rows = [["", *(f"d {boost} " for boost in range(1, max_boost + 1))]]
+    for daring, choices in groupby(car["choices"], lambda choice: choice["daring"]):
+        points = [f"e {daring}"]
+        chances = [""]
+        for choice in choices:
+            is_chosen = choice["boost"] == car["boost"] and daring == car["daring"]
+            mark = "*" if is_chosen else " "
+            points.append(f"{choice['performance']}{mark}")
+            chances.append(f"{int(100 * choice['finishing'])}%")
+        rows += [points, chances]
+    return layout.table(rows, "<" + ">" * max_boost)

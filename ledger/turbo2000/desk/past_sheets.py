@@ -1,6 +1,6 @@
 """The sheets of rounds that are played: reading them from the log, and correcting them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 from events.base import Event
@@ -22,11 +22,11 @@ from ledger.core.amendable import Correction
 from ledger.core.game import RoundInputs
 from ledger.core.history import History
 from ledger.core.mail_game import Upcoming
-from ledger.files.faults import RefusalError
+from ledger.files.faults import FaultyFileError, RefusalError
 from ledger.journal.players import NamedPlayer
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Intake, Redating, typed_round
-from ledger.turbo2000.desk.records import Sourced, TakenSheets
+from ledger.turbo2000.desk.records import SourcedOrder, TakenSheets
 from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 from ledger.turbo2000.sheets.completion import Spellings
@@ -40,104 +40,123 @@ _ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def sheets_played(play: Play) -> dict[str, WaitingSheets]:
-    played = {
-        sheet.team: WaitingSheets(
-            sheet.team,
-            "log" if sheet.order_sheet else "",
-            signed=sheet.signed,
-            late=sheet.late,
-            with_addendum=sheet.with_addendum,
+    """Rebuilds from the log the sheets that a round was played with, by the key of each team."""
+    by_team = {
+        received.team: WaitingSheets(
+            received.team,
+            order_sheet="log" if received.order_sheet else "",
+            signed=received.signed,
+            late=received.late,
+            with_addendum=received.with_addendum,
         )
-        for sheet in play.all(SheetReceived)
+        for received in play.all(SheetReceived)
     }
     for redated in play.all(SheetRedated):
-        played[redated.team].redated = redated
+        by_team[redated.team].redated = redated
     for entered in play.all(SheetEntered):
-        played[entered.team].entered.append(entered)
-    readings, sheet = readings_in(play), ""
+        by_team[entered.team].entered.append(entered)
+    readings = readings_in(play)
+    # The log does not say which sheet a line stood on, so each entry counts as a new one.
+    sheet_key = ""
     for seq, order in play.numbered():
-        if isinstance(order, Order):
-            own, sheet = played[order.team], str(seq) if isinstance(order, EntryOrder) else sheet
-            notes = _readings_of(order, readings)
-            # The log has a team's order sheet first, and then its entries.
-            is_entry = own.entries or goes_with_entries(order)
-            (own.entries if is_entry else own.orders).append(Sourced("log", order, sheet, notes))
-    return {name_key(team): own for team, own in played.items()}
+        if not isinstance(order, Order):
+            continue
+        if isinstance(order, EntryOrder):
+            sheet_key = str(seq)
+        line = SourcedOrder("log", order, sheet_key, _readings_of(order, readings))
+        sheets = by_team[order.team]
+        # The log has a team's order sheet first, and then its entries.
+        if sheets.entries or goes_with_entries(order):
+            sheets.entries.append(line)
+        else:
+            sheets.orders.append(line)
+    return {name_key(team): sheets for team, sheets in by_team.items()}
 
 
 def readings_in(play: Play) -> list[LineInterpreted | LineCompleted]:
+    """Returns the events of a play that say that a line was read otherwise than it was typed."""
     return [event for event in play.events if isinstance(event, LineInterpreted | LineCompleted)]
 
 
 def _readings_of(
     order: Order, readings: list[LineInterpreted | LineCompleted]
 ) -> tuple[LineInterpreted | LineCompleted, ...]:
-    """A line that was interpreted twice has both readings."""
-    own = [reading for reading in readings if reading.team == order.team]
-    lines = {reading.line for reading in own if reading.meant in order.text}
-    return tuple(reading for reading in own if reading.line in lines)
+    """Returns the readings that led to an order. A line that was interpreted twice has both."""
+    teams_readings = [reading for reading in readings if reading.team == order.team]
+    lines = {reading.line for reading in teams_readings if reading.meant in order.text}
+    return tuple(reading for reading in teams_readings if reading.line in lines)
 
 
 def taken_again(
-    given: Sequence[Incoming],
+    incomings: Sequence[Incoming],
     play: Play,
     before: State,
     say: Wording,
     redating: Redating | None = None,
 ) -> list[TakenSheets]:
-    """Takes sheets as the desk would have done while that round was open."""
+    """Takes sheets as the desk would have done while that round was open.
+
+    It raises if any file is refused, or is for another round.
+    """
     senders = [sheet.team for sheet in play.all(SheetReceived)]
-    intake = Intake(before, DeskState(), _ANY_TIME, redating=redating).take(given, senders)
+    intake = Intake(before, DeskState(), _ANY_TIME, redating=redating).take(incomings, senders)
     submissions = [taken.submission for taken in intake.taken]
-    problems = [_not_for(play.round, refusal).message(say) for refusal in intake.refusals]
-    problems += [
-        RefusalError(taken.files[0], "other_round", named=taken.round, round=play.round).message(
-            say
-        )
-        for taken in submissions
-        if taken.round != play.round
+    refusals = [_for_past_round(refusal, play.round) for refusal in intake.refusals]
+    refusals += [
+        RefusalError(submission.files[0], "other_round", named=submission.round, round=play.round)
+        for submission in submissions
+        if submission.round != play.round
     ]
-    if problems:
-        error = PitbookError("\n".join(problems))
-        is_misdated = len(problems) > len(intake.refusals) or any(
-            "open" in refusal.details for refusal in intake.refusals
-        )
-        raise error.remedied_by("as_round", round=play.round) if is_misdated else error
-    return submissions
+    if not refusals:
+        return submissions
+    error = FaultyFileError([refusal.fault(say) for refusal in refusals], say)
+    if any(refusal.reason in ("other_round", "bad_round") for refusal in refusals):
+        raise error.remedied_by("as_round", round=play.round)
+    raise error
 
 
-def _not_for(label: str, refusal: RefusalError) -> RefusalError:
-    """The desk would call that round the open one, which it was long ago."""
-    if "open" not in refusal.details:
-        return refusal
+def _for_past_round(refusal: RefusalError, label: str) -> RefusalError:
+    """Returns the refusal without its mention of the open round, which `label` was long ago."""
+    source = refusal.source
+    details = refusal.details
     if refusal.reason == "bad_round":
-        return RefusalError(refusal.source, "bad_round", refusal.line, text=refusal.details["text"])
-    named = refusal.details["round"]
-    return RefusalError(refusal.source, "other_round", refusal.line, named=named, round=label)
+        return RefusalError(source, "bad_round", refusal.line, text=details["text"])
+    if refusal.reason in ("past_round", "no_such_round"):
+        return RefusalError(
+            source, "other_round", refusal.line, named=details["round"], round=label
+        )
+    return refusal
 
 
 def later_rounds(history: History[State], correction: Correction) -> list[str]:
-    """The later rounds that the sheets are for.
+    """Returns the played rounds after the amended one that the correction has sheets for.
 
-    If nothing is for the round that is named, there are none: one of the two is probably mistyped.
+    If it changes nothing in the amended round, there are none: a round is probably mistyped.
     """
-    played = list(history.in_force)
-    first = correction.round
+    amended = correction.round
     if correction.as_round:
-        if str(typed_round(correction.as_round)) != first:
+        if str(typed_round(correction.as_round)) != amended:
             raise PitbookError(
-                f"This amends round {first}, so it can take sheets only for that round."
+                f"This amends round {amended}, so it can take sheets only for that round."
             )
         return []
-    sheets = (sheet for item in read_incoming(correction.submissions) for sheet in item.sheets)
-    named = {str(sheet.round or first) for sheet in sheets}
-    if not (first in named or correction.without or correction.master or correction.dice):
+    named_rounds: set[str] = set()
+    for incoming in read_incoming(correction.submissions):
+        named_rounds.update(str(sheet.round or amended) for sheet in incoming.sheets)
+    has_other_changes = correction.without or correction.master or correction.dice
+    if amended not in named_rounds and not has_other_changes:
         return []
-    return [label for label in played[played.index(first) + 1 :] if label in named]
+    played = list(history.in_force)
+    return [label for label in played[played.index(amended) + 1 :] if label in named_rounds]
 
 
-def _given_for(label: str, history: History[State], correction: Correction) -> Iterator[Incoming]:
-    """The round that is named gets all that is for no later one, and so all that is amiss."""
+def _incoming_for(
+    label: str, history: History[State], correction: Correction
+) -> Iterator[Incoming]:
+    """Yields the correction's files, each with only its sheets for that round.
+
+    The amended round gets every sheet that is for no later one, and so all that are amiss.
+    """
     later = later_rounds(history, correction)
 
     def round_of(sheet: FilledSheet) -> str:
@@ -152,33 +171,23 @@ def _given_for(label: str, history: History[State], correction: Correction) -> I
 def corrected(
     history: History[State], play: Play, before: State, correction: Correction
 ) -> RoundInputs:
+    """Returns the inputs with which a round is played again: the logged ones, as corrected."""
     if play.round != correction.round:
+        # A later round is corrected only by the sheets that name it.
         correction = correction._replace(without=(), master=None)
-    played = sheets_played(play)
-    senders = [sheets.team for sheets in played.values()]
-    for typed in correction.without:
-        played.pop(name_key(known_name(f"sheet in round {play.round} from", typed, senders)), None)
+    played = _sheets_played_without(correction.without, play)
     redating = Redating(typed_round(play.round), correction.reason) if correction.as_round else None
-    given = list(_given_for(play.round, history, correction))
-    submissions = taken_again(given, play, before, history.wording(), redating)
+    incomings = list(_incoming_for(play.round, history, correction))
+    submissions = taken_again(incomings, play, before, history.wording(), redating)
     for submission in submissions:
         # A correction doesn't change when the sheet came.
         earlier = played.get(name_key(submission.team))
         submission.late = earlier is not None and earlier.late
-    waiting = waiting_sheets(submissions, Spellings(before), played.values())
-    events: list[Event] = [e for sheets in waiting.values() for e in sheets.inputs(play.round)]
-    playing_now = history.state().teams
-    players = [
-        NamedPlayer(
-            sheets.team,
-            play.round,
-            sheets.player,
-            sheets.address,
-            is_corrected=sheets.team in playing_now,
-        )
-        for sheets in waiting.values()
-        if sheets.address and sheets.team not in before.teams
-    ]
+    waiting = list(waiting_sheets(submissions, Spellings(before), played.values()).values())
+    events: list[Event] = []
+    for sheets in waiting:
+        events += sheets.inputs(play.round)
+    players = _newcomers(waiting, play.round, before, history.state())
     mails = [submission.mail for submission in submissions if submission.mail]
     if correction.master is None:
         return RoundInputs([*events, *play.all(MasterOrder)], players, mails=mails)
@@ -188,8 +197,38 @@ def corrected(
     return RoundInputs([*events, *orders.events], [*players, *orders.players], mails=mails)
 
 
+def _sheets_played_without(struck_teams: Iterable[str], play: Play) -> dict[str, WaitingSheets]:
+    """Returns a round's sheets less those of these teams. Raises for a team that sent none."""
+    played = sheets_played(play)
+    senders = [sheets.team for sheets in played.values()]
+    for typed in struck_teams:
+        team = known_name(f"sheet in round {play.round} from", typed, senders)
+        played.pop(name_key(team), None)
+    return played
+
+
+def _newcomers(
+    waiting: list[WaitingSheets], label: str, before: State, today: State
+) -> list[NamedPlayer]:
+    """Returns the players who join in that round with a corrected sheet."""
+    return [
+        NamedPlayer(
+            sheets.team,
+            label,
+            sheets.player,
+            sheets.address,
+            is_corrected=sheets.team in today.teams,
+        )
+        for sheets in waiting
+        if sheets.address and sheets.team not in before.teams
+    ]
+
+
 def _as_announced(play: Play) -> Upcoming:
-    """What stays unless the new sheet says otherwise, since `post` adds it to the sheet."""
+    """Returns what a round announced for the next one.
+
+    It stays unless the new sheet says otherwise, since `post` had added it to the old sheet.
+    """
     deadline = next((order.deadline for order in play.all(DeadlineSet)), "")
     source = next((order.source for order in play.all(BeaconSourceNamed)), "")
     contact = next((order.contact for order in play.all(ContactNamed)), "")

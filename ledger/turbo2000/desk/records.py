@@ -17,13 +17,14 @@ from ledger.journal.record import LONG_AGO, Record
 if TYPE_CHECKING:
     AnyOrder = Order
 else:
-    AnyOrder = reduce(operator.or_, (sort for sort in EVENTS if issubclass(sort, Order)))
+    # To decode an order, msgspec needs the union of all its classes.
+    AnyOrder = reduce(operator.or_, (event for event in EVENTS if issubclass(event, Order)))
 
 # A field's line number and its text. Unlike the log, this has the lines that were not understood.
-Typed = tuple[int, str]
+TypedLine = tuple[int, str]
 
 
-class Sourced(Struct, frozen=True, omit_defaults=True):
+class SourcedOrder(Struct, frozen=True, omit_defaults=True):
     """An order, and where it came from. `sheet` tells one sheet from all others of the round."""
 
     file: str
@@ -32,7 +33,9 @@ class Sourced(Struct, frozen=True, omit_defaults=True):
     interpretations: tuple[LineInterpreted | LineCompleted, ...] = ()
 
 
-class Skipped(Struct):
+class SkippedLines(Struct):
+    """The lines from `first` to `last` of a file, which are no part of any sheet."""
+
     file: str
     first: int
     last: int
@@ -41,12 +44,13 @@ class Skipped(Struct):
     has_keyword: bool
 
 
-class Replaced(Struct, omit_defaults=True):
-    """The lines that no longer count since a submission, as a receipt writes them."""
+class ReplacedLines(Struct, omit_defaults=True):
+    """The lines that a submission has put out of force, as a receipt writes them."""
 
     orders: list[str] = []
-    # Of the entries that are gone altogether, and of those that were sent again otherwise.
+    # The lines of entries that are gone altogether.
     entries: list[str] = []
+    # The lines that are missing from entries that were sent again.
     changed_in_entries: list[str] = []
 
     @property
@@ -55,7 +59,11 @@ class Replaced(Struct, omit_defaults=True):
 
 
 class SheetRecord(Record, kw_only=True):
-    """`time` gives its place among the team's records, and `mail` is a mail's ID."""
+    """A record about one team's sheets for one round.
+
+    A team's records are applied in the order of their `time`. `mail` is the ID of the mail that
+    the record comes from, if there is one.
+    """
 
     team: str
     round: str = ""
@@ -67,17 +75,20 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
     """A submission: the sheets that came together for one team and round."""
 
     files: list[str] = []
+    # A stamp changes whenever its text file is saved again.
     stamps: list[str] = []
     # The file with the order sheet, if there is one.
     order_sheet: str = ""
-    # T48: it adds to the waiting order sheet; or else it came together with an addendum.
+    # T48: it adds to the waiting order sheet.
     is_addendum: bool = False
+    # T48: its order sheet came together with an addendum.
     with_addendum: bool = False
     # T50: why the game master has entered it himself, if he has.
     entered_because: str = ""
-    orders: list[Sourced] = []
-    entries: list[Sourced] = []
-    typed: dict[str, list[Typed]] = {}
+    orders: list[SourcedOrder] = []
+    entries: list[SourcedOrder] = []
+    # The lines as they were typed, by the `sheet` that their orders name.
+    typed: dict[str, list[TypedLine]] = {}
     # What it says of the player. The password is a hash.
     player: str = ""
     address: str = ""
@@ -97,17 +108,22 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
     receipt_to: str = ""
     replaced_address: str = ""
     by_post: bool = False
-    # For its receipt.
+    # The rest is kept so that its receipt can be printed again.
     notes: list[str] = []
     note_on_replaced_entries: str = ""
-    replaced: Replaced = field(default_factory=Replaced)
+    replaced: ReplacedLines = field(default_factory=ReplacedLines)
     warnings: list[str] = []
-    passed_over: list[Skipped] = []
+    passed_over: list[SkippedLines] = []
 
     @property
     def key(self) -> str:
-        """Tells it from all other submissions."""
+        """Returns a key that no other submission has."""
         return f"{self.round} {name_key(self.team)} {self.time.timestamp():.6f} {self.mail}"
+
+    @property
+    def arrived(self) -> datetime:
+        """Returns when it came, which is what the deadline goes by."""
+        return self.came if self.came else self.time
 
     @property
     def replaces_order_sheet(self) -> bool:
@@ -115,21 +131,29 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
 
     @property
     def all_notes(self) -> list[str]:
-        return [*self.notes, *filter(None, [self.note_on_replaced_entries])]
+        if self.note_on_replaced_entries:
+            return [*self.notes, self.note_on_replaced_entries]
+        return list(self.notes)
 
     def without(self, address: str) -> Self:
+        """Returns the record as it is kept once that mail address has been erased."""
         return self.without_player() if address in self.audience else self
 
     def without_player(self) -> Self:
+        """Returns a copy with the orders, and with nothing that could tell of the player."""
         return replace(self, player="", address="", password="", notes=[], passed_over=[])
 
 
 class Interpretation(SheetRecord, tag="sheets.interpreted"):
+    """The game master says how one line of a sheet was meant."""
+
     sheet: str
     reading: LineInterpreted
 
 
 class EntryRetracted(SheetRecord, tag="sheets.entry_retracted"):
+    """The game master takes back one driver's entry."""
+
     driver: str
 
 
@@ -148,10 +172,16 @@ R = TypeVar("R", bound=SheetRecord)
 
 
 def in_order(records: Iterable[R]) -> list[R]:
-    """Two mails of the same second go by their IDs, so that the order of files never matters."""
+    """Returns the records in the order in which they are applied.
+
+    Two mails of the same second go by their IDs, so that the order of files never matters.
+    """
     return sorted(records, key=lambda record: (record.time, record.mail))
 
 
 def just_after(times: Iterable[datetime]) -> datetime:
-    """For what has no date of its own. Mail that came later than these still follows it."""
+    """Returns the first moment after all of these times.
+
+    It dates a record that has no date of its own. Mail that came later still follows that record.
+    """
     return max(times, default=LONG_AGO) + timedelta(microseconds=1)

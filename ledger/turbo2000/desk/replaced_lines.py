@@ -4,55 +4,65 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from events.turbo2000.orders import DealOrder, ScrapOrder
-from ledger.turbo2000.desk.records import Replaced, Sourced
+from ledger.turbo2000.desk.records import ReplacedLines, SourcedOrder
 from ledger.turbo2000.desk.waiting import WaitingSheets, driver_of
 from ledger.turbo2000.rules.referee import DriverDirectory
 from projections.turbo2000.reports.sheet_text import order_lines
 
 
 def replaced_lines(
-    orders: Sequence[Sourced],
-    entries: Sequence[Sourced],
-    now: WaitingSheets,
+    earlier_orders: Sequence[SourcedOrder],
+    earlier_entries: Sequence[SourcedOrder],
+    waiting: WaitingSheets,
     drivers: DriverDirectory,
-) -> Replaced:
-    """Which of these orders and entries no longer stand. A line that is sent again still does."""
-    replaced = Replaced(orders=_lacking(orders, now.orders))
-    standing = _by_driver(now.entries, drivers)
-    for driver, lines in _by_driver(entries, drivers).items():
+) -> ReplacedLines:
+    """Returns those of the earlier orders and entries that no longer stand.
+
+    A line that is sent again still stands.
+    """
+    replaced = ReplacedLines(orders=_lacking(earlier_orders, waiting.orders))
+    standing = _by_driver(waiting.entries, drivers)
+    for driver, lines in _by_driver(earlier_entries, drivers).items():
         if driver in standing:
             replaced.changed_in_entries += _lacking(lines, standing[driver])
         elif drivers.matches(driver):
             replaced.entries += _written(lines)
         else:
             # The driver was misspelt, so the entry was void.
-            replaced.changed_in_entries += _lacking(lines, now.entries)
+            replaced.changed_in_entries += _lacking(lines, waiting.entries)
     return replaced
 
 
-def doubled_lines(waiting: Sequence[Sourced], added: Sequence[Sourced]) -> list[str]:
-    """The lines of an addendum that are waiting already, and would be carried out twice."""
-    adding_up = (line for line in added if isinstance(line.order, DealOrder | ScrapOrder))
+def doubled_lines(waiting: Sequence[SourcedOrder], added: Sequence[SourcedOrder]) -> list[str]:
+    """Returns the lines of an addendum that are waiting already, and would count twice."""
+    repeatable = (line for line in added if isinstance(line.order, DealOrder | ScrapOrder))
     waiting_texts = _written(waiting)
-    return [text for text in _written(adding_up) if text in waiting_texts]
+    return [text for text in _written(repeatable) if text in waiting_texts]
 
 
-def _by_driver(entries: Sequence[Sourced], drivers: DriverDirectory) -> dict[str, list[Sourced]]:
-    found: dict[str, list[Sourced]] = {}
+def _by_driver(
+    entries: Sequence[SourcedOrder], drivers: DriverDirectory
+) -> dict[str, list[SourcedOrder]]:
+    by_driver: dict[str, list[SourcedOrder]] = {}
     for line in entries:
-        found.setdefault(drivers.key_of(driver_of(line)), []).append(line)
-    return found
+        by_driver.setdefault(drivers.key_of(driver_of(line)), []).append(line)
+    return by_driver
 
 
-def _written(lines: Iterable[Sourced]) -> list[str]:
-    return [text for line in lines for text in order_lines(line.order)]
+def _written(lines: Iterable[SourcedOrder]) -> list[str]:
+    """Returns the orders as a receipt writes them."""
+    texts = []
+    for line in lines:
+        texts += order_lines(line.order)
+    return texts
 
 
-def _lacking(earlier: Sequence[Sourced], later: Sequence[Sourced]) -> list[str]:
-    left = Counter(map(str.casefold, _written(later)))
+def _lacking(earlier: Sequence[SourcedOrder], later: Sequence[SourcedOrder]) -> list[str]:
+    """Returns the earlier lines that the later ones lack. Each later line makes up for one."""
+    unmatched = Counter(map(str.casefold, _written(later)))
     lacking = []
     for text in _written(earlier):
-        left[text.casefold()] -= 1
-        if left[text.casefold()] < 0:
+        unmatched[text.casefold()] -= 1
+        if unmatched[text.casefold()] < 0:
             lacking.append(text)
     return lacking

@@ -14,7 +14,7 @@ class Roster:
         self._players = players
 
     def spelling(self, team: str) -> str:
-        """A team's name as the log has it, if it has."""
+        """Returns a team's name as the log spells it, or as it was given if the log lacks it."""
         return self._state.makers.get(name_key(team), team)
 
     def plays(self, team: str) -> bool:
@@ -24,30 +24,37 @@ class Roster:
         return self.spelling(team) in self._state.eternal and not self.plays(team)
 
     def has(self, team: str) -> bool:
+        """Tells whether a team plays, or is joining."""
         return self.plays(team) or self._players.is_joining(team)
 
     def joining(self) -> list[str]:
+        """Returns the teams whose first sheet is waiting."""
         return sorted((tenure.team for tenure in self._players.joining()), key=name_key)
 
     def teams(self) -> list[str]:
+        """Returns the teams that play, and then those that are joining."""
         return [*sorted(self._state.teams, key=name_key), *self.joining()]
 
     def player(self, team: str) -> Player:
+        """Returns a team's player. For a team that is not on the roster, he is blank."""
         return self._players.player(team) if self.has(team) else Player(team)
 
     def team_at(self, address: str) -> str:
-        """The first team whose player has that mail address, if any."""
+        """Returns the first team whose player has that mail address, or "" if none has."""
         for team in self.teams():
             if address in mail_addresses(self._players.player(team).address):
                 return team
         return ""
 
     def playing_team_at(self, address: str) -> str:
+        """Returns the team at that mail address, or "" unless it already plays."""
         team = self.team_at(address)
         return team if self.plays(team) else ""
 
     def is_former(self, address: str) -> bool:
-        """Whether it is that of a player who has handed his team over, and plays no other."""
+        """Tells whether the player at that address has handed over his team, and has no other."""
         players = map(self.player, self._state.teams)
-        was_one = any(address in mail_addresses(player.former_address) for player in players)
-        return was_one and not self.team_at(address)
+        has_handed_over = any(
+            address in mail_addresses(player.former_address) for player in players
+        )
+        return has_handed_over and not self.team_at(address)

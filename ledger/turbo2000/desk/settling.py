@@ -5,16 +5,22 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from events.errors import PitbookError
+from events.errors import FileFault, PitbookError
 from events.names import known_name, name_key
 from events.turbo2000.terms import Round, split_round
+from ledger.files.faults import FaultyFileError, Place, fault_at
 from ledger.files.given import GivenFile
 from ledger.journal.inbox import DISMISSED, UNFETCHED, KeptMail, MailJudged
 from ledger.mail.submission import Submission, Submissions
-from ledger.turbo2000.desk import overview
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
-from ledger.turbo2000.desk.arrival import arrival_at, date_sheets, round_open_at, source_of_mail
+from ledger.turbo2000.desk.arrival import (
+    arrival_at,
+    assume_round_of_arrival,
+    round_open_at,
+    source_of_mail,
+)
 from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.errors import RefusedFilesError
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Redating, Way
 from ledger.turbo2000.desk.records import (
@@ -28,43 +34,55 @@ from ledger.turbo2000.desk.waiting import WaitingSheets
 from projections.core.report import Report, with_warnings
 from projections.render import layout
 
+# The refusals that the game master can overrule by naming a round.
 ABOUT_THE_ROUND = ("past_round", "bad_round", "no_such_round")
 
 
-def _refusal(desk: Desk, key: str, mail: KeptMail, **facts: object) -> PitbookError:
-    return PitbookError(desk.say(f"inbox.settle.{key}", id=mail.short_id, **facts))
+def _error(desk: Desk, key: str, mail: KeptMail) -> PitbookError:
+    return PitbookError(desk.say(f"inbox.settle.{key}", id=mail.short_id))
 
 
 def kept_submission(desk: Desk, mail: KeptMail) -> Submission:
-    """A kept mail as it came, to be read whatever its headers say."""
+    """Returns a kept mail as it came, to be read whatever its headers say."""
     private = desk.journal.require_private()
     if mail.reason == UNFETCHED:
-        raise _refusal(desk, "unfetched", mail)
+        raise _error(desk, "unfetched", mail)
     if not (mail.file and private.has(mail.file)):
-        raise _refusal(desk, "not_kept", mail)
+        raise _error(desk, "not_kept", mail)
     file = GivenFile(source_of_mail(mail.arrived), private.load(mail.file))
     return Submission(file, is_mail=True, is_vouched_for=True)
 
 
-def _as_kept(desk: Desk, mail: KeptMail) -> Incoming:
+def _read_kept_mail(desk: Desk, mail: KeptMail) -> Incoming:
+    """Reads the sheets in a kept mail. Raises if it has none that can be read."""
     [incoming] = read_incoming([kept_submission(desk, mail)])
     if mail.reason == "too_large" or not incoming.sheets:
-        raise _refusal(desk, "no_sheet", mail)
+        message = desk.say("inbox.settle.no_sheet", id=mail.short_id)
+        raise RefusedFilesError(message, [_fault_for_no_sheet(incoming, desk)])
     return incoming
 
 
-def _as_copied(desk: Desk, sheet: Submissions) -> Incoming:
-    found = list(islice(read_incoming(sheet), 2))
-    if len(found) != 1:
+def _read_masters_copy(desk: Desk, copy: Submissions) -> Incoming:
+    """Reads the one file that the game master gives in the place of a mail."""
+    # Two are enough to know that there are too many.
+    incomings = list(islice(read_incoming(copy), 2))
+    if len(incomings) != 1:
         raise PitbookError(desk.say("inbox.settle.one_file"))
-    incoming = found[0].read_anyway()
+    incoming = incomings[0].read_anyway()
     if incoming.refusal:
-        raise PitbookError(incoming.refusal.message(desk.say))
+        raise FaultyFileError([incoming.refusal.fault(desk.say)], desk.say)
     if not incoming.sheets:
-        raise PitbookError(desk.say("inbox.settle.no_sheet_in", file=incoming.source))
+        message = desk.say("inbox.settle.no_sheet_in", file=incoming.source)
+        raise RefusedFilesError(message, [_fault_for_no_sheet(incoming, desk)])
     if not incoming.mail:
         incoming.entered_because = desk.say("desk.note.copied")
     return incoming
+
+
+def _fault_for_no_sheet(incoming: Incoming, desk: Desk) -> FileFault:
+    if incoming.refusal:
+        return incoming.refusal.fault(desk.say)
+    return fault_at(Place(incoming.source), desk.say, "refusal.no_sheet")
 
 
 def take(
@@ -75,18 +93,22 @@ def take(
     `sheet` is the game master's copy of what Pitbook cannot read in it, and counts in its place.
     """
     if mail.status == "taken":
-        raise _refusal(desk, "taken_already", mail)
-    incoming = _as_kept(desk, mail) if sheet is None else _as_copied(desk, sheet)
+        raise _error(desk, "taken_already", mail)
+    incoming = _read_kept_mail(desk, mail) if sheet is None else _read_masters_copy(desk, sheet)
     incoming.arrived = mail.arrived
     intake = desk.intake(Way.VOUCHED_FOR, Redating(as_round, reason) if as_round else None)
-    intake.settle_teams([incoming])
-    left_out = [] if as_round else _leave_out_past_sheets(desk, incoming, mail)
+    intake.identify_teams([incoming])
+    warnings = [] if as_round else _leave_out_past_sheets(desk, incoming, mail)
     arrival = arrival_at(incoming, mail.arrived)
-    intake.check([arrival])
+    intake.mark_refusals([arrival])
     if refusal := incoming.refusal:
         is_misdated = refusal.reason in ABOUT_THE_ROUND and not as_round
-        instead = desk.state.open_round if is_misdated else None
-        raise _refusal(desk, "cannot", mail, cause=refusal.cause(desk.say), open=instead)
+        round_to_offer = desk.state.open_round if is_misdated else None
+        fault = refusal.fault(desk.say)
+        message = desk.say(
+            "inbox.settle.cannot", id=mail.short_id, cause=fault.cause, open=round_to_offer
+        )
+        raise RefusedFilesError(message, [fault])
     submissions = [taken.submission for taken in intake.accept([arrival])]
     for submission in submissions:
         submission.mail = mail.id
@@ -100,14 +122,21 @@ def take(
         rounds=tuple(dict.fromkeys(submission.round for submission in submissions)),
     )
     desk.write(*submissions, MailJudged(settled))
-    return with_warnings(acknowledge(intake, receipts, desk.say, stored=True), *left_out)
+    return with_warnings(acknowledge(intake, receipts, desk.say, stored=True), *warnings)
 
 
 def _leave_out_past_sheets(desk: Desk, incoming: Incoming, mail: KeptMail) -> list[str]:
-    """Of a mail that is also for a round to come, only that part is taken. Returns the warnings."""
+    """Drops a mail's sheets for played rounds, and returns a warning for each such round.
+
+    If it has no other sheets, they stay, so that the mail is refused for them.
+    """
     open_round = desk.state.open_round
-    date_sheets(incoming, round_open_at(mail.arrived, desk.history, desk.state), open_round)
-    past = [s for s in incoming.sheets if s.round and s.round < split_round(open_round)]
+    assume_round_of_arrival(
+        incoming, round_open_at(mail.arrived, desk.history, desk.state), open_round
+    )
+    past = [
+        sheet for sheet in incoming.sheets if sheet.round and sheet.round < split_round(open_round)
+    ]
     if len(past) == len(incoming.sheets):
         return []
     incoming.sheets = [sheet for sheet in incoming.sheets if sheet not in past]
@@ -117,11 +146,15 @@ def _leave_out_past_sheets(desk: Desk, incoming: Incoming, mail: KeptMail) -> li
 
 def dismiss(desk: Desk, mail: KeptMail) -> Report:
     """Settles a mail without playing it. If it was taken, all that it did is undone."""
-    waiting = [s for s in desk.journal.state.waiting_submissions() if s.mail == mail.id]
+    all_waiting = desk.journal.state.waiting_submissions()
+    waiting = [submission for submission in all_waiting if submission.mail == mail.id]
     if mail.status == "taken" and not waiting:
-        raise _refusal(desk, "played", mail)
+        raise _error(desk, "played", mail)
     teams = list(dict.fromkeys(submission.team for submission in waiting))
-    taken_back = [_taken_back(desk, team, [s for s in waiting if s.team == team]) for team in teams]
+    taken_back = []
+    for team in teams:
+        of_team = [submission for submission in waiting if submission.team == team]
+        taken_back.append(_taken_back(desk, team, of_team))
     dismissed = replace(mail, status="ignored", reason=DISMISSED, details={})
     desk.write(*taken_back, MailJudged(dismissed))
     text = desk.say("inbox.settle.dismissed", id=mail.short_id, teams=teams)
@@ -130,18 +163,22 @@ def dismiss(desk: Desk, mail: KeptMail) -> Report:
 
 
 def _taken_back(desk: Desk, team: str, submissions: Sequence[TakenSheets]) -> TakenBack:
-    """With a newcomer's first sheet his others go too, unless he can join with one of them."""
-    state = desk.journal.state
+    """Returns the record that takes a team's submissions back.
+
+    With a newcomer's first sheet his others go too, unless he can join with one of them.
+    """
+    journal_state = desk.journal.state
     keys = [submission.key for submission in submissions]
-    waiting = state.waiting_submissions(team)
-    has_first_sheet = any(tenure.joins_with in keys for tenure in state.players.joining())
-    if has_first_sheet and not any(s.address for s in waiting if s.key not in keys):
+    waiting = journal_state.waiting_submissions(team)
+    has_first_sheet = any(tenure.joins_with in keys for tenure in journal_state.players.joining())
+    can_still_join = any(submission.address for submission in waiting if submission.key not in keys)
+    if has_first_sheet and not can_still_join:
         return TakenBack(team, [submission.key for submission in waiting], forgets_files=True)
     return TakenBack(team, keys)
 
 
 def first_waiting(desk: Desk, team: str) -> tuple[str, WaitingSheets]:
-    """A team's sheets from the first round that has any: as a rule, the open one."""
+    """Returns the first round for which a team has sheets waiting, and those sheets."""
     name = _known_team(desk, team)
     for label in desk.coming_rounds():
         if waiting := desk.waiting_of(label, name):
@@ -158,36 +195,58 @@ def retract(desk: Desk, team: str, driver: str | None, *, last: bool) -> Report:
     if last and driver:
         raise PitbookError("Take back either one driver's entry or the last submission.")
     team = _known_team(desk, team)
-    rounds_before = {s.round for s in desk.journal.state.waiting_submissions(team)}
+    waiting_before = desk.journal.state.waiting_submissions(team)
     if last:
+        what = "last"
         label = _retract_last(desk, team)
     elif driver:
+        what = "entry"
         label = _retract_entry(desk, team, driver)
     else:
-        label, _ = first_waiting(desk, team)
-        submissions = desk.journal.state.sheets_of(label, team).submissions
-        desk.write(replace(_taken_back(desk, team, submissions), forgets_files=True))
-    left = desk.waiting_of(label, team)
-    report = overview.retracted(
-        team, label, driver, last, left.hash(label) if left else None, desk.say
-    )
-    emptied = [other for other in rounds_before - {label} if not desk.waiting_of(other, team)]
-    warnings = (f"The sheets of {team} for round {other} went with it." for other in emptied)
-    return with_warnings(report, *sorted(warnings))
+        what = "sheets"
+        label = _retract_sheets(desk, team)
+    lines = layout.wrap(desk.say(f"desk.retracted.{what}", team=team, round=label, driver=driver))
+    remaining = desk.waiting_of(label, team)
+    remaining_hash = remaining.hash(label) if remaining else None
+    if remaining_hash:
+        lines += [desk.say("desk.retracted.rest"), f"  {remaining_hash}"]
+    other_rounds = {submission.round for submission in waiting_before} - {label}
+    warnings = [
+        f"The sheets of {team} for round {other_round} went with it."
+        for other_round in other_rounds
+        if not desk.waiting_of(other_round, team)
+    ]
+    data = {"team": team, "round": label, "driver": driver, "hash": remaining_hash}
+    return Report(layout.page(lines), data, warnings=tuple(sorted(warnings)))
+
+
+def _retract_sheets(desk: Desk, team: str) -> str:
+    """Takes back a team's sheets for the first round that has any, and returns that round."""
+    label, _ = first_waiting(desk, team)
+    submissions = desk.journal.state.sheets_of(label, team).submissions
+    desk.write(replace(_taken_back(desk, team, submissions), forgets_files=True))
+    return label
 
 
 def _retract_last(desk: Desk, team: str) -> str:
-    """One mail can have sheets for several rounds. They all go. Returns the first round."""
+    """Takes back a team's latest submission, and returns the first round that it was for.
+
+    One mail can have sheets for several rounds. They all go.
+    """
     submissions = in_order(desk.journal.state.waiting_submissions(team))
     if not submissions:
         raise PitbookError(f"No sheet of {team} is waiting.")
     latest = submissions[-1]
-    together = [s for s in submissions if s is latest or (latest.mail and s.mail == latest.mail)]
+    if latest.mail:
+        together = [submission for submission in submissions if submission.mail == latest.mail]
+    else:
+        together = [latest]
     desk.write(_taken_back(desk, team, together))
     return min((submission.round for submission in together), key=split_round)
 
 
 def _retract_entry(desk: Desk, team: str, driver: str) -> str:
+    """Takes back one driver's entry, and returns the round that it was for."""
     label, waiting = first_waiting(desk, team)
     drivers = desk.preview.drivers
     if drivers.key_of(driver) not in [drivers.key_of(name) for name in waiting.drivers]:

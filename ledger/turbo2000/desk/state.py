@@ -1,4 +1,4 @@
-"""The desk's fold of the log and the journal: the waiting sheets, and what they do to the rest."""
+"""The fold of the log and the journal, as Turbo 2000 extends it by the waiting sheets."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from events.names import name_key
 from ledger.journal.inbox import MailJudged
-from ledger.journal.outbox import OutgoingMail
+from ledger.journal.outbox import LetterKind, OutgoingMail
 from ledger.journal.players import UNKNOWN_ADDRESS, PlayerChange, Tenure
 from ledger.journal.record import Record, Written
 from ledger.journal.state import CommitSummary, JournalState
@@ -17,6 +17,7 @@ from ledger.turbo2000.desk.records import (
     RoundRecord,
     TakenBack,
     TakenSheets,
+    just_after,
 )
 
 
@@ -24,7 +25,7 @@ class TeamSheets(Struct):
     """What a team has handed in for one round, less what was taken back."""
 
     records: list[RoundRecord] = []
-    # Of the text files that were taken.
+    # The stamps of the text files that were taken.
     stamps: list[str] = []
 
     @property
@@ -43,31 +44,41 @@ class SetAside(Struct):
 
 
 class DeskState(JournalState):
+    """What the journal adds up to: the inbox, the players, the outbox, and the sheets."""
+
     # By round and `name_key` of the team. A round that is played stays while a receipt waits.
     sheets: dict[str, dict[str, TeamSheets]] = {}
     set_aside: list[SetAside] = []
 
     def sheets_of(self, label: str, team: str) -> TeamSheets:
-        return self.sheets.get(label, {}).get(name_key(team)) or TeamSheets()
+        """Returns what a team has handed in for that round, which may be nothing."""
+        sheets = self.sheets.get(label, {}).get(name_key(team))
+        return TeamSheets() if sheets is None else sheets
 
-    def coming(self) -> dict[str, dict[str, TeamSheets]]:
-        """The sheets for rounds that are not played."""
+    def coming_sheets(self) -> dict[str, dict[str, TeamSheets]]:
+        """Returns the sheets for the rounds that are not played yet, by round and team."""
         return {label: teams for label, teams in self.sheets.items() if label not in self.played}
 
     def waiting_submissions(self, team: str | None = None) -> list[TakenSheets]:
-        """Those of all coming rounds: of one team, or of all."""
-        return [
-            submission
-            for teams in self.coming().values()
-            for key, sheets in teams.items()
-            if team is None or key == name_key(team)
-            for submission in sheets.submissions
-        ]
+        """Returns the submissions for all coming rounds: those of one team, or of every team."""
+        submissions = []
+        for sheets_by_team in self.coming_sheets().values():
+            for team_key, sheets in sheets_by_team.items():
+                if team is None or team_key == name_key(team):
+                    submissions += sheets.submissions
+        return submissions
 
     def latest_time(self, team: str) -> datetime | None:
-        """The place of the team's last record for a coming round."""
-        records = (r for label in self.coming() for r in self.sheets_of(label, team).records)
-        return max((record.time for record in records), default=None)
+        """Returns the time of the team's last record for a coming round, if it has one."""
+        times = []
+        for label in self.coming_sheets():
+            times += [record.time for record in self.sheets_of(label, team).records]
+        return max(times, default=None)
+
+    def time_after_records(self, team: str, now: datetime) -> datetime:
+        """Returns `now`, or a later time if that is needed to follow all of the team's records."""
+        latest = self.latest_time(team)
+        return now if latest is None else max(now, just_after([latest]))
 
     def apply(self, record: Record, written: Written) -> None:
         match record:
@@ -82,13 +93,16 @@ class DeskState(JournalState):
                 super().apply(record, written)
 
     def _add(self, record: RoundRecord) -> TeamSheets:
+        """Files a record under its round and team, and returns all that is filed there."""
         teams = self.sheets.setdefault(record.round, {})
         sheets = teams.setdefault(name_key(record.team), TeamSheets())
         sheets.records.append(record)
         return sheets
 
     def _take(self, submission: TakenSheets, written: Written) -> None:
-        self._add(submission).stamps += submission.stamps
+        """Files a submission, and applies what it says of the player."""
+        sheets = self._add(submission)
+        sheets.stamps += submission.stamps
         if submission.round in self.played:
             return
         team = submission.team
@@ -109,27 +123,16 @@ class DeskState(JournalState):
             self._owe_receipts(submission, written)
 
     def _owe_receipts(self, submission: TakenSheets, written: Written) -> None:
+        """Owes a receipt to the player, and one to his old address if he has changed it."""
         if submission.receipt_to:
             self._drop_new_receipt(submission.team, submission.round)
-        # The key of a fetched mail's receipt is the same in every copy of the campaign. By hand,
-        # the same mail can be taken twice.
-        about = submission.key if submission.by_post else f"{submission.key} {written.file}"
-        for is_moved, to in ((False, submission.receipt_to), (True, submission.replaced_address)):
-            if to:
-                letter = OutgoingMail(
-                    key=f"moved {about}" if is_moved else f"receipt {about}",
-                    kind="moved" if is_moved else "receipt",
-                    round=submission.round,
-                    owed_since=written.time,
-                    team=submission.team,
-                    to="" if to == UNKNOWN_ADDRESS else to,
-                    mail=submission.mail,
-                    submission=submission.key,
-                )
-                self.outbox.owe(letter)
+            self.outbox.owe(_receipt_mail("receipt", submission.receipt_to, submission, written))
+        if submission.replaced_address:
+            old_address = submission.replaced_address
+            self.outbox.owe(_receipt_mail("moved", old_address, submission, written))
 
     def _owe_new_receipt(self, team: str, label: str, written: Written) -> None:
-        """The game master has changed the team's orders, and so their hash."""
+        """Owes a team a new receipt, since the game master has changed its orders and hash."""
         if not self.post.began or label in self.played:
             return
         self._drop_new_receipt(team, label)
@@ -139,17 +142,19 @@ class DeskState(JournalState):
         )
 
     def _drop_new_receipt(self, team: str, label: str) -> None:
-        """A later receipt says the same."""
+        """Drops what `_owe_new_receipt` has owed, since a later receipt says the same."""
         self.outbox.drop(lambda letter: letter.key.startswith(f"changed {label} {name_key(team)} "))
 
     def _take_back(self, record: TakenBack, written: Written) -> None:
+        """Undoes submissions, with all that they have changed about the player."""
         waiting = self.waiting_submissions(record.team)
         taken_back = [submission for submission in waiting if submission.key in record.submissions]
         self._remove(taken_back, "retracted")
+        # A newcomer whose first sheet is taken back joins with his next one.
         tenure = self.players.latest(record.team)
-        left = self.waiting_submissions(record.team)
-        if tenure and tenure.joins_with in record.submissions and left:
-            tenure.joins_with = left[0].key
+        remaining = self.waiting_submissions(record.team)
+        if tenure and tenure.joins_with in record.submissions and remaining:
+            tenure.joins_with = remaining[0].key
         self.players.forget(record.team, set(record.submissions))
         for label in dict.fromkeys(submission.round for submission in taken_back):
             if record.forgets_files:
@@ -171,22 +176,33 @@ class DeskState(JournalState):
                 sheets.records = []
         self.outbox.drop(lambda letter: letter.submission in keys)
         mail_ids = {submission.mail for submission in submissions}
-        for mail_id in mail_ids - {other.mail for other in self.waiting_submissions()}:
+        still_waiting = {submission.mail for submission in self.waiting_submissions()}
+        for mail_id in mail_ids - still_waiting:
             self.inbox.settle(mail_id, "ignored", reason)
             self.forget_messages_about(mail_id)
 
     def take_into_amendment(self, mail_id: str) -> None:
-        """Its sheets must not be played a second time, in a round to come."""
-        self._remove([s for s in self.waiting_submissions() if s.mail == mail_id], "amended")
+        """Removes the sheets of a mail that an amendment has played, or they would count twice."""
+        self._remove(
+            [submission for submission in self.waiting_submissions() if submission.mail == mail_id],
+            "amended",
+        )
         self._never_bring_back(mail_id)
         super().take_into_amendment(mail_id)
 
     def part_with_former_player(self, team: str, label: str) -> None:
-        """His orders for the round of the handover stand, until the new player replaces them."""
+        """Sets aside what a team's former player has sent for rounds after the handover.
+
+        His orders for the round of the handover stand, until the new player replaces them.
+        """
         super().part_with_former_player(team, label)
-        *former, _ = self.players.tenures[name_key(team)]
-        later = [s for s in self.waiting_submissions(team) if s.round != label]
-        self._put_aside(later, former[-1] if former else None, "handed_over")
+        *former_tenures, _ = self.players.tenures[name_key(team)]
+        for_later_rounds = [
+            submission for submission in self.waiting_submissions(team) if submission.round != label
+        ]
+        self._put_aside(
+            for_later_rounds, former_tenures[-1] if former_tenures else None, "handed_over"
+        )
         sheets = self.sheets_of(label, team)
         sheets.records = [
             record.without_player() if isinstance(record, TakenSheets) else record
@@ -194,31 +210,35 @@ class DeskState(JournalState):
         ]
 
     def follow_teams_of(self, commit: CommitSummary) -> None:
+        """Brings the waiting sheets into line with the teams that play after a commit."""
         self.set_aside = [aside for aside in self.set_aside if aside.round not in self.played]
-        if self.coming() or self.players.joining() or self.set_aside:
+        if self.coming_sheets() or self.players.joining() or self.set_aside:
             playing = set(map(name_key, commit.teams()))
             self._bring_back(playing)
             self._sort_out(playing, have_played=set(map(name_key, commit.teams_ever())))
         self.end_step()
 
     def _sort_out(self, playing: Collection[str], have_played: Collection[str]) -> None:
-        """A team with waiting sheets plays, has left, or else is to join with them."""
+        """Decides for each team with waiting sheets whether it plays, is to join, or has left."""
         for newcomer in self.players.joining():
             if name_key(newcomer.team) in playing or not self.waiting_submissions(newcomer.team):
                 newcomer.joins_with = ""
-        for team in {name_key(s.team) for s in self.waiting_submissions()} - set(playing):
+        senders = {name_key(submission.team) for submission in self.waiting_submissions()}
+        for team in senders - set(playing):
             waiting = self.waiting_submissions(team)
             tenure = self.players.latest(team)
             if tenure and team not in have_played:
-                tenure.joins_with = tenure.joins_with or waiting[0].key
+                if not tenure.joins_with:
+                    tenure.joins_with = waiting[0].key
             else:
                 self._put_aside(waiting, tenure, "team_left")
 
     def _put_aside(
         self, submissions: Collection[TakenSheets], tenure: Tenure | None, reason: str
     ) -> None:
-        """`submissions` are all that one team has for their rounds."""
-        for label, team in sorted({(s.round, name_key(s.team)) for s in submissions}):
+        """Moves sheets to `set_aside`. `submissions` are all that a team has for their rounds."""
+        places = {(submission.round, name_key(submission.team)) for submission in submissions}
+        for label, team in sorted(places):
             sheets = TeamSheets(list(self.sheets_of(label, team).records))
             self.set_aside.append(SetAside(label, team, tenure.key if tenure else "", sheets))
         self._remove(submissions, reason)
@@ -227,7 +247,8 @@ class DeskState(JournalState):
         """Lets sheets wait again if an amendment has undone the handover or the withdrawal."""
         for aside in list(self.set_aside):
             tenure = self.players.latest(aside.team)
-            if aside.team not in playing or aside.tenure != (tenure.key if tenure else ""):
+            current_tenure = tenure.key if tenure else ""
+            if aside.team not in playing or aside.tenure != current_tenure:
                 continue
             self.set_aside.remove(aside)
             for record in aside.sheets.records:
@@ -235,13 +256,16 @@ class DeskState(JournalState):
                 self.inbox.settle(record.mail, "taken", "")
 
     def _judge(self, record: MailJudged, written: Written) -> None:
-        """What the game master has decided about a mail since, an amendment does not undo."""
+        """Records a mail's new status. An amendment does not undo this later decision."""
         super()._judge(record, written)
         self._never_bring_back(record.mail.id)
 
     def _never_bring_back(self, mail_id: str) -> None:
+        """Drops a mail's sheets from those that are set aside."""
         for aside in self.set_aside:
-            aside.sheets.records = [r for r in aside.sheets.records if r.mail != mail_id]
+            aside.sheets.records = [
+                record for record in aside.sheets.records if record.mail != mail_id
+            ]
 
     def end_step(self) -> None:
         """Lets go of the sheets of played rounds, once their receipts are out."""
@@ -251,3 +275,21 @@ class DeskState(JournalState):
             needed = {letter.round for letter in letters if letter.is_receipt}
             for label in set(played) - needed:
                 del self.sheets[label]
+
+
+def _receipt_mail(
+    kind: LetterKind, to: str, submission: TakenSheets, written: Written
+) -> OutgoingMail:
+    # The key of a fetched mail's receipt is the same in every copy of the campaign. By hand,
+    # the same mail can be taken twice, so the key also has the number of the journal's file.
+    about = submission.key if submission.by_post else f"{submission.key} {written.file}"
+    return OutgoingMail(
+        key=f"{kind} {about}",
+        kind=kind,
+        round=submission.round,
+        owed_since=written.time,
+        team=submission.team,
+        to="" if to == UNKNOWN_ADDRESS else to,
+        mail=submission.mail,
+        submission=submission.key,
+    )

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from events.errors import PitbookError
 from ledger.core.progress import Progress
 from ledger.journal.players import Tenure
 from ledger.mail.submission import Submissions
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
 from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.errors import RefusedFilesError
 from ledger.turbo2000.desk.incoming import read_incoming
 from ledger.turbo2000.desk.intake import Intake
 from ledger.turbo2000.desk.odds_report import odds_report
+from ledger.turbo2000.desk.records import RoundRecord
 from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.trial_entries import TrialEntries, trial_entries
 from projections.core.report import Report
@@ -18,32 +19,32 @@ from projections.core.wording import Wording
 
 
 def check(desk: Desk, submissions: Submissions) -> Report:
-    """Returns the receipts that these sheets would get."""
+    """Returns the receipts that these sheets would get, if nothing else were waiting."""
     say = desk.say
     # Only the password counts here: whoever checks a sheet has not sent it yet.
-    empty_desk = DeskState()
+    only_passwords = DeskState()
     for team in desk.state.teams:
-        empty_desk.players.begin(Tenure(team=team, password=desk.roster.player(team).password))
-    intake = Intake(desk.state, empty_desk, desk.now).take(read_incoming(submissions))
+        only_passwords.players.begin(Tenure(team=team, password=desk.roster.player(team).password))
+    intake = Intake(desk.state, only_passwords, desk.now).take(read_incoming(submissions))
     for taken in intake.taken:
         taken.submission.unknown_sender = ""
-    receipts = receipts_for(intake, lambda _label, _team: [], desk.preview, say)
+        taken.is_checked_alone = True
+    receipts = receipts_for(intake, _nothing_on_file, desk.preview, say)
     for taken, receipt in zip(intake.taken, receipts, strict=True):
-        if taken.submission.is_addendum:
-            alone = say("desk.note.nothing_to_add_to")
-            unchecked = say("desk.note.addendum_checked_alone")
-            receipt.notes = [unchecked if note == alone else note for note in receipt.notes]
-        given = any(incoming.personal(receipt.team, "password") for incoming in taken.came_in)
-        if given and not desk.journal.private:
+        if taken.gives_password and not desk.journal.private:
             receipt.notes.append(say("desk.note.password_unchecked"))
-        elif taken.known.password and not given:
+        elif taken.player_before.password and not taken.gives_password:
             receipt.notes.append(say("refusal.no_password", team=receipt.team))
     return acknowledge(intake, receipts, say, stored=False)
 
 
+def _nothing_on_file(_label: str, _team: str) -> list[RoundRecord]:
+    return []
+
+
 def odds(desk: Desk, submissions: Submissions, say: Wording) -> Report:
     """Returns the exact chances of each entry in these sheets."""
-    return odds_report(_entries_in(desk, submissions, say), desk.state, say)
+    return odds_report(trial_entries(desk, submissions, say), desk.state, say)
 
 
 def practice(
@@ -60,16 +61,25 @@ def practice(
 
     say = desk.say
     history = desk.history
-    trials = [_entries_in(desk, sheets, say) for sheets in (*plans, rivals) if sheets is not None]
-    if problems := [line for trial in trials for line in trial.problems]:
-        raise PitbookError("\n".join(problems))
-    entries = [trial.entries for trial in trials]
-    made_up = entries.pop() if rivals is not None else []
+    plan_trials = [trial_entries(desk, plan, say) for plan in plans]
+    rivals_trial = TrialEntries() if rivals is None else trial_entries(desk, rivals, say)
+    trials = [*plan_trials, rivals_trial]
+    _require_no_problems(trials)
+    entries = [trial.entries for trial in plan_trials]
     track = PracticeTrack(desk.state, history.game.version(history.open_version()).replacements)
-    outcome = practise(track, desk.state, entries, made_up, runs, say, progress)
-    return practice_report(outcome, [change for trial in trials for change in trial.changes], say)
+    outcome = practise(track, desk.state, entries, rivals_trial.entries, runs, say, progress)
+    changes = []
+    for trial in trials:
+        changes += trial.changes
+    return practice_report(outcome, changes, say)
 
 
-def _entries_in(desk: Desk, submissions: Submissions, say: Wording) -> TrialEntries:
-    intake = Intake(desk.state, DeskState(), desk.now).take(read_incoming(submissions))
-    return trial_entries(intake, desk.preview, say)
+def _require_no_problems(trials: list[TrialEntries]) -> None:
+    """Raises with every reason why a car of these trials is missing."""
+    problems = []
+    faults = []
+    for trial in trials:
+        problems += trial.problems
+        faults += trial.faults
+    if problems:
+        raise RefusedFilesError("\n".join(problems), faults)

@@ -16,7 +16,7 @@ from ledger.turbo2000.desk import identity, mail_words
 from ledger.turbo2000.desk.arrival import CLOCKS_DIFFER_BY, Arrival
 from ledger.turbo2000.desk.incoming import Incoming, orders_passed_over
 from ledger.turbo2000.desk.intake import Intake
-from ledger.turbo2000.desk.records import Sourced
+from ledger.turbo2000.desk.records import SourcedOrder
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 
 # So many teams can join in one round without the game master: a new campaign, and a running one.
@@ -71,7 +71,7 @@ def judge(mail: FetchedMail, intake: Intake) -> Verdict:
         return _judge_without_sheets(mail, intake)
     if mail.addressee == "no tag":
         return Verdict("held", "no_tag")
-    intake.check([mail.arrival])
+    intake.mark_refusals([mail.arrival])
     if incoming.refusal:
         return refused(incoming)
     return next(_doubts(mail, intake), None) or _taken(mail, intake)
@@ -97,14 +97,16 @@ def _has_coming_sheet(mail: FetchedMail, intake: Intake) -> bool:
 def _missed_addresses(mail: FetchedMail, intake: Intake) -> Iterator[Verdict]:
     """The changes of address that another copy of the campaign may have taken from this mail."""
     incoming = mail.arrival.incoming
-    post = intake.desk.post
+    post = intake.journal_state.post
     arrived = mail.stored.arrived
     if not (post.began and post.began.since <= arrived < (post.played_elsewhere_at or LONG_AGO)):
         return
     for team in filter(intake.roster.plays, map(intake.roster.spelling, incoming.teams)):
         player = intake.roster.player(team)
-        address = identity.particulars(incoming, player, is_newcomer=False).address
-        is_unchanged_since = intake.desk.players.address_at(team, arrived) == player.address
+        address = identity.believed_particulars(incoming, player, is_newcomer=False).address
+        is_unchanged_since = (
+            intake.journal_state.players.address_at(team, arrived) == player.address
+        )
         if address and is_unchanged_since and identity.is_other_mailbox(address, player.address):
             details: dict[str, int | str] = {"team": team, "address": address}
             yield Verdict("for you", MOVED_ELSEWHERE, details | {"before": player.address})
@@ -176,7 +178,7 @@ def is_filled_in(incoming: Incoming) -> bool:
 
 
 def _standing(team: str, label: str, intake: Intake) -> WaitingSheets:
-    records = intake.desk.sheets_of(label, team).records
+    records = intake.journal_state.sheets_of(label, team).records
     return next(iter(waiting_sheets(records, intake.spellings).values()), WaitingSheets(team))
 
 
@@ -199,7 +201,7 @@ def _repeats_what_stands(incoming: Incoming, intake: Intake) -> bool:
     return True
 
 
-def _are_same(orders: list[Order], lines: list[Sourced]) -> bool:
+def _are_same(orders: list[Order], lines: list[SourcedOrder]) -> bool:
     return list(map(as_understood, orders)) == [as_understood(line.order) for line in lines]
 
 
@@ -256,7 +258,7 @@ def _may_hide_a_sheet(mail: FetchedMail, intake: Intake) -> bool:
     """Whether a player may have sent a photo of his move, or anybody a team's in a document."""
     incoming = mail.arrival.incoming
     if team := intake.roster.playing_team_at(incoming.sender):
-        has_sheet = intake.desk.sheets_of(intake.state.open_round, team).submissions
+        has_sheet = intake.journal_state.sheets_of(intake.state.open_round, team).submissions
         return bool(incoming.mail and incoming.mail.unread_attachments and not has_sheet)
     has_unread_part = mail_words.has_document(incoming) or any(orders_passed_over(incoming))
     return has_unread_part and bool(
@@ -307,7 +309,7 @@ def _taken(mail: FetchedMail, intake: Intake) -> Verdict:
         player = roster.player(team)
         if not roster.has(team):
             return Verdict("taken", "joins", {"team": team})
-        address = identity.particulars(incoming, player, is_newcomer=False).address
+        address = identity.believed_particulars(incoming, player, is_newcomer=False).address
         if address and identity.is_other_mailbox(address, player.address):
             return Verdict("taken", "moved", {"team": team, "address": address})
         if identity.is_from_elsewhere(incoming, player, is_newcomer=False):

@@ -18,16 +18,16 @@ from events.turbo2000.orders import (
     sheet_hash,
 )
 from ledger.turbo2000.desk.addenda import added_up_again, with_addendum
-from ledger.turbo2000.desk.interpretation import reread
 from ledger.turbo2000.desk.records import (
     EntryRetracted,
     Interpretation,
     SheetRecord,
-    Sourced,
+    SourcedOrder,
     TakenSheets,
-    Typed,
+    TypedLine,
     in_order,
 )
+from ledger.turbo2000.desk.rereading import TeamLines, reread
 from ledger.turbo2000.rules.referee import DriverDirectory
 from ledger.turbo2000.sheets.completion import Spellings
 
@@ -37,12 +37,14 @@ class WaitingSheets:
     """What a team will play with, unless it sends more."""
 
     team: str
+    # The file that its order sheet came in. It is empty if there is no order sheet.
     order_sheet: str = ""
-    orders: list[Sourced] = field(default_factory=list)
-    entries: list[Sourced] = field(default_factory=list)
-    typed: dict[str, list[Typed]] = field(default_factory=dict)
+    orders: list[SourcedOrder] = field(default_factory=list)
+    entries: list[SourcedOrder] = field(default_factory=list)
+    typed: dict[str, list[TypedLine]] = field(default_factory=dict)
     player: str = ""
     address: str = ""
+    # T6: whether the player's name and address were given.
     signed: bool = False
     late: bool = False
     unknown_sender: str = ""
@@ -54,7 +56,7 @@ class WaitingSheets:
     entered: list[SheetEntered] = field(default_factory=list)
 
     @property
-    def lines(self) -> list[Sourced]:
+    def lines(self) -> list[SourcedOrder]:
         return [*self.orders, *self.entries]
 
     @property
@@ -63,18 +65,23 @@ class WaitingSheets:
 
     @property
     def interpretations(self) -> list[LineInterpreted | LineCompleted]:
-        return list(dict.fromkeys(note for line in self.lines for note in line.interpretations))
+        readings: list[LineInterpreted | LineCompleted] = []
+        for line in self.lines:
+            readings += line.interpretations
+        return list(dict.fromkeys(readings))
 
     @property
     def acts(self) -> list[Event]:
-        """What was done to these sheets at the desk. It goes on the record."""
+        """Returns the events that put on the record what the desk has done to these sheets."""
+        redated = [self.redated] if self.redated else []
         entered = [replace(act, team=self.team) for act in self.entered]
-        return [*filter(None, [self.redated]), *entered, *self.interpretations]
+        return [*redated, *entered, *self.interpretations]
 
     def hash(self, round_label: str) -> str:
         return sheet_hash(round_label, self.team, (line.order for line in self.lines))
 
     def inputs(self, round_label: str) -> list[Event]:
+        """Returns these sheets as the input events of that round."""
         received = SheetReceived(
             team=self.team,
             hash=self.hash(round_label),
@@ -87,14 +94,14 @@ class WaitingSheets:
         return [received, *orders, *self.acts]
 
     def interpret(self, sheet: str, reading: LineInterpreted | LineCompleted) -> None:
+        """Reads one line of that sheet as it was meant."""
         drivers_before = self.drivers if self.entered else []
-        self.orders, self.entries, self.typed[sheet] = reread(
-            self.orders, self.entries, self.typed.get(sheet, []), sheet, reading
-        )
+        lines = TeamLines(self.orders, self.entries, self.typed.get(sheet, []))
+        self.orders, self.entries, self.typed[sheet] = reread(lines, sheet, reading)
         # An entry that the game master has written stays his, though its driver is respelt.
-        gone = [name for name in drivers_before if name not in self.drivers]
-        new = [name for name in self.drivers if name not in drivers_before]
-        respelt = dict(zip(gone, new, strict=False))
+        old_names = [name for name in drivers_before if name not in self.drivers]
+        new_names = [name for name in self.drivers if name not in drivers_before]
+        respelt = dict(zip(old_names, new_names, strict=False))
         self.entered = [
             replace(act, drivers=tuple(respelt.get(name, name) for name in act.drivers))
             for act in self.entered
@@ -106,25 +113,32 @@ class WaitingSheets:
             self.orders = added_up_again(self.orders, drivers)
 
 
-def driver_of(line: Sourced) -> str:
+def driver_of(line: SourcedOrder) -> str:
+    """Returns the driver whom an order names, or "" if it names none."""
     return str(getattr(line.order, "driver", ""))
 
 
-def drivers_of(entries: Iterable[Sourced]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(driver_of, entries))))
+def drivers_of(entries: Iterable[SourcedOrder]) -> list[str]:
+    """Returns the drivers whom these entries name, each of them once."""
+    names = dict.fromkeys(driver_of(line) for line in entries)
+    return [name for name in names if name]
 
 
 def waiting_sheets(
     records: Iterable[SheetRecord], spellings: Spellings, earlier: Iterable[WaitingSheets] = ()
 ) -> dict[str, WaitingSheets]:
-    """By the teams' keys, and in their order: T3 forbids that the order of arrival matters."""
+    """Applies one round's records, and returns what then stands, by the key of each team.
+
+    `earlier` stood before the first record. The teams are sorted, since T3 forbids that the order
+    of arrival matters.
+    """
     waiting = {name_key(sheets.team): sheets for sheets in earlier}
     for record in in_order(records):
         key = name_key(record.team)
         sheets = waiting.setdefault(key, WaitingSheets(record.team))
         match record:
             case TakenSheets() if record.order_sheet or record.entries:
-                add_sheets(sheets, completed(record, spellings), spellings.drivers)
+                add_sheets(sheets, with_completed_lines(record, spellings), spellings.drivers)
             case Interpretation():
                 sheets.interpret(record.sheet, record.reading)
                 sheets.add_up_again(spellings.drivers)
@@ -135,76 +149,122 @@ def waiting_sheets(
     return dict(sorted(waiting.items()))
 
 
-def completed(submission: TakenSheets, spellings: Spellings) -> TakenSheets:
-    """With each line that can mean only one thing read so."""
-    team, lines = submission.team, [*submission.orders, *submission.entries]
-    is_faulty = any(type(line.order) is UnreadableOrder for line in lines)
-    own = WaitingSheets(team, "", submission.orders, submission.entries, dict(submission.typed))
-    for sheet, typed in submission.typed.items():
-        is_entry = any(line.sheet == sheet for line in submission.entries)
-        for line, text in typed:
+def with_completed_lines(submission: TakenSheets, spellings: Spellings) -> TakenSheets:
+    """Returns a copy in which each line that can mean only one thing is read as that."""
+    team = submission.team
+    sheets = WaitingSheets(
+        team,
+        orders=submission.orders,
+        entries=submission.entries,
+        typed=dict(submission.typed),
+        with_addendum=submission.with_addendum,
+    )
+    is_faulty = any(type(line.order) is UnreadableOrder for line in sheets.lines)
+    for sheet, typed_lines in submission.typed.items():
+        is_entry_sheet = any(line.sheet == sheet for line in submission.entries)
+        for number, text in typed_lines:
             meant = spellings.completed(text, team, is_faulty=is_faulty)
-            if meant and (is_entry or not meant.startswith("QUALIFIKATION")):
-                own.interpret(sheet, LineCompleted(team, line, text, meant))
-    own.with_addendum = submission.with_addendum
-    own.add_up_again(spellings.drivers)
-    return replace(submission, orders=own.orders, entries=own.entries, typed=own.typed)
+            if not meant:
+                continue
+            # Only an entry has a line for qualifying.
+            if is_entry_sheet or not meant.startswith("QUALIFIKATION"):
+                sheets.interpret(sheet, LineCompleted(team, number, text, meant))
+    sheets.add_up_again(spellings.drivers)
+    return replace(submission, orders=sheets.orders, entries=sheets.entries, typed=sheets.typed)
 
 
-def add_sheets(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
-    before = own.lines if own.order_sheet or own.entries else None
-    if submission.is_addendum and own.order_sheet:
-        own.orders = with_addendum(own.orders, submission.orders, drivers)
-        own.with_addendum = True
+def add_sheets(waiting: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
+    """Applies a submission to what is waiting for its team."""
+    had_sheets = bool(waiting.order_sheet or waiting.entries)
+    lines_before = waiting.lines
+    _add_orders(waiting, submission, drivers)
+    _add_entries(waiting, submission, drivers)
+    _note_how_it_came(waiting, submission)
+    if submission.late != waiting.late:
+        # Handing the same sheet in again after the deadline doesn't make it late.
+        is_repetition = had_sheets and _as_understood(lines_before) == _as_understood(waiting.lines)
+        if not is_repetition:
+            waiting.late = submission.late
+
+
+def _add_orders(waiting: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
+    """Adds an addendum to the waiting order sheet, or replaces that by a new one."""
+    if submission.is_addendum and waiting.order_sheet:
+        waiting.orders = with_addendum(waiting.orders, submission.orders, drivers)
+        waiting.with_addendum = True
     elif submission.order_sheet:
-        own.team, own.order_sheet = submission.team, submission.order_sheet
-        own.orders, own.warnings = submission.orders, []
-        own.with_addendum = submission.with_addendum
-        own.entered = [replace(act, order_sheet=False) for act in own.entered]
-    own.warnings = [*dict.fromkeys([*own.warnings, *submission.warnings])]
-    _add_entries(own, submission, drivers)
+        waiting.team = submission.team
+        waiting.order_sheet = submission.order_sheet
+        waiting.orders = submission.orders
+        waiting.warnings = []
+        waiting.with_addendum = submission.with_addendum
+        waiting.entered = [replace(act, order_sheet=False) for act in waiting.entered]
+
+
+def _add_entries(waiting: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
+    """Adds entries. With a new order sheet they replace all others, and else the same drivers'."""
+    if submission.replaces_order_sheet and submission.entries:
+        waiting.entries = []
+        waiting.redated = None
+        waiting.unknown_sender = ""
+    replaced_drivers = drivers_of(submission.entries)
+    if submission.entries:
+        # An entry whose driver was misspelt is corrected by any new one.
+        replaced_drivers += [name for name in waiting.drivers if not drivers.matches(name)]
+    _drop_entries(waiting, replaced_drivers, drivers)
+    waiting.entries += submission.entries
+
+
+def _note_how_it_came(waiting: WaitingSheets, submission: TakenSheets) -> None:
+    """Copies all that is no order. Where the submission is silent, the earlier facts stay."""
+    waiting.latest = submission
+    waiting.typed |= submission.typed
+    waiting.warnings = list(dict.fromkeys([*waiting.warnings, *submission.warnings]))
     if submission.entered_because:
         has_order_sheet = bool(submission.order_sheet)
-        entered = tuple(drivers_of(submission.entries))
-        own.entered.append(
-            SheetEntered(own.team, submission.entered_because, has_order_sheet, entered)
+        entered_drivers = tuple(drivers_of(submission.entries))
+        waiting.entered.append(
+            SheetEntered(waiting.team, submission.entered_because, has_order_sheet, entered_drivers)
         )
-    own.typed |= submission.typed
-    own.player, own.address = submission.player or own.player, submission.address or own.address
-    own.signed = own.signed or bool(own.player and own.address)
-    own.unknown_sender = submission.unknown_sender or own.unknown_sender
-    own.redated, own.latest = submission.redated or own.redated, submission
-    # Handing the same sheet in again after the deadline doesn't make it late.
-    if submission.late != own.late and (before is None or _gist(before) != _gist(own.lines)):
-        own.late = submission.late
+    if submission.player:
+        waiting.player = submission.player
+    if submission.address:
+        waiting.address = submission.address
+    if waiting.player and waiting.address:
+        waiting.signed = True
+    if submission.unknown_sender:
+        waiting.unknown_sender = submission.unknown_sender
+    if submission.redated:
+        waiting.redated = submission.redated
 
 
-def _add_entries(own: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
-    if submission.replaces_order_sheet and submission.entries:
-        own.entries, own.redated, own.unknown_sender = [], None, ""
-    # An entry whose driver was misspelt is corrected by any new one.
-    misspelt = [name for name in own.drivers if submission.entries and not drivers.matches(name)]
-    _drop_entries(own, [*drivers_of(submission.entries), *misspelt], drivers)
-    own.entries += submission.entries
-
-
-def _gist(lines: list[Sourced]) -> list[object]:
+def _as_understood(lines: list[SourcedOrder]) -> list[object]:
     return [as_understood(line.order) for line in lines]
 
 
-def _drop_entries(own: WaitingSheets, names: list[str], drivers: DriverDirectory) -> None:
-    """A fault that names no driver lasts only as long as an entry on its sheet does."""
-    gone = {"", *(drivers.key_of(name) for name in names)}
-    kept = [line for line in own.entries if drivers.key_of(driver_of(line)) not in gone]
-    sheets = {line.sheet for line in kept}
-    own.entries = [
-        line
-        for line in own.entries
-        if line in kept or (not driver_of(line) and line.sheet in sheets)
+def _drop_entries(waiting: WaitingSheets, names: list[str], drivers: DriverDirectory) -> None:
+    """Removes the entries of these drivers.
+
+    A fault that names no driver lasts only as long as an entry on its sheet does.
+    """
+    dropped_keys = {"", *(drivers.key_of(name) for name in names)}
+    staying = [
+        line for line in waiting.entries if drivers.key_of(driver_of(line)) not in dropped_keys
     ]
-    standing = own.drivers
-    entered = (
-        replace(act, drivers=tuple(name for name in act.drivers if name in standing))
-        for act in own.entered
-    )
-    own.entered = [act for act in entered if act.order_sheet or act.drivers]
+    sheets_with_entry = {line.sheet for line in staying}
+    waiting.entries = [
+        line
+        for line in waiting.entries
+        if line in staying or (not driver_of(line) and line.sheet in sheets_with_entry)
+    ]
+    _trim_entered(waiting)
+
+
+def _trim_entered(waiting: WaitingSheets) -> None:
+    """Keeps on the record only so much of what the game master has written as still stands."""
+    still_entered = []
+    for act in waiting.entered:
+        drivers = tuple(name for name in act.drivers if name in waiting.drivers)
+        if act.order_sheet or drivers:
+            still_entered.append(replace(act, drivers=drivers))
+    waiting.entered = still_entered

@@ -1,0 +1,17 @@
+"""An error that is about files, and whose message does not simply list their faults."""
+
+from collections.abc import Iterable
+
+from events.errors import FileFault, PitbookError
+
+
+class RefusedFilesError(PitbookError):
+    """Files cannot be used. The message says so in its own words, and `faults` has the data."""
+
+    def __init__(self, message: str, faults: Iterable[FileFault] = ()) -> None:
+        super().__init__(message)
+        self._faults = tuple(faults)
+
+    @property
+    def faults(self) -> tuple[FileFault, ...]:
+        return self._faults
