@@ -1,6 +1,6 @@
 """Which mail keeps the open round from being played unattended."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -26,38 +26,53 @@ class _LatestSheets(NamedTuple):
 
 
 def is_from_stranger(mail: KeptMail, team: str) -> bool:
-    """Anybody can forge a player's address, so where a team has a password, only that counts."""
+    """Tells whether a mail in a team's name may come from somebody else than its player.
+
+    Anybody can forge a player's address, so where a team has a password, only that counts.
+    """
     return mail.from_team != team or mail.reason in ("wrong_password", "no_password")
 
 
 def open_doubts(desk: Desk) -> list[KeptMail]:
-    """The mail that may be a move for the open round, and that nothing has settled."""
-    mails = desk.journal.state.inbox.mails.values()
-    claims = [
-        (mail, team)
-        for mail in mails
-        for team, label in mail.doubts
-        if label == desk.state.open_round and team in desk.state.teams
-    ]
+    """Returns the mail that may be a move for the open round, and that nothing has settled."""
+    claims = list(_claims(desk))
     # Those that were dismissed count too, or a stranger could send one after another.
-    is_flood = len({mail.id for mail, team in claims if is_from_stranger(mail, team)}) > FLOOD
+    strangers_mails = {mail.id for mail, team in claims if is_from_stranger(mail, team)}
+    is_flood = len(strangers_mails) > FLOOD
     has_waited = is_late(desk.state.deadline, desk.now - WAIT_IN_FLOOD)
-    sheets = {team: _latest_sheets(desk, team) for team in {team for _, team in claims}}
+    claimed_teams = {team for _, team in claims}
+    latest_sheets = {team: _latest_sheets(desk, team) for team in claimed_teams}
+    mails = desk.journal.state.inbox.mails.values()
     doubts = {mail.id: mail for mail in mails if mail.reason == UNFETCHED}
     for mail, team in claims:
         if is_flood and is_from_stranger(mail, team):
-            is_settled = sheets[team].of_any_kind > LONG_AGO or has_waited
+            has_sent_sheet = latest_sheets[team].of_any_kind > LONG_AGO
+            is_settled = has_sent_sheet or has_waited
         else:
-            is_settled = _is_replaced(mail, sheets[team])
+            is_settled = _is_replaced(mail, latest_sheets[team])
         if mail.status in ("held", "refused") and not is_settled:
             doubts[mail.id] = mail
     return list(doubts.values())
 
 
+def _claims(desk: Desk) -> Iterator[tuple[KeptMail, str]]:
+    """Yields each mail with each playing team whose move for the open round it may be."""
+    for mail in desk.journal.state.inbox.mails.values():
+        for team, label in mail.doubts:
+            if label == desk.state.open_round and team in desk.state.teams:
+                yield mail, team
+
+
 def _is_replaced(mail: KeptMail, latest: _LatestSheets) -> bool:
-    """An entry does not replace an order sheet, nor the other way round, nor does an addendum."""
-    orders = max(latest.order_sheet, latest.addendum) if mail.is_addendum else latest.order_sheet
-    if mail.has_orders and orders <= mail.arrived:
+    """Tells whether later sheets have replaced all that a doubtful mail may hold.
+
+    An entry does not replace an order sheet, nor the other way round. An addendum replaces only
+    another addendum.
+    """
+    orders_came = (
+        max(latest.order_sheet, latest.addendum) if mail.is_addendum else latest.order_sheet
+    )
+    if mail.has_orders and orders_came <= mail.arrived:
         return False
     if mail.has_entries and latest.entry <= mail.arrived:
         return False
@@ -68,9 +83,9 @@ def _latest_sheets(desk: Desk, team: str) -> _LatestSheets:
     submissions = desk.journal.state.sheets_of(desk.state.open_round, team).submissions
     return _LatestSheets(
         of_any_kind=_last_arrival(submissions),
-        order_sheet=_last_arrival(s for s in submissions if s.replaces_order_sheet),
-        addendum=_last_arrival(s for s in submissions if s.is_addendum),
-        entry=_last_arrival(s for s in submissions if s.entries),
+        order_sheet=_last_arrival(sheets for sheets in submissions if sheets.replaces_order_sheet),
+        addendum=_last_arrival(sheets for sheets in submissions if sheets.is_addendum),
+        entry=_last_arrival(sheets for sheets in submissions if sheets.entries),
     )
 
 

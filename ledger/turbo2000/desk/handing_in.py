@@ -100,7 +100,7 @@ def _verdicts(intake: Intake) -> Iterator[tuple[Arrival, Verdict]]:
         submission = taken.submission
         yield Arrival(taken.came_in[0], submission.time, submission.arrived), Verdict("taken")
     for arrival in intake.refused:
-        verdict = verdicts.refused(arrival.incoming)
+        verdict = verdicts.refusal_verdict(arrival.incoming)
         if verdict.reason != "no_sheet" or verdict.details["attachments"]:
             yield arrival, verdict
         elif intake.roster.team_at(arrival.incoming.sender):

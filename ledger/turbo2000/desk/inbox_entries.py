@@ -9,6 +9,7 @@ from ledger.journal.inbox import KeptMail
 from ledger.mail.envelope import Envelope
 from ledger.turbo2000.desk import admission, mail_words
 from ledger.turbo2000.desk.arrival import Arrival
+from ledger.turbo2000.desk.incoming import Incoming
 from ledger.turbo2000.desk.intake import Intake
 from ledger.turbo2000.desk.remarks import remarks_in
 from ledger.turbo2000.desk.verdicts import Verdict, bounced_teams
@@ -22,24 +23,22 @@ _MOST_TEAMS_LISTED = 100
 def entry_for(
     arrival: Arrival, envelope: Envelope, verdict: Verdict, intake: Intake, arrived_in: str
 ) -> KeptMail:
-    """It has no `file` yet. `arrived_in` is the round that was open when the mail came."""
+    """Returns a mail's entry for the inbox, as yet without its `file`.
+
+    `arrived_in` is the round that was open when the mail came.
+    """
     incoming = arrival.incoming
     roster = intake.roster
-    sender = incoming.sender or envelope.sender
-    is_open = verdict.status in ("held", "refused") and verdict.reason not in _BEYOND_DOUBT
-    doubts = dict.fromkeys(_doubts(arrival, envelope, intake, arrived_in) if is_open else ())
+    sender = incoming.sender if incoming.sender else envelope.sender
+    doubts = []
+    if verdict.status in ("held", "refused") and verdict.reason not in _BEYOND_DOUBT:
+        doubts = list(dict.fromkeys(_possible_moves(incoming, envelope, intake, arrived_in)))
     if verdict.status == "taken":
         rounds = [str(intake.round_of(sheet)) for sheet in incoming.sheets]
     else:
         rounds = [label for _, label in doubts]
-    if incoming.sheets:
-        words = remarks_in(incoming) if verdict.status != "ignored" else ""
-    elif verdict.status == "for you" or verdict.reason == "unread_sheet":
-        words = mail_words.excerpt(incoming) if verdict.reason != "bounce" else ""
-    else:
-        words = ""
     return KeptMail(
-        id=incoming.mail.fingerprint if incoming.mail else "",
+        id=incoming.mail_id,
         arrived=arrival.came,
         sender=sender,
         subject=without_passwords(envelope.subject),
@@ -48,31 +47,40 @@ def entry_for(
         status=verdict.status,
         reason=verdict.reason,
         details=verdict.details,
-        teams=tuple(map(roster.spelling, incoming.teams[:_MOST_TEAMS_LISTED])),
+        teams=tuple(roster.spelling(team) for team in incoming.teams[:_MOST_TEAMS_LISTED]),
         rounds=tuple(dict.fromkeys(rounds)),
         doubts=tuple(doubts),
         has_orders=any(sheet.orders for sheet in incoming.sheets),
         has_entries=any(sheet.entries for sheet in incoming.sheets),
         is_addendum=incoming.only_adds,
         from_team=roster.playing_team_at(sender),
-        words=words,
+        words=_words_for_master(incoming, verdict),
         bounced=tuple(bounced_teams(incoming, intake)) if verdict.reason == "bounce" else (),
     )
 
 
+def _words_for_master(incoming: Incoming, verdict: Verdict) -> str:
+    """Returns what the game master should read of the sender's own words, which may be nothing."""
+    if incoming.sheets:
+        return "" if verdict.status == "ignored" else remarks_in(incoming)
+    is_to_be_read = verdict.status == "for you" or verdict.reason == "unread_sheet"
+    if is_to_be_read and verdict.reason != "bounce":
+        return mail_words.excerpt(incoming)
+    return ""
+
+
 def without_contents(mail: KeptMail) -> KeptMail:
-    """For what may be the game master's private mail. Not even its subject is kept."""
+    """Returns an entry without file and subject, for what may be the game master's own mail."""
     return replace(mail, file="", subject="", thread=())
 
 
-def _doubts(
-    arrival: Arrival, envelope: Envelope, intake: Intake, arrived_in: str
+def _possible_moves(
+    incoming: Incoming, envelope: Envelope, intake: Intake, arrived_in: str
 ) -> Iterator[tuple[str, str]]:
-    """Each playing team and coming round for which a mail that is not taken may be a move."""
+    """Yields each playing team and coming round for which a mail that is not taken may be meant."""
     state = intake.state
     roster = intake.roster
-    incoming = arrival.incoming
-    senders_team = roster.playing_team_at(incoming.sender or envelope.sender)
+    senders_team = roster.playing_team_at(incoming.sender if incoming.sender else envelope.sender)
     came_in_open_round = arrived_in == state.open_round
     if not incoming.sheets and came_in_open_round:
         if senders_team:
@@ -82,8 +90,11 @@ def _doubts(
                 yield team, state.open_round
     for sheet in incoming.sheets:
         team = roster.spelling(sheet.team) if roster.plays(sheet.team) else senders_team
-        wanted = sheet.round or split_round(arrived_in)
-        if team and not admission.objection_to_round(sheet, wanted, state):
+        if not team:
+            continue
+        wanted = sheet.round if sheet.round else split_round(arrived_in)
+        if not admission.objection_to_round(sheet, wanted, state):
             yield team, str(wanted)
-        elif team and came_in_open_round:
+        elif came_in_open_round:
+            # The round that it names cannot be played, and may be a slip for the open one.
             yield team, state.open_round

@@ -18,15 +18,18 @@ from projections.render import layout
 from projections.turbo2000.reports.listing import teams_by_name
 
 
-def heading(desk: Desk, kind: str, label: str, player: Player) -> Draft:
-    """A letter to a player, as yet without its text."""
+def player_heading(desk: Desk, kind: str, label: str, player: Player) -> Draft:
+    """Returns a letter to a player with its address and subject, as yet without its text."""
     key = "opening" if label == START and kind == "gazette" else kind
     subject = desk.say(f"desk.mail.{key}", name=desk.state.name, round=label, team=player.team)
     return Draft(kind, label, player.team, player.name, player.address, subject, body="")
 
 
 def refusal_heading(desk: Desk, mail: KeptMail) -> Draft | None:
-    """None for a former player, who gets no more letters."""
+    """Returns the heading of the answer to a refused mail.
+
+    It is None for a former player, who gets no more letters.
+    """
     if desk.roster.is_former(mail.sender):
         return None
     subject = desk.say("desk.mail.refusal", name=desk.state.name)
@@ -35,6 +38,7 @@ def refusal_heading(desk: Desk, mail: KeptMail) -> Draft | None:
 
 
 def completed_refusal(desk: Desk, draft: Draft, mail: KeptMail) -> Draft:
+    """Returns the answer to a refused mail, with the text that says why it was refused."""
     details = mail.details | {"open": desk.state.open_round}
     text = desk.say("desk.summary.refused", message=desk.say(f"refusal.{mail.reason}", **details))
     if mail.reason == BAD_ROUND:
@@ -45,29 +49,39 @@ def completed_refusal(desk: Desk, draft: Draft, mail: KeptMail) -> Draft:
 
 
 def refused_mail(desk: Desk) -> list[KeptMail]:
-    """That of the open round."""
+    """Returns the mail that was refused in the open round."""
     mails = desk.journal.state.inbox.mails.values()
-    return [m for m in mails if m.status == "refused" and m.round == desk.state.open_round]
+    return [
+        mail for mail in mails if mail.status == "refused" and mail.round == desk.state.open_round
+    ]
 
 
 def receipts(desk: Desk) -> Iterator[Draft]:
+    """Yields a receipt for all that waits, and the answers to refused mail and to newcomers."""
     for label in desk.coming_rounds():
         for waiting in desk.waiting(label).values():
             player = desk.roster.player(waiting.team)
             to = first_address(player.address)
             body = receipt_letter(desk, label, waiting.team, to, waiting.latest)
-            yield heading(desk, "receipt", label, player)._replace(body=body)
+            yield player_heading(desk, "receipt", label, player)._replace(body=body)
     for mail in refused_mail(desk):
         if draft := refusal_heading(desk, mail):
             yield completed_refusal(desk, draft, mail)
-    mails = desk.journal.state.inbox.mails.values()
-    asking = [mail for mail in mails if mail.round == desk.state.open_round]
-    headings = filter(None, (welcome.heading(desk, mail) for mail in asking))
-    for draft in {draft.address: draft for draft in headings}.values():
+    yield from _welcomes(desk)
+
+
+def _welcomes(desk: Desk) -> Iterator[Draft]:
+    """Yields one answer for each address that has asked to join in the open round."""
+    by_address = {}
+    for mail in desk.journal.state.inbox.mails.values():
+        if mail.round == desk.state.open_round and (draft := welcome.heading(desk, mail)):
+            by_address[draft.address] = draft
+    for draft in by_address.values():
         yield welcome.completed(desk, draft)
 
 
 def completed_reminder(desk: Desk, draft: Draft) -> Draft:
+    """Returns a reminder with its text, and with the team's form."""
     state = desk.state
     deadline = deadline_of(draft.about, state)
     text = desk.say(
@@ -77,19 +91,22 @@ def completed_reminder(desk: Desk, draft: Draft) -> Draft:
 
 
 def reminders(desk: Desk) -> Iterator[Draft]:
+    """Yields a reminder for each team that has no sheet for the open round."""
     for team in missing_teams(desk):
-        draft = heading(desk, "reminder", desk.state.open_round, desk.roster.player(team))
+        draft = player_heading(desk, "reminder", desk.state.open_round, desk.roster.player(team))
         yield completed_reminder(desk, draft)
 
 
 def gazettes(desk: Desk) -> Iterator[Draft]:
+    """Yields the latest gazette for each team."""
     state = desk.state
     news = News(desk)
     for team in teams_by_name(state):
-        draft = heading(desk, "gazette", state.last_round, desk.roster.player(team.name))
+        draft = player_heading(desk, "gazette", state.last_round, desk.roster.player(team.name))
         yield news.latest_gazette(draft)
 
 
+# By the kind of draft, the function that yields all drafts of that kind.
 WRITERS = {
     "receipt": receipts,
     "reminder": reminders,

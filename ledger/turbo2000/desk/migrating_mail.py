@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -22,7 +23,9 @@ from ledger.mail.envelope import envelope_of
 from ledger.store.private import Private
 from ledger.turbo2000.desk import old_stores
 from ledger.turbo2000.desk.old_stores import (
+    MailFile,
     OldBounce,
+    OldFetched,
     OldLetter,
     OldPost,
     OldRefusal,
@@ -32,57 +35,86 @@ from ledger.turbo2000.desk.records import SheetRecord, TakenSheets
 from ledger.turbo2000.desk.state import DeskState
 
 
+class OpenRound(NamedTuple):
+    label: str
+    opened_at: datetime
+
+
 def inbox_records(
     private: Private,
     by_round: Mapping[str, list[SheetRecord]],
-    desk: DeskState,
+    journal_state: DeskState,
     post: OldPost | None,
-    open_round: str,
-    opened_at: datetime,
+    open_round: OpenRound,
 ) -> list[MailJudged]:
-    """An entry for each mail that the old files know of. None of them holds a round."""
-    mails: dict[str, KeptMail] = {}
-    fetched = {mail.fingerprint: mail for mail in (post.fetched if post else ())}
-    for old in fetched.values():
-        mails[old.fingerprint] = KeptMail(
-            id=old.fingerprint,
-            arrived=old.arrived,
-            sender=old.sender,
-            round=open_round if old.arrived >= opened_at else desk.played[0],
-            status="for you",
-            reason="no_sheet",
-        )
-    waiting = {submission.mail for submission in desk.waiting_submissions()}
-    for label, records in by_round.items():
-        for record in (record for record in records if record.mail):
-            blank = KeptMail(id=record.mail, arrived=record.time, round=label, status="ignored")
-            mail = replace(
-                mails.get(record.mail, blank), round=label if label in desk.played else open_round
-            )
-            mails[record.mail] = _with(
-                mail, record, label, stands=label in desk.played or record.mail in waiting
-            )
+    """Returns an inbox entry for each mail that the old files know of. None holds a round."""
+    fetched = {
+        old.fingerprint: _fetched_entry(old, journal_state, open_round)
+        for old in (post.fetched if post else ())
+    }
+    entries = dict(fetched)
+    _add_what_records_say(entries, by_round, journal_state, open_round.label)
     files = old_stores.mail_files(private)
-    for mail_id, file, label in files:
-        envelope = envelope_of(private.load(file))
-        taken = KeptMail(id=mail_id, arrived=LONG_AGO, round=label, status="taken")
-        mails[mail_id] = replace(
-            mails.get(mail_id, taken),
-            file=file,
+    _add_kept_files(entries, files, private)
+    # A kill could fall between keeping a mail and storing its sheets. Unknown, it is read anew.
+    for file in files:
+        if file.round in journal_state.played:
+            continue
+        if not any(record.mail == file.fingerprint for record in by_round.get(file.round, ())):
+            entries.pop(file.fingerprint, None)
+    return [MailJudged(entry, is_fetched=entry.id in fetched) for entry in entries.values()]
+
+
+def _fetched_entry(old: OldFetched, journal_state: DeskState, open_round: OpenRound) -> KeptMail:
+    """Returns the entry of a fetched mail, as it stays if no record speaks of that mail."""
+    came_in_open_round = old.arrived >= open_round.opened_at
+    return KeptMail(
+        id=old.fingerprint,
+        arrived=old.arrived,
+        sender=old.sender,
+        round=open_round.label if came_in_open_round else journal_state.played[0],
+        status="for you",
+        reason="no_sheet",
+    )
+
+
+def _add_what_records_say(
+    entries: dict[str, KeptMail],
+    by_round: Mapping[str, list[SheetRecord]],
+    journal_state: DeskState,
+    open_round: str,
+) -> None:
+    """Adds or changes the entry of each mail that one of the old records comes from."""
+    waiting_ids = {submission.mail for submission in journal_state.waiting_submissions()}
+    for label, records in by_round.items():
+        is_played = label in journal_state.played
+        for record in records:
+            if not record.mail:
+                continue
+            blank = KeptMail(id=record.mail, arrived=record.time, round=label, status="ignored")
+            entry = replace(
+                entries.get(record.mail, blank), round=label if is_played else open_round
+            )
+            stands = is_played or record.mail in waiting_ids
+            entries[record.mail] = _with_record(entry, record, label, stands=stands)
+
+
+def _add_kept_files(entries: dict[str, KeptMail], files: list[MailFile], private: Private) -> None:
+    """Gives each kept mail's entry its file and headers. One without an entry was taken."""
+    for file in files:
+        envelope = envelope_of(private.load(file.name))
+        taken = KeptMail(id=file.fingerprint, arrived=LONG_AGO, round=file.round, status="taken")
+        entries[file.fingerprint] = replace(
+            entries.get(file.fingerprint, taken),
+            file=file.name,
             sender=envelope.sender,
             subject=envelope.subject,
             thread=envelope.thread,
         )
-    # A kill could fall between keeping a mail and storing its sheets. Unknown, it is read anew.
-    stored = {(record.mail, label) for label, records in by_round.items() for record in records}
-    for mail_id, _, label in files:
-        if label not in desk.played and (mail_id, label) not in stored:
-            mails.pop(mail_id, None)
-    return [MailJudged(mail, is_fetched=mail.id in fetched) for mail in mails.values()]
 
 
-def _with(mail: KeptMail, record: SheetRecord, label: str, *, stands: bool) -> KeptMail:
-    """A mail's entry, with what one more of the old records says of it."""
+def _with_record(mail: KeptMail, record: SheetRecord, label: str, *, stands: bool) -> KeptMail:
+    """Returns a mail's entry, with what one more of the old records says of it."""
     if isinstance(record, OldSubmission):
         return replace(
             mail,
@@ -113,46 +145,58 @@ def _with(mail: KeptMail, record: SheetRecord, label: str, *, stands: bool) -> K
 
 
 def post_records(
-    private: Private, post: OldPost, desk: DeskState, seals: Sequence[str]
+    private: Private, post: OldPost, journal_state: DeskState, seals: Sequence[str]
 ) -> Iterator[Record]:
-    """`desk` has the sheets, those of played rounds too. `seals` are those of the log."""
+    """Yields the records for the mailbox's cursor, and for the letters that are sent or owed.
+
+    `journal_state` has the sheets, those of played rounds too. `seals` are those of the log.
+    """
     yield PostBegan(post.began, min(post.mailed, len(seals)))
     yield SitePublished(post.published)
     if post.is_caught_up:
-        user, server, rest = post.mailbox.split(" ", 2)
-        folder, _, validity = rest.rpartition(" ")
-        cursor = Cursor(
-            account=f"{user} {server}",
-            folder=folder,
-            validity=int(validity),
-            last_uid=post.last_uid,
-            read_at=post.last_fetch,
-            old_before=post.began,
-        )
-        yield FolderRead(cursor)
+        yield FolderRead(_cursor_of(post))
     sent = [letter for letter in post.letters if letter.state == "sent"]
     for letter in sorted(sent, key=lambda letter: letter.sent or letter.written):
         yield LetterSent(msgspec.convert(letter, SentLetter, from_attributes=True))
     for letter in post.letters:
         if letter.state in ("waiting", "failed"):
-            yield from _still_owed(private, letter, desk, seals)
-    yield from _receipts_never_written(post, desk)
+            yield from _still_owed(private, letter, journal_state, seals)
+    yield from _receipts_never_written(post, journal_state)
     for key, text in post.to_tell.items():
         yield NoteMade(Note(key=key, text=text, is_about_hold=key.startswith("held ")))
 
 
-def _submissions(desk: DeskState) -> Iterator[TakenSheets]:
-    for teams in desk.sheets.values():
-        for sheets in teams.values():
-            yield from sheets.submissions
+def _cursor_of(post: OldPost) -> Cursor:
+    user, server, folder_and_validity = post.mailbox.split(" ", 2)
+    # A folder's name may have spaces in it.
+    folder, _, validity = folder_and_validity.rpartition(" ")
+    return Cursor(
+        account=f"{user} {server}",
+        folder=folder,
+        validity=int(validity),
+        last_uid=post.last_uid,
+        read_at=post.last_fetch,
+        old_before=post.began,
+    )
+
+
+def _answered_by(old: OldLetter, mail_id: str, journal_state: DeskState) -> Iterator[TakenSheets]:
+    """Yields the submissions of that mail for which an old letter is the receipt."""
+    for submission in journal_state.sheets_of(old.round, old.team).submissions:
+        if submission.mail == mail_id and submission.team == old.team:
+            yield submission
 
 
 def _still_owed(
-    private: Private, old: OldLetter, desk: DeskState, seals: Sequence[str]
+    private: Private, old: OldLetter, journal_state: DeskState, seals: Sequence[str]
 ) -> Iterator[Record]:
-    """It keeps its key, and so its Message-ID, in case it was in mid-send."""
+    """Yields the record that owes an unsent letter again.
+
+    The letter keeps its key, and so its Message-ID, in case it was in mid-send.
+    """
+    # An old key begins with the letter's sort. A commit's seal or a mail's ID may follow.
     sort, _, about = old.key.partition(" ")
-    subject_id = about.partition(" ")[0]
+    seal_or_mail, _, _ = about.partition(" ")
     failure = Failure(old.to, old.fault) if old.state == "failed" else None
     letter = OutgoingMail(
         key=old.key,
@@ -165,28 +209,27 @@ def _still_owed(
     if sort == "reminder":
         yield LetterOwed(letter)
     elif sort == "news":
-        if subject_id in seals:
-            yield LetterOwed(replace(letter, kind=old.kind, commit=seals.index(subject_id)))
+        if seal_or_mail in seals:
+            yield LetterOwed(replace(letter, kind=old.kind, commit=seals.index(seal_or_mail)))
     elif sort == "answer" and not old.team:
-        yield LetterOwed(replace(letter, kind="refusal", to=old.to, mail=subject_id))
+        yield LetterOwed(replace(letter, kind="refusal", to=old.to, mail=seal_or_mail))
     elif sort == "answer":
-        for submission in _submissions(desk):
-            if (submission.mail, submission.team, submission.round) == (
-                subject_id,
-                old.team,
-                old.round,
-            ):
-                yield LetterOwed(
-                    replace(letter, kind="receipt", mail=subject_id, submission=submission.key)
-                )
+        for submission in _answered_by(old, seal_or_mail, journal_state):
+            receipt = replace(letter, kind="receipt", mail=seal_or_mail, submission=submission.key)
+            yield LetterOwed(receipt)
     elif draft := old_stores.draft_of(private, old):
+        # Any other letter was for the game master, and only its text was kept.
         yield NoteMade(Note(key=old.key, text=draft.body.strip().removeprefix("- ")))
 
 
-def _receipts_never_written(post: OldPost, desk: DeskState) -> Iterator[Record]:
-    """A pass could be killed after it had taken a mail, and before it noted that."""
+def _receipts_never_written(post: OldPost, journal_state: DeskState) -> Iterator[Record]:
+    """Owes a receipt for each fetched mail that was taken, and of which `post` knows nothing.
+
+    A pass could be killed after it had taken a mail, and before it noted that.
+    """
     noted = {mail.fingerprint for mail in post.fetched}
-    for submission in desk.waiting_submissions():
+    for submission in journal_state.waiting_submissions():
+        # The old files tell a fetched mail from a saved one only by the name that they gave it.
         was_fetched = submission.mail and submission.files[0].startswith("Mail ")
         if was_fetched and submission.mail not in noted:
             letter = OutgoingMail(

@@ -33,30 +33,30 @@ class SheetsCarrier:
 
     def __init__(
         self,
-        desk: DeskState,
+        journal_state: DeskState,
         state: State,
         registered: list[OldPlayer],
         by_round: Mapping[str, list[SheetRecord]],
     ) -> None:
-        self._desk = desk
-        self._roster = Roster(state, desk.players)
+        self._journal_state = journal_state
+        self._roster = Roster(state, journal_state.players)
         self._open_round = state.open_round
         self._takeovers = {name_key(entry.team): entry.took_over for entry in registered}
-        self._records = in_order(
-            replace(record, round=label) for label, old in by_round.items() for record in old
-        )
-        self._retractions = {
-            key: retraction
-            for label, old in by_round.items()
-            for key, retraction in _retracted(label, old)
-        }
+        # By the key of a submission, the record that took it back.
+        self._retractions: dict[str, OldRetraction] = {}
+        records = []
+        for label, old_records in by_round.items():
+            records += [replace(record, round=label) for record in old_records]
+            self._retractions.update(_retracted(label, old_records))
+        self._records = in_order(records)
         # By team, what a retracted newcomer has left on record. It counts if he writes again.
         self._left_behind: dict[str, list[PlayerChanged]] = {}
 
     def records(self) -> Iterator[Record]:
+        """Yields the journal's records for all old ones, in the order in which they were made."""
         for record in self._records:
             if isinstance(record, OldSubmission):
-                yield from self._submission(record)
+                yield from self._records_for(record)
             elif isinstance(record, OldInterpretation):
                 yield Interpretation(**asdict(record))
             elif isinstance(record, OldRetraction) and record.driver:
@@ -69,44 +69,61 @@ class SheetsCarrier:
                 )
 
     def _is_of_former_player(self, record: OldSubmission | OldAddressChange) -> bool:
+        """Tells whether a record is from before its team was taken over."""
         takeover = self._takeovers.get(name_key(record.team))
         return bool(takeover and record.commit <= takeover.commit)
 
     def _still_counts(self, record: OldAddressChange) -> bool:
-        is_coming = record.round not in self._desk.played
+        """Tells whether a change of address is still to be applied to the team's player."""
+        is_coming = record.round not in self._journal_state.played
         return is_coming and self._roster.has(record.team) and not self._is_of_former_player(record)
 
-    def _submission(self, old: OldSubmission) -> Iterator[Record]:
-        fields = asdict(old)
-        del fields["commit"]
-        submission = TakenSheets(**fields)
-        player = self._roster.player(old.team)
-        is_former = self._is_of_former_player(old)
-        addresses = [player.former_address] if is_former else [player.address, old.address]
-        submission.audience = mail_addresses(" ".join([*addresses, old.unknown_sender]))
+    def _records_for(self, old: OldSubmission) -> Iterator[Record]:
+        """Yields an old submission as a new one, and whatever has since taken it back."""
+        submission = self._converted(old)
         retraction = self._retractions.get(old.key)
-        if old.round in self._desk.played:
+        if old.round in self._journal_state.played:
             if not retraction:
                 yield submission
             return
         self._drop_what_was_replaced(submission)
+        is_former = self._is_of_former_player(old)
         takeover = self._takeovers.get(name_key(old.team))
-        is_dropped = is_former and takeover and takeover.round != old.round
-        if retraction or is_dropped or self._roster.has_left(old.team):
+        # A former player's sheets stand only for the round of the takeover.
+        has_lapsed = is_former and takeover and takeover.round != old.round
+        if retraction or has_lapsed or self._roster.has_left(old.team):
             if not is_former:
                 yield from self._keep_particulars(submission)
             yield submission.without_player()
-            is_whole = retraction is not None and retraction.submission is None
-            yield TakenBack(old.team, [submission.key], forgets_files=is_whole)
+            took_back_all = retraction is not None and retraction.submission is None
+            yield TakenBack(old.team, [submission.key], forgets_files=took_back_all)
             return
         submission.joins = not self._roster.has(old.team)
         yield submission.without_player() if is_former else submission
         yield from self._left_behind.pop(name_key(old.team), [])
 
+    def _converted(self, old: OldSubmission) -> TakenSheets:
+        """Returns the same submission as a record of the journal, with who may be shown it."""
+        fields = asdict(old)
+        del fields["commit"]
+        submission = TakenSheets(**fields)
+        player = self._roster.player(old.team)
+        if self._is_of_former_player(old):
+            addresses = [player.former_address]
+        else:
+            addresses = [player.address, old.address]
+        submission.audience = mail_addresses(" ".join([*addresses, old.unknown_sender]))
+        return submission
+
     def _drop_what_was_replaced(self, waiting: TakenSheets) -> None:
-        """A sheet that is held for later must not undo what a played round has changed since."""
+        """Removes from a waiting submission any address or password that was changed since.
+
+        A sheet that is held for later must not undo what a played round has changed.
+        """
         for later in self._records:
-            is_played_since = later.round in self._desk.played and later.time > waiting.time
+            is_played_since = (
+                later.round in self._journal_state.played and later.time > waiting.time
+            )
             if not is_played_since or name_key(later.team) != name_key(waiting.team):
                 continue
             if isinstance(later, OldSubmission | OldAddressChange) and later.address:
@@ -114,27 +131,40 @@ class SheetsCarrier:
             if isinstance(later, OldSubmission) and later.password:
                 waiting.password = ""
 
-    def _keep_particulars(self, gone: TakenSheets) -> Iterator[Record]:
-        """In the open round, a retraction left the address and password as the sheet set them."""
-        if gone.round != self._open_round or not (gone.address or gone.password):
+    def _keep_particulars(self, retracted: TakenSheets) -> Iterator[Record]:
+        """Keeps the address and the password that a retracted sheet for the open round has set.
+
+        In earlier releases, a retraction did not undo those.
+        """
+        if retracted.round != self._open_round or not (retracted.address or retracted.password):
             return
         change = PlayerChange(
-            time=gone.time, name=gone.player, address=gone.address, password=gone.password
+            time=retracted.time,
+            name=retracted.player,
+            address=retracted.address,
+            password=retracted.password,
         )
-        record = PlayerChanged(gone.team, change)
-        if self._roster.has(gone.team):
+        record = PlayerChanged(retracted.team, change)
+        if self._roster.has(retracted.team):
             yield record
         else:
-            self._left_behind.setdefault(name_key(gone.team), []).append(record)
+            self._left_behind.setdefault(name_key(retracted.team), []).append(record)
 
 
 def _retracted(label: str, records: list[SheetRecord]) -> Iterator[tuple[str, OldRetraction]]:
-    """The key of each of a round's submissions that was taken back, and what took it back."""
-    retractions = [r for r in records if isinstance(r, OldRetraction) and not r.driver]
-    for record in (record for record in records if isinstance(record, OldSubmission)):
+    """Yields the key of each of a round's submissions that was taken back, and what did so."""
+    submissions = [record for record in records if isinstance(record, OldSubmission)]
+    retractions = [record for record in records if isinstance(record, OldRetraction)]
+    for submission in submissions:
         for retraction in retractions:
-            if name_key(retraction.team) != name_key(record.team):
-                continue
-            is_named = retraction.submission == (record.time, record.mail)
-            if is_named or (retraction.submission is None and record.time < retraction.time):
-                yield replace(record, round=label).key, retraction
+            if _takes_back(retraction, submission):
+                yield replace(submission, round=label).key, retraction
+
+
+def _takes_back(retraction: OldRetraction, submission: OldSubmission) -> bool:
+    """Tells whether a retraction takes back that whole submission."""
+    if retraction.driver or name_key(retraction.team) != name_key(submission.team):
+        return False
+    if retraction.submission is None:
+        return submission.time < retraction.time
+    return retraction.submission == (submission.time, submission.mail)

@@ -22,11 +22,9 @@ from ledger.store.commits import Commit
 from ledger.store.private import Private, encoded
 from ledger.store.standing import standing_of
 from ledger.turbo2000.desk import old_stores
-from ledger.turbo2000.desk.migrating_mail import inbox_records, post_records
+from ledger.turbo2000.desk.migrating_mail import OpenRound, inbox_records, post_records
 from ledger.turbo2000.desk.migrating_sheets import SheetsCarrier
-from ledger.turbo2000.desk.old_stores import (
-    OldPlayer,
-)
+from ledger.turbo2000.desk.old_stores import OldPlayer, OldPost
 from ledger.turbo2000.desk.state import DeskState
 from projections.turbo2000.state import State
 
@@ -34,49 +32,70 @@ from projections.turbo2000.state import State
 def write_first_file(
     history: History[State], private: Private, kind: JournalKind[DeskState], now: datetime
 ) -> None:
-    names = old_stores.file_names(private)
-    if not names:
+    """Writes all that the old files hold as the journal's first file. Without any, does nothing."""
+    if not old_stores.file_names(private):
         return
     # Commits that were copied into a restored campaign are news to its old files.
     standing = standing_of(private)
     commits = history.log.commits[: standing.commits if standing else None]
-    desk = Journal(kind, None, commits).fold_log_alone()
-    last = history.refs_in(len(commits) - 1)[-1]
-    state = history.state_after(last if last.round else last.after)
-    registered = _registered(history, private, len(commits))
-    _name_players(desk, registered, history)
-    post = old_stores.post_entries(private)
-    tenures = [tenure for of_team in desk.players.tenures.values() for tenure in of_team]
-    carried_over = CarriedOver(
-        files={name: _digest(private, name) for name in names},
-        tenures=[replace(tenure, changes=[]) for tenure in tenures],
-        told_keys=tuple(post.told if post else ()),
-    )
-    records: list[Record] = [carried_over]
-    by_round = old_stores.sheets_by_round(private)
-    carrier = SheetsCarrier(desk, state, registered, by_round)
-    for record in carrier.records():
-        desk.apply(record, Written(now, 0))
-        records.append(record)
-    records += inbox_records(
-        private, by_round, desk, post, state.open_round, history.played_at(desk.played[-1])
-    )
-    if post:
-        records += post_records(private, post, desk, [commit.seal for commit in commits])
-        records += _news_to_mail(kind, commits[post.mailed :])
     # With a step for each commit, a log that has lost its last files is folded as far as it goes.
-    steps: list[Step[Record]] = [Step(now, c.number + 1, c.seal, []) for c in commits]
-    steps[-1].records = records
+    steps: list[Step[Record]] = [
+        Step(now, commit.number + 1, commit.seal, []) for commit in commits
+    ]
+    steps[-1].records = _records_for_old_files(history, private, kind, commits, now)
     private.create(file_name(0), encoded(steps))
 
 
+def _records_for_old_files(
+    history: History[State],
+    private: Private,
+    kind: JournalKind[DeskState],
+    commits: list[Commit],
+    now: datetime,
+) -> list[Record]:
+    """Returns the records for the players, the sheets, the inbox and `post`, in that order."""
+    journal_state = Journal(kind, None, commits).fold_log_alone()
+    last_play = history.refs_in(len(commits) - 1)[-1]
+    state = history.state_after(last_play if last_play.round else last_play.after)
+    registered = _registered(history, private, len(commits))
+    _name_players(journal_state, registered, history)
+    post = old_stores.post_entries(private)
+    records: list[Record] = [_carried_over(private, journal_state, post)]
+    by_round = old_stores.sheets_by_round(private)
+    for record in SheetsCarrier(journal_state, state, registered, by_round).records():
+        journal_state.apply(record, Written(now, 0))
+        records.append(record)
+    open_round = OpenRound(state.open_round, history.played_at(journal_state.played[-1]))
+    records += inbox_records(private, by_round, journal_state, post, open_round)
+    if post:
+        records += post_records(private, post, journal_state, [commit.seal for commit in commits])
+        records += _news_to_mail(kind, commits[post.mailed :])
+    return records
+
+
+def _carried_over(private: Private, journal_state: DeskState, post: OldPost | None) -> CarriedOver:
+    """Returns the record with the old files' hashes, and with who has played each team."""
+    tenures = []
+    for of_team in journal_state.players.tenures.values():
+        tenures += [replace(tenure, changes=[]) for tenure in of_team]
+    return CarriedOver(
+        files={name: _digest(private, name) for name in old_stores.file_names(private)},
+        tenures=tenures,
+        told_keys=tuple(post.told) if post else (),
+    )
+
+
 def _news_to_mail(kind: JournalKind[DeskState], commits: list[Commit]) -> Iterator[Record]:
+    """Owes every team its letter about each of these commits."""
     for commit in commits:
         yield from map(LetterOwed, news_letters(kind.summary_of(commit)))
 
 
 def remove_old_files(private: Private, carried_over: Mapping[str, str]) -> None:
-    """Raises for one that was written after the migration, since its sheets would be lost."""
+    """Removes the old files that were carried over.
+
+    It raises for one that was written after the migration, since its sheets would be lost.
+    """
     for name in old_stores.file_names(private):
         if carried_over.get(name) != _digest(private, name):
             raise PitbookError(
@@ -93,39 +112,47 @@ def _digest(private: Private, name: str) -> str:
     return hashlib.sha256(private.load(name)).hexdigest()[:16]
 
 
-def _registered(history: History[State], private: Private, commits: int) -> list[OldPlayer]:
-    """The entries that count, oldest first: of each round, those of its latest play."""
+def _registered(history: History[State], private: Private, commit_count: int) -> list[OldPlayer]:
+    """Returns the old entries of players that count, oldest first.
+
+    Of each round, those are the entries of its latest play that has any.
+    """
     entries = private.read(old_stores.PLAYERS, OldPlayer)
     commits_by_label: dict[str, list[int]] = {}
-    for ref in (ref for ref in history.refs if ref.commit.number < commits):
-        label = ref.round or f"notice {ref.commit.number}"
-        commits_by_label.setdefault(label, []).append(ref.commit.number)
+    for ref in history.refs:
+        if ref.commit.number < commit_count:
+            label = ref.round if ref.round else f"notice {ref.commit.number}"
+            commits_by_label.setdefault(label, []).append(ref.commit.number)
     registered = []
     for label, numbers in commits_by_label.items():
-        known = [entry for entry in entries if entry.since == label and entry.commit in numbers]
-        latest = max((entry.commit for entry in known), default=0)
-        registered += [entry for entry in known if entry.team and entry.commit == latest]
+        logged = [entry for entry in entries if entry.since == label and entry.commit in numbers]
+        latest = max((entry.commit for entry in logged), default=0)
+        registered += [entry for entry in logged if entry.team and entry.commit == latest]
     return registered
 
 
-def _name_players(desk: DeskState, registered: list[OldPlayer], history: History[State]) -> None:
-    """The log has given a tenure to each handover. The old entries say who the players are."""
+def _name_players(
+    journal_state: DeskState, registered: list[OldPlayer], history: History[State]
+) -> None:
+    """Fills in who the players are. The log alone gives only a nameless tenure to each handover."""
     for entry in registered:
-        tenure = _tenure_of(entry, desk, history)
+        tenure = _tenure_of(entry, journal_state, history)
         tenure.name = entry.name
         tenure.address = entry.address
         tenure.password = entry.password
 
 
-def _tenure_of(entry: OldPlayer, desk: DeskState, history: History[State]) -> Tenure:
+def _tenure_of(entry: OldPlayer, journal_state: DeskState, history: History[State]) -> Tenure:
     """Finds the tenure that an entry speaks of. One from before any handover is added."""
-    tenures = desk.players.tenures.setdefault(name_key(entry.team), [])
-    if entry.since in desk.played:
-        place = Place(desk.played.index(entry.since), is_at_its_end=entry.handover)
+    tenures = journal_state.players.tenures.setdefault(name_key(entry.team), [])
+    if entry.since in journal_state.played:
+        place = Place(journal_state.played.index(entry.since), is_at_its_end=entry.handover)
         fitting = [tenure for tenure in tenures if tenure.place <= place]
     else:
         announced = datetime.fromisoformat(history.log.commits[entry.commit].header.time)
-        fitting = [t for t in tenures if t.origin == "notice" and t.began == announced]
+        fitting = [
+            tenure for tenure in tenures if tenure.origin == "notice" and tenure.began == announced
+        ]
     if not fitting:
         tenures.insert(0, Tenure(team=entry.team))
     return fitting[-1] if fitting else tenures[0]

@@ -1,7 +1,7 @@
 """What `post` mails to every team after a commit: a gazette, a correction, or an announcement."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from events.common import Amended, Announcement
@@ -25,9 +25,17 @@ from projections.turbo2000.pages.names import form_path, round_path
 _MOST_ATTACHED = 12
 
 
+class _SheetAdvice(NamedTuple):
+    """What a team is to do for the open round, and its form if it needs one."""
+
+    lines: list[str]
+    form: str = ""
+
+
 class _Issue(NamedTuple):
     """What is the same in every team's letter about a commit."""
 
+    # The commit's first play. That of a notice has no round.
     first: PlayRef
     # Whether the deadline that it names has been moved since.
     is_late: bool
@@ -37,109 +45,137 @@ class _Issue(NamedTuple):
 
 
 class News:
+    """Words the letters about commits. What all teams' letters share is worked out only once."""
+
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._issue = cache(self._worded_issue)
-        self._gazette_text = cache(lambda ref: desk.history.gazette(ref).text)
-        self._amendment = cache(partial(Amendment, desk.history, say=desk.say))
+        self._issue = cache(self._make_issue)
+        self._gazette_text = cache(self._make_gazette_text)
+        self._amendment = cache(self._make_amendment)
 
     def is_still_news(self, commit: int) -> bool:
-        """A gazette is none once it is corrected. Nor is a notice once its round is played."""
+        """Tells whether a commit's letter is still worth sending.
+
+        A gazette is not, once it is corrected. Nor is a notice, once its round is played or all
+        that it says is overtaken.
+        """
         history = self._desk.history
         first = history.refs_in(commit)[0]
         if first.round:
             return not history.is_superseded(first)
         events = history.play(first).all(Announcement)
         is_open = events[0].round == self._desk.state.open_round
-        return is_open and not all(map(self._is_overtaken, events))
+        return is_open and not all(self._is_overtaken(event) for event in events)
 
     def _is_overtaken(self, event: Announcement) -> bool:
+        """Tells whether an announcement names a deadline that has been moved since."""
         if isinstance(event, ExtensionGranted):
             return event.deadline != deadline_of(event.team, self._desk.state)
         return isinstance(event, DeadlineMoved) and event.deadline != self._desk.state.deadline
 
     def completed(self, heading: Draft, commit: int) -> Draft:
-        """A team's letter. Without a team in its heading, it is the game master's copy."""
+        """Returns the letter about a commit. Without a team, it is the game master's copy."""
         issue = self._issue(commit)
         team = heading.about
-        desk = self._desk
-        if team:
-            opening = list(self._changes_for(team, commit))
-        else:
-            notes = desk.history.play(issue.first).all(Amended)
-            sentences = [desk.say("desk.mail.copy"), *(in_words(note, desk.say) for note in notes)]
-            opening = [layout.wrap(sentence) for sentence in sentences]
-        facts = {"round": desk.state.open_round, "deadline": deadline_of(team, desk.state)}
-        if issue.is_late and desk.state.deadline:
-            opening.append(layout.wrap(desk.say("desk.mail.deadline_now", **facts)))
-        elif desk.state.extensions and not issue.first.round:
-            opening.append(layout.wrap(desk.say("desk.mail.your_deadline", **facts)))
-        about_sheets, form = (
-            self._about_sheets(heading, issue.first) if issue.has_form else ([], "")
-        )
-        links = _links(desk, issue.first, team if form else "")
-        letter = layout.page(*opening, about_sheets, links)
+        opening = self._changes_for(team, commit) if team else self._opening_of_copy(issue)
+        deadline = self._about_deadline(issue, team)
+        advice = self._sheet_advice(heading, issue.first) if issue.has_form else _SheetAdvice([])
+        links = _links(self._desk, issue.first, team if advice.form else "")
+        letter = layout.page(*opening, deadline, advice.lines, links)
         body = f"{letter}\n{issue.text}".lstrip("\n")
-        return heading._replace(body=body, form=form, attachments=issue.attachments)
+        return heading._replace(body=body, form=advice.form, attachments=issue.attachments)
+
+    def _opening_of_copy(self, issue: _Issue) -> list[list[str]]:
+        """Returns the paragraphs that begin the game master's copy."""
+        say = self._desk.say
+        notes = self._desk.history.play(issue.first).all(Amended)
+        sentences = [say("desk.mail.copy"), *(in_words(note, say) for note in notes)]
+        return [layout.wrap(sentence) for sentence in sentences]
+
+    def _about_deadline(self, issue: _Issue, team: str) -> list[str]:
+        """Returns lines with the team's deadline, where the issue's text could mislead about it."""
+        state = self._desk.state
+        is_notice = not issue.first.round
+        if issue.is_late and state.deadline:
+            key = "desk.mail.deadline_now"
+        elif state.extensions and is_notice:
+            key = "desk.mail.your_deadline"
+        else:
+            return []
+        deadline = deadline_of(team, state)
+        return layout.wrap(self._desk.say(key, round=state.open_round, deadline=deadline))
 
     def latest_gazette(self, heading: Draft) -> Draft:
-        """As a draft. After an amendment, the earlier gazettes that it corrects are attached."""
+        """Returns the latest gazette as a team's draft.
+
+        After an amendment, the earlier gazettes that it corrects are attached.
+        """
         history = self._desk.history
         last = history.last
-        team = heading.about
-        about_sheets, form = self._about_sheets(heading, last)
-        changes = self._changes_for(team, last.commit.number)
-        letter = layout.page(*changes, about_sheets)
+        advice = self._sheet_advice(heading, last)
+        changes = self._changes_for(heading.about, last.commit.number)
+        letter = layout.page(*changes, advice.lines)
         corrected = history.refs_in(last.commit.number)[:-1]
         attachments = _attachments(self._desk, corrected) if corrected else ()
         body = f"{letter}\n{self._gazette_text(last)}"
-        return heading._replace(body=body, form=form, attachments=attachments)
+        return heading._replace(body=body, form=advice.form, attachments=attachments)
 
-    def _changes_for(self, team: str, commit: int) -> Iterator[list[str]]:
-        """What that commit has amended, and earlier amendments of which the team has not heard."""
+    def _changes_for(self, team: str, commit: int) -> list[list[str]]:
+        """Returns a paragraph on what the commit has amended for a team, if it is an amendment.
+
+        Earlier amendments of which the team has not heard come before it.
+        """
         history = self._desk.history
         outbox = self._desk.journal.state.outbox
         if not history.refs_in(commit)[0].round:
-            return
-        untold = []
+            return []
+        untold_commits = []
         for first in amendments_up_to(commit, history):
             number = first.commit.number
             if number != commit and outbox.has_letter(f"news {first.commit.seal} {team}"):
                 break
-            untold.append(number)
-        for number in reversed(untold):
-            yield self._amendment(number).lines_for(team)
+            untold_commits.append(number)
+        return [self._amendment(number).lines_for(team) for number in reversed(untold_commits)]
 
-    def _about_sheets(self, heading: Draft, first: PlayRef) -> tuple[list[str], str]:
-        """The lines on what the team is to do for the open round, and its form if need be."""
+    def _sheet_advice(self, heading: Draft, first: PlayRef) -> _SheetAdvice:
+        """Returns what the heading's team is to do after the commit that begins with `first`."""
         desk = self._desk
         team = heading.about
         if not team:
-            return [], ""
+            return _SheetAdvice([])
         label = desk.state.open_round
-        announced = [] if first.round else desk.history.play(first).all(Announcement)
-        is_new_player = any(isinstance(e, TeamPassedOn) and e.team == team for e in announced)
-        is_new_round = bool(first.round) and first.edition == 1
+        is_notice = not first.round
+        announced = desk.history.play(first).all(Announcement) if is_notice else []
+        is_new_player = any(
+            isinstance(event, TeamPassedOn) and event.team == team for event in announced
+        )
+        is_new_round = not is_notice and first.edition == 1
         if is_new_round or is_new_player or not desk.waiting_of(label, team):
-            return layout.wrap(desk.say("desk.mail.form_attached", round=label)), desk.form_of(team)
-        if first.round or any(isinstance(event, RaceMended) for event in announced):
-            return self._about_changed_ground(heading), desk.form_of(team)
-        return layout.wrap(desk.say("desk.mail.sheet_stands", round=label)), ""
+            lines = layout.wrap(desk.say("desk.mail.form_attached", round=label))
+            return _SheetAdvice(lines, desk.form_of(team))
+        is_amendment = not is_notice
+        if is_amendment or any(isinstance(event, RaceMended) for event in announced):
+            return _SheetAdvice(self._whether_sheet_fits(heading), desk.form_of(team))
+        return _SheetAdvice(layout.wrap(desk.say("desk.mail.sheet_stands", round=label)))
 
-    def _about_changed_ground(self, heading: Draft) -> list[str]:
-        """His sheet was written for other parts, or for another race."""
+    def _whether_sheet_fits(self, heading: Draft) -> list[str]:
+        """Returns lines on a waiting sheet that was written for other parts, or another race."""
         say = self._desk.say
         label = self._desk.state.open_round
         to = first_address(heading.address)
         receipt = receipt_for(self._desk, label, heading.about, to, None)
-        faults = receipt.faults if receipt else []
-        rejected = [fault for fault in faults if fault.severity == "rejected"]
-        if not rejected:
+        if not receipt or not receipt.rejected_lines:
             return layout.wrap(say("desk.mail.sheet_may_not_fit", round=label))
         warning = layout.wrap(say("desk.mail.sheet_does_not_fit", round=label))
-        return layout.paragraphs(warning, fault_lines(rejected, say))
+        return layout.paragraphs(warning, fault_lines(receipt.rejected_lines, say))
 
-    def _worded_issue(self, commit: int) -> _Issue:
+    def _make_gazette_text(self, ref: PlayRef) -> str:
+        return self._desk.history.gazette(ref).text
+
+    def _make_amendment(self, commit: int) -> Amendment:
+        return Amendment(self._desk.history, commit, self._desk.say)
+
+    def _make_issue(self, commit: int) -> _Issue:
         desk = self._desk
         refs = desk.history.refs_in(commit)
         first = refs[0]
@@ -149,28 +185,32 @@ class News:
         else:
             play = desk.history.play(first)
             text = notice_text(play.all(Announcement), play.seal, desk.say)
-            is_late = any(map(self._is_overtaken, play.all(Announcement)))
+            is_late = any(self._is_overtaken(event) for event in play.all(Announcement))
         # An earlier round's form would be for a round that is over.
         has_form = refs[-1].round in ("", desk.state.last_round)
         return _Issue(first, is_late, text, _attachments(desk, refs), has_form)
 
 
 def _attachments(desk: Desk, refs: Sequence[PlayRef]) -> tuple[tuple[str, str], ...]:
-    """The first gazette as a page, and those that a correction has played again as text."""
-    history, (first, *later) = desk.history, refs
+    """Returns the name and text of each file to attach: the first gazette, as a page.
+
+    The later gazettes that a correction has played again follow as text. A notice has none.
+    """
+    history = desk.history
+    first, *later = refs
     if not first.round:
         return ()
 
-    def name(ref: PlayRef, suffix: str) -> str:
+    def file_name(ref: PlayRef, suffix: str) -> str:
         return f"gazette-{ref.round.replace('/', '-')}.{suffix}"
 
     page = html_of(history.paper(first), history.wording(None, first))
-    texts = ((name(ref, "txt"), history.gazette(ref).text) for ref in later[-_MOST_ATTACHED:])
-    return ((name(first, "html"), page), *texts)
+    texts = ((file_name(ref, "txt"), history.gazette(ref).text) for ref in later[-_MOST_ATTACHED:])
+    return ((file_name(first, "html"), page), *texts)
 
 
 def _links(desk: Desk, ref: PlayRef, team: str) -> list[str]:
-    """With a team, its form is among them."""
+    """Returns lines with links to a round's pages, and to a team's form if `team` is given."""
     paths = {"form_link": form_path(team)} if team else {}
     if ref.round:
         paths |= {f"{page}_link": round_path(page, ref.round) for page in ("gazettes", "why")}

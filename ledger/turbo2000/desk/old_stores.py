@@ -3,7 +3,7 @@
 import hashlib
 import re
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -14,12 +14,16 @@ from ledger.turbo2000.desk.records import Interpretation, SheetRecord, TakenShee
 PLAYERS = "players.json"
 POST = "post/journal.json"
 FOLDERS = ("sheets", "post/letters")
-_SHEETS_FILE = re.compile(r"sheets/([0-9]+)-([0-9]+)\.json")
+_SHEETS_FILE = re.compile(r"sheets/(?P<year>[0-9]+)-(?P<race>[0-9]+)\.json")
 _LETTER_FILE = re.compile(r"post/letters/[0-9a-f]{24}\.json")
-_MAIL_FILE = re.compile(r"mail/([0-9]+)-([0-9]+)/([0-9a-f]{32})\.eml")
+_MAIL_FILE = re.compile(
+    r"mail/(?P<year>[0-9]+)-(?P<race>[0-9]+)/(?P<fingerprint>[0-9a-f]{32})\.eml"
+)
 
 
 class Takeover(Struct):
+    """When a player has taken a team over, and the address of the player before him."""
+
     round: str
     commit: int = 0
     former_address: str = ""
@@ -51,7 +55,7 @@ class OldInterpretation(Interpretation, tag="interpretation"):
 
 
 class OldRetraction(SheetRecord, tag="retraction"):
-    """Of one driver's entry, of one submission by its time and mail, or else of all before it."""
+    """Takes back one driver's entry, one submission by its time and mail, or else all before it."""
 
     driver: str = ""
     submission: tuple[datetime, str] | None = None
@@ -99,7 +103,7 @@ class OldFetched(Struct):
 
 
 class OldPost(Struct):
-    """`mailed` and `published` are the numbers of the next commits to do."""
+    """What `post` kept. `mailed` and `published` are the numbers of the next commits to do."""
 
     began: datetime
     mailed: int
@@ -115,33 +119,54 @@ class OldPost(Struct):
     told: list[str] = []
 
 
+class MailFile(NamedTuple):
+    """A mail that an earlier release has kept."""
+
+    fingerprint: str
+    name: str
+    # The round that it was kept for.
+    round: str
+
+
 def file_names(private: Private) -> list[str]:
-    """Those that are there. A sync tool's conflict copies are not among them."""
-    in_folders = (name for folder in FOLDERS for name in private.names_in(folder))
-    names = [
-        name for name in in_folders if _SHEETS_FILE.fullmatch(name) or _LETTER_FILE.fullmatch(name)
-    ]
-    return [*filter(private.has, (PLAYERS, POST)), *names]
+    """Returns the old files that are there. A sync tool's conflict copies are not among them."""
+    names = [name for name in (PLAYERS, POST) if private.has(name)]
+    for folder in FOLDERS:
+        for name in private.names_in(folder):
+            if _SHEETS_FILE.fullmatch(name) or _LETTER_FILE.fullmatch(name):
+                names.append(name)
+    return names
 
 
 def sheets_by_round(private: Private) -> dict[str, list[SheetRecord]]:
-    """In the order of the rounds."""
-    matches = filter(None, map(_SHEETS_FILE.fullmatch, private.names_in("sheets")))
-    ordered = sorted(matches, key=lambda match: (int(match[1]), int(match[2])))
-    return {f"{match[1]}/{match[2]}": private.read(match[0], _SHEET_RECORDS) for match in ordered}
+    """Reads the records of each round's file, in the order of the rounds."""
+    matches = []
+    for name in private.names_in("sheets"):
+        if match := _SHEETS_FILE.fullmatch(name):
+            matches.append(match)
+    matches.sort(key=lambda match: (int(match["year"]), int(match["race"])))
+    return {_round_in(match): private.read(match.string, _SHEET_RECORDS) for match in matches}
 
 
-def mail_files(private: Private) -> list[tuple[str, str, str]]:
-    """The fingerprint and name of each kept mail, and the round that it was kept for."""
-    names = (name for folder in private.names_in("mail") for name in private.names_in(folder))
-    matches = filter(None, map(_MAIL_FILE.fullmatch, names))
-    return [(match[3], match[0], f"{match[1]}/{match[2]}") for match in matches]
+def mail_files(private: Private) -> list[MailFile]:
+    files = []
+    for folder in private.names_in("mail"):
+        for name in private.names_in(folder):
+            if match := _MAIL_FILE.fullmatch(name):
+                files.append(MailFile(match["fingerprint"], name, _round_in(match)))
+    return files
+
+
+def _round_in(match: re.Match[str]) -> str:
+    return f"{match['year']}/{match['race']}"
 
 
 def post_entries(private: Private) -> OldPost | None:
+    """Reads what `post` kept, or returns None if it was never run."""
     return next(iter(private.read(POST, OldPost)), None)
 
 
 def draft_of(private: Private, letter: OldLetter) -> Draft | None:
+    """Reads the worded text of an old letter, or returns None if its file is gone."""
     name = hashlib.sha256(letter.key.encode()).hexdigest()[:24]
     return next(iter(private.read(f"post/letters/{name}.json", Draft)), None)

@@ -13,15 +13,19 @@ from ledger.turbo2000.desk.replies import receipt_letter
 from projections.render import layout
 
 _NEWS = ("gazette", "correction", "notice")
+# However many "Re:" a subject begins with, or none.
+_REPLY_MARKS = re.compile(r"(?i)\A(?:re: *)*")
 
 
 class LetterWriter:
+    """Words an owed letter in two steps: its heading, which is cheap, and then its text."""
+
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._news = News(desk)
 
     def heading(self, letter: OutgoingMail) -> Draft | None:
-        """A letter's address and subject, without its text. None if it is out of date."""
+        """Returns a letter's address and subject, or None if it is out of date."""
         desk = self._desk
         if letter.kind in ("refusal", "welcome"):
             return self._heading_of_answer(letter)
@@ -33,14 +37,15 @@ class LetterWriter:
         if letter.kind == "copy":
             is_first = desk.history.refs_in(letter.commit)[0].edition == 1
             kind = "gazette" if is_first else "correction"
-            return mailing.heading(desk, kind, letter.round, Player(""))
+            return mailing.player_heading(desk, kind, letter.round, Player(""))
         player = desk.roster.player(letter.team)
         if letter.to and letter.to != first_address(player.address):
             player = player._replace(name="", address=letter.to)
         kind = "receipt" if letter.kind == "moved" else letter.kind
-        return self._as_reply(mailing.heading(desk, kind, letter.round, player), letter)
+        return self._as_reply(mailing.player_heading(desk, kind, letter.round, player), letter)
 
     def _heading_of_answer(self, letter: OutgoingMail) -> Draft | None:
+        """Returns the heading of a refusal or a welcome, or None if none can or need be sent."""
         mail = self._desk.journal.state.inbox.mails.get(letter.mail)
         if mail and letter.kind == "welcome":
             draft = welcome.heading(self._desk, mail)
@@ -48,9 +53,12 @@ class LetterWriter:
             draft = mailing.refusal_heading(self._desk, mail)
         else:
             return None
-        return self._as_reply(draft, letter) if draft and first_address(draft.address) else None
+        if not draft or not first_address(draft.address):
+            return None
+        return self._as_reply(draft, letter)
 
     def _is_still_true(self, letter: OutgoingMail) -> bool:
+        """Tells whether nothing has happened since that makes the letter needless or wrong."""
         desk = self._desk
         if letter.kind == "letter" and letter.written not in desk.journal.state.outbox.written:
             return False
@@ -60,26 +68,22 @@ class LetterWriter:
             return desk.roster.has(letter.team) and self._news.is_still_news(letter.commit)
         if letter.kind == "reminder":
             is_open = letter.round == desk.state.open_round
-            return (
-                is_open
-                and letter.team in desk.state.teams
-                and not desk.waiting_of(letter.round, letter.team)
-            )
+            is_playing = letter.team in desk.state.teams
+            return is_open and is_playing and not desk.waiting_of(letter.round, letter.team)
         return desk.roster.has(letter.team)
 
     def _as_reply(self, draft: Draft, letter: OutgoingMail) -> Draft:
+        """Returns the draft as a reply in the thread of the mail that it answers, if any."""
         mail = self._desk.journal.state.inbox.mails.get(letter.mail)
         if not mail:
             return draft
         # Nobody else's words are mailed to a player.
         if mail.subject and first_address(draft.address) == mail.sender:
-            draft = draft._replace(
-                subject=re.sub(r"(?i)\A(?:re: *)*", "Re: ", mail.subject, count=1)
-            )
+            draft = draft._replace(subject=_REPLY_MARKS.sub("Re: ", mail.subject, count=1))
         return draft._replace(thread=mail.thread)
 
     def completed(self, heading: Draft, letter: OutgoingMail) -> Draft:
-        """The letter under that heading, with its text and attachments."""
+        """Returns the letter under that heading, with its text and attachments."""
         desk = self._desk
         if letter.kind in (*_NEWS, "copy"):
             return self._news.completed(heading, letter.commit)
@@ -90,11 +94,17 @@ class LetterWriter:
         if letter.kind == "reminder":
             return mailing.completed_reminder(desk, heading)
         if letter.kind == "refusal":
-            return mailing.completed_refusal(
-                desk, heading, desk.journal.state.inbox.mails[letter.mail]
-            )
+            mail = desk.journal.state.inbox.mails[letter.mail]
+            return mailing.completed_refusal(desk, heading, mail)
+        return self._completed_receipt(heading, letter)
+
+    def _completed_receipt(self, heading: Draft, letter: OutgoingMail) -> Draft:
+        """Returns a receipt. One for a replaced address first says where letters go instead."""
+        desk = self._desk
         submissions = desk.journal.state.sheets_of(letter.round, letter.team).submissions
-        submission = next((s for s in submissions if s.key == letter.submission), None)
+        submission = next(
+            (sheets for sheets in submissions if sheets.key == letter.submission), None
+        )
         to = first_address(heading.address)
         body = receipt_letter(desk, letter.round, letter.team, to, submission)
         if letter.kind == "moved" and submission:

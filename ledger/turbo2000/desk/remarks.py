@@ -15,6 +15,7 @@ from ledger.turbo2000.sheets.signatures import (
     small_words,
 )
 
+# A greeting and up to three words of a name: "Hallo lieber Otto,".
 _GREETING = re.compile(
     r"(?i)(?:hallo|hello|hi|hey|hei|moin|servus|dear|liebe[r]?|sehr geehrte[r]?"
     r"|guten \w+|good \w+)\b"
@@ -32,47 +33,56 @@ _SIGNING_OFF = re.compile(r"(?i)(?:\S+ ){0,3}(?:gr[u\xfc](?:\xdf|ss)\w*|regards|
 # As in "Bitte Rückruf: 0171...". A signature has one word there, such as "Tel:".
 _WORDS_BEFORE_COLON = re.compile(r"[^\W\d]+(?: [^\W\d]+)+:")
 _SIGNATURE_MARK = "--"
+# Two letters or more.
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 def remarks_in(incoming: Incoming) -> str:
-    """His words from the first that matter. Empty if he only greets and names his sheet."""
-    lines = list(_own_lines(incoming))
-    first = next((place for place, line in enumerate(lines) if _says_something(line)), len(lines))
-    return shortened(one_line(" ".join(lines[first:])))
+    """Returns the player's words, from the first line that says something.
+
+    They are empty if he only greets, names his sheet and signs.
+    """
+    lines = list(_lines_of_prose(incoming))
+    for index, line in enumerate(lines):
+        if _says_something(line):
+            return shortened(one_line(" ".join(lines[index:])))
+    return ""
 
 
-def _own_lines(incoming: Incoming) -> Iterator[str]:
-    """The lines that are no orders, less the signature that a mail program adds below `--`."""
+def _lines_of_prose(incoming: Incoming) -> Iterator[str]:
+    """Yields the lines that are no orders, less the signature that a mail program adds."""
     for source, passed_over in incoming.passed_over.items():
         lines = [(line.line, line.words) for line in passed_over if line.words and not line.orders]
-        lines += [
-            remark
-            for sheet in incoming.sheets
-            if sheet.source == source
-            for remark in sheet.remarks
-        ]
-        is_signature = False
+        for sheet in incoming.sheets:
+            if sheet.source == source:
+                lines += sheet.remarks
+        is_in_signature = False
         for _, words in sorted(lines):
             if words == _SIGNATURE_MARK or is_footer(words):
-                is_signature = True
+                is_in_signature = True
             elif is_postscript(words):
-                is_signature = False
-            if not is_signature:
+                is_in_signature = False
+            if not is_in_signature:
                 yield words
 
 
 def _says_something(line: str) -> bool:
+    """Guesses whether a line is more than a greeting, a farewell, a name or an address."""
     greeting = _GREETING.match(line)
-    rest = after_farewell(line[greeting.end() :].strip() if greeting else line)
-    words = re.findall(r"[^\W\d_]{2,}", CONTACT_DETAILS.sub(" ", rest))
-    if all(_ANNOUNCING.fullmatch(word) for word in words) or _SIGNING_OFF.fullmatch(line):
+    after_greeting = line[greeting.end() :].strip() if greeting else line
+    rest = after_farewell(after_greeting)
+    words = _WORD.findall(CONTACT_DETAILS.sub(" ", rest))
+    only_announces_sheet = all(_ANNOUNCING.fullmatch(word) for word in words)
+    if only_announces_sheet or _SIGNING_OFF.fullmatch(line):
         return False
     if _WORDS_BEFORE_COLON.match(rest) and CONTACT_DETAILS.search(rest):
         return True
     if rest.isupper() or "?" in rest:
+        # One or two words may be a name, unless they end as a question or a call.
         return len(words) > 2 or rest.endswith(("?", "!"))
     # A name or an address has only capitals, and a lone small word is a name typed in haste.
-    telling = [word for word in small_words(rest) if not _ANNOUNCING.fullmatch(word)]
+    lowercase_words = small_words(rest)
+    has_word_of_note = not all(_ANNOUNCING.fullmatch(word) for word in lowercase_words)
     if len(words) == 1:
-        return bool(telling) and ends_sentence(rest)
-    return bool(telling) or len(small_words(rest)) > 1
+        return has_word_of_note and ends_sentence(rest)
+    return has_word_of_note or len(lowercase_words) > 1

@@ -6,6 +6,7 @@ from typing import Any
 from events.codec import plain
 from events.names import name_key
 from events.turbo2000.orders import TrainingOrder
+from ledger.journal.inbox import KeptMail
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.extensions import extended_deadlines
 from ledger.turbo2000.desk.inbox_report import grouped_mail, reason_in_words
@@ -26,14 +27,29 @@ _MOST_REFUSED = 20
 
 
 def status(desk: Desk) -> Report:
+    """Reports on the open round. Without private/, it cannot say whose sheets are in."""
     state = desk.state
     state.commitment = desk.history.commitment()
     say = desk.say
+    data = _status_data(desk)
+    has_private = desk.journal.private is not None
+    on_sheets = _sections_on_sheets(data, say) if has_private else [[say("status.no_private")]]
+    debts = [(team, money_in_words(cash, say)) for team, cash in data["beyond_limit"].items()]
+    text = layout.page(
+        _lines_on_round(state, say),
+        *on_sheets,
+        layout.section(say("status.beyond"), layout.table(debts, "<>")),
+    )
+    return Report(text, data)
+
+
+def _status_data(desk: Desk) -> dict[str, Any]:
+    state = desk.state
     waiting = desk.waiting()
     has_private = desk.journal.private is not None
     missing = [team for team in teams_by_name(state) if name_key(team.name) not in waiting]
-    held = {label: desk.waiting(label).values() for label in desk.coming_rounds()[1:]}
-    data: dict[str, Any] = {
+    sheet_rows = [_sheet_row(sheets, desk) for sheets in waiting.values()]
+    return {
         "name": state.name,
         "lang": state.lang,
         "contact": state.contact or None,
@@ -44,29 +60,33 @@ def status(desk: Desk) -> Report:
         "extensions": extended_deadlines(state),
         "beacon_source": state.beacon_source or None,
         "commitment": state.commitment,
-        "sheets": [_summary(own, desk) for own in waiting.values()] if has_private else None,
+        "sheets": sheet_rows if has_private else None,
         "missing": [team.name for team in missing] if has_private else None,
         "standing_orders": [team.name for team in missing if would_race_on(state, team)],
         "last_senders": [team for team in state.senders if team in state.teams],
-        "held": {label: [own.team for own in teams] for label, teams in held.items() if teams},
+        "held": _teams_by_later_round(desk),
         "beyond_limit": {team.name: team.cash for team in beyond_limit(state)},
-        **_mail_amiss(desk),
+        **_mail_data(desk),
     }
-    debts = [(team, money_in_words(cash, say)) for team, cash in data["beyond_limit"].items()]
-    text = layout.page(
-        _facts(state, say),
-        *(_senders(data, say) if has_private else [[say("status.no_private")]]),
-        layout.section(say("status.beyond"), layout.table(debts, "<>")),
-    )
-    return Report(text, data)
 
 
-def _summary(sheets: WaitingSheets, desk: Desk) -> dict[str, Any]:
-    state, drivers = desk.state, desk.preview.drivers
+def _teams_by_later_round(desk: Desk) -> dict[str, list[str]]:
+    """Returns the teams whose sheets are held for a round after the open one."""
+    _, *later_rounds = desk.coming_rounds()
+    teams_by_round = {}
+    for label in later_rounds:
+        if teams := [sheets.team for sheets in desk.waiting(label).values()]:
+            teams_by_round[label] = teams
+    return teams_by_round
+
+
+def _sheet_row(sheets: WaitingSheets, desk: Desk) -> dict[str, Any]:
+    """Returns what waits for one team, and what of it the rules would reject, as data."""
+    state = desk.state
+    drivers = desk.preview.drivers
     receipt = ReceiptWriter(desk.preview, desk.say).receipt(sheets, state.open_round, None)
-    rejected = [fault for fault in receipt.faults if fault.severity == "rejected"]
     racing = {name_key(car.driver) for car in receipt.cars}
-    training = drivers_of(own for own in sheets.entries if type(own.order) is TrainingOrder)
+    training = drivers_of(line for line in sheets.entries if type(line.order) is TrainingOrder)
     entered = [name for name in sheets.drivers if drivers.key_of(name) in racing]
     return {
         "team": sheets.team,
@@ -75,7 +95,7 @@ def _summary(sheets: WaitingSheets, desk: Desk) -> dict[str, Any]:
         "drivers": entered,
         "training": training,
         "void_entries": [name for name in sheets.drivers if name not in (*entered, *training)],
-        "rejected": plain(rejected),
+        "rejected": plain(receipt.rejected_lines),
         "warnings": sheets.warnings,
         "empty": not sheets.lines,
         "late": sheets.late,
@@ -86,25 +106,20 @@ def _summary(sheets: WaitingSheets, desk: Desk) -> dict[str, Any]:
     }
 
 
-def _mail_amiss(desk: Desk) -> dict[str, Any]:
+def _mail_data(desk: Desk) -> dict[str, Any]:
+    """Returns the mail that needs the game master's eye, as data."""
     groups = grouped_mail(desk)
-    bounces = (m for m in groups["for you"] if m.round == desk.state.open_round)
     return {
         "refused": [
             {
-                "team": next(filter(desk.roster.has, mail.teams), mail.from_team) or None,
+                "team": _team_of(mail, desk),
                 "sender": mail.sender,
                 "message": reason_in_words(mail, desk.say),
                 "id": mail.short_id,
             }
             for mail in refused_mail(desk)
         ],
-        "bounces": [
-            {"team": team, "address": address}
-            for mail in bounces
-            for team, address in mail.bounced
-            if desk.roster.team_at(address)
-        ],
+        "bounces": list(_bounce_rows(groups["for you"], desk)),
         "remarks": [
             {"team": mail.teams[0], "id": mail.short_id, "words": mail.words}
             for mail in groups["taken"]
@@ -118,12 +133,32 @@ def _mail_amiss(desk: Desk) -> dict[str, Any]:
     }
 
 
+def _team_of(mail: KeptMail, desk: Desk) -> str | None:
+    """Returns the first known team that a mail names, or else its sender's team, or else None."""
+    for team in mail.teams:
+        if desk.roster.has(team):
+            return team
+    return mail.from_team if mail.from_team else None
+
+
+def _bounce_rows(mails: list[KeptMail], desk: Desk) -> Iterator[dict[str, str]]:
+    """Yields each address that has failed in the open round, and that is still on record."""
+    for mail in mails:
+        if mail.round != desk.state.open_round:
+            continue
+        for team, address in mail.bounced:
+            if desk.roster.team_at(address):
+                yield {"team": team, "address": address}
+
+
 def _about_inbox(inbox: dict[str, list[str]], say: Wording) -> list[str]:
+    """Returns a sentence that counts the mail that waits in the inbox, if any does."""
     counts = [say(f"status.inbox.{key}", count=len(ids)) for key, ids in inbox.items() if ids]
     return [say("status.inbox.counts", counts=counts)] if counts else []
 
 
-def _facts(state: State, say: Wording) -> list[str]:
+def _lines_on_round(state: State, say: Wording) -> list[str]:
+    """Returns a table of the campaign's name, the open round, its deadlines and its beacon."""
     deadline = say.moment(state.deadline) if state.deadline else say("gazette.next.no_deadline")
     facts = [
         (say("status.campaign"), state.name),
@@ -137,37 +172,51 @@ def _facts(state: State, say: Wording) -> list[str]:
     return layout.table(facts, "<<", "")
 
 
-def _senders(data: dict[str, Any], say: Wording) -> list[list[str]]:
-    sheets = data["sheets"]
-    width = max((len(sheet["team"]) for sheet in sheets), default=0) + 1
-    lines = [line for sheet in sheets for line in _sheet_lines(sheet, width, say)]
+def _sections_on_sheets(data: dict[str, Any], say: Wording) -> list[list[str]]:
+    """Returns the sections on what is urgent, and on the sheets: in, missing, refused and held."""
     missing = [
         say("status.standing_order", team=team) if team in data["standing_orders"] else team
         for team in data["missing"]
     ]
-    warnings = [say("status.writes", **remark) for remark in data["remarks"]]
-    warnings += [f"{sheet['team']}: {text}" for sheet in sheets for text in sheet["warnings"]]
-    warnings += [say("desk.summary.bounce", **bounce) for bounce in data["bounces"]]
-    warnings += _about_inbox(data["inbox"], say)
-    refused = [
-        say("status.refused_mail", **mail | {"team": mail["team"] or say("status.no_team")})
-        for mail in data["refused"]
-    ]
-    return [
-        layout.section(say("status.first"), advice(dict.fromkeys(warnings))),
-        layout.section(say("status.sheets", count=len(sheets)), lines) or [say("status.no_sheets")],
-        layout.section(say("status.missing", count=len(missing)), _names(missing)),
+    refused = []
+    for mail in data["refused"]:
+        team = mail["team"] if mail["team"] else say("status.no_team")
+        refused.append(say("status.refused_mail", **mail | {"team": team}))
+    sections = [
+        layout.section(say("status.first"), advice(_urgent_sentences(data, say))),
+        _section_on_sheets_in(data["sheets"], say),
+        layout.section(say("status.missing", count=len(missing)), _lines_of_names(missing)),
         layout.section(
             say("status.refused", count=len(refused)), layout.sentences(refused[:_MOST_REFUSED])
         ),
-        *(
-            layout.section(say("status.held", round=label), _names(teams))
-            for label, teams in data["held"].items()
-        ),
     ]
+    for label, teams in data["held"].items():
+        sections.append(layout.section(say("status.held", round=label), _lines_of_names(teams)))
+    return sections
 
 
-def _sheet_lines(sheet: dict[str, Any], width: int, say: Wording) -> Iterator[str]:
+def _urgent_sentences(data: dict[str, Any], say: Wording) -> list[str]:
+    """Returns what the game master should read first, each sentence once."""
+    sentences = [say("status.writes", **remark) for remark in data["remarks"]]
+    for sheet in data["sheets"]:
+        sentences += [f"{sheet['team']}: {warning}" for warning in sheet["warnings"]]
+    sentences += [say("desk.summary.bounce", **bounce) for bounce in data["bounces"]]
+    sentences += _about_inbox(data["inbox"], say)
+    return list(dict.fromkeys(sentences))
+
+
+def _section_on_sheets_in(sheets: list[dict[str, Any]], say: Wording) -> list[str]:
+    if not sheets:
+        return [say("status.no_sheets")]
+    name_width = max(len(sheet["team"]) for sheet in sheets) + 1
+    lines: list[str] = []
+    for sheet in sheets:
+        lines += _sheet_lines(sheet, name_width, say)
+    return layout.section(say("status.sheets", count=len(sheets)), lines)
+
+
+def _sheet_lines(sheet: dict[str, Any], name_width: int, say: Wording) -> Iterator[str]:
+    """Yields a team's name with what it has sent, and under that each rejected line."""
     facts = []
     if sheet["empty"]:
         facts.append(say("status.sheet.empty"))
@@ -181,11 +230,11 @@ def _sheet_lines(sheet: dict[str, Any], width: int, say: Wording) -> Iterator[st
     for key in ("new", "entered_by_you", "late", "impossible_date", "unknown_sender"):
         if sheet[key]:
             facts.append(say(f"status.sheet.{key}", sender=sheet["unknown_sender"]))
-    yield from layout.labelled(sheet["team"], layout.commas(facts), width)
+    yield from layout.labelled(sheet["team"], layout.commas(facts), name_width)
     for fault in sheet["rejected"]:
         text = say("status.rejected_line" if fault["line"] else "status.rejected_sheet", **fault)
-        yield from layout.sentences([text], " " * (width + 3))
+        yield from layout.sentences([text], " " * (name_width + 3))
 
 
-def _names(teams: list[str]) -> list[str]:
+def _lines_of_names(teams: list[str]) -> list[str]:
     return layout.fill(layout.commas(teams), "  ") if teams else []

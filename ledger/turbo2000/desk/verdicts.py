@@ -1,33 +1,33 @@
 """What becomes of a mail when nobody is there to ask. Nothing here reads a file or the clock."""
 
-from collections.abc import Iterator
-from datetime import datetime
 from typing import NamedTuple
 
 from events.common import START
 from events.names import near_miss
-from events.turbo2000.orders import Order, as_understood
 from events.turbo2000.terms import split_round
 from ledger.journal.inbox import WANTS_TO_JOIN, MailStored, Status
-from ledger.journal.record import LONG_AGO
+from ledger.journal.players import Player
 from ledger.mail.envelope import Addressee, Envelope
 from ledger.mail.headers import Unwritten
 from ledger.turbo2000.desk import identity, mail_words
 from ledger.turbo2000.desk.arrival import CLOCKS_DIFFER_BY, Arrival
 from ledger.turbo2000.desk.incoming import Incoming, orders_passed_over
 from ledger.turbo2000.desk.intake import Intake
-from ledger.turbo2000.desk.records import SourcedOrder
-from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
+from ledger.turbo2000.desk.repetition import quotes_only_what_stands, repeats_what_stands
 
 # So many teams can join in one round without the game master: a new campaign, and a running one.
 MOST_FOUNDERS = 30
 MOST_NEWCOMERS = 10
 
+# Another copy of the campaign has read a mail that changes a team's address.
 MOVED_ELSEWHERE = "moved_elsewhere"
 
 
 class Verdict(NamedTuple):
-    """`reason` is a key of the wording: of `refusal` for a refused mail, else of `desk.inbox`."""
+    """A mail's status, and why it has it.
+
+    `reason` is a key of the wording: of `refusal` for a refused mail, and else of `desk.inbox`.
+    """
 
     status: Status
     reason: str = ""
@@ -55,29 +55,32 @@ class FetchedMail(NamedTuple):
 
 
 def judge(mail: FetchedMail, intake: Intake) -> Verdict:
-    """`intake` has the state of the game and of the desk. "taken" means that it may accept it."""
+    """Decides a fetched mail's status. "taken" means that `intake` may go on to accept it."""
     incoming = mail.arrival.incoming
     if mail.stored.is_old and not _has_coming_sheet(mail, intake):
-        return next(_missed_addresses(mail, intake), OLD)
+        return _judge_old(mail, intake)
     if _was_written_before_rebuild(mail) and not _may_be_for_coming_round(incoming, intake):
         return OLD
-    if mark := mark_of(mail, intake):
-        return _judge_marked(mail, mark, intake)
+    if why := why_unwritten(mail, intake):
+        return _judge_unwritten(mail, why, intake)
     if incoming.unwritten:
         # It has one of our letters in it. A player will have sent that back for a reason.
-        is_players = intake.roster.team_at(incoming.sender)
-        return Verdict("for you", "no_sheet") if is_players else Verdict("ignored", "ours")
+        is_from_player = intake.roster.team_at(incoming.sender)
+        return Verdict("for you", "no_sheet") if is_from_player else Verdict("ignored", "ours")
     if not incoming.sheets:
         return _judge_without_sheets(mail, intake)
     if mail.addressee == "no tag":
         return Verdict("held", "no_tag")
     intake.mark_refusals([mail.arrival])
     if incoming.refusal:
-        return refused(incoming)
-    return next(_doubts(mail, intake), None) or _taken(mail, intake)
+        return refusal_verdict(incoming)
+    if held := _reason_to_hold(mail, intake):
+        return held
+    return _taken_verdict(mail, intake)
 
 
-def refused(incoming: Incoming) -> Verdict:
+def refusal_verdict(incoming: Incoming) -> Verdict:
+    """Returns the verdict on a mail that has a refusal."""
     refusal = incoming.refusal
     if refusal is None:
         raise ValueError("This mail has no refusal.")
@@ -85,63 +88,76 @@ def refused(incoming: Incoming) -> Verdict:
 
 
 def _has_coming_sheet(mail: FetchedMail, intake: Intake) -> bool:
-    """An old sheet that names no round can only be for the first."""
+    """Tells whether an old mail has a sheet for a round that is still to be played."""
     state = intake.state
-    first = split_round(state.open_round)
-    return any(
-        sheet.round >= first if sheet.round else state.last_round == START
-        for sheet in mail.arrival.incoming.sheets
-    )
+    rounds = [sheet.round for sheet in mail.arrival.incoming.sheets]
+    # An old sheet that names no round can only be for the campaign's first.
+    if None in rounds and state.last_round == START:
+        return True
+    return any(named >= split_round(state.open_round) for named in rounds if named)
 
 
-def _missed_addresses(mail: FetchedMail, intake: Intake) -> Iterator[Verdict]:
-    """The changes of address that another copy of the campaign may have taken from this mail."""
+def _judge_old(mail: FetchedMail, intake: Intake) -> Verdict:
+    """Ignores an old mail, unless another copy of the campaign may have taken its new address."""
     incoming = mail.arrival.incoming
     post = intake.journal_state.post
     arrived = mail.stored.arrived
-    if not (post.began and post.began.since <= arrived < (post.played_elsewhere_at or LONG_AGO)):
-        return
-    for team in filter(intake.roster.plays, map(intake.roster.spelling, incoming.teams)):
+    if not post.began or not post.played_elsewhere_at:
+        return OLD
+    was_read_elsewhere = post.began.since <= arrived < post.played_elsewhere_at
+    if not was_read_elsewhere:
+        return OLD
+    for typed_team in incoming.teams:
+        team = intake.roster.spelling(typed_team)
+        if not intake.roster.plays(team):
+            continue
         player = intake.roster.player(team)
-        address = identity.believed_particulars(incoming, player, is_newcomer=False).address
-        is_unchanged_since = (
-            intake.journal_state.players.address_at(team, arrived) == player.address
-        )
-        if address and is_unchanged_since and identity.is_other_mailbox(address, player.address):
-            details: dict[str, int | str] = {"team": team, "address": address}
-            yield Verdict("for you", MOVED_ELSEWHERE, details | {"before": player.address})
+        address = _new_mailbox(incoming, player)
+        if address and intake.journal_state.players.address_at(team, arrived) == player.address:
+            details: dict[str, int | str] = {
+                "team": team,
+                "address": address,
+                "before": player.address,
+            }
+            return Verdict("for you", MOVED_ELSEWHERE, details)
+    return OLD
+
+
+def _new_mailbox(incoming: Incoming, player: Player) -> str:
+    """Returns the address to which a mail moves a player's letters, or "" if it does not."""
+    address = identity.believed_particulars(incoming, player, is_newcomer=False).address
+    return address if address and identity.is_other_mailbox(address, player.address) else ""
 
 
 def _may_be_for_coming_round(incoming: Incoming, intake: Intake) -> bool:
-    first = split_round(intake.state.open_round)
-    return any(sheet.round is None or sheet.round >= first for sheet in incoming.sheets)
-
-
-def written_at(incoming: Incoming) -> datetime | None:
-    """By its headers, which stay as they are when a mailbox is rebuilt."""
-    return incoming.mail.received or incoming.mail.sent if incoming.mail else None
+    open_round = split_round(intake.state.open_round)
+    return any(sheet.round is None or sheet.round >= open_round for sheet in incoming.sheets)
 
 
 def _was_written_before_rebuild(mail: FetchedMail) -> bool:
-    """Whether a rebuilt mailbox has given a new time of arrival to a mail that is older."""
-    written = written_at(mail.arrival.incoming)
+    """Tells whether a rebuilt mailbox has given a new time of arrival to a mail that is older."""
+    written = mail.arrival.incoming.time_in_headers
     if not (written and mail.stored.read_until):
         return False
     return written + CLOCKS_DIFFER_BY < min(mail.stored.read_until, mail.stored.arrived)
 
 
 def bounced_teams(incoming: Incoming, intake: Intake) -> list[tuple[str, str]]:
-    """Each team and address of which a bounce says that it could not be reached."""
-    failed = incoming.mail.failed_addresses if incoming.mail else []
-    return [
-        (team, address)
-        for address in failed
-        if address != incoming.sender and (team := intake.roster.team_at(address))
-    ]
+    """Returns each team and address of which a bounce says that it could not be reached."""
+    failed_addresses = incoming.mail.failed_addresses if incoming.mail else []
+    bounced = []
+    for address in failed_addresses:
+        team = intake.roster.team_at(address)
+        if team and address != incoming.sender:
+            bounced.append((team, address))
+    return bounced
 
 
-def mark_of(mail: FetchedMail, intake: Intake) -> Unwritten | None:
-    """What says that no player has written it, or that it is not meant to count."""
+def why_unwritten(mail: FetchedMail, intake: Intake) -> Unwritten | None:
+    """Returns why a mail is no player's, or is not meant to count. None if nothing says so.
+
+    Only its headers and its mailbox's marks are looked at.
+    """
     incoming = mail.arrival.incoming
     if mail.stored.is_deleted:
         return "deleted"
@@ -150,103 +166,80 @@ def mark_of(mail: FetchedMail, intake: Intake) -> Unwritten | None:
     return incoming.mail.unwritten
 
 
-def _judge_marked(mail: FetchedMail, mark: Unwritten, intake: Intake) -> Verdict:
+def _judge_unwritten(mail: FetchedMail, why: Unwritten, intake: Intake) -> Verdict:
+    """Judges a bounce, an automatic or deleted mail, or our own. One with new orders is held."""
     incoming = mail.arrival.incoming
-    if mark == "bounce":
+    if why == "bounce":
         if bounce := bounce_verdict(incoming, intake):
             return bounce
-        mark = "automatic"
-    is_our_letter = mark == "ours" and mail.is_from_us
-    if is_filled_in(incoming) and not is_our_letter and not _repeats_what_stands(incoming, intake):
-        return Verdict("held", f"sheet_{mark}")
-    return Verdict("ignored", mark)
+        why = "automatic"
+    is_our_letter = why == "ours" and mail.is_from_us
+    if is_filled_in(incoming) and not is_our_letter and not repeats_what_stands(incoming, intake):
+        return Verdict("held", f"sheet_{why}")
+    return Verdict("ignored", why)
 
 
 def bounce_verdict(incoming: Incoming, intake: Intake) -> Verdict | None:
-    """None unless a letter to a team has come back."""
-    for team, address in bounced_teams(incoming, intake):
-        return Verdict("for you", "bounce", {"team": team, "address": address})
-    return None
+    """Returns the verdict on a letter to a team that has come back. None for any other mail."""
+    bounced = bounced_teams(incoming, intake)
+    if not bounced:
+        return None
+    team, address = bounced[0]
+    return Verdict("for you", "bounce", {"team": team, "address": address})
 
 
 def is_filled_in(incoming: Incoming) -> bool:
-    """Whether it has orders or asks to join, and is not just a blank form that has come back."""
+    """Tells whether a mail has orders or asks to join, and is not just a blank form."""
     for sheet in incoming.sheets:
-        if sheet.orders or sheet.entries or {"player", "address"} & set(sheet.personal):
+        asks_to_join = "player" in sheet.personal or "address" in sheet.personal
+        if sheet.orders or sheet.entries or asks_to_join:
             return True
-    return bool(incoming.refusal and incoming.refusal.reason != "no_sheet")
-
-
-def _standing(team: str, label: str, intake: Intake) -> WaitingSheets:
-    records = intake.journal_state.sheets_of(label, team).records
-    return next(iter(waiting_sheets(records, intake.spellings).values()), WaitingSheets(team))
-
-
-def _repeats_what_stands(incoming: Incoming, intake: Intake) -> bool:
-    """Whether taking it would change nothing, so that there is nothing to decide."""
-    if not incoming.sheets:
-        return _quotes_only_what_stands(incoming, intake)
-    for team, label in {(sheet.team, intake.round_of(sheet)) for sheet in incoming.sheets}:
-        standing = _standing(team, str(label), intake)
-        sheets = [s for s in incoming.sheets if (s.team, intake.round_of(s)) == (team, label)]
-        orders = [order for sheet in sheets for order in sheet.orders]
-        entries = [order for sheet in sheets for order in sheet.entries]
-        if any(sheet.is_addendum for sheet in sheets):
-            return False
-        has_order_sheet = any(sheet.order_sheet for sheet in sheets)
-        if has_order_sheet and not (standing.order_sheet and _are_same(orders, standing.orders)):
-            return False
-        if entries and not _are_same(entries, standing.entries):
-            return False
-    return True
-
-
-def _are_same(orders: list[Order], lines: list[SourcedOrder]) -> bool:
-    return list(map(as_understood, orders)) == [as_understood(line.order) for line in lines]
-
-
-def _quotes_only_what_stands(incoming: Incoming, intake: Intake) -> bool:
-    team = intake.roster.team_at(incoming.sender)
-    typed = _standing(team, intake.state.open_round, intake).typed
-    standing_lines = {text for lines in typed.values() for _, text in lines}
-    quoted = {order for _, line in orders_passed_over(incoming) for order in line.orders}
-    return bool(quoted) and quoted <= standing_lines
+    return incoming.refusal is not None and incoming.refusal.reason != "no_sheet"
 
 
 def _judge_without_sheets(mail: FetchedMail, intake: Intake) -> Verdict:
+    """Judges a mail in which no sheet could be read."""
     incoming = mail.arrival.incoming
-    verdict = refused(incoming)
-    is_players = bool(intake.roster.team_at(mail.envelope.sender))
-    is_bulk = mail.envelope.is_from_list_or_robot
+    refusal = refusal_verdict(incoming)
+    is_from_player = bool(intake.roster.team_at(mail.envelope.sender))
     if not incoming.mail:
         # It is too large or too broken to say what it is.
-        if is_players:
-            return verdict
+        if is_from_player:
+            return refusal
+        is_bulk = mail.envelope.is_from_list_or_robot
         return UNRELATED if is_bulk else Verdict("for you", "unreadable")
-    is_only_quote = verdict.reason in ("only_quoted", "below_quote")
-    if is_players and is_only_quote and _quotes_only_what_stands(incoming, intake):
+    is_only_quote = refusal.reason in ("only_quoted", "below_quote")
+    if is_from_player and is_only_quote and quotes_only_what_stands(incoming, intake):
         return Verdict("for you", "no_sheet")
-    if verdict.reason != "no_sheet":
-        return verdict
+    if refusal.reason != "no_sheet":
+        return refusal
+    return _judge_words(mail, intake, is_from_player=is_from_player)
+
+
+def _judge_words(mail: FetchedMail, intake: Intake, *, is_from_player: bool) -> Verdict:
+    """Judges a readable mail with no trace of a sheet, by its words and its attachments."""
+    incoming = mail.arrival.incoming
+    is_bulk = mail.envelope.is_from_list_or_robot
     if mail_words.is_sealed(incoming):
         return Verdict("held", "sealed")
     has_loose_orders = any(orders_passed_over(incoming))
-    if is_players and (has_loose_orders or (mail_words.has_document(incoming) and not is_bulk)):
-        return verdict
+    has_own_document = mail_words.has_document(incoming) and not is_bulk
+    if is_from_player and (has_loose_orders or has_own_document):
+        return refusal_verdict(incoming)
     if is_bulk:
         return UNRELATED
-    attachments = ", ".join(incoming.mail.unread_attachments)
+    attachments = ", ".join(incoming.unread_attachments)
     if _may_hide_a_sheet(mail, intake):
         return Verdict("held", "unread_sheet", {"attachments": attachments})
     if not has_loose_orders and wants_to_join(incoming, mail.envelope, intake):
         return Verdict("for you", WANTS_TO_JOIN)
-    if is_players or has_loose_orders or _is_meant_for_us(mail, intake):
+    if is_from_player or has_loose_orders or _is_meant_for_us(mail, intake):
         return Verdict("for you", "no_sheet", {"attachments": attachments})
     return UNRELATED
 
 
 def wants_to_join(incoming: Incoming, envelope: Envelope, intake: Intake) -> bool:
-    """Whether a stranger asks for a team in his own words."""
+    """Tells whether a stranger asks for a team in his own words."""
     roster = intake.roster
     is_known = roster.team_at(incoming.sender) or roster.is_former(incoming.sender)
     if is_known or not incoming.sender or envelope.is_from_list_or_robot:
@@ -255,18 +248,22 @@ def wants_to_join(incoming: Incoming, envelope: Envelope, intake: Intake) -> boo
 
 
 def _may_hide_a_sheet(mail: FetchedMail, intake: Intake) -> bool:
-    """Whether a player may have sent a photo of his move, or anybody a team's in a document."""
+    """Tells whether a mail may hold a move that cannot be read.
+
+    A player who has sent no sheet may have attached a photo of it. Anybody else must name a team.
+    """
     incoming = mail.arrival.incoming
     if team := intake.roster.playing_team_at(incoming.sender):
-        has_sheet = intake.journal_state.sheets_of(intake.state.open_round, team).submissions
-        return bool(incoming.mail and incoming.mail.unread_attachments and not has_sheet)
+        submissions = intake.journal_state.sheets_of(intake.state.open_round, team).submissions
+        return bool(incoming.unread_attachments) and not submissions
     has_unread_part = mail_words.has_document(incoming) or any(orders_passed_over(incoming))
-    return has_unread_part and bool(
-        mail_words.teams_spoken_of(incoming, mail.envelope, intake.state)
-    )
+    if not has_unread_part:
+        return False
+    return bool(mail_words.teams_spoken_of(incoming, mail.envelope, intake.state))
 
 
 def _is_meant_for_us(mail: FetchedMail, intake: Intake) -> bool:
+    """Guesses whether a stranger's mail without a sheet is for the game master to read."""
     incoming = mail.arrival.incoming
     if intake.roster.is_former(incoming.sender):
         return True
@@ -277,40 +274,42 @@ def _is_meant_for_us(mail: FetchedMail, intake: Intake) -> bool:
     return not mail_words.excerpt(incoming) or mail_words.is_called_a_move(incoming, mail.envelope)
 
 
-def _doubts(mail: FetchedMail, intake: Intake) -> Iterator[Verdict]:
-    """The reasons to leave sheets to the game master, though they could count as they are."""
+def _reason_to_hold(mail: FetchedMail, intake: Intake) -> Verdict | None:
+    """Returns why sheets that could count are left to the game master, or None if they are not."""
     incoming = mail.arrival.incoming
     roster = intake.roster
     names_no_round = any(sheet.round is None for sheet in incoming.sheets)
     is_from_earlier_round = names_no_round and mail.written_in != intake.state.open_round
     if is_from_earlier_round or _was_written_before_rebuild(mail):
-        yield Verdict("held", "old_date", {"date": f"{written_at(incoming):%Y-%m-%d}"})
+        return Verdict("held", "old_date", {"date": f"{incoming.time_in_headers:%Y-%m-%d}"})
     newcomers = [team for team in incoming.teams if not roster.has(team)]
-    most = MOST_NEWCOMERS if intake.state.teams else MOST_FOUNDERS
-    if newcomers and len(roster.joining()) + len(newcomers) > most:
-        yield Verdict("held", "many_newcomers", {"limit": most})
+    limit = MOST_NEWCOMERS if intake.state.teams else MOST_FOUNDERS
+    if newcomers and len(roster.joining()) + len(newcomers) > limit:
+        return Verdict("held", "many_newcomers", {"limit": limit})
     senders_team = roster.playing_team_at(incoming.sender)
     for team in incoming.teams:
         player = roster.player(team)
-        is_elsewhere = identity.is_from_elsewhere(incoming, player, is_newcomer=team in newcomers)
-        if team in newcomers and is_elsewhere:
-            yield Verdict("held", "joins_from_elsewhere", {"team": team})
-        elif team in newcomers and near_miss(team, [senders_team]):
-            yield Verdict("held", "typo_or_new", {"team": team, "meant": senders_team})
-        elif is_elsewhere and not player.password:
-            yield Verdict("held", "unknown_sender", {"team": roster.spelling(team)})
+        is_newcomer = team in newcomers
+        is_elsewhere = identity.is_from_elsewhere(incoming, player, is_newcomer=is_newcomer)
+        if is_newcomer and is_elsewhere:
+            return Verdict("held", "joins_from_elsewhere", {"team": team})
+        if is_newcomer and near_miss(team, [senders_team]):
+            return Verdict("held", "typo_or_new", {"team": team, "meant": senders_team})
+        if is_elsewhere and not player.password:
+            return Verdict("held", "unknown_sender", {"team": roster.spelling(team)})
+    return None
 
 
-def _taken(mail: FetchedMail, intake: Intake) -> Verdict:
-    """A taken mail has a reason only if the game master should hear of it."""
+def _taken_verdict(mail: FetchedMail, intake: Intake) -> Verdict:
+    """Returns the verdict "taken". It has a reason only if the game master should hear of it."""
     incoming = mail.arrival.incoming
     roster = intake.roster
-    for team in map(roster.spelling, incoming.teams):
-        player = roster.player(team)
+    for typed_team in incoming.teams:
+        team = roster.spelling(typed_team)
         if not roster.has(team):
             return Verdict("taken", "joins", {"team": team})
-        address = identity.believed_particulars(incoming, player, is_newcomer=False).address
-        if address and identity.is_other_mailbox(address, player.address):
+        player = roster.player(team)
+        if address := _new_mailbox(incoming, player):
             return Verdict("taken", "moved", {"team": team, "address": address})
         if identity.is_from_elsewhere(incoming, player, is_newcomer=False):
             return Verdict("taken", "by_password", {"team": team})

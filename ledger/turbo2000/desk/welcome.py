@@ -9,7 +9,10 @@ from projections.turbo2000.pages.names import form_path
 
 
 def heading(desk: Desk, mail: KeptMail) -> Draft | None:
-    """None if he has joined in the meantime, or the game master has put his mail aside."""
+    """Returns the answer's address and subject, or None if the mail needs no such answer.
+
+    It needs none once its sender has joined, or the game master has put it aside.
+    """
     if mail.reason != WANTS_TO_JOIN or desk.roster.team_at(mail.sender):
         return None
     subject = desk.say("desk.welcome.subject", name=desk.state.name)
@@ -18,6 +21,7 @@ def heading(desk: Desk, mail: KeptMail) -> Draft | None:
 
 
 def completed(desk: Desk, draft: Draft) -> Draft:
+    """Returns the answer with its text, and with the form to join."""
     say = desk.say
     state = desk.state
     facts = {"name": state.name, "round": state.open_round, "deadline": state.deadline}

@@ -119,10 +119,8 @@ def test_a_late_sheet_is_taken_and_flagged(desk):
 
 
 def test_check_stores_nothing_and_fails_where_a_line_would_be_rejected(desk):
-    good, bad = (
-        desk.file("good.txt", orders("Ford", "BAU: W 600.000")),
-        desk.file("bad.txt", orders("Ford", "BAU: M 200.000")),
-    )
+    good = desk.file("good.txt", orders("Ford", "BAU: W 600.000"))
+    bad = desk.file("bad.txt", orders("Ford", "BAU: M 200.000"))
     [receipt] = desk.json("check", good)["receipts"]
     assert receipt["cash_left"] == 2_000_000 - 80_000 + 100_000 - 600_000
     assert "bad.txt, line 3: REJECTED (T27)" in desk.refuses("check", bad)

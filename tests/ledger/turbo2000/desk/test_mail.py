@@ -237,18 +237,20 @@ def test_a_players_text_adds_no_header_and_no_recipient(desk):
 def test_a_year_of_21_teams_from_an_untidy_mbox_equals_one_from_clean_sheets(tmp_path):
     setup = "[rules]\nfree_drivers = 12"
     clean, untidy = (Pitbook(tmp_path / name / "club").init(setup) for name in ("clean", "untidy"))
-    rng, inbox, hours = Random(21), [], itertools.count()
+    rng = Random(21)
+    inbox = []
+    hours = itertools.count()
     styles = itertools.cycle(itertools.product(HANDWRITINGS.values(), [*ENVELOPES.values()][1:]))
     for _ in range(6):
         sheets = round_of_sheets(history_of(clean.folder).state(), profiles(21), SEED)
         for name, text in sheets.items():
             handwriting, envelope = next(itertools.islice(styles, 14, None))
-            sender, locked = (
-                f"{name.lower()}@example.org",
-                text.replace("RENNEN:", "KENNWORT: geheim\nRENNEN:", 1),
-            )
+            sender = f"{name.lower()}@example.org"
+            locked = text.replace("RENNEN:", "KENNWORT: geheim\nRENNEN:", 1)
             second_thoughts = locked.partition("\n\n")[0] + "\nENTWICKLUNG: W 1.000.000"
-            inbox += [mail(second_thoughts, sender, next(hours))] * (rng.random() < 0.3)
+            earlier_mail = mail(second_thoughts, sender, next(hours))
+            if rng.random() < 0.3:
+                inbox.append(earlier_mail)
             inbox += [envelope(handwriting(locked), sender=sender, hours=next(hours))] * rng.choice(
                 [1, 1, 2]
             )

@@ -13,7 +13,9 @@ from tests.forgery import first, replay_last
 from tests.mails import MONDAY, mail, mbox
 from tests.paths import CASES
 
-BUILDS, DEVELOPS, ENTERS = "order.build 600000", "order.develop 300000", "order.entry None"
+BUILDS = "order.build 600000"
+DEVELOPS = "order.develop 300000"
+ENTERS = "order.entry None"
 PLAYED = {
     "reply-to-under-from.eml": [BUILDS],
     "norwegian-reply-header.eml": [BUILDS],
@@ -124,7 +126,7 @@ def test_our_own_letters_without_their_header(otter):
     drafts = list((otter.folder.parent / "drafts").glob("*.eml"))
     for path in drafts:
         path.write_bytes(path.read_bytes().replace(b"X-Pitbook-Draft", b"X-Other"))
-    assert [own["why"] for own in otter.json("submit", *drafts)["ignored"]] == ["ours"] * 4
+    assert [row["why"] for row in otter.json("submit", *drafts)["ignored"]] == ["ours"] * 4
 
 
 BOUNCE = b"""From: Mail Delivery System <MAILER-DAEMON@example.org>
@@ -166,7 +168,8 @@ def test_a_mail_goes_by_its_arrival(otter):
 
 @pytest.mark.parametrize("together", [True, False])
 def test_an_impossible_date_is_flagged_and_stands_in_nobodys_way(otter, together):
-    wrong, right = from_nora(hours=24 * 9000), from_nora("ENTWICKLUNG: W 300.000")
+    wrong = from_nora(hours=24 * 9000)
+    right = from_nora("ENTWICKLUNG: W 300.000")
     if not together:
         assert "is impossible" in otter("submit", post(otter, wrong))
         assert "IMPOSSIBLE DATE" in otter("status")

@@ -14,7 +14,8 @@ from tests.command_line import Pitbook
 from tests.forgery import forge
 from tests.mails import mail
 
-PAST, FUTURE = "2020-01-15", "2099-01-15"
+PAST = "2020-01-15"
+FUTURE = "2099-01-15"
 
 
 def start(pitbook, rules="", **keys):

@@ -69,7 +69,9 @@ def test_an_announcement_holds_at_once_and_leaves_the_last_gazette_alone(club, t
     assert club("gazette") == before
     club("publish", tmp_path / "site")
     for shown in (club("form", "Ford"), (tmp_path / "site" / "index.html").read_text("utf-8")):
-        assert all(own in shown for own in ("900,000", "gm@example.org", "https://example.org/f1"))
+        assert all(
+            fact in shown for fact in ("900,000", "gm@example.org", "https://example.org/f1")
+        )
     gazette = club.play(entry("Ford"))
     assert (
         "Next race 1/2: Oval" in gazette and "gm@example.org" in gazette.partition("Next race")[2]

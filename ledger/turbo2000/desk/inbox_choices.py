@@ -1,0 +1,80 @@
+"""What the game master can do about a mail, and the commands that do it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from events.turbo2000.terms import split_round
+from ledger.journal.inbox import UNFETCHED, KeptMail
+from ledger.turbo2000.desk.arrival import round_open_at
+from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.settling import ABOUT_THE_ROUND
+from ledger.turbo2000.desk.verdicts import MOVED_ELSEWHERE
+
+# Taking these would fail for the same reason again.
+_CANNOT_BE_TAKEN = (
+    "unknown_team",
+    "former_team",
+    "name_taken",
+    "bad_team_name",
+    "rival_sheets",
+    "unsigned_first_sheet",
+)
+
+
+class Choice(NamedTuple):
+    """One thing to do, such as "To take it", and the command line for it."""
+
+    purpose: str
+    command: str
+
+
+def worded_choice(
+    desk: Desk, mail: KeptMail, purpose_key: str, command_key: str, **facts: object
+) -> Choice:
+    """Words a choice. Unless `facts` say otherwise, it is about this mail and the open round."""
+    facts = {"id": mail.short_id, "round": desk.state.open_round} | facts
+    return Choice(
+        purpose=desk.say(f"inbox.step.{purpose_key}", **facts),
+        command=desk.say(f"inbox.command.{command_key}", **facts),
+    )
+
+
+def choices_for(desk: Desk, mail: KeptMail, *, holds_round: bool) -> list[Choice]:
+    """Returns what the game master can do about a mail."""
+    team = mail.details.get("team", "")
+    if mail.status == "taken":
+        is_waiting = any(label not in desk.journal.state.played for label in mail.rounds)
+        return [worded_choice(desk, mail, "undo", "dismiss")] if is_waiting else []
+    if mail.reason == UNFETCHED:
+        return [worded_choice(desk, mail, "go_on", "dismiss")]
+    if mail.reason == MOVED_ELSEWHERE:
+        return [worded_choice(desk, mail, "right_address", "change_address", team=team)]
+    if mail.reason == "unclear_answer" and mail.round == desk.state.open_round:
+        return [worded_choice(desk, mail, "asked", "take_for", id=mail.details["id"])]
+    choices = list(_ways_to_take(desk, mail))
+    if mail.reason == "unknown_sender":
+        choices.append(worded_choice(desk, mail, "new_address", "change_address", team=team))
+    if holds_round and not choices:
+        choices.append(worded_choice(desk, mail, "copy", "take_copy"))
+    if mail.status in ("held", "refused"):
+        purpose_key = "go_on" if holds_round else "put_aside"
+        choices.append(worded_choice(desk, mail, purpose_key, "dismiss"))
+    return choices
+
+
+def _ways_to_take(desk: Desk, mail: KeptMail) -> Iterator[Choice]:
+    """Yields the ways in which a kept mail's sheets can still be played, if there are any."""
+    if not mail.file or not mail.teams or mail.reason in _CANNOT_BE_TAKEN:
+        return
+    open_round = desk.state.open_round
+    arrived_in = round_open_at(mail.arrived, desk.history, desk.state)
+    is_for_coming_round = any(
+        split_round(label) >= split_round(open_round) for label in mail.rounds
+    )
+    has_missed_its_round = arrived_in != open_round and not is_for_coming_round
+    if mail.reason in ABOUT_THE_ROUND or has_missed_its_round:
+        yield worded_choice(desk, mail, "take_for", "take_for")
+    else:
+        yield worded_choice(desk, mail, "take", "take")
+    if has_missed_its_round:
+        yield worded_choice(desk, mail, "amend", "amend", round=arrived_in)
