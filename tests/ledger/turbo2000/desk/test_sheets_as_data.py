@@ -18,7 +18,7 @@ def club(pitbook):
 
 @pytest.fixture
 def campaign(club):
-    return Campaign.open(club.folder)
+    return Campaign(club.folder)
 
 
 def faults_of(operation, *args, **options):
