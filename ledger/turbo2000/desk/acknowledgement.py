@@ -82,6 +82,7 @@ def _refusal_row(refusal: RefusalError, say: Wording) -> dict[str, int | str]:
 
 
 def _about_unknown_senders(intake: Intake, say: Wording) -> Iterator[str]:
+    """Yields a warning for each submission that did not come from its team's address."""
     for taken in intake.taken:
         submission = taken.submission
         if submission.unknown_sender:

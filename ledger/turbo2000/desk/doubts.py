@@ -17,7 +17,7 @@ WAIT_IN_FLOOD = timedelta(days=2)
 
 
 class _LatestSheets(NamedTuple):
-    """When a team's last sheets for the open round came. Long ago, if it has none."""
+    """When a team's last sheets for the open round came. `LONG_AGO` means that none has."""
 
     of_any_kind: datetime
     order_sheet: datetime
@@ -80,6 +80,7 @@ def _is_replaced(mail: KeptMail, latest: _LatestSheets) -> bool:
 
 
 def _latest_sheets(desk: Desk, team: str) -> _LatestSheets:
+    """Returns when a team's last sheet of each kind came for the open round."""
     submissions = desk.journal.state.sheets_of(desk.state.open_round, team).submissions
     return _LatestSheets(
         of_any_kind=_last_arrival(submissions),

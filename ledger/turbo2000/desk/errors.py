@@ -1,4 +1,4 @@
-"""An error that is about files, and whose message does not simply list their faults."""
+"""An error about files, whose message is more than a list of their faults."""
 
 from collections.abc import Iterable
 

@@ -140,6 +140,7 @@ class Intake:
             seen_ids.add(mail_id)
 
     def _take_text_files(self, text_files: list[Incoming]) -> None:
+        """Takes all text files together, except those that are left over in a folder."""
         arrivals = []
         for incoming in text_files:
             if self._is_left_over(incoming):
@@ -163,6 +164,7 @@ class Intake:
         )
 
     def _take_together(self, group: list[Arrival]) -> None:
+        """Refuses what cannot count in a group of files, and accepts the rest."""
         self.mark_refusals(group)
         self.refused += [arrival for arrival in group if arrival.incoming.refusal]
         self.accept([arrival for arrival in group if not arrival.incoming.refusal])

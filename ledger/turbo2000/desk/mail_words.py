@@ -14,7 +14,7 @@ from projections.turbo2000.state import State
 _LONGEST_EXCERPT = 500
 # Signed or encrypted as a whole, so that not even its text can be read.
 _SEALED = re.compile(r"(?i)\.(?:p7m|pgp|gpg)\Z|pkcs7-mime|pgp-encrypted|encrypted\.asc")
-# How the words begin, in English and German, that are likely in a mail about the game.
+# The stems of English and German words that are likely in a mail about the game.
 _GAME_WORDS = re.compile(
     r"(?i)\b(?:turbo|formula|formel|f1\b|join|play|games?\b|take part|particip|sign up|newcomer"
     r"|rac(?:e|ing)|teams?\b|seats?\b|season|league|campaign|championship|gazette|sheet|deadline"
@@ -85,6 +85,7 @@ def excerpt(incoming: Incoming) -> str:
 
 
 def shortened(words: str) -> str:
+    """Cuts a sender's words to the length that the inbox keeps."""
     return f"{words[:_LONGEST_EXCERPT]}..." if len(words) > _LONGEST_EXCERPT else words
 
 

@@ -36,6 +36,8 @@ from ledger.turbo2000.desk.state import DeskState
 
 
 class OpenRound(NamedTuple):
+    """The round that is open at the migration, and since when."""
+
     label: str
     opened_at: datetime
 
@@ -167,6 +169,7 @@ def post_records(
 
 
 def _cursor_of(post: OldPost) -> Cursor:
+    """Returns how far an earlier release had read the mailbox's folder."""
     user, server, folder_and_validity = post.mailbox.split(" ", 2)
     # A folder's name may have spaces in it.
     folder, _, validity = folder_and_validity.rpartition(" ")

@@ -176,6 +176,7 @@ class News:
         return Amendment(self._desk.history, commit, self._desk.say)
 
     def _make_issue(self, commit: int) -> _Issue:
+        """Words the part of a commit's letter that is the same for every team."""
         desk = self._desk
         refs = desk.history.refs_in(commit)
         first = refs[0]

@@ -66,6 +66,7 @@ def _percent(chance: float, say: Wording) -> str:
 
 
 def _car_text(car: dict[str, Any], state: State, say: Wording) -> str:
+    """Lays out what `_car_data` has returned."""
     heading = layout.wrap(say("odds.title", round=state.open_round, name=state.race.name, **car))
     outcomes = [(say("odds.finishing"), _percent(car["finishing"], say))]
     for section, chance in car["retiring"].items():

@@ -46,6 +46,8 @@ class OldPlayer(Struct):
 
 
 class OldSubmission(TakenSheets, tag="submission"):
+    """A submission, as earlier releases kept it."""
+
     # The number that the next commit had. The first release did not say.
     commit: int = 0
 
@@ -62,15 +64,21 @@ class OldRetraction(SheetRecord, tag="retraction"):
 
 
 class OldAddressChange(SheetRecord, tag="address"):
+    """The game master has changed a team's address."""
+
     address: str
     commit: int = 0
 
 
 class OldBounce(SheetRecord, tag="bounce"):
+    """A letter to this address has come back."""
+
     address: str
 
 
 class OldRefusal(SheetRecord, tag="refusal"):
+    """A mail was refused. `message` is the worded reason, and `about` its sender's team."""
+
     sender: str
     message: str
     about: str = ""
@@ -82,6 +90,8 @@ _SHEET_RECORDS: Any = (
 
 
 class OldLetter(Struct):
+    """A letter that `post` has sent, or still had to send. Its text is in a file of its own."""
+
     key: str
     kind: str
     round: str
@@ -96,6 +106,8 @@ class OldLetter(Struct):
 
 
 class OldFetched(Struct):
+    """A mail that `post` has fetched."""
+
     fingerprint: str
     arrived: datetime
     sender: str
@@ -149,6 +161,7 @@ def sheets_by_round(private: Private) -> dict[str, list[SheetRecord]]:
 
 
 def mail_files(private: Private) -> list[MailFile]:
+    """Lists the mails that an earlier release has kept."""
     files = []
     for folder in private.names_in("mail"):
         for name in private.names_in(folder):

@@ -155,7 +155,7 @@ def _incoming_for(
 ) -> Iterator[Incoming]:
     """Yields the correction's files, each with only its sheets for that round.
 
-    The amended round gets every sheet that is for no later one, and so all that are amiss.
+    The amended round gets every sheet that is for no later round, and so every faulty one too.
     """
     later = later_rounds(history, correction)
 

@@ -116,6 +116,7 @@ def _typed_text(about: SourcedOrder, number: int, waiting: WaitingSheets) -> str
 
 
 def _advice(complaint: Complaint, team: str, state: State, say: Wording) -> str:
+    """Returns what was probably meant, and how to mend the line, as far as either is known."""
     sentences = []
     if meant := _name_meant(complaint, team, state):
         sentences.append(say("desk.receipt.meant", meant=meant))

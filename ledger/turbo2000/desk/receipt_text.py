@@ -56,6 +56,7 @@ def numbered_order(number: int, texts: list[str]) -> list[str]:
 
 
 def _faults_section(receipt: Receipt, say: Wording) -> list[str]:
+    """Returns the section on the faults, or else the line that says that there are none."""
     if receipt.faults:
         return layout.section(say("desk.receipt.faults"), fault_lines(receipt.faults, say))
     # Under a warning, "No faults" would tell the player that all is well.
@@ -72,6 +73,7 @@ def _skipped_in_words(skipped: SkippedLines, say: Wording) -> str:
 
 
 def _replaced_lines(receipt: Receipt, say: Wording) -> list[str]:
+    """Returns the earlier lines that no longer count, and how to get them back."""
     if not receipt.no_longer_count:
         return []
     key = "desk.receipt.lost" if receipt.has_lost_lines else "desk.receipt.changed"
@@ -102,6 +104,7 @@ def fault_lines(faults: list[Fault], say: Wording) -> list[str]:
 
 
 def _money_lines(receipt: Receipt, say: Wording) -> list[str]:
+    """Returns a table from the cash now to the cash left, or nothing if those are not known."""
     if receipt.cash is None or receipt.cash_left is None:
         return []
     rows = [(say("desk.receipt.cash"), say.number(receipt.cash))]

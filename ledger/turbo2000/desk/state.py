@@ -81,6 +81,7 @@ class DeskState(JournalState):
         return now if latest is None else max(now, just_after([latest]))
 
     def apply(self, record: Record, written: Written) -> None:
+        """Changes the state by one record of the journal."""
         match record:
             case TakenSheets():
                 self._take(record, written)
@@ -280,6 +281,7 @@ class DeskState(JournalState):
 def _receipt_mail(
     kind: LetterKind, to: str, submission: TakenSheets, written: Written
 ) -> OutgoingMail:
+    """Returns the letter that brings a submission's receipt to one address."""
     # The key of a fetched mail's receipt is the same in every copy of the campaign. By hand,
     # the same mail can be taken twice, so the key also has the number of the journal's file.
     about = submission.key if submission.by_post else f"{submission.key} {written.file}"

@@ -44,6 +44,7 @@ def status(desk: Desk) -> Report:
 
 
 def _status_data(desk: Desk) -> dict[str, Any]:
+    """Returns how the open round stands, as the report's data."""
     state = desk.state
     waiting = desk.waiting()
     has_private = desk.journal.private is not None
@@ -206,6 +207,7 @@ def _urgent_sentences(data: dict[str, Any], say: Wording) -> list[str]:
 
 
 def _section_on_sheets_in(sheets: list[dict[str, Any]], say: Wording) -> list[str]:
+    """Returns the section that lists each team whose sheets are in."""
     if not sheets:
         return [say("status.no_sheets")]
     name_width = max(len(sheet["team"]) for sheet in sheets) + 1
