@@ -87,3 +87,12 @@ def test_a_checked_addendum_is_not_said_to_count_as_an_order_sheet(campaign):
     [checked] = campaign.check(addendum).data["receipts"][0]["notes"]
     [submitted] = campaign.submit(addendum).data["receipts"][0]["notes"]
     assert "is checked by itself" in checked and "counts as one" in submitted
+
+
+def test_a_mail_that_is_older_than_what_stands_is_told_so_once(campaign):
+    later = mail(orders("Ford", "KONTAKTE: later"), hours=2)
+    earlier = mail(orders("Ford", "KONTAKTE: earlier"), hours=1)
+    campaign.submit(("later.eml", later.as_bytes()))
+    report = campaign.submit(("earlier.eml", earlier.as_bytes()))
+    assert report.text.count("Something later is already on file") == 1
+    assert "KONTAKTE: later" in report.text
