@@ -84,18 +84,18 @@ class Reading(OpenedLog):
         lang: str | None = None,
     ) -> Iterator[dict[str, Any]]:
         """Yields the events in force as they are logged, with `seq`, `round` and `words` added."""
-        from projections.core import journal
+        from projections.core import event_listing
 
         history = self._history.refresh()
         chosen = [ref for ref in history.refs if not history.is_superseded(ref)]
         if round is not None:
             chosen = history.refs_named(round)
         lang = history.wording(lang).lang
-        listing = journal.listing(
+        listing = event_listing.listing(
             ((history.play(ref), history.wording(lang, ref)) for ref in chosen),
             None if team is None else participant_named(history.state(), team),
             history.game.name_fields,
-            journal.types_named(type, history.game.codec.types),
+            event_listing.types_named(type, history.game.codec.types),
         )
 
         def guarded() -> Iterator[dict[str, Any]]:

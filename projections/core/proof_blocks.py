@@ -11,10 +11,10 @@ def proof_section(proof: Proof, say: Wording) -> Section | None:
     return section(
         say("gazette.proof.title"),
         facts(
-            _fact(say("gazette.proof.table_dice"), table_dice),
-            _fact(say("gazette.proof.seed"), proof.seed),
-            _fact(say("gazette.proof.beacon", beacon=""), proof.beacon),
-            _fact(say("gazette.proof.commitment", round=proof.next_round), proof.commitment),
+            _fact(say("label.table_dice"), table_dice),
+            _fact(say("label.seed"), proof.seed),
+            _fact(say("label.beacon"), proof.beacon),
+            _fact(say("label.commitment", round=proof.next_round), proof.commitment),
         ),
         Prose(text(say("gazette.proof.keep", commit=proof.commit)), "note"),
         Prose(text(say("gazette.proof.seal", seal=proof.seal)), "code"),
@@ -22,12 +22,9 @@ def proof_section(proof: Proof, say: Wording) -> Section | None:
 
 
 def _fact(label: str, value: str) -> tuple[str, Span | None]:
-    """Returns a row for `facts`, which leaves it out if it has no value.
-
-    The label is that of the text gazette, and a page shows it without its colon.
-    """
+    """Returns a row for `facts`, which leaves it out if it has no value."""
     span = Span(value, style="code") if value else None
-    return label.rstrip(": "), span
+    return label, span
 
 
 def check_it_yourself(seal: str, say: Wording) -> Section | None:

@@ -9,8 +9,8 @@ from events.base import Event, tag_of
 from events.common import DiceCommitted, RoundAnnounced, RoundOpened
 from events.names import name_key
 from events.tabletop import Action
+from projections.core.event_listing import names_concerned
 from projections.core.fold import Fold, participant_named
-from projections.core.journal import names_concerned
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words

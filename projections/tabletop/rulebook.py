@@ -9,7 +9,7 @@ LANGUAGE = "en"
 
 def source(say: Wording) -> Path | None:
     """Returns the file of the rules, if there is one. A translation or a later version wins."""
-    for folder in reversed((*say.folders, *say.own_folders)):
+    for folder in reversed((*say.folders, *say.language_folders)):
         path = folder / "rules.md"
         if path.exists():
             return path
@@ -19,5 +19,5 @@ def source(say: Wording) -> Path | None:
 def language_of(say: Wording) -> str:
     """Returns the language that the file of the rules is in."""
     path = source(say)
-    is_translated = path is not None and path.parent in say.own_folders
+    is_translated = path is not None and path.parent in say.language_folders
     return say.lang if is_translated else LANGUAGE

@@ -109,12 +109,12 @@ class Wording:
             raise PitbookError(f"This game speaks {' and '.join(self.languages)}, not {lang!r}.")
         self.lang = lang
         # Only a language that is not in the pairs has folders of its own.
-        self.own_folders: tuple[Path, ...] = ()
+        self.language_folders: tuple[Path, ...] = ()
         if lang in LANGUAGES:
             self._place_in_pair = LANGUAGES.index(lang)
         else:
             self._place_in_pair = LANGUAGES.index("en")
-            self.own_folders = tuple(folder / lang for folder in self.folders)
+            self.language_folders = tuple(folder / lang for folder in self.folders)
 
     def templates(self, key: str) -> Any:
         """Returns the entry for a key, or None if it has none. Most are pairs of templates."""
@@ -133,9 +133,9 @@ class Wording:
         if pair is None:
             raise PitbookError(f"This Pitbook has no words for {key!r}. A newer one may.")
         template = pair[self._place_in_pair]
-        if self.own_folders:
+        if self.language_folders:
             area = key.partition(".")[0]
-            template = catalogue(self.own_folders, area).get(key, template)
+            template = catalogue(self.language_folders, area).get(key, template)
         return str(template)
 
     def __call__(self, key: str, /, **fields: Any) -> str:

@@ -9,7 +9,7 @@ from events.turbo2000.orders import Order, SheetReceived
 from events.turbo2000.refit import LineRefitted
 from events.turbo2000.remarks import LineRejected
 from events.turbo2000.terms import QUALIFYING, split_part
-from projections.core.journal import names_concerned
+from projections.core.event_listing import names_concerned
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words
