@@ -6,7 +6,7 @@ Pitbook replaces only a file that is on the list, and deletes one only if nobody
 import hashlib
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -111,9 +111,13 @@ class OutputFolder:
             self._save_list(draft_folder)
 
     def remove_abandoned_drafts(self) -> None:
-        """Removes the drafts that a killed run has left."""
+        """Removes the drafts that a killed run has left. A run that still goes on keeps its own."""
         for draft_folder in self._folder.glob(f"{disk.TEMPORARY}*-{self._purpose}"):
-            shutil.rmtree(draft_folder, ignore_errors=True)
+            # If the lock is held, filelock raises its `Timeout`, which is an `OSError`.
+            with suppress(OSError):
+                with _lock_on(draft_folder):
+                    pass
+                shutil.rmtree(draft_folder)
 
     def _require_none_is_foreign(self, names: Iterable[str]) -> None:
         for name in names:
@@ -135,7 +139,8 @@ class OutputFolder:
         try:
             disk.make_folder(self._folder)
             draft_folder.mkdir()
-            yield draft_folder
+            with _lock_on(draft_folder):
+                yield draft_folder
         finally:
             shutil.rmtree(draft_folder, ignore_errors=True)
             for folder in new_folders:
@@ -194,6 +199,13 @@ class OutputFolder:
             for name, entry in listed.items()
             if (folder / PurePosixPath(name)).resolve().is_relative_to(folder)
         }
+
+
+def _lock_on(draft_folder: Path) -> AbstractContextManager[object]:
+    """Returns the lock that a run holds on its drafts for as long as it lives."""
+    import filelock  # It is slow to import, and a site that is up to date needs no lock.
+
+    return filelock.FileLock(draft_folder / "lock", timeout=0)
 
 
 def _hash_of(path: Path) -> str:

@@ -220,3 +220,14 @@ def test_a_cancelled_query_leaves_the_earlier_database_to_build_on(club, campaig
         assert not list(club.folder.glob("cache/*/.pitbook-tmp-*"))
     assert len(databases(club)) == 1
     assert query().rows == [(3,)]
+
+
+def test_a_second_publish_leaves_the_drafts_of_one_that_is_under_way(club, tmp_path):
+    site = tmp_path / "site"
+
+    def publish_meanwhile(done, total):
+        if done == total // 2:
+            Campaign(club.folder).publish(site)
+
+    assert Campaign(club.folder).publish(site, progress=publish_meanwhile).exists()
+    assert not list(site.glob(".pitbook-tmp-*"))
