@@ -59,7 +59,8 @@ def append(plays: Sequence[Play], root: Path) -> None:
     folder.log.mkdir(parents=True)
     folder.private.mkdir()
     for play in plays:
-        history.log.append(folder, now, "turbo2000", [play.round], [encode(play.events)])
+        header = history.log.next_header(now, "turbo2000", [play.round])
+        history.log.write(folder, header, [encode(play.events)])
 
 
 def peer_append(plays: Sequence[Play], path: Path) -> None:

@@ -40,10 +40,8 @@ class Writer(Generic[S]):
         `prepare` is told the commit's seal just before the commit is written.
         """
         history = self.history
-        plays = list(rounds.values())
-        history.log.append(
-            self._folder, self.now, game.name, list(rounds), plays, retracts, prepare=prepare
-        )
+        header = history.log.next_header(self.now, game.name, list(rounds), retracts)
+        history.log.write(self._folder, header, list(rounds.values()), prepare)
         history.list_plays()
         history.keep_snapshot(history.last, state)
         return history.last
@@ -51,9 +49,8 @@ class Writer(Generic[S]):
     def announce(self, events: Sequence[Announcement], prepare: Callable[[str], None]) -> str:
         """Commits announcements between two rounds, and returns the commit's seal."""
         history = self.history
-        commit = history.log.append(
-            self._folder, self.now, history.game.name, (), [encode(events)], prepare=prepare
-        )
+        header = history.log.next_header(self.now, history.game.name, ())
+        commit = history.log.write(self._folder, header, [encode(events)], prepare)
         history.list_plays()
         return commit.seal
 

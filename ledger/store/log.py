@@ -118,20 +118,6 @@ class Log:
     def first_line(self, commit: Commit) -> bytes:
         return self.source.read(commit.number, 0, commit.spans[0].start)
 
-    def append(
-        self,
-        folder: Folder,
-        now: datetime,
-        game: str,
-        labels: Sequence[str],
-        rounds: Sequence[bytes],
-        retracts: Mapping[str, str] | None = None,
-        *,
-        prepare: Callable[[str], None] | None = None,
-    ) -> Commit:
-        """Makes the next header, and writes the commit: see `next_header` and `write`."""
-        return self.write(folder, self.next_header(now, game, labels, retracts), rounds, prepare)
-
     def next_header(
         self,
         now: datetime,
