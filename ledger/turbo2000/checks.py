@@ -55,6 +55,6 @@ class TurboChecks(MailChecks[State]):
     def compare_sheets(
         self, history: History[State], submissions: Submissions, answers: Answers, say: Wording
     ) -> list[SheetFinding]:
-        from ledger.turbo2000.audit.kept_sheets import compare
+        from ledger.turbo2000.audit.kept_sheets import compare_sheets
 
-        return compare(history, submissions, answers, say)
+        return compare_sheets(history, submissions, answers, say)

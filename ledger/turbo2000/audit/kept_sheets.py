@@ -1,315 +1,262 @@
-"""Holds the log to the sheets that a player has sent: finds the round of each, and compares."""
+"""Compares the log with the sheets that a player has sent, once it has found the round of each."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache, cached_property
-from itertools import takewhile
 from typing import NamedTuple
 
-from events.base import Input
-from events.common import START
 from events.errors import PitbookError
 from events.names import name_key
-from events.turbo2000.orders import Order, SheetReceived, SheetRedated
-from events.turbo2000.refit import LineRefitted
 from events.turbo2000.terms import split_round
 from ledger.core.history import History
 from ledger.core.sheet_findings import Answers, SheetFinding
 from ledger.mail.submission import Submissions
-from ledger.turbo2000.audit.gists import gist_of
+from ledger.turbo2000.audit.gists import gists_of, orders_on
+from ledger.turbo2000.audit.played_rounds import PlayedRounds
 from ledger.turbo2000.audit.readings import BestReading, best_reading
 from ledger.turbo2000.audit.sheet_comparison import TeamComparison
 from ledger.turbo2000.audit.sheet_parts import ORDER_SHEET, SentSheets
 from ledger.turbo2000.desk.incoming import Incoming
-from ledger.turbo2000.desk.past_sheets import readings_in, taken_again
-from ledger.turbo2000.desk.waiting import WaitingSheets, add_sheets
-from ledger.turbo2000.rules.referee import DriverDirectory
-from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.reading import FilledSheet
-from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
 from projections.turbo2000.wording import remark_in_words
 
 
-class _Place(NamedTuple):
+class _Move(NamedTuple):
+    """All that one team has sent for one round."""
+
     round: str
     team_key: str
 
 
-def compare(
+def compare_sheets(
     history: History[State], submissions: Submissions, answers: Answers, say: Wording
 ) -> list[SheetFinding]:
     """Compares all the files together. Their order makes no difference."""
+    rounds = PlayedRounds(history, say)
     findings: list[SheetFinding] = []
     groups: list[Incoming] = []
-    sorter = _Sorter(history, answers, say)
     for submission in submissions:
-        reading = best_reading(submission, sorter.plays_of)
-        incoming = reading.incoming
+        reading = best_reading(submission, rounds.plays_of)
         if reading.missed:
-            findings.append(_about_missed(reading, say))
-        if incoming.refusal and incoming.refusal.reason in ("only_quoted", "below_quote"):
-            text = say("audit.sheet.quoted", file=incoming.source)
-            findings.append(SheetFinding("refused", text, incoming.source))
-        elif incoming.refusal and incoming.refusal.reason != "no_sheet":
-            findings.append(SheetFinding("refused", incoming.refusal.message(say), incoming.source))
-        elif incoming.sheets:
-            groups += _by_team_and_round(incoming, answers)
-        elif incoming.refusal:
-            text = incoming.refusal.message(say)
-            findings.append(SheetFinding("no_sheet", text, incoming.source))
+            findings.append(_caution_on_missed_orders(reading, say))
+        if finding := _why_not_compared(reading.incoming, say):
+            findings.append(finding)
         else:
-            text = say("audit.sheet.no_players", file=incoming.source)
-            findings.append(SheetFinding("no_sheet", text, incoming.source))
+            groups += _by_team_and_round(reading.incoming, answers)
     if not groups:
         return findings
-    return [*sorter.findings(groups), *findings]
+    return [*_Sorter(rounds, answers, say).findings(groups), *findings]
 
 
-def _about_missed(reading: BestReading, say: Wording) -> SheetFinding:
+def _caution_on_missed_orders(reading: BestReading, say: Wording) -> SheetFinding:
     file = reading.incoming.source
-    lines = " | ".join(text for order in reading.missed for text in order_lines(order))
+    lines = " | ".join(line for order in reading.missed for line in order_lines(order))
     return SheetFinding("caution", say("audit.sheet.read_formerly", file=file, lines=lines), file)
 
 
+def _why_not_compared(incoming: Incoming, say: Wording) -> SheetFinding | None:
+    """Returns the finding on a file that has no sheets to compare, and None for any other."""
+    file = incoming.source
+    refusal = incoming.refusal
+    if refusal and refusal.reason in ("only_quoted", "below_quote"):
+        return SheetFinding("refused", say("audit.sheet.quoted", file=file), file)
+    if refusal and refusal.reason != "no_sheet":
+        return SheetFinding("refused", refusal.message(say), file)
+    if incoming.sheets:
+        return None
+    text = refusal.message(say) if refusal else say("audit.sheet.no_players", file=file)
+    return SheetFinding("no_sheet", text, file)
+
+
 def _by_team_and_round(incoming: Incoming, answers: Answers) -> list[Incoming]:
-    """Splits a file into the sheets that stand or fall together."""
+    """Splits a file into groups of sheets, one for each team and each round that they name."""
     groups: dict[tuple[str, str], list[FilledSheet]] = {}
+    answered_round = answers.rounds.get(incoming.source)
     for sheet in incoming.sheets:
-        if not sheet.written_for and answers.rounds.get(incoming.source):
-            sheet.round = split_round(answers.rounds[incoming.source])
+        if answered_round and not sheet.written_for:
+            sheet.round = split_round(answered_round)
         groups.setdefault((name_key(sheet.team), sheet.written_for), []).append(sheet)
     return [Incoming(incoming.source, sheets) for sheets in groups.values()]
 
 
-class _Sorter:
-    """Finds the round of each group of sheets, and has each round's groups compared."""
+class _Candidates(NamedTuple):
+    """A group of sheets that names no round, and the moves in which it was played."""
 
-    def __init__(self, history: History[State], answers: Answers, say: Wording) -> None:
-        self._history = history
+    group: Incoming
+    moves: list[_Move]
+
+
+class _Sorter:
+    """Finds the move that each group of sheets belongs to, and has each move compared."""
+
+    def __init__(self, rounds: PlayedRounds, answers: Answers, say: Wording) -> None:
+        self._rounds = rounds
         self._answers = answers
         self._say = say
-        self._state_before = cache(lambda label: history.state_before(history.ref(label)))
-        self._sent: dict[_Place, list[SentSheets]] = {}
-
-    @cached_property
-    def _spellings(self) -> Spellings:
-        return Spellings(self._history.state())
-
-    @cached_property
-    def _inputs(self) -> dict[str, list[Play]]:
-        """Every edition of every round, in order. The outcomes, most of a log, are left out."""
-        history = self._history
-        return {
-            label: [_only_inputs(history.play(ref)) for ref in history.editions(label)]
-            for label in history.in_force
-            if label != START
-        }
-
-    def plays_of(self, sheet: FilledSheet) -> list[Play]:
-        """The editions of the round that it names, and of any that it was taken for. Else all."""
-        labels = [label for label in self._inputs if label == str(sheet.round)]
-        labels += self._redated_to(sheet)
-        return [play for label in labels or self._inputs for play in self._inputs[label]]
+        self._sent: dict[_Move, list[SentSheets]] = {}
 
     def findings(self, groups: list[Incoming]) -> Iterator[SheetFinding]:
-        with_heading = [group for group in groups if group.sheets[0].written_for]
-        without_heading = [group for group in groups if not group.sheets[0].written_for]
+        """Yields the findings on each move, and then those on groups that belong to none."""
+        dated_groups = [group for group in groups if group.sheets[0].written_for]
+        undated_groups = [group for group in groups if not group.sheets[0].written_for]
         unplaced = []
-        for group in with_heading:
-            if finding := self._sent_again(group, with_heading) or self._place_by_heading(group):
-                unplaced.append(finding)
-        places = list(self._sent)
-        found = self._place_by_lines(without_heading)
+        for group in dated_groups:
+            if caution := self._caution_if_sent_again(group, dated_groups):
+                unplaced.append(caution)
+            elif obstacle := self._add_to_named_round(group):
+                unplaced.append(obstacle)
+        moves = list(self._sent)
         # A group that fits only one round decides where those belong that fit several.
-        for group, fitting in sorted(found, key=lambda own: len(own[1])):
-            if not fitting:
-                unplaced.append(self._question_about(group))
-            elif not set(fitting) & set(places):
-                places.append(self._best_of(fitting))
-        for place in places:
-            is_complete = self._answers.is_complete(place.round)
-            yield from dict.fromkeys(self._comparison(place).findings(is_complete=is_complete))
-            yield from self._refits(place)
+        all_candidates = self._add_to_fitting_rounds(undated_groups)
+        for candidates in sorted(all_candidates, key=lambda candidates: len(candidates.moves)):
+            if not candidates.moves:
+                unplaced.append(self._question_about(candidates.group))
+            elif set(candidates.moves).isdisjoint(moves):
+                moves.append(self._likeliest(candidates.moves))
+        for move in moves:
+            is_complete = self._answers.is_complete(move.round)
+            # Two files can give the same finding, which is told once.
+            yield from dict.fromkeys(self._comparison(move).findings(is_complete=is_complete))
+            yield from self._cautions_on_refits(move)
         yield from unplaced
 
-    def _refits(self, place: _Place) -> Iterator[SheetFinding]:
-        """After an amendment, an entry may have raced with other parts than it names."""
-        ref = self._history.ref(place.round)
-        if ref.edition == 1:
-            return
-        for refit in self._history.play(ref).all(LineRefitted):
-            if name_key(refit.team or "") == place.team_key:
+    def _cautions_on_refits(self, move: _Move) -> Iterator[SheetFinding]:
+        """Yields a caution for each of the team's lines that an amendment has refitted."""
+        for refit in self._rounds.refits(move.round):
+            if refit.team and name_key(refit.team) == move.team_key:
                 change = remark_in_words(refit, self._say)
-                text = self._say("audit.sheet.refitted", round=place.round, change=change)
-                yield SheetFinding("caution", text, self._sent[place][0].file, place.round)
+                text = self._say("audit.sheet.refitted", round=move.round, change=change)
+                yield SheetFinding("caution", text, self._sent[move][0].file, move.round)
 
-    def _sent_again(self, group: Incoming, groups: list[Incoming]) -> SheetFinding | None:
-        """Knows a sheet that named a past round by mistake, by its copy for the right one."""
-        named = group.sheets[0].round
-        if named is None or str(named) not in self._inputs:
+    def _caution_if_sent_again(
+        self, group: Incoming, dated_groups: list[Incoming]
+    ) -> SheetFinding | None:
+        """Recognises a sheet that named a past round by mistake, by its copy for a later round."""
+        named_round = group.sheets[0].round
+        if named_round is None or str(named_round) not in self._rounds.editions:
             return None
-        for other in groups:
-            later = other.sheets[0].round
-            is_same_team = name_key(other.sheets[0].team) == name_key(group.sheets[0].team)
-            is_copy = is_same_team and _gists_in(other) == _gists_in(group)
-            if later and later > named and is_copy and not self._fits_alone(group, str(named)):
-                facts = {"file": group.source, "round": str(named), "other": other.source}
-                text = self._say("audit.sheet.sent_again", later=str(later), **facts)
+        label = str(named_round)
+        for copy in dated_groups:
+            copy_round = copy.sheets[0].round
+            is_later = copy_round is not None and copy_round > named_round
+            if is_later and _is_copy(copy, group) and not self._rounds.accounts_for(group, label):
+                facts = {"file": group.source, "round": label, "other": copy.source}
+                text = self._say("audit.sheet.sent_again", later=str(copy_round), **facts)
                 return SheetFinding("caution", text, group.source)
         return None
 
-    def _place_by_heading(self, group: Incoming) -> SheetFinding | None:
-        """The game master may have taken it for another round than it names, on the record."""
-        sheet = group.sheets[0]
-        labels = self._redated_to(sheet)
-        if str(sheet.round) in self._inputs:
-            labels.insert(0, str(sheet.round))
+    def _add_to_named_round(self, group: Incoming) -> SheetFinding | None:
+        """Adds a group to the round that it names. If that fails, it returns a finding on why.
+
+        The game master may have taken the sheets for another round, which the log then says.
+        """
+        labels = self._rounds.labels_for(group.sheets[0])
         if not labels:
-            return self._without_round(group)
-        fitting = (label for label in labels[:-1] if self._fits_alone(group, label))
+            return self._finding_on_unplayed_round(group)
+        fitting = (label for label in labels[:-1] if self._rounds.accounts_for(group, label))
         label = next(fitting, labels[-1])
+        versions = _versions_in(group)
+        if len(versions) > 1 and self._rounds.accounts_for(group, label):
+            # The desk has taken the whole text as one submission.
+            versions = [group]
         try:
-            for version in self._versions_in(group, label):
+            for version in versions:
                 self._add(version, label)
         except PitbookError as error:
             return SheetFinding("refused", str(error), group.source)
         return None
 
-    def _versions_in(self, group: Incoming, label: str) -> list[Incoming]:
-        """Splits a text that holds several mails, unless the log has played it as one."""
-        versions: list[Incoming] = []
-        seen: set[str] = set()
-        for sheet in group.sheets:
-            drivers = (getattr(order, "driver", "") for order in sheet.entries)
-            parts = {name_key(driver) for driver in drivers if driver}
-            if sheet.replaces_order_sheet:
-                parts.add(ORDER_SHEET)
-            if not versions or parts & seen:
-                versions.append(Incoming(group.source))
-                seen = set()
-            versions[-1].sheets.append(sheet)
-            seen |= parts
-        if len(versions) > 1 and self._fits_alone(group, label):
-            return [group]
-        return versions
-
-    def _redated_to(self, sheet: FilledSheet) -> list[str]:
-        return [
-            label
-            for label, plays in self._inputs.items()
-            if any(
-                name_key(own.team) == name_key(sheet.team) and own.written_for == sheet.written_for
-                for play in plays
-                for own in play.all(SheetRedated)
-            )
-        ]
-
-    def _fits_alone(self, group: Incoming, label: str) -> bool:
-        try:
-            sent = self._as_taken(group, label)
-        except PitbookError:
-            return False
-        return self._compared(label, [sent]).accounts_for(sent)
-
-    def _without_round(self, group: Incoming) -> SheetFinding:
+    def _finding_on_unplayed_round(self, group: Incoming) -> SheetFinding:
         sheet = group.sheets[0]
-        if sheet.round and sheet.round >= split_round(self._history.state().open_round):
+        if sheet.round and sheet.round >= split_round(self._rounds.open_round()):
             text = self._say("audit.sheet.not_played", file=group.source, round=str(sheet.round))
             return SheetFinding("caution", text, group.source)
         text = self._say("audit.sheet.no_such_round", file=group.source, round=sheet.written_for)
         return SheetFinding("refused", text, group.source)
 
-    def _place_by_lines(self, groups: list[Incoming]) -> list[tuple[Incoming, list[_Place]]]:
-        """Adds each group to every round that has played it, and gives those places."""
-        tried: list[tuple[Incoming, _Place, SentSheets]] = []
-        for label in self._inputs:
-            for group in groups:
-                if self._has_a_line_of(group, label):
-                    with suppress(PitbookError):
-                        tried.append((group, *self._add(group, label)))
-        comparisons = {place: self._comparison(place) for _, place, _ in tried}
-        found = []
-        for group in groups:
-            readings = {place: sent for own, place, sent in tried if own is group}
-            fitting = [
-                place for place, sent in readings.items() if comparisons[place].accounts_for(sent)
-            ]
-            exact = [place for place in fitting if comparisons[place].has_all_of(readings[place])]
-            fitting = exact or fitting
-            for place in readings.keys() - fitting:
-                self._sent[place] = [own for own in self._sent[place] if own is not readings[place]]
-            found.append((group, fitting))
-        return found
+    def _add_to_fitting_rounds(self, groups: list[Incoming]) -> list[_Candidates]:
+        """Adds each group to every move that has played it, and returns those moves.
 
-    def _has_a_line_of(self, group: Incoming, label: str) -> bool:
-        """A quick test that needs no state."""
-        typed_team = group.sheets[0].team
-        teams = {name_key(typed_team), name_key(self._spellings.team(typed_team))}
-        gists = set(_gists_in(group))
-        typed = {text for sheet in group.sheets for _, text in sheet.typed}
-        for play in self._inputs[label]:
-            if not any(name_key(sheet.team) in teams for sheet in play.all(SheetReceived)):
-                continue
-            logged = {gist_of(order) for order in play.all(Order) if name_key(order.team) in teams}
-            if not gists or gists & logged or any(own.typed in typed for own in readings_in(play)):
-                return True
-        return False
+        All groups are first added wherever they might fit, since one may explain another.
+        """
+        trials = [self._add_on_trial(group) for group in groups]
+        tried_moves = {move for trial in trials for move in trial}
+        comparisons = {move: self._comparison(move) for move in tried_moves}
+        all_candidates = []
+        for group, trial in zip(groups, trials, strict=True):
+            fitting = [move for move in trial if comparisons[move].accounts_for(trial[move])]
+            exact = [move for move in fitting if comparisons[move].has_played_all_of(trial[move])]
+            moves = exact if exact else fitting
+            for move in trial.keys() - moves:
+                self._sent[move] = [sent for sent in self._sent[move] if sent is not trial[move]]
+            all_candidates.append(_Candidates(group, moves))
+        return all_candidates
 
-    def _best_of(self, places: list[_Place]) -> _Place:
-        """Picks the latest in which the files leave nothing open, or else the latest of all."""
-        for place in reversed(places):
-            findings = self._comparison(place).findings(is_complete=False)
+    def _add_on_trial(self, group: Incoming) -> dict[_Move, SentSheets]:
+        """Adds a group to each round that has a line of it. Returns what it has added where."""
+        trial = {}
+        for label in self._rounds.with_a_line_of(group):
+            # The desk would have refused the sheets in some rounds.
+            with suppress(PitbookError):
+                move, sent = self._add(group, label)
+                trial[move] = sent
+        return trial
+
+    def _likeliest(self, moves: list[_Move]) -> _Move:
+        """Picks the latest move in which the files leave nothing open, or else the very latest."""
+        for move in reversed(moves):
+            findings = self._comparison(move).findings(is_complete=False)
             if all(finding.sort == "fine" for finding in findings):
-                return place
-        return places[-1]
+                return move
+        return moves[-1]
 
     def _question_about(self, group: Incoming) -> SheetFinding:
-        """Asks for the round, and says what the likeliest answer would bring."""
+        """Asks for a group's round, and says what would differ in the likeliest one."""
+        rounds = self._rounds
         team = group.sheets[0].team
         sentences = [self._say("audit.sheet.which_round", file=group.source, team=team)]
-        labels = [label for label in self._inputs if self._has_a_line_of(group, label)]
-        for label in (labels or list(self._inputs))[-1:]:
+        labels = rounds.with_a_line_of(group)
+        if not labels:
+            labels = list(rounds.editions)
+        if labels:
+            label = labels[-1]
             with suppress(PitbookError):
-                comparison = self._compared(label, [self._as_taken(group, label)])
-                differences = list(comparison.differences())
-                if differences:
+                comparison = rounds.compare(label, [rounds.as_taken(group, label)])
+                if differences := comparison.differences():
                     sentences += [self._say("audit.sheet.if_for", round=label), *differences]
         return SheetFinding("refused", " ".join(sentences), group.source, asks="round")
 
-    def _add(self, group: Incoming, label: str) -> tuple[_Place, SentSheets]:
-        sent = self._as_taken(group, label)
-        place = _Place(label, name_key(sent.sheets.team))
-        self._sent.setdefault(place, []).append(sent)
-        return place, sent
+    def _add(self, group: Incoming, label: str) -> tuple[_Move, SentSheets]:
+        sent = self._rounds.as_taken(group, label)
+        move = _Move(label, name_key(sent.sheets.team))
+        self._sent.setdefault(move, []).append(sent)
+        return move, sent
 
-    def _as_taken(self, group: Incoming, label: str) -> SentSheets:
-        """Reads the sheets as the desk would have done in that round."""
-        before = self._state_before(label)
-        sheets = [replace(sheet, round=None, bad_round=None) for sheet in group.sheets]
-        incoming = Incoming(group.source, sheets)
-        [submission] = taken_again([incoming], self._inputs[label][-1], before, self._say)
-        # As typed: the log says which lines were completed.
-        own = WaitingSheets(submission.team)
-        add_sheets(own, submission, DriverDirectory(before.drivers))
-        return SentSheets(group.source, own, submission.is_addendum)
-
-    def _comparison(self, place: _Place) -> TeamComparison:
-        return self._compared(place.round, self._sent[place])
-
-    def _compared(self, label: str, sent: list[SentSheets]) -> TeamComparison:
-        return TeamComparison(sent, self._inputs[label], self._state_before(label), self._say)
+    def _comparison(self, move: _Move) -> TeamComparison:
+        return self._rounds.compare(move.round, self._sent[move])
 
 
-def _gists_in(group: Incoming) -> list[str]:
-    orders = (order for sheet in group.sheets for order in (*sheet.orders, *sheet.entries))
-    return [gist_of(order) for order in orders if order.text]
+def _is_copy(group: Incoming, original: Incoming) -> bool:
+    """Tells whether two groups have the same orders of the same team."""
+    if name_key(group.sheets[0].team) != name_key(original.sheets[0].team):
+        return False
+    return gists_of(orders_on(group.sheets)) == gists_of(orders_on(original.sheets))
 
 
-def _only_inputs(play: Play) -> Play:
-    """They come first, so each keeps its number."""
-    inputs = takewhile(lambda event: isinstance(event, Input), play.events)
-    return replace(play, events=list(inputs))
+def _versions_in(group: Incoming) -> list[Incoming]:
+    """Splits a text that holds several mails. A new one begins where a part comes a second time."""
+    versions: list[Incoming] = []
+    parts_of_version: set[str] = set()
+    for sheet in group.sheets:
+        drivers = (getattr(order, "driver", "") for order in sheet.entries)
+        parts = {name_key(driver) for driver in drivers if driver}
+        if sheet.replaces_order_sheet:
+            parts.add(ORDER_SHEET)
+        if not versions or parts & parts_of_version:
+            versions.append(Incoming(group.source))
+            parts_of_version = set()
+        versions[-1].sheets.append(sheet)
+        parts_of_version |= parts
+    return versions

@@ -1,4 +1,4 @@
-"""T45 asks which lines stood in the edition that an amendment replaces."""
+"""Finds the lines that an amendment may refit (T45): those that counted in the replaced edition."""
 
 from collections.abc import Sequence
 
@@ -15,37 +15,56 @@ from events.turbo2000.remarks import LineRejected
 from events.turbo2000.workshop import PartsScrapped
 from projections.core.plays import Play
 
+# By an order as the log has it, the figures that it had. `order` is not yet filled in.
+_StoodLines = dict[bytes, StoodLine]
+
 
 def lines_stood(old: Play, inputs: Sequence[Event], *, refit: bool) -> list[Derived]:
-    """Without `refit`, only those that an earlier amendment has refitted: that is not undone."""
-    stood = (_as_played(old) if refit else {}) | _refitted_before(old)
+    """Returns the input that lists which of these orders may be refitted, if there are any.
+
+    Without `refit`, it lists only those that an earlier amendment has refitted, to keep that.
+    """
+    stood = _lines_that_counted(old) if refit else {}
+    stood |= _lines_refitted_before(old)
     if not stood:
         return []
-    orders = enumerate(encode([event]) for event in inputs if isinstance(event, Order))
-    lines = tuple(replace(stood[order], order=n) for n, order in orders if order in stood)
-    return [LinesStood(lines)] if lines else []
+    lines = []
+    orders = (event for event in inputs if isinstance(event, Order))
+    for number, order in enumerate(orders):
+        line = stood.get(encode([order]))
+        if line is not None:
+            lines.append(replace(line, order=number))
+    return [LinesStood(tuple(lines))] if lines else []
 
 
-def _as_played(old: Play) -> dict[bytes, StoodLine]:
-    rejected = {event.cause for event in old.all(LineRejected)}
+def _lines_that_counted(old: Play) -> _StoodLines:
+    """Returns the entries, the scrapping orders and the answers to offers that were accepted."""
+    rejected_lines = {event.cause for event in old.all(LineRejected)}
     stood = {}
     for event in old.events:
-        if isinstance(event, EntryAccepted | PartsScrapped | DealAnswered):
-            order = old.origin(event)
-            if not isinstance(order, Order):
-                continue
-            names_offer = isinstance(order, BuyOrder) and order.part
-            if event.cause not in rejected and (names_offer or type(event) is not DealAnswered):
-                figures = (
-                    (event.performance, event.points) if type(event) is EntryAccepted else (0, ())
-                )
-                stood[encode([order])] = StoodLine(0, *figures)
+        if not isinstance(event, EntryAccepted | PartsScrapped | DealAnswered):
+            continue
+        order = old.origin(event)
+        if not isinstance(order, Order) or event.cause in rejected_lines:
+            continue
+        names_offered_part = isinstance(order, BuyOrder) and order.part
+        if isinstance(event, EntryAccepted):
+            stood[encode([order])] = StoodLine(0, event.performance, event.points)
+        elif isinstance(event, PartsScrapped) or names_offered_part:
+            stood[encode([order])] = StoodLine(0, 0, ())
     return stood
 
 
-def _refitted_before(old: Play) -> dict[bytes, StoodLine]:
-    """With the figures that they were written for."""
-    refitted = {encode([old.origin(event)]) for event in old.all(LineRefitted)}
-    orders = old.all(Order) if refitted else []
-    allowed = (line for given in old.all(LinesStood) for line in given.lines if refitted)
-    return {key: line for line in allowed if (key := encode([orders[line.order]])) in refitted}
+def _lines_refitted_before(old: Play) -> _StoodLines:
+    """Returns the lines that were refitted, with the figures that they were first written for."""
+    refitted_orders = {encode([old.origin(event)]) for event in old.all(LineRefitted)}
+    if not refitted_orders:
+        return {}
+    orders = old.all(Order)
+    stood = {}
+    for listed in old.all(LinesStood):
+        for line in listed.lines:
+            logged_order = encode([orders[line.order]])
+            if logged_order in refitted_orders:
+                stood[logged_order] = line
+    return stood

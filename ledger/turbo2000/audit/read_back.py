@@ -1,4 +1,4 @@
-"""Reports quote an order's text, and the rules play its fields. So the two must agree."""
+"""Reads each logged order's text again. Reports quote the text, but the rules play the fields."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -19,45 +19,59 @@ _field_of = lru_cache(maxsize=4096)(field_of)
 
 
 def misquoted_orders(play: Play) -> Iterator[Discrepancy]:
+    """Yields the orders that are not what their text says, and those that a text lacks."""
+    # One line can give several orders, which then follow each other.
     for (_, _, text), group in groupby(play.all(Order), attrgetter("team", "line", "text")):
-        logged = list(group)
-        if all(map(_cannot_be_read_again, logged)):
+        logged_orders = list(group)
+        if all(map(_cannot_be_read_again, logged_orders)):
             continue
-        meant = _orders_in(text)
+        meant_orders = _orders_in(text)
+        if not meant_orders:
+            yield Discrepancy(play.events.index(logged_orders[0]), "text", None, logged_orders[0])
+            continue
         # The same line can stand twice in a row.
-        for order, due in zip(logged, cycle(meant or [None])):
-            if not _agree(order, due):
-                yield Discrepancy(play.events.index(order), "text", due, order)
-        if meant and (rest := len(logged) % len(meant)):
-            yield Discrepancy(play.events.index(logged[-1]), "text", meant[rest], None)
+        for logged, meant in zip(logged_orders, cycle(meant_orders)):
+            if not _agree(logged, meant):
+                yield Discrepancy(play.events.index(logged), "text", meant, logged)
+        if first_missing := len(logged_orders) % len(meant_orders):
+            index = play.events.index(logged_orders[-1])
+            yield Discrepancy(index, "text", meant_orders[first_missing], None)
 
 
 def false_completions(before: State, play: Play, replaced: Play | None) -> Iterator[Discrepancy]:
-    """An amendment keeps those of the edition before, which were made for another state."""
-    kept = replaced.all(LineCompleted) if replaced else []
-    if new := [own for own in play.all(LineCompleted) if own not in kept]:
-        spellings = Spellings(before)
-        for own in new:
-            if (meant := spellings.completed(own.typed, own.team)) != own.meant:
-                yield Discrepancy(play.events.index(own), "text", meant, own)
+    """Yields the completed lines that the desk would have completed otherwise.
+
+    An amendment keeps the completions of the `replaced` edition, which fit another state.
+    """
+    old_completions = replaced.all(LineCompleted) if replaced else []
+    completions = [line for line in play.all(LineCompleted) if line not in old_completions]
+    if not completions:
+        return
+    spellings = Spellings(before)
+    for completion in completions:
+        meant = spellings.completed(completion.typed, completion.team)
+        if meant != completion.meant:
+            yield Discrepancy(play.events.index(completion), "text", meant, completion)
 
 
 def _cannot_be_read_again(order: Order) -> bool:
-    """The log has too little of such a line, or its fault lies in another one."""
+    """Tells whether the log has too little of a faulty line, or its fault lies in another line."""
     if type(order) is not UnreadableOrder:
         return False
     if not order.text:
-        return order.topic == "unknown" or (order.topic, order.reason) == ("entry", _INCOMPLETE)
+        is_incomplete_entry = order.topic == "entry" and order.reason == _INCOMPLETE
+        return order.topic == "unknown" or is_incomplete_entry
     if order.reason == "press_too_long":
         return order.topic == "press"
     if order.reason == "given_twice":
         return order.topic in ("entry", "points")
-    cut = order.reason == "line_too_long" and len(order.text) == MAX_LINE_LENGTH
-    return cut or ADDRESS_MASK in order.text
+    is_cut_off = order.reason == "line_too_long" and len(order.text) == MAX_LINE_LENGTH
+    return is_cut_off or ADDRESS_MASK in order.text
 
 
 @lru_cache(maxsize=4096)
 def _orders_in(text: str) -> list[Order]:
+    """Reads the text of a logged order, and returns the orders that it gives."""
     fields = [_field_of(line) for line in text.split("\n")]
     if fields[0].key == "press":
         return orders_in(field_of(text))
@@ -69,17 +83,18 @@ def _orders_in(text: str) -> list[Order]:
 
 
 def _entry_in(fields: list[Field]) -> list[Order]:
-    """A faulty line is logged apart from its entry, so it is not followed by the entry's lack."""
+    """Reads an entry, or a single faulty line of one.
+
+    Such a line is logged apart from its entry, so it draws no complaint that the rest is missing.
+    """
     orders = read_entry(fields, 0)
     return orders[-1:] if len(fields) == 1 else orders
 
 
-def _agree(logged: Order, meant: Order | None) -> bool:
-    if type(logged) is UnreadableOrder:
-        return isinstance(meant, UnreadableOrder) and _sort_of(meant) == _sort_of(logged)
-    return meant is not None and as_understood(meant) == as_understood(logged)
-
-
-def _sort_of(fault: UnreadableOrder) -> tuple[str, bool]:
-    """Later releases may name its cause better, so that is not compared."""
-    return fault.topic, fault.reason == _INCOMPLETE
+def _agree(logged: Order, meant: Order) -> bool:
+    if type(logged) is not UnreadableOrder:
+        return as_understood(meant) == as_understood(logged)
+    if not isinstance(meant, UnreadableOrder) or meant.topic != logged.topic:
+        return False
+    # Later releases may name a fault's cause better, so other causes are not compared.
+    return (meant.reason == _INCOMPLETE) == (logged.reason == _INCOMPLETE)

@@ -7,7 +7,7 @@ from events.names import name_key
 from events.turbo2000.orders import ContactOrder, Order, PressOrder, UnreadableOrder
 from ledger.files.faults import RefusalError
 from ledger.mail.submission import Submission, Variant
-from ledger.turbo2000.audit.gists import gist_of
+from ledger.turbo2000.audit.gists import gist_of, gists_of, orders_on
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.past_sheets import readings_in
 from ledger.turbo2000.sheets.reading import FilledSheet
@@ -18,60 +18,71 @@ PlaysOf = Callable[[FilledSheet], Sequence[Play]]
 
 
 class BestReading(NamedTuple):
-    """`missed` has the orders that only today's reader finds in it, and that were not played."""
+    """A file as the desk has read it. `missed` has the orders that only today's reader finds."""
 
     incoming: Incoming
     missed: list[Order]
 
 
 class _Fit(NamedTuple):
+    """One way to read a file, with its orders divided by whether the log has them."""
+
     incoming: Incoming
     logged: list[Order]
     unlogged: list[Order]
 
 
 def best_reading(submission: Submission | RefusalError, plays_of: PlaysOf) -> BestReading:
-    """Of the ways in which it can be read, the one that the log fits best."""
+    """Reads a file in each way that a release has had, and returns the best fit to the log."""
     if isinstance(submission, RefusalError):
         return BestReading(next(read_incoming([submission])), [])
     variants = (submission._replace(variant=variant) for variant in get_args(Variant))
-    as_it_is, *others = read_incoming(variants)
-    others = [other for other in others if other.sheets and _gists(other) != _gists(as_it_is)]
-    if not others:
-        return BestReading(as_it_is, [])
-    today = _fit(as_it_is, plays_of)
-    fits = [today, *(_fit(other, plays_of) for other in others)]
-    best = min(fits, key=lambda fit: (len(fit.unlogged), -len(fit.logged)))
-    found = _gists(best.incoming)
-    # Press binds nobody, and a contact that was played with garbled letters is not missed.
-    harmless: tuple[type[Order], ...] = (PressOrder, UnreadableOrder)
-    if any(isinstance(order, ContactOrder) for order in best.logged):
-        harmless += (ContactOrder,)
-    missed = [
-        order
-        for order in today.unlogged
-        if gist_of(order) not in found and not isinstance(order, harmless)
+    todays_reading, *other_readings = read_incoming(variants)
+    differing_readings = [
+        reading
+        for reading in other_readings
+        if reading.sheets and _gists_in(reading) != _gists_in(todays_reading)
     ]
-    return BestReading(best.incoming, missed)
+    if not differing_readings:
+        return BestReading(todays_reading, [])
+    todays_fit = _fit(todays_reading, plays_of)
+    fits = [todays_fit, *(_fit(reading, plays_of) for reading in differing_readings)]
+    best_fit = min(fits, key=lambda fit: (len(fit.unlogged), -len(fit.logged)))
+    return BestReading(best_fit.incoming, _missed_orders(todays_fit, best_fit))
 
 
-def _orders_of(sheet: FilledSheet) -> list[Order]:
-    return [order for order in (*sheet.orders, *sheet.entries) if order.text]
+def _missed_orders(todays_fit: _Fit, best_fit: _Fit) -> list[Order]:
+    """Returns the orders that today's reader finds, but that the best reading and the log lack."""
+    # Press binds nobody, and a contact that was played with garbled letters is not missed.
+    harmless_types: tuple[type[Order], ...] = (PressOrder, UnreadableOrder)
+    if any(isinstance(order, ContactOrder) for order in best_fit.logged):
+        harmless_types += (ContactOrder,)
+    best_gists = _gists_in(best_fit.incoming)
+    return [
+        order
+        for order in todays_fit.unlogged
+        if gist_of(order) not in best_gists and not isinstance(order, harmless_types)
+    ]
 
 
-def _gists(incoming: Incoming) -> list[str]:
-    return [gist_of(order) for sheet in incoming.sheets for order in _orders_of(sheet)]
+def _gists_in(incoming: Incoming) -> list[str]:
+    return gists_of(orders_on(incoming.sheets))
 
 
 def _fit(incoming: Incoming, plays_of: PlaysOf) -> _Fit:
-    fit = _Fit(incoming, [], [])
+    """Looks up each order in the log. A line that the game master interpreted counts as logged."""
+    fit = _Fit(incoming, logged=[], unlogged=[])
     for sheet in incoming.sheets:
-        team = name_key(sheet.team)
-        plays = plays_of(sheet)
-        orders = (order for play in plays for order in play.all(Order))
-        gists = {gist_of(order) for order in orders if name_key(order.team) == team}
-        interpreted = {reading.typed for play in plays for reading in readings_in(play)}
-        for order in _orders_of(sheet):
-            is_logged = gist_of(order) in gists or order.text in interpreted
-            (fit.logged if is_logged else fit.unlogged).append(order)
+        team_key = name_key(sheet.team)
+        logged_gists: set[str] = set()
+        interpreted_lines: set[str] = set()
+        for play in plays_of(sheet):
+            orders = (order for order in play.all(Order) if name_key(order.team) == team_key)
+            logged_gists.update(gists_of(orders))
+            interpreted_lines.update(reading.typed for reading in readings_in(play))
+        for order in orders_on([sheet]):
+            if gist_of(order) in logged_gists or order.text in interpreted_lines:
+                fit.logged.append(order)
+            else:
+                fit.unlogged.append(order)
     return fit

@@ -4,15 +4,15 @@ Each part is compared by itself. One that another file or an amendment explains 
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from events.turbo2000.orders import (
-    Order,
-)
+from events.turbo2000.orders import Order
 from ledger.core.sheet_findings import SheetFinding, Sort
-from ledger.turbo2000.audit.gists import gist_of
+from ledger.turbo2000.audit.gists import gists_of
 from ledger.turbo2000.audit.sheet_parts import (
     NO_DRIVER,
     ORDER_SHEET,
+    FileParts,
     PlayedParts,
     SentSheets,
     mismatches,
@@ -25,208 +25,243 @@ from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
 
 
+class _OrdersInNoFile(NamedTuple):
+    """The logged orders that the player's files do not have, by where they come from."""
+
+    from_amendment: list[Order]
+    # By the game master himself (T50).
+    entered: list[Order]
+    unexplained: list[Order]
+
+
 class TeamComparison:
+    """Compares one team's files with one round. A file's `number` is its index in `sent`."""
+
     def __init__(
         self, sent: list[SentSheets], plays: list[Play], before: State, say: Wording
     ) -> None:
         """`plays` has the round's editions. The last is in force."""
         self._sent = list(sent)
-        self._before = before
         self._say = say
         drivers = DriverDirectory(before.drivers)
         self._editions = [PlayedParts(sent, play, drivers) for play in plays]
-        self._now = self._editions[-1]
+        self._in_force = self._editions[-1]
         self._team = sent[0].sheets.team
+        self._is_newcomer = self._team not in before.teams
         self._round = plays[-1].round
+        # Equal events can stand twice in a round, so they are told apart by identity.
         self._seqs = {id(event): seq for seq, event in plays[-1].numbered()}
 
     def _number_of(self, sent: SentSheets) -> int:
-        return next(number for number, own in enumerate(self._sent) if own is sent)
+        return next(number for number, sheets in enumerate(self._sent) if sheets is sent)
 
-    def has_all_of(self, sent: SentSheets) -> bool:
-        """Whether some edition has played that file whole."""
+    def has_played_all_of(self, sent: SentSheets) -> bool:
+        """Tells whether some edition has played the whole file."""
         number = self._number_of(sent)
-        for edition in self._editions:
-            version = edition.versions[number]
-            if all(edition.has_played(version, part) for part in version.parts):
-                return True
-        return False
+        return any(not edition.unplayed_parts(edition.files[number]) for edition in self._editions)
 
     def accounts_for(self, sent: SentSheets) -> bool:
-        """Whether some of that file was played, and the rest is explained."""
+        """Tells whether some of the file was played, and the rest is explained."""
         number = self._number_of(sent)
-        was_played = any(
-            edition.has_played(edition.versions[number], part)
-            for edition in self._editions
-            for part in edition.versions[number].parts
-        )
-        return was_played and all(own.sort != "fault" for own in self._of_file(number, []))
+        if not any(edition.played_parts(edition.files[number]) for edition in self._editions):
+            return False
+        findings = self._findings_on_file(number, log_has_more=False)
+        return all(finding.sort != "fault" for finding in findings)
 
     def findings(self, *, is_complete: bool) -> Iterator[SheetFinding]:
-        """With `is_complete`, the team has sent nothing but these files."""
-        amended, entered, unknown = self._lines_in_no_file()
+        """Yields the findings on each file, and then those on orders that are in no file.
+
+        `is_complete` says that the team has sent nothing but these files.
+        """
+        from_amendment, entered, unexplained = self._orders_in_no_file()
         for number in range(len(self._sent)):
-            yield from self._of_file(number, unknown)
-        if amended:
-            yield self._finding("caution", "amended_more", 0, lines=self._quoted_orders(amended))
+            yield from self._findings_on_file(number, log_has_more=bool(unexplained))
+        if from_amendment:
+            yield self._finding("caution", "amended_more", lines=self._quote_orders(from_amendment))
         if entered:
-            yield self._finding("caution", "entered_more", 0, lines=self._quoted_orders(entered))
-        if unknown and is_complete:
-            sentences = [
-                self._finding(
-                    "fault", "added", 0, seq=self._seq_of(order), lines=self._quoted_orders([order])
-                ).text
-                for order in unknown
-            ]
-            advice = self._finding("fault", "more", 0)
-            yield advice._replace(text=" ".join([*sentences, advice.text]))
-        elif unknown:
-            finding = self._finding("caution", "unknown", 0, lines=self._quoted_orders(unknown))
-            yield finding._replace(asks="complete")
-        yield from self._of_signature()
+            yield self._finding("caution", "entered_more", lines=self._quote_orders(entered))
+        if unexplained and is_complete:
+            yield self._fault_of_added_orders(unexplained)
+        elif unexplained:
+            question = self._finding("caution", "unknown", lines=self._quote_orders(unexplained))
+            yield question._replace(asks="complete")
+        if finding := self._finding_on_signature():
+            yield finding
 
-    def differences(self) -> Iterator[str]:
-        """Words how the log differs from a single file, without passing judgement."""
-        version = self._now.versions[0]
-        parts = [part for part in version.parts if not self._now.has_played(version, part)]
-        for finding in self._differences("caution", 0, parts):
-            yield finding.text
+    def differences(self) -> list[str]:
+        """Returns sentences on how the log differs from the first file, with no judgement."""
+        parts = self._in_force.unplayed_parts(self._in_force.files[0])
+        return [finding.text for finding in self._differences("caution", 0, parts)]
 
-    def _finding(self, sort: Sort, key: str, number: int, **facts: object) -> SheetFinding:
+    def _finding(self, sort: Sort, key: str, number: int = 0, **facts: object) -> SheetFinding:
+        """Words a finding. One that is about no file in particular goes with the first."""
         file = self._sent[number].file
-        where = {"team": self._team, "round": self._round, "commit": self._now.play.commit}
-        text = self._say(f"audit.sheet.{key}", file=file, **where, **facts)
+        place = {"team": self._team, "round": self._round, "commit": self._in_force.play.commit}
+        text = self._say(f"audit.sheet.{key}", file=file, **place, **facts)
         return SheetFinding(sort, text, file, self._round)
 
-    def _seq_of(self, order: Order) -> int:
-        """A paragraph of the press is no event by itself, and stands at the head of its sheet."""
-        return self._seqs.get(id(order)) or self._seqs[id(self._now.received)]
+    def _seq_of(self, order: Order | None) -> int:
+        """Returns an order's number in the log, or else that of the team's sheet.
 
-    def _lines_in_no_file(self) -> tuple[list[Order], list[Order], list[Order]]:
-        """Gives those that an amendment has brought in, those entered by T50, and the others."""
-        now = self._now
-        amended: list[Order] = []
-        entered: list[Order] = []
-        unknown: list[Order] = []
-        for part, logged in now.logged.items():
-            orders = logged
-            if part == ORDER_SHEET and now.added_up:
-                orders = now.added_up.in_no_file()
-            # An order sheet without orders may be a blank form, and proves nothing by itself.
-            elif part == NO_DRIVER or any(version.parts.get(part) for version in now.versions):
+        A missing order has no number, and neither has a single paragraph of the press.
+        """
+        if id(order) in self._seqs:
+            return self._seqs[id(order)]
+        return self._seqs[id(self._in_force.received)]
+
+    def _orders_in_no_file(self) -> _OrdersInNoFile:
+        in_force = self._in_force
+        in_no_file = _OrdersInNoFile([], [], [])
+        for part, logged in in_force.logged.items():
+            # An order sheet without orders may be a blank form, so it does not count here.
+            is_in_a_file = any(file.parts.get(part) for file in in_force.files)
+            if part == ORDER_SHEET and in_force.combined:
+                orders = in_force.combined.orders_in_no_file()
+            elif part == NO_DRIVER or is_in_a_file:
                 continue
-            at_first = self._editions[0].logged.get(part, [])
-            if [*map(gist_of, at_first)] != [*map(gist_of, logged)]:
-                amended += orders
-            elif now.is_entered(part):
-                entered += orders
             else:
-                unknown += orders
-        return amended, entered, unknown
+                orders = logged
+            in_first_edition = self._editions[0].logged.get(part, [])
+            if gists_of(in_first_edition) != gists_of(logged):
+                in_no_file.from_amendment.extend(orders)
+            elif in_force.is_entered(part):
+                in_no_file.entered.extend(orders)
+            else:
+                in_no_file.unexplained.extend(orders)
+        return in_no_file
 
-    def _of_file(self, number: int, unknown: list[Order]) -> Iterator[SheetFinding]:
-        now = self._now
-        version = now.versions[number]
-        for reading in version.readings:
-            yield SheetFinding("fine", in_words(reading, self._say), version.file, self._round)
-        has_orders = any(version.parts.values())
-        if not has_orders and not now.received and self._team in self._before.teams:
+    def _fault_of_added_orders(self, orders: list[Order]) -> SheetFinding:
+        sentences = []
+        for order in orders:
+            facts = {"seq": self._seq_of(order), "lines": self._quote_orders([order])}
+            sentences.append(self._finding("fault", "added", 0, **facts).text)
+        advice = self._finding("fault", "more")
+        return advice._replace(text=" ".join([*sentences, advice.text]))
+
+    def _findings_on_file(self, number: int, *, log_has_more: bool) -> Iterator[SheetFinding]:
+        """Says whether a file was played. `log_has_more` is true if some orders are in no file."""
+        in_force = self._in_force
+        file = in_force.files[number]
+        for reading in file.readings:
+            yield SheetFinding("fine", in_words(reading, self._say), file.name, self._round)
+        has_orders = any(file.parts.values())
+        if not has_orders and not in_force.received and not self._is_newcomer:
             yield self._finding("fine", "none_sent", number)
             return
-        # What an order sheet without orders lacks is among the lines that are in no file.
-        compared = [part for part, orders in version.parts.items() if orders or not now.received]
-        differing = [part for part in compared if not now.has_played(version, part)]
-        replacements = {part: now.replacement(version, part) for part in differing}
-        unreplaced = [part for part in differing if not replacements[part]]
-        if entered := [part for part in unreplaced if now.is_entered(part)]:
-            yield self._finding("caution", "entered", number)
-            yield from self._differences("caution", number, entered)
-            unreplaced = [part for part in unreplaced if part not in entered]
-            if not unreplaced:
-                return
-        editions = {part: self._edition_that_explains(number, part) for part in unreplaced}
-        if wrong := [part for part in unreplaced if not editions[part]]:
-            yield self._finding("fault", "different", number)
-            yield from self._differences("fault", number, wrong)
-        elif unreplaced:
-            edition = min(filter(None, editions.values()))
-            yield self._finding("caution", "amended", number, edition=edition)
-            yield from self._differences("caution", number, unreplaced)
-        elif version.file in replacements.values():
-            yield self._finding("caution", "several", number)
-        elif differing:
-            others = list(dict.fromkeys(replacements.values()))
-            yield self._finding("caution", "replaced", number, others=others)
-        elif now.has_other_order(version):
+        unplayed_parts = in_force.unplayed_parts(file)
+        # What an order sheet without orders lacks is reported with the orders that are in no file.
+        differing = [part for part in unplayed_parts if file.parts[part] or not in_force.received]
+        if differing:
+            yield from self._findings_on_differing_parts(number, differing)
+        elif in_force.has_reordered_cars(file):
             yield self._finding("caution", "other_order", number)
-        elif unknown or any(not now.has_played(version, part) for part in version.parts):
+        elif log_has_more or unplayed_parts:
             yield self._finding("fine", "not_all" if has_orders else "empty", number)
         else:
             yield self._finding("fine", "same", number)
 
+    def _findings_on_differing_parts(self, number: int, parts: list[str]) -> Iterator[SheetFinding]:
+        """Looks for an honest reason why each part was not played. Without one, it is a fault.
+
+        Another file may have replaced it, or the game master's own entry, or an amendment.
+        """
+        in_force = self._in_force
+        file = in_force.files[number]
+        replacing_files = {part: in_force.replacing_file(file, part) for part in parts}
+        unreplaced = [part for part in parts if not replacing_files[part]]
+        if not unreplaced:
+            yield self._caution_on_replaced_file(number, file, list(replacing_files.values()))
+            return
+        if entered := [part for part in unreplaced if in_force.is_entered(part)]:
+            yield self._finding("caution", "entered", number)
+            yield from self._differences("caution", number, entered)
+        remaining = [part for part in unreplaced if part not in entered]
+        editions = {part: self._edition_that_explains(number, part) for part in remaining}
+        if unexplained := [part for part in remaining if editions[part] is None]:
+            yield self._finding("fault", "different", number)
+            yield from self._differences("fault", number, unexplained)
+        elif remaining:
+            first_edition = min(edition for edition in editions.values() if edition is not None)
+            yield self._finding("caution", "amended", number, edition=first_edition)
+            yield from self._differences("caution", number, remaining)
+
+    def _caution_on_replaced_file(
+        self, number: int, file: FileParts, replacing_files: list[str | None]
+    ) -> SheetFinding:
+        if file.name in replacing_files:
+            return self._finding("caution", "several", number)
+        others = list(dict.fromkeys(replacing_files))
+        return self._finding("caution", "replaced", number, others=others)
+
     def _edition_that_explains(self, number: int, part: str) -> int | None:
+        """Returns the first earlier edition in which the part was played or replaced, if any."""
         for edition in self._editions[:-1]:
-            version = edition.versions[number]
-            # An interpretation can give an entry another driver.
-            is_read_otherwise = part not in version.parts
-            parts = list(version.parts) if is_read_otherwise else [part]
-            if all(
-                edition.has_played(version, own) or edition.replacement(version, own)
-                for own in parts
-            ):
+            file = edition.files[number]
+            # An interpretation can give an entry another driver. Then the whole file must fit.
+            parts = [part] if part in file.parts else list(file.parts)
+            unplayed_parts = [name for name in parts if not edition.has_played(file, name)]
+            if all(edition.replacing_file(file, name) for name in unplayed_parts):
                 return edition.play.edition
         return None
 
     def _differences(self, sort: Sort, number: int, parts: list[str]) -> Iterator[SheetFinding]:
-        now = self._now
-        version = now.versions[number]
-        if not now.received:
+        """Yields a finding for each order of these parts that the log has differently."""
+        in_force = self._in_force
+        file = in_force.files[number]
+        if not in_force.received:
             yield self._finding(sort, "none", number)
             return
-        sent = [order for part in parts for order in version.parts[part]]
-        played = [order for part in parts for order in now.in_place_of(version, part)]
-        for expected, found in mismatches(sent, played):
-            sent_lines = _written(expected)
-            played_lines = _written(found)
+        sent = [order for part in parts for order in file.parts[part]]
+        played = [order for part in parts for order in in_force.played_in_place_of(file, part)]
+        for mismatch in mismatches(sent, played):
+            sent_lines = _lines_of(mismatch.sent)
+            played_lines = _lines_of(mismatch.played)
             yield self._finding(
                 sort,
                 "line",
                 number,
-                seq=self._seqs[id(found or now.received)],
-                expected=self._quoted([line for line in sent_lines if line not in played_lines]),
-                found=self._quoted([line for line in played_lines if line not in sent_lines]),
+                seq=self._seq_of(mismatch.played),
+                expected=self._quote([line for line in sent_lines if line not in played_lines]),
+                found=self._quote([line for line in played_lines if line not in sent_lines]),
             )
 
-    def _of_signature(self) -> Iterator[SheetFinding]:
-        """T6 asks a newcomer alone for one. From others, the desk may not have believed it."""
-        received = self._now.received
-        sent = [own.sheets for own in self._sent]
-        is_newcomer = self._team not in self._before.teams
-        if not (received and is_newcomer and any(own.order_sheet for own in sent)):
-            return
-        names_player = any(sheets.player for sheets in sent)
-        is_signed = names_player and any(sheets.address for sheets in sent)
-        logged = [own.received for own in self._editions if own.received]
-        if any(is_signed == (own.order_sheet and own.signed) for own in logged):
-            return
-        if names_player and not is_signed:
-            # The address may be that of his mail.
-            return
+    def _finding_on_signature(self) -> SheetFinding | None:
+        """Checks what the log says of a newcomer's name and address, which T6 asks for.
+
+        Other teams are not checked, since the desk may not have believed their signature.
+        """
+        received = self._in_force.received
+        all_sheets = [sent.sheets for sent in self._sent]
+        has_order_sheet = any(sheets.order_sheet for sheets in all_sheets)
+        if not received or not self._is_newcomer or not has_order_sheet:
+            return None
+        names_player = any(sheets.player for sheets in all_sheets)
+        is_signed = names_player and any(sheets.address for sheets in all_sheets)
+        logged_sheets = [edition.received for edition in self._editions if edition.received]
+        logged_as_signed = [sheet.order_sheet and sheet.signed for sheet in logged_sheets]
+        if is_signed in logged_as_signed:
+            return None
         seq = self._seqs[id(received)]
         if is_signed:
-            yield self._finding("fault", "unsigned", 0, seq=seq)
-        else:
-            # He may have sent them in another file, or taken them out of this copy.
-            yield self._finding("caution", "signed", 0, seq=seq)
+            return self._finding("fault", "unsigned", seq=seq)
+        if names_player:
+            # The desk may have taken the address from his mail.
+            return None
+        # He may have sent both in another file, or taken them out of this copy.
+        return self._finding("caution", "signed", seq=seq)
 
-    def _quoted_orders(self, orders: list[Order]) -> str:
-        return self._quoted([line for order in orders for line in _written(order)])
+    def _quote_orders(self, orders: list[Order]) -> str:
+        return self._quote([line for order in orders for line in _lines_of(order)])
 
-    def _quoted(self, lines: list[str]) -> str:
+    def _quote(self, lines: list[str]) -> str:
         if not lines:
             return self._say("audit.nothing")
         return '"' + " | ".join(lines).replace("\n", " | ") + '"'
 
 
-def _written(order: Order | None) -> list[str]:
-    return [] if order is None else order_lines(order) or [order.text]
+def _lines_of(order: Order | None) -> list[str]:
+    """Returns an order as the lines of a sheet. A faulty order is shown as it was typed."""
+    if order is None:
+        return []
+    lines = order_lines(order)
+    return lines if lines else [order.text]

@@ -1,22 +1,17 @@
 """A team's sheets as the parts that a later file can replace: the order sheet, and each entry."""
 
-from collections.abc import Container
-from copy import deepcopy
-from itertools import chain, combinations, islice, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from events.names import name_key
 from events.turbo2000.orders import (
-    LineCompleted,
-    LineInterpreted,
     Order,
     SheetEntered,
     SheetReceived,
 )
-from ledger.turbo2000.audit.added_sheets import AddedUp, KeptOrders
-from ledger.turbo2000.audit.gists import gist_of
+from ledger.turbo2000.audit.added_sheets import CombinedOrderSheet, KeptOrders
+from ledger.turbo2000.audit.gists import gist_of, gists_of, not_among
+from ledger.turbo2000.audit.interpreted_sheets import with_logged_readings
 from ledger.turbo2000.desk.past_sheets import readings_in, sheets_played
 from ledger.turbo2000.desk.waiting import WaitingSheets, driver_of
 from ledger.turbo2000.rules.referee import DriverDirectory
@@ -24,20 +19,25 @@ from projections.core.plays import Play
 
 # A part is named by its driver's key, or is one of these two.
 ORDER_SHEET = "(order sheet)"
+# The faulty lines of entries that name no driver.
 NO_DRIVER = ""
 
-_MOST_CHOICES = 256
-
 Parts = dict[str, list[Order]]
-Reading = LineInterpreted | LineCompleted
-# A line's number, and an interpretation of it.
-_Place = tuple[int, Reading]
 
 
 class SentSheets(NamedTuple):
+    """One team's sheets for one round, from one kept file."""
+
     file: str
     sheets: WaitingSheets
     is_addendum: bool = False
+
+
+class Mismatch(NamedTuple):
+    """An order that was sent, and the one that was played in its place. Either may be missing."""
+
+    sent: Order | None
+    played: Order | None
 
 
 class FileParts:
@@ -46,101 +46,124 @@ class FileParts:
     def __init__(
         self, sent: SentSheets, play: Play, logged: Parts, drivers: DriverDirectory
     ) -> None:
-        self.file = sent.file
+        self.name = sent.file
         sheets = sent.sheets
-        self.readings = [own for own in readings_in(play) if own.team == sheets.team]
+        self.readings = [reading for reading in readings_in(play) if reading.team == sheets.team]
         if self.readings:
-            sheets, self.readings = _read_as_logged(sheets, self.readings, _gists(logged))
+            sheets, self.readings = with_logged_readings(sheets, self.readings, _gists_in(logged))
         self.parts = _parts_of(sheets, drivers)
-        # It replaces all that came before it.
+        # A whole move replaces all that came before it.
         self.is_whole_move = bool(sheets.order_sheet and sheets.entries) and not sent.is_addendum
         self.order_sheet = KeptOrders(self.parts.get(ORDER_SHEET, []), sent.is_addendum)
 
 
 class PlayedParts:
-    """One play of the round, beside all the files."""
+    """What one edition of the round has played for the team, beside all the team's files."""
 
     def __init__(self, sent: list[SentSheets], play: Play, drivers: DriverDirectory) -> None:
         self.play = play
         self._drivers = drivers
-        team = name_key(sent[0].sheets.team)
-        logged = sheets_played(play).get(team)
-        self.logged = _parts_of(logged, drivers) if logged else {}
-        received = (own for own in play.all(SheetReceived) if name_key(own.team) == team)
+        team_key = name_key(sent[0].sheets.team)
+        logged_sheets = sheets_played(play).get(team_key)
+        self.logged = _parts_of(logged_sheets, drivers) if logged_sheets else {}
+        received = (sheet for sheet in play.all(SheetReceived) if name_key(sheet.team) == team_key)
         self.received = next(received, None)
-        self.versions = [FileParts(own, play, self.logged, drivers) for own in sent]
-        self._entered = [act for act in play.all(SheetEntered) if name_key(act.team) == team]
-        self.added_up = None
+        # In the order of `sent`.
+        self.files = [FileParts(sheets, play, self.logged, drivers) for sheets in sent]
+        self._entered = [act for act in play.all(SheetEntered) if name_key(act.team) == team_key]
+        # It is None unless the order sheet has addenda.
+        self.combined: CombinedOrderSheet | None = None
         if self.received and self.received.with_addendum:
-            files = [version.order_sheet for version in self.versions]
-            self.added_up = AddedUp(self.logged.get(ORDER_SHEET, []), files, drivers)
+            order_sheets = [file.order_sheet for file in self.files]
+            logged_orders = self.logged.get(ORDER_SHEET, [])
+            self.combined = CombinedOrderSheet(logged_orders, order_sheets, drivers)
 
     def is_entered(self, part: str) -> bool:
-        """Whether the game master says that he wrote it, or a whole move in its place (T50)."""
+        """Tells whether the game master entered the part, or a whole move in its place (T50)."""
         for act in self._entered:
             if part == ORDER_SHEET and act.order_sheet:
                 return True
             if part in map(self._drivers.key_of, act.drivers):
                 return True
-            if part not in self.logged and act.order_sheet and act.drivers:
+            is_whole_move = act.order_sheet and act.drivers
+            if is_whole_move and part not in self.logged:
                 return True
         return False
 
-    def in_place_of(self, version: FileParts, part: str) -> list[Order]:
+    def played_in_place_of(self, file: FileParts, part: str) -> list[Order]:
+        """Returns the logged orders with which a part of a file is to be compared."""
         logged = self.logged.get(part, [])
         if part != NO_DRIVER:
             return logged
-        # Such lines have no effect, and can come from several files.
-        own = set(map(gist_of, version.parts[part]))
-        return list({gist_of(line): line for line in logged if gist_of(line) in own}.values())
+        # Such lines have no effect, and the log may have those of other files too.
+        sent_gists = gists_of(file.parts[part])
+        logged_by_gist = {gist_of(order): order for order in logged}
+        return [order for gist, order in logged_by_gist.items() if gist in sent_gists]
 
-    def has_played(self, version: FileParts, part: str) -> bool:
-        if not self.received or part not in version.parts:
+    def has_played(self, file: FileParts, part: str) -> bool:
+        """Tells whether the file has that part, and it was played as it stands there."""
+        if not self.received or part not in file.parts:
             return False
-        if part == ORDER_SHEET and self.added_up:
-            return self.added_up.has_played(version.order_sheet)
-        sent = [gist_of(order) for order in version.parts[part]]
-        played = [gist_of(order) for order in self.in_place_of(version, part)]
+        if part == ORDER_SHEET and self.combined:
+            return self.combined.has_played(file.order_sheet)
+        sent = gists_of(file.parts[part])
+        played = gists_of(self.played_in_place_of(file, part))
         if part == NO_DRIVER:
             return set(sent) == set(played)
         return sent == played
 
-    def replacement(self, version: FileParts, part: str) -> str | None:
-        """Gives the other file that would have replaced this part, had it come later."""
-        others = [own for own in self.versions if own is not version]
-        if part == ORDER_SHEET and self.added_up:
-            others = [other for other in others if not other.order_sheet.is_addendum]
-        for other in others:
-            if part != NO_DRIVER and self.has_played(other, part):
-                return other.file
-        if part == ORDER_SHEET or (part != NO_DRIVER and part in self.logged):
-            return None
+    def played_parts(self, file: FileParts) -> list[str]:
+        return [part for part in file.parts if self.has_played(file, part)]
+
+    def unplayed_parts(self, file: FileParts) -> list[str]:
+        return [part for part in file.parts if not self.has_played(file, part)]
+
+    def replacing_file(self, file: FileParts, part: str) -> str | None:
+        """Returns the name of another file that explains why a part was not played, if any does.
+
+        That is a file which was played, and which replaces the part if it was sent later.
+        """
+        other_files = [other_file for other_file in self.files if other_file is not file]
+        if part == ORDER_SHEET and self.combined:
+            other_files = [kept for kept in other_files if not kept.order_sheet.is_addendum]
+        if part != NO_DRIVER:
+            for other_file in other_files:
+                if self.has_played(other_file, part):
+                    return other_file.name
+            if part == ORDER_SHEET or part in self.logged:
+                return None
+        # The log has no entry of this driver. Any later entry replaces one with a misspelt name,
+        # and a whole move replaces all entries.
         is_misspelt = part == NO_DRIVER or not self._drivers.matches(part)
-        if is_misspelt or any(other.is_whole_move for other in others):
-            for other in others:
-                if any(self.has_played(other, own) for own in other.parts if own != ORDER_SHEET):
-                    return other.file
+        if is_misspelt or any(other_file.is_whole_move for other_file in other_files):
+            for other_file in other_files:
+                if set(self.played_parts(other_file)) - {ORDER_SHEET}:
+                    return other_file.name
         return None
 
-    def has_other_order(self, version: FileParts) -> bool:
-        """Whether its cars were played in another order, which decides ties between them."""
-        others = [own for own in self.versions if _gists(own.parts) != _gists(version.parts)]
-        parts = [
-            part
-            for part in version.parts
-            if part not in (ORDER_SHEET, NO_DRIVER)
-            and self.has_played(version, part)
-            and not any(self.has_played(other, part) for other in others)
+    def has_reordered_cars(self, file: FileParts) -> bool:
+        """Tells whether a file's cars were played in another sequence, which decides their ties."""
+        other_files = [
+            kept for kept in self.files if _gists_in(kept.parts) != _gists_in(file.parts)
         ]
-        return parts != [part for part in self.logged if part in parts]
+        # An entry that another file has too may have taken its place from that file.
+        ignored_parts = {ORDER_SHEET, NO_DRIVER}
+        for other_file in other_files:
+            ignored_parts.update(self.played_parts(other_file))
+        sent_sequence = [part for part in self.played_parts(file) if part not in ignored_parts]
+        played_sequence = [part for part in self.logged if part in sent_sequence]
+        return sent_sequence != played_sequence
 
 
-def _gists(parts: Parts) -> list[str]:
+def _gists_in(parts: Parts) -> list[str]:
     return [gist_of(order) for orders in parts.values() for order in orders]
 
 
 def _parts_of(sheets: WaitingSheets, drivers: DriverDirectory) -> Parts:
-    """A line that was not understood at all has neither a text in the log nor any effect."""
+    """Divides a team's sheets into their parts.
+
+    It leaves out the lines that were not understood at all. They have no text in the log.
+    """
     parts: Parts = {}
     if sheets.order_sheet or sheets.orders:
         parts[ORDER_SHEET] = [line.order for line in sheets.orders if line.order.text]
@@ -152,67 +175,11 @@ def _parts_of(sheets: WaitingSheets, drivers: DriverDirectory) -> Parts:
     return parts
 
 
-def _read_as_logged(
-    sheets: WaitingSheets, readings: list[Reading], logged: list[str]
-) -> tuple[WaitingSheets, list[Reading]]:
-    """Applies the logged interpretations, and gives those that were applied.
-
-    The log quotes the line of each, but does not say on which sheet it stood, and two cars can
-    have the same line. So each sheet gets the most interpretations that make it a logged one.
-    """
-    applied = []
-    for sheet in list(sheets.typed):
-        everywhere, places = _with_readings(sheets, sheet, readings, None)
-        fewer = (
-            _with_readings(sheets, sheet, readings, chosen)
-            for size in reversed(range(len(places)))
-            for chosen in combinations(places, size)
-        )
-        choices = chain([(everywhere, places)], islice(fewer, _MOST_CHOICES))
-        fitting = (choice for choice in choices if _is_logged(choice[0], sheet, logged))
-        sheets, places = next(fitting, (everywhere, places))
-        applied += [reading for _, reading in places]
-    return sheets, list(dict.fromkeys(applied))
-
-
-def _with_readings(
-    sheets: WaitingSheets, sheet: str, readings: list[Reading], only: Container[_Place] | None
-) -> tuple[WaitingSheets, list[_Place]]:
-    """Applies each interpretation to the lines of one sheet that it quotes, in a copy."""
-    sheets = deepcopy(sheets)
-    places = []
-    for reading in readings:
-        for line, text in sheets.typed[sheet]:
-            is_quoted = text.casefold().split() == reading.typed.casefold().split()
-            if is_quoted and (only is None or (line, reading) in only):
-                sheets.interpret(sheet, replace(reading, line=line, typed=text))
-                places.append((line, reading))
-    return sheets, places
-
-
-def _is_logged(sheets: WaitingSheets, sheet: str, logged: list[str]) -> bool:
-    """Whether that sheet's orders stand in the log, in their order."""
-    own = (line.order for line in sheets.lines if line.sheet == sheet and line.order.text)
-    remaining = iter(logged)
-    return all(gist_of(order) in remaining for order in own)
-
-
-def mismatches(sent: list[Order], played: list[Order]) -> list[tuple[Order | None, Order | None]]:
-    """Pairs the lines that differ. If the same were played, it gives the first that has moved."""
-    if pairs := list(zip_longest(_lacking(sent, played), _lacking(played, sent))):
-        return pairs
-    for expected, found in zip(sent, played, strict=True):
-        if gist_of(expected) != gist_of(found):
-            return [(expected, found)]
+def mismatches(sent: list[Order], played: list[Order]) -> list[Mismatch]:
+    """Pairs the orders that differ. If all were played, it returns the first that has moved."""
+    if pairs := list(zip_longest(not_among(sent, played), not_among(played, sent))):
+        return [Mismatch(*pair) for pair in pairs]
+    for sent_order, played_order in zip(sent, played, strict=True):
+        if gist_of(sent_order) != gist_of(played_order):
+            return [Mismatch(sent_order, played_order)]
     return []
-
-
-def _lacking(orders: list[Order], others: list[Order]) -> list[Order]:
-    unmatched = [gist_of(order) for order in others]
-    lacking = []
-    for order in orders:
-        if gist_of(order) in unmatched:
-            unmatched.remove(gist_of(order))
-        else:
-            lacking.append(order)
-    return lacking

@@ -1,10 +1,10 @@
-"""The setup and the game master's sheet state things that no rule decides. They must be possible.
+"""Checks that what the setup and the game master's sheet state is possible.
 
-Otherwise the folds and SQL could each make something else of them.
+No rule decides these events. If one is impossible, the folds and SQL may read it differently.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import asdict
@@ -23,36 +23,43 @@ from projections.core.plays import Play
 
 
 def _is_possible_race(announced: Race) -> bool:
-    sections = [own.section for own in announced.bonuses if own.section is not None]
-    sums = [
+    sections = [bonus.section for bonus in announced.bonuses if bonus.section is not None]
+    figures = [
         *announced.place_money,
         *announced.overtaking,
         *(money for bonus in announced.bonuses for money in bonus.money),
     ]
-    return (
-        1 <= announced.sections <= MAX_SECTIONS
-        and all(1 <= section <= announced.sections for section in sections)
-        and min(sums, default=0) >= 0
-    )
+    if not 1 <= announced.sections <= MAX_SECTIONS:
+        return False
+    has_bonus_sections = all(1 <= section <= announced.sections for section in sections)
+    return has_bonus_sections and all(figure >= 0 for figure in figures)
+
+
+def _is_possible_calendar(races: Sequence[Race]) -> bool:
+    return len(races) > 0 and all(map(_is_possible_race, races))
 
 
 def _matches(pattern: str) -> Callable[[str], object]:
     return re.compile(pattern).fullmatch
 
 
-# By the name of a field, in whichever event it stands.
+# By the name of a field, in whichever event it stands, the test that its value must pass.
 _IS_POSSIBLE: dict[str, Callable[[Any], object]] = {
     "team": TEAM_NAME.fullmatch,
     "driver": _matches(r"[^/\n]+"),
     "part": _matches(r"[\w-]+-[WMR][1-9][0-9]*"),
+    # Ten digits, or none.
     "digits": _matches("[0-9]{10}|"),
     "round": _matches("[1-9][0-9]{0,3}/[1-9][0-9]{0,2}"),
+    # Nothing, a date, or a date with a time.
     "deadline": _matches(r"|[0-9]{4}-[0-9]{2}-[0-9]{2}(?:T[0-9:.+-]+)?"),
     "race": _is_possible_race,
-    "races": lambda races: races and all(map(_is_possible_race, races)),
+    "races": _is_possible_calendar,
 }
-# Of the fields of that name, these are at least 1.
-_COUNTED = ("rating", "level", "quantity", "points", "amount", "number")
+# In the opening, a field with one of these names is at least 1.
+_POSITIVE_FIELDS = ("rating", "level", "quantity", "points", "amount", "number")
+# Every setup states these.
+_REQUIRED = (teams.RulesSet, race.CalendarSet, race.RaceAnnounced)
 # A setup states each of these once for the same values of these fields.
 _ONCE_FOR: dict[type[Event], tuple[str, ...]] = {
     teams.RulesSet: (),
@@ -75,51 +82,72 @@ _ONCE_FOR: dict[type[Event], tuple[str, ...]] = {
 
 
 def is_possible(event: Event) -> bool:
+    """Tells whether a setup or a sheet of the game master could give the event's values."""
     if isinstance(event, MoneyPaid):
-        with_bank = BANK in (event.payer, event.payee) and any(event.account_holders)
-        return with_bank and event.reason == "opening_cash"
-    fields = asdict(event).items()
-    return all(
-        _IS_POSSIBLE[name](value)
-        for name, value in fields
-        if name in _IS_POSSIBLE and value is not None
-    )
+        is_between_bank_and_team = BANK in (event.payer, event.payee) and any(event.account_holders)
+        return is_between_bank_and_team and event.reason == "opening_cash"
+    for name, value in asdict(event).items():
+        if name in _IS_POSSIBLE and value is not None and not _IS_POSSIBLE[name](value):
+            return False
+    return True
 
 
 def impossible_master_orders(play: Play) -> Iterator[Discrepancy]:
+    """Yields the game master's orders that none of his sheets could have given."""
     for order in play.all(master.MasterOrder):
         least = 1 if isinstance(order, master.DriverAddition) else 0
-        unrated = any(getattr(order, name, least) < least for name in ("rating", "level", "salary"))
-        if unrated or not is_possible(order):
+        figures = [getattr(order, name, least) for name in ("rating", "level", "salary")]
+        if min(figures) < least or not is_possible(order):
             yield Discrepancy(play.events.index(order), "impossible", None, order)
 
 
 def impossible_opening(play: Play) -> Iterator[Discrepancy]:
-    left = {event.team for event in play.all(teams.TeamWithdrew)}
-    playing = {event.team for event in play.all(teams.TeamJoined)} - left
-    stated: set[object] = set()
-    for index, event in enumerate(play.events[1:], 1):
-        fields = asdict(event)
-        once = (type(event), *(name_key(str(fields[n])) for n in _ONCE_FOR.get(type(event), ())))
-        counted = ("year", "rank") if type(event) is teams.PastRanked else _COUNTED
-        fits = is_possible(event) and all(fields.get(name, 1) > 0 for name in counted)
-        if once in stated or not fits or not _teams_named(event) <= playing:
-            yield Discrepancy(index, "impossible", None, event)
-        stated.add(once)
-    coming = {e.round for e in play.events if isinstance(e, race.RaceAnnounced | RoundAnnounced)}
-    lacking = [sort for sort, fields in _ONCE_FOR.items() if not fields and (sort,) not in stated]
-    if lacking or len(coming) != 1:
+    """Yields the events of the opening that no setup could have given."""
+    yield from _impossible_events(play)
+    first_rounds = {event.round for event in play.all(race.RaceAnnounced)}
+    first_rounds |= {event.round for event in play.all(RoundAnnounced)}
+    is_complete = all(play.all(event_type) for event_type in _REQUIRED)
+    if not is_complete or len(first_rounds) != 1:
         yield Discrepancy(len(play.events) - 2, "impossible", None, play.events[-2])
-    elif _IS_POSSIBLE["round"](first := coming.pop()):
-        for past in play.all(teams.PastRanked):
-            if past.year >= split_round(first).year:
-                yield Discrepancy(play.events.index(past), "impossible", None, past)
+        return
+    [first_round] = first_rounds
+    if _IS_POSSIBLE["round"](first_round):
+        for past_rank in play.all(teams.PastRanked):
+            if past_rank.year >= split_round(first_round).year:
+                yield Discrepancy(play.events.index(past_rank), "impossible", None, past_rank)
 
 
-def _teams_named(event: Event) -> set[str]:
-    """As teams that play."""
-    if isinstance(event, MoneyPaid):
-        return set(filter(None, event.account_holders))
+def _impossible_events(opening: Play) -> Iterator[Discrepancy]:
+    """Yields the events that repeat another, have impossible values, or name an unknown team."""
+    withdrawn_teams = {event.team for event in opening.all(teams.TeamWithdrew)}
+    playing_teams = {event.team for event in opening.all(teams.TeamJoined)} - withdrawn_teams
+    subjects_stated: set[object] = set()
+    for index, event in enumerate(opening.events[1:], 1):
+        subject = _subject_of(event)
+        has_possible_values = is_possible(event) and _has_positive_figures(event)
+        names_only_playing_teams = _teams_that_must_play(event) <= playing_teams
+        if subject in subjects_stated or not has_possible_values or not names_only_playing_teams:
+            yield Discrepancy(index, "impossible", None, event)
+        subjects_stated.add(subject)
+
+
+def _subject_of(event: Event) -> tuple[object, ...]:
+    """Returns what an event is about. A setup states each subject only once."""
+    field_names = _ONCE_FOR.get(type(event), ())
+    return (type(event), *(name_key(str(getattr(event, name))) for name in field_names))
+
+
+def _has_positive_figures(event: Event) -> bool:
+    field_names = ("year", "rank") if type(event) is teams.PastRanked else _POSITIVE_FIELDS
+    fields = asdict(event)
+    return all(fields[name] > 0 for name in field_names if name in fields)
+
+
+def _teams_that_must_play(event: Event) -> set[str]:
+    """Returns the teams that an event names, unless it may name teams that have left."""
     if isinstance(event, teams.TeamJoined | teams.TeamWithdrew | teams.PastRanked):
         return set()
-    return set(filter(None, (getattr(event, "team", None), getattr(event, "to", None))))
+    if isinstance(event, MoneyPaid):
+        return {team for team in event.account_holders if team}
+    names = (getattr(event, "team", None), getattr(event, "to", None))
+    return {name for name in names if name}
