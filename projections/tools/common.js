@@ -6,17 +6,20 @@ const lang = document.documentElement.lang;
 const siteRoot = new URL(data.root ?? "./", location.href);
 const isFromDisk = location.protocol === "file:";
 const byId = (id) => document.getElementById(id);
+// Returns a sentence in the page's language, with its {fields} filled in.
 const say = (key, facts = {}) => data.words[key].replace(/\{(\w+)\}/g, (_, name) => facts[name]);
+// Writes a number with separators between its thousands, and a true minus sign.
 const grouped = (number) => number.toLocaleString(lang).replace("-", "\u2212");
 
-// Strings among the children stay text.
+// Makes an element. A string among the children becomes text, and is never read as HTML.
 function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
 }
 
-// A browser can refuse to store anything. `write` then returns false.
+// Keeps values in the browser between visits. Writing null removes one.
+// A browser can refuse to store anything. `read` then returns null, and `write` false.
 const memory = {
   read(key) {
     try {
@@ -36,8 +39,8 @@ const memory = {
   },
 };
 
-// The browser asks the host whether its copy still holds. A host's own cache may answer for it,
-// unless the address is one that it has never seen.
+// Fetches a file of the site, or throws. The browser always asks the host whether its copy is still
+// good, but the host's cache may answer. `pastCaches` avoids that, by an address that is new.
 async function siteFile(path, { pastCaches = false } = {}) {
   const address = new URL(path, siteRoot);
   if (pastCaches) address.searchParams.set("at", Date.now());
@@ -48,6 +51,7 @@ async function siteFile(path, { pastCaches = false } = {}) {
 
 const bytesOf = async (file) => new Uint8Array(await file.arrayBuffer());
 
+// Has the browser save a text as a file.
 function download(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type: `${type};charset=utf-8` }));
   element("a", { href, download: name }).click();
@@ -57,10 +61,11 @@ function download(name, text, type) {
 // A message that Pitbook wrote for the player, unlike a failure of the browser.
 class Refusal extends Error {}
 
-// Pitbook in a worker. `call` is answered by `ledger.browser.worker`.
+// Runs Pitbook in a worker. `call` is answered by `ledger.browser.worker`.
 class Pitbook {
   // No cache has this address, so the worker is never older than the files that it loads.
   #worker = new Worker(new URL(`tools/worker.js?at=${Date.now()}`, siteRoot), { type: "module" });
+  // The calls that wait for their answer, oldest first.
   #calls = [];
   #failure = null;
 
@@ -70,10 +75,14 @@ class Pitbook {
       this.#calls.splice(0).forEach((call) => call.reject(this.#failure));
     };
     this.#worker.onmessage = ({ data: answer }) => {
-      if (answer.progress) return this.#calls[0].onProgress?.(...answer.progress);
+      if (answer.progress) {
+        this.#calls[0].onProgress?.(...answer.progress);
+        return;
+      }
       const { resolve, reject } = this.#calls.shift();
       if ("result" in answer) resolve(answer.result);
-      else reject(answer.refusal ? new Refusal(answer.refusal) : new Error(answer.failure));
+      else if (answer.refusal) reject(new Refusal(answer.refusal));
+      else reject(new Error(answer.failure));
     };
   }
 

@@ -2,15 +2,15 @@
 "use strict";
 
 const MAX_ROWS = 100_000;
-const CONFINED = [
+const CONFINING_SETTINGS = [
   "autoinstall_known_extensions = false",
   "autoload_known_extensions = false",
   "allow_community_extensions = false",
   "enable_external_access = false",
   "lock_configuration = true",
 ];
-// The functions behind current_date and its like.
-const CLOCK = {
+// The functions behind current_date and its like, each with the type of its result.
+const CLOCK_FUNCTIONS = {
   current_date: "DATE",
   today: "DATE",
   now: "TIMESTAMP",
@@ -19,28 +19,34 @@ const CLOCK = {
   get_current_time: "TIME",
   current_localtime: "TIME",
 };
-const NUMERIC = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
+const NUMERIC_TYPE = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\))$/;
 
-// A host that sends it with a Content-Encoding has had the browser unpack it already.
-async function unpacked(path) {
+// Fetches a gzip file, and unpacks it. With some hosts, the browser has done that already.
+async function fetchUnpacked(path) {
   const content = await (await siteFile(path)).arrayBuffer();
   const [first, second] = new Uint8Array(content);
-  if (first !== 0x1f || second !== 0x8b) return content;
+  const isPacked = first === 0x1f && second === 0x8b;
+  if (!isPacked) return content;
   return new Response(new Blob([content]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 const urlOf = (content, type) => URL.createObjectURL(new Blob([content], { type }));
 
+function runScript(src) {
+  return new Promise((onload, onerror) => document.head.append(element("script", { src, onload, onerror })));
+}
+
+// Loads DuckDB, Chart.js and the campaign's database. Returns what a connection is made from.
 async function loadDatabaseFiles() {
-  const folder = `tools/${(await (await siteFile("tools/engines.json")).json()).sql}`;
-  const script = async (name) => urlOf(await (await siteFile(folder + name)).arrayBuffer(), "text/javascript");
-  const run = (src) => new Promise((onload, onerror) => document.head.append(element("script", { src, onload, onerror })));
+  const engines = await (await siteFile("tools/engines.json")).json();
+  const folder = `tools/${engines.sql}`;
+  const fetchScript = async (name) => urlOf(await (await siteFile(folder + name)).arrayBuffer(), "text/javascript");
   const [worker, engine, database] = await Promise.all([
     // Made from a blob, a worker is held to the page's policy of addresses.
-    script("worker.js"),
-    unpacked(`${folder}engine.gzip`).then((bytes) => urlOf(bytes, "application/wasm")),
-    unpacked("tools/database.gzip"),
-    ...["duckdb.js", "chart.js"].map((name) => script(name).then(run)),
+    fetchScript("worker.js"),
+    fetchUnpacked(`${folder}engine.gzip`).then((bytes) => urlOf(bytes, "application/wasm")),
+    fetchUnpacked("tools/database.gzip"),
+    ...["duckdb.js", "chart.js"].map((name) => fetchScript(name).then(runScript)),
   ]);
   return { worker, engine, database };
 }
@@ -53,25 +59,29 @@ class Database {
   #connected = this.#connect();
 
   async #connect() {
-    const files = await (Database.#files ??= loadDatabaseFiles()).catch((error) => {
+    Database.#files ??= loadDatabaseFiles();
+    const files = await Database.#files.catch((error) => {
+      // The next query tries again.
       Database.#files = null;
       throw error;
     });
+    // It was stopped while it loaded, so it never connects.
     if (this.#isClosed) return new Promise(() => {});
     this.#worker = new Worker(files.worker);
-    const engine = (this.#engine = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), this.#worker));
+    const engine = new duckdb.AsyncDuckDB(new duckdb.VoidLogger(), this.#worker);
+    this.#engine = engine;
     await engine.instantiate(files.engine);
     await engine.registerFileBuffer("campaign.duckdb", new Uint8Array(files.database.slice(0)));
     await engine.open({ path: "campaign.duckdb", accessMode: duckdb.DuckDBAccessMode.READ_ONLY });
     const connection = await engine.connect();
-    for (const setting of CONFINED) await connection.query(`SET ${setting}`);
+    for (const setting of CONFINING_SETTINGS) await connection.query(`SET ${setting}`);
     return connection;
   }
 
-  // Gives the query as something to select from, which only one statement that reads can be.
+  // Returns the query as something to select from. That works only for a single statement that reads.
   async #asSource(connection, text) {
     if (!/\bpivot(_wider)?\b/i.test(text)) {
-      // This words a mistake by the player's own lines.
+      // Preparing it first makes an error message point to the player's own lines.
       await (await connection.prepare(text)).close();
       return `query('${text.replaceAll("'", "''")}')`;
     }
@@ -84,7 +94,7 @@ class Database {
     return `(${new TextDecoder().decode(bytes.slice(0, end))}\n)`;
   }
 
-  // Every value comes as DuckDB writes it, or as null.
+  // Runs a query, and returns its columns, rows and hints. Each value is a text, or null.
   async ask(text, onStart) {
     const connection = await this.#connected;
     onStart();
@@ -93,43 +103,61 @@ class Database {
       const source = await this.#asSource(connection, text);
       const described = (await connection.query(`DESCRIBE FROM ${source}`)).toArray();
       const answer = await connection.query(`SELECT COLUMNS(*)::VARCHAR FROM ${source} LIMIT ${MAX_ROWS + 1}`);
-      const values = described.map((_, n) => answer.getChildAt(n));
-      const isNothing = answer.numRows <= 1 && values.every((column) => !answer.numRows || ["0", null].includes(column.get(0)));
+      const valuesByColumn = described.map((_, index) => answer.getChildAt(index));
+      const rowAt = (index) => valuesByColumn.map((values) => values.get(index));
+      const rows = Array.from({ length: Math.min(answer.numRows, MAX_ROWS) }, (_, index) => rowAt(index));
       return {
-        hints: await hints(connection, text, "", isNothing),
-        columns: described.map(({ column_name: name, column_type: type }) => ({ name, isNumber: NUMERIC.test(type), isText: type === "VARCHAR" })),
-        rows: Array.from({ length: Math.min(answer.numRows, MAX_ROWS) }, (_, n) => values.map((column) => column.get(n))),
+        hints: await hintsOn(connection, text, "", isEmptyAnswer(rows)),
+        columns: described.map(columnOf),
+        rows,
         isCut: answer.numRows > MAX_ROWS,
       };
     } catch (error) {
-      throw new Refusal([...(await hints(connection, text, error.message, false)), explained(error.message)].join("\n\n"));
+      const hints = await hintsOn(connection, text, error.message, false);
+      throw new Refusal([...hints, inPlainWords(error.message)].join("\n\n"));
     }
   }
 
-  // The only way to stop a query, since the worker has one thread.
+  // Ends the worker. That is the only way to stop a query, since the worker has one thread.
   close() {
     this.#isClosed = true;
     this.#worker?.terminate();
   }
 }
 
-// DuckDB takes the date and time from an extension that is not here, so they come from the device.
+function columnOf({ column_name: name, column_type: type }) {
+  return { name, isNumber: NUMERIC_TYPE.test(type), isText: type === "VARCHAR" };
+}
+
+// Tells whether a query has found nothing: no row, or one in which every count or sum is empty.
+function isEmptyAnswer(rows) {
+  return rows.length <= 1 && rows.flat().every((value) => value === "0" || value === null);
+}
+
+// Gives DuckDB the device's date and time. It would take them from an extension that is not here.
 async function setClock(connection) {
   const now = new Date();
-  const local = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
-  const macros = Object.entries(CLOCK).map(([name, type]) => `CREATE OR REPLACE TEMP MACRO "${name}"() AS (TIMESTAMP '${local}')::${type}`);
+  const localTime = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+  const macros = Object.entries(CLOCK_FUNCTIONS).map(([name, type]) => `CREATE OR REPLACE TEMP MACRO "${name}"() AS (TIMESTAMP '${localTime}')::${type}`);
   await connection.query(macros.join(";"));
 }
 
-// An engine that the query has broken gives none.
-async function hints(connection, ...facts) {
-  const found = connection.prepare(data.hints).then((statement) => statement.query(...facts));
-  return found.then((rows) => rows.toArray().map(({ hint }) => hint), () => []);
+// Returns the hints that fit a query and its outcome. If the query has broken DuckDB, there are none.
+async function hintsOn(connection, query, errorMessage, isEmpty) {
+  try {
+    const statement = await connection.prepare(data.hints);
+    const rows = await statement.query(query, errorMessage, isEmpty);
+    return rows.toArray().map(({ hint }) => hint);
+  } catch {
+    return [];
+  }
 }
 
-function explained(message) {
+// Turns an error message of DuckDB into one for the player.
+function inPlainWords(message) {
   if (/single SELECT statement|multiple statements|No statement|read-only mode/i.test(message)) return say("only_reads");
   if (/json extension|extension "json"|INSTALL json/i.test(message)) return say("no_json");
   if (/INSTALL \w+;|Extension Autoloading/.test(message)) return say("no_extension");
+  // A message may go on to quote the statement in which `ask` has wrapped the player's query.
   return message.replace(/\n\nLINE \d+: .*(query\('|DESCRIBE FROM \()[^]*/, "");
 }

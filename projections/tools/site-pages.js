@@ -5,14 +5,16 @@ const UNREAD = "script, style, svg, template, title, [hidden]";
 const SIGNPOSTS = "nav, footer, header a";
 const INLINE = "a, b, em, font, i, span, strong, wbr";
 
-// Its words, and apart from them those that lead around the site.
+// Returns two texts: the page's visible words, and those of its menu and footer.
 function wordsOfPage(markup) {
   const { body } = new DOMParser().parseFromString(markup, "text/html");
   const isHidden = ({ style }) => style.display === "none" || style.visibility === "hidden";
-  [...body.querySelectorAll(UNREAD), ...[...body.querySelectorAll("[style]")].filter(isHidden)].forEach((node) => node.remove());
+  const hiddenByStyle = [...body.querySelectorAll("[style]")].filter(isHidden);
+  for (const node of [...body.querySelectorAll(UNREAD), ...hiddenByStyle]) node.remove();
   const signposts = [...body.querySelectorAll(SIGNPOSTS)];
   signposts.forEach((node) => node.remove());
-  body.querySelectorAll(`:not(${INLINE})`).forEach((node) => node.append(node.matches("td, th, dt") ? " " : "\n"));
+  // Each block ends a line, but the cells of a row stay in one.
+  for (const block of body.querySelectorAll(`:not(${INLINE})`)) block.append(block.matches("td, th, dt") ? " " : "\n");
   return [body.textContent, signposts.map((node) => node.textContent).join(" ")];
 }
 
@@ -21,6 +23,7 @@ const PAGES_KEY = `pages ${siteRoot.pathname}`;
 const MANY_GAZETTES = 40;
 const MOST_CAUTIONS_SHOWN = 3;
 
+// Fetches every gazette of the site, has Pitbook compare it with the log, and collects the findings.
 class SitePages {
   compared = 0;
   #log;
@@ -28,7 +31,8 @@ class SitePages {
   // The digests of files that were in order on the last visit, and of those that are now.
   #passedBefore;
   #passed = [];
-  #found = [];
+  #findings = [];
+  // For each gazette that is still to be compared, the paths of its page and its text file.
   #waiting = [];
   #done = 0;
   #total = 0;
@@ -39,50 +43,64 @@ class SitePages {
     this.#passedBefore = new Set(isWhole ? [] : memory.read(PAGES_KEY));
   }
 
-  // A host that changes every page in the same way would fill the screen.
+  // All faults, but only a few cautions: a host that changes every page would fill the screen.
   get findings() {
-    const faults = this.#found.filter(({ sort }) => sort === "fault");
-    const cautions = this.#found.filter(({ sort }) => sort === "caution");
-    const more = cautions.splice(MOST_CAUTIONS_SHOWN).length;
-    if (more) cautions.push({ sort: "caution", text: say("more_files", { count: grouped(more) }) });
-    return [...faults, ...cautions];
+    const faults = this.#findings.filter(({ sort }) => sort === "fault");
+    const cautions = this.#findings.filter(({ sort }) => sort === "caution");
+    const shown = [...faults, ...cautions.slice(0, MOST_CAUTIONS_SHOWN)];
+    const leftOut = cautions.length - MOST_CAUTIONS_SHOWN;
+    if (leftOut > 0) shown.push({ sort: "caution", text: say("more_files", { count: grouped(leftOut) }) });
+    return shown;
   }
 
   async compare(pitbook) {
     this.#waiting = await pitbook.call("site_paths");
     this.#total = this.#waiting.flat().length;
     const newGazettes = (this.#total - this.#passedBefore.size) / 2;
-    const helper = newGazettes > MANY_GAZETTES && navigator.hardwareConcurrency > 1 ? new Pitbook() : null;
-    let helping = null;
-    // A helper that is still starting when all is done is not waited for.
-    helper?.call("open", ["log.zip", this.#log.zip, lang]).then(() => (helping = this.#help(helper)), () => {});
+    const needsSecondWorker = newGazettes > MANY_GAZETTES && navigator.hardwareConcurrency > 1;
+    const secondWorker = needsSecondWorker ? new Pitbook() : null;
+    // It joins in once it has opened the log. If it fails or is too late for that, nobody waits for it.
+    let secondWorkersShare = null;
+    const joinIn = () => {
+      secondWorkersShare = this.#compareWaiting(secondWorker);
+    };
+    secondWorker?.call("open", ["log.zip", this.#log.zip, lang]).then(joinIn, () => {});
     try {
-      await this.#help(pitbook);
-      await helping;
+      await this.#compareWaiting(pitbook);
+      await secondWorkersShare;
     } finally {
-      helper?.close();
+      secondWorker?.close();
     }
     memory.write(PAGES_KEY, this.#passed);
   }
 
-  // Two gazettes at a time, so that the worker needn't wait while the next is fetched.
-  async #help(pitbook) {
-    const work = async () => {
-      while (this.#waiting.length) await Promise.all(this.#waiting.shift().map((path) => this.#check(pitbook, path)));
+  // Compares gazettes until none is left. It takes two at a time, so that the worker has one to
+  // compare while the next is fetched.
+  async #compareWaiting(pitbook) {
+    const compareInTurn = async () => {
+      while (this.#waiting.length) {
+        const paths = this.#waiting.shift();
+        await Promise.all(paths.map((path) => this.#compareFile(pitbook, path)));
+      }
     };
-    await Promise.all([work(), work()]);
+    await Promise.all([compareInTurn(), compareInTurn()]);
   }
 
-  // Nothing is held against a site that a cache on the way may have caused.
-  async #check(pitbook, path) {
+  // Compares one file. If anything is wrong, it tries again past the caches, which may be the cause.
+  async #compareFile(pitbook, path) {
     let findings = await this.#findingsOn(pitbook, path, { pastCaches: false });
-    if (findings?.length !== 0) findings = await this.#findingsOn(pitbook, path, { pastCaches: true });
-    if (findings) this.compared++;
-    this.#found.push(...(findings ?? [{ sort: "caution", text: say("page_missing", { file: path }) }]));
-    this.#onProgress(++this.#done, this.#total);
+    if (findings === null || findings.length) findings = await this.#findingsOn(pitbook, path, { pastCaches: true });
+    if (findings === null) {
+      this.#findings.push({ sort: "caution", text: say("page_missing", { file: path }) });
+    } else {
+      this.#findings.push(...findings);
+      this.compared += 1;
+    }
+    this.#done += 1;
+    this.#onProgress(this.#done, this.#total);
   }
 
-  // Null if the file cannot be loaded.
+  // Returns the findings on a file, or null if it cannot be loaded.
   async #findingsOn(pitbook, path, options) {
     const content = await siteFile(path, options).then((response) => response.text()).catch(() => null);
     if (content === null) return null;

@@ -2,120 +2,194 @@
 "use strict";
 
 const SHOWN_ROWS = 2000;
+const ASCENDING = 1;
+const DESCENDING = -1;
 
-let database, answer, running;
+let database = null;
+let answer = null;
+// Stands for the run whose answer the page is waiting for. An answer to any other run is dropped.
+let currentRun = null;
 
-function tell(text, isFault = false) {
-  Object.assign(byId("status"), { textContent: text, className: isFault ? "outcome fault" : "outcome" });
+function showStatus(text) {
+  Object.assign(byId("status"), { textContent: text, className: "outcome" });
 }
 
-function drawTable(sortedBy = null, direction = 1) {
-  const heading = ({ name, isNumber }, n) => {
-    const onclick = () => sortBy(n, n === sortedBy ? -direction : isNumber ? -1 : 1);
-    const cell = element("th", { scope: "col", className: isNumber ? "r" : "" }, element("button", { type: "button", onclick }, name));
-    if (n === sortedBy) cell.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
-    return cell;
-  };
-  const cell = (value, n) => element("td", { className: answer.columns[n].isNumber ? "r" : "" }, value ?? "");
+function showError(text) {
+  Object.assign(byId("status"), { textContent: text, className: "outcome fault" });
+}
+
+const alignmentOf = (column) => (column.isNumber ? "r" : "");
+
+// Makes a column's heading, which sorts the table. A second click reverses the order.
+function headingCell(index, sorting) {
+  const column = answer.columns[index];
+  const isSorted = index === sorting?.index;
+  const firstDirection = column.isNumber ? DESCENDING : ASCENDING;
+  const onclick = () => sortBy(index, isSorted ? -sorting.direction : firstDirection);
+  const cell = element("th", { scope: "col", className: alignmentOf(column) }, element("button", { type: "button", onclick }, column.name));
+  if (isSorted) cell.setAttribute("aria-sort", sorting.direction === ASCENDING ? "ascending" : "descending");
+  return cell;
+}
+
+// Draws the answer. `sorting` has the index of the column by which it is sorted, and the direction.
+function drawTable(sorting = null) {
+  const cell = (value, index) => element("td", { className: alignmentOf(answer.columns[index]) }, value ?? "");
   const rows = answer.rows.slice(0, SHOWN_ROWS).map((row) => element("tr", {}, ...row.map(cell)));
-  const head = element("thead", {}, element("tr", {}, ...answer.columns.map(heading)));
+  const headings = answer.columns.map((_, index) => headingCell(index, sorting));
+  const head = element("thead", {}, element("tr", {}, ...headings));
   byId("answer").hidden = false;
   byId("answer").replaceChildren(element("table", {}, head, element("tbody", {}, ...rows)));
   byId("wide").hidden = byId("answer").scrollWidth <= byId("answer").clientWidth;
 }
 
-// Empty cells go last. Round 10/1 comes after 9/6.
-function sortBy(n, direction) {
-  const order = answer.columns[n].isNumber ? (a, b) => a - b : new Intl.Collator(lang, { numeric: true }).compare;
-  answer.rows.sort(({ [n]: a }, { [n]: b }) => (a === null || b === null ? (a === null) - (b === null) : direction * order(a, b)));
-  drawTable(n, direction);
-  byId("answer").querySelectorAll("button")[n].focus();
+// Sorts the table by a column. Empty cells go last, and round 10/1 comes after 9/6.
+function sortBy(index, direction) {
+  const compare = answer.columns[index].isNumber ? (a, b) => a - b : new Intl.Collator(lang, { numeric: true }).compare;
+  const filledRows = answer.rows.filter((row) => row[index] !== null);
+  const emptyRows = answer.rows.filter((row) => row[index] === null);
+  filledRows.sort((a, b) => direction * compare(a[index], b[index]));
+  answer.rows = [...filledRows, ...emptyRows];
+  drawTable({ index, direction });
+  byId("answer").querySelectorAll("button")[index].focus();
 }
 
-function setAnswer(given) {
-  answer = given;
+// Shows an answer with its hints and its chart. Null clears them.
+function setAnswer(newAnswer) {
+  answer = newAnswer;
+  const hints = answer?.hints ?? [];
   byId("csv").disabled = !answer;
   byId("answer").replaceChildren();
-  byId("answer").hidden = byId("wide").hidden = true;
-  Object.assign(byId("hints"), { textContent: answer?.hints.join(" ") ?? "", hidden: !answer?.hints.length });
+  byId("answer").hidden = true;
+  byId("wide").hidden = true;
+  Object.assign(byId("hints"), { textContent: hints.join(" "), hidden: !hints.length });
   drawChart(answer);
   if (answer) drawTable();
 }
 
-function stop() {
+function showRowCount() {
+  const facts = { count: grouped(answer.rows.length), shown: grouped(SHOWN_ROWS) };
+  if (answer.isCut) showStatus(say("cut", facts));
+  else if (answer.rows.length > SHOWN_ROWS) showStatus(say("many_rows", facts));
+  else showStatus(say("rows", facts));
+}
+
+// Closes the database, which stops its query. The next query opens it again.
+function closeDatabase() {
   database?.close();
-  database = running = null;
+  database = null;
+  currentRun = null;
   byId("stop").disabled = true;
 }
 
-const addressOfQuery = () => new URL(`#q=${encodeURIComponent(byId("query").value.toWellFormed())}`, location.href).href;
+function putQueryIntoAddress() {
+  const address = new URL(`#q=${encodeURIComponent(byId("query").value.toWellFormed())}`, location.href);
+  history.replaceState(null, "", address.href);
+}
 
-async function run() {
+// Runs the editor's query, in place of any that is still running.
+async function runQuery() {
   const text = byId("query").value;
-  if (!text.trim()) return tell(say("empty"), true);
-  if (running) stop();
-  const own = (running = {});
-  history.replaceState(null, "", addressOfQuery());
+  if (!text.trim()) return showError(say("empty"));
+  if (currentRun) closeDatabase();
+  const thisRun = Symbol();
+  currentRun = thisRun;
+  putQueryIntoAddress();
   setAnswer(null);
-  tell(say("loading"));
+  showStatus(say("loading"));
   byId("stop").disabled = false;
   try {
-    const given = await (database ??= new Database()).ask(text, () => running === own && tell(say("running")));
-    if (running !== own) return;
-    setAnswer(given);
-    const facts = { count: grouped(answer.rows.length), shown: grouped(SHOWN_ROWS) };
-    tell(say(answer.isCut ? "cut" : answer.rows.length > SHOWN_ROWS ? "many_rows" : "rows", facts));
+    database ??= new Database();
+    const newAnswer = await database.ask(text, () => {
+      if (currentRun === thisRun) showStatus(say("running"));
+    });
+    if (currentRun !== thisRun) return;
+    setAnswer(newAnswer);
+    showRowCount();
   } catch (error) {
-    if (running !== own) return;
-    tell(error instanceof Refusal ? error.message : say("broke_down", { cause: error.message }), true);
-    // After that, the engine may be in any state.
-    if (!(error instanceof Refusal) || /memory|fatal/i.test(error.message)) stop();
+    if (currentRun !== thisRun) return;
+    const isRefusal = error instanceof Refusal;
+    showError(isRefusal ? error.message : say("broke_down", { cause: error.message }));
+    // After such an error, DuckDB may be in any state.
+    if (!isRefusal || /memory|fatal/i.test(error.message)) closeDatabase();
   }
-  running = null;
+  currentRun = null;
   byId("stop").disabled = true;
 }
 
-function runLinked() {
-  if (!location.hash.startsWith("#q=")) return;
-  // Unlike decodeURIComponent, this takes a stray %. A plus stays one, unless it stands for every space.
-  const query = location.hash.slice(1).replaceAll("&", "%26");
-  byId("query").value = new URLSearchParams(query.includes("%20") ? query.replaceAll("+", "%2B") : query).get("q");
-  byId("questions").open = false;
-  byId("questions").scrollIntoView({ block: "nearest" });
-  run();
+// Reads the query from the page's address. Unlike decodeURIComponent, this accepts a stray %.
+function queryInAddress() {
+  let parameter = location.hash.slice(1).replaceAll("&", "%26");
+  // A plus stands for a space only in an address that has no other way of writing spaces.
+  if (parameter.includes("%20")) parameter = parameter.replaceAll("+", "%2B");
+  return new URLSearchParams(parameter).get("q");
 }
 
-// A spreadsheet would run text that starts like a formula, turn 0122 into 122, and needs the mark to read UTF-8.
+function runQueryInAddress() {
+  if (!location.hash.startsWith("#q=")) return;
+  byId("query").value = queryInAddress();
+  byId("questions").open = false;
+  byId("questions").scrollIntoView({ block: "nearest" });
+  runQuery();
+}
+
+// Writes one field of a CSV file. A heading has no `column`.
+// A leading ' keeps a spreadsheet from running a text as a formula, or turning 0122 into 122.
+function csvField(value, column, convertedText) {
+  if (value === null) return "";
+  const wouldBeConverted = column?.isText && !data.csv.rounds.includes(column.name) && convertedText.test(value);
+  const looksLikeFormula = !column?.isNumber && /^ *[=+\-@\t\r]/.test(value);
+  const text = wouldBeConverted || looksLikeFormula ? `'${value}` : value;
+  const needsQuotes = /[",;\r\n]/.test(text);
+  return needsQuotes ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
 function saveCsv() {
-  const converted = new RegExp(`^(?:${data.csv.converted})$`, "i");
-  const field = (value, { name, isNumber, isText } = {}) => {
-    const isConverted = isText && !data.csv.rounds.includes(name) && converted.test(value);
-    const text = isConverted || (!isNumber && /^ *[=+\-@\t\r]/.test(value)) ? `'${value}` : (value ?? "");
-    return /[",;\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-  };
-  const header = answer.columns.map(({ name }) => field(name));
-  const rows = answer.rows.map((row) => row.map((value, n) => field(value, answer.columns[n])));
-  download("answer.csv", `\ufeff${[header, ...rows].map((row) => `${row.join(",")}\r\n`).join("")}`, "text/csv");
+  const convertedText = new RegExp(`^(?:${data.csv.converted})$`, "i");
+  const header = answer.columns.map(({ name }) => csvField(name, null, convertedText));
+  const rows = answer.rows.map((row) => row.map((value, index) => csvField(value, answer.columns[index], convertedText)));
+  const lines = [header, ...rows].map((fields) => `${fields.join(",")}\r\n`);
+  // A spreadsheet needs the byte order mark to read UTF-8.
+  download("answer.csv", `\ufeff${lines.join("")}`, "text/csv");
 }
 
 async function copyLink() {
-  history.replaceState(null, "", addressOfQuery());
-  const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
-  tell(say(copied ? "link_copied" : "link_above"));
+  putQueryIntoAddress();
+  try {
+    await navigator.clipboard.writeText(location.href);
+    showStatus(say("link_copied"));
+  } catch {
+    // The browser has no clipboard here, or does not allow it.
+    showStatus(say("link_above"));
+  }
+}
+
+function startPage() {
+  byId("run").onclick = runQuery;
+  byId("csv").onclick = saveCsv;
+  byId("link").onclick = copyLink;
+  byId("stop").onclick = () => {
+    closeDatabase();
+    showStatus(say("stopped"));
+  };
+  byId("query").onkeydown = ({ key, ctrlKey, metaKey }) => {
+    if (key === "Enter" && (ctrlKey || metaKey)) runQuery();
+  };
+  for (const link of document.querySelectorAll("a[href*='#q=']")) {
+    // It stays on this page, under whatever name the host serves that.
+    link.href = link.hash;
+    // A link to the present address changes nothing, so the browser would not tell us.
+    link.onclick = () => {
+      if (link.href === location.href) runQueryInAddress();
+    };
+  }
+  onhashchange = runQueryInAddress;
+  runQueryInAddress();
 }
 
 if (isFromDisk) {
-  tell(say("from_disk"), true);
+  showError(say("from_disk"));
   document.querySelector("main").prepend(byId("status"));
-  document.querySelectorAll("button").forEach((button) => (button.disabled = true));
+  for (const button of document.querySelectorAll("button")) button.disabled = true;
 } else {
-  byId("run").onclick = run;
-  byId("csv").onclick = saveCsv;
-  byId("link").onclick = copyLink;
-  byId("stop").onclick = () => (stop(), tell(say("stopped")));
-  byId("query").onkeydown = ({ key, ctrlKey, metaKey }) => void (key === "Enter" && (ctrlKey || metaKey) && run());
-  document.querySelectorAll("a[href*='#q=']").forEach((link) => (link.onclick = () => void (link.href === location.href && runLinked())));
-  document.querySelectorAll("a[href*='#q=']").forEach((link) => (link.href = link.hash));
-  onhashchange = runLinked;
-  runLinked();
+  startPage();
 }
