@@ -1,6 +1,7 @@
 """The audit of one play: its place in the log, its inputs, its decisions and its sums."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from itertools import zip_longest
 from operator import attrgetter
 from typing import Generic
@@ -53,6 +54,9 @@ class Auditor(Generic[S]):
             return ambiguity
         if ref.commit.header.game != self._game.name:
             return Discrepancy(0, "game", self._game.name, ref.commit.header.game)
+        # Cautions about deadlines rest on this time, so an unreadable one would silence them.
+        if not _is_time_with_zone(ref.commit.header.time):
+            return Discrepancy(0, "time", None, ref.commit.header.time)
         if not ref.round:
             return self._check_announcements(play)
         return self._check_round(ref, play)
@@ -275,6 +279,13 @@ class Auditor(Generic[S]):
                 if decided != logged:
                     return Discrepancy(index, "decision", decided, logged)
         return None
+
+
+def _is_time_with_zone(text: str) -> bool:
+    try:
+        return datetime.fromisoformat(text).tzinfo is not None
+    except ValueError:
+        return False
 
 
 def _earliest(discrepancies: Iterable[Discrepancy]) -> Discrepancy | None:

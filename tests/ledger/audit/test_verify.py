@@ -56,6 +56,12 @@ def test_a_forger_who_recomputes_all_seals_is_caught_at_his_event(
     assert fault["expected"] != fault["found"]
 
 
+@pytest.mark.parametrize("time", ["", "soon", "2026-12-24T18:00:00"])
+def test_a_commit_whose_time_cannot_be_held_against_a_deadline_is_a_fault(rulebook, time):
+    forge(rulebook.folder, 1, "commit", lambda header: {"time": time})
+    assert first_fault(rulebook)["found"] == time
+
+
 def test_a_forged_order_no_longer_gives_its_sheets_hash(rulebook):
     forge(rulebook.folder, 1, "order.entry", lambda e: {"stated_rating": None})
     assert "do not give this sheet's hash" in rulebook.refuses("verify")
