@@ -216,7 +216,11 @@ def _checks_section(data: Mapping[str, Any], say: Wording) -> list[str]:
 
 def _match_title(label: str | None, archive: Archive[S] | None) -> str:
     """Returns the title of the match that an action belongs to, or "" if there is none."""
-    return archive.match_title(label) if archive and label else ""
+    if archive and label:
+        # A forged log may not say where its matches begin, and must still get its verdict.
+        with suppress(PitbookError, *UNFORESEEN):
+            return archive.match_title(label)
+    return ""
 
 
 def act_in_words(act: Remark, archive: Archive[S] | None, say: Wording) -> str:

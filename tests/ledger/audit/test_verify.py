@@ -275,3 +275,11 @@ def test_letters_that_were_logged_garbled_make_no_honest_file_false(pitbook, mon
     assert "GrÃ¼ÃŸe" in gazette
     kept = ["--against", pitbook.file("kept.txt", gazette), "--sheet", pitbook.file("a.txt", sheet)]
     assert pitbook.json("verify", *kept)["ok"]
+
+
+def test_a_match_that_begins_in_no_round_gets_a_verdict(new_table):
+    folder = new_table("autoscooter").folder
+    Campaign(folder).act("start Ann Ben")
+    forge(folder, 1, "round.opened", lambda opened: {"round": "Z"})
+    [fault] = Campaign(folder).verify().data["faults"]
+    assert (fault["expected"], fault["found"]) == ("1", "Z")
