@@ -40,19 +40,21 @@ class AuditPage:
             self.call("take_out", name)
 
     def findings_on(self, site):
-        """By path, the findings on each gazette of a site that has any. None if it is missing."""
-        found = {}
+        """Returns the findings on a site by path, with None for a gazette that is missing."""
+        by_path = {}
         for path in (path for paths in self.call("site_paths") for path in paths):
             if not (site / path).exists():
-                found[path] = None
+                by_path[path] = None
                 continue
-            words, signposts = (site / path).read_text(encoding="utf-8-sig"), ""
+            words = (site / path).read_text(encoding="utf-8-sig")
+            signposts = ""
             if path.endswith(".html"):
                 page = SavedPage(words)
-                words, signposts = page.text, page.signposts
+                words = page.text
+                signposts = page.signposts
             if findings := self.call("site_gazette", path, words, signposts):
-                found[path] = findings
-        return found
+                by_path[path] = findings
+        return by_path
 
 
 def sorts(findings):

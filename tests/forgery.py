@@ -21,13 +21,13 @@ def read_commits(folder):
 
 
 def write_commits(folder, commits):
-    """Each commit is its header and its events. An event may be a line of text."""
+    """Writes and seals a log. A commit is its header and its events, each a dict or a line."""
     for path in (folder / "log").glob("??????.jsonl"):
         path.unlink()
     previous = None
     for number, (header, *events) in enumerate(commits):
         lines = [header | {"number": number, "previous": previous}, *events]
-        body = "".join((own if isinstance(own, str) else as_line(own)) + "\n" for own in lines)
+        body = "".join((line if isinstance(line, str) else as_line(line)) + "\n" for line in lines)
         previous = hashlib.sha256(body.encode()).hexdigest()
         seal = as_line({"type": "seal", "sha256": previous})
         (folder / "log" / f"{number:06d}.jsonl").write_bytes(f"{body}{seal}\n".encode())
@@ -50,16 +50,20 @@ def forge(folder, number, sort, change):
 
 
 def replay_last(folder, change):
-    """He edits the last round's inputs, as dicts, and has Pitbook's own rules decide it again."""
+    """Has `change` edit the last round's inputs, as dicts, and has the rules decide it again."""
     history = History(LogFolder(Folder(folder)), game_named).refresh()
-    game, ref, commits = history.game, history.refs[-1], read_commits(folder)
-    before, play = history.state_after(ref.after), history.play(ref)
+    game = history.game
+    ref = history.refs[-1]
+    commits = read_commits(folder)
+    before = history.state_after(ref.after)
+    play = history.play(ref)
     inputs = plain(play.all(Input))
     change(inputs)
     events = game.codec.decode("".join(as_line(event) + "\n" for event in inputs).encode())
+    all_orders = [event for event in events if isinstance(event, Order)]
     for index, sheet in enumerate(events):
         if isinstance(sheet, SheetReceived):
-            orders = [e for e in events if isinstance(e, Order) and e.team == sheet.team]
+            orders = [order for order in all_orders if order.team == sheet.team]
             events[index] = replace(sheet, hash=sheet_hash(play.round, sheet.team, orders))
     played = play_round(game, before, events, lambda _: play.events[-1].commitment)
     commits[-1][-len(play.events) :] = plain(played.events)
