@@ -26,4 +26,5 @@ def path_of(topic):
 
 
 def promised(topic):
+    """Returns the lines that releases have promised on a topic."""
     return set(path_of(topic).read_text(encoding="utf-8").splitlines())

@@ -1,3 +1,5 @@
+"""Adds to the lists of promises whatever is true today and not yet in them."""
+
 import tempfile
 from pathlib import Path
 

@@ -12,6 +12,7 @@ from tests.released.outputs import keys_in
 
 
 def json_keys(scratch):
+    """Yields each JSON key of what hosting by mail reports."""
     # `.ci/versions` installs only what Pitbook itself needs.
     pytest.importorskip("aiosmtpd")
     from tests.ledger.post.host import Host
@@ -25,11 +26,15 @@ def json_keys(scratch):
                 os.environ, PITBOOK_MAIL_PASSWORD=PASSWORD, PITBOOK_HOSTS=str(scratch / "hosts")
             ),
         ):
-            for name, data in _answers(host):
+            for name, data in _reports(host):
                 yield from keys_in(name, data)
 
 
-def _answers(host):
+def _reports(host):
+    """Yields the name and data of each report, from a round in which much goes wrong.
+
+    A letter is refused, a mail bounces and the master sheet has a fault, so few keys are empty.
+    """
     site = table("[site]", folder="../site", tools=False, upload=[])
     host.start().set_up(site + table("[beacon]", relay=""), round_days=14, remind_days=0)
     campaign = Campaign(host.pitbook.folder)

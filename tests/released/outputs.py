@@ -9,22 +9,26 @@ from tests.mails import mail
 
 
 def keys_in(path, value):
+    """Yields the path and the type of all that is in a JSON value, such as "a.teams[].cash int"."""
     if isinstance(value, dict):
-        for key, item in value.items():
-            yield from keys_in(f"{path}.{key}", item)
+        for key, member in value.items():
+            yield from keys_in(f"{path}.{key}", member)
     elif isinstance(value, list):
-        for item in value:
-            yield from keys_in(f"{path}[]", item)
+        for element in value:
+            yield from keys_in(f"{path}[]", element)
     yield path if value is None else f"{path} {type(value).__name__}"
 
 
 def json_keys(scratch):
-    for answers in (_of_any_game, _of_the_desk, _of_corrections):
-        for name, data in answers(scratch / answers.__name__):
-            yield from keys_in(name, getattr(data, "data", data))
+    """Yields each JSON key of what the commands answer."""
+    for answers in (_answers_of_any_game, _answers_of_the_desk, _answers_of_corrections):
+        for name, answer in answers(scratch / answers.__name__):
+            # An answer is either a report, or bare data.
+            yield from keys_in(name, getattr(answer, "data", answer))
 
 
-def _of_any_game(scratch):
+def _answers_of_any_game(scratch):
+    """Yields a name and an answer for each command that all games have, and then for `act`."""
     for game in GAMES:
         campaign = Campaign(thaw(f"{game}-1", scratch / game))
         yield f"{game} state", campaign.state()
@@ -32,18 +36,18 @@ def _of_any_game(scratch):
         yield f"{game} standings", campaign.standings()
         yield f"{game} rules", campaign.rules()
         yield f"{game} status", campaign.status()
-        yield (
-            f"{game} explain",
-            campaign.explain(event=next(campaign.events(campaign.rounds[-1]))["seq"] + 2),
-        )
+        last_round_opened = next(campaign.events(campaign.rounds[-1]))
+        yield f"{game} explain", campaign.explain(event=last_round_opened["seq"] + 2)
         yield f"{game} events", list(campaign.events(type="round"))
         yield "verify", campaign.verify(against=[campaign.gazette().data["proof"]["seal"]])
         yield "reseed", campaign.reseed("a test", seed="1" * 64)
+    # The last of the games is a table game.
     yield "act help", campaign.act("help")
     yield "act", campaign.act("undo")
 
 
-def _of_the_desk(scratch):
+def _answers_of_the_desk(scratch):
+    """Yields a name and an answer for each command of Turbo 2000 that deals with sheets."""
     campaign = Campaign(thaw("turbo2000-1-private", scratch / "club"))
     sheet = scratch / "march.txt"
     sheet.write_text("Hallo\n" + orders("March", "BAU: W 3") + entry("March", [1]), "utf-8")
@@ -52,7 +56,7 @@ def _of_the_desk(scratch):
     yield "practice", campaign.practice(sheet, sheet, runs=2)
     yield "submit", campaign.submit(sheet, scratch / "missing.txt", scratch / "club/private/mail")
     yield "interpret", campaign.interpret("March", 4, "BAU: W 600.000", reason="a test")
-    yield "submit", campaign.submit(_bounce(scratch))
+    yield "submit", campaign.submit(_write_bounce(scratch))
     yield "status", campaign.status()
     yield "players", campaign.players()
     yield "outbox", campaign.outbox(scratch / "drafts")
@@ -67,14 +71,16 @@ def _of_the_desk(scratch):
     yield "verify", campaign.verify()
 
 
-def _bounce(scratch):
+def _write_bounce(scratch):
+    """Writes a mail which says that a player's address has failed, and returns its path."""
     message = mail("Failed.", "mailer-daemon@example.net")
     message["X-Failed-Recipients"] = "max@example.org"
     (scratch / "bounce.eml").write_bytes(message.as_bytes())
     return scratch / "bounce.eml"
 
 
-def _of_corrections(scratch):
+def _answers_of_corrections(scratch):
+    """Yields a name and an answer for `amend`, and for the commands of a Formula Dé league."""
     campaign = Campaign(thaw("turbo2000-1", scratch / "club"))
     for mode in ("show", "compensate"):
         yield f"amend {mode}", campaign.amend("1/3", without="Adler", reason="a test", mode=mode)
@@ -94,22 +100,29 @@ _COLUMNS = """
 
 
 def columns(scratch):
+    """Yields each SQL column with its type, and in a view with its position too."""
     for game in GAMES:
         campaign = Campaign(thaw(f"{game}-1", scratch / game))
         for table, position, column, sql_type in campaign.sql(_COLUMNS).rows:
-            # An event can gain a field, which may come before those that all events have.
-            place = f" {position}" * table.startswith("main.")
-            yield f"{game} {table}{place} {column} {sql_type}"
+            if table.startswith("main."):
+                yield f"{game} {table} {position} {column} {sql_type}"
+            else:
+                # An event can gain a field, which may come before those that all events have.
+                yield f"{game} {table} {column} {sql_type}"
         for name, query in campaign.sql_reports().items():
-            yield from (f"{game} --report {name} {own}" for own in campaign.sql(query).columns)
+            for column in campaign.sql(query).columns:
+                yield f"{game} --report {name} {column}"
 
 
 def files(scratch):
+    """Yields the name of each file that `publish` and `export` write."""
     for name in ("turbo2000-1-faults", "formula-de-1", "stokk-kar-1"):
-        campaign, written = Campaign(thaw(name, scratch / name)), scratch / f"from-{name}"
+        campaign = Campaign(thaw(name, scratch / name))
+        written = scratch / f"from-{name}"
         campaign.publish(written / "site")
         if name.startswith("turbo2000"):
             campaign.export(written / "export", format="beancount")
             campaign.export(written / "export", format="csv")
-        paths = (path for path in written.rglob("[!.]*") if path.is_file())
-        yield from (f"{name} {path.relative_to(written).as_posix()}" for path in paths)
+        for path in written.rglob("[!.]*"):
+            if path.is_file():
+                yield f"{name} {path.relative_to(written).as_posix()}"

@@ -1,4 +1,4 @@
-"""The words of the gazettes' pages, which `verify --against` holds a kept page to."""
+"""The words of the gazettes' pages, with which `verify --against` compares a kept page."""
 
 import hashlib
 
@@ -9,6 +9,7 @@ from tests.paths import FROZEN
 
 
 def words(scratch):
+    """Yields a hash of the words on each frozen gazette's page. White space does not count."""
     for frozen in FROZEN.iterdir():
         history = history_of(thaw(frozen.name, scratch / frozen.name))
         for path in frozen.glob("gazettes/*.txt"):

@@ -11,51 +11,75 @@ from tests.freeze import thaw, wording_used
 from tests.paths import FROZEN
 
 _AREAS = ("amend", "event", "fault", "gazette", "paper", "rule", "story", "term", "view")
-# A gazette can use any of these, whether or not a frozen one does.
-_ANY_OF = re.compile(r"(gazette|fault|story|view)\.")
-_IN_NO_GAZETTE = re.compile(
-    r"rule\.(title|changed)|view\.(help|hint|secret|import|welcome|home|matches|roll|script_refused"
-    r"|no_standings|seasons?|drivers_season|chart|sponsors|grid_tied|changes|no_changes)\b"
-)
+# A gazette can use any key that begins like this, whether or not a frozen one does.
+_GAZETTE_PREFIXES = ("gazette.", "fault.", "story.", "view.")
+# These sentences of a table game are for its prompt and its site.
+_VIEWS_IN_NO_GAZETTE = (
+    "help", "hint", "secret", "import", "welcome", "home", "matches", "roll", "script_refused",
+    "no_standings", "season", "seasons", "drivers_season", "chart", "sponsors", "grid_tied",
+    "changes", "no_changes",
+)  # fmt: skip
+_IN_NO_GAZETTE = re.compile(rf"rule\.(title|changed)|view\.({'|'.join(_VIEWS_IN_NO_GAZETTE)})\b")
+# A sentence looks a value up in a table like this: {kind:@term.kind}.
+_TABLE_REFERENCE = re.compile(r":@([\w.]+)")
 
 
 def sentences(scratch):
+    """Yields the key and the text of each such sentence."""
     for game in GAMES:
         for number, version in game_named(game).versions.items():
-            used = _used_by_frozen_gazettes(f"{game}-{number}", scratch)
-            for key, column, text in _sentences(version.wording, used):
+            used_keys = _keys_in_frozen_gazettes(f"{game}-{number}", scratch)
+            for key, column, text in _texts(version.wording, used_keys):
                 yield f"{game} {number} {key} {column} {json.dumps(text, ensure_ascii=False)}"
 
 
-def _sentences(wording, used):
-    entries = {k: own for area in _AREAS for k, own in catalogue(wording.folders, area).items()}
-    for key in _reachable(entries, used):
-        if isinstance(entry := entries[key], str):
-            yield key, 0, entry
-            continue
-        for column, lang in enumerate(wording.languages):
-            yield key, column, wording(lang).template(key)
+def _keys_in_frozen_gazettes(prefix, scratch):
+    """Returns the keys that are used by the frozen campaigns whose names begin with `prefix`."""
+    keys = set()
+    for frozen in FROZEN.glob(f"{prefix}*"):
+        file_names = [path.name for path in frozen.glob("gazettes/*.en.txt")]
+        keys |= wording_used(Campaign(thaw(frozen.name, scratch / frozen.name)), file_names)
+    return keys
 
 
-def _used_by_frozen_gazettes(name, scratch):
-    used = set()
-    for frozen in FROZEN.glob(f"{name}*"):
-        printed = (path.name for path in frozen.glob("gazettes/*.en.txt"))
-        used |= wording_used(Campaign(thaw(frozen.name, scratch / frozen.name)), printed)
-    return used
+def _texts(wording, used_keys):
+    """Yields the key, the number of the language, and the text of what can reach a gazette."""
+    entries = {}
+    for area in _AREAS:
+        entries.update(catalogue(wording.folders, area))
+    for key in _reachable_keys(entries, used_keys):
+        is_same_in_all_languages = isinstance(entries[key], str)
+        if is_same_in_all_languages:
+            yield key, 0, entries[key]
+        else:
+            for column, lang in enumerate(wording.languages):
+                yield key, column, wording(lang).template(key)
 
 
-def _reachable(entries, used):
-    """Those that are used, their variants for other values, and the tables that they refer to."""
-    found = used | {key for key in entries if _ANY_OF.match(key)}
-    found = {key for key in found if not _IN_NO_GAZETTE.match(key)}
+def _reachable_keys(entries, used_keys):
+    """Returns the keys that gazettes use, and all that those could lead to with other values."""
+    candidates = used_keys | {key for key in entries if key.startswith(_GAZETTE_PREFIXES)}
+    keys = {key for key in candidates if not _IN_NO_GAZETTE.match(key)}
     while True:
-        parents = {key.rpartition(".")[0] for key in found}
-        tables = {
-            own for own in parents if re.match(r"term\.|rule$", own) or f"{own}.by" in entries
-        }
-        tables.update(re.findall(r":@([\w.]+)", str([entries[key] for key in found])))
-        more = {key for key in entries if key.rpartition(".")[0] in tables}
-        if more <= found:
-            return found
-        found |= more
+        tables = _tables_reached_by(keys, entries)
+        keys_of_tables = {key for key in entries if _table_of(key) in tables}
+        if keys_of_tables <= keys:
+            return keys
+        keys |= keys_of_tables
+
+
+def _tables_reached_by(keys, entries):
+    """Returns the tables of which any entry could be printed where these keys are."""
+    tables = set()
+    for key in keys:
+        table = _table_of(key)
+        is_vocabulary = table.startswith("term.") or table == "rule"
+        has_variants = f"{table}.by" in entries
+        if is_vocabulary or has_variants:
+            tables.add(table)
+        tables.update(_TABLE_REFERENCE.findall(str(entries[key])))
+    return tables
+
+
+def _table_of(key):
+    return key.rpartition(".")[0]
