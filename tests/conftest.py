@@ -1,3 +1,5 @@
+"""Settings and fixtures for all tests."""
+
 import gc
 import shutil
 from itertools import count
@@ -21,13 +23,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-# As the command does.
+# Garbage is collected as rarely as in the command, which is faster.
 gc.set_threshold(200_000)
 
 
 @pytest.fixture(autouse=True, scope="session")
-def own_computer(tmp_path_factory):
-    """No test sees the developer's keyring, his mail password, or the campaigns that he hosts."""
+def isolated_computer(tmp_path_factory):
+    """Hides the developer's keyring, his mail password and the campaigns that he hosts."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PITBOOK_HOSTS", str(tmp_path_factory.mktemp("hosts")))
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
@@ -37,28 +39,32 @@ def own_computer(tmp_path_factory):
 
 @pytest.fixture
 def pitbook(tmp_path, monkeypatch):
-    """The command, run in an empty folder, on the campaign `club` there."""
+    """Gives the command, run in an empty folder, for the campaign `club` there."""
     monkeypatch.chdir(tmp_path)
     return Pitbook(tmp_path / "club")
 
 
 @pytest.fixture
 def new_table(tmp_path):
-    """Starts a table game from its name and setup, as often as a test wants one."""
+    """Gives a function that starts a table game, each time in a new folder."""
     numbers = count()
-    return lambda game, *args, **keys: GameTable(tmp_path / str(next(numbers)), game, *args, **keys)
+
+    def start(game, setup="", version=None):
+        return GameTable(tmp_path / str(next(numbers)), game, setup, version)
+
+    return start
 
 
 @pytest.fixture
 def rulebook(pitbook):
-    """The rulebook's race, played."""
+    """Gives a campaign in which the rulebook's race has been played."""
     play_case(pitbook, "rulebook-race")
     return pitbook
 
 
 @pytest.fixture(scope="session")
 def three_years(tmp_path_factory):
-    """Shared: read it, and change only a copy."""
+    """Gives the played case `three-years`. All tests share it, so change only a copy."""
     command = Pitbook(tmp_path_factory.mktemp("three-years") / "club")
     play_case(command, "three-years")
     return command
@@ -72,7 +78,7 @@ def three_years_copy(three_years, pitbook):
 
 @pytest.fixture(scope="session")
 def simulated(tmp_path_factory):
-    """Shared: read it, and change only a copy."""
+    """Gives five years played by ten computer teams. All tests share it, so change only a copy."""
     folder = tmp_path_factory.mktemp("simulated") / "club"
     Campaign.simulate(folder, teams=10, years=5, seed=SEED)
     return Pitbook(folder)

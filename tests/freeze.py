@@ -12,10 +12,11 @@ from ledger import Campaign
 from projections.core.wording import Wording
 from tests.paths import FROZEN
 
-_ALL_PRINTED_UP_TO = 12
+_MOST_ROUNDS_KEPT_WHOLE = 12
 
 
 def thaw(name, folder):
+    """Copies a frozen campaign into a folder, and returns that folder."""
     for part in ("log", "private"):
         if (FROZEN / name / part).is_dir():
             shutil.copytree(FROZEN / name / part, folder / part)
@@ -23,43 +24,67 @@ def thaw(name, folder):
 
 
 def gazette(campaign, file_name):
-    """`2-3.json` is the edition in force, and `2-3.1.de.txt` the first, in German."""
-    label, *which, _ = file_name.replace("-", "/").split(".")
-    if not which:
+    """Prints the gazette that a frozen file's name stands for.
+
+    `2-3.json` is round 2/3 in the edition in force. `2-3.1.de.txt` is its first edition, in German.
+    """
+    label, *details = file_name.replace("-", "/").split(".")
+    if details == ["json"]:
         return campaign.gazette(label).json()
-    return campaign.gazette(label, edition=int(which[0]), lang=which[1]).text
+    edition, lang, _ = details
+    return campaign.gazette(label, edition=int(edition), lang=lang).text
 
 
 def wording_used(campaign, file_names):
+    """Returns the keys of all the sentences that these gazettes use."""
     with patch.object(Wording, "template", autospec=True, side_effect=Wording.template) as spy:
         for file_name in file_names:
             gazette(campaign, file_name)
     return {call.args[1] for call in spy.call_args_list}
 
 
-def _file_names(campaign):
-    """Of a long campaign, only as many rounds as use all the sentences that its gazettes use."""
-    files = {}
-    for label, editions in [("start", 1), *campaign.sql("SELECT round, edition FROM rounds").rows]:
-        name = label.replace("/", "-")
-        texts = (f"{name}.{n + 1}.{lang}.txt" for n in range(editions) for lang in ("en", "de"))
-        files[label] = [f"{name}.json", *texts]
-    if len(files) <= _ALL_PRINTED_UP_TO:
-        return [name for own in files.values() for name in own]
-    unseen = {label: wording_used(campaign, own[1::2]) for label, own in files.items()}
-    chosen = []
-    while any(unseen.values()):
-        best = max(unseen, key=lambda label: len(unseen[label]))
-        chosen += files[best]
-        unseen = {label: keys - unseen[best] for label, keys in unseen.items()}
-    return chosen
+def _gazettes_to_keep(campaign):
+    """Returns the file names of a short campaign's gazettes, or of a choice from a long one's."""
+    rounds = [("start", 1), *campaign.sql("SELECT round, edition FROM rounds").rows]
+    files_by_round = {label: _file_names(label, editions) for label, editions in rounds}
+    labels = list(files_by_round)
+    if len(labels) > _MOST_ROUNDS_KEPT_WHOLE:
+        labels = _rounds_with_every_sentence(campaign, files_by_round)
+    file_names = []
+    for label in labels:
+        file_names += files_by_round[label]
+    return file_names
+
+
+def _file_names(label, editions):
+    """Returns the names for one round: its JSON, and each edition in English and German."""
+    stem = label.replace("/", "-")
+    file_names = [f"{stem}.json"]
+    for edition in range(1, editions + 1):
+        file_names += [f"{stem}.{edition}.en.txt", f"{stem}.{edition}.de.txt"]
+    return file_names
+
+
+def _rounds_with_every_sentence(campaign, files_by_round):
+    """Picks a few rounds whose gazettes together use every sentence that any round uses."""
+    unseen_keys = {}
+    for label, file_names in files_by_round.items():
+        english = [name for name in file_names if name.endswith(".en.txt")]
+        unseen_keys[label] = wording_used(campaign, english)
+    labels = []
+    while any(unseen_keys.values()):
+        richest = max(unseen_keys, key=lambda label: len(unseen_keys[label]))
+        labels.append(richest)
+        unseen_keys = {label: keys - unseen_keys[richest] for label, keys in unseen_keys.items()}
+    return labels
 
 
 def freeze(name, folder):
+    """Stores the log of the campaign in `folder` under this name, with its gazettes."""
     campaign = Campaign(folder)
     shutil.copytree(folder / "log", FROZEN / name / "log")
     (FROZEN / name / "gazettes").mkdir()
-    for file_name in _file_names(campaign):
+    for file_name in _gazettes_to_keep(campaign):
         (FROZEN / name / "gazettes" / file_name).write_bytes(gazette(campaign, file_name).encode())
 
 

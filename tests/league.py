@@ -15,33 +15,47 @@ SPONSORS = _EXAMPLE[_EXAMPLE.index("[[sponsor]]") :]
 
 
 def driver(name, **keys):
-    return f'[[driver]]\nname = "{name}"\n' + "".join(f"{k} = {v}\n" for k, v in keys.items())
+    """Returns a setup's table for a driver. The values of `keys` are written as they stand."""
+    lines = [f"{key} = {value}" for key, value in keys.items()]
+    return "\n".join(["[[driver]]", f'name = "{name}"', *lines, ""])
 
 
 def take(table, cars=5, **places):
-    """Imports each driver's places in the races to come. 0 is DNS, and a negative place DNF."""
-    first = table.state.next_race[1]
-    rows = []
-    for race, race_places in enumerate(zip(*places.values(), strict=True), first):
-        npcs = cars - sum(map(bool, race_places))
-        rows += [
-            f"{race},{name},{abs(n) or ''},{'FIN' if n > 0 else 'DNF' if n else 'DNS'},{npcs}"
-            for name, n in zip(places, race_places, strict=True)
-        ]
-    season = table.state.next_race[0]
-    text = f"season,{HEADER}" + "".join(f"{season},{row}\n" for row in rows)
+    """Imports each driver's places in the races to come, such as `Ola=[1, 0, -3]`.
+
+    0 means that he did not start, and a negative place that he did not finish. Cars of no player
+    fill the field up to `cars`.
+    """
+    season, first_race = table.state.next_race
+    text = f"season,{HEADER}"
+    for race, places_in_race in enumerate(zip(*places.values(), strict=True), first_race):
+        starters = [place for place in places_in_race if place != 0]
+        npcs = cars - len(starters)
+        for name, place in zip(places, places_in_race, strict=True):
+            text += f"{season},{race},{name},{_position_and_status(place)},{npcs}\n"
     return table.book.import_results(table.file("results.csv", text))
 
 
+def _position_and_status(place):
+    if place == 0:
+        return ",DNS"
+    if place < 0:
+        return f"{-place},DNF"
+    return f"{place},FIN"
+
+
 def standings(table, *keys):
+    """Returns these columns of the standings, with a tuple for each row."""
     return [tuple(row[key] for key in keys) for row in table.book.standings().data["standings"]]
 
 
 def imported(table, content, **options):
+    """Imports a file with this text or these bytes, and returns the report."""
     return table.book.import_results(table.file("results", content), **options)
 
 
 def refusal(table, content, **options):
+    """Imports a file that must be refused and change nothing, and returns the message."""
     before = table.book.open_round
     with pytest.raises(PitbookError) as error:
         imported(table, content, **options)
@@ -50,6 +64,10 @@ def refusal(table, content, **options):
 
 
 def workbook(*sheets):
+    """Returns the bytes of an Excel file with a sheet for each of these CSV texts.
+
+    Like a club's real file, it begins with a sheet of notes, and leaves each first column empty.
+    """
     book = Workbook()
     saved = io.BytesIO()
     book.active.append(["Notes for the secretary"])

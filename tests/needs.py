@@ -6,11 +6,14 @@ import pytest
 
 
 def give_up(why):
-    (pytest.fail if os.environ.get("PITBOOK_NEEDS_ALL") else pytest.skip)(why)
+    """Skips a test that lacks something, or fails it where PITBOOK_NEEDS_ALL is set."""
+    if os.environ.get("PITBOOK_NEEDS_ALL"):
+        pytest.fail(why)
+    pytest.skip(why)
 
 
 def scaled(quick, thorough):
-    """`make soak` is thorough."""
+    """Returns `thorough` under `make soak`, and otherwise `quick`."""
     return thorough if os.environ.get("PITBOOK_THOROUGH") else quick
 
 

@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
+from events.base import tag_of
 from ledger import Campaign, PitbookError
 from ledger.games import game_named
 from tests.histories import history_of
@@ -11,13 +12,16 @@ from tests.paths import EXAMPLES, SEED
 
 
 def up_to_version(game, version):
-    """As the Pitbook whose newest rules those were."""
+    """Returns a context in which Pitbook knows no later rules of a game. None hides nothing."""
     versions = game_named(game).versions
-    known = {number: rules for number, rules in versions.items() if number <= (version or number)}
+    newest = max(versions) if version is None else version
+    known = {number: rules for number, rules in versions.items() if number <= newest}
     return patch.dict(versions, known, clear=True)
 
 
 class GameTable:
+    """A new campaign of a table game. `book` is its `Campaign`."""
+
     def __init__(self, folder, game, setup="", version=None):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder = folder / "club"
@@ -29,13 +33,17 @@ class GameTable:
         self._history = history_of(self.folder)
 
     def __call__(self, script):
-        """Plays lines, parted by semicolons. Returns what was told of them, on one line."""
-        told = (self.book.act(line).data["actions"] for line in script.split(";") if line.strip())
-        return " ".join(
-            o["words"] for actions in told for action in actions for o in action["outcomes"]
-        )
+        """Plays lines that are separated by semicolons, and returns their outcomes in words."""
+        sentences = []
+        for line in script.split(";"):
+            if not line.strip():
+                continue
+            for action in self.book.act(line).data["actions"]:
+                sentences += [outcome["words"] for outcome in action["outcomes"]]
+        return " ".join(sentences)
 
     def refuses(self, line):
+        """Plays a line that must be refused and change nothing, and returns the message."""
         before = self.book.open_round
         with pytest.raises(PitbookError) as refusal:
             self.book.act(line)
@@ -46,18 +54,20 @@ class GameTable:
     def state(self):
         return self._history.refresh().state()
 
-    def last(self, sort):
-        """The last action's events of a type."""
+    def last(self, tag):
+        """Returns the last action's events that have this tag."""
         events = self._history.refresh().play(self._history.last).events
-        return [event for event in events if event.__struct_config__.tag == sort]
+        return [event for event in events if tag_of(event) == tag]
 
     def file(self, name, content):
+        """Writes text or bytes to a file beside the campaign's folder, and returns its path."""
         path = self.folder.parent / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
 
 def play_example(pitbook, game):
+    """Starts a game from its folder in examples/, and plays the match that is there."""
     setup = EXAMPLES / game / "setup.toml"
     pitbook("init", pitbook.folder, "--game", game, "--setup", setup, "--seed", SEED)
     pitbook("act", "--file", EXAMPLES / game / "play.txt")

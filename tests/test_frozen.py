@@ -25,14 +25,19 @@ NEVER_LOGGED = {
 
 
 def texts_in(folder):
+    """Returns the text of each file in a folder, by name. There must be some."""
     texts = {path.name: path.read_bytes().decode() for path in folder.iterdir()}
     assert texts
     return texts
 
 
 def logged_by(game):
-    paths = FROZEN.glob(f"{game}-[0-9]*/log/*")
-    return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()[1:-1]]
+    """Returns all the events in a game's frozen campaigns, as dicts."""
+    events = []
+    for commit in FROZEN.glob(f"{game}-[0-9]*/log/*"):
+        _header, *event_lines, _seal = commit.read_bytes().splitlines()
+        events += [json.loads(line) for line in event_lines]
+    return events
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in FROZEN.iterdir()))
@@ -72,6 +77,8 @@ def test_what_was_released_is_still_there(topic, tmp_path):
 
 @pytest.fixture(params=["folder", "backup"])
 def bring_back(request, pitbook):
+    """Gives a function that sets a frozen campaign up, from its folder or from its backup."""
+
     def from_folder(name):
         thaw(name, pitbook.folder)
 
@@ -82,10 +89,14 @@ def bring_back(request, pitbook):
 
 
 def assert_played_on_as_released(pitbook, name):
-    """A seal covers the time of its commit, so that alone differs."""
+    """Checks that the rounds played since have the gazettes that the release printed for them.
+
+    Only the seal may differ, since it covers the time of its commit.
+    """
     pitbook("verify")
     for file_name, expected in texts_in(FROZEN / name / "played-on").items():
-        printed = Campaign(pitbook.folder).gazette(file_name.partition(".")[0].replace("-", "/"))
+        label = file_name.partition(".")[0].replace("-", "/")
+        printed = Campaign(pitbook.folder).gazette(label)
         assert printed.text.replace(printed.data["proof"]["seal"], "SEAL") == expected
 
 
@@ -108,8 +119,8 @@ def test_a_stored_password_still_guards_its_team(pitbook, bring_back):
     bring_back("turbo2000-1-private")
 
     def sent_with(password):
-        letter = mail(orders("Ford", f"KENNWORT: {password}"), hours=20)
-        return pitbook.file("ford.eml", letter.as_bytes())
+        message = mail(orders("Ford", f"KENNWORT: {password}"), hours=20)
+        return pitbook.file("ford.eml", message.as_bytes())
 
     assert "password" in pitbook.refuses("submit", sent_with("Nordschleife"))
     pitbook("submit", sent_with("Grüne Hölle"))

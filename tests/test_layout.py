@@ -20,14 +20,19 @@ def imports():
 
 
 def game_of(module):
-    return next((part for part in module.split(".")[1:2] if part in PACKAGES), None)
+    """Returns the package of the game that a module belongs to, or None if it is generic."""
+    parts = module.split(".")
+    if len(parts) > 1 and parts[1] in PACKAGES:
+        return parts[1]
+    return None
 
 
 @pytest.mark.parametrize("package", PACKAGES)
 def test_a_game_has_one_folder_in_each_layer_and_no_file_elsewhere(package):
-    found = [path for layer in (*LAYERS, "cli") for path in (ROOT / layer).rglob("*")]
-    named = {path for path in found if re.search(package.replace("_", "."), path.name)}
-    assert named == {ROOT / layer / package for layer in LAYERS}
+    name_with_any_separator = re.compile(package.replace("_", "."))
+    paths = [path for layer in (*LAYERS, "cli") for path in (ROOT / layer).rglob("*")]
+    named_for_game = {path for path in paths if name_with_any_separator.search(path.name)}
+    assert named_for_game == {ROOT / layer / package for layer in LAYERS}
 
 
 def test_no_game_imports_another_from_any_layer(imports):
@@ -42,8 +47,9 @@ def test_no_game_imports_another_from_any_layer(imports):
 
 def test_the_linter_keeps_every_game_out_of_the_generic_parts():
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    contracts = {own["name"]: own for own in settings["tool"]["importlinter"]["contracts"]}
-    forbidden = contracts["What is generic knows no game"]["forbidden_modules"]
+    contracts = settings["tool"]["importlinter"]["contracts"]
+    by_name = {contract["name"]: contract for contract in contracts}
+    forbidden = by_name["What is generic knows no game"]["forbidden_modules"]
     assert forbidden == [f"*.{package}" for package in PACKAGES]
 
 
