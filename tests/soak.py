@@ -6,7 +6,6 @@ import shutil
 import tempfile
 import time
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -24,126 +23,174 @@ from tests.ledger.post.host import DEADLINE, Host
 from tests.ledger.post.servers import PASSWORD, Postman, running_dovecot
 
 STEPS_PER_CAMPAIGN = 50
+# What is listed more often is drawn more often.
 ACTIONS = [
     *["submit", "resolve"] * 5,
     *["amend", "amend --refit", "announce", "post"] * 2,
     *("reseed", "restore", "damage cache"),
 ]
+FAULTS_TO_DRAW = [*FAULTS, *FAULTS, "no_links", "none"]
 
 
-def arguments_for(action, pitbook, rng):
-    history = history_of(pitbook.folder)
-    state = history.state()
-    if action == "submit":
-        return ["submit", pitbook.file("sheets.txt", "\n".join(chaos.sheets_for(state, rng)))]
-    if action == "announce":
-        notice = pitbook.file("notice.toml", chaos.notice_for(state, rng))
-        return ["announce", notice, "--reason", "soak"]
-    if action.startswith("amend") and len(history.in_force) > 1:
-        entry = rng.choice(history.up_to()[1:])
-        sheet = rng.choice(chaos.sheets_for(history.state_after(entry.after), rng))
-        options = ["--reason", "soak", "--yes", *action.split()[1:]]
-        return ["amend", entry.round, pitbook.file("fix.txt", sheet), *options]
-    if action == "reseed":
-        return ["reseed", "--reason", "soak", "--seed", rng.randbytes(32).hex()]
-    master = pitbook.file("master.toml", chaos.master_sheet_for(state, rng))
-    return ["resolve", state.open_round, "--yes", "--master", master]
+class SoakedCampaign:
+    """A hosted campaign that takes random steps. `tally` counts their sorts and outcomes."""
 
+    def __init__(self, host, rng, tally):
+        self.host = host
+        self.pitbook = host.pitbook
+        self.folder = host.pitbook.folder
+        self.rng = rng
+        self.tally = tally
+        self.pitbook.init(table("", deadline=DEADLINE) + chaos.SETUP)
+        host.set_up()
+        # What the campaign held after the last step.
+        self.observed = observe(self.folder)
 
-def mail_sheets(host, rng):
-    """Every team writes, and half the time the deadline then passes."""
-    state = history_of(host.pitbook.folder).state()
-    for team, sheet in zip(state.teams, chaos.sheets_for(state, rng), strict=True):
-        host.send(team, sheet)
-    if rng.random() < 0.5:
-        host.wait_for_deadline()
-    return ["post"]
+    def take_random_step(self):
+        self.host.wait(minutes=1)
+        action = self.rng.choice(ACTIONS)
+        if action == "restore":
+            self._restore_from_backup()
+            self._check_unchanged_by(action)
+        elif action == "damage cache":
+            self._damage_cache()
+            self._check_unchanged_by(action)
+        elif action == "post":
+            self._mail_sheets()
+            self._post_under_fault()
+        else:
+            self._write_under_fault(self._arguments_for(action))
 
+    def _restore_from_backup(self):
+        backup = self.folder.with_name("backup.zip")
+        self.pitbook("backup", backup)
+        shutil.rmtree(self.folder)
+        self.pitbook("restore", backup, self.folder)
+        self.pitbook("post", "--resume", "--yes")
 
-def write_under_fault(host, arguments, old, rng, tally):
-    """An undisturbed run shows what the new state is, and how many operations lead to it.
+    def _damage_cache(self):
+        """Cuts about half of the cache's files short."""
+        for path in sorted(self.folder.glob("cache/*/*")):
+            if self.rng.random() < 0.5:
+                path.write_bytes(path.read_bytes()[: self.rng.randrange(200)])
 
-    A copy in another folder would be paused. So that run is made in place, and then undone.
-    """
-    folder = host.pitbook.folder
-    work = folder.parent
-    saved = work.with_name("saved")
-    shutil.copytree(work, saved)
-    undisturbed = run_with_fault(folder, arguments, now=host.now)
-    assert undisturbed.status == 0, undisturbed
-    new = observe(folder)
-    shutil.rmtree(work)
-    saved.rename(work)
-    fault = rng.choice([*FAULTS, *FAULTS, "no_links", "none"])
-    at = rng.randint(1, undisturbed.operations)
-    outcome = run_with_fault(folder, arguments, fault, at, host.now)
-    assert outcome.status in (None, 0, 1), outcome
-    found = observe(folder)
-    tally[arguments[0] + " --refit" * ("--refit" in arguments)] += 1
-    tally[f"fault {fault}"] += 1
-    if arguments == ["post"]:
-        # A pass is several writes. The next one must finish what it began.
-        assert run_with_fault(folder, arguments, now=host.now).status == 0
-        found = observe(folder)
-        assert found == new, outcome
-        tally["post, cut short and finished by the next pass"] += outcome.status != 0
-        tally["post, playing a round"] += found[1]["round"] != old[1]["round"]
-    elif outcome.status != 0:
-        tally["cut short, leaving the " + ("new state" if found == new else "old state")] += 1
-    assert found == new or (found == old and outcome.status != 0), outcome
-    return found
+    def _check_unchanged_by(self, action):
+        """Checks that the campaign is as it was, and that SQL still gives the right balances."""
+        self.tally[action] += 1
+        assert observe(self.folder) == self.observed
+        if Campaign(self.folder).rounds:
+            state = self.observed.state
+            query = f"SELECT team, balance FROM balances WHERE round = '{state['round']}'"
+            cash = {team["name"]: team["cash"] for team in state["teams"]}
+            assert dict(self.pitbook.rows(query)) == cash
 
+    def _arguments_for(self, action):
+        """Returns a command line with random input. With no round to amend, it resolves one."""
+        rng = self.rng
+        history = history_of(self.folder)
+        state = history.state()
+        if action == "submit":
+            sheets = self.pitbook.file("sheets.txt", "\n".join(chaos.sheets_for(state, rng)))
+            return ["submit", sheets]
+        if action == "announce":
+            notice = self.pitbook.file("notice.toml", chaos.notice_for(state, rng))
+            return ["announce", notice, "--reason", "soak"]
+        if action in ("amend", "amend --refit") and len(history.in_force) > 1:
+            played = rng.choice(history.up_to()[1:])
+            sheet = rng.choice(chaos.sheets_for(history.state_after(played.after), rng))
+            options = ["--reason", "soak", "--yes"]
+            if action == "amend --refit":
+                options.append("--refit")
+            return ["amend", played.round, self.pitbook.file("fix.txt", sheet), *options]
+        if action == "reseed":
+            return ["reseed", "--reason", "soak", "--seed", rng.randbytes(32).hex()]
+        master = self.pitbook.file("master.toml", chaos.master_sheet_for(state, rng))
+        return ["resolve", state.open_round, "--yes", "--master", master]
 
-def disturb(action, pitbook, rng):
-    if action == "restore":
-        backup = pitbook.folder.with_name("backup.zip")
-        pitbook("backup", backup)
-        shutil.rmtree(pitbook.folder)
-        pitbook("restore", backup, pitbook.folder)
-        pitbook("post", "--resume", "--yes")
-    else:
-        for path in sorted(pitbook.folder.glob("cache/*/*")):
-            if rng.random() < 0.5:
-                path.write_bytes(path.read_bytes()[: rng.randrange(200)])
+    def _mail_sheets(self):
+        """Mails sheets from every team. Half the time, the deadline then passes."""
+        state = history_of(self.folder).state()
+        for team, sheet in zip(state.teams, chaos.sheets_for(state, self.rng), strict=True):
+            self.host.send(team, sheet)
+        if self.rng.random() < 0.5:
+            self.host.wait_for_deadline()
+
+    def _write_under_fault(self, arguments):
+        """Runs a command with a fault. It must leave the new state, or fail and leave the old."""
+        old = self.observed
+        new, operations = self._try_and_undo(arguments)
+        outcome = self._run_with_random_fault(arguments, operations)
+        self.observed = observe(self.folder)
+        self.tally["amend --refit" if "--refit" in arguments else arguments[0]] += 1
+        if outcome.status == 0:
+            assert self.observed == new, outcome
+        elif self.observed == new:
+            self.tally["cut short, leaving the new state"] += 1
+        else:
+            assert self.observed == old, outcome
+            self.tally["cut short, leaving the old state"] += 1
+
+    def _post_under_fault(self):
+        """Runs a pass with a fault. A pass is several writes, and the next must finish its work."""
+        old = self.observed
+        new, operations = self._try_and_undo(["post"])
+        outcome = self._run_with_random_fault(["post"], operations)
+        # Wherever the pass has stopped, the campaign must verify.
+        observe(self.folder)
+        assert run_with_fault(self.folder, ["post"], now=self.host.now).status == 0
+        self.observed = observe(self.folder)
+        assert self.observed == new, outcome
+        self.tally["post"] += 1
+        if outcome.status != 0:
+            self.tally["post, cut short and finished by the next pass"] += 1
+        if new.state["round"] != old.state["round"]:
+            self.tally["post, playing a round"] += 1
+
+    def _try_and_undo(self, arguments):
+        """Returns the state that a command leaves with no fault, and its number of file operations.
+
+        A copy of the campaign in another folder would be paused. So the command is run in place,
+        and the files are then put back.
+        """
+        work = self.folder.parent
+        saved = work.with_name("saved")
+        shutil.copytree(work, saved)
+        outcome = run_with_fault(self.folder, arguments, now=self.host.now)
+        assert outcome.status == 0, outcome
+        new = observe(self.folder)
+        shutil.rmtree(work)
+        saved.rename(work)
+        return new, outcome.operations
+
+    def _run_with_random_fault(self, arguments, operations):
+        """Runs a command with a fault at any of its operations. It may fail, but not crash."""
+        fault = self.rng.choice(FAULTS_TO_DRAW)
+        at = self.rng.randint(1, operations)
+        outcome = run_with_fault(self.folder, arguments, fault, at, self.host.now)
+        assert outcome.status in (None, 0, 1), outcome
+        self.tally[f"fault {fault}"] += 1
+        return outcome
 
 
 def soak(steps, seed, root):
+    """Takes a random step for each number in `steps`, and returns the tally of what happened."""
+    rng = Random(seed)
+    tally = Counter()
+    work = root / "work"
+    host = None
     with (
         running_dovecot() as dovecot,
         Postman().running(dovecot.certificate) as postman,
-        patch("ledger.campaign.clock.now") as clock,
-        patch.dict(
-            os.environ, PITBOOK_HOSTS=str(root / "work/hosts"), PITBOOK_MAIL_PASSWORD=PASSWORD
-        ),
+        # The clock is that of whichever host is the current one.
+        patch("ledger.campaign.clock.now", lambda: host.now),
+        patch.dict(os.environ, PITBOOK_HOSTS=str(work / "hosts"), PITBOOK_MAIL_PASSWORD=PASSWORD),
     ):
-        return _steps(steps, Random(seed), root, lambda club: Host(club, dovecot, postman), clock)
-
-
-def _steps(steps, rng, root, host_of, clock):
-    tally = Counter()
-    for step in steps:
-        if step % STEPS_PER_CAMPAIGN == 0:
-            shutil.rmtree(root / "work", ignore_errors=True)
-            host = host_of(pitbook := Pitbook(root / "work" / "club"))
-            clock.side_effect = partial(getattr, host, "now")
-            pitbook.init(table("", deadline=DEADLINE) + chaos.SETUP)
-            host.set_up()
-            state = observe(pitbook.folder)
-        host.wait(minutes=1)
-        action = rng.choice(ACTIONS)
-        if action in ("restore", "damage cache"):
-            disturb(action, pitbook, rng)
-            tally[action] += 1
-            assert observe(pitbook.folder) == state
-            if Campaign(pitbook.folder).rounds:
-                query = f"SELECT team, balance FROM balances WHERE round = '{state[1]['round']}'"
-                assert dict(pitbook.rows(query)) == {
-                    t["name"]: t["cash"] for t in state[1]["teams"]
-                }
-        else:
-            by_post = action == "post"
-            arguments = mail_sheets(host, rng) if by_post else arguments_for(action, pitbook, rng)
-            state = write_under_fault(host, arguments, state, rng, tally)
+        for step in steps:
+            if step % STEPS_PER_CAMPAIGN == 0:
+                shutil.rmtree(work, ignore_errors=True)
+                host = Host(Pitbook(work / "club"), dovecot, postman)
+                campaign = SoakedCampaign(host, rng, tally)
+            campaign.take_random_step()
     return tally
 
 
@@ -155,9 +202,9 @@ def main(steps, seed):
     started = time.monotonic()
     with (
         tempfile.TemporaryDirectory() as root,
-        click.progressbar(range(steps), label=f"Seed {seed}", show_pos=True) as counted,
+        click.progressbar(range(steps), label=f"Seed {seed}", show_pos=True) as step_numbers,
     ):
-        tally = soak(counted, seed, Path(root))
+        tally = soak(step_numbers, seed, Path(root))
     for name, count in sorted(tally.items()):
         click.echo(f"{count:6}  {name}")
     click.echo(f"{steps} steps, each verified, in {time.monotonic() - started:.0f} s")

@@ -1,10 +1,21 @@
 """What a campaign amounts to, so that two copies can be compared."""
 
+from typing import NamedTuple
+
 from ledger import Campaign, PitbookError
 
 
+class Observation(NamedTuple):
+    """All that counts in a campaign. The times of its commits, and so its seals, are left out."""
+
+    event_lines: list
+    state: dict
+    status: dict
+    players: list
+
+
 def observe(folder):
-    """Its history, waiting sheets and players; None where there is no campaign. It must verify."""
+    """Verifies the campaign in a folder, and returns what it holds, or None if there is none."""
     try:
         campaign = Campaign(folder)
     except PitbookError as error:
@@ -13,9 +24,13 @@ def observe(folder):
     audit = campaign.verify()
     assert audit.ok, audit.text
     assert audit.warnings == ()
-    lines = [
-        path.read_bytes().split(b"\n")[1:-2] for path in sorted((folder / "log").glob("*.jsonl"))
-    ]
-    # What it says of `post` has the last pass in it, and so differs after a fault.
-    status = {key: own for key, own in campaign.status().data.items() if key != "post"}
-    return lines, campaign.state(), status, campaign.players().data
+    commits = sorted((folder / "log").glob("*.jsonl"))
+    event_lines = [_event_lines(commit) for commit in commits]
+    # What `status` says of `post` has the last pass in it, and so differs after a fault.
+    status = {key: value for key, value in campaign.status().data.items() if key != "post"}
+    return Observation(event_lines, campaign.state(), status, campaign.players().data)
+
+
+def _event_lines(commit):
+    _header, *event_lines, _seal = commit.read_bytes().splitlines()
+    return event_lines

@@ -1,4 +1,4 @@
-"""Imported once by the server that forks the processes, so that each starts at once."""
+"""Loads code and wording in the server that forks the tests' processes, so each starts at once."""
 
 import filelock  # noqa: F401
 

@@ -17,11 +17,13 @@ QUESTIONS = (["gazette", "2/3"], ["standings"], ["sql", "FROM stock ORDER BY ALL
 
 @pytest.fixture
 def small(pitbook):
+    """Gives a campaign of one team and one round, whose commits are short."""
     pitbook.init("[rules]\nfree_drivers = 0\n" + team("A") + driver("B") + race()).play()
     return pitbook
 
 
 def single_byte_changes(data, masks):
+    """Yields the data with each byte in turn left out, and then flipped by each bit mask."""
     for position in range(len(data)):
         yield data[:position] + data[position + 1 :]
         for mask in masks:
@@ -52,13 +54,16 @@ def cache_files(pitbook):
 
 
 def flip_all_over(data):
+    """Returns the data with a bit flipped in every 499th byte, though not at the very start."""
     changed = bytearray(data)
-    changed[len(data) // 40 :: 499] = bytes(b ^ 1 for b in changed[len(data) // 40 :: 499])
+    for position in range(len(data) // 40, len(data), 499):
+        changed[position] ^= 1
     return bytes(changed)
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda d: b"", lambda d: d[: len(d) // 2], lambda d: b"junk" * 9999, flip_all_over]
+    "damage",
+    [lambda _: b"", lambda data: data[: len(data) // 2], lambda _: b"junk" * 9999, flip_all_over],
 )
 def test_a_damaged_cache_changes_no_answer(rulebook, damage):
     answers = [rulebook(*question) for question in QUESTIONS]
@@ -113,9 +118,11 @@ def test_a_stale_cache_changes_no_answer(rulebook, tmp_path):
 def test_a_foreign_cache_changes_no_answer_even_under_our_names(rulebook, three_years):
     answers = [rulebook(*question) for question in QUESTIONS]
     three_years(*QUESTIONS[2])
-    foreign = cache_files(three_years)
+    foreign_files = cache_files(three_years)
     for path in cache_files(rulebook):
-        shutil.copy(next(other for other in foreign if len(other.name) == len(path.name)), path)
+        # Files of the same sort have names of the same length.
+        twin = next(foreign for foreign in foreign_files if len(foreign.name) == len(path.name))
+        shutil.copy(twin, path)
     assert [rulebook(*question) for question in QUESTIONS] == answers
     shutil.copytree(three_years.folder / "cache", rulebook.folder / "cache", dirs_exist_ok=True)
     assert [rulebook(*question) for question in QUESTIONS] == answers
