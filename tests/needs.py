@@ -1,6 +1,7 @@
 """For tests that need a browser, a server, or more time than `make test` has."""
 
 import os
+import shutil
 
 import pytest
 
@@ -10,6 +11,14 @@ def give_up(why):
     if os.environ.get("PITBOOK_NEEDS_ALL"):
         pytest.fail(why)
     pytest.skip(why)
+
+
+def needed_program(*names):
+    """Returns the path of a program that has any of these names. Without it, the test gives up."""
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    return give_up(f"this test needs {names[0]} on the PATH")
 
 
 def scaled(quick, thorough):

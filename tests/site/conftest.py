@@ -1,6 +1,7 @@
+"""Published sites, and browsers to read them in."""
+
 import io
 import re
-import shutil
 import tarfile
 from contextlib import ExitStack
 from functools import cache
@@ -12,19 +13,23 @@ from ledger.output.engines import PACKAGES, Engines
 from ledger.output.packages import FetchError, Package, archive_of
 from ledger.output.serving import served
 from tests.command_line import Pitbook
-from tests.needs import give_up
+from tests.needs import give_up, needed_program
 from tests.site.pages import play_awkward_campaign
 
 AXE = Package(
     "npm", "axe-core", "4.14.1", "MPL-2.0",
     "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745",
 )  # fmt: skip
-OWN_ADDRESS = re.compile(r"(blob:)?http://127\.0\.0\.1:|file:|data:")
+# The tests' own web host, a file, or data that a page has made.
+LOCAL_ADDRESS = re.compile(r"(blob:)?http://127\.0\.0\.1:|file:|data:")
 
 
 @pytest.fixture(scope="session")
 def awkward(tmp_path_factory):
-    """Shared: read it, and change only a copy. Its site is in site/ beside it."""
+    """Gives a campaign whose players type markup, with its site in site/ beside it.
+
+    All tests share it, so change only a copy.
+    """
     pitbook = play_awkward_campaign(Pitbook(tmp_path_factory.mktemp("awkward") / "club"))
     pitbook("publish", pitbook.folder.with_name("site"))
     return pitbook
@@ -32,10 +37,12 @@ def awkward(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sites(awkward, tmp_path_factory):
+    """Gives the folders of three sites, by name: a busy one, an empty one and the awkward one."""
     root = tmp_path_factory.mktemp("sites")
-    busy, empty = Pitbook(root / "club"), Pitbook(root / "new").init()
+    busy = Pitbook(root / "club")
     busy("simulate", busy.folder, "--teams", 21, "--years", 1, "--seed", "1" * 64)
     busy("publish", root / "busy", "--lang", "de")
+    empty = Pitbook(root / "new").init()
     empty("publish", root / "empty")
     return {
         "busy": root / "busy",
@@ -49,7 +56,8 @@ def site(sites, request):
     return sites[request.param]
 
 
-def fetched(package):
+def fetch(package):
+    """Returns the bytes of a package's archive. Without it, the test cannot run."""
     try:
         return archive_of(package)
     except FetchError as error:
@@ -58,38 +66,43 @@ def fetched(package):
 
 @pytest.fixture(scope="session")
 def engine_files():
-    """Unpacking and packing them takes seconds, so it is done once for all sites."""
+    """Gives the files of the site's tools. Making them takes seconds, so all sites share them."""
     for package in PACKAGES:
-        fetched(package)
+        fetch(package)
     return [file._replace(make=cache(file.make)) for file in Engines().files()]
 
 
 @pytest.fixture
 def engines(engine_files, monkeypatch):
+    """Makes `publish` take the tools' files from `engine_files`."""
     monkeypatch.setattr(Engines, "files", lambda _: iter(engine_files))
 
 
 @pytest.fixture(scope="session")
 def axe():
-    """Gives what is inaccessible in a tab."""
-    with tarfile.open(fileobj=io.BytesIO(fetched(AXE))) as archive:
+    """Gives a function that lists the rules of accessibility which a tab's page breaks."""
+    with tarfile.open(fileobj=io.BytesIO(fetch(AXE))) as archive:
         script = archive.extractfile("package/axe.min.js").read().decode()
 
     def violations(tab):
         tab.evaluate(f"() => {{ {script} }}")
-        found = tab.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
-        return [(own["id"], own["nodes"][0]["html"][:200]) for own in found]
+        report = tab.evaluate("axe.run({preload: false, resultTypes: ['violations']})")
+        return [(rule["id"], rule["nodes"][0]["html"][:200]) for rule in report["violations"]]
 
     return violations
 
 
 @pytest.fixture
 def host(engines):
-    """Publishes a campaign with its tools, in site/ beside it, and gives the address."""
+    """Gives a function that publishes a campaign with its tools, and returns the site's address.
+
+    The site is in site/ beside the campaign.
+    """
     with ExitStack() as servers:
 
         def publish(pitbook, *options):
-            pitbook("publish", site := pitbook.folder.with_name("site"), "--tools", *options)
+            site = pitbook.folder.with_name("site")
+            pitbook("publish", site, "--tools", *options)
             return servers.enter_context(served(site))
 
         yield publish
@@ -97,11 +110,16 @@ def host(engines):
 
 @pytest.fixture
 def online(browser):
-    """A phone. A script's error fails the test, and so does a request to another host."""
+    """Gives a tab on a phone. A script's error or a request to another host fails the test."""
     trouble = []
+
+    def on_request(request):
+        if not LOCAL_ADDRESS.match(request.url):
+            trouble.append(request.url)
+
     with browser.new_context(viewport={"width": 360, "height": 700}) as context:
         context.set_default_timeout(60_000)
-        context.on("request", lambda r: OWN_ADDRESS.match(r.url) or trouble.append(r.url))
+        context.on("request", on_request)
         context.on("weberror", lambda error: trouble.append(error.error))
         yield context.new_page()
     assert trouble == []
@@ -109,10 +127,7 @@ def online(browser):
 
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if not program:
-        give_up("the browser tests need Chromium on the PATH")
+    program = needed_program("chromium", "chromium-browser", "google-chrome")
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=quiet)
@@ -120,19 +135,24 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """A phone without a network. Any error, dialog or outside request fails the test."""
+    """Gives a tab on a phone that is offline. Any error, dialog or request fails the test."""
     trouble = []
 
-    def failed(request):
+    def on_dialog(dialog):
+        trouble.append(dialog.message)
+        dialog.dismiss()
+
+    def on_failed_request(request):
         # Leaving a page cancels the files that it was still loading.
-        if not (request.failure == "net::ERR_ABORTED" and request.url.startswith("file:")):
+        was_cancelled = request.failure == "net::ERR_ABORTED" and request.url.startswith("file:")
+        if not was_cancelled:
             trouble.append((request.url, request.failure))
 
     with browser.new_context(viewport={"width": 375, "height": 700}, offline=True) as context:
         tab = context.new_page()
         tab.on("console", lambda message: trouble.append(message.text))
         tab.on("pageerror", lambda error: trouble.append(error))
-        tab.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-        tab.on("requestfailed", failed)
+        tab.on("dialog", on_dialog)
+        tab.on("requestfailed", on_failed_request)
         yield tab
     assert trouble == []

@@ -9,6 +9,7 @@ PARTS = [*KIT, "Turbo-W7", "Turbo-M13", "Turbo-R10", "Turbo-R12"]
 
 
 def open_form(pitbook, tab, name):
+    """Publishes the site, and follows the front page's link to the form of that name."""
     site = pitbook.folder.with_name("site")
     pitbook("publish", site)
     tab.goto((site / "index.html").as_uri())
@@ -16,6 +17,7 @@ def open_form(pitbook, tab, name):
 
 
 def fill(box, **values):
+    """Fills in the fields within a part of the form, each by its name."""
     for name, value in values.items():
         field = box.locator(f"[name='{name}']")
         if field.evaluate("field => field.tagName") == "SELECT":
@@ -27,15 +29,21 @@ def fill(box, **values):
 
 
 def shown(locator):
-    return int(re.sub(r"[^\d-]", "", locator.text_content().replace("\u2212", "-")))
+    """Returns the number that an element shows, without its unit and separators."""
+    text = locator.text_content().replace("\N{MINUS SIGN}", "-")
+    return int(re.sub(r"[^\d-]", "", text))
 
 
 def checked_receipt(pitbook, tab):
+    """Returns the receipt that `check` gives the form's sheet.
+
+    No line may be rejected, and each car's figures must be those that the form shows.
+    """
     assert tab.locator(".problem").all_inner_texts() == []
     sheet = pitbook.file("form.txt", tab.input_value("[name=sheet]"))
     [receipt] = pitbook.json("check", sheet)["receipts"]
     assert receipt["passed_over"] == []
-    assert [own for own in receipt["faults"] if own["severity"] == "rejected"] == []
+    assert [fault for fault in receipt["faults"] if fault["severity"] == "rejected"] == []
     cars = [
         (shown(box.locator("[name=performance]")), shown(box.locator("[name=risk]")))
         for box in tab.locator(".car:has(:checked[name=enter])").all()
@@ -45,6 +53,10 @@ def checked_receipt(pitbook, tab):
 
 
 def start(pitbook, rules="", cash=2_000_000, races=3, **track):
+    """Starts the campaign, and plays a round in which Lotus posts an offer and a request.
+
+    `track` has more keys for each race.
+    """
     pitbook.init(
         rules
         + race(3, **track) * races
@@ -76,14 +88,19 @@ def catch_mail(tab):
 
 
 def remarks(box):
+    """Returns the texts of the remarks within a part of the form."""
     return box.locator(".remark").all_inner_texts()
 
 
 def points(car):
+    """Returns what is typed into a car's fields for qualifying and the sections."""
     return [field.input_value() for field in car.locator("[name=points]").all()]
 
 
 def can_send(tab):
-    ways = {tab.is_enabled("[name=copy]"), bool(tab.input_value("[name=sheet]"))}
-    [can] = ways | {bool(tab.get_attribute(link, "href")) for link in ("#save", "#mail")}
-    return can
+    """Says whether the form lets its sheet be sent. Copying, saving and mailing must agree."""
+    can_copy = tab.is_enabled("[name=copy]")
+    assert bool(tab.input_value("[name=sheet]")) == can_copy
+    assert bool(tab.get_attribute("#save", "href")) == can_copy
+    assert bool(tab.get_attribute("#mail", "href")) == can_copy
+    return can_copy

@@ -8,12 +8,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
+_SECONDS_PER_DAY = 86400
+
 
 class PlainHost(SimpleHTTPRequestHandler):
     """Names no charset, and lets browsers keep every file for a day."""
 
     def end_headers(self):
-        self.send_header("Cache-Control", "max-age=86400")
+        self.send_header("Cache-Control", f"max-age={_SECONDS_PER_DAY}")
         super().end_headers()
 
     def handle(self):
@@ -24,6 +26,7 @@ class PlainHost(SimpleHTTPRequestHandler):
         pass
 
     def answer(self, content):
+        """Sends these bytes as the file that was asked for."""
         self.send_response(200)
         self.send_header("Content-Type", self.guess_type(self.translate_path(self.path)))
         self.send_header("Content-Length", str(len(content)))
@@ -49,20 +52,33 @@ class RewritingHost(PlainHost):
             return super().do_GET()
         content = self.server.cache.setdefault(self.path, path.read_bytes())
         if path.suffix == ".html":
-            exempt_or_address = rb"(?s)(<!--email_off-->.*?<!--/email_off-->)|[\w.]+@[\w.]+"
-            content = re.sub(exempt_or_address, lambda m: m[1] or b"[email protected]", content)
+            content = _hide_addresses(content)
         return self.answer(content)
+
+
+def _hide_addresses(page):
+    """Replaces each mail address in a page, except between the comments that forbid it."""
+    exempt = rb"<!--email_off-->.*?<!--/email_off-->"
+    address = rb"[\w.]+@[\w.]+"
+
+    def replacement(match):
+        return match["exempt"] if match["exempt"] else b"[email protected]"
+
+    return re.sub(rb"(?P<exempt>%b)|%b" % (exempt, address), replacement, page, flags=re.DOTALL)
 
 
 @contextmanager
 def hosted(site, host=PlainHost):
-    """Gives the address. The site seems to be a day old, so that a change has another date."""
+    """Serves a site's folder, and gives its address.
+
+    The files are made to seem a day old, so that one which is changed later has another date.
+    """
     for path in site.rglob("*"):
-        day_before = path.stat().st_mtime - 86400
+        day_before = path.stat().st_mtime - _SECONDS_PER_DAY
         os.utime(path, (day_before, day_before))
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(host, directory=str(site))) as server:
         server.cache = {}
-        Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        Thread(target=server.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"
         finally:

@@ -6,7 +6,7 @@ from tests.club import KIT, driver, entry, joining, orders, race, table, team
 
 MARKUP = '</script><img src=x onerror=alert(1)> {{7*7}} #panic("x") $a$ *b* &amp;'
 NAME = "<b>&$x$"
-# What scrolls within a box, leaves its cell or the screen, or is a cell that is not shown.
+# This script lists what scrolls within a box, leaves its cell or the screen, or is a hidden cell.
 CLIPPED = """() => {
     document.querySelectorAll("details").forEach((folded) => (folded.open = true));
     const clipped = (node) => {
@@ -29,9 +29,12 @@ def follow(tab, link):
 
 
 class Html(HTMLParser):
+    """A parsed page. `tags` has each opening tag with its attributes, and `text` all its text."""
+
     def __init__(self, text):
         super().__init__()
-        self.tags, self.text = [], ""
+        self.tags = []
+        self.text = ""
         self.feed(text)
 
     @classmethod
@@ -45,10 +48,15 @@ class Html(HTMLParser):
         self.text += data
 
     def count(self, wanted):
+        """Returns how many elements have this tag."""
         return sum(tag == wanted for tag, _ in self.tags)
 
     def values(self, *names):
-        return [own[name] for _, own in self.tags for name in names if name in own]
+        """Returns the values of all attributes that have any of these names."""
+        values = []
+        for _, attributes in self.tags:
+            values += [attributes[name] for name in names if name in attributes]
+        return values
 
 
 def pages_in(site):
@@ -56,7 +64,7 @@ def pages_in(site):
 
 
 def play_awkward_campaign(pitbook):
-    """Round 1/1 has two editions. Wherever someone can type, there is markup or one long word."""
+    """Plays a round with markup or one long word wherever someone can type, and then amends it."""
     pitbook.init(
         table("", name=MARKUP[:40])
         + race(2, name=MARKUP[:40])

@@ -108,7 +108,8 @@ def test_every_games_log_can_be_dropped_in_and_a_forged_one_fails(pitbook, onlin
 def test_files_are_compared_together_and_the_page_asks_what_it_cannot_know(
     pitbook, online, host, axe
 ):
-    hello, car = orders("Ford", "KONTAKTE: Hello"), entry("Ford", [1, 2])
+    hello = orders("Ford", "KONTAKTE: Hello")
+    car = entry("Ford", [1, 2])
     pitbook.init(racer("Ford")).play(hello, car)
     pitbook.play()
     online.goto(host(pitbook) + "audit.html")
@@ -170,14 +171,17 @@ def test_a_doctored_page_and_a_rewritten_history_are_noticed(pitbook, online, ho
     play_awkward_campaign(pitbook)
     earlier = Pitbook(shutil.copytree(pitbook.folder, tmp_path / "earlier"))
     pitbook.play()
-    address, gazettes = host(pitbook), tmp_path / "site" / "gazettes"
+    address = host(pitbook)
+    gazettes = tmp_path / "site" / "gazettes"
     page = (gazettes / "1-1.html").read_text(encoding="utf-8")
     (gazettes / "1-1.html").write_text(page.replace(">Ford<", ">Fiat<"), encoding="utf-8")
     shutil.copy(gazettes / "1-1.txt", gazettes / "1-2.txt")
     (gazettes / "start.html").unlink()
     online.goto(f"{address}audit.html")
     assert verdict(online).startswith("NOT VERIFIED")
-    assert sorted(own.split()[:2] for own in online.locator("#findings li").all_inner_texts()) == [
+    assert sorted(
+        line.split()[:2] for line in online.locator("#findings li").all_inner_texts()
+    ) == [
         ["Caution:", "gazettes/start.html"],
         ["Fault:", "gazettes/1-1.html"],
         ["Fault:", "gazettes/1-2.txt"],

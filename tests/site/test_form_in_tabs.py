@@ -134,7 +134,9 @@ def test_two_tabs_of_one_round_share_the_move(online, address):
 
 
 def test_a_tab_that_missed_the_news_adds_to_the_move(online, hosted):
-    online.add_init_script("addEventListener('storage', (own) => own.stopImmediatePropagation())")
+    online.add_init_script(
+        "addEventListener('storage', (event) => event.stopImmediatePropagation())"
+    )
     online.goto(hosted)
     other = second_tab(online)
     fill(other, contact="second")

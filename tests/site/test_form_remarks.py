@@ -64,7 +64,8 @@ def test_a_price_without_a_quantity_stops_the_sheet(pitbook, tab):
 def test_what_is_filled_in_and_left_out_is_marked(pitbook, tab):
     start(pitbook, training_places=1)
     open_form(pitbook, tab, "form-ford")
-    posting, car = tab.locator(".posting").first, tab.locator(".car").first
+    posting = tab.locator(".posting").first
+    car = tab.locator(".car").first
     fill(posting, side="offer", price=5000)
     fill(posting, side="")
     assert remarks(posting) == ["This line is not on your sheet until you pick Offer or Request."]
@@ -99,7 +100,8 @@ def test_spreading_keeps_what_was_typed(pitbook, tab):
     start(pitbook)
     open_form(pitbook, tab, "form-ford")
     car = tab.locator(".car").first
-    stages, spread = car.locator("[name=points]"), car.locator("[name=spread]")
+    stages = car.locator("[name=points]")
+    spread = car.locator("[name=spread]")
     fill(car, enter=True, M="Turbo-M10", R="Turbo-R10")
     stages.nth(1).fill("0")
     stages.nth(3).fill("50")

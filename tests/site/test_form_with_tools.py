@@ -14,8 +14,8 @@ def receipt_shown(pitbook, tab):
     [receipt] = json.loads(pitbook.run("check", sheet, "--format", "json").stdout)["receipts"]
     assert shown(tab.locator("#money-cash_left .r")) == receipt["cash_left"]
     listed = tab.inner_text(".problems")
-    assert [own for own in receipt["faults"] if own["message"] not in listed] == []
-    return {own["reason"] for own in receipt["faults"]}
+    assert [fault for fault in receipt["faults"] if fault["message"] not in listed] == []
+    return {fault["reason"] for fault in receipt["faults"]}
 
 
 @slow
@@ -42,7 +42,8 @@ def test_faults_and_cash_are_the_receipts(pitbook, online, host):
 def test_two_plans_are_practised_as_the_command_does(pitbook, online, host, axe):
     start(pitbook, place_money=[300_000])
     online.goto(host(pitbook) + "forms/form-ford.html")
-    car, plans = online.locator(".car").first, []
+    car = online.locator(".car").first
+    plans = []
     for daring, sentence in ((1, "To compare two plans"), (5, "Plan B is the one")):
         fill(car, enter=True, daring=daring)
         car.locator("[name=spread]").click()
@@ -77,7 +78,8 @@ def practise(tab):
 def test_plan_a_is_what_was_on_screen_and_the_status_follows_the_form(pitbook, online, host):
     start(pitbook, place_money=[300_000])
     online.goto(host(pitbook) + "forms/form-ford.html")
-    car, status = online.locator(".car").first, online.locator("#practice-status")
+    car = online.locator(".car").first
+    status = online.locator("#practice-status")
     fill(car, enter=True, boost=1)
     practise(online)
     fill(car, boost=2)
@@ -117,7 +119,8 @@ def test_a_warning_comes_once_and_from_the_rules(pitbook, online, host):
     start(pitbook)
     online.goto(host(pitbook) + "forms/form-ford.html")
     online.locator("summary", has_text="Lotus").last.click()
-    sale, bid = online.locator(".answer").last, online.locator(".bid").first
+    sale = online.locator(".answer").last
+    bid = online.locator(".bid").first
     fill(sale, quantity=1, price=0)
     fill(bid, driver="1 Frei", salary="4 Mio")
     assert receipt_shown(pitbook, online) == {"selling_for_nothing", "salary_beyond_credit"}
@@ -135,7 +138,8 @@ def test_a_warning_comes_once_and_from_the_rules(pitbook, online, host):
 @slow
 def test_a_log_of_another_round_checks_no_sheet(pitbook, online, host):
     start(pitbook)
-    address, site = host(pitbook), pitbook.folder.with_name("site")
+    address = host(pitbook)
+    site = pitbook.folder.with_name("site")
     old_files = {path: path.read_bytes() for path in (site / "forms").iterdir()}
     old_log = (site / "log.zip").read_bytes()
     pitbook.play(orders("Lotus"))

@@ -15,12 +15,13 @@ def phone(tab):
 
 
 def found_on(phone, paths, look):
-    found = {}
+    """Opens each page, and returns the first few faults that `look` finds there, by page."""
+    faults_by_page = {}
     for path in paths:
         phone.goto(path.as_uri())
-        if own := look():
-            found[f"{path.parent.name}/{path.name}"] = own[:3]
-    return found
+        if faults := look():
+            faults_by_page[f"{path.parent.name}/{path.name}"] = faults[:3]
+    return faults_by_page
 
 
 def one_of_each_kind(site):

@@ -66,7 +66,7 @@ def test_a_table_action_and_a_half_done_upload_give_no_fault(pitbook, online, en
         shutil.copy(old_log, site)
         online.reload()
         assert verdict(online).startswith("VERIFIED")
-        assert all("middle of an upload" in own for own in findings(online))
+        assert all("middle of an upload" in finding for finding in findings(online))
         assert len(findings(online)) == 3
 
         (site / "log.zip").write_bytes(new_log[:500])

@@ -67,12 +67,13 @@ def test_a_whole_move_is_filled_in_saved_and_played(pitbook, tab, lang, races):
 def test_the_figures_are_the_rules_for_any_car(pitbook, tab, rules):
     start(pitbook, rules)
     open_form(pitbook, tab, "form-ford")
-    pick, risks = random.Random(1), set()
+    pick = random.Random(1)
+    risks = set()
     for _ in range(8):
         parts = {kind: [part for part in PARTS if f"-{kind}" in part] for kind in "WMR"}
-        hands = {kind: pick.sample(own, 2) for kind, own in parts.items()}
+        hands = {kind: pick.sample(choices, 2) for kind, choices in parts.items()}
         for car in tab.locator(".car").all():
-            fill(car, enter=True, **{kind: own.pop() for kind, own in hands.items()})
+            fill(car, enter=True, **{kind: hand.pop() for kind, hand in hands.items()})
             fill(car, boost=pick.randint(1, 5), daring=pick.randint(1, 5))
             car.locator("[name=points]").first.fill("")
             car.locator("[name=spread]").click()
@@ -123,7 +124,8 @@ def test_whatever_is_typed_the_sheet_is_the_fields_or_cannot_be_sent(pitbook, ta
     open_form(pitbook, tab, "form-ford")
     tab.locator(".bid select").first.select_option(index=1)
     fill(tab.locator(".posting").first, side="offer")
-    pick, sent = random.Random(3), 0
+    pick = random.Random(3)
+    sent = 0
     salaries = [
         "30000",
         "65500",
@@ -136,10 +138,8 @@ def test_whatever_is_typed_the_sheet_is_the_fields_or_cannot_be_sent(pitbook, ta
         *["DM 45 000,-"] * 12,
     ]
     for salary in [*salaries, *(random_amount(pick) + pick.choice(["", "k"]) for _ in range(40))]:
-        price, quantity = (
-            pick.choice(["25k", "25.000", "25.000", "2,5", ""]),
-            pick.choice("1112 0x"),
-        )
+        price = pick.choice(["25k", "25.000", "25.000", "2,5", ""])
+        quantity = pick.choice("1112 0x")
         fill(tab.locator(".bid").first, salary=salary)
         fill(tab.locator(".posting").first, price=price, quantity=quantity)
         value = amount_or_none(salary)
@@ -148,11 +148,12 @@ def test_whatever_is_typed_the_sheet_is_the_fields_or_cannot_be_sent(pitbook, ta
             "price": price.startswith("25"),
             "quantity": quantity in "12",
         }
-        marked = tab.eval_on_selector_all("[aria-invalid]", "all => all.map(own => own.name)")
+        marked = tab.eval_on_selector_all("[aria-invalid]", "all => all.map(field => field.name)")
         assert set(marked) == {name for name, is_right in right.items() if not is_right}
         assert can_send(tab) == (not marked)
         if not marked:
-            sheet, sent = tab.input_value("[name=sheet]"), sent + 1
+            sheet = tab.input_value("[name=sheet]")
+            sent += 1
             assert f"DM {value:,}\n".replace(",", ".") in sheet
             assert f"Biete {quantity} Turbo-W7 ab 25.000\n" in sheet
     assert sent > 3

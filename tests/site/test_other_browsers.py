@@ -1,7 +1,6 @@
 """The main paths of the audit, SQL and the form in Firefox, and in WebKit as an iPhone has it."""
 
 import os
-import shutil
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.club import entry, orders
-from tests.needs import give_up, slow
+from tests.needs import needed_program, slow
 from tests.site.forms import start
 from tests.site.hosts import UnpackingHost, hosted
 
@@ -21,29 +20,23 @@ from tests.site.hosts import UnpackingHost, hosted
 pytestmark = [slow, pytest.mark.filterwarnings("ignore::DeprecationWarning:selenium")]
 
 
-def program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
-    if not found:
-        give_up(f"this test needs {names[0]} on the PATH")
-    return found
-
-
 @contextmanager
 def firefox():
     options = webdriver.FirefoxOptions()
-    options.binary_location = program("firefox-esr", "firefox")
+    options.binary_location = needed_program("firefox-esr", "firefox")
     options.add_argument("--headless")
     # With no names to look up, it can run none of its own errands.
     options.set_preference("network.dns.disabled", True)
     options.set_preference("network.manage-offline-status", False)
-    service = webdriver.FirefoxService(program("geckodriver"))
+    service = webdriver.FirefoxService(needed_program("geckodriver"))
     with webdriver.Firefox(options, service) as driver:
         yield driver
 
 
 @contextmanager
 def virtual_screen():
-    command = [program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
+    """Runs a screen that nobody sees, and gives its name for DISPLAY."""
+    command = [needed_program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
         try:
             yield f":{int(screen.stdout.readline())}"
@@ -53,7 +46,7 @@ def virtual_screen():
 
 @contextmanager
 def webkit():
-    driver_program = program("WebKitWebDriver")
+    driver_program = needed_program("WebKitWebDriver")
     options = webdriver.WebKitGTKOptions()
     options.binary_location = str(min(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
     options.add_argument("--automation")
@@ -64,15 +57,19 @@ def webkit():
 
 
 class Tab:
+    """A browser's tab under Selenium, with the few things that these tests do in it."""
+
     def __init__(self, driver):
         self.driver = driver
 
     def find(self, selector):
+        """Returns an element, and scrolls to it so that it can be clicked."""
         node = self.driver.find_element(By.CSS_SELECTOR, selector)
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", node)
         return node
 
     def text(self, selector):
+        """Returns a field's value or an element's text, or "" if there is no such element."""
         return self.driver.execute_script(
             "const node = document.querySelector(arguments[0]);"
             "return node?.value ?? node?.innerText ?? ''",
@@ -80,6 +77,7 @@ class Tab:
         )
 
     def wait_for(self, selector, words):
+        """Waits until an element has these words in it, and returns all its text."""
         waiting = WebDriverWait(self.driver, 120, poll_frequency=0.1)
         try:
             waiting.until(lambda _: words in self.text(selector))
@@ -92,7 +90,7 @@ class Tab:
         self.find(selector).send_keys(text)
 
     def paste(self, selector, text):
-        """WebKit's driver types no line breaks."""
+        """Puts several lines into a field. WebKit's driver cannot type a line break."""
         self.find(selector).click()
         self.driver.execute_script("document.execCommand('insertText', false, arguments[0])", text)
 

@@ -33,7 +33,11 @@ def test_tables_have_headers_and_charts_have_words(sites):
     charts = 0
     for path, page in pages_in(sites["busy"]).items():
         assert page.count("table") == page.count("thead"), path
-        words = [own["aria-label"] for _, own in page.tags if own.get("role") == "img"]
+        words = [
+            attributes["aria-label"]
+            for _, attributes in page.tags
+            if attributes.get("role") == "img"
+        ]
         assert len(words) == page.count("svg"), path
         assert all(re.search(r"\d", alternative) for alternative in words), path
         charts += len(words)
@@ -48,7 +52,7 @@ def test_each_of_21_teams_keeps_a_colour_of_its_own(sites):
             colours[team].add(colour)
     chart = (sites["busy"] / "eternal.html").read_text(encoding="utf-8")
     assert len(colours) >= 21
-    assert {len(own) for own in colours.values()} == {1}
+    assert {len(team_colours) for team_colours in colours.values()} == {1}
     assert set(re.findall(r"stroke: (#\w+)", chart)) <= set.union(*colours.values())
     assert len(set.union(*colours.values())) == len(colours)
 
@@ -70,7 +74,7 @@ def test_markup_stays_text(awkward):
     pages = pages_in(awkward.folder.with_name("site"))
     for path, page in pages.items():
         assert page.count("img") == page.count("b") == 0, path
-        assert page.count("script") == 3 * (path.parent.name == "forms"), path
+        assert page.count("script") == (3 if path.parent.name == "forms" else 0), path
     gazette = awkward("gazette", "--edition", 1, "--format", "html")
     assert Html(gazette).text.count(MARKUP) == 2
     assert NAME in Html(re.search(r"(?s)<svg.*?</svg>", gazette)[0]).text

@@ -76,7 +76,7 @@ def test_lost_bids_and_outbid_answers_link_to_their_explanation(simulated, tmp_p
         event = next(campaign.events(type=sort))
         name = f"{event['round'].replace('/', '-')}.html"
         links = Html.at(site / "gazettes" / name).values("href")
-        [link] = [own for own in links if own.endswith(f"-{event['seq']}")]
+        [link] = [href for href in links if href.endswith(f"-{event['seq']}")]
         why = (site / "why" / name).read_text(encoding="utf-8")
         row = why.split(f'id="{link.partition("#")[2]}"')[1].split("</tr>")[0]
         assert event["words"] in Html(row).text
@@ -118,7 +118,7 @@ def test_a_leagues_lists_name_each_races_winner(pitbook):
     campaign = Campaign(thaw("formula-de-1", pitbook.folder))
     read = published(pitbook)
     for event in campaign.events(type="race.classified"):
-        won = [own["driver"] for own in event["placings"] if own.get("place") == 1] or ["NPC"]
+        won = [car["driver"] for car in event["placings"] if car.get("place") == 1] or ["NPC"]
         for path in ("gazettes.html", f"seasons/{event['season']}.html"):
             row = read(path).split(f"{event['season']}-{event['race']}.html")[1].split("</tr>")[0]
             assert won[0] in row

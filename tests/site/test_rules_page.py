@@ -16,7 +16,7 @@ COUNTS = {"T": 47, "FD": 30, "SK": 20, "AS": 12, "WT": 14}
 
 def test_every_rule_has_its_anchor_and_every_mention_links_there(frozen_site):  # noqa: F811
     ids = Html.at(frozen_site / "rules.html").values("id")
-    numbers = {own for own in ids if re.fullmatch(NUMBER, own)}
+    numbers = {anchor for anchor in ids if re.fullmatch(NUMBER, anchor)}
     [prefix] = {number.rstrip("0123456789") for number in numbers}
     assert numbers >= {f"{prefix}{n + 1}" for n in range(COUNTS[prefix])}
     for path in reading_pages(frozen_site):
