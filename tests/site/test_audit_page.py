@@ -19,17 +19,20 @@ from tests.site.pages import CLIPPED, MARKUP, NAME, follow, play_awkward_campaig
 
 
 def verdict(tab, wanted="VERIFIED"):
+    """Waits until the audit has ended with these words in its verdict, and returns the verdict."""
     tab.locator("[role=status]", has_text=wanted).wait_for()
     tab.locator("#working").wait_for(state="hidden")
     return tab.inner_text("[role=status]")
 
 
 def drop(tab, path):
+    """Gives the page a file. Returns the verdict on a zipped log, or else the finding on it."""
     tab.set_input_files("input[type=file]", path)
     return verdict(tab, path.name) if path.suffix == ".zip" else compared(tab, path.name)
 
 
 def drop_no_log(tab, path):
+    """Gives the page a file that holds no log, whatever its name, and returns the finding on it."""
     tab.set_input_files("input[type=file]", path)
     return compared(tab, Path(path).name)
 
@@ -40,11 +43,12 @@ def paste(tab, text):
 
 
 def compared(tab, words):
-    item = tab.locator("#compared li", has_text=words).first
-    return item.inner_text()
+    """Waits for a finding on a compared file that has these words in it, and returns its text."""
+    return tab.locator("#compared li", has_text=words).first.inner_text()
 
 
 def log_zip(folder):
+    """Packs a campaign's log into a zip file beside its folder, and returns that file's path."""
     return Path(shutil.make_archive(folder, "zip", folder, "log"))
 
 

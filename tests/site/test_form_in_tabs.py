@@ -34,13 +34,14 @@ def hosted(site):
 
 @pytest.fixture(params=["hosted", "from disk"])
 def address(request, site, hosted):
+    """Gives the address of Ford's form, once on a web host and once as a file."""
     return hosted if request.param == "hosted" else (site / "forms/form-ford.html").as_uri()
 
 
 def second_tab(tab):
-    other = tab.context.new_page()
-    other.goto(tab.url)
-    return other
+    new_tab = tab.context.new_page()
+    new_tab.goto(tab.url)
+    return new_tab
 
 
 def come_back_to(tab):

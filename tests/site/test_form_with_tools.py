@@ -9,6 +9,7 @@ from tests.site.pages import CLIPPED
 
 
 def receipt_shown(pitbook, tab):
+    """Checks that the form shows the cash and faults that `check` finds. Returns their reasons."""
     tab.locator("#money[aria-busy=false]").wait_for()
     sheet = pitbook.file("form.txt", tab.evaluate("new Orders().sheet"))
     [receipt] = json.loads(pitbook.run("check", sheet, "--format", "json").stdout)["receipts"]
@@ -68,6 +69,7 @@ def test_two_plans_are_practised_as_the_command_does(pitbook, online, host, axe)
 
 
 def practise(tab):
+    """Runs a practice in the form, and returns what its status line then says."""
     tab.locator("#money[aria-busy=false]").wait_for()
     tab.click("[name=practise]")
     tab.locator("#practice progress").wait_for(state="hidden")

@@ -25,9 +25,11 @@ def found_on(phone, paths, look):
 
 
 def one_of_each_kind(site):
-    """The longest page of each folder stands for it."""
+    """Returns every page at the top of a site, and the longest page of each folder."""
     paths = sorted(reading_pages(site), key=lambda path: path.stat().st_size)
-    return {path if path.parent == site else path.parent: path for path in paths}.values()
+    top_level = [path for path in paths if path.parent == site]
+    longest_by_folder = {path.parent: path for path in paths if path.parent != site}
+    return [*top_level, *longest_by_folder.values()]
 
 
 @slow

@@ -22,7 +22,8 @@ def club(pitbook):
 
 
 def publish(pitbook, *options):
-    pitbook("publish", site := pitbook.folder.with_name("site"), *options)
+    site = pitbook.folder.with_name("site")
+    pitbook("publish", site, *options)
     return site
 
 

@@ -100,12 +100,13 @@ def amount_or_none(typed):
 
 
 def random_amount(pick):
-    pieces = ["0", "00", "000", "000", "1", "5", "45", "60", "120", ".", ".", ",", " ", "'", "-"]
+    """Returns something that a player might type as an amount, whether it can be read or not."""
+    numbers = ["1", "5", "45", "60", "120"]
+    pieces = ["0", "00", "000", "000", *numbers, ".", ".", ",", " ", "'", "-"]
     ends = ["", "", "", "k", " Mio", ",-", ",00", " DM", "TDM", "e3", "x"]
-    digits = "".join(pick.choices(pieces, k=pick.randint(0, 3)))
-    return (
-        pick.choice(["", "", "DM "]) + pick.choice(pieces[4:9]) + digits + pick.choice(ends)
-    ).strip()
+    middle = "".join(pick.choices(pieces, k=pick.randint(0, 3)))
+    currency = pick.choice(["", "", "DM "])
+    return (currency + pick.choice(numbers) + middle + pick.choice(ends)).strip()
 
 
 def test_amounts_are_read_as_sheets_read_them(pitbook, tab):

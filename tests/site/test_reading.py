@@ -16,6 +16,7 @@ TEAMS = ["Adler", "Benz", "Cooper", "Delage", "Elva", "Ford", "Gordini"]
 
 
 def published(pitbook):
+    """Publishes the site, and returns a function that reads one of its files."""
     site = Campaign(pitbook.folder).publish(pitbook.folder.with_name("site")).parent
     return lambda path: (site / path).read_text(encoding="utf-8-sig")
 

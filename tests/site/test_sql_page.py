@@ -21,6 +21,7 @@ CELLS = "[...document.querySelectorAll('tr')].map(row => [...row.cells].map(c =>
 
 
 def answer(tab):
+    """Waits for a query to end, and returns its cells or, if there are none, the status line."""
     tab.locator("#stop:disabled").wait_for()
     return tab.evaluate(CELLS) or tab.inner_text("[role=status]")
 
@@ -45,6 +46,7 @@ def test_each_question_gives_the_commands_rows(pitbook, online, host, game):
 
 
 def queries_in(page):
+    """Returns the SQL queries in a page of the docs, from its commands and its code blocks."""
     text = (ROOT / page).read_text(encoding="utf-8")
     in_commands = re.findall(r'(?m)^\$ pitbook .*\bsql "(.*)"', text)
     return [*in_commands, *re.findall(r"(?ms)^```sql\n(.*?)^```", text)]
