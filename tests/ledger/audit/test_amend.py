@@ -42,7 +42,8 @@ def test_without_yes_nothing_is_written_and_rejections_come_first(three_years, p
 def test_an_amended_campaign_equals_one_that_was_played_right_at_once(
     three_years_copy, corrected, tmp_path
 ):
-    amended, before = three_years_copy, log_bytes(three_years_copy)
+    amended = three_years_copy
+    before = log_bytes(three_years_copy)
     first_editions = {label: amended("gazette", label) for label in ("1/1", "1/2", "3/6")}
     old_balances = amended.rows("SELECT team, balance FROM balances WHERE round = '3/6'")
     difference = amended.json("amend", "1/2", corrected, "--reason", "I mistyped", "--yes")

@@ -41,7 +41,8 @@ def test_only_what_follows_the_seal_is_decided_again(three_years_copy, monkeypat
 
 @pytest.mark.parametrize("name", sorted(path.name for path in FROZEN.iterdir()))
 def test_it_discloses_what_the_whole_audit_does(name, tmp_path):
-    campaign, chain = Campaign(thaw(name, tmp_path)), seals(tmp_path)
+    campaign = Campaign(thaw(name, tmp_path))
+    chain = seals(tmp_path)
     whole = campaign.verify().data
     for since in (chain[0], chain[len(chain) // 2], chain[-1]):
         partial = campaign.verify(since=since).data
@@ -56,7 +57,8 @@ def test_a_forgery_after_the_seal_is_a_fault(three_years_copy):
 
 
 def test_a_change_before_the_seal_is_a_fault_with_new_seals_or_without(three_years_copy):
-    club, since = three_years_copy, seals(three_years_copy.folder)[16]
+    club = three_years_copy
+    since = seals(three_years_copy.folder)[16]
     path = club.folder / "log" / "000002.jsonl"
     true = path.read_bytes()
     path.write_bytes(true.replace(b'"time":"2', b'"time":"1'))
@@ -69,7 +71,8 @@ def test_a_change_before_the_seal_is_a_fault_with_new_seals_or_without(three_yea
 
 
 def test_an_amendment_of_an_old_round_is_decided_again(three_years_copy):
-    club, since = three_years_copy, seals(three_years_copy.folder)[-1]
+    club = three_years_copy
+    since = seals(three_years_copy.folder)[-1]
     club("amend", "3/4", "--without", "Adler", "--reason", "late", "--yes")
     assert club.json("verify", "--since", since)["rounds"] == 3
     forge(club.folder, 19, "money.paid", lambda event: {"amount": 1000})

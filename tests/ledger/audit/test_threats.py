@@ -41,7 +41,7 @@ def test_the_table_has_a_test_for_all_that_it_says_is_caught():
     page = (ROOT / "docs" / "disputes.md").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^\| (\d+) \| .* \| (.*) \|$", page)
     files = (Path(__file__), ROOT / "tests/ledger/post/test_drand.py")
-    tested = {n for own in files for n in re.findall(r"def test_(\d+)_", own.read_text("utf-8"))}
+    tested = {n for path in files for n in re.findall(r"def test_(\d+)_", path.read_text("utf-8"))}
     assert tested == {number for number, answer in rows if not answer.startswith("**nothing")}
 
 
@@ -221,13 +221,15 @@ def both_ways(text, page):
 
 @pytest.mark.parametrize("name", DOCTORED)
 def test_8_a_doctored_gazette_with_a_true_seal(played, name):
-    text, page = played("gazette"), Campaign(played.folder).gazette_html()
+    text = played("gazette")
+    page = Campaign(played.folder).gazette_html()
     kept = played.file(name, DOCTORED[name](text, page))
     assert "is NOT the gazette" in played.refuses("verify", "--against", kept)
 
 
 def test_8_a_gazette_with_the_seal_of_another_commit_or_a_key_twice(played):
-    text, data = played("gazette"), played("gazette", "--format", "json")
+    text = played("gazette")
+    data = played("gazette", "--format", "json")
     for name, doctored in {
         "other.txt": swapped(text)[:-65] + played("gazette", "start")[-65:],
         "twice.json": data.replace('"editorial"', '"editorial": "Ford wins", "editorial"'),
@@ -238,7 +240,8 @@ def test_8_a_gazette_with_the_seal_of_another_commit_or_a_key_twice(played):
 def test_honest_gazettes_in_every_form_are_checked_whole(played, tmp_path):
     played("amend", "1/1", "--without", "Lotus", "--reason", "late", "--yes")
     played("publish", tmp_path / "site")
-    text, page = played("gazette"), Campaign(played.folder).gazette_html(lang="de")
+    text = played("gazette")
+    page = Campaign(played.folder).gazette_html(lang="de")
     files = [played.file("page.html", page), played.file("mail.eml", both_ways(text, page))]
     for kept in (*files, *(tmp_path / "site" / "gazettes").iterdir()):
         audit = played.json("verify", "--against", kept)
@@ -261,7 +264,8 @@ def test_9_what_a_seal_does_not_cover(played):
 
 
 def test_10_orders_added_changed_or_dropped(played):
-    sheet, bid = played.file("ford.txt", FORD), played.file("bid.txt", orders("Ford", BID_TEXT))
+    sheet = played.file("ford.txt", FORD)
+    bid = played.file("bid.txt", orders("Ford", BID_TEXT))
     dated = played.file("dated.txt", orders("Ford", "RENNEN: 1/1", BID_TEXT))
     refusal = played.refuses("verify", "--sheet", dated, "--sheet", sheet)
     assert refusal.startswith("NOT VERIFIED") and 'expected "VERTRAG: Lotus' in refusal

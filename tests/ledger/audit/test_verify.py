@@ -121,7 +121,7 @@ def overpay_for_parts(monkeypatch):
         delivery.Referee,
         "charge",
         lambda self, team, payee, amount, reason, *rest, **named: real(
-            self, team, payee, amount + 1000 * (reason == "deal"), reason, *rest, **named
+            self, team, payee, amount + (1000 if reason == "deal" else 0), reason, *rest, **named
         ),
     )
 

@@ -101,8 +101,8 @@ def play_honestly(pitbook, rng):
             player.read_notice(pitbook("announce", notice, "--reason", "a vote"))
         if rng.random() < 0.2:
             player.read_notice(pitbook("reseed", "--reason", "lost", "--seed", f"{played + 1:064}"))
-        own, *others = chaos.sheets_for(history_of(pitbook.folder).open_state(), rng)
-        player.send_move(state.open_round, own)
+        move, *others = chaos.sheets_for(history_of(pitbook.folder).open_state(), rng)
+        player.send_move(state.open_round, move)
         pitbook.play(*others)
         player.read_gazette()
         if rng.random() < 0.3:
@@ -123,24 +123,32 @@ def honest(request, tmp_path_factory):
 @given(data=st.data())
 def test_the_page_finds_no_fault_at_any_step(honest, data):
     player, page = honest
-    files = [*player.gazettes, *player.other_letters, *(own for m in player.moves for own in m)]
+    files = [
+        *player.gazettes,
+        *player.other_letters,
+        *(file for move in player.moves for file in move),
+    ]
     chosen = data.draw(st.lists(st.sampled_from(files), min_size=1, max_size=7, unique=True))
     page.clear()
     for kept in chosen:
-        for own in (*kept.replaced_by, kept):
-            findings = page.give(own.name, own.data)
+        for file in (*kept.replaced_by, kept):
+            findings = page.give(file.name, file.data)
             assert "fault" not in sorts(findings), words(findings)
 
 
 def test_every_sheet_that_was_played_is_found(honest):
     player, page = honest
     page.clear()
-    sent = [own for move in player.moves for own in move]
-    for own in sent:
-        findings = page.give(own.name, own.data)
-    assert [own for own in findings if own["sort"] == "fault" or own["asks"] == "complete"] == []
-    not_found = {own["file"] for own in findings if own["sort"] == "refused"}
-    assert not_found <= {own.name for own in sent if own.replaced_by}
+    sent = [file for move in player.moves for file in move]
+    for file in sent:
+        findings = page.give(file.name, file.data)
+    assert [
+        finding
+        for finding in findings
+        if finding["sort"] == "fault" or finding["asks"] == "complete"
+    ] == []
+    not_found = {finding["file"] for finding in findings if finding["sort"] == "refused"}
+    assert not_found <= {file.name for file in sent if file.replaced_by}
 
 
 @settings(max_examples=scaled(6, 50))
@@ -148,10 +156,10 @@ def test_every_sheet_that_was_played_is_found(honest):
 def test_the_command_finds_no_fault_in_whole_moves(honest, data):
     player, _ = honest
     moves = data.draw(st.lists(st.sampled_from(player.moves), min_size=1, unique_by=id))
-    sheets = data.draw(st.permutations([own for move in moves for own in move]))
+    sheets = data.draw(st.permutations([file for move in moves for file in move]))
     gazettes = data.draw(st.lists(st.sampled_from(player.gazettes), max_size=3, unique=True))
     sheets, gazettes = (
-        [player.pitbook.file(f"kept/{own.name}", own.data) for own in files]
+        [player.pitbook.file(f"kept/{file.name}", file.data) for file in files]
         for files in (sheets, gazettes)
     )
     report = Campaign(player.pitbook.folder).verify(against=gazettes, sheets=sheets)

@@ -34,8 +34,11 @@ def car(name, points=(1, 2)):
     return entry("Ford", points, driver=name)
 
 
-ORDERS, ABT, FREI = dated(orders("Ford", HELLO)), dated(car("Abt")), dated(car("Frei"))
-HI, DRAFT = ORDERS.replace("Hello", "Hi"), dated(car("Abt", (2, 2)))
+ORDERS = dated(orders("Ford", HELLO))
+ABT = dated(car("Abt"))
+FREI = dated(car("Frei"))
+HI = ORDERS.replace("Hello", "Hi")
+DRAFT = dated(car("Abt", (2, 2)))
 
 
 def send(pitbook, *files):
@@ -59,7 +62,10 @@ def page(club):
 @pytest.mark.parametrize("files", [(ORDERS, ABT), (ABT, ORDERS)], ids=["orders", "entry"])
 def test_two_files_of_one_move_are_compared_together(page, files):
     first = page.give("first.txt", files[0])
-    assert [(own["sort"], own["asks"]) for own in first] == [("fine", ""), ("caution", "complete")]
+    assert [(finding["sort"], finding["asks"]) for finding in first] == [
+        ("fine", ""),
+        ("caution", "complete"),
+    ]
     both = page.give("second.txt", files[1])
     assert sorts(both) == ["fine", "fine"]
     assert words(both).count("is what was played for Ford in round 1/1") == 2
@@ -96,7 +102,7 @@ def test_the_same_entry_in_two_rounds_goes_with_each_rounds_orders(pitbook):
         files = [pitbook.file("entry.txt", car("Abt")), pitbook.file("orders.txt", sheet)]
         report = Campaign(pitbook.folder).verify(sheets=files)
         assert report.ok
-        assert {own["text"][-4:-1] for own in report.data["comparisons"][0]} == {label}
+        assert {finding["text"][-4:-1] for finding in report.data["comparisons"][0]} == {label}
 
 
 def test_a_sheet_that_fits_no_round_is_asked_about(club, page):
@@ -220,7 +226,7 @@ def test_a_sheet_beside_a_gazette_hides_no_caution_about_the_gazette(club, page)
 
 def test_a_receipt_is_known_by_its_hash(pitbook):
     pitbook.init(SETUP)
-    first, last = (pitbook("submit", pitbook.file("a.txt", own)) for own in (HI, ORDERS))
+    first, last = (pitbook("submit", pitbook.file("a.txt", sheet)) for sheet in (HI, ORDERS))
     pitbook.play()
     page = AuditPage(pitbook.folder)
     assert "played in round 1/1" in words(page.give("last.txt", last))
@@ -254,7 +260,7 @@ def test_a_second_file_of_the_same_name_leaves_the_firsts_fault(club, page):
     gazette = club("gazette")
     page.give("kept.txt", gazette.replace("Lotus", "Lola"))
     findings = page.give("kept.txt", gazette)
-    assert [(own["file"], own["sort"]) for own in findings] == [
+    assert [(finding["file"], finding["sort"]) for finding in findings] == [
         ("kept.txt", "fault"),
         ("kept.txt (2)", "fine"),
     ]
@@ -325,9 +331,9 @@ def test_every_gazette_and_seal_in_one_text_counts(club, page, true_one_first):
         club.play(): "caution",
     }
     for other, sort in others.items():
-        for own in (true, true[-71:]):
+        for true_copy in (true, true[-71:]):
             page.clear()
-            text = f"{own}\n{other}" if true_one_first else f"{other}\n{own}"
+            text = f"{true_copy}\n{other}" if true_one_first else f"{other}\n{true_copy}"
             assert sorts(page.give("pasted", text))[0] == sort
 
 

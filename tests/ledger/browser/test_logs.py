@@ -37,7 +37,9 @@ for path in sys.argv[1:]:
 
 
 def test_every_frozen_log_is_audited_with_only_the_browsers_libraries(tmp_path):
-    logs = [shutil.make_archive(tmp_path / own.name, "zip", own, "log") for own in FROZEN.iterdir()]
+    logs = [
+        shutil.make_archive(tmp_path / path.name, "zip", path, "log") for path in FROZEN.iterdir()
+    ]
     run = subprocess.run([sys.executable, "-c", AUDIT, *logs], capture_output=True, cwd=ROOT)
     assert (run.stderr, run.stdout.split()) == (b"", [b"True"] * 2 * len(logs))
 

@@ -30,7 +30,7 @@ def club(pitbook):
 
 
 @pytest.mark.parametrize(
-    "name", sorted(own.name for own in FROZEN.glob("*") if own.name[-1] in "2ts")
+    "name", sorted(path.name for path in FROZEN.glob("*") if path.name[-1] in "2ts")
 )
 def test_the_log_names_just_the_gazettes_that_publish_writes(pitbook, name):
     thaw(name, pitbook.folder)
@@ -42,9 +42,11 @@ def test_the_log_names_just_the_gazettes_that_publish_writes(pitbook, name):
 
 
 def test_an_upload_that_is_half_done_after_an_amendment_is_no_fault(club):
-    old_site, old_log = publish(club, "old"), AuditPage(club.folder)
+    old_site = publish(club, "old")
+    old_log = AuditPage(club.folder)
     club("amend", "1/1", "--without", "Lotus", "--reason", "late", "--yes")
-    new_site, new_log = publish(club, "new"), AuditPage(club.folder)
+    new_site = publish(club, "new")
+    new_log = AuditPage(club.folder)
     cautions = {"gazettes/1-1.html": ["caution"], "gazettes/1-1.txt": ["caution"]}
     missing = {"gazettes/1-1-edition-1.html": None, "gazettes/1-1-edition-1.txt": None}
     assert sorts_on(old_log, new_site) == cautions
@@ -55,12 +57,14 @@ def test_an_upload_that_is_half_done_after_an_amendment_is_no_fault(club):
 def test_an_upload_that_is_half_done_after_a_table_action_is_no_fault(pitbook, action):
     play_example(pitbook, "autoscooter")
     pitbook("act", "undo")
-    old_site, old_log = publish(pitbook, "old"), AuditPage(pitbook.folder)
+    old_site = publish(pitbook, "old")
+    old_log = AuditPage(pitbook.folder)
     pitbook("act", action)
-    new_site, new_log = publish(pitbook, "new"), AuditPage(pitbook.folder)
+    new_site = publish(pitbook, "new")
+    new_log = AuditPage(pitbook.folder)
     found = [*sorts_on(old_log, new_site).values(), *sorts_on(new_log, old_site).values()]
     assert found
-    assert [own for own in found if own not in (None, ["caution"])] == []
+    assert [file_sorts for file_sorts in found if file_sorts not in (None, ["caution"])] == []
 
 
 HOSTS = {
@@ -76,7 +80,8 @@ HOSTS = {
 
 @pytest.mark.parametrize("host", HOSTS)
 def test_what_a_host_does_to_a_page_is_a_caution_and_hides_no_forgery(club, host):
-    site, page = publish(club, "site"), AuditPage(club.folder)
+    site = publish(club, "site")
+    page = AuditPage(club.folder)
     path = site / "gazettes/1-1.html"
     true = path.read_text(encoding="utf-8")
     path.write_text(HOSTS[host](true), encoding="utf-8")
@@ -125,10 +130,11 @@ def test_a_page_with_a_long_notice_is_still_its_gazette(club, tmp_path):
 )
 def test_reports_are_named_as_races_and_matches(pitbook, game, title):
     play_example(pitbook, game)
-    site, page = publish(pitbook, "site"), AuditPage(pitbook.folder)
-    titles = [own["title"] for own in page.report["editions"] if not own["is_interim"]]
-    assert any(re.fullmatch(title, own) for own in titles) and titles[-1] == "The opening"
-    assert not any(own["title"].isdecimal() for own in page.report["editions"])
+    site = publish(pitbook, "site")
+    page = AuditPage(pitbook.folder)
+    titles = [edition["title"] for edition in page.report["editions"] if not edition["is_interim"]]
+    assert any(re.fullmatch(title, listed) for listed in titles) and titles[-1] == "The opening"
+    assert not any(edition["title"].isdecimal() for edition in page.report["editions"])
     path = min(site.glob("gazettes/*.txt"))
     true = path.read_text(encoding="utf-8-sig")
     assert re.search(f"gives for {title}\\.", words(page.give("kept.txt", true)))

@@ -44,7 +44,8 @@ def test_shares_cover_everything_once(weights, least):
 @pytest.mark.parametrize("name", ["turbo2000-1-notices", "turbo2000-1-refit", "formula-de-2"])
 def test_a_shared_audit_gives_the_same_report(tmp_path, share, name):
     campaign = Campaign(thaw(name, tmp_path))
-    alone, answers = campaign.verify(), share()
+    alone = campaign.verify()
+    answers = share()
     assert campaign.verify() == alone
     assert [answer.is_sound for answer in answers] == [True, True]
 
@@ -91,7 +92,7 @@ def cancelled_at_report(number):
 
 
 # The first share has about 6 of the 19 plays, and every later report is made while waiting.
-@pytest.mark.parametrize("report", [1, 22], ids=["in its own share", "while it waits"])
+@pytest.mark.parametrize("report", [1, 22], ids=["in the first share", "while it waits"])
 def test_a_cancelled_audit_ends_its_helpers(
     three_years_copy, share, processes, monkeypatch, report
 ):
