@@ -10,7 +10,7 @@ from events.common import START, Amended, DiceCommitted
 from events.errors import PitbookError
 from ledger.audit.comparison import Comparison
 from ledger.audit.gazette_forms import RULED_LINE, GazetteForms
-from ledger.audit.inexact_copies import Medium, mismatch
+from ledger.audit.inexact_copies import Medium, has_lines_dropped, mismatch
 from ledger.audit.kept_text import Difference, as_seen, last_foreign_line, letters_of
 from ledger.audit.one_reading import read_strictly
 from ledger.audit.seals import SealInText, refuse_look_alike, seals_in, typed_seal
@@ -171,7 +171,7 @@ class Examination(Generic[S]):
     ) -> None:
         """Examines a text that ends in a true seal, but is not its gazette letter for letter."""
         nearest = mismatch(copy, gazettes, medium)
-        if nearest and nearest.is_proof:
+        if nearest and (nearest.is_proof or has_lines_dropped(copy, gazettes, medium)):
             self._note_changed(seal, nearest.ref, nearest.difference)
             return
         self._about_file.append(self._sentence("against.seal_only"))

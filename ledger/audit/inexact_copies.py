@@ -34,3 +34,11 @@ def mismatch(copy: str, gazettes: list[GazetteForms[S]], medium: Medium) -> Mism
     is_proof = medium != "html_reply" and all(form.is_changed_in(copy) for form in candidates)
     nearest = max(candidates, key=lambda form: form.count_lines_in(copy))
     return Mismatch(candidates[nearest], nearest.first_difference(copy), is_proof)
+
+
+def has_lines_dropped(copy: str, gazettes: list[GazetteForms[S]], medium: Medium) -> bool:
+    """Tells whether a text that runs from a gazette's heading to its seal silently lacks lines."""
+    if medium != "text":
+        return False
+    nearest = max(gazettes, key=lambda gazette: gazette.text.count_lines_in(copy))
+    return nearest.text.has_lines_dropped_in(copy)

@@ -2,7 +2,8 @@
 
 The copy is the gazette if it has the same letters, however it is wrapped or quoted. It is proof
 of a change if it begins with the gazette's heading, and below that has a line whose words or
-figures the gazette does not have at that place. Of any other copy, nothing is claimed.
+figures the gazette does not have at that place. So is a text that looks whole, but lacks a line.
+Of any other copy, nothing is claimed.
 """
 
 import re
@@ -73,10 +74,7 @@ class GazetteText:
         return start
 
     def is_changed_in(self, copy: str) -> bool:
-        """Tells whether the copy has the heading, and below that a line which is not the gazette's.
-
-        Lines that are left out prove nothing, since a player may have shortened his copy.
-        """
+        """Tells whether the copy has the heading, and below it a line that the gazette lacks."""
         lines = self._lines_from_heading(copy)
         if not _has_foreign_line(lines, self._lines):
             return False
@@ -85,9 +83,26 @@ class GazetteText:
 
     def is_whole_in(self, copy: str) -> bool:
         """Tells whether the copy has all the gazette's lines, but for signs and addresses."""
-        copy_signs = _plain_signs(copy)
-        lines = (line for line in self._lines if not _ADDRESS.search(line))
-        return all(_plain_signs(line) in copy_signs for line in lines)
+        return _has_all_lines(copy, self._lines)
+
+    def has_lines_dropped_in(self, copy: str) -> bool:
+        """Tells whether the copy looks like the whole gazette, and yet lacks some of its lines.
+
+        A player may shorten a gazette. So this holds for no copy that is quoted, that marks a gap,
+        or that is only an excerpt of at most half of the lines.
+        """
+        lines = self._lines_from_heading(copy)
+        if not lines or _quote_marks(lines[0]):
+            return False
+        added_lines = [line for line in lines if letters_of(line) not in self.letters]
+        if any(_INSERTED_MARK.search(line) for line in added_lines):
+            return False
+        if 2 * self.count_lines_in(copy) <= len(self._lines):
+            return False
+        true_lines = self._lines_from_heading(self._text)
+        if _has_all_lines(copy, true_lines):
+            return False
+        return not _has_all_lines(_without_accents(copy), map(_without_accents, true_lines))
 
     def count_lines_in(self, copy: str) -> int:
         """Returns how many of the gazette's lines the copy has."""
@@ -138,6 +153,12 @@ def last_foreign_line(copy: str, gazettes: Iterable[GazetteText]) -> str | None:
         if not any(letters_of(line) in letters for letters in true_letters):
             return _for_quoting(line)
     return None
+
+
+def _has_all_lines(copy: str, true_lines: Iterable[str]) -> bool:
+    copy_signs = _plain_signs(copy)
+    lines = (line for line in true_lines if not _ADDRESS.search(line))
+    return all(_plain_signs(line) in copy_signs for line in lines)
 
 
 def _has_foreign_line(copy_lines: Iterable[str], true_lines: Iterable[str]) -> bool:

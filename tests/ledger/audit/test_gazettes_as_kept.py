@@ -110,16 +110,19 @@ def comparer(name, folder):
 
 
 def kept_at_random(text, rng):
+    """Cuts, wraps and quotes a gazette. A gap within an unquoted copy is marked."""
     lines = text.splitlines()
+    is_quoted = rng.random() < 0.5
     if rng.random() < 0.5:
         start = rng.choice([0, rng.randrange(len(lines) - 1)])
-        del lines[start : rng.randrange(start, len(lines) - 1)]
+        mark = [] if is_quoted or start == 0 else ["[...]"]
+        lines[start : rng.randrange(start, len(lines) - 1)] = mark
     if rng.random() < 0.5:
         width = rng.randint(66, 120)
         lines = [piece for line in lines for piece in textwrap.wrap(line, width)]
-    if rng.random() < 0.5:
+    if is_quoted:
         lines = [rng.choice(["> ", ">"]) + line for line in lines]
-        lines.insert(rng.randrange(len(lines) - 3), "How did that happen?")
+        lines.insert(rng.randrange(max(1, len(lines) - 3)), "How did that happen?")
     text = "\n".join(["Dear Ann,", *lines, "", "Regards, Ben"])
     return text.encode(rng.choice(["utf-8", "ascii"]), errors="replace").decode()
 

@@ -41,7 +41,6 @@ def test_other_words_or_figures_are_a_change(old, new):
     [
         ("\u010c", "?"),
         ("\u010c", "C"),
-        ("Lotus is not fined\n", ""),
         ("pays -1,700", "[...]"),
         ("Lotus is not fined", "(the rest is of no interest)"),
         ("gm@example.org", "gm at example dot org"),
@@ -52,3 +51,17 @@ def test_what_saving_or_shortening_can_do_is_neither_a_change_nor_the_gazette(ol
     copy = TRUE.replace(old, new)
     assert GAZETTE.start_in(copy) is None
     assert not GAZETTE.is_changed_in(copy)
+
+
+def test_a_line_that_is_dropped_is_a_change_unless_the_copy_shows_that_it_is_shortened():
+    dropped = TRUE.replace("Lotus is not fined\n", "")
+    assert GAZETTE.has_lines_dropped_in(dropped)
+    for honest in (
+        TRUE.replace("Lotus is not fined", "[...]"),
+        TRUE.replace("\u010c", "C"),
+        TRUE.replace("\u010c", "?"),
+        TRUE.replace("gm@example.org", ""),
+        "> " + dropped.replace("\n", "\n> "),
+        "Title\n=====\nSeal",
+    ):
+        assert not GAZETTE.has_lines_dropped_in(honest), honest
