@@ -1,14 +1,20 @@
 """Stokk Kar, put together from its layers."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from events.errors import IllegalActionError
 from events.stokk_kar import EVENTS, NAME_FIELDS, OPENING_EVENTS
+from events.stokk_kar.outcomes import TeamBuilt
 from ledger.core.game import RoundInputs
+from ledger.core.game_checks import Discrepancy
 from ledger.files.given import GivenFile
 from ledger.stokk_kar.rules.rulebook import RULEBOOK
+from ledger.stokk_kar.rules.teams import built
 from ledger.stokk_kar.verbs import GRAMMAR
-from ledger.tabletop.game import TableGame, TableVersion, table_codec
+from ledger.tabletop.game import TableChecks, TableGame, TableVersion, table_codec
+from projections.core.plays import Play
 from projections.stokk_kar import SQL
 from projections.stokk_kar.scene import scene
 from projections.stokk_kar.state import FOLD
@@ -19,7 +25,23 @@ if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
 
 
+class StokkKarChecks(TableChecks[State]):
+    def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
+        """Finds each team whose build is illegal, or gives other armour or another move."""
+        for team in play.all(TeamBuilt):
+            try:
+                is_possible = built(team.team, team.build) == team
+            except IllegalActionError:
+                is_possible = False
+            if not is_possible:
+                yield Discrepancy(play.events.index(team), "impossible", None, team)
+
+
 class StokkKar(TableGame[State]):
+    @property
+    def checks(self) -> StokkKarChecks:
+        return StokkKarChecks(self)
+
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.stokk_kar.setup import read_setup
 

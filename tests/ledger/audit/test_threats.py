@@ -13,7 +13,7 @@ from tests.club import entry, joining, orders, race, racer, table
 from tests.command_line import Pitbook
 from tests.forgery import as_line, first, forge, read_commits, replay_last, write_commits
 from tests.mails import mail
-from tests.paths import ROOT, SEED
+from tests.paths import EXAMPLES, ROOT, SEED
 from tests.table import play_example
 
 FORD, LOTUS = (entry(team, [30, 60, 66], d=2, e=3) for team in ("Ford", "Lotus"))
@@ -113,6 +113,19 @@ def test_5_an_input_that_no_command_writes(played, smuggled):
     assert f'"type":"{smuggled["type"]}"' in played.refuses("verify")
 
 
+@pytest.mark.parametrize("field", ["move", "armour", "build"])
+def test_5_a_derby_team_that_no_setup_builds(pitbook, field):
+    setup = EXAMPLES / "stokk-kar" / "setup.toml"
+    pitbook("init", pitbook.folder, "--game", "stokk-kar", "--setup", setup)
+    assert pitbook("verify").startswith("VERIFIED")
+    [opening] = read_commits(pitbook.folder)
+    team = first(opening, "team.built")
+    forged = {"move": 99, "armour": [14] * 3, "build": team["build"] | {"crew": []}}
+    team[field] = forged[field]
+    write_commits(pitbook.folder, [opening])
+    assert '"type":"team.built"' in pitbook.refuses("verify")
+
+
 def test_5_an_opening_that_no_setup_states(pitbook):
     [opening] = read_commits(pitbook.init(SETUP).folder)
     points = {"championship": "F", "name": "Ford", "team": "Ford", "points": 9, "rule": "T19"}
@@ -203,6 +216,7 @@ DOCTORED = {
     "hidden truth.html": lambda text, page: swapped(page) + f"<div hidden>{page}</div>",
     "comment.html": lambda text, page: f"{swapped(page)}<!-- {text} -->",
     "in the menu.html": lambda text, page: f"<nav>{swapped(text)[:-80]}</nav>{page}",
+    "line left out.txt": lambda text, page: re.sub(r".*700,000.*\n", "", text, count=1),
     "bracket.txt": lambda text, page: "<" + swapped(text),
     "pre.html": lambda text, page: f"<pre>{swapped(text)}</pre>",
     "look-alike.txt": lambda text, page: look_alike(swapped(text)),
