@@ -53,8 +53,7 @@ class GazetteForms(Generic[S]):
         paper = self._history.paper(self.ref, self._lang)
         pages = []
         for additions in (True, False):
-            passages = passages_of(paper, additions=additions)
-            words = "\n".join(passage.text for passage in passages)
+            words = "\n".join(passages_of(paper, additions=additions))
             pages.append(GazetteText(mended(words), heading=mended(paper.title)))
         return pages
 

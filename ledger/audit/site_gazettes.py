@@ -39,7 +39,7 @@ class SiteGazettes(Generic[S]):
         ref = self.refs[path]
         if _is_page(path):
             passages = passages_of(self._history.paper(ref, self._say.lang), additions=True)
-            true_text = "\n".join(passage.text for passage in passages)
+            true_text = "\n".join(passages)
             words = without_site_additions(self._history, words, signposts)
         else:
             true_text = self._history.gazette(ref, self._say.lang).text

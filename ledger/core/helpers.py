@@ -10,7 +10,6 @@ import sys
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
 from itertools import accumulate
 from typing import Any, Generic, TypeVar
 
@@ -113,19 +112,3 @@ def running_helpers(
     """Starts a helper for each job, which is a tuple of arguments, and ends them all afterwards."""
     with ExitStack() as stack:
         yield [stack.enter_context(closing(Helper(function, arguments))) for arguments in jobs]
-
-
-@contextmanager
-def helping(
-    function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]
-) -> Iterator[list[Callable[[], T | None]]]:
-    """Like `running_helpers`, but gives functions that return a result, or None after a failure."""
-    with running_helpers(function, jobs) as helpers:
-        yield [partial(_result_or_none, helper) for helper in helpers]
-
-
-def _result_or_none(helper: Helper[T]) -> T | None:
-    try:
-        return helper.result()
-    except HelperFailedError:
-        return None

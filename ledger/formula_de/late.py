@@ -46,7 +46,7 @@ def add_report(
     _opening, *old_inputs = inputs_without_notes(old_events)
     kept_inputs = [event for event in old_inputs if not isinstance(event, Announcement)]
     amendment = Amendment(game, history, say("view.late", text=late.text), say)
-    amendment.play({label: lambda _: [*kept_inputs, action]}, None)
+    amendment.play({label: lambda _: [*kept_inputs, action]})
     amendment.commit(writer)
 
     old_sentences = tell(label, old_events, say).sentences

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple
 
 from events.errors import PitbookError
 from ledger.core.game import Game
-from ledger.core.helpers import helping, processes_for
+from ledger.core.helpers import Helper, HelperFailedError, processes_for, running_helpers
 from ledger.core.history import History
 from ledger.core.progress import Progress
 from ledger.output.output_folder import OutputFile, OutputFolder
@@ -30,7 +30,7 @@ _LEAST_PAGES_PER_PROCESS = 80
 _HEAD_START = 4
 
 # Waits for a helper, and returns its pages by their paths, or None if it could not make them.
-_WaitForPages = Callable[[], dict[str, bytes] | None]
+_WaitForPages = Callable[[], dict[str, bytes]]
 
 
 class SiteOptions(NamedTuple):
@@ -179,20 +179,28 @@ def _start_helpers(
     )
     processes = processes_for(len(pages), _LEAST_PAGES_PER_PROCESS)
     shares = [pages[_HEAD_START + helper :: processes] for helper in range(1, processes)]
-    with helping(_make_pages_in_helper, [(recipe, share) for share in shares]) as waits:
+    with running_helpers(_make_pages_in_helper, [(recipe, share) for share in shares]) as helpers:
         helper_by_path: dict[str, _WaitForPages] = {}
-        for share, wait in zip(shares, waits, strict=True):
+        for share, helper in zip(shares, helpers, strict=True):
             # A helper answers only once, with all its pages.
-            helper_by_path |= dict.fromkeys(share, cache(wait))
+            helper_by_path |= dict.fromkeys(share, cache(partial(_pages_of, helper)))
         yield helper_by_path
 
 
-def _make_pages_in_helper(recipe: _SiteRecipe[S], paths: Sequence[str]) -> dict[str, bytes] | None:
-    """Returns the content of these pages by their paths, or None if the log has grown meanwhile."""
+def _pages_of(helper: Helper[dict[str, bytes]]) -> dict[str, bytes]:
+    """Waits for a helper's pages. If it has failed there are none, and the caller makes them."""
+    try:
+        return helper.result()
+    except HelperFailedError:
+        return {}
+
+
+def _make_pages_in_helper(recipe: _SiteRecipe[S], paths: Sequence[str]) -> dict[str, bytes]:
+    """Returns the content of these pages by their paths. It makes none if the log has grown."""
     history = History(recipe.source, recipe.game_named, recipe.cache).refresh()
     maker = SiteMaker(history, history.wording(recipe.lang), recipe.has_tools, Progress())
     if maker.seal != recipe.seal:
-        return None
+        return {}
     wanted_paths = set(paths)
     files = [file for file in maker.site.files if file.path in wanted_paths]
     return {file.path: maker.content_of(file) for file in files}

@@ -12,7 +12,7 @@ def contents_of(page: Page, title: str) -> Contents | None:
 
     Returns None for a page that is short, or has fewer than two sections.
     """
-    if sum(len(passage.text) for passage in passages_of(page)) < _LONG_PAGE_LETTERS:
+    if sum(len(passage) for passage in passages_of(page)) < _LONG_PAGE_LETTERS:
         return None
     sections = [block for block in page.blocks if isinstance(block, Section) and block.title]
     links = []

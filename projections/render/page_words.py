@@ -20,59 +20,47 @@ _TAGS_THAT_END_NO_LINE = (*_INLINE_TAGS, "td", "th", "dt")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-class Passage(NamedTuple):
-    """The words of a paragraph, a heading or a row.
-
-    It is `always_shown` if a reader sees it whole on a phone too, without unfolding anything.
-    """
-
-    text: str
-    always_shown: bool = False
-
-
-def passages_of(page: Page, *, additions: bool = False) -> Iterator[Passage]:
+def passages_of(page: Page, *, additions: bool = False) -> Iterator[str]:
     """Yields a page's words as the first release printed them, or with the `additions` since."""
-    yield Passage(_words_of(page.kicker, additions))
-    yield Passage(page.title)
-    yield Passage(_words_of(page.dateline, additions))
-    yield from _passages(page.blocks, additions, is_unfolded=True)
+    yield _words_of(page.kicker, additions)
+    yield page.title
+    yield _words_of(page.dateline, additions)
+    yield from _passages(page.blocks, additions)
 
 
 def _words_of(spans: Text, additions: bool) -> str:
     return "".join(span.text for span in spans if additions or not span.added)
 
 
-def _passages(blocks: Iterable[Block], additions: bool, *, is_unfolded: bool) -> Iterator[Passage]:
+def _passages(blocks: Iterable[Block], additions: bool) -> Iterator[str]:
     """Yields the words of these blocks. Asides, contents and widgets have none that count."""
     for block in blocks:
         match block:
             case document.Prose():
-                yield Passage(_words_of(block.text, additions), always_shown=is_unfolded)
+                yield _words_of(block.text, additions)
             case document.Items():
                 for spans in block.items:
-                    yield Passage(_words_of(spans, additions), always_shown=is_unfolded)
+                    yield _words_of(spans, additions)
             case document.Facts():
                 for label, value in block.rows:
-                    yield Passage(f"{label} {_words_of(value, additions)}")
+                    yield f"{label} {_words_of(value, additions)}"
             case document.TableBlock():
-                yield Passage(" ".join(block.header))
+                yield " ".join(block.header)
                 for row in block.rows:
-                    yield Passage(" ".join([_words_of(cell, additions) for cell in row]))
+                    yield " ".join([_words_of(cell, additions) for cell in row])
             case document.Figure():
                 if additions and block.has_picker:
-                    yield Passage(block.prompt)
+                    yield block.prompt
                     for chart_line in block.chart.lines:
-                        yield Passage(chart_line.label)
-                yield Passage(block.caption)
+                        yield chart_line.label
+                yield block.caption
             case document.Drawing():
-                for line in block.lines:
-                    yield Passage(line)
+                yield from block.lines
             case document.Section():
-                yield Passage(_words_of(block.title, additions))
-                is_open = is_unfolded and not block.folded
-                yield from _passages(block.blocks, additions, is_unfolded=is_open)
+                yield _words_of(block.title, additions)
+                yield from _passages(block.blocks, additions)
             case document.Columns():
-                yield from _passages(block.blocks, additions, is_unfolded=is_unfolded)
+                yield from _passages(block.blocks, additions)
 
 
 class _OpenElement(NamedTuple):

@@ -15,5 +15,5 @@ def words(scratch):
         for path in frozen.glob("gazettes/*.txt"):
             label, edition, lang = path.stem.replace("-", "/").split(".")
             page = history.paper(history.ref(label, int(edition)), lang)
-            text = "".join("".join(passage.text.split()) for passage in passages_of(page))
+            text = "".join("".join(passage.split()) for passage in passages_of(page))
             yield f"{frozen.name} {path.stem} {hashlib.sha256(text.encode()).hexdigest()[:12]}"

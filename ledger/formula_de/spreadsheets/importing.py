@@ -175,7 +175,7 @@ class _Import:
             self._before.endings[race.label]: partial(corrected_inputs, self._logged, race.report)
             for race in changed
         }
-        amendment.play(corrections, None)
+        amendment.play(corrections)
         return amendment
 
     def _play(self, race: _Race, batch: ActionBatch[State], *, is_takeover: bool) -> None:

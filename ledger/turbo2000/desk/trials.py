@@ -57,7 +57,7 @@ def practice(
     """Races each plan's entries `runs` times with throwaway dice, and compares the plans."""
     from ledger.turbo2000.practice.races import PracticeTrack
     from ledger.turbo2000.practice.report import practice_report
-    from ledger.turbo2000.practice.session import practise
+    from ledger.turbo2000.practice.session import PracticeRequest, run_practice
 
     say = desk.say
     history = desk.history
@@ -67,7 +67,9 @@ def practice(
     _require_no_problems(trials)
     entries = [trial.entries for trial in plan_trials]
     track = PracticeTrack(desk.state, history.game.version(history.open_version()).replacements)
-    outcome = practise(track, desk.state, entries, rivals_trial.entries, runs, say, progress)
+    outcome = run_practice(
+        track, PracticeRequest(entries, rivals_trial.entries, runs), say, progress
+    )
     changes = []
     for trial in trials:
         changes += trial.changes

@@ -83,19 +83,6 @@ class _PlanResults(NamedTuple):
         return [sum(measure(result) for result in race) for race in self.races]
 
 
-def practise(
-    track: PracticeTrack,
-    state: State,
-    plans: Sequence[Sequence[EntryAccepted]],
-    made_up: Sequence[EntryAccepted],
-    runs: int,
-    say: Wording,
-    progress: Progress,
-) -> Practice:
-    """Calls `run_practice` with these plans, rivals and runs."""
-    return run_practice(track, PracticeRequest(plans, made_up, runs), say, progress)
-
-
 def run_practice(
     track: PracticeTrack, request: PracticeRequest, say: Wording, progress: Progress
 ) -> Practice:
