@@ -1,4 +1,4 @@
-"""What to type, after a refusal that names a remedy."""
+"""The advice that follows a refusal. The error names a remedy, and this says what to type."""
 
 from events.errors import PitbookError, Remedy
 
@@ -50,6 +50,7 @@ ADVICE: dict[Remedy, str] = {
 
 
 def with_advice(error: PitbookError) -> str:
+    """Returns the error's message, followed by the advice for its remedy if it names one."""
     if error.remedy is None:
         return str(error)
     return f"{error} {ADVICE[error.remedy].format_map(error.remedy_details)}"

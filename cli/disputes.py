@@ -1,41 +1,53 @@
 """Commands that settle a dispute."""
 
 from pathlib import Path
+from typing import Literal
 
 import click
 
-from cli.console import PATH, campaign, check_output, lang_option, progress, report_options, show
+from cli.console import (
+    PATH,
+    count_given,
+    lang_option,
+    open_campaign,
+)
+from cli.output import Output, output_options
+from cli.progress_bar import progress_bar
 
 
 @click.command()
 @click.argument("round_label", metavar="[ROUND]", required=False)
-@click.option("--driver", metavar="NAME", help="All that happened to one driver.")
-@click.option("--team", metavar="TEAM", help="All that happened to one team, player or piece.")
-@click.option("--event", type=int, metavar="SEQ", help="One event, by its number in `pitbook log`.")
+@click.option("--driver", metavar="NAME", help="Explain all that happened to one driver.")
+@click.option(
+    "--team", metavar="TEAM", help="Explain all that happened to one team, player or piece."
+)
+@click.option(
+    "--event", type=int, metavar="SEQ", help="Explain one event. `pitbook log` shows its number."
+)
 @lang_option
-@report_options()
+@output_options()
 def explain(
     round_label: str | None,
     driver: str | None,
     team: str | None,
     event: int | None,
     lang: str | None,
-    style: str,
-    output: Path | None,
+    output: Output,
 ) -> None:
-    """Say why: from the order line through rule and dice to the result.
+    """Explain a result: which order, rule and dice led to it.
 
-    By default ROUND is the last one played. In a table game it is an action's number, or a match.
+    If you give no ROUND, it is the last one played. In a table game, give the number of an action,
+    or a match like m1.
 
     \b
     Examples:
       pitbook explain 2/3 --driver Prost
       pitbook explain m1 --team Red
     """
-    if [driver, team, event].count(None) < 2:
+    if count_given(driver, team, event) > 1:
         raise click.UsageError("Give only one of --driver, --team and --event.")
-    answer = campaign().explain(round_label, driver=driver, team=team, event=event, lang=lang)
-    show(answer, style, output)
+    answer = open_campaign().explain(round_label, driver=driver, team=team, event=event, lang=lang)
+    output.show(answer)
 
 
 @click.command()
@@ -44,49 +56,69 @@ def explain(
     type=PATH,
     multiple=True,
     metavar="GAZETTE",
-    help="A gazette that you kept, or its seal.",
+    help="Check the log against a gazette that you kept, or against the seal in its last line.",
 )
-@click.option("--sheet", type=PATH, multiple=True, metavar="FILE", help="Was this sheet played?")
-@click.option("--since", metavar="SEAL", help="Decide again only what follows a seal you verified.")
+@click.option(
+    "--sheet", type=PATH, multiple=True, metavar="FILE", help="Check that this sheet was played."
+)
+@click.option(
+    "--since",
+    metavar="SEAL",
+    help="Save time: play again only the rounds after a seal that you have verified.",
+)
 @lang_option
-@report_options()
+@output_options()
 def verify(
     against: tuple[Path, ...],
     sheet: tuple[Path, ...],
     since: str | None,
     lang: str | None,
-    style: str,
-    output: Path | None,
+    output: Output,
 ) -> None:
-    """Audit the log: seals, dice, every decision, and the sums.
+    """Check that every result follows from the orders, rules and dice.
 
-    It names the first commit and event at fault, and always lists where the game master used his
-    discretion. It needs log/ alone.
+    If something is wrong, it names the first file of the log and the first event that are at
+    fault. It always lists what the game master has decided by himself. Anyone who has the folder
+    log/ can run it.
 
     \b
     Example:
       pitbook verify --against gazette-2-3.txt --sheet ford.txt
     """
-    with progress("Verifying") as report_progress:
-        audit = campaign().verify(
-            against=against, sheets=sheet, since=since, lang=lang, progress=report_progress
+    with progress_bar() as progress:
+        audit = open_campaign().verify(
+            against=against, sheets=sheet, since=since, lang=lang, progress=progress
         )
-    show(audit, style, output)
+    output.show(audit)
 
 
 @click.command()
 @click.argument("round_label", metavar="ROUND")
 @click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
-@click.option("--reason", default="", metavar="TEXT", help="Why. The corrected gazette prints it.")
-@click.option("--as-round", metavar="ROUND", help="Take the sheets for ROUND, whichever they name.")
+@click.option(
+    "--reason", default="", metavar="TEXT", help="Your reason. The corrected gazette prints it."
+)
+@click.option(
+    "--as-round", metavar="ROUND", help="Use the sheets for ROUND, even if they name another round."
+)
 @click.option("--without", multiple=True, metavar="TEAM", help="Leave out this team's sheets.")
 @click.option("--master", type=PATH, metavar="FILE", help="Replace your own sheet of that round.")
 @click.option("--dice", type=PATH, metavar="FILE", help="Replace that round's hand-rolled dice.")
-@click.option("--refit", is_flag=True, help="Fit later sheets to the parts that teams now have.")
-@click.option("--yes", is_flag=True, help="Make the outcome the campaign's history.")
-@click.option("--compensate", is_flag=True, help="Draft corrections for the open round instead.")
+@click.option(
+    "--refit",
+    is_flag=True,
+    help="If a later sheet names a part that the team then lacks, use a similar one.",
+)
+@click.option(
+    "--yes", is_flag=True, help="Store the new results, so that they count in place of the old."
+)
+@click.option(
+    "--compensate",
+    is_flag=True,
+    help="Keep the old results, and draft corrections that make up for them in the open round.",
+)
 @lang_option
-@report_options()
+@output_options()
 def amend(
     round_label: str,
     files: tuple[Path, ...],
@@ -99,15 +131,16 @@ def amend(
     yes: bool,
     compensate: bool,
     lang: str | None,
-    style: str,
-    output: Path | None,
+    output: Output,
 ) -> None:
-    """Play a past round again with corrected sheets, and all since.
+    """Correct a past round, and play it and all later ones again.
 
-    The dice stay the same. Without --yes, this only shows who would gain and lose, so anyone with
-    log/ can use it to ask "what if?". A sheet that names a later round corrects that round too.
-    FILE can also be the ID of a mail in the inbox. In a league, it is the race's result as `import`
-    takes it.
+    The dice stay the same. Without --yes, this only shows who would gain and who would lose. So
+    anyone who has the folder log/ can use it to ask "what if?".
+
+    Each FILE is a corrected sheet, or the ID of a mail in the inbox. A sheet that names a later
+    round corrects that round too. In a league, FILE is the race's result, in a form that `import`
+    takes.
 
     \b
     Examples:
@@ -119,9 +152,14 @@ def amend(
         raise click.UsageError("Give --yes or --compensate, not both.")
     if (yes or compensate) and not reason:
         raise click.UsageError("Give a --reason, which all players will see.")
-    check_output(output)
-    with progress("Playing again") as report_progress:
-        difference = campaign().amend(
+    output.check()
+    mode: Literal["show", "commit", "compensate"] = "show"
+    if yes:
+        mode = "commit"
+    elif compensate:
+        mode = "compensate"
+    with progress_bar() as progress:
+        difference = open_campaign().amend(
             round_label,
             *files,
             reason=reason,
@@ -129,12 +167,12 @@ def amend(
             master=master,
             dice=dice,
             refit=refit,
-            mode="commit" if yes else "compensate" if compensate else "show",
+            mode=mode,
             lang=lang,
-            progress=report_progress,
+            progress=progress,
             as_round=as_round,
         )
-    show(difference, style, output)
+    output.show(difference)
 
 
 COMMANDS = (explain, verify, amend)

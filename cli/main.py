@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -14,37 +14,56 @@ from cli.advice import with_advice
 from cli.console import terminal_safe, with_folder
 from events.errors import PitbookError, UsageError
 
-# Who needs them, and an example.
-_GROUPS = {
-    ("For a newcomer", "init club"): start.COMMANDS,
-    ("For the game master of a game by mail", "submit inbox"): (
-        *sheets.COMMANDS,
-        *rounds.COMMANDS,
-        *post.COMMANDS,
+
+class _Section(NamedTuple):
+    """A part of the help: who needs these commands, and an example of one."""
+
+    title: str
+    example: str
+    commands: tuple[click.Command, ...]
+
+
+_SECTIONS = (
+    _Section("For a newcomer", "init club", start.COMMANDS),
+    _Section(
+        "For the game master of a game by mail",
+        "submit inbox",
+        (*sheets.COMMANDS, *rounds.COMMANDS, *post.COMMANDS),
     ),
-    ("For a table game's referee, and a league's secretary", "act help"): table.COMMANDS,
-    ("For anyone who has log/", "gazette 2/3"): (*reports.COMMANDS, *query.COMMANDS),
-    ("For whoever settles a dispute", "explain 2/3 --team Ford"): disputes.COMMANDS,
-    ("For whoever keeps the campaign", "backup club.zip"): safety.COMMANDS,
-}
+    _Section("For a table game's referee, and a league's secretary", "act help", table.COMMANDS),
+    _Section("For anyone who has log/", "gazette 2/3", (*reports.COMMANDS, *query.COMMANDS)),
+    _Section("For whoever settles a dispute", "explain 2/3 --team Ford", disputes.COMMANDS),
+    _Section("For whoever keeps the campaign", "backup club.zip", safety.COMMANDS),
+)
+_LONGEST_SUMMARY = 66
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _Pitbook(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for (title, example), commands in _GROUPS.items():
-            with formatter.section(title):
-                formatter.write_dl([(f"{c.name:<9}", c.get_short_help_str(66)) for c in commands])
-                formatter.write_text(f"Example: pitbook {example}")
+        """Lists the commands in the help, section by section."""
+        for section in _SECTIONS:
+            rows = [
+                (f"{command.name:<9}", command.get_short_help_str(_LONGEST_SUMMARY))
+                for command in section.commands
+            ]
+            with formatter.section(section.title):
+                formatter.write_dl(rows)
+                formatter.write_text(f"Example: pitbook {section.example}")
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Advice ends in `-C DIR`, where it is least in the way. That outranks one in front."""
+        """Also takes `-C DIR` at the very end of the line, where it outranks one in front.
+
+        Our advice puts it there, since that is where it is least in the way.
+        """
         if len(args) > 2 and args[-2] == "-C":
-            rest = super().parse_args(ctx, args[:-2])
+            remaining_args = super().parse_args(ctx, args[:-2])
             ctx.params["campaign"] = Path(args[-1])
-            return rest
+            return remaining_args
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Runs the command, and turns the errors that it may meet into short messages."""
         try:
             return super().invoke(ctx)
         except UsageError as error:
@@ -56,10 +75,10 @@ class _Pitbook(click.Group):
         except MemoryError as error:
             raise click.ClickException("This needs more memory than there is.") from error
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(
-                terminal_safe(f"{place}{error.strerror or error}")
-            ) from error
+            message = error.strerror if error.strerror else str(error)
+            if error.filename:
+                message = f"{error.filename}: {message}"
+            raise click.ClickException(terminal_safe(message)) from error
 
 
 @click.group(cls=_Pitbook, context_settings={"help_option_names": ["-h", "--help"]})
@@ -70,35 +89,31 @@ class _Pitbook(click.Group):
     envvar="PITBOOK_CAMPAIGN",
     default=os.curdir,
     metavar="DIR",
-    help="The campaign; it can also stand last. Default: $PITBOOK_CAMPAIGN, then this folder.",
+    help="The campaign's folder. You can also put -C DIR at the end of the line. "
+    "Default: $PITBOOK_CAMPAIGN, or else the current folder.",
 )
 @click.version_option(package_name="pitbook")
 @click.pass_context
 def pitbook(ctx: click.Context, campaign: Path) -> None:
     """A game master's ledger: play rounds, reprint any gazette, and ask SQL about it all.
 
-    New here? Try `pitbook demo`. A round is written 2/3: race 3 of year 2. In a table game, give
-    a match like m1, or an action's number. `pitbook COMMAND --help` has more examples.
+    New here? Try `pitbook demo`. A round is written like 2/3, which means race 3 of year 2. In a
+    table game, give a match like m1, or the number of an action. `pitbook COMMAND --help` explains
+    a command, and has more examples.
     """
     ctx.obj = campaign
 
 
-for _commands in _GROUPS.values():
-    for _command in _commands:
+for _section in _SECTIONS:
+    for _command in _section.commands:
         pitbook.add_command(_command)
 
 
 def main() -> None:
+    """Runs the `pitbook` command, in a process of its own."""
     # Reading a log makes a great many objects, and next to no garbage.
-    gc.set_threshold(200_000)
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        # Python has None for a stream that was closed before it started.
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
-    # A gazette is the same bytes on every system, whatever its code page and line ends.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    _prepare_streams()
     try:
         pitbook(prog_name="pitbook")
     except OSError as error:
@@ -110,8 +125,20 @@ def main() -> None:
         gc.freeze()
 
 
+def _prepare_streams() -> None:
+    """Makes sure that the standard streams exist, and that they write UTF-8 with Unix line ends."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # Python has None for a stream that was closed before it started.
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+    # A gazette is the same bytes on every system, whatever its code page and line ends.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+
+
 def _drop_unwritable_output() -> None:
-    """Python would try again as it exits, and complain."""
+    """Discards output that cannot be written. Python would try again as it exits, and complain."""
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

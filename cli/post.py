@@ -1,7 +1,6 @@
-"""`post`: one pass over the mailbox, the same for ever, and making this copy the host."""
+"""`post`: makes one pass over the mailbox or keeps making them, sets it up, or resumes it."""
 
 from contextlib import suppress
-from pathlib import Path
 from time import sleep, strftime
 from typing import TYPE_CHECKING
 
@@ -9,49 +8,45 @@ import click
 
 from cli.advice import with_advice
 from cli.console import (
-    campaign,
-    check_output,
-    confirmed,
+    campaign_folder,
+    count_given,
+    has_post_settings,
+    is_confirmed,
     is_interactive,
-    report_options,
-    show,
-    show_advice,
+    open_campaign,
     warn,
     with_folder,
-    write,
 )
+from cli.output import STANDARD_OUTPUT, Output, output_options, print_text
 from cli.post_setup import announce_addresses, ask_and_set_up
 from events.errors import PitbookError
 
 if TYPE_CHECKING:
-    from ledger import Campaign
+    from ledger import Campaign, Report
 
-_PAUSE_SECONDS = 60
+# This pause never grows. A server that needs a rest has its back-off in the journal.
+_SECONDS_BETWEEN_PASSES = 60
 _TAKEOVER_REASON = "a new game master"
 
 
 @click.command()
-@click.option("--setup", is_flag=True, help="Ask for the settings, and try them.")
+@click.option("--setup", is_flag=True, help="Ask for the mailbox's settings, and try them.")
 @click.option("--dry-run", is_flag=True, help="Say what it would do. Store and send nothing.")
-@click.option("--watch", is_flag=True, help="A pass every minute, until Ctrl-C.")
+@click.option("--watch", is_flag=True, help="Make a pass every minute, until you press Ctrl-C.")
 @click.option("--resend", is_flag=True, help="Try the servers and all failed letters again now.")
-@click.option("--resume", is_flag=True, help="Make a restored or copied campaign the host.")
+@click.option(
+    "--resume", is_flag=True, help="Run the campaign from this copy, after a restore or a move."
+)
 @click.option("--yes", is_flag=True, help="With --resume: don't ask.")
-@report_options()
+@output_options()
 def post(
-    setup: bool,
-    dry_run: bool,
-    watch: bool,
-    resend: bool,
-    resume: bool,
-    yes: bool,
-    style: str,
-    output: Path | None,
+    setup: bool, dry_run: bool, watch: bool, resend: bool, resume: bool, yes: bool, output: Output
 ) -> None:
     """Run the campaign from your mailbox: sheets, receipts and rounds.
 
-    One pass fetches new mail, answers it, reminds, and plays a round that is due. Have cron or
-    the Task Scheduler run it, or leave it running with --watch.
+    Each run of this command is called a pass. A pass fetches new mail, answers it, sends
+    reminders, and plays a round that is due. Have cron or the Task Scheduler start a pass every
+    few minutes, or leave the command running with --watch.
 
     \b
     Examples:
@@ -60,84 +55,106 @@ def post(
     """
     if setup and (dry_run or watch or resend or resume):
         raise click.UsageError("Give --setup by itself.")
-    if [watch, resend, resume].count(True) > 1:
+    if count_given(watch, resend, resume) > 1:
         raise click.UsageError("Give only one of --watch, --resend and --resume.")
     if yes and not resume:
         raise click.UsageError("--yes goes with --resume.")
-    check_output(output)
-    book = campaign()
+    output.check()
+    campaign = open_campaign()
     if setup:
-        show(ask_and_set_up(book), style, output)
-        if style == "text":
-            if is_interactive() and not book.takeover().data:
-                announce_addresses(book)
-            next_steps = "Next: `pitbook post --dry-run` shows what a pass would do.\n"
-            write([with_folder(book.takeover().text or next_steps)], None)
+        _set_up(campaign, output)
     elif watch:
         with suppress(KeyboardInterrupt):
-            _watch(book, dry_run, style, output)
-    elif resume and not (yes or dry_run):
-        _ask_and_resume(book, style, output)
+            _watch(campaign, output, dry_run=dry_run)
+    elif resume and not yes and not dry_run:
+        _ask_and_resume(campaign, output)
     else:
-        show_advice(book.post(dry_run=dry_run, resend=resend, resume=resume), style, output)
+        output.show_advice(campaign.post(dry_run=dry_run, resend=resend, resume=resume))
 
 
-def _watch(book: "Campaign", dry_run: bool, style: str, output: Path | None) -> None:
-    """A server that needs a rest has its back-off in the journal, so the pause never grows."""
-    from ledger import Report
+def _set_up(campaign: "Campaign", output: Output) -> None:
+    """Asks for the settings and tries them. If they work, it says what to do next."""
+    output.show(ask_and_set_up(campaign))
+    if output.format != "text":
+        return
+    takeover = campaign.takeover()
+    if takeover.data:
+        print_text(with_folder(takeover.text))
+        return
+    if is_interactive():
+        announce_addresses(campaign)
+    print_text(with_folder("Next: `pitbook post --dry-run` shows what a pass would do.\n"))
 
-    last = None
-    report = book.post(dry_run=dry_run)
+
+def _watch(campaign: "Campaign", output: Output, *, dry_run: bool) -> None:
+    """Makes a pass every minute for ever, and shows each report that differs from the last.
+
+    Only the first pass can end the command with an error.
+    """
+    last_report = None
+    report = campaign.post(dry_run=dry_run)
     warn("Watching the mailbox. Ctrl-C stops.")
     while True:
-        if report != last:
+        if report != last_report:
             warn(strftime("%Y-%m-%d %H:%M"))
             with suppress(click.exceptions.Exit):
-                show_advice(report, style, output)
-        sleep(_PAUSE_SECONDS)
-        last = report
+                output.show_advice(report)
+        sleep(_SECONDS_BETWEEN_PASSES)
+        last_report = report
         try:
-            report = book.post(dry_run=dry_run)
+            report = campaign.post(dry_run=dry_run)
         except PitbookError as error:
-            report = Report("", {"faults": [str(error)]}, False, (with_advice(error),))
+            report = _report_of_failure(error)
 
 
-def _ask_and_resume(book: "Campaign", style: str, output: Path | None) -> None:
+def _report_of_failure(error: PitbookError) -> "Report":
+    from ledger import Report
+
+    return Report("", {"faults": [str(error)]}, ok=False, warnings=(with_advice(error),))
+
+
+def _ask_and_resume(campaign: "Campaign", output: Output) -> None:
+    """Shows what would come of resuming this copy, and resumes it if the user agrees."""
+    from projections.hosting.wording import ENGLISH
+
     if is_interactive():
-        _lead_through_takeover(book)
-    preview = book.post(resume=True, dry_run=True)
+        _lead_through_takeover(campaign)
+    preview = campaign.post(resume=True, dry_run=True)
     if not preview.data["paused"]:
-        show(preview, style, output)
+        output.show(preview)
         return
     warn(preview.text)
-    if not confirmed("Make this copy the host?"):
+    if not is_confirmed("Make this copy the host?"):
         raise click.ClickException(
             "This copy stays paused. To resume without being asked, add --yes."
         )
-    report = book.post(resume=True)
-    if style == "text" and not output:
-        # All but its last line has just been shown.
-        write([report.text.splitlines()[-1], "\n"], None)
+    report = campaign.post(resume=True)
+    has_post = campaign.kind == "mail" and has_post_settings(campaign_folder())
+    repeats_preview = has_post and report.data["paused"]
+    if repeats_preview and output.format == "text" and output.file is None:
+        # The preview is still on the screen, so only the result is printed.
+        result = "post.resume.is_host" if report.data["resumed"] else "post.resume.stays_paused"
+        print_text(f"{ENGLISH(result)}\n")
     else:
-        show(report, style, output)
+        output.show(report)
 
 
-def _lead_through_takeover(book: "Campaign") -> None:
+def _lead_through_takeover(campaign: "Campaign") -> None:
     """Offers each step that a new game master has left: mailbox and password, seed, address."""
 
-    def is_left(name: str) -> bool:
-        return any(step["name"] == name for step in book.takeover().data)
+    def is_left(step_name: str) -> bool:
+        return any(step["name"] == step_name for step in campaign.takeover().data)
 
-    if is_left("setup") and confirmed("Set up the campaign's mailbox and its password now?"):
-        show(ask_and_set_up(book))
-    if is_left("seed") and confirmed(
+    if is_left("setup") and is_confirmed("Set up the campaign's mailbox and its password now?"):
+        STANDARD_OUTPUT.show(ask_and_set_up(campaign))
+    if is_left("seed") and is_confirmed(
         "The former game master knows the seed of the dice. Replace it now?"
     ):
-        show(book.reseed(_TAKEOVER_REASON))
+        STANDARD_OUTPUT.show(campaign.reseed(_TAKEOVER_REASON))
     if is_left("contact"):
-        address = book.post_settings()["address"]
-        if confirmed(f"Tell the players that sheets go to {address}?"):
-            show(book.announce({"contact": address}, reason=_TAKEOVER_REASON))
+        address = campaign.post_settings()["address"]
+        if is_confirmed(f"Tell the players that sheets go to {address}?"):
+            STANDARD_OUTPUT.show(campaign.announce({"contact": address}, reason=_TAKEOVER_REASON))
 
 
 COMMANDS = (post,)

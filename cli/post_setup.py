@@ -8,178 +8,222 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.console import is_interactive, show, warn
+from cli.console import is_interactive, warn
+from cli.output import STANDARD_OUTPUT
 from events.errors import PitbookError
 
 if TYPE_CHECKING:
     from ledger import Campaign, Report
 
+_USUAL_PORTS = {"imap": 993, "smtp": 587}
+# A server on one of these ports begins without encryption, and is then asked for it.
+_STARTTLS_PORTS = (25, 143, 587)
+_MOST_DAYS = 366
 
-class _Table:
-    """A table of the settings. An answer changes it only if it differs from what counts now."""
+
+class _SettingsTable:
+    """A table of post.toml. An answer is written into it only if it differs from what counts now.
+
+    `written` is what the file says. `in_effect` also has the values that the file leaves out.
+    """
 
     def __init__(self, written: dict[str, Any], in_effect: dict[str, Any]) -> None:
         self.written = written
         self._in_effect = in_effect
 
-    def table(self, name: str) -> "_Table":
-        return _Table(self.written.setdefault(name, {}), self._in_effect.get(name, {}))
+    def table(self, name: str) -> "_SettingsTable":
+        """Returns the table of that name within this one. It is added if it is missing."""
+        return _SettingsTable(self.written.setdefault(name, {}), self._in_effect.get(name, {}))
 
     def current(self, key: str, default: Any = None) -> Any:
+        """Returns the value that counts now, or `default` if there is none yet."""
         return self.written.get(key, self._in_effect.get(key, default))
 
-    def set(self, key: str, value: Any) -> None:
+    def set_if_changed(self, key: str, value: Any) -> None:
         if value != self.current(key):
             self.written[key] = value
 
-    def ask(self, key: str, question: str, default: Any, sort: Any = None) -> Any:
-        self.set(key, click.prompt(question, self.current(key, default), type=sort, err=True))
+    def ask(self, key: str, question: str, default: Any, answer_type: Any = None) -> Any:
+        """Asks for a key's value, offering the current one, and returns the answer."""
+        answer = click.prompt(question, self.current(key, default), type=answer_type, err=True)
+        self.set_if_changed(key, answer)
         return self.current(key)
 
     def ask_days(self, key: str, question: str, default: int, least: float) -> None:
-        """It shows 14 and not 14.0, and takes 0.5 or 0,5."""
+        """Asks for a number of days. It offers 14 and not 14.0, and takes 0.5 or 0,5."""
 
-        def days(typed: str) -> float:
-            number = click.FloatRange(least, 366)(typed.replace(",", "."))
-            return int(number) if number.is_integer() else float(number)
+        def read_days(typed: str) -> float:
+            days = click.FloatRange(least, _MOST_DAYS)(typed.replace(",", "."))
+            return int(days) if days.is_integer() else float(days)
 
-        shown = str(self.current(key, default)).removesuffix(".0")
-        self.set(key, click.prompt(question, shown, value_proc=days, err=True))
+        offered = str(self.current(key, default)).removesuffix(".0")
+        self.set_if_changed(key, click.prompt(question, offered, value_proc=read_days, err=True))
 
-    def confirm(self, key: str, question: str, default: bool) -> None:
-        self.set(key, click.confirm(question, self.current(key, default), err=True))
+    def ask_yes_or_no(self, key: str, question: str, default: bool) -> None:
+        self.set_if_changed(key, click.confirm(question, self.current(key, default), err=True))
 
 
-def ask_and_set_up(book: "Campaign") -> "Report":
-    try:
-        settings = _Table(book.post_settings(), book.post_settings(with_defaults=True))
-    except PitbookError as error:
-        if book.kind != "mail":
-            raise
-        warn(f"{error}\nYour answers will replace that file.")
-        settings = _Table({}, {})
+def ask_and_set_up(campaign: "Campaign") -> "Report":
+    """Asks for all the settings, has them stored and tried, and returns the report on that."""
+    settings = _current_settings(campaign)
     warn("Enter keeps what is in [ ].")
     former_address = settings.current("address")
-    address = settings.ask("address", "The campaign's mail address", None, _address)
-    if former_address and address != former_address and book.takeover().data:
+    address = settings.ask("address", "The campaign's mail address", None, _read_address)
+    has_new_address = former_address and address != former_address
+    if has_new_address and campaign.takeover().data:
         # The former game master's servers and login are no guide to the new one's.
-        settings = _Table(settings.written | {"imap": {}, "smtp": {}}, {})
-    provider = book.mail_provider(address)
-    advice = f"{provider['name']}: {provider['advice']}"
-    if not provider["usable"]:
-        raise click.ClickException(advice)
-    warn(textwrap.fill(advice, 80, break_long_words=False, break_on_hyphens=False))
-    user = _ask_server(settings.table("imap"), "imap", provider["imap"], address)
-    _ask_server(settings.table("smtp"), "smtp", provider["smtp"], user)
-    password = None
-    if not os.environ.get("PITBOOK_MAIL_PASSWORD"):
-        question = "The password, or app password (not shown; Enter keeps a stored one)"
-        password = click.prompt(question, "", hide_input=True, show_default=False, err=True)
+        settings = _SettingsTable(settings.written | {"imap": {}, "smtp": {}}, {})
+    _ask_servers(settings, campaign.mail_provider(address), address)
+    password = _ask_password()
     _ask_schedule(settings.table("schedule"))
     _ask_site(settings)
     _ask_master_address(settings, address)
-    wanted = {key: value for key, value in settings.written.items() if value != {}}
-    return book.post_setup(wanted, password=password or None)
+    without_empty_tables = {key: value for key, value in settings.written.items() if value != {}}
+    return campaign.post_setup(without_empty_tables, password=password)
 
 
-def _ask_master_address(settings: _Table, address: str) -> None:
-    """It comes last, so that a script that has no answer for it keeps working."""
-    question = "Your own address, for the letters to the game master"
-    before = settings.current("report_to") or address
-    try:
-        answer = click.prompt(question, before, value_proc=_address, err=True)
-    except click.Abort:
-        if is_interactive():
-            raise
-        return
-    if answer != before:
-        settings.written["report_to"] = answer
-
-
-def announce_addresses(book: "Campaign") -> None:
+def announce_addresses(campaign: "Campaign") -> None:
     """Tells the players where sheets go and where the site is, unless the log says so already."""
-    status = book.status().data
-    settings = book.post_settings()
-    keys = {}
+    from projections.hosting.wording import host_wording
+
+    status = campaign.status().data
+    settings = campaign.post_settings()
+    notice = {}
     if not status["contact"]:
-        keys["contact"] = settings["address"]
+        notice["contact"] = settings["address"]
     if "site" in settings and not status["site"]:
         question = "The site's address on the web, for the gazette (Enter: none yet)"
-        if site := click.prompt(question, "", show_default=False, value_proc=_site, err=True):
-            keys["site"] = site
-    if keys:
-        from projections.hosting.wording import host_wording
-
-        show(book.announce(keys, reason=host_wording(status["lang"])("post.set_up")))
-
-
-def _site(typed: str) -> str:
-    if typed.strip() and not re.fullmatch(r"https?://\S+", typed.strip()):
-        raise click.BadParameter("One is written like https://example.org/turbo/.")
-    return typed.strip()
+        site = click.prompt(question, "", show_default=False, value_proc=_read_site, err=True)
+        if site:
+            notice["site"] = site
+    if notice:
+        reason = host_wording(status["lang"])("post.set_up")
+        STANDARD_OUTPUT.show(campaign.announce(notice, reason=reason))
 
 
-def _address(typed: str) -> str:
-    if typed.count("@") != 1 or "." not in typed.partition("@")[2] or " " in typed.strip():
-        raise click.BadParameter("One is written like gm@example.org.")
-    return typed.strip()
+def _current_settings(campaign: "Campaign") -> _SettingsTable:
+    """Returns what post.toml says. If that file is faulty, it warns, and starts from nothing."""
+    try:
+        return _SettingsTable(campaign.post_settings(), campaign.post_settings(with_defaults=True))
+    except PitbookError as error:
+        if campaign.kind != "mail":
+            raise
+        warn(f"{error}\nYour answers will replace that file.")
+        return _SettingsTable({}, {})
 
 
-def _ask_server(server: _Table, protocol: str, usual_host: str, user: str) -> str:
-    """Returns the user name."""
-    job, usual_port = ("incoming", 993) if protocol == "imap" else ("outgoing", 587)
-    server.ask("host", f"The server for {job} mail ({protocol.upper()})", usual_host)
-    port_before = server.current("port")
-    security_before = server.current("security")
-    port = server.ask("port", "  its port", usual_port, click.IntRange(1, 65535))
-    if port != port_before:
-        server.written["security"] = "starttls" if port in (25, 143, 587) else "ssl"
+def _ask_servers(settings: _SettingsTable, provider: dict[str, Any], address: str) -> None:
+    """Gives the advice on the provider, and asks for both servers. Raises if it is unusable."""
+    advice = f"{provider['name']}: {provider['advice']}"
+    if not provider["usable"]:
+        raise click.ClickException(advice)
+    warn(textwrap.fill(advice, width=80, break_long_words=False, break_on_hyphens=False))
+    user = _ask_server(settings.table("imap"), "imap", provider["imap"], usual_user=address)
+    _ask_server(settings.table("smtp"), "smtp", provider["smtp"], usual_user=user)
+
+
+def _ask_server(server: _SettingsTable, protocol: str, usual_host: str, usual_user: str) -> str:
+    """Asks for a server's host, port, security and user name, and returns the user name."""
+    direction = "incoming" if protocol == "imap" else "outgoing"
+    server.ask("host", f"The server for {direction} mail ({protocol.upper()})", usual_host)
+    former_port = server.current("port")
+    former_security = server.current("security")
+    port = server.ask("port", "  its port", _USUAL_PORTS[protocol], click.IntRange(1, 65535))
+    if port != former_port:
+        server.written["security"] = "starttls" if port in _STARTTLS_PORTS else "ssl"
     choices = click.Choice(["ssl", "starttls", "none"])
-    if server.ask("security", "  its security", "ssl", choices) != security_before:
-        # Left out, the port would follow the security.
+    security = server.ask("security", "  its security", "ssl", choices)
+    if security != former_security:
+        # If the file left the port out, it would follow the new security.
         server.written["port"] = port
-    answer = click.prompt("  your user name there", server.written.get("user") or user, err=True)
-    if answer != (server.written.get("user") or user):
-        server.written["user"] = answer
-    return str(answer)
+    offered_user = server.written["user"] if server.written.get("user") else usual_user
+    user: str = click.prompt("  your user name there", offered_user, err=True)
+    if user != offered_user:
+        server.written["user"] = user
+    return user
 
 
-def _ask_schedule(schedule: _Table) -> None:
+def _ask_password() -> str | None:
+    """Returns a new password, or None if the one in the environment or the keyring is to count."""
+    if os.environ.get("PITBOOK_MAIL_PASSWORD"):
+        return None
+    question = "The password, or app password (not shown; Enter keeps a stored one)"
+    password: str = click.prompt(question, "", hide_input=True, show_default=False, err=True)
+    return password if password else None
+
+
+def _ask_schedule(schedule: _SettingsTable) -> None:
     schedule.ask_days("round_days", "Days from one deadline to the next", 14, least=0.01)
     schedule.ask_days("remind_days", "Days before it to remind (0: never)", 2, least=0)
-    schedule.confirm("resolve", "Play each round at its deadline, without asking you?", False)
+    schedule.ask_yes_or_no("resolve", "Play each round at its deadline, without asking you?", False)
 
 
-def _ask_site(settings: _Table) -> None:
+def _ask_site(settings: _SettingsTable) -> None:
+    """Asks whether to publish a site, and if so, for its folder, its tools and its upload."""
     had_site = "site" in settings.written
     if not click.confirm("Publish a web site after each round?", had_site, err=True):
         settings.written.pop("site", None)
         return
     site = settings.table("site")
     site.ask("folder", "  its folder, from the campaign's", "../site")
-    # Left out, `tools` keeps a site as it was last published.
-    tools_before = site.current("tools", not had_site)
-    tools = click.confirm(
-        "  with the audit, SQL and practice in the browser?", tools_before, err=True
-    )
-    if tools != tools_before or not had_site:
+    # If the file leaves `tools` out, a site stays as it was last published.
+    offered_tools = site.current("tools", default=not had_site)
+    question = "  with the audit, SQL and practice in the browser?"
+    tools = click.confirm(question, offered_tools, err=True)
+    if tools != offered_tools or not had_site:
         site.written["tools"] = tools
-    shown = shlex.join(site.current("upload", []))
-    typed = click.prompt(
-        "  the command that uploads it, if any", shown, value_proc=_command, err=True
-    )
-    if typed != shown:
-        site.written["upload"] = _words(typed)
+    offered_command = shlex.join(site.current("upload", []))
+    question = "  the command that uploads it, if any"
+    command = click.prompt(question, offered_command, value_proc=_read_command, err=True)
+    if command != offered_command:
+        site.written["upload"] = _split_command(command)
 
 
-def _command(typed: str) -> str:
-    _words(typed)
+def _ask_master_address(settings: _SettingsTable, campaign_address: str) -> None:
+    """Asks where the letters to the game master go.
+
+    This question comes last, so that a script that has no answer for it keeps working.
+    """
+    question = "Your own address, for the letters to the game master"
+    offered = settings.current("report_to") if settings.current("report_to") else campaign_address
+    try:
+        answer = click.prompt(question, offered, value_proc=_read_address, err=True)
+    except click.Abort:
+        if is_interactive():
+            raise
+        return
+    if answer != offered:
+        settings.written["report_to"] = answer
+
+
+def _read_site(typed: str) -> str:
+    """Returns a typed web address, which may be empty. Raises if it does not look like one."""
+    address = typed.strip()
+    if address and not re.fullmatch(r"https?://\S+", address):
+        raise click.BadParameter("One is written like https://example.org/turbo/.")
+    return address
+
+
+def _read_address(typed: str) -> str:
+    """Returns a typed mail address. Raises if it does not look like one."""
+    address = typed.strip()
+    domain = address.partition("@")[2]
+    if address.count("@") != 1 or "." not in domain or " " in address:
+        raise click.BadParameter("One is written like gm@example.org.")
+    return address
+
+
+def _read_command(typed: str) -> str:
+    """Returns a command as it was typed. Raises if it cannot be split into its words."""
+    _split_command(typed)
     return typed
 
 
-def _words(command: str) -> list[str]:
-    """A backslash belongs to a Windows path."""
+def _split_command(command: str) -> list[str]:
+    """Splits a command into its words, as a shell does. On Windows, backslashes are kept."""
+    if os.name == "nt":
+        command = command.replace("\\", "\\\\")
     try:
-        return shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        return shlex.split(command)
     except ValueError as error:
         raise click.BadParameter(f"{error}.") from error

@@ -5,28 +5,24 @@ from pathlib import Path
 
 import click
 
-from cli.console import (
-    PATH,
-    campaign,
-    check_output,
-    confirmed,
-    is_interactive,
-    report_options,
-    show,
-    warn,
-)
+from cli.console import PATH, is_confirmed, is_interactive, open_campaign, warn
+from cli.output import Output, output_options
 from events.errors import SheetsMissingError
 
 
 @click.command()
 @click.argument("round_label", metavar="ROUND")
 @click.option("--master", type=PATH, metavar="FILE", help="Your own sheet: see `form --master`.")
-@click.option("--beacon", metavar="TEXT", help="The value of the beacon that was announced.")
-@click.option("--relay", metavar="URL", help="Where to fetch drand's beacon from.")
-@click.option("--dice", type=PATH, metavar="FILE", help="Dice rolled by hand.")
-@click.option("--dry-run", is_flag=True, help="Use throwaway dice, and store nothing.")
+@click.option(
+    "--beacon",
+    metavar="TEXT",
+    help="The value of the announced beacon, such as the numbers of a lottery.",
+)
+@click.option("--relay", metavar="URL", help="The server from which a drand beacon is fetched.")
+@click.option("--dice", type=PATH, metavar="FILE", help="A file of dice that you rolled by hand.")
+@click.option("--dry-run", is_flag=True, help="Try the round with other dice, and store nothing.")
 @click.option("--yes", is_flag=True, help="Don't ask, however many sheets are missing.")
-@report_options()
+@output_options()
 def resolve(
     round_label: str,
     master: Path | None,
@@ -35,22 +31,21 @@ def resolve(
     dice: Path | None,
     dry_run: bool,
     yes: bool,
-    style: str,
-    output: Path | None,
+    output: Output,
 ) -> None:
     """Play the open round, and print its gazette.
 
-    You name the round, so that repeating the command can never play a second one. Where
+    You must name the round, so that you cannot play two rounds by typing the command twice. If
     `post` is set up, the mailbox is read first.
 
     \b
     Example:
       pitbook resolve 2/3 --master master.toml -o gazette-2-3.txt
     """
-    check_output(output)
-    book = campaign()
-    play = partial(
-        book.resolve,
+    output.check()
+    campaign = open_campaign()
+    resolve_as_given = partial(
+        campaign.resolve,
         round_label,
         master=master,
         beacon=beacon,
@@ -58,34 +53,33 @@ def resolve(
         dry_run=dry_run,
         relay=relay,
     )
+    confirm = _ask_to_play_despite if is_interactive() and not yes else None
     try:
-        asks = is_interactive() and not yes
-        gazette = play(require_sheets=not yes, confirm=_plays_despite if asks else None)
-    except SheetsMissingError as missing:
-        warn(str(missing))
-        _confirm(f"Play round {round_label} without them?")
-        gazette = play()
+        gazette = resolve_as_given(require_sheets=not yes, confirm=confirm)
+    except SheetsMissingError as error:
+        warn(str(error))
+        if not is_confirmed(f"Play round {round_label} without them?"):
+            raise click.ClickException(
+                "The round was not played. To play it anyway, add --yes."
+            ) from error
+        gazette = resolve_as_given(require_sheets=False)
     if dry_run:
-        show(gazette, style, output, "Nothing was stored.")
+        output.show(gazette, "Nothing was stored.")
         return
-    played = f"Round {round_label} is played and sealed. Round {book.open_round} is open."
+    played = f"Round {round_label} is played and sealed. Round {campaign.open_round} is open."
     try:
-        show(gazette, style, output, f"{played} For its gazette: pitbook gazette {round_label}")
+        output.show(gazette, f"{played} For its gazette: pitbook gazette {round_label}")
     except BrokenPipeError:
         warn(played)
         raise
     warn(played)
 
 
-def _confirm(question: str) -> None:
-    if not confirmed(question):
-        raise click.ClickException("The round was not played. To play it anyway, add --yes.")
-
-
-def _plays_despite(doubts: list[str]) -> bool:
+def _ask_to_play_despite(doubts: list[str]) -> bool:
+    """Shows why a move may be missing, and tells whether the user wants the round played."""
     for doubt in doubts:
         warn(doubt)
-    return confirmed("Play the round all the same?")
+    return is_confirmed("Play the round all the same?")
 
 
 COMMANDS = (resolve,)

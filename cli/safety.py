@@ -6,17 +6,14 @@ import click
 
 from cli.console import (
     PATH,
-    campaign,
     campaign_folder,
-    check_output,
-    confirmed,
-    report_options,
+    has_post_settings,
+    is_confirmed,
+    open_campaign,
     seed_option,
-    show,
-    show_advice,
     warn,
-    write,
 )
+from cli.output import STANDARD_OUTPUT, Output, output_options, print_text
 
 
 @click.command()
@@ -28,8 +25,8 @@ def backup(file: Path) -> None:
     Example:
       pitbook backup club-backup.zip
     """
-    campaign().backup(file)
-    write([f"Saved {file}. It holds the dice to come, so keep it to yourself.\n"], None)
+    open_campaign().backup(file)
+    print_text(f"Saved {file}. It holds the dice to come, so keep it to yourself.\n")
 
 
 @click.command()
@@ -46,37 +43,37 @@ def restore(file: Path, folder: Path) -> None:
     from projections.render.commands import for_campaign
 
     restored = Campaign.restore(file, folder)
-    last = ["start", *restored.rounds][-1]
-    write([f"Restored the campaign in {folder}, as it was after {last}.\n"], None)
+    last_round = restored.rounds[-1] if restored.rounds else "start"
+    print_text(f"Restored the campaign in {folder}, as it was after {last_round}.\n")
     if steps := restored.takeover().text:
-        write(["\n", for_campaign(steps, folder)], None)
-    elif _has_post(folder):
+        print_text("\n" + for_campaign(steps, folder))
+    elif has_post_settings(folder):
         paused = "`post` is paused in this copy, until you type `pitbook post --resume`.\n"
-        write([for_campaign(paused, folder)], None)
+        print_text(for_campaign(paused, folder))
 
 
 @click.command()
 @click.argument("file", type=PATH)
-@report_options()
-def handover(file: Path, style: str, output: Path | None) -> None:
-    """Save the campaign for its next game master, and retire this copy.
+@output_options()
+def handover(file: Path, output: Output) -> None:
+    """Hand the campaign over to its next game master.
 
-    He unpacks FILE with `pitbook restore`. This copy then refuses to write or post, until
-    `pitbook post --resume`.
+    The next game master unpacks FILE with `pitbook restore`. Your own copy can then be read, but
+    it stores and mails nothing more. To undo that, type `pitbook post --resume`.
 
     \b
     Example:
       pitbook handover club-handover.zip
     """
-    check_output(output)
-    show_advice(campaign().handover(file), style, output)
+    output.check()
+    output.show_advice(open_campaign().handover(file))
 
 
 @click.command()
 @click.argument("address")
 @click.option("--yes", is_flag=True, help="Don't ask.")
-@report_options()
-def erase(address: str, yes: bool, style: str, output: Path | None) -> None:
+@output_options()
+def erase(address: str, yes: bool, output: Output) -> None:
     """Erase a former player's mail, name and address from private/.
 
     It cannot be undone. His orders stay in the log, which never had his name or address.
@@ -85,74 +82,84 @@ def erase(address: str, yes: bool, style: str, output: Path | None) -> None:
     Example:
       pitbook erase erika@example.org
     """
-    check_output(output)
-    book = campaign()
+    output.check()
+    campaign = open_campaign()
     if not yes:
-        warn(book.erase(address, dry_run=True).text.rstrip())
-        if not confirmed("That cannot be undone. Erase?"):
+        warn(campaign.erase(address, dry_run=True).text, newline=False)
+        if not is_confirmed("That cannot be undone. Erase?"):
             raise click.ClickException(
                 "Nothing was erased. To erase without being asked, add --yes."
             )
-    show(book.erase(address), style, output)
+    output.show(campaign.erase(address))
 
 
 @click.command()
-@click.option("--reason", required=True, metavar="TEXT", help="Why. The next gazette prints it.")
+@click.option(
+    "--reason", required=True, metavar="TEXT", help="Your reason. The next gazette prints it."
+)
 @seed_option
 def reseed(reason: str, seed: str | None) -> None:
-    """Go on with a new master seed, after a handover or a loss.
+    """Replace the master seed, the secret that all dice come from.
 
-    It works with log/ alone.
+    Do this when you take a campaign over, or when the seed is lost. It needs only the folder log/.
 
     \b
     Example:
       pitbook reseed --reason "new game master"
     """
-    show(campaign().reseed(reason, seed=seed))
+    STANDARD_OUTPUT.show(open_campaign().reseed(reason, seed=seed))
     _say_who_sends_notice()
 
 
 @click.command()
 @click.argument("file", type=PATH, required=False)
 @click.option("--deadline", metavar="DATE", help="Without FILE: move the open round's deadline.")
-@click.option("--contact", metavar="ADDRESS", help="Without FILE: say where sheets go.")
-@click.option("--reason", required=True, metavar="TEXT", help="Why. The next gazette prints it.")
-@report_options()
+@click.option(
+    "--contact",
+    metavar="ADDRESS",
+    help="Without FILE: the address to which players send their sheets.",
+)
+@click.option(
+    "--reason", required=True, metavar="TEXT", help="Your reason. The next gazette prints it."
+)
+@output_options()
 def announce(
-    file: Path | None,
-    deadline: str | None,
-    contact: str | None,
-    reason: str,
-    style: str,
-    output: Path | None,
+    file: Path | None, deadline: str | None, contact: str | None, reason: str, output: Output
 ) -> None:
-    """Change something between two rounds, on the record.
+    """Announce a change between two rounds, such as a new deadline.
 
-    FILE is TOML. Any game takes rules_version. Turbo 2000 also takes deadline, contact (the address
-    for sheets), site, the keys of the open round's [race] that change, a new [[calendar]],
-    [[extension]] with team and deadline, and [[handover]] with team, player and address. Past
-    rounds stay as they are.
+    The change goes into the log, where every player can see it. Past rounds stay as they are.
+
+    FILE is a TOML file. In every game, it can set rules_version. In Turbo 2000, it can also have:
+
+    \b
+      deadline        the deadline of the open round
+      contact         the address to which players send their sheets
+      site            the address of the web site
+      [race]          those keys of the open round's race that change
+      [[calendar]]    a new calendar
+      [[extension]]   more time for one team, with team and deadline
+      [[handover]]    a team's new player, with team, player and address
 
     \b
     Examples:
       pitbook announce notice.toml --reason "agreed at the club evening"
       pitbook announce --deadline 2027-01-22 --reason "the holidays"
     """
-    options = {"deadline": deadline, "contact": contact}
-    keys = {key: value for key, value in options.items() if value is not None}
-    if bool(file) == bool(keys):
+    keys = {}
+    if deadline is not None:
+        keys["deadline"] = deadline
+    if contact is not None:
+        keys["contact"] = contact
+    if (file and keys) or (not file and not keys):
         raise click.UsageError("Give a FILE, or else --deadline or --contact.")
-    check_output(output)
-    show(campaign().announce(file or keys, reason=reason), style, output)
+    output.check()
+    output.show(open_campaign().announce(file if file else keys, reason=reason))
     _say_who_sends_notice()
 
 
-def _has_post(folder: Path) -> bool:
-    return (folder / "private" / "post.toml").exists()
-
-
 def _say_who_sends_notice() -> None:
-    if _has_post(campaign_folder()):
+    if has_post_settings(campaign_folder()):
         warn("The next pass of `post` mails this notice to the players.")
     else:
         warn("Send this notice to the players now.")

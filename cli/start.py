@@ -1,19 +1,32 @@
 """Commands that make a campaign."""
 
-from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from cli.console import PATH, progress, seed_option, warn, write
+from cli.console import (
+    PATH,
+    seed_option,
+    warn,
+)
+from cli.output import print_text
+from cli.progress_bar import progress_bar
 from events.games import DEFAULT_GAME, GAMES
 from events.languages import LANGUAGES
 
+if TYPE_CHECKING:
+    from ledger import Campaign
+
+_DEMO_QUERY = (
+    "SELECT driver, sum(wins) AS wins FROM driver_years GROUP BY driver ORDER BY wins DESC"
+)
 _DEMO_SEED = "2002" * 16
 _lang_option = click.option("--lang", type=click.Choice(LANGUAGES), default="en", show_default=True)
 
 
 def _command_for(folder: Path) -> str:
+    """Returns how a command for the campaign in that folder begins."""
     from projections.render.commands import shell_word
 
     return f"pitbook -C {shell_word(str(folder))}"
@@ -25,7 +38,7 @@ def _command_for(folder: Path) -> str:
 def demo(folder: Path | None, lang: str) -> None:
     """Play three years with computer teams, and show what to try.
 
-    The campaign stays in DIR, by default pitbook-demo.
+    The campaign is stored in the new folder DIR. If you give none, that is pitbook-demo.
 
     \b
     Example:
@@ -34,39 +47,50 @@ def demo(folder: Path | None, lang: str) -> None:
     from ledger import Campaign
 
     if folder is None:
-        names = (Path("pitbook-demo" if n == 1 else f"pitbook-demo-{n}") for n in count(1))
-        folder = next(path for path in names if not path.exists())
-    with progress("Playing") as report_progress:
-        campaign = Campaign.simulate(folder, seed=_DEMO_SEED, lang=lang, progress=report_progress)
-    with progress("Publishing") as report_progress:
-        front_page = campaign.publish(folder / "site", progress=report_progress)
-    standings, last = campaign.standings(), campaign.rounds[-1]
-    leader, run = standings.data["eternal"][0]["team"], _command_for(folder)
-    query = "SELECT driver, sum(wins) AS wins FROM driver_years GROUP BY driver ORDER BY wins DESC"
-    write(
-        [
-            standings.text,
-            f"\nComputer teams have played {len(campaign.rounds)} rounds in {folder}. Now try:\n\n",
-            f"  {run} gazette {last}\n",
-            f"  {run} finances {leader}\n",
-            f"  {run} explain {last} --team {leader}\n",
-            f"  {run} verify\n",
-            f'  {run} sql "{query}"\n',
-            "\nTo start your own campaign: pitbook init my-campaign\n",
-            f"\nSee the campaign's web site in your browser:\n  {front_page.resolve().as_uri()}\n",
-            f"Or with the audit, SQL and practice races running in it:\n  {run} preview\n",
-        ],
-        None,
+        folder = _free_demo_folder()
+    with progress_bar() as progress:
+        campaign = Campaign.simulate(folder, seed=_DEMO_SEED, lang=lang, progress=progress)
+        front_page = campaign.publish(folder / "site", progress=progress)
+    standings = campaign.standings()
+    leader = standings.data["eternal"][0]["team"]
+    last_round = campaign.rounds[-1]
+    pitbook = _command_for(folder)
+    print_text(
+        f"{standings.text}"
+        f"\nComputer teams have played {len(campaign.rounds)} rounds in {folder}. Now try:\n\n"
+        f"  {pitbook} gazette {last_round}\n"
+        f"  {pitbook} finances {leader}\n"
+        f"  {pitbook} explain {last_round} --team {leader}\n"
+        f"  {pitbook} verify\n"
+        f'  {pitbook} sql "{_DEMO_QUERY}"\n'
+        "\nTo start your own campaign: pitbook init my-campaign\n"
+        f"\nSee the campaign's web site in your browser:\n  {front_page.resolve().as_uri()}\n"
+        f"Or with the audit, SQL and practice races running in it:\n  {pitbook} preview\n"
     )
+
+
+def _free_demo_folder() -> Path:
+    """Returns the first of pitbook-demo, pitbook-demo-2 and so on that does not exist yet."""
+    folder = Path("pitbook-demo")
+    number = 1
+    while folder.exists():
+        number += 1
+        folder = Path(f"pitbook-demo-{number}")
+    return folder
 
 
 @click.command()
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option("--game", type=click.Choice(GAMES), default=DEFAULT_GAME, show_default=True)
-@click.option("--setup", type=PATH, metavar="FILE", help="Name, house rules and players (TOML).")
+@click.option(
+    "--setup",
+    type=PATH,
+    metavar="FILE",
+    help="A TOML file with the campaign's name, house rules and players.",
+)
 @seed_option
 def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
-    """Start a campaign, or take over a running one.
+    """Start a campaign, or bring a running game into Pitbook.
 
     \b
     Examples:
@@ -76,24 +100,26 @@ def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
     from ledger import Campaign
 
     campaign = Campaign.create(folder, game=game, setup=setup, seed=seed, warn=warn)
-    run, first = _command_for(folder), campaign.open_round
-    by_mail = {
-        "gazette start": "the opening gazette, for all players",
-        "form": "the sheet that a new player fills in",
-        "submit FILE...": "take the sheets that come back",
-        f"resolve {first}": "play the round",
-    }
-    table = {"act help": "what you can type", "act": "play at a prompt"}
-    league = {"import FILE": "take results from a spreadsheet"}
-    steps = {"mail": by_mail, "table": table, "league": table | league}[campaign.kind]
-    write(
-        [
-            f"Started a campaign of {game} in {folder}. Next:\n\n",
-            *(f"  {run} {step:<16} # {purpose}\n" for step, purpose in steps.items()),
-            f"\nKeep {folder / 'private'} to yourself: it holds the dice to come.\n",
-        ],
-        None,
-    )
+    pitbook = _command_for(folder)
+    print_text(f"Started a campaign of {game} in {folder}. Next:\n\n")
+    for command, purpose in _first_steps(campaign).items():
+        print_text(f"  {pitbook} {command:<16} # {purpose}\n")
+    print_text(f"\nKeep {folder / 'private'} to yourself: it holds the dice to come.\n")
+
+
+def _first_steps(campaign: "Campaign") -> dict[str, str]:
+    """Returns the commands with which a new campaign begins, each with what it is for."""
+    if campaign.kind == "mail":
+        return {
+            "gazette start": "the opening gazette, for all players",
+            "form": "the sheet that a new player fills in",
+            "submit FILE...": "take the sheets that come back",
+            f"resolve {campaign.open_round}": "play the round",
+        }
+    steps = {"act help": "what you can type", "act": "play at a prompt"}
+    if campaign.kind == "league":
+        steps["import FILE"] = "take results from a spreadsheet"
+    return steps
 
 
 @click.command()
@@ -111,11 +137,11 @@ def simulate(folder: Path, teams: int, years: int, seed: str | None, lang: str) 
     """
     from ledger import Campaign
 
-    with progress("Playing") as report_progress:
+    with progress_bar() as progress:
         campaign = Campaign.simulate(
-            folder, teams=teams, years=years, seed=seed, lang=lang, progress=report_progress
+            folder, teams=teams, years=years, seed=seed, lang=lang, progress=progress
         )
-    write([f"Played {len(campaign.rounds)} rounds. See: {_command_for(folder)} standings\n"], None)
+    print_text(f"Played {len(campaign.rounds)} rounds. See: {_command_for(folder)} standings\n")
 
 
 COMMANDS = (demo, init, simulate)

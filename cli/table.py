@@ -7,20 +7,23 @@ import click
 
 from cli.console import (
     PATH,
-    campaign,
-    check_output,
     lang_option,
-    report_options,
-    show,
+    open_campaign,
 )
+from cli.output import Output, output_options
 
 
 # A square's coordinates may be negative, which would be taken for an option.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1, metavar="[LINE]")
-@click.option("--file", type=PATH, metavar="FILE", help="Play these lines: all, or none.")
-@report_options()
-def act(words: tuple[str, ...], file: Path | None, style: str, output: Path | None) -> None:
+@click.option(
+    "--file",
+    type=PATH,
+    metavar="FILE",
+    help="Play the actions in this file. If one is refused, none is stored.",
+)
+@output_options()
+def act(words: tuple[str, ...], file: Path | None, output: Output) -> None:
     """Play a table game: one action, a file of them, or at a prompt.
 
     `act help` lists what is possible now, and `act undo` takes back the last action. Each action
@@ -32,40 +35,49 @@ def act(words: tuple[str, ...], file: Path | None, style: str, output: Path | No
       pitbook act help
       pitbook act --file play.txt
     """
-    if option := next((word for word in words if word.startswith("--")), None):
-        raise click.NoSuchOption(option, possibilities=["--file", "--format", "--output"])
+    for word in words:
+        if word.startswith("--"):
+            raise click.NoSuchOption(word, possibilities=["--file", "--format", "--output"])
     if words and file:
         raise click.UsageError("Give a LINE or --file, not both.")
-    check_output(output)
-    book = campaign()
+    output.check()
+    campaign = open_campaign()
     if words:
-        # The shell has taken the quotes off a name of several words.
-        quoted = (f'"{w}"' if " " in w and len(words) > 1 else w for w in words)
-        show(book.act(" ".join(quoted)), style, output)
+        output.show(campaign.act(_line_of(words)))
     elif file:
-        show(book.act_script(file), style, output)
+        output.show(campaign.act_script(file))
     elif sys.stdin.isatty():
-        from cli.table_prompt import prompt
+        from cli.table_prompt import run_prompt
 
-        prompt(book)
+        run_prompt(campaign)
     else:
-        show(book.act_script(sys.stdin.buffer), style, output)
+        output.show(campaign.act_script(sys.stdin.buffer))
+
+
+def _line_of(words: tuple[str, ...]) -> str:
+    """Joins the command's arguments into a line. A single argument is the whole line already."""
+    if len(words) == 1:
+        return words[0]
+    # The shell has taken the quotes off a name of several words.
+    return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 
 @click.command("import")
 @click.argument("file", type=PATH)
-@click.option("--replace", is_flag=True, help="Correct races that are in already.")
-@click.option("--reason", default="", metavar="TEXT", help="Why. The gazette prints it.")
-@click.option("--takeover", is_flag=True, help="The drivers' XP already includes these races.")
-@report_options()
-def import_results(
-    file: Path, replace: bool, reason: str, takeover: bool, style: str, output: Path | None
-) -> None:
+@click.option("--replace", is_flag=True, help="Correct races that are in the log already.")
+@click.option("--reason", default="", metavar="TEXT", help="Your reason. The gazette prints it.")
+@click.option(
+    "--takeover",
+    is_flag=True,
+    help="Add no experience points (XP), since the drivers' XP already includes these races.",
+)
+@output_options()
+def import_results(file: Path, replace: bool, reason: str, takeover: bool, output: Output) -> None:
     """Take a league's finished races from CSV or XLSX.
 
     Give the club's table, with a row for each driver and a column for each race. Or give a row for
     each result: race, driver, position, and optionally status, circuit, date, season and npcs.
-    Races that are in already are left alone. If a row is at fault, nothing is stored.
+    Races that are in the log already are left alone. If any row has a mistake, nothing is stored.
 
     \b
     Examples:
@@ -74,28 +86,25 @@ def import_results(
     """
     if replace != bool(reason):
         raise click.UsageError("--replace and --reason go together.")
-    check_output(output)
-    show(
-        campaign().import_results(file, replace=replace, reason=reason, takeover=takeover),
-        style,
-        output,
-    )
+    output.check()
+    report = open_campaign().import_results(file, replace=replace, reason=reason, takeover=takeover)
+    output.show(report)
 
 
 @click.command()
 @click.argument("drivers", nargs=-1, metavar="[DRIVER]...")
 @lang_option
-@report_options()
-def grid(drivers: tuple[str, ...], lang: str | None, style: str, output: Path | None) -> None:
+@output_options()
+def grid(drivers: tuple[str, ...], lang: str | None, output: Output) -> None:
     """Show the starting order of a league's next race.
 
-    Name the drivers who have come. By default it is all of them.
+    Name the drivers who take part. If you name none, all drivers are placed.
 
     \b
     Example:
       pitbook grid Kari Ola
     """
-    show(campaign().grid(*drivers, lang=lang), style, output)
+    output.show(open_campaign().grid(*drivers, lang=lang))
 
 
 COMMANDS = (act, import_results, grid)

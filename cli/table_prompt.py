@@ -1,4 +1,4 @@
-"""`act` without a line: a prompt that completes names and asks for dice."""
+"""The prompt that `act` gives when it has no line to play. It completes names and asks for dice."""
 
 from collections.abc import Callable, Iterator
 
@@ -8,42 +8,48 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
 
 from cli.advice import with_advice
-from cli.console import warn, write
+from cli.console import warn
+from cli.output import print_text
 from events.errors import PitbookError, RollNeededError
 from events.names import plain_key
 from ledger import Campaign, Report
 
 
-class _Words(Completer):
-    def __init__(self, completions: Callable[[str], list[str]]) -> None:
-        self._completions = completions
+class _WordCompleter(Completer):
+    """Completes the word at the cursor. `words_after` gives those that can follow a text."""
+
+    def __init__(self, words_after: Callable[[str], list[str]]) -> None:
+        self._words_after = words_after
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
-        before, _space, begun = document.text_before_cursor.rpartition(" ")
-        for word in self._completions(before):
-            if plain_key(word).startswith(plain_key(begun)):
-                yield Completion(word, -len(begun))
+        finished_words, _space, start_of_word = document.text_before_cursor.rpartition(" ")
+        for word in self._words_after(finished_words):
+            if plain_key(word).startswith(plain_key(start_of_word)):
+                yield Completion(word, start_position=-len(start_of_word))
 
 
-def prompt(book: Campaign) -> None:
-    typed: list[str] = []
-    write([book.act("show").text], None)
-    warn(book.prompt().welcome)
+def run_prompt(campaign: Campaign) -> None:
+    """Plays one typed action after another, until the user leaves."""
+    earlier_lines: list[str] = []
+    print_text(campaign.act("show").text)
+    warn(campaign.prompt().welcome)
     while True:
-        turn = book.prompt()
-        lead = f"{turn.open_round}> "
+        turn = campaign.prompt()
+        label = f"{turn.open_round}> "
         # The line is erased and printed again, so that a secret order leaves no trace.
-        asking: PromptSession[str] = PromptSession(
-            history=InMemoryHistory(typed), completer=_Words(turn.completions), erase_when_done=True
+        session: PromptSession[str] = PromptSession(
+            history=InMemoryHistory(earlier_lines),
+            completer=_WordCompleter(turn.completions),
+            erase_when_done=True,
         )
         try:
-            line = turn.cleaned(asking.prompt(lead))
+            line = turn.cleaned(session.prompt(label))
             if line.lower() in ("quit", "exit"):
                 return
             if not turn.is_secret(line):
-                write([f"\n{lead}{line}\n"], None)
-                typed.append(line)
-            write([_with_rolls(book, line).text], None)
+                print_text(f"\n{label}{line}\n")
+                earlier_lines.append(line)
+            print_text(_act_asking_for_dice(campaign, line).text)
         except PitbookError as error:
             warn(with_advice(error))
         except KeyboardInterrupt:
@@ -52,15 +58,17 @@ def prompt(book: Campaign) -> None:
             return
 
 
-def _with_rolls(book: Campaign, line: str) -> Report:
-    """A face that is refused is asked for again. No face at all gives the action up."""
+def _act_asking_for_dice(campaign: Campaign, line: str) -> Report:
+    """Plays a line, and asks for the face of each die that is to be rolled at the table.
+
+    A face that is refused is asked for again. An empty answer gives the action up.
+    """
     faces: list[str] = []
     while True:
         try:
-            lead = f"{line} =" if faces and "=" not in line else line
-            return book.act(" ".join([lead, *faces]))
-        except RollNeededError as needed:
-            answer = PromptSession[str]().prompt(f"  {len(faces) + 1}. {needed.question}: ")
+            return campaign.act(_with_faces(line, faces))
+        except RollNeededError as roll:
+            answer = PromptSession[str]().prompt(f"  {len(faces) + 1}. {roll.question}: ")
             if not answer.strip():
                 raise
             faces.append(answer)
@@ -69,3 +77,10 @@ def _with_rolls(book: Campaign, line: str) -> Report:
                 raise
             warn(with_advice(error))
             faces.pop()
+
+
+def _with_faces(line: str, faces: list[str]) -> str:
+    """Returns the line with the faces at its end. They must stand after an equals sign."""
+    if faces and "=" not in line:
+        return " ".join([line, "=", *faces])
+    return " ".join([line, *faces])

@@ -61,11 +61,12 @@ def test_the_prompt_has_history_long_queries_and_survives_errors_and_ctrl_c(rule
     ("command", "label"),
     [
         (["sql", "SELECT 1"], "Loading the log"),
+        (["export", "tables"], "Loading the log"),
         (["export", "tables"], "Exporting"),
         (["amend", "2/3", "--without", "Ford"], "Playing again"),
     ],
 )
-def test_progress_shows_on_a_terminal_and_not_on_a_pipe(rulebook, command, label):
+def test_the_stage_shows_on_a_terminal_and_not_on_a_pipe(rulebook, command, label):
     with at_terminal(rulebook, *command) as terminal:
         assert label in terminal.read()
     shutil.rmtree(rulebook.folder / "cache")
