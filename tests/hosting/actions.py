@@ -19,6 +19,7 @@ class Killed(BaseException):
 
 
 def _round_beside(world, step):
+    """Returns the round that is `step` rounds after the open one, and at the earliest 1/1."""
     year, race = map(int, world.campaign.open_round.split("/"))
     year, race = divmod(year * 6 + race - 1 + step, 6)
     return f"{year}/{race + 1}" if year else "1/1"
@@ -38,7 +39,7 @@ def _send_sheet(
 
 
 def _any_player(world, rng):
-    """A team, its address, and the line with its password if it needs one."""
+    """Returns a team, its address, and the line with its password if it needs one."""
     row = rng.choice([row for row in world.campaign.players().data if "@" in row["address"]])
     return row["team"], row["address"], [PASSWORD_LINE] if row["has_password"] else []
 
@@ -75,7 +76,7 @@ def player_slips(world, rng):
 
 
 def player_moves(world, rng):
-    """With an entry alone, so that his earlier order sheet stands on."""
+    """Gives a new address on an entry alone, so that the earlier order sheet still counts."""
     team, address, _ = _any_player(world, rng)
     moved = _new_address(world)
     text = f"RENNMELDEBLATT\nRENNSTALL: {team}\nADRESSE: {moved}\n{PASSWORD_LINE}\nF: {team}\n"
@@ -94,10 +95,14 @@ def stranger_writes(world, rng):
         elif what == "prose":
             world.host.send(address, rng.choice(["How do I join?", "Cheap watches!"]))
         else:
-            given = address if what == "to join" else _new_address(world)
+            address_on_sheet = address if what == "to join" else _new_address(world)
             name = rng.choice(["Ligier", "Osella", "Red Bull"])
             _send_sheet(
-                world, address, name, f"SPIELER: {address.partition('@')[0]}x", address=given
+                world,
+                address,
+                name,
+                f"SPIELER: {address.partition('@')[0]}x",
+                address=address_on_sheet,
             )
 
 

@@ -99,16 +99,15 @@ class Checker:
             seal = self.history.editions(label)[0].commit.seal
             if label not in world.played:
                 world.played[label] = seal
-                teams = world.addresses().items()
-                world.gazettes_owed |= {
-                    (label, t) for t, to in teams if not self._sent["gazette", label, to]
-                }
+                for team, address in world.addresses().items():
+                    if not self._sent["gazette", label, address]:
+                        world.gazettes_owed.add((label, team))
                 if was_unattended:
                     self._require_no_doubt_about(label)
             require(3, world.played[label] == seal, f"round {label} was played twice")
 
     def _require_no_doubt_about(self, label):
-        """By what the senders did, and the status that each mail had."""
+        """Raises if the round was played with a sheet unread, or held and not settled."""
         playing = self.history.state_before(self.history.ref(label)).teams
         meant = [
             sheet
@@ -127,22 +126,18 @@ class Checker:
                 f"{label} was played without reading {sheet}",
             )
         mails = {sheet.mail_id: self.desk.inbox.mails.get(sheet.mail_id) for sheet in meant}
-        unproven = {
-            sheet.mail_id
-            for sheet in meant
-            if (mail := mails[sheet.mail_id])
-            and mail.doubts
-            and (mail.from_team != sheet.team or "password" in mail.reason)
-        }
+        unproven = set()
+        for sheet in meant:
+            mail = mails[sheet.mail_id]
+            if mail and mail.doubts and (mail.from_team != sheet.team or "password" in mail.reason):
+                unproven.add(sheet.mail_id)
         is_flood = len(unproven) > FLOOD
         played = self.history.read(self.history.ref(label))
         for sheet in meant:
             mail = mails[sheet.mail_id]
-            if (
-                not mail
-                or mail.status not in ("held", "refused")
-                or (is_flood and mail.id in unproven)
-            ):
+            if not mail or mail.status not in ("held", "refused"):
+                continue
+            if is_flood and mail.id in unproven:
                 continue
             later = (
                 mails[other.mail_id]

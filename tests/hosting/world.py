@@ -79,7 +79,7 @@ class World:
         return open_journal(history_of(folder), private, self.host.now, afresh=afresh)
 
     def addresses(self):
-        """By playing team."""
+        """Returns the address of each team that plays, by its name."""
         rows = self.campaign.players().data
         return {row["team"]: row["address"] for row in rows if not row["joining"]}
 
@@ -107,7 +107,7 @@ class World:
         self.sheets.append(sheet)
 
     def note_undone_addresses(self):
-        """An address that is back on record after a retraction or a restore has never been away."""
+        """Lets an address see its team's sheets again, if a retraction or restore put it back."""
         addresses = self.all_addresses()
         for sheet in self.sheets:
             address = addresses.get(sheet.team)

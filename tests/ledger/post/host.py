@@ -20,15 +20,19 @@ class Host:
     """A game master with a mailbox, and a clock that the test moves."""
 
     def __init__(self, pitbook, dovecot, postman):
-        self.pitbook, self.dovecot, self.postman = pitbook, dovecot, postman
-        self.user, self.now = uuid4().hex, datetime(2025, 3, 6, 19, tzinfo=UTC)
+        self.pitbook = pitbook
+        self.dovecot = dovecot
+        self.postman = postman
+        self.user = uuid4().hex
+        self.now = datetime(2025, 3, 6, 19, tzinfo=UTC)
 
     def start(self, teams=TEAMS, **keys):
         return self.init(teams, **keys).set_up()
 
     def init(self, teams=TEAMS, **keys):
         players = (
-            racer(t, player=f"Player {t}", address=f"{t.lower()}@example.org") for t in teams
+            racer(team, player=f"Player {team}", address=f"{team.lower()}@example.org")
+            for team in teams
         )
         self.pitbook.init(table("", **{"deadline": DEADLINE} | keys) + race() + "".join(players))
         return self
@@ -62,7 +66,7 @@ class Host:
         self.wait(minutes=1)
 
     def deliver(self, *messages, arrived=None, flags=None, folder="INBOX"):
-        """Returns the UID of the last."""
+        """Puts mails into the mailbox, and returns the UID of the last."""
         with self.dovecot.session(self.user) as imap:
             imap.create(folder)
             for message in messages:
@@ -72,7 +76,7 @@ class Host:
         return int(re.search(rb"APPENDUID \d+ (\d+)", said)[1])
 
     def rebuild_mailbox(self, *more):
-        """The same mail gets new UIDs, and seems to have come just now. So does `more`."""
+        """Delivers all mail anew, and `more` with it. It gets new UIDs, and seems new."""
         with self.dovecot.session(self.user) as imap:
             imap.select(readonly=True)
             raws = [part[1] for part in imap.fetch("1:*", "(BODY.PEEK[])")[1] if part != b")"]
@@ -102,10 +106,11 @@ class Host:
         return message
 
     def post(self, *options, ok=True):
-        """The mails of one pass. What it printed is in `said`."""
-        before, result = len(self.postman.mails), self.pitbook.run("post", *options)
+        """Makes a pass, and returns the mails that it sent. What it printed is in `said`."""
+        before = len(self.postman.mails)
+        result = self.pitbook.run("post", *options)
         self.said = result.output
-        assert result.exit_code == (not ok), result.output
+        assert result.exit_code == (0 if ok else 1), result.output
         assert PASSWORD not in self.said
         return self.postman.mails[before:]
 
@@ -115,14 +120,14 @@ class Host:
         return self
 
     def play_round(self):
-        """All teams send, and the deadline passes. Gives the mails of that pass."""
+        """Has all teams send, makes a pass after the deadline, and returns its mails."""
         self.send_all().wait_for_deadline()
         mails = self.post()
         self.wait(hours=1)
         return mails
 
     def beside(self, name):
-        """The same game master and mailbox, with a campaign in another folder."""
+        """Returns the same game master and mailbox, with a campaign in another folder."""
         other = copy(self)
         other.pitbook = Pitbook(self.pitbook.folder.with_name(name))
         return other
@@ -153,7 +158,8 @@ class Host:
 
 
 def kinds(mails):
-    return [(own["X-Pitbook-Draft"], own.to.partition("@")[0]) for own in mails]
+    """Returns each mail's kind, with the part of its recipient before the @."""
+    return [(message["X-Pitbook-Draft"], message.to.partition("@")[0]) for message in mails]
 
 
 def text_of(message):
@@ -165,10 +171,10 @@ def words_of(message):
 
 
 def letters_to(name, mails):
-    """All that these mails say to that address, as one text."""
+    """Returns all that these mails say to that address, as one text."""
     return " ".join(words_of(mail) for mail in mails if mail.to.partition("@")[0] == name)
 
 
 def gazettes(teams=TEAMS):
-    """The game master's own copy comes last."""
+    """Returns the `kinds` of a round's gazettes. The game master's own copy comes last."""
     return [("gazette", name.lower()) for name in (*teams, "gm")]

@@ -11,8 +11,9 @@ _FETCH = re.compile(rb"(\S+) UID FETCH (\S+) (.*)", re.DOTALL)
 
 
 class ImapProxy:
-    """`faults` has, by UID, a word of the FETCH commands that fail, and the reply to them.
+    """An IMAP server that passes all on to Dovecot, apart from what is to fail.
 
+    `faults` has, by UID, a word of the FETCH commands that fail, and the reply to them.
     With the reply "OK", the mail is left out of an answer that is otherwise in order.
     """
 
@@ -27,7 +28,7 @@ class ImapProxy:
         self.hides_uidvalidity = False
 
     def _answer_or_command(self, line):
-        """What to reply in Dovecot's place, or else what to pass on to it."""
+        """Returns a reply to give in Dovecot's place, and a command for it. One is None."""
         tag, _, command = line.partition(b" ")
         if command.startswith(b"LOGIN"):
             self.logins += 1

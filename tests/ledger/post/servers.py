@@ -21,6 +21,7 @@ from aiosmtpd.smtp import AuthResult
 from tests.needs import give_up
 
 PASSWORD = "c0rrect horse"
+NOBODY = 65534
 DOVECOT = """
 base_dir = {root}/run
 state_dir = {root}/run
@@ -72,10 +73,15 @@ def free_port():
 
 
 class Dovecot:
-    """Every user name has a mailbox. `root` must be open to Dovecot's own users."""
+    """An IMAP server on which every user name has a mailbox.
+
+    `root` must be open to Dovecot's own users.
+    """
 
     def __init__(self, root):
-        self.root, self.plain, self.tls = root, free_port(), free_port()
+        self.root = root
+        self.plain = free_port()
+        self.tls = free_port()
         self.authority = trustme.CA()
         self.certificate = self.authority.issue_cert("127.0.0.1")
         self.authority.cert_pem.write_to_path(root / "ca.pem")
@@ -88,9 +94,13 @@ class Dovecot:
     def running(self, program):
         import grp  # Like Dovecot, Windows does not have it.
 
-        uid, gid, users = os.getuid() or 65534, os.getgid() or 65534, ""
+        # Dovecot does not let root own mail.
+        uid = os.getuid() if os.getuid() else NOBODY
+        gid = os.getgid() if os.getgid() else NOBODY
+        users = ""
         if os.getuid():
-            user, group = getpass.getuser(), grp.getgrgid(gid).gr_name
+            user = getpass.getuser()
+            group = grp.getgrgid(gid).gr_name
             users = f"default_login_user = {user}\ndefault_internal_user = {user}\n"
             users += f"default_internal_group = {group}"
         password = "{PLAIN.HEX}" + PASSWORD.encode().hex()
@@ -119,8 +129,9 @@ class Dovecot:
 
 
 class Postman:
-    """`answers` has, by recipient, what to say in place of taking a mail. None hangs up.
+    """An SMTP server that keeps the mails that it takes.
 
+    `answers` has, by recipient, what to say in place of taking a mail. None hangs up.
     `refusals` has what to say to anyone, by the command: MAIL, RCPT or DATA.
     """
 

@@ -19,7 +19,8 @@ PUBLISHED = {
     1000: "b44679b9a59af2ec876b1a6b1ad52ea9b1615fc3982b19576350f93447cb1125e342b73a8dd2bacbe47e4b6b63ed5e39",  # noqa: E501
     657413: "b713718a38ae728dfd477991af2822e08d2f305e47718cef9f7848ce4050e7be41076862b98fad56e91a6b85b89cd97b",  # noqa: E501
 }
-SIGNATURE, OTHER = PUBLISHED[657413], PUBLISHED[1000]
+SIGNATURE = PUBLISHED[657413]
+OTHER = PUBLISHED[1000]
 DEADLINE = "2023-09-15T13:00:00+02:00"
 
 
@@ -46,14 +47,19 @@ def club(pitbook, relay):
 
 
 def cautions(club):
-    return " ".join(own["text"] for own in club.json("verify")["cautions"])
+    return " ".join(caution["text"] for caution in club.json("verify")["cautions"])
 
 
 def test_the_round_is_the_first_after_the_deadline():
     time = datetime(2023, 9, 15, 11, 0, 3, tzinfo=UTC)
     around = ((time + timedelta(seconds=n)).isoformat() for n in (-4, -3, -1, 0))
-    assert [drand.round_due("drand", own) for own in around] == [657412, 657413, 657413, 657414]
-    assert all(drand.Pulse(*own).is_genuine() for own in PUBLISHED.items())
+    assert [drand.round_due("drand", moment) for moment in around] == [
+        657412,
+        657413,
+        657413,
+        657414,
+    ]
+    assert all(drand.Pulse(*pulse).is_genuine() for pulse in PUBLISHED.items())
 
 
 def test_it_is_fetched_checked_and_logged(club, relay):

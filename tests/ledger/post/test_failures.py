@@ -47,7 +47,8 @@ def test_killed_after_any_write_or_letter_the_next_pass_finishes(host, monkeypat
         return run
 
     ready_round(host)
-    folder, results = host.pitbook.folder, set()
+    folder = host.pitbook.folder
+    results = set()
     shutil.copytree(folder, tmp_path / "before")
     for owner, name in ((disk, "replace_file"), (disk, "create_file"), (sending.Sender, "send")):
         monkeypatch.setattr(owner, name, deadly(getattr(owner, name), name))
@@ -55,7 +56,8 @@ def test_killed_after_any_write_or_letter_the_next_pass_finishes(host, monkeypat
         shutil.rmtree(folder)
         monkeypatch.setenv("PITBOOK_HOSTS", str(tmp_path / f"computer-{steps}"))
         shutil.copytree(tmp_path / "before", folder)
-        countdown, host.postman.mails = count(steps, -1), []
+        countdown = count(steps, -1)
+        host.postman.mails = []
         try:
             Campaign(folder).post()
             break
@@ -64,7 +66,8 @@ def test_killed_after_any_write_or_letter_the_next_pass_finishes(host, monkeypat
         host.post()
         by_id = {mail["Message-ID"]: mail for mail in host.postman.mails}
         assert Counter(kinds(by_id.values())) == Counter([*WHOLE_PASS, ("master", "gm")]), steps
-        assert len(host.postman.mails) == len(by_id) + in_mid_send
+        repeated = 1 if in_mid_send else 0
+        assert len(host.postman.mails) == len(by_id) + repeated
         results.add(Campaign(folder).gazette().text)
     assert (steps > 30, len(results)) == (True, 1)
 
@@ -75,7 +78,7 @@ def test_two_passes_at_once_do_the_work_once(host):
         host.send(team, entry(team, [50, 50]))
     command = [sys.executable, "-m", "cli", "-C", host.pitbook.folder, "post"]
     passes = [subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) for _ in range(2)]
-    assert [own.wait() for own in passes] == [0, 0]
+    assert [process.wait() for process in passes] == [0, 0]
     assert (kinds(host.postman.mails), host.open_round) == (WHOLE_PASS, "1/2")
 
 
@@ -128,7 +131,7 @@ def test_a_new_uidvalidity_repeats_nothing_and_misses_nothing(host):
         index.unlink()
     assert kinds(host.post()) == [("receipt", "march")]
     assert next(box.glob("dovecot-uidvalidity.*")).suffix != old
-    assert [own["team"] for own in host.pitbook.json("status")["sheets"]] == ["March"]
+    assert host.waiting_teams() == ["March"]
 
 
 def test_5000_old_mails_are_left_alone_but_a_sheet_for_the_open_round_is_not(host):

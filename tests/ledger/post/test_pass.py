@@ -66,7 +66,7 @@ def test_robots_lists_bounces_and_our_own_letters_get_no_answer(host):
     assert "Is the deadline on Saturday?" in question and "game: 1." in unrelated
     assert "no team Nobody" in no_reply
     assert ("Lotus" in list_mail, "Ford" in bounce, "(March)" in question) == (True, True, True)
-    assert [own["team"] for own in host.pitbook.json("status")["sheets"]] == ["Ford", "Lotus"]
+    assert host.waiting_teams() == ["Ford", "Lotus"]
     host.deliver(letter)
     assert host.post() == []
 
@@ -106,7 +106,8 @@ def test_at_the_deadline_the_round_is_played_published_uploaded_and_mailed(host,
     host.wait_for_deadline()
     mails = host.post()
     assert kinds(mails)[3:] == GAZETTES
-    body, (form, page) = text_of(mails[3]), mails[3].iter_attachments()
+    body = text_of(mails[3])
+    form, page = mails[3].iter_attachments()
     assert body.endswith(gazette := host.pitbook("gazette", "1/1"))
     assert "Welcome!" in gazette
     assert "https://example.org/f1/forms/form-ford.html" in body

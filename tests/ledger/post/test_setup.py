@@ -34,7 +34,7 @@ def test_the_questions_lead_to_a_first_pass(host, monkeypatch):
     smtp = ["127.0.0.1", host.postman.port, "starttls", ""]
     rest = [7, "", "y", "y", "", "n", 'rsync -a "../my site/" example.org:www/']
     answers = ["gm", "gm@example.org", *imap, *smtp, "mistyped", *rest]
-    first = host.pitbook.run("post", "--setup", typed="".join(f"{own}\n" for own in answers))
+    first = host.pitbook.run("post", "--setup", typed="".join(f"{answer}\n" for answer in answers))
     assert (first.exit_code, "IMAP login: FAILED" in first.output) == (1, True)
     assert "keyring has a password" in host.pitbook.refuses("post")
 

@@ -19,7 +19,7 @@ DAYS = [(4, 3), (4, 17), (5, 1), (5, 15), (5, 29), (6, 12)]
 
 
 def outcome(pitbook):
-    """A line's number counts a mail's greeting too."""
+    """Returns the gazette without its seal and line numbers, which count a mail's greeting too."""
     return re.sub(r"line \d+|Seal: \w+", "", " ".join(pitbook("gazette").split()))
 
 
@@ -29,11 +29,12 @@ def test_a_year_of_21_teams_with_untidy_mail(host, tmp_path):
     by_post = host.pitbook.init(setup)
     # The post names its own mailbox in the gazette. By hand, the setup has to.
     by_hand = Pitbook(tmp_path / "by-hand").init(table("", contact="gm@example.org") + setup)
-    pick, envelopes = Random(1), list(ENVELOPES.values())
+    pick = Random(1)
+    envelopes = list(ENVELOPES.values())
     for race, day in enumerate(DAYS, 1):
-        host.set_up(table("[site]", folder="../site") * (race == len(DAYS)))
+        host.set_up(table("[site]", folder="../site") if race == len(DAYS) else "")
         sheets = round_of_sheets(history_of(by_hand.folder).state(), profiles(21), "")
-        editorial = f"editorial = 'Race {race}'\n" * (race % 2)
+        editorial = f"editorial = 'Race {race}'\n" if race % 2 else ""
         if editorial:
             host.private(f"master/1-{race}.toml", editorial)
         first = len(host.postman.mails)
