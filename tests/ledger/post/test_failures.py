@@ -11,7 +11,7 @@ from itertools import count
 
 import pytest
 
-from ledger import Campaign
+from ledger import Campaign, PitbookError
 from ledger.mail import fetching, sending
 from ledger.store import disk
 from tests.club import entry, orders, table
@@ -209,3 +209,22 @@ def test_a_refused_login_names_its_cause_and_no_file_has_the_password(host, monk
     monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", "wröng")
     host.post("--resend", ok=False)
     assert host.said.count("One of them is wrong") == 2
+
+
+def test_a_missing_certificate_file_is_a_fault_of_the_settings(host):
+    host.init().set_up(smtp={"ca_file": "lost.pem"})
+    with pytest.raises(PitbookError) as refusal:
+        Campaign(host.pitbook.folder).post()
+    [fault] = refusal.value.faults
+    path = host.pitbook.folder / "lost.pem"
+    assert str(refusal.value) == f"post.toml: smtp.ca_file: there is no {path}."
+    assert (fault.file, fault.key) == ("post.toml", ("smtp", "ca_file"))
+    assert fault.cause_in("de") == f"Die Datei {path} gibt es nicht."
+
+
+def test_status_says_why_a_round_is_held_only_until_that_round_is_played(host):
+    host.start().wait_for_deadline()
+    host.post()
+    assert "No sheet has come" in host.pitbook.json("status")["post"]["held"]
+    host.pitbook("resolve", "1/1", "--yes")
+    assert host.pitbook.json("status")["post"]["held"] is None
