@@ -306,6 +306,7 @@ def outbox(folder: Path, only: tuple[str, ...], sender: str | None, output: Outp
     Example:
       pitbook outbox drafts --only receipt --only reminder
     """
+    output.check()
     output.show(open_campaign().outbox(folder, only=only, sender=sender))
 
 

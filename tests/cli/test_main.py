@@ -71,3 +71,8 @@ def test_a_bad_output_file_stops_resolve_before_it_plays(rulebook):
 def test_a_report_never_replaces_its_own_input(rulebook):
     sheet = rulebook.file("ford.txt", "ZUGABGABEBLATT\nRENNSTALL: Ford")
     assert "is also an input" in rulebook.refuses("check", sheet, "-o", "ford.txt")
+
+
+def test_a_bad_output_file_stops_outbox_before_it_drafts(rulebook, tmp_path):
+    assert "Cannot write" in rulebook.refuses("outbox", "drafts", "-o", "nowhere/list.txt")
+    assert not (tmp_path / "drafts").exists()
