@@ -66,7 +66,9 @@ class IllegalActionError(PitbookError):
 
     def __init__(self, rule: str, reason: str, /, **details: object) -> None:
         super().__init__(f"{reason} ({rule})")
-        self.rule, self.reason, self.details = rule, reason, details
+        self.rule = rule
+        self.reason = reason
+        self.details = details
 
 
 class RollNeededError(PitbookError):

@@ -11,13 +11,13 @@ from ledger.core.play import play_round
 from ledger.files.given import GivenFile
 from ledger.turbo2000.desk.incoming import incoming_from
 from ledger.turbo2000.desk.intake import Intake
-from ledger.turbo2000.desk.state import DeskState
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.waiting import waiting_sheets
 from ledger.turbo2000.game import GAME, VERSION_1
 from ledger.turbo2000.setup.master_sheet import read_master_sheet
 from ledger.turbo2000.sheets.completion import Spellings
 from projections.core.plays import Play
-from projections.core.sentences import setting
+from projections.core.sentences import as_toml
 from projections.turbo2000.wording import TurboWording
 from tests.histories import NOW
 
@@ -28,7 +28,7 @@ _HARMLESS_FACE = 9
 
 def table(heading, **keys):
     """Returns a TOML table. With an empty heading, its keys are at the top level."""
-    lines = [f"{key} = {setting(value)}" for key, value in keys.items()]
+    lines = [f"{key} = {as_toml(value)}" for key, value in keys.items()]
     return "\n".join([heading, *lines, ""])
 
 
@@ -161,7 +161,7 @@ class Club:
     def _inputs_from(self, sheets):
         """Returns the input events for the texts of these sheets. None of them may be refused."""
         incoming = [incoming_from(text, f"sheet{n}.txt") for n, text in enumerate(sheets)]
-        intake = Intake(self.state, DeskState(), NOW).take(incoming)
+        intake = Intake(self.state, TurboJournalState(), NOW).take(incoming)
         assert not intake.refusals, str(intake.refusals[0])
         submissions = [taken.submission for taken in intake.taken]
         inputs = []

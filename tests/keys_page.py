@@ -3,7 +3,7 @@
 from string import Template
 
 from ledger import Campaign
-from projections.core.sentences import setting
+from projections.core.sentences import as_toml
 from tests.paths import ROOT
 
 PAGE = ROOT / "docs" / "keys.md"
@@ -75,7 +75,7 @@ def value_in_words(key):
         words = "repeated table" if key["repeats"] else "table"
         return words + bounds(key["min_items"], key["max_items"], ", {} times")
     if key["type"] == "choice":
-        *others, last = [f"`{setting(choice)}`" for choice in key["choices"]]
+        *others, last = [f"`{as_toml(choice)}`" for choice in key["choices"]]
         singular = f"{', '.join(others)} or {last}"
         plural = f"entries, each {singular}"
     else:
@@ -101,7 +101,7 @@ def bounds(least, most, template):
 def default_in_words(key):
     if key["required"]:
         return "required"
-    return "" if key["default"] is None else f"`{setting(key['default'])}`"
+    return "" if key["default"] is None else f"`{as_toml(key['default'])}`"
 
 
 if __name__ == "__main__":

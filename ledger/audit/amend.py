@@ -37,7 +37,7 @@ from projections.core.corrections import changed_inputs, inputs_without_notes
 from projections.core.fold import CampaignState, S
 from projections.core.plays import Play
 from projections.core.report import Report
-from projections.core.sentences import refusal, setting
+from projections.core.sentences import as_toml, refusal
 from projections.core.wording import Wording
 from projections.render import layout
 
@@ -114,7 +114,7 @@ class Amendment(Generic[S]):
     def play_correction(
         self, correction: Correction, labels: Sequence[str], progress: Progress, stage: Stage
     ) -> None:
-        """Like `play`, with the game master's correction applied to the rounds `labels`."""
+        """Calls `play` with the game master's correction applied to the rounds `labels`."""
         correct_inputs = partial(self._inputs_corrected_by, correction)
         self.play(dict.fromkeys(labels, correct_inputs), progress, stage)
 
@@ -293,7 +293,7 @@ def _require_same_next_round(old: Play, new_state: CampaignState) -> None:
     announced = old.all(RoundAnnounced)[-1]
     source = announced.beacon_source
     if new_state.beacon_source != source:
-        needed = f"beacon_source = {setting(source)}" if source else "no beacon_source"
+        needed = f"beacon_source = {as_toml(source)}" if source else "no beacon_source"
         raise PitbookError(
             f"An amendment cannot change the beacon that was announced for {next_round}. "
             f"Your sheet must have {needed}."

@@ -76,7 +76,7 @@ class PlayerChanged(Record, tag="player.changed"):
         return self
 
 
-class Place(NamedTuple):
+class TenureStart(NamedTuple):
     """When a tenure began. Within a round, a handover on the game master's sheet comes last."""
 
     turn: int
@@ -99,8 +99,8 @@ class Tenure(Struct, kw_only=True, omit_defaults=True):
     changes: list[PlayerChange] = []
 
     @property
-    def place(self) -> Place:
-        return Place(self.turn, is_at_its_end=self.origin == "round")
+    def place(self) -> TenureStart:
+        return TenureStart(self.turn, is_at_its_end=self.origin == "round")
 
     @property
     def key(self) -> str:
@@ -208,13 +208,13 @@ class Players(Struct):
 
     def handover_in(self, team: str, turn: int) -> Tenure | None:
         """Returns the tenure that the game master's sheet of that round began, if any."""
-        place = Place(turn, is_at_its_end=True)
+        place = TenureStart(turn, is_at_its_end=True)
         return next((tenure for tenure in self._tenures_of(team) if tenure.place == place), None)
 
     def undo_handovers(self, turn: int, except_of_teams: Iterable[str]) -> None:
         """Removes the tenures that a round's handovers began, as an amendment has left them out."""
         excepted_keys = {name_key(team) for team in except_of_teams}
-        place = Place(turn, is_at_its_end=True)
+        place = TenureStart(turn, is_at_its_end=True)
         for key, tenures in list(self.tenures.items()):
             if key not in excepted_keys:
                 self._set_tenures(key, [tenure for tenure in tenures if tenure.place != place])

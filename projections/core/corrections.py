@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from events.base import Event, Input
 from events.codec import plain
 from events.common import Amended, Derived
-from projections.core.sentences import in_words, setting
+from projections.core.sentences import as_toml, in_words
 from projections.core.wording import Wording
 
 # These fields give an input's place on a sheet, or follow from other inputs.
@@ -77,7 +77,7 @@ def _in_distinct_words(event: Event, counterparts: list[Event], say: Wording) ->
     for counterpart in counterparts:
         if type(counterpart) is type(event) and in_words(counterpart, say) == words:
             differences = [
-                f"{name} = {setting(plain(value))}"
+                f"{name} = {as_toml(plain(value))}"
                 for name, value in asdict(event).items()
                 if value != getattr(counterpart, name)
             ]

@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from events.base import Term
 from events.codec import plain
 from projections.core.report import Report
-from projections.core.sentences import setting
+from projections.core.sentences import as_toml
 from projections.core.wording import Wording
 from projections.render import layout
 
@@ -19,7 +19,7 @@ def house_rules(rules: Term, open_round: str, say: Wording) -> Report:
     for name, value in asdict(rules).items():
         star = "" if value == defaults[name] else "*"
         comment = f"#{star} {say(f'rule.{name}')}"
-        assignment = f"{name} = {setting(value)}"
+        assignment = f"{name} = {as_toml(value)}"
         if len(assignment) < _COMMENT_COLUMN:
             lines.append(assignment.ljust(_COMMENT_COLUMN) + comment)
         else:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import asdict
 
 from events.base import Term
-from projections.core.sentences import setting
+from projections.core.sentences import as_toml
 from projections.core.wording import Wording
 from projections.render.document import (
     RULE_NUMBER,
@@ -64,7 +64,7 @@ def _changed_rules(rules: Term, say: Wording) -> Items | None:
     for name, value in asdict(rules).items():
         if value != defaults[name]:
             meaning = say(f"rule.{name}")
-            default = say("paper.rules.standard", name=name, value=setting(defaults[name]))
-            in_force = Span(setting(value), style="strong")
+            default = say("paper.rules.standard", name=name, value=as_toml(defaults[name]))
+            in_force = Span(as_toml(value), style="strong")
             entries.append(text(f"{meaning}: ", in_force, Span(default, style="line")))
     return items(entries)

@@ -53,7 +53,7 @@ def _field_in_words(name: str, value: object, say: Wording) -> object:
 def _entry_in_words(field: str, key: str, value: object, say: Wording) -> str:
     """Words one entry of a field that is a table. A key that has no words is shown as in TOML."""
     term = f"term.{field}.{key}"
-    return f"{say(term)} {value}" if say.templates(term) else f"{key} = {setting(value)}"
+    return f"{say(term)} {value}" if say.templates(term) else f"{key} = {as_toml(value)}"
 
 
 def _term_in_words(term: Term, say: Wording) -> object:
@@ -68,10 +68,10 @@ def refusal(error: IllegalActionError, say: Wording) -> str:
     return say("illegal.action", why=why, rule=error.rule)
 
 
-def setting(value: object) -> str:
+def as_toml(value: object) -> str:
     """Returns a value as it would be written in a TOML file."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {setting(entry)}" for key, entry in value.items()) + "}"
+        return "{" + ", ".join(f"{key} = {as_toml(entry)}" for key, entry in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(setting(element) for element in value) + "]"
+        return "[" + ", ".join(as_toml(element) for element in value) + "]"
     return json.dumps(value, ensure_ascii=False)

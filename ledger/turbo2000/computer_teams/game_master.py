@@ -5,7 +5,7 @@ from math import ceil
 
 from events.turbo2000.terms import split_round
 from ledger.turbo2000.setup.opening import DEFAULTS
-from projections.core.sentences import setting
+from projections.core.sentences import as_toml
 from projections.turbo2000.state import State
 from projections.turbo2000.wording import TurboWording
 
@@ -65,7 +65,7 @@ def master_sheet_text(state: State) -> str:
 
 
 def _toml_lines(**values: object) -> list[str]:
-    return [f"{key} = {setting(value)}" for key, value in values.items()]
+    return [f"{key} = {as_toml(value)}" for key, value in values.items()]
 
 
 def _each_repeated(amounts: list[int], times: int) -> list[int]:

@@ -16,7 +16,7 @@ from ledger.journal.state import CommitSummary
 from ledger.store.commits import Commit
 from ledger.store.private import Private
 from ledger.turbo2000.desk import records
-from ledger.turbo2000.desk.state import DeskState
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from projections.turbo2000.state import State
 
 # The union of every class of record, which msgspec needs to decode them.
@@ -27,9 +27,9 @@ _OLD_STORES = ("players.json", "sheets", "post/journal.json", "post/letters")
 
 def open_journal(
     history: History[State], private: Private | None, now: datetime, *, afresh: bool = False
-) -> Journal[DeskState]:
+) -> Journal[TurboJournalState]:
     """Folds the journal. What an earlier release has stored is first carried over into it."""
-    kind = JournalKind(DeskState, _RECORDS, partial(_summary_of, history))
+    kind = JournalKind(TurboJournalState, _RECORDS, partial(_summary_of, history))
     commits = history.log.commits
     if private is None or not any(map(private.has, _OLD_STORES)):
         return Journal(kind, private, commits, afresh=afresh)

@@ -10,9 +10,9 @@ from ledger.files.faults import RefusalError
 from ledger.files.text import normalise
 from ledger.mail.submission import Submissions, Variant, content_of
 from ledger.turbo2000.sheets.manner import Manner
-from ledger.turbo2000.sheets.own_letters import hands_out_a_form
 from ledger.turbo2000.sheets.passed_over import PassedOver
 from ledger.turbo2000.sheets.reading import FilledSheet, read_sheets
+from ledger.turbo2000.sheets.returned_mail import hands_out_a_form
 
 if TYPE_CHECKING:
     from ledger.mail.headers import Unwritten

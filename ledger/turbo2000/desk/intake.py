@@ -18,9 +18,9 @@ from ledger.turbo2000.desk.admission import ArrivedSheet
 from ledger.turbo2000.desk.arrival import Arrival, arrivals_in_order
 from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.incoming import Incoming
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.records import SkippedLines, TakenSheets
 from ledger.turbo2000.desk.roster import Roster
-from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.submissions import (
     TakenSubmission,
     dropped_sheets,
@@ -69,7 +69,7 @@ class Intake:
     def __init__(
         self,
         state: State,
-        journal_state: DeskState,
+        journal_state: TurboJournalState,
         now: datetime,
         way: Way = Way.ON_TRIAL,
         redating: Redating | None = None,

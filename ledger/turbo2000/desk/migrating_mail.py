@@ -22,6 +22,7 @@ from ledger.journal.record import LONG_AGO, Record
 from ledger.mail.envelope import envelope_of
 from ledger.store.private import Private
 from ledger.turbo2000.desk import old_stores
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.old_stores import (
     MailFile,
     OldBounce,
@@ -32,7 +33,6 @@ from ledger.turbo2000.desk.old_stores import (
     OldSubmission,
 )
 from ledger.turbo2000.desk.records import SheetRecord, TakenSheets
-from ledger.turbo2000.desk.state import DeskState
 
 
 class OpenRound(NamedTuple):
@@ -45,7 +45,7 @@ class OpenRound(NamedTuple):
 def inbox_records(
     private: Private,
     by_round: Mapping[str, list[SheetRecord]],
-    journal_state: DeskState,
+    journal_state: TurboJournalState,
     post: OldPost | None,
     open_round: OpenRound,
 ) -> list[MailJudged]:
@@ -67,7 +67,9 @@ def inbox_records(
     return [MailJudged(entry, is_fetched=entry.id in fetched) for entry in entries.values()]
 
 
-def _fetched_entry(old: OldFetched, journal_state: DeskState, open_round: OpenRound) -> KeptMail:
+def _fetched_entry(
+    old: OldFetched, journal_state: TurboJournalState, open_round: OpenRound
+) -> KeptMail:
     """Returns the entry of a fetched mail, as it stays if no record speaks of that mail."""
     came_in_open_round = old.arrived >= open_round.opened_at
     return KeptMail(
@@ -83,7 +85,7 @@ def _fetched_entry(old: OldFetched, journal_state: DeskState, open_round: OpenRo
 def _add_what_records_say(
     entries: dict[str, KeptMail],
     by_round: Mapping[str, list[SheetRecord]],
-    journal_state: DeskState,
+    journal_state: TurboJournalState,
     open_round: str,
 ) -> None:
     """Adds or changes the entry of each mail that one of the old records comes from."""
@@ -147,7 +149,7 @@ def _with_record(mail: KeptMail, record: SheetRecord, label: str, *, stands: boo
 
 
 def post_records(
-    private: Private, post: OldPost, journal_state: DeskState, seals: Sequence[str]
+    private: Private, post: OldPost, journal_state: TurboJournalState, seals: Sequence[str]
 ) -> Iterator[Record]:
     """Yields the records for the mailbox's cursor, and for the letters that are sent or owed.
 
@@ -183,7 +185,9 @@ def _cursor_of(post: OldPost) -> Cursor:
     )
 
 
-def _answered_by(old: OldLetter, mail_id: str, journal_state: DeskState) -> Iterator[TakenSheets]:
+def _answered_by(
+    old: OldLetter, mail_id: str, journal_state: TurboJournalState
+) -> Iterator[TakenSheets]:
     """Yields the submissions of that mail for which an old letter is the receipt."""
     for submission in journal_state.sheets_of(old.round, old.team).submissions:
         if submission.mail == mail_id and submission.team == old.team:
@@ -191,7 +195,7 @@ def _answered_by(old: OldLetter, mail_id: str, journal_state: DeskState) -> Iter
 
 
 def _still_owed(
-    private: Private, old: OldLetter, journal_state: DeskState, seals: Sequence[str]
+    private: Private, old: OldLetter, journal_state: TurboJournalState, seals: Sequence[str]
 ) -> Iterator[Record]:
     """Yields the record that owes an unsent letter again.
 
@@ -225,7 +229,7 @@ def _still_owed(
         yield NoteMade(Note(key=old.key, text=draft.body.strip().removeprefix("- ")))
 
 
-def _receipts_never_written(post: OldPost, journal_state: DeskState) -> Iterator[Record]:
+def _receipts_never_written(post: OldPost, journal_state: TurboJournalState) -> Iterator[Record]:
     """Owes a receipt for each fetched mail that was taken, and of which `post` knows nothing.
 
     A pass could be killed after it had taken a mail, and before it noted that.

@@ -8,6 +8,7 @@ from events.names import name_key
 from ledger.journal.players import PlayerChange, PlayerChanged
 from ledger.journal.record import Record
 from ledger.mail.addresses import mail_addresses
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.old_stores import (
     OldAddressChange,
     OldInterpretation,
@@ -24,7 +25,6 @@ from ledger.turbo2000.desk.records import (
     in_order,
 )
 from ledger.turbo2000.desk.roster import Roster
-from ledger.turbo2000.desk.state import DeskState
 from projections.turbo2000.state import State
 
 
@@ -33,7 +33,7 @@ class SheetsCarrier:
 
     def __init__(
         self,
-        journal_state: DeskState,
+        journal_state: TurboJournalState,
         state: State,
         registered: list[OldPlayer],
         by_round: Mapping[str, list[SheetRecord]],

@@ -15,22 +15,22 @@ from events.names import name_key
 from ledger.core.history import History
 from ledger.journal.journal import Journal, JournalKind, Step, file_name
 from ledger.journal.outbox import LetterOwed
-from ledger.journal.players import Place, Tenure
+from ledger.journal.players import Tenure, TenureStart
 from ledger.journal.record import Record, Written
 from ledger.journal.state import CarriedOver, news_letters
 from ledger.store.commits import Commit
 from ledger.store.private import Private, encoded
 from ledger.store.standing import standing_of
 from ledger.turbo2000.desk import old_stores
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.migrating_mail import OpenRound, inbox_records, post_records
 from ledger.turbo2000.desk.migrating_sheets import SheetsCarrier
 from ledger.turbo2000.desk.old_stores import OldPlayer, OldPost
-from ledger.turbo2000.desk.state import DeskState
 from projections.turbo2000.state import State
 
 
 def write_first_file(
-    history: History[State], private: Private, kind: JournalKind[DeskState], now: datetime
+    history: History[State], private: Private, kind: JournalKind[TurboJournalState], now: datetime
 ) -> None:
     """Writes all that the old files hold as the journal's first file. Without any, does nothing."""
     if not old_stores.file_names(private):
@@ -49,7 +49,7 @@ def write_first_file(
 def _records_for_old_files(
     history: History[State],
     private: Private,
-    kind: JournalKind[DeskState],
+    kind: JournalKind[TurboJournalState],
     commits: list[Commit],
     now: datetime,
 ) -> list[Record]:
@@ -73,7 +73,9 @@ def _records_for_old_files(
     return records
 
 
-def _carried_over(private: Private, journal_state: DeskState, post: OldPost | None) -> CarriedOver:
+def _carried_over(
+    private: Private, journal_state: TurboJournalState, post: OldPost | None
+) -> CarriedOver:
     """Returns the record with the old files' hashes, and with who has played each team."""
     tenures = []
     for of_team in journal_state.players.tenures.values():
@@ -85,7 +87,7 @@ def _carried_over(private: Private, journal_state: DeskState, post: OldPost | No
     )
 
 
-def _news_to_mail(kind: JournalKind[DeskState], commits: list[Commit]) -> Iterator[Record]:
+def _news_to_mail(kind: JournalKind[TurboJournalState], commits: list[Commit]) -> Iterator[Record]:
     """Owes every team its letter about each of these commits."""
     for commit in commits:
         yield from map(LetterOwed, news_letters(kind.summary_of(commit)))
@@ -132,7 +134,7 @@ def _registered(history: History[State], private: Private, commit_count: int) ->
 
 
 def _name_players(
-    journal_state: DeskState, registered: list[OldPlayer], history: History[State]
+    journal_state: TurboJournalState, registered: list[OldPlayer], history: History[State]
 ) -> None:
     """Fills in who the players are. The log alone gives only a nameless tenure to each handover."""
     for entry in registered:
@@ -142,11 +144,13 @@ def _name_players(
         tenure.password = entry.password
 
 
-def _tenure_of(entry: OldPlayer, journal_state: DeskState, history: History[State]) -> Tenure:
+def _tenure_of(
+    entry: OldPlayer, journal_state: TurboJournalState, history: History[State]
+) -> Tenure:
     """Finds the tenure that an entry speaks of. One from before any handover is added."""
     tenures = journal_state.players.tenures.setdefault(name_key(entry.team), [])
     if entry.since in journal_state.played:
-        place = Place(journal_state.played.index(entry.since), is_at_its_end=entry.handover)
+        place = TenureStart(journal_state.played.index(entry.since), is_at_its_end=entry.handover)
         fitting = [tenure for tenure in tenures if tenure.place <= place]
     else:
         announced = datetime.fromisoformat(history.log.commits[entry.commit].header.time)

@@ -26,8 +26,8 @@ from ledger.files.faults import FaultyFileError, RefusalError
 from ledger.journal.players import NamedPlayer
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Intake, Redating, typed_round
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.records import SourcedOrder, TakenSheets
-from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.reading import FilledSheet
@@ -99,7 +99,9 @@ def taken_again(
     It raises if any file is refused, or is for another round.
     """
     senders = [sheet.team for sheet in play.all(SheetReceived)]
-    intake = Intake(before, DeskState(), _ANY_TIME, redating=redating).take(incomings, senders)
+    intake = Intake(before, TurboJournalState(), _ANY_TIME, redating=redating).take(
+        incomings, senders
+    )
     submissions = [taken.submission for taken in intake.taken]
     refusals = [_for_past_round(refusal, play.round) for refusal in intake.refusals]
     refusals += [

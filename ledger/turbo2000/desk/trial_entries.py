@@ -10,10 +10,10 @@ from ledger.mail.submission import Submissions
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.incoming import read_incoming
 from ledger.turbo2000.desk.intake import Intake
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.receipt import Receipt, ReceiptWriter
 from ledger.turbo2000.desk.receipt_faults import Fault
 from ledger.turbo2000.desk.receipt_text import fault_lines
-from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 from projections.core.wording import Wording
 
@@ -39,7 +39,7 @@ def trial_entries(desk: Desk, submissions: Submissions, say: Wording) -> TrialEn
     """Tries sheets on the rules as if nothing else were waiting, and returns their cars."""
     label = desk.state.open_round
     incomings = list(read_incoming(submissions))
-    intake = Intake(desk.state, DeskState(), desk.now).take(incomings)
+    intake = Intake(desk.state, TurboJournalState(), desk.now).take(incomings)
     trial = TrialEntries()
     for refusal in intake.refusals:
         trial.problems.append(refusal.message(say))

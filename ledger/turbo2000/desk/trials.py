@@ -10,9 +10,9 @@ from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.errors import RefusedFilesError
 from ledger.turbo2000.desk.incoming import read_incoming
 from ledger.turbo2000.desk.intake import Intake
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.odds_report import odds_report
 from ledger.turbo2000.desk.records import RoundRecord
-from ledger.turbo2000.desk.state import DeskState
 from ledger.turbo2000.desk.trial_entries import TrialEntries, trial_entries
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -22,7 +22,7 @@ def check(desk: Desk, submissions: Submissions) -> Report:
     """Returns the receipts that these sheets would get, if nothing else were waiting."""
     say = desk.say
     # Only the password counts here: whoever checks a sheet has not sent it yet.
-    only_passwords = DeskState()
+    only_passwords = TurboJournalState()
     for team in desk.state.teams:
         only_passwords.players.begin(Tenure(team=team, password=desk.roster.player(team).password))
     intake = Intake(desk.state, only_passwords, desk.now).take(read_incoming(submissions))

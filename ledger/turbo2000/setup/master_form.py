@@ -14,7 +14,7 @@ from typing import Any
 from events.turbo2000.terms import split_round
 from ledger.files.toml_keys import KeyDescription, describe_keys
 from ledger.turbo2000.setup.master_keys import MasterSheet
-from projections.core.sentences import setting
+from projections.core.sentences import as_toml
 from projections.core.wording import Wording
 from projections.hosting.wording.files import file_wording
 from projections.turbo2000.state import State
@@ -88,7 +88,7 @@ def _key_lines(key: KeyDescription, example: Any, say: Wording) -> Iterator[str]
     elif isinstance(example, date):
         yield f"# {key.name} = {example.isoformat()}"
     else:
-        yield f"# {key.name} = {setting(example)}"
+        yield f"# {key.name} = {as_toml(example)}"
 
 
 def _explanation(text: str) -> Iterator[str]:

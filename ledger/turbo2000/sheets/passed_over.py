@@ -19,7 +19,7 @@ PHONE_OR_SITE = re.compile(r"[+(0][0-9 ()/.-]{6,}|(?:www\.|https?:)\S+")
 # A receipt shows so many characters of a line that was passed over.
 BEGINNING_LENGTH = 60
 
-# "ours" is for a line that Pitbook itself has written: see own_letters.py.
+# "ours" is for a line that Pitbook itself has written: see returned_mail.py.
 Why = Literal[
     "prose", "signature", "after_closing", "quoted", "attachment", "ours", "after_press", "private"
 ]  # fmt: skip

@@ -11,8 +11,8 @@ from ledger.turbo2000.sheets.closings import STARTS_LIKE_CLOSING, is_closing
 from ledger.turbo2000.sheets.fields import CLOSING, STRAY, Cutter, Field
 from ledger.turbo2000.sheets.keywords import begins_with_keyword, has_keyword
 from ledger.turbo2000.sheets.manner import Manner
-from ledger.turbo2000.sheets.own_letters import returned_lines
 from ledger.turbo2000.sheets.passed_over import PassedOver, filled_in_orders
+from ledger.turbo2000.sheets.returned_mail import returned_lines
 
 _ENDS_IN_SECTION = re.compile(r"(?<!\S)(?:rennabschnitt|section) *\Z", re.IGNORECASE)
 _CHARACTERS_SEARCHED_FOR_SECTION = 30

@@ -14,5 +14,5 @@ ENGLISH = HostWording("en")
 
 
 def host_wording(lang: str) -> HostWording:
-    """In a campaign's language or, if only its game speaks that, in English."""
+    """Returns the wording in that language, or in English if only one game speaks it."""
     return HostWording(lang) if lang in LANGUAGES else ENGLISH

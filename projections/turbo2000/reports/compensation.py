@@ -7,7 +7,7 @@ from typing import NamedTuple
 from events.names import name_key
 from events.turbo2000.house_rules import MAX_AMOUNT, MAX_QUANTITY
 from events.turbo2000.terms import KINDS, Championship
-from projections.core.sentences import setting
+from projections.core.sentences import as_toml
 from projections.turbo2000.reports.sheet_text import counted
 from projections.turbo2000.state import Driver, State, Team
 
@@ -26,7 +26,7 @@ def drafted_tables(old: State, new: State, reason: str) -> Iterator[list[str]]:
     """
     for table in (*_team_tables(old, new), *_driver_tables(old, new)):
         keys = {**table.keys, "if_possible": True, "reason": reason}
-        lines = [f"{key} = {setting(value)}" for key, value in keys.items()]
+        lines = [f"{key} = {as_toml(value)}" for key, value in keys.items()]
         yield [f"[[{table.name}]]", *lines]
 
 

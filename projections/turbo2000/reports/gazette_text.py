@@ -3,7 +3,7 @@
 from events.common import START
 from events.turbo2000.terms import split_round
 from projections.core.proof import proof_lines
-from projections.core.sentences import setting
+from projections.core.sentences import as_toml
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.render.layout import commas, fill, paragraphs, section, sentences, wrap
@@ -211,7 +211,7 @@ def _sheets(issue: Issue, say: Wording) -> list[str]:
 def house_rules_in_words(issue: Issue, say: Wording) -> list[str]:
     """Words each house rule that changed: its name, its new value, and what it means."""
     return [
-        f"{name} = {setting(value)} ({say(f'rule.{name}')})"
+        f"{name} = {as_toml(value)} ({say(f'rule.{name}')})"
         for name, value in issue.house_rules.items()
     ]
 

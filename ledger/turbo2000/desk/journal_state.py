@@ -43,7 +43,7 @@ class SetAside(Struct):
     sheets: TeamSheets
 
 
-class DeskState(JournalState):
+class TurboJournalState(JournalState):
     """What the journal adds up to: the inbox, the players, the outbox, and the sheets."""
 
     # By round and `name_key` of the team. A round that is played stays while a receipt waits.
