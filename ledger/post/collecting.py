@@ -51,8 +51,10 @@ def _read_folders(run: Pass, imap: Account) -> None:
     with open_mailbox(imap) as mailbox:
         with run.step() as desk:
             back_off.end(desk, imap)
-            # This is a copy, since each folder goes by how things stood before this pass.
-            post_before = replace(desk.journal.state.post)
+            # Reading one folder moves its cursor. That must not change which mail of the next
+            # folder counts as old, so all folders go by this copy.
+            post = desk.journal.state.post
+            post_before = replace(post, cursors=list(post.cursors))
         for name in mailbox.folders_to_read(run.settings.imap.folder):
             try:
                 folder = mailbox.open(name)

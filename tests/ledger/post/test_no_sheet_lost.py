@@ -367,6 +367,17 @@ def test_a_rebuilt_mailbox_brings_back_no_old_sheet(host):
     assert "from Ford" in host.pitbook("resolve", "1/2", "--yes")
 
 
+@pytest.mark.parametrize("folder", ["INBOX", "Quarantine"])
+def test_old_mail_in_a_new_mailbox_is_left_alone_in_every_folder(host, folder):
+    old_question = host.start().letter("Ford", "When is the deadline?")
+    host.wait(hours=1)
+    host.post()
+    host.wait(days=1)
+    host.user += "new"
+    host.set_up().deliver(old_question, folder=folder)
+    assert kinds(host.post()) == []
+
+
 def test_an_old_mail_that_is_moved_back_into_the_folder_is_held(host):
     host.start().wait(hours=1)
     written = format_datetime(host.now + timedelta(minutes=1))
