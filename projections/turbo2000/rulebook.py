@@ -37,7 +37,10 @@ def chapters(say: Wording) -> list[Chapter]:
 
 
 def _chapter(prefix: str, keys: list[str], say: Wording) -> Chapter:
-    """Builds a chapter from the wording keys that start with `prefix`."""
+    """Builds a chapter from the wording keys that start with `prefix`.
+
+    Apart from `title` and `intro`, each such key ends in the number of a rule.
+    """
     texts = {key.removeprefix(prefix): say(key) for key in keys if key.startswith(prefix)}
     title = texts.pop("title")
     intro = texts.pop("intro", "")

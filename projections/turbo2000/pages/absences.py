@@ -41,10 +41,10 @@ def absences(play: Play, teams: Iterable[str], say: Wording) -> Iterator[tuple[s
 
 
 def _is_about_entry(rejection: LineRejected, play: Play) -> bool:
-    """Says whether the rejected line was to enter a car, on a sheet or by a standing order."""
+    """Says whether what was rejected is a car's entry, from a sheet or from a standing order."""
     order = play.origin(rejection)
     if not isinstance(order, Order):
         return isinstance(order, EntryRepeated)
-    # A bid for training stands on the entry sheet too, and may have been unreadable.
+    # `goes_with_entries` also accepts bids for training. An unreadable one is known by its topic.
     is_training = isinstance(order, TrainingOrder) or getattr(order, "topic", "") == "training"
     return goes_with_entries(order) and not is_training

@@ -15,6 +15,7 @@ class RoundArchive(Archive[State]):
         return round_path("gazettes", label)
 
     def on_site(self, editions: Mapping[str, int]) -> Iterator[SiteGazette]:
+        """Yields every edition of every round. `editions` says how many each round has had."""
         for label, latest in editions.items():
             for superseded in range(1, latest):
                 yield SiteGazette(round_path("gazettes", label, superseded), label, superseded)

@@ -40,7 +40,8 @@ def tally(entries: list[Entry]) -> Tally:
 
 def career_facts(entries: list[Entry], titles: Iterable[YearRank], names: Names) -> Facts:
     """Shows the starts, wins, podiums and poles of these entries, and the titles won."""
-    counts = zip(names.header(*Tally._fields), tally(entries), strict=True)
+    labels = names.header("starts", "wins", "podiums", "poles")
+    counts = zip(labels, tally(entries), strict=True)
     title_links = []
     for title in titles:
         championship = names.say(f"gazette.standings.{title.championship}")
@@ -69,7 +70,10 @@ def result_tables(
 
 
 def section_by_year(title: str, tables: TablesByYear, names: Names) -> Section | None:
-    """Puts each year's table below a title. The latest comes first, and the others are folded."""
+    """Returns a section with a table for each year, the latest first.
+
+    Only the latest year is open. The others are folded until the reader opens them.
+    """
     years = [
         section(names.say("paper.year", year=year), tables[year], folded=year != max(tables))
         for year in sorted(tables, reverse=True)
@@ -82,6 +86,6 @@ def race_link(summary: RoundSummary, names: Names) -> Text:
     return text(names.round(summary.label), f" {summary.race}")
 
 
-def figure_with_round(figure: int, label: str, names: Names) -> Text:
+def figure_with_round(figure: int, round_label: str, names: Names) -> Text:
     """Shows a level or a rating with the round in which it was reached, like "12 (2/3)"."""
-    return text(f"{figure}\xa0(", names.round(label), ")")
+    return text(f"{figure}\xa0(", names.round(round_label), ")")

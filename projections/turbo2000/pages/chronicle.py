@@ -65,7 +65,7 @@ class Posting(NamedTuple):
 
 
 class YearRank(NamedTuple):
-    """A line of a year's latest standings, which may be from before the takeover."""
+    """A line of a year's latest standings. The year may be from before Pitbook kept the log."""
 
     year: int
     championship: Championship
@@ -104,6 +104,7 @@ class Chronicle:
         self.titles = [row for row in self.ranks if row.rank == 1 and self._is_over(row.year)]
 
     def _add_round(self, edition: Edition[State], say: Wording) -> None:
+        """Adds a round's summary, absences and events, and the levels that teams first reached."""
         before, play, after = edition.load()
         summary = RoundSummary(
             number=len(self.rounds),
@@ -124,7 +125,7 @@ class Chronicle:
                 self.levels[team.name].setdefault((kind, development.level), play.round)
 
     def _add_events(self, play: Play, summary: RoundSummary) -> None:
-        """Files a round's payments, new ratings, contracts, deliveries and ranks of past years."""
+        """Notes a round's payments, new ratings, contracts, deliveries and ranks of past years."""
         for seq, event in play.numbered():
             if type(event) is MoneyPaid:
                 payer, payee = event.account_holders
@@ -147,7 +148,7 @@ class Chronicle:
                 self.past_years[event.year].append(row)
 
     def _year_ranks(self) -> list[YearRank]:
-        """Lists every line of every year's standings, starting with those before the takeover."""
+        """Lists every line of every year's standings, starting with the years before the log."""
         ranks = []
         for past_rows in self.past_years.values():
             ranks += past_rows

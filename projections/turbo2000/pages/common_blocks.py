@@ -46,7 +46,7 @@ def _championship(standings: Standings, kind: Championship, names: Names) -> Sec
 
 
 def championships(standings: Standings, names: Names) -> Section | None:
-    """Shows the drivers' championship, and beside it the three of the makers."""
+    """Shows the drivers' championship, and beside it those for chassis, engines and tyres."""
     drivers = _championship(standings, "F", names)
     makers = section(None, *(_championship(standings, kind, names) for kind in KINDS))
     return section(standings_title(standings, names.say), columns(drivers, makers))
@@ -133,10 +133,10 @@ def open_deals(issue: Issue, names: Names) -> Section | None:
     say = names.say
     rows = []
     for deal in issue.open_deals:
-        only_for = Span(say("paper.only_for", team=deal.to), style="line") if deal.to else None
+        addressee = Span(say("paper.only_for", team=deal.to), style="line") if deal.to else None
         terms = say(f"paper.side.{deal.side}", quantity=deal.quantity, goods=deal.goods)
         limit_word = Span(say(f"paper.limit.{deal.side}") + " ", style="faint")
         price = text(limit_word, names.amount(deal.price))
-        rows.append((text(names.team(deal.team), only_for), terms, price))
+        rows.append((text(names.team(deal.team), addressee), terms, price))
     title = say("gazette.deals.open", round=issue.next.round)
     return section(title, table("llr", names.header("team", "deal", "price"), rows))

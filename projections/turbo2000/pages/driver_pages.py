@@ -61,7 +61,7 @@ class DriverPages:
         return Page(driver, text(say("paper.column.driver")), blocks, self._dateline(driver))
 
     def _dateline(self, name: str) -> Text:
-        """Gives a driver's rating and team today, or says that he has left the game."""
+        """Returns the line below a driver's name: his rating and team, or that he has left."""
         driver = self._state.drivers.get(name)
         if driver is None:
             return text(self._say("paper.left"))
@@ -78,6 +78,7 @@ class DriverPages:
         return table("rlrr", self._names.header("year", "team", "rank", "points"), rows)
 
     def _contract_table(self, driver: str) -> TableBlock | None:
+        """Lists every contract that a driver was given, with the round in which it was signed."""
         names = self._names
         rows = []
         for label, contract in self._chronicle.contracts:
@@ -94,7 +95,7 @@ class DriverPages:
         return self._overview([name for name in self._entries if name not in self._state.drivers])
 
     def _overview(self, driver_names: list[str]) -> TableBlock | None:
-        """Lists these drivers with their counts, starting with the one who has won most."""
+        """Lists these drivers' teams, ratings and career totals, sorted by most wins."""
         names = self._names
         tallies = {name: tally(self._entries[name]) for name in driver_names}
         rows: list[list[Loose]] = []
@@ -108,4 +109,5 @@ class DriverPages:
 
 
 def _ranks_of(driver: str, ranks: list[YearRank]) -> list[YearRank]:
+    """Returns this driver's lines among the ranks. "F" is the drivers' championship."""
     return [row for row in ranks if row.name == driver and row.championship == "F"]

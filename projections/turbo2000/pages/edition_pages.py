@@ -25,6 +25,7 @@ from projections.turbo2000.state import State
 
 
 def is_superseded(edition: Edition[State]) -> bool:
+    """Says whether a correction has replaced this edition of a round by a later one."""
     return edition.number < edition.editions
 
 
@@ -42,13 +43,17 @@ class EditionPages:
         self._labels = [edition.round for edition in self.in_force]
 
     def files(self) -> Iterator[SiteFile]:
-        """Yields each edition's gazette as a page and as text, and its explanation."""
+        """Yields three files for each edition: the gazette's page, its text, and the explanation.
+
+        Each file has a key, and is made again only when that key changes.
+        """
         for edition in self._contents.editions:
             key = f"{edition.key} {edition.editions}"
             if edition is self.in_force[-1]:
-                # The latest gazette also shows what has been announced since.
+                # The latest gazette also shows what has been announced after it.
                 gazette_key = self._contents.seal
             else:
+                # Any other gazette changes only with its links to the rounds before and after.
                 gazette_key = f"{key} {self._neighbours(edition.round)}"
             gazette_path = edition_path("gazettes", edition)
             yield SiteFile(gazette_path, partial(self._gazette_page, edition), gazette_key)
@@ -63,7 +68,7 @@ class EditionPages:
         return earlier, later
 
     def _gazette_page(self, edition: Edition[State]) -> Page:
-        """Takes an edition's gazette, and adds the site's contents, notices and links to it."""
+        """Returns an edition's gazette with what a site adds: contents, notices and links."""
         page = edition.paper()
         if is_superseded(edition):
             _link_as_superseded(page, edition)
@@ -106,6 +111,7 @@ def _gazette_as_text(edition: Edition[State]) -> bytes:
 
 
 def _explanation(edition: Edition[State]) -> Page:
+    """Makes the page that explains an edition, with a warning if that one is superseded."""
     page = explanation_page(
         edition, edition_path("why", edition), edition_path("gazettes", edition)
     )
@@ -122,9 +128,10 @@ def _superseded_notice(folder: str, edition: Edition[State]) -> Prose:
 
 
 def _link_as_superseded(page: Page, edition: Edition[State]) -> None:
-    """Points a superseded gazette's links to its own explanation.
+    """Changes the links of a superseded gazette's page, which were made for the one in force.
 
-    Links to teams and drivers are removed, since today's history may have no page for them.
+    Links to the round's explanation get the address of this edition's explanation. Links to teams
+    and drivers are removed, since the corrected history may have no page for them.
     """
     explanation_in_force = round_path("why", edition.round)
     for span in spans_in(page):
@@ -135,7 +142,10 @@ def _link_as_superseded(page: Page, edition: Edition[State]) -> None:
 
 
 def _add_announcements(page: Page, announcements: Aside) -> None:
-    """Puts what has changed since a gazette in both places where it names the next race."""
+    """Puts announcements at the top of a gazette's page, and into its section on the next race.
+
+    Both places name the next race or its deadline, which an announcement may have changed.
+    """
     for block in page.blocks:
         if isinstance(block, Section) and block.anchor == NEXT_RACE_ANCHOR:
             block.blocks.insert(0, announcements)

@@ -36,7 +36,8 @@ def explanation_page(edition: Edition[State], path: str, gazette_path: str) -> P
     """Makes the page that explains one edition of a round. `path` is where it will stand."""
     before, play, after = edition.load()
     say = edition.wording()
-    names = Names(after, say, linked=edition.number == edition.editions)
+    is_in_force = edition.number == edition.editions
+    names = Names(after, say, linked=is_in_force)
     team_events = events_by_team(play)
     teams = sorted((team for team in after.eternal if name_key(team) in team_events), key=name_key)
     explainer = _Explainer(before, play, names)
@@ -56,7 +57,7 @@ def _team_anchor(team: str) -> str:
 
 
 class _Explainer:
-    """Sets a round's events as tables. An event is known by its index within the round."""
+    """Explains a round's events in tables. An event is known by its index within the round."""
 
     def __init__(self, before: State, play: Play, names: Names) -> None:
         self._before = before
@@ -68,13 +69,17 @@ class _Explainer:
         self._overtakings = overtakings_by_rival(play)
 
     def team_section(self, team: str, team_events: set[int]) -> Section | None:
-        """Tells the race of each of a team's cars, and then all its events off the track."""
+        """Returns a team's part of the explanation: a table for each car, and one for the rest.
+
+        `team_events` has the indexes of all events that concern the team.
+        """
         off_track = set(team_events)
         anchored_seqs: set[int] = set()
         sections = []
         for index, entry in self._entries:
             if entry.team != team:
                 continue
+            # A car's events all go back to the order that entered it, which is the earliest cause.
             order_index = min(self._causes.with_causes([index]))
             car_events = self._causes.with_effects([order_index])
             off_track -= car_events
@@ -87,9 +92,11 @@ class _Explainer:
         return section(self._names.team(team), *sections, anchor=_team_anchor(team))
 
     def _table(self, indexes: set[int], team: str, anchored_seqs: set[int]) -> TableBlock | None:
-        """Sets these events as a table with a row for each, and adds them to `anchored_seqs`.
+        """Returns a table with a row for each of these events, or None if it would be empty.
 
-        An event can be told twice for one team, as background. Only its first row has an anchor.
+        An event can appear in two of a team's tables, but only its first row may have the anchor.
+        So `anchored_seqs` has the events that already have one, and this adds the table's events to
+        it.
         """
         steps = tell_events(self._causes, indexes, self._before, self._say, quote_orders=False)
         rows = []

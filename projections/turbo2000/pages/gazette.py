@@ -38,7 +38,10 @@ from projections.turbo2000.state import State
 
 
 def paper(before: State, play: Play, after: State, say: Wording) -> Page:
-    """Makes the gazette's page. Its links are for the edition in force, and show only on a site."""
+    """Makes the page of a round's gazette.
+
+    Its links lead to the pages of the edition in force. They show only if the page is on a site.
+    """
     issue = issue_of(before, play, after, say)
     names = Names(after, say)
     editorial = Prose(text(issue.editorial)) if issue.editorial else None
@@ -64,7 +67,7 @@ def paper(before: State, play: Play, after: State, say: Wording) -> Page:
 
 
 def _dateline(issue: Issue, say: Wording) -> Text:
-    """Names the race, the edition if it is a corrected one, and the next deadline."""
+    """Returns the line below the title: the race, a corrected edition, and the next deadline."""
     pieces: list[Loose] = []
     if issue.race:
         pieces.append(say("gazette.race.title", round=issue.round, name=issue.race.name))
@@ -73,6 +76,7 @@ def _dateline(issue: Issue, say: Wording) -> Text:
     if issue.edition > 1:
         pieces.append(Span(say("gazette.edition", edition=issue.edition), style="loss"))
     if issue.next.deadline:
+        # Gazettes of the first release lack these words. `added` tells the audit so.
         for_round = Span(f" {say('paper.for_round', round=issue.next.round)}", added=True)
         pieces.append(text(say("paper.deadline", deadline=issue.next.deadline), for_round))
     return joined(pieces, DOT)
@@ -110,17 +114,17 @@ def _market(issue: Issue, names: Names) -> Section | None:
         for news in issue.deals_missed
         if isinstance(news.event, AnswerOutbid)
     ]
-    next_round = section(
+    still_open = section(
         None,
         common_blocks.open_deals(issue, names),
         section(say("gazette.contacts"), items(contacts)),
     )
-    this_round = section(
+    settled = section(
         None,
         section(say("gazette.deals.done"), _trades_table(issue, names)),
         section(say("gazette.deals.missed"), items(outbid_answers), folded=True),
     )
-    return section(say("paper.market"), columns(next_round, this_round))
+    return section(say("paper.market"), columns(still_open, settled))
 
 
 def _trades_table(issue: Issue, names: Names) -> Block | None:
@@ -133,6 +137,7 @@ def _trades_table(issue: Issue, names: Names) -> Block | None:
             continue
         explanation = event_link(issue.round, trade.buyer, news.seq)
         if isinstance(trade, PartsDelivered):
+            # The note is empty unless a substitute was delivered.
             note = say("paper.instead_of", part=trade.instead_of)
             price = names.amount(trade.price, explanation)
         else:
@@ -188,7 +193,7 @@ def _drivers_market(issue: Issue, play: Play, names: Names) -> Section | None:
 def _contract_table(
     contracts: list[ListedContract], names: Names, explanations: Sequence[str] = ()
 ) -> Block | None:
-    """Lists contracts or bids. `explanations` has the address that each salary links to."""
+    """Lists contracts or bids. If given, `explanations` has a link for each one's salary."""
     rows = []
     for index, contract in enumerate(contracts):
         driver = names.driver(contract.driver, rating=contract.rating)
@@ -229,7 +234,7 @@ def _money_table(issue: Issue, play: Play, names: Names) -> Block | None:
 
 
 def _race_office(issue: Issue, names: Names) -> Section | None:
-    """Shows the game master's acts, new house rules, and all that is to be said of the sheets."""
+    """Shows the game master's acts, new house rules, and the notes on the teams' sheets."""
     say = names.say
     missing = [names.team(team) for team in issue.missing_sheets]
     late = [names.team(sheet.team) for sheet in issue.sheets if sheet.late]

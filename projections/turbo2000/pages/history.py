@@ -84,6 +84,7 @@ def year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
 
 
 def _points_after(summary: RoundSummary, driver: str) -> int:
+    """Returns a driver's championship points after that round, or 0 if he has none."""
     for row in summary.standings.championships["F"]:
         if row.name == driver:
             return row.points
@@ -91,7 +92,7 @@ def _points_after(summary: RoundSummary, driver: str) -> int:
 
 
 def past_year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
-    """Makes the page of a year before the takeover, of which only the final ranks are known."""
+    """Makes the page of a year before the log began, of which only the final ranks are known."""
     say = names.say
     tables = []
     for kind in PRINTED_ORDER:
@@ -108,6 +109,7 @@ def past_year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
 
 
 def _driver_or_maker(row: YearRank, names: Names) -> Span | None:
+    """Shows who holds a rank: a driver in the drivers' championship ("F"), otherwise a team."""
     return names.driver(row.name, row.team) if row.championship == "F" else names.team(row.name)
 
 
@@ -164,7 +166,7 @@ def _eternal_by_year(chronicle: Chronicle, names: Names) -> TableBlock | None:
     """Lists each team's eternal points at the end of each year."""
     if not chronicle.years:
         return None
-    # Of many years, it shows every second or third, counting back from the latest.
+    # If there are too many years for the table, it skips some evenly, but never the latest.
     step = math.ceil(len(chronicle.years) / _MOST_YEARS_IN_TABLE)
     latest_first = sorted(chronicle.years, reverse=True)
     years = sorted(latest_first[::step])
@@ -176,6 +178,7 @@ def _eternal_by_year(chronicle: Chronicle, names: Names) -> TableBlock | None:
         points = [points_by_year[year].get(row.team) for year in years]
         rows.append([row.rank, names.team(row.team), *points])
     recent_years = min(len(years), _MOST_YEARS_ON_PHONE)
+    # A capital R marks a column that a phone moves to a second line.
     layout = "rl" + "R" * (len(years) - recent_years) + "r" * recent_years
     header = names.header("rank", "team") + [names.say("paper.year", year=year) for year in years]
     return table(layout, header, rows)

@@ -7,7 +7,7 @@ from projections.render.charts import colour_of
 from projections.render.document import Span
 from projections.turbo2000.state import State
 
-# It stands between the parts of a dateline.
+# This separates the parts of a dateline, which is the line below a page's title.
 DOT = "  ·  "
 
 
@@ -28,14 +28,14 @@ def year_path(year: int) -> str:
     return f"years/{year}.html"
 
 
-def round_path(folder: str, label: str, superseded_edition: int | None = None) -> str:
+def round_path(folder: str, round_label: str, superseded_edition: int | None = None) -> str:
     """Returns the path of a round's page in a folder, like "gazettes/2-3.html".
 
     Only a superseded edition has its number in the path. So the edition in force keeps its
     address when a round is amended.
     """
     edition = f"-edition-{superseded_edition}" if superseded_edition else ""
-    return f"{folder}/{label.replace('/', '-')}{edition}.html"
+    return f"{folder}/{round_label.replace('/', '-')}{edition}.html"
 
 
 def event_anchor(team: str, seq: int) -> str:
@@ -47,32 +47,36 @@ def car_anchor(driver: str) -> str:
     return f"car_{slug(driver)}"
 
 
-def event_link(label: str, team: str, seq: int) -> str:
-    """Returns the address at which an event of that round is explained to that team."""
-    return f"{round_path('why', label)}#{event_anchor(team, seq)}"
+def event_link(round_label: str, team: str, seq: int) -> str:
+    """Returns the address of an event's row in a team's part of the round's explanation."""
+    return f"{round_path('why', round_label)}#{event_anchor(team, seq)}"
 
 
-def car_link(label: str, driver: str) -> str:
+def car_link(round_label: str, driver: str) -> str:
     """Returns the address at which a driver's race in that round is explained."""
-    return f"{round_path('why', label)}#{car_anchor(driver)}"
+    return f"{round_path('why', round_label)}#{car_anchor(driver)}"
 
 
 class Names:
     """Turns names and amounts into spans of a page, with their links and their teams' colours.
 
-    A superseded edition is not `linked`, since today's history may have no page for its names.
+    Without `linked`, teams and drivers get no links. That is for a superseded edition, since the
+    corrected history may have no page for its names.
     """
 
     def __init__(self, state: State, say: Wording, *, linked: bool = True) -> None:
         self.say = say
         self._linked = linked
-        # A driver who retired before a takeover has no page.
+        # Only these have a page. Ranks from before the log began may name other drivers.
         self._linked_drivers = set(state.driver_names.values()) if linked else set()
         # Colours go by the order of joining, so that a newcomer changes nobody's colour.
         self.colours = {team: colour_of(number) for number, team in enumerate(state.eternal)}
 
     def team(self, name: str | None) -> Span | None:
-        """Shows a team with its colour and link. One that never joined has neither."""
+        """Shows a team's name with its colour and link, or returns None if there is no name.
+
+        A team that never joined the campaign has no colour and no link.
+        """
         if not name:
             return None
         if name not in self.colours:

@@ -47,6 +47,7 @@ def headline(issue: Issue, say: Wording) -> str:
         return say("story.no_finisher")
     grid = winner.grid or 1
     if others and others[0].distance == winner.distance:
+        # The winner and the second car covered the same distance.
         key = "story.headline.close"
     elif grid == 1:
         key = "story.headline.pole"
@@ -80,6 +81,7 @@ def track_features(track: Race, say: Wording) -> Prose | None:
         # The game master's note may have line breaks, and a full stop of its own.
         one_line = " ".join(feature_in_words(feature, say).split())
         descriptions.append(one_line.rstrip("."))
+    # Gazettes of the first release lack this paragraph. `added` tells the audit so.
     return Prose([Span(say("paper.track", features=". ".join(descriptions)), added=True)])
 
 
@@ -108,13 +110,13 @@ def _tell_the_front(cars: list[CarReport], say: Wording) -> Iterator[str]:
         yield say(
             "story.gap" if gap else "story.level", second=chasers[0].driver, gap=gap, third=third
         )
-    pole = next(car for car in cars if car.grid == 1)
-    if pole.place and pole.place > PODIUM_PLACES:
-        yield say("story.pole_faded", driver=pole.driver, place=pole.place)
+    pole_car = next(car for car in cars if car.grid == 1)
+    if pole_car.place and pole_car.place > PODIUM_PLACES:
+        yield say("story.pole_faded", driver=pole_car.driver, place=pole_car.place)
 
 
 def _tell_best_climber(cars: list[CarReport], play: Play, say: Wording) -> Iterator[str]:
-    """Tells of the car behind the winner that gained most places, if it gained enough."""
+    """Tells which finisher other than the winner gained most places, if he gained enough."""
     chasers = [car for car in cars if car.place and car.place > 1]
     climber = max(chasers, key=places_gained, default=None)
     if climber and places_gained(climber) >= _LEAST_GAIN_WORTH_TELLING:
@@ -143,6 +145,7 @@ def _tell_retirements(cars: list[CarReport], say: Wording) -> Iterator[str]:
         # A car that broke in qualifying counts as the last of the field.
         if not car.grid:
             return len(cars)
+        # It retired in its last stage, so the stage before that has its last position.
         return car.stages[-2].position or 0
 
     best_car = min(retired, key=last_position)
@@ -184,7 +187,10 @@ def _tell_championship(issue: Issue, say: Wording) -> Iterator[str]:
 
 
 def _position_line(car: CarReport, names: Names) -> Line:
-    """Returns a car's line in the chart: its position after each stage, and its mishaps."""
+    """Returns a car's line in the chart: its position after each stage, and its mishaps.
+
+    The line of a car that retired ends part of the way into the section that it did not finish.
+    """
     points = [
         (float(stage.section), float(stage.position)) for stage in car.stages if stage.position
     ]
@@ -228,9 +234,9 @@ def starting_grid(issue: Issue, names: Names) -> Items | None:
     return Items(slots, "grid") if slots else None
 
 
-def place_link(car: CarReport, label: str, say: Wording) -> Span:
+def place_link(car: CarReport, round_label: str, say: Wording) -> Span:
     """Shows a car's place in that round, or why it has none, with a link to its explanation."""
-    explanation = car_link(label, car.driver)
+    explanation = car_link(round_label, car.driver)
     if car.place:
         return Span(str(car.place), explanation, style="strong")
     return Span(say(f"paper.status.{car.status}"), explanation, style="faint")

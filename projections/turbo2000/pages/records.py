@@ -75,7 +75,7 @@ def _card(key: str, feats: Iterable[Feat], names: Names) -> Section | None:
 
 
 def _counts(holders: list[str], link_to: Callable[[str], Loose]) -> Iterator[Feat]:
-    """Yields how often each driver or team stands in the list."""
+    """Yields a feat for each name in the list, whose figure is how often the name occurs."""
     for row in ranked(Counter(holders)):
         yield Feat(row.score, link_to(row.name))
 
@@ -95,23 +95,27 @@ def _comebacks(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
 
 
 def _performances(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    """Yields the performance of each car that was ever entered."""
     for summary, car in chronicle.entries:
         yield Feat(car.performance, names.driver(car.driver, car.team), names.round(summary.label))
 
 
 def _peaks_of_cash(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
     """Yields the most cash that each team ever had after a round."""
-    for team in names.colours:
+    all_teams_ever = names.colours.keys()
+    for team in all_teams_ever:
         peak = max(chronicle.rounds, key=lambda summary: summary.cash.get(team, 0))
         yield Feat(peak.cash.get(team, 0), names.team(team), names.round(peak.label))
 
 
 def _salaries(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    """Yields the salary of each contract that was ever awarded."""
     for label, contract in chronicle.contracts:
         driver = names.driver(contract.driver, contract.team)
         yield Feat(contract.salary, driver, names.round(label))
 
 
 def _prices(chronicle: Chronicle, names: Names) -> Iterator[Feat]:
+    """Yields the price of each delivery of parts that was ever made."""
     for label, delivery in chronicle.deliveries:
         yield Feat(delivery.price, delivery.part, names.round(label))

@@ -84,7 +84,8 @@ class _Pages:
             yield SiteFile(driver_path(driver), partial(self.drivers.page, driver))
         yield from self._year_files()
         yield SiteFile(script_path(), form_script)
-        # A form of an earlier release that a browser has kept asks for this, and is then reloaded.
+        # Forms of earlier releases load the script from here. If a browser still has such a form
+        # in its cache, the script reloads it.
         yield SiteFile("order-form.js", form_script)
         yield SiteFile("eternal.html", partial(history.eternal_page, self.chronicle, self.names))
         yield SiteFile("records.html", partial(records.records_page, self.chronicle, self.names))
@@ -104,13 +105,14 @@ class _Pages:
             yield SiteFile(form_path(team.name if team else None), make_form)
 
     def _year_files(self) -> Iterator[SiteFile]:
-        """Yields the page of each year that was played, and of each one before the takeover."""
+        """Yields the page of each year that was played, and of each one before the log began."""
         chronicle = self.chronicle
         latest_editions = {
             summary.year: self.editions.in_force[summary.number] for summary in chronicle.races
         }
         for year, edition in latest_editions.items():
-            # The page changes with the year's latest round, and links to every other year.
+            # The page is made again when its key changes: after another round of this year, or
+            # when there is a new year to link to.
             key = f"{edition.key} {len(chronicle.years)}"
             make_page = partial(history.year_page, chronicle, year, self.names)
             yield SiteFile(year_path(year), make_page, key)
@@ -119,6 +121,7 @@ class _Pages:
             yield SiteFile(year_path(year), make_page)
 
     def _rules_page(self) -> Page:
+        """Makes the page of rules. Unless it is in English, a note calls it a translation."""
         note = self.say("paper.rules.translated") if self.say.lang != "en" else ""
         return rules_page(self.state.name, self.state.rules, note, self.rulebook, self.say)
 
@@ -199,9 +202,10 @@ class _Pages:
         )
 
     def _correction_notice(self) -> Prose | None:
-        """Tells of an amendment, with a link to the first round that it corrected.
+        """Returns the front page's notice of an amendment, or None if there is none to tell of.
 
-        Every amendment plays the latest round again, so this stands until the next round.
+        It links to the first round that was corrected. Every amendment also plays the latest round
+        again, so the latest gazette has the correction, and the notice shows until the next round.
         """
         correction = self.latest_issue.correction
         if correction is None:

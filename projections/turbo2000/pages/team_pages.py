@@ -87,7 +87,7 @@ class TeamPages:
         return [belongings, Prose(text(form_link), "buttons")]
 
     def _cash_chart(self, team: str) -> Figure | None:
-        """Draws a team's cash after each round, once there are two figures to join."""
+        """Draws a team's cash after each round. Returns None until there are two rounds to show."""
         say = self._say
         rounds = [summary for summary in self._chronicle.rounds if team in summary.cash]
         if len(rounds) < 2:
@@ -160,6 +160,7 @@ class TeamPages:
         return table("lLRrrr", header, [self._overview_row(row.team) for row in ranks])
 
     def _overview_row(self, team: str) -> list[Loose]:
+        """Returns a team's row in the table of all teams. One that has withdrawn has gaps in it."""
         names = self._names
         wins = tally(self._entries[team]).wins
         points = names.amount(self._ranks[team].points)
@@ -172,8 +173,8 @@ class TeamPages:
         return [names.team(team), drivers, wins, points, names.amount(listing.cash), form_link]
 
 
-def _excuse_text(excuse: Excuse, team: str, label: str) -> Text:
+def _excuse_text(excuse: Excuse, team: str, round_label: str) -> Text:
     """Gives the reason for having no car. A rejection has its rule, and a link to its event."""
     if excuse.seq is None:
         return text(excuse.words)
-    return text(Span(excuse.words, event_link(label, team, excuse.seq)), f" ({excuse.rule})")
+    return text(Span(excuse.words, event_link(round_label, team, excuse.seq)), f" ({excuse.rule})")

@@ -20,16 +20,18 @@ def _quoted(text: str) -> str:
 
 
 def _beancount_name(account: str) -> str:
+    """Returns an account's name in Beancount. Teams are assets, and all others are equity."""
     if team := account_holder(account):
         return f"Assets:Teams:{slug(team).capitalize()}"
     return f"Equity:{slug(account).capitalize()}"
 
 
-def _transaction(payment: MoneyPaid, day: date, label: str, seq: int) -> str:
+def _transaction(payment: MoneyPaid, day: date, round_label: str, seq: int) -> str:
+    """Writes a payment as a Beancount transaction, with its round and its number in the log."""
     narration = f"{payment.reason} {payment.subject}"
     return (
         f"\n{day} * {_quoted(narration)}\n"
-        f"  round: {_quoted(label)}\n"
+        f"  round: {_quoted(round_label)}\n"
         f"  seq: {seq}\n"
         f"  rule: {_quoted(payment.rule)}\n"
         f"  {_beancount_name(payment.payee)}  {payment.amount} {_CURRENCY}\n"
@@ -37,13 +39,14 @@ def _transaction(payment: MoneyPaid, day: date, label: str, seq: int) -> str:
     )
 
 
-def journal(name: str, rounds: Iterable[tuple[Play, State]]) -> Iterator[str]:
-    """Yields the journal piece by piece: each round's payments, and then the balances to check.
+def journal(campaign_name: str, rounds: Iterable[tuple[Play, State]]) -> Iterator[str]:
+    """Yields a Beancount file in pieces: each round's payments, then the balances to check.
 
-    Each round comes with the state after it, which has the balances that its gazette gave.
+    Each round comes with the state after it. The balances are the teams' cash in that state, so
+    Beancount checks that the payments add up to what the gazette printed.
     """
     yield "; Each round is one day. Beancount checks a balance at the start of the next.\n"
-    yield f'option "title" {_quoted(name)}\noption "operating_currency" "{_CURRENCY}"\n'
+    yield f'option "title" {_quoted(campaign_name)}\noption "operating_currency" "{_CURRENCY}"\n'
     open_accounts: set[str] = set()
     balances: dict[str, int] = {}
 
@@ -60,7 +63,7 @@ def journal(name: str, rounds: Iterable[tuple[Play, State]]) -> Iterator[str]:
                 yield from open_if_new(event.payer)
                 yield from open_if_new(event.payee)
                 yield _transaction(event, day, play.round, seq)
-        # A team that has left must have nothing.
+        # All known accounts start at 0, so that a team that has left is checked to have nothing.
         balances = dict.fromkeys(balances, 0)
         for team in after.teams.values():
             balances[team_account(team.name)] = team.cash

@@ -1,4 +1,8 @@
-"""The game master's sheet that takes one state to another, as far as T41 can."""
+"""Drafts the game master's corrections (T41) that make up for a mistake in a past round.
+
+Throughout, `old` is the campaign's real state, and `new` is the state that it would have without
+the mistake.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -22,7 +26,8 @@ class Table(NamedTuple):
 def drafted_tables(old: State, new: State, reason: str) -> Iterator[list[str]]:
     """Yields the lines of each TOML table that is needed to turn the old state into the new one.
 
-    Every table says `if_possible`, since the open round may take away what it is about.
+    Every table sets `if_possible`. The open round may take away a part or a driver that the table
+    names, and that must not stop the round.
     """
     for table in (*_team_tables(old, new), *_driver_tables(old, new)):
         keys = {**table.keys, "if_possible": True, "reason": reason}
@@ -31,9 +36,9 @@ def drafted_tables(old: State, new: State, reason: str) -> Iterator[list[str]]:
 
 
 def _points_due(old: State, new: State, championship: Championship, name: str) -> int:
-    """Returns the points that a driver or team is to gain, or as a negative number, to lose.
+    """Returns how many more points a driver or team has in the new state than in the old.
 
-    Nothing is due in a year's last round, whose corrections come after the final ranks.
+    It is 0 if the open round ends a year, since points cannot be corrected in such a round.
     """
     if old.year_ends:
         return 0
@@ -41,7 +46,10 @@ def _points_due(old: State, new: State, championship: Championship, name: str) -
 
 
 def _team_tables(old: State, new: State) -> Iterator[Table]:
-    """Yields each team's correction, and further ones for money that doesn't fit into one."""
+    """Yields the corrections that take each team from the old state to the new one.
+
+    For a team that has withdrawn in either state, only its eternal points are corrected.
+    """
     for name in sorted(old.eternal.keys() & new.eternal.keys(), key=name_key):
         eternal_due = new.eternal[name] - old.eternal[name]
         if name in old.teams and name in new.teams:
@@ -51,13 +59,17 @@ def _team_tables(old: State, new: State) -> Iterator[Table]:
 
 
 def _playing_team_tables(old: State, new: State, name: str, eternal_due: int) -> Iterator[Table]:
-    """Yields the corrections for a team that is still playing in both states."""
+    """Yields the corrections for a team that is still playing in both states.
+
+    The first has all that differs. One correction can move only `MAX_AMOUNT` of money, so a larger
+    sum is paid in further ones.
+    """
     old_team = old.teams[name]
     new_team = new.teams[name]
-    payments = _instalments(new_team.cash - old_team.cash, MAX_AMOUNT)
+    instalments = _instalments(new_team.cash - old_team.cash, MAX_AMOUNT)
     points = {kind: _points_due(old, new, kind, name) for kind in KINDS}
     differences = {
-        "money": payments.pop() if payments else 0,
+        "money": instalments.pop() if instalments else 0,
         "give": _part_list(Counter(new_team.stock) - Counter(old_team.stock)),
         "take": _part_list(Counter(old_team.stock) - Counter(new_team.stock)),
         "points": {kind: due for kind, due in points.items() if due},
@@ -67,7 +79,7 @@ def _playing_team_tables(old: State, new: State, name: str, eternal_due: int) ->
     corrections = {key: value for key, value in differences.items() if value}
     if corrections:
         yield Table("correction", {"team": name, **corrections})
-    for money in payments:
+    for money in instalments:
         yield Table("correction", {"team": name, "money": money})
 
 
@@ -87,7 +99,10 @@ def _part_list(parts: Counter[str]) -> list[str]:
 
 
 def _development_due(old_team: Team, new_team: Team) -> dict[str, object]:
-    """Returns the new level and digits for each kind of part whose development differs."""
+    """Returns, for each kind of part whose development differs, the level and digits to set.
+
+    Level 0 removes a development that the team should not have.
+    """
     due: dict[str, object] = {}
     for kind in KINDS:
         development = new_team.development.get(kind)
@@ -106,7 +121,8 @@ def _driver_tables(old: State, new: State) -> Iterator[Table]:
         new_driver = new.drivers.get(name) or _stand_in(old.drivers[name], new)
         old_driver = old.drivers.get(name)
         if old_driver is None:
-            # A driver who has left cannot come back, and one without a contract is not missed.
+            # Only the new state has this driver. He is brought in if a team has signed him there,
+            # unless he has left the old state: a name cannot be used again.
             has_left = name_key(name) in old.driver_names
             if has_left or not new_driver.contracts:
                 continue
@@ -117,7 +133,8 @@ def _driver_tables(old: State, new: State) -> Iterator[Table]:
         if new_driver.rating != old_driver.rating:
             corrections["rating"] = new_driver.rating
         points = _points_due(old, new, "F", name)
-        if points and new_driver.rating:
+        is_staying = new_driver.rating != 0
+        if points and is_staying:
             corrections["points"] = points
         if corrections:
             yield Table("driver_correction", {"name": name, **corrections})
@@ -125,17 +142,21 @@ def _driver_tables(old: State, new: State) -> Iterator[Table]:
 
 
 def _stand_in(driver: Driver, new: State) -> Driver:
-    """Returns what is to become of a driver whom the new state lacks.
+    """Returns a target to correct a driver towards, when only the old state has him.
 
-    If he has left there, a rating of 0 makes him leave. If he never arrived there, he stays on
-    without a contract.
+    If he has left the game in the new state, the target has a rating of 0, which makes him leave.
+    If he never arrived there, he keeps his rating. In both cases he has no contracts.
     """
     has_left = name_key(driver.name) in new.driver_names
     return Driver(driver.name, 0 if has_left else driver.rating)
 
 
 def _contract_tables(old_driver: Driver, new_driver: Driver, old: State) -> Iterator[Table]:
-    """Yields a table that signs or dissolves a contract, for each year in which they differ."""
+    """Yields a table for each year in which a driver's old and new contracts differ.
+
+    It signs the new contract if that contract's team is playing. Otherwise it dissolves the old
+    contract, if there is one.
+    """
     for year in sorted(old_driver.contracts.keys() | new_driver.contracts.keys()):
         old_contract = old_driver.contracts.get(year)
         new_contract = new_driver.contracts.get(year)

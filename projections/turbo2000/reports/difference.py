@@ -34,7 +34,7 @@ _BEHIND_ALL_FINISHERS = 1000
 
 
 class Subject(NamedTuple):
-    """Something that can change, such as a team's cash.
+    """Something whose value can differ between the two histories, such as a team's cash.
 
     The report shows `name` and `detail`. `team` or `driver` says whom it concerns.
     """
@@ -65,7 +65,10 @@ class Change(NamedTuple):
 
 
 class Difference:
-    """Compares an old history with a new one, round by round, and reports what differs."""
+    """Compares the history as it was played (old) with its corrected replay (new).
+
+    Give it each replayed round with `add_round`, and then ask it for a report.
+    """
 
     def __init__(self, say: Wording) -> None:
         self._say = say
@@ -78,11 +81,11 @@ class Difference:
 
     @property
     def lines_lost(self) -> int:
-        """Counts the order lines that only the new history rejects."""
+        """Counts the order lines that the corrected history rejects, and the original did not."""
         return sum(len(notes) for notes in self._notes["rejected"].values())
 
     def add_round(self, old: Play, new: Play) -> None:
-        """Notes how two plays of one round differ in their order lines, places and points."""
+        """Notes how a round's original and corrected play differ in lines, places and points."""
         say = self._say
         notes_by_section = {
             "refitted": [line_note(new, refit, say) for refit in new.all(LineRefitted)],
@@ -103,13 +106,19 @@ class Difference:
         for award in play.all(PointsScored):
             championship = self._say(f"gazette.standings.{award.championship}")
             detail = f"{championship}, {year}"
-            if award.championship == "F":
+            is_for_driver = award.championship == "F"
+            if is_for_driver:
                 totals[Subject(award.name, detail, driver=award.name)] += award.points
                 self._scorers.setdefault(award.team, set()).add(award.name)
             else:
                 totals[Subject(award.name, detail, team=award.name)] += award.points
 
     def _changes_by_section(self, old: State, new: State) -> dict[str, list[Change]]:
+        """Returns what differs between the two histories, for each section of the report.
+
+        Places and points were gathered by `add_round`. All else is read from the states that the
+        histories end in.
+        """
         say = self._say
         return {
             "places": self._place_changes,
@@ -123,7 +132,10 @@ class Difference:
         }
 
     def report(self, old: State, new: State) -> Report:
-        """Reports all that differs. `old` and `new` are the states that the histories end in."""
+        """Reports all that differs between the original history and the corrected one.
+
+        `old` and `new` are the states that the two histories end in.
+        """
         changes = self._changes_by_section(old, new)
         lines = layout.paragraphs(*self._note_blocks(self._notes), *self._change_blocks(changes))
         text = "\n".join(lines) if lines else self._say("amend.nobody")
@@ -135,7 +147,10 @@ class Difference:
         return Report(text, plain(data))
 
     def lines_for(self, team: str, old: State, new: State) -> list[str]:
-        """Words what changes for one team: its results and belongings, then its order lines."""
+        """Words what a correction changes for one team: results, belongings, and order lines.
+
+        `old` and `new` are the states that the original and the corrected history end in.
+        """
         drivers = _drivers_of(team, old) | _drivers_of(team, new) | self._scorers.get(team, set())
 
         def concerns_team(change: Change) -> bool:
@@ -176,27 +191,46 @@ class Difference:
         return [subject.name, subject.detail, self._cell(before), "->", self._cell(after), gain]
 
     def _cell(self, value: Value) -> str:
+        """Returns a value as the text of a table's cell. A missing value shows as a dash."""
         if isinstance(value, int):
             return self._say.number(value)
         return value or "-"
 
     def compensation(self, old: State, new: State, reason: str) -> str:
-        """Drafts the game master's sheet that makes up for the difference in the open round.
+        """Returns a game master's sheet, as TOML, that makes up for a mistake in a past round.
 
-        The report stands at its top, as comments.
+        `old` is the campaign's real state, and `new` is the state that it would have without the
+        mistake. If the sheet is used in the open round, it corrects money, parts and so on from the
+        one towards the other. Each of its corrections gives `reason` as its reason.
         """
-        tables = list(drafted_tables(old, new, reason))
-        key = "amend.draft" if tables else "amend.nothing_to_draft"
-        sentences = [self._say(key, round=old.open_round)]
-        if old.year_ends and old.points != new.points:
-            sentences.append(self._say("amend.too_late"))
-        introduction = layout.wrap(" ".join(sentences), "# ", "# ")
-        comments = [f"# {line}".rstrip() for line in self.report(old, new).text.split("\n")]
-        return layout.page([*introduction, "#", *comments], *tables)
+        corrections = list(drafted_tables(old, new, reason))
+        comment = self._opening_comment(old, new, has_corrections=bool(corrections))
+        return layout.page(comment, *corrections)
+
+    def _opening_comment(self, old: State, new: State, *, has_corrections: bool) -> list[str]:
+        """Returns the TOML comment at the top of a drafted game master's sheet.
+
+        It says what the sheet can correct, and then lists all that differs between the histories.
+        """
+        key = "amend.draft" if has_corrections else "amend.nothing_to_draft"
+        introduction = self._say(key, round=old.open_round)
+        # In a year's last round, the championships close before any correction takes effect.
+        is_too_late_for_points = old.year_ends and old.points != new.points
+        if is_too_late_for_points:
+            introduction += " " + self._say("amend.too_late")
+        report_lines = self.report(old, new).text.split("\n")
+        return [
+            *layout.wrap(introduction, "# ", "# "),
+            "#",
+            *(f"# {line}".rstrip() for line in report_lines),
+        ]
 
 
 def _changes(old: Values, new: Values, if_absent: Value = None) -> list[Change]:
-    """Returns a change for each subject whose value differs, sorted by name."""
+    """Returns a change for each subject whose old and new values differ, sorted by name.
+
+    A subject that only one side has counts as `if_absent` on the other.
+    """
     changes = []
     for subject in old.keys() | new.keys():
         before = old.get(subject, if_absent)
@@ -209,6 +243,7 @@ def _changes(old: Values, new: Values, if_absent: Value = None) -> list[Change]:
 
 
 def _new_place(change: Change) -> int:
+    """Returns a car's corrected place, to sort by. A car without a place comes last."""
     return change.after if isinstance(change.after, int) else _BEHIND_ALL_FINISHERS
 
 
@@ -265,6 +300,7 @@ def _stocks(state: State) -> Values:
 
 
 def _developments(state: State) -> Values:
+    """Returns each team's level and digits of development, for each kind of part."""
     levels = {}
     for name, team in state.teams.items():
         for kind, development in team.development.items():
@@ -276,6 +312,7 @@ def _driver_terms(state: State, say: Wording) -> Values:
     """Returns each driver's rating, his contracts, and the published bid for him."""
     values: dict[Subject, Value] = {}
     for name, driver in state.drivers.items():
+        # The game writes a rating after the letter F, as in "Prost-F12".
         values[Subject(name, "F", driver=name)] = driver.rating
         for year, contract in driver.contracts.items():
             subject = Subject(name, say("amend.year", year=year), driver=name)
@@ -287,4 +324,5 @@ def _driver_terms(state: State, say: Wording) -> Values:
 
 
 def _deals(state: State, say: Wording) -> Values:
+    """Returns the word "open" for each open deal, so that one which a state lacks is a change."""
     return {Subject(deal.text, team=deal.team): say("amend.open") for deal in open_deals(state)}

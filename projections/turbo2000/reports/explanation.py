@@ -59,23 +59,24 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
     """Explains what happened to one driver or one team in a round, or why one event happened."""
     causes = CausesWithLots(play)
     if question.name is not None and question.role == "driver":
-        subject = _driver_named(question.name, after)
-        chosen = _events_about_driver(causes, subject)
+        topic = _driver_named(question.name, after)
+        chosen = _events_about_driver(causes, topic)
         events = [play.events[index] for index in sorted(chosen)]
-        summary = _driver_summary(before, events, subject, say)
+        summary = _driver_summary(before, events, topic, say)
     elif question.name is not None:
-        subject = _team_named(question.name, play, after)
-        chosen = events_by_team(play).get(name_key(subject), set())
-        summary = _money_summary(before, play, subject, say)
+        topic = _team_named(question.name, play, after)
+        chosen = events_by_team(play).get(name_key(topic), set())
+        summary = _money_summary(before, play, topic, say)
     elif question.event is not None:
         index = question.event - play.first_seq
-        subject = say("explain.event", seq=question.event)
+        topic = say("explain.event", seq=question.event)
         chosen = causes.leading_to(index)
         summary = layout.wrap(in_words(play.events[index], say))
     else:
         raise UsageError("A round is long: ask about one thing in it.").remedied_by("question")
+    # The title names the edition only if it is a corrected one.
     edition = play.edition if play.edition > 1 else None
-    title = say("explain.title", subject=subject, round=play.round, edition=edition)
+    title = say("explain.title", subject=topic, round=play.round, edition=edition)
     if question.superseded:
         summary = [*layout.wrap(say("explain.superseded", edition=play.edition)), *summary]
     return story(play, title, summary, tell_events(causes, chosen, before, say), say)
@@ -109,8 +110,9 @@ def tell_events(
     *,
     quote_orders: bool = True,
 ) -> list[ToldEvent]:
-    """Words the chosen events and their background, each with the figures that decided it.
+    """Words the events at the `chosen` indexes, each with the figures that decided it.
 
+    It adds the events that a reader needs as background, such as the bid that beat a chosen bid.
     With `quote_orders`, an order is followed by its lines as the team typed them.
     """
     figures = Figures(causes.play, before, say)
@@ -137,13 +139,20 @@ def typed_lines(order: Order) -> list[str]:
 
 
 def _team_named(typed: str, play: Play, after: State) -> str:
-    """Finds a team by its name. A newcomer who was turned away is known only from his sheet."""
+    """Returns the proper name of the team that was typed, and refuses an unknown one.
+
+    The senders of the round's sheets count too, since a newcomer who was turned away is in no
+    state.
+    """
     senders = [sheet.team for sheet in play.all(SheetReceived)]
     return known_name("team", typed, dict.fromkeys([*after.eternal, *senders]))
 
 
 def _driver_named(typed: str, state: State) -> str:
-    """Finds a driver by his full name, or by a surname that only he has."""
+    """Returns the proper name of the driver whose full name or surname was typed.
+
+    It refuses an unknown name, and a surname that several drivers have.
+    """
     names = state.driver_names
     by_surname = [name for key, name in names.items() if key.endswith(f" {name_key(typed)}")]
     if name_key(typed) in names or not by_surname:
@@ -154,9 +163,9 @@ def _driver_named(typed: str, state: State) -> str:
 
 
 def _events_about_driver(causes: CausesWithLots, driver: str) -> set[int]:
-    """Returns the events that name a driver, with their causes and effects.
+    """Returns the indexes of the events that name a driver, and of their causes and effects.
 
-    It adds the cars that overtook him and, if he started, the race's bonuses.
+    It adds the events in which he was overtaken and, if he qualified, all bonuses of the race.
     """
     naming_him = causes.where(lambda event: _names_driver(event, driver))
     chosen = causes.with_causes(causes.with_effects(naming_him))
@@ -167,7 +176,7 @@ def _events_about_driver(causes: CausesWithLots, driver: str) -> set[int]:
 
 
 def overtakings_by_rival(play: Play) -> dict[str, set[int]]:
-    """Returns, for each driver who was overtaken, the indexes of the events in which he was."""
+    """Returns, by driver, the indexes of the events in which another car overtook him."""
     indexes: dict[str, set[int]] = {}
     overtakings = zip(play.indexes(race.CarOvertook), play.all(race.CarOvertook), strict=True)
     for index, overtaking in overtakings:
@@ -176,19 +185,21 @@ def overtakings_by_rival(play: Play) -> dict[str, set[int]]:
 
 
 def _names_driver(event: Event, driver: str) -> bool:
+    """Says whether an event is about this driver, in whichever field it keeps his name."""
     if isinstance(event, Order):
         # A sheet may give only his surname.
         typed = name_key(getattr(event, "driver", ""))
         return bool(typed) and f" {name_key(driver)}".endswith(f" {typed}")
     if isinstance(event, MoneyPaid):
         return event.reason == "salary" and event.subject == driver
-    if getattr(event, "championship", "") == "F" and getattr(event, "name", "") == driver:
+    is_about_drivers_championship = getattr(event, "championship", "") == "F"
+    if is_about_drivers_championship and getattr(event, "name", "") == driver:
         return True
     return getattr(event, "driver", None) == driver
 
 
 def _with_background(causes: CausesWithLots, chosen: set[int]) -> set[int]:
-    """Adds the events that a reader needs in order to understand the chosen ones."""
+    """Returns the chosen indexes, plus those of the events needed to understand them."""
     events = [causes.events[index] for index in chosen]
     lots = causes.lots_among(chosen)
     winning_bids = _winning_bids(causes.play, events)
@@ -197,14 +208,16 @@ def _with_background(causes: CausesWithLots, chosen: set[int]) -> set[int]:
 
 
 def _winning_bids(play: Play, events: list[Event]) -> set[int]:
-    """Returns the indexes of the bids that won, where one of these events is a bid that lost."""
-    lost = {(bid.driver, bid.contract_year) for bid in events if isinstance(bid, drivers.BidLost)}
-    if not lost:
+    """Returns the indexes of the bids that beat the lost bids among these events."""
+    lost_contracts = {
+        (bid.driver, bid.contract_year) for bid in events if isinstance(bid, drivers.BidLost)
+    }
+    if not lost_contracts:
         return set()
     indexes = set()
     for index in play.indexes(_WINNING_BIDS):
         bid = play.events[index]
-        if isinstance(bid, _WINNING_BIDS) and (bid.driver, bid.contract_year) in lost:
+        if isinstance(bid, _WINNING_BIDS) and (bid.driver, bid.contract_year) in lost_contracts:
             indexes.add(index)
     return indexes
 
@@ -212,7 +225,8 @@ def _winning_bids(play: Play, events: list[Event]) -> set[int]:
 def _fate_of_missing_parts(play: Play, events: list[Event]) -> set[int]:
     """Returns the indexes of the events that show why a seller could not deliver as agreed.
 
-    They tell what became of his parts that would have been good enough.
+    For each trade among `events` that fell short, these are the round's changes to the seller's
+    stock of parts that would have been good enough.
     """
     short_trades = [
         event for event in events if isinstance(event, deals.Trade) and fell_short(event)
@@ -230,14 +244,17 @@ def _fate_of_missing_parts(play: Play, events: list[Event]) -> set[int]:
 
 
 def _could_supply(trade: deals.Trade, owner: str, part_name: str) -> bool:
-    """Says whether this part is the seller's, and at least as good as the one that he owed."""
+    """Says whether `owner` is a trade's seller, and his part is good enough for that trade."""
     part = split_part(part_name)
     agreed = split_part(trade.part)
     return owner == trade.seller and part.kind == agreed.kind and part.rating >= agreed.rating
 
 
 def _chapter_title(event: Event, say: Wording) -> str:
-    """Returns the title of an event's chapter, or "" if it stays with the event before it."""
+    """Returns the title of the chapter of an explanation in which an event is told.
+
+    It is "" for an event that has no chapter of its own, and so is told in the current one.
+    """
     family = tag_of(event).partition(".")[0]
     if family == "car":
         return _race_chapter_title(event, say)
@@ -256,6 +273,7 @@ def _race_chapter_title(event: Event, say: Wording) -> str:
     if isinstance(event, race.CarFinished):
         return say("explain.chapter.result")
     section = getattr(event, "section", QUALIFYING)
+    # Qualifying counts as section 0.
     if section:
         return say("explain.chapter.section", n=section)
     return say("explain.chapter.qualifying")

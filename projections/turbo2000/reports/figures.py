@@ -24,7 +24,7 @@ def fell_short(event: deals.Trade) -> bool:
 
 
 class Figures:
-    """Words the figures that stand behind the events of one round.
+    """Words the figures that decided the events of one round, for an explanation.
 
     The opening of a campaign has no state before it, and so has no such figures.
     """
@@ -35,10 +35,11 @@ class Figures:
         self._say = say
         self._rules = before.rules
         self._race = before.race
+        self._is_opening = not before.open_round
 
     def context(self, event: Event) -> Iterator[str]:
         """Yields the sentences that go before an event: what the track or the last gazette said."""
-        if not self._before.open_round:
+        if self._is_opening:
             return
         if isinstance(event, race.RiskChecked):
             yield from self._risk_of_track(event)
@@ -49,7 +50,7 @@ class Figures:
 
     def working(self, event: Event) -> Iterator[str]:
         """Yields the sentences that follow an event, and show how its figures came about."""
-        if self._before.open_round:
+        if not self._is_opening:
             yield from self._in_race(event)
             yield from self._in_workshop(event)
             yield from self._off_track(event)
@@ -58,7 +59,7 @@ class Figures:
         return [feature for feature in self._race.features if feature.section == section]
 
     def _risk_of_track(self, check: race.RiskChecked) -> Iterator[str]:
-        """Says how much the section added to a car's risk, if it added any."""
+        """Yields a sentence on how much the track's section added to a car's risk, if any."""
         risky = [feature for feature in self._features_in(check.section) if feature.risk]
         if risky:
             added = sum(feature.risk for feature in risky)
@@ -71,7 +72,11 @@ class Figures:
             )
 
     def _overtaking_costs(self, event: race.CarOvertook | race.CarHeldUp) -> Iterator[str]:
-        """Gives the section's own costs of overtaking, or the track's to a car that was held up."""
+        """Yields a sentence on what overtaking cost in the section of this event.
+
+        A section's special costs are always named. The race's usual costs are named only for a car
+        that was held up.
+        """
         say = self._say
         for feature in self._features_in(event.section):
             if feature.overtaking is not None:
@@ -82,7 +87,7 @@ class Figures:
             yield say("explain.overtaking", costs=self._race.overtaking or say("term.none"))
 
     def _from_last_gazette(self, event: Event) -> Iterator[str]:
-        """Quotes the published deal, stock or bid that the event goes back to."""
+        """Yields what the last gazette published that explains an event: a deal, stock or bid."""
         before = self._before
         say = self._say
         if isinstance(event, deals.DealAnswered):
@@ -92,6 +97,7 @@ class Figures:
         elif isinstance(event, deals.Trade) and fell_short(event) and event.seller in before.teams:
             yield self._listed_stock(before.teams[event.seller], split_part(event.part).kind)
         elif isinstance(event, drivers.ContractAwarded) and event.cause is None:
+            # No line of this round led to the contract, so the published bid has won it.
             yield say("explain.bid_stood", team=event.team, salary=event.salary)
         elif isinstance(event, drivers.BidLost) and event.driver in before.drivers:
             bid = before.drivers[event.driver].published_bid
@@ -106,7 +112,7 @@ class Figures:
         return self._say("explain.listed", team=team.name, kind=kind, parts=parts)
 
     def _in_race(self, event: Event) -> Iterator[str]:
-        """Shows the working of an entry, a pit stop, a place on the grid, a finish or a bonus."""
+        """Yields the figures behind an entry, a pit stop, a grid place, a finish or a bonus."""
         say = self._say
         match event:
             case race.EntryAccepted():
@@ -133,10 +139,11 @@ class Figures:
                 if 0 < scoring_places < event.place:
                     yield say("explain.no_points", places=scoring_places)
             case race.BonusWon(kind="PR", cause=int(cause)):
+                # PR is paid for the longest distance in one section. Its cause has that distance.
                 yield say("explain.gain", **asdict(self._play.events[cause]))
 
     def _in_workshop(self, event: Event) -> Iterator[str]:
-        """Gives the costs and limits of building and development."""
+        """Yields the costs or limits behind an event of building or development."""
         say = self._say
         rules = self._rules
         match event:
@@ -153,7 +160,7 @@ class Figures:
                 )
 
     def _off_track(self, event: Event) -> Iterator[str]:
-        """Shows the working of deliveries, ratings, training, interest and a lack of funds."""
+        """Yields the figures behind deliveries, drivers, training, interest or a lack of funds."""
         say = self._say
         rules = self._rules
         match event:
@@ -162,6 +169,7 @@ class Figures:
             case drivers.DriverRated(reason="points"):
                 yield say("explain.rating", points=rules.points_per_rating)
             case drivers.DriverArrived(rule="T40", cause=int(cause)) if self._is_die(cause):
+                # The dice made this driver, because too few were free.
                 yield say("explain.new_driver", **asdict(rules))
             case drivers.TrainingMissed():
                 winning_bids = self._play.all(drivers.TrainingWon)
@@ -175,18 +183,22 @@ class Figures:
     def _is_die(self, index: int) -> bool:
         return type(self._play.events[index]) is DieRolled
 
-    def _funds(self, remark: Remark, name: str) -> Iterator[str]:
-        """Says what cash and credit a team had at the remark, and how much was held for deals."""
+    def _funds(self, remark: Remark, team_name: str) -> Iterator[str]:
+        """Yields the cash and credit limit that a team had when it got a remark about its funds.
+
+        They are found by starting from the last gazette, and following the round's events up to the
+        remark. For a purchase (T32), it also yields how much was reserved for other purchases.
+        """
         cash = 0
         limit = self._rules.credit_limit
         reserved = 0
-        if team := self._before.teams.get(name):
+        if team := self._before.teams.get(team_name):
             cash = team.cash
             limit = self._before.credit_limit(team)
             requests = [deal for deal in team.deals if deal.side == "request"]
             reserved = sum(deal.quantity * deal.price for deal in requests)
 
-        account = team_account(name)
+        account = team_account(team_name)
         for event in self._play.events:
             if event is remark:
                 break
@@ -195,11 +207,16 @@ class Figures:
                     cash += event.amount
                 if event.payer == account:
                     cash -= event.amount
-            elif type(event) is teams.CreditLimitSet and event.team == name:
+            elif type(event) is teams.CreditLimitSet and event.team == team_name:
                 limit = event.limit
-            elif type(event) is deals.DealAnswered and event.team == name and event.side == "offer":
+            elif (
+                type(event) is deals.DealAnswered
+                and event.team == team_name
+                and event.side == "offer"
+            ):
+                # To answer an offer is to buy.
                 reserved += event.quantity * event.price
 
-        yield self._say("explain.funds", team=name, cash=cash, limit=limit)
+        yield self._say("explain.funds", team=team_name, cash=cash, limit=limit)
         if remark.rule == "T32" and reserved:
             yield self._say("explain.reserved", reserved=reserved)

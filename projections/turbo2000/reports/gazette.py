@@ -121,6 +121,7 @@ def _teams_without_sheet(before: State, sheets: list[SheetReceived]) -> list[str
 
 
 def _changed_house_rules(play: Play, after: State) -> dict[str, Setting]:
+    """Returns the new value of each house rule that this round changed, by its name."""
     settings = plain(after.rules)
     changed_settings = {}
     for event in play.all(teams.RulesSet):
@@ -130,7 +131,10 @@ def _changed_house_rules(play: Play, after: State) -> dict[str, Setting]:
 
 
 def _driver_news(play: Play, say: Wording) -> list[News]:
-    """Words who arrived or left, and which bids and contracts ended. An expiry is no news."""
+    """Words which drivers arrived or left, and which bids and contracts ended.
+
+    A contract that merely ran out is left out.
+    """
     types = (drivers.DriverArrived, drivers.DriverLeft, drivers.BidLapsed, drivers.ContractEnded)
     return [
         news for news in _news(play, say, *types) if getattr(news.event, "reason", "") != "expired"
@@ -144,14 +148,18 @@ def _master_acts(play: Play, state: State, say: Wording) -> list[News]:
     acts = [act for act in all_acts if act.seq not in void_seqs]
     for act in acts:
         if isinstance(act.event, master.TeamAct):
-            # He may have typed the team's name in another spelling.
+            # The game master may have spelled the name otherwise. `makers` has the proper spelling.
             team = state.makers.get(name_key(act.event.team), act.event.team)
             act.text = in_words(replace(act.event, team=team), say)
     return acts
 
 
 def _void_inputs(play: Play) -> set[int]:
-    """Returns the `seq` of each input that was rejected, or drew only a notice for the master."""
+    """Returns the `seq` of each input that had no effect in the round.
+
+    Such an input was rejected, or it led to nothing but a notice to the game master.
+    """
+    # An event's `cause` is an index into the round. A notice without a team is the game master's.
     indexes = {rejection.cause for rejection in play.all(LineRejected)}
     with_notice = {notice.cause for notice in play.all(NoticeGiven) if notice.team is None}
     if with_notice:

@@ -20,7 +20,7 @@ _WIDEST_NAME_BESIDE_HASH = 13
 
 
 def gazette_text(issue: Issue, say: Wording) -> str:
-    """Sets an issue as text. A section that has nothing to say is left out."""
+    """Lays out one issue of the gazette as text. A section with nothing to say is left out."""
     open_deals = sentences(deal.text for deal in issue.open_deals)
     contacts = sentences(f"{contact.team}: {contact.message}" for contact in issue.contacts)
     return layout.page(
@@ -48,20 +48,22 @@ def gazette_text(issue: Issue, say: Wording) -> str:
 
 
 def _masthead(issue: Issue, say: Wording) -> list[str]:
-    """Sets the gazette's title, centred between two bars."""
+    """Returns the lines of the gazette's title, centred between two bars."""
     title = say(
         "gazette.opening_title" if issue.round == START else "gazette.title", round=issue.round
     )
     lines = [title, *wrap(issue.campaign)]
     if issue.edition > 1:
         lines.append(say("gazette.edition", edition=issue.edition))
-    if not issue.proof.seal:
+    is_dry_run = not issue.proof.seal
+    if is_dry_run:
         lines.append(say("gazette.proof.dry_run"))
     bar = "=" * layout.WIDTH
     return [bar, *(line.center(layout.WIDTH).rstrip() for line in lines), bar]
 
 
 def _editorial(issue: Issue) -> list[str]:
+    """Returns the game master's editorial as wrapped lines, or no lines if he wrote none."""
     lines = []
     if issue.editorial:
         for paragraph in issue.editorial.split("\n"):
@@ -74,6 +76,7 @@ def _news(all_news: list[News]) -> list[str]:
 
 
 def _race(issue: Issue, say: Wording) -> list[str]:
+    """Returns the gazette's section on the race and the training. The opening has none."""
     if issue.race is None:
         return []
     title = say("gazette.race.title", round=issue.round, name=issue.race.name)
@@ -81,7 +84,7 @@ def _race(issue: Issue, say: Wording) -> list[str]:
 
 
 def _press(issue: Issue) -> list[str]:
-    """Sets the teams' press releases, each below its team's name."""
+    """Returns the lines of the teams' press releases, each below its team's name."""
     articles = []
     for release in issue.press:
         body = [wrap(paragraph, "    ") for paragraph in release.message.split("\n")]
@@ -90,7 +93,7 @@ def _press(issue: Issue) -> list[str]:
 
 
 def _money(issue: Issue, say: Wording) -> list[str]:
-    """Sets what each team paid and received in the round, by reason."""
+    """Returns the lines that say what each team paid and received in the round, by reason."""
     width = max((len(team) for team in issue.money), default=0) + 1
     lines = []
     for team, totals in issue.money.items():
@@ -106,12 +109,13 @@ def _money(issue: Issue, say: Wording) -> list[str]:
 
 
 def _teams(issue: Issue, say: Wording) -> list[str]:
+    """Returns the lines that list every team, or a sentence that says that there is none."""
     blocks = [_team(team, issue, say) for team in issue.teams]
     return paragraphs(*blocks) or wrap(say("gazette.teams.none"), "  ")
 
 
 def _team(team: ListedTeam, issue: Issue, say: Wording) -> list[str]:
-    """Sets a team's name, and below it its cash, parts, drivers and development."""
+    """Returns the lines that list a team: its name, then cash, parts, drivers and so on."""
 
     def with_salaries(contracts: list[ListedContract]) -> list[str]:
         return commas(
@@ -142,6 +146,7 @@ def _team(team: ListedTeam, issue: Issue, say: Wording) -> list[str]:
     lines = [heading]
     for key, pieces in rows.items():
         if pieces:
+            # Only the label of "next_year" uses the year.
             label = say(f"gazette.teams.{key}", year=split_round(issue.next.round).year + 1)
             lines += layout.labelled(label, pieces, _LABEL_WIDTH, "    ")
     return lines
@@ -161,7 +166,7 @@ def _contract_table(contracts: list[ListedContract], say: Wording) -> list[str]:
 
 
 def _drivers(issue: Issue, say: Wording) -> list[str]:
-    """Sets the drivers' market: contracts, bids, new ratings, other news, and who is free."""
+    """Returns the lines of the drivers' market: contracts, bids, ratings, news, who is free."""
     bids_title = say("gazette.drivers.bids", round=issue.next.round)
     ratings = commas([f"{new.driver} {new.before} > {new.rating}" for new in issue.new_ratings])
     blocks = [
@@ -178,7 +183,10 @@ def _drivers(issue: Issue, say: Wording) -> list[str]:
 
 
 def line_note_lines(notes: list[LineNote], say: Wording) -> list[str]:
-    """Sets rejections or notices by team and line: first the order line, then the message."""
+    """Lays out rejections or notices, sorted by team and line number.
+
+    Each shows the order line that it is about, and below that its message.
+    """
     lines = []
     for note in sorted(notes, key=lambda note: ((note.team or "").casefold(), note.line)):
         team = note.team or say("gazette.sheets.master")
@@ -190,7 +198,7 @@ def line_note_lines(notes: list[LineNote], say: Wording) -> list[str]:
 
 
 def _sheets(issue: Issue, say: Wording) -> list[str]:
-    """Sets whose sheets were missing or late, and the hash of each sheet that came."""
+    """Returns the lines on the teams' sheets: missing, repeated or late, and their hashes."""
 
     def team_list(key: str, teams: list[str]) -> list[str]:
         return fill([say(key), *commas(teams)], "  ", "    ") if teams else []
@@ -217,7 +225,7 @@ def house_rules_in_words(issue: Issue, say: Wording) -> list[str]:
 
 
 def _next_race(issue: Issue, say: Wording) -> list[str]:
-    """Sets the announcement of the next race, with its deadline and where to send sheets."""
+    """Returns the section that announces the next race, its deadline and where sheets go."""
     next_round = issue.next
     rows = race_rows(next_round.race, say)
     if next_round.ends_year:

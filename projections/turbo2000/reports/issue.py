@@ -73,7 +73,8 @@ class NextRound(Struct, omit_defaults=True):
 class Issue(Struct, omit_defaults=True):
     """All that one gazette says.
 
-    A key that the first release lacked is left out of the JSON where it is empty.
+    A field that has a default here was added after the first release. It is left out of the JSON
+    while it is empty, so that the JSON of old gazettes stays the same.
     """
 
     campaign: str
@@ -89,6 +90,7 @@ class Issue(Struct, omit_defaults=True):
     standings: Standings
     teams: list[ListedTeam]
     new_teams: list[str]
+    # The teams that have exceeded their credit limit.
     beyond_limit: list[str]
     standard_credit_limit: int
     deals_done: list[News]

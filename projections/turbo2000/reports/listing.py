@@ -113,7 +113,7 @@ def free_drivers(state: State) -> dict[int, list[ListedDriver]]:
 
 
 def published_bids(state: State) -> list[ListedContract]:
-    """Lists the bids that will sign a driver unless somebody outbids them."""
+    """Lists the published bids for drivers. Each wins its contract unless it is outbid."""
     bids = []
     for driver in best_first(list(state.drivers.values())):
         if bid := driver.published_bid:
@@ -136,7 +136,10 @@ def open_deals(state: State) -> list[ListedDeal]:
 
 
 def snapshot(state: State) -> dict[str, Any]:
-    """Returns the state as `Campaign.state` gives it. Later releases must keep these keys."""
+    """Returns the state as plain data for the API's `Campaign.state`.
+
+    The keys are public, so later releases must keep them.
+    """
     fields = {
         "name": state.name,
         "round": state.last_round,

@@ -29,6 +29,7 @@ class Stage(Struct):
     """
 
     section: int
+    # An M for each point of rating that the engine lost, and a W for each that the chassis lost.
     wear: str = ""
     mishap: Mishap | None = None
     reached: int | None = None
@@ -90,7 +91,10 @@ def _stage(car: CarReport, section: int) -> Stage:
 
 
 def _note_event(car: CarReport, event: object) -> None:
-    """Adds to a car's report what one event of the race says about it."""
+    """Adds to a car's report what one event of the race says about that car.
+
+    Wear is noted as one letter for each point lost: M for the engine, and W for the chassis.
+    """
     match event:
         case race.EngineWorn():
             section = QUALIFYING if event.stage == "qualifying" else _FIRST_SECTION
@@ -116,7 +120,11 @@ def _note_event(car: CarReport, event: object) -> None:
 
 
 def _result_order(car: CarReport) -> tuple[int, int]:
-    """Sorts finishers by place, then those who retired, the latest first, and then the rest."""
+    """Returns the key that sorts cars into the order of the result.
+
+    Finishers come first, by place. Then come the cars that retired, starting with those that got
+    furthest. The cars that did not qualify come last.
+    """
     if car.status == "retired":
         return 1, -len(car.stages)
     if car.place:
@@ -125,7 +133,7 @@ def _result_order(car: CarReport) -> tuple[int, int]:
 
 
 def notation(car: CarReport, say: Wording) -> list[str]:
-    """Writes a car's race in the rulebook's notation.
+    """Writes a car's race in the rulebook's notation, like `MM 22(4): WMM 11(2), 44(1)`.
 
     Each stage is a piece of its own, so that a line can break between them.
     """
@@ -141,7 +149,8 @@ def notation(car: CarReport, say: Wording) -> list[str]:
 
 def _stage_outcome(car: CarReport, stage: Stage, say: Wording) -> str:
     """Says how far a car got in a stage and in which position, like `44(1)`, or that it is out."""
-    if stage.position is None:
+    has_retired_here = stage.position is None
+    if has_retired_here:
         if stage.mishap in _SELF_EXPLAINING_MISHAPS:
             return say("gazette.race.out", broken=car.broken)
         return say("gazette.race.retired", broken=car.broken)
@@ -163,7 +172,7 @@ def figures_in_words(car: CarReport, say: Wording) -> str:
 
 
 def race_lines(cars: list[CarReport], say: Wording) -> list[str]:
-    """Sets the result as text: each car with its parts and its race, and then the key."""
+    """Lays out a race's result as text: each car's parts and race, then the notation's key."""
     if not cars:
         return [f"  {say('gazette.race.no_entries')}"]
     lines = []

@@ -31,6 +31,7 @@ def counted(quantity: int, part: str) -> str:
 
 
 def _with_rating(name: str, rating: int | None) -> str:
+    """Writes a driver as a sheet does: like "Prost-F12", or without a rating just "Prost"."""
     return name if rating is None else f"{name}-F{rating}"
 
 

@@ -43,7 +43,8 @@ class Standings(Struct):
 def standings_of(state: State) -> Standings:
     """Ranks the championships and the eternal list after the round played last.
 
-    After a year's last round, the championships are that year's final ranks.
+    After a year's last round, the state is already in the next year and has no points yet. The
+    championships are then filled from the final ranks of the year that has ended.
     """
     year = state.year if state.last_round == START else split_round(state.last_round).year
     is_final = year != state.year
@@ -62,10 +63,11 @@ def standings_of(state: State) -> Standings:
 
 
 def _championship_lines(championship: Championship, ranks: list[Rank], say: Wording) -> list[str]:
-    """Sets one championship as a table below its name."""
+    """Lays out one championship as a table below its name."""
     rows = []
     for row in ranks:
-        name = f"{row.name} ({row.team})" if championship == "F" and row.team else row.name
+        is_driver_with_team = championship == "F" and row.team
+        name = f"{row.name} ({row.team})" if is_driver_with_team else row.name
         prize = say.number(row.prize) if row.prize else ""
         rows.append((f"{row.rank}.", name, str(row.points), prize))
     lines = layout.table(rows, "><>>", gap=1) or [f"  {say('gazette.standings.no_points')}"]
@@ -73,7 +75,7 @@ def _championship_lines(championship: Championship, ranks: list[Rank], say: Word
 
 
 def _eternal_lines(ranks: list[EternalRank], say: Wording) -> list[str]:
-    """Sets the eternal list as a table, in two columns if it is long."""
+    """Lays out the teams' all-time ranking as a table, in two columns if it is long."""
     rows = []
     for row in ranks:
         remark = say("gazette.standings.withdrawn") if row.withdrawn else ""
@@ -91,7 +93,7 @@ def standings_title(table: Standings, say: Wording) -> str:
 
 
 def standings_lines(table: Standings, say: Wording) -> list[str]:
-    """Sets the four championships side by side, and the eternal list below them."""
+    """Lays out the four championships side by side, and the eternal list below them."""
     blocks = [_championship_lines(kind, table.championships[kind], say) for kind in PRINTED_ORDER]
     return layout.paragraphs(
         layout.section(standings_title(table, say), layout.side_by_side(blocks)),

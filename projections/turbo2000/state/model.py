@@ -48,7 +48,7 @@ class Driver(Struct):
     published_bid: Contract | None = None
 
     def team_in(self, year: int) -> str | None:
-        """Returns the team that he has a contract with for that year, or None if he is free."""
+        """Returns the team that has signed this driver for that year, or None if he is free."""
         contract = self.contracts.get(year)
         return contract.team if contract else None
 
@@ -62,6 +62,7 @@ class State(CampaignState):
     points: dict[Championship, dict[str, int]] = field(
         default_factory=lambda: {championship: {} for championship in CHAMPIONSHIPS}
     )
+    # The all-time points of every team that has ever played, in the order in which they joined.
     eternal: dict[str, int] = {}
     # Every team, maker and driver there has been, by `name_key`: names are never reused.
     makers: dict[str, str] = {}
@@ -86,14 +87,21 @@ class State(CampaignState):
         return split_round(self.open_round).race >= self.rules.rounds_per_year
 
     def participants(self) -> Collection[str]:
-        """Returns every team that has ever played, including those that have withdrawn."""
+        """Returns every team that has ever played, including those that have withdrawn.
+
+        The eternal list has them all as its keys.
+        """
         return self.eternal
 
     def credit_limit(self, team: Team) -> int:
+        """Returns a team's own credit limit or, if it has none, that of the house rules."""
         return self.rules.credit_limit if team.own_credit_limit is None else team.own_credit_limit
 
     def scorers(self, championship: Championship) -> dict[str, int]:
-        """Returns this year's points of the drivers or teams that are still in the game."""
+        """Returns this year's points in a championship, for those who are still in the game.
+
+        Championship "F" is that of the drivers. The other three are those of the teams.
+        """
         in_the_game = self.drivers if championship == "F" else self.teams
         table = self.points[championship]
         return {name: points for name, points in table.items() if name in in_the_game}

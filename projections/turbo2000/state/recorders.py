@@ -24,12 +24,14 @@ def _change_stock(team: Team, part: str, quantity: int) -> None:
 
 
 def _round_opened(state: State, event: RoundOpened) -> None:
+    """Notes which round is being played, and forgets what held only for the one before."""
     state.last_round = event.round
     state.senders = []
     state.final_ranks = []
 
 
 def _sheet_received(state: State, event: orders.SheetReceived) -> None:
+    """Notes who sent a sheet. A sheet ends the run of rounds played by a standing order."""
     state.senders.append(event.team)
     if team := state.teams.get(event.team):
         team.repeats = 0
@@ -38,15 +40,18 @@ def _sheet_received(state: State, event: orders.SheetReceived) -> None:
 def _entry_accepted(state: State, event: race.EntryAccepted) -> None:
     """Remembers the cars that a team has entered itself, for its standing order to repeat."""
     team = state.teams[event.team]
-    if team.repeats:
+    is_entered_by_standing_order = team.repeats != 0
+    if is_entered_by_standing_order:
         return
-    if team.entered_in != state.last_round:
+    is_first_car_of_round = team.entered_in != state.last_round
+    if is_first_car_of_round:
         team.entered_in = state.last_round
         team.latest_entries = []
     team.latest_entries.append(event)
 
 
 def _entry_repeated(state: State, event: race.EntryRepeated) -> None:
+    """Notes for how many rounds in a row a standing order has entered a team's cars."""
     state.teams[event.team].repeats = event.running
 
 
@@ -56,7 +61,7 @@ def _standing_order_set(state: State, event: teams.StandingOrderSet) -> None:
 
 def _handed_over(state: State, event: teams.TeamHandedOver | notices.TeamPassedOn) -> None:
     """Ends the standing order of a team that goes to another player."""
-    # An amendment may have taken the team out of a round that repeats its handover.
+    # The team can be missing: a replayed round keeps a handover even if the team is gone by then.
     if team := state.teams.get(event.team):
         team.standing_order = False
 
@@ -70,10 +75,12 @@ def _extension_granted(state: State, event: notices.ExtensionGranted) -> None:
 
 
 def _round_announced(state: State, event: RoundAnnounced) -> None:
+    """Forgets the teams' extended deadlines, which held only for the round before."""
     state.extensions = {}
 
 
 def _contact_given(state: State, event: notices.ContactGiven | master.ContactNamed) -> None:
+    """Notes the address to which sheets go. An empty one withdraws the address."""
     state.contact = event.contact
     state.is_contact_withdrawn = not event.contact
 
@@ -83,6 +90,7 @@ def _site_given(state: State, event: notices.SiteGiven) -> None:
 
 
 def _money_paid(state: State, event: MoneyPaid) -> None:
+    """Books a payment on the cash of the payer and of the payee, as far as they are teams."""
     if event.payer.startswith(TEAM_ACCOUNT):
         state.teams[event.payer[_PREFIX_LENGTH:]].cash -= event.amount
     if event.payee.startswith(TEAM_ACCOUNT):
@@ -150,6 +158,7 @@ def _championships_closed(state: State, _: teams.ChampionshipsClosed) -> None:
 
 
 def _parts_granted(state: State, event: workshop.PartsGranted) -> None:
+    """Adds parts to a team's stock, and notes their maker so that no new team takes his name."""
     maker = split_part(event.part).maker
     state.makers.setdefault(name_key(maker), maker)
     _change_stock(state.teams[event.team], event.part, event.quantity)

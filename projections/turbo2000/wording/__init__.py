@@ -17,6 +17,7 @@ class TurboWording(Wording):
     units = {"dm": "term.money"}
 
     def fields_in_words(self, event: Event) -> dict[str, object]:
+        """Returns the fields of an event's sentence that need Turbo 2000's own words."""
         if isinstance(event, MoneyPaid):
             return {
                 "payer": self._account_name(event.payer),
@@ -32,10 +33,10 @@ class TurboWording(Wording):
         return super().fields_in_words(event)
 
     def _lot_fields(self, lot: LotDrawn) -> dict[str, object]:
-        """Words what a lot was drawn for, and what each candidate rolled."""
+        """Words what tie a lot was drawn to break, and what each candidate rolled."""
         # A lot has a name like "lot/grid" or "lot/contract/Prost/2".
         _, purpose, *details = lot.lot.split("/")
-        # The template calls the details `a` and `b`.
+        # The templates call the first two details `a` and `b`. A missing one is "".
         a, b = [*details, "", ""][:2]
         tickets = []
         for candidate, ticket in zip(lot.candidates, lot.tickets, strict=True):

@@ -9,7 +9,10 @@ Row = tuple[str, list[str]]
 
 
 def race_rows(race: Race, say: Wording, *, space_after_place: str = " ") -> list[Row]:
-    """Returns a labelled row for each fact of a race: its track, its prizes and its training."""
+    """Returns a labelled row for each fact of a race: its track, its prizes and its training.
+
+    `space_after_place` stands between a place and its prize, as in "1. 500,000".
+    """
 
     def prizes(money: tuple[int, ...]) -> list[str]:
         by_place = [
@@ -66,6 +69,7 @@ def feature_in_words(feature: Feature, say: Wording) -> str:
         heading.append(say("gazette.next.section", section=feature.section))
 
     effects = []
+    # None means that the race's usual costs hold. An empty tuple means that nobody can overtake.
     if feature.overtaking:
         effects.append(say("gazette.next.own_costs", costs=feature.overtaking))
     elif feature.overtaking is not None:
@@ -78,7 +82,7 @@ def feature_in_words(feature: Feature, say: Wording) -> str:
 
 
 def rows_lines(rows: list[Row], indent: str = "  ") -> list[str]:
-    """Sets rows as lines of text, with the labels in a column of their own."""
+    """Lays out labelled rows as lines of text, with the labels in a column of their own."""
     width = max(len(label) for label, _ in rows) + 1
     lines = []
     for label, pieces in rows:

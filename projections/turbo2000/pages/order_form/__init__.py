@@ -46,7 +46,10 @@ def form_script() -> bytes:
 
 @cache
 def script_path() -> str:
-    """Names the script for its content, so that no browser runs an old one on a new form."""
+    """Returns the path of the order form's script on the site.
+
+    The path has a hash of the script, so that no browser runs a cached old script on a new form.
+    """
     return f"forms/script-{hashlib.sha256(form_script()).hexdigest()[:12]}.js"
 
 
@@ -84,7 +87,8 @@ def _form_data(state: State, issue: Issue, team: ListedTeam | None) -> dict[str,
             "press": MAX_PRESS_LENGTH,
         },
         "rules": state.rules,
-        # No script reads this. An open tab tells by these data that the page has changed.
+        # An open form finds out that it is stale by comparing all these data with the site's.
+        # This entry is here only so that an announcement makes them differ.
         "announcement": [state.race, state.deadline, state.extensions.get(name)],
         "credit_limit": team.credit_limit if team else state.rules.credit_limit,
         "routine_money": _routine_money(state, team),
@@ -96,7 +100,7 @@ def _form_data(state: State, issue: Issue, team: ListedTeam | None) -> dict[str,
 
 
 def _dateline(state: State, team: ListedTeam | None, names: Names) -> Text:
-    """Names the team, the race and its deadline, and the team's extension if it has one."""
+    """Returns the line below the form's title: team, race, deadline, and any extension."""
     say = names.say
     spans = text(names.team(team.name), DOT) if team else []
     spans.append(Span(say("gazette.race.title", round=state.open_round, name=state.race.name)))
@@ -123,7 +127,10 @@ def _money_words(say: Wording) -> dict[str, str]:
 
 
 def _routine_money(state: State, team: ListedTeam | None) -> int:
-    """Adds up what the round brings and costs without any order: sponsors, salaries and upkeep."""
+    """Returns what a team gains in the open round without any order. No team means a newcomer.
+
+    That is the sponsors' money, less the salaries and, at a year's end, the upkeep of its parts.
+    """
     rules = state.rules
     money = rules.sponsor_money
     if team:
@@ -138,7 +145,7 @@ def _routine_money(state: State, team: ListedTeam | None) -> int:
 def _belongings(team: ListedTeam) -> dict[str, Any]:
     """Returns a team's cash, drivers, levels of development, and the parts that it can use."""
     levels = {kind: development.level for kind, development in team.development.items()}
-    # It can sell what it is about to build, even with none of that in stock.
+    # A team can sell parts that it is about to build. So those are listed too, with a stock of 0.
     products = {f"{team.name}-{kind}{level}": 0 for kind, level in levels.items()}
     return {
         "cash": team.cash,
@@ -149,6 +156,7 @@ def _belongings(team: ListedTeam) -> dict[str, Any]:
 
 
 def _starting_stock(rules: HouseRules) -> dict[str, int]:
+    """Returns the parts that a new team starts with, each with its quantity."""
     kit = {
         f"Turbo-W{rules.starting_chassis_rating}": rules.starting_chassis,
         f"Turbo-M{rules.starting_engine_rating}": rules.starting_engines,

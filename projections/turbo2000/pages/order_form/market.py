@@ -17,9 +17,10 @@ from projections.turbo2000.state import State
 
 
 def market_script(state: State, issue: Issue, say: Wording) -> SiteFile:
-    """Writes the market as a script.
+    """Returns the script that gives the order forms their deals, teams and free drivers.
 
-    The file is named for its content, so no browser's cache can give a form another round's.
+    The file's name has a hash of its content, so that no browser uses a cached market of another
+    round.
     """
     deals = []
     for team in state.teams.values():
@@ -27,6 +28,7 @@ def market_script(state: State, issue: Issue, say: Wording) -> SiteFile:
     market = {
         "deals": deals,
         "teams": [team.name for team in issue.teams],
+        # The names that a new team cannot have: those used before, and the reserved ones.
         "taken_names": [*state.makers, "turbo", "alle", "all"],
         "free": list(_driver_choices(issue, state.year, say)),
     }
@@ -55,6 +57,7 @@ def _driver_choices(issue: Issue, this_year: int, say: Wording) -> Iterator[dict
             continue
         group = say("paper.year", year=year)
         for free in free_drivers:
+            # Only bids for next year are ever published.
             bid = published_salaries.get(free.driver) if is_next_year else None
             title = f"{free.driver}-F{free.rating}, {group}"
             if bid:
