@@ -29,23 +29,26 @@ class Archive(ABC, Generic[S]):
 
     @abstractmethod
     def title(self, label: str) -> str:
-        """Returns the title of a round's gazette."""
+        """Returns the title of the gazette of the round with this label."""
 
     def match_title(self, label: str) -> str:
-        """Returns the title of a round's match or race, or "" in a game that has no such."""
+        """Returns the title of the match or race that a round is part of, or "" if it has none."""
         return ""
 
     def is_interim(self, label: str) -> bool:
-        """Tells whether a later gazette says more about the match of this round."""
+        """Tells whether this round's match went on, so that a later gazette says more about it."""
         return False
 
     @abstractmethod
     def first_path(self, label: str, after: S) -> str:
-        """Returns the path of the page that showed a round while it was the latest.
+        """Returns the path that a round's gazette had on the site while that round was the latest.
 
         `after` is the state after that round.
         """
 
     @abstractmethod
     def on_site(self, editions: Mapping[str, int]) -> Iterator[SiteGazette]:
-        """Yields the site's gazettes. `editions` says how many each round in force has had."""
+        """Yields every gazette that the site must have.
+
+        `editions` has, for each round in force, how many editions it has had.
+        """

@@ -24,7 +24,10 @@ class _Comparison(NamedTuple):
 
 
 def inputs_without_notes(events: Sequence[Event]) -> list[Event]:
-    """Returns the inputs among the events, without notes of amendments and derived inputs."""
+    """Returns the inputs among the events, but not those that an amendment adds by itself.
+
+    Those are its `Amended` note, and what it has `Derived` from the play that it replaces.
+    """
     inputs = [event for event in events if isinstance(event, Input)]
     return [event for event in inputs if not isinstance(event, Amended | Derived)]
 
@@ -32,7 +35,8 @@ def inputs_without_notes(events: Sequence[Event]) -> list[Event]:
 def changed_inputs(old: Sequence[Event], new: Sequence[Event], say: Wording) -> list[str]:
     """Returns a sentence for each input that an amendment took out of a round, or put in.
 
-    If it changed the order of the others, one more sentence names the first that has moved.
+    If the inputs that were kept are in another order, one more sentence names the first that has
+    moved.
     """
     old_inputs = inputs_without_notes(old)
     new_inputs = inputs_without_notes(new)
@@ -52,13 +56,16 @@ def changed_inputs(old: Sequence[Event], new: Sequence[Event], say: Wording) -> 
 
 
 def _content(event: Event) -> str:
-    """Returns a text that is equal for two inputs if they say the same, wherever they stand."""
+    """Returns a key by which to compare inputs. It ignores where on a sheet an input stood."""
     fields = plain(event).items()
     return repr({name: value for name, value in fields if name not in _INCIDENTAL_FIELDS})
 
 
 def _compare(inputs: list[Event], other_inputs: list[Event]) -> _Comparison:
-    """Splits `inputs` by whether `other_inputs` has them. A repeated input counts twice."""
+    """Splits `inputs` into those that `other_inputs` lacks, and those that it has too.
+
+    Each of the other inputs can match only once, so an input that is repeated needs two matches.
+    """
     unmatched = Counter(map(_content, other_inputs))
     comparison = _Comparison(only_here=[], in_both=[])
     for event in inputs:
@@ -72,7 +79,10 @@ def _compare(inputs: list[Event], other_inputs: list[Event]) -> _Comparison:
 
 
 def _in_distinct_words(event: Event, counterparts: list[Event], say: Wording) -> str:
-    """Words an event. If a counterpart has the same words, it adds the fields that differ."""
+    """Words an event so that it can be told apart from its counterparts in the other play.
+
+    If one of them would get the same sentence, the fields that differ are added in brackets.
+    """
     words = in_words(event, say)
     for counterpart in counterparts:
         if type(counterpart) is type(event) and in_words(counterpart, say) == words:

@@ -18,11 +18,12 @@ class Edition(NamedTuple, Generic[S]):
     number: int
     # How many editions its round has. The last is in force.
     editions: int
-    # This names the play in the log. A page that shows only this play need not be made twice.
+    # This identifies the play in the log. While it stays the same, the play's pages can be reused.
     key: str
     # This returns the state before the play, the play, and the state after it.
     load: Callable[[], tuple[S, Play, S]]
-    # These three follow the rules version that the round was played by.
+    # These give the round's wording, and its gazette as text and as a page. All three follow the
+    # rules version that the round was played by.
     wording: Callable[[], Wording]
     gazette: Callable[[], Report]
     paper: Callable[[], Page]

@@ -13,9 +13,10 @@ from projections.core.wording import Wording
 
 
 def names_concerned(events: Sequence[Event], name_fields: Sequence[str]) -> list[frozenset[str]]:
-    """Returns, for each event of a round, the keys of the names that it concerns.
+    """Returns, for each event of a round, the `name_key` of every participant that it concerns.
 
-    An event that names nobody concerns those whom its cause concerns.
+    An event concerns those whom it names in its `name_fields`. If it names nobody, it concerns the
+    same participants as its cause.
     """
     concerned: list[frozenset[str]] = []
     for index, event in enumerate(events):
@@ -63,7 +64,11 @@ def listing(
     name_fields: Sequence[str],
     types: frozenset[type[Event]],
 ) -> Iterator[dict[str, Any]]:
-    """Yields the events of these types as dicts. With a `team`, only those that concern it."""
+    """Yields the events of these types as dicts, each worded by its own play's wording.
+
+    With a `team`, it yields only the events that concern that team. `name_fields` are the fields in
+    which an event can name a team.
+    """
     for play, say in plays:
         concerned = names_concerned(play.events, name_fields) if team else []
         for index, event in enumerate(play.events):
@@ -74,12 +79,13 @@ def listing(
             yield _as_dict(event, play.first_seq + index, play.round, say)
 
 
-def _as_dict(event: Event, seq: int, label: str, say: Wording) -> dict[str, Any]:
+def _as_dict(event: Event, seq: int, round_label: str, say: Wording) -> dict[str, Any]:
     """Returns an event's place in the log, its fields, and its words, in that order."""
-    entry: dict[str, Any] = {"seq": seq, "round": label, **plain(event)}
-    if entry["round"] != label:
-        # The event has a `round` of its own: that of an announcement is the coming one.
+    entry: dict[str, Any] = {"seq": seq, "round": round_label, **plain(event)}
+    if entry["round"] != round_label:
+        # The event's own field `round` has overwritten ours. An announcement, for example, names
+        # the coming round there. So that field is shown as `for_round`.
         entry["for_round"] = entry["round"]
-        entry["round"] = label
+        entry["round"] = round_label
     entry["words"] = in_words(event, say)
     return entry

@@ -74,7 +74,7 @@ def _record_commitment(state: CampaignState, event: DiceCommitted) -> None:
 
 
 def _in_turn(first: Recorder[S], second: Recorder[S]) -> Recorder[S]:
-    """Returns one recorder that calls both."""
+    """Returns a recorder that applies an event with `first`, and then with `second`."""
 
     def record(state: S, event: Event) -> None:
         first(state, event)
@@ -112,6 +112,7 @@ class Fold(Generic[S]):
                 if recorder is not None:
                     recorder(state, event)
         except (IntegrityError, LookupError, ValueError) as error:
+            # `event` is still the one at which the loop failed.
             seq = next(seq for seq, logged in play.numbered() if logged is event)
             cause = f"it names {error}, which isn't there" if type(error) is KeyError else error
             raise LogError(
@@ -119,7 +120,7 @@ class Fold(Generic[S]):
             ) from error
 
     def announce(self, state: S, announcements: Iterable[Announcement]) -> S:
-        """Changes the state after a round into the one that the next is played from."""
+        """Changes the state by the announcements made between two rounds, and returns it."""
         for event in announcements:
             recorder = self.recorders.get(type(event))
             if recorder is not None:
@@ -134,5 +135,5 @@ class Fold(Generic[S]):
         return self._decoder.decode(packed)
 
     def copy(self, state: S) -> S:
-        """Returns a copy that shares nothing with the state."""
+        """Returns a deep copy of the state."""
         return self.unpack(self.pack(state))

@@ -13,7 +13,10 @@ _COMMENT_COLUMN = 34
 
 
 def house_rules(rules: Term, open_round: str, say: Wording) -> Report:
-    """Lists every house rule with its value and meaning. A star marks those that were changed."""
+    """Lists every house rule as a line of TOML, with its meaning in a comment.
+
+    A star in the comment marks a rule that differs from its default.
+    """
     defaults = asdict(type(rules)())
     lines = []
     for name, value in asdict(rules).items():

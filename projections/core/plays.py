@@ -21,7 +21,7 @@ class Play:
     seal: str
     first_seq: int
     events: Sequence[Event]
-    # This yields the plays that led to this one, latest first. By default there are none.
+    # This yields the plays that led to this one, latest first. The default, `tuple()`, has none.
     earlier: Callable[[], Iterable["Play"]] = tuple
 
     def all(self, event_type: type[E] | tuple[type[E], ...]) -> list[E]:
@@ -29,7 +29,7 @@ class Play:
         return cast(list[E], [self.events[index] for index in self.indexes(event_type)])
 
     def indexes(self, event_type: type[Event] | tuple[type[Event], ...]) -> list[int]:
-        """Returns where in `events` those of this type or these types stand, in their order."""
+        """Returns the indexes in `events` of the events of this type or these types, in order."""
         # On msgspec's classes, isinstance is several times slower than this lookup.
         indexes = []
         for logged_type, indexes_of_type in self._indexes_by_type.items():
@@ -54,7 +54,7 @@ class Play:
         return enumerate(self.events, self.first_seq)
 
     def origin(self, event: Event) -> Event:
-        """Returns the event at which this one's chain of causes begins: usually an order line."""
+        """Returns the event that begins this event's chain of causes: usually an order line."""
         index = len(self.events)
         while True:
             cause: int | None = getattr(event, "cause", None)

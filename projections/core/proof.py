@@ -22,6 +22,7 @@ class Proof(Struct):
 
 
 def proof_of(play: Play) -> Proof:
+    """Gathers from a round's events what a player needs to check its dice and its seal."""
     opened = play.all(RoundOpened)[0]
     committed = play.all(DiceCommitted)[-1]
     table_dice: dict[str, list[int]] = {}
@@ -49,7 +50,10 @@ def table_dice_in_words(proof: Proof, say: Wording) -> list[str]:
 
 
 def proof_lines(proof: Proof, say: Wording) -> list[str]:
-    """Returns the last section of a text gazette."""
+    """Returns the last section of a text gazette, with the round's dice, seed and seal.
+
+    A dry run has no seal, and gets only a line that says that it is a dry run.
+    """
     if not proof.seal:
         return [say("gazette.proof.dry_run")]
     lines = []
@@ -67,7 +71,8 @@ def proof_lines(proof: Proof, say: Wording) -> list[str]:
         f"    {proof.commitment}",
         f"  {say('gazette.proof.keep', commit=proof.commit)}",
         "",
-        # Nobody can imitate this line, since it is the last, and all users' text is indented.
+        # No player's text can pass for the seal's line: this is the last line and is not indented,
+        # while all that players write is indented.
         say("gazette.proof.seal", seal=proof.seal),
     ]
     return layout.section(say("gazette.proof.title"), lines)

@@ -6,7 +6,7 @@ from projections.render.document import Prose, Section, Span, Widget, facts, sec
 
 
 def proof_section(proof: Proof, say: Wording) -> Section | None:
-    """Returns the last section of a gazette's page. It says what `proof_lines` says in text."""
+    """Returns the last section of a gazette's page, with the round's dice, seed and seal."""
     table_dice = ", ".join(table_dice_in_words(proof, say))
     return section(
         say("gazette.proof.title"),
@@ -22,7 +22,7 @@ def proof_section(proof: Proof, say: Wording) -> Section | None:
 
 
 def _fact(label: str, value: str) -> tuple[str, Span | None]:
-    """Returns a row for `facts`, which leaves it out if it has no value."""
+    """Returns a label with its value set as code. An empty value is None, which `facts` skips."""
     span = Span(value, style="code") if value else None
     return label, span
 

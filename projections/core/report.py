@@ -9,8 +9,8 @@ from typing import Any
 class Report:
     """One answer in two forms: `text` for people, and `data`, plain dicts and lists, for programs.
 
-    `ok` is False where something was refused or found wanting, and `warnings` then say what,
-    unless the text does.
+    `ok` is False if something was refused or failed a check. The text or the `warnings` then say
+    what.
     """
 
     text: str
@@ -32,7 +32,7 @@ def with_warnings(report: Report, *warnings: str) -> Report:
 
 @dataclass(frozen=True)
 class Table:
-    """The answer to a query. `hints` point out what it has probably got wrong."""
+    """The answer to an SQL query. `hints` point out likely mistakes in the query."""
 
     columns: tuple[str, ...]
     rows: list[tuple[Any, ...]]

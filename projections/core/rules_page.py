@@ -33,9 +33,9 @@ def rule_numbers(blocks: Sequence[Block]) -> frozenset[str]:
 
 
 def rules_page(name: str, rules: Term, note: str, blocks: Sequence[Block], say: Wording) -> Page:
-    """Returns the page of rules for the campaign `name`. `blocks` hold the game's text.
+    """Returns a site's page of rules: the house rules, followed by the game's text in `blocks`.
 
-    A `note` about that text's language goes at the top.
+    `name` is shown above the title. A `note` about the text's language goes at the top.
     """
     links = []
     for block in blocks:
@@ -51,6 +51,7 @@ def rules_page(name: str, rules: Term, note: str, blocks: Sequence[Block], say: 
 
 
 def _house_rules_section(rules: Term, say: Wording) -> Section | None:
+    """Returns the section that lists the changed house rules, or says that none was changed."""
     changed_rules = _changed_rules(rules, say)
     introduction = say("paper.rules.changed" if changed_rules else "paper.rules.unchanged")
     title = say("paper.rules.house")

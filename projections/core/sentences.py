@@ -15,14 +15,19 @@ def in_words(event: Event, say: Wording) -> str:
     fields |= say.fields_in_words(event)
     key = f"event.{tag_of(event)}"
     sentence = say(_variant_of(key, fields, say), **fields)
-    # A released sentence stays as it is, so the fields that came later have a template apart.
+    # A template never changes once it is released. Fields that the event gained later are worded
+    # by a second template, whose key ends in "_more".
     if say.templates(f"{key}_more"):
         sentence += say(f"{key}_more", **fields)
     return sentence
 
 
 def _variant_of(key: str, fields: dict[str, object], say: Wording) -> str:
-    """Returns the key of the template that fits an event with this key and these fields."""
+    """Returns the key of the template that fits an event with this key and these fields.
+
+    An event can have several templates. The wording's entry `<key>.by` then names the field whose
+    value chooses among them.
+    """
     deciding_field = say.templates(f"{key}.by")
     if deciding_field:
         value = fields[deciding_field]
@@ -31,13 +36,17 @@ def _variant_of(key: str, fields: dict[str, object], say: Wording) -> str:
         return f"{key}.other" if value else f"{key}.none"
     if say.templates(key):
         return key
-    # A family of events can share its words: all `order.*` are shown as typed.
+    # Without a template of its own, an event uses its family's, like `event.order` for any order.
     family, _, _ = key.rpartition(".")
     return family
 
 
 def _field_in_words(name: str, value: object, say: Wording) -> object:
-    """Returns what a template gets for a field. Tables and terms are worded, and lines joined."""
+    """Returns the value of an event's field in the form in which a template can show it.
+
+    A dict, or a tuple of `Term`s, becomes a list of phrases. A text of several lines becomes one
+    line. Any other value stays as it is.
+    """
     # Most fields are one of these two, so they skip the slower checks.
     if value is None or type(value) is int:
         return value
@@ -51,13 +60,13 @@ def _field_in_words(name: str, value: object, say: Wording) -> object:
 
 
 def _entry_in_words(field: str, key: str, value: object, say: Wording) -> str:
-    """Words one entry of a field that is a table. A key that has no words is shown as in TOML."""
+    """Words one key and value of an event's dict. A key without a template is shown as TOML."""
     term = f"term.{field}.{key}"
     return f"{say(term)} {value}" if say.templates(term) else f"{key} = {as_toml(value)}"
 
 
 def _term_in_words(term: Term, say: Wording) -> object:
-    """Returns the words for a term, or the term itself if its type has none."""
+    """Words a struct that is nested in an event, or returns it as it is if it has no template."""
     key = f"term.{type(term).__name__}"
     return say(key, **asdict(term)) if say.templates(key) else term
 

@@ -15,7 +15,8 @@ _HASH_LETTERS = 6
 def slug(name: str) -> str:
     """Returns a form of the name that is safe in any file system and address.
 
-    A name that loses anything on the way gets a short hash, so that different names stay different.
+    Any name that is more than one word of plain letters and digits gets a short hash at its end, so
+    that different names stay different.
     """
     key = name_key(name)
     if _PLAIN_WORD.fullmatch(key):

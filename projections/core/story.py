@@ -27,7 +27,7 @@ class Question(NamedTuple):
     event: int | None
     # Whether a correction has replaced the play that is asked about.
     superseded: bool = False
-    # Whether it was asked about a match, whose last round this is.
+    # Whether the question is about a whole match. The play is then that match's last round.
     whole_match: bool = False
 
 
@@ -65,12 +65,12 @@ class Causes:
                 self._effects.setdefault(cause, []).append(index)
 
     def cause(self, index: int) -> int | None:
-        """Returns an event's cause, or None if it names none that comes before it."""
+        """Returns the index of an event's cause, or None if no earlier event is its cause."""
         cause: int | None = getattr(self.events[index], "cause", None)
         return None if cause is None or cause >= index else cause
 
     def where(self, test: Callable[[Event], object]) -> set[int]:
-        """Returns the events that pass the test."""
+        """Returns the indexes of the events that pass the test."""
         return {index for index, event in enumerate(self.events) if test(event)}
 
     def with_causes(self, indexes: Iterable[int]) -> set[int]:
@@ -95,11 +95,14 @@ class Causes:
         return reached
 
     def leading_to(self, index: int) -> set[int]:
-        """Returns an event, all that came of the same order line before it, and its effects.
+        """Returns the indexes of the events that explain the one at `index`.
 
-        A die stands for the event that it decided.
+        These are the event itself, its effects, and all earlier events whose chain of causes begins
+        where its own does, usually at an order line. If it is a die roll, the event that the roll
+        decided is explained instead.
         """
         origin = self._origin(index)
+        # What dice decided is the first event after them.
         while self._is_die(index):
             index += 1
         earlier_events = {effect for effect in self.with_effects([origin]) if effect <= index}
@@ -108,7 +111,8 @@ class Causes:
     def dice_before(self, index: int) -> list[tuple[int, DieRolled]]:
         """Returns the dice that decided an event, each with its index.
 
-        They are the event's cause, and the dice of the same stream that come straight before that.
+        The log names only the last die as the event's cause. The others are the dice of the same
+        stream that come straight before that one.
         """
         cause = self.cause(index)
         if cause is None:
@@ -125,10 +129,11 @@ class Causes:
         return dice
 
     def in_telling_order(self, chosen: set[int]) -> Iterator[tuple[int, int]]:
-        """Yields each chosen event, together with the event in whose chapter it is told.
+        """Yields the chosen events in the order in which an explanation tells them.
 
-        An order is told straight before its first outcome, and in the chapter of that outcome.
-        Inputs that have no chosen outcome come last.
+        Each is a pair of indexes: the event to tell, and the event that decides its chapter. The
+        two differ for an order, which is told straight before its first outcome, in that outcome's
+        chapter. Inputs that have no chosen outcome come last.
         """
         inputs = {index for index in chosen if isinstance(self.events[index], Input)}
         untold = set(chosen)
@@ -141,7 +146,8 @@ class Causes:
                     yield next_to_tell, index
 
     def _origin(self, index: int) -> int:
-        """Returns the event at which this one's chain of causes begins."""
+        """Returns the index of the event that begins this event's chain of causes."""
+        # A cause always comes before its effect.
         return min(self.with_causes([index]))
 
     def _is_die(self, index: int) -> bool:
@@ -155,9 +161,11 @@ def steps(
     context_of: Callable[[Event], Iterable[str]],
     lines_of: Callable[[Event], list[str]],
 ) -> list[ToldEvent]:
-    """Tells the chosen events with a game's three functions. Dice go with what they decided.
+    """Turns the chosen events into the steps of an explanation.
 
-    An event for which `chapter_of` names no chapter stays in that of the step before it.
+    The game gives three functions for an event: the title of its chapter, the sentences that go
+    before it, and its own sentences. An event whose title is "" stays in the chapter of the step
+    before it. A die gets no step of its own, but is part of the step that it decided.
     """
     first_seq = causes.play.first_seq
     told: list[ToldEvent] = []
@@ -222,7 +230,10 @@ def story(
 
 
 def _step_lines(step: ToldEvent, seq_width: int, say: Wording) -> list[str]:
-    """Sets one step as text. Its `seq` and rule stand in the margin of its first own line."""
+    """Lays out one step of an explanation: its context, its dice, and its own sentences.
+
+    The step's `seq` and rule are in the left margin, beside the first of its own sentences.
+    """
     label = f"  {step.seq:>{seq_width}}  {step.rule:<{_RULE_WIDTH}}"
     margin = f"  {'':>{seq_width}}  {'':<{_RULE_WIDTH}}"
     lines = []

@@ -39,7 +39,7 @@ CONVERTED = re.compile(f"{_NUMBER_OR_DATE}|{_TRUTH_VALUE}", re.IGNORECASE)
 
 
 def as_table(parts: Iterable[Table], widest: int | None = None) -> Iterator[str]:
-    """Yields the answer in aligned columns. A cell that is longer than `widest` is cut."""
+    """Yields a query's answer in aligned columns. A cell that is longer than `widest` is cut."""
     columns: tuple[str, ...] = ()
     rows = []
     for part in parts:
@@ -88,7 +88,7 @@ def _is_number(value: object) -> bool:
 
 
 def as_csv(parts: Iterable[Table]) -> Iterator[str]:
-    """Yields the answer as CSV for another program to read."""
+    """Yields a query's answer as CSV for another program to read."""
     for number, part in enumerate(parts):
         if number == 0:
             yield _csv_text([part.columns], "\n")
@@ -96,7 +96,11 @@ def as_csv(parts: Iterable[Table]) -> Iterator[str]:
 
 
 def as_spreadsheet(parts: Iterable[Table], line_end: str = "\n") -> Iterator[str]:
-    """Yields the answer as CSV for a file, in which a spreadsheet will take text for text."""
+    """Yields a query's answer as CSV that is meant to be opened in a spreadsheet.
+
+    Text that a spreadsheet would take for a formula, a number or a date gets an apostrophe first.
+    Only the names of rounds, like 2/3, are not guarded as dates.
+    """
     for number, part in enumerate(parts):
         if number == 0:
             # Without the mark, Excel garbles umlauts.
@@ -114,12 +118,15 @@ def _guard_formula(value: object) -> object:
     """Returns a value for a CSV cell. Text that would run as a formula gets an apostrophe first."""
     if isinstance(value, str):
         return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
-    # The CSV writer sets whole numbers faster by itself.
+    # The CSV writer turns whole numbers into text faster than `_cell_text` does.
     return value if type(value) is int else _cell_text(value)
 
 
 def _guard_formula_or_number(value: object) -> object:
-    """Does what `_guard_formula` does, and also guards text that looks like a number or a date."""
+    """Returns a value for a CSV cell, guarded against conversion by a spreadsheet.
+
+    Text that looks like a formula, a number, a date or a truth value gets an apostrophe first.
+    """
     if isinstance(value, str) and CONVERTED.fullmatch(value):
         return f"'{value}"
     return _guard_formula(value)
@@ -132,7 +139,7 @@ def _csv_text(rows: Iterable[Iterable[object]], line_end: str) -> str:
 
 
 def as_json(parts: Iterable[Table]) -> Iterator[str]:
-    """Yields the answer as a JSON array, with an object on a line of its own for each row."""
+    """Yields a query's answer as a JSON array. Each row is an object on a line of its own."""
     encode = json.JSONEncoder(ensure_ascii=False).encode
     is_array_open = False
     for part in parts:
@@ -162,7 +169,7 @@ def _json_value(value: Any) -> Any:
 
 
 def _distinct_names(columns: Iterable[str]) -> list[str]:
-    """Numbers the columns whose name is repeated, like `team_2`, since an object's keys differ."""
+    """Returns the column names as unique keys for JSON. A second `team` becomes `team_2`."""
     times_seen: Counter[str] = Counter()
     names = []
     for name in columns:

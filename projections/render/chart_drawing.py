@@ -96,8 +96,13 @@ def _height_of(chart: Chart) -> int:
 
 
 class _Renderer(RendererSVG):
+    """Matplotlib's SVG renderer, made faster by not measuring text."""
+
     def get_text_width_height_descent(self, s: str, *_: Any, **__: Any) -> Any:
-        """Estimates a text's size. The reader's fonts set it, so measuring would be a waste."""
+        """Estimates a text's size from its length.
+
+        Measuring it would be a waste, since the reader's browser shows it in another font anyway.
+        """
         return _LETTER_WIDTH * len(s), _FONT_SIZE, _DESCENT
 
 
@@ -110,12 +115,16 @@ class _Axis(NamedTuple):
     end: float
 
     def position(self, value: float) -> float:
+        """Returns where on the figure a value lies along this axis."""
         fraction = (value - self.first) / (self.last - self.first)
         return self.start + fraction * (self.end - self.start)
 
 
 class _PlaceLabel(NamedTuple):
-    """The label of the line with this number. It shows `place`, and stands level with `row`."""
+    """The label of the line with index `number`, in a chart of places.
+
+    It shows `place`, and is drawn at the height of `row`. The two differ where lines are tied.
+    """
 
     row: float
     place: float
@@ -152,6 +161,7 @@ class _Drawing:
         self._y = _Axis(min(ys), max(ys), _MARGIN_BELOW, height - _MARGIN_ABOVE)
 
     def draw(self) -> None:
+        """Draws the whole chart: the labels of the x axis, the frame, and the named lines."""
         chart = self._chart
         for x, label in chart.ticks:
             self._add_text(label, self._x.position(x), _MARGIN_BELOW - _TICK_LABEL_DROP, "center")
@@ -166,7 +176,11 @@ class _Drawing:
             self._label_line_ends()
 
     def _draw_frame_of_places(self) -> None:
-        """Sets the y axis, draws a rule at each tick, and labels the lines on both sides."""
+        """Draws the frame of a chart of places, and fits the y axis to it.
+
+        The frame has an upright grid line at each tick. It names the lines with their first place
+        on the left, and with their last place on the right.
+        """
         first_places = []
         last_places = []
         for number, line in enumerate(self._chart.lines):
@@ -185,7 +199,7 @@ class _Drawing:
 
         for tick, _ in self._chart.ticks:
             x = self._x.position(tick)
-            self._add_rule([(x, self._y.start), (x, self._y.end)], chart_themes.GRID)
+            self._add_grid_line([(x, self._y.start), (x, self._y.end)], chart_themes.GRID)
         for row, place, number in left_labels:
             words = f"{self._names[number]}  {place:.0f}"
             self._label_left(words, self._y.position(row), _PLACE_LABEL_GAP, _css_class(number))
@@ -194,7 +208,7 @@ class _Drawing:
             self._label_right(words, self._y.position(row), _PLACE_LABEL_GAP, _css_class(number))
 
     def _draw_frame_of_amounts(self) -> None:
-        """Widens the y axis to round amounts, zero among them, and draws a rule at each."""
+        """Widens the y axis to round amounts, 0 among them, and draws a grid line at each."""
         unit = self._chart.unit
         lowest = min(0, self._y.first)
         highest = max(unit, self._y.last)
@@ -210,7 +224,7 @@ class _Drawing:
             self._label_left(label, y, _AMOUNT_LABEL_GAP)
             divides_plus_from_minus = amount == 0 and lowest < 0
             colour = chart_themes.INK if divides_plus_from_minus else chart_themes.GRID
-            self._add_rule([(self._x.start, y), (self._x.end, y)], colour)
+            self._add_grid_line([(self._x.start, y), (self._x.end, y)], colour)
 
     def _draw_line(self, number: int, line: Line, stroke: str) -> None:
         """Draws a line, with a ring at each mishap, and a cross where it breaks off."""
@@ -228,7 +242,10 @@ class _Drawing:
             self._add_in_colour(number, points[-1:], linestyle="", zorder=4, **_CROSS)
 
     def _label_line_ends(self) -> None:
-        """Names each line at the right edge, with a leader that goes from its end to its name."""
+        """Names each line at the right edge. A thin line leads from its end to its name.
+
+        Names that would overlap are moved apart.
+        """
         ends = [self._position(line.points[-1]) for line in self._chart.lines]
         lowest_first = sorted(range(len(ends)), key=lambda number: ends[number][1])
         heights = _spread_out([ends[number][1] for number in lowest_first], self._y)
@@ -256,7 +273,7 @@ class _Drawing:
         colour = self._chart.lines[number].colour
         self._add_path(points, color=colour, gid=_css_class(number), **properties)
 
-    def _add_rule(self, points: list[Point], colour: str) -> None:
+    def _add_grid_line(self, points: list[Point], colour: str) -> None:
         """Adds a thin line of the grid, behind all else."""
         self._add_path(points, color=colour, linewidth=0.8, zorder=1, solid_capstyle="butt")
 
@@ -272,12 +289,19 @@ class _Drawing:
 
 
 def _css_class(number: int) -> str:
-    """Returns the class of all that is drawn for a line, by which a page can pick it out."""
+    """Returns the CSS class of all that is drawn for the chart's line with this index.
+
+    A page uses the class to highlight that line.
+    """
     return f"{chart_themes.LINE_CLASS_PREFIX}{number}"
 
 
 def _place_labels(places: Iterable[tuple[float, int]]) -> list[_PlaceLabel]:
-    """Gives each pair of a place and a line's number a row. Tied lines get one below the other."""
+    """Returns a label for each pair of a place and a line's index, from the best place down.
+
+    A label is in the row of its place. If that row is taken, as in a tie, it gets the next free
+    one.
+    """
     labels = []
     row = 0.0
     for place, number in sorted(places):

@@ -31,16 +31,18 @@ _THEMES = {
 
 
 def themed(svg_file: str, medium: str, name: str) -> str:
-    """Returns the file's `svg` element in the medium's colours and font. Its ids start with `name`.
+    """Turns an SVG file from matplotlib into an `svg` element for "screen" or "print".
 
-    Only tags are changed. No label can pass for one, since matplotlib escapes text.
+    The element gets that medium's colours and font, and its ids start with `name`. Only tags are
+    changed. The text of a label cannot be mistaken for a tag, since matplotlib escapes it.
     """
     theme = _THEMES[medium]
 
     def themed_tag(match: re.Match[str]) -> str:
         tag = match[0].replace(INK, theme.ink).replace(GRID, theme.grid).replace(PAPER, theme.paper)
         tag = _FONT_FAMILY.sub(f"font-family: {theme.font}", tag)
-        # Matplotlib can give a group only an id. A line's groups need a class, and others neither.
+        # Matplotlib cannot write a class, so a line's groups carry theirs as an id. Those ids are
+        # turned into classes, and the ids of all other groups are dropped.
         tag = tag.replace(f'<g id="{LINE_CLASS_PREFIX}', f'<g class="{LINE_CLASS_PREFIX}')
         tag = _GROUP_WITH_ID.sub("<g", tag)
         return _BEFORE_AN_ID.sub(rf"\1{name}-", tag)

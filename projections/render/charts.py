@@ -48,7 +48,10 @@ class Chart(Struct):
 
 
 def strokes_of(chart: Chart) -> list[str]:
-    """Returns a stroke for each line, so that lines of one colour, such as team-mates', differ."""
+    """Returns a kind of stroke for each line, such as "solid" or "dashed".
+
+    Lines of the same colour, like those of team-mates, get different kinds.
+    """
     times_used: Counter[str] = Counter()
     strokes = []
     for line in chart.lines:

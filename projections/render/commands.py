@@ -41,7 +41,10 @@ def shell_word(text: str) -> str:
 
 
 def for_campaign(text: str, folder: Path) -> str:
-    """Adds the campaign's folder to each command in the text, so that it works from any other."""
+    """Adds `-C folder` to the `pitbook` commands in a text, so that they work from any folder.
+
+    It leaves alone a command that takes no `-C` or has one, and one that is only mentioned by name.
+    """
 
     def with_folder(match: re.Match[str]) -> str:
         command = match[0]
@@ -53,7 +56,7 @@ def for_campaign(text: str, folder: Path) -> str:
 
 
 def advice(texts: Iterable[str], indent: str = "  ", hanging: str = "  ") -> list[str]:
-    """Wraps each text, and gives a command a line of its own rather than break it.
+    """Wraps each text into lines, and never breaks a command that is in backticks.
 
     Every line starts with `indent`. All but the first line of a text have `hanging` after that.
     """
@@ -73,7 +76,7 @@ def _words_and_commands(text: str) -> list[str]:
     """Splits a text into words. A command in backticks counts as one."""
     words = []
     for number, piece in enumerate(_QUOTED_COMMAND.split(text)):
-        # Splitting puts the commands at every second place.
+        # `split` alternates between other text and a command.
         if number % 2 == 1:
             words.append(piece)
         else:

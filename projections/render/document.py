@@ -21,12 +21,15 @@ class Span(Struct):
     """A stretch of text in one style.
 
     `href` makes it a link to a path from the site's root. `colour` puts a team's mark before it.
-    Words that a gazette gained after its release are `added`: a kept page passes without them.
+    `added` marks words that the first release did not print in a gazette. The audit accepts a saved
+    gazette that lacks them.
     """
 
     text: str
     href: str = ""
     colour: str = ""
+    # "line" is small print on a line of its own, "typed" is a quoted line of a sheet, "die" looks
+    # like a die, and "whole" is kept on one line if it fits.
     style: Literal[
         "", "strong", "stressed", "faint", "code", "loss", "die", "line", "typed", "whole", "struck"
     ] = ""
@@ -64,6 +67,7 @@ def joined(pieces: Iterable[Loose], separator: str = ", ") -> Text:
 
 
 def _sort_of(class_name: str) -> str:
+    """Returns the name by which templates know a class of block: "table" for `TableBlock`."""
     return class_name.removesuffix("Block").lower()
 
 
@@ -98,7 +102,8 @@ class Facts(Block):
 class TableBlock(Block):
     """A table. `layout` has a letter for each column: l for text, and r for a number.
 
-    A capital marks a minor column, which a phone sets below. `anchors` has an id for each row.
+    A capital letter marks a minor column, which a phone may move to a second line of each row.
+    `anchors` has an id for each row.
     """
 
     layout: str
@@ -110,8 +115,8 @@ class TableBlock(Block):
 class Figure(Block):
     """A chart with its caption.
 
-    One with many lines and a `prompt` has a picker, by which the reader can pick lines out. In a
-    gazette, the words of the picker count as added.
+    A chart with many lines and a `prompt` gets a picker, with which the reader highlights lines.
+    The audit accepts a saved gazette that lacks the picker's words.
     """
 
     chart: Chart
@@ -144,7 +149,7 @@ class Aside(Block):
 
 
 class Contents(Block):
-    """Links within a page. They are no part of a gazette either."""
+    """A list of links within a page. A site adds it to a gazette, of which it is no part."""
 
     title: str
     links: list[Span]
@@ -202,7 +207,10 @@ def spans_in(piece: object) -> Iterator[Span]:
 
 
 def table(layout: str, header: Sequence[str], rows: Iterable[Sequence[Loose]]) -> TableBlock | None:
-    """Returns a table, or None if there are no rows."""
+    """Returns a table, or None if there are no rows.
+
+    `layout` has a letter for each column, as `TableBlock` describes.
+    """
     cells = [[text(cell) for cell in row] for row in rows]
     return TableBlock(layout, list(header), cells) if cells else None
 
@@ -214,7 +222,7 @@ def facts(*rows: tuple[str, Loose]) -> Facts:
 
 
 def items(entries: Iterable[Loose]) -> Items | None:
-    """Returns a list, or None if there are no entries."""
+    """Returns a block that lists the entries, or None if there are none."""
     texts = [text(entry) for entry in entries]
     return Items(texts) if texts else None
 
@@ -241,7 +249,8 @@ def columns(*blocks: Block | None, style: Literal["", "cards"] = "") -> Columns 
 class SiteFile(NamedTuple):
     """A file of a site. `make` returns its content.
 
-    A file with a `key` is made again only when that has changed, and any other after each commit.
+    A file with a `key` is made again only when its key has changed. A file without one is made
+    again after each commit.
     """
 
     path: str
@@ -260,7 +269,8 @@ def text_file(content: str) -> bytes:
 class Site(NamedTuple):
     """A campaign's whole site.
 
-    `rules` has the numbers that its page of rules explains. Every mention of one links there.
+    `rules` has the numbers of the rules on its page of rules. Wherever a page mentions such a
+    number, it links to that rule.
     """
 
     name: str

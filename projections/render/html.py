@@ -81,10 +81,10 @@ def _most_lines_to_pick(page: Page) -> int:
 
 
 class _SpanSetter:
-    """Sets the spans of one page, whose links depend on where in the site it lies."""
+    """Turns the spans of one page into HTML. Their links depend on the page's path in the site."""
 
     def __init__(self, site: Site | None, path: str) -> None:
-        # The way from the page to the site's root. A page without a site has none.
+        # The relative path to the site's root. It is None for a page without a site and links.
         self.root = "../" * path.count("/") if site else None
         self._explained_rules = site.rules if site else frozenset()
 
@@ -137,9 +137,10 @@ def _html_of_rows(
 
 
 def _opening_cell_tag(column: Column, title: str) -> str:
+    """Returns the `<td>` tag for a column's cells, with what a phone needs to lay them out."""
     if column.flex:
         return f'<td class="{column.classes}" style="flex:{column.flex}">'
     if column.below:
-        # On the second line of its row, a cell shows its column's title itself.
+        # A cell on the second line of its row is not under the header, so it carries its own title.
         return f'<td class="{column.classes}" data-title="{escape(title)}">'
     return f'<td class="{column.classes}">'

@@ -10,13 +10,13 @@ from itertools import zip_longest
 WIDTH = 80
 # A word that must be cut gets at least this much room, however deep its line is indented.
 _LEAST_ROOM = WIDTH // 4
-# "DM" and the number after it count as one word. Format 1 has it so in every gazette of every
-# game, and in users' text too.
+# "DM" and the number after it count as one word. Released gazettes of every game are wrapped so,
+# even in users' text, and so this must stay.
 _WORD = re.compile(r"(?:DM (?=[-+]?[0-9]))?[^ ]+")
 
 
 def fill(items: Iterable[str], first: str = "", rest: str | None = None) -> list[str]:
-    """Sets items one after another with spaces between them, and returns the lines.
+    """Joins the items with spaces, and returns them as lines that fit the page.
 
     It breaks lines only between items, unless an item is too long for a line. The first line starts
     with `first`. The others start with `rest`, which by default is as many spaces.
@@ -52,7 +52,11 @@ def _break_up(text: str, room: int) -> list[str]:
 
 
 def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
-    """Breaks a text into lines between its words. `first` and `rest` are as in `fill`."""
+    """Breaks a text into lines between its words.
+
+    The first line starts with `first`. The others start with `rest`, which by default is as many
+    spaces.
+    """
     return fill(_WORD.findall(text), first, rest)
 
 
@@ -75,9 +79,10 @@ def labelled(label: str, items: Iterable[str], width: int, indent: str = "  ") -
 
 
 def table(rows: Sequence[Sequence[str]], align: str, indent: str = "  ", gap: int = 2) -> list[str]:
-    """Sets rows in columns, with `gap` spaces between those. It may be wider than the page.
+    """Returns the rows as lines with aligned columns, which are `gap` spaces apart.
 
-    `align` has a `<` or a `>` for each column. Columns without any text take no room.
+    `align` has a `<` or a `>` for each column. Columns without any text take no room. The lines may
+    be wider than the page.
     """
     widths = []
     for column in range(len(align)):
@@ -95,7 +100,10 @@ def table(rows: Sequence[Sequence[str]], align: str, indent: str = "  ", gap: in
 
 
 def side_by_side(blocks: Sequence[Sequence[str]]) -> list[str]:
-    """Sets blocks of lines two to a row if all are narrow enough, or else one below the other."""
+    """Lays out blocks of lines in pairs, side by side.
+
+    If any block is too wide for half of the page, all go one below the other instead.
+    """
     half = WIDTH // 2
     for block in blocks:
         if any(len(line) >= half for line in block):
@@ -118,7 +126,7 @@ def paragraphs(*blocks: Sequence[str]) -> list[str]:
 
 
 def section(title: str, lines: Sequence[str]) -> list[str]:
-    """Puts an underlined title above the lines. Without any lines, it has no title either."""
+    """Puts an underlined title above the lines. Returns nothing if there are no lines."""
     if not lines:
         return []
     heading = wrap(title, "", "  ")

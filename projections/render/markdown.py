@@ -49,7 +49,10 @@ def numbered_rule(number: str, markdown: str) -> Section:
 
 
 def _blocks(node: SyntaxTreeNode) -> list[Block]:
-    """Returns the block for a table, a list or a paragraph. A list of rules has one for each."""
+    """Turns a Markdown table, list, piece of code or paragraph into blocks.
+
+    Each becomes one block, except for a list of numbered rules, which becomes one for each rule.
+    """
     match node.type:
         case "table":
             return [_table(node)]
@@ -91,7 +94,11 @@ def _rule_number(list_item: SyntaxTreeNode) -> str:
 
 
 def _spans(node: SyntaxTreeNode) -> Text:
-    """Returns all the text in a node. Where styles are nested, the innermost holds."""
+    """Returns all the text in a Markdown node as spans.
+
+    Where styles are nested, the innermost wins. A link is kept only if it leads to an anchor on the
+    page of rules.
+    """
     inner_spans = text(*[_spans(child) for child in node.children])
     match node.type:
         case "text":

@@ -21,7 +21,10 @@ _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGN
 
 
 def passages_of(page: Page, *, additions: bool = False) -> Iterator[str]:
-    """Yields a page's words as the first release printed them, or with the `additions` since."""
+    """Yields the text of a page in reading order, with a passage for each title, row and so on.
+
+    Words that the first release did not print in a gazette are included only with `additions`.
+    """
     yield _words_of(page.kicker, additions)
     yield page.title
     yield _words_of(page.dateline, additions)
@@ -29,11 +32,15 @@ def passages_of(page: Page, *, additions: bool = False) -> Iterator[str]:
 
 
 def _words_of(spans: Text, additions: bool) -> str:
+    """Joins the spans' text. Spans that are marked as `added` count only with `additions`."""
     return "".join(span.text for span in spans if additions or not span.added)
 
 
 def _passages(blocks: Iterable[Block], additions: bool) -> Iterator[str]:
-    """Yields the words of these blocks. Asides, contents and widgets have none that count."""
+    """Yields the text of these blocks in reading order.
+
+    Asides, lists of contents and widgets are skipped, since they are no part of a gazette.
+    """
     for block in blocks:
         match block:
             case document.Prose():
@@ -81,7 +88,7 @@ class SavedPage(HTMLParser):
         self._text: list[str] = []
         self._signposts: list[str] = []
         self._open_elements = [_OpenElement("", self._text)]
-        # This counts them by tag, so that a file of stray tags needs no search for each.
+        # How many elements of each tag are open. With it, a stray end tag needs no search.
         self._open_count: Counter[str] = Counter()
         self.feed(markup)
         self.close()
@@ -89,6 +96,7 @@ class SavedPage(HTMLParser):
         self.signposts = " ".join(self._signposts)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        """Opens an element, and separates its words from those before it unless it is inline."""
         if tag in _TAGS_THAT_CONTINUE_A_LINE:
             self._add(" ")
         elif tag not in _INLINE_TAGS:
@@ -114,7 +122,11 @@ class SavedPage(HTMLParser):
         self._open_elements[-1].words.append(words)
 
     def _list_for(self, tag: str, attributes: dict[str, str | None]) -> list[str]:
-        """Returns the list that is to take the words within an element that is being opened."""
+        """Returns the list that is to collect the words of an element that is being opened.
+
+        Words that a reader cannot see go to a throwaway list. Those of menus and footers go to the
+        signposts. All others go where the words of the parent element go.
+        """
         style = attributes.get("style")
         is_hidden = "hidden" in attributes or (style is not None and _HIDING_STYLE.search(style))
         if is_hidden or tag in _UNREAD_TAGS:

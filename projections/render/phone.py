@@ -72,7 +72,8 @@ def columns_of(table: TableBlock) -> list[Column]:
 def _columns_on_first_line(layout: str, widths: Sequence[_Widths]) -> list[int]:
     """Returns the indexes of the columns that stay on the first line of each row.
 
-    If room is short, the minor columns go below first, and then others from the right.
+    If room is short, all minor columns go to the second line. They have a capital letter in
+    `layout`. If that is not enough, further columns follow them, starting from the right.
     """
     indexes = list(range(len(layout)))
     if sum(width.comfortable for width in widths) > _ROOM:
@@ -105,7 +106,7 @@ def _measure(kind: str, title: str, cells: Sequence[Text]) -> _Widths:
 
 
 def _words_of(cell: Text) -> str:
-    """Returns a cell's text. A span that starts a new line is set apart by a space."""
+    """Returns a cell's text, with a space before each span that is shown on a new line."""
     return "".join(f" {span.text}" if span.style == "line" else span.text for span in cell)
 
 

@@ -1,4 +1,4 @@
-"""Sets blocks as plain text. The sorts of block that no table game's text uses are left out."""
+"""Lays out blocks as plain text, for the table games. It skips sorts that they don't use."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,8 @@ def _words_of(spans: Text) -> str:
 
 
 def _lines_of_block(block: Block) -> list[str]:
-    # Whatever may hold users' text is indented, so that it cannot pass for the seal's line.
+    """Returns one block as lines of text, or no lines if its sort has no form in plain text."""
+    # Users' text is always indented, so that nobody can fake the line with a gazette's seal.
     match block:
         case Section():
             return layout.section(_words_of(block.title), lines_of(block.blocks))
@@ -35,9 +36,10 @@ def _lines_of_block(block: Block) -> list[str]:
 
 
 def _lines_of_table(table: TableBlock) -> list[str]:
-    """Sets a table. One that is too wide gets narrower gaps, and then its last column wraps.
+    """Returns a table as lines of text, and tries to fit it to the page's width.
 
-    It stays too wide if that column holds numbers, or if the others leave it too little room.
+    It first narrows the gaps, and then wraps the last column. The table stays too wide if that
+    column holds numbers, or if the other columns leave it too little room.
     """
     rows = [table.header]
     for row in table.rows:

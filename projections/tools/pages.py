@@ -19,32 +19,37 @@ _WORKER = Path(__file__).with_name("worker.js")
 
 
 def menu(say: Wording) -> list[Span]:
-    """Returns the links to the two pages, for the site's menu."""
+    """Returns the links to the audit page and the SQL page, for the site's menu."""
     return [Span(say("tools.audit.title"), AUDIT_PATH), Span(say("tools.sql.title"), SQL_PATH)]
 
 
 def _page_scripts() -> list[Path]:
+    """Returns the scripts that the pages load themselves, which are all but the web worker."""
     return sorted(path for path in Path(__file__).parent.glob("*.js") if path != _WORKER)
 
 
 @cache
 def _scripts_folder() -> str:
-    """Returns a folder named for the scripts' content, so that no new page runs an old script."""
+    """Returns the site's folder for the pages' scripts.
+
+    Its name has a hash of the scripts, so that no new page runs an old script from a cache.
+    """
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in _page_scripts()))
     return f"tools/scripts-{digest.hexdigest()[:12]}"
 
 
 def scripts() -> Iterator[SiteFile]:
-    """Yields the scripts that a site needs for the two pages."""
+    """Yields the scripts that a site needs for the audit page and the SQL page."""
     yield SiteFile(f"tools/{_WORKER.name}", _WORKER.read_bytes)
     for path in _page_scripts():
         yield SiteFile(f"{_scripts_folder()}/{path.name}", path.read_bytes)
 
 
 def live_words(say: Wording, *areas: str) -> dict[str, str]:
-    """Returns the sentences of these areas for a script, each by the last part of its key.
+    """Returns the templates that a page's script fills in, each by the last part of its key.
 
-    A script can fill in only plain {fields}.
+    They are those whose keys start with one of the `areas`, or with "tools.live", which all scripts
+    share. A script can fill in only plain {fields}, without formats.
     """
     words = {}
     for area in ("tools.live", *areas):
@@ -55,21 +60,27 @@ def live_words(say: Wording, *areas: str) -> dict[str, str]:
     return words
 
 
-def _page(tool: str, name: str, data: dict[str, Any], say: Wording) -> Page:
+def _page(tool: str, site_name: str, data: dict[str, Any], say: Wording) -> Page:
+    """Makes the page of the tool "audit" or "sql". `data` is handed to its template."""
     common = {"words": live_words(say, f"tools.{tool}.live"), "scripts": _scripts_folder()}
     widget = Widget(f"tools/{tool}.html", data | common)
-    return Page(say(f"tools.{tool}.title"), text(name), [widget], confined=True)
+    return Page(say(f"tools.{tool}.title"), text(site_name), [widget], confined=True)
 
 
-def audit_page(name: str, say: Wording) -> Page:
-    """Returns the audit page. It says nothing of the log, so an old copy of it does no harm."""
-    return _page("audit", name, {}, say)
+def audit_page(site_name: str, say: Wording) -> Page:
+    """Returns the audit page. It holds no data from the log, so a stale copy still works."""
+    return _page("audit", site_name, {}, say)
 
 
 def sql_page(
-    name: str, questions: Mapping[str, str], schema: Table, hints: str, say: Wording
+    site_name: str, questions: Mapping[str, str], schema: Table, hints: str, say: Wording
 ) -> Page:
-    """Returns the SQL page. Each of the ready-made `questions` has its title in a first comment."""
+    """Returns the page on which a visitor runs SQL queries.
+
+    Each of the ready-made `questions` is a query whose first line is a comment with its title. The
+    rows of `schema` describe the views, and each starts with its view's name. `hints` is the SQL
+    that finds likely mistakes in a query.
+    """
     views = [
         {"name": view, "rows": [row[1:] for row in rows]}
         for view, rows in groupby(schema.rows, lambda row: row[0])
@@ -77,6 +88,7 @@ def sql_page(
     titled_queries = [
         (query.splitlines()[0].removeprefix("-- "), query) for query in questions.values()
     ]
+    # With these, the page's CSV guards the same cells as `as_spreadsheet` does.
     csv = {"converted": CONVERTED.pattern, "rounds": sorted(ROUND_COLUMNS)}
     data = {"questions": titled_queries, "views": views, "hints": hints, "csv": csv}
-    return _page("sql", name, data, say)
+    return _page("sql", site_name, data, say)

@@ -18,7 +18,10 @@ _ROWS_AT_ONCE = 10_000
 
 
 def tables_in(connection: duckdb.DuckDBPyConnection) -> dict[str, str]:
-    """Returns the SQL name of each view and table of events, by its file's name without suffix."""
+    """Returns the SQL name of each view and each table of events.
+
+    Its key is the name of the file that it is exported to, without a suffix.
+    """
     tables = {}
     for schema, name in connection.execute(_LIST_TABLES).fetchall():
         file_stem = name if schema == "main" else f"{schema}/{name}"
@@ -41,7 +44,10 @@ def write_csv(connection: duckdb.DuckDBPyConnection, table: str, path: Path) -> 
 
 
 def _read_in_parts(connection: duckdb.DuckDBPyConnection, table: str) -> Iterator[Table]:
-    """Yields a table's rows in parts. The first has none, so that an empty table has a part too."""
+    """Yields a table's rows in parts.
+
+    The first part has only the column names, so that even an empty table gets its header.
+    """
     answer = connection.execute(_ordered_query(connection, table))
     columns = tuple(column[0] for column in answer.description)
     yield Table(columns, [])
@@ -52,6 +58,7 @@ def _read_in_parts(connection: duckdb.DuckDBPyConnection, table: str) -> Iterato
 def _ordered_query(connection: duckdb.DuckDBPyConnection, table: str) -> str:
     """Returns a query for all of a table's rows, in an order that is the same every time."""
     columns = connection.sql(f"FROM {table}").columns
+    # `whole_row` is the table's alias. To order by it is to order by all columns.
     if "seq" in columns:
         order = "seq"
     elif "round_no" in columns:

@@ -92,7 +92,7 @@ class _PlayRow(NamedTuple):
 
 
 def load(path: Path, schema: Schema, event_types: Sequence[type[Event]], update: LogUpdate) -> None:
-    """Adds the update to the database file at `path`, which is created if it is not there."""
+    """Adds what is new in the log to the database file at `path`, and creates it if need be."""
     is_new_file = not path.exists()
     with (
         TemporaryDirectory(prefix="pitbook-") as scratch,
@@ -100,7 +100,7 @@ def load(path: Path, schema: Schema, event_types: Sequence[type[Event]], update:
         stoppable(connection),
         ThreadPoolExecutor(_THREADS) as pool,
     ):
-        # The file is a draft until it is whole, so it needs no write-ahead log.
+        # Nobody uses the file unless the loading succeeds, so it needs no write-ahead log.
         connection.execute(f"ATTACH {path_as_sql(path)} AS draft (RECOVERY_MODE no_wal_writes)")
         connection.execute(_USE_DRAFT)
 
@@ -136,9 +136,9 @@ def path_as_sql(path: Path) -> str:
 def _write_lines_file(
     new_plays: Iterable[NewPlay], path: Path
 ) -> tuple[list[_PlayRow], set[type[Event]]]:
-    """Writes the rows for log.lines into a file, which DuckDB can read with all cores.
+    """Writes the plays' events into a CSV file, from which DuckDB quickly fills log.lines.
 
-    Returns the rows for log.plays, and the types of event that it has seen.
+    Returns the rows for log.plays, and the types of event that occur in the plays.
     """
     play_rows = []
     tags: dict[type[Event], bytes] = {}
@@ -153,6 +153,7 @@ def _write_lines_file(
 
             # A row has seq, first_seq, type and payload. Only first_seq is the same in all.
             row_format = b"\1".join([b"%d", b"%d" % play.first_seq, b"%s", b"%s\n"])
+            # In JSON, a bare carriage return is only white space. In CSV, it would end the row.
             payloads = lines.replace(b"\r", b" ").split(b"\n")
             rows = zip(count(play.first_seq), map(tags.get, event_types), payloads, strict=False)
             file.write(b"".join([row_format % row for row in rows]))
@@ -162,6 +163,7 @@ def _write_lines_file(
 def _add_plays(
     connection: duckdb.DuckDBPyConnection, schema: Schema, rows: Sequence[_PlayRow]
 ) -> None:
+    """Inserts rows into log.plays, with the columns that follow from each round's name."""
     expressions = schema.round_columns.values()
     round_columns = "".join(f", try_cast({expression} AS INTEGER)" for expression in expressions)
     connection.execute(_ADD_PLAYS.format(round_columns=round_columns), [json.dumps(rows)])
@@ -181,7 +183,10 @@ def _create_tables_and_views(
 
 
 def _describe_views(connection: duckdb.DuckDBPyConnection, schema: Schema) -> None:
-    """Says what each view and column means: in comments for people, in log.columns for hints."""
+    """Stores what each view and column means.
+
+    People read that in the database's comments. The hints for queries read it in log.columns.
+    """
     comments = []
     column_rows = []
     for view, row_meaning in schema.row_meanings.items():
@@ -207,10 +212,13 @@ def _remove_superseded(
     event_types: Sequence[type[Event]],
     superseded: Sequence[int],
 ) -> None:
-    """Marks these plays as superseded, and takes their events out of the tables of events."""
+    """Marks plays as superseded, and takes their events out of the tables of events.
+
+    `superseded` has the first `seq` of each such play.
+    """
     newly_marked = connection.execute(_MARK_SUPERSEDED, [list(superseded)]).fetchall()
     if newly_marked:
-        # What is superseded is always the end of the history that was in force.
+        # A correction replaces every round from some point on, so all later events go too.
         first_seq = min(seq for (seq,) in newly_marked)
         deletions = [
             f"DELETE FROM {table_name(event_type)} WHERE seq >= {first_seq}"

@@ -25,6 +25,7 @@ def write_portable(source: Path, target: Path) -> None:
 
 
 def _copy_table(connection: duckdb.DuckDBPyConnection, table: str) -> None:
+    """Copies a table or view into the database `portable`, with its JSON columns as text."""
     rows = connection.sql(f"FROM {table}")
     columns = []
     for name, sql_type in zip(rows.columns, rows.types, strict=True):

@@ -52,7 +52,8 @@ class DamagedDatabaseError(PitbookError):
 class Database:
     """A database file that is open for reading.
 
-    If it is not `confined`, statements can write other files, so only Pitbook's own may run.
+    Unless it is `confined`, SQL can read and write other files. Then only Pitbook's own statements
+    may be run, never a user's.
     """
 
     def __init__(self, path: Path, *, confined: bool = True) -> None:
@@ -60,7 +61,7 @@ class Database:
         config = _CONFINED | {"enable_external_access": not confined}
         try:
             self._connection = duckdb.connect(path, read_only=True, config=config)
-            # The bar would be printed into the answer.
+            # DuckDB would print its progress bar in the middle of a query's answer.
             self._connection.execute("SET enable_progress_bar = false")
         except (duckdb.Error, UnicodeDecodeError) as error:
             raise DamagedDatabaseError(str(error)) from error
@@ -91,7 +92,11 @@ class Database:
         return replace(parts[0], rows=rows)
 
     def parts(self, text: str) -> Iterator[Table]:
-        """Yields the answer to a query in one or more parts. The first has the hints."""
+        """Yields a query's answer in one or more parts.
+
+        The first part has any hints at likely mistakes in the query. If the query fails, the hints
+        are added to the error.
+        """
         try:
             columns = self.run(lambda connection: _start_query(connection, text))
             rows = self.run(_next_rows)
@@ -101,7 +106,8 @@ class Database:
 
         hints = ()
         found_nothing = _is_nothing(rows)
-        # Other queries so seldom get a hint that asking is not worth the time.
+        # Looking for hints takes time. It is done only where a mistake is likely: for an empty
+        # answer, and for a sum, which may add up a running total.
         if found_nothing or _CALL_OF_SUM.search(text):
             hints = self._hints(text, found_nothing=found_nothing)
         yield Table(columns, rows, hints)
@@ -111,7 +117,7 @@ class Database:
     def _hints(self, text: str, *, error: str = "", found_nothing: bool = False) -> tuple[str, ...]:
         """Returns the likely mistakes that hints.sql finds in a query, or none if that fails."""
         hints_query = HINTS.read_text(encoding="utf-8")
-        # A second cursor leaves the rest of the answer waiting in the first.
+        # The connection may still hold unread rows of the query, so this needs a cursor of its own.
         with self._connection.cursor() as cursor:
             try:
                 rows = cursor.execute(hints_query, [text, error, found_nothing]).fetchall()
@@ -159,6 +165,7 @@ def _run_in_thread(connection: duckdb.DuckDBPyConnection, step: Callable[[], T])
             while not future.done():
                 wait([future], _POLL_SECONDS)
         finally:
+            # The step can still be running here only if Ctrl-C has ended the wait above.
             while not future.done():
                 connection.interrupt()
                 wait([future], _POLL_SECONDS)
@@ -181,12 +188,12 @@ def _start_query(connection: duckdb.DuckDBPyConnection, text: str) -> tuple[str,
 
 
 def _next_rows(connection: duckdb.DuckDBPyConnection) -> list[tuple[Any, ...]]:
-    """Returns the next part of the answer to the query that was started, and at its end no rows."""
+    """Returns the next rows of the running query's answer, or an empty list at its end."""
     return _run_in_thread(connection, lambda: connection.fetchmany(_ROWS_AT_ONCE))
 
 
 def _is_nothing(rows: list[tuple[Any, ...]]) -> bool:
-    """Tells whether there is no row, or only one of zeros and NULLs, as from counting nothing."""
+    """Tells whether a query found nothing: it has no row, or one row of only zeros and NULLs."""
     if not rows:
         return True
     return len(rows) == 1 and all(value in (0, None) for value in rows[0])

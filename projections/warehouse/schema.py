@@ -64,19 +64,25 @@ class Schema:
         return dict(sorted(queries))
 
     def view_scripts(self) -> Iterator[str]:
-        """Yields the SQL that creates the views, as one script for each folder."""
+        """Yields the SQL that creates the views, as one script for each folder.
+
+        Where a script says {round_columns}, the names of the game's `round_columns` are filled in.
+        """
         round_columns = "".join(f"{name}, " for name in self.round_columns)
         for script in self._read_files("views.sql"):
             yield script.replace("{round_columns}", round_columns)
 
     @cached_property
     def round_columns(self) -> dict[str, str]:
-        """Returns the numbers that follow from a round's name, as expressions over `round`."""
+        """Returns the columns that follow from a round's name, such as the year in "2/3".
+
+        Each comes with the SQL expression that computes it from the column `round`.
+        """
         return self._merged_table("round_columns")
 
     @cached_property
     def row_meanings(self) -> dict[str, str]:
-        """Returns, by the name of each view, what that view has a row for."""
+        """Returns, by the name of each view, the words for what one of its rows stands for."""
         meanings = {}
         for toml_file in self._toml_files:
             for view, table in toml_file.items():
@@ -85,7 +91,11 @@ class Schema:
         return meanings
 
     def column(self, view: str, name: str) -> Column:
-        """Describes a column. What its view says of it goes before what holds for all views."""
+        """Returns what the views.toml files say about one column of a view.
+
+        An entry in the view's own table wins over one in [columns] or [codes], which hold for all
+        views.
+        """
         view_table = self._merged_table(view)
         meanings = self._merged_table("columns") | view_table
         codes = self._merged_table("codes") | view_table.get("codes", {})
@@ -106,7 +116,7 @@ class Schema:
         return _DESCRIBE.format(lead=leading_views)
 
     def _merged_table(self, name: str) -> dict[str, Any]:
-        """Returns the keys that this table has in any views.toml. A later file's value wins."""
+        """Merges the TOML tables of this name from all views.toml files. A later value wins."""
         merged: dict[str, Any] = {}
         for toml_file in self._toml_files:
             merged |= toml_file.get(name, {})

@@ -1,4 +1,4 @@
-"""Words the SQL for a typed table of each type of event. The columns follow from its struct."""
+"""Writes the SQL for a typed table of each type of event. The columns follow from its struct."""
 
 from typing import NamedTuple
 
@@ -45,13 +45,13 @@ def sql_to_fill_table(event_type: type[Event], schema: Schema, first_new_seq: in
     It leaves out the events of superseded plays, and those that belong to no round.
     """
     columns = _field_columns(event_type, schema)
-    # Every field is declared, because DuckDB's own sampling would miss those that are rare.
+    # `from_json` is told every field. Guessing from a sample, DuckDB would miss the rare ones.
     shape = msgspec.json.encode({column.field: column.sql_type for column in columns}).decode()
     values = []
     for column in columns:
         value = f'fields."{column.field}"'
         if column.field == "cause" and issubclass(event_type, Outcome):
-            # The log counts a cause from the start of its play. The table has its `seq`.
+            # In the log, a cause is an index within its play. In the table, it is a `seq`.
             value += " + first_seq"
         if column.default is not None:
             value = f"coalesce({value}, '{column.default}'::{column.sql_type})"
@@ -76,7 +76,10 @@ def _place_columns(schema: Schema) -> dict[str, str]:
 
 
 def _field_columns(event_type: type[Event], schema: Schema) -> list[_FieldColumn]:
-    """Returns a column for each field. One whose name is taken gets another, like `for_round`."""
+    """Returns a column for each field of a type of event.
+
+    If every table already has a column of that name, the field's gets a prefix, as in `for_round`.
+    """
     struct = inspect.type_info(event_type)
     if not isinstance(struct, inspect.StructType):
         return []
@@ -89,7 +92,7 @@ def _field_columns(event_type: type[Event], schema: Schema) -> list[_FieldColumn
 
 
 def _sql_type(field_type: inspect.Type) -> str:
-    """Returns the SQL type for a field. All but scalars and lists of them is kept as JSON."""
+    """Returns a field's SQL type. Whatever is not a scalar or a tuple of scalars becomes JSON."""
     if isinstance(field_type, inspect.UnionType):
         choices = [
             choice for choice in field_type.types if not isinstance(choice, inspect.NoneType)

@@ -86,7 +86,7 @@ def _segments(template: str) -> list[_Segment]:
             _Piece(literal, field, spec if spec else "")
             for literal, field, spec, _ in string.Formatter().parse(stretch)
         ]
-        # Splitting puts what stood in the brackets at every second place.
+        # `split` alternates between text outside the brackets and text inside them.
         is_optional = number % 2 == 1
         fields = [piece.field for piece in pieces if piece.field]
         segments.append(_Segment(fields if is_optional else [], pieces))
@@ -108,7 +108,8 @@ class Wording:
         if lang not in self.languages:
             raise PitbookError(f"This game speaks {' and '.join(self.languages)}, not {lang!r}.")
         self.lang = lang
-        # Only a language that is not in the pairs has folders of its own.
+        # Templates come in pairs, English and German. Any other language has its templates in
+        # subfolders, and falls back on the English one of the pair.
         self.language_folders: tuple[Path, ...] = ()
         if lang in LANGUAGES:
             self._place_in_pair = LANGUAGES.index(lang)
@@ -117,14 +118,20 @@ class Wording:
             self.language_folders = tuple(folder / lang for folder in self.folders)
 
     def templates(self, key: str) -> Any:
-        """Returns the entry for a key, or None if it has none. Most are pairs of templates."""
+        """Returns a key's entry in the wording files, or None if it has none.
+
+        Most entries are a pair of templates: the English and the German one.
+        """
         area = key.partition(".")[0]
         return self._catalogue(area).get(key)
 
     @classmethod
     @cache
     def _catalogue(cls, area: str) -> dict[str, Any]:
-        """Returns the entries of an area. They are cached by class, which is quick to look up."""
+        """Returns the entries of `<area>.toml` in this class's folders.
+
+        `catalogue` has a cache too, but a class is quicker to look up than a tuple of paths.
+        """
         return catalogue(cls.folders, area)
 
     def template(self, key: str) -> str:
@@ -142,6 +149,7 @@ class Wording:
         """Returns the template for a key, filled in. A field that is not given shows as "?"."""
         words = []
         for segment in _segments(self.template(key)):
+            # Text in [[ ... ]] is left out if one of its fields is empty.
             if segment.needed_fields and not all(map(fields.get, segment.needed_fields)):
                 continue
             for piece in segment.pieces:
@@ -172,17 +180,23 @@ class Wording:
         return " ".join(part for part in parts if part)
 
     def fields_in_words(self, event: Event) -> dict[str, object]:
-        """Returns what an event's template needs beyond its logged fields, or in their place."""
+        """Returns extra fields for the template of an event. A game's subclass adds more.
+
+        They are added to the event's logged fields, and replace any that have the same name.
+        """
         if isinstance(event, DieRolled):
             return {"face": event.number, "stream": self.stream(event.stream)}
         return {}
 
     def stream(self, name: str) -> str:
-        """Returns what a report calls a stream of dice."""
+        """Returns the name to show for a stream of dice. A game's subclass may reword it."""
         return name
 
     def _format(self, value: Any, spec: str) -> str:
-        """Returns one field's value as text, by the formats that this module's docstring lists."""
+        """Returns a field's value as text. `spec` is what follows the colon in `{field:spec}`.
+
+        This module's docstring lists the specs.
+        """
         if spec == "word":
             return shell_word(str(value))
         if not spec and type(value) in (str, int):

@@ -14,5 +14,5 @@ ENGLISH = HostWording("en")
 
 
 def host_wording(lang: str) -> HostWording:
-    """Returns the wording in that language, or in English if only one game speaks it."""
+    """Returns the game master's wording in English or German. Other languages get English."""
     return HostWording(lang) if lang in LANGUAGES else ENGLISH

@@ -12,12 +12,14 @@ from projections.hosting.wording import HostWording
 
 
 def file_wording(game_wording: type[Wording], lang: str = "en") -> Wording:
-    """Returns the words for the files of one game. Any language but German gets English."""
+    """Returns the words for a game's TOML files, in German or otherwise in English."""
     return _file_wording_class(game_wording.folders)(lang if lang in LANGUAGES else "en")
 
 
 @cache
 def _file_wording_class(game_folders: tuple[Path, ...]) -> type[Wording]:
+    """Makes a wording class that also reads the subfolder files/ of each of a game's folders."""
+
     class FileWording(HostWording):
         folders = (*HostWording.folders, *(folder / "files" for folder in game_folders))
 
