@@ -59,7 +59,11 @@ class Account:
         )
 
     def in_words(self, key: str, said: object = "", **facts: object) -> str:
-        """Words a sentence about this server. `said` is the server's reply, if there is one."""
+        """Returns the sentence `server.<key>` of the wording, filled in for this server.
+
+        `said` is the server's reply, if there is one.
+        """
+        # The table of the settings file in which the game master has described this server.
         table = f"[{self.protocol}]"
         facts |= {"server": self, "user": self.user, "table": table, "said": self.quoted(said)}
         return self.say(f"server.{key}", **facts)
@@ -77,7 +81,7 @@ class Account:
         return PutOffError(self.in_words("puts_off", said))
 
     def login_refused(self, said: object) -> PutOffError:
-        """Returns the error for a refused login. It says what the server's reply asks for."""
+        """Returns the error for a refused login, with advice that fits what the server `said`."""
         reply = self.quoted(said)
         if _IS_TEMPORARY.search(reply):
             return self.puts_off(said)
@@ -89,7 +93,7 @@ class Account:
 
     def failure(self, error: Exception) -> ServerError:
         """Returns the error that explains why a connection has failed."""
-        # smtplib wraps what the socket has raised.
+        # smtplib hides a timeout behind an error of its own.
         cause = error.__context__ if isinstance(error.__context__, TimeoutError) else error
         match cause:
             case ssl.SSLCertVerificationError():

@@ -19,7 +19,10 @@ def mail_addresses(text: str) -> list[str]:
 
 
 def first_address(text: str) -> str:
-    """Returns the first address, which is the one that we write to. It is "" if there is none."""
+    """Returns the first valid mail address in the text, or "" if there is none.
+
+    Where a player has given several addresses, Pitbook writes to this one.
+    """
     addresses = mail_addresses(text)
     return addresses[0] if addresses else ""
 

@@ -11,7 +11,11 @@ _HEADER = re.compile(r"(?:Hash|Charset|Comment|Version|NotDashEscaped): ")
 
 
 def without_armour(lines: Sequence[str]) -> list[str]:
-    """Blanks the armour, so that the other lines keep their numbers. No signature is checked."""
+    """Returns the lines with those blanked that PGP has put around a signed text.
+
+    They are blanked and not removed, so that the other lines keep their numbers. No signature is
+    checked.
+    """
     bare_lines = []
     # A "block" is a signature or a key, and "text" is what was signed.
     section: Literal["outside", "headers", "text", "block"] = "outside"

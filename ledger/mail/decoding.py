@@ -17,16 +17,18 @@ _SIGNATURE_SEPARATOR = "-- "
 
 
 def bytes_of(part: Message, source: str) -> bytes:
-    """Undoes a part's transfer encoding, and changes the part in doing so.
+    """Returns the content of a mail's part, with its base64 or quoted-printable encoding undone.
 
-    It allows for spaces that the part has gained on its way, which the email package does not.
-    Raises `RefusalError` if some of the text is missing.
+    Unlike the email package, it allows for spaces that a server has added. To do so, it changes the
+    part, which must thus be decoded only once. Raises `RefusalError` if some of the content is
+    missing.
     """
     encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
     del part["Content-Transfer-Encoding"]
     if encoding == "base64":
         part.set_payload("".join(str(part.get_payload()).split()))
-    # The email package gets the tidied header back, but quoted-printable is decoded below.
+    # `get_payload` decodes by this header, so it is put back in its tidied form. It stays away
+    # for quoted-printable, which is decoded below.
     if encoding not in ("", "quoted-printable"):
         part["Content-Transfer-Encoding"] = encoding
     data = part.get_payload(decode=True)
@@ -42,8 +44,8 @@ def bytes_of(part: Message, source: str) -> bytes:
 def stated_charset(part: Message, *, as_formerly: bool) -> str | None:
     """Returns the charset that a part states, or None if that is unknown or not to be believed.
 
-    The label is read as browsers read it, which the first releases did not do. Python knows a few
-    more charsets that mail has, such as UTF-7.
+    The charset's name is looked up as browsers do it, and then among Python's codecs, which have a
+    few more, such as UTF-7. With `as_formerly`, only Python's count, as in the first releases.
     """
     label = part.get_content_charset("ascii")
     try:
@@ -64,7 +66,7 @@ def unwrapped(text: str, part: Message) -> str:
         return text
     drops_space = str(part.get_param("delsp", "")).lower() == "yes"
     paragraphs: list[list[str]] = []
-    # It is None unless the line above goes on.
+    # How many `>` the line above has, if it goes on in the next line. Otherwise this is None.
     depth_of_open_paragraph: int | None = None
     for line in text.split("\n"):
         unquoted = line.lstrip(">")

@@ -44,17 +44,18 @@ class Draft(NamedTuple):
 
 
 def kind_of_file(name: str) -> str | None:
-    """Returns the kind of draft that a file's name says, or None if it is no draft's name."""
+    """Returns the kind in a draft's file name, such as "receipt", or None if it has none."""
     return next((word for word in name.split("-") if word in KINDS), None)
 
 
 def message_of(draft: Draft, sender: str | None, now: datetime, message_id: str = "") -> bytes:
     """Returns a draft as the bytes of a mail.
 
-    With a `message_id`, it is for Pitbook itself to send. Without, it is for a mail program.
+    With a `message_id`, Pitbook is to send the mail itself. Without one, the game master is to open
+    and send it in his own mail program.
     """
     recipient = _recipient_of(draft)
-    # An address with an umlaut before its @ has no encoded form.
+    # An address with an umlaut before its @ cannot be written in ASCII, so it needs UTF-8 headers.
     sender_is_ascii = sender is None or sender.isascii()
     recipient_is_ascii = recipient is None or recipient.username.isascii()
     is_ascii = sender_is_ascii and recipient_is_ascii
@@ -65,7 +66,7 @@ def message_of(draft: Draft, sender: str | None, now: datetime, message_id: str 
     message[DRAFT_HEADER] = draft.kind
     if message_id:
         message["Message-ID"] = message_id
-        # RFC 3834: other robots leave such a mail unanswered.
+        # This header keeps other programs from sending an automatic reply (RFC 3834).
         message["Auto-Submitted"] = "auto-replied" if draft.thread else "auto-generated"
     if draft.thread:
         message.set_raw("In-Reply-To", draft.thread[-1])

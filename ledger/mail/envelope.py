@@ -39,7 +39,10 @@ class Envelope(NamedTuple):
 
 
 def envelope_of(raw: bytes) -> Envelope:
-    """Reads a mail's envelope. That is empty if not even the headers can be read."""
+    """Reads who sent a mail, to whom, when, and about what.
+
+    Returns an empty `Envelope` if the headers cannot be read.
+    """
     try:
         message = BytesHeaderParser(policy=POLICY).parsebytes(raw[:_MAX_HEADER_BYTES])
         headers = raw_headers(message)
@@ -66,7 +69,10 @@ def _subject_of(message: EmailMessage) -> str:
 
 
 def _thread_in(headers: dict[str, str]) -> tuple[str, ...]:
-    """Returns the last Message-IDs of a mail's thread. A mail without an ID has no thread."""
+    """Returns the latest Message-IDs of a mail's thread, ending in the mail's own.
+
+    Returns none if the mail has no ID itself.
+    """
     message_id = _MESSAGE_ID.search(headers.get("message-id", ""))
     if not message_id:
         return ()
@@ -75,6 +81,7 @@ def _thread_in(headers: dict[str, str]) -> tuple[str, ...]:
 
 
 def _is_from_list(headers: dict[str, str]) -> bool:
+    """Tells whether the headers are those of a mail from a mailing list."""
     return any(name in headers for name in _LIST_HEADERS) or headers.get("precedence") == "list"
 
 
@@ -87,8 +94,10 @@ def _addresses_in(headers: dict[str, str], *names: str) -> tuple[str, ...]:
 def addressee_of(envelope: Envelope, address: str) -> Addressee:
     """Says whether a mail is for the campaign at `address`, or for another user of its mailbox.
 
-    Campaigns can share a mailbox by tags, as in `club+turbo@example.org`. A mail that names that
-    mailbox nowhere, such as a forwarded one, counts as ours.
+    Campaigns can share a mailbox by tags, as in `club+turbo@example.org`. "another tag" means that
+    the mail went to that mailbox with a different tag. "no tag" means that it went there with none,
+    although `address` has one. Any other mail is for "us", even one that names the mailbox nowhere,
+    such as a forwarded one.
     """
     if address in envelope.written_to:
         return "us"

@@ -91,12 +91,12 @@ class Mailbox:
         return OpenFolder(int(status.get(b"UIDVALIDITY", 0)), max(last_uids, default=0))
 
     def uids_after(self, last_uid: int, since: date | None) -> list[int]:
-        """Returns the UIDs above `last_uid`. With `since`, only of mail from that day on."""
+        """Returns the UIDs above `last_uid`. With `since`, earlier days' mail is left out."""
         criteria: list[str | date] = ["UID", f"{last_uid + 1}:*"]
         if since:
             criteria += ["SINCE", since]
         with _explained(self._account):
-            # A range that ends in * has the last mail, even if that lies below it.
+            # The server always counts the newest mail into "n:*", even if its UID is below n.
             return sorted(uid for uid in self._client.search(criteria) if uid > last_uid)
 
     def still_there(self, uids: Collection[int]) -> list[int]:
@@ -112,7 +112,7 @@ class Mailbox:
                 yield from self._fetch(uids[start : start + _BATCH])
 
     def headers(self, uids: Sequence[int]) -> dict[int, bytes]:
-        """Fetches only the headers of these mails, as far as the server hands them over."""
+        """Returns the headers of these mails by UID, for each that the server hands over."""
         with _explained(self._account):
             return self._fetch_section(uids, "HEADER")
 
@@ -130,6 +130,10 @@ class Mailbox:
     def _fetch_batch(
         self, uids: Sequence[int], listings: dict[int, _Listing]
     ) -> list[Fetched | Unfetched]:
+        """Returns a result for each UID. Of a mail that is too large, only headers are fetched.
+
+        A mail that has no listing, or that the server does not hand over, is `Unfetched`.
+        """
         small_uids = [uid for uid, listing in listings.items() if listing.size <= MAX_FILE_BYTES]
         whole_mails = self._fetch_section(small_uids, "")
         headers = self._fetch_section([uid for uid in uids if uid not in whole_mails], "HEADER")
@@ -149,16 +153,22 @@ class Mailbox:
         return batch
 
     def _fetch_listings(self, uids: Sequence[int]) -> dict[int, _Listing]:
+        """Returns each mail's time of arrival, size and state, by UID."""
         listings = {}
         for uid, parts in self._fetch_parts(uids, ["INTERNALDATE", "FLAGS", "RFC822.SIZE"]).items():
-            # The server's time is in whole seconds, within which the UID gives the order.
+            # The server's time is in whole seconds. Adding the UID as microseconds keeps the
+            # mails of one second in their order.
             arrived = parts[b"INTERNALDATE"] + timedelta(microseconds=uid % 1_000_000)
+            # A draft was never sent, so it counts as little as a deleted mail.
             is_deleted = rb"\Deleted" in parts[b"FLAGS"] or rb"\Draft" in parts[b"FLAGS"]
             listings[uid] = _Listing(arrived, parts[b"RFC822.SIZE"], is_deleted)
         return listings
 
     def _fetch_section(self, uids: Sequence[int], section: str) -> dict[int, bytes]:
-        """Fetches one section of each mail that has it. The section "" is the whole mail."""
+        """Returns one section of each mail, such as "HEADER", by UID.
+
+        The section "" is the whole mail. A mail is left out if the server gives nothing for it.
+        """
         texts = {}
         for uid, parts in self._fetch_parts(uids, [f"BODY.PEEK[{section}]"]).items():
             if text := parts[f"BODY[{section}]".encode()]:
@@ -168,10 +178,15 @@ class Mailbox:
     def _fetch_parts(
         self, uids: Sequence[int], part_names: list[str]
     ) -> dict[int, dict[bytes, Any]]:
-        """Fetches these parts of each mail. A mail is left out unless the server gives them all."""
+        """Returns these parts of each mail, such as "FLAGS", by UID.
+
+        A mail is left out unless the server gives all of them. If the server refuses a mail, its
+        reason is noted in `_refusals`.
+        """
         try:
             reply = self._client.fetch(uids, part_names)
         except exceptions.IMAPClientAbortError:
+            # The connection is lost, so no other mail can be fetched either.
             raise
         except exceptions.IMAPClientError as error:
             reply = {}
@@ -215,7 +230,7 @@ def _explained(account: Account) -> Iterator[None]:
 
 @contextmanager
 def open_mailbox(account: Account) -> Iterator[Mailbox]:
-    """Logs in, and closes the connection afterwards."""
+    """Logs in to the IMAP server for the `with` block, and closes the connection afterwards."""
     with _explained(account):
         context = verifying_context(account.ca_file)
         is_ssl = account.security == "ssl"
@@ -224,6 +239,7 @@ def open_mailbox(account: Account) -> Iterator[Mailbox]:
         )
     try:
         with _explained(account):
+            # Otherwise imapclient would give times without their time zone.
             client.normalise_times = False
             if account.security == "starttls":
                 client.starttls(context)

@@ -38,9 +38,9 @@ _BYTES_SEARCHED_IN_BOUNCE = 2000
 
 
 def raw_headers(message: Message) -> dict[str, str]:
-    """Returns the first header of each name, by that name in lower case.
+    """Returns the value of each header, by its name in lower case. Of several, the first counts.
 
-    The values are not parsed, since most headers are only looked for.
+    The values are not parsed, since for most headers it only matters whether they are there.
     """
     headers: dict[str, str] = {}
     for name, value in message.raw_items():
@@ -54,7 +54,7 @@ def sender_of(message: EmailMessage) -> str:
         senders = [sender.addr_spec for sender in message["From"].addresses if sender.domain]
         if not senders:
             return ""
-        # An umlaut in an address comes as bare UTF-8.
+        # An umlaut in an address comes as raw UTF-8 bytes, which the parser leaves undecoded.
         decoded = senders[0].encode(errors="surrogateescape").decode(errors="replace")
         address = one_line(decoded).lower()
         valid_addresses = mail_addresses(address)
@@ -102,12 +102,13 @@ def why_unwritten(message: EmailMessage, headers: dict[str, str]) -> Unwritten |
 def _is_deleted(headers: dict[str, str]) -> bool:
     """Tells whether a mail program has marked the mail as deleted, or put it into the bin."""
     for name, bit in _DELETED_BITS.items():
-        flags = _FLAGS.search(headers.get(name, "").partition(";")[0])
-        if flags and int(flags[1], 16) & bit:
+        hex_flags = _FLAGS.search(headers.get(name, "").partition(";")[0])
+        if hex_flags and int(hex_flags[1], 16) & bit:
             return True
     labels = headers.get("x-gmail-labels", "").lower().split(",")
     is_in_bin = any(label.strip() in _BIN_LABELS for label in labels)
-    return is_in_bin or "D" in headers.get("x-status", "")
+    has_deleted_status = "D" in headers.get("x-status", "")
+    return is_in_bin or has_deleted_status
 
 
 def is_report(message: EmailMessage, headers: dict[str, str]) -> bool:
@@ -117,7 +118,7 @@ def is_report(message: EmailMessage, headers: dict[str, str]) -> bool:
 
 
 def _recipient_reports(message: EmailMessage) -> list[dict[str, str]]:
-    """Returns the block of headers that a report has for each recipient (RFC 3464)."""
+    """Returns the block of headers that a delivery report has for each recipient (RFC 3464)."""
     return [raw_headers(part) for part in message.walk() if "Final-Recipient" in part]
 
 
@@ -126,13 +127,13 @@ def _has_failed(report: dict[str, str]) -> bool:
 
 
 def _is_only_delayed(message: EmailMessage) -> bool:
-    """Tells whether a report names recipients, and the server has given up on none of them."""
+    """Tells whether a delivery report names recipients, and says of none that delivery failed."""
     reports = _recipient_reports(message)
     return bool(reports) and not any(_has_failed(report) for report in reports)
 
 
 def _is_automatic(message: EmailMessage, headers: dict[str, str]) -> bool:
-    """Tells whether a program has written the mail, such as a reply that somebody is away."""
+    """Tells whether a program has written the mail, such as an out-of-office reply."""
     if not headers.get("auto-submitted", "no").lower().startswith("no"):
         return True
     if any(name in headers for name in _AUTOMATIC_REPLY_HEADERS):
@@ -151,7 +152,7 @@ def _is_automatic(message: EmailMessage, headers: dict[str, str]) -> bool:
 def failed_addresses(message: EmailMessage, headers: dict[str, str]) -> list[str]:
     """Returns the addresses that a bounce says could not be reached, each of them once.
 
-    A bounce that has no headers for them names them in its first lines.
+    If its headers name none, the addresses at the start of its text are taken.
     """
     recipients = []
     for report in _recipient_reports(message):

@@ -57,6 +57,7 @@ class _Page:
         self._pieces: list[str] = []
 
     def add_text(self, text: str, context: _Context) -> None:
+        """Adds text to the page. Its line breaks count only where the context keeps lines."""
         if not context.keeps_lines:
             self._add_piece(re.sub(r"[ \t\r\n]+", " ", text), context)
             return
@@ -67,7 +68,7 @@ class _Page:
             self._add_piece(line, context)
 
     def _add_piece(self, piece: str, context: _Context) -> None:
-        """Adds text to the current line. Mere spaces begin no line."""
+        """Adds text to the current line. Mere spaces begin no line, and a quoted one gets `>`."""
         if self._pieces:
             self._pieces.append(piece)
         elif piece.strip():
@@ -116,7 +117,11 @@ def _element_of(node: LexborNode) -> _Element:
 
 
 def _enter(element: _Element, context: _Context, page: _Page) -> list[_Task]:
-    """Writes what an element begins with. Returns what is left to do for it, last things first."""
+    """Writes to the page what an HTML element begins with, such as a line break.
+
+    Returns the tasks that remain for it: its children, and the end of its block. They are in
+    reverse order, since they go onto a stack.
+    """
     node = element.node
     if _HIDDEN.search(element.style):
         return []
@@ -126,6 +131,7 @@ def _enter(element: _Element, context: _Context, page: _Page) -> list[_Task]:
     if node.tag in _BLOCKS and not only_wraps_cell:
         page.end_line(even_if_empty=node.tag == "br")
         if _SIGNATURE.search(element.names) and not context.is_quoted:
+            # In plain mail, this line marks the start of a signature.
             page.lines.append("-- ")
         tasks.append((_End.WITH_GAP if _leaves_gap(element) else _End.PLAIN, context))
     elif node.tag in _CELLS:
@@ -140,12 +146,14 @@ def _leaves_gap(element: _Element) -> bool:
     """Tells whether the reader sees an empty line below this block."""
     node = element.node
     if node.tag == "p":
-        # Word and others set their own margins: each line is a paragraph, and a gap an empty one.
+        # A usual paragraph has a gap below it. Word and others set their own margins, and make
+        # each line a paragraph. There, only an empty paragraph is a gap.
         has_usual_margins = not _OWN_MARGINS.search(f"{element.style} {element.names}")
         return has_usual_margins or not node.text().strip()
     if node.tag == "div":
-        holds_fixed_space = node.text(deep=False).strip(" \t\r\n") == "\xa0"
-        return holds_fixed_space and not any(node.iter())
+        # A div that holds nothing but a no-break space is shown as an empty line.
+        holds_no_break_space = node.text(deep=False).strip(" \t\r\n") == "\xa0"
+        return holds_no_break_space and not any(node.iter())
     return False
 
 
@@ -160,9 +168,10 @@ def _context_within(element: _Element, outer: _Context) -> _Context:
 
 
 def _is_quote(element: _Element) -> bool:
+    """Tells whether an HTML element holds a quote of earlier mail."""
     node = element.node
     if node.tag == "blockquote":
-        # Gmail indents with a blockquote that has no border.
+        # A blockquote without a border is no quote: Gmail uses it to indent the sender's own text.
         return node.attributes.get("type") == "cite" or not _NO_BORDER.search(element.style)
     has_bar = node.tag == "div" and _BAR_AT_LEFT.search(element.style)
     if not (has_bar or _QUOTE_NAME.search(element.names)):

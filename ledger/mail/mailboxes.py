@@ -44,6 +44,7 @@ def submissions_in(sources: Sequence[Path | GivenFile]) -> Iterator[Submission |
 
 
 def _or_refusal(submissions: Iterator[Submission]) -> Iterator[Submission | RefusalError]:
+    """Yields the submissions. If reading them raises a refusal, it yields that and stops."""
     try:
         yield from submissions
     except RefusalError as refusal:
@@ -72,9 +73,10 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _submissions_in_file(path: Path, *, in_folder: bool) -> Iterator[Submission]:
+    """Yields each mail of an mbox file. Any other file is one submission."""
     source = printable(str(path))
     data = read_file(path).data
-    # A pipe can be read only once, so it is no mailbox.
+    # An mbox is opened a second time, which works for a file but not for a pipe.
     if _MBOX.match(data) and path.is_file():
         yield from _mails_in_mbox(path, source)
     else:
@@ -88,6 +90,7 @@ def _submissions_in_file(path: Path, *, in_folder: bool) -> Iterator[Submission]
 
 
 def _submissions_in_bytes(file: GivenFile) -> Iterator[Submission]:
+    """Yields each mail of an mbox that is given as bytes. Any other file is one submission."""
     if not _MBOX.match(file.data):
         yield Submission(file, is_mail=file.name.lower().endswith(".eml"))
         return
@@ -113,15 +116,22 @@ def _mails_in_mbox(path: Path, source: str) -> Iterator[Submission]:
 
 
 def _whole_mails(box: "mailbox.mbox") -> Iterator[bytes]:
-    """Yields each mail, joined again where `mailbox` has split it at a line of its own text."""
+    """Yields the bytes of each mail in an mbox.
+
+    The `mailbox` module splits at every line that begins with "From ", even within a mail's text.
+    Such pieces are joined again.
+    """
     pieces: list[bytes] = []
     for key in box.iterkeys():
         with closing(box.get_file(key, from_=True)) as file:
+            # A little more than the limit is read, so that too large a mail is refused later.
             piece = file.read(MAX_FILE_BYTES + 1000)
-        if _MBOX.match(piece):
+        starts_new_mail = _MBOX.match(piece)
+        if starts_new_mail:
             if pieces:
                 yield b"\n".join(pieces)
             pieces = []
             _from_line, _, piece = piece.partition(b"\n")
+        # An mbox puts a ">" before a line of text that begins with "From ". That is undone.
         pieces.append(re.sub(rb"(?m)^>(>*From )", rb"\1", piece))
     yield b"\n".join(pieces)

@@ -45,15 +45,16 @@ _MOST_LINES = 3
 _MOST_LOWER_CASE_WORDS = 9
 # As in "Il giorno lun 7 dic 2026".
 _MOST_WORDS_BEFORE_DATE = 4
-# A line is wrapped only if it is longer than this, and its last piece is shorter than that.
+# A wrapped attribution has a first line of more characters than this.
 _WRAPPED_ABOVE = 30
+# Its last line has fewer characters than this.
 _LAST_PIECE_BELOW = 40
 
 
 def attribution_length(lines: Sequence[str]) -> int:
-    """Returns how many of the first lines are an attribution. That may be 0.
+    """Returns how many of the first lines are an attribution, such as "On 7 Dec, Nora wrote:".
 
-    An attribution does not reach across an empty one of `lines`.
+    That is 0 if they are none. A wrapped attribution has several lines, but never an empty one.
     """
     for count, line in enumerate(lines[:_MOST_LINES], 1):
         if not line:
@@ -63,12 +64,16 @@ def attribution_length(lines: Sequence[str]) -> int:
         text = " ".join(lines[:count])
         if _is_attribution(text):
             may_go_on = not text.endswith(":") and count < len(lines)
-            return count + 1 if may_go_on and _is_last_piece(lines[count]) else count
+            ends_in_next_line = may_go_on and _is_last_piece(lines[count])
+            return count + 1 if ends_in_next_line else count
     return 0
 
 
 def _may_be_wrapped(first_line: str) -> bool:
-    """Tells whether the line is long, and has the date or the sender that an attribution needs."""
+    """Tells whether the line may begin an attribution that goes on in the next line.
+
+    Such a line is long, and has a date, a time or a mail address.
+    """
     if len(first_line) <= _WRAPPED_ABOVE:
         return False
     return has_date_or_time(first_line) or "@" in first_line
@@ -80,10 +85,15 @@ def _is_last_piece(line: str) -> bool:
 
 
 def _is_attribution(text: str) -> bool:
+    """Tells whether the text is what a mail program puts above a quote: "On 7 Dec, Nora wrote:".
+
+    The clues are a final colon, a mail address, a word for "wrote", a date and a time.
+    """
     # A name or an address may hold any word or figure, so the clues are sought around them.
     sentence = _SENDER.sub(" ", text)
     is_wordy = _count_lower_case_words(sentence) > _MOST_LOWER_CASE_WORDS
-    if is_wordy or _FIRST_PERSON.search(sentence):
+    is_written_by_person = is_wordy or _FIRST_PERSON.search(sentence)
+    if is_written_by_person:
         return False
     if not text.endswith(_COLONS):
         return _is_attribution_without_colon(text, sentence)
@@ -96,37 +106,52 @@ def _is_attribution(text: str) -> bool:
 
 
 def _is_attribution_without_colon(text: str, sentence: str) -> bool:
-    """Judges a text that ends in no colon. `sentence` is that text without its sender."""
+    """Tells whether a text is an attribution, although it does not end in a colon.
+
+    `sentence` is the same text without mail addresses, and without names in quotation marks.
+    """
     if _says_wrote(sentence):
         return _has_date_and_time(sentence) or bool(TITLED_RULE.fullmatch(text))
     return _has_date_and_time(sentence) and bool(BRACKETED_ADDRESS.search(text))
 
 
 def _is_attribution_without_address(sentence: str) -> bool:
-    """Judges a sentence that ends in a colon, and gives at most its sender's name."""
+    """Tells whether a sentence that ends in a colon is an attribution, though it has no address.
+
+    It is one if it reads like "On 7 Dec, Nora wrote:", "Nora wrote:", or "7 Dec 2026 20:00, Nora
+    Beispiel:".
+    """
     wrote = _WROTE.search(sentence)
     clues = (wrote, DATE.search(sentence), TIME.search(sentence))
     end_of_clues = max((clue.end() for clue in clues if clue), default=0)
     rest = sentence[end_of_clues:]
-    # The rest must be a name and no clause. If "wrote" wasn't recognised, it may have a verb too.
+    # Only a name may follow the clues, and a name has few words in lower case. If no word for
+    # "wrote" was found, one more is allowed: it may be "wrote" in a language that we don't know.
     most_lower_case_words = 2 if wrote else 3
     if _count_lower_case_words(rest) > most_lower_case_words:
         return False
     if not wrote:
-        return _has_date_and_time(sentence) and len(_words_after_time(rest)) >= 2
+        has_room_for_name = len(_words_without_uhr(rest)) >= 2
+        return _has_date_and_time(sentence) and has_room_for_name
     is_dated = has_date_or_time(sentence) or bool(_DAY_WITHOUT_YEAR.search(sentence))
     return is_dated or bool(_NAME_AND_VERB.fullmatch(sentence))
 
 
 def attribution_names_sender(text: str) -> bool:
-    """Tells whether an attribution says who wrote the quoted mail. A deadline has a date too."""
+    """Tells whether an attribution, such as "On 7 Dec, Nora wrote:", names who wrote the quote.
+
+    A date and a time alone are not enough, since a player's own line about a deadline has them too.
+    """
     if BRACKETED_ADDRESS.search(text):
         return True
-    if wrote := _WROTE.search(text):
-        # "Am 3.12. geschrieben:" has no subject.
-        lacks_subject = wrote[0].lower() == "geschrieben" and " hat " not in text
-        return not lacks_subject
-    return _names_sender_after_date(text)
+    word_for_wrote = _WROTE.search(text)
+    if not word_for_wrote:
+        return _names_sender_after_date(text)
+    if word_for_wrote[0].lower() == "geschrieben":
+        # "Nora hat geschrieben:" (Nora wrote) names her. "Geschrieben:" (written) names nobody.
+        return " hat " in text
+    # Any other word for "wrote" is taken to come with the name of the writer.
+    return True
 
 
 def _names_sender_after_date(text: str) -> bool:
@@ -137,15 +162,17 @@ def _names_sender_after_date(text: str) -> bool:
         return False
     if len(text[: date.start()].split()) > _MOST_WORDS_BEFORE_DATE:
         return False
-    rest = text[max(date.end(), time.end()) :]
-    if ADDRESS.search(rest):
+    after_date_and_time = text[max(date.end(), time.end()) :]
+    if ADDRESS.search(after_date_and_time):
         return True
-    words = _words_after_time(rest)
+    words = _words_without_uhr(after_date_and_time)
     if not is_full_name(words[:2]):
         return False
-    # Besides the name there is one verb, or else the text is nothing but "date, time, name".
-    verbs = [word for word in words if word.islower()]
-    return len(verbs) == 1 or (not verbs and date.start() == 0)
+    lower_case_words = [word for word in words if word.islower()]
+    # A single one may be "wrote" in a language that we don't know.
+    has_one_verb = len(lower_case_words) == 1
+    is_only_date_time_and_name = not lower_case_words and date.start() == 0
+    return has_one_verb or is_only_date_time_and_name
 
 
 def _says_wrote(sentence: str) -> bool:
@@ -160,6 +187,6 @@ def _count_lower_case_words(text: str) -> int:
     return len(_LOWER_CASE_WORD.findall(text))
 
 
-def _words_after_time(rest: str) -> list[str]:
-    """Returns the words of what follows a time, without the "Uhr" that ends a German one."""
-    return _WORD.findall(rest.replace("Uhr", ""))
+def _words_without_uhr(text: str) -> list[str]:
+    """Returns the words of the text, but not the "Uhr" (o'clock) that follows a German time."""
+    return _WORD.findall(text.replace("Uhr", ""))

@@ -58,14 +58,20 @@ def has_many_labels(text: str) -> bool:
 
 
 def header_at_start(lines: Sequence[str]) -> Header:
-    """Returns the labelled lines that `lines` begin with, or that follow an opening rule."""
+    """Returns the lines like "From: Nora" with which `lines` begin. There may be none.
+
+    A line of dashes, called a rule, may stand above them. It is not among the returned lines.
+    """
     if _PLAIN_RULE.fullmatch(lines[0]) or TITLED_RULE.fullmatch(lines[0]):
         return Header(is_under_rule=True, lines=_labelled_lines(lines[1:]))
     return Header(is_under_rule=False, lines=_labelled_lines(lines))
 
 
 def _labelled_lines(lines: Sequence[str]) -> Sequence[str]:
-    """Returns the labelled lines at the start. One line without a label may stand between two."""
+    """Returns the lines at the start that have a label, such as "From:".
+
+    A single line without a label may stand between two of them, since a long value is wrapped.
+    """
     end = 0
     for index, line in enumerate(lines):
         is_right_below_label = end > 0 and index == end
@@ -85,7 +91,10 @@ def _labelled_values(header: Header) -> list[_LabelledValue]:
 
 
 def header_length(lines: Sequence[str]) -> int:
-    """Returns how many of the first lines are a quote's header, with its rule. That may be 0."""
+    """Returns how many of the first lines are the header above a quote: "From: ...", "Sent: ...".
+
+    A line of dashes above the header is counted too. Returns 0 if there is no header.
+    """
     header = header_at_start(lines)
     if _is_made_by_program(header) or _OUTLOOKS_RULE.fullmatch(lines[0]):
         return len(header.lines) + 1 if header.is_under_rule else len(header.lines)
@@ -93,6 +102,7 @@ def header_length(lines: Sequence[str]) -> int:
 
 
 def _is_header_in_one_line(line: str) -> bool:
+    """Tells whether the line is a whole header ("From: ... Sent: ...") that lost its breaks."""
     if not (has_many_labels(line) and _LABEL.match(line.lstrip("-_ "))):
         return False
     return bool(ADDRESS.search(line)) and has_date_or_time(line)
@@ -108,12 +118,13 @@ def _is_made_by_program(header: Header) -> bool:
     has_time = any(TIME.search(line) for line in header.lines)
     starts_with_from = bool(_FROM.fullmatch(labels[0]))
     if has_date and has_time:
-        # These two are nearly proof, so any further clue will do.
+        # A date with a time is nearly proof, so any further clue will do.
         return (
             bool(lines_with_address) or starts_with_from or header.is_under_rule or len(labels) > 2
         )
     has_phone_number = any(_ENDS_IN_PHONE_NUMBER.search(line) for line in header.lines)
-    if has_phone_number and not starts_with_from:
+    is_signature = has_phone_number and not starts_with_from
+    if is_signature:
         return False
     # Otherwise it takes two clues, and each line with an address is one.
     clues = [has_date or has_time, starts_with_from, header.is_under_rule, len(labels) > 3]
@@ -124,13 +135,15 @@ def header_names_sender(header: Header) -> bool:
     """Tells whether a header of several lines says who wrote the quoted mail."""
     values = _labelled_values(header)
     for label, value in values:
-        # "From" can also begin a span of time.
+        # "From: 7 December 2026" begins a span of time, and names no sender.
         if _FROM.fullmatch(label) and not has_date_or_time(value):
             return True
     if any(BRACKETED_ADDRESS.search(line) for line in header.lines):
         return True
-    # In a language that we don't know, the sender comes first, and the date right below him.
+    # The labels may be in a language that we don't know. But in every language, the first line has
+    # the sender, and the second mostly has the date.
     first = values[0]
+    # "E-Mail: nora@example.org" is how a letterhead gives an address.
     is_letterhead = "mail" in first.label.lower()
     if ADDRESS.search(first.value) and not is_letterhead:
         return True
@@ -138,7 +151,10 @@ def header_names_sender(header: Header) -> bool:
 
 
 def _is_name(value: str, is_under_rule: bool) -> bool:
-    """Tells whether a header's value is a person's name. Under a rule, one word is enough."""
+    """Tells whether a header's value is a person's name.
+
+    If the header stands under a line of dashes, a single word can be a name too.
+    """
     if is_full_name(value.strip(" *_").split()):
         return True
     return is_under_rule and value.istitle() and not has_date_or_time(value)

@@ -53,14 +53,14 @@ def quoted_lines(
     in_mail: bool,
     needs_sender: bool = True,
 ) -> set[int]:
-    """Returns the indexes of the quoted lines, and of the lines that announce them.
+    """Returns the indexes of the lines that quote earlier mail, and of those that announce them.
 
-    If marked lines follow an announcement, the quote ends where the marks do. Otherwise it reaches
-    to the end of the text.
+    An announcement is a line such as "On 7 Dec, Nora wrote:". If lines marked with `>` follow it,
+    the quote ends where the marks do. Otherwise the quote reaches to the end of the text.
 
-    `is_content` recognises the lines that the caller is looking for, which announce nothing.
-    Without `needs_sender`, an announcement that names no sender counts too, as it did in the first
-    releases.
+    A line for which `is_content` holds is never part of a header or an attribution. `in_mail` says
+    that the lines are a mail's body, and not a file. Without `needs_sender`, an announcement that
+    names no sender counts too, as it did in the first releases.
     """
     filled_lines = _filled_lines(lines, is_content)
     quoted = {line.place for line in filled_lines if line.is_marked}
@@ -68,7 +68,8 @@ def quoted_lines(
         # A mail that was saved as text begins with its own header.
         if start == 0 and not in_mail and starts_with_label(filled_lines[0].text):
             continue
-        if end < len(filled_lines) and not filled_lines[end].is_marked:
+        unmarked_quote_follows = end < len(filled_lines) and not filled_lines[end].is_marked
+        if unmarked_quote_follows:
             quoted.update(range(filled_lines[start].place, len(lines)))
             break
         quoted.update(line.place for line in filled_lines[start:end])
@@ -76,6 +77,7 @@ def quoted_lines(
 
 
 def _filled_lines(lines: Sequence[str], is_content: Callable[[str], bool]) -> list[_Line]:
+    """Returns the lines that are not empty, and notes which may be a quote or announce one."""
     filled_lines = []
     for place, line in enumerate(lines):
         text = line.strip()
@@ -89,7 +91,11 @@ def _filled_lines(lines: Sequence[str], is_content: Callable[[str], bool]) -> li
 
 
 def _announcements(lines: Sequence[_Line], needs_sender: bool) -> Iterator[tuple[int, int]]:
-    """Yields the start and the end of each announcement, as the bounds of a slice of `lines`."""
+    """Finds each run of lines that announces a quote, such as "On 7 Dec, Nora wrote:".
+
+    Yields the start and the end of each, as the bounds of a slice of `lines`. With `needs_sender`,
+    a header or an attribution counts only if it says who wrote the quoted mail.
+    """
     # A line that cannot announce is blanked, so that no header or attribution reaches across it.
     texts = [line.text if line.can_announce else "" for line in lines]
     start = 0
@@ -111,6 +117,7 @@ def _announcements(lines: Sequence[_Line], needs_sender: bool) -> Iterator[tuple
 
 
 def _says_original_message(line: _Line) -> bool:
+    """Tells whether the line has a title like "--- Original message ---", and no `>` before it."""
     if line.is_marked:
         return False
     return bool(_ORIGINAL_MESSAGE.search(line.text[:_CHARACTERS_SEARCHED_FOR_TITLE]))
@@ -122,4 +129,6 @@ def _names_sender(announcement: Sequence[str]) -> bool:
     if len(header.lines) > 1:
         return header_names_sender(header)
     text = " ".join(announcement)
-    return has_many_labels(text) or attribution_names_sender(text)
+    # A header in one line is recognised only if it has a mail address, so it names its sender.
+    is_header_in_one_line = has_many_labels(text)
+    return is_header_in_one_line or attribution_names_sender(text)

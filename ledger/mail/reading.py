@@ -78,7 +78,10 @@ class Mail:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Returns a hash that is the same however the mail was saved, with whatever headers."""
+        """Returns a hash by which the same mail is recognised, however it was saved.
+
+        It covers the sender, the time of sending, the words, and any addresses that bounced.
+        """
         words = " ".join(" ".join(text.versions[0].split()) for text in self.texts)
         content = f"{self.sender}\n{self.sent}\n{words}{' '.join(self.failed_addresses)}"
         return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:32]
@@ -89,8 +92,9 @@ def read_mail(
 ) -> Mail:
     """Reads a mail from its bytes. Raises `RefusalError` if it is too large, tangled or broken.
 
-    Without `converts_html`, the text of an HTML part is left empty. `as_formerly` reads the mail as
-    the first releases did, for the audit of a sheet that they played.
+    `source` names the mail in a refusal. Without `converts_html`, the text of an HTML part is left
+    empty. `as_formerly` reads the mail as the first releases did, for the audit of a sheet that
+    they played.
     """
     if len(raw) > MAX_FILE_BYTES:
         raise RefusalError(source, "too_large", megabytes=MAX_FILE_BYTES // 1_000_000)
@@ -104,8 +108,8 @@ def read_mail(
         if mail.unwritten in (None, "ours"):
             mail.texts = reader.texts_in(message)
         elif not mail.is_report:
-            # It seems that no player wrote it. The headers may be wrong about that, so it is read.
-            # But they are probably right, so a flaw in it is no reason to refuse it.
+            # The headers say that the mail is automatic, deleted or a bounce. They may be wrong,
+            # so its texts are read. But they are probably right, so a flaw causes no refusal.
             with suppress(RefusalError, *MALFORMED):
                 mail.texts = reader.texts_in(message)
     except MALFORMED as error:
@@ -130,7 +134,7 @@ def _require_small_text(length: int, source: str) -> None:
 
 
 def _mail_without_texts(raw: bytes, message: EmailMessage) -> Mail:
-    """Returns a mail with all that its headers say."""
+    """Returns a `Mail` that has what the headers say. Its texts are still to be filled in."""
     raw_headers = headers.raw_headers(message)
     mail = Mail(
         raw,
@@ -181,9 +185,13 @@ class _PartReader:
         return [child for child in payload if isinstance(child, Message)]
 
     def _texts_in_alternatives(self, part: Message) -> list[Text]:
-        """Returns one body in several versions, and then whatever is attached to any of them."""
+        """Returns the texts of a part that holds one body in several versions, such as HTML.
+
+        The body comes first, as one `Text`. The attachments of all its versions follow.
+        """
         children = self._children_of(part)
-        # Only the HTML shows what is struck through, so then it is the one to believe.
+        # Only the HTML shows what is struck through. It is the last version, so the order is
+        # reversed to make it the first, which is the one that is believed.
         if _has_struck_text(part):
             self.mail.has_struck_text = True
             children.reverse()
@@ -210,7 +218,7 @@ class _PartReader:
         return [Text(name, [text])]
 
     def _decode(self, part: Message, source: str) -> str:
-        """Returns a part as plain text, and keeps it as it came in the mail's `parts`."""
+        """Returns a part as plain text. Also adds its text, unconverted, to `self.mail.parts`."""
         data = decoding.bytes_of(part, source)
         is_html = part.get_content_type() == "text/html"
         if is_html:
@@ -252,11 +260,15 @@ def _is_resource_fork(part: Message, file_name: str) -> bool:
     if part.get_content_type() != "application/applefile":
         return file_name.startswith("._")
     data = part.get_payload(decode=True)
-    return not (isinstance(data, bytes) and data.startswith(_APPLE_SINGLE))
+    holds_file_itself = isinstance(data, bytes) and data.startswith(_APPLE_SINGLE)
+    return not holds_file_itself
 
 
 def _texts_in_attached_mail(attachment: Message) -> Iterator[str]:
-    """Yields the texts of an attached mail, which is a message or else just the bytes of a file."""
+    """Yields the texts of a mail that is attached to another.
+
+    If it is attached as a plain file, it is not parsed, and all of it is yielded as one text.
+    """
     for part in attachment.walk():
         if part is attachment or part.get_content_maintype() == "text":
             data = part.get_payload(decode=True)
@@ -265,7 +277,10 @@ def _texts_in_attached_mail(attachment: Message) -> Iterator[str]:
 
 
 def _with_one_body(texts: list[Text]) -> list[Text]:
-    """Joins the pieces into which a picture cuts a mail's body. The attachments follow it."""
+    """Returns the texts with all pieces of the body joined into one, and then the attachments.
+
+    A body comes in pieces if a picture stands within it. A piece is a text without a name.
+    """
     pieces = [text for text in texts if not text.name]
     attachments = [text for text in texts if text.name]
     if not pieces:
@@ -291,7 +306,11 @@ def _has_struck_text(part: Message) -> bool:
 
 
 def text_of_html(markup: str, source: str, *, shows_gaps: bool = True) -> str:
-    """Returns the text that a reader of the HTML sees. Raises `RefusalError` if it is tangled."""
+    """Returns the text that a reader of the HTML sees.
+
+    With `shows_gaps`, it has an empty line wherever he sees one between paragraphs. Raises
+    `RefusalError` if the HTML has too many tags, or too long a tag, to be parsed in good time.
+    """
     from ledger.mail.html_text import html_to_text
 
     if markup.count("<") > _MAX_TAGS or _OVERLONG_TAG.search(markup):

@@ -84,7 +84,7 @@ class Sender:
         )
 
     def _log_in(self, server: smtplib.SMTP) -> None:
-        """Greets the server, and logs in if it offers that."""
+        """Greets the server, and logs in unless the server offers no login."""
         account = self._account
         server.ehlo_or_helo_if_needed()
         if not server.has_extn("auth"):
@@ -96,7 +96,7 @@ class Sender:
         if login.isascii():
             server.login(account.user, account.password)
             return
-        # smtplib itself takes only ASCII.
+        # `server.login` takes only ASCII, so the command is sent by hand.
         code, said = server.docmd("AUTH PLAIN", base64.b64encode(login.encode()).decode())
         if code != _LOGGED_IN:
             raise smtplib.SMTPAuthenticationError(code, said)
@@ -167,9 +167,12 @@ class Sender:
     def _judge_refusal(
         self, code: int, said: bytes | str, *, is_about_recipient: bool
     ) -> Rejection:
-        """Decides how far the refusal of a letter reaches. Raises if we may send no more for now.
+        """Returns why the server has refused a letter, and whether trying again can help.
 
-        Only a refusal that clearly means the recipient is final.
+        `is_about_recipient` says that it refused the address, and not the content. A refusal is
+        final only if it is permanent, and either says that there is no such recipient, or refuses
+        the address and names no other cause. Raises `PutOffError` if our own account has reached a
+        limit.
         """
         reply = self._reply(code, said)
         if code == _CLOSING:
@@ -180,7 +183,8 @@ class Sender:
         is_permanent = code >= _FIRST_PERMANENT_REFUSAL
         if is_permanent and status in _NO_SUCH_RECIPIENT:
             return Rejection(reply, Scope.NO_SUCH_RECIPIENT)
-        # The recipient's mailbox can be over a limit too, and so can the size of one letter.
+        # A reply that speaks of a limit need not mean our account's: the recipient's mailbox may
+        # be full, or this letter too large.
         is_about_size = code == _TOO_LARGE or status.startswith(_ABOUT_MAILBOX_OR_SIZE)
         speaks_of_our_limit = _SENDERS_LIMIT.search(reply) and not is_about_size
         if status == _OVER_QUOTA or speaks_of_our_limit:

@@ -23,9 +23,9 @@ _HEADER_OF_MAIL = re.compile(
 )
 _FROM_AND_DATE = re.compile(rb"(?ims)(?=.*^from:[^\n]*@)(?=.*^date:)")
 _HTML = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
-# The ways in which the desk may have read something. It had it "in the other form" if the game
-# master saved a mail as text, or got as a mail what the player kept as text. And the first releases
-# read some mail otherwise, which is "as formerly".
+# The ways in which the desk may have read a submission that a player's audit reads again.
+# "in the other form": one of the two had it as a mail, and the other as a text file.
+# "as formerly": the desk read it as the first releases did.
 Variant = Literal["as it is", "in the other form", "as formerly"]
 
 
@@ -36,13 +36,13 @@ class Submission(NamedTuple):
     """
 
     file: GivenFile
-    # These two are for a caller who knows them. They overrule a mail's headers.
+    # If the caller gives the sender or the time of arrival, that overrules a mail's headers.
     sender: str = ""
     arrived: datetime | None = None
     is_mail: bool = False
     # Whether it was found in a folder. Then its place among the others means nothing.
     in_folder: bool = False
-    # It changes whenever its file is saved again.
+    # The file's path and time of change, so that a file that is saved again gets a new stamp.
     stamp: str = ""
     # Whether its mailbox has marked it as deleted. A mailbox keeps such mail for a while.
     deleted: bool = False
@@ -71,6 +71,7 @@ def content_of(submission: Submission) -> "str | Mail":
 
 
 def _as_mail(submission: Submission) -> "Mail":
+    """Reads a submission as a mail. What the submission says of it overrules the headers."""
     from ledger.mail.reading import read_mail
 
     file = submission.file
@@ -78,7 +79,7 @@ def _as_mail(submission: Submission) -> "Mail":
     converts_html = not submission.prefers_plain
     mail = read_mail(file.data, file.name, converts_html=converts_html, as_formerly=as_formerly)
     if mail.has_struck_text and not converts_html:
-        # The plain version doesn't show what is struck through, so it doesn't say the same.
+        # Only the HTML shows what is struck through, so it has to be converted after all.
         mail = read_mail(file.data, file.name, as_formerly=as_formerly)
     if submission.sender:
         mail.sender = submission.sender.lower()
@@ -98,7 +99,11 @@ def _text_in(file: GivenFile, *, shows_gaps: bool) -> str:
 
 
 def looks_like_mail(data: bytes) -> bool:
-    """Tells whether the data begins with a mail's headers, and not just with lines like BAU:."""
+    """Tells whether the data begins with a mail's headers.
+
+    The lines of a sheet, such as "BAU: W 600.000", have the same shape. So there must be a header
+    that only mail has, or else both From and Date.
+    """
     headers = _HEADERS.match(data[:_BYTES_SEARCHED_FOR_HEADERS])
     if not headers:
         return False
