@@ -27,9 +27,10 @@ _PRICES = (
 
 
 def check_prices(file: TomlFile, rules: HouseRules, changed_rules: Collection[str]) -> None:
-    """Notes a fault for each price that is no multiple of the money unit, if the file sets either.
+    """Notes a fault for each price in the house rules that is no multiple of the money unit.
 
-    No sheet could pay such a price, since T4 rejects the amount.
+    No player could pay such a price, since T4 rejects the amount. A price is checked only if it or
+    the money unit is among `changed_rules`, which are those that the file sets.
     """
     for name in _PRICES:
         price = getattr(rules, name)
@@ -58,7 +59,10 @@ def about_deadline(deadline: str, now: datetime, say: Wording) -> Iterator[str]:
 
 
 def about_beacon(file: TomlFile, source: str, deadline: str) -> Iterator[str]:
-    """Yields a warning if the beacon is drand, and no deadline says which of its values counts."""
+    """Yields a warning if the beacon is drand, and there is no deadline.
+
+    drand publishes random values all the time, and the deadline says which of them counts.
+    """
     if drand.is_named(source) and not deadline:
         yield file.about(("beacon_source",), file.say("master.drand"))
 

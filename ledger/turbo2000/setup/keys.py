@@ -96,7 +96,7 @@ class DriverTable(TomlTable):
 
     @model_validator(mode="after")
     def _check_contracts(self) -> Self:
-        """Refuses half a contract, and a bid for a year in which the driver is not free."""
+        """Refuses a team without a salary or the reverse, and a bid for a driver who has signed."""
         has_team = self.team is not None
         has_salary = self.salary is not None
         if has_team != has_salary:
@@ -107,7 +107,7 @@ class DriverTable(TomlTable):
 
 
 def _name_as_table(value: object) -> object:
-    """Lets a list of standings have "Lotus" in place of { name = "Lotus" }."""
+    """Turns "Lotus" into { name = "Lotus" }, so that a list of standings can have bare names."""
     return {"name": value} if isinstance(value, str) else value
 
 

@@ -25,7 +25,10 @@ _WIDTH = 100
 
 
 def master_form(state: State) -> str:
-    """Returns the form for the open round, in the campaign's language."""
+    """Returns a blank game master's sheet for the open round, in the campaign's language.
+
+    It is TOML in which each key is explained, and has an example in a comment.
+    """
     say = file_wording(TurboWording, state.lang)
     heading = say(
         "master_form.heading",
@@ -67,6 +70,7 @@ def _table_lines(
     yield from _explanation(f"{table.title}: {table.description}")
     if table.repeats:
         yield f"# [[{dotted_name}]]"
+        # The example of a [[table]] is a list that holds one table.
         [example] = example
     else:
         yield f"# [{dotted_name}]"
@@ -81,6 +85,7 @@ def _table_lines(
 def _key_lines(key: KeyDescription, example: Any, say: Wording) -> Iterator[str]:
     """Yields a key's explanation, and the line that sets it to the example."""
     yield from _explanation(f"{key.title}: {key.description}")
+    # An example like "@race" names a sentence of the wording, so that it can be translated.
     if isinstance(example, str) and example.startswith("@"):
         example = say(f"master_form.example.{example.removeprefix('@')}")
     if key.type == "paragraphs":

@@ -24,10 +24,10 @@ from projections.turbo2000.wording import TurboWording
 def read_master_sheet(
     given: GivenFile | None, state: State, upcoming: Upcoming | None = None, say: Wording = ENGLISH
 ) -> RoundInputs:
-    """Returns the orders on the sheet for the open round of `state`, or raises its faults.
+    """Returns the game master's orders for the open round, or raises the faults of his sheet.
 
-    `upcoming` fills in what the sheet does not say about the next round. Faults and warnings are
-    in the language of `say`.
+    `upcoming` fills in what the sheet does not say about the next round. Faults and warnings are in
+    the language of `say`.
     """
     file = TomlFile(given, file_wording(TurboWording, say.lang))
     sheet = file.load(MasterSheet)
@@ -55,19 +55,19 @@ def _filled_in(sheet: MasterSheet, upcoming: Upcoming) -> MasterSheet:
 
 
 def _warnings(sheet: MasterSheet, file: TomlFile, state: State) -> Iterator[str]:
-    """Yields a warning for all that the sheet may say, but the game master has hardly meant."""
+    """Yields a warning for each thing on the sheet that is allowed, but probably not meant."""
     if sheet.race:
         yield from doubts.about_race(file, ("race",), sheet.race.as_race())
     yield from doubts.about_beacon(file, sheet.beacon_source, sheet.deadline)
     if "free_drivers" in sheet.rules.model_fields_set:
         drivers_by_team = state.drivers_by_team(state.year)
-        waiting_teams = [team for team, drivers in drivers_by_team.items() if not drivers]
+        teams_without_driver = [team for team, drivers in drivers_by_team.items() if not drivers]
         yield from doubts.about_free_drivers(
             file,
             ("rules", "free_drivers"),
             free=sheet.rules.free_drivers,
-            wanted=len(waiting_teams),
-            teams_without_driver=len(waiting_teams),
+            wanted=len(teams_without_driver),
+            teams_without_driver=len(teams_without_driver),
         )
 
 

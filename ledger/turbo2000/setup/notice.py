@@ -50,9 +50,11 @@ class NoticeKeys(AnnouncementKeys):
 
 
 def read_notice(state: State, given: GivenFile, reason: str, now: datetime) -> Notice:
-    """Reads a notice. The caller raises the faults that are noted in the returned file.
+    """Reads a notice: the file in which the game master announces changes to the open round.
 
-    `reason` is that of the whole notice. A handover or an extension can give its own.
+    A fault that pydantic finds is raised at once. Others are only noted in the `TomlFile` of the
+    result, and the caller must raise them. `reason` counts for each change, but a handover or an
+    extension can give its own.
     """
     file = TomlFile(given, file_wording(TurboWording))
     keys = file.load(NoticeKeys, race=race_table(state.race))
@@ -91,7 +93,10 @@ def _announcements(keys: NoticeKeys, label: str, reason: str) -> Iterator[Announ
 def _extensions(
     keys: NoticeKeys, file: TomlFile, state: State, reason: str
 ) -> Iterator[Announcement]:
-    """Yields the extensions that T49 allows, and notes a fault for each of the others."""
+    """Yields an event for each team's later deadline that rule T49 allows.
+
+    For any other extension in the notice, it notes a fault.
+    """
     common_deadline = keys.deadline or state.deadline
     for index, extension in enumerate(keys.extension):
         team = _playing_team(extension.team, state, file, ("extension", index, "team"))
@@ -128,14 +133,15 @@ def _races_by_key(keys: NoticeKeys) -> dict[Key, Race]:
 
 
 def _warnings(keys: NoticeKeys, file: TomlFile, state: State, now: datetime) -> Iterator[str]:
-    """Yields a warning for all that the notice may say, but the game master has hardly meant."""
+    """Yields a warning for each thing in the notice that is allowed, but probably not meant."""
     yield from doubts.about_deadline(keys.deadline, now, file.say)
     for extension in keys.extension:
         if is_late(extension.deadline, now):
             yield file.say("setup.warning.extension_past", team=extension.team)
     for key, race in _races_by_key(keys).items():
         yield from doubts.about_race(file, key, race)
-    if not keys.deadline or not state.beacon_source:
+    moves_deadline_of_beacon = keys.deadline and state.beacon_source
+    if not moves_deadline_of_beacon:
         return
     if not drand.is_named(state.beacon_source):
         yield file.say("setup.warning.beacon_after_deadline", source=state.beacon_source)

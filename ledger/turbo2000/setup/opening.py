@@ -58,7 +58,7 @@ def read_setup(given: GivenFile | None) -> RoundInputs:
 
 
 def _with_default_races_and_drivers(setup: Setup) -> Setup:
-    """Returns the setup with our races if it lists none, and our drivers if it lists none."""
+    """Returns the setup with the default races if it lists none, and likewise for drivers."""
     if setup.race and setup.driver:
         return setup
     defaults = TomlFile(read_file(DEFAULTS)).load(Setup)
@@ -119,7 +119,7 @@ class _Opening:
         yield RoundAnnounced(setup.round, deadline, setup.beacon_source, rule="T1")
 
     def warnings(self) -> Iterator[str]:
-        """Yields a warning for all that the setup may say, but the game master has hardly meant."""
+        """Yields a warning for each setting that is allowed, but probably not meant."""
         yield from doubts.about_beacon(self.file, self.setup.beacon_source, self.setup.deadline)
         for index, table in enumerate(self.setup.race):
             yield from doubts.about_race(self.file, ("race", index), table.as_race())
@@ -133,11 +133,12 @@ class _Opening:
         )
 
     def _about_listed_drivers(self) -> Iterator[str]:
-        """Yields a warning if too few listed drivers are free for the teams that need one."""
+        """Yields a warning if too few of the setup's drivers are free for the teams without one."""
+        # This has one entry for each driver who is under contract.
         employers = [name_key(driver.team) for driver in self.setup.driver if driver.team]
-        waiting_teams = self.playing_teams.keys() - set(employers)
-        if waiting_teams:
-            wanted = len(waiting_teams)
+        teams_without_driver = self.playing_teams.keys() - set(employers)
+        if teams_without_driver:
+            wanted = len(teams_without_driver)
         elif not self.playing_teams:
             # It is a new campaign, whose teams are still to join.
             wanted = self.rules.free_drivers
@@ -148,7 +149,7 @@ class _Opening:
             ("driver",),
             free=len(self.setup.driver) - len(employers),
             wanted=wanted,
-            teams_without_driver=len(waiting_teams),
+            teams_without_driver=len(teams_without_driver),
         )
 
     def _check_names(self, table: str, names: Sequence[str], reserved: Iterable[str]) -> None:
@@ -160,7 +161,10 @@ class _Opening:
             taken_names.add(name_key(name))
 
     def _playing_team(self, typed_name: str, key: Key) -> str:
-        """Returns the team of that name. If none is playing, notes a fault and returns the name."""
+        """Returns the name of a playing team, spelt as in its [[team]].
+
+        If no such team is playing, it notes a fault at `key`, and returns the name as typed.
+        """
         if name_key(typed_name) in self.playing_teams:
             return self.playing_teams[name_key(typed_name)]
         meant = near_miss(typed_name, self.playing_teams.values())
@@ -174,7 +178,10 @@ class _Opening:
         return self.makers.get(name_key(typed_name), typed_name)
 
     def _team_events(self, team: TeamTable, key: Key) -> Iterator[Event]:
-        """Yields the events that bring a team in, with all that it has but its open deals."""
+        """Yields the events that bring a team into the game, with its cash, parts and points.
+
+        Its open deals are left to `_deal_events`.
+        """
         name = team.name
         yield teams.TeamJoined(name, team.eternal, rule=SETUP)
         if team.cash > 0:
@@ -194,7 +201,10 @@ class _Opening:
             yield teams.TeamWithdrew(name, rule=SETUP)
 
     def _stock_events(self, team: TeamTable) -> Iterator[Event]:
-        """Yields one grant for each different part. A new maker keeps its first spelling."""
+        """Yields one grant for each different part in a team's stock.
+
+        A maker that is not yet known is added to `self.makers`, spelt as it is here.
+        """
         stock: Counter[str] = Counter()
         for text in team.stock:
             quantity, part = counted_part(text)
@@ -204,7 +214,10 @@ class _Opening:
             yield workshop.PartsGranted(team.name, part_name, quantity, "setup", rule=SETUP)
 
     def _development_events(self, team: TeamTable, key: Key) -> Iterator[Event]:
-        """Yields a team's developments, and notes a fault for a digit that is too high."""
+        """Yields an event for each of a team's developments. Notes a fault for too high a digit.
+
+        A development has one digit for each face of the ten-sided die.
+        """
         limit = self.rules.digit_limit
         for kind, development in team.development.items():
             digits = development.digits

@@ -28,7 +28,7 @@ class _Spellings:
         self._drivers = {name_key(driver.name): driver.name for driver in setup.driver}
 
     def name_and_team(self, row: _Row) -> tuple[str, str | None]:
-        """Returns a row's name and its team. A maker is its own team."""
+        """Returns the name and the team in a row of standings. For a maker, both are its name."""
         if isinstance(row, PastMaker):
             maker = self._team(row.name)
             return maker, maker
@@ -40,7 +40,10 @@ class _Spellings:
 
 
 def past_ranks(setup: Setup, file: TomlFile, rule: str) -> Iterator[PastRanked]:
-    """Yields every rank of the past years, from the earliest year on, and notes their faults."""
+    """Yields an event for each rank in the setup's past years, from the earliest year on.
+
+    The events cite `rule`. Any fault in those years is noted in `file`.
+    """
     _check_years(setup, file)
     spellings = _Spellings(setup)
     indices_by_year = sorted(range(len(setup.past)), key=lambda index: setup.past[index].year)

@@ -61,7 +61,7 @@ def _checked_part(text: str) -> str:
 
 
 def _checked_prizes(prizes: list[int]) -> list[int]:
-    """Refuses a list that seems to have amounts with commas in them.
+    """Returns the prizes, unless they seem to be amounts that were typed with commas in them.
 
     `[700,500, 550,250]` is valid TOML, but for four prizes, and not for the two that were meant.
     """
@@ -75,7 +75,10 @@ def _checked_prizes(prizes: list[int]) -> list[int]:
 
 
 def _checked_contact(text: str) -> str:
-    """Refuses a mistyped mail address. Other text is fine, since sheets may go by post."""
+    """Returns the text, unless it has an @ but no valid mail address.
+
+    Text without an @ is fine, since sheets may also be sent to a postal address.
+    """
     if "@" in text and not mail_addresses(text):
         raise BadValueError("setup.contact")
     return text

@@ -43,4 +43,6 @@ def _may_lack_a_zero(amount: re.Match[str]) -> bool:
     """Tells whether a final "00" is more likely a mistyped "000", as in 1.200.00 or 600.00."""
     if not amount["pfennigs"]:
         return False
-    return amount["point"] == amount["group"] or len(amount["digits"]) <= 3
+    point_also_groups_thousands = amount["point"] == amount["group"]
+    is_below_thousand = len(amount["digits"]) <= 3
+    return point_also_groups_thousands or is_below_thousand

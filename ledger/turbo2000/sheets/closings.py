@@ -27,7 +27,11 @@ CLOSING_WITHIN_LINE = re.compile(
 
 
 def is_closing(line: str) -> bool:
-    """Tells whether the line is a closing and no more. A farewell may have a name or kind words."""
+    """Tells whether the line only closes a mail, as "Best regards" or "Sent from my phone" does.
+
+    A few words may follow a farewell, such as a name. A figure or a colon may not, since the line
+    could then hold an order.
+    """
     if _FOOTER.match(line):
         return True
     if not _FAREWELL.match(line):
@@ -37,7 +41,10 @@ def is_closing(line: str) -> bool:
 
 
 def after_farewell(line: str) -> str:
-    """Returns the line without any farewell that it begins with. Of a footer, nothing is left."""
+    """Returns the line without a farewell like "Best regards" at its start.
+
+    For a footer like "Sent from my phone", it returns "".
+    """
     if _FOOTER.match(line):
         return ""
     farewell = _FAREWELL.match(line)

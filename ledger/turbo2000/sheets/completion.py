@@ -53,7 +53,10 @@ class _Vocabulary:
         return words
 
     def respelt(self, text: str) -> str:
-        """Returns the text with the right accents on each word that can mean only one of ours."""
+        """Returns the text with the accents of the known names: "Mueller" becomes "Müller".
+
+        A word that could mean several known words stays as it is.
+        """
         if text.isascii() and not self._has_accents:
             return text
         return _WORD.sub(self._respelt_word, text)
@@ -82,9 +85,10 @@ class Spellings:
         return self._maker_words.respelt(typed)
 
     def completed(self, text: str, team: str, *, is_faulty: bool = True) -> str | None:
-        """Returns the line as that team must have meant it, or None if nothing can be completed.
+        """Returns a line of a team's sheet as it must have been meant, or None if it stays as is.
 
-        A name may get its accents. If the line `is_faulty`, a part may also get its maker.
+        A name may get its accents, and "Quali:" is spelt out. If the line `is_faulty`, a part may
+        also get its maker.
         """
         field = field_of(text)
         if field.key == STRAY:
@@ -102,7 +106,7 @@ class Spellings:
         return line if value != field.raw and reads_well(field_of(line)) else None
 
     def _with_makers(self, value: str, key: str, team: str) -> str:
-        """Gives each bare model in a field's value its maker, where that is beyond doubt."""
+        """Turns each model like "M10" in a value into "Ford-M10", if its maker is certain."""
         # A team's stock says nothing about a part that it wants to get.
         is_about_stock = key != "deal" or bool(_GIVES_AWAY.search(value))
         stock: Iterable[str] = ()
@@ -111,7 +115,11 @@ class Spellings:
         return _BARE_MODEL.sub(lambda match: self._with_maker(match, stock), value)
 
     def _with_maker(self, match: re.Match[str], stock: Iterable[str]) -> str:
-        """Joins a model to the maker before it, or else names the only such part in stock."""
+        """Returns the matched model, such as "M10", with its maker, if that can be told.
+
+        The maker is the word before it, if that is a maker's name. Otherwise it is the maker of the
+        only such part in `stock`.
+        """
         word_before = match["word_before"] or ""
         model = match["model"].replace(" ", "").upper()
         if name_key(word_before) in (*self._state.makers, name_key(KIT_MAKER)):

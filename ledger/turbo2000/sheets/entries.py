@@ -24,7 +24,10 @@ class EntryForm:
         return self._components["F"].name if "F" in self._components else ""
 
     def fill_in(self, field: Field) -> bool:
-        """Takes one line, and returns False if it is blank. A fault raises `UnreadableError`."""
+        """Enters one line of the entry sheet into the form. Returns False if it is blank.
+
+        Raises `UnreadableError` if the line is faulty, or contradicts an earlier one.
+        """
         if field.key in COMPONENT_KEYS:
             return self._fill_in_component(field)
         points = read_points(field.value)
@@ -38,7 +41,9 @@ class EntryForm:
             return True
         if field.key == "section" and field.number == 0:
             raise UnreadableError("section_zero")
-        if self._points.setdefault(field.number, points) != points:
+        # What is left is a section, or the qualifying, whose `number` is 0.
+        first_points_given = self._points.setdefault(field.number, points)
+        if first_points_given != points:
             raise UnreadableError("given_twice")
         return True
 
@@ -46,7 +51,8 @@ class EntryForm:
         component = read_component(field.key, field.value)
         if component is None:
             return False
-        if self._components.setdefault(field.key, component) != component:
+        first_component_given = self._components.setdefault(field.key, component)
+        if first_component_given != component:
             raise UnreadableError("given_twice")
         self._lines[field.key] = field.line
         return True

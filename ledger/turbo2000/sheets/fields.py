@@ -31,8 +31,8 @@ COMPONENT_KEYS = ("W", "M", "R", "F")
 ENTRY_KEYS = (*COMPONENT_KEYS, "performance", "qualifying", "section")
 # These hold the player's own words, whatever keywords are among them.
 FREE_TEXT_KEYS = ("contact", "press", *PERSONAL_KEYS)
-# A farewell right after one of these is not its value. Either no value of it begins with a word, or
-# a blank form may end in it.
+# A farewell right after one of these keywords is a closing, and not the keyword's value. For each,
+# either no value begins with a word, or it can be the last keyword of a blank form.
 _KEYS_BEFORE_FAREWELL = (
     "round",
     "performance",
@@ -95,7 +95,7 @@ def _value_of(key: str, typed: str) -> str:
         decorated = _IN_ASTERISKS.fullmatch(typed) or _AFTER_BOLD_KEYWORD.fullmatch(typed)
         return decorated[1] if decorated else typed
     value = " ".join(plain_punctuation(typed).replace("*", " ").split())
-    # After a kind, a dash stands for no amount. Anywhere else it is a name's hyphen.
+    # "Turbo - R10" becomes "Turbo-R10". But in "BAU: W - M 300.000", the dash means no amount.
     if key not in SPENDING_KEYS and (" -" in value or "- " in value):
         value = _SPACED_HYPHEN.sub("-", value)
     is_blank = not value.strip("-_./ ") or _NOTHING.fullmatch(value)
@@ -103,9 +103,10 @@ def _value_of(key: str, typed: str) -> str:
 
 
 def field_of(text: str) -> Field:
-    """Makes a field again from its `text`.
+    """Turns the `text` of a field, such as "BAU: W 600.000", back into a field.
 
-    The text is not cut at further keywords: where the field ends depended on the lines around it.
+    All after the first keyword is its value, even further keywords. Whether those begin a field was
+    decided when the sheet was read, with the lines around it.
     """
     keyword = KEYWORD.match(text)
     if not keyword:
@@ -119,7 +120,7 @@ def _field_opened_by(keyword: re.Match[str], line: int, raw: str = "") -> Field:
 
 
 def mentions_order(text: str) -> bool:
-    """Tells whether the text has the keyword of an order anywhere, in whatever case."""
+    """Tells whether the text has an order's keyword anywhere, in capitals or not."""
     keys = ("scrap", "build", "develop", "deal", "bid", "training", "standing")
     return any(keyword.lastgroup in keys for keyword in KEYWORD.finditer(text))
 
@@ -130,11 +131,11 @@ def password_marks(text: str) -> list[re.Match[str]]:
 
 
 def without_passwords(line: str) -> str:
-    """Hides what follows the word for a password, up to the next field."""
+    """Returns the line with *** for what follows each word for a password, up to the next field."""
     keywords = list(KEYWORD.finditer(line))
     for index, keyword in enumerate(keywords):
         if keyword.lastgroup in PASSWORD_KEYS and line[keyword.end() :].strip():
-            # A password may itself have a keyword in it, but hardly one in capitals.
+            # Only a keyword in capitals ends the password, since any other may be a part of it.
             field_starts = (later.start() for later in keywords[index + 1 :] if later[0].isupper())
             rest = line[next(field_starts, len(line)) :][:MAX_SHOWN_LENGTH]
             return f"{line[: keyword.end()]} *** {without_passwords(rest)}".rstrip()
@@ -162,7 +163,7 @@ class Cutter:
         self.run_together = False
         self._as_formerly = as_formerly
         self._in_deal = False
-        # It is enough to see the " an" of a deal that was wrapped there.
+        # The last few characters of the line above, to see if a deal was wrapped after its "an".
         self._end_of_last_line = ""
 
     def cut(self, number: int, typed: str) -> Iterator[Field]:
@@ -179,7 +180,7 @@ class Cutter:
                 continue
             is_password = keyword.key in PASSWORD_KEYS
             if is_password and not _gives_password(keyword.label, field, line[value_start:]):
-                # It may be one all the same, so it is kept out of the log as stray text is.
+                # A password may follow all the same. As stray text, it is kept out of the log.
                 next_field = Field(STRAY, number, keyword.label)
             if field.key in HEADINGS:
                 self.run_together = True
@@ -191,7 +192,7 @@ class Cutter:
         self._end_of_last_line = f" {line[-4:]}"
 
     def _starts_field(self, keyword: _Keyword, current: Field) -> bool:
-        """Tells a keyword that ends the current field from the same word within that field."""
+        """Tells whether the keyword starts a new field, and is not just a word in `current`."""
         if self._in_deal and self._is_addressee(keyword, current):
             return False
         is_in_comment = "#" in keyword.before and current.key not in FREE_TEXT_KEYS
@@ -200,6 +201,7 @@ class Cutter:
         if keyword.key == ADDENDUM and self._as_formerly:
             return False
         if current.key == "press":
+            # The press is free text, so few keywords can end it within its line.
             return keyword.label.isupper() and (self.run_together or keyword.key in PASSWORD_KEYS)
         if keyword.key == ADDENDUM:
             return self._is_addendum(keyword, current)
@@ -207,7 +209,7 @@ class Cutter:
             return self._is_heading(keyword)
         if current.key == "contact":
             return self._ends_contact(keyword)
-        return self.run_together or _starts_field_in_whole_line(keyword, current)
+        return self.run_together or _starts_field_in_intact_text(keyword, current)
 
     def _is_addressee(self, keyword: _Keyword, current: Field) -> bool:
         """Tells whether the keyword is a team's name in a deal, as in "Ford an Motor: Biete"."""
@@ -218,7 +220,11 @@ class Cutter:
         return bool(_ENDS_BEFORE_ADDRESSEE.search(before))
 
     def _is_heading(self, keyword: _Keyword) -> bool:
-        """Tells whether a sheet's name is a heading here, and not part of a sentence."""
+        """Tells whether a word like ZUGABGABEBLATT is a heading here, and not in a sentence.
+
+        It is a heading if it has its line to itself, apart from a round, or if a keyword follows
+        it.
+        """
         after = _NOTE_IN_BRACKETS.sub("", keyword.after)
         next_keyword = KEYWORD.match(after.lstrip(ORNAMENT + "/,"))
         if next_keyword and next_keyword.lastgroup == ADDENDUM:
@@ -227,16 +233,18 @@ class Cutter:
         only_round_follows = not after.strip(ORNAMENT + "0123456789/")
         if starts_line and only_round_follows:
             return True
-        if self.run_together and keyword.label.isupper() and not after:
+        ends_wrapped_line = self.run_together and not after
+        if ends_wrapped_line and keyword.label.isupper():
             return True
         return bool(KEYWORD.match(after.lstrip(" *")))
 
     def _is_addendum(self, keyword: _Keyword, current: Field) -> bool:
-        """Tells whether NACHTRAG is a heading here.
+        """Tells whether the word NACHTRAG (addendum) is a heading here.
 
         Unlike the other headings, it is a word of everyday use, and could be a team's name.
         """
-        if current.key not in (STRAY, *HEADINGS):
+        is_within_value = current.key not in (STRAY, *HEADINGS)
+        if is_within_value:
             return self.run_together and keyword.label.isupper() and self._is_heading(keyword)
         starts_line = not keyword.before.strip(ORNAMENT)
         if starts_line and _ADDENDUM_TO.fullmatch(keyword.after.rstrip(ORNAMENT)):
@@ -244,7 +252,7 @@ class Cutter:
         return self._is_heading(keyword)
 
     def _ends_contact(self, keyword: _Keyword) -> bool:
-        """Tells whether the keyword ends the free text of a contact."""
+        """Tells whether the keyword ends a KONTAKTE field, whose free text may have any word."""
         before = keyword.before
         follows_closing_asterisk = before.strip().endswith("*") and before.count("*") % 2 == 0
         if follows_closing_asterisk:
@@ -256,7 +264,11 @@ class Cutter:
         return is_bid or (keyword.label.isupper() and self.run_together)
 
     def _finish(self, field: Field, raw: str) -> Iterator[Field]:
-        """Gives the field its value, and yields it. A closing in that value becomes a field too."""
+        """Sets the field's value to `raw`, and yields the field unless it is empty stray text.
+
+        If a closing such as "Regards" stands in `raw`, it is cut off and yielded as a further
+        field.
+        """
         closing = self._closing_in(field, raw)
         value_end = closing.start() if closing else len(raw)
         field.raw = raw[:value_end].strip()
@@ -267,9 +279,10 @@ class Cutter:
             yield Field(CLOSING, field.line, raw=raw[value_end:].strip())
 
     def _closing_in(self, field: Field, raw: str) -> re.Match[str] | None:
-        """Finds the closing within a field's value, if there is one.
+        """Finds a closing such as "Regards" in `raw`, the text after the field's keyword.
 
-        A closing is a line of its own, unless the line breaks are lost. It is never the value.
+        Only a text that has lost its line breaks can have one there, though the first releases
+        looked in any text. If the word can be the field's value, such as a team "Ciao", it is none.
         """
         if field.key in (STRAY, "contact", "press", *PASSWORD_KEYS):
             return None
@@ -282,14 +295,14 @@ class Cutter:
         return None if is_value else closing
 
 
-def _starts_field_in_whole_line(keyword: _Keyword, current: Field) -> bool:
+def _starts_field_in_intact_text(keyword: _Keyword, current: Field) -> bool:
     """Tells whether the keyword starts a field, in a text that still has its line breaks."""
     is_password = keyword.key in PASSWORD_KEYS
     if current.key in PERSONAL_KEYS and not keyword.label.isupper():
         return is_password and keyword.label.endswith(":")
     is_in_sentence = current.key == STRAY and bool(keyword.before.strip(ORNAMENT))
     if keyword.key in COMPONENT_KEYS:
-        # `W:` inside BAU is a kind, and inside an address it is anything.
+        # Within BAU, `W:` says what an amount is for. In an address or a password, it is just text.
         return not (is_in_sentence or current.key in (*SPENDING_KEYS, "address", *PASSWORD_KEYS))
     if is_in_sentence:
         return keyword.label.isupper() or is_password
@@ -297,9 +310,10 @@ def _starts_field_in_whole_line(keyword: _Keyword, current: Field) -> bool:
 
 
 def _gives_password(label: str, current: Field, rest_of_line: str) -> bool:
-    """Tells whether a word for a password gives one, and doesn't just speak of one.
+    """Tells whether a word like KENNWORT introduces a password, and is not just talk about one.
 
-    `rest_of_line` begins with the value of the current field, which that word ends.
+    `label` is that word as it was typed. `current` is the field before it, and `rest_of_line` is
+    the line from the start of that field's value.
     """
     starts_line = current.key == STRAY and not rest_of_line.partition(label)[0].strip(ORNAMENT)
     has_colon = label.endswith((":", "="))
@@ -309,9 +323,10 @@ def _gives_password(label: str, current: Field, rest_of_line: str) -> bool:
 
 
 def _may_be_secret(keyword: _Keyword) -> bool:
-    """Tells whether a password may follow its keyword within a contact, which is published.
+    """Tells whether a word like "Kennwort", within a KONTAKTE field, may introduce a password.
 
-    "Passwort vergessen" belongs to the contact, and "Kennwort: geheim" does not.
+    That field is published, so it must end before a password. "Passwort vergessen" (password
+    forgotten) is only talk, but "Kennwort: geheim" gives one.
     """
     has_colon = keyword.label.endswith((":", "="))
     after = keyword.after

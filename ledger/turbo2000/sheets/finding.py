@@ -86,7 +86,7 @@ def find_sheets(text: str, source: str, manner: Manner) -> tuple[list[Sheet], li
         if not manner.as_formerly:
             passed_over += _finish_press(sheet)
         passed_over += _drop_trailing_prose(sheet)
-        # Two are enough: a password, and a new one.
+        # Passwords outside the sheets count for each sheet. It can use two: the old and a new one.
         sheet.fields += sorter.loose_passwords[:2]
     return sorter.sheets, sorted(passed_over)
 
@@ -107,7 +107,10 @@ class _Sorter:
         self._open_sheet: Sheet | None = None
 
     def add(self, field: Field, run_together: bool) -> None:
-        """Puts the next field where it belongs."""
+        """Sorts the next field into a sheet, or sets it aside.
+
+        `run_together` says that the text has lost its line breaks.
+        """
         if len(self.sheets) > MAX_SHEETS:
             raise RefusalError(self._source, "too_many_sheets", limit=MAX_SHEETS)
         if field.key in HEADINGS:
@@ -122,7 +125,12 @@ class _Sorter:
         self._open_sheet = sheet
 
     def _begin_at_heading(self, heading: Field) -> None:
-        """Begins a sheet. NACHTRAG and ZUGABGABEBLATT right after each other begin only one."""
+        """Begins a new sheet at its heading.
+
+        The headings of an addendum (NACHTRAG) and of an order sheet (ZUGABGABEBLATT) may stand
+        right after each other, in either order. Together they begin one sheet, which is an
+        addendum.
+        """
         if heading.key == ENTRY_SHEET:
             self._begin(Sheet(ENTRY_SHEET, heading.line))
             return
@@ -139,7 +147,10 @@ class _Sorter:
         self._begin(Sheet(ORDER_SHEET, heading.line, is_addendum=is_addendum))
 
     def _add_outside_sheet(self, field: Field) -> None:
-        """Takes a field that stands above the first sheet, or below a closing."""
+        """Sorts a field that stands above the first sheet, or below a closing like "Regards".
+
+        Above the first sheet, a field such as RENNSTALL begins a sheet that has no heading.
+        """
         is_sender_in_capitals = field.key in SENDER_KEYS and field.label.isupper()
         if field.key in PASSWORD_KEYS:
             self.loose_passwords.append(field)
@@ -152,7 +163,7 @@ class _Sorter:
             self.loose_fields.append(field)
 
     def _add_below(self, sheet: Sheet, field: Field, run_together: bool) -> None:
-        """Takes a field below the open sheet. It may continue that, end it, or begin the next."""
+        """Sorts a field below the open sheet: it joins that sheet, ends it, or begins another."""
         if _continues_spending(sheet, field):
             sheet.fields[-1].raw += f" {field.key} {field.raw}"
         elif field.key == CLOSING or _is_signature(sheet, field, self._manner):
@@ -167,7 +178,10 @@ class _Sorter:
             sheet.run_together = run_together
 
     def _append(self, sheet: Sheet, field: Field) -> None:
-        """Adds a field to a sheet. The first order of an untitled sheet decides which one it is."""
+        """Adds a field to a sheet.
+
+        If the sheet has no heading, its first order decides if it is an order or an entry sheet.
+        """
         if sheet.heading == _UNDECIDED and field.key in ORDER_KEYS:
             sheet.heading = ORDER_SHEET
         elif sheet.heading == _UNDECIDED and field.key in ENTRY_KEYS:
@@ -177,9 +191,13 @@ class _Sorter:
             raise RefusalError(self._source, "sheet_too_long", sheet.line, limit=MAX_SHEET_LINES)
 
 
-def _untitled_sheet(first: Field, loose_fields: list[Field], manner: Manner) -> Sheet:
-    """Makes a sheet that has no heading, and moves the loose fields right above it into it."""
-    fields = [first]
+def _untitled_sheet(first_field: Field, loose_fields: list[Field], manner: Manner) -> Sheet:
+    """Makes a sheet for `first_field`, above which the player has written no heading.
+
+    `loose_fields` are those above it. The last of them, back to any stray text, are moved out of
+    that list into the sheet. If the prose above them speaks of an addendum, the sheet is one.
+    """
+    fields = [first_field]
     while loose_fields and loose_fields[-1].key != STRAY and len(fields) < MAX_SHEET_LINES:
         fields.insert(0, loose_fields.pop())
     line = fields[0].line
@@ -209,7 +227,10 @@ def _begins_next_team(sheet: Sheet, field: Field) -> bool:
 
 
 def _continues_spending(sheet: Sheet, field: Field) -> bool:
-    """Tells whether the field is an amount like `W: 600.000` under `BAU:`, and no car's part."""
+    """Tells whether a field like `W: 600.000` is an amount for the BAU or ENTWICKLUNG above it.
+
+    On an entry sheet, the same keyword names a part of the car, as in `W: Lotus-W10`.
+    """
     is_below_spending = bool(sheet.fields) and sheet.fields[-1].key in SPENDING_KEYS
     if not is_below_spending or field.key not in KINDS:
         return False
@@ -217,7 +238,10 @@ def _continues_spending(sheet: Sheet, field: Field) -> bool:
 
 
 def _is_signature(sheet: Sheet, field: Field, manner: Manner) -> bool:
-    """Tells whether the field is part of a signature: `M: 0171 ...`, or `Team:` under a name."""
+    """Tells whether a field only looks like a line of the sheet, and is part of a signature.
+
+    Examples are `M: 0171 ...` for a mobile number, and `Team: Lotus` under the sender's name.
+    """
     if field.key in COMPONENT_KEYS:
         return bool(PHONE_OR_SITE.fullmatch(field.raw))
     if field.key not in ("contact", "address", "team") or field.label.isupper():
@@ -225,13 +249,14 @@ def _is_signature(sheet: Sheet, field: Field, manner: Manner) -> bool:
     if not sheet.fields:
         return False
     above = sheet.fields[-1]
-    is_personal = field.key == "contact" and bool(_ADDRESS_OR_NUMBER.search(field.raw))
-    if is_personal and above.key == "press" and not manner.as_formerly:
+    gives_contact_details = field.key == "contact" and bool(_ADDRESS_OR_NUMBER.search(field.raw))
+    if gives_contact_details and above.key == "press" and not manner.as_formerly:
         return True
     if not (_is_prose(above, manner) and sheet.has("team")):
         return False
+    # This field's keyword is not in capitals. If all the others are, it is not one of the sheet's.
     sheet_is_in_capitals = all(earlier.label.isupper() for earlier in sheet.fields if earlier.label)
-    return sheet_is_in_capitals or is_personal
+    return sheet_is_in_capitals or gives_contact_details
 
 
 def _is_prose(field: Field, manner: Manner) -> bool:
@@ -245,7 +270,10 @@ def _is_prose(field: Field, manner: Manner) -> bool:
 
 
 def _after_closing(field: Field) -> PassedOver:
-    """Passes over a closing, or a field below one: as a misplaced order, or else as a signature."""
+    """Returns the record of a field that is not read, since it is a closing or stands below one.
+
+    The record calls it a misplaced order if it looks like an order, and otherwise a signature.
+    """
     is_order = field.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and field.key != "contact"
     if is_order and not PHONE_OR_SITE.fullmatch(field.raw):
         orders = filled_in_orders([field])
@@ -254,7 +282,10 @@ def _after_closing(field: Field) -> PassedOver:
 
 
 def _finish_press(sheet: Sheet) -> list[PassedOver]:
-    """Makes one public text of all of a sheet's press, and returns what is left out of that."""
+    """Joins all of a sheet's PRESSE fields into the first, and takes out what is private.
+
+    It changes the sheet, and returns a record of each thing that is thus not printed.
+    """
     left_out = []
     remaining_fields = []
     paragraphs: list[Field] = []
@@ -275,7 +306,7 @@ def _finish_press(sheet: Sheet) -> list[PassedOver]:
 
 
 def _remove_private_words(press: Field, run_together: bool) -> list[PassedOver]:
-    """Takes what is private out of a field of the press, and returns a note of it, if any."""
+    """Takes private words out of a PRESSE field. Returns a record of that, if there were any."""
     typed = press.raw
     press.raw = without_private_words(typed, run_together=run_together)
     if press.raw == typed:
@@ -284,7 +315,10 @@ def _remove_private_words(press: Field, run_together: bool) -> list[PassedOver]:
 
 
 def _beginning_of_removed_words(typed: str, public: str) -> str:
-    """Returns the typed text from where it differs from the public one, with no password in it."""
+    """Returns a few words of `typed`, from the first place where `public` differs from it.
+
+    `public` is the same text without its private words. Any password is masked in the result.
+    """
     shown = without_passwords(typed)
     start = len(public)
     for index in range(min(len(shown), len(public))):

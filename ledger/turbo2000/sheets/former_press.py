@@ -12,9 +12,10 @@ _WORDS_IN_A_SIGNATURE_LINE = 4
 
 
 def add_further_lines(press: Field, lines: Sequence[str], repeated: Container[int]) -> int:
-    """Adds the lines below PRESSE to its field, and returns the index of the first line after it.
+    """Adds the lines below PRESSE to `press.raw`, as far as the first releases printed them.
 
-    `repeated` has the indexes of the lines that repeat earlier mail.
+    Returns the index of the first line that is not added. `repeated` has the indexes of the lines
+    that repeat earlier mail.
     """
     indent = indent_of(lines[press.line - 1])
     texts = [press.raw]
@@ -23,8 +24,8 @@ def add_further_lines(press: Field, lines: Sequence[str], repeated: Container[in
         line = " ".join(lines[index].split())
         if index in repeated or _is_closing(line):
             break
-        is_of_sheet = is_sheet_line(line, press, after_gap=not texts[-1], as_formerly=True)
-        if is_of_sheet and indent_of(lines[index]) <= indent:
+        is_next_sheet_line = is_sheet_line(line, press, after_gap=not texts[-1], as_formerly=True)
+        if is_next_sheet_line and indent_of(lines[index]) <= indent:
             sheet_goes_on = True
             break
         texts.append(line)
@@ -43,7 +44,8 @@ def _without_signature(texts: list[str]) -> list[str]:
     for paragraph in reversed(_paragraphs(texts)):
         if paragraph[0] == texts[0] or not _is_signature(paragraph):
             break
-        texts = _without_final_gap(_without_final_gap(texts)[: -len(paragraph)])
+        texts_above = _without_final_gap(texts)[: -len(paragraph)]
+        texts = _without_final_gap(texts_above)
     return texts
 
 

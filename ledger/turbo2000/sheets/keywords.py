@@ -48,7 +48,10 @@ KEYWORD = re.compile(rf"(?<![^\s*])(?:{_HEADING}|{_PASSWORD}|{_WITH_COLON})", re
 
 
 def has_keyword(line: str) -> bool:
-    """Tells whether a keyword in capitals stands anywhere in the line. `W:` is too short for it."""
+    """Tells whether a keyword in capitals stands anywhere in the line.
+
+    A keyword of one letter, such as `W:`, does not count.
+    """
     return any(keyword[0].isupper() and len(keyword[0]) > 2 for keyword in KEYWORD.finditer(line))
 
 

@@ -135,6 +135,7 @@ def _read_quantity(typed: str | None) -> int:
 
 @lru_cache(maxsize=4096)
 def _read_goods(typed: str) -> _Goods:
+    """Reads a part such as "Turbo-R10", or just "R10" without its maker."""
     match = _PART.fullmatch(typed)
     if not match or int(match["rating"]) == 0:
         raise UnreadableError("bad_part", text=typed)
@@ -184,7 +185,10 @@ def _read_scrap(value: str) -> list[Order]:
 
 
 def _split_by_kind(value: str) -> list[_Spending]:
-    """Splits "W 600.000, M 300.000" at its kinds. Returns nothing unless it begins with one."""
+    """Splits "W 600.000, M 300.000" into one share for each kind of part: W, M or R.
+
+    Returns an empty list unless the value begins with a kind.
+    """
     kinds = list(_KIND.finditer(value))
     if not kinds or kinds[0].start() > 0:
         return []
@@ -199,7 +203,10 @@ def _split_by_kind(value: str) -> list[_Spending]:
 def _read_spending(
     topic: Topic, order_type: type[BuildOrder | DevelopOrder], value: str
 ) -> list[Order]:
-    """Reads the amounts of BAU or ENTWICKLUNG. Each kind counts as a line of its own (T4)."""
+    """Reads the amounts of BAU (build) or ENTWICKLUNG (develop), as one order for each kind.
+
+    A faulty amount for one kind of part leaves the others standing (T4).
+    """
     spendings = _split_by_kind(value)
     if not spendings:
         raise UnreadableError(f"bad_{topic}")
@@ -309,19 +316,20 @@ def read_orders(topic: Topic, value: str) -> list[Order]:
         orders = _READERS[topic](value)
     except UnreadableError as fault:
         orders = [UnreadableOrder(topic, fault.reason, fault.details)]
-    # There is no telling how much of a line a condition covers, so it takes all of it.
+    # There is no telling how much of a line an "if" covers, so the whole line is rejected.
     if _is_conditional(topic, value, orders):
         return [UnreadableOrder(topic, "conditional")]
     return orders
 
 
 def _is_conditional(topic: Topic, value: str, orders: list[Order]) -> bool:
-    """Tells whether the value that gave these orders has a condition in it."""
+    """Tells whether a field's value has a condition ("if ..."). `orders` were read from it."""
     if any(isinstance(order, UnreadableOrder) for order in orders):
         return bool(CONDITION.search(value))
     if topic not in ("bid", "training"):
         return False
-    # A driver's name is free text, so a condition can hide in a line that reads well.
+    # A driver's name is free text, so a condition can hide in a line that has no fault. With a
+    # capital, the word is taken for a part of the name.
     condition = CONDITION.search(value)
     return bool(condition and condition[0].islower())
 
@@ -347,7 +355,10 @@ def read_component(letter: str, value: str) -> Component | None:
 
 
 def _name_and_setting(letter: str, value: str) -> tuple[str, str]:
-    """Splits a component's value in two. What the value lacks is empty."""
+    """Splits a line of an entry into the name, and the engine's boost or the driver's daring.
+
+    `letter` is W, M, R or F. What the value lacks is returned as "".
+    """
     if letter in _COMPONENT_WITH_SETTING:
         match = _COMPONENT_WITH_SETTING[letter].fullmatch(value)
         if match:

@@ -47,6 +47,10 @@ def filled_in_orders(fields: Iterable[Field]) -> tuple[str, ...]:
 
 
 def _is_filled_in_order(field: Field) -> bool:
+    """Tells whether a field gives an order, and is no blank line of the form or mere prose.
+
+    Most orders have a figure. One that needs none counts only with its keyword in capitals.
+    """
     if field.key in ("contact", "press", "standing"):
         return bool(field.value) and field.label.isupper()
     if field.key not in (*ORDER_KEYS, *ENTRY_KEYS, "training"):
@@ -55,7 +59,7 @@ def _is_filled_in_order(field: Field) -> bool:
 
 
 def as_prose(field: Field, why: Why = "prose") -> PassedOver:
-    """Passes a field over as the sender's own words."""
+    """Returns the record of a field that is not read as an order, with the sender's words."""
     return PassedOver(field.line, why, beginning_of(field), words=words_of(field))
 
 
@@ -65,7 +69,10 @@ def words_of(field: Field) -> str:
 
 
 def beginning_of(field: Field) -> str:
-    """Returns how a field begins. Of one that may be personal, that is only its keyword."""
+    """Returns the first characters of a field, for a receipt to show.
+
+    If the field may hold a name, an address or a password, only its keyword is returned.
+    """
     may_be_password = field.key == STRAY and field.label
     if field.key in PERSONAL_KEYS or may_be_password:
         return field.label

@@ -73,9 +73,11 @@ def further_lines(
         texts = texts[: texts.index("", 1)]
     texts = _without_signature(texts)
     was_shortened = len(texts) < len(passage.texts)
-    if was_shortened or not passage.touches_sheet:
+    may_end_in_name = was_shortened or not passage.touches_sheet
+    if may_end_in_name:
         texts = _without_fragments(texts)
-    # The first text is in the line of PRESSE itself, whose number is the index of the next line.
+    # Line numbers count from 1, so `press.line` is the index of the line below PRESSE.
+    # The first of the texts stands in the line of PRESSE itself, and so is not counted.
     printed_end = press.line + len(texts) - 1
     passage_end = press.line + len(passage.texts) - 1
     return PressLines(range(press.line, printed_end), range(printed_end, passage_end))
@@ -94,12 +96,15 @@ def _passage_of(
         after_gap = not texts[-1]
         if ends_at_gap and _has_gap(texts):
             # The press is over, so whatever resembles an order is taken for one.
-            is_of_sheet = bool(_first_field(line).label) or looks_like_order(line)
+            is_next_sheet_line = bool(_first_field(line).label) or looks_like_order(line)
         elif indent_of(lines[index]) > indent:
-            is_of_sheet = False
+            # A line that is indented under PRESSE belongs to it, whatever it begins with.
+            is_next_sheet_line = False
         else:
-            is_of_sheet = is_sheet_line(line, press, after_gap=after_gap) or _is_mistyped(line)
-        if is_of_sheet or _begins_with_secret(line):
+            is_next_sheet_line = is_sheet_line(line, press, after_gap=after_gap) or _is_mistyped(
+                line
+            )
+        if is_next_sheet_line or _begins_with_secret(line):
             return _Passage(texts, touches_sheet=not after_gap)
         texts.append(line)
     return _Passage(texts, touches_sheet=False)
@@ -111,7 +116,10 @@ def _has_gap(texts: list[str]) -> bool:
 
 
 def as_paragraphs(first: str, further: Sequence[str]) -> str:
-    """Joins the lines of each paragraph into one, and leaves out comments."""
+    """Joins the first line and the further ones into a text with one line for each paragraph.
+
+    An empty line ends a paragraph. Further lines that begin with # are comments, and are left out.
+    """
     lines = [line.strip() for line in further]
     text = "\n".join([first, *(line for line in lines if not line.startswith("#"))])
     paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
@@ -128,28 +136,30 @@ def _first_field(line: str, *, as_formerly: bool = False) -> Field:
 
 
 def is_sheet_line(line: str, press: Field, *, after_gap: bool, as_formerly: bool = False) -> bool:
-    """Tells whether a line below the press is the next line of the sheet.
+    """Tells whether a line below PRESSE is the next line of the sheet, and no more press.
 
-    A line that only begins like an order is still press, and the receipt says so.
+    `after_gap` says that an empty line is above it. Without a gap, a line that begins like an order
+    but cannot be read as one is still press.
     """
-    first = _first_field(line, as_formerly=as_formerly)
-    if first.key == STRAY or not first.label:
+    first_field = _first_field(line, as_formerly=as_formerly)
+    if first_field.key == STRAY or not first_field.label:
         return False
-    gives_password = first.key in PASSWORD_KEYS and len(first.raw.split()) < 2
-    if first.key in HEADINGS or gives_password:
+    gives_password = first_field.key in PASSWORD_KEYS and len(first_field.raw.split()) < 2
+    if first_field.key in HEADINGS or gives_password:
         return True
     # A player who writes PRESSE in capitals writes his other keywords so too.
-    if press.label.isupper() and not first.label.isupper():
+    if press.label.isupper() and not first_field.label.isupper():
         return False
-    if first.key in (*FREE_TEXT_KEYS, "team", "round"):
+    if first_field.key in (*FREE_TEXT_KEYS, "team", "round"):
         return True
-    return after_gap or reads_well(first)
+    return after_gap or reads_well(first_field)
 
 
 def _is_mistyped(line: str) -> bool:
-    """Tells whether the line is a faulty order.
+    """Tells whether a line below PRESSE is an order with a mistake in it, and no more press.
 
-    Such a line begins with a keyword in capitals, or nearly one, and is no sentence.
+    Such a line begins with a keyword in capitals, or a typo of one. It is no sentence, and it is
+    short or has a figure.
     """
     label = _first_field(line).label
     first_word = label if label else line.partition(" ")[0]
@@ -168,7 +178,10 @@ def _begins_with_secret(line: str) -> bool:
 
 
 def _is_closing(line: str) -> bool:
-    """Tells whether the line closes the mail: "Thanks, Erika!" does, "Thanks, dear fans!" not."""
+    """Tells whether the line closes the mail, and is not a sentence of the press.
+
+    "Thanks, Erika!" closes the mail, but "Thanks, dear fans!" does not.
+    """
     if not is_closing(line):
         return False
     is_sentence = ends_sentence(line) and small_words(after_farewell(line))
@@ -214,7 +227,7 @@ def is_signature_line(line: str) -> bool:
 
 
 def _belongs_to_text(texts: list[str], index: int) -> bool:
-    """Tells whether a line that looks like a signature is press all the same.
+    """Tells whether `texts[index]`, which looks like a signature, is press all the same.
 
     It may be an item of a list, part of a wrapped sentence, or a headline.
     """
@@ -226,14 +239,18 @@ def _belongs_to_text(texts: list[str], index: int) -> bool:
         return True
     if ends_sentence(line_above) and not _RULE.fullmatch(line_above):
         return False
-    if line_above and not _RULE.fullmatch(line) and _is_running_text(line):
+    continues_sentence = line_above and not _RULE.fullmatch(line) and _is_running_text(line)
+    if continues_sentence:
         return True
     # A signature is the last thing, so a sentence below it shows that it is none.
     return _sentence_comes_first(texts[index + 1 :])
 
 
 def _sentence_comes_first(texts: list[str]) -> bool:
-    """Tells whether these lines lead to running text before they lead to anything private."""
+    """Tells whether running text comes in these lines before anything private does.
+
+    Lines without a word in lower case are skipped. The first line that has one decides.
+    """
     for line in texts:
         is_town = has_only_capitals(line) and _POSTCODE.search(line)
         if _is_surely_private(line) or is_town:
@@ -248,14 +265,17 @@ def _is_running_text(line: str) -> bool:
 
 
 def _without_fragments(texts: list[str]) -> list[str]:
-    """Leaves out the scraps below the last whole sentence or paragraph, such as "your Erika"."""
+    """Returns the lines without the scraps at their end, such as "your Erika".
+
+    They are cut off only at an empty line or below a whole sentence, and some text always stays.
+    """
     end = len(texts)
-    fragments = 0
+    lines_seen = 0
     for index in reversed(range(1, len(texts))):
         line = texts[index]
         if line:
-            fragments += 1
-            if fragments > _MOST_FRAGMENTS or not _is_fragment(line):
+            lines_seen += 1
+            if lines_seen > _MOST_FRAGMENTS or not _is_fragment(line):
                 break
         text_can_end_above = not line or ends_sentence(texts[index - 1])
         if text_can_end_above and any(texts[:index]):

@@ -28,7 +28,10 @@ def without_private_words(text: str, *, run_together: bool) -> str:
 
 
 def _without_signature(paragraph: str, run_together: bool) -> str:
-    """Takes off a signature that a mail program has joined to the paragraph's last sentence."""
+    """Returns the paragraph without a signature that follows its last sentence in the same line.
+
+    `run_together` says that the mail has lost its line breaks.
+    """
     sentence_breaks = list(_SENTENCE_BREAK.finditer(paragraph))
     for space in sentence_breaks[-_MOST_SENTENCES_IN_A_SIGNATURE:]:
         before = paragraph[: space.start()]
@@ -44,7 +47,8 @@ def _without_signature(paragraph: str, run_together: bool) -> str:
 def _is_farewell_with_name(text: str) -> bool:
     """Tells whether the text is a farewell, after which there is at most a name."""
     rest = after_farewell(text)
-    return rest != text and not small_words(rest)
+    starts_with_farewell = rest != text
+    return starts_with_farewell and not small_words(rest)
 
 
 def _is_name(text: str, run_together: bool) -> bool:
@@ -55,7 +59,7 @@ def _is_name(text: str, run_together: bool) -> bool:
 
 
 def _without_password(paragraph: str) -> str:
-    """Masks all that follows the word for a password, unless that is plainly just talk."""
+    """Masks all that follows a word like "password", unless the text only talks about one."""
     for keyword in password_marks(paragraph):
         before = paragraph[: keyword.start()].strip()
         after = paragraph[keyword.end() :].strip()
@@ -66,7 +70,10 @@ def _without_password(paragraph: str) -> str:
 
 
 def _may_give_password(before: str, label: str, rest_of_sentence: str) -> bool:
-    """Tells whether a password may follow `label`, which is the word for one."""
+    """Tells whether a password may follow `label`, which is a word like "password:".
+
+    `before` is the text before that word, and `rest_of_sentence` the text after it.
+    """
     words = rest_of_sentence.rstrip(".!?").replace(",", " ").split()
     if not words:
         return False
@@ -75,5 +82,6 @@ def _may_give_password(before: str, label: str, rest_of_sentence: str) -> bool:
         is_talk = is_mid_sentence and ends_sentence(rest_of_sentence) and "".join(words).isalpha()
         return not is_talk
     # "My password is secret" gives one, and "Password forgotten, he says" does not.
-    is_announced = " " in label.strip() and len(words) == 1
+    label_has_several_words = " " in label.strip()
+    is_announced = label_has_several_words and len(words) == 1
     return is_announced or not words[0].isalpha()

@@ -84,7 +84,10 @@ class FilledSheet:
 
     @property
     def written_for(self) -> str:
-        """Returns what its RENNEN says. Of one that names no round, only figures are published."""
+        """Returns the round that the sheet names, as text that may be published, or "" for none.
+
+        If its RENNEN line is no valid round, only the figures in it are returned, or else "?".
+        """
         if self.bad_round:
             _, typed = self.bad_round
             figures = re.sub(r"[^0-9/.]+", " ", typed).strip()
@@ -107,14 +110,14 @@ def read_sheets(
     latest_order_sheets: dict[tuple[str, Round | None], FilledSheet] = {}
     for sheet in sheets:
         if sheet.is_addendum and all(field.key == STRAY for field in sheet.fields):
-            # It is only the word, above a postscript or an entry sheet.
+            # The word NACHTRAG has no orders below it, so it only begins a postscript.
             passed_over += [_as_postscript(field) for field in sheet.fields]
             continue
-        is_first_sheet = not has_order_sheet and _introduces_newcomer(sheet, manner)
+        is_newcomers_sheet = not has_order_sheet and _introduces_newcomer(sheet, manner)
         filled = FilledSheet(
             source,
             sheet.line,
-            order_sheet=sheet.heading == ORDER_SHEET or is_first_sheet,
+            order_sheet=sheet.heading == ORDER_SHEET or is_newcomers_sheet,
             untitled=sheet.untitled,
             is_addendum=sheet.is_addendum,
         )
@@ -138,7 +141,10 @@ def _as_postscript(field: Field) -> PassedOver:
 
 
 def _introduces_newcomer(sheet: Sheet, manner: Manner) -> bool:
-    """Tells whether an untitled sheet says all that a newcomer must. It need hold no order."""
+    """Tells whether a sheet without a heading has a player's name, team and address.
+
+    That is all that a newcomer must send to join, so the sheet counts even without orders.
+    """
     # A mail has its sender's address.
     has_address = sheet.has("address") or manner.in_mail
     return sheet.untitled and sheet.has("player") and sheet.has("team") and has_address
@@ -159,13 +165,17 @@ def _sender_fields(sheet: Sheet, source: str) -> dict[str, Field]:
     for field in sheet.fields:
         if field.key in SENDER_KEYS and field.value:
             first = fields_by_key.setdefault(field.key, field)
-            if field.key not in PERSONAL_KEYS and first.value.casefold() != field.value.casefold():
+            is_team_or_round = field.key not in PERSONAL_KEYS
+            if is_team_or_round and first.value.casefold() != field.value.casefold():
                 raise RefusalError(source, "given_twice", field.line, keyword=field.label)
     return fields_by_key
 
 
 def _read_sender(filled: FilledSheet, sheet: Sheet, previous: FilledSheet | None) -> None:
-    """Fills in the player, the team and the round. The last two may come from the sheet above."""
+    """Copies the player's details, the team and the round from `sheet` into `filled`.
+
+    If the sheet names no team or no round, it may take that of `previous`, the sheet above it.
+    """
     fields = _sender_fields(sheet, filled.source)
     for key in PERSONAL_KEYS:
         if key in fields:
@@ -191,9 +201,10 @@ def _read_sender(filled: FilledSheet, sheet: Sheet, previous: FilledSheet | None
 
 
 def _read_body(filled: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | None) -> None:
-    """Fills in the entry and the orders.
+    """Reads the entry and the orders of `sheet`. The entry goes into `filled`.
 
-    Orders go to `order_sheet`, the team's latest for that round, even from below an entry.
+    The orders go into `order_sheet`, which is the team's latest order sheet for that round and may
+    be `filled` itself. So an order counts even if it was written below an entry.
     """
     entry_fields = [field for field in sheet.fields if field.key in ENTRY_KEYS]
     filled.entries += read_entry(entry_fields, sheet.line)
@@ -212,7 +223,10 @@ def _read_body(filled: FilledSheet, sheet: Sheet, order_sheet: FilledSheet | Non
 
 
 def _add_orders(filled: FilledSheet, field: Field, order_sheet: FilledSheet | None) -> None:
-    """Adds a field's orders to the order sheet. Without one, they are rejected as misplaced."""
+    """Adds a field's orders to `order_sheet`. If that is None, `filled` gets a fault instead.
+
+    A bid for training always goes into `filled`, since it belongs with the entries.
+    """
     orders = orders_in(field)
     if not orders:
         return
@@ -229,6 +243,7 @@ def _add_orders(filled: FilledSheet, field: Field, order_sheet: FilledSheet | No
 
 def _reject_stray(filled: FilledSheet, stray: Field) -> None:
     """Adds a fault for a line without a keyword. Prose is also kept for the game master."""
+    # Stray text has a label only if it follows a word for a password.
     keyword = "KENNWORT" if stray.label else meant_keyword(stray.raw)
     args: Arguments = {"keyword": keyword} if keyword else {}
     _add_fault(filled, UnreadableOrder("unknown", "not_understood", args, line=stray.line))
@@ -245,11 +260,11 @@ def _add_fault(filled: FilledSheet, fault: UnreadableOrder) -> None:
 
 
 def _note_as_typed(filled: FilledSheet, field: Field) -> None:
-    """Keeps a line's text with the sheet, as far as it may be kept."""
+    """Adds a field's text to `filled.typed`, cut to its limit and without a possible password."""
     if field.key == "press" and len(field.value) <= MAX_PRESS_LENGTH:
         text = field.text
     elif field.key == STRAY and field.label:
-        # What follows the word for a password may be one.
+        # The label is a word like "Kennwort", so the text after it may be a password.
         text = field.label
     else:
         text = field.text[:MAX_LINE_LENGTH]
@@ -289,7 +304,7 @@ def _is_blank(free_text: Field) -> bool:
 def _with_line(order: Order, line: int, text: str) -> Order:
     """Returns the order with its line and text. Mail addresses in a faulty one are masked."""
     if "@" in text and isinstance(order, UnreadableOrder):
-        # What wasn't understood may be the start of a signature.
+        # A faulty line is logged as typed, and may have run into the sender's signature.
         args = {
             key: _MAIL_ADDRESS.sub(ADDRESS_MASK, value) if isinstance(value, str) else value
             for key, value in order.args.items()

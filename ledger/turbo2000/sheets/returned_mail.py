@@ -32,7 +32,7 @@ class _Returned(Enum):
 
 
 def returned_lines(lines: Sequence[str]) -> set[int]:
-    """Returns the indexes of the lines that Pitbook has written.
+    """Returns the indexes of the lines in a player's mail that repeat what Pitbook sent him.
 
     A receipt reaches from its title to its hash, and a gazette from its title to its seal. A
     refusal is one paragraph.
@@ -51,7 +51,7 @@ def returned_lines(lines: Sequence[str]) -> set[int]:
 
 
 def _kind_starting_at(index: int, texts: list[str]) -> _Returned | None:
-    """Returns the kind of Pitbook's text that begins in that line, or None if none does."""
+    """Says whether a receipt, a gazette or a refusal begins at `texts[index]`, or else None."""
     text = texts[index]
     lines_around = texts[max(0, index - 2) : index] + texts[index + 1 : index + 3]
     if _TITLE_RULE in "".join(lines_around):
@@ -74,7 +74,10 @@ def _is_last_line(text: str, kind: _Returned) -> bool:
 
 @cache
 def _pattern_of(*keys: str) -> re.Pattern[str]:
-    """Returns a pattern for the sentences with these keys, in any language, however filled in."""
+    """Returns a pattern that matches the wording's sentences with these keys, in any language.
+
+    Any text can stand where a sentence has a placeholder or an optional part.
+    """
     alternatives = []
     for lang in LANGUAGES:
         for key in keys:

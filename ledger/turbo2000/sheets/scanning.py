@@ -47,11 +47,15 @@ class Scanner:
         return self._cutter.run_together
 
     def fields(self) -> Iterator[Field]:
-        """Yields the sender's own fields, from top to bottom."""
+        """Yields the fields that the sender wrote himself, from top to bottom.
+
+        Lines that repeat earlier mail go to `passed_over` instead.
+        """
         for index, typed in enumerate(self._lines):
             line = typed.strip()
             number = index + 1
-            if not line or line.startswith("#") or index < self._index_after_press:
+            was_read_with_press = index < self._index_after_press
+            if not line or line.startswith("#") or was_read_with_press:
                 continue
             if index in self._quoted:
                 self.passed_over.append(_as_quote(line, number, index in self._returned))
@@ -63,7 +67,11 @@ class Scanner:
                 yield from self._fields_of_line(typed, number)
 
     def _is_closing(self, line: str, number: int) -> bool:
-        """Tells whether the line is a closing, and not a team's name that looks like one."""
+        """Tells whether the line closes the mail, as "Best regards" does.
+
+        A team can have a name like "Ciao". So a line is no closing if it is a deal "an alle" (to
+        all), or if it gives the value that a team's or a deal's keyword right above it lacks.
+        """
         if has_keyword(line) or " an alle" in line:
             return False
         if self._manner.as_formerly:
@@ -74,7 +82,7 @@ class Scanner:
         return is_closing(" ".join(line.split())) and not is_value_of_line_above
 
     def _fields_of_line(self, typed: str, number: int) -> list[Field]:
-        """Cuts a line into fields. If it ends in the press, the lines below are read with it."""
+        """Cuts a line into fields. If the last is PRESSE, its further lines are read with it."""
         fields = list(self._cutter.cut(number, self._with_whole_keywords(typed)))
         if not fields:
             return []
@@ -87,7 +95,11 @@ class Scanner:
         return fields
 
     def _with_whole_keywords(self, typed: str) -> str:
-        """Mends a wrap between RENNABSCHNITT and its number: that word moves to the next line."""
+        """Returns the line, mended where a wrap has parted RENNABSCHNITT from its number.
+
+        That word is taken off the end of one line, and put before the next in the next call. This
+        is done only in a text that has lost its own line breaks.
+        """
         line = f"{self._carried_keyword} {typed.strip()}" if self._carried_keyword else typed
         search_start = max(0, len(line) - _CHARACTERS_SEARCHED_FOR_SECTION)
         section = _ENDS_IN_SECTION.search(line, search_start)
@@ -95,7 +107,11 @@ class Scanner:
         return line.removesuffix(self._carried_keyword)
 
     def _read_rest_of_press(self, press_field: Field) -> list[Field]:
-        """Adds its further lines to the press. Returns those that are not printed, as strays."""
+        """Adds the lines below PRESSE to the text of `press_field`, as far as they are printed.
+
+        Returns the rest of the passage, such as a signature, as stray fields. It also sets
+        `_index_after_press`, so that none of these lines is read again.
+        """
         lines = self._lines
         if self._manner.as_formerly:
             self._index_after_press = former_press.add_further_lines(
@@ -116,7 +132,10 @@ class Scanner:
 
 
 def _keep_signature_out_of_press(field: Field) -> None:
-    """Marks a line of a signature. Where line breaks are lost, other strays continue the press."""
+    """Sets `follows_press` on a stray field that looks like a line of a signature.
+
+    In a text that has lost its line breaks, it would otherwise be joined to the press, and printed.
+    """
     if field.key == STRAY and press.is_signature_line(field.raw):
         field.follows_press = True
 
@@ -126,7 +145,7 @@ def _is_sheet_line(line: str) -> bool:
 
 
 def _as_quote(line: str, number: int, is_from_pitbook: bool) -> PassedOver:
-    """Passes a quoted line over, and notes what it would have ordered."""
+    """Returns the record of a quoted line that is not read, with any orders that stand in it."""
     line = line[:_LONGEST_QUOTED_LINE]
     text = _QUOTE_MARKS.sub("", line)
     orders: tuple[str, ...] = ()

@@ -37,26 +37,31 @@ _INITIAL = re.compile(r"\b[^\W\d_]\.\Z")
 
 
 def ends_sentence(text: str) -> bool:
-    """Tells whether the text ends as a sentence does. The dot after an initial ends none."""
+    """Tells whether the text ends as a sentence does: in a full stop, a "!", or a like sign.
+
+    Any sign counts that does not lead on, as a comma does. The dot after an initial does not count.
+    """
     if not text or _INITIAL.search(text[-3:]):
         return False
-    return not (text[-1].isalnum() or text[-1] in ",;:>-/")
+    leads_on = text[-1].isalnum() or text[-1] in ",;:>-/"
+    return not leads_on
 
 
 def is_footer(line: str) -> bool:
-    """Tells whether a mail program has added the line by itself, as "Sent from my phone".
+    """Tells whether the line is one that a mail program adds, such as "Sent from my phone".
 
-    This knows more footers than closings.py, which says why.
+    It knows more footers than closings.py. The list there must not grow, since it decides where a
+    sheet ends, and the audit must read old mail as it was read then.
     """
     words = _WEB_ADDRESS.sub("", line).strip(" <")
     return bool(_FOOTER.match(words) or _FOOTER_WITH_VERB_LAST.match(words))
 
 
 def is_about_this_mail(text: str) -> bool:
-    """Tells whether the first sentence speaks of "this e-mail", as a disclaimer does.
+    """Tells whether the first sentence speaks of "this e-mail", as a legal disclaimer does.
 
-    This is separate from `is_footer` on purpose. It is only for the press, since news doesn't speak
-    so. Around his sheets a player may well do, and the game master must be shown those words.
+    It is meant only for the press, where a player hardly writes such words. Elsewhere in a mail he
+    may, and the game master must see them. That is why this test is not a part of `is_footer`.
     """
     return bool(_ABOUT_THIS_MAIL.match(text))
 
@@ -71,7 +76,10 @@ def _words(text: str) -> list[str]:
 
 
 def small_words(text: str) -> list[str]:
-    """Returns the words without a capital. A sentence has some, and a name or an address none."""
+    """Returns the words that begin in lower case, but not parts of names such as "von".
+
+    A sentence has such words, and a name or an address has none.
+    """
     return [word for word in _words(text) if not word[0].isupper() and word not in _NAME_PARTICLES]
 
 

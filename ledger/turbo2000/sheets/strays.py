@@ -71,29 +71,32 @@ class _Surroundings(NamedTuple):
 
 def meant_keyword(text: str) -> str | None:
     """Returns the keyword that the text's first word is a typo of, or None if there is none."""
-    first = _FIRST_WORD.match(text)
-    if not first:
+    first_word = _FIRST_WORD.match(text)
+    if not first_word:
         return None
-    may_be_keyword = first["colon"] or first["word"].isupper() or re.search("[0-9]", text)
+    may_be_keyword = first_word["colon"] or first_word["word"].isupper() or re.search("[0-9]", text)
     if not may_be_keyword:
         return None
-    # With words after it, NACHTRAG is only a postscript.
-    is_alone = not text[first.end() :].strip()
+    # With words after it, NACHTRAG (addendum) begins a postscript, and is not meant as a heading.
+    is_alone = not text[first_word.end() :].strip()
     keywords = (*_KEYWORDS, *ADDENDUM_KEYWORDS) if is_alone else _KEYWORDS
-    return near_miss(first["word"][:_LONGEST_MISTYPED_KEYWORD], keywords)
+    return near_miss(first_word["word"][:_LONGEST_MISTYPED_KEYWORD], keywords)
 
 
 def _is_condition(text: str) -> bool:
-    """Tells whether the text goes on in lower case with a word like "if" or "otherwise"."""
+    """Tells whether the text begins in lower case, with a word like "if" or "otherwise"."""
     return text[:1].islower() and bool(CONDITION.match(_BEFORE_CONDITION.sub("", text)))
 
 
 def looks_like_order(text: str) -> bool:
     """Tells whether stray text was probably meant as an order, and not as prose."""
     text = text[:_LONGEST_TEXT_JUDGED]
-    first = _FIRST_WORD.match(text)
+    first_word = _FIRST_WORD.match(text)
     is_written_as_keyword = (
-        first and first["colon"] and first["word"].isupper() and len(first["word"]) > 3
+        first_word
+        and first_word["colon"]
+        and first_word["word"].isupper()
+        and len(first_word["word"]) > 3
     )
     if is_written_as_keyword or _is_condition(text) or meant_keyword(text):
         return True
@@ -120,7 +123,11 @@ def reads_well(field: Field) -> bool:
 def join_continuations(
     fields: list[Field], run_together: bool, *, as_formerly: bool
 ) -> list[Field]:
-    """Joins to each field the stray lines that continue it, and takes prose off its end."""
+    """Returns the fields, each joined with the lines without a keyword that continue it.
+
+    Prose after the end of an order is taken off. `run_together` says that the sheet has lost its
+    line breaks. `as_formerly` reads it as the first releases did.
+    """
     whole_fields = []
     index = 0
     while index < len(fields):
@@ -143,7 +150,7 @@ def _joined(field: Field, strays: list[Field]) -> Field:
 def _continuation_of(
     field: Field, later_fields: list[Field], surroundings: _Surroundings
 ) -> list[Field]:
-    """Returns as many of the stray lines below a field as continue it."""
+    """Returns the longest run of stray lines below a field that continues it. It may be empty."""
     if field.key == STRAY:
         return []
     # Some mail programs make a paragraph of every line, so an unfinished order may skip a gap.
@@ -192,7 +199,10 @@ def _are_prose(strays: list[Field]) -> bool:
 def _is_contact_continued_by(
     contact: Field, strays: list[Field], surroundings: _Surroundings
 ) -> bool:
-    """Tells whether the strays belong to a contact. It is published, so a signature must not."""
+    """Tells whether the stray lines continue the free text of a KONTAKTE field.
+
+    That text is published, so lines that could be the sender's signature do not count.
+    """
     if _is_in_asterisks(_joined(contact, strays).raw):
         return True
     if not _are_prose(strays):
@@ -200,7 +210,8 @@ def _is_contact_continued_by(
     is_wrapped = len(contact.text) >= _WRAPPED_FROM
     if is_wrapped and len(strays) == 1 and strays[0].raw[0].islower():
         return True
-    if not surroundings.sheet_goes_on:
+    may_be_signature = not surroundings.sheet_goes_on
+    if may_be_signature:
         return False
     is_unfinished = surroundings.run_together or is_wrapped or not contact.raw
     return is_unfinished or all(stray.indented for stray in strays)
@@ -211,9 +222,10 @@ def _is_in_asterisks(text: str) -> bool:
 
 
 def _is_faulty_rest(order: Field, text: str, surroundings: _Surroundings) -> bool:
-    """Tells whether the text belongs to the order above it, though the two cannot be read.
+    """Tells whether a stray line belongs to the order above it, though together they are faulty.
 
-    A condition is rejected with its order, and the terms of an unfinished deal with that deal.
+    That holds for a condition ("if ..."), and for the terms of a deal that is unfinished. Such a
+    line is joined to the order, so that the two are rejected as one.
     """
     is_condition_within_sheet = surroundings.sheet_goes_on and CONDITION.match(text.lstrip("(* "))
     if order.value and (_is_condition(text) or is_condition_within_sheet):
@@ -223,16 +235,18 @@ def _is_faulty_rest(order: Field, text: str, surroundings: _Surroundings) -> boo
 
 
 def _without_prose_at_end(field: Field, surroundings: _Surroundings) -> Field:
-    """Takes off the words after a whole order. They may be a signature, which must not be logged.
+    """Returns the field without any prose that follows a complete order in the same line.
 
-    A mask takes their place, so that the line is still rejected. But the order stands if the words
-    are a farewell, or if the line breaks are lost and they are simply the rest of the mail.
+    The prose may be a signature, which must not be logged. `MASK` takes its place, so that the line
+    is still rejected. But no mask is added, and the order stands, if the prose is a farewell, or if
+    it is the rest of a mail that has lost its line breaks.
     """
     if not _may_end_in_prose(field):
         return field
     ends_mail = surroundings.run_together and not surroundings.sheet_goes_on
     words = field.raw.split()
     fewest_words_taken_off = 2 if surroundings.as_formerly else 1
+    # Words are taken off the end, one by one, until what is left reads as an order.
     for count in range(len(words) - fewest_words_taken_off, 0, -1):
         order = replace(field, raw=" ".join(words[:count]))
         tail = " ".join(words[count:])
@@ -252,7 +266,10 @@ def _without_prose_at_end(field: Field, surroundings: _Surroundings) -> Field:
 
 
 def _may_end_in_prose(field: Field) -> bool:
-    """Tells whether the field is an order that cannot be read, and not for a plainer reason."""
+    """Tells whether the field is an order that may be unreadable only because prose follows it.
+
+    An order that is too long, or that has a condition, is faulty in any case.
+    """
     if field.key in (STRAY, *FREE_TEXT_KEYS, "team", "round"):
         return False
     if len(field.text) > MAX_LINE_LENGTH or CONDITION.search(field.raw):
@@ -261,9 +278,10 @@ def _may_end_in_prose(field: Field) -> bool:
 
 
 def _is_complete(order: Field) -> bool:
-    """Tells whether an order that reads well has come to its end, which is mostly a figure.
+    """Tells whether a readable order has come to its end, which is mostly a figure.
 
-    A blank form's `W  M  R` reads well too, but what follows it is its first amount.
+    Being readable is not enough. `BAU: W` is readable as a blank line of the form, but the words
+    after it are meant as its amount.
     """
     return order.key == "standing" or bool(_ENDS_IN_FIGURE.search(order.raw))
 
@@ -277,7 +295,11 @@ def _is_farewell(tail: str) -> bool:
 
 
 def _is_prose(tail: str, ends_mail: bool) -> bool:
-    """Tells a name or a sentence from the rest of a faulty order, which is logged as typed."""
+    """Tells whether `tail`, the words after an order, are a name or a sentence.
+
+    Otherwise they are more of the order, which is then faulty, and is logged as it was typed.
+    `ends_mail` says that they are the rest of a mail that has lost its line breaks.
+    """
     if CONTACT_DETAILS.search(tail):
         return True
     words = tail.split()
