@@ -25,31 +25,33 @@ class DiceFile:
     lines: dict[str, int] = field(default_factory=dict)
 
     def mismatches(self, events: Sequence[Event], *, only_unused: bool = False) -> list[FileFault]:
-        """Returns a fault for each line whose faces are not exactly the rolls in `events`.
+        """Returns a fault for each line of the file that does not fit the rolls in `events`.
 
-        With `only_unused`, only a stream that was never rolled is a fault.
+        A line does not fit if its stream was never rolled, or if it has more or fewer faces than
+        there were rolls. With `only_unused`, the number of faces is not checked.
         """
         if not self.events:
             return []
-        rolls = Counter(event.stream for event in events if type(event) is DieRolled)
+        roll_counts = Counter(event.stream for event in events if type(event) is DieRolled)
         faults = []
         for given in self.events:
             stream = given.stream
             place = Place(self.name, self.lines[stream])
-            if not rolls[stream]:
-                unlisted = rolls.keys() - self.lines.keys()
-                meant = registered(stream, rolls) or near_miss(stream, unlisted)
+            if not roll_counts[stream]:
+                streams_not_in_file = roll_counts.keys() - self.lines.keys()
+                meant = registered(stream, roll_counts) or near_miss(stream, streams_not_in_file)
                 faults.append(_fault(place, "never_rolled", stream=stream, meant=meant))
             elif only_unused:
                 continue
-            elif rolls[stream] > len(given.faces):
+            elif roll_counts[stream] > len(given.faces):
                 faults.append(_fault(place, "too_few", stream=stream))
-            elif rolls[stream] < len(given.faces):
-                faults.append(_fault(place, "too_many", stream=stream, rolls=rolls[stream]))
+            elif roll_counts[stream] < len(given.faces):
+                faults.append(_fault(place, "too_many", stream=stream, rolls=roll_counts[stream]))
         return faults
 
 
 def read_dice_file(file: GivenFile) -> DiceFile:
+    """Reads lines like `section/1/risk/Prost: 4 3 0 9`, or raises all the file's faults."""
     dice = DiceFile(file.name)
     faults = []
     for number, typed in enumerate(read_text(file).split("\n"), 1):

@@ -31,12 +31,15 @@ class Place(NamedTuple):
 
 
 def fault_at(place: Place, say: Wording, reason: str, /, **details: object) -> FileFault:
-    """Words a fault in each language that `say` has. `reason` is a whole key of that wording."""
+    """Returns a fault at that place, with its cause worded in each language that `say` has.
+
+    `reason` is the full key of a sentence in that wording, and `details` fill it in.
+    """
     return fault_worded_by(lambda wording: wording(reason, **details), place, say)
 
 
 def fault_worded_by(word_cause: Callable[[Wording], str], place: Place, say: Wording) -> FileFault:
-    """Does what `fault_at` does, for a cause that is more than one sentence of the wording."""
+    """Returns a fault at that place, whose cause `word_cause` words in each language of `say`."""
     translations = {lang: word_cause(type(say)(lang)) for lang in say.languages}
     cause = translations[say.lang]
     return FileFault(place.file, place.line, place.key, cause, place.sheet, translations)

@@ -25,7 +25,10 @@ class GivenKeys(GivenFile):
 
 
 def read_stream(stream: BinaryIO, name: str) -> GivenFile:
-    """Reads a stream. Of one that is too large, it reads just enough to tell that."""
+    """Reads a stream, up to one byte more than any file may have.
+
+    That byte lets `GivenFile.within` refuse a stream that is too large.
+    """
     return GivenFile(name, stream.read(MAX_FILE_BYTES + 1))
 
 

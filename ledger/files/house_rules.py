@@ -38,7 +38,7 @@ def settings_in(table: TomlTable) -> dict[str, Any]:
 
 
 def _pydantic_type(rule_type: inspect.Type) -> Any:
-    """Returns the annotation by which pydantic checks what msgspec checks for this type."""
+    """Translates a house rule's msgspec type into a pydantic annotation with the same bounds."""
     if isinstance(rule_type, inspect.BoolType):
         return bool
     if isinstance(rule_type, inspect.IntType):
@@ -47,6 +47,6 @@ def _pydantic_type(rule_type: inspect.Type) -> Any:
         bounds = Field(min_length=rule_type.min_length, max_length=rule_type.max_length)
         return Annotated[list[_pydantic_type(rule_type.item_type)], bounds]  # type: ignore[misc]
     if isinstance(rule_type, inspect.LiteralType):
-        # `performance = 1996` can only mean "1996".
+        # The value is made text first, so that `performance = 1996` counts as "1996".
         return Annotated[Literal[rule_type.values], BeforeValidator(str)]
     raise TypeError(f"a house rule cannot be of the type {rule_type}")

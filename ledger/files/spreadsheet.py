@@ -108,6 +108,7 @@ class _Reader:
             raise self.refusal(Place(self._file_name), "too_many_rows", limit=MAX_ROWS)
 
     def read_csv(self, text: str, score: Callable[[list[Row]], int]) -> Spreadsheet:
+        """Reads the text with each possible delimiter, and keeps the rows that `score` best."""
         readings = {delimiter: self._csv_rows(text, delimiter) for delimiter in _DELIMITERS}
         best_delimiter = max(readings, key=lambda delimiter: score(readings[delimiter]))
         rows = readings[best_delimiter]
@@ -142,7 +143,8 @@ class _Reader:
         """Refuses a quotation mark that is never closed, since it swallows the rows after it."""
         lines = io.StringIO(text).readlines()
         for record in self._csv_records(text, delimiter):
-            if not any("\n" in cell for cell in record.cells):
+            spans_lines = any("\n" in cell for cell in record.cells)
+            if not spans_lines:
                 continue
             if not _is_strict_csv(lines[record.first_line - 1 : record.last_line], delimiter):
                 raise self.refusal(Place(self._file_name, record.first_line), "open_quote")
@@ -170,7 +172,7 @@ class _Reader:
         return Spreadsheet(sheets, self._notes)
 
     def _sheet_rows(self, workbook: "Workbook", title: str, where: Place) -> Iterator[Row]:
-        """Yields the rows that are not empty, and then notes which of them are hidden."""
+        """Yields the rows that are not empty, hidden ones too. A note names the hidden ones."""
         hidden_rows = []
         for row in workbook.filled_rows(title):
             cells = [_as_text(value) for value in row.values]

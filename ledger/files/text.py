@@ -42,10 +42,13 @@ def decode(data: bytes, source: object, encoding: str | None = None) -> str:
 
 
 def as_saved(data: bytes, source: object, encoding: str | None = None) -> str:
-    """Returns a file's bytes as text, and unlike `decode` leaves invisible characters in."""
+    """Returns a file's bytes as text, and unlike `decode` leaves invisible characters in.
+
+    Without an `encoding`, it guesses one. Raises `RefusalError` if the bytes are no plain text.
+    """
     # Both are slow to import, and most commands read no text.
     import chardet
-    import ftfy.bad_codecs  # noqa: F401
+    import ftfy.bad_codecs  # noqa: F401 (The import registers the codec in `_LENIENT`.)
 
     for magic, kind in _DOCUMENTS.items():
         if data.startswith(magic):
@@ -58,13 +61,14 @@ def as_saved(data: bytes, source: object, encoding: str | None = None) -> str:
     if encoding is None:
         raise RefusalError(source, "not_text")
     try:
-        return mended(_LINE_END.sub("\n", data.decode(_LENIENT.get(encoding, encoding))))
+        text = data.decode(_LENIENT.get(encoding, encoding))
+        return mended(_LINE_END.sub("\n", text))
     except UnicodeError as error:
         raise RefusalError(source, "not_text") from error
 
 
 def mended(text: str) -> str:
-    """Undoes what becomes of UTF-8 that was read in another encoding, and saved again."""
+    """Repairs UTF-8 that was once read in another encoding: "MÃ¼ller" becomes "Müller"."""
     import ftfy
 
     return ftfy.fix_encoding(text)
@@ -76,7 +80,10 @@ def normalise(text: str) -> str:
 
 
 def printable(line: str) -> str:
-    """Makes every kind of space a plain one, and replaces what could steer a terminal."""
+    """Makes every kind of space a plain one, and replaces control characters.
+
+    Those could steer the terminal on which the line is shown.
+    """
     return _CONTROL.sub("\ufffd", _SPACE.sub(" ", line))
 
 
@@ -85,7 +92,7 @@ def one_line(text: str) -> str:
 
 
 def plain_punctuation(text: str) -> str:
-    """Undoes the dashes and apostrophes that word processors put in."""
+    """Replaces the typographic dashes and apostrophes of word processors with plain ones."""
     return _DASH.sub("-", _APOSTROPHE.sub("'", text))
 
 

@@ -44,7 +44,7 @@ def cause_of(fault: ErrorDetails, model: type[BaseModel]) -> Cause:
         return Cause("toml.text_too_long", context)
     reason = f"toml.value.{fault['type']}"
     if ENGLISH.templates(reason):
-        # A template cannot hold double brackets itself.
+        # In a template, double brackets mark an optional part. So "[[table]]" is passed as a value.
         return Cause(reason, {"double": "[[table]]", **context})
     return Cause("toml.other", {"cause": fault["msg"]})
 
@@ -52,7 +52,8 @@ def cause_of(fault: ErrorDetails, model: type[BaseModel]) -> Cause:
 def _unknown_key(key: Key, model: type[BaseModel]) -> Cause:
     """Returns the cause for a key that its table cannot have, with a guess at what was meant."""
     name = str(key[-1])
-    if name in model.model_fields:
+    belongs_at_top_of_file = name in model.model_fields
+    if belongs_at_top_of_file:
         return Cause("toml.misplaced", {})
     known_names = list(_type_at(key[:-1], model).model_fields)
     if meant := near_miss(name, known_names):
@@ -61,9 +62,11 @@ def _unknown_key(key: Key, model: type[BaseModel]) -> Cause:
 
 
 def _choices_at(location: Key, model: type[BaseModel]) -> tuple[object, ...]:
-    """Returns the values of the `Literal` that pydantic has missed at that location."""
+    """Returns the values that the model allows at that location, where it has a `Literal`."""
     if location[-1] == _IN_THE_NAME:
-        name_type, _ = get_args(_type_at(location[:-2], model))
+        # The fault is in a key of a dict. The location ends in that key, and then this mark.
+        dict_type = _type_at(location[:-2], model)
+        name_type, _ = get_args(dict_type)
         return get_args(name_type)
     return get_args(_type_at(location, model))
 

@@ -61,9 +61,10 @@ class TomlFile:
         self._lines = key_lines(self._text)
 
     def load(self, model: type[M], **current_tables: dict[str, Any]) -> M:
-        """Returns the file's keys, or raises all that `model` finds wrong with them.
+        """Returns the file's content as a `model`, or raises all the faults that pydantic finds.
 
-        A table that is named in `current_tables` need only give the keys that change.
+        `current_tables` has the present values of some tables, by name. If the file has such a
+        table, they fill in the keys that it leaves out.
         """
         data = self._parse()
         for name, current_table in current_tables.items():
@@ -86,7 +87,7 @@ class TomlFile:
     def key_on_line(self, line: int) -> Key:
         """Returns the key or the table that begins on that line, or () if none does."""
         keys = [key for key, number in self._lines.items() if number == line]
-        # The line of the first [[credit]] is that of ("credit",) and of ("credit", 0).
+        # The first [[credit]] begins both ("credit",) and ("credit", 0). The longer is more exact.
         return max(keys, key=len, default=())
 
     def refuse(self, key: Key, reason: str, /, **details: object) -> None:
@@ -127,6 +128,7 @@ class TomlFile:
         return FaultyFileError([fault_at(self._place(line), self.say, reason, **details)], self.say)
 
     def _parse(self) -> dict[str, Any]:
+        """Parses the TOML. A syntax error is raised with its line, and a hint if one fits."""
         try:
             return tomllib.loads(self._text)
         except (ValueError, RecursionError) as error:

@@ -56,21 +56,23 @@ class _Describer:
         return [self._describe(name, table) for name in table["properties"]]
 
     def _describe(self, name: str, table: Schema) -> KeyDescription:
+        """Describes the key `name` of a table, with any keys inside it."""
         field = table["properties"][name]
-        whole = self._unwrapped(field)
-        repeats = whole["type"] == "array"
-        by_name = whole["type"] == "object" and "properties" not in whole
+        key_schema = self._unwrapped(field)
+        repeats = key_schema["type"] == "array"
+        by_name = key_schema["type"] == "object" and "properties" not in key_schema
         # The schema of one value, also where the key holds several.
         if repeats:
-            value = self._unwrapped(whole["items"])
+            value = self._unwrapped(key_schema["items"])
         elif by_name:
-            value = self._unwrapped(whole["additionalProperties"])
+            value = self._unwrapped(key_schema["additionalProperties"])
         else:
-            value = whole
+            value = key_schema
 
         value_type = _type_of(value)
         inner_keys = self.keys_of(value) if value_type == "table" else None
         if inner_keys and name in table.get("tables_of_changes", ()):
+            # In such a table, a key that is left out stays as it is, and takes no default.
             inner_keys = [replace(key, default=None) for key in inner_keys]
         wording_key = self._wording_key(name, table["topics"])
         return KeyDescription(
@@ -87,8 +89,8 @@ class _Describer:
             maximum=value.get("maximum"),
             min_length=value.get("minLength"),
             max_length=value.get("maxLength"),
-            min_items=whole.get("minItems"),
-            max_items=whole.get("maxItems"),
+            min_items=key_schema.get("minItems"),
+            max_items=key_schema.get("maxItems"),
             keys=inner_keys,
         )
 
@@ -126,6 +128,6 @@ def _type_of(value: Schema) -> ValueType:
 
 
 def _default_of(field: Schema) -> Any:
-    """Returns what counts if the key is left out, or None if that is nothing or empty."""
+    """Returns a key's default value, or None if it has none or an empty one."""
     default = field.get("default")
     return None if default in ("", [], {}) else default

@@ -89,7 +89,11 @@ class _KeyFinder:
             self._read_assignment(assignment["key"], number)
 
     def _read_header(self, dotted_key: str, number: int, *, is_repeated: bool) -> None:
-        """Opens a table. In `[[race.bonus]]`, `race` stands for the latest [[race]]."""
+        """Notes the line of a header such as `[rules]`, and makes its table the open one.
+
+        `is_repeated` is for double brackets. The key of such a table has its index: the first
+        [[race.bonus]] below the second [[race]] is ("race", 1, "bonus", 0).
+        """
         names = [name.strip() for name in dotted_key.split(".")]
         table: Key = ()
         for depth, name in enumerate(names, 1):
@@ -104,6 +108,7 @@ class _KeyFinder:
         self._open_table = table
 
     def _read_assignment(self, dotted_key: str, number: int) -> None:
+        """Notes the line of a key in the open table. `a.b = 1` is the line of `a` and `a.b`."""
         key = self._open_table
         for name in dotted_key.split("."):
             key += (name.strip(" \t\"'"),)

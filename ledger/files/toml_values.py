@@ -38,7 +38,7 @@ def _require_text(text: str) -> str:
 
 
 def _tidy_paragraphs(text: str) -> str:
-    """Returns the text with its line breaks, and without what could steer a terminal."""
+    """Returns the text with its line breaks kept, and its control characters replaced."""
     lines = [printable(line).rstrip() for line in normalise(text).split("\n")]
     return "\n".join(lines).strip("\n")
 

@@ -22,7 +22,11 @@ def toml_of(keys: Mapping[str, Any], name: str) -> GivenKeys:
 
 
 def _writable(value: Any, key: Key, unwritable: list[Key]) -> Any:
-    """Returns the value in plain dicts and lists, and notes each key that TOML cannot hold."""
+    """Returns the value as plain dicts and lists, without the keys whose value is None.
+
+    `key` is where the value stands. The key of each value that TOML cannot hold is added to
+    `unwritable`.
+    """
     if isinstance(value, Mapping):
         return {
             str(name): _writable(inner, (*key, str(name)), unwritable)
@@ -32,7 +36,7 @@ def _writable(value: Any, key: Key, unwritable: list[Key]) -> Any:
     if isinstance(value, list | tuple):
         return [_writable(inner, (*key, index), unwritable) for index, inner in enumerate(value)]
     try:
-        tomlkit.item(value)
+        tomlkit.item(value)  # This only tests whether TOML can hold the value.
     except TOMLKitError:
         unwritable.append(key)
     return value

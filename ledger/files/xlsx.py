@@ -59,7 +59,7 @@ class Workbook:
         return bool(self._sheets[title].sheet_state != "visible")
 
     def filled_rows(self, title: str) -> Iterator[FilledRow]:
-        """Yields the rows of a sheet that are not empty. It reads no further than it is asked."""
+        """Yields the rows of a sheet that are not empty, reading each only when it is needed."""
         sheet = self._sheets[title]
         # Some programs state a wrong size, which would cut the sheet short.
         sheet.reset_dimensions()
@@ -73,6 +73,7 @@ class Workbook:
             self._rows_stepped_through += empty_rows
             if self._rows_stepped_through > _MAX_ROWS_STEPPED_THROUGH:
                 raise UnreadableError("gaps_too_large")
+            # openpyxl yields the empty rows too, so they are skipped to keep in step with the XML.
             values = next(islice(all_rows, empty_rows, None))
             yield _filled_row(number, row_xml, values)
             last_number = number
@@ -97,11 +98,13 @@ class Workbook:
 
 
 def _filled_row(number: int, row_xml: ElementTree.Element, values: tuple[object, ...]) -> FilledRow:
+    """Combines a row's values with what its XML says: hidden or not, and unsaved formulas."""
     unsaved_formulas = {}
     column = 0
     width = 0
     for cell_xml in row_xml:
         cell_name = cell_xml.get("r")
+        # A cell without a name, such as "D3", stands right after the one before it.
         column = coordinate_to_tuple(cell_name)[1] if cell_name else column + 1
         width = max(width, column)
         if column <= _MAX_COLUMNS and values[column - 1] is None and _needs_a_value(cell_xml):
@@ -111,7 +114,10 @@ def _filled_row(number: int, row_xml: ElementTree.Element, values: tuple[object,
 
 
 def _needs_a_value(cell_xml: ElementTree.Element) -> bool:
-    """Tells whether a cell is a formula, but not one of text, which may give the empty text."""
+    """Tells whether a cell is a formula for which the file should hold a value.
+
+    A formula that gives text need not have one, since its result may be the empty text.
+    """
     is_formula = cell_xml.find(f"{_SPREADSHEET_XML}f") is not None
     return is_formula and cell_xml.get("t") != "str"
 
@@ -136,7 +142,10 @@ class _Link(NamedTuple):
 
 
 def _links(archive: ZipFile, path: str) -> Iterator[_Link]:
-    """Yields the links from one file of the archive to others. The archive itself is path ""."""
+    """Yields the links from the file at `path` in an XLSX archive to other files in it.
+
+    The path "" gives the links of the archive as a whole.
+    """
     folder, name = posixpath.split(path)
     links_xml = archive.read(posixpath.join(folder, "_rels", f"{name}.rels"))
     for link in ElementTree.fromstring(links_xml):

@@ -38,9 +38,10 @@ class Warehouse(Generic[S]):
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
 
     def use(self, work: Callable[[Database], T], *, confined: bool = True) -> T:
-        """Opens the database, and returns what `work` makes of it.
+        """Opens the database, and returns the result of `work(database)`.
 
-        If the file proves damaged, it is built anew and `work` is done again.
+        If the file proves damaged, it is built anew and `work` is called again. Unless the database
+        is `confined`, its SQL can read and write other files.
         """
         with ExitStack() as to_close:
             return self._open_and_run(work, to_close, confined=confined)
@@ -48,11 +49,13 @@ class Warehouse(Generic[S]):
     def answer(self, query: str) -> Iterator[Table]:
         """Yields the answer to a query in parts.
 
-        A damaged file is built anew only if that shows in the first part. Later it is too late.
+        If the file proves damaged while the first part is read, it is built anew. Damage that shows
+        later raises, since some of the answer has been yielded by then.
         """
 
         def start_answer(database: Database) -> Iterator[Table]:
             parts = database.parts(query)
+            # The first part is read at once, while `_open_and_run` can still rebuild the file.
             first_part = next(parts)
             return chain([first_part], parts)
 
@@ -66,7 +69,10 @@ class Warehouse(Generic[S]):
     def _open_and_run(
         self, work: Callable[[Database], T], to_close: ExitStack, *, confined: bool
     ) -> T:
-        """Does what `use` does, but leaves the database open until `to_close` closes it."""
+        """Returns the result of `work(database)`, which stays open until `to_close` closes.
+
+        If the file proves damaged, it is built anew and `work` is called again.
+        """
 
         def attempt(*, rebuild: bool) -> T:
             path = self._current_file(rebuild=rebuild)
@@ -81,7 +87,11 @@ class Warehouse(Generic[S]):
             return attempt(rebuild=True)
 
     def _current_file(self, *, rebuild: bool) -> Path:
-        """Returns a file that holds the whole log: in the cache, or else in a temporary folder."""
+        """Returns a database file that holds the whole log, and builds it if need be.
+
+        It lies in the cache. Once the cache has proved unusable, a temporary folder is used
+        instead.
+        """
         if self._scratch is None:
             cache_folder = self._history.cache.folder()
             if cache_folder:
@@ -97,9 +107,10 @@ class Warehouse(Generic[S]):
             raise PitbookError(f"The database for SQL cannot be built: {error}") from error
 
     def _update_file_in(self, folder: Path, *, rebuild: bool) -> Path:
-        """Returns the folder's file for the last commit. It is built if it is not there.
+        """Returns the database file in `folder` that holds the log up to its last commit.
 
-        The folder's older files are then removed. If loading is cancelled, they stay.
+        The file is built if it is missing, or if `rebuild` is set. The folder's older database
+        files are then removed. If the user cancels the loading, they stay.
         """
         path = _file_for(self._history.log.commits[-1], folder)
         if path.exists() and not rebuild:
@@ -120,14 +131,17 @@ class Warehouse(Generic[S]):
         return path
 
     def _last_commit_loaded(self, folder: Path, files: Collection[Path]) -> Commit | None:
-        """Returns the latest commit that has one of these files, or None if none has."""
+        """Returns the latest commit whose database file is among `files`, or None if none is."""
         for commit in reversed(self._history.log.commits):
             if _file_for(commit, folder) in files:
                 return commit
         return None
 
     def _build(self, draft: Path, last_loaded: Commit | None) -> None:
-        """Writes the whole log into `draft`, starting from the file for `last_loaded` if given."""
+        """Writes a database of the whole log to the path `draft`.
+
+        With `last_loaded`, it copies that commit's database file, and adds only the later commits.
+        """
         first_new_commit = 0
         if last_loaded is not None:
             shutil.copyfile(_file_for(last_loaded, draft.parent), draft)
@@ -137,7 +151,7 @@ class Warehouse(Generic[S]):
         self._load(draft, first_new_commit)
 
     def _load(self, path: Path, first_new_commit: int) -> None:
-        """Adds the plays of all commits from that number on to the file."""
+        """Adds to the database at `path` the plays of commit `first_new_commit` and later ones."""
         from projections.warehouse.load import LogUpdate, NewPlay, load
         from projections.warehouse.schema import Schema
 

@@ -75,9 +75,10 @@ _GZIP_LEVEL = 6
 
 
 def compressed(data: bytes) -> bytes:
-    """Returns the content of a .gzip file, which the site's scripts unpack themselves.
+    """Compresses data for a file that ends in .gzip, which the site's scripts unpack themselves.
 
-    Many hosts compress nothing, and some unpack a file whose name ends in .gz.
+    The web host cannot be relied on for that: many compress nothing. The ending is not .gz, since
+    some hosts unpack such a file.
     """
     return gzip.compress(data, _GZIP_LEVEL, mtime=0)
 
@@ -100,7 +101,7 @@ class Engines:
         """Gets every package at once, so that a `FetchError` comes before any file is made."""
         for done, package in enumerate(PACKAGES):
             progress.report("fetching_tools", done, len(PACKAGES))
-            self._archive(package)
+            self._archive(package)  # This fetches the archive, and keeps it for later.
 
     def files(self) -> Iterator[SiteFile]:
         """Yields the engines' files. Nothing is fetched or unpacked until one of them is made."""
@@ -108,7 +109,7 @@ class Engines:
         sql = f"sql-{_version_mark(_DUCKDB, _ARROW, _CHARTS)}"
         folders_as_json = json.dumps({"python": f"{python}/", "sql": f"{sql}/"})
         makers: dict[str, Callable[[], bytes]] = {
-            # These two are renamed, since not every host knows that .mjs is a script.
+            # The two .mjs files become .js, since not every web host knows that .mjs is a script.
             f"{python}/pyodide.js": partial(self._member, PYODIDE, "pyodide.mjs"),
             f"{python}/pyodide.asm.js": partial(self._member, PYODIDE, "pyodide.asm.mjs"),
             f"{python}/lock.json": partial(self._member, PYODIDE, "pyodide-lock.json"),
@@ -127,6 +128,7 @@ class Engines:
             yield SiteFile(f"tools/{name}", make, key)
 
     def _archive(self, package: Package) -> bytes:
+        """Returns a package's archive. It is fetched or read only the first time."""
         if package not in self._archives:
             self._archives[package] = archive_of(package)
         return self._archives[package]
@@ -155,7 +157,11 @@ class Engines:
         return compiled(PYODIDE, zipped(members), _WHEEL_IMPORTS)
 
     def _duckdb_script(self) -> bytes:
-        """Returns a plain script that holds DuckDB's module, and Arrow, which that one imports."""
+        """Returns one script with DuckDB and the library Arrow, which DuckDB imports.
+
+        DuckDB comes as a CommonJS module, which a browser cannot load. So it is wrapped in a
+        function that gives it a `module` to fill, and a `require` that returns Arrow.
+        """
         return b"\n".join(
             (
                 self._member(_ARROW, "Arrow.es2015.min.js"),
@@ -166,7 +172,7 @@ class Engines:
         )
 
     def _licences(self) -> bytes:
-        """Returns a text that names each package's licence, and quotes those that come with one."""
+        """Returns a text that names each package's licence, and quotes Arrow's and Chart.js's."""
         note = "These are the work of their own authors, who publish their sources.\n\n"
         package_list = "".join(f"{package} ({package.licence})\n" for package in PACKAGES)
         texts = (self._member(_ARROW, "LICENSE.txt"), self._member(_CHARTS, "LICENSE.md"))

@@ -25,8 +25,9 @@ def write_drafts(
     sender: str | None,
     now: datetime,
 ) -> Report:
-    """Writes the drafts of these kinds, or of all kinds if none is named, and lists them.
+    """Writes mail drafts into the folder as .eml files, and returns a report that lists them.
 
+    `drafts_of(kind)` gives the drafts of one kind. If `kinds` is empty, all kinds are written.
     Earlier drafts of these kinds are deleted, so that none that is out of date gets sent.
     """
     chosen_kinds = _chosen_kinds(kinds)
@@ -62,9 +63,10 @@ def _first_address(text: str) -> str | None:
 
 
 def _open_folder(folder: Path) -> OutputFolder:
-    """Opens the folder for drafts. If it has no list, the drafts that lie there count as ours.
+    """Opens the folder for drafts, which keeps a list of the files that Pitbook wrote there.
 
-    The first release kept no list.
+    The first release kept no such list. So if there is none, each mail in the folder that has
+    Pitbook's header is put on it.
     """
     output = OutputFolder(folder, "drafts")
     if not output.has_list():

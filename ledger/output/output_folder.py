@@ -65,7 +65,10 @@ class OutputFolder:
         return name in self._listed
 
     def was_made_from(self, name: str, key: str) -> bool:
-        """Tells whether the list has this key for the file. It does not look at the file."""
+        """Tells whether the list says that the file was made from `key`.
+
+        Unlike `is_current`, it does not check that the file is still as it was written.
+        """
         return self._listed.get(name, _ListEntry()).key == key
 
     def is_current(self, name: str, key: str) -> bool:
@@ -86,11 +89,11 @@ class OutputFolder:
         is_obsolete: Callable[[str], bool],
         report: Callable[[int, int], None] | None = None,
     ) -> None:
-        """Writes the files, and deletes those other listed files for which `is_obsolete` holds.
+        """Writes the files. Deletes any other file that Pitbook wrote here, if `is_obsolete(name)`.
 
-        Every changed file is first written as a draft, and `report` is told how many are done, of
-        how many. If that or anything else raises before all are done, the folder stays as it was.
-        Then the drafts are put in place, in the order of `files`.
+        Every changed file is first written as a draft, in a subfolder. After each file,
+        `report(done, total)` is called. If anything raises up to then, the folder stays as it was.
+        Then the drafts are moved into place, in the order of `files`.
         """
         files_by_name = {file.name: file for file in files}
         self._require_none_is_foreign(files_by_name)
@@ -111,15 +114,17 @@ class OutputFolder:
             self._save_list(draft_folder)
 
     def remove_abandoned_drafts(self) -> None:
-        """Removes the drafts that a killed run has left. A run that still goes on keeps its own."""
+        """Removes the draft folders that a killed process has left, but not a living one's."""
         for draft_folder in self._folder.glob(f"{disk.TEMPORARY}*-{self._purpose}"):
-            # If the lock is held, filelock raises its `Timeout`, which is an `OSError`.
+            # The lock is taken only as a test. If a living process holds it, filelock raises its
+            # `Timeout`, which is an `OSError`, and so the folder stays.
             with suppress(OSError):
                 with _lock_on(draft_folder):
                     pass
                 shutil.rmtree(draft_folder)
 
     def _require_none_is_foreign(self, names: Iterable[str]) -> None:
+        """Raises if the folder has a file of one of these names that Pitbook did not write."""
         for name in names:
             if name not in self._listed and (self._folder / name).exists():
                 raise PitbookError(
@@ -129,9 +134,9 @@ class OutputFolder:
 
     @contextmanager
     def _draft_folder(self) -> Iterator[Path]:
-        """Makes a subfolder for one run's drafts, and removes it afterwards.
+        """Makes a locked subfolder for drafts, and removes it when the `with` block ends.
 
-        The folders that had to be made on the way to it go too, if nothing has been put in them.
+        If the output folder or its parents had to be made, they are removed too if they are empty.
         """
         new_folders = [path for path in (self._folder, *self._folder.parents) if not path.exists()]
         # The drafts stay on the folder's own disk, where a rename puts each in place at once.
@@ -147,20 +152,27 @@ class OutputFolder:
                 _remove_if_empty(folder)
 
     def _make_if_stale(self, file: OutputFile, draft: Path) -> _MadeFile | None:
-        """Writes the file as `draft`. Returns None instead if its key shows that it is current."""
+        """Writes the file's content to the path `draft`, and returns what was made.
+
+        Returns None instead if the folder's file was made from the same key, and is unchanged.
+        """
         present_hash = _hash_of(self._folder / file.name)
         if file.key and self._listed.get(file.name) == _ListEntry(file.key, present_hash):
             return None
         file.write(draft)
         entry = _ListEntry(file.key, _hash_of(draft))
         if entry.sha256 == present_hash:
-            # The file is left alone, so that it keeps its date and is not uploaded again.
+            # The folder has these bytes already. Its file is left alone, so that it keeps its date
+            # and is not uploaded again.
             draft.unlink()
             return _MadeFile(file.name, entry, draft=None)
         return _MadeFile(file.name, entry, draft)
 
     def _list_new_files(self, made_files: Sequence[_MadeFile], draft_folder: Path) -> None:
-        """Lists files before they appear, so that a run that is killed can be repeated."""
+        """Adds the files to the list of Pitbook's own, before they are moved into the folder.
+
+        Otherwise a run that is killed could leave files that the next run refuses to replace.
+        """
         for file in made_files:
             self._listed.setdefault(file.name, _ListEntry())
         self._save_list(draft_folder)
@@ -186,7 +198,7 @@ class OutputFolder:
         disk.replace_file(self._list_path, content, drafts=draft_folder)
 
     def _read_list(self) -> dict[str, _ListEntry]:
-        """Returns the list's entries, without any that would lead out of the folder."""
+        """Reads the list of files that Pitbook wrote, but skips paths outside the folder."""
         try:
             listed = msgspec.json.decode(self._list_path.read_bytes(), type=dict[str, _ListEntry])
         except FileNotFoundError:

@@ -24,12 +24,12 @@ from projections.render.document import SiteFile
 from projections.tools.pages import AUDIT_PATH, SQL_PATH
 
 _FRONT_PAGE = "index.html"
-# With fewer pages than this for each process, starting a helper takes longer than it saves.
+# With fewer pages than this for each process, starting another takes longer than it saves.
 _LEAST_PAGES_PER_PROCESS = 80
-# The first process makes about so many pages while a helper starts.
+# The first process makes about so many pages while a helper process starts.
 _HEAD_START = 4
 
-# Waits for a helper, and returns its pages by their paths, or None if it could not make them.
+# Waits for a helper process, and returns its pages by their paths. If it failed, there are none.
 _WaitForPages = Callable[[], dict[str, bytes]]
 
 
@@ -38,7 +38,7 @@ class SiteOptions(NamedTuple):
 
     # None stands for the campaign's language.
     lang: str | None = None
-    # Whether the site has the tools that run in a browser. With None, it has them if it had them.
+    # Whether the site has the tools that run in a browser. None keeps it as it was.
     tools: bool | None = None
 
 
@@ -85,9 +85,9 @@ def publish(
 
 
 def _fetch_engines(output: OutputFolder, progress: Progress) -> list[SiteFile]:
-    """Returns the files of the tools' engines, and fetches what is needed to make them.
+    """Returns the files of the engines, such as DuckDB, that run the site's tools in a browser.
 
-    A site that has them already needs neither the network nor the user's cache.
+    Their packages are fetched only if the output folder lacks a current copy of some file.
     """
     from ledger.output.engines import Engines
 
@@ -102,23 +102,25 @@ def _fetch_engines(output: OutputFolder, progress: Progress) -> list[SiteFile]:
 def _write_site(
     maker: SiteMaker[S], engine_files: Sequence[SiteFile], output: OutputFolder, progress: Progress
 ) -> None:
+    """Brings the site in `output` up to date. Helper processes make some of the pages."""
     keys = _keys_by_path(maker, engine_files)
     stale_pages = [
         path for path in _pages_to_share(maker) if not output.was_made_from(path, keys[path])
     ]
-    with _start_helpers(maker, stale_pages) as helper_by_path:
+    with _start_helpers(maker, stale_pages) as waiters_by_path:
 
         def write(file: SiteFile, draft: Path) -> None:
-            wait_for_pages = helper_by_path.get(file.path)
+            """Writes what a helper process has made of the file, or else makes the file here."""
+            wait_for_pages = waiters_by_path.get(file.path)
             if wait_for_pages and (pages := wait_for_pages()):
                 draft.write_bytes(pages[file.path])
             else:
                 draft.write_bytes(maker.content_of(file))
 
         files = [*maker.site.files, *engine_files]
-        # This process does its own work before it waits for the helpers.
-        files.sort(key=lambda file: file.path in helper_by_path)
-        # The front page says that the site is whole, so it goes last.
+        # The helpers' pages go to the end, so that this process does its own work before it waits.
+        files.sort(key=lambda file: file.path in waiters_by_path)
+        # The front page goes last of all, since the next run takes it as proof of a whole site.
         files.sort(key=lambda file: file.path == _FRONT_PAGE)
         output.update(
             [OutputFile(file.path, partial(write, file), keys[file.path]) for file in files],
@@ -143,16 +145,19 @@ def _keys_by_path(maker: SiteMaker[S], engine_files: Sequence[SiteFile]) -> dict
 
 
 def _key_of_whole_site(history: History[S], say: Wording, has_tools: bool) -> str:
-    """Returns a key that changes whenever any file of the site could. The front page has it."""
+    """Returns a key that changes whenever any file of the site could.
+
+    It is stored as the key of the front page, so that one comparison shows if a site is current.
+    """
     program = hash_of_sources("events/**/*", "ledger/**/*", "projections/**/*")
     return f"{program} {say.lang} {has_tools} {history.log.commits[-1].seal}"
 
 
 def _pages_to_share(maker: SiteMaker[S]) -> list[str]:
-    """Returns the paths of the pages that a helper can make.
+    """Returns the paths of the pages that a helper process can make.
 
-    Those of one kind stand together, so that each process is dealt as many of that kind. The SQL
-    page is left out, since it needs the database.
+    They are sorted by kind, so that dealing them out in turn gives each process a like share of
+    each kind. The SQL page is left out, since it needs the database.
     """
     paths = sorted(file.path for file in maker.site.files if file.path != SQL_PATH)
     html_pages = [path for path in paths if path.endswith(".html")]
@@ -166,7 +171,8 @@ def _start_helpers(
 ) -> Iterator[Mapping[str, _WaitForPages]]:
     """Deals pages out to helper processes, which are ended when the `with` block ends.
 
-    Gives a way to wait for the helper of each page. The pages that it leaves out are the caller's.
+    Yields, for the path of each page that was dealt out, a function that waits for its helper
+    process. The caller must make the other pages itself.
     """
     history = maker.history
     recipe = _SiteRecipe(
@@ -178,17 +184,19 @@ def _start_helpers(
         has_tools=maker.site.has_tools,
     )
     processes = processes_for(len(pages), _LEAST_PAGES_PER_PROCESS)
-    shares = [pages[_HEAD_START + helper :: processes] for helper in range(1, processes)]
+    # The pages are dealt out in turn. Process 0 is this one, which also keeps the first few.
+    shares = [pages[_HEAD_START + number :: processes] for number in range(1, processes)]
     with running_helpers(_make_pages_in_helper, [(recipe, share) for share in shares]) as helpers:
-        helper_by_path: dict[str, _WaitForPages] = {}
+        waiters_by_path: dict[str, _WaitForPages] = {}
         for share, helper in zip(shares, helpers, strict=True):
-            # A helper answers only once, with all its pages.
-            helper_by_path |= dict.fromkeys(share, cache(partial(_pages_of, helper)))
-        yield helper_by_path
+            # A helper process answers only once, with all its pages, so the answer is cached.
+            wait_for_pages = cache(partial(_pages_of, helper))
+            waiters_by_path |= dict.fromkeys(share, wait_for_pages)
+        yield waiters_by_path
 
 
 def _pages_of(helper: Helper[dict[str, bytes]]) -> dict[str, bytes]:
-    """Waits for a helper's pages. If it has failed there are none, and the caller makes them."""
+    """Waits for a helper process, and returns its pages by path, or none if it has failed."""
     try:
         return helper.result()
     except HelperFailedError:
@@ -196,7 +204,11 @@ def _pages_of(helper: Helper[dict[str, bytes]]) -> dict[str, bytes]:
 
 
 def _make_pages_in_helper(recipe: _SiteRecipe[S], paths: Sequence[str]) -> dict[str, bytes]:
-    """Returns the content of these pages by their paths. It makes none if the log has grown."""
+    """Runs in a helper process, and returns the content of these pages by their paths.
+
+    It returns none if the log has changed since the first process read it, since the pages would
+    then not fit the rest of the site.
+    """
     history = History(recipe.source, recipe.game_named, recipe.cache).refresh()
     maker = SiteMaker(history, history.wording(recipe.lang), recipe.has_tools, Progress())
     if maker.seal != recipe.seal:

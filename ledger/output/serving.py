@@ -30,7 +30,7 @@ class _Handler(SimpleHTTPRequestHandler):
 
 @contextmanager
 def served(folder: Path, port: int = 0) -> Iterator[str]:
-    """Serves the folder while the `with` block lasts, and gives its address.
+    """Serves the folder by HTTP to this computer while the `with` block lasts. Yields the URL.
 
     Port 0 stands for any port that is free.
     """

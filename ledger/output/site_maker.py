@@ -40,6 +40,7 @@ class SiteMaker(Generic[S]):
             self.site = with_tools(self.site, history, say, progress)
 
     def content_of(self, file: SiteFile) -> bytes:
+        """Makes a file of the site, and returns its bytes. A page is rendered as HTML."""
         content = file.make()
         if isinstance(content, Page):
             return html_of(content, self.say, self.site, file.path).encode()
@@ -51,7 +52,10 @@ class SiteMaker(Generic[S]):
         return SiteContents(self._editions(), state, announcements, self.seal)
 
     def _editions(self) -> list[Edition[S]]:
-        """Returns every edition of every round that is in force."""
+        """Returns all editions, superseded ones too, of each round that is in force.
+
+        Their plays and gazettes are given as functions, so that none is loaded until it is needed.
+        """
         history = self.history
         lang = self.say.lang
         editions = []

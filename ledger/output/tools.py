@@ -31,7 +31,8 @@ def with_tools(site: Site, history: History[S], say: Wording, progress: Progress
     """Returns the site with the audit and SQL pages, and with all that they load."""
     seal = history.log.commits[-1].seal
     tool_files = [
-        # The database comes first of all, so that loading it does not break into another stage.
+        # The database is made first. Loading it reports its own progress, which would otherwise
+        # interrupt the count of published files.
         SiteFile("tools/database.gzip", partial(_database_for_browser, history, progress), seal),
         SiteFile(pages.SQL_PATH, partial(_sql_page, site.name, history, say, progress), seal),
         SiteFile(pages.AUDIT_PATH, partial(pages.audit_page, site.name, say)),
