@@ -33,6 +33,10 @@ class TurboChecks(MailChecks[State]):
     def input_faults(
         self, before: State, play: Play, replaced: Play | None
     ) -> Iterable[Discrepancy]:
+        """Returns what is wrong with a round's inputs: sheet hashes, quoted lines and orders.
+
+        `replaced` is the earlier play of the same round, if the round was amended.
+        """
         from ledger.turbo2000.audit.read_back import false_completions, misquoted_orders
         from ledger.turbo2000.audit.sheet_hashes import wrong_hashes
         from ledger.turbo2000.audit.stated import impossible_master_orders

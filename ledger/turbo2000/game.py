@@ -92,6 +92,7 @@ class Turbo2000(MailGame[State]):
         return Desk(writer.history, writer.private, writer.now).has_sheets()
 
     def warnings_on(self, writer: Writer[State], announced: Sequence[Announcement]) -> list[str]:
+        """Returns a warning for each announced extension whose team has sent a sheet already."""
         from ledger.turbo2000.desk.desk import Desk
 
         desk = Desk(writer.history, writer.private, writer.now)
@@ -114,10 +115,11 @@ class Turbo2000(MailGame[State]):
         return read_notice(state, file, reason, now)
 
     def can_announce(self, state: State, event: Announcement) -> bool:
+        """Tells whether the rules allow the game master to announce this in the open round."""
         from ledger.turbo2000.audit.stated import is_possible
 
         if isinstance(event, ExtensionGranted) and state.beacon_source:
-            # T49
+            # T49: during the extra time, the team could know the beacon, and so the dice.
             return False
         return is_possible(event)
 

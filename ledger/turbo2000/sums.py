@@ -70,15 +70,18 @@ class _Books:
             if contract := driver.contracts.get(before.year):
                 self.expect("money", contract.team, "salary", -contract.salary)
 
-    def expect(self, subject: str, name: str, detail: str, amount: int) -> None:
-        """Adds to what is due on a tally. Money that a team must pay is negative."""
-        tally = (subject, name, detail)
+    def expect(self, counted: str, holder: str, reason: str, amount: int) -> None:
+        """Adds an amount to what the facts say is due, such as ("money", "Ford", "salary").
+
+        Money that a team must pay is negative.
+        """
+        tally = (counted, holder, reason)
         self.due[tally] += amount
         self.index_to_blame.setdefault(tally, self.index)
 
-    def book(self, subject: str, name: str, detail: str, amount: int) -> None:
+    def book(self, counted: str, holder: str, reason: str, amount: int) -> None:
         """Adds to what was in fact paid, delivered or awarded on a tally."""
-        tally = (subject, name, detail)
+        tally = (counted, holder, reason)
         self.booked[tally] += amount
         self.index_to_blame[tally] = self.index
 
@@ -91,7 +94,10 @@ class _Books:
         self.stock[team][part] += quantity
 
     def close(self, after: State) -> Iterator[Discrepancy]:
-        """Yields the tallies that are uneven, and then all other discrepancies."""
+        """Yields a discrepancy wherever the amount booked is not the amount due.
+
+        Then it yields those noted along the way, and those between the books and `after`.
+        """
         # A setup may give a team any cash or points, so nothing is due in the opening round.
         is_opening = not self.before.open_round
         if not is_opening:
@@ -133,6 +139,7 @@ class _Books:
             self.book("money", team, event.reason, amount)
 
     def on_team_joined(self, event: teams.TeamJoined) -> None:
+        """Opens a new team's books, and expects its starting cash and its sponsor's money."""
         self.cash[event.team] = 0
         self.stock[event.team] = defaultdict(int)
         self.eternal[event.team] = event.eternal
@@ -183,7 +190,10 @@ class _Books:
         self.expect("money", team, f"bonus_{event.kind.lower()}", amount)
 
     def on_driver_rated(self, event: drivers.DriverRated) -> None:
-        """Takes back the salary that was due to a driver whom an accident leaves with no rating."""
+        """Expects no salary for a driver whose rating an accident has brought down to 0.
+
+        Every salary is entered as due when the books are opened, so this cancels his.
+        """
         if event.reason == "accident" and not event.rating:
             contract = self.before.drivers[event.driver].contracts[self.before.year]
             self.expect("money", contract.team, "salary", contract.salary)
@@ -227,8 +237,8 @@ class _Books:
         """Takes a part out of stock, and puts in what is left of it, if anything."""
         part = split_part(event.part)
         self.add_to_stock(event.team, event.part, -1)
-        tyres_used = 1 if part.kind == "R" and not event.worn else 0
-        self.book("parts", event.team, "tyres used", tyres_used)
+        is_used_up_tyres = part.kind == "R" and not event.worn
+        self.book("parts", event.team, "tyres used", 1 if is_used_up_tyres else 0)
         if event.worn:
             # What is left must be the same part, with a lower rating.
             rating = min(part.rating - 1, split_part(event.worn).rating)
@@ -262,6 +272,7 @@ class _Books:
     # Deals
 
     def on_deal_struck(self, event: deals.DealStruck) -> None:
+        """Expects every part of a deal to be either delivered or paid for with a penalty."""
         self.expect("parts", event.seller, f"to {event.buyer}", event.quantity)
 
     def on_parts_delivered(self, event: deals.PartsDelivered) -> None:
@@ -274,7 +285,10 @@ class _Books:
         self._settle(event, "penalty", to_seller=-event.quantity * penalty)
 
     def _settle(self, trade: deals.Trade, reason: str, to_seller: int) -> None:
-        """Books a deal's parts as dealt with, and expects the buyer to pay the seller that sum."""
+        """Books a deal's parts as no longer owed, and expects `to_seller` to be paid for them.
+
+        The buyer pays the seller. A negative sum is a penalty, which the seller pays.
+        """
         self.book("parts", trade.seller, f"to {trade.buyer}", trade.quantity)
         self.expect("money", trade.seller, reason, to_seller)
         self.expect("money", trade.buyer, reason, -to_seller)

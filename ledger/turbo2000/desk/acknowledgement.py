@@ -28,7 +28,8 @@ def receipts_for(
     for taken, waiting in annotate_in_turn(intake.taken, on_file, preview, say):
         submission = taken.submission
         if taken.is_overtaken:
-            # This note is not stored: a letter finds out for itself whether it is still true.
+            # The note that a later submission counts goes on a copy, so that it is not stored.
+            # It may be untrue by the time that a receipt is mailed.
             submission = replace(submission, notes=[*submission.notes, say("desk.note.overtaken")])
         receipts_by_id[id(taken)] = writer.receipt(waiting, submission.round, submission)
     return [receipts_by_id[id(taken)] for taken in intake.taken]
@@ -42,9 +43,10 @@ def acknowledge(
     stored: bool,
     bounces: Sequence[tuple[str, str]] = (),
 ) -> Report:
-    """Returns the report on all that was handed in, or on all that was checked if not `stored`.
+    """Returns the report on files and mails: their receipts, and what was not taken.
 
-    `bounces` has each team and address that could not be reached.
+    `stored` is false if they were only checked, and then a rejected line makes the report fail.
+    `bounces` has each team and address that a letter could not reach.
     """
     bounce_rows = [{"team": team, "address": address} for team, address in bounces]
     warnings = [
@@ -95,7 +97,7 @@ def _about_unknown_senders(intake: Intake, say: Wording) -> Iterator[str]:
 
 
 def _about_passed_over(intake: Intake, say: Wording) -> Iterator[str]:
-    """Yields sentences that count what was taken before, and the mail that no player wrote."""
+    """Yields sentences that count what was skipped: repeats, and mail that no player wrote."""
     if intake.repeated:
         yield say("desk.summary.repeated", count=len(intake.repeated))
     counts = Counter(arrival.incoming.unwritten for arrival in intake.unwritten)

@@ -25,9 +25,10 @@ from ledger.turbo2000.sheets.reading import orders_in
 
 
 def subject_of(order: Order, drivers: DriverDirectory) -> Hashable | None:
-    """Returns what an order is about. A later order with the same subject replaces it.
+    """Returns a key for what an order is about, such as ("build", "M") for building engines.
 
-    An order whose subject is None is never replaced.
+    An order in an addendum replaces a waiting order with the same key. The key is None for an order
+    that is never replaced.
     """
     match order:
         case BuildOrder():
@@ -49,7 +50,8 @@ def with_addendum(
     """Returns the waiting orders that an addendum leaves standing, followed by the addendum's."""
     new_subjects = {subject_of(line.order, drivers) for line in added} - {None}
     standing: list[SourcedOrder] = []
-    # A typed line with several amounts has given an order for each, and is shortened only once.
+    # A typed line such as "BAU: W 600.000 M 200.000" has given one order for each amount. What
+    # remains of that line must be added only once.
     shortened_lines: set[tuple[str, int, str]] = set()
     for line in waiting:
         remainder = _without_replaced_amounts(line, new_subjects)
@@ -64,7 +66,10 @@ def with_addendum(
 
 
 def _subject_or_topic(order: Order, drivers: DriverDirectory) -> Hashable | None:
-    """Returns an order's subject. A line that was not understood may still have a topic."""
+    """Returns what an order is about, as `subject_of` does, even if it was not understood.
+
+    Such a line still has a topic, such as "contact".
+    """
     if isinstance(order, UnreadableOrder):
         return getattr(order, "topic", None)
     return subject_of(order, drivers)
@@ -73,7 +78,8 @@ def _subject_or_topic(order: Order, drivers: DriverDirectory) -> Hashable | None
 def added_up_again(orders: Sequence[SourcedOrder], drivers: DriverDirectory) -> list[SourcedOrder]:
     """Applies each sheet anew as an addendum to those before it, and returns what stands.
 
-    After a line was read otherwise, it may replace an earlier one, or be replaced itself.
+    This is needed after a line was corrected. The line may then be about something else, and so
+    replace an earlier line or be replaced by a later one.
     """
     lines: list[SourcedOrder] = []
     for _, orders_of_sheet in groupby(orders, lambda line: line.sheet):
@@ -82,14 +88,16 @@ def added_up_again(orders: Sequence[SourcedOrder], drivers: DriverDirectory) -> 
 
 
 def _without_replaced_amounts(
-    line: SourcedOrder, subjects: set[Hashable]
+    line: SourcedOrder, replaced_subjects: set[Hashable]
 ) -> list[SourcedOrder] | None:
-    """Returns what is left of a line that has an amount for each kind, or None if it loses none.
+    """Returns the orders that remain of a typed line once an addendum replaces some amounts.
 
-    Its text is shortened too, since the audit reads every logged line again.
+    A line such as "BAU: W 600.000 M 200.000" has an amount for each kind of part. The result is
+    None if the line loses no amount. The remaining orders get a shortened text, since the audit
+    reads each order's text again.
     """
     field = field_of(line.order.text)
-    replaced_kinds = [kind for kind in KINDS if (field.key, kind) in subjects]
+    replaced_kinds = [kind for kind in KINDS if (field.key, kind) in replaced_subjects]
     if not replaced_kinds:
         return None
     remaining_amounts = without_kinds(field.value, replaced_kinds)
@@ -101,9 +109,10 @@ def _without_replaced_amounts(
 
 
 def _with_one_press(lines: Iterable[SourcedOrder]) -> list[SourcedOrder]:
-    """Returns the lines with all further press added to the first, as paragraphs (T47).
+    """Returns the lines with every later press text added to the first, as paragraphs (T47).
 
-    Press that does not fit stays a line of its own, so that T4 rejects it alone.
+    A text that would make the press too long stays a line of its own, so that T4 rejects only that
+    text.
     """
     joined: list[SourcedOrder] = []
     press_index = None

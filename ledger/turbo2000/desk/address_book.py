@@ -9,12 +9,12 @@ from ledger.turbo2000.desk.desk import Desk
 from projections.core.report import Report
 from projections.render import layout
 
-# What our advice has in the place of an address. Somebody may paste it as it is.
+# Our example commands have these words in the place of an address. Somebody may paste them.
 _PLACEHOLDERS = ("ADDRESS", "ADRESSE")
 
 
 def list_players(desk: Desk, team: str | None = None) -> Report:
-    """Lists the player of each team, or of that one."""
+    """Lists the player of each team, or only the player of `team`."""
     teams = desk.roster.teams()
     if team:
         teams = [known_name("team", team, teams)]
@@ -46,7 +46,7 @@ def list_players(desk: Desk, team: str | None = None) -> Report:
 
 
 def change_address(desk: Desk, team: str, address: str) -> None:
-    """Records a team's new address, which need not be one for mail."""
+    """Records a team's new address, which may be a mail address or a postal one."""
     team = known_name("team", team, desk.roster.teams())
     address = one_line(address)
     is_mistyped = "@" in address and not mail_addresses(address)

@@ -30,7 +30,7 @@ def _refusal(sheet: FilledSheet, reason: str, **details: int | str) -> RefusalEr
 
 
 def objection_to_round(sheet: FilledSheet, wanted: Round, state: State) -> RefusalError | None:
-    """Refuses a sheet for a round that is over, or that no year has."""
+    """Returns a refusal if the `wanted` round is over or does not exist, and else None."""
     open_round = split_round(state.open_round)
     limit = state.rules.rounds_per_year
     if wanted < open_round:
@@ -45,7 +45,10 @@ def objection_to_round(sheet: FilledSheet, wanted: Round, state: State) -> Refus
 def objection_to_team(
     sheet: FilledSheet, known_keys: Collection[str], state: State
 ) -> RefusalError | None:
-    """Refuses a sheet of an unknown team. `known_keys` has all that play or ask to join."""
+    """Returns a refusal if the sheet's team is unknown or has left, and else None.
+
+    `known_keys` has the name keys of all teams that play or ask to join.
+    """
     if name_key(sheet.team) in known_keys:
         return None
     if _has_left(sheet.team, state):
@@ -54,7 +57,7 @@ def objection_to_team(
 
 
 def objection_to_newcomer(sheet: FilledSheet, state: State) -> RefusalError | None:
-    """Refuses at the desk a name that T6 would turn down in the round."""
+    """Returns a refusal if a new team may not have the name on its sheet (T6), and else None."""
     if _has_left(sheet.team, state):
         return _refusal(sheet, "former_team")
     if reason := objection_to_name(sheet.team, state.makers, state.rules):
@@ -63,7 +66,7 @@ def objection_to_newcomer(sheet: FilledSheet, state: State) -> RefusalError | No
 
 
 def objection_to_first_mail(sheet: FilledSheet, incoming: Incoming) -> RefusalError | None:
-    """Refuses a newcomer's mail that lacks an order sheet, his name or his address (T6)."""
+    """Returns a refusal if a newcomer's mail lacks an order sheet, his name or his address (T6)."""
     is_signed = incoming.personal(sheet.team, "player") and incoming.personal(sheet.team, "address")
     with_order_sheet = {name_key(filled.team) for filled in incoming.sheets if filled.order_sheet}
     if is_signed and name_key(sheet.team) in with_order_sheet:
@@ -72,13 +75,17 @@ def objection_to_first_mail(sheet: FilledSheet, incoming: Incoming) -> RefusalEr
 
 
 def _has_left(team: str, state: State) -> bool:
+    """Tells whether a team that does not play has played before.
+
+    The eternal table lists every team that has ever played.
+    """
     return state.makers.get(name_key(team)) in state.eternal
 
 
 def objection_to_lateness(
     sheet: FilledSheet, wanted: Round, came: datetime, state: State
 ) -> RefusalError | None:
-    """Refuses a sheet that came after the deadline, if the house rules say so."""
+    """Returns a refusal if a sheet missed its deadline and the house rules refuse late sheets."""
     deadline = deadline_of(sheet.team, state)
     is_late_sheet = str(wanted) == state.open_round and is_late(deadline, came)
     if is_late_sheet and state.rules.late_sheets == "refuse":
@@ -89,7 +96,8 @@ def objection_to_lateness(
 def rivals_among(arrived_sheets: list[ArrivedSheet]) -> list[tuple[Incoming, RefusalError]]:
     """Returns a refusal for each of a team's order sheets, if they differ and none is the latest.
 
-    All are for one round. Neither the files of a folder nor the sheets of one mail have an order.
+    All of `arrived_sheets` are for one team and round. None is known to be the latest if they are
+    files in a folder, or sheets in one mail.
     """
     unordered = [
         (incoming, sheet)
@@ -101,7 +109,8 @@ def rivals_among(arrived_sheets: list[ArrivedSheet]) -> list[tuple[Incoming, Ref
         if sheet.source in gists_by_file:
             gists_by_file[sheet.source].append(gist(sheet))
     gists_in_mail = [gist(sheet) for incoming, sheet in unordered if incoming.mail]
-    if not (_differ(list(gists_by_file.values())) or _differ(gists_in_mail)):
+    files_differ = _differ(list(gists_by_file.values()))
+    if not (files_differ or _differ(gists_in_mail)):
         return []
     files = ", ".join(gists_by_file)
     return [

@@ -1,4 +1,4 @@
-"""What amendments have changed for one team, with which its letter begins."""
+"""The paragraphs that tell one team what amendments have changed for it."""
 
 from collections.abc import Iterator
 
@@ -43,7 +43,10 @@ def _replaced_by(ref: PlayRef, history: History[State]) -> PlayRef:
 
 
 def amendments_up_to(commit: int, history: History[State]) -> Iterator[PlayRef]:
-    """Yields the first play of each amendment since the last new round, latest first."""
+    """Yields the first play of each amendment, going back from `commit`.
+
+    It skips notices, and stops at the first commit that has played a new round.
+    """
     for number in range(commit, 0, -1):
         first = history.refs_in(number)[0]
         is_notice = not first.round

@@ -30,11 +30,15 @@ class Arrival(NamedTuple):
 
 
 def _is_possible(time: datetime, now: datetime) -> bool:
+    """Tells whether a mail's date can be right: it is neither in the future nor ten years old."""
     return now - _OLDEST < time <= now + CLOCKS_DIFFER_BY
 
 
 def arrival_at(incoming: Incoming, time: datetime) -> Arrival:
-    """Returns the arrival of a mail that is known to have come at that time."""
+    """Returns the arrival of a mail that is known to have come at `time`.
+
+    The mail's own date is marked as impossible if it is more than three days from that time.
+    """
     sent = incoming.mail.sent if incoming.mail else None
     has_impossible_date = sent is not None and abs(sent - time) > _LONGEST_UNDERWAY
     return Arrival(incoming, time, time, has_impossible_date)
@@ -49,7 +53,7 @@ def arrivals_in_order(
     """
     mails = list(mails)
     if not any(mail.time and _is_possible(mail.time, now) for mail in mails):
-        # Even a wrong clock tells which of them is the later.
+        # No mail has a usable date. But even a wrong clock tells which of two mails is the later.
         mails.sort(key=lambda mail: mail.time or now)
     latest_by_team: dict[str, datetime | None] = {}
     arrivals = []
@@ -68,7 +72,11 @@ def arrivals_in_order(
 
 
 def _arrival_after(mail: Incoming, latest_times: list[datetime | None], now: datetime) -> Arrival:
-    """Dates one mail. If its own date is of no use, it follows the latest records of its teams."""
+    """Returns one mail's arrival, at the mail's own time if it has a usable one.
+
+    Otherwise it counts as having come `now`, and is sorted after `latest_times`. Those are the
+    times of the last record of each team that it names.
+    """
     next_time = just_after(time for time in latest_times if time)
     if mail.time is None:
         return Arrival(mail, max(now, next_time), now)
@@ -80,7 +88,8 @@ def _arrival_after(mail: Incoming, latest_times: list[datetime | None], now: dat
 def round_open_at(time: datetime, history: History[State], state: State) -> str:
     """Returns the round that was open at that time. `state` is that of the open round."""
     label = state.open_round
-    # A round that began after its own deadline, as when a game is caught up on, has no clear start.
+    # If the open round was opened after its own deadline, the rounds were entered late. Then the
+    # log's times say nothing about when each was open.
     if state.deadline and due_at(state.deadline) < history.opened_at():
         return label
     for played in reversed(history.in_force):
@@ -91,7 +100,10 @@ def round_open_at(time: datetime, history: History[State], state: State) -> str:
 
 
 def assume_round_of_arrival(incoming: Incoming, arrived_in: str, open_round: str) -> None:
-    """Gives a sheet that names no round the one in which it arrived, if that one is over."""
+    """Sets the round of each sheet that names none to `arrived_in`, if that round is over.
+
+    `arrived_in` is the round that was open when the mail came.
+    """
     if arrived_in == open_round:
         return
     for sheet in incoming.sheets:

@@ -35,7 +35,7 @@ def extensions_in_words(desk: Desk, now: datetime, say: Wording) -> list[str]:
 
 
 def is_anyone_racing(desk: Desk) -> bool:
-    """Tells whether any sheet is waiting, or any standing order holds."""
+    """Tells whether any sheet waits for the open round, or any team races by standing order."""
     teams = desk.state.teams.values()
     return bool(desk.waiting()) or any(would_race_on(desk.state, team) for team in teams)
 
@@ -43,7 +43,8 @@ def is_anyone_racing(desk: Desk) -> bool:
 def require_most_sheets(desk: Desk, say: Wording, *, with_newcomers: bool = True) -> None:
     """Raises if most of those who sent a sheet for the last round have sent none for this one.
 
-    That usually means that the mail has not been handed in yet.
+    That usually means that the mail has not been handed in yet. A team that races by standing order
+    is not missed. Without `with_newcomers`, the teams that have just joined are not counted.
     """
     state = desk.state
     senders = [team for team in state.senders if team in state.teams]

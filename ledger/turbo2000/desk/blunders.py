@@ -43,26 +43,33 @@ class _Stock:
         self._at_home.subtract(self._raced)
 
     def is_raced(self, part: str, quantity: int) -> bool:
-        """Tells whether handing over so many of a part would take one that has raced."""
+        """Tells whether the team races with this part, and has fewer than `quantity` to spare."""
         return self._raced[part] > 0 and self._at_home[part] < quantity
 
 
 def blunders(
     team_name: str, before: State, events: Sequence[Event], after: State, cash_left: int
 ) -> Iterator[Blunder]:
-    """Finds the blunders in one team's preview. `cash_left` is without prizes and sales."""
+    """Yields the orders of one team that the rules accept, but that the player will regret.
+
+    `events` and `after` come from a preview of the round. `cash_left` is the team's cash after the
+    round, without prizes and sales.
+    """
     # A newcomer is not listed yet, and has neither cars nor open deals.
     team = before.teams.get(team_name) or Team(team_name)
     stock = _Stock(team, events)
     funds = max(0, cash_left + after.credit_limit(after.teams[team_name]))
-    yield from _in_sheets(team, events, stock)
-    yield from _in_prices(events)
-    yield from _in_bids(events, before, funds)
-    yield from _in_open_deals(team, after, stock)
+    yield from _blunders_in_sheets(team, events, stock)
+    yield from _blunders_in_prices(events)
+    yield from _blunders_in_bids(events, before, funds)
+    yield from _blunders_in_open_deals(team, after, stock)
 
 
-def _in_sheets(team: Team, events: Sequence[Event], stock: _Stock) -> Iterator[Blunder]:
-    """Finds wasted points, cars that cannot finish, deals that may fail, and too much debt."""
+def _blunders_in_sheets(team: Team, events: Sequence[Event], stock: _Stock) -> Iterator[Blunder]:
+    """Finds wasted points, cars that cannot finish, deals that may fail, and too much debt.
+
+    `events` come from a preview with the luckiest dice, so a car that retires there always will.
+    """
     for event in events:
         match event:
             case EntryAccepted() if event.performance != sum(event.points):
@@ -88,7 +95,7 @@ def _in_sheets(team: Team, events: Sequence[Event], stock: _Stock) -> Iterator[B
                 yield Blunder(None, "T24", "ends_beyond_limit", {"limit": event.limit})
 
 
-def _in_prices(events: Sequence[Event]) -> Iterator[Blunder]:
+def _blunders_in_prices(events: Sequence[Event]) -> Iterator[Blunder]:
     """Finds deals at a price of nothing."""
     for event in events:
         if isinstance(event, DealPosted) and event.price == 0:
@@ -103,7 +110,7 @@ def _in_prices(events: Sequence[Event]) -> Iterator[Blunder]:
         yield Blunder(event, "T29", reason, {"part": part})
 
 
-def _in_bids(events: Sequence[Event], before: State, funds: int) -> Iterator[Blunder]:
+def _blunders_in_bids(events: Sequence[Event], before: State, funds: int) -> Iterator[Blunder]:
     """Finds bids that must lose, and salaries that the team could not pay for one round."""
     # Of two bids for the same driver and year, only the higher can be paid.
     salaries: dict[tuple[str, int], int] = {}
@@ -125,8 +132,11 @@ def _in_bids(events: Sequence[Event], before: State, funds: int) -> Iterator[Blu
                 yield Blunder(bid, "T24", "salaries_beyond_credit", facts)
 
 
-def _in_open_deals(team: Team, after: State, stock: _Stock) -> Iterator[Blunder]:
-    """Finds the risks in the deals that the team has posted earlier, and that bind it now."""
+def _blunders_in_open_deals(team: Team, after: State, stock: _Stock) -> Iterator[Blunder]:
+    """Finds the risks in the deals that the team has posted earlier, and that others may accept.
+
+    A request may cost money. An offer may be for a part that races, or that the team lacks.
+    """
     for deal in team.deals:
         text = posted_text(deal)
         if deal.side == "request":

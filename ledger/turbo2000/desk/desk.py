@@ -24,7 +24,11 @@ from projections.turbo2000.state.model import State
 
 
 class Desk:
-    """What every operation on sheets and mail starts from. To write, it needs the lock."""
+    """Holds the open round's state, its players and its waiting sheets.
+
+    Every operation on sheets and mail starts from it. Whoever writes through it must hold the
+    writers' lock.
+    """
 
     def __init__(
         self,
@@ -64,7 +68,7 @@ class Desk:
         return deadline_of(team, self.state)
 
     def coming_rounds(self) -> list[str]:
-        """Returns the open round, and then the later rounds for which something is held."""
+        """Returns the open round, and then each later round for which sheets have come."""
         open_round = split_round(self.state.open_round)
         with_sheets = sorted(map(split_round, self.journal.state.coming_sheets()))
         return [str(open_round), *(str(later) for later in with_sheets if later > open_round)]
@@ -84,7 +88,10 @@ class Desk:
         return records
 
     def waiting(self, label: str | None = None) -> dict[str, WaitingSheets]:
-        """Returns what stands for a round, by the key of each team. The default is the open one."""
+        """Returns the sheets that would be played in a round, by the name key of each team.
+
+        Without `label`, it is the open round.
+        """
         if not label:
             label = self.state.open_round
         records = []
@@ -93,13 +100,16 @@ class Desk:
         return waiting_sheets(records, self.preview.spellings)
 
     def waiting_of(self, label: str, team: str) -> WaitingSheets | None:
-        """Returns what stands for one team in a round, or None if nothing does."""
+        """Returns the sheets that a team would play in round `label`, or None if it has none."""
         waiting = waiting_sheets(self.records(label, team), self.preview.spellings)
         return next(iter(waiting.values()), None)
 
 
 def writing_desk(writer: Writer[Any]) -> Desk:
-    """Opens the desk for somebody who holds the writers' lock."""
+    """Opens the desk for somebody who holds the writers' lock.
+
+    If `post` is set up and the journal does not say so yet, it records that too.
+    """
     desk = Desk(writer.history, writer.private, writer.now)
     begin_post_if_set_up(desk.journal, writer)
     return desk

@@ -28,7 +28,11 @@ _OLD_STORES = ("players.json", "sheets", "post/journal.json", "post/letters")
 def open_journal(
     history: History[State], private: Private | None, now: datetime, *, afresh: bool = False
 ) -> Journal[TurboJournalState]:
-    """Folds the journal. What an earlier release has stored is first carried over into it."""
+    """Opens the campaign's journal, and reads its state.
+
+    If private/ has the files of a release before the journal, their contents are first carried over
+    into the journal, and the files are removed.
+    """
     kind = JournalKind(TurboJournalState, _RECORDS, partial(_summary_of, history))
     commits = history.log.commits
     if private is None or not any(map(private.has, _OLD_STORES)):

@@ -28,18 +28,24 @@ class _LatestSheets(NamedTuple):
 def is_from_stranger(mail: KeptMail, team: str) -> bool:
     """Tells whether a mail in a team's name may come from somebody else than its player.
 
-    Anybody can forge a player's address, so where a team has a password, only that counts.
+    That is so if it is not from the player's address. Anybody can forge an address, so it is also
+    so if the team has a password and the mail does not give it.
     """
     return mail.from_team != team or mail.reason in ("wrong_password", "no_password")
 
 
 def open_doubts(desk: Desk) -> list[KeptMail]:
-    """Returns the mail that may be a move for the open round, and that nothing has settled."""
+    """Returns the mail that may be a move for the open round, and that nothing has settled.
+
+    That is any mail that could not be fetched, and any held or refused mail that no later sheet has
+    replaced. If strangers send a flood of mail, theirs is settled by any sheet of the team, or by
+    waiting long enough after the deadline.
+    """
     claims = list(_claims(desk))
-    # Those that were dismissed count too, or a stranger could send one after another.
+    # Dismissed mails count towards a flood too, or a stranger could send one after another.
     strangers_mails = {mail.id for mail, team in claims if is_from_stranger(mail, team)}
     is_flood = len(strangers_mails) > FLOOD
-    has_waited = is_late(desk.state.deadline, desk.now - WAIT_IN_FLOOD)
+    has_waited_long_enough = is_late(desk.state.deadline, desk.now - WAIT_IN_FLOOD)
     claimed_teams = {team for _, team in claims}
     latest_sheets = {team: _latest_sheets(desk, team) for team in claimed_teams}
     mails = desk.journal.state.inbox.mails.values()
@@ -47,7 +53,7 @@ def open_doubts(desk: Desk) -> list[KeptMail]:
     for mail, team in claims:
         if is_flood and is_from_stranger(mail, team):
             has_sent_sheet = latest_sheets[team].of_any_kind > LONG_AGO
-            is_settled = has_sent_sheet or has_waited
+            is_settled = has_sent_sheet or has_waited_long_enough
         else:
             is_settled = _is_replaced(mail, latest_sheets[team])
         if mail.status in ("held", "refused") and not is_settled:
@@ -56,7 +62,7 @@ def open_doubts(desk: Desk) -> list[KeptMail]:
 
 
 def _claims(desk: Desk) -> Iterator[tuple[KeptMail, str]]:
-    """Yields each mail with each playing team whose move for the open round it may be."""
+    """Yields (mail, team) wherever an untaken mail may be that team's move for the open round."""
     for mail in desk.journal.state.inbox.mails.values():
         for team, label in mail.doubts:
             if label == desk.state.open_round and team in desk.state.teams:

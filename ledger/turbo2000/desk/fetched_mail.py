@@ -39,7 +39,11 @@ _LONGEST_ERROR = 200
 
 
 def judge_stored_mail(desk: Desk, address: str) -> list[KeptMail]:
-    """Judges all that `post` has stored, in one step. `address` is the campaign's."""
+    """Judges each mail that `post` has fetched and not yet judged, and returns their entries.
+
+    The verdicts and the sheets that are taken go into the journal in one step. `address` is the
+    campaign's own mail address.
+    """
     unjudged = list(desk.journal.state.inbox.unjudged.values())
     if not unjudged:
         return []
@@ -61,9 +65,11 @@ def judge_stored_mail(desk: Desk, address: str) -> list[KeptMail]:
 
 
 def _addresses_in_doubt(record: Record, desk: Desk) -> Iterator[PlayerChanged]:
-    """Marks a team's address as unknown if another copy of the campaign may have changed it.
+    """Yields a record that marks a team's address as unknown, if the verdict calls for that.
 
-    Only the game master knows whether that change stood. The team's letters wait for him.
+    It does if another copy of the campaign has read a mail that changes the address. Only the game
+    master knows whether that copy took the mail, so the team's letters wait until he gives the
+    address.
     """
     if isinstance(record, MailJudged) and record.mail.reason == verdicts.MOVED_ELSEWHERE:
         team = str(record.mail.details["team"])
@@ -71,7 +77,11 @@ def _addresses_in_doubt(record: Record, desk: Desk) -> Iterator[PlayerChanged]:
 
 
 def _judge_one(stored: MailStored, desk: Desk, intake: Intake, address: str) -> list[Record]:
-    """Reads and judges one stored mail. Returns its records, of which its own comes last."""
+    """Reads and judges one stored mail, and returns the records for the journal.
+
+    The last record is about this mail. If it answers a question about an earlier mail, a new
+    verdict on that one comes first. `address` is the campaign's own mail address.
+    """
     private = desk.journal.require_private()
     raw = private.load(stored.file) if private.has(stored.file) else b""
     envelope = envelope_of(raw)
@@ -90,7 +100,7 @@ def _judge_one(stored: MailStored, desk: Desk, intake: Intake, address: str) -> 
     try:
         return _read_and_judge(unread, raw, desk, intake)
     except UNFORESEEN as error:
-        # One mail must not stop all others, pass after pass.
+        # Hold this mail and drop its sheets. Otherwise it would stop every run of `post`.
         del intake.taken[taken_before:]
         verdict = Verdict("held", "broke", {"error": repr(error)[:_LONGEST_ERROR]})
         return [_record_of(unread, verdict, intake)]
@@ -103,7 +113,11 @@ def _provisional_id(stored: MailStored, raw: bytes) -> str:
 
 
 def _read_and_judge(unread: FetchedMail, raw: bytes, desk: Desk, intake: Intake) -> list[Record]:
-    """Parses a mail, and judges it: as one that is known, as an answer, or by its sheets."""
+    """Parses a fetched mail and judges it. Returns the records for the journal.
+
+    A copy of a known mail is passed over. A reply to our question which round a sheet is for is
+    judged as such. Any other mail is judged by its sheets.
+    """
     incoming = _parsed(unread.stored, raw)
     mail = unread._replace(
         id=incoming.mail.fingerprint if incoming.mail else unread.id,
@@ -112,31 +126,36 @@ def _read_and_judge(unread: FetchedMail, raw: bytes, desk: Desk, intake: Intake)
     )
     if _is_known(mail, intake):
         return [MailPassedOver(mail.stored.file)]
-    if records := _judge_as_answer(mail, desk, intake):
+    if records := _judge_as_answer_about_round(mail, desk, intake):
         return records
     assume_round_of_arrival(incoming, mail.arrived_in, desk.state.open_round)
     return [_judge_and_take(mail, intake)]
 
 
-def _judge_as_answer(mail: FetchedMail, desk: Desk, intake: Intake) -> list[Record]:
-    """Judges a mail as the answer to our question which round an earlier mail is for.
+def _judge_as_answer_about_round(mail: FetchedMail, desk: Desk, intake: Intake) -> list[Record]:
+    """Judges a mail as the answer to our question "Is your sheet for the open round?".
 
-    It returns no records if the mail is no such answer.
+    We ask that when we refuse a mail whose round cannot be read. After a yes, the refused mail is
+    judged again, and both records are returned. An unclear answer is left to the game master. If
+    the mail is no answer at all, no records are returned.
     """
     incoming = mail.arrival.incoming
     open_round = desk.state.open_round
-    asked = round_question.open_question(incoming, intake.journal_state.inbox, open_round)
-    if not (asked and incoming.mail and desk.journal.require_private().has(asked.file)):
+    refused_mail = round_question.open_question(incoming, intake.journal_state.inbox, open_round)
+    if not (refused_mail and incoming.mail):
+        return []
+    is_still_kept = desk.journal.require_private().has(refused_mail.file)
+    if not is_still_kept:
         return []
     if mail.stored.is_old or verdicts.why_unwritten(mail, intake):
         return []
     words = mail_words.excerpt(incoming)
-    details: dict[str, int | str] = {"id": asked.short_id}
+    details: dict[str, int | str] = {"id": refused_mail.short_id}
     if round_question.agrees(words, open_round):
         has_more = round_question.says_more(words) or incoming.unread_attachments
         verdict = Verdict("for you" if has_more else "ignored", "answer", details)
         answer = _record_of(mail, verdict, intake)
-        return [_judge_again_for_open_round(asked, mail, desk, intake), answer]
+        return [_judge_again_for_open_round(refused_mail, mail, desk, intake), answer]
     is_only_words = incoming.refusal and incoming.refusal.reason == "no_sheet"
     if is_only_words and not incoming.unread_attachments:
         return [_record_of(mail, Verdict("for you", "unclear_answer", details), intake)]
@@ -144,7 +163,7 @@ def _judge_as_answer(mail: FetchedMail, desk: Desk, intake: Intake) -> list[Reco
 
 
 def _judge_and_take(mail: FetchedMail, intake: Intake) -> Record:
-    """Judges a mail, lets the intake accept it if it is taken, and returns its record."""
+    """Judges a mail, and returns the verdict's record. If it is taken, `intake` gets its sheets."""
     intake.identify_teams([mail.arrival.incoming])
     verdict = verdicts.judge(mail, intake)
     record = _record_of(mail, verdict, intake)
@@ -154,27 +173,34 @@ def _judge_and_take(mail: FetchedMail, intake: Intake) -> Record:
 
 
 def _judge_again_for_open_round(
-    asked: KeptMail, answer: FetchedMail, desk: Desk, intake: Intake
+    refused_mail: KeptMail, answer: FetchedMail, desk: Desk, intake: Intake
 ) -> Record:
-    """Judges the mail that we asked about once more, as one for the open round.
+    """Judges a refused mail again, now that its sender has said that it is for the open round.
 
-    It keeps its time of arrival, and must pass every other check as it did before.
+    `refused_mail` had a sheet whose round could not be read, and `answer` is the sender's yes. The
+    mail keeps its first time of arrival, and can still fail any other check. Returns the record of
+    the new verdict.
     """
-    raw = desk.journal.require_private().load(asked.file)
-    stored = MailStored(asked.file, asked.arrived)
+    raw = desk.journal.require_private().load(refused_mail.file)
+    stored = MailStored(refused_mail.file, refused_mail.arrived)
     incoming = _parsed(stored, raw)
+    # The gazette prints this as the reason why the sheet's round was changed.
     incoming.round_confirmed = desk.say("desk.note.round_confirmed")
     for sheet in incoming.sheets:
         if sheet.bad_round:
             sheet.round = split_round(desk.state.open_round)
+    # What the inbox has not kept of the refused mail, such as its addressee, is the answer's.
     mail = answer._replace(
-        id=asked.id,
-        arrival=arrival_at(incoming, asked.arrived),
+        id=refused_mail.id,
+        arrival=arrival_at(incoming, refused_mail.arrived),
         envelope=envelope_of(raw),
         stored=stored,
     )
     record = _judge_and_take(mail, intake)
-    return replace(record, is_fetched=False) if isinstance(record, MailJudged) else record
+    if isinstance(record, MailJudged):
+        # The inbox counts the fetched mails, and has counted this one at its first verdict.
+        return replace(record, is_fetched=False)
+    return record
 
 
 def _addressee(envelope: Envelope, address: str, contact: str) -> Addressee:
@@ -200,7 +226,11 @@ def _parsed(stored: MailStored, raw: bytes) -> Incoming:
 
 
 def _is_known(mail: FetchedMail, intake: Intake) -> bool:
-    """Tells whether the inbox has judged this mail before, so that a copy changes nothing."""
+    """Tells whether the inbox has judged this mail before, so that a copy changes nothing.
+
+    A mail that was set aside as automatic or deleted does not count as known if this copy is
+    neither.
+    """
     inbox = intake.journal_state.inbox
     earlier = inbox.mails.get(mail.id)
     if earlier and earlier.reason in _SET_ASIDE and not verdicts.why_unwritten(mail, intake):
@@ -226,13 +256,13 @@ def _record_of(mail: FetchedMail, verdict: Verdict, intake: Intake) -> Record:
     entry = replace(entry, id=mail.id, file=file)
     if verdict.status != "ignored":
         is_routine = verdict == Verdict("taken") and not entry.words
-        is_answered = verdict.status == "refused" or verdict.reason == WANTS_TO_JOIN
+        needs_answer = verdict.status == "refused" or verdict.reason == WANTS_TO_JOIN
         return MailJudged(
             entry,
             stored_as=file,
             is_fetched=True,
             tells_master=not is_routine,
-            tells_sender=is_answered and not mail.envelope.is_from_list_or_robot,
+            tells_sender=needs_answer and not mail.envelope.is_from_list_or_robot,
         )
     # An ignored mail is kept only if it has sheets, which the game master may yet want to take.
     if mail.arrival.incoming.sheets and verdict.reason != "ours":

@@ -49,7 +49,7 @@ def team_form(state: State, name: str | None, say: Wording, *, needs_password: b
     order_sheet += _deal_lines(state, name or _EXAMPLE_TEAM, say)
     order_sheet += _closing_lines(state, team, say)
 
-    blocks = [_background(state, team, say), order_sheet]
+    blocks = [_introductory_comments(state, team, say), order_sheet]
     if team:
         blocks += [_entry_sheet(state, heading, driver, say) for driver in team.drivers]
     return layout.page(*(_narrowed(block) for block in blocks))
@@ -72,14 +72,14 @@ def _workshop_lines(state: State, say: Wording) -> list[str]:
     ]
 
 
-def _deal_lines(state: State, name: str, say: Wording) -> list[str]:
-    """Returns the lines of the order sheet for deals, with examples for the team `name`."""
+def _deal_lines(state: State, team_name: str, say: Wording) -> list[str]:
+    """Returns the lines of the order sheet for deals, with examples that use the team's name."""
     return [
         *_comment(say("desk.form.deals")),
-        f"#   {name} an alle: Biete 2 {name}-W10 ab 800.000",
-        f"#   {name} an alle: Suche 3 R10 bis 40.000",
-        f"#   {name} an ...: Kaufe 1 (...-M10) zu 250.000",
-        f"#   {name} an ...: Verkaufe 3 {name}-R10 zu 35.000",
+        f"#   {team_name} an alle: Biete 2 {team_name}-W10 ab 800.000",
+        f"#   {team_name} an alle: Suche 3 R10 bis 40.000",
+        f"#   {team_name} an ...: Kaufe 1 (...-M10) zu 250.000",
+        f"#   {team_name} an ...: Verkaufe 3 {team_name}-R10 zu 35.000",
         *_empty_lines("GESCHAEFT:", state.rules.deal_lines),
     ]
 
@@ -123,7 +123,9 @@ def _entry_sheet(
     return lines
 
 
-def _background(state: State, team: listing.ListedTeam | None, say: Wording) -> list[str]:
+def _introductory_comments(
+    state: State, team: listing.ListedTeam | None, say: Wording
+) -> list[str]:
     """Returns the comments above the sheets: what the team has, and what the round offers."""
     lines = _comment(say("desk.form.intro"))
     rows = []
@@ -162,14 +164,14 @@ def _row(label: str, entries: list[str], say: Wording) -> _Row:
     return label, layout.commas(entries)
 
 
-def _open_deals(state: State, name: str, say: Wording) -> list[str]:
-    """Returns comments that list the open deals of the team `name`, and those it can answer."""
+def _open_deals(state: State, team_name: str, say: Wording) -> list[str]:
+    """Returns comments that list the team's own open deals, and those that it can answer."""
     published = []
     answerable = []
     for deal in listing.open_deals(state):
-        if deal.team == name:
+        if deal.team == team_name:
             published.append(deal.text)
-        elif deal.to in (None, name):
+        elif deal.to in (None, team_name):
             answerable.append(deal.text)
     return [
         *_titled_list(say("desk.form.own_deals"), published),
@@ -184,10 +186,10 @@ def _titled_list(title: str, entries: list[str]) -> list[str]:
     return ["#", f"# {title}", *(f"#   {entry}" for entry in entries)]
 
 
-def _race_comments(state: State, name: str, say: Wording) -> list[str]:
-    """Returns comments with the race, the deadline of the team `name`, and where sheets go."""
+def _race_comments(state: State, team_name: str, say: Wording) -> list[str]:
+    """Returns comments with the race, the team's deadline, and where sheets go."""
     rows = list(race_rows(state.race, say))
-    if deadline := deadline_of(name, state):
+    if deadline := deadline_of(team_name, state):
         rows.append((say("gazette.next.deadline"), [say.moment(deadline)]))
     rows += address_rows(state.contact, state.site, say)
     title = say("gazette.next.title", round=state.open_round, name=state.race.name)
@@ -202,7 +204,7 @@ def _table(rows: list[_Row], prefix: str) -> list[str]:
 
 
 def _empty_lines(line: str, allowed: int) -> list[str]:
-    """Returns as many copies of a line to fill in as the house rules allow, within reason."""
+    """Returns `allowed` copies of a line to fill in, but no more than `_MOST_EMPTY_LINES`."""
     return [line] * min(allowed, _MOST_EMPTY_LINES)
 
 
@@ -214,7 +216,7 @@ def _comment(text: str) -> list[str]:
 
 
 def _narrowed(lines: list[str]) -> list[str]:
-    """Returns the lines with those wrapped that are too wide. What runs over is a comment."""
+    """Wraps each line that is too wide for a mail. The rest of such a line becomes a comment."""
     narrow_lines = []
     for line in lines:
         if len(line) <= _WIDTH:

@@ -28,7 +28,11 @@ def submit(
     *,
     entered: bool = False,
 ) -> Report:
-    """Stores the sheets, and returns their receipts. `Campaign.submit` explains the options."""
+    """Stores the sheets that the game master hands in, and returns their receipts.
+
+    `as_round` takes them for that round, whichever they name. `entered` says that he has written
+    them himself, for the player (T50). Both need a `reason`.
+    """
     redating = None
     if as_round is not None:
         redating = Redating(typed_round(as_round), stated_reason(reason))
@@ -71,6 +75,7 @@ def _keep_mails(desk: Desk, intake: Intake) -> Iterator[MailJudged]:
         if earlier and earlier.file:
             yield MailJudged(replace(entry, file=earlier.file))
         elif verdict.reason == "no_sheet" and not intake.roster.team_at(mail.sender):
+            # A stranger's mail without a sheet may be private, so its contents are not kept.
             yield MailJudged(without_contents(entry))
         else:
             file = mail_file(desk.state.open_round, entry.id)
@@ -79,9 +84,10 @@ def _keep_mails(desk: Desk, intake: Intake) -> Iterator[MailJudged]:
 
 
 def _is_news(mail_id: str, verdict: Verdict, desk: Desk) -> bool:
-    """Tells whether a verdict says anything that the inbox does not know.
+    """Tells whether a verdict on a mail says anything that the inbox does not know.
 
-    A game master may hand in his whole mailbox again and again.
+    A game master may hand in his whole mailbox again and again. So a known mail is news only if it
+    is taken, or if it is refused for a new reason or in a new round.
     """
     inbox = desk.journal.state.inbox
     if verdict.status == "taken" or mail_id not in inbox.known:
@@ -95,7 +101,10 @@ def _is_news(mail_id: str, verdict: Verdict, desk: Desk) -> bool:
 
 
 def _verdicts(intake: Intake) -> Iterator[tuple[Arrival, Verdict]]:
-    """Yields a verdict on all that was handed in, except what has nothing to do with the game."""
+    """Yields each file or mail that `intake` has sorted, with its verdict for the inbox.
+
+    Repeats are left out, and so is mail that has nothing to do with the game.
+    """
     for taken in intake.taken:
         submission = taken.submission
         yield Arrival(taken.came_in[0], submission.time, submission.arrived), Verdict("taken")
@@ -112,7 +121,7 @@ def _verdicts(intake: Intake) -> Iterator[tuple[Arrival, Verdict]]:
         if bounce := verdicts.bounce_verdict(incoming, intake):
             yield arrival, bounce
         elif incoming.unwritten != "ours":
-            # If it has orders after all, it is kept, so that the game master can still take it.
+            # An automatic or deleted mail with orders is kept, so the game master can take it.
             with_sheets = incoming.read_anyway()
             if verdicts.is_filled_in(with_sheets):
                 reason = "deleted" if incoming.unwritten == "deleted" else "automatic"

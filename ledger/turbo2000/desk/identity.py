@@ -62,7 +62,7 @@ def is_other_person(known_name: str, given_name: str) -> bool:
 
 
 def _has_word_like(wanted: str, words: list[str]) -> bool:
-    """Tells whether one of the words is the wanted one, or either is short for the other."""
+    """Tells whether any of the words begins with `wanted`, or is how `wanted` begins."""
     return any(wanted.startswith(word) or word.startswith(wanted) for word in words)
 
 
@@ -86,7 +86,7 @@ def objection_to_sender(incoming: Incoming, player: Player) -> RefusalError | No
 
 
 def _is_signed_by_stranger(incoming: Incoming, player: Player) -> bool:
-    """Tells whether it gives both another name and another address than the player's."""
+    """Tells whether the sheets give both another name and another address than the player's."""
     address = incoming.personal(player.team, "address")
     if not address or not player.address or _is_same_address(address, player.address):
         return False
@@ -94,6 +94,7 @@ def _is_signed_by_stranger(incoming: Incoming, player: Player) -> bool:
 
 
 def _is_same_address(first: str, second: str) -> bool:
+    """Tells whether two addresses share a mail address, or are the same postal address."""
     shared_mailboxes = set(mail_addresses(first)) & set(mail_addresses(second))
     return bool(shared_mailboxes) or name_key(first) == name_key(second)
 
@@ -106,7 +107,8 @@ def is_other_mailbox(first: str, second: str) -> bool:
 def _address_given(incoming: Incoming, player: Player, *, is_newcomer: bool) -> str:
     """Returns the address that a file or mail gives for the player, or "" if it gives none.
 
-    A postal address is completed by a mail address: the one on record, or a newcomer's own.
+    If it gives only a postal address, a mail address is added: the one on record, or for a newcomer
+    the one that he has mailed from.
     """
     address = incoming.personal(player.team, "address")
     if not address or mail_addresses(address):
@@ -117,7 +119,10 @@ def _address_given(incoming: Incoming, player: Player, *, is_newcomer: bool) -> 
 
 
 def is_from_elsewhere(incoming: Incoming, player: Player, *, is_newcomer: bool) -> bool:
-    """Tells whether it is a mail from another address than the team has, or a newcomer gives."""
+    """Tells whether `incoming` is a mail that was not sent from the player's address.
+
+    A newcomer has none on record, so for him the address on his sheet counts.
+    """
     if not incoming.mail:
         return False
     if is_newcomer:
@@ -127,7 +132,10 @@ def is_from_elsewhere(incoming: Incoming, player: Player, *, is_newcomer: bool) 
 
 
 def believed_particulars(incoming: Incoming, player: Player, *, is_newcomer: bool) -> Particulars:
-    """Returns what a file or mail changes about the player. An unproven sender changes nothing."""
+    """Returns the name, address and new password that a file or mail gives for the player.
+
+    All three are empty if it may come from somebody else.
+    """
     team = player.team
     name = incoming.personal(team, "player")
     needs_known_sender = not (is_newcomer or player.password)

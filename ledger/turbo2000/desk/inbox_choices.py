@@ -10,7 +10,7 @@ from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.settling import ABOUT_THE_ROUND
 from ledger.turbo2000.desk.verdicts import MOVED_ELSEWHERE
 
-# Taking these would fail for the same reason again.
+# A mail that was refused for one of these reasons would be refused again if it were taken.
 _CANNOT_BE_TAKEN = (
     "unknown_team",
     "former_team",
@@ -31,7 +31,11 @@ class Choice(NamedTuple):
 def worded_choice(
     desk: Desk, mail: KeptMail, purpose_key: str, command_key: str, **facts: object
 ) -> Choice:
-    """Words a choice. Unless `facts` say otherwise, it is about this mail and the open round."""
+    """Returns one thing that the game master can do about a mail, and the command that does it.
+
+    The two keys name their wording. It is filled in with the mail's ID and the open round, unless
+    `facts` give others.
+    """
     facts = {"id": mail.short_id, "round": desk.state.open_round} | facts
     return Choice(
         purpose=desk.say(f"inbox.step.{purpose_key}", **facts),
@@ -40,7 +44,10 @@ def worded_choice(
 
 
 def choices_for(desk: Desk, mail: KeptMail, *, holds_round: bool) -> list[Choice]:
-    """Returns what the game master can do about a mail."""
+    """Returns what the game master can do about a mail.
+
+    `holds_round` says that this mail keeps the open round from being played unattended.
+    """
     team = mail.details.get("team", "")
     if mail.status == "taken":
         is_waiting = any(label not in desk.journal.state.played for label in mail.rounds)

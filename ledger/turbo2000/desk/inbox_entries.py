@@ -15,7 +15,7 @@ from ledger.turbo2000.desk.remarks import remarks_in
 from ledger.turbo2000.desk.verdicts import Verdict, bounced_teams
 from ledger.turbo2000.sheets.fields import without_passwords
 
-# The house rule has decided, so there is nothing to ask the game master.
+# A house rule refuses such mail, so there is nothing to ask the game master.
 _BEYOND_DOUBT = ("too_late",)
 _MOST_TEAMS_LISTED = 100
 
@@ -70,14 +70,21 @@ def _words_for_master(incoming: Incoming, verdict: Verdict) -> str:
 
 
 def without_contents(mail: KeptMail) -> KeptMail:
-    """Returns an entry without file and subject, for what may be the game master's own mail."""
+    """Returns an inbox entry without the mail's file, subject and thread.
+
+    It is for a mail that may be the game master's private one, and no part of the game.
+    """
     return replace(mail, file="", subject="", thread=())
 
 
 def _possible_moves(
     incoming: Incoming, envelope: Envelope, intake: Intake, arrived_in: str
 ) -> Iterator[tuple[str, str]]:
-    """Yields each playing team and coming round for which a mail that is not taken may be meant."""
+    """Yields each (team, round) whose move a mail that was not taken may have been meant as.
+
+    Only playing teams and unplayed rounds count. `arrived_in` is the round that was open when the
+    mail came.
+    """
     state = intake.state
     roster = intake.roster
     senders_team = roster.playing_team_at(incoming.sender if incoming.sender else envelope.sender)

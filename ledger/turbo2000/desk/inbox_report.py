@@ -86,14 +86,14 @@ def in_a_letter(desk: Desk, mail: KeptMail, *, holds_round: bool) -> list[str]:
     return lines + [f"  {choice.purpose}: {choice.command}" for choice in choices]
 
 
-def _row(mail: KeptMail, holding: Collection[str], say: Wording) -> dict[str, Any]:
-    """Returns a mail as a report's data. `holding` has the IDs of the mails that hold the round."""
+def _row(mail: KeptMail, holding_ids: Collection[str], say: Wording) -> dict[str, Any]:
+    """Returns a mail as a report's data. `holding_ids` names the mails that hold up the round."""
     return {
         "id": mail.short_id,
         "status": mail.status,
         "reason": _reason_as_sentence(mail, say),
         "code": mail.reason or None,
-        "holds_round": mail.id in holding,
+        "holds_round": mail.id in holding_ids,
         "sender": mail.sender,
         "subject": mail.subject,
         "arrived": mail.arrived.isoformat(timespec="seconds"),
@@ -104,18 +104,19 @@ def _row(mail: KeptMail, holding: Collection[str], say: Wording) -> dict[str, An
 
 
 def grouped_mail(desk: Desk) -> dict[str, list[KeptMail]]:
-    """Returns the open round's mail, and what is left open of the last one's, by group.
+    """Returns the mail for the inbox's list, by group. In a group, players' mail comes first.
 
-    The group is "holds" if a mail holds the round, and else its status. Players' mail is first.
+    That is the mail for unplayed rounds, and the last round's mail that still needs attention. A
+    mail that holds up the open round is in the group "holds". Any other is grouped by its status.
     """
-    holding = {mail.id for mail in open_doubts(desk)}
+    holding_ids = {mail.id for mail in open_doubts(desk)}
     played = desk.journal.state.played
     groups: dict[str, list[KeptMail]] = {group: [] for group in _GROUPS}
     mails = desk.journal.state.inbox.mails.values()
     for mail in sorted(mails, key=lambda mail: (not mail.from_team, mail.arrived)):
         is_current = any(label not in played for label in (mail.round, *mail.rounds))
         is_left_over = mail.round == played[-1] and mail.status in _NEEDS_ATTENTION
-        if mail.id in holding:
+        if mail.id in holding_ids:
             groups["holds"].append(mail)
         elif is_current or is_left_over:
             groups[mail.status].append(mail)
@@ -123,15 +124,15 @@ def grouped_mail(desk: Desk) -> dict[str, list[KeptMail]]:
 
 
 def listing(desk: Desk) -> Report:
-    """Lists the mail that `grouped_mail` returns."""
+    """Returns the report that lists the inbox's current mail, with a section for each group."""
     say = desk.say
     label = desk.state.open_round
     groups = grouped_mail(desk)
-    holding = {mail.id for mail in groups["holds"]}
+    holding_ids = {mail.id for mail in groups["holds"]}
     rows = []
     sections = []
     for group, mails in groups.items():
-        rows += [_row(mail, holding, say) for mail in mails]
+        rows += [_row(mail, holding_ids, say) for mail in mails]
         title = say(f"inbox.group.{group}", round=label, count=len(mails))
         sections.append(layout.section(title, _group_lines(mails, say)))
     if not rows:
@@ -149,7 +150,7 @@ def _group_lines(mails: list[KeptMail], say: Wording) -> list[str]:
 
 
 def _lines_in_list(mail: KeptMail, say: Wording) -> list[str]:
-    """Returns a mail's lines in the list: who sent it, its status, and how his words begin."""
+    """Returns a mail's lines in the list: its sender, its status, and how his words begin."""
     id_column = f"  {mail.short_id}  "
     indent = " " * len(id_column)
     status = say(f"inbox.status_in_list.{mail.status}")
@@ -165,7 +166,7 @@ def _lines_in_list(mail: KeptMail, say: Wording) -> list[str]:
 def one_mail(desk: Desk, mail: KeptMail) -> Report:
     """Shows a mail: its status, what can be done, what was understood, and its text."""
     say = desk.say
-    holding = {doubt.id for doubt in open_doubts(desk)}
+    holding_ids = {doubt.id for doubt in open_doubts(desk)}
     is_kept = bool(mail.file) and desk.journal.require_private().has(mail.file)
     incoming = next(read_incoming([kept_submission(desk, mail)])) if is_kept else Incoming("")
     sheets = [_sheet_data(sheet, say) for sheet in incoming.sheets]
@@ -173,9 +174,9 @@ def one_mail(desk: Desk, mail: KeptMail) -> Report:
     for sheet in sheets:
         understood += _sheet_lines(sheet, say)
     mail_lines = list(mail_words.numbered_lines(incoming))
-    choices = choices_for(desk, mail, holds_round=mail.id in holding)
+    choices = choices_for(desk, mail, holds_round=mail.id in holding_ids)
     reason = layout.wrap(_reason_as_sentence(mail, say))
-    if mail.id in holding:
+    if mail.id in holding_ids:
         reason.append(say("inbox.holds_round", round=desk.state.open_round))
     text = layout.page(
         layout.section(say("inbox.mail.title", id=mail.short_id), _header_lines(mail, say)),
@@ -185,7 +186,7 @@ def one_mail(desk: Desk, mail: KeptMail) -> Report:
         layout.section(say("inbox.mail.as_it_came"), list(_lines_as_they_came(mail_lines, say))),
         [] if is_kept else layout.wrap(say("inbox.mail.not_kept")),
     )
-    data = _row(mail, holding, say) | {
+    data = _row(mail, holding_ids, say) | {
         "file": f"private/{mail.file}" if is_kept else None,
         "understood": sheets,
         "text": "\n".join(line.text for line in mail_lines),
@@ -232,7 +233,7 @@ def _sheet_data(sheet: FilledSheet, say: Wording) -> dict[str, Any]:
 
 
 def _sheet_lines(sheet: dict[str, Any], say: Wording) -> Iterator[str]:
-    """Yields the text for what `_sheet_data` has returned."""
+    """Yields a title for a sheet, and then its numbered orders. `sheet` is from `_sheet_data`."""
     if sheet["addendum"]:
         title = say("inbox.mail.addendum", team=sheet["team"])
     elif sheet["order_sheet"]:

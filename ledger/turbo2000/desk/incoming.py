@@ -33,24 +33,24 @@ class Incoming:
     stamp: str = ""
     arrived: datetime | None = None
     refusal: RefusalError | None = None
-    # Why no player can have written it, if so. Its sheets are then not read.
+    # Set if no player has written it, as with a bounce. Its sheets are then not read.
     unwritten: "Unwritten | None" = None
-    # The team's name as it was typed, where it could mean only another.
+    # The team's name as it was typed, if that had to be corrected.
     typed_team: str = ""
     variant: Variant = "as it is"
     # T50: why the game master enters it himself, if he does.
     entered_because: str = ""
-    # The reason that the gazette prints, if its sender has said since which round he meant.
+    # If its sender has later said which round he meant, the gazette prints this reason.
     round_confirmed: str = ""
 
     @property
     def time(self) -> datetime | None:
-        """Returns when it came, as the caller or else its headers say. None if nothing says so."""
+        """Returns when the file or mail came: `arrived`, or else its headers' time, or None."""
         return self.arrived if self.arrived else self.time_in_headers
 
     @property
     def time_in_headers(self) -> datetime | None:
-        """Returns when its headers say that it was received, or else sent.
+        """Returns when the mail's headers say that it was received, or else sent.
 
         Unlike `arrived`, this stays as it is when a mailbox is rebuilt.
         """
@@ -77,9 +77,10 @@ class Incoming:
         return list({sheet.team.casefold(): sheet.team for sheet in self.sheets}.values())
 
     def personal(self, team: str, key: str) -> str:
-        """Returns the name, address or password that it gives for a team, or "" if it gives none.
+        """Returns one fact that the sheets give about a team's player, or "" if they don't.
 
-        What one sheet says holds for all of the team's sheets in the mail.
+        `key` is "player", "address", "password" or "new_password". What one sheet says holds for
+        all of the team's sheets in the mail.
         """
         for sheet in self.sheets:
             if sheet.team.casefold() == team.casefold() and key in sheet.personal:
@@ -88,12 +89,16 @@ class Incoming:
 
     @property
     def only_adds(self) -> bool:
-        """Tells whether it has order sheets, and each of them is an addendum."""
+        """Tells whether the file or mail has order sheets, and each of them is an addendum."""
         order_sheets = [sheet for sheet in self.sheets if sheet.order_sheet]
         return bool(order_sheets) and all(sheet.is_addendum for sheet in order_sheets)
 
     def manner(self, *, in_mail: bool) -> Manner:
-        """Returns how to read one of its texts. `in_mail` is true for the body of a mail."""
+        """Returns the settings for reading one text as sheets. `in_mail` means a mail's body.
+
+        In a mail's body, the press ends at a gap. The variant "in the other form" turns that round,
+        for a mail that was saved as a text file or the reverse.
+        """
         press_ends_at_gap = in_mail
         if self.variant == "in the other form":
             press_ends_at_gap = not in_mail
@@ -101,7 +106,10 @@ class Incoming:
         return Manner(in_mail, press_ends_at_gap=press_ends_at_gap, as_formerly=as_formerly)
 
     def read_anyway(self) -> "Incoming":
-        """Returns it with its sheets read, even if its headers say that no player wrote it."""
+        """Returns this mail with its sheets read, though its headers say that no player wrote it.
+
+        Any other file or mail was read already, and is returned as it is.
+        """
         if not (self.mail and self.mail.unwritten):
             return self
         unread = Incoming(self.source, mail=self.mail, arrived=self.arrived, variant=self.variant)
@@ -179,12 +187,16 @@ def _read_mail(incoming: Incoming, mail: "Mail") -> None:
     is_reply = any(line.why == "quoted" for line in body_lines)
     has_our_words = came_with_form or any(line.why == "ours" for line in body_lines)
     if has_our_words and not (incoming.sheets or is_reply):
+        # It is only a copy of one of our own letters.
         incoming.unwritten = "ours"
     body_lines += [PassedOver(0, "attachment", name) for name in mail.unread_attachments]
 
 
 def label_of_text(text: "Text", number: int) -> str:
-    """Returns what tells a mail's text from its others, such as "(ford.txt)". The body has ""."""
+    """Returns a label for the `number`th text in a mail, such as "(ford.txt)" or "(2)".
+
+    The first text has none, unless it is an attachment with a name.
+    """
     if text.name:
         return f"({text.name})"
     return f"({number})" if number > 1 else ""
@@ -199,9 +211,10 @@ def source_of_text(source: str, text: "Text", number: int) -> str:
 def _read_best_version(
     text: "Text", source: str, manner: Manner
 ) -> tuple[list[FilledSheet], list[PassedOver]]:
-    """Reads a text that may come in several versions, such as plain and HTML.
+    """Reads the sheets in a text that may come in several versions, such as plain and HTML.
 
-    The first version with sheets counts, unless another one shows that they are only quoted.
+    The first version with sheets counts. But if another version shows that some of those orders are
+    only quoted from an earlier mail, that version counts instead.
     """
     readings = [read_sheets(version, source, manner) for version in text.versions]
     with_sheets = [(sheets, passed_over) for sheets, passed_over in readings if sheets]
@@ -230,7 +243,10 @@ def _quoted_orders(passed_over: list[PassedOver]) -> set[str]:
 
 
 def orders_passed_over(incoming: Incoming) -> Iterator[tuple[str, PassedOver]]:
-    """Yields each passed-over line with an order that is on no sheet, together with its source."""
+    """Yields each skipped line that has an order which is on none of the sheets.
+
+    With each line comes the name of the file or attachment that it stands in.
+    """
     on_sheets = _typed_lines(incoming.sheets)
     for source, lines in incoming.passed_over.items():
         for line in lines:

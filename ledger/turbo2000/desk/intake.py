@@ -94,7 +94,11 @@ class Intake:
         return [arrival.incoming.refusal for arrival in self.refused if arrival.incoming.refusal]
 
     def take(self, incomings: Iterable[Incoming], also_known: Iterable[str] = ()) -> Self:
-        """Takes all that can count. `also_known` has teams that need no address to be named."""
+        """Sorts files and mails into `taken`, `refused`, `repeated` and `unwritten`.
+
+        A sheet may name a team on the roster, a newcomer who gives his address, or a team in
+        `also_known`.
+        """
         incomings = [
             incoming.read_anyway() if self.is_from_player_called_postmaster(incoming) else incoming
             for incoming in incomings
@@ -108,14 +112,17 @@ class Intake:
         return self
 
     def is_from_player_called_postmaster(self, incoming: Incoming) -> bool:
-        """Tells whether a mail looks like a bounce only by its sender, who is a player."""
+        """Tells whether a player's mail was mistaken for a bounce, only because of his address."""
         mail = incoming.mail
         if not mail or mail.unwritten != "bounce" or mail.is_report:
             return False
         return bool(self.roster.team_at(mail.sender))
 
     def identify_teams(self, incomings: list[Incoming], also_known: Iterable[str] = ()) -> None:
-        """Finds out which teams the sheets may name, and mends a name that can mean only one."""
+        """Notes which teams the sheets may name, and corrects names that can mean only one team.
+
+        First it drops sheets that are only a letterhead, and fills in a newcomer's address.
+        """
         for incoming in incomings:
             team_names.drop_letterheads(incoming, self.roster)
             team_names.add_newcomers_address(incoming, self.roster, self.spellings)
@@ -209,7 +216,8 @@ class Intake:
         yield admission.objection_to_team(sheet, self._known_team_keys, state)
         if self._way is not Way.ON_TRIAL and not self.roster.has(sheet.team):
             yield admission.objection_to_newcomer(sheet, state)
-            # By hand, the receipt says what is missing, and a later sheet can make up for it.
+            # A first sheet that is handed in by hand may be incomplete: its receipt says what is
+            # missing, and a later sheet can make up for it.
             if self._way is Way.BY_POST:
                 yield admission.objection_to_first_mail(sheet, arrival.incoming)
         is_masters_decision = (
@@ -219,7 +227,7 @@ class Intake:
             yield admission.objection_to_lateness(sheet, wanted, arrival.came, state)
 
     def _by_round_and_team(self, group: list[Arrival]) -> dict[tuple[str, str], list[ArrivedSheet]]:
-        """Returns the sheets of all that is not refused, by their round and their team's key."""
+        """Groups the sheets by their round and their team's key, leaving out refused files."""
         grouped: dict[tuple[str, str], list[ArrivedSheet]] = {}
         for arrival in group:
             if arrival.incoming.refusal:
@@ -230,10 +238,15 @@ class Intake:
         return grouped
 
     def accept(self, group: list[Arrival], *, is_answered: bool = True) -> list[TakenSubmission]:
-        """Makes the submissions of one mail, or of text files, that have passed `mark_refusals`."""
+        """Makes one submission for each team and round in `group`, adds them, and returns them.
+
+        `group` is one mail, or text files, that have passed `mark_refusals`. With `is_answered`,
+        the player is to be mailed a receipt.
+        """
         by_round_and_team = self._by_round_and_team(group)
         arrival_by_id = {id(arrival.incoming): arrival for arrival in group}
-        # A mail with sheets for two rounds is held against the player as he was before it.
+        # Look up the players first. Entering a submission may change one, and a mail's sheets for
+        # a second round must be compared with the player as he was before that mail.
         players = {}
         for (_, team_key), arrived_sheets in by_round_and_team.items():
             team = self.roster.spelling(arrived_sheets[0].sheet.team)
@@ -251,9 +264,9 @@ class Intake:
         self, label: str, arrived_sheets: list[ArrivedSheet], arrival: Arrival, player: Player
     ) -> TakenSubmission:
         """Makes one submission of the sheets that came together for a team and a round."""
-        counting = without_outdated(arrived_sheets)
-        came_in = list({id(incoming): incoming for incoming, _ in counting}.values())
-        sheets = [sheet for _, sheet in counting]
+        valid_sheets = without_outdated(arrived_sheets)
+        came_in = list({id(incoming): incoming for incoming, _ in valid_sheets}.values())
+        sheets = [sheet for _, sheet in valid_sheets]
         submission = self._empty_submission(label, player.team, came_in, arrival)
         for incoming in came_in:
             self._add_particulars(submission, incoming, player)
@@ -276,9 +289,10 @@ class Intake:
     def _empty_submission(
         self, label: str, team: str, came_in: list[Incoming], arrival: Arrival
     ) -> TakenSheets:
-        """Returns a submission that says when and how it came, as yet without its orders."""
+        """Returns a submission that says when and how its sheets came, as yet without orders."""
         is_dated = arrival.incoming.mail or arrival.incoming.arrived
-        # A text file counts as sent now. So does whatever is handed in for another round.
+        # An undated text file counts as sent now. So does a sheet that the game master hands in
+        # for a round of his choice.
         is_redated_by_hand = self._redating and self._way is Way.BY_HAND
         if is_dated and not is_redated_by_hand:
             time = arrival.sort_time
@@ -305,7 +319,10 @@ class Intake:
         )
 
     def _add_particulars(self, submission: TakenSheets, incoming: Incoming, player: Player) -> None:
-        """Adds to a submission what one of its files says of the player, and who has sent it."""
+        """Copies the player's name, address and password from one file or mail to a submission.
+
+        It also notes the sender, if the mail did not come from the player's address.
+        """
         is_newcomer = not (player.address or self.roster.plays(player.team))
         if identity.is_from_elsewhere(incoming, player, is_newcomer=is_newcomer):
             submission.unknown_sender = incoming.sender if incoming.sender else "?"
@@ -318,7 +335,11 @@ class Intake:
             submission.password = identity.new_hash(particulars.password)
 
     def _enter(self, taken: TakenSubmission, *, is_answered: bool) -> None:
-        """Applies a submission to the state, and notes who may see it and who hears of it."""
+        """Applies a submission to `journal_state`, and writes three things into the submission.
+
+        Those are the addresses that may be shown its orders, the address for its receipt (if it
+        `is_answered`), and the player's old address if it has changed that.
+        """
         submission = taken.submission
         team = submission.team
         audience = [taken.came_in[0].sender, *mail_addresses(submission.address)]

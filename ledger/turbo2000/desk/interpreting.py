@@ -14,12 +14,16 @@ from projections.core.report import Report
 
 
 def interpret(desk: Desk, team: str, line: int, text: str, reason: str) -> Report:
-    """Records that the line is to be read as `text`, and returns the team's new receipt."""
+    """Records that a line of a team's waiting sheet is to be read as `text`.
+
+    It returns the team's new receipt, and raises if `text` is not one readable order.
+    """
     label, waiting = first_waiting(desk, team)
     typed_by_sheet = {order.sheet: waiting.typed[order.sheet] for order in waiting.lines}
     sheet, typed = find_line(typed_by_sheet, line, one_line(text))
     meant = as_whole_order(one_line(text), typed, line)
     reading = LineInterpreted(waiting.team, line, typed, meant, stated_reason(reason))
+    # This changes only our own copy of the sheets, to check the reading and make the receipt.
     waiting.interpret(sheet, reading)
     if fault := fault_in(reading, waiting.lines):
         english = desk.history.wording("en")

@@ -87,7 +87,7 @@ class TurboJournalState(JournalState):
                 self._take(record, written)
             case Interpretation() | EntryRetracted():
                 self._add(record)
-                self._owe_new_receipt(record.team, record.round, written)
+                self._owe_updated_receipt(record.team, record.round, written)
             case TakenBack():
                 self._take_back(record, written)
             case _:
@@ -124,26 +124,32 @@ class TurboJournalState(JournalState):
             self._owe_receipts(submission, written)
 
     def _owe_receipts(self, submission: TakenSheets, written: Written) -> None:
-        """Owes a receipt to the player, and one to his old address if he has changed it."""
+        """Queues a receipt to the player, and one to his old address if he has changed it."""
         if submission.receipt_to:
-            self._drop_new_receipt(submission.team, submission.round)
+            self._drop_updated_receipt(submission.team, submission.round)
             self.outbox.owe(_receipt_mail("receipt", submission.receipt_to, submission, written))
         if submission.replaced_address:
             old_address = submission.replaced_address
             self.outbox.owe(_receipt_mail("moved", old_address, submission, written))
 
-    def _owe_new_receipt(self, team: str, label: str, written: Written) -> None:
-        """Owes a team a new receipt, since the game master has changed its orders and hash."""
+    def _owe_updated_receipt(self, team: str, label: str, written: Written) -> None:
+        """Queues a new receipt for a team, since the game master has changed its orders.
+
+        Nothing is queued if the campaign does not use `post`, or if the round is played.
+        """
         if not self.post.began or label in self.played:
             return
-        self._drop_new_receipt(team, label)
+        self._drop_updated_receipt(team, label)
         key = f"changed {label} {name_key(team)} {written.time.timestamp():.6f} {written.file}"
         self.outbox.owe(
             OutgoingMail(key=key, kind="receipt", round=label, owed_since=written.time, team=team)
         )
 
-    def _drop_new_receipt(self, team: str, label: str) -> None:
-        """Drops what `_owe_new_receipt` has owed, since a later receipt says the same."""
+    def _drop_updated_receipt(self, team: str, label: str) -> None:
+        """Drops any unsent receipt about the game master's changes to a team's orders.
+
+        It is called when a later receipt for that round is queued, which shows the changes too.
+        """
         self.outbox.drop(lambda letter: letter.key.startswith(f"changed {label} {name_key(team)} "))
 
     def _take_back(self, record: TakenBack, written: Written) -> None:
@@ -161,10 +167,13 @@ class TurboJournalState(JournalState):
             if record.forgets_files:
                 self.sheets_of(label, record.team).stamps = []
             if name_key(record.team) in self.players.tenures:
-                self._owe_new_receipt(record.team, label, written)
+                self._owe_updated_receipt(record.team, label, written)
 
     def _remove(self, submissions: Collection[TakenSheets], reason: str) -> None:
-        """Takes submissions out, with their letters. The inbox says why a mail counts no more."""
+        """Removes submissions from the waiting sheets, and drops their unsent letters.
+
+        Each mail that has no submission left is marked in the inbox as ignored, for that `reason`.
+        """
         keys = {submission.key for submission in submissions}
         for label, team in {(submission.round, submission.team) for submission in submissions}:
             sheets = self.sheets_of(label, team)
@@ -174,6 +183,7 @@ class TurboJournalState(JournalState):
                 if not (isinstance(record, TakenSheets) and record.key in keys)
             ]
             if not sheets.submissions:
+                # Any other records only correct submissions, and so have nothing left to correct.
                 sheets.records = []
         self.outbox.drop(lambda letter: letter.submission in keys)
         mail_ids = {submission.mail for submission in submissions}
@@ -194,7 +204,7 @@ class TurboJournalState(JournalState):
     def part_with_former_player(self, team: str, label: str) -> None:
         """Sets aside what a team's former player has sent for rounds after the handover.
 
-        His orders for the round of the handover stand, until the new player replaces them.
+        His orders for `label`, the round of the handover, stand until the new player replaces them.
         """
         super().part_with_former_player(team, label)
         *former_tenures, _ = self.players.tenures[name_key(team)]
@@ -204,6 +214,7 @@ class TurboJournalState(JournalState):
         self._put_aside(
             for_later_rounds, former_tenures[-1] if former_tenures else None, "handed_over"
         )
+        # The sheets that stay must not pass his name, address or password on to the new player.
         sheets = self.sheets_of(label, team)
         sheets.records = [
             record.without_player() if isinstance(record, TakenSheets) else record
@@ -211,18 +222,26 @@ class TurboJournalState(JournalState):
         ]
 
     def follow_teams_of(self, commit: CommitSummary) -> None:
-        """Brings the waiting sheets into line with the teams that play after a commit."""
+        """Brings the waiting sheets into line with the teams that play after a commit.
+
+        The sheets of a team that has left are set aside, and come back if the team does.
+        """
         self.set_aside = [aside for aside in self.set_aside if aside.round not in self.played]
         if self.coming_sheets() or self.players.joining() or self.set_aside:
             playing = set(map(name_key, commit.teams()))
             self._bring_back(playing)
-            self._sort_out(playing, have_played=set(map(name_key, commit.teams_ever())))
+            self._sort_out_teams(playing, have_played=set(map(name_key, commit.teams_ever())))
         self.end_step()
 
-    def _sort_out(self, playing: Collection[str], have_played: Collection[str]) -> None:
-        """Decides for each team with waiting sheets whether it plays, is to join, or has left."""
+    def _sort_out_teams(self, playing: Collection[str], have_played: Collection[str]) -> None:
+        """Updates who is joining, and sets aside the waiting sheets of teams that have left.
+
+        `playing` has the name keys of the teams that play, and `have_played` those of all teams
+        that have ever played.
+        """
         for newcomer in self.players.joining():
             if name_key(newcomer.team) in playing or not self.waiting_submissions(newcomer.team):
+                # He has joined, or has no sheet left to join with.
                 newcomer.joins_with = ""
         senders = {name_key(submission.team) for submission in self.waiting_submissions()}
         for team in senders - set(playing):
@@ -245,7 +264,10 @@ class TurboJournalState(JournalState):
         self._remove(submissions, reason)
 
     def _bring_back(self, playing: Collection[str]) -> None:
-        """Lets sheets wait again if an amendment has undone the handover or the withdrawal."""
+        """Lets sheets that were set aside wait again, if their player has his team back.
+
+        That happens when an amendment undoes a handover or a withdrawal.
+        """
         for aside in list(self.set_aside):
             tenure = self.players.latest(aside.team)
             current_tenure = tenure.key if tenure else ""
@@ -257,7 +279,10 @@ class TurboJournalState(JournalState):
                 self.inbox.settle(record.mail, "taken", "")
 
     def _judge(self, record: MailJudged, written: Written) -> None:
-        """Records a mail's new status. An amendment does not undo this later decision."""
+        """Records a new verdict on a mail, and drops any of its sheets that are set aside.
+
+        Otherwise an amendment could bring those sheets back, against this later verdict.
+        """
         super()._judge(record, written)
         self._never_bring_back(record.mail.id)
 
@@ -269,7 +294,7 @@ class TurboJournalState(JournalState):
             ]
 
     def end_step(self) -> None:
-        """Lets go of the sheets of played rounds, once their receipts are out."""
+        """Forgets the sheets of each played round for which no receipt is still to be sent."""
         played = [label for label in self.sheets if label in self.played]
         if played:
             letters = self.outbox.waiting.values()

@@ -104,7 +104,10 @@ def has_document(incoming: Incoming) -> bool:
 
 
 def is_about_the_game(incoming: Incoming, envelope: Envelope, state: State) -> bool:
-    """Guesses whether a stranger's mail is about the game. In doubt it is, so that none is lost."""
+    """Guesses whether a stranger's mail is about the game.
+
+    It leans towards yes, so that no such mail is lost. A reply to one of our letters always is.
+    """
     if any(message_id.startswith("<pitbook.") for message_id in envelope.thread):
         return True
     text = " ".join([envelope.subject, excerpt(incoming), *incoming.unread_attachments])
@@ -112,7 +115,10 @@ def is_about_the_game(incoming: Incoming, envelope: Envelope, state: State) -> b
 
 
 def asks_to_join(incoming: Incoming, envelope: Envelope, state: State) -> bool:
-    """Guesses whether a stranger asks to join. In doubt he does not, since a yes is answered."""
+    """Guesses from its words whether a stranger's mail asks to join the game.
+
+    It leans towards no, since such a mail gets an automatic answer.
+    """
     sentences = _SENTENCE.findall(f"{envelope.subject}. {excerpt(incoming)}")
     text = " ".join(sentence for sentence in sentences if not _declines_or_invites(sentence))
     if _JOINING.search(text):
@@ -120,10 +126,9 @@ def asks_to_join(incoming: Incoming, envelope: Envelope, state: State) -> bool:
     names_the_game = "turbo" in text.casefold() or state.name.casefold() in text.casefold()
     if names_the_game and not teams_spoken_of(incoming, envelope, state):
         return bool(_ASKS_OR_SPEAKS_OF_HIMSELF.search(text))
-    is_about_it = is_about_the_game(incoming, envelope, state)
-    return is_about_it and bool(
-        _MAY_BE_JOINING.search(text) and _ASKS_OR_SPEAKS_OF_HIMSELF.search(text)
-    )
+    if not is_about_the_game(incoming, envelope, state):
+        return False
+    return bool(_MAY_BE_JOINING.search(text) and _ASKS_OR_SPEAKS_OF_HIMSELF.search(text))
 
 
 def _declines_or_invites(sentence: str) -> bool:
@@ -138,7 +143,10 @@ def is_called_a_move(incoming: Incoming, envelope: Envelope) -> bool:
 
 
 def teams_spoken_of(incoming: Incoming, envelope: Envelope, state: State) -> list[str]:
-    """Returns the playing teams whose move a mail may hold, though no sheet could be read in it."""
+    """Returns the playing teams that a mail names anywhere, since it may hold their move.
+
+    It returns none unless the mail also has a word about the game or about a move.
+    """
     text = _all_words(incoming, envelope)
     if not (_GAME_WORDS.search(text) or _MOVE_WORDS.search(text)):
         return []

@@ -26,7 +26,7 @@ def player_heading(desk: Desk, kind: str, label: str, player: Player) -> Draft:
 
 
 def refusal_heading(desk: Desk, mail: KeptMail) -> Draft | None:
-    """Returns the heading of the answer to a refused mail.
+    """Returns the answer to a refused mail with its address and subject, as yet without text.
 
     It is None for a former player, who gets no more letters.
     """
@@ -57,7 +57,10 @@ def refused_mail(desk: Desk) -> list[KeptMail]:
 
 
 def receipts(desk: Desk) -> Iterator[Draft]:
-    """Yields a receipt for all that waits, and the answers to refused mail and to newcomers."""
+    """Yields a receipt for each team's waiting sheets, in every round that is still to come.
+
+    The answers to refused mail and to people who ask to join follow.
+    """
     for label in desk.coming_rounds():
         for waiting in desk.waiting(label).values():
             player = desk.roster.player(waiting.team)

@@ -15,9 +15,13 @@ from projections.turbo2000.wording import remark_in_words
 
 
 class RejectedOrdersError(FaultyFileError):
-    """The rules reject whole tables, so a line is all that the message needs to point to one."""
+    """The rules have rejected orders on the game master's sheet."""
 
     def in_words(self, fault: FileFault, say: Wording) -> str:
+        """Words a fault without its TOML key, if it has a line number.
+
+        The rules reject whole tables, so the line is enough to point to one.
+        """
         return fault_in_words(replace(fault, key=()) if fault.line else fault, say)
 
 
@@ -29,6 +33,7 @@ def require_accepted(events: Sequence[Event], sheet: GivenFile, say: Wording) ->
     toml = TomlFile(sheet)
     faults = []
     for rejection in rejections:
+        # A sheet that was given as keys has no lines that the game master could look at.
         line = None if isinstance(sheet, GivenKeys) else rejection.line
         place = Place(sheet.name, line, toml.key_on_line(rejection.line))
         faults.append(fault_worded_by(partial(_cause, rejection), place, say))

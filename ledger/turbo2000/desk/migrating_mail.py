@@ -49,7 +49,10 @@ def inbox_records(
     post: OldPost | None,
     open_round: OpenRound,
 ) -> list[MailJudged]:
-    """Returns an inbox entry for each mail that the old files know of. None holds a round."""
+    """Returns an inbox entry for each mail that an earlier release's files know of.
+
+    None of these mails keeps a round from being played.
+    """
     fetched = {
         old.fingerprint: _fetched_entry(old, journal_state, open_round)
         for old in (post.fetched if post else ())
@@ -58,7 +61,8 @@ def inbox_records(
     _add_what_records_say(entries, by_round, journal_state, open_round.label)
     files = old_stores.mail_files(private)
     _add_kept_files(entries, files, private)
-    # A kill could fall between keeping a mail and storing its sheets. Unknown, it is read anew.
+    # The earlier release may have been killed after it kept a mail, and before it stored the
+    # sheets. Such a mail gets no entry, so that it is read anew when it comes again.
     for file in files:
         if file.round in journal_state.played:
             continue
@@ -70,7 +74,10 @@ def inbox_records(
 def _fetched_entry(
     old: OldFetched, journal_state: TurboJournalState, open_round: OpenRound
 ) -> KeptMail:
-    """Returns the entry of a fetched mail, as it stays if no record speaks of that mail."""
+    """Returns the inbox entry for a mail that an earlier release has fetched.
+
+    It says that the mail had no sheet. The caller changes that if an old record says otherwise.
+    """
     came_in_open_round = old.arrived >= open_round.opened_at
     return KeptMail(
         id=old.fingerprint,
@@ -104,7 +111,10 @@ def _add_what_records_say(
 
 
 def _add_kept_files(entries: dict[str, KeptMail], files: list[MailFile], private: Private) -> None:
-    """Gives each kept mail's entry its file and headers. One without an entry was taken."""
+    """Adds the file's name and the mail's headers to the entry of each kept mail.
+
+    A kept mail that has no entry yet gets one that says "taken".
+    """
     for file in files:
         envelope = envelope_of(private.load(file.name))
         taken = KeptMail(id=file.fingerprint, arrived=LONG_AGO, round=file.round, status="taken")
@@ -118,7 +128,11 @@ def _add_kept_files(entries: dict[str, KeptMail], files: list[MailFile], private
 
 
 def _with_record(mail: KeptMail, record: SheetRecord, label: str, *, stands: bool) -> KeptMail:
-    """Returns a mail's entry, with what one more of the old records says of it."""
+    """Returns a mail's inbox entry, updated by one old record that comes from that mail.
+
+    `label` is the record's round. `stands` says whether the mail's sheets were played or are still
+    waiting, and so were not retracted.
+    """
     if isinstance(record, OldSubmission):
         return replace(
             mail,
@@ -185,7 +199,7 @@ def _cursor_of(post: OldPost) -> Cursor:
     )
 
 
-def _answered_by(
+def _submissions_answered_by(
     old: OldLetter, mail_id: str, journal_state: TurboJournalState
 ) -> Iterator[TakenSheets]:
     """Yields the submissions of that mail for which an old letter is the receipt."""
@@ -197,9 +211,10 @@ def _answered_by(
 def _still_owed(
     private: Private, old: OldLetter, journal_state: TurboJournalState, seals: Sequence[str]
 ) -> Iterator[Record]:
-    """Yields the record that owes an unsent letter again.
+    """Yields the record that queues a letter again which an earlier release has not sent.
 
-    The letter keeps its key, and so its Message-ID, in case it was in mid-send.
+    The letter keeps its key, and so its Message-ID, in case it was just being sent. A letter to the
+    game master becomes a note for him.
     """
     # An old key begins with the letter's sort. A commit's seal or a mail's ID may follow.
     sort, _, about = old.key.partition(" ")
@@ -221,7 +236,7 @@ def _still_owed(
     elif sort == "answer" and not old.team:
         yield LetterOwed(replace(letter, kind="refusal", to=old.to, mail=seal_or_mail))
     elif sort == "answer":
-        for submission in _answered_by(old, seal_or_mail, journal_state):
+        for submission in _submissions_answered_by(old, seal_or_mail, journal_state):
             receipt = replace(letter, kind="receipt", mail=seal_or_mail, submission=submission.key)
             yield LetterOwed(receipt)
     elif draft := old_stores.draft_of(private, old):
@@ -230,9 +245,10 @@ def _still_owed(
 
 
 def _receipts_never_written(post: OldPost, journal_state: TurboJournalState) -> Iterator[Record]:
-    """Owes a receipt for each fetched mail that was taken, and of which `post` knows nothing.
+    """Yields a record that queues a receipt, for each fetched mail that has missed its own.
 
-    A pass could be killed after it had taken a mail, and before it noted that.
+    An earlier release could be killed after it had taken a mail's sheets, and before it noted the
+    mail in `post.fetched`.
     """
     noted = {mail.fingerprint for mail in post.fetched}
     for submission in journal_state.waiting_submissions():

@@ -29,7 +29,10 @@ from projections.turbo2000.state import State
 
 
 class SheetsCarrier:
-    """Turns the files of the rounds into records. The caller applies each before the next."""
+    """Turns an earlier release's records about sheets into records for the journal.
+
+    The caller must apply each record to `journal_state` before it asks for the next.
+    """
 
     def __init__(
         self,
@@ -79,14 +82,18 @@ class SheetsCarrier:
         return is_coming and self._roster.has(record.team) and not self._is_of_former_player(record)
 
     def _records_for(self, old: OldSubmission) -> Iterator[Record]:
-        """Yields an old submission as a new one, and whatever has since taken it back."""
+        """Yields the journal's records for one submission that an earlier release has stored.
+
+        That is the submission itself, followed by a `TakenBack` if it no longer counts. One that
+        was retracted in a round that is played is left out.
+        """
         submission = self._converted(old)
         retraction = self._retractions.get(old.key)
         if old.round in self._journal_state.played:
             if not retraction:
                 yield submission
             return
-        self._drop_what_was_replaced(submission)
+        self._drop_outdated_particulars(submission)
         is_former = self._is_of_former_player(old)
         takeover = self._takeovers.get(name_key(old.team))
         # A former player's sheets stand only for the round of the takeover.
@@ -115,7 +122,7 @@ class SheetsCarrier:
         submission.audience = mail_addresses(" ".join([*addresses, old.unknown_sender]))
         return submission
 
-    def _drop_what_was_replaced(self, waiting: TakenSheets) -> None:
+    def _drop_outdated_particulars(self, waiting: TakenSheets) -> None:
         """Removes from a waiting submission any address or password that was changed since.
 
         A sheet that is held for later must not undo what a played round has changed.
@@ -132,9 +139,10 @@ class SheetsCarrier:
                 waiting.password = ""
 
     def _keep_particulars(self, retracted: TakenSheets) -> Iterator[Record]:
-        """Keeps the address and the password that a retracted sheet for the open round has set.
+        """Yields a record with the address and password from a retracted sheet for the open round.
 
-        In earlier releases, a retraction did not undo those.
+        In earlier releases, a retraction did not undo those. If the team is not on the roster, the
+        record is saved until the team sends another sheet.
         """
         if retracted.round != self._open_round or not (retracted.address or retracted.password):
             return
@@ -152,7 +160,7 @@ class SheetsCarrier:
 
 
 def _retracted(label: str, records: list[SheetRecord]) -> Iterator[tuple[str, OldRetraction]]:
-    """Yields the key of each of a round's submissions that was taken back, and what did so."""
+    """Yields (key, retraction) for each of a round's old submissions that was retracted."""
     submissions = [record for record in records if isinstance(record, OldSubmission)]
     retractions = [record for record in records if isinstance(record, OldRetraction)]
     for submission in submissions:

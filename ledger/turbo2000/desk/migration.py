@@ -32,13 +32,16 @@ from projections.turbo2000.state import State
 def write_first_file(
     history: History[State], private: Private, kind: JournalKind[TurboJournalState], now: datetime
 ) -> None:
-    """Writes all that the old files hold as the journal's first file. Without any, does nothing."""
+    """Writes the contents of an earlier release's files as the journal's first file.
+
+    It does nothing if private/ has no such files.
+    """
     if not old_stores.file_names(private):
         return
-    # Commits that were copied into a restored campaign are news to its old files.
+    # A restored campaign may have been given later commits, which its old files know nothing of.
     standing = standing_of(private)
     commits = history.log.commits[: standing.commits if standing else None]
-    # With a step for each commit, a log that has lost its last files is folded as far as it goes.
+    # Each commit gets a step, so that the journal can be read even if the last commits are lost.
     steps: list[Step[Record]] = [
         Step(now, commit.number + 1, commit.seal, []) for commit in commits
     ]
@@ -88,15 +91,16 @@ def _carried_over(
 
 
 def _news_to_mail(kind: JournalKind[TurboJournalState], commits: list[Commit]) -> Iterator[Record]:
-    """Owes every team its letter about each of these commits."""
+    """Yields the records that queue each team's letter about each of these commits."""
     for commit in commits:
         yield from map(LetterOwed, news_letters(kind.summary_of(commit)))
 
 
 def remove_old_files(private: Private, carried_over: Mapping[str, str]) -> None:
-    """Removes the old files that were carried over.
+    """Removes an earlier release's files, once the journal has their contents.
 
-    It raises for one that was written after the migration, since its sheets would be lost.
+    `carried_over` has the hash that each file had then. A file that is new or has changed since
+    makes this raise, since its sheets would be lost.
     """
     for name in old_stores.file_names(private):
         if carried_over.get(name) != _digest(private, name):
@@ -115,9 +119,10 @@ def _digest(private: Private, name: str) -> str:
 
 
 def _registered(history: History[State], private: Private, commit_count: int) -> list[OldPlayer]:
-    """Returns the old entries of players that count, oldest first.
+    """Returns those entries of an earlier release's players.json that count, oldest first.
 
-    Of each round, those are the entries of its latest play that has any.
+    An entry counts only if its commit is among the log's first `commit_count`. If a round was
+    played several times, only the latest play that has entries counts.
     """
     entries = private.read(old_stores.PLAYERS, OldPlayer)
     commits_by_label: dict[str, list[int]] = {}
@@ -136,7 +141,10 @@ def _registered(history: History[State], private: Private, commit_count: int) ->
 def _name_players(
     journal_state: TurboJournalState, registered: list[OldPlayer], history: History[State]
 ) -> None:
-    """Fills in who the players are. The log alone gives only a nameless tenure to each handover."""
+    """Copies each player's name, address and password from his old entry into his tenure.
+
+    The log says when a team changed hands, but not who its players were.
+    """
     for entry in registered:
         tenure = _tenure_of(entry, journal_state, history)
         tenure.name = entry.name
@@ -147,7 +155,10 @@ def _name_players(
 def _tenure_of(
     entry: OldPlayer, journal_state: TurboJournalState, history: History[State]
 ) -> Tenure:
-    """Finds the tenure that an entry speaks of. One from before any handover is added."""
+    """Returns the tenure (a player's time with a team) that an entry of players.json is about.
+
+    If the team has none that fits, one is added before all others.
+    """
     tenures = journal_state.players.tenures.setdefault(name_key(entry.team), [])
     if entry.since in journal_state.played:
         place = TenureStart(journal_state.played.index(entry.since), is_at_its_end=entry.handover)

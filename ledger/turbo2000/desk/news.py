@@ -37,8 +37,7 @@ class _Issue(NamedTuple):
 
     # The commit's first play. That of a notice has no round.
     first: PlayRef
-    # Whether the deadline that it names has been moved since.
-    is_late: bool
+    has_outdated_deadline: bool
     text: str
     attachments: tuple[tuple[str, str], ...]
     has_form: bool
@@ -54,10 +53,10 @@ class News:
         self._amendment = cache(self._make_amendment)
 
     def is_still_news(self, commit: int) -> bool:
-        """Tells whether a commit's letter is still worth sending.
+        """Tells whether the letter about a commit is still worth sending.
 
-        A gazette is not, once it is corrected. Nor is a notice, once its round is played or all
-        that it says is overtaken.
+        A gazette is out of date once it is corrected. A notice is out of date once its round is
+        played, or if it only names deadlines that have been moved since.
         """
         history = self._desk.history
         first = history.refs_in(commit)[0]
@@ -74,7 +73,10 @@ class News:
         return isinstance(event, DeadlineMoved) and event.deadline != self._desk.state.deadline
 
     def completed(self, heading: Draft, commit: int) -> Draft:
-        """Returns the letter about a commit. Without a team, it is the game master's copy."""
+        """Returns the letter about a commit: `heading` with its text, form and attachments.
+
+        A heading that names no team is for the game master's copy.
+        """
         issue = self._issue(commit)
         team = heading.about
         opening = self._changes_for(team, commit) if team else self._opening_of_copy(issue)
@@ -86,17 +88,21 @@ class News:
         return heading._replace(body=body, form=advice.form, attachments=issue.attachments)
 
     def _opening_of_copy(self, issue: _Issue) -> list[list[str]]:
-        """Returns the paragraphs that begin the game master's copy."""
+        """Returns the paragraphs that begin the game master's own copy of a gazette."""
         say = self._desk.say
         notes = self._desk.history.play(issue.first).all(Amended)
         sentences = [say("desk.mail.copy"), *(in_words(note, say) for note in notes)]
         return [layout.wrap(sentence) for sentence in sentences]
 
     def _about_deadline(self, issue: _Issue, team: str) -> list[str]:
-        """Returns lines with the team's deadline, where the issue's text could mislead about it."""
+        """Returns lines with the team's present deadline, if the letter's text could mislead it.
+
+        That is so if the deadline has been moved since, or in a notice while any team has an
+        extension. Otherwise there are no lines.
+        """
         state = self._desk.state
         is_notice = not issue.first.round
-        if issue.is_late and state.deadline:
+        if issue.has_outdated_deadline and state.deadline:
             key = "desk.mail.deadline_now"
         elif state.extensions and is_notice:
             key = "desk.mail.your_deadline"
@@ -121,9 +127,10 @@ class News:
         return heading._replace(body=body, form=advice.form, attachments=attachments)
 
     def _changes_for(self, team: str, commit: int) -> list[list[str]]:
-        """Returns a paragraph on what the commit has amended for a team, if it is an amendment.
+        """Returns paragraphs on what amendments have changed for a team, oldest first.
 
-        Earlier amendments of which the team has not heard come before it.
+        They cover `commit`, and the amendments just before it that the team has had no letter
+        about. There are none if `commit` is no amendment.
         """
         history = self._desk.history
         outbox = self._desk.journal.state.outbox
@@ -138,7 +145,11 @@ class News:
         return [self._amendment(number).lines_for(team) for number in reversed(untold_commits)]
 
     def _sheet_advice(self, heading: Draft, first: PlayRef) -> _SheetAdvice:
-        """Returns what the heading's team is to do after the commit that begins with `first`."""
+        """Returns what a letter tells its team to do for the open round, and any form to attach.
+
+        The team is to fill in the form, to check whether its waiting sheet still fits, or to do
+        nothing. `first` is the first play of the commit that the letter is about.
+        """
         desk = self._desk
         team = heading.about
         if not team:
@@ -159,7 +170,10 @@ class News:
         return _SheetAdvice(layout.wrap(desk.say("desk.mail.sheet_stands", round=label)))
 
     def _whether_sheet_fits(self, heading: Draft) -> list[str]:
-        """Returns lines on a waiting sheet that was written for other parts, or another race."""
+        """Returns a warning that an amendment or a changed race may spoil a team's waiting sheet.
+
+        If the rules would reject any of its lines, those are listed.
+        """
         say = self._desk.say
         label = self._desk.state.open_round
         to = first_address(heading.address)
@@ -182,20 +196,25 @@ class News:
         first = refs[0]
         if first.round:
             text = self._gazette_text(first)
-            is_late = desk.history.state_after(refs[-1]).deadline != desk.state.deadline
+            has_outdated_deadline = (
+                desk.history.state_after(refs[-1]).deadline != desk.state.deadline
+            )
         else:
             play = desk.history.play(first)
             text = notice_text(play.all(Announcement), play.seal, desk.say)
-            is_late = any(self._is_overtaken(event) for event in play.all(Announcement))
+            has_outdated_deadline = any(
+                self._is_overtaken(event) for event in play.all(Announcement)
+            )
         # An earlier round's form would be for a round that is over.
         has_form = refs[-1].round in ("", desk.state.last_round)
-        return _Issue(first, is_late, text, _attachments(desk, refs), has_form)
+        return _Issue(first, has_outdated_deadline, text, _attachments(desk, refs), has_form)
 
 
 def _attachments(desk: Desk, refs: Sequence[PlayRef]) -> tuple[tuple[str, str], ...]:
-    """Returns the name and text of each file to attach: the first gazette, as a page.
+    """Returns the name and text of each file to attach to the letter about these plays.
 
-    The later gazettes that a correction has played again follow as text. A notice has none.
+    The first play's gazette is attached as HTML. If a correction has played later rounds again,
+    their gazettes follow as text. A notice has no attachments.
     """
     history = desk.history
     first, *later = refs

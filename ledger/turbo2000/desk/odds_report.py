@@ -26,7 +26,7 @@ _SMALLEST_PRINTED = 0.0005
 
 
 def odds_report(trial: TrialEntries, state: State, say: Wording) -> Report:
-    """Returns the chances of each car in a trial. It is not `ok` if a car is missing."""
+    """Returns the chances of each car in a trial. The report fails if any car could not enter."""
     cars = [_car_data(entry, state) for entry in trial.entries]
     text = "\n\n".join(_car_text(car, state, say) for car in cars)
     return Report(text, plain(cars), not trial.problems, tuple(trial.problems))
@@ -60,13 +60,14 @@ def _car_data(entry: EntryAccepted, state: State) -> dict[str, Any]:
 
 
 def _percent(chance: float, say: Wording) -> str:
+    """Words a chance as a percentage. A tiny one is "< 0.1 %", so that it does not look like 0."""
     if _ROUNDING_ERROR < chance < _SMALLEST_PRINTED:
         return f"< {say.decimal(0.1, 1)} %"
     return f"{say.decimal(100 * chance, 1)} %"
 
 
 def _car_text(car: dict[str, Any], state: State, say: Wording) -> str:
-    """Lays out what `_car_data` has returned."""
+    """Lays out one car's chances of finishing, mishaps and wear. `car` is from `_car_data`."""
     heading = layout.wrap(say("odds.title", round=state.open_round, name=state.race.name, **car))
     outcomes = [(say("odds.finishing"), _percent(car["finishing"], say))]
     for section, chance in car["retiring"].items():

@@ -35,8 +35,9 @@ class LetterWriter:
             written = desk.journal.state.outbox.written[letter.written]
             return written_letters.draft_of(desk, written, letter.team)
         if letter.kind == "copy":
-            is_first = desk.history.refs_in(letter.commit)[0].edition == 1
-            kind = "gazette" if is_first else "correction"
+            # The game master's own copy of a gazette goes to no player.
+            is_first_edition = desk.history.refs_in(letter.commit)[0].edition == 1
+            kind = "gazette" if is_first_edition else "correction"
             return mailing.player_heading(desk, kind, letter.round, Player(""))
         player = desk.roster.player(letter.team)
         if letter.to and letter.to != first_address(player.address):
@@ -58,7 +59,7 @@ class LetterWriter:
         return self._as_reply(draft, letter)
 
     def _is_still_true(self, letter: OutgoingMail) -> bool:
-        """Tells whether nothing has happened since that makes the letter needless or wrong."""
+        """Tells whether a queued letter should still be sent, after all that has happened since."""
         desk = self._desk
         if letter.kind == "letter" and letter.written not in desk.journal.state.outbox.written:
             return False
@@ -77,7 +78,7 @@ class LetterWriter:
         mail = self._desk.journal.state.inbox.mails.get(letter.mail)
         if not mail:
             return draft
-        # Nobody else's words are mailed to a player.
+        # The subject line is the sender's own words, so only he is sent it back.
         if mail.subject and first_address(draft.address) == mail.sender:
             draft = draft._replace(subject=_REPLY_MARKS.sub("Re: ", mail.subject, count=1))
         return draft._replace(thread=mail.thread)
@@ -99,7 +100,10 @@ class LetterWriter:
         return self._completed_receipt(heading, letter)
 
     def _completed_receipt(self, heading: Draft, letter: OutgoingMail) -> Draft:
-        """Returns a receipt. One for a replaced address first says where letters go instead."""
+        """Returns `heading` with the text of a receipt.
+
+        A receipt that goes to a player's old address first says where his letters go from now on.
+        """
         desk = self._desk
         submissions = desk.journal.state.sheets_of(letter.round, letter.team).submissions
         submission = next(

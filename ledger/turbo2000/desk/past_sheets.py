@@ -35,7 +35,7 @@ from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.turbo2000.state import State
 
-# A past sheet is late if the log says so, whenever it is handed in again.
+# The intake needs a time. Any will do, since only the log says whether a past sheet was late.
 _ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -81,7 +81,10 @@ def readings_in(play: Play) -> list[LineInterpreted | LineCompleted]:
 def _readings_of(
     order: Order, readings: list[LineInterpreted | LineCompleted]
 ) -> tuple[LineInterpreted | LineCompleted, ...]:
-    """Returns the readings that led to an order. A line that was interpreted twice has both."""
+    """Returns the corrections of typed lines that led to an order.
+
+    A line that was corrected twice has both corrections.
+    """
     teams_readings = [reading for reading in readings if reading.team == order.team]
     lines = {reading.line for reading in teams_readings if reading.meant in order.text}
     return tuple(reading for reading in teams_readings if reading.line in lines)
@@ -94,9 +97,10 @@ def taken_again(
     say: Wording,
     redating: Redating | None = None,
 ) -> list[TakenSheets]:
-    """Takes sheets as the desk would have done while that round was open.
+    """Takes sheets as the desk would have done while the round of `play` was open.
 
-    It raises if any file is refused, or is for another round.
+    It returns the submissions, and stores nothing. It raises if any file is refused, or is for
+    another round.
     """
     senders = [sheet.team for sheet in play.all(SheetReceived)]
     intake = Intake(before, TurboJournalState(), _ANY_TIME, redating=redating).take(
@@ -118,7 +122,10 @@ def taken_again(
 
 
 def _for_past_round(refusal: RefusalError, label: str) -> RefusalError:
-    """Returns the refusal without its mention of the open round, which `label` was long ago."""
+    """Returns a refusal as it should read in an amendment of round `label`.
+
+    The usual refusals of a sheet's round would call `label` the open round, which it is not.
+    """
     source = refusal.source
     details = refusal.details
     if refusal.reason == "bad_round":
@@ -133,7 +140,8 @@ def _for_past_round(refusal: RefusalError, label: str) -> RefusalError:
 def later_rounds(history: History[State], correction: Correction) -> list[str]:
     """Returns the played rounds after the amended one that the correction has sheets for.
 
-    If it changes nothing in the amended round, there are none: a round is probably mistyped.
+    If the correction changes nothing in the amended round itself, it returns none, since a round
+    was probably mistyped. It raises if the sheets are to be redated to another round.
     """
     amended = correction.round
     if correction.as_round:
@@ -155,9 +163,10 @@ def later_rounds(history: History[State], correction: Correction) -> list[str]:
 def _incoming_for(
     label: str, history: History[State], correction: Correction
 ) -> Iterator[Incoming]:
-    """Yields the correction's files, each with only its sheets for that round.
+    """Yields the correction's files, each with only its sheets for round `label`.
 
-    The amended round gets every sheet that is for no later round, and so every faulty one too.
+    A sheet that names none of the later corrected rounds goes to the amended round. If its round is
+    wrong, it is refused there.
     """
     later = later_rounds(history, correction)
 
@@ -200,7 +209,10 @@ def corrected(
 
 
 def _sheets_played_without(struck_teams: Iterable[str], play: Play) -> dict[str, WaitingSheets]:
-    """Returns a round's sheets less those of these teams. Raises for a team that sent none."""
+    """Returns the sheets that a round was played with, except those of `struck_teams`.
+
+    It raises if one of those teams sent no sheet.
+    """
     played = sheets_played(play)
     senders = [sheets.team for sheets in played.values()]
     for typed in struck_teams:
@@ -212,7 +224,10 @@ def _sheets_played_without(struck_teams: Iterable[str], play: Play) -> dict[str,
 def _newcomers(
     waiting: list[WaitingSheets], label: str, before: State, today: State
 ) -> list[NamedPlayer]:
-    """Returns the players who join in that round with a corrected sheet."""
+    """Returns the players who join in round `label` with a corrected sheet.
+
+    `before` is the state before that round, and `today` the campaign's latest state.
+    """
     return [
         NamedPlayer(
             sheets.team,
@@ -227,9 +242,10 @@ def _newcomers(
 
 
 def _as_announced(play: Play) -> Upcoming:
-    """Returns what a round announced for the next one.
+    """Returns the deadline, drand beacon and contact that a play announced for the next round.
 
-    It stays unless the new sheet says otherwise, since `post` had added it to the old sheet.
+    `post` may have added these to the game master's sheet. So they stay when he replaces that
+    sheet, unless the new one gives others.
     """
     deadline = next((order.deadline for order in play.all(DeadlineSet)), "")
     source = next((order.source for order in play.all(BeaconSourceNamed)), "")

@@ -28,7 +28,7 @@ class _LuckyDice(Dice):
 
     def roll(self, name: str, sides: int) -> Roll:
         roll = super().roll(name, sides)
-        # Lots must still come out uneven.
+        # A roll that breaks a tie is left as it is. Equal faces would not break it.
         return roll if name.startswith("lot/") else roll._replace(face=sides - 1)
 
 
@@ -100,9 +100,9 @@ def _trading_partners(inputs: Sequence[Event], state: State) -> Iterator[str]:
 
 
 def _stock_sellers(state: State, inputs: Sequence[Event]) -> None:
-    """Gives each team that is bought from the parts that it offers.
+    """Adds to each seller's stock the parts that he offers, if `inputs` buy anything from him.
 
-    A seller may build what he offered this very round, so a purchase is taken to succeed.
+    He may yet build those parts in this round, so a preview assumes that he can deliver.
     """
     sellers = {name_key(order.to or "") for order in inputs if isinstance(order, BuyOrder)}
     for seller in state.teams.values():

@@ -129,7 +129,7 @@ class ReceiptWriter:
         receipt.has_lost_lines = has_lost_orders or bool(replaced.entries)
 
     def _add_preview(self, receipt: Receipt, waiting: WaitingSheets) -> None:
-        """Plays the sheets, and adds the faults, the cars and the money that come of them."""
+        """Plays the sheets in a preview, and adds the resulting faults, cars and money."""
         played = self._preview.run(waiting)
         self._add_faults(receipt, waiting, _remarks_of_rules(played.events, waiting))
         for event in played.events:
@@ -141,6 +141,7 @@ class ReceiptWriter:
                 receipt.cars.append(CarFigures(event.driver, event.performance, event.risk))
         receipt.money = _certain_money(played.events, team_account(waiting.team))
         if waiting.team not in played.state.teams:
+            # A newcomer who could not join has no cash to show.
             return
         team = self._state.teams.get(waiting.team)
         receipt.cash = team.cash if team else 0
@@ -150,6 +151,7 @@ class ReceiptWriter:
     def _blunders(
         self, played: RoundInPlay[State], waiting: WaitingSheets, cash_left: int
     ) -> Iterator[Complaint]:
+        """Yields a warning for each order that the rules accept, but that looks like a mistake."""
         for blunder in blunders(waiting.team, self._state, played.events, played.state, cash_left):
             about = _order_behind(blunder.event, played.events, waiting) if blunder.event else None
             yield Complaint("warning", blunder.rule, blunder.reason, blunder.args, about)
@@ -190,7 +192,10 @@ def _certain_money(events: Sequence[Event], account: str) -> dict[str, int]:
 def _order_behind(
     event: Event, events: Sequence[Event], waiting: WaitingSheets
 ) -> SourcedOrder | None:
-    """Follows an event's causes back through a preview, and returns the order that began them."""
+    """Follows an event's causes back through a preview, and returns the order that began them.
+
+    It returns None if the event goes back to none of the team's orders.
+    """
     first_cause = 0
     while (cause := getattr(event, "cause", None)) is not None:
         first_cause = cause

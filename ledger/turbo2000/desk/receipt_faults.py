@@ -107,7 +107,7 @@ def worded_fault(complaint: Complaint, waiting: WaitingSheets, state: State, say
 
 
 def _typed_text(about: SourcedOrder, number: int, waiting: WaitingSheets) -> str:
-    """Returns what was typed at that line of an order's sheet, or "" if that is in doubt."""
+    """Returns what the player typed for an order at line `number`, or "" if that is in doubt."""
     texts = [text for line, text in waiting.typed.get(about.sheet, ()) if line == number]
     if len(texts) > 1:
         # Several fields share the line, and only the order's own is wanted.

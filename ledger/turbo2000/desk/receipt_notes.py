@@ -34,9 +34,10 @@ RecordsOnFile = Callable[[str, str], list[RoundRecord]]
 def annotate_in_turn(
     new: Sequence[TakenSubmission], on_file: RecordsOnFile, preview: Preview, say: Wording
 ) -> Iterator[tuple[TakenSubmission, WaitingSheets]]:
-    """Writes each submission's notes into it, and yields it with what then stands for its team.
+    """Writes into each new submission the notes and warnings for its receipt.
 
-    The team's next submission changes those waiting sheets, so use them before going on.
+    It yields each submission with the team's waiting sheets as they are after it. The team's next
+    submission changes that same object, so use it before going on.
     """
     by_round_and_team: dict[tuple[str, str], list[TakenSubmission]] = {}
     for taken in new:
@@ -53,6 +54,7 @@ def write_notes(
     new: Sequence[TakenSubmission], on_file: RecordsOnFile, preview: Preview, say: Wording
 ) -> None:
     """Writes each submission's notes into it, for a receipt that is made later."""
+    # The generator writes the notes only as it is run through.
     for _ in annotate_in_turn(new, on_file, preview, say):
         pass
 
@@ -62,7 +64,9 @@ def _annotate_one_team(
 ) -> Iterator[tuple[TakenSubmission, WaitingSheets]]:
     """Applies a team's new submissions to those on file, and notes what each one replaces.
 
-    Each record is applied only once, so that the time for a mail does not grow with their number.
+    It yields each with the waiting sheets after it. A submission that is older than a record on
+    file is marked as overtaken, and gets no such notes. Each record is applied only once, so that
+    many mails do not make each one slower.
     """
     team = new[0].submission.team
     latest_on_file = max(((record.time, record.mail) for record in on_file), default=None)
@@ -101,6 +105,7 @@ def _apply_and_note(
 
 
 def _note_on_addendum(taken: TakenSubmission, before: WaitingSheets, say: Wording) -> str:
+    """Returns the note that says which order sheet an addendum adds to, or that it has none."""
     if before.order_sheet:
         return say("desk.note.added", file=before.order_sheet)
     if taken.is_checked_alone:
@@ -113,7 +118,7 @@ def _note_replaced_orders(
 ) -> None:
     """Notes in a submission what it does to the waiting order sheet, and warns of likely slips.
 
-    `completed` is the same submission with its lines completed.
+    `completed` is the same submission after `with_completed_lines`, which mends obvious slips.
     """
     if submission.is_addendum:
         if doubled := doubled_lines(before.orders, completed.orders):
@@ -169,7 +174,10 @@ def _about_press(incoming: Incoming, say: Wording) -> Iterator[str]:
 
 
 def _may_be_meant_as_press(line: PassedOver) -> bool:
-    """Tells whether a line under the press is prose. Nobody means a signature to be printed."""
+    """Tells whether a line that was cut off below the press text may belong to that text.
+
+    A sentence may, unless it is a postscript or has a password. A signature does not.
+    """
     if line.why != "after_press" or not is_sentence(line.words):
         return False
     return not (password_marks(line.words) or is_postscript(line.words))

@@ -104,7 +104,8 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
     # The only mail addresses that may be shown these orders: the sender's, and the team's
     # when they came.
     audience: list[str] = []
-    # Where its receipt goes, and the address that it has replaced. Nowhere, if they are empty.
+    # Where its receipt goes, and the player's old address if it has changed that. An empty
+    # address gets no letter.
     receipt_to: str = ""
     replaced_address: str = ""
     by_post: bool = False
@@ -122,7 +123,7 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
 
     @property
     def arrived(self) -> datetime:
-        """Returns when it came, which is what the deadline goes by."""
+        """Returns when the sheets came, which is what the deadline goes by."""
         return self.came if self.came else self.time
 
     @property
@@ -140,7 +141,10 @@ class TakenSheets(SheetRecord, tag="sheets.taken"):
         return self.without_player() if address in self.audience else self
 
     def without_player(self) -> Self:
-        """Returns a copy with the orders, and with nothing that could tell of the player."""
+        """Returns a copy that keeps the orders, but not the player's name, address or password.
+
+        The notes and the skipped lines go too, since they may quote those.
+        """
         return replace(self, player="", address="", password="", notes=[], passed_over=[])
 
 
@@ -182,6 +186,7 @@ def in_order(records: Iterable[R]) -> list[R]:
 def just_after(times: Iterable[datetime]) -> datetime:
     """Returns the first moment after all of these times.
 
-    It dates a record that has no date of its own. Mail that came later still follows that record.
+    It is the time for a record that must follow the earlier ones. Unlike the present time, it lets
+    a mail that has come since, and is handed in later, still follow that record.
     """
     return max(times, default=LONG_AGO) + timedelta(microseconds=1)

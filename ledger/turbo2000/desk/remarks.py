@@ -38,9 +38,9 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 def remarks_in(incoming: Incoming) -> str:
-    """Returns the player's words, from the first line that says something.
+    """Returns what a player has written around his sheets, from the first line that matters.
 
-    They are empty if he only greets, names his sheet and signs.
+    It is empty if he only greets, says that a sheet follows, and signs.
     """
     lines = list(_lines_of_prose(incoming))
     for index, line in enumerate(lines):
@@ -78,9 +78,10 @@ def _says_something(line: str) -> bool:
     if _WORDS_BEFORE_COLON.match(rest) and CONTACT_DETAILS.search(rest):
         return True
     if rest.isupper() or "?" in rest:
-        # One or two words may be a name, unless they end as a question or a call.
+        # One or two words may be a name, unless they end in a question or exclamation mark.
         return len(words) > 2 or rest.endswith(("?", "!"))
-    # A name or an address has only capitals, and a lone small word is a name typed in haste.
+    # In a name or an address, every word begins with a capital. A single word in lower case may
+    # still be a name, unless it ends like a sentence.
     lowercase_words = small_words(rest)
     has_word_of_note = not all(_ANNOUNCING.fullmatch(word) for word in lowercase_words)
     if len(words) == 1:

@@ -16,16 +16,19 @@ def repeats_what_stands(incoming: Incoming, intake: Intake) -> bool:
     for sheet in incoming.sheets:
         by_team_and_round.setdefault((sheet.team, str(intake.round_of(sheet))), []).append(sheet)
     return all(
-        _change_nothing(sheets, _standing(team, label, intake))
+        _change_nothing(sheets, _waiting_sheets_of(team, label, intake))
         for (team, label), sheets in by_team_and_round.items()
     )
 
 
 def quotes_only_what_stands(incoming: Incoming, intake: Intake) -> bool:
-    """Tells whether a mail has orders outside any sheet, all of which its sender has sent."""
+    """Tells whether a mail has orders outside any sheet, and all of them are waiting already.
+
+    They are compared with the typed lines of the sender's team for the open round.
+    """
     team = intake.roster.team_at(incoming.sender)
     standing_lines: set[str] = set()
-    for typed_lines in _standing(team, intake.state.open_round, intake).typed.values():
+    for typed_lines in _waiting_sheets_of(team, intake.state.open_round, intake).typed.values():
         standing_lines.update(text for _, text in typed_lines)
     quoted_lines: set[str] = set()
     for _, line in orders_passed_over(incoming):
@@ -33,14 +36,17 @@ def quotes_only_what_stands(incoming: Incoming, intake: Intake) -> bool:
     return bool(quoted_lines) and quoted_lines <= standing_lines
 
 
-def _standing(team: str, label: str, intake: Intake) -> WaitingSheets:
-    """Returns what stands for a team in a round. It is empty if nothing does."""
+def _waiting_sheets_of(team: str, label: str, intake: Intake) -> WaitingSheets:
+    """Returns a team's waiting sheets for round `label`. They are empty if it has sent none."""
     records = intake.journal_state.sheets_of(label, team).records
     return next(iter(waiting_sheets(records, intake.spellings).values()), WaitingSheets(team))
 
 
 def _change_nothing(sheets: list[FilledSheet], standing: WaitingSheets) -> bool:
-    """Tells whether one team's sheets for a round say just what stands. An addendum never does."""
+    """Tells whether a team's new sheets for a round only repeat those that are waiting.
+
+    An addendum always counts as a change.
+    """
     if any(sheet.is_addendum for sheet in sheets):
         return False
     orders: list[Order] = []

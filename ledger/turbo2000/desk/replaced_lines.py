@@ -20,24 +20,24 @@ def replaced_lines(
 
     A line that is sent again still stands.
     """
-    replaced = ReplacedLines(orders=_lacking(earlier_orders, waiting.orders))
+    replaced = ReplacedLines(orders=_missing_lines(earlier_orders, waiting.orders))
     standing = _by_driver(waiting.entries, drivers)
     for driver, lines in _by_driver(earlier_entries, drivers).items():
         if driver in standing:
-            replaced.changed_in_entries += _lacking(lines, standing[driver])
+            replaced.changed_in_entries += _missing_lines(lines, standing[driver])
         elif drivers.matches(driver):
-            replaced.entries += _written(lines)
+            replaced.entries += _as_text(lines)
         else:
-            # The driver was misspelt, so the entry was void.
-            replaced.changed_in_entries += _lacking(lines, waiting.entries)
+            # The driver was misspelt, so the entry was void. It counts as changed, and not as lost.
+            replaced.changed_in_entries += _missing_lines(lines, waiting.entries)
     return replaced
 
 
 def doubled_lines(waiting: Sequence[SourcedOrder], added: Sequence[SourcedOrder]) -> list[str]:
     """Returns the lines of an addendum that are waiting already, and would count twice."""
     repeatable = (line for line in added if isinstance(line.order, DealOrder | ScrapOrder))
-    waiting_texts = _written(waiting)
-    return [text for text in _written(repeatable) if text in waiting_texts]
+    waiting_texts = _as_text(waiting)
+    return [text for text in _as_text(repeatable) if text in waiting_texts]
 
 
 def _by_driver(
@@ -49,7 +49,7 @@ def _by_driver(
     return by_driver
 
 
-def _written(lines: Iterable[SourcedOrder]) -> list[str]:
+def _as_text(lines: Iterable[SourcedOrder]) -> list[str]:
     """Returns the orders as a receipt writes them."""
     texts = []
     for line in lines:
@@ -57,11 +57,14 @@ def _written(lines: Iterable[SourcedOrder]) -> list[str]:
     return texts
 
 
-def _lacking(earlier: Sequence[SourcedOrder], later: Sequence[SourcedOrder]) -> list[str]:
-    """Returns the earlier lines that the later ones lack. Each later line makes up for one."""
-    unmatched = Counter(map(str.casefold, _written(later)))
+def _missing_lines(earlier: Sequence[SourcedOrder], later: Sequence[SourcedOrder]) -> list[str]:
+    """Returns the text of each earlier line that the later ones lack, whatever its case.
+
+    If a line stood twice and now stands once, it is returned once.
+    """
+    unmatched = Counter(map(str.casefold, _as_text(later)))
     lacking = []
-    for text in _written(earlier):
+    for text in _as_text(earlier):
         unmatched[text.casefold()] -= 1
         if unmatched[text.casefold()] < 0:
             lacking.append(text)

@@ -18,9 +18,10 @@ from projections.render import layout
 def receipt_letter(
     desk: Desk, label: str, team: str, to: str, submission: TakenSheets | None
 ) -> str:
-    """Returns the text for the mail address `to`: what stands, with the notes on `submission`.
+    """Returns the text of a team's receipt for round `label`, with the notes on `submission`.
 
-    A draft that has no address yet shows everything, since the game master chooses its reader.
+    It shows only the orders that the mail address `to` may see. If `to` is empty, it shows all,
+    since the game master chooses who reads such a draft.
     """
     receipt = receipt_for(desk, label, team, to, submission)
     if not receipt:
@@ -32,7 +33,10 @@ def receipt_letter(
 def receipt_for(
     desk: Desk, label: str, team: str, to: str, submission: TakenSheets | None
 ) -> Receipt | None:
-    """Returns a team's receipt with only what `to` may see, or None if nothing stands."""
+    """Returns a team's receipt with only the orders that the mail address `to` may see.
+
+    It returns None if the team has no sheets for round `label`.
+    """
     say = desk.say
     is_played = label in desk.journal.state.played
     preview = _preview_of_played_round(desk, label) if is_played else desk.preview
@@ -45,7 +49,7 @@ def receipt_for(
     if submission and _is_hidden_from(to, submission):
         submission = None
     if submission and hidden:
-        # What it has replaced may have come with a hidden submission.
+        # The lines that this submission has replaced may be those of a hidden one.
         submission = replace(submission, note_on_replaced_entries="", replaced=ReplacedLines())
     shown = _without_hidden(waiting, hidden)
     receipt = ReceiptWriter(preview, say).receipt(shown, label, submission)
@@ -59,11 +63,15 @@ def receipt_for(
 
 
 def _is_hidden_from(address: str, submission: TakenSheets) -> bool:
+    """Tells whether a mail address may not see a submission's orders. "" may see them all."""
     return bool(address) and address not in submission.audience
 
 
 def _mark_as_overtaken(receipt: Receipt, say: Wording) -> None:
-    """Says that a later submission counts. That one may have brought replaced lines back."""
+    """Adds a note to a receipt that the team has sent a later submission, which counts.
+
+    The later one may have brought replaced lines back, so those are not listed as replaced.
+    """
     receipt.notes.append(say("desk.note.overtaken"))
     standing = set()
     for understood in receipt.understood:
@@ -78,7 +86,7 @@ def _preview_of_played_round(desk: Desk, label: str) -> Preview:
 
 
 def _without_hidden(waiting: WaitingSheets, hidden: list[TakenSheets]) -> WaitingSheets:
-    """Returns what stands, less all that came with the hidden submissions."""
+    """Returns a copy of the waiting sheets without what came with the `hidden` submissions."""
     hidden_sheets: set[str] = set()
     hidden_warnings: set[str] = set()
     for submission in hidden:
@@ -94,8 +102,9 @@ def _without_hidden(waiting: WaitingSheets, hidden: list[TakenSheets]) -> Waitin
 
 
 def _as_partial(receipt: Receipt, warning: str) -> Receipt:
-    """Returns a receipt that shows only some of the orders, and so no money and no hash.
+    """Returns the receipt with a warning, and without its money and its hash.
 
-    The money would be wrong, and from the true hash a sealed bid could be worked out.
+    It is for a receipt that shows only some of the orders. The money would then be wrong, and from
+    the hash of all orders a hidden bid could be worked out.
     """
     return replace(receipt, hash="", cash=None, warnings=[warning, *receipt.warnings])

@@ -60,7 +60,10 @@ def find_line(typed: Mapping[str, Sequence[TypedLine]], line: int, meant: str) -
 
 
 def as_whole_order(meant: str, typed: str, line: int) -> str:
-    """Returns `meant`, with the typed keyword if it has none. Raises unless it is one order."""
+    """Returns the corrected line `meant`, with the keyword of the `typed` line if it has none.
+
+    It raises unless the result is exactly one order.
+    """
     if not _first_field(line, meant).label:
         meant = f"{_first_field(line, typed).label} {meant}".strip()
     fields = list(Cutter().cut(line, meant))
@@ -70,9 +73,10 @@ def as_whole_order(meant: str, typed: str, line: int) -> str:
 
 
 def reread(lines: TeamLines, sheet: str, reading: LineInterpreted | LineCompleted) -> TeamLines:
-    """Returns a team's lines with one line of that sheet read as it was meant.
+    """Returns a team's lines after one typed line on `sheet` is replaced by what was meant.
 
-    Nothing changes if that line no longer stands.
+    `reading` has that line's number, and its typed and its meant text. Nothing changes if the line
+    no longer stands.
     """
     on_sheet = [line for line in (*lines.orders, *lines.entries) if line.sheet == sheet]
     misread = (reading.line, reading.typed)
@@ -80,17 +84,28 @@ def reread(lines: TeamLines, sheet: str, reading: LineInterpreted | LineComplete
         return lines
     meant = _first_field(reading.line, reading.meant)
     typed = [(reading.line, meant.text) if line == misread else line for line in lines.typed]
-    old = [line for line in on_sheet if _is_replaced(line.order, reading, meant, lines.typed)]
-    first_typed_number, _ = typed[0]
-    first_line = min(first_typed_number, *(line.order.line for line in on_sheet))
-    readings = (*_readings_of(old), reading)
-    new = [
-        SourcedOrder(on_sheet[0].file, order, sheet, readings)
-        for order in _orders_meant(meant, typed, first_line)
+    old_orders = [
+        line for line in on_sheet if _is_replaced(line.order, reading, meant, lines.typed)
     ]
+    first_typed_number, _ = typed[0]
+    first_line_of_sheet = min(first_typed_number, *(line.order.line for line in on_sheet))
+    readings = (*_readings_of(old_orders), reading)
+    new_orders = [
+        SourcedOrder(on_sheet[0].file, order, sheet, readings)
+        for order in _orders_meant(meant, typed, first_line_of_sheet)
+    ]
+    # The new keyword may move the line from the entries to the order sheet, or the other way.
     if meant.key in ORDER_KEYS:
-        return TeamLines(_swapped(lines.orders, old, new), _swapped(lines.entries, old, []), typed)
-    return TeamLines(_swapped(lines.orders, old, []), _swapped(lines.entries, old, new), typed)
+        return TeamLines(
+            _swapped(lines.orders, old_orders, new_orders),
+            _swapped(lines.entries, old_orders, []),
+            typed,
+        )
+    return TeamLines(
+        _swapped(lines.orders, old_orders, []),
+        _swapped(lines.entries, old_orders, new_orders),
+        typed,
+    )
 
 
 def _readings_of(lines: list[SourcedOrder]) -> list[LineInterpreted | LineCompleted]:
@@ -102,7 +117,10 @@ def _readings_of(lines: list[SourcedOrder]) -> list[LineInterpreted | LineComple
 
 
 def _is_replaced(order: Order, reading: Reading, meant: Field, typed: list[TypedLine]) -> bool:
-    """Tells whether an order of the sheet gives way to the new reading."""
+    """Tells whether an order must go when a line of its sheet is read again as `meant`.
+
+    It must if it came from that line, or if that line and the order are parts of an entry.
+    """
     is_at_that_line = order.line == reading.line
     if is_at_that_line and order.text in ("", reading.typed):
         return True
@@ -116,7 +134,11 @@ def _is_replaced(order: Order, reading: Reading, meant: Field, typed: list[Typed
 
 
 def _orders_meant(meant: Field, typed: list[TypedLine], first_line: int) -> list[Order]:
-    """Returns the orders in the line as it was meant. For a line of an entry, that is the entry."""
+    """Returns the orders in a corrected line, `meant`.
+
+    A line of an entry cannot be read alone, so the whole entry is read from the sheet's `typed`
+    lines.
+    """
     if meant.key not in ENTRY_KEYS:
         return orders_in(meant)
     fields = (_first_field(number, text) for number, text in typed)
@@ -126,7 +148,11 @@ def _orders_meant(meant: Field, typed: list[TypedLine], first_line: int) -> list
 def _swapped(
     lines: list[SourcedOrder], old: list[SourcedOrder], new: list[SourcedOrder]
 ) -> list[SourcedOrder]:
-    """Returns the lines with the new in the place of the old, since their order decides ties."""
+    """Returns `lines` without the `old` ones, and with the `new` where the first old one stood.
+
+    The place matters, since the order of lines decides ties. If no old line is there, the new ones
+    come last.
+    """
     for index, line in enumerate(lines):
         if line in old:
             following = [later for later in lines[index:] if later not in old]
@@ -135,7 +161,10 @@ def _swapped(
 
 
 def fault_in(reading: LineInterpreted, lines: Sequence[SourcedOrder]) -> UnreadableOrder | None:
-    """Returns the fault that a reading has left in its line, if any. Raises if it is blank."""
+    """Returns the unreadable order that the game master's corrected line has given, or None.
+
+    `lines` are the team's lines after that correction. It raises if the corrected line is blank.
+    """
     orders = [line.order for line in lines if reading in line.interpretations]
     if not orders or not _first_field(reading.line, reading.meant).value:
         raise PitbookError("That gives no order. An interpretation cannot strike a line out.")

@@ -30,7 +30,8 @@ from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.turbo2000.state import State
 
-# What our advice has in the place of a beacon. Pasted as it is, it would fix the dice for good.
+# Our example commands have these words in the place of a beacon. If one were pasted and taken,
+# it would decide the round's dice.
 _PLACEHOLDERS = ("VALUE", "WERT")
 
 
@@ -116,7 +117,7 @@ def try_master_sheet(writer: Writer[Any], request: RoundRequest) -> list[str]:
     try:
         decided = _decide(desk, request, throwaway_seed, "", desk.say)
     except FaultyFileError as refusal:
-        # Its message may close by saying that the round was not played, which nobody asked for.
+        # Raise the faults without the closing "the round was not played": this was only a check.
         raise FaultyFileError(refusal.faults, desk.say) from refusal
     return list(decided.inputs.warnings)
 
@@ -139,6 +140,7 @@ def require_open(history: History[Any], label: str) -> None:
 
 
 def _desk_for(writer: Writer[Any], label: str) -> Desk:
+    """Opens the desk. Raises unless `label` is the open round."""
     require_open(writer.history, label)
     return Desk(writer.history, writer.private, writer.now)
 
@@ -187,7 +189,10 @@ def _likely_typos(
 
 
 def _warnings(desk: Desk, beacon: str, say: Wording) -> Iterator[str]:
-    """Yields a warning for each extension that is cut short, and for a doubtful beacon."""
+    """Yields a warning for each team's extension that playing the round now would cut short.
+
+    It also warns of a typed beacon that could have been written another way, to give other dice.
+    """
     for team, deadline in awaited_teams(desk, desk.now).items():
         yield say("post.round.cut_short", team=team, deadline=deadline)
     is_typed_by_hand = bool(beacon) and not drand.is_named(desk.state.beacon_source)

@@ -21,6 +21,7 @@ class Roster:
         return self.spelling(team) in self._state.teams
 
     def has_left(self, team: str) -> bool:
+        """Tells whether a team has ever played, and so is in the eternal table, but has left."""
         return self.spelling(team) in self._state.eternal and not self.plays(team)
 
     def has(self, team: str) -> bool:
@@ -36,7 +37,7 @@ class Roster:
         return [*sorted(self._state.teams, key=name_key), *self.joining()]
 
     def player(self, team: str) -> Player:
-        """Returns a team's player. For a team that is not on the roster, he is blank."""
+        """Returns a team's player. If the team neither plays nor joins, his details are empty."""
         return self._players.player(team) if self.has(team) else Player(team)
 
     def team_at(self, address: str) -> str:
@@ -47,7 +48,10 @@ class Roster:
         return ""
 
     def playing_team_at(self, address: str) -> str:
-        """Returns the team at that mail address, or "" unless it already plays."""
+        """Returns the playing team whose player has that mail address, or else "".
+
+        A team that is only joining does not count.
+        """
         team = self.team_at(address)
         return team if self.plays(team) else ""
 

@@ -1,4 +1,4 @@
-"""A sheet whose RENNEN names no round draws a question, which its sender can answer with yes."""
+"""If a sheet's round cannot be read, we ask its sender whether he means the open round."""
 
 import re
 
@@ -15,9 +15,11 @@ _ROUND = re.compile(r"(?<![0-9./])[0-9]{1,4}/[0-9]{1,3}(?![0-9/])")
 
 
 def open_question(incoming: Incoming, inbox: Inbox, open_round: str) -> KeptMail | None:
-    """Returns the earlier mail about whose round the sender was asked, or None if there is none.
+    """Returns the refused mail that `incoming` may be an answer about, or None.
 
-    A mail with a sheet of its own is never an answer.
+    That is its sender's latest mail with sheets, if it was refused because its round could not be
+    read. The refusal has asked him whether he means the open round. A mail with a sheet of its own
+    is never an answer.
     """
     earlier_mails = [
         mail
@@ -41,5 +43,5 @@ def agrees(words: str, open_round: str) -> bool:
 
 
 def says_more(words: str) -> bool:
-    """Tells whether an answer has more in it than a yes, a greeting and a name."""
+    """Tells whether an answer has more words than a yes, a greeting and a name would need."""
     return len(words.split()) > _MOST_WORDS_IN_A_YES

@@ -43,7 +43,10 @@ def _error(desk: Desk, key: str, mail: KeptMail) -> PitbookError:
 
 
 def kept_submission(desk: Desk, mail: KeptMail) -> Submission:
-    """Returns a kept mail as it came, to be read whatever its headers say."""
+    """Loads a kept mail from private/, as a submission. Raises if its file is not there.
+
+    The submission is marked so that its sheets are read even if it looks like an automatic mail.
+    """
     private = desk.journal.require_private()
     if mail.reason == UNFETCHED:
         raise _error(desk, "unfetched", mail)
@@ -63,7 +66,10 @@ def _read_kept_mail(desk: Desk, mail: KeptMail) -> Incoming:
 
 
 def _read_masters_copy(desk: Desk, copy: Submissions) -> Incoming:
-    """Reads the one file that the game master gives in the place of a mail."""
+    """Reads the file into which the game master has copied a mail's orders.
+
+    It raises unless there is exactly one file, and that has a sheet.
+    """
     # Two are enough to know that there are too many.
     incomings = list(islice(read_incoming(copy), 2))
     if len(incomings) != 1:
@@ -88,9 +94,10 @@ def _fault_for_no_sheet(incoming: Incoming, desk: Desk) -> FileFault:
 def take(
     desk: Desk, mail: KeptMail, as_round: Round | None, reason: str, sheet: Submissions | None
 ) -> Report:
-    """Takes a mail that was not taken, whoever has sent it and however late.
+    """Stores the sheets of a mail that was not taken, whoever has sent it and however late.
 
-    `sheet` is the game master's copy of what Pitbook cannot read in it, and counts in its place.
+    It returns their receipts. `as_round` overrules the round that they name. If Pitbook cannot read
+    the mail, `sheet` is the game master's copy of its orders, and counts in its place.
     """
     if mail.status == "taken":
         raise _error(desk, "taken_already", mail)
@@ -128,7 +135,7 @@ def take(
 def _leave_out_past_sheets(desk: Desk, incoming: Incoming, mail: KeptMail) -> list[str]:
     """Drops a mail's sheets for played rounds, and returns a warning for each such round.
 
-    If it has no other sheets, they stay, so that the mail is refused for them.
+    If all its sheets are for played rounds, none is dropped, so that the mail is refused.
     """
     open_round = desk.state.open_round
     assume_round_of_arrival(
@@ -145,7 +152,10 @@ def _leave_out_past_sheets(desk: Desk, incoming: Incoming, mail: KeptMail) -> li
 
 
 def dismiss(desk: Desk, mail: KeptMail) -> Report:
-    """Settles a mail without playing it. If it was taken, all that it did is undone."""
+    """Marks a mail as ignored. If its sheets were taken, all that they did is undone.
+
+    It raises if they have been played already.
+    """
     all_waiting = desk.journal.state.waiting_submissions()
     waiting = [submission for submission in all_waiting if submission.mail == mail.id]
     if mail.status == "taken" and not waiting:
@@ -163,9 +173,10 @@ def dismiss(desk: Desk, mail: KeptMail) -> Report:
 
 
 def _taken_back(desk: Desk, team: str, submissions: Sequence[TakenSheets]) -> TakenBack:
-    """Returns the record that takes a team's submissions back.
+    """Returns the record that undoes these submissions of a team.
 
-    With a newcomer's first sheet his others go too, unless he can join with one of them.
+    If a newcomer's first submission is among them, it undoes all his others too, unless one of
+    those gives an address with which he can still join.
     """
     journal_state = desk.journal.state
     keys = [submission.key for submission in submissions]
@@ -191,7 +202,11 @@ def _known_team(desk: Desk, typed: str) -> str:
 
 
 def retract(desk: Desk, team: str, driver: str | None, *, last: bool) -> Report:
-    """Takes back a team's sheets for a round, one driver's entry, or its latest submission."""
+    """Cancels a team's sheets for its first waiting round, and reports what is left.
+
+    With `driver`, it cancels only that driver's entry. With `last`, it cancels only the team's
+    latest submission.
+    """
     if last and driver:
         raise PitbookError("Take back either one driver's entry or the last submission.")
     team = _known_team(desk, team)

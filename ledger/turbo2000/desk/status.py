@@ -29,6 +29,7 @@ _MOST_REFUSED = 20
 def status(desk: Desk) -> Report:
     """Reports on the open round. Without private/, it cannot say whose sheets are in."""
     state = desk.state
+    # The report shows this hash. A new master seed may have replaced the one in the state.
     state.commitment = desk.history.commitment()
     say = desk.say
     data = _status_data(desk)
@@ -143,7 +144,7 @@ def _team_of(mail: KeptMail, desk: Desk) -> str | None:
 
 
 def _bounce_rows(mails: list[KeptMail], desk: Desk) -> Iterator[dict[str, str]]:
-    """Yields each address that has failed in the open round, and that is still on record."""
+    """Yields each address that a letter has bounced from in the open round, if still in use."""
     for mail in mails:
         if mail.round != desk.state.open_round:
             continue
@@ -174,7 +175,10 @@ def _lines_on_round(state: State, say: Wording) -> list[str]:
 
 
 def _sections_on_sheets(data: dict[str, Any], say: Wording) -> list[list[str]]:
-    """Returns the sections on what is urgent, and on the sheets: in, missing, refused and held."""
+    """Returns the report's sections on urgent matters and on sheets, from `_status_data`.
+
+    They list the sheets that are in, missing, refused, and held for later rounds.
+    """
     missing = [
         say("status.standing_order", team=team) if team in data["standing_orders"] else team
         for team in data["missing"]

@@ -80,9 +80,10 @@ def redating_of(
 
 
 def without_outdated(arrived_sheets: list[ArrivedSheet]) -> list[ArrivedSheet]:
-    """Returns the sheets that count. Of several order sheets, that is the last.
+    """Returns those of a team's sheets for a round that count, when they came together.
 
-    An earlier order sheet is dropped together with the entries in its file.
+    Of several order sheets, the last one counts. An earlier one is dropped together with the
+    entries in its file.
     """
     # In a folder the order of the files means nothing, and an addendum is surely the later.
     in_order = sorted(arrived_sheets, key=_is_addendum_in_folder)
@@ -91,13 +92,13 @@ def without_outdated(arrived_sheets: list[ArrivedSheet]) -> list[ArrivedSheet]:
         (index for index, sheet in enumerate(sheets) if sheet.replaces_order_sheet), default=0
     )
     outdated_files = {sheet.source for sheet in sheets[:last_index] if sheet.order_sheet}
-    counting = []
+    valid_sheets = []
     for index, sheet in enumerate(sheets):
         # The last order sheet may share its file with an earlier one.
         goes_with_last = index >= last_index and sheet.source == sheets[last_index].source
         if goes_with_last or sheet.source not in outdated_files:
-            counting.append(in_order[index])
-    return counting
+            valid_sheets.append(in_order[index])
+    return valid_sheets
 
 
 def _is_addendum_in_folder(arrived: ArrivedSheet) -> bool:
@@ -107,7 +108,10 @@ def _is_addendum_in_folder(arrived: ArrivedSheet) -> bool:
 def dropped_sheets(
     arrived_sheets: list[ArrivedSheet], kept_sheets: list[FilledSheet]
 ) -> list[FilledSheet]:
-    """Returns the sheets that are not among the kept ones, even if they equal one of those."""
+    """Returns the arrived sheets that are not among `kept_sheets`.
+
+    They are compared by identity, since a dropped sheet may be equal to a kept one.
+    """
     kept_ids = {id(sheet) for sheet in kept_sheets}
     return [sheet for _, sheet in arrived_sheets if id(sheet) not in kept_ids]
 

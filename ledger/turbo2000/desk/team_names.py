@@ -10,20 +10,26 @@ from ledger.turbo2000.sheets.reading import FilledSheet
 
 
 def drop_letterheads(incoming: Incoming, roster: Roster) -> None:
-    """Removes the order sheets that are only a letterhead, unless nothing else would be left."""
+    """Removes each sheet that is only a player's name and address, unless no sheet would remain."""
     real_sheets = [sheet for sheet in incoming.sheets if not _is_letterhead(sheet, roster)]
     if real_sheets:
         incoming.sheets = real_sheets
 
 
 def _is_letterhead(sheet: FilledSheet, roster: Roster) -> bool:
-    """Tells whether a sheet is just a name and an address. Only a newcomer means that as one."""
+    """Tells whether a playing team's sheet has neither a title nor orders, and so is no sheet.
+
+    From a newcomer, the same lines are a request to join.
+    """
     is_empty = not (sheet.orders or sheet.entries)
     return is_empty and sheet.untitled and roster.plays(sheet.team)
 
 
 def add_newcomers_address(incoming: Incoming, roster: Roster, spellings: Spellings) -> None:
-    """Gives the sender's address to a newcomer who mails his name and no address (T6)."""
+    """Fills in the sender's mail address on a newcomer's sheet that has only his name (T6).
+
+    A team name that looks like a typo for the sender's own team is not a newcomer's.
+    """
     if not incoming.sender:
         return
     for sheet in incoming.sheets:

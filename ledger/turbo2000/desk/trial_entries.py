@@ -75,7 +75,7 @@ def _voiding_faults(receipt: Receipt) -> list[Fault]:
 
 def _as_file_faults(waiting: WaitingSheets, desk: Desk, say: Wording) -> Iterator[FileFault]:
     """Yields each fault that voids one of a team's entries, with its cause in every language."""
-    # The receipts have the same faults in the same order, whatever their language.
+    # A receipt is made in each language. All have the same faults in the same order.
     faults_by_lang = {
         lang: _voiding_faults(_receipt(waiting, desk, desk.history.wording(lang)))
         for lang in say.languages

@@ -21,7 +21,8 @@ from projections.core.wording import Wording
 def check(desk: Desk, submissions: Submissions) -> Report:
     """Returns the receipts that these sheets would get, if nothing else were waiting."""
     say = desk.say
-    # Only the password counts here: whoever checks a sheet has not sent it yet.
+    # The intake is told the teams' passwords, and nothing else. A sheet that is only checked has
+    # not been sent yet, so its sender's address does not matter.
     only_passwords = TurboJournalState()
     for team in desk.state.teams:
         only_passwords.players.begin(Tenure(team=team, password=desk.roster.player(team).password))

@@ -64,7 +64,7 @@ def judge(mail: FetchedMail, intake: Intake) -> Verdict:
     if why := why_unwritten(mail, intake):
         return _judge_unwritten(mail, why, intake)
     if incoming.unwritten:
-        # It has one of our letters in it. A player will have sent that back for a reason.
+        # Its text is only one of our own letters. If a player has sent that back, he had a reason.
         is_from_player = intake.roster.team_at(incoming.sender)
         return Verdict("for you", "no_sheet") if is_from_player else Verdict("ignored", "ours")
     if not incoming.sheets:
@@ -98,7 +98,11 @@ def _has_coming_sheet(mail: FetchedMail, intake: Intake) -> bool:
 
 
 def _judge_old(mail: FetchedMail, intake: Intake) -> Verdict:
-    """Ignores an old mail, unless another copy of the campaign may have taken its new address."""
+    """Judges a mail that came before this copy of the campaign read the mailbox.
+
+    It is ignored, unless it changes a player's address, and another copy may have taken it without
+    this copy knowing. Then the game master must say which address is right.
+    """
     incoming = mail.arrival.incoming
     post = intake.journal_state.post
     arrived = mail.stored.arrived
@@ -113,7 +117,11 @@ def _judge_old(mail: FetchedMail, intake: Intake) -> Verdict:
             continue
         player = intake.roster.player(team)
         address = _new_mailbox(incoming, player)
-        if address and intake.journal_state.players.address_at(team, arrived) == player.address:
+        if not address:
+            continue
+        address_then = intake.journal_state.players.address_at(team, arrived)
+        is_unchanged_since = address_then == player.address
+        if is_unchanged_since:
             details: dict[str, int | str] = {
                 "team": team,
                 "address": address,
@@ -135,7 +143,11 @@ def _may_be_for_coming_round(incoming: Incoming, intake: Intake) -> bool:
 
 
 def _was_written_before_rebuild(mail: FetchedMail) -> bool:
-    """Tells whether a rebuilt mailbox has given a new time of arrival to a mail that is older."""
+    """Tells whether a mail only looks new because the server has rebuilt its mailbox.
+
+    That gives each mail a new time of arrival. This one's headers date it before that time, and
+    before the time up to which the mailbox had been read.
+    """
     written = mail.arrival.incoming.time_in_headers
     if not (written and mail.stored.read_until):
         return False
@@ -154,7 +166,7 @@ def bounced_teams(incoming: Incoming, intake: Intake) -> list[tuple[str, str]]:
 
 
 def why_unwritten(mail: FetchedMail, intake: Intake) -> Unwritten | None:
-    """Returns why a mail is no player's, or is not meant to count. None if nothing says so.
+    """Returns why a mail should not count as a player's, such as "bounce" or "deleted", or None.
 
     Only its headers and its mailbox's marks are looked at.
     """
@@ -167,7 +179,11 @@ def why_unwritten(mail: FetchedMail, intake: Intake) -> Unwritten | None:
 
 
 def _judge_unwritten(mail: FetchedMail, why: Unwritten, intake: Intake) -> Verdict:
-    """Judges a bounce, an automatic or deleted mail, or our own. One with new orders is held."""
+    """Judges a bounce, an automatic or deleted mail, or one of our own letters.
+
+    If a letter to a player has bounced, the game master is told. A mail with new orders is held for
+    him. Any other is ignored.
+    """
     incoming = mail.arrival.incoming
     if why == "bounce":
         if bounce := bounce_verdict(incoming, intake):
@@ -189,7 +205,10 @@ def bounce_verdict(incoming: Incoming, intake: Intake) -> Verdict | None:
 
 
 def is_filled_in(incoming: Incoming) -> bool:
-    """Tells whether a mail has orders or asks to join, and is not just a blank form."""
+    """Tells whether a mail has orders or asks to join, and is not just a blank form.
+
+    So does a mail that was refused for any reason other than having no sheet.
+    """
     for sheet in incoming.sheets:
         asks_to_join = "player" in sheet.personal or "address" in sheet.personal
         if sheet.orders or sheet.entries or asks_to_join:
@@ -250,7 +269,8 @@ def wants_to_join(incoming: Incoming, envelope: Envelope, intake: Intake) -> boo
 def _may_hide_a_sheet(mail: FetchedMail, intake: Intake) -> bool:
     """Tells whether a mail may hold a move that cannot be read.
 
-    A player who has sent no sheet may have attached a photo of it. Anybody else must name a team.
+    From a player who has sent no sheet yet, any unread attachment may be a photo of one. From
+    anybody else, the mail must have a document or stray orders, and must name a team.
     """
     incoming = mail.arrival.incoming
     if team := intake.roster.playing_team_at(incoming.sender):
@@ -271,11 +291,16 @@ def _is_meant_for_us(mail: FetchedMail, intake: Intake) -> bool:
         return True
     if not mail_words.has_document(incoming):
         return False
-    return not mail_words.excerpt(incoming) or mail_words.is_called_a_move(incoming, mail.envelope)
+    is_only_document = not mail_words.excerpt(incoming)
+    return is_only_document or mail_words.is_called_a_move(incoming, mail.envelope)
 
 
 def _reason_to_hold(mail: FetchedMail, intake: Intake) -> Verdict | None:
-    """Returns why sheets that could count are left to the game master, or None if they are not."""
+    """Returns the verdict "held" if the game master must decide on a mail's valid sheets.
+
+    He must if the mail may be old, if too many teams are joining, or if its sender or its team is
+    in doubt. Otherwise it returns None.
+    """
     incoming = mail.arrival.incoming
     roster = intake.roster
     names_no_round = any(sheet.round is None for sheet in incoming.sheets)

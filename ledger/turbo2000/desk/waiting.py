@@ -72,7 +72,7 @@ class WaitingSheets:
 
     @property
     def acts(self) -> list[Event]:
-        """Returns the events that put on the record what the desk has done to these sheets."""
+        """Returns the events that log how these sheets were redated, entered or corrected."""
         redated = [self.redated] if self.redated else []
         entered = [replace(act, team=self.team) for act in self.entered]
         return [*redated, *entered, *self.interpretations]
@@ -94,11 +94,12 @@ class WaitingSheets:
         return [received, *orders, *self.acts]
 
     def interpret(self, sheet: str, reading: LineInterpreted | LineCompleted) -> None:
-        """Reads one line of that sheet as it was meant."""
+        """Replaces one typed line on `sheet` by what `reading` says that it was meant to be."""
         drivers_before = self.drivers if self.entered else []
         lines = TeamLines(self.orders, self.entries, self.typed.get(sheet, []))
         self.orders, self.entries, self.typed[sheet] = reread(lines, sheet, reading)
-        # An entry that the game master has written stays his, though its driver is respelt.
+        # `entered` names the drivers whose entries the game master has written. If the reading
+        # has respelt such a name, it must be respelt there too.
         old_names = [name for name in drivers_before if name not in self.drivers]
         new_names = [name for name in self.drivers if name not in drivers_before]
         respelt = dict(zip(old_names, new_names, strict=False))
@@ -108,7 +109,7 @@ class WaitingSheets:
         ]
 
     def add_up_again(self, drivers: DriverDirectory) -> None:
-        """Applies T48 to the lines as they are now read."""
+        """Works out again which orders the addenda replace (T48), after a line was corrected."""
         if self.with_addendum:
             self.orders = added_up_again(self.orders, drivers)
 
@@ -127,10 +128,10 @@ def drivers_of(entries: Iterable[SourcedOrder]) -> list[str]:
 def waiting_sheets(
     records: Iterable[SheetRecord], spellings: Spellings, earlier: Iterable[WaitingSheets] = ()
 ) -> dict[str, WaitingSheets]:
-    """Applies one round's records, and returns what then stands, by the key of each team.
+    """Applies one round's records, and returns each team's resulting sheets, by its name key.
 
-    `earlier` stood before the first record. The teams are sorted, since T3 forbids that the order
-    of arrival matters.
+    `earlier` has the sheets that stood before the first record. The teams are sorted by name, since
+    the order of arrival must not matter (T3).
     """
     waiting = {name_key(sheets.team): sheets for sheets in earlier}
     for record in in_order(records):
@@ -150,7 +151,10 @@ def waiting_sheets(
 
 
 def with_completed_lines(submission: TakenSheets, spellings: Spellings) -> TakenSheets:
-    """Returns a copy in which each line that can mean only one thing is read as that."""
+    """Returns a copy of a submission with its obvious slips mended, such as a missing accent.
+
+    A line is changed only if it can mean just one thing.
+    """
     team = submission.team
     sheets = WaitingSheets(
         team,
@@ -202,7 +206,11 @@ def _add_orders(waiting: WaitingSheets, submission: TakenSheets, drivers: Driver
 
 
 def _add_entries(waiting: WaitingSheets, submission: TakenSheets, drivers: DriverDirectory) -> None:
-    """Adds entries. With a new order sheet they replace all others, and else the same drivers'."""
+    """Adds a submission's entries to the waiting ones.
+
+    If they come with a new order sheet, they replace all earlier entries. Otherwise they replace
+    only those of the same drivers, and any whose driver is unknown.
+    """
     if submission.replaces_order_sheet and submission.entries:
         waiting.entries = []
         waiting.redated = None
@@ -216,7 +224,10 @@ def _add_entries(waiting: WaitingSheets, submission: TakenSheets, drivers: Drive
 
 
 def _note_how_it_came(waiting: WaitingSheets, submission: TakenSheets) -> None:
-    """Copies all that is no order. Where the submission is silent, the earlier facts stay."""
+    """Copies all but the orders from a submission to the waiting sheets: player, warnings, etc.
+
+    Where the submission says nothing, the earlier facts stay.
+    """
     waiting.latest = submission
     waiting.typed |= submission.typed
     waiting.warnings = list(dict.fromkeys([*waiting.warnings, *submission.warnings]))
@@ -243,9 +254,9 @@ def _as_understood(lines: list[SourcedOrder]) -> list[object]:
 
 
 def _drop_entries(waiting: WaitingSheets, names: list[str], drivers: DriverDirectory) -> None:
-    """Removes the entries of these drivers.
+    """Removes the entries of these drivers from the waiting sheets.
 
-    A fault that names no driver lasts only as long as an entry on its sheet does.
+    An unreadable line that names no driver goes too, once its sheet has no entry left.
     """
     dropped_keys = {"", *(drivers.key_of(name) for name in names)}
     staying = [
@@ -261,7 +272,10 @@ def _drop_entries(waiting: WaitingSheets, names: list[str], drivers: DriverDirec
 
 
 def _trim_entered(waiting: WaitingSheets) -> None:
-    """Keeps on the record only so much of what the game master has written as still stands."""
+    """Updates `waiting.entered`, the list of what the game master has written for the player.
+
+    Drivers whose entries are gone are struck from it, and so is any item that has nothing left.
+    """
     still_entered = []
     for act in waiting.entered:
         drivers = tuple(name for name in act.drivers if name in waiting.drivers)

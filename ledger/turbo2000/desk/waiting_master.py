@@ -14,7 +14,10 @@ from projections.core.report import Report
 
 
 def _file_names(label: str) -> tuple[str, str]:
-    """Returns the sheet's name in private/, and the name that Notepad makes of it unasked."""
+    """Returns the two names that the game master's sheet for a round may have in private/.
+
+    The second ends in .txt, which Notepad adds unasked.
+    """
     name = f"master/{label.replace('/', '-')}.toml"
     return name, f"{name}.txt"
 
@@ -28,7 +31,10 @@ def waiting_sheet(folder: Folder, label: str) -> GivenFile | None:
 
 
 def sheet_report(sheet: GivenFile | None, label: str) -> Report:
-    """Returns the sheet's text, and its keys. Those are None if the text is not valid TOML."""
+    """Returns the game master's sheet as a report: its text, and its TOML keys as data.
+
+    If the text is not valid TOML, the keys are None and the report fails.
+    """
     text = read_text(sheet) if sheet else ""
     keys = None
     with suppress(ValueError, RecursionError):
@@ -45,6 +51,7 @@ def store_sheet(writer: Writer[Any], label: str, sheet: GivenFile) -> None:
 
 
 def discard_sheet(writer: Writer[Any], label: str) -> None:
-    # Notepad's file goes first: once the other is gone, it would count.
+    """Removes the game master's waiting sheet for that round, under both of its names."""
+    # The .txt file goes first. If only the .toml file were gone, the .txt file would be played.
     for name in reversed(_file_names(label)):
         writer.private.remove(name)

@@ -9,9 +9,10 @@ from projections.turbo2000.pages.names import form_path
 
 
 def heading(desk: Desk, mail: KeptMail) -> Draft | None:
-    """Returns the answer's address and subject, or None if the mail needs no such answer.
+    """Returns the address and subject of the answer to a mail that asks to join.
 
-    It needs none once its sender has joined, or the game master has put it aside.
+    It returns None if the mail does not ask that, if its sender has joined since, or if the game
+    master has put the mail aside.
     """
     if mail.reason != WANTS_TO_JOIN or desk.roster.team_at(mail.sender):
         return None
@@ -21,7 +22,7 @@ def heading(desk: Desk, mail: KeptMail) -> Draft | None:
 
 
 def completed(desk: Desk, draft: Draft) -> Draft:
-    """Returns the answer with its text, and with the form to join."""
+    """Returns the answer to somebody who asks to join, with its text and the form for joining."""
     say = desk.say
     state = desk.state
     facts = {"name": state.name, "round": state.open_round, "deadline": state.deadline}

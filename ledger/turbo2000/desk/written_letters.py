@@ -21,7 +21,10 @@ _LONGEST_SUBJECT = 200
 
 
 def write_letter(desk: Desk, file: GivenFile, subject: str, team: str | None) -> Report:
-    """Stores the letter, for `post` to mail or for `outbox` to draft."""
+    """Stores a letter in the game master's own words, for `post` to mail or `outbox` to draft.
+
+    It goes to `team`, or to every team if that is None.
+    """
     say = desk.say
     text = _letter_text(file)
     subject = one_line(subject)[:_LONGEST_SUBJECT]
