@@ -26,6 +26,7 @@ def main(teams: int, years: int, release: Path | None) -> None:
 
 
 def _results(scratch: Path, teams: int, years: int, release: Path | None) -> Iterator[Result]:
+    """Runs each benchmark in turn. `old` has played all the `years`, and `young` only two."""
     old = simulate(scratch / "old", teams, years)
     young = simulate(scratch / "young", teams, years=2)
     print(f"{teams} teams, {years} years, {megabytes_in(old / 'log'):.0f} MB of log")

@@ -62,7 +62,7 @@ class _Visits(NamedTuple):
 
 
 def _lay_out_bare_pyodide(folder: Path) -> None:
-    """Makes a site that only starts Pyodide, as its makers ship it."""
+    """Makes a site that only starts plain Pyodide, as a baseline for the audit's time."""
     (folder / "package").mkdir(parents=True)
     unpack(archive_of(PYODIDE), folder / "package")
     (folder / "audit.html").write_text(_BARE_PAGE, encoding="utf-8")
@@ -84,7 +84,10 @@ def _visit_twice(browser: Browser, address: str) -> _Visits:
 
 
 def audit(scratch: Path) -> Iterator[Result]:
-    """Times a first visit to a young campaign's audit, and a return to an old one's."""
+    """Times the audit page in Chromium, against a page that only starts Pyodide.
+
+    It reports a first visit for a campaign of 3 years, and a second visit for one of 10 years.
+    """
     chromium = shutil.which("chromium")
     if not chromium:
         print("Without Chromium on the PATH, the browser's audit is not measured.")

@@ -19,4 +19,4 @@ def latest_state(campaign: Path) -> State:
 
 def computer_sheets(state: State, teams: int) -> dict[str, str]:
     """Returns the text that each of so many computer teams sends for the open round, by team."""
-    return round_of_sheets(state, profiles(teams), "")
+    return round_of_sheets(state, profiles(teams), seed="")

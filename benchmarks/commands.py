@@ -38,7 +38,8 @@ def results(old: Path, young: Path, teams: int) -> Iterator[Result]:
     )
     yield ratio("--help / import click, msgspec", help_time, import_time, limit=1.5)
 
-    # Both campaigns get one more round, so that they stay at the same race of their years.
+    # The old campaign gets one new round for the query to load. The young one gets one too, so that
+    # both stay at the same race of their years.
     Campaign(old).resolve(_submit_sheets(old, teams))
     yield _rounds_loaded_by_query(old)
     Campaign(young).resolve(_submit_sheets(young, teams))
@@ -52,9 +53,9 @@ def results(old: Path, young: Path, teams: int) -> Iterator[Result]:
 
 
 def growth_with_teams(scratch: Path) -> Result:
-    """Times the same six races with 210 teams and with 21.
+    """Compares the time to resolve a year's six races with 210 teams and with 21.
 
-    It calls the API, since the start of a process would hide the growth.
+    It calls the API, since the time to start a process would hide the difference.
     """
     small = simulate(scratch / "few", teams=21, years=1)
     large = simulate(scratch / "many", teams=210, years=1)
@@ -70,7 +71,7 @@ def growth_with_teams(scratch: Path) -> Result:
 
 
 def _rounds_loaded_by_query(campaign: Path) -> Result:
-    """Counts the rounds that a query has to load. Its progress is told once of each."""
+    """Counts the rounds that a query has to load. Each causes one report of progress."""
     reports: list[int] = []
 
     def note_report(done: int, total: int) -> None:

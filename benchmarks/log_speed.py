@@ -28,7 +28,7 @@ from projections.core.plays import Play
 
 
 def read_floor(folder: Path) -> None:
-    """Reads, hashes and parses every file of the log, and does nothing with it."""
+    """Reads, hashes and parses every file of the log: the least that any reader must do."""
     decoder = msgspec.json.Decoder()
     for path in sorted((folder / "log").iterdir()):
         data = path.read_bytes()
@@ -64,9 +64,10 @@ def append(plays: Sequence[Play], root: Path) -> None:
 
 
 def peer_append(plays: Sequence[Play], path: Path) -> None:
-    """Writes the plays into a new database of the peer, with a transaction for each.
+    """Writes the plays into a new SQLite file with `eventsourcing`, a transaction for each.
 
-    It uses the peer's aggregate recorder, which keeps no global order and so is the faster of two.
+    It uses that library's aggregate recorder, which keeps no global order and so is the faster of
+    its two recorders.
     """
     datastore = SQLiteDatastore(str(path))
     encode_event = msgspec.json.Encoder().encode
@@ -83,7 +84,7 @@ def peer_append(plays: Sequence[Play], path: Path) -> None:
 
 
 def peer_read(path: Path, rounds: int) -> int:
-    """Reads and decodes all events in a database of the peer, and returns their number."""
+    """Reads and decodes all events that `peer_append` wrote, and returns their number."""
     datastore = SQLiteDatastore(str(path))
     recorder = SQLiteAggregateRecorder(datastore)
     decode = msgspec.json.Decoder(GAME.codec.union).decode
@@ -96,6 +97,7 @@ def peer_read(path: Path, rounds: int) -> int:
 
 
 def results(campaign: Path, scratch: Path) -> Iterator[Result]:
+    """Times writing the log against the library `eventsourcing`, and then reading it."""
     plays = list(uncached_history(campaign).refresh().plays())
     # Each repeat writes to a new place.
     numbers = count()
@@ -116,6 +118,7 @@ def results(campaign: Path, scratch: Path) -> Iterator[Result]:
 
 
 def _reading_results(campaign: Path, peer_database: Path, rounds: int) -> Iterator[Result]:
+    """Times replay, `verify` and a first query, against `read_floor` and `peer_read`."""
     seal_before_last_round = uncached_history(campaign).refresh().log.commits[-2].seal
     works = {
         "floor": lambda: read_floor(campaign),

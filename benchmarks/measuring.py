@@ -36,7 +36,7 @@ class Result(NamedTuple):
 
 
 def ratio(work: str, time: float, base: float, limit: float, *, at_least: bool = False) -> Result:
-    """Returns the result that holds one time against another."""
+    """Returns the line of the report for `time` divided by `base`."""
     return Result(work, time / base, limit, f"{time:.3f} s / {base:.3f} s", at_least)
 
 
@@ -55,7 +55,7 @@ def best_of(*works: Callable[[], object], repeats: int = REPEATS) -> list[float]
 def least_of(*measurements: Callable[[], float], repeats: int) -> list[float]:
     """Takes each measurement several times, and returns the least value of each.
 
-    They take turns, so that a busy moment of the machine hits them alike.
+    The measurements take turns, so that a busy moment of the machine slows all of them alike.
     """
     turns = []
     for _ in range(repeats):
@@ -66,7 +66,7 @@ def least_of(*measurements: Callable[[], float], repeats: int) -> list[float]:
 def python(*arguments: object, checkout: Path | None = None) -> str:
     """Runs Python, and returns what it prints. With a `checkout`, it runs in that folder."""
     command = [sys.executable, *map(str, arguments)]
-    # An installed program is compiled once, not at each start.
+    # This lets Python keep its bytecode, as an installed program is not compiled at each start.
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     process = subprocess.run(
         command, capture_output=True, encoding="utf-8", env=environment, cwd=checkout
@@ -77,7 +77,10 @@ def python(*arguments: object, checkout: Path | None = None) -> str:
 
 
 def pitbook(campaign: Path, *arguments: object, checkout: Path | None = None) -> str:
-    """Runs a command on a campaign, and returns what it prints. `checkout` is another Pitbook."""
+    """Runs a command on a campaign, and returns what it prints.
+
+    With `checkout`, it runs the version of Pitbook in that folder.
+    """
     return python("-m", "cli", "-C", campaign, *arguments, checkout=checkout)
 
 

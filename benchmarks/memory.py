@@ -32,6 +32,7 @@ _KB_PER_MB = 1024
 
 
 def results(old: Path, young: Path) -> Iterator[Result]:
+    """Measures the peak memory of replay, of `verify`, and of a query with a huge answer."""
     if not Path("/proc/self/status").exists():
         print("Memory is measured on Linux only.")
         return

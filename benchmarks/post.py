@@ -34,7 +34,9 @@ class _Mailbox:
 
     def add(self, message: EmailMessage, time: datetime) -> None:
         uid = len(self._mails) + 1
-        self._mails.append(Fetched(uid, time, message.as_bytes(), False, False))
+        self._mails.append(
+            Fetched(uid, time, message.as_bytes(), is_too_large=False, is_deleted=False)
+        )
 
     def folders_to_read(self, main: str) -> list[str]:
         return [main]
@@ -103,7 +105,7 @@ class _HostedCampaign:
         return played
 
     def play(self, rounds: int) -> None:
-        """Plays so many rounds: all teams send their sheets, and a pass follows the deadline."""
+        """Plays that many rounds: all teams mail their sheets, and then `post` resolves them."""
         for _ in range(rounds):
             for team, text in self.sheets().items():
                 self.deliver(team, text)
@@ -115,6 +117,7 @@ class _HostedCampaign:
 
 
 def results(scratch: Path) -> Iterator[Result]:
+    """Times `post` with a flood of mails, and with no mail in an old and a young campaign."""
     new_folders = (scratch / f"flooded-{number}" for number in count())
     many_time, few_time = least_of(
         lambda: _time_flood(next(new_folders), mails=800),
@@ -132,7 +135,7 @@ def results(scratch: Path) -> Iterator[Result]:
 
 
 def _time_flood(folder: Path, mails: int) -> float:
-    """Returns the seconds for a pass after one team has sent the same sheets so many times."""
+    """Returns the seconds that `post` takes after one team has mailed its sheets `mails` times."""
     campaign = _HostedCampaign(folder)
     campaign.play(1)
     team, text = next(iter(campaign.sheets().items()))

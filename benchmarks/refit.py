@@ -18,7 +18,11 @@ _Entry = dict[str, Any]
 
 
 def results(scratch: Path) -> Iterator[Result]:
-    """Tries two kinds of amendment on a sample of entries. None of them is stored."""
+    """Measures what share of later race entries is lost by amending an earlier one.
+
+    For a sample of entries, it tries changing the boost, and striking the team's sheets. No
+    amendment is stored.
+    """
     campaign = Campaign.simulate(scratch / "amended", teams=12, years=2, seed=SEED)
     last_round = campaign.rounds[-1]
     entries = campaign.events(type="order.entry")
@@ -39,7 +43,7 @@ def results(scratch: Path) -> Iterator[Result]:
 
 
 def _count_later_entries(campaign: Campaign, sample: list[_Entry]) -> int:
-    """Returns how many accepted entries the amendments could lose, summed over the sample."""
+    """Counts the entries accepted in rounds after each entry of the sample, and adds them up."""
     rounds = campaign.rounds
     accepted_in = [entry["round"] for entry in campaign.events(type="entry.accepted")]
     total = 0

@@ -22,6 +22,7 @@ _ACTIONS_BETWEEN_UNDOS = 20
 
 
 def results(scratch: Path) -> Iterator[Result]:
+    """Compares long leagues with short ones: `verify` after many undos, and one more action."""
     long_league = _play_league(scratch / "undone-long", _with_undos(_endless_races()), 4000)
     short_league = _play_league(scratch / "undone-short", _with_undos(_endless_races()), 400)
     long_time, short_time = best_of(
@@ -39,7 +40,7 @@ def results(scratch: Path) -> Iterator[Result]:
 
 
 def _play_league(root: Path, lines: Iterator[str], actions: int) -> Path:
-    """Starts a league of Formula Dé in `root`, types so many of the lines, and returns `root`."""
+    """Starts a league of Formula Dé in `root`, and plays the first `actions` of the lines."""
     Campaign.create(root, game="formula-de", seed=SEED)
     folder = Folder(root)
     history = History(LogFolder(folder), lambda _: GAME, Cache(folder.cache))

@@ -67,6 +67,7 @@ class LeagueChecks(TableChecks[State]):
     def input_faults(
         self, before: State, play: Play, replaced: Play | None
     ) -> Iterator[Discrepancy]:
+        """Makes the checks of any table game, and finds imports with an impossible NPC count."""
         yield from super().input_faults(before, play, replaced)
         for report in play.all(RaceReported):
             if not 0 <= report.npcs <= MAX_CARS:
@@ -108,6 +109,11 @@ class FormulaDe(League[State]):
         return read_league_notice(state, file, reason, self.objection_to_house_rules(state))
 
     def can_announce(self, state: State, event: Announcement) -> bool:
+        """Tells whether an announcement is allowed in this state.
+
+        A table of sponsors must be full or empty. Each sponsor needs a price, and a name of its
+        own.
+        """
         if isinstance(event, SponsorsAnnounced):
             priced_names = {offer.sponsor for offer in event.sponsors if offer.prices}
             is_all_or_none = len(event.sponsors) in (0, SPONSORS)

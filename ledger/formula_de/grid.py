@@ -15,7 +15,10 @@ from projections.tabletop.view import View, listing
 
 
 def grid(version: HasReplacements, state: State, drivers: Sequence[str], say: Wording) -> Report:
-    """Returns the grid for these drivers. Without any, it is for the running race or for all."""
+    """Returns the starting order of these drivers in the next race, with the NPCs behind them.
+
+    If no drivers are named, it is the order of the running race, or else of all members.
+    """
     names = set(_drivers_named_by(drivers, state)) if drivers else set(state.members)
     if not names:
         raise PitbookError("The league has no drivers yet.").remedied_by("drivers")
@@ -39,7 +42,7 @@ def grid(version: HasReplacements, state: State, drivers: Sequence[str], say: Wo
 
 
 def _drivers_named_by(words: Sequence[str], state: State) -> Iterator[str]:
-    """Yields the drivers that the words name. A shell splits a name of several words."""
+    """Yields the drivers that the words name. One name may take several words."""
     while words:
         driver, words_used = _first_driver(words, state)
         yield driver

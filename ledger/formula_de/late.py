@@ -1,4 +1,4 @@
-"""The action `late`, which adds a forgotten report to a car's last turn. All dice since stand."""
+"""The action `late`, which adds a forgotten report to a car's last turn. Later dice are kept."""
 
 from itertools import chain
 
@@ -30,7 +30,10 @@ _ACTIONS_OF_A_TURN = (
 def add_report(
     game: AmendableGame[State], grammar: Grammar[State], writer: Writer[State], late: act.LateReport
 ) -> RoundStory:
-    """Amends the last action of the car's last turn by the report, and tells what that adds."""
+    """Adds a forgotten report, such as `brake 2`, to the end of a car's last turn.
+
+    It amends the last action of that turn, and returns the story of the outcomes that are new.
+    """
     history = writer.history
     say = history.wording()
     state = history.state()
@@ -66,17 +69,22 @@ def _line_of(late: act.LateReport) -> str:
 def _require_legal_after(
     ref: PlayRef, action: Action, game: AmendableGame[State], history: History[State]
 ) -> None:
-    """Tries an action as if it had followed that play, so that the rules can refuse it.
+    """Raises if the rules would refuse the action right after the play `ref`. Nothing is stored.
 
-    An amendment would only say that some action is illegal, and would let any dice pass.
+    This trial gives the exact reason. An amendment would only say that some action is illegal, and
+    would accept any typed dice.
     """
     state = history.state_after(ref)
     opening = RoundOpened(state.open_round, history.rules_version(ref), _SEED_OF_A_TRIAL)
-    play_round(game, state, [opening, action], lambda _: "")
+    play_round(game, state, [opening, action], commitment_for=lambda _: "")
 
 
 def _end_of_last_turn(history: History[State], car: str) -> PlayRef:
-    """Returns the last action of the car's last turn in this race. It searches backwards."""
+    """Returns the last action of the car's last turn in this race, or raises if it had none.
+
+    It walks back through the log. So it meets the last action of each turn first, and learns whose
+    turn that was when it reaches the turn's beginning.
+    """
     end_of_turn = None
     for ref in chain([history.last], history.last.lineage()):
         play = history.play(ref)

@@ -116,7 +116,11 @@ def _game_events(setup: Setup, file: TomlFile) -> Iterator[Event]:
 
 
 def _with_first_discard(changes: dict[str, Any], before: HouseRules) -> dict[str, Any]:
-    """Returns the changes, with a first discard that fits them if they do not name one."""
+    """Returns the changes to the house rules, with `first_discard` added where it is needed.
+
+    That is where they set the number of races or of discards, but not the race at which discards
+    begin. It then becomes the latest race possible.
+    """
     changes_the_season = "races" in changes or "discards" in changes
     if "first_discard" in changes or not changes_the_season:
         return changes
@@ -140,7 +144,10 @@ def _check_rules(rules: HouseRules, file: TomlFile) -> None:
 
 
 def _sponsors(tables: list[Sponsor], file: TomlFile) -> Iterator[league.Sponsor]:
-    """Yields the sponsors, and notes their faults. A category is spelt as where it first stands."""
+    """Yields the sponsors of a file, and notes their faults.
+
+    A category that is spelt in several ways gets the first of these spellings.
+    """
     check_distinct(file, "sponsor", [table.name for table in tables])
     if tables and len(tables) != SPONSORS:
         file.refuse(("sponsor",), "setup.sponsor_count", count=len(tables))

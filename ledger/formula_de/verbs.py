@@ -9,7 +9,7 @@ from projections.formula_de.state.model import State
 
 
 def _names(state: State) -> Names:
-    """Returns the names that each field can hold. Between races, the drivers stand for the cars."""
+    """Returns the names that each field can hold. Between races, any driver counts as a car."""
     cars = state.race.cars if state.playing else state.drivers
     return {
         "driver": state.drivers,

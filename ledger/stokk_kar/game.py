@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 class StokkKarChecks(TableChecks[State]):
     def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
-        """Finds each team whose build is illegal, or gives other armour or another move."""
+        """Finds each team of the setup whose build is illegal, or whose figures do not fit it."""
         for team in play.all(TeamBuilt):
             try:
                 is_possible = built(team.team, team.build) == team

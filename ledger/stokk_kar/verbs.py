@@ -21,7 +21,8 @@ def _names(state: State) -> Names:
         "team": state.garage,
         "teams": state.garage,
         "target": state.garage,
-        # With the seats, so that `driver` is refused rather than taken for `spare-driver`.
+        # The seats are listed so that the rules refuse `driver`. Otherwise that word would be read
+        # as short for `spare-driver`.
         "member": [*SEATS, *members],
         "aim": [*FACINGS, *SEATS, *members],
         "shooter": [*SEATS, *gunners],

@@ -18,7 +18,10 @@ from projections.tabletop.state import T
 
 
 class DecidedRound(NamedTuple, Generic[T]):
-    """What came of one action. `round` is empty if it changed nothing, and so is not stored."""
+    """The result of one action, with the state before and after it.
+
+    `round` is empty if the action changed nothing. Such an action is not stored.
+    """
 
     round: str
     events: Sequence[Event]
@@ -35,8 +38,14 @@ class _UndoableRound(NamedTuple, Generic[T]):
 
 
 class ActionBatch(Generic[T]):
+    """Rounds that are decided one after another in memory, until `store` writes them all."""
+
     def __init__(self, writer: Writer[T], state: T) -> None:
-        """Starts from `state`: the latest, or that after an amendment which is stored first."""
+        """Starts an empty batch from `state`.
+
+        That is the log's latest state, or the state after an amendment that the caller commits
+        before it stores this batch.
+        """
         self.state = state
         self._writer = writer
         self._history = writer.history
@@ -47,10 +56,14 @@ class ActionBatch(Generic[T]):
         self._undoable_in_log = self._history.undoable(self._history.last)
 
     def decide(self, inputs: Sequence[Event]) -> RoundInPlay[T]:
-        """Returns what the open round would yield with these inputs. It keeps nothing."""
+        """Returns what the open round would yield with these inputs. The batch stays as it is."""
         return self._decide_from(self.state, inputs)
 
     def _decide_from(self, before: T, inputs: Sequence[Event], undone: str = "") -> RoundInPlay[T]:
+        """Decides the open round from the state `before`, and checks that its sums add up.
+
+        If the round is an undo, `undone` names the round that it takes back.
+        """
         label = self.state.open_round
         opening = first_events(self._history, label, self._master_seed, undone=undone)
         played = play_round(self._game, before, [*opening, *inputs], committer(self._master_seed))
@@ -72,7 +85,11 @@ class ActionBatch(Generic[T]):
         return decided
 
     def undo(self) -> DecidedRound[T]:
-        """Adds a round that takes back the latest action which still stands."""
+        """Adds a round that takes back the latest action which has not been undone yet.
+
+        Lasting announcements made since that action, such as new house rules, stay in force. So the
+        undo is refused if one of them would not be allowed in the state before the action.
+        """
         undone = self._pop_undoable()
         open_round = self.state.open_round
         announced_since = (
@@ -92,6 +109,7 @@ class ActionBatch(Generic[T]):
         if self._undoable_in_batch:
             return self._undoable_in_batch.pop()
         logged = self._undoable_in_log
+        # A play that follows no other is the campaign's opening, which cannot be undone.
         if not logged or not logged.after:
             raise IllegalActionError("", "nothing_to_undo")
         self._undoable_in_log = self._history.undoable(logged.after)
@@ -99,6 +117,7 @@ class ActionBatch(Generic[T]):
         return _UndoableRound(logged.round, events, self._history.state_after(logged.after))
 
     def _add(self, played: RoundInPlay[T], retracts: str = "") -> DecidedRound[T]:
+        """Adds a played round to the batch, and makes its result the batch's state."""
         decided = DecidedRound(
             self.state.open_round, played.events, self.state, played.state, retracts
         )

@@ -47,12 +47,14 @@ def read_fields(verb: Verb, words: list[str], names: Names) -> dict[str, Any]:
 
 
 class _Value(NamedTuple):
+    """The value that was read for a field, and how many of the typed words it took."""
+
     value: Any
     words_used: int = 1
 
 
 class _FieldReader:
-    """One attempt to read the words, which it uses up from the front."""
+    """One attempt to read typed words as a verb's fields. It uses up the words from the front."""
 
     def __init__(self, verb: Verb, words: list[str], names: Names, *, loosely: bool) -> None:
         self._verb = verb
@@ -66,6 +68,7 @@ class _FieldReader:
         self._passed_over: dict[int, UnreadableError] = {}
 
     def read(self) -> dict[str, Any]:
+        """Returns the values by field. It reads the fields by position, then those by keyword."""
         for clause in self._verb.clauses:
             if not clause.keyword:
                 self._read_clause(clause, optional=clause.optional)
@@ -83,7 +86,10 @@ class _FieldReader:
         return self._fields
 
     def _read_clause(self, clause: Clause, *, optional: bool) -> None:
-        """Reads the fields of a clause. Once its first field is there, the others must follow."""
+        """Reads the fields of a clause. Once its first field is there, the others must follow.
+
+        A keyword without fields is a flag, and is set to True.
+        """
         if not clause.slots:
             self._fields[clause.keyword] = True
         for index, slot in enumerate(clause.slots):
@@ -139,16 +145,22 @@ class _FieldReader:
         return _Value(int(self._words[0]))
 
     def _measure(self, slot: Slot) -> _Value:
+        """Reads a distance in inches, with a decimal point or a decimal comma."""
         measure = _MEASURE.fullmatch(self._words[0])
         if not measure:
             raise UnreadableError("not_a_measure", what=slot.label, word=self._words[0])
         return _Value(float(measure[1].replace(",", ".")))
 
     def _rest_of_the_line(self) -> _Value:
+        """Reads all the remaining words as one text."""
         return _Value(" ".join(self._words).strip('"'), len(self._words))
 
     def _known_name(self, slot: Slot, names: Collection[str]) -> _Value:
-        """Reads one of these names: the longest of several words, or else by its first letters."""
+        """Reads the next words as one of `names`, or raises `UnreadableError`.
+
+        It first tries several words together, as many as possible. Then it tries the next word
+        alone, which may be just the beginning of a name.
+        """
         most_words = min(len(self._words), _LONGEST_NAME_IN_WORDS)
         for count in range(most_words, 1, -1):
             words = self._words[:count]
@@ -170,7 +182,11 @@ class _FieldReader:
         raise UnreadableError("no_names", **details)
 
     def _new_name(self, slot: Slot) -> _Value:
-        """Reads a name that is made up here. If no field follows it, it needs no quotes."""
+        """Reads a name that is new to the game, such as that of a driver who joins.
+
+        A name of several words needs quotes, unless it is the last field. Then it takes the words
+        up to the next keyword. If the verb has keywords, only a loose reading does that.
+        """
         words = self._words[:1]
         if self._is_last_field(slot) and (self._loosely or not self._keywords):
             for word in self._words[1:]:
@@ -184,7 +200,10 @@ class _FieldReader:
         return _Value(name, len(words))
 
     def _is_last_field(self, slot: Slot) -> bool:
-        """Tells whether a slot is a single field, and the last of those that go by position."""
+        """Tells whether a slot takes one value, and is the last of those that go by position.
+
+        If none of the verb's slots goes by position, the last of all its slots counts.
+        """
         slots_by_position: list[Slot] = []
         for clause in self._verb.clauses:
             if not clause.keyword:
@@ -194,4 +213,5 @@ class _FieldReader:
 
 
 def _listed(names: Collection[str]) -> str:
+    """Returns the names for a message: in alphabetical order, and cut off if there are many."""
     return ", ".join(sorted(names, key=name_key)[:_MOST_NAMES_LISTED])

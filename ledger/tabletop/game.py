@@ -43,15 +43,19 @@ if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
 
 # The fields of the state that every action changes, even one that does nothing.
-_FRAME = ("action", "open_round", "commitment", "rules_version")
+_BOOKKEEPING_FIELDS = ("action", "open_round", "commitment", "rules_version")
+_MOST_MATCHES_LISTED = 12
 
 
 def table_codec(events: Iterable[type[Event]]) -> Codec:
+    """Returns the codec for a game's own events, together with those of all table games."""
     return Codec([*tabletop.EVENTS, *events])
 
 
 @dataclass(frozen=True, kw_only=True)
 class TableVersion(RulesVersion[T]):
+    """One version of a table game's rules, with what can be typed and how the game is shown."""
+
     grammar: Grammar[T]
     rulebook: Rulebook[T]
     scene: Callable[[T, Wording], view.View]
@@ -99,6 +103,7 @@ class TableGame(ActionGame[T]):
         return NoticeKeys
 
     def toml_files(self) -> "dict[str, type[TomlTable]]":
+        """Returns the keys of the setup and of a notice, each with the game's house rules."""
         from ledger.files.house_rules import with_rules_table
 
         house_rules = type(self.fold.empty().rules)
@@ -120,6 +125,11 @@ class TableGame(ActionGame[T]):
         return read_notice(state, file, reason, self.objection_to_house_rules(state))
 
     def can_announce(self, state: T, event: Announcement) -> bool:
+        """Tells whether an announcement is allowed in this state.
+
+        Changed house rules must have valid values. A lasting announcement is allowed only at a time
+        when the house rules may change.
+        """
         if isinstance(event, RulesAnnounced):
             try:
                 convert(to_builtins(state.rules) | event.changes, type(state.rules))
@@ -130,19 +140,25 @@ class TableGame(ActionGame[T]):
         return True
 
     def add_afterthought(self, writer: Writer[T], late: Afterthought) -> RoundStory:
-        """Adds to an earlier action what was reported late. Only some grammars allow that."""
+        """Adds a forgotten report to an earlier action. A game that allows this overrides it."""
         raise self.misfit(late.text)
 
     def could_be_idle(self, before: T, events: Sequence[Event]) -> bool:
+        """Makes the quick part of `is_idle`'s test. False means that the action is not idle.
+
+        An idle action is one that only gives the next action other dice. That gains nothing if the
+        dice are rolled at the table. An action that rolls a die, or an undo, is never idle.
+        """
         if before.dice == "table":
             return False
         return not any(type(event) in (DieRolled, Retracted) for event in events)
 
     def is_idle(self, before: T, events: Sequence[Event], after: T) -> bool:
+        """Tells whether an action has changed nothing but the bookkeeping of rounds."""
         if not self.could_be_idle(before, events):
             return False
-        old_frame = {name: getattr(before, name) for name in _FRAME}
-        return replace(after, **old_frame) == before
+        old_bookkeeping = {name: getattr(before, name) for name in _BOOKKEEPING_FIELDS}
+        return replace(after, **old_bookkeeping) == before
 
     def action_as_typed(self, play: Play) -> str:
         return as_typed(play.events)
@@ -159,6 +175,7 @@ class TableReports(GameReports[T]):
         return self._game.version(state.rules_version).standings(state, say).report()
 
     def snapshot(self, state: T) -> dict[str, Any]:
+        """Returns the state of play as data, which is that of the game's scene in English."""
         version = self._game.version(state.rules_version)
         return version.scene(state, version.wording("en")).data
 
@@ -167,6 +184,7 @@ class TableReports(GameReports[T]):
         return explainer.explain(before, play, after, question)
 
     def site(self, contents: SiteContents[T], say: Wording) -> Site:
+        """Returns the site, whose front page shows the standings and then the scene."""
         from projections.tabletop.site import TableSite
 
         pages = TableSite(contents, say)
@@ -178,7 +196,8 @@ class TableReports(GameReports[T]):
         return MatchArchive(now, say)
 
     def no_such_round(self, typed: str, last: str, state: T) -> str:
-        matches = ", ".join(list(state.openings)[-12:]) or "none"
+        """Returns the message for a name that is neither an action's number nor a match."""
+        matches = ", ".join(list(state.openings)[-_MOST_MATCHES_LISTED:]) or "none"
         return (
             f"There is no action or match {typed}. The last action is {last}. "
             f"The latest matches: {matches}."
@@ -200,6 +219,7 @@ class TableChecks(GameChecks[T]):
 def as_table_game(
     history: History[S], command: str
 ) -> tuple[TableGame[TableState], History[TableState]]:
+    """Returns the game and its history as those of a table game, or refuses the command."""
     if not isinstance(game := history.game, TableGame):
         raise game.misfit(command)
     return game, cast(History[TableState], history)

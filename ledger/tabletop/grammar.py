@@ -24,7 +24,7 @@ _TO_PLAIN_QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d\u201e\u2033", '"'))
 
 
 def clean(line: str) -> str:
-    """Returns a line without its comment, and without what a word processor has put in."""
+    """Returns a line without its `#` comment, and with plain quotes, dashes and spaces."""
     plain = plain_punctuation(one_line(line)).translate(_TO_PLAIN_QUOTES)
     return _QUOTED_OR_COMMENT.sub(r"\1", plain).strip()
 
@@ -36,9 +36,9 @@ class Grammar(NamedTuple, Generic[T]):
     names: Callable[[T], Names]
     # The verb that may be left out, so that a line starts with a name.
     implied: str = ""
-    # Adds to an action what is not typed, and yet must stay as it was at the table.
+    # Adds facts from the state to an action, so that a later correction cannot change them.
     completed: Callable[[Action, T], Action] = lambda action, _: action
-    # Those of the first release, where they differ: its logs may hold lines that only they read.
+    # The verbs of the first release, if they differ. Old logs may hold lines that only they read.
     first_verbs: Sequence[Verb] = ()
 
     @property
@@ -82,7 +82,10 @@ class Grammar(NamedTuple, Generic[T]):
         return verb
 
     def require_sound_form(self, line: str, state: T) -> None:
-        """Raises `UnreadableError` for what is wrong with a line whatever the state of play."""
+        """Raises `UnreadableError` for the faults that no earlier action could mend.
+
+        These are a line that is too long, an unknown verb, and dice that are not numbers.
+        """
         _require_short(line)
         # With an implied verb, an unknown first word may be the name of one who is yet to join.
         if not self.implied:

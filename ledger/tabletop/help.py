@@ -26,7 +26,10 @@ def possible_verbs(version: TableVersion[T], state: T) -> list[Verb]:
 
 
 def help_on(topic: str, version: TableVersion[T], state: T, say: Wording) -> Report:
-    """Answers `help TOPIC`. The topic is a verb, a prompt command, `all`, or empty for now."""
+    """Answers `help TOPIC`. The topic is a verb, a prompt command or `all`.
+
+    Without a topic, it lists the verbs that make sense in this state.
+    """
     verbs = version.grammar.verbs
     if topic in verbs:
         return Report(layout.page(_full_help(verbs[topic], say)), _as_data([verbs[topic]], say))
@@ -53,15 +56,17 @@ def _overview(title: str, verbs: list[Verb], say: Wording) -> Report:
 
 
 def _meaning(verb: Verb, say: Wording) -> str:
+    """Returns the sentence that says what a verb does, with the number of its rule."""
     return say("view.help.meaning", meaning=say(verb.help_key), rule=verb.rule)
 
 
 def _command_lines(command: str, say: Wording) -> list[str]:
+    """Returns the lines of help for a prompt command, such as `undo`."""
     return _two_columns(command, say(f"verb.{command}"))
 
 
 def _two_columns(usage: str, meaning: str) -> list[str]:
-    """Sets the meaning beside the usage or, if that is too wide, below it."""
+    """Sets the meaning beside the usage, or below it if the usage is too wide for its column."""
     if len(usage) <= _USAGE_WIDTH:
         return layout.wrap(meaning, f"  {usage:<{_USAGE_WIDTH}} ")
     empty_column = f"  {'':<{_USAGE_WIDTH}} "

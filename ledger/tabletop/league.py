@@ -25,11 +25,14 @@ class League(TableGame[T], AmendableGame[T]):
     def import_results(
         self, writer: Writer[T], file: GivenFile, reason: str | None, takeover: bool
     ) -> Report:
-        """Stores a file's new races. With a `reason`, it also corrects those that differ."""
+        """Stores a file's new races. With a `reason`, it also corrects logged races that differ.
+
+        In a `takeover`, the drivers' XP and deals already include these races.
+        """
 
     @abstractmethod
     def grid(self, history: History[T], names: Sequence[str], say: Wording) -> Report:
-        """Returns the starting order of the next race: of these drivers, or else of all."""
+        """Returns the starting order of the next race, for the named drivers or else for all."""
 
 
 def as_league(history: History[S], command: str) -> tuple[League[TableState], History[TableState]]:

@@ -40,7 +40,10 @@ def _words_begin_with(words: list[str], beginnings: list[str]) -> bool:
 
 
 def look_alike(first_name: str, second_name: str) -> bool:
-    """Tells whether two names may be one, mistyped or shortened. Numbers tell names apart."""
+    """Tells whether one name may be a mistyped or shortened form of the other.
+
+    Names with different numbers, like Team 1 and Team 2, never look alike.
+    """
     first = plain_key(first_name)
     second = plain_key(second_name)
     if re.findall("[0-9]+", first) != re.findall("[0-9]+", second):
@@ -57,6 +60,7 @@ def look_alike(first_name: str, second_name: str) -> bool:
 
 
 def _has_one_wrong_letter(first: str, second: str) -> bool:
+    """Tells whether two names differ in just one letter, and are long enough for a typo."""
     if len(first) != len(second) or len(first) < _SHORTEST_NAME_WITH_A_TYPO:
         return False
     differing = [index for index, letter in enumerate(first) if letter != second[index]]

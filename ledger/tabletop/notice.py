@@ -20,7 +20,8 @@ class NoticeKeys(AnnouncementKeys):
 def read_notice(state: TableState, given: GivenFile, reason: str, objection: str | None) -> Notice:
     """Reads a notice, which can change house rules. Those that it leaves out stay as they are.
 
-    `objection` is the wording's key for why the house rules cannot change now, or else None.
+    `objection` is the wording's key for why the house rules cannot change now, or else None. With
+    an objection, any change is noted as a fault of the notice's file.
     """
     file = TomlFile(given)
     keys = file.load(with_rules_table(NoticeKeys, type(state.rules)))

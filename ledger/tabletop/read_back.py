@@ -28,12 +28,14 @@ def as_typed(events: Sequence[Event]) -> str:
 def action_faults(
     grammar: Grammar[T], rulebook: Rulebook[T], before: T, play: Play, replaced: Play | None
 ) -> Iterator[Discrepancy]:
-    """Yields each action of a play that its text does not mean, and a wrong number of actions.
+    """Yields a discrepancy for each logged action whose fields are not what its text says.
 
-    `replaced` is the earlier edition of the play, if it was amended.
+    It also checks how many actions the play has. `replaced` is the earlier edition of the play, if
+    this one amends it.
     """
     actions = play.all(Action)
-    # A correction may have changed the names by which an earlier edition's lines were read.
+    # Actions that an earlier edition had are not read again. They were checked there, and a
+    # correction may since have changed the names by which they were read.
     checked_before = replaced.all(Action) if replaced else []
     for action in actions:
         if action in checked_before or _needs_no_text(action, grammar, rulebook):
@@ -42,16 +44,22 @@ def action_faults(
         if meant != action and not _first_release_read_it_so(grammar, action, before):
             yield Discrepancy(play.events.index(action), "text", meant, action)
     if replaced:
+        # An amendment may add actions to a round, so any number is right.
         return
+    # An undo has no action. Any other round has just one, besides its secret orders.
     if play.all(Retracted):
         if actions:
-            yield Discrepancy(1, "actions", 0, len(actions))
+            yield Discrepancy(at=1, what="actions", expected=0, found=len(actions))
     elif len([action for action in actions if not rulebook.is_secret(type(action))]) != 1:
-        yield Discrepancy(1, "actions", 1, len(actions))
+        yield Discrepancy(at=1, what="actions", expected=1, found=len(actions))
 
 
 def _needs_no_text(action: Action, grammar: Grammar[T], rulebook: Rulebook[T]) -> bool:
-    """Tells whether an action came about without being typed, as an imported race does."""
+    """Tells whether an action rightly has no text, because nobody typed it.
+
+    That is so if no verb exists for it, as for an imported race. It is also so for the action that
+    reveals the secret orders by itself, once the last one is in.
+    """
     if action.text or action.faces:
         return False
     has_a_verb = any(verb.action is type(action) for verb in grammar.verbs.values())
@@ -67,7 +75,10 @@ def _read_or_none(grammar: Grammar[T], line: str, state: T) -> Action | None:
 
 
 def _first_release_read_it_so(grammar: Grammar[T], action: Action, state: T) -> bool:
-    """Tells whether the first release, whose verbs differ, read the action's text as logged."""
+    """Tells whether the verbs of Pitbook's first release read the action's text as this action.
+
+    That release knew only rules version 1, so under a later version the answer is no.
+    """
     if state.rules_version > 1 or not grammar.first_verbs:
         return False
     first_grammar = grammar._replace(game_verbs=grammar.first_verbs)

@@ -8,7 +8,10 @@ from projections.core.wording import Wording
 
 
 def why_refused(error: UnreadableError | PitbookError, verb: Verb | None, say: Wording) -> str:
-    """Words an error of a typed line. If the line was not understood, its verb's usage follows."""
+    """Returns the reason why a typed line was refused, in words.
+
+    If the line was not understood but its `verb` is known, that verb's usage follows.
+    """
     if isinstance(error, IllegalActionError):
         return refusal(error, say)
     if isinstance(error, PitbookError):

@@ -32,9 +32,10 @@ def d(sides: int) -> Die:
 
 
 def roll_off(names: Sequence[str], roll: Callable[[str, int], int]) -> dict[str, tuple[int, ...]]:
-    """Has all roll until none are tied. Returns each one's rolls, with the winner first.
+    """Has everybody roll, and those who are tied roll again until nobody is tied.
 
-    `roll` is given a name, and how often that one has rolled so far.
+    Returns the rolls by name, with the winner first. `roll` is called with a name, and with the
+    number of rolls that this name has had so far.
     """
     rolls: dict[str, tuple[int, ...]] = dict.fromkeys(names, ())
     while True:
@@ -55,7 +56,7 @@ class Referee(Generic[T]):
         self.state = in_play.state
         self.replacements = in_play.replacements
         amendments = [amendment for _, amendment in in_play.given(Amended)]
-        # What happened at the table is played again, after something earlier was corrected.
+        # True if this action is being played again, because an earlier action was corrected.
         self.replaying = any(amendment.first_round != self.state.action for amendment in amendments)
         self._amending = bool(amendments)
         self._in_play = in_play
@@ -75,7 +76,10 @@ class Referee(Generic[T]):
         self._in_play.record(replace(event, cause=cause))
 
     def roll(self, die: Die, purpose: str, who: str, rule: str) -> int:
-        """Rolls a die, records that, and returns its face. A face that was typed goes first.
+        """Rolls a die, records the roll, and returns the face.
+
+        If the player typed a face that he rolled by hand, that counts in place of the seed's. A
+        typed face that the die does not have is refused, except in an amendment.
 
         `purpose` is a key of the `term.roll` wording. With `who`, it names the stream of dice.
         """
@@ -145,7 +149,10 @@ def _abandon(referee: Referee[T]) -> None:
 
 
 def offered(conditions: Mapping[Any, object]) -> list[type[Action]]:
-    """Returns the sorts of action whose condition holds. A key is one sort, or a tuple of them."""
+    """Returns the sorts of action that help should offer: those whose condition is true.
+
+    `conditions` maps one sort of action, or a tuple of sorts, to its condition.
+    """
     sorts: list[type[Action]] = []
     for key, holds in conditions.items():
         if holds:
@@ -154,7 +161,10 @@ def offered(conditions: Mapping[Any, object]) -> list[type[Action]]:
 
 
 def by_action(*judges: Callable[[R, Any], None]) -> dict[type[Action], Callable[[R, Any], None]]:
-    """Returns each judge under the sorts of action that its second parameter is annotated with."""
+    """Returns a table from each sort of action to the function that judges it.
+
+    The annotation of a judge's second parameter says which sorts it takes.
+    """
     judges_by_sort = {}
     for judge in judges:
         for sort in events_taken_by(judge):
@@ -168,7 +178,7 @@ class Secrets(NamedTuple, Generic[T]):
     sort: type[Action]
     # A later order with the same key replaces an earlier one.
     key: Callable[[Any], str]
-    # The keys that a state wants an order for. With the last of them, `reveal` plays by itself.
+    # The keys that need an order in a state. Once all have one, `reveal` is played by itself.
     wanted: Callable[[T], Collection[str]]
     reveal: Action
 

@@ -31,7 +31,10 @@ class ScriptLine(NamedTuple):
 
 
 def read_script(file: GivenFile, say: Wording) -> list[ScriptLine]:
-    """Returns the clean lines that are to be played: all up to `quit`, but `show` and `help`."""
+    """Returns a script's lines that are to be played, without their comments.
+
+    It stops at `quit`, and skips `show` and `help`. A script that is empty or too long is refused.
+    """
     try:
         typed_lines = read_text(file).split("\n")
     except RefusalError as error:
@@ -59,9 +62,10 @@ def script_refusal(
     state: T,
     say: Wording,
 ) -> FaultyFileError:
-    """Returns the refusal of a script. `error` is about the first of the `unplayed` lines.
+    """Returns the error that refuses a script. `error` is about the first of the `unplayed` lines.
 
-    What the later lines would do depends on that one, so only their form is checked.
+    The later lines cannot be played without that one, so only their form is checked. Their faults
+    are listed too.
     """
 
     def fault_of(line: ScriptLine, cause: UnreadableError | PitbookError) -> FileFault:

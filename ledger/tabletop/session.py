@@ -30,7 +30,7 @@ _WORDS_FOR_HELP = ("help", "?")
 
 
 def only_asks(line: str) -> bool:
-    """Tells whether a line is for `ask`, which changes nothing, and not for `act`."""
+    """Tells whether a line changes nothing: it is empty, `show`, `quit` or a call for help."""
     line = clean(line).lower()
     first_word, _, _ = line.partition(" ")
     return line in ("", "show", "quit") or first_word in _WORDS_FOR_HELP
@@ -75,7 +75,7 @@ def act_script(game: TableGame[T], writer: Writer[T], file: GivenFile) -> Report
 
 
 class Prompt(NamedTuple):
-    """What it takes to ask for the next action. It holds until that is played."""
+    """All that the prompt needs to ask for the next action. It is valid until that is played."""
 
     open_round: str
     welcome: str
@@ -88,7 +88,7 @@ class Prompt(NamedTuple):
 
 
 class Session(Generic[T]):
-    """One call of `act`. It has the state as the lines so far left it, and what they brought."""
+    """One call of `act`. It holds the state after the lines so far, and the story of each line."""
 
     def __init__(self, game: TableGame[T], history: History[T], private: Private) -> None:
         self.version = game.version(history.open_version())
@@ -114,7 +114,10 @@ class Session(Generic[T]):
         return list(dict.fromkeys(words))
 
     def _is_secret(self, line: str) -> bool:
-        """Tells whether a line is a secret order, or may be a mistyped one."""
+        """Tells whether a line is a secret order, or may be a mistyped one.
+
+        A line without a known verb counts as mistyped while secret orders are still wanted.
+        """
         line = clean(line)
         first_word, _, _ = line.lower().partition(" ")
         if not first_word or first_word in PROMPT_COMMANDS:
@@ -126,19 +129,27 @@ class Session(Generic[T]):
 
     @contextmanager
     def playing(self, writer: Writer[T]) -> Iterator[ActionBatch[T]]:
-        """Gives a batch to play lines into. If none is refused, it stores the batch and orders."""
+        """Gives a batch to play lines into, and then stores it and the waiting secret orders.
+
+        If the `with` block raises, nothing is stored.
+        """
         orders_before = {self.state.open_round: list(self._waiting_orders)}
         batch = ActionBatch(writer, self.state)
         yield batch
         orders_after = {self.state.open_round: self._waiting_orders}
-        # Whether the commit then succeeds or not, the round that is open has its orders.
+        # The commit may fail, so the orders of both the old and the new open round are kept until
+        # it has succeeded.
         write_orders(writer.private, orders_before | orders_after)
         batch.store()
         write_orders(writer.private, orders_after)
 
     @contextmanager
     def wording_refusals(self, line: str) -> Iterator[None]:
-        """Words a refusal of this line in the campaign's language, as it is read at the table."""
+        """Turns a refusal inside the `with` into an error in the campaign's language.
+
+        If the line only lacks a roll of the table's dice, the error is a `RollNeededError`, which
+        holds the question to ask.
+        """
         try:
             yield
         except (UnreadableError, IllegalActionError) as error:
@@ -148,18 +159,23 @@ class Session(Generic[T]):
             raise PitbookError(message) from error
 
     def afterthought_in(self, line: str) -> Afterthought | None:
-        """Returns the line's action if it adds to an earlier round, and otherwise None."""
+        """Returns the line's action if it is a late addition to an earlier round, or else None."""
         if line.lower() == "undo":
             return None
         action = self.grammar.read(line, self.state)
         return action if isinstance(action, Afterthought) else None
 
     def play(self, line: str, batch: ActionBatch[T]) -> None:
-        """Plays a clean line into the batch: an action, a secret order or `undo`."""
+        """Plays a clean line into the batch: an action, a secret order or `undo`.
+
+        A secret order waits. The last one that is wanted reveals them all, and they are played
+        together as one round.
+        """
         if line.lower() == "undo":
             self._undo(batch)
             return
         action = self.grammar.read(line, self.state)
+        # `act` deals with an afterthought before it calls this, so this one comes from a script.
         if isinstance(action, Afterthought):
             raise IllegalActionError("", "not_in_a_file")
         secrets = self._rulebook.secrets
@@ -176,7 +192,10 @@ class Session(Generic[T]):
             self._add_note(self.say("view.hint.idle", name=line), decided.events)
 
     def _keep_order(self, order: Action, secrets: Secrets[T], batch: ActionBatch[T]) -> None:
-        """Has the rules check a secret order, and lets it wait in place of any with its key."""
+        """Lets a secret order wait, in place of any earlier one with the same key.
+
+        The order is first tried out, so that the rules can refuse it or remark on it.
+        """
         key = secrets.key(order)
         trial = batch.decide([order])
         self._add_note(self.say("view.secret.kept", name=key), trial.events)
@@ -193,13 +212,13 @@ class Session(Generic[T]):
             self._move_on(batch.undo())
 
     def _add_note(self, note: str, events: Sequence[Event]) -> None:
-        """Tells of a line that got no round, and what the rules remarked on it."""
+        """Adds the story of a line that made no round: the note, then the outcomes in `events`."""
         outcomes = [event for event in events if isinstance(event, Outcome)]
         remarks = tell("", outcomes, self.say).sentences
         self.stories.append(RoundStory("", [], [Sentence("", note), *remarks]))
 
     def _move_on(self, decided: DecidedRound[T]) -> None:
-        """Takes over the state after a round, and tells what happened in it."""
+        """Takes over the state after a round, clears the waiting orders, and adds the story."""
         self.state = decided.after
         self._waiting_orders = []
         self.stories.append(tell(decided.round, decided.events, self.say))
@@ -213,7 +232,7 @@ class Session(Generic[T]):
         return [key for key in secrets.wanted(self.state) if key not in keys_with_an_order]
 
     def report(self, *, of_a_script: bool) -> Report:
-        """Tells what came of the lines, shows the scene, and hints at what to type next."""
+        """Tells what the lines did, shows the state of play, and hints at what to type next."""
         stories = _without_outdated_notes(self.stories) if of_a_script else self.stories
         story_lines = []
         for story in stories:
@@ -234,6 +253,10 @@ class Session(Generic[T]):
 
 
 def _without_outdated_notes(stories: list[RoundStory]) -> list[RoundStory]:
-    """Drops the notes before the last round. Only those on waiting orders are worth telling."""
+    """Returns the stories without the notes that came before the last round.
+
+    A note is a story without a round. It may say that a secret order is waiting, which is out of
+    date once a round has followed.
+    """
     last_round = max((index for index, story in enumerate(stories) if story.round), default=0)
     return [story for index, story in enumerate(stories) if story.round or index >= last_round]

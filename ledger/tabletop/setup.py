@@ -25,6 +25,7 @@ _MOST_CHARACTERS_QUOTED = 60
 
 
 def _checked_name(typed: str) -> str:
+    """Returns a name from a setup, tidied. It refuses one that could not be typed in an action."""
     name = tidy_name(typed)
     if not is_valid_name(name):
         quoted = repr(name[:_MOST_CHARACTERS_QUOTED])
@@ -61,7 +62,7 @@ class TableSetup(TomlTable):
 
 def opening(setup: TableSetup, file: TomlFile, game_events: Iterable[Event]) -> RoundInputs:
     """Returns the events of a campaign's first commit, or raises the faults of its setup."""
-    # A game notes faults while it yields its events, so this comes first.
+    # A game notes faults while it yields its events, so the list is made before they are raised.
     events = [
         CampaignStarted(setup.name, setup.lang),
         TableLaid(setup.dice),
@@ -73,7 +74,7 @@ def opening(setup: TableSetup, file: TomlFile, game_events: Iterable[Event]) -> 
 
 
 def check_distinct(file: TomlFile, table: str, names: Sequence[str]) -> None:
-    """Notes a fault at each repeat of `[[table]]` that has the name of an earlier one."""
+    """Notes a fault for each `[[table]]` in the file that has the name of an earlier one."""
     for index, name in enumerate(names):
         if registered(name, names[:index]):
             file.refuse((table, index, "name"), "setup.listed_twice", name=name)
@@ -81,7 +82,7 @@ def check_distinct(file: TomlFile, table: str, names: Sequence[str]) -> None:
 
 @contextmanager
 def illegal_as_fault(file: TomlFile, key: Key, game_wording: type[Wording]) -> Iterator[None]:
-    """Notes a fault at that key if the rules refuse what is done inside the `with`."""
+    """Turns a refusal by the rules inside the `with` into a fault at this key of the file."""
     try:
         yield
     except IllegalActionError as error:

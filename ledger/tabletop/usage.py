@@ -64,7 +64,7 @@ class Verb:
 
     @property
     def help_key(self) -> str:
-        """The key of its meaning in the wording: `verb.go` for an action tagged `act.go`."""
+        """The wording's key for what the verb does: `verb.go` for an action tagged `act.go`."""
         tag = tag_of(self.action)
         return tag.replace("act.", "verb.") if "." in tag else f"verb.{self.word}"
 
@@ -88,7 +88,11 @@ class Verb:
 
 
 def _slot(word: str, field_types: dict[str, inspect.Type]) -> Slot:
-    """Returns the slot for a word like `STOPS...`. Of `int | None` or a tuple, it takes `int`."""
+    """Returns the slot for a word of a usage line, like `STOPS...`.
+
+    The slot's sort is the type of one value: `int` for a field of `int | None` or of `tuple[int,
+    ...]`.
+    """
     field = word.rstrip(".").lower()
     sort = field_types[field]
     if isinstance(sort, inspect.UnionType):

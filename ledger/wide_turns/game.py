@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 class WideTurnsChecks(TableChecks[State]):
     def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
+        """Finds each piece of the setup whose width or length the rules do not allow."""
         for piece in play.all(PieceAdded):
             sides = (piece.profile.width, piece.profile.length)
             if not all(1 <= side <= LONGEST_SIDE for side in sides):

@@ -25,7 +25,10 @@ _LARGEST = 9999
 
 
 def _described_as(least: int, most: int) -> WithJsonSchema:
-    """Returns an annotation that tells a form these bounds. The game's rules check them."""
+    """Returns an annotation that puts these bounds into the JSON schema, for forms to use.
+
+    It does not check them, since the game's rules do that.
+    """
     return WithJsonSchema({"type": "integer", "minimum": least, "maximum": most})
 
 
@@ -120,7 +123,7 @@ def _game_events(setup: Setup, file: TomlFile) -> Iterator[Event]:
 
 
 def _pieces_by_key(setup: Setup) -> dict[Key, Piece]:
-    """Returns the vehicles, then the creatures and then the objects, each by its table's key."""
+    """Returns the vehicles, creatures and objects in that order, by their keys in the file."""
     pieces: dict[Key, Piece] = {}
     for table in ("vehicle", "creature", "object"):
         for index, piece in enumerate(getattr(setup, table)):

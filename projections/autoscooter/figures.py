@@ -11,7 +11,7 @@ from projections.tabletop.explanation import Fields, latest
 
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
-    """Returns the figures behind an event, or none if its own sentence says it all."""
+    """Returns the figures that decided an event, or an empty dict if it needs none."""
     cars = state.cars
     match event:
         case did.OrderShown():

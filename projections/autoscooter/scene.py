@@ -44,7 +44,7 @@ def scene(state: State, say: Wording) -> View:
 
 
 def _before_the_start(state: State, say: Wording) -> View:
-    """Shows where the cars will start. Each empty hex has its name."""
+    """Shows where the cars will start. An empty hex shows its name, and a shared one `1+2`."""
     signs = {name: name.lower() for name in HEXES}
     first_car_on: dict[str, int] = {}
     for number, start in state.starts.items():
@@ -62,7 +62,7 @@ def _before_the_start(state: State, say: Wording) -> View:
 
 
 def board(signs: Mapping[str, str]) -> Drawing:
-    """Draws the board, with a sign of up to three letters in each hex that has one."""
+    """Draws the board. `signs` gives up to three characters to show in a hex, by its name."""
     canvas = [[" "] * _BOARD_WIDTH for _ in range(_BOARD_HEIGHT)]
     for name, (row, across) in HEXES.items():
         top = 2 * row

@@ -52,6 +52,7 @@ def _rules_set(state: State, event: did.RulesSet) -> None:
 
 @records
 def _start_set(state: State, event: did.StartSet) -> None:
+    """Sets where a car starts, and clears the last match's cars so that the starts are shown."""
     state.starts[event.car] = event
     state.cars = {}
 

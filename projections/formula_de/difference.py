@@ -31,7 +31,11 @@ class Difference:
         self._notes: list[str] = []
 
     def add_round(self, old: Play, new: Play) -> None:
-        """Takes the figures of both editions, and notes new offers and what had to be kept."""
+        """Takes the drivers' figures from the old and the new edition of one round.
+
+        It also notes each sponsor's offer that only the new edition has, and each thing that a
+        driver did which stays valid although he now lacks the XP or the offer for it.
+        """
         _update_figures(self._old_figures, old)
         _update_figures(self._new_figures, new)
         old_offers = {(offer.driver, offer.sponsor) for offer in old.all(OfferMade)}
@@ -41,7 +45,7 @@ class Difference:
         self._notes += [in_words(event, self._say) for event in new.all(PastKept)]
 
     def report(self, old: State, new: State) -> Report:
-        """Shows whose figures change, the notes, and the open offers if they are not as before."""
+        """Shows whose figures change, and the notes. It adds the open offers if those change."""
         say = self._say
         changes = []
         rows = []

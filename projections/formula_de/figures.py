@@ -11,14 +11,18 @@ from projections.tabletop.explanation import Fields
 
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
-    """Returns the figures behind an event. At most one of the three parts knows its sort."""
+    """Returns the figures that decided an event, or an empty dict if it needs none."""
     return _of_cars(event, state, say) | _of_moves(event, state) | _of_league(event, state, say)
 
 
 def figures_of_version_2(
     event: Event, state: State, earlier: Sequence[Event], say: Wording
 ) -> Fields:
-    """Returns the same, but for the rank by which a car lines up: here the newest one counts."""
+    """Returns an event's figures under rules version 2.
+
+    They differ from version 1 only for a car that lines up by rank: its driver's newest rank
+    counts.
+    """
     fields = figures(event, state, earlier, say)
     if isinstance(event, race.CarLinedUp) and event.reason == "rank":
         return fields | {"rank": state.drivers[event.car].newest_rank}
@@ -62,7 +66,8 @@ def _of_grid_position(event: race.CarLinedUp, state: State) -> Fields:
         return {"case": event.reason, "rank": first_known_rank}
     if standing := state.season.standing_of(event.car):
         return {"case": "standings", "rank": standing.rank, "net": standing.net}
-    # He joined late, and has scored one behind the last car in each race so far.
+    # The driver has no standing, since he joined late. In each race so far, he scores one place
+    # behind the last car.
     return {"case": "late", "scores": [starters + 1 for starters in state.season.starters]}
 
 
@@ -94,7 +99,8 @@ def _of_moves(event: Event, state: State) -> Fields:
             car = cars[event.car]
             return {"case": event.purpose, "gear": car.gear, "tyres": car.tyres, "wet": wet}
         case race.CheckRolled():
-            # A reroll does not repeat the stops that were typed, so they come from the limit.
+            # The stops are worked out from the check's limit, since a reroll does not type them
+            # again.
             limit_without_stops = 2 if wet else 1
             stops = event.limit - limit_without_stops
             return {"case": event.check, "sky": sky, "wet": wet, "stops": stops}
@@ -102,6 +108,7 @@ def _of_moves(event: Event, state: State) -> Fields:
 
 
 def _band(faces: tuple[int, ...]) -> str:
+    """Writes a range of the weather die's faces, like `1-4`."""
     lowest, highest = faces
     return f"{lowest}-{highest}"
 

@@ -25,7 +25,7 @@ def scene(state: State, say: Wording) -> View:
 
 
 def _driver_rows(state: State) -> list[Row]:
-    """Lists the members, and those who have left but started in this season."""
+    """Returns a row for each member, and for each who has left but has raced this season."""
     return [
         {"driver": name, "xp": driver.xp, "deals": deal_labels(driver)}
         for name, driver in state.drivers.items()
@@ -121,7 +121,7 @@ def _car_row(car: Car, state: State, say: Wording) -> Row:
 
 
 def _weather(race: Race, say: Wording) -> list[str]:
-    """Returns the words for the sky and the track, or none before the first weather roll."""
+    """Returns the words for the sky and the track, or an empty list before the weather is set."""
     if not race.rain:
         return []
     words = [say(f"term.sky.{race.sky}"), say("view.wet" if race.wet else "view.dry")]
@@ -131,7 +131,7 @@ def _weather(race: Race, say: Wording) -> list[str]:
 
 
 def _note_on(car: Car, race: Race, say: Wording) -> str:
-    """Says what is special about a car. It is empty for one that is simply racing."""
+    """Returns a note on a car, such as that it is in the pit, or "" if it is simply racing."""
     if car.status != "racing":
         situation: str = car.status
     elif car.in_pit_lane:

@@ -54,7 +54,10 @@ class LeagueSite(TableSite[State]):
         self._driver_paths = {name: _driver_path(name) for name in self.state.drivers}
 
     def _states_by_season(self) -> dict[int, State]:
-        """Returns the state at the end of each past season, with today's names, and that of now."""
+        """Returns each season's state: at its end or, for the latest season, as it is now.
+
+        Drivers who have been renamed since get their names of today.
+        """
         name_today = self.state.name_today
         states = {}
         for number, label in self.state.season_endings.items():
@@ -86,7 +89,7 @@ class LeagueSite(TableSite[State]):
         return self.site(front_blocks, files, menu)
 
     def _drivers_by_path(self) -> dict[str, str]:
-        """Returns whose page is where. A driver's page stays at each address that it has had."""
+        """Returns the driver for each page's path. A renamed driver keeps his old paths too."""
         names_by_path = {}
         for name, driver in self.state.drivers.items():
             for known_as in (*driver.former_names, name):
@@ -94,6 +97,7 @@ class LeagueSite(TableSite[State]):
         return names_by_path
 
     def winners(self, ended: State) -> Text:
+        """Returns a link to the winner of a race, or says that an NPC won it."""
         race = ended.season.last_race
         placings = race.placings if race else ()
         names = [
@@ -120,7 +124,7 @@ class LeagueSite(TableSite[State]):
         return [self.say(f"view.column.{key}") for key in keys]
 
     def _season_blocks(self, state: State) -> list[Block]:
-        """Returns a season's table with its key and its chart, and then the other footnotes."""
+        """Returns a season's table with its key and its chart, and then its ties and prizes."""
         leaders = [row.driver for row in starters(state.season)[:_DRIVERS_IN_A_CHART]]
         table_section = section(
             title_of(state, self.say),
@@ -145,7 +149,7 @@ class LeagueSite(TableSite[State]):
         return table(f"rlr{'R' * len(race_headings)}rr", header, rows)
 
     def _chart(self, season: Season, names: list[str]) -> Figure | None:
-        """Draws these drivers' ranks after each race, once there have been two races."""
+        """Draws these drivers' ranks after each race. Returns None before the second race."""
         if len(season.races) < 2:
             return None
         lines = [Line(name, self._link(name).colour, [*season.ranks[name]]) for name in names]

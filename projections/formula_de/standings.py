@@ -22,7 +22,7 @@ from projections.tabletop.view import View, listing
 
 
 def standings(state: State, say: Wording) -> View:
-    """Shows the season's table. Its data also has the drivers who have not started."""
+    """Shows the season's table. Only its data, not its rows, has drivers without a start."""
     season = state.season
     header = [
         say(f"view.column.{key}") for key in ("rank", "driver", "net", "gross", "xp", "scores")
@@ -41,7 +41,7 @@ def standings(state: State, say: Wording) -> View:
         "race": season.latest,
         "standings": [_as_data(row, season) for row in season.standings],
     }
-    # Only where a race was cancelled: a report without one stays as it was released.
+    # The key is added only if a race was cancelled, since released JSON gazettes must not change.
     if _cancelled_races(state):
         data["races"] = season.races
     data["final"] = season.over
@@ -83,7 +83,7 @@ def tie_in_words(row: StandingSet, say: Wording) -> str:
     """Says how a driver's tie with the one above him was broken. It is empty without a tie."""
     if not row.tie:
         return ""
-    # A field that is 0 is left out of the plain data.
+    # `plain` leaves out a field that is 0, but the sentence may need it.
     fields = {"own": 0, "others": 0, "place": 0} | plain(row.tie)
     decided_by = "wins" if fields["place"] == 1 else row.tie.by
     return say(f"view.tie.{decided_by}", driver=row.driver, net=row.net, **fields)
@@ -107,7 +107,10 @@ def _cancelled_races(state: State) -> list[str]:
 
 
 def table_key(state: State, say: Wording) -> list[Block]:
-    """Returns the notes right under the table: its signs, who is absent, and cancelled races."""
+    """Returns the notes under the season's table.
+
+    They explain its signs, and name the members without a start and the cancelled races.
+    """
     notes = []
     if starters(state.season):
         absent = [name for name in state.members if not state.season.starts(name)]

@@ -13,15 +13,16 @@ from projections.stokk_kar.state.model import State, Team
 from projections.tabletop.explanation import Fields, latest
 
 # These repeat numbers of the rules, which no projection may import.
+# A car's structure points (SP) and the number of players add up to this.
 _SP_PLUS_PLAYERS = 7
-# A drunk driver fails on up to this, plus the number of the round.
+# A drunk driver fails his test on a roll up to this number plus the number of the round.
 _DRUNK_UP_TO = 3
 # A hit on the crew strikes the co-driver on a roll up to this.
 _CODRIVER_UP_TO = 3
 
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
-    """Returns the figures behind an event. At most one of the three parts knows its sort."""
+    """Returns the figures that decided an event, or an empty dict if it needs none."""
     return _of_teams(event, state) | _of_moves(event, state) | _of_harm(event, state, earlier)
 
 
@@ -60,7 +61,7 @@ def _of_moves(event: Event, state: State) -> Fields:
             if penalty := state.arena.teams[event.team].penalty:
                 return {"case": "tank", "move": state.garage[event.team].move, "penalty": penalty}
         case did.MoveChanged(why="difficult"):
-            # Difficult ground halves what was left.
+            # Difficult ground halves the inches that were left, so they were twice the change.
             return {"case": event.why, "left": abs(2 * event.change)}
         case did.MoveBarred():
             return {"case": event.why, **drunk_test}
@@ -83,6 +84,7 @@ def _of_harm(event: Event, state: State, earlier: Sequence[Event]) -> Fields:
             return _of_ram(event, state)
         case did.HitLocated(rolls=(_, seat_roll)):
             rolled_seat = CODRIVER if seat_roll <= _CODRIVER_UP_TO else DRIVER
+            # The hit goes elsewhere only if the seat that was rolled is empty.
             return {"empty": event.who != rolled_seat}
         case did.DamageRolled():
             return _of_damage(state, earlier)
@@ -101,7 +103,10 @@ def _of_harm(event: Event, state: State, earlier: Sequence[Event]) -> Fields:
 
 
 def _of_person(team: Team, who: str) -> Fields:
-    """Returns a person's skill, toughness and save. A spare keeps his own when he takes a seat."""
+    """Returns a person's skill, toughness and save.
+
+    They go by his role and not by his seat, so a spare keeps his figures when he takes a seat.
+    """
     profile = profile_of(team.models[who].role)
     return {"skill": profile.ballistic_skill, "toughness": profile.toughness, "save": profile.save}
 
@@ -113,9 +118,9 @@ def _of_person_shot(team: Team, who: str, earlier: Sequence[Event]) -> Fields:
 
 
 def _of_volley(event: did.VolleyFired, state: State) -> Fields:
-    """Returns the shooter's figures, what changed his aim, and why a 1 backfired."""
+    """Returns the shooter's figures, what changed his aim, and why a roll of 1 backfired."""
     build = state.garage[event.team].build
-    # After a reroll, the order to shoot is an earlier action's.
+    # The `shoot` action is taken from the state, since after a reroll it is in an earlier round.
     deed = state.attempt.deed if state.attempt else None
     explosive = isinstance(deed, Shoot) and deed.explosive
     backfires = []
@@ -140,6 +145,7 @@ def _of_ram(event: did.Rammed, state: State) -> Fields:
     car_as_built = state.garage[event.team]
     charged = this_round.charged == event.target
     swung_a_ball = charged and car_as_built.build.has("wrecking-ball")
+    # A charge and a wrecking ball each added one attack to the roll.
     rolled_attacks = event.attacks
     if charged:
         rolled_attacks -= 1

@@ -42,6 +42,7 @@ def _armour(team: TeamBuilt) -> str:
 def _arena(state: State, say: Wording) -> View:
     """Shows the cars in their order of play, their crews, and the dice that can be rerolled."""
     arena = state.arena
+    # Teams that have no place in this round's order come last.
     teams = [arena.teams[name] for name in dict.fromkeys([*arena.order, *arena.teams])]
     rows = [_car_row(state, team, say) for team in teams]
     crews = items(_crew_line(state, team, say) for team in teams if not team.out)
@@ -96,13 +97,13 @@ def _notes_on(team: Team, arena: Arena, say: Wording) -> list[str]:
 
 
 def _crew_line(state: State, team: Team, say: Wording) -> str:
-    """Names a team's living crew outside the two seats, its rerolls and its allies."""
+    """Returns a line with a team's rerolls, its allies, and its living crew outside the seats."""
     members = []
     for who, model in team.models.items():
         if who in (CAR, *SEATS) or not model.health:
             continue
         place = "riding" if model.riding else model.ground
-        # The pit is where they belong, so it goes without saying.
+        # The crew is normally in the pit, so that place is not mentioned.
         members.append(say("view.member", who=who, place="" if place == "pit" else place))
     allies = [
         ally.name

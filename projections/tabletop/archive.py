@@ -40,7 +40,7 @@ class MatchArchive(Archive[T]):
         )
 
     def _latest_match(self, label: str) -> _Match | None:
-        """Returns the last match that had begun by that action."""
+        """Returns the last match that had begun by the action `label`, or None if none had."""
         if not label.isdecimal():
             return None
         begun = bisect_right(self._matches, int(label), key=lambda match: match.first_action)
@@ -56,14 +56,21 @@ class MatchArchive(Archive[T]):
         return ""
 
     def is_interim(self, label: str) -> bool:
-        """Tells whether an action is neither the end of a match, nor the log's first or last."""
+        """Tells whether the report after an action is only a step towards a later report.
+
+        That is true of every action but the log's opening, its latest action, and a match's last.
+        """
         if label in (START, self.now.action):
             return False
         match = self._latest_match(label)
         return not match or int(label) != match.last_action
 
     def title(self, label: str) -> str:
-        """Returns what the report after an action is called: by its match, if there is one."""
+        """Returns the title of the report after the action `label`.
+
+        Only a match's final report has just the name of the match. The reports during and between
+        matches also have the action's number.
+        """
         if label == START:
             return self.say("audit.title.opening")
         match = self._latest_match(label)

@@ -54,7 +54,7 @@ def tell(label: str, events: Sequence[Event], say: Wording) -> RoundStory:
 
 
 def match_up_to(play: Play) -> list[Play]:
-    """Returns the plays of a match in their order, from its opening up to this one."""
+    """Returns the plays of a match in their order, from its opening up to this play."""
     plays = []
     for earlier in chain([play], play.earlier()):
         plays.append(earlier)

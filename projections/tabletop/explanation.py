@@ -39,9 +39,10 @@ class FiguresWording(TableWording):
 
     @staticmethod
     def figures(event: Event, state: Any, earlier: Sequence[Event], say: Wording) -> Fields:
-        """Returns more fields, from the state and the action's events just before the event.
+        """Returns more fields for an event's template. Each game overrides this.
 
-        A field `case` picks the template `explain.figures.<tag>.<case>`.
+        `state` is the state just before the event, and `earlier` has the events before it in the
+        same action. A field `case` picks the template `explain.figures.<tag>.<case>`.
         """
         return {}
 
@@ -63,7 +64,7 @@ class Explainer(Generic[T]):
         self._say = say
 
     def explain(self, before: T, play: Play, after: T, question: Question) -> Report:
-        """Tells of one participant, one event, one action, or its whole match so far."""
+        """Explains what the question asks about: a participant, an event, an action or a match."""
         say = self._say
         if question.name is not None:
             return self.about(participant_named(after, question.name), before, play, summary=[])
@@ -94,7 +95,11 @@ class Explainer(Generic[T]):
         return story(play, title, summary, told, self._say)
 
     def _tell(self, before: T, plays: Sequence[Play], choose: _Choice) -> list[ToldEvent]:
-        """Tells the chosen events of these plays, of which the last is the one asked about."""
+        """Words the events that `choose` picks in these plays.
+
+        `before` is the state before the last of the plays. If there are several, the state before
+        the first has to be folded from the log.
+        """
         state = self._fold.copy(before) if len(plays) == 1 else self._state_before(plays[0])
         told = []
         for play in plays:
@@ -109,9 +114,12 @@ class Explainer(Generic[T]):
         return state
 
     def _tell_and_fold(self, state: T, causes: Causes, choose: _Choice) -> list[ToldEvent]:
-        """Tells one play. It folds it into `state`, as an event's figures are those before it."""
+        """Words the chosen events of one play, and folds the play into `state` as it goes.
+
+        The two go together, because an event's figures come from the state just before that event.
+        """
         chosen = choose(causes)
-        # By identity, since two events of an action can be equal.
+        # Keyed by `id`, since two events of an action can be equal.
         figures: dict[int, list[str]] = {}
         for index, event in enumerate(causes.events):
             if index in chosen:
@@ -124,7 +132,9 @@ class Explainer(Generic[T]):
                 return [f"{causes.play.round}> {event.text}"]
             return [in_words(event, self._say), *figures[id(event)]]
 
-        return steps(causes, chosen, lambda _: "", lambda _: (), lines_of)
+        return steps(
+            causes, chosen, chapter_of=lambda _: "", context_of=lambda _: (), lines_of=lines_of
+        )
 
 
 def _all_but_the_routine(causes: Causes) -> set[int]:

@@ -70,13 +70,16 @@ class Reporter(Generic[T]):
 
 
 def _stories(play: Play, say: Wording) -> list[RoundStory]:
-    """Returns the story of each action of the match so far, but for those with nothing to tell."""
+    """Returns the story of each action of the match so far. Empty stories are left out."""
     stories = [tell(action.round, action.events, say) for action in match_up_to(play)]
     return [story for story in stories if story.sentences]
 
 
 def _story_table(play: Play, say: Wording) -> Block | None:
-    """Returns a row for each sentence. Only an action's first row has its number."""
+    """Returns the story of the match as a table, with a row for each sentence.
+
+    Only the first row of an action shows the action's number.
+    """
     rows = []
     for story in _stories(play, say):
         for index, (rule, words) in enumerate(story.sentences):

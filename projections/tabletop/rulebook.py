@@ -8,7 +8,10 @@ LANGUAGE = "en"
 
 
 def source(say: Wording) -> Path | None:
-    """Returns the file of the rules, if there is one. A translation or a later version wins."""
+    """Returns the path of the game's `rules.md`, or None if the game has none.
+
+    If there are several, a translation or a later rules version is preferred.
+    """
     for folder in reversed((*say.folders, *say.language_folders)):
         path = folder / "rules.md"
         if path.exists():

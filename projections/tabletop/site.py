@@ -49,8 +49,8 @@ class TableSite(Generic[T]):
         self._announced = contents.announced
         self._seal = contents.seal
         _, self._last_play, _ = contents.editions[-1].load()
-        # By match, the last action of each that has ended or is being played.
-        self._reports = {
+        # Each match that has a result or is being played, with the edition of its last action.
+        self._editions_by_match = {
             match: self.editions_by_round[label]
             for match, label in reported_actions(self.state).items()
         }
@@ -86,7 +86,7 @@ class TableSite(Generic[T]):
         return joined(score.name for score in ended.result if score.rank == 1)
 
     def subtitle(self, match: str) -> Span | None:
-        """Returns what a list shows beside a match's name, if anything."""
+        """Returns what a list of matches shows beside this one's name. A game may override it."""
         return None
 
     def match_table(self, matches: Iterable[str]) -> TableBlock | None:
@@ -98,7 +98,7 @@ class TableSite(Generic[T]):
             if match == self._running_match:
                 outcome = text(Span(say("paper.running"), style="faint"))
             else:
-                _, _, ended = self._reports[match].load()
+                _, _, ended = self._editions_by_match[match].load()
                 outcome = self.winners(ended)
             rows.append((text(link, self.subtitle(match)), outcome))
         return table("ll", [say("paper.match"), say("paper.winner")], rows)
@@ -108,7 +108,7 @@ class TableSite(Generic[T]):
 
     def _front_page(self, front_blocks: Sequence[Block]) -> Page:
         say = self.say
-        latest_matches = islice(reversed(self._reports), _MATCHES_ON_THE_FRONT_PAGE)
+        latest_matches = islice(reversed(self._editions_by_match), _MATCHES_ON_THE_FRONT_PAGE)
         return self.page(
             self.state.name,
             self._correction_notice(),
@@ -135,10 +135,16 @@ class TableSite(Generic[T]):
         return Prose(text(link), "buttons")
 
     def _archive_page(self) -> Page:
-        return self.page(self.say("view.matches"), self.match_table(reversed(self._reports)))
+        return self.page(
+            self.say("view.matches"), self.match_table(reversed(self._editions_by_match))
+        )
 
     def _rules_page(self, blocks: list[Block]) -> Page:
-        """Returns the rules. On a site that is not in English, a note is about their language."""
+        """Returns the page of the rules.
+
+        On a site that is not in English, a note says whether they are translated or in English
+        only.
+        """
         say = self.say
         lang = rulebook.language_of(say)
         if say.lang == rulebook.LANGUAGE:
@@ -152,13 +158,14 @@ class TableSite(Generic[T]):
 
     def _report_files(self) -> Iterator[SiteFile]:
         """Yields each match's report, as a page and as plain text."""
-        for match, edition in self._reports.items():
+        for match, edition in self._editions_by_match.items():
             make_page = partial(self._report_page, edition)
             make_text = partial(self._report_text, edition)
             yield SiteFile(match_path(match), make_page, edition.key)
             yield SiteFile(match_path(match, "txt"), make_text, edition.key)
 
     def _report_page(self, edition: Edition[T]) -> Page:
+        """Returns a match's report as a page, with a table of contents if it is long."""
         page = edition.paper()
         if contents := contents_of(page, self.say("paper.contents")):
             page.blocks.insert(0, contents)

@@ -33,7 +33,7 @@ class TableState(CampaignState):
     action: str = ""
     match: str = ""
     playing: bool = False
-    # By match, the action in which it began, and that in which it ended with a result or without.
+    # By match: the action that began it, that ended it with a result, or that abandoned it.
     openings: dict[str, str] = {}
     endings: dict[str, str] = {}
     abandoned: dict[str, str] = {}
@@ -51,6 +51,7 @@ class TableState(CampaignState):
 
     @property
     def next_match(self) -> str:
+        """The name that the next match will get: m1, m2 and so on."""
         return f"m{len(self.openings) + 1}"
 
 

@@ -31,8 +31,9 @@ class View(NamedTuple):
 
 
 def listing(rows: Sequence[Row], say: Wording, *columns: str) -> TableBlock | None:
-    """Returns a table of these columns, or else of all. Columns that are empty are left out.
+    """Returns the rows as a table, or None if there are no rows.
 
+    It shows the named `columns`, or all if none is named, but leaves out those that are empty.
     Headings are `view.column.<key>` in the wording, and a code is worded by `term.<key>.<code>`.
     """
     if not rows:
@@ -64,7 +65,7 @@ def _cell(key: str, value: object, say: Wording) -> str:
 
 
 def result(state: TableState, say: Wording) -> View:
-    """Shows how the last match ended. It is empty while one is being played."""
+    """Shows how the last match ended. The view is empty while a match is being played."""
     rows = [
         {"rank": score.rank, "name": score.name, "score": score.score} for score in state.result
     ]
@@ -73,9 +74,9 @@ def result(state: TableState, say: Wording) -> View:
 
 
 def standings(state: TableState, say: Wording) -> View:
-    """Shows the table over all matches. It goes by wins, and then by score."""
+    """Shows the table over all matches, ranked by wins and then by score."""
     merits = {name: (tally.wins, tally.score) for name, tally in state.tallies.items()}
-    # `ranked` takes one number for each, so that is how many others he is ahead of.
+    # `ranked` needs a single number for each name. The count of rivals behind it serves as that.
     rivals_beaten = {}
     for name, merit in merits.items():
         rivals_beaten[name] = len([rival for rival in merits if merits[rival] < merit])

@@ -12,7 +12,7 @@ from projections.wide_turns.state import Piece, State, Turn
 
 
 def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) -> Fields:
-    """Returns the figures behind an event, or none if its own sentence says it all."""
+    """Returns the figures that decided an event, or an empty dict if it needs none."""
     pieces = state.pieces
     match event:
         case did.AreaFound() if event.targets:
@@ -51,7 +51,7 @@ def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) 
 
 
 def _of_piece(piece: Piece) -> Fields:
-    """Returns a piece's profile, with how it stands now."""
+    """Returns a piece's fixed figures, together with its current hit points, speed and state."""
     return asdict(piece.profile) | {
         "name": piece.name,
         "hp": piece.hp,
@@ -62,7 +62,7 @@ def _of_piece(piece: Piece) -> Fields:
 
 
 def _solid_squares(target: Piece, turn: Turn) -> int:
-    """Counts the squares of a solid target that lie in the turning area."""
+    """Counts the target's squares that lie in the turning area, or gives 0 if it is not solid."""
     if not target.profile.solid:
         return 0
     return len(target.box.squares & turn.plan.area.squares)

@@ -73,7 +73,7 @@ class _Window(NamedTuple):
 def _grid_with_notes(
     state: State, letters: dict[str, str], plan: AreaFound | None, say: Wording
 ) -> list[Block]:
-    """Draws the grid. Notes give the key to a turning area, and the pieces not shown whole."""
+    """Draws the grid, with notes that explain the turning area and name any hidden pieces."""
     if not state.pieces:
         return []
     area = plan.area.squares if plan else set()
@@ -111,7 +111,11 @@ def _signs_of(piece: Piece, letter: str) -> dict[Square, str]:
 
 
 def _piece_in_focus(state: State, plan: AreaFound | None) -> Piece:
-    """Returns the piece that must be drawn: the one that turns or moved last, or else the first."""
+    """Returns the piece that the drawing must show, even if there is no room for all.
+
+    That is the vehicle whose turning area is shown, or else the piece that moved last. Failing
+    those, it is the first vehicle or the first piece.
+    """
     candidates = [plan.vehicle if plan else state.last_moved, *state.vehicles, *state.pieces]
     return next(state.pieces[name] for name in candidates if name in state.pieces)
 
@@ -119,7 +123,8 @@ def _piece_in_focus(state: State, plan: AreaFound | None) -> Piece:
 def _stretch_to_draw(wanted: list[int], needed: list[int]) -> range:
     """Returns the coordinates to draw along one axis.
 
-    That is all the `wanted` ones with a margin if they fit, or else the `needed` and some around.
+    If all the `wanted` coordinates fit with a margin of one, it returns those. Otherwise it returns
+    the `needed` ones, and on each side as many of the wanted as there is room for.
     """
     with_margin = range(min(wanted) - 1, max(wanted) + 2)
     if len(with_margin) <= _MOST_SQUARES_ACROSS:

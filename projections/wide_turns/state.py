@@ -73,6 +73,7 @@ records = ByEvent()
 
 
 def _turn(state: State) -> Turn:
+    """Returns the wide turn that is being made. If there is none, the log is faulty."""
     if state.turn is None:
         raise IntegrityError("no vehicle is turning")
     return state.turn
@@ -129,6 +130,7 @@ def _piece_moved(state: State, event: did.PieceMoved) -> None:
 
 @records
 def _piece_removed(state: State, event: did.PieceRemoved) -> None:
+    """Removes a piece, or takes the rider of that name off his vehicle."""
     state.pieces.pop(event.piece, None)
     state.plan = None
     for piece in state.pieces.values():
@@ -170,6 +172,7 @@ def _area_found(state: State, event: did.AreaFound) -> None:
 
 @records
 def _check_rolled(state: State, event: did.CheckRolled) -> None:
+    """Counts the vehicle as having tried a turn, and clears the area that was looked at."""
     state.completed.setdefault(event.vehicle, 0)
     state.plan = None
     state.last_moved = event.vehicle

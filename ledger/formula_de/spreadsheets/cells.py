@@ -16,7 +16,7 @@ from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, tidy_name
 
 
 def _keys(words: str) -> list[str]:
-    """Returns the `heading_key` of each word. An underscore joins the parts of one heading."""
+    """Returns the `heading_key` of each word. A heading of two words is written `xp_spent`."""
     return [heading_key(word) for word in words.split()]
 
 
@@ -133,6 +133,7 @@ def is_blank(cell: str) -> bool:
 
 
 def _require_saved(cell: str) -> None:
+    """Refuses a cell with a formula whose value was not saved in the file."""
     if isinstance(cell, UnsavedFormula):
         raise UnreadableError("unsaved_formula", cell=cell.cell_name)
 
@@ -183,12 +184,13 @@ def driver_in(cell: str) -> str:
 
 
 def circuit_in(cell: str) -> str:
+    """Returns the circuit's name that a cell holds, cut off if it is very long."""
     _require_saved(cell)
     return cell[:_LONGEST_VENUE]
 
 
 def date_in(cell: str) -> str:
-    """Returns a date in ISO form where its meaning is certain, and otherwise as it was typed."""
+    """Returns a date like 5.3.2026 in ISO form. Any other text stays, cut off if very long."""
     _require_saved(cell)
     if match := _DAY_MONTH_YEAR.fullmatch(cell):
         day, month, year = match.groups()

@@ -13,8 +13,9 @@ _LONGEST_QUOTATION = 40
 class Finding:
     """A fault or a note about a place in the file. `reason` is a key of the `import` wording.
 
-    Two details narrow the place down, and can come with any reason: `column` is the heading of a
-    race in a wide table, and `kept_driver` is one whose result was taken from the record.
+    Two details narrow the place down, and can come with any reason. `column` is the heading of a
+    race in a wide table. `kept_driver` is a driver whose result was taken from the log, since the
+    file does not name him.
     """
 
     def __init__(self, where: Place, reason: str, /, **details: object) -> None:
@@ -23,6 +24,7 @@ class Finding:
         self.details = details
 
     def cause(self, say: Wording) -> str:
+        """Words what was found, without the file and the row."""
         return say("import.narrowed_place", **self.details) + self._sentence(say)
 
     def in_words(self, say: Wording) -> str:

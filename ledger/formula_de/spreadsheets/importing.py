@@ -40,7 +40,7 @@ def import_results(
     reason: str | None,
     takeover: bool,
 ) -> Report:
-    """Stores a file's new races. With a `reason`, races that differ from the record replace it.
+    """Stores a file's new races. With a `reason`, it also corrects logged races that differ.
 
     In a `takeover`, the drivers' XP and deals already include these races.
     """
@@ -62,7 +62,7 @@ class _Race(NamedTuple):
 
 @dataclass
 class _Races:
-    """The file's races, sorted by what the record has of them."""
+    """The file's races, in three groups by how they compare with the log."""
 
     new: list[_Race] = field(default_factory=list)
     changed: list[_Race] = field(default_factory=list)
@@ -70,6 +70,8 @@ class _Races:
 
 
 class _Import:
+    """One run of `import`. With a `reason` it is a correction, which may change logged races."""
+
     def __init__(
         self, game: AmendableGame[State], writer: Writer[State], file: GivenFile, reason: str | None
     ) -> None:
@@ -84,6 +86,7 @@ class _Import:
         self._file_numbers_its_races = all(result.race for result in self._results)
 
     def run(self, *, takeover: bool) -> Report:
+        """Checks and plays all the races in memory, then stores them, and returns the report."""
         matching.match_names_and_races(self._results, self._logged, self._expected_season())
         races = self._checked_races()
         is_takeover = takeover or self._setup_has_the_tables_xp()
@@ -99,12 +102,15 @@ class _Import:
         return self._report(races, batch.state, amendment, is_takeover=is_takeover)
 
     def _expected_season(self) -> int:
-        """Returns the latest season or, if that is over and this is no correction, the next."""
+        """Returns the season that the file is most likely about.
+
+        That is the latest season. If that is over and this is no correction, it is the next.
+        """
         season = self._before.season
         return season.number + 1 if season.over and not self._reason else season.number
 
     def _default_season(self) -> int:
-        """Returns the season of the races that state none. If there is doubt, the file must say."""
+        """Returns the season for races that state none, or refuses the file if that is in doubt."""
         first_result = self._results[0]
         if first_result.season:
             return first_result.season
@@ -117,7 +123,10 @@ class _Import:
         return seasons[0]
 
     def _checked_races(self) -> _Races:
-        """Sorts the races by what the record has of them, or refuses the file for its faults."""
+        """Groups the races as new, changed or unchanged, or refuses the file for its faults.
+
+        A changed race is itself a fault, unless the import is a correction.
+        """
         default_season = self._default_season()
         misspellings = matching.misspelt_names(self._results, self._logged)
         races = _Races()
@@ -139,7 +148,7 @@ class _Import:
                 races.unchanged.append(race)
             else:
                 races.changed.append(race)
-                # A fault or a misspelt name may be all that makes the race differ.
+                # If there is a fault or a misspelt name, the race may differ only for that.
                 if not (self._reason or race_faults or misspellings):
                     unwanted_changes.append(result.fault("in_already", race=race.label))
         if races.new or races.changed:
@@ -151,25 +160,31 @@ class _Import:
         return races
 
     def _would_change(self, report: RaceReported, old_play: Play) -> bool:
-        """Tells whether a report differs from the record. Only a correction can change a venue."""
+        """Tells whether importing a race's report would change the logged race.
+
+        Another circuit or date counts as a change only if the import is a correction.
+        """
         if not self._logged.has_same_result(report, old_play):
             return True
         return bool(self._reason) and self._logged.changes_venue(report)
 
     def _xp_from_the_setup(self) -> dict[str, int]:
-        """Returns the XP of the drivers who have any before the league's first race."""
+        """Returns the XP that drivers start with, by name. It is empty once a race is logged."""
         if self._before.endings:
             return {}
         return {name: driver.xp for name, driver in self._before.drivers.items() if driver.xp}
 
     def _setup_has_the_tables_xp(self) -> bool:
-        """Tells whether the setup's XP are the table's, and so already include its races."""
+        """Tells whether the drivers start with just the XP that the spreadsheet gives them.
+
+        If so, those XP already include the spreadsheet's races, which must not earn them again.
+        """
         setup_xp = self._xp_from_the_setup()
         table_xp = totals.stated_xp(self._file.totals, self._before)
         return bool(setup_xp) and all(table_xp.get(name) == xp for name, xp in setup_xp.items())
 
     def _amendment(self, changed: list[_Race]) -> Amendment[State]:
-        """Plays the log again with the changed races. It stores nothing yet."""
+        """Returns an amendment that has replayed the log with the changed races, not yet stored."""
         amendment = Amendment(self._game, self._writer.history, self._reason or "", self._say)
         corrections = {
             self._before.endings[race.label]: partial(corrected_inputs, self._logged, race.report)
@@ -179,6 +194,7 @@ class _Import:
         return amendment
 
     def _play(self, race: _Race, batch: ActionBatch[State], *, is_takeover: bool) -> None:
+        """Plays a new race into the batch, or refuses the file if the rules refuse the race."""
         try:
             batch.play([replace(race.report, settled=is_takeover)])
         except IllegalActionError as error:
@@ -186,7 +202,7 @@ class _Import:
             raise refusal_for([fault], self._say) from error
 
     def _adopt_stated_xp(self, batch: ActionBatch[State]) -> None:
-        """Plays an `xp` action for each driver whose XP in the table are not ours."""
+        """Sets each driver's XP to the figure in the spreadsheet, by playing an `xp` action."""
         for name, xp in totals.stated_xp(self._file.totals, batch.state).items():
             driver = batch.state.drivers.get(name)
             if driver and driver.xp != xp:
@@ -246,16 +262,21 @@ class _Import:
         return remarks
 
     def _differing_totals(self, races: _Races, today: State) -> list[totals.Difference]:
-        """Compares each season's totals with our standings after the file's last race of it."""
+        """Returns the totals in the spreadsheet that differ from Pitbook's standings.
+
+        For each season, it uses the standings after the file's last race in that season.
+        """
         if not self._file.totals:
             return []
         reports = [race.report for race in races.new + races.changed + races.unchanged]
         differences: list[totals.Difference] = []
         for season in sorted({report.season for report in reports}):
             last_race = max(report.race for report in reports if report.season == season)
-            then = self._writer.history.state(today.endings[race_label(season, last_race)])
+            after_last_race = self._writer.history.state(
+                today.endings[race_label(season, last_race)]
+            )
             season_totals = [total for total in self._file.totals if total.season in (None, season)]
-            differences += totals.differences(season_totals, then, today)
+            differences += totals.differences(season_totals, after_last_race, today)
         return differences
 
     def _notes_on_totals(self, differences: list[totals.Difference]) -> list[str]:
@@ -273,6 +294,7 @@ class _Import:
 
 
 def _as_data(difference: totals.Difference, say: Wording) -> dict[str, Any]:
+    """Returns a total that differs, with its place in the file and both figures."""
     total = difference.theirs
     return {
         "place": total.where.in_words(say),

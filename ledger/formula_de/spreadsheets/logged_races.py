@@ -13,7 +13,7 @@ from projections.formula_de.state.model import State
 
 
 class LoggedRaces:
-    """The league's finished races. Drivers go by today's names, whatever they were logged as."""
+    """The league's finished races. A driver who was renamed is known by his name of today."""
 
     def __init__(self, history: History[State]) -> None:
         self.history = history
@@ -29,7 +29,7 @@ class LoggedRaces:
         return self.history.play(self.history.ref(action)) if action else None
 
     def _least_cars(self, season: int) -> int:
-        """Returns how many cars a field has at least, by the house rules of that season."""
+        """Returns the smallest number of cars in a race, by the house rules of that season."""
         action = self.state.season_endings.get(season)
         state = self.history.state(action) if action else self.state
         return state.rules.least_cars
@@ -47,11 +47,12 @@ class LoggedRaces:
             return False
         imported = imported_report(play)
         if imported is None:
-            # A race that Pitbook refereed has counted its own XP.
+            # Pitbook refereed this race and counted the spent XP, so the file's do not matter.
             return True
         return self.xp_spent(imported.placings) == self.xp_spent(report.placings)
 
     def _places(self, placings: Sequence[Placing]) -> set[tuple[str, int, bool]]:
+        """Returns each starter's key, his place, and whether he finished."""
         return {
             (self.driver_key(placing), placing.place, placing.finished)
             for placing in placings
@@ -59,7 +60,7 @@ class LoggedRaces:
         }
 
     def xp_spent(self, placings: Sequence[Placing]) -> dict[str, int]:
-        """Returns the XP of those who spent any, by `driver_key`."""
+        """Returns the XP that each driver spent in a race, by `driver_key`. Zeros are left out."""
         return {
             self.driver_key(placing): placing.xp_spent for placing in placings if placing.xp_spent
         }

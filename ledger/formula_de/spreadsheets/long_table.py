@@ -24,14 +24,17 @@ _RaceKey = tuple[int | None, int | cells.RaceName]
 
 
 class _TableRow(NamedTuple):
-    """A row's cells, by what their columns mean. A row of headings has none."""
+    """A row's cells, by what their columns mean. For a row of headings, `cells` is empty."""
 
     where: Place
     cells: dict[str, str]
 
 
 def required_columns_in(headings: list[str]) -> set[str]:
-    """Returns the required columns that these headings name. A circuit or a date names a race."""
+    """Returns which of `race`, `driver` and `position` these headings name.
+
+    A column for the circuit or the date counts as `race`.
+    """
     columns = set(_columns_meant_by(headings))
     if "circuit" in columns or "date" in columns:
         columns.add("race")
@@ -70,7 +73,10 @@ def read_long_tables(sheets: list[Sheet], reading: Reading) -> None:
 
 
 def _table_rows(sheet: Sheet, reading: Reading) -> Iterator[_TableRow]:
-    """Yields the rows from the first headings on, except those under faulty headings."""
+    """Yields a sheet's rows from its first row of headings on.
+
+    Faulty headings add their faults to `reading`, and the rows under them are skipped.
+    """
     columns: list[str] = []
     for index, row in enumerate(sheet.rows):
         if is_heading_row(row):
@@ -82,6 +88,7 @@ def _table_rows(sheet: Sheet, reading: Reading) -> Iterator[_TableRow]:
             if are_first_headings and (ignored := list(_ignored_headings(row).values())):
                 reading.notes.append(Finding(row.where, "ignored_columns", headings=ignored))
             columns = _columns_meant_by(row.cells)
+            # An empty row tells `_grouped_by_race` that no cell above applies to the rows below.
             yield _TableRow(row.where, {})
         elif columns:
             padded_cells = row.cells + [""] * len(columns)
@@ -99,6 +106,11 @@ def _ignored_headings(row: Row) -> dict[int, str]:
 
 
 def _faults_of_headings(row: Row, rows_below: list[Row]) -> list[Finding]:
+    """Returns the faults of a row of headings.
+
+    These are a formula without a saved value, two columns with the same meaning, and a column of
+    statuses under a heading that we don't know.
+    """
     faults = unsaved_formulas_in(row)
     if faults:
         return faults
@@ -126,8 +138,10 @@ def _has_dnf_or_dns(rows: list[Row], column_index: int) -> bool:
 
 
 def _grouped_by_race(rows: list[_TableRow]) -> list[list[_TableRow]]:
-    """Returns the drivers' rows of each race. Their blank cells are left out or, if they are about
-    the race, filled in from above.
+    """Returns a list of the drivers' rows for each race.
+
+    A blank season, race, circuit or date is filled in from the rows above, as under a merged cell.
+    Other blank cells are left out.
     """
     races: dict[tuple[str | None, ...], list[_TableRow]] = {}
     from_above: dict[str, str] = {}
@@ -136,7 +150,8 @@ def _grouped_by_race(rows: list[_TableRow]) -> list[list[_TableRow]]:
         race_cells = {column: cell for column, cell in filled.items() if column in _RACE_COLUMNS}
         is_title = race_cells == filled
         if is_title:
-            # A title ends a run of merged cells. It may itself name the race or the season below.
+            # A title says nothing about a driver. It ends a run of merged cells, and may itself
+            # name the race or the season of the rows below.
             from_above = race_cells
             if "season" in from_above and not from_above["season"][0].isdigit():
                 del from_above["season"]
@@ -160,7 +175,10 @@ def _grouped_by_race(rows: list[_TableRow]) -> list[list[_TableRow]]:
 def _result_for(
     row: _TableRow, results: dict[_RaceKey, RaceResult], *, has_seasons: bool
 ) -> RaceResult:
-    """Finds or adds the race that a row belongs to, and notes what the row says about it."""
+    """Returns the race that a row belongs to, and adds it to `results` if it is new.
+
+    The row's circuit, date and number of NPCs are filled in where the race lacks them.
+    """
     season = _whole_number(row, "season", least=1) if has_seasons else None
     name = _race_name(row)
     key = (season, name.number if name.number else name)
@@ -177,6 +195,7 @@ def _result_for(
 
 
 def _whole_number(row: _TableRow, column: str, least: int) -> int:
+    """Returns the number in a row's column. It refuses a blank, a text or one below `least`."""
     if column not in row.cells:
         raise UnreadableError(f"missing.{column}")
     cell = row.cells[column]
@@ -187,7 +206,10 @@ def _whole_number(row: _TableRow, column: str, least: int) -> int:
 
 
 def _race_name(row: _TableRow) -> cells.RaceName:
-    """Reads which race a row is about. Columns for the circuit and the date go before `race`."""
+    """Reads which race a row is about.
+
+    If the circuit or the date has its own column, that overrules what the column `race` says.
+    """
     typed = row.cells.get("race", "")
     name = cells.race_in(typed)
     has_letters = any(character.isalpha() for character in typed)
@@ -221,6 +243,7 @@ def _entry(row: _TableRow) -> Entry:
 
 
 def _position(row: _TableRow) -> cells.ResultCell:
+    """Reads a row's position, which may hold a place, a status such as DNF, or both."""
     if "position" not in row.cells:
         return cells.ResultCell(number=None, status=None)
     typed = row.cells["position"]

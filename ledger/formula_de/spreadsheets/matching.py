@@ -16,9 +16,10 @@ _SHARE_OF_REPEATED_PLACES = 0.75
 
 
 def match_names_and_races(results: list[RaceResult], logged: LoggedRaces, season: int) -> None:
-    """Gives the drivers today's names, numbers the races that have no number, and sorts them.
+    """Fits the file's `results` to the log, by changing them in place.
 
-    `season` is that of the races for which the file gives none.
+    Each driver gets his name of today, and each race without a number gets one. Then the list is
+    sorted by season and race. `season` is used for the races that state none.
     """
     results_by_season: dict[int, list[RaceResult]] = {}
     for result in results:
@@ -32,10 +33,12 @@ def match_names_and_races(results: list[RaceResult], logged: LoggedRaces, season
 
 
 def _number_races(results: list[RaceResult], logged: LoggedRaces, season: int) -> None:
-    """Numbers those of a season's races that the file names only by circuit or date.
+    """Sets the number of each of a season's races that the file names only by circuit or date.
 
-    One that is on the record keeps its number there. In a long table, the others follow the last
-    race. A wide table's columns count from race 1, unless all of its venues are new.
+    A race that is in the log already gets the number that it has there. In a long table, each new
+    race gets the number after the highest so far. In a wide table, the columns count from race 1.
+    But if the log has circuits or dates and no column matches a logged race, the columns follow the
+    last race too. The numbers of cancelled races are skipped.
     """
     state = logged.state
     logged_numbers = [
@@ -52,7 +55,8 @@ def _number_races(results: list[RaceResult], logged: LoggedRaces, season: int) -
     last_number = max(logged_numbers + stated_numbers, default=0)
     last_column = 0
     for result, number in zip(unnumbered, recognised_numbers, strict=True):
-        if result.column and last_column == 0 and not all_venues_are_new:
+        is_first_column = bool(result.column) and last_column == 0
+        if is_first_column and not all_venues_are_new:
             last_number = 0
         if number is None:
             # A column without results still takes up its number.
@@ -86,7 +90,10 @@ def _recognise_races(
 
 
 def _is_same_race(result: RaceResult, logged: LoggedRaces, season: int, number: int) -> bool:
-    """Compares a race with a logged one: by circuit and date, or else by its result."""
+    """Tells whether a race of the file is the logged race with this season and number.
+
+    It compares the circuits and the dates, as far as both have them, or else the results.
+    """
     play = logged.play_of(season, number)
     if play is None:
         return False
@@ -104,26 +111,33 @@ def _is_same_race(result: RaceResult, logged: LoggedRaces, season: int, number: 
 def possible_seasons(
     results: list[RaceResult], logged: LoggedRaces, expected: int, *, is_correction: bool
 ) -> list[int]:
-    """Returns the season that a file without that column is about, or two if there is doubt."""
+    """Returns the season that a file without a column `season` is about, or two if in doubt.
+
+    It is the `expected` season, unless a past season has more of the file's races with the very
+    same results.
+    """
     past_seasons = logged.state.season_endings
     current = logged.state.season.number
-    races_in = {
+    identical_races = {
         season: _count_races_on_the_record(results, logged, season)
         for season in (expected, *reversed(past_seasons))
     }
-    best = max(races_in, key=lambda season: races_in[season])
-    if best != expected and (is_correction or races_in[best] < len(results)):
-        return [expected, best]
-    if best > current and len(results) > 1 and _repeats_most_places(results, logged, current):
+    best_match = max(identical_races, key=lambda season: identical_races[season])
+    # A past season fits best, but the file also differs from it, or is meant to correct something.
+    if best_match != expected and (is_correction or identical_races[best_match] < len(results)):
+        return [expected, best_match]
+    # The file seems to begin a new season, but it is nearly a copy of the one that has just ended.
+    if best_match > current and len(results) > 1 and _repeats_most_places(results, logged, current):
         return [expected, current]
-    has_logged_race = any(logged.play_of(best, result.race) for result in results)
+    has_logged_race = any(logged.play_of(best_match, result.race) for result in results)
+    # The file is a correction, but that season has none of its races to correct.
     if is_correction and past_seasons and not has_logged_race:
         return [expected, max(past_seasons)]
-    return [best]
+    return [best_match]
 
 
 def _count_races_on_the_record(results: list[RaceResult], logged: LoggedRaces, season: int) -> int:
-    """Counts the races that this season has with the very same result."""
+    """Counts the file's races that the log has in this season, with the very same result."""
     count = 0
     for result in results:
         play = logged.play_of(season, result.race)
@@ -153,19 +167,19 @@ def misspelt_names(results: Sequence[RaceResult], logged: LoggedRaces) -> list[F
 
     Two names in one race, or in the rows of a wide table, are two drivers however alike they look.
     """
-    groups = []
+    distinct_drivers = []
     for result in results:
-        groups.append({name_key(entry.driver) for entry in result.drivers})
+        distinct_drivers.append({name_key(entry.driver) for entry in result.drivers})
     is_wide_table = results[0].column is not None
     if is_wide_table:
-        groups = [set().union(*groups)]
+        distinct_drivers = [set().union(*distinct_drivers)]
     known_names = {name_key(name): name for name in logged.state.drivers}
     faults = []
     for result in results:
         for entry in result.drivers:
             if name_key(entry.driver) in known_names:
                 continue
-            if similar := _similar_name(entry.driver, known_names, groups):
+            if similar := _similar_name(entry.driver, known_names, distinct_drivers):
                 member = similar if similar in logged.state.drivers else ""
                 names = {"driver": entry.driver, "similar": similar, "member": member}
                 faults.append(Finding(entry.where, "misspelt_name", **names))
@@ -173,10 +187,16 @@ def misspelt_names(results: Sequence[RaceResult], logged: LoggedRaces) -> list[F
     return faults
 
 
-def _similar_name(name: str, known_names: dict[str, str], groups: list[set[str]]) -> str | None:
-    """Returns the first known name that looks like this one and shares no group with it, if any."""
+def _similar_name(
+    name: str, known_names: dict[str, str], distinct_drivers: list[set[str]]
+) -> str | None:
+    """Returns the first known name of which `name` may be a misspelling, or None.
+
+    Each set in `distinct_drivers` has the keys of names that are certainly different people. So a
+    name that shares a set with `name` is passed over.
+    """
     other_drivers: set[str] = set()
-    for group in groups:
+    for group in distinct_drivers:
         if name_key(name) in group:
             other_drivers |= group
     for key, known_name in known_names.items():

@@ -42,7 +42,10 @@ def read_results(file: GivenFile, say: Wording) -> ResultsFile:
 
 
 def _most_known_headings(rows: list[Row]) -> int:
-    """Returns the highest number of headings that we know in any one row."""
+    """Returns the highest number of known headings in any one row.
+
+    This score decides which delimiter a CSV file is read with.
+    """
     most = 0
     for row in rows:
         known_headings = [cell for cell in row.cells if heading_key(cell) in _KNOWN_HEADINGS]
@@ -60,7 +63,8 @@ def _count_drivers(results: list[RaceResult]) -> int:
 def _read_tables(sheets: list[Sheet], reading: Reading) -> bool:
     """Adds the sheets' tables to the reading, and returns whether there was any.
 
-    Where a workbook has both layouts, the wide table only sums up the long one.
+    A long table has a row for each driver in each race, and a wide table a column for each race. If
+    a workbook has both, the wide ones are taken for summaries and are skipped.
     """
     long_sheets = [sheet for sheet in sheets if _has_long_table(sheet)]
     wide_sheets = []
@@ -78,21 +82,26 @@ def _read_tables(sheets: list[Sheet], reading: Reading) -> bool:
             wide_sheets.append((sheet, table))
     long_table.read_long_tables(long_sheets, reading)
     for sheet, table in wide_sheets:
+        # Several wide tables are several seasons, so each sheet's title must give its year.
         season = _season_in_title(sheet, reading) if len(wide_sheets) > 1 else None
         wide_table.read_wide_table(table, season, reading)
     return bool(long_sheets or wide_sheets)
 
 
 def _has_long_table(sheet: Sheet) -> bool:
+    """Tells whether a sheet has the headings of a table with a row for each driver in each race."""
     for row in sheet.rows:
         if long_table.is_heading_row(row):
-            # A wide table can have a position and a count of races beside its columns 1, 2 and 3.
+            # A wide table can have these headings too, beside its columns for races 1, 2 and 3.
             return not wide_table.has_column_for_race_one(row)
     return False
 
 
 def _pass_over(sheet: Sheet, reading: Reading) -> None:
-    """Notes that a sheet has no table of ours. If it lacks just one heading, that is a fault."""
+    """Adds a note that a sheet is skipped, because no table of results was found in it.
+
+    If the sheet lacks just one heading of a long table, it adds a fault instead.
+    """
     best_row = max(sheet.rows, key=lambda row: len(long_table.required_columns_in(row.cells)))
     missing = list(long_table.REQUIRED_COLUMNS - long_table.required_columns_in(best_row.cells))
     if len(missing) != 1:

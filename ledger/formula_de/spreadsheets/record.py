@@ -28,7 +28,10 @@ from projections.formula_de.state.model import State
 def corrected(
     history: History[State], old_play: Play, before: State, correction: Correction
 ) -> RoundInputs:
-    """Returns the inputs with which `amend` plays a race again. Its file may hold more races."""
+    """Returns the inputs with which `amend` plays a race again, with the result from a file.
+
+    The file may hold other races too, which are not used.
+    """
     classified = old_play.first(RaceClassified)
     if classified is None:
         raise PitbookError(
@@ -43,7 +46,7 @@ def corrected(
     if faults:
         raise refusal_for(faults, history.wording())
     inputs = corrected_inputs(logged, result.report(classified.season, least_cars), old_play)
-    # The amendment itself carries these over.
+    # The amendment itself carries over the dice that the old play was given.
     logged_dice = old_play.all(TableDiceGiven)
     return RoundInputs([event for event in inputs if event not in logged_dice])
 
@@ -62,7 +65,10 @@ def _only_file(correction: Correction) -> GivenFile:
 
 
 def _read_one_race(file: GivenFile, classified: RaceClassified, logged: LoggedRaces) -> RaceResult:
-    """Returns the file's result of that race. A file with one race need not give its number."""
+    """Returns the file's result for the logged race `classified`, or refuses the file.
+
+    A file with only one race need not give that race's number.
+    """
     say = logged.history.wording()
     results = read_results(file, say).results
     if len(results) == 1 and not results[0].race:
@@ -80,13 +86,16 @@ def _read_one_race(file: GivenFile, classified: RaceClassified, logged: LoggedRa
 def complete_and_check(
     result: RaceResult, old_play: Play, logged: LoggedRaces, least_cars: int
 ) -> list[Finding]:
-    """Adds the drivers whom a correction does not name, as they are logged. Returns its faults."""
+    """Completes a corrected result from the log, and returns the faults that it then has.
+
+    Each driver of the logged race whom `result` does not name is added to it, with his old place.
+    """
     kept_entries = _entries_left_out(result, old_play, logged)
     clashes = _clashes(result, kept_entries)
     result.entries += kept_entries
     if kept_entries and result.npcs is None:
         result.npcs = _npcs_as_logged(result, old_play.all(RaceClassified)[0], logged)
-    # A clash would show up again as a place that was given twice.
+    # `faults` would report each clash a second time, as a place that was given twice.
     return clashes if clashes else list(result.faults(least_cars))
 
 
@@ -110,7 +119,10 @@ def _entries_left_out(result: RaceResult, old_play: Play, logged: LoggedRaces) -
 
 
 def _clashes(result: RaceResult, kept_entries: list[Entry]) -> list[Finding]:
-    """Returns a fault for each place that the file takes from a driver whom it does not name."""
+    """Returns a fault for each place that the file gives away although a kept entry holds it.
+
+    `kept_entries` are the logged results of the drivers whom the file does not name.
+    """
     claimants: dict[int | None, Entry] = {
         entry.place: entry
         for entry in result.entries
@@ -135,7 +147,11 @@ def _clashes(result: RaceResult, kept_entries: list[Entry]) -> list[Finding]:
 
 
 def _npcs_as_logged(result: RaceResult, classified: RaceClassified, logged: LoggedRaces) -> int:
-    """Returns the logged number of NPCs. If they only filled the field, they do so again."""
+    """Returns the number of NPCs for a corrected race whose file does not state it.
+
+    That is the logged number. But if the NPCs only filled the field up to its smallest size, it is
+    as many as that takes with the corrected drivers.
+    """
     least_cars = logged.least_cars(classified.season)
     logged_drivers = len(classified.placings)
     logged_npcs = classified.starters - logged_drivers
@@ -148,7 +164,8 @@ def _npcs_as_logged(result: RaceResult, classified: RaceClassified, logged: Logg
 def corrected_inputs(logged: LoggedRaces, report: RaceReported, old_play: Play) -> list[Event]:
     """Returns the inputs of a logged race, with this report as its result.
 
-    What was typed stays, and each driver keeps the dice that he rolled by hand.
+    If the race was ended by a typed `end`, that action stays. So do the dice that were rolled by
+    hand.
     """
     typed_endings = old_play.all(EndRace)
     dice = old_play.all(TableDiceGiven)
@@ -169,6 +186,7 @@ def corrected_inputs(logged: LoggedRaces, report: RaceReported, old_play: Play) 
 
 
 def _dice_rolled_by_hand(play: Play) -> list[TableDiceGiven]:
+    """Returns a play's rolls at the table as inputs, so that a replay gets the same faces."""
     faces_by_stream: dict[str, list[int]] = {}
     for die in play.all(DieRolled):
         if die.source == "table":
@@ -181,13 +199,15 @@ def _with_names_of_that_day(
 ) -> tuple[Placing, ...]:
     """Returns the placings under the names that the drivers had when the race was logged.
 
-    One who joined later gets the first name that he had, so that his renaming still finds him.
+    A driver who joined after the race gets the first name that he ever had. The later `rename` in
+    the log then still applies to him.
     """
     names_then = {
         name: driver.former_names[0]
         for name, driver in logged.state.drivers.items()
         if driver.former_names
     }
+    # The old state is loaded only if somebody was ever renamed.
     if names_then:
         for name in logged.history.state(play.round).drivers:
             names_then[logged.name_today(name)] = name

@@ -80,7 +80,11 @@ class RaceResult:
         return len([entry for entry in self.drivers if entry.started])
 
     def count_npcs(self, least_cars: int) -> int:
-        """Returns how many NPCs raced. Unless the file says so, they filled the field (FD7)."""
+        """Returns how many NPCs raced.
+
+        If the file gives no number, it is as many as the file lists or as are needed to make
+        `least_cars` cars (FD7), whichever is more.
+        """
         if self.npcs is not None:
             return self.npcs
         drivers = self.count_starting_drivers()
@@ -104,7 +108,11 @@ class RaceResult:
         return Finding(self.where, reason, column=self.heading, **details)
 
     def faults(self, least_cars: int) -> Iterator[Finding]:
-        """Yields all that is impossible in this result."""
+        """Yields a fault for each thing that is impossible in this result.
+
+        That is a race without drivers or with too many cars, a driver or a place that comes twice,
+        a place beyond the last car, and a non-finisher ahead of a finisher.
+        """
         drivers = self.count_starting_drivers()
         npcs = self.count_npcs(least_cars)
         cars = drivers + npcs
@@ -132,6 +140,7 @@ class RaceResult:
                 yield self._fault_of(entry, "ahead_of_a_finisher", finisher=finisher)
 
     def _place_beyond_the_field(self, entry: Entry, drivers: int, npcs: int) -> Finding:
+        """Returns the fault of an entry whose place is higher than the number of cars."""
         # One place behind the last is what a driver scores who did not start.
         may_be_absent = entry.place == drivers + npcs + 1
         return self._fault_of(
@@ -145,6 +154,7 @@ class RaceResult:
 
     def _fault_of(self, entry: Entry, reason: str, /, **details: object) -> Finding:
         details |= {"driver": entry.driver, "place": entry.place, "race": self.race}
+        # An entry from the log has no row in the file, so the fault is placed at its race.
         if entry.is_from_the_record:
             return self.fault(reason, kept_driver=entry.driver, **details)
         return Finding(entry.where, reason, **details)
@@ -153,7 +163,8 @@ class RaceResult:
 def _with_final_places(entries: list[Entry], cars: int) -> list[Entry]:
     """Returns the entries, with a place for each car that started and has none.
 
-    NPCs count as finishers. The non-finishers without a place share the first that is left (FD23).
+    These cars are non-finishers. The last free places are theirs, and they all share the best of
+    those (FD23). Any free places before that belong to NPCs, which count as finishers.
     """
     last_finisher = max((entry.place or 0 for entry in entries if entry.finished), default=0)
     typed_places = [entry.place for entry in entries]
@@ -163,6 +174,7 @@ def _with_final_places(entries: list[Entry], cars: int) -> list[Entry]:
             return False
         if not entry.place_may_be_points:
             return True
+        # The number in a cell like `12 DNF` counts as a place only if it is possible as one.
         return last_finisher < entry.place <= cars and typed_places.count(entry.place) == 1
 
     taken_places = {entry.place for entry in entries if has_a_place(entry)}
@@ -191,7 +203,7 @@ class Reading:
 
     @contextmanager
     def collecting_faults(self, where: Place) -> Iterator[None]:
-        """Ends the block at a faulty cell, and keeps the fault, so that reading can go on."""
+        """Catches the error of a faulty cell inside the `with`, and adds it to `faults`."""
         try:
             yield
         except UnreadableError as error:

@@ -10,6 +10,8 @@ from projections.formula_de.state.model import State
 
 
 class Difference(NamedTuple):
+    """A total in the spreadsheet, and the other figure that Pitbook has for it."""
+
     theirs: Total
     ours: int
 
@@ -23,9 +25,17 @@ def stated_xp(totals: Sequence[Total], state: State) -> dict[str, int]:
     return {driver: xp for driver, xp in xp_by_driver.items() if xp is not None}
 
 
-def differences(totals: Sequence[Total], then: State, today: State) -> Iterator[Difference]:
-    """Yields the totals that are not ours. `then` is the state after the table's last race."""
-    standings = {today.name_today(standing.driver): standing for standing in then.season.standings}
+def differences(
+    totals: Sequence[Total], after_last_race: State, today: State
+) -> Iterator[Difference]:
+    """Yields each total of a spreadsheet that differs from Pitbook's own figure.
+
+    Points are compared with the standings after the spreadsheet's last race. XP may be those of
+    that time, or those of today.
+    """
+    standings = {
+        today.name_today(standing.driver): standing for standing in after_last_race.season.standings
+    }
     has_net_column = any(total.kind == "net" for total in totals)
     for total in totals:
         driver = today.name_today(total.driver)
@@ -39,7 +49,7 @@ def differences(totals: Sequence[Total], then: State, today: State) -> Iterator[
         elif total.kind == "gross" or has_net_column:
             acceptable = [standing.gross]
         else:
-            # A plain total with no net beside it could be either.
+            # A column `total` with no column `net` beside it could mean net or gross.
             acceptable = [standing.net, standing.gross]
         if whole_number(total.cell) not in acceptable:
             yield Difference(total, ours=acceptable[0])

@@ -57,6 +57,7 @@ def has_column_for_race_one(headings: Row) -> bool:
 
 
 def _driver_column(headings: Row) -> int | None:
+    """Returns the index of the column with the drivers' names, or None if there is none."""
     keys = [heading_key(heading) for heading in headings.cells]
     for key in cells.DRIVER_HEADINGS:
         if key in keys:
@@ -70,7 +71,7 @@ def _with_width(row: Row, width: int) -> Row:
 
 
 def _possible_races(headings: Row, driver_column: int) -> dict[int, cells.RaceName]:
-    """Reads each heading as the name of a race, unless it is known to be something else."""
+    """Returns each heading that could name a race, read as such, by its column's index."""
     races = {}
     for column, heading in enumerate(headings.cells):
         if column == driver_column or isinstance(heading, UnsavedFormula):
@@ -82,12 +83,16 @@ def _possible_races(headings: Row, driver_column: int) -> dict[int, cells.RaceNa
 
 
 def _race_columns(headings: Row, driver_column: int, rows: list[Row]) -> dict[int, cells.RaceName]:
-    """Returns the numbered races or, if no heading has a number, the columns that hold places."""
+    """Returns the columns that are races, by their index.
+
+    These are the columns with a race's number in their heading. If no heading has one, they are
+    found by what their cells hold.
+    """
     possible_races = _possible_races(headings, driver_column)
     numbered_races = {column: race for column, race in possible_races.items() if race.number}
     if numbered_races:
         return numbered_races
-    # A column `race` makes it a long table, even if that lacks another heading.
+    # A table with a column `race` is a long table, even if it lacks one of the other headings.
     if _columns_that_mean("race", headings):
         return {}
     return _unnumbered_races(possible_races, driver_column, rows)
@@ -104,7 +109,11 @@ def _columns_that_mean(meaning: str, headings: Row) -> list[int]:
 def _unnumbered_races(
     possible_races: dict[int, cells.RaceName], driver_column: int, rows: list[Row]
 ) -> dict[int, cells.RaceName]:
-    """Returns the columns from the first that holds places to the last, but none of text."""
+    """Returns the columns that are races, in a table whose headings have no race numbers.
+
+    It looks to the right of the drivers. A race is a column that holds places, or one that lies
+    between two such columns and does not hold text.
+    """
     driver_rows = [row for row in rows if row.cells[driver_column]]
     cells_by_column = {}
     for column in possible_races:
@@ -144,7 +153,11 @@ def _holds_text(column_cells: list[str]) -> bool:
 
 
 def _holds_places(column_cells: list[str]) -> bool:
-    """Tells places from ages or counts: most cells are a status, or a small number of their own."""
+    """Tells whether a column holds the places of a race, and not ages or counts.
+
+    It does if most of its filled cells are a status like DNF, or a number that is small enough for
+    a place. A number that is repeated counts only once.
+    """
     filled_cells = _filled(column_cells)
     highest_place = len(column_cells) + _ROOM_FOR_NPCS
     statuses = 0
@@ -158,7 +171,10 @@ def _holds_places(column_cells: list[str]) -> bool:
 
 
 def read_wide_table(table: WideTable, season: int | None, reading: Reading) -> None:
-    """Adds the table's races and totals to the reading. A column `season` overrules `season`."""
+    """Adds the table's races and totals to the reading.
+
+    They belong to `season`, unless the table has a column that states the season.
+    """
     _WideTableReader(table, season, reading).read()
 
 
@@ -188,6 +204,7 @@ class _WideTableReader:
             )
 
     def read(self) -> None:
+        """Reads all rows, and adds the races to the reading. A race with no results gets a note."""
         self._note_ignored_columns()
         for row in self._table.rows:
             with self._reading.collecting_faults(row.where):
@@ -198,7 +215,10 @@ class _WideTableReader:
             self._reading.notes.append(Finding(self._where, "empty_races", headings=empty_races))
 
     def _stated_season(self) -> int | None:
-        """Returns the one number in the column `season`. Otherwise it keeps a fault."""
+        """Returns the number in the column `season`, whose filled cells must all be the same.
+
+        If there is no such number, it adds a fault to the reading and returns None.
+        """
         column = self._season_columns[0]
         typed_seasons = {row.cells[column] for row in self._table.rows if row.cells[column]}
         with suppress(UnreadableError):
@@ -248,6 +268,7 @@ class _WideTableReader:
                 self._results[column].fill_in_venue(race.circuit, race.date)
 
     def _read_npcs(self, row: Row, race_cells: dict[int, str]) -> None:
+        """Sets each race's number of NPCs from the row that counts them."""
         for column, cell in race_cells.items():
             with self._reading.collecting_faults(row.where):
                 npcs = cells.whole_number(cell)
@@ -256,6 +277,7 @@ class _WideTableReader:
                 self._results[column].npcs = npcs
 
     def _read_driver(self, row: Row, driver: str, race_cells: dict[int, str]) -> None:
+        """Adds a driver's result to each race in which he has one, and keeps his totals."""
         for column, cell in race_cells.items():
             result = self._results[column]
             with self._reading.collecting_faults(row.where):

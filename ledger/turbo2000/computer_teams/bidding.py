@@ -38,7 +38,10 @@ class Bidder:
         return [self._bid_for(driver, year) for driver in drivers]
 
     def _bids_for_next_year(self) -> list[BidOrder]:
-        """Returns bids for next year. A seat counts as taken while the team has the highest bid."""
+        """Returns bids for next year's empty seats, but only bids that beat the published one.
+
+        A seat counts as filled while the team has the highest published bid for a driver.
+        """
         year = self._paddock.year + 1
         empty_seats = self._empty_seats(year)
         candidates = []
@@ -58,10 +61,11 @@ class Bidder:
         return self._profile.cars - len(self._paddock.drivers_of(self._profile.name, year))
 
     def _pick(self, candidates: list[Driver], empty_seats: int) -> list[Driver]:
-        """Picks a driver for each seat, at random from the top of the list."""
+        """Picks a driver for each empty seat, at random among the first (and best) candidates."""
         if empty_seats <= 0:
             return []
-        # The more teams there are, the further down the list a bid must look to stand a chance.
+        # The more teams there are, the longer the shortlist, so that not all bid for the same
+        # drivers.
         shortlist = candidates[: 3 + len(self._paddock.state.teams) * 2 // 3]
         return self._rng.sample(shortlist, min(empty_seats, len(shortlist)))
 

@@ -14,7 +14,7 @@ _RACE_WITH_TRAINING_CAMP = 3
 
 
 def setup_text(teams: int, lang: str) -> str:
-    """Returns a setup file with grids, prizes and free drivers enough for that many teams.
+    """Returns a setup file with enough grid places, prizes and free drivers for that many teams.
 
     Its calendar is the default one, with a training camp added.
     """
@@ -37,8 +37,8 @@ def setup_text(teams: int, lang: str) -> str:
 def master_sheet_text(state: State) -> str:
     """Returns the master sheet for the open round.
 
-    A team beyond its credit limit gets a higher limit, once. If its debt is beyond the ordinary
-    limit at the end of a year after that, it is withdrawn.
+    The first time that a team's debt is over the credit limit, its limit is doubled. After that,
+    the team is withdrawn if its debt is over the ordinary limit at the last race of a year.
     """
     say = TurboWording(state.lang)
     year, race_number = split_round(state.open_round)

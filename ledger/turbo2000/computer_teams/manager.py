@@ -74,7 +74,10 @@ class Manager:
         self._deal_orders: list[Order] = []
 
     def _opening_budget(self) -> int:
-        """Returns what the team will spend. A careless team counts its credit as cash."""
+        """Returns what the team is willing to spend in this round.
+
+        A careful team keeps a reserve. A careless one counts its credit as cash.
+        """
         cost_of_requests = sum(deal.quantity * deal.price for deal in self._open_requests)
         free_cash = self._team.cash - cost_of_requests
         if self._profile.careless:
@@ -109,7 +112,11 @@ class Manager:
         return Move(orders, entries)
 
     def _scrap_orders(self) -> list[Order]:
-        """Returns orders to scrap the wrecks and, before maintenance is due, what is surplus."""
+        """Returns orders to scrap the spare parts that are too worn to race.
+
+        At the end of a year, when maintenance is due, the team also scraps every spare chassis and
+        engine but the best of each. A careless team scraps nothing.
+        """
         if self._profile.careless:
             return []
         to_scrap: Counter[str] = Counter()
@@ -123,14 +130,18 @@ class Manager:
         return [ScrapOrder(part, quantity) for part, quantity in to_scrap.items() if quantity > 0]
 
     def _adverts(self) -> list[Order]:
-        """Returns a contact advert now and then, and mostly none."""
+        """Returns one contact advert in a few random rounds, and otherwise an empty list."""
         if self._rng.random() >= _CHANCE_TO_ADVERTISE:
             return []
         topic = self._profile.makes or "racer"
         return [ContactOrder(self._paddock.say(f"computer.contact.{topic}"))]
 
     def _maybe_blunder(self) -> None:
-        """Now and then offers tyres that the race will use up, or builds what the team cannot."""
+        """Now and then adds a mistake to the orders, as a careless player would.
+
+        It offers the tyres that its car will use up in this race, or orders tyres to be built
+        whether or not the team can make them.
+        """
         luck = self._rng.random()
         cost = self._rules.cost("R")
         if luck < _CHANCE_TO_OFFER_USED_TYRES:
@@ -141,9 +152,10 @@ class Manager:
             self._workshop_orders.append(BuildOrder("R", cost))
 
     def _shortfall(self, kind: Kind, new_rating: int) -> int:
-        """Returns how many more parts of a kind the team needs after this race.
+        """Returns how many more parts of a kind the team will need after this race.
 
-        A chassis or an engine needs replacing once it is well below `new_rating`.
+        For tyres (R), it wants a few spare sets for each car. For a chassis (W) or an engine (M),
+        it wants one for each car that is not far below `new_rating`, the rating of a new part.
         """
         ratings = [part.rating for part in best_parts(self._spare_parts, kind)]
         if kind == "R":
@@ -171,8 +183,8 @@ class Manager:
             self._post_request(kind, wanted)
 
     def _pick_offer(self, kind: Kind) -> DealPosted | None:
-        """Returns the best value among a few random offers, or None if there are no offers."""
-        posted = self._paddock.posted_deals("offer", kind, but_not_of=self._team.name)
+        """Returns the best value for money among a few random offers, or None if there is none."""
+        posted = self._paddock.posted_deals("offer", kind, except_team=self._team.name)
         offers = [offer for offer in posted if offer.price > 0]
         compared = self._rng.sample(offers, min(len(offers), _OFFERS_COMPARED))
         return max(compared, key=lambda offer: offer.rating**2 / offer.price, default=None)
@@ -186,6 +198,7 @@ class Manager:
         return self._budget
 
     def _answer_offer(self, offer: DealPosted, wanted: int) -> None:
+        """Orders up to `wanted` parts from an offer, at its price or more, as far as funds go."""
         markups = (1.1, 1.3) if self._profile.careless else (1, 1, 1.05, 1.1)
         price = round_down(offer.price * self._rng.choice(markups), self._rules)
         quantity = min(wanted, offer.quantity, self._funds_for(offer.kind) // price)
@@ -206,7 +219,10 @@ class Manager:
     # Making and selling
 
     def _run_workshop(self, kind: Kind) -> None:
-        """Sells, builds and develops the team's product. A newcomer must develop one first."""
+        """Sells, builds and develops the kind of part that the team makes.
+
+        A team that has not yet developed that kind only orders its first development.
+        """
         if kind not in self._team.development:
             self._workshop_orders.append(DevelopOrder(kind, self._rules.first_development_cost))
             return
@@ -217,8 +233,8 @@ class Manager:
         self._develop(kind)
 
     def _answer_request(self, product: Part) -> int:
-        """Answers a random request that the product meets. Returns how many parts that sells."""
-        posted = self._paddock.posted_deals("request", product.kind, but_not_of=self._team.name)
+        """Offers the product for a random request that it meets. Returns the number of parts."""
+        posted = self._paddock.posted_deals("request", product.kind, except_team=self._team.name)
         requests = [request for request in posted if request.rating <= product.rating]
         can_afford_to_build = self._budget_with_credit >= 2 * self._rules.cost(product.kind)
         if not requests or not can_afford_to_build:
@@ -230,7 +246,7 @@ class Manager:
         return request.quantity
 
     def _build(self, product: Part, sold: int) -> None:
-        """Builds what the team has offered, has just sold, and needs for its own cars."""
+        """Builds the parts that are on offer, were just `sold`, or are needed for its own cars."""
         offered_but_unbuilt = sum(
             max(0, quantity - self._team.stock.get(part, 0))
             for part, quantity in self._on_offer.items()
@@ -238,7 +254,7 @@ class Manager:
         needed = offered_but_unbuilt + sold + self._shortfall(product.kind, product.rating)
         cost = self._rules.cost(product.kind)
         quantity = max(0, min(needed, self._budget_with_credit // cost))
-        # What is sold pays for itself.
+        # The parts that were sold pay for themselves, so they are not charged to the budget.
         self._budget -= (quantity - sold) * cost
         if quantity > 0:
             self._workshop_orders.append(BuildOrder(product.kind, quantity * cost))

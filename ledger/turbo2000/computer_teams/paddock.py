@@ -33,12 +33,12 @@ class Paddock:
         """Returns the drivers without a contract for this year or the next, best first."""
         return self._free_drivers[year]
 
-    def posted_deals(self, side: Side, kind: Kind, but_not_of: str) -> list[DealPosted]:
-        """Returns the offers or the requests for one kind of part, less those of one team."""
+    def posted_deals(self, side: Side, kind: Kind, except_team: str) -> list[DealPosted]:
+        """Returns the other teams' offers, or their requests, for one kind of part."""
         return [
             deal
             for deal in self._deals
-            if deal.side == side and deal.kind == kind and deal.team != but_not_of
+            if deal.side == side and deal.kind == kind and deal.team != except_team
         ]
 
 

@@ -43,7 +43,7 @@ _ROLES = (
 
 
 def profiles(count: int) -> list[Profile]:
-    """Returns that many teams, always the same ones. They take the roles in turn."""
+    """Returns the first `count` computer teams. When the roles run out, they start again."""
     teams = []
     for index in range(count):
         role = _ROLES[index % len(_ROLES)]

@@ -103,7 +103,10 @@ def _spread_points(total: int, state: State, rng: Random) -> tuple[int, ...]:
 
 
 def _importance_of_grid(state: State) -> int:
-    """Returns 1 to 3. Qualifying matters more if the grid is too small, or overtaking is hard."""
+    """Returns how much qualifying matters, from 1 to 3.
+
+    It matters more if there are more teams than places on the grid, and if overtaking is hard.
+    """
     race = state.race
     importance = 1
     if len(state.teams) > race.grid:

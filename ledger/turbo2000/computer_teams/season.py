@@ -58,7 +58,7 @@ def simulate(
 
 
 def _teams_present(field: list[Profile], rounds_played: int) -> list[Profile]:
-    """Returns the field without its latecomer, until it is time for that team to join."""
+    """Returns the teams that play this round. In a large field, the last team joins late."""
     if len(field) >= _LARGE_FIELD and rounds_played < _ROUNDS_BEFORE_LATECOMER:
         return field[:-1]
     return field
@@ -92,9 +92,10 @@ def round_of_sheets(state: State, field: list[Profile], seed: str) -> dict[str, 
 
 
 def _founder_or_successor(state: State, founder: Profile) -> Profile:
-    """Returns the founder or, if it has withdrawn, the team of the same sort that has its place.
+    """Returns the team that plays in a founder's place: itself, unless it has withdrawn.
 
-    The successors of Elster, team 5, are called Els5-2, Els5-3 and so on.
+    A team that withdraws is replaced by one that plays in the same way. The successors of Elster,
+    team 5, are called Els5-2, Els5-3 and so on.
     """
     name = founder.name
     generation = 1

@@ -65,7 +65,8 @@ def chance(hits: Sequence[float]) -> Estimate:
 class Sample(NamedTuple):
     """One car's results in many races.
 
-    With a `baseline`, which is its results under another plan, each figure is the gain over that.
+    A `baseline` is the same car's results under another plan. If there is one, each figure says how
+    much higher it is than the baseline's.
     """
 
     results: Sequence[CarResult]
@@ -92,11 +93,13 @@ class Sample(NamedTuple):
         return self._mean_of(lambda result: result.wear[kind])
 
     def _chance_of(self, happened: Measure) -> Estimate:
+        """Estimates how likely something is or, with a baseline, how much more likely."""
         if self.baseline:
             return self._mean_gain(happened)
         return chance([happened(result) for result in self.results])
 
     def _mean_of(self, measure: Measure) -> Estimate:
+        """Estimates the average of a figure or, with a baseline, how much higher that is."""
         if self.baseline:
             return self._mean_gain(measure)
         return mean([measure(result) for result in self.results])

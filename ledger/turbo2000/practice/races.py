@@ -52,9 +52,9 @@ class PracticeTrack:
         self._replacements = replacements
 
     def latest_entries(self, except_teams: Container[str]) -> list[EntryAccepted]:
-        """Returns the teams' latest entries, fitted by T45 to the parts that they have today.
+        """Returns the latest race entries of all teams but `except_teams`, to serve as rivals.
 
-        An entry that cannot be fitted is left out.
+        Each is fitted by T45 to the parts that its team has today, or left out if that fails.
         """
         referee = self._referee(self.state, entries=(), run=0)
         drivers = self.state.drivers_by_team(self.state.year)
@@ -63,7 +63,7 @@ class PracticeTrack:
                 continue
             entries = _entries_with_current_drivers(team, drivers[team.name])
             for order in entered_again(self.state, replace(team, latest_entries=entries)):
-                referee.admit(Line(0, team, order))
+                referee.admit(Line(index=0, team=team, order=order))
         return [car.entry for car in accept_entries(referee, trainees=())]
 
     def races(
@@ -71,8 +71,8 @@ class PracticeTrack:
     ) -> Iterator[list[CarResult]]:
         """Runs the race `runs` times, and yields the results of the plan's cars in each.
 
-        The dice depend on the number of the run and the driver's name, so two plans meet the
-        same luck.
+        A plan is the entries that the player wants to try. The dice depend on the number of the run
+        and the driver's name, so two plans have the same luck.
         """
         entries = [*plan, *rivals]
         drivers = {entry.driver: self.state.drivers[entry.driver] for entry in entries}
@@ -82,6 +82,7 @@ class PracticeTrack:
             yield _run_one_race(self._referee(state, entries, run), entries, len(plan))
 
     def _referee(self, state: State, entries: Sequence[EntryAccepted], run: int) -> Referee:
+        """Returns a referee whose dice are seeded by `run`, and whose events change no state."""
         dice = Dice(b"practice %d" % run)
         return Referee(RoundInPlay(_FOLD_WITHOUT_EFFECT, state, entries, dice, self._replacements))
 
@@ -129,6 +130,7 @@ def _run_one_race(
             money=money_by_driver[car.driver],
             wear={kind: rating - car.ratings[kind] for kind, rating in before.items()},
             wear_cost=wear_cost(before, car.ratings, referee.rules),
+            # A chassis (W) or an engine (M) is destroyed when its rating is down to 0.
             destroyed_parts=[car.ratings["W"], car.ratings["M"]].count(0),
         )
         for car, before in ratings_at_start.items()

@@ -36,7 +36,10 @@ _MONEY = _Unit(scale=1, decimals=0)
 
 
 def practice_report(practice: Practice, changes: Sequence[str], say: Wording) -> Report:
-    """Words a practice. `changes` are notes on the cars that do not race as they were written."""
+    """Returns a practice's results as text and as data.
+
+    `changes` are notes on the cars that did not race as their sheets were written.
+    """
     notes = [*changes, *_notes(practice, say)]
     conclusion = None
     if practice.difference:
@@ -130,7 +133,7 @@ def _car_rows(cars: list[Figures | None], say: Wording) -> Iterator[list[str]]:
 
 
 def _lowest_place_reached(cars: list[Figures]) -> int:
-    """Returns the lowest place in which any of the cars ever finished, or 1 if none finished."""
+    """Returns the worst place in which any of the cars ever finished, or 1 if none finished."""
     lowest = 1
     for car in cars:
         for place, chance in enumerate(car.places, start=1):

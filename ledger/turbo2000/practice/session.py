@@ -171,12 +171,16 @@ def _difference(first: _PlanResults, second: _PlanResults, last_place: int) -> P
 
 
 def _with_team_totals(cars: list[Figures], per_race: Callable[[Measure], list[float]]) -> Prospects:
-    """Adds the team's figures to the cars'. `per_race` gives a figure's total in each race."""
+    """Returns the cars' figures together with those of the whole team.
+
+    `per_race` takes a measure, such as prize money, and returns the team's value in each race.
+    """
     return Prospects(
         cars,
         money=mean(per_race(lambda result: result.money)),
         wear_cost=mean(per_race(lambda result: result.wear_cost)),
         balance=mean(per_race(lambda result: result.balance)),
         destroyed_parts=mean(per_race(lambda result: result.destroyed_parts)),
+        # F is the driver, so the points that F has lost are injuries.
         injuries=mean(per_race(lambda result: result.wear["F"])),
     )

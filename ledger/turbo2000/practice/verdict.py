@@ -6,14 +6,17 @@ from projections.core.wording import Wording
 
 
 def _plan_with_more(difference: Estimate) -> str | None:
-    """Returns "A" or "B" for the plan with the higher figure, or None if it could be mere luck."""
+    """Returns "A" or "B" for the plan with the higher figure, given B's figure less A's.
+
+    It returns None if the difference is within its margin of error, and so could be luck.
+    """
     if abs(difference.value) <= difference.margin:
         return None
     return "B" if difference.value > 0 else "A"
 
 
 def verdict(difference: Prospects, say: Wording) -> str:
-    """Words the conclusion, and then its grounds. `difference` is plan B less plan A."""
+    """Words which of two plans is better, and why. `difference` is plan B less plan A."""
     sentences = [
         _conclusion(difference, say),
         _sentence_on_money("prizes", difference.money, say),
@@ -28,11 +31,15 @@ def verdict(difference: Prospects, say: Wording) -> str:
 
 
 def _conclusion(difference: Prospects, say: Wording) -> str:
-    """Calls a plan better only if it leads after wear, does no more damage and races no worse."""
+    """Words which plan leads in prize money less the cost of wear, if either does.
+
+    The leader is called a trade-off if it does more damage. It is called cheaper if it races worse
+    and both plans destroy about as many parts. Otherwise it is called better.
+    """
     leader = _plan_with_more(difference.balance)
     if leader is None:
         return say("practice.verdict.even")
-    # A plan that buys its wins with ruined parts is no real alternative.
+    # If the other plan wins more only by destroying more parts, the leader is still the better.
     are_equally_ruinous = _plan_with_more(difference.destroyed_parts) is None
     if _does_more_damage(leader, difference):
         key = "trade_off"

@@ -55,7 +55,7 @@ def _driver_renamed(state: State, event: league.DriverRenamed) -> None:
     driver = state.drivers[event.driver]
     driver.former_names = event.former
     driver.offers = [replace(offer, driver=event.name) for offer in driver.offers]
-    # He keeps his position among the drivers.
+    # The dict is built anew, so that the driver keeps his position in it.
     names = [event.name if name == event.driver else name for name in state.drivers]
     state.drivers = dict(zip(names, state.drivers.values(), strict=True))
     state.season.rename({event.driver: event.name})
@@ -93,6 +93,7 @@ def _driver_ranked(state: State, event: league.DriverRanked) -> None:
 
 @records
 def _race_classified(state: State, event: league.RaceClassified) -> None:
+    """Adds the race to the season, and empties the standings for the events that follow."""
     state.season.races.append(event.race)
     state.season.starters.append(event.starters)
     state.season.last_race = event
@@ -106,6 +107,7 @@ def _points_scored(state: State, event: league.PointsScored) -> None:
 
 @records
 def _xp_earned(state: State, event: league.XpEarned) -> None:
+    """Sets a driver's XP. He has raced for them, so he counts as present and as a member."""
     driver = state.drivers[event.driver]
     driver.xp = event.xp
     driver.missed = 0
@@ -157,6 +159,7 @@ def _deal_signed(state: State, event: league.DealSigned) -> None:
 
 @records
 def _deal_shortened(state: State, event: league.DealShortened) -> None:
+    """Sets the races that a deal has left, and ends the deal if there are none."""
     deals = state.drivers[event.driver].deals
     deals[event.sponsor] = event.races
     if not event.races:
@@ -170,6 +173,7 @@ def _prize_awarded(state: State, event: league.PrizeAwarded) -> None:
 
 @records
 def _season_ended(state: State, event: league.SeasonEnded) -> None:
+    """Ends the season, and gives each driver his final place in it."""
     state.season.over = True
     state.season_endings[event.season] = state.action
     for name, driver in state.drivers.items():

@@ -33,7 +33,7 @@ class Driver(Struct):
     former_names: tuple[str, ...] = ()
     # How many races in a row he has missed.
     missed: int = 0
-    # He is not expected again, until he starts.
+    # Whether he has left the league. He is a member again once he has raced again.
     left: bool = False
     # By sponsor, the races left.
     deals: dict[str, int] = {}
@@ -41,7 +41,7 @@ class Driver(Struct):
 
     @property
     def newest_rank(self) -> int | None:
-        """The rank that was entered or his last final place, whichever is newer."""
+        """The rank that was entered for him or his last final place, whichever is newer."""
         if self.rank and not self.has_outlived_rank:
             return self.rank
         return self.last_place
@@ -54,10 +54,11 @@ class Score(Struct, array_like=True):
 
 class Season(Struct):
     number: int = 1
-    # These three go by the races that were run, and so leave out the cancelled ones.
+    # The numbers of the races that were run. Cancelled ones are left out.
     races: list[int] = []
-    # How many cars started in each.
+    # How many cars started in each of `races`.
     starters: list[int] = []
+    # By driver, his score in each of `races`.
     scores: dict[str, list[Score]] = {}
     # Best first, as they were after the last race.
     standings: list[StandingSet] = []
@@ -83,7 +84,7 @@ class Season(Struct):
         return None
 
     def rename(self, new_names: Mapping[str, str]) -> None:
-        """Changes drivers' names wherever the season has them. `new_names` go by the old ones."""
+        """Changes drivers' names wherever the season has them. `new_names` maps old to new."""
 
         def renamed(name: str) -> str:
             return new_names.get(name, name)
@@ -145,10 +146,11 @@ class Car(Struct):
 
 
 class Track(Struct):
-    """All that a turn can change, and a redo puts back."""
+    """The part of a race that a turn can change. `redo` puts it back as it was before the turn."""
 
     cars: dict[str, Car] = {}
     last_gear: int = 1
+    # The cars whose gear roll has made a new weather roll due.
     weather_due: list[str] = []
 
 
@@ -207,8 +209,9 @@ class State(TableState):
     NOUN: ClassVar[str] = "driver"
 
     rules: HouseRules = HouseRules()
-    # All that there have been, and the 20 among which a d20 picks.
+    # Every sponsor that the league has ever had.
     sponsors: dict[str, Sponsor] = {}
+    # Today's 20 sponsors, among which a d20 picks.
     sponsor_table: list[str] = []
     circuits: dict[str, CircuitListed] = {}
     # By a race's label.

@@ -12,15 +12,17 @@ records = ByEvent()
 
 
 def _turn(state: State) -> Turn:
+    """Returns the turn that is being made. If there is none, the log is faulty."""
     if state.race.turn is None:
         raise IntegrityError("it is nobody's turn")
     return state.race.turn
 
 
 def _tracks(state: State, car: str) -> list[Track]:
-    """Returns the tracks on which to record news of a car.
+    """Returns the copies of the track on which to record a change to this car.
 
-    News of it during another car's turn stands, even if that turn is taken back.
+    During another car's turn, that includes the copy that `redo` goes back to. So the change stays,
+    even if that turn is taken back.
     """
     turn = state.race.turn
     if turn and turn.car != car:
@@ -81,7 +83,7 @@ def _round_began(state: State, event: race.RoundBegan) -> None:
 
 @records
 def _turn_began(state: State, event: race.TurnBegan) -> None:
-    # This copies the track, many times as quickly as deepcopy.
+    # Encoding and decoding copies the track, and is many times faster than deepcopy.
     before = msgpack.decode(msgpack.encode(state.race.track), type=Track)
     state.race.turn = Turn(event.car, event.move, before)
     state.race.cars[event.car].moved = True
@@ -177,6 +179,7 @@ def _debt_changed(state: State, event: race.DebtChanged) -> None:
 
 @records
 def _car_reprieved(state: State, event: race.CarReprieved) -> None:
+    """Puts a wrecked car back into the race, with no repairs owed."""
     car = state.race.cars[event.car]
     car.status = "racing"
     car.missing = 0

@@ -77,7 +77,7 @@ class Team(Struct):
 
 
 class Arena(Struct):
-    """All that an action can change, and a reroll puts back."""
+    """The part of a match that an action can change. A reroll puts it back as it was before."""
 
     mission: Mission = "free-for-all"
     rounds: int | None = None
@@ -88,7 +88,7 @@ class Arena(Struct):
     # By spy's team, the car that it has taken. Highest roll first.
     spies: dict[str, str] = {}
     spy_rolls: dict[str, tuple[int, ...]] = {}
-    # How far this phase has got: the cars that spies have taken, and then `order`.
+    # How far this phase has got, as an index of `queue`. It is -1 before the first car acts.
     position: int = -1
     fought: bool = False
     # The teams that are out, in the order in which they went.
@@ -115,7 +115,7 @@ class Arena(Struct):
         return len({team.side for team in self.running})
 
     def driver_of(self, car: str) -> str:
-        """Returns the team that moves and rams with a car: a spy's, or else the car's own."""
+        """Returns the team that controls a car: one whose spy has taken it, or else its owner."""
         for team, taken_car in self.spies.items():
             if taken_car == car:
                 return team
@@ -131,12 +131,12 @@ class Rerolls(Struct):
 
 
 class Attempt(Struct):
-    """The last action, with every die that any playing of it has rolled."""
+    """The last action, with the arena before it and every die that was rolled for it."""
 
     deed: Deed
     before: Arena
     dice: dict[str, RollCounted] = {}
-    # The keys of those that counted in the end.
+    # The keys of the dice that counted when the action was last played.
     shown: list[str] = []
 
 
@@ -152,9 +152,9 @@ class State(TableState):
         return self.garage
 
     def luck_of(self, name: str, die: RollCounted) -> list[Luck]:
-        """Returns the kinds of reroll that a team could use on a die of the last action.
+        """Returns the kinds of reroll that the team `name` could use on a die of the last action.
 
-        Its crew counts as it stood before that action.
+        A chief or a mascot who was alive before that action can still be used.
         """
         arena_before = self.attempt.before if self.attempt else self.arena
         team = arena_before.teams[name]

@@ -16,17 +16,22 @@ records = ByEvent()
 
 @records
 def _round_opened(state: State, _: RoundOpened) -> None:
-    """Makes a float again of the distance that a swerve has left as an int."""
+    """Turns each car's distance back into a float.
+
+    `_swerved` leaves an int there for one action, because released JSON gazettes print it so.
+    """
     for team in state.arena.teams.values():
         team.car.moved = float(team.car.moved)
 
 
 @records
 def _deed_attempted(state: State, deed: Deed) -> None:
+    """Keeps a copy of the arena from before the action, for a reroll to go back to."""
     state.attempt = Attempt(deed, deepcopy(state.arena))
 
 
 def _attempt(state: State) -> Attempt:
+    """Returns the last action, with its dice. If there is none, the log is faulty."""
     if state.attempt is None:
         raise IntegrityError("no action has rolled dice")
     return state.attempt
@@ -37,7 +42,10 @@ def _model(state: State, team: str, who: str) -> Model:
 
 
 def _models(sp: int, wounds: dict[str, int]) -> dict[str, Model]:
-    """Returns a fresh car and its people. All but those in its seats start in the pit."""
+    """Returns a new car with `sp` structure points, and its people with their wound points.
+
+    Those who are not in the car's seats start in the pit.
+    """
     models = {CAR: Model(CAR, sp)}
     for who, health in wounds.items():
         models[who] = Model(role_of(who), health, "open" if who in SEATS else "pit")
@@ -77,7 +85,7 @@ def _team_built(state: State, event: did.TeamBuilt) -> None:
 
 @records
 def _side_formed(state: State, event: did.SideFormed) -> None:
-    """Takes the teams out of their old sides. A team that is left alone has no side."""
+    """Makes the teams allies, and takes them out of their old sides. A side of one is dropped."""
     sides = []
     for side in state.sides:
         sides.append(tuple(team for team in side if team not in event.teams))
@@ -202,6 +210,7 @@ def _ground_tested(state: State, event: did.GroundTested) -> None:
 
 @records
 def _slid(state: State, event: did.Slid) -> None:
+    """Ends the car's move: it may go no further than it has gone."""
     car = state.arena.teams[event.team].car
     car.allowance = car.gone
 
@@ -212,6 +221,7 @@ def _swerved(state: State, event: did.Swerved) -> None:
     team.now.swerved = True
     team.car.allowance = float(event.inches)
     team.car.gone = float(event.inches)
+    # This stays an int, because released JSON gazettes print it so.
     team.car.moved = event.inches
 
 
@@ -242,6 +252,7 @@ def _spare_boarded(state: State, event: did.SpareBoarded) -> None:
 
 @records
 def _seat_taken(state: State, event: did.SeatTaken) -> None:
+    """Moves a spare into a seat. If that seat has fired in this round, that counts for him too."""
     models = state.arena.teams[event.team].models
     spare = models.pop(event.who)
     fired = models[event.seat].fired

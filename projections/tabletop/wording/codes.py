@@ -14,6 +14,7 @@ class TranslatedCodes(TableWording):
     coded: ClassVar[tuple[str, ...]] = ()
 
     def __call__(self, key: str, /, **fields: Any) -> str:
+        """Returns the sentence for a key, with the codes among its fields translated."""
         if self.lang != "en" and not key.startswith(_KEYS_THAT_QUOTE_CODES):
             for name in self.coded:
                 if fields.get(name):
