@@ -33,7 +33,10 @@ class DueLetter(NamedTuple):
 
 
 def allowance_of(letter: OutgoingMail, desk: Desk) -> str:
-    """Returns the group whose daily limit the letter counts towards, or "" if it has no limit."""
+    """Returns the group whose daily limit the letter counts towards, or "" if it has no limit.
+
+    Only answers to incoming mail are limited: refusals, welcomes and receipts.
+    """
     if letter.kind in ("refusal", "welcome"):
         answered_mail = desk.journal.state.inbox.mails[letter.mail]
         return "player" if answered_mail.from_team else "stranger"
@@ -54,7 +57,7 @@ class _Tally:
         self._to_all[allowance] += 1
 
     def has_room(self, allowance: str, address: str) -> bool:
-        """Tells whether one more letter may go to that address today."""
+        """Tells whether one more letter fits both the address's daily limit and its group's."""
         limit = DAILY_LIMITS.get(allowance)
         if limit is None:
             return True
@@ -66,10 +69,12 @@ class _Tally:
 def apply_daily_limits(
     due_letters: Sequence[DueLetter], sent_letters: Iterable[SentLetter], now: datetime
 ) -> tuple[list[DueLetter], list[DueLetter]]:
-    """Returns the letters to send, and those to drop. Any other waits for another day.
+    """Returns the due letters that fit the daily limits, and those that are to be dropped.
 
-    A team's latest receipt has the first claim, and is never dropped, since the gazette repeats
-    its hash. Then come the earlier receipts, newest first, and then all other letters.
+    The room that `sent_letters` have left goes first to each team's latest receipt, then to the
+    earlier receipts, newest first, and then to all other letters. A latest receipt that does not
+    fit is in neither list. It waits for another day, because the player needs it to check the hash
+    in the gazette.
     """
     tally = _Tally()
     for sent in sent_letters:
@@ -97,5 +102,6 @@ def _keys_of_latest_receipts(due_letters: Sequence[DueLetter]) -> set[str]:
     latest_keys = {}
     for letter, address, _ in due_letters:
         if letter.is_receipt:
+            # The letters come oldest first, so a later receipt overwrites an earlier one.
             latest_keys[letter.kind, letter.round, letter.team, address] = letter.key
     return set(latest_keys.values())

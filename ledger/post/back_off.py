@@ -1,4 +1,4 @@
-"""Leaves a server alone that has turned us away. A provider may lock an account that insists."""
+"""Waits before a failing server is tried again. Otherwise the provider may lock the account."""
 
 import hashlib
 from datetime import timedelta
@@ -22,7 +22,7 @@ def wait_after(failures: int) -> timedelta:
 
 
 def reason_to_wait(desk: Desk, account: Account) -> str | None:
-    """Returns why the server must be left alone just now, or None if it may be used."""
+    """Returns a sentence on why the account's server must not be tried yet, or None if it may."""
     back_off = _last_back_off(desk, account)
     if back_off and desk.now < back_off.until:
         return _in_words(back_off, account.say)
@@ -30,7 +30,11 @@ def reason_to_wait(desk: Desk, account: Account) -> str | None:
 
 
 def begin(desk: Desk, account: Account, cause: str) -> str:
-    """Records that the server is to be left alone for a while, and returns a sentence on that."""
+    """Records that the account's server has failed, and must not be tried for a while.
+
+    The wait grows with each failure in a row. Returns a sentence that gives the cause and the end
+    of the wait.
+    """
     last_back_off = _last_back_off(desk, account)
     failures = last_back_off.failures + 1 if last_back_off else 1
     until = desk.now + wait_after(failures)
@@ -40,13 +44,16 @@ def begin(desk: Desk, account: Account, cause: str) -> str:
 
 
 def end(desk: Desk, account: Account) -> None:
-    """Forgets the server's failures, if it had any."""
+    """Ends any wait for the account's server, and forgets that server's failures."""
     if account.protocol in desk.journal.state.post.back_offs:
         desk.write(BackOffSet(account.protocol, None))
 
 
 def _last_back_off(desk: Desk, account: Account) -> BackOff | None:
-    """Returns the server's back-off, even if that is over. With new settings, it has none."""
+    """Returns the latest back-off of the account's server, even if its wait is over.
+
+    Returns None if there is none, or if the server's settings were changed after it began.
+    """
     back_off = desk.journal.state.post.back_offs.get(account.protocol)
     if back_off and back_off.settings == _hash_of_settings(account):
         return back_off

@@ -29,13 +29,18 @@ class Unread(NamedTuple):
 
 
 def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Clock) -> list[str]:
-    """Takes the sheets that lie unread, and returns what may still be missing from the round."""
+    """Takes in the new mail, and returns a sentence for each reason not to play the round yet.
+
+    The reasons are: the mailbox could not be read, this copy's log lacks a commit, or a mail that
+    was not taken may be a team's move.
+    """
     run = Pass(HostedCampaign(history, folder, clock), read_settings(folder))
     unread = take_unread_mail(run)
     reasons = [unread.in_words(run.say)] if unread else []
     has_said_log_is_behind = unread is not None and unread.pause == LOG_IS_BEHIND
     with run.step() as desk:
-        if run.this_copy(desk).lacking_seal(run.settings) and not has_said_log_is_behind:
+        is_log_behind = bool(run.this_copy(desk).lacking_seal(run.settings))
+        if is_log_behind and not has_said_log_is_behind:
             reasons.append(LOG_IS_BEHIND.in_words(run.say))
         for mail in open_doubts(desk):
             sender = mail.sender_in_words(run.say)
@@ -53,6 +58,10 @@ def take_unread_mail(run: Pass) -> Unread | None:
 
 
 def _read_unless_paused(run: Pass) -> Unread | None:
+    """Fetches and judges the new mail, unless `post` is paused in this copy of the campaign.
+
+    Returns None if the mailbox was read, and otherwise why it was not.
+    """
     with run.step() as desk:
         pause = run.this_copy(desk).why_paused(run.settings)
     if pause:

@@ -14,27 +14,33 @@ from ledger.post.folder_reader import FolderReader
 
 # A laptop is often offline for a while, which is not worth a letter.
 _LONGEST_UNTOLD_OUTAGE = timedelta(hours=6)
-# So begins the key of each note which says that the mailbox cannot be read.
+# The key of each note which says that the mailbox cannot be read begins with this.
 _OUTAGE_KEY = "unread "
 
 
 def read_mailbox(run: Pass, imap: Account, failing_since: datetime) -> str | None:
     """Stores and judges all new mail. Returns None if that has worked, and otherwise the fault.
 
-    `failing_since` is when the first of the failed tries in a row began, or else this try.
+    `failing_since` is when the mailbox began to fail. If the last try worked, it is the time of
+    this try.
     """
     try:
         _read_folders(run, imap)
     except ServerError as error:
         return _record_failure(run, imap, error, failing_since)
     with run.step() as desk:
+        # The mailbox works again, so the game master need not hear of an outage any more.
         untold_notes = desk.journal.state.outbox.notes
         desk.write(*(NoteWithdrawn(key) for key in untold_notes if key.startswith(_OUTAGE_KEY)))
     return None
 
 
 def _record_failure(run: Pass, imap: Account, error: ServerError, failing_since: datetime) -> str:
-    """Tells the game master and begins a back-off, where each is due. Returns the fault."""
+    """Deals with a mailbox that could not be read, and returns the fault in words.
+
+    The game master gets a note if the login was refused, or if the outage is long. If the server
+    has turned us away, it is not tried again for a while.
+    """
     with run.step() as desk:
         is_long_outage = desk.now - failing_since > _LONGEST_UNTOLD_OUTAGE
         if isinstance(error, LoginError) or is_long_outage:
@@ -46,10 +52,14 @@ def _record_failure(run: Pass, imap: Account, error: ServerError, failing_since:
 
 
 def _read_folders(run: Pass, imap: Account) -> None:
-    """Reads every folder. Raises `ServerError` afterwards, if one was not read to its end."""
+    """Stores and judges the new mail of the main folder and of the spam folders.
+
+    A folder that fails does not stop the others. The first failure is raised at the end.
+    """
     faults = []
     with open_mailbox(imap) as mailbox:
         with run.step() as desk:
+            # The login has worked, so the server's earlier failures are forgotten.
             back_off.end(desk, imap)
             # Reading one folder moves its cursor. That must not change which mail of the next
             # folder counts as old, so all folders go by this copy.
@@ -70,23 +80,27 @@ def _read_folders(run: Pass, imap: Account) -> None:
 
 
 def _cursor_for(start: Cursor, post: PostState, round_began: datetime) -> Cursor:
-    """Returns the cursor from which a folder is to be read.
+    """Returns the cursor from which a mail folder is to be read.
 
-    That is the stored one, if the folder's UIDs still hold. Otherwise it is `start`, the folder's
-    beginning, with what is needed to tell the old mail from the new.
+    That is the stored cursor, if the server has not renumbered the folder's mails, which a new
+    `validity` would show. Otherwise it is `start`, the folder's beginning. Old mail is then fetched
+    too, so the cursor gets the times by which old mail is told from new.
     """
     stored = post.cursor_of(start.account, start.folder)
     if stored and start.validity and stored.validity == start.validity:
         return stored
     read_times = [cursor.read_at for cursor in post.cursors if cursor.read_at]
     if not read_times:
+        # No folder was ever read. The game master has dealt with the earlier mail by hand.
         return replace(start, old_before=post.began.since if post.began else round_began)
     last_read = max(read_times)
     cursor = replace(start, old_before=min(round_began, last_read))
     is_rebuilt = stored and stored.validity and start.validity
     is_new_mailbox = start.account not in {known.account for known in post.cursors}
     if is_rebuilt or is_new_mailbox:
+        # Old mail that was copied into the folder can look as if it had just arrived.
         cursor = replace(cursor, read_until=last_read)
     if stored and not start.validity:
+        # This server's UIDs cannot be trusted, so known mail is recognised by its hash.
         cursor = replace(cursor, seen=stored.seen)
     return cursor

@@ -49,10 +49,10 @@ class Outcome:
 
 
 class Pass:
-    """One pass that is under way. It hands out the order desk, and collects the outcome.
+    """One run of `post` that is under way. It hands out the order desk, and collects the outcome.
 
-    It reports in the campaign's language, unless `lang` names another. `progress` may raise
-    `CancelledError` when it is told anything, so it is told only between two steps.
+    It reports in the campaign's language, unless `lang` names another. A call of `progress.report`
+    may raise `CancelledError`, so that is called only between two steps.
     """
 
     def __init__(
@@ -65,6 +65,7 @@ class Pass:
         lang: str | None = None,
     ) -> None:
         self.history = campaign.history.refresh()
+        # This raises if the game is not played by mail.
         as_mail_game(self.history.game, "post")
         self.folder = campaign.folder
         self.clock = campaign.clock
@@ -73,23 +74,24 @@ class Pass:
         self.dry_run = dry_run
         self.say = self.history.wording(lang)
         self.outcome = Outcome()
-        self._unsaved = UnsavedPrivate(self.folder.private)
+        self._private_of_dry_run = UnsavedPrivate(self.folder.private)
         self._desk: Desk | None = None
         self._letter_writer: LetterWriter | None = None
 
     @contextmanager
     def writer(self) -> Iterator[Writer[CampaignState]]:
-        """Holds the writers' lock for one step. In a dry run, all writing stays in memory.
+        """Holds the writers' lock, and gives a writer. That of a dry run writes only to memory.
 
-        Between the steps the lock is free, so the manual commands need not wait for the pass.
+        A pass takes the lock anew for each step, so that the game master's own commands need not
+        wait for the whole pass. A dry run takes no lock.
         """
         with nullcontext() if self.dry_run else right_to_write(self.folder):
-            # The whole log was checked when the pass began. A pass has a dozen steps.
+            # Checking the whole log at each of a dozen steps would be slow.
             if self.history.log.has_grown():
                 self.history.refresh()
             writer = Writer(self.history, self.folder, self.clock())
             if self.dry_run:
-                writer.private = self._unsaved
+                writer.private = self._private_of_dry_run
             yield writer
 
     def desk_of(self, writer: Writer[CampaignState]) -> Desk:
@@ -108,11 +110,11 @@ class Pass:
             yield self.desk_of(writer)
 
     def this_copy(self, desk: Desk) -> ThisCopy:
-        """Returns what knows whether this copy of the campaign is its host."""
+        """Returns the object that decides whether this copy of the campaign is the host."""
         return ThisCopy(self.history, self.folder, desk.journal)
 
     def letter_writer(self, desk: Desk) -> "LetterWriter":
-        """Returns what words the letters of the desk that `desk_of` gave last."""
+        """Returns the object that words letters. It is made once for each desk from `desk_of`."""
         from ledger.turbo2000.desk.outgoing import LetterWriter
 
         if self._letter_writer is None:
@@ -124,7 +126,10 @@ class Pass:
         self.outcome.done.append(self.say(wording_key, **fields))
 
     def tell_master(self, desk: Desk, note_key: str, text: str) -> None:
-        """Puts news into the report and the game master's next letter, unless he has had it."""
+        """Puts a text into the pass's report, and into the game master's next letter.
+
+        It does neither if there has been a note with this key already.
+        """
         if tell_once(desk, Note(key=note_key, text=text)):
             self.note_done("post.for_you", text=text)
 
@@ -135,9 +140,10 @@ class Pass:
 
 
 def tell_once(desk: Desk, note: Note) -> bool:
-    """Keeps a note for the game master's next letter, if its key is new. Returns whether it is.
+    """Keeps a note for the game master's next letter, and returns whether it did.
 
-    The journal stores the keys. So if the form of a key is changed, he is told once more.
+    It does not if a note with the same key waits or was sent. Those keys are stored in the journal,
+    so a release that builds a key differently makes him get that note once more.
     """
     if desk.journal.state.outbox.has_note(note.key):
         return False

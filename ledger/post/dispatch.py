@@ -30,9 +30,10 @@ from ledger.turbo2000.desk.desk import Desk
 if TYPE_CHECKING:
     from ledger.mail.drafts import Draft
 
-# So many refusals in a row are the server's own trouble, and not that of the recipients.
+# A letter is "put off" if the server does not take it now, but may take it later. If that happens
+# so many times in a row, the trouble is the server's own, and not that of the recipients.
 _MOST_PUT_OFF = 3
-_MOST_LINES_LOST = 2
+_MOST_CONNECTIONS_LOST = 2
 # After so many tries, about five hours, the game master hears of a letter that is still put off.
 _TRIES_UNTIL_TOLD = 6
 
@@ -57,12 +58,16 @@ class Dispatch:
         self._tried_keys: set[str] = set()
         self._letters_done = 0
         self._put_off_in_a_row = 0
-        self._lines_lost_in_a_row = 0
+        self._connections_lost_in_a_row = 0
         # Once this is set, no more letters are tried.
         self._why_stopped: str | None = None
 
     def send_all(self) -> None:
-        """Sends all that is due. The game master's letter comes last, to tell of the others."""
+        """Sends all letters that are due, and reports those that are left waiting.
+
+        The game master's letter is queued only after the others were tried, so that it can tell him
+        which of them have failed.
+        """
         self._send_due_letters()
         with self._run.step() as desk:
             master_letter.owe_if_due(desk, self._run.history.open_state().open_round)
@@ -70,6 +75,7 @@ class Dispatch:
         self._report_waiting_letters()
 
     def _send_due_letters(self) -> None:
+        """Tries each letter that is due, unless the server fails or must be left alone."""
         with self._run.step() as desk:
             due_letters = self._plan(desk)
             if not due_letters or self._why_stopped:
@@ -77,7 +83,7 @@ class Dispatch:
             self._why_stopped = back_off.reason_to_wait(desk, self._account)
             if self._why_stopped:
                 return
-            # A letter that cannot be noted as sent would go out again in every pass.
+            # On a full disk no letter could be noted as sent, so each pass would send it again.
             desk.journal.require_room()
         # Letters that have failed before come last, so that they cannot block the others.
         new_letters = [due for due in due_letters if not failure_at(due.to, due.letter)]
@@ -97,11 +103,16 @@ class Dispatch:
             self._run.progress.report("sending_mail", self._letters_done, total)
 
     def _stop_and_back_off(self, error: PutOffError) -> None:
+        """Ends this pass's sending, and has later passes leave the server alone for a while."""
         with self._run.step() as desk:
             self._why_stopped = back_off.begin(desk, self._account, str(error))
 
     def _plan(self, desk: Desk) -> list[DueLetter]:
-        """Drops what is out of date or beyond the daily limits, and returns what to send now."""
+        """Goes through the waiting letters, and returns those that are to be sent now.
+
+        It drops a letter for good if it is out of date, has no address, or is beyond the daily
+        limits.
+        """
         outbox = desk.journal.state.outbox
         drops: list[Record] = []
         due_letters = []
@@ -111,7 +122,7 @@ class Dispatch:
                 drops.append(LetterDropped(letter.key, "out of date"))
                 continue
             if heading.address == UNKNOWN_ADDRESS:
-                # The game master has been asked for it, and the letter waits for his answer.
+                # The letter waits until the game master has said which address the team has.
                 continue
             address = first_address(heading.address)
             if not address:
@@ -127,7 +138,11 @@ class Dispatch:
         return to_send
 
     def _is_due(self, letter: OutgoingMail, address: str, desk: Desk) -> bool:
-        """Tells whether the letter may be tried at that address now."""
+        """Tells whether the letter may be tried at that address now.
+
+        A pass tries it only once. After a failure at that address, it must wait until `again_at`. A
+        failure without that time is final.
+        """
         if letter.key in self._tried_keys:
             return False
         failure = failure_at(address, letter)
@@ -148,16 +163,19 @@ class Dispatch:
             self._record_rejection(worded.letter, sent, rejection)
             return
         self._put_off_in_a_row = 0
-        self._lines_lost_in_a_row = 0
+        self._connections_lost_in_a_row = 0
         run.outcome.sent.append(sent)
         with run.step() as desk:
             desk.write(worded.record)
             back_off.end(desk, self._account)
 
     def _word_if_due(self, key: str, desk: Desk) -> _WordedLetter | None:
-        """Words a letter. Returns None if it is not due any more, or if wording it has failed."""
+        """Writes the whole mail for the waiting letter with that key, and marks it as tried.
+
+        Returns None if the letter is not due any more, or if writing it has raised an error.
+        """
         outbox = desk.journal.state.outbox
-        # A manual command may have settled it since the plan was made.
+        # Since `_plan` chose this letter, a command of the game master may have dropped it.
         letter = outbox.waiting.get(key)
         if letter is None:
             return None
@@ -172,7 +190,7 @@ class Dispatch:
         try:
             message = self._message_of(letter, heading, note_keys, desk)
         except UNFORESEEN as error:
-            # One letter must not stop all others, pass after pass.
+            # If this were raised, one bad letter would stop all others in every pass.
             self._record_crash(key, address, error, desk)
             return None
         sent = SentLetter(
@@ -191,7 +209,11 @@ class Dispatch:
     def _message_of(
         self, letter: OutgoingMail, heading: "Draft", note_keys: Sequence[str], desk: Desk
     ) -> bytes:
-        """Returns the whole mail, as the server is given it."""
+        """Adds the body to a letter's heading, and returns the mail's bytes for the server.
+
+        `note_keys` are the keys of the notes in a letter to the game master. Other letters have
+        none.
+        """
         from ledger.mail.drafts import message_of
 
         if letter.kind == "master":
@@ -203,16 +225,17 @@ class Dispatch:
         return message_of(draft, f"{user}@{domain}", desk.now, message_id)
 
     def _message_id(self, keys: list[str], domain: str) -> str:
-        """Returns the Message-ID for the letter and the notes that have these keys.
+        """Returns a Message-ID that depends only on the campaign, the domain and these keys.
 
-        It is the same if a crash makes the letter go out again, so mail programs show it once.
+        The keys are those of a letter and of its notes. If a crash makes that letter go out twice,
+        both mails have the same ID, so mail programs show only one.
         """
         first_seal = self._run.history.log.commits[0].seal
         digest = hashlib.sha256(" ".join([first_seal, *keys]).encode(errors="replace")).hexdigest()
         return f"<pitbook.{digest[:32]}@{domain}>"
 
     def _record_crash(self, key: str, address: str, error: Exception, desk: Desk) -> None:
-        """Marks a letter as failed because wording it has broken Pitbook, and reports that."""
+        """Gives up a letter because writing its text has raised an error, and reports that."""
         cause = self._say("post.letter.broke", error=repr(error))
         desk.write(LetterFailed(key, Failure(address, cause)))
         text = self._say("post.letter.failed", to=address, cause=cause)
@@ -221,7 +244,11 @@ class Dispatch:
     def _record_rejection(
         self, letter: OutgoingMail, unsent: SentLetter, rejection: Rejection
     ) -> None:
-        """Records that the server has not taken a letter, and when it is to be tried again."""
+        """Records that the server has not taken a letter, and when it is to be tried again.
+
+        If the recipient does not exist, the letter is not tried again. Then, or after several
+        tries, the game master is asked to check the team's address.
+        """
         address = unsent.to
         is_final = rejection.scope is Scope.NO_SUCH_RECIPIENT
         last_failure = failure_at(address, letter)
@@ -257,17 +284,21 @@ class Dispatch:
         return keys
 
     def _count_put_off(self, rejection: Rejection) -> None:
-        """Counts a letter that was put off, and stops the sending after too many in a row."""
+        """Counts a letter that the server has refused for now. Too many in a row end sending."""
         self._put_off_in_a_row += 1
         if rejection.scope is Scope.LINE_LOST:
-            self._lines_lost_in_a_row += 1
-        if self._put_off_in_a_row >= _MOST_PUT_OFF or self._lines_lost_in_a_row >= _MOST_LINES_LOST:
+            self._connections_lost_in_a_row += 1
+        if (
+            self._put_off_in_a_row >= _MOST_PUT_OFF
+            or self._connections_lost_in_a_row >= _MOST_CONNECTIONS_LOST
+        ):
             self._stop_and_back_off(self._account.puts_off(rejection.cause))
 
     def _report_waiting_letters(self) -> None:
-        """Adds a fault to the pass if the sending has stopped, or for each address that is put off.
+        """Adds faults to the pass's report for the letters that could not be sent.
 
-        So every pass fails for as long as a server keeps a letter waiting.
+        If the sending was stopped, one fault says why. Otherwise there is one for each address that
+        is to be tried again later. So every pass fails until those letters have gone.
         """
         with self._run.step() as desk:
             waiting = list(desk.journal.state.outbox.waiting.values())
@@ -288,10 +319,11 @@ class Dispatch:
         faults.extend(faults_by_address.values())
 
 
-def _note_on_address(team: str, address: str, text: str, desk: Desk) -> Note:
-    """Returns the note that asks the game master to check an address.
+def _note_on_address(team: str, address: str, fault: str, desk: Desk) -> Note:
+    """Returns the note that asks the game master to check a team's address.
 
-    Its key names no letter, so he is told once, however many letters fail at that address.
+    The key is made from the team and the address only. So he gets one note, however many letters
+    fail at that address.
     """
     key = f"failed {team} {hashlib.sha256(address.encode()).hexdigest()[:12]}"
-    return Note(key=key, text=desk.say("post.letter.mend_address", text=text, team=team))
+    return Note(key=key, text=desk.say("post.letter.mend_address", text=fault, team=team))

@@ -32,7 +32,10 @@ class FolderReader:
         self._seen: list[str] = []
 
     def read(self, last_uid: int) -> None:
-        """Fetches, stores and judges the new mail. `last_uid` was the last when it was opened."""
+        """Fetches, stores and judges the folder's new mail, and records how far it has read.
+
+        `last_uid` is the highest UID that the folder had when it was opened.
+        """
         uids = [*self._uids_to_try_again(), *self._new_uids()]
         fetched_count = 0
         self._run.progress.report("fetching_mail", fetched_count, len(uids))
@@ -42,7 +45,7 @@ class FolderReader:
             judge_stored_mail(self._run)
             fetched_count += len(batch)
             self._run.progress.report("fetching_mail", fetched_count, len(uids))
-        # Mail that is too old to be fetched must not count as new the next time.
+        # The cursor also moves past mail that was skipped as too old, so no later pass fetches it.
         last_uid = max(self._cursor.last_uid, last_uid)
         self._cursor = replace(self._cursor, last_uid=last_uid, seen=tuple(self._seen))
         with self._run.step() as desk:
@@ -52,9 +55,10 @@ class FolderReader:
             self._report_faults(desk)
 
     def _uids_to_try_again(self) -> list[int]:
-        """Returns the UIDs of the mail that earlier passes could not fetch, and that is wanted.
+        """Returns the UIDs of the mails that earlier passes could not fetch.
 
-        The cursor forgets any that the game master has dismissed, or that has left the folder.
+        It leaves out those that the game master has dismissed, or that have left the folder, and
+        removes them from the cursor too.
         """
         unfetched = self._cursor.unfetched
         with self._run.step() as desk:
@@ -65,19 +69,24 @@ class FolderReader:
         return uids
 
     def _new_uids(self) -> list[int]:
+        """Returns the UIDs after the cursor. A folder's first reading leaves out very old mail."""
         cursor = self._cursor
         since = None if cursor.read_at else (cursor.old_before - _LOOKING_BACK).date()
         return self._mailbox.uids_after(cursor.last_uid, since)
 
     def _is_cursor_stored(self, desk: Desk) -> bool:
-        """Tells whether the journal says already that the folder was read to this very end."""
+        """Tells whether the journal has this very cursor already, apart from its `read_at`."""
         stored = desk.journal.state.post.cursor_of(self._cursor.account, self._cursor.folder)
         if stored is None or stored.read_at is None:
             return False
         return stored == replace(self._cursor, read_at=stored.read_at)
 
     def _store_batch(self, batch: Sequence[Fetched | Unfetched], desk: Desk) -> None:
-        """Writes the mails' files, and then their records and the cursor as one step."""
+        """Stores a batch of mails in private/, and moves the cursor past them.
+
+        A mail that the server has not handed over is listed in the inbox as held. The cursor
+        remembers it, so that a later pass tries it again.
+        """
         inbox = desk.journal.state.inbox
         open_round = self._run.history.open_state().open_round
         unfetched = dict(self._cursor.unfetched)
@@ -100,14 +109,16 @@ class FolderReader:
             self._has_news = True
 
     def _note_if_new(self, mail: Fetched) -> bool:
-        """Notes that the mail was seen, and tells whether the last pass had not seen it.
+        """Tells whether a fetched mail is new. If the folder's UIDs can be trusted, each one is.
 
-        Where the UIDs cannot be trusted, all mail is fetched again, and is known by its bytes.
+        Otherwise every pass fetches all mail again. A mail is then new if the last pass did not see
+        its hash, and the hash is noted for the next pass.
         """
         if self._cursor.validity:
             return True
         digest = hashlib.sha256(mail.raw).hexdigest()[:16]
         if mail.is_deleted:
+            # A mail counts as new again if its mark as deleted is set or removed.
             digest += "-deleted"
         self._seen.append(digest)
         return digest not in self._cursor.seen
@@ -119,7 +130,11 @@ class FolderReader:
         return hashlib.sha256(place.encode(errors="replace") + raw).hexdigest()[:32]
 
     def _store_file(self, mail: Fetched, open_round: str, desk: Desk) -> MailStored:
-        """Writes a mail into private/, and returns the record that says so."""
+        """Writes a mail into private/, and returns the record that says so.
+
+        The record calls the mail old if it was dealt with before: before this folder was first
+        read, or by another copy of the campaign that has played a round since.
+        """
         file = mail_file(open_round, self._name_for(mail.uid, mail.raw))
         desk.journal.require_private().store(file, mail.raw)
         played_elsewhere_at = desk.journal.state.post.played_elsewhere_at or LONG_AGO
@@ -147,7 +162,7 @@ class FolderReader:
         )
 
     def _report_faults(self, desk: Desk) -> None:
-        """Adds to the pass's faults that the UIDs are unsafe, and each mail that is unfetched."""
+        """Reports a fault for each unfetched mail, and one if the UIDs cannot be trusted."""
         say = self._run.say
         faults = self._run.outcome.faults
         folder = self._cursor.folder

@@ -19,7 +19,11 @@ from projections.render import layout
 
 
 def erase(writer: Writer[CampaignState], typed_address: str, *, dry_run: bool) -> Report:
-    """Erases all that private/ has of one person. Raises if any of it still counts for a team."""
+    """Erases from private/ the mails, name and address of the person at `typed_address`.
+
+    Raises if he plays a team, or if a team's waiting sheet or player would change. With `dry_run`,
+    it only says what it would erase.
+    """
     address = _one_address(typed_address)
     private = writer.private
     desk = Desk(writer.history, private, writer.now)
@@ -37,7 +41,8 @@ def erase(writer: Writer[CampaignState], typed_address: str, *, dry_run: bool) -
     if dry_run:
         text = f"This erases {address} from private/, with his name and his kept mails ({count})."
         return Report(layout.page(layout.wrap(text)), data)
-    # The snapshot has the address too. It goes first, or it would outlive the files.
+    # The cache and the record of the last pass can hold the address too. They go first, because
+    # after a crash the command could not be repeated once the journal lacks the address.
     if not private.cache.discard():
         raise PitbookError(f"Please delete the folder {private.root / CACHE}, and try again.")
     private.remove(last_pass.FILE)
@@ -50,7 +55,7 @@ def erase(writer: Writer[CampaignState], typed_address: str, *, dry_run: bool) -
 
 
 def _one_address(typed: str) -> str:
-    """Returns the one mail address that the text must hold."""
+    """Returns the mail address in a text. Raises unless the text has exactly one."""
     addresses = mail_addresses(typed)
     if len(addresses) != 1:
         raise PitbookError(f"{typed!r} is no mail address. One is written like erika@example.org.")
@@ -70,6 +75,7 @@ def _require_no_player(desk: Desk, address: str) -> None:
 def _would_change_the_game(erasure: Erasure, writer: Writer[CampaignState]) -> bool:
     """Tries the erasure in memory, and tells whether it changes the players or their orders."""
     erased = UnsavedPrivate(writer.private.root)
+    # The cached state is that from before the erasure, so it must not be used.
     erased.cache = NO_CACHE
     erasure.carry_out(erased)
     return _players_and_orders(writer, erased) != _players_and_orders(writer, writer.private)

@@ -41,9 +41,9 @@ def has_post(history: History[CampaignState], folder: Folder) -> bool:
 def hand_over(
     history: History[CampaignState], folder: Folder, clock: Clock, target: Path
 ) -> Report:
-    """Retires this copy, and writes the backup for the next game master to `target`."""
+    """Writes the backup for the next game master to `target`, and makes this copy read-only."""
     warnings = []
-    # The next game master may have another mailbox, so what lies in this one must go along.
+    # The next game master may use another mailbox, so unread mail must get into the backup.
     if has_post(history.refresh(), folder):
         run = Pass(HostedCampaign(history, folder, clock), read_settings(folder))
         if unread := take_unread_mail(run):
@@ -59,7 +59,11 @@ def hand_over(
 
 
 def _retire_and_back_up(history: History[CampaignState], folder: Folder, target: Path) -> None:
-    """Retires this copy, and then writes the backup. In that order, no kill leaves two in use."""
+    """Marks this copy as retired, which makes it read-only, and writes the successor's backup.
+
+    The mark comes first, so that a crash cannot leave two copies in use. If the backup cannot be
+    written, the mark is taken off again.
+    """
     private = Private(folder.private)
     backup = packed_campaign(folder, target, "taken over", _settings_for_successor(folder))
     former_standing = standing_of(private)
@@ -72,7 +76,11 @@ def _retire_and_back_up(history: History[CampaignState], folder: Folder, target:
 
 
 def _settings_for_successor(folder: Folder) -> dict[str, bytes]:
-    """Returns post.toml by its name, without the game master's own address and upload command."""
+    """Returns the post.toml for the next game master, as a file name with its bytes.
+
+    It lacks the present game master's own address and upload command. If `post` is not set up, the
+    result is empty.
+    """
     if not folder.post_settings.exists():
         return {}
     settings = read_settings(folder).model_dump(exclude_unset=True)
@@ -93,11 +101,15 @@ def takeover_report(history: History[CampaignState], folder: Folder) -> Report:
 def takeover_steps(
     history: History[CampaignState], folder: Folder, say: Wording
 ) -> list[TakeoverStep]:
-    """Returns what a new game master has still to do, if he has taken this copy over."""
+    """Returns what a new game master has still to do, after restoring the backup of a handover.
+
+    He has to check the settings of `post`, replace the seed, announce the address for sheets, and
+    resume `post`. In a copy that came from no handover, there are no steps.
+    """
     standing = takeover_of(Private(folder.private))
     if not standing:
         return []
-    # What he has left undone is his choice, once he has played a round.
+    # Once he has played a round, he is not reminded of steps that he chose to leave out.
     if standing.is_resumed and history.last.commit.number >= standing.commits:
         return []
     uses_post = has_post(history, folder)
@@ -117,6 +129,7 @@ def takeover_steps(
 
 
 def _takeover_step(name: str, say: Wording, address: str = "") -> TakeoverStep:
+    """Returns the step of that name, with its purpose and its command from the wording."""
     reason = say("post.takeover.reason")
     command = say(f"post.takeover.command.{name}", reason=reason, address=address)
     return TakeoverStep(name, say(f"post.takeover.{name}"), command)

@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 
 def heading_of(letter: OutgoingMail, desk: Desk, run: Pass) -> "Draft | None":
-    """Returns the letter's draft without its body, or None if the letter is out of date."""
+    """Returns the letter's draft with address and subject, but no body yet.
+
+    Returns None if the letter need not be sent any more.
+    """
     if letter.kind == "master":
         return master_letter.heading(desk, run.settings)
     if letter.kind == "reminder" and not reminders.is_time_to_remind(run, desk, letter.team):
@@ -24,7 +27,10 @@ def heading_of(letter: OutgoingMail, desk: Desk, run: Pass) -> "Draft | None":
 
 
 def _heading_of_copy(letter: OutgoingMail, desk: Desk, run: Pass) -> "Draft | None":
-    """Returns the heading of the game master's gazette. If he plays a team, he needs none."""
+    """Returns the heading of the game master's own copy of a gazette.
+
+    Returns None if the letter is out of date, or if he plays a team and so gets the gazette anyway.
+    """
     from ledger.turbo2000.desk.address_book import list_players
 
     master_address = run.settings.master_address

@@ -13,16 +13,17 @@ from events.errors import PitbookError
 from ledger.store import disk
 
 _FOLDER_VARIABLE = "PITBOOK_HOSTS"
-# So begins the key of each letter to the game master. The rest is a count, which means another
-# letter in another copy, so a host's file leaves these keys out.
+# The key of a letter to the game master is this, followed by a running number. Two copies of a
+# campaign can give one number to different letters, so a host's file leaves these keys out.
 MASTER_LETTER_KEY = "master "
 
 
 class HostFile(Struct, frozen=True, kw_only=True):
-    """Says in which folder a campaign's host lies, and how far it has got."""
+    """Says in which folder a campaign's host lies, and how far its log and journal have got."""
 
     # The campaign's first seal.
     campaign: str
+    # A random text that the host's journal has too.
     token: str
     # The host's folder as the file system has it, which need not be UTF-8.
     place: bytes
@@ -41,7 +42,7 @@ class HostFile(Struct, frozen=True, kw_only=True):
 
 
 def read_host_file(first_seal: str, token: str) -> HostFile | None:
-    """Returns the file for that campaign and token, or None if this computer has no sound one."""
+    """Returns the host's file for that campaign and token, or None if it is missing or damaged."""
     return _read(_path_of(first_seal, token))
 
 

@@ -11,6 +11,7 @@ _MOST_MAILS_LISTED = 50
 def judge_stored_mail(run: Pass) -> None:
     """Gives each stored mail its status. That includes any left by a pass that was cut short."""
     with run.step() as desk:
+        # A pass that was cut short may have left some of these behind.
         _remove_unwanted_files(desk)
         if not desk.journal.state.inbox.unjudged:
             return
@@ -28,6 +29,7 @@ def status_in_words(mail: KeptMail, say: Wording) -> str:
 
 
 def _list_in_report(run: Pass, mails: list[KeptMail]) -> None:
+    """Adds a line for each mail to the pass's report. Beyond a limit, it only counts them."""
     for mail in mails[:_MOST_MAILS_LISTED]:
         status = status_in_words(mail, run.say)
         run.note_done("post.mail.judged", id=mail.short_id, sender=mail.sender, outcome=status)
@@ -40,7 +42,8 @@ def _remove_unwanted_files(desk: Desk) -> None:
     inbox = desk.journal.state.inbox
     if not inbox.unwanted:
         return
-    # A mail that is fetched a second time under the same UID lands on the file of the first.
+    # A mail that is fetched twice gets the same file both times. The repeat is unwanted, but the
+    # inbox may still need that file for the first.
     files_to_keep = {mail.file for mail in inbox.mails.values()}
     for file in set(inbox.unwanted) - files_to_keep:
         desk.journal.require_private().remove(file)

@@ -27,15 +27,16 @@ class LastPass(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def read_last_pass(folder: Folder) -> LastPass:
     """Returns the record of the last pass. It is blank if the file is missing or damaged."""
     with suppress(PitbookError):
-        for last_pass in Private(folder.private).read(FILE, LastPass):
-            return last_pass
+        if records := Private(folder.private).read(FILE, LastPass):
+            return records[0]
     return LastPass()
 
 
 def write_last_pass(folder: Folder, last_pass: LastPass) -> None:
-    """Replaces the record of the last pass. The caller must hold the lock of the passes.
+    """Replaces the record of the last pass. The caller must be within `no_other_pass`.
 
-    It never raises, since a full disk must not hide the pass's own fault.
+    It never raises. If the disk is full, that error must not hide the one that the pass itself has
+    met.
     """
     path = folder.private / FILE
     with suppress(OSError):

@@ -1,4 +1,4 @@
-"""The letter to the game master. It has all that he has not been told, and comes not too often."""
+"""The letter that brings the game master all his waiting notes. He gets only a few in a day."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ from projections.render.commands import for_campaign
 if TYPE_CHECKING:
     from ledger.mail.drafts import Draft
 
-# After so many letters in a day, more news of mail waits for the next day. A held round never does.
+# After so many letters in a day, further notes wait. A note that a round is held never waits.
 _MOST_A_DAY_ABOUT_STRANGERS = 3
 _MOST_A_DAY = 10
 _MOST_MAILS_DESCRIBED = 15
@@ -32,7 +32,11 @@ def owe_if_due(desk: Desk, open_round: str) -> None:
 
 
 def _is_within_daily_limit(desk: Desk) -> bool:
-    """Tells whether he may get one more letter today. The limit depends on what the news is."""
+    """Tells whether the game master may get one more letter today.
+
+    There is no limit if a waiting note says that the round is held. The limit is lower if all
+    waiting notes are about mail from strangers.
+    """
     outbox = desk.journal.state.outbox
     notes = outbox.notes.values()
     if any(note.is_about_hold for note in notes):
@@ -45,13 +49,14 @@ def _is_within_daily_limit(desk: Desk) -> bool:
 
 
 def _is_about_stranger(note: Note, desk: Desk) -> bool:
+    """Tells whether a note is about a mail that came from no playing team's address."""
     if not note.mail:
         return False
     return not desk.journal.state.inbox.mails[note.mail].from_team
 
 
 def heading(desk: Desk, settings: Settings) -> "Draft | None":
-    """Returns the letter without its body, or None if all has been settled in the meantime."""
+    """Returns the game master's letter without its body, or None if no note waits for him."""
     from ledger.mail.drafts import Draft
 
     if not desk.journal.state.outbox.notes:
@@ -69,9 +74,10 @@ def heading(desk: Desk, settings: Settings) -> "Draft | None":
 
 
 def with_body(desk: Desk, draft: "Draft", campaign_folder: Path) -> "Draft":
-    """Returns the draft with a paragraph for each note, and for each mail that needs him.
+    """Returns the game master's letter with its body, which has a paragraph for each note.
 
-    The lines are not wrapped, so that commands and addresses can be copied.
+    A note about a mail becomes a description of that mail. The lines are not wrapped, so that
+    commands and addresses can be copied.
     """
     from ledger.turbo2000.desk.inbox_report import in_a_letter
 
@@ -83,7 +89,7 @@ def with_body(desk: Desk, draft: "Draft", campaign_folder: Path) -> "Draft":
         paragraphs.append(in_a_letter(desk, mail, holds_round=mail.id in doubts))
     if len(mails) > _MOST_MAILS_DESCRIBED:
         paragraphs.append([desk.say("post.master.more", count=len(mails) - _MOST_MAILS_DESCRIBED)])
-    # That a mail is not about the game is a guess, so he is at least given their number.
+    # Pitbook only guesses which mails are not about the game, so he is told how many it ignored.
     if unrelated_count := _count_unrelated_mails(desk, draft.round):
         paragraphs.append([desk.say("post.master.unrelated", count=unrelated_count)])
     body = for_campaign(layout.page(*paragraphs), campaign_folder.resolve())
@@ -93,13 +99,15 @@ def with_body(desk: Desk, draft: "Draft", campaign_folder: Path) -> "Draft":
 def _mails_to_describe(
     desk: Desk, notes: list[Note], doubts: dict[str, KeptMail]
 ) -> list[KeptMail]:
-    """Returns the mails that the notes are about. `doubts` has, by ID, those that hold the round.
+    """Returns the incoming mails that the game master's letter is to describe, in order.
 
-    Those come first, and a player's mail comes before a stranger's.
+    `doubts` has, by ID, the mails that may be moves and so hold the round. Those come first. Apart
+    from that, a player's mail comes before a stranger's.
     """
     inbox = desk.journal.state.inbox
     mails = {note.mail: inbox.mails[note.mail] for note in notes if note.mail}
-    # A held round is no use to him without the mail that holds it, though he has heard of that.
+    # If the letter says that the round is held, it shows the mails that hold it, even those that an
+    # earlier letter has shown.
     if any(note.is_about_hold for note in notes):
         mails = doubts | mails
     return sorted(mails.values(), key=lambda mail: (mail.id not in doubts, not mail.from_team))

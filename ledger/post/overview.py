@@ -24,7 +24,7 @@ from projections.core.wording import Wording
 from projections.render import layout
 from projections.render.commands import advice
 
-# The manual has a pass run every five minutes.
+# After so long without a pass, `status` warns. The manual suggests a pass every five minutes.
 _LONGEST_SILENCE = timedelta(hours=1)
 _MOST_UNSENT_SHOWN = 30
 
@@ -49,6 +49,7 @@ def _overview(
     pause = None
     unsent_letters = []
     try:
+        # No step of this pass is run. It only serves to find the pause and the letters' headings.
         run = Pass(campaign, read_settings(campaign.folder, say), dry_run=True)
     except PitbookError as error:
         faults = [say("post.status.cannot_run", cause=error)]
@@ -72,7 +73,10 @@ def _overview(
 
 
 def _last_fetch(last_pass: LastPass, desk: Desk) -> datetime | None:
-    """Returns when the mailbox was last read. A restored copy has only the journal to go by."""
+    """Returns when the mailbox was last read, or None if it never was.
+
+    A backup lacks the record of the last pass, so a restored copy takes the time from the journal.
+    """
     if last_pass.last_fetch:
         return last_pass.last_fetch
     cursors = desk.journal.state.post.cursors
@@ -89,7 +93,7 @@ def _warning_of_silence(last_pass_time: datetime | None, desk: Desk) -> str | No
 
 
 def _latest_fetched(desk: Desk) -> list[dict[str, Any]]:
-    """Returns a row for each of the latest mails, unless it is forgotten or erased."""
+    """Returns a row for each of the last mails that were fetched, unless it is gone or erased."""
     inbox = desk.journal.state.inbox
     rows = []
     for mail_id in inbox.latest_fetched:
@@ -135,6 +139,7 @@ def _unsent_letters(desk: Desk, run: Pass) -> list[dict[str, Any]]:
 
 
 def _overview_in_words(data: dict[str, Any], latest_sent: list[SentLetter], say: Wording) -> str:
+    """Returns four sections of `status`: the passes, and the fetched, sent and unsent mail."""
     fetched_lines = []
     for mail in data["latest_fetched"]:
         time = say.moment(local_moment(mail["arrived"]))
@@ -156,7 +161,11 @@ def _overview_in_words(data: dict[str, Any], latest_sent: list[SentLetter], say:
 
 
 def _passes_in_words(data: dict[str, Any], say: Wording) -> list[str]:
-    """Returns the sentences on how the passes are going, each of them once."""
+    """Returns the sentences on how `post` is doing, from the data of `_overview`.
+
+    They say whether it is paused or has stopped, when it last read the mailbox, what went wrong,
+    and why a round is held. No sentence is repeated.
+    """
     if data["last_fetch"]:
         last_read = say("post.status.last_read", time=local_moment(data["last_fetch"]))
     else:
@@ -169,6 +178,7 @@ def _passes_in_words(data: dict[str, Any], say: Wording) -> list[str]:
 
 
 def _unsent_in_words(row: dict[str, Any], say: Wording) -> str:
+    """Returns the line of `status` for a letter that waits or has failed."""
     recipient = row["to"] if row["to"] else say("post.status.no_address", team=row["team"])
     state = say(f"post.status.{row['state']}")
     letter = say("post.status.letter", kind=row["kind"], to=recipient, fault=row["fault"])

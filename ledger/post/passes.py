@@ -26,10 +26,10 @@ from projections.core.report import Report
 
 
 def run_pass(campaign: HostedCampaign, progress: Progress, *, resend: bool = False) -> Report:
-    """Makes one pass, unless another is under way.
+    """Makes one pass over the mailbox. If another pass is under way, it only reports that.
 
-    With `resend`, it first ends all back-offs and queues the failed letters again. Since no other
-    pass would do that in its place, it then waits for its turn, and raises if that does not come.
+    With `resend`, the pass also tries the failed servers and letters again at once. The other pass
+    would not do that, so this one then waits for it to end, and raises if that takes too long.
     """
     try:
         with no_other_pass(campaign.folder, LOCK_WAIT_SECONDS if resend else 0):
@@ -83,10 +83,11 @@ def _run_and_record(campaign: HostedCampaign, progress: Progress, *, resend: boo
 
 
 def _record_cancelled(run: Pass, last_pass: LastPass) -> None:
-    """Keeps what later passes must know of a cancelled one, so that nothing is sent twice.
+    """Records what a cancelled pass has done, so that later passes send nothing twice.
 
-    The host's file has the letters that were sent, and the game master's note on an outage is
-    known by the outage's start. Otherwise `status` goes on showing the last whole pass.
+    The host's file gets the keys of the letters that were sent. The record of the last pass gets
+    only the mailbox's times, because the note about an outage has the outage's start as its key.
+    For all else, `status` goes on showing the last whole pass.
     """
     write_last_pass(run.folder, _with_mailbox_times(last_pass, run.outcome))
     _update_host_file(run)
@@ -145,9 +146,14 @@ def run_steps(run: Pass, last_pass: LastPass, *, resend: bool = False) -> None:
 
 
 def _fetch_mail(run: Pass, imap: Account, started: datetime, last_pass: LastPass) -> str | None:
-    """Takes in all new mail. Returns None if the mailbox was read to its end, or else the fault."""
+    """Takes in all new mail, and notes in the pass's outcome how that went.
+
+    Returns None if the mailbox was read to its end, or else the fault. A server that must be left
+    alone after a failure is not tried, which counts as a fault too.
+    """
     with run.step() as desk:
         fault = back_off.reason_to_wait(desk, imap)
+    # Mail that an earlier pass has only stored can be judged without the server.
     judge_stored_mail(run)
     failing_since = last_pass.failing_since or started
     if not fault:

@@ -14,9 +14,12 @@ from ledger.turbo2000.desk.doubts import open_doubts
 
 
 def remind_missing_teams(run: Pass) -> None:
-    """Queues the reminders that are due, unless a sheet may still lie unread in the mailbox."""
+    """Queues a reminder for each team whose sheet is missing and whose deadline is near.
+
+    It queues none while a mail could not be fetched, since that mail may be the missing sheet.
+    """
     with run.step() as desk:
-        # Most passes end here, without reading a sheet.
+        # This quick test spares most passes the slow search for the missing teams.
         if not _is_any_deadline_near(run, desk):
             return
         teams = [team for team in missing_teams(desk) if is_time_to_remind(run, desk, team)]
@@ -47,24 +50,25 @@ def tell_of_missing_address(run: Pass, desk: Desk, team: str) -> None:
 
 
 def _is_any_deadline_near(run: Pass, desk: Desk) -> bool:
-    """Tells whether it is time to remind of everybody's deadline, or of an extension."""
+    """Tells whether the round's deadline is near, or that of a team that was given more time."""
     if _is_near(desk.state.deadline, run, desk):
         return True
     return any(is_time_to_remind(run, desk, team) for team in awaited_teams(desk, desk.now))
 
 
 def _is_near(deadline: str, run: Pass, desk: Desk) -> bool:
-    """Tells whether the days for reminding of this deadline have begun, and are not over.
+    """Tells whether the deadline is still to come, and is at most `remind_days` away.
 
-    They never begin in the first half of a round, when the gazette has only just come.
+    In every round but the first, half of the round must also be over. Otherwise, in a short round,
+    the reminder would come right after the gazette.
     """
     if not deadline or is_late(deadline, desk.now):
         return False
-    notice = timedelta(days=run.settings.schedule.remind_days)
+    lead_time = timedelta(days=run.settings.schedule.remind_days)
     if run.history.last.round != START:
         length_of_round = due_at(deadline) - run.history.opened_at()
-        notice = min(notice, length_of_round / 2)
-    return desk.now >= due_at(deadline) - notice
+        lead_time = min(lead_time, length_of_round / 2)
+    return desk.now >= due_at(deadline) - lead_time
 
 
 def _reminder_for(team: str, desk: Desk) -> OutgoingMail:

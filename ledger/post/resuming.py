@@ -1,4 +1,4 @@
-"""Makes a paused copy the host, after saying what would come of that."""
+"""Makes a paused copy of a campaign the host, and says what its next pass will do."""
 
 from contextlib import nullcontext
 
@@ -32,9 +32,10 @@ _MOST_COMMITS_NAMED = 12
 
 
 def resume(campaign: HostedCampaign, *, dry_run: bool) -> Report:
-    """Makes this copy the host, and reports what its next pass will do. It makes no pass.
+    """Makes this copy of the campaign the host, which is the one copy in which `post` may run.
 
-    With `dry_run`, it gives the report, and the copy stays paused.
+    The report says what the next pass will do, which is found out in a dry run. With `dry_run`,
+    there is only that report, and `post` stays paused. A copy that is not paused is left as it is.
     """
     folder = campaign.folder
     folder.require_private()
@@ -43,7 +44,8 @@ def resume(campaign: HostedCampaign, *, dry_run: bool) -> Report:
     with nullcontext() if dry_run else no_other_pass(folder):
         trial = Pass(campaign, read_settings(folder), dry_run=True, lang="en")
         preview = _preview(trial)
-        if dry_run or not trial.outcome.why_paused:
+        is_paused = bool(trial.outcome.why_paused)
+        if dry_run or not is_paused:
             return preview
         is_resumed = _become_host(campaign, trial.settings)
     ending = trial.say("post.resume.is_host" if is_resumed else "post.resume.stays_paused")
@@ -52,19 +54,35 @@ def resume(campaign: HostedCampaign, *, dry_run: bool) -> Report:
 
 
 def _become_host(campaign: HostedCampaign, settings: Settings) -> bool:
-    """Claims the campaign for this copy. Returns False if it stays paused, as its log is behind."""
+    """Makes this copy of the campaign the host, and returns whether `post` may now run in it.
+
+    `post` may not run yet if the log here lacks a commit that is known to have been made. The game
+    master must first copy that commit in, or resume a second time to go on without it.
+    """
     history, folder, clock = campaign
     with folder.locked():
         writer = Writer(history.refresh(), folder, clock())
-        desk = writing_desk(writer)
-        ThisCopy(history, folder, desk.journal).claim(settings, writer.now)
+        journal = writing_desk(writer).journal
+        # The claim also notes in the journal the seal of any commit that the log lacks.
+        ThisCopy(history, folder, journal).claim(settings, writer.now)
+        is_log_complete = not journal.state.post.lacking_seal
+        # A copy that is marked as restored or handed over would still be paused.
         take_into_use(writer.private)
-    write_last_pass(folder, replace(read_last_pass(folder), faults=(), held=None, held_round=None))
-    return not desk.journal.state.post.lacking_seal
+    _forget_troubles_of_last_pass(folder)
+    return is_log_complete
+
+
+def _forget_troubles_of_last_pass(folder: Folder) -> None:
+    """Stops `status` from showing the faults and the held round that the last pass has reported."""
+    last_pass = read_last_pass(folder)
+    write_last_pass(folder, replace(last_pass, faults=(), held=None, held_round=None))
 
 
 def _resume_without_post(folder: Folder, *, dry_run: bool) -> Report:
-    """Takes a copy into use that was restored or handed over, and in which no passes run."""
+    """Resumes a campaign that does not use `post`, and so has no host.
+
+    All there is to do is to take off the copy's mark as restored or handed over.
+    """
     private = Private(folder.private)
     standing = standing_of(private)
     if standing is None:
@@ -79,7 +97,10 @@ def _resume_without_post(folder: Folder, *, dry_run: bool) -> Report:
 
 
 def _preview(trial: Pass) -> Report:
-    """Resumes the copy in the dry run `trial`, tries a pass, and reports all that came of it."""
+    """Reports what resuming would do, by trying it and one pass in the dry run `trial`.
+
+    If this copy of the campaign is paused, it also sets `trial.outcome.why_paused`.
+    """
     say = trial.say
     with trial.writer() as writer:
         desk = trial.desk_of(writer)
@@ -90,7 +111,8 @@ def _preview(trial: Pass) -> Report:
         missed = _missed_in_words(desk, writer, say)
         this_copy.claim(trial.settings, writer.now, dry_run=True)
     trial.outcome.why_paused = pause.in_words(say)
-    if desk.journal.state.post.lacking_seal:
+    is_log_behind = bool(desk.journal.state.post.lacking_seal)
+    if is_log_behind:
         missed.append(LOG_IS_BEHIND.in_words(say))
         trial.note_done("post.resume.nothing_yet")
     else:
@@ -104,6 +126,11 @@ def _preview_report(trial: Pass, text: str, missed: list[str]) -> Report:
 
 
 def _preview_in_words(trial: Pass, missed: list[str]) -> str:
+    """Returns the text that the game master reads before he resumes a paused copy.
+
+    It says why the copy is paused, which steps of a takeover are left, what the copy has missed,
+    and what the dry run `trial` has done.
+    """
     say = trial.say
     outcome = trial.outcome
     opening = say("post.resume.paused", why=outcome.why_paused, to=trial.settings.master_address)
@@ -131,7 +158,11 @@ def _try_pass(trial: Pass) -> None:
 
 
 def _missed_in_words(desk: Desk, writer: Writer[CampaignState], say: Wording) -> list[str]:
-    """Returns a sentence for each thing that this private/ lacks, since it happened elsewhere."""
+    """Returns warnings about what this copy of the campaign has missed while it was paused.
+
+    They name the commits that another copy has made, the teams whose address is not known here, and
+    a seed that is missing.
+    """
     commits = writer.history.log.commits
     missed_numbers = desk.journal.state.post.missed_commits
     summaries = [desk.journal.kind.summary_of(commits[number]) for number in missed_numbers]

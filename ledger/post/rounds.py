@@ -23,10 +23,10 @@ from ledger.turbo2000.rules.bank import beyond_limit
 from projections.core.fold import CampaignState
 from projections.core.wording import Wording
 
-# So long it takes for drand's beacon to come out, and to reach its relay.
+# The time that drand's beacon needs to come out, and to reach its relay.
 _WAIT_FOR_DRAND = timedelta(seconds=10)
 _MOST_MAILS_NAMED = 10
-# By so many days the advice offers to move a deadline.
+# The advice to the game master suggests a deadline that is this many days later.
 _MORE_DAYS = 7
 
 
@@ -38,13 +38,15 @@ class _Obstacle(NamedTuple):
 
 
 def upcoming(desk: Desk, settings: Settings) -> Upcoming:
-    """Returns what is announced for the next round, unless the game master's sheet says otherwise.
+    """Returns the next round's deadline, beacon and contact address, as `post` would set them.
 
-    Of the beacons, only drand goes on from round to round, since any other names its day.
+    The game master's sheet can overrule them. A drand beacon is used again in the next round. Any
+    other beacon is not, since it names one day's value, such as one draw of a lottery.
     """
     state = desk.state
     schedule = settings.schedule
     began = desk.journal.state.post.began
+    # The first releases kept the address private, so it stays so in a campaign that they hosted.
     may_publish_address = began is None or began.names_address
     return Upcoming(
         deadline=next_deadline(state.deadline, schedule.round_days, schedule.zone, desk.now),
@@ -54,10 +56,11 @@ def upcoming(desk: Desk, settings: Settings) -> Upcoming:
 
 
 def play_if_due(run: Pass, reading_began: datetime, mailbox_fault: str | None) -> None:
-    """Plays or holds the open round, if its deadline has passed.
+    """Plays the open round once its deadline has passed, unless something holds it up.
 
     The deadline must lie before `reading_began`, when this pass began to read the mailbox.
-    Otherwise a sheet that came in time could still lie there.
+    Otherwise a sheet that came in time could still lie unread. `mailbox_fault` is why the mailbox
+    could not be read, or None if it was.
     """
     with run.writer() as writer:
         desk = run.desk_of(writer)
@@ -66,7 +69,7 @@ def play_if_due(run: Pass, reading_began: datetime, mailbox_fault: str | None) -
         if not _is_due(desk, reading_began):
             return
         if extensions := extensions_in_words(desk, reading_began, run.say):
-            # He has granted them himself, so they need no letter.
+            # The game master has granted the extensions himself, so he gets no letter about them.
             run.outcome.held_round = desk.state.open_round
             run.outcome.why_held = " ".join(extensions)
         elif obstacle := _find_obstacle(run, desk, mailbox_fault):
@@ -83,6 +86,7 @@ def _is_due(desk: Desk, moment: datetime) -> bool:
 
 
 def _tell_of_missing_deadline(run: Pass, desk: Desk) -> None:
+    """Tells the game master, once in a round, that the open round has no deadline."""
     label = desk.state.open_round
     later = _deadline_to_suggest(run, "", desk.now)
     text = run.say("post.round.no_deadline", round=label, later=later)
@@ -90,7 +94,10 @@ def _tell_of_missing_deadline(run: Pass, desk: Desk) -> None:
 
 
 def _deadline_to_suggest(run: Pass, deadline: str, now: datetime) -> str:
-    """Returns a deadline after `deadline`, for the advice to offer. That may be empty."""
+    """Returns a later deadline to suggest to the game master.
+
+    It is counted from `deadline`, or from today if `deadline` is empty.
+    """
     return next_deadline(deadline, _MORE_DAYS, run.settings.schedule.zone, now)
 
 
@@ -113,7 +120,8 @@ def _find_obstacle(run: Pass, desk: Desk, mailbox_fault: str | None) -> _Obstacl
         ]
         return obstacle("doubt", mails=names)
     try:
-        # Strangers who join and never write again must not make the others a minority.
+        # Newcomers are not counted. Otherwise strangers who join and never write again could hold
+        # every round.
         require_most_sheets(desk, say, with_newcomers=False)
     except SheetsMissingError as error:
         return obstacle("missing", cause=error)
@@ -137,7 +145,11 @@ def _hold(run: Pass, desk: Desk, obstacle: _Obstacle) -> None:
 
 
 def _play(run: Pass, writer: Writer[CampaignState], desk: Desk) -> None:
-    """Plays the open round with the game master's waiting sheet. If that is refused, it is held."""
+    """Plays the open round, with the game master's sheet if one waits, and reports the result.
+
+    If Pitbook refuses to play the round, for example over a mistake in that sheet, the round is
+    held.
+    """
     from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round, try_round
     from ledger.turbo2000.desk.waiting_master import waiting_sheet
 
@@ -154,7 +166,7 @@ def _play(run: Pass, writer: Writer[CampaignState], desk: Desk) -> None:
         else:
             resolved = resolve_round(writer, request, require_sheets=False, lang=run.say.lang)
     except PitbookError as error:
-        # With the message as its key, a sheet that has a new mistake gets a new letter.
+        # The error's message serves as the key, so the game master hears of each new mistake.
         obstacle = _Obstacle(str(error), _explain_refusal(error, label, run.say))
         _hold(run, run.desk_of(writer), obstacle)
         return
@@ -189,7 +201,7 @@ def tell_of_teams_beyond_limit(run: Pass) -> None:
     with run.step() as desk:
         commit = run.history.last.commit
         began = desk.journal.state.post.began
-        # He has seen the rounds that were played before `post` was set up.
+        # A round from before `post` was set up was played by hand, so he knows its results.
         if began is None or commit.number < began.commits:
             return
         for team in beyond_limit(desk.state):

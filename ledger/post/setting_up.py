@@ -73,16 +73,19 @@ def set_up(campaign: HostedCampaign, settings: dict[str, Any], new_password: str
             if trial.fault:
                 faults.append(trial.fault)
             else:
+                # The server works, so passes need not wait because of its earlier failures.
                 back_off.end(desk, trial.account)
     return Report(layout.page(lines), data, ok=not faults, warnings=(*faults, *warnings))
 
 
 def _write_if_changed(campaign: HostedCampaign, settings: dict[str, Any]) -> bool:
-    """Writes post.toml, and returns whether it did. A file that says the same stays as it is.
+    """Writes the settings to post.toml, and returns whether it did.
 
-    That keeps the game master's comments in it.
+    A file that has these settings already is left alone, which keeps the game master's comments in
+    it.
     """
     with open_writer(campaign.history, campaign.folder, campaign.clock) as writer:
+        # A file that is missing or faulty is simply written anew.
         with suppress(PitbookError):
             if read_settings(campaign.folder).model_dump(exclude_unset=True) == settings:
                 return False
@@ -91,9 +94,10 @@ def _write_if_changed(campaign: HostedCampaign, settings: dict[str, Any]) -> boo
 
 
 def _settle_host(run: Pass, desk: Desk, *, is_first_setup: bool) -> list[str]:
-    """Makes this copy the host, if `post` was never set up. Returns a warning if it is paused.
+    """Makes this copy of the campaign the host at the first setup, and returns any warnings.
 
-    In a copy that was taken over, it only notes that this step of the takeover is done.
+    A paused copy is not made the host, and gets a warning. Nor is a copy that was taken over from
+    another game master: there it only notes that he has checked the settings.
     """
     private = desk.journal.require_private()
     this_copy = run.this_copy(desk)
@@ -108,7 +112,10 @@ def _settle_host(run: Pass, desk: Desk, *, is_first_setup: bool) -> list[str]:
 
 
 def _warnings_of_other_campaigns(run: Pass, desk: Desk) -> list[str]:
-    """Returns a warning for each campaign on this computer whose mail would be mixed with ours."""
+    """Returns a warning for each campaign on this computer whose mail would be mixed with ours.
+
+    Two campaigns can share a mailbox only if their addresses have different +tags.
+    """
     address = run.settings.address
     warnings = []
     for host in run.this_copy(desk).others_in_mailbox(run.settings):
@@ -121,7 +128,7 @@ def _warnings_of_other_campaigns(run: Pass, desk: Desk) -> list[str]:
 
 
 def _try_fetching(run: Pass, imap: Account) -> _Trial:
-    """Logs in, and looks at the latest headers for signs that the mailbox has other uses."""
+    """Tries the IMAP login, and warns if the latest mails suggest that the mailbox is shared."""
     try:
         envelopes = _latest_envelopes(imap, run.settings.imap.folder)
     except ServerError as error:

@@ -26,7 +26,7 @@ _STARTTLS_PORTS = (143, 587, 25)
 
 
 def _one_address(text: str) -> str:
-    """Returns the one mail address that the text must hold."""
+    """Returns the mail address in a text. Raises unless the text has exactly one."""
     addresses = mail_addresses(text)
     if len(addresses) != 1:
         raise BadValueError("toml.post.address")
@@ -161,10 +161,11 @@ def in_effect(settings: Settings) -> dict[str, Any]:
 
 
 def as_file(settings: dict[str, Any]) -> GivenFile:
-    """Returns the settings as the content of post.toml, or raises their faults."""
+    """Returns the settings as the content of post.toml. Raises if they are faulty."""
     from ledger.files.toml_writing import toml_of
 
     heading = b"# The settings of `pitbook post`. The password is not in here.\n\n"
     file = GivenKeys(POST_SETTINGS, heading + toml_of(settings, POST_SETTINGS).data)
+    # The file is loaded only to check it.
     TomlFile(file).load(Settings)
     return file

@@ -28,7 +28,7 @@ def update_site(run: Pass) -> None:
     with run.step() as desk:
         commit_count = len(run.history.log.commits)
         is_published = desk.journal.state.post.published_commits == commit_count
-    # A round that is played in a dry run adds no commit.
+    # A round that is played in a dry run adds no commit, but the report must name the site too.
     if is_published and not run.outcome.played_round:
         return
     try:
