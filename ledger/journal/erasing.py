@@ -16,17 +16,20 @@ _PLACEHOLDER = b"(erased)"
 
 
 class Erasure(NamedTuple):
-    """What it takes to erase a person: the files to delete, and by name the new bytes of others."""
+    """The changes that erase a person: the mails to delete, and the files to rewrite.
+
+    Each dict has the new bytes by the name of the file.
+    """
 
     deleted_mails: list[str]
     changed_mails: dict[str, bytes]
     journal_files: dict[str, bytes]
 
     def carry_out(self, private: Private) -> None:
-        """Deletes and rewrites the files.
+        """Deletes the erased person's mails, and rewrites the other files that mention him.
 
-        The journal says which mails are his, so it comes last. Then a kill leaves an erasure that
-        can be repeated.
+        The journal is rewritten last, since only it says which mails are his. So an erasure that is
+        cut short can be repeated.
         """
         for name in self.deleted_mails:
             private.remove(name)
@@ -35,7 +38,11 @@ class Erasure(NamedTuple):
 
 
 def erasure_of(journal: Journal[JournalState], address: str) -> Erasure:
-    """Finds the mail from that address, and every other mention of it. It changes nothing yet."""
+    """Works out what must change in private/ to erase the person at that address.
+
+    His own mails are to be deleted. Other mails and the journal are to lose every mention of him.
+    Nothing is changed yet.
+    """
     private = journal.require_private()
     mention = _mention_of(address)
     his_mails: set[str] = set()
@@ -70,6 +77,7 @@ def _mention_of(address: str) -> re.Pattern[bytes]:
 def _mail_files_of(address: str, step: Step[Record]) -> Iterator[str]:
     """Yields the file of each mail in this step that came from the address, or bounced off it."""
     for record in step.records:
+        # `without` changes a verdict in just those two cases.
         if isinstance(record, MailJudged) and record.without(address) != record:
             yield record.mail.file
 
@@ -79,9 +87,10 @@ def _step_without(address: str, step: Step[Record]) -> Step[Record]:
 
 
 def _without_mentions(json: bytes, mention: re.Pattern[bytes]) -> bytes:
-    """Replaces each mention in a JSON text.
+    """Replaces each match of `mention` in a JSON text with a placeholder.
 
-    There a line break is `\\n`, whose letter must not be taken for the start of the next word.
+    JSON writes a line break as a backslash and an "n". That "n" would seem to be part of an address
+    that follows it, so each line is searched by itself.
     """
     return rb"\n".join(mention.sub(_PLACEHOLDER, line) for line in json.split(rb"\n"))
 

@@ -23,7 +23,7 @@ MAIL_FOLDER = "mail"
 
 
 def mail_file(label: str, name: str) -> str:
-    """Returns where in private/ a mail is kept that comes in the round with this label."""
+    """Returns the file name within private/ for a mail that arrives in the round `label`."""
     return f"{MAIL_FOLDER}/{label.replace('/', '-')}/{name}.eml"
 
 
@@ -31,7 +31,7 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A mail and its status. `reason` is a key of the game's wording, which `details` fill in."""
 
     id: str
-    # Its name within private/. It has none if only this entry is kept.
+    # The name of its file within private/. That is empty if only this entry is kept.
     file: str = ""
     arrived: datetime
     sender: str = ""
@@ -48,11 +48,11 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rounds: tuple[str, ...] = ()
     # Each playing team and round for which it may be a move, though it was not taken.
     doubts: tuple[tuple[str, str], ...] = ()
-    # Only a later sheet with the same parts settles those doubts.
+    # What kinds of sheet it has. Only a later mail with the same kinds settles those doubts.
     has_orders: bool = False
     has_entries: bool = False
     is_addendum: bool = False
-    # The playing team at whose address it was sent, if any.
+    # The playing team from whose address it was sent, if any.
     from_team: str = ""
     # How its sender's own words begin: those around his sheets, or those in their place.
     words: str = ""
@@ -94,6 +94,10 @@ class MailJudged(Record, tag="mail.judged"):
     tells_sender: bool = False
 
     def without(self, address: str) -> Self:
+        """Returns the verdict, emptied if its mail came from that address or bounced off it.
+
+        Only the mail's ID, time of arrival and round are left then, and nobody is told of it.
+        """
         mail = self.mail
         has_bounced_off_him = address in dict(mail.bounced).values()
         if mail.sender != address and not has_bounced_off_him:
@@ -121,7 +125,7 @@ class KnownMail(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     changed_to: tuple[Status, str] | None = None
 
     def as_it_stands(self, mail: KeptMail) -> KeptMail:
-        """Returns the mail of the latest verdict with any status that it has got since."""
+        """Returns the mail with its present status, which may have changed since it was judged."""
         if not self.changed_to:
             return mail
         status, reason = self.changed_to
@@ -144,21 +148,24 @@ class Inbox(Struct):
     latest_fetched: list[str] = []
 
     def store(self, record: MailStored) -> None:
-        """Queues a fetched mail for judging, and begins a new list of unwanted files."""
+        """Queues a fetched mail for judging."""
         self.unjudged[record.file] = record
+        # A pass deletes the unwanted files before it fetches mail, so those listed are gone.
         self.unwanted = []
 
     def pass_over(self, stored_as: str) -> None:
+        """Takes a stored mail out of the queue unjudged, and marks its file for deletion."""
         self.unjudged.pop(stored_as, None)
         self.unwanted.append(stored_as)
 
     def judge(self, record: MailJudged, written: Written) -> None:
-        """Notes a verdict, and takes its mail out of the queue."""
+        """Files a mail with the status that it was given, and takes it out of the queue."""
         mail = record.mail
         self.mails[mail.id] = mail
         is_settled = mail.status == "taken" or mail.reason in _SETTLING_REASONS
-        is_ignored_and_not_kept = mail.status == "ignored" and not mail.file
-        if is_settled or not is_ignored_and_not_kept:
+        # `known` holds an ID for ever, so it leaves out ignored mail of which no file is kept.
+        is_worth_remembering = is_settled or mail.status != "ignored" or bool(mail.file)
+        if is_worth_remembering:
             self.known[mail.id] = KnownMail(written.file, is_settled)
         if record.stored_as:
             self.unjudged.pop(record.stored_as, None)
@@ -169,10 +176,11 @@ class Inbox(Struct):
             self.latest_fetched = [*self.latest_fetched, mail.id][-_LATEST_FETCHED_KEPT:]
 
     def is_settled(self, mail_id: str) -> bool:
+        """Tells whether the mail was dealt with for good, so that it is not judged again."""
         return mail_id in self.known and self.known[mail_id].is_settled
 
     def settle(self, mail_id: str, status: Status, reason: str) -> None:
-        """Gives a mail the status that follows from what has become of its sheets."""
+        """Gives a known mail a final status, for example because its sheets were retracted."""
         if mail_id not in self.known:
             return
         known = KnownMail(
@@ -187,7 +195,10 @@ class Inbox(Struct):
         self.known.pop(mail_id, None)
 
     def drop_old(self, played_rounds: Collection[str], needed_ids: Collection[str]) -> None:
-        """Drops the mail that is only about played rounds. The journal's files still have it."""
+        """Drops from `mails` those that concern only played rounds. The journal's files keep them.
+
+        A mail stays if it is among `needed_ids`, or if it has still to be fetched.
+        """
         for mail in list(self.mails.values()):
             is_needed = mail.id in needed_ids or mail.reason == UNFETCHED
             is_old = all(label in played_rounds for label in (mail.round, *mail.rounds))

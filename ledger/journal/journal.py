@@ -27,13 +27,16 @@ _FILE_NUMBER = re.compile(rf"{FOLDER}/([0-9]{{6,}})\.(?:json|lost)")
 _SNAPSHOT_KEY = "journal"
 _TRIAL_FILE = f"{FOLDER}/.trial"
 _TRIAL_BYTES = 100_000
-# So many files are quicker to fold again than a snapshot is to write.
+# For fewer new files than this, folding them again is quicker than writing a snapshot.
 _FILES_PER_SNAPSHOT = 10
 _MOST_MAILS_LISTED = 10
 
 
 class Step(Struct, Generic[R]):
-    """All that one step did. The log then had so many `commits`, the last with this `seal`."""
+    """The records that were written to the journal together.
+
+    `commits` is the number of commits that the log had then, and `seal` is that of the last.
+    """
 
     time: datetime
     commits: int
@@ -43,7 +46,10 @@ class Step(Struct, Generic[R]):
 
 @dataclass(frozen=True)
 class JournalKind(Generic[J]):
-    """A game's state, the union of its records, and how it sums up a commit."""
+    """What a game adds to the journal: its type of state, and the union of its record types.
+
+    `summary_of` returns what the fold needs to know of a commit.
+    """
 
     state: type[J]
     records: Any
@@ -55,7 +61,7 @@ def file_name(number: int) -> str:
 
 
 def _lost_name(number: int) -> str:
-    """Returns the name of the empty file by which the game master gives up a file as lost."""
+    """Returns the name of the marker by which the game master gives up a journal file as lost."""
     return f"{FOLDER}/{number:06d}.lost"
 
 
@@ -89,13 +95,19 @@ def read_steps(private: Private, number: int, records: Any = msgspec.Raw) -> lis
 
 
 def written_at(private: Private, number: int) -> datetime | None:
-    """Returns when a file was written, which tells it from another copy's file of that number."""
+    """Returns when the journal's file with that number was written, or None if it has no steps.
+
+    Two copies of a campaign can have different files of one number. This time tells them apart.
+    """
     steps = read_steps(private, number)
     return steps[-1].time if steps else None
 
 
 def has_seen_a_commit(private: Private) -> bool:
-    """Tells whether this is the journal of a campaign that was started, and not of an attempt."""
+    """Tells whether any step of the journal was written when the log already had a commit.
+
+    If none was, the journal is only left over from a failed attempt to start a campaign.
+    """
     for number in file_numbers(private):
         if any(step.commits for step in read_steps(private, number)):
             return True
@@ -110,9 +122,10 @@ def _gap_at(private: Private, number: int) -> PitbookError:
 
 
 class Journal(Generic[J]):
-    """The journal of one campaign. `state` is the fold of `commits` and of all the files.
+    """The journal of one campaign. `state` is the fold of `commits` and of its own files.
 
-    Without `private`, that state is empty. With `afresh`, no snapshot is used for it.
+    Without `private`, nothing is folded, and the state is empty. With `afresh`, the fold does not
+    start from a cached snapshot.
     """
 
     def __init__(
@@ -133,18 +146,22 @@ class Journal(Generic[J]):
             self._fold(private, afresh=afresh)
 
     def _fold(self, private: Private, *, afresh: bool) -> None:
-        """Folds all the files and the whole log, from the snapshot on if there is one."""
+        """Builds `state` from the journal's files and the log, and from a snapshot if there is one.
+
+        Raises if a file is missing though a later one is there.
+        """
         snapshot = None if afresh else self._snapshot(private)
         if snapshot:
             self.state = snapshot
             self._files_in_snapshot = snapshot.position.files
             self._commits_in_snapshot = snapshot.position.commits
-        # Listing takes as long as the journal is, so after a snapshot only the next are asked for.
+        # Listing a long journal is slow. So after a snapshot, a gap is looked for one file ahead.
         last_listed = 0 if snapshot else max(file_numbers(private), default=0)
         position = self.state.position
         while True:
             number = position.files
-            # This is asked first. Otherwise a writer who adds two files meanwhile would fake a gap.
+            # The later file is looked for first. In the other order, a writer who adds both files
+            # between the two looks would make it seem that there is a gap.
             has_later_file = number < last_listed or has_file(private, number + 1)
             if has_file(private, number):
                 self._fold_file(read_steps(private, number, self.kind.records))
@@ -156,12 +173,15 @@ class Journal(Generic[J]):
         self._keep_snapshot(private)
 
     def fold_log_alone(self) -> J:
-        """Returns the state that the log leads to by itself, in a journal without `private`."""
+        """Folds the log's commits, and returns the state. It is for a journal without `private`."""
         self._fold_log_up_to(len(self._commits))
         return self.state
 
     def _fold_file(self, steps: Iterable[Step[Record]]) -> None:
-        """Folds the steps of the next file. Before each, it folds the commits that came earlier."""
+        """Folds the steps of the journal's next file into the state.
+
+        Before each step, it folds the commits that the log had when that step was written.
+        """
         state = self.state
         position = state.position
         position.last_written = None
@@ -169,6 +189,7 @@ class Journal(Generic[J]):
             if self._log_has(step.commits, step.seal):
                 self._fold_log_up_to(step.commits)
             else:
+                # The step was written after a commit that this log lacks.
                 position.other_logs[step.seal] = step.commits
                 state.post.lacking_seal = step.seal
             for record in step.records:
@@ -177,22 +198,25 @@ class Journal(Generic[J]):
             position.last_written = step.time
         position.files += 1
 
-    def _log_has(self, commits: int, seal: str) -> bool:
-        """Tells whether the log ended in that seal when it had so many commits."""
-        if commits == 0:
+    def _log_has(self, commit_count: int, seal: str) -> bool:
+        """Tells whether the log's first `commit_count` commits are there, and end in `seal`."""
+        if commit_count == 0:
             return True
-        return commits <= len(self._commits) and self._commits[commits - 1].seal == seal
+        return commit_count <= len(self._commits) and self._commits[commit_count - 1].seal == seal
 
-    def _fold_log_up_to(self, commits: int) -> None:
-        """Folds further commits, until so many are folded."""
+    def _fold_log_up_to(self, commit_count: int) -> None:
+        """Folds those of the log's first `commit_count` commits that are not folded yet."""
         position = self.state.position
-        for commit in self._commits[position.commits : commits]:
+        for commit in self._commits[position.commits : commit_count]:
             self.state.apply_commit(self.kind.summary_of(commit))
             position.commits = commit.number + 1
             position.seal = commit.seal
 
     def _snapshot(self, private: Private) -> J | None:
-        """Returns the cached state, if the log and the journal have only grown since."""
+        """Returns the cached state, or None if there is none that fits the log and the journal.
+
+        It fits if both have only grown since it was cached.
+        """
         data = private.cache.get(_SNAPSHOT_KEY)
         if not data:
             return None
@@ -200,9 +224,10 @@ class Journal(Generic[J]):
         position = state.position
         if not self._log_has(position.commits, position.seal):
             return None
-        # If a commit has come back that a step was written for, that step must be folded after it.
+        # A commit that was missing may be back. The steps that followed it must be folded anew.
         if any(self._log_has(commits, seal) for seal, commits in position.other_logs.items()):
             return None
+        # The last file that the snapshot has folded may have been removed or replaced since.
         if position.files and written_at(private, position.files - 1) != position.last_written:
             return None
         return state
@@ -217,7 +242,10 @@ class Journal(Generic[J]):
             self._commits_in_snapshot = position.commits
 
     def append(self, now: datetime, records: Sequence[Record]) -> None:
-        """Writes one step, whole or not at all. The caller holds the writers' lock."""
+        """Writes the records as the journal's next file, and folds them into the state.
+
+        The file is written whole or not at all. The caller holds the writers' lock.
+        """
         if not records:
             return
         private = self.require_private()
@@ -228,7 +256,7 @@ class Journal(Generic[J]):
         self._keep_snapshot(private)
 
     def require_room(self) -> None:
-        """Raises `OSError` unless a step could be written now."""
+        """Raises `OSError` if the disk has no room for a step. A trial file finds that out."""
         private = self.require_private()
         private.store(_TRIAL_FILE, bytes(_TRIAL_BYTES))
         private.remove(_TRIAL_FILE)
@@ -270,7 +298,7 @@ class Journal(Generic[J]):
         return self._old_mail(mail_id)
 
     def _old_mail(self, mail_id: str) -> KeptMail:
-        """Reads a mail that the state has dropped, from the file that has its latest verdict."""
+        """Reads from the journal's files a mail that is too old to be in the state."""
         known_mail = self.state.inbox.known[mail_id]
         verdicts = []
         for step in self.steps(known_mail.journal_file):

@@ -11,15 +11,18 @@ ServerKind = Literal["imap", "smtp"]
 
 
 class Cursor(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """All mail of a folder up to `last_uid` is stored, but for the `unfetched`."""
+    """How far a mail folder was read: all mail up to `last_uid`, apart from the `unfetched`.
+
+    A UID is the number that the server gives to a mail within its folder.
+    """
 
     # The user and the server.
     account: str
     folder: str
-    # While it stays the same, so do the UIDs. It is 0 if the server has not said.
+    # The server changes this number when it gives the mails new UIDs. It is 0 if it names none.
     validity: int
     last_uid: int = 0
-    # By UID, the ID under which the inbox lists it.
+    # The mails that the server has not handed over: by UID, the ID that each has in the inbox.
     unfetched: dict[int, str] = {}
     # When the folder was last read to its end and had something new.
     read_at: datetime | None = None
@@ -42,7 +45,7 @@ class BackOff(Struct, frozen=True):
 
 
 class PostBegan(Record, tag="post.began"):
-    """`post` has begun to host the campaign, when the log had so many `commits`.
+    """`post` has begun to host the campaign. `commits` is the log's length at that time.
 
     Later commits are mailed and published. Mail from before `since` was dealt with by hand.
     """
@@ -58,8 +61,8 @@ class HostClaimed(Record, tag="host.claimed"):
     """The copy that this `token` belongs to is the host from now on."""
 
     token: str
-    # What the computer knew of the host before: the last seal of its log, if this log lacks it,
-    # and the keys of the letters that it had sent.
+    # What this computer knew of the former host: the last seal of that host's log, if this copy's
+    # log lacks it, and the keys of the letters that the former host had sent.
     lacking_seal: str = ""
     sent_keys: tuple[str, ...] = ()
 
@@ -82,7 +85,7 @@ class ResendAsked(Record, tag="resend.asked"):
 
 
 class SitePublished(Record, tag="site.published"):
-    """The site was published with so many commits."""
+    """The site was published. `commits` is the log's length at that time."""
 
     commits: int
 

@@ -23,7 +23,7 @@ LetterKind = Literal[
 # Limits on letters count those of one day.
 DAY = timedelta(days=1)
 LATEST_SHOWN = 5
-# A letter that has not gone out by then goes with the next round that is played.
+# A letter that has waited this long is dropped when the next round is played.
 GIVEN_UP_AFTER = timedelta(days=90)
 
 
@@ -82,7 +82,7 @@ class Note(Struct, frozen=True, kw_only=True, omit_defaults=True):
     key: str
     text: str = ""
     mail: str = ""
-    # It says why the round is held, and so holds only until the log changes.
+    # Whether it says why the round is held. Such a note is dropped when the log gets a commit.
     is_about_hold: bool = False
 
 
@@ -116,7 +116,10 @@ class LetterSent(Record, tag="letter.sent"):
     notes: tuple[str, ...] = ()
 
     def without(self, address: str) -> Self:
-        """Takes out the subject of a letter to him, since an answer repeats his own subject."""
+        """Returns the record without the letter's subject line, if it went to that address.
+
+        The subject line of an answer repeats what the person at that address has written.
+        """
         if self.letter.to != address:
             return self
         return replace(self, letter=replace(self.letter, subject=""))
@@ -143,7 +146,7 @@ class NoteMade(Record, tag="note.made"):
 
 
 class NoteWithdrawn(Record, tag="note.withdrawn"):
-    """What a note says was over before the game master could be told."""
+    """A note is not sent after all, because its trouble ended before the game master was told."""
 
     key: str
 
@@ -178,11 +181,15 @@ class Outbox(Struct):
         return key in self.notes or key in self.told_keys
 
     def mark_sent(self, record: LetterSent, turn: int) -> None:
-        """Notes that a letter has gone out, and with it the notes that it had in it."""
+        """Records that a letter has gone out, and that the notes in it have been told.
+
+        `turn` is the number of rounds that have been played.
+        """
         letter = record.letter
         self.count_as_sent(letter.key, turn)
         self.sent_count += 1
         self.latest_sent.append(letter)
+        # The daily limits need the last day's letters, and `status` shows the latest few.
         day_before = letter.sent - DAY
         while len(self.latest_sent) > LATEST_SHOWN and self.latest_sent[0].sent < day_before:
             del self.latest_sent[0]
@@ -205,13 +212,19 @@ class Outbox(Struct):
             del self.waiting[letter.key]
 
     def readdress(self, team: str) -> None:
-        """Sends a team's waiting receipts to its address on record, which has been mended."""
+        """Makes a team's waiting receipts go to the address that the team has when they are sent.
+
+        Otherwise a receipt could go to an address that has since been corrected.
+        """
         for letter in list(self.waiting.values()):
             if letter.kind == "receipt" and letter.team == team:
                 self.waiting[letter.key] = replace(letter, to="")
 
     def forget_handed_out(self) -> None:
-        """Forgets the game master's own texts that were drafted, or mailed to all their teams."""
+        """Forgets the letters that the game master wrote himself, once they are not needed.
+
+        That is when drafts were made of one, or when `post` has none of its mails left to send.
+        """
         waiting_ids = {letter.written for letter in self.waiting.values()}
         for letter_id in set(self.handed_out) - waiting_ids:
             self.written.pop(letter_id, None)

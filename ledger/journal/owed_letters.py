@@ -35,7 +35,7 @@ def answer_to(mail: KeptMail, now: datetime) -> OutgoingMail:
     )
     if mail.reason != WANTS_TO_JOIN:
         return refusal
-    # However often somebody asks to join, he is welcomed once, so that key names only him.
+    # The key depends on the sender alone, so he is welcomed once, however often he asks to join.
     sender_hash = hashlib.sha256(mail.sender.encode(errors="replace")).hexdigest()[:16]
     return replace(refusal, key=f"welcome {sender_hash}", kind="welcome")
 

@@ -71,6 +71,7 @@ class PlayerChanged(Record, tag="player.changed"):
     change: PlayerChange
 
     def without(self, address: str) -> Self:
+        """Returns the record with an empty change, if the change gives that mail address."""
         if address in mail_addresses(self.change.address):
             return replace(self, change=PlayerChange(time=self.change.time))
         return self
@@ -100,15 +101,16 @@ class Tenure(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def place(self) -> TenureStart:
+        """Returns when the tenure began, as a value by which a team's tenures are sorted."""
         return TenureStart(self.turn, is_at_its_end=self.origin == "round")
 
     @property
     def key(self) -> str:
-        """Returns a text that tells it from the team's other tenures."""
+        """Returns a text that tells this tenure from the team's other tenures."""
         return f"{self.origin} {self.turn} {self.began.timestamp()}"
 
     def player(self, changes: Sequence[PlayerChange]) -> Player:
-        """Returns the player as he is after these changes.
+        """Returns this tenure's player with the changes applied, which are given oldest first.
 
         The latest address and password count. But of his names, the first that was given stays.
         """
@@ -131,7 +133,7 @@ class Players(Struct):
     tenures: dict[str, list[Tenure]] = {}
 
     def player(self, team: str) -> Player:
-        """Returns the team's latest player. If it has had none, all but its name is empty."""
+        """Returns the team's latest player. If it has had none, only the field `team` is filled."""
         tenures = self._tenures_of(team)
         if not tenures:
             return Player(team)
@@ -168,7 +170,10 @@ class Players(Struct):
         return bool(latest and latest.joins_with)
 
     def begin(self, tenure: Tenure) -> bool:
-        """Adds a tenure in its place. Returns whether it is the team's latest."""
+        """Adds a tenure to its team's, in order of their start. Returns whether it is the latest.
+
+        The tenure of a player who joins with a new team is always the latest.
+        """
         tenures = self.tenures.setdefault(name_key(tenure.team), [])
         if tenure.origin == "joining":
             tenures.append(tenure)
@@ -177,16 +182,19 @@ class Players(Struct):
         return tenures[-1] is tenure
 
     def change(self, team: str, change: PlayerChange) -> None:
-        """Adds a change to the team's latest tenure, in order of time. It begins one if need be."""
+        """Records a change of the name, address or password of the team's latest player.
+
+        The changes are kept in order of time. A team without any tenure is first given one.
+        """
         if name_key(team) not in self.tenures:
             self.begin(Tenure(team=team))
         latest = self._tenures_of(team)[-1]
         insort(latest.changes, change, key=lambda change: (change.turn, change.time))
 
     def correct_founder(self, team: str, change: PlayerChange) -> None:
-        """Corrects the player who brought the team in, after his first sheet was amended.
+        """Corrects the name or address of the player who brought the team into the game.
 
-        What he has changed in later rounds still counts.
+        This is needed when his first sheet was amended.
         """
         foundings = [tenure for tenure in self._tenures_of(team) if tenure.origin == "joining"]
         if not foundings:
@@ -194,10 +202,15 @@ class Players(Struct):
         tenure = foundings[-1]
         if change.name:
             tenure.name = change.name
+        # The correction is sorted in before the changes of later rounds, so those overrule it.
         insort(tenure.changes, change, key=lambda change: change.turn)
 
     def forget(self, team: str, submissions: Collection[str]) -> None:
-        """Undoes what these submissions did to the team's player."""
+        """Undoes what the submissions with these keys did to the team's player.
+
+        Their changes of name, address or password are removed. So is the whole tenure of a newcomer
+        who joined with one of them.
+        """
         tenures = self._tenures_of(team)
         for tenure in tenures:
             tenure.changes = [
@@ -207,12 +220,18 @@ class Players(Struct):
         self._set_tenures(name_key(team), remaining_tenures)
 
     def handover_in(self, team: str, turn: int) -> Tenure | None:
-        """Returns the tenure that the game master's sheet of that round began, if any."""
+        """Returns the tenure of the player who got the team by the game master's sheet, or None.
+
+        The sheet is that of the round after `turn` rounds were played.
+        """
         place = TenureStart(turn, is_at_its_end=True)
         return next((tenure for tenure in self._tenures_of(team) if tenure.place == place), None)
 
     def undo_handovers(self, turn: int, except_of_teams: Iterable[str]) -> None:
-        """Removes the tenures that a round's handovers began, as an amendment has left them out."""
+        """Removes the tenures that the game master's sheet began in the round after `turn` rounds.
+
+        This is for an amended round. `except_of_teams` are the teams that it still hands over.
+        """
         excepted_keys = {name_key(team) for team in except_of_teams}
         place = TenureStart(turn, is_at_its_end=True)
         for key, tenures in list(self.tenures.items()):
@@ -227,10 +246,15 @@ class Players(Struct):
             self.tenures.pop(key, None)
 
     def drop_repetitions(self, played: Collection[str]) -> None:
-        """Forgets changes that changed nothing: many players give their address on every sheet."""
+        """Forgets those changes of each team's latest player that only repeat what was known.
+
+        Many players give their address on every sheet. `played` has the labels of the played
+        rounds.
+        """
         for tenures in self.tenures.values():
             tenure = tenures[-1]
-            # While a sheet waits, it can be taken back, and then a repetition of it would matter.
+            # A sheet for an unplayed round can still be retracted. A later change that repeats it
+            # would then be needed, so all of this player's changes are kept.
             has_waiting_change = any(
                 change.round and change.round not in played for change in tenure.changes
             )

@@ -27,6 +27,7 @@ class CommitPrepared(Record, tag="commit.prepared"):
     mails: tuple[str, ...] = ()
 
     def without(self, address: str) -> Self:
+        """Returns the record without the name and address of any player at that address."""
         named_players = []
         for player in self.players:
             is_he = address in mail_addresses(player.address)
@@ -43,6 +44,7 @@ class CarriedOver(Record, tag="carried_over"):
     told_keys: tuple[str, ...] = ()
 
     def without(self, address: str) -> Self:
+        """Returns the record without the name, address and password of a player at `address`."""
         tenures = []
         for tenure in self.tenures:
             is_his = address in mail_addresses(tenure.address)
@@ -115,7 +117,8 @@ class Position(Struct):
     last_written: datetime | None = None
     commits: int = 0
     seal: str = ""
-    # By seal, the length of each log that a step was written for, and that this log is not.
+    # For the steps that were written after a commit which this log lacks: by that commit's seal,
+    # how many commits the log had then.
     other_logs: dict[str, int] = {}
 
 
@@ -175,7 +178,7 @@ class JournalState(Struct):
                 self._apply_to_post(record)
 
     def _apply_to_post(self, record: Record) -> None:
-        """Folds one of the records of mailbox.py."""
+        """Folds a record about `post` itself: its host, mail folders, servers or site."""
         post = self.post
         match record:
             case mailbox.PostBegan():
@@ -203,10 +206,11 @@ class JournalState(Struct):
                 raise IntegrityError(f"The journal has no fold for {type(record).__name__}.")
 
     def _keep_letter(self, letter: LetterWritten, written: Written) -> None:
-        """Keeps the game master's own text. If `post` hosts the campaign, it is to mail that."""
+        """Stores a letter that the game master wrote. If `post` is set up, it queues the mails."""
         self.outbox.written[letter.id] = letter
         if not self.post.began:
             return
+        # `post` mails the letter, so the command `outbox` must make no drafts of it.
         self.outbox.handed_out.append(letter.id)
         for team in letter.teams:
             self.outbox.owe(owed_letters.letter_to_team(letter, team, written.time))
@@ -221,10 +225,10 @@ class JournalState(Struct):
         self.outbox.told_keys |= dict.fromkeys(record.told_keys, self.turn)
 
     def _judge(self, record: MailJudged, written: Written) -> None:
-        """Notes a verdict on a mail, and what the game master and the sender are owed for it."""
+        """Files a judged mail, and queues any note to the game master and answer to the sender."""
         mail = record.mail
         self.inbox.judge(record, written)
-        # What was to be said of an earlier verdict is out of date.
+        # If the mail was judged before, any unsent note or refusal from then is out of date.
         self.forget_messages_about(mail.id)
         if record.tells_master:
             note = owed_letters.note_about(mail)
@@ -238,7 +242,11 @@ class JournalState(Struct):
         self.outbox.waiting.pop(owed_letters.refusal_key(mail_id), None)
 
     def _move_cursor(self, cursor: mailbox.Cursor) -> None:
-        """Sets a folder's cursor. An unfetched mail leaves the inbox once it is fetched or gone."""
+        """Records how far a mail folder was read.
+
+        The inbox has a stand-in entry for each mail that could not be fetched. If the new cursor
+        does not list that mail as unfetched any more, the entry and its note are removed.
+        """
         old_cursor = self.post.move(cursor)
         if not old_cursor:
             return
@@ -249,7 +257,11 @@ class JournalState(Struct):
                 self.forget_messages_about(mail_id)
 
     def apply_commit(self, commit: CommitSummary) -> None:
-        """Folds one commit. If the journal has not prepared it, another copy has made it."""
+        """Folds one commit of the log into the private state.
+
+        Before this copy of the campaign writes a commit, it records a `CommitPrepared`. So a commit
+        without that record was made in another copy.
+        """
         prepared = self.prepared.get(commit.seal)
         self.prepared = {}
         if commit.kind == "gazette":
@@ -262,9 +274,10 @@ class JournalState(Struct):
             self._undo_left_out_handovers(commit)
         self._hand_over(commit, prepared.players if prepared else ())
         self.follow_teams_of(commit)
+        # After any commit, a note on why the round is held may be out of date.
         notes = self.outbox.notes
         self.outbox.notes = {key: note for key, note in notes.items() if not note.is_about_hold}
-        # The log lacks a commit only until that is back, or the game master plays on without it.
+        # A commit stops counting as missing once it is back, or once a round is played without it.
         has_played_on = prepared and commit.kind == "gazette"
         if has_played_on or commit.seal == self.post.lacking_seal:
             self.post.lacking_seal = ""
@@ -282,7 +295,11 @@ class JournalState(Struct):
         self.players.drop_repetitions(set(self.played))
 
     def _apply_prepared(self, commit: CommitSummary, prepared: CommitPrepared) -> None:
-        """Folds the private side of a commit that this copy has made."""
+        """Folds what only the journal knows of a commit that this copy of the campaign has made.
+
+        That is the players of new teams, and the mails that an amendment has used. If `post` is set
+        up, the letters about the commit are queued too.
+        """
         for player in prepared.players:
             if not player.takes_over and not self.players.is_joining(player.team):
                 self._name_founder(player, commit.time)
@@ -302,7 +319,7 @@ class JournalState(Struct):
             self.players.begin(tenure)
 
     def _owe_news(self, commit: CommitSummary) -> None:
-        """Owes each team its letter about a commit, and the game master his copy of a gazette."""
+        """Queues each team's letter about a commit, and the game master's copy of a gazette."""
         joining_teams = [tenure.team for tenure in self.players.joining()]
         for letter in news_letters(commit, joining_teams):
             self.outbox.owe(letter)
@@ -310,22 +327,26 @@ class JournalState(Struct):
             self.outbox.owe(_copy_for_master(commit))
 
     def _note_missed(self, commit: CommitSummary) -> None:
-        """Notes a commit that another copy has made. That copy has also mailed it."""
+        """Notes a commit that another copy of the campaign has made, if `post` is set up.
+
+        No letters are queued for it, since mailing it was that copy's job.
+        """
         if self.post.began:
             self.post.missed_commits.append(commit.number)
             if commit.kind == "gazette":
                 self.post.played_elsewhere_at = commit.time
 
     def _undo_left_out_handovers(self, correction: CommitSummary) -> None:
-        """Undoes the handovers that the corrected rounds had, and that the correction lacks."""
+        """Undoes each handover of a team that an amendment has taken out of its round."""
         for label in correction.rounds:
             teams = [handover.team for handover in correction.handovers if handover.round == label]
             self.players.undo_handovers(self.played.index(label), except_of_teams=teams)
 
     def _hand_over(self, commit: CommitSummary, named_players: Collection[NamedPlayer]) -> None:
-        """Gives teams the new players that a commit announces.
+        """Gives a new player to each team that the commit hands over.
 
-        The log says only that there is one. If the journal doesn't name him, he is unknown.
+        The log does not say who he is. His name and address come from `named_players`, and stay
+        empty if he is not among them.
         """
         new_players = {}
         for player in named_players:
@@ -338,7 +359,10 @@ class JournalState(Struct):
                 tenure.address = new_player.address
 
     def _tenure_from(self, handover: Handover, commit: CommitSummary) -> Tenure:
-        """Begins a handover's tenure and returns it. If a correction repeats it, it is there."""
+        """Begins the new player's tenure for a handover in this commit, and returns it.
+
+        An amended round repeats its handovers. The tenure that is there already is then returned.
+        """
         team = handover.team
         if commit.kind == "notice":
             tenure = Tenure(team=team, origin="notice", turn=self.turn, began=commit.time)
@@ -358,9 +382,12 @@ class JournalState(Struct):
         self.forget_messages_about(mail_id)
 
     def part_with_former_player(self, team: str, label: str) -> None:
-        """Drops what waits for a team's former player, who has passed it on in that round."""
+        """Drops the receipts and personal letters that wait for a team's former player.
+
+        `label` is the round of the handover. Only a game's subclass needs it.
+        """
         self.outbox.drop(lambda letter: letter.team == team and letter.is_receipt)
-        # What the game master wrote to him alone is not for the next player.
+        # What the game master wrote to this team alone is not meant for its next player.
         for letter in list(self.outbox.written.values()):
             if letter.teams == (team,):
                 del self.outbox.written[letter.id]
