@@ -21,9 +21,11 @@ from ledger.store.source import LogFolder
 from ledger.store.unzipping import require_sizes, unzipped
 
 MAX_UNPACKED_BYTES = 2_000_000_000
-# It holds the last commit's seal, so that a backup that lacks commits is noticed.
+# This file marks a backup. It holds the last commit's seal, so that missing commits are noticed.
 _MARK = "pitbook-backup.txt"
+# A file up to three levels deep in private/. No part of its path begins with a dot.
 _PRIVATE_NAME = re.compile(r"private(?:/[A-Za-z0-9_][A-Za-z0-9_.-]*){1,3}")
+# Files that make sense only in the copy that has written them.
 _OF_THIS_COPY = re.compile(r"private/(?:cache/.*|lock|post/lock|post/last-pass\.json)")
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
 
@@ -42,6 +44,7 @@ class Backup(NamedTuple):
 
 
 def _checked_log(folder: Folder) -> Log:
+    """Returns the folder's log, after checking every commit's seal without the cache."""
     log = Log(LogFolder(folder), NO_CACHE)
     log.refresh()
     return log
@@ -54,11 +57,13 @@ def back_up(folder: Folder, target: Path) -> None:
 
 
 def packed_campaign(
-    folder: Folder, target: Path, kind: standing.Kind, replaced: Mapping[str, bytes]
+    folder: Folder, target: Path, kind: standing.Kind, replacements: Mapping[str, bytes]
 ) -> bytes:
-    """Packs a backup that may be written to `target`. The caller holds the writers' lock.
+    """Returns the campaign's log/ and private/ as a ZIP file. The caller holds the writers' lock.
 
-    Whoever unpacks it has a copy of that `kind`. `replaced` has other bytes for files of private/.
+    It does not write `target`, but raises if the backup must not be written there. `kind` is the
+    standing that the unpacked copy will have, such as "restored". `replacements` has, by name,
+    bytes to pack in place of files of private/.
     """
     folder.require_outside(target)
     log = _checked_log(folder)
@@ -66,18 +71,18 @@ def packed_campaign(
         raise PitbookError(
             f"{target} exists, and is no earlier backup of this campaign. Choose another name."
         )
-    mark = encoded([standing.Standing(kind, len(log.commits))])
-    written = {f"private/{name}": data for name, data in {**replaced, standing.FILE: mark}.items()}
+    new_files = {f"private/{name}": data for name, data in replacements.items()}
+    new_files[f"private/{standing.FILE}"] = encoded([standing.Standing(kind, len(log.commits))])
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.writestr(_MARK, f"{log.commits[-1].seal}\n")
         commit_files = (folder.log / file_name(commit.number) for commit in log.commits)
         for path in (*commit_files, *sorted(folder.private.rglob("*"))):
             name = path.relative_to(folder.root).as_posix()
-            is_left_out = name in written or _OF_THIS_COPY.fullmatch(name)
+            is_left_out = name in new_files or _OF_THIS_COPY.fullmatch(name)
             if path.is_file() and _belongs_in_backup(name) and not is_left_out:
                 archive.write(path, name)
-        for name, data in written.items():
+        for name, data in new_files.items():
             archive.writestr(name, data)
     return packed.getvalue()
 
@@ -90,6 +95,7 @@ def write_backup(target: Path, packed: bytes) -> None:
 
 
 def _belongs_in_backup(name: str) -> bool:
+    """Tells whether a path within a campaign is that of a commit, or of a file of private/."""
     in_log = name.startswith("log/") and is_commit_name(name.removeprefix("log/"))
     return in_log or _PRIVATE_NAME.fullmatch(name) is not None
 
@@ -106,8 +112,13 @@ def _seal_of(backup: Path | BinaryIO) -> str | None:
 
 
 def restore(backup: Backup, folder: Folder) -> None:
-    """Unpacks and checks under a temporary name inside the folder. log/ gets its name last."""
-    if (seal := _seal_of(backup.source)) is None:
+    """Unpacks a backup into a folder that is new or empty.
+
+    The backup is first unpacked and checked in a temporary subfolder, and only then moved up. So a
+    damaged backup leaves nothing behind.
+    """
+    last_seal = _seal_of(backup.source)
+    if last_seal is None:
         raise PitbookError(
             f"{backup.name} is not a backup made by `pitbook backup`, or is damaged."
         )
@@ -123,35 +134,42 @@ def restore(backup: Backup, folder: Folder) -> None:
             draft.lay_out()
             _unpack(backup, draft)
             commits = _checked_log(draft).commits
-            if [commit.seal for commit in commits[-1:]] != [seal]:
+            if not commits or commits[-1].seal != last_seal:
                 raise PitbookError(f"{backup.name} is damaged: its log is incomplete.")
             private = Private(draft.private)
-            # The backups of earlier releases do not say that they are one.
+            # A backup of an earlier release has no file that marks the copy as restored.
             if not standing.standing_of(private):
                 standing.set_standing(private, standing.Standing("restored", len(commits)))
-            for path in sorted(draft.root.iterdir(), key=lambda path: path == draft.log):
+            # log/ is moved last, because a folder counts as a campaign once it has a log.
+            other_paths = [path for path in draft.root.iterdir() if path != draft.log]
+            for path in (*other_paths, draft.log):
                 path.rename(root / path.name)
                 disk.sync_folder(root)
         finally:
             shutil.rmtree(draft.root, ignore_errors=True)
             if not was_there:
+                # This removes the folder only if it is empty, which means the restore has failed.
                 with suppress(OSError):
                     root.rmdir()
 
 
 def _unpack(backup: Backup, folder: Folder) -> None:
+    """Writes a backup's files into the folder. Raises if any is foreign, too large or damaged."""
     try:
         with zipfile.ZipFile(backup.source) as archive:
-            members = [m for m in archive.infolist() if not m.is_dir() and m.filename != _MARK]
-            if foreign := [
-                member.filename for member in members if not _belongs_in_backup(member.filename)
-            ]:
-                raise PitbookError(f"{backup.name} holds {foreign[0]!r}, which no backup does.")
+            members = []
+            for member in archive.infolist():
+                name = member.filename
+                if member.is_dir() or name == _MARK:
+                    continue
+                if not _belongs_in_backup(name):
+                    raise PitbookError(f"{backup.name} holds {name!r}, which no backup does.")
+                members.append(member)
             require_sizes(members, MAX_UNPACKED_BYTES, backup.name)
             for member in members:
                 path = folder.root / member.filename
                 is_secret = member.filename.startswith("private/")
-                disk.make_folder(path.parent, 0o700)
+                disk.make_folder(path.parent, disk.OWNER_ONLY_FOLDER)
                 disk.replace_file(
                     path, unzipped(archive, member), disk.OWNER_ONLY if is_secret else 0o666
                 )

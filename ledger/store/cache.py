@@ -46,11 +46,11 @@ def sources(*patterns: str) -> list[Path]:
 
 
 class Cache:
-    """Keeps bytes by key. Without a root folder it holds nothing, which is how an audit reads.
+    """Keeps bytes by key. Without a root folder it holds nothing, which is what an audit uses.
 
     A cache that came with a copy of the campaign could say anything. So only one subfolder of the
-    root is trusted. That is named for this program, and for the inode and times of a mark: an empty
-    file, whose inode and times no copy or archive keeps.
+    root is trusted. Its name is a hash of Pitbook's code, and of the inode and times of an empty
+    file, the mark. No copy or archive keeps those, so a copied subfolder has the wrong name.
     """
 
     def __init__(self, root: Path | None) -> None:
@@ -74,9 +74,10 @@ class Cache:
                 disk.replace_file(folder / key, _checksum(key, data) + data, durable=False)
 
     def folder(self) -> Path | None:
-        """Returns the trusted subfolder, or None if there can be none.
+        """Returns the one subfolder that the cache reads and writes, and makes it if need be.
 
-        If it has to be made first, the other subfolders are removed.
+        Making it removes the other subfolders, which are stale. Returns None if the cache has no
+        root, or if the disk refuses.
         """
         if self._root is None:
             return None
@@ -111,7 +112,11 @@ NO_CACHE = Cache(None)
 
 
 def _trusted_folder(root: Path) -> Path:
-    """Returns the path of the one subfolder that is read. Raises `OSError` if there is no mark."""
+    """Returns the path of the one subfolder of a cache that may be read.
+
+    Its name depends on Pitbook's code, and on the inode and times of the mark file, which copying
+    changes. Raises `OSError` if there is no mark file.
+    """
     mark = (root / _MARK).lstat()
     identity = f"{program_version()} {mark.st_ino} {mark.st_ctime_ns} {mark.st_mtime_ns}"
     return root / hashlib.sha256(identity.encode()).hexdigest()[:_HASH_LENGTH]
@@ -125,6 +130,7 @@ def _remove_subfolders(root: Path, except_for: Path | None = None) -> None:
 
 
 def _checksum(key: str, data: bytes) -> bytes:
+    """Returns the hash that shows an entry to be undamaged, and made for this key by this code."""
     digest = hashlib.sha256(f"{program_version()} {key}\n".encode())
     digest.update(data)
     return digest.digest()

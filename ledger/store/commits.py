@@ -10,7 +10,7 @@ from events.errors import NewerPitbookError
 from ledger.store.damage import DamagedCommitError
 
 FORMAT = 1
-# No hash covers this line, so it has no slack: it is compact JSON, or spaced throughout.
+# No hash covers the seal's own line, so only two spellings pass: with no spaces, or with all.
 _SEAL_LINE = re.compile(rb'\{"type":(?:"seal","sha256":| "seal", "sha256": )"([0-9a-f]{64})"\}\n')
 _ROUND_OPENED = re.compile(rb'\n\{ ?"type": ?"round\.opened"')
 
@@ -33,7 +33,7 @@ class Header(
     undoes: dict[str, str] = {}
 
     def retracted_by(self, label: str) -> str:
-        """Returns the round that the round with this label takes back, or "" if it takes none."""
+        """Returns the label of the round that the round `label` undoes, or "" if it is no undo."""
         return self.undoes.get(label, self.retracts)
 
 
@@ -82,7 +82,10 @@ def _title(number: int) -> str:
 
 
 def seal_up(header: Header, rounds: Sequence[bytes]) -> tuple[bytes, Commit]:
-    """Makes a commit of these encoded rounds. Returns the bytes of its file, and the commit."""
+    """Makes a commit of a header and each round's lines of events, and adds the seal.
+
+    Returns the bytes of the commit's file, and the commit.
+    """
     first_line = msgspec.json.encode(header) + b"\n"
     digest = hashlib.sha256(first_line)
     spans = []
@@ -99,9 +102,10 @@ def seal_up(header: Header, rounds: Sequence[bytes]) -> tuple[bytes, Commit]:
 def inspect(number: int, data: bytes, *, sealed: bool = True) -> Commit:
     """Checks a commit file's seal and header, and finds its rounds. A fault raises `LogError`.
 
-    Without `sealed`, a broken seal is no fault. An audit reads such a commit all the same, to say
-    which event was changed.
+    With `sealed=False`, the seal is not checked. An audit reads a commit with a broken seal in that
+    way, to say which event was changed.
     """
+    # The first line is the header, the last is the seal, and the events lie between them.
     events_start = data.find(b"\n") + 1
     events_end = data.rfind(b"\n", 0, -1) + 1
     seal = hashlib.sha256(memoryview(data)[:events_end]).hexdigest()
@@ -136,6 +140,7 @@ def _require_seal(number: int, last_line: bytes, seal: str) -> None:
 
 
 def _read_header(number: int, line: bytes) -> Header:
+    """Decodes a commit's first line. Raises if it is damaged, or has an unknown format."""
     try:
         stated_format = msgspec.json.decode(line, type=_AnyFormat).format
         if stated_format != FORMAT:

@@ -72,10 +72,11 @@ def _written_draft(folder: Path, data: bytes, mode: int, *, durable: bool = True
 def replace_file(
     path: Path, data: bytes, mode: int = 0o666, *, durable: bool = True, drafts: Path | None = None
 ) -> None:
-    """Writes a file, in place of any that has its name.
+    """Writes a file whole or not at all, in place of any that has its name.
 
-    `drafts` is the folder in which a kill would leave the draft. By default that is the file's own.
-    Without `durable`, the write is quicker, and may not survive a power cut.
+    The data first goes into a temporary file, which is then renamed. `drafts` is the folder for
+    that, where a crash may leave it behind. By default it is the file's own folder. Without
+    `durable`, the write is quicker, and may not survive a power cut.
     """
     with _written_draft(drafts or path.parent, data, mode, durable=durable) as draft:
         draft.replace(path)
@@ -84,7 +85,7 @@ def replace_file(
 
 
 def create_file(path: Path, data: bytes, drafts: Path, mode: int = 0o666) -> None:
-    """Writes a new file, by way of a draft in the folder `drafts`.
+    """Writes a new file whole or not at all, by way of a temporary file in the folder `drafts`.
 
     Raises `FileExistsError` if another writer was first. The caller holds the writers' lock.
     """
@@ -95,6 +96,7 @@ def create_file(path: Path, data: bytes, drafts: Path, mode: int = 0o666) -> Non
         drafts_are_on_other_disk = error.errno == errno.EXDEV and drafts != path.parent
         if not drafts_are_on_other_disk:
             raise
+        # A file cannot be linked or renamed to another disk, so the draft must lie beside it.
         create_file(path, data, path.parent, mode)
     sync_folder(path.parent)
 
@@ -106,14 +108,15 @@ def _give_name(draft: Path, path: Path) -> None:
     except OSError as error:
         if error.errno not in _NO_LINKS:
             raise
-        # A rename would overwrite, so here only the lock keeps two writers apart.
+        # This file system has no hard links. A rename would overwrite the file, so that is looked
+        # for first, and only the writers' lock keeps another from making it in between.
         if path.exists():
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path)) from error
         draft.rename(path)
 
 
 def sweep(folder: Path) -> None:
-    """Removes the drafts that a killed writer left behind."""
+    """Removes the temporary files that a killed process has left in the folder."""
     # Unlike glob, this makes no Path for each of a league's thousands of commits.
     with suppress(OSError):
         for name in os.listdir(folder):  # noqa: PTH208

@@ -51,7 +51,8 @@ class Folder:
     def require_outside(self, path: Path) -> None:
         """Refuses a path for a backup, a site or the like, if it is in log/, private/ or cache/.
 
-        Players are handed log/, and the other two are Pitbook's own.
+        Whatever is in log/ is handed to the players, and the other two folders are for Pitbook
+        alone.
         """
         for reserved in (self.log, self.private, self.cache):
             if path.resolve().is_relative_to(reserved.resolve()):

@@ -19,7 +19,7 @@ from ledger.store.source import CommitSource, Stamp
 _COMMIT_NAME = re.compile(r"([0-9]{6}|[1-9][0-9]{6,})\.jsonl")
 _COMMIT_NUMBERS = re.compile(f"/{_COMMIT_NAME.pattern}(?=/)")
 _INDEX_KEY = "index"
-# The index is saved once more than one in so many of its commits are unsaved.
+# The index is saved when its unsaved commits are more than one in this many.
 _ONE_UNSAVED_IN = 250
 # With `only_recent`, so many of the last commits are still checked.
 _RECENT = 500
@@ -46,19 +46,19 @@ class Log:
 
     def numbers(self) -> list[int]:
         """Returns the numbers of the commit files that are there, in order."""
-        # No file's name has a slash, and one search is quicker than thousands.
+        # One search of the joined names is quicker than one for each name. No name has a slash.
         all_names = f"/{'/'.join(self.source.file_names())}/"
         return sorted(map(int, _COMMIT_NUMBERS.findall(all_names)))
 
     def is_empty(self) -> bool:
-        # Asking for the first commit spares listing thousands.
+        # If the first commit can be opened, there is no need to list thousands of files.
         with suppress(OSError, KeyError):
             self.source.read(0, length=0)
             return False
         return not self.numbers()
 
     def has_grown(self) -> bool:
-        """Tells whether a commit has come since the last `refresh`. It asks for that file alone."""
+        """Tells whether the log has a commit beyond `commits`. It only looks for the next file."""
         try:
             self.source.read(len(self.commits), length=0)
         except (FileNotFoundError, KeyError):
@@ -71,9 +71,10 @@ class Log:
         return sorted(name for name in visible_names if not is_commit_name(name))
 
     def refresh(self, *, only_recent: bool = False) -> None:
-        """Brings `commits` up to date. If that raises `LogError`, it has those that are sound.
+        """Checks the commit files and their chain of seals, and brings `commits` up to date.
 
-        With `only_recent`, older commits that were sound before need only be there.
+        If it raises `LogError`, `commits` has those before the faulty one. With `only_recent`,
+        older commits that were sound before are not checked again, and need only be there.
         """
         numbers = self.numbers()
         index = self._old_part_of_index(numbers) if only_recent else []
@@ -97,8 +98,13 @@ class Log:
             self._save_index()
 
     def _old_part_of_index(self, numbers: list[int]) -> Index:
-        """Returns the index without its recent commits, or nothing if an old file is missing."""
+        """Returns the index without its most recent commits. That part need not be checked again.
+
+        `numbers` are those of the commit files that are there, in order. If they show that an old
+        file is missing, the result is empty.
+        """
         old_count = max(0, len(self._index) - _RECENT)
+        # The numbers count up from 0, so one equals its position only if none is missing before it.
         has_no_gap = old_count < len(numbers) and numbers[old_count] == old_count
         return self._index[:old_count] if has_no_gap else []
 
@@ -116,6 +122,7 @@ class Log:
         return self.source.read(commit.number, span.start, span.end - span.start)
 
     def first_line(self, commit: Commit) -> bytes:
+        """Returns the line of a commit's file that holds its header."""
         return self.source.read(commit.number, 0, commit.spans[0].start)
 
     def next_header(
@@ -127,13 +134,15 @@ class Log:
     ) -> Header:
         """Returns the header for the next commit, which holds the rounds with these labels.
 
-        `retracts` has, by the label of each undo among them, the round that it takes back.
+        In a table game, a round can be an undo. `retracts` has the label of each such round, with
+        that of the round that it undoes.
         """
         previous_seal = self.commits[-1].seal if self.commits else None
         time = now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         header = Header(commits.FORMAT, len(self.commits), previous_seal, time, game, tuple(labels))
         if not retracts:
             return header
+        # The log's format has one field for a commit of one round, and another for several.
         if len(labels) == 1:
             return replace(header, retracts=retracts[labels[0]])
         return replace(header, undoes=dict(retracts))
@@ -155,7 +164,8 @@ class Log:
         if prepare:
             prepare(commit.seal)
         try:
-            # A draft that a crash leaves behind shows an open round, so it isn't put in log/.
+            # A crash could leave the temporary file behind, and that would give away a round which
+            # is still open. So it lies in private/, and not in log/, which players get.
             disk.create_file(folder.log / commits.file_name(number), data, drafts=folder.private)
         except FileExistsError as error:
             raise PitbookError(
@@ -168,9 +178,10 @@ class Log:
         return commit
 
     def _save_index(self) -> None:
-        """Puts the index into the cache, if enough of it is new.
+        """Puts the index of checked commits into the cache, if enough of it is new.
 
-        A long index is not worth writing after each action. A reader checks what it lacks.
+        A long index is not worth writing after each commit. Whoever loads it simply checks again
+        the few commits that it lacks.
         """
         if self._unsaved_commits > len(self._index) // _ONE_UNSAVED_IN:
             self.cache.put(_INDEX_KEY, msgspec.msgpack.encode(self._index))
@@ -178,7 +189,7 @@ class Log:
 
 
 def _broken_chain(commit: Commit, previous_seal: str | None) -> DamagedCommitError:
-    """Returns the error about a commit that names another seal than that of the one before it."""
+    """Returns the error about a commit whose header misstates the seal of the commit before it."""
     return DamagedCommitError(
         commits.path_of(commit.number),
         f"commit {commit.number}",

@@ -102,12 +102,14 @@ class Private:
     def add_master_seed(self, seed: bytes) -> None:
         """Stores a new master seed after the older ones.
 
-        Those are kept: if the commit for the new one fails, the log still needs them.
+        The older seeds are kept. If the commit that announces the new one fails, the open round is
+        still to be played with an older one.
         """
         try:
             older_seeds = self.read(SEEDS, str)
         except PitbookError:
-            # A new seed is the cure for a damaged file, which is kept in case it can be rescued.
+            # A damaged seed file must not stop this, since a new seed is how the game master gets
+            # past one. A copy is kept, in case its seeds can be rescued.
             self.store(f"damaged-{SEEDS}", (self.root / SEEDS).read_bytes())
             older_seeds = []
         self.write(SEEDS, [*older_seeds, seed.hex()])
@@ -143,7 +145,7 @@ class UnsavedPrivate(Private):
         self.changed[name] = None
 
     def remove_if_empty(self, folder: str) -> None:
-        pass
+        """Does nothing, since the folders on disk must stay as they are."""
 
     def store(self, name: str, data: bytes) -> None:
         self.changed[name] = data
@@ -152,4 +154,4 @@ class UnsavedPrivate(Private):
         self.changed[name] = data
 
     def keep_in_cache(self, key: str, data: bytes) -> None:
-        pass
+        """Does nothing, since the data may depend on changes that are never saved."""

@@ -23,7 +23,7 @@ class CommitSource(Protocol):
 
     @property
     def place(self) -> str:
-        """Returns what to call it in a message."""
+        """Returns what a message calls this log, such as the path of its folder."""
 
     def file_names(self) -> list[str]: ...
 
@@ -36,7 +36,8 @@ class CommitSource(Protocol):
 class LogFolder:
     """The log/ of a campaign's folder.
 
-    A league has thousands of commits, and making a Path takes longer than asking the system.
+    It uses `os` with plain strings, and not `pathlib`. A league has thousands of commits, and
+    making a Path for each would take longer than the calls to the system.
     """
 
     def __init__(self, folder: Folder) -> None:
@@ -51,6 +52,7 @@ class LogFolder:
             return []
 
     def stamp(self, number: int) -> Stamp:
+        """Returns the size, times and inode of a commit's file, which show if it has changed."""
         status = os.stat(self._prefix + file_name(number))  # noqa: PTH116
         # The cache cannot hold the larger inode numbers that some file systems have.
         return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino % 2**63
@@ -88,6 +90,7 @@ class ZippedLog:
         return list(self._files)
 
     def stamp(self, number: int) -> Stamp:
+        """Returns an empty stamp, since a file in memory cannot change."""
         return ()
 
     def read(self, number: int, start: int = 0, length: int = -1) -> bytes:

@@ -28,7 +28,7 @@ class Standing(Struct, frozen=True):
 
 
 def standing_of(private: Private) -> Standing | None:
-    """Returns what sets this copy apart, or None if it is simply in use."""
+    """Returns this copy's mark as restored, taken over or retired, or None if it is in use."""
     for standing in private.read(FILE, Standing):
         if not standing.is_resumed:
             return standing
@@ -44,7 +44,11 @@ def takeover_of(private: Private) -> Standing | None:
 
 
 def take_into_use(private: Private) -> None:
-    """Makes this an ordinary copy. Only a takeover stays on record, as resumed."""
+    """Takes off this copy's mark as restored, taken over or retired.
+
+    The record of a takeover is kept and marked as resumed, since the new game master may have steps
+    left to do.
+    """
     takeover = takeover_of(private)
     set_standing(private, replace(takeover, is_resumed=True) if takeover else None)
 

@@ -8,14 +8,18 @@ if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
 
 MAX_FILE_BYTES = 500_000_000
-# A log packs to about a fifteenth. Only a file of a mail's size may be much emptier than that.
+# A log packs to about a fifteenth of its size. A file that packs far better is refused, unless it
+# is no larger than a mail can be.
 _MOST_TIMES_PACKED_SIZE = 100
 _BYTES_ALWAYS_ALLOWED = 50_000_000
 _MEGABYTE = 1_000_000
 
 
 def require_sizes(members: "list[ZipInfo]", most_bytes: int, place: object) -> None:
-    """Refuses an archive if one of these files would unpack to too much, or all of them would."""
+    """Refuses an archive if one of these files would unpack to too much, or all of them would.
+
+    `most_bytes` is the limit for all together. `place` is what the message calls the archive.
+    """
     for member in members:
         plausible_size = max(_BYTES_ALWAYS_ALLOWED, _MOST_TIMES_PACKED_SIZE * member.compress_size)
         if member.file_size > min(plausible_size, MAX_FILE_BYTES):
@@ -32,7 +36,9 @@ def require_sizes(members: "list[ZipInfo]", most_bytes: int, place: object) -> N
 def unzipped(archive: "ZipFile", member: "ZipInfo") -> bytes:
     """Unpacks one file, but no further than the size that the archive states for it.
 
-    Reading to the end would unpack all there is, whatever size is stated.
+    A forged archive can state a small size for a huge file. A plain `read()` would unpack all of
+    that into memory.
     """
     with archive.open(member) as file:
+        # Asking for one more byte reaches the file's end, where its checksum is checked.
         return file.read(member.file_size + 1)
