@@ -52,7 +52,10 @@ def terminal_safe(text: str) -> str:
 
 
 def with_folder(advice: str) -> str:
-    """Makes the commands in a text work when pasted, if the campaign is in another folder."""
+    """Adds `-C DIR` to the commands in a text, unless the campaign is in the current folder.
+
+    The user can then paste them as they are.
+    """
     from projections.render.commands import for_campaign
 
     context = click.get_current_context(silent=True)
@@ -67,9 +70,10 @@ def warn(text: str, *, newline: bool = True) -> None:
 
 
 def is_interactive() -> bool:
-    """Tells whether somebody is there to answer a question.
+    """Tells whether the input is a terminal, so that somebody is there to answer a question.
 
-    A script has answers only for the questions that it knows, so any new one depends on this.
+    Check this before asking any newly added question: a script that pipes in its answers has none
+    for that one.
     """
     return sys.stdin.isatty()
 
@@ -82,5 +86,5 @@ def is_confirmed(question: str) -> bool:
 
 
 def count_given(*values: object) -> int:
-    """Counts how many of these options the user has given. The others are None or False."""
+    """Counts the options that the user has given, which are those that are not None or False."""
     return len([value for value in values if value is not None and value is not False])

@@ -159,7 +159,7 @@ def amend(
     elif compensate:
         mode = "compensate"
     with progress_bar() as progress:
-        difference = open_campaign().amend(
+        report = open_campaign().amend(
             round_label,
             *files,
             reason=reason,
@@ -172,7 +172,7 @@ def amend(
             progress=progress,
             as_round=as_round,
         )
-    output.show(difference)
+    output.show(report)
 
 
 COMMANDS = (explain, verify, amend)

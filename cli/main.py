@@ -52,9 +52,10 @@ class _Pitbook(click.Group):
                 formatter.write_text(f"Example: pitbook {section.example}")
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Also takes `-C DIR` at the very end of the line, where it outranks one in front.
+        """Parses the arguments, and also accepts `-C DIR` as the last two of them.
 
-        Our advice puts it there, since that is where it is least in the way.
+        That overrules a `-C` in front. The commands that Pitbook suggests have it at the end, where
+        it is least in the way.
         """
         if len(args) > 2 and args[-2] == "-C":
             remaining_args = super().parse_args(ctx, args[:-2])
@@ -71,6 +72,7 @@ class _Pitbook(click.Group):
         except PitbookError as error:
             raise click.ClickException(terminal_safe(with_folder(with_advice(error)))) from error
         except BrokenPipeError:
+            # A reader such as `head` has had enough. click ends quietly on this.
             raise
         except MemoryError as error:
             raise click.ClickException("This needs more memory than there is.") from error
@@ -111,7 +113,7 @@ for _section in _SECTIONS:
 
 def main() -> None:
     """Runs the `pitbook` command, in a process of its own."""
-    # Reading a log makes a great many objects, and next to no garbage.
+    # Reading a log makes a great many objects and next to no garbage, so collect it seldom.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _prepare_streams()
     try:
@@ -121,7 +123,7 @@ def main() -> None:
         sys.exit(f"Error: {error.strerror}")
     finally:
         _drop_unwritable_output()
-        # Python's last search for garbage, as it exits, takes a tenth of a short command's time.
+        # This skips Python's search for garbage at exit, a tenth of a short command's time.
         gc.freeze()
 
 
@@ -138,7 +140,10 @@ def _prepare_streams() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Discards output that cannot be written. Python would try again as it exits, and complain."""
+    """Flushes the output streams, and points any that fails at the null device.
+
+    Otherwise Python would flush that stream again as it exits, and print an error.
+    """
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()

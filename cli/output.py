@@ -28,7 +28,7 @@ class Output:
         self.file = file
 
     def check(self) -> None:
-        """Raises if the file cannot be written, or would overwrite the campaign or an input.
+        """Raises if the output file cannot be written, or would overwrite the campaign or an input.
 
         A command that changes something, or that takes long, calls this before it begins.
         """
@@ -61,11 +61,13 @@ class Output:
     def show(self, report: "Report", what_was_done: str = "The command was carried out.") -> None:
         """Writes a report and its warnings. If it is not `ok`, the command ends with status 1.
 
-        `what_was_done` is said if the report cannot be written, so that nobody does it all again.
+        If the report cannot be written, the error ends with the sentence `what_was_done`. The user
+        then knows whether to repeat the command.
         """
         try:
             self.write([report.json() if self.format == "json" else report.text])
         except BrokenPipeError:
+            # A reader such as `head` has had enough. click ends quietly on this.
             raise
         except OSError as error:
             place = self.file if self.file else "the output"

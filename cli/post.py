@@ -24,7 +24,7 @@ from events.errors import PitbookError
 if TYPE_CHECKING:
     from ledger import Campaign, Report
 
-# This pause never grows. A server that needs a rest has its back-off in the journal.
+# This pause need not grow after failures: a pass itself leaves a failing server alone for a while.
 _SECONDS_BETWEEN_PASSES = 60
 _TAKEOVER_REASON = "a new game master"
 
@@ -73,7 +73,8 @@ def post(
 
 
 def _set_up(campaign: "Campaign", output: Output) -> None:
-    """Asks for the settings and tries them. If they work, it says what to do next."""
+    """Asks for the settings of `post` and tries them. If they work, it says what to do next."""
+    # If a login has failed, showing the report ends the command.
     output.show(ask_and_set_up(campaign))
     if output.format != "text":
         return
@@ -89,7 +90,7 @@ def _set_up(campaign: "Campaign", output: Output) -> None:
 def _watch(campaign: "Campaign", output: Output, *, dry_run: bool) -> None:
     """Makes a pass every minute for ever, and shows each report that differs from the last.
 
-    Only the first pass can end the command with an error.
+    An error in the first pass ends the command. One in a later pass is only shown.
     """
     last_report = None
     report = campaign.post(dry_run=dry_run)
@@ -97,6 +98,7 @@ def _watch(campaign: "Campaign", output: Output, *, dry_run: bool) -> None:
     while True:
         if report != last_report:
             warn(strftime("%Y-%m-%d %H:%M"))
+            # Showing a report with faults would otherwise end the command.
             with suppress(click.exceptions.Exit):
                 output.show_advice(report)
         sleep(_SECONDS_BETWEEN_PASSES)
@@ -114,7 +116,7 @@ def _report_of_failure(error: PitbookError) -> "Report":
 
 
 def _ask_and_resume(campaign: "Campaign", output: Output) -> None:
-    """Shows what would come of resuming this copy, and resumes it if the user agrees."""
+    """Shows what would happen if this paused copy became the host, and does it on a yes."""
     from projections.hosting.wording import ENGLISH
 
     if is_interactive():
@@ -130,6 +132,7 @@ def _ask_and_resume(campaign: "Campaign", output: Output) -> None:
         )
     report = campaign.post(resume=True)
     has_post = campaign.kind == "mail" and has_post_settings(campaign_folder())
+    # Where `post` was paused, the report begins with the whole text of the preview.
     repeats_preview = has_post and report.data["paused"]
     if repeats_preview and output.format == "text" and output.file is None:
         # The preview is still on the screen, so only the result is printed.
@@ -140,7 +143,11 @@ def _ask_and_resume(campaign: "Campaign", output: Output) -> None:
 
 
 def _lead_through_takeover(campaign: "Campaign") -> None:
-    """Offers each step that a new game master has left: mailbox and password, seed, address."""
+    """Offers a new game master each step of the takeover that he has not done yet.
+
+    The steps are to set up the mailbox, to replace the seed, and to announce the address for
+    sheets.
+    """
 
     def is_left(step_name: str) -> bool:
         return any(step["name"] == step_name for step in campaign.takeover().data)

@@ -50,7 +50,11 @@ class _SettingsTable:
         return self.current(key)
 
     def ask_days(self, key: str, question: str, default: int, least: float) -> None:
-        """Asks for a number of days. It offers 14 and not 14.0, and takes 0.5 or 0,5."""
+        """Asks for a number of days, and stores it under `key`.
+
+        A whole number is offered as 14 and not as 14.0. The answer may have a decimal point or a
+        decimal comma.
+        """
 
         def read_days(typed: str) -> float:
             days = click.FloatRange(least, _MOST_DAYS)(typed.replace(",", "."))
@@ -83,7 +87,10 @@ def ask_and_set_up(campaign: "Campaign") -> "Report":
 
 
 def announce_addresses(campaign: "Campaign") -> None:
-    """Tells the players where sheets go and where the site is, unless the log says so already."""
+    """Announces the mail address for sheets and the site's web address, if the log lacks them.
+
+    It asks the user for the web address.
+    """
     from projections.hosting.wording import host_wording
 
     status = campaign.status().data
@@ -113,7 +120,10 @@ def _current_settings(campaign: "Campaign") -> _SettingsTable:
 
 
 def _ask_servers(settings: _SettingsTable, provider: dict[str, Any], address: str) -> None:
-    """Gives the advice on the provider, and asks for both servers. Raises if it is unusable."""
+    """Prints the advice about the mail provider, and asks for the IMAP and the SMTP server.
+
+    Raises if Pitbook cannot be used with that provider.
+    """
     advice = f"{provider['name']}: {provider['advice']}"
     if not provider["usable"]:
         raise click.ClickException(advice)
@@ -130,11 +140,12 @@ def _ask_server(server: _SettingsTable, protocol: str, usual_host: str, usual_us
     former_security = server.current("security")
     port = server.ask("port", "  its port", _USUAL_PORTS[protocol], click.IntRange(1, 65535))
     if port != former_port:
+        # The next question then offers the security that is usual on the new port.
         server.written["security"] = "starttls" if port in _STARTTLS_PORTS else "ssl"
     choices = click.Choice(["ssl", "starttls", "none"])
     security = server.ask("security", "  its security", "ssl", choices)
     if security != former_security:
-        # If the file left the port out, it would follow the new security.
+        # Without a port in the file, the usual port of the new security would count instead.
         server.written["port"] = port
     offered_user = server.written["user"] if server.written.get("user") else usual_user
     user: str = click.prompt("  your user name there", offered_user, err=True)
@@ -144,7 +155,10 @@ def _ask_server(server: _SettingsTable, protocol: str, usual_host: str, usual_us
 
 
 def _ask_password() -> str | None:
-    """Returns a new password, or None if the one in the environment or the keyring is to count."""
+    """Asks for the mailbox's password, unless the environment has one.
+
+    Returns None if the password in the environment or in the keyring is to be used.
+    """
     if os.environ.get("PITBOOK_MAIL_PASSWORD"):
         return None
     question = "The password, or app password (not shown; Enter keeps a stored one)"
@@ -166,7 +180,8 @@ def _ask_site(settings: _SettingsTable) -> None:
         return
     site = settings.table("site")
     site.ask("folder", "  its folder, from the campaign's", "../site")
-    # If the file leaves `tools` out, a site stays as it was last published.
+    # Without `tools` in the file, a site stays as it was last published. So for a site that is
+    # there already, the key is written only if the user changes the answer.
     offered_tools = site.current("tools", default=not had_site)
     question = "  with the audit, SQL and practice in the browser?"
     tools = click.confirm(question, offered_tools, err=True)
@@ -182,7 +197,8 @@ def _ask_site(settings: _SettingsTable) -> None:
 def _ask_master_address(settings: _SettingsTable, campaign_address: str) -> None:
     """Asks where the letters to the game master go.
 
-    This question comes last, so that a script that has no answer for it keeps working.
+    This is the last question, and a script that pipes in its answers may leave it out. The setting
+    then stays as it is.
     """
     question = "Your own address, for the letters to the game master"
     offered = settings.current("report_to") if settings.current("report_to") else campaign_address

@@ -34,6 +34,7 @@ class _Bar:
         self._stage = ""
 
     def show(self, progress: "Progress") -> None:
+        """Draws the bar for this progress. Each new stage of the operation gets a new bar."""
         if self._display is None:
             self._display = _new_display()
             self._display.start()

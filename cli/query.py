@@ -25,7 +25,10 @@ _WIDEST_CELL_ON_TERMINAL = 60
 
 class _SqlCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Puts a space before a query that begins with a comment, so that it is no option."""
+        """Parses the arguments, without taking a query that begins with a comment for an option.
+
+        An SQL comment begins with "--", as an option does. So a space is put before such a query.
+        """
         arguments = []
         for argument in args:
             is_query_with_comment = argument.startswith("--") and "\n" in argument
@@ -80,7 +83,8 @@ def _answer(campaign: "Campaign", query: str, output: Output) -> None:
     """Runs a query, writes its rows as they come, and then prints any hints."""
     from projections.core.table_text import ROUND_COLUMNS
 
-    # The first part is fetched beforehand, so a query that fails at once leaves the file as it was.
+    # The first rows are fetched before the output file is opened. So a query that fails at once
+    # does not overwrite that file.
     with progress_bar() as progress:
         parts = campaign.sql_parts(query, progress=progress)
         first_part = next(parts)
@@ -114,7 +118,7 @@ def _list_of_reports(campaign: "Campaign") -> str:
 
 
 def _query_of_report(campaign: "Campaign", name: str) -> str:
-    """Returns the SQL of a ready-made query. Raises, with a list of all, if there is none."""
+    """Returns the SQL of the ready-made query of that name. An unknown name raises an error."""
     query = campaign.sql_reports().get(name.lower().replace("_", "-"))
     if query is None:
         reports = _list_of_reports(campaign)

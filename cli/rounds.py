@@ -70,13 +70,14 @@ def resolve(
     try:
         output.show(gazette, f"{played} For its gazette: pitbook gazette {round_label}")
     except BrokenPipeError:
+        # The gazette's reader has quit early. The user must still learn that the round is played.
         warn(played)
         raise
     warn(played)
 
 
 def _ask_to_play_despite(doubts: list[str]) -> bool:
-    """Shows why a move may be missing, and tells whether the user wants the round played."""
+    """Prints the reasons why a team's move may be missing, and asks whether to play anyway."""
     for doubt in doubts:
         warn(doubt)
     return is_confirmed("Play the round all the same?")

@@ -13,7 +13,7 @@ from cli.console import (
 from cli.output import Output, output_options
 
 
-# A square's coordinates may be negative, which would be taken for an option.
+# Unknown options are let through, because click would take a negative coordinate for one.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", nargs=-1, metavar="[LINE]")
 @click.option(
@@ -35,6 +35,7 @@ def act(words: tuple[str, ...], file: Path | None, output: Output) -> None:
       pitbook act help
       pitbook act --file play.txt
     """
+    # click lets unknown options through for this command, so a mistyped one is caught here.
     for word in words:
         if word.startswith("--"):
             raise click.NoSuchOption(word, possibilities=["--file", "--format", "--output"])
@@ -58,7 +59,7 @@ def _line_of(words: tuple[str, ...]) -> str:
     """Joins the command's arguments into a line. A single argument is the whole line already."""
     if len(words) == 1:
         return words[0]
-    # The shell has taken the quotes off a name of several words.
+    # The shell has taken the quotes off a name of several words, so they are put back.
     return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 

@@ -59,9 +59,10 @@ def run_prompt(campaign: Campaign) -> None:
 
 
 def _act_asking_for_dice(campaign: Campaign, line: str) -> Report:
-    """Plays a line, and asks for the face of each die that is to be rolled at the table.
+    """Plays a typed action, and asks what each die shows that the players roll by hand.
 
-    A face that is refused is asked for again. An empty answer gives the action up.
+    The action is tried again with each new answer, until it needs no more dice. An answer that is
+    refused is asked for again. An empty answer gives the action up.
     """
     faces: list[str] = []
     while True:
@@ -80,7 +81,10 @@ def _act_asking_for_dice(campaign: Campaign, line: str) -> Report:
 
 
 def _with_faces(line: str, faces: list[str]) -> str:
-    """Returns the line with the faces at its end. They must stand after an equals sign."""
+    """Returns the action with the rolled faces added, as in "move = 3 5".
+
+    The equals sign is added only if the line has none yet.
+    """
     if faces and "=" not in line:
         return " ".join([line, "=", *faces])
     return " ".join([line, *faces])
