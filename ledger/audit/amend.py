@@ -52,7 +52,11 @@ def amend(
     say: Wording,
     progress: Progress,
 ) -> "Amendment[S]":
-    """Plays the campaign again with a correction, and stores nothing. `history` has no cache."""
+    """Plays the campaign again with a correction, and stores nothing.
+
+    `history` must have no cache. If the correction gets lines of sheets rejected, a second trial
+    finds out how many of them a refit (T45) would save.
+    """
     if correction.round == START:
         raise PitbookError("The opening cannot be amended. Correct it in a later round.")
     if correction.refit and not game.CAN_REFIT:
@@ -60,16 +64,16 @@ def amend(
     if correction.as_round and not isinstance(game, MailGame):
         raise PitbookError(f"{game.name} has no sheets to take for another round.")
     correction = correction._replace(round=history.ref(correction.round).round)
-    labels = [correction.round, *game.also_corrected(history, correction)]
+    corrected_rounds = [correction.round, *game.also_corrected(history, correction)]
 
     amendment = Amendment(game, history, correction.reason, say, refit=correction.refit)
-    amendment.play_correction(correction, labels, progress, "replaying")
+    amendment.play_correction(correction, corrected_rounds, progress, "replaying")
     lines_lost = amendment.difference.lines_lost
     if lines_lost and not correction.refit:
         trial = Amendment(game, history, correction.reason, say, refit=True)
-        # With a refit, the game master's own sheet may be refused. Then none is offered.
+        # With a refit, the game master's own sheet may be refused. Then `refit_would_save` stays 0.
         with suppress(PitbookError):
-            trial.play_correction(correction, labels, progress, "trying_refit")
+            trial.play_correction(correction, corrected_rounds, progress, "trying_refit")
             amendment.refit_would_save = max(0, lines_lost - trial.difference.lines_lost)
     return amendment
 
@@ -112,11 +116,11 @@ class Amendment(Generic[S]):
         self._sheets_are_waiting = False
 
     def play_correction(
-        self, correction: Correction, labels: Sequence[str], progress: Progress, stage: Stage
+        self, correction: Correction, rounds: Sequence[str], progress: Progress, stage: Stage
     ) -> None:
-        """Calls `play` with the game master's correction applied to the rounds `labels`."""
+        """Applies the game master's correction to `rounds`, and replays from the first of them."""
         correct_inputs = partial(self._inputs_corrected_by, correction)
-        self.play(dict.fromkeys(labels, correct_inputs), progress, stage)
+        self.play(dict.fromkeys(rounds, correct_inputs), progress, stage)
 
     def play(
         self,
@@ -143,7 +147,10 @@ class Amendment(Generic[S]):
         progress.report(stage, len(refs), len(refs))
 
     def _replay_round(self, old: Play, note: Amended, correct_inputs: CorrectInputs | None) -> None:
-        """Plays one round again, with corrected inputs or else with its old ones."""
+        """Plays one round again, and notes how it differs from its `old` play.
+
+        Without `correct_inputs`, the round keeps its old inputs. `note` marks it as amended.
+        """
         opened, *old_inputs = inputs_without_notes(old.events)
         announcements = old.all(Announcement)
         self._game.fold.announce(self.new_state, announcements)
@@ -164,6 +171,10 @@ class Amendment(Generic[S]):
         self._dice_notes += self._notes_on_table_dice(old.round, played.events)
 
     def _inputs_corrected_by(self, correction: Correction, old: Play) -> list[Event]:
+        """Returns the inputs that a round should have had, with its hand-rolled dice.
+
+        It also remembers the correction's files and players, for later checks and for `commit`.
+        """
         label = old.round
         before = self._game.fold.copy(self.new_state)
         inputs = self._game.corrected(self._history, old, before, correction)
@@ -186,11 +197,15 @@ class Amendment(Generic[S]):
             self._game.require_master_accepted(events, master_sheet, say)
         # A stream that is new, and that the round never rolls, is a typing error.
         new_streams = self._new_dice_streams.get(label, DiceFile())
+        # If the dice file adds a stream that the round never rolls, its name must be mistyped.
         if faults := new_streams.mismatches(events, only_unused=True):
             raise FaultyFileError(faults, say)
 
     def _decide(self, old: Play, inputs: list[Event]) -> RoundInPlay[S]:
-        """Runs the rules on the new inputs, with the old commitment for the round after."""
+        """Runs the rules on a round's new inputs, and raises if the result cannot be stored.
+
+        The commitment to the next round's dice stays as the `old` play has it.
+        """
         commitment = old.all(DiceCommitted)[-1].commitment
         try:
             played = play_round(self._game, self.new_state, inputs, lambda _: commitment)
@@ -220,11 +235,11 @@ class Amendment(Generic[S]):
             return
         game = self._game
         corrected = self._corrected_inputs.values()
-        private_side = RoundInputs(
+        for_journal = RoundInputs(
             players=[player for inputs in corrected for player in inputs.players],
             mails=[mail for inputs in corrected for mail in inputs.mails],
         )
-        prepare = preparation(game, writer, private_side)
+        prepare = preparation(game, writer, for_journal)
         appended = writer.append(game, self._replayed, self.new_state, prepare=prepare)
         self._seal = appended.commit.seal
         if isinstance(game, MailGame):
@@ -265,7 +280,10 @@ class Amendment(Generic[S]):
         return Report(text, data, warnings=warnings)
 
     def _offer_of_refit(self) -> list[str]:
-        """Returns the lines that say what a refit would save, if it is not too late for one."""
+        """Returns the lines of the report that say what a refit would save.
+
+        There are none if this amendment has a refit, is already stored, or gets no line rejected.
+        """
         lines_lost = self.difference.lines_lost
         if self._refit or self._seal or not lines_lost:
             return []
@@ -282,7 +300,8 @@ class Amendment(Generic[S]):
 def _require_same_next_round(old: Play, new_state: CampaignState) -> None:
     """Raises if a correction would change the name or the beacon of the round that follows.
 
-    Otherwise the game master could wait for a beacon's value, and then choose between two dice.
+    Both go into that round's dice. If they could be changed, the game master could wait for the
+    beacon's value, and then choose the dice that he likes better.
     """
     next_round = old.all(DiceCommitted)[-1].round
     if new_state.open_round != next_round:

@@ -16,9 +16,10 @@ from projections.core.plays import Play
 def amendment_faults(
     game: Game[S], ref: PlayRef, play: Play, replaced: Play | None, previous: PlayRef | None
 ) -> Iterator[Discrepancy]:
-    """Yields what is wrong with a play as part of an amendment, or as a round's first edition.
+    """Checks that a play is a proper amendment or, in a first edition, does not pose as one.
 
-    `replaced` is the round's previous edition, and `previous` the play before this in the log.
+    `replaced` is the round's previous edition, or None for a first edition. `previous` is the play
+    before this one in the log.
     """
     notes = play.all(Amended)
     rounds = ref.commit.header.rounds
@@ -37,12 +38,15 @@ def amendment_faults(
         return
     [note] = notes
     begins_amendment = ref.round == rounds[0]
+    # An amendment must go on to the last round that was played before it.
     if begins_amendment and previous and previous.round != rounds[-1]:
         yield Discrepancy(0, "rounds", f"{rounds[0]} ... {previous.round}", ", ".join(rounds))
     yield from _wrong_note(game, note, play, rounds)
     yield from _changed_beacon_source(replaced, play)
     is_corrected = ref.round in (note.first_round, *note.also_corrected)
-    yield from _changed_events(replaced, play, RoundOpened if is_corrected else Input)
+    # A corrected round may get other inputs, but no other seed. Any other round keeps all inputs.
+    fixed_type = RoundOpened if is_corrected else Input
+    yield from _changed_events(replaced, play, fixed_type)
     derived_inputs = game.derived_inputs(replaced, play.events, refit=note.refit)
     yield from _wrong_derived_inputs(play, derived_inputs)
 
@@ -50,9 +54,11 @@ def amendment_faults(
 def _wrong_note(
     game: AmendableGame[S], note: Amended, play: Play, rounds: tuple[str, ...]
 ) -> Iterator[Discrepancy]:
-    """Checks the note that names the corrected rounds. `rounds` are all those of the amendment.
+    """Checks a play's `Amended` note, which names the corrected rounds.
 
-    A new note names its own round first. Every other round repeats the note of the round before.
+    `rounds` are all the rounds of the amendment. The first of them must have a note that names it
+    as `first_round`, and in some games each corrected round does too. Every other round must repeat
+    the note of the round before it.
     """
     begins_amendment = play.round == rounds[0]
     is_further_correction = game.NOTES_EACH_CORRECTION and note.first_round == play.round
@@ -66,6 +72,7 @@ def _wrong_note(
 
 
 def _changed_beacon_source(old: Play, new: Play) -> Iterator[Discrepancy]:
+    """Checks that a round's new edition announces the same beacon source as the old one."""
     for announced in new.all(RoundAnnounced):
         old_source = old.all(RoundAnnounced)[-1].beacon_source
         new_source = announced.beacon_source
@@ -91,7 +98,10 @@ def _fixed_events(play: Play, fixed_type: type[Event]) -> Iterator[tuple[int, Ev
 
 
 def _wrong_derived_inputs(play: Play, expected: list[Derived]) -> Iterator[Discrepancy]:
-    """Checks the inputs that follow from the replaced edition, such as the lines to refit."""
+    """Checks that a play has just the `expected` derived inputs.
+
+    Those are worked out from the edition that it replaces, such as the lines to refit.
+    """
     logged = play.all(Derived)
     if logged == expected:
         return

@@ -30,7 +30,8 @@ class Beacons:
 
     def add(self, play: Play, commit_time: str) -> None:
         """Notes the beacon sources and deadlines of the log's next play."""
-        # A round announces the next one in its last two events. A notice can move a deadline.
+        # A round announces the next one in its last two events. A play without a round holds
+        # announcements, any of which can move a deadline.
         events = play.events[-2:] if play.round else play.events
         for event in events:
             if isinstance(event, RoundAnnounced):
@@ -46,6 +47,7 @@ class Beacons:
         return drand.is_named(self._sources.get(label, ""))
 
     def _note_deadline(self, label: str, new_deadline: str, logged_at: datetime) -> None:
+        """Remembers a round's deadline, and whether it was set or moved when it had passed."""
         old_deadline = self._deadlines.get(label)
         self._deadlines[label] = new_deadline
         if old_deadline is None:
@@ -67,7 +69,10 @@ class Beacons:
         return sentences
 
     def cautions(self, label: str, beacon: str, say: Wording) -> Iterator[str]:
-        """Yields a caution for each way in which the game master could have chosen the beacon."""
+        """Yields a caution for each reason to doubt a round's beacon.
+
+        Either the game master could have chosen it, or its signature cannot be checked here.
+        """
         if pulse := drand.logged_pulse(beacon):
             if not drand.can_be_checked():
                 facts = {"signature": pulse.signature, "address": drand.address_of(pulse.round)}
@@ -81,4 +86,5 @@ class Beacons:
 
 
 def _has_passed(deadline: str, time: datetime) -> bool:
+    """Tells whether `time` is after the deadline. Without a zone, a deadline cannot be judged."""
     return bool(deadline) and has_zone(deadline) and is_late(deadline, time)

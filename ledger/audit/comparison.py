@@ -8,15 +8,15 @@ from projections.core.report import Report
 
 
 class Comparison(NamedTuple):
-    """Its report is not `ok` if the file and the log disagree."""
+    """How one kept file compares with the log. `report` is not `ok` if the two disagree."""
 
     report: Report
     cautions: Sequence[str] = ()
     # The file's name, if only its seal could be confirmed.
     only_seal: str = ""
-    # The plays whose gazettes it is, or was found to be a changed copy of.
+    # The plays whose gazettes the file has, whether true or changed.
     gazettes: Sequence[PlayRef] = ()
-    # The log lacks its seal, and it may be from after the log's end.
+    # The log lacks the file's seal, but the file may simply be newer than the log.
     may_be_newer: bool = False
     # The report's sentences, with those about the file before those about its seal.
     about_file_first: Sequence[str] = ()
@@ -24,5 +24,5 @@ class Comparison(NamedTuple):
     rest: str = ""
     # Those of the cautions that are about `rest`.
     cautions_on_rest: Sequence[str] = ()
-    # It is not `ok` only because the player must first answer a question.
+    # The report is not `ok`, but only because the player must first answer a question.
     is_undecided: bool = False

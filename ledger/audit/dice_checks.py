@@ -32,7 +32,7 @@ def first_false_die(events: Sequence[Event]) -> Discrepancy | None:
         if not 1 <= die.sides <= _MOST_SIDES:
             return Discrepancy(index, "event", "die.rolled", die)
         roll = dice.roll(die.stream, die.sides)
-        # A wrong number or source is found when the round is decided again.
+        # Only faces are judged here. A wrong `n` or `source` shows when the round is decided again.
         is_same_roll = roll.n == die.n and roll.source == die.source
         true_face = roll.face + die.lowest
         if is_same_roll and die.face != true_face:
@@ -51,7 +51,7 @@ def wrong_drand_beacon(before: CampaignState, opened: RoundOpened) -> Discrepanc
     round_due = drand.round_due(before.beacon_source, before.deadline)
     if pulse.round != round_due:
         return Discrepancy(0, "drand_round", round_due, pulse.round)
-    # It is None where signatures cannot be checked, as in a browser.
+    # `is_genuine` gives None where it cannot check, as in a browser. That is no fault.
     if pulse.is_genuine() is False:
         return Discrepancy(0, "drand", drand.address_of(pulse.round), pulse.signature)
     return None

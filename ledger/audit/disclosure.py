@@ -60,9 +60,10 @@ class _Act(NamedTuple):
 
 
 class Disclosures(Generic[S]):
-    """Collects cautions and discretion from every play, sound or not.
+    """Collects the cautions and the game master's acts of discretion from every play.
 
-    Each act is listed once, even if later plays repeat it.
+    Such an act is something that he chose and no rule decided, such as an amendment. Each is listed
+    once, even if later plays repeat it.
     """
 
     def __init__(self, history: History[S]) -> None:
@@ -75,7 +76,7 @@ class Disclosures(Generic[S]):
         self.idle: Sequence[PlayRef] = ()
 
     def add(self, ref: PlayRef, play: Play) -> None:
-        """Notes the acts of the log's next play."""
+        """Notes the acts of discretion, the beacons and the typed dice of the log's next play."""
         self._beacons.add(play, ref.commit.header.time)
         game = self._history.game
         if ref.edition == 1 and isinstance(game, ActionGame):
@@ -85,7 +86,7 @@ class Disclosures(Generic[S]):
         base_types: tuple[type[Event], ...] = (*_MAY_BE_DISCRETION, *game.checks.discretion)
         candidate_types = {type(event) for event in play.all(base_types)}
         for seq, event in play.numbered():
-            # The inputs come first.
+            # Only an input can be such an act, and all inputs stand before the other events.
             if not isinstance(event, Input):
                 break
             if type(event) in candidate_types and self._is_discretion(event, ref, play):
@@ -105,6 +106,7 @@ class Disclosures(Generic[S]):
             case Retracted():
                 return ref.edition == 1
             case Announcement():
+                # It is first logged between two rounds. The next round only repeats it.
                 return not play.round
         return isinstance(event, self._history.game.checks.discretion)
 
@@ -127,6 +129,7 @@ class Disclosures(Generic[S]):
             yield _remark_at(self.idle[0], text)
 
     def _cautions_on(self, act: _Act, say: Wording) -> Iterator[str]:
+        """Yields the cautions on one act. Only a beacon or a new master seed can have any."""
         time = act.ref.commit.header.time
         match act.event:
             case RoundOpened(beacon=beacon) if act.ref.edition == 1:
@@ -142,13 +145,15 @@ class Disclosures(Generic[S]):
         return Remark(ref.round, ref.commit.number, act.seq, self._history.is_superseded(ref), text)
 
     def _describe(self, act: _Act, say: Wording) -> str:
+        """Returns an act in words or, if that fails, as the JSON of its event."""
         try:
             return "\n".join(self._sentences(act.ref, act.event, say))
         except (PitbookError, *UNFORESEEN):
-            # A forged event may have no words, and must not stop the verdict on it.
+            # A forged event may be impossible to word, and the audit must still give its verdict.
             return encode([act.event]).decode().strip()
 
     def _sentences(self, ref: PlayRef, event: Event, say: Wording) -> list[str]:
+        """Returns the sentences that tell players what the game master did with this event."""
         history = self._history
         match event:
             case CampaignStarted():
@@ -175,7 +180,7 @@ class Disclosures(Generic[S]):
 
 
 def _remark_at(ref: PlayRef, text: str) -> Remark:
-    """Returns a remark about several actions, which stands at the first of them."""
+    """Returns a remark that is placed at the start of the play `ref`."""
     return Remark(ref.round, ref.commit.number, ref.first_seq, superseded=False, text=text)
 
 

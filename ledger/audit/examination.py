@@ -50,6 +50,7 @@ class Examination(Generic[S]):
         self._gazettes: dict[str, PlayRef | None] = {}
 
     def comparison(self) -> Comparison:
+        """Returns all that the `examine` methods have found."""
         corrections: list[str] = []
         for seal, ref in self._gazettes.items():
             corrections += self._later_corrections(ref or self._refs_by_seal[seal][-1])
@@ -75,14 +76,18 @@ class Examination(Generic[S]):
         )
 
     def examine_seal(self, seal: str) -> None:
-        """Examines a seal that stands by itself."""
+        """Looks up a seal that comes without a gazette.
+
+        If the log lacks it, that is a fault. But it raises if the seal is only mistyped, or is
+        another hash of the log.
+        """
         if seal not in self._refs_by_seal:
             refuse_look_alike(self._history, seal, self._say)
             self._contradicts_log = True
         self._note_seal(seal)
 
     def examine_json(self, seal: str, data: dict[str, Any], text: str) -> None:
-        """Examines a gazette in JSON. `data` is what its `text` has been read as."""
+        """Compares a JSON gazette with the true one. `data` is its `text`, already parsed."""
         if seal not in self._refs_by_seal:
             self._refuse_other_campaign(str(data.get("campaign")))
             commit = data["proof"].get("commit")
@@ -102,15 +107,15 @@ class Examination(Generic[S]):
     def examine_text(self, text: str, medium: Medium) -> None:
         """Examines a text that may hold several gazettes and seals, with other text around them.
 
-        It goes backwards from the last seal, because a player's words in a gazette could imitate
-        a seal, and they stand before the true one.
+        It works backwards from the last seal. A gazette prints words of players, which could
+        imitate a seal, but the true seal always comes after them.
         """
         if seal := typed_seal(text):
             self.examine_seal(seal)
             return
         self._rest = text
         seals = seals_in(text, self._refs_by_seal, self._file_name)
-        # All from `end` on has been examined.
+        # The text from `end` on has been examined.
         end = len(text)
         gazettes: list[GazetteForms[S]] = []
         while seals:
@@ -129,9 +134,10 @@ class Examination(Generic[S]):
 
     def _gazettes_sealed(self, seal: str, text: str) -> list[GazetteForms[S]]:
         """Returns the gazettes with this seal that the text may be a copy of, in every language."""
-        # An announcement has no gazette. What claims to be one is compared with the one before.
+        # An announcement has no gazette. For its seal, the gazette of the round before is taken.
         refs = [ref if ref.round else ref.after or ref for ref in self._refs_by_seal[seal]]
-        # A commit can hold thousands of rounds, but a gazette has its own round's commitment.
+        # A commit can hold thousands of rounds. The commitment in the text shows which one is
+        # meant.
         letters = letters_of(text)
         named_refs = [
             ref
@@ -146,9 +152,9 @@ class Examination(Generic[S]):
     def _examine_gazette(
         self, text: str, seals: list[SealInText], gazettes: list[GazetteForms[S]], medium: Medium
     ) -> int:
-        """Examines the copy that the text ends with, and returns where that begins.
+        """Compares the end of `text` with the gazettes, and returns where that copy begins.
 
-        `seals` are those in the text. The last one is the copy's, and is a seal of the log.
+        `seals` are the seals in the text. The text ends with the last one, which the log has.
         """
         *earlier_seals, last = seals
         for gazette in gazettes:
@@ -161,7 +167,8 @@ class Examination(Generic[S]):
                     return start
         start = _end_of_previous_piece(earlier_seals, last, gazettes)
         self._examine_inexact_copy(text[start:], last.seal, gazettes, medium)
-        # A text gazette keeps its seal, by which the reader of sheets knows its end.
+        # `_rest` is later searched for sheets. A text gazette, known by its ruled line, keeps its
+        # seal there, because the reader of sheets needs the seal to find the gazette's end.
         if not RULED_LINE.search(text, start):
             self._cut_from_rest(last.start, last.end)
         return start
@@ -169,7 +176,10 @@ class Examination(Generic[S]):
     def _examine_inexact_copy(
         self, copy: str, seal: str, gazettes: list[GazetteForms[S]], medium: Medium
     ) -> None:
-        """Examines a text that ends in a true seal, but is not its gazette letter for letter."""
+        """Judges a copy that ends in a true seal, but is not its gazette letter for letter.
+
+        If it is provably changed, that is a fault. Otherwise only its seal counts as confirmed.
+        """
         nearest = mismatch(copy, gazettes, medium)
         if nearest and (nearest.is_proof or has_lines_dropped(copy, gazettes, medium)):
             self._note_changed(seal, nearest.ref, nearest.difference)
@@ -186,39 +196,43 @@ class Examination(Generic[S]):
     def _examine_text_beside(
         self, text: str, side: Literal["before", "after"], gazettes: list[GazetteForms[S]]
     ) -> None:
-        """Gives a caution for text that no seal covers."""
+        """Adds a caution that quotes the text before or after a gazette, as no seal covers it."""
         if not letters_of(text):
             return
-        self._look_for_changed_twin(text, gazettes)
+        self._look_for_changed_copy(text, gazettes)
         quote = one_line(text[: 10 * _MOST_LETTERS_QUOTED]).strip("> ")
         if len(quote) >= _MOST_LETTERS_QUOTED:
             quote = quote[: _MOST_LETTERS_QUOTED - len("...")] + "..."
         self._cautions_on_rest.append(self._sentence(f"caution.{side}", text=quote))
 
-    def _look_for_changed_twin(self, text: str, gazettes: list[GazetteForms[S]]) -> None:
+    def _look_for_changed_copy(self, text: str, gazettes: list[GazetteForms[S]]) -> None:
         """Notes a fault if the text beside a gazette is a changed copy of it, without the seal."""
         for gazette in gazettes:
             # Another edition of the round has the same commitment, and may differ honestly.
             is_only_edition = len(self._history.editions(gazette.ref.round)) == 1
             if is_only_edition and gazette.commitment in text:
                 copy = text[: text.rindex(gazette.commitment)]
-                twin = mismatch(copy, gazettes, "text")
-                if twin and twin.is_proof:
-                    self._note_changed(twin.ref.commit.seal, twin.ref, twin.difference)
+                nearest = mismatch(copy, gazettes, "text")
+                if nearest and nearest.is_proof:
+                    self._note_changed(nearest.ref.commit.seal, nearest.ref, nearest.difference)
                 return
 
     def _start_of_unknown_piece(
         self, text: str, earlier_seals: list[SealInText], last: SealInText
     ) -> int:
-        """Returns where the text begins that belongs to a seal which the log lacks."""
+        """Returns the start of the piece of text that ends in `last`, a seal that the log lacks."""
+        # A seal that directly follows another one is a piece by itself.
         if earlier_seals and not letters_of(text[earlier_seals[-1].end : last.start]):
             return earlier_seals[-1].end
-        # Any other seal that the log lacks may be a player's joke within the same gazette.
+        # Only a true seal ends the piece before. Any other may be imitated in a player's words.
         true_seals = [earlier for earlier in earlier_seals if earlier.seal in self._refs_by_seal]
         return true_seals[-1].end if true_seals else 0
 
     def _examine_unknown_piece(self, piece: str, last: SealInText, medium: Medium) -> None:
-        """Examines a text that ends in a seal which the log lacks."""
+        """Examines a piece of text that ends in `last`, a seal which the log lacks.
+
+        It raises if the player has only mistyped the seal, or given another campaign's gazette.
+        """
         if typed_seal(piece) or not last.label:
             self.examine_seal(last.seal)
             return
@@ -240,7 +254,7 @@ class Examination(Generic[S]):
         return self._say(f"audit.{key}", file=self._file_name, **facts)
 
     def _cut_from_rest(self, start: int, end: int) -> None:
-        """Cuts must go from the text's end to its beginning, so that the positions hold."""
+        """Removes a span from `_rest`. Cut later spans first, so that earlier positions hold."""
         self._rest = self._rest[:start] + self._rest[end:]
 
     def _note_seal(self, seal: str) -> None:
@@ -256,20 +270,25 @@ class Examination(Generic[S]):
         self._about_seals.append(sentence)
 
     def _note_unknown_seal(self, seal: str, commit: int | None) -> None:
-        """Notes a seal that the log lacks. `commit` is the one that its gazette names, if any."""
+        """Notes a seal that the log lacks: a fault, unless the file may be newer than the log.
+
+        `commit` is the number of the commit that the file names, if it names one.
+        """
         self._note_seal(seal)
-        # An announcement's notice names no commit.
+        # The notice of an announcement names no commit, so it may always be newer.
         if commit is None or commit > self._history.log.commits[-1].number:
             self._may_be_newer = True
         else:
             self._contradicts_log = True
 
     def _note_same(self, seal: str, ref: PlayRef, key: str) -> None:
+        """Notes that the file has a play's true gazette. `key` picks the sentence that says so."""
         self._gazettes[seal] = ref
         title = self._archive.title(ref.round)
         self._about_file.append(self._sentence(f"against.{key}", round=title))
 
     def _note_changed(self, seal: str, ref: PlayRef, difference: Difference) -> None:
+        """Notes the fault that the file has a changed copy of a play's gazette."""
         self._gazettes[seal] = ref
         self._contradicts_log = True
         title = self._archive.title(ref.round)
@@ -297,7 +316,10 @@ class Examination(Generic[S]):
 def _end_of_previous_piece(
     earlier_seals: list[SealInText], last: SealInText, gazettes: list[GazetteForms[S]]
 ) -> int:
-    """Returns the end of the nearest earlier seal that is not a player's joke in this gazette."""
+    """Returns where the nearest seal before `last` ends, or 0 if there is none.
+
+    It skips a seal that the true gazette itself prints, as when a player's words imitate one.
+    """
     for earlier in reversed(earlier_seals):
         as_printed = f"{earlier.label}:{earlier.seal}"
         is_in_gazette = any(as_printed in gazette.text.letters for gazette in gazettes)
@@ -311,11 +333,11 @@ def _differing_keys(true_data: dict[str, Any], data: dict[str, Any]) -> list[str
 
 
 def _json_difference(true_data: dict[str, Any], text: str) -> Difference | None:
-    """Returns the first line in which a text differs from the true JSON, or None if it is that."""
+    """Returns the first line in which a text differs from the true JSON, or None if they agree."""
     try:
         data = read_strictly(text)
     except ValueError:
-        # Programs read such a text differently, so it is shown as it stands.
+        # The text is ambiguous, as with a repeated key. So its own lines are compared, unparsed.
         lines = [line.strip() for line in text.split("\n")]
     else:
         if data == true_data:

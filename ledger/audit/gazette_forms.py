@@ -49,7 +49,7 @@ class GazetteForms(Generic[S]):
 
     @cached_property
     def pages(self) -> list[GazetteText]:
-        """Returns the page's words as they are printed today, and as the first release did."""
+        """Returns the words on the gazette's page in two forms: today's and the first release's."""
         paper = self._history.paper(self.ref, self._lang)
         pages = []
         for additions in (True, False):
@@ -58,7 +58,7 @@ class GazetteForms(Generic[S]):
         return pages
 
     def all(self) -> Iterator[GazetteText]:
-        """Yields the text first, so that the page is made only if it is needed."""
+        """Yields every form of the gazette. The pages come last, to be made only if needed."""
         yield self.text
         yield from self.pages
 
@@ -66,7 +66,8 @@ class GazetteForms(Generic[S]):
 def without_site_additions(history: History[S], words: str, signposts: str) -> str:
     """Returns the words of a page without what a site puts around a gazette.
 
-    `signposts` are the words of its menu and footer. They are kept if there are suspiciously many.
+    `signposts` are the words of the page's menu and footer. If there are suspiciously many, they
+    are put before the result, so that they are examined too.
     """
     wordings = [history.wording(lang) for lang in history.wording("en").languages]
     text = as_seen(words)
@@ -85,7 +86,10 @@ def _superseded_notice(say: Wording) -> re.Pattern[str]:
 
 
 def _are_too_long(signposts: str, history: History[S], wordings: list[Wording]) -> bool:
-    """Tells whether they have more letters than a site needs, apart from logged announcements."""
+    """Tells whether a page's menu and footer have more letters than a site needs.
+
+    The log's announcements are not counted, since a site may show them there.
+    """
     letters = letters_of(signposts)
     if len(letters) <= _MOST_SIGNPOST_LETTERS:
         return False

@@ -21,10 +21,14 @@ class Mismatch(NamedTuple):
 
 
 def mismatch(copy: str, gazettes: list[GazetteForms[S]], medium: Medium) -> Mismatch | None:
-    """Compares a copy with each gazette whose heading it has. Returns None if it has no heading."""
+    """Returns where a copy first differs from the gazette that is most like it.
+
+    Only gazettes whose heading the copy has are compared. If there is none, it returns None.
+    """
     candidates: dict[GazetteText, PlayRef] = {}
     for gazette in gazettes:
-        # Text that was copied out of a page has the page's title too, but also its charts' labels.
+        # Plain text is not compared with a page. If it was copied out of one, it also has the
+        # labels of the charts, which would look like changes.
         forms = gazette.all() if medium == "page" else [gazette.text]
         for form in forms:
             if form.has_heading_in(copy):

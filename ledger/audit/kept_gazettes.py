@@ -62,11 +62,12 @@ def compare_gazette(
 
 
 def is_mail(file: GivenFile) -> bool:
-    """Tells whether a file has the form of a mail, as has a page that a phone saved as MHTML."""
+    """Tells whether a file has the form of a mail. A page that is saved as MHTML has it too."""
     return file.name.lower().endswith(".eml") or looks_like_mail(file.data)
 
 
 def _parts_of(file: GivenFile) -> list[_Part]:
+    """Returns the texts in a file: one for each part of a mail, or else just one."""
     data = file.within(MAX_FILE_BYTES)
     if is_mail(file):
         from ledger.mail.reading import read_mail
@@ -79,6 +80,7 @@ def _parts_of(file: GivenFile) -> list[_Part]:
 
 
 def _medium_of(file: GivenFile, parts: list[_Part]) -> Medium:
+    """Says whether a file is plain text, a web page, or an HTML mail that quotes another."""
     html_texts = [part.text for part in parts if part.is_html]
     if not html_texts:
         return "text"

@@ -1,8 +1,8 @@
 """Compares a gazette's text with a player's copy of it.
 
-The copy is the gazette if it has the same letters, however it is wrapped or quoted. It is proof
-of a change if it begins with the gazette's heading, and below that has a line whose words or
-figures the gazette does not have at that place. So is a text that looks whole, but lacks a line.
+The copy is the gazette if it has the same letters, however it is wrapped or quoted.
+Two things prove a change. One is a line below the gazette's heading whose words or figures the
+gazette does not have at that place. The other is a copy that looks whole, but lacks a line.
 Of any other copy, nothing is claimed.
 """
 
@@ -68,7 +68,7 @@ class GazetteText:
         if not copy_letters.endswith(self.letters):
             return None
         start = _position_of_letter(len(copy_letters) - len(self.letters), copy)
-        # "1 23" has the same letters as "12 3".
+        # Gaps between digits must match too, since "1 23" has the same letters as "12 3".
         if not self._gaps_between_digits() <= _gaps(copy[start:]):
             return None
         return start
@@ -78,18 +78,22 @@ class GazetteText:
         lines = self._lines_from_heading(copy)
         if not _has_foreign_line(lines, self._lines):
             return False
-        # A program that cannot save a letter with an accent drops either the letter or the accent.
+        # Some programs drop an accented letter, which the test above allows for. Others drop only
+        # its accent, so the test is made again without accents.
         return _has_foreign_line(map(_without_accents, lines), map(_without_accents, self._lines))
 
     def is_whole_in(self, copy: str) -> bool:
-        """Tells whether the copy has all the gazette's lines, but for signs and addresses."""
+        """Tells whether the copy has all the gazette's lines.
+
+        Only plain letters and figures are compared, and lines with an address are skipped.
+        """
         return _has_all_lines(copy, self._lines)
 
     def has_lines_dropped_in(self, copy: str) -> bool:
         """Tells whether the copy looks like the whole gazette, and yet lacks some of its lines.
 
-        A player may shorten a gazette. So this holds for no copy that is quoted, that marks a gap,
-        or that is only an excerpt of at most half of the lines.
+        A player may openly shorten a gazette. So the answer is no if the copy is quoted, marks a
+        gap, or has at most half of the lines.
         """
         lines = self._lines_from_heading(copy)
         if not lines or _quote_marks(lines[0]):
@@ -142,6 +146,7 @@ class GazetteText:
         return Difference("", _line_with_letter(start, copy))
 
     def _gaps_between_digits(self) -> set[int]:
+        """Returns the places in `letters` where the gazette has a gap between two digits."""
         inner_gaps = _gaps(self._text) - {0, len(self.letters)}
         return {gap for gap in inner_gaps if self.letters[gap - 1 : gap + 1].isdecimal()}
 
@@ -156,13 +161,18 @@ def last_foreign_line(copy: str, gazettes: Iterable[GazetteText]) -> str | None:
 
 
 def _has_all_lines(copy: str, true_lines: Iterable[str]) -> bool:
+    """Tells whether the copy has the plain signs of each true line that holds no address."""
     copy_signs = _plain_signs(copy)
     lines = (line for line in true_lines if not _ADDRESS.search(line))
     return all(_plain_signs(line) in copy_signs for line in lines)
 
 
 def _has_foreign_line(copy_lines: Iterable[str], true_lines: Iterable[str]) -> bool:
-    """Looks up each line of the copy in what is left of the true text, by its plain signs alone."""
+    """Tells whether the copy has a line that the true text lacks at that place.
+
+    Each line is looked for after the previous match, so lines may be left out but not moved. Only
+    plain letters and figures are compared.
+    """
     true_signs = ""
     # Where the true text has a line with an address, the copy may have anything.
     places_of_addresses: list[range] = []
@@ -190,11 +200,12 @@ def _quote_marks(line: str) -> str:
 
 
 def _plain_signs(text: str) -> str:
+    """Returns only the text's ASCII letters and its figures, which survive any encoding."""
     return "".join(_PLAIN_SIGN.findall(plain_punctuation(text)))
 
 
 def _without_accents(text: str) -> str:
-    """Parts each accent from its letter, so that only the letter counts as a plain sign."""
+    """Splits each accent off its letter, so that `_plain_signs` keeps the bare letter."""
     return unicodedata.normalize("NFD", text)
 
 
@@ -214,6 +225,7 @@ def _position_of_letter(letter_index: int, text: str) -> int:
 
 
 def _line_with_letter(letter_index: int, text: str) -> str:
+    """Returns the line of `text` that holds the letter with this index in `letters_of(text)`."""
     line_start = text.rfind("\n", 0, _position_of_letter(letter_index, text)) + 1
     return _for_quoting(text[line_start:].partition("\n")[0])
 

@@ -19,8 +19,12 @@ _MOST_LETTERS_QUOTED = 500
 
 
 def ambiguous_lines(lines: bytes, records: Sequence[msgspec.Struct]) -> Iterator[Discrepancy]:
-    """Yields the lines that another program might not read as `records`. Spacing is free."""
+    """Yields the lines of JSON that another program might read differently than Pitbook.
+
+    `records` are what Pitbook has read from the lines. Other spacing alone is no fault.
+    """
     usual_form = msgspec.json.Encoder().encode_lines(records)
+    # The quick case: the lines are just as Pitbook writes them, and no number can be too large.
     if lines == usual_form and _LONG_NUMBER not in lines.translate(_NUMBERS_AS_ZEROS):
         return
     usual_lines = usual_form.split(b"\n")[:-1]
@@ -42,7 +46,7 @@ def _is_one_clear_object(line: bytes) -> bool:
 
 
 def read_strictly(text: str) -> object:
-    """Reads JSON. Raises ValueError if a key stands twice, or a number is too large for some."""
+    """Reads JSON. Raises ValueError for a repeated key, or an integer beyond `MAX_INTEGER`."""
     return json.loads(text, object_pairs_hook=_table_without_repeats, parse_int=_safe_integer)
 
 

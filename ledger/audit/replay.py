@@ -62,8 +62,9 @@ class Auditor(Generic[S]):
         return self._check_round(ref, play)
 
     def skip(self, ref: PlayRef, play: Play) -> None:
-        """Follows a play without checking it, since another audit or process does that."""
+        """Moves the state past a play that an earlier audit or another process checks."""
         if not ref.round:
+            # This also takes note of a new seed or rules version. Its verdict is not needed.
             self._check_announcements(play)
             return
         self._go_to_state_before(ref)
@@ -80,6 +81,7 @@ class Auditor(Generic[S]):
             self._note_if_idle(ref, play, before)
 
     def _ambiguous_lines(self, ref: PlayRef, play: Play, lines: bytes) -> Iterator[Discrepancy]:
+        """Yields the lines of a play, and of its commit's header, that have no single reading."""
         is_first_of_commit = ref.span is ref.commit.spans[0]
         if is_first_of_commit:
             header_line = self._history.log.first_line(ref.commit)
@@ -87,7 +89,7 @@ class Auditor(Generic[S]):
         yield from ambiguous_lines(lines, play.events)
 
     def _check_announcements(self, play: Play) -> Discrepancy | None:
-        """Checks and follows a commit between two rounds, which holds only announcements."""
+        """Checks a commit between two rounds, and takes note of what it announces."""
         if not play.events:
             return Discrepancy(0, "event", "an announcement", None)
         for index, event in enumerate(play.events):
@@ -96,6 +98,7 @@ class Auditor(Generic[S]):
         return None
 
     def _check_announcement(self, index: int, event: Event) -> Discrepancy | None:
+        """Checks one announcement, and takes note of a new commitment or rules version."""
         if not isinstance(event, Announcement):
             return Discrepancy(index, "event", "an announcement", event)
         if not self._game.can_announce(self._state, event):
@@ -112,19 +115,20 @@ class Auditor(Generic[S]):
         return None
 
     def _check_round(self, ref: PlayRef, play: Play) -> Discrepancy | None:
+        """Returns the first fault in a round. If there is none, the state moves past the round."""
         self._go_to_state_before(ref)
         if discrepancy := next(self._frame_faults(ref, play), None):
             return discrepancy
         before = self._game.fold.announce(self._state, play.all(Announcement))
         if discrepancy := wrong_drand_beacon(before, play.all(RoundOpened)[0]):
             return discrepancy
-        # The inputs come first, because the rules are not made for impossible ones.
+        # The inputs are checked before the rules run, since impossible ones could crash the rules.
         if discrepancy := _earliest(self._input_faults(ref, play)):
             return discrepancy
         if ref.round == START:
             self._apply_opening(play)
         elif wrong_decision := self._decide_again(play):
-            # If a false die has led to it, that die is the plainer proof.
+            # If a false die has led to the wrong decision, that die is the plainer proof.
             false_die = first_false_die(play.events)
             return _earliest([false_die, wrong_decision]) if false_die else wrong_decision
         self._finish_round(ref)
@@ -134,24 +138,34 @@ class Auditor(Generic[S]):
         return _earliest(version.sums(before, play.events, self._state))
 
     def _go_to_state_before(self, ref: PlayRef) -> None:
-        """Goes back to an earlier state, if the play is an amendment or an undo."""
+        """Sets the state to the one that a play starts from.
+
+        That is the current state, except where an amendment or an undo goes back to an earlier one.
+        """
         if ref.after is not self._previous:
             self._state = self._history.state_after(ref.after)
 
     def _finish_round(self, ref: PlayRef) -> None:
+        """Takes note of a finished round, and of the round and commitment that it announces."""
         self._previous = ref
         self._open_round = self._state.open_round
+        # The first commitment for a round stays. Only a new master seed replaces it.
         self._commitments.setdefault(self._open_round, self._state.commitment)
         self._history.pass_milestone(ref, self._state)
 
     def _note_if_idle(self, ref: PlayRef, play: Play, before: S) -> None:
+        """Adds the play to `idle` if it is an action of a table game that changed nothing."""
         game = self._action_game
         if game and ref.edition == 1 and game.is_idle(before, play.events, self._state):
             self.idle.append(ref)
 
     def _refuse_newer_version(self, rules_version: int) -> None:
-        """Raises the advice to upgrade. A round by newer rules may be sound, and is no forgery."""
+        """Raises the advice to upgrade if only a newer Pitbook has this version of the rules.
+
+        A round that was played by such rules may be sound, so it must not be called a forgery.
+        """
         if rules_version > self._game.newest_version:
+            # Asking for an unknown version raises that advice.
             self._game.version(rules_version)
 
     def _frame_faults(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
@@ -177,9 +191,10 @@ class Auditor(Generic[S]):
         yield from amendment_faults(self._game, ref, play, self._replaced_play(ref), self._previous)
 
     def _round_due(self, ref: PlayRef) -> str:
-        """Returns the round that the log must have at this place.
+        """Returns the name that the round of this play must have.
 
-        That is the open round. An amended round must follow the same round as it did before.
+        For a first edition, that is the open round. A later edition may keep its name if it follows
+        the same round as the edition that it replaces.
         """
         if ref.edition == 1:
             return self._open_round
@@ -204,15 +219,21 @@ class Auditor(Generic[S]):
             yield Discrepancy(0, "rules_version", self._open_version, opened.rules_version)
 
     def _undo_faults(self, ref: PlayRef, play: Play) -> Iterator[Discrepancy]:
-        """Checks that an undo takes back the last action, by its commit's header and its event."""
+        """Checks that an undo cancels the last action, and quotes that action as it was typed.
+
+        Both the commit's header and the play's `Retracted` event must name that action.
+        """
         header = ref.commit.header
+        # A header names its undos in `retracts` or in `undoes`, but never in both. And `undoes` may
+        # name only rounds of this commit.
         possible_undos = () if header.retracts else header.rounds
         if impossible_undos := header.undoes.keys() - set(possible_undos):
             yield Discrepancy(0, "retraction", None, min(impossible_undos))
         undone_by_header = header.retracted_by(ref.round)
         notes = play.all(Retracted)
         undone_by_events = [note.undone for note in notes]
-        # An amendment plays an undo again with its event, but without its header.
+        # When an amendment replays an undo, it has the event but no entry in the header. That is
+        # not checked as a new undo.
         is_undo = undone_by_header or (notes and ref.edition == 1)
         if not is_undo:
             return
@@ -234,7 +255,7 @@ class Auditor(Generic[S]):
         undone = history.retracted_by(ref.round)
         announced = history.carried(undone, ref.round) + history.announcements(ref.round)
         if undone:
-            # An undo goes back to an earlier state, which what it carries over must fit too.
+            # An undo carries lasting announcements back to an earlier state. They must fit it too.
             for event in announced:
                 is_lasting = isinstance(event, LastingAnnouncement)
                 if is_lasting and not self._game.can_announce(self._state, event):
@@ -256,11 +277,15 @@ class Auditor(Generic[S]):
         return self._history.play(self._history.editions(ref.round)[ref.edition - 2])
 
     def _apply_opening(self, play: Play) -> None:
-        """Starts the state. No rule decides the opening, but it raises if that has no gazette."""
+        """Builds the first state from the opening's events, which no rule decides.
+
+        It raises if no gazette can be made of them.
+        """
         before = self._state
         self._state = self._game.fold.empty()
         self._game.fold.apply(self._state, play)
         version = self._game.version(self._state.rules_version)
+        # The gazette is made only to see that this works.
         version.gazette(before, play, self._state, version.wording(self._state.lang))
 
     def _decide_again(self, play: Play) -> Discrepancy | None:

@@ -57,6 +57,7 @@ def seals_in(text: str, true_seals: Container[str], file_name: str) -> list[Seal
 
 
 def _unlabelled_seals(text: str) -> Iterator[SealInText]:
+    """Yields the seals that stand alone in a line, without a label such as "Seal:"."""
     for match in _SEAL_ALONE_IN_LINE.finditer(text):
         # A receipt's hash and a gazette's seed stand alone too, but under a line with a colon.
         is_other_hash = text[: match.start()].rstrip("> \n").endswith(":")
@@ -72,9 +73,9 @@ def typed_seal(typed: str) -> str | None:
 
 
 def refuse_look_alike(history: History[S], typed: str, say: Wording) -> None:
-    """Raises if a seal that the log lacks is only mistyped, or is another hash of the log.
+    """Raises if `typed`, which is no seal of the log, is a mistyped one or another logged hash.
 
-    Such a slip proves nothing against the log.
+    Such a slip by the player proves nothing against the log.
     """
     for commit in history.log.commits:
         pairs = zip(typed, commit.seal, strict=True)

@@ -43,15 +43,20 @@ class SiteGazettes(Generic[S]):
             words = without_site_additions(self._history, words, signposts)
         else:
             true_text = self._history.gazette(ref, self._say.lang).text
-        # Nearly every file ends here, which is much quicker than looking for a difference.
-        if _split(words) == _split(true_text):
+        # Nearly every file has just the true words, and this test is much quicker than the full
+        # one.
+        if _words_in(words) == _words_in(true_text):
             return []
         return self._findings_on_other_text(path, as_seen(words), GazetteText(true_text))
 
     def _findings_on_other_text(
         self, path: str, text: str, true_text: GazetteText
     ) -> list[SiteFinding]:
-        """Looks for an honest reason why a file differs. Without one, it is a fault."""
+        """Judges a site's file whose text is not that of its gazette.
+
+        If there is an honest reason, such as an older or newer upload, it gives at most cautions.
+        Otherwise it gives a fault.
+        """
         say = self._say
         examination = Examination(self._history, self._archive, path)
         try:
@@ -64,7 +69,7 @@ class SiteGazettes(Generic[S]):
             return [SiteFinding("caution", say("tools.audit.site.newer", file=path))]
         if comparison.report.ok:
             if comparison.only_seal:
-                # A host may change signs and mail addresses, but it leaves out no line.
+                # A web host may change signs and mail addresses, but it leaves out no line.
                 if cautions and true_text.is_whole_in(text):
                     return cautions
             elif comparison.gazettes == [self.refs[path]]:
@@ -87,6 +92,6 @@ def _is_page(path: str) -> bool:
     return path.endswith(".html")
 
 
-def _split(text: str) -> list[str]:
+def _words_in(text: str) -> list[str]:
     """Returns the text's words, without the dots that a site puts between links."""
     return text.replace("\xb7", " ").split()

@@ -51,7 +51,7 @@ def wording_of(history: History[S], lang: str | None) -> Wording:
 
 
 def archive_of(history: History[S], say: Wording) -> Archive[S] | None:
-    """Returns what names the log's gazettes, or None if the log is too damaged for that."""
+    """Returns the `Archive` that has the gazettes' titles, or None if the log is too damaged."""
     with suppress(PitbookError, *UNFORESEEN):
         return history.game.reports.archive(history.state(), say)
     return None
@@ -77,12 +77,15 @@ def verify(
 ) -> Report:
     """Audits the log, compares it with a player's copies, and returns the verdict.
 
-    `history` is as for `audit`. `cache_left` says that the folder cache/ could not be emptied.
+    `history` must have no cache, and must have read nothing yet. `cache_left` says that the folder
+    cache/ could not be emptied.
     """
     since = copies.verified_seal
     findings = audit(history, progress, since)
     say = wording_of(history, lang)
     if since and not findings.since and not findings.faults:
+        # The log lacks the seal that the player has verified before. Unless he has given a wrong
+        # seal, the log was rewritten or cut short.
         refuse_look_alike(history, since, say)
         last = history.log.commits[-1].number
         findings.faults.append(Damage(last, say("audit.against.unknown", seal=since, last=last)))
@@ -90,7 +93,7 @@ def verify(
     if not findings.faults:
         for comparison in _compare_copies(history, copies, say):
             comparisons.append(comparison)
-            # A cancelled audit stops here.
+            # This reports nothing new, but it raises if the audit was cancelled.
             progress.report("verifying", progress.done, progress.total)
     return verdict(history, findings, comparisons, say, cache_left=cache_left)
 
@@ -109,7 +112,10 @@ def _compare_copies(
 
 
 def _compare_sheets(history: History[S], sheets: Submissions, say: Wording) -> Comparison:
-    """Compares the log with a player's sheets, and takes them for all that he has sent."""
+    """Compares the log with a player's sheets, assuming that he has sent no others.
+
+    It raises if a file holds no sheet, or cannot be compared.
+    """
     game = as_mail_game(history.game, say("audit.sheet_command"))
     findings = game.checks.compare_sheets(history, sheets, Answers(), say)
     if not findings:
@@ -198,12 +204,13 @@ def _heading(findings: Findings[S], comparisons: Sequence[Comparison], say: Word
 
 
 def checks_passed(data: Mapping[str, Any], say: Wording) -> list[str]:
-    """Returns a sentence for each check that has passed. `data` is that of the verdict."""
+    """Returns a sentence for each check that has passed. `data` is the `verdict` report's."""
     keys = ["audit.checked.seals"]
     facts = dict(data)
     if data["since"]:
         keys.append("audit.checked.since")
         facts |= data["since"]
+    # If no round has followed the earlier audit, these checks had nothing to check.
     if data["rounds"] or not data["since"]:
         keys += ["audit.checked.dice", "audit.checked.rounds", "audit.checked.sums"]
     return [say(key, **facts) for key in keys if say.templates(key)]
@@ -227,7 +234,7 @@ def act_in_words(act: Remark, archive: Archive[S] | None, say: Wording) -> str:
     """Returns the text of an act of discretion, with its place in the log before it."""
     superseded = say("audit.superseded") if act.superseded else ""
     match = _match_title(act.round, archive)
-    # A table game's opening is no action.
+    # In a table game, the place is named as an action. The opening is none, so it is not named.
     label = None if match and act.round == START else act.round
     facts = act._asdict() | {"round": label, "match": match, "superseded": superseded}
     return say("audit.act", **facts)
@@ -236,6 +243,10 @@ def act_in_words(act: Remark, archive: Archive[S] | None, say: Wording) -> str:
 def _discretion_section(
     acts: list[Remark], archive: Archive[S] | None, say: Wording, *, is_complete: bool
 ) -> list[str]:
+    """Returns the lines that list the game master's acts of discretion.
+
+    `is_complete` is false if some commits could not be read, so that acts may be missing.
+    """
     lines = []
     for act in acts:
         first_line, *details = act_in_words(act, archive, say).split("\n")
@@ -249,11 +260,12 @@ def _discretion_section(
 
 
 def _fault_in_words(fault: Damage | WrongEvent, archive: Archive[S] | None, say: Wording) -> _Fault:
+    """Words a fault: where it is in the log, what was expected there, and what was found."""
     if isinstance(fault, Damage):
         return _Fault(fault.cause, fault.commit)
     discrepancy = fault.discrepancy
     key = f"audit.what.{discrepancy.what}"
-    # A sum has no sentence of its own, and is named by its subject.
+    # A wrong sum has no sentence of its own. Its `what` already says which sum it is.
     what = say(key) if say.templates(key) else say("audit.what.sum", what=discrepancy.what)
     match = _match_title(fault.round, archive)
     place = {"commit": fault.commit, "seq": fault.seq, "round": fault.round, "match": match}
@@ -277,5 +289,5 @@ def _value_lines(label: str, value: object, say: Wording) -> list[str]:
     try:
         return [*layout.wrap(in_words(value, say), lead), " " * len(lead) + as_json]
     except (PitbookError, *UNFORESEEN):
-        # A forged event may have no words.
+        # A forged event may be impossible to word.
         return [lead + as_json]

@@ -62,7 +62,7 @@ class Findings(Generic[S]):
         return self.since is not None and ref.commit.number <= self.since.number
 
     def add(self, ref: PlayRef, play: Play) -> None:
-        """Counts a play, and notes what players should be told about it."""
+        """Counts a play's events, dice and round, and collects its cautions and discretion."""
         self.events += len(play.events)
         self.disclosures.add(ref, play)
         if not self.was_verified_before(ref):
@@ -72,9 +72,9 @@ class Findings(Generic[S]):
 
 
 def audit(history: History[S], progress: Progress, since: str | None = None) -> Findings[S]:
-    """Audits the log. `history` has no cache, and has read nothing yet.
+    """Audits the log. `history` must have no cache, and must have read nothing yet.
 
-    If the log has the seal `since`, only what follows that seal is decided again.
+    If the log has the seal `since`, only the rounds after that seal are decided again.
     """
     damage = _read_commits(history)
     findings = Findings(Disclosures(history))
@@ -89,7 +89,7 @@ def audit(history: History[S], progress: Progress, since: str | None = None) -> 
 
 
 def require_sound(history: History[S]) -> None:
-    """Audits the log, and raises if it has a fault. `history` is as for `audit`."""
+    """Audits the log, and raises if it has a fault. `history` must be new, and have no cache."""
     if faults := audit(history, Progress()).faults:
         error = LogError(f"The log cannot be shown: commit {faults[0].commit} is not sound.")
         raise error.remedied_by("verify")
@@ -116,18 +116,23 @@ def _read_commits(history: History[S]) -> Damage | None:
 
 
 def _damage(commit: int, error: Exception) -> Damage:
+    """Turns the error that reading or checking a commit has raised into a fault of that commit."""
     if isinstance(error, PitbookError):
         return Damage(commit, str(error), isinstance(error, NewerPitbookError))
     return Damage(commit, f"commit {commit} holds events that fit no campaign: {error!r}")
 
 
 def _faults_to_report(
-    faults: list[Damage | WrongEvent], broken_seal: Damage
+    faults: list[Damage | WrongEvent], damage: Damage
 ) -> list[Damage | WrongEvent]:
-    """Puts the broken seal first, as the plainer proof, unless an earlier commit has a fault."""
-    if earlier_faults := [fault for fault in faults if fault.commit < broken_seal.commit]:
+    """Chooses what to report of a log that has a damaged commit, and perhaps other `faults`.
+
+    If earlier commits have faults, it is only those. Otherwise the damage comes first, as the
+    plainer proof, and then any wrong event.
+    """
+    if earlier_faults := [fault for fault in faults if fault.commit < damage.commit]:
         return earlier_faults
-    return [broken_seal, *(fault for fault in faults if isinstance(fault, WrongEvent))]
+    return [damage, *(fault for fault in faults if isinstance(fault, WrongEvent))]
 
 
 class _ShareResult(NamedTuple):
@@ -141,9 +146,9 @@ class _ShareResult(NamedTuple):
 class _PlayChecker(Generic[S]):
     """Checks every play of a log, and adds what it finds to `findings`.
 
-    A large log is divided into shares. This process checks the first, and helpers the others.
-    A helper only says whether its share is sound. If one fails or says no, this process checks
-    all the remaining plays itself, so a fault is always found and worded here.
+    A large log is divided into shares. This process checks the first, and helper processes the
+    others. A helper process only says whether its share is sound. If one fails or says no, this
+    process checks all the remaining plays itself, so a fault is always found and worded here.
     """
 
     def __init__(self, history: History[S], findings: Findings[S], progress: Progress) -> None:
@@ -153,14 +158,19 @@ class _PlayChecker(Generic[S]):
 
     @cached_property
     def _auditor(self) -> Auditor[S]:
-        """Is made during the first check, since the log may name a game that does not exist."""
+        """Makes the auditor at its first use, and shares its list of idle actions with `findings`.
+
+        Making it raises if the log names an unknown game. So that must wait for the first check,
+        which reports such an error as a fault.
+        """
         auditor = Auditor(self._history)
         self._findings.disclosures.idle = auditor.idle
         return auditor
 
     def check_all(self) -> None:
+        """Checks the first share here and the others in helper processes, or else all here."""
         history = self._history
-        first_share, *helper_shares = self._shares()
+        first_share, *helper_shares = self._divide_plays()
         last_seal = history.log.commits[-1].seal
         source = history.log.source
         jobs = [(source, history.game_named, last_seal, share) for share in helper_shares]
@@ -170,17 +180,28 @@ class _PlayChecker(Generic[S]):
                 return
         self._check_alone_from(first_share.stop)
 
-    def _shares(self) -> list[range]:
-        """Divides the plays among processes. The first share has all that was verified before."""
+    def _divide_plays(self) -> list[range]:
+        """Returns a range of indexes into the log's plays for each process that is to check them.
+
+        The first range is for this process, and the others are for helper processes. They are cut
+        by the amount of work, which is measured in bytes of the log.
+        """
         refs = self._history.refs
-        # A helper reads the log itself, which it can do only from a folder.
+        # A helper process must read the log for itself, and can do so only from a folder.
+        # With any other source, such as a ZIP file, this process gets all the plays.
         if type(self._history.log.source) is not LogFolder:
             return [range(len(refs))]
-        sizes = [
-            0 if self._findings.was_verified_before(ref) else ref.span.end - ref.span.start
-            for ref in refs
-        ]
-        return shares(sizes, _LEAST_SHARE)
+        return shares([self._bytes_to_check(ref) for ref in refs], _LEAST_SHARE)
+
+    def _bytes_to_check(self, ref: PlayRef) -> int:
+        """Returns a play's size in the log, or 0 if an earlier audit has checked the play.
+
+        Plays that were checked before are the log's first. At size 0, they all fall into the first
+        share, so no helper process checks them again.
+        """
+        if self._findings.was_verified_before(ref):
+            return 0
+        return ref.span.end - ref.span.start
 
     def _read_all_and_check(self, share: range) -> None:
         """Adds every play to the findings, and checks those of the share.
@@ -197,11 +218,14 @@ class _PlayChecker(Generic[S]):
             except (PitbookError, *UNFORESEEN) as error:
                 self._note_damage(ref, error)
                 return
-            # This calls the caller's code, whose errors must not be taken for the log's.
+            # This is outside the `try`: an error in the caller's callback is no damage to the log.
             self._progress.report("verifying", min(index + 1, len(share)), len(share))
 
     def _helpers_find_all_sound(self, helpers: list[Helper[_ShareResult]]) -> bool:
-        """Waits for the helpers. If all shares are sound, it takes over their idle actions."""
+        """Waits for the helper processes, and tells whether each has found its share sound.
+
+        If so, the idle actions that they have found are added to this process's list.
+        """
         idle_indexes: list[int] = []
         for helper in helpers:
             try:
@@ -215,10 +239,11 @@ class _PlayChecker(Generic[S]):
         return True
 
     def _stop_if_cancelled(self) -> None:
+        """Reports the same progress again, which raises if the audit was cancelled."""
         self._progress.report("verifying", self._progress.done, self._progress.total)
 
     def _check_alone_from(self, start: int) -> None:
-        """Checks the helpers' shares in this process, up to the first fault."""
+        """Checks the plays from index `start` on in this process, up to the first fault."""
         refs = self._history.refs
         for done, ref in enumerate(refs[start:], start):
             self._progress.report("verifying", done, len(refs))
@@ -241,6 +266,7 @@ class _PlayChecker(Generic[S]):
             self._findings.faults.append(WrongEvent(play.commit, play.round, seq, discrepancy))
 
     def _note_damage(self, ref: PlayRef, error: Exception) -> None:
+        """Notes an error as a fault of the play's commit, unless a fault was found before."""
         if not self._findings.faults:
             self._findings.faults.append(_damage(ref.commit.number, error))
 
@@ -251,7 +277,7 @@ def _check_share(
     """Checks a share of the plays, in a helper process. It trusts the plays before the share."""
     history = History(source, game_named).refresh()
     if history.log.commits[-1].seal != last_seal:
-        # The log has changed since the first process read it.
+        # The log has changed since the main process read it.
         return _ShareResult(is_sound=False)
     auditor = Auditor(history)
     for index, ref in enumerate(history.refs[: share.stop]):

@@ -32,7 +32,7 @@ class AuditPage:
         self._kept: KeptFiles | None = None
 
     def open(self, archive: GivenFile, lang: str) -> dict[str, str]:
-        """Opens a log.zip, and returns its first and its last sound seal.
+        """Opens a log.zip, and returns its first seal and its last unbroken one.
 
         If the file is refused, the previous log stays open.
         """
@@ -71,17 +71,25 @@ class AuditPage:
         return in_language_or_english(type(self.history.wording("en")), self.lang)
 
     def audit(self, since: str | None = None) -> dict[str, Any]:
-        """Audits the log. `since` is a seal that this browser has verified, which it may lack."""
+        """Audits the log, and returns all that the page shows of the result.
+
+        `since` is a seal that this browser has verified before. If the log has that seal, only the
+        rounds after it are decided again.
+        """
         from ledger.browser.log_audit import audit_for_page
 
         history = History(self._source, game_named)
         report = audit_for_page(history, since, self.lang, self._progress)
+        # The audit has read the whole log, so later calls can use its history.
         if report["ok"]:
             self._history = history
         return report
 
     def recall(self, seen: Mapping[str, Any], today: str, is_site_settled: bool) -> dict[str, Any]:
-        """Compares the log with those that this browser has `seen` before."""
+        """Compares the log with the logs that this browser has `seen` before.
+
+        `is_site_settled` says that the site's front page and its log are of the same upload.
+        """
         from ledger.browser.seen_logs import compare_with_seen
 
         say = self._say
@@ -99,17 +107,20 @@ class AuditPage:
         return self._site
 
     def site_paths(self) -> list[list[str]]:
+        """Returns the paths of the gazette files that the site must have, grouped by gazette."""
         return self._site_files.paths()
 
     def site_digest(self, path: str, content: str) -> str:
+        """Returns a hash that changes when a site's file changes, or the gazette it must show."""
         return self._site_files.digest(path, content)
 
     def site_gazette(self, path: str, words: str, signposts: str) -> list[Finding]:
+        """Compares a site's file with its gazette. `signposts` are a page's menu and footer."""
         return self._site_files.findings(path, words, signposts)
 
     @property
     def _kept_files(self) -> KeptFiles:
-        """Returns the player's files, as compared with the log that is open."""
+        """Returns the player's files. If another log was opened, they are compared anew with it."""
         from ledger.browser.kept_files import KeptFiles
 
         if self._kept is None:
@@ -123,6 +134,7 @@ class AuditPage:
         self._kept_files.add(GivenFile(name, bytes(data)))
 
     def take_out(self, name: str) -> None:
+        """Removes a file from those that the player has given."""
         self._kept_files.remove(name)
 
     def name_round(self, name: str, label: str) -> None:
@@ -134,5 +146,5 @@ class AuditPage:
         self._kept_files.complete_rounds.add(label)
 
     def kept(self) -> list[Finding]:
-        """Compares all that the player has given so far."""
+        """Returns the findings on all the files that the player has given so far."""
         return self._kept_files.findings() if self._kept else []

@@ -13,7 +13,7 @@ _WRAPPED_LINE = re.compile(r"\n(?!  \w+: ) *")
 
 
 def finding(sort: Sort, text: str, **details: str) -> Finding:
-    """Makes a finding. It joins lines that were wrapped for a terminal, as a page wraps them."""
+    """Makes a finding. It undoes the wrapping for a terminal, since the browser wraps text."""
     return {"sort": sort, "text": _WRAPPED_LINE.sub(" ", text), **details}
 
 

@@ -26,7 +26,10 @@ class _FileResult(NamedTuple):
 
 
 class KeptFiles:
-    """Compares each gazette when it is given, and all sheets together whenever it is asked."""
+    """Holds a player's files, and compares them with the log.
+
+    A gazette is compared as soon as it is added. Sheets are compared together, in `findings`.
+    """
 
     def __init__(self, history: History[CampaignState], say: Wording) -> None:
         self.history = history
@@ -40,7 +43,7 @@ class KeptFiles:
         self.complete_rounds: set[str] = set()
 
     def for_other_log(self, history: History[CampaignState], say: Wording) -> "KeptFiles":
-        """Returns the same files for another log, or no files if that is another campaign's."""
+        """Returns these files as compared with another log. For another campaign, it has none."""
         kept_files = KeptFiles(history, say)
         if history.log.commits[0].seal == self.history.log.commits[0].seal:
             for file in self._files.values():
@@ -50,7 +53,7 @@ class KeptFiles:
         return kept_files
 
     def add(self, file: GivenFile) -> None:
-        """Adds a file, unless it was given before. A second file of a name gets a number."""
+        """Adds a file, unless one with the same content is there. A repeated name gets a number."""
         if any(earlier.data == file.data for earlier in self._files.values()):
             return
         name = file.name
@@ -65,7 +68,8 @@ class KeptFiles:
         del self._files[name]
         del self._results[name]
         self.named_rounds.pop(name, None)
-        # What the player has confirmed was about the files as they were.
+        # The player has confirmed that he gave all his sheets, which may not hold without this
+        # file.
         self.complete_rounds.clear()
 
     def findings(self) -> list[Finding]:
@@ -73,9 +77,7 @@ class KeptFiles:
         sheet_findings = list(self._compare_sheets())
         findings = []
         for name, result in self._results.items():
-            on_sheets = [
-                about_sheet for about_sheet in sheet_findings if about_sheet["file"] == name
-            ]
+            on_sheets = [on_sheet for on_sheet in sheet_findings if on_sheet["file"] == name]
             if result.findings or on_sheets:
                 findings += [*result.findings, *on_sheets]
             else:
@@ -83,13 +85,14 @@ class KeptFiles:
         return findings
 
     def _finding_on_other_text(self, name: str) -> Finding:
-        """Returns the finding on a file without gazette or sheet. It may be a receipt.
+        """Judges a file that holds neither a gazette nor a sheet, and so may be a receipt.
 
-        A receipt ends in the hash of its orders, which the log has if they were played.
+        A receipt ends in the hash of its orders. It is fine if the log has that hash, since the
+        orders were then played. Any other file is refused.
         """
         history = self.history
         hashes = {digits.decode() for digits in re.findall(SEAL.encode(), self._files[name].data)}
-        # A gazette that lacks its seal has more than one.
+        # A receipt has just one hash. A file with more may be a gazette that has lost its seal.
         if len(hashes) == 1:
             [receipt_hash] = hashes
             for ref in reversed(history.in_force.values()):
@@ -99,6 +102,7 @@ class KeptFiles:
         return finding("refused", self._say("tools.audit.nothing_kept", file=name), file=name)
 
     def _compare_sheets(self) -> Iterator[Finding]:
+        """Compares the sheets of all files with the log. A table game has no sheets."""
         game = self.history.game
         if not isinstance(game, MailGame):
             return
@@ -115,7 +119,7 @@ class KeptFiles:
         file = GivenFile(name, original.data)
         if file.data.startswith(b"%PDF"):
             return self._refusal("tools.audit.pdf", name)
-        # A mail with sheets may well quote a gazette, and only a part of it.
+        # A mail with sheets counts only as sheets. It may quote a gazette, but often only in part.
         if is_mail(original) and self._holds_sheets(file):
             return _FileResult([], sheets=file)
         try:
@@ -150,6 +154,7 @@ class KeptFiles:
             return False
 
     def _findings_on_gazette(self, comparison: Comparison, name: str) -> list[Finding]:
+        """Turns the comparison of the file `name` with the log into findings for the page."""
         if comparison.may_be_newer:
             last = self._archive.title(self.history.last.round)
             text = self._say("tools.audit.newer", file=name, last=last)
@@ -161,7 +166,7 @@ class KeptFiles:
 
 
 def _needs_missing_library(file: GivenFile) -> bool:
-    """Tells whether a browser cannot read the file: it has no library for sheets in HTML."""
+    """Tells whether reading the file needs a library that a browser lacks, as HTML sheets do."""
     try:
         content_of(Submission(file))
     except ModuleNotFoundError:

@@ -16,7 +16,11 @@ from projections.core.fold import S
 def audit_for_page(
     history: History[S], since: str | None, lang: str, progress: Progress
 ) -> dict[str, Any]:
-    """Audits the log, and returns all that the page shows of it. `history` is as for `audit`."""
+    """Audits the log, and returns all that the audit page shows of the result.
+
+    `history` must have no cache, and must have read nothing yet. If the log has the seal `since`,
+    only the rounds after it are decided again.
+    """
     findings = audit(history, progress, since)
     say = wording_of(history, lang)
     report = verdict(history, findings, [], say)
@@ -25,15 +29,15 @@ def audit_for_page(
     first_fault = findings.faults[0] if findings.faults else None
     is_too_new = isinstance(first_fault, Damage) and first_fault.is_too_new
     fault_sort: Sort = "caution" if is_too_new else "fault"
-    listed = [finding(fault_sort, fault["text"]) for fault in data["faults"]]
-    listed += [finding("caution", caution["text"]) for caution in data["cautions"]]
-    listed += [finding("caution", warning) for warning in report.warnings]
+    page_findings = [finding(fault_sort, fault["text"]) for fault in data["faults"]]
+    page_findings += [finding("caution", caution["text"]) for caution in data["cautions"]]
+    page_findings += [finding("caution", warning) for warning in report.warnings]
     acts = [act_in_words(Remark(**act), archive, say) for act in data["discretion"]]
     page_data: dict[str, Any] = {
         "ok": report.ok,
         "is_too_new": is_too_new,
         "since": data["since"],
-        "findings": listed,
+        "findings": page_findings,
         "discretion": acts,
         "checked": [],
         "editions": [],
@@ -53,14 +57,14 @@ def audit_for_page(
 def _editions(history: History[S], archive: Archive[S]) -> list[dict[str, Any]]:
     """Lists every gazette that can be printed, latest first."""
     say = archive.say
-    listed = []
+    gazettes = []
     for ref in reversed(history.refs):
         if not ref.round:
             continue
         edition = ref.edition if len(history.editions(ref.round)) > 1 else None
         superseded = say("audit.superseded") if history.is_superseded(ref) else ""
         title = archive.title(ref.round)
-        listed.append(
+        gazettes.append(
             {
                 "title": say(
                     "tools.audit.edition", round=title, edition=edition, superseded=superseded
@@ -70,4 +74,4 @@ def _editions(history: History[S], archive: Archive[S]) -> list[dict[str, Any]]:
                 "is_interim": archive.is_interim(ref.round),
             }
         )
-    return listed
+    return gazettes

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class PublishedLog(Reading, Trying):
-    """`now` is the time by the page's clock, and `lang` the page's language."""
+    """A log that a page can read and try sheets on. `now` and `lang` are those of the page."""
 
     def __init__(self, history: History[CampaignState], now: datetime, lang: str) -> None:
         super().__init__(history)
@@ -22,10 +22,11 @@ class PublishedLog(Reading, Trying):
         self._open_desk: Desk | None = None
 
     def _desk(self, command: str, lang: str | None = None) -> "Desk":
-        """Opens the desk only once: a form checks its sheet at every change, of the same log."""
+        """Returns the order desk. It is opened only once, since a form needs it at every edit."""
         from ledger.turbo2000.desk.desk import Desk
 
         if self._open_desk is None:
+            # This raises for a table game, which has no desk.
             self._mail_game(command)
             self._open_desk = Desk(self._history, None, self._now, self._lang)
         return self._open_desk

@@ -34,10 +34,12 @@ def compare_with_seen(
     *,
     is_site_settled: bool,
 ) -> dict[str, Any]:
-    """Returns the findings, what was confirmed, and what the browser is to remember from now on.
+    """Compares the log with those that the browser remembers, to see if it was rewritten.
 
-    `remembered` has the log last seen on this "site", and the last copy of the same "log".
-    The site is settled if its front page and its log are of the same upload.
+    Returns the findings, a sentence if an earlier seal is still there, and what to remember now.
+    `remembered` has up to two logs: under "site" the one last seen on this site, and under "log"
+    the last copy of this campaign's log. `is_site_settled` says that the site's front page and its
+    log are of the same upload.
     """
     commits = history.log.commits
     chain = "".join(commit.seal[:_DIGITS] for commit in commits)
@@ -55,7 +57,8 @@ def compare_with_seen(
         must_be_latest = place == "site" and is_site_settled
         key, sort = _why_seal_is_missing(seen, now, must_be_latest=must_be_latest)
         text = say(f"tools.audit.seen.{key}", **facts)
-        # Both places often hold the same seal, and the site's says more.
+        # Both records often hold the same seal. Then only the first finding is kept, which is the
+        # site's and says more.
         findings.setdefault(seen.seal, finding(sort, text, asks="forget"))
     return {
         "findings": list(findings.values()),
@@ -65,7 +68,11 @@ def compare_with_seen(
 
 
 def _why_seal_is_missing(seen: Seen, now: Seen, *, must_be_latest: bool) -> tuple[str, Sort]:
-    """Says why the log lacks a seal that was seen, as a sentence's key and the sort of finding."""
+    """Says why the log `now` lacks the last seal of the log that was `seen` before.
+
+    Returns the key of a sentence, and the sort of the finding. A log that is only shorter may be an
+    old copy, so that is a fault only if it `must_be_latest`.
+    """
     if seen.name not in ("", now.name):
         return "other_campaign", "caution"
     is_shorter = now.commit < seen.commit

@@ -13,12 +13,17 @@ _DIGEST_DIGITS = 32
 
 
 class SiteFiles:
+    """Compares the gazette files of the audit page's own site with the log."""
+
     def __init__(self, history: History[CampaignState], say: Wording) -> None:
         self._say = say
         self._gazettes = SiteGazettes(history, history.game.reports.archive(history.state(), say))
 
     def paths(self) -> list[list[str]]:
-        """Groups the files by their gazette, in the order in which the log is quickest to fold."""
+        """Returns the paths of the files that the site must have, in one list for each gazette.
+
+        The lists are in the order in which the log is quickest to fold.
+        """
         paths_by_play: dict[PlayRef, list[str]] = {}
         for path, ref in self._gazettes.refs.items():
             paths_by_play.setdefault(ref, []).append(path)
@@ -34,7 +39,7 @@ class SiteFiles:
         try:
             site_findings = self._gazettes.findings_on(path, words, signposts)
         except (PitbookError, *UNFORESEEN) as error:
-            # That is our failure, and proves nothing about the file.
+            # The comparison itself has failed, which proves nothing against the file.
             cause = self._say("tools.audit.site.failed", file=path, cause=repr(error))
             return [finding("caution", cause)]
         return [finding(sort, text) for sort, text in site_findings]

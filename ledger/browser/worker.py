@@ -19,24 +19,24 @@ _STEPS_OF_A_BAR = 100
 
 
 class Worker:
-    """Holds the log that `open` has named. What a player does with it is up to `Campaign`'s code.
+    """Holds one opened log, and answers a page's calls about it.
 
-    `check` and `practice` only unpack their arguments. All other calls are the audit page's.
+    `check` and `practice` go to the same code as in `Campaign`. All others go to `AuditPage`.
     """
 
-    def __init__(self, post_progress: Callable[[int, int], None]) -> None:
-        def post_some(progress: Progress) -> None:
+    def __init__(self, send_progress: Callable[[int, int], None]) -> None:
+        def send_at_intervals(progress: Progress) -> None:
             if progress.done % (1 + progress.total // _STEPS_OF_A_BAR) == 0:
-                post_progress(progress.done, progress.total)
+                send_progress(progress.done, progress.total)
 
-        self._progress = Progress(post_some)
+        self._progress = Progress(send_at_intervals)
         self._audit_page = AuditPage(self._progress)
         self._log: PublishedLog | None = None
-        # As in the command: reading a log makes many objects, and next to no garbage.
+        # Collect garbage rarely: reading a log makes many objects, and next to no garbage.
         gc.set_threshold(200_000)
 
     def answer(self, method: str, parameters: Sequence[object]) -> str:
-        """Makes one call, and returns its `result` or its `refusal` as JSON."""
+        """Calls the method of that name, and returns its "result" or its "refusal" as JSON."""
         receiver = self if method in ("open", "check", "practice") else self._audit_page
         try:
             return json.dumps({"result": getattr(receiver, method)(*parameters)})
@@ -44,18 +44,20 @@ class Worker:
             return json.dumps({"refusal": str(error)})
 
     def open(self, name: str, archive: bytes, lang: str) -> dict[str, str]:
-        """Opens a log.zip, and returns its first and its last sound seal."""
+        """Opens a log.zip, and returns its first seal and its last unbroken one."""
         seals = self._audit_page.open(GivenFile(name, bytes(archive)), lang)
+        # `_published_log` then makes a new one, from the log that was just opened.
         self._log = None
         return seals
 
     def check(self, now: str, name: str, sheet: str) -> Any:
+        """Returns what a sheet would do, as data. `now` is the time by the page's clock."""
         return self._published_log(now).check(_as_file(name, sheet)).data
 
     def practice(
         self, now: str, plans: Sequence[tuple[str, str]], rivals: tuple[str, str], runs: int
     ) -> Any:
-        """Races one plan, or compares two. Each plan, and the rivals, are a name and a text."""
+        """Races one plan, or compares two. A plan, like `rivals`, is a file's name and its text."""
         plan_files = [_as_file(name, text) for name, text in plans]
         rivals_name, rivals_text = rivals
         rival_files = [_as_file(rivals_name, rivals_text)] if rivals_text.strip() else []

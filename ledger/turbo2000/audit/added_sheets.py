@@ -19,7 +19,7 @@ class KeptOrders(NamedTuple):
 
 
 class CombinedOrderSheet:
-    """A logged order sheet that has addenda, beside all the files that have orders for it."""
+    """A logged order sheet that addenda have added to, and the kept files to compare it with."""
 
     def __init__(
         self, logged: Sequence[Order], files: Sequence[KeptOrders], drivers: DriverDirectory
@@ -29,24 +29,27 @@ class CombinedOrderSheet:
         self._drivers = drivers
 
     def has_played(self, file: KeptOrders) -> bool:
-        """Tells whether each of a file's orders was played, or a later one on the same subject."""
+        """Tells whether each of a file's orders was played, or was replaced by a later order.
+
+        An order replaces an earlier one that is about the same thing: see `subject_of`.
+        """
         unplayed = not_among(_single_orders(file.orders), self._logged)
         later_subjects = self._subjects_after(file)
         return all(subject_of(order, self._drivers) in later_subjects for order in unplayed)
 
     def _subjects_after(self, file: KeptOrders) -> set[object]:
-        """Returns the subjects of the logged orders that may have been sent after this file.
+        """Returns what those logged orders are about that may have been sent after this file.
 
-        An order is not later if it is from the file itself, or from the first order sheet, unless
-        another addendum has it too.
+        That is every logged order, except those in the file itself and, if the file is an addendum,
+        those on the first order sheet. But an order that another addendum has may always be later.
         """
-        not_later = _gists_in([file])
+        gists_not_later = _gists_in([file])
         if file.is_addendum:
-            not_later |= _gists_in(kept for kept in self._files if not kept.is_addendum)
-        not_later -= _gists_in(
+            gists_not_later |= _gists_in(kept for kept in self._files if not kept.is_addendum)
+        gists_not_later -= _gists_in(
             kept for kept in self._files if kept.is_addendum and kept is not file
         )
-        later_orders = [order for order in self._logged if gist_of(order) not in not_later]
+        later_orders = [order for order in self._logged if gist_of(order) not in gists_not_later]
         return {subject_of(order, self._drivers) for order in later_orders} - {None}
 
     def orders_in_no_file(self) -> list[Order]:

@@ -28,7 +28,7 @@ def orders_on(sheets: Iterable[FilledSheet]) -> list[Order]:
 
 
 def not_among(orders: Iterable[Order], others: Iterable[Order]) -> list[Order]:
-    """Returns the orders that the others lack. One that is given twice must be among them twice."""
+    """Returns the orders that `others` lacks. An order that stands twice needs two matches."""
     unmatched = Counter(gists_of(others))
     lacking = []
     for order in orders:

@@ -37,7 +37,11 @@ class _Attempt(NamedTuple):
 def with_logged_readings(
     sheets: WaitingSheets, readings: list[Reading], logged_gists: list[str]
 ) -> tuple[WaitingSheets, list[Reading]]:
-    """Returns a copy of the sheets with the readings applied, and the readings that were used."""
+    """Returns a copy of the sheets with the readings applied, and the readings that were used.
+
+    A reading is a logged interpretation or completion of a typed line. `logged_gists` are the
+    team's orders as they were played.
+    """
     used_readings = []
     for sheet_name in list(sheets.typed):
         attempt = _best_attempt(sheets, sheet_name, readings, logged_gists)
@@ -49,14 +53,17 @@ def with_logged_readings(
 def _best_attempt(
     sheets: WaitingSheets, sheet_name: str, readings: list[Reading], logged_gists: list[str]
 ) -> _Attempt:
-    """Tries ever fewer readings on one sheet, until it fits the log. Failing that, uses all."""
+    """Applies as many of the readings to one sheet as still let it fit the log.
+
+    It tries all of them first, and then ever fewer. If nothing fits, it applies all.
+    """
     with_all = _apply(sheets, sheet_name, readings)
     if _fits_log(with_all.sheets, sheet_name, logged_gists):
         return with_all
     sizes = reversed(range(len(with_all.read_lines)))
     subsets = (subset for size in sizes for subset in combinations(with_all.read_lines, size))
     for subset in islice(subsets, _MOST_ATTEMPTS):
-        attempt = _apply(sheets, sheet_name, readings, only=subset)
+        attempt = _apply(sheets, sheet_name, readings, allowed=subset)
         if _fits_log(attempt.sheets, sheet_name, logged_gists):
             return attempt
     return with_all
@@ -66,15 +73,18 @@ def _apply(
     sheets: WaitingSheets,
     sheet_name: str,
     readings: list[Reading],
-    only: Container[_ReadLine] | None = None,
+    allowed: Container[_ReadLine] | None = None,
 ) -> _Attempt:
-    """Applies each reading to the lines of one sheet that it quotes, in a copy."""
+    """Copies the sheets, and applies each reading to the lines of one sheet that it quotes.
+
+    If `allowed` is given, only those pairs of a line and a reading are applied.
+    """
     attempt = _Attempt(deepcopy(sheets), read_lines=[])
     for reading in readings:
         for line, text in attempt.sheets.typed[sheet_name]:
             read_line = _ReadLine(line, reading)
             is_quoted = text.casefold().split() == reading.typed.casefold().split()
-            if is_quoted and (only is None or read_line in only):
+            if is_quoted and (allowed is None or read_line in allowed):
                 attempt.sheets.interpret(sheet_name, replace(reading, line=line, typed=text))
                 attempt.read_lines.append(read_line)
     return attempt

@@ -33,7 +33,7 @@ class _Move(NamedTuple):
 def compare_sheets(
     history: History[State], submissions: Submissions, answers: Answers, say: Wording
 ) -> list[SheetFinding]:
-    """Compares all the files together. Their order makes no difference."""
+    """Compares a player's sheets with the log. The order of his files makes no difference."""
     rounds = PlayedRounds(history, say)
     findings: list[SheetFinding] = []
     groups: list[Incoming] = []
@@ -47,10 +47,11 @@ def compare_sheets(
             groups += _by_team_and_round(reading.incoming, answers)
     if not groups:
         return findings
-    return [*_Sorter(rounds, answers, say).findings(groups), *findings]
+    return [*_MoveFinder(rounds, answers, say).findings(groups), *findings]
 
 
 def _caution_on_missed_orders(reading: BestReading, say: Wording) -> SheetFinding:
+    """Returns a caution that quotes the orders which an earlier release overlooked in a file."""
     file = reading.incoming.source
     lines = " | ".join(line for order in reading.missed for line in order_lines(order))
     return SheetFinding("caution", say("audit.sheet.read_formerly", file=file, lines=lines), file)
@@ -88,8 +89,11 @@ class _Candidates(NamedTuple):
     moves: list[_Move]
 
 
-class _Sorter:
-    """Finds the move that each group of sheets belongs to, and has each move compared."""
+class _MoveFinder:
+    """Finds the move that each group of sheets belongs to, and has each move compared.
+
+    A group is one team's sheets from one file. It is "dated" if its sheets name their round.
+    """
 
     def __init__(self, rounds: PlayedRounds, answers: Answers, say: Wording) -> None:
         self._rounds = rounds
@@ -98,21 +102,22 @@ class _Sorter:
         self._sent: dict[_Move, list[SentSheets]] = {}
 
     def findings(self, groups: list[Incoming]) -> Iterator[SheetFinding]:
-        """Yields the findings on each move, and then those on groups that belong to none."""
+        """Yields the findings on each move, and then those on groups that belong to no move."""
         dated_groups = [group for group in groups if group.sheets[0].written_for]
         undated_groups = [group for group in groups if not group.sheets[0].written_for]
-        unplaced = []
+        findings_on_unplaced = []
         for group in dated_groups:
             if caution := self._caution_if_sent_again(group, dated_groups):
-                unplaced.append(caution)
+                findings_on_unplaced.append(caution)
             elif obstacle := self._add_to_named_round(group):
-                unplaced.append(obstacle)
+                findings_on_unplaced.append(obstacle)
         moves = list(self._sent)
-        # A group that fits only one round decides where those belong that fit several.
         all_candidates = self._add_to_fitting_rounds(undated_groups)
+        # Groups that fit the fewest moves go first. A group that fits a move which is already
+        # chosen is taken to belong there, and adds no other move.
         for candidates in sorted(all_candidates, key=lambda candidates: len(candidates.moves)):
             if not candidates.moves:
-                unplaced.append(self._question_about(candidates.group))
+                findings_on_unplaced.append(self._question_about(candidates.group))
             elif set(candidates.moves).isdisjoint(moves):
                 moves.append(self._likeliest(candidates.moves))
         for move in moves:
@@ -120,7 +125,7 @@ class _Sorter:
             # Two files can give the same finding, which is told once.
             yield from dict.fromkeys(self._comparison(move).findings(is_complete=is_complete))
             yield from self._cautions_on_refits(move)
-        yield from unplaced
+        yield from findings_on_unplaced
 
     def _cautions_on_refits(self, move: _Move) -> Iterator[SheetFinding]:
         """Yields a caution for each of the team's lines that an amendment has refitted."""
@@ -133,7 +138,11 @@ class _Sorter:
     def _caution_if_sent_again(
         self, group: Incoming, dated_groups: list[Incoming]
     ) -> SheetFinding | None:
-        """Recognises a sheet that named a past round by mistake, by its copy for a later round."""
+        """Returns a caution if a group seems to have named a past round by mistake, or else None.
+
+        It seems so if that round has not played it, and the player has sent the same orders again
+        for a later round.
+        """
         named_round = group.sheets[0].round
         if named_round is None or str(named_round) not in self._rounds.editions:
             return None
@@ -148,9 +157,10 @@ class _Sorter:
         return None
 
     def _add_to_named_round(self, group: Incoming) -> SheetFinding | None:
-        """Adds a group to the round that it names. If that fails, it returns a finding on why.
+        """Adds a group to the round that it names. Returns None, or a finding on why it cannot.
 
-        The game master may have taken the sheets for another round, which the log then says.
+        If the log says that the game master took such sheets for another round, the group may be
+        added to that round instead.
         """
         labels = self._rounds.labels_for(group.sheets[0])
         if not labels:
@@ -159,7 +169,7 @@ class _Sorter:
         label = next(fitting, labels[-1])
         versions = _versions_in(group)
         if len(versions) > 1 and self._rounds.accounts_for(group, label):
-            # The desk has taken the whole text as one submission.
+            # The text looks like several mails, but the round has played it as a single one.
             versions = [group]
         try:
             for version in versions:
@@ -169,6 +179,7 @@ class _Sorter:
         return None
 
     def _finding_on_unplayed_round(self, group: Incoming) -> SheetFinding:
+        """Returns the finding on a group whose round is still to come, or does not exist."""
         sheet = group.sheets[0]
         if sheet.round and sheet.round >= split_round(self._rounds.open_round()):
             text = self._say("audit.sheet.not_played", file=group.source, round=str(sheet.round))
@@ -177,9 +188,10 @@ class _Sorter:
         return SheetFinding("refused", text, group.source)
 
     def _add_to_fitting_rounds(self, groups: list[Incoming]) -> list[_Candidates]:
-        """Adds each group to every move that has played it, and returns those moves.
+        """Adds each group to every move that has played it, and returns each group's moves.
 
-        All groups are first added wherever they might fit, since one may explain another.
+        All groups are first added wherever they might fit, since one may explain why a part of
+        another was not played. Then each is taken out of the moves that it does not fit.
         """
         trials = [self._add_on_trial(group) for group in groups]
         tried_moves = {move for trial in trials for move in trial}
@@ -205,7 +217,7 @@ class _Sorter:
         return trial
 
     def _likeliest(self, moves: list[_Move]) -> _Move:
-        """Picks the latest move in which the files leave nothing open, or else the very latest."""
+        """Returns the latest move whose findings are all fine, or else the latest of all."""
         for move in reversed(moves):
             findings = self._comparison(move).findings(is_complete=False)
             if all(finding.sort == "fine" for finding in findings):
@@ -213,7 +225,10 @@ class _Sorter:
         return moves[-1]
 
     def _question_about(self, group: Incoming) -> SheetFinding:
-        """Asks for a group's round, and says what would differ in the likeliest one."""
+        """Returns a finding that asks the player which round a group of sheets was for.
+
+        It also says how the sheets differ from the likeliest round.
+        """
         rounds = self._rounds
         team = group.sheets[0].team
         sentences = [self._say("audit.sheet.which_round", file=group.source, team=team)]
@@ -229,6 +244,7 @@ class _Sorter:
         return SheetFinding("refused", " ".join(sentences), group.source, asks="round")
 
     def _add(self, group: Incoming, label: str) -> tuple[_Move, SentSheets]:
+        """Adds a group to its team's move in the round `label`, as the desk would have read it."""
         sent = self._rounds.as_taken(group, label)
         move = _Move(label, name_key(sent.sheets.team))
         self._sent.setdefault(move, []).append(sent)
@@ -246,7 +262,10 @@ def _is_copy(group: Incoming, original: Incoming) -> bool:
 
 
 def _versions_in(group: Incoming) -> list[Incoming]:
-    """Splits a text that holds several mails. A new one begins where a part comes a second time."""
+    """Splits a group of sheets into the mails that were probably pasted together to make it.
+
+    A new mail begins where the order sheet, or the same driver's entry, comes a second time.
+    """
     versions: list[Incoming] = []
     parts_of_version: set[str] = set()
     for sheet in group.sheets:

@@ -15,14 +15,16 @@ from events.turbo2000.remarks import LineRejected
 from events.turbo2000.workshop import PartsScrapped
 from projections.core.plays import Play
 
-# By an order as the log has it, the figures that it had. `order` is not yet filled in.
+# By an encoded order, the figures that it was played with. `StoodLine.order` is still 0 here, and
+# `lines_stood` fills it in.
 _StoodLines = dict[bytes, StoodLine]
 
 
 def lines_stood(old: Play, inputs: Sequence[Event], *, refit: bool) -> list[Derived]:
-    """Returns the input that lists which of these orders may be refitted, if there are any.
+    """Returns the event that lists which orders among `inputs` may be refitted, if any may.
 
-    Without `refit`, it lists only those that an earlier amendment has refitted, to keep that.
+    With `refit`, those are the orders that counted in the `old` edition of the round. Orders that
+    an earlier amendment has refitted are always listed, so that they stay refitted.
     """
     stood = _lines_that_counted(old) if refit else {}
     stood |= _lines_refitted_before(old)
@@ -38,7 +40,7 @@ def lines_stood(old: Play, inputs: Sequence[Event], *, refit: bool) -> list[Deri
 
 
 def _lines_that_counted(old: Play) -> _StoodLines:
-    """Returns the entries, the scrapping orders and the answers to offers that were accepted."""
+    """Returns the accepted orders that enter a car, scrap parts, or buy a named part."""
     rejected_lines = {event.cause for event in old.all(LineRejected)}
     stood = {}
     for event in old.events:

@@ -26,7 +26,10 @@ from projections.turbo2000.state import State
 
 
 class PlayedRounds:
-    """A `group` is one team's sheets from one file, which all name the same round or none."""
+    """Looks up a player's sheets in the rounds that were played.
+
+    A `group` is one team's sheets from one file, which all name the same round or none.
+    """
 
     def __init__(self, history: History[State], say: Wording) -> None:
         self._history = history
@@ -35,7 +38,7 @@ class PlayedRounds:
 
     @cached_property
     def editions(self) -> dict[str, list[Play]]:
-        """Returns every edition of every round, without the outcomes, which are most of a log."""
+        """Returns the editions of each round. Only their inputs are kept, to save memory."""
         history = self._history
         return {
             label: [_only_inputs(history.play(ref)) for ref in history.editions(label)]
@@ -63,7 +66,11 @@ class PlayedRounds:
         return self._history.play(ref).all(LineRefitted)
 
     def labels_for(self, sheet: FilledSheet) -> list[str]:
-        """Returns the played round that a sheet names, and then any that it was redated to."""
+        """Returns the played rounds that a sheet may belong to.
+
+        First comes the round that it names. Then come any rounds for which the game master has
+        taken the team's sheets of that round instead.
+        """
         labels = [str(sheet.round)] if str(sheet.round) in self.editions else []
         for label, plays in self.editions.items():
             if any(_redates(play, sheet) for play in plays):
@@ -71,7 +78,7 @@ class PlayedRounds:
         return labels
 
     def plays_of(self, sheet: FilledSheet) -> list[Play]:
-        """Returns the plays that a sheet may have been in. Without a clue, that is all of them."""
+        """Returns the plays that a sheet may have been in: all, if it names no played round."""
         labels = self.labels_for(sheet)
         if not labels:
             labels = list(self.editions)
@@ -112,6 +119,7 @@ class PlayedRounds:
         return SentSheets(group.source, sheets, submission.is_addendum)
 
     def compare(self, label: str, sent: list[SentSheets]) -> TeamComparison:
+        """Returns the comparison of a team's `sent` sheets with the round `label`."""
         return TeamComparison(sent, self.editions[label], self._state_before(label), self._say)
 
     def accounts_for(self, group: Incoming, label: str) -> bool:
@@ -124,7 +132,7 @@ class PlayedRounds:
 
 
 def _redates(play: Play, sheet: FilledSheet) -> bool:
-    """Tells whether the play has taken the team's sheets for the round that this sheet names."""
+    """Tells whether a play has taken, as its own, sheets with this sheet's team and named round."""
     return any(
         name_key(act.team) == name_key(sheet.team) and act.written_for == sheet.written_for
         for act in play.all(SheetRedated)

@@ -19,7 +19,7 @@ _field_of = lru_cache(maxsize=4096)(field_of)
 
 
 def misquoted_orders(play: Play) -> Iterator[Discrepancy]:
-    """Yields the orders that are not what their text says, and those that a text lacks."""
+    """Yields each logged order that is not what its quoted text says, or that is missing."""
     # One line can give several orders, which then follow each other.
     for (_, _, text), group in groupby(play.all(Order), attrgetter("team", "line", "text")):
         logged_orders = list(group)
@@ -29,10 +29,11 @@ def misquoted_orders(play: Play) -> Iterator[Discrepancy]:
         if not meant_orders:
             yield Discrepancy(play.events.index(logged_orders[0]), "text", None, logged_orders[0])
             continue
-        # The same line can stand twice in a row.
+        # The same line can stand twice in a row, and then its orders repeat: hence `cycle`.
         for logged, meant in zip(logged_orders, cycle(meant_orders)):
             if not _agree(logged, meant):
                 yield Discrepancy(play.events.index(logged), "text", meant, logged)
+        # A remainder means that the log has only the first few of the line's orders.
         if first_missing := len(logged_orders) % len(meant_orders):
             index = play.events.index(logged_orders[-1])
             yield Discrepancy(index, "text", meant_orders[first_missing], None)
@@ -41,7 +42,8 @@ def misquoted_orders(play: Play) -> Iterator[Discrepancy]:
 def false_completions(before: State, play: Play, replaced: Play | None) -> Iterator[Discrepancy]:
     """Yields the completed lines that the desk would have completed otherwise.
 
-    An amendment keeps the completions of the `replaced` edition, which fit another state.
+    Completions that the `replaced` edition already had are skipped. An amendment keeps those,
+    although they were made for another state.
     """
     old_completions = replaced.all(LineCompleted) if replaced else []
     completions = [line for line in play.all(LineCompleted) if line not in old_completions]
@@ -55,7 +57,10 @@ def false_completions(before: State, play: Play, replaced: Play | None) -> Itera
 
 
 def _cannot_be_read_again(order: Order) -> bool:
-    """Tells whether the log has too little of a faulty line, or its fault lies in another line."""
+    """Tells whether an order is a faulty line whose fault its logged text cannot show.
+
+    Either the log has too little of the text, or the fault depends on another line.
+    """
     if type(order) is not UnreadableOrder:
         return False
     if not order.text:
@@ -83,18 +88,21 @@ def _orders_in(text: str) -> list[Order]:
 
 
 def _entry_in(fields: list[Field]) -> list[Order]:
-    """Reads an entry, or a single faulty line of one.
+    """Reads the lines of a car's entry into orders.
 
-    Such a line is logged apart from its entry, so it draws no complaint that the rest is missing.
+    A single line is a faulty one that was logged apart from its entry. Only its own fault is
+    returned, and not the complaint that the rest of the entry is missing.
     """
     orders = read_entry(fields, 0)
     return orders[-1:] if len(fields) == 1 else orders
 
 
 def _agree(logged: Order, meant: Order) -> bool:
+    """Tells whether a logged order is the same as the one that its text gives today."""
     if type(logged) is not UnreadableOrder:
         return as_understood(meant) == as_understood(logged)
     if not isinstance(meant, UnreadableOrder) or meant.topic != logged.topic:
         return False
-    # Later releases may name a fault's cause better, so other causes are not compared.
+    # Later releases may name a fault's reason better. So the two need only agree on whether the
+    # reason is an incomplete entry.
     return (meant.reason == _INCOMPLETE) == (logged.reason == _INCOMPLETE)

@@ -1,4 +1,4 @@
-"""Finds out how the desk has read a kept file. A sheet stays honest when the reader improves."""
+"""Finds out how the desk read a kept file at the time, which may differ from today's reading."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, get_args
@@ -53,7 +53,8 @@ def best_reading(submission: Submission | RefusalError, plays_of: PlaysOf) -> Be
 
 def _missed_orders(todays_fit: _Fit, best_fit: _Fit) -> list[Order]:
     """Returns the orders that today's reader finds, but that the best reading and the log lack."""
-    # Press binds nobody, and a contact that was played with garbled letters is not missed.
+    # Press and faulty lines have no effect on the game. And if the log has a contact order, today's
+    # reader finds that same one, only with its garbled letters mended.
     harmless_types: tuple[type[Order], ...] = (PressOrder, UnreadableOrder)
     if any(isinstance(order, ContactOrder) for order in best_fit.logged):
         harmless_types += (ContactOrder,)
@@ -70,7 +71,10 @@ def _gists_in(incoming: Incoming) -> list[str]:
 
 
 def _fit(incoming: Incoming, plays_of: PlaysOf) -> _Fit:
-    """Looks up each order in the log. A line that the game master interpreted counts as logged."""
+    """Divides a file's orders into those that the log has and those that it lacks.
+
+    A line that the game master has interpreted counts as logged.
+    """
     fit = _Fit(incoming, logged=[], unlogged=[])
     for sheet in incoming.sheets:
         team_key = name_key(sheet.team)

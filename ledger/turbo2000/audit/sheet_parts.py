@@ -41,7 +41,7 @@ class Mismatch(NamedTuple):
 
 
 class FileParts:
-    """One file, read with the interpretations that one edition of the round has logged."""
+    """The parts of one kept file, with the interpretations applied that one edition has logged."""
 
     def __init__(
         self, sent: SentSheets, play: Play, logged: Parts, drivers: DriverDirectory
@@ -52,13 +52,14 @@ class FileParts:
         if self.readings:
             sheets, self.readings = with_logged_readings(sheets, self.readings, _gists_in(logged))
         self.parts = _parts_of(sheets, drivers)
-        # A whole move replaces all that came before it.
+        # A file with both an order sheet and entries is a whole move, and replaces all earlier
+        # files.
         self.is_whole_move = bool(sheets.order_sheet and sheets.entries) and not sent.is_addendum
         self.order_sheet = KeptOrders(self.parts.get(ORDER_SHEET, []), sent.is_addendum)
 
 
 class PlayedParts:
-    """What one edition of the round has played for the team, beside all the team's files."""
+    """What one edition of a round has played for a team, and the team's files to compare with."""
 
     def __init__(self, sent: list[SentSheets], play: Play, drivers: DriverDirectory) -> None:
         self.play = play
@@ -79,7 +80,10 @@ class PlayedParts:
             self.combined = CombinedOrderSheet(logged_orders, order_sheets, drivers)
 
     def is_entered(self, part: str) -> bool:
-        """Tells whether the game master entered the part, or a whole move in its place (T50)."""
+        """Tells whether the game master himself wrote this part of the team's sheets (T50).
+
+        That also holds for a part which the log lacks because he wrote a whole move without it.
+        """
         for act in self._entered:
             if part == ORDER_SHEET and act.order_sheet:
                 return True
@@ -95,7 +99,8 @@ class PlayedParts:
         logged = self.logged.get(part, [])
         if part != NO_DRIVER:
             return logged
-        # Such lines have no effect, and the log may have those of other files too.
+        # These are faulty lines without a driver, which have no effect. The log may also have such
+        # lines from other files, so only those of this file are returned.
         sent_gists = gists_of(file.parts[part])
         logged_by_gist = {gist_of(order): order for order in logged}
         return [order for gist, order in logged_by_gist.items() if gist in sent_gists]
@@ -119,12 +124,14 @@ class PlayedParts:
         return [part for part in file.parts if not self.has_played(file, part)]
 
     def replacing_file(self, file: FileParts, part: str) -> str | None:
-        """Returns the name of another file that explains why a part was not played, if any does.
+        """Returns the name of another file that explains why a part was not played, or None.
 
-        That is a file which was played, and which replaces the part if it was sent later.
+        That is a file which was played, and which would have replaced the part if it was sent
+        later.
         """
         other_files = [other_file for other_file in self.files if other_file is not file]
         if part == ORDER_SHEET and self.combined:
+            # An addendum adds to an order sheet, and cannot replace it.
             other_files = [kept for kept in other_files if not kept.order_sheet.is_addendum]
         if part != NO_DRIVER:
             for other_file in other_files:
@@ -142,7 +149,10 @@ class PlayedParts:
         return None
 
     def has_reordered_cars(self, file: FileParts) -> bool:
-        """Tells whether a file's cars were played in another sequence, which decides their ties."""
+        """Tells whether a file's cars were played in another sequence than it lists them in.
+
+        That matters, because the sequence decides ties between them.
+        """
         other_files = [
             kept for kept in self.files if _gists_in(kept.parts) != _gists_in(file.parts)
         ]
@@ -176,7 +186,10 @@ def _parts_of(sheets: WaitingSheets, drivers: DriverDirectory) -> Parts:
 
 
 def mismatches(sent: list[Order], played: list[Order]) -> list[Mismatch]:
-    """Pairs the orders that differ. If all were played, it returns the first that has moved."""
+    """Pairs the sent orders that were not played with the played ones that were not sent.
+
+    If both lists have the same orders, it returns the first pair at which their sequences differ.
+    """
     if pairs := list(zip_longest(not_among(sent, played), not_among(played, sent))):
         return [Mismatch(*pair) for pair in pairs]
     for sent_order, played_order in zip(sent, played, strict=True):

@@ -84,6 +84,7 @@ _ONCE_FOR: dict[type[Event], tuple[str, ...]] = {
 def is_possible(event: Event) -> bool:
     """Tells whether a setup or a sheet of the game master could give the event's values."""
     if isinstance(event, MoneyPaid):
+        # The only payment that can be stated is a team's opening cash.
         is_between_bank_and_team = BANK in (event.payer, event.payee) and any(event.account_holders)
         return is_between_bank_and_team and event.reason == "opening_cash"
     for name, value in asdict(event).items():
@@ -95,6 +96,7 @@ def is_possible(event: Event) -> bool:
 def impossible_master_orders(play: Play) -> Iterator[Discrepancy]:
     """Yields the game master's orders that none of his sheets could have given."""
     for order in play.all(master.MasterOrder):
+        # A new driver's figures are at least 1. In any other order, a figure may be 0.
         least = 1 if isinstance(order, master.DriverAddition) else 0
         figures = [getattr(order, name, least) for name in ("rating", "level", "salary")]
         if min(figures) < least or not is_possible(order):
@@ -107,10 +109,12 @@ def impossible_opening(play: Play) -> Iterator[Discrepancy]:
     first_rounds = {event.round for event in play.all(race.RaceAnnounced)}
     first_rounds |= {event.round for event in play.all(RoundAnnounced)}
     is_complete = all(play.all(event_type) for event_type in _REQUIRED)
+    # No single event is at fault, so this points at the last but one, which announces the round.
     if not is_complete or len(first_rounds) != 1:
         yield Discrepancy(len(play.events) - 2, "impossible", None, play.events[-2])
         return
     [first_round] = first_rounds
+    # Past ranks must be of years before the first round. An impossible round was reported above.
     if _IS_POSSIBLE["round"](first_round):
         for past_rank in play.all(teams.PastRanked):
             if past_rank.year >= split_round(first_round).year:
@@ -121,30 +125,37 @@ def _impossible_events(opening: Play) -> Iterator[Discrepancy]:
     """Yields the events that repeat another, have impossible values, or name an unknown team."""
     withdrawn_teams = {event.team for event in opening.all(teams.TeamWithdrew)}
     playing_teams = {event.team for event in opening.all(teams.TeamJoined)} - withdrawn_teams
-    subjects_stated: set[object] = set()
+    keys_seen: set[object] = set()
     for index, event in enumerate(opening.events[1:], 1):
-        subject = _subject_of(event)
+        key = _key_of(event)
         has_possible_values = is_possible(event) and _has_positive_figures(event)
         names_only_playing_teams = _teams_that_must_play(event) <= playing_teams
-        if subject in subjects_stated or not has_possible_values or not names_only_playing_teams:
+        if key in keys_seen or not has_possible_values or not names_only_playing_teams:
             yield Discrepancy(index, "impossible", None, event)
-        subjects_stated.add(subject)
+        keys_seen.add(key)
 
 
-def _subject_of(event: Event) -> tuple[object, ...]:
-    """Returns what an event is about. A setup states each subject only once."""
+def _key_of(event: Event) -> tuple[object, ...]:
+    """Returns what an event states, as a key: its type, and the names in its `_ONCE_FOR` fields.
+
+    No two events of a setup have the same key.
+    """
     field_names = _ONCE_FOR.get(type(event), ())
     return (type(event), *(name_key(str(getattr(event, name))) for name in field_names))
 
 
 def _has_positive_figures(event: Event) -> bool:
+    """Tells whether all of an opening event's figures that must be at least 1 are so."""
     field_names = ("year", "rank") if type(event) is teams.PastRanked else _POSITIVE_FIELDS
     fields = asdict(event)
     return all(fields[name] > 0 for name in field_names if name in fields)
 
 
 def _teams_that_must_play(event: Event) -> set[str]:
-    """Returns the teams that an event names, unless it may name teams that have left."""
+    """Returns the teams that an event names, which must be teams that still play.
+
+    It returns none for the events that may also name a team which has left.
+    """
     if isinstance(event, teams.TeamJoined | teams.TeamWithdrew | teams.PastRanked):
         return set()
     if isinstance(event, MoneyPaid):
