@@ -120,10 +120,10 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
     def status(self) -> Report:
         """Returns the open round, its deadline, whose sheets are in, and who is beyond his credit.
 
-        For a table game, it is the state of play.
+        For a table game, it returns the state of play.
         """
         if not isinstance(self._history.refresh().game, MailGame):
-            return self._with_standing(self.act("show"))
+            return self._with_handover_notes(self.act("show"))
         from ledger.turbo2000.desk.status import status as desk_status
 
         desk = self._desk("status")
@@ -132,10 +132,14 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
             from ledger.post.overview import with_post
 
             status = with_post(status, desk, self._history, self._folder)
-        return self._with_standing(status)
+        return self._with_handover_notes(status)
 
-    def _with_standing(self, status: Report) -> Report:
-        """Adds that this copy was handed over, or what is left to do after taking one over."""
+    def _with_handover_notes(self, status: Report) -> Report:
+        """Adds to a status report what a handover means for this copy of the campaign.
+
+        A copy that was handed over gets a warning that it is read-only. A copy that was taken over
+        gets the steps that its new game master has left to do.
+        """
         standing = standing_of(Private(self._folder.private))
         if standing and standing.kind == "retired":
             say = host_wording(self._history.state().lang)

@@ -22,15 +22,19 @@ if TYPE_CHECKING:
 class AtTable(OpenedCampaign):
     @reads
     def act(self, line: str) -> Report:
-        """Plays one action of a table game, and says what came of it. Also: help, show, undo."""
+        """Plays one action of a table game, and returns the report of what happened.
+
+        The line can also be "help", "show" or "undo".
+        """
         from ledger.tabletop.game import as_table_game
         from ledger.tabletop.session import Session, act, ask, only_asks
 
         if only_asks(line):
             return ask(Session(*self._table_game("act"), Private(self._folder.private)), line)
-        # Race night must not slow down as a league's log grows.
+        # Only recent commits are checked for changes, so that an action stays quick in a long log.
         with open_writer(self._history, self._folder, clock.now, only_recent=True) as writer:
             game, history = as_table_game(writer.history, "act")
+            # This is the same writer again, but typed for a table game's state.
             return act(game, Writer(history, self._folder, writer.now), line)
 
     def act_script(self, path: FileLike | BinaryIO) -> Report:
@@ -56,9 +60,10 @@ class AtTable(OpenedCampaign):
     def import_results(
         self, path: FileLike, *, replace: bool = False, reason: str = "", takeover: bool = False
     ) -> Report:
-        """Takes a league's finished races from CSV or XLSX. To `replace` any needs a `reason`.
+        """Imports a league's finished races from CSV or XLSX.
 
-        In a `takeover`, the drivers' XP and deals already include these races.
+        To `replace` races that the log already has, give a `reason`. `takeover` says that the
+        drivers' XP and deals already include these races.
         """
         league, history = self._league("import")
         with self._writer(history) as writer:
@@ -72,11 +77,13 @@ class AtTable(OpenedCampaign):
         return league.grid(history, drivers, history.wording(lang))
 
     def _table_game(self, command: str) -> "tuple[TableGame[TableState], History[TableState]]":
+        """Returns the game and its history, and refuses the command unless it is a table game."""
         from ledger.tabletop.game import as_table_game
 
         return as_table_game(self._history.refresh(), command)
 
     def _league(self, command: str) -> "tuple[League[TableState], History[TableState]]":
+        """Returns the game and its history, and refuses the command unless it is a league."""
         from ledger.tabletop.league import as_league
 
         return as_league(self._history.refresh(), command)

@@ -20,10 +20,11 @@ class ByMail(OpenedCampaign):
         reason: str = "",
         entered: bool = False,
     ) -> Report:
-        """Takes files, mails or folders, and returns receipts. Not `ok` if one was not taken.
+        """Takes the sheets in files, mails or folders, and returns their receipts.
 
-        `as_round` overrules the round that the sheets name. `entered` says that the game master
-        has written them himself (T50). Both go on the record, and need a `reason`.
+        The report is not `ok` if one of them was not taken.
+        `as_round` overrules the round that the sheets name. `entered` says that the game master has
+        written them himself (T50). Both go on the record, and need a `reason`.
         """
         from ledger.turbo2000.desk.handing_in import submit
 
@@ -31,14 +32,17 @@ class ByMail(OpenedCampaign):
             return submit(desk, submissions(paths), as_round, reason, entered=entered)
 
     def interpret(self, team: str, line: int, text: str, *, reason: str) -> Report:
-        """Reads a line of a waiting sheet as `text`, on the record. Returns a new receipt."""
+        """Has a line of a team's waiting sheet read as `text`, and returns a new receipt.
+
+        `line` is the line's number. The change goes on the record, with its `reason`.
+        """
         from ledger.turbo2000.desk.interpreting import interpret
 
         with self._locked_desk("interpret") as desk:
             return interpret(desk, team, line, text, reason)
 
     def retract(self, team: str, *, driver: str | None = None, last: bool = False) -> Report:
-        """Takes back a team's waiting sheets, only one driver's entry, or its last submission."""
+        """Withdraws a team's waiting sheets: all, one driver's entry, or the last submission."""
         from ledger.turbo2000.desk.settling import retract
 
         with self._locked_desk("retract") as desk:
@@ -54,10 +58,11 @@ class ByMail(OpenedCampaign):
         reason: str = "",
         sheet: FileLike | None = None,
     ) -> Report:
-        """Lists the open round's mail, or shows the one with that `id`, or settles it.
+        """Lists the open round's mail or, with an `id`, shows, takes or dismisses that one mail.
 
-        To `take` it needs a `reason`. With `as_round`, that is printed in the gazette. `sheet` is
-        a file with what Pitbook cannot read in the mail, and is taken in its place.
+        To `take` a mail's sheets, give a `reason`. `as_round` overrules the round that they name,
+        and the gazette then prints the reason. If Pitbook cannot read the mail's sheet, `sheet` is
+        a file with a copy of it, which is taken instead.
         """
         if (take or dismiss) and id is None:
             raise PitbookError("Name the mail to settle by its ID.").remedied_by("inbox")
@@ -72,6 +77,7 @@ class ByMail(OpenedCampaign):
         return self._show_mail(id)
 
     def _show_mail(self, mail_id: str | None) -> Report:
+        """Shows the mail with this ID or, without one, lists the open round's mail."""
         from ledger.turbo2000.desk.inbox_report import listing, one_mail
 
         desk = self._desk("inbox")
@@ -102,9 +108,10 @@ class ByMail(OpenedCampaign):
     def outbox(
         self, folder: PathLike, *, only: Iterable[str] = (), sender: str | None = None
     ) -> Report:
-        """Writes mail drafts. `only` picks among "receipt", "reminder", "gazette" and "letter".
+        """Writes mail drafts into `folder`.
 
-        Straight after a round, there are reminders only if it names them.
+        `only` picks among the kinds "receipt", "reminder", "gazette" and "letter". Straight after a
+        round, reminders are drafted only if `only` names them.
         """
         from ledger.journal.outbox import LettersDrafted
         from ledger.output.outbox import write_drafts
@@ -118,15 +125,16 @@ class ByMail(OpenedCampaign):
             Path(folder), lambda kind: drafts_of_kind(desk, kind, kinds), kinds, sender, desk.now
         )
         if letters := newly_drafted_letters(desk, kinds):
-            # A copy that cannot be written to only makes these drafts again.
+            # The journal notes that these letters were drafted. If it cannot be written to, the
+            # only harm is that they are drafted again next time.
             with suppress(PitbookError), self._locked_desk("outbox") as locked_desk:
                 locked_desk.write(LettersDrafted(letters))
         return report
 
     def write(self, file: FileLike, *, subject: str, team: str | None = None) -> Report:
-        """Writes the text in `file` to all players, or to one team.
+        """Makes the text in `file` a letter to all players, or to one team.
 
-        The next pass of `post` mails it. Without `post`, `outbox` makes the drafts.
+        `post` mails it the next time that it runs. Without `post`, `outbox` makes drafts of it.
         """
         from ledger.turbo2000.desk.written_letters import write_letter
 
@@ -134,7 +142,7 @@ class ByMail(OpenedCampaign):
             return write_letter(desk, given_file(file), subject, team)
 
     def players(self, team: str | None = None, *, address: str | None = None) -> Report:
-        """Lists who plays which team, or one team. With `address`, that team's is changed first."""
+        """Lists the players of all teams, or of one. With `address`, it first sets that team's."""
         from ledger.turbo2000.desk.address_book import change_address, list_players
 
         if address is not None:

@@ -34,7 +34,7 @@ _MODES = ("show", "commit", "compensate")
 
 
 def _gazette_or_seal(given: FileLike) -> GivenFile | str:
-    """Reads a kept gazette. If a seal stands in place of its path, returns that seal."""
+    """Reads the file of a kept gazette. If the caller gave a seal instead, it returns that seal."""
     from ledger.audit.seals import typed_seal
 
     path = path_or_file(given)
@@ -68,15 +68,18 @@ class Disputes(OpenedCampaign):
         progress: ProgressLike = None,
         since: str | None = None,
     ) -> Report:
-        """Audits the whole log. `against` has kept gazettes or their seals. Not `ok` on a fault.
+        """Audits the whole log. The report is not `ok` if there is a fault.
 
+        `against` has gazettes that a player has kept, or their seals, and `sheets` has the sheets
+        that he sent. The log is compared with both.
         `since` is the last seal of an earlier audit: only what follows it is decided again.
-        It empties cache/, so that what is read afterwards comes from the audited log too.
+        The audit empties cache/, so that what is read afterwards comes from the audited log too.
         """
         from ledger.audit.verdict import PlayersCopies, verify
 
         since = None if since is None else _required_seal(since)
         cache_left = not self._history.cache.discard()
+        # The old history still holds in memory what it has read from the cache.
         self._history = self._cached_history()
         gazettes = map(_gazette_or_seal, one_or_several(against))
         sheet_files = one_or_several(sheets)
@@ -100,12 +103,14 @@ class Disputes(OpenedCampaign):
         progress: ProgressLike = None,
         as_round: str | None = None,
     ) -> Report:
-        """Plays a round again with corrected inputs, and all since, and reports the difference.
+        """Plays a round with corrected inputs, replays all later ones, and reports what changes.
 
-        A sheet may name a later round. With `refit`, later sheets follow the new history by T45.
-        In place of a path can stand the ID of a mail in the inbox. `as_round` takes all sheets
-        for the amended round, whichever they name.
-        Only "commit" writes anything. With "compensate", the text is a game master's sheet.
+        `paths` are the corrected sheets: files, or the IDs of mails in the inbox. A sheet may name
+        a later round, but with `as_round` all are taken for the amended round. `without` names
+        teams whose sheets are taken out. With `refit`, later sheets are fitted to the new history
+        (T45).
+        Only the mode "commit" writes anything. With "compensate", the report's text is a game
+        master's sheet that makes up for the mistake in the open round.
         """
         from ledger.audit.amend import amend
         from ledger.files.text import stated_reason
@@ -118,11 +123,11 @@ class Disputes(OpenedCampaign):
             reason = stated_reason(reason)
         history = self._uncached_history().refresh()
         game = as_amendable(history.game, "amend")
-        teams = [without] if isinstance(without, str) else list(without)
+        teams_left_out = [without] if isinstance(without, str) else list(without)
         correction = Correction(
             round,
             self._sheets_or_kept_mail(paths),
-            teams,
+            teams_left_out,
             optional_master_sheet(master),
             optional_file(dice),
             refit,
@@ -151,6 +156,7 @@ class Disputes(OpenedCampaign):
         return sheets
 
     def _is_mail_id(self, given: FileLike) -> bool:
+        """Tells whether an argument is meant as a mail's ID: hex digits that name no file."""
         if is_named_bytes(given) or not re.fullmatch("[0-9a-f]{4,32}", str(given)):
             return False
         has_inbox = self.kind == "mail" and self._folder.private.is_dir()

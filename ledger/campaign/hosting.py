@@ -22,10 +22,12 @@ class Hosting(OpenedCampaign):
         resume: bool = False,
         progress: ProgressLike = None,
     ) -> Report:
-        """Makes one pass over the mailbox. Not `ok` if a server, a letter or the upload failed.
+        """Makes one pass: it fetches mail, plays a round that is due, and sends what is owed.
 
-        `resend` first ends any back-off, and puts failed letters back. `resume` makes no pass: it
-        makes a paused copy the host, and says what the next pass will do.
+        The report is not `ok` if a server, a letter or the site's upload has failed.
+        With `resend`, failed letters are tried again, without the usual wait after a failure.
+        With `resume`, there is no pass. This copy of the campaign, if it is paused, becomes the one
+        that may make passes, and the report says what the next pass will do.
         """
         from ledger.post.passes import dry_pass, run_pass
 
@@ -40,13 +42,16 @@ class Hosting(OpenedCampaign):
         return make_pass(self._hosted(), as_progress(progress), resend=resend)
 
     def _hosted(self) -> "HostedCampaign":
-        """Returns this campaign as a pass takes it."""
+        """Returns the history, folder and clock of this campaign, as `post` needs them."""
         from ledger.post.current_pass import HostedCampaign
 
         return HostedCampaign(self._history, self._folder, clock.now)
 
     def post_settings(self, *, with_defaults: bool = False) -> dict[str, Any]:
-        """Returns what private/post.toml says, or also what it leaves out. Empty without one."""
+        """Returns the settings in private/post.toml, or an empty dict if there is no such file.
+
+        `with_defaults` adds the default of each setting that the file leaves out.
+        """
         from ledger.post.setup import in_effect, read_settings
 
         self._mail_game("post")
@@ -78,7 +83,8 @@ class Hosting(OpenedCampaign):
         from ledger.post.pass_lock import no_other_pass
 
         self._mail_game("erase")
-        # A retired copy may erase too, so this takes the lock without `_writer`.
+        # `_writer` refuses a copy that was handed over. Such a copy may still erase, so the lock is
+        # taken directly.
         with no_other_pass(self._folder), self._folder.locked():
             writer = Writer(self._history.refresh(), self._folder, clock.now())
             return erase(writer, address, dry_run=dry_run)

@@ -25,7 +25,7 @@ def is_named_bytes(given: object) -> TypeGuard[NamedBytes]:
 
 
 def path_or_file(given: FileLike) -> Path | GivenFile:
-    """Returns a path unread, for an operation that also takes folders or very large files."""
+    """Returns a path as a `Path`, without reading it, and a name with bytes as a `GivenFile`."""
     if is_named_bytes(given):
         name, data = given
         return GivenFile(printable(str(name)), bytes(data))
@@ -40,7 +40,7 @@ def given_file(given: FileLike) -> GivenFile:
 
 
 def given_toml(given: TomlLike, name_of_dict: str) -> GivenFile:
-    """Returns a TOML file, which a dict of its keys is turned into."""
+    """Returns a TOML file. A dict is turned into one, which messages call `name_of_dict`."""
     if isinstance(given, Mapping):
         from ledger.files.toml_writing import toml_of
 

@@ -29,7 +29,11 @@ R = TypeVar("R")
 
 
 def reads(method: Callable[Concatenate[C, P], R]) -> Callable[Concatenate[C, P], R]:
-    """Marks a method that trusts the log. If it crashes, an audit tells a forgery from a bug."""
+    """Decorates a method that reads the log without checking it.
+
+    If the method crashes, the log is audited. A forged log then gives a refusal that names the
+    commit. With a sound log the crash is a bug, and is raised as it is.
+    """
 
     @wraps(method)
     def guarded(campaign: C, /, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -92,6 +96,7 @@ class OpenedLog:
         return Desk(self._history, self._private_for_reading(), clock.now(), lang)
 
     def _private_for_reading(self) -> Private | None:
+        """Returns None, since there is only a log here, and no private/ folder."""
         return None
 
 
@@ -108,12 +113,16 @@ class OpenedCampaign(OpenedLog):
         return History(LogFolder(self._folder), game_named, Cache(self._folder.cache))
 
     def _private_for_reading(self) -> Private | None:
-        """Returns a private/ whose changes, such as a migration, stay in memory."""
+        """Returns private/, if it exists, in a form that keeps all changes in memory only."""
         return UnsavedPrivate(self._folder.private) if self._folder.private.is_dir() else None
 
     @contextmanager
     def _writer(self, history: History[S]) -> Iterator[Writer[S]]:
-        """Holds the writers' lock. Afterwards it tells the host's file of `post` what is new."""
+        """Holds the writers' lock while the `with` block runs, and gives the block a `Writer`.
+
+        If `post` is set up, it then updates the host's file, which says which copy of the campaign
+        may run `post`.
+        """
         with open_writer(history, self._folder, clock.now) as writer:
             yield writer
             if isinstance(history.game, MailGame) and self._folder.post_settings.exists():

@@ -34,8 +34,9 @@ class Playing(OpenedCampaign):
         Without `master`, the game master's waiting sheet is played, if there is one.
         With `require_sheets`, it refuses if most of the last round's senders have sent nothing,
         or while a team without a sheet has an extension.
-        Where `post` is set up, its next deadline and relay are the defaults, and the mailbox is
-        read first. If a move may then be missing, `confirm` is asked with the reasons.
+        Where `post` is set up, its settings give the next deadline and drand's relay, and the
+        mailbox is read first. If a team's sheets may still be missing, `confirm` is called with the
+        reasons, and must return True for the round to be played. Without it, they become warnings.
         """
         game = self._mail_game("resolve")
         from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round, try_round
@@ -78,9 +79,10 @@ class Playing(OpenedCampaign):
         return sheet_report(waiting_sheet(self._folder, label), label)
 
     def store_master_sheet(self, round: str, file: TomlLike | None) -> Report:
-        """Keeps the game master's sheet until the open round is played. None discards it.
+        """Stores the game master's sheet until the open round is played.
 
-        The sheet is tried first, and a faulty one is refused. Returns what `master_sheet` will.
+        The sheet is tried first, and a faulty one is refused. If `file` is None, the stored sheet
+        is discarded. The report is the one that `master_sheet` returns from then on.
         """
         from ledger.turbo2000.desk import waiting_master
         from ledger.turbo2000.desk.resolving import RoundRequest, require_open, try_master_sheet
@@ -101,7 +103,11 @@ class Playing(OpenedCampaign):
     def _with_defaults(
         self, request: "RoundRequest", writer: Writer[CampaignState]
     ) -> "RoundRequest":
-        """Adds the waiting sheet and the settings of `post`, where the caller has given none."""
+        """Fills in what a request to play a round leaves open.
+
+        That is the game master's stored sheet and, if `post` is set up, what its settings say about
+        the next round and drand's relay.
+        """
         from ledger.turbo2000.desk.desk import Desk
         from ledger.turbo2000.desk.waiting_master import waiting_sheet
 

@@ -63,6 +63,7 @@ class Reading(OpenedLog):
         state = history.open_state()
         if at not in (None, state.open_round):
             ref = history.ref(at)
+            # The opening has no state before it, so it shows the rules that it sets.
             state = history.state_before(ref) if ref.after else history.state_after(ref)
         return house_rules(state.rules, state.open_round, history.wording(lang))
 
@@ -87,17 +88,18 @@ class Reading(OpenedLog):
         from projections.core import event_listing
 
         history = self._history.refresh()
-        chosen = [ref for ref in history.refs if not history.is_superseded(ref)]
+        refs = [ref for ref in history.refs if not history.is_superseded(ref)]
         if round is not None:
-            chosen = history.refs_named(round)
+            refs = history.refs_named(round)
         lang = history.wording(lang).lang
         listing = event_listing.listing(
-            ((history.play(ref), history.wording(lang, ref)) for ref in chosen),
+            ((history.play(ref), history.wording(lang, ref)) for ref in refs),
             None if team is None else participant_named(history.state(), team),
             history.game.name_fields,
             event_listing.types_named(type, history.game.codec.types),
         )
 
+        # The events are read only while the caller iterates, which is after `@reads` has ended.
         def guarded() -> Iterator[dict[str, Any]]:
             with self._blaming_a_forged_log():
                 yield from listing
@@ -122,6 +124,7 @@ class Reading(OpenedLog):
             raise PitbookError("Ask about one of a driver, a team and an event.")
         history = self._history.refresh()
         ref = history.ref(round) if event is None else history.ref_with(round, event)
+        # If `round` was given but is not the name of the round found, it names a match.
         whole_match = round not in (None, ref.round)
         name, role = (team, "team") if driver is None else (driver, "driver")
         question = Question(name, role, event, history.is_superseded(ref), whole_match)
@@ -132,6 +135,7 @@ class Reading(OpenedLog):
     def _paper(
         self, round: str | None, lang: str | None, edition: int | None
     ) -> tuple["Page", Wording]:
+        """Returns a gazette as blocks for HTML or PDF, and the wording to render them with."""
         history = self._history.refresh()
         ref = history.ref(round, edition)
         return history.paper(ref, lang), history.wording(lang, ref)

@@ -24,9 +24,10 @@ class Sharing(OpenedCampaign):
         tools: bool | None = None,
         warn: Callable[[str], None] | None = None,
     ) -> Path:
-        """Writes or updates the campaign's static site, and returns its front page.
+        """Writes or updates the campaign's static site, and returns the path of its front page.
 
-        `tools` adds or removes what runs in a browser. `warn` is told if that cannot be fetched.
+        `tools` adds or removes the pages that run Pitbook in a browser, such as the audit. `warn`
+        is called if the files that they need cannot be fetched.
         """
         from ledger.output.publishing import SiteOptions, publish
 

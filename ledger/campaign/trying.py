@@ -34,9 +34,10 @@ class Trying(OpenedLog):
         lang: str | None = None,
         progress: ProgressLike = None,
     ) -> Report:
-        """Races a file's entries many times with throwaway dice, and `other`'s with the same.
+        """Races a file's entries many times, with throwaway dice.
 
-        Teams without a sheet among `rivals` run their latest entries.
+        If `other` is given, its entries are raced with the same dice, for comparison. `rivals` are
+        sheets of other teams. A team that has none among them races with its latest entries.
         """
         from ledger.turbo2000.desk.trials import practice
 

@@ -10,15 +10,18 @@ from projections.core.plays import Play
 
 
 class ActionGame(Game[S]):
-    """Only in such a game can a round be taken back, and can new rounds share one commit."""
+    """A game whose rounds are single actions.
+
+    Only in such a game can a round be undone, and can new rounds share one commit.
+    """
 
     @abstractmethod
     def is_idle(self, before: S, events: Sequence[Event], after: S) -> bool:
-        """Tells whether an action does nothing but bring on the next action's dice."""
+        """Tells whether an action has changed nothing, except that the next one gets new dice."""
 
     @abstractmethod
     def could_be_idle(self, before: S, events: Sequence[Event]) -> bool:
-        """Makes the quick part of `is_idle`'s test, which needs no copy of the state."""
+        """Returns False if an action is surely not idle. Unlike `is_idle`, it needs no `after`."""
 
     @abstractmethod
     def action_as_typed(self, play: Play) -> str:

@@ -28,6 +28,7 @@ class Correction(NamedTuple):
 
     round: str
     submissions: Sequence[Submission | RefusalError]
+    # The teams whose sheets are taken out of the round.
     without: Sequence[str]
     master: GivenFile | None
     dice: GivenFile | None
@@ -38,7 +39,7 @@ class Correction(NamedTuple):
 
 
 class Difference(Protocol[S_contra]):
-    """Who gains and who loses by an amendment. It is shown one round after another."""
+    """Who gains and who loses by an amendment. `add_round` is given each replayed round in turn."""
 
     @property
     def lines_lost(self) -> int:
@@ -47,7 +48,10 @@ class Difference(Protocol[S_contra]):
     def add_round(self, old: Play, new: Play) -> None: ...
     def report(self, old: S_contra, new: S_contra) -> Report: ...
     def compensation(self, old: S_contra, new: S_contra, reason: str) -> str:
-        """Returns a game master's sheet that would make up the difference in the open round."""
+        """Returns a game master's sheet for the open round, in place of the amendment.
+
+        It makes up for what differs between the `old` state and the corrected `new` one.
+        """
 
 
 class AmendableGame(Game[S]):
@@ -70,7 +74,10 @@ class AmendableGame(Game[S]):
         return []
 
     def derived_inputs(self, old: Play, inputs: Sequence[Event], *, refit: bool) -> list[Derived]:
-        """Returns what is worked out from `old`, and added to its inputs for a new edition."""
+        """Returns the extra inputs of a round's new edition that follow from its `old` play.
+
+        The lines that may be refitted are an example. `inputs` are the new edition's other inputs.
+        """
         return []
 
     def require_master_accepted(
@@ -80,6 +87,7 @@ class AmendableGame(Game[S]):
 
 
 def as_amendable(game: Game[S], command: str) -> AmendableGame[S]:
+    """Returns the game if its rounds can be amended, and otherwise refuses the command."""
     if not isinstance(game, AmendableGame):
         raise game.misfit(command)
     return game

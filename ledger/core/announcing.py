@@ -26,14 +26,14 @@ VersionObjection = Literal["unknown_version", "older_version", "within_match"]
 
 
 def reseed(writer: Writer[S], reason: str, seed: MasterSeed) -> Report:
-    """Stores a new master seed, and logs its promise for the open round's dice."""
+    """Stores a new master seed, and logs the commitment to the open round's new dice."""
     game = writer.history.game
     reason = stated_reason(reason)
     label = writer.history.state().open_round
     sheets_were_in = isinstance(game, MailGame) and game.has_sheets(writer)
     event = Reseeded(label, committer(seed.secret)(label), reason, sheets_were_in, seed.by_hand)
     writer.private.add_master_seed(seed.secret)
-    notice = _log(writer, [event], RoundInputs())
+    notice = _commit_announcements(writer, [event], RoundInputs())
     if not sheets_were_in:
         return notice
     return with_warnings(
@@ -60,11 +60,11 @@ def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
     file.raise_faults()
     if not events:
         known_keys = list(type(keys).model_fields)
-        nothing = fault_at(Place(given.name), file.say, "announce.nothing", known=known_keys)
-        raise FaultyFileError([nothing], file.say)
+        fault = fault_at(Place(given.name), file.say, "announce.nothing", known=known_keys)
+        raise FaultyFileError([fault], file.say)
     if isinstance(game, MailGame):
         warnings += game.warnings_on(writer, events)
-    return with_warnings(_log(writer, events, inputs), *warnings)
+    return with_warnings(_commit_announcements(writer, events, inputs), *warnings)
 
 
 def objection_to_version(game: Game[S], state: S, wanted: int) -> VersionObjection | None:
@@ -81,11 +81,14 @@ def objection_to_version(game: Game[S], state: S, wanted: int) -> VersionObjecti
     return None
 
 
-def _log(writer: Writer[S], events: list[Announcement], inputs: RoundInputs) -> Report:
+def _commit_announcements(
+    writer: Writer[S], events: list[Announcement], inputs: RoundInputs
+) -> Report:
     """Commits the announcements, and returns the notice for the players."""
     seal = writer.announce(events, preparation(writer.history.game, writer, inputs))
     data: dict[str, object] = {}
-    # Where two have the same key, as a deadline and an extension do, the first counts.
+    # The data has the fields of all events. Where two have the same field, as a deadline and an
+    # extension do, the first event's value is written last and so stays.
     for event in reversed(events):
         data |= asdict(event)
     data |= {"seal": seal, "announced": events}
@@ -93,5 +96,6 @@ def _log(writer: Writer[S], events: list[Announcement], inputs: RoundInputs) -> 
 
 
 def notice_text(events: Sequence[Announcement], seal: str, say: Wording) -> str:
+    """Returns the text that tells players of these announcements, and ends in their seal."""
     paragraphs = (layout.wrap(in_words(event, say)) for event in events)
     return layout.page(*paragraphs, [say("gazette.proof.seal", seal=seal)])

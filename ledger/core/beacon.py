@@ -17,21 +17,25 @@ _UNSEEN = ("Mn", "Me", "Cf")
 
 
 def as_logged(typed: str) -> str:
-    """Returns the one form in which a typed beacon is logged. Free text stays as it is."""
+    """Returns the one form in which a typed beacon is logged. Free text is only put on one line."""
     return _numbers_in(typed) or one_line(typed)
 
 
 def leaves_no_choice(beacon: str) -> bool:
-    """Tells whether every other way to write this value would have been logged the same."""
+    """Tells whether every other way to type this beacon would have been logged the same.
+
+    If not, the game master could have picked the spelling that gives the dice he likes.
+    """
     return beacon == _numbers_in(beacon) and not _SPACED_FIGURE.fullmatch(beacon)
 
 
 def _numbers_in(typed: str) -> str | None:
-    """Returns a draw's numbers in rising order, or a single figure without its grouping.
+    """Returns the numbers of a typed beacon in their one logged form.
 
-    It returns None for text that has a letter, or no digit.
+    Several numbers, as from a lottery, are put in rising order. A single figure loses the marks
+    between its thousands. Text that has a letter, or no digit, gives None.
     """
-    # The digits of any script become 0 to 9.
+    # The digits of any script become 0 to 9, and invisible characters are dropped.
     text = "".join(
         str(unicodedata.decimal(sign, sign))
         for sign in unicodedata.normalize("NFKC", typed)

@@ -18,12 +18,13 @@ def has_zone(deadline: str) -> bool:
 
 
 def due_at(deadline: str) -> datetime:
-    """Returns a deadline as a moment with a zone, which by default is this computer's."""
+    """Returns a deadline as a moment with a zone. If it names none, this computer's is taken."""
     due = as_written(deadline)
     return due if due.tzinfo else due.astimezone()
 
 
 def is_late(deadline: str, moment: datetime) -> bool:
+    """Tells whether a moment is after the deadline. Without a deadline, nothing is late."""
     if not deadline:
         return False
     due = as_written(deadline)
@@ -43,19 +44,19 @@ def next_deadline(deadline: str, days: float, zone: tzinfo | None, now: datetime
     due = due_at(deadline or today)
     local_due = due.astimezone(zone)
     if zone is None and local_due.utcoffset() != due.utcoffset():
-        # This computer stands elsewhere, so its summer time says nothing.
+        # The deadline was set in another zone than this computer's, so it keeps its own offset.
         zone = due.tzinfo
         local_due = due
     round_length = timedelta(days)
     earliest = now + round_length / 2
-    lengths = max(1, math.ceil((earliest - due) / round_length))
-    wall_clock = local_due.replace(tzinfo=None) + lengths * round_length
+    periods_to_add = max(1, math.ceil((earliest - due) / round_length))
+    wall_clock = local_due.replace(tzinfo=None) + periods_to_add * round_length
     next_due = wall_clock.replace(tzinfo=zone) if zone else wall_clock.astimezone()
     return next_due.isoformat(timespec="seconds")
 
 
 def later_of(deadline: str, other: str) -> str:
-    """Returns the later of two deadlines. Having none counts as later than any."""
+    """Returns the later of two deadlines. "" means no deadline, which is later than any."""
     if not (deadline and other):
         return ""
     return max(deadline, other, key=due_at)

@@ -14,6 +14,7 @@ class MasterSeed(NamedTuple):
 
 
 def round_seed(master_seed: bytes, round_label: str) -> bytes:
+    """Derives a round's seed, which can be revealed without giving the master seed away."""
     return hmac.digest(master_seed, round_label.encode(), "sha256")
 
 
@@ -29,13 +30,15 @@ class Roll(NamedTuple):
 
 
 class _Stream:
-    __slots__ = ("blocks", "position", "rolled", "unread")
+    """How far one named stream of dice has got. Its random bytes are made a block at a time."""
+
+    __slots__ = ("block", "blocks_made", "position", "rolled")
 
     def __init__(self) -> None:
-        self.blocks = 0
+        self.blocks_made = 0
         self.position = 0
         self.rolled = 0
-        self.unread = b""
+        self.block = b""
 
 
 class Dice:
@@ -49,22 +52,26 @@ class Dice:
         self._streams: dict[str, _Stream] = {}
 
     def roll(self, name: str, sides: int) -> Roll:
-        """Returns the next roll of a stream, from 0 to `sides` - 1."""
+        """Returns the next roll of the stream `name`, with a face from 0 to `sides` - 1.
+
+        A face that was rolled at the table takes its place, but the seed's roll is still used up.
+        """
         stream = self._streams.get(name)
         if stream is None:
             stream = self._streams[name] = _Stream()
-        # Bytes from here up would favour the low faces.
-        unfair = 256 - 256 % sides
-        byte = unfair
-        while byte >= unfair:
-            if stream.position == len(stream.unread):
-                stream.unread = hmac.digest(self._key, f"{name}#{stream.blocks}".encode(), "sha256")
-                stream.blocks += 1
+        # Bytes from this value up would favour the low faces, so they are skipped.
+        first_unfair_byte = 256 - 256 % sides
+        byte = first_unfair_byte
+        while byte >= first_unfair_byte:
+            if stream.position == len(stream.block):
+                block_name = f"{name}#{stream.blocks_made}".encode()
+                stream.block = hmac.digest(self._key, block_name, "sha256")
+                stream.blocks_made += 1
                 stream.position = 0
-            byte = stream.unread[stream.position]
+            byte = stream.block[stream.position]
             stream.position += 1
         stream.rolled += 1
-        given = self._table.get(name)
-        if given and stream.rolled <= len(given):
-            return Roll(stream.rolled, given[stream.rolled - 1], "table")
+        table_faces = self._table.get(name)
+        if table_faces and stream.rolled <= len(table_faces):
+            return Roll(stream.rolled, table_faces[stream.rolled - 1], "table")
         return Roll(stream.rolled, byte % sides, "seed")

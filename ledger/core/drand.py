@@ -44,11 +44,13 @@ class Pulse(NamedTuple):
         signed = GT.pairing(
             G1Point.hash_to_curve(message, _SCHEME), G2Point.from_compressed_bytes(_PUBLIC_KEY)
         )
+        # Another spelling of the same signature would give other dice, so only one is accepted.
         has_one_form = signature.to_compressed_bytes().hex() == self.signature
         return has_one_form and GT.pairing(signature, G2Point()) == signed
 
 
 def can_be_checked() -> bool:
+    """Tells whether the library that checks drand's signatures is installed."""
     try:
         import py_arkworks_bls12381  # noqa: F401
     except ImportError:
@@ -64,13 +66,17 @@ def is_named(source: str) -> bool:
 def fixed_deadline(deadline: str, source: str) -> str:
     """Returns the deadline to log for a round with this beacon source.
 
-    With drand it gets this computer's zone, so that every audit finds the same drand round.
+    With drand, a deadline without a zone gets this computer's. So an audit finds the same drand
+    round anywhere in the world.
     """
     return due_at(deadline).isoformat() if deadline and is_named(source) else deadline
 
 
 def round_due(source: str, deadline: str) -> int | None:
-    """Returns the number of drand's first round after the deadline, if that is the beacon."""
+    """Returns the number of drand's first round after the deadline.
+
+    It is None if the beacon source is not drand, or there is no deadline with a zone.
+    """
     if not (is_named(source) and has_zone(deadline)):
         return None
     last_before_deadline = (due_at(deadline) - _GENESIS) // _PERIOD + 1
@@ -78,10 +84,12 @@ def round_due(source: str, deadline: str) -> int | None:
 
 
 def time_of(number: int) -> datetime:
+    """Returns when drand publishes its round with this number."""
     return _GENESIS + (number - 1) * _PERIOD
 
 
 def address_of(number: int, relay: str = RELAY) -> str:
+    """Returns the web address at which a relay shows drand's round with this number."""
     return f"{relay.rstrip('/')}/{_CHAIN}/public/{number}"
 
 

@@ -19,9 +19,10 @@ _MAX_ANSWER_BYTES = 10_000
 def pulse_for(
     number: int, typed: str, relay: str | None, now: datetime, say: Wording
 ) -> drand.Pulse:
-    """Returns that round of drand with its signature checked. It is fetched unless it was typed.
+    """Returns drand's round with this number, and raises unless its signature is genuine.
 
-    `typed` can be the signature alone, or all that a relay's page shows.
+    `typed` is the signature alone, or all that a relay's page shows. If it is empty, the round is
+    fetched from the relay.
     """
     if not typed and now < (time := drand.time_of(number)):
         shown = f"{time:%Y-%m-%d %H:%M:%S}"
@@ -40,6 +41,7 @@ def pulse_for(
 
 
 def _fetch(number: int, relay: str, say: Wording) -> str:
+    """Returns the text that a relay sends for drand's round with this number."""
     if not relay.startswith(("https://", "http://")):
         raise PitbookError(say("server.drand.bad_relay", example=drand.RELAY, relay=relay))
     address = drand.address_of(number, relay)

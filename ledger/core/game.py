@@ -66,7 +66,7 @@ class RulesVersion(ABC, Generic[S]):
         """Runs the rules on a round's inputs, and records what follows from them."""
 
     def sums(self, before: S, events: Sequence[Event], after: S) -> Iterable[Discrepancy]:
-        """Checks a round's bookkeeping without the code that decided it."""
+        """Yields each sum of a round that does not add up. It uses none of the rules' code."""
         return ()
 
     @abstractmethod

@@ -23,7 +23,7 @@ class Discrepancy(NamedTuple):
 
 
 class GameChecks(ABC, Generic[S]):
-    """The rules decide what follows from a round's inputs. These check the inputs themselves."""
+    """A game's checks of logged inputs. What follows from the inputs is checked by the rules."""
 
     # The events that a setup can state.
     opening_events: tuple[type[Event], ...]

@@ -37,7 +37,7 @@ class GameReports(ABC, Generic[S]):
 
     @abstractmethod
     def archive(self, now: S, say: Wording) -> Archive[S]:
-        """Returns what tells which gazettes a site must have, and what they are called."""
+        """Returns the gazettes' titles and their paths on a site. `now` is the latest state."""
 
     @abstractmethod
     def no_such_round(self, typed: str, last: str, state: S) -> str:

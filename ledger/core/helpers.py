@@ -30,7 +30,7 @@ os._exit(0)
 
 
 class HelperFailedError(Exception):
-    """A helper could not start, or has crashed. Whoever needs its result must do its work."""
+    """A helper process could not start, or has crashed. The caller must do its work instead."""
 
 
 def processes_for(work: int, least_share: int) -> int:
@@ -40,22 +40,24 @@ def processes_for(work: int, least_share: int) -> int:
 
 
 def shares(weights: Sequence[int], least_share: int) -> list[range]:
-    """Divides a list of tasks into one run of indexes for each process.
+    """Divides a list of tasks among processes, and returns a range of indexes for each.
 
-    The runs take about equally long. The first is for the calling process, and is longer by
-    `least_share`, since that much work can be done while a helper starts.
+    `weights` says how much work each task is. `least_share` is the least work for which it pays to
+    start a helper process.
+    The first range is for the calling process. It has `least_share` more work than the others,
+    since that much can be done while a helper process starts. So all end at about the same time.
     """
     processes = processes_for(sum(weights), least_share)
     running_totals = list(accumulate(weights))
     shared_work = sum(weights) - least_share
-    runs = []
+    ranges = []
     start = 0
     for number in range(1, processes + 1):
         end = bisect(running_totals, least_share + shared_work * number // processes)
         if end > start:
-            runs.append(range(start, end))
+            ranges.append(range(start, end))
         start = end
-    return runs or [range(0)]
+    return ranges or [range(0)]
 
 
 class Helper(Generic[T]):
@@ -72,16 +74,16 @@ class Helper(Generic[T]):
         with suppress(OSError):
             self._process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
             pipe = self._process.stdin
-            # `communicate` must not touch the pipe once it is closed.
+            # `result` calls `communicate`, which would fail on the pipe once that is closed.
             self._process.stdin = None
             if pipe:
                 with pipe:
                     pipe.write(job)
 
     def result(self, while_waiting: Callable[[], object] | None = None) -> T:
-        """Waits for what the function returns, or raises `HelperFailedError`.
+        """Waits for the process, and returns its function's result or raises `HelperFailedError`.
 
-        It calls `while_waiting` several times a second, which can end the wait by raising.
+        Meanwhile it calls `while_waiting` several times a second, which can raise to end the wait.
         """
         from subprocess import TimeoutExpired
 
@@ -109,6 +111,9 @@ class Helper(Generic[T]):
 def running_helpers(
     function: Callable[..., T], jobs: Sequence[tuple[Any, ...]]
 ) -> Iterator[list[Helper[T]]]:
-    """Starts a helper for each job, which is a tuple of arguments, and ends them all afterwards."""
+    """Starts a helper process for each job, and ends them all when the `with` block ends.
+
+    A job is a tuple of arguments for `function`.
+    """
     with ExitStack() as stack:
         yield [stack.enter_context(closing(Helper(function, arguments))) for arguments in jobs]

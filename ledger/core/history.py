@@ -54,10 +54,11 @@ class History(Generic[S]):
         self._listed: list[Commit] = []
         # A report asks for the states before and after its round, and may do so several times.
         self._latest_snapshots: dict[str, bytes] = {}
-        # The states that a cache would keep. Without them, the audit would fold the whole log
-        # again at every undo.
+        # The states after milestones: see `_is_milestone`. An audit has no cache, and without these
+        # it would fold the whole log again at every undo.
         self._milestones: dict[str, bytes] = {}
-        # Every round asks for them, so each is read once.
+        # The announcements of each commit that has any. Every round asks for them, so they are
+        # kept.
         self._announced: dict[str, list[Announcement]] = {}
 
     @property
@@ -86,25 +87,30 @@ class History(Generic[S]):
     def list_plays(self) -> None:
         """Brings `refs` and `in_force` up to date with the commits that the log has read."""
         commits = self.log.commits
-        count = len(self._listed)
+        listed_count = len(self._listed)
         # Seals are chained, so if the last listed commit is still there, all before it are too.
-        if count and (len(commits) < count or commits[count - 1] != self._listed[-1]):
+        log_was_replaced = listed_count > 0 and (
+            len(commits) < listed_count or commits[listed_count - 1] != self._listed[-1]
+        )
+        if log_was_replaced:
             self.refs = []
             self.in_force = {}
             self._editions = {}
             self._listed = []
         if commits[0].header.rounds != (START,):
             raise LogError("commit 0 does not start a campaign.")
-        self._list(commits[len(self._listed) :])
+        self._add_plays_of(commits[len(self._listed) :])
 
-    def _list(self, commits: list[Commit]) -> None:
+    def _add_plays_of(self, commits: list[Commit]) -> None:
+        """Adds a `PlayRef` for each play in these new commits, and updates which are in force."""
         refs = self.refs
         in_force = self.in_force
         first_seq = refs[-1].first_seq + refs[-1].span.events if refs else 1
         for commit in commits:
             # A commit of announcements names no round, and is listed under the empty name.
             for place, label in enumerate(commit.header.rounds or ("",)):
-                # Playing a round again supersedes the plays from it on, and so does undoing it.
+                # A round that is played again or undone goes out of force, with all rounds after
+                # it.
                 superseded_from = commit.header.retracted_by(label) or label
                 while superseded_from in in_force:
                     in_force.popitem()
@@ -133,7 +139,7 @@ class History(Generic[S]):
         return editions[edition - 1]
 
     def _editions_of(self, typed: str) -> list[PlayRef]:
-        """Returns the editions of the round that somebody has typed, or says what is wrong."""
+        """Returns the editions of the round whose name was typed, or raises if there is none."""
         if label := self._round_named(typed):
             return self._editions[label]
         meant = re.sub(r"\W+", "/", typed.lower())
@@ -145,34 +151,37 @@ class History(Generic[S]):
         """Returns the round of that name or, for the name of a match, its last round."""
         if name in self._editions:
             return name
-        match = self.state().span_of(name)
-        return match[-1] if match else None
+        match_span = self.state().span_of(name)
+        return match_span[-1] if match_span else None
 
     def refs_named(self, label: str | None) -> list[PlayRef]:
-        """Returns a round's play, or all the plays of a match in their order."""
+        """Returns the play of the round `label` or, if that names a match, its plays in order."""
         last = self.ref(label)
-        match = self.state().span_of(label) if label and label != last.round else None
-        if not match:
+        match_span = self.state().span_of(label) if label and label != last.round else None
+        if not match_span:
             return [last]
-        first = self.ref(match[0])
+        first = self.ref(match_span[0])
         later = takewhile(lambda ref: ref is not first, chain([last], last.lineage()))
         return [first, *reversed(list(later))]
 
     def undoable(self, ref: PlayRef) -> PlayRef | None:
-        """Returns the play that an undo after `ref` takes back: not an undo, nor the opening."""
+        """Returns the play that would be cancelled if an undo came after `ref`, or None.
+
+        That is the latest play up to `ref` which is neither an undo nor the opening.
+        """
         for earlier in chain([ref], ref.lineage()):
             if earlier.after and not self.retracted_by(earlier.round):
                 return earlier
         return None
 
     def retracted_by(self, label: str) -> str:
-        """Returns the round that this one takes back, or "" if this one is no undo."""
+        """Returns the round that the round `label` undoes, or "" if `label` is no undo."""
         return self.editions(label)[0].commit.header.retracted_by(label)
 
     def ref_with(self, label: str | None, seq: int) -> PlayRef:
-        """Returns the play that holds an event, even a superseded one.
+        """Returns the play that holds the event number `seq`, even a superseded play.
 
-        If `label` names a round or a match, the event must belong to that.
+        If `label` names a round or a match, it raises unless the event belongs to that.
         """
         wanted = self.ref(label)
         holder = next((ref for ref in self.refs if ref.round and ref.holds(seq)), None)
@@ -206,6 +215,7 @@ class History(Generic[S]):
         return next((commit for commit in reversed(self.log.commits) if commit.seal == seal), None)
 
     def is_superseded(self, ref: PlayRef) -> bool:
+        """Tells whether an amendment or an undo has put a play out of force."""
         return bool(ref.round) and self.in_force.get(ref.round) is not ref
 
     def all_announcements(self) -> Iterator[Announcement]:
@@ -219,9 +229,10 @@ class History(Generic[S]):
         return [event for event in self.all_announcements() if event.round == label]
 
     def carried(self, undone: str, label: str) -> list[Announcement]:
-        """Returns the announcements that the undo `label` must repeat.
+        """Returns the lasting announcements that an undo must repeat, so that they are not lost.
 
-        They were made since the round `undone` opened, so the state before that round lacks them.
+        `label` is the undo's own round, and `undone` is the round that it cancels, or "" for none.
+        The undo goes back to the state before `undone`, which lacks all that was announced since.
         """
         if not undone:
             return []
@@ -274,7 +285,10 @@ class History(Generic[S]):
         return (self.play(ref) for ref in self.up_to(label))
 
     def state_after(self, ref: PlayRef | None) -> S:
-        """Folds the state after a play from the nearest snapshot. The caller may change it."""
+        """Returns the state after a play, or the empty state for None. The caller may change it.
+
+        It starts from the nearest snapshot, and folds only the plays after that.
+        """
         fold = self.game.fold
         unfolded: list[PlayRef] = []
         snapshot = None
@@ -290,6 +304,7 @@ class History(Generic[S]):
         return state
 
     def state(self, label: str | None = None) -> S:
+        """Returns the state after a round, by default after the last."""
         return self.state_after(self.ref(label))
 
     def open_state(self) -> S:
@@ -303,7 +318,7 @@ class History(Generic[S]):
         return self.game.fold.announce(self.state_after(ref.after), announced)
 
     def load(self, ref: PlayRef) -> tuple[S, Play, S]:
-        """Returns a play, between the states before and after it."""
+        """Returns the state before a play, the play itself, and the state after it."""
         return self.state_before(ref), self.play(ref), self.state_after(ref)
 
     def rules_version(self, ref: PlayRef) -> int:
@@ -322,6 +337,7 @@ class History(Generic[S]):
         announced = [
             event.rules_version
             for event in self.all_announcements()
+            # A round without editions is not played yet, so it is the open round.
             if isinstance(event, VersionAnnounced) and event.round not in self._editions
         ]
         return announced[-1] if announced else self.rules_version(self.last)
@@ -330,6 +346,7 @@ class History(Generic[S]):
         return self.version_of(ref).gazette(*self.load(ref), self.wording(lang, ref))
 
     def paper(self, ref: PlayRef, lang: str | None = None) -> "Page":
+        """Returns a play's gazette as blocks, for HTML and PDF."""
         return self.version_of(ref).paper(*self.load(ref), self.wording(lang, ref))
 
     def wording(self, lang: str | None = None, ref: PlayRef | None = None) -> Wording:
@@ -346,7 +363,7 @@ class History(Generic[S]):
         return self._milestones.get(ref.key) or self.cache.get(ref.key)
 
     def pass_milestone(self, ref: PlayRef, state: S) -> None:
-        """Keeps the state after a play in memory, if it is one that a cache would keep."""
+        """Keeps the state after a play in memory, if a cache would keep that state."""
         if self._is_milestone(ref):
             self._milestones[ref.key] = self.game.fold.pack(state)
             _drop_oldest(self._milestones, _MILESTONES_KEPT)
@@ -360,7 +377,7 @@ class History(Generic[S]):
             self.cache.put(ref.key, packed)
 
     def _is_milestone(self, ref: PlayRef) -> bool:
-        """Tells whether the cache keeps the state after this play."""
+        """Tells whether a play is a milestone: one of those whose state a cache keeps."""
         return ref.round_no % self.game.ROUNDS_PER_SNAPSHOT == 0
 
 

@@ -17,7 +17,10 @@ _USUAL_ROUND = timedelta(days=14)
 
 
 def preparation(game: Game[S], writer: Writer[S], inputs: RoundInputs) -> Callable[[str], None]:
-    """Returns the function that tells the journal of a commit, just before that is written."""
+    """Returns the function that tells the journal of a commit, just before that is written.
+
+    The function takes the commit's seal. For a table game, which has no journal, it does nothing.
+    """
 
     def prepare(seal: str) -> None:
         if isinstance(game, MailGame):
@@ -30,16 +33,19 @@ def preparation(game: Game[S], writer: Writer[S], inputs: RoundInputs) -> Callab
 
 
 def begin_post_if_set_up(journal: Journal[JournalState], writer: Writer[S]) -> None:
-    """Notes in the journal that `post` is set up, if it is and no writer has noted that yet.
+    """Notes in the journal that `post` has begun, if it is set up and that is not yet noted.
 
-    Earlier rounds then count as mailed, since they were sent by hand.
+    Earlier rounds then count as mailed, since they were sent by hand. The note also says from what
+    time on `post` is to take mail: normally from when the open round began.
     """
     if journal.state.post.began or not writer.private.has(POST_SETTINGS):
         return
     history = writer.history
-    since = history.opened_at()
+    take_mail_since = history.opened_at()
     deadline = history.open_state().deadline
-    if deadline and due_at(deadline) < since:
-        # The round was entered after its own deadline, so its mail is older than that.
-        since = due_at(deadline) - _USUAL_ROUND
-    journal.append(writer.now, [PostBegan(since, len(history.log.commits), names_address=True)])
+    if deadline and due_at(deadline) < take_mail_since:
+        # The open round was logged only after its deadline, so its mail came before it was logged.
+        take_mail_since = due_at(deadline) - _USUAL_ROUND
+    journal.append(
+        writer.now, [PostBegan(take_mail_since, len(history.log.commits), names_address=True)]
+    )

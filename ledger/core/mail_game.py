@@ -61,7 +61,7 @@ class MailChecks(GameChecks[S]):
     def compare_sheets(
         self, history: History[S], submissions: Submissions, answers: Answers, say: Wording
     ) -> list[SheetFinding]:
-        """Finds out whether these, taken together, are the sheets that were played."""
+        """Finds out whether a player's files, taken together, hold the sheets that were played."""
 
 
 class MailGame(AmendableGame[S]):
@@ -91,10 +91,11 @@ class MailGame(AmendableGame[S]):
 
     @abstractmethod
     def warnings_on(self, writer: Writer[S], announced: Sequence[Announcement]) -> list[str]:
-        """Says where the waiting sheets keep an announcement from doing what it is meant to."""
+        """Returns a warning for each case where waiting sheets defeat an announcement's purpose."""
 
 
 def as_mail_game(game: Game[S], command: str) -> MailGame[S]:
+    """Returns the game if it is played by mail, and otherwise refuses the command."""
     if not isinstance(game, MailGame):
         raise game.misfit(command)
     return game

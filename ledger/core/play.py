@@ -11,7 +11,7 @@ from ledger.core.round_in_play import RoundInPlay
 from projections.core.fold import S
 
 
-def _opening_of(events: Sequence[Event]) -> RoundOpened:
+def _round_opened_in(events: Sequence[Event]) -> RoundOpened:
     if not isinstance(events[0], RoundOpened):
         raise IntegrityError("a round must begin with round.opened")
     return events[0]
@@ -19,14 +19,14 @@ def _opening_of(events: Sequence[Event]) -> RoundOpened:
 
 def dice_for(events: Sequence[Event]) -> Dice:
     """Returns the dice that a round's inputs fix."""
-    opened = _opening_of(events)
+    opened = _round_opened_in(events)
     table = {given.stream: given.faces for given in events if type(given) is TableDiceGiven}
     return Dice(bytes.fromhex(opened.seed), opened.beacon, table)
 
 
 def decide(game: Game[S], state: S, inputs: Sequence[Event], dice: Dice) -> RoundInPlay[S]:
     """Runs the rules of the version that the inputs name. This changes `state`."""
-    opened = _opening_of(inputs)
+    opened = _round_opened_in(inputs)
     version = game.version(opened.rules_version)
     in_play = RoundInPlay(game.fold, state, inputs, dice, version.replacements)
     # The opening states how things stand, and has nothing to decide.
@@ -38,17 +38,22 @@ def decide(game: Game[S], state: S, inputs: Sequence[Event], dice: Dice) -> Roun
 def play_round(
     game: Game[S], state: S, inputs: Sequence[Event], commitment_for: Callable[[str], str]
 ) -> RoundInPlay[S]:
-    """Decides a round on a copy of `state`, and ends it with the promise of the next dice."""
+    """Decides a round on a copy of `state`, and ends it with the commitment to the next dice.
+
+    `commitment_for` takes the next round's name, and returns the hash of that round's seed.
+    """
     in_play = decide(game, game.fold.copy(state), inputs, dice_for(inputs))
-    coming = in_play.state.open_round
-    in_play.record(DiceCommitted(coming, commitment_for(coming)))
+    next_round = in_play.state.open_round
+    in_play.record(DiceCommitted(next_round, commitment_for(next_round)))
     return in_play
 
 
 def require_sums(game: Game[S], before: S, played: RoundInPlay[S]) -> None:
-    """Raises unless the round adds up. `verify` makes the same check after reading it."""
-    for wrong in game.version(played.state.rules_version).sums(before, played.events, played.state):
+    """Raises unless a round's bookkeeping adds up. `verify` makes the same check on the log."""
+    version = game.version(played.state.rules_version)
+    for wrong_sum in version.sums(before, played.events, played.state):
         raise IntegrityError(
-            f"Round {before.open_round} does not add up, so it was not stored: {wrong.what} should "
-            f"be {wrong.expected}, and is {wrong.found}. Please report this bug in Pitbook."
+            f"Round {before.open_round} does not add up, so it was not stored: {wrong_sum.what} "
+            f"should be {wrong_sum.expected}, and is {wrong_sum.found}. "
+            "Please report this bug in Pitbook."
         )

@@ -27,7 +27,7 @@ class PlayRef(msgspec.Struct, eq=False):
 
     @property
     def key(self) -> str:
-        """What the cache keeps the state after this play under."""
+        """The name under which the cache keeps the state after this play."""
         return f"{self.commit.seal}-{self.span.start}"
 
     def holds(self, seq: int) -> bool:

@@ -59,14 +59,14 @@ ProgressLike = Progress | Callable[[int, int], None] | None
 
 
 def as_progress(given: ProgressLike) -> Progress:
-    """Returns what an operation reports to, whichever way the caller has asked for it."""
+    """Returns a `Progress` for what the caller gave: a `Progress`, a function, or None."""
     if isinstance(given, Progress):
         return given
     if given is None:
         return Progress()
 
     def tell_counts(progress: Progress) -> None:
-        # Such a function may well divide by the total.
+        # The caller's function may divide by the total, so it is never given a total of 0.
         if progress.total:
             given(progress.done, progress.total)
 

@@ -40,7 +40,7 @@ class RoundInPlay(Generic[S]):
             self._inputs.setdefault(type(event), []).append((index, event))
 
     def given(self, sort: type[E]) -> list[tuple[int, E]]:
-        """Returns the inputs of one sort, each with its index."""
+        """Returns the round's inputs of a type or its subtypes, in order, each with its index."""
         groups = (group for kind, group in self._inputs.items() if issubclass(kind, sort))
         return sorted(chain.from_iterable(groups), key=itemgetter(0))
 

@@ -50,9 +50,9 @@ def committer(master_seed: bytes) -> Callable[[str], str]:
 def first_events(
     history: History[S], label: str, master_seed: bytes, beacon: str = "", undone: str = ""
 ) -> list[Event]:
-    """Returns the events that open a round: its revealed seed, and what was announced for it.
+    """Returns the events that open the round `label`: its revealed seed, and its announcements.
 
-    If the round is an undo, `undone` names the round that it takes back.
+    If the round is an undo, `undone` names the round that it cancels.
     """
     seed = round_seed(master_seed, label).hex()
     return [

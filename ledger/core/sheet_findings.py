@@ -1,4 +1,4 @@
-"""What comes of holding a player's sheets against the log."""
+"""The results of comparing a player's sheets with the log."""
 
 from collections.abc import Container, Mapping
 from typing import Literal, NamedTuple
@@ -15,6 +15,7 @@ class Answers(NamedTuple):
     complete: Container[str] | None = None
 
     def is_complete(self, label: str) -> bool:
+        """Tells whether the player has given all the sheets that he sent for this round."""
         return self.complete is None or label in self.complete
 
 

@@ -25,7 +25,7 @@ from ledger.store.private import SEEDS, Private
 from ledger.store.source import LogFolder
 from projections.core.fold import S
 
-# An earlier release can have left it, if its `init` was cut short.
+# A file in private/ that an earlier release can have left, if its `init` was cut short.
 _OLD_PLAYERS = "players.json"
 
 
@@ -45,6 +45,7 @@ def start_campaign(
     with writing(folder):
         folder.lay_out()
         with folder.locked():
+            # Another process may have started a campaign here before this one got the lock.
             _require_vacant(history, folder)
             history.log.refresh()
             writer = Writer(history, folder, clock())
@@ -57,7 +58,7 @@ def start_campaign(
 
 @contextmanager
 def removed_if_cancelled(folder: Folder) -> Iterator[None]:
-    """Removes the campaign that the block has started in this folder, if the block is cancelled."""
+    """Removes the campaign that the `with` block has started, if that block is cancelled."""
     was_there = folder.root.exists()
     earlier_entries = set(folder.root.iterdir()) if folder.root.is_dir() else set()
     try:

@@ -29,8 +29,10 @@ class Step(Generic[Ref, P, R]):
         update_wrapper(self, rule)
 
     def __call__(self, referee: Ref, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Runs the rule that the referee's rules version has for this step."""
         result: R = referee.replacements.get(self, self.as_in_version_1)(referee, *args, **kwargs)
         return result
 
     def replaced_by(self, rule: Callable[Concatenate[Ref, P], R]) -> Replacements:
+        """Returns the entry for a version's `replacements` that plays `rule` for this step."""
         return {self: rule}

@@ -35,9 +35,11 @@ class Writer(Generic[S]):
         *,
         prepare: Callable[[str], None] | None = None,
     ) -> PlayRef:
-        """Commits whole rounds, which lead to `state`. `retracts` has what each undo takes back.
+        """Writes whole rounds as one commit, and returns the last of its plays.
 
-        `prepare` is told the commit's seal just before the commit is written.
+        `rounds` has each round's encoded events by its name, and `state` is the state after them.
+        `retracts` has, for each undo among them, the round that it cancels.
+        `prepare` is called with the commit's seal just before the commit is written.
         """
         history = self.history
         header = history.log.next_header(self.now, game.name, list(rounds), retracts)
@@ -67,5 +69,9 @@ def right_to_write(folder: Folder) -> Iterator[None]:
 def open_writer(
     history: History[S], folder: Folder, clock: Clock, *, only_recent: bool = False
 ) -> Iterator[Writer[S]]:
+    """Holds the writers' lock, and gives a `Writer` whose history is up to date.
+
+    With `only_recent`, only the latest commits are checked for changes, which is quicker.
+    """
     with right_to_write(folder):
         yield Writer(history.refresh(only_recent=only_recent), folder, clock())
