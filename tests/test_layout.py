@@ -6,6 +6,7 @@ import tomllib
 import grimp
 import pytest
 
+from cli.main import pitbook
 from events.games import GAMES
 from ledger.store.cache import CACHED_CODE, sources
 from tests.paths import ROOT
@@ -61,3 +62,12 @@ def test_the_cache_is_keyed_by_all_the_code_of_every_fold_and_view(imports):
             path = ROOT.joinpath(*module.split("."))
             assert {path.with_suffix(".py"), path / "__init__.py"} & hashed, module
     assert set(ROOT.glob("projections/**/views.*")) <= hashed
+
+
+def test_nothing_in_ledger_names_a_flag_of_the_command_line():
+    options = [option for command in pitbook.commands.values() for option in command.params]
+    flags = {name for option in options for name in option.opts if name.startswith("--")}
+    assert "--beacon" in flags
+    for path in (*ROOT.glob("ledger/**/*.py"), *ROOT.glob("ledger/**/*.toml")):
+        named = set(re.findall(r"--[a-z-]+", path.read_text(encoding="utf-8")))
+        assert not named & flags, path

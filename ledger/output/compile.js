@@ -5,7 +5,7 @@ import { loadPyodide } from "./pyodide.mjs";
 
 const python = await loadPyodide();
 python.FS.writeFile("source.zip", readFileSync("source.zip"));
-python.globals.set("only_for", python.toPy(process.argv.slice(2)));
+python.globals.set("imported_modules", python.toPy(process.argv.slice(2)));
 python.runPython(`
 import importlib, importlib.util, marshal, sys, zipfile
 
@@ -15,17 +15,17 @@ EMPTY_HASH = bytes(8)
 HEADER = importlib.util.MAGIC_NUMBER + UNCHECKED_HASH_FLAG + EMPTY_HASH
 
 # Importing the named modules fills sys.modules with all that they need.
-if only_for:
+if imported_modules:
     zipfile.ZipFile("source.zip").extractall("libraries")
     sys.path.append("libraries")
-    for name in only_for:
+    for name in imported_modules:
         importlib.import_module(name)
 
 
 def is_to_be_compiled(path):
     if not path.endswith(".py"):
         return False
-    if not only_for:
+    if not imported_modules:
         return True
     module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     return module in sys.modules
