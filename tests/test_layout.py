@@ -1,14 +1,18 @@
 """What the import linter cannot say about where things lie."""
 
+import inspect
 import re
 import tomllib
+from pathlib import Path
 
 import grimp
 import pytest
 
 from cli.main import pitbook
 from events.games import GAMES
+from ledger.core.play_ref import PlayRef
 from ledger.store.cache import CACHED_CODE, sources
+from ledger.turbo2000.desk.journal_state import TurboJournalState
 from tests.paths import ROOT
 
 LAYERS = ("events", "projections", "ledger")
@@ -71,3 +75,14 @@ def test_nothing_in_ledger_names_a_flag_of_the_command_line():
     for path in (*ROOT.glob("ledger/**/*.py"), *ROOT.glob("ledger/**/*.toml")):
         named = set(re.findall(r"--[a-z-]+", path.read_text(encoding="utf-8")))
         assert not named & flags, path
+
+
+@pytest.mark.parametrize("pattern", CACHED_CODE)
+def test_no_pattern_of_the_caches_key_has_lost_its_files(pattern):
+    assert sources(pattern)
+
+
+def test_the_cache_is_keyed_by_the_code_of_what_it_keeps():
+    hashed = set(sources(*CACHED_CODE))
+    for cached_type in (TurboJournalState, PlayRef):
+        assert Path(inspect.getfile(cached_type)) in hashed

@@ -10,10 +10,11 @@ from ledger.store import disk
 
 SOURCE_ROOT = Path(__file__).parents[2]
 CACHED_CODE = (
-    *("events/*.py", "events/*/*.py", "ledger/store/*.py", "ledger/core/history.py"),
+    *("events/*.py", "events/*/*.py", "ledger/store/*.py"),
+    *("ledger/core/history.py", "ledger/core/play_ref.py"),
     *("projections/core/*.py", "projections/*/state.py", "projections/*/state/*.py"),
     *("projections/warehouse/*.py", "projections/*/sql/views.*"),
-    *("ledger/journal/*.py", "ledger/*/desk/records.py", "ledger/*/desk/state.py"),
+    *("ledger/journal/*.py", "ledger/*/desk/records.py", "ledger/*/desk/journal_state.py"),
 )
 _SOURCE_SUFFIXES = (".py", ".sql", ".toml", ".html", ".css", ".js")
 _MARK = "made-here"
