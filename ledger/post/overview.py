@@ -62,7 +62,7 @@ def _overview(
         "last_fetch": last_fetch,
         "paused": pause.with_advice(say) if pause else None,
         "stopped": None if pause else _warning_of_silence(last_pass.time or last_fetch, desk),
-        "held": last_pass.held if last_pass.held_round == desk.state.open_round else None,
+        "held": last_pass.held if _has_held_open_round(last_pass, desk) else None,
         "faults": faults,
         "fetched": desk.journal.state.inbox.fetched,
         "sent": desk.journal.state.outbox.sent_count,
@@ -70,6 +70,16 @@ def _overview(
         "latest_sent": [plain(letter) | {"state": "sent"} for letter in latest_sent],
         "unsent": unsent_letters,
     }
+
+
+def _has_held_open_round(last_pass: LastPass, desk: Desk) -> bool:
+    """Tells whether the last pass has held the round that is open, and not an earlier one."""
+    if not last_pass.held:
+        return False
+    if last_pass.held_round:
+        return last_pass.held_round == desk.state.open_round
+    # An earlier release did not record which round it held, so the time of its pass must tell.
+    return last_pass.time is not None and last_pass.time > desk.history.opened_at()
 
 
 def _last_fetch(last_pass: LastPass, desk: Desk) -> datetime | None:

@@ -10,10 +10,13 @@ from datetime import timedelta
 from itertools import count
 
 import pytest
+from msgspec.structs import replace
 
 from ledger import Campaign, PitbookError
 from ledger.mail import fetching, sending
+from ledger.post.last_pass import read_last_pass, write_last_pass
 from ledger.store import disk
+from ledger.store.folder import Folder
 from tests.club import entry, orders, table
 from tests.ledger.post.host import TEAMS, gazettes, kinds, text_of
 from tests.ledger.post.servers import PASSWORD, free_port
@@ -220,6 +223,16 @@ def test_a_missing_certificate_file_is_a_fault_of_the_settings(host):
     assert str(refusal.value) == f"post.toml: smtp.ca_file: there is no {path}."
     assert (fault.file, fault.key) == ("post.toml", ("smtp", "ca_file"))
     assert fault.cause_in("de") == f"Die Datei {path} gibt es nicht."
+
+
+def test_status_says_why_an_earlier_release_has_held_the_open_round(host):
+    host.start().wait_for_deadline()
+    host.post()
+    folder = Folder(host.pitbook.folder)
+    write_last_pass(folder, replace(read_last_pass(folder), held_round=None))
+    assert "No sheet has come" in host.pitbook.json("status")["post"]["held"]
+    host.pitbook("resolve", "1/1", "--yes")
+    assert host.pitbook.json("status")["post"]["held"] is None
 
 
 def test_status_says_why_a_round_is_held_only_until_that_round_is_played(host):
