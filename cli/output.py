@@ -27,10 +27,11 @@ class Output:
         self.format = format
         self.file = file
 
-    def check(self) -> None:
+    def check(self, new_folder: Path | None = None) -> None:
         """Raises if the output file cannot be written, or would overwrite the campaign or an input.
 
-        A command that changes something, or that takes long, calls this before it begins.
+        A command that changes something, or that takes long, calls this before it begins. If it
+        is going to make a `new_folder`, the file may lie in that folder, or in one above it.
         """
         if self.file is None:
             return
@@ -42,7 +43,8 @@ class Output:
                 )
         if target in _input_paths():
             raise click.ClickException(f"{self.file} is also an input. Write to another file.")
-        if self.file.is_dir() or not self.file.parent.is_dir():
+        will_have_folder = new_folder and new_folder.resolve().is_relative_to(target.parent)
+        if self.file.is_dir() or not (self.file.parent.is_dir() or will_have_folder):
             raise click.ClickException(
                 f"Cannot write {self.file}: name a file in an existing folder."
             )

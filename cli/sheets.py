@@ -306,7 +306,7 @@ def outbox(folder: Path, only: tuple[str, ...], sender: str | None, output: Outp
     Example:
       pitbook outbox drafts --only receipt --only reminder
     """
-    output.check()
+    output.check(new_folder=folder)
     output.show(open_campaign().outbox(folder, only=only, sender=sender))
 
 

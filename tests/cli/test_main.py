@@ -76,3 +76,8 @@ def test_a_report_never_replaces_its_own_input(rulebook):
 def test_a_bad_output_file_stops_outbox_before_it_drafts(rulebook, tmp_path):
     assert "Cannot write" in rulebook.refuses("outbox", "drafts", "-o", "nowhere/list.txt")
     assert not (tmp_path / "drafts").exists()
+
+
+def test_outbox_writes_its_list_into_the_folder_that_it_makes(rulebook, tmp_path):
+    rulebook("outbox", "drafts", "-o", "drafts/list.txt")
+    assert "Nothing was sent" in (tmp_path / "drafts" / "list.txt").read_text(encoding="utf-8")
