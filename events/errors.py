@@ -46,6 +46,10 @@ class PitbookError(Exception):
     def faults(self) -> tuple[FileFault, ...]:
         return ()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lets `pickle` rebuild any of our errors without its `__init__`, whose arguments vary."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
     def remedied_by(self, remedy: Remedy, **details: str) -> Self:
         """Notes what would help, and returns this error."""
         self.remedy = remedy

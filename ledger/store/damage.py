@@ -1,7 +1,5 @@
 """The errors about a damaged or missing file of a campaign."""
 
-from functools import partial
-
 from events.errors import FileFault, LogError, PitbookError
 from events.languages import LANGUAGES
 from projections.core.wording import Wording
@@ -16,14 +14,8 @@ class DamagedFileError(PitbookError):
     def __init__(self, file: str, title: str, reason: str, /, **details: object) -> None:
         super().__init__(Wording("en")(f"damage.{reason}", subject=title, **details))
         self._file = file
-        self._title = title
         self._reason = reason
         self._details = details
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """Tells `pickle` how to rebuild the error, so that it can leave a worker process."""
-        rebuild = partial(type(self), **self._details)
-        return rebuild, (self._file, self._title, self._reason), vars(self)
 
     @property
     def faults(self) -> tuple[FileFault, ...]:

@@ -1,5 +1,6 @@
 """Wherever `Campaign` takes a path, a name with bytes does the same, and for TOML a dict too."""
 
+import pickle
 import tomllib
 from datetime import date
 
@@ -155,3 +156,12 @@ VALUES = st.recursive(
 @given(st.dictionaries(TEXTS, VALUES, max_size=4))
 def test_any_dict_is_read_back_as_it_was_given(keys):
     assert tomllib.loads(toml_of(keys, "a dict").data.decode()) == keys
+
+
+@pytest.mark.parametrize("master", ["no such file", {"editoral": "x"}, ("m.toml", b"%PDF")])
+def test_a_refusal_can_be_sent_to_another_process(campaign, master):
+    with pytest.raises(PitbookError) as refusal:
+        campaign.resolve("1/1", master=master)
+    received = pickle.loads(pickle.dumps(refusal.value))
+    assert type(received) is refusal.type
+    assert (str(received), received.faults) == (str(refusal.value), refusal.value.faults)
