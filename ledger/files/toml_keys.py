@@ -85,8 +85,8 @@ class _Describer:
             repeats=repeats,
             by_name=by_name,
             choices=value.get("enum"),
-            minimum=value.get("minimum"),
-            maximum=value.get("maximum"),
+            minimum=_bound(value.get("minimum")),
+            maximum=_bound(value.get("maximum")),
             min_length=value.get("minLength"),
             max_length=value.get("maxLength"),
             min_items=key_schema.get("minItems"),
@@ -131,3 +131,8 @@ def _default_of(field: Schema) -> Any:
     """Returns a key's default value, or None if it has none or an empty one."""
     default = field.get("default")
     return None if default in ("", [], {}) else default
+
+
+def _bound(limit: float | None) -> float | None:
+    """Returns a whole bound as an int. Some versions of pydantic give 366, and others 366.0."""
+    return int(limit) if limit is not None and limit == int(limit) else limit
