@@ -57,6 +57,14 @@ class Resolved(NamedTuple):
     warnings: list[str]
 
 
+class _Chance(NamedTuple):
+    """All that a round's dice come from."""
+
+    master_seed: bytes
+    beacon: str
+    rolled_by_hand: DiceFile
+
+
 class _Decided(NamedTuple):
     """A round whose events are known, and not yet stored."""
 
@@ -75,14 +83,15 @@ def resolve_round(
     game = writer.history.game
     say = writer.history.wording(lang)
     label = request.round
+    dice = _read_dice(request)
     desk = _desk_for(writer, label)
     if require_sheets:
         if extensions := extensions_in_words(desk, desk.now, say):
             raise SheetsMissingError(" ".join(extensions))
         require_most_sheets(desk, say)
     beacon = _beacon_to_log(desk, request, say)
-    master_seed = promised_master_seed(writer, label)
-    inputs, played, dice_faults = _decide(desk, request, master_seed, beacon, say)
+    chance = _Chance(promised_master_seed(writer, label), beacon, dice)
+    inputs, played, dice_faults = _decide(desk, request, chance, say)
     if dice_faults:
         raise FaultyFileError(dice_faults, say, say("post.round.not_played"))
     require_sums(game, desk.state, played)
@@ -96,10 +105,11 @@ def resolve_round(
 def try_round(writer: Writer[Any], request: RoundRequest, *, lang: str = "en") -> Resolved:
     """Plays the open round with throwaway dice, and stores nothing."""
     say = writer.history.wording(lang)
+    dice = _read_dice(request)
     desk = _desk_for(writer, request.round)
     beacon = as_logged(request.beacon)
     throwaway_seed = master_seed_from(None).secret
-    inputs, played, dice_faults = _decide(desk, request, throwaway_seed, beacon, say)
+    inputs, played, dice_faults = _decide(desk, request, _Chance(throwaway_seed, beacon, dice), say)
     warnings = [fault_in_words(fault, say) for fault in dice_faults]
     warnings += [*inputs.warnings, *_warnings(desk, beacon, say)]
     source = desk.state.beacon_source
@@ -115,7 +125,7 @@ def try_master_sheet(writer: Writer[Any], request: RoundRequest) -> list[str]:
     desk = _desk_for(writer, request.round)
     throwaway_seed = master_seed_from(None).secret
     try:
-        decided = _decide(desk, request, throwaway_seed, "", desk.say)
+        decided = _decide(desk, request, _Chance(throwaway_seed, "", DiceFile()), desk.say)
     except FaultyFileError as refusal:
         # Raise the faults without the closing "the round was not played": this was only a check.
         raise FaultyFileError(refusal.faults, desk.say) from refusal
@@ -145,11 +155,14 @@ def _desk_for(writer: Writer[Any], label: str) -> Desk:
     return Desk(writer.history, writer.private, writer.now)
 
 
-def _decide(
-    desk: Desk, request: RoundRequest, master_seed: bytes, beacon: str, say: Wording
-) -> _Decided:
+def _read_dice(request: RoundRequest) -> DiceFile:
+    """Returns the dice that were rolled by hand, which are none if there is no dice file."""
+    return read_dice_file(request.dice) if request.dice else DiceFile()
+
+
+def _decide(desk: Desk, request: RoundRequest, chance: _Chance, say: Wording) -> _Decided:
     """Runs the rules on the waiting sheets, the game master's sheet and any dice rolled by hand."""
-    dice = read_dice_file(request.dice) if request.dice else DiceFile()
+    master_seed, beacon, dice = chance
     inputs = _round_inputs(desk, request, say)
     opening = first_events(desk.history, request.round, master_seed, beacon)
     events = [*opening, *inputs.events, *dice.events]

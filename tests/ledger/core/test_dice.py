@@ -87,6 +87,12 @@ def test_a_faulty_dice_file_plays_nothing(pitbook, old, new, message):
     assert pitbook.json("status")["open_round"] == "2/3"
 
 
+def test_a_faulty_dice_file_is_refused_before_the_beacon_is_looked_at(pitbook):
+    dice = pitbook.file("d.txt", "nonsense")
+    refusal = pitbook.init().refuses("resolve", "1/1", "--yes", "--dice", dice, "--beacon", "4 8")
+    assert "expected a stream and its faces" in refusal
+
+
 def test_an_empty_dice_file_is_not_taken_for_no_dice(pitbook):
     assert "lists no dice" in pitbook.init().refuses(
         "resolve", "1/1", "--dice", pitbook.file("d.txt", "")
