@@ -27,14 +27,15 @@ def mismatch(copy: str, gazettes: list[GazetteForms[S]], medium: Medium) -> Mism
     """
     candidates: dict[GazetteText, PlayRef] = {}
     for gazette in gazettes:
-        # Plain text is not compared with a page. If it was copied out of one, it also has the
-        # labels of the charts, which would look like changes.
+        # A plain text is never compared with the gazette's web page. Text that was copied from
+        # that page includes the labels of its charts, which would look like changes.
         forms = gazette.all() if medium == "page" else [gazette.text]
         for form in forms:
             if form.has_heading_in(copy):
                 candidates[form] = gazette.ref
     if not candidates:
         return None
+    # In a reply in HTML, a line that the gazette lacks may be the player's own remark.
     is_proof = medium != "html_reply" and all(form.is_changed_in(copy) for form in candidates)
     nearest = max(candidates, key=lambda form: form.count_lines_in(copy))
     return Mismatch(candidates[nearest], nearest.first_difference(copy), is_proof)

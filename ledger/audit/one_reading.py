@@ -21,11 +21,11 @@ _MOST_LETTERS_QUOTED = 500
 def ambiguous_lines(lines: bytes, records: Sequence[msgspec.Struct]) -> Iterator[Discrepancy]:
     """Yields the lines of JSON that another program might read differently than Pitbook.
 
-    `records` are what Pitbook has read from the lines. Other spacing alone is no fault.
+    `records` are what Pitbook has read from the lines. A line may have extra spaces.
     """
     usual_form = msgspec.json.Encoder().encode_lines(records)
     # The quick case: the lines are just as Pitbook writes them, and no number can be too large.
-    if lines == usual_form and _LONG_NUMBER not in lines.translate(_NUMBERS_AS_ZEROS):
+    if lines == usual_form and not _may_have_long_number(lines):
         return
     usual_lines = usual_form.split(b"\n")[:-1]
     for index, line in enumerate(lines.split(b"\n")[:-1]):
@@ -62,3 +62,7 @@ def _safe_integer(digits: str) -> int:
     if abs(number) > MAX_INTEGER:
         raise ValueError("a number is too large")
     return number
+
+
+def _may_have_long_number(lines: bytes) -> bool:
+    return _LONG_NUMBER in lines.translate(_NUMBERS_AS_ZEROS)

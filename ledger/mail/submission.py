@@ -60,8 +60,10 @@ Submissions = Iterable[Submission | RefusalError]
 def content_of(submission: Submission) -> "str | Mail":
     """Reads a submission as a mail or as a text. A text with a sender is made into a mail."""
     file = submission.file
+    # Only a mailbox can mark a file as deleted, so such a file is a mail too.
     if submission.is_mail or submission.deleted or looks_like_mail(file.data):
         return _as_mail(submission)
+    # The first releases put no empty line between the paragraphs of HTML. An audit tries that too.
     text = _text_in(file, shows_gaps=submission.variant != "as formerly")
     if not submission.sender:
         return text

@@ -27,14 +27,14 @@ if TYPE_CHECKING:
 
 class StokkKarChecks(TableChecks[State]):
     def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
-        """Finds each team of the setup whose build is illegal, or whose figures do not fit it."""
-        for team in play.all(TeamBuilt):
+        """Finds each team of the setup whose build is illegal, or gives another armour or move."""
+        for event in play.all(TeamBuilt):
             try:
-                is_possible = built(team.team, team.build) == team
+                is_possible = event == built(name=event.team, build=event.build)
             except IllegalActionError:
                 is_possible = False
             if not is_possible:
-                yield Discrepancy(play.events.index(team), "impossible", None, team)
+                yield Discrepancy(play.events.index(event), "impossible", None, event)
 
 
 class StokkKar(TableGame[State]):

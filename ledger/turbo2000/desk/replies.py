@@ -35,6 +35,7 @@ def receipt_for(
 ) -> Receipt | None:
     """Returns a team's receipt with only the orders that the mail address `to` may see.
 
+    `submission` is the mail or file that the receipt answers, if it answers one.
     It returns None if the team has no sheets for round `label`.
     """
     say = desk.say
@@ -49,7 +50,7 @@ def receipt_for(
     if submission and _is_hidden_from(to, submission):
         submission = None
     if submission and hidden:
-        # The lines that this submission has replaced may be those of a hidden one.
+        # Listing the lines that it has replaced could give away orders that `to` must not see.
         submission = replace(submission, note_on_replaced_entries="", replaced=ReplacedLines())
     shown = _without_hidden(waiting, hidden)
     receipt = ReceiptWriter(preview, say).receipt(shown, label, submission)

@@ -270,12 +270,14 @@ def _is_prose(field: Field, manner: Manner) -> bool:
 
 
 def _after_closing(field: Field) -> PassedOver:
-    """Returns the record of a field that is not read, since it is a closing or stands below one.
+    """Returns the record of a field that is not read, since it stands at or below "Best regards".
 
     The record calls it a misplaced order if it looks like an order, and otherwise a signature.
     """
-    is_order = field.key in (*ORDER_KEYS, *ENTRY_KEYS, "training") and field.key != "contact"
-    if is_order and not PHONE_OR_SITE.fullmatch(field.raw):
+    has_keyword_of_order = field.key in (*ORDER_KEYS, *ENTRY_KEYS, "training")
+    # Signatures often have a line like "Kontakt: ..." or "M: 0171 ...", which is no order.
+    fits_signature = field.key == "contact" or PHONE_OR_SITE.fullmatch(field.raw)
+    if has_keyword_of_order and not fits_signature:
         orders = filled_in_orders([field])
         return PassedOver(field.line, "after_closing", beginning_of(field), orders=orders)
     return as_prose(field, "signature")
