@@ -21,7 +21,7 @@ class PublishedLog(Reading, Trying):
         self._lang = lang
         self._open_desk: Desk | None = None
 
-    def _desk(self, command: str, lang: str | None = None) -> "Desk":
+    def _desk(self, command: str, lang: str | None = None, *, log_only: bool = False) -> "Desk":
         """Returns the order desk. It is opened only once, since a form needs it at every edit."""
         from ledger.turbo2000.desk.desk import Desk
 

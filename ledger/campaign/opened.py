@@ -88,12 +88,13 @@ class OpenedLog:
         """Returns the game, and refuses the command unless it is played by mail."""
         return as_mail_game(self._history.refresh().game, command)
 
-    def _desk(self, command: str, lang: str | None = None) -> "Desk":
-        """Opens the order desk for reading."""
+    def _desk(self, command: str, lang: str | None = None, *, log_only: bool = False) -> "Desk":
+        """Opens the order desk for reading. With `log_only`, it does not look into private/."""
         self._mail_game(command)
         from ledger.turbo2000.desk.desk import Desk
 
-        return Desk(self._history, self._private_for_reading(), clock.now(), lang)
+        private = None if log_only else self._private_for_reading()
+        return Desk(self._history, private, clock.now(), lang)
 
     def _private_for_reading(self) -> Private | None:
         """Returns None, since there is only a log here, and no private/ folder."""

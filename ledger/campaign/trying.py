@@ -44,5 +44,5 @@ class Trying(OpenedLog):
         plans = [submissions([plan]) for plan in (path, other) if plan is not None]
         rival_files = one_or_several(rivals)
         rival_sheets = submissions(rival_files) if rival_files else None
-        desk = self._desk("practice", lang)
+        desk = self._desk("practice", lang, log_only=True)
         return practice(desk, plans, rival_sheets, runs, as_progress(progress))

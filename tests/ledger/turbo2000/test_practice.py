@@ -145,6 +145,13 @@ def test_it_needs_only_the_log_and_not_its_seed(club, tmp_path):
     assert Campaign(tmp_path / "copy").practice(plan, runs=50) == before
 
 
+def test_a_damaged_journal_does_not_stop_it(club):
+    plan = club.file("plan.txt", entry("Ford", [40, 40, 41]))
+    before = Campaign(club.folder).practice(plan, runs=2)
+    max(club.folder.glob("private/journal/*.json")).write_text("damaged", encoding="utf-8")
+    assert Campaign(club.folder).practice(plan, runs=2) == before
+
+
 @pytest.mark.parametrize(
     ("sheet", "options", "cause"),
     [
