@@ -25,6 +25,7 @@ _INSERTED_MARK = re.compile(
     r"""
     \.\.\. | \u2026               # dots, where he has left something out
     | ^[>|\s]* [\[(<] \D* [\])>] \s*$  # a line in brackets that says so, such as [snip]
+    | ^[>|\s]* (?i:snip|schnipp) \s*$  # the same without brackets
     | <(?:https?|mailto):\S*>      # the link that Outlook adds to an address
     """,
     re.VERBOSE,

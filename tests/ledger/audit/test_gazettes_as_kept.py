@@ -44,6 +44,7 @@ CHANGES = {
     "bars": lambda text: quoted(text, "| "),
     "snipped": snipped,
     "snipped without quoting": lambda text: re.sub(r"(?s)\nPresse\n.*?\n\n", "\n[...]\n", text),
+    "a bare snip": lambda text: re.sub(r"(?s)\nPresse\n.*?\n\n", "\nSchnipp\n", text),
     "mail by another name": lambda text: mail(text, cte="quoted-printable").as_bytes(),
 }
 
