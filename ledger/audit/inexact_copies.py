@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from ledger.audit.gazette_forms import GazetteForms
-from ledger.audit.kept_text import Difference, GazetteText
+from ledger.audit.kept_text import Difference, GazetteText, letters_of
 from ledger.core.history import PlayRef
 from projections.core.fold import S
 
@@ -35,9 +35,12 @@ def mismatch(copy: str, gazettes: list[GazetteForms[S]], medium: Medium) -> Mism
                 candidates[form] = gazette.ref
     if not candidates:
         return None
-    # In a reply in HTML, a line that the gazette lacks may be the player's own remark.
-    is_proof = medium != "html_reply" and all(form.is_changed_in(copy) for form in candidates)
     nearest = max(candidates, key=lambda form: form.count_lines_in(copy))
+    # Nobody takes a short excerpt for the gazette, and its other lines may be the player's notes.
+    is_excerpt = 2 * len(letters_of(copy)) < len(nearest.letters)
+    # In a reply in HTML, a line that the gazette lacks may be the player's own remark.
+    could_be_proof = medium != "html_reply" and not is_excerpt
+    is_proof = could_be_proof and all(form.is_changed_in(copy) for form in candidates)
     return Mismatch(candidates[nearest], nearest.first_difference(copy), is_proof)
 
 

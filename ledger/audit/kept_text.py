@@ -3,7 +3,7 @@
 The copy is the gazette if it has the same letters, however it is wrapped or quoted.
 Two things prove a change. One is a line below the gazette's heading whose words or figures the
 gazette does not have at that place. The other is a copy that looks whole, but lacks a line.
-Of any other copy, nothing is claimed.
+Of any other copy, and of one that is less than half as long as the gazette, nothing is claimed.
 """
 
 import re

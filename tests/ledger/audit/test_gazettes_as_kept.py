@@ -90,6 +90,13 @@ def test_a_changed_part_without_the_heading_is_a_caution_that_quotes_the_line(cl
     assert "900.000" in audit["cautions"][-1]["text"]
 
 
+def test_a_short_excerpt_with_the_players_own_note_is_a_caution(club):
+    lines = club("gazette").splitlines(keepends=True)
+    excerpt = "".join([*lines[:5], "My best race so far!\n", lines[-1]])
+    audit = club.json("verify", "--against", club.file("kept.txt", excerpt))
+    assert audit["ok"] and audit["comparisons"][0]["only_seal"] and audit["cautions"]
+
+
 def test_a_reply_in_html_with_remarks_between_its_quotes_is_no_fault(club):
     lines = club("gazette").replace("<", "&lt;").split("\n")
     top, bottom = ("<br>".join(part) for part in (lines[:20], lines[30:]))
