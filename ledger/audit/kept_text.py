@@ -9,7 +9,7 @@ Of any other copy, and of one that is less than half as long as the gazette, not
 import re
 import unicodedata
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from ledger.files.text import normalise, plain_punctuation
@@ -84,11 +84,14 @@ class GazetteText:
         return _has_foreign_line(map(_without_accents, lines), map(_without_accents, self._lines))
 
     def is_whole_in(self, copy: str) -> bool:
-        """Tells whether the copy has all the gazette's lines.
+        """Tells whether the copy has all the gazette's lines, with nothing put between them.
 
         Only plain letters and figures are compared, and lines with an address are skipped.
         """
-        return _has_all_lines(copy, self._lines)
+        runs = groupby(self._lines, key=lambda line: bool(_ADDRESS.search(line)))
+        passages = ["\n".join(lines) for has_address, lines in runs if not has_address]
+        copy_signs = _plain_signs(copy)
+        return all(_plain_signs(passage) in copy_signs for passage in passages)
 
     def has_lines_dropped_in(self, copy: str) -> bool:
         """Tells whether the copy looks like the whole gazette, and yet lacks some of its lines.

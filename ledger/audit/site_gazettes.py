@@ -69,7 +69,7 @@ class SiteGazettes(Generic[S]):
             return [SiteFinding("caution", say("tools.audit.site.newer", file=path))]
         if comparison.report.ok:
             if comparison.only_seal:
-                # A web host may change signs and mail addresses, but it leaves out no line.
+                # A web host may change signs and mail addresses, but it drops and adds no line.
                 if cautions and true_text.is_whole_in(text):
                     return cautions
             elif comparison.gazettes == [self.refs[path]]:

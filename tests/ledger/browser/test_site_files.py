@@ -102,6 +102,10 @@ def test_every_mail_address_stands_where_cloudflare_leaves_it_alone(club):
 FORGERIES = {
     "another round": lambda site, text: (site / "gazettes/start.txt").read_text("utf-8"),
     "only the seal": lambda site, text: "Lotus won.\n" + text[-71:],
+    "a line in brackets": lambda site, text: text.replace("\nSeal:", "\n(Ford is banned)\nSeal:"),
+    "a line, and another heading": lambda site, text: text.replace("=====", "-----").replace(
+        "\nSeal:", "\nFord is banned.\nSeal:"
+    ),
     "another seal": lambda site, text: text[:-65] + "ab" * 32,
 }
 
