@@ -8,7 +8,7 @@ from ledger.core.action_game import ActionGame
 from ledger.core.amendable import AmendableGame
 from ledger.core.game import Game
 from ledger.core.game_checks import Discrepancy
-from ledger.core.history import PlayRef
+from ledger.core.play_ref import PlayRef
 from projections.core.fold import S
 from projections.core.plays import Play
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ledger.core.history import PlayRef
+from ledger.core.play_ref import PlayRef
 from projections.core.report import Report
 
 

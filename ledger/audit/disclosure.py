@@ -18,8 +18,9 @@ from events.errors import UNFORESEEN, PitbookError
 from events.tabletop import Abandon, MatchAbandoned
 from ledger.audit.beacons import Beacons
 from ledger.core.action_game import ActionGame
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
 from ledger.core.mail_game import MailGame
+from ledger.core.play_ref import PlayRef
 from projections.core.corrections import changed_inputs
 from projections.core.fold import S
 from projections.core.plays import Play

@@ -14,7 +14,8 @@ from ledger.audit.inexact_copies import Medium, has_lines_dropped, mismatch
 from ledger.audit.kept_text import Difference, as_seen, last_foreign_line, letters_of
 from ledger.audit.one_reading import read_strictly
 from ledger.audit.seals import SealInText, refuse_look_alike, seals_in, typed_seal
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from ledger.files.text import mended, one_line
 from projections.core.archive import Archive
 from projections.core.fold import S

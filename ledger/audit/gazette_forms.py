@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Generic
 
 from ledger.audit.kept_text import GazetteText, as_seen, letters_of
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from ledger.files.text import mended
 from projections.core.fold import S
 from projections.core.report import Report

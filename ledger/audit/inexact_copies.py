@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from ledger.audit.gazette_forms import GazetteForms
 from ledger.audit.kept_text import Difference, GazetteText, letters_of
-from ledger.core.history import PlayRef
+from ledger.core.play_ref import PlayRef
 from projections.core.fold import S
 
 # Where a text comes from. In a reply in HTML, the player's words cannot be told from his quotes.

@@ -25,8 +25,9 @@ from ledger.audit.one_reading import ambiguous_lines
 from ledger.core.action_game import ActionGame
 from ledger.core.announcing import objection_to_version
 from ledger.core.game_checks import Discrepancy
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
 from ledger.core.play import play_round
+from ledger.core.play_ref import PlayRef
 from projections.core.fold import S
 from projections.core.plays import Play
 

@@ -9,7 +9,8 @@ from events.errors import PitbookError
 from ledger.audit.examination import Examination
 from ledger.audit.gazette_forms import without_site_additions
 from ledger.audit.kept_text import GazetteText, as_seen
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from projections.core.archive import Archive
 from projections.core.fold import S
 from projections.render.page_words import passages_of

@@ -13,7 +13,8 @@ from ledger.audit.replay import Auditor
 from ledger.core.game import Game
 from ledger.core.game_checks import Discrepancy
 from ledger.core.helpers import Helper, HelperFailedError, running_helpers, shares
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from ledger.core.progress import Progress
 from ledger.store import commits
 from ledger.store.commits import Commit

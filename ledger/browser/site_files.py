@@ -5,7 +5,8 @@ import hashlib
 from events.errors import UNFORESEEN, PitbookError
 from ledger.audit.site_gazettes import SiteGazettes
 from ledger.browser.findings import Finding, finding
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from projections.core.fold import CampaignState
 from projections.core.wording import Wording
 

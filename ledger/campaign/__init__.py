@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from events.errors import PitbookError as PitbookError
 from events.games import DEFAULT_GAME
 from ledger.campaign import clock
 from ledger.campaign.at_table import AtTable
@@ -21,7 +20,6 @@ from ledger.campaign.reading import Reading
 from ledger.campaign.sharing import Sharing
 from ledger.campaign.trying import Trying
 from ledger.core.mail_game import MailGame
-from ledger.core.mail_game import as_mail_game as as_mail_game
 from ledger.core.progress import ProgressLike, as_progress
 from ledger.games import game_named
 from ledger.store.folder import Folder

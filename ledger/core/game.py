@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple
 
 from events.errors import NewerPitbookError, PitbookError, Remedy
-from ledger.core.game_checks import Discrepancy as Discrepancy
-from ledger.core.game_checks import GameChecks
+from ledger.core.game_checks import Discrepancy, GameChecks
 from ledger.core.game_reports import GameReports
 from projections.core.fold import Fold, S
 

@@ -19,7 +19,7 @@ from events.common import (
 )
 from events.errors import LogError, PitbookError
 from ledger.core.game import Game, RulesVersion
-from ledger.core.play_ref import PlayRef as PlayRef
+from ledger.core.play_ref import PlayRef
 from ledger.store.cache import NO_CACHE, Cache
 from ledger.store.commits import Commit
 from ledger.store.log import Log

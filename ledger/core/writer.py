@@ -8,7 +8,8 @@ from typing import Generic
 from events.codec import encode
 from events.common import Announcement
 from ledger.core.game import Game
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from ledger.store.folder import Folder, writing
 from ledger.store.private import Private
 from ledger.store.standing import require_not_retired

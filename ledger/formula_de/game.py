@@ -20,7 +20,8 @@ from events.formula_de.league import SponsorsAnnounced
 from events.formula_de.terms import MAX_CARS, SPONSORS
 from events.tabletop import Abandon, Afterthought
 from ledger.core.amendable import Correction
-from ledger.core.game import Discrepancy, Notice, RoundInputs
+from ledger.core.game import Notice, RoundInputs
+from ledger.core.game_checks import Discrepancy
 from ledger.core.history import History
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile

@@ -9,8 +9,9 @@ from events.formula_de.race import TurnBegan
 from events.tabletop import Action, MatchOpened
 from ledger.audit.amend import Amendment
 from ledger.core.amendable import AmendableGame
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
 from ledger.core.play import play_round
+from ledger.core.play_ref import PlayRef
 from ledger.core.writer import Writer
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.rules import require

@@ -15,8 +15,8 @@ from events.codec import Codec
 from events.common import Announcement, DieRolled, LastingAnnouncement, Retracted, RoundOpened
 from events.tabletop import Abandon, Action, Afterthought, RulesAnnounced
 from ledger.core.action_game import ActionGame
-from ledger.core.game import Discrepancy, Notice, RulesVersion
-from ledger.core.game_checks import GameChecks
+from ledger.core.game import Notice, RulesVersion
+from ledger.core.game_checks import Discrepancy, GameChecks
 from ledger.core.game_reports import GameReports
 from ledger.core.history import History
 from ledger.core.round_in_play import RoundInPlay

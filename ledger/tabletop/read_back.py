@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from events.base import Event
 from events.common import Retracted
 from events.tabletop import Action, MatchClosed
-from ledger.core.game import Discrepancy
+from ledger.core.game_checks import Discrepancy
 from ledger.files.faults import UnreadableError
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.rules import Rulebook

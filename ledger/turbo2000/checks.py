@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from events.turbo2000 import OPENING_EVENTS
 from events.turbo2000.master import MasterAct
 from events.turbo2000.orders import DESK_ACTS, SheetReceived
-from ledger.core.game import Discrepancy
+from ledger.core.game_checks import Discrepancy
 from ledger.core.mail_game import MailChecks
 from projections.turbo2000.state import State
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from events.codec import Codec
 from events.turbo2000 import EVENTS, TEAM_FIELDS
 from events.turbo2000.notices import ExtensionGranted
-from ledger.core.game import Discrepancy, Notice, RoundInputs, RulesVersion
+from ledger.core.game import Notice, RoundInputs, RulesVersion
+from ledger.core.game_checks import Discrepancy
 from ledger.core.mail_game import MailGame
 from ledger.turbo2000.checks import TurboChecks
 from ledger.turbo2000.reports import TurboReports

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from events.wide_turns import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from events.wide_turns.outcomes import PieceAdded
-from ledger.core.game import Discrepancy, RoundInputs
+from ledger.core.game import RoundInputs
+from ledger.core.game_checks import Discrepancy
 from ledger.files.given import GivenFile
 from ledger.tabletop.game import TableChecks, TableGame, TableVersion, table_codec
 from ledger.wide_turns.rules.pieces import LONGEST_SIDE

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from events.common import Amended
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
 from projections.render import layout

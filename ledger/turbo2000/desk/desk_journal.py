@@ -7,7 +7,8 @@ from functools import cache, partial, reduce
 
 from events.turbo2000.notices import TeamPassedOn
 from events.turbo2000.teams import TeamHandedOver
-from ledger.core.history import History, PlayRef
+from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from ledger.journal import state as generic
 from ledger.journal.journal import Journal, JournalKind, has_file
 from ledger.journal.outbox import LetterKind

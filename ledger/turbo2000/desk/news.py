@@ -7,7 +7,7 @@ from typing import NamedTuple
 from events.common import Amended, Announcement
 from events.turbo2000.notices import DeadlineMoved, ExtensionGranted, RaceMended, TeamPassedOn
 from ledger.core.announcing import notice_text
-from ledger.core.history import PlayRef
+from ledger.core.play_ref import PlayRef
 from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
 from ledger.turbo2000.desk.amendments import Amendment, amendments_up_to
