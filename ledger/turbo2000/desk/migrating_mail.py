@@ -63,10 +63,11 @@ def inbox_records(
     _add_kept_files(entries, files, private)
     # The earlier release may have been killed after it kept a mail, and before it stored the
     # sheets. Such a mail gets no entry, so that it is read anew when it comes again.
+    recorded = {label: {record.mail for record in records} for label, records in by_round.items()}
     for file in files:
         if file.round in journal_state.played:
             continue
-        if not any(record.mail == file.fingerprint for record in by_round.get(file.round, ())):
+        if file.fingerprint not in recorded.get(file.round, ()):
             entries.pop(file.fingerprint, None)
     return [MailJudged(entry, is_fetched=entry.id in fetched) for entry in entries.values()]
 
