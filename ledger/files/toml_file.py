@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
 from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -92,23 +91,22 @@ class TomlFile:
 
     def refuse(self, key: Key, reason: str, /, **details: object) -> None:
         """Notes a fault at that key. `reason` is a key of the file's wording."""
-        self._faults.append(fault_at(self._place_of(key), self.say, reason, **details))
+        self._faults.append(fault_at(self.place_of(key), self.say, reason, **details))
 
-    def fault(self, key: Key, cause: str, translations: Mapping[str, str] | None = None) -> None:
-        """Notes a fault whose cause is worded already. `translations` has it by language."""
-        line = self._place_of(key).line
-        self._faults.append(FileFault(self.name, line, key, cause, translations=translations or {}))
+    def add_fault(self, fault: FileFault) -> None:
+        """Notes a fault that is worded already."""
+        self._faults.append(fault)
 
     def about(self, key: Key, message: str) -> str:
         """Returns a warning that begins with the place of that key."""
-        return f"{self._place_of(key).in_words(self.say)}: {message}"
+        return f"{self.place_of(key).in_words(self.say)}: {message}"
 
     def raise_faults(self) -> None:
         """Raises the faults that were noted, if there are any."""
         if self._faults:
             raise self._error()
 
-    def _place_of(self, key: Key) -> Place:
+    def place_of(self, key: Key) -> Place:
         return self._place(self.line(*key), key)
 
     def _place(self, line: int, key: Key = ()) -> Place:

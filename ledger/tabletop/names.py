@@ -10,6 +10,7 @@ from ledger.files.text import one_line, plain_punctuation
 MAX_NAME_LENGTH = 40
 # These have a meaning in a typed line. The last stands for a character that could not be read.
 _FORBIDDEN_IN_A_NAME = re.compile('[/#:=",\ufffd]')
+_MOST_CHARACTERS_QUOTED = 60
 _LEAST_SIMILARITY = 0.8
 # Shorter names that differ in one letter, like Ola and Ole, are usually two people.
 _SHORTEST_NAME_WITH_A_TYPO = 4
@@ -24,6 +25,11 @@ def is_valid_name(name: str) -> bool:
     """Tells whether a name is short enough, and cannot be taken for a number, dice or a comment."""
     has_a_letter = any(character.isalpha() for character in name)
     return has_a_letter and len(name) <= MAX_NAME_LENGTH and not _FORBIDDEN_IN_A_NAME.search(name)
+
+
+def quoted_name(name: str) -> str:
+    """Returns an invalid name as a message shows it: in quotes, and cut off if it is very long."""
+    return repr(name[:_MOST_CHARACTERS_QUOTED])
 
 
 def names_begun_by(words: Sequence[str], names: Collection[str]) -> list[str]:

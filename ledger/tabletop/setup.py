@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated
 
 from pydantic import AfterValidator, WithJsonSchema
@@ -13,23 +14,19 @@ from events.languages import LANGUAGES, Language
 from events.names import registered
 from events.tabletop import SETUP, DiceMode, TableLaid
 from ledger.core.game import RoundInputs
-from ledger.files.faults import Key
+from ledger.files.faults import Key, fault_worded_by
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.files.toml_values import BadValueError, Words, described_as_name
-from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, tidy_name
+from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, quoted_name, tidy_name
 from projections.core.sentences import refusal
 from projections.core.wording import Wording
-
-# A message quotes no more than this of a name that it refuses.
-_MOST_CHARACTERS_QUOTED = 60
 
 
 def _checked_name(typed: str) -> str:
     """Returns a name from a setup, tidied. It refuses one that could not be typed in an action."""
     name = tidy_name(typed)
     if not is_valid_name(name):
-        quoted = repr(name[:_MOST_CHARACTERS_QUOTED])
-        raise BadValueError("setup.name", limit=MAX_NAME_LENGTH, name=quoted)
+        raise BadValueError("setup.name", limit=MAX_NAME_LENGTH, name=quoted_name(name))
     return name
 
 
@@ -86,5 +83,5 @@ def illegal_as_fault(file: TomlFile, key: Key, game_wording: type[Wording]) -> I
     try:
         yield
     except IllegalActionError as error:
-        causes = {lang: refusal(error, game_wording(lang)) for lang in game_wording.languages}
-        file.fault(key, causes[file.say.lang], causes)
+        say = game_wording(file.say.lang)
+        file.add_fault(fault_worded_by(partial(refusal, error), file.place_of(key), say))

@@ -12,7 +12,7 @@ from events.formula_de.terms import Status
 from ledger.files.faults import UnreadableError
 from ledger.files.spreadsheet import UnsavedFormula, heading_key
 from ledger.formula_de.spreadsheets.findings import shortened
-from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, tidy_name
+from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, quoted_name, tidy_name
 
 
 def _keys(words: str) -> list[str]:
@@ -108,7 +108,6 @@ _GARBLED = re.compile(
     "|[a-z][\u2018\u201d][a-z]"  # A quotation mark inside a word.
 )
 _LONGEST_RESULT = 40
-_LONGEST_QUOTED_NAME = 60
 _LONGEST_VENUE = 60
 
 
@@ -178,8 +177,7 @@ def driver_in(cell: str) -> str:
         raise UnreadableError("garbled_name", typed=shortened(cell))
     name = tidy_name(cell)
     if not is_valid_name(name):
-        quoted_name = repr(name[:_LONGEST_QUOTED_NAME])
-        raise UnreadableError("not_a_name", limit=MAX_NAME_LENGTH, typed=quoted_name)
+        raise UnreadableError("not_a_name", limit=MAX_NAME_LENGTH, typed=quoted_name(name))
     return name
 
 
