@@ -41,10 +41,15 @@ class PitbookError(Exception):
 
     remedy: Remedy | None = None
     remedy_details: dict[str, str] = {}
+    translations: Mapping[str, str] = {}
 
     @property
     def faults(self) -> tuple[FileFault, ...]:
         return ()
+
+    def message_in(self, lang: str) -> str:
+        """Returns the message in that language, or else as `str` gives it."""
+        return self.translations.get(lang, str(self))
 
     def __reduce__(self) -> tuple[object, ...]:
         """Lets `pickle` rebuild any of our errors without its `__init__`, whose arguments vary."""

@@ -158,6 +158,14 @@ class Wording:
                     words.append(self._format(fields.get(piece.field, "?"), piece.spec))
         return "".join(words)
 
+    def refusal(
+        self, key: str, error_type: type[PitbookError] = PitbookError, /, **fields: Any
+    ) -> PitbookError:
+        """Returns an error with that sentence, which can also give it in the other languages."""
+        error = error_type(self(key, **fields))
+        error.translations = {lang: type(self)(lang)(key, **fields) for lang in self.languages}
+        return error
+
     def number(self, value: int, *, signed: bool = False) -> str:
         """Returns a number with its thousands grouped. If `signed`, one above zero gets a plus."""
         grouped = f"{value:+,}" if signed and value else f"{value:,}"
@@ -203,6 +211,8 @@ class Wording:
             return str(value)
         if isinstance(value, list | tuple):
             return ", ".join(self._format(element, spec) for element in value)
+        if isinstance(value, PitbookError):
+            return value.message_in(self.lang)
         if spec.startswith("@"):
             return self(f"{spec.removeprefix('@')}.{value}")
         if "|" in spec:
