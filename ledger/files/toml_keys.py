@@ -30,6 +30,7 @@ class KeyDescription:
     repeats: bool
     by_name: bool
     choices: list[str] | None
+    choice_titles: dict[str, str] | None
     minimum: float | None
     maximum: float | None
     min_length: int | None
@@ -75,6 +76,7 @@ class _Describer:
             # In such a table, a key that is left out stays as it is, and takes no default.
             inner_keys = [replace(key, default=None) for key in inner_keys]
         wording_key = self._wording_key(name, table["topics"])
+        choices = value.get("enum")
         return KeyDescription(
             name=name,
             title=self._say(f"{wording_key}.title"),
@@ -84,7 +86,8 @@ class _Describer:
             default=None if value_type == "table" else _default_of(field),
             repeats=repeats,
             by_name=by_name,
-            choices=value.get("enum"),
+            choices=choices,
+            choice_titles=self._choice_titles(name, choices) if choices else None,
             minimum=_bound(value.get("minimum")),
             maximum=_bound(value.get("maximum")),
             min_length=value.get("minLength"),
@@ -93,6 +96,17 @@ class _Describer:
             max_items=key_schema.get("maxItems"),
             keys=inner_keys,
         )
+
+    def _choice_titles(self, name: str, choices: list[str]) -> dict[str, str]:
+        titles = {}
+        for choice in choices:
+            wording_key = f"choice.{name}.{choice}"
+            if not self._say.templates(wording_key):
+                wording_key = f"choice.{name}.other"
+            title = self._say(wording_key, choice=choice)
+            # A game's terms are worded to stand inside a sentence.
+            titles[choice] = title[:1].upper() + title[1:]
+        return titles
 
     def _unwrapped(self, schema: Schema) -> Schema:
         """Returns the schema of the value itself, in place of "this or None" or a reference.

@@ -19,8 +19,10 @@ def file_wording(game_wording: type[Wording], lang: str = "en") -> Wording:
 @cache
 def _file_wording_class(game_folders: tuple[Path, ...]) -> type[Wording]:
     """Makes a wording class that also reads the subfolder files/ of each of a game's folders."""
+    files_folders = [folder / "files" for folder in game_folders]
 
     class FileWording(HostWording):
-        folders = (*HostWording.folders, *(folder / "files" for folder in game_folders))
+        # The game's own folders come first, since they only lend their terms.
+        folders = (*game_folders, *HostWording.folders, *files_folders)
 
     return FileWording

@@ -78,6 +78,7 @@ def test_a_key_is_described_in_full():
         "repeats": True,
         "by_name": False,
         "choices": None,
+        "choice_titles": None,
         "minimum": 0,
         "maximum": 999,
         "min_length": None,
@@ -114,6 +115,39 @@ def test_a_key_is_described_in_full():
 )
 def test_what_a_form_needs_to_know(game, file, path, expected):
     assert expected.items() <= key_at(path, file, game=game).items()
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize(("game", "file"), FILES)
+def test_every_choice_has_a_label_of_its_own(game, file, lang):
+    for key in all_keys(Campaign.keys(file, game=game, lang=lang)):
+        if key["choices"] is None:
+            assert key["choice_titles"] is None
+        else:
+            assert list(key["choice_titles"]) == key["choices"]
+            assert len(set(key["choice_titles"].values())) == len(key["choices"])
+
+
+@pytest.mark.parametrize(
+    ("game", "path", "choice", "labels"),
+    [
+        ("turbo2000", "race.bonus.kind", "PQ", ["Grid position (PQ)", "Startplatz (PQ)"]),
+        ("formula-de", "rules.pit_die", "gear4", ["Die of gear 4", "Würfel des 4. Gangs"]),
+        ("stokk-kar", "team.weapon", "heavy-bolter", ["Heavy bolter", "Schwerer Bolter"]),
+        ("wide-turns", "vehicle.heading", "north", ["North", "Norden"]),
+        ("autoscooter", "car.heading", "ne", ["North-east", "Nordosten"]),
+    ],
+)
+def test_a_choice_is_labelled_in_the_games_terms(game, path, choice, labels):
+    keys = [key_at(path, game=game, lang=lang) for lang in LANGUAGES]
+    assert [key["choice_titles"][choice] for key in keys] == labels
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize(("game", "file"), FILES)
+def test_no_description_names_a_command_or_the_syntax_of_a_file(game, file, lang):
+    for key in all_keys(Campaign.keys(file, game=game, lang=lang)):
+        assert not re.search(r"`pitbook |--[a-z]|\btrue\b|this table", key["description"])
 
 
 def test_a_league_in_norwegian_gets_its_keys_in_english():
