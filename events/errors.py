@@ -92,6 +92,17 @@ class SheetsMissingError(PitbookError):
     """Most of those who sent sheets for the last round have sent none for this one."""
 
 
+class CampaignChangedError(PitbookError):
+    """The campaign has changed since the revision that a request was made for."""
+
+    # By language, a sentence for each change.
+    changes: Mapping[str, list[str]] = {}
+
+    def changes_in(self, lang: str) -> list[str]:
+        """Returns a sentence for each change, in that language or else in English."""
+        return list(self.changes.get(lang, self.changes.get("en", [])))
+
+
 class UsageError(PitbookError):
     """Arguments are missing that only some games need."""
 

@@ -7,6 +7,7 @@ from ledger.campaign import clock
 from ledger.campaign.opened import OpenedCampaign
 from ledger.core.progress import ProgressLike, as_progress
 from ledger.core.writer import Writer
+from ledger.store.watched_folder import unwatched
 from projections.core.report import Report
 
 if TYPE_CHECKING:
@@ -39,7 +40,9 @@ class Hosting(OpenedCampaign):
             return resuming.resume(self._hosted(), dry_run=dry_run)
         self._mail_game("post")
         make_pass = dry_pass if dry_run else run_pass
-        return make_pass(self._hosted(), as_progress(progress), resend=resend)
+        # A pass goes by the campaign as it finds it, so `expecting` does not cover it.
+        hosted = self._hosted()._replace(folder=unwatched(self._folder))
+        return make_pass(hosted, as_progress(progress), resend=resend)
 
     def _hosted(self) -> "HostedCampaign":
         """Returns the history, folder and clock of this campaign, as `post` needs them."""

@@ -10,6 +10,7 @@ from events.common import START
 from events.errors import UNFORESEEN
 from ledger.campaign import clock
 from ledger.campaign.inputs import PathLike
+from ledger.campaign.open_blocks import OpenBlocks
 from ledger.core.history import History
 from ledger.core.mail_game import MailGame, as_mail_game
 from ledger.core.writer import Writer, open_writer
@@ -18,6 +19,7 @@ from ledger.store.cache import Cache
 from ledger.store.folder import Folder
 from ledger.store.private import Private, UnsavedPrivate
 from ledger.store.source import LogFolder
+from ledger.store.watched_folder import WatchedFolder
 from projections.core.fold import CampaignState, S
 
 if TYPE_CHECKING:
@@ -106,9 +108,29 @@ class OpenedCampaign(OpenedLog):
 
     def __init__(self, folder: PathLike) -> None:
         """Opens the campaign in `folder`. For reading, its log/ is enough."""
-        self._folder = Folder(Path(folder))
+        self._open_blocks = OpenBlocks()
+        # Every write takes this folder's lock, so none can get past `expecting`.
+        self._folder: Folder = WatchedFolder(Path(folder), self._open_blocks.checked_write)
         super().__init__(self._cached_history())
         self._history.require_campaign()
+
+    def revision(self) -> str:
+        """Returns a short token for how the campaign stands, which `expecting` takes."""
+        from ledger.campaign.revision import current_revision
+
+        return current_revision(self._folder).token()
+
+    @contextmanager
+    def expecting(self, revision: str, *topics: str) -> Iterator[None]:
+        """Refuses the block, and each write in it, if one of the topics has changed since then.
+
+        It raises `CampaignChangedError`. Without `topics`, all count. The block covers what this
+        thread does with this object, apart from the passes of `post`.
+        """
+        from ledger.campaign.expectation import Expectation
+
+        with self._open_blocks.block(Expectation(self._folder, revision, topics)):
+            yield
 
     def _cached_history(self) -> History[CampaignState]:
         return History(LogFolder(self._folder), game_named, Cache(self._folder.cache))

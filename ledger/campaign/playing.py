@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from events.errors import PitbookError
 from ledger.campaign import clock
 from ledger.campaign.inputs import FileLike, TomlLike, optional_file, optional_master_sheet
 from ledger.campaign.opened import OpenedCampaign, reads
 from ledger.core.writer import Writer
+from ledger.store.watched_folder import unwatched
 from projections.core.fold import CampaignState
 from projections.core.report import Report, with_warnings
+from projections.hosting.wording import ENGLISH
 
 if TYPE_CHECKING:
     from ledger.turbo2000.desk.resolving import RoundRequest
@@ -46,7 +47,7 @@ class Playing(OpenedCampaign):
         )
         reasons_to_wait = [] if dry_run else self._read_mailbox_before(round)
         if reasons_to_wait and confirm and not confirm(reasons_to_wait):
-            raise PitbookError("The round was not played.")
+            raise ENGLISH.refusal("playing.not_played")
         with self._writer(self._history) as writer:
             request = self._with_defaults(request, writer)
             say = writer.history.wording()
@@ -130,4 +131,7 @@ class Playing(OpenedCampaign):
             return []
         from ledger.post.by_hand import reasons_to_wait
 
-        return reasons_to_wait(self._history, self._folder, clock.now)
+        # The game master has not seen this mail, so it is not his own write to `expecting`.
+        reasons = reasons_to_wait(self._history, unwatched(self._folder), clock.now)
+        self._open_blocks.require_met()
+        return reasons

@@ -1,6 +1,7 @@
 """Erases a person from private/. It is the one thing that rewrites the journal's files."""
 
 import re
+import secrets
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ from ledger.journal.record import Record
 from ledger.journal.state import JournalState
 from ledger.store.private import Private, encoded
 
+# An erasure adds no step to the journal, so this file shows that there was one: each erasure puts
+# a new random mark into it.
+LATEST_ERASURE = "latest-erasure.json"
 _PLACEHOLDER = b"(erased)"
 
 
@@ -31,6 +35,7 @@ class Erasure(NamedTuple):
         The journal is rewritten last, since only it says which mails are his. So an erasure that is
         cut short can be repeated.
         """
+        private.write(LATEST_ERASURE, [secrets.token_hex(8)])
         for name in self.deleted_mails:
             private.remove(name)
         for name, data in (self.changed_mails | self.journal_files).items():

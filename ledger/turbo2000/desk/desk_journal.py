@@ -21,7 +21,7 @@ from ledger.turbo2000.desk.journal_state import TurboJournalState
 from projections.turbo2000.state import State
 
 # The union of every class of record, which msgspec needs to decode them.
-_RECORDS = reduce(operator.or_, (*generic.RECORDS, *records.RECORDS))
+RECORDS = reduce(operator.or_, (*generic.RECORDS, *records.RECORDS))
 # What the releases before the journal kept in private/.
 _OLD_STORES = ("players.json", "sheets", "post/journal.json", "post/letters")
 
@@ -34,7 +34,7 @@ def open_journal(
     If private/ has the files of a release before the journal, their contents are first carried over
     into the journal, and the files are removed.
     """
-    kind = JournalKind(TurboJournalState, _RECORDS, partial(_summary_of, history))
+    kind = JournalKind(TurboJournalState, RECORDS, partial(_summary_of, history))
     commits = history.log.commits
     if private is None or not any(map(private.has, _OLD_STORES)):
         return Journal(kind, private, commits, afresh=afresh)

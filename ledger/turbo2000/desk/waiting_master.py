@@ -2,6 +2,7 @@
 
 import tomllib
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from msgspec import to_builtins
@@ -22,12 +23,18 @@ def _file_names(label: str) -> tuple[str, str]:
     return name, f"{name}.txt"
 
 
-def waiting_sheet(folder: Folder, label: str) -> GivenFile | None:
-    """Returns the game master's sheet for that round, if one is waiting."""
+def waiting_path(folder: Folder, label: str) -> Path | None:
+    """Returns where the game master's sheet for that round lies, if one is waiting."""
     for name in _file_names(label):
         if (folder.private / name).exists():
-            return read_file(folder.private / name)
+            return folder.private / name
     return None
+
+
+def waiting_sheet(folder: Folder, label: str) -> GivenFile | None:
+    """Returns the game master's sheet for that round, if one is waiting."""
+    path = waiting_path(folder, label)
+    return read_file(path) if path else None
 
 
 def sheet_report(sheet: GivenFile | None, label: str) -> Report:
