@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from events.languages import ALL_LANGUAGES
+from projections.core.advised import Advised
 
 if TYPE_CHECKING:
     from ledger import Campaign
@@ -66,6 +67,8 @@ def with_folder(advice: str) -> str:
 
 def warn(text: str, *, newline: bool = True) -> None:
     """Prints to standard error, so that the text stays out of a report that is piped on."""
+    if isinstance(text, Advised) and text.advice:
+        text = f"{text} {text.advice}"
     click.echo(terminal_safe(with_folder(text)), err=True, nl=newline)
 
 

@@ -100,19 +100,19 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
 
         back_up(self._folder, Path(file))
 
-    def handover(self, file: PathLike) -> Report:
+    def handover(self, file: PathLike, *, lang: str | None = None) -> Report:
         """Writes a backup for the next game master. This copy then refuses to write or post."""
         from ledger.post.handover import hand_over
 
-        return hand_over(self._history, self._folder, clock.now, Path(file))
+        return hand_over(self._history, self._folder, clock.now, Path(file), lang)
 
-    def takeover(self) -> Report:
+    def takeover(self, *, lang: str | None = None) -> Report:
         """Lists the steps left for a game master who has restored the backup of a handover."""
         if not takeover_of(Private(self._folder.private)):
             return Report("", [])
         from ledger.post.handover import takeover_report
 
-        return takeover_report(self._history.refresh(), self._folder)
+        return takeover_report(self._history.refresh(), self._folder, lang)
 
     @reads
     def status(self) -> Report:

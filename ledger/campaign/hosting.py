@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from events.errors import PitbookError
 from ledger.campaign import clock
 from ledger.campaign.opened import OpenedCampaign
 from ledger.core.progress import ProgressLike, as_progress
 from ledger.core.writer import Writer
 from ledger.store.watched_folder import unwatched
 from projections.core.report import Report
+from projections.hosting.wording import ENGLISH, host_wording
 
 if TYPE_CHECKING:
     from ledger.post.current_pass import HostedCampaign
@@ -22,6 +22,7 @@ class Hosting(OpenedCampaign):
         resend: bool = False,
         resume: bool = False,
         progress: ProgressLike = None,
+        lang: str | None = None,
     ) -> Report:
         """Makes one pass: it fetches mail, plays a round that is due, and sends what is owed.
 
@@ -29,20 +30,21 @@ class Hosting(OpenedCampaign):
         With `resend`, failed letters are tried again, without the usual wait after a failure.
         With `resume`, there is no pass. This copy of the campaign, if it is paused, becomes the one
         that may make passes, and the report says what the next pass will do.
+        `lang` is the language of the report. Letters are always in the campaign's.
         """
         from ledger.post.passes import dry_pass, run_pass
 
         if resume and resend:
-            raise PitbookError("Resume this copy first, and then resend its letters.")
+            raise ENGLISH.refusal("post.resume.before_resend")
         if resume:
             from ledger.post import resuming
 
-            return resuming.resume(self._hosted(), dry_run=dry_run)
+            return resuming.resume(self._hosted(), lang if lang else "en", dry_run=dry_run)
         self._mail_game("post")
         make_pass = dry_pass if dry_run else run_pass
         # A pass goes by the campaign as it finds it, so `expecting` does not cover it.
         hosted = self._hosted()._replace(folder=unwatched(self._folder))
-        return make_pass(hosted, as_progress(progress), resend=resend)
+        return make_pass(hosted, as_progress(progress), resend=resend, lang=lang)
 
     def _hosted(self) -> "HostedCampaign":
         """Returns the history, folder and clock of this campaign, as `post` needs them."""
@@ -64,13 +66,15 @@ class Hosting(OpenedCampaign):
         return in_effect(settings) if with_defaults else settings.model_dump(exclude_unset=True)
 
     @staticmethod
-    def mail_provider(address: str) -> dict[str, Any]:
+    def mail_provider(address: str, *, lang: str = "en") -> dict[str, Any]:
         """Returns the servers for an address, and `advice` on what to do at its provider first."""
         from ledger.mail.providers import provider_of
 
-        return provider_of(address)._asdict()
+        return provider_of(address, host_wording(lang))._asdict()
 
-    def post_setup(self, settings: dict[str, Any], *, password: str | None = None) -> Report:
+    def post_setup(
+        self, settings: dict[str, Any], *, password: str | None = None, lang: str = "en"
+    ) -> Report:
         """Writes private/post.toml, and tries both logins and the sender's address.
 
         `password` goes into the keyring.
@@ -78,9 +82,9 @@ class Hosting(OpenedCampaign):
         from ledger.post.setting_up import set_up
 
         self._mail_game("post")
-        return set_up(self._hosted(), settings, password)
+        return set_up(self._hosted(), settings, password, lang)
 
-    def erase(self, address: str, *, dry_run: bool = False) -> Report:
+    def erase(self, address: str, *, dry_run: bool = False, lang: str = "en") -> Report:
         """Takes a former player's or a stranger's mail, name and address out of private/."""
         from ledger.post.forgetting import erase
         from ledger.post.pass_lock import no_other_pass
@@ -90,4 +94,4 @@ class Hosting(OpenedCampaign):
         # taken directly.
         with no_other_pass(self._folder), self._folder.locked():
             writer = Writer(self._history.refresh(), self._folder, clock.now())
-            return erase(writer, address, dry_run=dry_run)
+            return erase(writer, address, host_wording(lang), dry_run=dry_run)

@@ -42,6 +42,8 @@ class BackOff(Struct, frozen=True):
     until: datetime
     failures: int
     cause: str
+    # The cause by language. An earlier release did not record that.
+    translations: dict[str, str] = {}
 
 
 class PostBegan(Record, tag="post.began"):

@@ -3,14 +3,15 @@
 import re
 import socket
 import ssl
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeVar
 
 from events.errors import PitbookError
+from events.languages import LANGUAGES
 from ledger.files.text import one_line
 from ledger.mail.tls import TIME_LIMIT_SECONDS
 from projections.core.wording import Wording
-from projections.hosting.wording import ENGLISH
+from projections.hosting.wording import ENGLISH, host_wording
 
 Security = Literal["ssl", "starttls", "none"]
 
@@ -30,6 +31,9 @@ _LONGEST_QUOTE = 300
 class ServerError(PitbookError):
     """A mail server cannot be used just now."""
 
+    # The key of its sentence in the wording's `server`.
+    reason = "failed"
+
 
 class PutOffError(ServerError):
     """The server has turned us away for now. Asking again at once may lock the account."""
@@ -37,6 +41,9 @@ class PutOffError(ServerError):
 
 class LoginError(PutOffError):
     """The server does not take the password, which only the game master can mend."""
+
+
+E = TypeVar("E", bound=ServerError)
 
 
 @dataclass(frozen=True)
@@ -53,11 +60,6 @@ class Account:
     # The language of its errors.
     say: Wording = field(default=ENGLISH, repr=False)
 
-    def __str__(self) -> str:
-        return self.say(
-            "server.name", protocol=self.protocol.upper(), host=self.host, port=self.port
-        )
-
     def in_words(self, key: str, said: object = "", **facts: object) -> str:
         """Returns the sentence `server.<key>` of the wording, filled in for this server.
 
@@ -65,8 +67,21 @@ class Account:
         """
         # The table of the settings file in which the game master has described this server.
         table = f"[{self.protocol}]"
-        facts |= {"server": self, "user": self.user, "table": table, "said": self.quoted(said)}
+        server = self.say(
+            "server.name", protocol=self.protocol.upper(), host=self.host, port=self.port
+        )
+        facts |= {"server": server, "user": self.user, "table": table, "said": self.quoted(said)}
         return self.say(f"server.{key}", **facts)
+
+    def error(self, error_type: type[E], key: str, said: object = "", **facts: object) -> E:
+        """Returns an error with the sentence of `in_words`, which it has in each language."""
+        error = error_type(self.in_words(key, said, **facts))
+        error.reason = key
+        error.translations = {
+            lang: replace(self, say=host_wording(lang)).in_words(key, said, **facts)
+            for lang in LANGUAGES
+        }
+        return error
 
     def quoted(self, said: object) -> str:
         """Returns a server's reply as one short line. Any password in it is masked."""
@@ -78,7 +93,7 @@ class Account:
 
     def puts_off(self, said: object) -> PutOffError:
         """Returns the error for a server that has turned us away for now."""
-        return PutOffError(self.in_words("puts_off", said))
+        return self.error(PutOffError, "puts_off", said)
 
     def login_refused(self, said: object) -> PutOffError:
         """Returns the error for a refused login, with advice that fits what the server `said`."""
@@ -86,10 +101,10 @@ class Account:
         if _IS_TEMPORARY.search(reply):
             return self.puts_off(said)
         if _WANTS_APP_PASSWORD.search(reply):
-            return LoginError(self.in_words("app_password", said))
+            return self.error(LoginError, "app_password", said)
         if _WANTS_OAUTH.search(reply):
-            return LoginError(self.in_words("oauth", said))
-        return LoginError(self.in_words("wrong_login", said))
+            return self.error(LoginError, "oauth", said)
+        return self.error(LoginError, "wrong_login", said)
 
     def failure(self, error: Exception) -> ServerError:
         """Returns the error that explains why a connection has failed."""
@@ -110,4 +125,4 @@ class Account:
                 key = "refuses"
             case _:
                 key = "failed"
-        return ServerError(self.in_words(key, error, seconds=TIME_LIMIT_SECONDS))
+        return self.error(ServerError, key, error, seconds=TIME_LIMIT_SECONDS)

@@ -74,7 +74,7 @@ class Mailbox:
         names = [name for _, _, name in folders]
         if main.upper() != "INBOX" and main not in names:
             known_names = ", ".join(self._account.quoted(name) for name in names)
-            raise ServerError(self._account.in_words("no_folder", folder=main, known=known_names))
+            raise self._account.error(ServerError, "no_folder", folder=main, known=known_names)
         names_to_read = [main]
         for flags, delimiter, name in folders:
             if _is_junk_folder(flags, delimiter, name) and name not in names_to_read:

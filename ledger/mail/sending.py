@@ -162,7 +162,7 @@ class Sender:
         reply = self._reply(code, said)
         if code < _FIRST_PERMANENT_REFUSAL or _SENDERS_LIMIT.search(reply):
             return self._account.puts_off(reply)
-        return PutOffError(self._account.in_words("wrong_sender", reply, address=self._address))
+        return self._account.error(PutOffError, "wrong_sender", reply, address=self._address)
 
     def _judge_refusal(
         self, code: int, said: bytes | str, *, is_about_recipient: bool

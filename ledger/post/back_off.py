@@ -5,7 +5,8 @@ from datetime import timedelta
 
 from ledger.core.deadlines import local_moment
 from ledger.journal.mailbox import BackOff, BackOffSet
-from ledger.mail.accounts import Account
+from ledger.mail.accounts import Account, ServerError
+from ledger.post.messages import Message, message, message_of_error, message_worded_by
 from ledger.turbo2000.desk.desk import Desk
 from projections.core.wording import Wording
 
@@ -21,15 +22,15 @@ def wait_after(failures: int) -> timedelta:
     return min(_FIRST_WAIT * (1 << doublings), _LONGEST_WAIT)
 
 
-def reason_to_wait(desk: Desk, account: Account) -> str | None:
+def reason_to_wait(desk: Desk, account: Account) -> Message | None:
     """Returns a sentence on why the account's server must not be tried yet, or None if it may."""
     back_off = _last_back_off(desk, account)
     if back_off and desk.now < back_off.until:
-        return _in_words(back_off, account.say)
+        return _message_on(back_off)
     return None
 
 
-def begin(desk: Desk, account: Account, cause: str) -> str:
+def begin(desk: Desk, account: Account, error: ServerError) -> Message:
     """Records that the account's server has failed, and must not be tried for a while.
 
     The wait grows with each failure in a row. Returns a sentence that gives the cause and the end
@@ -38,9 +39,11 @@ def begin(desk: Desk, account: Account, cause: str) -> str:
     last_back_off = _last_back_off(desk, account)
     failures = last_back_off.failures + 1 if last_back_off else 1
     until = desk.now + wait_after(failures)
-    back_off = BackOff(_hash_of_settings(account), until, failures, cause)
+    back_off = BackOff(
+        _hash_of_settings(account), until, failures, str(error), message_of_error(error).facts
+    )
     desk.write(BackOffSet(account.protocol, back_off))
-    return _in_words(back_off, account.say)
+    return _message_on(back_off)
 
 
 def end(desk: Desk, account: Account) -> None:
@@ -65,7 +68,12 @@ def _hash_of_settings(account: Account) -> str:
     return hashlib.sha256(settings.encode(errors="replace")).hexdigest()[:12]
 
 
-def _in_words(back_off: BackOff, say: Wording) -> str:
+def cause_of(back_off: BackOff, say: Wording) -> str:
+    """Returns why the server is left alone."""
+    return back_off.translations.get(say.lang, back_off.cause)
+
+
+def _message_on(back_off: BackOff) -> Message:
     # A cause ends with the server's own reply, which may or may not have a full stop.
-    cause = back_off.cause.rstrip(".")
-    return say("server.left_alone", cause=cause, until=local_moment(back_off.until))
+    cause = message_worded_by(lambda say: cause_of(back_off, say).rstrip("."))
+    return message("server.left_alone", cause=cause, until=local_moment(back_off.until))

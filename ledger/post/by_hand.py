@@ -10,6 +10,7 @@ from ledger.post.current_pass import HostedCampaign, Pass
 from ledger.post.hosts import LOG_IS_BEHIND, Pause
 from ledger.post.judging import judge_stored_mail
 from ledger.post.logins import account_for, password_for
+from ledger.post.messages import Message, message, message_of_error
 from ledger.post.pass_lock import no_other_pass
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
@@ -21,30 +22,33 @@ from projections.core.wording import Wording
 class Unread(NamedTuple):
     """Why the mailbox was not read. `pause` is set if that is because this copy is paused."""
 
-    cause: str
+    cause: Message
     pause: Pause | None = None
 
-    def in_words(self, say: Wording) -> str:
-        return say("post.by_hand.unread", cause=self.cause)
+    def as_warning(self, say: Wording) -> str:
+        return message("post.by_hand.unread", cause=self.cause).as_warning(say)
 
 
-def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Clock) -> list[str]:
+def reasons_to_wait(
+    history: History[CampaignState], folder: Folder, clock: Clock, lang: str | None = None
+) -> list[str]:
     """Takes in the new mail, and returns a sentence for each reason not to play the round yet.
 
     The reasons are: the mailbox could not be read, this copy's log lacks a commit, or a mail that
     was not taken may be a team's move.
     """
-    run = Pass(HostedCampaign(history, folder, clock), read_settings(folder))
+    run = Pass(HostedCampaign(history, folder, clock), read_settings(folder), lang=lang)
     unread = take_unread_mail(run)
-    reasons = [unread.in_words(run.say)] if unread else []
+    reasons = [unread.as_warning(run.say)] if unread else []
     has_said_log_is_behind = unread is not None and unread.pause == LOG_IS_BEHIND
     with run.step() as desk:
         is_log_behind = bool(run.this_copy(desk).lacking_seal(run.settings))
         if is_log_behind and not has_said_log_is_behind:
-            reasons.append(LOG_IS_BEHIND.in_words(run.say))
+            reasons.append(LOG_IS_BEHIND.cause().as_warning(run.say))
         for mail in open_doubts(desk):
             sender = mail.sender_in_words(run.say)
-            reasons.append(run.say("post.by_hand.doubt", id=mail.short_id, sender=sender))
+            doubt = message("post.by_hand.doubt", id=mail.short_id, sender=sender)
+            reasons.append(doubt.as_warning(run.say))
     return reasons
 
 
@@ -54,7 +58,7 @@ def take_unread_mail(run: Pass) -> Unread | None:
         with no_other_pass(run.folder):
             return _read_unless_paused(run)
     except PitbookError as error:
-        return Unread(str(error))
+        return Unread(message_of_error(error))
 
 
 def _read_unless_paused(run: Pass) -> Unread | None:
@@ -65,7 +69,7 @@ def _read_unless_paused(run: Pass) -> Unread | None:
     with run.step() as desk:
         pause = run.this_copy(desk).why_paused(run.settings)
     if pause:
-        return Unread(run.say("post.by_hand.paused", why=pause.in_words(run.say)), pause)
+        return Unread(message("post.by_hand.paused", why=pause.cause()), pause)
     judge_stored_mail(run)
     imap = account_for(run, "imap", password_for(run.settings, run.say))
     fault = read_mailbox(run, imap, failing_since=run.clock())

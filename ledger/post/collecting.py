@@ -11,6 +11,7 @@ from ledger.mail.fetching import open_mailbox
 from ledger.post import back_off
 from ledger.post.current_pass import Pass, tell_once
 from ledger.post.folder_reader import FolderReader
+from ledger.post.messages import Message, message, message_of_error
 
 # A laptop is often offline for a while, which is not worth a letter.
 _LONGEST_UNTOLD_OUTAGE = timedelta(hours=6)
@@ -18,7 +19,7 @@ _LONGEST_UNTOLD_OUTAGE = timedelta(hours=6)
 _OUTAGE_KEY = "unread "
 
 
-def read_mailbox(run: Pass, imap: Account, failing_since: datetime) -> str | None:
+def read_mailbox(run: Pass, imap: Account, failing_since: datetime) -> Message | None:
     """Stores and judges all new mail. Returns None if that has worked, and otherwise the fault.
 
     `failing_since` is when the mailbox began to fail. If the last try worked, it is the time of
@@ -35,7 +36,9 @@ def read_mailbox(run: Pass, imap: Account, failing_since: datetime) -> str | Non
     return None
 
 
-def _record_failure(run: Pass, imap: Account, error: ServerError, failing_since: datetime) -> str:
+def _record_failure(
+    run: Pass, imap: Account, error: ServerError, failing_since: datetime
+) -> Message:
     """Deals with a mailbox that could not be read, and returns the fault in words.
 
     The game master gets a note if the login was refused, or if the outage is long. If the server
@@ -44,11 +47,11 @@ def _record_failure(run: Pass, imap: Account, error: ServerError, failing_since:
     with run.step() as desk:
         is_long_outage = desk.now - failing_since > _LONGEST_UNTOLD_OUTAGE
         if isinstance(error, LoginError) or is_long_outage:
-            text = run.say("post.unread", cause=error)
+            text = message("post.unread", cause=error).in_letter(desk.say)
             tell_once(desk, Note(key=f"{_OUTAGE_KEY}{failing_since}", text=text))
         if isinstance(error, PutOffError):
-            return back_off.begin(desk, imap, str(error))
-    return str(error)
+            return back_off.begin(desk, imap, error)
+    return message_of_error(error)
 
 
 def _read_folders(run: Pass, imap: Account) -> None:
@@ -74,9 +77,11 @@ def _read_folders(run: Pass, imap: Account) -> None:
                 cursor = _cursor_for(start, post_before, run.history.opened_at())
                 FolderReader(run, mailbox, cursor).read(folder.last_uid)
             except ServerError as error:
-                faults.append(run.say("server.folder_unread", folder=name, cause=error))
+                faults.append(
+                    run.say.refusal("server.folder_unread", ServerError, folder=name, cause=error)
+                )
     if faults:
-        raise ServerError(faults[0])
+        raise faults[0]
 
 
 def _cursor_for(start: Cursor, post: PostState, round_began: datetime) -> Cursor:

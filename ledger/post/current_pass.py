@@ -12,6 +12,7 @@ from ledger.core.progress import Progress
 from ledger.core.writer import Clock, Writer, right_to_write
 from ledger.journal.outbox import Note, NoteMade, SentLetter
 from ledger.post.hosts import ThisCopy
+from ledger.post.messages import Message, message
 from ledger.post.setup import Settings
 from ledger.store.folder import Folder
 from ledger.store.private import UnsavedPrivate
@@ -34,14 +35,14 @@ class HostedCampaign(NamedTuple):
 class Outcome:
     """What a pass has to report."""
 
-    # A sentence for each thing that was done, and for each that went wrong.
-    done: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
+    # A message for each thing that was done, and for each that went wrong.
+    done: list[Message] = field(default_factory=list)
+    faults: list[Message] = field(default_factory=list)
     sent: list[SentLetter] = field(default_factory=list)
     played_round: str | None = None
     held_round: str | None = None
-    why_held: str | None = None
-    why_paused: str | None = None
+    why_held: Message | None = None
+    why_paused: Message | None = None
     # When the pass began to read the mailbox, if it has read it to its end.
     mailbox_read_at: datetime | None = None
     # Since when the mailbox has been out of reach, if the pass could not read it.
@@ -123,20 +124,20 @@ class Pass:
 
     def note_done(self, wording_key: str, /, **fields: object) -> None:
         """Adds a sentence to the report of what this pass has done."""
-        self.outcome.done.append(self.say(wording_key, **fields))
+        self.outcome.done.append(message(wording_key, **fields))
 
-    def tell_master(self, desk: Desk, note_key: str, text: str) -> None:
-        """Puts a text into the pass's report, and into the game master's next letter.
+    def tell_master(self, desk: Desk, note_key: str, news: Message) -> None:
+        """Puts a message into the pass's report, and into the game master's next letter.
 
         It does neither if there has been a note with this key already.
         """
-        if tell_once(desk, Note(key=note_key, text=text)):
-            self.note_done("post.for_you", text=text)
+        if tell_once(desk, Note(key=note_key, text=news.in_letter(desk.say))):
+            self.note_done("post.for_you", text=news)
 
-    def tell_of_fault(self, desk: Desk, note_key: str, text: str) -> None:
+    def tell_of_fault(self, desk: Desk, note_key: str, news: Message) -> None:
         """Puts a fault into the report, and into the game master's next letter if it is new."""
-        self.outcome.faults.append(text)
-        tell_once(desk, Note(key=note_key, text=text))
+        self.outcome.faults.append(news)
+        tell_once(desk, Note(key=note_key, text=news.in_letter(desk.say)))
 
 
 def tell_once(desk: Desk, note: Note) -> bool:

@@ -25,6 +25,7 @@ from ledger.post import back_off, master_letter, reminders
 from ledger.post.allowances import DueLetter, allowance_of, apply_daily_limits
 from ledger.post.current_pass import Pass
 from ledger.post.headings import failure_at, heading_of
+from ledger.post.messages import Message, message, message_of_error
 from ledger.turbo2000.desk.desk import Desk
 
 if TYPE_CHECKING:
@@ -52,7 +53,6 @@ class Dispatch:
 
     def __init__(self, run: Pass, account: Account, sender: Sender) -> None:
         self._run = run
-        self._say = run.say
         self._account = account
         self._sender = sender
         self._tried_keys: set[str] = set()
@@ -60,7 +60,7 @@ class Dispatch:
         self._put_off_in_a_row = 0
         self._connections_lost_in_a_row = 0
         # Once this is set, no more letters are tried.
-        self._why_stopped: str | None = None
+        self._why_stopped: Message | None = None
 
     def send_all(self) -> None:
         """Sends all letters that are due, and reports those that are left waiting.
@@ -96,7 +96,7 @@ class Dispatch:
             except PutOffError as error:
                 self._stop_and_back_off(error)
             except ServerError as error:
-                self._why_stopped = str(error)
+                self._why_stopped = message_of_error(error)
             if self._why_stopped:
                 return
             self._letters_done += 1
@@ -105,7 +105,7 @@ class Dispatch:
     def _stop_and_back_off(self, error: PutOffError) -> None:
         """Ends this pass's sending, and has later passes leave the server alone for a while."""
         with self._run.step() as desk:
-            self._why_stopped = back_off.begin(desk, self._account, str(error))
+            self._why_stopped = back_off.begin(desk, self._account, error)
 
     def _plan(self, desk: Desk) -> list[DueLetter]:
         """Goes through the waiting letters, and returns those that are to be sent now.
@@ -236,10 +236,10 @@ class Dispatch:
 
     def _record_crash(self, key: str, address: str, error: Exception, desk: Desk) -> None:
         """Gives up a letter because writing its text has raised an error, and reports that."""
-        cause = self._say("post.letter.broke", error=repr(error))
-        desk.write(LetterFailed(key, Failure(address, cause)))
-        text = self._say("post.letter.failed", to=address, cause=cause)
-        self._run.tell_of_fault(desk, f"broke {key}", text)
+        cause = message("post.letter.broke", error=repr(error))
+        desk.write(LetterFailed(key, Failure(address, cause.fact(desk.say))))
+        fault = message("post.letter.failed", to=address, cause=cause).because_of("letter")
+        self._run.tell_of_fault(desk, f"broke {key}", fault)
 
     def _record_rejection(
         self, letter: OutgoingMail, unsent: SentLetter, rejection: Rejection
@@ -254,7 +254,7 @@ class Dispatch:
         last_failure = failure_at(address, letter)
         tries = last_failure.tries + 1 if last_failure else 1
         wording_key = "post.letter.undeliverable" if is_final else "post.letter.put_off"
-        text = self._say(wording_key, subject=unsent.subject, to=address, cause=rejection.cause)
+        fault = message(wording_key, subject=unsent.subject, to=address, cause=rejection.cause)
         with self._run.step() as desk:
             again_at = None if is_final else desk.now + back_off.wait_after(tries)
             failure = Failure(address, rejection.cause, tries, again_at)
@@ -264,12 +264,12 @@ class Dispatch:
                 failed_keys += self._keys_due_to(letter.team, address, desk)
             records: list[Record] = [LetterFailed(key, failure) for key in failed_keys]
             if letter.team and (is_final or tries == _TRIES_UNTIL_TOLD):
-                note = _note_on_address(letter.team, address, text, desk)
+                note = _note_on_address(letter.team, address, fault, desk)
                 if not desk.journal.state.outbox.has_note(note.key):
                     records.append(NoteMade(note))
             desk.write(*records)
         if is_final:
-            self._run.outcome.faults.append(text)
+            self._run.outcome.faults.append(fault.because_of("letter"))
         else:
             self._count_put_off(rejection)
 
@@ -304,26 +304,26 @@ class Dispatch:
             waiting = list(desk.journal.state.outbox.waiting.values())
         faults = self._run.outcome.faults
         if self._why_stopped:
-            faults.append(
-                self._say("post.letter.waiting", count=len(waiting), cause=self._why_stopped)
-            )
+            fault = message("post.letter.waiting", count=len(waiting), cause=self._why_stopped)
+            faults.append(fault.because_of("sending"))
             return
         faults_by_address = {}
         for letter in waiting:
             failure = letter.failure
             if failure and failure.again_at:
                 time = local_moment(failure.again_at)
-                faults_by_address[failure.to] = self._say(
+                faults_by_address[failure.to] = message(
                     "post.letter.put_off_until", to=failure.to, time=time, cause=failure.cause
                 )
-        faults.extend(faults_by_address.values())
+        faults.extend(fault.because_of("letter") for fault in faults_by_address.values())
 
 
-def _note_on_address(team: str, address: str, fault: str, desk: Desk) -> Note:
+def _note_on_address(team: str, address: str, fault: Message, desk: Desk) -> Note:
     """Returns the note that asks the game master to check a team's address.
 
     The key is made from the team and the address only. So he gets one note, however many letters
     fail at that address.
     """
     key = f"failed {team} {hashlib.sha256(address.encode()).hexdigest()[:12]}"
-    return Note(key=key, text=desk.say("post.letter.mend_address", text=fault, team=team))
+    news = message("post.letter.mend_address", text=fault, team=team)
+    return Note(key=key, text=news.in_letter(desk.say))

@@ -12,6 +12,7 @@ from ledger.journal.record import LONG_AGO, Record
 from ledger.mail.fetching import Fetched, Mailbox, Unfetched
 from ledger.post.current_pass import Pass
 from ledger.post.judging import judge_stored_mail
+from ledger.post.messages import message
 from ledger.turbo2000.desk.desk import Desk
 
 # A folder that is read from its start is searched only so far back from the start of the round.
@@ -163,12 +164,12 @@ class FolderReader:
 
     def _report_faults(self, desk: Desk) -> None:
         """Reports a fault for each unfetched mail, and one if the UIDs cannot be trusted."""
-        say = self._run.say
-        faults = self._run.outcome.faults
+        faults = []
         folder = self._cursor.folder
         if not self._cursor.validity:
-            faults.append(say("server.no_validity", folder=folder))
+            faults.append(message("server.no_validity", folder=folder))
         for mail_id in list(self._cursor.unfetched.values())[:_MOST_UNFETCHED_LISTED]:
             mail = desk.journal.mail(mail_id)
             said = mail.details.get("cause")
-            faults.append(say("server.unfetched", id=mail.short_id, folder=folder, said=said))
+            faults.append(message("server.unfetched", id=mail.short_id, folder=folder, said=said))
+        self._run.outcome.faults += [fault.because_of("mailbox") for fault in faults]

@@ -3,7 +3,6 @@
 from typing import Any
 
 from events.base import Event
-from events.errors import PitbookError
 from ledger.core.writer import Writer
 from ledger.journal.erasing import Erasure, erasure_of
 from ledger.mail.addresses import mail_addresses
@@ -15,61 +14,55 @@ from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.resolving import waiting_orders
 from projections.core.fold import CampaignState
 from projections.core.report import Report
+from projections.core.wording import Wording
 from projections.render import layout
 
 
-def erase(writer: Writer[CampaignState], typed_address: str, *, dry_run: bool) -> Report:
+def erase(
+    writer: Writer[CampaignState], typed_address: str, say: Wording, *, dry_run: bool
+) -> Report:
     """Erases from private/ the mails, name and address of the person at `typed_address`.
 
     Raises if he plays a team, or if a team's waiting sheet or player would change. With `dry_run`,
     it only says what it would erase.
     """
-    address = _one_address(typed_address)
+    address = _one_address(typed_address, say)
     private = writer.private
     desk = Desk(writer.history, private, writer.now)
-    _require_no_player(desk, address)
+    _require_no_player(desk, address, say)
     erasure = erasure_of(desk.journal, address)
     if not (erasure.deleted_mails or erasure.changed_mails or erasure.journal_files):
-        raise PitbookError(f"private/ has nothing of {address}.")
+        raise say.refusal("post.erase.nothing", address=address)
     if _would_change_the_game(erasure, writer):
-        raise PitbookError(
-            f"What came from {address} still counts for a team: as its waiting sheet, or as the "
-            "source of its player's name or password. It cannot be erased yet."
-        )
+        raise say.refusal("post.erase.still_counts", address=address)
     count = len(erasure.deleted_mails)
     data = {"address": address, "mails": count, "erased": not dry_run}
     if dry_run:
-        text = f"This erases {address} from private/, with his name and his kept mails ({count})."
-        return Report(layout.page(layout.wrap(text)), data)
+        text = say("post.erase.preview", address=address, count=count)
+        return Report(layout.page(layout.wrap(text)), data | {"summary": text})
     # The cache and the record of the last pass can hold the address too. They go first, because
     # after a crash the command could not be repeated once the journal lacks the address.
     if not private.cache.discard():
-        raise PitbookError(f"Please delete the folder {private.root / CACHE}, and try again.")
+        raise say.refusal("post.erase.cache", folder=private.root / CACHE)
     private.remove(last_pass.FILE)
     erasure.carry_out(private)
-    text = (
-        f"Erased {address} from private/, with his kept mails ({count}). Your mailbox, your "
-        "earlier backups, and the files that you have written yourself are not changed."
-    )
-    return Report(layout.page(layout.wrap(text)), data)
+    text = say("post.erase.done", address=address, count=count)
+    return Report(layout.page(layout.wrap(text)), data | {"summary": text})
 
 
-def _one_address(typed: str) -> str:
+def _one_address(typed: str, say: Wording) -> str:
     """Returns the mail address in a text. Raises unless the text has exactly one."""
     addresses = mail_addresses(typed)
     if len(addresses) != 1:
-        raise PitbookError(f"{typed!r} is no mail address. One is written like erika@example.org.")
+        raise say.refusal("post.erase.no_address", typed=repr(typed))
     return addresses[0]
 
 
-def _require_no_player(desk: Desk, address: str) -> None:
+def _require_no_player(desk: Desk, address: str, say: Wording) -> None:
     """Raises if the address belongs to somebody who plays a team."""
     for player in list_players(desk).data:
         if address in mail_addresses(player["address"]):
-            raise PitbookError(
-                f"{address} is the address of {player['team']}. Only a former player can be "
-                "erased: first hand the team over or withdraw it, or retract a newcomer's sheet."
-            )
+            raise say.refusal("post.erase.plays", address=address, team=player["team"])
 
 
 def _would_change_the_game(erasure: Erasure, writer: Writer[CampaignState]) -> bool:

@@ -11,6 +11,7 @@ from ledger.core.mail_game import MailGame
 from ledger.core.writer import Clock
 from ledger.post.by_hand import take_unread_mail
 from ledger.post.current_pass import HostedCampaign, Pass
+from ledger.post.messages import message
 from ledger.post.pass_lock import no_other_pass
 from ledger.post.setup import as_file, read_settings
 from ledger.store.backup import packed_campaign, write_backup
@@ -39,22 +40,23 @@ def has_post(history: History[CampaignState], folder: Folder) -> bool:
 
 
 def hand_over(
-    history: History[CampaignState], folder: Folder, clock: Clock, target: Path
+    history: History[CampaignState], folder: Folder, clock: Clock, target: Path, lang: str | None
 ) -> Report:
     """Writes the backup for the next game master to `target`, and makes this copy read-only."""
+    say = host_wording(lang) if lang else ENGLISH
     warnings = []
     # The next game master may use another mailbox, so unread mail must get into the backup.
     if has_post(history.refresh(), folder):
-        run = Pass(HostedCampaign(history, folder, clock), read_settings(folder))
+        run = Pass(HostedCampaign(history, folder, clock), read_settings(folder), lang=lang)
         if unread := take_unread_mail(run):
-            warnings.append(unread.in_words(run.say))
+            warnings.append(unread.as_warning(run.say))
     with no_other_pass(folder), writing(folder), folder.locked():
         _retire_and_back_up(history, folder, target)
-    sentences = [ENGLISH("post.handover.saved", file=target), ENGLISH("post.handover.retired")]
+    notes = [message("post.handover.saved", file=target), message("post.handover.retired")]
     if folder.post_settings.exists():
-        sentences.append(ENGLISH("post.handover.mailbox"))
-    paragraphs = [advice([sentence], indent="", hanging="") for sentence in sentences]
-    data = {"file": str(target), "retired": True}
+        notes.append(message("post.handover.mailbox"))
+    paragraphs = [advice([note.with_command(say)], indent="", hanging="") for note in notes]
+    data = {"file": str(target), "retired": True, "notes": [note.fact(say) for note in notes]}
     return Report(layout.page(*paragraphs), data, warnings=tuple(warnings))
 
 
@@ -90,9 +92,9 @@ def _settings_for_successor(folder: Folder) -> dict[str, bytes]:
     return {POST_SETTINGS: as_file(settings).data}
 
 
-def takeover_report(history: History[CampaignState], folder: Folder) -> Report:
+def takeover_report(history: History[CampaignState], folder: Folder, lang: str | None) -> Report:
     """Returns the steps that a new game master has left. Its text is empty if there are none."""
-    say = host_wording(history.state().lang)
+    say = host_wording(lang if lang else history.state().lang)
     steps = takeover_steps(history, folder, say)
     lines = layout.section(say("post.takeover.title"), steps_in_words(steps))
     return Report(layout.page(lines) if lines else "", [step._asdict() for step in steps])

@@ -9,8 +9,8 @@ import msgspec
 import platformdirs
 from msgspec import Struct
 
-from events.errors import PitbookError
 from ledger.store import disk
+from projections.hosting.wording import ENGLISH
 
 _FOLDER_VARIABLE = "PITBOOK_HOSTS"
 # The key of a letter to the game master is this, followed by a running number. Two copies of a
@@ -61,9 +61,8 @@ def write_host_file(host: HostFile) -> None:
         disk.make_folder(path.parent, 0o700)
         disk.replace_file(path, msgspec.json.encode(host), disk.OWNER_ONLY)
     except OSError as error:
-        raise PitbookError(
-            f"Cannot note in {path.parent} that this computer hosts the campaign: "
-            f"{error.strerror}. Name another folder in the environment variable {_FOLDER_VARIABLE}."
+        raise ENGLISH.refusal(
+            "post.no_host_file", folder=path.parent, cause=error.strerror, variable=_FOLDER_VARIABLE
         ) from error
 
 

@@ -29,11 +29,11 @@ from ledger.post.host_files import (
     remove_host_file,
     write_host_file,
 )
+from ledger.post.messages import Message, message
 from ledger.post.setup import Settings
 from ledger.store.folder import Folder
 from ledger.store.standing import standing_of
 from projections.core.fold import S
-from projections.core.wording import Wording
 
 
 class Pause(NamedTuple):
@@ -42,12 +42,15 @@ class Pause(NamedTuple):
     reason: str
     host_folder: str = ""
 
-    def in_words(self, say: Wording) -> str:
-        return say(f"post.paused.{self.reason}", folder=printable(self.host_folder))
+    def cause(self) -> Message:
+        """Returns the message that says only why this copy is paused."""
+        cause = message(f"post.paused.{self.reason}", folder=printable(self.host_folder))
+        return cause.because_of(self.reason.replace(" ", "_"))
 
-    def with_advice(self, say: Wording) -> str:
-        """Returns the text which says that this copy is paused, why, and how to resume it."""
-        return say("post.paused.text", why=self.in_words(say))
+    def with_advice(self) -> Message:
+        """Returns the message which says that this copy is paused, why, and how to resume it."""
+        cause = self.cause()
+        return message("post.paused.text", why=cause).because_of(cause.reason)
 
 
 LOG_IS_BEHIND = Pause("behind")

@@ -4,8 +4,10 @@ from contextlib import suppress
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.errors import PitbookError
+from ledger.post.messages import Message, untranslated
 from ledger.store import disk
 from ledger.store.folder import Folder
 from ledger.store.private import Private, encoded
@@ -18,18 +20,31 @@ class LastPass(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # When the mailbox was last read to its end, and since when it has been out of reach.
     last_fetch: datetime | None = None
     failing_since: datetime | None = None
-    faults: tuple[str, ...] = ()
+    fault_messages: tuple[Message, ...] = ()
     # Why a round that was due was not played, and which round that is.
-    held: str | None = None
+    held_message: Message | None = None
     held_round: str | None = None
+    # An earlier release wrote sentences instead of messages. `read_last_pass` converts them.
+    faults: tuple[str, ...] = ()
+    held: str | None = None
 
 
 def read_last_pass(folder: Folder) -> LastPass:
     """Returns the record of the last pass. It is blank if the file is missing or damaged."""
     with suppress(PitbookError):
         if records := Private(folder.private).read(FILE, LastPass):
-            return records[0]
+            return _with_messages(records[0])
     return LastPass()
+
+
+def _with_messages(record: LastPass) -> LastPass:
+    """Returns the record with a message in place of each sentence of an earlier release."""
+    if record.faults:
+        messages = tuple(untranslated(fault) for fault in record.faults)
+        record = replace(record, fault_messages=messages, faults=())
+    if record.held:
+        record = replace(record, held_message=untranslated(record.held), held=None)
+    return record
 
 
 def write_last_pass(folder: Folder, last_pass: LastPass) -> None:

@@ -46,13 +46,13 @@ def password_for(settings: Settings, say: Wording) -> str:
     entry = _keyring_entry(settings)
     if password := _call_keyring(lambda: keyring.get_password(_KEYRING_SERVICE, entry), say):
         return password
-    message = say(
+    raise say.refusal(
         "server.no_password",
+        LoginError,
         variable=PASSWORD_VARIABLE,
         user=settings.user,
         host=settings.imap.host,
-    )
-    raise LoginError(message).remedied_by("post_setup")
+    ).remedied_by("post_setup")
 
 
 def store_password(settings: Settings, password: str) -> None:
@@ -85,5 +85,6 @@ def _call_keyring(call: Callable[[], T], say: Wording) -> T:
     try:
         return answer.result(TIME_LIMIT_SECONDS)
     except Exception as error:
-        message = say("server.no_keyring", error=type(error).__name__, variable=PASSWORD_VARIABLE)
-        raise LoginError(message) from None
+        raise say.refusal(
+            "server.no_keyring", LoginError, error=type(error).__name__, variable=PASSWORD_VARIABLE
+        ) from None

@@ -85,6 +85,8 @@ def with_body(desk: Desk, draft: "Draft", campaign_folder: Path) -> "Draft":
     paragraphs = [[f"- {note.text}"] for note in notes if note.text]
     doubts = {mail.id: mail for mail in open_doubts(desk)}
     mails = _mails_to_describe(desk, notes, doubts)
+    if mails:
+        paragraphs.append([desk.say("post.master.mails")])
     for mail in mails[:_MOST_MAILS_DESCRIBED]:
         paragraphs.append(in_a_letter(desk, mail, holds_round=mail.id in doubts))
     if len(mails) > _MOST_MAILS_DESCRIBED:

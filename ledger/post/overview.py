@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from events.codec import plain
 from events.errors import PitbookError
@@ -11,10 +11,13 @@ from ledger.core.history import History
 from ledger.journal.outbox import LATEST_SHOWN, SentLetter
 from ledger.mail.addresses import first_address
 from ledger.post.allowances import allowance_of
+from ledger.post.back_off import cause_of
 from ledger.post.current_pass import HostedCampaign, Pass
 from ledger.post.headings import failure_at, heading_of
 from ledger.post.judging import status_in_words
 from ledger.post.last_pass import LastPass, read_last_pass
+from ledger.post.messages import Message, message
+from ledger.post.pass_report import faults_as_data, message_as_data
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
 from ledger.turbo2000.desk.desk import Desk
@@ -29,52 +32,69 @@ _LONGEST_SILENCE = timedelta(hours=1)
 _MOST_UNSENT_SHOWN = 30
 
 
+class _Troubles(NamedTuple):
+    """What keeps `post` from doing its work."""
+
+    paused: Message | None
+    stopped: Message | None
+    faults: tuple[Message, ...]
+    held: Message | None
+
+
 def with_post(
     status: Report, desk: Desk, history: History[CampaignState], folder: Folder
 ) -> Report:
     """Returns the status with the sections on `post` added to its text and its data."""
     latest_sent = desk.journal.state.outbox.latest_sent[-LATEST_SHOWN:]
-    data = _overview(HostedCampaign(history, folder, clock=lambda: desk.now), desk, latest_sent)
-    text = _overview_in_words(data, latest_sent, desk.say)
+    campaign = HostedCampaign(history, folder, clock=lambda: desk.now)
+    data, troubles = _overview(campaign, desk, latest_sent)
+    text = _overview_in_words(data, troubles, latest_sent, desk.say)
     return replace(status, text=f"{status.text}\n{text}", data=status.data | {"post": plain(data)})
 
 
 def _overview(
     campaign: HostedCampaign, desk: Desk, latest_sent: list[SentLetter]
-) -> dict[str, Any]:
-    """Returns the data that `status` has under "post"."""
+) -> tuple[dict[str, Any], _Troubles]:
+    """Returns the data that `status` has under "post", and the messages behind its sentences."""
     say = desk.say
     last_pass = read_last_pass(campaign.folder)
-    faults = list(last_pass.faults)
+    faults = last_pass.fault_messages
     pause = None
     unsent_letters = []
     try:
         # No step of this pass is run. It only serves to find the pause and the letters' headings.
         run = Pass(campaign, read_settings(campaign.folder, say), dry_run=True)
     except PitbookError as error:
-        faults = [say("post.status.cannot_run", cause=error)]
+        faults = (message("post.status.cannot_run", cause=error).because_of("settings"),)
     else:
         pause = run.this_copy(desk).why_paused(run.settings)
         unsent_letters = _unsent_letters(desk, run)
     last_fetch = _last_fetch(last_pass, desk)
-    return {
+    troubles = _Troubles(
+        paused=pause.with_advice() if pause else None,
+        stopped=None if pause else _warning_of_silence(last_pass.time or last_fetch, desk),
+        faults=faults,
+        held=last_pass.held_message if _has_held_open_round(last_pass, desk) else None,
+    )
+    data = {
         "last_pass": last_pass.time,
         "last_fetch": last_fetch,
-        "paused": pause.with_advice(say) if pause else None,
-        "stopped": None if pause else _warning_of_silence(last_pass.time or last_fetch, desk),
-        "held": last_pass.held if _has_held_open_round(last_pass, desk) else None,
-        "faults": faults,
+        **message_as_data("paused", troubles.paused, say),
+        **message_as_data("stopped", troubles.stopped, say),
+        **message_as_data("held", troubles.held, say),
+        **faults_as_data(faults, say),
         "fetched": desk.journal.state.inbox.fetched,
         "sent": desk.journal.state.outbox.sent_count,
         "latest_fetched": _latest_fetched(desk),
         "latest_sent": [plain(letter) | {"state": "sent"} for letter in latest_sent],
         "unsent": unsent_letters,
     }
+    return data, troubles
 
 
 def _has_held_open_round(last_pass: LastPass, desk: Desk) -> bool:
     """Tells whether the last pass has held the round that is open, and not an earlier one."""
-    if not last_pass.held:
+    if not last_pass.held_message:
         return False
     if last_pass.held_round:
         return last_pass.held_round == desk.state.open_round
@@ -93,12 +113,13 @@ def _last_fetch(last_pass: LastPass, desk: Desk) -> datetime | None:
     return max((cursor.read_at for cursor in cursors if cursor.read_at), default=None)
 
 
-def _warning_of_silence(last_pass_time: datetime | None, desk: Desk) -> str | None:
+def _warning_of_silence(last_pass_time: datetime | None, desk: Desk) -> Message | None:
     """Returns a warning if no pass has run lately, and otherwise None."""
     if last_pass_time is None:
-        return desk.say("post.status.no_pass")
+        return message("post.status.no_pass").because_of("no_pass")
     if desk.now - last_pass_time > _LONGEST_SILENCE:
-        return desk.say("post.status.stopped", time=local_moment(last_pass_time))
+        warning = message("post.status.stopped", time=local_moment(last_pass_time))
+        return warning.because_of("silent")
     return None
 
 
@@ -123,7 +144,7 @@ def _latest_fetched(desk: Desk) -> list[dict[str, Any]]:
 def _unsent_letters(desk: Desk, run: Pass) -> list[dict[str, Any]]:
     """Returns a row for each letter that is owed, unless the next pass will drop it as outdated."""
     back_off = desk.journal.state.post.back_offs.get("smtp")
-    servers_fault = back_off.cause if back_off else ""
+    servers_fault = cause_of(back_off, desk.say) if back_off else ""
     rows = []
     for letter in desk.journal.state.outbox.waiting.values():
         heading = heading_of(letter, desk, run)
@@ -148,7 +169,9 @@ def _unsent_letters(desk: Desk, run: Pass) -> list[dict[str, Any]]:
     return rows
 
 
-def _overview_in_words(data: dict[str, Any], latest_sent: list[SentLetter], say: Wording) -> str:
+def _overview_in_words(
+    data: dict[str, Any], troubles: _Troubles, latest_sent: list[SentLetter], say: Wording
+) -> str:
     """Returns four sections of `status`: the passes, and the fetched, sent and unsent mail."""
     fetched_lines = []
     for mail in data["latest_fetched"]:
@@ -163,27 +186,27 @@ def _overview_in_words(data: dict[str, Any], latest_sent: list[SentLetter], say:
     if any(row["state"] == "failed" for row in unsent):
         unsent_lines.append(say("post.status.mend"))
     return layout.page(
-        layout.section(say("post.status.title"), advice(_passes_in_words(data, say))),
+        layout.section(say("post.status.title"), advice(_passes_in_words(data, troubles, say))),
         layout.section(say("post.status.fetched", count=data["fetched"]), advice(fetched_lines)),
         layout.section(say("post.status.sent", count=data["sent"]), advice(sent_lines)),
         layout.section(say("post.status.unsent", count=len(unsent)), advice(unsent_lines)),
     )
 
 
-def _passes_in_words(data: dict[str, Any], say: Wording) -> list[str]:
+def _passes_in_words(data: dict[str, Any], troubles: _Troubles, say: Wording) -> list[str]:
     """Returns the sentences on how `post` is doing, from the data of `_overview`.
 
     They say whether it is paused or has stopped, when it last read the mailbox, what went wrong,
     and why a round is held. No sentence is repeated.
     """
     if data["last_fetch"]:
-        last_read = say("post.status.last_read", time=local_moment(data["last_fetch"]))
+        last_read = message("post.status.last_read", time=local_moment(data["last_fetch"]))
     else:
-        last_read = say("post.status.never_read")
+        last_read = message("post.status.never_read")
     sentences = []
-    for sentence in (data["paused"], data["stopped"], last_read, *data["faults"], data["held"]):
-        if sentence and sentence not in sentences:
-            sentences.append(sentence)
+    for news in (troubles.paused, troubles.stopped, last_read, *troubles.faults, troubles.held):
+        if news and news.with_command(say) not in sentences:
+            sentences.append(news.with_command(say))
     return sentences
 
 

@@ -8,6 +8,7 @@ import filelock
 from events.errors import PitbookError
 from ledger.store import disk
 from ledger.store.folder import LOCK_WAIT_SECONDS, Folder, writing
+from projections.hosting.wording import ENGLISH
 
 
 class PassUnderWayError(PitbookError):
@@ -24,8 +25,6 @@ def no_other_pass(folder: Folder, wait_seconds: float = LOCK_WAIT_SECONDS) -> It
         try:
             lock = filelock.FileLock(lock_file).acquire(timeout=wait_seconds)
         except filelock.Timeout as error:
-            raise PassUnderWayError(
-                "A pass of `post` is under way. Try again when it is done."
-            ) from error
+            raise ENGLISH.refusal("post.under_way", PassUnderWayError) from error
         with lock:
             yield

@@ -17,6 +17,7 @@ from ledger.post.dispatch import Dispatch
 from ledger.post.judging import judge_stored_mail
 from ledger.post.last_pass import LastPass, read_last_pass, write_last_pass
 from ledger.post.logins import account_for, password_for
+from ledger.post.messages import Message, message
 from ledger.post.pass_lock import PassUnderWayError, no_other_pass
 from ledger.post.pass_report import busy_report, report_of
 from ledger.post.setup import read_settings
@@ -25,7 +26,9 @@ from ledger.store.folder import LOCK_WAIT_SECONDS, writing
 from projections.core.report import Report
 
 
-def run_pass(campaign: HostedCampaign, progress: Progress, *, resend: bool = False) -> Report:
+def run_pass(
+    campaign: HostedCampaign, progress: Progress, *, resend: bool = False, lang: str | None = None
+) -> Report:
     """Makes one pass over the mailbox. If another pass is under way, it only reports that.
 
     With `resend`, the pass also tries the failed servers and letters again at once. The other pass
@@ -33,33 +36,37 @@ def run_pass(campaign: HostedCampaign, progress: Progress, *, resend: bool = Fal
     """
     try:
         with no_other_pass(campaign.folder, LOCK_WAIT_SECONDS if resend else 0):
-            return _run_and_record(campaign, progress, resend=resend)
+            return _run_and_record(campaign, progress, lang, resend=resend)
     except PassUnderWayError:
         if resend:
             raise
-        return busy_report()
+        return busy_report(campaign.history.wording(lang if lang else "en"))
 
 
-def dry_pass(campaign: HostedCampaign, progress: Progress, *, resend: bool = False) -> Report:
+def dry_pass(
+    campaign: HostedCampaign, progress: Progress, *, resend: bool = False, lang: str | None = None
+) -> Report:
     """Reads the mailbox, and reports what a pass would do. It stores and sends nothing."""
-    run = Pass(campaign, read_settings(campaign.folder), progress, dry_run=True)
+    run = Pass(campaign, read_settings(campaign.folder), progress, dry_run=True, lang=lang)
     if _confirm_host(run):
         run_steps(run, read_last_pass(campaign.folder), resend=resend)
     return report_of(run)
 
 
-def _run_and_record(campaign: HostedCampaign, progress: Progress, *, resend: bool) -> Report:
+def _run_and_record(
+    campaign: HostedCampaign, progress: Progress, lang: str | None, *, resend: bool
+) -> Report:
     """Makes the pass, and records for `status` how it went, even if it fails.
 
     Nobody reads the output of a scheduled command, so a failure would otherwise go unnoticed.
     """
     folder = campaign.folder
     last_pass = read_last_pass(folder)
-    this_pass = replace(last_pass, time=campaign.clock(), held=None, held_round=None)
-    say = campaign.history.wording()
+    this_pass = replace(last_pass, time=campaign.clock(), held_message=None, held_round=None)
+    say = campaign.history.wording(lang)
     try:
         with writing(folder):
-            run = Pass(campaign, read_settings(folder, say), progress)
+            run = Pass(campaign, read_settings(folder, say), progress, lang=lang)
             try:
                 if _confirm_host(run):
                     run_steps(run, last_pass, resend=resend)
@@ -68,14 +75,16 @@ def _run_and_record(campaign: HostedCampaign, progress: Progress, *, resend: boo
                 raise
     except PitbookError as error:
         if folder.post_settings.exists():
-            fault = say("post.pass_failed", cause=error)
-            write_last_pass(folder, replace(this_pass, faults=(fault,)))
+            is_about_settings = error.remedy == "post_setup" or bool(error.faults)
+            reason = "settings" if is_about_settings else "other"
+            fault = message("post.pass_failed", cause=error).because_of(reason)
+            write_last_pass(folder, replace(this_pass, fault_messages=(fault,)))
         raise
     outcome = run.outcome
     this_pass = replace(
         _with_mailbox_times(this_pass, outcome),
-        faults=tuple(outcome.faults),
-        held=outcome.why_held,
+        fault_messages=tuple(outcome.faults),
+        held_message=outcome.why_held,
         held_round=outcome.held_round,
     )
     write_last_pass(folder, this_pass)
@@ -110,8 +119,8 @@ def _confirm_host(run: Pass) -> bool:
     with run.step() as desk:
         this_copy = run.this_copy(desk)
         if pause := this_copy.why_paused(run.settings):
-            run.outcome.why_paused = pause.with_advice(run.say)
-            run.outcome.faults.append(run.outcome.why_paused)
+            run.outcome.why_paused = pause.with_advice()
+            run.outcome.faults.append(run.outcome.why_paused.because_of("paused"))
             return False
         if not desk.journal.state.post.host_token:
             this_copy.claim(run.settings, desk.now, dry_run=run.dry_run)
@@ -145,7 +154,7 @@ def run_steps(run: Pass, last_pass: LastPass, *, resend: bool = False) -> None:
     _update_host_file(run)
 
 
-def _fetch_mail(run: Pass, imap: Account, started: datetime, last_pass: LastPass) -> str | None:
+def _fetch_mail(run: Pass, imap: Account, started: datetime, last_pass: LastPass) -> Message | None:
     """Takes in all new mail, and notes in the pass's outcome how that went.
 
     Returns None if the mailbox was read to its end, or else the fault. A server that must be left
@@ -159,7 +168,7 @@ def _fetch_mail(run: Pass, imap: Account, started: datetime, last_pass: LastPass
     if not fault:
         fault = read_mailbox(run, imap, failing_since)
     if fault:
-        run.outcome.faults.append(fault)
+        run.outcome.faults.append(fault.because_of("mailbox"))
         run.outcome.mailbox_failing_since = failing_since
     else:
         run.outcome.mailbox_read_at = started

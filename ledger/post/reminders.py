@@ -8,6 +8,7 @@ from ledger.journal.inbox import UNFETCHED
 from ledger.journal.outbox import LetterOwed, OutgoingMail
 from ledger.mail.addresses import first_address
 from ledger.post.current_pass import Pass
+from ledger.post.messages import message
 from ledger.turbo2000.desk.attendance import awaited_teams, missing_teams
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.doubts import open_doubts
@@ -46,7 +47,7 @@ def is_time_to_remind(run: Pass, desk: Desk, team: str) -> bool:
 def tell_of_missing_address(run: Pass, desk: Desk, team: str) -> None:
     """Tells the game master, once in a round, that a team gets no letters."""
     key = f"no address {team} {run.history.last.round}"
-    run.tell_master(desk, key, run.say("post.letter.no_address", team=team))
+    run.tell_master(desk, key, message("post.letter.no_address", team=team))
 
 
 def _is_any_deadline_near(run: Pass, desk: Desk) -> bool:

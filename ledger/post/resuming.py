@@ -1,6 +1,7 @@
 """Makes a paused copy of a campaign the host, and says what its next pass will do."""
 
 from contextlib import nullcontext
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,8 +11,9 @@ from ledger.core.writer import Writer
 from ledger.mail.addresses import first_address
 from ledger.post.current_pass import HostedCampaign, Pass
 from ledger.post.handover import has_post, steps_in_words, takeover_steps
-from ledger.post.hosts import LOG_IS_BEHIND, ThisCopy
+from ledger.post.hosts import LOG_IS_BEHIND, Pause, ThisCopy
 from ledger.post.last_pass import read_last_pass, write_last_pass
+from ledger.post.messages import Message, message, message_of_error
 from ledger.post.pass_lock import no_other_pass
 from ledger.post.pass_report import outcome_as_data, outcome_in_words
 from ledger.post.passes import run_steps
@@ -24,14 +26,14 @@ from ledger.turbo2000.desk.desk import Desk, writing_desk
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.core.wording import Wording
-from projections.hosting.wording import ENGLISH
+from projections.hosting.wording import host_wording
 from projections.render import layout
 from projections.render.commands import advice
 
 _MOST_COMMITS_NAMED = 12
 
 
-def resume(campaign: HostedCampaign, *, dry_run: bool) -> Report:
+def resume(campaign: HostedCampaign, lang: str, *, dry_run: bool) -> Report:
     """Makes this copy of the campaign the host, which is the one copy in which `post` may run.
 
     The report says what the next pass will do, which is found out in a dry run. With `dry_run`,
@@ -40,16 +42,16 @@ def resume(campaign: HostedCampaign, *, dry_run: bool) -> Report:
     folder = campaign.folder
     folder.require_private()
     if not has_post(campaign.history.refresh(), folder):
-        return _resume_without_post(folder, dry_run=dry_run)
+        return _resume_without_post(folder, host_wording(lang), dry_run=dry_run)
     with nullcontext() if dry_run else no_other_pass(folder):
-        trial = Pass(campaign, read_settings(folder), dry_run=True, lang="en")
+        trial = Pass(campaign, read_settings(folder), dry_run=True, lang=lang)
         preview = _preview(trial)
         is_paused = bool(trial.outcome.why_paused)
         if dry_run or not is_paused:
             return preview
         is_resumed = _become_host(campaign, trial.settings)
     ending = trial.say("post.resume.is_host" if is_resumed else "post.resume.stays_paused")
-    data = preview.data | {"dry_run": False, "resumed": is_resumed}
+    data = preview.data | {"dry_run": False, "resumed": is_resumed, "summary": ending}
     return Report(f"{preview.text}\n{ending}\n", data)
 
 
@@ -75,10 +77,12 @@ def _become_host(campaign: HostedCampaign, settings: Settings) -> bool:
 def _forget_troubles_of_last_pass(folder: Folder) -> None:
     """Stops `status` from showing the faults and the held round that the last pass has reported."""
     last_pass = read_last_pass(folder)
-    write_last_pass(folder, replace(last_pass, faults=(), held=None, held_round=None))
+    write_last_pass(
+        folder, replace(last_pass, fault_messages=(), held_message=None, held_round=None)
+    )
 
 
-def _resume_without_post(folder: Folder, *, dry_run: bool) -> Report:
+def _resume_without_post(folder: Folder, say: Wording, *, dry_run: bool) -> Report:
     """Resumes a campaign that does not use `post`, and so has no host.
 
     All there is to do is to take off the copy's mark as restored or handed over.
@@ -86,14 +90,23 @@ def _resume_without_post(folder: Folder, *, dry_run: bool) -> Report:
     private = Private(folder.private)
     standing = standing_of(private)
     if standing is None:
-        return Report(ENGLISH("post.resume.not_paused") + "\n", {"paused": None, "resumed": False})
+        summary = say("post.resume.not_paused")
+        data = {"paused": None, "paused_reason": None, "resumed": False, "summary": summary}
+        return Report(f"{summary}\n", data)
     if dry_run:
-        text = ENGLISH(f"post.resume.was.{standing.kind}")
+        summary = say(f"post.resume.was.{standing.kind}")
     else:
         with writing(folder), folder.locked():
             take_into_use(private)
-        text = ENGLISH("post.resume.in_use")
-    return Report(f"{text}\n", {"paused": standing.kind, "resumed": not dry_run})
+        summary = say("post.resume.in_use")
+    reason = Pause(standing.kind).cause().reason
+    data = {
+        "paused": standing.kind,
+        "paused_reason": reason,
+        "resumed": not dry_run,
+        "summary": summary,
+    }
+    return Report(f"{summary}\n", data)
 
 
 def _preview(trial: Pass) -> Report:
@@ -107,25 +120,33 @@ def _preview(trial: Pass) -> Report:
         this_copy = trial.this_copy(desk)
         pause = this_copy.why_paused(trial.settings)
         if pause is None:
-            return _preview_report(trial, say("post.resume.not_paused") + "\n", missed=[])
-        missed = _missed_in_words(desk, writer, say)
+            summary = say("post.resume.not_paused")
+            return Report(f"{summary}\n", _preview_as_data(trial, summary, missed=[]))
+        missed = _what_was_missed(desk, writer)
         this_copy.claim(trial.settings, writer.now, dry_run=True)
-    trial.outcome.why_paused = pause.in_words(say)
+    trial.outcome.why_paused = pause.cause()
     is_log_behind = bool(desk.journal.state.post.lacking_seal)
     if is_log_behind:
-        missed.append(LOG_IS_BEHIND.in_words(say))
+        missed.append(LOG_IS_BEHIND.cause())
         trial.note_done("post.resume.nothing_yet")
     else:
         _try_pass(trial)
-    return _preview_report(trial, _preview_in_words(trial, missed), missed)
+    why = pause.cause().fact(say)
+    summary = say("post.resume.paused", why=why, to=trial.settings.master_address)
+    text = _preview_in_words(trial, summary, missed)
+    return Report(text, _preview_as_data(trial, summary, missed))
 
 
-def _preview_report(trial: Pass, text: str, missed: list[str]) -> Report:
-    data = outcome_as_data(trial.outcome, dry_run=True) | {"resumed": False, "missed": missed}
-    return Report(text, data)
+def _preview_as_data(trial: Pass, summary: str, missed: list[Message]) -> dict[str, Any]:
+    return outcome_as_data(trial.outcome, trial.say, dry_run=True) | {
+        "resumed": False,
+        "summary": summary,
+        "missed": [warning.fact(trial.say) for warning in missed],
+        "missed_reasons": [warning.reason for warning in missed],
+    }
 
 
-def _preview_in_words(trial: Pass, missed: list[str]) -> str:
+def _preview_in_words(trial: Pass, summary: str, missed: list[Message]) -> str:
     """Returns the text that the game master reads before he resumes a paused copy.
 
     It says why the copy is paused, which steps of a takeover are left, what the copy has missed,
@@ -133,16 +154,17 @@ def _preview_in_words(trial: Pass, missed: list[str]) -> str:
     """
     say = trial.say
     outcome = trial.outcome
-    opening = say("post.resume.paused", why=outcome.why_paused, to=trial.settings.master_address)
     steps = takeover_steps(trial.history, trial.folder, say)
     other_steps = [step for step in steps if step.name != "resume"]
-    next_pass = [*outcome_in_words(outcome, say), *outcome.faults]
+    next_pass = outcome_in_words(outcome, say)
+    next_pass += [fault.with_command(say) for fault in outcome.faults]
+    missed_lines = [warning.with_command(say) for warning in missed]
     if not next_pass:
         next_pass = [say("post.nothing")]
     return layout.page(
-        layout.wrap(opening),
+        layout.wrap(summary),
         layout.section(say("post.resume.title.steps"), steps_in_words(other_steps)),
-        layout.section(say("post.resume.title.missed"), advice(missed)),
+        layout.section(say("post.resume.title.missed"), advice(missed_lines)),
         layout.section(say("post.resume.title.next_pass"), advice(next_pass)),
     )
 
@@ -152,12 +174,12 @@ def _try_pass(trial: Pass) -> None:
     try:
         run_steps(trial, read_last_pass(trial.folder))
     except PitbookError as error:
-        trial.outcome.faults.append(str(error))
+        trial.outcome.faults.append(message_of_error(error))
     if trial.outcome.played_round:
         trial.note_done("post.resume.maybe_played", round=trial.outcome.played_round)
 
 
-def _missed_in_words(desk: Desk, writer: Writer[CampaignState], say: Wording) -> list[str]:
+def _what_was_missed(desk: Desk, writer: Writer[CampaignState]) -> list[Message]:
     """Returns warnings about what this copy of the campaign has missed while it was paused.
 
     They name the commits that another copy has made, the teams whose address is not known here, and
@@ -166,26 +188,30 @@ def _missed_in_words(desk: Desk, writer: Writer[CampaignState], say: Wording) ->
     commits = writer.history.log.commits
     missed_numbers = desk.journal.state.post.missed_commits
     summaries = [desk.journal.kind.summary_of(commits[number]) for number in missed_numbers]
-    sentences = [
-        say(f"post.missed.{summary.kind}", round=summary.rounds[0])
+    warnings = [
+        _missed(summary.kind, round=summary.rounds[0])
         for summary in summaries[-_MOST_COMMITS_NAMED:]
     ]
     if summaries:
-        sentences += [say("post.missed.not_mailed"), say("post.missed.passwords")]
+        warnings += [_missed("not_mailed"), _missed("passwords")]
     standing = standing_of(writer.private)
     if standing is None or standing.kind != "taken over":
-        sentences.append(say("post.missed.by_hand"))
+        warnings.append(_missed("by_hand"))
     teams_handed_over: set[str] = set()
     for summary in summaries:
         teams_handed_over.update(handover.team for handover in summary.handovers)
     for player in list_players(desk).data:
         team = player["team"]
         if not first_address(player["address"]):
-            key = "post.missed.handover" if team in teams_handed_over else "post.missed.address"
-            sentences.append(say(key, team=team))
+            key = "handover" if team in teams_handed_over else "address"
+            warnings.append(_missed(key, team=team))
     if not _has_promised_seed(writer):
-        sentences.append(say("post.missed.seed"))
-    return sentences
+        warnings.append(_missed("seed"))
+    return warnings
+
+
+def _missed(reason: str, **fields: object) -> Message:
+    return message(f"post.missed.{reason}", **fields).because_of(reason)
 
 
 def _has_promised_seed(writer: Writer[CampaignState]) -> bool:

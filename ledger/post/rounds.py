@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from events.errors import PitbookError, SheetsMissingError
+from events.languages import LANGUAGES
 from ledger.core import drand
 from ledger.core.deadlines import is_late, next_deadline
 from ledger.core.mail_game import Upcoming
@@ -11,8 +12,10 @@ from ledger.core.writer import Writer
 from ledger.files.faults import RefusalError
 from ledger.journal.outbox import Note
 from ledger.post.current_pass import Pass, tell_once
+from ledger.post.messages import Message, message, message_of_error, message_worded_by, untranslated
 from ledger.post.setup import Settings
 from ledger.turbo2000.desk.attendance import (
+    awaited_teams,
     extensions_in_words,
     is_anyone_racing,
     require_most_sheets,
@@ -34,7 +37,7 @@ class _Obstacle(NamedTuple):
     """What holds a round, and its explanation. The game master is told once for each `key`."""
 
     key: str
-    explanation: str
+    explanation: Message
 
 
 def upcoming(desk: Desk, settings: Settings) -> Upcoming:
@@ -55,7 +58,7 @@ def upcoming(desk: Desk, settings: Settings) -> Upcoming:
     )
 
 
-def play_if_due(run: Pass, reading_began: datetime, mailbox_fault: str | None) -> None:
+def play_if_due(run: Pass, reading_began: datetime, mailbox_fault: Message | None) -> None:
     """Plays the open round once its deadline has passed, unless something holds it up.
 
     The deadline must lie before `reading_began`, when this pass began to read the mailbox.
@@ -68,10 +71,13 @@ def play_if_due(run: Pass, reading_began: datetime, mailbox_fault: str | None) -
             _tell_of_missing_deadline(run, desk)
         if not _is_due(desk, reading_began):
             return
-        if extensions := extensions_in_words(desk, reading_began, run.say):
+        if awaited_teams(desk, reading_began):
             # The game master has granted the extensions himself, so he gets no letter about them.
             run.outcome.held_round = desk.state.open_round
-            run.outcome.why_held = " ".join(extensions)
+            extensions = message_worded_by(
+                lambda say: " ".join(extensions_in_words(desk, reading_began, say))
+            )
+            run.outcome.why_held = extensions.because_of("extension")
         elif obstacle := _find_obstacle(run, desk, mailbox_fault):
             _hold(run, desk, obstacle)
         else:
@@ -89,8 +95,8 @@ def _tell_of_missing_deadline(run: Pass, desk: Desk) -> None:
     """Tells the game master, once in a round, that the open round has no deadline."""
     label = desk.state.open_round
     later = _deadline_to_suggest(run, "", desk.now)
-    text = run.say("post.round.no_deadline", round=label, later=later)
-    run.tell_master(desk, f"no deadline {label}", text)
+    news = message("post.round.no_deadline", round=label, later=later)
+    run.tell_master(desk, f"no deadline {label}", news)
 
 
 def _deadline_to_suggest(run: Pass, deadline: str, now: datetime) -> str:
@@ -101,47 +107,49 @@ def _deadline_to_suggest(run: Pass, deadline: str, now: datetime) -> str:
     return next_deadline(deadline, _MORE_DAYS, run.settings.schedule.zone, now)
 
 
-def _find_obstacle(run: Pass, desk: Desk, mailbox_fault: str | None) -> _Obstacle | None:
+def _find_obstacle(run: Pass, desk: Desk, mailbox_fault: Message | None) -> _Obstacle | None:
     """Returns the first reason not to play a round that is due, or None if there is none."""
     state = desk.state
-    say = run.say
 
-    def obstacle(key: str, **fields: object) -> _Obstacle:
+    def obstacle(key: str, reason: str, **fields: object) -> _Obstacle:
         later = _deadline_to_suggest(run, state.deadline, desk.now)
-        explanation = say(f"post.hold.{key}", round=state.open_round, later=later, **fields)
-        return _Obstacle(key, explanation)
+        explanation = message(f"post.hold.{key}", round=state.open_round, later=later, **fields)
+        return _Obstacle(key, explanation.because_of(reason))
 
     if mailbox_fault:
-        return obstacle("unread", cause=mailbox_fault)
+        return obstacle("unread", "mailbox", cause=mailbox_fault)
     if doubtful_mails := open_doubts(desk):
         names = [
-            say("post.mail.named", id=mail.short_id, sender=mail.sender_in_words(say))
+            message(
+                "post.mail.named", id=mail.short_id, sender=message_worded_by(mail.sender_in_words)
+            )
             for mail in doubtful_mails[:_MOST_MAILS_NAMED]
         ]
-        return obstacle("doubt", mails=names)
+        return obstacle("doubt", "doubt", mails=names)
     try:
         # Newcomers are not counted. Otherwise strangers who join and never write again could hold
         # every round.
-        require_most_sheets(desk, say, with_newcomers=False)
+        require_most_sheets(desk, run.say, with_newcomers=False)
     except SheetsMissingError as error:
-        return obstacle("missing", cause=error)
+        return obstacle("missing", "sheets_missing", cause=error)
     if not is_anyone_racing(desk):
-        return obstacle("missing", cause=say("post.hold.no_sheet"))
+        return obstacle("missing", "sheets_missing", cause=message("post.hold.no_sheet"))
     if state.beacon_source and not drand.is_named(state.beacon_source):
-        return obstacle("beacon", source=state.beacon_source)
+        return obstacle("beacon", "beacon", source=state.beacon_source)
     if not run.settings.schedule.resolve:
-        return obstacle("by hand")
+        explanation = message("post.hold.by_hand", round=state.open_round)
+        return _Obstacle("by hand", explanation.because_of("by_hand"))
     return None
 
 
 def _hold(run: Pass, desk: Desk, obstacle: _Obstacle) -> None:
     """Reports that the round is held, and tells the game master. Every later pass tries again."""
     state = desk.state
-    text = run.say("post.round.held", round=state.open_round, why=obstacle.explanation)
+    news = message("post.round.held", round=state.open_round, why=obstacle.explanation)
     run.outcome.held_round = state.open_round
-    run.outcome.why_held = text
+    run.outcome.why_held = news.because_of(obstacle.explanation.reason)
     key = f"held {state.open_round} {state.deadline} {obstacle.key}"
-    tell_once(desk, Note(key=key, text=text, is_about_hold=True))
+    tell_once(desk, Note(key=key, text=news.in_letter(desk.say), is_about_hold=True))
 
 
 def _play(run: Pass, writer: Writer[CampaignState], desk: Desk) -> None:
@@ -164,10 +172,10 @@ def _play(run: Pass, writer: Writer[CampaignState], desk: Desk) -> None:
         if run.dry_run:
             resolved = try_round(writer, request, lang=run.say.lang)
         else:
-            resolved = resolve_round(writer, request, require_sheets=False, lang=run.say.lang)
+            resolved = resolve_round(writer, request, require_sheets=False, lang=desk.say.lang)
     except PitbookError as error:
         # The error's message serves as the key, so the game master hears of each new mistake.
-        obstacle = _Obstacle(str(error), _explain_refusal(error, label, run.say))
+        obstacle = _Obstacle(str(error), _explain_refusal(error, label, desk.say))
         _hold(run, run.desk_of(writer), obstacle)
         return
     after = resolved.after
@@ -176,23 +184,27 @@ def _play(run: Pass, writer: Writer[CampaignState], desk: Desk) -> None:
     if run.dry_run:
         run.note_done("post.round.would_mail")
         return
-    warnings = list(resolved.warnings)
+    warnings = [untranslated(warning) for warning in resolved.warnings]
     if is_late(after.deadline, writer.now):
         later = _deadline_to_suggest(run, after.deadline, writer.now)
-        warnings.append(run.say("post.round.due_at_once", round=after.open_round, later=later))
+        warnings.append(message("post.round.due_at_once", round=after.open_round, later=later))
     for number, warning in enumerate(warnings):
-        text = run.say("post.round.warning", round=label, text=warning)
-        run.tell_master(run.desk_of(writer), f"played {label} {number}", text)
+        news = message("post.round.warning", round=label, text=warning)
+        run.tell_master(run.desk_of(writer), f"played {label} {number}", news)
 
 
-def _explain_refusal(error: PitbookError, label: str, say: Wording) -> str:
+def _explain_refusal(error: PitbookError, label: str, say: Wording) -> Message:
     """Returns why a round was refused, with what the game master can do about it."""
     if error.remedy == "seed":
-        return say("post.hold.seed")
-    # A `FaultyFileError` is in the campaign's language already. A `RefusalError` is worded here.
-    cause = error.message(say) if isinstance(error, RefusalError) else str(error)
+        return message("post.hold.seed").because_of("seed")
+    cause = message_of_error(error)
+    if isinstance(error, RefusalError):
+        # Only the game's own wording has all of the reasons for which a file is refused.
+        cause = Message({lang: error.message(type(say)(lang)) for lang in LANGUAGES})
     if error.remedy == "beacon":
-        return say("post.hold.signature", cause=cause, round=label)
+        return message("post.hold.signature", cause=cause, round=label).because_of("beacon")
+    if error.faults:
+        return message("post.hold.master_sheet", cause=cause).because_of("master_sheet")
     return cause
 
 
@@ -205,5 +217,11 @@ def tell_of_teams_beyond_limit(run: Pass) -> None:
         if began is None or commit.number < began.commits:
             return
         for team in beyond_limit(desk.state):
-            text = desk.say("master.beyond_limit", team=team.name, cash=team.cash)
-            run.tell_master(desk, f"{commit.seal[:16]} {text}", text)
+            facts: dict[str, str] = {
+                lang: run.history.wording(lang)(
+                    "master.beyond_limit", team=team.name, cash=team.cash
+                )
+                for lang in LANGUAGES
+            }
+            news = Message(facts)
+            run.tell_master(desk, f"{commit.seal[:16]} {news.fact(desk.say)}", news)

@@ -23,10 +23,6 @@ from projections.core.report import Report
 from projections.render import layout
 
 _MAILS_LOOKED_AT = 100
-_ADVICE_ON_SHARING = (
-    "Pitbook takes every sheet in it for this campaign. If another campaign uses it too, give each "
-    "an address with a +tag of its own, like gm+club@example.org, or a mailbox of its own."
-)
 
 
 class _Trial(NamedTuple):
@@ -34,22 +30,35 @@ class _Trial(NamedTuple):
 
     account: Account
     line: str
-    fault: str | None = None
+    fault: ServerError | None = None
     warnings: tuple[str, ...] = ()
 
+    def as_data(self) -> dict[str, Any]:
+        if self.fault is None:
+            return {"ok": True, "summary": self.line, "fault": None, "reason": None}
+        return {
+            "ok": False,
+            "summary": self.line,
+            "fault": str(self.fault),
+            "reason": self.fault.reason,
+        }
 
-def set_up(campaign: HostedCampaign, settings: dict[str, Any], new_password: str | None) -> Report:
+
+def set_up(
+    campaign: HostedCampaign, settings: dict[str, Any], new_password: str | None, lang: str
+) -> Report:
     """Writes post.toml, and tries both servers. A new password that works goes into the keyring.
 
     The file is written first, so that the game master's answers outlast a failed login.
     """
+    say = campaign.history.wording(lang)
     settings_file = campaign.folder.post_settings
     is_first_setup = not settings_file.exists()
     if _write_if_changed(campaign, settings):
-        lines = [f"Wrote {settings_file}."]
+        lines = [say("post.setup.wrote", file=settings_file)]
     else:
-        lines = [f"{settings_file} stays as it is."]
-    run = Pass(campaign, read_settings(campaign.folder), lang="en")
+        lines = [say("post.setup.unchanged", file=settings_file)]
+    run = Pass(campaign, read_settings(campaign.folder), lang=lang)
     with run.step() as desk:
         warnings = _settle_host(run, desk, is_first_setup=is_first_setup)
         warnings += _warnings_of_other_campaigns(run, desk)
@@ -59,19 +68,21 @@ def set_up(campaign: HostedCampaign, settings: dict[str, Any], new_password: str
     fetching = _try_fetching(run, imap)
     sending = _try_sending(run, smtp)
     warnings += fetching.warnings
+    is_password_stored = False
     if new_password and not fetching.fault:
         try:
             store_password(run.settings, new_password)
+            is_password_stored = True
         except LoginError as error:
-            warnings.append(f"The password was not stored. {error}")
+            warnings.append(say("post.setup.not_stored", cause=error))
     faults = []
-    data = {}
+    data: dict[str, Any] = {"password_stored": is_password_stored}
     with run.step() as desk:
         for trial in (fetching, sending):
             lines.append(trial.line)
-            data[trial.account.protocol] = {"ok": not trial.fault, "fault": trial.fault}
+            data[trial.account.protocol] = trial.as_data()
             if trial.fault:
-                faults.append(trial.fault)
+                faults.append(str(trial.fault))
             else:
                 # The server works, so passes need not wait because of its earlier failures.
                 back_off.end(desk, trial.account)
@@ -105,7 +116,7 @@ def _settle_host(run: Pass, desk: Desk, *, is_first_setup: bool) -> list[str]:
     if standing and standing.kind == "taken over":
         set_standing(private, replace(standing, is_set_up=True))
     elif pause := this_copy.why_paused(run.settings):
-        return [pause.with_advice(run.say)]
+        return [pause.with_advice().as_warning(run.say)]
     elif is_first_setup and not desk.journal.state.post.host_token:
         this_copy.claim(run.settings, desk.now)
     return []
@@ -117,13 +128,12 @@ def _warnings_of_other_campaigns(run: Pass, desk: Desk) -> list[str]:
     Two campaigns can share a mailbox only if their addresses have different +tags.
     """
     address = run.settings.address
+    advice = run.say("post.setup.sharing")
     warnings = []
     for host in run.this_copy(desk).others_in_mailbox(run.settings):
         are_both_tagged = is_tagged(address) and is_tagged(host.address)
         if host.address == address or not are_both_tagged:
-            warnings.append(
-                f"This mailbox is shared with the campaign in {host.folder}. {_ADVICE_ON_SHARING}"
-            )
+            warnings.append(run.say("post.setup.shared", folder=host.folder, advice=advice))
     return warnings
 
 
@@ -132,15 +142,13 @@ def _try_fetching(run: Pass, imap: Account) -> _Trial:
     try:
         envelopes = _latest_envelopes(imap, run.settings.imap.folder)
     except ServerError as error:
-        return _Trial(imap, "IMAP login: FAILED", fault=str(error))
+        return _Trial(imap, run.say("post.setup.imap_failed"), fault=error)
     foreign_count = _count_foreign_mails(run, envelopes)
     if not foreign_count:
-        return _Trial(imap, "IMAP login: works")
-    warning = (
-        f"This mailbox seems to be shared: {foreign_count} of its latest mails are for other "
-        f"addresses, or older than the campaign. {_ADVICE_ON_SHARING}"
-    )
-    return _Trial(imap, "IMAP login: works", warnings=(warning,))
+        return _Trial(imap, run.say("post.setup.imap_works"))
+    advice = run.say("post.setup.sharing")
+    warning = run.say("post.setup.seems_shared", count=foreign_count, advice=advice)
+    return _Trial(imap, run.say("post.setup.imap_works"), warnings=(warning,))
 
 
 def _latest_envelopes(imap: Account, folder: str) -> list[Envelope]:
@@ -179,10 +187,10 @@ def _try_sending(run: Pass, smtp: Account) -> _Trial:
         try:
             sender.connect()
         except ServerError as error:
-            return _Trial(smtp, "SMTP login: FAILED", fault=str(error))
+            return _Trial(smtp, run.say("post.setup.smtp_failed"), fault=error)
         try:
             sender.try_own_address()
         except ServerError as error:
-            line = f"SMTP login: works, but sending from {address} FAILED"
-            return _Trial(smtp, line, fault=str(error))
-    return _Trial(smtp, f"SMTP login: works, and may send from {address}")
+            line = run.say("post.setup.sender_failed", address=address)
+            return _Trial(smtp, line, fault=error)
+    return _Trial(smtp, run.say("post.setup.smtp_works", address=address))

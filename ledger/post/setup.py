@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, model_validator
 
-from events.errors import PitbookError
 from ledger.files.given import GivenFile, GivenKeys, read_file
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.files.toml_values import BadValueError, Text, Words
@@ -146,7 +145,9 @@ def read_settings(folder: Folder, say: Wording = ENGLISH) -> Settings:
     """Returns the campaign's settings, or raises if post.toml is missing or faulty."""
     folder.require_private()
     if not folder.post_settings.exists():
-        raise PitbookError(f"There is no {folder.post_settings} yet.").remedied_by("post_setup")
+        raise ENGLISH.refusal("post.no_settings", file=folder.post_settings).remedied_by(
+            "post_setup"
+        )
     return TomlFile(read_file(folder.post_settings), say).load(Settings)
 
 

@@ -9,6 +9,7 @@ from ledger.files.text import one_line
 from ledger.journal.mailbox import SitePublished
 from ledger.post.current_pass import Pass
 from ledger.post.logins import PASSWORD_VARIABLE
+from ledger.post.messages import message, untranslated
 from ledger.post.setup import SiteTable
 from projections.core.wording import Wording
 
@@ -35,11 +36,12 @@ def update_site(run: Pass) -> None:
         warnings = _publish_and_upload(run, site)
     except (PitbookError, OSError) as error:
         with run.step() as desk:
-            run.tell_of_fault(desk, f"site {commit_count}", run.say("post.site.stale", cause=error))
+            fault = message("post.site.stale", cause=error).because_of("site")
+            run.tell_of_fault(desk, f"site {commit_count}", fault)
         return
     with run.step() as desk:
         for warning in warnings:
-            run.tell_master(desk, f"tools {commit_count}", warning)
+            run.tell_master(desk, f"tools {commit_count}", untranslated(warning))
         desk.write(SitePublished(commit_count))
 
 
@@ -76,12 +78,12 @@ def _upload(command: Sequence[str], campaign_folder: Path, say: Wording) -> None
             timeout=_UPLOAD_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise PitbookError(say("post.site.too_slow", seconds=_UPLOAD_SECONDS)) from error
+        raise say.refusal("post.site.too_slow", seconds=_UPLOAD_SECONDS) from error
     except (OSError, ValueError) as error:
-        raise PitbookError(say("post.site.not_started", cause=error)) from error
+        raise say.refusal("post.site.not_started", cause=error) from error
     if process.returncode:
         output = process.stderr if process.stderr else process.stdout
         said = one_line(output[-_QUOTED_BYTES:].decode(errors="replace"))
-        raise PitbookError(
-            say("post.site.failed", program=command[0], status=process.returncode, said=said)
+        raise say.refusal(
+            "post.site.failed", program=command[0], status=process.returncode, said=said
         )

@@ -62,7 +62,8 @@ def test_robots_lists_bounces_and_our_own_letters_get_no_answer(host):
     host.send("March", "Is the deadline on Saturday?")
     [letter] = host.post()
     assert kinds([letter]) == [("master", "gm")]
-    list_mail, question, no_reply, bounce, unrelated = text_of(letter).split("\n\n")
+    opening, list_mail, question, no_reply, bounce, unrelated = text_of(letter).split("\n\n")
+    assert opening.startswith("Open Pitbook to read the following mail under Inbox")
     assert "Is the deadline on Saturday?" in question and "game: 1." in unrelated
     assert "no team Nobody" in no_reply
     assert ("Lotus" in list_mail, "Ford" in bounce, "(March)" in question) == (True, True, True)
