@@ -12,6 +12,7 @@ import click
 from cli import disputes, post, query, reports, rounds, safety, sheets, start, table
 from cli.advice import with_advice
 from cli.console import terminal_safe, with_folder
+from cli.ui import command as ui
 from events.errors import PitbookError, UsageError
 
 
@@ -24,7 +25,7 @@ class _Section(NamedTuple):
 
 
 _SECTIONS = (
-    _Section("For a newcomer", "init club", start.COMMANDS),
+    _Section("For a newcomer", "ui", (*ui.COMMANDS, *start.COMMANDS)),
     _Section(
         "For the game master of a game by mail",
         "submit inbox",
@@ -99,9 +100,9 @@ class _Pitbook(click.Group):
 def pitbook(ctx: click.Context, campaign: Path) -> None:
     """A game master's ledger: play rounds, reprint any gazette, and ask SQL about it all.
 
-    New here? Try `pitbook demo`. A round is written like 2/3, which means race 3 of year 2. In a
-    table game, give a match like m1, or the number of an action. `pitbook COMMAND --help` explains
-    a command, and has more examples.
+    New here? `pitbook ui` opens a page that does it all, and `pitbook demo` plays an example. A
+    round is written like 2/3, which means race 3 of year 2. In a table game, give a match like m1,
+    or the number of an action. `pitbook COMMAND --help` explains a command, and has more examples.
     """
     ctx.obj = campaign
 

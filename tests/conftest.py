@@ -29,9 +29,10 @@ gc.set_threshold(200_000)
 
 @pytest.fixture(autouse=True, scope="session")
 def isolated_computer(tmp_path_factory):
-    """Hides the developer's keyring, his mail password and the campaigns that he hosts."""
+    """Hides the developer's keyring, his mail password and his own campaigns."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PITBOOK_HOSTS", str(tmp_path_factory.mktemp("hosts")))
+        patch.setenv("PITBOOK_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
         patch.delenv("PITBOOK_MAIL_PASSWORD", raising=False)
         yield

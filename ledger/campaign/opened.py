@@ -58,6 +58,15 @@ class OpenedLog:
         self._history = history
 
     @property
+    def name(self) -> str:
+        return self._history.refresh().state().name
+
+    @property
+    def lang(self) -> str:
+        """The language of its gazettes and letters."""
+        return self._history.refresh().state().lang
+
+    @property
     def kind(self) -> str:
         """How its game is played: by "mail", at a "table", or at a table and as a "league"."""
         return self._history.refresh().game.KIND

@@ -1,0 +1,1 @@
+"""The game master's page: a small web application on `Campaign`, for his own computer."""

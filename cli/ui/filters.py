@@ -1,0 +1,59 @@
+"""Writes times and amounts in the page's language. The templates have these as filters."""
+
+from datetime import UTC, date, datetime, time
+
+from babel.dates import format_date, format_timedelta
+
+from cli.ui import current
+
+# Babel's plain "en" is American, and would put the month first.
+_LOCALES = {"en": "en_GB", "de": "de_DE"}
+
+
+def now() -> datetime:
+    return datetime.now(UTC)  # noqa: TID251
+
+
+def _is_a_day(iso: str) -> bool:
+    return len(iso) <= len("2027-01-15")
+
+
+def as_moment(iso: str) -> datetime:
+    """Returns an ISO day or moment by this computer's clock. A day counts as its last second."""
+    if _is_a_day(iso):
+        return datetime.combine(date.fromisoformat(iso), time(23, 59, 59)).astimezone()
+    return datetime.fromisoformat(iso).astimezone()
+
+
+def moment(iso: str) -> str:
+    """Returns a day like "Friday, 15 January 2027", with the time of day if it has one."""
+    local = as_moment(iso)
+    day = format_date(local.date(), "full", locale=_LOCALES[current.wording().lang])
+    return day if _is_a_day(iso) else current.say("page.day_at", day=day, time=f"{local:%H:%M}")
+
+
+def short_moment(iso: str) -> str:
+    """Returns a moment like "15 Jan 2027, 20:00"."""
+    local = as_moment(iso)
+    day = format_date(local.date(), "medium", locale=_LOCALES[current.wording().lang])
+    return day if _is_a_day(iso) else f"{day}, {local:%H:%M}"
+
+
+def from_now(iso: str) -> str:
+    """Returns how far off a day or moment is, like "in 3 days" or "5 minutes ago"."""
+    locale = _LOCALES[current.wording().lang]
+    # Babel's own threshold would call six days a week, which is too rough for a deadline.
+    return format_timedelta(as_moment(iso) - now(), threshold=2, add_direction=True, locale=locale)
+
+
+def number(value: int) -> str:
+    return current.wording().number(value)
+
+
+def money(amount: int) -> str:
+    return current.say("page.money", amount=amount)
+
+
+FILTERS = {
+    function.__name__: function for function in (moment, short_moment, from_now, number, money)
+}

@@ -1,0 +1,121 @@
+"""What surrounds every screen: the menu, the notice about the last action, and the error pages."""
+
+from typing import Any, NamedTuple
+
+from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
+from werkzeug.exceptions import HTTPException
+from werkzeug.wrappers import Response as BaseResponse
+
+from cli.ui import current
+from cli.ui.actions import action
+from cli.ui.mishaps import sentences_for
+from cli.ui.outcomes import Done, Outcome, Refused
+from cli.ui.sent_form import SentForm
+from cli.ui.shown_form import field_id, shown_forms
+from ledger import PitbookError
+from projections.render.html import STYLESHEET
+
+screen = Blueprint("frame", __name__)
+
+_MENU_BY_MAIL = ("round", "inbox", "gazette", "players", "disputes", "history", "settings")
+_MENU_AT_TABLE = ("table", "gazette", "disputes", "history", "settings")
+# Shorter texts, such as the value of a menu, are not worth showing when their form is gone.
+_SHORTEST_TEXT_TO_RESCUE = 12
+
+
+def menu() -> tuple[str, ...]:
+    """Returns the names of the screens that the open campaign has."""
+    opened = current.open_campaign_or_none()
+    if opened is None:
+        return ()
+    return _MENU_BY_MAIL if opened.kind == "mail" else _MENU_AT_TABLE
+
+
+def current_screen() -> str:
+    return (request.blueprint or "").partition(".")[0]
+
+
+def first_screen() -> str:
+    """Returns the address of the open round, or of the start if no campaign is open."""
+    screens = menu()
+    return url_for(f"{screens[0]}.show" if screens else "start.show")
+
+
+@screen.before_app_request
+def leave_missing_screen() -> BaseResponse | None:
+    """Leads away from a screen that the open campaign lacks. Another tab may have changed it."""
+    is_in_a_menu = current_screen() in (*_MENU_BY_MAIL, *_MENU_AT_TABLE)
+    if request.method != "POST" and is_in_a_menu and current_screen() not in menu():
+        return redirect(first_screen_with_outcome())
+    return None
+
+
+def first_screen_with_outcome() -> str:
+    job = current.ended_job()
+    return f"{first_screen()}?{current.OUTCOME_ARGUMENT}={job.id}" if job else first_screen()
+
+
+@screen.get("/")
+def front_door() -> BaseResponse:
+    return redirect(first_screen_with_outcome())
+
+
+@screen.get("/paper.css")
+def site_stylesheet() -> Response:
+    return send_file(STYLESHEET)
+
+
+@screen.post("/language")
+@action()
+def choose_language(form: SentForm) -> Outcome:
+    with current.page().home.changing_preferences() as preferences:
+        preferences.lang = "de" if form.text("lang") == "de" else "en"
+    return Done("")
+
+
+class ListedFault(NamedTuple):
+    # The ID and the label of the field. Both are empty if the page does not show that field.
+    field_id: str
+    label: str
+    cause: str
+
+
+def notice() -> dict[str, Any] | None:
+    """Returns what to say of the action that has led here. Call it after the forms are shown."""
+    job = current.ended_job()
+    if job is None or job.outcome is None:
+        return None
+    outcome = job.outcome
+    form = shown_forms().get(job.origin.form_name)
+    faults = []
+    rescued_texts = []
+    if isinstance(outcome, Refused):
+        for field, causes in outcome.faults.items():
+            label = form.labels.get(field, "") if form else ""
+            target = field_id(job.origin.form_name, field) if label else ""
+            faults += [ListedFault(target, label, cause) for cause in causes]
+        if form is None:
+            for field, text in job.origin.typed.items(multi=True):
+                if not field.startswith("_") and len(text) >= _SHORTEST_TEXT_TO_RESCUE:
+                    rescued_texts.append(text)
+    return {
+        "job": job,
+        "outcome": outcome,
+        "is_done": isinstance(outcome, Done),
+        "is_refused": isinstance(outcome, Refused),
+        "faults": faults,
+        "rescued_texts": rescued_texts,
+    }
+
+
+@screen.app_errorhandler(HTTPException)
+def show_missing_page(error: HTTPException) -> tuple[str, int]:
+    sentences = [current.say("page.not_found")]
+    return render_template("mishap.html", sentences=sentences), error.code or 400
+
+
+@screen.app_errorhandler(Exception)
+def show_mishap(error: Exception) -> tuple[str, int]:
+    sentences = sentences_for(error, current.wording())
+    status = 409 if isinstance(error, PitbookError) else 500
+    return render_template("mishap.html", sentences=sentences), status

@@ -1,0 +1,63 @@
+"""Where the page keeps new campaigns, and what it remembers from one start to the next."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+import filelock
+import msgspec
+import platformdirs
+
+_FOLDER_VARIABLE = "PITBOOK_HOME"
+
+
+class Preferences(msgspec.Struct):
+    """What the page remembers. It is about this computer, so it lies in no campaign's folder."""
+
+    # The language that was chosen on the page. Without one, the page speaks the campaign's.
+    lang: Literal["en", "de"] | None = None
+    port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 0
+    # The folders of the campaigns that were opened, with the latest first.
+    recent: list[str] = []
+    # The folders of the campaigns for which the page makes passes.
+    with_passes: list[str] = []
+
+
+@dataclass(frozen=True)
+class Home:
+    # New campaigns go into this folder, unless the game master names another.
+    campaigns: Path
+    preferences_file: Path
+
+    @classmethod
+    def of_user(cls) -> Self:
+        """Returns the places that this system has for documents and for a program's state."""
+        if chosen_folder := os.environ.get(_FOLDER_VARIABLE):
+            return cls.in_folder(Path(chosen_folder))
+        state_folder = platformdirs.user_state_path("pitbook", appauthor=False)
+        return cls(platformdirs.user_documents_path() / "Pitbook", state_folder / "page.json")
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> Self:
+        return cls(folder.resolve(), folder.resolve() / "page.json")
+
+    def preferences(self) -> Preferences:
+        """Returns the preferences. They are blank if their file is missing or damaged."""
+        try:
+            return msgspec.json.decode(self.preferences_file.read_bytes(), type=Preferences)
+        except (OSError, msgspec.DecodeError, UnicodeError):
+            return Preferences()
+
+    @contextmanager
+    def changing_preferences(self) -> Iterator[Preferences]:
+        """Gives the `with` block the preferences, and stores them after it."""
+        self.preferences_file.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(self.preferences_file.with_suffix(".lock")):
+            preferences = self.preferences()
+            yield preferences
+            draft = self.preferences_file.with_suffix(".new")
+            draft.write_bytes(msgspec.json.encode(preferences))
+            draft.replace(self.preferences_file)

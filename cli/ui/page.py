@@ -1,0 +1,80 @@
+"""What the page holds while it runs: the open campaign, its jobs and its passes."""
+
+import hashlib
+import os
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from cli.ui.home import Home
+from cli.ui.jobs import Jobs
+from cli.ui.passes import Passes
+from ledger import Campaign, PitbookError
+
+_MOST_RECENT_CAMPAIGNS = 12
+
+
+@dataclass(frozen=True)
+class OpenCampaign:
+    """A campaign's folder, and the facts about it that every screen needs and that never change."""
+
+    folder: Path
+    name: str
+    # It is None if the log cannot be read.
+    lang: str | None
+    kind: str
+
+    @property
+    def id(self) -> str:
+        """A short name for the folder, by which a form says which campaign it is for."""
+        return hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:12]
+
+
+def campaign_in(folder: Path) -> OpenCampaign:
+    """Returns the facts about the campaign in a folder, or raises if it has none.
+
+    A campaign with a damaged log can still be opened, since the audit says what is wrong with it.
+    """
+    folder = folder.resolve()
+    campaign = Campaign(folder)
+    try:
+        return OpenCampaign(folder, campaign.name, campaign.lang, campaign.kind)
+    except PitbookError:
+        return OpenCampaign(folder, folder.name, None, "mail")
+
+
+class Page:
+    """Is shared by all tabs and all threads. So it holds no `Campaign`, which only one may use."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.open_campaign: OpenCampaign | None = None
+        # A folder that the command was given, and that has no campaign yet.
+        self.named_folder: Path | None = None
+        self.jobs = Jobs()
+        self.passes = Passes(home)
+        # Whatever a screen leaves running, such as the server for a look at the site, ends here.
+        self.until_closed = ExitStack()
+
+    def begin_in(self, folder: Path, *, was_named: bool) -> None:
+        """Opens the campaign in the folder that the command was started for, if it has one."""
+        try:
+            self.open(folder)
+        except PitbookError:
+            if was_named:
+                self.named_folder = folder.resolve()
+
+    def open(self, folder: Path) -> None:
+        """Makes this the campaign that the screens show, and the first of the recent ones."""
+        self.open_campaign = campaign_in(folder)
+        latest = str(self.open_campaign.folder)
+        # The list is only a convenience. A disk that refuses it must not keep the campaign shut.
+        with suppress(OSError, UnicodeError), self.home.changing_preferences() as preferences:
+            others = [recent for recent in preferences.recent if recent != latest]
+            preferences.recent = [latest, *others][:_MOST_RECENT_CAMPAIGNS]
+
+    def close(self) -> None:
+        """Stops all work at the next place where it can stop with nothing half done."""
+        self.passes.stop()
+        self.jobs.cancel_all()
+        self.until_closed.close()

@@ -1,0 +1,83 @@
+// Keeps in the browser what is typed into a form, until that form has been saved.
+
+const DAYS_KEPT = 60;
+const MILLISECONDS_PER_DAY = 24 * 60 * 60 * 1000;
+
+const storageOf = (form) => ("sealed" in form.dataset ? sessionStorage : localStorage);
+const keyOf = (formName) => `draft ${formName}`;
+const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
+const valueOf = (field) => (isTicked(field) ? field.checked : field.value);
+
+// Returns the fields that a draft can hold, by a name that tells apart those with the same name.
+function fieldsOf(form) {
+  const fields = new Map();
+  for (const field of form.querySelectorAll("input[name], select[name], textarea[name]")) {
+    if (["hidden", "password", "file"].includes(field.type)) continue;
+    let name = isTicked(field) ? `${field.name}=${field.value}` : field.name;
+    while (fields.has(name)) name += "+";
+    fields.set(name, field);
+  }
+  return fields;
+}
+
+function readDraft(form) {
+  const draft = JSON.parse(storageOf(form).getItem(keyOf(form.dataset.draft)));
+  const isRecent = draft && Date.now() - draft.time < DAYS_KEPT * MILLISECONDS_PER_DAY;
+  return isRecent ? draft.values : {};
+}
+
+function writeDraft(form, values) {
+  storageOf(form).setItem(keyOf(form.dataset.draft), JSON.stringify({ time: Date.now(), values }));
+}
+
+function offerToDiscard(form) {
+  const note = document.createElement("p");
+  const button = document.createElement("button");
+  note.className = "restored";
+  note.append(`${document.body.dataset.restored} `, button);
+  button.type = "button";
+  button.className = "quiet";
+  button.textContent = document.body.dataset.discard;
+  button.addEventListener("click", () => {
+    storageOf(form).removeItem(keyOf(form.dataset.draft));
+    form.reset();
+    note.remove();
+  });
+  form.prepend(note);
+}
+
+// Puts the form's draft back into it, and keeps the draft up to date. Returns the fields that it filled.
+export function keepDraft(form) {
+  const fields = fieldsOf(form);
+  const values = readDraft(form);
+  const shownValues = new Map([...fields].map(([name, field]) => [name, valueOf(field)]));
+  const restoredFields = [];
+  for (const [name, field] of fields) {
+    if (!(name in values) || values[name] === valueOf(field)) continue;
+    field[isTicked(field) ? "checked" : "value"] = values[name];
+    restoredFields.push(field);
+  }
+  if (restoredFields.length) offerToDiscard(form);
+  if ("sent" in form.dataset) {
+    // A row that he has removed must not come back when he adds one.
+    writeDraft(form, Object.fromEntries(Object.entries(values).filter(([name]) => fields.has(name))));
+  }
+
+  // Only what he has changed is kept, so that the other fields go on showing what is stored.
+  form.addEventListener("input", () => {
+    const changed = readDraft(form);
+    for (const [name, field] of fields) {
+      if (name in changed || valueOf(field) !== shownValues.get(name)) changed[name] = valueOf(field);
+    }
+    writeDraft(form, changed);
+  });
+  return restoredFields;
+}
+
+// Drops the draft of the form that has just been saved. A reload of that page drops no newer one.
+export function dropSavedDraft() {
+  const saved = document.querySelector("[data-saved]")?.dataset;
+  if (!saved || sessionStorage.getItem(`job ${saved.job}`)) return;
+  sessionStorage.setItem(`job ${saved.job}`, "seen");
+  for (const storage of [localStorage, sessionStorage]) storage.removeItem(keyOf(saved.saved));
+}

@@ -1,0 +1,9 @@
+"""The words of the game master's page. Each screen has a file of its own here."""
+
+from pathlib import Path
+
+from projections.core.wording import Wording
+
+
+class PageWording(Wording):
+    folders = (Path(__file__).parent,)
