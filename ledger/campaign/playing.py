@@ -8,10 +8,11 @@ from ledger.campaign import clock
 from ledger.campaign.inputs import FileLike, TomlLike, optional_file, optional_master_sheet
 from ledger.campaign.opened import OpenedCampaign, reads
 from ledger.core.writer import Writer
+from ledger.files.given import GivenKeys
 from ledger.store.watched_folder import unwatched
 from projections.core.fold import CampaignState
 from projections.core.report import Report, with_warnings
-from projections.hosting.wording import ENGLISH
+from projections.hosting.wording import ENGLISH, host_wording
 
 if TYPE_CHECKING:
     from ledger.turbo2000.desk.resolving import RoundRequest
@@ -83,7 +84,8 @@ class Playing(OpenedCampaign):
         """Stores the game master's sheet until the open round is played.
 
         The sheet is tried first, and a faulty one is refused. If `file` is None, the stored sheet
-        is discarded. The report is the one that `master_sheet` returns from then on.
+        is discarded. A dict is put into the waiting file, which keeps its comments.
+        The report is the one that `master_sheet` returns from then on.
         """
         from ledger.turbo2000.desk import waiting_master
         from ledger.turbo2000.desk.resolving import RoundRequest, require_open, try_master_sheet
@@ -96,8 +98,14 @@ class Playing(OpenedCampaign):
             if sheet is None:
                 waiting_master.discard_sheet(writer, round)
             else:
+                if isinstance(sheet, GivenKeys):
+                    say = host_wording(writer.history.state().lang)
+                    sheet, merge_warnings = waiting_master.merged_sheet(
+                        self._folder, round, sheet, say
+                    )
+                    warnings += merge_warnings
                 request = self._with_defaults(RoundRequest(round, sheet), writer)
-                warnings = try_master_sheet(writer, request)
+                warnings += try_master_sheet(writer, request)
                 waiting_master.store_sheet(writer, round, sheet)
         return with_warnings(waiting_master.sheet_report(sheet, round), *warnings)
 

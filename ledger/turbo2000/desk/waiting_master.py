@@ -3,15 +3,19 @@
 import tomllib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 
 from ledger.core.writer import Writer
-from ledger.files.given import GivenFile, read_file
+from ledger.files.given import GivenFile, GivenKeys, read_file
 from ledger.files.text import read_text
 from ledger.store.folder import Folder
 from projections.core.report import Report
+from projections.core.wording import Wording
+
+if TYPE_CHECKING:
+    from ledger.files.toml_merging import Merged
 
 
 def _file_names(label: str) -> tuple[str, str]:
@@ -48,6 +52,16 @@ def sheet_report(sheet: GivenFile | None, label: str) -> Report:
         keys = to_builtins(tomllib.loads(text))
     data = {"round": label, "is_waiting": sheet is not None, "keys": keys}
     return Report(text, data, ok=keys is not None)
+
+
+def merged_sheet(folder: Folder, label: str, keys: GivenKeys, say: Wording) -> "Merged":
+    """Returns a sheet with exactly these keys, and the comments of the one that is waiting."""
+    from ledger.files.toml_merging import Merged, merged
+
+    waiting = waiting_sheet(folder, label)
+    if waiting is None:
+        return Merged(keys)
+    return merged(waiting, keys, say, date_keys=("deadline",))
 
 
 def store_sheet(writer: Writer[Any], label: str, sheet: GivenFile) -> None:

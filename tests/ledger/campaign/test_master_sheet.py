@@ -66,3 +66,66 @@ def test_a_broken_file_from_notepad_can_be_read_replaced_and_discarded(campaign,
     assert [path.name for path in folder.iterdir()] == ["1-1.toml"]
     assert not campaign.store_master_sheet("1/1", None).data["is_waiting"]
     assert list(folder.iterdir()) == []
+
+
+def write_by_hand(pitbook, data, name="1-1.toml"):
+    folder = pitbook.folder / "private" / "master"
+    folder.mkdir()
+    (folder / name).write_bytes(data)
+    return folder / "1-1.toml"
+
+
+@pytest.mark.parametrize("name", ["1-1.toml", "1-1.toml.txt"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_dict_goes_into_the_file_from_notepad(campaign, pitbook, encoding, name):
+    text = '# Grüße für später\r\ndeadline = 2999-01-15 # fest\r\neditorial = "alt" # kürzen\r\n'
+    path = write_by_hand(pitbook, text.encode(encoding), name)
+    keys = campaign.master_sheet().data["keys"]
+    campaign.store_master_sheet("1/1", keys)
+    assert path.read_bytes() == text.encode(encoding)
+    keys["editorial"] = "Łódź\n\n🏁"
+    assert campaign.store_master_sheet("1/1", keys).data["keys"] == keys
+    expected = text.replace('"alt"', '"""\r\nŁódź\r\n\r\n🏁"""')
+    assert path.read_bytes().decode("utf-8-sig") == expected
+
+
+def test_the_printed_form_keeps_every_line_and_its_examples_can_still_be_used(campaign, pitbook):
+    form = campaign.master_form()
+    path = write_by_hand(pitbook, form.encode())
+    keys = {"editorial": "Hello", "credit": [{"team": "Ford", "limit": 5, "reason": "asked"}]}
+    text = campaign.store_master_sheet("1/1", keys).text
+    comments = [line for line in text.split("\n") if line.startswith("#")]
+    assert comments == [line for line in form.split("\n") if line]
+    path.write_text(text.replace("# [rules]", "[rules]"), encoding="utf-8")
+    assert campaign.master_sheet().data["keys"] == keys | {"rules": {}}
+
+
+def test_a_file_that_is_not_toml_is_kept_as_comments(campaign, pitbook):
+    write_by_hand(pitbook, b'editorial = "An hour\n\nof work"')
+    stored = campaign.store_master_sheet("1/1", {"editorial": "new"})
+    assert stored.data["keys"] == {"editorial": "new"}
+    assert stored.text.endswith('# editorial = "An hour\n#\n# of work"\n')
+    assert "was not valid TOML" in stored.warnings[0]
+
+
+def test_a_file_that_is_no_text_is_not_replaced_by_a_dict(campaign, pitbook):
+    path = write_by_hand(pitbook, b"{\\rtf1 Hello}")
+    with pytest.raises(PitbookError, match="RTF"):
+        campaign.store_master_sheet("1/1", {"editorial": "new"})
+    assert path.read_bytes() == b"{\\rtf1 Hello}"
+
+
+def test_a_fault_of_a_merged_dict_has_its_key_and_no_line(campaign, pitbook):
+    path = write_by_hand(pitbook, b'# mine\ndeadline = "soon"\n')
+    with pytest.raises(PitbookError) as refusal:
+        campaign.store_master_sheet("1/1", {"deadline": "soon", "editorial": "x"})
+    assert [(fault.key, fault.line) for fault in refusal.value.faults] == [(("deadline",), None)]
+    assert path.read_bytes() == b'# mine\ndeadline = "soon"\n'
+
+
+def test_an_editorial_from_a_browser_comes_back_exactly_and_is_played(campaign):
+    editorial = 'He said """no""".\r\n\r\nC:\\new\\\r\n[[credit]]\r\n"Bye"'
+    for text in ("first", editorial):
+        campaign.store_master_sheet("1/1", {"editorial": text})
+    assert campaign.master_sheet().data["keys"] == {"editorial": editorial}
+    assert campaign.resolve("1/1").data["editorial"] == editorial.replace("\r", "")
