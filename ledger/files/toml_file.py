@@ -11,7 +11,13 @@ from ledger.files.faults import FaultyFileError, Key, Place, RefusalError, fault
 from ledger.files.given import GivenFile, GivenKeys
 from ledger.files.text import read_text
 from ledger.files.toml_causes import cause_of, key_of
-from ledger.files.toml_text import MOST_DOTS, key_lines, line_of_deep_key, syntax_hint
+from ledger.files.toml_text import (
+    MOST_DOTS,
+    key_lines,
+    line_of_deep_key,
+    line_of_unclosed_text,
+    syntax_hint,
+)
 from projections.core.wording import Wording
 from projections.hosting.wording import ENGLISH
 
@@ -134,5 +140,9 @@ class TomlFile:
             position = _TOMLLIB_POSITION.search(str(error))
             number = int(position["line"]) if position and position["line"] else len(lines)
             cause = _TOMLLIB_POSITION.sub("", str(error))
-            hint = syntax_hint(lines[number - 1])
+            hint = syntax_hint(lines, number)
+            is_at_end = position is not None and not position["line"]
+            if is_at_end and (opening_line := line_of_unclosed_text(lines)):
+                number = opening_line
+                hint = "unclosed"
             raise self._unreadable_at(number, "toml.syntax", cause=cause, hint=hint) from error

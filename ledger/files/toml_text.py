@@ -31,8 +31,10 @@ _HINTS = {
     # = Ford or = 2/3
     "text": r"=\s*(?:[^\W\d]|\d+/)",
     # A quote that is not closed on its line.
-    "lines": r'=\s*"[^"]*\Z',
+    "lines": r"""=\s*(?:"[^"]*|'[^']*)\Z""",
 }
+_BEGINS_TEXT = re.compile(r"""[\w\s.-]{1,200}=\s*(?P<quote>["'])""")
+_THREE_QUOTES = re.compile("\"\"\"|'''")
 
 
 def line_of_deep_key(text: str) -> int | None:
@@ -43,8 +45,44 @@ def line_of_deep_key(text: str) -> int | None:
     return text.count("\n", 0, deep_key.start()) + 1
 
 
-def syntax_hint(faulty_line: str) -> str | None:
-    """Returns the name of the hint that fits a line which is not valid TOML, if one does."""
+def line_of_unclosed_text(lines: list[str]) -> int | None:
+    """Returns the line of three quotes that begin a text which never ends, if there is one."""
+    opening_line = None
+    for number, line in enumerate(lines, 1):
+        if _opens_or_closes_long_string(line):
+            opening_line = None if opening_line else number
+    return opening_line
+
+
+def _is_prose(line: str) -> bool:
+    """Tells whether a line has words, and is meant as no key, table or comment."""
+    is_toml = line.lstrip().startswith(("#", "[")) or re.match(r"\s*[\w.-]+\s*=", line)
+    return bool(line.strip()) and not is_toml
+
+
+def _begins_paragraphs(line: str, later_lines: list[str]) -> bool:
+    """Tells whether a line begins a text in plain quotes that goes on below it."""
+    beginning = _BEGINS_TEXT.match(line)
+    if not beginning or _THREE_QUOTES.search(line):
+        return False
+    next_line = next((later for later in later_lines if later.strip()), "")
+    return _is_prose(next_line) or next_line.strip() == beginning["quote"]
+
+
+def _is_stray_paragraph(line: str, earlier_lines: list[str]) -> bool:
+    """Tells whether a line is prose that stands below the end of a text."""
+    line_before = next((earlier for earlier in reversed(earlier_lines) if earlier.strip()), "")
+    return _is_prose(line) and "=" not in line and line_before.rstrip().endswith(('"', "'"))
+
+
+def syntax_hint(lines: list[str], number: int) -> str | None:
+    """Returns the name of the hint that fits the line which is not valid TOML, if one does."""
+    faulty_line = lines[number - 1]
+    # These come first, since prose can have whatever the other hints look for.
+    if _begins_paragraphs(faulty_line, lines[number:]):
+        return "lines"
+    if _is_stray_paragraph(faulty_line, lines[: number - 1]):
+        return "stray_paragraph"
     for hint, pattern in _HINTS.items():
         if re.search(pattern, faulty_line):
             return hint

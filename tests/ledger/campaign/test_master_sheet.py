@@ -129,3 +129,28 @@ def test_an_editorial_from_a_browser_comes_back_exactly_and_is_played(campaign):
         campaign.store_master_sheet("1/1", {"editorial": text})
     assert campaign.master_sheet().data["keys"] == {"editorial": editorial}
     assert campaign.resolve("1/1").data["editorial"] == editorial.replace("\r", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ('editorial = "Hello,\n\nand bye."', 1, "ends before its text does"),
+        ("editorial = 'Hello,\n\nand bye.'", 1, "ends before its text does"),
+        ('editorial = "Ford = 1.500.000\n\nand bye."', 1, "ends before its text does"),
+        ('editorial = "He said „no“\n\nand bye."', 1, "ends before its text does"),
+        ('editorial = "He said "no"\n\nand bye."', 1, "ends before its text does"),
+        ('editorial = "Hello,"\n\n"and bye."', 3, "outside any quotes"),
+        ('editorial = """\nHello,\n"""\n\nand „bye“.', 5, "outside any quotes"),
+        ('# editorial = """\nHello,\n\nand bye.\n# """', 2, "outside any quotes"),
+        ('\neditorial = """Hello,\n\nand bye."\ndeadline = 2999-01-15\n', 2, "never ends"),
+    ],
+)
+def test_a_paragraph_break_in_a_typed_editorial_is_explained(campaign, pitbook, text, line, cause):
+    write_by_hand(pitbook, text.encode())
+    with pytest.raises(PitbookError) as refusal:
+        campaign.resolve("1/1")
+    [fault] = refusal.value.faults
+    assert fault.line == line
+    assert cause in fault.cause
+    assert "three quotes" in fault.cause
+    assert "drei Anführungszeichen" in fault.cause_in("de")
