@@ -1,4 +1,7 @@
-"""`post`: makes one pass over the mailbox or keeps making them, sets it up, or resumes it."""
+"""`post`: makes one pass over the mailbox or keeps making them, sets it up, or resumes it.
+
+`remind` has the next pass send reminders.
+"""
 
 from contextlib import suppress
 from time import sleep, strftime
@@ -112,7 +115,12 @@ def _watch(campaign: "Campaign", output: Output, *, dry_run: bool) -> None:
 def _report_of_failure(error: PitbookError) -> "Report":
     from ledger import Report
 
-    return Report("", {"faults": [str(error)]}, ok=False, warnings=(with_advice(error),))
+    return Report(
+        "",
+        {"faults": [str(error)], "fault_reasons": ["other"]},
+        ok=False,
+        warnings=(with_advice(error),),
+    )
 
 
 def _ask_and_resume(campaign: "Campaign", output: Output) -> None:
@@ -164,4 +172,21 @@ def _lead_through_takeover(campaign: "Campaign") -> None:
             STANDARD_OUTPUT.show(campaign.announce({"contact": address}, reason=_TAKEOVER_REASON))
 
 
-COMMANDS = (post,)
+@click.command()
+@click.argument("teams", nargs=-1, metavar="[TEAM]...")
+@output_options()
+def remind(teams: tuple[str, ...], output: Output) -> None:
+    """Remind the teams whose sheet is missing.
+
+    The next pass of `post` sends the reminders, even if the deadline is not near. Name teams to
+    remind only those.
+
+    \b
+    Example:
+      pitbook remind Ford Lotus
+    """
+    output.check()
+    output.show_advice(open_campaign().remind(*teams))
+
+
+COMMANDS = (post, remind)

@@ -52,6 +52,17 @@ class Hosting(OpenedCampaign):
 
         return HostedCampaign(self._history, self._folder, clock.now)
 
+    def remind(self, *teams: str, lang: str | None = None) -> Report:
+        """Has the next pass remind these teams or, without any, all whose sheet is missing.
+
+        Without a mailbox nothing is stored, and the report says so: `outbox` drafts the reminders.
+        """
+        from ledger.post.asked_reminders import remind
+
+        with self._locked_desk("remind") as desk:
+            has_mailbox = self._folder.post_settings.exists()
+            return remind(desk, teams, desk.history.wording(lang), has_mailbox=has_mailbox)
+
     def post_settings(self, *, with_defaults: bool = False) -> dict[str, Any]:
         """Returns the settings in private/post.toml, or an empty dict if there is no such file.
 

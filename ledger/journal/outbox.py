@@ -54,6 +54,8 @@ class OutgoingMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     commit: int = 0
     written: str = ""
     failure: Failure | None = None
+    # Whether it is a reminder that the game master has asked for.
+    is_asked_for: bool = False
 
     @property
     def is_receipt(self) -> bool:
@@ -74,6 +76,14 @@ class SentLetter(Struct, frozen=True, kw_only=True):
     sent: datetime
     # The daily limit on answers that it counts towards, if any.
     allowance: str = ""
+
+
+class SentReminder(Struct, frozen=True):
+    """When a team was reminded of a round, and whether the game master had asked for that."""
+
+    round: str
+    sent: datetime
+    is_asked_for: bool
 
 
 class Note(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -166,6 +176,8 @@ class Outbox(Struct):
     sent_count: int = 0
     # The letters sent in the last day, and at least the latest few.
     latest_sent: list[SentLetter] = []
+    # By team.
+    last_reminders: dict[str, SentReminder] = {}
 
     def owe(self, letter: OutgoingMail) -> None:
         """Adds a letter, unless one with its key waits or was sent."""
@@ -180,12 +192,26 @@ class Outbox(Struct):
         """Tells whether that note waits or was told."""
         return key in self.notes or key in self.told_keys
 
+    def waiting_reminders(self, team: str, label: str) -> list[OutgoingMail]:
+        """Returns the team's reminders of that round which have not gone out yet."""
+        reminders = [letter for letter in self.waiting.values() if letter.kind == "reminder"]
+        return [letter for letter in reminders if letter.team == team and letter.round == label]
+
+    def last_reminder(self, team: str, label: str) -> SentReminder | None:
+        """Returns the last reminder of that round that the team was sent, if any."""
+        reminder = self.last_reminders.get(team)
+        return reminder if reminder and reminder.round == label else None
+
     def mark_sent(self, record: LetterSent, turn: int) -> None:
         """Records that a letter has gone out, and that the notes in it have been told.
 
         `turn` is the number of rounds that have been played.
         """
         letter = record.letter
+        if letter.kind == "reminder":
+            owed = self.waiting.get(letter.key)
+            is_asked_for = owed is not None and owed.is_asked_for
+            self.last_reminders[letter.team] = SentReminder(letter.round, letter.sent, is_asked_for)
         self.count_as_sent(letter.key, turn)
         self.sent_count += 1
         self.latest_sent.append(letter)

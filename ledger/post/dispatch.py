@@ -145,6 +145,9 @@ class Dispatch:
         """
         if letter.key in self._tried_keys:
             return False
+        if letter.is_asked_for and not self._run.outcome.mailbox_read_at:
+            # The sheet that this reminder asks for may lie unread in the mailbox.
+            return False
         failure = failure_at(address, letter)
         if failure is None:
             return True

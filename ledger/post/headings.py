@@ -19,7 +19,8 @@ def heading_of(letter: OutgoingMail, desk: Desk, run: Pass) -> "Draft | None":
     """
     if letter.kind == "master":
         return master_letter.heading(desk, run.settings)
-    if letter.kind == "reminder" and not reminders.is_time_to_remind(run, desk, letter.team):
+    is_automatic_reminder = letter.kind == "reminder" and not letter.is_asked_for
+    if is_automatic_reminder and not reminders.is_time_to_remind(run, desk, letter.team):
         return None
     if letter.kind == "copy":
         return _heading_of_copy(letter, desk, run)

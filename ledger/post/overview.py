@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from events.codec import plain
 from events.errors import PitbookError
+from events.names import name_key
 from ledger.core.deadlines import local_moment
 from ledger.core.history import History
 from ledger.journal.outbox import LATEST_SHOWN, SentLetter
@@ -88,6 +89,7 @@ def _overview(
         "latest_fetched": _latest_fetched(desk),
         "latest_sent": [plain(letter) | {"state": "sent"} for letter in latest_sent],
         "unsent": unsent_letters,
+        "reminders": _reminders(desk, unsent_letters),
     }
     return data, troubles
 
@@ -166,6 +168,21 @@ def _unsent_letters(desk: Desk, run: Pass) -> list[dict[str, Any]]:
                 "fault": failure.cause if failure else servers_fault,
             }
         )
+    return rows
+
+
+def _reminders(desk: Desk, unsent_letters: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Returns a row for each team that was reminded of the open round, or is about to be."""
+    waiting_teams = set()
+    for letter in unsent_letters:
+        if letter["kind"] == "reminder" and letter["state"] == "waiting":
+            waiting_teams.add(letter["team"])
+    rows = []
+    for team in sorted(desk.state.teams, key=name_key):
+        reminder = desk.journal.state.outbox.last_reminder(team, desk.state.open_round)
+        if reminder or team in waiting_teams:
+            last_sent = reminder.sent if reminder else None
+            rows.append({"team": team, "last_sent": last_sent, "waiting": team in waiting_teams})
     return rows
 
 
