@@ -6,9 +6,9 @@ from datetime import timedelta
 from ledger.core.deadlines import local_moment
 from ledger.journal.mailbox import BackOff, BackOffSet
 from ledger.mail.accounts import Account, ServerError
-from ledger.post.messages import Message, message, message_of_error, message_worded_by
 from ledger.turbo2000.desk.desk import Desk
 from projections.core.wording import Wording
+from projections.hosting.messages import Message, message, message_of_error, message_worded_by
 
 _FIRST_WAIT = timedelta(minutes=10)
 _LONGEST_WAIT = timedelta(hours=4)

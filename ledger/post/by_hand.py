@@ -10,13 +10,13 @@ from ledger.post.current_pass import HostedCampaign, Pass
 from ledger.post.hosts import LOG_IS_BEHIND, Pause
 from ledger.post.judging import judge_stored_mail
 from ledger.post.logins import account_for, password_for
-from ledger.post.messages import Message, message, message_of_error
 from ledger.post.pass_lock import no_other_pass
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
 from ledger.turbo2000.desk.doubts import open_doubts
 from projections.core.fold import CampaignState
 from projections.core.wording import Wording
+from projections.hosting.messages import Message, message, message_of_error
 
 
 class Unread(NamedTuple):
@@ -29,15 +29,13 @@ class Unread(NamedTuple):
         return message("post.by_hand.unread", cause=self.cause).as_warning(say)
 
 
-def reasons_to_wait(
-    history: History[CampaignState], folder: Folder, clock: Clock, lang: str | None = None
-) -> list[str]:
+def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Clock) -> list[str]:
     """Takes in the new mail, and returns a sentence for each reason not to play the round yet.
 
     The reasons are: the mailbox could not be read, this copy's log lacks a commit, or a mail that
     was not taken may be a team's move.
     """
-    run = Pass(HostedCampaign(history, folder, clock), read_settings(folder), lang=lang)
+    run = Pass(HostedCampaign(history, folder, clock), read_settings(folder))
     unread = take_unread_mail(run)
     reasons = [unread.as_warning(run.say)] if unread else []
     has_said_log_is_behind = unread is not None and unread.pause == LOG_IS_BEHIND

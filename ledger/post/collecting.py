@@ -11,7 +11,7 @@ from ledger.mail.fetching import open_mailbox
 from ledger.post import back_off
 from ledger.post.current_pass import Pass, tell_once
 from ledger.post.folder_reader import FolderReader
-from ledger.post.messages import Message, message, message_of_error
+from projections.hosting.messages import Message, message, message_of_error
 
 # A laptop is often offline for a while, which is not worth a letter.
 _LONGEST_UNTOLD_OUTAGE = timedelta(hours=6)

@@ -12,12 +12,12 @@ from ledger.core.progress import Progress
 from ledger.core.writer import Clock, Writer, right_to_write
 from ledger.journal.outbox import Note, NoteMade, SentLetter
 from ledger.post.hosts import ThisCopy
-from ledger.post.messages import Message, message
 from ledger.post.setup import Settings
 from ledger.store.folder import Folder
 from ledger.store.private import UnsavedPrivate
 from ledger.turbo2000.desk.desk import Desk, writing_desk
 from projections.core.fold import CampaignState
+from projections.hosting.messages import Message, message
 
 if TYPE_CHECKING:
     from ledger.turbo2000.desk.outgoing import LetterWriter

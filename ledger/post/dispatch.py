@@ -25,8 +25,8 @@ from ledger.post import back_off, master_letter, reminders
 from ledger.post.allowances import DueLetter, allowance_of, apply_daily_limits
 from ledger.post.current_pass import Pass
 from ledger.post.headings import failure_at, heading_of
-from ledger.post.messages import Message, message, message_of_error
 from ledger.turbo2000.desk.desk import Desk
+from projections.hosting.messages import Message, message, message_of_error
 
 if TYPE_CHECKING:
     from ledger.mail.drafts import Draft

@@ -12,8 +12,8 @@ from ledger.journal.record import LONG_AGO, Record
 from ledger.mail.fetching import Fetched, Mailbox, Unfetched
 from ledger.post.current_pass import Pass
 from ledger.post.judging import judge_stored_mail
-from ledger.post.messages import message
 from ledger.turbo2000.desk.desk import Desk
+from projections.hosting.messages import message
 
 # A folder that is read from its start is searched only so far back from the start of the round.
 _LOOKING_BACK = timedelta(days=30)

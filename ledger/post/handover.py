@@ -11,7 +11,6 @@ from ledger.core.mail_game import MailGame
 from ledger.core.writer import Clock
 from ledger.post.by_hand import take_unread_mail
 from ledger.post.current_pass import HostedCampaign, Pass
-from ledger.post.messages import message
 from ledger.post.pass_lock import no_other_pass
 from ledger.post.setup import as_file, read_settings
 from ledger.store.backup import packed_campaign, write_backup
@@ -21,6 +20,7 @@ from ledger.store.standing import Standing, set_standing, standing_of, takeover_
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.hosting.messages import message
 from projections.hosting.wording import ENGLISH, host_wording
 from projections.render import layout
 from projections.render.commands import advice

@@ -29,11 +29,11 @@ from ledger.post.host_files import (
     remove_host_file,
     write_host_file,
 )
-from ledger.post.messages import Message, message
 from ledger.post.setup import Settings
 from ledger.store.folder import Folder
 from ledger.store.standing import standing_of
 from projections.core.fold import S
+from projections.hosting.messages import Message, message
 
 
 class Pause(NamedTuple):

@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.errors import PitbookError
-from ledger.post.messages import Message, untranslated
 from ledger.store import disk
 from ledger.store.folder import Folder
 from ledger.store.private import Private, encoded
+from projections.hosting.messages import Message, untranslated
 
 FILE = "post/last-pass.json"
 

@@ -17,7 +17,6 @@ from ledger.post.current_pass import HostedCampaign, Pass
 from ledger.post.headings import failure_at, heading_of
 from ledger.post.judging import status_in_words
 from ledger.post.last_pass import LastPass, read_last_pass
-from ledger.post.messages import Message, message
 from ledger.post.pass_report import faults_as_data, message_as_data
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
@@ -25,6 +24,7 @@ from ledger.turbo2000.desk.desk import Desk
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.hosting.messages import Message, message
 from projections.render import layout
 from projections.render.commands import advice
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ledger.post.current_pass import Outcome, Pass
-from ledger.post.messages import Message
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.hosting.messages import Message
 from projections.render import layout
 
 

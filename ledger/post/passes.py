@@ -17,13 +17,13 @@ from ledger.post.dispatch import Dispatch
 from ledger.post.judging import judge_stored_mail
 from ledger.post.last_pass import LastPass, read_last_pass, write_last_pass
 from ledger.post.logins import account_for, password_for
-from ledger.post.messages import Message, message
 from ledger.post.pass_lock import PassUnderWayError, no_other_pass
 from ledger.post.pass_report import busy_report, report_of
 from ledger.post.setup import read_settings
 from ledger.post.site import update_site
 from ledger.store.folder import LOCK_WAIT_SECONDS, writing
 from projections.core.report import Report
+from projections.hosting.messages import Message, message
 
 
 def run_pass(

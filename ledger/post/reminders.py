@@ -8,10 +8,10 @@ from ledger.journal.inbox import UNFETCHED
 from ledger.journal.outbox import DAY, LetterOwed, OutgoingMail
 from ledger.mail.addresses import first_address
 from ledger.post.current_pass import Pass
-from ledger.post.messages import message
 from ledger.turbo2000.desk.attendance import awaited_teams, missing_teams
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.doubts import open_doubts
+from projections.hosting.messages import message
 
 
 def remind_missing_teams(run: Pass) -> None:

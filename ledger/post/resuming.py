@@ -13,7 +13,6 @@ from ledger.post.current_pass import HostedCampaign, Pass
 from ledger.post.handover import has_post, steps_in_words, takeover_steps
 from ledger.post.hosts import LOG_IS_BEHIND, Pause, ThisCopy
 from ledger.post.last_pass import read_last_pass, write_last_pass
-from ledger.post.messages import Message, message, message_of_error
 from ledger.post.pass_lock import no_other_pass
 from ledger.post.pass_report import outcome_as_data, outcome_in_words
 from ledger.post.passes import run_steps
@@ -26,6 +25,7 @@ from ledger.turbo2000.desk.desk import Desk, writing_desk
 from projections.core.fold import CampaignState
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.hosting.messages import Message, message, message_of_error
 from projections.hosting.wording import host_wording
 from projections.render import layout
 from projections.render.commands import advice

@@ -12,7 +12,6 @@ from ledger.core.writer import Writer
 from ledger.files.faults import RefusalError
 from ledger.journal.outbox import Note
 from ledger.post.current_pass import Pass, tell_once
-from ledger.post.messages import Message, message, message_of_error, message_worded_by, untranslated
 from ledger.post.setup import Settings
 from ledger.turbo2000.desk.attendance import (
     awaited_teams,
@@ -25,6 +24,13 @@ from ledger.turbo2000.desk.doubts import open_doubts
 from ledger.turbo2000.rules.bank import beyond_limit
 from projections.core.fold import CampaignState
 from projections.core.wording import Wording
+from projections.hosting.messages import (
+    Message,
+    message,
+    message_of_error,
+    message_worded_by,
+    untranslated,
+)
 
 # The time that drand's beacon needs to come out, and to reach its relay.
 _WAIT_FOR_DRAND = timedelta(seconds=10)

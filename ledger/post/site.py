@@ -9,9 +9,9 @@ from ledger.files.text import one_line
 from ledger.journal.mailbox import SitePublished
 from ledger.post.current_pass import Pass
 from ledger.post.logins import PASSWORD_VARIABLE
-from ledger.post.messages import message, untranslated
 from ledger.post.setup import SiteTable
 from projections.core.wording import Wording
+from projections.hosting.messages import message, untranslated
 
 _UPLOAD_SECONDS = 900
 # So much of the end of a failed upload's output is quoted.

@@ -28,6 +28,7 @@ from ledger.turbo2000.desk.attendance import awaited_teams, extensions_in_words,
 from ledger.turbo2000.desk.desk import Desk
 from projections.core.plays import Play
 from projections.core.wording import Wording
+from projections.hosting.messages import message
 from projections.turbo2000.state import State
 
 # Our example commands have these words in the place of a beacon. If one were pasted and taken,
@@ -115,7 +116,7 @@ def try_round(writer: Writer[Any], request: RoundRequest, *, lang: str = "en") -
     source = desk.state.beacon_source
     if source and not beacon:
         key = "will_fetch_beacon" if drand.is_named(source) else "will_need_beacon"
-        warnings.append(say(f"post.round.{key}", source=source))
+        warnings.append(message(f"post.round.{key}", source=source).as_warning(say))
     play = Play(request.round, 1, len(writer.history.log.commits), "", 0, played.events)
     return Resolved(desk.state, play, played.state, warnings)
 
