@@ -8,6 +8,9 @@ from msgspec.structs import replace
 from events.common import START
 from events.errors import PitbookError
 from ledger.core.writer import open_writer
+from ledger.files.faults import RefusalError
+from ledger.files.given import read_file
+from ledger.files.toml_merging import Merged, merged
 from ledger.mail.accounts import Account, LoginError, ServerError
 from ledger.mail.envelope import Envelope, addressee_of, envelope_of, is_tagged
 from ledger.mail.fetching import open_mailbox
@@ -18,8 +21,10 @@ from ledger.post.logins import account_for, password_for, store_password
 from ledger.post.setup import as_file, read_settings
 from ledger.store.folder import POST_SETTINGS
 from ledger.store.standing import set_standing, standing_of
+from ledger.store.watched_folder import unwatched
 from ledger.turbo2000.desk.desk import Desk
 from projections.core.report import Report
+from projections.core.wording import Wording
 from projections.render import layout
 
 _MAILS_LOOKED_AT = 100
@@ -54,13 +59,17 @@ def set_up(
     say = campaign.history.wording(lang)
     settings_file = campaign.folder.post_settings
     is_first_setup = not settings_file.exists()
-    if _write_if_changed(campaign, settings):
+    warnings: list[str] = []
+    if written := _write_if_changed(campaign, settings, say):
+        warnings += written.warnings
         lines = [say("post.setup.wrote", file=settings_file)]
     else:
         lines = [say("post.setup.unchanged", file=settings_file)]
+    # The write that he has asked for is done, so `expecting` must not refuse the rest.
+    campaign = campaign._replace(folder=unwatched(campaign.folder))
     run = Pass(campaign, read_settings(campaign.folder), lang=lang)
     with run.step() as desk:
-        warnings = _settle_host(run, desk, is_first_setup=is_first_setup)
+        warnings += _settle_host(run, desk, is_first_setup=is_first_setup)
         warnings += _warnings_of_other_campaigns(run, desk)
     password = new_password if new_password else password_for(run.settings, run.say)
     imap = account_for(run, "imap", password)
@@ -89,19 +98,21 @@ def set_up(
     return Report(layout.page(lines), data, ok=not faults, warnings=(*faults, *warnings))
 
 
-def _write_if_changed(campaign: HostedCampaign, settings: dict[str, Any]) -> bool:
-    """Writes the settings to post.toml, and returns whether it did.
-
-    A file that has these settings already is left alone, which keeps the game master's comments in
-    it.
-    """
-    with open_writer(campaign.history, campaign.folder, campaign.clock) as writer:
-        # A file that is missing or faulty is simply written anew.
+def _write_if_changed(
+    campaign: HostedCampaign, settings: dict[str, Any], say: Wording
+) -> Merged | None:
+    """Puts the settings into post.toml, which keeps its comments. Returns None if it has them."""
+    folder = campaign.folder
+    with open_writer(campaign.history, folder, campaign.clock) as writer:
         with suppress(PitbookError):
-            if read_settings(campaign.folder).model_dump(exclude_unset=True) == settings:
-                return False
-        writer.private.store(POST_SETTINGS, as_file(settings).data)
-    return True
+            if read_settings(folder).model_dump(exclude_unset=True) == settings:
+                return None
+        written = Merged(as_file(settings))
+        # A file that is missing, or is no text, is simply written anew.
+        with suppress(RefusalError):
+            written = merged(read_file(folder.post_settings), written.file, say)
+        writer.private.store(POST_SETTINGS, written.file.data)
+    return written
 
 
 def _settle_host(run: Pass, desk: Desk, *, is_first_setup: bool) -> list[str]:

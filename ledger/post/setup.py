@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, model_validator
 
-from ledger.files.given import GivenFile, GivenKeys, read_file
+from ledger.files.given import GivenKeys, read_file
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.files.toml_values import BadValueError, Text, Words
 from ledger.mail.accounts import Security
@@ -161,7 +161,7 @@ def in_effect(settings: Settings) -> dict[str, Any]:
     return values
 
 
-def as_file(settings: dict[str, Any]) -> GivenFile:
+def as_file(settings: dict[str, Any]) -> GivenKeys:
     """Returns the settings as the content of post.toml. Raises if they are faulty."""
     from ledger.files.toml_writing import toml_of
 

@@ -122,3 +122,18 @@ def test_setup_warns_of_a_mailbox_that_gets_mail_for_another_address(host, to, w
     assert (
         "seems to be shared" in host.pitbook.run("post", "--setup", typed="\n" * 20).output
     ) == warns
+
+
+def test_changed_settings_keep_the_comments_of_the_file(host):
+    file = host.start().pitbook.folder / "private" / "post.toml"
+    text = f"# mine\n{file.read_text(encoding='utf-8')}\n# short rounds\nround_days = 7  # a week\n"
+    file.write_text(text, encoding="utf-8")
+    campaign = Campaign(host.pitbook.folder)
+    settings = campaign.post_settings()
+    settings["schedule"]["round_days"] = 8
+    assert campaign.post_setup(settings).ok
+    assert file.read_text(encoding="utf-8") == text.replace("round_days = 7", "round_days = 8")
+    file.write_text("address = mine", encoding="utf-8")
+    assert "was not valid TOML" in campaign.post_setup(settings).warnings[0]
+    assert campaign.post_settings() == settings
+    assert "# address = mine" in file.read_text(encoding="utf-8")
