@@ -10,7 +10,7 @@ from ledger.core.mail_game import MailGame
 from ledger.games import game_named
 from ledger.journal.inbox import DISMISSED, UNFETCHED, KeptMail, MailJudged
 from ledger.journal.journal import read_steps
-from ledger.journal.outbox import LetterWritten
+from ledger.journal.outbox import LetterOwed, LetterWritten
 from ledger.journal.players import PlayerChanged
 from ledger.journal.record import Record
 from ledger.journal.state import CarriedOver, CommitPrepared
@@ -114,6 +114,8 @@ def _changes_by_record(record: Record, new_seals: set[str]) -> Iterator[Change]:
                 yield Change("players", "player", player.team)
         case LetterWritten():
             yield Change("letters", "letter", record.subject)
+        case LetterOwed(letter=letter) if letter.is_asked_for:
+            yield Change("letters", "reminder", letter.team)
 
 
 def _changes_by_mail(mail: KeptMail) -> Iterator[Change]:

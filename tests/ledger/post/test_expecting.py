@@ -43,6 +43,14 @@ def test_housekeeping_is_no_change(host, campaign):
     assert not changes_since(campaign, revision)
 
 
+def test_a_reminder_is_not_asked_for_twice(campaign):
+    revision = campaign.revision()
+    with campaign.expecting(revision, "letters"):
+        Campaign("club").remind("Ford")
+        with pytest.raises(CampaignChangedError, match="reminder to Ford"):
+            campaign.remind("Ford")
+
+
 def test_a_pass_is_never_refused_but_what_it_does_counts(host, campaign):
     host.send_all().wait_for_deadline()
     with campaign.expecting(campaign.revision()):
