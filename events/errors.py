@@ -10,6 +10,8 @@ Remedy = Literal[
     "journal_file", "journal_gap", "no_dice_file", "play_at_table", "play_by_mail", "post_setup",
     "private_file", "private_folder", "question", "ready_made", "reason", "replace",
     "result_only", "rival", "seal", "seed", "seed_file", "sheet", "status", "take_back", "verify",
+    "cancel_race", "close_season", "copy_of_sheet", "join_or_rename", "new_driver", "open_round",
+    "pdf_package", "rename",
 ]  # fmt: skip
 # What rules and reports may raise on events that Pitbook would never have written.
 UNFORESEEN = (
@@ -30,6 +32,8 @@ class FileFault:
     # The title of a workbook's sheet.
     sheet: str = ""
     translations: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    remedy: Remedy | None = field(default=None, compare=False, repr=False)
+    remedy_details: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     def cause_in(self, lang: str) -> str:
         """Returns the cause in that language, or else as `cause` has it."""
@@ -41,6 +45,8 @@ class PitbookError(Exception):
 
     remedy: Remedy | None = None
     remedy_details: dict[str, str] = {}
+    # The language of the text that `str` gives.
+    lang = "en"
     translations: Mapping[str, str] = {}
 
     @property
@@ -54,6 +60,12 @@ class PitbookError(Exception):
     def __reduce__(self) -> tuple[object, ...]:
         """Lets `pickle` rebuild any of our errors without its `__init__`, whose arguments vary."""
         return Exception.__new__, (type(self), *self.args), vars(self)
+
+    def translated(self, lang: str, translations: Mapping[str, str]) -> Self:
+        """Notes the message's own language and its text in others, and returns this error."""
+        self.lang = lang
+        self.translations = translations
+        return self
 
     def remedied_by(self, remedy: Remedy, **details: str) -> Self:
         """Notes what would help, and returns this error."""

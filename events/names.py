@@ -4,9 +4,6 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
-from events.errors import PitbookError
-
-_MOST_NAMES_LISTED = 30
 _PLAIN_LETTERS = str.maketrans({"æ": "ae", "ø": "o", "ð": "d", "ł": "l"})
 
 
@@ -34,22 +31,6 @@ def near_miss(name: str, names: Iterable[str]) -> str | None:
     by_key = {name_key(known): known for known in names}
     close = get_close_matches(name_key(name), by_key, n=1, cutoff=0.75)
     return by_key[close[0]] if close else None
-
-
-def known_name(what: str, typed: str, names: Collection[str]) -> str:
-    """Returns the registered spelling of a name that a user gave, and refuses an unknown one."""
-    typed = unicodedata.normalize("NFC", typed)
-    if spelling := registered(typed, names) or registered(typed.replace("\u2019", "'"), names):
-        return spelling
-    message = f"There is no {what} {typed}."
-    if meant := near_miss(typed, names):
-        message += f" Did you mean {meant}?"
-    elif names:
-        listed = list(names)[:_MOST_NAMES_LISTED]
-        if len(names) > _MOST_NAMES_LISTED:
-            listed.append("...")
-        message += f" There are: {', '.join(listed)}."
-    raise PitbookError(message)
 
 
 def meant_by(typed: str, names: Collection[str]) -> list[str]:

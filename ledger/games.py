@@ -6,6 +6,7 @@ from events.errors import NewerPitbookError
 from events.games import GAMES
 from ledger.core.game import Game
 from projections.core.fold import CampaignState
+from projections.core.wording.errors import error_for
 
 
 def game_named(name: str) -> Game[CampaignState]:
@@ -34,5 +35,7 @@ def game_named(name: str) -> Game[CampaignState]:
             game = wide_turns.GAME
         case _:
             known = ", ".join(GAMES)
-            raise NewerPitbookError(f"This Pitbook has no game {name!r}. It plays: {known}.")
+            raise error_for(
+                "campaign.unknown_game", NewerPitbookError, name=repr(name), known=known
+            )
     return cast(Game[CampaignState], game)

@@ -6,6 +6,7 @@ import io
 import pytest
 from openpyxl import Workbook
 
+from cli.advice import with_advice
 from ledger import PitbookError
 from tests.paths import EXAMPLES
 
@@ -55,12 +56,12 @@ def imported(table, content, **options):
 
 
 def refusal(table, content, **options):
-    """Imports a file that must be refused and change nothing, and returns the message."""
+    """Imports a file that must be refused and change nothing. Returns the message and advice."""
     before = table.book.open_round
     with pytest.raises(PitbookError) as error:
         imported(table, content, **options)
     assert table.book.open_round == before
-    return str(error.value)
+    return with_advice(error.value)
 
 
 def workbook(*sheets):

@@ -39,6 +39,7 @@ from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import as_toml, refusal
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.render import layout
 
 # Takes a round as it was played, and returns the inputs that it should have had.
@@ -58,11 +59,11 @@ def amend(
     finds out how many of them a refit (T45) would save.
     """
     if correction.round == START:
-        raise PitbookError("The opening cannot be amended. Correct it in a later round.")
+        raise error_for("amend.opening")
     if correction.refit and not game.CAN_REFIT:
-        raise PitbookError(f"{game.name} has no sheets to refit.")
+        raise error_for("amend.no_refit", game=game.name)
     if correction.as_round and not isinstance(game, MailGame):
-        raise PitbookError(f"{game.name} has no sheets to take for another round.")
+        raise error_for("amend.no_other_round", game=game.name)
     correction = correction._replace(round=history.ref(correction.round).round)
     corrected_rounds = [correction.round, *game.also_corrected(history, correction)]
 
@@ -133,7 +134,7 @@ class Amendment(Generic[S]):
         refs_in_force = self._history.in_force.values()
         refs = list(dropwhile(lambda ref: ref.round not in corrections, refs_in_force))
         if not refs:
-            raise PitbookError(f"Round {min(corrections)} was taken back, so it cannot be amended.")
+            raise error_for("amend.taken_back", round=min(corrections))
         self._old_state = self._history.state_after(refs[0].after)
         self.new_state = self._game.fold.copy(self._old_state)
         first_label, *later_labels = (ref.round for ref in refs if ref.round in corrections)
@@ -210,10 +211,8 @@ class Amendment(Generic[S]):
         try:
             played = play_round(self._game, self.new_state, inputs, lambda _: commitment)
         except IllegalActionError as error:
-            raise PitbookError(
-                f"With this correction, action {old.round} would be illegal, so nothing was "
-                f"stored. {refusal(error, self._say)}"
-            ) from error
+            why = self._say.refusal_worded_by(partial(refusal, error))
+            raise _illegal_after_correction(old.round, why) from error
         _require_same_next_round(old, played.state)
         require_sums(self._game, self.new_state, played)
         return played
@@ -297,6 +296,13 @@ class Amendment(Generic[S]):
         return Report(sheet, self.report().data | {"sheet": sheet})
 
 
+def _illegal_after_correction(action: str, why: PitbookError) -> PitbookError:
+    """Returns the refusal of a correction. Its `str` gives `why` in the campaign's language."""
+    error = error_for("amend.illegal", action=action, why=why)
+    error.args = (str(error_for("amend.illegal", action=action, why=str(why))),)
+    return error
+
+
 def _require_same_next_round(old: Play, new_state: CampaignState) -> None:
     """Raises if a correction would change the name or the beacon of the round that follows.
 
@@ -305,20 +311,13 @@ def _require_same_next_round(old: Play, new_state: CampaignState) -> None:
     """
     next_round = old.all(DiceCommitted)[-1].round
     if new_state.open_round != next_round:
-        raise PitbookError(
-            f"After this correction, round {new_state.open_round} would follow "
-            f"{old.round}, not {next_round}. An amendment cannot rename rounds."
+        raise error_for(
+            "amend.renames_rounds", new=new_state.open_round, round=old.round, old=next_round
         )
     announced = old.all(RoundAnnounced)[-1]
     source = announced.beacon_source
     if new_state.beacon_source != source:
-        needed = f"beacon_source = {as_toml(source)}" if source else "no beacon_source"
-        raise PitbookError(
-            f"An amendment cannot change the beacon that was announced for {next_round}. "
-            f"Your sheet must have {needed}."
-        )
+        key = "amend.changes_beacon" if source else "amend.adds_beacon"
+        raise error_for(key, round=next_round, source=as_toml(source))
     if drand.round_due(source, new_state.deadline) != drand.round_due(source, announced.deadline):
-        raise PitbookError(
-            f"An amendment cannot move the deadline of {next_round}, which fixes its "
-            f"beacon. Your sheet must have deadline = {announced.deadline}."
-        )
+        raise error_for("amend.moves_deadline", round=next_round, deadline=announced.deadline)

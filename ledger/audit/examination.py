@@ -7,7 +7,6 @@ from itertools import zip_longest
 from typing import Any, Generic, Literal
 
 from events.common import START, Amended, DiceCommitted
-from events.errors import PitbookError
 from ledger.audit.comparison import Comparison
 from ledger.audit.gazette_forms import RULED_LINE, GazetteForms
 from ledger.audit.inexact_copies import Medium, has_lines_dropped, mismatch
@@ -249,7 +248,9 @@ class Examination(Generic[S]):
         """Raises if a text that should name its campaign does not name this one."""
         campaign = self._history.state(START).name
         if letters_of(as_seen(mended(campaign))) not in letters_of(text):
-            raise PitbookError(self._sentence("against.other_campaign", campaign=campaign))
+            raise self._say.refusal(
+                "audit.against.other_campaign", file=self._file_name, campaign=campaign
+            )
 
     def _sentence(self, key: str, **facts: object) -> str:
         return self._say(f"audit.{key}", file=self._file_name, **facts)

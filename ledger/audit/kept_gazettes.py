@@ -7,7 +7,6 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from events.errors import PitbookError
 from ledger.audit.comparison import Comparison
 from ledger.audit.examination import Examination
 from ledger.audit.gazette_forms import without_site_additions
@@ -50,7 +49,7 @@ def compare_gazette(
     name = shown_name or file.name
     parts = _parts_of(file)
     if any(_ENCODED_RULED_LINE.search(part.text) for part in parts):
-        raise PitbookError(archive.say("audit.against.encoded", file=name))
+        raise archive.say.refusal("audit.against.encoded", file=name)
     examination = Examination(history, archive, name)
     data = _as_json_gazette(parts[0].text) if len(parts) == 1 else None
     if data:

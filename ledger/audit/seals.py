@@ -9,6 +9,7 @@ from events.errors import PitbookError
 from ledger.core.history import History
 from projections.core.fold import S
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 
 SEAL = "[0-9a-f]{64}"
 LABELS = ("Seal", "Siegel", "Segl")
@@ -45,14 +46,9 @@ def seals_in(text: str, true_seals: Container[str], file_name: str) -> list[Seal
     if not seals:
         seals = list(_unlabelled_seals(text))
     if not seals:
-        raise NoSealError(
-            f"{file_name} has no seal. A gazette ends in a line `Seal:` or `Siegel:` with 64 "
-            "hex digits."
-        ).remedied_by("seal")
+        raise error_for("audit.no_seal", NoSealError, file=file_name).remedied_by("seal")
     if len(seals) > _MOST_SEALS_IN_FILE:
-        raise PitbookError(
-            f"{file_name} has over {_MOST_SEALS_IN_FILE} seals. Give one gazette a file."
-        )
+        raise error_for("audit.too_many_seals", file=file_name, limit=_MOST_SEALS_IN_FILE)
     return seals
 
 
@@ -81,10 +77,10 @@ def refuse_look_alike(history: History[S], typed: str, say: Wording) -> None:
         pairs = zip(typed, commit.seal, strict=True)
         wrong_digits = [digit for digit, true_digit in pairs if digit != true_digit]
         if len(wrong_digits) <= _MOST_MISTYPED_DIGITS:
-            raise PitbookError(say("audit.slip.mistyped", typed=typed, seal=commit.seal))
+            raise say.refusal("audit.slip.mistyped", typed=typed, seal=commit.seal)
     for kind, value in _other_hashes(history):
         if value == typed:
-            raise PitbookError(say(f"audit.slip.{kind}", typed=typed))
+            raise say.refusal(f"audit.slip.{kind}", typed=typed)
 
 
 def _other_hashes(history: History[S]) -> Iterator[tuple[str, str]]:

@@ -25,6 +25,7 @@ from projections.core.fold import S
 from projections.core.report import Report
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.render import layout
 
 
@@ -119,7 +120,7 @@ def _compare_sheets(history: History[S], sheets: Submissions, say: Wording) -> C
     game = as_mail_game(history.game, say("audit.sheet_command"))
     findings = game.checks.compare_sheets(history, sheets, Answers(), say)
     if not findings:
-        raise PitbookError("There is no player's sheet in these files.")
+        raise error_for("audit.no_sheet")
     for finding in findings:
         if finding.sort == "no_sheet":
             raise PitbookError(finding.text).remedied_by("sheet")
@@ -262,7 +263,7 @@ def _discretion_section(
 def _fault_in_words(fault: Damage | WrongEvent, archive: Archive[S] | None, say: Wording) -> _Fault:
     """Words a fault: where it is in the log, what was expected there, and what was found."""
     if isinstance(fault, Damage):
-        return _Fault(fault.cause, fault.commit)
+        return _Fault(fault.translations.get(say.lang, fault.cause), fault.commit)
     discrepancy = fault.discrepancy
     key = f"audit.what.{discrepancy.what}"
     # A wrong sum has no sentence of its own. Its `what` already says which sum it is.

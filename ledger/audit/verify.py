@@ -1,6 +1,6 @@
 """The audit of a whole log. It reads no cache and no private data, and writes nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,6 +21,7 @@ from ledger.store.commits import Commit
 from ledger.store.source import CommitSource, LogFolder
 from projections.core.fold import S
 from projections.core.plays import Play
+from projections.core.wording.errors import error_for
 
 # In bytes of the log. For less than that, it does not pay to start a helper process.
 _LEAST_SHARE = 5_000_000
@@ -33,6 +34,7 @@ class Damage(NamedTuple):
     cause: str
     # A newer Pitbook may find it sound.
     is_too_new: bool = False
+    translations: Mapping[str, str] = {}
 
 
 class WrongEvent(NamedTuple):
@@ -92,7 +94,7 @@ def audit(history: History[S], progress: Progress, since: str | None = None) -> 
 def require_sound(history: History[S]) -> None:
     """Audits the log, and raises if it has a fault. `history` must be new, and have no cache."""
     if faults := audit(history, Progress()).faults:
-        error = LogError(f"The log cannot be shown: commit {faults[0].commit} is not sound.")
+        error = error_for("audit.not_sound", LogError, commit=faults[0].commit)
         raise error.remedied_by("verify")
 
 
@@ -119,7 +121,7 @@ def _read_commits(history: History[S]) -> Damage | None:
 def _damage(commit: int, error: Exception) -> Damage:
     """Turns the error that reading or checking a commit has raised into a fault of that commit."""
     if isinstance(error, PitbookError):
-        return Damage(commit, str(error), isinstance(error, NewerPitbookError))
+        return Damage(commit, str(error), isinstance(error, NewerPitbookError), error.translations)
     return Damage(commit, f"commit {commit} holds events that fit no campaign: {error!r}")
 
 

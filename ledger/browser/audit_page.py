@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from events.errors import LogError, PitbookError
+from events.errors import LogError
 from ledger.browser.findings import Finding, in_language_or_english
 from ledger.core.history import History
 from ledger.core.progress import Progress
@@ -41,10 +41,10 @@ class AuditPage:
         try:
             source = ZippedLog(name, archive.data)
         except BROKEN_ZIP as error:
-            raise PitbookError(say("tools.audit.no_zip", file=name)) from error
+            raise say.refusal("tools.audit.no_zip", file=name) from error
         log = Log(source, NO_CACHE)
         if log.is_empty():
-            raise PitbookError(say("tools.audit.other_zip", file=name))
+            raise say.refusal("tools.audit.other_zip", file=name)
         self._source = source
         self.lang = lang
         self._history: History[CampaignState] | None = None

@@ -115,24 +115,27 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
         return takeover_report(self._history.refresh(), self._folder, lang)
 
     @reads
-    def status(self) -> Report:
+    def status(self, *, lang: str | None = None) -> Report:
         """Returns the open round, its deadline, whose sheets are in, and who is beyond his credit.
 
         For a table game, it returns the state of play.
         """
         if not isinstance(self._history.refresh().game, MailGame):
-            return self._with_handover_notes(self.act("show"))
+            from ledger.tabletop.session import Session, ask
+
+            session = Session(*self._table_game("status"), Private(self._folder.private), lang)
+            return self._with_handover_notes(ask(session, "show"), lang)
         from ledger.turbo2000.desk.status import status as desk_status
 
-        desk = self._desk("status")
+        desk = self._desk("status", lang)
         status = desk_status(desk)
         if self._folder.post_settings.exists():
             from ledger.post.overview import with_post
 
             status = with_post(status, desk, self._history, self._folder)
-        return self._with_handover_notes(status)
+        return self._with_handover_notes(status, lang)
 
-    def _with_handover_notes(self, status: Report) -> Report:
+    def _with_handover_notes(self, status: Report, lang: str | None) -> Report:
         """Adds to a status report what a handover means for this copy of the campaign.
 
         A copy that was handed over gets a warning that it is read-only. A copy that was taken over
@@ -140,7 +143,7 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
         """
         standing = standing_of(Private(self._folder.private))
         if standing and standing.kind == "retired":
-            say = host_wording(self._history.state().lang)
+            say = host_wording(lang if lang else self._history.state().lang)
             return with_warnings(status, say("post.paused.read_only"))
         steps = self.takeover().text
         return replace(status, text=f"{status.text}\n{steps}") if steps else status

@@ -5,11 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from events.errors import PitbookError
-from events.names import known_name
 from ledger.campaign.inputs import FileLike, PathLike, given_file, submissions
 from ledger.campaign.opened import OpenedCampaign, reads
 from ledger.files.text import stated_reason
+from projections.core.known_names import known_name
 from projections.core.report import Report, with_warnings
+from projections.core.wording.errors import error_for
 
 
 class ByMail(OpenedCampaign):
@@ -57,30 +58,34 @@ class ByMail(OpenedCampaign):
         as_round: str | None = None,
         reason: str = "",
         sheet: FileLike | None = None,
+        lang: str | None = None,
     ) -> Report:
         """Lists the open round's mail or, with an `id`, shows, takes or dismisses that one mail.
 
         To `take` a mail's sheets, give a `reason`. `as_round` overrules the round that they name,
         and the gazette then prints the reason. If Pitbook cannot read the mail's sheet, `sheet` is
         a file with a copy of it, which is taken instead.
+
+        `lang` is the language in which mail is listed or shown. Taking and dismissing are reported
+        in the campaign's language, like the receipt that the player gets.
         """
         if (take or dismiss) and id is None:
-            raise PitbookError("Name the mail to settle by its ID.").remedied_by("inbox")
+            raise error_for("desk.which_mail").remedied_by("inbox")
         if take and dismiss:
-            raise PitbookError("A mail is either taken or dismissed, not both.")
+            raise error_for("desk.take_and_dismiss")
         if (as_round is not None or sheet is not None) and not take:
-            raise PitbookError("A round or a sheet can be given only for a mail that is taken.")
+            raise error_for("desk.only_when_taken")
         if id is not None and take:
             return self._take_mail(id, as_round, reason, sheet)
         if id is not None and dismiss:
             return self._dismiss_mail(id)
-        return self._show_mail(id)
+        return self._show_mail(id, lang)
 
-    def _show_mail(self, mail_id: str | None) -> Report:
+    def _show_mail(self, mail_id: str | None, lang: str | None) -> Report:
         """Shows the mail with this ID or, without one, lists the open round's mail."""
         from ledger.turbo2000.desk.inbox_report import listing, one_mail
 
-        desk = self._desk("inbox")
+        desk = self._desk("inbox", lang)
         self._folder.require_private()
         if mail_id is None:
             return listing(desk)
@@ -141,20 +146,24 @@ class ByMail(OpenedCampaign):
         with self._locked_desk("write") as desk:
             return write_letter(desk, given_file(file), subject, team)
 
-    def players(self, team: str | None = None, *, address: str | None = None) -> Report:
+    def players(
+        self, team: str | None = None, *, address: str | None = None, lang: str | None = None
+    ) -> Report:
         """Lists the players of all teams, or of one. With `address`, it first sets that team's."""
         from ledger.turbo2000.desk.address_book import change_address, list_players
 
         if address is not None:
+            # This refuses an unknown language before anything is changed.
+            self._history.refresh().wording(lang)
             if team is None:
-                raise PitbookError("Name the team whose address is to change.")
+                raise error_for("desk.which_team")
             with self._locked_desk("players") as desk:
                 change_address(desk, team, address)
-        desk = self._desk("players")
+        desk = self._desk("players", lang)
         self._folder.require_private()
         players = list_players(desk, team)
         if address and "@" not in address and self._folder.post_settings.exists():
-            return with_warnings(players, "That is no mail address, so no letter will go there.")
+            return with_warnings(players, desk.say("master.no_mail_address"))
         return players
 
     @reads

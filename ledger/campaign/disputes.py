@@ -24,6 +24,7 @@ from ledger.core.progress import ProgressLike, as_progress
 from ledger.files.given import GivenFile, read_file
 from ledger.store.folder import writing
 from projections.core.report import Report
+from projections.core.wording.errors import error_for
 
 if TYPE_CHECKING:
     from ledger.files.faults import RefusalError
@@ -43,7 +44,7 @@ def _gazette_or_seal(given: FileLike) -> GivenFile | str:
     if seal := typed_seal(str(path)):
         return seal
     if re.fullmatch("[0-9a-f]{8,}", str(path)) and not path.exists():
-        raise PitbookError(f"A seal has 64 hex digits, and {path} has {len(str(path))}.")
+        raise error_for("audit.seal_length", typed=path, count=len(str(path)))
     return read_file(path)
 
 
@@ -52,9 +53,7 @@ def _required_seal(typed: str) -> str:
 
     if seal := typed_seal(typed):
         return seal
-    raise PitbookError(
-        f"{typed!r} is no seal. A seal has 64 hex digits, and `verify` prints the latest one."
-    )
+    raise error_for("audit.not_a_seal", typed=repr(typed))
 
 
 class Disputes(OpenedCampaign):

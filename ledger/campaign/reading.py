@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from events.errors import PitbookError
 from ledger.campaign.opened import OpenedLog, reads
-from projections.core.fold import participant_named
+from projections.core.known_names import participant_named
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 
 if TYPE_CHECKING:
     from projections.render.document import Page
@@ -36,9 +36,15 @@ class Reading(OpenedLog):
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> bytes:
         """Returns the gazette as a printable issue. This needs the extra `pdf`."""
-        from projections.render.pdf import pdf_of
+        from projections.render.pdf import TypesettingError, pdf_of
 
-        return pdf_of(*self._paper(round, lang, edition))
+        page, say = self._paper(round, lang, edition)
+        try:
+            return pdf_of(page, say)
+        except ImportError as error:
+            raise error_for("report.no_typst").remedied_by("pdf_package") from error
+        except TypesettingError as error:
+            raise error_for("report.not_typeset", cause=error) from error
 
     @reads
     def state(self, at: str | None = None) -> dict[str, Any]:
@@ -121,7 +127,7 @@ class Reading(OpenedLog):
 
         subjects = [subject for subject in (driver, team, event) if subject is not None]
         if len(subjects) > 1:
-            raise PitbookError("Ask about one of a driver, a team and an event.")
+            raise error_for("report.one_subject")
         history = self._history.refresh()
         ref = history.ref(round) if event is None else history.ref_with(round, event)
         # If `round` was given but is not the name of the round found, it names a match.

@@ -5,12 +5,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
 
-from events.errors import PitbookError
 from ledger.campaign.inputs import PathLike
 from ledger.campaign.opened import OpenedCampaign, pass_on_warnings, reads
 from ledger.core.mail_game import MailGame
 from ledger.core.progress import ProgressLike, as_progress
 from projections.core.report import Table
+from projections.core.wording.errors import error_for
 
 
 class Sharing(OpenedCampaign):
@@ -103,6 +103,6 @@ class Sharing(OpenedCampaign):
         if format == "beancount":
             game = self._history.refresh().game
             if not isinstance(game, MailGame):
-                raise PitbookError(f"{game.name} has no money, so it has no Beancount export.")
+                raise error_for("output.no_money", game=game.name)
             return export_beancount(game, self._history, Path(folder), as_progress(progress))
         return export_tables(self._history.refresh(), Path(folder), format, as_progress(progress))

@@ -20,6 +20,7 @@ from projections.core.fold import S
 from projections.core.report import Report, with_warnings
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
+from projections.hosting.wording import host_wording
 from projections.render import layout
 
 VersionObjection = Literal["unknown_version", "older_version", "within_match"]
@@ -36,9 +37,8 @@ def reseed(writer: Writer[S], reason: str, seed: MasterSeed) -> Report:
     notice = _commit_announcements(writer, [event], RoundInputs())
     if not sheets_were_in:
         return notice
-    return with_warnings(
-        notice, "Sheets were already in, so players must trust that you did not pick these dice."
-    )
+    say = host_wording(writer.history.state().lang)
+    return with_warnings(notice, say("master.sheets_were_in"))
 
 
 def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
@@ -56,7 +56,7 @@ def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
             facts = {"game": game.name, "known": list(game.versions), "now": state.rules_version}
             file.refuse(("rules_version",), f"announce.{objection}", wanted=wanted, **facts)
         if wanted == history.open_version():
-            warnings.append(f"The campaign was on version {wanted} already.")
+            warnings.append(host_wording(state.lang)("master.same_version", version=wanted))
     file.raise_faults()
     if not events:
         known_keys = list(type(keys).model_fields)

@@ -7,7 +7,6 @@ from http.client import HTTPException
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from events.errors import PitbookError
 from ledger.core import drand
 from ledger.mail.tls import TIME_LIMIT_SECONDS, verifying_context
 from projections.core.wording import Wording
@@ -26,24 +25,25 @@ def pulse_for(
     """
     if not typed and now < (time := drand.time_of(number)):
         shown = f"{time:%Y-%m-%d %H:%M:%S}"
-        raise PitbookError(say("server.drand.too_early", number=number, time=shown))
+        raise say.refusal("server.drand.too_early", number=number, time=shown)
     relay = relay or os.environ.get("PITBOOK_DRAND_RELAY") or drand.RELAY
     text = typed.replace("\n", "") if typed else _fetch(number, relay, say)
     signature = _SIGNATURE.search(text)
     pulse = drand.Pulse(number, signature[0].lower() if signature else "")
     if (is_genuine := pulse.is_genuine()) is None:
-        raise PitbookError(say("server.drand.no_package"))
+        raise say.refusal("server.drand.no_package")
     if not is_genuine:
-        given = say("server.drand.typed" if typed else "server.drand.sent", relay=relay)
+        # As an error, this part of the sentence is worded in each language too.
+        given = say.refusal("server.drand.typed" if typed else "server.drand.sent", relay=relay)
         facts = {"given": given, "number": number, "address": drand.address_of(number)}
-        raise PitbookError(say("server.drand.not_genuine", **facts))
+        raise say.refusal("server.drand.not_genuine", **facts)
     return pulse
 
 
 def _fetch(number: int, relay: str, say: Wording) -> str:
     """Returns the text that a relay sends for drand's round with this number."""
     if not relay.startswith(("https://", "http://")):
-        raise PitbookError(say("server.drand.bad_relay", example=drand.RELAY, relay=relay))
+        raise say.refusal("server.drand.bad_relay", example=drand.RELAY, relay=relay)
     address = drand.address_of(number, relay)
     try:
         with urlopen(address, timeout=TIME_LIMIT_SECONDS, context=verifying_context()) as answer:
@@ -52,5 +52,5 @@ def _fetch(number: int, relay: str, say: Wording) -> str:
         if isinstance(error, HTTPError):
             error.close()
         facts = {"number": number, "relay": relay, "address": drand.address_of(number)}
-        message = say("server.drand.unfetched", error=error, **facts)
-        raise PitbookError(message).remedied_by("beacon") from error
+        refusal = say.refusal("server.drand.unfetched", error=error, **facts)
+        raise refusal.remedied_by("beacon") from error

@@ -11,6 +11,7 @@ from events.errors import NewerPitbookError, PitbookError, Remedy
 from ledger.core.game_checks import Discrepancy, GameChecks
 from ledger.core.game_reports import GameReports
 from projections.core.fold import Fold, S
+from projections.core.wording.errors import error_for
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -111,10 +112,7 @@ class Game(ABC, Generic[S]):
 
     def version(self, number: int) -> RulesVersion[S]:
         if number not in self.versions:
-            raise NewerPitbookError(
-                f"This campaign uses version {number} of the rules, which only a newer Pitbook "
-                "has: please upgrade."
-            )
+            raise error_for("campaign.newer_rules", NewerPitbookError, version=number)
         return self.versions[number]
 
     @abstractmethod
@@ -139,5 +137,5 @@ class Game(ABC, Generic[S]):
 
     def misfit(self, command: str) -> PitbookError:
         """Returns the refusal of a command that belongs to another kind of game."""
-        error = PitbookError(f"`{command}` does not fit this campaign's game, {self.name}.")
+        error = error_for("campaign.misfit", command=command, game=self.name)
         return error.remedied_by(self.HOW_TO_PLAY)

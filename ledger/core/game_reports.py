@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any, Generic
 
+from events.errors import PitbookError
 from projections.core.fold import S
 
 if TYPE_CHECKING:
@@ -40,5 +41,5 @@ class GameReports(ABC, Generic[S]):
         """Returns the gazettes' titles and their paths on a site. `now` is the latest state."""
 
     @abstractmethod
-    def no_such_round(self, typed: str, last: str, state: S) -> str:
-        """Returns what to tell somebody who has named a round that the log lacks."""
+    def no_such_round(self, typed: str, last: str, state: S) -> PitbookError:
+        """Returns the refusal for somebody who has named a round that the log lacks."""

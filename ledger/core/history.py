@@ -17,7 +17,7 @@ from events.common import (
     RoundOpened,
     VersionAnnounced,
 )
-from events.errors import LogError, PitbookError
+from events.errors import LogError
 from ledger.core.game import Game, RulesVersion
 from ledger.core.play_ref import PlayRef
 from ledger.store.cache import NO_CACHE, Cache
@@ -28,6 +28,7 @@ from projections.core.fold import S
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 
 if TYPE_CHECKING:
     from projections.render.document import Page
@@ -68,7 +69,7 @@ class History(Generic[S]):
     @property
     def last(self) -> PlayRef:
         if not self.in_force:
-            raise LogError("the log holds no round.")
+            raise error_for("history.no_round", LogError)
         return next(reversed(self.in_force.values()))
 
     def refresh(self, *, only_recent: bool = False) -> Self:
@@ -81,7 +82,7 @@ class History(Generic[S]):
 
     def require_campaign(self) -> None:
         if self.log.is_empty():
-            nothing = PitbookError(f"There is no campaign in {self.log.source.place}.")
+            nothing = error_for("history.no_campaign", place=self.log.source.place)
             raise nothing.remedied_by("campaign")
 
     def list_plays(self) -> None:
@@ -98,7 +99,7 @@ class History(Generic[S]):
             self._editions = {}
             self._listed = []
         if commits[0].header.rounds != (START,):
-            raise LogError("commit 0 does not start a campaign.")
+            raise error_for("history.no_start", LogError)
         self._add_plays_of(commits[len(self._listed) :])
 
     def _add_plays_of(self, commits: list[Commit]) -> None:
@@ -133,8 +134,8 @@ class History(Generic[S]):
         if edition is None:
             return latest
         if not 1 <= edition <= len(editions):
-            raise PitbookError(
-                f"Round {latest.round} has no edition {edition}. Its latest is {len(editions)}."
+            raise error_for(
+                "history.no_edition", round=latest.round, edition=edition, latest=len(editions)
             )
         return editions[edition - 1]
 
@@ -144,8 +145,8 @@ class History(Generic[S]):
             return self._editions[label]
         meant = re.sub(r"\W+", "/", typed.lower())
         if self._round_named(meant):
-            raise PitbookError(f"There is no round {typed}. Write it as {meant}.")
-        raise PitbookError(self.game.reports.no_such_round(typed, self.last.round, self.state()))
+            raise error_for("history.misspelt_round", typed=typed, meant=meant)
+        raise self.game.reports.no_such_round(typed, self.last.round, self.state())
 
     def _round_named(self, name: str) -> str | None:
         """Returns the round of that name or, for the name of a match, its last round."""
@@ -189,10 +190,14 @@ class History(Generic[S]):
             return holder
         if holder and any(ref.round == holder.round for ref in self.refs_named(label)):
             return holder
-        elsewhere = f" Event {seq} is in round {holder.round}." if holder else ""
         last_seq = wanted.first_seq + wanted.span.events - 1
-        raise PitbookError(
-            f"Round {wanted.round} has the events {wanted.first_seq} to {last_seq}.{elsewhere}"
+        raise error_for(
+            "history.event_elsewhere" if holder else "history.no_such_event",
+            round=wanted.round,
+            first=wanted.first_seq,
+            last=last_seq,
+            event=seq,
+            holder=holder.round if holder else None,
         )
 
     def editions(self, label: str) -> list[PlayRef]:
@@ -263,10 +268,12 @@ class History(Generic[S]):
         try:
             return self.game.codec.decode(lines)
         except UnreadableEventError as error:
-            raise LogError(
-                f"commit {ref.commit.number}, event {ref.first_seq + error.index} cannot be "
-                f"read: {error}. Either a newer Pitbook wrote it (then please upgrade), or it was "
-                "edited and sealed again."
+            raise error_for(
+                "history.unreadable_event",
+                LogError,
+                commit=ref.commit.number,
+                event=ref.first_seq + error.index,
+                cause=error,
             ) from error
 
     def play(self, ref: PlayRef, lines: bytes | None = None) -> Play:
@@ -327,7 +334,7 @@ class History(Generic[S]):
         match self._decode(ref, first_line):
             case [RoundOpened() as opened]:
                 return opened.rules_version
-        raise LogError(f"commit {ref.commit.number}: a round must begin with round.opened.")
+        raise error_for("history.not_opened", LogError, commit=ref.commit.number)
 
     def version_of(self, ref: PlayRef) -> RulesVersion[S]:
         return self.game.version(self.rules_version(ref))

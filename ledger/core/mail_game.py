@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from events.common import START
+from events.errors import PitbookError
 from ledger.core.amendable import AmendableGame
 from ledger.core.game import Game
 from ledger.core.game_checks import GameChecks
 from ledger.core.game_reports import GameReports
 from projections.core.fold import S
+from projections.core.wording.errors import error_for
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -47,9 +49,9 @@ class MailReports(GameReports[S]):
     def beancount(self, name: str, rounds: Iterable[tuple[Play, S]]) -> Iterator[str]:
         """Yields the lines of a Beancount file. Each round comes with the state after it."""
 
-    def no_such_round(self, typed: str, last: str, state: S) -> str:
-        played = "None is played yet" if last == START else f"The last one played is {last}"
-        return f"Round {typed} has not been played. {played}; `start` is the opening."
+    def no_such_round(self, typed: str, last: str, state: S) -> PitbookError:
+        key = "history.none_played" if last == START else "history.not_played"
+        return error_for(key, typed=typed, last=last)
 
 
 class MailChecks(GameChecks[S]):

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from events.base import Event
 from events.common import RoundOpened
-from events.errors import PitbookError
 from ledger.core.dice import SEED_BYTES, MasterSeed, commitment_to, round_seed
 from ledger.core.history import History
 from ledger.core.writer import Writer
 from ledger.store.private import SEEDS
 from projections.core.fold import S
+from projections.core.wording.errors import error_for
 
 
 def master_seed_from(text: str | None) -> MasterSeed:
@@ -22,7 +22,7 @@ def master_seed_from(text: str | None) -> MasterSeed:
     except ValueError:
         seed = b""
     if len(seed) != SEED_BYTES:
-        raise PitbookError(f"A seed is {2 * SEED_BYTES} hex digits (0-9, a-f).")
+        raise error_for("campaign.not_a_seed", digits=2 * SEED_BYTES)
     return MasterSeed(seed, by_hand=True)
 
 
@@ -37,8 +37,8 @@ def promised_master_seed(writer: Writer[S], open_round: str) -> bytes:
             continue
         if committer(seed)(open_round) == commitment:
             return seed
-    raise PitbookError(
-        f"{private.root / SEEDS} does not hold the seed that was promised for round {open_round}."
+    raise error_for(
+        "campaign.seed_missing", file=private.root / SEEDS, round=open_round
     ).remedied_by("seed")
 
 

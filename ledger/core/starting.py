@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from events.codec import encode
 from events.common import START, CampaignStarted, RoundOpened
-from events.errors import PitbookError
 from ledger.core.dice import MasterSeed
 from ledger.core.game import Game
 from ledger.core.history import History
@@ -24,6 +23,7 @@ from ledger.store.folder import Folder, writing
 from ledger.store.private import SEEDS, Private
 from ledger.store.source import LogFolder
 from projections.core.fold import S
+from projections.core.wording.errors import error_for
 
 # A file in private/ that an earlier release can have left, if its `init` was cut short.
 _OLD_PLAYERS = "players.json"
@@ -79,13 +79,10 @@ def removed_if_cancelled(folder: Folder) -> Iterator[None]:
 def _require_vacant(history: History[S], folder: Folder) -> None:
     """Raises if the folder holds any part of a campaign, except what a cut-short `init` left."""
     if folder.root.is_file():
-        raise PitbookError(f"{folder.root} is a file. Name a folder for the campaign.")
+        raise error_for("campaign.is_a_file", folder=folder.root)
     if history.log.numbers():
-        raise PitbookError(f"{folder.root} already holds a campaign. Choose another folder.")
+        raise error_for("campaign.exists", folder=folder.root)
     names = {path.name for path in folder.private.glob("[!.]*")}
     leftovers = names - {"lock", SEEDS, _OLD_PLAYERS, journal.FOLDER}
     if leftovers or journal.has_seen_a_commit(Private(folder.private)):
-        raise PitbookError(
-            f"{folder.private} holds files from before, perhaps of a campaign whose log/ is "
-            "missing. Put that log back, or choose another folder."
-        )
+        raise error_for("campaign.leftovers", folder=folder.private)

@@ -1,15 +1,21 @@
 """The ways in which reading a file fails."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
-from events.errors import FileFault, PitbookError
+from events.errors import FileFault, PitbookError, Remedy
 from projections.core.wording import Wording
 
 Key = tuple[str | int, ...]
 
 # A message lists no more faults than this. The error itself keeps them all.
 MOST_FAULTS_LISTED = 20
+# What would help against a fault, by the key of its sentence.
+_REMEDIES: dict[str, Remedy] = {
+    "announce.rules_within_season": "close_season",
+    "toml.post.password": "post_setup",
+}
 
 
 class Place(NamedTuple):
@@ -35,12 +41,13 @@ def fault_at(place: Place, say: Wording, reason: str, /, **details: object) -> F
 
     `reason` is the full key of a sentence in that wording, and `details` fill it in.
     """
-    return fault_worded_by(lambda wording: wording(reason, **details), place, say)
+    fault = fault_worded_by(lambda wording: wording(reason, **details), place, say)
+    return replace(fault, remedy=_REMEDIES[reason]) if reason in _REMEDIES else fault
 
 
 def fault_worded_by(word_cause: Callable[[Wording], str], place: Place, say: Wording) -> FileFault:
     """Returns a fault at that place, whose cause `word_cause` words in each language of `say`."""
-    translations = {lang: word_cause(type(say)(lang)) for lang in say.languages}
+    translations = say.in_each_language(word_cause)
     cause = translations[say.lang]
     return FileFault(place.file, place.line, place.key, cause, place.sheet, translations)
 
@@ -52,16 +59,31 @@ def fault_in_words(fault: FileFault, say: Wording) -> str:
 
 
 class FaultyFileError(PitbookError):
-    """A file is refused for all of these faults. `closing` is a last line for the message."""
+    """A file is refused for all of these faults.
 
-    def __init__(self, faults: Iterable[FileFault], say: Wording, closing: str = "") -> None:
+    `closing` is the key of a last line for the message, and `details` fill that line in.
+    """
+
+    def __init__(
+        self, faults: Iterable[FileFault], say: Wording, closing: str = "", **details: object
+    ) -> None:
         self._faults = tuple(faults)
-        # Two bad entries of one list read alike: their keys differ only in an index.
-        distinct_lines = dict.fromkeys(self.in_words(fault, say) for fault in self._faults)
-        lines = list(distinct_lines)[:MOST_FAULTS_LISTED]
+        messages = say.in_each_language(lambda wording: self._message(wording, closing, details))
+        super().__init__(messages[say.lang])
+        self.translated(say.lang, messages)
+
+    def _message(self, say: Wording, closing: str, details: dict[str, object]) -> str:
+        lines: list[str] = []
+        for fault in self._faults:
+            line = self.in_words(fault, say)
+            # Two bad entries of one list read alike: their keys differ only in an index.
+            if line not in lines:
+                lines.append(line)
+            if len(lines) == MOST_FAULTS_LISTED:
+                break
         if closing:
-            lines.append(closing)
-        super().__init__("\n".join(lines))
+            lines.append(say(closing, **details))
+        return "\n".join(lines)
 
     @property
     def faults(self) -> tuple[FileFault, ...]:
@@ -109,5 +131,9 @@ class RefusalError(PitbookError):
         # A game's own reasons are worded by its desk, in the campaign's language.
         return (FileFault(self.source, self.line or None, (), self.reason),)
 
+    def message_in(self, lang: str) -> str:
+        say = Wording(lang if lang in Wording.languages else "en")
+        return fault_in_words(self.faults[0], say)
+
     def __str__(self) -> str:
-        return fault_in_words(self.faults[0], Wording("en"))
+        return self.message_in("en")

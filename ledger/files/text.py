@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
-from events.errors import PitbookError
 from ledger.files.faults import RefusalError
 from ledger.files.given import GivenFile
+from projections.core.wording.errors import error_for
 
 MAX_TEXT_BYTES = 1_000_000
 
@@ -99,5 +99,5 @@ def plain_punctuation(text: str) -> str:
 def stated_reason(text: str) -> str:
     """Returns the game master's reason on one line, and raises if he has given none."""
     if not (reason := one_line(text)):
-        raise PitbookError("This needs a reason, which all players will see.").remedied_by("reason")
+        raise error_for("campaign.no_reason").remedied_by("reason")
     return reason

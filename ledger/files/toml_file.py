@@ -55,6 +55,8 @@ class TomlFile:
         """Reads the file's text. None counts as an empty file. `say` words the faults."""
         self.name = file.name if file else ""
         self.say = say
+        # A caller that learns the campaign's language can have the warnings worded in that.
+        self.warning_say = say
         self._names_lines = not isinstance(file, GivenKeys)
         self._faults: list[FileFault] = []
         try:
@@ -105,7 +107,7 @@ class TomlFile:
 
     def about(self, key: Key, message: str) -> str:
         """Returns a warning that begins with the place of that key."""
-        return f"{self.place_of(key).in_words(self.say)}: {message}"
+        return f"{self.place_of(key).in_words(self.warning_say)}: {message}"
 
     def raise_faults(self) -> None:
         """Raises the faults that were noted, if there are any."""

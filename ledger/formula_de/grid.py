@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from events.errors import PitbookError
-from events.names import known_name, meant_by, plain_key
+from events.names import meant_by, plain_key
 from ledger.core.steps import HasReplacements
 from ledger.formula_de.rules.grid import npcs_for, rows_of_grid
+from projections.core.known_names import known_name
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.formula_de.state.model import State
 from projections.render.document import present, section
 from projections.tabletop.view import View, listing
@@ -21,7 +22,7 @@ def grid(version: HasReplacements, state: State, drivers: Sequence[str], say: Wo
     """
     names = set(_drivers_named_by(drivers, state)) if drivers else set(state.members)
     if not names:
-        raise PitbookError("The league has no drivers yet.").remedied_by("drivers")
+        raise error_for("table.no_drivers").remedied_by("drivers")
     # Each group has the reason for its position, and the cars that are tied for it.
     groups: list[tuple[str, list[str]]] = []
     if state.playing and not drivers:

@@ -17,6 +17,7 @@ from ledger.store.commits import Commit
 from ledger.store.damage import DamagedFileError
 from ledger.store.private import Private, encoded
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.hosting.wording import ENGLISH
 
 J = TypeVar("J", bound=JournalState, covariant=True)
@@ -263,7 +264,7 @@ class Journal(Generic[J]):
 
     def require_private(self) -> Private:
         if self.private is None:
-            missing = PitbookError("This copy of the campaign has no private/.")
+            missing = error_for("store.no_private")
             raise missing.remedied_by("private_folder")
         return self.private
 
@@ -288,10 +289,10 @@ class Journal(Generic[J]):
         all_ids = {*inbox.mails, *inbox.known}
         fitting_ids = sorted(mail_id for mail_id in all_ids if mail_id.startswith(start))
         if not fitting_ids or not start:
-            raise PitbookError(say("post.mail.no_such", id=typed_id))
+            raise say.refusal("post.mail.no_such", id=typed_id)
         if len(fitting_ids) > 1:
             listed_ids = fitting_ids[:_MOST_MAILS_LISTED]
-            raise PitbookError(say("post.mail.several", id=start, mails=listed_ids))
+            raise say.refusal("post.mail.several", id=start, mails=listed_ids)
         [mail_id] = fitting_ids
         if mail_id in inbox.mails:
             return inbox.mails[mail_id]

@@ -10,13 +10,13 @@ from typing import Generic, TypeVar
 
 import duckdb
 
-from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.core.progress import Progress
 from ledger.store import disk
 from ledger.store.commits import Commit
 from projections.core.fold import S
 from projections.core.report import Table
+from projections.core.wording.errors import error_for
 from projections.warehouse.query import DamagedDatabaseError, Database
 
 T = TypeVar("T")
@@ -104,7 +104,7 @@ class Warehouse(Generic[S]):
                 self._scratch = tempfile.TemporaryDirectory(prefix="pitbook-")
             return self._update_file_in(Path(self._scratch.name), rebuild=rebuild)
         except (OSError, duckdb.Error) as error:
-            raise PitbookError(f"The database for SQL cannot be built: {error}") from error
+            raise error_for("query.no_database", cause=error) from error
 
     def _update_file_in(self, folder: Path, *, rebuild: bool) -> Path:
         """Returns the database file in `folder` that holds the log up to its last commit.
@@ -178,7 +178,7 @@ def _file_for(commit: Commit, folder: Path) -> Path:
 
 def _require_loaded_up_to(database: Database, commit: Commit) -> None:
     if database.seal() != commit.seal:
-        raise DamagedDatabaseError("The database belongs to another log.")
+        raise error_for("query.other_log", DamagedDatabaseError)
 
 
 def _require_utf8(path: Path) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import duckdb
 
-from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.core.mail_game import MailGame
 from ledger.core.progress import Progress
@@ -15,6 +14,7 @@ from ledger.output.database import Warehouse
 from ledger.output.output_folder import OutputFile, OutputFolder
 from projections.core.fold import S
 from projections.core.plays import Play
+from projections.core.wording.errors import error_for
 from projections.warehouse.export import tables_in, write_csv, write_parquet
 
 _WRITERS = {"parquet": write_parquet, "csv": write_csv}
@@ -23,7 +23,7 @@ _WRITERS = {"parquet": write_parquet, "csv": write_csv}
 def export_tables(history: History[S], folder: Path, format: str, progress: Progress) -> list[Path]:
     """Writes a file for each view and each table of events, and returns their paths."""
     if format not in _WRITERS:
-        raise PitbookError(f"There is no format {format!r}. Choose parquet, csv or beancount.")
+        raise error_for("output.no_such_format", format=repr(format))
     write_table = _WRITERS[format]
 
     def write_tables(connection: duckdb.DuckDBPyConnection) -> list[Path]:

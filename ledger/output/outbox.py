@@ -6,12 +6,12 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from events.errors import PitbookError
 from ledger.mail.addresses import mail_addresses
 from ledger.mail.drafts import KINDS, Draft, kind_of_file, message_of
 from ledger.mail.headers import DRAFT_HEADER
 from ledger.output.output_folder import OutputFile, OutputFolder
 from projections.core.report import Report
+from projections.core.wording.errors import error_for
 from projections.render import layout
 
 # Pitbook's own header stands within so many bytes of a draft's start.
@@ -37,7 +37,7 @@ def write_drafts(
     if sender:
         sender = _first_address(sender)
         if not sender:
-            raise PitbookError("The sender must be a mail address, like gm@example.org.")
+            raise error_for("output.bad_sender")
 
     def write(draft: Draft, path: Path) -> None:
         path.write_bytes(message_of(draft, sender, now))
@@ -53,7 +53,7 @@ def _chosen_kinds(kinds: Collection[str]) -> list[str]:
     """Returns each of these kinds once, or all kinds if none is named."""
     for kind in kinds:
         if kind not in KINDS:
-            raise PitbookError(f"A draft is one of {', '.join(KINDS)}, not {kind!r}.")
+            raise error_for("output.no_such_draft", kinds=", ".join(KINDS), kind=repr(kind))
     return list(dict.fromkeys(kinds)) if kinds else list(KINDS)
 
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from events.errors import PitbookError
 from ledger.store import disk
+from projections.core.wording.errors import error_for
 
 _NO_HASH = ""
 
@@ -52,7 +52,7 @@ class OutputFolder:
 
     def __init__(self, folder: Path, purpose: str) -> None:
         if folder.is_file():
-            raise PitbookError(f"{folder} is a file. Name a folder.")
+            raise error_for("output.is_a_file", folder=folder)
         self._folder = folder
         self._purpose = purpose
         self._list_path = folder / f".pitbook-{purpose}.json"
@@ -127,10 +127,7 @@ class OutputFolder:
         """Raises if the folder has a file of one of these names that Pitbook did not write."""
         for name in names:
             if name not in self._listed and (self._folder / name).exists():
-                raise PitbookError(
-                    f"{self._folder / name} was not written by Pitbook, and would be replaced. "
-                    "Move it away, or name another folder."
-                )
+                raise error_for("output.foreign_file", file=self._folder / name)
 
     @contextmanager
     def _draft_folder(self) -> Iterator[Path]:
@@ -204,7 +201,7 @@ class OutputFolder:
         except FileNotFoundError:
             return {}
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise PitbookError(f"{self._list_path} is damaged. Name a new folder.") from error
+            raise error_for("output.damaged_list", file=self._list_path) from error
         folder = self._folder.resolve()
         return {
             name: entry

@@ -6,7 +6,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Generic, NamedTuple
 
-from events.errors import PitbookError
 from ledger.core.game import Game
 from ledger.core.helpers import Helper, HelperFailedError, processes_for, running_helpers
 from ledger.core.history import History
@@ -19,6 +18,7 @@ from ledger.store.folder import Folder
 from ledger.store.source import CommitSource
 from projections.core.fold import S
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.hosting.wording import host_wording
 from projections.render.document import SiteFile
 from projections.tools.pages import AUDIT_PATH, SQL_PATH
@@ -62,7 +62,7 @@ def publish(
     """
     campaign.require_outside(folder)
     if campaign.root.resolve().is_relative_to(folder.resolve()):
-        raise PitbookError(f"{folder} holds the campaign, whose private/ must not go online.")
+        raise error_for("output.holds_campaign", folder=folder)
     output = OutputFolder(folder, "site")
     say = history.wording(options.lang)
     has_tools = output.is_listed(AUDIT_PATH) if options.tools is None else bool(options.tools)

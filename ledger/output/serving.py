@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
-from events.errors import PitbookError
+from projections.core.wording.errors import error_for
 
 _LOOPBACK = "127.0.0.1"
 # The server looks this often whether it is to stop.
@@ -37,7 +37,7 @@ def served(folder: Path, port: int = 0) -> Iterator[str]:
     try:
         server = ThreadingHTTPServer((_LOOPBACK, port), partial(_Handler, directory=str(folder)))
     except (OSError, OverflowError) as error:
-        raise PitbookError(f"Port {port} cannot be used: {error}. Name another.") from error
+        raise error_for("output.bad_port", port=port, cause=error) from error
     with server:
         Thread(target=server.serve_forever, args=(_POLL_SECONDS,), daemon=True).start()
         try:

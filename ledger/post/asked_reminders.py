@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from events.names import known_name
 from ledger.journal.outbox import LetterDropped, LetterOwed, OutgoingMail
 from ledger.journal.record import Record
 from ledger.mail.addresses import first_address
 from ledger.turbo2000.desk.attendance import missing_teams
 from ledger.turbo2000.desk.desk import Desk
+from projections.core.known_names import known_name
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.hosting.messages import Message, message

@@ -10,7 +10,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from events.errors import PitbookError
 from ledger.store import disk, standing
 from ledger.store.cache import NO_CACHE
 from ledger.store.commits import file_name
@@ -19,6 +18,7 @@ from ledger.store.log import Log, is_commit_name
 from ledger.store.private import Private, encoded
 from ledger.store.source import LogFolder
 from ledger.store.unzipping import require_sizes, unzipped
+from projections.core.wording.errors import disk_fault, error_for
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 # This file marks a backup. It holds the last commit's seal, so that missing commits are noticed.
@@ -39,7 +39,7 @@ class Backup(NamedTuple):
     @classmethod
     def at(cls, path: Path) -> "Backup":
         if not path.is_file():
-            raise PitbookError(f"There is no file {path}.")
+            raise error_for("backup.no_such_file", file=path)
         return cls(str(path), path)
 
 
@@ -68,9 +68,7 @@ def packed_campaign(
     folder.require_outside(target)
     log = _checked_log(folder)
     if target.exists() and _seal_of(target) not in {commit.seal for commit in log.commits}:
-        raise PitbookError(
-            f"{target} exists, and is no earlier backup of this campaign. Choose another name."
-        )
+        raise error_for("backup.other_file", file=target)
     new_files = {f"private/{name}": data for name, data in replacements.items()}
     new_files[f"private/{standing.FILE}"] = encoded([standing.Standing(kind, len(log.commits))])
     packed = io.BytesIO()
@@ -91,7 +89,7 @@ def write_backup(target: Path, packed: bytes) -> None:
     try:
         disk.replace_file(target, packed, disk.OWNER_ONLY)
     except OSError as error:
-        raise PitbookError(f"Cannot write {target}: {error.strerror}.") from error
+        raise error_for("backup.cannot_write", file=target, cause=disk_fault(error)) from error
 
 
 def _belongs_in_backup(name: str) -> bool:
@@ -119,15 +117,11 @@ def restore(backup: Backup, folder: Folder) -> None:
     """
     last_seal = _seal_of(backup.source)
     if last_seal is None:
-        raise PitbookError(
-            f"{backup.name} is not a backup made by `pitbook backup`, or is damaged."
-        )
+        raise error_for("backup.not_a_backup", file=backup.name)
     root = folder.root
     was_there = root.exists()
     if was_there and (not root.is_dir() or any(root.iterdir())):
-        raise PitbookError(
-            f"{root} is not empty. Restore into a new folder: nothing is overwritten."
-        )
+        raise error_for("backup.not_empty", folder=root)
     draft = Folder(disk.temporary_name(root))
     with writing(folder):
         try:
@@ -135,7 +129,7 @@ def restore(backup: Backup, folder: Folder) -> None:
             _unpack(backup, draft)
             commits = _checked_log(draft).commits
             if not commits or commits[-1].seal != last_seal:
-                raise PitbookError(f"{backup.name} is damaged: its log is incomplete.")
+                raise error_for("backup.incomplete", file=backup.name)
             private = Private(draft.private)
             # A backup of an earlier release has no file that marks the copy as restored.
             if not standing.standing_of(private):
@@ -163,7 +157,7 @@ def _unpack(backup: Backup, folder: Folder) -> None:
                 if member.is_dir() or name == _MARK:
                     continue
                 if not _belongs_in_backup(name):
-                    raise PitbookError(f"{backup.name} holds {name!r}, which no backup does.")
+                    raise error_for("backup.foreign_member", file=backup.name, name=repr(name))
                 members.append(member)
             require_sizes(members, MAX_UNPACKED_BYTES, backup.name)
             for member in members:
@@ -174,4 +168,4 @@ def _unpack(backup: Backup, folder: Folder) -> None:
                     path, unzipped(archive, member), disk.OWNER_ONLY if is_secret else 0o666
                 )
     except BROKEN_ZIP as error:
-        raise PitbookError(f"{backup.name} is damaged: {error}.") from error
+        raise error_for("backup.damaged", file=backup.name, cause=error) from error

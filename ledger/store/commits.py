@@ -8,6 +8,7 @@ import msgspec
 
 from events.errors import NewerPitbookError
 from ledger.store.damage import DamagedCommitError
+from projections.core.wording.errors import error_for
 
 FORMAT = 1
 # No hash covers the seal's own line, so only two spellings pass: with no spaces, or with all.
@@ -144,9 +145,12 @@ def _read_header(number: int, line: bytes) -> Header:
     try:
         stated_format = msgspec.json.decode(line, type=_AnyFormat).format
         if stated_format != FORMAT:
-            raise NewerPitbookError(
-                f"{_title(number)} has format {stated_format}, and this Pitbook reads format "
-                f"{FORMAT}. It was written by a newer Pitbook: please upgrade."
+            raise error_for(
+                "store.newer_format",
+                NewerPitbookError,
+                commit=_title(number),
+                stated=stated_format,
+                known=FORMAT,
             )
         return msgspec.json.decode(line, type=Header)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -12,7 +12,11 @@ class DamagedFileError(PitbookError):
     """
 
     def __init__(self, file: str, title: str, reason: str, /, **details: object) -> None:
-        super().__init__(Wording("en")(f"damage.{reason}", subject=title, **details))
+        messages = Wording("en").in_each_language(
+            lambda say: say(f"damage.{reason}", subject=title, **details)
+        )
+        super().__init__(messages["en"])
+        self.translations = messages
         self._file = file
         self._reason = reason
         self._details = details

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from events.errors import PitbookError
 from ledger.store import disk
+from projections.core.wording.errors import disk_fault, error_for
 
 LOCK_WAIT_SECONDS = 30
 POST_SETTINGS = "post.toml"
@@ -56,13 +56,11 @@ class Folder:
         """
         for reserved in (self.log, self.private, self.cache):
             if path.resolve().is_relative_to(reserved.resolve()):
-                raise PitbookError(f"{path} must not lie in {reserved}. Choose another place.")
+                raise error_for("store.reserved", path=path, reserved=reserved)
 
     def require_private(self) -> None:
         if not self.private.is_dir():
-            raise PitbookError(
-                f"{self.private} is missing: this copy of the campaign can be read, not played."
-            ).remedied_by("private_folder")
+            raise error_for("store.read_only", folder=self.private).remedied_by("private_folder")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -76,9 +74,7 @@ class Folder:
                 disk.sweep(self.log)
                 yield
         except filelock.Timeout as error:
-            raise PitbookError(
-                "Another pitbook command is writing to this campaign. Try again when it is done."
-            ) from error
+            raise error_for("store.locked") from error
 
 
 def _add_missing_lines(path: Path, lines: tuple[bytes, ...]) -> None:
@@ -95,6 +91,6 @@ def writing(folder: Folder) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise PitbookError(
-            f"Cannot write to {folder.root}: {error.strerror or error}. Nothing is half stored."
+        raise error_for(
+            "store.cannot_write", folder=folder.root, cause=disk_fault(error)
         ).remedied_by("disk") from error

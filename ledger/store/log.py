@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 import msgspec
 from msgspec.structs import replace
 
-from events.errors import PitbookError
 from ledger.store import commits, disk
 from ledger.store.cache import Cache
 from ledger.store.commits import Commit, Header, Span
 from ledger.store.damage import DamagedCommitError
 from ledger.store.folder import Folder
 from ledger.store.source import CommitSource, Stamp
+from projections.core.wording.errors import error_for
 
 _COMMIT_NAME = re.compile(r"([0-9]{6}|[1-9][0-9]{6,})\.jsonl")
 _COMMIT_NUMBERS = re.compile(f"/{_COMMIT_NAME.pattern}(?=/)")
@@ -168,9 +168,7 @@ class Log:
             # is still open. So it lies in private/, and not in log/, which players get.
             disk.create_file(folder.log / commits.file_name(number), data, drafts=folder.private)
         except FileExistsError as error:
-            raise PitbookError(
-                f"Another writer has just added commit {number}, so this command wrote nothing."
-            ).remedied_by("status") from error
+            raise error_for("store.overtaken", commit=number).remedied_by("status") from error
         self._index.append((self.source.stamp(number), commit))
         self.commits.append(commit)
         self._unsaved_commits += 1

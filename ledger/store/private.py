@@ -10,6 +10,7 @@ from events.errors import PitbookError
 from ledger.store import disk
 from ledger.store.cache import Cache
 from ledger.store.damage import DamagedFileError
+from projections.core.wording.errors import error_for
 
 T = TypeVar("T")
 SEEDS = "seeds.json"
@@ -47,7 +48,7 @@ class Private:
         try:
             file = msgspec.json.decode(self.load(name), type=_File)
             if file.format != _FORMAT:
-                raise PitbookError(f"{path} was written by a newer Pitbook: please upgrade.")
+                raise error_for("store.newer_file", file=path)
             return msgspec.json.decode(file.items, type=list[item_type])  # type: ignore[valid-type]
         except FileNotFoundError:
             return []

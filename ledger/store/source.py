@@ -5,10 +5,10 @@ import os
 import re
 from typing import Protocol
 
-from events.errors import PitbookError
 from ledger.store.commits import file_name
 from ledger.store.folder import Folder
 from ledger.store.unzipping import require_sizes, unzipped
+from projections.core.wording.errors import error_for
 
 # A file's size, times and inode. While they stay the same, a commit needn't be hashed again.
 Stamp = tuple[int, ...]
@@ -84,7 +84,7 @@ class ZippedLog:
                 self._files[name] = unzipped(archive, member)
         # Of two files with one name, another program might show the one that we did not check.
         if len(self._files) < len(members):
-            raise PitbookError(f"{place} holds two files of the same name in log/.")
+            raise error_for("store.same_name", place=place)
 
     def file_names(self) -> list[str]:
         return list(self._files)

@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from events.errors import PitbookError
 from ledger.store.private import Private
+from projections.core.wording.errors import error_for
 
 FILE = "standing.json"
 Kind = Literal["restored", "taken over", "retired"]
@@ -64,6 +64,4 @@ def set_standing(private: Private, standing: Standing | None) -> None:
 def require_not_retired(private: Private) -> None:
     standing = standing_of(private)
     if standing and standing.kind == "retired":
-        raise PitbookError(
-            "This campaign was handed over to another game master, so this copy can only be read."
-        ).remedied_by("take_back")
+        raise error_for("store.handed_over").remedied_by("take_back")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from events.errors import PitbookError
+from projections.core.wording.errors import error_for
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
@@ -23,14 +23,16 @@ def require_sizes(members: "list[ZipInfo]", most_bytes: int, place: object) -> N
     for member in members:
         plausible_size = max(_BYTES_ALWAYS_ALLOWED, _MOST_TIMES_PACKED_SIZE * member.compress_size)
         if member.file_size > min(plausible_size, MAX_FILE_BYTES):
-            raise PitbookError(
-                f"{place}: {member.filename} would unpack to {member.file_size // _MEGABYTE:,} MB. "
-                f"The limit is {_MOST_TIMES_PACKED_SIZE} times its packed size, "
-                f"and {MAX_FILE_BYTES // _MEGABYTE} MB."
+            raise error_for(
+                "store.member_too_large",
+                place=place,
+                file=member.filename,
+                megabytes=member.file_size // _MEGABYTE,
+                times=_MOST_TIMES_PACKED_SIZE,
+                limit=MAX_FILE_BYTES // _MEGABYTE,
             )
     if sum(member.file_size for member in members) > most_bytes:
-        limit = f"{most_bytes // _MEGABYTE:,} MB"
-        raise PitbookError(f"{place} would unpack to more than the limit of {limit}.")
+        raise error_for("store.archive_too_large", place=place, limit=most_bytes // _MEGABYTE)
 
 
 def unzipped(archive: "ZipFile", member: "ZipInfo") -> bytes:

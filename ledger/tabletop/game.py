@@ -13,6 +13,7 @@ from events import tabletop
 from events.base import Event
 from events.codec import Codec
 from events.common import Announcement, DieRolled, LastingAnnouncement, Retracted, RoundOpened
+from events.errors import PitbookError
 from events.tabletop import Abandon, Action, Afterthought, RulesAnnounced
 from ledger.core.action_game import ActionGame
 from ledger.core.game import Notice, RulesVersion
@@ -31,6 +32,7 @@ from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.story import Question
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.render.document import Page, Site
 from projections.tabletop import view
 from projections.tabletop.archive import MatchArchive
@@ -195,13 +197,11 @@ class TableReports(GameReports[T]):
     def archive(self, now: T, say: Wording) -> MatchArchive[T]:
         return MatchArchive(now, say)
 
-    def no_such_round(self, typed: str, last: str, state: T) -> str:
-        """Returns the message for a name that is neither an action's number nor a match."""
-        matches = ", ".join(list(state.openings)[-_MOST_MATCHES_LISTED:]) or "none"
-        return (
-            f"There is no action or match {typed}. The last action is {last}. "
-            f"The latest matches: {matches}."
-        )
+    def no_such_round(self, typed: str, last: str, state: T) -> PitbookError:
+        """Returns the refusal of a name that is neither an action's number nor a match."""
+        matches = list(state.openings)[-_MOST_MATCHES_LISTED:]
+        key = "table.no_such_action" if matches else "table.no_match_yet"
+        return error_for(key, typed=typed, last=last, matches=matches)
 
 
 class TableChecks(GameChecks[T]):

@@ -15,7 +15,7 @@ def why_refused(error: UnreadableError | PitbookError, verb: Verb | None, say: W
     if isinstance(error, IllegalActionError):
         return refusal(error, say)
     if isinstance(error, PitbookError):
-        return str(error)
+        return error.message_in(say.lang)
     sentences = [say(f"illegal.{error.reason}", **error.details)]
     if verb:
         sentences.append(say("illegal.usage", usage=verb.usage, example=verb.example))

@@ -81,4 +81,4 @@ def script_refusal(
             grammar.require_sound_form(line.text, state)
         except UnreadableError as later_error:
             faults.append(fault_of(line, later_error))
-    return FaultyFileError(faults, say, say("view.script_refused", count=len(faults)))
+    return FaultyFileError(faults, say, "view.script_refused", count=len(faults))

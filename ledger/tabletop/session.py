@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Generic, NamedTuple
 
 from events.base import Event, Outcome
@@ -90,10 +91,12 @@ class Prompt(NamedTuple):
 class Session(Generic[T]):
     """One call of `act`. It holds the state after the lines so far, and the story of each line."""
 
-    def __init__(self, game: TableGame[T], history: History[T], private: Private) -> None:
+    def __init__(
+        self, game: TableGame[T], history: History[T], private: Private, lang: str | None = None
+    ) -> None:
         self.version = game.version(history.open_version())
         self.grammar = self.version.grammar
-        self.say = history.wording()
+        self.say = history.wording(lang)
         self.state = history.open_state()
         self.stories: list[RoundStory] = []
         self._rulebook = self.version.rulebook
@@ -153,10 +156,12 @@ class Session(Generic[T]):
         try:
             yield
         except (UnreadableError, IllegalActionError) as error:
-            message = why_refused(error, self.grammar.verb_of(line, self.state), self.say)
+            verb = self.grammar.verb_of(line, self.state)
+            refusal = self.say.refusal_worded_by(partial(why_refused, error, verb))
             if error.reason == ROLL_NEEDED:
-                raise RollNeededError(message, self.say("view.roll", **error.details)) from error
-            raise PitbookError(message) from error
+                roll_needed = RollNeededError(str(refusal), self.say("view.roll", **error.details))
+                raise roll_needed.translated(refusal.lang, refusal.translations) from error
+            raise refusal from error
 
     def afterthought_in(self, line: str) -> Afterthought | None:
         """Returns the line's action if it is a late addition to an earlier round, or else None."""

@@ -95,10 +95,11 @@ class Turbo2000(MailGame[State]):
     def warnings_on(self, writer: Writer[State], announced: Sequence[Announcement]) -> list[str]:
         """Returns a warning for each announced extension whose team has sent a sheet already."""
         from ledger.turbo2000.desk.desk import Desk
+        from projections.hosting.messages import message
 
         desk = Desk(writer.history, writer.private, writer.now)
         return [
-            desk.say("master.sheet_is_in", team=event.team)
+            message("master.sheet_is_in", team=event.team).as_warning(desk.say)
             for event in announced
             if isinstance(event, ExtensionGranted) and desk.waiting_of(event.round, event.team)
         ]

@@ -5,11 +5,11 @@ from typing import Any
 
 from events.base import Event, tag_of
 from events.codec import plain
-from events.errors import PitbookError
 from events.names import name_key, near_miss
 from projections.core.plays import Play
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 
 
 def names_concerned(events: Sequence[Event], name_fields: Sequence[str]) -> list[frozenset[str]]:
@@ -51,11 +51,10 @@ def types_named(name: str | None, types: Iterable[type[Event]]) -> frozenset[typ
     matching_tags = [tag for tag in types_by_tag if name in (tag, tag.partition(".")[0])]
     if matching_tags:
         return frozenset(types_by_tag[tag] for tag in matching_tags)
+    unknown = error_for("name.event_type", typed=name)
     if similar_tag := near_miss(name, types_by_tag):
-        hint = f"Did you mean {similar_tag}?"
-    else:
-        hint = f"There are: {', '.join(sorted(types_by_tag))}."
-    raise PitbookError(f"There is no event type {name}. {hint}")
+        raise error_for("name.near_miss", unknown=unknown, meant=similar_tag)
+    raise error_for("name.listed", unknown=unknown, names=sorted(types_by_tag))
 
 
 def listing(

@@ -9,7 +9,6 @@ from events.base import Event, Term
 from events.common import Announcement, CampaignStarted, DiceCommitted, RoundAnnounced, RoundOpened
 from events.errors import IntegrityError, LogError
 from events.languages import Language
-from events.names import known_name
 from projections.core.plays import Play
 
 
@@ -39,11 +38,6 @@ class CampaignState(msgspec.Struct):
     def span_of(self, name: str) -> tuple[str, str] | None:
         """Returns the first and last round of the match with this name, or None if none has it."""
         return None
-
-
-def participant_named(state: CampaignState, typed: str) -> str:
-    """Returns the proper name of the participant that was typed, and refuses an unknown one."""
-    return known_name(state.NOUN, typed, state.participants())
 
 
 S = TypeVar("S", bound=CampaignState)
@@ -115,8 +109,11 @@ class Fold(Generic[S]):
             # `event` is still the one at which the loop failed.
             seq = next(seq for seq, logged in play.numbered() if logged is event)
             cause = f"it names {error}, which isn't there" if type(error) is KeyError else error
-            raise LogError(
-                f"commit {play.commit}, event {seq} does not fit the events before it: {cause}"
+            # A fold reads no files, so it cannot use the wording.
+            english = f"commit {play.commit}, event {seq} does not fit the events before it"
+            german = f"Commit {play.commit}, Ereignis {seq} passt nicht zu den Ereignissen davor"
+            raise LogError(f"{english}: {cause}").translated(
+                "en", {"de": f"{german} ({cause})."}
             ) from error
 
     def announce(self, state: S, announcements: Iterable[Announcement]) -> S:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from events.errors import PitbookError
 from events.formula_de.league import OfferMade, PastKept, PrizeAwarded, StandingSet
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.formula_de.scene import offers
 from projections.formula_de.state.model import State
 from projections.render.document import items, present, section
@@ -67,7 +67,7 @@ class Difference:
         return View({"standings": changes, "notes": self._notes}, blocks).report()
 
     def compensation(self, old: State, new: State, reason: str) -> str:
-        raise PitbookError("Compensation does not fit a league.").remedied_by("commit")
+        raise error_for("table.no_compensation").remedied_by("commit")
 
 
 def _update_figures(figures: Figures, play: Play) -> None:

@@ -1,7 +1,7 @@
 """Why a driver stands where he does, and what happened to him in a race."""
 
 from events.formula_de import NAME_FIELDS
-from projections.core.fold import participant_named
+from projections.core.known_names import participant_named
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.story import Question

@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from events.errors import PitbookError
 from projections.render.chart_drawing import svg_of
 from projections.render.charts import Chart
 from projections.render.document import Page, Words
@@ -13,22 +12,21 @@ from projections.render.document import Page, Words
 _TEMPLATE = Path(__file__).with_name("templates") / "paper.typ"
 
 
+class TypesettingError(Exception):
+    """Typst cannot set a page."""
+
+
 def pdf_of(page: Page, say: Words) -> bytes:
-    """Returns the page as a PDF file, or refuses if the optional package typst is missing."""
-    try:
-        import typst
-    except ImportError as error:
-        raise PitbookError(
-            "A PDF needs the package typst, which is an extra. Add it with `pipx inject pitbook "
-            'typst`, or install Pitbook again as ".[pdf]". Or print the HTML gazette.'
-        ) from error
+    """Returns the page as a PDF file. Raises `ImportError` without the optional package typst."""
+    import typst
+
     page_data = msgspec.to_builtins(page)
     _draw_charts(page_data)
     inputs = {"page": msgspec.json.encode(page_data).decode(), "lang": say.lang}
     try:
         return typst.compile(_TEMPLATE, sys_inputs=inputs, format="pdf", timestamp=0)
     except typst.TypstError as error:
-        raise PitbookError(f"Typst cannot set this gazette: {error}") from error
+        raise TypesettingError(str(error)) from error
 
 
 def _draw_charts(block: dict[str, Any]) -> None:

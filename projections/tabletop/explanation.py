@@ -10,7 +10,8 @@ from events.common import DiceCommitted, RoundAnnounced, RoundOpened
 from events.names import name_key
 from events.tabletop import Action
 from projections.core.event_listing import names_concerned
-from projections.core.fold import Fold, participant_named
+from projections.core.fold import Fold
+from projections.core.known_names import participant_named
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words

@@ -12,6 +12,7 @@ import duckdb
 
 from events.errors import PitbookError
 from projections.core.report import Table
+from projections.core.wording.errors import error_for
 from projections.warehouse.schema import HINTS
 
 T = TypeVar("T")
@@ -135,7 +136,7 @@ class Database:
         except duckdb.Error as error:
             raise QueryError(str(error).strip()) from error
         except OverflowError as error:
-            raise PitbookError(f"A value is too large to show: {error}") from error
+            raise error_for("query.too_large", cause=error) from error
 
 
 @contextmanager
@@ -175,14 +176,14 @@ def _run_in_thread(connection: duckdb.DuckDBPyConnection, step: Callable[[], T])
 def _start_query(connection: duckdb.DuckDBPyConnection, text: str) -> tuple[str, ...]:
     """Checks that the text is one query that only reads, starts it, and returns its columns."""
     if _SURROGATE.search(text):
-        raise PitbookError("The query has letters in an unknown encoding. Give it as a file.")
+        raise error_for("query.unknown_encoding")
     statements = connection.extract_statements(text)
     if not statements:
-        raise PitbookError("The query is empty.").remedied_by("ready_made")
+        raise error_for("query.empty").remedied_by("ready_made")
     if any(statement.type not in _READING_STATEMENTS for statement in statements):
-        raise PitbookError("SQL here can only read: start the query with SELECT or WITH.")
+        raise error_for("query.only_reading")
     if len(statements) != 1:
-        raise PitbookError(f"Give one query at a time, not {len(statements)}.")
+        raise error_for("query.several", count=len(statements))
     answer = _run_in_thread(connection, lambda: connection.execute(text))
     return tuple(column[0] for column in answer.description)
 

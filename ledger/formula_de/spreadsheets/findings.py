@@ -1,8 +1,9 @@
 """Faults of a spreadsheet and notes on it. They are kept as data, and worded last."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from events.errors import IllegalActionError
+from events.errors import FileFault, IllegalActionError, Remedy
 from ledger.files.faults import MOST_FAULTS_LISTED, FaultyFileError, Place, fault_worded_by
 from projections.core.sentences import refusal
 from projections.core.wording import Wording
@@ -30,6 +31,20 @@ class Finding:
     def in_words(self, say: Wording) -> str:
         return f"{self.where.in_words(say)}: {self.cause(say)}"
 
+    def as_fault(self, say: Wording) -> FileFault:
+        fault = fault_worded_by(self.cause, self.where, say)
+        details = {name: str(value) for name, value in self.details.items()}
+        return replace(fault, remedy=self._remedy(), remedy_details=details)
+
+    def _remedy(self) -> Remedy | None:
+        if self.reason == "misspelt_name":
+            return "join_or_rename" if self.details.get("member") else "new_driver"
+        if self.reason == "place_of_an_unnamed_driver":
+            return "rename"
+        if self.reason == "race_missing":
+            return "cancel_race"
+        return None
+
     def _sentence(self, say: Wording) -> str:
         return say(f"import.{self.reason}", **self.details)
 
@@ -38,7 +53,7 @@ class IllegalRace(Finding):
     """A race that could be read, but that the league's rules refuse."""
 
     def __init__(self, where: Place, column: str, error: IllegalActionError) -> None:
-        super().__init__(where, error.reason, column=column)
+        super().__init__(where, error.reason, **error.details | {"column": column})
         self._error = error
 
     def _sentence(self, say: Wording) -> str:
@@ -48,9 +63,9 @@ class IllegalRace(Finding):
 def refusal_for(faults: Sequence[Finding], say: Wording) -> FaultyFileError:
     """Returns the error that refuses a file for all of these faults."""
     # Two cells of a row can have the very same fault, which is then told once.
-    file_faults = dict.fromkeys(fault_worded_by(fault.cause, fault.where, say) for fault in faults)
+    file_faults = dict.fromkeys(fault.as_fault(say) for fault in faults)
     unlisted = max(0, len(file_faults) - MOST_FAULTS_LISTED)
-    return FaultyFileError(file_faults, say, say("import.nothing_stored", unlisted=unlisted))
+    return FaultyFileError(file_faults, say, "import.nothing_stored", unlisted=unlisted)
 
 
 def shortened(cell: str) -> str:

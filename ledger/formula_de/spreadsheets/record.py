@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from events.base import Event
 from events.common import DieRolled, TableDiceGiven
-from events.errors import PitbookError
 from events.formula_de.actions import EndRace, RaceReported
 from events.formula_de.league import RaceClassified
 from events.formula_de.terms import Placing, Status
@@ -22,6 +21,7 @@ from ledger.formula_de.spreadsheets.matching import match_names_and_races, missp
 from ledger.formula_de.spreadsheets.reading import read_results
 from ledger.formula_de.spreadsheets.results import Entry, RaceResult
 from projections.core.plays import Play
+from projections.core.wording.errors import error_for
 from projections.formula_de.state.model import State
 
 
@@ -34,10 +34,7 @@ def corrected(
     """
     classified = old_play.first(RaceClassified)
     if classified is None:
-        raise PitbookError(
-            f"Action {old_play.round} ends no race. `amend` corrects a result, named by its race; "
-            "`act late` adds a report to a car's last turn, and `act undo` takes back an action."
-        )
+        raise error_for("table.ends_no_race", action=old_play.round)
     logged = LoggedRaces(history)
     result = _read_one_race(_only_file(correction), classified, logged)
     least_cars = before.rules.least_cars
@@ -55,9 +52,7 @@ def _only_file(correction: Correction) -> GivenFile:
     """Returns the correction's one file, and refuses all else that `amend` can be given."""
     has_other_changes = correction.without or correction.master or correction.dice
     if len(correction.submissions) != 1 or has_other_changes:
-        raise PitbookError(
-            "A league's race is amended with one CSV or XLSX file, as `import` takes it."
-        ).remedied_by("result_only")
+        raise error_for("table.one_file").remedied_by("result_only")
     submission = correction.submissions[0]
     if isinstance(submission, RefusalError):
         raise submission

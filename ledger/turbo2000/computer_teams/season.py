@@ -3,7 +3,6 @@
 from random import Random
 from typing import NamedTuple
 
-from events.errors import PitbookError
 from events.turbo2000.orders import Order
 from ledger.core.dice import MasterSeed
 from ledger.core.mail_game import MailGame
@@ -20,6 +19,7 @@ from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.handing_in import file_away
 from ledger.turbo2000.desk.incoming import incoming_from
 from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round
+from projections.core.wording.errors import error_for
 from projections.turbo2000.reports.sheet_text import order_lines
 from projections.turbo2000.state import State
 
@@ -45,7 +45,7 @@ def simulate(
 ) -> None:
     """Starts a campaign, and plays all its rounds. If it is cancelled, the campaign is removed."""
     if not (1 <= simulation.teams <= MAX_TEAMS and 1 <= simulation.years <= MAX_YEARS):
-        raise PitbookError(f"A simulation has 1 to {MAX_TEAMS} teams, and 1 to {MAX_YEARS} years.")
+        raise error_for("campaign.simulation_size", teams=MAX_TEAMS, years=MAX_YEARS)
     setup = GivenFile("setup", setup_text(simulation.teams, simulation.lang).encode())
     with removed_if_cancelled(folder):
         history, _ = start_campaign(game, folder, clock, setup, simulation.master_seed)

@@ -57,8 +57,12 @@ def require_most_sheets(desk: Desk, say: Wording, *, with_newcomers: bool = True
         if name_key(team) not in waiting and not would_race_on(state, state.teams[team])
     ]
     if 2 * len(missing) > len(senders):
-        raise SheetsMissingError(
-            say("post.round.most_missing", count=len(missing), senders=len(senders), teams=missing)
+        raise say.refusal(
+            "post.round.most_missing",
+            SheetsMissingError,
+            count=len(missing),
+            senders=len(senders),
+            teams=missing,
         )
 
 

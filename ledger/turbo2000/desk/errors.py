@@ -8,8 +8,9 @@ from events.errors import FileFault, PitbookError
 class RefusedFilesError(PitbookError):
     """Files cannot be used. The message says so in its own words, and `faults` has the data."""
 
-    def __init__(self, message: str, faults: Iterable[FileFault] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, refusal: PitbookError, faults: Iterable[FileFault]) -> None:
+        super().__init__(str(refusal))
+        self.translated(refusal.lang, refusal.translations)
         self._faults = tuple(faults)
 
     @property

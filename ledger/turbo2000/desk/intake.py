@@ -5,7 +5,6 @@ from datetime import datetime
 from enum import Enum, auto
 from typing import NamedTuple, Self
 
-from events.errors import PitbookError
 from events.names import name_key
 from events.turbo2000.terms import Round, split_round
 from ledger.core.deadlines import is_late
@@ -31,6 +30,7 @@ from ledger.turbo2000.desk.submissions import (
 )
 from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.reading import FilledSheet, read_round
+from projections.core.wording.errors import error_for
 from projections.turbo2000.state import State
 
 
@@ -55,7 +55,7 @@ class Redating(NamedTuple):
 def typed_round(text: str) -> Round:
     """Reads a round that the game master has typed, such as 2/3. Raises if it is none."""
     if (wanted := read_round(text)) is None:
-        raise PitbookError(f"A round is written like 2/3, not {text}.")
+        raise error_for("desk.not_a_round", typed=text)
     return wanted
 
 

@@ -1,7 +1,6 @@
 """`interpret`: the game master says how a line of a waiting sheet was meant."""
 
 from events.codec import plain
-from events.errors import PitbookError
 from events.turbo2000.orders import LineInterpreted
 from ledger.files.text import one_line, stated_reason
 from ledger.turbo2000.desk.desk import Desk
@@ -11,6 +10,7 @@ from ledger.turbo2000.desk.records import Interpretation, just_after
 from ledger.turbo2000.desk.rereading import as_whole_order, fault_in, find_line
 from ledger.turbo2000.desk.settling import first_waiting
 from projections.core.report import Report
+from projections.core.wording.errors import error_for
 
 
 def interpret(desk: Desk, team: str, line: int, text: str, reason: str) -> Report:
@@ -26,9 +26,8 @@ def interpret(desk: Desk, team: str, line: int, text: str, reason: str) -> Repor
     # This changes only our own copy of the sheets, to check the reading and make the receipt.
     waiting.interpret(sheet, reading)
     if fault := fault_in(reading, waiting.lines):
-        english = desk.history.wording("en")
-        cause = english(f"fault.{fault.reason}", **fault.args)
-        raise PitbookError(f"{meant}: {cause}")
+        cause = desk.history.wording("en").refusal(f"fault.{fault.reason}", **fault.args)
+        raise error_for("desk.faulty_reading", meant=meant, cause=cause)
     waiting.add_up_again(desk.preview.drivers)
     time = just_after(record.time for record in desk.records(label, waiting.team))
     desk.write(Interpretation(sheet, reading, team=waiting.team, round=label, time=time))

@@ -37,7 +37,7 @@ def require_accepted(events: Sequence[Event], sheet: GivenFile, say: Wording) ->
         line = None if isinstance(sheet, GivenKeys) else rejection.line
         place = Place(sheet.name, line, toml.key_on_line(rejection.line))
         faults.append(fault_worded_by(partial(_cause, rejection), place, say))
-    raise RejectedOrdersError(faults, say, say("post.round.not_played"))
+    raise RejectedOrdersError(faults, say, "post.round.not_played")
 
 
 def _cause(rejection: LineRejected, say: Wording) -> str:

@@ -10,7 +10,6 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from events.errors import PitbookError
 from events.names import name_key
 from ledger.core.history import History
 from ledger.journal.journal import Journal, JournalKind, Step, file_name
@@ -26,6 +25,7 @@ from ledger.turbo2000.desk.journal_state import TurboJournalState
 from ledger.turbo2000.desk.migrating_mail import OpenRound, inbox_records, post_records
 from ledger.turbo2000.desk.migrating_sheets import SheetsCarrier
 from ledger.turbo2000.desk.old_stores import OldPlayer, OldPost
+from projections.core.wording.errors import error_for
 from projections.turbo2000.state import State
 
 
@@ -104,11 +104,7 @@ def remove_old_files(private: Private, carried_over: Mapping[str, str]) -> None:
     """
     for name in old_stores.file_names(private):
         if carried_over.get(name) != _digest(private, name):
-            raise PitbookError(
-                f"{private.root / name} is from an older Pitbook, and is no part of this "
-                "campaign's journal. Make sure that no older Pitbook runs here any more. Then move "
-                "that file away, and hand in again what that Pitbook has taken."
-            )
+            raise error_for("desk.older_file", file=private.root / name)
         private.remove(name)
     for folder in old_stores.FOLDERS:
         private.remove_if_empty(folder)

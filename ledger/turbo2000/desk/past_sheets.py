@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 from events.base import Event
-from events.errors import PitbookError
-from events.names import known_name, name_key
+from events.names import name_key
 from events.turbo2000.master import BeaconSourceNamed, ContactNamed, DeadlineSet, MasterOrder
 from events.turbo2000.orders import (
     EntryOrder,
@@ -31,8 +30,10 @@ from ledger.turbo2000.desk.records import SourcedOrder, TakenSheets
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.sheets.reading import FilledSheet
+from projections.core.known_names import known_name
 from projections.core.plays import Play
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.turbo2000.state import State
 
 # The intake needs a time. Any will do, since only the log says whether a past sheet was late.
@@ -146,9 +147,7 @@ def later_rounds(history: History[State], correction: Correction) -> list[str]:
     amended = correction.round
     if correction.as_round:
         if str(typed_round(correction.as_round)) != amended:
-            raise PitbookError(
-                f"This amends round {amended}, so it can take sheets only for that round."
-            )
+            raise error_for("amend.other_round", round=amended)
         return []
     named_rounds: set[str] = set()
     for incoming in read_incoming(correction.submissions):
@@ -216,7 +215,7 @@ def _sheets_played_without(struck_teams: Iterable[str], play: Play) -> dict[str,
     played = sheets_played(play)
     senders = [sheets.team for sheets in played.values()]
     for typed in struck_teams:
-        team = known_name(f"sheet in round {play.round} from", typed, senders)
+        team = known_name("sender", typed, senders, round=play.round)
         played.pop(name_key(team), None)
     return played
 

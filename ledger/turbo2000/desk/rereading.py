@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from events.errors import PitbookError
 from events.turbo2000.orders import (
     LineCompleted,
     LineInterpreted,
@@ -16,6 +15,7 @@ from events.turbo2000.orders import (
 from ledger.turbo2000.desk.records import SourcedOrder, TypedLine
 from ledger.turbo2000.sheets.fields import ENTRY_KEYS, ORDER_KEYS, Cutter, Field, field_of
 from ledger.turbo2000.sheets.reading import orders_in, read_entry
+from projections.core.wording.errors import error_for
 
 
 class TeamLines(NamedTuple):
@@ -50,8 +50,8 @@ def find_line(typed: Mapping[str, Sequence[TypedLine]], line: int, meant: str) -
             if number == line:
                 candidates.append(FoundLine(sheet, text))
     if not candidates:
-        listed = ", ".join(map(str, sorted(numbers))) if numbers else "none"
-        raise PitbookError(f"No order stands at line {line}. The team's lines are: {listed}.")
+        key = "desk.no_such_line" if numbers else "desk.no_lines"
+        raise error_for(key, line=line, lines=sorted(numbers))
 
     def likeness(candidate: FoundLine) -> float:
         return SequenceMatcher(None, candidate.text.lower(), meant.lower()).ratio()
@@ -68,7 +68,7 @@ def as_whole_order(meant: str, typed: str, line: int) -> str:
         meant = f"{_first_field(line, typed).label} {meant}".strip()
     fields = list(Cutter().cut(line, meant))
     if len(fields) != 1 or fields[0].key not in (*ORDER_KEYS, *ENTRY_KEYS, "training"):
-        raise PitbookError('Give one whole order with its keyword, like "BAU: W 600.000".')
+        raise error_for("desk.not_one_order")
     return meant
 
 
@@ -167,7 +167,7 @@ def fault_in(reading: LineInterpreted, lines: Sequence[SourcedOrder]) -> Unreada
     """
     orders = [line.order for line in lines if reading in line.interpretations]
     if not orders or not _first_field(reading.line, reading.meant).value:
-        raise PitbookError("That gives no order. An interpretation cannot strike a line out.")
+        raise error_for("desk.no_order")
     for order in orders:
         if isinstance(order, UnreadableOrder) and order.line == reading.line:
             return order

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from events.base import Event
 from events.codec import encode
-from events.errors import FileFault, PitbookError, SheetsMissingError
+from events.errors import FileFault, SheetsMissingError
 from events.names import name_key, near_miss
 from events.turbo2000.master import DeadlineSet, PartsCorrection
 from events.turbo2000.terms import split_part
@@ -28,6 +28,7 @@ from ledger.turbo2000.desk.attendance import awaited_teams, extensions_in_words,
 from ledger.turbo2000.desk.desk import Desk
 from projections.core.plays import Play
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.hosting.messages import message
 from projections.turbo2000.state import State
 
@@ -87,14 +88,17 @@ def resolve_round(
     dice = _read_dice(request)
     desk = _desk_for(writer, label)
     if require_sheets:
-        if extensions := extensions_in_words(desk, desk.now, say):
-            raise SheetsMissingError(" ".join(extensions))
+        if awaited_teams(desk, desk.now):
+            raise say.refusal_worded_by(
+                lambda wording: " ".join(extensions_in_words(desk, desk.now, wording)),
+                SheetsMissingError,
+            )
         require_most_sheets(desk, say)
     beacon = _beacon_to_log(desk, request, say)
     chance = _Chance(promised_master_seed(writer, label), beacon, dice)
     inputs, played, dice_faults = _decide(desk, request, chance, say)
     if dice_faults:
-        raise FaultyFileError(dice_faults, say, say("post.round.not_played"))
+        raise FaultyFileError(dice_faults, say, "post.round.not_played")
     require_sums(game, desk.state, played)
     warnings = [*inputs.warnings, *_warnings(desk, beacon, say)]
     prepare = preparation(game, writer, inputs)
@@ -143,11 +147,11 @@ def require_open(history: History[Any], label: str) -> None:
     """Raises unless `label` is the open round."""
     open_round = history.state().open_round
     if label in history.in_force:
-        raise PitbookError(
-            f"Round {label} has been played already; the open round is {open_round}."
-        ).remedied_by("gazette", round=label)
+        raise error_for("round.played", round=label, open=open_round).remedied_by(
+            "gazette", round=label
+        )
     if label != open_round:
-        raise PitbookError(f"Round {label} is not open. The open round is {open_round}.")
+        raise error_for("round.not_open", round=label, open=open_round)
 
 
 def _desk_for(writer: Writer[Any], label: str) -> Desk:
@@ -224,14 +228,11 @@ def _beacon_to_log(desk: Desk, request: RoundRequest, say: Wording) -> str:
         return str(pulse_for(drand_round, typed, request.relay, desk.now, say))
     beacon = as_logged(typed)
     if drand.is_named(source) and (not beacon or drand.logged_pulse(beacon)):
-        raise PitbookError(say("server.drand.no_zone"))
+        raise say.refusal("server.drand.no_zone")
     if typed in _PLACEHOLDERS:
-        raise PitbookError(f"{typed} only stands for the beacon. Give its real value: {source}.")
+        raise error_for("round.placeholder", typed=typed, source=source)
     if source and not beacon:
-        raise PitbookError(f"The last gazette announced a beacon: {source}.").remedied_by("beacon")
+        raise error_for("round.beacon_needed", source=source).remedied_by("beacon")
     if beacon and not source:
-        raise PitbookError(
-            "The last gazette announced no beacon, so this round cannot have one. To use one "
-            "next round, set beacon_source on the game master's sheet."
-        )
+        raise error_for("round.no_beacon")
     return beacon

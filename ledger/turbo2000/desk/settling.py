@@ -6,7 +6,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from events.errors import FileFault, PitbookError
-from events.names import known_name, name_key
+from events.names import name_key
 from events.turbo2000.terms import Round, split_round
 from ledger.files.faults import FaultyFileError, Place, fault_at
 from ledger.files.given import GivenFile
@@ -31,7 +31,9 @@ from ledger.turbo2000.desk.records import (
     just_after,
 )
 from ledger.turbo2000.desk.waiting import WaitingSheets
+from projections.core.known_names import known_name
 from projections.core.report import Report, with_warnings
+from projections.core.wording.errors import error_for
 from projections.render import layout
 
 # The refusals that the game master can overrule by naming a round.
@@ -39,7 +41,7 @@ ABOUT_THE_ROUND = ("past_round", "bad_round", "no_such_round")
 
 
 def _error(desk: Desk, key: str, mail: KeptMail) -> PitbookError:
-    return PitbookError(desk.say(f"inbox.settle.{key}", id=mail.short_id))
+    return desk.say.refusal(f"inbox.settle.{key}", id=mail.short_id)
 
 
 def kept_submission(desk: Desk, mail: KeptMail) -> Submission:
@@ -60,8 +62,10 @@ def _read_kept_mail(desk: Desk, mail: KeptMail) -> Incoming:
     """Reads the sheets in a kept mail. Raises if it has none that can be read."""
     [incoming] = read_incoming([kept_submission(desk, mail)])
     if mail.reason == "too_large" or not incoming.sheets:
-        message = desk.say("inbox.settle.no_sheet", id=mail.short_id)
-        raise RefusedFilesError(message, [_fault_for_no_sheet(incoming, desk)])
+        error = RefusedFilesError(
+            _error(desk, "no_sheet", mail), [_fault_for_no_sheet(incoming, desk)]
+        )
+        raise error.remedied_by("copy_of_sheet")
     return incoming
 
 
@@ -73,13 +77,13 @@ def _read_masters_copy(desk: Desk, copy: Submissions) -> Incoming:
     # Two are enough to know that there are too many.
     incomings = list(islice(read_incoming(copy), 2))
     if len(incomings) != 1:
-        raise PitbookError(desk.say("inbox.settle.one_file"))
+        raise desk.say.refusal("inbox.settle.one_file")
     incoming = incomings[0].read_anyway()
     if incoming.refusal:
         raise FaultyFileError([incoming.refusal.fault(desk.say)], desk.say)
     if not incoming.sheets:
-        message = desk.say("inbox.settle.no_sheet_in", file=incoming.source)
-        raise RefusedFilesError(message, [_fault_for_no_sheet(incoming, desk)])
+        no_sheet = desk.say.refusal("inbox.settle.no_sheet_in", file=incoming.source)
+        raise RefusedFilesError(no_sheet, [_fault_for_no_sheet(incoming, desk)])
     if not incoming.mail:
         incoming.entered_because = desk.say("desk.note.copied")
     return incoming
@@ -109,13 +113,12 @@ def take(
     arrival = arrival_at(incoming, mail.arrived)
     intake.mark_refusals([arrival])
     if refusal := incoming.refusal:
-        is_misdated = refusal.reason in ABOUT_THE_ROUND and not as_round
-        round_to_offer = desk.state.open_round if is_misdated else None
-        fault = refusal.fault(desk.say)
-        message = desk.say(
-            "inbox.settle.cannot", id=mail.short_id, cause=fault.cause, open=round_to_offer
-        )
-        raise RefusedFilesError(message, [fault])
+        cause = desk.say.refusal_worded_by(refusal.cause)
+        cannot = desk.say.refusal("inbox.settle.cannot", id=mail.short_id, cause=cause)
+        error = RefusedFilesError(cannot, [refusal.fault(desk.say)])
+        if refusal.reason in ABOUT_THE_ROUND and not as_round:
+            error.remedied_by("open_round", round=desk.state.open_round)
+        raise error
     submissions = [taken.submission for taken in intake.accept([arrival])]
     for submission in submissions:
         submission.mail = mail.id
@@ -194,7 +197,7 @@ def first_waiting(desk: Desk, team: str) -> tuple[str, WaitingSheets]:
     for label in desk.coming_rounds():
         if waiting := desk.waiting_of(label, name):
             return label, waiting
-    raise PitbookError(f"No sheet of {name} is waiting.")
+    raise error_for("desk.nothing_waits", team=name)
 
 
 def _known_team(desk: Desk, typed: str) -> str:
@@ -208,7 +211,7 @@ def retract(desk: Desk, team: str, driver: str | None, *, last: bool) -> Report:
     latest submission.
     """
     if last and driver:
-        raise PitbookError("Take back either one driver's entry or the last submission.")
+        raise error_for("desk.entry_or_last")
     team = _known_team(desk, team)
     waiting_before = desk.journal.state.waiting_submissions(team)
     if last:
@@ -227,7 +230,7 @@ def retract(desk: Desk, team: str, driver: str | None, *, last: bool) -> Report:
         lines += [desk.say("desk.retracted.rest"), f"  {remaining_hash}"]
     other_rounds = {submission.round for submission in waiting_before} - {label}
     warnings = [
-        f"The sheets of {team} for round {other_round} went with it."
+        desk.say("desk.retracted.other_round", team=team, round=other_round)
         for other_round in other_rounds
         if not desk.waiting_of(other_round, team)
     ]
@@ -250,7 +253,7 @@ def _retract_last(desk: Desk, team: str) -> str:
     """
     submissions = in_order(desk.journal.state.waiting_submissions(team))
     if not submissions:
-        raise PitbookError(f"No sheet of {team} is waiting.")
+        raise error_for("desk.nothing_waits", team=team)
     latest = submissions[-1]
     if latest.mail:
         together = [submission for submission in submissions if submission.mail == latest.mail]
@@ -265,10 +268,8 @@ def _retract_entry(desk: Desk, team: str, driver: str) -> str:
     label, waiting = first_waiting(desk, team)
     drivers = desk.preview.drivers
     if drivers.key_of(driver) not in [drivers.key_of(name) for name in waiting.drivers]:
-        raise PitbookError(
-            f"{team} has no entry for {driver} in round {label}. "
-            f"It has entered: {', '.join(waiting.drivers) or 'nobody'}."
-        )
+        key = "desk.no_such_entry" if waiting.drivers else "desk.no_entries"
+        raise error_for(key, team=team, driver=driver, round=label, drivers=list(waiting.drivers))
     time = just_after(record.time for record in desk.records(label, name_key(team)))
     desk.write(EntryRetracted(driver, team=team, round=label, time=time))
     return label

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from events.errors import PitbookError
 from ledger.core.progress import Progress
+from ledger.files.faults import FaultyFileError
 from ledger.journal.players import Tenure
 from ledger.mail.submission import Submissions
 from ledger.turbo2000.desk.acknowledgement import acknowledge, receipts_for
@@ -65,7 +67,7 @@ def practice(
     plan_trials = [trial_entries(desk, plan, say) for plan in plans]
     rivals_trial = TrialEntries() if rivals is None else trial_entries(desk, rivals, say)
     trials = [*plan_trials, rivals_trial]
-    _require_no_problems(trials)
+    _require_no_problems(trials, say)
     entries = [trial.entries for trial in plan_trials]
     track = PracticeTrack(desk.state, history.game.version(history.open_version()).replacements)
     outcome = run_practice(
@@ -77,7 +79,7 @@ def practice(
     return practice_report(outcome, changes, say)
 
 
-def _require_no_problems(trials: list[TrialEntries]) -> None:
+def _require_no_problems(trials: list[TrialEntries], say: Wording) -> None:
     """Raises with every reason why a car of these trials is missing."""
     problems = []
     faults = []
@@ -85,4 +87,7 @@ def _require_no_problems(trials: list[TrialEntries]) -> None:
         problems += trial.problems
         faults += trial.faults
     if problems:
-        raise RefusedFilesError("\n".join(problems), faults)
+        # The problems are worded in one language only. The faults say the same in all.
+        messages = {**FaultyFileError(faults, say).translations, say.lang: "\n".join(problems)}
+        refusal = PitbookError(messages[say.lang]).translated(say.lang, messages)
+        raise RefusedFilesError(refusal, faults)

@@ -3,8 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 
-from events.errors import PitbookError
-from events.names import known_name
 from ledger.files.faults import Place, fault_at
 from ledger.files.given import GivenFile
 from ledger.files.text import one_line, printable, read_text
@@ -13,6 +11,7 @@ from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.errors import RefusedFilesError
+from projections.core.known_names import known_name
 from projections.core.report import Report
 from projections.render import layout
 from projections.render.commands import advice
@@ -31,11 +30,11 @@ def write_letter(desk: Desk, file: GivenFile, subject: str, team: str | None) ->
     teams = desk.roster.teams() if team is None else [known_name("team", team, desk.roster.teams())]
     if not text:
         fault = fault_at(Place(file.name), say, "refusal.no_text")
-        raise RefusedFilesError(say("master.written.no_text", file=file.name), [fault])
+        raise RefusedFilesError(say.refusal("master.written.no_text", file=file.name), [fault])
     if not subject:
-        raise PitbookError(say("master.written.no_subject"))
+        raise say.refusal("master.written.no_subject")
     if not teams:
-        raise PitbookError(say("master.written.nobody"))
+        raise say.refusal("master.written.nobody")
     label = desk.state.open_round
     # The same letter gets the same ID, so that writing it twice does not send it twice.
     letter_id = hashlib.sha256("\n".join([label, *teams, subject, text]).encode()).hexdigest()[:16]

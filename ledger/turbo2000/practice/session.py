@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from events.errors import PitbookError
 from events.turbo2000.orders import EntryOrder
 from events.turbo2000.race import EntryAccepted
 from events.turbo2000.terms import Kind
@@ -108,13 +107,13 @@ def run_practice(
 def _check_request(request: PracticeRequest, say: Wording) -> None:
     """Refuses too few or too many runs, plans of different teams, and a team as its own rival."""
     if not 2 <= request.runs <= MAX_RUNS:
-        raise PitbookError(say("practice.runs", limit=MAX_RUNS))
+        raise say.refusal("practice.runs", limit=MAX_RUNS)
     teams = _teams_in(*request.plans)
     if any(_teams_in(plan) != teams for plan in request.plans):
-        raise PitbookError(say("practice.two_teams", teams=sorted(teams))).remedied_by("rival")
+        raise say.refusal("practice.two_teams", teams=sorted(teams)).remedied_by("rival")
     for rival in request.made_up_rivals:
         if rival.team in teams:
-            raise PitbookError(say("practice.own_rival", team=rival.team))
+            raise say.refusal("practice.own_rival", team=rival.team)
 
 
 def _teams_in(*lists_of_entries: Sequence[EntryAccepted]) -> set[str]:

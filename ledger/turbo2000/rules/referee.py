@@ -199,7 +199,10 @@ class Referee:
         """T5: rolls the next d10 of a stream, records it, and returns its face from 0 to 9."""
         n, face, source = self.in_play.dice.roll(stream, D10)
         if face >= D10:
-            raise PitbookError(f"The dice for {stream} show 0 to {D10 - 1}, not {face}.")
+            # A rule reads no files, so it cannot use the wording.
+            english = f"The dice for {stream} show 0 to {D10 - 1}, not {face}."
+            german = f"Die Würfel für {stream} zeigen 0 bis {D10 - 1}, nicht {face}."
+            raise PitbookError(english).translated("en", {"de": german})
         self.record(DieRolled(stream, n, D10, face, source, rule=rule, cause=cause))
         return face
 

@@ -49,7 +49,7 @@ def check_sections(file: TomlFile, key: Key, race: Race, rules: HouseRules) -> N
 def about_race(file: TomlFile, key: Key, race: Race) -> Iterator[str]:
     """Yields a warning if the race at `key` pays no place money."""
     if not any(race.place_money):
-        yield file.about(key, file.say("master.no_prizes"))
+        yield file.about(key, file.warning_say("master.no_prizes"))
 
 
 def about_deadline(deadline: str, now: datetime, say: Wording) -> Iterator[str]:
@@ -64,7 +64,7 @@ def about_beacon(file: TomlFile, source: str, deadline: str) -> Iterator[str]:
     drand publishes random values all the time, and the deadline says which of them counts.
     """
     if drand.is_named(source) and not deadline:
-        yield file.about(("beacon_source",), file.say("master.drand"))
+        yield file.about(("beacon_source",), file.warning_say("master.drand"))
 
 
 def about_free_drivers(
@@ -74,4 +74,4 @@ def about_free_drivers(
     if free == 0 or free < wanted:
         # The sentence names the teams only if there are several.
         teams = teams_without_driver if teams_without_driver > 1 else None
-        yield file.about(key, file.say("master.few_drivers", free=free, teams=teams))
+        yield file.about(key, file.warning_say("master.few_drivers", free=free, teams=teams))

@@ -71,6 +71,7 @@ def read_notice(state: State, given: GivenFile, reason: str, now: datetime) -> N
             players.append(handover.new_player(team, state.open_round))
     for key, race in _races_by_key(keys).items():
         doubts.check_sections(file, key, race, state.rules)
+    file.warning_say = file_wording(TurboWording, state.lang)
     warnings = list(_warnings(keys, file, state, now))
     return Notice(file, keys, RoundInputs(events, players, warnings))
 
@@ -134,16 +135,16 @@ def _races_by_key(keys: NoticeKeys) -> dict[Key, Race]:
 
 def _warnings(keys: NoticeKeys, file: TomlFile, state: State, now: datetime) -> Iterator[str]:
     """Yields a warning for each thing in the notice that is allowed, but probably not meant."""
-    yield from doubts.about_deadline(keys.deadline, now, file.say)
+    yield from doubts.about_deadline(keys.deadline, now, file.warning_say)
     for extension in keys.extension:
         if is_late(extension.deadline, now):
-            yield file.say("setup.warning.extension_past", team=extension.team)
+            yield file.warning_say("setup.warning.extension_past", team=extension.team)
     for key, race in _races_by_key(keys).items():
         yield from doubts.about_race(file, key, race)
     moves_deadline_of_beacon = keys.deadline and state.beacon_source
     if not moves_deadline_of_beacon:
         return
     if not drand.is_named(state.beacon_source):
-        yield file.say("setup.warning.beacon_after_deadline", source=state.beacon_source)
+        yield file.warning_say("setup.warning.beacon_after_deadline", source=state.beacon_source)
     elif is_late(state.deadline, now) or is_late(keys.deadline, now):
-        yield file.say("setup.warning.drand_known")
+        yield file.warning_say("setup.warning.drand_known")

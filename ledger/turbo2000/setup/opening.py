@@ -45,6 +45,7 @@ def read_setup(given: GivenFile | None) -> RoundInputs:
     """Returns the events that start a campaign, or raises the faults of its setup."""
     file = TomlFile(given or read_file(DEFAULTS), file_wording(TurboWording))
     setup = _with_default_races_and_drivers(file.load(Setup))
+    file.warning_say = file_wording(TurboWording, setup.lang)
     opening = _Opening(setup, file)
     opening.check_rules_and_names()
     events = list(opening.events())

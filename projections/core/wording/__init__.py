@@ -19,7 +19,7 @@ and otherwise `<tag>.other` or, for an empty value, `<tag>.none`. `<key>_more` a
 import re
 import string
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
@@ -162,9 +162,18 @@ class Wording:
         self, key: str, error_type: type[PitbookError] = PitbookError, /, **fields: Any
     ) -> PitbookError:
         """Returns an error with that sentence, which can also give it in the other languages."""
-        error = error_type(self(key, **fields))
-        error.translations = {lang: type(self)(lang)(key, **fields) for lang in self.languages}
-        return error
+        return self.refusal_worded_by(lambda say: say(key, **fields), error_type)
+
+    def refusal_worded_by(
+        self, word: "Callable[[Wording], str]", error_type: type[PitbookError] = PitbookError
+    ) -> PitbookError:
+        """Returns an error whose message `word` makes, from the wording of each language."""
+        messages = self.in_each_language(word)
+        return error_type(messages[self.lang]).translated(self.lang, messages)
+
+    def in_each_language(self, word: "Callable[[Wording], str]") -> dict[str, str]:
+        """Returns the text that `word` makes from each language's wording, by language."""
+        return {lang: word(type(self)(lang)) for lang in self.languages}
 
     def number(self, value: int, *, signed: bool = False) -> str:
         """Returns a number with its thousands grouped. If `signed`, one above zero gets a plus."""

@@ -1,8 +1,8 @@
 """Why a round went as it did. Every figure is read from an event; none is worked out again."""
 
 from events.base import Event, tag_of
-from events.errors import PitbookError, UsageError
-from events.names import known_name, name_key
+from events.errors import UsageError
+from events.names import name_key
 from events.turbo2000 import TEAM_FIELDS, deals, drivers, race, workshop
 from events.turbo2000.money import MoneyPaid
 from events.turbo2000.orders import Order, SheetReceived
@@ -10,11 +10,13 @@ from events.turbo2000.refit import LineRefitted
 from events.turbo2000.remarks import LineRejected
 from events.turbo2000.terms import QUALIFYING, split_part
 from projections.core.event_listing import names_concerned
+from projections.core.known_names import known_name
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words
 from projections.core.story import Question, ToldEvent, steps, story
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.render import layout
 from projections.turbo2000.reports.causes import CausesWithLots
 from projections.turbo2000.reports.figures import Figures, fell_short
@@ -73,7 +75,7 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
         chosen = causes.leading_to(index)
         summary = layout.wrap(in_words(play.events[index], say))
     else:
-        raise UsageError("A round is long: ask about one thing in it.").remedied_by("question")
+        raise error_for("report.no_subject", UsageError).remedied_by("question")
     # The title names the edition only if it is a corrected one.
     edition = play.edition if play.edition > 1 else None
     title = say("explain.title", subject=topic, round=play.round, edition=edition)
@@ -158,7 +160,7 @@ def _driver_named(typed: str, state: State) -> str:
     if name_key(typed) in names or not by_surname:
         return known_name("driver", typed, names.values())
     if len(by_surname) > 1:
-        raise PitbookError(f"{typed} could be any of {', '.join(by_surname)}.")
+        raise error_for("report.ambiguous_driver", typed=typed, names=", ".join(by_surname))
     return by_surname[0]
 
 
