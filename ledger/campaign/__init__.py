@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -82,7 +83,7 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
         return cls(folder)
 
     @classmethod
-    def restore(cls, file: FileLike, folder: PathLike) -> Self:
+    def restore(cls, file: FileLike, folder: PathLike, *, progress: ProgressLike = None) -> Self:
         """Unpacks a backup into a new or empty folder. `post` is paused in that copy."""
         from ledger.store.backup import Backup, restore
 
@@ -91,14 +92,14 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
             backup = Backup.at(source)
         else:
             backup = Backup(source.name, io.BytesIO(source.data))
-        restore(backup, Folder(Path(folder)))
+        restore(backup, Folder(Path(folder)), partial(as_progress(progress).report, "unpacking"))
         return cls(folder)
 
-    def backup(self, file: PathLike) -> None:
+    def backup(self, file: PathLike, *, progress: ProgressLike = None) -> None:
         """Writes log/ and private/ to one ZIP file."""
         from ledger.store.backup import back_up
 
-        back_up(self._folder, Path(file))
+        back_up(self._folder, Path(file), partial(as_progress(progress).report, "packing"))
 
     def handover(self, file: PathLike, *, lang: str | None = None) -> Report:
         """Writes a backup for the next game master. This copy then refuses to write or post."""

@@ -5,7 +5,7 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -27,6 +27,8 @@ _MARK = "pitbook-backup.txt"
 _PRIVATE_NAME = re.compile(r"private(?:/[A-Za-z0-9_][A-Za-z0-9_.-]*){1,3}")
 # Files that make sense only in the copy that has written them.
 _OF_THIS_COPY = re.compile(r"private/(?:cache/.*|lock|post/lock|post/last-pass\.json)")
+# Is told how many files are done, and of how many. If it raises, nothing is left of the work.
+FileCounter = Callable[[int, int], None]
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError)
 
 
@@ -50,14 +52,18 @@ def _checked_log(folder: Folder) -> Log:
     return log
 
 
-def back_up(folder: Folder, target: Path) -> None:
+def back_up(folder: Folder, target: Path, count_files: FileCounter) -> None:
     with writing(folder), folder.locked():
-        packed = packed_campaign(folder, target, "restored", {})
+        packed = packed_campaign(folder, target, "restored", {}, count_files)
     write_backup(target, packed)
 
 
 def packed_campaign(
-    folder: Folder, target: Path, kind: standing.Kind, replacements: Mapping[str, bytes]
+    folder: Folder,
+    target: Path,
+    kind: standing.Kind,
+    replacements: Mapping[str, bytes],
+    count_files: FileCounter | None = None,
 ) -> bytes:
     """Returns the campaign's log/ and private/ as a ZIP file. The caller holds the writers' lock.
 
@@ -75,11 +81,14 @@ def packed_campaign(
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.writestr(_MARK, f"{log.commits[-1].seal}\n")
         commit_files = (folder.log / file_name(commit.number) for commit in log.commits)
-        for path in (*commit_files, *sorted(folder.private.rglob("*"))):
+        paths = [*commit_files, *sorted(folder.private.rglob("*"))]
+        for done, path in enumerate(paths, start=1):
             name = path.relative_to(folder.root).as_posix()
             is_left_out = name in new_files or _OF_THIS_COPY.fullmatch(name)
             if path.is_file() and _belongs_in_backup(name) and not is_left_out:
                 archive.write(path, name)
+            if count_files:
+                count_files(done, len(paths))
         for name, data in new_files.items():
             archive.writestr(name, data)
     return packed.getvalue()
@@ -109,7 +118,7 @@ def _seal_of(backup: Path | BinaryIO) -> str | None:
     return None
 
 
-def restore(backup: Backup, folder: Folder) -> None:
+def restore(backup: Backup, folder: Folder, count_files: FileCounter) -> None:
     """Unpacks a backup into a folder that is new or empty.
 
     The backup is first unpacked and checked in a temporary subfolder, and only then moved up. So a
@@ -126,7 +135,7 @@ def restore(backup: Backup, folder: Folder) -> None:
     with writing(folder):
         try:
             draft.lay_out()
-            _unpack(backup, draft)
+            _unpack(backup, draft, count_files)
             commits = _checked_log(draft).commits
             if not commits or commits[-1].seal != last_seal:
                 raise error_for("backup.incomplete", file=backup.name)
@@ -147,7 +156,7 @@ def restore(backup: Backup, folder: Folder) -> None:
                     root.rmdir()
 
 
-def _unpack(backup: Backup, folder: Folder) -> None:
+def _unpack(backup: Backup, folder: Folder, count_files: FileCounter) -> None:
     """Writes a backup's files into the folder. Raises if any is foreign, too large or damaged."""
     try:
         with zipfile.ZipFile(backup.source) as archive:
@@ -160,12 +169,13 @@ def _unpack(backup: Backup, folder: Folder) -> None:
                     raise error_for("backup.foreign_member", file=backup.name, name=repr(name))
                 members.append(member)
             require_sizes(members, MAX_UNPACKED_BYTES, backup.name)
-            for member in members:
+            for done, member in enumerate(members, start=1):
                 path = folder.root / member.filename
                 is_secret = member.filename.startswith("private/")
                 disk.make_folder(path.parent, disk.OWNER_ONLY_FOLDER)
                 disk.replace_file(
                     path, unzipped(archive, member), disk.OWNER_ONLY if is_secret else 0o666
                 )
+                count_files(done, len(members))
     except BROKEN_ZIP as error:
         raise error_for("backup.damaged", file=backup.name, cause=error) from error
