@@ -173,3 +173,13 @@ class ByMail(OpenedCampaign):
         if team is not None:
             team = known_name("team", team, desk.state.teams)
         return desk.form_of(team)
+
+    @reads
+    def web_form(self, team: str | None = None, *, lang: str | None = None) -> dict[str, str]:
+        """Returns the site's order form as `html` and `script`, for the game master to fill in."""
+        from ledger.turbo2000.desk.web_form import web_form
+
+        desk = self._desk("form", lang, log_only=True)
+        if team is not None:
+            team = known_name("team", team, desk.state.teams)
+        return web_form(desk, team)

@@ -23,6 +23,7 @@ from projections.render.document import (
     Site,
     TableBlock,
     Text,
+    Widget,
     Words,
     nested,
 )
@@ -60,6 +61,11 @@ def html_of(page: Page, say: Words, site: Site | None = None, path: str = "") ->
         strokes_of=strokes_of,
         most_lines_to_pick=_most_lines_to_pick(page),
     )
+
+
+def html_of_widget(widget: Widget, say: Words) -> str:
+    """Returns a widget as a piece of HTML, for a page that is not one of the site's."""
+    return _environment().get_template(widget.template).render(data=widget.data, say=say, site=None)
 
 
 @cache

@@ -80,4 +80,10 @@ export function dropSavedDraft() {
   if (!saved || sessionStorage.getItem(`job ${saved.job}`)) return;
   sessionStorage.setItem(`job ${saved.job}`, "seen");
   for (const storage of [localStorage, sessionStorage]) storage.removeItem(keyOf(saved.saved));
+  localStorage.removeItem(sessionStorage.getItem(`with ${saved.saved}`));
+}
+
+// Has what another script keeps under this key dropped too, when the form has been saved.
+export function dropOnceSaved(form, key) {
+  sessionStorage.setItem(`with ${form.dataset.draft}`, key);
 }

@@ -14,7 +14,7 @@ from cli.ui.page import Page
 PORT = 4321
 # What no screen may say. A screen of players' text or of a gazette is exempt.
 _FOR_PROGRAMMERS = re.compile(r"Traceback|\bpitbook [a-z-]|(?<![\w-])--[a-z]{2}|`|\{[a-z_]+[:}]")
-_QUOTED = "pre, textarea, code, option, [data-quoted]"
+_QUOTED = "script, pre, textarea, code, option, [data-quoted]"
 
 
 def _words(node):

@@ -1,8 +1,11 @@
 """The screen "Inbox"."""
 
-from flask import Blueprint, render_template
+from flask import render_template
 
-screen = Blueprint("inbox", __name__, url_prefix="/inbox")
+from cli.ui.screens.inbox import entering
+from cli.ui.screens.inbox.blueprint import screen
+
+__all__ = ["entering", "screen"]
 
 
 @screen.get("")
@@ -22,9 +25,4 @@ def mail() -> str:
 
 @screen.get("/team")
 def team() -> str:
-    return render_template("inbox/show.html")
-
-
-@screen.get("/orders")
-def orders() -> str:
     return render_template("inbox/show.html")

@@ -18,6 +18,7 @@ from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.reports.listing import ListedTeam
 from projections.turbo2000.state import State
 
+_TEMPLATE = "turbo2000/pages/order_form/form.html"
 # They are joined into one script, in this order.
 _SCRIPTS = (
     "amounts",
@@ -61,14 +62,26 @@ def form_page(
     data = _form_data(state, issue, team) | {
         "market": market_path,
         "script": script_path(),
-        "words": live_words(say, "form.live") | _money_words(say),
+        "words": _script_words(say),
     }
-    blocks = present(
-        Widget("turbo2000/pages/order_form/form.html", plain(data)),
-        common_blocks.next_race(issue.next, names),
-    )
+    blocks = present(Widget(_TEMPLATE, plain(data)), common_blocks.next_race(issue.next, names))
     title = say("form.title", team=team.name) if team else say("form.join_title")
     return Page(title, text(say("paper.form")), blocks, _dateline(state, team, names))
+
+
+def form_for_game_master(
+    state: State, issue: Issue, team: ListedTeam | None, say: Wording
+) -> Widget:
+    """Makes the form in which the game master enters a player's orders (T50).
+
+    It has no password and nothing to send the sheet with, and names no script file.
+    """
+    words = _script_words(say) | live_words(say, "form.entered.live")
+    return Widget(_TEMPLATE, plain(_form_data(state, issue, team) | {"words": words}))
+
+
+def _script_words(say: Wording) -> dict[str, str]:
+    return live_words(say, "form.live") | _money_words(say)
 
 
 def _form_data(state: State, issue: Issue, team: ListedTeam | None) -> dict[str, Any]:
