@@ -1,6 +1,7 @@
 """Gazettes, standings and explanations, of any round."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ledger.campaign.opened import OpenedLog, reads
@@ -21,6 +22,22 @@ class Reading(OpenedLog):
         """Returns a round's gazette, by default the latest."""
         history = self._history.refresh()
         return history.gazette(history.ref(round, edition), lang)
+
+    @reads
+    def gazettes(self, *, lang: str | None = None) -> list[dict[str, Any]]:
+        """Lists the gazettes in order. A table game has one for each match."""
+        history = self._history.refresh()
+        archive = history.game.reports.archive(history.state(), history.wording(lang))
+        return [
+            {
+                "round": label,
+                "title": archive.full_title(label),
+                "race": archive.race_name(label, partial(history.state_before, ref)),
+                "editions": ref.edition,
+            }
+            for label, ref in history.in_force.items()
+            if not archive.is_interim(label)
+        ]
 
     @reads
     def gazette_html(

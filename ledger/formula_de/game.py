@@ -36,6 +36,7 @@ from projections.core.report import Report
 from projections.core.story import Question
 from projections.core.wording import Wording
 from projections.formula_de import SQL
+from projections.formula_de.archive import RaceArchive
 from projections.formula_de.difference import Difference
 from projections.formula_de.explanation import explain
 from projections.formula_de.scene import scene
@@ -60,6 +61,9 @@ class LeagueReports(TableReports[State]):
         from projections.formula_de.site import LeagueSite
 
         return LeagueSite(contents, say).whole()
+
+    def archive(self, now: State, say: Wording) -> RaceArchive:
+        return RaceArchive(now, say)
 
 
 class LeagueChecks(TableChecks[State]):

@@ -1,7 +1,7 @@
 """What a campaign's gazettes are called, and where its site has them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Generic, NamedTuple
 
 from projections.core.fold import S
@@ -30,6 +30,14 @@ class Archive(ABC, Generic[S]):
     @abstractmethod
     def title(self, label: str) -> str:
         """Returns the title of the gazette of the round with this label."""
+
+    def full_title(self, label: str) -> str:
+        """Returns the title as a list of gazettes has it, where no sentence explains it."""
+        return self.title(label)
+
+    def race_name(self, label: str, state_before: Callable[[], S]) -> str:
+        """Returns the name of the race that a gazette reports, or "" if it has none."""
+        return ""
 
     def match_title(self, label: str) -> str:
         """Returns the title of the match or race that a round is part of, or "" if it has none."""

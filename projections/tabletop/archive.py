@@ -46,14 +46,17 @@ class MatchArchive(Archive[T]):
         begun = bisect_right(self._matches, int(label), key=lambda match: match.first_action)
         return self._matches[begun - 1] if begun else None
 
+    def match_of(self, label: str) -> str:
+        """Returns the name of the match that an action is in, or "" for one between matches."""
+        match = self._latest_match(label)
+        return match.name if match and int(label) <= match.last_action else ""
+
     def match_title(self, label: str) -> str:
         """Returns the title of the match that an action is in, or "" for one between matches."""
         if label == START:
             return self.title(label)
-        match = self._latest_match(label)
-        if match and int(label) <= match.last_action:
-            return self.say("view.match", match=match.name)
-        return ""
+        match = self.match_of(label)
+        return self.say("view.match", match=match) if match else ""
 
     def is_interim(self, label: str) -> bool:
         """Tells whether the report after an action is only a step towards a later report.
