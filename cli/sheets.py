@@ -55,9 +55,17 @@ def form(team: str | None, master: bool, output_file: Path | None) -> None:
 @click.option(
     "--address", metavar="ADDRESS", help="Give TEAM this mail address. It is not published."
 )
+@click.option(
+    "--clear-password",
+    is_flag=True,
+    help="Remove TEAM's password. Its player can set a new one with his next sheet.",
+)
+@click.option("--former", is_flag=True, help="List the players who have left instead.")
 @output_options()
-def players(team: str | None, address: str | None, output: Output) -> None:
-    """List who plays which team, or change an address.
+def players(
+    team: str | None, address: str | None, clear_password: bool, former: bool, output: Output
+) -> None:
+    """List who plays which team, change an address, or remove a password.
 
     \b
     Examples:
@@ -65,7 +73,10 @@ def players(team: str | None, address: str | None, output: Output) -> None:
       pitbook players Ford --address erika@example.org
     """
     output.check()
-    output.show(open_campaign().players(team, address=address))
+    campaign = open_campaign()
+    output.show(
+        campaign.players(team, address=address, clear_password=clear_password, former=former)
+    )
 
 
 @click.command()
@@ -285,7 +296,7 @@ def interpret(team: str, line: int, text: str, reason: str, output: Output) -> N
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option(
     "--only",
-    type=click.Choice(["receipt", "reminder", "gazette", "letter"]),
+    type=click.Choice(["receipt", "reminder", "gazette", "notice", "letter"]),
     multiple=True,
     help="Write only drafts of this kind. Default: all kinds.",
 )
@@ -297,7 +308,7 @@ def interpret(team: str, line: int, text: str, reason: str, output: Output) -> N
 )
 @output_options()
 def outbox(folder: Path, only: tuple[str, ...], sender: str | None, output: Output) -> None:
-    """Write receipts, reminders, the gazette and your letters as drafts.
+    """Write receipts, reminders, news and your letters as drafts.
 
     The drafts are .eml files in DIR. Open them with your mail program, and send them. This
     command sends nothing itself.

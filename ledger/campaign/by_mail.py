@@ -115,8 +115,8 @@ class ByMail(OpenedCampaign):
     ) -> Report:
         """Writes mail drafts into `folder`.
 
-        `only` picks among the kinds "receipt", "reminder", "gazette" and "letter". Straight after a
-        round, reminders are drafted only if `only` names them.
+        `only` picks among the kinds "receipt", "reminder", "gazette", "notice" and "letter".
+        Straight after a round, reminders are drafted only if `only` names them.
         """
         from ledger.journal.outbox import LettersDrafted
         from ledger.output.outbox import write_drafts
@@ -136,6 +136,21 @@ class ByMail(OpenedCampaign):
                 locked_desk.write(LettersDrafted(letters))
         return report
 
+    def drafts(self) -> Report:
+        """Lists the drafts of all kinds with their texts, and says which have been fetched."""
+        from ledger.turbo2000.desk.fetching_drafts import list_drafts
+
+        desk = self._desk("outbox")
+        self._folder.require_private()
+        return list_drafts(desk)
+
+    def fetch_drafts(self, *files: str) -> dict[str, bytes]:
+        """Returns the drafts with these file names as mails, and notes that they were fetched."""
+        from ledger.turbo2000.desk.fetching_drafts import fetch_drafts
+
+        with self._locked_desk("outbox") as desk:
+            return fetch_drafts(desk, files)
+
     def write(self, file: FileLike, *, subject: str, team: str | None = None) -> Report:
         """Makes the text in `file` a letter to all players, or to one team.
 
@@ -147,24 +162,49 @@ class ByMail(OpenedCampaign):
             return write_letter(desk, given_file(file), subject, team)
 
     def players(
-        self, team: str | None = None, *, address: str | None = None, lang: str | None = None
+        self,
+        team: str | None = None,
+        *,
+        address: str | None = None,
+        clear_password: bool = False,
+        former: bool = False,
+        lang: str | None = None,
     ) -> Report:
-        """Lists the players of all teams, or of one. With `address`, it first sets that team's."""
-        from ledger.turbo2000.desk.address_book import change_address, list_players
+        """Lists the players of all teams, or of one. With `former`, it lists those who have left.
 
-        if address is not None:
+        With `address`, it first sets that team's. With `clear_password`, it first removes the
+        team's password, so that its player can set a new one with his next sheet.
+        """
+        from ledger.turbo2000.desk import address_book
+
+        is_change = address is not None or clear_password
+        if former and (is_change or team is not None):
+            raise error_for("desk.former_only_listed")
+        if is_change:
             # This refuses an unknown language before anything is changed.
             self._history.refresh().wording(lang)
             if team is None:
-                raise error_for("desk.which_team")
+                raise error_for("desk.whose_password" if address is None else "desk.which_team")
             with self._locked_desk("players") as desk:
-                change_address(desk, team, address)
+                address_book.change_player(desk, team, address, clear_password=clear_password)
         desk = self._desk("players", lang)
         self._folder.require_private()
-        players = list_players(desk, team)
+        if former:
+            return address_book.list_former_players(desk)
+        players = address_book.with_reachability(desk, address_book.list_players(desk, team))
         if address and "@" not in address and self._folder.post_settings.exists():
             return with_warnings(players, desk.say("master.no_mail_address"))
         return players
+
+    def admit(self, team: str, *, player: str, address: str) -> Report:
+        """Lets a new team join with the open round, and returns its receipt.
+
+        The game master enters its first sheet, which has no orders. That goes on the record (T50).
+        """
+        from ledger.turbo2000.desk.admitting import admit
+
+        with self._locked_desk("admit") as desk:
+            return admit(desk, team, player, address)
 
     @reads
     def form(self, team: str | None = None) -> str:

@@ -10,8 +10,8 @@ from ledger.core.mail_game import MailGame
 from ledger.games import game_named
 from ledger.journal.inbox import DISMISSED, UNFETCHED, KeptMail, MailJudged
 from ledger.journal.journal import read_steps
-from ledger.journal.outbox import LetterOwed, LetterWritten
-from ledger.journal.players import PlayerChanged
+from ledger.journal.outbox import DraftsFetched, LetterOwed, LetterWritten
+from ledger.journal.players import PasswordCleared, PlayerChanged
 from ledger.journal.record import Record
 from ledger.journal.state import CarriedOver, CommitPrepared
 from ledger.store.cache import Cache
@@ -109,11 +109,15 @@ def _changes_by_record(record: Record, new_seals: set[str]) -> Iterator[Change]:
             yield from _changes_by_mail(mail)
         case PlayerChanged():
             yield Change("players", "player", record.team)
+        case PasswordCleared():
+            yield Change("players", "password", record.team)
         case CommitPrepared() if record.seal in new_seals:
             for player in record.players:
                 yield Change("players", "player", player.team)
         case LetterWritten():
             yield Change("letters", "letter", record.subject)
+        case DraftsFetched():
+            yield Change("letters", "drafts")
         case LetterOwed(letter=letter) if letter.is_asked_for:
             yield Change("letters", "reminder", letter.team)
 
@@ -140,6 +144,8 @@ def _changes_by_sheet_record(record: Record) -> Iterator[Change]:
                 yield Change("players", "newcomer", record.team)
             elif record.replaced_address:
                 yield Change("players", "player", record.team)
+            elif record.password:
+                yield Change("players", "password", record.team)
         case records.Interpretation():
             yield Change("sheets", "interpreted", record.team)
         case records.EntryRetracted() | records.TakenBack():

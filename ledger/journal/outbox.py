@@ -118,6 +118,28 @@ class LettersDrafted(Record, tag="letters.drafted"):
     ids: tuple[str, ...]
 
 
+class DraftVersion(Struct, frozen=True, omit_defaults=True):
+    """A draft's file name, and a hash that changes when the draft has to be sent anew."""
+
+    file: str
+    version: str
+    # The ID of the game master's own letter, if the draft is of one.
+    letter: str = ""
+
+
+class DraftsFetched(Record, tag="drafts.fetched"):
+    """The game master has fetched these drafts, to send them himself."""
+
+    drafts: tuple[DraftVersion, ...]
+
+
+class FetchedDraft(Struct, frozen=True):
+    """The version in which a draft was last fetched, and in which turn."""
+
+    draft: DraftVersion
+    turn: int
+
+
 class LetterSent(Record, tag="letter.sent"):
     """The server has taken a letter."""
 
@@ -178,6 +200,8 @@ class Outbox(Struct):
     latest_sent: list[SentLetter] = []
     # By team.
     last_reminders: dict[str, SentReminder] = {}
+    # By file name. Old ones are forgotten.
+    fetched_drafts: dict[str, FetchedDraft] = {}
 
     def owe(self, letter: OutgoingMail) -> None:
         """Adds a letter, unless one with its key waits or was sent."""
@@ -223,6 +247,10 @@ class Outbox(Struct):
             self.notes.pop(key, None)
             self.told_keys[key] = turn
 
+    def mark_fetched(self, record: DraftsFetched, turn: int) -> None:
+        for draft in record.drafts:
+            self.fetched_drafts[draft.file] = FetchedDraft(draft, turn)
+
     def count_as_sent(self, key: str, turn: int) -> None:
         self.waiting.pop(key, None)
         self.sent_keys[key] = turn
@@ -257,6 +285,12 @@ class Outbox(Struct):
         self.handed_out = [letter_id for letter_id in self.handed_out if letter_id in self.written]
 
     def forget_before(self, turn: int) -> None:
-        """Forgets the keys of the letters and notes that went out before that turn."""
+        """Forgets the letters, notes and drafts that went out before that turn."""
         self.sent_keys = {key: when for key, when in self.sent_keys.items() if when >= turn}
         self.told_keys = {key: when for key, when in self.told_keys.items() if when >= turn}
+        # A letter of the game master stays until he has fetched it for every team.
+        self.fetched_drafts = {
+            file: fetched
+            for file, fetched in self.fetched_drafts.items()
+            if fetched.turn >= turn or fetched.draft.letter in self.written
+        }

@@ -77,6 +77,12 @@ class PlayerChanged(Record, tag="player.changed"):
         return self
 
 
+class PasswordCleared(Record, tag="password.cleared"):
+    """The game master has removed the password of a team's present player."""
+
+    team: str
+
+
 class TenureStart(NamedTuple):
     """When a tenure began. Within a round, a handover on the game master's sheet comes last."""
 
@@ -190,6 +196,12 @@ class Players(Struct):
             self.begin(Tenure(team=team))
         latest = self._tenures_of(team)[-1]
         insort(latest.changes, change, key=lambda change: (change.turn, change.time))
+
+    def clear_password(self, team: str) -> None:
+        """Forgets all passwords of the team's latest player, so no retraction brings one back."""
+        if latest := self.latest(team):
+            latest.password = ""
+            latest.changes = [replace(change, password="") for change in latest.changes]
 
     def correct_founder(self, team: str, change: PlayerChange) -> None:
         """Corrects the name or address of the player who brought the team into the game.

@@ -54,10 +54,10 @@ class CarriedOver(Record, tag="carried_over"):
 
 # The records that every game by mail has.
 RECORDS = (
-    *(CommitPrepared, CarriedOver, players.PlayerChanged),
+    *(CommitPrepared, CarriedOver, players.PlayerChanged, players.PasswordCleared),
     *(inbox.MailStored, MailJudged, inbox.MailPassedOver),
     *(outbox.LetterOwed, outbox.LetterSent, outbox.LetterFailed, outbox.LetterDropped),
-    *(LetterWritten, outbox.LettersDrafted),
+    *(LetterWritten, outbox.LettersDrafted, outbox.DraftsFetched),
     *(outbox.NoteMade, outbox.NoteWithdrawn),
     *(mailbox.PostBegan, mailbox.HostClaimed, mailbox.FolderRead),
     *(mailbox.BackOffSet, mailbox.ResendAsked, mailbox.SitePublished),
@@ -152,6 +152,8 @@ class JournalState(Struct):
             case players.PlayerChanged():
                 self.players.change(record.team, replace(record.change, turn=self.turn))
                 self.outbox.readdress(record.team)
+            case players.PasswordCleared():
+                self.players.clear_password(record.team)
             case inbox.MailStored():
                 self.inbox.store(record)
             case MailJudged():
@@ -164,6 +166,8 @@ class JournalState(Struct):
                 self._keep_letter(record, written)
             case outbox.LettersDrafted():
                 self.outbox.handed_out += record.ids
+            case outbox.DraftsFetched():
+                self.outbox.mark_fetched(record, self.turn)
             case outbox.LetterSent():
                 self.outbox.mark_sent(record, self.turn)
             case outbox.LetterFailed():

@@ -11,7 +11,7 @@ from ledger.files.text import one_line
 from ledger.mail.addresses import first_address, for_sending
 from ledger.mail.headers import DRAFT_HEADER
 
-KINDS = ("receipt", "reminder", "gazette", "letter")
+KINDS = ("receipt", "reminder", "gazette", "notice", "letter")
 _LONGEST_NAME = 60
 
 # A thread's headers are set raw: folding would encode a long Message-ID beyond recognition.
@@ -37,6 +37,8 @@ class Draft(NamedTuple):
     attachments: tuple[tuple[str, str], ...] = ()
     # The Message-IDs of the thread that it answers, oldest first.
     thread: tuple[str, ...] = ()
+    # The team whose player it is for, if any.
+    team: str = ""
 
     @property
     def file_name(self) -> str:

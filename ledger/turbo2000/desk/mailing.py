@@ -22,7 +22,8 @@ def player_heading(desk: Desk, kind: str, label: str, player: Player) -> Draft:
     """Returns a letter to a player with its address and subject, as yet without its text."""
     key = "opening" if label == START and kind == "gazette" else kind
     subject = desk.say(f"desk.mail.{key}", name=desk.state.name, round=label, team=player.team)
-    return Draft(kind, label, player.team, player.name, player.address, subject, body="")
+    team = player.team
+    return Draft(kind, label, team, player.name, player.address, subject, body="", team=team)
 
 
 def refusal_heading(desk: Desk, mail: KeptMail) -> Draft | None:
@@ -109,10 +110,31 @@ def gazettes(desk: Desk) -> Iterator[Draft]:
         yield news.latest_gazette(draft)
 
 
+def notices(desk: Desk) -> Iterator[Draft]:
+    """Yields, for each team, each announcement for the open round that is still worth sending."""
+    news = News(desk)
+    for commit in _commits_with_notices(desk):
+        if not news.is_still_news(commit):
+            continue
+        for team in desk.roster.teams():
+            draft = player_heading(desk, "notice", desk.state.open_round, desk.roster.player(team))
+            # A round can have several announcements, and each draft needs a file name of its own.
+            yield news.completed(draft, commit)._replace(about=f"{team}-{commit}")
+
+
+def _commits_with_notices(desk: Desk) -> list[int]:
+    """Returns the numbers of the commits that have announced something since the round opened."""
+    history = desk.history
+    opening = history.editions(desk.state.last_round)[0].commit.number
+    numbers = [commit.number for commit in history.log.commits if commit.number > opening]
+    return [number for number in numbers if not history.refs_in(number)[0].round]
+
+
 # By the kind of draft, the function that yields all drafts of that kind.
 WRITERS = {
     "receipt": receipts,
     "reminder": reminders,
     "gazette": gazettes,
+    "notice": notices,
     "letter": written_letters.drafts,
 }

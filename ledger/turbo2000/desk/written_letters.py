@@ -46,7 +46,13 @@ def write_letter(desk: Desk, file: GivenFile, subject: str, team: str | None) ->
         desk.write(LetterWritten(letter_id, label, subject, text, recipients))
     unreachable = [name for name in teams if not first_address(desk.roster.player(name).address)]
     sentence = say(f"master.written.{outcome}", subject=subject, teams=teams)
-    data = {"id": letter_id, "subject": subject, "teams": teams, "without_address": unreachable}
+    data = {
+        "id": letter_id,
+        "subject": subject,
+        "teams": teams,
+        "without_address": unreachable,
+        "is_repeated": outcome == "again",
+    }
     warnings = (say("master.written.no_address", teams=unreachable),) if unreachable else ()
     return Report(layout.page(advice([sentence], "", "")), data, warnings=warnings)
 
@@ -70,10 +76,16 @@ def draft_of(desk: Desk, letter: LetterWritten, team: str) -> Draft:
     player = desk.roster.player(team)
     about = f"{team}-{letter.id[:6]}"
     body = f"{letter.text}\n"
-    return Draft("letter", letter.round, about, player.name, player.address, letter.subject, body)
+    return Draft(
+        "letter", letter.round, about, player.name, player.address, letter.subject, body, team=team
+    )
 
 
 def drafts(desk: Desk) -> Iterator[Draft]:
     """Yields a draft of each of the game master's letters, for each of its teams that remains."""
     for letter in desk.journal.state.outbox.written.values():
-        yield from (draft_of(desk, letter, team) for team in letter.teams if desk.roster.has(team))
+        yield from drafts_of(desk, letter)
+
+
+def drafts_of(desk: Desk, letter: LetterWritten) -> list[Draft]:
+    return [draft_of(desk, letter, team) for team in letter.teams if desk.roster.has(team)]
