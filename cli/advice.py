@@ -67,6 +67,7 @@ TRANSLATED_ADVICE: dict[str, dict[Remedy, str]] = {
     "de": {
         "cancel_race": "So trägst du es als ausgefallen ein: `pitbook act cancel {number}`",
         "copy_of_sheet": "Speichere die Abschrift als Textdatei und ergänze --sheet DATEI.",
+        "inbox": "`pitbook inbox` führt die Mails der offenen Runde auf.",
         "join_or_rename": (
             '{driver} aufnehmen: `pitbook act join "{driver}"`; {member} umbenennen: '
             '`pitbook act rename "{member}" "{driver}"`'

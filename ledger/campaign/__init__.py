@@ -146,5 +146,5 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
         if standing and standing.kind == "retired":
             say = host_wording(lang if lang else self._history.state().lang)
             return with_warnings(status, say("post.paused.read_only"))
-        steps = self.takeover().text
+        steps = self.takeover(lang=lang).text
         return replace(status, text=f"{status.text}\n{steps}") if steps else status

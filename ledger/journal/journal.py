@@ -289,7 +289,7 @@ class Journal(Generic[J]):
         all_ids = {*inbox.mails, *inbox.known}
         fitting_ids = sorted(mail_id for mail_id in all_ids if mail_id.startswith(start))
         if not fitting_ids or not start:
-            raise say.refusal("post.mail.no_such", id=typed_id)
+            raise say.refusal("post.mail.no_such", id=typed_id).remedied_by("inbox")
         if len(fitting_ids) > 1:
             listed_ids = fitting_ids[:_MOST_MAILS_LISTED]
             raise say.refusal("post.mail.several", id=start, mails=listed_ids)

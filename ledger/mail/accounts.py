@@ -77,11 +77,11 @@ class Account:
         """Returns an error with the sentence of `in_words`, which it has in each language."""
         error = error_type(self.in_words(key, said, **facts))
         error.reason = key
-        error.translations = {
+        translations: dict[str, str] = {
             lang: replace(self, say=host_wording(lang)).in_words(key, said, **facts)
             for lang in LANGUAGES
         }
-        return error
+        return error.translated(self.say.lang, translations)
 
     def quoted(self, said: object) -> str:
         """Returns a server's reply as one short line. Any password in it is masked."""
