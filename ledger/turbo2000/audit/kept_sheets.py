@@ -175,7 +175,7 @@ class _MoveFinder:
             for version in versions:
                 self._add(version, label)
         except PitbookError as error:
-            return SheetFinding("refused", str(error), group.source)
+            return SheetFinding("refused", error.message_in(self._say.lang), group.source)
         return None
 
     def _finding_on_unplayed_round(self, group: Incoming) -> SheetFinding:
