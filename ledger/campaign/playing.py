@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from events.errors import FileFault
 from ledger.campaign import clock
 from ledger.campaign.inputs import FileLike, TomlLike, optional_file, optional_master_sheet
 from ledger.campaign.opened import OpenedCampaign, reads
@@ -80,14 +81,48 @@ class Playing(OpenedCampaign):
         label = self.open_round
         return sheet_report(waiting_sheet(self._folder, label), label)
 
-    def store_master_sheet(self, round: str, file: TomlLike | None) -> Report:
+    @reads
+    def master_sheet_faults(self) -> tuple[FileFault, ...]:
+        """Tries the game master's waiting sheet, and returns what would stop the round."""
+        from ledger.turbo2000.desk.master_trial import faults_of
+        from ledger.turbo2000.desk.waiting_master import waiting_sheet
+
+        self._mail_game("master_sheet_faults")
+        self._folder.require_private()
+        desk = self._desk("master_sheet_faults")
+        return faults_of(desk, waiting_sheet(self._folder, desk.state.open_round))
+
+    @reads
+    def next_round(self) -> dict[str, Any]:
+        """Returns what the round after the open one gets, unless his sheet says otherwise."""
+        from ledger.turbo2000.desk.master_trial import next_round
+
+        desk = self._desk("next_round")
+        if not self._folder.post_settings.exists():
+            return next_round(desk.state, None)
+        from ledger.post.rounds import upcoming
+        from ledger.post.setup import read_settings
+
+        return next_round(desk.state, upcoming(desk, read_settings(self._folder)))
+
+    def store_master_sheet(
+        self,
+        round: str,
+        file: TomlLike | None,
+        *,
+        keep_faults: bool = False,
+        lang: str | None = None,
+    ) -> Report:
         """Stores the game master's sheet until the open round is played.
 
         The sheet is tried first, and a faulty one is refused. If `file` is None, the stored sheet
         is discarded. A dict is put into the waiting file, which keeps its comments.
+        With `keep_faults`, a waiting sheet that has faults can be changed in its other parts.
         The report is the one that `master_sheet` returns from then on.
         """
         from ledger.turbo2000.desk import waiting_master
+        from ledger.turbo2000.desk.desk import Desk
+        from ledger.turbo2000.desk.master_trial import try_change
         from ledger.turbo2000.desk.resolving import RoundRequest, require_open, try_master_sheet
 
         self._mail_game("store_master_sheet")
@@ -98,14 +133,19 @@ class Playing(OpenedCampaign):
             if sheet is None:
                 waiting_master.discard_sheet(writer, round)
             else:
+                desk = Desk(writer.history, writer.private, writer.now, lang)
                 if isinstance(sheet, GivenKeys):
-                    say = host_wording(writer.history.state().lang)
+                    say = host_wording(desk.say.lang)
                     sheet, merge_warnings = waiting_master.merged_sheet(
                         self._folder, round, sheet, say
                     )
                     warnings += merge_warnings
                 request = self._with_defaults(RoundRequest(round, sheet), writer)
-                warnings += try_master_sheet(writer, request)
+                if keep_faults:
+                    waiting = waiting_master.waiting_sheet(self._folder, round)
+                    warnings += try_change(desk, request, waiting)
+                else:
+                    warnings += try_master_sheet(desk, request)
                 waiting_master.store_sheet(writer, round, sheet)
         return with_warnings(waiting_master.sheet_report(sheet, round), *warnings)
 

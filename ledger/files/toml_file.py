@@ -57,6 +57,8 @@ class TomlFile:
         self.say = say
         # A caller that learns the campaign's language can have the warnings worded in that.
         self.warning_say = say
+        # A warning that speaks for itself needs no place, if there is no file to look into.
+        self.warnings_have_place = True
         self._names_lines = not isinstance(file, GivenKeys)
         self._faults: list[FileFault] = []
         try:
@@ -107,6 +109,8 @@ class TomlFile:
 
     def about(self, key: Key, message: str) -> str:
         """Returns a warning that begins with the place of that key."""
+        if not self.warnings_have_place:
+            return message[:1].upper() + message[1:]
         return f"{self.place_of(key).in_words(self.warning_say)}: {message}"
 
     def raise_faults(self) -> None:

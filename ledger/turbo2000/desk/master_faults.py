@@ -11,6 +11,7 @@ from ledger.files.faults import FaultyFileError, Place, fault_in_words, fault_wo
 from ledger.files.given import GivenFile, GivenKeys
 from ledger.files.toml_file import TomlFile
 from projections.core.wording import Wording
+from projections.hosting.wording import host_wording
 from projections.turbo2000.wording import remark_in_words
 
 
@@ -41,4 +42,8 @@ def require_accepted(events: Sequence[Event], sheet: GivenFile, say: Wording) ->
 
 
 def _cause(rejection: LineRejected, say: Wording) -> str:
+    # The rules' own sentence names two keys, which a form does not show.
+    if rejection.reason == "rules_clash":
+        clash = host_wording(say.lang)(f"master.clash.{rejection.args['low']}")
+        return f"{clash} ({rejection.rule})"
     return f"{remark_in_words(rejection, say)} ({rejection.rule})"

@@ -125,9 +125,8 @@ def try_round(writer: Writer[Any], request: RoundRequest, *, lang: str = "en") -
     return Resolved(desk.state, play, played.state, warnings)
 
 
-def try_master_sheet(writer: Writer[Any], request: RoundRequest) -> list[str]:
+def try_master_sheet(desk: Desk, request: RoundRequest) -> list[str]:
     """Raises if the game master's sheet would stop the round, and else returns its warnings."""
-    desk = _desk_for(writer, request.round)
     throwaway_seed = master_seed_from(None).secret
     try:
         decided = _decide(desk, request, _Chance(throwaway_seed, "", DiceFile()), desk.say)

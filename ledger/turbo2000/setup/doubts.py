@@ -37,7 +37,7 @@ def check_prices(file: TomlFile, rules: HouseRules, changed_rules: Collection[st
         rule_at_fault = name if name in changed_rules else "money_unit"
         if rule_at_fault in changed_rules and price % rules.money_unit != 0:
             key = ("rules", rule_at_fault)
-            file.refuse(key, "master.price", name=name, price=price, unit=rules.money_unit)
+            file.refuse(key, "master.price", price=price, unit=rules.money_unit)
 
 
 def check_sections(file: TomlFile, key: Key, race: Race, rules: HouseRules) -> None:

@@ -154,3 +154,87 @@ def test_a_paragraph_break_in_a_typed_editorial_is_explained(campaign, pitbook, 
     assert cause in fault.cause
     assert "three quotes" in fault.cause
     assert "drei Anführungszeichen" in fault.cause_in("de")
+
+
+def credit(team, limit=5000):
+    return {"team": team, "limit": limit, "reason": "a guarantee"}
+
+
+def edit_by_hand(campaign, text):
+    path = campaign._folder.private / "master" / "1-1.toml"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+
+
+TWO_FAULTS = """
+[[credit]]
+team = "Nobody"
+limit = 5000
+reason = "a guarantee"
+
+[[credit]]
+team = "Ford"
+limit = -1
+reason = "a guarantee"
+"""
+
+
+def test_a_sheet_with_faults_is_mended_part_by_part_and_takes_no_new_fault(campaign):
+    assert campaign.master_sheet_faults() == ()
+    edit_by_hand(campaign, TWO_FAULTS)
+    assert [(fault.line, fault.key) for fault in campaign.master_sheet_faults()] == [
+        (9, ("credit", 1, "limit"))
+    ]
+    keys = campaign.master_sheet().data["keys"] | {"editorial": "Hello"}
+    with pytest.raises(PitbookError):
+        campaign.store_master_sheet("1/1", keys)
+    campaign.store_master_sheet("1/1", keys, keep_faults=True)
+    with pytest.raises(PitbookError) as refusal:
+        campaign.store_master_sheet("1/1", keys | {"deadline": "soon"}, keep_faults=True)
+    assert [fault.key for fault in refusal.value.faults] == [("deadline",)]
+
+    # The first fault has hidden the second.
+    campaign.store_master_sheet("1/1", keys | {"credit": [credit("Nobody")]}, keep_faults=True)
+    assert [fault.key for fault in campaign.master_sheet_faults()] == [("credit", 0)]
+    campaign.store_master_sheet("1/1", keys | {"credit": [credit("Ford")]}, keep_faults=True)
+    assert campaign.master_sheet_faults() == ()
+
+
+def test_a_sound_sheet_gets_no_fault_even_in_a_part_that_stays(campaign):
+    contract = {"driver": "Nova", "year": 1, "team": "Ford", "salary": 50_000, "reason": "a gift"}
+    newcomer = {"name": "Nova", "rating": 9}
+    campaign.store_master_sheet("1/1", {"new_driver": [newcomer], "contract": [contract]})
+    with pytest.raises(PitbookError, match="Nova"):
+        campaign.store_master_sheet("1/1", {"contract": [contract]}, keep_faults=True)
+
+
+def test_a_warning_about_a_dict_names_no_key_and_is_in_the_language_asked_for(campaign):
+    report = campaign.store_master_sheet("1/1", {"race": {"name": "Spa"}}, lang="de")
+    assert report.warnings == (
+        "Dieses Rennen zahlt kein Preisgeld, denn es hat keine Platzgelder.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ({"first_digit": 7}, "must start below"),
+        ({"new_driver_min_rating": 99}, "above the highest"),
+        ({"max_sections": 1}, "more sections"),
+    ],
+)
+def test_house_rules_that_clash_are_refused_in_words(tmp_path, rules, words):
+    with pytest.raises(PitbookError, match=words):
+        Campaign.create(tmp_path / "club").store_master_sheet("1/1", {"rules": rules})
+
+
+def test_the_next_round_is_told_as_it_will_be_announced(tmp_path):
+    races = [{"name": "Monza"}, {"name": "Spa", "bonus": [{"kind": "PQ", "money": [1000]}]}]
+    setup = {"race": races, "rules": {"rounds_per_year": 2}}
+    campaign = Campaign.create(tmp_path / "club", setup=setup)
+    coming = campaign.next_round()
+    assert (coming["round"], coming["deadline"], coming["beacon_source"]) == ("1/2", "", "")
+    usual_race = campaign.resolve("1/1", dry_run=True).data["next"]
+    assert campaign.resolve("1/1", master={"race": coming["race"]}).data["next"] == usual_race
+    coming = campaign.next_round()
+    assert (coming["round"], coming["race"]["name"]) == ("2/1", "Monza")
