@@ -51,6 +51,10 @@ class Progress:
         self.total = total
         if self._on_change:
             self._on_change(self)
+        self.stop_if_cancelled()
+
+    def stop_if_cancelled(self) -> None:
+        """Raises if the operation is cancelled. It is for a wait, which has nothing to report."""
         if self._is_cancelled:
             raise CancelledError
 

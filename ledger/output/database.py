@@ -2,8 +2,9 @@
 
 import shutil
 import tempfile
+import threading
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -22,6 +23,9 @@ from projections.warehouse.query import DamagedDatabaseError, Database
 T = TypeVar("T")
 
 _SEAL_LETTERS_IN_NAME = 32
+_POLL_SECONDS = 0.1
+# By cache folder, the lock that a thread holds while it builds and opens the file there.
+_LOCKS: "dict[Path | None, threading.RLock]" = {}
 
 
 class Warehouse(Generic[S]):
@@ -75,8 +79,9 @@ class Warehouse(Generic[S]):
         """
 
         def attempt(*, rebuild: bool) -> T:
-            path = self._current_file(rebuild=rebuild)
-            database = to_close.enter_context(Database(path, confined=confined))
+            with self._alone_in_cache():
+                path = self._current_file(rebuild=rebuild)
+                database = to_close.enter_context(Database(path, confined=confined))
             _require_loaded_up_to(database, self._history.log.commits[-1])
             return work(database)
 
@@ -85,6 +90,17 @@ class Warehouse(Generic[S]):
         except DamagedDatabaseError:
             to_close.close()
             return attempt(rebuild=True)
+
+    @contextmanager
+    def _alone_in_cache(self) -> Iterator[None]:
+        """Keeps other threads from building the same file, or removing it before it is open."""
+        lock = _LOCKS.setdefault(self._history.cache.folder(), threading.RLock())
+        while not lock.acquire(timeout=_POLL_SECONDS):
+            self._progress.stop_if_cancelled()
+        try:
+            yield
+        finally:
+            lock.release()
 
     def _current_file(self, *, rebuild: bool) -> Path:
         """Returns a database file that holds the whole log, and builds it if need be.

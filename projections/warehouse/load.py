@@ -12,7 +12,7 @@ import duckdb
 
 from events.base import Event, tag_of
 from projections.core.plays import Play
-from projections.warehouse.query import stoppable
+from projections.warehouse.query import path_as_sql, stoppable
 from projections.warehouse.schema import Schema
 from projections.warehouse.tables import sql_to_create_table, sql_to_fill_table, table_name
 
@@ -126,11 +126,6 @@ def load(path: Path, schema: Schema, event_types: Sequence[type[Event]], update:
         list(pool.map(fill_table, types_seen))
         connection.execute("UPDATE log.loaded SET seal = ?", [update.seal])
         connection.execute("CHECKPOINT draft")
-
-
-def path_as_sql(path: Path) -> str:
-    """Returns the absolute path as a quoted SQL string."""
-    return "'" + str(path.absolute()).replace("'", "''") + "'"
 
 
 def _write_lines_file(

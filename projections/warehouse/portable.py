@@ -5,8 +5,8 @@ from pathlib import Path
 import duckdb
 
 from projections.warehouse.export import tables_in
-from projections.warehouse.load import OFFLINE, path_as_sql
-from projections.warehouse.query import stoppable
+from projections.warehouse.load import OFFLINE
+from projections.warehouse.query import path_as_sql, stoppable
 
 
 def write_portable(source: Path, target: Path) -> None:

@@ -17,9 +17,7 @@ from projections.warehouse.schema import HINTS
 
 T = TypeVar("T")
 
-# Read-only mode alone would still let a query read and write other files.
-_CONFINED: dict[str, str | bool | int | float | list[str]] = {
-    "enable_external_access": False,
+_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "allow_community_extensions": False,
@@ -27,8 +25,15 @@ _CONFINED: dict[str, str | bool | int | float | list[str]] = {
     "python_enable_replacements": False,
     "temp_directory": "",
     "allowed_configs": ["enable_progress_bar"],
-    "lock_configuration": True,
 }
+# DuckDB would print its progress bar in the middle of a query's answer.
+_USE_CAMPAIGN = "USE campaign; SET enable_progress_bar = false"
+# Read-only mode alone would still let a query read and write other files.
+_CONFINE = """
+    SET enable_external_access = false;
+    SET disabled_filesystems = 'LocalFileSystem';
+    SET lock_configuration = true
+"""
 _READING_STATEMENTS = {
     duckdb.StatementType.SELECT,
     duckdb.StatementType.EXPLAIN,
@@ -59,12 +64,16 @@ class Database:
 
     def __init__(self, path: Path, *, confined: bool = True) -> None:
         self.path = path
-        config = _CONFINED | {"enable_external_access": not confined}
+        # All threads that connect to one path share a DuckDB, with its settings and whatever file
+        # had that path first. So this is a DuckDB of its own, to which the file is attached.
+        self._connection = duckdb.connect(config=_SETTINGS)
         try:
-            self._connection = duckdb.connect(path, read_only=True, config=config)
-            # DuckDB would print its progress bar in the middle of a query's answer.
-            self._connection.execute("SET enable_progress_bar = false")
+            self._connection.execute(f"ATTACH {path_as_sql(path)} AS campaign (READ_ONLY)")
+            self._connection.execute(f"{_USE_CAMPAIGN}; DETACH memory")
+            if confined:
+                self._connection.execute(_CONFINE)
         except (duckdb.Error, UnicodeDecodeError) as error:
+            self.close()
             raise DamagedDatabaseError(str(error)) from error
 
     def __enter__(self) -> Self:
@@ -121,6 +130,7 @@ class Database:
         # The connection may still hold unread rows of the query, so this needs a cursor of its own.
         with self._connection.cursor() as cursor:
             try:
+                cursor.execute(_USE_CAMPAIGN)
                 rows = cursor.execute(hints_query, [text, error, found_nothing]).fetchall()
             except duckdb.Error:
                 return ()
@@ -137,6 +147,11 @@ class Database:
             raise QueryError(str(error).strip()) from error
         except OverflowError as error:
             raise error_for("query.too_large", cause=error) from error
+
+
+def path_as_sql(path: Path) -> str:
+    """Returns the absolute path as a quoted SQL string."""
+    return "'" + str(path.absolute()).replace("'", "''") + "'"
 
 
 @contextmanager
