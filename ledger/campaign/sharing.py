@@ -58,7 +58,7 @@ class Sharing(OpenedCampaign):
 
     @reads
     def sql(self, query: str, *, progress: ProgressLike = None) -> Table:
-        """Answers a read-only query. `progress` is told of rounds that must be loaded first."""
+        """Answers a read-only query. `progress` follows the loading, and can cancel the query."""
         from ledger.output.database import Warehouse
 
         with closing(Warehouse(self._history.refresh(), as_progress(progress))) as warehouse:
@@ -77,10 +77,10 @@ class Sharing(OpenedCampaign):
 
     def sql_schema(self, *, progress: ProgressLike = None) -> Table:
         """Lists the views and their columns, with what they mean."""
-        from projections.warehouse.schema import Schema
+        from ledger.output.database import described_views
 
-        schema = Schema(self._history.refresh().game.sql)
-        return self.sql(schema.describing_query, progress=progress)
+        as_progress(progress).stop_if_cancelled()
+        return described_views(self._history.refresh())
 
     def sql_reports(self) -> dict[str, str]:
         """Returns the ready-made queries for `sql`, by name."""

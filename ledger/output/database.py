@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import duckdb
+import msgspec
 
 from ledger.core.history import History
 from ledger.core.progress import Progress
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 _SEAL_LETTERS_IN_NAME = 32
 _POLL_SECONDS = 0.1
+_SCHEMA_IN_CACHE = "schema-of-{game}"
 # By cache folder, the lock that a thread holds while it builds and opens the file there.
 _LOCKS: "dict[Path | None, threading.RLock]" = {}
 
@@ -81,7 +83,8 @@ class Warehouse(Generic[S]):
         def attempt(*, rebuild: bool) -> T:
             with self._alone_in_cache():
                 path = self._current_file(rebuild=rebuild)
-                database = to_close.enter_context(Database(path, confined=confined))
+                database = Database(path, confined=confined, check=self._progress.stop_if_cancelled)
+            to_close.enter_context(database)
             _require_loaded_up_to(database, self._history.log.commits[-1])
             return work(database)
 
@@ -185,6 +188,21 @@ class Warehouse(Generic[S]):
             seal=history.log.commits[-1].seal,
         )
         load(path, Schema(history.game.sql), history.game.codec.types, update)
+
+
+def described_views(history: History[S]) -> Table:
+    """Lists the views and their columns. They depend only on the game, so no round is loaded."""
+    game = history.game
+    key = _SCHEMA_IN_CACHE.format(game=game.name)
+    if cached := history.cache.get(key):
+        return msgspec.json.decode(cached, type=Table)
+
+    from projections.warehouse.load import describe
+    from projections.warehouse.schema import Schema
+
+    description = describe(Schema(game.sql), game.codec.types)
+    history.cache.put(key, msgspec.json.encode(description))
+    return description
 
 
 def _file_for(commit: Commit, folder: Path) -> Path:

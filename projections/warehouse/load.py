@@ -12,6 +12,7 @@ import duckdb
 
 from events.base import Event, tag_of
 from projections.core.plays import Play
+from projections.core.report import Table
 from projections.warehouse.query import path_as_sql, stoppable
 from projections.warehouse.schema import Schema
 from projections.warehouse.tables import sql_to_create_table, sql_to_fill_table, table_name
@@ -126,6 +127,14 @@ def load(path: Path, schema: Schema, event_types: Sequence[type[Event]], update:
         list(pool.map(fill_table, types_seen))
         connection.execute("UPDATE log.loaded SET seal = ?", [update.seal])
         connection.execute("CHECKPOINT draft")
+
+
+def describe(schema: Schema, event_types: Sequence[type[Event]]) -> Table:
+    """Lists the views and their columns, as an empty database has them."""
+    with duckdb.connect(config=OFFLINE) as connection, stoppable(connection):
+        _create_tables_and_views(connection, schema, event_types)
+        answer = connection.execute(schema.describing_query)
+        return Table(tuple(column[0] for column in answer.description), answer.fetchall())
 
 
 def _write_lines_file(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -59,11 +60,15 @@ class Database:
     """A database file that is open for reading.
 
     Unless it is `confined`, SQL can read and write other files. Then only Pitbook's own statements
-    may be run, never a user's.
+    may be run, never a user's. `check` is called every so often while a query runs. If it raises,
+    the query is interrupted.
     """
 
-    def __init__(self, path: Path, *, confined: bool = True) -> None:
+    def __init__(
+        self, path: Path, *, confined: bool = True, check: Callable[[], None] = lambda: None
+    ) -> None:
         self.path = path
+        self._check = check
         # All threads that connect to one path share a DuckDB, with its settings and whatever file
         # had that path first. So this is a DuckDB of its own, to which the file is attached.
         self._connection = duckdb.connect(config=_SETTINGS)
@@ -108,8 +113,8 @@ class Database:
         are added to the error.
         """
         try:
-            columns = self.run(lambda connection: _start_query(connection, text))
-            rows = self.run(_next_rows)
+            columns = self._start_query(text)
+            rows = self._next_rows()
         except QueryError as error:
             hints = self._hints(text, error=str(error))
             raise QueryError("\n\n".join([str(error), *hints])) from error
@@ -121,8 +126,21 @@ class Database:
         if found_nothing or _CALL_OF_SUM.search(text):
             hints = self._hints(text, found_nothing=found_nothing)
         yield Table(columns, rows, hints)
-        while rows := self.run(_next_rows):
+        while rows := self._next_rows():
             yield Table(columns, rows)
+
+    def _start_query(self, text: str) -> tuple[str, ...]:
+        """Starts a query, and returns its columns."""
+        self.run(partial(_require_one_reading_query, text))
+        answer = self._run_watched(lambda: self._connection.execute(text))
+        return tuple(column[0] for column in answer.description)
+
+    def _next_rows(self) -> list[tuple[Any, ...]]:
+        """Returns the next rows of the running query's answer, or an empty list at its end."""
+        return self._run_watched(lambda: self._connection.fetchmany(_ROWS_AT_ONCE))
+
+    def _run_watched(self, step: Callable[[], T]) -> T:
+        return self.run(lambda connection: _run_in_thread(connection, step, self._check))
 
     def _hints(self, text: str, *, error: str = "", found_nothing: bool = False) -> tuple[str, ...]:
         """Returns the likely mistakes that hints.sql finds in a query, or none if that fails."""
@@ -169,27 +187,30 @@ def stoppable(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
         raise KeyboardInterrupt from error
 
 
-def _run_in_thread(connection: duckdb.DuckDBPyConnection, step: Callable[[], T]) -> T:
-    """Runs a step in another thread, and interrupts it on Ctrl-C.
+def _run_in_thread(
+    connection: duckdb.DuckDBPyConnection, step: Callable[[], T], check: Callable[[], None]
+) -> T:
+    """Runs a step in another thread, and interrupts it on Ctrl-C or if `check` raises.
 
     Within a long step, DuckDB may never look for Ctrl-C itself.
     """
+    check()
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(step)
         try:
             # On Windows, Ctrl-C cannot end a wait that has no timeout.
             while not future.done():
                 wait([future], _POLL_SECONDS)
+                check()
         finally:
-            # The step can still be running here only if Ctrl-C has ended the wait above.
+            # The step can still be running here only if an exception has ended the wait above.
             while not future.done():
                 connection.interrupt()
                 wait([future], _POLL_SECONDS)
     return future.result()
 
 
-def _start_query(connection: duckdb.DuckDBPyConnection, text: str) -> tuple[str, ...]:
-    """Checks that the text is one query that only reads, starts it, and returns its columns."""
+def _require_one_reading_query(text: str, connection: duckdb.DuckDBPyConnection) -> None:
     if _SURROGATE.search(text):
         raise error_for("query.unknown_encoding")
     statements = connection.extract_statements(text)
@@ -199,13 +220,6 @@ def _start_query(connection: duckdb.DuckDBPyConnection, text: str) -> tuple[str,
         raise error_for("query.only_reading")
     if len(statements) != 1:
         raise error_for("query.several", count=len(statements))
-    answer = _run_in_thread(connection, lambda: connection.execute(text))
-    return tuple(column[0] for column in answer.description)
-
-
-def _next_rows(connection: duckdb.DuckDBPyConnection) -> list[tuple[Any, ...]]:
-    """Returns the next rows of the running query's answer, or an empty list at its end."""
-    return _run_in_thread(connection, lambda: connection.fetchmany(_ROWS_AT_ONCE))
 
 
 def _is_nothing(rows: list[tuple[Any, ...]]) -> bool:

@@ -1,14 +1,18 @@
 """Threads of one program share a campaign's database, as those of the page do."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
-from ledger import Campaign, PitbookError, Progress
+from ledger import Campaign, CancelledError, PitbookError, Progress
+from ledger.games import game_named
+from projections.warehouse.schema import Schema
 from tests.club import race, racer
 
 COUNT_ROUNDS = "SELECT count(*) FROM rounds"
+ENDLESS = "SELECT sum(hash(n)) FROM range(1_000_000_000_000_000) AS numbers (n)"
 LONG_ANSWER = "SELECT count(r.round) FROM rounds AS r, range(25000) AS n (n) GROUP BY n"
 
 
@@ -70,3 +74,45 @@ def test_threads_go_on_asking_while_rounds_are_played(club):
     playing.result()
     for asker in askers:
         assert asker.result() == sorted(asker.result())
+
+
+@pytest.mark.parametrize("method", ["sql", "sql_parts"])
+def test_a_running_query_is_cancelled_and_no_other(club, method):
+    other_parts = Campaign(club.folder).sql_parts(LONG_ANSWER)
+    first_part = next(other_parts)
+    progress = Progress()
+    threading.Timer(0.5, progress.cancel).start()
+    with pytest.raises(CancelledError):
+        next(getattr(Campaign(club.folder), method)(ENDLESS, progress=progress))
+    assert sum(len(part.rows) for part in [first_part, *other_parts]) == 25000
+
+
+def test_an_answer_is_cancelled_between_its_parts(club):
+    progress = Progress()
+    parts = Campaign(club.folder).sql_parts(LONG_ANSWER, progress=progress)
+    next(parts)
+    progress.cancel()
+    with pytest.raises(CancelledError):
+        next(parts)
+
+
+def test_a_query_is_cancelled_while_it_waits_for_another_to_load_the_log(club):
+    cancelled = Progress()
+    cancelled.cancel()
+    errors = []
+
+    def ask_meanwhile(_):
+        with ThreadPoolExecutor(1) as pool:
+            waiting = pool.submit(Campaign(club.folder).sql, COUNT_ROUNDS, progress=cancelled)
+        errors.append(type(waiting.exception()))
+
+    Campaign(club.folder).sql(COUNT_ROUNDS, progress=Progress(ask_meanwhile))
+    assert set(errors) == {CancelledError}
+
+
+def test_the_schema_needs_no_database_and_is_that_of_the_database(club):
+    campaign = Campaign(club.folder)
+    fresh = campaign.sql_schema()
+    cached = campaign.sql_schema()
+    assert not list(club.folder.glob("cache/*/*.duckdb"))
+    assert fresh == cached == campaign.sql(Schema(game_named("turbo2000").sql).describing_query)
