@@ -1,8 +1,11 @@
 """The screen "Round"."""
 
-from flask import Blueprint, render_template
+from flask import render_template
 
-screen = Blueprint("round", __name__, url_prefix="/round")
+from cli.ui.screens.round import mailbox
+from cli.ui.screens.round.blueprint import screen
+
+__all__ = ["mailbox", "screen"]
 
 
 @screen.get("")
