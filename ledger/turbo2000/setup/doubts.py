@@ -49,7 +49,9 @@ def check_sections(file: TomlFile, key: Key, race: Race, rules: HouseRules) -> N
 def about_race(file: TomlFile, key: Key, race: Race) -> Iterator[str]:
     """Yields a warning if the race at `key` pays no place money."""
     if not any(race.place_money):
-        yield file.about(key, file.warning_say("master.no_prizes"))
+        # In a calendar, the key ends in an index, and the warning must say which race it means.
+        name = race.name if isinstance(key[-1], int) else ""
+        yield file.about(key, file.warning_say("master.no_prizes", race=name))
 
 
 def about_deadline(deadline: str, now: datetime, say: Wording) -> Iterator[str]:

@@ -18,7 +18,7 @@ from events.turbo2000.terms import split_round
 from ledger.core import drand
 from ledger.core.game import RoundInputs
 from ledger.files.faults import Key
-from ledger.files.given import GivenFile, read_file
+from ledger.files.given import GivenFile, GivenKeys, read_file
 from ledger.files.house_rules import settings_in
 from ledger.files.text import plain_punctuation
 from ledger.files.toml_file import TomlFile
@@ -46,6 +46,7 @@ def read_setup(given: GivenFile | None) -> RoundInputs:
     file = TomlFile(given or read_file(DEFAULTS), file_wording(TurboWording))
     setup = _with_default_races_and_drivers(file.load(Setup))
     file.warning_say = file_wording(TurboWording, setup.lang)
+    file.warnings_have_place = not isinstance(given, GivenKeys)
     opening = _Opening(setup, file)
     opening.check_rules_and_names()
     events = list(opening.events())

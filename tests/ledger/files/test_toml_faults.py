@@ -112,9 +112,9 @@ def test_a_line_leads_back_to_its_key():
     ]
 
 
-def test_a_warning_about_keys_from_a_dict_names_no_line():
+def test_a_warning_about_keys_from_a_dict_names_no_file_and_no_key():
     [warning] = game_named("turbo2000").read_setup(GivenKeys("setup", b"[[race]]")).warnings
-    assert warning.startswith("setup: race: this race pays no prize money")
+    assert warning == "This race pays no prize money, since it has no place money."
 
 
 def test_all_faults_of_the_settings_for_post_come_together():
