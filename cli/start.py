@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _DEMO_QUERY = (
     "SELECT driver, sum(wins) AS wins FROM driver_years GROUP BY driver ORDER BY wins DESC"
 )
-_DEMO_SEED = "2002" * 16
 _lang_option = click.option("--lang", type=click.Choice(LANGUAGES), default="en", show_default=True)
 
 
@@ -49,7 +48,7 @@ def demo(folder: Path | None, lang: str) -> None:
     if folder is None:
         folder = _free_demo_folder()
     with progress_bar() as progress:
-        campaign = Campaign.simulate(folder, seed=_DEMO_SEED, lang=lang, progress=progress)
+        campaign = Campaign.demo(folder, lang=lang, progress=progress)
         front_page = campaign.publish(folder / "site", progress=progress)
     standings = campaign.standings()
     leader = standings.data["eternal"][0]["team"]
@@ -66,6 +65,8 @@ def demo(folder: Path | None, lang: str) -> None:
         "\nTo start your own campaign: pitbook init my-campaign\n"
         f"\nSee the campaign's web site in your browser:\n  {front_page.resolve().as_uri()}\n"
         f"Or with the audit, SQL and practice races running in it:\n  {pitbook} preview\n"
+        f"\nRound {campaign.open_round} is open, and its mail waits for you. "
+        f"Be its game master, on a page in your browser:\n  {pitbook} ui\n"
     )
 
 
@@ -104,6 +105,7 @@ def init(folder: Path, game: str, setup: Path | None, seed: str | None) -> None:
     print_text(f"Started a campaign of {game} in {folder}. Next:\n\n")
     for command, purpose in _first_steps(campaign).items():
         print_text(f"  {pitbook} {command:<16} # {purpose}\n")
+    print_text(f"\nOr do it all on a page in your browser:\n  {pitbook} ui\n")
     print_text(f"\nKeep {folder / 'private'} to yourself: it holds the dice to come.\n")
 
 

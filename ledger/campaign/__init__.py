@@ -83,6 +83,15 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
         return cls(folder)
 
     @classmethod
+    def demo(cls, folder: PathLike, *, lang: str = "en", progress: ProgressLike = None) -> Self:
+        """Makes a campaign to try things on: three played years, and mail for the open round."""
+        from ledger.turbo2000.computer_teams.demo import make_demo
+        from ledger.turbo2000.game import GAME
+
+        make_demo(GAME, Folder(Path(folder)), clock.now, lang, as_progress(progress))
+        return cls(folder)
+
+    @classmethod
     def restore(cls, file: FileLike, folder: PathLike, *, progress: ProgressLike = None) -> Self:
         """Unpacks a backup into a new or empty folder. `post` is paused in that copy."""
         from ledger.store.backup import Backup, restore

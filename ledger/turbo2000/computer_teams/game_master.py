@@ -34,7 +34,7 @@ def setup_text(teams: int, lang: str) -> str:
     return "\n".join(lines)
 
 
-def master_sheet_text(state: State) -> str:
+def master_sheet_text(state: State, next_deadline: str = "") -> str:
     """Returns the master sheet for the open round.
 
     The first time that a team's debt is over the credit limit, its limit is doubled. After that,
@@ -45,6 +45,8 @@ def master_sheet_text(state: State) -> str:
     is_last_race = race_number == state.rules.rounds_per_year
     limit = state.rules.credit_limit
     lines = []
+    if next_deadline:
+        lines += _toml_lines(deadline=next_deadline)
     if race_number == 1:
         lines += _toml_lines(editorial=say("computer.new_year", year=year))
     for team in state.teams.values():

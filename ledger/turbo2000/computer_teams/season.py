@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from events.turbo2000.orders import Order
 from ledger.core.dice import MasterSeed
+from ledger.core.history import History
 from ledger.core.mail_game import MailGame
 from ledger.core.progress import Progress
 from ledger.core.starting import removed_if_cancelled, start_campaign
@@ -38,12 +39,14 @@ class Simulation(NamedTuple):
     years: int
     master_seed: MasterSeed
     lang: str
+    # The deadline of the round that is left open, as an ISO day.
+    last_deadline: str = ""
 
 
 def simulate(
     game: MailGame[State], folder: Folder, clock: Clock, simulation: Simulation, progress: Progress
-) -> None:
-    """Starts a campaign, and plays all its rounds. If it is cancelled, the campaign is removed."""
+) -> History[State]:
+    """Starts a campaign, plays all its rounds, and returns it. If cancelled, it is removed."""
     if not (1 <= simulation.teams <= MAX_TEAMS and 1 <= simulation.years <= MAX_YEARS):
         raise error_for("campaign.simulation_size", teams=MAX_TEAMS, years=MAX_YEARS)
     setup = GivenFile("setup", setup_text(simulation.teams, simulation.lang).encode())
@@ -52,9 +55,11 @@ def simulate(
         field = profiles(simulation.teams)
         rounds = simulation.years * history.state().rules.rounds_per_year
         for played in range(rounds):
+            deadline = simulation.last_deadline if played == rounds - 1 else ""
             with open_writer(history, folder, clock) as writer:
-                _play_round(writer, _teams_present(field, played), simulation.master_seed)
+                _play_round(writer, _teams_present(field, played), simulation.master_seed, deadline)
             progress.report("playing", played + 1, rounds)
+    return history
 
 
 def _teams_present(field: list[Profile], rounds_played: int) -> list[Profile]:
@@ -64,12 +69,14 @@ def _teams_present(field: list[Profile], rounds_played: int) -> list[Profile]:
     return field
 
 
-def _play_round(writer: Writer[State], field: list[Profile], master_seed: MasterSeed) -> None:
+def _play_round(
+    writer: Writer[State], field: list[Profile], master_seed: MasterSeed, next_deadline: str
+) -> None:
     """Hands in the teams' sheets, and resolves the open round."""
     desk = Desk(writer.history, writer.private, writer.now)
     sheets = round_of_sheets(desk.state, field, master_seed.secret.hex())
     file_away(desk, (incoming_from(text, f"{team}.txt") for team, text in sheets.items()))
-    master = GivenFile("master", master_sheet_text(desk.state).encode())
+    master = GivenFile("master", master_sheet_text(desk.state, next_deadline).encode())
     resolve_round(writer, RoundRequest(desk.state.open_round, master), require_sheets=False)
 
 

@@ -1,4 +1,5 @@
 from ledger import Campaign
+from ledger.campaign import clock
 from tests.paths import SEED
 
 
@@ -16,7 +17,24 @@ def test_the_demo_shows_every_part_of_the_game(pitbook):
 
 def test_the_demo_never_overwrites(pitbook, tmp_path):
     (tmp_path / "pitbook-demo").mkdir()
-    assert "pitbook -C pitbook-demo-2 gazette" in pitbook("demo")
+    printed = pitbook("demo")
+    assert "pitbook -C pitbook-demo-2 gazette" in printed
+    assert printed.endswith("\n  pitbook -C pitbook-demo-2 ui\n")
+
+
+def test_the_demo_leaves_its_game_master_things_to_do(tmp_path):
+    demo = Campaign.demo(tmp_path / "demo")
+    status = demo.status()
+    assert status.data["deadline"] > clock.now().date().isoformat()
+    assert status.data["missing"] == ["Gepard", "Jaguar"]
+    assert status.text.count("is rejected") == 1
+    statuses = [mail["status"] for mail in demo.inbox().data]
+    assert sorted(statuses) == ["for you"] * 2 + ["taken"] * 7
+
+    assert demo.interpret("Biber", 5, "BAU: W 600.000", reason="A zero was missing.").ok
+    assert "is rejected" not in demo.status().text
+    demo.resolve("4/1", require_sheets=True)
+    assert demo.verify().ok
 
 
 def test_well_run_teams_prosper_and_a_careless_one_goes_broke(simulated):
