@@ -1,5 +1,6 @@
 """What a screen asks about the request that it is answering."""
 
+from pathlib import Path
 from typing import Any, cast
 
 from flask import current_app, g, request
@@ -29,6 +30,15 @@ def open_campaign() -> OpenCampaign:
     if opened is None:
         raise wording().refusal("page.no_campaign")
     return opened
+
+
+def switch_to(folder: Path) -> OpenCampaign:
+    """Opens another campaign, for the rest of this request too. Its language may be another."""
+    page().open(folder)
+    request.environ.pop("pitbook.campaign", None)
+    for name in ("campaign", "wording"):
+        g.pop(name, None)
+    return open_campaign()
 
 
 def campaign() -> Campaign:

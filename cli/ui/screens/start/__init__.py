@@ -1,10 +1,6 @@
-"""The screen "Start"."""
+"""The screen "Start": the campaigns on this computer, and the ways to get another."""
 
-from flask import Blueprint, render_template
+from cli.ui.screens.start import campaigns, demo, folder_browser, founding, restoring
+from cli.ui.screens.start.blueprint import screen
 
-screen = Blueprint("start", __name__, url_prefix="/start")
-
-
-@screen.get("")
-def show() -> str:
-    return render_template("start/show.html")
+__all__ = ["campaigns", "demo", "folder_browser", "founding", "restoring", "screen"]

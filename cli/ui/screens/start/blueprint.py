@@ -1,0 +1,3 @@
+from flask import Blueprint
+
+screen = Blueprint("start", __name__, url_prefix="/start")

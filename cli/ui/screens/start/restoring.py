@@ -1,0 +1,59 @@
+"""Restores a backup, which may be another game master's handover."""
+
+from pathlib import PurePath
+
+from flask import render_template, request, url_for
+
+from cli.ui import current, uploads
+from cli.ui.actions import action
+from cli.ui.outcomes import Done, Outcome
+from cli.ui.screens.start import places
+from cli.ui.screens.start.blueprint import screen
+from cli.ui.sent_form import SentForm
+from ledger import Campaign, PitbookError
+
+
+@screen.get("/restore")
+def show_restoring() -> str:
+    place = places.place_for(request.args.get("place", ""))
+    return render_template("start/restore.html", place=place)
+
+
+@screen.post("/restore")
+@action(upload_bytes=uploads.BACKUP_BYTES)
+def restore(form: SentForm) -> Outcome:
+    files = form.files("backup", required=True)
+    form.require_sound()
+    file_name, _ = files[0]
+    name = form.text("name") if form.text("name") else PurePath(file_name).stem
+    folder = places.new_folder(form, name, "name")
+    with form.blaming("backup"):
+        campaign = Campaign.restore(files[0], folder, progress=form.progress)
+    opened = current.switch_to(folder)
+    if opened.lang is None:
+        return Done("", to=url_for("disputes.show"), warnings=(current.say("start.list.audit_it"),))
+    return _next_steps(campaign)
+
+
+def _next_steps(campaign: Campaign) -> Done:
+    """Says what was restored, and leads to where the work goes on."""
+    is_handover = bool(campaign.takeover().data)
+    is_paused = _has_mailbox(campaign)
+    sort = "handover" if is_handover else "backup"
+    sentences = [current.say(f"start.restore.done.{sort}", name=campaign.name)]
+    if campaign.kind == "mail":
+        sentences.append(current.say("start.restore.done.round", round=campaign.open_round))
+    if is_paused:
+        sentences.append(current.say("start.restore.done.paused"))
+    if is_handover or is_paused:
+        sentences.append(current.say("start.restore.done.steps"))
+        return Done(" ".join(sentences), to=url_for("settings.keeping"))
+    return Done(" ".join(sentences), to=url_for("frame.front_door"))
+
+
+def _has_mailbox(campaign: Campaign) -> bool:
+    try:
+        return campaign.kind == "mail" and bool(campaign.post_settings())
+    except PitbookError:
+        # Settings that cannot be read are a mailbox all the same.
+        return True
