@@ -1,20 +1,6 @@
-"""The screen "Players"."""
+"""The screen "Players". Importing a module adds its addresses to the screen."""
 
-from flask import Blueprint, render_template
+from cli.ui.screens.players import drafts, erasing, letters, newcomers, teams, writing
+from cli.ui.screens.players.blueprint import screen
 
-screen = Blueprint("players", __name__, url_prefix="/players")
-
-
-@screen.get("")
-def show() -> str:
-    return render_template("players/show.html")
-
-
-@screen.get("/write")
-def write() -> str:
-    return render_template("players/show.html")
-
-
-@screen.get("/letters")
-def letters() -> str:
-    return render_template("players/show.html")
+__all__ = ["drafts", "erasing", "letters", "newcomers", "screen", "teams", "writing"]

@@ -1,0 +1,3 @@
+from flask import Blueprint
+
+screen = Blueprint("players", __name__, url_prefix="/players")

@@ -1,0 +1,79 @@
+"""The drafts of a campaign without a mailbox, which the game master sends himself."""
+
+import io
+import zipfile
+from typing import Any
+
+from flask import Response, abort, render_template, request, send_file, url_for
+
+from cli.ui import current
+from cli.ui.actions import action
+from cli.ui.outcomes import Done, Download, Outcome
+from cli.ui.screens.players.blueprint import screen
+from cli.ui.sent_form import SentForm
+
+_KINDS_IN_ORDER = ("gazette", "notice", "receipt", "letter", "reminder")
+# Only these can never quote a waiting sheet. A correction or an announcement may list its faults.
+_KINDS_WITHOUT_ORDERS = ("letter", "reminder")
+
+
+def listing() -> str:
+    drafts = current.campaign().drafts().data
+    drafts.sort(key=lambda draft: _KINDS_IN_ORDER.index(draft["kind"]))
+    unfetched = [draft for draft in drafts if not draft["is_fetched"]]
+    return render_template(
+        "players/drafts.html",
+        new=[draft for draft in unfetched if draft["kind"] != "reminder"],
+        # Whether it is time to remind is for him to say, so these are kept apart.
+        reminders=[draft for draft in unfetched if draft["kind"] == "reminder"],
+        fetched=[draft for draft in drafts if draft["is_fetched"]],
+    )
+
+
+def _named_draft() -> dict[str, Any] | None:
+    drafts = current.campaign().drafts().data
+    return next((draft for draft in drafts if draft["file"] == request.args.get("file")), None)
+
+
+@screen.get("/letters/draft")
+def draft() -> str | tuple[str, int]:
+    named_draft = _named_draft()
+    if named_draft is None:
+        return render_template("players/gone.html", sentence=current.say("players.draft.gone")), 404
+    is_sealed = named_draft["kind"] not in _KINDS_WITHOUT_ORDERS
+    return render_template("players/draft.html", draft=named_draft, is_sealed=is_sealed)
+
+
+@screen.get("/letters/attachment")
+def attachment() -> Response:
+    named_draft = _named_draft()
+    if named_draft is None:
+        abort(404)
+    texts = {attached["name"]: attached["text"] for attached in named_draft["attachments"]}
+    name = request.args.get("name", "")
+    if name not in texts:
+        abort(404)
+    return send_file(io.BytesIO(texts[name].encode()), as_attachment=True, download_name=name)
+
+
+@screen.post("/letters/fetch")
+@action(expects=("log", "sheets", "players", "letters"))
+def fetch(form: SentForm) -> Outcome:
+    mails = current.campaign().fetch_drafts(*form.chosen("file"))
+    to = url_for("players.letters")
+    if form.is_ticked("only_tick"):
+        return Done(current.say("players.drafts.ticked", count=len(mails)), to=to)
+    if len(mails) == 1:
+        [(name, mail)] = mails.items()
+        return Done(current.say("players.drafts.fetched_one"), to=to, download=Download(name, mail))
+    message = current.say("players.drafts.fetched_many", count=len(mails))
+    return Done(message, to=to, download=_zipped(mails))
+
+
+def _zipped(mails: dict[str, bytes]) -> Download:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, mail in mails.items():
+            archive.writestr(name, mail)
+    label = current.campaign().open_round.replace("/", "-")
+    return Download(current.say("players.drafts.zip", round=label), packed.getvalue())
