@@ -13,7 +13,6 @@ from ledger.turbo2000.desk.incoming import Incoming
 from ledger.turbo2000.desk.intake import Intake
 from ledger.turbo2000.desk.remarks import remarks_in
 from ledger.turbo2000.desk.verdicts import Verdict, bounced_teams
-from ledger.turbo2000.sheets.fields import without_passwords
 
 # A house rule refuses such mail, so there is nothing to ask the game master.
 _BEYOND_DOUBT = ("too_late",)
@@ -37,11 +36,12 @@ def entry_for(
         rounds = [str(intake.round_of(sheet)) for sheet in incoming.sheets]
     else:
         rounds = [label for _, label in doubts]
+    passwords = mail_words.passwords_in(incoming)
     return KeptMail(
         id=incoming.mail_id,
         arrived=arrival.came,
         sender=sender,
-        subject=without_passwords(envelope.subject),
+        subject=passwords.hidden_in(envelope.subject),
         thread=envelope.thread,
         round=intake.state.open_round,
         status=verdict.status,
@@ -54,7 +54,7 @@ def entry_for(
         has_entries=any(sheet.entries for sheet in incoming.sheets),
         is_addendum=incoming.only_adds,
         from_team=roster.playing_team_at(sender),
-        words=_words_for_master(incoming, verdict),
+        words=passwords.hidden_in_excerpt(_words_for_master(incoming, verdict)),
         bounced=tuple(bounced_teams(incoming, intake)) if verdict.reason == "bounce" else (),
     )
 

@@ -8,7 +8,7 @@ from ledger.files.text import one_line, printable
 from ledger.mail.envelope import Envelope
 from ledger.turbo2000.desk.incoming import Incoming, label_of_text, source_of_text
 from ledger.turbo2000.desk.receipt_notes import DOCUMENT
-from ledger.turbo2000.sheets.fields import without_passwords
+from ledger.turbo2000.sheets.password_hiding import Passwords
 from projections.turbo2000.state import State
 
 _LONGEST_EXCERPT = 500
@@ -56,16 +56,25 @@ class NumberedLine(NamedTuple):
     text: str
 
 
+def passwords_in(incoming: Incoming) -> Passwords:
+    """Returns the passwords that a mail gives, in any version of any of its texts."""
+    versions: list[str] = []
+    for text in incoming.mail.texts if incoming.mail else ():
+        versions += text.versions
+    return Passwords(versions)
+
+
 def numbered_lines(incoming: Incoming) -> Iterator[NumberedLine]:
     """Yields each line of a mail's texts, without any password."""
     if not incoming.mail:
         return
+    passwords = passwords_in(incoming)
     for text_number, text in enumerate(incoming.mail.texts, 1):
         source = source_of_text(incoming.source, text, text_number)
         attachment = label_of_text(text, text_number)
-        for number, line in enumerate(text.versions[0].rstrip().split("\n"), 1):
-            shown = without_passwords(printable(line).rstrip())
-            yield NumberedLine(source, attachment, number, shown)
+        lines = passwords.hidden_in(text.versions[0].rstrip()).split("\n")
+        for number, line in enumerate(lines, 1):
+            yield NumberedLine(source, attachment, number, printable(line).rstrip())
 
 
 def excerpt(incoming: Incoming) -> str:

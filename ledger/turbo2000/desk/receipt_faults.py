@@ -12,6 +12,7 @@ from ledger.turbo2000.desk.records import SkippedLines, SourcedOrder
 from ledger.turbo2000.desk.waiting import WaitingSheets
 from ledger.turbo2000.rules.sheets import rule_broken_by
 from ledger.turbo2000.sheets.fields import mentions_order, password_marks
+from ledger.turbo2000.sheets.password_hiding import without_passwords
 from projections.core.wording import Wording
 from projections.turbo2000.state import State
 
@@ -112,7 +113,10 @@ def _typed_text(about: SourcedOrder, number: int, waiting: WaitingSheets) -> str
     if len(texts) > 1:
         # Several fields share the line, and only the order's own is wanted.
         texts = [text for text in texts if text in about.order.text.split("\n")]
-    return texts[0] if len(texts) == 1 else ""
+    if len(texts) != 1:
+        return ""
+    # A line that was not understood may be a password whose keyword is misspelt.
+    return without_passwords(texts[0]) if isinstance(about.order, UnreadableOrder) else texts[0]
 
 
 def _advice(complaint: Complaint, team: str, state: State, say: Wording) -> str:

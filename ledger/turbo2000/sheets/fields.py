@@ -130,18 +130,6 @@ def password_marks(text: str) -> list[re.Match[str]]:
     return [keyword for keyword in KEYWORD.finditer(text) if keyword.lastgroup in PASSWORD_KEYS]
 
 
-def without_passwords(line: str) -> str:
-    """Returns the line with *** for what follows each word for a password, up to the next field."""
-    keywords = list(KEYWORD.finditer(line))
-    for index, keyword in enumerate(keywords):
-        if keyword.lastgroup in PASSWORD_KEYS and line[keyword.end() :].strip():
-            # Only a keyword in capitals ends the password, since any other may be a part of it.
-            field_starts = (later.start() for later in keywords[index + 1 :] if later[0].isupper())
-            rest = line[next(field_starts, len(line)) :][:MAX_SHOWN_LENGTH]
-            return f"{line[: keyword.end()]} *** {without_passwords(rest)}".rstrip()
-    return line
-
-
 class _Keyword(NamedTuple):
     """A keyword where it stands in a line. It may start a field, or be a word like any other."""
 

@@ -19,7 +19,6 @@ from ledger.turbo2000.sheets.fields import (
     SPENDING_KEYS,
     STRAY,
     Field,
-    without_passwords,
 )
 from ledger.turbo2000.sheets.manner import Manner
 from ledger.turbo2000.sheets.passed_over import (
@@ -30,6 +29,7 @@ from ledger.turbo2000.sheets.passed_over import (
     beginning_of,
     filled_in_orders,
 )
+from ledger.turbo2000.sheets.password_hiding import without_passwords
 from ledger.turbo2000.sheets.press_privacy import without_private_words
 from ledger.turbo2000.sheets.scanning import Scanner
 from ledger.turbo2000.sheets.strays import (

@@ -12,8 +12,8 @@ from ledger.turbo2000.sheets.fields import (
     PERSONAL_KEYS,
     STRAY,
     Field,
-    without_passwords,
 )
+from ledger.turbo2000.sheets.password_hiding import without_passwords
 
 PHONE_OR_SITE = re.compile(r"[+(0][0-9 ()/.-]{6,}|(?:www\.|https?:)\S+")
 # A receipt shows so many characters of a line that was passed over.
