@@ -32,15 +32,33 @@ class ByMail(OpenedCampaign):
         with self._locked_desk("submit") as desk:
             return submit(desk, submissions(paths), as_round, reason, entered=entered)
 
-    def interpret(self, team: str, line: int, text: str, *, reason: str) -> Report:
+    def receipts(self, team: str | None = None, *, lang: str | None = None) -> Report:
+        """Returns the receipts for the sheets that wait: those of all teams, or of one."""
+        from ledger.turbo2000.desk.waiting_receipts import waiting_receipts
+
+        desk = self._desk("inbox", lang)
+        self._folder.require_private()
+        return waiting_receipts(desk, team)
+
+    @staticmethod
+    def password_spans(text: str) -> list[tuple[int, int]]:
+        """Returns the start and the end of each part of a text that may be a player's password."""
+        from ledger.turbo2000.sheets.password_hiding import Passwords
+
+        return [(span.start, span.end) for span in Passwords([text]).spans_in(text)]
+
+    def interpret(
+        self, team: str, line: int, text: str, *, reason: str, sheet: str | None = None
+    ) -> Report:
         """Has a line of a team's waiting sheet read as `text`, and returns a new receipt.
 
         `line` is the line's number. The change goes on the record, with its `reason`.
+        `sheet` is a sheet's `id` from `receipts`, since several sheets can have that number.
         """
-        from ledger.turbo2000.desk.interpreting import interpret
+        from ledger.turbo2000.desk.interpreting import LinePlace, interpret
 
         with self._locked_desk("interpret") as desk:
-            return interpret(desk, team, line, text, reason)
+            return interpret(desk, team, LinePlace(line, sheet), text, reason)
 
     def retract(self, team: str, *, driver: str | None = None, last: bool = False) -> Report:
         """Withdraws a team's waiting sheets: all, one driver's entry, or the last submission."""

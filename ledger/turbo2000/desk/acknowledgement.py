@@ -73,12 +73,13 @@ def acknowledge(
     return Report("\n\n".join(texts), data, is_ok, tuple(warnings))
 
 
-def _refusal_row(refusal: RefusalError, say: Wording) -> dict[str, int | str]:
+def _refusal_row(refusal: RefusalError, say: Wording) -> dict[str, object]:
     return {
         "file": refusal.source,
         "line": refusal.line,
         "reason": refusal.reason,
         "cause": refusal.cause(say),
+        "cause_in": say.in_each_language(refusal.cause),
         "message": refusal.message(say),
     }
 

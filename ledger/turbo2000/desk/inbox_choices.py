@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from events.turbo2000.terms import split_round
-from ledger.journal.inbox import UNFETCHED, KeptMail
+from ledger.journal.inbox import UNFETCHED, WANTS_TO_JOIN, KeptMail
 from ledger.turbo2000.desk.arrival import round_open_at
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.settling import ABOUT_THE_ROUND
@@ -19,6 +19,14 @@ _CANNOT_BE_TAKEN = (
     "rival_sheets",
     "unsigned_first_sheet",
 )
+_NEVER_A_MOVE = ("bounce", "ours", "answer", "amended", WANTS_TO_JOIN)
+
+
+class _WayToTake(NamedTuple):
+    # Whether the game master must say that the sheets are for the open round.
+    needs_round: bool
+    # The round that was open when the mail came, if that was played without it.
+    missed_round: str
 
 
 class Choice(NamedTuple):
@@ -71,17 +79,78 @@ def choices_for(desk: Desk, mail: KeptMail, *, holds_round: bool) -> list[Choice
 
 def _ways_to_take(desk: Desk, mail: KeptMail) -> Iterator[Choice]:
     """Yields the ways in which a kept mail's sheets can still be played, if there are any."""
-    if not mail.file or not mail.teams or mail.reason in _CANNOT_BE_TAKEN:
+    way = _way_to_take(desk, mail)
+    if way is None:
         return
+    if way.needs_round:
+        yield worded_choice(desk, mail, "take_for", "take_for")
+    else:
+        yield worded_choice(desk, mail, "take", "take")
+    if way.missed_round:
+        yield worded_choice(desk, mail, "amend", "amend", round=way.missed_round)
+
+
+def _way_to_take(desk: Desk, mail: KeptMail) -> _WayToTake | None:
+    """Returns how a kept mail's sheets can be taken, or None if they cannot."""
+    if not mail.file or not mail.teams or mail.reason in _CANNOT_BE_TAKEN:
+        return None
     open_round = desk.state.open_round
     arrived_in = round_open_at(mail.arrived, desk.history, desk.state)
     is_for_coming_round = any(
         split_round(label) >= split_round(open_round) for label in mail.rounds
     )
-    has_missed_its_round = arrived_in != open_round and not is_for_coming_round
-    if mail.reason in ABOUT_THE_ROUND or has_missed_its_round:
-        yield worded_choice(desk, mail, "take_for", "take_for")
-    else:
-        yield worded_choice(desk, mail, "take", "take")
-    if has_missed_its_round:
-        yield worded_choice(desk, mail, "amend", "amend", round=arrived_in)
+    if arrived_in != open_round and not is_for_coming_round:
+        return _WayToTake(needs_round=True, missed_round=arrived_in)
+    return _WayToTake(needs_round=mail.reason in ABOUT_THE_ROUND, missed_round="")
+
+
+def choice_codes(desk: Desk, mail: KeptMail) -> dict[str, str]:
+    """Returns all that can be done about a mail, as data: what each choice is about, by its code.
+
+    That is a round, a team, or the ID of the mail to take or to dismiss.
+    """
+    open_round = desk.state.open_round
+    team = str(mail.details.get("team", ""))
+    if mail.status == "taken":
+        return _codes_for_taken(desk, mail)
+    if mail.reason == UNFETCHED:
+        return {"dismiss": mail.short_id}
+    if mail.reason == MOVED_ELSEWHERE:
+        return {"change_address": team}
+    codes = {}
+    if mail.reason == "unclear_answer" and _is_still_refused(desk, str(mail.details["id"])):
+        codes["take_for"] = str(mail.details["id"])
+    if way := _way_to_take(desk, mail):
+        code = "take_for" if way.needs_round else _code_for_taking(desk, mail)
+        codes[code] = mail.short_id
+        if way.missed_round:
+            codes["amend"] = way.missed_round
+        elif mail.reason == "past_round" and mail.details["round"] in desk.history.in_force:
+            codes["amend"] = str(mail.details["round"])
+    elif mail.file and mail.reason not in _NEVER_A_MOVE:
+        codes["take_copy"] = open_round
+    if mail.reason in ("unknown_sender", "bounce"):
+        codes["change_address"] = team
+    if mail.status != "ignored":
+        codes["dismiss"] = mail.short_id
+    return codes
+
+
+def _codes_for_taken(desk: Desk, mail: KeptMail) -> dict[str, str]:
+    codes = {}
+    played = [label for label in mail.rounds if label in desk.journal.state.played]
+    if played:
+        codes["amend"] = played[-1]
+    if len(played) < len(mail.rounds):
+        codes["undo"] = mail.short_id
+    return codes
+
+
+def _code_for_taking(desk: Desk, mail: KeptMail) -> str:
+    """Returns "admit" if a new team joins when the mail is taken, and otherwise "take"."""
+    return "take" if all(map(desk.roster.has, mail.teams)) else "admit"
+
+
+def _is_still_refused(desk: Desk, short_id: str) -> bool:
+    mails = desk.journal.state.inbox.mails.values()
+    return any(mail.short_id == short_id and mail.status == "refused" for mail in mails)

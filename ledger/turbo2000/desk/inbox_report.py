@@ -9,11 +9,12 @@ from ledger.journal.inbox import KeptMail
 from ledger.turbo2000.desk import mail_words
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.doubts import open_doubts
-from ledger.turbo2000.desk.inbox_choices import Choice, choices_for, worded_choice
+from ledger.turbo2000.desk.inbox_choices import Choice, choice_codes, choices_for, worded_choice
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.mail_words import NumberedLine
 from ledger.turbo2000.desk.receipt_text import numbered_order
 from ledger.turbo2000.desk.settling import kept_submission
+from ledger.turbo2000.sheets.password_hiding import Passwords
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -28,6 +29,8 @@ _MOST_TEAMS_NAMED = 5
 _LONGEST_LINE_SHOWN = 1000
 # The list quotes so many lines of a sender's words.
 _LINES_OF_WORDS_LISTED = 2
+# These details of a reason are somebody's own words.
+_QUOTING_DETAILS = ("text", "message", "reason")
 
 
 def reason_in_words(mail: KeptMail, say: Wording) -> str:
@@ -86,12 +89,12 @@ def in_a_letter(desk: Desk, mail: KeptMail, *, holds_round: bool) -> list[str]:
     return lines + [f"  {choice.purpose}: {choice.command}" for choice in choices]
 
 
-def _row(mail: KeptMail, holding_ids: Collection[str], say: Wording) -> dict[str, Any]:
+def _row(desk: Desk, mail: KeptMail, holding_ids: Collection[str]) -> dict[str, Any]:
     """Returns a mail as a report's data. `holding_ids` names the mails that hold up the round."""
     return {
         "id": mail.short_id,
         "status": mail.status,
-        "reason": _reason_as_sentence(mail, say),
+        "reason": _reason_as_sentence(mail, desk.say),
         "code": mail.reason or None,
         "holds_round": mail.id in holding_ids,
         "sender": mail.sender,
@@ -100,7 +103,17 @@ def _row(mail: KeptMail, holding_ids: Collection[str], say: Wording) -> dict[str
         "teams": list(mail.teams),
         "rounds": list(mail.rounds),
         "words": mail.words or None,
+        "from_team": mail.from_team or None,
+        "choices": choice_codes(desk, mail),
+        "telling": _telling_parts(mail),
     }
+
+
+def _telling_parts(mail: KeptMail) -> list[str]:
+    """Returns the keys of those texts in a mail's row that may give orders away."""
+    quoted_in_reason = [str(mail.details.get(key, "")) for key in _QUOTING_DETAILS]
+    texts = {"subject": mail.subject, "words": mail.words, "reason": " ".join(quoted_in_reason)}
+    return [key for key, text in texts.items() if mail_words.may_tell_orders(text)]
 
 
 def grouped_mail(desk: Desk) -> dict[str, list[KeptMail]]:
@@ -132,7 +145,7 @@ def listing(desk: Desk) -> Report:
     rows = []
     sections = []
     for group, mails in groups.items():
-        rows += [_row(mail, holding_ids, say) for mail in mails]
+        rows += [_row(desk, mail, holding_ids) for mail in mails]
         title = say(f"inbox.group.{group}", round=label, count=len(mails))
         sections.append(layout.section(title, _group_lines(mails, say)))
     if not rows:
@@ -169,7 +182,8 @@ def one_mail(desk: Desk, mail: KeptMail) -> Report:
     holding_ids = {doubt.id for doubt in open_doubts(desk)}
     is_kept = bool(mail.file) and desk.journal.require_private().has(mail.file)
     incoming = next(read_incoming([kept_submission(desk, mail)])) if is_kept else Incoming("")
-    sheets = [_sheet_data(sheet, say) for sheet in incoming.sheets]
+    passwords = mail_words.passwords_in(incoming)
+    sheets = [_sheet_data(sheet, passwords, say) for sheet in incoming.sheets]
     understood: list[str] = []
     for sheet in sheets:
         understood += _sheet_lines(sheet, say)
@@ -186,10 +200,15 @@ def one_mail(desk: Desk, mail: KeptMail) -> Report:
         layout.section(say("inbox.mail.as_it_came"), list(_lines_as_they_came(mail_lines, say))),
         [] if is_kept else layout.wrap(say("inbox.mail.not_kept")),
     )
-    data = _row(mail, holding_ids, say) | {
+    data = _row(desk, mail, holding_ids) | {
         "file": f"private/{mail.file}" if is_kept else None,
         "understood": sheets,
         "text": "\n".join(line.text for line in mail_lines),
+        "lines": [
+            {"attachment": line.attachment or None, "line": line.number, "text": line.text}
+            for line in mail_lines
+        ],
+        "unread_attachments": incoming.unread_attachments,
         "commands": [choice.command for choice in choices],
     }
     return Report(text, data)
@@ -213,7 +232,7 @@ def _choice_lines(choices: list[Choice]) -> list[str]:
     return lines
 
 
-def _sheet_data(sheet: FilledSheet, say: Wording) -> dict[str, Any]:
+def _sheet_data(sheet: FilledSheet, passwords: Passwords, say: Wording) -> dict[str, Any]:
     """Returns what was understood of a sheet, as a report's data."""
     lines = []
     for order in (*sheet.orders, *sheet.entries):
@@ -222,7 +241,9 @@ def _sheet_data(sheet: FilledSheet, say: Wording) -> dict[str, Any]:
             text = [say("inbox.mail.not_understood", fault=fault)]
         else:
             text = order_lines(order)
-        lines.append({"line": order.line, "text": text})
+        text = [passwords.hidden_in_excerpt(line) for line in text]
+        is_understood = not isinstance(order, UnreadableOrder)
+        lines.append({"line": order.line, "text": text, "is_understood": is_understood})
     return {
         "team": sheet.team,
         "round": sheet.written_for or None,

@@ -8,6 +8,7 @@ from ledger.files.text import one_line, printable
 from ledger.mail.envelope import Envelope
 from ledger.turbo2000.desk.incoming import Incoming, label_of_text, source_of_text
 from ledger.turbo2000.desk.receipt_notes import DOCUMENT
+from ledger.turbo2000.sheets.fields import mentions_order
 from ledger.turbo2000.sheets.password_hiding import Passwords
 from projections.turbo2000.state import State
 
@@ -41,6 +42,10 @@ _DECLINING = re.compile(
 )
 # Too common to say anything alone, but enough beside a team's name or a document.
 _MOVE_WORDS = re.compile(r"(?i)(?<![a-z])(?:zug|züge|move|orders|runde|round)(?![a-z])")
+_ROUND = re.compile(r"\b[0-9]{1,2}/[0-9]{1,2}\b")
+_TELLING = re.compile(
+    r"(?i)[0-9]|\b(?:bids?|offer|buy|sell|biete|gebot|angebot|kaufe|verkaufe|suche|vertrag)"
+)
 _SENTENCE = re.compile(r"[^.!?]+[.!?]*")
 # Letters and digits, without the underscore that joins words in a file's name.
 _WORD = re.compile(r"[^\W_]+")
@@ -96,6 +101,14 @@ def excerpt(incoming: Incoming) -> str:
 def shortened(words: str) -> str:
     """Cuts a sender's words to the length that the inbox keeps."""
     return f"{words[:_LONGEST_EXCERPT]}..." if len(words) > _LONGEST_EXCERPT else words
+
+
+def may_tell_orders(text: str) -> bool:
+    """Guesses whether a text gives orders away, and leans towards yes.
+
+    It does if it has an order's keyword, a word for bidding or dealing, or any figure but a round.
+    """
+    return mentions_order(text) or bool(_TELLING.search(_ROUND.sub("", text)))
 
 
 def is_sealed(incoming: Incoming) -> bool:

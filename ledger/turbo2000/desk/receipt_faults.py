@@ -1,5 +1,6 @@
 """What a receipt finds wrong with a line, and its advice on mending it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ from ledger.turbo2000.desk.waiting import WaitingSheets
 from ledger.turbo2000.rules.sheets import rule_broken_by
 from ledger.turbo2000.sheets.fields import mentions_order, password_marks
 from ledger.turbo2000.sheets.password_hiding import without_passwords
+from ledger.turbo2000.sheets.strays import with_keyword_meant
 from projections.core.wording import Wording
 from projections.turbo2000.state import State
 
@@ -31,6 +33,8 @@ class Fault(Struct):
     # The line as it was typed.
     text: str = ""
     advice: str = ""
+    # The whole line as it was probably meant, if Pitbook has a guess.
+    suggestion: str = ""
 
 
 class Complaint(NamedTuple):
@@ -95,6 +99,8 @@ def worded_fault(complaint: Complaint, waiting: WaitingSheets, state: State, say
     if about and not number:
         number = about.order.line
     area = "warning" if complaint.severity == "warning" else "fault"
+    text = _typed_text(about, number, waiting) if about else ""
+    name_meant = _name_meant(complaint, waiting.team, state)
     return Fault(
         file=about.file if about else "",
         line=number,
@@ -102,8 +108,9 @@ def worded_fault(complaint: Complaint, waiting: WaitingSheets, state: State, say
         rule=complaint.rule,
         reason=complaint.reason,
         message=say(f"{area}.{complaint.reason}", **complaint.args),
-        text=_typed_text(about, number, waiting) if about else "",
-        advice=_advice(complaint, waiting.team, state, say),
+        text=text,
+        advice=_advice(complaint, waiting.team, name_meant, say),
+        suggestion=_line_meant(complaint, text, name_meant),
     )
 
 
@@ -119,11 +126,26 @@ def _typed_text(about: SourcedOrder, number: int, waiting: WaitingSheets) -> str
     return without_passwords(texts[0]) if isinstance(about.order, UnreadableOrder) else texts[0]
 
 
-def _advice(complaint: Complaint, team: str, state: State, say: Wording) -> str:
+def _line_meant(complaint: Complaint, text: str, name_meant: str | None) -> str:
+    """Returns the typed line with its mistyped keyword or name put right, or else ""."""
+    if complaint.reason == "not_understood":
+        return with_keyword_meant(text)
+    if not name_meant:
+        return ""
+    typed_name = re.escape(_typed_name(complaint))
+    found = re.search(rf"(?<!\w){typed_name}(?!\w)", text, re.IGNORECASE)
+    return f"{text[: found.start()]}{name_meant}{text[found.end() :]}" if found else ""
+
+
+def _typed_name(complaint: Complaint) -> str:
+    return str(complaint.args.get("name") or complaint.args.get("part") or "")
+
+
+def _advice(complaint: Complaint, team: str, name_meant: str | None, say: Wording) -> str:
     """Returns what was probably meant, and how to mend the line, as far as either is known."""
     sentences = []
-    if meant := _name_meant(complaint, team, state):
-        sentences.append(say("desk.receipt.meant", meant=meant))
+    if name_meant:
+        sentences.append(say("desk.receipt.meant", meant=name_meant))
     fix = f"fix.{complaint.reason}"
     if say.templates(fix):
         sentences.append(say(fix, **{"team": team} | complaint.args))
@@ -132,7 +154,7 @@ def _advice(complaint: Complaint, team: str, state: State, say: Wording) -> str:
 
 def _name_meant(complaint: Complaint, team: str, state: State) -> str | None:
     """Returns the known name that an unknown one is probably a typo for, if there is one."""
-    typed = str(complaint.args.get("name") or complaint.args.get("part") or "")
+    typed = _typed_name(complaint)
     stock = state.teams[team].stock if team in state.teams else {}
     match complaint.reason:
         case "unknown_driver":

@@ -109,7 +109,10 @@ def _money_lines(receipt: Receipt, say: Wording) -> list[str]:
         return []
     rows = [(say("desk.receipt.cash"), say.number(receipt.cash))]
     for reason, amount in receipt.money.items():
-        label = say("desk.receipt.purchases" if reason == "deal" else f"term.payment.{reason}")
-        rows.append((label, say.number(amount, signed=True)))
+        rows.append((payment_in_words(reason, say), say.number(amount, signed=True)))
     rows.append((say("desk.receipt.cash_left"), say.number(receipt.cash_left)))
     return layout.table(rows, "<>")
+
+
+def payment_in_words(reason: str, say: Wording) -> str:
+    return say("desk.receipt.purchases" if reason == "deal" else f"term.payment.{reason}")

@@ -181,26 +181,32 @@ def _taken_back(desk: Desk, team: str, submissions: Sequence[TakenSheets]) -> Ta
     If a newcomer's first submission is among them, it undoes all his others too, unless one of
     those gives an address with which he can still join.
     """
+    if ends_joining(desk, team, submissions):
+        waiting = desk.journal.state.waiting_submissions(team)
+        return TakenBack(team, [submission.key for submission in waiting], forgets_files=True)
+    return TakenBack(team, [submission.key for submission in submissions])
+
+
+def ends_joining(desk: Desk, team: str, submissions: Sequence[TakenSheets]) -> bool:
+    """Tells whether a newcomer cannot join any more once these submissions are taken back."""
     journal_state = desk.journal.state
     keys = [submission.key for submission in submissions]
     waiting = journal_state.waiting_submissions(team)
     has_first_sheet = any(tenure.joins_with in keys for tenure in journal_state.players.joining())
     can_still_join = any(submission.address for submission in waiting if submission.key not in keys)
-    if has_first_sheet and not can_still_join:
-        return TakenBack(team, [submission.key for submission in waiting], forgets_files=True)
-    return TakenBack(team, keys)
+    return has_first_sheet and not can_still_join
 
 
 def first_waiting(desk: Desk, team: str) -> tuple[str, WaitingSheets]:
     """Returns the first round for which a team has sheets waiting, and those sheets."""
-    name = _known_team(desk, team)
+    name = known_team(desk, team)
     for label in desk.coming_rounds():
         if waiting := desk.waiting_of(label, name):
             return label, waiting
     raise error_for("desk.nothing_waits", team=name)
 
 
-def _known_team(desk: Desk, typed: str) -> str:
+def known_team(desk: Desk, typed: str) -> str:
     return known_name("team", typed, desk.roster.teams())
 
 
@@ -212,7 +218,7 @@ def retract(desk: Desk, team: str, driver: str | None, *, last: bool) -> Report:
     """
     if last and driver:
         raise error_for("desk.entry_or_last")
-    team = _known_team(desk, team)
+    team = known_team(desk, team)
     waiting_before = desk.journal.state.waiting_submissions(team)
     if last:
         what = "last"
@@ -246,19 +252,20 @@ def _retract_sheets(desk: Desk, team: str) -> str:
     return label
 
 
-def _retract_last(desk: Desk, team: str) -> str:
-    """Takes back a team's latest submission, and returns the first round that it was for.
-
-    One mail can have sheets for several rounds. They all go.
-    """
+def last_submissions(desk: Desk, team: str) -> list[TakenSheets]:
+    """Returns a team's latest submission. If that is a mail, it has one for each of its rounds."""
     submissions = in_order(desk.journal.state.waiting_submissions(team))
     if not submissions:
         raise error_for("desk.nothing_waits", team=team)
     latest = submissions[-1]
-    if latest.mail:
-        together = [submission for submission in submissions if submission.mail == latest.mail]
-    else:
-        together = [latest]
+    if not latest.mail:
+        return [latest]
+    return [submission for submission in submissions if submission.mail == latest.mail]
+
+
+def _retract_last(desk: Desk, team: str) -> str:
+    """Takes back a team's latest submission, and returns the first round that it was for."""
+    together = last_submissions(desk, team)
     desk.write(_taken_back(desk, team, together))
     return min((submission.round for submission in together), key=split_round)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from events.names import near_miss
-from ledger.turbo2000.sheets.fields import PASSWORD_KEYS
+from ledger.turbo2000.sheets.fields import PASSWORD_KEYS, STRAY, field_of
 from ledger.turbo2000.sheets.keywords import KEYWORD, ORNAMENT, begins_with_keyword
 
 MASK = "***"
@@ -83,8 +83,11 @@ def _values_in(line: str) -> Iterator[tuple[_Mark, Span]]:
         yield mark, Span(start, start + len(value.strip()))
 
 
-def mentions_password(line: str) -> bool:
-    return bool(_marks_in(line))
+def is_password_line(typed: str) -> bool:
+    """Tells whether a sheet's line is no order, and seems to give a password."""
+    if field_of(typed).key != STRAY:
+        return False
+    return without_passwords(typed) != typed
 
 
 def without_passwords(line: str) -> str:

@@ -10,11 +10,14 @@ from ledger.files.faults import UnreadableError
 from ledger.turbo2000.sheets.closings import after_farewell, is_closing
 from ledger.turbo2000.sheets.fields import (
     COMPONENT_KEYS,
+    ENTRY_KEYS,
     FREE_TEXT_KEYS,
     MAX_LINE_LENGTH,
+    ORDER_KEYS,
     SENDER_KEYS,
     STRAY,
     Field,
+    field_of,
 )
 from ledger.turbo2000.sheets.orders import (
     CONDITION,
@@ -37,6 +40,7 @@ _KEYWORDS = (
     *("SCRAP", "BUILD", "DEVELOPMENT", "DEAL", "CONTACT", "CONTRACT", "QUALIFYING", "SECTION"),
 )
 ADDENDUM_KEYWORDS = ("NACHTRAG", "ADDENDUM")
+_NUMBERED_KEYWORDS = ("RENNABSCHNITT", "SECTION")
 _LONGEST_MISTYPED_KEYWORD = 30
 _LONGEST_TEXT_JUDGED = 2 * MAX_LINE_LENGTH
 
@@ -81,6 +85,21 @@ def meant_keyword(text: str) -> str | None:
     is_alone = not text[first_word.end() :].strip()
     keywords = (*_KEYWORDS, *ADDENDUM_KEYWORDS) if is_alone else _KEYWORDS
     return near_miss(first_word["word"][:_LONGEST_MISTYPED_KEYWORD], keywords)
+
+
+def with_keyword_meant(text: str) -> str:
+    """Returns stray text with the keyword that it lacks, if that makes it an order, or else ""."""
+    first_word = _FIRST_WORD.match(text)
+    keyword = meant_keyword(text)
+    if not first_word or not keyword:
+        return ""
+    if keyword in _NUMBERED_KEYWORDS:
+        keyword += " " + re.sub("[^0-9]", "", first_word[0])
+        rest = text[first_word.end() :]
+    else:
+        rest = text[first_word.end("word") :]
+    line = f"{keyword}: {rest.lstrip(' :;.')}"
+    return line if field_of(line).key in (*ORDER_KEYS, *ENTRY_KEYS, "training") else ""
 
 
 def _is_condition(text: str) -> bool:
