@@ -31,6 +31,10 @@ ADVICE: dict[Remedy, str] = {
         "Put back that file from a backup. If you have none, make an empty file {lost}: what it "
         "held is then forgotten."
     ),
+    "mail_password": (
+        "Neither the environment variable PITBOOK_MAIL_PASSWORD nor the keyring has a password for "
+        "it. Set that variable, or run `pitbook post --setup`."
+    ),
     "new_driver": 'To add {driver}: `pitbook act join "{driver}"`',
     "no_dice_file": "To roll all from the seed, leave out --dice.",
     "open_round": "To take it for the open round, add --as-round {round}.",
@@ -71,6 +75,10 @@ TRANSLATED_ADVICE: dict[str, dict[Remedy, str]] = {
         "join_or_rename": (
             '{driver} aufnehmen: `pitbook act join "{driver}"`; {member} umbenennen: '
             '`pitbook act rename "{member}" "{driver}"`'
+        ),
+        "mail_password": (
+            "Weder die Umgebungsvariable PITBOOK_MAIL_PASSWORD noch der Schlüsselbund hat ein "
+            "Passwort dafür. Setz diese Variable, oder starte `pitbook post --setup`."
         ),
         "new_driver": '{driver} aufnehmen: `pitbook act join "{driver}"`',
         "open_round": "Soll sie für die offene Runde gelten, ergänze --as-round {round}.",

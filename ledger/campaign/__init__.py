@@ -110,11 +110,13 @@ class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Tr
 
         back_up(self._folder, Path(file), partial(as_progress(progress).report, "packing"))
 
-    def handover(self, file: PathLike, *, lang: str | None = None) -> Report:
+    def handover(
+        self, file: PathLike, *, lang: str | None = None, progress: ProgressLike = None
+    ) -> Report:
         """Writes a backup for the next game master. This copy then refuses to write or post."""
         from ledger.post.handover import hand_over
 
-        return hand_over(self._history, self._folder, clock.now, Path(file), lang)
+        return hand_over(self._hosted(), Path(file), as_progress(progress), lang)
 
     def takeover(self, *, lang: str | None = None) -> Report:
         """Lists the steps left for a game master who has restored the backup of a handover."""

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from events.errors import PitbookError
 from ledger.campaign import clock
 from ledger.campaign.opened import OpenedCampaign
 from ledger.core.progress import ProgressLike, as_progress
@@ -39,7 +40,9 @@ class Hosting(OpenedCampaign):
         if resume:
             from ledger.post import resuming
 
-            return resuming.resume(self._hosted(), lang if lang else "en", dry_run=dry_run)
+            return resuming.resume(
+                self._hosted(), lang if lang else "en", as_progress(progress), dry_run=dry_run
+            )
         self._mail_game("post")
         make_pass = dry_pass if dry_run else run_pass
         # A pass goes by the campaign as it finds it, so `expecting` does not cover it.
@@ -63,18 +66,33 @@ class Hosting(OpenedCampaign):
             has_mailbox = self._folder.post_settings.exists()
             return remind(desk, teams, desk.history.wording(lang), has_mailbox=has_mailbox)
 
-    def post_settings(self, *, with_defaults: bool = False) -> dict[str, Any]:
+    def post_settings(
+        self, *, with_defaults: bool = False, skip_faults: bool = False
+    ) -> dict[str, Any]:
         """Returns the settings in private/post.toml, or an empty dict if there is no such file.
 
-        `with_defaults` adds the default of each setting that the file leaves out.
+        `with_defaults` adds the default of each setting that the file leaves out. With
+        `skip_faults`, a faulty file is not refused: you get its sound keys, without any defaults.
         """
-        from ledger.post.setup import in_effect, read_settings
+        from ledger.post.setup import in_effect, read_settings, sound_keys
 
         self._mail_game("post")
         if not self._folder.post_settings.exists():
             return {}
-        settings = read_settings(self._folder)
+        try:
+            settings = read_settings(self._folder)
+        except PitbookError:
+            if skip_faults:
+                return sound_keys(self._folder)
+            raise
         return in_effect(settings) if with_defaults else settings.model_dump(exclude_unset=True)
+
+    def store_post_settings(self, settings: dict[str, Any] | None, *, lang: str = "en") -> Report:
+        """Writes private/post.toml, and asks no server. None removes the file."""
+        from ledger.post.setting_up import store_settings
+
+        self._mail_game("post")
+        return store_settings(self._hosted(), settings, lang)
 
     @staticmethod
     def mail_provider(address: str, *, lang: str = "en") -> dict[str, Any]:
@@ -84,16 +102,21 @@ class Hosting(OpenedCampaign):
         return provider_of(address, host_wording(lang))._asdict()
 
     def post_setup(
-        self, settings: dict[str, Any], *, password: str | None = None, lang: str = "en"
+        self,
+        settings: dict[str, Any],
+        *,
+        password: str | None = None,
+        lang: str = "en",
+        progress: ProgressLike = None,
     ) -> Report:
         """Writes private/post.toml, and tries both logins and the sender's address.
 
-        `password` goes into the keyring.
+        A `password` that works goes into the keyring. Without one, this program holds it in memory.
         """
         from ledger.post.setting_up import set_up
 
         self._mail_game("post")
-        return set_up(self._hosted(), settings, password, lang)
+        return set_up(self._hosted(), settings, password, lang, as_progress(progress))
 
     def erase(self, address: str, *, dry_run: bool = False, lang: str = "en") -> Report:
         """Takes a former player's or a stranger's mail, name and address out of private/."""

@@ -75,7 +75,7 @@ class TomlFile:
         `current_tables` has the present values of some tables, by name. If the file has such a
         table, they fill in the keys that it leaves out.
         """
-        data = self._parse()
+        data = self.parse()
         for name, current_table in current_tables.items():
             if isinstance(data.get(name), dict):
                 data[name] = current_table | data[name]
@@ -137,7 +137,7 @@ class TomlFile:
         """Returns the error for a line that keeps the whole file from being read."""
         return FaultyFileError([fault_at(self._place(line), self.say, reason, **details)], self.say)
 
-    def _parse(self) -> dict[str, Any]:
+    def parse(self) -> dict[str, Any]:
         """Parses the TOML. A syntax error is raised with its line, and a hint if one fits."""
         try:
             return tomllib.loads(self._text)

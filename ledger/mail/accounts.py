@@ -65,12 +65,10 @@ class Account:
 
         `said` is the server's reply, if there is one.
         """
-        # The table of the settings file in which the game master has described this server.
-        table = f"[{self.protocol}]"
         server = self.say(
             "server.name", protocol=self.protocol.upper(), host=self.host, port=self.port
         )
-        facts |= {"server": server, "user": self.user, "table": table, "said": self.quoted(said)}
+        facts |= {"server": server, "user": self.user, "said": self.quoted(said)}
         return self.say(f"server.{key}", **facts)
 
     def error(self, error_type: type[E], key: str, said: object = "", **facts: object) -> E:

@@ -69,6 +69,6 @@ def _read_unless_paused(run: Pass) -> Unread | None:
     if pause:
         return Unread(message("post.by_hand.paused", why=pause.cause()), pause)
     judge_stored_mail(run)
-    imap = account_for(run, "imap", password_for(run.settings, run.say))
+    imap = account_for(run, "imap", password_for(run.folder, run.settings, run.say))
     fault = read_mailbox(run, imap, failing_since=run.clock())
     return Unread(fault) if fault else None

@@ -1,6 +1,7 @@
 """Hands a campaign to the next game master, and lists what he has to do when he has restored it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from events.common import Reseeded
 from events.errors import PitbookError
 from ledger.core.history import History
 from ledger.core.mail_game import MailGame
-from ledger.core.writer import Clock
+from ledger.core.progress import Progress
 from ledger.post.by_hand import take_unread_mail
 from ledger.post.current_pass import HostedCampaign, Pass
 from ledger.post.pass_lock import no_other_pass
@@ -40,18 +41,21 @@ def has_post(history: History[CampaignState], folder: Folder) -> bool:
 
 
 def hand_over(
-    history: History[CampaignState], folder: Folder, clock: Clock, target: Path, lang: str | None
+    campaign: HostedCampaign, target: Path, progress: Progress, lang: str | None
 ) -> Report:
     """Writes the backup for the next game master to `target`, and makes this copy read-only."""
+    history = campaign.history
+    folder = campaign.folder
     say = host_wording(lang) if lang else ENGLISH
     warnings = []
     # The next game master may use another mailbox, so unread mail must get into the backup.
     if has_post(history.refresh(), folder):
-        run = Pass(HostedCampaign(history, folder, clock), read_settings(folder), lang=lang)
+        run = Pass(campaign, read_settings(folder), progress, lang=lang)
+        progress.report("fetching_mail")
         if unread := take_unread_mail(run):
             warnings.append(unread.as_warning(run.say))
     with no_other_pass(folder), writing(folder), folder.locked():
-        _retire_and_back_up(history, folder, target)
+        _retire_and_back_up(history, folder, target, progress)
     notes = [message("post.handover.saved", file=target), message("post.handover.retired")]
     if folder.post_settings.exists():
         notes.append(message("post.handover.mailbox"))
@@ -60,14 +64,18 @@ def hand_over(
     return Report(layout.page(*paragraphs), data, warnings=tuple(warnings))
 
 
-def _retire_and_back_up(history: History[CampaignState], folder: Folder, target: Path) -> None:
+def _retire_and_back_up(
+    history: History[CampaignState], folder: Folder, target: Path, progress: Progress
+) -> None:
     """Marks this copy as retired, which makes it read-only, and writes the successor's backup.
 
     The mark comes first, so that a crash cannot leave two copies in use. If the backup cannot be
     written, the mark is taken off again.
     """
     private = Private(folder.private)
-    backup = packed_campaign(folder, target, "taken over", _settings_for_successor(folder))
+    settings = _settings_for_successor(folder)
+    count_files = partial(progress.report, "packing")
+    backup = packed_campaign(folder, target, "taken over", settings, count_files)
     former_standing = standing_of(private)
     set_standing(private, Standing("retired", len(history.refresh().log.commits)))
     try:

@@ -1,24 +1,36 @@
-"""The logins at the mail servers. Their password is only in the keyring or the environment."""
+"""The logins at the mail servers. Their password is in no file of Pitbook's."""
 
 import os
 from collections.abc import Callable
-from concurrent.futures import Future
-from threading import Thread
-from typing import TypeVar
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from ledger.files.faults import FaultyFileError, Place, fault_at
 from ledger.journal.mailbox import ServerKind
 from ledger.mail.accounts import Account, LoginError
 from ledger.mail.tls import TIME_LIMIT_SECONDS
+from ledger.post.background import in_background
 from ledger.post.current_pass import Pass
 from ledger.post.setup import Settings
-from ledger.store.folder import POST_SETTINGS
+from ledger.store.folder import POST_SETTINGS, Folder
 from projections.core.wording import Wording
 from projections.hosting.wording import ENGLISH
 
 T = TypeVar("T")
 PASSWORD_VARIABLE = "PITBOOK_MAIL_PASSWORD"
 _KEYRING_SERVICE = "pitbook"
+
+
+class _Mailbox(NamedTuple):
+    """What a password that is held in memory may be used for."""
+
+    campaign: Path
+    user: str
+    imap_host: str
+    smtp_host: str
+
+
+_held_passwords: dict[_Mailbox, str] = {}
 
 
 def account_for(run: Pass, protocol: ServerKind, password: str) -> Account:
@@ -37,30 +49,55 @@ def account_for(run: Pass, protocol: ServerKind, password: str) -> Account:
     return Account(protocol, server.host, port, security, user, password, ca_file, run.say)
 
 
-def password_for(settings: Settings, say: Wording) -> str:
-    """Returns the mailbox's password, from the environment or else from the keyring."""
+def password_for(folder: Folder, settings: Settings, say: Wording) -> str:
+    """Returns the mailbox's password, from memory, the environment or else the keyring."""
+    if password := _held_passwords.get(_mailbox_of(folder, settings)):
+        return password
     if password := os.environ.get(PASSWORD_VARIABLE):
         return password
-    import keyring
-
-    entry = _keyring_entry(settings)
-    if password := _call_keyring(lambda: keyring.get_password(_KEYRING_SERVICE, entry), say):
+    if password := _password_in_keyring(settings, say):
         return password
     raise say.refusal(
-        "server.no_password",
-        LoginError,
-        variable=PASSWORD_VARIABLE,
-        user=settings.user,
-        host=settings.imap.host,
-    ).remedied_by("post_setup")
+        "server.no_password", LoginError, user=settings.user, host=settings.imap.host
+    ).remedied_by("mail_password")
 
 
-def store_password(settings: Settings, password: str) -> None:
-    """Puts the mailbox's password into the keyring."""
+def keep_password(folder: Folder, settings: Settings, password: str) -> bool:
+    """Puts the mailbox's password into the keyring, and returns whether the keyring has it.
+
+    If `password_for` would not find it there, it is held in memory until the program ends.
+    """
+    is_stored = _store_in_keyring(settings, password)
+    is_overridden = os.environ.get(PASSWORD_VARIABLE, "") not in ("", password)
+    if is_stored and not is_overridden:
+        _held_passwords.pop(_mailbox_of(folder, settings), None)
+    else:
+        _held_passwords[_mailbox_of(folder, settings)] = password
+    return is_stored
+
+
+def _mailbox_of(folder: Folder, settings: Settings) -> _Mailbox:
+    return _Mailbox(folder.root.resolve(), settings.user, settings.imap.host, settings.smtp.host)
+
+
+def _store_in_keyring(settings: Settings, password: str) -> bool:
+    """Gives the password to the keyring, and returns whether it can be read from there."""
     import keyring
 
     entry = _keyring_entry(settings)
-    _call_keyring(lambda: keyring.set_password(_KEYRING_SERVICE, entry, password), ENGLISH)
+    try:
+        _call_keyring(lambda: keyring.set_password(_KEYRING_SERVICE, entry, password), ENGLISH)
+        # A keyring that is switched off takes any password, and keeps none.
+        return _password_in_keyring(settings, ENGLISH) == password
+    except LoginError:
+        return False
+
+
+def _password_in_keyring(settings: Settings, say: Wording) -> str | None:
+    import keyring
+
+    entry = _keyring_entry(settings)
+    return _call_keyring(lambda: keyring.get_password(_KEYRING_SERVICE, entry), say)
 
 
 def _keyring_entry(settings: Settings) -> str:
@@ -73,18 +110,8 @@ def _call_keyring(call: Callable[[], T], say: Wording) -> T:
 
     A locked keyring can wait for ever for somebody to unlock it, so the call gets its own thread.
     """
-    answer: Future[T] = Future()
-
-    def make_call() -> None:
-        try:
-            answer.set_result(call())
-        except Exception as error:  # Each system's keyring has errors of its own.
-            answer.set_exception(error)
-
-    Thread(target=make_call, daemon=True).start()
     try:
-        return answer.result(TIME_LIMIT_SECONDS)
-    except Exception as error:
-        raise say.refusal(
-            "server.no_keyring", LoginError, error=type(error).__name__, variable=PASSWORD_VARIABLE
-        ) from None
+        return in_background(call).result(TIME_LIMIT_SECONDS)
+    except Exception as error:  # Each system's keyring has errors of its own.
+        refusal = say.refusal("server.no_keyring", LoginError, error=type(error).__name__)
+        raise refusal.remedied_by("mail_password") from None

@@ -75,10 +75,7 @@ def _run_and_record(
                 raise
     except PitbookError as error:
         if folder.post_settings.exists():
-            is_about_settings = error.remedy == "post_setup" or bool(error.faults)
-            reason = "settings" if is_about_settings else "other"
-            fault = message("post.pass_failed", cause=error).because_of(reason)
-            write_last_pass(folder, replace(this_pass, fault_messages=(fault,)))
+            write_last_pass(folder, replace(this_pass, fault_messages=(_fault_of(error),)))
         raise
     outcome = run.outcome
     this_pass = replace(
@@ -89,6 +86,15 @@ def _run_and_record(
     )
     write_last_pass(folder, this_pass)
     return report_of(run)
+
+
+def _fault_of(error: PitbookError) -> Message:
+    """Returns what `status` says of a pass that has ended with this error."""
+    if error.remedy == "mail_password":
+        return message("post.pass_lacks_password", cause=error).because_of("password")
+    is_about_settings = error.remedy == "post_setup" or bool(error.faults)
+    reason = "settings" if is_about_settings else "other"
+    return message("post.pass_failed", cause=error).because_of(reason)
 
 
 def _record_cancelled(run: Pass, last_pass: LastPass) -> None:
@@ -129,7 +135,7 @@ def _confirm_host(run: Pass) -> bool:
 
 def run_steps(run: Pass, last_pass: LastPass, *, resend: bool = False) -> None:
     """Reads the mailbox, plays a round that is due, updates the site, and sends the letters."""
-    password = password_for(run.settings, run.say)
+    password = password_for(run.folder, run.settings, run.say)
     imap = account_for(run, "imap", password)
     smtp = account_for(run, "smtp", password)
     if resend:

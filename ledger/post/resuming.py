@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from events.errors import PitbookError
+from ledger.core.progress import Progress
 from ledger.core.seeding import promised_master_seed
 from ledger.core.writer import Writer
 from ledger.mail.addresses import first_address
@@ -33,7 +34,7 @@ from projections.render.commands import advice
 _MOST_COMMITS_NAMED = 12
 
 
-def resume(campaign: HostedCampaign, lang: str, *, dry_run: bool) -> Report:
+def resume(campaign: HostedCampaign, lang: str, progress: Progress, *, dry_run: bool) -> Report:
     """Makes this copy of the campaign the host, which is the one copy in which `post` may run.
 
     The report says what the next pass will do, which is found out in a dry run. With `dry_run`,
@@ -44,7 +45,7 @@ def resume(campaign: HostedCampaign, lang: str, *, dry_run: bool) -> Report:
     if not has_post(campaign.history.refresh(), folder):
         return _resume_without_post(folder, host_wording(lang), dry_run=dry_run)
     with nullcontext() if dry_run else no_other_pass(folder):
-        trial = Pass(campaign, read_settings(folder), dry_run=True, lang=lang)
+        trial = Pass(campaign, read_settings(folder), progress, dry_run=True, lang=lang)
         preview = _preview(trial)
         is_paused = bool(trial.outcome.why_paused)
         if dry_run or not is_paused:

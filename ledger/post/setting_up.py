@@ -7,17 +7,19 @@ from msgspec.structs import replace
 
 from events.common import START
 from events.errors import PitbookError
+from ledger.core.progress import Progress
 from ledger.core.writer import open_writer
 from ledger.files.faults import RefusalError
 from ledger.files.given import read_file
 from ledger.files.toml_merging import Merged, merged
-from ledger.mail.accounts import Account, LoginError, ServerError
+from ledger.mail.accounts import Account, ServerError
 from ledger.mail.envelope import Envelope, addressee_of, envelope_of, is_tagged
 from ledger.mail.fetching import open_mailbox
 from ledger.mail.sending import Sender
 from ledger.post import back_off
+from ledger.post.background import unless_cancelled
 from ledger.post.current_pass import HostedCampaign, Pass
-from ledger.post.logins import account_for, password_for, store_password
+from ledger.post.logins import account_for, keep_password, password_for
 from ledger.post.setup import as_file, read_settings
 from ledger.store.folder import POST_SETTINGS
 from ledger.store.standing import set_standing, standing_of
@@ -25,6 +27,7 @@ from ledger.store.watched_folder import unwatched
 from ledger.turbo2000.desk.desk import Desk
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.hosting.messages import message
 from projections.render import layout
 
 _MAILS_LOOKED_AT = 100
@@ -49,41 +52,61 @@ class _Trial(NamedTuple):
         }
 
 
+def store_settings(campaign: HostedCampaign, settings: dict[str, Any] | None, lang: str) -> Report:
+    """Writes post.toml or, for None, removes it. It asks no server."""
+    say = campaign.history.wording(lang)
+    settings_file = campaign.folder.post_settings
+    if settings is None:
+        with open_writer(campaign.history, campaign.folder, campaign.clock) as writer:
+            writer.private.remove(POST_SETTINGS)
+        return Report(layout.page([say("post.setup.removed", file=settings_file)]), {})
+    is_first_setup = not settings_file.exists()
+    written = _write_if_changed(campaign, settings, say)
+    if written is None:
+        return Report(layout.page([say("post.setup.unchanged", file=settings_file)]), {})
+    if is_first_setup:
+        _claim_if_without_host(_pass_after_writing(campaign, Progress(), lang))
+    text = layout.page([say("post.setup.wrote", file=settings_file)])
+    return Report(text, {}, warnings=written.warnings)
+
+
+def _pass_after_writing(campaign: HostedCampaign, progress: Progress, lang: str) -> Pass:
+    # The write that he has asked for is done, so `expecting` must not refuse the rest.
+    campaign = campaign._replace(folder=unwatched(campaign.folder))
+    return Pass(campaign, read_settings(campaign.folder), progress, lang=lang)
+
+
 def set_up(
-    campaign: HostedCampaign, settings: dict[str, Any], new_password: str | None, lang: str
+    campaign: HostedCampaign,
+    settings: dict[str, Any],
+    new_password: str | None,
+    lang: str,
+    progress: Progress,
 ) -> Report:
-    """Writes post.toml, and tries both servers. A new password that works goes into the keyring.
+    """Writes post.toml, and tries both servers. A new password that works is kept.
 
     The file is written first, so that the game master's answers outlast a failed login.
     """
-    say = campaign.history.wording(lang)
-    settings_file = campaign.folder.post_settings
-    is_first_setup = not settings_file.exists()
-    warnings: list[str] = []
-    if written := _write_if_changed(campaign, settings, say):
-        warnings += written.warnings
-        lines = [say("post.setup.wrote", file=settings_file)]
-    else:
-        lines = [say("post.setup.unchanged", file=settings_file)]
-    # The write that he has asked for is done, so `expecting` must not refuse the rest.
-    campaign = campaign._replace(folder=unwatched(campaign.folder))
-    run = Pass(campaign, read_settings(campaign.folder), lang=lang)
+    stored = store_settings(campaign, settings, lang)
+    lines = stored.text.splitlines()
+    warnings = list(stored.warnings)
+    run = _pass_after_writing(campaign, progress, lang)
     with run.step() as desk:
-        warnings += _settle_host(run, desk, is_first_setup=is_first_setup)
+        warnings += _settle_standing(run, desk)
         warnings += _warnings_of_other_campaigns(run, desk)
-    password = new_password if new_password else password_for(run.settings, run.say)
+    progress.report("trying_imap")
+    password = new_password if new_password else _known_password(run)
     imap = account_for(run, "imap", password)
     smtp = account_for(run, "smtp", password)
     fetching = _try_fetching(run, imap)
-    sending = _try_sending(run, smtp)
+    progress.report("trying_smtp")
+    sending = unless_cancelled(lambda: _try_sending(run, smtp), progress)
     warnings += fetching.warnings
     is_password_stored = False
     if new_password and not fetching.fault:
-        try:
-            store_password(run.settings, new_password)
-            is_password_stored = True
-        except LoginError as error:
-            warnings.append(say("post.setup.not_stored", cause=error))
+        is_password_stored = keep_password(run.folder, run.settings, new_password)
+        if not is_password_stored:
+            warnings.append(message("post.setup.not_stored").as_warning(run.say))
     faults = []
     data: dict[str, Any] = {"password_stored": is_password_stored}
     with run.step() as desk:
@@ -115,21 +138,31 @@ def _write_if_changed(
     return written
 
 
-def _settle_host(run: Pass, desk: Desk, *, is_first_setup: bool) -> list[str]:
-    """Makes this copy of the campaign the host at the first setup, and returns any warnings.
+def _known_password(run: Pass) -> str:
+    # A locked keyring waits for somebody to unlock it.
+    return unless_cancelled(lambda: password_for(run.folder, run.settings, run.say), run.progress)
 
-    A paused copy is not made the host, and gets a warning. Nor is a copy that was taken over from
-    another game master: there it only notes that he has checked the settings.
+
+def _claim_if_without_host(run: Pass) -> None:
+    """Makes this copy of the campaign the host, unless it is paused or there is a host already."""
+    with run.step() as desk:
+        this_copy = run.this_copy(desk)
+        if not this_copy.why_paused(run.settings) and not desk.journal.state.post.host_token:
+            this_copy.claim(run.settings, desk.now)
+
+
+def _settle_standing(run: Pass, desk: Desk) -> list[str]:
+    """Returns a warning if this copy of the campaign is paused.
+
+    A copy that was taken over from another game master gets none. It is noted there that he has
+    checked the settings.
     """
     private = desk.journal.require_private()
-    this_copy = run.this_copy(desk)
     standing = standing_of(private)
     if standing and standing.kind == "taken over":
         set_standing(private, replace(standing, is_set_up=True))
-    elif pause := this_copy.why_paused(run.settings):
+    elif pause := run.this_copy(desk).why_paused(run.settings):
         return [pause.with_advice().as_warning(run.say)]
-    elif is_first_setup and not desk.journal.state.post.host_token:
-        this_copy.claim(run.settings, desk.now)
     return []
 
 
@@ -151,7 +184,8 @@ def _warnings_of_other_campaigns(run: Pass, desk: Desk) -> list[str]:
 def _try_fetching(run: Pass, imap: Account) -> _Trial:
     """Tries the IMAP login, and warns if the latest mails suggest that the mailbox is shared."""
     try:
-        envelopes = _latest_envelopes(imap, run.settings.imap.folder)
+        folder = run.settings.imap.folder
+        envelopes = unless_cancelled(lambda: _latest_envelopes(imap, folder), run.progress)
     except ServerError as error:
         return _Trial(imap, run.say("post.setup.imap_failed"), fault=error)
     foreign_count = _count_foreign_mails(run, envelopes)

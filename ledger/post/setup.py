@@ -5,8 +5,9 @@ from ipaddress import ip_address
 from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationError, model_validator
 
+from ledger.files.faults import FaultyFileError, Key, RefusalError
 from ledger.files.given import GivenKeys, read_file
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.files.toml_values import BadValueError, Text, Words
@@ -149,6 +150,39 @@ def read_settings(folder: Folder, say: Wording = ENGLISH) -> Settings:
             "post_setup"
         )
     return TomlFile(read_file(folder.post_settings), say).load(Settings)
+
+
+def sound_keys(folder: Folder) -> dict[str, Any]:
+    """Returns the keys of post.toml that are not at fault. A file that is not TOML has none."""
+    try:
+        keys = TomlFile(read_file(folder.post_settings)).parse()
+    except (FaultyFileError, RefusalError):
+        return {}
+    for protocol in PORTS:
+        # A password's fault stands at its table, whose other keys may well be sound.
+        if isinstance(keys.get(protocol), dict):
+            keys[protocol].pop("password", None)
+    while faulty_key := _first_faulty_key(keys):
+        if len(faulty_key) == 1:
+            del keys[str(faulty_key[0])]
+        else:
+            del keys[str(faulty_key[0])][faulty_key[1]]
+    return keys
+
+
+def _first_faulty_key(keys: dict[str, Any]) -> Key:
+    """Returns a key or a table that is at fault, or () if what is there is sound."""
+    try:
+        Settings.model_validate(keys)
+    except ValidationError as error:
+        for fault in error.errors():
+            key = fault["loc"]
+            if fault["type"] != "missing":
+                return key[:2]
+            # The other keys that can be missing are those which every setup asks for.
+            if key == ("site", "folder"):
+                return ("site",)
+    return ()
 
 
 def in_effect(settings: Settings) -> dict[str, Any]:

@@ -125,6 +125,11 @@ WRITES = {
         "master_sheet",
         "Your sheet for the gazette was changed.",
     ),
+    "store_post_settings": (
+        lambda c: c.store_post_settings(SETTINGS),
+        "post_settings",
+        "The settings of the mailbox were changed.",
+    ),
     "post_setup": (
         lambda c: c.post_setup(SETTINGS, password="secret"),
         "post_settings",

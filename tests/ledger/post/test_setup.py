@@ -1,11 +1,14 @@
 """`post --setup`, and private/post.toml."""
 
+import socket
+from threading import Timer
+
 import keyring
 import pytest
 from keyring.backend import KeyringBackend
-from keyring.backends import fail
+from keyring.backends import fail, null
 
-from ledger import Campaign
+from ledger import Campaign, CancelledError, PitbookError, Progress
 from tests.club import orders, table
 from tests.ledger.post.host import kinds
 from tests.ledger.post.servers import PASSWORD
@@ -137,3 +140,88 @@ def test_changed_settings_keep_the_comments_of_the_file(host):
     assert "was not valid TOML" in campaign.post_setup(settings).warnings[0]
     assert campaign.post_settings() == settings
     assert "# address = mine" in file.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("backend", [fail, null])
+def test_without_a_keyring_the_password_is_held_for_this_mailbox_only(host, monkeypatch, backend):
+    campaign = Campaign(host.start().pitbook.folder)
+    other = Campaign(host.beside("other").init(name="Another").set_up().pitbook.folder)
+    monkeypatch.delenv("PITBOOK_MAIL_PASSWORD")
+    monkeypatch.setattr(keyring.core, "_keyring_backend", backend.Keyring())
+    settings = campaign.post_settings()
+    assert not campaign.post_setup(settings, password="mistyped").ok
+    with pytest.raises(PitbookError, match="lacks the"):
+        campaign.post()
+    post = campaign.status().data["post"]
+    assert post["fault_reasons"] == ["password"]
+    assert "PITBOOK_MAIL_PASSWORD" not in post["faults"][0]
+    assert "PITBOOK_MAIL_PASSWORD" in host.status()
+
+    report = campaign.post_setup(settings, password=PASSWORD)
+    assert (report.ok, report.data["password_stored"]) == (True, False)
+    assert "only for as long as it runs" in report.warnings[-1]
+    assert Campaign(host.pitbook.folder).post().ok
+    with pytest.raises(PitbookError, match="lacks the"):
+        other.post()
+    settings["smtp"]["host"] = "localhost"
+    with pytest.raises(PitbookError, match="lacks the"):
+        campaign.post_setup(settings)
+
+
+def test_a_password_that_works_counts_before_a_stale_one_in_the_environment(host, monkeypatch):
+    campaign = Campaign(host.start().pitbook.folder)
+    monkeypatch.setenv("PITBOOK_MAIL_PASSWORD", "stale")
+    monkeypatch.setattr(keyring.core, "_keyring_backend", Ring())
+    assert campaign.post_setup(campaign.post_settings(), password=PASSWORD).data["password_stored"]
+    assert campaign.post().ok
+
+
+@pytest.mark.parametrize("protocol", ["imap", "smtp"])
+def test_trying_a_silent_server_can_be_cancelled(host, protocol):
+    campaign = Campaign(host.start().pitbook.folder)
+    settings = campaign.post_settings()
+
+    def cancel_soon(progress):
+        if progress.stage == f"trying_{protocol}":
+            Timer(0.05, progress.cancel).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as silent_server:
+        settings[protocol]["port"] = silent_server.getsockname()[1]
+        with pytest.raises(CancelledError):
+            campaign.post_setup(settings, progress=Progress(cancel_soon))
+    assert campaign.post_settings() == settings
+
+
+def test_settings_are_stored_and_removed_without_asking_a_server(host):
+    campaign = Campaign(host.start().pitbook.folder)
+    settings = campaign.post_settings()
+    campaign.store_post_settings(None)
+    assert "post" not in campaign.status().data
+    campaign.store_post_settings(settings)
+    assert (campaign.post_settings(), host.postman.logins) == (settings, 0)
+    assert host.copied("copy").pitbook.json("status")["post"]["paused_reason"] == "copy"
+
+
+@pytest.mark.parametrize(
+    ("lines", "more_keys"),
+    [
+        ('password = "swordfish"\nport = "many"', {}),
+        ("[schedule]\nround_days = 0\nresolve = true\nodd = 1", {"schedule": {"resolve": True}}),
+        ('[site]\nfolder = "s"\nupload = ["rsync", 1]', {"site": {"folder": "s"}}),
+        ("[site]\nfolder = 1\ntools = true", {}),
+    ],
+)
+def test_the_sound_keys_of_a_faulty_file_can_be_had(pitbook, lines, more_keys):
+    pitbook.init().file("club/private/post.toml", f'[imap]\nhost = "localhost"\n{lines}')
+    campaign = Campaign(pitbook.folder)
+    assert campaign.post_settings(skip_faults=True) == {"imap": {"host": "localhost"}} | more_keys
+    pitbook.file("club/private/post.toml", "address = mine")
+    assert campaign.post_settings(skip_faults=True) == {}
+
+
+def test_a_cancelled_handover_leaves_the_campaign_in_use(pitbook, tmp_path):
+    campaign = Campaign(pitbook.init().folder)
+    with pytest.raises(CancelledError):
+        campaign.handover(tmp_path / "next.zip", progress=Progress(Progress.cancel))
+    assert not (tmp_path / "next.zip").exists()
+    assert campaign.reseed("still in use").ok
