@@ -1,5 +1,6 @@
 """Writes times and amounts in the page's language. The templates have these as filters."""
 
+import re
 from datetime import UTC, date, datetime, time
 
 from babel.dates import format_date, format_timedelta
@@ -54,6 +55,12 @@ def money(amount: int) -> str:
     return current.say("page.money", amount=amount)
 
 
+def with_quotes(sentence: str) -> str:
+    """Returns a refusal with quotation marks where the terminal's form of it has backticks."""
+    return re.sub(r"`([^`\n]+)`", lambda match: current.say("form.quoted", text=match[1]), sentence)
+
+
 FILTERS = {
-    function.__name__: function for function in (moment, short_moment, from_now, number, money)
+    function.__name__: function
+    for function in (moment, short_moment, from_now, number, money, with_quotes)
 }
