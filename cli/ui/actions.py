@@ -167,7 +167,16 @@ def next_address(job: Job) -> str:
     """Returns the address of the job's outcome or, while it runs, that of its progress."""
     if job.outcome is None:
         return url_for("work.show", job_id=job.id)
-    parts = urlsplit(job.outcome.to if job.outcome.to else job.origin.address)
+    return _with_outcome(job.outcome.to if job.outcome.to else job.origin.address, job)
+
+
+def address_of_form(job: Job) -> str:
+    """Returns the address at which a job's form stands with all that was typed into it."""
+    return _with_outcome(job.origin.address, job)
+
+
+def _with_outcome(address: str, job: Job) -> str:
+    parts = urlsplit(address)
     query = urlencode([*_without_outcome(parts.query), (current.OUTCOME_ARGUMENT, job.id)])
     return parts._replace(query=query).geturl()
 
