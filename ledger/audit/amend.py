@@ -64,6 +64,8 @@ def amend(
         raise error_for("amend.no_refit", game=game.name)
     if correction.as_round and not isinstance(game, MailGame):
         raise error_for("amend.no_other_round", game=game.name)
+    if correction.edited and not isinstance(game, MailGame):
+        raise error_for("amend.no_sheets_to_edit", game=game.name)
     correction = correction._replace(round=history.ref(correction.round).round)
     corrected_rounds = [correction.round, *game.also_corrected(history, correction)]
 
@@ -293,7 +295,8 @@ class Amendment(Generic[S]):
         first_label = next(iter(self._replayed))
         reason = self._say("amend.compensation", round=first_label, reason=self._reason)
         sheet = self.difference.compensation(self._old_state, self.new_state, reason)
-        return Report(sheet, self.report().data | {"sheet": sheet})
+        keys = self.difference.compensation_keys(self._old_state, self.new_state, reason)
+        return Report(sheet, self.report().data | {"sheet": sheet, "keys": keys})
 
 
 def _illegal_after_correction(action: str, why: PitbookError) -> PitbookError:

@@ -131,7 +131,10 @@ def _compare_sheets(history: History[S], sheets: Submissions, say: Wording) -> C
     sentences = [result.text for result in results]
     if any(result.asks == "round" for result in results):
         sentences.append(say("audit.sheet.add_round"))
-    data = [{"same": result.sort == "fine", "text": result.text} for result in results]
+    data = [
+        {"same": result.sort == "fine", "text": result.text, "is_fault": result.sort == "fault"}
+        for result in results
+    ]
     all_are_fine = all(result.sort == "fine" for result in results)
     has_fault = any(result.sort == "fault" for result in results)
     report = Report("\n".join(layout.sentences(sentences, "")), data, all_are_fine)
@@ -170,7 +173,11 @@ def verdict(
         "cautions": [caution._asdict() for caution in cautions],
         "comparisons": [report.data for report in reports],
         "discretion": [act._asdict() | {"text": act.text.replace("\n", " ")} for act in acts],
+        "verdict": _verdict_code(findings, comparisons),
+        "only_seal": _only_seal(comparisons),
+        "is_complete": findings.complete,
     }
+    data["checked"] = [] if faults else checks_passed(data, say)
 
     heading = _heading(findings, comparisons, say)
     caution_sentences = [say("audit.caution.line", text=caution.text) for caution in cautions]
@@ -188,19 +195,31 @@ def verdict(
     return Report(layout.page(*sections), data, ok, tuple(strays))
 
 
-def _heading(findings: Findings[S], comparisons: Sequence[Comparison], say: Wording) -> str:
-    """Returns the report's first line, which is the verdict itself."""
+def _verdict_code(findings: Findings[S], comparisons: Sequence[Comparison]) -> str:
     not_ok = [comparison for comparison in comparisons if not comparison.report.ok]
     if findings.faults or any(not comparison.is_undecided for comparison in not_ok):
+        return "failed"
+    return "undecided" if not_ok else "passed"
+
+
+def _only_seal(comparisons: Sequence[Comparison]) -> list[str]:
+    """Returns the names of the files of which only the seal could be confirmed."""
+    files = [comparison.only_seal for comparison in comparisons if comparison.only_seal]
+    return list(dict.fromkeys(files))
+
+
+def _heading(findings: Findings[S], comparisons: Sequence[Comparison], say: Wording) -> str:
+    """Returns the report's first line, which is the verdict itself."""
+    code = _verdict_code(findings, comparisons)
+    if code == "failed":
         return say("audit.failed")
-    if not_ok:
+    if code == "undecided":
         return say("audit.undecided")
     sentences = [say("audit.passed")]
     if findings.since:
         sentences.append(say("audit.only_since", commit=findings.since.number))
-    files = [comparison.only_seal for comparison in comparisons if comparison.only_seal]
-    if files:
-        sentences.append(say("audit.only_seal", files=list(dict.fromkeys(files))))
+    if files := _only_seal(comparisons):
+        sentences.append(say("audit.only_seal", files=files))
     return " ".join(sentences)
 
 

@@ -1,11 +1,12 @@
 """The audit, and what a game master may change on the record."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from events.common import START
 from events.errors import PitbookError
 from ledger.campaign.inputs import (
     FileLike,
@@ -101,13 +102,14 @@ class Disputes(OpenedCampaign):
         lang: str | None = None,
         progress: ProgressLike = None,
         as_round: str | None = None,
+        edited: Mapping[str, str] | None = None,
     ) -> Report:
         """Plays a round with corrected inputs, replays all later ones, and reports what changes.
 
         `paths` are the corrected sheets: files, or the IDs of mails in the inbox. A sheet may name
         a later round, but with `as_round` all are taken for the amended round. `without` names
         teams whose sheets are taken out. With `refit`, later sheets are fitted to the new history
-        (T45).
+        (T45). `edited` has, by team, a text from `played_inputs` that replaces all of its sheets.
         Only the mode "commit" writes anything. With "compensate", the report's text is a game
         master's sheet that makes up for the mistake in the open round.
         """
@@ -132,6 +134,7 @@ class Disputes(OpenedCampaign):
             refit,
             as_round,
             reason,
+            edited if edited else {},
         )
         with self._writer(history) if mode == "commit" else nullcontext() as writer:
             amendment = amend(
@@ -140,6 +143,17 @@ class Disputes(OpenedCampaign):
             if writer:
                 amendment.commit(writer)
         return amendment.compensation() if mode == "compensate" else amendment.report()
+
+    @reads
+    def played_inputs(self, round: str | None = None, *, lang: str | None = None) -> dict[str, Any]:
+        """Returns the sheets that a round was played with, and the mail that was kept for it."""
+        from ledger.turbo2000.desk.past_inputs import past_inputs
+
+        desk = self._desk("amend", lang)
+        ref = desk.history.ref(round)
+        if ref.round == START:
+            raise error_for("amend.opening")
+        return past_inputs(desk, ref)
 
     def _sheets_or_kept_mail(self, given: Sequence[FileLike]) -> "list[Submission | RefusalError]":
         """Reads the files, and takes from the inbox each mail whose ID stands among them."""

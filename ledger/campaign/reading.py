@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from events.names import name_key
 from ledger.campaign.opened import OpenedLog, reads
 from projections.core.known_names import participant_named
 from projections.core.report import Report
@@ -68,6 +69,11 @@ class Reading(OpenedLog):
         """Returns how things stood after a round, as plain data."""
         history = self._history.refresh()
         return history.game.reports.snapshot(history.state(at))
+
+    @reads
+    def participants(self, at: str | None = None) -> list[str]:
+        """Lists the teams, or a table game's players, that have taken part up to a round."""
+        return sorted(self._history.refresh().state(at).participants(), key=name_key)
 
     @reads
     def standings(self, at: str | None = None, *, lang: str | None = None) -> Report:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from ledger.core.game import Game, RoundInputs
 from projections.core.fold import CampaignState, S
@@ -36,6 +36,8 @@ class Correction(NamedTuple):
     # The round that all the sheets are taken for, whichever they name. `reason` says why.
     as_round: str | None = None
     reason: str = ""
+    # By team, the text that takes the place of all its sheets in the round.
+    edited: Mapping[str, str] = {}
 
 
 class Difference(Protocol[S_contra]):
@@ -52,6 +54,9 @@ class Difference(Protocol[S_contra]):
 
         It makes up for what differs between the `old` state and the corrected `new` one.
         """
+
+    def compensation_keys(self, old: S_contra, new: S_contra, reason: str) -> dict[str, Any]:
+        """Returns what the sheet of `compensation` holds, as a dict."""
 
 
 class AmendableGame(Game[S]):

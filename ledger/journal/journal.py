@@ -1,7 +1,7 @@
 """Reads the journal's files, folds them with the log, and appends to them."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, TypeVar
@@ -297,6 +297,13 @@ class Journal(Generic[J]):
         if mail_id in inbox.mails:
             return inbox.mails[mail_id]
         return self._old_mail(mail_id)
+
+    def all_mail(self) -> Iterator[KeptMail]:
+        """Yields every mail that the journal remembers, however old, with its present status."""
+        inbox = self.state.inbox
+        yield from inbox.mails.values()
+        for mail_id in inbox.known.keys() - inbox.mails.keys():
+            yield self._old_mail(mail_id)
 
     def _old_mail(self, mail_id: str) -> KeptMail:
         """Reads from the journal's files a mail that is too old to be in the state."""

@@ -1,6 +1,7 @@
 """Explains a round: it picks events along their recorded causes, and tells them in order."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
@@ -29,6 +30,28 @@ class Question(NamedTuple):
     superseded: bool = False
     # Whether the question is about a whole match. The play is then that match's last round.
     whole_match: bool = False
+
+
+@dataclass
+class Summary:
+    """What an explanation begins with: as `lines` of text, and as `sentences` and `figures`."""
+
+    lines: list[str] = field(default_factory=list)
+    sentences: list[str] = field(default_factory=list)
+    # A label and an amount for each row of a table.
+    figures: list[tuple[str, str]] = field(default_factory=list)
+
+    def add_paragraph(self, sentence: str) -> None:
+        self.sentences.append(sentence)
+        self.lines += layout.wrap(sentence)
+
+    def add_sentences(self, sentences: list[str]) -> None:
+        self.sentences += sentences
+        self.lines += layout.sentences(sentences, "")
+
+    def add_figures(self, rows: list[tuple[str, str]]) -> None:
+        self.figures += rows
+        self.lines += layout.table(rows, "<>")
 
 
 class Die(Struct):
@@ -207,9 +230,7 @@ def dice_sentence(step: ToldEvent, say: Wording) -> str:
     )
 
 
-def story(
-    play: Play, title: str, summary: list[str], told: list[ToldEvent], say: Wording
-) -> Report:
+def story(play: Play, title: str, summary: Summary, told: list[ToldEvent], say: Wording) -> Report:
     """Returns the whole explanation: the title, the summary, and the steps in their chapters."""
     seq_width = len(str(play.first_seq + len(play.events)))
     chapters = []
@@ -220,13 +241,19 @@ def story(
         chapters.append(layout.section(chapter if chapter else say("explain.events"), lines))
     heading = layout.wrap(title)
     text = layout.page(
-        [*heading, "=" * len(heading[0]), *summary],
+        [*heading, "=" * len(heading[0]), *summary.lines],
         *chapters,
         layout.wrap(say("explain.key" if told else "explain.nothing")),
     )
-    return Report(
-        text, {"round": play.round, "title": title, "summary": summary, "steps": plain(told)}
-    )
+    data = {
+        "round": play.round,
+        "title": title,
+        "summary": summary.lines,
+        "steps": plain(told),
+        "sentences": summary.sentences,
+        "figures": [{"label": label, "amount": amount} for label, amount in summary.figures],
+    }
+    return Report(text, data)
 
 
 def _step_lines(step: ToldEvent, seq_width: int, say: Wording) -> list[str]:

@@ -1,6 +1,7 @@
 """Who gains and who loses when a race's result is corrected."""
 
 from collections import defaultdict
+from typing import Any
 
 from events.formula_de.league import OfferMade, PastKept, PrizeAwarded, StandingSet
 from projections.core.plays import Play
@@ -68,6 +69,9 @@ class Difference:
 
     def compensation(self, old: State, new: State, reason: str) -> str:
         raise error_for("table.no_compensation").remedied_by("commit")
+
+    def compensation_keys(self, old: State, new: State, reason: str) -> dict[str, Any]:
+        return {}
 
 
 def _update_figures(figures: Figures, play: Play) -> None:

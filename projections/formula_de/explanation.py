@@ -4,12 +4,11 @@ from events.formula_de import NAME_FIELDS
 from projections.core.known_names import participant_named
 from projections.core.plays import Play
 from projections.core.report import Report
-from projections.core.story import Question
+from projections.core.story import Question, Summary
 from projections.core.wording import Wording
 from projections.formula_de.standings import tie_in_words
 from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import State
-from projections.render import layout
 from projections.tabletop.explanation import Explainer
 
 
@@ -19,7 +18,8 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
     if question.name is None:
         return explainer.explain(before, play, after, question)
     name = participant_named(after, after.name_today(question.name))
-    summary = layout.sentences(_standing_in_words(name, after, say), "")
+    summary = Summary()
+    summary.add_sentences(_standing_in_words(name, after, say))
     return explainer.about(name, before, play, summary)
 
 

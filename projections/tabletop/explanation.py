@@ -15,9 +15,8 @@ from projections.core.known_names import participant_named
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words
-from projections.core.story import Causes, Question, ToldEvent, steps, story
+from projections.core.story import Causes, Question, Summary, ToldEvent, steps, story
 from projections.core.wording import Wording
-from projections.render import layout
 from projections.tabletop.commentary import match_up_to
 from projections.tabletop.state import T, TableState
 from projections.tabletop.wording import TableWording
@@ -68,13 +67,15 @@ class Explainer(Generic[T]):
         """Explains what the question asks about: a participant, an event, an action or a match."""
         say = self._say
         if question.name is not None:
-            return self.about(participant_named(after, question.name), before, play, summary=[])
-        summary = layout.wrap(say("explain.superseded")) if question.superseded else []
+            return self.about(participant_named(after, question.name), before, play, Summary())
+        summary = Summary()
+        if question.superseded:
+            summary.add_paragraph(say("explain.superseded"))
         if question.event is not None:
             index = question.event - play.first_seq
             title = say("explain.event", seq=question.event)
             told = self._tell(before, [play], lambda causes: causes.leading_to(index))
-            summary += layout.wrap(in_words(play.events[index], say))
+            summary.add_paragraph(in_words(play.events[index], say))
         else:
             key = "explain.match" if question.whole_match else "explain.action"
             title = say(key, round=play.round, match=say("view.match", match=after.match))
@@ -82,7 +83,7 @@ class Explainer(Generic[T]):
             told = self._tell(before, plays, _all_but_the_routine)
         return story(play, title, summary, told, say)
 
-    def about(self, name: str, before: T, play: Play, summary: list[str]) -> Report:
+    def about(self, name: str, before: T, play: Play, summary: Summary) -> Report:
         """Tells all that concerned one participant in the match so far, with its causes."""
 
         def concerning_him(causes: Causes) -> set[int]:

@@ -22,7 +22,10 @@ from ledger.core.game import RoundInputs
 from ledger.core.history import History
 from ledger.core.mail_game import Upcoming
 from ledger.files.faults import FaultyFileError, RefusalError
+from ledger.files.given import GivenFile
 from ledger.journal.players import NamedPlayer
+from ledger.mail.submission import Submission
+from ledger.turbo2000.desk.edited_sheets import as_edited, sheet_text
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.intake import Intake, Redating, typed_round
 from ledger.turbo2000.desk.journal_state import TurboJournalState
@@ -152,7 +155,9 @@ def later_rounds(history: History[State], correction: Correction) -> list[str]:
     named_rounds: set[str] = set()
     for incoming in read_incoming(correction.submissions):
         named_rounds.update(str(sheet.round or amended) for sheet in incoming.sheets)
-    has_other_changes = correction.without or correction.master or correction.dice
+    has_other_changes = any(
+        (correction.without, correction.master, correction.dice, correction.edited)
+    )
     if amended not in named_rounds and not has_other_changes:
         return []
     played = list(history.in_force)
@@ -184,8 +189,10 @@ def corrected(
     """Returns the inputs with which a round is played again: the logged ones, as corrected."""
     if play.round != correction.round:
         # A later round is corrected only by the sheets that name it.
-        correction = correction._replace(without=(), master=None)
+        correction = correction._replace(without=(), master=None, edited={})
     played = _sheets_played_without(correction.without, play)
+    for team, text in correction.edited.items():
+        _put_edited_sheets(played, GivenFile(team, text.encode()), play, before, history.wording())
     redating = Redating(typed_round(play.round), correction.reason) if correction.as_round else None
     incomings = list(_incoming_for(play.round, history, correction))
     submissions = taken_again(incomings, play, before, history.wording(), redating)
@@ -205,6 +212,25 @@ def corrected(
 
     orders = read_master_sheet(correction.master, before, _as_announced(play))
     return RoundInputs([*events, *orders.events], [*players, *orders.players], mails=mails)
+
+
+def _put_edited_sheets(
+    played: dict[str, WaitingSheets], file: GivenFile, play: Play, before: State, say: Wording
+) -> None:
+    """Replaces all of a team's sheets in `played` by those in a file that is named for the team."""
+    senders = [sheets.team for sheets in played.values()]
+    team = known_name("team", file.name, dict.fromkeys([*senders, *before.teams]))
+    key = name_key(team)
+    old = played.get(key, WaitingSheets(team))
+    if file.data.split() == sheet_text(old, play.round).encode().split():
+        return
+    submissions = taken_again(list(read_incoming([Submission(file)])), play, before, say)
+    for submission in submissions:
+        if name_key(submission.team) != key:
+            raise error_for("amend.edited_for_other_team", team=team, other=submission.team)
+    played.pop(key, None)
+    for edited in waiting_sheets(submissions, Spellings(before)).values():
+        played[key] = as_edited(old, edited)
 
 
 def _sheets_played_without(struck_teams: Iterable[str], play: Play) -> dict[str, WaitingSheets]:

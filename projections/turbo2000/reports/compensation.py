@@ -23,15 +23,20 @@ class Table(NamedTuple):
     keys: Mapping[str, object]
 
 
-def drafted_tables(old: State, new: State, reason: str) -> Iterator[list[str]]:
-    """Yields the lines of each TOML table that is needed to turn the old state into the new one.
+def needed_tables(old: State, new: State, reason: str) -> Iterator[Table]:
+    """Yields each table that is needed to turn the old state into the new one.
 
     Every table sets `if_possible`. The open round may take away a part or a driver that the table
     names, and that must not stop the round.
     """
     for table in (*_team_tables(old, new), *_driver_tables(old, new)):
-        keys = {**table.keys, "if_possible": True, "reason": reason}
-        lines = [f"{key} = {as_toml(value)}" for key, value in keys.items()]
+        yield Table(table.name, {**table.keys, "if_possible": True, "reason": reason})
+
+
+def drafted_tables(old: State, new: State, reason: str) -> Iterator[list[str]]:
+    """Yields the lines of each needed table, as TOML."""
+    for table in needed_tables(old, new, reason):
+        lines = [f"{key} = {as_toml(value)}" for key, value in table.keys.items()]
         yield [f"[[{table.name}]]", *lines]
 
 

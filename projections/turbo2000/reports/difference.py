@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from events.codec import plain
 from events.names import name_key
+from events.turbo2000.master import MasterAct
 from events.turbo2000.refit import LineRefitted
 from events.turbo2000.remarks import LineRejected
 from events.turbo2000.teams import PointsScored
@@ -14,7 +15,7 @@ from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
-from projections.turbo2000.reports.compensation import drafted_tables
+from projections.turbo2000.reports.compensation import drafted_tables, needed_tables
 from projections.turbo2000.reports.gazette import line_note
 from projections.turbo2000.reports.gazette_text import line_note_lines
 from projections.turbo2000.reports.issue import LineNote
@@ -78,6 +79,9 @@ class Difference:
         self._new_points: Counter[Subject] = Counter()
         # By team, the drivers who have scored for it.
         self._scorers: dict[str, set[str]] = {}
+        # By team, how many more points it and its drivers score in the corrected history.
+        self._points_gained: Counter[str] = Counter()
+        self._compensating_rounds: list[str] = []
 
     @property
     def lines_lost(self) -> int:
@@ -99,6 +103,11 @@ class Difference:
         self._place_changes += sorted(place_changes, key=_new_place)
         self._add_points(old, self._old_points)
         self._add_points(new, self._new_points)
+        self._points_gained.update(_points_by_team(new))
+        self._points_gained.subtract(_points_by_team(old))
+        # A drafted compensation marks each of its corrections in this way.
+        if any(act.if_possible for act in new.all(MasterAct)):
+            self._compensating_rounds.append(new.round)
 
     def _add_points(self, play: Play, totals: Counter[Subject]) -> None:
         """Adds a round's points to the totals, and notes which driver scored for which team."""
@@ -144,21 +153,43 @@ class Difference:
         }
         for section, section_changes in changes.items():
             data[section] = [change.as_json() for change in section_changes]
+        data["teams"] = list(self._changes_by_team(changes, old, new))
+        data["compensating_rounds"] = self._compensating_rounds
+        data["too_late_for_points"] = _is_too_late_for_points(old, new)
         return Report(text, plain(data))
 
-    def lines_for(self, team: str, old: State, new: State) -> list[str]:
-        """Words what a correction changes for one team: results, belongings, and order lines.
+    def _changes_by_team(
+        self, changes_by_section: dict[str, list[Change]], old: State, new: State
+    ) -> Iterator[dict[str, object]]:
+        """Yields each team for which something changes, with those changes by section."""
+        for team in sorted(old.eternal.keys() | new.eternal.keys(), key=name_key):
+            team_changes = self._concerning(team, changes_by_section, old, new)
+            if any(team_changes.values()):
+                data: dict[str, object] = {"team": team, "points_gained": self._points_gained[team]}
+                for section, changes in team_changes.items():
+                    data[section] = [change.as_json() for change in changes]
+                yield data
 
-        `old` and `new` are the states that the original and the corrected history end in.
-        """
+    def _concerning(
+        self, team: str, changes_by_section: dict[str, list[Change]], old: State, new: State
+    ) -> dict[str, list[Change]]:
+        """Returns those of the changes that concern a team or one of its drivers."""
         drivers = _drivers_of(team, old) | _drivers_of(team, new) | self._scorers.get(team, set())
 
         def concerns_team(change: Change) -> bool:
             return change.subject.team == team or change.subject.driver in drivers
 
         team_changes = {}
-        for section, changes in self._changes_by_section(old, new).items():
+        for section, changes in changes_by_section.items():
             team_changes[section] = [change for change in changes if concerns_team(change)]
+        return team_changes
+
+    def lines_for(self, team: str, old: State, new: State) -> list[str]:
+        """Words what a correction changes for one team: results, belongings, and order lines.
+
+        `old` and `new` are the states that the original and the corrected history end in.
+        """
+        team_changes = self._concerning(team, self._changes_by_section(old, new), old, new)
         team_notes: dict[str, NotesByRound] = {section: {} for section in self._notes}
         for section, notes_by_round in self._notes.items():
             for label, notes in notes_by_round.items():
@@ -207,6 +238,13 @@ class Difference:
         comment = self._opening_comment(old, new, has_corrections=bool(corrections))
         return layout.page(comment, *corrections)
 
+    def compensation_keys(self, old: State, new: State, reason: str) -> dict[str, Any]:
+        """Returns what the sheet of `compensation` holds, as a dict."""
+        keys: dict[str, Any] = {}
+        for table in needed_tables(old, new, reason):
+            keys.setdefault(table.name, []).append(dict(table.keys))
+        return keys
+
     def _opening_comment(self, old: State, new: State, *, has_corrections: bool) -> list[str]:
         """Returns the TOML comment at the top of a drafted game master's sheet.
 
@@ -214,9 +252,7 @@ class Difference:
         """
         key = "amend.draft" if has_corrections else "amend.nothing_to_draft"
         introduction = self._say(key, round=old.open_round)
-        # In a year's last round, the championships close before any correction takes effect.
-        is_too_late_for_points = old.year_ends and old.points != new.points
-        if is_too_late_for_points:
+        if _is_too_late_for_points(old, new):
             introduction += " " + self._say("amend.too_late")
         report_lines = self.report(old, new).text.split("\n")
         return [
@@ -224,6 +260,19 @@ class Difference:
             "#",
             *(f"# {line}".rstrip() for line in report_lines),
         ]
+
+
+def _points_by_team(play: Play) -> Counter[str]:
+    """Returns the points that each team has scored in a round, with those of its drivers."""
+    points: Counter[str] = Counter()
+    for award in play.all(PointsScored):
+        points[award.team if award.championship == "F" else award.name] += award.points
+    return points
+
+
+def _is_too_late_for_points(old: State, new: State) -> bool:
+    # In a year's last round, the championships close before any correction takes effect.
+    return old.year_ends and old.points != new.points
 
 
 def _changes(old: Values, new: Values, if_absent: Value = None) -> list[Change]:

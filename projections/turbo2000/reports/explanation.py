@@ -14,10 +14,9 @@ from projections.core.known_names import known_name
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.sentences import in_words
-from projections.core.story import Question, ToldEvent, steps, story
+from projections.core.story import Question, Summary, ToldEvent, steps, story
 from projections.core.wording import Wording
 from projections.core.wording.errors import error_for
-from projections.render import layout
 from projections.turbo2000.reports.causes import CausesWithLots
 from projections.turbo2000.reports.figures import Figures, fell_short
 from projections.turbo2000.reports.gazette import money_totals
@@ -60,27 +59,28 @@ _CHAPTER_OF = {topic: chapter for chapter, topics in _CHAPTERS.items() for topic
 def explain(before: State, play: Play, after: State, question: Question, say: Wording) -> Report:
     """Explains what happened to one driver or one team in a round, or why one event happened."""
     causes = CausesWithLots(play)
+    summary = Summary()
+    if question.superseded:
+        summary.add_paragraph(say("explain.superseded", edition=play.edition))
     if question.name is not None and question.role == "driver":
         topic = _driver_named(question.name, after)
         chosen = _events_about_driver(causes, topic)
         events = [play.events[index] for index in sorted(chosen)]
-        summary = _driver_summary(before, events, topic, say)
+        _sum_up_driver(summary, before, events, topic, say)
     elif question.name is not None:
         topic = _team_named(question.name, play, after)
         chosen = events_by_team(play).get(name_key(topic), set())
-        summary = _money_summary(before, play, topic, say)
+        summary.add_figures(_money_rows(before, play, topic, say))
     elif question.event is not None:
         index = question.event - play.first_seq
         topic = say("explain.event", seq=question.event)
         chosen = causes.leading_to(index)
-        summary = layout.wrap(in_words(play.events[index], say))
+        summary.add_paragraph(in_words(play.events[index], say))
     else:
         raise error_for("report.no_subject", UsageError).remedied_by("question")
     # The title names the edition only if it is a corrected one.
     edition = play.edition if play.edition > 1 else None
     title = say("explain.title", subject=topic, round=play.round, edition=edition)
-    if question.superseded:
-        summary = [*layout.wrap(say("explain.superseded", edition=play.edition)), *summary]
     return story(play, title, summary, tell_events(causes, chosen, before, say), say)
 
 
@@ -93,15 +93,16 @@ def events_by_team(play: Play) -> dict[str, set[int]]:
     return indexes
 
 
-def _driver_summary(before: State, events: list[Event], driver: str, say: Wording) -> list[str]:
+def _sum_up_driver(
+    summary: Summary, before: State, events: list[Event], driver: str, say: Wording
+) -> None:
     """Sums up how the round ended for a driver, and says so if his team did not enter him."""
     outcomes = [in_words(event, say) for event in events if isinstance(event, _OUTCOMES)]
-    lines = layout.sentences(outcomes, "")
     has_team = driver in before.drivers and before.drivers[driver].team_in(before.year)
     was_entered = any(isinstance(event, race.EntryAccepted) for event in events)
     if has_team and not was_entered:
-        return [*layout.wrap(say("explain.not_entered", driver=driver)), *lines]
-    return lines
+        summary.add_paragraph(say("explain.not_entered", driver=driver))
+    summary.add_sentences(outcomes)
 
 
 def tell_events(
@@ -281,12 +282,12 @@ def _race_chapter_title(event: Event, say: Wording) -> str:
     return say("explain.chapter.qualifying")
 
 
-def _money_summary(before: State, play: Play, team: str, say: Wording) -> list[str]:
-    """Sets a table of a team's cash before the round, what came and went, and its cash after."""
+def _money_rows(before: State, play: Play, team: str, say: Wording) -> list[tuple[str, str]]:
+    """Returns a table of a team's cash before the round, what came and went, and its cash after."""
     cash = before.teams[team].cash if team in before.teams else 0
     totals = money_totals(play).get(team, {})
     rows = [(say("explain.cash_before"), say.number(cash))]
     for reason, amount in totals.items():
         rows.append((say(f"term.payment.{reason}"), say.number(amount, signed=True)))
     rows.append((say("explain.cash_after"), say.number(cash + sum(totals.values()))))
-    return layout.table(rows, "<>")
+    return rows
