@@ -1,15 +1,6 @@
-"""The screen "Disputes"."""
+"""The screen "Disputes": the audit, asking why, and putting a past round right."""
 
-from flask import Blueprint, render_template
+from cli.ui.screens.disputes import audit, correcting, deciding, why
+from cli.ui.screens.disputes.blueprint import screen
 
-screen = Blueprint("disputes", __name__, url_prefix="/disputes")
-
-
-@screen.get("")
-def show() -> str:
-    return render_template("disputes/show.html")
-
-
-@screen.get("/amend")
-def amend() -> str:
-    return render_template("disputes/show.html")
+__all__ = ["audit", "correcting", "deciding", "screen", "why"]
