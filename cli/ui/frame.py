@@ -31,6 +31,13 @@ def menu() -> tuple[str, ...]:
     return _MENU_BY_MAIL if opened.kind == "mail" else _MENU_AT_TABLE
 
 
+def menu_label(name: str) -> str:
+    """Returns what the menu calls a screen. Only a game by mail has a gazette."""
+    if name == "gazette" and current.open_campaign().kind != "mail":
+        return current.say("page.menu.reports")
+    return current.say(f"page.menu.{name}")
+
+
 def current_screen() -> str:
     return (request.blueprint or "").partition(".")[0]
 

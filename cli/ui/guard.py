@@ -17,12 +17,13 @@ LOOPBACK = "127.0.0.1"
 _READING_METHODS = ("GET", "HEAD")
 # What a browser says of a request that the user has made himself, or that our own page has made.
 _OUR_OWN_REQUESTS = ("none", "same-origin")
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-        "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": POLICY,
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     # With "no-referrer", a browser would send our own forms with the Origin "null".
