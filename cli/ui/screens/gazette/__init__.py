@@ -1,15 +1,6 @@
-"""The screen "Gazette"."""
+"""The screen "Gazette": the game master's sheet for the open round, and all gazettes so far."""
 
-from flask import Blueprint, render_template
+from cli.ui.screens.gazette import beacon, editorial, entries, mending, race, reading, rules
+from cli.ui.screens.gazette.blueprint import screen
 
-screen = Blueprint("gazette", __name__, url_prefix="/gazette")
-
-
-@screen.get("")
-def show() -> str:
-    return render_template("gazette/show.html")
-
-
-@screen.get("/read")
-def read() -> str:
-    return render_template("gazette/show.html")
+__all__ = ["beacon", "editorial", "entries", "mending", "race", "reading", "rules", "screen"]
