@@ -193,6 +193,9 @@ def test_the_screens_have_no_flaws_in_a_browser(browse, axe, club, lang, add, st
     press(tab, add)
     assert flaws_of(tab, axe) == []
     tab.fill("[name=name]", "Donaudampfschifffahrtsgesellschaftsmeisterschaft")
+    tab.press("[name=name]", "Enter")
+    assert flaws_of(tab, axe) == []
+    assert server.page.open_campaign is None
     press(tab, start)
     assert "/round" in tab.url
 

@@ -114,7 +114,7 @@ def test_a_fault_stands_at_its_field_and_nothing_is_made(visit, home):
     assert folders_in(home.campaigns) == []
 
 
-def test_a_likely_mistake_is_pointed_out_in_the_forms_words(visit):
+def test_a_likely_mistake_is_pointed_out_before_the_campaign_starts(visit, home):
     screen = visit().open("/start/new/turbo2000").press("Races: add one")
     screen = screen.press(START, {"name": "Club", "race.0.name": "Monza", "drivers": "Muster"})
     no_prizes, few_drivers = screen.texts("#notice.caution li")
@@ -122,6 +122,14 @@ def test_a_likely_mistake_is_pointed_out_in_the_forms_words(visit):
     assert "no prize money" in no_prizes
     assert "place_money" not in no_prizes
     assert few_drivers.startswith("Too few drivers")
+    assert folders_in(home.campaigns) == []
+    assert [summary.split()[0] for summary in screen.texts("details[open] > summary")] == [
+        "Races",
+        "Drivers",
+    ]
+    screen = screen.press(START, beacon_source="drand")
+    assert "needs a deadline" in screen.notice
+    assert "has begun" in screen.press(START).notice
 
 
 def test_a_double_click_or_a_second_tab_makes_no_second_campaign(visit, home):
@@ -178,9 +186,11 @@ def test_he_can_choose_another_place_without_typing(visit, home):
     (home.campaigns / "Games & more").mkdir(parents=True)
     screen = visit().open("/start/new/stokk-kar")
     assert screen.texts(".place .path") == [str(home.campaigns)]
-    screen = screen.follow("Choose another place").follow("Games & more").follow("Take this place")
+    screen = screen.press("Teams: add one", name="Derby").follow("Choose another place")
+    screen = screen.follow("Games & more").follow("Take this place")
     assert screen.texts(".place .path") == [str(home.campaigns / "Games & more")]
-    screen.press("Teams: add one").press(START, name="Derby")
+    assert screen.has('[name="team.0.name"]')
+    screen.press(START)
     assert Campaign(home.campaigns / "Games & more" / "Derby").name == "Derby"
 
 
@@ -220,6 +230,13 @@ def test_a_faulty_setup_file_is_refused_at_its_field(visit, home, data, fault):
     screen = screen.press("Start from this file", setup=("my.toml", data))
     assert fault in screen.fault_at("setup")
     assert folders_in(home.campaigns) == []
+
+
+def test_a_setup_files_warning_names_its_line(visit):
+    setup = ("my.toml", b'name = "Club"\n[[race]]\nname = "Monza"')
+    screen = visit().open("/start/new/turbo2000").press("Start from this file", setup=setup)
+    assert "has begun" in screen.notice
+    assert "my.toml, line 2" in screen.notice
 
 
 def test_there_is_no_page_for_an_unknown_game(visit):

@@ -40,6 +40,7 @@ def _browser(return_to: str | None) -> str:
     return render_template(
         "start/folders.html",
         return_to=return_to,
+        resume=request.args.get("resume", ""),
         folder=folder,
         typed=typed if trouble == "not_found" else str(folder),
         trouble=trouble,

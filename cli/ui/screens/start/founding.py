@@ -3,21 +3,28 @@
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import abort, render_template, request, url_for
 
 from cli.ui import current, uploads
 from cli.ui.actions import action
 from cli.ui.key_reading import read_keys
-from cli.ui.outcomes import Done, Outcome
+from cli.ui.outcomes import Done, Outcome, Shown
 from cli.ui.screens.start import places
 from cli.ui.screens.start.blueprint import screen
 from cli.ui.screens.start.driver_list import driver_in
-from cli.ui.screens.start.questions import questions_for, setup_keys
+from cli.ui.screens.start.questions import is_answered, questions_for, setup_keys
 from cli.ui.sent_form import NamedBytes, SentForm
 from events.games import GAMES
 from ledger import Campaign, PitbookError
+
+Setup = Mapping[str, Any] | NamedBytes
+
+
+class Trial(NamedTuple):
+    name: str
+    warnings: tuple[str, ...]
 
 
 @screen.get("/new")
@@ -31,7 +38,9 @@ def show_questions(game: str) -> str:
         abort(404)
     place = places.place_for(request.args.get("place", ""))
     questions = questions_for(game)
-    return render_template("start/questions.html", game=game, place=place, questions=questions)
+    return render_template(
+        "start/questions.html", game=game, place=place, questions=questions, is_answered=is_answered
+    )
 
 
 @screen.post("/new/<game>")
@@ -43,10 +52,14 @@ def start_from_answers(form: SentForm, game: str) -> Outcome:
     lines = _add_typed_drivers(form, setup)
     folder = places.new_folder(form, name, "name")
     try:
-        return _start(folder, game, setup)
+        warnings = _trial(game, setup).warnings
     except PitbookError as error:
         _blame_typed_drivers(form, error, lines)
         raise
+    # An opening cannot be changed afterwards, so he sees each warning before it is written.
+    if not set(warnings) <= set(form.chosen("seen_warning")):
+        return Shown(current.say("start.new.look_again"), warnings=warnings, result=warnings)
+    return _start(folder, game, setup)
 
 
 def _add_typed_drivers(form: SentForm, setup: dict[str, Any]) -> dict[int, str]:
@@ -75,15 +88,21 @@ def _blame_typed_drivers(form: SentForm, error: PitbookError, lines: dict[int, s
 @action(upload_bytes=uploads.TYPED_BYTES)
 def start_from_file(form: SentForm, game: str) -> Outcome:
     files = form.files("setup", required=True)
-    # The folder is named after the campaign, and only a trial tells what the file calls that.
-    with form.blaming("setup"), TemporaryDirectory() as trial_folder:
-        name = Campaign.create(trial_folder, game=game, setup=files[0]).name
-    return _start(places.new_folder(form, name, "setup"), game, files[0])
+    with form.blaming("setup"):
+        trial = _trial(game, files[0])
+    return _start(places.new_folder(form, trial.name, "setup"), game, files[0], trial.warnings)
 
 
-def _start(folder: Path, game: str, setup: Mapping[str, Any] | NamedBytes) -> Done:
+def _trial(game: str, setup: Setup) -> Trial:
+    """Starts the campaign in a temporary folder, to learn its name and its warnings."""
     warnings: list[str] = []
-    Campaign.create(folder, game=game, setup=setup, warn=warnings.append)
+    with TemporaryDirectory() as folder:
+        name = Campaign.create(folder, game=game, setup=setup, warn=warnings.append).name
+    return Trial(name, tuple(warnings))
+
+
+def _start(folder: Path, game: str, setup: Setup, warnings: tuple[str, ...] = ()) -> Done:
+    Campaign.create(folder, game=game, setup=setup)
     opened = current.switch_to(folder)
     notice = current.say(f"start.begun.{opened.kind}", name=opened.name)
-    return Done(notice, to=url_for("frame.front_door"), warnings=tuple(warnings))
+    return Done(notice, to=url_for("frame.front_door"), warnings=warnings)

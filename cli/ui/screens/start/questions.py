@@ -1,7 +1,9 @@
 """Sorts the keys of a game's setup into a few first questions, and folded sections for the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+
+from werkzeug.datastructures import MultiDict
 
 from cli.ui import current, house_rules
 from cli.ui.house_rules import RuleGroup
@@ -51,6 +53,17 @@ def questions_for(game: str) -> Questions:
     first = only(keys, *(name for name in _FIRST_QUESTIONS if name in names))
     sections = {section: only(keys, *key_names) for section, key_names in _SECTIONS[game].items()}
     return Questions(first, sections, _rule_groups(game, inside(keys, "rules")))
+
+
+def is_answered(typed: MultiDict[str, str] | None, names: Iterable[str], prefix: str = "") -> bool:
+    """Tells whether anything was typed for one of these keys, or for a key within one."""
+    if typed is None:
+        return False
+    answered = set()
+    for field, value in typed.items(multi=True):
+        if value and field.startswith(prefix):
+            answered.add(field.removeprefix(prefix).partition(".")[0])
+    return not answered.isdisjoint(names)
 
 
 def _rule_groups(game: str, rules: Sequence[Description]) -> list[RuleGroup]:
