@@ -39,6 +39,11 @@ from projections.turbo2000.wording import TurboWording
 DEFAULTS = Path(__file__).with_name("defaults.toml")
 # These events cite this in place of a rule's number.
 SETUP = "setup"
+# The fault of a house rule that is too high, by the rule that limits it.
+_TOO_HIGH_FOR = {
+    "digit_limit": "setup.too_high_for.digit_limit",
+    "new_driver_max_rating": "setup.too_high_for.new_driver_max_rating",
+}
 
 
 def read_setup(given: GivenFile | None) -> RoundInputs:
@@ -97,7 +102,7 @@ class _Opening:
         doubts.check_prices(file, rules, self.changed_rules)
         if clash := clashing_rules(rules, ()):
             too_high, limiting_rule = clash
-            file.refuse(("rules", too_high), "setup.rules_clash", rule=limiting_rule)
+            file.refuse(("rules", too_high), _TOO_HIGH_FOR[limiting_rule])
         self._check_names("team", [team.name for team in self.setup.team], RESERVED_NAMES)
         self._check_names("driver", [driver.name for driver in self.setup.driver], ())
 
