@@ -153,7 +153,10 @@ def _refusal(error: Exception, form: SentForm) -> Refused:
     for fault in error.faults:
         cause = fault.cause_in(say.lang)
         if field := form.field_for(fault.key):
-            refused.faults.setdefault(field, []).append(cause)
+            causes = refused.faults.setdefault(field, [])
+            # Several keys can lead to one field, if the form does not show them one by one.
+            if cause not in causes:
+                causes.append(cause)
         else:
             key = ".".join(part for part in fault.key if isinstance(part, str))
             refused.sentences.append(
