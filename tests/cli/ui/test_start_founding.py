@@ -114,6 +114,37 @@ def test_a_fault_stands_at_its_field_and_nothing_is_made(visit, home):
     assert folders_in(home.campaigns) == []
 
 
+@pytest.mark.parametrize(
+    ("game", "field", "value", "fault"),
+    [
+        (
+            "turbo2000",
+            "first_digit",
+            "9",
+            "it must be below the digit that raises the level (T28).",
+        ),
+        (
+            "turbo2000",
+            "new_driver_min_rating",
+            "20",
+            "it cannot be above the highest rating of a new driver (T40).",
+        ),
+        ("formula-de", "stock_car", "1, 2", "the list needs at least 6 items, not 2."),
+    ],
+)
+def test_a_house_rule_that_cannot_work_is_refused_in_plain_words(visit, game, field, value, fault):
+    screen = (
+        visit().open(f"/start/new/{game}").press(START, {"name": "Club", f"rules.{field}": value})
+    )
+    assert screen.fault_at(f"rules.{field}") == fault
+
+
+def test_a_fault_that_several_races_share_is_said_once(visit):
+    screen = visit().open("/start/new/turbo2000")
+    screen = screen.press(START, {"name": "Club", "rules.max_sections": "2"})
+    assert screen.notice.count("at most 2 sections") == 1
+
+
 def test_a_likely_mistake_is_pointed_out_before_the_campaign_starts(visit, home):
     screen = visit().open("/start/new/turbo2000").press("Races: add one")
     screen = screen.press(START, {"name": "Club", "race.0.name": "Monza", "drivers": "Muster"})
@@ -223,7 +254,11 @@ def test_a_setup_file_can_be_uploaded(visit, home, game):
 
 @pytest.mark.parametrize(
     ("data", "fault"),
-    [(b'name = "Club"\nnmae = 1', "line 2"), (b"\xff\xd8\xff\xe0\0\0", "my.toml")],
+    [
+        (b'name = "Club"\nnmae = 1', "line 2"),
+        (b"", "is empty"),
+        (b"\xff\xd8\xff\xe0\0\0", "my.toml"),
+    ],
 )
 def test_a_faulty_setup_file_is_refused_at_its_field(visit, home, data, fault):
     screen = visit().open("/start/new/turbo2000")

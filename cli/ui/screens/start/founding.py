@@ -88,6 +88,8 @@ def _blame_typed_drivers(form: SentForm, error: PitbookError, lines: dict[int, s
 @action(upload_bytes=uploads.TYPED_BYTES)
 def start_from_file(form: SentForm, game: str) -> Outcome:
     files = form.files("setup", required=True)
+    if any(not data.strip() for _, data in files):
+        form.fault("setup", current.say("start.file.empty"))
     with form.blaming("setup"):
         trial = _trial(game, files[0])
     return _start(places.new_folder(form, trial.name, "setup"), game, files[0], trial.warnings)

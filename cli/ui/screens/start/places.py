@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
@@ -24,8 +25,10 @@ class Place(NamedTuple):
 
 def folder_name(name: str) -> str:
     """Returns a name for a campaign's folder that Windows, macOS and Linux all allow."""
+    encoding = sys.getfilesystemencoding()
+    writable_name = unicodedata.normalize("NFC", name).encode(encoding, "ignore").decode(encoding)
     letters = []
-    for letter in unicodedata.normalize("NFC", name):
+    for letter in writable_name:
         is_allowed = letter.isprintable() and letter not in _FORBIDDEN_ON_WINDOWS
         letters.append(letter if is_allowed else " ")
     words = " ".join("".join(letters).split())
