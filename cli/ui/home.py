@@ -14,6 +14,15 @@ import platformdirs
 _FOLDER_VARIABLE = "PITBOOK_HOME"
 
 
+class Made(msgspec.Struct):
+    """When a backup or a site was last made on the page, and from which state of the campaign."""
+
+    time: str
+    revision: str
+    # Where a site was written.
+    folder: str = ""
+
+
 class Preferences(msgspec.Struct):
     """What the page remembers. It is about this computer, so it lies in no campaign's folder."""
 
@@ -24,6 +33,9 @@ class Preferences(msgspec.Struct):
     recent: list[str] = []
     # The folders of the campaigns for which the page makes passes.
     with_passes: list[str] = []
+    # These two are by the campaign's folder.
+    backups: dict[str, Made] = {}
+    sites: dict[str, Made] = {}
 
 
 @dataclass(frozen=True)
