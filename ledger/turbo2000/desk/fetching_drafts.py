@@ -41,7 +41,7 @@ def fetch_drafts(desk: Desk, files: Sequence[str]) -> dict[str, bytes]:
     records: list[Record] = [DraftsFetched(tuple(offered_by_file[file].version for file in mails))]
     left_over = [offered for file, offered in offered_by_file.items() if file not in mails]
     unfinished_ids = {
-        offered.version.letter for offered in left_over if not _is_fetched(desk, offered.version)
+        offered.version.letter for offered in left_over if not _is_fetched(desk, offered)
     }
     outbox = desk.journal.state.outbox
     finished_ids = set(outbox.written) - unfinished_ids - set(outbox.handed_out)
@@ -77,12 +77,16 @@ def _offered(desk: Desk, draft: Draft, letter_id: str = "") -> _Offered:
     return _Offered(draft, DraftVersion(draft.file_name, digest, letter_id))
 
 
-def _is_fetched(desk: Desk, version: DraftVersion) -> bool:
+def _is_fetched(desk: Desk, offered: _Offered) -> bool:
+    version = offered.version
     outbox = desk.journal.state.outbox
     if fetched := outbox.fetched_drafts.get(version.file):
         return fetched.draft == version
-    # The command `outbox`, or `post`, has dealt with such a letter.
-    return version.letter in outbox.handed_out
+    if version.letter not in outbox.handed_out:
+        return False
+    # The command `outbox` or `post` was given this letter, but `post` may never have sent it.
+    waiting = [(letter.written, letter.team) for letter in outbox.waiting.values()]
+    return (version.letter, offered.draft.team) not in waiting
 
 
 def _row(desk: Desk, offered: _Offered) -> dict[str, Any]:
@@ -100,5 +104,5 @@ def _row(desk: Desk, offered: _Offered) -> dict[str, Any]:
         "subject": draft.subject,
         "text": draft.body,
         "attachments": attachments,
-        "is_fetched": _is_fetched(desk, offered.version),
+        "is_fetched": _is_fetched(desk, offered),
     }

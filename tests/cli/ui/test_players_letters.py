@@ -9,7 +9,7 @@ import pytest
 from ledger import Campaign
 from tests.cli.ui.browsing import address_of, flaws_of, press
 from tests.cli.ui.test_players import BOUNCE, MARKUP, OTTO, send, start_club
-from tests.club import orders
+from tests.club import joining, orders
 from tests.ledger.post.host import kinds
 from tests.needs import slow
 
@@ -78,15 +78,21 @@ def test_all_new_drafts_come_in_one_zip_and_reminders_only_if_asked_for(visitor,
     fetched = first.press("Save all drafts")
     with zipfile.ZipFile(io.BytesIO(fetched.follow("Save drafts-1-1.zip").data)) as archive:
         assert archive.namelist() == [
+            "1-1-receipt-Ford.eml",
             "start-gazette-Ford.eml",
             "start-gazette-Lotus.eml",
-            "1-1-receipt-Ford.eml",
         ]
     assert "Nothing new" in fetched.text
     assert "Drafts were fetched" in second.press("Save all drafts").notice
-    reminder = fetched.press("Save the reminder").follow("Save 1-1-reminder-Lotus.eml")
+    reminder = fetched.press("Save", near="Reminder for").follow("Save 1-1-reminder-Lotus.eml")
     message = message_from_bytes(reminder.data, policy=policy.default)
     assert (message["To"], message["X-Unsent"]) == ("Max Muster <lotus@example.org>", "1")
+
+
+def test_one_kind_of_draft_is_ticked_off_and_the_others_stay_new(visitor, club):
+    send(club, orders("Ford"))
+    assert "3 letters are ready" in visitor.open("/players").text
+    assert new_letters(visitor.open("/players/letters").press("Only tick")) == ["Receipt for Ford"]
 
 
 def test_a_copied_receipt_is_ticked_off_unless_the_sheet_has_changed_since(visitor, club):
@@ -128,12 +134,43 @@ def test_a_failed_letter_says_why_and_is_tried_again(visit, host):
     assert "every team can be reached" in visitor.open("/players").text
 
 
+def test_a_letter_is_a_new_draft_once_the_mailbox_is_given_up(visit, host):
+    visitor = visit(host.start().pitbook.folder)
+    host.post()
+    (host.pitbook.folder / "private" / "post.toml").unlink()
+    letters = visitor.open("/players/write?team=Ford").press("Post the letter", LETTER)
+    assert "Your letter for Ford" in new_letters(letters)
+
+
+def test_with_a_mailbox_a_new_player_and_an_admitted_friend_get_their_letters(visit, host):
+    visitor = visit(host.start(["Ford"]).pitbook.folder)
+    visitor.open("/players/team?team=Ford").press("Hand Ford over", OTTO, reason="no time")
+    visitor.open("/players/new").press("Admit", team="March", player="Max", address="m@example.org")
+    assert kinds(host.post()) == [("notice", "otto"), ("receipt", "m")]
+
+
 def test_a_paused_copy_offers_no_sending(visit, host):
     host.start().post()
     Campaign(host.pitbook.folder).write(("letter.txt", b"Hello"), subject="Hello")
     letters = visit(host.copied("copy").pitbook.folder).open("/players/letters")
     assert "Take this copy into use" in letters.text
     assert not letters.has("main form")
+
+
+@slow
+def test_in_a_browser_the_letters_of_a_mailbox_have_no_flaw(browse, axe, host):
+    host.start().postman.answers["lotus@example.org"] = "550 5.1.1 No such user"
+    campaign = Campaign(host.pitbook.folder)
+    campaign.write(("letter.txt", b"Hello"), subject="long" * 40)
+    host.send("elsewhere@example.org", joining("Brabham"))
+    host.post(ok=False)
+    campaign.remind()
+    tab, server = browse(host.pitbook.folder)
+    for other_language in ("Deutsch", "English"):
+        for path in ("", "/letters"):
+            tab.goto(address_of(server, f"/players{path}"))
+            assert flaws_of(tab, axe) == [], path
+        press(tab, other_language)
 
 
 @slow

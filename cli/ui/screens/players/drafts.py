@@ -12,20 +12,28 @@ from cli.ui.outcomes import Done, Download, Outcome
 from cli.ui.screens.players.blueprint import screen
 from cli.ui.sent_form import SentForm
 
-_KINDS_IN_ORDER = ("gazette", "notice", "receipt", "letter", "reminder")
+_KINDS_IN_ORDER = ("receipt", "letter", "notice", "gazette", "reminder")
 # Only these can never quote a waiting sheet. A correction or an announcement may list its faults.
 _KINDS_WITHOUT_ORDERS = ("letter", "reminder")
+
+
+def new_among(drafts: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Returns the drafts that wait to be fetched. Whether to remind anybody is for him to say."""
+    return [draft for draft in drafts if not draft["is_fetched"] and draft["kind"] != "reminder"]
 
 
 def listing() -> str:
     drafts = current.campaign().drafts().data
     drafts.sort(key=lambda draft: _KINDS_IN_ORDER.index(draft["kind"]))
-    unfetched = [draft for draft in drafts if not draft["is_fetched"]]
+    unfetched_by_kind: dict[str, list[dict[str, Any]]] = {}
+    for draft in drafts:
+        if not draft["is_fetched"]:
+            unfetched_by_kind.setdefault(draft["kind"], []).append(draft)
     return render_template(
         "players/drafts.html",
-        new=[draft for draft in unfetched if draft["kind"] != "reminder"],
-        # Whether it is time to remind is for him to say, so these are kept apart.
-        reminders=[draft for draft in unfetched if draft["kind"] == "reminder"],
+        new=new_among(drafts),
+        reminders=unfetched_by_kind.pop("reminder", []),
+        new_by_kind=unfetched_by_kind,
         fetched=[draft for draft in drafts if draft["is_fetched"]],
     )
 

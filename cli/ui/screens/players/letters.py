@@ -9,16 +9,21 @@ from cli.ui.screens.players import delivery, drafts
 from cli.ui.screens.players.blueprint import screen
 from cli.ui.sent_form import SentForm
 
+# These can keep all letters from going out. The fault of a single letter stands beside that letter.
+_FAULTS_SHOWN = ("mailbox", "sending", "settings", "other")
+
 
 @screen.get("/letters")
 def letters() -> str:
     post = delivery.post_status()
     if post is None:
         return drafts.listing()
+    reasons_by_fault = dict(zip(post["faults"], post["fault_reasons"], strict=True))
     return render_template(
         "players/letters.html",
         post=post,
         when=delivery.when_letters_go(post),
+        faults=[fault for fault, reason in reasons_by_fault.items() if reason in _FAULTS_SHOWN],
         failed=[letter for letter in post["unsent"] if letter["state"] == "failed"],
         waiting=[letter for letter in post["unsent"] if letter["state"] != "failed"],
     )

@@ -7,7 +7,7 @@ from flask import render_template, request, url_for
 from cli.ui import current, master_sheet
 from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome
-from cli.ui.screens.players import delivery, newcomers
+from cli.ui.screens.players import delivery, drafts, newcomers
 from cli.ui.screens.players.blueprint import screen
 from cli.ui.sent_form import SentForm
 
@@ -47,10 +47,12 @@ def _pending(keys: dict[str, Any], team: str) -> dict[str, Any]:
 @screen.get("")
 def show() -> str:
     players = _players()
+    has_mailbox = delivery.post_status() is not None
     return render_template(
         "players/show.html",
         players=players,
         applicants=newcomers.applicants(players),
+        new_drafts=[] if has_mailbox else drafts.new_among(current.campaign().drafts().data),
         unreachable=[row for row in players if row["bounced"] or not row["mail_address"]],
         open_round=current.campaign().open_round,
     )
