@@ -61,7 +61,7 @@ def test_a_letter_is_never_stored_twice(visitor):
 
 def test_looking_marks_nothing_and_keeps_orders_sealed(visitor, club):
     visitor.secrets.append("Sesam7")
-    send(club, orders("Ford", "KONTAKTE: sealed words", "KENNWORT: Sesam7"))
+    send(club, orders("Ford", "KONTAKTE: sealed words", "KENNWORT: Sesam7", "KENWORT: Sesam7"))
     shown = club.revision()
     letters = visitor.open("/players/letters")
     assert "sealed words" not in letters.html
