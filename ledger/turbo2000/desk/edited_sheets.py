@@ -6,17 +6,16 @@ from itertools import groupby
 
 import msgspec
 
-from events.turbo2000.orders import EntryOrder, SheetEntered, as_understood
+from events.turbo2000.orders import EntryOrder, Order, SheetEntered, UnreadableOrder, as_understood
 from ledger.turbo2000.desk.records import SourcedOrder
-from ledger.turbo2000.desk.waiting import WaitingSheets
+from ledger.turbo2000.desk.waiting import WaitingSheets, driver_of
 from ledger.turbo2000.sheets.fields import field_of
 
 
 def sheet_text(sheets: WaitingSheets, label: str) -> str:
     """Returns a team's played sheets as it could have typed them.
 
-    It has only what the log has, so no password, name or address. The log lacks the text of a line
-    that was no order at all, so such a line is left out.
+    It has only what the log has, so no password, name or address. See also `is_whole`.
     """
     heading = [f"RENNSTALL: {sheets.team}", f"RENNEN: {label}"]
     lines = []
@@ -31,11 +30,30 @@ def _entry_sheets(entries: list[SourcedOrder]) -> list[list[SourcedOrder]]:
     """Splits a team's entries into sheets. Each car begins one, even if its entry is faulty."""
     sheets: list[list[SourcedOrder]] = []
     for line in entries:
-        is_car = isinstance(line.order, EntryOrder) or "\n" in line.order.text
-        if is_car or not sheets:
+        if not sheets or _begins_another_car(line.order, sheets[-1]):
             sheets.append([])
         sheets[-1].append(line)
     return sheets
+
+
+def _begins_another_car(order: Order, sheet: list[SourcedOrder]) -> bool:
+    if not _is_void_entry(order):
+        return isinstance(order, EntryOrder)
+    # The faulty lines of one car follow each other, and all name the same driver.
+    previous = sheet[-1]
+    return not _is_void_entry(previous.order) or driver_of(previous) != getattr(order, "driver", "")
+
+
+def _is_void_entry(order: Order) -> bool:
+    return isinstance(order, UnreadableOrder) and order.topic == "entry"
+
+
+def is_whole(sheets: WaitingSheets) -> bool:
+    """Tells whether the log has the text of all these sheets' orders.
+
+    It lacks a line that was no order at all. Of a void entry, it has only the faulty lines.
+    """
+    return all(line.order.text and not _is_void_entry(line.order) for line in sheets.lines)
 
 
 def _typed_texts(lines: list[SourcedOrder]) -> Iterator[str]:

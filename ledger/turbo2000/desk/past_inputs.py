@@ -8,7 +8,7 @@ from events.turbo2000.master import MasterOrder
 from ledger.core.play_ref import PlayRef
 from ledger.journal.inbox import KeptMail
 from ledger.turbo2000.desk.desk import Desk
-from ledger.turbo2000.desk.edited_sheets import sheet_text
+from ledger.turbo2000.desk.edited_sheets import is_whole, sheet_text
 from ledger.turbo2000.desk.inbox_report import reason_in_words
 from ledger.turbo2000.desk.past_sheets import sheets_played
 from ledger.turbo2000.desk.waiting import WaitingSheets
@@ -21,7 +21,12 @@ def past_inputs(desk: Desk, ref: PlayRef) -> dict[str, Any]:
     played = sheets_played(play)
     silent = {name_key(team): WaitingSheets(team) for team in desk.history.state_before(ref).teams}
     sheets = [
-        {"team": sheets.team, "has_sheet": key in played, "text": sheet_text(sheets, ref.round)}
+        {
+            "team": sheets.team,
+            "has_sheet": key in played,
+            "text": sheet_text(sheets, ref.round),
+            "is_whole": is_whole(sheets),
+        }
         for key, sheets in sorted((silent | played).items())
     ]
     mails = sorted(_mail_for(desk, ref.round), key=lambda mail: mail.arrived)

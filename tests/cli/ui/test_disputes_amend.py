@@ -2,8 +2,9 @@
 
 import pytest
 
+from cli.ui import jobs
 from cli.ui.screens.disputes.correcting import MASTER_GROUPS
-from ledger import Campaign
+from ledger import Campaign, Progress
 from tests.cli.ui.browsing import address_of, flaws_of, press
 from tests.club import KIT, entry, orders, race, racer
 from tests.league import HEADER, driver, take
@@ -177,6 +178,21 @@ def test_a_sheet_that_cannot_be_read_is_refused_at_its_field_and_kept(ways):
     assert refused.form(SEE).fields["text"] == "Dear game master"
 
 
+def test_a_sheet_with_a_void_entry_leads_to_the_mail_that_has_the_rest(club, visitor):
+    typo = mail(entry("Opel", [4, 9]).replace("+d 1", "+d much"), "opel@example.org")
+    club.submit(("opel.eml", typo.as_bytes()))
+    club.resolve("1/3")
+    sheet = visitor.open("/disputes/amend").follow("Opel", ".teams")
+    assert "only the faulty lines are here" in sheet.text
+    assert sheet.follow("Read his mail").status == 200
+
+
+def test_a_cancelled_replay_amends_nothing(club, preview, monkeypatch):
+    monkeypatch.setattr(jobs, "Progress", lambda: Progress(Progress.cancel))
+    assert "It was cancelled" in preview.press(AMEND, reason="late").notice
+    assert editions(club) == 1
+
+
 def test_a_team_is_left_out(club, ways):
     ways.follow("Opel").press("without this sheet").press(AMEND, reason="not his")
     assert not list(club.events("1/1", team="Opel", type="sheet.received"))
@@ -224,6 +240,9 @@ def test_a_forgotten_preview_says_so(visitor):
 def test_a_leagues_result_is_amended(visit, new_table):
     table = new_table("formula-de", driver("Ola") + driver("Kari"))
     take(table, Ola=[1, 2], Kari=[2, 1])
+    table("close")
+    menu = visit(table.folder).open("/disputes/amend").texts("#round option")
+    assert [title.rpartition("/")[2] for title in menu] == ["2", "1"]
     first_race = table.book.gazettes()[1]["round"]
     file = ("race.csv", f"{HEADER}1,Ola,2,FIN,3\n1,Kari,1,FIN,3\n".encode())
     preview = visit(table.folder).open(f"/disputes/amend?round={first_race}").press(SEE, files=file)

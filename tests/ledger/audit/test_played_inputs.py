@@ -104,6 +104,17 @@ def test_a_car_that_is_struck_from_the_text_does_not_race(club):
     assert [place["after"] for place in ford["places"]] == [None]
 
 
+def test_a_void_entry_keeps_a_sheet_of_its_own(club, pitbook):
+    void = entry("Opel", [1, 2], driver="Alt").replace("+d 1", "+d much")
+    pitbook.play(entry("Opel", [4, 9]), void, entry("Ford"))
+    sheets = {sheet["team"]: sheet for sheet in club.played_inputs("1/2")["sheets"]}
+    assert sheets["Ford"]["is_whole"]
+    assert not sheets["Opel"]["is_whole"]
+    assert sheets["Opel"]["text"].count("RENNMELDEBLATT") == 2
+    edited = {"Opel": sheets["Opel"]["text"] + "# read anew\n"}
+    assert club.amend("1/2", edited=edited).data["teams"] == []
+
+
 def test_a_text_cannot_hold_another_teams_sheet(club):
     with pytest.raises(PitbookError, match="no sheet of Opel"):
         club.amend("1/1", edited={"Ford": entry("Opel")})

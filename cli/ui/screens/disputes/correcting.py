@@ -37,12 +37,24 @@ def _master_keys() -> list[dict[str, Any]]:
     return Campaign.keys("master", lang=current.wording().lang)
 
 
+def _finished_races(rounds: dict[str, str]) -> dict[str, str]:
+    """Returns those of a league's reports that end with a race's result."""
+    campaign = current.campaign()
+    return {
+        label: title
+        for label, title in rounds.items()
+        if any(campaign.events(label, type="race.classified"))
+    }
+
+
 @screen.get("/amend")
 def amend() -> str:
     rounds = played_rounds()
     kind = current.campaign().kind
     if kind == "table":
         return render_template("disputes/no_amending.html")
+    if kind == "league":
+        rounds = _finished_races(rounds)
     if not rounds:
         return render_template("disputes/nothing_played.html")
     label = chosen_round(rounds)
@@ -72,7 +84,8 @@ def edit_sheet() -> str:
     sheet = {sheet["team"]: sheet for sheet in inputs["sheets"]}.get(request.args["team"])
     if sheet is None:
         abort(404)
-    return render_template("disputes/sheet.html", label=inputs["round"], sheet=sheet)
+    mails = [mail for mail in inputs["mail"] if sheet["team"] in mail["teams"]]
+    return render_template("disputes/sheet.html", label=inputs["round"], sheet=sheet, mails=mails)
 
 
 @screen.get("/amend/master")
