@@ -307,7 +307,9 @@ def test_a_form_from_before_a_round_does_not_undo_that_rounds_house_rules(visito
 def test_a_beacon_is_chosen(visitor, campaign):
     screen = visitor.open("/gazette/beacon").press(PUT, choice="other")
     assert "fill this in" in screen.fault_at("source")
-    screen.press(PUT, source="the lottery")
+    screen = screen.press(PUT, choice="none", source="the lottery")
+    assert "choose “Another”" in screen.fault_at("source")
+    screen.press(PUT, choice="other")
     assert stored(campaign) == {"beacon_source": "the lottery"}
     assert "needs a deadline" in visitor.open("/gazette/beacon").press(PUT, choice="drand").notice
 

@@ -33,8 +33,11 @@ def beacon() -> str:
 def save_beacon(form: SentForm) -> Outcome:
     choice = form.text("choice")
     source = _SOURCES[choice] if choice in _SOURCES else form.text("source", required=True)
+    keys = master_sheet.stored_keys()
+    if choice in _SOURCES and form.text("source") not in ("", keys.get("beacon_source")):
+        form.fault("source", current.say("gazette.fault.beacon_not_chosen"))
     form.field_of_key["beacon_source",] = "source"
     campaign = current.campaign()
     words = beacon_in_words(source, campaign.next_round()["round"])
     message = current.say("gazette.saved.part", words=words, round=campaign.open_round)
-    return save(form, master_sheet.stored_keys() | {"beacon_source": source}, (), message)
+    return save(form, keys | {"beacon_source": source}, (), message)

@@ -16,13 +16,16 @@ from cli.ui.sent_form import SentForm
 
 
 def _beside_present_value(rule: Description, value: Any) -> Description:
-    """Returns a rule whose label has its present value, and whose field says that it stays."""
+    """Returns a rule whose field names its present value, which stays if the field is empty."""
     if rule["name"] == "risk_table":
         return rule
     stays = current.say("gazette.rules.stays")
-    title = current.say("gazette.rules.label", rule=rule["title"], value=rule_in_words(rule, value))
+    words = rule_in_words(rule, value)
     if rule["type"] == "choice":
-        return rule | {"title": title, "choice_titles": {"": stays} | rule["choice_titles"]}
+        # The words of a choice are too long for a label.
+        hint = current.say("gazette.rules.hint", value=words, description=rule["description"])
+        return rule | {"description": hint, "choice_titles": {"": stays} | rule["choice_titles"]}
+    title = current.say("gazette.rules.label", rule=rule["title"], value=words)
     return rule | {"title": title, "default": stays}
 
 
