@@ -369,6 +369,8 @@ def test_a_sheet_that_cannot_be_read_is_mended_as_text(visitor, folder, campaign
 
     screen = screen.press("Check and save", text='# Mine\neditoral = "One."\n')
     assert "Line 2" in screen.fault_at("text") and "Two" in path.read_text()
+    screen = screen.press("Check and save", text='[[withdrawal]]\nteam = "Ford"\n')
+    assert "at reason: This key is missing" in screen.fault_at("text")
     screen = screen.press("Check and save", text='# Mine\neditorial = "One."\n')
     assert screen.texts("textarea") == ["One."]
     assert path.read_bytes() == b'# Mine\neditorial = "One."\n'

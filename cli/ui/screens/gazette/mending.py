@@ -17,7 +17,15 @@ def _in_words(fault: FileFault, text: str) -> str:
         return cause_of(fault)
     lines = dict(enumerate(text.split("\n"), start=1))
     line = lines.get(fault.line, "").strip()
-    return current.say("gazette.mend.fault", number=fault.line, line=line, cause=cause_of(fault))
+    # A key that is missing stands on no line, and its cause does not name it.
+    names = [part for part in fault.key if isinstance(part, str) and part not in line]
+    return current.say(
+        "gazette.mend.fault",
+        number=fault.line,
+        line=line,
+        key=".".join(names),
+        cause=cause_of(fault),
+    )
 
 
 @screen.get("/mend")
