@@ -54,6 +54,8 @@ def changes_between(
         changes += _changes_of_master_sheet(changes)
     for number in range(then.journal_files, now.journal_files):
         changes += _changes_in_journal_file(Private(folder.private), number, new_seals)
+    if now.secret_orders != then.secret_orders:
+        changes.append(Change("sheets", "secret_orders"))
     if now.latest_erasure != then.latest_erasure:
         changes.append(Change("players", "erased"))
     if now.post_settings != then.post_settings:

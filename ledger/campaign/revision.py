@@ -16,13 +16,13 @@ from ledger.journal.erasing import LATEST_ERASURE
 from ledger.journal.journal import has_file, written_at
 from ledger.store import commits
 from ledger.store.folder import Folder
-from ledger.store.private import Private
+from ledger.store.private import SECRET_ORDERS, Private
 from ledger.store.standing import standing_of
 from ledger.turbo2000.desk.waiting_master import waiting_path
 
 _MOST_FILES = 2**24
 _HASH_DIGITS = 12
-_TOKEN = re.compile(r"([0-9]{1,8})-([0-9]{1,8})-([01])" + rf"-([0-9a-f]{{{_HASH_DIGITS}}})" * 5)
+_TOKEN = re.compile(r"([0-9]{1,8})-([0-9]{1,8})-([01])" + rf"-([0-9a-f]{{{_HASH_DIGITS}}})" * 6)
 
 
 class Revision(NamedTuple):
@@ -36,6 +36,7 @@ class Revision(NamedTuple):
     latest_erasure: str
     master_sheet: str
     post_settings: str
+    secret_orders: str
 
     def token(self) -> str:
         commit_count, file_count, is_handed_over, *hashes = self
@@ -75,6 +76,7 @@ def current_revision(folder: Folder) -> Revision:
         latest_erasure=_hash_of_file(folder.private / LATEST_ERASURE),
         master_sheet=_hash_of_file(_waiting_sheet_after(last_event, folder)),
         post_settings=_hash_of_file(folder.post_settings),
+        secret_orders=_hash_of_last_write(folder.private / SECRET_ORDERS),
     )
 
 
@@ -139,6 +141,15 @@ def _hash_of_file(path: Path | None) -> str:
         with suppress(OSError):
             return _short_hash(path.read_bytes())
     return "0" * _HASH_DIGITS
+
+
+def _hash_of_last_write(path: Path) -> str:
+    """Returns a hash of when the file was replaced. One of its few bytes would give them away."""
+    try:
+        status = path.stat()
+    except OSError:
+        return "0" * _HASH_DIGITS
+    return _short_hash(f"{status.st_ino} {status.st_mtime_ns}".encode())
 
 
 def _short_hash(data: bytes) -> str:

@@ -14,6 +14,7 @@ from projections.core.wording.errors import error_for
 
 T = TypeVar("T")
 SEEDS = "seeds.json"
+SECRET_ORDERS = "secret-orders.json"
 CACHE = "cache"
 _FORMAT = 1
 

@@ -6,9 +6,7 @@ from msgspec import Struct
 
 from events.codec import Codec, encode
 from events.tabletop import Action
-from ledger.store.private import Private
-
-_FILE = "secret-orders.json"
+from ledger.store.private import SECRET_ORDERS, Private
 
 
 class _StoredOrder(Struct):
@@ -19,7 +17,7 @@ class _StoredOrder(Struct):
 
 def read_orders(private: Private, codec: Codec, open_round: str) -> list[Action]:
     """Returns the orders that wait for the open round."""
-    stored_orders = private.read(_FILE, _StoredOrder)
+    stored_orders = private.read(SECRET_ORDERS, _StoredOrder)
     lines = "".join(stored.order for stored in stored_orders if stored.round == open_round)
     return [event for event in codec.decode(lines.encode()) if isinstance(event, Action)]
 
@@ -30,5 +28,5 @@ def write_orders(private: Private, orders_by_round: Mapping[str, Sequence[Action
     for label, orders in orders_by_round.items():
         for order in orders:
             stored_orders.append(_StoredOrder(label, encode([order]).decode()))
-    if stored_orders != private.read(_FILE, _StoredOrder):
-        private.write(_FILE, stored_orders)
+    if stored_orders != private.read(SECRET_ORDERS, _StoredOrder):
+        private.write(SECRET_ORDERS, stored_orders)

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from ledger import CampaignChangedError
 from tests.forgery import forge, read_commits, write_commits
 from tests.paths import EXAMPLES, ROOT, SEED
 from tests.table import play_example
@@ -188,3 +189,16 @@ def test_an_action_checks_recent_commits_and_other_commands_all(night, monkeypat
     night("standings")
     old.unlink()
     assert "commit 2 (log/000002.jsonl) is missing" in night.refuses("act", "kari 1")
+
+
+def test_a_secret_order_is_not_taken_back_twice(new_table):
+    table = new_table("autoscooter")
+    table("start Ann Ben Cem; order 1 49 1r")
+    campaign = table.book
+    shown = campaign.revision()
+    with campaign.expecting(shown, "log", "sheets"):
+        campaign.act("undo")
+    refusal = pytest.raises(CampaignChangedError, match="A secret order was")
+    with refusal, campaign.expecting(shown, "log", "sheets"):
+        campaign.act("undo")
+    assert campaign.rounds == ["1"]
