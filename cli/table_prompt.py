@@ -10,6 +10,7 @@ from prompt_toolkit.history import InMemoryHistory
 from cli.advice import with_advice
 from cli.console import warn
 from cli.output import print_text
+from cli.typed_dice import with_faces
 from events.errors import PitbookError, RollNeededError
 from events.names import plain_key
 from ledger import Campaign, Report
@@ -67,7 +68,7 @@ def _act_asking_for_dice(campaign: Campaign, line: str) -> Report:
     faces: list[str] = []
     while True:
         try:
-            return campaign.act(_with_faces(line, faces))
+            return campaign.act(with_faces(line, faces))
         except RollNeededError as roll:
             answer = PromptSession[str]().prompt(f"  {len(faces) + 1}. {roll.question}: ")
             if not answer.strip():
@@ -78,13 +79,3 @@ def _act_asking_for_dice(campaign: Campaign, line: str) -> Report:
                 raise
             warn(with_advice(error))
             faces.pop()
-
-
-def _with_faces(line: str, faces: list[str]) -> str:
-    """Returns the action with the rolled faces added, as in "move = 3 5".
-
-    The equals sign is added only if the line has none yet.
-    """
-    if faces and "=" not in line:
-        return " ".join([line, "=", *faces])
-    return " ".join([line, *faces])

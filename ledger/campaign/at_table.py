@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class AtTable(OpenedCampaign):
     @reads
-    def act(self, line: str) -> Report:
+    def act(self, line: str, *, lang: str | None = None) -> Report:
         """Plays one action of a table game, and returns the report of what happened.
 
         The line can also be "help", "show" or "undo".
@@ -30,12 +30,13 @@ class AtTable(OpenedCampaign):
         from ledger.tabletop.session import Session, act, ask, only_asks
 
         if only_asks(line):
-            return ask(Session(*self._table_game("act"), Private(self._folder.private)), line)
+            session = Session(*self._table_game("act"), Private(self._folder.private), lang)
+            return ask(session, line)
         # Only recent commits are checked for changes, so that an action stays quick in a long log.
         with open_writer(self._history, self._folder, clock.now, only_recent=True) as writer:
             game, history = as_table_game(writer.history, "act")
             # This is the same writer again, but typed for a table game's state.
-            return act(game, Writer(history, self._folder, writer.now), line)
+            return act(game, Writer(history, self._folder, writer.now), line, lang)
 
     def act_script(self, path: FileLike | BinaryIO) -> Report:
         """Plays a file of actions, one on each line. If one is refused, none is stored."""

@@ -1,6 +1,6 @@
 """The site, SQL and exports."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
@@ -64,7 +64,9 @@ class Sharing(OpenedCampaign):
         with closing(Warehouse(self._history.refresh(), as_progress(progress))) as warehouse:
             return warehouse.use(lambda database: database.query(query))
 
-    def sql_parts(self, query: str, *, progress: ProgressLike = None) -> Iterator[Table]:
+    def sql_parts(
+        self, query: str, *, progress: ProgressLike = None
+    ) -> Generator[Table, None, None]:
         """Answers a query in one or more parts, for an answer that is too long for memory."""
         from ledger.output.database import Warehouse
 

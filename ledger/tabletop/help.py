@@ -75,15 +75,21 @@ def _two_columns(usage: str, meaning: str) -> list[str]:
 
 def _full_help(verb: Verb, say: Wording) -> list[str]:
     """Returns the lines with a verb's usage, its meaning, its fields' choices and an example."""
-    sentences = [_meaning(verb, say)]
+    example = say("view.help.example", example=verb.example)
+    sentences = [_meaning(verb, say), *_details(verb, say), example]
+    return [*layout.wrap(verb.usage, "", "    "), *layout.sentences(sentences)]
+
+
+def _details(verb: Verb, say: Wording) -> list[str]:
+    """Returns what there is to say of a verb beyond its meaning, with its fields' choices."""
+    sentences = []
     key_for_more = f"{verb.help_key}_more"
     if say.templates(key_for_more):
         sentences.append(say(key_for_more))
     for slot in verb.slots:
         if slot.choices:
             sentences.append(f"{slot.label}: {', '.join(slot.choices)}")
-    sentences.append(say("view.help.example", example=verb.example))
-    return [*layout.wrap(verb.usage, "", "    "), *layout.sentences(sentences)]
+    return sentences
 
 
 def _as_data(verbs: Iterable[Verb], say: Wording) -> dict[str, Any]:
@@ -93,6 +99,7 @@ def _as_data(verbs: Iterable[Verb], say: Wording) -> dict[str, Any]:
             "meaning": say(verb.help_key),
             "rule": verb.rule,
             "example": verb.example,
+            "details": _details(verb, say),
         }
         for verb in verbs
     ]

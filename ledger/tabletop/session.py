@@ -23,6 +23,7 @@ from ledger.tabletop.script import read_script, script_refusal
 from ledger.tabletop.secret_orders import read_orders, write_orders
 from projections.core.report import Report
 from projections.render import layout
+from projections.render.document import Drawing
 from projections.render.plain import lines_of
 from projections.tabletop.commentary import RoundStory, Sentence, tell
 from projections.tabletop.state import T
@@ -47,9 +48,9 @@ def ask(session: "Session[T]", line: str) -> Report:
         return help_on(topic, session.version, session.state, session.say)
 
 
-def act(game: TableGame[T], writer: Writer[T], line: str) -> Report:
+def act(game: TableGame[T], writer: Writer[T], line: str, lang: str | None = None) -> Report:
     """Plays one typed line, and stores what came of it."""
-    session = Session(game, writer.history, writer.private)
+    session = Session(game, writer.history, writer.private, lang)
     line = clean(line)
     with session.playing(writer) as batch, session.wording_refusals(line):
         if afterthought := session.afterthought_in(line):
@@ -247,14 +248,17 @@ class Session(Generic[T]):
         missing_orders = self._missing_orders()
         if missing_orders:
             hints.insert(0, self.say("view.secret.missing", names=missing_orders))
-        text = layout.page(story_lines, lines_of(scene.blocks), layout.sentences(hints, ""))
+        hint_lines = layout.sentences([*hints, *scene.advice.splitlines()], "")
+        text = layout.page(story_lines, lines_of(scene.blocks), hint_lines)
         data = {
             "actions": [story.data() for story in stories],
             "open_round": self.state.open_round,
             "state": scene.data,
             "missing_orders": missing_orders,
+            "hints": hints,
         }
-        return Report(text, data)
+        story_blocks = [Drawing(story_lines)] if stories else []
+        return Report(text, data, blocks=[*story_blocks, *scene.blocks])
 
 
 def _without_outdated_notes(stories: list[RoundStory]) -> list[RoundStory]:

@@ -55,13 +55,13 @@ def as_table(parts: Iterable[Table], widest: int | None = None) -> Iterator[str]
     underlines = ["-" * min(width, layout.WIDTH) for width in _column_widths([columns, *text_rows])]
     align = ""
     for column in range(len(columns)):
-        has_numbers = any(_is_number(row[column]) for row in rows)
+        has_numbers = any(is_number(row[column]) for row in rows)
         align += ">" if has_numbers else "<"
     yield layout.page(layout.table([columns, underlines, *text_rows], align, indent="") + notes)
 
 
 def _row_on_one_line(row: Iterable[object]) -> list[str]:
-    return [_cell_text(value).replace("\n", " | ") for value in row]
+    return [cell_text(value).replace("\n", " | ") for value in row]
 
 
 def _column_widths(rows: Iterable[Sequence[str]]) -> list[int]:
@@ -72,7 +72,7 @@ def _cut_cells(row: Iterable[str], widest: int) -> list[str]:
     return [cell if len(cell) <= widest else f"{cell[: widest - 1]}…" for cell in row]
 
 
-def _cell_text(value: object) -> str:
+def cell_text(value: object) -> str:
     """Returns a value of the database as text. NULL is empty, and lists and structs are JSON."""
     if isinstance(value, bool):
         return str(value).lower()
@@ -83,7 +83,7 @@ def _cell_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _is_number(value: object) -> bool:
+def is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
@@ -118,8 +118,8 @@ def _guard_formula(value: object) -> object:
     """Returns a value for a CSV cell. Text that would run as a formula gets an apostrophe first."""
     if isinstance(value, str):
         return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
-    # The CSV writer turns whole numbers into text faster than `_cell_text` does.
-    return value if type(value) is int else _cell_text(value)
+    # The CSV writer turns whole numbers into text faster than `cell_text` does.
+    return value if type(value) is int else cell_text(value)
 
 
 def _guard_formula_or_number(value: object) -> object:
@@ -165,7 +165,7 @@ def _json_value(value: Any) -> Any:
         return int(value) if value == value.to_integral_value() else float(value)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
-    return _cell_text(value)
+    return cell_text(value)
 
 
 def _distinct_names(columns: Iterable[str]) -> list[str]:

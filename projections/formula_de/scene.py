@@ -21,7 +21,8 @@ def scene(state: State, say: Wording) -> View:
     roster = None if result.blocks else section(say("view.drivers"), listing(drivers, say))
     blocks = present(roster, *result.blocks, *open_offers.blocks)
     hint = say("view.hint.race" if state.drivers else "view.hint.join", match=state.next_match)
-    return View(league_data | {"race": None} | result.data | open_offers.data, blocks, hint)
+    data = league_data | {"race": None} | result.data | open_offers.data
+    return View(data, blocks, hint, advice=say("view.hint.import"))
 
 
 def _driver_rows(state: State) -> list[Row]:

@@ -5,11 +5,12 @@ rows of tables are set here, since macros for them would take a third of the tim
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
 from itertools import count, zip_longest
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -18,6 +19,7 @@ from projections.render.charts import Chart, strokes_of
 from projections.render.document import (
     RULE_NUMBER,
     RULES_PATH,
+    Block,
     Figure,
     Page,
     Site,
@@ -66,6 +68,17 @@ def html_of(page: Page, say: Words, site: Site | None = None, path: str = "") ->
 def html_of_widget(widget: Widget, say: Words) -> str:
     """Returns a widget as a piece of HTML, for a page that is not one of the site's."""
     return _environment().get_template(widget.template).render(data=widget.data, say=say, site=None)
+
+
+def html_of_blocks(blocks: Sequence[Block]) -> str:
+    """Returns blocks as a piece of a page, without links. They can hold no chart and no widget."""
+    functions = {
+        "inline": _SpanSetter(None, "").html_of,
+        "columns_of": columns_of,
+        "rows_of": _html_of_rows,
+    }
+    macros: Any = _environment().get_template("blocks.html").make_module(functions)
+    return str(macros.set_blocks(blocks, 2))
 
 
 @cache

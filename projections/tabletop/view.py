@@ -18,16 +18,18 @@ Row = Mapping[str, Any]
 class View(NamedTuple):
     """A scene or a table, as data and as blocks.
 
-    `hint` says what to type next. No gazette prints it.
+    `hint` says what to type next. No gazette prints it. It names no command: `advice` does, and is
+    only for a terminal.
     """
 
     data: dict[str, Any]
     blocks: list[Block]
     hint: str = ""
+    advice: str = ""
 
     def report(self) -> Report:
         hint = layout.sentences(self.hint.splitlines(), "")
-        return Report(layout.page(lines_of(self.blocks), hint), self.data)
+        return Report(layout.page(lines_of(self.blocks), hint), self.data, blocks=self.blocks)
 
 
 def listing(rows: Sequence[Row], say: Wording, *columns: str) -> TableBlock | None:

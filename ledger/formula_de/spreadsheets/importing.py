@@ -23,6 +23,7 @@ from ledger.formula_de.spreadsheets.record import complete_and_check, corrected_
 from ledger.formula_de.spreadsheets.results import RaceResult
 from ledger.formula_de.verbs import GRAMMAR
 from ledger.tabletop.batch import ActionBatch
+from projections.core.advised import Advised
 from projections.core.plays import Play
 from projections.core.report import Report
 from projections.core.wording import Wording
@@ -30,6 +31,7 @@ from projections.formula_de.scene import offers
 from projections.formula_de.standings import standings
 from projections.formula_de.state.model import State
 from projections.render import layout
+from projections.render.document import Drawing, items, present
 from projections.render.plain import lines_of
 
 
@@ -230,16 +232,18 @@ class _Import:
         if self._file.totals and not notes_on_totals:
             news.append(say("view.import.agree", count=len(self._file.totals)))
 
+        tables = []
         if races.new or races.changed:
-            amendment_lines = amendment.report().text.splitlines() if amendment else []
-            blocks = [*standings(after, say).blocks, *offers(after, say).blocks]
-            text = layout.page(layout.sentences(news, ""), amendment_lines, lines_of(blocks))
+            tables = [*standings(after, say).blocks, *offers(after, say).blocks]
         else:
             news.append(say("view.import.nothing"))
             if after.season_endings and not self._results[0].season:
                 news.append(say("view.import.next_season"))
-            text = layout.page(layout.sentences(news, ""))
-        return Report(text, data, warnings=(*self._file.notes, *notes_on_totals))
+        advice = [sentence.advice for sentence in news if isinstance(sentence, Advised)]
+        amendment_lines = amendment.report().text.splitlines() if amendment else []
+        text = layout.page(layout.sentences(news + advice, ""), amendment_lines, lines_of(tables))
+        blocks = present(items(news), Drawing(amendment_lines) if amendment else None, *tables)
+        return Report(text, data, warnings=(*self._file.notes, *notes_on_totals), blocks=blocks)
 
     def _remarks(self, races: _Races, *, is_takeover: bool) -> list[str]:
         """Returns a sentence for each thing that was assumed, so that the user can check it."""
@@ -258,7 +262,9 @@ class _Import:
         if is_takeover and races.new:
             remarks.append(say("view.import.taken_over"))
         elif len(races.new) > 1 and self._xp_from_the_setup():
-            remarks.append(say("view.import.on_top"))
+            remark = Advised(say("view.import.on_top"))
+            remark.advice = say("view.import.on_top_advice")
+            remarks.append(remark)
         return remarks
 
     def _differing_totals(self, races: _Races, today: State) -> list[totals.Difference]:

@@ -28,6 +28,7 @@ def statement(team: str, plays: Iterable[Play], say: Wording) -> Report:
             other_account = event.payer if is_income else event.payee
             other_team = account_holder(other_account)
             balance += amount
+            purpose = purpose_in_words(event, other_team, say)
             postings.append(
                 {
                     "seq": seq,
@@ -38,9 +39,9 @@ def statement(team: str, plays: Iterable[Play], say: Wording) -> Report:
                     "counterparty": other_team or other_account,
                     "rule": event.rule,
                     "balance": balance,
+                    "words": purpose,
                 }
             )
-            purpose = purpose_in_words(event, other_team, say)
             rows.append([round_cell, purpose, say.number(amount, signed=True), say.number(balance)])
             round_cell = ""
     text = layout.page(

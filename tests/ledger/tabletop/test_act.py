@@ -202,3 +202,22 @@ def test_a_secret_order_is_not_taken_back_twice(new_table):
     with refusal, campaign.expecting(shown, "log", "sheets"):
         campaign.act("undo")
     assert campaign.rounds == ["1"]
+
+
+def test_an_action_and_its_help_come_in_the_language_that_is_asked_for(new_table):
+    campaign = new_table("formula-de").book
+    report = campaign.act("join Kari", lang="de")
+    assert report.data["hints"] == ["Es folgt Rennen 1/1: `race` mit den Namen der Fahrer."]
+    assert "`pitbook import DATEI`" in report.text
+    [tyres] = campaign.act("help tyres", lang="de").data["actions"]
+    assert "Reifen" in tyres["meaning"]
+    assert "soft" in tyres["details"][-1]
+
+
+def test_the_state_of_play_is_given_as_html_in_which_a_name_stays_text(new_table):
+    campaign = new_table("formula-de").book
+    campaign.act("join <b>Kari")
+    html = campaign.status().html()
+    assert '<td class="l">&lt;b&gt;Kari</td>' in html
+    assert "pitbook" not in html
+    assert campaign.act("help").html().startswith("<pre")
