@@ -1,10 +1,6 @@
-"""The screen "History"."""
+"""The screen "History": standings, money, questions and exports."""
 
-from flask import Blueprint, render_template
+from cli.ui.screens.history import exports, money, questions, standings
+from cli.ui.screens.history.blueprint import screen
 
-screen = Blueprint("history", __name__, url_prefix="/history")
-
-
-@screen.get("")
-def show() -> str:
-    return render_template("history/show.html")
+__all__ = ["exports", "money", "questions", "screen", "standings"]
