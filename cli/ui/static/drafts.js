@@ -12,7 +12,7 @@ const valueOf = (field) => (isTicked(field) ? field.checked : field.value);
 function fieldsOf(form) {
   const fields = new Map();
   for (const field of form.querySelectorAll("input[name], select[name], textarea[name]")) {
-    if (["hidden", "password", "file"].includes(field.type)) continue;
+    if (["hidden", "password", "file"].includes(field.type) || "secret" in field.dataset) continue;
     let name = isTicked(field) ? `${field.name}=${field.value}` : field.name;
     while (fields.has(name)) name += "+";
     fields.set(name, field);

@@ -1,10 +1,6 @@
-"""The screen "Table"."""
+"""The screen "Table", at which a table game is played and a league is kept."""
 
-from flask import Blueprint, render_template
+from cli.ui.screens.table import files, playing
+from cli.ui.screens.table.showing import screen
 
-screen = Blueprint("table", __name__, url_prefix="/table")
-
-
-@screen.get("")
-def show() -> str:
-    return render_template("table/show.html")
+__all__ = ["files", "playing", "screen"]

@@ -1,0 +1,273 @@
+"""The screen "Table", as those at the table use it."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from cli.ui.wording import PageWording
+from events.games import GAMES
+from ledger import Campaign
+from tests.cli.ui.browsing import address_of, flaws_of, press
+from tests.league import workbook
+from tests.needs import slow
+from tests.paths import EXAMPLES, SEED
+from tests.site.pages import NAME
+
+TABLE_GAMES = [game for game in GAMES if game != "turbo2000"]
+RESULTS = b"Race;Driver;Position\n1;Kari;1\n1;Ola;2\n"
+
+
+def example(folder, game):
+    return Campaign.create(folder, game=game, setup=EXAMPLES / game / "setup.toml", seed=SEED)
+
+
+def lines_of_example(game):
+    lines = (EXAMPLES / game / "play.txt").read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def play(screen, line):
+    return screen.press("Play it", line=line)
+
+
+@pytest.fixture
+def league(new_table):
+    return new_table("formula-de")
+
+
+@pytest.fixture
+def rink(new_table):
+    table = new_table("autoscooter")
+    table("start Ann Ben Cem")
+    return table
+
+
+@pytest.fixture
+def own_dice(new_table):
+    table = new_table("formula-de", 'dice = "table"')
+    table("join Kari; join Ola")
+    return table
+
+
+@pytest.mark.parametrize("game", TABLE_GAMES)
+def test_an_example_has_the_same_events_as_its_script(visit, tmp_path, game):
+    scripted = example(tmp_path / "scripted", game)
+    scripted.act_script(EXAMPLES / game / "play.txt")
+    played = example(tmp_path / "played", game)
+    screen = visit(tmp_path / "played").open()
+    for line in lines_of_example(game):
+        screen = play(screen, line)
+        assert screen.has("#last-action"), screen.text
+        assert "pitbook " not in screen.text
+    assert list(played.events()) == list(scripted.events())
+    assert played.verify().ok
+
+
+@pytest.mark.parametrize("game", TABLE_GAMES)
+def test_the_help_has_every_action_in_german_too(visit, new_table, game):
+    table = new_table(game, 'lang = "de"')
+    screen = visit(table.folder).open()
+    actions = table.book.act("help all").data["actions"]
+    assert sorted(screen.texts(".actions li > code")) == sorted(
+        action["usage"] for action in actions
+    )
+    assert "Beispiel: abandon" in screen.press("Spielen", line="help abandon").text
+    assert table.book.rounds == []
+
+
+def test_a_mistake_stands_at_the_line_which_is_kept(visit, league):
+    refused = play(visit(league.folder).open(), "jion Kari")
+    assert "Did you mean “join”?" in refused.fault_at("line")
+    assert refused.reload().form("Play it").fields["line"] == "jion Kari"
+    assert "fill this in" in play(refused, "").fault_at("line")
+    assert league.book.rounds == []
+
+
+def test_a_name_stays_text_and_an_action_can_be_undone(visit, league):
+    screen = play(visit(league.folder).open(), f"join {NAME}")
+    assert NAME in screen.texts("#last-action")[0]
+    assert NAME in screen.texts(".state td")
+    assert not screen.has("main b")
+    assert screen.form("Play it").fields["line"] == ""
+    undone = screen.press("Undo")
+    assert NAME not in undone.texts(".state td")
+    assert "no action to take back" in undone.press("Undo").notice
+
+
+@pytest.mark.parametrize(
+    ("button", "fields"),
+    [
+        ("Play it", {"line": "xp Kari +1 bonus"}),
+        ("Undo", {}),
+        ("Import", {"results": ("race.csv", RESULTS)}),
+        ("Play the file", {"actions": ("play.txt", b"xp Kari +1 bonus")}),
+    ],
+)
+def test_neither_a_double_click_nor_a_second_tab_does_it_twice(visit, league, button, fields):
+    league("join Kari; join Ola")
+    visitor = visit(league.folder)
+    form = visitor.open().form(button)
+    second_tab = visitor.open()
+    with ThreadPoolExecutor(2) as pool:
+        assert not any(screen.is_refusal for screen in pool.map(form.send, [fields, fields]))
+    assert "Nothing was done" in second_tab.press(button, fields).notice
+    assert league.book.open_round == "4"
+
+
+def test_dice_from_the_table_are_asked_for_one_by_one(visit, own_dice, new_table):
+    visitor = visit(own_dice.folder)
+    first = play(visitor.open(), "race Kari Ola  # a comment")
+    assert "(Kari): what does it show?" in first.text
+    assert "1 to 20, not 21" in first.press("Go on", faces="21").fault_at("faces")
+    assert "Type the number" in first.press("Go on").fault_at("faces")
+    second = first.press("Go on", faces="x").press("Go on", faces="3")
+    assert second.texts(".die") == ["3"]
+    assert own_dice.book.rounds == ["1", "2"]
+    other_tab = second.reload()
+    assert second.press("Go on", faces="17").has("#last-action")
+
+    typed = new_table("formula-de", 'dice = "table"')
+    typed("join Kari; join Ola; race Kari Ola = 3 17")
+    assert list(own_dice.book.events()) == list(typed.book.events())
+    assert "Nothing was done" in other_tab.press("Go on", faces="17").notice
+    assert not second.reload().has("[name=faces]")
+
+
+def test_a_roll_can_be_given_up_or_given_with_the_next(visit, own_dice):
+    asked = play(visit(own_dice.folder).open(), "race Kari Ola")
+    assert asked.follow("Give up").has("[name=line][type=text]")
+    assert own_dice.book.rounds == ["1", "2"]
+    assert "= 3 17" in asked.press("Go on", faces="3, 17").texts("#last-action")[0]
+
+
+def test_a_secret_order_is_never_shown_again(visit, rink):
+    rink("order 5 5 1; go")
+    visitor = visit(rink.folder)
+    visitor.secrets += ["48 1r", "5 5 3", "1 77 1"]
+    stale_tab = visitor.open()
+    kept = play(visitor.open(), "order 1 48 1r")
+    assert "car 1 is in" in kept.text
+    assert "without an order: 2, 3" in kept.text
+    assert play(stale_tab, "order 1 48 1r").is_refusal
+
+    # That number is used up, which the rules remark on.
+    remarked = play(kept, "order 5 5 3")
+    assert remarked.has(".sealed .reason")
+    assert len(remarked.texts("#last-action li")) == 1
+
+    for line in ("order 1 77 1", "ordre 1 77 1"):
+        refused = play(remarked, line)
+        assert "folded away" in refused.fault_at("line")
+        assert refused.has(".sealed .reason")
+        assert "77" not in refused.notice
+        assert refused.form("Play it").fields["line"] == ""
+
+    rink("order 2 34 1; order 3 51 1; order 4 61 1")
+    visitor.secrets.append("order 6 70")
+    assert "No. 48: car 1 (Ann) drives" in play(visitor.open(), "order 6 70 1l").text
+
+
+def test_a_second_tab_does_not_undo_more_than_the_secret_order(visit, rink):
+    first_tab = play(visit(rink.folder).open(), "order 1 49 1r")
+    second_tab = first_tab.reload()
+    assert "car 1 is taken back" in first_tab.press("Undo").text
+    assert "A secret order was" in second_tab.press("Undo").notice
+    assert rink.book.rounds == ["1"]
+
+
+def test_a_copy_without_private_files_shows_the_state_and_plays_nothing(visit, league):
+    league("join Kari")
+    shutil.rmtree(league.folder / "private")
+    screen = visit(league.folder).open()
+    assert "Kari" in screen.texts(".state td")
+    assert "Restore a backup" in play(screen, "join Ola").fault_at("line")
+
+
+def test_a_file_of_actions_is_played_whole_or_not_at_all(visit, league):
+    screen = visit(league.folder).open()
+    refused = screen.press("Play the file", actions=("play.txt", b"join Kari\nrace Nobody"))
+    assert "play.txt, line 2" in refused.fault_at("actions")
+    assert "choose a file" in screen.press("Play the file").fault_at("actions")
+    played = screen.press("Play the file", actions=("play.txt", b"join Kari\njoin Ola"))
+    assert played.notice == "2 actions were played."
+
+
+def test_a_spreadsheet_is_imported_and_corrected(visit, league):
+    screen = visit(league.folder).open().press("Import", results=("race.csv", RESULTS))
+    assert "New drivers: Kari, Ola." in screen.texts(".imported li")
+    assert screen.texts(".imported tbody tr")[0].startswith("1 Kari")
+    screen = screen.press("Import", results=("race.csv", RESULTS))
+    assert "nothing new" in screen.notice
+
+    swapped = ("race.xlsx", workbook("Race,Driver,Position\n1,Kari,2\n1,Ola,1"))
+    assert "give a reason" in screen.press("Import", results=swapped).fault_at("results")
+    assert screen.press("Import", results=swapped, replace="yes").fault_at("reason")
+    assert screen.press("Import", results=swapped, reason="swapped").fault_at("replace")
+    corrected = screen.press("Import", results=swapped, replace="yes", reason="swapped")
+    assert corrected.texts(".imported tbody tr")[0].startswith("1 Ola")
+
+
+def test_a_spreadsheet_is_advised_on_in_the_tables_words(visit, tmp_path):
+    example(tmp_path / "club", "formula-de")
+    screen = visit(tmp_path / "club").open()
+    misspelt = screen.press("Import", results=("race.csv", RESULTS.replace(b"Kari", b"Karri")))
+    assert 'play the action “join "Karri"”' in misspelt.fault_at("results")
+    assert screen.press("Import", results=("photo.xlsx", b"\xff\xd8\x00")).fault_at("results")
+    two_races = screen.press("Import", results=("races.csv", b"Driver,1,2\nKari,1,1\n"))
+    assert "import again as a takeover" in two_races.text
+    assert "--takeover" not in two_races.text
+
+
+def test_only_the_league_imports(visit, rink):
+    assert not visit(rink.folder).open().has("[name=results]")
+
+
+@slow
+@pytest.mark.parametrize("lang", ["en", "de"])
+@pytest.mark.parametrize("game", TABLE_GAMES)
+def test_a_match_fits_a_phone_and_goes_on_by_keyboard(browse, axe, home, tmp_path, game, lang):
+    with home.changing_preferences() as preferences:
+        preferences.lang = lang
+    lines = lines_of_example(game)
+    campaign = example(tmp_path / "club", game)
+    campaign.act_script(("start.txt", "\n".join(lines[:9]).encode()))
+    tab, server = browse(tmp_path / "club")
+    for line in lines[9:11]:
+        tab.keyboard.type(line)
+        with tab.expect_navigation():
+            tab.keyboard.press("Enter")
+        tab.wait_for_selector("[name=line]:focus")
+        assert tab.locator("#last-action").is_visible()
+    assert flaws_of(tab, axe) == []
+    campaign.act_script(("end.txt", "\n".join(lines[11:]).encode()))
+    tab.goto(address_of(server, "/history"))
+    assert flaws_of(tab, axe) == []
+
+
+@slow
+def test_the_browser_keeps_nothing_of_a_secret_order(browse, axe, rink):
+    tab, _ = browse(rink.folder)
+    tab.fill("[name=line]", "order 1 77 1")
+    press(tab, "Play it")
+    assert tab.input_value("[name=line]") == ""
+    assert "order 1" not in tab.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    assert flaws_of(tab, axe) == []
+
+
+@slow
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_a_roll_and_an_import_fit_a_phone(browse, axe, own_dice, home, lang):
+    with home.changing_preferences() as preferences:
+        preferences.lang = lang
+    say = PageWording(lang)
+    tab, _ = browse(own_dice.folder)
+    tab.fill("[name=line]", "race Kari Ola")
+    press(tab, say("table.play"))
+    tab.wait_for_selector("[name=faces]:focus")
+    assert flaws_of(tab, axe) == []
+    spreadsheet = {"name": "race.csv", "mimeType": "text/csv", "buffer": RESULTS}
+    tab.set_input_files("[name=results]", spreadsheet)
+    press(tab, say("table.import.go"))
+    assert tab.locator(".imported table").first.is_visible()
+    assert flaws_of(tab, axe) == []
