@@ -1,25 +1,6 @@
 """The screen "Settings"."""
 
-from flask import Blueprint, render_template
+from cli.ui.screens.settings import keeping, mailbox, overview, resuming, schedule, site
+from cli.ui.screens.settings.blueprint import screen
 
-screen = Blueprint("settings", __name__, url_prefix="/settings")
-
-
-@screen.get("")
-def show() -> str:
-    return render_template("settings/show.html")
-
-
-@screen.get("/mailbox")
-def mailbox() -> str:
-    return render_template("settings/show.html")
-
-
-@screen.get("/site")
-def site() -> str:
-    return render_template("settings/show.html")
-
-
-@screen.get("/keeping")
-def keeping() -> str:
-    return render_template("settings/show.html")
+__all__ = ["keeping", "mailbox", "overview", "resuming", "schedule", "screen", "site"]

@@ -1,0 +1,76 @@
+"""Backing the campaign up, and handing it over."""
+
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import render_template, url_for
+
+from cli.ui import current
+from cli.ui.actions import action
+from cli.ui.filters import now
+from cli.ui.outcomes import Done, Download, Outcome
+from cli.ui.screens.settings import made
+from cli.ui.screens.settings.blueprint import screen
+from cli.ui.screens.settings.standing import players_wording, standing
+from cli.ui.screens.start.places import folder_name
+from cli.ui.sent_form import SentForm
+
+
+@screen.get("/keeping")
+def keeping() -> str:
+    return render_template(
+        "settings/keeping.html",
+        standing=standing(),
+        resuming=current.result_of("settings.preview_resuming"),
+        dice_notice=current.result_of("settings.reseed"),
+        takeover_reason=players_wording()("settings.dice.takeover_reason"),
+    )
+
+
+def _dated_name(kind: str) -> str:
+    """Returns a name like "Club backup 2027-01-15", for a "backup" or a "handover"."""
+    name = folder_name(current.open_campaign().name)
+    return current.say(f"settings.{kind}.file", name=name, day=now().astimezone().date())
+
+
+@screen.post("/backup")
+@action()
+def back_up(form: SentForm) -> Outcome:
+    with TemporaryDirectory(prefix="pitbook-") as folder:
+        file = Path(folder) / "backup.zip"
+        current.campaign().backup(file, progress=form.progress)
+        download = Download(f"{_dated_name('backup')}.zip", file.read_bytes())
+    made.remember("backups")
+    return Done(current.say("settings.backup.done"), download=download)
+
+
+@screen.get("/handover")
+def ask_about_handover() -> str:
+    return render_template("settings/handover.html", standing=standing())
+
+
+def _new_handover_file() -> Path:
+    """Returns a path beside the campaigns that no file has yet."""
+    folder = current.page().home.campaigns
+    folder.mkdir(parents=True, exist_ok=True)
+    name = _dated_name("handover")
+    file = folder / f"{name}.zip"
+    numbers = count(2)
+    while file.exists():
+        file = folder / f"{name} ({next(numbers)}).zip"
+    return file
+
+
+@screen.post("/handover")
+@action(expects=("log",))
+def hand_over(form: SentForm) -> Outcome:
+    file = _new_handover_file()
+    report = current.campaign().handover(file, lang=current.wording().lang, progress=form.progress)
+    current.page().passes.switch(current.open_campaign().folder, on=False)
+    return Done(
+        "\n".join(report.data["notes"]),
+        to=url_for(".keeping"),
+        download=Download(file.name, file.read_bytes()),
+        warnings=report.warnings,
+    )

@@ -1,0 +1,64 @@
+"""What needs the game master, and how mailbox, schedule, site and backup stand."""
+
+from typing import NamedTuple
+
+from flask import render_template, url_for
+
+from cli.ui import current
+from cli.ui.screens.settings import made
+from cli.ui.screens.settings.blueprint import screen
+from cli.ui.screens.settings.schedule import schedule_in_effect
+from cli.ui.screens.settings.site import site_folder
+from cli.ui.screens.settings.standing import Standing, standing
+
+
+class Need(NamedTuple):
+    # Its title and its button are below `settings.need` in the wording.
+    name: str
+    sentences: list[str]
+    address: str
+
+
+@screen.context_processor
+def _shared_with_templates() -> dict[str, object]:
+    return {"made": made}
+
+
+@screen.get("")
+def show() -> str:
+    found = standing()
+    return render_template(
+        "settings/show.html",
+        standing=found,
+        needs=_needs(found),
+        schedule=schedule_in_effect() if found.has_working_settings else None,
+        site_folder=site_folder(found.settings),
+    )
+
+
+def _needs(found: Standing) -> list[Need]:
+    """Returns what needs him. What keeps the whole copy from working hides all else."""
+    keeping = url_for(".keeping")
+    mailbox = url_for(".mailbox")
+    if not found.has_private:
+        return [Need("no_private", [current.say("settings.dice.no_private")], keeping)]
+    if found.settings_faults:
+        return [Need("broken", [current.say("settings.broken.why")], mailbox)]
+    if found.is_handed_over:
+        return [Need("handed_over", [current.say("settings.resume.handed_over")], keeping)]
+    if found.takeover_steps:
+        return [Need("takeover", [step["purpose"] for step in found.takeover_steps], keeping)]
+    if found.post is None:
+        return []
+    if found.must_be_resumed:
+        return [Need("paused", [found.post["paused"]], keeping)]
+    needs = []
+    if found.mailbox_faults:
+        needs.append(Need("mailbox", found.mailbox_faults, mailbox))
+    if site_faults := found.faults_about("site"):
+        needs.append(Need("site", site_faults, url_for(".site")))
+    if not found.status["contact"]:
+        needs.append(Need("contact", [current.say("settings.contact.none")], mailbox))
+    if found.post["stopped"] and not current.page().passes.are_on(current.open_campaign().folder):
+        needs.append(Need("no_passes", [found.post["stopped"]], url_for(".schedule") + "#passes"))
+    return needs

@@ -1,0 +1,105 @@
+"""How this copy of the campaign stands, as far as the parts of Settings need to know."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from cli.ui import current
+from cli.ui.wording import PageWording
+from ledger import FileFault, PitbookError
+
+
+@dataclass
+class Standing:
+    is_by_mail: bool
+    has_private: bool = True
+    # The mailbox's settings, without any key that is at fault.
+    settings: dict[str, Any] = field(default_factory=dict)
+    settings_faults: tuple[FileFault, ...] = ()
+    # The status's data, in a game by mail. `post` is its part about the mailbox, if there is one.
+    status: dict[str, Any] = field(default_factory=dict)
+    post: dict[str, Any] | None = None
+    paused_reason: str | None = None
+    takeover_steps: list[dict[str, str]] = field(default_factory=list)
+
+    @property
+    def is_handed_over(self) -> bool:
+        return self.paused_reason == "retired"
+
+    @property
+    def has_working_settings(self) -> bool:
+        return self.post is not None and not self.settings_faults
+
+    @property
+    def must_be_resumed(self) -> bool:
+        """Tells whether a pause keeps this copy from anything. Most only stop the mail."""
+        if self.post is None:
+            return self.is_handed_over
+        return self.paused_reason is not None
+
+    def has_step(self, name: str) -> bool:
+        return any(step["name"] == name for step in self.takeover_steps)
+
+    def faults_about(self, *reasons: str) -> list[str]:
+        """Returns what has gone wrong in the last pass for one of these reasons."""
+        if self.post is None:
+            return []
+        faults = zip(self.post["faults"], self.post["fault_reasons"], strict=True)
+        return [fault for fault, reason in faults if reason in reasons]
+
+    @property
+    def mailbox_faults(self) -> list[str]:
+        return self.faults_about("mailbox", "sending", "password", "settings")
+
+
+def standing() -> Standing:
+    campaign = current.campaign()
+    lang = current.wording().lang
+    found = Standing(is_by_mail=campaign.kind == "mail")
+    if found.is_by_mail:
+        found.status = campaign.status(lang=lang).data
+        found.post = found.status.get("post")
+    if found.post is None:
+        _note_pause_without_mailbox(found)
+    else:
+        found.paused_reason = found.post["paused_reason"]
+        found.settings = campaign.post_settings(skip_faults=True)
+        found.settings_faults = _faults_of_settings()
+    if not found.settings_faults:
+        found.takeover_steps = campaign.takeover(lang=lang).data
+    return found
+
+
+def _note_pause_without_mailbox(found: Standing) -> None:
+    try:
+        # Without a mailbox, this asks no server.
+        resuming = current.campaign().post(resume=True, dry_run=True)
+    except PitbookError as error:
+        if error.remedy != "private_folder":
+            raise
+        found.has_private = False
+    else:
+        found.paused_reason = resuming.data["paused_reason"]
+
+
+def _faults_of_settings() -> tuple[FileFault, ...]:
+    try:
+        current.campaign().post_settings()
+    except PitbookError as error:
+        if not error.faults:
+            raise
+        return tuple(error.faults)
+    return ()
+
+
+def players_wording() -> PageWording:
+    """Returns the words for what the players read, in their language if the page has it."""
+    lang = current.campaign().lang
+    return PageWording(lang) if lang in PageWording.languages else current.wording()
+
+
+def stored_settings() -> dict[str, Any]:
+    """Returns the mailbox's settings for an action to change, or raises if there are none."""
+    settings = current.campaign().post_settings()
+    if not settings:
+        raise current.wording().refusal("passes.no_mailbox")
+    return settings
