@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from events.turbo2000.orders import as_understood
 from ledger.files.faults import RefusalError
@@ -28,6 +28,8 @@ class Incoming:
     # The lines that are no part of a sheet, by source: each attachment has its own.
     passed_over: dict[str, list[PassedOver]] = field(default_factory=dict)
     mail: "Mail | None" = None
+    # By source: which version of a mail's text was read, such as the plain one or the HTML.
+    versions_read: dict[str, str] = field(default_factory=dict)
     # `Submission` explains these three.
     in_folder: bool = False
     stamp: str = ""
@@ -117,6 +119,14 @@ class Incoming:
         return _read(unread, self.mail)
 
 
+class _Reading(NamedTuple):
+    """One version of a mail's text, and what was found in it."""
+
+    version: str
+    sheets: list[FilledSheet]
+    passed_over: list[PassedOver]
+
+
 def read_incoming(submissions: Submissions) -> Iterator[Incoming]:
     """Reads each file or mail as sheets. One that cannot be read has a `refusal` instead."""
     for submission in submissions:
@@ -175,7 +185,10 @@ def _read_mail(incoming: Incoming, mail: "Mail") -> None:
         source = source_of_text(incoming.source, text, number)
         is_attachment = bool(text.name)
         manner = incoming.manner(in_mail=not is_attachment)
-        sheets, incoming.passed_over[source] = _read_best_version(text, source, manner)
+        reading = _read_best_version(text, source, manner)
+        sheets = reading.sheets
+        incoming.passed_over[source] = reading.passed_over
+        incoming.versions_read[source] = reading.version
         # The form that we sent may come back untouched, beside the real sheet or under our letter.
         is_blank_form = is_attachment and not any(sheet.orders or sheet.entries for sheet in sheets)
         if is_blank_form and (incoming.sheets or came_with_form):
@@ -208,23 +221,22 @@ def source_of_text(source: str, text: "Text", number: int) -> str:
     return f"{source} {label}" if label else source
 
 
-def _read_best_version(
-    text: "Text", source: str, manner: Manner
-) -> tuple[list[FilledSheet], list[PassedOver]]:
+def _read_best_version(text: "Text", source: str, manner: Manner) -> _Reading:
     """Reads the sheets in a text that may come in several versions, such as plain and HTML.
 
     The first version with sheets counts. But if another version shows that some of those orders are
     only quoted from an earlier mail, that version counts instead.
     """
-    readings = [read_sheets(version, source, manner) for version in text.versions]
-    with_sheets = [(sheets, passed_over) for sheets, passed_over in readings if sheets]
-    first_sheets, first_passed_over = with_sheets[0] if with_sheets else readings[0]
-    first_lines = _typed_lines(first_sheets)
-    for sheets, passed_over in readings:
-        only_quoted = _quoted_orders(passed_over) - _typed_lines(sheets)
+    readings = [
+        _Reading(version, *read_sheets(version, source, manner)) for version in text.versions
+    ]
+    first = next((reading for reading in readings if reading.sheets), readings[0])
+    first_lines = _typed_lines(first.sheets)
+    for reading in readings:
+        only_quoted = _quoted_orders(reading.passed_over) - _typed_lines(reading.sheets)
         if only_quoted & first_lines:
-            return sheets, passed_over
-    return first_sheets, first_passed_over
+            return reading
+    return first
 
 
 def _typed_lines(sheets: list[FilledSheet]) -> set[str]:

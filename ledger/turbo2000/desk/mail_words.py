@@ -77,7 +77,8 @@ def numbered_lines(incoming: Incoming) -> Iterator[NumberedLine]:
     for text_number, text in enumerate(incoming.mail.texts, 1):
         source = source_of_text(incoming.source, text, text_number)
         attachment = label_of_text(text, text_number)
-        lines = passwords.hidden_in(text.versions[0].rstrip()).split("\n")
+        version = incoming.versions_read.get(source, text.versions[0])
+        lines = passwords.hidden_in(version.rstrip()).split("\n")
         for number, line in enumerate(lines, 1):
             yield NumberedLine(source, attachment, number, printable(line).rstrip())
 
