@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from events.turbo2000.orders import UnreadableOrder
 from ledger.core.deadlines import local_moment
 from ledger.journal.inbox import KeptMail
@@ -13,7 +15,7 @@ from ledger.turbo2000.desk.inbox_choices import Choice, choice_codes, choices_fo
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.mail_words import NumberedLine
 from ledger.turbo2000.desk.receipt_text import numbered_order
-from ledger.turbo2000.desk.settling import kept_submission
+from ledger.turbo2000.desk.settling import kept_submission, refusal_if_taken
 from ledger.turbo2000.sheets.password_hiding import Passwords
 from ledger.turbo2000.sheets.reading import FilledSheet
 from projections.core.report import Report
@@ -104,7 +106,8 @@ def _row(desk: Desk, mail: KeptMail, holding_ids: Collection[str]) -> dict[str, 
         "rounds": list(mail.rounds),
         "words": mail.words or None,
         "from_team": mail.from_team or None,
-        "choices": choice_codes(desk, mail),
+        # What can be done about an ignored mail is known only once it is read again.
+        "choices": {} if mail.status == "ignored" else choice_codes(desk, mail),
         "telling": _telling_parts(mail),
     }
 
@@ -211,7 +214,15 @@ def one_mail(desk: Desk, mail: KeptMail) -> Report:
         "unread_attachments": incoming.unread_attachments,
         "commands": [choice.command for choice in choices],
     }
+    if mail.status == "ignored":
+        data["choices"] = choice_codes(desk, _with_present_objection(desk, mail, incoming))
     return Report(text, data)
+
+
+def _with_present_objection(desk: Desk, mail: KeptMail, incoming: Incoming) -> KeptMail:
+    """Returns an ignored mail with the reason for which it would be refused, if there is one."""
+    refusal = refusal_if_taken(desk, mail, incoming) if incoming.sheets else None
+    return replace(mail, reason=refusal.reason, details=refusal.details) if refusal else mail
 
 
 def _header_lines(mail: KeptMail, say: Wording) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from events.errors import FileFault, PitbookError
 from events.names import name_key
 from events.turbo2000.terms import Round, split_round
-from ledger.files.faults import FaultyFileError, Place, fault_at
+from ledger.files.faults import FaultyFileError, Place, RefusalError, fault_at
 from ledger.files.given import GivenFile
 from ledger.journal.inbox import DISMISSED, UNFETCHED, KeptMail, MailJudged
 from ledger.mail.submission import Submission, Submissions
@@ -133,6 +133,15 @@ def take(
     )
     desk.write(*submissions, MailJudged(settled))
     return with_warnings(acknowledge(intake, receipts, desk.say, stored=True), *warnings)
+
+
+def refusal_if_taken(desk: Desk, mail: KeptMail, incoming: Incoming) -> RefusalError | None:
+    """Returns why a kept mail, read as `incoming`, could not be taken as it is, or else None."""
+    intake = desk.intake(Way.VOUCHED_FOR)
+    intake.identify_teams([incoming])
+    _leave_out_past_sheets(desk, incoming, mail)
+    intake.mark_refusals([arrival_at(incoming, mail.arrived)])
+    return incoming.refusal
 
 
 def _leave_out_past_sheets(desk: Desk, incoming: Incoming, mail: KeptMail) -> list[str]:

@@ -51,6 +51,7 @@ def _row(desk: Desk, waiting: WaitingSheets, receipt: Receipt) -> dict[str, Any]
     return row | {
         "new": waiting.team not in desk.state.teams,
         "late": waiting.late,
+        "unknown_sender": waiting.unknown_sender or None,
         "drivers": waiting.drivers,
         "money_titles": {reason: payment_in_words(reason, desk.say) for reason in receipt.money},
         "sheets": sheets,

@@ -49,6 +49,8 @@ def _is_misspelling(word: str) -> bool:
 
 def _marks_in(line: str) -> list[_Mark]:
     """Returns the words for a password in a line, from left to right."""
+    if len(line) < len("pw:"):
+        return []
     matches = [match for match in KEYWORD.finditer(line) if match.lastgroup in PASSWORD_KEYS]
     matches += _LOOSE_WORD.finditer(line)
     for match in _POSSIBLE_TYPO.finditer(line):
@@ -105,11 +107,14 @@ def _masked(text: str, spans: Iterable[Span]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def _after_their_words(text: str) -> Iterator[tuple[_Mark, Span]]:
-    """Yields each word for a password in a text, with what follows it.
+@lru_cache(maxsize=4)
+def _after_their_words(text: str) -> list[tuple[_Mark, Span]]:
+    """Returns each word for a password in a text, with what follows it.
 
-    If a line ends with a label, the next line that has text may be the password.
+    If a line ends with a label, the next line that has text may be the password. It is cached,
+    since a mail's words are looked at several times while it is judged.
     """
+    found = []
     line_start = 0
     open_label = None
     for line in text.split("\n"):
@@ -117,14 +122,15 @@ def _after_their_words(text: str) -> Iterator[tuple[_Mark, Span]]:
         if content and open_label:
             if not content.startswith("#") and not begins_with_keyword(content):
                 start = line_start + line.index(content)
-                yield open_label, Span(start, start + len(content))
+                found.append((open_label, Span(start, start + len(content))))
             open_label = None
-        for mark, span in _values_in(line) if content else ():
+        for mark, span in _values_in(line):
             if line[span.start : span.end].strip("* "):
-                yield mark, Span(line_start + span.start, line_start + span.end)
+                found.append((mark, Span(line_start + span.start, line_start + span.end)))
             elif mark.is_label and not line[span.end :].strip():
                 open_label = mark
         line_start += len(line) + 1
+    return found
 
 
 class Passwords:

@@ -4,7 +4,7 @@ import pytest
 
 from ledger import Campaign, PitbookError
 from tests.club import entry, joining, orders, race, racer
-from tests.mails import mail
+from tests.mails import mail, with_html_twin
 
 
 @pytest.fixture
@@ -108,3 +108,23 @@ def test_password_spans_cover_a_password_wherever_it_stands():
         "two words",
         "Two Words",
     ]
+
+
+def test_a_mail_is_shown_in_the_version_that_was_read(campaign):
+    message = with_html_twin(orders("Ford", "BAU: W 600.000"), plain="This mail needs HTML.")
+    campaign.submit(("ford.eml", message.as_bytes()))
+    shown = campaign.inbox(campaign.inbox().data[0]["id"]).data
+    [order] = shown["understood"][0]["lines"]
+    assert shown["lines"][order["line"] - 1]["text"].split() == ["BAU:", "W", "600.000"]
+
+
+@pytest.mark.parametrize(
+    ("body", "codes"),
+    [(orders("Ford", "RENNEN: first"), ["take_for"]), (orders("Frod"), ["take_copy"])],
+)
+def test_a_dismissed_mail_has_the_ways_to_take_it_that_it_had(campaign, body, codes):
+    campaign.submit(("ford.eml", mail(body).as_bytes()))
+    [row] = campaign.inbox().data
+    campaign.inbox(row["id"], dismiss=True)
+    assert list(campaign.inbox(row["id"]).data["choices"]) == codes
+    assert campaign.inbox().data[0]["choices"] == {}

@@ -1,0 +1,135 @@
+"""Handing in files or a pasted sheet, and what came of each."""
+
+from typing import Any, NamedTuple
+
+from flask import render_template
+
+from cli.ui import current
+from cli.ui.actions import action
+from cli.ui.outcomes import Done, Outcome, Refused
+from cli.ui.screens.inbox import pasting
+from cli.ui.screens.inbox.blueprint import screen
+from cli.ui.screens.inbox.common import Row, has_mailbox, waiting_receipts
+from cli.ui.sent_form import NamedBytes, SentForm
+from ledger import Report
+
+# The refusals that the game master can overrule by naming the round.
+_ABOUT_THE_ROUND = ("past_round", "bad_round", "no_such_round", "too_late")
+_MOST_LISTED = 100
+
+
+class HandedIn(NamedTuple):
+    """What came of the files of one form."""
+
+    # The data of `Campaign.submit`.
+    data: dict[str, Any]
+    # The names of the files whose sheets a later one among them has replaced.
+    replaced: list[str]
+    # The files that were refused for their round, and can be taken for the open one.
+    for_other_round: list[NamedBytes]
+    # Each team whose mail came from another address than its own, with that address.
+    unknown_senders: dict[str, str]
+
+
+@screen.get("/hand-in")
+def hand_in() -> str:
+    outcome = current.result_of("inbox.upload", "inbox.take_files", "inbox.paste")
+    return render_template(
+        "inbox/hand_in.html",
+        handed_in=outcome if isinstance(outcome, HandedIn) else None,
+        names_other_round=outcome in _ABOUT_THE_ROUND,
+        paste=pasting.to_show_again("inbox.paste"),
+        most_listed=_MOST_LISTED,
+        open_round=current.campaign().open_round,
+        has_mailbox=has_mailbox(),
+    )
+
+
+@screen.post("/hand-in/files")
+@action(expects=("log", "sheets"))
+def upload(form: SentForm) -> Outcome:
+    files = form.files("files", required=True)
+    form.require_sound()
+    return _outcome(files, current.campaign().submit(*files))
+
+
+@screen.post("/hand-in/files-again")
+@action(expects=("log", "sheets"))
+def take_files(form: SentForm) -> Outcome:
+    """Takes for the open round the files that an earlier job has refused for their round."""
+    job = current.page().jobs.get(form.text("_job"))
+    earlier = job.outcome.result if job and job.outcome else None
+    if not isinstance(earlier, HandedIn):
+        raise current.wording().refusal("inbox.files.gone")
+    reason = form.text("reason")
+    if not reason:
+        return Refused([], {"reason": [current.say("form.fault.required")]}, result=earlier)
+    files = earlier.for_other_round
+    report = current.campaign().submit(*files, as_round=form.text("_round"), reason=reason)
+    return _outcome(files, report)
+
+
+@screen.post("/hand-in/text")
+@action(expects=("log", "sheets"))
+def paste(form: SentForm) -> Outcome:
+    file = pasting.pasted_file(form)
+    as_round = form.text("_round") if form.text("_round") else None
+    reason = form.text("reason", required=as_round is not None)
+    form.require_sound()
+    report = current.campaign().submit(file, as_round=as_round, reason=reason)
+    if report.data["receipts"] or not report.data["refused"]:
+        return _outcome([file], report)
+    refusal = report.data["refused"][0]
+    return Refused([], {pasting.FIELD: [cause_of(refusal)]}, result=refusal["reason"])
+
+
+@screen.app_template_global("cause_of_refusal")
+def cause_of(refusal: Row) -> str:
+    """Returns why a file was not taken, with the line if that is known."""
+    cause = refusal["cause_in"][current.wording().lang]
+    if refusal["line"]:
+        return current.say("inbox.files.at_line", line=refusal["line"], cause=cause)
+    return str(cause[:1].upper() + cause[1:])
+
+
+def _outcome(files: list[NamedBytes], report: Report) -> Outcome:
+    data = report.data
+    other_round = [row["file"] for row in data["refused"] if row["reason"] in _ABOUT_THE_ROUND]
+    sources = _sources_in(data)
+    teams = [receipt["team"] for receipt in data["receipts"]]
+    handed_in = HandedIn(
+        data,
+        replaced=[name for name, _ in files if not _is_among(name, sources)],
+        for_other_round=[file for file in files if _is_source_of_any(file[0], other_round)],
+        unknown_senders={
+            receipt["team"]: receipt["unknown_sender"]
+            for receipt in waiting_receipts()
+            if receipt["unknown_sender"] and receipt["team"] in teams
+        },
+    )
+    warnings: tuple[str, ...] = ()
+    if data["refused"]:
+        warnings = (current.say("inbox.files.some_refused", count=len(data["refused"])),)
+    if not teams:
+        return Done(current.say("inbox.files.none_taken"), result=handed_in, warnings=warnings)
+    message = current.say("inbox.files.done", teams=list(dict.fromkeys(teams)))
+    return Done(message, result=handed_in, warnings=warnings)
+
+
+def _sources_in(data: dict[str, Any]) -> list[str]:
+    """Returns the names of the files, mails and attachments that the report says anything about."""
+    sources = [row["file"] for row in (*data["refused"], *data["ignored"])]
+    for receipt in data["receipts"]:
+        sources += receipt["files"]
+    return [*sources, *data["repeated"]]
+
+
+def _is_source_of_any(name: str, sources: list[str]) -> bool:
+    """Tells whether one of the sources is this file, or an attachment of it."""
+    return any(source == name or source.startswith(f"{name} (") for source in sources)
+
+
+def _is_among(name: str, sources: list[str]) -> bool:
+    """Tells whether one of the sources is this file, an attachment of it, or a mail in it."""
+    is_mailbox = any(source.startswith(f"{name}#") for source in sources)
+    return is_mailbox or _is_source_of_any(name, sources)
