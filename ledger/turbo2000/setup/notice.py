@@ -12,7 +12,7 @@ from ledger.core.deadlines import is_late, later_of
 from ledger.core.game import Notice, RoundInputs
 from ledger.files.announcement import AnnouncementKeys
 from ledger.files.faults import Key
-from ledger.files.given import GivenFile
+from ledger.files.given import GivenFile, GivenKeys
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.files.toml_values import Moment, Text, Words
 from ledger.turbo2000.setup import doubts
@@ -72,6 +72,7 @@ def read_notice(state: State, given: GivenFile, reason: str, now: datetime) -> N
     for key, race in _races_by_key(keys).items():
         doubts.check_sections(file, key, race, state.rules)
     file.warning_say = file_wording(TurboWording, state.lang)
+    file.warnings_have_place = not isinstance(given, GivenKeys)
     warnings = list(_warnings(keys, file, state, now))
     return Notice(file, keys, RoundInputs(events, players, warnings))
 
