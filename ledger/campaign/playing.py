@@ -8,6 +8,7 @@ from events.errors import FileFault
 from ledger.campaign import clock
 from ledger.campaign.inputs import FileLike, TomlLike, optional_file, optional_master_sheet
 from ledger.campaign.opened import OpenedCampaign, reads
+from ledger.core.progress import Progress, ProgressLike, as_progress
 from ledger.core.writer import Writer
 from ledger.files.given import GivenKeys
 from ledger.store.watched_folder import unwatched
@@ -31,6 +32,8 @@ class Playing(OpenedCampaign):
         require_sheets: bool = False,
         relay: str | None = None,
         confirm: Callable[[list[str]], bool] | None = None,
+        lang: str | None = None,
+        progress: ProgressLike = None,
     ) -> Report:
         """Plays the open round, and returns its gazette. A dry run uses throwaway dice.
 
@@ -40,6 +43,7 @@ class Playing(OpenedCampaign):
         Where `post` is set up, its settings give the next deadline and drand's relay, and the
         mailbox is read first. If a team's sheets may still be missing, `confirm` is called with the
         reasons, and must return True for the round to be played. Without it, they become warnings.
+        `lang` is the language of the reasons and warnings. The gazette is in the campaign's.
         """
         game = self._mail_game("resolve")
         from ledger.turbo2000.desk.resolving import RoundRequest, resolve_round, try_round
@@ -47,17 +51,20 @@ class Playing(OpenedCampaign):
         request = RoundRequest(
             round, optional_master_sheet(master), optional_file(dice), beacon or "", relay
         )
-        reasons_to_wait = [] if dry_run else self._read_mailbox_before(round)
+        progress = as_progress(progress)
+        reasons_to_wait = [] if dry_run else self._read_mailbox_before(round, progress, lang)
         if reasons_to_wait and confirm and not confirm(reasons_to_wait):
             raise ENGLISH.refusal("playing.not_played")
+        progress.report("playing_round")
+        warning_lang = lang if lang else "en"
         with self._writer(self._history) as writer:
             request = self._with_defaults(request, writer)
             say = writer.history.wording()
             if dry_run:
-                before, play, after, warnings = try_round(writer, request)
+                before, play, after, warnings = try_round(writer, request, lang=warning_lang)
             else:
                 before, play, after, warnings = resolve_round(
-                    writer, request, require_sheets=require_sheets
+                    writer, request, require_sheets=require_sheets, lang=warning_lang
                 )
         if not confirm:
             warnings = [*reasons_to_wait, *warnings]
@@ -104,6 +111,23 @@ class Playing(OpenedCampaign):
         from ledger.post.setup import read_settings
 
         return next_round(desk.state, upcoming(desk, read_settings(self._folder)))
+
+    @reads
+    def announced(self) -> dict[str, Any]:
+        """Returns what holds for the open round, under the keys by which a notice changes it."""
+        from ledger.turbo2000.setup.tables import race_table
+
+        game = self._mail_game("announced")
+        state = self._desk("announced", log_only=True).state
+        return {
+            "rules_version": self._history.open_version(),
+            "rules_versions": list(game.versions),
+            "deadline": state.deadline,
+            "contact": state.contact,
+            "site": state.site,
+            "race": race_table(state.race),
+            "calendar": [race_table(race) for race in state.calendar],
+        }
 
     def store_master_sheet(
         self,
@@ -173,13 +197,15 @@ class Playing(OpenedCampaign):
         relay = request.relay or settings.beacon.relay
         return replace(request, upcoming=upcoming(desk, settings), relay=relay)
 
-    def _read_mailbox_before(self, label: str) -> list[str]:
+    def _read_mailbox_before(self, label: str, progress: Progress, lang: str | None) -> list[str]:
         """Reads the mailbox, if there is one, and returns any reasons not to play the round yet."""
         if not self._folder.post_settings.exists() or label != self.open_round:
             return []
         from ledger.post.by_hand import reasons_to_wait
+        from ledger.post.current_pass import HostedCampaign
 
         # The game master has not seen this mail, so it is not his own write to `expecting`.
-        reasons = reasons_to_wait(self._history, unwatched(self._folder), clock.now)
+        hosted = HostedCampaign(self._history, unwatched(self._folder), clock.now)
+        reasons = reasons_to_wait(hosted, progress, lang)
         self._open_blocks.require_met()
         return reasons

@@ -8,7 +8,7 @@ from projections.hosting.wording import host_wording
 Stage = Literal[
     "starting", "playing", "verifying", "replaying", "trying_refit", "racing", "loading",
     "fetching_tools", "publishing", "exporting", "fetching_mail", "resolving", "sending_mail",
-    "packing", "unpacking", "trying_imap", "trying_smtp",
+    "packing", "unpacking", "trying_imap", "trying_smtp", "playing_round",
 ]  # fmt: skip
 
 

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from events.errors import PitbookError
-from ledger.core.history import History
-from ledger.core.writer import Clock
+from ledger.core.progress import Progress
 from ledger.post.collecting import read_mailbox
 from ledger.post.current_pass import HostedCampaign, Pass
 from ledger.post.hosts import LOG_IS_BEHIND, Pause
@@ -12,9 +11,8 @@ from ledger.post.judging import judge_stored_mail
 from ledger.post.logins import account_for, password_for
 from ledger.post.pass_lock import no_other_pass
 from ledger.post.setup import read_settings
-from ledger.store.folder import Folder
 from ledger.turbo2000.desk.doubts import open_doubts
-from projections.core.fold import CampaignState
+from ledger.turbo2000.desk.status import doubt_about
 from projections.core.wording import Wording
 from projections.hosting.messages import Message, message, message_of_error
 
@@ -29,13 +27,14 @@ class Unread(NamedTuple):
         return message("post.by_hand.unread", cause=self.cause).as_warning(say)
 
 
-def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Clock) -> list[str]:
+def reasons_to_wait(campaign: HostedCampaign, progress: Progress, lang: str | None) -> list[str]:
     """Takes in the new mail, and returns a sentence for each reason not to play the round yet.
 
     The reasons are: the mailbox could not be read, this copy's log lacks a commit, or a mail that
     was not taken may be a team's move.
     """
-    run = Pass(HostedCampaign(history, folder, clock), read_settings(folder))
+    run = Pass(campaign, read_settings(campaign.folder), progress, lang=lang)
+    progress.report("fetching_mail")
     unread = take_unread_mail(run)
     reasons = [unread.as_warning(run.say)] if unread else []
     has_said_log_is_behind = unread is not None and unread.pause == LOG_IS_BEHIND
@@ -44,9 +43,7 @@ def reasons_to_wait(history: History[CampaignState], folder: Folder, clock: Cloc
         if is_log_behind and not has_said_log_is_behind:
             reasons.append(LOG_IS_BEHIND.cause().as_warning(run.say))
         for mail in open_doubts(desk):
-            sender = mail.sender_in_words(run.say)
-            doubt = message("post.by_hand.doubt", id=mail.short_id, sender=sender)
-            reasons.append(doubt.as_warning(run.say))
+            reasons.append(doubt_about(mail, run.say).as_warning(run.say))
     return reasons
 
 

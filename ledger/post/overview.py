@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from events.codec import plain
 from events.errors import PitbookError
 from events.names import name_key
-from ledger.core.deadlines import local_moment
+from ledger.core.deadlines import is_late, local_moment
 from ledger.core.history import History
 from ledger.journal.outbox import LATEST_SHOWN, SentLetter
 from ledger.mail.addresses import first_address
@@ -18,6 +18,7 @@ from ledger.post.headings import failure_at, heading_of
 from ledger.post.judging import status_in_words
 from ledger.post.last_pass import LastPass, read_last_pass
 from ledger.post.pass_report import faults_as_data, message_as_data
+from ledger.post.rounds import lack_of_sheets
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
 from ledger.turbo2000.desk.desk import Desk
@@ -61,6 +62,7 @@ def _overview(
     last_pass = read_last_pass(campaign.folder)
     faults = last_pass.fault_messages
     pause = None
+    may_play = False
     unsent_letters = []
     try:
         # No step of this pass is run. It only serves to find the pause and the letters' headings.
@@ -69,6 +71,7 @@ def _overview(
         faults = (message("post.status.cannot_run", cause=error).because_of("settings"),)
     else:
         pause = run.this_copy(desk).why_paused(run.settings)
+        may_play = run.settings.schedule.resolve
         unsent_letters = _unsent_letters(desk, run)
     last_fetch = _last_fetch(last_pass, desk)
     troubles = _Troubles(
@@ -84,6 +87,8 @@ def _overview(
         **message_as_data("stopped", troubles.stopped, say),
         **message_as_data("held", troubles.held, say),
         **faults_as_data(faults, say),
+        "may_play": may_play,
+        "lacks_sheets": lack_of_sheets(desk) is not None,
         "fetched": desk.journal.state.inbox.fetched,
         "sent": desk.journal.state.outbox.sent_count,
         "latest_fetched": _latest_fetched(desk),
@@ -99,7 +104,9 @@ def _has_held_open_round(last_pass: LastPass, desk: Desk) -> bool:
     if not last_pass.held_message:
         return False
     if last_pass.held_round:
-        return last_pass.held_round == desk.state.open_round
+        # If the deadline has been moved since, the round is not due, and so not held.
+        is_due = is_late(desk.state.deadline, desk.now)
+        return is_due and last_pass.held_round == desk.state.open_round
     # An earlier release did not record which round it held, so the time of its pass must tell.
     return last_pass.time is not None and last_pass.time > desk.history.opened_at()
 

@@ -132,20 +132,25 @@ def _find_obstacle(run: Pass, desk: Desk, mailbox_fault: Message | None) -> _Obs
             for mail in doubtful_mails[:_MOST_MAILS_NAMED]
         ]
         return obstacle("doubt", "doubt", mails=names)
-    try:
-        # Newcomers are not counted. Otherwise strangers who join and never write again could hold
-        # every round.
-        require_most_sheets(desk, run.say, with_newcomers=False)
-    except SheetsMissingError as error:
-        return obstacle("missing", "sheets_missing", cause=error)
-    if not is_anyone_racing(desk):
-        return obstacle("missing", "sheets_missing", cause=message("post.hold.no_sheet"))
+    if lack := lack_of_sheets(desk):
+        return obstacle("missing", "sheets_missing", cause=lack)
     if state.beacon_source and not drand.is_named(state.beacon_source):
         return obstacle("beacon", "beacon", source=state.beacon_source)
     if not run.settings.schedule.resolve:
         explanation = message("post.hold.by_hand", round=state.open_round)
         return _Obstacle("by hand", explanation.because_of("by_hand"))
     return None
+
+
+def lack_of_sheets(desk: Desk) -> Message | None:
+    """Returns why too few sheets are in to play the round unattended, or None if enough are."""
+    try:
+        # Newcomers are not counted. Otherwise strangers who join and never write again could hold
+        # every round.
+        require_most_sheets(desk, desk.say, with_newcomers=False)
+    except SheetsMissingError as error:
+        return message_of_error(error)
+    return None if is_anyone_racing(desk) else message("post.hold.no_sheet")
 
 
 def _hold(run: Pass, desk: Desk, obstacle: _Obstacle) -> None:

@@ -6,9 +6,11 @@ from typing import Any
 from events.codec import plain
 from events.names import name_key
 from events.turbo2000.orders import TrainingOrder
+from ledger.core import drand
+from ledger.core.deadlines import is_late
 from ledger.journal.inbox import KeptMail
 from ledger.turbo2000.desk.desk import Desk
-from ledger.turbo2000.desk.extensions import extended_deadlines
+from ledger.turbo2000.desk.extensions import awaited_teams, extended_deadlines
 from ledger.turbo2000.desk.inbox_report import grouped_mail, reason_in_words
 from ledger.turbo2000.desk.mailing import refused_mail
 from ledger.turbo2000.desk.receipt import ReceiptWriter
@@ -17,6 +19,7 @@ from ledger.turbo2000.rules.bank import beyond_limit
 from ledger.turbo2000.rules.standing_orders import would_race_on
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.hosting.messages import Message, message
 from projections.render import layout
 from projections.render.commands import advice
 from projections.turbo2000.reports.listing import teams_by_name
@@ -59,8 +62,12 @@ def _status_data(desk: Desk) -> dict[str, Any]:
         "open_round": state.open_round,
         "race": state.race.name,
         "deadline": state.deadline or None,
+        "is_overdue": is_late(state.deadline, desk.now),
         "extensions": extended_deadlines(state),
+        "awaited": awaited_teams(state, [team.name for team in missing], desk.now),
         "beacon_source": state.beacon_source or None,
+        "beacon_kind": _beacon_kind(state),
+        "last_round": desk.history.last.round,
         "commitment": state.commitment,
         "sheets": sheet_rows if has_private else None,
         "missing": [team.name for team in missing] if has_private else None,
@@ -70,6 +77,17 @@ def _status_data(desk: Desk) -> dict[str, Any]:
         "beyond_limit": {team.name: team.cash for team in beyond_limit(state)},
         **_mail_data(desk),
     }
+
+
+def _beacon_kind(state: State) -> str | None:
+    if not state.beacon_source:
+        return None
+    return "drand" if drand.is_named(state.beacon_source) else "typed"
+
+
+def doubt_about(mail: KeptMail, say: Wording) -> Message:
+    """Returns the reason not to play the round while this mail may be a team's move."""
+    return message("post.by_hand.doubt", id=mail.short_id, sender=mail.sender_in_words(say))
 
 
 def _teams_by_later_round(desk: Desk) -> dict[str, list[str]]:
@@ -126,6 +144,14 @@ def _mail_data(desk: Desk) -> dict[str, Any]:
             {"team": mail.teams[0], "id": mail.short_id, "words": mail.words}
             for mail in groups["taken"]
             if mail.words and mail.teams
+        ],
+        "doubts": [
+            {
+                "id": mail.short_id,
+                "sender": mail.sender_in_words(desk.say),
+                "message": doubt_about(mail, desk.say).fact(desk.say),
+            }
+            for mail in groups["holds"]
         ],
         "inbox": {
             "holding_round": [mail.short_id for mail in groups["holds"]],

@@ -143,3 +143,15 @@ def test_a_refused_login_is_told_once_though_that_pass_was_cancelled(host, proxy
     host.post(ok=False)
     assert proxy.logins == 2
     assert kinds(host.postman.mails) == [("master", "gm")]
+
+
+def test_a_round_that_is_cancelled_after_its_mail_was_fetched_is_not_played(host):
+    host.start().send_all()
+
+    def cancel_before_playing(progress):
+        if progress.stage == "playing_round":
+            progress.cancel()
+
+    with pytest.raises(CancelledError):
+        Campaign(host.pitbook.folder).resolve("1/1", progress=Progress(cancel_before_playing))
+    assert (host.open_round, host.waiting_teams()) == ("1/1", ["Ford", "Lotus", "March"])
