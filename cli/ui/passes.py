@@ -46,7 +46,8 @@ class Passes:
         while not self._is_stopped:
             self._wake_up.clear()
             for folder in self._home.preferences().with_passes:
-                self._make_pass(Path(folder))
+                if not self._is_stopped:
+                    self._make_pass(Path(folder))
             if not self._is_stopped:
                 self._wake_up.wait(SECONDS_BETWEEN_PASSES)
 

@@ -1,0 +1,120 @@
+"""Announcing a change of the open round: more time, its race, the calendar, addresses or rules."""
+
+from typing import Any
+
+from flask import render_template, url_for
+
+from cli.ui import current
+from cli.ui.actions import action
+from cli.ui.key_fields import Description, inside, only
+from cli.ui.key_reading import read_keys
+from cli.ui.outcomes import Done, Outcome
+from cli.ui.screens.round.blueprint import screen
+from cli.ui.screens.round.open_round import open_round
+from cli.ui.sent_form import SentForm
+from ledger import Campaign
+
+_ADDRESSES = ("contact", "site")
+
+
+def _notice_keys() -> list[Description]:
+    return Campaign.keys("notice", lang=current.wording().lang)
+
+
+@screen.get("/deadline")
+def deadline() -> str:
+    return render_template("round/deadline.html", this_round=open_round())
+
+
+@screen.get("/announce")
+def announce() -> str:
+    keys = _notice_keys()
+    return render_template(
+        "round/announce.html",
+        this_round=open_round(),
+        announced=current.campaign().announced(),
+        race_keys=inside(keys, "race"),
+        calendar_keys=only(keys, "calendar"),
+    )
+
+
+@screen.post("/deadline")
+@action(expects=("log",))
+def move_deadline(form: SentForm) -> Outcome:
+    form.field_of_key[("deadline",)] = "deadline"
+    new_deadline = form.moment("deadline", required=True)
+    if new_deadline and new_deadline == current.campaign().announced()["deadline"]:
+        form.fault("deadline", current.say("round.deadline.same"))
+    return _announce(form, {"deadline": new_deadline})
+
+
+@screen.post("/extension")
+@action(expects=("log",))
+def extend(form: SentForm) -> Outcome:
+    form.field_of_key["extension", 0, "team"] = "team"
+    form.field_of_key["extension", 0, "deadline"] = "until"
+    extension = {
+        "team": form.text("team", required=True),
+        "deadline": form.moment("until", required=True),
+    }
+    return _announce(form, {"extension": [extension]})
+
+
+@screen.post("/announce/race")
+@action(expects=("log",))
+def change_race(form: SentForm) -> Outcome:
+    keys = inside(_notice_keys(), "race")
+    # A notice keeps what it leaves out. So what he has emptied must be named as empty.
+    emptied: dict[str, Any] = {key["name"]: [] for key in keys if key["repeats"]}
+    former = current.campaign().announced()["race"]
+    if former.get("training_places"):
+        emptied["training_places"] = 0
+    race = emptied | read_keys(form, keys, at=("race",))
+    return _announce_changes(form, {"race": former | race})
+
+
+@screen.post("/announce/calendar")
+@action(expects=("log",))
+def change_calendar(form: SentForm) -> Outcome:
+    races = read_keys(form, only(_notice_keys(), "calendar")).get("calendar", [])
+    if not races:
+        form.fault("calendar", current.say("round.announce.no_race"))
+    calendar = [{"bonus": [], "feature": []} | race for race in races]
+    return _announce_changes(form, {"calendar": calendar})
+
+
+@screen.post("/announce/addresses")
+@action(expects=("log",))
+def change_addresses(form: SentForm) -> Outcome:
+    form.field_of_key.update({(name,): name for name in _ADDRESSES})
+    return _announce_changes(form, {name: form.text(name) for name in _ADDRESSES})
+
+
+@screen.post("/announce/rules")
+@action(expects=("log",))
+def change_rules_version(form: SentForm) -> Outcome:
+    form.field_of_key[("rules_version",)] = "rules_version"
+    version = form.whole_number("rules_version", required=True)
+    return _announce_changes(form, {"rules_version": version})
+
+
+def _announce_changes(form: SentForm, wanted: dict[str, Any]) -> Outcome:
+    """Announces those keys that he has changed, so that players hear of nothing else."""
+    announced = current.campaign().announced()
+    changes = {name: value for name, value in wanted.items() if value != announced[name]}
+    if not changes:
+        raise current.wording().refusal("round.announce.unchanged")
+    return _announce(form, changes)
+
+
+def _announce(form: SentForm, notice: dict[str, Any]) -> Outcome:
+    """Announces a notice with the form's reason, and leads to its text for the players."""
+    reason = form.text("reason", required=True)
+    form.require_sound()
+    report = current.campaign().announce(notice, reason=reason)
+    return Done(
+        current.say("round.announce.done"),
+        result={"notice": report.text},
+        warnings=report.warnings,
+        to=url_for(".show"),
+    )

@@ -1,0 +1,45 @@
+"""How the open round stands, read once for each request."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from cli.ui import current
+
+
+@dataclass(frozen=True)
+class OpenRound:
+    status: dict[str, Any]
+    # The status's data on the mailbox. It is None if the campaign has none.
+    post: dict[str, Any] | None
+    # Why this copy can only be read. It is empty if it can be written to.
+    read_only: str
+    are_passes_on: bool
+    is_master_sheet_faulty: bool
+
+    @property
+    def label(self) -> str:
+        return str(self.status["open_round"])
+
+    @property
+    def is_new(self) -> bool:
+        """Tells whether no team plays yet, and none has asked to join."""
+        return not (self.read_only or self.status["sheets"] or self.status["missing"])
+
+    @property
+    def teams_with_rejected_lines(self) -> list[str]:
+        return [sheet["team"] for sheet in self.status["sheets"] if sheet["rejected"]]
+
+
+def open_round() -> OpenRound:
+    campaign = current.campaign()
+    report = campaign.status(lang=current.wording().lang)
+    read_only = " ".join(report.warnings)
+    if report.data["sheets"] is None:
+        read_only = current.say("round.no_private")
+    return OpenRound(
+        status=report.data,
+        post=report.data.get("post"),
+        read_only=read_only,
+        are_passes_on=current.page().passes.are_on(current.open_campaign().folder),
+        is_master_sheet_faulty=not read_only and bool(campaign.master_sheet_faults()),
+    )
