@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from benchmarks import browser, commands, log_speed, memory, post, refit, site, table_games
+from benchmarks import browser, commands, log_speed, memory, page, post, refit, site, table_games
+from benchmarks.hosted import hosted_for
 from benchmarks.measuring import Result, megabytes_in, simulate
 
 
@@ -35,7 +36,10 @@ def _results(scratch: Path, teams: int, years: int, release: Path | None) -> Ite
     yield from memory.results(old, young)
     yield from commands.results(old, young, teams)
     yield from table_games.results(scratch)
-    yield from post.results(scratch)
+    hosted_long = hosted_for(20, scratch)
+    hosted_briefly = hosted_for(2, scratch)
+    yield from post.results(scratch, hosted_long, hosted_briefly)
+    yield from page.results(scratch, hosted_long, hosted_briefly)
     yield from site.growth_with_teams(scratch)
     if release:
         yield from site.against(release, scratch)
