@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from events.codec import plain
 from events.errors import PitbookError
 from events.names import name_key
-from ledger.core.deadlines import is_late, local_moment
+from ledger.core.deadlines import local_moment
 from ledger.core.history import History
 from ledger.journal.outbox import LATEST_SHOWN, SentLetter
 from ledger.mail.addresses import first_address
@@ -104,9 +104,7 @@ def _has_held_open_round(last_pass: LastPass, desk: Desk) -> bool:
     if not last_pass.held_message:
         return False
     if last_pass.held_round:
-        # If the deadline has been moved since, the round is not due, and so not held.
-        is_due = is_late(desk.state.deadline, desk.now)
-        return is_due and last_pass.held_round == desk.state.open_round
+        return last_pass.held_round == desk.state.open_round
     # An earlier release did not record which round it held, so the time of its pass must tell.
     return last_pass.time is not None and last_pass.time > desk.history.opened_at()
 

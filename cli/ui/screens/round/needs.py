@@ -89,7 +89,7 @@ def needs_of(this_round: OpenRound) -> list[Need]:
 def reason_for_hold(this_round: OpenRound) -> str | None:
     """Returns why the last pass has held the round, unless that has been dealt with since."""
     post = this_round.post
-    if not post or post["paused"]:
+    if not post or post["paused"] or not this_round.status["is_overdue"]:
         return None
     is_still_so = {
         "doubt": bool(this_round.status["doubts"]),
