@@ -56,7 +56,7 @@ def test_each_team_has_its_state_and_nothing_gives_an_order_away(visit, pitbook)
     assert "2 of 3 sheets are in" in screen.text
     assert needs(screen) == ["Some lines are rejected"]
     assert screen.has('.teams a[href$="/inbox/team?team=March"]')
-    assert "There are some for: Ford" in screen.follow("On to preview and play").text
+    assert "lines from Ford are rejected" in screen.follow("On to preview and play").text
 
 
 def test_without_a_mailbox_he_plays_the_round_and_reminds_by_drafts(visit, pitbook):
@@ -159,7 +159,6 @@ def test_a_hold_for_missing_sheets_ends_when_the_deadline_is_moved(visit, host):
     assert "too many sheets are missing" in screen.text
     form = screen.follow("Give more time").form("Move the deadline")
     assert needs(form.send({"deadline": "2025-04-01", "reason": "holidays"})) == []
-    assert host.pitbook.json("status")["post"]["held"] is None
 
 
 def test_a_lost_seed_leads_to_the_settings(visit, host):

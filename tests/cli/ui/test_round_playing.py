@@ -56,7 +56,7 @@ def test_playing_names_the_winner_and_leads_to_the_gazette_and_the_drafts(visit,
     assert "Ford wins for Ford" in screen.text
     assert screen.has('.finish a[href*="round=1"]')
     assert screen.has('a[href$="/players/letters"]')
-    assert "Ford wins" in screen.follow("On to round 1/2").follow("How round 1/1 has ended").text
+    assert "Ford wins" in screen.follow("On to round 1/2").follow("How round 1/1 ended").text
 
 
 def test_a_year_without_a_car_is_played_to_its_end(visit, pitbook):
