@@ -6,7 +6,7 @@ from flask import render_template
 
 from cli.ui import current
 from cli.ui.actions import action
-from cli.ui.outcomes import Outcome, Shown
+from cli.ui.outcomes import Done, Outcome, Shown
 from cli.ui.screens.disputes.blueprint import screen
 from cli.ui.sent_form import NamedBytes, SentForm
 from ledger import Report
@@ -39,7 +39,11 @@ def run_audit(form: SentForm) -> Outcome:
         lang=current.wording().lang,
         progress=form.progress,
     )
-    return Shown(result=_findings_of(report), warnings=report.warnings)
+    findings = _findings_of(report)
+    if report.ok:
+        # The form is emptied, so that the next audit does not take these texts along unseen.
+        return Done("", result=findings, warnings=report.warnings)
+    return Shown(result=findings, warnings=report.warnings)
 
 
 def _files_and_pasted_text(form: SentForm, files_field: str, text_field: str) -> list[NamedBytes]:
