@@ -31,6 +31,14 @@ def play(screen, line):
     return screen.press("Play it", line=line)
 
 
+@pytest.fixture(params=["en", "de"])
+def lang(request, home):
+    """Sets the page to each language in turn."""
+    with home.changing_preferences() as preferences:
+        preferences.lang = request.param
+    return request.param
+
+
 @pytest.fixture
 def league(new_table):
     return new_table("formula-de")
@@ -72,7 +80,8 @@ def test_the_help_has_every_action_in_german_too(visit, new_table, game):
     assert sorted(screen.texts(".actions li > code")) == sorted(
         action["usage"] for action in actions
     )
-    assert "Beispiel: abandon" in screen.press("Spielen", line="help abandon").text
+    assert "ohne Ergebnis" in screen.press("Spielen", line="help abandon").texts("#help")[0]
+    assert "zurücknehmen" in screen.press("Spielen", line="help undo").texts("#help")[0]
     assert table.book.rounds == []
 
 
@@ -224,11 +233,9 @@ def test_only_the_league_imports(visit, rink):
 
 
 @slow
-@pytest.mark.parametrize("lang", ["en", "de"])
 @pytest.mark.parametrize("game", TABLE_GAMES)
-def test_a_match_fits_a_phone_and_goes_on_by_keyboard(browse, axe, home, tmp_path, game, lang):
-    with home.changing_preferences() as preferences:
-        preferences.lang = lang
+@pytest.mark.usefixtures("lang")
+def test_a_match_fits_a_phone_and_goes_on_by_keyboard(browse, axe, tmp_path, game):
     lines = lines_of_example(game)
     campaign = example(tmp_path / "club", game)
     campaign.act_script(("start.txt", "\n".join(lines[:9]).encode()))
@@ -256,10 +263,7 @@ def test_the_browser_keeps_nothing_of_a_secret_order(browse, axe, rink):
 
 
 @slow
-@pytest.mark.parametrize("lang", ["en", "de"])
-def test_a_roll_and_an_import_fit_a_phone(browse, axe, own_dice, home, lang):
-    with home.changing_preferences() as preferences:
-        preferences.lang = lang
+def test_a_roll_and_an_import_fit_a_phone(browse, axe, own_dice, lang):
     say = PageWording(lang)
     tab, _ = browse(own_dice.folder)
     tab.fill("[name=line]", "race Kari Ola")

@@ -72,7 +72,7 @@ def _played(line: str, faces: list[str], *, is_secret: bool) -> Outcome:
         return Done("", result=Result(roll=wanted))
     is_help = "state" not in report.data
     if is_help:
-        return Done("", result=Result(help_text=report.text))
+        return Done("", result=Result(help=report))
     actions = report.data["actions"]
     return Done("", result=_without_the_order(actions) if is_secret else Result(actions=actions))
 

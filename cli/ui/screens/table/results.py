@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from cli.ui import current
+from ledger import Report
 
 _MARKED_AS_TYPED = re.compile(r"`([^`]*)`")
 
@@ -27,7 +28,8 @@ class Result:
     sealed: list[str] = field(default_factory=list)
     # A whole report, as a piece of a page.
     html: str = ""
-    help_text: str = ""
+    # The answer to a typed call for help.
+    help: Report | None = None
     roll: WantedRoll | None = None
 
 
