@@ -145,7 +145,8 @@ def test_a_handover_asks_first_happens_once_and_can_be_taken_back(visit, folder,
     screen = form.send()
     assert "handed over" in second_tab.press("Hand it over now").notice
     [file] = home.campaigns.glob("*.zip")
-    assert str(file) in screen.notice
+    assert str(home.campaigns) in screen.notice
+    assert str(file) in screen.text
     assert screen.follow("Save").data == file.read_bytes()
     assert "The campaign is handed over" in visitor.open("/settings").text
     for part in PARTS:
@@ -256,4 +257,4 @@ def test_every_part_looks_right_on_a_phone(browse, axe, host, lang):
     host.set_up().pitbook("handover", "next.zip")
     server.page.open(host.restored("next.zip", "ottos").pitbook.folder)
     host.send_all().wait_for_deadline()
-    look_at("/keeping", {"en": "See what resuming", "de": "Ansehen, was dann"})
+    look_at("/keeping", {"en": "See what resuming", "de": "Ansehen, was diese"})

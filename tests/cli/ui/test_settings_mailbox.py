@@ -105,6 +105,8 @@ def test_a_known_provider_has_its_advice_and_its_servers_folded_away(visitor, ho
 )
 def test_an_address_that_cannot_be_used_is_refused(visitor, address, cause):
     assert cause in form_for(visitor, address).fault_at("address")
+    second_try = form_for(visitor).press("Go on", address=address)
+    assert second_try.has("details[open] [name=address][aria-invalid]")
 
 
 @pytest.mark.parametrize(
@@ -125,12 +127,15 @@ def test_a_failed_trial_says_what_to_do_at_its_field(visitor, host, changes, fie
     assert screen.has("form details[open]") == (field != "password")
     assert "Announce the address" not in screen.text
     assert screen.form(SAVE).fields["imap.user"] == host.user
+    assert visitor.open("/settings").texts("h2") == ["There is trouble with the mailbox"]
 
 
 def test_faults_of_sending_alone_stand_at_its_fields(visitor, host):
     screen = set_up(visitor, host, {"smtp.port": free_port()})
     assert screen.texts(".trial h2") == ["Receiving works", "Sending fails"]
     assert "Check the port" in screen.fault_at("smtp.port")
+    link = screen.tree.css_first(".trial a").attributes["href"]
+    assert screen.tree.css_first(link).attributes["name"] == "smtp.port"
     host.postman.login_refusal = "535 5.7.8 No"
     assert "The password is right" in set_up(visitor, host).fault_at("smtp.user")
     host.postman.login_refusal = None
@@ -173,6 +178,12 @@ def test_a_forgotten_password_is_asked_for(visitor, host):
     screen = screen.press(SAVE)
     assert "Type the password" in screen.fault_at("password")
     assert "the mailbox works" in screen.press(SAVE, password=PASSWORD).notice
+    assert "trouble" not in visitor.open("/settings").text
+    host.postman.login_refusal = "535 5.7.8 No"
+    host.send("Ford", orders("Ford"))
+    host.wait(minutes=1)
+    host.post(ok=False)
+    assert "trouble with the mailbox" in visitor.open("/settings").text
 
 
 def test_a_silent_server_shows_progress_and_can_be_cancelled(visitor, host):
@@ -184,6 +195,7 @@ def test_a_silent_server_shows_progress_and_can_be_cancelled(visitor, host):
         with connection:
             assert "Trying the server that receives mail" in screen.reload().text
             assert "cancelled" in screen.press("Cancel").notice
+    assert "could not be tried yet" in visitor.open("/settings").text
 
 
 def test_a_double_click_tries_once_and_a_second_tab_is_told(visitor, host):

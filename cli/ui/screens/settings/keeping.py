@@ -23,6 +23,7 @@ def keeping() -> str:
         "settings/keeping.html",
         standing=standing(),
         resuming=current.result_of("settings.preview_resuming"),
+        handover_notes=current.result_of("settings.hand_over"),
         dice_notice=current.result_of("settings.reseed"),
         takeover_reason=players_wording()("settings.dice.takeover_reason"),
     )
@@ -69,7 +70,8 @@ def hand_over(form: SentForm) -> Outcome:
     report = current.campaign().handover(file, lang=current.wording().lang, progress=form.progress)
     current.page().passes.switch(current.open_campaign().folder, on=False)
     return Done(
-        "\n".join(report.data["notes"]),
+        current.say("settings.handover.done", folder=file.parent),
+        result=report.data["notes"],
         to=url_for(".keeping"),
         download=Download(file.name, file.read_bytes()),
         warnings=report.warnings,

@@ -12,9 +12,14 @@ from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome, Shown
 from cli.ui.screens.settings import servers
 from cli.ui.screens.settings.blueprint import screen
-from cli.ui.screens.settings.standing import players_wording, standing, stored_settings
+from cli.ui.screens.settings.standing import (
+    players_wording,
+    remember_trial,
+    standing,
+    stored_settings,
+)
 from cli.ui.sent_form import SentForm
-from ledger import Campaign, PitbookError
+from ledger import Campaign, CancelledError, PitbookError
 
 _LOOKS_LIKE_ADDRESS = re.compile(r"[^\s@<>,;]{1,64}@[^\s@<>,;.]{1,63}(\.[^\s@<>,;.]{1,63}){1,8}")
 
@@ -29,8 +34,16 @@ class Trial:
     faults: dict[str, list[str]] = field(default_factory=dict)
 
     @property
+    def failures(self) -> list[str]:
+        """The keys of the sentences that say what has not worked."""
+        if not self.servers:
+            return ["settings.trial.failed.untried"]
+        failed = [protocol for protocol, server in self.servers.items() if not server["ok"]]
+        return [f"settings.trial.failed.{protocol}" for protocol in failed]
+
+    @property
     def has_worked(self) -> bool:
-        return bool(self.servers) and all(server["ok"] for server in self.servers.values())
+        return not self.failures
 
 
 @screen.get("/mailbox")
@@ -80,7 +93,13 @@ def save_and_try(form: SentForm) -> Outcome:
     form.require_sound()
     warnings = list(campaign.store_post_settings(settings, lang=lang).warnings)
     # The settings are stored, so whatever fails from here on is an outcome, and no refusal.
-    trial = _try_servers(form, settings, password, warnings)
+    try:
+        trial = _try_servers(form, settings, password, warnings)
+    except CancelledError:
+        if settings != former_settings:
+            remember_trial(Trial().failures)
+        raise
+    remember_trial(trial.failures)
     folder = current.open_campaign().folder
     if trial.has_worked and current.page().passes.are_on(folder):
         # This starts a pass at once, which clears the faults of the last one.
@@ -137,6 +156,7 @@ def _advise_on(protocol: str, trial: Trial) -> None:
     elif not current.wording().templates(key):
         key = "settings.advice.other"
     server["advice"] = current.say(key)
+    server["field"] = field_name
     if field_name:
         trial.faults[field_name] = [server["advice"]]
 

@@ -16,7 +16,8 @@ class Need(NamedTuple):
     # Its title and its button are below `settings.need` in the wording.
     name: str
     sentences: list[str]
-    address: str
+    # Where its button leads. It is empty if the button itself does what is needed.
+    address: str = ""
 
 
 @screen.context_processor
@@ -37,7 +38,7 @@ def show() -> str:
 
 
 def _needs(found: Standing) -> list[Need]:
-    """Returns what needs him. What keeps the whole copy from working hides all else."""
+    """Returns what needs him. What keeps the copy or its mail from working hides all else."""
     keeping = url_for(".keeping")
     mailbox = url_for(".mailbox")
     if not found.has_private:
@@ -52,13 +53,13 @@ def _needs(found: Standing) -> list[Need]:
         return []
     if found.must_be_resumed:
         return [Need("paused", [found.post["paused"]], keeping)]
-    needs = []
     if found.mailbox_faults:
-        needs.append(Need("mailbox", found.mailbox_faults, mailbox))
+        return [Need("mailbox", found.mailbox_faults, mailbox)]
+    needs = []
     if site_faults := found.faults_about("site"):
         needs.append(Need("site", site_faults, url_for(".site")))
     if not found.status["contact"]:
-        needs.append(Need("contact", [current.say("settings.contact.none")], mailbox))
+        needs.append(Need("contact", [current.say("settings.contact.none")]))
     if found.post["stopped"] and not current.page().passes.are_on(current.open_campaign().folder):
-        needs.append(Need("no_passes", [found.post["stopped"]], url_for(".schedule") + "#passes"))
+        needs.append(Need("no_passes", [found.post["stopped"]]))
     return needs

@@ -1,11 +1,31 @@
 """How this copy of the campaign stands, as far as the parts of Settings need to know."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from flask import current_app
 
 from cli.ui import current
 from cli.ui.wording import PageWording
 from ledger import FileFault, PitbookError
+
+
+class _LastTrial(NamedTuple):
+    # The time of the pass that was the last one then. A later pass knows better than the trial.
+    last_pass: str | None
+    faults: list[str]
+
+
+def _last_trials() -> dict[Path, _LastTrial]:
+    """Returns how each campaign's mailbox was last tried since the page started."""
+    return cast(dict[Path, _LastTrial], current_app.extensions.setdefault("mailbox_trials", {}))
+
+
+def remember_trial(faults: list[str]) -> None:
+    """Notes what a trial of the mailbox has found wrong, as keys of the wording."""
+    last_pass = current.campaign().status().data["post"]["last_pass"]
+    _last_trials()[current.open_campaign().folder] = _LastTrial(last_pass, faults)
 
 
 @dataclass
@@ -48,6 +68,10 @@ class Standing:
 
     @property
     def mailbox_faults(self) -> list[str]:
+        """What is wrong with the mailbox, by the later of the last trial and the last pass."""
+        trial = _last_trials().get(current.open_campaign().folder)
+        if trial and self.post and trial.last_pass == self.post["last_pass"]:
+            return [current.say(key) for key in trial.faults]
         return self.faults_about("mailbox", "sending", "password", "settings")
 
 
