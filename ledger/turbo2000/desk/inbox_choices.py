@@ -127,6 +127,8 @@ def choice_codes(desk: Desk, mail: KeptMail) -> dict[str, str]:
             codes["amend"] = way.missed_round
         elif mail.reason == "past_round" and mail.details["round"] in desk.history.in_force:
             codes["amend"] = str(mail.details["round"])
+        if mail.reason == "typo_or_new":
+            codes["take_copy"] = open_round
     elif mail.file and mail.reason not in _NEVER_A_MOVE:
         codes["take_copy"] = open_round
     if mail.reason in ("unknown_sender", "bounce"):

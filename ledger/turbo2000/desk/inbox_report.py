@@ -32,7 +32,7 @@ _LONGEST_LINE_SHOWN = 1000
 # The list quotes so many lines of a sender's words.
 _LINES_OF_WORDS_LISTED = 2
 # These details of a reason are somebody's own words.
-_QUOTING_DETAILS = ("text", "message", "reason")
+_QUOTING_DETAILS = ("message", "reason")
 
 
 def reason_in_words(mail: KeptMail, say: Wording) -> str:
@@ -114,8 +114,10 @@ def _row(desk: Desk, mail: KeptMail, holding_ids: Collection[str]) -> dict[str, 
 
 def _telling_parts(mail: KeptMail) -> list[str]:
     """Returns the keys of those texts in a mail's row that may give orders away."""
-    quoted_in_reason = [str(mail.details.get(key, "")) for key in _QUOTING_DETAILS]
-    texts = {"subject": mail.subject, "words": mail.words, "reason": " ".join(quoted_in_reason)}
+    quoted = [str(mail.details.get(key, "")) for key in _QUOTING_DETAILS]
+    if mail.reason == "bad_round":
+        quoted.append(f"RENNEN {mail.details['text']}")
+    texts = {"subject": mail.subject, "words": mail.words, "reason": " ".join(quoted)}
     return [key for key, text in texts.items() if mail_words.may_tell_orders(text)]
 
 
@@ -214,6 +216,8 @@ def one_mail(desk: Desk, mail: KeptMail) -> Report:
         "unread_attachments": incoming.unread_attachments,
         "commands": [choice.command for choice in choices],
     }
+    if sheets or mail_words.may_tell_orders(data["text"]):
+        data["telling"].append("text")
     if mail.status == "ignored":
         data["choices"] = choice_codes(desk, _with_present_objection(desk, mail, incoming))
     return Report(text, data)

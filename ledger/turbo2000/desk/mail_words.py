@@ -42,7 +42,9 @@ _DECLINING = re.compile(
 )
 # Too common to say anything alone, but enough beside a team's name or a document.
 _MOVE_WORDS = re.compile(r"(?i)(?<![a-z])(?:zug|züge|move|orders|runde|round)(?![a-z])")
-_ROUND = re.compile(r"\b[0-9]{1,2}/[0-9]{1,2}\b")
+_ROUND = re.compile(
+    r"(?i)\b[0-9]{1,2}/[0-9]{1,2}\b|\b(?:runde|round|rennen|race|zug|move) [0-9]{1,2}(?![\w.,/])"
+)
 _TELLING = re.compile(
     r"(?i)[0-9]|\b(?:bids?|offer|buy|sell|biete|gebot|angebot|kaufe|verkaufe|suche|vertrag)"
 )

@@ -108,7 +108,8 @@ def test_a_copy_counts_for_a_mail_that_cannot_be_read(visit, host):
     assert "Zug.docx" in screen.text
     button = "Take the mail with this copy"
     assert "RENNSTALL: March" in screen.form(button).fields["_sheet"]
-    screen = screen.press(button, _sheet=orders("Marsch", f"KENNWORT: {PASSWORD}"))
+    assert "no orders yet" in screen.press(button).fault_at("_sheet")
+    screen = screen.reload().press(button, _sheet=orders("Marsch", f"KENNWORT: {PASSWORD}"))
     assert "no team Marsch" in screen.fault_at("_sheet")
     screen = screen.press(button, _sheet=screen.form(button).fields["_sheet"].replace("rs", "r"))
     assert "the sheets of March wait" in screen.notice
@@ -126,6 +127,17 @@ def test_a_mail_stands_beside_what_was_understood(visit, club):
     assert "bau: w 600000" in as_it_came
     assert "BAU: W 600.000" in understood
     assert "not a clear amount" in screen.texts(".numbered .loss")[0]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_sealed"),
+    [("Is round 1 on Friday?", False), ("Raise my bid a bit", True), ("Make it 50.000", True)],
+)
+def test_words_are_sealed_only_if_they_may_tell_orders(visit, club, words, is_sealed):
+    address = hand_in(club, mail(words))
+    for screen in (visit(club).open("/inbox"), visit(club).open(address)):
+        assert words in screen.text
+        assert (words not in unsealed(screen)) == is_sealed
 
 
 def test_a_taken_mail_is_undone_and_can_be_taken_again(visit, club):

@@ -133,18 +133,18 @@ def test_a_typo_is_read_as_meant(visitor, club):
     assert "3 lines are rejected" in screen.text
     assert "1.000" not in unsealed(screen)
     assert "Read line 5" not in screen.text
-    assert screen.form("Read line 3 so").fields["_meant"] == "ENTWICKLUNG: R 1.000.000"
-    screen = screen.press("Read line 3 so")
+    assert screen.form("Correct line 3").fields["_meant"] == "ENTWICKLUNG: R 1.000.000"
+    screen = screen.press("Correct line 3")
     assert "Line 3 now counts" in screen.notice
     assert "2 other lines are still rejected" in screen.notice
 
-    assert "still the line as it stands" in screen.press("Read line 4 so").fault_at("_meant")
-    screen = screen.reload().press("Read line 4 so", _meant="BAU: W 6.00.0")
+    assert "still the line as it stands" in screen.press("Correct line 4").fault_at("_meant")
+    screen = screen.reload().press("Correct line 4", _meant="BAU: W 6.00.0")
     assert "6.00.0" not in screen.notice
     assert "not a clear amount" in screen.texts("form[data-sent]")[0]
-    screen = screen.press("Read line 4 so", _meant="BAU: W 600.000")
+    screen = screen.press("Correct line 4", _meant="BAU: W 600.000")
     assert "the rules still reject it" in screen.notice
-    screen = screen.press("Read line 6 so", _meant="KONTAKTE: Hello", reason="he phoned")
+    screen = screen.press("Correct line 6", _meant="KONTAKTE: Hello", reason="he phoned")
     gazette = " ".join(Campaign(club).resolve("1/1").text.split())
     assert "a typing mistake" in gazette
     assert "he phoned" in gazette
@@ -185,7 +185,7 @@ def test_a_sheet_for_a_later_round_is_listed_and_shown(visitor, club):
 @pytest.mark.parametrize(
     ("address", "button", "fields"),
     [
-        (FORD, "Read line 3 so", {}),
+        (FORD, "Correct line 3", {}),
         (FORD, "Retract what came last", {}),
         ("/inbox/hand-in", PASTE, {"_sheet": orders("Lotus")}),
         ("/inbox/hand-in", UPLOAD, {"files": ("a.txt", orders("Lotus").encode())}),

@@ -63,6 +63,8 @@ def take(form: SentForm, mail_id: str) -> Outcome:
 def take_copy(form: SentForm, mail_id: str) -> Outcome:
     files = form.files("file")
     sheet = files[0] if files else pasting.pasted_file(form)
+    if not files and form.text(pasting.FIELD) == form.text("_blank"):
+        form.fault(pasting.FIELD, current.say("inbox.copy.untouched"))
     reason = current.say("inbox.copy.reason")
     with form.blaming("file" if files else pasting.FIELD):
         report = current.campaign().inbox(mail_id, take=True, sheet=sheet, reason=reason)

@@ -32,21 +32,21 @@ def team() -> str:
 def interpret(form: SentForm) -> Outcome:
     name = form.text("_team")
     sheet = form.text("_sheet_id")
-    number = form.whole_number("_line", required=True)
+    number = int(form.text("_line"))
     meant = form.text("_meant", required=True)
     reason = form.text("reason", required=True)
     if meant and meant == form.text("_typed"):
         form.fault("_meant", current.say("inbox.correct.unchanged"))
     form.require_sound()
     try:
-        current.campaign().interpret(name, number or 0, meant, reason=reason, sheet=sheet)
+        current.campaign().interpret(name, number, meant, reason=reason, sheet=sheet)
     except CampaignChangedError:
         raise
     except PitbookError as error:
         # The cause quotes the order, so it is shown with the sealed form, and not in the notice.
         faults = {"_meant": [current.say("inbox.correct.refused")]}
         return Refused([], faults, result=error.message_in(current.wording().lang))
-    return _after_correction(waiting_receipts(name)[0], sheet, number or 0)
+    return _after_correction(waiting_receipts(name)[0], sheet, number)
 
 
 def _after_correction(receipt: Row, sheet_id: str, number: int) -> Done:
