@@ -205,7 +205,7 @@ def one_mail(desk: Desk, mail: KeptMail) -> Report:
         layout.section(say("inbox.mail.as_it_came"), list(_lines_as_they_came(mail_lines, say))),
         [] if is_kept else layout.wrap(say("inbox.mail.not_kept")),
     )
-    data = _row(desk, mail, holding_ids) | {
+    data: dict[str, Any] = _row(desk, mail, holding_ids) | {
         "file": f"private/{mail.file}" if is_kept else None,
         "understood": sheets,
         "text": "\n".join(line.text for line in mail_lines),
