@@ -135,6 +135,13 @@ def test_a_backup_is_a_dated_file_that_can_be_restored(visit, folder, tmp_path):
     assert Campaign.restore(("backup.zip", file.data), tmp_path / "again").name == NAME
 
 
+def test_a_campaign_that_has_been_played_is_asked_for_a_first_backup(visit, folder):
+    Campaign(folder).resolve("1/1")
+    overview = visit(folder).open("/settings")
+    overview.follow("Go to the backup").press("Make a backup")
+    assert "Nothing here needs you" in overview.reload().text
+
+
 def test_a_handover_asks_first_happens_once_and_can_be_taken_back(visit, folder, home):
     visitor = visit(folder)
     question = visitor.open("/settings/keeping").follow("Prepare the handover")

@@ -153,7 +153,7 @@ def test_without_a_keyring_the_password_is_held_for_this_mailbox_only(host, monk
     with pytest.raises(PitbookError, match="lacks the"):
         campaign.post()
     post = campaign.status().data["post"]
-    assert post["fault_reasons"] == ["password"]
+    assert post["fault_reasons"] == ["mailbox"]
     assert "PITBOOK_MAIL_PASSWORD" not in post["faults"][0]
     assert "PITBOOK_MAIL_PASSWORD" in host.status()
 

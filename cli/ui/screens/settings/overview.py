@@ -50,7 +50,7 @@ def _needs(found: Standing) -> list[Need]:
     if found.takeover_steps:
         return [Need("takeover", [step["purpose"] for step in found.takeover_steps], keeping)]
     if found.post is None:
-        return []
+        return _need_of_first_backup()
     if found.must_be_resumed:
         return [Need("paused", [found.post["paused"]], keeping)]
     if found.mailbox_faults:
@@ -62,4 +62,10 @@ def _needs(found: Standing) -> list[Need]:
         needs.append(Need("contact", [current.say("settings.contact.none")]))
     if found.post["stopped"] and not current.page().passes.are_on(current.open_campaign().folder):
         needs.append(Need("no_passes", [found.post["stopped"]]))
-    return needs
+    return needs + _need_of_first_backup()
+
+
+def _need_of_first_backup() -> list[Need]:
+    if made.last("backups") or not current.campaign().rounds:
+        return []
+    return [Need("backup", [current.say("settings.backup.why")], url_for(".keeping"))]

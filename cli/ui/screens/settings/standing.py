@@ -72,7 +72,7 @@ class Standing:
         trial = _last_trials().get(current.open_campaign().folder)
         if trial and self.post and trial.last_pass == self.post["last_pass"]:
             return [current.say(key) for key in trial.faults]
-        return self.faults_about("mailbox", "sending", "password", "settings")
+        return self.faults_about("mailbox", "sending", "settings")
 
 
 def standing() -> Standing:
