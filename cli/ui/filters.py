@@ -22,8 +22,14 @@ def _is_a_day(iso: str) -> bool:
 def as_moment(iso: str) -> datetime:
     """Returns an ISO day or moment by this computer's clock. A day counts as its last second."""
     if _is_a_day(iso):
-        return datetime.combine(date.fromisoformat(iso), time(23, 59, 59)).astimezone()
-    return datetime.fromisoformat(iso).astimezone()
+        written = datetime.combine(date.fromisoformat(iso), time(23, 59, 59))
+    else:
+        written = datetime.fromisoformat(iso)
+    try:
+        return written.astimezone()
+    except (ValueError, OverflowError, OSError):
+        # A mistyped year can lie beyond the system's clock. The page must open, to put it right.
+        return written.replace(tzinfo=UTC)
 
 
 def moment(iso: str) -> str:
