@@ -24,6 +24,10 @@ class GivenKeys(GivenFile):
     """TOML that was made from a dict. Nobody has seen its lines, so no fault names one."""
 
 
+class StoredFile(GivenFile):
+    """A file that Pitbook keeps. Its owner may never have seen it, so no warning names it."""
+
+
 def read_stream(stream: BinaryIO, name: str) -> GivenFile:
     """Reads a stream, up to one byte more than any file may have.
 

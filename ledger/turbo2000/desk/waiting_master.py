@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import to_builtins
 
 from ledger.core.writer import Writer
-from ledger.files.given import GivenFile, GivenKeys, read_file
+from ledger.files.given import GivenFile, GivenKeys, StoredFile, read_file
 from ledger.files.text import read_text
 from ledger.store.folder import Folder
 from projections.core.report import Report
@@ -38,7 +38,7 @@ def waiting_path(folder: Folder, label: str) -> Path | None:
 def waiting_sheet(folder: Folder, label: str) -> GivenFile | None:
     """Returns the game master's sheet for that round, if one is waiting."""
     path = waiting_path(folder, label)
-    return read_file(path) if path else None
+    return StoredFile(*read_file(path)) if path else None
 
 
 def sheet_report(sheet: GivenFile | None, label: str) -> Report:

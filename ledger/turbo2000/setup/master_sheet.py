@@ -8,7 +8,7 @@ from events.turbo2000 import master
 from ledger.core import drand
 from ledger.core.game import RoundInputs
 from ledger.core.mail_game import Upcoming
-from ledger.files.given import GivenFile, GivenKeys
+from ledger.files.given import GivenFile, GivenKeys, StoredFile
 from ledger.files.house_rules import settings_in
 from ledger.files.toml_file import TomlFile
 from ledger.turbo2000.setup import doubts
@@ -30,7 +30,7 @@ def read_master_sheet(
     the language of `say`.
     """
     file = TomlFile(given, file_wording(TurboWording, say.lang))
-    file.warnings_have_place = not isinstance(given, GivenKeys)
+    file.warnings_have_place = not isinstance(given, GivenKeys | StoredFile)
     sheet = file.load(MasterSheet)
     if upcoming:
         sheet = _filled_in(sheet, upcoming)
