@@ -149,6 +149,7 @@ def _mail_data(desk: Desk) -> dict[str, Any]:
             {
                 "id": mail.short_id,
                 "sender": mail.sender_in_words(desk.say),
+                "teams": [team for team, label in mail.doubts if label == desk.state.open_round],
                 "message": doubt_about(mail, desk.say).fact(desk.say),
             }
             for mail in groups["holds"]

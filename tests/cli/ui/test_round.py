@@ -144,7 +144,7 @@ def test_a_hold_by_mail_is_shown_until_the_mail_is_settled(visit, host):
     host.post()
     screen = with_passes(visit, host).open()
     assert needs(screen) == ["The round is held"]
-    assert "may be a team's move" in screen.text
+    assert "March missing a mail may be its move" in screen.text
     [mail] = host.inbox(status="held")
     Campaign(host.pitbook.folder).inbox(mail["id"], dismiss=True)
     screen = screen.reload()

@@ -7,8 +7,10 @@ from ledger.turbo2000 import game
 from tests.club import race, racer, table
 from tests.ledger.post.host import kinds
 
-RACE = race(name="Hausring", place_money=[5000], training_places=2) + table(
-    "[[race.bonus]]", kind="PQ", money=[1000]
+RACE = (
+    race(name="Hausring", place_money=[5000], training_places=2)
+    + table("[[race.bonus]]", kind="PQ", money=[1000])
+    + table("[[race.feature]]", section=1, overtaking=[])
 )
 
 
@@ -84,6 +86,7 @@ def test_what_he_empties_or_removes_in_the_race_is_gone(visitor, club):
     changed = club.announced()["race"]
     assert (changed["name"], changed["grid"], changed["place_money"]) == ("Hausring", 8, [5000])
     assert not changed["bonus"]
+    assert changed["feature"][0]["overtaking"] == []
     assert not changed.get("training_places")
 
 
@@ -113,7 +116,7 @@ def test_with_a_mailbox_the_next_pass_sends_the_notice(visit, host):
     host.start(["Ford"]).post()
     screen = visit(host.pitbook.folder).open("/round/deadline")
     screen = screen.press("Move the deadline", deadline="2025-04-01", reason="Easter")
-    screen.press("Check the mail now")
+    screen.press("Send now")
     assert ("notice", "ford") in kinds(host.postman.mails)
 
 
@@ -123,3 +126,20 @@ def test_a_warning_names_no_file_and_no_key(visitor):
     assert screen.texts("#notice li") == [
         "This race pays no prize money, since it has no place money."
     ]
+
+
+def test_the_default_calendar_comes_back_from_its_form_unchanged(visit, pitbook):
+    screen = visit(pitbook.init().folder).open("/round/announce")
+    assert "changed nothing" in screen.press("Announce the calendar", reason="none").notice
+    assert "max_sections" not in screen.text
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "0027-03-20", "9999-12-31", "20277-03-20"])
+@pytest.mark.parametrize("time", ["", "23:59"])
+def test_a_mistyped_year_leaves_the_screen_usable(visitor, club, day, time):
+    screen = visitor.open("/round/deadline")
+    screen.press("Move the deadline", {"deadline": day, "deadline:time": time}, reason="typo")
+    for address in ("/round", "/round/play"):
+        assert visitor.open(address).status == 200
+    visitor.open("/round/deadline").press("Move the deadline", deadline="2099-04-01", reason="oops")
+    assert club.status().data["deadline"].startswith("2099-04-01")

@@ -1,5 +1,6 @@
 """The game master previews the round, and plays it exactly once."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -33,6 +34,8 @@ def test_it_lists_what_is_open_until_nothing_is(visit, pitbook):
     ]
     campaign.submit(("lotus.txt", entry("Lotus", [50, 50]).encode()))
     campaign.announce({"deadline": PAST}, reason="all are in")
+    campaign.store_master_sheet("1/1", {"editorial": "Hello", "deadline": PAST})
+    assert "for the next round is over already" in screen.reload().text
     campaign.store_master_sheet("1/1", {"editorial": "Hello", "deadline": "2099-04-01"})
     assert "All is ready" in screen.reload().text
 
@@ -137,7 +140,7 @@ def test_new_mail_stops_it_and_is_then_played_and_the_gazette_can_be_sent(visit,
     assert host.open_round == "1/1"
     played = refused.press("Play round 1/1")
     assert len(played.texts(".podium li")) == 3
-    assert "No gazette is waiting" in played.press("Send it now").text
+    assert "No gazette is waiting" in played.press("Send now").text
     assert set(gazettes()) <= set(kinds(host.postman.mails))
 
 
@@ -200,3 +203,20 @@ def test_a_round_with_drand_has_no_button_before_its_deadline(visit, pitbook):
     screen = visit(pitbook.folder).open("/round/play")
     assert "only after the deadline" in screen.text
     assert not screen.has("button.grave")
+
+
+@pytest.mark.parametrize("deadline", ["2020-04-01", "2020-04-01T20:00:00+02:00", '"1.4.2020"'])
+def test_a_sheet_written_by_hand_plays_as_by_the_command_and_no_file_is_named(
+    visit, pitbook, tmp_path, deadline
+):
+    campaign = start(pitbook)
+    sheet = f'editorial = """One\n\nTwo"""\ndeadline = {deadline}\n[race]\nname = "Seering"\n'
+    pitbook.file("club/private/master/1-1.toml", sheet)
+    twin = Campaign(shutil.copytree(pitbook.folder, tmp_path / "twin"))
+    screen = visit(pitbook.folder).open("/round/play")
+    for button in ("Make a preview", "Play round 1/1"):
+        notice = screen.press(button).notice
+        assert "pays no prize money" in notice
+        assert ".toml" not in notice
+    twin.resolve("1/1")
+    assert list(campaign.events()) == list(twin.events())

@@ -6,19 +6,31 @@ from flask import render_template, url_for
 
 from cli.ui import current
 from cli.ui.actions import action
-from cli.ui.key_fields import Description, inside, only
+from cli.ui.key_fields import Description, only
 from cli.ui.key_reading import read_keys
 from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.round.blueprint import screen
 from cli.ui.screens.round.open_round import open_round
+from cli.ui.screens.round.race_fields import as_form_values, race_keys, whole_race
 from cli.ui.sent_form import SentForm
 from ledger import Campaign
 
 _ADDRESSES = ("contact", "site")
 
 
-def _notice_keys() -> list[Description]:
-    return Campaign.keys("notice", lang=current.wording().lang)
+def _table(name: str) -> Description:
+    [table] = only(Campaign.keys("notice", lang=current.wording().lang), name)
+    return table
+
+
+def _calendar_keys() -> list[Description]:
+    calendar = _table("calendar")
+    form_words = {
+        "title": current.say("round.announce.calendar_row"),
+        "description": current.say("round.announce.calendar_hint"),
+        "keys": race_keys(calendar),
+    }
+    return [calendar | form_words]
 
 
 @screen.get("/deadline")
@@ -28,13 +40,15 @@ def deadline() -> str:
 
 @screen.get("/announce")
 def announce() -> str:
-    keys = _notice_keys()
+    announced = current.campaign().announced()
     return render_template(
         "round/announce.html",
         this_round=open_round(),
-        announced=current.campaign().announced(),
-        race_keys=inside(keys, "race"),
-        calendar_keys=only(keys, "calendar"),
+        announced=announced,
+        race_keys=race_keys(_table("race")),
+        race=as_form_values(announced["race"]),
+        calendar_keys=_calendar_keys(),
+        calendar=[as_form_values(race) for race in announced["calendar"]],
     )
 
 
@@ -63,23 +77,21 @@ def extend(form: SentForm) -> Outcome:
 @screen.post("/announce/race")
 @action(expects=("log",))
 def change_race(form: SentForm) -> Outcome:
-    keys = inside(_notice_keys(), "race")
-    # A notice keeps what it leaves out. So what he has emptied must be named as empty.
-    emptied: dict[str, Any] = {key["name"]: [] for key in keys if key["repeats"]}
+    values = read_keys(form, race_keys(_table("race")), at=("race",))
+    race = whole_race(form, values, ("race",))
     former = current.campaign().announced()["race"]
     if former.get("training_places"):
-        emptied["training_places"] = 0
-    race = emptied | read_keys(form, keys, at=("race",))
+        race.setdefault("training_places", 0)
     return _announce_changes(form, {"race": former | race})
 
 
 @screen.post("/announce/calendar")
 @action(expects=("log",))
 def change_calendar(form: SentForm) -> Outcome:
-    races = read_keys(form, only(_notice_keys(), "calendar")).get("calendar", [])
+    races = read_keys(form, _calendar_keys()).get("calendar", [])
     if not races:
         form.fault("calendar", current.say("round.announce.no_race"))
-    calendar = [{"bonus": [], "feature": []} | race for race in races]
+    calendar = [whole_race(form, race, ("calendar", index)) for index, race in enumerate(races)]
     return _announce_changes(form, {"calendar": calendar})
 
 

@@ -42,7 +42,7 @@ class Need(NamedTuple):
     sentences: Sequence[str]
     links: Sequence[Link] = ()
     # The button for the passes that the card has.
-    button: Literal["check", "resend", "switch", ""] = ""
+    button: Literal["check", "send", "resend", "switch", ""] = ""
 
 
 def link_to(endpoint: str, this_round: OpenRound) -> Link:
@@ -192,7 +192,7 @@ def _about_passes(this_round: OpenRound, post: dict[str, Any]) -> Iterator[Need]
     if post["stopped"]:
         yield Need("stopped", "caution", [_about_silence(post)], button="switch")
     elif waiting and not faults:
-        yield Need("unsent", "", [say("round.need.unsent_why", count=len(waiting))], button="check")
+        yield Need("unsent", "", [say("round.need.unsent_why", count=len(waiting))], button="send")
 
 
 def _about_silence(post: dict[str, Any]) -> str:

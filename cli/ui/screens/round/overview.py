@@ -44,6 +44,8 @@ def _team_states(this_round: OpenRound) -> list[TeamState]:
     teams = [_without_sheet(team, this_round) for team in status["missing"]]
     teams += [_with_sheet(sheet) for sheet in sheets]
     for team in teams:
+        if any(team.name in mail["teams"] for mail in status["doubts"]):
+            team.notes.insert(0, say("round.note.doubt"))
         if team.name in status["extensions"]:
             until = short_moment(status["extensions"][team.name])
             team.notes.append(say("round.note.extension", deadline=until))
@@ -57,8 +59,6 @@ def _team_states(this_round: OpenRound) -> list[TeamState]:
 
 def _without_sheet(team: str, this_round: OpenRound) -> TeamState:
     notes = []
-    if any(mail["team"] == team for mail in this_round.status["refused"]):
-        notes.append(say("round.note.refused"))
     reminders = this_round.post["reminders"] if this_round.post else []
     for reminder in reminders:
         if reminder["team"] == team and reminder["waiting"]:

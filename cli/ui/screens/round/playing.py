@@ -9,12 +9,13 @@ from werkzeug.wrappers import Response
 from cli.ui import current, master_sheet
 from cli.ui.actions import action
 from cli.ui.current import say
-from cli.ui.filters import moment
+from cli.ui.filters import as_moment, moment, now
 from cli.ui.outcomes import Done, Outcome, Refused, Shown
 from cli.ui.screens.round.blueprint import screen
 from cli.ui.screens.round.needs import Link, about_debts, link_to, links_to_teams
 from cli.ui.screens.round.open_round import OpenRound, open_round
 from cli.ui.sent_form import FieldFaultsError, SentForm
+from cli.ui.typed_values import day_and_time
 from ledger import CampaignChangedError, PitbookError
 
 _PLACES_ON_PODIUM = 3
@@ -114,9 +115,18 @@ def _about_his_own_sheet(this_round: OpenRound) -> Iterator[OpenPoint]:
         yield OpenPoint(say("round.open.no_editorial"), [link])
     # Only a mailbox's settings give a deadline by default. Broken settings give none.
     has_schedule = this_round.post and "settings" not in this_round.post["fault_reasons"]
-    if not keys.get("deadline") and not has_schedule:
-        link = Link(say("round.go.next_deadline"), url_for("gazette.show"))
+    deadline = keys.get("deadline")
+    link = Link(say("round.go.next_deadline"), url_for("gazette.show"))
+    if not deadline and not has_schedule:
         yield OpenPoint(say("round.open.no_next_deadline"), [link])
+    elif deadline and _is_past(deadline):
+        yield OpenPoint(say("round.open.past_next_deadline", deadline=moment(deadline)), [link])
+
+
+def _is_past(deadline: str) -> bool:
+    """Tells whether a deadline is over. One that was written by hand may not be in ISO form."""
+    day, _ = day_and_time(deadline)
+    return bool(day) and as_moment(deadline) < now()
 
 
 @screen.post("/preview")
