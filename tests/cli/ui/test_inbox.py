@@ -196,6 +196,12 @@ def test_an_empty_inbox_says_how_sheets_get_here(visit, pitbook):
     assert visitor.open("/inbox/all/nosuch").status == 404
 
 
+def test_faulty_mailbox_settings_do_not_shut_the_inbox(visit, club):
+    hand_in(club, mail(orders("Ford", "RENNEN: first")))
+    (club / "private" / "post.toml").write_text("address = ", encoding="utf-8")
+    assert "Take it for round 1/1" in visit(club).open("/inbox").text
+
+
 def test_a_copy_without_private_says_what_is_missing(visit, club):
     shutil.rmtree(club / "private")
     for address in ("/inbox", "/inbox/team?team=Ford", "/inbox/mail?id=a"):

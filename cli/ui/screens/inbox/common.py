@@ -5,6 +5,7 @@ from typing import Any
 from cli.ui import current
 from cli.ui.screens.inbox.blueprint import screen
 from cli.ui.wording import PageWording
+from ledger import PitbookError
 
 # A row of a report's data, such as a mail or a receipt.
 Row = dict[str, Any]
@@ -16,7 +17,11 @@ def in_campaigns_language(key: str) -> str:
 
 
 def has_mailbox() -> bool:
-    return bool(current.campaign().post_settings())
+    try:
+        return bool(current.campaign().post_settings())
+    except PitbookError:
+        # Faulty settings are for the screen Settings. They must not keep him from his mail.
+        return True
 
 
 def count_rejected(receipt: Row) -> int:
