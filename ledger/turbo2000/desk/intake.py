@@ -29,6 +29,7 @@ from ledger.turbo2000.desk.submissions import (
     without_outdated,
 )
 from ledger.turbo2000.sheets.completion import Spellings
+from ledger.turbo2000.sheets.password_hiding import without_passwords
 from ledger.turbo2000.sheets.reading import FilledSheet, read_round
 from projections.core.wording.errors import error_for
 from projections.turbo2000.state import State
@@ -209,7 +210,8 @@ class Intake:
         """Yields the result of each check that applies to a sheet: a refusal, or None."""
         state = self.state
         if sheet.bad_round and not (self._redating or sheet.round):
-            line, text = sheet.bad_round
+            line, typed = sheet.bad_round
+            text = without_passwords(typed)
             yield RefusalError(sheet.source, "bad_round", line, text=text, open=state.open_round)
         wanted = self.round_of(sheet)
         yield admission.objection_to_round(sheet, wanted, state)

@@ -63,12 +63,16 @@ class NumberedLine(NamedTuple):
     text: str
 
 
-def passwords_in(incoming: Incoming) -> Passwords:
-    """Returns the passwords that a mail gives, in any version of any of its texts."""
+def all_versions(incoming: Incoming) -> list[str]:
+    """Returns each of a mail's texts in each form that it has, such as plain and HTML."""
     versions: list[str] = []
     for text in incoming.mail.texts if incoming.mail else ():
         versions += text.versions
-    return Passwords(versions)
+    return versions
+
+
+def passwords_in(incoming: Incoming) -> Passwords:
+    return Passwords(all_versions(incoming))
 
 
 def numbered_lines(incoming: Incoming) -> Iterator[NumberedLine]:

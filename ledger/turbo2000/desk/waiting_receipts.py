@@ -5,14 +5,21 @@ from typing import Any
 from events.codec import plain
 from events.turbo2000.orders import LineInterpreted
 from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.incoming import read_incoming
+from ledger.turbo2000.desk.mail_words import all_versions
 from ledger.turbo2000.desk.receipt import Receipt, ReceiptWriter
 from ledger.turbo2000.desk.receipt_faults import Fault
 from ledger.turbo2000.desk.receipt_text import payment_in_words, receipt_text
-from ledger.turbo2000.desk.records import SourcedOrder, TakenSheets, in_order
-from ledger.turbo2000.desk.settling import ends_joining, known_team, last_submissions
+from ledger.turbo2000.desk.records import SourcedOrder, TakenSheets, TypedLine, in_order
+from ledger.turbo2000.desk.settling import (
+    ends_joining,
+    kept_submission,
+    known_team,
+    last_submissions,
+)
 from ledger.turbo2000.desk.waiting import WaitingSheets, drivers_of
 from ledger.turbo2000.sheets.fields import PASSWORD_KEYS, field_of
-from ledger.turbo2000.sheets.password_hiding import is_password_line, without_passwords
+from ledger.turbo2000.sheets.password_hiding import Passwords, is_password_line, without_passwords
 from projections.core.report import Report
 
 
@@ -25,8 +32,10 @@ def waiting_receipts(desk: Desk, team: str | None) -> Report:
     for label in desk.coming_rounds():
         for waiting in _waiting_in(desk, label, name):
             receipt = writer.receipt(waiting, label, waiting.latest)
+            passwords = _passwords_behind(desk, waiting, receipt)
+            _hide_passwords(receipt, passwords)
             texts.append(receipt_text(receipt, "desk.receipt.title", desk.say))
-            rows.append(_row(desk, waiting, receipt))
+            rows.append(_row(desk, waiting, receipt, passwords))
     return Report("\n\n".join(texts), rows)
 
 
@@ -37,9 +46,33 @@ def _waiting_in(desk: Desk, label: str, team: str | None) -> list[WaitingSheets]
     return [waiting] if waiting else []
 
 
-def _row(desk: Desk, waiting: WaitingSheets, receipt: Receipt) -> dict[str, Any]:
+def _passwords_behind(desk: Desk, waiting: WaitingSheets, receipt: Receipt) -> Passwords:
+    """Returns the passwords on a team's sheets and, if a line is rejected, those in its mails."""
+    texts = ["\n".join(text for _, text in typed) for typed in waiting.typed.values()]
+    if not receipt.rejected_lines:
+        return Passwords(texts)
+    for record in desk.records(receipt.round, waiting.team):
+        mail = desk.journal.state.inbox.mails.get(record.mail)
+        if mail and mail.file and desk.journal.require_private().has(mail.file):
+            texts += all_versions(next(read_incoming([kept_submission(desk, mail)])))
+    return Passwords(texts)
+
+
+def _hide_passwords(receipt: Receipt, passwords: Passwords) -> None:
+    """Masks any password that has got into an order, or into a line that was not understood."""
+    for fault in receipt.faults:
+        fault.text = passwords.hidden_in_excerpt(fault.text)
+        fault.message = passwords.hidden_in_excerpt(fault.message)
+        fault.suggestion = passwords.hidden_in_excerpt(fault.suggestion)
+    for order in receipt.understood:
+        order.text = [passwords.hidden_in_excerpt(line) for line in order.text]
+
+
+def _row(
+    desk: Desk, waiting: WaitingSheets, receipt: Receipt, passwords: Passwords
+) -> dict[str, Any]:
     """Returns a receipt as data, with the typed lines and the submissions behind it."""
-    sheets = _typed_sheets(waiting)
+    sheets = _typed_sheets(waiting, passwords)
     other_faults = []
     for fault in receipt.faults:
         if not _put_at_its_line(fault, sheets):
@@ -78,20 +111,21 @@ def _submission_row(desk: Desk, submission: TakenSheets, last_keys: set[str]) ->
     }
 
 
-def _typed_sheets(waiting: WaitingSheets) -> list[dict[str, Any]]:
+def _typed_sheets(waiting: WaitingSheets, passwords: Passwords) -> list[dict[str, Any]]:
     """Returns each sheet that has a line which stands, with its lines as they are read."""
     orders_by_sheet: dict[str, list[SourcedOrder]] = {}
     for line in waiting.lines:
         orders_by_sheet.setdefault(line.sheet, []).append(line)
     sheets = []
     for key, orders in orders_by_sheet.items():
-        lines = [_line_row(number, text, orders) for number, text in waiting.typed[key]]
+        lines = [_line_row(typed, orders, passwords) for typed in waiting.typed[key]]
         sheets.append({"id": key, "file": orders[0].file, "lines": lines})
     return sheets
 
 
-def _line_row(number: int, text: str, orders: list[SourcedOrder]) -> dict[str, Any]:
+def _line_row(typed: TypedLine, orders: list[SourcedOrder], passwords: Passwords) -> dict[str, Any]:
     """Returns a typed line as data, as yet without its faults. `orders` are those of its sheet."""
+    number, text = typed
     corrections = []
     for order in orders:
         corrections += [
@@ -99,12 +133,13 @@ def _line_row(number: int, text: str, orders: list[SourcedOrder]) -> dict[str, A
             for reading in order.interpretations
             if isinstance(reading, LineInterpreted) and reading.line == number
         ]
-    is_password = is_password_line(text) or field_of(text).key in PASSWORD_KEYS
+    shown = without_passwords(text) if is_password_line(text) else text
+    shown = passwords.hidden_in_excerpt(shown)
     return {
         "line": number,
-        "text": without_passwords(text) if is_password else text,
-        "is_password": is_password,
-        "corrected_from": without_passwords(corrections[0].typed) if corrections else None,
+        "text": shown,
+        "is_password": shown != text or field_of(text).key in PASSWORD_KEYS,
+        "corrected_from": passwords.hidden_in(corrections[0].typed) if corrections else None,
         "faults": [],
     }
 

@@ -60,7 +60,8 @@ def _marks_in(line: str) -> list[_Mark]:
     for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
         start = match.start()
         end = match.end()
-        is_label = match[0].endswith((":", "=")) or match[0].isupper()
+        is_alone = match[0].strip(_QUOTE_MARKS) == line.strip(_QUOTE_MARKS)
+        is_label = match[0].endswith((":", "=")) or match[0].isupper() or is_alone
         if marks and start < marks[-1].end:
             overlapped = marks.pop()
             start = overlapped.start
@@ -170,7 +171,7 @@ class Passwords:
         return _masked(text, spans)
 
     def hidden_in_excerpt(self, excerpt: str) -> str:
-        """Hides the known passwords in a text whose lines were masked and then joined."""
+        """Hides only the known passwords, in words that are cut out of their lines."""
         for pattern in self._patterns:
             excerpt = pattern.sub(MASK, excerpt)
         return excerpt

@@ -39,6 +39,24 @@ def test_a_password_is_hidden_in_the_inbox_and_the_status(campaign, lines):
     assert shown.data["text"].count("\n") == 3 + lines.count("\n")
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        *WAYS_TO_WRITE_IT,
+        "BAU: W 600.000 KENWORT: swordfish",
+        "RENNEN: 1 KENWORT: swordfish",
+        "KENNWORT: swordfish\nswordfish 12",
+        "KENWORT:\nswordfish",
+        "Kennwort\nswordfish",
+    ],
+)
+def test_a_password_is_hidden_where_its_line_is_rejected(campaign, lines):
+    campaign.submit(("ford.eml", mail(orders("Ford", lines, "KONTAKTE: Hello")).as_bytes()))
+    [row] = campaign.inbox().data
+    for report in (campaign.inbox(row["id"]), campaign.receipts()):
+        assert "swordfish" not in f"{report.text}{report.json()}".lower()
+
+
 def test_a_password_is_hidden_in_the_subject_too(campaign):
     message = mail(orders("Ford", "KENNWORT: swordfish"))
     message.replace_header("Subject", "Ford, swordfish")
