@@ -161,6 +161,42 @@ def test_a_hold_for_missing_sheets_ends_when_the_deadline_is_moved(visit, host):
     assert needs(form.send({"deadline": "2025-04-01", "reason": "holidays"})) == []
 
 
+def extend(host):
+    notice = {"extension": [{"team": "March", "deadline": "2025-03-30"}]}
+    Campaign(host.pitbook.folder).announce(notice, reason="away")
+
+
+@pytest.mark.parametrize(
+    ("cause", "words"),
+    [
+        (extend, "you have given March more time"),
+        (lambda host: host.set_up(imap={"folder": "Missing"}), "A sheet may still lie there"),
+        (lambda host: host.private("master/1-1.toml", "editoral = 1"), "has a mistake"),
+    ],
+)
+def test_each_reason_for_a_hold_is_said_and_its_links_lead_somewhere(visit, host, cause, words):
+    cause(host.start().send_all(["Ford", "Lotus"]))
+    host.wait_for_deadline()
+    Campaign(host.pitbook.folder).post()
+    screen = with_passes(visit, host).open()
+    assert needs(screen)[0] == "The round is held"
+    assert words in screen.texts(".need")[0]
+    assert "by itself" not in " ".join(screen.texts(".outlook"))
+    for link in screen.tree.css("main a"):
+        assert screen.visitor.open(link.attributes["href"].partition("#")[0]).status == 200
+
+
+def test_a_round_whose_beacon_is_typed_is_never_promised_to_play_by_itself(visit, host):
+    host.start(beacon_source="the lottery").send_all().post()
+    screen = with_passes(visit, host).open()
+    assert "Then you enter the beacon" in screen.text
+    host.wait_for_deadline()
+    host.post()
+    screen = screen.reload()
+    assert "the beacon that you have announced: the lottery" in screen.texts(".need")[0]
+    assert screen.follow("On to preview and play").has("[name=beacon]")
+
+
 def test_a_lost_seed_leads_to_the_settings(visit, host):
     host.start().send_all().wait_for_deadline()
     (host.pitbook.folder / "private" / "seeds.json").unlink()
