@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,29 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", linked.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def english_texts(wording):
+    texts = set()
+    for entry in wording.values():
+        if isinstance(entry, dict):
+            texts |= english_texts(entry)
+        else:
+            texts.add(entry[0])
+    return texts
+
+
+def test_the_page_has_each_label_that_the_manual_quotes():
+    """Labels are bold. Outside the guide, they stand in the lines that link to "Pitbook's page"."""
+    labels = set()
+    for file in (ROOT / "cli" / "ui" / "wording").glob("*.toml"):
+        labels |= english_texts(tomllib.loads(file.read_text(encoding="utf-8")))
+    passages = [text_of("game-master.md")]
+    for page in PAGES:
+        passages += re.findall(r"\[Pitbook's page\].*", page.read_text(encoding="utf-8"))
+    quoted = set(re.findall(r"\*\*(.+?)\*\*", "\n".join(passages)))
+    assert quoted
+    assert quoted - labels == set()
 
 
 def test_the_example_of_post_toml_has_every_setting(pitbook):
