@@ -81,7 +81,7 @@ def test_emptied_fields_leave_the_sheet_and_the_rest_stays(visitor, campaign):
 
 def test_a_past_deadline_is_saved_with_a_warning_in_the_pages_language(visit, folder, campaign):
     screen = visit(folder).open("/gazette").press("Deutsch")
-    assert "ist vorbei" in screen.press("Leitartikel und Termin", deadline="2001-01-15").notice
+    assert "ist vorbei" in screen.press("Vorwort und Termin", deadline="2001-01-15").notice
 
 
 def test_his_text_outlives_a_round_that_was_played_meanwhile(visitor, campaign):

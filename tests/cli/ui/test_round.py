@@ -217,7 +217,7 @@ def test_the_most_urgent_comes_first(visit, host):
     host.wait(hours=2)
     assert needs(visit(host.pitbook.folder).open()) == [
         "Mail waits for you",
-        "Letters have not arrived",
+        "Letters have not gone out",
         "Nobody is checking the mailbox",
         "Some lines are rejected",
         "The round has no deadline",
@@ -227,7 +227,7 @@ def test_the_most_urgent_comes_first(visit, host):
 def test_broken_settings_do_not_break_the_screen(visit, host):
     host.start().private("post.toml", "address = ")
     visitor = visit(host.pitbook.folder)
-    assert "The last pass has met trouble" in needs(visitor.open())
+    assert "The last pass ran into trouble" in needs(visitor.open())
     assert visitor.open("/round/play").press("Play round 1/1").is_refusal
     assert host.open_round == "1/1"
 
@@ -265,7 +265,7 @@ def test_every_page_is_accessible_with_21_teams(browse, host, axe, lang):
     for path in ("/round", "/round/deadline", "/round/announce", "/round/play"):
         tab.goto(address_of(server, path))
         assert flaws_of(tab, axe) == []
-    press(tab, {"en": "Make a preview", "de": "Probelauf machen"}[lang])
+    press(tab, {"en": "Make a preview", "de": "Vorschau erstellen"}[lang])
     assert not tab.locator(".preview pre").is_visible()
     assert flaws_of(tab, axe) == []
     press(tab, {"en": "Play round 1/1", "de": "Runde 1/1 spielen"}[lang])

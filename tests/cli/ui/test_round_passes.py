@@ -50,7 +50,7 @@ def test_a_fault_is_told_in_words_and_can_be_tried_again_without_waiting(visit, 
     host.postman.login_refusal = "535 5.7.8 No"
     screen = visit(host.pitbook.folder).open("/round").press("Check the mail now")
     assert "refuses the user" in screen.notice
-    assert screen.texts(".need h2") == ["The last pass has met trouble"]
+    assert screen.texts(".need h2") == ["The last pass ran into trouble"]
     host.postman.login_refusal = None
     screen = screen.press("Try again now")
     assert ("receipt", "ford") in kinds(host.postman.mails)

@@ -152,7 +152,7 @@ def test_a_restored_mailbox_is_said_to_be_paused(visit, club, tmp_path):
     Campaign(club).backup(tmp_path / "club.zip")
     upload = ("club.zip", (tmp_path / "club.zip").read_bytes())
     screen = visit().open("/start/restore").press(RESTORE, backup=upload)
-    assert "Mail is paused in this copy" in screen.notice
+    assert "This copy is paused for now" in screen.notice
     assert "/settings" in screen.address
 
 
