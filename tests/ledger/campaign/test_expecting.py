@@ -109,7 +109,7 @@ WRITES = {
         "log",
         "An announcement was made.",
     ),
-    "reseed": (lambda c: c.reseed("leaked"), "log", "The dice got a new seed."),
+    "reseed": (lambda c: c.reseed("leaked"), "log", "The campaign got new dice."),
     "amend": (
         lambda c: c.amend("1/1", sheet("Lotus"), reason="lost", mode="commit"),
         "log",
