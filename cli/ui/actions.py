@@ -91,7 +91,7 @@ def _start_job(perform: Callable[[SentForm], Outcome], upload_bytes: int) -> Job
 
     origin = Origin(
         form_name=fields.get("_form", ""),
-        address=_address_on_this_page(fields.get("_address", "")),
+        address=address_on_this_page(fields.get("_address", "")),
         endpoint=request.endpoint or "",
         typed=rows.changed(_without_passwords(fields)),
     )
@@ -106,7 +106,7 @@ def _job_for_too_much(upload_bytes: int) -> Job:
         typed=uploads.TYPED_BYTES // uploads.MEGABYTE,
         parts=uploads.MOST_PARTS,
     )
-    origin = Origin("", _address_on_this_page(request.referrer or ""), "", MultiDict())
+    origin = Origin("", address_on_this_page(request.referrer or ""), "", MultiDict())
     job = Job(_digest(origin.address, sentence), origin)
     return current.page().jobs.start(job, lambda _: Refused([sentence]))
 
@@ -189,7 +189,7 @@ def _without_outcome(query: str) -> list[tuple[str, str]]:
     return [(name, value) for name, value in pairs if name != current.OUTCOME_ARGUMENT]
 
 
-def _address_on_this_page(address: str) -> str:
+def address_on_this_page(address: str) -> str:
     """Returns the path and query of an address, or the front door's if it leads anywhere else."""
     front_door = url_for("frame.front_door")
     address = address.removeprefix(request.host_url.removesuffix("/"))

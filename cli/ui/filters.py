@@ -1,7 +1,7 @@
 """Writes times and amounts in the page's language. The templates have these as filters."""
 
 import re
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 
 from babel.dates import format_date, format_timedelta
 
@@ -49,8 +49,13 @@ def short_moment(iso: str) -> str:
 def from_now(iso: str) -> str:
     """Returns how far off a day or moment is, like "in 3 days" or "5 minutes ago"."""
     locale = _LOCALES[current.wording().lang]
+    local = as_moment(iso)
+    distance = local - now()
+    if abs(distance) >= timedelta(days=2):
+        # People count days on the calendar: from any time on Friday, Tuesday is in four days.
+        distance = local.date() - now().astimezone().date()
     # Babel's own threshold would call six days a week, which is too rough for a deadline.
-    return format_timedelta(as_moment(iso) - now(), threshold=2, add_direction=True, locale=locale)
+    return format_timedelta(distance, threshold=2, add_direction=True, locale=locale)
 
 
 def number(value: int) -> str:

@@ -7,10 +7,9 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as BaseResponse
 
 from cli.ui import current
-from cli.ui.actions import action
+from cli.ui.actions import address_on_this_page
 from cli.ui.mishaps import sentences_for
-from cli.ui.outcomes import Done, Outcome, Refused
-from cli.ui.sent_form import SentForm
+from cli.ui.outcomes import Done, Refused
 from cli.ui.shown_form import field_id, shown_forms
 from ledger import PitbookError
 from projections.render.html import STYLESHEET
@@ -73,11 +72,11 @@ def site_stylesheet() -> Response:
 
 
 @screen.post("/language")
-@action()
-def choose_language(form: SentForm) -> Outcome:
+def choose_language() -> BaseResponse:
+    """Stores the language. It is no action, so that the page goes on showing the last outcome."""
     with current.page().home.changing_preferences() as preferences:
-        preferences.lang = "de" if form.text("lang") == "de" else "en"
-    return Done("")
+        preferences.lang = "de" if request.form.get("lang") == "de" else "en"
+    return redirect(address_on_this_page(request.form.get("_address", "")), code=303)
 
 
 class ListedFault(NamedTuple):

@@ -17,6 +17,12 @@ def stored_keys() -> dict[str, Any]:
 
 
 def store(keys: dict[str, Any]) -> tuple[str, ...]:
-    """Makes this the whole of the waiting sheet, and returns any warnings about it."""
+    """Makes this the whole of the waiting sheet, and returns any warnings about it.
+
+    A fault that the sheet had before does not refuse it, so that no part is held up by another.
+    """
     campaign = current.campaign()
-    return campaign.store_master_sheet(campaign.open_round, keys).warnings
+    report = campaign.store_master_sheet(
+        campaign.open_round, keys, keep_faults=True, lang=current.wording().lang
+    )
+    return report.warnings

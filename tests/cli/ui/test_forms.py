@@ -2,12 +2,13 @@
 
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cli.ui import actions, typed_values
+from cli.ui import actions, filters, typed_values
 from cli.ui.typed_values import NotUnderstoodError
 from cli.ui.wording import PageWording
 from events.games import GAMES
@@ -72,6 +73,19 @@ def test_pitbooks_refusal_of_a_row_stands_at_that_row_though_an_empty_one_is_lef
     assert "no team Frod" in faulty_row
     assert "no team Frod" not in empty_row
     assert refused.press("Store", {"credit.1.team": "Ford"}).notice == "Stored."
+
+
+def test_changing_the_language_keeps_the_rows_and_all_that_was_sent(screen):
+    screen = screen.press("New drivers: add one", editorial="Hello").press("Deutsch")
+    assert screen.has('html[lang="de"] [name="new_driver.0.name"]')
+    assert screen.form("Store").fields["editorial"] == "Hello"
+
+
+def test_days_to_a_deadline_are_counted_on_the_calendar(visit, club, monkeypatch):
+    monkeypatch.setattr(filters, "now", lambda: datetime(2027, 1, 1, 9).astimezone())
+    with visit(club).app.test_request_context():
+        assert filters.from_now("2027-01-05") == "in 4 days"
+        assert filters.from_now("2027-01-01T14:00") == "in 5 hours"
 
 
 def test_removing_a_row_keeps_the_others(screen, workbench):

@@ -10,7 +10,7 @@ from typing import Any
 
 from flask import url_for
 
-from cli.ui import current
+from cli.ui import current, master_sheet
 from cli.ui.key_fields import Description, only
 from cli.ui.outcomes import Done, Outcome, Refused
 from cli.ui.sent_form import Key, SentForm
@@ -117,16 +117,13 @@ def require_filled(form: SentForm, keys: Sequence[Description], values: object, 
 def save(form: SentForm, keys: dict[str, Any], part: Key, message: str) -> Outcome:
     """Stores the whole sheet, of which the form has changed `part`, and leads to the editorial."""
     form.require_sound()
-    campaign = current.campaign()
     try:
-        report = campaign.store_master_sheet(
-            campaign.open_round, keys, keep_faults=True, lang=current.wording().lang
-        )
+        warnings = master_sheet.store(keys)
     except PitbookError as error:
         if not error.faults:
             raise
         return _refusal(form, error.faults, part)
-    return Done(message, to=url_for("gazette.show"), warnings=report.warnings)
+    return Done(message, to=url_for("gazette.show"), warnings=warnings)
 
 
 def _refusal(form: SentForm, faults: Sequence[FileFault], part: Key) -> Refused:

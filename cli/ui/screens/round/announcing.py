@@ -9,9 +9,9 @@ from cli.ui.actions import action
 from cli.ui.key_fields import Description, only
 from cli.ui.key_reading import read_keys
 from cli.ui.outcomes import Done, Outcome
+from cli.ui.screens.gazette.race_fields import as_form_values, race_keys, whole_race
 from cli.ui.screens.round.blueprint import screen
 from cli.ui.screens.round.open_round import open_round
-from cli.ui.screens.round.race_fields import as_form_values, race_keys, whole_race
 from cli.ui.sent_form import SentForm
 from ledger import Campaign
 
