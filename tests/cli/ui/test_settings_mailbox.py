@@ -20,7 +20,8 @@ def only_loopback(monkeypatch):
     look_up = socket.getaddrinfo
 
     def loopback_only(name, *more, **options):
-        if name != "127.0.0.1":
+        # waitress looks up its default address, though it is given a socket to listen on.
+        if name not in ("127.0.0.1", "0.0.0.0"):
             raise socket.gaierror("no such name")
         return look_up(name, *more, **options)
 
