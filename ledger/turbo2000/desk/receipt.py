@@ -24,6 +24,7 @@ from ledger.turbo2000.desk.receipt_faults import (
 )
 from ledger.turbo2000.desk.records import SkippedLines, SourcedOrder, TakenSheets
 from ledger.turbo2000.desk.waiting import WaitingSheets
+from ledger.turbo2000.sheets.password_hiding import Passwords
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
 from projections.turbo2000.reports.sheet_text import order_lines
@@ -110,6 +111,8 @@ class ReceiptWriter:
         receipt.faults += orders_after_closing(receipt.passed_over, self._say)
         # Faults that are about no line come last.
         receipt.faults.sort(key=lambda fault: (fault.line == 0, fault.file, fault.line))
+        if receipt.faults:
+            hide_passwords(receipt, Passwords(typed_texts(waiting)))
         return receipt
 
     def _add_submission(self, receipt: Receipt, submission: TakenSheets) -> None:
@@ -161,6 +164,21 @@ class ReceiptWriter:
     ) -> None:
         for complaint in complaints:
             receipt.faults.append(worded_fault(complaint, waiting, self._state, self._say))
+
+
+def typed_texts(waiting: WaitingSheets) -> list[str]:
+    """Returns each of a team's sheets as it was typed."""
+    return ["\n".join(text for _, text in typed) for typed in waiting.typed.values()]
+
+
+def hide_passwords(receipt: Receipt, passwords: Passwords) -> None:
+    """Masks any password that has got into an order, or into a line that was not understood."""
+    for fault in receipt.faults:
+        fault.text = passwords.hidden_in_excerpt(fault.text)
+        fault.message = passwords.hidden_in_excerpt(fault.message)
+        fault.suggestion = passwords.hidden_in_excerpt(fault.suggestion)
+    for order in receipt.understood:
+        order.text = [passwords.hidden_in_excerpt(line) for line in order.text]
 
 
 def _understood_lines(waiting: WaitingSheets) -> Iterator[UnderstoodLine]:

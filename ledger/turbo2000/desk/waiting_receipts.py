@@ -7,7 +7,7 @@ from events.turbo2000.orders import LineInterpreted
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.incoming import read_incoming
 from ledger.turbo2000.desk.mail_words import all_versions
-from ledger.turbo2000.desk.receipt import Receipt, ReceiptWriter
+from ledger.turbo2000.desk.receipt import Receipt, ReceiptWriter, hide_passwords, typed_texts
 from ledger.turbo2000.desk.receipt_faults import Fault
 from ledger.turbo2000.desk.receipt_text import payment_in_words, receipt_text
 from ledger.turbo2000.desk.records import SourcedOrder, TakenSheets, TypedLine, in_order
@@ -33,7 +33,7 @@ def waiting_receipts(desk: Desk, team: str | None) -> Report:
         for waiting in _waiting_in(desk, label, name):
             receipt = writer.receipt(waiting, label, waiting.latest)
             passwords = _passwords_behind(desk, waiting, receipt)
-            _hide_passwords(receipt, passwords)
+            hide_passwords(receipt, passwords)
             texts.append(receipt_text(receipt, "desk.receipt.title", desk.say))
             rows.append(_row(desk, waiting, receipt, passwords))
     return Report("\n\n".join(texts), rows)
@@ -48,7 +48,7 @@ def _waiting_in(desk: Desk, label: str, team: str | None) -> list[WaitingSheets]
 
 def _passwords_behind(desk: Desk, waiting: WaitingSheets, receipt: Receipt) -> Passwords:
     """Returns the passwords on a team's sheets and, if a line is rejected, those in its mails."""
-    texts = ["\n".join(text for _, text in typed) for typed in waiting.typed.values()]
+    texts = typed_texts(waiting)
     if not receipt.rejected_lines:
         return Passwords(texts)
     for record in desk.records(receipt.round, waiting.team):
@@ -56,16 +56,6 @@ def _passwords_behind(desk: Desk, waiting: WaitingSheets, receipt: Receipt) -> P
         if mail and mail.file and desk.journal.require_private().has(mail.file):
             texts += all_versions(next(read_incoming([kept_submission(desk, mail)])))
     return Passwords(texts)
-
-
-def _hide_passwords(receipt: Receipt, passwords: Passwords) -> None:
-    """Masks any password that has got into an order, or into a line that was not understood."""
-    for fault in receipt.faults:
-        fault.text = passwords.hidden_in_excerpt(fault.text)
-        fault.message = passwords.hidden_in_excerpt(fault.message)
-        fault.suggestion = passwords.hidden_in_excerpt(fault.suggestion)
-    for order in receipt.understood:
-        order.text = [passwords.hidden_in_excerpt(line) for line in order.text]
 
 
 def _row(

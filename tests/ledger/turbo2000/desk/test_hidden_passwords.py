@@ -69,3 +69,11 @@ def test_a_blank_line_for_the_password_hides_no_order(campaign):
     campaign.submit(("ford.eml", mail(sheet).as_bytes()))
     [row] = campaign.inbox().data
     assert campaign.inbox(row["id"]).data["text"] == sheet.strip()
+
+
+@pytest.mark.parametrize("order", ["BAU: W 600.000", "VERTRAG: Jones", "RENNEN: 1"])
+def test_no_receipt_quotes_a_password_that_has_run_into_an_order(campaign, order):
+    sheet = orders("Ford", f"{order} KENWORT: swordfish")
+    receipt = campaign.submit(("ford.eml", mail(sheet).as_bytes()))
+    for report in (receipt, campaign.status(), campaign.drafts()):
+        assert "swordfish" not in f"{report.text}{report.json()}"
