@@ -11,7 +11,7 @@ from cli.ui.actions import address_on_this_page
 from cli.ui.mishaps import sentences_for
 from cli.ui.outcomes import Done, Refused
 from cli.ui.shown_form import field_id, shown_forms
-from ledger import PitbookError
+from ledger import Campaign, PitbookError
 from projections.render.html import STYLESHEET
 
 screen = Blueprint("frame", __name__)
@@ -86,6 +86,12 @@ class ListedFault(NamedTuple):
     cause: str
 
 
+def _without_passwords(text: str) -> str:
+    for start, end in reversed(Campaign.password_spans(text)):
+        text = f"{text[:start]}***{text[end:]}"
+    return text
+
+
 def notice() -> dict[str, Any] | None:
     """Returns what to say of the action that has led here. Call it after the forms are shown."""
     job = current.ended_job()
@@ -103,7 +109,7 @@ def notice() -> dict[str, Any] | None:
         if form is None:
             for field, text in job.origin.typed.items(multi=True):
                 if not field.startswith("_") and len(text) >= _SHORTEST_TEXT_TO_RESCUE:
-                    rescued_texts.append(text)
+                    rescued_texts.append(_without_passwords(text))
     return {
         "job": job,
         "outcome": outcome,

@@ -26,8 +26,9 @@ function readDraft(form) {
   return isRecent ? draft.values : {};
 }
 
-function writeDraft(form, values) {
-  storageOf(form).setItem(keyOf(form.dataset.draft), JSON.stringify({ time: Date.now(), values }));
+// `isSent` says that he has typed nothing more since he sent the form.
+function writeDraft(form, values, isSent = false) {
+  storageOf(form).setItem(keyOf(form.dataset.draft), JSON.stringify({ time: Date.now(), values, isSent }));
 }
 
 function offerToDiscard(form) {
@@ -71,15 +72,18 @@ export function keepDraft(form) {
     }
     writeDraft(form, changed);
   });
+  form.addEventListener("submit", () => writeDraft(form, readDraft(form), true));
   return restoredFields;
 }
 
-// Drops the draft of the form that has just been saved. A reload of that page drops no newer one.
+// Drops the draft of the form that has just been saved, unless he has typed on since he sent it.
 export function dropSavedDraft() {
   const saved = document.querySelector("[data-saved]")?.dataset;
   if (!saved || sessionStorage.getItem(`job ${saved.job}`)) return;
   sessionStorage.setItem(`job ${saved.job}`, "seen");
-  for (const storage of [localStorage, sessionStorage]) storage.removeItem(keyOf(saved.saved));
+  for (const storage of [localStorage, sessionStorage]) {
+    if (JSON.parse(storage.getItem(keyOf(saved.saved)))?.isSent) storage.removeItem(keyOf(saved.saved));
+  }
   localStorage.removeItem(sessionStorage.getItem(`with ${saved.saved}`));
 }
 

@@ -34,7 +34,14 @@ for (const form of document.querySelectorAll("form[data-draft]")) {
   if (!("sealed" in form.dataset)) restoredFields.forEach(unfold);
   if (form.dataset.uploadBytes) refuseLargeFiles(form);
 }
-document.querySelectorAll("form[data-sent], .fault-here, [data-focus]").forEach(unfold);
+
+// He has had sealed orders open if he has just sent a form. After a reload or Back they stay shut.
+const hasJustSent = sessionStorage.getItem("just sent") !== null;
+if (!document.querySelector("[data-progress]")) sessionStorage.removeItem("just sent");
+document.addEventListener("submit", () => sessionStorage.setItem("just sent", "yes"));
+for (const place of document.querySelectorAll("form[data-sent], .fault-here, [data-focus], [data-was-open]")) {
+  if (hasJustSent || !place.closest("details.sealed, form[data-sealed]")) unfold(place);
+}
 
 // A file that is dropped beside its field would otherwise replace the page.
 for (const type of ["dragover", "drop"]) {
