@@ -1,7 +1,7 @@
 """When sheets are due (T4). A deadline is an ISO date, or a moment with or without its zone."""
 
 import math
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 _END_OF_DAY = time(23, 59, 59)
 
@@ -20,7 +20,13 @@ def has_zone(deadline: str) -> bool:
 def due_at(deadline: str) -> datetime:
     """Returns a deadline as a moment with a zone. If it names none, this computer's is taken."""
     due = as_written(deadline)
-    return due if due.tzinfo else due.astimezone()
+    if due.tzinfo:
+        return due
+    try:
+        return due.astimezone()
+    except (ValueError, OverflowError, OSError):
+        # A mistyped year can lie beyond the system's clock, where no zone makes a difference.
+        return due.replace(tzinfo=UTC)
 
 
 def is_late(deadline: str, moment: datetime) -> bool:
