@@ -116,6 +116,7 @@ def test_the_browsers_draft_does_not_bring_a_password_back(browse, club):
     tab.fill("[name=_sheet]", tab.input_value("[name=_sheet]").replace("Frod", "Ford"))
     tab.reload()
     assert tab.input_value("[name=_sheet]") == orders("Ford", "KENNWORT: •••1•••").strip()
+    tab.click("#paste summary")
     press(tab, PASTE)
     assert knows_password(club)
 
