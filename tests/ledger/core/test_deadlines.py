@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from ledger.core.deadlines import next_deadline
+from ledger.core.deadlines import later_of, next_deadline
 
 
 @pytest.fixture
@@ -35,3 +35,8 @@ def test_the_next_deadline_keeps_its_hour(in_berlin, deadline, zone, now, coming
     assert (
         next_deadline(deadline, 14, zone and ZoneInfo(zone), datetime.fromisoformat(now)) == coming
     )
+
+
+def test_the_first_and_the_last_year_can_be_compared():
+    assert later_of("2027-01-05", "0001-01-01") == "2027-01-05"
+    assert later_of("2027-01-05", "9999-12-31") == "9999-12-31"
