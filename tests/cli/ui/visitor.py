@@ -69,7 +69,7 @@ class Visitor:
         bugs = ("a mistake of its own", "selbst einen Fehler gemacht")
         assert self.expects_a_bug == any(bug in screen.text for bug in bugs), screen.text
         for secret in [*self.secrets, *self._master_seeds()]:
-            assert secret not in screen.html
+            assert secret not in screen.html, f"{screen.address} shows {secret}"
         if screen.has("nav.menu"):
             our_words = LexborHTMLParser(screen.html)
             for quoted in reversed(our_words.css(_QUOTED)):
@@ -145,7 +145,7 @@ class Screen:
 class Form:
     def __init__(self, screen, node, button):
         self._screen = screen
-        self._node = node
+        self.node = node
         # What a browser would send if nothing were changed.
         self.fields = MultiDict()
         for field in node.css("input[name], textarea[name], select[name]"):
@@ -153,21 +153,21 @@ class Form:
                 self.fields.add(field.attributes["name"], value)
         if "name" in button.attributes:
             self.fields.add(button.attributes["name"], button.attributes["value"])
-        self._action = button.attributes.get("formaction", node.attributes["action"])
+        self.action = button.attributes.get("formaction", node.attributes["action"])
 
     def send(self, changes=(), *, wait=True):
         """Sends the form. A value is a text, a pair of a file's name and bytes, or a list."""
         fields = self.fields.copy()
         for name, values in dict(changes).items():
-            assert self._node.css_first(f'[name="{name}"]'), f"the form has no field {name!r}"
+            assert self.node.css_first(f'[name="{name}"]'), f"the form has no field {name!r}"
             values = values if isinstance(values, list) else [values]
             fields.setlist(name, [self._as_sent(name, value) for value in values])
-        return self._screen.visitor.post(self._action, fields, wait=wait)
+        return self._screen.visitor.post(self.action, fields, wait=wait)
 
     def _as_sent(self, name, value):
         if isinstance(value, tuple):
             return io.BytesIO(value[1]), value[0]
-        if options := self._node.css(f'select[name="{name}"] option'):
+        if options := self.node.css(f'select[name="{name}"] option'):
             assert str(value) in [option.attributes["value"] or "" for option in options]
         return re.sub(r"\r?\n", "\r\n", str(value))
 
