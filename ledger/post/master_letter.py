@@ -79,7 +79,7 @@ def with_body(desk: Desk, draft: "Draft", campaign_folder: Path) -> "Draft":
     A note about a mail becomes a description of that mail. The lines are not wrapped, so that
     commands and addresses can be copied.
     """
-    from ledger.turbo2000.desk.inbox_report import in_a_letter
+    from ledger.turbo2000.desk.mail_in_letter import in_a_letter
 
     notes = list(desk.journal.state.outbox.notes.values())
     paragraphs = [[f"- {note.text}"] for note in notes if note.text]

@@ -1,4 +1,4 @@
-"""The inbox in words: the list, one mail beside what was understood, and a mail in a letter."""
+"""The inbox in words: the list, and one mail beside what was understood."""
 
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -11,7 +11,7 @@ from ledger.journal.inbox import KeptMail
 from ledger.turbo2000.desk import mail_words
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.doubts import open_doubts
-from ledger.turbo2000.desk.inbox_choices import Choice, choice_codes, choices_for, worded_choice
+from ledger.turbo2000.desk.inbox_choices import Choice, choice_codes, choices_for
 from ledger.turbo2000.desk.incoming import Incoming, read_incoming
 from ledger.turbo2000.desk.mail_words import NumberedLine
 from ledger.turbo2000.desk.receipt_text import numbered_order
@@ -65,30 +65,6 @@ def _sender(mail: KeptMail, say: Wording) -> str:
 
 def _arrival(mail: KeptMail, say: Wording) -> str:
     return say.moment(local_moment(mail.arrived))
-
-
-def in_a_letter(desk: Desk, mail: KeptMail, *, holds_round: bool) -> list[str]:
-    """Returns the paragraph on a mail in the game master's letter.
-
-    It shows no orders, and quotes the sender's words.
-    """
-    say = desk.say
-    facts = {"id": mail.short_id, "subject": mail.subject, "status": mail.status}
-    lines = [
-        say("inbox.in_letter", sender=_sender(mail, say), time=local_moment(mail.arrived), **facts),
-        f"  {_reason_as_sentence(mail, say)}",
-    ]
-    if mail.words and mail.teams:
-        lines.append(f"  {say('inbox.beside_sheet')}")
-    if mail.words:
-        lines.append(f"  > {mail.words}")
-    if holds_round:
-        lines.append(f"  {say('inbox.holds_round', round=desk.state.open_round)}")
-    choices = [worded_choice(desk, mail, "read", "read")] if mail.file else []
-    is_routine = mail.status == "taken" and not mail.reason
-    if not is_routine:
-        choices += choices_for(desk, mail, holds_round=holds_round)
-    return lines + [f"  {choice.purpose}: {choice.command}" for choice in choices]
 
 
 def _row(desk: Desk, mail: KeptMail, holding_ids: Collection[str]) -> dict[str, Any]:
