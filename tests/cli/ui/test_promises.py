@@ -21,7 +21,7 @@ from tests.paths import EXAMPLES, SEED
 
 PASSWORDS = ("swordfish", "marlinspike", "barracuda", "stickleback", "lamprey")
 SEALED_WORDS = ("Zanzibar", "Quetzal", "Xylophon", "731.017", "731,017")
-CHANGED = "has happened since the page was shown"
+CHANGED = "since the page was shown"
 DEMOS_OPEN_ROUND = "4/1"
 SCREEN_NAMES = [module.name for module in iter_modules(screens_package.__path__) if module.ispkg]
 NO_PART_OF_THE_GAME = ("lock", "last-pass.json")
