@@ -20,7 +20,7 @@ from cli.ui.screens import (
     table,
     work,
 )
-from cli.ui.shown_form import ShownForm
+from cli.ui.shown_form import ShownForm, form_name
 
 _SCREENS = (frame, work, start, round, inbox, gazette, players, table, disputes, history, settings)
 
@@ -55,6 +55,7 @@ def _prepare_templates(app: Flask) -> None:
         rows=rows,
         uploads=uploads,
         day_and_time=typed_values.day_and_time,
+        form_name=form_name,
         ShownForm=ShownForm,
         KeyFields=KeyFields,
     )

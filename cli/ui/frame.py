@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from flask import Blueprint, Response, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, Response, g, redirect, render_template, request, send_file, url_for
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response as BaseResponse
 
@@ -11,13 +11,14 @@ from cli.ui.actions import address_on_this_page
 from cli.ui.mishaps import sentences_for
 from cli.ui.outcomes import Done, Refused
 from cli.ui.shown_form import field_id, shown_forms
-from ledger import Campaign, PitbookError
+from ledger import Campaign, CampaignChangedError, PitbookError
 from projections.render.html import STYLESHEET
 
 screen = Blueprint("frame", __name__)
 
 _MENU_BY_MAIL = ("round", "inbox", "gazette", "players", "disputes", "history", "settings")
 _MENU_AT_TABLE = ("table", "gazette", "disputes", "history", "settings")
+_OVERVIEWS = ("round.show", "inbox.show")
 # Shorter texts, such as the value of a menu, are not worth showing when their form is gone.
 _SHORTEST_TEXT_TO_RESCUE = 12
 
@@ -69,6 +70,30 @@ def front_door() -> BaseResponse:
 @screen.get("/paper.css")
 def site_stylesheet() -> Response:
     return send_file(STYLESHEET)
+
+
+def is_overview() -> bool:
+    """Tells whether this is a screen that he leaves open, to see that all is well."""
+    return request.endpoint in _OVERVIEWS and "revision" in g
+
+
+def address_for_news() -> str:
+    """Returns the address at which this screen's script asks what has happened since."""
+    return url_for("frame.news", seen=current.revision() if is_overview() else None)
+
+
+@screen.get("/news")
+def news() -> dict[str, list[str]]:
+    """Says what has changed since the revision `seen`. Any answer shows that Pitbook is running."""
+    if seen := request.args.get("seen"):
+        try:
+            with current.campaign().expecting(seen):
+                pass
+        except CampaignChangedError as error:
+            return {"changes": error.changes_in(current.wording().lang)}
+        except PitbookError as error:
+            return {"changes": sentences_for(error, current.wording())}
+    return {"changes": []}
 
 
 @screen.post("/language")

@@ -9,10 +9,12 @@ from werkzeug.datastructures import MultiDict
 # The names of the two buttons. Their values name the table, or the row.
 ADD = "_add_row"
 REMOVE = "_remove_row"
+# With this field, `drafts.js` sends the rows of a draft, to have them shown again.
+KEEP = "_keep_rows"
 
 
 def is_asked_to_change(fields: MultiDict[str, str]) -> bool:
-    return ADD in fields or REMOVE in fields
+    return any(name in fields for name in (ADD, REMOVE, KEEP))
 
 
 def numbers_in(fields: MultiDict[str, str], table: str) -> list[int]:

@@ -11,9 +11,21 @@ from cli.ui import current
 from cli.ui.outcomes import Done, Refused
 
 
-def field_id(form_name: str, field: str) -> str:
+def field_id(form: str, field: str) -> str:
     """Returns the HTML ID of a field. Names can have any characters, and an ID cannot."""
-    return "f" + hashlib.sha256(ascii((form_name, field)).encode()).hexdigest()[:10]
+    return "f" + hashlib.sha256(ascii((form, field)).encode()).hexdigest()[:10]
+
+
+def _open_campaigns_id() -> str:
+    opened = current.open_campaign_or_none()
+    return opened.id if opened else ""
+
+
+def form_name(action: str, name: str = "", *, is_for_campaign: bool = True) -> str:
+    """Returns a name for a form. Unlike its address, that stays the same when Pitbook restarts."""
+    campaign_id = _open_campaigns_id() if is_for_campaign else ""
+    path = action.removeprefix(url_for("frame.front_door"))
+    return f"{campaign_id} {path} {name}".strip()
 
 
 def shown_forms() -> dict[str, "ShownForm"]:
@@ -25,11 +37,8 @@ class ShownForm:
     def __init__(self, action: str, name: str = "", *, is_for_campaign: bool = True) -> None:
         """Prepares a form that is sent to `action`. Two forms with one action need a `name`."""
         self.action = action
-        opened = current.open_campaign_or_none()
-        self._campaign_id = opened.id if opened and is_for_campaign else ""
-        # The name stays the same from one start of Pitbook to the next, as the address does not.
-        path = action.removeprefix(url_for("frame.front_door"))
-        self.name = f"{self._campaign_id} {path} {name}".strip()
+        self._campaign_id = _open_campaigns_id() if is_for_campaign else ""
+        self.name = form_name(action, name, is_for_campaign=is_for_campaign)
         # What was typed, if this form has just been sent and is shown again. Otherwise it is None.
         self.typed: MultiDict[str, str] | None = None
         self.faults: dict[str, list[str]] = {}

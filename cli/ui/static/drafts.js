@@ -2,6 +2,8 @@
 
 const DAYS_KEPT = 60;
 const MILLISECONDS_PER_DAY = 24 * 60 * 60 * 1000;
+// As in "credit.2.team".
+const ROW_NUMBER = /\.(\d+)(?=\.)/g;
 
 const storageOf = (form) => ("sealed" in form.dataset ? sessionStorage : localStorage);
 const keyOf = (formName) => `draft ${formName}`;
@@ -31,20 +33,44 @@ function writeDraft(form, values, isSent = false) {
   storageOf(form).setItem(keyOf(form.dataset.draft), JSON.stringify({ time: Date.now(), values, isSent }));
 }
 
-function offerToDiscard(form) {
-  const note = document.createElement("p");
-  const button = document.createElement("button");
-  note.className = "restored";
-  note.append(`${document.body.dataset.restored} `, button);
-  button.type = "button";
-  button.className = "quiet";
-  button.textContent = document.body.dataset.discard;
-  button.addEventListener("click", () => {
+function quietButton(label, onClick) {
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet" });
+  button.textContent = label;
+  button.addEventListener("click", onClick);
+  return button;
+}
+
+// Says that the form has a draft. `rowValues` are those of rows that he had added, and that the form lacks.
+function tellOfDraft(form, rowValues) {
+  const words = document.body.dataset;
+  const note = Object.assign(document.createElement("p"), { className: "restored" });
+  if (rowValues.length) {
+    note.append(`${words.rowsMissing} `, quietButton(words.bringBack, () => bringBackRows(form, rowValues)), " · ");
+  } else {
+    note.append(`${words.restored} `);
+  }
+  const discard = () => {
     storageOf(form).removeItem(keyOf(form.dataset.draft));
     form.reset();
     note.remove();
-  });
+  };
+  note.append(quietButton(words.discard, discard));
   form.prepend(note);
+}
+
+// Has Pitbook show the form again, with these rows. rows.py says how their fields are named.
+function bringBackRows(form, rowValues) {
+  const send = (name, value) => form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  for (const [key, value] of rowValues) {
+    const [name, tickedValue] = key.replace(/\++$/, "").split("=");
+    for (const row of name.matchAll(ROW_NUMBER)) {
+      const table = name.slice(0, row.index);
+      if (!new FormData(form).getAll(table).includes(row[1])) send(table, row[1]);
+    }
+    send(name, tickedValue ?? value);
+  }
+  send("_keep_rows", "yes");
+  form.submit();
 }
 
 // Puts the form's draft back into it, and keeps the draft up to date. Returns the fields that it filled.
@@ -58,11 +84,9 @@ export function keepDraft(form) {
     field[isTicked(field) ? "checked" : "value"] = values[name];
     restoredFields.push(field);
   }
-  if (restoredFields.length) offerToDiscard(form);
-  if ("sent" in form.dataset) {
-    // A row that he has removed must not come back when he adds one.
-    writeDraft(form, Object.fromEntries(Object.entries(values).filter(([name]) => fields.has(name))));
-  }
+  const rowValues = Object.entries(values).filter(([name, value]) => value && !fields.has(name) && name.match(ROW_NUMBER));
+  if (restoredFields.length || rowValues.length) tellOfDraft(form, rowValues);
+  if ("sent" in form.dataset) writeDraft(form, values);
 
   // Only what he has changed is kept, so that the other fields go on showing what is stored.
   form.addEventListener("input", () => {
@@ -72,8 +96,20 @@ export function keepDraft(form) {
     }
     writeDraft(form, changed);
   });
-  form.addEventListener("submit", () => writeDraft(form, readDraft(form), true));
+  form.addEventListener("submit", ({ submitter }) => {
+    const draft = readDraft(form);
+    // A row that he removes must not come back when he adds one.
+    for (const name of Object.keys(draft)) {
+      if (submitter?.name === "_remove_row" && name.startsWith(`${submitter.value}.`)) delete draft[name];
+    }
+    writeDraft(form, draft, true);
+  });
   return restoredFields;
+}
+
+// Tells whether something was typed into the form of that name, and is not saved.
+export function hasDraft(formName) {
+  return Object.keys(readDraft({ dataset: { draft: formName } })).length > 0;
 }
 
 // Drops the draft of the form that has just been saved, unless he has typed on since he sent it.

@@ -1,6 +1,7 @@
 // What every screen does with script. All of them work without it, but for the keeping of drafts.
 
-import { dropSavedDraft, keepDraft } from "./drafts.js";
+import { dropSavedDraft, hasDraft, keepDraft } from "./drafts.js";
+import { keepWatch } from "./watching.js";
 
 const CONTROLS = "input:not([type=hidden]), select, textarea, button:not(.unseen)";
 
@@ -34,6 +35,8 @@ for (const form of document.querySelectorAll("form[data-draft]")) {
   if (!("sealed" in form.dataset)) restoredFields.forEach(unfold);
   if (form.dataset.uploadBytes) refuseLargeFiles(form);
 }
+for (const warning of document.querySelectorAll("[data-if-unsaved]")) warning.hidden = !hasDraft(warning.dataset.ifUnsaved);
+keepWatch();
 
 // He has had sealed orders open if he has just sent a form. After a reload or Back they stay shut.
 const hasJustSent = sessionStorage.getItem("just sent") !== null;
@@ -42,6 +45,9 @@ document.addEventListener("submit", () => sessionStorage.setItem("just sent", "y
 for (const place of document.querySelectorAll("form[data-sent], .fault-here, [data-focus], [data-was-open]")) {
   if (hasJustSent || !place.closest("details.sealed, form[data-sealed]")) unfold(place);
 }
+
+// A file that he has just asked for is saved without a second click.
+if (hasJustSent) document.querySelector("#notice a[download]")?.click();
 
 // A file that is dropped beside its field would otherwise replace the page.
 for (const type of ["dragover", "drop"]) {

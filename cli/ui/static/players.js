@@ -1,4 +1,4 @@
-// Copies texts for web mail, and saves a file that has just been asked for.
+// Copies texts for web mail.
 
 const MILLISECONDS_SHOWN = 2500;
 
@@ -14,11 +14,4 @@ for (const button of document.querySelectorAll("[data-copy]")) {
     }
     setTimeout(() => (button.textContent = label), MILLISECONDS_SHOWN);
   });
-}
-
-// The drafts count as fetched already, so saving them must not hang on a second click.
-const link = document.querySelector("#notice a[download]");
-if (link && !sessionStorage.getItem(`saved ${link.href}`)) {
-  sessionStorage.setItem(`saved ${link.href}`, "yes");
-  link.click();
 }

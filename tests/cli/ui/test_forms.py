@@ -19,6 +19,7 @@ from tests.cli.ui.workbench import Workbench
 from tests.club import racer
 from tests.paths import CASES, EXAMPLES
 from tests.projections.core.test_wording import fields_of
+from tests.site.forms import fill
 
 EDITORIAL = 'Dear all,\n\n"Hello" <b>& \\ goodbye</b>'
 
@@ -212,6 +213,41 @@ def test_a_draft_survives_a_reload_and_back_until_it_is_saved(workbench, browse,
     Campaign(club).store_master_sheet("1/1", None)
     tab.reload()
     assert editorial.input_value() == ""
+
+
+def test_rows_that_were_added_come_back_after_a_detour(workbench, browse, club):
+    tab, server = browse(club)
+    tab.goto(address_of(server, "/workbench"))
+    for number, name in enumerate(["Al", "Bo", "Cy"]):
+        press(tab, "New drivers: add one")
+        fill(tab, **{f"new_driver.{number}.name": name, f"new_driver.{number}.rating": 9})
+    tab.locator('[name="new_driver.2.if_possible"]').check()
+    press(tab, "Remove: New drivers, no. 2")
+    tab.goto(address_of(server, "/workbench"))
+    press(tab, "Bring them back")
+    assert workbench.read == []
+    press(tab, "Store")
+    assert stored(club)["new_driver"] == [
+        {"name": "Al", "rating": 9},
+        {"name": "Cy", "rating": 9, "if_possible": True},
+    ]
+
+
+def test_an_open_tab_says_what_has_happened_and_that_pitbook_has_quit(browse, club):
+    tab, server = browse(club)
+    Campaign(club).resolve("1/1")
+    tab.evaluate("dispatchEvent(new Event('focus'))")
+    tab.get_by_text("Round 1/1 was played").wait_for()
+    press(tab, "Show how things stand")
+    assert tab.inner_text("h1") == "Round 1/2"
+
+    press(tab, "Gazette")
+    tab.route("**/news*", lambda route: route.abort())
+    tab.evaluate("dispatchEvent(new Event('focus'))")
+    tab.get_by_text("not running any more").wait_for()
+    tab.get_by_role("button", name="Save editorial").click()
+    assert tab.url == address_of(server, "/gazette")
+    assert not Campaign(club).master_sheet().data["is_waiting"]
 
 
 def test_enter_in_a_field_sends_the_form_and_adds_no_row(workbench, browse, club):
