@@ -67,6 +67,11 @@ class OpenedLog:
         return self._history.refresh().state().lang
 
     @property
+    def game(self) -> str:
+        """The name of its game, as `create` takes it."""
+        return self._history.refresh().game.name
+
+    @property
     def kind(self) -> str:
         """How its game is played: by "mail", at a "table", or at a table and as a "league"."""
         return self._history.refresh().game.KIND
