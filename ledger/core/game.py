@@ -123,6 +123,10 @@ class Game(ABC, Generic[S]):
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         """Reads a setup into the events of the opening. Without a file, the defaults hold."""
 
+    def warnings_at_start(self, state: S, now: datetime) -> list[str]:
+        """Returns a warning for each thing in a new campaign that does not suit the time."""
+        return []
+
     @abstractmethod
     def read_notice(self, state: S, file: GivenFile, reason: str, now: datetime) -> Notice:
         """Reads the file that `announce` takes. `state` is that of the open round."""

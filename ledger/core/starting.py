@@ -53,7 +53,7 @@ def start_campaign(
             writer.private.remove(_OLD_PLAYERS)
             prepare = preparation(game, writer, opening)
             writer.append(game, {START: encode(played.events)}, played.state, prepare=prepare)
-    return history, opening.warnings
+    return history, [*opening.warnings, *game.warnings_at_start(played.state, writer.now)]
 
 
 @contextmanager

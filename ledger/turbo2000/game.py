@@ -75,6 +75,11 @@ class Turbo2000(MailGame[State]):
 
         return read_setup(file)
 
+    def warnings_at_start(self, state: State, now: datetime) -> list[str]:
+        from ledger.turbo2000.setup.opening import warnings_at_start
+
+        return warnings_at_start(state, now)
+
     def toml_files(self) -> dict[str, type[TomlTable]]:
         from ledger.turbo2000.setup.files import toml_files
 

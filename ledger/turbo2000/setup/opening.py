@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -34,6 +35,7 @@ from ledger.turbo2000.setup.tables import counted_part
 from ledger.turbo2000.sheets.fields import MAX_LINE_LENGTH
 from ledger.turbo2000.sheets.orders import read_orders
 from projections.hosting.wording.files import file_wording
+from projections.turbo2000.state import State
 from projections.turbo2000.wording import TurboWording
 
 DEFAULTS = Path(__file__).with_name("defaults.toml")
@@ -62,6 +64,11 @@ def read_setup(given: GivenFile | None) -> RoundInputs:
         if team.player or team.address
     ]
     return RoundInputs(events, players, list(opening.warnings()))
+
+
+def warnings_at_start(state: State, now: datetime) -> list[str]:
+    """Returns a warning if the first deadline is past."""
+    return list(doubts.about_deadline(state.deadline, now, file_wording(TurboWording, state.lang)))
 
 
 def _with_default_races_and_drivers(setup: Setup) -> Setup:
