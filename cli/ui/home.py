@@ -19,7 +19,7 @@ class Made(msgspec.Struct):
 
     time: str
     revision: str
-    # Where a site was written.
+    # Where it was written.
     folder: str = ""
 
 

@@ -18,6 +18,7 @@ from tests.site.conftest import engine_files, engines  # noqa: F401
 
 NAME = "<b>Club</b>: 1/2"
 PUBLISH = "Publish into the folder"
+GIVE_UP = "Go on without what is missing"
 PARTS = ("", "/mailbox", "/schedule", "/site", "/keeping", "/handover")
 
 
@@ -135,6 +136,20 @@ def test_a_backup_is_a_dated_file_that_can_be_restored(visit, folder, tmp_path):
     assert Campaign.restore(("backup.zip", file.data), tmp_path / "again").name == NAME
 
 
+def test_a_backup_is_saved_without_a_second_button_and_replaces_none(visit, folder, home):
+    screen = visit(folder).open("/settings/keeping").press("Make a backup")
+    [file] = home.campaigns.glob("*.zip")
+    assert f"“{file.name}” is saved in {home.campaigns}" in screen.notice
+    assert screen.follow("Save").data == file.read_bytes()
+    screen.press("Make a backup")
+    assert len(list(home.campaigns.glob("*.zip"))) == 2
+
+
+def test_a_new_campaign_is_offered_a_mailbox_and_asked_for_a_backup(visit, folder):
+    overview = visit(folder).open("/settings")
+    assert overview.texts("h2") == ["Shall Pitbook do the mail?", "Make a backup"]
+
+
 def test_a_campaign_that_has_been_played_is_asked_for_a_first_backup(visit, folder):
     Campaign(folder).resolve("1/1")
     overview = visit(folder).open("/settings")
@@ -177,6 +192,8 @@ def test_a_takeover_is_done_step_by_step(visit, host, home):
     visitor = visit(successor.pitbook.folder)
     visitor.secrets.append(PASSWORD)
     screen = visitor.open("/settings").follow("Go on with the takeover")
+    assert "seed" not in screen.text
+    assert "the host" not in screen.text
     screen = screen.follow("Set up the mailbox").press("Save and try", password=PASSWORD)
     screen = screen.follow("Go on with the takeover")
     assert "Sheets for this round are in already" in screen.text
@@ -184,7 +201,7 @@ def test_a_takeover_is_done_step_by_step(visit, host, home):
     screen = screen.press("See what resuming would do")
     assert "ford@example.org" in screen.text
     assert host.postman.mails == []
-    assert "is the host now" in screen.press("Take this copy into use").notice
+    assert "in use now" in screen.press("Take this copy into use").notice
     assert Campaign(successor.pitbook.folder).takeover().data == []
     assert successor.post()
 
@@ -205,17 +222,46 @@ def test_resuming_shows_what_it_would_play(visit, host):
 def test_a_second_tab_does_not_give_up_the_rounds_that_a_copy_lacks(visit, host):
     host.start().post()
     copy = host.copied("copy")
-    host.play_round()
-    screen = visit(copy.pitbook.folder).open("/settings/keeping")
-    screen = screen.press("See what resuming would do")
+    visitor = visit(copy.pitbook.folder)
+    screen = visitor.open("/settings/keeping").press("See what resuming would do")
     second_tab = screen.reload()
+    host.play_round()
     screen = screen.press("Take this copy into use")
     assert "stays paused" in screen.notice
     assert second_tab.press("Take this copy into use").is_refusal
     assert copy.pitbook.json("status")["post"]["paused_reason"] == "behind"
+    for part in PARTS:
+        assert "log/" not in visitor.open(f"/settings{part}").text
     screen = screen.press("See what resuming would do")
     assert "plays those rounds again" in screen.text
-    assert "is the host now" in screen.press("Take this copy into use").notice
+    assert "in use now" in screen.press(GIVE_UP).notice
+
+
+def test_an_older_copy_says_so_first_and_has_only_buttons_that_work(visit, host):
+    host.start().post()
+    copy = host.copied("copy")
+    host.play_round()
+    screen = visit(copy.pitbook.folder).open("/settings/keeping")
+    screen = screen.press("See what resuming would do")
+    assert screen.texts("h2")[0] == "This copy is out of date"
+    assert "Take this copy into use" not in screen.text
+    assert "log/" not in screen.text
+    assert screen.texts("details:not([open]) button.grave")[0] == GIVE_UP
+    assert "/start/restore" in screen.follow("Restore a newer backup").address
+    assert "in use now" in screen.press(GIVE_UP).notice
+    assert copy.pitbook.json("status")["post"]["paused"] is None
+
+
+def test_an_older_copy_leads_to_the_newer_one(visit, host):
+    host.start().post()
+    copy = host.copied("copy")
+    host.play_round()
+    visit(host.pitbook.folder)
+    visitor = visit(copy.pitbook.folder)
+    screen = visitor.open("/settings/keeping")
+    assert screen.texts("h2")[0] == "This copy is out of date"
+    screen.press("Open the newer copy")
+    assert visitor.page.open_campaign.folder == host.pitbook.folder
 
 
 def test_new_dice_need_a_reason_and_come_once(visit, folder):
@@ -237,6 +283,7 @@ def test_a_copy_without_its_secrets_gets_new_dice(visit, tmp_path, lang):
     assert {visitor.open(f"/settings{part}").status for part in PARTS} == {200}
     assert visitor.open("/settings").has(".card.caution")
     visitor.open("/settings/keeping").press({"en": "new dice", "de": "Würfel"}[lang], reason="lost")
+    visitor.open("/settings/keeping").press({"en": "Make a backup", "de": "Sicherung erst"}[lang])
     assert not visitor.open("/settings").has(".card.caution")
     assert campaign.resolve("1/1").ok
 

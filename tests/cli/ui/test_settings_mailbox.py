@@ -62,7 +62,8 @@ def set_up(visitor, host, changes=()):
 
 def test_from_no_mailbox_to_a_first_receipt_without_a_keyring(visitor, host):
     folder = host.pitbook.folder
-    assert "Nothing here needs you" in visitor.open("/settings").text
+    visitor.open("/settings/keeping").press("Make a backup")
+    assert visitor.open("/settings").texts("h2") == ["Shall Pitbook do the mail?"]
     screen = set_up(visitor, host, {"report_to": "me@example.net"})
     assert "the mailbox works" in screen.notice
     assert "only for as long as it runs" in screen.notice
@@ -185,6 +186,21 @@ def test_a_forgotten_password_is_asked_for(visitor, host):
     host.wait(minutes=1)
     host.post(ok=False)
     assert "trouble with the mailbox" in visitor.open("/settings").text
+
+
+def test_the_password_may_be_left_empty_only_while_one_is_known_to_work(visitor, visit, host):
+    hint = "Leave it empty to use"
+    screen = set_up(visitor, host, {"password": "swordfish"})
+    assert hint not in screen.text
+    assert hint in screen.press(SAVE, password=PASSWORD).text
+    assert hint not in visit(host.pitbook.folder).open("/settings/mailbox").text
+
+
+def test_the_servers_own_words_are_folded_away(visitor, host):
+    screen = set_up(visitor, host, {"smtp.security": "ssl"})
+    [folded] = screen.texts(".trial details:not([open]) p")
+    assert "does not speak TLS" in folded
+    assert screen.text.count("does not speak TLS") == 1
 
 
 def test_a_silent_server_shows_progress_and_can_be_cancelled(visitor, host):

@@ -2,6 +2,7 @@ import io
 import shutil
 import threading
 import zipfile
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
@@ -87,6 +88,58 @@ def test_recent_campaigns_come_before_the_others_in_the_usual_place(visit, home,
     assert screen.texts(".campaigns .big") == ["Club championship", "Derby"]
     assert "/table" in screen.press("Open", near="Derby").address
     assert visitor.open("/start").texts(".campaigns .big") == ["Derby", "Club championship"]
+
+
+def notes_by_folder(visitor):
+    rows = visitor.open("/start").tree.css(".campaigns > li")
+    return {
+        Path(row.css_first(".path").text()).name: [note.text() for note in row.css(".state .badge")]
+        for row in rows
+    }
+
+
+def test_the_list_names_each_game(visit, home):
+    for game in ("autoscooter", "stokk-kar"):
+        assert Campaign.create(home.campaigns / game, game=game).game == game
+    lines = visit().open("/start").texts(".campaigns p:not(.path)")
+    assert lines == ["Autoscooter", "Stokk Kar"]
+
+
+def test_the_list_says_how_the_mail_stands(visit, host, monkeypatch):
+    folder = host.start().pitbook.folder
+    visitor = visit(folder)
+    assert notes_by_folder(visitor) == {folder.name: ["mail is not checked"]}
+    host.post()
+    assert notes_by_folder(visitor) == {folder.name: ["mail was checked"]}
+    visitor.page.passes.switch(folder, on=True)
+    host.wait_for_deadline()
+    host.post()
+    assert notes_by_folder(visitor) == {folder.name: ["mail is checked", "round held"]}
+    monkeypatch.delenv("PITBOOK_MAIL_PASSWORD")
+    host.post(ok=False)
+    assert notes_by_folder(visit())[folder.name][0] == "mail fails"
+
+
+def test_the_list_marks_copies_that_are_paused_or_handed_over(visit, host, tmp_path):
+    folder = host.start().pitbook.folder
+    host.post()
+    visit(host.copied("copy").pitbook.folder)
+    Campaign(folder).handover(tmp_path / "next.zip")
+    assert notes_by_folder(visit(folder)) == {folder.name: ["handed over"], "copy": ["paused"]}
+
+
+def test_restoring_warns_of_the_original_and_the_list_tells_them_apart(visit, home, club, backup):
+    Campaign.create(home.campaigns / "namesake", setup={"name": "Club championship"})
+    visitor = visit(club)
+    screen = visitor.open("/start/restore").press(RESTORE, backup=("twin.zip", backup))
+    assert f"on this computer already, in {club}. So" in screen.notice
+    assert notes_by_folder(visitor) == {"twin": ["from a backup"], "club": [], "namesake": []}
+    Campaign(club).resolve("1/1")
+    screen = visitor.open("/start/restore").press(RESTORE, backup=("third.zip", backup))
+    assert f"in {club}, and more has been played there" in screen.notice
+    notes = notes_by_folder(visitor)
+    assert notes["twin"] == ["older copy", "from a backup"]
+    assert notes["club"] == notes["namesake"] == []
 
 
 def test_a_campaign_that_is_gone_can_be_taken_off_the_list(visit, home, club):

@@ -163,6 +163,13 @@ def test_a_likely_mistake_is_pointed_out_before_the_campaign_starts(visit, home)
     assert "has begun" in screen.press(START).notice
 
 
+def test_a_first_deadline_in_the_past_is_pointed_out(visit, home):
+    screen = visit().open("/start/new/turbo2000").press(START, name="Club", deadline="2001-02-03")
+    assert "is past" in screen.notice
+    assert folders_in(home.campaigns) == []
+    assert "has begun" in screen.press(START, deadline="2999-02-03").notice
+
+
 def test_a_double_click_or_a_second_tab_makes_no_second_campaign(visit, home):
     visitor = visit()
     form = visitor.open("/start/new/turbo2000").form(START)

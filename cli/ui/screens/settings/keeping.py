@@ -2,7 +2,6 @@
 
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from flask import render_template, url_for
 
@@ -12,16 +11,20 @@ from cli.ui.filters import now
 from cli.ui.outcomes import Done, Download, Outcome
 from cli.ui.screens.settings import made
 from cli.ui.screens.settings.blueprint import screen
-from cli.ui.screens.settings.standing import players_wording, standing
+from cli.ui.screens.start.known import newer_copy_of
 from cli.ui.screens.start.places import folder_name
 from cli.ui.sent_form import SentForm
+from cli.ui.standing import players_wording, standing
 
 
 @screen.get("/keeping")
 def keeping() -> str:
+    found = standing()
+    has_pause_of_its_own = found.must_be_resumed and not found.is_handed_over
     return render_template(
         "settings/keeping.html",
-        standing=standing(),
+        standing=found,
+        newer_copy=newer_copy_of(found.folder) if has_pause_of_its_own else None,
         resuming=current.result_of("settings.preview_resuming"),
         handover_notes=current.result_of("settings.hand_over"),
         dice_notice=current.result_of("settings.reseed"),
@@ -38,12 +41,13 @@ def _dated_name(kind: str) -> str:
 @screen.post("/backup")
 @action()
 def back_up(form: SentForm) -> Outcome:
-    with TemporaryDirectory(prefix="pitbook-") as folder:
-        file = Path(folder) / "backup.zip"
-        current.campaign().backup(file, progress=form.progress)
-        download = Download(f"{_dated_name('backup')}.zip", file.read_bytes())
-    made.remember("backups")
-    return Done(current.say("settings.backup.done"), download=download)
+    file = _new_file("backup")
+    current.campaign().backup(file, progress=form.progress)
+    made.remember("backups", str(file.parent))
+    return Done(
+        current.say("settings.backup.done", file=file.name, folder=file.parent),
+        download=Download(file.name, file.read_bytes()),
+    )
 
 
 @screen.get("/handover")
@@ -51,11 +55,11 @@ def ask_about_handover() -> str:
     return render_template("settings/handover.html", standing=standing())
 
 
-def _new_handover_file() -> Path:
-    """Returns a path beside the campaigns that no file has yet."""
+def _new_file(kind: str) -> Path:
+    """Returns a path beside the campaigns that no file has yet, for a "backup" or a "handover"."""
     folder = current.page().home.campaigns
     folder.mkdir(parents=True, exist_ok=True)
-    name = _dated_name("handover")
+    name = _dated_name(kind)
     file = folder / f"{name}.zip"
     numbers = count(2)
     while file.exists():
@@ -66,7 +70,7 @@ def _new_handover_file() -> Path:
 @screen.post("/handover")
 @action(expects=("log",))
 def hand_over(form: SentForm) -> Outcome:
-    file = _new_handover_file()
+    file = _new_file("handover")
     report = current.campaign().handover(file, lang=current.wording().lang, progress=form.progress)
     current.page().passes.switch(current.open_campaign().folder, on=False)
     return Done(

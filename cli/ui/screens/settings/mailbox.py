@@ -12,13 +12,13 @@ from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome, Shown
 from cli.ui.screens.settings import servers
 from cli.ui.screens.settings.blueprint import screen
-from cli.ui.screens.settings.standing import (
+from cli.ui.sent_form import SentForm
+from cli.ui.standing import (
     players_wording,
     remember_trial,
     standing,
     stored_settings,
 )
-from cli.ui.sent_form import SentForm
 from ledger import Campaign, CancelledError, PitbookError
 
 _LOOKS_LIKE_ADDRESS = re.compile(r"[^\s@<>,;]{1,64}@[^\s@<>,;.]{1,63}(\.[^\s@<>,;.]{1,63}){1,8}")
@@ -40,6 +40,10 @@ class Trial:
             return ["settings.trial.failed.untried"]
         failed = [protocol for protocol, server in self.servers.items() if not server["ok"]]
         return [f"settings.trial.failed.{protocol}" for protocol in failed]
+
+    @property
+    def has_logged_in(self) -> bool:
+        return bool(self.servers and self.servers["imap"]["ok"])
 
     @property
     def has_worked(self) -> bool:
@@ -99,7 +103,7 @@ def save_and_try(form: SentForm) -> Outcome:
         if settings != former_settings:
             remember_trial(Trial().failures)
         raise
-    remember_trial(trial.failures)
+    remember_trial(trial.failures, has_logged_in=trial.has_logged_in)
     folder = current.open_campaign().folder
     if trial.has_worked and current.page().passes.are_on(folder):
         # This starts a pass at once, which clears the faults of the last one.

@@ -9,7 +9,7 @@ from cli.ui.screens.settings import made
 from cli.ui.screens.settings.blueprint import screen
 from cli.ui.screens.settings.schedule import schedule_in_effect
 from cli.ui.screens.settings.site import site_folder
-from cli.ui.screens.settings.standing import Standing, standing
+from cli.ui.standing import Standing, standing
 
 
 class Need(NamedTuple):
@@ -50,9 +50,9 @@ def _needs(found: Standing) -> list[Need]:
     if found.takeover_steps:
         return [Need("takeover", [step["purpose"] for step in found.takeover_steps], keeping)]
     if found.post is None:
-        return _need_of_first_backup()
+        return _offer_of_mailbox(found) + _need_of_first_backup()
     if found.must_be_resumed:
-        return [Need("paused", [found.post["paused"]], keeping)]
+        return [Need("paused", [found.pause_in_words], keeping)]
     if found.mailbox_faults:
         return [Need("mailbox", found.mailbox_faults, mailbox)]
     needs = []
@@ -60,12 +60,19 @@ def _needs(found: Standing) -> list[Need]:
         needs.append(Need("site", site_faults, url_for(".site")))
     if not found.status["contact"]:
         needs.append(Need("contact", [current.say("settings.contact.none")]))
-    if found.post["stopped"] and not current.page().passes.are_on(current.open_campaign().folder):
-        needs.append(Need("no_passes", [found.post["stopped"]]))
+    if found.post["stopped"] and not found.has_passes:
+        needs.append(Need("no_passes", [current.say("settings.need.no_passes.why")]))
     return needs + _need_of_first_backup()
 
 
+def _offer_of_mailbox(found: Standing) -> list[Need]:
+    """Returns the offer for a new campaign. Whoever has played without a mailbox has chosen so."""
+    if not found.is_by_mail or current.campaign().rounds:
+        return []
+    return [Need("no_mailbox", [current.say("settings.need.no_mailbox.why")], url_for(".mailbox"))]
+
+
 def _need_of_first_backup() -> list[Need]:
-    if made.last("backups") or not current.campaign().rounds:
+    if made.last("backups"):
         return []
     return [Need("backup", [current.say("settings.backup.why")], url_for(".keeping"))]

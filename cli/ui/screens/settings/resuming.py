@@ -6,8 +6,8 @@ from cli.ui import current
 from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome, Shown
 from cli.ui.screens.settings.blueprint import screen
-from cli.ui.screens.settings.standing import standing
 from cli.ui.sent_form import SentForm
+from cli.ui.standing import standing
 
 
 @screen.post("/resume/preview")
@@ -26,13 +26,17 @@ def resume(form: SentForm) -> Outcome:
     # Resuming a second time gives up the rounds that the log lacks. No second tab may do that.
     if standing().paused_reason != form.text("paused_reason"):
         raise current.wording().refusal("settings.resume.changed")
-    report = current.campaign().post(
-        resume=True, lang=current.wording().lang, progress=form.progress
-    )
-    summary = report.data["summary"]
-    if not report.data["resumed"]:
-        return Done("", to=url_for(".keeping"), warnings=(summary,))
-    return Done(summary, to=url_for(".show"))
+    campaign = current.campaign()
+    lang = current.wording().lang
+    outcome = campaign.post(resume=True, lang=lang, progress=form.progress).data
+    if outcome["paused_reason"] is None:
+        return Done(outcome["summary"], to=url_for(".show"))
+    if not outcome["resumed"] and form.is_ticked("give_up"):
+        outcome = campaign.post(resume=True, lang=lang, progress=form.progress).data
+    if not outcome["resumed"]:
+        warning = current.say("settings.behind.stays_paused")
+        return Done("", to=url_for(".keeping"), warnings=(warning,))
+    return Done(current.say("settings.resume.done"), to=url_for(".show"))
 
 
 @screen.post("/dice")

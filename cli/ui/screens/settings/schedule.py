@@ -11,8 +11,8 @@ from cli.ui import current, typed_values
 from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.settings.blueprint import screen
-from cli.ui.screens.settings.standing import standing, stored_settings
 from cli.ui.sent_form import SentForm
+from cli.ui.standing import standing, stored_settings
 
 # The database's other names are former spellings, or stand for no place.
 _REGIONS = (

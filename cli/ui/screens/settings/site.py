@@ -12,9 +12,9 @@ from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.settings import made
 from cli.ui.screens.settings.blueprint import screen
 from cli.ui.screens.settings.preview import preview
-from cli.ui.screens.settings.standing import standing, stored_settings
 from cli.ui.screens.start.places import typed_folder
 from cli.ui.sent_form import FieldFaultsError, SentForm
+from cli.ui.standing import standing, stored_settings
 
 # Only a site with the tools has this page.
 _AUDIT_PAGE = "audit.html"

@@ -1,8 +1,8 @@
 """Lists the campaigns that this computer knows of, and opens one."""
 
-from contextlib import suppress
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from flask import render_template, url_for
 
@@ -11,16 +11,26 @@ from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.start import demo, places
 from cli.ui.screens.start.blueprint import screen
+from cli.ui.screens.start.known import known_folders, newer_copy_of, other_copies_of
 from cli.ui.sent_form import SentForm
+from cli.ui.standing import Standing, standing_of
 from ledger import Campaign, PitbookError
+
+
+class Note(NamedTuple):
+    # Its badge and its sentence are below `start.note` in the wording.
+    name: str
+    tone: Literal["fine", "caution", "fault", ""]
 
 
 class ListedCampaign(NamedTuple):
     folder: Path
     name: str
     condition: Literal["sound", "damaged", "gone"]
-    kind: str = ""
+    game: str = ""
+    # It is empty unless the game is played by mail.
     open_round: str = ""
+    notes: tuple[Note, ...] = ()
 
 
 def _listed(folder: Path) -> ListedCampaign:
@@ -28,27 +38,53 @@ def _listed(folder: Path) -> ListedCampaign:
         return ListedCampaign(folder, folder.name, "gone")
     try:
         campaign = Campaign(folder)
-        return ListedCampaign(folder, campaign.name, "sound", campaign.kind, campaign.open_round)
+        open_round = campaign.open_round if campaign.kind == "mail" else ""
+        notes = tuple(_notes(campaign, folder))
+        return ListedCampaign(folder, campaign.name, "sound", campaign.game, open_round, notes)
     except (PitbookError, OSError):
         return ListedCampaign(folder, folder.name, "damaged")
 
 
-def _known_folders() -> list[Path]:
-    """Returns the folders of the recent campaigns, and then of all others in the usual place."""
-    home = current.page().home
-    folders = [Path(recent) for recent in home.preferences().recent]
-    # The usual place is made only with the first campaign.
-    with suppress(OSError):
-        for folder in places.subfolders(home.campaigns):
-            if folder.resolve() not in folders and places.holds_campaign(folder):
-                folders.append(folder.resolve())
-    unfinished_demos = demo.unfinished_folders()
-    return [folder for folder in folders if folder not in unfinished_demos]
+def _notes(campaign: Campaign, folder: Path) -> Iterator[Note]:
+    """Yields what he should know of a campaign before he opens it."""
+    try:
+        found = standing_of(campaign, folder)
+    except PitbookError:
+        # The log is sound, so the audit would find nothing. Its screens say what is wrong.
+        yield Note("unreadable", "fault")
+        return
+    if found.is_handed_over:
+        yield Note("handed_over", "")
+        return
+    if found.paused_reason == "behind" or newer_copy_of(folder):
+        yield Note("older", "caution")
+    if found.must_be_resumed:
+        yield Note("paused", "caution")
+    elif found.post:
+        yield from _notes_on_mail(found, found.post)
+    elif found.paused_reason == "restored" and other_copies_of(folder):
+        yield Note("restored", "")
+
+
+def _notes_on_mail(found: Standing, post: dict[str, Any]) -> Iterator[Note]:
+    if found.mailbox_faults:
+        yield Note("mail_fails", "fault")
+    elif found.has_passes:
+        yield Note("checked", "fine")
+    elif post["stopped"]:
+        yield Note("not_checked", "caution")
+    else:
+        # A scheduler may be checking it, or he has just done so by hand.
+        yield Note("checked_lately", "")
+    if found.faults_about("letter", "site", "other"):
+        yield Note("trouble", "caution")
+    if post["held"]:
+        yield Note("held", "caution")
 
 
 @screen.get("")
 def show() -> str:
-    campaigns = [_listed(folder) for folder in _known_folders()]
+    campaigns = [_listed(folder) for folder in known_folders()]
     return render_template("start/show.html", campaigns=campaigns, demo=demo.offer())
 
 
@@ -69,4 +105,5 @@ def forget(form: SentForm) -> Outcome:
     folder = form.text("folder")
     with current.page().home.changing_preferences() as preferences:
         preferences.recent = [recent for recent in preferences.recent if recent != folder]
+    current.page().passes.switch(Path(folder), on=False)
     return Done(current.say("start.list.forgotten", name=Path(folder).name))

@@ -1,6 +1,6 @@
 """Restores a backup, which may be another game master's handover."""
 
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from flask import render_template, request, url_for
 
@@ -9,6 +9,7 @@ from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.start import places
 from cli.ui.screens.start.blueprint import screen
+from cli.ui.screens.start.known import newer_copy_of, other_copies_of
 from cli.ui.sent_form import SentForm
 from ledger import Campaign, PitbookError
 
@@ -32,7 +33,17 @@ def restore(form: SentForm) -> Outcome:
     opened = current.switch_to(folder)
     if opened.lang is None:
         return Done("", to=url_for("disputes.show"), warnings=(current.say("start.list.audit_it"),))
-    return _next_steps(campaign)
+    done = _next_steps(campaign)
+    done.warnings = _warnings_of_other_copies(opened.folder)
+    return done
+
+
+def _warnings_of_other_copies(folder: Path) -> tuple[str, ...]:
+    if newer_copy := newer_copy_of(folder):
+        return (current.say("start.restore.newer_copy", folder=newer_copy),)
+    if copies := other_copies_of(folder):
+        return (current.say("start.restore.other_copy", folder=copies[0]),)
+    return ()
 
 
 def _next_steps(campaign: Campaign) -> Done:

@@ -1,4 +1,4 @@
-"""How this copy of the campaign stands, as far as the parts of Settings need to know."""
+"""How a copy of a campaign stands, as far as Settings and the list of campaigns need to know."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,13 +8,14 @@ from flask import current_app
 
 from cli.ui import current
 from cli.ui.wording import PageWording
-from ledger import FileFault, PitbookError
+from ledger import Campaign, FileFault, PitbookError
 
 
 class _LastTrial(NamedTuple):
     # The time of the pass that was the last one then. A later pass knows better than the trial.
     last_pass: str | None
     faults: list[str]
+    has_logged_in: bool
 
 
 def _last_trials() -> dict[Path, _LastTrial]:
@@ -22,14 +23,15 @@ def _last_trials() -> dict[Path, _LastTrial]:
     return cast(dict[Path, _LastTrial], current_app.extensions.setdefault("mailbox_trials", {}))
 
 
-def remember_trial(faults: list[str]) -> None:
+def remember_trial(faults: list[str], *, has_logged_in: bool = False) -> None:
     """Notes what a trial of the mailbox has found wrong, as keys of the wording."""
     last_pass = current.campaign().status().data["post"]["last_pass"]
-    _last_trials()[current.open_campaign().folder] = _LastTrial(last_pass, faults)
+    _last_trials()[current.open_campaign().folder] = _LastTrial(last_pass, faults, has_logged_in)
 
 
 @dataclass
 class Standing:
+    folder: Path
     is_by_mail: bool
     has_private: bool = True
     # The mailbox's settings, without any key that is at fault.
@@ -56,6 +58,31 @@ class Standing:
             return self.is_handed_over
         return self.paused_reason is not None
 
+    @property
+    def pause_in_words(self) -> str:
+        # The operation's own sentence has him copy files, which the page cannot do.
+        if self.paused_reason == "behind":
+            return current.say("settings.behind.why")
+        return str(self.post["paused"]) if self.post else ""
+
+    @property
+    def has_passes(self) -> bool:
+        """Tells whether this page checks the campaign's mail by itself."""
+        return current.page().passes.are_on(self.folder)
+
+    @property
+    def has_working_password(self) -> bool:
+        """Tells whether a password has worked since the page started. A restart may forget it."""
+        trial = _last_trials().get(self.folder)
+        if trial and self.post and trial.last_pass == self.post["last_pass"]:
+            return trial.has_logged_in
+        if self.faults_about("mailbox"):
+            return False
+        if trial and trial.has_logged_in:
+            return True
+        has_fetched = bool(self.post and self.post["last_fetch"])
+        return has_fetched and self.has_passes and not self.must_be_resumed
+
     def has_step(self, name: str) -> bool:
         return any(step["name"] == name for step in self.takeover_steps)
 
@@ -69,34 +96,38 @@ class Standing:
     @property
     def mailbox_faults(self) -> list[str]:
         """What is wrong with the mailbox, by the later of the last trial and the last pass."""
-        trial = _last_trials().get(current.open_campaign().folder)
+        trial = _last_trials().get(self.folder)
         if trial and self.post and trial.last_pass == self.post["last_pass"]:
             return [current.say(key) for key in trial.faults]
         return self.faults_about("mailbox", "sending", "settings")
 
 
 def standing() -> Standing:
-    campaign = current.campaign()
+    """Returns how the open campaign stands."""
+    return standing_of(current.campaign(), current.open_campaign().folder)
+
+
+def standing_of(campaign: Campaign, folder: Path) -> Standing:
     lang = current.wording().lang
-    found = Standing(is_by_mail=campaign.kind == "mail")
+    found = Standing(folder, is_by_mail=campaign.kind == "mail")
     if found.is_by_mail:
         found.status = campaign.status(lang=lang).data
         found.post = found.status.get("post")
     if found.post is None:
-        _note_pause_without_mailbox(found)
+        _note_pause_without_mailbox(campaign, found)
     else:
         found.paused_reason = found.post["paused_reason"]
         found.settings = campaign.post_settings(skip_faults=True)
-        found.settings_faults = _faults_of_settings()
+        found.settings_faults = _faults_of_settings(campaign)
     if not found.settings_faults:
         found.takeover_steps = campaign.takeover(lang=lang).data
     return found
 
 
-def _note_pause_without_mailbox(found: Standing) -> None:
+def _note_pause_without_mailbox(campaign: Campaign, found: Standing) -> None:
     try:
         # Without a mailbox, this asks no server.
-        resuming = current.campaign().post(resume=True, dry_run=True)
+        resuming = campaign.post(resume=True, dry_run=True)
     except PitbookError as error:
         if error.remedy != "private_folder":
             raise
@@ -105,9 +136,9 @@ def _note_pause_without_mailbox(found: Standing) -> None:
         found.paused_reason = resuming.data["paused_reason"]
 
 
-def _faults_of_settings() -> tuple[FileFault, ...]:
+def _faults_of_settings(campaign: Campaign) -> tuple[FileFault, ...]:
     try:
-        current.campaign().post_settings()
+        campaign.post_settings()
     except PitbookError as error:
         if not error.faults:
             raise
