@@ -154,13 +154,16 @@ class ByMail(OpenedCampaign):
                 locked_desk.write(LettersDrafted(letters))
         return report
 
-    def drafts(self) -> Report:
-        """Lists the drafts of all kinds with their texts, and says which have been fetched."""
-        from ledger.turbo2000.desk.fetching_drafts import list_drafts
+    def drafts(self, *, only_new: bool = False) -> Report:
+        """Lists the drafts of all kinds with their texts, and says which have been fetched.
+
+        With `only_new`, it quickly lists those that are not fetched, without reminders and texts.
+        """
+        from ledger.turbo2000.desk.fetching_drafts import list_drafts, list_new_drafts
 
         desk = self._desk("outbox")
         self._folder.require_private()
-        return list_drafts(desk)
+        return list_new_drafts(desk) if only_new else list_drafts(desk)
 
     def fetch_drafts(self, *files: str) -> dict[str, bytes]:
         """Returns the drafts with these file names as mails, and notes that they were fetched."""

@@ -18,9 +18,9 @@ from ledger.post.headings import failure_at, heading_of
 from ledger.post.judging import status_in_words
 from ledger.post.last_pass import LastPass, read_last_pass
 from ledger.post.pass_report import faults_as_data, message_as_data
-from ledger.post.rounds import lack_of_sheets
 from ledger.post.setup import read_settings
 from ledger.store.folder import Folder
+from ledger.turbo2000.desk.attendance import sheets_needed
 from ledger.turbo2000.desk.desk import Desk
 from projections.core.fold import CampaignState
 from projections.core.report import Report
@@ -80,6 +80,7 @@ def _overview(
         faults=faults,
         held=last_pass.held_message if _has_held_open_round(last_pass, desk) else None,
     )
+    needed = sheets_needed(desk)
     data = {
         "last_pass": last_pass.time,
         "last_fetch": last_fetch,
@@ -88,7 +89,9 @@ def _overview(
         **message_as_data("held", troubles.held, say),
         **faults_as_data(faults, say),
         "may_play": may_play,
-        "lacks_sheets": lack_of_sheets(desk) is not None,
+        "lacks_sheets": needed > 0,
+        "sheets_needed": needed,
+        "lacks_password": any(fault.remedy == "mail_password" for fault in faults),
         "fetched": desk.journal.state.inbox.fetched,
         "sent": desk.journal.state.outbox.sent_count,
         "latest_fetched": _latest_fetched(desk),

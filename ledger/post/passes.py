@@ -91,7 +91,8 @@ def _run_and_record(
 def _fault_of(error: PitbookError) -> Message:
     """Returns what `status` says of a pass that has ended with this error."""
     if error.remedy == "mail_password":
-        return message("post.pass_lacks_password", cause=error).because_of("mailbox")
+        fault = message("post.pass_lacks_password", cause=error)
+        return replace(fault, reason="mailbox", remedy=error.remedy)
     is_about_settings = error.remedy == "post_setup" or bool(error.faults)
     reason = "settings" if is_about_settings else "other"
     return message("post.pass_failed", cause=error).because_of(reason)

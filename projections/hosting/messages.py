@@ -23,6 +23,8 @@ class Message(Struct, frozen=True, omit_defaults=True):
     reason: str = "other"
     page_advice: dict[str, str] = {}
     terminal_advice: dict[str, str] = {}
+    # The `remedy` of the error that this tells of, where a program must know it.
+    remedy: str = ""
 
     def because_of(self, reason: str) -> "Message":
         """Returns the same message with that code."""

@@ -46,6 +46,26 @@ def require_most_sheets(desk: Desk, say: Wording, *, with_newcomers: bool = True
     That usually means that the mail has not been handed in yet. A team that races by standing order
     is not missed. Without `with_newcomers`, the teams that have just joined are not counted.
     """
+    senders, missing = _senders_and_missing(desk, with_newcomers=with_newcomers)
+    if 2 * len(missing) > len(senders):
+        raise say.refusal(
+            "post.round.most_missing",
+            SheetsMissingError,
+            count=len(missing),
+            senders=len(senders),
+            teams=missing,
+        )
+
+
+def sheets_needed(desk: Desk) -> int:
+    """Returns how many more sheets must come, at least, before the round is played unattended."""
+    senders, missing = _senders_and_missing(desk, with_newcomers=False)
+    least = 0 if is_anyone_racing(desk) else 1
+    return max(len(missing) - len(senders) // 2, least)
+
+
+def _senders_and_missing(desk: Desk, *, with_newcomers: bool) -> tuple[list[str], list[str]]:
+    """Returns the teams that sent a sheet for the last round, and those of them that are missed."""
     state = desk.state
     senders = [team for team in state.senders if team in state.teams]
     if not with_newcomers:
@@ -56,14 +76,7 @@ def require_most_sheets(desk: Desk, say: Wording, *, with_newcomers: bool = True
         for team in senders
         if name_key(team) not in waiting and not would_race_on(state, state.teams[team])
     ]
-    if 2 * len(missing) > len(senders):
-        raise say.refusal(
-            "post.round.most_missing",
-            SheetsMissingError,
-            count=len(missing),
-            senders=len(senders),
-            teams=missing,
-        )
+    return senders, missing
 
 
 def _without_newcomers(desk: Desk, teams: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft, message_of
 from ledger.turbo2000.desk import written_letters
 from ledger.turbo2000.desk.desk import Desk
-from ledger.turbo2000.desk.mailing import WRITERS
+from ledger.turbo2000.desk.mailing import WRITERS, gazette_headings, notices, receipts
 from projections.core.report import Report
 from projections.core.wording.errors import error_for
 from projections.render import layout
@@ -24,6 +24,21 @@ class _Offered(NamedTuple):
 def list_drafts(desk: Desk) -> Report:
     """Lists all drafts, and says of each whether it has been fetched. It stores nothing."""
     rows = [_row(desk, offered) for offered in _offered_drafts(desk)]
+    cells = [(row["file"], row["to"]) for row in rows]
+    return Report(layout.page(layout.table(cells, "<<", "")), rows)
+
+
+def list_new_drafts(desk: Desk) -> Report:
+    """Lists the drafts that wait to be fetched, except reminders. It words as few as it can."""
+    fetched_files = desk.journal.state.outbox.fetched_drafts
+    # Only its text tells whether a receipt has changed since it was fetched.
+    drafts = [
+        *receipts(desk, needs_text=lambda heading: heading.file_name in fetched_files),
+        *gazette_headings(desk),
+        *notices(desk, with_text=False),
+    ]
+    offers = [*(_offered(desk, draft) for draft in drafts), *_offered_letters(desk)]
+    rows = [_heading_row(offered.draft) for offered in offers if not _is_fetched(desk, offered)]
     cells = [(row["file"], row["to"]) for row in rows]
     return Report(layout.page(layout.table(cells, "<<", "")), rows)
 
@@ -55,6 +70,10 @@ def _offered_drafts(desk: Desk) -> Iterator[_Offered]:
     for kind, drafts_of in WRITERS.items():
         if kind != "letter":
             yield from (_offered(desk, draft) for draft in drafts_of(desk))
+    yield from _offered_letters(desk)
+
+
+def _offered_letters(desk: Desk) -> Iterator[_Offered]:
     for letter in desk.journal.state.outbox.written.values():
         for draft in written_letters.drafts_of(desk, letter):
             yield _offered(desk, draft, letter.id)
@@ -94,6 +113,14 @@ def _row(desk: Desk, offered: _Offered) -> dict[str, Any]:
     attachments = [{"name": name, "text": text} for name, text in draft.attachments]
     if draft.form:
         attachments.insert(0, {"name": f"{draft.about}.txt", "text": draft.form})
+    return _heading_row(draft) | {
+        "text": draft.body,
+        "attachments": attachments,
+        "is_fetched": _is_fetched(desk, offered),
+    }
+
+
+def _heading_row(draft: Draft) -> dict[str, Any]:
     return {
         "file": draft.file_name,
         "kind": draft.kind,
@@ -102,7 +129,4 @@ def _row(desk: Desk, offered: _Offered) -> dict[str, Any]:
         "player": draft.name,
         "to": first_address(draft.address),
         "subject": draft.subject,
-        "text": draft.body,
-        "attachments": attachments,
-        "is_fetched": _is_fetched(desk, offered),
     }

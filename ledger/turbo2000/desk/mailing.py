@@ -1,6 +1,6 @@
 """The drafts that `outbox` writes: receipts, reminders, and the gazette with the next form."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from events.common import START
 from ledger.journal.inbox import KeptMail
@@ -57,17 +57,21 @@ def refused_mail(desk: Desk) -> list[KeptMail]:
     ]
 
 
-def receipts(desk: Desk) -> Iterator[Draft]:
+def receipts(desk: Desk, needs_text: Callable[[Draft], bool] = lambda _: True) -> Iterator[Draft]:
     """Yields a receipt for each team's waiting sheets, in every round that is still to come.
 
-    The answers to refused mail and to people who ask to join follow.
+    The answers to refused mail and to people who ask to join follow. A team's receipt is slow to
+    word, and is left without its text if `needs_text` says so of its heading.
     """
     for label in desk.coming_rounds():
         for waiting in desk.waiting(label).values():
             player = desk.roster.player(waiting.team)
-            to = first_address(player.address)
-            body = receipt_letter(desk, label, waiting.team, to, waiting.latest)
-            yield player_heading(desk, "receipt", label, player)._replace(body=body)
+            receipt = player_heading(desk, "receipt", label, player)
+            if needs_text(receipt):
+                to = first_address(player.address)
+                body = receipt_letter(desk, label, waiting.team, to, waiting.latest)
+                receipt = receipt._replace(body=body)
+            yield receipt
     for mail in refused_mail(desk):
         if draft := refusal_heading(desk, mail):
             yield completed_refusal(desk, draft, mail)
@@ -103,14 +107,18 @@ def reminders(desk: Desk) -> Iterator[Draft]:
 
 def gazettes(desk: Desk) -> Iterator[Draft]:
     """Yields the latest gazette for each team."""
-    state = desk.state
     news = News(desk)
+    for heading in gazette_headings(desk):
+        yield news.latest_gazette(heading)
+
+
+def gazette_headings(desk: Desk) -> Iterator[Draft]:
+    state = desk.state
     for team in teams_by_name(state):
-        draft = player_heading(desk, "gazette", state.last_round, desk.roster.player(team.name))
-        yield news.latest_gazette(draft)
+        yield player_heading(desk, "gazette", state.last_round, desk.roster.player(team.name))
 
 
-def notices(desk: Desk) -> Iterator[Draft]:
+def notices(desk: Desk, *, with_text: bool = True) -> Iterator[Draft]:
     """Yields, for each team, each announcement for the open round that is still worth sending."""
     news = News(desk)
     for commit in _commits_with_notices(desk):
@@ -118,8 +126,10 @@ def notices(desk: Desk) -> Iterator[Draft]:
             continue
         for team in desk.roster.teams():
             draft = player_heading(desk, "notice", desk.state.open_round, desk.roster.player(team))
+            if with_text:
+                draft = news.completed(draft, commit)
             # A round can have several announcements, and each draft needs a file name of its own.
-            yield news.completed(draft, commit)._replace(about=f"{team}-{commit}")
+            yield draft._replace(about=f"{team}-{commit}")
 
 
 def _commits_with_notices(desk: Desk) -> list[int]:
@@ -131,7 +141,7 @@ def _commits_with_notices(desk: Desk) -> list[int]:
 
 
 # By the kind of draft, the function that yields all drafts of that kind.
-WRITERS = {
+WRITERS: dict[str, Callable[[Desk], Iterator[Draft]]] = {
     "receipt": receipts,
     "reminder": reminders,
     "gazette": gazettes,

@@ -75,7 +75,7 @@ def _status_data(desk: Desk) -> dict[str, Any]:
         "last_senders": [team for team in state.senders if team in state.teams],
         "held": _teams_by_later_round(desk),
         "beyond_limit": {team.name: team.cash for team in beyond_limit(state)},
-        **_mail_data(desk),
+        **_mail_data(desk, waiting),
     }
 
 
@@ -126,7 +126,7 @@ def _sheet_row(sheets: WaitingSheets, desk: Desk) -> dict[str, Any]:
     }
 
 
-def _mail_data(desk: Desk) -> dict[str, Any]:
+def _mail_data(desk: Desk, waiting: dict[str, WaitingSheets]) -> dict[str, Any]:
     """Returns the mail that needs the game master's eye, as data."""
     groups = grouped_mail(desk)
     return {
@@ -154,12 +154,28 @@ def _mail_data(desk: Desk) -> dict[str, Any]:
             }
             for mail in groups["holds"]
         ],
+        "untaken": list(
+            _untaken_rows([*groups["holds"], *groups["held"], *groups["refused"]], waiting, desk)
+        ),
         "inbox": {
             "holding_round": [mail.short_id for mail in groups["holds"]],
             "held": [mail.short_id for mail in groups["held"]],
             "for_you": [mail.short_id for mail in groups["for you"]],
+            "refused": [mail.short_id for mail in groups["refused"]],
         },
     }
+
+
+def _untaken_rows(
+    mails: list[KeptMail], waiting: dict[str, WaitingSheets], desk: Desk
+) -> Iterator[dict[str, str]]:
+    """Yields a row wherever one of these mails is newer than the waiting sheets of its team."""
+    for mail in mails:
+        for team in mail.teams if mail.teams else (mail.from_team,):
+            sheets = waiting.get(name_key(team))
+            if sheets and sheets.latest and mail.arrived > sheets.latest.arrived:
+                sender = mail.sender_in_words(desk.say)
+                yield {"id": mail.short_id, "sender": sender, "team": sheets.team}
 
 
 def _team_of(mail: KeptMail, desk: Desk) -> str | None:
@@ -182,7 +198,9 @@ def _bounce_rows(mails: list[KeptMail], desk: Desk) -> Iterator[dict[str, str]]:
 
 def _about_inbox(inbox: dict[str, list[str]], say: Wording) -> list[str]:
     """Returns a sentence that counts the mail that waits in the inbox, if any does."""
-    counts = [say(f"status.inbox.{key}", count=len(ids)) for key, ids in inbox.items() if ids]
+    # Refused mail has a section of its own.
+    keys = ("holding_round", "held", "for_you")
+    counts = [say(f"status.inbox.{key}", count=len(inbox[key])) for key in keys if inbox[key]]
     return [say("status.inbox.counts", counts=counts)] if counts else []
 
 
