@@ -33,6 +33,8 @@ class Preferences(msgspec.Struct):
     recent: list[str] = []
     # The folders of the campaigns for which the page makes passes.
     with_passes: list[str] = []
+    # The folders of the campaigns that he has chosen to run without a mailbox.
+    by_files: list[str] = []
     # These two are by the campaign's folder.
     backups: dict[str, Made] = {}
     sites: dict[str, Made] = {}

@@ -23,6 +23,11 @@ def hand_in(pitbook, *sheets):
     return Campaign(pitbook.folder).submit(*files)
 
 
+def fetch_all_drafts(pitbook):
+    campaign = Campaign(pitbook.folder)
+    campaign.fetch_drafts(*[draft["file"] for draft in campaign.drafts().data])
+
+
 def with_passes(visit, host):
     visitor = visit(host.pitbook.folder)
     visitor.page.passes.switch(host.pitbook.folder, on=True)
@@ -37,7 +42,53 @@ def test_a_new_campaign_gets_its_first_steps_and_an_invitation(visit, pitbook):
     hand_in(pitbook, joining("Ford"))
     screen = screen.reload()
     assert screen.texts(".teams li") == ["Ford in new team"]
-    assert needs(screen) == ["The round has no deadline"]
+    assert needs(screen) == ["Send the players their mail", "The round has no deadline"]
+
+
+def test_he_can_choose_to_work_without_a_mailbox(visit, pitbook):
+    visit(pitbook.init().folder).open().press("Work without a mailbox")
+    assert visit(pitbook.folder).open().texts(".first-steps h3")[0].endswith("done")
+
+
+def test_drafts_lead_until_they_are_fetched_and_playing_warns_of_the_gazettes(visit, pitbook):
+    pitbook.init(table("", deadline=FUTURE) + race() + racer("Ford") + racer("Lotus"))
+    campaign = Campaign(pitbook.folder)
+    hand_in(pitbook, entry("Ford", [50, 50]))
+    campaign.announce({"deadline": "2099-04-01"}, reason="Easter")
+    campaign.write(("letter.txt", b"Hello"), subject="Hello", team="Ford")
+    screen = visit(pitbook.folder).open()
+    play = screen.follow("On to preview and play")
+    assert "1 receipt, 2 gazettes, 2 announcements" in screen.texts(".need")[0]
+    assert "not fetched 2 drafts of the last gazette" in play.text
+    new_files = {draft["file"] for draft in campaign.drafts(only_new=True).data}
+    assert new_files == {row["file"] for row in campaign.drafts().data if row["kind"] != "reminder"}
+    fetch_all_drafts(pitbook)
+    assert needs(screen.reload()) == []
+    assert "not fetched" not in play.reload().text
+    hand_in(pitbook, entry("Ford", [40, 40]))
+    assert "send them: 1 receipt." in screen.reload().text
+
+
+def test_a_void_entry_and_a_sheet_for_the_wrong_round_are_named(visit, pitbook):
+    pitbook.init(table("", deadline=FUTURE) + race() + racer("Ford"))
+    void_entry = entry("Ford", [50, 50], ["Turbo-W10", "Turbo-M10", "Nothing-R10"])
+    hand_in(pitbook, void_entry, joining("Lotus") + "RENNEN: 1/2\n")
+    screen = visit(pitbook.folder).open()
+    assert screen.texts(".teams li") == ["Ford in 1 car will not start"]
+    for text in (screen.text, screen.follow("On to preview and play").text):
+        assert "A car of Ford will not start" in text
+        assert "Lotus has a sheet in for round 1/2, but none for this round" in text
+
+
+def test_unread_mail_and_a_newer_sheet_that_is_not_taken_are_open_points(visit, host):
+    host.start().send_all().post()
+    host.wait(hours=1)
+    host.send("Ford", orders("Ford", "RENNEN: 0/9"))
+    host.send("March", "May I have more time?")
+    host.post()
+    points = " ".join(visit(host.pitbook.folder).open("/round/play").texts(".open-points li"))
+    assert "A newer mail for Ford is held or refused" in points
+    assert "1 mail is for you to read" in points
 
 
 def test_each_team_has_its_state_and_nothing_gives_an_order_away(visit, pitbook):
@@ -54,22 +105,26 @@ def test_each_team_has_its_state_and_nothing_gives_an_order_away(visit, pitbook)
     screen = visitor.open()
     assert screen.texts(".teams li") == ["March missing", "Ford in 1 rejected line", "Lotus in"]
     assert "2 of 3 sheets are in" in screen.text
-    assert needs(screen) == ["Some lines are rejected"]
+    assert screen.has(".lights i:first-child:not(.fine, .caution)")
+    assert needs(screen) == ["Send the players their mail", "Some lines are rejected"]
     assert screen.has('.teams a[href$="/inbox/team?team=March"]')
     assert "lines from Ford are rejected" in screen.follow("On to preview and play").text
 
 
 def test_without_a_mailbox_he_plays_the_round_and_reminds_by_drafts(visit, pitbook):
     pitbook.init(table("", deadline=FUTURE) + racer("Ford"))
+    fetch_all_drafts(pitbook)
     screen = visit(pitbook.folder).open()
     assert "Nothing needs you The players have until Friday, 20 March 2099. Then you" in screen.text
     assert screen.has('#remind a[href$="/players/letters"]')
     Campaign(pitbook.folder).announce({"deadline": PAST}, reason="sooner")
+    fetch_all_drafts(pitbook)
     assert needs(screen.reload()) == ["It is time to play the round"]
 
 
 def test_debts_and_a_broken_sheet_of_his_own_show_at_once(visit, pitbook):
     pitbook.init(table("", deadline=FUTURE) + team("Ford", cash=-1_500_000))
+    fetch_all_drafts(pitbook)
     screen = visit(pitbook.folder).open()
     assert needs(screen) == ["Debts beyond the credit limit"]
     assert "Ford (DM -1,500,000)" in screen.text
@@ -118,16 +173,25 @@ def test_it_says_that_pitbook_plays_by_itself_only_if_that_is_so(visit, host):
     host.start().post()
     visitor = visit(host.pitbook.folder)
     screen = visitor.open()
-    assert "The first pass after that plays the round" in screen.text
+    assert "when the mail is first checked after that" in screen.text
     screen = screen.press("Check the mail every minute")
-    assert "plays the round by itself, if you leave it running. So far, too few" in screen.text
+    assert "plays the round by itself, if you leave it running." in screen.text
+    assert "at least 1 more sheet. Otherwise it holds the round" in screen.text
     host.send_all().post()
-    assert "too few" not in screen.reload().text
+    assert "at least" not in screen.reload().text
     host.set_up(resolve=False)
     assert "Then you play the round." in screen.reload().text
     host.wait_for_deadline()
     host.post()
     assert needs(screen.reload()) == ["It is time to play the round"]
+
+
+def test_it_counts_down_the_sheets_that_it_needs_to_play_by_itself(visit, host):
+    host.start().play_round()
+    screen = with_passes(visit, host).open()
+    assert "at least 2 more sheets." in screen.text
+    host.send_all(["Ford"]).post()
+    assert "at least 1 more sheet." in screen.reload().text
 
 
 def test_passes_that_have_stopped_are_noticed_as_time_passes(visit, host):
@@ -145,11 +209,14 @@ def test_a_hold_by_mail_is_shown_until_the_mail_is_settled(visit, host):
     screen = with_passes(visit, host).open()
     assert needs(screen) == ["The round is held"]
     assert "March missing a mail may be its move" in screen.text
+    assert "stranger@example.net may be a move for March" in screen.texts(".need")[0]
+    assert screen.text.count("On to preview and play") == 1
     [mail] = host.inbox(status="held")
+    assert mail["id"] not in screen.press("Check the mail now").notice
     Campaign(host.pitbook.folder).inbox(mail["id"], dismiss=True)
     screen = screen.reload()
     assert needs(screen) == []
-    assert "The next pass plays the round" in screen.text
+    assert "plays the round when the mail is next checked" in screen.text
 
 
 def test_a_hold_for_missing_sheets_ends_when_the_deadline_is_moved(visit, host):
@@ -158,7 +225,9 @@ def test_a_hold_for_missing_sheets_ends_when_the_deadline_is_moved(visit, host):
     screen = with_passes(visit, host).open()
     assert "too many sheets are missing" in screen.text
     form = screen.follow("Give more time").form("Move the deadline")
-    assert needs(form.send({"deadline": "2025-04-01", "reason": "holidays"})) == []
+    screen = form.send({"deadline": FUTURE, "reason": "holidays"})
+    assert "It is announced" in screen.notice
+    assert needs(screen) == []
 
 
 def extend(host):
@@ -227,7 +296,7 @@ def test_the_most_urgent_comes_first(visit, host):
 def test_broken_settings_do_not_break_the_screen(visit, host):
     host.start().private("post.toml", "address = ")
     visitor = visit(host.pitbook.folder)
-    assert "The last pass ran into trouble" in needs(visitor.open())
+    assert "There is trouble with the mail" in needs(visitor.open())
     assert visitor.open("/round/play").press("Play round 1/1").is_refusal
     assert host.open_round == "1/1"
 

@@ -58,6 +58,33 @@ def test_mistakes_stand_at_their_fields(visitor, pitbook):
     assert commits(pitbook) == 1
 
 
+def test_a_deadline_in_the_past_is_announced_only_if_he_means_it(visitor, club, pitbook):
+    screen = visitor.open("/round/deadline")
+    screen = screen.press("Move the deadline", deadline="2020-03-20", reason="slip")
+    assert "in the past: Friday, 20 March 2020" in screen.fault_at("deadline")
+    screen = screen.press("Move the deadline", deadline="2021-03-20", meant="2020-03-20")
+    assert commits(pitbook) == 1
+    screen.press("Move the deadline", meant="2021-03-20")
+    assert club.status().data["deadline"] == "2021-03-20"
+
+
+def test_deadlines_that_run_backwards_are_warned_of(visitor, club):
+    club.store_master_sheet("1/1", {"deadline": "2099-04-01"})
+    screen = visitor.open("/round/deadline")
+    asked = screen.press("Give this team", team="Ford", until="2099-04-02", reason="away")
+    assert "is not after this round's" in asked.fault_at("until")
+    asked = screen.press("Move the deadline", deadline="2099-04-02", reason="Easter")
+    asked.press("Move the deadline", meant="2099-04-02")
+    for address in ("/round/deadline", "/round/play"):
+        assert "is not after this round's" in visitor.open(address).text
+
+
+def test_the_first_deadline_comes_with_its_reason(visit, pitbook):
+    screen = visit(pitbook.init().folder).open("/round/deadline")
+    assert "no deadline yet" in screen.press("Set the deadline", deadline="2099-04-01").text
+    assert Campaign(pitbook.folder).status().data["deadline"] == "2099-04-01"
+
+
 def test_one_team_gets_more_time(visitor, club):
     screen = visitor.open("/round/deadline")
     screen = screen.press("Give this team", team="Lotus", until="2099-03-25", reason="away")
@@ -115,7 +142,7 @@ def test_a_version_of_the_rules_is_offered_once_there_is_another(visitor, club, 
 def test_with_a_mailbox_the_next_pass_sends_the_notice(visit, host):
     host.start(["Ford"]).post()
     screen = visit(host.pitbook.folder).open("/round/deadline")
-    screen = screen.press("Move the deadline", deadline="2025-04-01", reason="Easter")
+    screen = screen.press("Move the deadline", deadline="2099-04-01", reason="Easter")
     screen.press("Send now")
     assert ("notice", "ford") in kinds(host.postman.mails)
 
@@ -138,7 +165,11 @@ def test_the_default_calendar_comes_back_from_its_form_unchanged(visit, pitbook)
 @pytest.mark.parametrize("time", ["", "23:59"])
 def test_a_mistyped_year_leaves_the_screen_usable(visitor, club, day, time):
     screen = visitor.open("/round/deadline")
-    screen.press("Move the deadline", {"deadline": day, "deadline:time": time}, reason="typo")
+    screen = screen.press(
+        "Move the deadline", {"deadline": day, "deadline:time": time}, reason="typo"
+    )
+    if tick := screen.tree.css_first("[name=meant]"):
+        assert not screen.press("Move the deadline", meant=tick.attributes["value"]).is_refusal
     for address in ("/round", "/round/play"):
         assert visitor.open(address).status == 200
     visitor.open("/round/deadline").press("Move the deadline", deadline="2099-04-01", reason="oops")

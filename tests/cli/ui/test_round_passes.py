@@ -16,10 +16,10 @@ def test_a_pass_at_once_fetches_answers_and_says_so(visit, host):
     visitor = visit(host.pitbook.folder)
     visitor.secrets.append(PASSWORD)
     screen = visitor.open("/round")
-    assert "There has been no pass yet" in screen.text
+    assert "The mail has not been checked yet" in screen.text
     screen = screen.press("Check the mail now")
     assert screen.notice == "1 new mail has come. 1 letter has gone out."
-    assert "The last pass was" in screen.text
+    assert "The mail was last checked" in screen.text
     assert host.waiting_teams() == ["Ford"]
     assert screen.press("Check the mail now").notice == "There was no new mail."
 
@@ -49,12 +49,22 @@ def test_a_fault_is_told_in_words_and_can_be_tried_again_without_waiting(visit, 
     host.start().send_all(["Ford"])
     host.postman.login_refusal = "535 5.7.8 No"
     screen = visit(host.pitbook.folder).open("/round").press("Check the mail now")
-    assert "refuses the user" in screen.notice
-    assert screen.texts(".need h2") == ["The last pass ran into trouble"]
+    assert "could not send the letters" in screen.notice
+    assert "535" not in screen.notice
+    assert "refuses the user" in screen.texts(".need details:not([open])")[0]
+    assert screen.texts(".need h2") == ["There is trouble with the mail"]
     host.postman.login_refusal = None
     screen = screen.press("Try again now")
     assert ("receipt", "ford") in kinds(host.postman.mails)
     assert not screen.has(".need")
+
+
+def test_a_password_that_is_lacking_is_asked_for(visit, host, monkeypatch):
+    host.start().post()
+    monkeypatch.delenv("PITBOOK_MAIL_PASSWORD")
+    screen = visit(host.pitbook.folder).open("/round").press("Check the mail now").reload()
+    assert "Try again now" not in screen.text
+    assert screen.follow("Type the password", ".need").has("[name=password]")
 
 
 def test_a_paused_copy_says_so_first_and_fetches_nothing(visit, host):

@@ -27,6 +27,7 @@ def test_it_lists_what_is_open_until_nothing_is(visit, pitbook):
     screen = visit(pitbook.folder).open("/round/play")
     points = screen.texts(".open-points li")
     assert [point.partition(".")[0] for point in points] == [
+        "You have not fetched 2 drafts of the last gazette",
         "1 team has sent no sheet: Lotus",
         "The deadline has not passed",
         "The gazette has no editorial",
@@ -37,7 +38,19 @@ def test_it_lists_what_is_open_until_nothing_is(visit, pitbook):
     campaign.store_master_sheet("1/1", {"editorial": "Hello", "deadline": PAST})
     assert "for the next round is over already" in screen.reload().text
     campaign.store_master_sheet("1/1", {"editorial": "Hello", "deadline": "2099-04-01"})
+    campaign.fetch_drafts(*[draft["file"] for draft in campaign.drafts().data])
     assert "All is ready" in screen.reload().text
+
+
+def test_it_can_warn_of_each_unsaved_part_of_his_sheet(visit, pitbook):
+    start(pitbook)
+    visitor = visit(pitbook.folder)
+    warnings = visitor.open("/round/play").tree.css("[hidden][data-if-unsaved]")
+    assert len(warnings) == 4
+    for warning in warnings:
+        forms = visitor.open(warning.css_first("a").attributes["href"]).tree.css("form[data-draft]")
+        names = [form.attributes["data-draft"] for form in forms]
+        assert warning.attributes["data-if-unsaved"] in names
 
 
 def test_a_preview_is_sealed_and_marked_and_stores_nothing(visit, pitbook):

@@ -8,10 +8,12 @@ from cli.ui import current
 from cli.ui.actions import action
 from cli.ui.key_fields import Description, only
 from cli.ui.key_reading import read_keys
-from cli.ui.outcomes import Done, Outcome
+from cli.ui.outcomes import Done, Outcome, Refused
 from cli.ui.screens.gazette.race_fields import as_form_values, race_keys, whole_race
 from cli.ui.screens.round.blueprint import screen
+from cli.ui.screens.round.deadlines import doubt_about_new, doubt_about_order
 from cli.ui.screens.round.open_round import open_round
+from cli.ui.screens.settings.standing import players_wording
 from cli.ui.sent_form import SentForm
 from ledger import Campaign
 
@@ -35,7 +37,13 @@ def _calendar_keys() -> list[Description]:
 
 @screen.get("/deadline")
 def deadline() -> str:
-    return render_template("round/deadline.html", this_round=open_round())
+    this_round = open_round()
+    return render_template(
+        "round/deadline.html",
+        this_round=this_round,
+        backwards=doubt_about_order(this_round.status["deadline"], this_round),
+        first_reason=players_wording()("round.deadline.first_reason"),
+    )
 
 
 @screen.get("/announce")
@@ -59,7 +67,21 @@ def move_deadline(form: SentForm) -> Outcome:
     new_deadline = form.moment("deadline", required=True)
     if new_deadline and new_deadline == current.campaign().announced()["deadline"]:
         form.fault("deadline", current.say("round.deadline.same"))
+    if question := _question_about(new_deadline, form, "deadline"):
+        return question
     return _announce(form, {"deadline": new_deadline})
+
+
+def _question_about(deadline: str | None, form: SentForm, field: str) -> Refused | None:
+    """Asks about a deadline that looks mistyped, unless he has ticked that he means this one."""
+    form.text("reason", required=True)
+    form.require_sound()
+    if not deadline or form.text("meant") == deadline:
+        return None
+    doubt = doubt_about_new(deadline, open_round())
+    if not doubt:
+        return None
+    return Refused([current.say("round.deadline.ask")], {field: [doubt]}, result=deadline)
 
 
 @screen.post("/extension")
@@ -71,6 +93,8 @@ def extend(form: SentForm) -> Outcome:
         "team": form.text("team", required=True),
         "deadline": form.moment("until", required=True),
     }
+    if question := _question_about(extension["deadline"], form, "until"):
+        return question
     return _announce(form, {"extension": [extension]})
 
 

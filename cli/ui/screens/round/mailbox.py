@@ -8,6 +8,7 @@ from cli.ui import current
 from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome, Refused
 from cli.ui.screens.round.blueprint import screen
+from cli.ui.screens.round.needs import SERVER_FAULTS
 from cli.ui.sent_form import SentForm
 
 
@@ -25,11 +26,24 @@ def check_mail(form: SentForm) -> Outcome:
     if outcome["paused"]:
         return Refused([outcome["paused"]])
     sentences = _what_was_done(outcome, new_mails=_mails_fetched() - fetched_before)
-    troubles = outcome["faults"]
+    to = None
+    if outcome["played"]:
+        to = url_for(".play", round=outcome["played"])
+    elif outcome["faults"]:
+        to = url_for(".show")
+    return Done(" ".join(sentences), warnings=_troubles(outcome), to=to)
+
+
+def _troubles(outcome: dict[str, Any]) -> tuple[str, ...]:
+    """Returns what has gone wrong, in short. The overview has the details, and the buttons."""
+    troubles = []
+    for fault, reason in zip(outcome["faults"], outcome["fault_reasons"], strict=True):
+        is_servers = reason in SERVER_FAULTS
+        troubles.append(current.say(f"passes.trouble.{reason}") if is_servers else fault)
     if outcome["held"]:
-        troubles = [*troubles, outcome["held"]]
-    to = url_for(".play", round=outcome["played"]) if outcome["played"] else None
-    return Done(" ".join(sentences), warnings=tuple(troubles), to=to)
+        is_his_to_play = outcome["held_reason"] == "by_hand"
+        troubles.append(current.say("passes.due" if is_his_to_play else "passes.held"))
+    return tuple(dict.fromkeys(troubles))
 
 
 def _mails_fetched() -> int:

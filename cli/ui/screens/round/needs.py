@@ -1,5 +1,6 @@
 """What needs the game master in the open round, and what happens next if nothing does."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -21,12 +22,15 @@ _SCREEN_FOR_FAULT = {
 # What he can do about each reason for which a round is held. The first is the likeliest.
 _SCREENS_FOR_HOLD = {
     "mailbox": ("settings.mailbox", "round.play"),
-    "doubt": ("inbox.show", "round.play"),
+    "doubt": ("round.play",),
     "sheets_missing": ("round.deadline", "round.play"),
     "seed": ("settings.keeping",),
     "master_sheet": ("gazette.show",),
 }
 _MOST_LINKS_TO_TEAMS = 6
+_MOST_MAILS_NAMED = 6
+# These faults are worded for a technician, so the page says them in its own words first.
+SERVER_FAULTS = ("mailbox", "sending")
 
 
 class Link(NamedTuple):
@@ -43,6 +47,8 @@ class Need(NamedTuple):
     links: Sequence[Link] = ()
     # The button for the passes that the card has.
     button: Literal["check", "send", "resend", "switch", ""] = ""
+    # What the mail servers have said. It is folded away.
+    details: Sequence[str] = ()
 
 
 def link_to(endpoint: str, this_round: OpenRound) -> Link:
@@ -66,7 +72,7 @@ def needs_of(this_round: OpenRound) -> list[Need]:
         return [Need("read_only", "fault", [this_round.read_only], links)]
     post = this_round.post
     hold = reason_for_hold(this_round)
-    needs = list(_about_this_copy(this_round))
+    needs = [*_about_this_copy(this_round), *_about_drafts(this_round)]
     if post and hold:
         needs.append(_about_hold(this_round, post, hold))
     elif _is_his_to_play(this_round):
@@ -83,7 +89,37 @@ def needs_of(this_round: OpenRound) -> list[Need]:
     if this_round.is_master_sheet_faulty and hold != "master_sheet":
         links = [link_to("gazette.show", this_round)]
         needs.append(Need("master_sheet", "fault", [say("round.held.master_sheet")], links))
-    return needs
+    return list(_without_repeated_links(needs))
+
+
+def _without_repeated_links(needs: list[Need]) -> Iterator[Need]:
+    shown_addresses: set[str] = set()
+    for need in needs:
+        links = [link for link in need.links if link.address not in shown_addresses]
+        shown_addresses.update(link.address for link in links)
+        yield need._replace(links=links)
+
+
+def link_to_drafts() -> Link:
+    return Link(say("round.go.drafts"), url_for("players.letters"))
+
+
+def link_to_mail(mail: dict[str, Any]) -> Link:
+    return Link(say("round.go.mail", sender=mail["sender"]), url_for("inbox.mail", id=mail["id"]))
+
+
+def about_doubt(mail: dict[str, Any]) -> str:
+    if not mail["teams"]:
+        return say("round.open.doubt", sender=mail["sender"])
+    return say("round.open.doubt_for", sender=mail["sender"], teams=mail["teams"])
+
+
+def _about_drafts(this_round: OpenRound) -> Iterator[Need]:
+    counts = Counter(draft["kind"] for draft in this_round.new_drafts())
+    if counts:
+        kinds = [say(f"round.drafts.{kind}", count=count) for kind, count in counts.items()]
+        sentence = say("round.need.drafts_why", kinds=kinds)
+        yield Need("drafts", "caution", [sentence], [link_to_drafts()])
 
 
 def reason_for_hold(this_round: OpenRound) -> str | None:
@@ -139,7 +175,12 @@ def _about_hold(this_round: OpenRound, post: dict[str, Any], reason: str) -> Nee
     links = [link_to(endpoint, this_round) for endpoint in screens]
     if reason == "sheets_missing" and this_round.status["missing"]:
         links.insert(0, Link(say("round.go.remind"), f"{url_for('round.show')}#remind"))
-    return Need("held", "caution" if reason == "extension" else "fault", [sentence], links)
+    sentences = [sentence]
+    if reason == "doubt":
+        mails = this_round.status["doubts"][:_MOST_MAILS_NAMED]
+        sentences += [about_doubt(mail) for mail in mails]
+        links = [*(link_to_mail(mail) for mail in mails), *links]
+    return Need("held", "caution" if reason == "extension" else "fault", sentences, links)
 
 
 def _about_mail(this_round: OpenRound, *, is_held_by_mail: bool) -> Iterator[Need]:
@@ -147,6 +188,7 @@ def _about_mail(this_round: OpenRound, *, is_held_by_mail: bool) -> Iterator[Nee
     counts = {
         "holding": 0 if is_held_by_mail else len(status["doubts"]),
         "held": len(status["inbox"]["held"]),
+        "refused": len(status["inbox"]["refused"]),
         "for_you": len(status["inbox"]["for_you"]),
     }
     sentences = [say(f"round.mail.{key}", count=count) for key, count in counts.items() if count]
@@ -174,15 +216,27 @@ def _about_letters(this_round: OpenRound, post: dict[str, Any]) -> Iterator[Need
 def _about_passes(this_round: OpenRound, post: dict[str, Any]) -> Iterator[Need]:
     """Yields the faults of the last pass, and a card if passes are missing or letters wait."""
     has_failed_letters = any(letter["state"] == "failed" for letter in post["unsent"])
-    faults = {}
+    faults: dict[str, str | None] = {}
+    servers_words = []
     for sentence, reason in zip(post["faults"], post["fault_reasons"], strict=True):
         is_told_elsewhere = reason == "paused" or (reason == "letter" and has_failed_letters)
-        if not is_told_elsewhere:
+        if reason in SERVER_FAULTS:
+            faults[say(f"passes.trouble.{reason}")] = _SCREEN_FOR_FAULT[reason]
+            servers_words.append(sentence)
+        elif not is_told_elsewhere:
             faults[sentence] = _SCREEN_FOR_FAULT.get(reason)
+    if post["lacks_password"]:
+        link = Link(say("round.go.password"), url_for("settings.mailbox"))
+        yield Need("password", "fault", [say("round.need.password_why")], [link])
+        return
     if faults:
         screens = dict.fromkeys(endpoint for endpoint in faults.values() if endpoint)
         links = [link_to(endpoint, this_round) for endpoint in screens]
-        yield Need("faults", "fault", list(faults), links, "resend")
+        sentences = list(faults)
+        if servers_words:
+            key = "tries_again" if this_round.are_passes_on else "nothing_lost"
+            sentences.append(say(f"passes.trouble.{key}"))
+        yield Need("faults", "fault", sentences, links, "resend", servers_words)
     if this_round.are_passes_on:
         # With the switch on, a first pass is under way, and letters wait for a minute at most.
         if post["stopped_reason"] == "silent":
@@ -202,6 +256,12 @@ def _about_silence(post: dict[str, Any]) -> str:
 
 def _about_teams(this_round: OpenRound) -> Iterator[Need]:
     """Yields the cards on the teams. They name no order, since the orders are sealed."""
+    if teams := this_round.teams_with_void_entries:
+        sentences = [say("round.open.void", teams=teams), say("round.need.void_why")]
+        yield Need("void", "caution", sentences, links_to_teams(teams))
+    for label, teams in this_round.teams_only_in_later_rounds().items():
+        sentence = say("round.open.later_round", teams=teams, count=len(teams), round=label)
+        yield Need("later_round", "caution", [sentence], links_to_teams(teams))
     if teams := this_round.teams_with_rejected_lines:
         sentence = say("round.need.rejected_why", teams=teams)
         yield Need("rejected", "caution", [sentence], links_to_teams(teams))
@@ -237,11 +297,12 @@ def outlook_of(this_round: OpenRound) -> str:
     if has_trouble or status["doubts"] or this_round.is_master_sheet_faulty:
         return say("round.outlook.once_mended")
     if status["is_overdue"]:
-        return say("round.outlook.too_few" if post["lacks_sheets"] else "round.outlook.next_pass")
+        key = "too_few" if post["lacks_sheets"] else "next_pass"
+        return say(f"round.outlook.{key}", count=post["sheets_needed"])
     key = "by_itself" if this_round.are_passes_on else "first_pass"
     sentences = [say(f"round.outlook.{key}", deadline=deadline)]
     if post["lacks_sheets"]:
-        sentences.append(say("round.outlook.if_enough"))
+        sentences.append(say("round.outlook.if_enough", count=post["sheets_needed"]))
     if status["awaited"]:
         sentences.append(say("round.outlook.if_extended", teams=list(status["awaited"])))
     return " ".join(sentences)

@@ -27,7 +27,29 @@ class OpenRound:
 
     @property
     def teams_with_rejected_lines(self) -> list[str]:
-        return [sheet["team"] for sheet in self.status["sheets"] if sheet["rejected"]]
+        """The teams with rejected lines, except those of which worse is to be said."""
+        teams = [sheet["team"] for sheet in self.status["sheets"] if sheet["rejected"]]
+        return [team for team in teams if team not in self.teams_with_void_entries]
+
+    @property
+    def teams_with_void_entries(self) -> list[str]:
+        return [sheet["team"] for sheet in self.status["sheets"] if sheet["void_entries"]]
+
+    def teams_only_in_later_rounds(self) -> dict[str, list[str]]:
+        """Returns, by later round, the teams that have a sheet for it but none for this one."""
+        teams_in = {sheet["team"] for sheet in self.status["sheets"]}
+        teams_by_round = {}
+        for label, early_teams in self.status["held"].items():
+            if teams := [team for team in early_teams if team not in teams_in]:
+                teams_by_round[label] = teams
+        return teams_by_round
+
+    def new_drafts(self) -> list[dict[str, Any]]:
+        """Returns the drafts that he has yet to fetch. With a mailbox, there are none."""
+        if self.post or self.read_only:
+            return []
+        drafts: list[dict[str, Any]] = current.campaign().drafts(only_new=True).data
+        return drafts
 
 
 def open_round() -> OpenRound:

@@ -28,10 +28,12 @@ class TeamState(NamedTuple):
 @screen.get("")
 def show() -> str:
     this_round = open_round()
+    folder = str(current.open_campaign().folder)
     return render_template(
         "round/show.html",
         this_round=this_round,
         needs=needs_of(this_round),
+        is_by_files=this_round.is_new and folder in current.page().home.preferences().by_files,
         outlook=outlook_of(this_round),
         teams=[] if this_round.status["sheets"] is None else _team_states(this_round),
     )
@@ -72,9 +74,22 @@ def _without_sheet(team: str, this_round: OpenRound) -> TeamState:
 
 def _with_sheet(sheet: dict[str, Any]) -> TeamState:
     notes = [say(f"round.note.{key}") for key in ("new", "late", "entered_by_you") if sheet[key]]
-    if sheet["rejected"]:
+    if sheet["void_entries"]:
+        notes.insert(0, say("round.note.void", count=len(sheet["void_entries"])))
+    elif sheet["rejected"]:
         notes.insert(0, say("round.note.rejected", count=len(sheet["rejected"])))
-    return TeamState(sheet["team"], "in", "caution" if sheet["rejected"] else "fine", notes)
+    has_faults = sheet["rejected"] or sheet["void_entries"]
+    return TeamState(sheet["team"], "in", "caution" if has_faults else "fine", notes)
+
+
+@screen.post("/by-files")
+@action()
+def choose_files(form: SentForm) -> Outcome:
+    folder = str(current.open_campaign().folder)
+    with current.page().home.changing_preferences() as preferences:
+        if folder not in preferences.by_files:
+            preferences.by_files.append(folder)
+    return Done(say("round.first.files_chosen"))
 
 
 @screen.post("/remind")

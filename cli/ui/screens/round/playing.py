@@ -12,10 +12,18 @@ from cli.ui.current import say
 from cli.ui.filters import as_moment, moment, now
 from cli.ui.outcomes import Done, Outcome, Refused, Shown
 from cli.ui.screens.round.blueprint import screen
-from cli.ui.screens.round.needs import Link, about_debts, link_to, links_to_teams
+from cli.ui.screens.round.deadlines import doubt_about_order, next_deadline
+from cli.ui.screens.round.needs import (
+    Link,
+    about_debts,
+    about_doubt,
+    link_to,
+    link_to_drafts,
+    link_to_mail,
+    links_to_teams,
+)
 from cli.ui.screens.round.open_round import OpenRound, open_round
 from cli.ui.sent_form import FieldFaultsError, SentForm
-from cli.ui.typed_values import day_and_time
 from ledger import CampaignChangedError, PitbookError
 
 _PLACES_ON_PODIUM = 3
@@ -73,15 +81,13 @@ def _open_points(this_round: OpenRound) -> Iterator[OpenPoint]:
     status = this_round.status
     if this_round.post and this_round.post["paused"]:
         yield OpenPoint(this_round.post["paused"], [link_to("settings.keeping", this_round)])
-    for mail in status["doubts"]:
-        link = Link(say("round.go.mail"), url_for("inbox.mail", id=mail["id"]))
-        yield OpenPoint(say("round.open.doubt", sender=mail["sender"]), [link])
-    if held := status["inbox"]["held"]:
-        sentence = say("round.mail.held", count=len(held))
-        yield OpenPoint(sentence, [link_to("inbox.show", this_round)])
+    yield from _about_mail(this_round)
+    yield from _about_drafts(this_round)
     yield from _about_missing_sheets(this_round)
     if status["deadline"] and not status["is_overdue"]:
         yield OpenPoint(say("round.open.early", deadline=moment(status["deadline"])), [])
+    if teams := this_round.teams_with_void_entries:
+        yield OpenPoint(say("round.open.void", teams=teams), links_to_teams(teams))
     if teams := this_round.teams_with_rejected_lines:
         yield OpenPoint(say("round.open.rejected", teams=teams), links_to_teams(teams))
     if status["beyond_limit"]:
@@ -89,6 +95,29 @@ def _open_points(this_round: OpenRound) -> Iterator[OpenPoint]:
         yield OpenPoint(about_debts(this_round), [link])
     if not this_round.is_master_sheet_faulty:
         yield from _about_his_own_sheet(this_round)
+
+
+def _about_mail(this_round: OpenRound) -> Iterator[OpenPoint]:
+    status = this_round.status
+    for mail in status["untaken"]:
+        yield OpenPoint(say("round.open.untaken", team=mail["team"]), [link_to_mail(mail)])
+    named_ids = {mail["id"] for mail in status["untaken"]}
+    for mail in status["doubts"]:
+        if mail["id"] not in named_ids:
+            yield OpenPoint(about_doubt(mail), [link_to_mail(mail)])
+    sentences = []
+    for group in ("held", "refused", "for_you"):
+        if other_ids := set(status["inbox"][group]) - named_ids:
+            sentences.append(say(f"round.mail.{group}", count=len(other_ids)))
+    if writers := list(dict.fromkeys(remark["team"] for remark in status["remarks"])):
+        sentences.append(say("round.mail.remarks", teams=writers))
+    if sentences:
+        yield OpenPoint(" ".join(sentences), [link_to("inbox.show", this_round)])
+
+
+def _about_drafts(this_round: OpenRound) -> Iterator[OpenPoint]:
+    if gazettes := [draft for draft in this_round.new_drafts() if draft["kind"] == "gazette"]:
+        yield OpenPoint(say("round.open.drafts", count=len(gazettes)), [link_to_drafts()])
 
 
 def _about_missing_sheets(this_round: OpenRound) -> Iterator[OpenPoint]:
@@ -102,6 +131,9 @@ def _about_missing_sheets(this_round: OpenRound) -> Iterator[OpenPoint]:
             link_to("round.deadline", this_round),
         ]
         yield OpenPoint(say("round.open.missing", count=len(idle_teams), teams=idle_teams), links)
+    for label, teams in this_round.teams_only_in_later_rounds().items():
+        sentence = say("round.open.later_round", teams=teams, count=len(teams), round=label)
+        yield OpenPoint(sentence, links_to_teams(teams))
     if teams := status["standing_orders"]:
         yield OpenPoint(say("round.open.standing_orders", count=len(teams), teams=teams), [])
     for team, deadline in status["awaited"].items():
@@ -115,18 +147,14 @@ def _about_his_own_sheet(this_round: OpenRound) -> Iterator[OpenPoint]:
         yield OpenPoint(say("round.open.no_editorial"), [link])
     # Only a mailbox's settings give a deadline by default. Broken settings give none.
     has_schedule = this_round.post and "settings" not in this_round.post["fault_reasons"]
-    deadline = keys.get("deadline")
+    deadline = next_deadline(this_round)
     link = Link(say("round.go.next_deadline"), url_for("gazette.show"))
-    if not deadline and not has_schedule:
+    if not keys.get("deadline") and not has_schedule:
         yield OpenPoint(say("round.open.no_next_deadline"), [link])
-    elif deadline and _is_past(deadline):
+    elif deadline and as_moment(deadline) < now():
         yield OpenPoint(say("round.open.past_next_deadline", deadline=moment(deadline)), [link])
-
-
-def _is_past(deadline: str) -> bool:
-    """Tells whether a deadline is over. One that was written by hand may not be in ISO form."""
-    day, _ = day_and_time(deadline)
-    return bool(day) and as_moment(deadline) < now()
+    elif doubt := doubt_about_order(this_round.status["deadline"], this_round):
+        yield OpenPoint(doubt, [link])
 
 
 @screen.post("/preview")
