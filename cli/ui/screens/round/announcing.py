@@ -13,8 +13,8 @@ from cli.ui.screens.gazette.race_fields import as_form_values, race_keys, whole_
 from cli.ui.screens.round.blueprint import screen
 from cli.ui.screens.round.deadlines import doubt_about_new, doubt_about_order
 from cli.ui.screens.round.open_round import open_round
-from cli.ui.screens.settings.standing import players_wording
 from cli.ui.sent_form import SentForm
+from cli.ui.standing import players_wording
 from ledger import Campaign
 
 _ADDRESSES = ("contact", "site")
