@@ -193,11 +193,11 @@ def _likely_typos(
     orders: Iterable[Event], state: State, now: datetime, say: Wording
 ) -> Iterator[str]:
     """Yields a warning for each order that is allowed, but that was probably mistyped."""
-    from ledger.turbo2000.setup.doubts import about_deadline
+    from ledger.turbo2000.setup.doubts import about_next_deadline
 
     for order in orders:
         if isinstance(order, DeadlineSet):
-            yield from about_deadline(order.deadline, now, say)
+            yield from about_next_deadline(order.deadline, state.deadline, now, say)
         elif isinstance(order, PartsCorrection) and order.quantity > 0:
             maker = split_part(order.part).maker
             meant = near_miss(maker, state.makers.values())

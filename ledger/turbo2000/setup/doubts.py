@@ -10,7 +10,7 @@ from datetime import datetime
 from events.turbo2000.house_rules import HouseRules
 from events.turbo2000.terms import Race
 from ledger.core import drand
-from ledger.core.deadlines import is_late
+from ledger.core.deadlines import due_at, is_late
 from ledger.files.faults import Key
 from ledger.files.toml_file import TomlFile
 from projections.core.wording import Wording
@@ -58,6 +58,16 @@ def about_deadline(deadline: str, now: datetime, say: Wording) -> Iterator[str]:
     """Yields a warning if the deadline is past."""
     if is_late(deadline, now):
         yield say("master.past_deadline", deadline=deadline)
+
+
+def about_next_deadline(
+    deadline: str, open_deadline: str, now: datetime, say: Wording
+) -> Iterator[str]:
+    """Yields a warning if the next round's deadline is past, or before that of the open round."""
+    if is_late(deadline, now):
+        yield from about_deadline(deadline, now, say)
+    elif deadline and open_deadline and due_at(deadline) < due_at(open_deadline):
+        yield say("master.early_deadline", deadline=deadline, open_deadline=open_deadline)
 
 
 def about_beacon(file: TomlFile, source: str, deadline: str) -> Iterator[str]:
