@@ -4,7 +4,9 @@ import pytest
 
 from cli.ui.screens.gazette.summary import KINDS, KINDS_OF_PLAYERS
 from ledger import Campaign
+from tests.cli.ui.browsing import address_of, flaws_of, press
 from tests.club import joining, orders
+from tests.needs import slow
 
 PUT = "Put it on my sheet"
 SAVE = "Save editorial"
@@ -84,14 +86,59 @@ def test_a_past_deadline_is_saved_with_a_warning_in_the_pages_language(visit, fo
     assert "ist vorbei" in screen.press("Vorwort und Termin", deadline="2001-01-15").notice
 
 
+def test_a_next_deadline_before_the_open_rounds_is_saved_with_a_warning(visitor, campaign):
+    campaign.resolve("1/1", master={"deadline": "2999-01-15"})
+    screen = visitor.open("/gazette").press(SAVE, deadline="2999-01-08")
+    assert "lies before this round's" in screen.notice
+    assert stored(campaign) == {"deadline": "2999-01-08"}
+    assert "lies before" not in screen.press(SAVE, deadline="2999-01-22").notice
+
+
+@pytest.mark.parametrize(
+    ("deadline", "words"),
+    [("2999-01-15", "by itself from Tuesday, 15 January 2999"), ("2001-01-15", "at any minute")],
+)
+def test_he_is_told_from_when_pitbook_may_play_by_itself(visit, host, deadline, words):
+    visitor = visit(host.init(deadline=deadline).pitbook.folder)
+    assert words not in visitor.open("/gazette").text
+    host.set_up()
+    assert words in visitor.open("/gazette").texts(".writing-desk .does")[0]
+
+
 def test_his_text_outlives_a_round_that_was_played_meanwhile(visitor, campaign):
     screen = visitor.open("/gazette")
     campaign.resolve("1/1")
-    screen = screen.press(SAVE, editorial="Too late?")
-    assert screen.is_refusal and "Round 1/1 was played while you were typing" in screen.text
+    screen = screen.press(SAVE, editorial="Is this too late?")
+    assert screen.is_refusal and "Round 1/1 was played" in screen.notice
+    assert "Is this too late?" in screen.notice
+    assert screen.texts("textarea") == [""]
     assert stored(campaign) == {}
-    screen.press(SAVE)
-    assert campaign.resolve("1/2").data["editorial"] == "Too late?"
+
+
+@slow
+def test_text_for_a_played_round_stands_apart_until_it_is_used_or_discarded(
+    browse, axe, folder, campaign
+):
+    tab, server = browse(folder)
+    cards = tab.locator(".former-editorial")
+    tab.goto(address_of(server, "/gazette"))
+    tab.fill("[name=editorial]", MARKUP)
+    campaign.resolve("1/1")
+    press(tab, SAVE)
+    assert "round 1/1" in cards.inner_text() and MARKUP in cards.inner_text()
+    assert tab.locator("#notice").count() == 0
+    assert tab.input_value("[name=editorial]") == ""
+    assert flaws_of(tab, axe) == []
+
+    tab.fill("[name=editorial]", "For the second")
+    campaign.resolve("1/2")
+    tab.goto(address_of(server, "/gazette"))
+    tab.fill("[name=editorial]", "For the third")
+    cards.filter(has_text="round 1/1").get_by_role("button", name="Discard").click()
+    cards.get_by_role("button", name="Copy it into the box for round 1/3").click()
+    tab.reload()
+    assert cards.count() == 0
+    assert tab.input_value("[name=editorial]") == "For the third\n\nFor the second"
 
 
 def test_a_players_sheet_in_between_does_not_refuse_an_editorial(visitor, campaign):

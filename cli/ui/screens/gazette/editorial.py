@@ -48,6 +48,25 @@ def show() -> str:
         has_unlisted_faults=any(not _is_listed(fault, lines) for fault in faults),
         has_orders=bool(faults) and has_orders(),
         kinds_by_heading=KINDS_BY_HEADING,
+        when_it_is_played=_when_it_is_played(),
+    )
+
+
+def _when_it_is_played() -> str:
+    """Returns the sentence that says from when Pitbook may play the round by itself, or ""."""
+    status = current.campaign().status().data
+    post = status.get("post")
+    deadline = status["deadline"]
+    if not (post and post["may_play"] and deadline):
+        return ""
+    if post["paused"] or status["beacon_kind"] == "typed":
+        return ""
+    if status["is_overdue"]:
+        return current.say("gazette.editorial.played_any_minute")
+    return current.say(
+        "gazette.editorial.played_from",
+        deadline=filters.moment(deadline),
+        when=filters.from_now(deadline),
     )
 
 
