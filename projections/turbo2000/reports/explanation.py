@@ -67,10 +67,13 @@ def explain(before: State, play: Play, after: State, question: Question, say: Wo
         chosen = _events_about_driver(causes, topic)
         events = [play.events[index] for index in sorted(chosen)]
         _sum_up_driver(summary, before, events, topic, say)
+        employer = before.drivers[topic].team_in(before.year) if topic in before.drivers else None
+        if employer and not _has_sent_sheet(employer, play):
+            summary.add_paragraph(say("explain.no_sheet", team=employer))
     elif question.name is not None:
         topic = _team_named(question.name, play, after)
         chosen = events_by_team(play).get(name_key(topic), set())
-        summary.add_figures(_money_rows(before, play, topic, say))
+        _sum_up_team(summary, before, play, topic, say)
     elif question.event is not None:
         index = question.event - play.first_seq
         topic = say("explain.event", seq=question.event)
@@ -91,6 +94,20 @@ def events_by_team(play: Play) -> dict[str, set[int]]:
         for team_key in team_keys:
             indexes.setdefault(team_key, set()).add(index)
     return indexes
+
+
+def _has_sent_sheet(team: str, play: Play) -> bool:
+    return any(name_key(sheet.team) == name_key(team) for sheet in play.all(SheetReceived))
+
+
+def _sum_up_team(summary: Summary, before: State, play: Play, team: str, say: Wording) -> None:
+    """Sums up a team's money, and says so first if it sent no sheet, or had no car in the race."""
+    if team in before.teams:
+        if not _has_sent_sheet(team, play):
+            summary.add_paragraph(say("explain.no_sheet", team=team))
+        if not any(entry.team == team for entry in play.all(race.EntryAccepted)):
+            summary.add_paragraph(say("explain.no_car", team=team))
+    summary.add_figures(_money_rows(before, play, team, say))
 
 
 def _sum_up_driver(
