@@ -9,7 +9,7 @@ from itertools import dropwhile
 from typing import Generic
 
 from events.base import Event
-from events.codec import encode
+from events.codec import encode, plain
 from events.common import (
     START,
     Amended,
@@ -33,7 +33,7 @@ from ledger.core.writer import Writer
 from ledger.files.dice_file import DiceFile, read_dice_file
 from ledger.files.faults import FaultyFileError
 from ledger.files.given import GivenFile
-from projections.core.corrections import changed_inputs, inputs_without_notes
+from projections.core.corrections import input_changes, inputs_without_notes
 from projections.core.fold import CampaignState, S
 from projections.core.plays import Play
 from projections.core.report import Report
@@ -113,6 +113,8 @@ class Amendment(Generic[S]):
         # Sentences for the report.
         self._input_changes: list[str] = []
         self._dice_notes: list[str] = []
+        # What each sentence of `_input_changes` is about, as data.
+        self._changed_events: list[dict[str, object]] = []
         self._changes_any_input = False
         # These two are set by `commit`.
         self._seal: str | None = None
@@ -165,8 +167,11 @@ class Amendment(Generic[S]):
         if correct_inputs:
             self._require_files_accepted(old.round, played.events)
             prefix = f"{old.round}: " if note.also_corrected else ""
-            changes = changed_inputs(old.events, played.events, self._say)
-            self._input_changes += [prefix + change for change in changes]
+            for change, event, sentence in input_changes(old.events, played.events, self._say):
+                self._input_changes.append(prefix + sentence)
+                self._changed_events.append(
+                    {"round": old.round, "change": change, "event": plain(event)}
+                )
         self._game.fold.apply(self._old_state, old)
         self.new_state = played.state
         self._replayed[old.round] = encode(played.events)
@@ -275,6 +280,7 @@ class Amendment(Generic[S]):
             "refit_would_save": self.refit_would_save,
             **difference.data,
             "inputs": self._input_changes,
+            "input_events": self._changed_events,
             "dice": self._dice_notes,
         }
         warnings = (say("amend.sheets_wait"),) if self._sheets_are_waiting else ()

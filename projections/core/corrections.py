@@ -23,6 +23,14 @@ class _Comparison(NamedTuple):
     in_both: list[Event]
 
 
+class InputChange(NamedTuple):
+    """An input that an amendment has "removed", "added" or "moved", and the sentence for that."""
+
+    change: str
+    event: Event
+    sentence: str
+
+
 def inputs_without_notes(events: Sequence[Event]) -> list[Event]:
     """Returns the inputs among the events, but not those that an amendment adds by itself.
 
@@ -33,26 +41,33 @@ def inputs_without_notes(events: Sequence[Event]) -> list[Event]:
 
 
 def changed_inputs(old: Sequence[Event], new: Sequence[Event], say: Wording) -> list[str]:
-    """Returns a sentence for each input that an amendment took out of a round, or put in.
+    """Returns a sentence for each of the `input_changes`."""
+    return [change.sentence for change in input_changes(old, new, say)]
 
-    If the inputs that were kept are in another order, one more sentence names the first that has
-    moved.
+
+def input_changes(old: Sequence[Event], new: Sequence[Event], say: Wording) -> list[InputChange]:
+    """Returns each input that an amendment took out of a round, or put in.
+
+    If the inputs that were kept are in another order, the first that has moved comes last.
     """
     old_inputs = inputs_without_notes(old)
     new_inputs = inputs_without_notes(new)
     removed, kept_in_old_order = _compare(old_inputs, new_inputs)
     added, kept_in_new_order = _compare(new_inputs, old_inputs)
 
-    sentences = []
+    changes = []
     for event in removed:
-        sentences.append(say("amend.removed", text=_in_distinct_words(event, added, say)))
+        sentence = say("amend.removed", text=_in_distinct_words(event, added, say))
+        changes.append(InputChange("removed", event, sentence))
     for event in added:
-        sentences.append(say("amend.added", text=_in_distinct_words(event, removed, say)))
+        sentence = say("amend.added", text=_in_distinct_words(event, removed, say))
+        changes.append(InputChange("added", event, sentence))
     for old_event, new_event in zip(kept_in_old_order, kept_in_new_order, strict=True):
         if _content(old_event) != _content(new_event):
-            sentences.append(say("amend.moved", text=in_words(new_event, say)))
+            sentence = say("amend.moved", text=in_words(new_event, say))
+            changes.append(InputChange("moved", new_event, sentence))
             break
-    return sentences
+    return changes
 
 
 def _content(event: Event) -> str:

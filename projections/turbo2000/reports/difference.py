@@ -168,6 +168,9 @@ class Difference:
                 data: dict[str, object] = {"team": team, "points_gained": self._points_gained[team]}
                 for section, changes in team_changes.items():
                     data[section] = [change.as_json() for change in changes]
+                data["levels"] = [
+                    _levels(change.subject, old, new) for change in team_changes["development"]
+                ]
                 yield data
 
     def _concerning(
@@ -354,6 +357,17 @@ def _developments(state: State) -> Values:
     for name, team in state.teams.items():
         for kind, development in team.development.items():
             levels[Subject(name, kind, team=name)] = f"{development.level} {development.digits}"
+    return levels
+
+
+def _levels(development: Subject, old: State, new: State) -> dict[str, Value]:
+    """Returns a development's kind of part and its level in each history, or None for no level."""
+    kind = development.detail
+    levels: dict[str, Value] = {"kind": kind, "before": None, "after": None}
+    for side, state in (("before", old), ("after", new)):
+        if team := state.teams.get(development.name):
+            by_kind: dict[str, int] = {key: made.level for key, made in team.development.items()}
+            levels[side] = by_kind.get(kind)
     return levels
 
 

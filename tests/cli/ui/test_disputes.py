@@ -100,6 +100,21 @@ def test_why_tells_a_teams_money_as_a_table(visit, club):
     assert screen.texts(".gist td")[-1] == f"{cash:,}"
 
 
+def test_why_shows_no_hash(visit, club):
+    screen = visit(club).open("/disputes/why?round=1/1&about=team:Ford")
+    [sheet] = Campaign(club).events("1/1", team="Ford", type="sheet.received")
+    assert "Ford has sent its sheets." in screen.text
+    assert sheet["hash"] not in screen.html
+    assert "did not race" not in screen.text and "No sheet" not in screen.text
+
+
+@pytest.mark.parametrize("about", ["team:Ford", "driver:Ford"])
+def test_why_tells_that_a_team_without_a_sheet_did_not_race(visit, club, about):
+    Campaign(club).resolve("1/2")
+    [gist] = visit(club).open(f"/disputes/why?round=1/2&about={about}").texts(".gist")
+    assert "No sheet of Ford was played" in gist and "Ford did not race" in gist
+
+
 def test_why_says_so_if_it_does_not_know_the_name(visit, club):
     screen = visit(club).open("/disputes/why?round=1/1&about=team:<b>Fiat")
     assert "<b>Fiat" in screen.texts("[role=alert]")[0]

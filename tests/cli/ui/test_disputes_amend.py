@@ -1,5 +1,7 @@
 """Putting a past round right: the preview, and then one amendment or one compensation."""
 
+import re
+
 import pytest
 
 from cli.ui import jobs
@@ -170,6 +172,31 @@ def test_an_edited_sheet_can_be_refitted_changed_and_amended(club, ways):
     assert "<b>hello" in refitted.follow("Back to your correction").form(SEE).fields["text"]
     refitted.press(AMEND, reason="a typo")
     assert list(club.events("1/2", type="line.refitted"))
+
+
+def test_a_correction_that_is_void_leads_with_its_rejected_lines(ways):
+    invalid = entry("Audi", [20, 12], parts=["Turbo-W99", "Turbo-M10", "Turbo-R10"])
+    preview = ways.follow("Audi", ".teams").press(SEE, text=invalid)
+    assert preview.tree.css_first(".disputes .card").id == "void"
+    assert "Turbo-W99" in preview.texts("#void")[0]
+    assert "changes no result" in preview.texts("#void")[0]
+    assert preview.has("#all-the-same:not([open]) button.grave")
+    assert not preview.has("#rejected")
+
+
+def test_what_is_corrected_has_no_hash_and_each_typed_line_by_itself(preview):
+    [inputs] = preview.texts("#inputs")
+    assert "Put in: the sheet of Audi for round 1/1" in inputs
+    assert "W: Turbo-W10" in preview.texts("#inputs .typed")
+    assert not re.search(r"[0-9a-f]{16}|\|", inputs)
+    assert not preview.has("#void, #all-the-same")
+
+
+def test_a_development_is_told_by_its_level(ways):
+    sheet = ways.follow("Opel", ".teams")
+    text = orders("Opel", "ENTWICKLUNG: R 1.000.000") + sheet.form(SEE).fields["text"]
+    changes = sheet.press(SEE, text=text).texts(".gains .change")
+    assert any(re.fullmatch(r"Tyres, level: . → \d+", change) for change in changes), changes
 
 
 def test_a_sheet_that_cannot_be_read_is_refused_at_its_field_and_kept(ways):

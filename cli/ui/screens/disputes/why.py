@@ -47,8 +47,19 @@ def _answer(label: str) -> dict[str, Any] | None:
         report = campaign.explain(label, team=name, lang=lang)
     else:
         return None
+    if campaign.kind == "mail":
+        _leave_out_hashes(report.data["steps"], report.data["round"])
     chapters = groupby(report.data["steps"], lambda step: step["chapter"])
     return {**report.data, "chapters": [(title, list(steps)) for title, steps in chapters]}
+
+
+def _leave_out_hashes(steps: list[dict[str, Any]], label: str) -> None:
+    """Words anew each step that tells of a sheet's arrival, since that has the sheet's hash."""
+    sheets = current.campaign().events(label, type="sheet.received")
+    teams_by_seq = {sheet["seq"]: sheet["team"] for sheet in sheets}
+    for step in steps:
+        if step["seq"] in teams_by_seq:
+            step["lines"] = [current.say("disputes.why.sheet_came", team=teams_by_seq[step["seq"]])]
 
 
 def _drivers_around(label: str) -> list[str]:
