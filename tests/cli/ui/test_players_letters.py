@@ -59,6 +59,33 @@ def test_a_letter_is_never_stored_twice(visitor):
     assert not again.has("img")
 
 
+def test_a_letter_to_all_is_copied_once_and_ticked_off_together(visitor):
+    visitor.open("/players/write?team=Ford").press("Post the letter", subject="Psst", text="You")
+    letters = visitor.open("/players/write").press("Post the letter", LETTER)
+    shared = letters.follow("Send it as one mail")
+    assert shared.texts("#to") == ["ford@example.org, lotus@example.org"]
+    assert shared.tree.css_first("#text").text() == LETTER["text"] + "\n"
+    ticked = shared.press("I have sent it")
+    assert ticked.texts("#fetched li a") == ["Your letter for Ford", "Your letter for Lotus"]
+    assert "Psst" in ticked.texts("#new")[0]
+    assert "out of date" in shared.reload().text
+
+
+def test_the_drafts_say_once_what_saving_does_and_that_a_gazettes_will_go(visitor, club):
+    send(club, orders("Ford"))
+    letters = visitor.open("/players/letters")
+    assert letters.text.count("as fetched") == 1
+    assert "Send the gazette before you play round 1/1" in letters.text
+    fetched = letters.press("Save all drafts")
+    assert fetched.has("#fetching-does") and "Send the gazette" not in fetched.text
+
+
+def test_a_newcomer_needs_no_mail_address(visitor):
+    screen = visitor.open("/players/new")
+    assert "a postal address or a phone number" in screen.text
+    assert not screen.press("Admit", team="March", player="Max", address="0171 2345678").is_refusal
+
+
 def test_looking_marks_nothing_and_keeps_orders_sealed(visitor, club):
     visitor.secrets.append("Sesam7")
     send(club, orders("Ford", "KONTAKTE: sealed words", "KENNWORT: Sesam7", "KENWORT: Sesam7"))
@@ -111,13 +138,13 @@ def test_a_copied_receipt_is_ticked_off_unless_the_sheet_has_changed_since(visit
 def test_with_a_mailbox_the_notice_says_when_a_letter_goes_out(visit, host):
     visitor = visit(host.start().pitbook.folder)
     letters = visitor.open("/players/write").press("Post the letter", LETTER)
-    assert "No passes are running" in letters.notice
+    assert "not checking the mail by itself" in letters.notice
     assert "3 letters are waiting" in letters.text
     form = letters.form("Send now")
     for screen in (form.send(), form.send(), letters.reload()):
         assert "No letter is waiting" in screen.text
     assert kinds(host.postman.mails) == [("letter", name) for name in ("ford", "lotus", "march")]
-    assert "makes none by itself" in visitor.open("/players/write").text
+    assert "does not do it by itself" in visitor.open("/players/write").text
     visitor.page.passes.switch(visitor.page.open_campaign.folder, on=True)
     assert "in about a minute" in visitor.open("/players/write").text
 

@@ -22,6 +22,15 @@ def new_among(drafts: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [draft for draft in drafts if not draft["is_fetched"] and draft["kind"] != "reminder"]
 
 
+def _copies_of_letters(drafts: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+    """Returns the new drafts of each letter that has the same words for several addresses."""
+    copies_by_words: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    for draft in new_among(drafts):
+        if draft["kind"] == "letter" and draft["to"] and not draft["attachments"]:
+            copies_by_words.setdefault((draft["subject"], draft["text"]), []).append(draft)
+    return [copies for copies in copies_by_words.values() if len(copies) > 1]
+
+
 def listing() -> str:
     drafts = current.campaign().drafts().data
     drafts.sort(key=lambda draft: _KINDS_IN_ORDER.index(draft["kind"]))
@@ -33,6 +42,7 @@ def listing() -> str:
         "players/drafts.html",
         new=new_among(drafts),
         reminders=unfetched_by_kind.pop("reminder", []),
+        shared_letters=_copies_of_letters(drafts),
         new_by_kind=unfetched_by_kind,
         fetched=[draft for draft in drafts if draft["is_fetched"]],
     )
@@ -50,6 +60,15 @@ def draft() -> str | tuple[str, int]:
         return render_template("players/gone.html", sentence=current.say("players.draft.gone")), 404
     is_sealed = named_draft["kind"] not in _KINDS_WITHOUT_ORDERS
     return render_template("players/draft.html", draft=named_draft, is_sealed=is_sealed)
+
+
+@screen.get("/letters/shared")
+def shared_letter() -> str | tuple[str, int]:
+    """Shows a letter to several teams once. The address names one of its drafts."""
+    for copies in _copies_of_letters(current.campaign().drafts().data):
+        if any(copy["file"] == request.args.get("file") for copy in copies):
+            return render_template("players/shared_letter.html", copies=copies)
+    return render_template("players/gone.html", sentence=current.say("players.draft.gone")), 404
 
 
 @screen.get("/letters/attachment")
