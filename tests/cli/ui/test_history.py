@@ -116,6 +116,16 @@ def test_every_ready_made_question_is_answered_by_one_click(visitor, three_years
     assert_all_questions_are_answered_in_plain_words(visitor, three_years.folder)
 
 
+def test_the_fixed_words_of_ready_made_answers_are_german_too(visitor):
+    questions = visitor.open("/history/questions").press("Deutsch")
+    answer = questions.press("die meisten Siege")
+    assert set(answer.texts(".answer td:first-child")) == {"Fahrer", "Rennstall"}
+    assert "schieb sie zur Seite" in answer.text
+    for words in ("Weltmeister", "Wessen Teile", "Wie fair"):
+        cells = questions.press(words).texts(".answer td")
+        assert cells and not {"drivers", "chassis", "engine", "tyres", "seed"} & set(cells)
+
+
 @pytest.mark.parametrize("game", TABLE_GAMES)
 def test_a_table_game_has_its_standings_questions_and_exports(visit, pitbook, game):
     folder = play_example(pitbook, game).folder

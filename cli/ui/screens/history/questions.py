@@ -15,6 +15,8 @@ from cli.ui.screens.history.blueprint import file_name, screen
 from cli.ui.sent_form import SentForm
 from projections.core.wording import catalogue
 
+_COLUMNS_OF_FIXED_WORDS = ("championship", "kind", "source", "verdict", "who")
+
 
 class Reply(NamedTuple):
     query: str
@@ -69,7 +71,16 @@ def _query_and_answer(question: str) -> str:
         answer=reply.answer if reply else None,
         views={view: list(rows) for view, rows in groupby(schema.rows, itemgetter(0))},
         limits=answers,
+        in_plain_words=_in_plain_words,
     )
+
+
+def _in_plain_words(column: str, cell: str) -> str:
+    """Returns a cell of a ready-made answer in the page's language, unless it is a name."""
+    key = f"history.cell.{cell.replace(' ', '_')}"
+    if column in _COLUMNS_OF_FIXED_WORDS and current.wording().templates(key):
+        return current.say(key)
+    return cell
 
 
 @screen.post("/questions")
