@@ -275,3 +275,11 @@ def test_a_roll_and_an_import_fit_a_phone(browse, axe, own_dice, lang):
     press(tab, say("table.import.go"))
     assert tab.locator(".imported table").first.is_visible()
     assert flaws_of(tab, axe) == []
+
+
+def test_the_line_says_how_to_type_with_an_example_that_fits(visit, new_table):
+    screen = visit(new_table("autoscooter").folder).open("/table").press("Deutsch")
+    [hint] = screen.texts(".turn .field .hint")
+    assert "englischen Wörtern" in hint and hint.endswith("Zum Beispiel: start Ann Ben")
+    [hint] = screen.press("Spielen", line="start Heinz Uwe").texts(".turn .field .hint")
+    assert hint.endswith("order 3 14 2sl")

@@ -1,5 +1,7 @@
 """Shows the state of play, and what the last action has done."""
 
+from typing import Any
+
 from flask import Blueprint, render_template
 
 from cli.ui import current
@@ -29,6 +31,16 @@ def show() -> str:
         is_secret=campaign.prompt().is_secret,
         has_actions=bool(campaign.rounds),
         possible_actions=possible_actions,
+        example=_example_among(possible_actions),
         other_actions=[action for action in all_actions if action not in possible_actions],
         with_quotes=with_quotes,
     )
+
+
+def _example_among(actions: list[dict[str, Any]]) -> str:
+    """Returns the shortest example of several words, if possible of an action that takes a list."""
+    candidates = [action for action in actions if "..." in action["usage"]]
+    if not candidates:
+        candidates = [action for action in actions if " " in action["example"]]
+    examples: list[str] = [action["example"] for action in candidates]
+    return min(examples, key=len, default="")
