@@ -67,6 +67,18 @@ class ByMail(OpenedCampaign):
         with self._locked_desk("retract") as desk:
             return retract(desk, team, driver, last=last)
 
+    def redate(self, team: str, *, reason: str) -> Report:
+        """Takes for the open round the sheets of a team that has only some for a later round.
+
+        It returns the team's receipts. The gazette prints the `reason`.
+        """
+        from ledger.turbo2000.desk.redating import redate
+        from ledger.turbo2000.desk.waiting_receipts import waiting_receipts
+
+        with self._locked_desk("inbox") as desk:
+            redate(desk, team, reason)
+            return waiting_receipts(desk, team)
+
     def inbox(
         self,
         id: str | None = None,
@@ -98,6 +110,26 @@ class ByMail(OpenedCampaign):
         if id is not None and dismiss:
             return self._dismiss_mail(id)
         return self._show_mail(id, lang)
+
+    def earlier_mail(
+        self, *, unanswered: bool = False, skip: int = 0, limit: int = 25, lang: str | None = None
+    ) -> Report:
+        """Lists the mail that is too old for `inbox`, the latest first.
+
+        With `unanswered`, it lists only what the game master has never dealt with.
+        """
+        from ledger.turbo2000.desk.inbox_report import earlier_mail
+
+        desk = self._desk("inbox", lang)
+        self._folder.require_private()
+        return earlier_mail(desk, only_unanswered=unanswered, skip=skip, limit=limit)
+
+    def mark_read(self, id: str) -> None:
+        """Notes that the game master has read the words beside a taken mail's sheets."""
+        from ledger.turbo2000.desk.settling import mark_read
+
+        with self._locked_desk("inbox") as desk:
+            mark_read(desk, desk.journal.mail(id, desk.say))
 
     def _show_mail(self, mail_id: str | None, lang: str | None) -> Report:
         """Shows the mail with this ID or, without one, lists the open round's mail."""
@@ -240,7 +272,7 @@ class ByMail(OpenedCampaign):
         """Returns the site's order form as `html` and `script`, for the game master to fill in."""
         from ledger.turbo2000.desk.web_form import web_form
 
-        desk = self._desk("form", lang, log_only=True)
+        desk = self._desk("form", lang, log_only=team is None)
         if team is not None:
-            team = known_name("team", team, desk.state.teams)
+            team = known_name("team", team, desk.roster.teams())
         return web_form(desk, team)

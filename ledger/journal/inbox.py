@@ -63,6 +63,13 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def short_id(self) -> str:
         return self.id[:_SHORT_ID_LENGTH]
 
+    @property
+    def awaits_master(self) -> bool:
+        """Tells whether the game master has still to decide on it, or to read its words."""
+        if self.status == "taken":
+            return bool(self.words)
+        return self.status != "ignored"
+
     def sender_in_words(self, say: Wording) -> str:
         return self.sender or say("post.unknown_sender")
 
@@ -123,6 +130,7 @@ class KnownMail(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
     is_settled: bool
     # The status and reason that it has got since, as when its sheets were taken back.
     changed_to: tuple[Status, str] | None = None
+    awaits_master: bool = False
 
     def as_it_stands(self, mail: KeptMail) -> KeptMail:
         """Returns the mail with its present status, which may have changed since it was judged."""
@@ -166,7 +174,9 @@ class Inbox(Struct):
         # `known` holds an ID for ever, so it leaves out ignored mail of which no file is kept.
         is_worth_remembering = is_settled or mail.status != "ignored" or bool(mail.file)
         if is_worth_remembering:
-            self.known[mail.id] = KnownMail(written.file, is_settled)
+            self.known[mail.id] = KnownMail(
+                written.file, is_settled, awaits_master=mail.awaits_master
+            )
         if record.stored_as:
             self.unjudged.pop(record.stored_as, None)
             if not mail.file:

@@ -116,30 +116,46 @@ def choice_codes(desk: Desk, mail: KeptMail) -> dict[str, str]:
     if mail.reason == UNFETCHED:
         return {"dismiss": mail.short_id}
     if mail.reason == MOVED_ELSEWHERE:
-        return {"change_address": team}
+        return {"change_address": team, "dismiss": mail.short_id}
     codes = {}
     if mail.reason == "unclear_answer" and _is_still_refused(desk, str(mail.details["id"])):
         codes["take_for"] = str(mail.details["id"])
     if way := _way_to_take(desk, mail):
         code = "take_for" if way.needs_round else _code_for_taking(desk, mail)
         codes[code] = mail.short_id
-        if way.missed_round:
-            codes["amend"] = way.missed_round
-        elif mail.reason == "past_round" and mail.details["round"] in desk.history.in_force:
-            codes["amend"] = str(mail.details["round"])
+        if label := _round_to_amend(desk, mail, way):
+            codes["amend"] = label
         if mail.reason == "typo_or_new":
             codes["take_copy"] = open_round
     elif mail.file and mail.reason not in _NEVER_A_MOVE:
         codes["take_copy"] = open_round
-    if mail.reason in ("unknown_sender", "bounce"):
+    if _is_address_in_doubt(desk, mail):
         codes["change_address"] = team
     if mail.status != "ignored":
         codes["dismiss"] = mail.short_id
     return codes
 
 
+def _round_to_amend(desk: Desk, mail: KeptMail, way: _WayToTake) -> str:
+    """Returns the played round that a mail names, or else the one that it has missed, or ""."""
+    if mail.reason == "past_round" and mail.details["round"] in desk.history.in_force:
+        return str(mail.details["round"])
+    if way.missed_round and mail.rounds:
+        return max(mail.rounds, key=split_round)
+    return way.missed_round
+
+
+def _is_address_in_doubt(desk: Desk, mail: KeptMail) -> bool:
+    """Tells whether a mail suggests that a team's address is wrong, as that address is today."""
+    if mail.reason == "bounce":
+        return bool(desk.roster.team_at(str(mail.details["address"])))
+    if mail.reason == "unknown_sender":
+        return desk.roster.team_at(mail.sender) != mail.details["team"]
+    return False
+
+
 def _codes_for_taken(desk: Desk, mail: KeptMail) -> dict[str, str]:
-    codes = {}
+    codes = {"mark_read": mail.short_id} if mail.words else {}
     played = [label for label in mail.rounds if label in desk.journal.state.played]
     if played:
         codes["amend"] = played[-1]

@@ -134,6 +134,27 @@ def listing(desk: Desk) -> Report:
     return Report(layout.page(*sections, [say("inbox.hint", id=rows[0]["id"])]), rows)
 
 
+def earlier_mail(desk: Desk, *, only_unanswered: bool, skip: int, limit: int) -> Report:
+    """Returns a stretch of the mail that `listing` leaves out for its age, the latest first.
+
+    Only the mails in that stretch are read from the journal's files.
+    """
+    listed_ids: set[str] = set()
+    for group in grouped_mail(desk).values():
+        listed_ids.update(mail.id for mail in group)
+    known = desk.journal.state.inbox.known
+    mail_ids = [mail_id for mail_id in reversed(known) if mail_id not in listed_ids]
+    unanswered_ids = [mail_id for mail_id in mail_ids if known[mail_id].awaits_master]
+    wanted_ids = unanswered_ids if only_unanswered else mail_ids
+    mails = [desk.journal.mail(mail_id) for mail_id in wanted_ids[skip : skip + limit]]
+    data = {
+        "count": len(mail_ids),
+        "unanswered": len(unanswered_ids),
+        "mails": [_row(desk, mail, ()) for mail in mails],
+    }
+    return Report(layout.page(_group_lines(mails, desk.say)), data)
+
+
 def _group_lines(mails: list[KeptMail], say: Wording) -> list[str]:
     lines = []
     for mail in mails[:_MOST_LISTED_IN_GROUP]:
@@ -227,14 +248,24 @@ def _sheet_data(sheet: FilledSheet, passwords: Passwords, say: Wording) -> dict[
     """Returns what was understood of a sheet, as a report's data."""
     lines = []
     for order in (*sheet.orders, *sheet.entries):
+        advice = ""
         if isinstance(order, UnreadableOrder):
+            if say.templates(f"fix.{order.reason}"):
+                advice = say(f"fix.{order.reason}", **{"team": sheet.team} | order.args)
             fault = say(f"fault.{order.reason}", **order.args)
             text = [say("inbox.mail.not_understood", fault=fault)]
         else:
             text = order_lines(order)
         text = [passwords.hidden_in_excerpt(line) for line in text]
         is_understood = not isinstance(order, UnreadableOrder)
-        lines.append({"line": order.line, "text": text, "is_understood": is_understood})
+        lines.append(
+            {
+                "line": order.line,
+                "text": text,
+                "is_understood": is_understood,
+                "advice": passwords.hidden_in_excerpt(advice),
+            }
+        )
     return {
         "team": sheet.team,
         "round": sheet.written_for or None,

@@ -184,6 +184,14 @@ def dismiss(desk: Desk, mail: KeptMail) -> Report:
     return Report(layout.page(layout.wrap(text)), data)
 
 
+def mark_read(desk: Desk, mail: KeptMail) -> None:
+    """Takes the words beside a taken mail's sheets off the inbox. The sheets and the mail stay."""
+    if mail.status != "taken":
+        raise error_for("desk.not_taken", id=mail.short_id)
+    if mail.words:
+        desk.write(MailJudged(replace(mail, words="")))
+
+
 def _taken_back(desk: Desk, team: str, submissions: Sequence[TakenSheets]) -> TakenBack:
     """Returns the record that undoes these submissions of a team.
 

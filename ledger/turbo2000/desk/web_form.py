@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from ledger.journal.players import UNKNOWN_ADDRESS
 from ledger.turbo2000.desk.desk import Desk
 from projections.render.html import html_of_widget
 from projections.turbo2000.pages.order_form import form_for_game_master, form_script
@@ -14,10 +15,16 @@ def web_form(desk: Desk, team_name: str | None) -> dict[str, str]:
     before, play, _ = desk.history.load(desk.history.last)
     issue = issue_of(before, play, desk.state, desk.say)
     team = None
-    if team_name is not None:
+    newcomer = {}
+    if team_name in desk.state.teams:
         [team] = [listed for listed in issue.teams if listed.name == team_name]
+    elif team_name is not None:
+        player = desk.roster.player(team_name)
+        address = "" if player.address == UNKNOWN_ADDRESS else player.address
+        newcomer = {"team": team_name, "player": player.name, "address": address}
+    widget = form_for_game_master(desk.state, issue, team, desk.say, newcomer)
     market = cast(bytes, market_script(desk.state, issue, desk.say).make())
     return {
-        "html": html_of_widget(form_for_game_master(desk.state, issue, team, desk.say), desk.say),
+        "html": html_of_widget(widget, desk.say),
         "script": (market + form_script()).decode(),
     }

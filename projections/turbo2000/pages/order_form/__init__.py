@@ -70,14 +70,16 @@ def form_page(
 
 
 def form_for_game_master(
-    state: State, issue: Issue, team: ListedTeam | None, say: Wording
+    state: State, issue: Issue, team: ListedTeam | None, say: Wording, newcomer: dict[str, str]
 ) -> Widget:
     """Makes the form in which the game master enters a player's orders (T50).
 
     It has no password and nothing to send the sheet with, and names no script file.
+    `newcomer` has what is known of a team that is joining, by the names of the fields.
     """
     words = _script_words(say) | live_words(say, "form.entered.live")
-    return Widget(_TEMPLATE, plain(_form_data(state, issue, team) | {"words": words}))
+    data = _form_data(state, issue, team) | {"words": words, "newcomer": newcomer}
+    return Widget(_TEMPLATE, plain(data))
 
 
 def _script_words(say: Wording) -> dict[str, str]:

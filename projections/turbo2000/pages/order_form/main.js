@@ -35,12 +35,18 @@ function showStale(orders) {
   showStatus(say("no_stale_sheet"));
 }
 
+// Says whether the game master has a new team's form before him, with nothing in it to complain about yet.
+function isBlankForGameMaster() {
+  if (!data.newcomer || data.team) return false;
+  return !data.newcomer.team && !keptFields().some(isChanged);
+}
+
 // Shows the remarks and the money, and offers the sheet if nothing stands against it.
 function showCurrent(orders) {
   const result = orders.isSound ? checker.resultFor(orders.sheet) : null;
   if (result) lastCheck = { remarks: remarksIn(result, orders.allLines), receipt: result.receipts[0] };
   if (!orders.isSound || checker.state !== "ready") lastCheck = NO_CHECK;
-  markFields(mergedRemarks(orders, lastCheck));
+  markFields(isBlankForGameMaster() ? [] : mergedRemarks(orders, lastCheck));
   showMoney(orders, lastCheck.receipt);
 
   const isWaiting = checker.state === "ready" && !result;
