@@ -4,7 +4,7 @@ import pytest
 
 from ledger import Campaign
 from tests.cli.ui.browsing import address_of, flaws_of, press
-from tests.club import orders, race, racer
+from tests.club import joining, orders, race, racer
 from tests.site.forms import fill
 
 
@@ -44,6 +44,7 @@ def test_a_newcomer_is_entered_only_when_the_form_is_complete(browse, club):
     tab, server = browse(club)
     tab.goto(address_of(server, "/inbox/orders"))
     press(tab, "A newcomer's")
+    assert tab.locator(".remark, .problem, [aria-invalid]").count() == 0
     tab.get_by_label("Why do you enter").fill("he wrote a postcard")
     press(tab, "Hand in these orders")
     assert "no finished sheet" in tab.inner_text("#notice")
@@ -57,6 +58,18 @@ def test_a_link_with_a_team_leads_to_its_form_and_an_unknown_team_is_named(visit
     visitor = visit(club)
     assert "Orders of Müller" in visitor.open("/inbox/orders?team=Müller").text
     assert "Frod" in visitor.open("/inbox/orders?team=Frod").text
+
+
+def test_a_joining_team_gets_its_form_filled_in(visit, club):
+    Campaign(club).submit(("a.txt", joining("March").encode()))
+    screen = visit(club).open("/inbox/orders").follow("March (joining)")
+    values = {
+        node.attrs["name"]: node.attrs["value"] for node in screen.tree.css("#newcomer input")
+    }
+    assert (values["team"], values["address"]) == ("March", "erika@example.org")
+    assert values["player"]
+    assert "replaces the orders on it" in screen.text
+    assert "Your press release" not in screen.text
 
 
 def test_a_second_tab_does_not_enter_orders_over_newer_ones(visit, club, pitbook):

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from ledger import Campaign
 from tests.cli.ui.browsing import address_of, flaws_of, press
 from tests.cli.ui.inbox_mail import PASSWORD, fill_inbox
-from tests.club import orders, race, racer
+from tests.club import joining, orders, race, racer
 from tests.mails import mail, mbox, with_html_twin
 from tests.needs import slow
 
@@ -48,8 +48,9 @@ def test_the_list_leads_with_decisions_and_offers_what_is_possible(visit, host):
     screen = visitor.open("/inbox")
     assert screen.texts("main h2") == [
         "Decide before round 1/1 (3)",
-        "Not taken (1)",
-        "For you to read (2)",
+        "Held for your decision (1)",
+        "For you to read (1)",
+        "Written beside a sheet (1)",
         "Sheets with rejected lines (1)",
         "Sheets that are in (1)",
     ]
@@ -77,7 +78,7 @@ def test_each_decision_is_made_from_the_list(visit, host):
     screen = screen.press("Take it for round 1/1", reason="he meant the first")
     screen = screen.press("Take it, and admit Tyrrell")
     screen = screen.press("Dismiss it")
-    assert not screen.has("#holding, #undecided")
+    assert not screen.has("#holding, #held")
     assert waiting_teams(folder) == ["Brabham", "Ford", "Lotus", "Müller", "Tyrrell"]
 
     host.send("March", orders("March"))
@@ -172,6 +173,73 @@ def test_a_double_click_and_a_second_tab_decide_once(visit, club, button):
     assert form.send().notice == notice
     assert second_tab.press(button).is_refusal
     assert Campaign(club).revision() == revision
+
+
+def test_the_groups_are_counted_as_in_the_status(visit, host):
+    folder = fill_inbox(host)
+    host.send("erika@example.org", joining("Wolf"))
+    host.post()
+    status = Campaign(folder).status().data
+    screen = visit(folder).open("/inbox")
+    for group, key in {"holding": "holding_round", "held": "held", "written": "for_you"}.items():
+        assert len(screen.tree.css(f"#{group} article")) == len(status["inbox"][key])
+    assert len(screen.tree.css("#remarks article")) == len(status["remarks"])
+    assert "Wolf" in screen.texts("#news li")[0]
+
+
+def test_mail_that_was_never_dealt_with_outlasts_its_round(visit, club):
+    hand_in(club, mail(f"Could you call me about the rules?\n\n{orders('Ford')}"))
+    hand_in(club, mail("Is the race on Friday?", hours=1))
+    for label in ("1/1", "1/2", "1/3"):
+        Campaign(club).resolve(label)
+    assert Campaign(club).inbox().data == []
+    visitor = visit(club)
+    assert len(visitor.open("/inbox/team?team=Ford").texts("#unread li")) == 2
+    screen = visitor.open("/inbox")
+    assert "not dealt with 2 mails" in screen.text
+    screen = screen.follow("Look at them")
+    assert screen.texts("blockquote") == [
+        "Is the race on Friday?",
+        "Could you call me about the rules?",
+    ]
+    screen.press("Done with it", near="It is put away").press("Done with it")
+    screen = visitor.open("/inbox")
+    assert not screen.has("#unanswered")
+    assert len(screen.follow("Mail of earlier rounds (2)").texts("main .items li")) == 2
+
+
+def test_being_done_with_a_question_keeps_the_sheet_below_it(visit, club):
+    hand_in(club, mail(f"Could you call me about the rules?\n\n{orders('Ford')}"))
+    assert not visit(club).open("/inbox").press("Done with it").has("#remarks")
+    assert waiting_teams(club) == ["Ford"]
+    assert Campaign(club).status().data["remarks"] == []
+
+
+def test_the_round_to_amend_is_the_one_that_the_mail_names(club):
+    Campaign(club).resolve("1/1")
+    address = hand_in(club, mail(orders("Ford", "RENNEN: 1/1"), hours=24 * 365 * 50))
+    Campaign(club).resolve("1/2")
+    assert Campaign(club).inbox(address.partition("=")[2]).data["choices"]["amend"] == "1/1"
+
+
+def test_a_void_entry_in_a_mail_has_an_example(visit, club):
+    address = hand_in(club, mail("RENNMELDEBLATT\nRENNSTALL: Ford\nM: ???\n"))
+    assert "like M: Ferrari-M10 +d 2" in visit(club).open(address).text
+
+
+def test_a_decision_that_frees_a_due_round_says_that_it_will_be_played(visit, host):
+    host.start().send_all(["Ford", "Lotus"]).send("new@example.net", orders("March", "BAU: W 1"))
+    host.post()
+    visitor = visit(host.pitbook.folder)
+    assert "Pitbook plays it" not in visitor.open("/inbox").text
+    host.wait_for_deadline()
+    take, dismiss = visitor.open("/inbox").texts("#holding .does")
+    assert "Pitbook plays it when it next checks the mail" in take
+    assert "Pitbook plays it when it next checks the mail" in dismiss
+
+    assert "Change the address of March" in visitor.open("/inbox").text
+    Campaign(host.pitbook.folder).players("March", address="new@example.net")
+    assert "Change the address" not in visitor.open("/inbox").text
 
 
 def test_hundreds_of_mails_come_in_pages(visit, club):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ledger import Campaign
+from ledger import Campaign, PitbookError
 from tests.cli.ui.browsing import address_of, press
 from tests.cli.ui.inbox_mail import PASSWORD
 from tests.cli.ui.test_inbox import MARKUP, unsealed, waiting_teams
@@ -54,7 +54,7 @@ def test_each_file_is_told_what_came_of_it(visitor, club):
     assert "Taken: the sheets of Ford, Müller" in screen.notice
     assert [row.split()[:2] for row in screen.texts("#outcome li")] == [
         ["refused", "letter.pdf"],
-        ["taken", "box.mbox#1"],
+        ["with", "faults"],
         ["taken", "<i>ü.txt"],
         ["replaced", "older.txt"],
         ["skipped", "box.mbox#2"],
@@ -64,6 +64,45 @@ def test_each_file_is_told_what_came_of_it(visitor, club):
     assert screen.follow("Send the receipts").address.endswith("/players/letters")
     assert "known box.mbox#1" in screen.press(UPLOAD, files=files[:1]).text
     assert screen.reload().press(UPLOAD).fault_at("files") == "Please choose a file."
+
+
+def test_a_file_without_text_is_told_what_to_do(visitor):
+    photo = b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(range(256)) * 4
+    files = [("a.txt", b""), ("b.jpg", photo), ("c.docx", b"PK\3\4")]
+    screen = visitor.open("/inbox/hand-in").press(UPLOAD, files=files)
+    empty, picture, document = screen.texts("#outcome li")
+    assert "is empty" in empty
+    assert "This is no text" in picture
+    assert "copy its text" in document
+    assert "waits in the inbox" not in screen.text
+    refused_mail = ("d.eml", mail(orders("Ford", "RENNEN: first")).as_bytes())
+    assert "waits in the inbox" in screen.press(UPLOAD, files=refused_mail).text
+
+
+def test_correcting_comes_before_sending_receipts(visitor):
+    screen = visitor.open("/inbox/hand-in").press(PASTE, _sheet=orders("Ford", "BAU: W 1.000.00"))
+    assert screen.texts("#outcome .button:not(.second)") == ["Correct the lines of Ford"]
+    assert not screen.has("#outcome .badge.fine")
+
+
+@pytest.mark.parametrize("as_mail", [False, True])
+def test_a_first_sheet_for_a_later_round_is_taken_for_the_open_one(visitor, club, as_mail):
+    sheet = joining("March", "RENNEN: 1/2", "KONTAKTE: Hello").replace("erika@", "m@")
+    file = ("a.eml", mail(sheet, "m@example.org").as_bytes()) if as_mail else ("a", sheet.encode())
+    screen = visitor.open("/inbox/hand-in").press(UPLOAD, files=file)
+    assert "names a later round" in screen.notice
+    screen = screen.follow("Check the round of March")
+    screen = screen.press("Take it for round 1/1", reason="a slip of the pen")
+    assert "wait for round 1/1" in screen.notice
+    assert not screen.has("#other-round")
+    campaign = Campaign(club)
+    assert [receipt["round"] for receipt in campaign.receipts().data] == ["1/1"]
+    assert all(row["rounds"] == ["1/1"] for row in campaign.inbox().data)
+    with pytest.raises(PitbookError, match="already"):
+        campaign.redate("March", reason="again")
+    assert "a slip of the pen" in " ".join(campaign.resolve("1/1").text.split())
+    assert "m@example.org" in campaign.players("March").text
+    assert campaign.verify(sheets=[file]).ok
 
 
 def test_a_file_that_names_another_round_is_taken_for_this_one(visitor, club):
@@ -109,13 +148,13 @@ def test_a_stand_in_never_becomes_a_password(visitor, club):
 def test_the_browsers_draft_does_not_bring_a_password_back(browse, club):
     tab, server = browse(club)
     tab.goto(address_of(server, "/inbox/hand-in"))
-    tab.click("#paste summary")
     tab.fill("[name=_sheet]", orders("Frod", f"KENNWORT: {PASSWORD}"))
     press(tab, PASTE)
     assert PASSWORD not in tab.evaluate("JSON.stringify([sessionStorage, localStorage])")
     tab.fill("[name=_sheet]", tab.input_value("[name=_sheet]").replace("Frod", "Ford"))
     tab.reload()
     assert tab.input_value("[name=_sheet]") == orders("Ford", "KENNWORT: •••1•••").strip()
+    assert not tab.is_visible("[name=_sheet]")
     tab.click("#paste summary")
     press(tab, PASTE)
     assert knows_password(club)

@@ -8,6 +8,7 @@ from cli.ui import current
 from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.inbox.blueprint import screen
+from cli.ui.screens.inbox.common import Row
 from cli.ui.sent_form import SentForm
 
 
@@ -17,7 +18,17 @@ def orders() -> str | BaseResponse:
     if team := request.args.get("team"):
         return redirect(url_for(".order_form", team=team))
     teams = [team["name"] for team in current.campaign().state()["teams"]]
-    return render_template("inbox/whose_orders.html", teams=teams)
+    status = current.campaign().status().data
+    joining = [team for team in _teams_with_sheets(status) if team not in teams]
+    return render_template("inbox/whose_orders.html", teams=teams, joining=joining)
+
+
+def _teams_with_sheets(status: Row) -> list[str]:
+    """Returns the teams that have sheets waiting, for the open round or a later one."""
+    teams = [sheet["team"] for sheet in status["sheets"] or ()]
+    for early_teams in (status["held"] or {}).values():
+        teams += early_teams
+    return list(dict.fromkeys(teams))
 
 
 @screen.get("/orders-of-newcomer", defaults={"team": None})
@@ -32,7 +43,7 @@ def order_form(team: str | None) -> str:
         # Pitbook's own template has made this, and has escaped all names in it.
         order_form=Markup(web_form["html"]),
         status=status,
-        has_sheets=any(sheet["team"] == team for sheet in status["sheets"] or ()),
+        waiting=next((sheet for sheet in status["sheets"] or () if sheet["team"] == team), None),
     )
 
 

@@ -11,11 +11,12 @@ from cli.ui.screens.inbox import pasting
 from cli.ui.screens.inbox.blueprint import screen
 from cli.ui.screens.inbox.common import Row, has_mailbox, waiting_receipts
 from cli.ui.sent_form import NamedBytes, SentForm
-from ledger import Report
 
 # The refusals that the game master can overrule by naming the round.
 _ABOUT_THE_ROUND = ("past_round", "bad_round", "no_such_round", "too_late")
 _MOST_LISTED = 100
+# All that an editor may save in a file without text: byte-order marks, padding and white space.
+_BLANK_BYTES = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 
 
 class HandedIn(NamedTuple):
@@ -29,6 +30,11 @@ class HandedIn(NamedTuple):
     for_other_round: list[NamedBytes]
     # Each team whose mail came from another address than its own, with that address.
     unknown_senders: dict[str, str]
+    # The teams whose sheets were taken for a later round, and that have none for the open one.
+    too_early: list[str]
+    empty_files: list[str]
+    # Whether a mail that was not taken has gone into the inbox.
+    has_kept_mail: bool
 
 
 @screen.get("/hand-in")
@@ -50,7 +56,7 @@ def hand_in() -> str:
 def upload(form: SentForm) -> Outcome:
     files = form.files("files", required=True)
     form.require_sound()
-    return _outcome(files, current.campaign().submit(*files))
+    return _outcome(_submit(files))
 
 
 @screen.post("/hand-in/files-again")
@@ -64,9 +70,7 @@ def take_files(form: SentForm) -> Outcome:
     reason = form.text("reason")
     if not reason:
         return Refused([], {"reason": [current.say("form.fault.required")]}, result=earlier)
-    files = earlier.for_other_round
-    report = current.campaign().submit(*files, as_round=form.text("_round"), reason=reason)
-    return _outcome(files, report)
+    return _outcome(_submit(earlier.for_other_round, form.text("_round"), reason))
 
 
 @screen.post("/hand-in/text")
@@ -76,10 +80,10 @@ def paste(form: SentForm) -> Outcome:
     as_round = form.text("_round") if form.text("_round") else None
     reason = form.text("reason", required=as_round is not None)
     form.require_sound()
-    report = current.campaign().submit(file, as_round=as_round, reason=reason)
-    if report.data["receipts"] or not report.data["refused"]:
-        return _outcome([file], report)
-    refusal = report.data["refused"][0]
+    handed_in = _submit([file], as_round, reason)
+    if handed_in.data["receipts"] or not handed_in.data["refused"]:
+        return _outcome(handed_in)
+    refusal = handed_in.data["refused"][0]
     return Refused([], {pasting.FIELD: [cause_of(refusal)]}, result=refusal["reason"])
 
 
@@ -92,24 +96,46 @@ def cause_of(refusal: Row) -> str:
     return str(cause[:1].upper() + cause[1:])
 
 
-def _outcome(files: list[NamedBytes], report: Report) -> Outcome:
-    data = report.data
+def _undecided_ids() -> set[str]:
+    return {mail["id"] for mail in current.campaign().inbox().data if "dismiss" in mail["choices"]}
+
+
+def _submit(files: list[NamedBytes], as_round: str | None = None, reason: str = "") -> HandedIn:
+    undecided_before = _undecided_ids()
+    data = current.campaign().submit(*files, as_round=as_round, reason=reason).data
+    waiting = [
+        receipt
+        for receipt in waiting_receipts()
+        if any(receipt["team"] == taken["team"] for taken in data["receipts"])
+    ]
+    open_round = current.campaign().open_round
+    in_open_round = {receipt["team"] for receipt in waiting if receipt["round"] == open_round}
     other_round = [row["file"] for row in data["refused"] if row["reason"] in _ABOUT_THE_ROUND]
     sources = _sources_in(data)
-    teams = [receipt["team"] for receipt in data["receipts"]]
-    handed_in = HandedIn(
+    return HandedIn(
         data,
         replaced=[name for name, _ in files if not _is_among(name, sources)],
         for_other_round=[file for file in files if _is_source_of_any(file[0], other_round)],
         unknown_senders={
             receipt["team"]: receipt["unknown_sender"]
-            for receipt in waiting_receipts()
-            if receipt["unknown_sender"] and receipt["team"] in teams
+            for receipt in waiting
+            if receipt["unknown_sender"]
         },
+        too_early=[receipt["team"] for receipt in waiting if receipt["team"] not in in_open_round],
+        empty_files=[name for name, content in files if not content.strip(_BLANK_BYTES)],
+        has_kept_mail=bool(_undecided_ids() - undecided_before),
     )
+
+
+def _outcome(handed_in: HandedIn) -> Outcome:
+    data = handed_in.data
+    teams = [receipt["team"] for receipt in data["receipts"]]
     warnings: tuple[str, ...] = ()
     if data["refused"]:
         warnings = (current.say("inbox.files.some_refused", count=len(data["refused"])),)
+    for team in dict.fromkeys(handed_in.too_early):
+        round_label = current.campaign().open_round
+        warnings += (current.say("inbox.files.too_early", team=team, round=round_label),)
     if not teams:
         return Done(current.say("inbox.files.none_taken"), result=handed_in, warnings=warnings)
     message = current.say("inbox.files.done", teams=list(dict.fromkeys(teams)))

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from flask import render_template, request, url_for
+from flask import g, render_template, request, url_for
 
 from cli.ui import current
 from cli.ui.actions import action
@@ -11,6 +11,8 @@ from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.inbox import pasting
 from cli.ui.screens.inbox.blueprint import screen
 from cli.ui.screens.inbox.common import Row, about_new_receipt, count_rejected
+from cli.ui.screens.round.needs import will_a_pass_play
+from cli.ui.screens.round.open_round import open_round
 from cli.ui.sent_form import SentForm
 from ledger import Report
 
@@ -45,6 +47,26 @@ def reply_address(mail: Row) -> str | None:
         return url_for("players.write", team=mail["from_team"], subject=subject)
     recipient = quote(mail["sender"], safe="@", errors="replace")
     return f"mailto:{recipient}?subject={quote(subject, safe='', errors='replace')}"
+
+
+@screen.app_template_global()
+def about_playing() -> str:
+    """Returns a warning if Pitbook will play the round once no mail holds it, and otherwise ""."""
+    if "about_playing" not in g:
+        g.about_playing = _warning_of_playing()
+    return str(g.about_playing)
+
+
+def _warning_of_playing() -> str:
+    this_round = open_round()
+    status = this_round.status
+    if not status["is_overdue"] or status["awaited"] or not will_a_pass_play(this_round):
+        return ""
+    when = "soon" if this_round.are_passes_on else "next_check"
+    sentences = [current.say(f"inbox.playing.{when}", round=this_round.label)]
+    if this_round.post and this_round.post["lacks_sheets"]:
+        sentences.append(current.say("inbox.playing.if_enough"))
+    return " ".join(sentences)
 
 
 @screen.post("/mail/<mail_id>/take")
@@ -88,6 +110,13 @@ def dismiss(form: SentForm, mail_id: str) -> Outcome:
     teams = current.campaign().inbox(mail_id, dismiss=True).data["taken_back"]
     key = "inbox.undo.done" if teams else "inbox.dismiss.done"
     return Done(current.say(key, teams=teams), to=_list_after(form))
+
+
+@screen.post("/mail/<mail_id>/read")
+@action(expects=("log", "sheets"))
+def mark_read(form: SentForm, mail_id: str) -> Outcome:
+    current.campaign().mark_read(mail_id)
+    return Done(current.say("inbox.mark_read.done"), to=_list_after(form))
 
 
 def _list_after(form: SentForm) -> str | None:

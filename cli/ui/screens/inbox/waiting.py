@@ -20,11 +20,33 @@ def team() -> str:
         "inbox/team.html",
         team=receipts[0]["team"] if receipts else name,
         receipts=receipts,
+        unread=_unread_mail_of(receipts[0]["team"] if receipts else name),
         open_round=current.campaign().open_round,
         # He has had the orders open in order to correct them.
         was_correcting=job is not None and job.origin.endpoint == "inbox.interpret",
         why_unreadable=current.result_of("inbox.interpret"),
     )
+
+
+def _unread_mail_of(team: str) -> list[Row]:
+    """Returns the mail from a team or in its name that he has not dealt with."""
+    campaign = current.campaign()
+    earlier = campaign.earlier_mail(unanswered=True, lang=current.wording().lang).data["mails"]
+    mails = []
+    for mail in (*campaign.inbox(lang=current.wording().lang).data, *earlier):
+        is_unread = "dismiss" in mail["choices"] or "mark_read" in mail["choices"]
+        if is_unread and team in (mail["from_team"], *mail["teams"]):
+            mails.append(mail)
+    return mails
+
+
+@screen.post("/team/redate")
+@action(expects=("log", "sheets"))
+def redate(form: SentForm) -> Outcome:
+    reason = form.text("reason", required=True)
+    form.require_sound()
+    receipt = current.campaign().redate(form.text("_team"), reason=reason).data[0]
+    return Done(f"{current.say('inbox.take.done', **receipt)} {about_new_receipt()}")
 
 
 @screen.post("/team/interpret")

@@ -139,7 +139,7 @@ def reason_for_hold(this_round: OpenRound) -> str | None:
     return reason if reason and is_still_so.get(reason, True) else None
 
 
-def _will_a_pass_play(this_round: OpenRound) -> bool:
+def will_a_pass_play(this_round: OpenRound) -> bool:
     """Tells whether the round is left to the passes, as far as the settings and its beacon go."""
     post = this_round.post
     if not post or post["paused"] or this_round.status["beacon_kind"] == "typed":
@@ -151,7 +151,7 @@ def _is_his_to_play(this_round: OpenRound) -> bool:
     status = this_round.status
     if this_round.is_new or status["awaited"] or (this_round.post and this_round.post["paused"]):
         return False
-    return status["is_overdue"] and not _will_a_pass_play(this_round)
+    return status["is_overdue"] and not will_a_pass_play(this_round)
 
 
 def _about_this_copy(this_round: OpenRound) -> Iterator[Need]:
@@ -290,7 +290,7 @@ def outlook_of(this_round: OpenRound) -> str:
     deadline = moment(status["deadline"])
     if status["is_overdue"] and status["awaited"]:
         return say("round.held.extension", teams=list(status["awaited"]))
-    if not post or not _will_a_pass_play(this_round):
+    if not post or not will_a_pass_play(this_round):
         key = "with_beacon" if status["beacon_kind"] == "typed" else "by_hand"
         return say(f"round.outlook.{key}", deadline=deadline)
     has_trouble = bool({"mailbox", "settings", "other"} & set(post["fault_reasons"]))
