@@ -184,7 +184,7 @@ def test_the_groups_are_counted_as_in_the_status(visit, host):
     for group, key in {"holding": "holding_round", "held": "held", "written": "for_you"}.items():
         assert len(screen.tree.css(f"#{group} article")) == len(status["inbox"][key])
     assert len(screen.tree.css("#remarks article")) == len(status["remarks"])
-    assert "Wolf" in screen.texts("#news li")[0]
+    assert "Wolf" in screen.texts("#good-to-know li")[0]
 
 
 def test_mail_that_was_never_dealt_with_outlasts_its_round(visit, club):
