@@ -46,7 +46,7 @@ class KeptMail(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The teams and rounds of its sheets.
     teams: tuple[str, ...] = ()
     rounds: tuple[str, ...] = ()
-    # Each playing team and round for which it may be a move, though it was not taken.
+    # Each team and round for which it may be a move, though it was not taken.
     doubts: tuple[tuple[str, str], ...] = ()
     # What kinds of sheet it has. Only a later mail with the same kinds settles those doubts.
     has_orders: bool = False

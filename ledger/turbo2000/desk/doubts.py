@@ -29,7 +29,8 @@ def is_from_stranger(mail: KeptMail, team: str) -> bool:
     """Tells whether a mail in a team's name may come from somebody else than its player.
 
     That is so if it is not from the player's address. Anybody can forge an address, so it is also
-    so if the team has a password and the mail does not give it.
+    so if the team has a password and the mail does not give it. Anybody can join, too, so it is
+    always so for a team that is only joining.
     """
     return mail.from_team != team or mail.reason in ("wrong_password", "no_password")
 
@@ -61,11 +62,16 @@ def open_doubts(desk: Desk) -> list[KeptMail]:
     return list(doubts.values())
 
 
+def teams_in_doubt(desk: Desk, mail: KeptMail) -> list[str]:
+    """Returns the teams whose move for the open round an untaken mail may be."""
+    return [team for team, label in mail.doubts if label == desk.state.open_round]
+
+
 def _claims(desk: Desk) -> Iterator[tuple[KeptMail, str]]:
     """Yields (mail, team) wherever an untaken mail may be that team's move for the open round."""
     for mail in desk.journal.state.inbox.mails.values():
-        for team, label in mail.doubts:
-            if label == desk.state.open_round and team in desk.state.teams:
+        for team in teams_in_doubt(desk, mail):
+            if desk.roster.has(team):
                 yield mail, team
 
 

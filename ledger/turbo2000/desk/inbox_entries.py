@@ -82,12 +82,12 @@ def _possible_moves(
 ) -> Iterator[tuple[str, str]]:
     """Yields each (team, round) whose move a mail that was not taken may have been meant as.
 
-    Only playing teams and unplayed rounds count. `arrived_in` is the round that was open when the
-    mail came.
+    Only teams that play or are joining count, and only unplayed rounds. `arrived_in` is the round
+    that was open when the mail came.
     """
     state = intake.state
     roster = intake.roster
-    senders_team = roster.playing_team_at(incoming.sender if incoming.sender else envelope.sender)
+    senders_team = roster.team_at(incoming.sender if incoming.sender else envelope.sender)
     came_in_open_round = arrived_in == state.open_round
     if not incoming.sheets and came_in_open_round:
         if senders_team:
@@ -96,7 +96,7 @@ def _possible_moves(
             for team in mail_words.teams_spoken_of(incoming, envelope, state):
                 yield team, state.open_round
     for sheet in incoming.sheets:
-        team = roster.spelling(sheet.team) if roster.plays(sheet.team) else senders_team
+        team = roster.spelling(sheet.team) if roster.has(sheet.team) else senders_team
         if not team:
             continue
         wanted = sheet.round if sheet.round else split_round(arrived_in)

@@ -396,3 +396,28 @@ def test_a_robots_copy_of_what_stands_is_ignored_and_a_shorter_one_is_held(host)
     host.send("Ford", "Thanks!\n\n> ZUGABGABEBLATT\n> RENNSTALL: Ford\n> BAU: W 600.000")
     host.post()
     assert [row["status"] for row in host.inbox()] == ["held", "for you", "taken", "ignored"]
+
+
+@pytest.mark.parametrize(
+    ("sender", "password", "status"),
+    [("work@example.net", "", "held"), ("vera", "KENNWORT: pit", "refused")],
+)
+def test_an_untaken_sheet_of_a_team_that_is_joining_holds_the_round(host, sender, password, status):
+    host.start().send_all().send("vera", orders("Neu", "SPIELER: Vera", password))
+    host.send(sender, orders("Neu", "KONTAKTE: newer"))
+    host.wait_for_deadline()
+    host.post()
+    [doubtful] = host.inbox(status=status, holds_round=True)
+    assert host.open_round == "1/1"
+    host.pitbook("inbox", doubtful["id"], "--take", "--reason", "it is hers")
+    host.post()
+    assert "Neu: newer" in host.pitbook("gazette", "1/1")
+
+
+def test_a_stranger_who_joins_cannot_hold_the_round_by_a_flood(host):
+    host.start().send_all().send("eve", orders("Neu", "SPIELER: Eve"))
+    for number in range(11):
+        host.send("eve", orders("Neu", f"RENNEN: soon{number}"))
+    host.wait_for_deadline()
+    host.post()
+    assert host.open_round == "1/2"
