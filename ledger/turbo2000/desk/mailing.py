@@ -17,6 +17,24 @@ from ledger.turbo2000.desk.round_question import BAD_ROUND
 from projections.render import layout
 from projections.turbo2000.reports.listing import teams_by_name
 
+# What the answer to a refused mail asks of its sender, by the reason for the refusal.
+_REQUESTS = {
+    BAD_ROUND: "answer_yes",
+    "past_round": "past_round",
+    "no_password": "send_with_password",
+    "wrong_password": "send_with_password",
+}
+# Sending the sheet again would not help, or the refusal itself asks for that.
+_WITHOUT_REQUEST = (
+    "too_late",
+    "handed_over",
+    "only_quoted",
+    "below_quote",
+    "rival_sheets",
+    "bad_team_name",
+    "as_worded",
+)
+
 
 def player_heading(desk: Desk, kind: str, label: str, player: Player) -> Draft:
     """Returns a letter to a player with its address and subject, as yet without its text."""
@@ -39,13 +57,12 @@ def refusal_heading(desk: Desk, mail: KeptMail) -> Draft | None:
 
 
 def completed_refusal(desk: Desk, draft: Draft, mail: KeptMail) -> Draft:
-    """Returns the answer to a refused mail, with the text that says why it was refused."""
+    """Returns the answer to a refused mail, with the text that says why, and what to do."""
     details = mail.details | {"open": desk.state.open_round}
     text = desk.say("desk.summary.refused", message=desk.say(f"refusal.{mail.reason}", **details))
-    if mail.reason == BAD_ROUND:
-        text += " " + desk.say("desk.mail.answer_yes", round=desk.state.open_round)
-    elif mail.reason == "past_round":
-        text += " " + desk.say("desk.mail.past_round")
+    if mail.reason not in _WITHOUT_REQUEST:
+        request = _REQUESTS.get(mail.reason, "send_again")
+        text += " " + desk.say(f"desk.mail.{request}", round=desk.state.open_round)
     return draft._replace(body=layout.page(layout.wrap(text)))
 
 

@@ -1,17 +1,18 @@
 """What `post` mails to every team after a commit: a gazette, a correction, or an announcement."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from events.common import Amended, Announcement
-from events.turbo2000.notices import DeadlineMoved, ExtensionGranted, RaceMended, TeamPassedOn
-from ledger.core.announcing import notice_text
+from events.turbo2000.notices import DeadlineMoved, ExtensionGranted, RaceMended
 from ledger.core.play_ref import PlayRef
 from ledger.mail.addresses import first_address
 from ledger.mail.drafts import Draft
+from ledger.turbo2000.desk import welcome
 from ledger.turbo2000.desk.amendments import Amendment, amendments_up_to
 from ledger.turbo2000.desk.desk import Desk
+from ledger.turbo2000.desk.doubts import open_doubts, teams_in_doubt
 from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.links import link_lines
 from ledger.turbo2000.desk.receipt_text import fault_lines
@@ -38,6 +39,9 @@ class _Issue(NamedTuple):
     # The commit's first play. That of a notice has no round.
     first: PlayRef
     has_outdated_deadline: bool
+    # What a notice announces, as paragraphs. A gazette has none.
+    announcements: list[list[str]]
+    # What ends the letter: the gazette, or a notice's seal.
     text: str
     attachments: tuple[tuple[str, str], ...]
     has_form: bool
@@ -51,6 +55,8 @@ class News:
         self._issue = cache(self._make_issue)
         self._gazette_text = cache(self._make_gazette_text)
         self._amendment = cache(self._make_amendment)
+        self._handed_over = cache(partial(welcome.teams_handed_over, desk.history))
+        self._teams_in_doubt = cache(self._find_teams_in_doubt)
 
     def is_still_news(self, commit: int) -> bool:
         """Tells whether the letter about a commit is still worth sending.
@@ -83,9 +89,26 @@ class News:
         deadline = self._about_deadline(issue, team)
         advice = self._sheet_advice(heading, issue.first) if issue.has_form else _SheetAdvice([])
         links = _links(self._desk, issue.first, team if advice.form else "")
-        letter = layout.page(*opening, deadline, advice.lines, links)
+        if issue.has_outdated_deadline:
+            news = [deadline, *issue.announcements]
+        else:
+            news = [*issue.announcements, deadline]
+        letter = layout.page(self._greeting(team, commit), *opening, *news, advice.lines, links)
         body = f"{letter}\n{issue.text}".lstrip("\n")
         return heading._replace(body=body, form=advice.form, attachments=issue.attachments)
+
+    def _greeting(self, team: str, commit: int) -> list[str]:
+        """Returns the lines that tell a team's new player why he gets the letter about a commit.
+
+        The letter about the handover welcomes him. Letters from before it, which were still
+        waiting, reach him first. Any other letter has no greeting.
+        """
+        if team in self._handed_over(commit):
+            return welcome.lines_for_new_player(self._desk, team)
+        later_commits = range(commit + 1, self._desk.history.log.commits[-1].number + 1)
+        if any(team in self._handed_over(later) for later in later_commits):
+            return layout.wrap(self._desk.say("desk.welcome.as_new_player", team=team))
+        return []
 
     def _opening_of_copy(self, issue: _Issue) -> list[list[str]]:
         """Returns the paragraphs that begin the game master's own copy of a gazette."""
@@ -120,7 +143,8 @@ class News:
         last = history.last
         advice = self._sheet_advice(heading, last)
         changes = self._changes_for(heading.about, last.commit.number)
-        letter = layout.page(*changes, advice.lines)
+        greeting = self._greeting(heading.about, last.commit.number)
+        letter = layout.page(greeting, *changes, advice.lines)
         corrected = history.refs_in(last.commit.number)[:-1]
         attachments = _attachments(self._desk, corrected) if corrected else ()
         body = f"{letter}\n{self._gazette_text(last)}"
@@ -157,16 +181,20 @@ class News:
         label = desk.state.open_round
         is_notice = not first.round
         announced = desk.history.play(first).all(Announcement) if is_notice else []
-        is_new_player = any(
-            isinstance(event, TeamPassedOn) and event.team == team for event in announced
-        )
+        is_new_player = team in self._handed_over(first.commit.number)
         is_new_round = not is_notice and first.edition == 1
         if is_new_round or is_new_player or not desk.waiting_of(label, team):
             lines = layout.wrap(desk.say("desk.mail.form_attached", round=label))
             return _SheetAdvice(lines, desk.form_of(team))
+        doubt = []
+        if team in self._teams_in_doubt():
+            doubt = layout.wrap(desk.say("desk.mail.sheet_in_doubt", round=label, team=team))
         is_amendment = not is_notice
         if is_amendment or any(isinstance(event, RaceMended) for event in announced):
-            return _SheetAdvice(self._whether_sheet_fits(heading), desk.form_of(team))
+            lines = layout.paragraphs(self._whether_sheet_fits(heading), doubt)
+            return _SheetAdvice(lines, desk.form_of(team))
+        if doubt:
+            return _SheetAdvice(doubt)
         return _SheetAdvice(layout.wrap(desk.say("desk.mail.sheet_stands", round=label)))
 
     def _whether_sheet_fits(self, heading: Draft) -> list[str]:
@@ -183,6 +211,12 @@ class News:
         warning = layout.wrap(say("desk.mail.sheet_does_not_fit", round=label))
         return layout.paragraphs(warning, fault_lines(receipt.rejected_lines, say))
 
+    def _find_teams_in_doubt(self) -> set[str]:
+        teams = set()
+        for mail in open_doubts(self._desk):
+            teams.update(teams_in_doubt(self._desk, mail))
+        return teams
+
     def _make_gazette_text(self, ref: PlayRef) -> str:
         return self._desk.history.gazette(ref).text
 
@@ -194,6 +228,7 @@ class News:
         desk = self._desk
         refs = desk.history.refs_in(commit)
         first = refs[0]
+        announcements = []
         if first.round:
             text = self._gazette_text(first)
             has_outdated_deadline = (
@@ -201,13 +236,15 @@ class News:
             )
         else:
             play = desk.history.play(first)
-            text = notice_text(play.all(Announcement), play.seal, desk.say)
-            has_outdated_deadline = any(
-                self._is_overtaken(event) for event in play.all(Announcement)
-            )
+            events = play.all(Announcement)
+            announcements = [layout.wrap(in_words(event, desk.say)) for event in events]
+            seal = desk.say("gazette.proof.seal", seal=play.seal)
+            text = layout.page([*layout.wrap(desk.say("desk.mail.about_seal")), seal])
+            has_outdated_deadline = any(self._is_overtaken(event) for event in events)
         # An earlier round's form would be for a round that is over.
         has_form = refs[-1].round in ("", desk.state.last_round)
-        return _Issue(first, has_outdated_deadline, text, _attachments(desk, refs), has_form)
+        attachments = _attachments(desk, refs)
+        return _Issue(first, has_outdated_deadline, announcements, text, attachments, has_form)
 
 
 def _attachments(desk: Desk, refs: Sequence[PlayRef]) -> tuple[tuple[str, str], ...]:

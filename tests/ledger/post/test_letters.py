@@ -148,7 +148,9 @@ def test_a_deadline_that_was_moved_again_is_not_announced_as_the_current_one(hos
     announce(host, 'deadline = 2025-04-02\ncontact = "gm@example.org"')
     announce(host, "deadline = 2025-04-03")
     mixed, latest = (words_of(mail) for mail in host.post() if mail.to == "ford@example.org")
-    assert mixed.startswith("This letter is late. The deadline is now 2025-04-03")
+    assert mixed.startswith(
+        "The deadline has changed since the text below was written. For round 1/1, it is 2025-04-03"
+    )
     assert "is now 2025-04-03" in latest
 
 
