@@ -91,6 +91,8 @@ class Note(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     key: str
     text: str = ""
+    # What to type about that text, for those who use a terminal.
+    terminal_advice: str = ""
     mail: str = ""
     # Whether it says why the round is held. Such a note is dropped when the log gets a commit.
     is_about_hold: bool = False

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 from msgspec.structs import replace
 
 from ledger.journal.mailbox import Cursor, PostState
-from ledger.journal.outbox import Note, NoteWithdrawn
+from ledger.journal.outbox import NoteWithdrawn
 from ledger.mail.accounts import Account, LoginError, PutOffError, ServerError
 from ledger.mail.fetching import open_mailbox
 from ledger.post import back_off
-from ledger.post.current_pass import Pass, tell_once
+from ledger.post.current_pass import Pass, note_of, tell_once
 from ledger.post.folder_reader import FolderReader
 from projections.hosting.messages import Message, message, message_of_error
 
@@ -47,8 +47,8 @@ def _record_failure(
     with run.step() as desk:
         is_long_outage = desk.now - failing_since > _LONGEST_UNTOLD_OUTAGE
         if isinstance(error, LoginError) or is_long_outage:
-            text = message("post.unread", cause=error).in_letter(desk.say)
-            tell_once(desk, Note(key=f"{_OUTAGE_KEY}{failing_since}", text=text))
+            news = message("post.unread", cause=error)
+            tell_once(desk, note_of(f"{_OUTAGE_KEY}{failing_since}", news, desk.say))
         if isinstance(error, PutOffError):
             return back_off.begin(desk, imap, error)
     return message_of_error(error)

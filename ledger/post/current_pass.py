@@ -17,6 +17,7 @@ from ledger.store.folder import Folder
 from ledger.store.private import UnsavedPrivate
 from ledger.turbo2000.desk.desk import Desk, writing_desk
 from projections.core.fold import CampaignState
+from projections.core.wording import Wording
 from projections.hosting.messages import Message, message
 
 if TYPE_CHECKING:
@@ -131,13 +132,23 @@ class Pass:
 
         It does neither if there has been a note with this key already.
         """
-        if tell_once(desk, Note(key=note_key, text=news.in_letter(desk.say))):
+        if tell_once(desk, note_of(note_key, news, desk.say)):
             self.note_done("post.for_you", text=news)
 
     def tell_of_fault(self, desk: Desk, note_key: str, news: Message) -> None:
         """Puts a fault into the report, and into the game master's next letter if it is new."""
         self.outcome.faults.append(news)
-        tell_once(desk, Note(key=note_key, text=news.in_letter(desk.say)))
+        tell_once(desk, note_of(note_key, news, desk.say))
+
+
+def note_of(key: str, news: Message, say: Wording, *, is_about_hold: bool = False) -> Note:
+    """Returns a message as a note for the game master's next letter."""
+    return Note(
+        key=key,
+        text=news.with_page_advice(say),
+        terminal_advice=news.terminal_advice.get(say.lang, ""),
+        is_about_hold=is_about_hold,
+    )
 
 
 def tell_once(desk: Desk, note: Note) -> bool:

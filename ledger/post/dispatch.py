@@ -23,7 +23,7 @@ from ledger.mail.addresses import first_address, for_sending
 from ledger.mail.sending import Rejection, Scope, Sender
 from ledger.post import back_off, master_letter, reminders
 from ledger.post.allowances import DueLetter, allowance_of, apply_daily_limits
-from ledger.post.current_pass import Pass
+from ledger.post.current_pass import Pass, note_of
 from ledger.post.headings import failure_at, heading_of
 from ledger.turbo2000.desk.desk import Desk
 from projections.hosting.messages import Message, message, message_of_error
@@ -329,4 +329,4 @@ def _note_on_address(team: str, address: str, fault: Message, desk: Desk) -> Not
     """
     key = f"failed {team} {hashlib.sha256(address.encode()).hexdigest()[:12]}"
     news = message("post.letter.mend_address", text=fault, team=team)
-    return Note(key=key, text=news.in_letter(desk.say))
+    return note_of(key, news, desk.say)

@@ -10,8 +10,8 @@ from ledger.core.deadlines import is_late, next_deadline
 from ledger.core.mail_game import Upcoming
 from ledger.core.writer import Writer
 from ledger.files.faults import RefusalError
-from ledger.journal.outbox import Note
-from ledger.post.current_pass import Pass, tell_once
+from ledger.journal.inbox import KeptMail
+from ledger.post.current_pass import Pass, note_of, tell_once
 from ledger.post.setup import Settings
 from ledger.turbo2000.desk.attendance import (
     awaited_teams,
@@ -20,7 +20,7 @@ from ledger.turbo2000.desk.attendance import (
     require_most_sheets,
 )
 from ledger.turbo2000.desk.desk import Desk
-from ledger.turbo2000.desk.doubts import open_doubts
+from ledger.turbo2000.desk.doubts import open_doubts, teams_in_doubt
 from ledger.turbo2000.rules.bank import beyond_limit
 from projections.core.fold import CampaignState
 from projections.core.wording import Wording
@@ -35,6 +35,7 @@ from projections.hosting.messages import (
 # The time that drand's beacon needs to come out, and to reach its relay.
 _WAIT_FOR_DRAND = timedelta(seconds=10)
 _MOST_MAILS_NAMED = 10
+_MOST_TEAMS_NAMED = 5
 # The advice to the game master suggests a deadline that is this many days later.
 _MORE_DAYS = 7
 
@@ -125,13 +126,8 @@ def _find_obstacle(run: Pass, desk: Desk, mailbox_fault: Message | None) -> _Obs
     if mailbox_fault:
         return obstacle("unread", "mailbox", cause=mailbox_fault)
     if doubtful_mails := open_doubts(desk):
-        names = [
-            message(
-                "post.mail.named", id=mail.short_id, sender=message_worded_by(mail.sender_in_words)
-            )
-            for mail in doubtful_mails[:_MOST_MAILS_NAMED]
-        ]
-        return obstacle("doubt", "doubt", mails=names)
+        names = [_name_of(mail, desk) for mail in doubtful_mails[:_MOST_MAILS_NAMED]]
+        return obstacle("doubt", "doubt", mails=names, id=doubtful_mails[0].short_id)
     if lack := lack_of_sheets(desk):
         return obstacle("missing", "sheets_missing", cause=lack)
     if state.beacon_source and not drand.is_named(state.beacon_source):
@@ -140,6 +136,12 @@ def _find_obstacle(run: Pass, desk: Desk, mailbox_fault: Message | None) -> _Obs
         explanation = message("post.hold.by_hand", round=state.open_round)
         return _Obstacle("by hand", explanation.because_of("by_hand"))
     return None
+
+
+def _name_of(mail: KeptMail, desk: Desk) -> Message:
+    """Returns the words that name a doubtful mail: its sender, and whose move it may be."""
+    teams = teams_in_doubt(desk, mail)[:_MOST_TEAMS_NAMED]
+    return message("post.mail.named", sender=message_worded_by(mail.sender_in_words), teams=teams)
 
 
 def lack_of_sheets(desk: Desk) -> Message | None:
@@ -160,7 +162,7 @@ def _hold(run: Pass, desk: Desk, obstacle: _Obstacle) -> None:
     run.outcome.held_round = state.open_round
     run.outcome.why_held = news.because_of(obstacle.explanation.reason)
     key = f"held {state.open_round} {state.deadline} {obstacle.key}"
-    tell_once(desk, Note(key=key, text=news.in_letter(desk.say), is_about_hold=True))
+    tell_once(desk, note_of(key, news, desk.say, is_about_hold=True))
 
 
 def _play(run: Pass, writer: Writer[CampaignState], desk: Desk) -> None:

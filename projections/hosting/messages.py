@@ -46,14 +46,11 @@ class Message(Struct, frozen=True, omit_defaults=True):
         warning.advice = self.terminal_advice.get(say.lang, "")
         return warning
 
-    def in_letter(self, say: Wording) -> str:
-        """Returns the fact, what to do on the page, and what to type instead, a line for each."""
-        lines = [self.fact(say)]
-        if self.page_advice:
-            lines.append(self.page_advice[say.lang])
-        if self.terminal_advice:
-            lines.append(say("post.master.in_terminal", advice=self.terminal_advice[say.lang]))
-        return "\n  ".join(lines)
+    def with_page_advice(self, say: Wording) -> str:
+        """Returns the fact, and on a second line what to do on the page, for a letter."""
+        if not self.page_advice:
+            return self.fact(say)
+        return f"{self.fact(say)}\n{self.page_advice[say.lang]}"
 
 
 def message(key: str, /, **fields: object) -> Message:

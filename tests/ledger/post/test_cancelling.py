@@ -116,7 +116,7 @@ def test_cancelled_at_any_report_the_next_pass_finishes(due, sockets, monkeypatc
             assert status["open_round"] == "1/1"
         due.post()
         assert kinds(due.postman.mails) == WHOLE_PASS, report_count
-        # The game master's letter has its opening and one mail, and no note of any failure.
+        # The game master's letter has one mail and its commands, and no note of any failure.
         assert len(text_of(due.postman.mails[-1]).split("\n\n")) == 2
         assert (tmp_path / "site/gazettes/1-1.html").exists()
         gazette_texts.add(Campaign(folder).gazette().text)

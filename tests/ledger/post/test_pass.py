@@ -62,8 +62,9 @@ def test_robots_lists_bounces_and_our_own_letters_get_no_answer(host):
     host.send("March", "Is the deadline on Saturday?")
     [letter] = host.post()
     assert kinds([letter]) == [("master", "gm")]
-    opening, list_mail, question, no_reply, bounce, unrelated = text_of(letter).split("\n\n")
-    assert opening.startswith("Open Pitbook to read the following mail under Inbox")
+    plain_part, _ = text_of(letter).split("Only if you use a terminal")
+    question, bounce, list_mail, no_reply, unrelated = plain_part.strip().split("\n\n")
+    assert question.startswith("This needs you") and list_mail.startswith("Just so that you know")
     assert "Is the deadline on Saturday?" in question and "game: 1." in unrelated
     assert "no team Nobody" in no_reply
     assert ("Lotus" in list_mail, "Ford" in bounce, "(March)" in question) == (True, True, True)

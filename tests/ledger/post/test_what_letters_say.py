@@ -59,3 +59,27 @@ def test_a_handover_in_a_round_is_welcomed_once(host):
     assert WELCOME in letters_to("otto", host.play_round())
     host.pitbook("amend", "1/1", "--without", "March", "--reason", "it came late", "--yes")
     assert letters_to("otto", host.post()).startswith("Round 1/1 has been corrected.")
+
+
+def test_the_game_masters_letter_has_all_ids_and_commands_at_its_end(host):
+    host.start().send_all().send("work@example.net", orders("Ford", "KONTAKTE: newer"))
+    host.send("vera", orders("Neu", "SPIELER: Vera"))
+    host.wait_for_deadline()
+    letter = host.post()[-1]
+    [held] = host.inbox(holds_round=True)
+    plain_part, commands = words_of(letter).split("Only if you use a terminal")
+    tasks, news = plain_part.split("Just so that you know")
+    assert letter["Subject"].endswith("needs you")
+    assert "not taken: from work@example.net for Ford." in tasks and "under Inbox" in tasks
+    assert "3. Mail" in news and "A new team, Neu, joins" in news
+    assert "pitbook" not in plain_part and held["id"] not in plain_part
+    assert f"2. To read it: pitbook inbox {held['id']} -C" in commands
+    assert "resolve 1/1 --yes -C" in commands and "undo" not in commands
+
+
+def test_a_letter_with_only_news_does_not_ask_for_the_game_master(host):
+    host.start().send("vera", orders("Neu", "SPIELER: Vera"))
+    host.send("eve", orders("Nobody"))
+    letter = host.post()[-1]
+    assert letter["Subject"].endswith("news in round 1/1")
+    assert "needs you" not in words_of(letter) and "Open Pitbook" not in words_of(letter)
