@@ -5,7 +5,7 @@ const editorial = form.elements.editorial;
 const template = document.querySelector("#former-editorial");
 // drafts.js keeps a draft under its form's name, and this form's name ends in its round.
 const openKey = `draft ${form.dataset.draft}`;
-const keyStem = openKey.slice(0, openKey.lastIndexOf(" ") + 1);
+const keyStem = openKey.slice(0, openKey.lastIndexOf("=") + 1);
 
 function addToEditorial(text) {
   editorial.value = editorial.value.trim() ? `${editorial.value.trimEnd()}\n\n${text}` : text;

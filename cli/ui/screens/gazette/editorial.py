@@ -1,6 +1,6 @@
 """The first page of the screen: the editorial, the next deadline, and all else on the sheet."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import render_template
 
@@ -76,6 +76,13 @@ def _is_in(fault: FileFault, line: Line) -> bool:
 
 def _is_listed(fault: FileFault, lines: list[Line]) -> bool:
     return any(_is_in(fault, line) for line in lines)
+
+
+@screen.url_defaults
+def add_round_to_editorials_address(endpoint: str, values: dict[str, Any]) -> None:
+    """Gives each round's editorial an address, and so a draft in the browser, of its own."""
+    if endpoint == "gazette.save_editorial":
+        values["round"] = current.campaign().open_round
 
 
 @screen.post("/editorial")
