@@ -21,6 +21,7 @@ from cli.ui.screens import (
     work,
 )
 from cli.ui.shown_form import ShownForm, form_name
+from cli.ui.standing import pause_in_words
 
 _SCREENS = (frame, work, start, round, inbox, gazette, players, table, disputes, history, settings)
 
@@ -52,6 +53,7 @@ def _prepare_templates(app: Flask) -> None:
         say=current.say,
         current=current,
         frame=frame,
+        pause_in_words=pause_in_words,
         rows=rows,
         uploads=uploads,
         day_and_time=typed_values.day_and_time,

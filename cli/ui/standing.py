@@ -11,6 +11,14 @@ from cli.ui.wording import PageWording
 from ledger import Campaign, FileFault, PitbookError
 
 
+def pause_in_words(post: dict[str, Any]) -> str:
+    """Returns why a copy is paused. `post` is the status's data of that name."""
+    # The operation's own sentence has him copy files, which the page cannot do.
+    if post["paused_reason"] == "behind":
+        return current.say("settings.behind.why")
+    return str(post["paused"])
+
+
 class _LastTrial(NamedTuple):
     # The time of the pass that was the last one then. A later pass knows better than the trial.
     last_pass: str | None
@@ -60,10 +68,7 @@ class Standing:
 
     @property
     def pause_in_words(self) -> str:
-        # The operation's own sentence has him copy files, which the page cannot do.
-        if self.paused_reason == "behind":
-            return current.say("settings.behind.why")
-        return str(self.post["paused"]) if self.post else ""
+        return pause_in_words(self.post) if self.post else ""
 
     @property
     def has_passes(self) -> bool:

@@ -139,12 +139,11 @@ def earlier_mail(desk: Desk, *, only_unanswered: bool, skip: int, limit: int) ->
 
     Only the mails in that stretch are read from the journal's files.
     """
-    listed_ids: set[str] = set()
-    for group in grouped_mail(desk).values():
-        listed_ids.update(mail.id for mail in group)
+    groups = grouped_mail(desk)
+    listed_ids = _ids_in(groups)
     known = desk.journal.state.inbox.known
     mail_ids = [mail_id for mail_id in reversed(known) if mail_id not in listed_ids]
-    unanswered_ids = [mail_id for mail_id in mail_ids if known[mail_id].awaits_master]
+    unanswered_ids = unanswered_earlier_mail(desk, groups)
     wanted_ids = unanswered_ids if only_unanswered else mail_ids
     mails = [desk.journal.mail(mail_id) for mail_id in wanted_ids[skip : skip + limit]]
     data = {
@@ -153,6 +152,21 @@ def earlier_mail(desk: Desk, *, only_unanswered: bool, skip: int, limit: int) ->
         "mails": [_row(desk, mail, ()) for mail in mails],
     }
     return Report(layout.page(_group_lines(mails, desk.say)), data)
+
+
+def unanswered_earlier_mail(desk: Desk, groups: dict[str, list[KeptMail]]) -> list[str]:
+    """Returns the IDs of the mails that are too old for `groups` and were never dealt with."""
+    known = desk.journal.state.inbox.known
+    unanswered_ids = [mail_id for mail_id, mail in reversed(known.items()) if mail.awaits_master]
+    listed_ids = _ids_in(groups)
+    return [mail_id for mail_id in unanswered_ids if mail_id not in listed_ids]
+
+
+def _ids_in(groups: dict[str, list[KeptMail]]) -> set[str]:
+    mail_ids: set[str] = set()
+    for group in groups.values():
+        mail_ids.update(mail.id for mail in group)
+    return mail_ids
 
 
 def _group_lines(mails: list[KeptMail], say: Wording) -> list[str]:

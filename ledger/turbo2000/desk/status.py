@@ -11,7 +11,11 @@ from ledger.core.deadlines import is_late
 from ledger.journal.inbox import KeptMail
 from ledger.turbo2000.desk.desk import Desk
 from ledger.turbo2000.desk.extensions import awaited_teams, extended_deadlines
-from ledger.turbo2000.desk.inbox_report import grouped_mail, reason_in_words
+from ledger.turbo2000.desk.inbox_report import (
+    grouped_mail,
+    reason_in_words,
+    unanswered_earlier_mail,
+)
 from ledger.turbo2000.desk.mailing import refused_mail
 from ledger.turbo2000.desk.receipt import ReceiptWriter
 from ledger.turbo2000.desk.waiting import WaitingSheets, drivers_of
@@ -157,6 +161,7 @@ def _mail_data(desk: Desk, waiting: dict[str, WaitingSheets]) -> dict[str, Any]:
         "untaken": list(
             _untaken_rows([*groups["holds"], *groups["held"], *groups["refused"]], waiting, desk)
         ),
+        "unanswered": len(unanswered_earlier_mail(desk, groups)),
         "inbox": {
             "holding_round": [mail.short_id for mail in groups["holds"]],
             "held": [mail.short_id for mail in groups["held"]],

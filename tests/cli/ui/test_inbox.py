@@ -195,6 +195,7 @@ def test_mail_that_was_never_dealt_with_outlasts_its_round(visit, club):
     assert Campaign(club).inbox().data == []
     visitor = visit(club)
     assert len(visitor.open("/inbox/team?team=Ford").texts("#unread li")) == 2
+    assert "not dealt with 2 mails" in visitor.open("/round").text
     screen = visitor.open("/inbox")
     assert "not dealt with 2 mails" in screen.text
     screen = screen.follow("Look at them")

@@ -10,6 +10,7 @@ from cli.ui import current
 from cli.ui.current import say
 from cli.ui.filters import moment, money
 from cli.ui.screens.round.open_round import OpenRound
+from cli.ui.standing import pause_in_words
 
 # The screen that deals with each kind of fault of a pass.
 _SCREEN_FOR_FAULT = {
@@ -157,7 +158,7 @@ def _is_his_to_play(this_round: OpenRound) -> bool:
 def _about_this_copy(this_round: OpenRound) -> Iterator[Need]:
     links = [link_to("settings.keeping", this_round)]
     if this_round.post and this_round.post["paused"]:
-        yield Need("paused", "fault", [this_round.post["paused"]], links)
+        yield Need("paused", "fault", [pause_in_words(this_round.post)], links)
     elif steps := current.campaign().takeover().data:
         yield Need("takeover", "caution", [say("round.need.takeover_why", count=len(steps))], links)
 
@@ -190,6 +191,7 @@ def _about_mail(this_round: OpenRound, *, is_held_by_mail: bool) -> Iterator[Nee
         "held": len(status["inbox"]["held"]),
         "refused": len(status["inbox"]["refused"]),
         "for_you": len(status["inbox"]["for_you"]),
+        "earlier": status["unanswered"],
     }
     sentences = [say(f"round.mail.{key}", count=count) for key, count in counts.items() if count]
     if writers := list(dict.fromkeys(remark["team"] for remark in status["remarks"])):

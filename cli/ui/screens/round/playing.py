@@ -24,6 +24,7 @@ from cli.ui.screens.round.needs import (
 )
 from cli.ui.screens.round.open_round import OpenRound, open_round
 from cli.ui.sent_form import FieldFaultsError, SentForm
+from cli.ui.standing import pause_in_words
 from ledger import CampaignChangedError, PitbookError
 
 _PLACES_ON_PODIUM = 3
@@ -80,7 +81,7 @@ def _obstacles(this_round: OpenRound) -> Iterator[OpenPoint]:
 def _open_points(this_round: OpenRound) -> Iterator[OpenPoint]:
     status = this_round.status
     if this_round.post and this_round.post["paused"]:
-        yield OpenPoint(this_round.post["paused"], [link_to("settings.keeping", this_round)])
+        yield OpenPoint(pause_in_words(this_round.post), [link_to("settings.keeping", this_round)])
     yield from _about_mail(this_round)
     yield from _about_drafts(this_round)
     yield from _about_missing_sheets(this_round)
