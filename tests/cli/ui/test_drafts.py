@@ -20,7 +20,6 @@ def folder(pitbook):
 def test_a_refused_sheet_is_open_once_and_shut_after_a_reload(browse, folder):
     tab, server = browse(folder)
     tab.goto(address_of(server, "/inbox/hand-in"))
-    tab.click("#paste summary")
     tab.fill("[name=_sheet]", "BAU: W 731.000")
     with tab.expect_navigation():
         tab.click("#paste .act button")

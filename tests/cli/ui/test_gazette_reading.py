@@ -117,6 +117,7 @@ def test_in_a_browser_a_draft_outlives_the_round_and_a_gazette_fills_its_frame(b
     tab.get_by_label("Your editorial").fill("One.\n\nTwo.")
     Campaign(folder).resolve("1/3")
     tab.reload()
+    tab.get_by_role("button", name="Copy it into the box for round 1/4").click()
     press(tab, "Save editorial")
     assert Campaign(folder).resolve("1/4").data["editorial"] == "One.\n\nTwo."
 

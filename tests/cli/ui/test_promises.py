@@ -43,7 +43,7 @@ NOT_SENT = {"start.make_demo", "settings.publish", "settings.look"}
 # These write nothing to the open campaign, or nothing that could be done twice.
 NEED_NO_STATE = {
     *("frame.choose_language", "work.cancel", "round.check_mail", "round.switch_passes"),
-    *("round.preview", "gazette.make_pdf", "players.try_erasing"),
+    *("round.preview", "round.choose_files", "gazette.make_pdf", "players.try_erasing"),
     *("history.export", "history.ask", "history.ask_question"),
     *("disputes.run_audit", "disputes.switch_refit", "disputes.try_mail", "disputes.try_sheet"),
     *("disputes.try_files", "disputes.try_dice", "disputes.try_master_sheet"),
