@@ -173,7 +173,9 @@ class Checker:
         elif mail.status == "ignored":
             require(1, mail.reason in _HIS_OWN_DOING, f"{sheet} is ignored as {mail.reason}")
         else:
-            is_told = mail.short_id in self._told or "more mails, which" in self._told
+            # A letter describes only so many mails, and counts the rest.
+            is_counted = re.search(r"shows \d+ more mail", self._told)
+            is_told = mail.short_id in self._told or is_counted
             will_be_told = f"mail {mail.id}" in self.desk.outbox.notes
             require(1, is_told or will_be_told, f"the game master has not heard of {sheet}")
         if all(label in self.world.played for label in (mail.round, *mail.rounds)):
