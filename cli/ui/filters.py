@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from babel.dates import format_date, format_timedelta
 
 from cli.ui import current
+from cli.ui.typed_values import is_a_day
 
 # Babel's plain "en" is American, and would put the month first.
 _LOCALES = {"en": "en_GB", "de": "de_DE"}
@@ -15,13 +16,9 @@ def now() -> datetime:
     return datetime.now(UTC)  # noqa: TID251
 
 
-def _is_a_day(iso: str) -> bool:
-    return len(iso) <= len("2027-01-15")
-
-
 def as_moment(iso: str) -> datetime:
     """Returns an ISO day or moment by this computer's clock. A day counts as its last second."""
-    if _is_a_day(iso):
+    if is_a_day(iso):
         written = datetime.combine(date.fromisoformat(iso), time(23, 59, 59))
     else:
         written = datetime.fromisoformat(iso)
@@ -36,14 +33,14 @@ def moment(iso: str) -> str:
     """Returns a day like "Friday, 15 January 2027", with the time of day if it has one."""
     local = as_moment(iso)
     day = format_date(local.date(), "full", locale=_LOCALES[current.wording().lang])
-    return day if _is_a_day(iso) else current.say("page.day_at", day=day, time=f"{local:%H:%M}")
+    return day if is_a_day(iso) else current.say("page.day_at", day=day, time=f"{local:%H:%M}")
 
 
 def short_moment(iso: str) -> str:
     """Returns a moment like "15 Jan 2027, 20:00"."""
     local = as_moment(iso)
     day = format_date(local.date(), "medium", locale=_LOCALES[current.wording().lang])
-    return day if _is_a_day(iso) else f"{day}, {local:%H:%M}"
+    return day if is_a_day(iso) else f"{day}, {local:%H:%M}"
 
 
 def from_now(iso: str) -> str:

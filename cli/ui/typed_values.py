@@ -72,10 +72,15 @@ def moment(day: str, time_of_day: str) -> str:
         raise NotUnderstoodError("moment") from error
 
 
+def is_a_day(iso: str) -> bool:
+    """Tells whether an ISO text names only a day, and no time."""
+    return len(iso) <= len("2027-01-15")
+
+
 def day_and_time(iso: str) -> tuple[str, str]:
     """Returns the two fields of a form for an ISO day or moment, by this computer's clock."""
     try:
-        if len(iso) <= len("2027-01-15"):
+        if is_a_day(iso):
             return date.fromisoformat(iso).isoformat(), ""
         local = datetime.fromisoformat(iso).astimezone()
     except (ValueError, OverflowError, OSError):

@@ -87,14 +87,14 @@ def test_a_late_mail_is_amended_in_just_as_it_was_shown(club, ways, preview):
 
 
 def test_a_compensation_joins_what_is_on_his_sheet(club, ways):
-    own = {"team": "Opel", "money": 1000, "reason": "a prize"}
-    club.store_master_sheet("1/3", {"editorial": "Hello", "correction": [own]})
+    his_correction = {"team": "Opel", "money": 1000, "reason": "a prize"}
+    club.store_master_sheet("1/3", {"editorial": "Hello", "correction": [his_correction]})
     preview = ways.press(SEE, near="Audi")
     assert "round 1/3 is played" in preview.press(COMPENSATE, reason="late").notice
     keys = club.master_sheet().data["keys"]
     assert keys["editorial"] == "Hello"
     first, *added = keys["correction"]
-    assert first == own
+    assert first == his_correction
     paid = {table["team"]: table.get("money", 0) for table in added}
     assert paid == gains_shown(preview)
     assert {table["reason"] for table in added} == {"compensation for round 1/1: late"}
