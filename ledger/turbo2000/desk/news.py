@@ -16,6 +16,7 @@ from ledger.turbo2000.desk.doubts import open_doubts, teams_in_doubt
 from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.links import link_lines
 from ledger.turbo2000.desk.receipt_text import fault_lines
+from ledger.turbo2000.desk.replay_offer import replay_offer
 from ledger.turbo2000.desk.replies import receipt_for
 from projections.core.sentences import in_words
 from projections.render import layout
@@ -56,6 +57,7 @@ class News:
         self._gazette_text = cache(self._make_gazette_text)
         self._amendment = cache(self._make_amendment)
         self._handed_over = cache(partial(welcome.teams_handed_over, desk.history))
+        self._replay_offer = cache(partial(replay_offer, desk))
         self._teams_in_doubt = cache(self._find_teams_in_doubt)
 
     def is_still_news(self, commit: int) -> bool:
@@ -93,7 +95,9 @@ class News:
             news = [deadline, *issue.announcements]
         else:
             news = [*issue.announcements, deadline]
-        letter = layout.page(self._greeting(team, commit), *opening, *news, advice.lines, links)
+        greeting = self._greeting(team, commit)
+        replay = self._replay_offer(issue.first)
+        letter = layout.page(greeting, replay, *opening, *news, advice.lines, links)
         body = f"{letter}\n{issue.text}".lstrip("\n")
         return heading._replace(body=body, form=advice.form, attachments=issue.attachments)
 
@@ -144,7 +148,8 @@ class News:
         advice = self._sheet_advice(heading, last)
         changes = self._changes_for(heading.about, last.commit.number)
         greeting = self._greeting(heading.about, last.commit.number)
-        letter = layout.page(greeting, *changes, advice.lines)
+        links = _links(self._desk, last, heading.about if advice.form else "")
+        letter = layout.page(greeting, self._replay_offer(last), *changes, advice.lines, links)
         corrected = history.refs_in(last.commit.number)[:-1]
         attachments = _attachments(self._desk, corrected) if corrected else ()
         body = f"{letter}\n{self._gazette_text(last)}"
