@@ -12,6 +12,7 @@ from itertools import count, zip_longest
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -83,7 +84,7 @@ def html_of_blocks(blocks: Sequence[Block]) -> str:
 
 @cache
 def _environment() -> Environment:
-    return Environment(
+    environment = Environment(
         loader=FileSystemLoader([_FOLDER / "templates", _FOLDER.parent]),
         autoescape=True,
         undefined=StrictUndefined,
@@ -91,6 +92,14 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.filters["compact_json"] = _compact_json
+    return environment
+
+
+def _compact_json(data: object) -> Markup:
+    """Returns data as JSON for a script element. It is smaller and quicker than `tojson`."""
+    # Only a "<" could end the element.
+    return Markup(msgspec.json.encode(data).decode().replace("<", "\\u003c"))
 
 
 def _most_lines_to_pick(page: Page) -> int:

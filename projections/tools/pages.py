@@ -46,13 +46,18 @@ def scripts() -> Iterator[SiteFile]:
 
 
 def live_words(say: Wording, *areas: str) -> dict[str, str]:
+    """Returns the `script_words` of these areas, and those that every tool needs."""
+    return script_words(say, "tools.live", *areas)
+
+
+def script_words(say: Wording, *areas: str) -> dict[str, str]:
     """Returns the templates that a page's script fills in, each by the last part of its key.
 
-    They are those whose keys start with one of the `areas`, or with "tools.live", which all scripts
-    share. A script can fill in only plain {fields}, without formats.
+    They are those whose keys start with one of the `areas`. A script can fill in only plain
+    {fields}, without formats.
     """
     words = {}
-    for area in ("tools.live", *areas):
+    for area in areas:
         file_name = area.partition(".")[0]
         for key in catalogue(say.folders, file_name):
             if key.startswith(f"{area}."):

@@ -1,0 +1,69 @@
+"""A replay's page on a site, and the script and the stylesheet that it loads."""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from projections.core.wording import Wording
+from projections.render.document import SiteFile, Span, Widget
+from projections.replay.model import Replay
+from projections.tools.pages import COMMON_SCRIPT, script_words
+
+PLAYER_SCRIPT = Path(__file__).with_name("player.js")
+_PLAYER_STYLESHEET = Path(__file__).with_name("player.css")
+_PAGE_SCRIPT = Path(__file__).with_name("page.js")
+
+
+class Stage(NamedTuple):
+    """The files that draw the frames of one kind of replay, such as a race on its track.
+
+    `player.js` says what the script must define.
+    """
+
+    script: Path
+    stylesheet: Path
+
+
+def replay_path(name: str) -> str:
+    """Returns where a site has the replay of a round or a match, like "replay/2-3.html"."""
+    return f"replay/{name.replace('/', '-')}.html"
+
+
+@cache
+def script_file(stage: Stage) -> SiteFile:
+    """Returns the one script that a replay's page loads."""
+    return _joined_file([COMMON_SCRIPT, PLAYER_SCRIPT, stage.script, _PAGE_SCRIPT])
+
+
+@cache
+def stylesheet_file(stage: Stage) -> SiteFile:
+    """Returns the stylesheet for the player and its stage."""
+    return _joined_file([_PLAYER_STYLESHEET, stage.stylesheet])
+
+
+def _joined_file(sources: list[Path]) -> SiteFile:
+    """Joins the sources into one file of a site.
+
+    Its path has a hash of the content, so that no new page gets an old file from a cache.
+    """
+    content = b"\n".join(path.read_bytes() for path in sources)
+    digest = hashlib.sha256(content).hexdigest()[:12]
+    return SiteFile(f"replay/player-{digest}{sources[0].suffix}", lambda: content, digest)
+
+
+def player_words(say: Wording) -> dict[str, str]:
+    """Returns the templates that the player's script fills in."""
+    return script_words(say, "replay.live")
+
+
+def replay_widget(replay: Replay, stage: Stage, report: Span, say: Wording) -> Widget:
+    """Returns the player for a replay's page. `report` leads to the result as text."""
+    data: dict[str, Any] = {
+        "replay": replay,
+        "words": player_words(say),
+        "report": report,
+        "script": script_file(stage).path,
+        "stylesheet": stylesheet_file(stage).path,
+    }
+    return Widget("replay/page.html", data)
