@@ -60,7 +60,7 @@ class LeagueReports(TableReports[State]):
     def site(self, contents: SiteContents[State], say: Wording) -> Site:
         from projections.formula_de.site import LeagueSite
 
-        return LeagueSite(contents, say).whole()
+        return LeagueSite(contents, say, self._game.staging()).whole()
 
     def archive(self, now: State, say: Wording) -> RaceArchive:
         return RaceArchive(now, say)

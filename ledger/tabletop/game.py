@@ -43,6 +43,7 @@ from projections.tabletop.state import T, TableState
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
+    from projections.tabletop.staging import Staging
 
 # The fields of the state that every action changes, even one that does nothing.
 _BOOKKEEPING_FIELDS = ("action", "open_round", "commitment", "rules_version")
@@ -97,6 +98,10 @@ class TableGame(ActionGame[T]):
     @abstractmethod
     def setup_keys(self) -> "type[TomlTable]":
         """Returns the keys of its setup, without the house rules."""
+
+    def staging(self) -> "type[Staging[T]] | None":
+        """Returns the class that puts its matches on a stage, or None if it has no replays."""
+        return None
 
     def notice_keys(self) -> "type[TomlTable]":
         """Returns the keys of the file that `announce` takes, without the house rules."""
@@ -189,7 +194,7 @@ class TableReports(GameReports[T]):
         """Returns the site, whose front page shows the standings and then the scene."""
         from projections.tabletop.site import TableSite
 
-        pages = TableSite(contents, say)
+        pages = TableSite(contents, say, self._game.fold, self._game.staging())
         version = self._game.version(pages.state.rules_version)
         views = (version.standings(pages.state, say), version.scene(pages.state, say))
         return pages.site([block for shown in views for block in shown.blocks])

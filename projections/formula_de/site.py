@@ -15,6 +15,7 @@ from projections.formula_de.standings import (
     ties_and_prizes,
     title_of,
 )
+from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import Season, State
 from projections.render.charts import Chart, Line, colour_of
 from projections.render.document import (
@@ -36,6 +37,7 @@ from projections.render.document import (
 )
 from projections.tabletop.archive import match_path
 from projections.tabletop.site import TableSite
+from projections.tabletop.staging import Staging
 
 _DRIVERS_IN_A_CHART = 10
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -48,8 +50,10 @@ def _driver_path(name: str) -> str:
 class LeagueSite(TableSite[State]):
     """A table game's site, with pages for the seasons and the drivers."""
 
-    def __init__(self, contents: SiteContents[State], say: Wording) -> None:
-        super().__init__(contents, say)
+    def __init__(
+        self, contents: SiteContents[State], say: Wording, staging: type[Staging[State]] | None
+    ) -> None:
+        super().__init__(contents, say, FOLD, staging)
         self._seasons = self._states_by_season()
         self._driver_paths = {name: _driver_path(name) for name in self.state.drivers}
 

@@ -1,6 +1,7 @@
 """Tells in words what came of each action."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -45,12 +46,23 @@ class RoundStory(NamedTuple):
 def tell(label: str, events: Sequence[Event], say: Wording) -> RoundStory:
     """Returns the story of a round. The dice and the details are left to `explain`."""
     typed = [event.text for event in events if isinstance(event, Action) and event.text]
-    sentences = []
-    for event in events:
-        is_news = isinstance(event, Outcome | Retracted | Announcement)
-        if is_news and not isinstance(event, Detail | DieRolled | RoundAnnounced):
-            sentences.append(Sentence(getattr(event, "rule", ""), in_words(event, say)))
+    sentences = [
+        Sentence(getattr(event, "rule", ""), in_words(event, say))
+        for event in events
+        if is_told(event)
+    ]
     return RoundStory(label, typed, sentences)
+
+
+def is_told(event: Event) -> bool:
+    """Tells whether the story of a round has a sentence for this event."""
+    return _is_told_type(type(event))
+
+
+@cache
+def _is_told_type(event_type: type[Event]) -> bool:
+    is_news = issubclass(event_type, Outcome | Retracted | Announcement)
+    return is_news and not issubclass(event_type, Detail | DieRolled | RoundAnnounced)
 
 
 def match_up_to(play: Play) -> list[Play]:

@@ -125,7 +125,7 @@ class Explainer(Generic[T]):
         figures: dict[int, list[str]] = {}
         for index, event in enumerate(causes.events):
             if index in chosen:
-                figures[id(event)] = _figure_lines(event, state, causes.events[:index], self._say)
+                figures[id(event)] = figure_lines(event, state, causes.events[:index], self._say)
             if recorder := self._fold.recorders.get(type(event)):
                 recorder(state, event)
 
@@ -143,7 +143,7 @@ def _all_but_the_routine(causes: Causes) -> set[int]:
     return causes.where(lambda event: not isinstance(event, _ROUTINE_EVENTS))
 
 
-def _figure_lines(
+def figure_lines(
     event: Event, state: TableState, earlier: Sequence[Event], say: Wording
 ) -> list[str]:
     """Returns the sentence with the figures that decided an event, if the game has one."""

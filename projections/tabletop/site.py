@@ -7,6 +7,7 @@ from typing import Generic
 
 from events.common import Amended
 from projections.core.editions import Edition, SiteContents
+from projections.core.fold import Fold
 from projections.core.notices import notice_of
 from projections.core.proof_blocks import check_it_yourself
 from projections.core.rules_page import rule_numbers, rules_page
@@ -32,8 +33,11 @@ from projections.render.document import (
     text_file,
 )
 from projections.render.markdown import rule_blocks
+from projections.replay.page import replay_path
 from projections.tabletop import rulebook
 from projections.tabletop.archive import match_path, reported_actions
+from projections.tabletop.replay_pages import MatchEditions, ReplayPages
+from projections.tabletop.staging import Staging
 from projections.tabletop.state import T
 
 _MATCHES_ON_THE_FRONT_PAGE = 3
@@ -42,7 +46,15 @@ _MATCHES_ON_THE_FRONT_PAGE = 3
 class TableSite(Generic[T]):
     """The pages that every table game has. A game with more pages makes a subclass."""
 
-    def __init__(self, contents: SiteContents[T], say: Wording) -> None:
+    def __init__(
+        self,
+        contents: SiteContents[T],
+        say: Wording,
+        fold: Fold[T],
+        staging: type[Staging[T]] | None,
+    ) -> None:
+        self._fold = fold
+        self._staging = staging
         self.state = contents.now
         self.say = say
         self.editions_by_round = {edition.round: edition for edition in contents.editions}
@@ -71,6 +83,7 @@ class TableSite(Generic[T]):
             SiteFile("gazettes.html", self._archive_page, self._seal),
             SiteFile(RULES_PATH, partial(self._rules_page, rules)),
             *self._report_files(),
+            *self._replay_files(rule_numbers(rules)),
             *more_files,
         ]
         menu = [
@@ -90,7 +103,7 @@ class TableSite(Generic[T]):
         return None
 
     def match_table(self, matches: Iterable[str]) -> TableBlock | None:
-        """Returns a table of these matches, each with a link to its report and its winners."""
+        """Returns a table of these matches, each with links to its report and its replay."""
         say = self.say
         rows = []
         for match in matches:
@@ -100,8 +113,10 @@ class TableSite(Generic[T]):
             else:
                 _, _, ended = self._editions_by_match[match].load()
                 outcome = self.winners(ended)
-            rows.append((text(link, self.subtitle(match)), outcome))
-        return table("ll", [say("paper.match"), say("paper.winner")], rows)
+            watch = self._link_to_replay(match, "replay.match.watch_this")
+            rows.append((text(link, self.subtitle(match)), watch, outcome))
+        header = [say("paper.match"), say("replay.match.column"), say("paper.winner")]
+        return table("lll", header, rows)
 
     def page(self, title: str, *blocks: Block | None) -> Page:
         return Page(title, text(self.say("paper.game")), present(*blocks))
@@ -111,6 +126,7 @@ class TableSite(Generic[T]):
         latest_matches = islice(reversed(self._editions_by_match), _MATCHES_ON_THE_FRONT_PAGE)
         return self.page(
             self.state.name,
+            self._offer_to_watch(),
             self._correction_notice(),
             notice_of(self._announced, say),
             self._link_to_running_match(),
@@ -118,6 +134,17 @@ class TableSite(Generic[T]):
             section(say("paper.latest"), self.match_table(latest_matches)),
             check_it_yourself(self._seal, say),
         )
+
+    def _link_to_replay(self, match: str, key: str) -> Span | None:
+        return Span(self.say(key), replay_path(match)) if self._staging else None
+
+    def _offer_to_watch(self) -> Block | None:
+        """Returns a button that leads to the replay of the latest match, if there is one."""
+        if not self._editions_by_match:
+            return None
+        latest_match = next(reversed(self._editions_by_match))
+        link = self._link_to_replay(latest_match, "replay.match.watch")
+        return Prose(text(link), "buttons") if link else None
 
     def _correction_notice(self) -> Block | None:
         """Returns a notice if the latest action was played again for a correction."""
@@ -163,6 +190,15 @@ class TableSite(Generic[T]):
             make_text = partial(self._report_text, edition)
             yield SiteFile(match_path(match), make_page, edition.key)
             yield SiteFile(match_path(match, "txt"), make_text, edition.key)
+
+    def _replay_files(self, explained_rules: frozenset[str]) -> Iterable[SiteFile]:
+        if not self._staging:
+            return []
+        matches = {
+            match: MatchEditions(self.editions_by_round[self.state.openings[match]], last)
+            for match, last in self._editions_by_match.items()
+        }
+        return ReplayPages(self._staging, self._fold, explained_rules).files(matches)
 
     def _report_page(self, edition: Edition[T]) -> Page:
         """Returns a match's report as a page, with a table of contents if it is long."""
