@@ -41,6 +41,7 @@ def _results(scratch: Path, teams: int, years: int, release: Path | None) -> Ite
     yield from post.results(scratch, hosted_long, hosted_briefly)
     yield from page.results(scratch, hosted_long, hosted_briefly)
     yield from site.growth_with_teams(scratch)
+    yield from site.cost_of_replays(scratch)
     if release:
         yield from site.against(release, scratch)
     yield from refit.results(scratch)

@@ -1,9 +1,11 @@
-"""How a site grows with its teams, and what a second `publish` costs."""
+"""How a site grows with its teams, what its replays cost, and what a second `publish` costs."""
 
 import shutil
+import subprocess
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.measuring import (
     Result,
@@ -15,6 +17,16 @@ from benchmarks.measuring import (
     seconds,
     simulate,
 )
+
+# The last commit whose sites had no replays, seasons round by round, or pages of corrections.
+_BEFORE_REPLAYS = "30fa75e"
+
+
+class _Times(NamedTuple):
+    """The seconds that some work takes in this version of Pitbook, and in an earlier one."""
+
+    ours: float
+    theirs: float
 
 
 def growth_with_teams(scratch: Path) -> Iterator[Result]:
@@ -33,24 +45,65 @@ def growth_with_teams(scratch: Path) -> Iterator[Result]:
 
 
 def against(release: Path, scratch: Path) -> Iterator[Result]:
-    """Compares `publish` with that of the first release, of which `release` is a checkout.
+    """Compares `publish` with that of the first release, of which `release` is a checkout."""
+    first, unchanged = _times_beside(release, scratch / "first-release")
+    yield ratio("first publish / the first release's", *first, limit=0.625)
+    yield ratio("publish, unchanged / the first release's", *unchanged, limit=0.25)
 
-    Each publishes its own copy of a campaign that the first release has played.
+
+def cost_of_replays(scratch: Path) -> Iterator[Result]:
+    """Compares `publish` with the last version without replays, and each replay with its gazette.
+
+    That version is taken from the repository, so this needs git and the project's history.
     """
-    their_copy = simulate(scratch / "theirs", teams=21, years=6, checkout=release)
-    our_copy = scratch / "ours"
-    shutil.copytree(their_copy, our_copy)
+    checkout = scratch / "without-replays"
+    archive = checkout.with_suffix(".zip")
+    command = ["git", "archive", f"--output={archive}", _BEFORE_REPLAYS]
+    try:
+        subprocess.run(command, check=True, capture_output=True, cwd=Path(__file__).parents[1])
+    except (OSError, subprocess.CalledProcessError):
+        print(f"The cost of replays is not measured, since git has no commit {_BEFORE_REPLAYS}.")
+        return
+    shutil.unpack_archive(archive, checkout)
 
-    our_time, their_time = least_of(
+    folder = scratch / "replays"
+    first, unchanged = _times_beside(checkout, folder)
+    yield ratio("first publish / the same without replays", *first, limit=1.25)
+    yield ratio("publish, unchanged / the same without them", *unchanged, limit=1)
+    yield _largest_replay(_site_of(folder / "ours"))
+
+
+def _times_beside(checkout: Path, folder: Path) -> tuple[_Times, _Times]:
+    """Times a first `publish` and an unchanged one, in this version and in that of `checkout`.
+
+    Each publishes its own copy of a campaign that the other version has played.
+    """
+    folder.mkdir()
+    their_copy = simulate(folder / "theirs", teams=21, years=6, checkout=checkout)
+    our_copy = folder / "ours"
+    shutil.copytree(their_copy, our_copy)
+    first = least_of(
         partial(_time_first_publish, our_copy),
-        partial(_time_first_publish, their_copy, release),
-        repeats=4,
+        partial(_time_first_publish, their_copy, checkout),
+        repeats=5,
     )
-    yield ratio("first publish / the first release's", our_time, their_time, limit=0.5)
-    our_time, their_time = best_of(
-        partial(_publish, our_copy), partial(_publish, their_copy, release), repeats=3
+    unchanged = best_of(
+        partial(_publish, our_copy), partial(_publish, their_copy, checkout), repeats=15
     )
-    yield ratio("publish, unchanged / the first release's", our_time, their_time, limit=0.25)
+    return _Times(*first), _Times(*unchanged)
+
+
+def _largest_replay(site: Path) -> Result:
+    """Compares each replay's whole page with its gazette's, and returns the largest ratio."""
+    results = []
+    for replay in site.glob("replay/*.html"):
+        replay_size = replay.stat().st_size
+        gazette_size = (site / "gazettes" / replay.name).stat().st_size
+        detail = f"{replay_size:,} bytes / {gazette_size:,} bytes"
+        results.append(
+            Result("a replay / its gazette's page", replay_size / gazette_size, 1, detail)
+        )
+    return max(results, key=lambda result: result.value)
 
 
 def _site_of(campaign: Path) -> Path:
