@@ -11,6 +11,7 @@ from msgspec.structs import astuple
 
 from projections.render.charts import Chart
 
+FRONT_PATH = "index.html"
 RULES_PATH = "rules.html"
 # The pattern of a rule's number, like T8 or FD12.
 RULE_NUMBER = r"[A-Z]{1,3}[0-9]+"

@@ -11,7 +11,7 @@ from ledger import Campaign
 from ledger.audit import verify
 from ledger.core import helpers
 from ledger.core.progress import CancelledError, Progress
-from ledger.output import publishing
+from ledger.output import site_writing
 from tests.forgery import forge, read_commits
 from tests.freeze import thaw
 
@@ -27,7 +27,7 @@ def share(monkeypatch):
         return answers[-1]
 
     def begin():
-        for module in (helpers, publishing):
+        for module in (helpers, site_writing):
             monkeypatch.setattr(module, "processes_for", lambda *_: 3)
         monkeypatch.setattr(verify, "_LEAST_SHARE", 1)
         monkeypatch.setattr(helpers.Helper, "result", watched)

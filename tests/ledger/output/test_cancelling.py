@@ -11,7 +11,7 @@ import pytest
 
 from ledger import Campaign
 from ledger.core.progress import CancelledError, Progress
-from ledger.output import engines, publishing
+from ledger.output import engines, site_writing
 from tests.club import entry, joining, race, racer
 from tests.paths import ROOT
 
@@ -143,7 +143,7 @@ def test_no_helper_process_outlives_a_cancel(campaign, tmp_path, monkeypatch):
         processes.append(process)
 
     monkeypatch.setattr(subprocess.Popen, "__init__", start_and_note)
-    monkeypatch.setattr(publishing, "processes_for", lambda *_: 3)
+    monkeypatch.setattr(site_writing, "processes_for", lambda *_: 3)
     with pytest.raises(CancelledError):
         campaign.publish(tmp_path / "site", progress=cancelling_at(0))
     assert len(processes) >= 2
