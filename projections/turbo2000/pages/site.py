@@ -44,6 +44,7 @@ from projections.turbo2000.pages.order_form import form_page, form_script, scrip
 from projections.turbo2000.pages.order_form.market import market_script
 from projections.turbo2000.pages.rules import rulebook_blocks
 from projections.turbo2000.pages.team_pages import TeamPages
+from projections.turbo2000.replay.pages import replay_files
 from projections.turbo2000.reports.gazette import issue_of
 from projections.turbo2000.state.model import State
 
@@ -77,6 +78,7 @@ class _Pages:
     def files(self) -> Iterator[SiteFile]:
         """Yields every file of the site, with the function that makes it."""
         yield from self.editions.files()
+        yield from replay_files(self.editions.in_force, self.chronicle)
         for team in self.state.eternal:
             yield SiteFile(team_path(team), partial(self.teams.page, team))
         yield from self._form_files()

@@ -2,7 +2,7 @@
 
 A frame has each car, by its index among the actors, with these fields:
 
-    status        "waiting" for its turn in qualifying, "running", "finished", "retired" or "excluded"
+    status        "waiting" to qualify, "running", "finished", "retired" or "excluded"
     rank          sorts the cars that are not out; a car that retires leaves a gap in the ranks
     points        what it has reached in qualifying
     distance      how far it has come in the race
