@@ -21,7 +21,7 @@ from projections.render.document import (
     section,
     text,
 )
-from projections.turbo2000.pages.names import DOT, Names, car_anchor, event_anchor
+from projections.turbo2000.pages.names import DOT, Names, car_anchor
 from projections.turbo2000.reports.causes import CausesWithLots
 from projections.turbo2000.reports.explanation import (
     events_by_team,
@@ -29,6 +29,7 @@ from projections.turbo2000.reports.explanation import (
     tell_events,
     typed_lines,
 )
+from projections.turbo2000.round_paths import event_anchor
 from projections.turbo2000.state import State
 
 

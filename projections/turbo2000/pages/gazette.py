@@ -28,12 +28,13 @@ from projections.render.document import (
     text,
 )
 from projections.turbo2000.pages import common_blocks, race
-from projections.turbo2000.pages.names import DOT, Names, event_link
+from projections.turbo2000.pages.names import DOT, Names
 from projections.turbo2000.reports.gazette import issue_of
 from projections.turbo2000.reports.gazette_text import house_rules_in_words
 from projections.turbo2000.reports.issue import Issue, LineNote
 from projections.turbo2000.reports.listing import ListedContract
 from projections.turbo2000.reports.race_report import notation_key
+from projections.turbo2000.round_paths import event_link
 from projections.turbo2000.state import State
 
 

@@ -3,8 +3,9 @@
 from events.common import START
 from projections.core.slugs import slug
 from projections.core.wording import Wording
-from projections.render.charts import colour_of
 from projections.render.document import Span
+from projections.turbo2000.colours import team_colours
+from projections.turbo2000.round_paths import round_path as round_path
 from projections.turbo2000.state import State
 
 # This separates the parts of a dateline, which is the line below a page's title.
@@ -28,28 +29,8 @@ def year_path(year: int) -> str:
     return f"years/{year}.html"
 
 
-def round_path(folder: str, round_label: str, superseded_edition: int | None = None) -> str:
-    """Returns the path of a round's page in a folder, like "gazettes/2-3.html".
-
-    Only a superseded edition has its number in the path. So the edition in force keeps its
-    address when a round is amended.
-    """
-    edition = f"-edition-{superseded_edition}" if superseded_edition else ""
-    return f"{folder}/{round_label.replace('/', '-')}{edition}.html"
-
-
-def event_anchor(team: str, seq: int) -> str:
-    """Returns the id of an event's row in that team's part of a round's explanation."""
-    return f"{slug(team)}-{seq}"
-
-
 def car_anchor(driver: str) -> str:
     return f"car_{slug(driver)}"
-
-
-def event_link(round_label: str, team: str, seq: int) -> str:
-    """Returns the address of an event's row in a team's part of the round's explanation."""
-    return f"{round_path('why', round_label)}#{event_anchor(team, seq)}"
 
 
 def car_link(round_label: str, driver: str) -> str:
@@ -69,8 +50,7 @@ class Names:
         self._linked = linked
         # Only these have a page. Ranks from before the log began may name other drivers.
         self._linked_drivers = set(state.driver_names.values()) if linked else set()
-        # Colours go by the order of joining, so that a newcomer changes nobody's colour.
-        self.colours = {team: colour_of(number) for number, team in enumerate(state.eternal)}
+        self.colours = team_colours(state)
 
     def team(self, name: str | None) -> Span | None:
         """Shows a team's name with its colour and link, or returns None if there is no name.

@@ -42,9 +42,9 @@ from projections.turbo2000.pages.names import (
 )
 from projections.turbo2000.pages.order_form import form_page, form_script, script_path
 from projections.turbo2000.pages.order_form.market import market_script
+from projections.turbo2000.pages.replay_pages import replay_files
 from projections.turbo2000.pages.rules import rulebook_blocks
 from projections.turbo2000.pages.team_pages import TeamPages
-from projections.turbo2000.replay.pages import replay_files
 from projections.turbo2000.reports.gazette import issue_of
 from projections.turbo2000.state.model import State
 

@@ -35,9 +35,10 @@ from projections.turbo2000.pages.careers import (
     tally,
 )
 from projections.turbo2000.pages.chronicle import Chronicle, Entry, round_ticks
-from projections.turbo2000.pages.names import Names, event_link, form_path
+from projections.turbo2000.pages.names import Names, form_path
 from projections.turbo2000.reports.finances import purpose_in_words
 from projections.turbo2000.reports.issue import Issue
+from projections.turbo2000.round_paths import event_link
 
 _MILLION = 1_000_000
 

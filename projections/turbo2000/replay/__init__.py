@@ -7,7 +7,7 @@ from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.replay.model import Replay
 from projections.replay.page import Stage
-from projections.turbo2000.pages.names import Names
+from projections.turbo2000.colours import team_colours
 from projections.turbo2000.replay.finish import tell_finish
 from projections.turbo2000.replay.qualifying import tell_entries, tell_grid, tell_qualifying
 from projections.turbo2000.replay.race_log import RaceLog
@@ -36,5 +36,5 @@ def race_replay(
     tell_grid(board)
     tell_race(board)
     tell_finish(board)
-    actors = actors_of(log, Names(after, say).colours)
+    actors = actors_of(log, team_colours(after))
     return Replay(board.sections, actors, board.steps, scenery_of(log, say))

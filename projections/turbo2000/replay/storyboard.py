@@ -21,8 +21,8 @@ from events.base import Outcome
 from events.turbo2000.lots import LotDrawn
 from projections.core.wording import Wording
 from projections.replay.model import Change, Frame, Roll, Section, Step
-from projections.turbo2000.pages.names import event_link
 from projections.turbo2000.replay.race_log import RaceLog
+from projections.turbo2000.round_paths import event_link
 
 Pace = Literal["", "quick", "slow"]
 _RACE = "race"
