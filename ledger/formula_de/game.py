@@ -49,6 +49,7 @@ from projections.tabletop.commentary import RoundStory
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
+    from projections.tabletop.staging import Staging
 
 
 class LeagueReports(TableReports[State]):
@@ -97,6 +98,11 @@ class FormulaDe(League[State]):
         from ledger.formula_de.setup import Setup
 
         return Setup
+
+    def staging(self) -> "type[Staging[State]]":
+        from projections.formula_de.replay import RaceStaging
+
+        return RaceStaging
 
     def notice_keys(self) -> "type[TomlTable]":
         from ledger.formula_de.setup import LeagueNotice

@@ -23,6 +23,7 @@ from projections.stokk_kar.wording import StokkKarWording, StokkKarWording2
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
+    from projections.tabletop.staging import Staging
 
 
 class StokkKarChecks(TableChecks[State]):
@@ -51,6 +52,11 @@ class StokkKar(TableGame[State]):
         from ledger.stokk_kar.setup import Setup
 
         return Setup
+
+    def staging(self) -> "type[Staging[State]]":
+        from projections.stokk_kar.replay import DerbyStaging
+
+        return DerbyStaging
 
 
 VERSION_1 = TableVersion(wording=StokkKarWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)

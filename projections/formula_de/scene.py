@@ -97,7 +97,9 @@ def _race(state: State, say: Wording) -> View:
         row = _car_row(car, state, say)
         rows.append(row)
         cars_as_data.append({**row, "status": car.status, "debt": car.debt, "banked": car.banked})
-    title = say("view.race", match=state.match, round=race.round, weather=_weather(race, say))
+    title = say(
+        "view.race", match=state.match, round=race.round, weather=weather_in_words(race, say)
+    )
     data = {
         "round": race.round,
         "sky": race.sky,
@@ -117,11 +119,11 @@ def _car_row(car: Car, state: State, say: Wording) -> Row:
         "sort": None if car.npc else car.tyres,
         **{part: car.wear.get(part) for part in PARTS},
         "xp": None if car.npc else state.drivers[car.name].xp,
-        "note": _note_on(car, state.race, say),
+        "note": note_on(car, state.race, say),
     }
 
 
-def _weather(race: Race, say: Wording) -> list[str]:
+def weather_in_words(race: Race, say: Wording) -> list[str]:
     """Returns the words for the sky and the track, or an empty list before the weather is set."""
     if not race.rain:
         return []
@@ -131,7 +133,7 @@ def _weather(race: Race, say: Wording) -> list[str]:
     return words
 
 
-def _note_on(car: Car, race: Race, say: Wording) -> str:
+def note_on(car: Car, race: Race, say: Wording) -> str:
     """Returns a note on a car, such as that it is in the pit, or "" if it is simply racing."""
     if car.status != "racing":
         situation: str = car.status

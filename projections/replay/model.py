@@ -14,10 +14,13 @@ Change = dict[str, dict[str, Any] | None]
 
 
 class Roll(Struct, array_like=True):
-    """Dice that were rolled for one purpose. `needed` says in words what they had to beat."""
+    """Dice that were rolled for one purpose. `needed` says in words what they had to beat.
+
+    Words that many rolls share can be given by their index in the replay's `phrases`.
+    """
 
     faces: list[int]
-    needed: str
+    needed: str | int
     # The dice that fell short, by their indexes in `faces`.
     failed: list[int] = []
 
@@ -66,6 +69,7 @@ class Replay(Struct):
     actors: list[Actor]
     steps: list[Step]
     scenery: dict[str, Any] = {}
+    phrases: list[str] = []
 
 
 def change_between(before: Frame, after: Frame) -> Change:

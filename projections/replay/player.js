@@ -3,10 +3,11 @@
 // A game's own script defines the class `Stage`, which draws the frames:
 //
 //   new Stage(container, replay)
-//   stage.show({ frame, step, previousFrame, followed })
+//   stage.show({ frame, step, frameBefore, previousFrame, followed })
 //
 // A frame is a Map from each thing's key to its fields. `previousFrame` is given only if the viewer
 // has come straight from the step before, and wants motion. `followed` is an actor's index, or -1.
+// `frameBefore` is that of the step before in any case, for marking what the step has changed.
 
 const MILLISECONDS_BY_PACE = { quick: 700, "": 2200, slow: 4000 };
 const SPEEDS = { slow: 0.5, normal: 1, fast: 2.5 };
@@ -15,7 +16,8 @@ const SHORTEST_SWIPE = 40;
 const LONG_SWIPE = 0.6;
 const wantsNoMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-function readStep([words, change, rule, actors, reasons, rolls, pace]) {
+function readStep([words, change, rule, actors, reasons, storedRolls, pace], phrases) {
+  const rolls = storedRolls.map(([faces, needed, failed]) => [faces, typeof needed === "number" ? phrases[needed] : needed, failed]);
   return { words, change, rule, actors, reasons, rolls, pace };
 }
 
@@ -87,7 +89,7 @@ class Player {
   // `linkTo` returns the address of a step. `onRest` gets that address when the viewer stays there.
   constructor(container, replay, { linkTo = () => "", onRest = () => {} } = {}) {
     this.#replay = replay;
-    this.#steps = replay.steps.map(readStep);
+    this.#steps = replay.steps.map((step) => readStep(step, replay.phrases));
     this.#frames = framesOf(this.#steps);
     this.#options = { linkTo, onRest };
     const stageBox = element("div", { className: "stage" });
@@ -301,6 +303,7 @@ class Player {
     this.#caption.show(step, { sectionTitle, count, address: this.#address, isFleeting });
     this.#slider.closest(".replay").classList.toggle("still", isJump);
     const previousFrame = isActedOut ? this.#frames[stepNumber - 1] : null;
-    this.#stage.show({ frame: this.#frames[stepNumber], step, previousFrame, followed: this.#followed });
+    const frameBefore = this.#frames[stepNumber - 1];
+    this.#stage.show({ frame: this.#frames[stepNumber], step, frameBefore, previousFrame, followed: this.#followed });
   }
 }

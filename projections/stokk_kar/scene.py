@@ -30,12 +30,12 @@ def _garage(state: State, say: Wording) -> list[Block]:
         for side in state.sides:
             if name in side:
                 allies += [ally for ally in side if ally != name]
-        figures = {"armour": _armour(team), "move": team.move, **plain(team.build)}
+        figures = {"armour": armour_in_words(team), "move": team.move, **plain(team.build)}
         lines.append(say("view.team", team=name, allies=allies, **figures))
     return present(section(say("view.teams"), items(lines)))
 
 
-def _armour(team: TeamBuilt) -> str:
+def armour_in_words(team: TeamBuilt) -> str:
     return "/".join(str(value) for value in team.armour)
 
 
@@ -44,7 +44,7 @@ def _arena(state: State, say: Wording) -> View:
     arena = state.arena
     # Teams that have no place in this round's order come last.
     teams = [arena.teams[name] for name in dict.fromkeys([*arena.order, *arena.teams])]
-    rows = [_car_row(state, team, say) for team in teams]
+    rows = [car_row(state, team, say) for team in teams]
     crews = items(_crew_line(state, team, say) for team in teams if not team.out)
     progress = {"mission": arena.mission, "round": arena.round, "phase": arena.phase}
     title = say("view.arena", match=state.match, rounds=arena.rounds, **progress)
@@ -61,14 +61,14 @@ def _arena(state: State, say: Wording) -> View:
     return View(data, present(section(title, listing(rows, say), crews)), "\n".join(hints))
 
 
-def _car_row(state: State, team: Team, say: Wording) -> Row:
+def car_row(state: State, team: Team, say: Wording) -> Row:
     arena = state.arena
     car = team.car
     may_move = arena.phase in ("movement", "attack") and not (team.out or car.barred)
     return {
         "team": team.name,
         "sp": car.health,
-        "armour": _armour(state.garage[team.name]),
+        "armour": armour_in_words(state.garage[team.name]),
         **{seat: team.models[seat].health for seat in SEATS},
         "moved": car.moved if car.moved else None,
         "left": max(0, car.allowance - car.gone) if may_move else None,
@@ -98,6 +98,14 @@ def _notes_on(team: Team, arena: Arena, say: Wording) -> list[str]:
 
 def _crew_line(state: State, team: Team, say: Wording) -> str:
     """Returns a line with a team's rerolls, its allies, and its living crew outside the seats."""
+    members = crew_outside_seats(team, say)
+    allies = allies_of(team, state.arena)
+    rerolls = state.rerolls[team.name].quality
+    return say("view.crew", team=team.name, members=members or "-", rerolls=rerolls, allies=allies)
+
+
+def crew_outside_seats(team: Team, say: Wording) -> list[str]:
+    """Returns the words for each living member of a team who is neither driver nor co-driver."""
     members = []
     for who, model in team.models.items():
         if who in (CAR, *SEATS) or not model.health:
@@ -105,13 +113,13 @@ def _crew_line(state: State, team: Team, say: Wording) -> str:
         place = "riding" if model.riding else model.ground
         # The crew is normally in the pit, so that place is not mentioned.
         members.append(say("view.member", who=who, place="" if place == "pit" else place))
-    allies = [
-        ally.name
-        for ally in state.arena.teams.values()
-        if ally.side == team.side and ally is not team
-    ]
-    rerolls = state.rerolls[team.name].quality
-    return say("view.crew", team=team.name, members=members or "-", rerolls=rerolls, allies=allies)
+    return members
+
+
+def allies_of(team: Team, arena: Arena) -> list[str]:
+    """Returns the names of the other teams on a team's side."""
+    on_its_side = [ally for ally in arena.teams.values() if ally.side == team.side]
+    return [ally.name for ally in on_its_side if ally is not team]
 
 
 def _hint(arena: Arena, say: Wording) -> str:

@@ -41,7 +41,8 @@ class ReplayMaker(Generic[T]):
         for play in plays:
             self._add_play(state, play.events)
         self._finish_step(state)
-        return Replay(self._sections, self._actors, self._steps, self._staging.scenery)
+        phrases = _take_out_phrases(self._steps)
+        return Replay(self._sections, self._actors, self._steps, self._staging.scenery, phrases)
 
     def _add_play(self, state: T, events: Sequence[Event]) -> None:
         """Adds the steps of one action. The last is left open for the bookkeeping that follows."""
@@ -118,8 +119,8 @@ class ReplayMaker(Generic[T]):
         """
         rolls = self._staging.rolls(event, earlier)
         for figures in figure_lines(event, state, earlier, self._say):
-            if rolls and not rolls[-1].needed:
-                rolls[-1].needed = figures
+            if rolls:
+                rolls[-1].needed = f"{rolls[-1].needed} {figures}".strip()
             else:
                 rolls.append(Roll([], figures))
         return rolls
@@ -128,3 +129,16 @@ class ReplayMaker(Generic[T]):
         if self._staging.is_dramatic(event):
             return "slow"
         return "quick" if self._staging.is_routine(event) else ""
+
+
+def _take_out_phrases(steps: Sequence[Step]) -> list[str]:
+    """Returns the words of all rolls, each once, and leaves their indexes in the rolls.
+
+    The same figures come again and again, and would make a replay larger than its report.
+    """
+    indexes: dict[str, int] = {}
+    for step in steps:
+        for roll in step.rolls:
+            if roll.needed and isinstance(roll.needed, str):
+                roll.needed = indexes.setdefault(roll.needed, len(indexes))
+    return list(indexes)

@@ -186,7 +186,7 @@ class TableSite(Generic[T]):
     def _report_files(self) -> Iterator[SiteFile]:
         """Yields each match's report, as a page and as plain text."""
         for match, edition in self._editions_by_match.items():
-            make_page = partial(self._report_page, edition)
+            make_page = partial(self._report_page, match, edition)
             make_text = partial(self._report_text, edition)
             yield SiteFile(match_path(match), make_page, edition.key)
             yield SiteFile(match_path(match, "txt"), make_text, edition.key)
@@ -200,9 +200,11 @@ class TableSite(Generic[T]):
         }
         return ReplayPages(self._staging, self._fold, explained_rules).files(matches)
 
-    def _report_page(self, edition: Edition[T]) -> Page:
-        """Returns a match's report as a page, with a table of contents if it is long."""
+    def _report_page(self, match: str, edition: Edition[T]) -> Page:
+        """Returns a match's report with a link to its replay and, if it is long, its contents."""
         page = edition.paper()
+        if watch := self._link_to_replay(match, "replay.match.watch"):
+            page.dateline = joined([page.dateline, watch], " · ")
         if contents := contents_of(page, self.say("paper.contents")):
             page.blocks.insert(0, contents)
         return page

@@ -1,0 +1,73 @@
+"""A card for each team, with its car and its crew. It shows nothing that a report keeps back."""
+
+from events.stokk_kar.profiles import profile_of
+from events.stokk_kar.terms import SEATS
+from projections.core.wording import Wording
+from projections.replay.cards import Card, CardLabels, Look
+from projections.stokk_kar.scene import allies_of, armour_in_words, car_row, crew_outside_seats
+from projections.stokk_kar.state.model import State, Team
+
+
+def card_labels(say: Wording) -> CardLabels:
+    """Returns what the gauges and figures are called."""
+    gauges = {seat: say(f"view.column.{seat}") for seat in SEATS}
+    figures = {key: say(f"view.column.{key}") for key in ("moved", "left", "points")}
+    return CardLabels({"sp": say("replay.card.sp"), **gauges}, figures)
+
+
+def cards_of(state: State, say: Wording) -> dict[str, Card]:
+    """Returns the card of each team in the arena, by its name."""
+    places = {score.name: score.rank for score in state.result}
+    return {
+        name: _card(state, team, places.get(name), say) for name, team in state.arena.teams.items()
+    }
+
+
+def headline_of(state: State, say: Wording) -> str:
+    """Returns the mission in words."""
+    return say("event.mission.set", mission=state.arena.mission, rounds=state.arena.rounds)
+
+
+def _card(state: State, team: Team, place: int | None, say: Wording) -> Card:
+    row = car_row(state, team, say)
+    gauges = {"sp": (team.car.health, team.full_sp)}
+    for seat in SEATS:
+        person = team.models[seat]
+        gauges[seat] = (person.health, profile_of(person.role).wounds)
+    figures = {"moved": _inches(team.car.moved), "points": row["points"]}
+    # A phase begins before its cars are told how far they may go.
+    if state.playing and team.car.allowance and row["left"] is not None:
+        figures["left"] = _inches(row["left"])
+    return Card(
+        look=_look_of(team, place),
+        place=place,
+        gauges=gauges,
+        figures=figures,
+        lines=[_car_line(state, team, say), _crew_line(state, team, say)],
+        note=", ".join(row["note"]),
+    )
+
+
+def _inches(distance: float) -> int | str:
+    return int(distance) if distance == int(distance) else f"{distance:g}"
+
+
+def _look_of(team: Team, place: int | None) -> Look:
+    if team.out:
+        return "wrecked"
+    return "finished" if place else ""
+
+
+def _car_line(state: State, team: Team, say: Wording) -> str:
+    built = state.garage[team.name]
+    weapons = {"weapon": built.build.weapon, "second": built.build.second}
+    return say("replay.card.car", armour=armour_in_words(built), **weapons)
+
+
+def _crew_line(state: State, team: Team, say: Wording) -> str:
+    return say(
+        "replay.card.crew",
+        members=crew_outside_seats(team, say) or "-",
+        rerolls=state.rerolls[team.name].quality,
+        allies=allies_of(team, state.arena),
+    )

@@ -1,0 +1,58 @@
+"""The replays of a game that shows a card for each car."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+
+from events.base import Event
+from projections.core.wording import Wording
+from projections.replay.cards import CARDS, HEADLINE, Card, CardLabels, fields_of
+from projections.replay.model import Actor, Frame
+from projections.tabletop.staging import Staging
+from projections.tabletop.state import T
+
+_WAITING = Card(look="waiting")
+
+
+class CardStaging(Staging[T]):
+    """Gives each actor a card. It is blank until his car has come onto the table.
+
+    On the stage, a step's first actor is the one who acts, and any other is his target.
+    """
+
+    stage = CARDS
+
+    def __init__(self, final: T, say: Wording) -> None:
+        super().__init__(final, say)
+        self._colours = self.colours()
+        self._labels = self.labels()
+        words = {"of": say("replay.card.of"), "place": say("replay.card.place")}
+        self.scenery = {**self._labels._asdict(), "words": words}
+
+    @abstractmethod
+    def colours(self) -> dict[str, str]:
+        """Returns the colour of each car by its name, in an order that gives nothing away."""
+
+    @abstractmethod
+    def labels(self) -> CardLabels:
+        """Returns the labels of the gauges and figures that this match's cards can have."""
+
+    @abstractmethod
+    def cards(self, state: T) -> Mapping[str, Card]:
+        """Returns the card of each car that is on the table, by its name."""
+
+    @abstractmethod
+    def headline(self, state: T) -> str:
+        """Returns a line about the match as a whole, such as its weather."""
+
+    def actors(self) -> list[Actor]:
+        return [Actor(name, colour) for name, colour in self._colours.items()]
+
+    def frame(self, state: T, event: Event) -> Frame:
+        return self.frame_of(self.cards(state), self.headline(state))
+
+    def frame_of(self, cards: Mapping[str, Card], headline: str) -> Frame:
+        """Returns the frame that shows these cards."""
+        frame: Frame = {HEADLINE: {"text": headline}}
+        for index, name in enumerate(self._colours):
+            frame[str(index)] = fields_of(cards.get(name, _WAITING), self._labels)
+        return frame
