@@ -8,6 +8,7 @@ from projections.core.editions import SiteContents
 from projections.core.slugs import slug
 from projections.core.wording import Wording
 from projections.formula_de.scene import deal_labels, scene
+from projections.formula_de.season_steps import season_steps
 from projections.formula_de.standings import (
     score_spans,
     starters,
@@ -26,6 +27,7 @@ from projections.render.document import (
     Site,
     SiteFile,
     Span,
+    TableBlock,
     Text,
     facts,
     items,
@@ -35,6 +37,7 @@ from projections.render.document import (
     table,
     text,
 )
+from projections.stepper.widget import replaceable, stepper, stepper_files
 from projections.tabletop.archive import match_path
 from projections.tabletop.site import TableSite
 from projections.tabletop.staging import Staging
@@ -58,19 +61,19 @@ class LeagueSite(TableSite[State]):
         self._driver_paths = {name: _driver_path(name) for name in self.state.drivers}
 
     def _states_by_season(self) -> dict[int, State]:
-        """Returns each season's state: at its end or, for the latest season, as it is now.
-
-        Drivers who have been renamed since get their names of today.
-        """
-        name_today = self.state.name_today
-        states = {}
-        for number, label in self.state.season_endings.items():
-            _, _, ended = self.editions_by_round[label].load()
-            ended.season.rename({name: name_today(name) for name in ended.drivers})
-            ended.drivers = {name_today(name): driver for name, driver in ended.drivers.items()}
-            states[number] = ended
+        """Returns each season's state: at its end or, for the latest season, as it is now."""
+        endings = self.state.season_endings
+        states = {number: self._state_after(action) for number, action in endings.items()}
         states[self.state.season.number] = self.state
         return states
+
+    def _state_after(self, action: str) -> State:
+        """Returns the state after an action, in which all drivers have their names of today."""
+        name_today = self.state.name_today
+        _, _, state = self.editions_by_round[action].load()
+        state.season.rename({name: name_today(name) for name in state.drivers})
+        state.drivers = {name_today(name): driver for name, driver in state.drivers.items()}
+        return state
 
     def whole(self) -> Site:
         """Returns the site with all its pages."""
@@ -82,6 +85,7 @@ class LeagueSite(TableSite[State]):
         files = [
             SiteFile("seasons.html", self._list_of_seasons),
             SiteFile("drivers.html", self._list_of_drivers),
+            *stepper_files(),
         ]
         for number in self._seasons:
             files.append(SiteFile(f"seasons/{number}.html", partial(self._season_page, number)))
@@ -132,13 +136,12 @@ class LeagueSite(TableSite[State]):
         leaders = [row.driver for row in starters(state.season)[:_DRIVERS_IN_A_CHART]]
         table_section = section(
             title_of(state, self.say),
-            self._season_table(state.season),
-            *table_key(state, self.say),
+            replaceable(self._season_table(state.season), *table_key(state, self.say)),
             self._chart(state.season, leaders),
         )
-        return present(table_section, *ties_and_prizes(state.season, self.say))
+        return present(table_section, replaceable(*ties_and_prizes(state.season, self.say)))
 
-    def _season_table(self, season: Season) -> Block | None:
+    def _season_table(self, season: Season) -> TableBlock | None:
         race_headings = [self.say("paper.race_column", race=race) for race in season.races]
         header = [
             *self._header("rank", "driver", "net"),
@@ -166,7 +169,15 @@ class LeagueSite(TableSite[State]):
         state = self._seasons[number]
         labels = [race_label(number, race) for race in state.season.races]
         races = section(self.say("view.matches"), self.match_table(labels))
-        return self.page(self.say("view.season", season=number), *self._season_blocks(state), races)
+        # The last race is shown as the season stands, since it may have ended after that race.
+        earlier_states = [self._state_after(self.state.endings[label]) for label in labels[:-1]]
+        steps = season_steps([*earlier_states, state], self._season_table, self.say)
+        return self.page(
+            self.say("view.season", season=number),
+            *self._season_blocks(state),
+            races,
+            stepper(self.say("steps.heading"), steps),
+        )
 
     def _list_of_seasons(self) -> Page:
         links = [

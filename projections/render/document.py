@@ -30,10 +30,12 @@ class Span(Struct):
     href: str = ""
     colour: str = ""
     # "line" is small print on a line of its own, "typed" is a quoted line of a sheet, "die" looks
-    # like a die, and "whole" is kept on one line if it fits.
+    # like a die, and "whole" is kept on one line if it fits. The last four are the stepper's: they
+    # mark what a round has changed, and "spoken" is only for screen readers.
     style: Literal[
-        "", "strong", "stressed", "faint", "code", "loss", "die", "line", "typed", "whole", "struck"
-    ] = ""
+        "", "strong", "stressed", "faint", "code", "loss", "die", "line", "typed", "whole",
+        "struck", "up", "down", "change", "spoken",
+    ] = ""  # fmt: skip
     added: bool = False
 
 

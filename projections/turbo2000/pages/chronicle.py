@@ -9,12 +9,15 @@ from events.common import START
 from events.turbo2000.deals import PartsDelivered
 from events.turbo2000.drivers import ContractAwarded, DriverArrived, DriverRated
 from events.turbo2000.money import MoneyPaid
-from events.turbo2000.teams import PastRanked
+from events.turbo2000.teams import CreditLimitExceeded, PastRanked, TeamHandedOver
 from events.turbo2000.terms import Championship, Kind, split_round
+from events.turbo2000.workshop import PartsBuilt
 from projections.core.editions import Edition
 from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.turbo2000.pages.absences import Excuse, absences
+from projections.turbo2000.pages.common_blocks import ListingTerms
+from projections.turbo2000.reports.listing import ListedTeam, listed_teams
 from projections.turbo2000.reports.race_report import CarReport, car_reports
 from projections.turbo2000.reports.standings import Standings, standings_of
 from projections.turbo2000.state import State
@@ -23,7 +26,7 @@ _MOST_TICKS = 7
 
 
 class RoundSummary(NamedTuple):
-    """A round's race, and the standings and each team's cash after it."""
+    """A round's race, and the standings and the playing teams after it."""
 
     # Its place in the campaign. The opening is 0.
     number: int
@@ -33,6 +36,12 @@ class RoundSummary(NamedTuple):
     cars: list[CarReport]
     standings: Standings
     cash: dict[str, int]
+    teams: dict[str, ListedTeam]
+    terms: ListingTerms
+    # By team, and then by part: how many it built in this round.
+    built: dict[str, dict[str, int]]
+    # The teams that got a new player in this round.
+    handed_over: list[str]
 
 
 class Entry(NamedTuple):
@@ -106,6 +115,7 @@ class Chronicle:
     def _add_round(self, edition: Edition[State], say: Wording) -> None:
         """Adds a round's summary, absences and events, and the levels that teams first reached."""
         before, play, after = edition.load()
+        beyond_limit = [event.team for event in play.all(CreditLimitExceeded)]
         summary = RoundSummary(
             number=len(self.rounds),
             label=play.round,
@@ -114,6 +124,10 @@ class Chronicle:
             cars=car_reports(play, say),
             standings=standings_of(after),
             cash={name: team.cash for name, team in after.teams.items()},
+            teams={team.name: team for team in listed_teams(after)},
+            terms=ListingTerms(after.rules.credit_limit, beyond_limit, after.open_round),
+            built=_parts_built(play),
+            handed_over=[event.team for event in play.all(TeamHandedOver)],
         )
         self.rounds.append(summary)
         if play.round != START:
@@ -162,6 +176,15 @@ class Chronicle:
 
     def _is_over(self, year: int) -> bool:
         return year in self.past_years or self.years[year].final
+
+
+def _parts_built(play: Play) -> dict[str, dict[str, int]]:
+    """Returns, by team and then by part, how many were built in a round."""
+    built: dict[str, dict[str, int]] = {}
+    for event in play.all(PartsBuilt):
+        parts = built.setdefault(event.team, {})
+        parts[event.part] = parts.get(event.part, 0) + event.quantity
+    return built
 
 
 def round_ticks(rounds: list[RoundSummary]) -> list[tuple[float, str]]:

@@ -1,6 +1,7 @@
 """Pieces that the gazette and other pages share."""
 
 import math
+from typing import NamedTuple
 
 from events.turbo2000.terms import KINDS, Championship, split_round
 from projections.render.document import (
@@ -26,6 +27,15 @@ from projections.turbo2000.wording.races import race_rows
 
 NEXT_RACE_ANCHOR = "next-race"
 _MOST_TEAMS_IN_ONE_COLUMN = 5
+
+
+class ListingTerms(NamedTuple):
+    """What a team's listing is set against after a round."""
+
+    standard_credit_limit: int
+    # The teams that are beyond their credit limit.
+    beyond_limit: list[str]
+    open_round: str
 
 
 def _championship(standings: Standings, kind: Championship, names: Names) -> Section | None:
@@ -96,19 +106,25 @@ def next_race(next_round: NextRound, names: Names) -> Section | None:
 
 
 def team_facts(team: ListedTeam, issue: Issue, names: Names) -> Facts:
+    """Shows a team as this gazette lists it."""
+    terms = ListingTerms(issue.standard_credit_limit, issue.beyond_limit, issue.next.round)
+    return belongings(team, terms, names)
+
+
+def belongings(team: ListedTeam, terms: ListingTerms, names: Names) -> Facts:
     """Shows a team's cash, drivers, parts, development and conditions."""
     say = names.say
     cash = [text("DM ", names.amount(team.cash))]
-    if team.credit_limit != issue.standard_credit_limit:
+    if team.credit_limit != terms.standard_credit_limit:
         cash.append(text(say("gazette.teams.credit", limit=team.credit_limit)))
-    if team.name in issue.beyond_limit:
+    if team.name in terms.beyond_limit:
         cash.append(text(Span(say("gazette.teams.beyond"), style="loss")))
     levels = [
         text(f"{kind}{development.level}\xa0", Span(development.digits, style="code"))
         for kind, development in team.development.items()
     ]
     parts = [Span(part, style="whole") for part in stock_items(team.stock)]
-    next_year = split_round(issue.next.round).year + 1
+    next_year = split_round(terms.open_round).year + 1
     return facts(
         (say("gazette.teams.cash"), joined(cash)),
         (say("gazette.teams.drivers"), _with_salaries(team.drivers, names) or say("term.none")),

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from projections.render.charts import Chart, Line, Point
 from projections.render.document import (
+    Block,
     Figure,
     Loose,
     Page,
@@ -19,9 +20,11 @@ from projections.render.document import (
     table,
     text,
 )
+from projections.stepper.widget import replaceable, stepper
 from projections.turbo2000.pages import common_blocks
 from projections.turbo2000.pages.chronicle import Chronicle, RoundSummary, YearRank, round_ticks
 from projections.turbo2000.pages.names import DOT, Names, year_path
+from projections.turbo2000.pages.standings_steps import championship_steps, eternal_steps
 from projections.turbo2000.reports.standings import PRINTED_ORDER
 
 _MOST_DRIVERS_IN_CHART = 12
@@ -77,10 +80,21 @@ def year_page(chronicle: Chronicle, year: int, names: Names) -> Page:
             section(say("paper.races"), calendar(races, names)),
             section(say("paper.title_race"), chart),
         ),
-        common_blocks.championships(standings, names),
+        *_championships(chronicle, year, names),
     )
     title = say("paper.year", year=year)
     return Page(title, text(say("paper.season")), blocks, _year_links(chronicle, names))
+
+
+def _championships(chronicle: Chronicle, year: int, names: Names) -> list[Block]:
+    """Shows a year's latest standings, and the stepper that replaces them."""
+    latest = common_blocks.championships(chronicle.years[year], names)
+    if latest is None:
+        return []
+    return present(
+        section(latest.title, replaceable(*latest.blocks)),
+        stepper(names.say("steps.championships"), championship_steps(chronicle, year, names)),
+    )
 
 
 def _points_after(summary: RoundSummary, driver: str) -> int:
@@ -133,15 +147,16 @@ def _year_links(chronicle: Chronicle, names: Names) -> list[Span]:
 
 
 def eternal_page(chronicle: Chronicle, names: Names) -> Page:
-    """Makes the page of the eternal list: as a chart, as it stands today, and year by year."""
+    """Makes the page of the eternal list: as a chart, round by round, and year by year."""
     say = names.say
     today = chronicle.rounds[-1].standings.eternal
     blocks = present(
         columns(
             section(say("paper.over_the_years"), _eternal_chart(chronicle, names)),
-            section(say("paper.today"), common_blocks.eternal_table(today, names)),
+            section(say("paper.today"), replaceable(common_blocks.eternal_table(today, names))),
         ),
         section(say("paper.year_by_year"), _eternal_by_year(chronicle, names)),
+        stepper(say("steps.heading"), eternal_steps(chronicle, names)),
     )
     if not blocks:
         blocks = [nothing_yet(names)]

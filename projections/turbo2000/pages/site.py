@@ -27,6 +27,7 @@ from projections.render.document import (
     section,
     text,
 )
+from projections.stepper.widget import stepper_files
 from projections.turbo2000.pages import common_blocks, history, race, records
 from projections.turbo2000.pages.chronicle import Chronicle
 from projections.turbo2000.pages.driver_pages import DriverPages
@@ -85,6 +86,7 @@ class _Pages:
         for driver in self.chronicle.ratings:
             yield SiteFile(driver_path(driver), partial(self.drivers.page, driver))
         yield from self._year_files()
+        yield from stepper_files()
         yield SiteFile(script_path(), form_script)
         # Forms of earlier releases load the script from here. If a browser still has such a form
         # in its cache, the script reloads it.

@@ -23,6 +23,7 @@ from projections.render.document import (
     table,
     text,
 )
+from projections.stepper.widget import replaceable, stepper
 from projections.turbo2000.pages import common_blocks
 from projections.turbo2000.pages.absences import Excuse
 from projections.turbo2000.pages.careers import (
@@ -36,6 +37,7 @@ from projections.turbo2000.pages.careers import (
 )
 from projections.turbo2000.pages.chronicle import Chronicle, Entry, round_ticks
 from projections.turbo2000.pages.names import Names, form_path
+from projections.turbo2000.pages.team_steps import TeamSteps
 from projections.turbo2000.reports.finances import purpose_in_words
 from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.round_paths import event_link
@@ -51,6 +53,7 @@ class TeamPages:
         self._latest = latest
         self._names = names
         self._say = names.say
+        self._steps = TeamSteps(chronicle, names)
         self._playing_teams = {team.name: team for team in latest.teams}
         self._ranks = {row.team: row for row in latest.standings.eternal}
         self._entries: dict[str, list[Entry]] = {team: [] for team in self._ranks}
@@ -58,7 +61,7 @@ class TeamPages:
             self._entries[entry.car.team].append(entry)
 
     def page(self, team: str) -> Page:
-        """Makes a team's page: how it stands today, its results, development and bank statement."""
+        """Makes a team's page: what it had after each round, its results and its bank statement."""
         say = self._say
         names = self._names
         entries = self._entries[team]
@@ -73,6 +76,7 @@ class TeamPages:
             section_by_year(say("paper.no_car.title"), self._absence_tables(team), names),
             section(say("paper.levels"), self._levels_reached(team)),
             section_by_year(say("paper.statement"), self._statement_tables(team), names),
+            stepper(say("steps.heading"), self._steps.of(team)),
         )
         row = self._ranks[team]
         rank = say("paper.eternal_rank", rank=row.rank, points=row.points)
@@ -82,10 +86,10 @@ class TeamPages:
     def _today(self, team: str) -> list[Block]:
         """Shows what a team has, with a button for its order form, or that it has withdrawn."""
         if team not in self._playing_teams:
-            return [Prose(text(self._say("event.team.withdrew", team=team)))]
+            return present(replaceable(Prose(text(self._say("event.team.withdrew", team=team)))))
         belongings = common_blocks.team_facts(self._playing_teams[team], self._latest, self._names)
         form_link = Span(self._say("paper.fill_in", round=self._latest.next.round), form_path(team))
-        return [belongings, Prose(text(form_link), "buttons")]
+        return present(replaceable(belongings), Prose(text(form_link), "buttons"))
 
     def _cash_chart(self, team: str) -> Figure | None:
         """Draws a team's cash after each round. Returns None until there are two rounds to show."""
