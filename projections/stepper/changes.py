@@ -39,10 +39,10 @@ class Changes:
         words = self._say("stepper.down", places=places)
         return [Span(f" {places}", style="down"), Span(f" {words}", style="spoken")]
 
-    def score(self, row: Ranked) -> Span:
+    def score(self, row: Ranked) -> Span | None:
         """Shows what a row has added to its score. One that is new has added all of it."""
         if not self._before:
-            return gain(0, self._say)
+            return None
         score_before = self._before[row.name].score if row.name in self._before else 0
         return gain(row.score - score_before, self._say)
 
@@ -55,14 +55,15 @@ class Changes:
         for cells, row in zip(table.rows, ranking, strict=True):
             cells[_NAME_COLUMN] += self.places(row)
             gained = self.score(row)
-            gained.text = gained.text.ljust(_GAIN_LETTERS, "\N{FIGURE SPACE}")
-            cells[_SCORE_COLUMN].append(gained)
+            digits = gained.text if gained else " "
+            filled_up = digits.ljust(_GAIN_LETTERS, "\N{FIGURE SPACE}")
+            cells[_SCORE_COLUMN].append(Span(filled_up, style="change"))
 
 
-def gain(amount: int, say: Wording) -> Span:
-    """Shows a gain or a loss with its sign. For 0 the span is blank."""
+def gain(amount: int, say: Wording) -> Span | None:
+    """Shows a gain or a loss with its sign, or returns None for 0."""
     if amount == 0:
-        return Span(" ", style="change")
+        return None
     digits = say.number(amount, signed=True).replace("-", "\N{MINUS SIGN}")
     return Span(f" {digits}", style="change")
 

@@ -44,9 +44,10 @@ class TeamSteps:
         say = self._say
         listing = summary.teams[team]
         belongings = common_blocks.belongings(listing, summary.terms, self._names)
-        _, cash = belongings.rows[0]
-        # The gain follows the two spans "DM" and the amount, before any remark on credit.
-        cash.insert(2, gain(self._cash_gained(team, summary), say))
+        if gained := gain(self._cash_gained(team, summary), say):
+            _, cash = belongings.rows[0]
+            # The gain follows the two spans "DM" and the amount, before any remark on credit.
+            cash.insert(2, gained)
         belongings.rows += self._round_facts(team, summary).rows
         blocks: list[Block] = [belongings]
         rank = self._ranks[summary.number][team].rank
