@@ -74,7 +74,10 @@ def test_markup_stays_text(awkward):
     pages = pages_in(awkward.folder.with_name("site"))
     for path, page in pages.items():
         assert page.count("img") == page.count("b") == 0, path
-        assert page.count("script") == {"forms": 3, "replay": 2}.get(path.parent.name, 0), path
+        scripts = {"forms": 3, "replay": 2}.get(path.parent.name, 0)
+        if "stepper" in page.values("id"):
+            scripts += 2
+        assert page.count("script") == scripts, path
     gazette = awkward("gazette", "--edition", 1, "--format", "html")
     assert Html(gazette).text.count(MARKUP) == 2
     assert NAME in Html(re.search(r"(?s)<svg.*?</svg>", gazette)[0]).text

@@ -3,6 +3,7 @@
 import pytest
 
 from ledger import Campaign
+from tests.needs import slow
 from tests.site.pages import CLIPPED, NAME, follow
 
 MOVING_ROWS = "document.getAnimations().length"
@@ -53,7 +54,7 @@ def test_a_reader_moves_through_the_eternal_list(sites, tab, axe):
     assert tab.url.endswith("/gazettes/1-2.html")
 
 
-@pytest.mark.slow
+@slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_every_step_fits_a_phone_and_keeps_the_buttons_in_place(sites, tab, axe, scheme):
     tab.emulate_media(reduced_motion="reduce", color_scheme=scheme)
@@ -68,7 +69,7 @@ def test_every_step_fits_a_phone_and_keeps_the_buttons_in_place(sites, tab, axe,
             assert tab.evaluate(CLIPPED) == []
 
 
-@pytest.mark.slow
+@slow
 def test_a_name_with_markup_stays_text_in_every_step(sites, tab):
     [path] = (sites["awkward"] / "teams").glob("team-m*.html")
     tab.goto(f"{path.as_uri()}#round=start")
@@ -79,7 +80,7 @@ def test_a_name_with_markup_stays_text_in_every_step(sites, tab):
     assert tab.locator("main b, main img").count() == 0
 
 
-@pytest.mark.slow
+@slow
 def test_without_javascript_the_page_shows_the_latest_round_and_no_control(sites, browser):
     with browser.new_context(java_script_enabled=False) as context:
         tab = context.new_page()

@@ -66,11 +66,11 @@ def facts_in(step):
     return {label.text(): value.text().replace("\xa0", " ") for label, value in pairs}
 
 
-@pytest.fixture(scope="module")
-def published(tmp_path_factory):
-    """Gives a campaign with amendments, handovers and withdrawals, its site and its rounds."""
+@pytest.fixture(scope="module", params=["turbo2000-1", "turbo2000-1-faults"])
+def published(request, tmp_path_factory):
+    """Gives each of some frozen campaigns in turn, with its site and its rounds."""
     root = tmp_path_factory.mktemp("steps")
-    campaign = Campaign(thaw("turbo2000-1", root / "club"))
+    campaign = Campaign(thaw(request.param, root / "club"))
     campaign.publish(root / "site", lang="en")
     return campaign, root / "site", [gazette["round"] for gazette in campaign.gazettes()]
 
@@ -78,9 +78,9 @@ def published(tmp_path_factory):
 def test_the_eternal_list_of_each_round_is_that_of_the_standings(published):
     campaign, site, rounds = published
     steps = steps_on(site / "eternal.html")
-    assert list(steps) == rounds
+    assert list(steps) == [label for label in rounds if campaign.participants(label)]
     before = []
-    for label in rounds:
+    for label in steps:
         rows = campaign.standings(label).data["eternal"]
         assert rows_in(steps[label], "eternal") == expected_rows(rows, before, "team"), label
         assert steps[label].text().count("(withdrawn)") == sum(row["withdrawn"] for row in rows)
@@ -100,7 +100,7 @@ def test_each_championship_of_each_round_is_that_of_the_standings(published):
             assert ("Prize" in step.text()) == standings["final"]
             before = standings["championships"]
             checked.add(label)
-    assert checked >= set(rounds[1:-1])
+    assert checked >= set(rounds[1:])
 
 
 def test_a_teams_cash_parts_and_drivers_are_those_of_the_state(published):
@@ -117,7 +117,9 @@ def test_a_teams_cash_parts_and_drivers_are_those_of_the_state(published):
             gained = sum(number_in(mark.text()) for mark in step.css_first("dd").css(".change"))
             assert gained == listed["cash"] - cash_before.get(listed["name"], listed["cash"])
             cash_before[listed["name"]] = listed["cash"]
-            parts = [f"{count} {part}".removeprefix("1 ") for part, count in listed["stock"].items()]
+            parts = [
+                f"{count} {part}".removeprefix("1 ") for part, count in listed["stock"].items()
+            ]
             assert shown["Parts"] == (", ".join(parts) or "none")
             contracts = [
                 (contract["driver"], str(contract["rating"]), f"{contract['salary']:,}")
@@ -131,7 +133,6 @@ def test_a_teams_cash_parts_and_drivers_are_those_of_the_state(published):
     ("event_type", "words"),
     [
         ("parts.built", "Just built"),
-        ("team.handed_over", "has a new player"),
         ("team.withdrew", "has left the game"),
         ("team.beyond_limit", "BEYOND ITS CREDIT LIMIT"),
     ],
@@ -143,12 +144,24 @@ def test_a_teams_step_tells_what_befell_it_in_just_that_round(published, event_t
         for label, step in steps_on(site / f"teams/team-{slug(name)}.html").items():
             if words in step.text():
                 told.add((name, label))
-    happened = {(event["team"], event["round"]) for event in campaign.events(type=event_type)}
-    assert told == happened != set()
+    events = [event for event in campaign.events(type=event_type) if event["round"] != "start"]
+    assert told == {(event["team"], event["round"]) for event in events}
+
+
+def test_a_team_that_was_handed_over_keeps_its_past(pitbook, tmp_path):
+    pitbook.init(team("Ford")).play()
+    new_player = {"player": "Max", "address": "max@example.org"}
+    pitbook.play(master=table("[[handover]]", team="Ford", reason="a move abroad", **new_player))
+    pitbook("publish", tmp_path / "site")
+    steps = steps_on(tmp_path / "site/teams/team-ford.html")
+    is_told = {label: "has a new player" in step.text() for label, step in steps.items()}
+    assert is_told == {"start": False, "1/1": False, "1/2": True}
 
 
 def test_a_year_that_was_taken_over_starts_with_the_points_carried_over(pitbook, tmp_path):
-    setup = table("", round="3/4") + team("Ford", eternal=40) + driver("Jones", 10, "Ford", points=7)
+    setup = (
+        table("", round="3/4") + team("Ford", eternal=40) + driver("Jones", 10, "Ford", points=7)
+    )
     pitbook.init(setup)
     pitbook("publish", site := tmp_path / "site")
     assert steps_on(site / "eternal.html") == steps_on(site / "teams/team-ford.html") == {}

@@ -8,8 +8,9 @@ from projections.stepper.changes import Changes, leaders_in_words
 from projections.stepper.widget import Step
 from projections.turbo2000.pages import common_blocks
 from projections.turbo2000.pages.chronicle import Chronicle, RoundSummary
-from projections.turbo2000.pages.names import Names, round_path
+from projections.turbo2000.pages.names import Names
 from projections.turbo2000.reports.standings import PRINTED_ORDER, Standings
+from projections.turbo2000.round_paths import round_path
 
 
 def round_step(summary: RoundSummary, spoken: str, blocks: list[Block], names: Names) -> Step:
