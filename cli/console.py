@@ -21,6 +21,12 @@ _UNSAFE_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 lang_option = click.option(
     "--lang", type=click.Choice(ALL_LANGUAGES), help="Default: the campaign's language."
 )
+edition_option = click.option(
+    "--edition",
+    type=int,
+    metavar="N",
+    help="Which version of a corrected round. 1 is the first one. Default: the latest.",
+)
 seed_option = click.option(
     "--seed",
     metavar="HEX",

@@ -8,6 +8,7 @@ import click
 from cli.console import (
     PATH,
     count_given,
+    edition_option,
     lang_option,
     open_campaign,
 )
@@ -25,6 +26,7 @@ from cli.progress_bar import progress_bar
     "--event", type=int, metavar="SEQ", help="Explain one event. `pitbook log` shows its number."
 )
 @lang_option
+@edition_option
 @output_options()
 def explain(
     round_label: str | None,
@@ -32,6 +34,7 @@ def explain(
     team: str | None,
     event: int | None,
     lang: str | None,
+    edition: int | None,
     output: Output,
 ) -> None:
     """Explain a result: which order, rule and dice led to it.
@@ -42,11 +45,14 @@ def explain(
     \b
     Examples:
       pitbook explain 2/3 --driver Prost
+      pitbook explain 2/3 --team Ford --edition 1
       pitbook explain m1 --team Red
     """
     if count_given(driver, team, event) > 1:
         raise click.UsageError("Give only one of --driver, --team and --event.")
-    answer = open_campaign().explain(round_label, driver=driver, team=team, event=event, lang=lang)
+    answer = open_campaign().explain(
+        round_label, driver=driver, team=team, event=event, lang=lang, edition=edition
+    )
     output.show(answer)
 
 

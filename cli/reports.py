@@ -13,6 +13,7 @@ import click
 from cli.console import (
     PATH,
     at_option,
+    edition_option,
     lang_option,
     open_campaign,
     warn,
@@ -24,12 +25,7 @@ from cli.progress_bar import progress_bar
 @click.command()
 @click.argument("round_label", metavar="[ROUND]", required=False)
 @lang_option
-@click.option(
-    "--edition",
-    type=int,
-    metavar="N",
-    help="Which version of a corrected gazette. 1 is the first one printed.",
-)
+@edition_option
 @output_options(("text", "json", "html", "pdf"))
 def gazette(round_label: str | None, lang: str | None, edition: int | None, output: Output) -> None:
     """Print any gazette again, exactly as it was.
@@ -118,15 +114,17 @@ def preview(port: int, tools: bool, lang: str | None) -> None:
 @click.command()
 @at_option
 @lang_option
+@edition_option
 @output_options()
-def standings(at: str | None, lang: str | None, output: Output) -> None:
+def standings(at: str | None, lang: str | None, edition: int | None, output: Output) -> None:
     """Show the standings, now or after an earlier round.
 
     \b
-    Example:
+    Examples:
       pitbook standings --at 1/6
+      pitbook standings --at 1/6 --edition 1
     """
-    output.show(open_campaign().standings(at, lang=lang))
+    output.show(open_campaign().standings(at, lang=lang, edition=edition))
 
 
 @click.command()

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from events.names import name_key
 from ledger.campaign.opened import OpenedLog, reads
+from ledger.core.play_ref import PlayRef
 from projections.core.known_names import participant_named
-from projections.core.report import Report
+from projections.core.report import Report, with_warnings
 from projections.core.wording import Wording
 from projections.core.wording.errors import error_for
 
@@ -76,12 +77,18 @@ class Reading(OpenedLog):
         return sorted(self._history.refresh().state(at).participants(), key=name_key)
 
     @reads
-    def standings(self, at: str | None = None, *, lang: str | None = None) -> Report:
-        """Returns the standings after a round."""
+    def standings(
+        self, at: str | None = None, *, lang: str | None = None, edition: int | None = None
+    ) -> Report:
+        """Returns the standings after a round.
+
+        An earlier `edition` gives the report as it was then, with a warning that it is superseded.
+        """
         history = self._history.refresh()
-        return history.game.reports.standings(
-            history.state(at), history.wording(lang, history.ref(at))
-        )
+        ref = history.ref(at, edition)
+        say = history.wording(lang, ref)
+        report = history.game.reports.standings(history.state_after(ref), say)
+        return with_warnings(report, *self._warnings_on_edition(ref, say))
 
     @reads
     def rules(self, at: str | None = None, *, lang: str | None = None) -> Report:
@@ -112,14 +119,18 @@ class Reading(OpenedLog):
         team: str | None = None,
         type: str | None = None,
         lang: str | None = None,
+        edition: int | None = None,
     ) -> Iterator[dict[str, Any]]:
-        """Yields the events in force as they are logged, with `seq`, `round` and `words` added."""
+        """Yields the events in force as they are logged, with `seq`, `round` and `words` added.
+
+        With `edition`, they are those of that edition of the round, by default of the last round.
+        """
         from projections.core import event_listing
 
         history = self._history.refresh()
         refs = [ref for ref in history.refs if not history.is_superseded(ref)]
-        if round is not None:
-            refs = history.refs_named(round)
+        if round is not None or edition is not None:
+            refs = history.refs_named(round, edition)
         lang = history.wording(lang).lang
         listing = event_listing.listing(
             ((history.play(ref), history.wording(lang, ref)) for ref in refs),
@@ -144,22 +155,40 @@ class Reading(OpenedLog):
         team: str | None = None,
         event: int | None = None,
         lang: str | None = None,
+        edition: int | None = None,
     ) -> Report:
-        """Says why a round went as it did for one driver or team, or why an event happened."""
+        """Says why a round went as it did for one driver or team, or why an event happened.
+
+        An earlier `edition` gives the report as it was then, with a warning that it is superseded.
+        """
         from projections.core.story import Question
 
         subjects = [subject for subject in (driver, team, event) if subject is not None]
         if len(subjects) > 1:
             raise error_for("report.one_subject")
         history = self._history.refresh()
-        ref = history.ref(round) if event is None else history.ref_with(round, event)
+        ref = (
+            history.ref(round, edition)
+            if event is None
+            else history.ref_with(round, event, edition)
+        )
+        say = history.wording(lang, ref)
+        warnings = [] if edition is None else self._warnings_on_edition(ref, say)
+        # An edition that is asked for by its number keeps its text, as a gazette does.
+        is_marked_in_text = history.is_superseded(ref) and not warnings
         # If `round` was given but is not the name of the round found, it names a match.
         whole_match = round not in (None, ref.round)
         name, role = (team, "team") if driver is None else (driver, "driver")
-        question = Question(name, role, event, history.is_superseded(ref), whole_match)
-        return history.game.reports.explain(
-            *history.load(ref), question, history.wording(lang, ref)
-        )
+        question = Question(name, role, event, is_marked_in_text, whole_match)
+        report = history.game.reports.explain(*history.load(ref), question, say)
+        return with_warnings(report, *warnings)
+
+    def _warnings_on_edition(self, ref: PlayRef, say: Wording) -> list[str]:
+        """Returns a warning if a later edition has replaced this play, and otherwise none."""
+        latest = len(self._history.editions(ref.round))
+        if ref.edition == latest:
+            return []
+        return [say("explain.earlier_edition", edition=ref.edition, latest=latest)]
 
     def _paper(
         self, round: str | None, lang: str | None, edition: int | None

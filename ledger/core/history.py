@@ -155,15 +155,18 @@ class History(Generic[S]):
         match_span = self.state().span_of(name)
         return match_span[-1] if match_span else None
 
-    def refs_named(self, label: str | None) -> list[PlayRef]:
+    def refs_named(self, label: str | None, edition: int | None = None) -> list[PlayRef]:
         """Returns the play of the round `label` or, if that names a match, its plays in order."""
-        last = self.ref(label)
+        last = self.ref(label, edition)
         match_span = self.state().span_of(label) if label and label != last.round else None
         if not match_span:
             return [last]
-        first = self.ref(match_span[0])
-        later = takewhile(lambda ref: ref is not first, chain([last], last.lineage()))
-        return [first, *reversed(list(later))]
+        refs = []
+        for ref in chain([last], last.lineage()):
+            refs.append(ref)
+            if ref.round == match_span[0]:
+                break
+        return refs[::-1]
 
     def undoable(self, ref: PlayRef) -> PlayRef | None:
         """Returns the play that would be cancelled if an undo came after `ref`, or None.
@@ -179,17 +182,26 @@ class History(Generic[S]):
         """Returns the round that the round `label` undoes, or "" if `label` is no undo."""
         return self.editions(label)[0].commit.header.retracted_by(label)
 
-    def ref_with(self, label: str | None, seq: int) -> PlayRef:
+    def ref_with(self, label: str | None, seq: int, edition: int | None = None) -> PlayRef:
         """Returns the play that holds the event number `seq`, even a superseded play.
 
-        If `label` names a round or a match, it raises unless the event belongs to that.
+        If `label` names a round or a match, it raises unless the event belongs to that. With
+        `edition`, the event must also belong to that edition.
         """
-        wanted = self.ref(label)
         holder = next((ref for ref in self.refs if ref.round and ref.holds(seq)), None)
         if holder and label is None:
-            return holder
-        if holder and any(ref.round == holder.round for ref in self.refs_named(label)):
-            return holder
+            label = holder.round
+        wanted = self.ref(label, edition)
+        named_refs = self.refs_named(label, edition)
+        if holder and any(ref.round == holder.round for ref in named_refs):
+            if edition is None or any(ref is holder for ref in named_refs):
+                return holder
+            raise error_for(
+                "history.event_in_other_edition",
+                event=seq,
+                round=holder.round,
+                edition=holder.edition,
+            )
         last_seq = wanted.first_seq + wanted.span.events - 1
         raise error_for(
             "history.event_elsewhere" if holder else "history.no_such_event",

@@ -38,24 +38,32 @@ def _answer(label: str) -> dict[str, Any] | None:
     """Returns the explanation that the address asks for, with its steps in chapters, or None."""
     campaign = current.campaign()
     lang = current.wording().lang
+    edition = request.args.get("edition", type=int)
     role, _, name = request.args.get("about", "").partition(":")
     if action_number := request.args.get("action", "").strip():
-        report = campaign.explain(action_number, lang=lang)
+        report = campaign.explain(action_number, lang=lang, edition=edition)
     elif role == "driver":
-        report = campaign.explain(label, driver=name, lang=lang)
+        report = campaign.explain(label, driver=name, lang=lang, edition=edition)
     elif role == "team":
-        report = campaign.explain(label, team=name, lang=lang)
+        report = campaign.explain(label, team=name, lang=lang, edition=edition)
     else:
         return None
+    answered_round = report.data["round"]
     if campaign.kind == "mail":
-        _leave_out_hashes(report.data["steps"], report.data["round"])
+        _leave_out_hashes(report.data["steps"], answered_round, edition)
+    latest_edition = campaign.gazette(answered_round).data["edition"]
     chapters = groupby(report.data["steps"], lambda step: step["chapter"])
-    return {**report.data, "chapters": [(title, list(steps)) for title, steps in chapters]}
+    return {
+        **report.data,
+        "chapters": [(title, list(steps)) for title, steps in chapters],
+        "edition": edition if edition else latest_edition,
+        "latest_edition": latest_edition,
+    }
 
 
-def _leave_out_hashes(steps: list[dict[str, Any]], label: str) -> None:
+def _leave_out_hashes(steps: list[dict[str, Any]], label: str, edition: int | None) -> None:
     """Words anew each step that tells of a sheet's arrival, since that has the sheet's hash."""
-    sheets = current.campaign().events(label, type="sheet.received")
+    sheets = current.campaign().events(label, type="sheet.received", edition=edition)
     teams_by_seq = {sheet["seq"]: sheet["team"] for sheet in sheets}
     for step in steps:
         if step["seq"] in teams_by_seq:

@@ -21,6 +21,10 @@ class ChosenRound(NamedTuple):
         return str(self.gazettes[self.place]["round"])
 
     @property
+    def editions(self) -> int:
+        return int(self.gazettes[self.place]["editions"])
+
+    @property
     def earlier(self) -> str | None:
         return self.gazettes[self.place - 1]["round"] if self.place > 0 else None
 

@@ -1,6 +1,6 @@
 """The standings after any round."""
 
-from flask import render_template
+from flask import abort, render_template, request
 
 from cli.ui import current
 from cli.ui.screens.history.blueprint import chosen_round, screen
@@ -9,7 +9,15 @@ from cli.ui.screens.history.blueprint import chosen_round, screen
 @screen.get("")
 def show() -> str:
     chosen = chosen_round()
-    standings = current.campaign().standings(chosen.label, lang=current.wording().lang)
+    edition = request.args.get("edition", chosen.editions, type=int)
+    if not 1 <= edition <= chosen.editions:
+        abort(404)
+    lang = current.wording().lang
+    standings = current.campaign().standings(chosen.label, lang=lang, edition=edition)
     if current.open_campaign().kind == "mail":
-        return render_template("history/standings.html", chosen=chosen, standings=standings.data)
-    return render_template("history/table_standings.html", chosen=chosen, tables=standings.html())
+        return render_template(
+            "history/standings.html", chosen=chosen, edition=edition, standings=standings.data
+        )
+    return render_template(
+        "history/table_standings.html", chosen=chosen, edition=edition, tables=standings.html()
+    )
