@@ -1,13 +1,15 @@
 """Says which files a campaign's site has, and makes the content of each. Knows no game."""
 
+from collections import defaultdict
 from functools import partial
 from typing import Generic
 
 from ledger.core.history import History
+from ledger.core.play_ref import PlayRef
 from ledger.core.progress import Progress
 from ledger.output.zipping import zipped
 from ledger.store.commits import file_name
-from projections.core.editions import Edition, SiteContents
+from projections.core.editions import Edition, EditionPair, LoggedAmendment, SiteContents
 from projections.core.fold import S
 from projections.core.wording import Wording
 from projections.render.document import Page, SiteFile
@@ -49,30 +51,38 @@ class SiteMaker(Generic[S]):
     def _contents(self) -> SiteContents[S]:
         state = self.history.open_state()
         announcements = self.history.announcements(state.open_round)
-        return SiteContents(self._editions(), state, announcements, self.seal)
+        return SiteContents(self._editions(), state, announcements, self.seal, self._amendments())
 
     def _editions(self) -> list[Edition[S]]:
-        """Returns all editions, superseded ones too, of each round that is in force.
+        """Returns all editions, superseded ones too, of each round that is in force."""
+        history = self.history
+        return [self._edition(ref) for label in history.in_force for ref in history.editions(label)]
 
-        Their plays and gazettes are given as functions, so that none is loaded until it is needed.
-        """
+    def _amendments(self) -> list[LoggedAmendment[S]]:
+        """Returns each commit that has played rounds again, with their old and new editions."""
+        pairs_by_commit = defaultdict(list)
+        for ref in self.history.refs:
+            if ref.round and ref.edition > 1:
+                replaced = self.history.ref(ref.round, ref.edition - 1)
+                pair = EditionPair(self._edition(replaced), self._edition(ref))
+                pairs_by_commit[ref.commit.number].append(pair)
+        return [LoggedAmendment(commit, pairs) for commit, pairs in pairs_by_commit.items()]
+
+    def _edition(self, ref: PlayRef) -> Edition[S]:
+        """Returns a play as an edition, whose functions load nothing until it is needed."""
         history = self.history
         lang = self.say.lang
-        editions = []
-        for label, latest in history.in_force.items():
-            for ref in history.editions(label):
-                edition = Edition(
-                    round=label,
-                    number=ref.edition,
-                    editions=latest.edition,
-                    key=ref.key,
-                    load=partial(history.load, ref),
-                    wording=partial(history.wording, lang, ref),
-                    gazette=partial(history.gazette, ref, lang),
-                    paper=partial(history.paper, ref, lang),
-                )
-                editions.append(edition)
-        return editions
+        return Edition(
+            round=ref.round,
+            number=ref.edition,
+            editions=len(history.editions(ref.round)),
+            key=ref.key,
+            load=partial(history.load, ref),
+            wording=partial(history.wording, lang, ref),
+            gazette=partial(history.gazette, ref, lang),
+            paper=partial(history.paper, ref, lang),
+            play=partial(history.play, ref),
+        )
 
     def _zipped_log(self) -> bytes:
         log = self.history.log

@@ -57,10 +57,10 @@ def input_changes(old: Sequence[Event], new: Sequence[Event], say: Wording) -> l
 
     changes = []
     for event in removed:
-        sentence = say("amend.removed", text=_in_distinct_words(event, added, say))
+        sentence = say("amend.removed", text=in_distinct_words(event, added, say))
         changes.append(InputChange("removed", event, sentence))
     for event in added:
-        sentence = say("amend.added", text=_in_distinct_words(event, removed, say))
+        sentence = say("amend.added", text=in_distinct_words(event, removed, say))
         changes.append(InputChange("added", event, sentence))
     for old_event, new_event in zip(kept_in_old_order, kept_in_new_order, strict=True):
         if _content(old_event) != _content(new_event):
@@ -93,7 +93,7 @@ def _compare(inputs: list[Event], other_inputs: list[Event]) -> _Comparison:
     return comparison
 
 
-def _in_distinct_words(event: Event, counterparts: list[Event], say: Wording) -> str:
+def in_distinct_words(event: Event, counterparts: list[Event], say: Wording) -> str:
     """Words an event so that it can be told apart from its counterparts in the other play.
 
     If one of them would get the same sentence, the fields that differ are added in brackets.

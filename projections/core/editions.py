@@ -27,6 +27,27 @@ class Edition(NamedTuple, Generic[S]):
     wording: Callable[[], Wording]
     gazette: Callable[[], Report]
     paper: Callable[[], Page]
+    # This returns the play alone, which is quicker than `load`.
+    play: Callable[[], Play]
+
+
+class EditionPair(NamedTuple, Generic[S]):
+    """An edition that an amendment has made, beside the one that it has replaced."""
+
+    old: Edition[S]
+    new: Edition[S]
+
+
+class LoggedAmendment(NamedTuple, Generic[S]):
+    """One commit that has played rounds again. It has a pair for each round, in their order."""
+
+    commit: int
+    pairs: Sequence[EditionPair[S]]
+
+    @property
+    def anchor(self) -> str:
+        """The id of this amendment's section, on each page that tells of it."""
+        return f"correction-{self.commit}"
 
 
 class SiteContents(NamedTuple, Generic[S]):
@@ -39,3 +60,5 @@ class SiteContents(NamedTuple, Generic[S]):
     announced: Sequence[Announcement]
     # The seal of the log's last commit.
     seal: str
+    # All amendments, oldest first. An undo may since have taken some of their rounds back.
+    amendments: Sequence[LoggedAmendment[S]] = ()

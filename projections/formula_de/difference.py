@@ -14,7 +14,7 @@ from projections.formula_de.state.model import State
 from projections.render.document import items, present, section
 from projections.tabletop.view import View, listing
 
-_FIGURES = ("rank", "net", "gross", "xp", "free_plays")
+FIGURES = ("rank", "net", "gross", "xp", "free_plays")
 # Each driver's latest figures, by season and name.
 Figures = defaultdict[tuple[int, str], dict[str, int]]
 
@@ -55,7 +55,7 @@ class Difference:
             after = self._new_figures[season, name]
             if before != after:
                 changes.append({"season": season, "driver": name, "old": before, "new": after})
-                cells = {key: _change(before.get(key), after.get(key)) for key in _FIGURES}
+                cells = {key: _change(before.get(key), after.get(key)) for key in FIGURES}
                 rows.append({"season": season, "driver": name} | cells)
         table = listing(rows, say) if rows else items([say("view.no_changes")])
         blocks = present(

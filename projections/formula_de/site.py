@@ -7,6 +7,7 @@ from events.formula_de.terms import race_label
 from projections.core.editions import SiteContents
 from projections.core.slugs import slug
 from projections.core.wording import Wording
+from projections.formula_de.changes.pages import ChangesPages
 from projections.formula_de.scene import deal_labels, scene
 from projections.formula_de.season_steps import season_steps
 from projections.formula_de.standings import (
@@ -91,6 +92,7 @@ class LeagueSite(TableSite[State]):
             files.append(SiteFile(f"seasons/{number}.html", partial(self._season_page, number)))
         for path, name in self._drivers_by_path().items():
             files.append(SiteFile(path, partial(self._driver_page, name)))
+        files += ChangesPages(self.state.name, self.corrected, say).files()
         front_blocks = [*self._season_blocks(self.state), *scene(self.state, say).blocks]
         if self.state.playing:
             front_blocks.append(Prose(text(say("paper.parts_key")), "note"))

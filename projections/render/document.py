@@ -30,11 +30,12 @@ class Span(Struct):
     href: str = ""
     colour: str = ""
     # "line" is small print on a line of its own, "typed" is a quoted line of a sheet, "die" looks
-    # like a die, and "whole" is kept on one line if it fits. The last four are the stepper's: they
-    # mark what a round has changed, and "spoken" is only for screen readers.
+    # like a die, and "whole" is kept on one line if it fits. "up", "down" and "change" mark what a
+    # round has changed in the stepper, and "spoken" is only for screen readers. The last four mark
+    # what differs between two editions, and need `mark_styles` of core/changes/marks.py.
     style: Literal[
         "", "strong", "stressed", "faint", "code", "loss", "die", "line", "typed", "whole",
-        "struck", "up", "down", "change", "spoken",
+        "struck", "up", "down", "change", "spoken", "gain", "removed", "inserted", "differs",
     ] = ""  # fmt: skip
     added: bool = False
 

@@ -91,5 +91,10 @@ class MatchArchive(Archive[T]):
         return match_path(after.match)
 
     def on_site(self, editions: Mapping[str, int]) -> Iterator[SiteGazette]:
+        """Yields each match's report in force.
+
+        Earlier editions are left out. Sites of earlier releases lack them, and one address can
+        have held two of them in turn, so a difference there would be no proof.
+        """
         for match, label in reported_actions(self.now).items():
             yield SiteGazette(match_path(match), label, editions[label])

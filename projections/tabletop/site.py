@@ -6,12 +6,12 @@ from itertools import islice
 from typing import Generic
 
 from events.common import Amended
+from projections.core.changes.amendments import changes_path
 from projections.core.editions import Edition, SiteContents
 from projections.core.fold import Fold
 from projections.core.notices import notice_of
 from projections.core.proof_blocks import check_it_yourself
 from projections.core.rules_page import rule_numbers, rules_page
-from projections.core.sentences import in_words
 from projections.core.wording import Wording
 from projections.render.contents import contents_of
 from projections.render.document import (
@@ -36,7 +36,9 @@ from projections.render.markdown import rule_blocks
 from projections.replay.page import replay_path
 from projections.tabletop import rulebook
 from projections.tabletop.archive import match_path, reported_actions
+from projections.tabletop.corrected_matches import CorrectedMatches
 from projections.tabletop.replay_pages import MatchEditions, ReplayPages
+from projections.tabletop.report_editions import correction_in_words, mark_as_corrected, report_path
 from projections.tabletop.staging import Staging
 from projections.tabletop.state import T
 
@@ -61,6 +63,9 @@ class TableSite(Generic[T]):
         self._announced = contents.announced
         self._seal = contents.seal
         _, self._last_play, _ = contents.editions[-1].load()
+        self.corrected = CorrectedMatches(contents)
+        self._amendments = contents.amendments
+        self._editions = contents.editions
         # Each match that has a result or is being played, with the edition of its last action.
         self._editions_by_match = {
             match: self.editions_by_round[label]
@@ -114,7 +119,8 @@ class TableSite(Generic[T]):
                 _, _, ended = self._editions_by_match[match].load()
                 outcome = self.winners(ended)
             watch = self._link_to_replay(match, "replay.match.watch_this")
-            rows.append((text(link, self.subtitle(match)), watch, outcome))
+            title = text(link, self.subtitle(match), self._link_to_changes(match))
+            rows.append((title, watch, outcome))
         header = [say("paper.match"), say("replay.match.column"), say("paper.winner")]
         return table("lll", header, rows)
 
@@ -138,6 +144,11 @@ class TableSite(Generic[T]):
     def _link_to_replay(self, match: str, key: str) -> Span | None:
         return Span(self.say(key), replay_path(match)) if self._staging else None
 
+    def _link_to_changes(self, match: str) -> Span | None:
+        if match not in self.corrected.changes:
+            return None
+        return Span(self.say("changes.link"), changes_path(match), style="line")
+
     def _offer_to_watch(self) -> Block | None:
         """Returns a button that leads to the replay of the latest match, if there is one."""
         if not self._editions_by_match:
@@ -148,11 +159,14 @@ class TableSite(Generic[T]):
 
     def _correction_notice(self) -> Block | None:
         """Returns a notice if the latest action was played again for a correction."""
-        amendment = self._last_play.first(Amended)
-        if not amendment:
+        say = self.say
+        note = self._last_play.first(Amended)
+        if not note:
             return None
-        words = self.say("paper.corrected", text=in_words(amendment, self.say))
-        return Prose(text(words), "notice")
+        matches = self.corrected.corrected_by(self._amendments[-1])
+        reason = say("changes.reason", reason=note.reason)
+        link = Span(say("changes.see"), changes_path(matches[0]))
+        return Prose(text(correction_in_words(matches, say), " ", reason, "\n", link), "notice")
 
     def _link_to_running_match(self) -> Block | None:
         match = self._running_match
@@ -184,12 +198,15 @@ class TableSite(Generic[T]):
         return rules_page(say("paper.game"), self.state.rules, note, [body], say)
 
     def _report_files(self) -> Iterator[SiteFile]:
-        """Yields each match's report, as a page and as plain text."""
-        for match, edition in self._editions_by_match.items():
-            make_page = partial(self._report_page, match, edition)
-            make_text = partial(self._report_text, edition)
-            yield SiteFile(match_path(match), make_page, edition.key)
-            yield SiteFile(match_path(match, "txt"), make_text, edition.key)
+        """Yields every edition of each match's report, as a page and as plain text."""
+        matches_by_round = {last.round: match for match, last in self._editions_by_match.items()}
+        for edition in self._editions:
+            if match := matches_by_round.get(edition.round):
+                key = f"{edition.key} {edition.editions}"
+                make_page = partial(self._report_page, match, edition)
+                make_text = partial(self._report_text, edition)
+                yield SiteFile(report_path(match, edition), make_page, key)
+                yield SiteFile(report_path(match, edition, "txt"), make_text, key)
 
     def _replay_files(self, explained_rules: frozenset[str]) -> Iterable[SiteFile]:
         if not self._staging:
@@ -203,10 +220,15 @@ class TableSite(Generic[T]):
     def _report_page(self, match: str, edition: Edition[T]) -> Page:
         """Returns a match's report with a link to its replay and, if it is long, its contents."""
         page = edition.paper()
-        if watch := self._link_to_replay(match, "replay.match.watch"):
+        watch = self._link_to_replay(match, "replay.match.watch")
+        # The replay shows the edition in force.
+        if watch and edition.number == edition.editions:
             page.dateline = joined([page.dateline, watch], " · ")
         if contents := contents_of(page, self.say("paper.contents")):
             page.blocks.insert(0, contents)
+        if changes := self.corrected.changes.get(match):
+            causes = self.corrected.corrected_by(changes[0].amendment)
+            mark_as_corrected(page, match, edition, causes, self.say)
         return page
 
     def _report_text(self, edition: Edition[T]) -> bytes:

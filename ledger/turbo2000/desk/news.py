@@ -18,6 +18,7 @@ from ledger.turbo2000.desk.links import link_lines
 from ledger.turbo2000.desk.receipt_text import fault_lines
 from ledger.turbo2000.desk.replay_offer import replay_offer
 from ledger.turbo2000.desk.replies import receipt_for
+from projections.core.changes.amendments import changes_path
 from projections.core.sentences import in_words
 from projections.render import layout
 from projections.render.html import html_of
@@ -276,4 +277,6 @@ def _links(desk: Desk, ref: PlayRef, team: str) -> list[str]:
     paths = {"form_link": form_path(team)} if team else {}
     if ref.round:
         paths |= {f"{page}_link": round_path(page, ref.round) for page in ("gazettes", "why")}
+    if ref.round and ref.edition > 1:
+        paths["changes_link"] = changes_path(ref.round)
     return link_lines(desk.state.site, paths, desk.say)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from projections.core.changes.amendments import changes_path
 from projections.core.editions import Edition, SiteContents
 from projections.core.notices import notice_of
 from projections.render.contents import contents_of
@@ -95,11 +96,17 @@ class EditionPages:
             links.append(Span(f"{later} →", round_path("gazettes", later)))
         links.append(Span(say("paper.explained"), edition_path("why", edition)))
         links.append(Span(say("paper.as_text"), _text_path(edition)))
+        if edition.editions > 1:
+            links.append(_changes_link(edition))
         for number in range(1, edition.editions + 1):
             if number != edition.number:
                 path = edition_path("gazettes", edition._replace(number=number))
                 links.append(Span(say("paper.edition", edition=number), path))
         return links
+
+
+def _changes_link(edition: Edition[State]) -> Span:
+    return Span(edition.wording()("changes.link"), changes_path(edition.round), style="strong")
 
 
 def _text_path(edition: Edition[State]) -> str:
@@ -115,6 +122,8 @@ def _explanation(edition: Edition[State]) -> Page:
     page = explanation_page(
         edition, edition_path("why", edition), edition_path("gazettes", edition)
     )
+    if edition.editions > 1:
+        page.dateline = joined(filter(None, [_changes_link(edition), page.dateline]), DOT)
     if is_superseded(edition):
         page.blocks.insert(0, _superseded_notice("why", edition))
     return page

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import groupby
 
 from events.common import Amended
+from projections.core.changes.amendments import changes_path
 from projections.core.editions import SiteContents
 from projections.core.notices import notice_of
 from projections.core.proof_blocks import check_it_yourself
@@ -29,6 +30,7 @@ from projections.render.document import (
 )
 from projections.stepper.widget import stepper_files
 from projections.turbo2000.pages import common_blocks, history, race, records
+from projections.turbo2000.pages.changes.pages import ChangesPages
 from projections.turbo2000.pages.chronicle import Chronicle
 from projections.turbo2000.pages.driver_pages import DriverPages
 from projections.turbo2000.pages.edition_pages import EditionPages, edition_path, is_superseded
@@ -80,6 +82,7 @@ class _Pages:
         """Yields every file of the site, with the function that makes it."""
         yield from self.editions.files()
         yield from replay_files(self.editions.in_force, self.chronicle)
+        yield from ChangesPages(self.contents, self.names).files()
         for team in self.state.eternal:
             yield SiteFile(team_path(team), partial(self.teams.page, team))
         yield from self._form_files()
@@ -144,7 +147,9 @@ class _Pages:
         for edition in self.contents.editions:
             if is_superseded(edition):
                 title = f"{edition.round}, {say('paper.edition', edition=edition.number)}"
-                superseded_links.append(Span(title, edition_path("gazettes", edition)))
+                gazette = Span(title, edition_path("gazettes", edition))
+                changes = Span(say("changes.link"), changes_path(edition.round))
+                superseded_links.append(text(gazette, DOT, changes))
         page = self._menu_page(
             "gazettes",
             columns(*reversed(years)),
@@ -218,7 +223,8 @@ class _Pages:
         if isinstance(correction.event, Amended):
             first_round = correction.event.first_round
         words = self.say("paper.corrected", text=correction.text)
-        return Prose(text(words, "\n", self._gazette_link(first_round)), "notice")
+        changes = Span(self.say("changes.link"), changes_path(first_round))
+        return Prose(text(words, "\n", changes, DOT, self._gazette_link(first_round)), "notice")
 
     def _gazette_link(self, label: str) -> Span:
         invitation = self.say("paper.read", round=self.names.round(label).text)

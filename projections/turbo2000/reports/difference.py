@@ -24,13 +24,13 @@ from projections.turbo2000.reports.race_report import car_reports
 from projections.turbo2000.state import State
 
 # The report's sections of order lines, each with its key in the JSON.
-_LINE_SECTIONS = {
+LINE_SECTIONS = {
     "rejected": "newly_rejected",
     "refitted": "refitted",
     "accepted": "no_longer_rejected",
 }
 # The sections in which a change is also shown as a gain or a loss.
-_SECTIONS_WITH_GAIN = ("money", "points", "eternal", "parts")
+SECTIONS_WITH_GAIN = ("money", "points", "eternal", "parts")
 _BEHIND_ALL_FINISHERS = 1000
 
 
@@ -73,7 +73,7 @@ class Difference:
 
     def __init__(self, say: Wording) -> None:
         self._say = say
-        self._notes: dict[str, NotesByRound] = {section: {} for section in _LINE_SECTIONS}
+        self._notes: dict[str, NotesByRound] = {section: {} for section in LINE_SECTIONS}
         self._place_changes: list[Change] = []
         self._old_points: Counter[Subject] = Counter()
         self._new_points: Counter[Subject] = Counter()
@@ -149,7 +149,7 @@ class Difference:
         lines = layout.paragraphs(*self._note_blocks(self._notes), *self._change_blocks(changes))
         text = "\n".join(lines) if lines else self._say("amend.nobody")
         data: dict[str, object] = {
-            json_key: self._notes[section] for section, json_key in _LINE_SECTIONS.items()
+            json_key: self._notes[section] for section, json_key in LINE_SECTIONS.items()
         }
         for section, section_changes in changes.items():
             data[section] = [change.as_json() for change in section_changes]
@@ -212,7 +212,7 @@ class Difference:
     def _change_blocks(self, changes_by_section: dict[str, list[Change]]) -> Iterator[list[str]]:
         """Yields the text of each section of changes, as a table."""
         for section, changes in changes_by_section.items():
-            with_gain = section in _SECTIONS_WITH_GAIN
+            with_gain = section in SECTIONS_WITH_GAIN
             rows = [self._row(change, with_gain) for change in changes]
             yield layout.section(self._say(f"amend.{section}"), layout.table(rows, "<<><>>"))
 
