@@ -4,7 +4,8 @@
 // The block keeps these names apart from those of other scripts.
 {
   const ADDRESS_START = "#round=";
-  const MOVE = { duration: 450, easing: "ease-in-out" };
+  // A move starts fast, so that the rows keep up with a slider that is being dragged.
+  const MOVE = { duration: 450, easing: "ease-out" };
   // Safari refuses to change the address as often as a slider can move.
   const ADDRESS_DELAY = 300;
   const STEPS_BY_KEY = new Map([["ArrowLeft", -1], ["ArrowRight", 1]]);
