@@ -59,10 +59,14 @@ class Comparison:
         ]
         old_offers = self._offer_lines(self._old_state)
         new_offers = self._offer_lines(self._new_state)
+        if seasons:
+            remark = Prose(text(say("changes.figures_key")), "note")
+        else:
+            remark = Prose(text(say("changes.nobody")))
         return present(
             *seasons,
-            Prose(text(say("changes.figures_key") if seasons else say("changes.nobody")), "note"),
-            section(say("view.sponsors"), items(data["notes"])),
+            remark,
+            section(say("changes.notes"), items(data["notes"])),
             section(say("view.offers"), marked_lines(old_offers, new_offers, self._sides, say)),
         )
 
@@ -100,7 +104,7 @@ class Comparison:
         say = self._say
         old = self._old_state
         new = self._new_state
-        if new.playing:
+        if old.playing and new.playing:
             cars = side_by_side(
                 say("changes.cars"), self._cars(old), self._cars(new), self._sides, say
             )
