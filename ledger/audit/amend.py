@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
-from typing import Generic
+from typing import Generic, NamedTuple
 
 from events.base import Event
 from events.codec import encode, plain
@@ -44,6 +44,15 @@ from projections.render import layout
 
 # Takes a round as it was played, and returns the inputs that it should have had.
 CorrectInputs = Callable[[Play], Sequence[Event]]
+
+
+class ReplayedRound(NamedTuple, Generic[S]):
+    """A round's `old` and `new` play, and the states on either side of the new one."""
+
+    old: Play
+    new: Play
+    before: S
+    after: S
 
 
 def amend(
@@ -134,6 +143,22 @@ class Amendment(Generic[S]):
         stage: Stage = "replaying",
     ) -> None:
         """Plays every round again from the first one that `corrections` names."""
+        for replayed in self.replayed_rounds(corrections, progress, stage):
+            if replayed.old.round in corrections:
+                self._require_files_accepted(replayed.old.round, replayed.new.events)
+                self._note_input_changes(replayed.old, replayed.new)
+            self._note_round(replayed.old, replayed.new)
+
+    def replayed_rounds(
+        self,
+        corrections: Mapping[str, CorrectInputs],
+        progress: Progress | None = None,
+        stage: Stage = "replaying",
+    ) -> Iterator[ReplayedRound[S]]:
+        """Yields each round as it is played again, so that the caller can stop after any.
+
+        Unlike `play`, this keeps nothing for a report or a commit.
+        """
         progress = progress or Progress()
         refs_in_force = self._history.in_force.values()
         refs = list(dropwhile(lambda ref: ref.round not in corrections, refs_in_force))
@@ -147,12 +172,14 @@ class Amendment(Generic[S]):
             progress.report(stage, done, len(refs))
             if ref.round in corrections and self._game.NOTES_EACH_CORRECTION:
                 note = Amended(ref.round, self._reason)
-            self._replay_round(self._history.play(ref), note, corrections.get(ref.round))
+            yield self._replay_round(self._history.play(ref), note, corrections.get(ref.round))
         # This is the last chance to cancel before anything is stored.
         progress.report(stage, len(refs), len(refs))
 
-    def _replay_round(self, old: Play, note: Amended, correct_inputs: CorrectInputs | None) -> None:
-        """Plays one round again, and notes how it differs from its `old` play.
+    def _replay_round(
+        self, old: Play, note: Amended, correct_inputs: CorrectInputs | None
+    ) -> ReplayedRound[S]:
+        """Plays one round again, from the state that the rounds before it have led to.
 
         Without `correct_inputs`, the round keeps its old inputs. `note` marks it as amended.
         """
@@ -164,19 +191,26 @@ class Amendment(Generic[S]):
             self._changes_any_input = True
         derived_inputs = self._game.derived_inputs(old, inputs, refit=self._refit)
         played = self._decide(old, [opened, note, *inputs, *derived_inputs])
-        if correct_inputs:
-            self._require_files_accepted(old.round, played.events)
-            prefix = f"{old.round}: " if note.also_corrected else ""
-            for change, event, sentence in input_changes(old.events, played.events, self._say):
-                self._input_changes.append(prefix + sentence)
-                self._changed_events.append(
-                    {"round": old.round, "change": change, "event": plain(event)}
-                )
-        self._game.fold.apply(self._old_state, old)
+        before = self.new_state
         self.new_state = played.state
-        self._replayed[old.round] = encode(played.events)
-        self.difference.add_round(old, replace(old, events=played.events))
-        self._dice_notes += self._notes_on_table_dice(old.round, played.events)
+        return ReplayedRound(old, replace(old, events=played.events), before, played.state)
+
+    def _note_input_changes(self, old: Play, new: Play) -> None:
+        """Notes for the report which inputs of a corrected round are not as they were."""
+        names_later_rounds = any(note.also_corrected for note in new.all(Amended))
+        prefix = f"{old.round}: " if names_later_rounds else ""
+        for change, event, sentence in input_changes(old.events, new.events, self._say):
+            self._input_changes.append(prefix + sentence)
+            self._changed_events.append(
+                {"round": old.round, "change": change, "event": plain(event)}
+            )
+
+    def _note_round(self, old: Play, new: Play) -> None:
+        """Keeps a round's `new` play for the commit, and notes how it differs from the `old`."""
+        self._game.fold.apply(self._old_state, old)
+        self._replayed[old.round] = encode(new.events)
+        self.difference.add_round(old, new)
+        self._dice_notes += self._notes_on_table_dice(old.round, new.events)
 
     def _inputs_corrected_by(self, correction: Correction, old: Play) -> list[Event]:
         """Returns the inputs that a round should have had, with its hand-rolled dice.

@@ -6,7 +6,9 @@ import gc
 import json
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import msgspec
 
 from events.errors import PitbookError
 from ledger.browser.audit_page import AuditPage
@@ -14,14 +16,19 @@ from ledger.browser.published_log import PublishedLog
 from ledger.core.progress import Progress
 from ledger.files.given import GivenFile
 
+if TYPE_CHECKING:
+    from ledger.browser.what_if_page import WhatIfPage
+
 # A message to the page costs time, and its bar needs no more steps than this.
 _STEPS_OF_A_BAR = 100
+_WHAT_IF = "what_if."
 
 
 class Worker:
     """Holds one opened log, and answers a page's calls about it.
 
-    `check` and `practice` go to the same code as in `Campaign`. All others go to `AuditPage`.
+    `check` and `practice` go to the same code as in `Campaign`. Calls that start with
+    "what_if." go to `WhatIfPage`, and all others to `AuditPage`.
     """
 
     def __init__(self, send_progress: Callable[[int, int], None]) -> None:
@@ -32,6 +39,7 @@ class Worker:
         self._progress = Progress(send_at_intervals)
         self._audit_page = AuditPage(self._progress)
         self._log: PublishedLog | None = None
+        self._what_if: WhatIfPage | None = None
         # Collect garbage rarely: reading a log makes many objects, and next to no garbage.
         gc.set_threshold(200_000)
 
@@ -39,15 +47,28 @@ class Worker:
         """Calls the method of that name, and returns its "result" or its "refusal" as JSON."""
         receiver = self if method in ("open", "check", "practice") else self._audit_page
         try:
+            if method.startswith(_WHAT_IF):
+                return self._answer_what_if(method.removeprefix(_WHAT_IF), parameters)
             return json.dumps({"result": getattr(receiver, method)(*parameters)})
         except PitbookError as error:
             return json.dumps({"refusal": str(error)})
 
+    def _answer_what_if(self, method: str, parameters: Sequence[object]) -> str:
+        """Answers a call of the page "What if", whose results are structs."""
+        from ledger.browser.what_if_page import WhatIfPage
+
+        if self._what_if is None:
+            page = self._audit_page
+            self._what_if = WhatIfPage(page.history, page.lang, self._progress)
+        result = getattr(self._what_if, method)(*parameters)
+        return msgspec.json.encode({"result": result}).decode()
+
     def open(self, name: str, archive: bytes, lang: str) -> dict[str, str]:
         """Opens a log.zip, and returns its first seal and its last unbroken one."""
         seals = self._audit_page.open(GivenFile(name, bytes(archive)), lang)
-        # `_published_log` then makes a new one, from the log that was just opened.
+        # These are made anew when they are needed, from the log that was just opened.
         self._log = None
+        self._what_if = None
         return seals
 
     def check(self, now: str, name: str, sheet: str) -> Any:

@@ -30,7 +30,7 @@ class SiteMaker(Generic[S]):
         self.say = say
         self.seal = history.log.commits[-1].seal
 
-        site = history.game.reports.site(self._contents(), say)
+        site = history.game.reports.site(self._contents(has_tools), say)
         common_files = [
             SiteFile("paper.css", STYLESHEET.read_bytes),
             SiteFile("log.zip", self._zipped_log),
@@ -48,10 +48,12 @@ class SiteMaker(Generic[S]):
             return html_of(content, self.say, self.site, file.path).encode()
         return content
 
-    def _contents(self) -> SiteContents[S]:
+    def _contents(self, has_tools: bool) -> SiteContents[S]:
         state = self.history.open_state()
         announcements = self.history.announcements(state.open_round)
-        return SiteContents(self._editions(), state, announcements, self.seal, self._amendments())
+        return SiteContents(
+            self._editions(), state, announcements, self.seal, self._amendments(), has_tools
+        )
 
     def _editions(self) -> list[Edition[S]]:
         """Returns all editions, superseded ones too, of each round that is in force."""

@@ -62,3 +62,5 @@ class SiteContents(NamedTuple, Generic[S]):
     seal: str
     # All amendments, oldest first. An undo may since have taken some of their rounds back.
     amendments: Sequence[LoggedAmendment[S]] = ()
+    # Whether the site has the tools that run in a browser, to which a game may add pages.
+    has_tools: bool = False

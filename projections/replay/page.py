@@ -11,8 +11,9 @@ from projections.replay.model import Replay
 from projections.tools.pages import COMMON_SCRIPT, script_words
 
 PLAYER_SCRIPT = Path(__file__).with_name("player.js")
-_PLAYER_STYLESHEET = Path(__file__).with_name("player.css")
+PLAYER_STYLESHEET = Path(__file__).with_name("player.css")
 _PAGE_SCRIPT = Path(__file__).with_name("page.js")
+_FILE_STEM = "replay/player"
 
 
 class Stage(NamedTuple):
@@ -33,23 +34,23 @@ def replay_path(name: str) -> str:
 @cache
 def script_file(stage: Stage) -> SiteFile:
     """Returns the one script that a replay's page loads."""
-    return _joined_file([COMMON_SCRIPT, PLAYER_SCRIPT, stage.script, _PAGE_SCRIPT])
+    return joined_file(_FILE_STEM, [COMMON_SCRIPT, PLAYER_SCRIPT, stage.script, _PAGE_SCRIPT])
 
 
 @cache
 def stylesheet_file(stage: Stage) -> SiteFile:
     """Returns the stylesheet for the player and its stage."""
-    return _joined_file([_PLAYER_STYLESHEET, stage.stylesheet])
+    return joined_file(_FILE_STEM, [PLAYER_STYLESHEET, stage.stylesheet])
 
 
-def _joined_file(sources: list[Path]) -> SiteFile:
+def joined_file(stem: str, sources: list[Path]) -> SiteFile:
     """Joins the sources into one file of a site.
 
-    Its path has a hash of the content, so that no new page gets an old file from a cache.
+    Its path is `stem` with a hash of the content, so that no cache gives a page an old file.
     """
     content = b"\n".join(path.read_bytes() for path in sources)
     digest = hashlib.sha256(content).hexdigest()[:12]
-    return SiteFile(f"replay/player-{digest}{sources[0].suffix}", lambda: content, digest)
+    return SiteFile(f"{stem}-{digest}{sources[0].suffix}", lambda: content, digest)
 
 
 def player_words(say: Wording) -> dict[str, str]:

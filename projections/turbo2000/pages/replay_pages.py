@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from projections.core.editions import Edition
-from projections.render.document import Loose, Page, SiteFile, Span, joined, text
+from projections.render.document import Loose, Page, SiteFile, Span, joined, present, text
 from projections.replay.page import replay_path, replay_widget, script_file, stylesheet_file
 from projections.turbo2000.pages.chronicle import Chronicle
 from projections.turbo2000.pages.names import DOT, round_path
+from projections.turbo2000.pages.what_if import what_if_invitation
 from projections.turbo2000.replay import TRACK, race_replay
 from projections.turbo2000.state import State
 
@@ -42,5 +43,5 @@ def _replay_page(edition: Edition[State], earlier: str | None, later: str | None
     to_gazette = say("race_replay.page.gazette", round=edition.round)
     report = Span(to_gazette, round_path("gazettes", edition.round))
     title = say("race_replay.page.title", round=edition.round, race=before.race.name)
-    widget = replay_widget(replay, TRACK, report, say)
-    return Page(title, text(say("race_replay.watch")), [widget], joined(links, DOT))
+    blocks = present(replay_widget(replay, TRACK, report, say), what_if_invitation(edition.round))
+    return Page(title, text(say("race_replay.watch")), blocks, joined(links, DOT))

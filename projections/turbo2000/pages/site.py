@@ -48,6 +48,7 @@ from projections.turbo2000.pages.order_form.market import market_script
 from projections.turbo2000.pages.replay_pages import replay_files
 from projections.turbo2000.pages.rules import rulebook_blocks
 from projections.turbo2000.pages.team_pages import TeamPages
+from projections.turbo2000.pages.what_if import menu_link, what_if_files
 from projections.turbo2000.reports.gazette import issue_of
 from projections.turbo2000.state.model import State
 
@@ -58,6 +59,8 @@ def site(contents: SiteContents[State], say: Wording) -> Site:
     """Returns the site's menu and files. A file is made only when the publisher asks for it."""
     pages = _Pages(contents, say)
     menu = [Span(say(f"paper.menu.{name}"), f"{name}.html") for name in _MENU]
+    if contents.has_tools:
+        menu.append(menu_link(say))
     return Site(pages.state.name, menu, list(pages.files()), rule_numbers(pages.rulebook))
 
 
@@ -90,6 +93,8 @@ class _Pages:
             yield SiteFile(driver_path(driver), partial(self.drivers.page, driver))
         yield from self._year_files()
         yield from stepper_files()
+        if self.contents.has_tools:
+            yield from what_if_files(self.state, self.chronicle, self.say)
         yield SiteFile(script_path(), form_script)
         # Forms of earlier releases load the script from here. If a browser still has such a form
         # in its cache, the script reloads it.

@@ -38,6 +38,7 @@ from projections.turbo2000.pages.careers import (
 from projections.turbo2000.pages.chronicle import Chronicle, Entry, round_ticks
 from projections.turbo2000.pages.names import Names, form_path
 from projections.turbo2000.pages.team_steps import TeamSteps
+from projections.turbo2000.pages.what_if import what_if_invitation
 from projections.turbo2000.reports.finances import purpose_in_words
 from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.round_paths import event_link
@@ -73,6 +74,7 @@ class TeamPages:
                 section(say("paper.cash_over_time"), self._cash_chart(team)),
             ),
             section_by_year(say("paper.results"), result_tables(entries, "driver", names), names),
+            self._what_if(team),
             section_by_year(say("paper.no_car.title"), self._absence_tables(team), names),
             section(say("paper.levels"), self._levels_reached(team)),
             section_by_year(say("paper.statement"), self._statement_tables(team), names),
@@ -90,6 +92,13 @@ class TeamPages:
         belongings = common_blocks.team_facts(self._playing_teams[team], self._latest, self._names)
         form_link = Span(self._say("paper.fill_in", round=self._latest.next.round), form_path(team))
         return present(replaceable(belongings), Prose(text(form_link), "buttons"))
+
+    def _what_if(self, team: str) -> Block | None:
+        """Returns the button to try another entry for the last race that the team ran or missed."""
+        races = [entry.round for entry in self._entries[team]]
+        if not races:
+            races = [absence.round for absence in self._chronicle.absences[team]]
+        return what_if_invitation(races[-1].label, team) if races else None
 
     def _cash_chart(self, team: str) -> Figure | None:
         """Draws a team's cash after each round. Returns None until there are two rounds to show."""

@@ -18,6 +18,12 @@ from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.reports.listing import ListedTeam
 from projections.turbo2000.state import State
 
+LIMITS = {
+    "amount": MAX_AMOUNT,
+    "quantity": MAX_QUANTITY,
+    "rating": MAX_RATING,
+    "press": MAX_PRESS_LENGTH,
+}
 _TEMPLATE = "turbo2000/pages/order_form/form.html"
 # They are joined into one script, in this order.
 _SCRIPTS = (
@@ -25,6 +31,7 @@ _SCRIPTS = (
     "fields",
     "contents",
     "market",
+    "cars",
     "orders",
     "deals",
     "bids",
@@ -86,30 +93,32 @@ def _script_words(say: Wording) -> dict[str, str]:
     return live_words(say, "form.live") | _money_words(say)
 
 
+def entry_data(state: State, team: ListedTeam | None) -> dict[str, Any]:
+    """Gathers what the drivers' boxes need to know of a team and of the open round."""
+    return {
+        "team": team.name if team else "",
+        "round": state.open_round,
+        "rules": state.rules,
+        "sections": state.race.sections,
+        "training": state.race.training_places > 0,
+        **(_belongings(team) if team else _newcomers_belongings(state.rules)),
+    }
+
+
 def _form_data(state: State, issue: Issue, team: ListedTeam | None) -> dict[str, Any]:
     """Gathers what the form's template and scripts need to know of the campaign and the team."""
     name = team.name if team else ""
     return {
-        "team": name,
-        "round": state.open_round,
+        **entry_data(state, team),
         "campaign": state.name,
         "contact": state.contact,
         "standing": state.teams[name].standing_order if team else False,
-        "limits": {
-            "amount": MAX_AMOUNT,
-            "quantity": MAX_QUANTITY,
-            "rating": MAX_RATING,
-            "press": MAX_PRESS_LENGTH,
-        },
-        "rules": state.rules,
+        "limits": LIMITS,
         # An open form finds out that it is stale by comparing all these data with the site's.
         # This entry is here only so that an announcement makes them differ.
         "announcement": [state.race, state.deadline, state.extensions.get(name)],
         "credit_limit": team.credit_limit if team else state.rules.credit_limit,
         "routine_money": _routine_money(state, team),
-        "sections": state.race.sections,
-        "training": state.race.training_places > 0,
-        **(_belongings(team) if team else _newcomers_belongings(state.rules)),
         "own_deals": [deal.text for deal in issue.open_deals if deal.team == name],
     }
 

@@ -98,7 +98,7 @@ function checkSale(orders, box, part, quantity, price) {
   if (Number.isNaN(quantity)) return;
   const sold = (orders.sold.get(part) ?? 0) + quantity;
   orders.sold.set(part, sold);
-  const available = parts.get(part).held + (orders.stockChanges.get(part) ?? 0);
+  const available = orders.parts.get(part).held + (orders.stockChanges.get(part) ?? 0);
   const raced = orders.racedParts.filter((racedPart) => racedPart?.name === part).length;
   const quantityField = field(box, "quantity");
   if (sold > available) orders.warning(quantityField, "oversold", { part, sold, available }, "cannot_deliver");

@@ -1,0 +1,118 @@
+"""Today's standings as they are, beside those that another entry would have led to."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from events.turbo2000.orders import EntryOrder
+from events.turbo2000.race import EntryAccepted
+from events.turbo2000.refit import LineRefitted
+from projections.core.plays import Play
+from projections.core.wording import Wording
+from projections.turbo2000.pages.what_if.comparison import Pair
+from projections.turbo2000.reports.standings import (
+    PRINTED_ORDER,
+    Rank,
+    Standings,
+    standings_of,
+    standings_title,
+)
+from projections.turbo2000.state import State
+
+
+class RankPair(Struct):
+    """Somebody's rank as it is, and as it would be. He has none where he has no points."""
+
+    name: str
+    team: str | None
+    real: Rank | None
+    what_if: Rank | None
+
+
+class RankTable(Struct):
+    title: str
+    rows: list[RankPair]
+
+
+class LaterRounds:
+    """Counts what becomes of the entries that were written after the race that is changed."""
+
+    def __init__(self, say: Wording) -> None:
+        self._say = say
+        self._rounds = 0
+        self._refitted = 0
+        self._lost = 0
+
+    def add(self, real: Play, what_if: Play) -> None:
+        """Counts one more round, as it was played and as it would have been."""
+        self._rounds += 1
+        self._refitted += len(_refitted_drivers(what_if) - _refitted_drivers(real))
+        self._lost += len(_entered_cars(real) - _entered_cars(what_if))
+
+    def compared(self, real: State, what_if: State, team: str) -> dict[str, Any]:
+        """Returns the standings of both states, the team's cash, and the counts in sentences."""
+        say = self._say
+        real_standings = standings_of(real)
+        what_if_standings = standings_of(what_if)
+        championships = [
+            _rank_table(
+                say(f"gazette.standings.{kind}"),
+                real_standings.championships[kind],
+                what_if_standings.championships[kind],
+            )
+            for kind in PRINTED_ORDER
+        ]
+        eternal = _rank_table(
+            say("gazette.standings.eternal"),
+            _eternal_ranks(real_standings),
+            _eternal_ranks(what_if_standings),
+        )
+        cash = None
+        if team in real.teams and team in what_if.teams:
+            cash = Pair(
+                say("what_if.row.cash_now"), real.teams[team].cash, what_if.teams[team].cash
+            )
+        return {
+            "round": real.last_round,
+            "summary": self._summary(real.last_round),
+            "refitted": self._refitted,
+            "lost": self._lost,
+            "cash": cash,
+            "eternal": eternal,
+            "year": standings_title(real_standings, say),
+            "championships": championships,
+        }
+
+    def _summary(self, last_round: str) -> list[str]:
+        say = self._say
+        if not self._rounds:
+            return [say("what_if.later.none", round=last_round)]
+        return [
+            say("what_if.later.rounds", count=self._rounds, round=last_round),
+            say("what_if.later.refitted", count=self._refitted),
+            say("what_if.later.lost", count=self._lost),
+        ]
+
+
+def _entered_cars(play: Play) -> set[tuple[str, str]]:
+    """Returns the team and the driver of each car that was let into the race."""
+    return {(entry.team, entry.driver) for entry in play.all(EntryAccepted)}
+
+
+def _refitted_drivers(play: Play) -> set[str]:
+    orders = [play.origin(refit) for refit in play.all(LineRefitted)]
+    return {order.driver for order in orders if isinstance(order, EntryOrder)}
+
+
+def _eternal_ranks(standings: Standings) -> list[Rank]:
+    return [Rank(row.rank, row.team, row.team, row.points) for row in standings.eternal]
+
+
+def _rank_table(title: str, real: list[Rank], what_if: list[Rank]) -> RankTable:
+    """Pairs the ranks by name, in the order in which they would stand."""
+    real_by_name = {rank.name: rank for rank in real}
+    rows = [
+        RankPair(rank.name, rank.team, real_by_name.pop(rank.name, None), rank) for rank in what_if
+    ]
+    rows += [RankPair(rank.name, rank.team, rank, None) for rank in real_by_name.values()]
+    return RankTable(title, rows)
