@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from events.turbo2000.race import EntryAccepted
 from projections.core.changes.amendments import changes_path
 from projections.core.editions import Edition, SiteContents
 from projections.core.notices import notice_of
@@ -21,7 +22,7 @@ from projections.render.document import (
 )
 from projections.turbo2000.pages.common_blocks import NEXT_RACE_ANCHOR
 from projections.turbo2000.pages.explanations import explanation_page
-from projections.turbo2000.pages.names import DOT, Names, round_path
+from projections.turbo2000.pages.names import DOT, Names, round_path, watch_link
 from projections.turbo2000.state import State
 
 
@@ -87,7 +88,7 @@ class EditionPages:
     def _gazette_links(self, edition: Edition[State]) -> list[Span]:
         """Links to the rounds before and after, the explanation, the text and other editions."""
         say = edition.wording()
-        links = []
+        links = _replay_links(edition)
         earlier, later = self._neighbours(edition.round)
         if earlier:
             title = self._names.round(earlier).text
@@ -109,6 +110,14 @@ def _changes_link(edition: Edition[State]) -> Span:
     return Span(edition.wording()("changes.link"), changes_path(edition.round), style="strong")
 
 
+def _replay_links(edition: Edition[State]) -> list[Span]:
+    """Returns the link to an edition's replay, or no link if it is superseded or has no race."""
+    _, play, _ = edition.load()
+    if is_superseded(edition) or play.first(EntryAccepted) is None:
+        return []
+    return [watch_link(edition.round, edition.wording())]
+
+
 def _text_path(edition: Edition[State]) -> str:
     return edition_path("gazettes", edition).replace(".html", ".txt")
 
@@ -124,6 +133,7 @@ def _explanation(edition: Edition[State]) -> Page:
     )
     if edition.editions > 1:
         page.dateline = joined(filter(None, [_changes_link(edition), page.dateline]), DOT)
+    page.kicker = joined([page.kicker, *_replay_links(edition)], DOT)
     if is_superseded(edition):
         page.blocks.insert(0, _superseded_notice("why", edition))
     return page

@@ -20,6 +20,7 @@ from projections.render.document import (
     table,
     text,
 )
+from projections.replay.page import replay_path
 from projections.stepper.widget import replaceable, stepper
 from projections.turbo2000.pages import common_blocks
 from projections.turbo2000.pages.chronicle import Chronicle, RoundSummary, YearRank, round_ticks
@@ -36,7 +37,7 @@ _COLOUR_WITHOUT_TEAM = "#888888"
 
 
 def calendar(rounds: Iterable[RoundSummary], names: Names) -> TableBlock | None:
-    """Lists these rounds' races, each with its winner and the driver on pole position."""
+    """Lists these rounds' races, each with its replay, its winner and the driver on pole."""
     rows = []
     for summary in rounds:
         winner = None
@@ -46,8 +47,10 @@ def calendar(rounds: Iterable[RoundSummary], names: Names) -> TableBlock | None:
                 winner = names.driver(car.driver, car.team)
             if car.grid == 1:
                 on_pole = names.driver(car.driver, car.team)
-        rows.append((names.round(summary.label), summary.race, winner, on_pole))
-    return table("rllL", names.header("gazette", "race", "winner", "pole"), rows)
+        watch = Span(names.say("race_replay.page.watch"), replay_path(summary.label))
+        replay = watch if summary.cars else None
+        rows.append((names.round(summary.label), summary.race, replay, winner, on_pole))
+    return table("rlllL", names.header("gazette", "race", "replay", "winner", "pole"), rows)
 
 
 def _points_chart(

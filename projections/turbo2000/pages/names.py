@@ -4,6 +4,7 @@ from events.common import START
 from projections.core.slugs import slug
 from projections.core.wording import Wording
 from projections.render.document import Span
+from projections.replay.page import replay_path
 from projections.turbo2000.colours import team_colours
 from projections.turbo2000.round_paths import round_path as round_path
 from projections.turbo2000.state import State
@@ -36,6 +37,11 @@ def car_anchor(driver: str) -> str:
 def car_link(round_label: str, driver: str) -> str:
     """Returns the address at which a driver's race in that round is explained."""
     return f"{round_path('why', round_label)}#{car_anchor(driver)}"
+
+
+def watch_link(round_label: str, say: Wording) -> Span:
+    """Returns the link that offers the replay of a round's race."""
+    return Span(say("race_replay.watch"), replay_path(round_label))
 
 
 class Names:

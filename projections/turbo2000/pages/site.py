@@ -41,6 +41,7 @@ from projections.turbo2000.pages.names import (
     form_path,
     round_path,
     team_path,
+    watch_link,
     year_path,
 )
 from projections.turbo2000.pages.order_form import form_page, form_script, script_path
@@ -182,10 +183,15 @@ class _Pages:
         teams = section(
             say("gazette.teams.title"), self.teams.overview(), self._join_button(), anchor="teams"
         )
-        blocks = present(
+        # The notices follow the offer to watch the race, since a correction may name its winner.
+        news = section(
+            None,
             self._correction_notice(),
             notice_of(self.contents.announced, say),
-            columns(self._lead_story(), common_blocks.next_race(issue.next, self.names)),
+            common_blocks.next_race(issue.next, self.names),
+        )
+        blocks = present(
+            columns(self._lead_story(), news),
             common_blocks.championships(issue.standings, self.names),
             teams,
             common_blocks.open_deals(issue, self.names),
@@ -200,7 +206,7 @@ class _Pages:
         return Page(self.state.name, text("Turbo 2000"), blocks, joined(dateline, DOT))
 
     def _lead_story(self) -> Section | None:
-        """Tells of the latest race, or before the first race welcomes the reader."""
+        """Offers the latest race, with its result folded away, or else welcomes the reader."""
         say = self.say
         issue = self.latest_issue
         to_forms = Span(say("paper.fill_in", round=issue.next.round), "index.html#teams")
@@ -208,10 +214,16 @@ class _Pages:
         if issue.race is None:
             welcome = Prose(text(say("paper.welcome", round=issue.next.round)), "lead")
             return section(say("paper.opening"), welcome, buttons)
+        headline = race.headline(issue, say)
+        story = Prose(text(race.story(issue, self.latest_play, say)), "lead")
+        track = race.track_features(self.latest_track, say)
+        if not issue.race.cars:
+            return section(headline, story, track, buttons)
         return section(
-            race.headline(issue, say),
-            Prose(text(race.story(issue, self.latest_play, say)), "lead"),
-            race.track_features(self.latest_track, say),
+            say("race_replay.page.title", round=issue.round, race=self.latest_track.name),
+            Prose(text(watch_link(issue.round, say)), "buttons"),
+            track,
+            section(say("race_replay.page.show_result"), section(headline, story), folded=True),
             buttons,
         )
 

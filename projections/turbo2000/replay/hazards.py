@@ -49,10 +49,10 @@ def show_mishap(board: Storyboard, check: RiskChecked) -> str:
 
 def show_retirement(board: Storyboard, retired: CarRetired) -> str:
     """Takes a car out of the race in the frame, and returns the sentence for it."""
-    board.change_car(retired.driver, status="retired", retired_in=retired.section, mark="out")
+    board.change_car(retired.driver, status="retired", retired_in=retired.section, mark="retired")
     if board.log.checks[retired.driver, retired.section].ratings.keys() >= set(retired.broken):
         # The mishap's own sentence has said what broke.
-        return board.words("retired.plain", driver=retired.driver)
+        return board.words("retired.plain")
     return board.words("retired.broken", driver=retired.driver, broken=retired.broken)
 
 

@@ -22,7 +22,6 @@ def scenery_of(log: RaceLog, say: Wording) -> dict[str, Any]:
     most_points = max(entry.performance for entry in log.entries.values())
     return {
         "sections": log.track.sections,
-        "grid": log.track.grid,
         "stride": max(1, most_points // (log.track.sections + 1)),
         "words": script_words(say, "race_replay.stage"),
     }
