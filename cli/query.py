@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.advice import with_advice
-from cli.console import count_given, open_campaign, warn
+from cli.console import count_given, lang_option, open_campaign, warn
 from cli.output import Output, output_options
 from cli.progress_bar import progress_bar
 from events.errors import PitbookError
@@ -43,8 +43,16 @@ class _SqlCommand(click.Command):
 )
 @click.option("--source", is_flag=True, help="With --report: print its SQL, to learn from.")
 @click.option("--schema", is_flag=True, help="Describe the views and their columns.")
+@lang_option
 @output_options(("table", "csv", "json"))
-def sql(query: str | None, report: str | None, source: bool, schema: bool, output: Output) -> None:
+def sql(
+    query: str | None,
+    report: str | None,
+    source: bool,
+    schema: bool,
+    lang: str | None,
+    output: Output,
+) -> None:
     """Ask the campaign's history anything, in read-only SQL.
 
     If you give no QUERY, you get a prompt at which you can type one query after another. You can
@@ -60,79 +68,88 @@ def sql(query: str | None, report: str | None, source: bool, schema: bool, outpu
     if source and report is None:
         raise click.UsageError("--source needs --report NAME.")
     output.check()
-    campaign = open_campaign()
+    answers = _Answers(open_campaign(), lang)
     if report == "list":
-        output.write([_list_of_reports(campaign), "\n"])
+        output.write([answers.list_of_reports(), "\n"])
     elif report is not None and source:
-        output.write([_query_of_report(campaign, report)])
+        output.write([answers.query_of_report(report)])
     elif report is not None:
-        _answer(campaign, _query_of_report(campaign, report), output)
+        answers.show(answers.query_of_report(report), output, is_ready_made=True)
     elif schema:
-        _show_schema(campaign, output)
+        answers.show_schema(output)
     elif query is not None:
-        _answer(campaign, query, output)
+        answers.show(query, output)
     elif sys.stdin.isatty():
-        _run_prompt(campaign, Output(output.format))
+        _run_prompt(answers, Output(output.format))
     else:
         from ledger.files.text import decode
 
-        _answer(campaign, decode(sys.stdin.buffer.read(), "The query"), output)
+        answers.show(decode(sys.stdin.buffer.read(), "The query"), output)
 
 
-def _answer(campaign: "Campaign", query: str, output: Output) -> None:
-    """Runs a query, writes its rows as they come, and then prints any hints."""
-    from projections.core.table_text import ROUND_COLUMNS
+class _Answers:
+    """Shows what is asked of one campaign, in one language."""
 
-    # The first rows are fetched before the output file is opened. So a query that fails at once
-    # does not overwrite that file.
-    with progress_bar() as progress:
-        parts = campaign.sql_parts(query, progress=progress)
-        first_part = next(parts)
-    output.write(_formatted(chain([first_part], parts), output))
-    for hint in first_part.hints:
-        warn(hint)
-    is_for_spreadsheet = output.file is not None and output.format == "csv"
-    if is_for_spreadsheet and ROUND_COLUMNS.intersection(first_part.columns):
-        warn("Hint: Excel takes a round like 2/3 for a date. The columns year and race are safe.")
+    def __init__(self, campaign: "Campaign", lang: str | None) -> None:
+        from projections.core.table_text import AnswerWording
 
+        self._campaign = campaign
+        self._words = campaign.sql_questions(lang=lang)
+        self._questions = {question["name"]: question for question in self._words["questions"]}
+        self.say = AnswerWording(self._words["lang"])
 
-def _formatted(parts: Iterable["Table"], output: Output) -> Iterator[str]:
-    """Returns the parts of an answer as text in the output's format, piece by piece."""
-    from projections.core import table_text
+    def show(self, query: str, output: Output, *, is_ready_made: bool = False) -> None:
+        """Runs a query, writes its rows as they come, and then prints any hints."""
+        from projections.core.table_text import ROUND_COLUMNS, in_plain_words
 
-    if output.format == "table":
-        is_on_terminal = output.file is None and sys.stdout.isatty()
-        return table_text.as_table(parts, _WIDEST_CELL_ON_TERMINAL if is_on_terminal else None)
-    if output.format == "json":
-        return table_text.as_json(parts)
-    return table_text.as_spreadsheet(parts) if output.file else table_text.as_csv(parts)
+        # The first rows are fetched before the output file is opened. So a query that fails at once
+        # does not overwrite that file.
+        with progress_bar() as progress:
+            later_parts = self._campaign.sql_parts(query, lang=self.say.lang, progress=progress)
+            first_part = next(later_parts)
+        parts: Iterable[Table] = chain([first_part], later_parts)
+        # Programs read CSV and JSON, so only a table is translated. Its own names are English.
+        if is_ready_made and output.format == "table" and self.say.lang != "en":
+            parts = (in_plain_words(part, self._words) for part in parts)
+        output.write(self._formatted(parts, output))
+        for hint in first_part.hints:
+            warn(hint)
+        is_for_spreadsheet = output.file is not None and output.format == "csv"
+        if is_for_spreadsheet and ROUND_COLUMNS.intersection(first_part.columns):
+            warn(self.say("sql.hint.marked", hint=self.say("sql.hint.excel")))
 
+    def _formatted(self, parts: Iterable["Table"], output: Output) -> Iterator[str]:
+        """Returns the parts of an answer as text in the output's format, piece by piece."""
+        from projections.core import table_text
 
-def _list_of_reports(campaign: "Campaign") -> str:
-    """Returns a line for each ready-made query, with the comment that its SQL begins with."""
-    lines = []
-    for name, query in campaign.sql_reports().items():
-        description = query.splitlines()[0].removeprefix("-- ")
-        lines.append(f"  {name:<20}{description}")
-    return "\n".join(lines)
+        if output.format == "table":
+            is_on_terminal = output.file is None and sys.stdout.isatty()
+            widest = _WIDEST_CELL_ON_TERMINAL if is_on_terminal else None
+            return table_text.as_table(parts, widest, self.say.lang)
+        if output.format == "json":
+            return table_text.as_json(parts)
+        return table_text.as_spreadsheet(parts) if output.file else table_text.as_csv(parts)
 
+    def list_of_reports(self) -> str:
+        """Returns a line for each ready-made query, with its name and its title."""
+        names = sorted(self._questions)
+        return "\n".join(f"  {name:<20}{self._questions[name]['title']}" for name in names)
 
-def _query_of_report(campaign: "Campaign", name: str) -> str:
-    """Returns the SQL of the ready-made query of that name. An unknown name raises an error."""
-    query = campaign.sql_reports().get(name.lower().replace("_", "-"))
-    if query is None:
-        reports = _list_of_reports(campaign)
-        raise PitbookError(f"There is no report {name!r}. These are ready:\n{reports}")
-    return query
+    def query_of_report(self, name: str) -> str:
+        """Returns the SQL of the ready-made query of that name. An unknown name raises an error."""
+        question = self._questions.get(name.lower().replace("_", "-"))
+        if question is None:
+            reports = self.list_of_reports()
+            raise self.say.refusal("sql.command.no_report", name=repr(name), reports=reports)
+        return str(question["query"])
 
-
-def _show_schema(campaign: "Campaign", output: Output) -> None:
-    with progress_bar() as progress:
-        schema = campaign.sql_schema(progress=progress)
-    if output.format == "table":
-        output.write(_schema_in_words(schema))
-    else:
-        output.write(_formatted([schema], output))
+    def show_schema(self, output: Output) -> None:
+        with progress_bar() as progress:
+            schema = self._campaign.sql_schema(lang=self.say.lang, progress=progress)
+        if output.format == "table":
+            output.write(_schema_in_words(schema))
+        else:
+            output.write(self._formatted([schema], output))
 
 
 def _schema_in_words(schema: "Table") -> Iterator[str]:
@@ -147,17 +164,17 @@ def _schema_in_words(schema: "Table") -> Iterator[str]:
             yield f"\n{view}: {description}\n"
 
 
-def _run_prompt(campaign: "Campaign", output: Output) -> None:
+def _run_prompt(answers: _Answers, output: Output) -> None:
     """Answers one typed query after another, until the user leaves. Ctrl-C gives up one query."""
     with suppress(ImportError):
         import readline  # noqa: F401  Gives `input` a history, where the system has it.
-    warn("End a query with a semicolon. `SHOW TABLES;` lists the views; `quit` leaves.")
+    warn(answers.say("sql.command.prompt"))
     while True:
         try:
             query = _read_query()
             if query is None:
                 return
-            _answer(campaign, query, output)
+            answers.show(query, output)
         except PitbookError as error:
             warn(with_advice(error))
         except KeyboardInterrupt:

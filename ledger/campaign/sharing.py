@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from ledger.campaign.inputs import PathLike
 from ledger.campaign.opened import OpenedCampaign, pass_on_warnings, reads
@@ -11,6 +11,9 @@ from ledger.core.mail_game import MailGame
 from ledger.core.progress import ProgressLike, as_progress
 from projections.core.report import Table
 from projections.core.wording.errors import error_for
+
+if TYPE_CHECKING:
+    from projections.warehouse.notes import Notes
 
 
 class Sharing(OpenedCampaign):
@@ -57,15 +60,16 @@ class Sharing(OpenedCampaign):
             yield address
 
     @reads
-    def sql(self, query: str, *, progress: ProgressLike = None) -> Table:
+    def sql(self, query: str, *, lang: str | None = None, progress: ProgressLike = None) -> Table:
         """Answers a read-only query. `progress` follows the loading, and can cancel the query."""
         from ledger.output.database import Warehouse
 
-        with closing(Warehouse(self._history.refresh(), as_progress(progress))) as warehouse:
-            return warehouse.use(lambda database: database.query(query))
+        notes = self._sql_notes(lang)
+        with closing(Warehouse(self._history, as_progress(progress))) as warehouse:
+            return warehouse.use(lambda database: database.query(query, notes))
 
     def sql_parts(
-        self, query: str, *, progress: ProgressLike = None
+        self, query: str, *, lang: str | None = None, progress: ProgressLike = None
     ) -> Generator[Table, None, None]:
         """Answers a query in one or more parts, for an answer that is too long for memory."""
         from ledger.output.database import Warehouse
@@ -75,20 +79,32 @@ class Sharing(OpenedCampaign):
             self._blaming_a_forged_log(),
             closing(Warehouse(history, as_progress(progress))) as warehouse,
         ):
-            yield from warehouse.answer(query)
+            yield from warehouse.answer(query, self._sql_notes(lang))
 
-    def sql_schema(self, *, progress: ProgressLike = None) -> Table:
+    @reads
+    def sql_schema(self, *, lang: str | None = None, progress: ProgressLike = None) -> Table:
         """Lists the views and their columns, with what they mean."""
         from ledger.output.database import described_views
 
         as_progress(progress).stop_if_cancelled()
-        return described_views(self._history.refresh())
+        return self._sql_notes(lang).described(described_views(self._history))
 
-    def sql_reports(self) -> dict[str, str]:
-        """Returns the ready-made queries for `sql`, by name."""
+    @reads
+    def sql_reports(self, *, lang: str | None = None) -> dict[str, str]:
+        """Returns the ready-made queries for `sql`, by name. `lang` is that of their comments."""
+        return self._sql_notes(lang).queries()
+
+    @reads
+    def sql_questions(self, *, lang: str | None = None) -> dict[str, Any]:
+        """Returns the ready-made questions in words, and the words for showing their answers."""
+        return self._sql_notes(lang).questions()
+
+    def _sql_notes(self, lang: str | None) -> "Notes":
+        from projections.warehouse.notes import Notes
         from projections.warehouse.schema import Schema
 
-        return Schema(self._history.refresh().game.sql).questions()
+        history = self._history.refresh()
+        return Notes(Schema(history.game.sql), history.wording(lang))
 
     @reads
     def export(

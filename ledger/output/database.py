@@ -19,7 +19,9 @@ from ledger.store.commits import Commit
 from projections.core.fold import S
 from projections.core.report import Table
 from projections.core.wording.errors import error_for
+from projections.warehouse.notes import Notes
 from projections.warehouse.query import DamagedDatabaseError, Database
+from projections.warehouse.schema import Schema
 
 T = TypeVar("T")
 
@@ -52,7 +54,7 @@ class Warehouse(Generic[S]):
         with ExitStack() as to_close:
             return self._open_and_run(work, to_close, confined=confined)
 
-    def answer(self, query: str) -> Iterator[Table]:
+    def answer(self, query: str, notes: Notes) -> Iterator[Table]:
         """Yields the answer to a query in parts.
 
         If the file proves damaged while the first part is read, it is built anew. Damage that shows
@@ -60,7 +62,7 @@ class Warehouse(Generic[S]):
         """
 
         def start_answer(database: Database) -> Iterator[Table]:
-            parts = database.parts(query)
+            parts = database.parts(query, notes)
             # The first part is read at once, while `_open_and_run` can still rebuild the file.
             first_part = next(parts)
             return chain([first_part], parts)
@@ -172,7 +174,6 @@ class Warehouse(Generic[S]):
     def _load(self, path: Path, first_new_commit: int) -> None:
         """Adds to the database at `path` the plays of commit `first_new_commit` and later ones."""
         from projections.warehouse.load import LogUpdate, NewPlay, load
-        from projections.warehouse.schema import Schema
 
         history = self._history
         new_refs = [ref for ref in history.refs if ref.commit.number >= first_new_commit]
@@ -187,7 +188,13 @@ class Warehouse(Generic[S]):
             superseded=[ref.first_seq for ref in history.refs if history.is_superseded(ref)],
             seal=history.log.commits[-1].seal,
         )
-        load(path, Schema(history.game.sql), history.game.codec.types, update)
+        load(path, _stored_notes(history), history.game.codec.types, update)
+
+
+def _stored_notes(history: History[S]) -> Notes:
+    """Returns the notes that the database keeps. They are English, so one file serves everybody."""
+    game = history.game
+    return Notes(Schema(game.sql), game.version(1).wording("en"))
 
 
 def described_views(history: History[S]) -> Table:
@@ -198,9 +205,8 @@ def described_views(history: History[S]) -> Table:
         return msgspec.json.decode(cached, type=Table)
 
     from projections.warehouse.load import describe
-    from projections.warehouse.schema import Schema
 
-    description = describe(Schema(game.sql), game.codec.types)
+    description = describe(_stored_notes(history), game.codec.types)
     history.cache.put(key, msgspec.json.encode(description))
     return description
 

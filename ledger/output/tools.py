@@ -16,8 +16,9 @@ from projections.core.fold import S
 from projections.core.wording import Wording
 from projections.render.document import Page, Site, SiteFile
 from projections.tools import pages
+from projections.warehouse.notes import Notes
 from projections.warehouse.portable import write_portable
-from projections.warehouse.schema import HINTS, Schema
+from projections.warehouse.schema import Schema
 
 # The part of Pitbook that runs in a browser.
 _PROGRAM_FILES = (
@@ -63,8 +64,9 @@ def _database_for_browser(history: History[S], progress: Progress) -> bytes:
 
 
 def _sql_page(site_name: str, history: History[S], say: Wording, progress: Progress) -> Page:
-    schema = Schema(history.game.sql)
+    notes = Notes(Schema(history.game.sql), say)
     with closing(Warehouse(history, progress)) as warehouse:
-        description = warehouse.use(lambda database: database.query(schema.describing_query))
-    hints = HINTS.read_text(encoding="utf-8")
-    return pages.sql_page(site_name, schema.questions(), description, hints, say)
+        views = warehouse.use(lambda database: database.query(notes.schema.describing_query, notes))
+    return pages.sql_page(
+        site_name, notes.questions(), notes.described(views), notes.hints_query(), say
+    )

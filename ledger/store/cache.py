@@ -13,7 +13,7 @@ CACHED_CODE = (
     *("events/*.py", "events/*/*.py", "ledger/store/*.py"),
     *("ledger/core/history.py", "ledger/core/play_ref.py"),
     *("projections/core/*.py", "projections/*/state.py", "projections/*/state/*.py"),
-    *("projections/warehouse/*.py", "projections/*/sql/views.*"),
+    *("projections/warehouse/*.py", "projections/*/sql/views.*", "projections/*/wording/sql.toml"),
     *("ledger/journal/*.py", "ledger/*/desk/records.py", "ledger/*/desk/journal_state.py"),
 )
 _SOURCE_SUFFIXES = (".py", ".sql", ".toml", ".html", ".css", ".js")

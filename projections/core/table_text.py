@@ -9,16 +9,18 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from operator import call
 from typing import Any
 
+from events.languages import ALL_LANGUAGES
 from projections.core.report import Table
+from projections.core.wording import Wording
 from projections.render import layout
 
 _BYTE_ORDER_MARK = "\ufeff"
-_NOTE_ON_CUT_CELLS = "Long cells are cut at …: --format csv or -o FILE gives them whole."
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # These hold names of rounds, like 2/3, which are written as they are.
 ROUND_COLUMNS = {"round", "for_round", "first_round", "withdrawn"}
@@ -38,7 +40,27 @@ _TRUTH_VALUE = r"\s*(?:true|false|wahr|falsch)\s*"
 CONVERTED = re.compile(f"{_NUMBER_OR_DATE}|{_TRUTH_VALUE}", re.IGNORECASE)
 
 
-def as_table(parts: Iterable[Table], widest: int | None = None) -> Iterator[str]:
+class AnswerWording(Wording):
+    """The words around an answer, which are the same in every game."""
+
+    languages = ALL_LANGUAGES
+
+
+def in_plain_words(answer: Table, words: Mapping[str, Any]) -> Table:
+    """Returns a ready-made answer as a person reads it, with the `headings` and `cells` in `words`.
+
+    Names stay as they are, since only the columns of fixed words have `cells`.
+    """
+    words_by_column = [words["cells"].get(column, {}) for column in answer.columns]
+    rows = []
+    for row in answer.rows:
+        cells = zip(row, words_by_column, strict=True)
+        rows.append(tuple(fixed_words.get(value, value) for value, fixed_words in cells))
+    headings = tuple(words["headings"][column] for column in answer.columns)
+    return replace(answer, columns=headings, rows=rows)
+
+
+def as_table(parts: Iterable[Table], widest: int | None = None, lang: str = "en") -> Iterator[str]:
     """Yields a query's answer in aligned columns. A cell that is longer than `widest` is cut."""
     columns: tuple[str, ...] = ()
     rows = []
@@ -46,11 +68,12 @@ def as_table(parts: Iterable[Table], widest: int | None = None) -> Iterator[str]
         columns = part.columns
         rows += part.rows
 
-    notes = ["(1 row)" if len(rows) == 1 else f"({len(rows)} rows)"]
+    say = AnswerWording(lang)
+    notes = [say("sql.command.rows", count=len(rows))]
     text_rows = [_row_on_one_line(row) for row in rows]
     if widest and any(width > widest for width in _column_widths(text_rows)):
         text_rows = [_cut_cells(row, widest) for row in text_rows]
-        notes.append(_NOTE_ON_CUT_CELLS)
+        notes.append(say("sql.command.cut"))
 
     underlines = ["-" * min(width, layout.WIDTH) for width in _column_widths([columns, *text_rows])]
     align = ""

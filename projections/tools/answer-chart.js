@@ -86,7 +86,7 @@ const pageColour = (name) => getComputedStyle(document.body).getPropertyValue(`-
 function drawLines(canvas, { columns, rows }, shape, figure) {
   const labels = [...new Set(rows.map((row) => row[shape.time]))].sort(compareTimes);
   const datasets = linesOf(rows, shape, figure, labels);
-  const x = { type: "category", title: { display: true, text: columns[shape.time].name } };
+  const x = { type: "category", title: { display: true, text: columns[shape.time].heading } };
   const legend = { display: "name" in shape, position: "bottom", labels: { boxWidth: 14, boxHeight: 2 } };
   // The legend needs more room for more lines.
   canvas.parentNode.style.height = `${18 + datasets.length / 2.5}rem`;
@@ -116,7 +116,7 @@ function drawChart(answer) {
   });
   const canvas = document.querySelector("canvas");
   const figurePicker = byId("plotted");
-  figurePicker.replaceChildren(...shape.figures.map((index) => new Option(answer.columns[index].name, index)));
+  figurePicker.replaceChildren(...shape.figures.map((index) => new Option(answer.columns[index].heading, index)));
   const redraw = () => {
     Chart.getChart(canvas)?.destroy();
     if ("time" in shape) drawLines(canvas, answer, shape, figurePicker.value);

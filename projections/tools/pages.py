@@ -78,22 +78,28 @@ def audit_page(site_name: str, say: Wording) -> Page:
 
 
 def sql_page(
-    site_name: str, questions: Mapping[str, str], schema: Table, hints: str, say: Wording
+    site_name: str, questions: Mapping[str, Any], schema: Table, hints: str, say: Wording
 ) -> Page:
     """Returns the page on which a visitor runs SQL queries.
 
-    Each of the ready-made `questions` is a query whose first line is a comment with its title. The
-    rows of `schema` describe the views, and each starts with its view's name. `hints` is the SQL
-    that finds likely mistakes in a query.
+    `questions` has the ready-made questions, and the words for their answers. The rows of `schema`
+    describe the views, and each starts with its view's name. `hints` is the SQL that finds likely
+    mistakes in a query.
     """
     views = [
         {"name": view, "rows": [row[1:] for row in rows]}
         for view, rows in groupby(schema.rows, lambda row: row[0])
     ]
-    titled_queries = [
-        (query.splitlines()[0].removeprefix("-- "), query) for query in questions.values()
-    ]
+    titled_queries = [(question["title"], question["query"]) for question in questions["questions"]]
+    # An English page shows the columns' own names, which a visitor can use in his next query.
+    ready_made = None if say.lang == "en" else questions
     # With these, the page's CSV guards the same cells as `as_spreadsheet` does.
     csv = {"converted": CONVERTED.pattern, "rounds": sorted(ROUND_COLUMNS)}
-    data = {"questions": titled_queries, "views": views, "hints": hints, "csv": csv}
+    data = {
+        "questions": titled_queries,
+        "views": views,
+        "hints": hints,
+        "csv": csv,
+        "ready_made": ready_made,
+    }
     return _page("sql", site_name, data, say)

@@ -18,6 +18,20 @@ function showError(text) {
   Object.assign(byId("status"), { textContent: text, className: "outcome fault" });
 }
 
+const withoutComments = (query) => query.replace(/^\s*--.*$/gm, "").trim();
+
+// Gives each column its heading, and the words for its fixed values. Only a ready-made answer is translated.
+function wordColumns(columns, query) {
+  const isReadyMade = data.readyMade?.questions.some((question) => withoutComments(question.query) === withoutComments(query));
+  for (const column of columns) {
+    column.heading = isReadyMade ? data.readyMade.headings[column.name] : column.name;
+    column.words = new Map(isReadyMade ? Object.entries(data.readyMade.cells[column.name] ?? {}) : []);
+  }
+}
+
+// Returns a row as a person reads it. The CSV file has the row as it is.
+const rowInWords = (row, columns) => row.map((value, index) => columns[index].words.get(value) ?? value);
+
 const alignmentOf = (column) => (column.isNumber ? "r" : "");
 
 // Makes a column's heading, which sorts the table. A second click reverses the order.
@@ -26,7 +40,7 @@ function headingCell(index, sorting) {
   const isSorted = index === sorting?.index;
   const firstDirection = column.isNumber ? DESCENDING : ASCENDING;
   const onclick = () => sortBy(index, isSorted ? -sorting.direction : firstDirection);
-  const cell = element("th", { scope: "col", className: alignmentOf(column) }, element("button", { type: "button", onclick }, column.name));
+  const cell = element("th", { scope: "col", className: alignmentOf(column) }, element("button", { type: "button", onclick }, column.heading));
   if (isSorted) cell.setAttribute("aria-sort", sorting.direction === ASCENDING ? "ascending" : "descending");
   return cell;
 }
@@ -34,7 +48,7 @@ function headingCell(index, sorting) {
 // Draws the answer. `sorting` has the index of the column by which it is sorted, and the direction.
 function drawTable(sorting = null) {
   const cell = (value, index) => element("td", { className: alignmentOf(answer.columns[index]) }, value ?? "");
-  const rows = answer.rows.slice(0, SHOWN_ROWS).map((row) => element("tr", {}, ...row.map(cell)));
+  const rows = answer.rows.slice(0, SHOWN_ROWS).map((row) => element("tr", {}, ...rowInWords(row, answer.columns).map(cell)));
   const headings = answer.columns.map((_, index) => headingCell(index, sorting));
   const head = element("thead", {}, element("tr", {}, ...headings));
   byId("answer").hidden = false;
@@ -62,7 +76,7 @@ function setAnswer(newAnswer) {
   byId("answer").hidden = true;
   byId("wide").hidden = true;
   Object.assign(byId("hints"), { textContent: hints.join(" "), hidden: !hints.length });
-  drawChart(answer);
+  drawChart(answer && { ...answer, rows: answer.rows.map((row) => rowInWords(row, answer.columns)) });
   if (answer) drawTable();
 }
 
@@ -103,6 +117,7 @@ async function runQuery() {
       if (currentRun === thisRun) showStatus(say("running"));
     });
     if (currentRun !== thisRun) return;
+    wordColumns(newAnswer.columns, text);
     setAnswer(newAnswer);
     showRowCount();
   } catch (error) {

@@ -1,5 +1,6 @@
 -- Finds plain mistakes in a query. It is SQL so that the command and the browser can share it.
 -- $1 is the query, $2 its error or '', and $3 whether it found nothing.
+-- notes.py puts in the running totals, and the wording for each call of `say`.
 WITH asked AS (
     -- The query without its comments, and its words.
     SELECT
@@ -17,7 +18,9 @@ WITH asked AS (
 ), unknown AS (
     -- Those of these texts that the column never holds, with the most similar one that it does.
     SELECT
-        name, typed, list(DISTINCT value ORDER BY value) AS known,
+        name, typed, list(DISTINCT value ORDER BY value) AS known_values,
+        array_to_string(known_values[:12], $$', '$$) AS choices,
+        if(len(known_values) > 12, ', ...', '.') AS ending,
         max(jaro_winkler_similarity(lower(value), lower(typed))) AS likeness,
         arg_max(value, jaro_winkler_similarity(lower(value), lower(typed))) AS nearest
     FROM asked, compared JOIN log.known USING (name)
@@ -26,32 +29,32 @@ WITH asked AS (
     HAVING NOT bool_or(value = typed)
 )
 -- A name or a code is misspelt.
-SELECT format($$No {} is '{}'. $$, name, typed) || CASE
-    WHEN likeness > 0.85 THEN format($$Did you mean '{}'?$$, nearest)
-    ELSE format($$It can be '{}'{}$$, array_to_string(known[:12], $$', '$$), if(len(known) > 12, ', ...', '.'))
+SELECT say('unknown', name, typed) || ' ' || CASE
+    WHEN likeness > 0.85 THEN say('nearest', nearest)
+    ELSE say('choices', choices, ending)
 END AS hint
 FROM unknown
 UNION ALL
 -- A running total is added up, and the query does not keep to one point in time.
-SELECT format('{}.{} is a running total, so adding it up counts the same again and again. {}', view, name, instead)
-FROM asked, log.columns
-WHERE instead <> '' AND list_contains(words, view)
+SELECT say('running_total', view, name, instead)
+FROM asked, (VALUES {running_totals}) AS totals (view, name, instead)
+WHERE list_contains(words, view)
     AND regexp_matches(query, '(?i)\bsum\s*\(\s*(\w+\.)?' || name || '\s*\)')
     AND NOT list_has_any(words, if(ends_with(view, '_years'), ['year'], ['round', 'round_no', 'race', 'section']))
 UNION ALL
 -- A round is written as a number, or with the wrong sign.
-SELECT $$A round is text: write round = '2/3'. To compare or sort, use year and race, or round_no.$$
+SELECT say('round')
 FROM asked
 WHERE ($3 OR regexp_matches($2, 'Conversion|Cannot compare'))
     AND regexp_matches(query, $$(?i)\bround\s*([=<>!]+|between|in\s*\()\s*('\d+([-.]\d+)?'|\d)$$)
 UNION ALL
 -- A column of numbers is compared with text.
-SELECT 'That column holds numbers, so compare it with one, without quotes. See the schema for each column.'
+SELECT say('numbers')
 WHERE regexp_matches($2, $$Could not convert string .* to U?INT$$)
     AND contains($1, regexp_extract($2, $$string ('[^']*')$$, 1))
 UNION ALL
 -- Text has curly quotes, double quotes, or none.
-SELECT $$Text goes in straight single quotes, like 'Ford'.$$
+SELECT say('quotes')
 FROM asked
 WHERE regexp_matches($2, 'Referenced column|syntax error') AND (
     regexp_matches(query, '[‘’‚“”„]|=\s*"')
@@ -59,8 +62,7 @@ WHERE regexp_matches($2, 'Referenced column|syntax error') AND (
 )
 UNION ALL
 -- A column is looked for in the wrong view.
-SELECT DISTINCT format('The column {} is in: {}.', name, string_agg(view, ', ' ORDER BY view))
-FROM log.columns
+SELECT say('other_view', name, views)
+FROM (SELECT name, string_agg(view, ', ' ORDER BY view) AS views FROM log.columns GROUP BY name)
 WHERE name = lower(regexp_extract($2, 'Referenced column "([^"]*)"', 1))
-GROUP BY name
 ORDER BY hint

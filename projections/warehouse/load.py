@@ -13,6 +13,7 @@ import duckdb
 from events.base import Event, tag_of
 from projections.core.plays import Play
 from projections.core.report import Table
+from projections.warehouse.notes import Notes
 from projections.warehouse.query import path_as_sql, stoppable
 from projections.warehouse.schema import Schema
 from projections.warehouse.tables import sql_to_create_table, sql_to_fill_table, table_name
@@ -25,7 +26,7 @@ OFFLINE: dict[str, str | bool | int | float | list[str]] = {
 _CREATE_LOG_TABLES = """
     CREATE SCHEMA log;
     CREATE SCHEMA event;
-    CREATE TABLE log.columns (view VARCHAR, name VARCHAR, codes VARCHAR[], instead VARCHAR);
+    CREATE TABLE log.columns (view VARCHAR, name VARCHAR, codes VARCHAR[]);
     CREATE TABLE log.loaded AS SELECT '' AS seal;
     CREATE TABLE log.lines (
         seq BIGINT, first_seq BIGINT, type VARCHAR, payload VARCHAR USING COMPRESSION uncompressed
@@ -52,9 +53,10 @@ _ADD_LINES = """
 """
 _ADD_COLUMNS = """
     INSERT INTO log.columns
-    SELECT entry ->> 0, entry ->> 1, entry -> 2, entry ->> 3
+    SELECT entry ->> 0, entry ->> 1, entry -> 2
     FROM unnest($1::JSON::JSON[]) AS entries (entry)
 """
+_LIST_VIEWS = "SELECT view_name FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal"
 _USE_DRAFT = "USE draft; SET enable_progress_bar = false;"
 _MARK_SUPERSEDED = """
     UPDATE log.plays SET superseded = true
@@ -92,8 +94,9 @@ class _PlayRow(NamedTuple):
     commit: int
 
 
-def load(path: Path, schema: Schema, event_types: Sequence[type[Event]], update: LogUpdate) -> None:
+def load(path: Path, notes: Notes, event_types: Sequence[type[Event]], update: LogUpdate) -> None:
     """Adds what is new in the log to the database file at `path`, and creates it if need be."""
+    schema = notes.schema
     is_new_file = not path.exists()
     with (
         TemporaryDirectory(prefix="pitbook-") as scratch,
@@ -108,7 +111,7 @@ def load(path: Path, schema: Schema, event_types: Sequence[type[Event]], update:
         # Another thread creates the tables while this one reads the log.
         creation = None
         if is_new_file:
-            creation = pool.submit(_create_tables_and_views, connection, schema, event_types)
+            creation = pool.submit(_create_tables_and_views, connection, notes, event_types)
         lines_file = Path(scratch, "lines.csv")
         play_rows, types_seen = _write_lines_file(update.new_plays, lines_file)
         if creation:
@@ -129,11 +132,11 @@ def load(path: Path, schema: Schema, event_types: Sequence[type[Event]], update:
         connection.execute("CHECKPOINT draft")
 
 
-def describe(schema: Schema, event_types: Sequence[type[Event]]) -> Table:
+def describe(notes: Notes, event_types: Sequence[type[Event]]) -> Table:
     """Lists the views and their columns, as an empty database has them."""
     with duckdb.connect(config=OFFLINE) as connection, stoppable(connection):
-        _create_tables_and_views(connection, schema, event_types)
-        answer = connection.execute(schema.describing_query)
+        _create_tables_and_views(connection, notes, event_types)
+        answer = connection.execute(notes.schema.describing_query)
         return Table(tuple(column[0] for column in answer.description), answer.fetchall())
 
 
@@ -174,31 +177,32 @@ def _add_plays(
 
 
 def _create_tables_and_views(
-    connection: duckdb.DuckDBPyConnection, schema: Schema, event_types: Sequence[type[Event]]
+    connection: duckdb.DuckDBPyConnection, notes: Notes, event_types: Sequence[type[Event]]
 ) -> None:
+    schema = notes.schema
     round_columns = "".join(f", {name} INTEGER" for name in schema.round_columns)
     connection.execute(_CREATE_LOG_TABLES.format(round_columns=round_columns))
     event_tables = [sql_to_create_table(event_type, schema) for event_type in event_types]
     connection.execute(";".join(event_tables))
     for script in schema.view_scripts():
         connection.execute(script)
-    _describe_views(connection, schema)
+    _describe_views(connection, notes)
     _create_view_of_known_values(connection, schema)
 
 
-def _describe_views(connection: duckdb.DuckDBPyConnection, schema: Schema) -> None:
+def _describe_views(connection: duckdb.DuckDBPyConnection, notes: Notes) -> None:
     """Stores what each view and column means.
 
-    People read that in the database's comments. The hints for queries read it in log.columns.
+    People read that in the database's comments. The hints for queries read log.columns.
     """
     comments = []
     column_rows = []
-    for view, row_meaning in schema.row_meanings.items():
-        comments.append(f"COMMENT ON VIEW {view} IS $${row_meaning}$$")
+    for (view,) in connection.execute(_LIST_VIEWS).fetchall():
+        comments.append(f"COMMENT ON VIEW {view} IS $${notes.row_meaning(view)}$$")
         for name in connection.sql(f"FROM {view}").columns:
-            column = schema.column(view, name)
-            comments.append(f'COMMENT ON COLUMN {view}."{name}" IS $${column.description}$$')
-            column_rows.append((view, name, column.codes, column.instead_of_sum))
+            description = notes.column_description(view, name)
+            comments.append(f'COMMENT ON COLUMN {view}."{name}" IS $${description}$$')
+            column_rows.append((view, name, notes.schema.column(view, name).codes))
     connection.execute(";".join(comments))
     connection.execute(_ADD_COLUMNS, [json.dumps(column_rows)])
 

@@ -14,7 +14,7 @@ import duckdb
 from events.errors import PitbookError
 from projections.core.report import Table
 from projections.core.wording.errors import error_for
-from projections.warehouse.schema import HINTS
+from projections.warehouse.notes import Notes
 
 T = TypeVar("T")
 
@@ -98,25 +98,25 @@ class Database:
         except (duckdb.Error, IndexError) as error:
             raise DamagedDatabaseError(str(error)) from error
 
-    def query(self, text: str) -> Table:
+    def query(self, text: str, notes: Notes) -> Table:
         """Returns the whole answer to a query."""
-        parts = list(self.parts(text))
+        parts = list(self.parts(text, notes))
         rows = []
         for part in parts:
             rows += part.rows
         return replace(parts[0], rows=rows)
 
-    def parts(self, text: str) -> Iterator[Table]:
+    def parts(self, text: str, notes: Notes) -> Iterator[Table]:
         """Yields a query's answer in one or more parts.
 
-        The first part has any hints at likely mistakes in the query. If the query fails, the hints
-        are added to the error.
+        The first part has any hints at likely mistakes in the query, in the language of `notes`.
+        If the query fails, the hints are added to the error.
         """
         try:
             columns = self._start_query(text)
             rows = self._next_rows()
         except QueryError as error:
-            hints = self._hints(text, error=str(error))
+            hints = self._hints(text, notes, error=str(error))
             raise QueryError("\n\n".join([str(error), *hints])) from error
 
         hints = ()
@@ -124,7 +124,7 @@ class Database:
         # Looking for hints takes time. It is done only where a mistake is likely: for an empty
         # answer, and for a sum, which may add up a running total.
         if found_nothing or _CALL_OF_SUM.search(text):
-            hints = self._hints(text, found_nothing=found_nothing)
+            hints = self._hints(text, notes, found_nothing=found_nothing)
         yield Table(columns, rows, hints)
         while rows := self._next_rows():
             yield Table(columns, rows)
@@ -142,9 +142,11 @@ class Database:
     def _run_watched(self, step: Callable[[], T]) -> T:
         return self.run(lambda connection: _run_in_thread(connection, step, self._check))
 
-    def _hints(self, text: str, *, error: str = "", found_nothing: bool = False) -> tuple[str, ...]:
+    def _hints(
+        self, text: str, notes: Notes, *, error: str = "", found_nothing: bool = False
+    ) -> tuple[str, ...]:
         """Returns the likely mistakes that hints.sql finds in a query, or none if that fails."""
-        hints_query = HINTS.read_text(encoding="utf-8")
+        hints_query = notes.hints_query()
         # The connection may still hold unread rows of the query, so this needs a cursor of its own.
         with self._connection.cursor() as cursor:
             try:
@@ -152,7 +154,7 @@ class Database:
                 rows = cursor.execute(hints_query, [text, error, found_nothing]).fetchall()
             except duckdb.Error:
                 return ()
-        return tuple(f"Hint: {hint}" for (hint,) in rows)
+        return tuple(notes.say("sql.hint.marked", hint=hint) for (hint,) in rows)
 
     def run(self, work: Callable[[duckdb.DuckDBPyConnection], T]) -> T:
         """Calls `work` with the connection, and turns DuckDB's errors into Pitbook's."""

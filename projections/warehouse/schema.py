@@ -1,4 +1,4 @@
-"""What a game adds to the database: its views, with what they mean, and ready-made questions."""
+"""What a game adds to the database: its views, and its ready-made questions."""
 
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -23,40 +23,27 @@ _DESCRIBE = """
         FROM duckdb_columns() WHERE schema_name = 'event' GROUP BY table_name
     ) ORDER BY part, list_position({lead}::VARCHAR[], view) NULLS LAST, view, n
 """
-HINTS = Path(__file__).with_name("hints.sql")
 
 
 class Column(NamedTuple):
-    """What a column of a view means."""
+    """What is known of a column of a view, in any language."""
 
-    meaning: str
     # The values that it can hold, if they are few and fixed.
     codes: Sequence[str]
-    # If it is a running total, this says what to do instead of adding it up. Otherwise it is empty.
-    instead_of_sum: str
-
-    @property
-    def description(self) -> str:
-        """Returns all that is known of the column, as the schema shows it."""
-        description = self.meaning
-        if self.codes:
-            description += ". One of: " + ", ".join(f"'{code}'" for code in self.codes)
-        if self.instead_of_sum:
-            description += f". RUNNING TOTAL: do not add it up over time. {self.instead_of_sum}"
-        return description
+    is_running_total: bool
 
 
 class Schema:
     """Reads the sql/ folder that all games share, and then a game's own `folders`.
 
-    A folder has its views in views.sql, what they mean in views.toml, and queries in questions/.
+    A folder has its views in views.sql, facts on them in views.toml, and queries in questions/.
     """
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = (Path(__file__).with_name("sql"), *folders)
 
-    def questions(self) -> dict[str, str]:
-        """Returns the ready-made queries by name. The first line of each says what it answers."""
+    def question_sources(self) -> dict[str, str]:
+        """Returns the ready-made queries by name, with their comments still to be filled in."""
         queries = []
         for folder in self._folders:
             for path in folder.glob("questions/*.sql"):
@@ -80,27 +67,22 @@ class Schema:
         """
         return self._merged_table("round_columns")
 
-    @cached_property
-    def row_meanings(self) -> dict[str, str]:
-        """Returns, by the name of each view, the words for what one of its rows stands for."""
-        meanings = {}
-        for toml_file in self._toml_files:
-            for view, table in toml_file.items():
-                if "row" in table:
-                    meanings[view] = table["row"]
-        return meanings
-
     def column(self, view: str, name: str) -> Column:
         """Returns what the views.toml files say about one column of a view.
 
-        An entry in the view's own table wins over one in [columns] or [codes], which hold for all
-        views.
+        Codes in the view's own table win over those in [codes], which hold for all views.
         """
         view_table = self._merged_table(view)
-        meanings = self._merged_table("columns") | view_table
         codes = self._merged_table("codes") | view_table.get("codes", {})
-        running_totals = view_table.get("totals", {})
-        return Column(meanings[name], codes.get(name, ()), running_totals.get(name, ""))
+        return Column(codes.get(name, ()), name in view_table.get("running_totals", ()))
+
+    def running_totals(self) -> Iterator[tuple[str, str]]:
+        """Yields the view and the name of each column that is a running total."""
+        for toml_file in self._toml_files:
+            for view, table in toml_file.items():
+                if "running_totals" in table:
+                    for column in table["running_totals"]:
+                        yield view, column
 
     @property
     def name_queries(self) -> dict[str, str]:
@@ -109,7 +91,7 @@ class Schema:
 
     @property
     def describing_query(self) -> str:
-        """Returns a query that lists every view and column, with what it means."""
+        """Returns a query that lists every view and column, with what it means in English."""
         leading_views = []
         for toml_file in self._toml_files:
             leading_views += toml_file.get("lead", [])

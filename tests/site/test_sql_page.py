@@ -45,6 +45,27 @@ def test_each_question_gives_the_commands_rows(pitbook, online, host, game):
         assert answer(online) == list(csv.reader(io.StringIO(printed))), name
 
 
+@slow
+def test_a_german_site_asks_and_answers_in_german_but_saves_the_same_csv(pitbook, online, host):
+    thaw("turbo2000-1", pitbook.folder)
+    online.goto(host(pitbook, "--lang", "de") + "sql.html")
+    assert "Eine Zeile für jeden Rennstall" in online.inner_text("main")
+    assert online.locator("[lang=en]").count() == 0
+    online.get_by_text("Wie fair die Würfel waren").click()
+    online.locator("#questions:not([open])").wait_for()
+    headings, first_row, *_ = answer(online)
+    assert (headings[0], first_row[0]) == ("Herkunft", "von Pitbook gewürfelt")
+    with online.expect_download() as download:
+        online.click("#csv")
+    saved = download.value.path().read_text(encoding="utf-8-sig")
+    printed = pitbook("sql", "--report", "dice-fairness", "--format", "csv")
+    assert saved.splitlines() == printed.splitlines()
+    online.fill("#query", "SELECT source FROM dice WHERE source = 'Seed'")
+    online.click("#run")
+    online.get_by_text("Meinst du 'seed'?").wait_for()
+    assert answer(online) == [["source"]]
+
+
 def queries_in(page):
     """Returns the SQL queries in a page of the docs, from its commands and its code blocks."""
     text = (ROOT / page).read_text(encoding="utf-8")

@@ -94,7 +94,8 @@ def test_a_campaign_without_a_team_says_what_will_appear(visit, tmp_path, lang):
     assert {visitor.open(f"/history{address}").status for address in ADDRESSES} == {200}
     assert say("history.standings.empty") in visitor.open("/history").text
     assert say("history.money.empty") in visitor.open("/history/money").text
-    answer = visitor.open("/history/questions").press(say("history.question.mail.champions"))
+    questions = visitor.open("/history/questions")
+    answer = questions.press(questions.texts(".questions button")[0])
     assert say("history.sql.nothing_yet") in answer.text
 
 
@@ -109,11 +110,20 @@ def assert_all_questions_are_answered_in_plain_words(visitor, folder):
         screen = questions.press(button.text())
         assert screen.texts("#answer-title") == [button.text()]
         assert len(screen.texts(".answer tbody tr")) == len(table.rows)
-        assert all(PageWording("de").templates(f"history.column.{name}") for name in table.columns)
+        assert not set(screen.texts(".answer th")) & {"", *table.columns}
 
 
 def test_every_ready_made_question_is_answered_by_one_click(visitor, three_years):
     assert_all_questions_are_answered_in_plain_words(visitor, three_years.folder)
+
+
+def test_the_notes_and_hints_follow_the_language_of_the_page(visitor):
+    answer = visitor.open("/history/questions").press("best teams").press("Deutsch")
+    assert answer.texts(".answer th")[:2] == ["Rennstall", "Jahre"]
+    assert answer.form("Beantworten").fields["query"].startswith("-- Die besten Rennställe")
+    assert "Eine Zeile für jeden Rennstall" in answer.text and not answer.has("main [lang=en]")
+    nothing = answer.press("Beantworten", query="FROM results WHERE status = 'Retired'")
+    assert "Meinst du 'retired'?" in nothing.text
 
 
 def test_the_fixed_words_of_ready_made_answers_are_german_too(visitor):

@@ -64,13 +64,13 @@ def test_nothing_is_offered_that_leads_nowhere(pitbook, sheet, keys):
 
 
 @pytest.mark.parametrize("upload_works", [True, False])
-def test_post_offers_the_race_and_says_if_the_upload_has_failed(host, upload_works):
+def test_post_offers_the_race_and_says_if_the_upload_has_failed(host, tmp_path, upload_works):
     upload = [sys.executable, "-c", "pass" if upload_works else "raise SystemExit(1)"]
     host.start(site=SITE).set_up(table("[site]", folder="../site", upload=upload))
     host.send_all().wait_for_deadline()
     mails = host.post(ok=upload_works)
     letters = [mail for mail in mails if mail["X-Pitbook-Draft"] == "gazette"]
-    assert len(letters) == 4
+    assert len(letters) == 4 and (tmp_path / "site/replay/1-1.html").exists()
     for letter in letters:
         assert text_of(letter).startswith(OFFER)
         assert (MAY_BE_LATE in text_of(letter)) is not upload_works

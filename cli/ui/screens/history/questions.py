@@ -3,7 +3,7 @@
 from contextlib import closing
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flask import abort, render_template, request, url_for
 
@@ -13,9 +13,7 @@ from cli.ui.outcomes import Download, Outcome, Shown
 from cli.ui.screens.history import answers
 from cli.ui.screens.history.blueprint import file_name, screen
 from cli.ui.sent_form import SentForm
-from projections.core.wording import catalogue
-
-_COLUMNS_OF_FIXED_WORDS = ("championship", "kind", "source", "verdict", "who")
+from events.languages import LANGUAGES
 
 
 class Reply(NamedTuple):
@@ -23,21 +21,17 @@ class Reply(NamedTuple):
     answer: answers.Answer
 
 
+def _questions_in_words() -> dict[str, Any]:
+    return current.campaign().sql_questions(lang=current.wording().lang)
+
+
 def _titles() -> dict[str, str]:
-    """Returns the game's ready-made questions in words, by name, in the order of the wording."""
-    say = current.wording()
-    names = current.campaign().sql_reports()
-    titles = {}
-    for group in (current.open_campaign().kind, "all"):
-        for key in catalogue(say.folders, "history"):
-            name = key.removeprefix(f"history.question.{group}.")
-            if name in names:
-                titles[name] = say(key)
-    return titles
+    """Returns the game's ready-made questions in words, by name."""
+    return {question["name"]: question["asked"] for question in _questions_in_words()["questions"]}
 
 
-def _ready_made_query(name: str) -> str:
-    return current.campaign().sql_reports().get(name, "").strip()
+def _ready_made_query(name: str, lang: str) -> str:
+    return current.campaign().sql_reports(lang=lang).get(name, "").strip()
 
 
 @screen.get("/questions", endpoint="questions")
@@ -59,35 +53,29 @@ def show_sql() -> str:
 
 def _query_and_answer(question: str) -> str:
     """Shows the box for SQL, with the query of a ready-made question if one is named."""
-    ready_made_query = _ready_made_query(question)
+    lang = current.wording().lang
     reply = current.result_of("history.ask_question", "history.ask")
-    is_ready_made = reply is not None and reply.query == ready_made_query
-    schema = current.campaign().sql_schema()
+    # The page's language may have been changed since the question was asked.
+    ready_made_queries = [_ready_made_query(question, language) for language in LANGUAGES]
+    is_ready_made = reply is not None and reply.query in ready_made_queries
+    schema = current.campaign().sql_schema(lang=lang)
     return render_template(
         "history/sql.html",
         question=question,
         title=_titles()[question] if is_ready_made else "",
-        query=ready_made_query,
+        query=_ready_made_query(question, lang),
         answer=reply.answer if reply else None,
         views={view: list(rows) for view, rows in groupby(schema.rows, itemgetter(0))},
         limits=answers,
-        in_plain_words=_in_plain_words,
+        words=_questions_in_words(),
     )
-
-
-def _in_plain_words(column: str, cell: str) -> str:
-    """Returns a cell of a ready-made answer in the page's language, unless it is a name."""
-    key = f"history.cell.{cell.replace(' ', '_')}"
-    if column in _COLUMNS_OF_FIXED_WORDS and current.wording().templates(key):
-        return current.say(key)
-    return cell
 
 
 @screen.post("/questions")
 @action()
 def ask_question(form: SentForm) -> Outcome:
     question = form.text("question")
-    outcome = _answered(_ready_made_query(question), form)
+    outcome = _answered(_ready_made_query(question, current.wording().lang), form)
     outcome.to = url_for(".questions", question=question)
     return outcome
 
@@ -102,7 +90,8 @@ def ask(form: SentForm) -> Outcome:
 
 def _answered(query: str, form: SentForm) -> Shown:
     """Runs a query. It is read to its end only if the answer is to be saved."""
-    with closing(current.campaign().sql_parts(query, progress=form.progress)) as parts:
+    lang = current.wording().lang
+    with closing(current.campaign().sql_parts(query, lang=lang, progress=form.progress)) as parts:
         first_part = next(parts)
         reply = Reply(query, answers.shown_part_of(first_part))
         if not form.is_ticked("save"):

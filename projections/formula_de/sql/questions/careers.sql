@@ -1,4 +1,4 @@
--- Each driver's starts, wins and podiums over all seasons
+-- {title}
 SELECT
     driver, count(DISTINCT season) AS seasons, count(*) AS starts,
     count_if(status = 'finished') AS finishes, count_if(points = 1) AS wins,

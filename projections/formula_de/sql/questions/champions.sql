@@ -1,4 +1,4 @@
--- The champions of each season
+-- {title}
 SELECT season, driver, net, gross
 FROM league_standings
 WHERE rank = 1 AND season IN (SELECT season FROM event.season_ended)

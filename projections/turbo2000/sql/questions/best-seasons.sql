@@ -1,4 +1,4 @@
--- The twenty best seasons that a driver has had
+-- {title}
 SELECT driver, year, team, points, wins, rank
 FROM driver_years
 WHERE points > 0

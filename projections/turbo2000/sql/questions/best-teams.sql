@@ -1,4 +1,4 @@
--- The teams of all time: years, wins and points
+-- {title}
 SELECT team, count(*) AS years, sum(starts) AS starts, sum(wins) AS wins, sum(points) AS points
 FROM team_years
 GROUP BY team

@@ -1,5 +1,5 @@
--- Each driver's career: years, results, titles and earnings
--- Each total is worked out by itself, since a join before the sum would count rows twice.
+-- {title}
+-- {note}
 WITH raced AS (
     SELECT
         driver, min(year) AS first_year, max(year) AS last_year, count(DISTINCT team) AS teams,

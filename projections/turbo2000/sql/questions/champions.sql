@@ -1,5 +1,5 @@
--- The winners of the four championships in each finished year
--- Those who tie share the title.
+-- {title}
+-- {note}
 SELECT
     year,
     CASE championship

@@ -1,4 +1,4 @@
--- Who has won at each circuit
+-- {title}
 SELECT circuit, year, race, driver, team, grid
 FROM race_results
 WHERE place = 1

@@ -1,5 +1,5 @@
--- Does daring pay? Results by the daring (+e) that a car was entered with
--- Good and bad cars choose differently, so this shows what happened, and not why.
+-- {title}
+-- {note}
 SELECT
     daring, count(*) AS entries, round(avg(risk), 1) AS average_risk,
     round(100 * avg((status = 'finished')::INTEGER), 1) AS percent_finished,

@@ -1,6 +1,5 @@
--- What each maker put into a kind of part, and what came back
--- `net` is sales of its own make and the makers' prizes, less development and building. What its
--- own cars won with those parts isn't counted, so a team that races them does better than this.
+-- {title}
+-- {note}
 WITH items AS (
     SELECT team, subject AS kind, reason AS item, -amount AS amount
     FROM postings WHERE reason = 'development'

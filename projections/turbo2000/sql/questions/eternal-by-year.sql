@@ -1,5 +1,5 @@
--- The eternal list at the end of each year, and what each team gained in it
--- The current year counts up to its latest round. Points from the setup file are no gain.
+-- {title}
+-- {note}
 WITH gains AS (SELECT year, team, sum(points) AS gained FROM points GROUP BY year, team)
 SELECT
     year, rank() OVER (PARTITION BY year ORDER BY points DESC) AS rank,

@@ -1,5 +1,5 @@
--- Each pair of teams: whose best car came in ahead, in the races that both started
--- A finisher beats a retirement. For drivers, write `driver AS team` in the first SELECT.
+-- {title}
+-- {note}
 WITH best AS (
     SELECT round_no, team, min(place) AS place FROM race_results WHERE grid IS NOT NULL GROUP BY ALL
 )

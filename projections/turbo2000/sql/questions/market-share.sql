@@ -1,5 +1,5 @@
--- Each maker's share of the parts that were entered in races, by year
--- A part's name is its maker, then its kind and rating: Ford-M12.
+-- {title}
+-- {note}
 SELECT
     year, kind, regexp_extract(part, '^(.*)-', 1) AS maker, count(*) AS entries,
     round(100 * count(*) / sum(count(*)) OVER (PARTITION BY year, kind), 1) AS percent

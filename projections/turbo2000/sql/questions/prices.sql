@@ -1,5 +1,5 @@
--- What parts sold for, by year, kind and rating
--- The average counts each unit, not each deal.
+-- {title}
+-- {note}
 SELECT
     kind, rating, year, sum(quantity) AS sold, min(unit_price) AS lowest,
     round(sum(unit_price * quantity) / sum(quantity))::BIGINT AS average, max(unit_price) AS highest

@@ -1,5 +1,5 @@
--- The teams by their cash today, with their best and worst balances
--- These are the balances after each round played. A team that has withdrawn has no cash today, and comes last.
+-- {title}
+-- {note}
 SELECT
     team, max(balance) FILTER (round_no = (SELECT max(round_no) FROM rounds)) AS cash,
     max(balance) AS highest, first(round ORDER BY balance DESC, round_no) AS highest_in,

@@ -1,5 +1,5 @@
--- Wins, pole positions and podiums, for drivers and for teams
--- UNPIVOT makes two rows of each result: one for its driver, and one for its team.
+-- {title}
+-- {note}
 SELECT
     who, name, count(grid) AS starts,
     count(*) FILTER (place = 1) AS wins,

@@ -1,7 +1,5 @@
--- How fair the dice were: a chi-square test for each kind of die
--- Fair dice are called unusual one time in a hundred, so one such verdict proves nothing. The
--- bound is Wilson and Hilferty's approximation. The test needs five rolls for each face.
--- A hand roll of a die with numbers of its own is left out, since two faces may show the same.
+-- {title}
+-- {note}
 WITH fair AS (
     FROM dice WHERE source = 'seed' OR seq IN (SELECT seq FROM event.die_rolled WHERE shows IS NULL)
 ), kinds AS (
@@ -11,7 +9,7 @@ WITH fair AS (
 ), tested AS (
     SELECT
         source, sides, rolls,
-        -- The same as the sum of (seen - expected)² / expected, and right for unseen faces too.
+        -- {formula}
         sum(seen * seen) * sides / rolls - rolls AS chi_square,
         2 / (9 * (sides - 1)) AS spread,
         (sides - 1) * pow(1 - spread + 2.3263 * sqrt(spread), 3) AS bound
