@@ -84,9 +84,10 @@ class SiteGazettes(Generic[S]):
 
     def _was_once_at(self, path: str, ref: PlayRef) -> bool:
         """Tells whether an earlier state of the site had that play's gazette at this path."""
-        page_path = self._archive.first_path(ref.round, self._history.state_after(ref))
+        after = self._history.state_after(ref)
+        page_paths = self._archive.former_paths(ref.round, ref.edition, after)
         is_earlier = ref.first_seq < self.refs[path].first_seq
-        return is_earlier and path in (page_path, page_path.replace(".html", ".txt"))
+        return is_earlier and path.replace(".txt", ".html") in page_paths
 
 
 def _is_page(path: str) -> bool:

@@ -54,6 +54,10 @@ class Archive(ABC, Generic[S]):
         `after` is the state after that round.
         """
 
+    def former_paths(self, label: str, edition: int, after: S) -> list[str]:
+        """Returns each path at which this edition may have stood, before another took its place."""
+        return [self.first_path(label, after)]
+
     @abstractmethod
     def on_site(self, editions: Mapping[str, int]) -> Iterator[SiteGazette]:
         """Yields every gazette that the site must have.

@@ -15,6 +15,11 @@ def match_path(match: str, suffix: str = "html") -> str:
     return f"gazettes/{match.replace('/', '-')}.{suffix}"
 
 
+def superseded_path(match: str, edition: int, suffix: str = "html") -> str:
+    """Returns where the site has an edition of a match's report that a correction has replaced."""
+    return match_path(f"{match}-edition-{edition}", suffix)
+
+
 def reported_actions(state: TableState) -> dict[str, str]:
     """Returns the last action of each match that has a result or is being played."""
     last_actions = dict(state.endings)
@@ -91,10 +96,15 @@ class MatchArchive(Archive[T]):
         return match_path(after.match)
 
     def on_site(self, editions: Mapping[str, int]) -> Iterator[SiteGazette]:
-        """Yields each match's report in force.
-
-        Earlier editions are left out. Sites of earlier releases lack them, and one address can
-        have held two of them in turn, so a difference there would be no proof.
-        """
+        """Yields every edition of each match's report."""
         for match, label in reported_actions(self.now).items():
+            for superseded in range(1, editions[label]):
+                yield SiteGazette(superseded_path(match, superseded), label, superseded)
             yield SiteGazette(match_path(match), label, editions[label])
+
+    def former_paths(self, label: str, edition: int, after: T) -> list[str]:
+        """Returns the match's address, and that of its superseded edition of this number.
+
+        A correction during a match puts a report there, which a later correction may replace.
+        """
+        return [match_path(after.match), superseded_path(after.match, edition)]

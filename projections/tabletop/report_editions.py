@@ -6,7 +6,7 @@ from projections.core.changes.amendments import changes_path
 from projections.core.editions import Edition
 from projections.core.wording import Wording
 from projections.render.document import Aside, Page, Span, joined, text
-from projections.tabletop.archive import match_path
+from projections.tabletop.archive import match_path, superseded_path
 from projections.tabletop.state import T
 
 _DOT = "  ·  "
@@ -16,8 +16,9 @@ _MOST_EDITION_LINKS = 10
 
 def report_path(match: str, edition: Edition[T], suffix: str = "html") -> str:
     """Returns where the site has this edition of a match's report."""
-    is_superseded = edition.number < edition.editions
-    return match_path(f"{match}-edition-{edition.number}" if is_superseded else match, suffix)
+    if edition.number < edition.editions:
+        return superseded_path(match, edition.number, suffix)
+    return match_path(match, suffix)
 
 
 def correction_in_words(corrected_matches: Sequence[str], say: Wording) -> str:

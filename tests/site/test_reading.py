@@ -121,7 +121,8 @@ def test_a_leagues_lists_name_each_races_winner(pitbook):
     for event in campaign.events(type="race.classified"):
         won = [car["driver"] for car in event["placings"] if car.get("place") == 1] or ["NPC"]
         for path in ("gazettes.html", f"seasons/{event['season']}.html"):
-            row = read(path).split(f"{event['season']}-{event['race']}.html")[1].split("</tr>")[0]
+            report = f"gazettes/{event['season']}-{event['race']}.html"
+            row = read(path).split(report)[1].split("</tr>")[0]
             assert won[0] in row
 
 

@@ -67,6 +67,25 @@ def test_an_upload_that_is_half_done_after_a_table_action_is_no_fault(pitbook, a
     assert [file_sorts for file_sorts in found if file_sorts not in (None, ["caution"])] == []
 
 
+def test_a_leagues_earlier_edition_may_be_missing_or_outdated_but_not_forged(new_table, tmp_path):
+    league = new_table("formula-de", "season = 2026")
+    league("join Kari; join Ola; race Kari Ola; weather rain 1-4 sun 9-20; Kari 1 = 10 2")
+    league("late Kari brake 1")
+    old_site = league.book.publish(tmp_path / "old").parent
+    league("Ola 1 = 10 2; late Ola brake 1")
+    site = league.book.publish(tmp_path / "new").parent
+    page = AuditPage(league.folder)
+    name = "gazettes/2026-1-edition-1.txt"
+    true = (site / name).read_text(encoding="utf-8-sig")
+    assert sorts_on(page, site) == {}
+    shutil.copy(old_site / name, site / name)
+    assert sorts_on(page, site) == {name: ["caution"]}
+    (site / name).write_text(true.replace("Kari", "Nils"), encoding="utf-8")
+    assert sorts_on(page, site) == {name: ["fault"]}
+    (site / name).unlink()
+    assert sorts_on(page, site) == {name: None}
+
+
 HOSTS = {
     "half uploaded": lambda page: page[: len(page) // 2],
     "empty": lambda page: "",
