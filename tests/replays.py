@@ -17,7 +17,21 @@ def data_on(page):
 
 def replay_on(page):
     """Returns the replay that a page of a site holds."""
-    return msgspec.convert(json.loads(data_on(page))["replay"], Replay)
+    return unpacked(json.loads(data_on(page))["replay"])
+
+
+def unpacked(fields):
+    """Returns the replay with these fields, whether its steps are packed or not."""
+    if "patterns" not in fields:
+        return msgspec.convert(fields, Replay)
+    steps = []
+    for pattern, *values in fields["steps"]:
+        step, *pieces = fields["patterns"][pattern].split("\t")
+        for value, piece in zip(values, pieces, strict=True):
+            step += fields["names"][value] if value < 0 else str(value)
+            step += piece
+        steps.append(json.loads(step))
+    return msgspec.convert(fields | {"steps": steps}, Replay)
 
 
 def frames_of(replay):

@@ -1,6 +1,16 @@
 // Starts the player of a replay's page, and keeps the step in the page's address.
 
-const player = new Player(byId("replay"), data.replay, { linkTo: addressOf, onRest: keepInAddress });
+const player = new Player(byId("replay"), unpacked(data.replay), { linkTo: addressOf, onRest: keepInAddress });
+
+// Returns a replay with its steps in full, if packing.py has packed them.
+function unpacked({ patterns, names, ...replay }) {
+  if (!patterns) return replay;
+  const steps = replay.steps.map(([pattern, ...values]) => {
+    const fillings = values.map((value) => (value < 0 ? names.at(value) : value));
+    return JSON.parse(patterns[pattern].replaceAll("\t", () => fillings.shift()));
+  });
+  return { ...replay, steps };
+}
 
 function addressOf(stepNumber, followed) {
   const parameters = new URLSearchParams({ step: stepNumber });

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from projections.core.wording import Wording
 from projections.render.document import SiteFile, Span, Widget
 from projections.replay.model import Replay
+from projections.replay.packing import packed
 from projections.tools.pages import COMMON_SCRIPT, script_words
 
 PLAYER_SCRIPT = Path(__file__).with_name("player.js")
@@ -58,10 +59,15 @@ def player_words(say: Wording) -> dict[str, str]:
     return script_words(say, "replay.live")
 
 
-def replay_widget(replay: Replay, stage: Stage, report: Span, say: Wording) -> Widget:
-    """Returns the player for a replay's page. `report` leads to the result as text."""
+def replay_widget(
+    replay: Replay, stage: Stage, report: Span, say: Wording, *, pack: bool = False
+) -> Widget:
+    """Returns the player for a replay's page. `report` leads to the result as text.
+
+    With `pack`, a replay with many similar steps takes about a third of the room.
+    """
     data: dict[str, Any] = {
-        "replay": replay,
+        "replay": packed(replay) if pack else replay,
         "words": player_words(say),
         "report": report,
         "script": script_file(stage).path,

@@ -22,7 +22,7 @@ from projections.render.document import (
 from projections.turbo2000.pages.names import Names, car_link
 from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.reports.race_report import CarReport, figures_in_words
-from projections.turbo2000.wording.races import feature_in_words
+from projections.turbo2000.wording.races import feature_in_one_line
 
 PODIUM_PLACES = 3
 _MOST_RETIREMENTS_NAMED = 3
@@ -76,11 +76,7 @@ def track_features(track: Race, say: Wording) -> Prose | None:
     """Describes what is special about the track, if anything is."""
     if not track.features:
         return None
-    descriptions = []
-    for feature in track.features:
-        # The game master's note may have line breaks, and a full stop of its own.
-        one_line = " ".join(feature_in_words(feature, say).split())
-        descriptions.append(one_line.rstrip("."))
+    descriptions = [feature_in_one_line(feature, say) for feature in track.features]
     # Gazettes of the first release lack this paragraph. `added` tells the audit so.
     return Prose([Span(say("paper.track", features=". ".join(descriptions)), added=True)])
 

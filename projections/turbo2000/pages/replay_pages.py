@@ -43,5 +43,6 @@ def _replay_page(edition: Edition[State], earlier: str | None, later: str | None
     to_gazette = say("race_replay.page.gazette", round=edition.round)
     report = Span(to_gazette, round_path("gazettes", edition.round))
     title = say("race_replay.page.title", round=edition.round, race=before.race.name)
-    blocks = present(replay_widget(replay, TRACK, report, say), what_if_invitation(edition.round))
+    player = replay_widget(replay, TRACK, report, say, pack=True)
+    blocks = present(player, what_if_invitation(edition.round))
     return Page(title, text(say("race_replay.watch")), blocks, joined(links, DOT))

@@ -2,9 +2,7 @@
 
 from events.turbo2000.race import BonusWon, CarFinished, CarRetired
 from projections.turbo2000.replay import hazards
-from projections.turbo2000.replay.storyboard import Storyboard
-
-_PODIUM_PLACES = 3
+from projections.turbo2000.replay.storyboard import PODIUM_PLACES, Storyboard
 
 
 def tell_finish(board: Storyboard) -> None:
@@ -32,7 +30,7 @@ def _tell_flag(board: Storyboard, finishers: list[CarFinished]) -> None:
         gap = winner.distance - finish.distance
         key = "finish.behind" if gap else "finish.level"
         words = board.words(key, driver=finish.driver, place=finish.place, gap=gap)
-        is_on_podium = finish.place <= _PODIUM_PLACES
+        is_on_podium = finish.place <= PODIUM_PLACES
         board.tell(words, finish, [finish.driver], pace="" if is_on_podium else "quick")
 
 
@@ -55,6 +53,6 @@ def _tell_result(board: Storyboard, finishers: list[CarFinished]) -> None:
     if not finishers:
         board.tell(count, log.play.all(CarRetired)[-1], pace="slow")
         return
-    podium = [f"{finish.place}. {finish.driver}" for finish in finishers[:_PODIUM_PLACES]]
+    podium = [f"{finish.place}. {finish.driver}" for finish in finishers[:PODIUM_PLACES]]
     words = hazards.sentences(board.words("result.podium", podium=podium), count)
     board.tell(words, finishers[0], pace="slow")

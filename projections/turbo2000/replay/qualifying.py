@@ -6,7 +6,7 @@ from events.turbo2000.terms import QUALIFYING
 from projections.turbo2000.replay import hazards
 from projections.turbo2000.replay.race_log import GridVerdict, RaceLog, ratings_of
 from projections.turbo2000.replay.storyboard import Pace, Storyboard
-from projections.turbo2000.wording.races import feature_in_words
+from projections.turbo2000.wording.races import feature_in_one_line
 
 
 def tell_entries(board: Storyboard) -> None:
@@ -19,10 +19,9 @@ def tell_entries(board: Storyboard) -> None:
         board.change_car(driver, status="waiting", points=0, distance=0, **ratings)
     welcome = board.words("entries", cars=len(log.entries), sections=log.track.sections)
     features = [feature for feature in log.track.features if not feature.section]
-    notes = [" ".join(feature_in_words(feature, board.say).split()) for feature in features]
-    track = board.say("paper.track", features=". ".join(note.rstrip(".") for note in notes))
+    notes = [f"{feature_in_one_line(feature, board.say)}." for feature in features]
     first_entry = next(iter(log.entries.values()))
-    board.tell(hazards.sentences(welcome, track if any(notes) else ""), first_entry)
+    board.tell(hazards.sentences(welcome, *notes), first_entry)
 
 
 def tell_qualifying(board: Storyboard) -> None:
@@ -70,18 +69,20 @@ def _tell_run(board: Storyboard, driver: str, rank: int | None, *, is_best: bool
     rolls = [hazards.engine_roll(board, worn), hazards.risk_roll(board, check)]
     wear = hazards.show_engine_wear(board, worn)
     mishap = hazards.show_mishap(board, check)
+    # The sentence about wear names nobody, and comes before the mishap.
+    goes_out = board.words("qualifying.goes_out", driver=driver) if wear else ""
     if isinstance(outcome, CarRetired):
-        goes_out = board.words("qualifying.goes_out", driver=driver)
         words = hazards.sentences(goes_out, wear, mishap, hazards.show_retirement(board, outcome))
         board.tell(words, outcome, [driver], rolls, "slow")
         return
     board.change_car(driver, status="running", rank=rank, points=outcome.points)
-    key = "qualifying.best" if is_best else "qualifying.run"
-    run = board.words(key, driver=driver, points=outcome.points)
     if mishap:
-        words = hazards.sentences(run, wear, mishap)
+        run = board.words("qualifying.after_mishap", points=outcome.points)
+        words = hazards.sentences(goes_out, wear, mishap, run)
         board.tell(words, check, [driver], rolls, hazards.pace_of_mishap(check))
     else:
+        key = "qualifying.best" if is_best else "qualifying.run"
+        run = board.words(key, driver=driver, points=outcome.points)
         pace: Pace = "" if is_best else "quick"
         board.tell(hazards.sentences(run, wear), outcome, [driver], rolls, pace)
 

@@ -13,11 +13,8 @@ from events.turbo2000.race import (
 )
 from projections.replay.model import Roll
 from projections.turbo2000.replay import hazards
-from projections.turbo2000.replay.storyboard import Pace, Storyboard
-from projections.turbo2000.wording.races import feature_in_words
-
-# Passes for these places are not hurried through.
-_PODIUM_PLACES = 3
+from projections.turbo2000.replay.storyboard import PODIUM_PLACES, Pace, Storyboard
+from projections.turbo2000.wording.races import feature_in_one_line
 
 
 def tell_race(board: Storyboard) -> None:
@@ -95,13 +92,11 @@ class _SectionTeller:
         return self._board.words(key, driver=leader, second=second, gap=gap)
 
     def _track(self) -> list[str]:
-        """Returns a sentence for each feature of the section, and one for the usual costs."""
+        """Returns the sentences for the section's features, and for the usual costs of passing."""
         track = self._log.track
         features = [feature for feature in track.features if feature.section == self._section]
-        descriptions = []
-        for feature in features:
-            one_line = " ".join(feature_in_words(feature, self._board.say).split())
-            descriptions.append(f"{one_line[:1].upper()}{one_line[1:].rstrip('.')}.")
+        lines = [feature_in_one_line(feature, self._board.say) for feature in features]
+        descriptions = [self._board.say("paper.track", features=". ".join(lines))] if lines else []
         has_own_costs = any(feature.overtaking is not None for feature in features)
         if not has_own_costs and len(self._running) > 1:
             key = "section.costs" if track.overtaking else "section.no_passing"
@@ -148,13 +143,13 @@ class _SectionTeller:
         """Tells the move of a car that reaches no other."""
         driver = completed.driver
         self._board.change_car(driver, distance=completed.distance, mark="")
-        place = self._running.index(driver)
+        cars_ahead = self._running.index(driver)
         if not completed.gain:
             words = self._board.words("move.stands", driver=driver)
-        elif place == 0:
+        elif cars_ahead == 0:
             words = self._board.words("move.leads", driver=driver, gain=completed.gain)
         else:
-            ahead = self._running[place - 1]
+            ahead = self._running[cars_ahead - 1]
             gap = self._distance(ahead) - completed.distance
             words = self._board.words(
                 "move.follows", driver=driver, gain=completed.gain, gap=gap, rival=ahead
@@ -166,9 +161,9 @@ class _SectionTeller:
         board = self._board
         driver = passing.driver
         rival = passing.rival
-        own_rank = board.car(driver)["rank"]
+        old_rank = board.car(driver)["rank"]
         board.change_car(driver, distance=distance, rank=board.car(rival)["rank"], mark="pass")
-        board.change_car(rival, rank=own_rank)
+        board.change_car(rival, rank=old_rank)
         index = self._running.index(rival)
         self._running[index : index + 2] = [driver, rival]
         place = index + 1
@@ -177,10 +172,11 @@ class _SectionTeller:
             driver=driver,
             rival=rival,
             place=place,
+            gap=passing.gap,
             clear=distance - passing.distance,
         )
-        had = passing.cost + passing.points_left
-        price = Roll([], board.words("roll.pass", points=had, cost=passing.cost))
+        points_in_hand = passing.cost + passing.points_left
+        price = Roll([], board.words("roll.pass", points=points_in_hand, cost=passing.cost))
         board.tell(words, passing, [driver, rival], [*rolls, price], _pace_of_pass(place))
 
     def _tell_failed_pass(self, held: CarHeldUp, rolls: list[Roll]) -> None:
@@ -190,7 +186,7 @@ class _SectionTeller:
         words = board.words(key, driver=held.driver, rival=held.rival)
         price_key = "roll.no_pass" if held.cost is None else "roll.pass"
         price = Roll([], board.words(price_key, points=held.points_lost, cost=held.cost))
-        is_at_the_front = self._running.index(held.rival) < _PODIUM_PLACES
+        is_at_the_front = self._running.index(held.rival) < PODIUM_PLACES
         pace: Pace = "" if is_at_the_front else "quick"
         board.tell(words, held, [held.driver, held.rival], [*rolls, price], pace)
 
@@ -203,4 +199,4 @@ def _is_move_worth_a_step(check: RiskChecked, completed: SectionCompleted) -> bo
 def _pace_of_pass(place: int) -> Pace:
     if place == 1:
         return "slow"
-    return "" if place <= _PODIUM_PLACES else "quick"
+    return "" if place <= PODIUM_PLACES else "quick"

@@ -25,6 +25,8 @@ from projections.turbo2000.replay.race_log import RaceLog
 from projections.turbo2000.round_paths import event_link
 
 Pace = Literal["", "quick", "slow"]
+# Whatever decides one of these places is not hurried through.
+PODIUM_PLACES = 3
 _RACE = "race"
 
 

@@ -146,7 +146,7 @@ class Lane {
   }
 
   // `mark` is what the step does to this car, if the step is about it.
-  show(car, { place, view, mark, roles }) {
+  show(car, carBefore, { place, view, mark, roles }) {
     const share = view.shareOf(car[view.measure]);
     const isOut = car.status === "retired" || car.status === "excluded";
     this.row.className = [car.status, ...roles].join(" ");
@@ -161,15 +161,15 @@ class Lane {
     this.#badge.textContent = this.#words[isOut ? car.status : mark] ?? "";
     PARTS.forEach((part, index) => {
       this.#gauges[index].textContent = car[part];
+      this.#gauges[index].classList.toggle("just-worn", car[part] < carBefore[part]);
       this.#gauges[index].style.setProperty("--left", `${(100 * car[part]) / this.#newRatings[part]}%`);
     });
   }
 
-  actOut(car, carBefore, mark) {
+  actOut() {
+    const { mark } = this.row.dataset;
     if (Object.hasOwn(ACTS, mark)) this.#car.animate(...ACTS[mark]);
-    PARTS.forEach((part, index) => {
-      if (car[part] < carBefore[part]) this.#gauges[index].animate({ scale: [1, 1.7, 1.7, 1] }, 700);
-    });
+    for (const gauge of this.row.querySelectorAll(".just-worn")) gauge.animate({ scale: [1, 1.6, 1.6, 1] }, 700);
   }
 
   // Lets the row glide to its new place from where it was, once the car has closed up.
@@ -191,9 +191,9 @@ class Stage {
   #rulers = [new Ruler(), new Ruler()];
   #hasMovedOn = false;
 
-  constructor(container, { actors, scenery, steps }) {
+  constructor(container, { actors, scenery, steps, phrases }) {
     const { words } = scenery;
-    const entered = readStep(steps[0]).change;
+    const entered = readStep(steps[0], phrases).change;
     this.#container = container;
     this.#scenery = scenery;
     this.#lanes = actors.map((actor, index) => {
@@ -220,7 +220,7 @@ class Stage {
     return element("thead", {}, element("tr", {}, title("rank", unseen(words.place)), title("driver", words.driver), lane, ...parts));
   }
 
-  show({ frame, step, previousFrame, followed }) {
+  show({ frame, step, frameBefore = frame, previousFrame, followed }) {
     const race = frame.get("race");
     const cars = this.#lanes.map((_, index) => ({ ...frame.get(String(index)), index }));
     const view = new View(race, cars, this.#scenery.stride, cars[step.actors[0]]);
@@ -232,13 +232,12 @@ class Stage {
     const listed = inOrder(cars, step.actors[0]);
     this.#putRowsInOrder(listed);
     this.#showCourse(race, view);
-    this.#showCars(listed, view, step, followed);
+    this.#showCars(listed, view, { step, frameBefore, followed });
     if (previousFrame) {
-      for (const car of cars) {
-        const lane = this.#lanes[car.index];
-        lane.glideFrom(oldTops[car.index]);
-        lane.actOut(car, previousFrame.get(String(car.index)), lane.row.dataset.mark);
-      }
+      this.#lanes.forEach((lane, index) => {
+        lane.glideFrom(oldTops[index]);
+        lane.actOut();
+      });
     }
     // A page that has just been opened stays where it is.
     this.#hasMovedOn ||= race.phase !== "entries";
@@ -268,7 +267,7 @@ class Stage {
     for (const ruler of this.#rulers) ruler.show(view);
   }
 
-  #showCars(listed, view, step, followed) {
+  #showCars(listed, view, { step, frameBefore, followed }) {
     const racing = listed.filter(isRacing);
     for (const car of listed) {
       const isActing = car.index === step.actors[0];
@@ -276,7 +275,8 @@ class Stage {
       if (step.actors.includes(car.index)) roles.push(isActing ? "acting" : "involved");
       if (car.index === followed) roles.push("followed");
       const mark = isActing ? (car.mark ?? "") : "";
-      this.#lanes[car.index].show(car, { place: racing.indexOf(car) + 1, view, mark, roles });
+      const carBefore = frameBefore.get(String(car.index));
+      this.#lanes[car.index].show(car, carBefore, { place: racing.indexOf(car) + 1, view, mark, roles });
     }
   }
 

@@ -81,6 +81,11 @@ def feature_in_words(feature: Feature, say: Wording) -> str:
     return ", ".join(heading) + colon + "; ".join(effects)
 
 
+def feature_in_one_line(feature: Feature, say: Wording) -> str:
+    """Describes a feature without the line breaks and the full stop that its note may have."""
+    return " ".join(feature_in_words(feature, say).split()).rstrip(".")
+
+
 def rows_lines(rows: list[Row], indent: str = "  ") -> list[str]:
     """Lays out labelled rows as lines of text, with the labels in a column of their own."""
     width = max(len(label) for label, _ in rows) + 1
