@@ -13,7 +13,7 @@ from projections.core.fold import S
 from projections.core.report import Report
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
-from projections.render.page_words import passages_of
+from projections.render.page_words import texts_of
 
 # Every text gazette has a ruled line at its title.
 RULED_LINE = re.compile("={5,}")
@@ -50,13 +50,10 @@ class GazetteForms(Generic[S]):
 
     @cached_property
     def pages(self) -> list[GazetteText]:
-        """Returns the words on the gazette's page in two forms: today's and the first release's."""
+        """Returns the words on the gazette's page in today's form, and in each earlier one."""
         paper = self._history.paper(self.ref, self._lang)
-        pages = []
-        for additions in (True, False):
-            words = "\n".join(passages_of(paper, additions=additions))
-            pages.append(GazetteText(mended(words), heading=mended(paper.title)))
-        return pages
+        heading = mended(paper.title)
+        return [GazetteText(mended(words), heading) for words in texts_of(paper)]
 
     def all(self) -> Iterator[GazetteText]:
         """Yields every form of the gazette. The pages come last, to be made only if needed."""

@@ -13,7 +13,7 @@ from ledger.core.history import History
 from ledger.core.play_ref import PlayRef
 from projections.core.archive import Archive
 from projections.core.fold import S
-from projections.render.page_words import passages_of
+from projections.render.page_words import texts_of
 
 
 class SiteFinding(NamedTuple):
@@ -39,21 +39,22 @@ class SiteGazettes(Generic[S]):
         """Compares one file with its gazette. `signposts` are a page's menu and footer."""
         ref = self.refs[path]
         if _is_page(path):
-            passages = passages_of(self._history.paper(ref, self._say.lang), additions=True)
-            true_text = "\n".join(passages)
+            true_texts = texts_of(self._history.paper(ref, self._say.lang))
             words = without_site_additions(self._history, words, signposts)
         else:
-            true_text = self._history.gazette(ref, self._say.lang).text
+            true_texts = iter([self._history.gazette(ref, self._say.lang).text])
+        todays_text = next(true_texts)
         # Nearly every file has just the true words, and this test is much quicker than the full
         # one.
-        if _words_in(words) == _words_in(true_text):
+        if _words_in(words) == _words_in(todays_text):
             return []
-        return self._findings_on_other_text(path, as_seen(words), GazetteText(true_text))
+        forms = [GazetteText(true_text) for true_text in (todays_text, *true_texts)]
+        return self._findings_on_other_text(path, as_seen(words), forms)
 
     def _findings_on_other_text(
-        self, path: str, text: str, true_text: GazetteText
+        self, path: str, text: str, forms: list[GazetteText]
     ) -> list[SiteFinding]:
-        """Judges a site's file whose text is not that of its gazette.
+        """Judges a site's file whose text is not that of its gazette, which has these `forms`.
 
         If there is an honest reason, such as an older or newer upload, it gives at most cautions.
         Otherwise it gives a fault.
@@ -71,14 +72,15 @@ class SiteGazettes(Generic[S]):
         if comparison.report.ok:
             if comparison.only_seal:
                 # A web host may change signs and mail addresses, but it drops and adds no line.
-                if cautions and true_text.is_whole_in(text):
+                if cautions and any(form.is_whole_in(text) for form in forms):
                     return cautions
             elif comparison.gazettes == [self.refs[path]]:
                 return cautions
             elif all(self._was_once_at(path, ref) for ref in comparison.gazettes):
                 return [SiteFinding("caution", say("tools.audit.site.older", file=path))]
         title = self._archive.title(self.refs[path].round)
-        difference = true_text.first_difference(text)._asdict()
+        nearest = max(forms, key=lambda form: form.count_lines_in(text))
+        difference = nearest.first_difference(text)._asdict()
         fault = say("audit.against.other_text", file=path, round=title, **difference)
         return [SiteFinding("fault", fault)]
 

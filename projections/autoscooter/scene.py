@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from events.autoscooter import HEADINGS
 from events.autoscooter.board import HEXES, ROUNDS, numbers_left
+from projections.autoscooter.picture import picture_of, player_colour
 from projections.autoscooter.state import State
 from projections.core.wording import Wording
-from projections.render.document import Drawing, Prose, present, section, text
-from projections.tabletop.view import View, listing, result
+from projections.render.document import Board, Drawing, Prose, TableBlock, present, section, text
+from projections.tabletop.view import Row, View, listing, result
 
 _ARROWS = dict(zip(HEADINGS, "\u2197\u2192\u2198\u2199\u2190\u2196", strict=True))
 
@@ -22,7 +23,7 @@ def scene(state: State, say: Wording) -> View:
     signs = {}
     for number, car in state.cars.items():
         signs[car.hex] = f"{number}{_ARROWS[car.heading]}" if car.owner else "###"
-    rows = [
+    rows: list[Row] = [
         {
             "car": number,
             "player": car.owner,
@@ -36,11 +37,21 @@ def scene(state: State, say: Wording) -> View:
     chips = [f"{name} {count}" for name, count in state.chips.items()]
     chips_line = Prose(text(say("view.chips", chips=chips, box=state.box)))
     title = say("view.ride", match=state.match, round=state.round, rounds=ROUNDS)
-    ride = section(title, board(signs), listing(rows, say), chips_line)
+    board = Board(picture_of(state, say), [_board_as_text(signs)])
+    ride = section(title, board, _table_of_cars(rows, state, say), chips_line)
     last_result = result(state, say)
     data = {"round": state.round, "cars": rows, "chips": state.chips, "box": state.box}
     hint = say("view.hint.order" if state.playing else "view.hint.start")
     return View(data | last_result.data, present(ride, *last_result.blocks), hint)
+
+
+def _table_of_cars(rows: list[Row], state: State, say: Wording) -> TableBlock | None:
+    """Returns the table of the driven cars, in which each player has his colour on the board."""
+    table = listing(rows, say)
+    if table:
+        for car, (_, player_cell, *_) in zip(state.driven.values(), table.rows, strict=True):
+            player_cell[0].colour = player_colour(state, car.owner)
+    return table
 
 
 def _before_the_start(state: State, say: Wording) -> View:
@@ -58,10 +69,11 @@ def _before_the_start(state: State, say: Wording) -> View:
         for number, start in state.starts.items()
     ]
     data = {"round": 0, "cars": rows, "chips": {}, "box": 0, "result": []}
-    return View(data, present(section(say("view.starts"), board(signs))), say("view.hint.start"))
+    board = Board(picture_of(state, say), [_board_as_text(signs)])
+    return View(data, present(section(say("view.starts"), board)), say("view.hint.start"))
 
 
-def board(signs: Mapping[str, str]) -> Drawing:
+def _board_as_text(signs: Mapping[str, str]) -> Drawing:
     """Draws the board. `signs` gives up to three characters to show in a hex, by its name."""
     canvas = [[" "] * _BOARD_WIDTH for _ in range(_BOARD_HEIGHT)]
     for name, (row, across) in HEXES.items():

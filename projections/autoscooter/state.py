@@ -21,6 +21,14 @@ class Car(Struct):
     used: list[int] = []
 
 
+class Crash(Struct):
+    """Where a car stood when it ran into something, and which way it faced."""
+
+    car: int
+    hex: str
+    heading: Heading
+
+
 class State(TableState):
     NOUN: ClassVar[str] = "player"
 
@@ -32,6 +40,8 @@ class State(TableState):
     # The chips that were paid to no player.
     box: int = 0
     round: int = 0
+    # The collisions of that round.
+    crashes: list[Crash] = []
 
     def participants(self) -> Collection[str]:
         return self.players
@@ -55,6 +65,7 @@ def _start_set(state: State, event: did.StartSet) -> None:
     """Sets where a car starts, and clears the last match's cars so that the starts are shown."""
     state.starts[event.car] = event
     state.cars = {}
+    state.crashes = []
 
 
 @records
@@ -65,6 +76,7 @@ def _match_opened(state: State, _: MatchOpened) -> None:
     state.chips = {}
     state.box = 0
     state.round = 0
+    state.crashes = []
 
 
 @records
@@ -79,6 +91,7 @@ def _player_seated(state: State, event: did.PlayerSeated) -> None:
 @records
 def _round_began(state: State, event: did.RoundBegan) -> None:
     state.round = event.number
+    state.crashes = []
 
 
 @records
@@ -91,6 +104,12 @@ def _order_shown(state: State, event: did.OrderShown) -> None:
 def _car_moved(state: State, event: did.CarMoved) -> None:
     state.cars[event.car].hex = event.hex
     state.cars[event.car].heading = event.heading
+
+
+@records
+def _collided(state: State, event: did.Collided) -> None:
+    car = state.cars[event.car]
+    state.crashes.append(Crash(event.car, car.hex, car.heading))
 
 
 @records

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from projections.render.charts import Chart
+from projections.render.picture import Picture
 
 FRONT_PATH = "index.html"
 RULES_PATH = "rules.html"
@@ -137,6 +138,17 @@ class Drawing(Block):
     """A picture that is made of characters, and so is set in letters of equal width."""
 
     lines: list[str]
+
+
+class Board(Block):
+    """A game's board: a picture in a page or a PDF, and the blocks `as_text` in plain text.
+
+    The pages of earlier releases had those blocks too, so the audit accepts a page with or without
+    them. It reads no picture, and allows the key only as many letters as a site's menu.
+    """
+
+    picture: Picture
+    as_text: list[Block]
 
 
 class Widget(Block):

@@ -16,6 +16,7 @@ import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from projections.render import picture
 from projections.render.charts import Chart, strokes_of
 from projections.render.document import (
     RULE_NUMBER,
@@ -93,6 +94,8 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters["compact_json"] = _compact_json
+    environment.filters["picture_svg"] = lambda drawn: Markup(picture.svg_of(drawn))
+    environment.filters["sign_svg"] = lambda entry: Markup(picture.svg_of_sign(entry))
     return environment
 
 

@@ -20,15 +20,24 @@ _TAGS_THAT_END_NO_LINE = (*_INLINE_TAGS, "td", "th", "dt")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-def passages_of(page: Page, *, additions: bool = False) -> Iterator[str]:
+def passages_of(page: Page, *, additions: bool = False, pictures: bool = False) -> Iterator[str]:
     """Yields the text of a page in reading order, with a passage for each title, row and so on.
 
     Words that the first release did not print in a gazette are included only with `additions`.
+    With `pictures` a board has no words, while without it is drawn in characters, as it once was.
     """
     yield _words_of(page.kicker, additions)
     yield page.title
     yield _words_of(page.dateline, additions)
-    yield from _passages(page.blocks, additions)
+    yield from _passages(page.blocks, additions, pictures)
+
+
+def texts_of(page: Page) -> Iterator[str]:
+    """Yields the page's text as today's release sets it, and then as earlier ones did."""
+    yield "\n".join(passages_of(page, additions=True, pictures=True))
+    if any(isinstance(block, document.Board) for block in document.nested(page.blocks)):
+        yield "\n".join(passages_of(page, additions=True))
+    yield "\n".join(passages_of(page))
 
 
 def _words_of(spans: Text, additions: bool) -> str:
@@ -36,7 +45,7 @@ def _words_of(spans: Text, additions: bool) -> str:
     return "".join(span.text for span in spans if additions or not span.added)
 
 
-def _passages(blocks: Iterable[Block], additions: bool) -> Iterator[str]:
+def _passages(blocks: Iterable[Block], additions: bool, pictures: bool) -> Iterator[str]:
     """Yields the text of these blocks in reading order.
 
     Asides, lists of contents and widgets are skipped, since they are no part of a gazette.
@@ -63,11 +72,13 @@ def _passages(blocks: Iterable[Block], additions: bool) -> Iterator[str]:
                 yield block.caption
             case document.Drawing():
                 yield from block.lines
+            case document.Board() if not pictures:
+                yield from _passages(block.as_text, additions, pictures)
             case document.Section():
                 yield _words_of(block.title, additions)
-                yield from _passages(block.blocks, additions)
+                yield from _passages(block.blocks, additions, pictures)
             case document.Columns():
-                yield from _passages(block.blocks, additions)
+                yield from _passages(block.blocks, additions, pictures)
 
 
 class _OpenElement(NamedTuple):

@@ -3,7 +3,16 @@
 from collections.abc import Sequence
 
 from projections.render import layout
-from projections.render.document import Block, Drawing, Items, Prose, Section, TableBlock, Text
+from projections.render.document import (
+    Block,
+    Board,
+    Drawing,
+    Items,
+    Prose,
+    Section,
+    TableBlock,
+    Text,
+)
 
 _NARROWEST_LAST_COLUMN = 20
 
@@ -28,6 +37,8 @@ def _lines_of_block(block: Block) -> list[str]:
             return layout.wrap(_words_of(block.text), "  ")
         case Items():
             return layout.sentences(map(_words_of, block.items))
+        case Board():
+            return lines_of(block.as_text)
         case Drawing():
             return [f"  {line}".rstrip() for line in block.lines]
         case TableBlock():

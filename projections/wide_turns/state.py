@@ -61,6 +61,11 @@ class State(TableState):
         return self.names
 
     @property
+    def shown_plan(self) -> did.AreaFound | None:
+        """The area of the turn that is being made, or else the one that was last looked at."""
+        return self.turn.plan if self.turn else self.plan
+
+    @property
     def vehicles(self) -> list[str]:
         return [name for name, piece in self.pieces.items() if piece.profile.kind == "vehicle"]
 

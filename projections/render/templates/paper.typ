@@ -80,6 +80,17 @@
   text(size: 8pt, fill: faint, part.caption)
 })
 
+// pdf.py has drawn the picture and its signs. The key stands beside it.
+#let set-board(picture) = {
+  let unit = calc.min(0.6pt, 330pt / calc.max(picture.width, picture.height))
+  let drawing = image(bytes(picture.svg), format: "svg", alt: picture.description, width: picture.width * unit)
+  let entries = picture.key.map(entry => if entry.sign == none { grid.cell(colspan: 2, entry.words) } else {
+    (image(bytes(entry.sign), format: "svg", width: 16pt), entry.words)
+  })
+  let key = grid(columns: (16pt, 1fr), gutter: 4pt, align: horizon, ..entries.flatten())
+  block(breakable: false, grid(columns: (auto, 1fr), gutter: 14pt, align: bottom, drawing, text(size: 8pt, fill: faint, key)))
+}
+
 // Cards stand two to a row. If their number is odd, the last cell stays white.
 #let set-cards(cards) = grid(
   columns: (1fr, 1fr),
@@ -107,6 +118,7 @@
   else if part.sort == "drawing" {
     block(breakable: false, mono(raw(part.lines.join("\n"), block: true)))
   }
+  else if part.sort == "board" { set-board(part.picture) }
   else if part.sort == "figure" { set-figure(part) }
   else if part.sort == "columns" and part.style == "cards" { set-cards(inner-parts(level)) }
   else if part.sort == "columns" { set-columns(inner-parts(level)) }

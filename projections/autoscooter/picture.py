@@ -1,0 +1,148 @@
+"""The picture of the Autoscooter board: its hexes, its cars, and where they have collided."""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+
+from events.autoscooter import HEADINGS, Heading
+from events.autoscooter.board import HEXES
+from projections.autoscooter.state import Car, Crash, State
+from projections.core.wording import Wording
+from projections.render import picture as draw
+from projections.render.charts import colour_of
+from projections.render.picture import Bounds, KeyEntry, Picture, Piece, Shape, outline, together
+
+# A hex stands on a corner. These are half of its width, and the distance between two rows.
+_HALF_HEX = 32
+_ROW_HEIGHT = 56
+_HEX_PATH = "M0-37l32 18v38l-32 18l-32-18v-38z"
+_BOUNDS = Bounds(-48, -44, 416, 424)
+# A car stands a little below the middle of its hex, so that the hex's name stays visible.
+_CAR_DROP = 4
+_MARK_LAYER = 2
+
+_BODY_PATH = "M0-23L12-9A15 15 0 1 1-12-9z"
+_NUMBER_PLATE = outline(draw.ellipse_path(10, 10), draw.PAPER)
+_DRIVEN_CAR = together(
+    outline(_BODY_PATH, draw.PIECES_COLOUR, stroke=draw.INK, stroke_width=2), _NUMBER_PLATE
+)
+_UNOWNED_CAR = outline(_BODY_PATH, draw.RULE, stroke=draw.FAINT, stroke_dasharray="3 2")
+_SPEED_STRIPES = ("M-8 19h16", "M-6 23h12", "M-4 27h8")
+_BURST = outline(
+    "M0-14l3 8l8-5l-4 8l8 3l-9 3l5 9l-8-5l-3 8l-3-9l-9 4l5-8l-8-3l9-2l-4-9l8 5z",
+    "#ffd23f",
+    stroke="#c1121f",
+    stroke_width=1.5,
+)
+
+
+def picture_of(state: State, say: Wording) -> Picture:
+    """Returns the board as it is or, before a match, with the cars where they will start."""
+    cars = state.cars
+    if not cars:
+        cars = {number: Car(start.hex, start.heading) for number, start in state.starts.items()}
+    pieces = [*_hexes(), *_cars(cars, state), *_crashes(state.crashes)]
+    places = [
+        say("picture.car_at", car=number, hex=car.hex, heading=car.heading)
+        for number, car in cars.items()
+    ]
+    description = " ".join([say("picture.board"), *places])
+    return Picture(_BOUNDS, pieces, _key(state, say), description)
+
+
+def player_colour(state: State, player: str) -> str:
+    """Returns a player's colour, which goes by his seat in the match."""
+    return colour_of(list(state.chips).index(player))
+
+
+def car_key(number: int) -> str:
+    return f"car:{number}"
+
+
+def _key(state: State, say: Wording) -> list[KeyEntry]:
+    """Returns an entry for each sign that the picture has."""
+    key = [KeyEntry(say("picture.key.car"), _car_shape(speed=0), draw.FAINT)]
+    if any(car.speed for car in state.cars.values()):
+        key.append(KeyEntry(say("picture.key.speed"), _car_shape(speed=2), draw.FAINT))
+    if len(state.driven) < len(state.cars):
+        key.append(KeyEntry(say("picture.key.unowned"), _UNOWNED_CAR))
+    if state.crashes:
+        key.append(KeyEntry(say("picture.key.crash"), _BURST))
+    return key
+
+
+def _middle_of(hex_name: str) -> tuple[int, int]:
+    row, half_hexes = HEXES[hex_name]
+    return half_hexes * _HALF_HEX, row * _ROW_HEIGHT
+
+
+def _angle_of(heading: Heading) -> int:
+    return 30 + 60 * HEADINGS.index(heading)
+
+
+def _moved(point: tuple[int, int], angle: float, distance: int) -> tuple[int, int]:
+    """Returns the point at a distance from another. The angle goes clockwise from the top."""
+    x, y = point
+    radians = math.radians(angle)
+    return x + round(distance * math.sin(radians)), y - round(distance * math.cos(radians))
+
+
+@cache
+def _hexes() -> tuple[Piece, ...]:
+    shape = outline(_HEX_PATH, draw.CARD, stroke=draw.FAINT)
+    pieces = []
+    for name in HEXES:
+        label = draw.lettering([(0, -23, name)], 11, fill=draw.FAINT)
+        pieces.append(Piece(f"hex:{name}", shape, *_middle_of(name), label=label))
+    return tuple(pieces)
+
+
+@cache
+def _car_shape(speed: int) -> Shape:
+    """Returns a car with a stripe behind it for each point of its speed."""
+    if not speed:
+        return _DRIVEN_CAR
+    stripes = outline("".join(_SPEED_STRIPES[:speed]), stroke=draw.INK, stroke_width=2)
+    return together(_DRIVEN_CAR, stripes)
+
+
+@cache
+def _number_label(number: int) -> Shape:
+    return draw.lettering([(0, 0, str(number))], 16, font_weight=700)
+
+
+def _cars(cars: Mapping[int, Car], state: State) -> list[Piece]:
+    """Returns the cars as pieces. Those that share a hex are smaller, and stand in a ring."""
+    pieces = []
+    for number, car in cars.items():
+        x, y = _middle_of(car.hex)
+        y += _CAR_DROP
+        scale = 1.0
+        on_same_hex = [other for other in cars if cars[other].hex == car.hex]
+        if len(on_same_hex) > 1:
+            share_of_ring = on_same_hex.index(number) / len(on_same_hex)
+            x, y = _moved((x, y), 270 + 360 * share_of_ring, 12 + 2 * len(on_same_hex))
+            scale = 0.7
+        is_unowned = bool(state.cars) and not car.owner
+        piece = Piece(
+            key=car_key(number),
+            shape=_UNOWNED_CAR if is_unowned else _car_shape(car.speed),
+            x=x,
+            y=y,
+            angle=_angle_of(car.heading),
+            label=_number_label(number),
+            colour=player_colour(state, car.owner) if car.owner else draw.FAINT,
+            scale=scale,
+            layer=1,
+        )
+        pieces.append(piece)
+    return pieces
+
+
+def _crashes(crashes: list[Crash]) -> list[Piece]:
+    """Returns a burst for each collision, on the edge of the hex at which the rammer was held."""
+    pieces = []
+    for crash in crashes:
+        x, y = _moved(_middle_of(crash.hex), _angle_of(crash.heading), _HALF_HEX)
+        pieces.append(Piece(f"crash:{crash.car}", _BURST, x, y, layer=_MARK_LAYER))
+    return pieces

@@ -1,0 +1,211 @@
+"""The picture of the grid, with the turning area and all that stands on it."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from events.wide_turns.outcomes import AreaFound
+from events.wide_turns.terms import HEADINGS, Box, Heading, Square
+from projections.core.wording import Wording
+from projections.render import picture as draw
+from projections.render.picture import KeyEntry, Picture, Shape
+from projections.wide_turns import shapes
+from projections.wide_turns.state import Piece, State
+from projections.wide_turns.window import Window, bottom_to_top
+
+# A piece's layer is minus the number of its squares, so that small ones lie on top.
+_GRID_LAYER = -999
+_AREA_LAYER = -998
+_TARGET_LAYER = 0
+_MARGIN_LAYER = 1
+# Up to four pieces that fill the very same squares each get a quarter of them.
+_QUARTERS = ((-1, -1), (1, 1), (1, -1), (-1, 1))
+_KIND_OF_SIGN = {"solid": "object", "prone": "creature", "broken": "vehicle", "wrecked": "vehicle"}
+
+
+class Sketch(NamedTuple):
+    """The pieces of a picture but for its grid, with the names of the signs that they use.
+
+    `hidden` has the letters of the pieces that lie wholly under others.
+    """
+
+    pieces: list[draw.Piece]
+    signs: set[str]
+    hidden: list[str]
+
+
+def picture_of(state: State, window: Window, letters: Mapping[str, str], say: Wording) -> Picture:
+    """Returns the picture of a window. Its key names the pieces that cannot be seen."""
+    shown = []
+    beyond = []
+    for piece in bottom_to_top(state):
+        if any(map(window.shows, piece.box.squares)):
+            shown.append(piece)
+        else:
+            beyond.append(letters[piece.name])
+    drawn = sketch(state, shown, letters, window)
+    key = key_to(drawn.signs, say)
+    if drawn.hidden:
+        key.append(KeyEntry(say("picture.key.hidden", letters=sorted(drawn.hidden))))
+    if beyond:
+        key.append(KeyEntry(say("picture.key.beyond", letters=sorted(beyond))))
+    description = _description(state, window, shown, say)
+    return Picture(shapes.bounds_of(window), [*ground(window), *drawn.pieces], key, description)
+
+
+def piece_key(name: str) -> str:
+    return f"piece:{name}"
+
+
+def ground(window: Window) -> list[draw.Piece]:
+    """Returns the window's squares, and its margin with the coordinates."""
+    return [
+        draw.Piece("grid", shapes.grid(window), layer=_GRID_LAYER),
+        draw.Piece("margin", shapes.margin(window), layer=_MARGIN_LAYER),
+    ]
+
+
+def sketch(
+    state: State, pieces: list[Piece], letters: Mapping[str, str], window: Window | None
+) -> Sketch:
+    """Draws the pieces, which are given from bottom to top, and any turning area.
+
+    With a `window`, a piece that juts out of it has its letter inside.
+    """
+    drawn = Sketch([], set(), [])
+    covered: set[Square] = set()
+    stacks: dict[Box, list[Piece]] = {}
+    for piece in pieces:
+        stacks.setdefault(piece.box, []).append(piece)
+    for box, stack in reversed(stacks.items()):
+        free = {square for square in box.squares - covered if not window or window.shows(square)}
+        covered |= box.squares
+        visible = stack[: len(_QUARTERS)] if free else []
+        drawn.hidden.extend(letters[piece.name] for piece in stack[len(visible) :])
+        for number, piece in enumerate(visible):
+            drawn.signs.update([piece.profile.kind, *_signs_of(piece)])
+            if len(visible) == 1:
+                drawn.pieces.append(_whole(piece, _label(letters[piece.name], box, free)))
+            else:
+                label = _label(letters[piece.name], box, box.squares)
+                drawn.pieces.append(_in_quarter(_whole(piece, label), box, number))
+    drawn.pieces.reverse()
+    if plan := state.shown_plan:
+        _add_turn(drawn, state, plan)
+    return drawn
+
+
+def _signs_of(piece: Piece) -> list[str]:
+    """Returns what a piece's shape shows beside its kind, such as that it is broken."""
+    states = [piece.condition, *piece.marks]
+    if piece.profile.solid:
+        states.append("solid")
+    return [sign for sign in _KIND_OF_SIGN if sign in states]
+
+
+def _angle_of(heading: Heading) -> int:
+    return 90 * HEADINGS.index(heading)
+
+
+def _whole(piece: Piece, label: Shape) -> draw.Piece:
+    profile = piece.profile
+    return draw.Piece(
+        piece_key(piece.name),
+        shapes.body(profile.kind, profile.width, profile.length, _signs_of(piece)),
+        *shapes.middle_of(piece.box),
+        angle=_angle_of(piece.heading),
+        label=label,
+        colour=shapes.COLOURS[profile.kind],
+        layer=-profile.width * profile.length,
+    )
+
+
+def _in_quarter(whole: draw.Piece, box: Box, number: int) -> draw.Piece:
+    """Returns the piece shrunk into one quarter of its squares."""
+    rightwards, downwards = _QUARTERS[number]
+    x = whole.x + rightwards * box.across * shapes.SIDE // 4
+    y = whole.y + downwards * box.up * shapes.SIDE // 4
+    return replace(whole, x=x, y=y, scale=0.6)
+
+
+def _label(letter: str, box: Box, free: set[Square]) -> Shape:
+    """Returns a piece's letter, in its middle or else on the nearest of its `free` squares."""
+    middle = shapes.middle_of(box)
+    places = {square: shapes.middle_of(Box(*square, 1, 1)) for square in sorted(box.squares)}
+    inner_squares = {
+        square for square, place in places.items() if math.dist(place, middle) < shapes.SIDE
+    }
+    if not inner_squares <= free:
+        free_places = [place for square, place in places.items() if square in free]
+        x, y = min(free_places, key=lambda place: math.dist(place, middle))
+        return draw.lettering([(x - middle[0], y - middle[1], letter)], 25, font_weight=700)
+    size = min(17 + 8 * min(box.across, box.up), 64)
+    return draw.lettering([(0, 0, letter)], size, font_weight=700)
+
+
+def _add_turn(drawn: Sketch, state: State, plan: AreaFound) -> None:
+    """Adds the turning area, the place where the turn ends, and a mark on each waiting target."""
+    profile = state.pieces[plan.vehicle].profile
+    area = shapes.turning_area(plan.area.across, plan.area.up)
+    end = shapes.end_of_turn(profile.width, profile.length)
+    end_x, end_y = shapes.middle_of(plan.end)
+    drawn.pieces.append(draw.Piece("area", area, *shapes.middle_of(plan.area), layer=_AREA_LAYER))
+    drawn.pieces.append(
+        draw.Piece("end", end, end_x, end_y, _angle_of(plan.heading), layer=_AREA_LAYER + 1)
+    )
+    drawn.signs.update(["area", "end"])
+    for name in _targets(state, plan):
+        box = state.pieces[name].box
+        mark = shapes.target(box.across, box.up)
+        drawn.pieces.append(
+            draw.Piece(f"target:{name}", mark, *shapes.middle_of(box), layer=_TARGET_LAYER)
+        )
+        drawn.signs.add("target")
+
+
+def _targets(state: State, plan: AreaFound) -> list[str]:
+    """Returns the pieces that the vehicle has yet to deal with."""
+    names = state.turn.waiting if state.turn else plan.targets
+    return [name for name in names if name in state.pieces]
+
+
+def key_to(signs: set[str], say: Wording) -> list[KeyEntry]:
+    """Returns the entries that explain these signs, and the size of a square."""
+    samples = {kind: shapes.body(kind, 1, 1, []) for kind in shapes.COLOURS}
+    samples |= {sign: shapes.body(kind, 1, 1, [sign]) for sign, kind in _KIND_OF_SIGN.items()}
+    samples["area"] = shapes.turning_area(1, 1)
+    samples["end"] = shapes.end_of_turn(1, 1)
+    samples["target"] = shapes.target(1, 1)
+    key = []
+    for sign, sample in samples.items():
+        if sign in signs:
+            colour = shapes.COLOURS.get(_KIND_OF_SIGN.get(sign, sign), "")
+            key.append(KeyEntry(say(f"picture.key.{sign}"), sample, colour))
+    return [*key, KeyEntry(say("picture.key.scale"))]
+
+
+def _description(state: State, window: Window, pieces: list[Piece], say: Wording) -> str:
+    columns, rows = window
+    whole = Box(columns.start, rows.start, len(columns), len(rows))
+    sentences = [say("picture.grid", **_edges_of(whole))]
+    sentences += [place_in_words(piece, say) for piece in pieces]
+    if plan := state.shown_plan:
+        sentences.append(say("picture.area", **_edges_of(plan.area), targets=_targets(state, plan)))
+    return " ".join(sentences)
+
+
+def place_in_words(piece: Piece, say: Wording) -> str:
+    """Returns a sentence that says where a piece stands, and which way a vehicle faces."""
+    heading = piece.heading if piece.profile.kind == "vehicle" else None
+    return say("picture.piece_at", name=piece.name, x=piece.box.x, y=piece.box.y, heading=heading)
+
+
+def _edges_of(box: Box) -> dict[str, int]:
+    return {
+        "west": box.x,
+        "south": box.y,
+        "east": box.x + box.across - 1,
+        "north": box.y + box.up - 1,
+    }

@@ -1,0 +1,144 @@
+"""The shapes of the grid and of what stands on it. Their sizes are given in squares."""
+
+import math
+
+from events.wide_turns.terms import Box
+from projections.render import picture as draw
+from projections.render.charts import colour_of
+from projections.render.picture import Bounds, Shape, outline, rectangle_path, together
+from projections.wide_turns.window import Window
+
+# The length of a square's side. The south-west corner of square x y lies at x * SIDE, -y * SIDE.
+SIDE = 40
+_HALF = SIDE // 2
+# The room between a piece and the edges of its squares.
+_GAP = 3
+COLOURS = {"vehicle": colour_of(1), "creature": colour_of(2), "object": colour_of(7)}
+
+
+def middle_of(box: Box) -> tuple[int, int]:
+    return box.x * SIDE + box.across * _HALF, -box.y * SIDE - box.up * _HALF
+
+
+def body(kind: str, width: int, length: int, signs: list[str]) -> Shape:
+    """Returns a piece that faces north. `signs` may have "solid", "prone", "broken", "wrecked"."""
+    right = width * _HALF - _GAP
+    bottom = length * _HALF - _GAP
+    if kind == "vehicle":
+        path = _vehicle_path(right, bottom)
+    elif kind == "creature":
+        path = draw.ellipse_path(right, bottom)
+    else:
+        path = rectangle_path(-right, -bottom, 2 * right, 2 * bottom)
+    style: dict[str, str | float] = {"stroke": draw.INK, "stroke_width": 2, "fill_opacity": 0.4}
+    if "solid" in signs:
+        style["stroke_width"] = 6
+    if "prone" in signs:
+        style["stroke_dasharray"] = "4 5"
+    return together(outline(path, draw.PIECES_COLOUR, **style), _damage(right, bottom, signs))
+
+
+def _damage(right: int, bottom: int, signs: list[str]) -> Shape:
+    """Returns a cross over a wreck, or a crack across the rear of a broken piece."""
+    if "wrecked" in signs:
+        path = f"M{-right} {-bottom}L{right} {bottom}M{right} {-bottom}L{-right} {bottom}"
+    elif "broken" in signs:
+        zigzag = f"l{right / 2} -8l{right / 2} 8"
+        path = f"M{-right} {bottom - 5}{zigzag}{zigzag}"
+    else:
+        return draw.NO_SHAPE
+    return outline(path, stroke=draw.ACCENT, stroke_width=3)
+
+
+def _box_path(across: int, up: int) -> str:
+    return rectangle_path(-across * _HALF, -up * _HALF, across * SIDE, up * SIDE)
+
+
+def turning_area(across: int, up: int) -> Shape:
+    path = _box_path(across, up)
+    return outline(path, "#f5b700", fill_opacity=0.28, stroke="#b57f00", stroke_width=3)
+
+
+def end_of_turn(width: int, length: int) -> Shape:
+    """Returns the dashed outline of a vehicle that faces north."""
+    path = _vehicle_path(width * _HALF - _GAP, length * _HALF - _GAP)
+    return outline(path, stroke=COLOURS["vehicle"], stroke_width=3, stroke_dasharray="9 6")
+
+
+def _vehicle_path(right: int, bottom: int) -> str:
+    shoulder = -bottom + min(right, _HALF + 4)
+    return f"M0 {-bottom}L{right} {shoulder}V{bottom}H{-right}V{shoulder}z"
+
+
+def target(across: int, up: int) -> Shape:
+    """Returns four corners, like those of a camera's sight."""
+    right = across * _HALF
+    bottom = up * _HALF
+    path = (
+        f"M{-right} {12 - bottom}v-12h12M{right} {12 - bottom}v-12h-12"
+        f"M{-right} {bottom - 12}v12h12M{right} {bottom - 12}v12h-12"
+    )
+    return outline(path, stroke=draw.ACCENT, stroke_width=4)
+
+
+def _grid_bounds(window: Window) -> Bounds:
+    left = window.columns.start * SIDE
+    top = -window.rows.stop * SIDE
+    return Bounds(left, top, len(window.columns) * SIDE, len(window.rows) * SIDE)
+
+
+def grid(window: Window) -> Shape:
+    """Returns the squares of a window, at their own place."""
+    left, top, width, height = _grid_bounds(window)
+    upright_lines = f"v{height}m{SIDE} {-height}" * (len(window.columns) + 1)
+    level_lines = f"h{width}m{-width} {SIDE}" * (len(window.rows) + 1)
+    lines = f"M{left} {top}{upright_lines}M{left} {top}{level_lines}"
+    return together(
+        outline(rectangle_path(left, top, width, height), draw.CARD),
+        outline(lines, stroke=draw.FAINT, stroke_opacity=0.4),
+    )
+
+
+def _number_size(window: Window) -> int:
+    """Returns the size of the coordinates, which makes up for how much a window is shrunk."""
+    return 10 + round(0.8 * max(len(window.columns), len(window.rows)))
+
+
+def _room_for_numbers(coordinates: range, size: int) -> int:
+    most_digits = max(len(str(coordinates[0])), len(str(coordinates[-1])))
+    return round(0.6 * size * (most_digits + 1))
+
+
+def bounds_of(window: Window) -> Bounds:
+    """Returns what a picture shows: the window, with room for its coordinates."""
+    left, top, width, height = _grid_bounds(window)
+    size = _number_size(window)
+    left_margin = _room_for_numbers(window.rows, size)
+    right_margin = max(_GAP, _room_for_numbers(window.columns, size) // 2 - _HALF)
+    bottom_margin = round(1.6 * size)
+    return Bounds(
+        left - left_margin,
+        top - _GAP,
+        left_margin + width + right_margin,
+        _GAP + height + bottom_margin,
+    )
+
+
+def margin(window: Window) -> Shape:
+    """Returns the coordinates, on a margin that covers whatever juts out of the window."""
+    inner = _grid_bounds(window)
+    outer = bounds_of(window)
+    size = _number_size(window)
+    # Numbers that would touch each other are thinned out.
+    column_step = math.ceil(_room_for_numbers(window.columns, size) / SIDE)
+    row_step = math.ceil(size / SIDE)
+    below = inner.top + inner.height + round(0.9 * size)
+    beside = (outer.left + inner.left) // 2
+    labels = [(x * SIDE + _HALF, below, str(x)) for x in window.columns if x % column_step == 0]
+    labels += [(beside, -y * SIDE - _HALF, str(y)) for y in window.rows if y % row_step == 0]
+    # It reaches far out, since a browser may show more than the bounds.
+    far_out = rectangle_path(outer.left - 2000, outer.top - 2000, 6000, 6000)
+    return together(
+        outline(far_out + rectangle_path(*inner), draw.PAPER, fill_rule="evenodd"),
+        draw.lettering(labels, size, fill=draw.FAINT),
+    )
