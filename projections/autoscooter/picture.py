@@ -16,10 +16,11 @@ from projections.render.picture import Bounds, KeyEntry, Picture, Piece, Shape, 
 _HALF_HEX = 32
 _ROW_HEIGHT = 56
 _HEX_PATH = "M0-37l32 18v38l-32 18l-32-18v-38z"
-_BOUNDS = Bounds(-48, -44, 416, 424)
+_BOUNDS = Bounds(-35, -40, 390, 416)
 # A car stands a little below the middle of its hex, so that the hex's name stays visible.
 _CAR_DROP = 4
-_MARK_LAYER = 2
+_CRASH_LAYER = 1
+_CAR_LAYER = 2
 
 _BODY_PATH = "M0-23L12-9A15 15 0 1 1-12-9z"
 _NUMBER_PLATE = outline(draw.ellipse_path(10, 10), draw.PAPER)
@@ -133,7 +134,7 @@ def _cars(cars: Mapping[int, Car], state: State) -> list[Piece]:
             label=_number_label(number),
             colour=player_colour(state, car.owner) if car.owner else draw.FAINT,
             scale=scale,
-            layer=1,
+            layer=_CAR_LAYER,
         )
         pieces.append(piece)
     return pieces
@@ -144,5 +145,5 @@ def _crashes(crashes: list[Crash]) -> list[Piece]:
     pieces = []
     for crash in crashes:
         x, y = _moved(_middle_of(crash.hex), _angle_of(crash.heading), _HALF_HEX)
-        pieces.append(Piece(f"crash:{crash.car}", _BURST, x, y, layer=_MARK_LAYER))
+        pieces.append(Piece(f"crash:{crash.car}", _BURST, x, y, layer=_CRASH_LAYER))
     return pieces
