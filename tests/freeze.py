@@ -40,7 +40,9 @@ def wording_used(campaign, file_names):
     with patch.object(Wording, "template", autospec=True, side_effect=Wording.template) as spy:
         for file_name in file_names:
             gazette(campaign, file_name)
-    return {call.args[1] for call in spy.call_args_list}
+    keys = {call.args[1] for call in spy.call_args_list}
+    # A board's picture is made along with its text, but no text prints the picture's words.
+    return {key for key in keys if not key.startswith("picture.")}
 
 
 def _gazettes_to_keep(campaign):

@@ -15,9 +15,15 @@ from projections.autoscooter.wording import AutoscooterWording
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
+    from projections.tabletop.staging import Staging
 
 
 class Autoscooter(TableGame[State]):
+    def staging(self) -> "type[Staging[State]]":
+        from projections.autoscooter.replay import AutoscooterStaging
+
+        return AutoscooterStaging
+
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.autoscooter.setup import read_setup
 

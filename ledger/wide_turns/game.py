@@ -21,6 +21,7 @@ from projections.wide_turns.wording import WideTurnsWording, WideTurnsWording2
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
+    from projections.tabletop.staging import Staging
 
 
 class WideTurnsChecks(TableChecks[State]):
@@ -36,6 +37,11 @@ class WideTurns(TableGame[State]):
     @property
     def checks(self) -> WideTurnsChecks:
         return WideTurnsChecks(self)
+
+    def staging(self) -> "type[Staging[State]]":
+        from projections.wide_turns.replay import WideTurnsStaging
+
+        return WideTurnsStaging
 
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.wide_turns.setup import read_setup

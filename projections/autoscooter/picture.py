@@ -16,7 +16,7 @@ from projections.render.picture import Bounds, KeyEntry, Picture, Piece, Shape, 
 _HALF_HEX = 32
 _ROW_HEIGHT = 56
 _HEX_PATH = "M0-37l32 18v38l-32 18l-32-18v-38z"
-_BOUNDS = Bounds(-35, -40, 390, 416)
+BOUNDS = Bounds(-35, -40, 390, 416)
 # A car stands a little below the middle of its hex, so that the hex's name stays visible.
 _CAR_DROP = 4
 _CRASH_LAYER = 1
@@ -39,16 +39,31 @@ _BURST = outline(
 
 def picture_of(state: State, say: Wording) -> Picture:
     """Returns the board as it is or, before a match, with the cars where they will start."""
-    cars = state.cars
-    if not cars:
-        cars = {number: Car(start.hex, start.heading) for number, start in state.starts.items()}
-    pieces = [*_hexes(), *_cars(cars, state), *_crashes(state.crashes)]
+    shown_cars = state.cars
+    colours = car_colours(state)
+    if not shown_cars:
+        starts = state.starts.items()
+        shown_cars = {number: Car(start.hex, start.heading) for number, start in starts}
+        colours = dict.fromkeys(shown_cars, draw.FAINT)
+    signs = {"car"}
+    if any(car.speed for car in shown_cars.values()):
+        signs.add("speed")
+    if len(colours) < len(shown_cars):
+        signs.add("unowned")
+    if state.crashes:
+        signs.add("crash")
+    pieces = [*hexes(), *cars(shown_cars, colours), *crashes(state.crashes)]
     places = [
         say("picture.car_at", car=number, hex=car.hex, heading=car.heading)
-        for number, car in cars.items()
+        for number, car in shown_cars.items()
     ]
     description = " ".join([say("picture.board"), *places])
-    return Picture(_BOUNDS, pieces, _key(state, say), description)
+    return Picture(BOUNDS, pieces, key_to(signs, say), description)
+
+
+def car_colours(state: State) -> dict[int, str]:
+    """Returns the colour of each car that a player drives, by the car's number."""
+    return {number: player_colour(state, car.owner) for number, car in state.driven.items()}
 
 
 def player_colour(state: State, player: str) -> str:
@@ -60,16 +75,18 @@ def car_key(number: int) -> str:
     return f"car:{number}"
 
 
-def _key(state: State, say: Wording) -> list[KeyEntry]:
-    """Returns an entry for each sign that the picture has."""
-    key = [KeyEntry(say("picture.key.car"), _car_shape(speed=0), draw.FAINT)]
-    if any(car.speed for car in state.cars.values()):
-        key.append(KeyEntry(say("picture.key.speed"), _car_shape(speed=2), draw.FAINT))
-    if len(state.driven) < len(state.cars):
-        key.append(KeyEntry(say("picture.key.unowned"), _UNOWNED_CAR))
-    if state.crashes:
-        key.append(KeyEntry(say("picture.key.crash"), _BURST))
-    return key
+def crash_key(rammer: int) -> str:
+    return f"crash:{rammer}"
+
+
+def key_to(signs: set[str], say: Wording) -> list[KeyEntry]:
+    """Returns the entries that explain these signs."""
+    samples = {"car": _DRIVEN_CAR, "speed": _car_shape(2), "unowned": _UNOWNED_CAR, "crash": _BURST}
+    return [
+        KeyEntry(say(f"picture.key.{sign}"), sample, draw.FAINT)
+        for sign, sample in samples.items()
+        if sign in signs
+    ]
 
 
 def _middle_of(hex_name: str) -> tuple[int, int]:
@@ -89,7 +106,7 @@ def _moved(point: tuple[int, int], angle: float, distance: int) -> tuple[int, in
 
 
 @cache
-def _hexes() -> tuple[Piece, ...]:
+def hexes() -> tuple[Piece, ...]:
     shape = outline(_HEX_PATH, draw.CARD, stroke=draw.FAINT)
     pieces = []
     for name in HEXES:
@@ -112,27 +129,29 @@ def _number_label(number: int) -> Shape:
     return draw.lettering([(0, 0, str(number))], 16, font_weight=700)
 
 
-def _cars(cars: Mapping[int, Car], state: State) -> list[Piece]:
-    """Returns the cars as pieces. Those that share a hex are smaller, and stand in a ring."""
+def cars(by_number: Mapping[int, Car], colours: Mapping[int, str]) -> list[Piece]:
+    """Returns the cars as pieces. One without a colour is nobody's.
+
+    Cars that share a hex are smaller, and stand in a ring.
+    """
     pieces = []
-    for number, car in cars.items():
+    for number, car in by_number.items():
         x, y = _middle_of(car.hex)
         y += _CAR_DROP
-        scale = 1.0
-        on_same_hex = [other for other in cars if cars[other].hex == car.hex]
+        scale: float = 1
+        on_same_hex = [other for other in by_number if by_number[other].hex == car.hex]
         if len(on_same_hex) > 1:
             share_of_ring = on_same_hex.index(number) / len(on_same_hex)
             x, y = _moved((x, y), 270 + 360 * share_of_ring, 12 + 2 * len(on_same_hex))
             scale = 0.7
-        is_unowned = bool(state.cars) and not car.owner
         piece = Piece(
             key=car_key(number),
-            shape=_UNOWNED_CAR if is_unowned else _car_shape(car.speed),
+            shape=_car_shape(car.speed) if number in colours else _UNOWNED_CAR,
             x=x,
             y=y,
             angle=_angle_of(car.heading),
             label=_number_label(number),
-            colour=player_colour(state, car.owner) if car.owner else draw.FAINT,
+            colour=colours.get(number, ""),
             scale=scale,
             layer=_CAR_LAYER,
         )
@@ -140,10 +159,10 @@ def _cars(cars: Mapping[int, Car], state: State) -> list[Piece]:
     return pieces
 
 
-def _crashes(crashes: list[Crash]) -> list[Piece]:
+def crashes(collisions: list[Crash]) -> list[Piece]:
     """Returns a burst for each collision, on the edge of the hex at which the rammer was held."""
     pieces = []
-    for crash in crashes:
+    for crash in collisions:
         x, y = _moved(_middle_of(crash.hex), _angle_of(crash.heading), _HALF_HEX)
-        pieces.append(Piece(f"crash:{crash.car}", _BURST, x, y, layer=_CRASH_LAYER))
+        pieces.append(Piece(crash_key(crash.car), _BURST, x, y, layer=_CRASH_LAYER))
     return pieces

@@ -104,14 +104,18 @@ def ellipse_path(half_width: int, half_height: int) -> str:
 
 def svg_of(picture: Picture, *, with_keys: bool = True) -> str:
     """Returns the picture as an `svg` element. A piece is a group with its key in `data-key`."""
-    bottom_to_top = sorted(picture.pieces, key=lambda piece: piece.layer)
-    groups = [_group_of(piece, with_keys) for piece in bottom_to_top]
-    return _svg(picture.bounds, "".join(groups))
+    return _svg(picture.bounds, shape_of(picture.pieces, with_keys=with_keys))
+
+
+def shape_of(pieces: Iterable[Piece], *, with_keys: bool = False) -> Shape:
+    """Returns pieces as one shape, each at its place."""
+    bottom_to_top = sorted(pieces, key=lambda piece: piece.layer)
+    return Shape("".join(_group_of(piece, with_keys) for piece in bottom_to_top))
 
 
 def svg_of_sign(entry: KeyEntry) -> str:
     """Returns the sign that an entry of a key explains, as an `svg` element."""
-    return _svg(KEY_BOUNDS, _group_of(Piece("", entry.shape, colour=entry.colour), False))
+    return _svg(KEY_BOUNDS, shape_of([Piece("", entry.shape, colour=entry.colour)]))
 
 
 def _svg(bounds: Bounds, content: str) -> str:

@@ -25,8 +25,8 @@ _QUARTERS = ((-1, -1), (1, 1), (1, -1), (-1, 1))
 _KIND_OF_SIGN = {"solid": "object", "prone": "creature", "broken": "vehicle", "wrecked": "vehicle"}
 
 
-class Sketch(NamedTuple):
-    """The pieces of a picture but for its grid, with the names of the signs that they use.
+class _Drawn(NamedTuple):
+    """What has been drawn so far, with the names of the signs that it uses.
 
     `hidden` has the letters of the pieces that lie wholly under others.
     """
@@ -37,50 +37,49 @@ class Sketch(NamedTuple):
 
 
 def picture_of(state: State, window: Window, letters: Mapping[str, str], say: Wording) -> Picture:
-    """Returns the picture of a window. Its key names the pieces that cannot be seen."""
-    shown = []
+    """Returns the picture of a window. `letters` has each piece's letter, by its name."""
+    pieces, key = sketch(state, window, letters, say)
+    grid = draw.Piece("grid", shapes.grid(window), layer=_GRID_LAYER)
+    margin = draw.Piece("margin", shapes.margin(window), layer=_MARGIN_LAYER)
+    description = _description(state, window, say)
+    return Picture(shapes.bounds_of(window), [grid, *pieces, margin], key, description)
+
+
+def sketch(
+    state: State, window: Window, letters: Mapping[str, str], say: Wording
+) -> tuple[list[draw.Piece], list[KeyEntry]]:
+    """Returns what stands in a window, and its key, which names the pieces that cannot be seen."""
+    inside = []
     beyond = []
     for piece in bottom_to_top(state):
         if any(map(window.shows, piece.box.squares)):
-            shown.append(piece)
+            inside.append(piece)
         else:
             beyond.append(letters[piece.name])
-    drawn = sketch(state, shown, letters, window)
-    key = key_to(drawn.signs, say)
+    drawn = _draw_pieces(inside, letters, window)
+    if plan := state.shown_plan:
+        _add_turn(drawn, state, plan)
+    key = _key_to(drawn.signs, say)
     if drawn.hidden:
         key.append(KeyEntry(say("picture.key.hidden", letters=sorted(drawn.hidden))))
     if beyond:
         key.append(KeyEntry(say("picture.key.beyond", letters=sorted(beyond))))
-    description = _description(state, window, shown, say)
-    return Picture(shapes.bounds_of(window), [*ground(window), *drawn.pieces], key, description)
+    return drawn.pieces, key
 
 
 def piece_key(name: str) -> str:
     return f"piece:{name}"
 
 
-def ground(window: Window) -> list[draw.Piece]:
-    """Returns the window's squares, and its margin with the coordinates."""
-    return [
-        draw.Piece("grid", shapes.grid(window), layer=_GRID_LAYER),
-        draw.Piece("margin", shapes.margin(window), layer=_MARGIN_LAYER),
-    ]
-
-
-def sketch(
-    state: State, pieces: list[Piece], letters: Mapping[str, str], window: Window | None
-) -> Sketch:
-    """Draws the pieces, which are given from bottom to top, and any turning area.
-
-    With a `window`, a piece that juts out of it has its letter inside.
-    """
-    drawn = Sketch([], set(), [])
+def _draw_pieces(pieces: list[Piece], letters: Mapping[str, str], window: Window) -> _Drawn:
+    """Draws pieces that are given from bottom to top, each with its letter where it is seen."""
+    drawn = _Drawn([], set(), [])
     covered: set[Square] = set()
     stacks: dict[Box, list[Piece]] = {}
     for piece in pieces:
         stacks.setdefault(piece.box, []).append(piece)
     for box, stack in reversed(stacks.items()):
-        free = {square for square in box.squares - covered if not window or window.shows(square)}
+        free = set(filter(window.shows, box.squares - covered))
         covered |= box.squares
         visible = stack[: len(_QUARTERS)] if free else []
         drawn.hidden.extend(letters[piece.name] for piece in stack[len(visible) :])
@@ -92,14 +91,12 @@ def sketch(
                 label = _label(letters[piece.name], box, box.squares)
                 drawn.pieces.append(_in_quarter(_whole(piece, label), box, number))
     drawn.pieces.reverse()
-    if plan := state.shown_plan:
-        _add_turn(drawn, state, plan)
     return drawn
 
 
 def _signs_of(piece: Piece) -> list[str]:
     """Returns what a piece's shape shows beside its kind, such as that it is broken."""
-    states = [piece.condition, *piece.marks]
+    states: list[str] = [piece.condition, *piece.marks]
     if piece.profile.solid:
         states.append("solid")
     return [sign for sign in _KIND_OF_SIGN if sign in states]
@@ -145,7 +142,7 @@ def _label(letter: str, box: Box, free: set[Square]) -> Shape:
     return draw.lettering([(0, 0, letter)], size, font_weight=700)
 
 
-def _add_turn(drawn: Sketch, state: State, plan: AreaFound) -> None:
+def _add_turn(drawn: _Drawn, state: State, plan: AreaFound) -> None:
     """Adds the turning area, the place where the turn ends, and a mark on each waiting target."""
     profile = state.pieces[plan.vehicle].profile
     area = shapes.turning_area(plan.area.across, plan.area.up)
@@ -171,7 +168,7 @@ def _targets(state: State, plan: AreaFound) -> list[str]:
     return [name for name in names if name in state.pieces]
 
 
-def key_to(signs: set[str], say: Wording) -> list[KeyEntry]:
+def _key_to(signs: set[str], say: Wording) -> list[KeyEntry]:
     """Returns the entries that explain these signs, and the size of a square."""
     samples = {kind: shapes.body(kind, 1, 1, []) for kind in shapes.COLOURS}
     samples |= {sign: shapes.body(kind, 1, 1, [sign]) for sign, kind in _KIND_OF_SIGN.items()}
@@ -186,17 +183,17 @@ def key_to(signs: set[str], say: Wording) -> list[KeyEntry]:
     return [*key, KeyEntry(say("picture.key.scale"))]
 
 
-def _description(state: State, window: Window, pieces: list[Piece], say: Wording) -> str:
+def _description(state: State, window: Window, say: Wording) -> str:
     columns, rows = window
     whole = Box(columns.start, rows.start, len(columns), len(rows))
     sentences = [say("picture.grid", **_edges_of(whole))]
-    sentences += [place_in_words(piece, say) for piece in pieces]
+    sentences += [_place_in_words(piece, say) for piece in bottom_to_top(state)]
     if plan := state.shown_plan:
         sentences.append(say("picture.area", **_edges_of(plan.area), targets=_targets(state, plan)))
     return " ".join(sentences)
 
 
-def place_in_words(piece: Piece, say: Wording) -> str:
+def _place_in_words(piece: Piece, say: Wording) -> str:
     """Returns a sentence that says where a piece stands, and which way a vehicle faces."""
     heading = piece.heading if piece.profile.kind == "vehicle" else None
     return say("picture.piece_at", name=piece.name, x=piece.box.x, y=piece.box.y, heading=heading)

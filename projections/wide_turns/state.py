@@ -49,6 +49,8 @@ class State(TableState):
     pieces: dict[str, Piece] = {}
     # All pieces and riders that there have been.
     names: list[str] = []
+    # The pieces that have been on the grid since the last encounter began.
+    taking_part: list[str] = []
     combat: bool = False
     # The area that was last looked at, until something moves.
     plan: did.AreaFound | None = None
@@ -96,6 +98,7 @@ def _move(state: State, name: str, event: did.PieceMoved | did.TurnEnded) -> Non
 @records
 def _match_opened(state: State, _: MatchOpened) -> None:
     state.completed = {}
+    state.taking_part = list(state.pieces)
 
 
 @records
@@ -119,6 +122,8 @@ def _piece_added(state: State, event: did.PieceAdded) -> None:
     state.plan = None
     if event.piece not in state.names:
         state.names.append(event.piece)
+    if event.piece not in state.taking_part:
+        state.taking_part.append(event.piece)
 
 
 @records

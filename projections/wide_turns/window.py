@@ -46,10 +46,15 @@ def squares_in_focus(state: State) -> set[Square]:
     return next(state.pieces[name] for name in candidates if name in state.pieces).box.squares
 
 
+def squares_to_draw(state: State) -> set[Square]:
+    """Returns the squares on which a drawn piece stands."""
+    return {square for piece in bottom_to_top(state) for square in piece.box.squares}
+
+
 def window_of(state: State) -> Window:
     """Returns the part of the grid to draw. There must be at least one piece."""
     needed = squares_in_focus(state)
-    wanted = needed.union(*[piece.box.squares for piece in bottom_to_top(state)])
+    wanted = needed | squares_to_draw(state)
     return Window(
         columns=_stretch_to_draw([x for x, _ in wanted], [x for x, _ in needed]),
         rows=_stretch_to_draw([y for _, y in wanted], [y for _, y in needed]),

@@ -1,0 +1,107 @@
+"""Puts an encounter of wide turns on the grid of a replay."""
+
+from collections.abc import Sequence
+
+from events.base import Event
+from events.wide_turns import outcomes as did
+from projections.core.wording import Wording
+from projections.replay.board import BOARD_STAGE, BoardScenery, Card, Cue, card_key, signed
+from projections.replay.model import Actor, Frame, Roll
+from projections.tabletop.staging import Staging, faces_of
+from projections.wide_turns import shapes
+from projections.wide_turns.camera import Camera
+from projections.wide_turns.picture import piece_key, sketch
+from projections.wide_turns.state import Piece, State
+from projections.wide_turns.window import LETTERS
+
+
+class WideTurnsStaging(Staging[State]):
+    stage = BOARD_STAGE
+    name_fields = ("vehicle", "target", "piece")
+
+    def __init__(self, final: State, say: Wording) -> None:
+        super().__init__(final, say)
+        keys_of_pieces = [[piece_key(name)] for name in final.taking_part]
+        self._board = BoardScenery(self.scenery, say("replay.board.grid"), keys_of_pieces)
+        self._camera = Camera(self._board)
+        self._letters: dict[str, str] = {}
+        self._turns_begun = 0
+        # The vehicle whose turn the current section is about, until that turn is over.
+        self._turning = ""
+
+    def actors(self) -> list[Actor]:
+        return [Actor(name, "") for name in self.final.taking_part]
+
+    def section_title(self, state: State, event: Event) -> str:
+        """Begins a section when a vehicle looks at a turn, or tries one without looking."""
+        is_failed_check = isinstance(event, did.CheckRolled) and not event.passed
+        if is_failed_check or isinstance(event, did.TurnEnded):
+            self._turning = ""
+        if not isinstance(event, did.AreaFound | did.DcSet | did.CheckWaived):
+            return ""
+        if event.vehicle == self._turning:
+            return ""
+        self._turning = event.vehicle
+        self._turns_begun += 1
+        return self.say("replay.board.turn", number=self._turns_begun, vehicle=event.vehicle)
+
+    def concerned(self, state: State, event: Event) -> Sequence[str]:
+        """Returns the pieces that an event names or catches. A rider counts as his vehicle."""
+        rider = getattr(event, "rider", None)
+        carriers = [name for name, piece in state.pieces.items() if rider in piece.riders]
+        return [*super().concerned(state, event), *getattr(event, "targets", ()), *carriers]
+
+    def is_dramatic(self, event: Event) -> bool:
+        return isinstance(event, did.CheckRolled | did.ManoeuvreRolled | did.StopCaused)
+
+    def rolls(self, event: Event, earlier: Sequence[Event]) -> list[Roll]:
+        """Returns an event's dice. Its sentence says what they had to beat."""
+        match event:
+            case (
+                did.CheckRolled(passed=False)
+                | did.ManoeuvreRolled(success=False)
+                | did.ReflexRolled(saved=False)
+            ):
+                return [Roll(faces_of(event), "", failed=[0])]
+            case did.DamageRolled():
+                return [Roll([*event.rolls, *event.ram_rolls], "")]
+        return super().rolls(event, earlier)
+
+    def frame(self, state: State, event: Event) -> Frame:
+        self._hand_out_letters(state)
+        view, window = self._camera.view_of(state)
+        pieces, key = sketch(state, window, self._letters, self.say)
+        cards = [self._card(piece) for piece in state.pieces.values()]
+        frame = self._board.frame(pieces, cards, key, self._cue(event))
+        frame["board"]["view"] = view
+        return frame
+
+    def _hand_out_letters(self, state: State) -> None:
+        """Gives each new piece a free letter. Unlike in a report, the others keep theirs."""
+        kept = {name: letter for name, letter in self._letters.items() if name in state.pieces}
+        free_letters = [letter for letter in LETTERS if letter not in kept.values()]
+        newcomers = [name for name in state.pieces if name not in kept]
+        self._letters = kept | dict(zip(newcomers, free_letters, strict=False))
+
+    def _card(self, piece: Piece) -> Card:
+        figures = []
+        if piece.condition == "destroyed":
+            figures.append(self.say("term.state.destroyed"))
+        elif piece.hp is not None:
+            figures.append(self.say("replay.board.hp", hp=piece.hp))
+        if piece.profile.kind == "vehicle":
+            figures.append(self.say("replay.board.speed", feet=piece.speed))
+        colour = shapes.COLOURS[piece.profile.kind]
+        return Card(piece.name, self._letters[piece.name], colour, ", ".join(figures))
+
+    def _cue(self, event: Event) -> Cue:
+        """Returns which pieces a step is about, with any damage to show beside them."""
+        match event:
+            case did.ManoeuvreRolled() | did.Rammed():
+                keys = [piece_key(event.vehicle), piece_key(event.target)]
+                return Cue(dict.fromkeys(keys, ""), keys)
+            case did.Damaged():
+                keys = [piece_key(event.piece), card_key(event.piece)]
+                return Cue(dict.fromkeys(keys, signed(-event.taken)))
+        names = [getattr(event, field, "") for field in self.name_fields]
+        return Cue({piece_key(name): "" for name in names if name})
