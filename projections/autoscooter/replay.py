@@ -22,7 +22,7 @@ class AutoscooterStaging(Staging[State]):
         for number, car in final.driven.items():
             self._cars_by_player[car.owner].append(number)
         keys_of_cars = [list(map(car_key, cars)) for cars in self._cars_by_player.values()]
-        self._board = BoardScenery(self.scenery, say("picture.board"), keys_of_cars)
+        self._board = BoardScenery(self.scenery, keys_of_cars, say)
         self._board.set_view(0, picture.BOUNDS, shape_of(picture.hexes()))
         # The cars have their colours from the first step on, and the key gives nothing away.
         self._colours = picture.car_colours(final)
@@ -50,6 +50,8 @@ class AutoscooterStaging(Staging[State]):
 
     def frame(self, state: State, event: Event) -> Frame:
         """Returns the board. A collision's burst stays until the collision is settled."""
+        if not self._board.is_described:
+            self._board.describe_start(picture.picture_of(state, self.say).description)
         if isinstance(event, did.OrderShown):
             self._order = event
         if isinstance(event, did.Collided):
@@ -63,7 +65,7 @@ class AutoscooterStaging(Staging[State]):
         return self._board.frame(pieces, cards, self._key, self._cue(event))
 
     def _card(self, player: str, chips: int) -> Card:
-        cars = " ".join(map(str, self._cars_by_player[player]))
+        cars = ", ".join(map(str, self._cars_by_player[player]))
         figures = self.say("replay.board.chips", chips=chips)
         return Card(player, cars, player_colour(self.final, player), figures)
 
@@ -71,7 +73,8 @@ class AutoscooterStaging(Staging[State]):
         """Returns which cars a step is about, with the order or the chips to show beside them."""
         match event:
             case did.OrderShown() | did.CarMoved() if self._order:
-                return Cue({car_key(event.car): self._order.manoeuvre})
+                words = self.say("replay.board.order", manoeuvre=self._order.manoeuvre)
+                return Cue({car_key(event.car): words})
             case did.Collided(other=int(other)):
                 keys = [car_key(event.car), car_key(other)]
                 return Cue(dict.fromkeys(keys, ""), keys)

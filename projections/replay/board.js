@@ -75,7 +75,7 @@ class NoteView {
   show(words, [x, y], [left, top, width, height]) {
     // A large view is shrunk more, so its notes are drawn larger.
     const scale = Math.max(width, height) / 400;
-    const halfWidth = 8 + 4.5 * words.length;
+    const halfWidth = 9 + 3.9 * words.length;
     const margin = halfWidth * scale;
     const distance = 22 + 13 * scale;
     const hasRoomAbove = y - distance - 11 * scale > top;
@@ -129,19 +129,34 @@ class Stage {
     container.append(element("div", { className: "board on-stage" }, this.#drawing, this.#cardList, this.#key));
   }
 
-  show({ frame, previousFrame, followed }) {
+  show({ frame, step, previousFrame, followed }) {
     const board = frame.get("board");
     const notes = new Map(Object.entries(board.notes));
     const things = [...frame].filter(([key]) => key !== "board");
     const cards = new Map(things.filter(([key]) => key.startsWith(CARD_PREFIX)));
-    const pieces = new Map(things.filter(([key]) => !cards.has(key)).sort(([, one], [, other]) => one.layer - other.layer));
+    const pieces = this.#bottomToTop(things.filter(([key]) => !cards.has(key)));
     if (board.view !== this.#shownBoard?.view) this.#showView(this.#scenery.views[board.view]);
     if (board.key !== this.#shownBoard?.key) this.#key.replaceChildren(...board.key.map((number) => this.#keyEntry(number)));
     this.#shownBoard = board;
-    this.#showPieces(pieces, notes, followed);
+    this.#showPieces(pieces, [...notes.keys(), ...this.#onlyPiecesOf(step.actors)], followed);
     this.#showNotes(pieces, notes);
     this.#showCards(cards, notes, followed);
     if (previousFrame && board.lunge.length) this.#lunge(pieces, ...board.lunge);
+  }
+
+  // Returns the pieces by their keys, each with all that its look stands for.
+  #bottomToTop(things) {
+    const pieces = things.map(([key, { look, at, angle }]) => {
+      const [shape, label, colour, scale, layer] = this.#scenery.looks[look];
+      return [key, { at, angle, shape, label, colour, scale, layer }];
+    });
+    return new Map(pieces.sort(([, one], [, other]) => one.layer - other.layer));
+  }
+
+  // Returns the key of the piece of each of these actors who has just one.
+  #onlyPiecesOf(actors) {
+    const keysByActor = actors.map((actor) => this.#scenery.pieces_of_actors[actor]);
+    return keysByActor.filter((keys) => keys.length === 1).flat();
   }
 
   #showView({ bounds, below, above }) {
@@ -152,18 +167,18 @@ class Stage {
 
   #keyEntry(number) {
     const [words, shape, colour] = this.#scenery.entries[number];
-    if (!shape) return element("p", {}, words);
+    if (!this.#scenery.shapes[shape]) return element("p", {}, words);
     const sign = svgElement("svg", { viewBox: this.#scenery.entry_bounds.join(" "), "aria-hidden": "true" });
     sign.style.color = colour;
     sign.innerHTML = this.#scenery.shapes[shape];
     return element("p", {}, sign, words);
   }
 
-  #showPieces(pieces, notes, followed) {
+  #showPieces(pieces, concernedKeys, followed) {
     const followedKeys = this.#scenery.pieces_of_actors[followed] ?? [];
     keepViews(this.#pieces, pieces, this.#pieceLayer, (key) => new PieceView(key, this.#scenery.shapes));
     for (const [key, piece] of pieces) {
-      this.#pieces.get(key).show(piece, { followed: followedKeys.includes(key), concerned: notes.has(key) });
+      this.#pieces.get(key).show(piece, { followed: followedKeys.includes(key), concerned: concernedKeys.includes(key) });
     }
   }
 

@@ -2,20 +2,34 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from projections.render.picture import KEY_BOUNDS, NO_SHAPE, Bounds, KeyEntry, Piece, Shape
+from projections.core.wording import Wording
+from projections.render.picture import (
+    KEY_BOUNDS,
+    NO_SHAPE,
+    Bounds,
+    KeyEntry,
+    Piece,
+    Shape,
+    ellipse_path,
+    outline,
+)
 from projections.replay.model import Frame
 from projections.replay.page import Stage
 
 BOARD_STAGE = Stage(Path(__file__).with_name("board.js"), Path(__file__).with_name("board.css"))
+# The sign for the rim that board.css puts around a piece.
+_HALO = outline(ellipse_path(16, 16), stroke="#f5b700", stroke_width=6)
+_Value = TypeVar("_Value")
 
 
 class Cue(NamedTuple):
     """What a step is about. It names pieces and cards by their keys.
 
-    `notes` has a few signs for each thing that is to stand out, like "-3", or "" for none. With a
-    `lunge`, its first piece runs against the second.
+    `notes` has a few signs for each thing that is to stand out, like "-3", or "" for none. The only
+    piece of an actor whom the step concerns stands out anyway. With a `lunge`, its first piece runs
+    against the second.
     """
 
     notes: Mapping[str, str] = {}
@@ -40,26 +54,51 @@ def signed(change: int) -> str:
     return f"{change:+}".replace("-", "\N{MINUS SIGN}") if change else "0"
 
 
-class BoardScenery:
-    """Collects what frames refer to by number: shapes, entries of the key, and views.
+class _Numbered(Generic[_Value]):
+    """A list that has each value once, so that frames can refer to a value by its index."""
 
-    It writes them into `scenery`. A view is a part of the board that is shown, with its ground.
-    `pieces_of_actors` has the keys of each actor's pieces.
+    def __init__(self) -> None:
+        self.values: list[_Value] = []
+        self._numbers: dict[_Value, int] = {}
+
+    def number_of(self, value: _Value) -> int:
+        if value not in self._numbers:
+            self._numbers[value] = len(self.values)
+            self.values.append(value)
+        return self._numbers[value]
+
+
+class BoardScenery:
+    """Collects in `scenery` what frames refer to by number.
+
+    A look is all of a piece but its place and angle. A view is a part of the board, with its
+    ground. `pieces_of_actors` has the keys of each actor's pieces.
     """
 
     def __init__(
-        self, scenery: dict[str, Any], description: str, pieces_of_actors: list[list[str]]
+        self, scenery: dict[str, Any], pieces_of_actors: list[list[str]], say: Wording
     ) -> None:
-        self._shapes = [NO_SHAPE]
-        self._shape_numbers = {NO_SHAPE: 0}
-        self._entries: list[tuple[str, int, str]] = []
+        self._scenery = scenery
+        self._say = say
+        self._halo_entry = KeyEntry(say("replay.board.halo"), _HALO)
+        self._shapes: _Numbered[Shape] = _Numbered()
+        self._looks: _Numbered[tuple[int, int, str, float, int]] = _Numbered()
+        self._entries: _Numbered[tuple[str, int, str]] = _Numbered()
         self._views: list[dict[str, Any]] = []
-        scenery["description"] = description
         scenery["pieces_of_actors"] = pieces_of_actors
-        scenery["shapes"] = self._shapes
-        scenery["entries"] = self._entries
+        scenery["shapes"] = self._shapes.values
+        scenery["looks"] = self._looks.values
+        scenery["entries"] = self._entries.values
         scenery["entry_bounds"] = KEY_BOUNDS
         scenery["views"] = self._views
+
+    @property
+    def is_described(self) -> bool:
+        return "description" in self._scenery
+
+    def describe_start(self, description: str) -> None:
+        """Sets what a screen reader says of the board. The steps' sentences tell the rest."""
+        self._scenery["description"] = self._say("replay.board.start", description=description)
 
     def set_view(self, number: int, bounds: Bounds, below: Shape, above: Shape = NO_SHAPE) -> None:
         """Adds the next view or replaces one. `below` lies under all pieces, and `above` on top."""
@@ -69,18 +108,11 @@ class BoardScenery:
         self, pieces: Iterable[Piece], cards: Iterable[Card], key: Iterable[KeyEntry], cue: Cue
     ) -> Frame:
         """Returns a frame that shows the first view. Its thing "board" has what is no piece."""
-        entries = [self._entry_number(entry) for entry in key]
+        entries = [self._entry_number(entry) for entry in (self._halo_entry, *key)]
         frame: Frame = {"board": {"view": 0, "key": entries, **cue._asdict()}}
         for piece in pieces:
-            frame[piece.key] = {
-                "shape": self._shape_number(piece.shape),
-                "label": self._shape_number(piece.label),
-                "at": [piece.x, piece.y],
-                "angle": piece.angle,
-                "colour": piece.colour,
-                "scale": piece.scale,
-                "layer": piece.layer,
-            }
+            look = self._look_number(piece)
+            frame[piece.key] = {"look": look, "at": [piece.x, piece.y], "angle": piece.angle}
         for card in cards:
             frame[card_key(card.name)] = {
                 "sign": card.sign,
@@ -89,14 +121,11 @@ class BoardScenery:
             }
         return frame
 
-    def _shape_number(self, shape: Shape) -> int:
-        if shape not in self._shape_numbers:
-            self._shape_numbers[shape] = len(self._shapes)
-            self._shapes.append(shape)
-        return self._shape_numbers[shape]
+    def _look_number(self, piece: Piece) -> int:
+        shape = self._shapes.number_of(piece.shape)
+        label = self._shapes.number_of(piece.label)
+        return self._looks.number_of((shape, label, piece.colour, piece.scale, piece.layer))
 
     def _entry_number(self, entry: KeyEntry) -> int:
-        stored = (entry.words, self._shape_number(entry.shape), entry.colour)
-        if stored not in self._entries:
-            self._entries.append(stored)
-        return self._entries.index(stored)
+        shape = self._shapes.number_of(entry.shape)
+        return self._entries.number_of((entry.words, shape, entry.colour))

@@ -41,7 +41,7 @@ def picture_of(state: State, window: Window, letters: Mapping[str, str], say: Wo
     pieces, key = sketch(state, window, letters, say)
     grid = draw.Piece("grid", shapes.grid(window), layer=_GRID_LAYER)
     margin = draw.Piece("margin", shapes.margin(window), layer=_MARGIN_LAYER)
-    description = _description(state, window, say)
+    description = description_of(state, window, say)
     return Picture(shapes.bounds_of(window), [grid, *pieces, margin], key, description)
 
 
@@ -183,7 +183,8 @@ def _key_to(signs: set[str], say: Wording) -> list[KeyEntry]:
     return [*key, KeyEntry(say("picture.key.scale"))]
 
 
-def _description(state: State, window: Window, say: Wording) -> str:
+def description_of(state: State, window: Window, say: Wording) -> str:
+    """Returns the picture in words, for those who cannot see it."""
     columns, rows = window
     whole = Box(columns.start, rows.start, len(columns), len(rows))
     sentences = [say("picture.grid", **_edges_of(whole))]

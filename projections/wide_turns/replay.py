@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from events.base import Event
 from events.wide_turns import outcomes as did
 from projections.core.wording import Wording
@@ -10,7 +12,7 @@ from projections.replay.model import Actor, Frame, Roll
 from projections.tabletop.staging import Staging, faces_of
 from projections.wide_turns import shapes
 from projections.wide_turns.camera import Camera
-from projections.wide_turns.picture import piece_key, sketch
+from projections.wide_turns.picture import description_of, piece_key, sketch
 from projections.wide_turns.state import Piece, State
 from projections.wide_turns.window import LETTERS
 
@@ -22,9 +24,10 @@ class WideTurnsStaging(Staging[State]):
     def __init__(self, final: State, say: Wording) -> None:
         super().__init__(final, say)
         keys_of_pieces = [[piece_key(name)] for name in final.taking_part]
-        self._board = BoardScenery(self.scenery, say("replay.board.grid"), keys_of_pieces)
+        self._board = BoardScenery(self.scenery, keys_of_pieces, say)
         self._camera = Camera(self._board)
         self._letters: dict[str, str] = {}
+        self._plan: did.AreaFound | None = None
         self._turns_begun = 0
         # The vehicle whose turn the current section is about, until that turn is over.
         self._turning = ""
@@ -68,8 +71,15 @@ class WideTurnsStaging(Staging[State]):
         return super().rolls(event, earlier)
 
     def frame(self, state: State, event: Event) -> Frame:
+        """Returns the grid. An area that was looked at stays while the driver passes his check."""
+        is_passed_check = isinstance(event, did.CheckRolled) and event.passed
+        if is_passed_check and self._plan and self._plan.vehicle == self._turning:
+            state = replace(state, plan=self._plan)
+        self._plan = state.plan
         self._hand_out_letters(state)
         view, window = self._camera.view_of(state)
+        if not self._board.is_described:
+            self._board.describe_start(description_of(state, window, self.say))
         pieces, key = sketch(state, window, self._letters, self.say)
         cards = [self._card(piece) for piece in state.pieces.values()]
         frame = self._board.frame(pieces, cards, key, self._cue(event))
@@ -95,13 +105,11 @@ class WideTurnsStaging(Staging[State]):
         return Card(piece.name, self._letters[piece.name], colour, ", ".join(figures))
 
     def _cue(self, event: Event) -> Cue:
-        """Returns which pieces a step is about, with any damage to show beside them."""
+        """Returns who runs against whom in a step, or the damage to show beside a piece."""
         match event:
             case did.ManoeuvreRolled() | did.Rammed():
-                keys = [piece_key(event.vehicle), piece_key(event.target)]
-                return Cue(dict.fromkeys(keys, ""), keys)
+                return Cue(lunge=[piece_key(event.vehicle), piece_key(event.target)])
             case did.Damaged():
                 keys = [piece_key(event.piece), card_key(event.piece)]
                 return Cue(dict.fromkeys(keys, signed(-event.taken)))
-        names = [getattr(event, field, "") for field in self.name_fields]
-        return Cue({piece_key(name): "" for name in names if name})
+        return Cue()
