@@ -6,7 +6,6 @@ from projections.autoscooter import picture
 from projections.autoscooter.picture import car_key, crash_key, player_colour
 from projections.autoscooter.state import State
 from projections.core.wording import Wording
-from projections.render.picture import shape_of
 from projections.replay.board import BOARD_STAGE, BoardScenery, Card, Cue, card_key, signed
 from projections.replay.model import Actor, Frame
 from projections.tabletop.staging import Staging
@@ -23,7 +22,7 @@ class AutoscooterStaging(Staging[State]):
             self._cars_by_player[car.owner].append(number)
         keys_of_cars = [list(map(car_key, cars)) for cars in self._cars_by_player.values()]
         self._board = BoardScenery(self.scenery, keys_of_cars, say)
-        self._board.set_view(0, picture.BOUNDS, shape_of(picture.hexes()))
+        self._board.set_view(0, picture.BOUNDS, picture.hexes())
         # The cars have their colours from the first step on, and the key gives nothing away.
         self._colours = picture.car_colours(final)
         signs = {"car", "speed", "crash"}

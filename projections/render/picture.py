@@ -50,6 +50,28 @@ class Piece(Struct, frozen=True):
     layer: int = 0
 
 
+class Ruler(NamedTuple):
+    """A row of numbers, each with its middle at `x` + number * `step_x`, and likewise for y."""
+
+    x: int
+    y: int
+    step_x: int
+    step_y: int
+    first: int
+    last: int
+    # Only every so many numbers is written.
+    stride: int
+    size: int
+
+    def shape(self) -> Shape:
+        labels = [
+            (self.x + number * self.step_x, self.y + number * self.step_y, str(number))
+            for number in range(self.first, self.last + 1)
+            if number % self.stride == 0
+        ]
+        return lettering(labels, self.size, fill=FAINT)
+
+
 class KeyEntry(Struct, frozen=True):
     """Says what a sign means. Its `shape` fits into `KEY_BOUNDS`. A mere remark has none."""
 
@@ -104,23 +126,22 @@ def ellipse_path(half_width: int, half_height: int) -> str:
 
 def svg_of(picture: Picture, *, with_keys: bool = True) -> str:
     """Returns the picture as an `svg` element. A piece is a group with its key in `data-key`."""
-    return _svg(picture.bounds, shape_of(picture.pieces, with_keys=with_keys))
-
-
-def shape_of(pieces: Iterable[Piece], *, with_keys: bool = False) -> Shape:
-    """Returns pieces as one shape, each at its place."""
-    bottom_to_top = sorted(pieces, key=lambda piece: piece.layer)
-    return Shape("".join(_group_of(piece, with_keys) for piece in bottom_to_top))
+    return _svg(picture.bounds, _groups_of(picture.pieces, with_keys))
 
 
 def svg_of_sign(entry: KeyEntry) -> str:
     """Returns the sign that an entry of a key explains, as an `svg` element."""
-    return _svg(KEY_BOUNDS, shape_of([Piece("", entry.shape, colour=entry.colour)]))
+    return _svg(KEY_BOUNDS, _group_of(Piece("", entry.shape, colour=entry.colour), with_key=False))
 
 
 def _svg(bounds: Bounds, content: str) -> str:
     style = {"viewBox": " ".join(map(str, bounds)), "text_anchor": "middle"}
     return f"<svg{_attributes(style)} stroke-linejoin='round'>{content}</svg>"
+
+
+def _groups_of(pieces: Iterable[Piece], with_keys: bool) -> str:
+    bottom_to_top = sorted(pieces, key=lambda piece: piece.layer)
+    return "".join(_group_of(piece, with_keys) for piece in bottom_to_top)
 
 
 def _group_of(piece: Piece, with_key: bool) -> str:

@@ -27,6 +27,16 @@ function keepViews(views, things, parent, makeView) {
   });
 }
 
+// Returns the numbers of a ruler, which picture.py describes.
+function numbersOf([x, y, stepX, stepY, first, last, stride, size]) {
+  const numbers = [];
+  for (let number = Math.ceil(first / stride) * stride; number <= last; number += stride) {
+    const place = { x: x + number * stepX, y: y + number * stepY, dy: ".35em", "font-size": size };
+    numbers.push(svgElement("text", place, String(number)));
+  }
+  return numbers;
+}
+
 class PieceView {
   #shapes;
   #halo = svgElement("g", { class: "halo" });
@@ -108,10 +118,10 @@ class CardView {
 
 class Stage {
   #scenery;
+  #views;
   #actors;
-  #below = svgElement("g");
   #pieceLayer = svgElement("g");
-  #above = svgElement("g");
+  #rulers = svgElement("g", { fill: "var(--faint)" });
   #noteLayer = svgElement("g");
   #drawing = svgElement("svg", { "text-anchor": "middle", "stroke-linejoin": "round", role: "img" });
   #cardList = element("ul", { className: "board-cards" });
@@ -123,8 +133,9 @@ class Stage {
 
   constructor(container, replay) {
     this.#scenery = replay.scenery;
+    this.#views = replay.scenery.views.map(([bounds, ground, rulers]) => ({ bounds, ground, rulers }));
     this.#actors = replay.actors;
-    this.#drawing.append(this.#below, this.#pieceLayer, this.#above, this.#noteLayer);
+    this.#drawing.append(this.#pieceLayer, this.#rulers, this.#noteLayer);
     this.#drawing.setAttribute("aria-label", this.#scenery.description);
     container.append(element("div", { className: "board on-stage" }, this.#drawing, this.#cardList, this.#key));
   }
@@ -134,8 +145,8 @@ class Stage {
     const notes = new Map(Object.entries(board.notes));
     const things = [...frame].filter(([key]) => key !== "board");
     const cards = new Map(things.filter(([key]) => key.startsWith(CARD_PREFIX)));
-    const pieces = this.#bottomToTop(things.filter(([key]) => !cards.has(key)));
-    if (board.view !== this.#shownBoard?.view) this.#showView(this.#scenery.views[board.view]);
+    const pieces = this.#bottomToTop([...this.#groundOf(board.view), ...things.filter(([key]) => !cards.has(key))]);
+    if (board.view !== this.#shownBoard?.view) this.#showView(this.#views[board.view]);
     if (board.key !== this.#shownBoard?.key) this.#key.replaceChildren(...board.key.map((number) => this.#keyEntry(number)));
     this.#shownBoard = board;
     this.#showPieces(pieces, [...notes.keys(), ...this.#onlyPiecesOf(step.actors)], followed);
@@ -159,10 +170,14 @@ class Stage {
     return keysByActor.filter((keys) => keys.length === 1).flat();
   }
 
-  #showView({ bounds, below, above }) {
+  // Each view has its own keys, so that the ground does not glide when the view changes.
+  #groundOf(view) {
+    return this.#views[view].ground.map(([look, x, y], index) => [`ground:${view}:${index}`, { look, at: [x, y], angle: 0 }]);
+  }
+
+  #showView({ bounds, rulers }) {
     this.#drawing.setAttribute("viewBox", bounds.join(" "));
-    this.#below.innerHTML = below;
-    this.#above.innerHTML = above;
+    this.#rulers.replaceChildren(...rulers.flatMap(numbersOf));
   }
 
   #keyEntry(number) {
@@ -183,7 +198,7 @@ class Stage {
   }
 
   #showNotes(pieces, notes) {
-    const { bounds } = this.#scenery.views[this.#shownBoard.view];
+    const { bounds } = this.#views[this.#shownBoard.view];
     const onPieces = new Map([...notes].filter(([key, words]) => words && pieces.has(key)));
     keepViews(this.#notes, onPieces, this.#noteLayer, () => new NoteView());
     for (const [key, words] of onPieces) this.#notes.get(key).show(words, pieces.get(key).at, bounds);

@@ -7,10 +7,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from projections.core.wording import Wording
 from projections.render.picture import (
     KEY_BOUNDS,
-    NO_SHAPE,
     Bounds,
     KeyEntry,
     Piece,
+    Ruler,
     Shape,
     ellipse_path,
     outline,
@@ -45,6 +45,14 @@ class Card(NamedTuple):
     figures: str
 
 
+class _View(NamedTuple):
+    """A part of the board. Each piece of its ground is a look's number, with x and y."""
+
+    bounds: Bounds
+    ground: list[tuple[int, int, int]]
+    rulers: Sequence[Ruler]
+
+
 def card_key(name: str) -> str:
     return f"card:{name}"
 
@@ -71,8 +79,8 @@ class _Numbered(Generic[_Value]):
 class BoardScenery:
     """Collects in `scenery` what frames refer to by number.
 
-    A look is all of a piece but its place and angle. A view is a part of the board, with its
-    ground. `pieces_of_actors` has the keys of each actor's pieces.
+    A look is all of a piece but its place and angle. `pieces_of_actors` has the keys of each
+    actor's pieces.
     """
 
     def __init__(
@@ -84,7 +92,8 @@ class BoardScenery:
         self._shapes: _Numbered[Shape] = _Numbered()
         self._looks: _Numbered[tuple[int, int, str, float, int]] = _Numbered()
         self._entries: _Numbered[tuple[str, int, str]] = _Numbered()
-        self._views: list[dict[str, Any]] = []
+        self._signs_so_far: list[int] = []
+        self._views: list[_View] = []
         scenery["pieces_of_actors"] = pieces_of_actors
         scenery["shapes"] = self._shapes.values
         scenery["looks"] = self._looks.values
@@ -100,16 +109,18 @@ class BoardScenery:
         """Sets what a screen reader says of the board. The steps' sentences tell the rest."""
         self._scenery["description"] = self._say("replay.board.start", description=description)
 
-    def set_view(self, number: int, bounds: Bounds, below: Shape, above: Shape = NO_SHAPE) -> None:
-        """Adds the next view or replaces one. `below` lies under all pieces, and `above` on top."""
-        self._views[number : number + 1] = [{"bounds": bounds, "below": below, "above": above}]
+    def set_view(
+        self, number: int, bounds: Bounds, ground: Iterable[Piece], rulers: Sequence[Ruler] = ()
+    ) -> None:
+        """Adds the next view, or replaces one. Its `ground` is the pieces that never move."""
+        places = [(self._look_number(piece), piece.x, piece.y) for piece in ground]
+        self._views[number : number + 1] = [_View(bounds, places, rulers)]
 
     def frame(
         self, pieces: Iterable[Piece], cards: Iterable[Card], key: Iterable[KeyEntry], cue: Cue
     ) -> Frame:
         """Returns a frame that shows the first view. Its thing "board" has what is no piece."""
-        entries = [self._entry_number(entry) for entry in (self._halo_entry, *key)]
-        frame: Frame = {"board": {"view": 0, "key": entries, **cue._asdict()}}
+        frame: Frame = {"board": {"view": 0, "key": self._numbers_in_key(key), **cue._asdict()}}
         for piece in pieces:
             look = self._look_number(piece)
             frame[piece.key] = {"look": look, "at": [piece.x, piece.y], "angle": piece.angle}
@@ -126,6 +137,14 @@ class BoardScenery:
         label = self._shapes.number_of(piece.label)
         return self._looks.number_of((shape, label, piece.colour, piece.scale, piece.layer))
 
-    def _entry_number(self, entry: KeyEntry) -> int:
-        shape = self._shapes.number_of(entry.shape)
-        return self._entries.number_of((entry.words, shape, entry.colour))
+    def _numbers_in_key(self, key: Iterable[KeyEntry]) -> list[int]:
+        """Returns a frame's entries. A sign stays once it was shown, so the key keeps still."""
+        remarks = []
+        for entry in (self._halo_entry, *key):
+            shape = self._shapes.number_of(entry.shape)
+            number = self._entries.number_of((entry.words, shape, entry.colour))
+            if not entry.shape:
+                remarks.append(number)
+            elif number not in self._signs_so_far:
+                self._signs_so_far.append(number)
+        return [*self._signs_so_far, *remarks]

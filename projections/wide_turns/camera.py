@@ -48,12 +48,9 @@ class Camera:
         """Returns the current window joined with another, or None if it cannot grow so."""
         if not self._windows or self._current in self._fixed:
             return None
-        current = self._windows[self._current]
-        columns = _joined(current.columns, wanted.columns)
-        rows = _joined(current.rows, wanted.rows)
-        if max(len(columns), len(rows)) > MOST_SQUARES_ACROSS:
-            return None
-        return Window(columns, rows)
+        widened = self._windows[self._current].joined_with(wanted)
+        fits = max(len(widened.columns), len(widened.rows)) <= MOST_SQUARES_ACROSS
+        return widened if fits else None
 
     def _view_showing(self, state: State) -> int | None:
         """Returns the number of a view that shows the action, preferring the current one."""
@@ -70,9 +67,5 @@ class Camera:
         if window in self._windows[number : number + 1]:
             return
         self._windows[number : number + 1] = [window]
-        bounds = shapes.bounds_of(window)
-        self._board.set_view(number, bounds, shapes.grid(window), shapes.margin(window))
-
-
-def _joined(first: range, second: range) -> range:
-    return range(min(first.start, second.start), max(first.stop, second.stop))
+        ground = shapes.ground(window)
+        self._board.set_view(number, shapes.bounds_of(window), ground, shapes.rulers(window))

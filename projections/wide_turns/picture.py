@@ -15,11 +15,6 @@ from projections.wide_turns import shapes
 from projections.wide_turns.state import Piece, State
 from projections.wide_turns.window import Window, bottom_to_top
 
-# A piece's layer is minus the number of its squares, so that small ones lie on top.
-_GRID_LAYER = -999
-_AREA_LAYER = -998
-_TARGET_LAYER = 0
-_MARGIN_LAYER = 1
 # Up to four pieces that fill the very same squares each get a quarter of them.
 _QUARTERS = ((-1, -1), (1, 1), (1, -1), (-1, 1))
 _KIND_OF_SIGN = {"solid": "object", "prone": "creature", "broken": "vehicle", "wrecked": "vehicle"}
@@ -39,10 +34,10 @@ class _Drawn(NamedTuple):
 def picture_of(state: State, window: Window, letters: Mapping[str, str], say: Wording) -> Picture:
     """Returns the picture of a window. `letters` has each piece's letter, by its name."""
     pieces, key = sketch(state, window, letters, say)
-    grid = draw.Piece("grid", shapes.grid(window), layer=_GRID_LAYER)
-    margin = draw.Piece("margin", shapes.margin(window), layer=_MARGIN_LAYER)
-    description = description_of(state, window, say)
-    return Picture(shapes.bounds_of(window), [grid, *pieces, margin], key, description)
+    numbers = draw.together(*[ruler.shape() for ruler in shapes.rulers(window)])
+    coordinates = draw.Piece("coordinates", numbers, layer=shapes.MARGIN_LAYER + 1)
+    pieces += [*shapes.ground(window), coordinates]
+    return Picture(shapes.bounds_of(window), pieces, key, description_of(state, window, say))
 
 
 def sketch(
@@ -84,7 +79,9 @@ def _draw_pieces(pieces: list[Piece], letters: Mapping[str, str], window: Window
         visible = stack[: len(_QUARTERS)] if free else []
         drawn.hidden.extend(letters[piece.name] for piece in stack[len(visible) :])
         for number, piece in enumerate(visible):
-            drawn.signs.update([piece.profile.kind, *_signs_of(piece)])
+            drawn.signs.update(_signs_of(piece))
+            if not piece.profile.solid:
+                drawn.signs.add(piece.profile.kind)
             if len(visible) == 1:
                 drawn.pieces.append(_whole(piece, _label(letters[piece.name], box, free)))
             else:
@@ -148,16 +145,18 @@ def _add_turn(drawn: _Drawn, state: State, plan: AreaFound) -> None:
     area = shapes.turning_area(plan.area.across, plan.area.up)
     end = shapes.end_of_turn(profile.width, profile.length)
     end_x, end_y = shapes.middle_of(plan.end)
-    drawn.pieces.append(draw.Piece("area", area, *shapes.middle_of(plan.area), layer=_AREA_LAYER))
     drawn.pieces.append(
-        draw.Piece("end", end, end_x, end_y, _angle_of(plan.heading), layer=_AREA_LAYER + 1)
+        draw.Piece("area", area, *shapes.middle_of(plan.area), layer=shapes.AREA_LAYER)
+    )
+    drawn.pieces.append(
+        draw.Piece("end", end, end_x, end_y, _angle_of(plan.heading), layer=shapes.AREA_LAYER + 1)
     )
     drawn.signs.update(["area", "end"])
     for name in _targets(state, plan):
         box = state.pieces[name].box
         mark = shapes.target(box.across, box.up)
         drawn.pieces.append(
-            draw.Piece(f"target:{name}", mark, *shapes.middle_of(box), layer=_TARGET_LAYER)
+            draw.Piece(f"target:{name}", mark, *shapes.middle_of(box), layer=shapes.TARGET_LAYER)
         )
         drawn.signs.add("target")
 

@@ -9,7 +9,13 @@ from projections.render.document import Block, Board, Drawing, Prose, present, s
 from projections.tabletop.view import Row, View, listing, result
 from projections.wide_turns.picture import picture_of
 from projections.wide_turns.state import Piece, State
-from projections.wide_turns.window import Window, bottom_to_top, letters_of, window_of
+from projections.wide_turns.window import (
+    Window,
+    bottom_to_top,
+    letters_of,
+    text_window_of,
+    window_of,
+)
 
 _ARROWS = dict(zip(HEADINGS, "^>v<", strict=True))
 
@@ -64,16 +70,14 @@ def _board(state: State, letters: dict[str, str], say: Wording) -> Board | None:
     """Returns the grid as a picture and as text, or None if nothing stands on it."""
     if not state.pieces:
         return None
-    window = window_of(state)
-    picture = picture_of(state, window, letters, say)
-    return Board(picture, _grid_with_notes(state, window, letters, say))
+    picture = picture_of(state, window_of(state), letters, say)
+    return Board(picture, _grid_with_notes(state, letters, say))
 
 
-def _grid_with_notes(
-    state: State, window: Window, letters: dict[str, str], say: Wording
-) -> list[Block]:
+def _grid_with_notes(state: State, letters: dict[str, str], say: Wording) -> list[Block]:
     """Draws the grid as text, with notes that explain the turning area and name hidden pieces."""
     plan = state.shown_plan
+    window = text_window_of(state)
     pieces = bottom_to_top(state)
     signs: dict[Square, str] = dict.fromkeys(plan.end.squares if plan else (), "+")
     for piece in pieces:

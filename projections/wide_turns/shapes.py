@@ -5,7 +5,15 @@ import math
 from events.wide_turns.terms import Box
 from projections.render import picture as draw
 from projections.render.charts import colour_of
-from projections.render.picture import Bounds, Shape, outline, rectangle_path, together
+from projections.render.picture import (
+    Bounds,
+    Piece,
+    Ruler,
+    Shape,
+    outline,
+    rectangle_path,
+    together,
+)
 from projections.wide_turns.window import Window
 
 # The length of a square's side. The south-west corner of square x y lies at x * SIDE, -y * SIDE.
@@ -13,7 +21,26 @@ SIDE = 40
 _HALF = SIDE // 2
 # The room between a piece and the edges of its squares.
 _GAP = 3
+# The layer of what stands on the grid is minus the number of its squares: small ones are on top.
+GRID_LAYER = -999
+AREA_LAYER = -998
+TARGET_LAYER = 0
+MARGIN_LAYER = 1
 COLOURS = {"vehicle": colour_of(1), "creature": colour_of(2), "object": colour_of(7)}
+
+# The grid is larger than any window. Its lines are the dashes of two very broad strokes.
+_GRID = together(
+    outline(rectangle_path(0, 0, 2000, 2000), draw.CARD),
+    outline(
+        "M0 1000h2000M1000 0v2000",
+        stroke=draw.FAINT,
+        stroke_opacity=0.4,
+        stroke_width=2000,
+        stroke_dasharray=f"1 {SIDE - 1}",
+    ),
+)
+_NORTH_WEST_MARGIN = outline("M0 0H3000V-999H-999V3000H0z", draw.PAPER)
+_SOUTH_EAST_MARGIN = outline("M1 1H-3000V3000H3000V-3000H1z", draw.PAPER)
 
 
 def middle_of(box: Box) -> tuple[int, int]:
@@ -87,16 +114,19 @@ def _grid_bounds(window: Window) -> Bounds:
     return Bounds(left, top, len(window.columns) * SIDE, len(window.rows) * SIDE)
 
 
-def grid(window: Window) -> Shape:
-    """Returns the squares of a window, at their own place."""
+def ground(window: Window) -> list[Piece]:
+    """Returns the squares, and a margin that covers whatever juts out of the window.
+
+    Their shapes are the same for every window, so a replay that has many needs them only once.
+    """
     left, top, width, height = _grid_bounds(window)
-    upright_lines = f"v{height}m{SIDE} {-height}" * (len(window.columns) + 1)
-    level_lines = f"h{width}m{-width} {SIDE}" * (len(window.rows) + 1)
-    lines = f"M{left} {top}{upright_lines}M{left} {top}{level_lines}"
-    return together(
-        outline(rectangle_path(left, top, width, height), draw.CARD),
-        outline(lines, stroke=draw.FAINT, stroke_opacity=0.4),
-    )
+    return [
+        Piece("grid", _GRID, left, top, layer=GRID_LAYER),
+        Piece("margin:north-west", _NORTH_WEST_MARGIN, left, top, layer=MARGIN_LAYER),
+        Piece(
+            "margin:south-east", _SOUTH_EAST_MARGIN, left + width, top + height, layer=MARGIN_LAYER
+        ),
+    ]
 
 
 def _number_size(window: Window) -> int:
@@ -124,21 +154,15 @@ def bounds_of(window: Window) -> Bounds:
     )
 
 
-def margin(window: Window) -> Shape:
-    """Returns the coordinates, on a margin that covers whatever juts out of the window."""
+def rulers(window: Window) -> list[Ruler]:
+    """Returns the coordinates below and beside the window, thinned out if they would touch."""
+    columns, rows = window
     inner = _grid_bounds(window)
-    outer = bounds_of(window)
     size = _number_size(window)
-    # Numbers that would touch each other are thinned out.
-    column_step = math.ceil(_room_for_numbers(window.columns, size) / SIDE)
-    row_step = math.ceil(size / SIDE)
+    column_stride = math.ceil(_room_for_numbers(columns, size) / SIDE)
     below = inner.top + inner.height + round(0.9 * size)
-    beside = (outer.left + inner.left) // 2
-    labels = [(x * SIDE + _HALF, below, str(x)) for x in window.columns if x % column_step == 0]
-    labels += [(beside, -y * SIDE - _HALF, str(y)) for y in window.rows if y % row_step == 0]
-    # It reaches far out, since a browser may show more than the bounds.
-    far_out = rectangle_path(outer.left - 2000, outer.top - 2000, 6000, 6000)
-    return together(
-        outline(far_out + rectangle_path(*inner), draw.PAPER, fill_rule="evenodd"),
-        draw.lettering(labels, size, fill=draw.FAINT),
-    )
+    beside = inner.left - _room_for_numbers(rows, size) // 2
+    return [
+        Ruler(_HALF, below, SIDE, 0, columns[0], columns[-1], column_stride, size),
+        Ruler(beside, -_HALF, 0, -SIDE, rows[0], rows[-1], math.ceil(size / SIDE), size),
+    ]

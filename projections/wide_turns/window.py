@@ -21,6 +21,14 @@ class Window(NamedTuple):
         x, y = square
         return x in self.columns and y in self.rows
 
+    def joined_with(self, other: "Window") -> "Window":
+        """Returns the smallest window that shows all that these two show."""
+        return Window(_joined(self.columns, other.columns), _joined(self.rows, other.rows))
+
+
+def _joined(first: range, second: range) -> range:
+    return range(min(first.start, second.start), max(first.stop, second.stop))
+
 
 def letters_of(state: State) -> dict[str, str]:
     """Returns the letter that stands for each piece, by the piece's name."""
@@ -52,7 +60,14 @@ def squares_to_draw(state: State) -> set[Square]:
 
 
 def window_of(state: State) -> Window:
-    """Returns the part of the grid to draw. There must be at least one piece."""
+    """Returns the window for a picture. It is the text's, with room all around the focus."""
+    xs, ys = zip(*squares_in_focus(state), strict=True)
+    around_focus = Window(range(min(xs) - 1, max(xs) + 2), range(min(ys) - 1, max(ys) + 2))
+    return text_window_of(state).joined_with(around_focus)
+
+
+def text_window_of(state: State) -> Window:
+    """Returns the part of the grid to draw as text. There must be at least one piece."""
     needed = squares_in_focus(state)
     wanted = needed | squares_to_draw(state)
     return Window(
