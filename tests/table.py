@@ -3,10 +3,12 @@
 from unittest.mock import patch
 
 import pytest
+from msgspec import inspect
 
 from events.base import tag_of
 from ledger import Campaign, PitbookError
 from ledger.games import game_named
+from ledger.tabletop.help import possible_verbs
 from tests.histories import history_of
 from tests.paths import EXAMPLES, SEED
 
@@ -72,3 +74,21 @@ def play_example(pitbook, game):
     pitbook("init", pitbook.folder, "--game", game, "--setup", setup, "--seed", SEED)
     pitbook("act", "--file", EXAMPLES / game / "play.txt")
     return pitbook
+
+
+def random_line(dice, table, state):
+    """Returns a line that could be typed in a state, by the rules version `table`."""
+    grammar = table.grammar
+    verbs = possible_verbs(table, state) if dice.random() < 0.9 else grammar.game_verbs
+    verb = dice.choice([verb for verb in verbs if verb.word != "abandon" or dice.random() < 0.02])
+    words = [verb.word]
+    names = grammar.names(state)
+    for clause in (part for part in verb.clauses if not part.optional or dice.random() < 0.4):
+        words.append(clause.keyword)
+        for slot in clause.slots:
+            numbers = "1112223344567" if type(slot.sort) is not inspect.StrType else "XYZ"
+            choices = list(slot.choices or names.get(slot.field) or numbers)
+            words += dice.sample(
+                choices, min(len(choices), dice.choice([1, 2, 3]) if slot.many else 1)
+            )
+    return " ".join(words)

@@ -4,17 +4,15 @@ import random
 import re
 
 import pytest
-from msgspec import inspect
 
 from events.games import GAMES
 from ledger import PitbookError
 from ledger.games import game_named
-from ledger.tabletop.help import possible_verbs
 from tests.command_line import Pitbook
 from tests.forgery import forge, read_commits
 from tests.needs import scaled
 from tests.paths import EXAMPLES
-from tests.table import play_example
+from tests.table import play_example, random_line
 
 TABLE_GAMES = GAMES[1:]
 
@@ -102,23 +100,6 @@ def test_every_action_has_help_in_both_languages(new_table, game):
                 verb["meaning"].split()[0]
                 in table.book.act(f"help {verb['usage'].split()[0]}").text
             )
-
-
-def random_line(dice, table, state):
-    grammar = table.grammar
-    verbs = possible_verbs(table, state) if dice.random() < 0.9 else grammar.game_verbs
-    verb = dice.choice([verb for verb in verbs if verb.word != "abandon" or dice.random() < 0.02])
-    words = [verb.word]
-    names = grammar.names(state)
-    for clause in (part for part in verb.clauses if not part.optional or dice.random() < 0.4):
-        words.append(clause.keyword)
-        for slot in clause.slots:
-            numbers = "1112223344567" if type(slot.sort) is not inspect.StrType else "XYZ"
-            choices = list(slot.choices or names.get(slot.field) or numbers)
-            words += dice.sample(
-                choices, min(len(choices), dice.choice([1, 2, 3]) if slot.many else 1)
-            )
-    return " ".join(words)
 
 
 @pytest.mark.parametrize("seed", range(scaled(1, 4)))
