@@ -1,4 +1,4 @@
-"""The main paths of the audit, SQL and the form in Firefox, and in WebKit as an iPhone has it."""
+"""The main paths of the site's scripts in Firefox, and in WebKit as an iPhone has it."""
 
 import os
 import subprocess
@@ -9,10 +9,13 @@ import pytest
 from selenium import webdriver
 from selenium.common import TimeoutException
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
+from ledger import Campaign
 from tests.club import entry, orders
 from tests.needs import needed_program, slow
+from tests.replays import replay_on
 from tests.site.forms import start
 from tests.site.hosts import UnpackingHost, hosted
 
@@ -162,3 +165,43 @@ def test_a_move_is_checked_practised_kept_and_goes_stale(pitbook, tab, address):
     tab.find("[name=copy]").click()
     tab.wait_for(".stale:not([hidden])", "1/3")
     assert tab.text("[name=sheet]") == ""
+
+
+def test_a_race_is_watched_from_disk(sites, tab):
+    page = sites["busy"] / "replay/1-3.html"
+    steps = replay_on(page).steps
+    tab.driver.get(page.as_uri())
+    tab.wait_for(".sentence", steps[0].words)
+    tab.find("button.play").click()
+    tab.wait_for(".sentence", steps[1].words)
+    tab.find("button.play").click()
+    tab.find(".controls [type=range]").send_keys(Keys.END)
+    tab.wait_for(".sentence", steps[-1].words)
+    tab.driver.get(f"{page.as_uri()}#step=100")
+    tab.wait_for(".sentence", steps[100].words)
+
+
+def test_the_standings_are_moved_back_by_a_round(sites, tab):
+    standings = Campaign(sites["busy"].with_name("club")).standings("1/5").data["eternal"]
+    tab.driver.get((sites["busy"] / "eternal.html").as_uri())
+    tab.find("#stepper-previous").click()
+    tab.wait_for("#stepper-title", "1/5")
+    links = tab.driver.find_elements(By.CSS_SELECTOR, "#stepper-view td a")
+    assert [link.get_attribute("textContent") for link in links] == [
+        row["team"] for row in standings
+    ]
+
+
+def test_a_past_race_is_run_with_another_entry_and_shared(tab, address):
+    tab.driver.get(f"{address}what-if.html#round=1/2&team=Ford")
+    tab.wait_for("main", "Abt")
+    tab.type("[name=points]", "7")
+    tab.find("[name=spread]").click()
+    tab.find("#run").click()
+    difference = tab.wait_for("#difference", "Abt")
+    assert tab.text("#outcome .sentence")
+    link = tab.text("#link")
+    tab.driver.get("about:blank")
+    tab.driver.get(link)
+    assert tab.wait_for("#difference", "Abt") == difference
+    assert tab.text("[name=points]") == "7"
