@@ -46,6 +46,7 @@ def _results(scratch: Path, teams: int, years: int, release: Path | None) -> Ite
         yield from site.against(release, scratch)
     yield from refit.results(scratch)
     yield from browser.audit(scratch)
+    yield from browser.what_if(scratch)
     yield browser.practice(scratch)
     yield commands.growth_with_teams(scratch)
 

@@ -1,9 +1,10 @@
-"""What a player waits for: the audit in Chromium, and a practice."""
+"""What a player waits for: the audit and a what-if in Chromium, and a practice."""
 
 import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -27,6 +28,26 @@ new Worker("bare.mjs", { type: "module" }).onmessage = () => {
 </script>"""
 _BARE_WORKER = """import { loadPyodide } from "./package/pyodide.mjs";
 postMessage((await loadPyodide()).runPython("1"));"""
+
+_TRIALS = 40
+# It runs on the page "What if", and returns the seconds of each call to the page's worker.
+# Each sheet has other qualifying points, so that no answer can come from a cache.
+_TIME_CALLS = """async ({ move, trials }) => {
+  const entry = textOf(readEntries().entryLines);
+  const vary = (sheet, points) => sheet.replace(/QUALIFIKATION: \\d+/, `QUALIFIKATION: ${points}`);
+  async function secondsOf(method, parameters) {
+    const start = performance.now();
+    await pitbook.call(method, parameters);
+    return (performance.now() - start) / 1000;
+  }
+  const now = new Date().toISOString();
+  const times = { check: [], what_if: [] };
+  for (let points = 0; points < trials; points += 1) {
+    times.check.push(await secondsOf("check", [now, "sheet", vary(move, points)]));
+    times.what_if.push(await secondsOf("what_if.race", [vary(entry, points)]));
+  }
+  return times;
+}"""
 
 _PRACTICE_TEAMS = [f"Team{letter}" for letter in "abcdefghijklmnopqrst"]
 _PRACTICE_RACE = """[[race]]
@@ -118,6 +139,30 @@ def audit(scratch: Path) -> Iterator[Result]:
     yield ratio("first verdict, 3 years / bare Pyodide", young_first, bare_first, limit=1.4)
     result = ratio("a return, 10 years / bare Pyodide", old_second, bare_first, limit=1.4)
     yield result._replace(detail=f"{result.detail}; the first visit takes {old_first:.1f} s")
+
+
+def what_if(scratch: Path) -> Iterator[Result]:
+    """Times a what-if of the latest race in Chromium, against the order form's check.
+
+    Both are calls to a worker that has started. The check is given the same team's whole move.
+    """
+    chromium = shutil.which("chromium")
+    if not chromium:
+        print("Without Chromium on the PATH, the what-if is not measured.")
+        return
+    campaign = Campaign(simulate(scratch / "what if", teams=21, years=3))
+    state = campaign.state()
+    sheets = campaign.played_inputs(state["round"])["sheets"]
+    sheet = next(sheet for sheet in sheets if "QUALIFIKATION" in sheet["text"])
+    move = sheet["text"].replace(f"RENNEN: {state['round']}", f"RENNEN: {state['open_round']}")
+
+    with campaign.preview() as site, sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=chromium, args=_QUIET).new_page()
+        tab.goto(f"{site}what-if.html#team={sheet['team']}")
+        tab.wait_for_selector("#run", timeout=_TIMEOUT_MILLISECONDS)
+        times = tab.evaluate(_TIME_CALLS, {"move": move, "trials": _TRIALS})
+    what_if_time = median(times["what_if"])
+    yield ratio("a what-if / the form's check", what_if_time, median(times["check"]), limit=2)
 
 
 def practice(scratch: Path) -> Result:

@@ -47,8 +47,8 @@ class WhatIfPage:
     def race(self, sheet: str) -> dict[str, Any]:
         """Plays the round again, and returns its replay and how it differs from the real one."""
         race = self._race
-        entries = race.read(sheet)
-        _, play, before, after = next(race.replayed_with(entries))
+        entries = race.changed_entries(sheet)
+        _, play, before, after = race.played_with(entries)
         is_unchanged = entries is None
         return {
             "is_unchanged": is_unchanged,
@@ -63,7 +63,7 @@ class WhatIfPage:
     def today(self, sheet: str) -> dict[str, Any]:
         """Plays all rounds since then again, and returns how today's standings differ."""
         race = self._race
-        rounds = race.replayed_with(race.read(sheet), self._progress)
+        rounds = race.carried_on(race.changed_entries(sheet), self._progress)
         state = next(rounds).after
         later_rounds = LaterRounds(race.say)
         for replayed in rounds:

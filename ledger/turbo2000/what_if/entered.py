@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.turbo2000.orders import EntryOrder, Order, TrainingOrder
 from events.turbo2000.race import EntryAccepted
@@ -57,12 +58,15 @@ def as_raced(play: Play, team: str, drivers: DriverDirectory) -> Entered:
     return Entered({entry.driver: _car(entry, entry.driver) for entry in entries}, training)
 
 
-def as_written(orders: Iterable[Order]) -> Entered:
+def as_written(orders: Iterable[Order], sections: int) -> Entered:
     """Returns the entries among these orders, with the drivers' names as they were typed."""
     entered = Entered({}, {})
     for order in orders:
         if isinstance(order, EntryOrder):
-            entered.cars[order.driver] = _car(order, order.driver)
+            # An order leaves out the last sections if they get no points.
+            zeros = (0,) * (1 + sections - len(order.points))
+            car = _car(order, order.driver)
+            entered.cars[order.driver] = replace(car, points=car.points + zeros)
         elif isinstance(order, TrainingOrder):
             entered.training[order.driver] = order.amount
     return entered

@@ -18,7 +18,12 @@ from ledger.turbo2000.game import GAME
 from ledger.turbo2000.sheets.completion import Spellings
 from ledger.turbo2000.what_if.entered import as_raced, as_written
 from projections.core.wording import Wording
+from projections.core.wording.errors import error_for
 from projections.turbo2000.state import State
+
+# A team's entries and bids for training. With None, the round keeps its logged sheets. That matters
+# where the cars were those of a standing order, which any sheet would interrupt.
+Entries = list[SourcedOrder] | None
 
 
 class PastRace:
@@ -44,39 +49,49 @@ class PastRace:
         self._sheets = sheets_played(self.play)
         self._logged_inputs = {key: sheets.inputs(label) for key, sheets in self._sheets.items()}
 
-    def read(self, text: str) -> list[SourcedOrder] | None:
-        """Returns the team's entries and bids for training in a text of entry sheets.
+    def read(self, text: str) -> list[SourcedOrder]:
+        """Returns the team's entries and bids for training in a text of entry sheets."""
+        if not text.strip():
+            return []
+        incoming = incoming_from(text, self.say("what_if.sheet"))
+        submissions = taken_again([incoming], self.play, self.before, self.say)
+        for submission in submissions:
+            if submission.team != self.team:
+                raise error_for(
+                    "amend.edited_for_other_team", team=self.team, other=submission.team
+                )
+        sheets_by_team = waiting_sheets(submissions, self.spellings)
+        return [line for sheets in sheets_by_team.values() for line in sheets.entries]
 
-        It returns None if they are just those that counted at the time.
-        """
-        lines = []
-        if text.strip():
-            incoming = incoming_from(text, self.say("what_if.sheet"))
-            submissions = taken_again([incoming], self.play, self.before, self.say)
-            for sheets in waiting_sheets(submissions, self.spellings).values():
-                if sheets.team != self.team:
-                    raise self.say.refusal("what_if.other_team", team=self.team)
-                lines = sheets.entries
-        written = as_written(line.order for line in lines)
+    def changed_entries(self, text: str) -> Entries:
+        """Reads a text of entry sheets. Returns None if it has just what counted at the time."""
+        lines = self.read(text)
+        written = as_written((line.order for line in lines), self.before.race.sections)
         # An unreadable line, or a second one for the same driver, is no part of `written`.
         has_no_other_line = len(lines) == len(written.cars) + len(written.training)
         if written == self.entered and has_no_other_line:
             return None
         return lines
 
-    def replayed_with(
-        self, entries: list[SourcedOrder] | None, progress: Progress | None = None
-    ) -> Iterator[ReplayedRound[State]]:
-        """Yields this round with these entries, and then each later one, refitted by T45.
+    def played_with(self, entries: Entries) -> ReplayedRound[State]:
+        """Returns this round alone, played with these entries.
 
-        Without `entries`, the round keeps its sheets. That matters where the cars were those of a
-        standing order, which a sheet would interrupt.
+        It starts from the state that all its orders were written for, so none needs a refit.
         """
+        return next(self._replayed(entries, Progress(), refit=False))
+
+    def carried_on(self, entries: Entries, progress: Progress) -> Iterator[ReplayedRound[State]]:
+        """Yields this round with these entries, and then each later one, refitted by T45."""
+        return self._replayed(entries, progress, refit=True)
+
+    def _replayed(
+        self, entries: Entries, progress: Progress, *, refit: bool
+    ) -> Iterator[ReplayedRound[State]]:
         inputs = self._inputs_with(entries)
-        amendment = Amendment(GAME, self._history, self.say("what_if.title"), self.say, refit=True)
+        amendment = Amendment(GAME, self._history, self.say("what_if.title"), self.say, refit=refit)
         return amendment.replayed_rounds({self.play.round: lambda _: inputs}, progress)
 
-    def _inputs_with(self, entries: list[SourcedOrder] | None) -> list[Event]:
+    def _inputs_with(self, entries: Entries) -> list[Event]:
         """Returns the round's inputs, with these entries in place of the team's logged ones."""
         inputs_by_team = dict(self._logged_inputs)
         if entries is not None:
