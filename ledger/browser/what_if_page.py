@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from ledger.core.history import History
 from ledger.core.progress import Progress
+from ledger.turbo2000.what_if.changes import changes_in_words
 from ledger.turbo2000.what_if.entered import rejected_cars
 from ledger.turbo2000.what_if.past_race import PastRace
 from projections.core.fold import CampaignState
@@ -50,8 +51,10 @@ class WhatIfPage:
         entries = race.changed_entries(sheet)
         _, play, before, after = race.played_with(entries)
         is_unchanged = entries is None
+        tried = race.entered if entries is None else race.written(entries)
         return {
             "is_unchanged": is_unchanged,
+            "changes": changes_in_words(race.entered, tried, race.say),
             # The logged lines' numbers would not fit the sheet.
             "remarks": [] if is_unchanged else remarks_on_entries(play, race.team, race.say),
             "replay": race_replay(before, play, after, race.say, with_reasons=False),
@@ -64,9 +67,7 @@ class WhatIfPage:
         """Plays all rounds since then again, and returns how today's standings differ."""
         race = self._race
         rounds = race.carried_on(race.changed_entries(sheet), self._progress)
-        state = next(rounds).after
-        later_rounds = LaterRounds(race.say)
+        later_rounds = LaterRounds(next(rounds).after, race.say)
         for replayed in rounds:
-            later_rounds.add(replayed.old, replayed.new)
-            state = replayed.after
-        return later_rounds.compared(self._history.state(), state, race.team)
+            later_rounds.add(replayed.old, replayed.new, replayed.after)
+        return later_rounds.compared(self._history.state, race.team)

@@ -179,10 +179,10 @@ class Player {
     withAttributes(button, { "aria-label": say(key), title: say(key) });
   }
 
-  // On a page with a form beside the player, the keys work only within the player.
+  // On a page with a form beside the player, the keys work only within the player's section.
   #listenToKeys(container) {
     const isAlone = document.querySelector("main form") === null;
-    const keyboard = isAlone ? document : container;
+    const keyboard = isAlone ? document : (container.closest("section") ?? container);
     container.tabIndex = -1;
     keyboard.addEventListener("keydown", (event) => this.#onKey(event), { signal: this.#listening.signal });
   }

@@ -71,6 +71,9 @@ def test_a_player_tries_another_entry_and_shares_it(club, online, host, axe, lan
     abt.locator("[name=boost]").press("Enter")
     online.wait_for_selector("#outcome")
     assert online.evaluate("document.activeElement.id") == "race-title"
+    online.keyboard.press("ArrowRight")
+    assert online.input_value("#replay [type=range]") != "0"
+    assert online.locator("#changes li").last.inner_text().startswith(AWKWARD_DRIVER)
     assert online.locator(".choices option:checked").first.inner_text() == "Abt (Ford)"
     own_rows = rows_of(online.locator("#difference table").first)
     assert [row[0] for row in own_rows[:2]] == ["Abt", AWKWARD_DRIVER]
@@ -90,7 +93,8 @@ def test_a_player_tries_another_entry_and_shares_it(club, online, host, axe, lan
     friend = online.context.new_page()
     friend.goto(online.input_value("#link"))
     friend.wait_for_selector("#today table")
-    assert friend.inner_text("#outcome") == online.inner_text("#outcome")
+    for part in ["#changes", "#difference", "#today"]:
+        assert friend.inner_text(part) == online.inner_text(part)
     assert friend.url == online.url
 
     friend.goto(site + "what-if.html")

@@ -16,7 +16,7 @@ from ledger.turbo2000.desk.records import SourcedOrder
 from ledger.turbo2000.desk.waiting import WaitingSheets, waiting_sheets
 from ledger.turbo2000.game import GAME
 from ledger.turbo2000.sheets.completion import Spellings
-from ledger.turbo2000.what_if.entered import as_raced, as_written
+from ledger.turbo2000.what_if.entered import Entered, as_raced, as_written
 from projections.core.wording import Wording
 from projections.core.wording.errors import error_for
 from projections.turbo2000.state import State
@@ -63,10 +63,14 @@ class PastRace:
         sheets_by_team = waiting_sheets(submissions, self.spellings)
         return [line for sheets in sheets_by_team.values() for line in sheets.entries]
 
+    def written(self, lines: list[SourcedOrder]) -> Entered:
+        """Returns the cars and the bids for training that these lines ask for."""
+        return as_written((line.order for line in lines), self.before.race.sections)
+
     def changed_entries(self, text: str) -> Entries:
         """Reads a text of entry sheets. Returns None if it has just what counted at the time."""
         lines = self.read(text)
-        written = as_written((line.order for line in lines), self.before.race.sections)
+        written = self.written(lines)
         # An unreadable line, or a second one for the same driver, is no part of `written`.
         has_no_other_line = len(lines) == len(written.cars) + len(written.training)
         if written == self.entered and has_no_other_line:

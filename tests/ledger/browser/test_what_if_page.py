@@ -6,7 +6,7 @@ import pytest
 
 from events.errors import PitbookError
 from ledger import Campaign
-from tests.club import KIT, entry
+from tests.club import KIT, driver, entry, race, team
 from tests.command_line import Pitbook
 from tests.what_if import SPARES, WhatIf, entry_sheets, play_three_races
 
@@ -58,7 +58,42 @@ def test_the_difference_is_the_one_that_amend_reports(club, what_if):
         assert eternal[change["name"]] == change["after"]
     # The parts of Ford's second race would have been used in the first.
     assert (today["refitted"], today["lost"]) == (1, 0) == (len(report["refitted"]["1/2"]), 0)
+    assert len(today["years"]) == 1
     assert what_if.progress[-1] == (3, 3)
+
+
+def test_each_change_to_the_real_entry_is_told(what_if):
+    past = what_if("choose", "1/1", "Ford")
+    assert what_if("race", entry_sheets("Ford", past["cars"]))["changes"] == []
+    tuned = past["cars"][0] | {"engine": "Turbo-M12", "boost": 3, "points": [20, 40, 40]}
+    second = tuned | {"driver": "Öz", "chassis": "Turbo-W12", "engine": "Turbo-M10"}
+    assert what_if("race", entry_sheets("Ford", [tuned, second]))["changes"] == [
+        "Abt: Turbo-M12 instead of Turbo-M10, boost 3 instead of 1,"
+        " points 20 + 40 + 40 instead of 10 + 40 + 40.",
+        "Öz is entered, although he really was not.",
+    ]
+    assert what_if("race", entry_sheets("Ford", [], [("Abt", 50_000)]))["changes"] == [
+        "Abt is not entered, although he really was.",
+        "Abt: DM 50,000 instead of DM 0 is bid for the training camp.",
+    ]
+
+
+def test_a_race_of_an_earlier_year_shows_who_would_have_won_that_year(pitbook):
+    teams = team("Ford", stock=KIT) + team("Lotus", stock=KIT)
+    pitbook.init(race(2) * 2 + teams + driver("Abt", 10, "Ford") + driver("Clark", 10, "Lotus"))
+    pitbook.play(entry("Ford", (1, 2, 2), driver="Abt"), entry("Lotus", (9, 9, 9), driver="Clark"))
+    for _ in range(6):
+        pitbook.play()
+    what_if = WhatIf(pitbook.folder)
+    what_if("choose", "1/1", "Ford")
+    today = what_if("today", entry("Ford", (21, 50, 50), driver="Abt"))
+    own_year, this_year = today["years"]
+    assert "year 1" in own_year["title"]
+    assert f"year {today['round'][0]}" in this_year["title"] != own_year["title"]
+    champion = own_year["championships"][0]["rows"][0]
+    assert champion["name"] == "Abt"
+    assert (champion["real"]["rank"], champion["what_if"]["rank"]) == (2, 1)
+    assert today["summary"][-1] == "No later entry had to be refitted."
 
 
 def test_a_later_entry_is_lost_if_no_part_is_left_for_it(what_if):
@@ -66,7 +101,7 @@ def test_a_later_entry_is_lost_if_no_part_is_left_for_it(what_if):
     # This boost destroys the team's only engine.
     today = what_if("today", entry("Lotus", (1, 1, 1), d=10, driver="Clark"))
     assert today["lost"] == 2
-    assert today["summary"][-1].startswith("2 were lost")
+    assert today["summary"][-1].startswith("2 later entries were lost")
 
 
 def test_a_rejected_car_is_offered_again_with_the_reason(what_if):

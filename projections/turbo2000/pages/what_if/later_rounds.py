@@ -1,5 +1,6 @@
 """Today's standings as they are, beside those that another entry would have led to."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import Struct
@@ -34,34 +35,48 @@ class RankTable(Struct):
     rows: list[RankPair]
 
 
-class LaterRounds:
-    """Counts what becomes of the entries that were written after the race that is changed."""
+class YearTables(Struct):
+    """The championships of one year."""
 
-    def __init__(self, say: Wording) -> None:
+    title: str
+    championships: list[RankTable]
+
+
+class LaterRounds:
+    """Follows the rounds after the race that is changed, and counts what becomes of entries."""
+
+    def __init__(self, after_race: State, say: Wording) -> None:
         self._say = say
+        self._state = after_race
+        # These are the latest standings of the year in which the race was run.
+        self._own_year = standings_of(after_race)
         self._rounds = 0
         self._refitted = 0
         self._lost = 0
 
-    def add(self, real: Play, what_if: Play) -> None:
+    def add(self, real: Play, what_if: Play, after: State) -> None:
         """Counts one more round, as it was played and as it would have been."""
+        self._state = after
+        if not self._own_year.final:
+            self._own_year = standings_of(after)
         self._rounds += 1
         self._refitted += len(_refitted_drivers(what_if) - _refitted_drivers(real))
         self._lost += len(_entered_cars(real) - _entered_cars(what_if))
 
-    def compared(self, real: State, what_if: State, team: str) -> dict[str, Any]:
-        """Returns the standings of both states, the team's cash, and the counts in sentences."""
+    def compared(self, real_state_after: Callable[[str], State], team: str) -> dict[str, Any]:
+        """Returns both sets of standings, the team's cash, and the counts in sentences.
+
+        If the race was in an earlier year, that year's final standings come before today's.
+        """
         say = self._say
+        what_if = self._state
+        real = real_state_after(what_if.last_round)
         real_standings = standings_of(real)
         what_if_standings = standings_of(what_if)
-        championships = [
-            _rank_table(
-                say(f"gazette.standings.{kind}"),
-                real_standings.championships[kind],
-                what_if_standings.championships[kind],
-            )
-            for kind in PRINTED_ORDER
-        ]
+        years = [_year_tables(real_standings, what_if_standings, say)]
+        if self._own_year.year != what_if_standings.year:
+            real_own_year = standings_of(real_state_after(self._own_year.round))
+            years.insert(0, _year_tables(real_own_year, self._own_year, say))
         eternal = _rank_table(
             say("gazette.standings.eternal"),
             _eternal_ranks(real_standings),
@@ -79,19 +94,31 @@ class LaterRounds:
             "lost": self._lost,
             "cash": cash,
             "eternal": eternal,
-            "year": standings_title(real_standings, say),
-            "championships": championships,
+            "years": years,
         }
 
     def _summary(self, last_round: str) -> list[str]:
         say = self._say
         if not self._rounds:
             return [say("what_if.later.none", round=last_round)]
-        return [
-            say("what_if.later.rounds", count=self._rounds, round=last_round),
-            say("what_if.later.refitted", count=self._refitted),
-            say("what_if.later.lost", count=self._lost),
-        ]
+        sentences = [say("what_if.later.rounds", count=self._rounds, round=last_round)]
+        if self._refitted:
+            sentences.append(say("what_if.later.refitted", count=self._refitted))
+        if self._lost:
+            sentences.append(say("what_if.later.lost", count=self._lost))
+        if not self._refitted and not self._lost:
+            sentences.append(say("what_if.later.all_fit"))
+        return sentences
+
+
+def _year_tables(real: Standings, what_if: Standings, say: Wording) -> YearTables:
+    championships = [
+        _rank_table(
+            say(f"gazette.standings.{kind}"), real.championships[kind], what_if.championships[kind]
+        )
+        for kind in PRINTED_ORDER
+    ]
+    return YearTables(standings_title(real, say), championships)
 
 
 def _entered_cars(play: Play) -> set[tuple[str, str]]:

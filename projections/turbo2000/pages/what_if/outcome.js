@@ -39,6 +39,7 @@ function showRace(race, entry, past) {
   hideOutcome();
   byId("outcome").hidden = false;
   byId("race-title").textContent = say("race_title", past);
+  byId("changes").replaceChildren(...race.changes.map((sentence) => element("li", {}, sentence)));
   byId("race-notices").replaceChildren(...noticesOn(race));
   showReplay(race.replay, entry, past);
   const { comparison } = race;
@@ -58,14 +59,20 @@ function showCarrying(done = 0, total = 0) {
   else bar.removeAttribute("value");
 }
 
+// Gives a year's heading and its championships, or nothing if nobody has points in it.
+function yearTables({ title, championships }, past) {
+  const withPoints = championships.filter((table) => table.rows.length > 0);
+  if (withPoints.length === 0) return [];
+  const tables = withPoints.map((table) => element("div", {}, rankTable(table, past)));
+  return [element("h3", {}, title), element("div", { className: "columns" }, ...tables)];
+}
+
 // Shows the worker's answer to `today`.
 function showToday(today, past) {
   byId("carrying").hidden = true;
   const summary = element("p", {}, today.summary.join(" "));
   const cash = today.cash ? [pairTable(past.team, [pairRow(today.cash)])] : [];
-  const championships = today.championships.filter((table) => table.rows.length > 0);
-  const tables = championships.map((table) => element("div", {}, rankTable(table, past)));
-  const year = tables.length > 0 ? [element("h3", {}, today.year), element("div", { className: "columns" }, ...tables)] : [];
+  const years = today.years.flatMap((year) => yearTables(year, past));
   const eternal = element("div", { className: "columns" }, element("div", {}, ...cash, rankTable(today.eternal, past)));
-  byId("today").replaceChildren(summary, element("p", { className: "note" }, say("rank_key")), eternal, ...year);
+  byId("today").replaceChildren(summary, element("p", { className: "note" }, say("rank_key")), eternal, ...years);
 }
