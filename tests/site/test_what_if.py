@@ -8,7 +8,7 @@ from tests.club import KIT, entry
 from tests.command_line import Pitbook
 from tests.needs import slow
 from tests.site.forms import fill, points, remarks, shown
-from tests.site.pages import CLIPPED, follow
+from tests.site.pages import CLIPPED, NAME, follow, pages_in
 from tests.what_if import SPARES, play_three_races
 
 pytestmark = slow
@@ -154,6 +154,47 @@ def test_a_bad_link_gets_a_message_and_no_result(club, online, host):
     online.get_by_text("no longer as it was").wait_for()
     assert online.is_hidden("#outcome")
     assert online.locator("[name=boost]").first.input_value() == "1"
+
+
+def test_an_amended_round_starts_from_the_correction_and_names_stay_text(
+    awkward, pitbook, online, host, axe
+):
+    shutil.copytree(awkward.folder, pitbook.folder)
+    online.goto(host(pitbook) + "what-if.html#team=Müller")
+    online.wait_for_selector("#run")
+    car = online.locator(".car")
+    assert points(car) == ["2", "2", "3"]
+    fill(car, boost=2)
+    run(online)
+    online.click("#carry-on")
+    online.wait_for_selector("#today table")
+    online.reload()
+    online.wait_for_selector("#today table")
+    for part in ["#boxes", "#changes", "#replay", "#difference", "#today"]:
+        assert NAME in online.text_content(part), part
+    assert online.locator("main img").count() == 0
+    assert (axe(online), online.evaluate(CLIPPED)) == ([], [])
+
+
+def test_only_a_site_with_the_tools_offers_a_what_if(club, engines):
+    site = club.folder.with_name("site")
+
+    def links_by_page():
+        return {
+            path.relative_to(site).as_posix(): sum("what-if" in url for url in page.values("href"))
+            for path, page in pages_in(site).items()
+        }
+
+    club("publish", site)
+    assert not any(links_by_page().values())
+    assert not (site / "what-if.html").exists()
+    club("publish", site, "--tools")
+    links = links_by_page()
+    assert (links["index.html"], links["replay/1-1.html"], links["teams/team-ford.html"]) == (
+        1,
+        2,
+        2,
+    )
 
 
 def test_the_page_says_why_it_cannot_work(club, browser, online, host):
