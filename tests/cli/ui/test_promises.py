@@ -39,12 +39,12 @@ ODD_TEXTS = [
 ODD_DAYS = ["", "0001-01-01", "9999-12-31", "soon"]
 ODD_ARGUMENTS = ["", "Nobody", "99/99", "9" * 5000, "\0<b>²"]
 # These take long, and their screens' own tests send them.
-NOT_SENT = {"start.make_demo", "settings.publish", "settings.look"}
+NOT_SENT = {"start.make_demo", "settings.publish", "settings.look", "gazette.prepare_replay"}
 # These write nothing to the open campaign, or nothing that could be done twice.
 NEED_NO_STATE = {
     *("frame.choose_language", "work.cancel", "round.check_mail", "round.switch_passes"),
     *("round.preview", "round.choose_files", "gazette.make_pdf", "players.try_erasing"),
-    *("history.export", "history.ask", "history.ask_question"),
+    *("history.export", "history.ask", "history.ask_question", "gazette.prepare_replay"),
     *("disputes.run_audit", "disputes.switch_refit", "disputes.try_mail", "disputes.try_sheet"),
     *("disputes.try_files", "disputes.try_dice", "disputes.try_master_sheet"),
     *("settings.look", "settings.choose_address", "settings.back_up", "settings.preview_resuming"),

@@ -80,6 +80,14 @@ def _named_issue() -> _Issue:
     return _issue_of(_listed(current.campaign().gazettes()))
 
 
+def _has_replay(gazette: dict[str, Any]) -> bool:
+    """Says whether the edition that the address names is in force, and has a race to watch."""
+    if current.open_campaign().kind != "mail" or _issue_of(gazette).edition < gazette["editions"]:
+        return False
+    race = current.campaign().gazette(gazette["round"]).data["race"]
+    return bool(race and race["cars"])
+
+
 @screen.get("/read")
 def read() -> Response:
     gazettes = current.campaign().gazettes(lang=current.wording().lang)
@@ -101,6 +109,7 @@ def read() -> Response:
         previous=earlier[-1] if earlier else None,
         following=later[0] if later else None,
         languages=_languages(),
+        has_replay=_has_replay(gazette),
     )
     return Response(page, headers={"Content-Security-Policy": f"{guard.POLICY}; frame-src 'self'"})
 
