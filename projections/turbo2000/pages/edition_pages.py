@@ -88,7 +88,7 @@ class EditionPages:
     def _gazette_links(self, edition: Edition[State]) -> list[Span]:
         """Links to the rounds before and after, the explanation, the text and other editions."""
         say = edition.wording()
-        links = _replay_links(edition)
+        links = replay_links(edition)
         earlier, later = self._neighbours(edition.round)
         if earlier:
             title = self._names.round(earlier).text
@@ -110,7 +110,7 @@ def _changes_link(edition: Edition[State]) -> Span:
     return Span(edition.wording()("changes.link"), changes_path(edition.round), style="strong")
 
 
-def _replay_links(edition: Edition[State]) -> list[Span]:
+def replay_links(edition: Edition[State]) -> list[Span]:
     """Returns the link to an edition's replay, or no link if it is superseded or has no race."""
     _, play, _ = edition.load()
     if is_superseded(edition) or play.first(EntryAccepted) is None:
@@ -133,7 +133,7 @@ def _explanation(edition: Edition[State]) -> Page:
     )
     if edition.editions > 1:
         page.dateline = joined(filter(None, [_changes_link(edition), page.dateline]), DOT)
-    page.kicker = joined([page.kicker, *_replay_links(edition)], DOT)
+    page.kicker = joined([page.kicker, *replay_links(edition)], DOT)
     if is_superseded(edition):
         page.blocks.insert(0, _superseded_notice("why", edition))
     return page

@@ -192,7 +192,7 @@ class _Pages:
         )
         blocks = present(
             columns(self._lead_story(), news),
-            common_blocks.championships(issue.standings, self.names),
+            self._championships(),
             teams,
             common_blocks.open_deals(issue, self.names),
             check_it_yourself(self.contents.seal, say),
@@ -226,6 +226,15 @@ class _Pages:
             section(say("race_replay.page.show_result"), section(headline, story), folded=True),
             buttons,
         )
+
+    def _championships(self) -> Section | None:
+        """Shows the standings. After a race they are folded away, since they betray its result."""
+        issue = self.latest_issue
+        standings = common_blocks.championships(issue.standings, self.names)
+        if issue.race is None or not issue.race.cars:
+            return standings
+        invitation = self.say("race_replay.page.show_standings", round=issue.round)
+        return section(invitation, standings, folded=True)
 
     def _correction_notice(self) -> Prose | None:
         """Returns the front page's notice of an amendment, or None if there is none to tell of.

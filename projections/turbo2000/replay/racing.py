@@ -99,9 +99,14 @@ class _SectionTeller:
         descriptions = [self._board.say("paper.track", features=". ".join(lines))] if lines else []
         has_own_costs = any(feature.overtaking is not None for feature in features)
         if not has_own_costs and len(self._running) > 1:
-            key = "section.costs" if track.overtaking else "section.no_passing"
-            descriptions.append(self._board.words(key, costs=track.overtaking))
+            descriptions.append(self._usual_costs())
         return descriptions
+
+    def _usual_costs(self) -> str:
+        if not self._log.track.overtaking:
+            return self._board.words("section.no_passing")
+        first, *further = self._log.track.overtaking
+        return self._board.words("section.costs", first=first, further=further)
 
     def _tell_retirement(self, driver: str) -> None:
         board = self._board

@@ -226,7 +226,7 @@ def test_a_mishap_shows_which_dice_fell_short_and_that_they_were_rolled_by_hand(
     retirement = step_about(replay, "bursts a tyre")
     [roll] = retirement.rolls
     assert (roll.faces, roll.failed) == ([0, 1, 0, 1, 7], [0, 1, 2, 3])
-    assert roll.needed == "Risk: needs 2 or more (rolled by hand)"
+    assert roll.needed == "Risk: safe at 2 or more (rolled by hand)"
     assert retirement.words.endswith("Bert inherits the lead!")
     assert retirement.pace == "slow"
 

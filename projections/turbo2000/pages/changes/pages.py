@@ -22,7 +22,7 @@ from projections.render.document import (
 )
 from projections.turbo2000.pages.changes.comparison import PlayedRound, RoundComparison
 from projections.turbo2000.pages.changes.gains import gains
-from projections.turbo2000.pages.edition_pages import edition_path
+from projections.turbo2000.pages.edition_pages import edition_path, replay_links
 from projections.turbo2000.pages.names import DOT, Names, round_path
 from projections.turbo2000.reports.difference import Difference
 from projections.turbo2000.state import State
@@ -53,9 +53,11 @@ class ChangesPages:
     def _page(self, label: str) -> Page:
         say = self._say
         sections = [self._section(amendment, pair) for amendment, pair in self._amendments[label]]
+        _, latest_pair = self._amendments[label][0]
         links = [
             Span(say("paper.gazette", round=label), round_path("gazettes", label)),
             Span(say("paper.explained"), round_path("why", label)),
+            *replay_links(latest_pair.new),
         ]
         return Page(
             say("changes.title", name=label),
