@@ -1,6 +1,11 @@
 """Races for tests of replays: a field of any size, and what a frame says about it."""
 
-from tests.club import KIT, driver, race, team
+from collections import Counter
+from random import Random
+
+from tests.club import KIT, driver, race, table, team
+
+_POINTS_OF_A_CAR = 100
 
 
 def field_of(teams, sections, *, cars_each=1, stock=KIT, **track):
@@ -37,3 +42,17 @@ def running_order(frame, replay):
     cars = cars_in(frame, replay)
     racing = [name for name, car in cars.items() if car["status"] in ("running", "finished")]
     return sorted(racing, key=lambda name: cars[name]["rank"])
+
+
+def play_race(pitbook, teams, sections, *, cars_each=1):
+    """Starts a campaign, and plays a race with a lot of passing. Returns the drivers and teams."""
+    track = {"grid": teams * cars_each, "overtaking": [1, 1, 2, 2, 3, 3]}
+    tables, drivers = field_of(teams, sections, cars_each=cars_each, **track)
+    pitbook.init(table("[rules]", max_sections=sections) + tables)
+    rng = Random(1)
+    sheets = []
+    for name, team_name in drivers:
+        shares = Counter(rng.choices(range(sections + 1), k=_POINTS_OF_A_CAR))
+        sheets.append(entry_sheet(name, team_name, [shares[n] for n in range(sections + 1)]))
+    pitbook.play(*sheets)
+    return drivers
