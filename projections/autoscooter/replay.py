@@ -1,5 +1,7 @@
 """Puts a match of Autoscooter on the board of a replay."""
 
+from functools import cache
+
 from events import autoscooter as did
 from events.base import Event
 from projections.autoscooter import picture
@@ -32,6 +34,8 @@ class AutoscooterStaging(Staging[State]):
         # The order that is being carried out, and the collision that it has led to.
         self._order: did.OrderShown | None = None
         self._collision: did.Collided | None = None
+        # Most steps leave everybody's chips as they are.
+        self._card = cache(self._new_card)
 
     def actors(self) -> list[Actor]:
         return [Actor(player, player_colour(self.final, player)) for player in self.final.chips]
@@ -63,7 +67,7 @@ class AutoscooterStaging(Staging[State]):
         cards = [self._card(player, chips) for player, chips in state.chips.items()]
         return self._board.frame(pieces, cards, self._key, self._cue(event))
 
-    def _card(self, player: str, chips: int) -> Card:
+    def _new_card(self, player: str, chips: int) -> Card:
         cars = ", ".join(map(str, self._cars_by_player[player]))
         figures = self.say("replay.board.chips", chips=chips)
         return Card(player, cars, player_colour(self.final, player), figures)

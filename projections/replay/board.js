@@ -5,6 +5,8 @@
 
 const CARD_PREFIX = "card:";
 const LUNGE_LENGTH = 14;
+// A long caption makes the controls taller.
+const ROOM_BELOW_CARDS = 40;
 
 function svgElement(tag, attributes = {}, ...children) {
   const node = withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
@@ -130,6 +132,7 @@ class Stage {
   #notes = new Map();
   #cards = new Map();
   #shownBoard = null;
+  #isAtStart = true;
 
   constructor(container, replay) {
     this.#scenery = replay.scenery;
@@ -140,7 +143,7 @@ class Stage {
     container.append(element("div", { className: "board on-stage" }, this.#drawing, this.#cardList, this.#key));
   }
 
-  show({ frame, step, previousFrame, followed }) {
+  show({ frame, step, frameBefore, previousFrame, followed }) {
     const board = frame.get("board");
     const notes = new Map(Object.entries(board.notes));
     const things = [...frame].filter(([key]) => key !== "board");
@@ -153,6 +156,18 @@ class Stage {
     this.#showNotes(pieces, notes);
     this.#showCards(cards, notes, followed);
     if (previousFrame && board.lunge.length) this.#lunge(pieces, ...board.lunge);
+    if (this.#isAtStart && frameBefore) this.#makeRoomForCards();
+    this.#isAtStart = !frameBefore;
+  }
+
+  // Scrolls the page's header away, as far as the controls would hide the cards below the board.
+  #makeRoomForCards() {
+    const controls = this.#drawing.closest(".replay").querySelector(".controls").getBoundingClientRect();
+    const cards = this.#cardList.getBoundingClientRect();
+    const areBeside = controls.left >= cards.right;
+    const hidden = cards.bottom + ROOM_BELOW_CARDS - (areBeside ? innerHeight : innerHeight - controls.height);
+    const distance = Math.min(hidden, this.#drawing.getBoundingClientRect().top);
+    if (distance > 0) scrollBy(0, distance);
   }
 
   // Returns the pieces by their keys, each with all that its look stands for.

@@ -1,5 +1,8 @@
 """A card for each team, with its car and its crew. It shows nothing that a report keeps back."""
 
+from functools import lru_cache
+
+from events.stokk_kar.outcomes import TeamBuilt
 from events.stokk_kar.profiles import profile_of
 from events.stokk_kar.terms import SEATS
 from projections.core.wording import Wording
@@ -43,7 +46,7 @@ def _card(state: State, team: Team, place: int | None, say: Wording) -> Card:
         place=place,
         gauges=gauges,
         figures=figures,
-        lines=[_car_line(state, team, say), _crew_line(state, team, say)],
+        lines=[_car_line(state.garage[team.name], say), _crew_line(state, team, say)],
         note=", ".join(row["note"]),
     )
 
@@ -58,8 +61,9 @@ def _look_of(team: Team, place: int | None) -> Look:
     return "finished" if place else ""
 
 
-def _car_line(state: State, team: Team, say: Wording) -> str:
-    built = state.garage[team.name]
+# The line is the same at each step of a match.
+@lru_cache(maxsize=16)
+def _car_line(built: TeamBuilt, say: Wording) -> str:
     weapons = {"weapon": built.build.weapon, "second": built.build.second}
     return say("replay.card.car", armour=armour_in_words(built), **weapons)
 

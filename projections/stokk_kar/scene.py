@@ -1,5 +1,7 @@
 """Stokk Kar at a glance: the arena or, between matches, the teams."""
 
+from functools import lru_cache
+
 from events.codec import plain
 from events.stokk_kar.outcomes import TeamBuilt
 from events.stokk_kar.terms import CAR, SEATS
@@ -106,14 +108,18 @@ def _crew_line(state: State, team: Team, say: Wording) -> str:
 
 def crew_outside_seats(team: Team, say: Wording) -> list[str]:
     """Returns the words for each living member of a team who is neither driver nor co-driver."""
-    members = []
-    for who, model in team.models.items():
-        if who in (CAR, *SEATS) or not model.health:
-            continue
-        place = "riding" if model.riding else model.ground
-        # The crew is normally in the pit, so that place is not mentioned.
-        members.append(say("view.member", who=who, place="" if place == "pit" else place))
-    return members
+    return [
+        _member_in_words(who, "riding" if model.riding else model.ground, say)
+        for who, model in team.models.items()
+        if model.health and who not in (CAR, *SEATS)
+    ]
+
+
+# A replay words the same members again at each of its steps.
+@lru_cache(maxsize=256)
+def _member_in_words(who: str, place: str, say: Wording) -> str:
+    # The crew is normally in the pit, so that place is not mentioned.
+    return say("view.member", who=who, place="" if place == "pit" else place)
 
 
 def allies_of(team: Team, arena: Arena) -> list[str]:

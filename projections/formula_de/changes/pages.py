@@ -18,10 +18,12 @@ from projections.render.document import (
     Section,
     SiteFile,
     Span,
+    joined,
     present,
     section,
     text,
 )
+from projections.replay.page import replay_path
 from projections.tabletop.archive import match_path
 from projections.tabletop.corrected_matches import CorrectedMatches, MatchChange, is_corrected
 from projections.tabletop.report_editions import correction_in_words, report_path
@@ -48,11 +50,15 @@ class ChangesPages:
             self._section(race, change, number=len(changes) - index)
             for index, change in enumerate(changes)
         ]
+        links = [
+            Span(say("replay.match.watch"), replay_path(race)),
+            Span(say("changes.read_report"), match_path(race)),
+        ]
         return Page(
             say("changes.title", name=say("view.match", match=race)),
             text(f"{say('paper.game')} · {self._league_name}"),
             page_blocks(sections, say),
-            text(Span(say("changes.read_report"), match_path(race))),
+            joined(links, " · "),
         )
 
     def _section(self, race: str, change: MatchChange[State], number: int) -> Section:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from msgspec import Struct, field
+from msgspec import Struct, field, msgpack
 
 from events.stokk_kar.actions import Deed
 from events.stokk_kar.outcomes import Ability, Bar, Luck, RollCounted, TeamBuilt
@@ -113,6 +113,11 @@ class Arena(Struct):
     @property
     def sides_left(self) -> int:
         return len({team.side for team in self.running})
+
+    def copy(self) -> "Arena":
+        """Returns a copy that shares nothing with this arena."""
+        # Each action needs one, and this is many times as quick as `deepcopy`.
+        return msgpack.decode(msgpack.encode(self), type=Arena)
 
     def driver_of(self, car: str) -> str:
         """Returns the team that controls a car: one whose spy has taken it, or else its owner."""

@@ -1,7 +1,5 @@
 """Records what happens in the arena."""
 
-from copy import deepcopy
-
 from events.common import RoundOpened
 from events.errors import IntegrityError
 from events.stokk_kar import outcomes as did
@@ -27,7 +25,7 @@ def _round_opened(state: State, _: RoundOpened) -> None:
 @records
 def _deed_attempted(state: State, deed: Deed) -> None:
     """Keeps a copy of the arena from before the action, for a reroll to go back to."""
-    state.attempt = Attempt(deed, deepcopy(state.arena))
+    state.attempt = Attempt(deed, state.arena.copy())
 
 
 def _attempt(state: State) -> Attempt:
@@ -69,7 +67,7 @@ def _reroll_used(state: State, event: did.RerollUsed) -> None:
         rerolls.mascot_used = True
     elif event.luck == "chief":
         rerolls.chief_used_in = state.arena.round
-    state.arena = deepcopy(attempt.before)
+    state.arena = attempt.before.copy()
     attempt.shown = []
 
 
