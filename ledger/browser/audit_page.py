@@ -95,8 +95,13 @@ class AuditPage:
         say = self._say
         return compare_with_seen(self.history, seen, today, say, is_site_settled=is_site_settled)
 
-    def gazette(self, label: str, edition: int) -> str:
-        return self.history.gazette(self.history.ref(label, edition), self._say.lang).text
+    def gazette(self, label: str, edition: int) -> dict[str, Any]:
+        """Returns a gazette that is made anew from the log, to be shown and to be saved."""
+        from ledger.browser.reprint import reprint_of
+
+        ref = self.history.ref(label, edition)
+        lang = self._say.lang
+        return reprint_of(self.history.gazette(ref, lang).text, self.history.paper(ref, lang))
 
     @property
     def _site_files(self) -> SiteFiles:

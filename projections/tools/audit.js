@@ -188,12 +188,22 @@ function offerGazettes(editions) {
   for (const id of ["gazette", "save", "print"]) byId(id).hidden = true;
 }
 
+// Returns a board with its key, as a report's page has it. Pitbook has made and escaped the markup.
+function drawnBoard({ svg, width, description, key }) {
+  const picture = element("div", { className: "picture", innerHTML: svg });
+  picture.setAttribute("role", "img");
+  picture.setAttribute("aria-label", description);
+  picture.style.setProperty("--width", width);
+  const entries = key.map(({ sign, words }) => element("p", {}, sign && element("span", { ariaHidden: "true", innerHTML: sign }), words));
+  return element("figure", { className: "board" }, picture, element("div", { className: "key" }, ...entries));
+}
+
 // Shows the chosen gazette, made anew from the log.
 async function reprint() {
   showProgress("reading");
-  const text = await pitbook.call("gazette", JSON.parse(byId("edition").value));
+  const { text, parts } = await pitbook.call("gazette", JSON.parse(byId("edition").value));
   const title = byId("edition").selectedOptions[0].text;
-  byId("gazette").textContent = text;
+  byId("gazette").replaceChildren(...parts.map((part) => (typeof part === "string" ? element("pre", {}, part) : drawnBoard(part))));
   for (const id of ["gazette", "save", "print"]) byId(id).hidden = false;
   const wordsOfTitle = title.match(/[\p{L}\p{N}]+/gu);
   byId("save").onclick = () => download(`gazette-${wordsOfTitle.join("-")}.txt`, text, "text/plain");

@@ -16,6 +16,7 @@ from tests.freeze import thaw
 from tests.mails import with_html_twin
 from tests.needs import slow
 from tests.site.pages import CLIPPED, MARKUP, NAME, follow, play_awkward_campaign
+from tests.table import play_example
 
 
 def verdict(tab, wanted="VERIFIED"):
@@ -106,6 +107,28 @@ def test_every_games_log_can_be_dropped_in_and_a_forged_one_fails(pitbook, onlin
     assert "Fehler in Commit 2" in online.inner_text("#findings")
     cut = pitbook.file("cut.zip", log_zip(forged).read_bytes()[:99])
     assert "beschädigt" in drop_no_log(online, cut)
+
+
+@slow
+def test_a_reprint_has_a_drawn_board_and_is_saved_as_text(pitbook, online, host, axe):
+    play_example(pitbook, "autoscooter")
+    online.goto(host(pitbook) + "audit.html")
+    verdict(online)
+    online.select_option("#edition", label="Match m1")
+    online.click("#show")
+    board = online.get_by_role("img", name="Car 1")
+    board.wait_for()
+    assert board.locator("[data-key^=car]").count() == 8
+    assert "/ \\" not in online.text_content("#gazette")
+    assert axe(online) == []
+    assert online.evaluate(CLIPPED) == []
+    with online.expect_download() as download:
+        online.click("#save")
+    assert download.value.path().read_text(encoding="utf-8") == pitbook("gazette", "m1")
+    online.emulate_media(media="print")
+    assert board.is_visible()
+    assert online.locator("#gazette pre").last.is_visible()
+    assert not online.locator("#show").is_visible()
 
 
 @slow

@@ -97,3 +97,17 @@ def test_a_forged_page_is_a_fault_that_quotes_the_forgery(example, age, part):
 def test_a_sign_that_a_web_host_has_changed_is_only_a_caution(example, age):
     page = example.pages[age].replace("How it went", "How it went\u00b6")
     assert sorts(example.findings_on_site_with(page)) == ["caution"]
+
+
+def test_a_reprint_has_a_picture_in_place_of_the_characters(example):
+    true_characters, _ = example.forgeries["characters"]
+    reprint = example.audit_page.call("gazette", example.book.rounds[-1], 1)
+    before, picture, after = reprint["parts"]
+    assert reprint["text"] == example.book.gazette().text
+    assert reprint["text"].startswith(before)
+    assert reprint["text"].endswith(after)
+    assert true_characters in reprint["text"]
+    assert true_characters not in before + after
+    assert "How it went" in after
+    assert picture["svg"] in example.pages["new"]
+    assert picture["key"]
