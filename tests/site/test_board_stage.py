@@ -62,6 +62,9 @@ def test_a_loss_is_seen_on_a_phone(
     tab.goto(f"{page.as_uri()}#step={number}&follow={followed}")
     assert sorted(tab.locator(".bubble").all_text_contents()) == notes
     assert tab.locator(".board-cards .followed b").inner_text() == followed
+    cards = tab.locator(".board-cards").bounding_box()
+    assert tab.locator(".on-stage > svg").bounding_box()["y"] >= -1
+    assert cards["y"] + cards["height"] <= tab.locator(".controls").bounding_box()["y"]
     assert tab.locator(".piece.followed .halo").first.is_visible()
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert axe(tab) == []

@@ -283,3 +283,12 @@ def test_the_line_says_how_to_type_with_an_example_that_fits(visit, new_table):
     assert "englischen Wörtern" in hint and hint.endswith("Zum Beispiel: start Ann Ben")
     [hint] = screen.press("Spielen", line="start Heinz Uwe").texts(".turn .field .hint")
     assert hint.endswith("order 3 14 2sl")
+
+
+@pytest.mark.parametrize("game", ["autoscooter", "wide-turns"])
+def test_the_board_is_a_picture_with_a_key(visit, tmp_path, game):
+    example(tmp_path / "club", game).act(lines_of_example(game)[0])
+    screen = visit(tmp_path / "club").open()
+    assert screen.has(".state .board .picture svg")
+    assert screen.has(".state .board .key")
+    assert not screen.has(".state pre")
