@@ -297,7 +297,8 @@ class Stage {
   #room() {
     const controls = this.#container.parentElement.querySelector(".controls").getBoundingClientRect();
     const areControlsBeside = controls.left >= this.#container.getBoundingClientRect().right;
-    return { top: this.#course.offsetHeight + this.#head.offsetHeight, bottom: innerHeight - (areControlsBeside ? 0 : controls.height) };
+    const band = parseFloat(getComputedStyle(this.#course).top);
+    return { top: band + this.#course.offsetHeight + this.#head.offsetHeight, bottom: innerHeight - (areControlsBeside ? 0 : controls.height) };
   }
 
   // Returns where in the window these rows come to rest, with a margin as far as the table goes.
