@@ -144,6 +144,7 @@ class Amendment(Generic[S]):
     ) -> None:
         """Plays every round again from the first one that `corrections` names."""
         for replayed in self.replayed_rounds(corrections, progress, stage):
+            require_sums(self._game, replayed.before, replayed.new.events, replayed.after)
             if replayed.old.round in corrections:
                 self._require_files_accepted(replayed.old.round, replayed.new.events)
                 self._note_input_changes(replayed.old, replayed.new)
@@ -157,7 +158,7 @@ class Amendment(Generic[S]):
     ) -> Iterator[ReplayedRound[S]]:
         """Yields each round as it is played again, so that the caller can stop after any.
 
-        Unlike `play`, this keeps nothing for a report or a commit.
+        Unlike `play`, this keeps nothing for a report or a commit, and so does not check the sums.
         """
         progress = progress or Progress()
         refs_in_force = self._history.in_force.values()
@@ -244,7 +245,7 @@ class Amendment(Generic[S]):
             raise FaultyFileError(faults, say)
 
     def _decide(self, old: Play, inputs: list[Event]) -> RoundInPlay[S]:
-        """Runs the rules on a round's new inputs, and raises if the result cannot be stored.
+        """Runs the rules on a round's new inputs, and raises if the next round cannot follow.
 
         The commitment to the next round's dice stays as the `old` play has it.
         """
@@ -255,7 +256,6 @@ class Amendment(Generic[S]):
             why = self._say.refusal_worded_by(partial(refusal, error))
             raise _illegal_after_correction(old.round, why) from error
         _require_same_next_round(old, played.state)
-        require_sums(self._game, self.new_state, played)
         return played
 
     def _notes_on_table_dice(self, label: str, events: Sequence[Event]) -> Iterator[str]:

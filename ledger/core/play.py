@@ -48,10 +48,10 @@ def play_round(
     return in_play
 
 
-def require_sums(game: Game[S], before: S, played: RoundInPlay[S]) -> None:
+def require_sums(game: Game[S], before: S, events: Sequence[Event], after: S) -> None:
     """Raises unless a round's bookkeeping adds up. `verify` makes the same check on the log."""
-    version = game.version(played.state.rules_version)
-    for wrong_sum in version.sums(before, played.events, played.state):
+    version = game.version(after.rules_version)
+    for wrong_sum in version.sums(before, events, after):
         raise IntegrityError(
             f"Round {before.open_round} does not add up, so it was not stored: {wrong_sum.what} "
             f"should be {wrong_sum.expected}, and is {wrong_sum.found}. "

@@ -67,7 +67,7 @@ class ActionBatch(Generic[T]):
         label = self.state.open_round
         opening = first_events(self._history, label, self._master_seed, undone=undone)
         played = play_round(self._game, before, [*opening, *inputs], committer(self._master_seed))
-        require_sums(self._game, before, played)
+        require_sums(self._game, before, played.events, played.state)
         return played
 
     def play(self, actions: Sequence[Action]) -> DecidedRound[T]:

@@ -99,7 +99,7 @@ def resolve_round(
     inputs, played, dice_faults = _decide(desk, request, chance, say)
     if dice_faults:
         raise FaultyFileError(dice_faults, say, "post.round.not_played")
-    require_sums(game, desk.state, played)
+    require_sums(game, desk.state, played.events, played.state)
     warnings = [*inputs.warnings, *_warnings(desk, beacon, say)]
     prepare = preparation(game, writer, inputs)
     ref = writer.append(game, {label: encode(played.events)}, played.state, prepare=prepare)

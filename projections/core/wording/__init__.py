@@ -108,6 +108,8 @@ class Wording:
         if lang not in self.languages:
             raise PitbookError(f"This game speaks {' and '.join(self.languages)}, not {lang!r}.")
         self.lang = lang
+        # The templates that were filled in before, by key. A replay needs the same few many times.
+        self._segments_by_key: dict[str, list[_Segment]] = {}
         # Templates come in pairs, English and German. Any other language has its templates in
         # subfolders, and falls back on the English one of the pair.
         self.language_folders: tuple[Path, ...] = ()
@@ -147,8 +149,10 @@ class Wording:
 
     def __call__(self, key: str, /, **fields: Any) -> str:
         """Returns the template for a key, filled in. A field that is not given shows as "?"."""
+        if key not in self._segments_by_key:
+            self._segments_by_key[key] = _segments(self.template(key))
         words = []
-        for segment in _segments(self.template(key)):
+        for segment in self._segments_by_key[key]:
             # Text in [[ ... ]] is left out if one of its fields is empty.
             if segment.needed_fields and not all(map(fields.get, segment.needed_fields)):
                 continue

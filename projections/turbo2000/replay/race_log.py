@@ -1,6 +1,7 @@
 """A race's events, sorted so that they can be told car by car."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from events.base import Event
 from events.common import DieRolled
@@ -41,7 +42,10 @@ class RaceLog:
         self.dice_by_stream: dict[str, list[DieRolled]] = defaultdict(list)
         for die in play.all(DieRolled):
             self.dice_by_stream[die.stream].append(die)
-        self._seqs = {id(event): seq for seq, event in play.numbered()}
+
+    @cached_property
+    def _seqs(self) -> dict[int, int]:
+        return {id(event): seq for seq, event in self.play.numbered()}
 
     def seq_of(self, event: Event) -> int:
         """Returns the number that one of the play's events has in the whole log."""

@@ -154,6 +154,18 @@ def test_the_sums_catch_a_bug_that_deciding_again_repeats(pitbook, monkeypatch, 
     assert f"this does not add up: {subject}" in pitbook.refuses("verify")
 
 
+@pytest.mark.parametrize("subject", BUGS)
+def test_the_sums_keep_such_a_bug_out_of_an_amendment(pitbook, monkeypatch, subject):
+    seller = team("S", stock=["S-R10"], deals=["S an alle: Biete 1 S-R10 ab 1.000"])
+    parts = ["S-W10", "S-M10", "S-R10"]
+    pitbook.init(racer("A", parts) + seller)
+    pitbook.play()
+    sheet = orders("A", "GESCHAEFT: A an S: Kaufe 1 zu 1.000") + entry("A", [1, 5], parts)
+    BUGS[subject](monkeypatch)
+    with pytest.raises(PitbookError, match="does not add up, so it was not stored"):
+        Campaign(pitbook.folder).amend("1/1", pitbook.file("a.txt", sheet))
+
+
 @pytest.mark.parametrize(
     "form", ["text", "json", "de", "seal", "quoted mail", "utf-16", "last lines"]
 )
