@@ -102,9 +102,10 @@ def test_a_swipe_moves_by_a_step_and_a_long_one_by_a_section(viewer, replay):
     next_section = min(section.first_step for section in replay.sections if section.first_step > 1)
     assert after_swipe(viewer, -80) == 1
     assert after_swipe(viewer, -10) == 1
-    assert after_swipe(viewer, -50, downwards=-90) == 1
     assert after_swipe(viewer, -300) == next_section
     assert after_swipe(viewer, 80) == next_section - 1
+    # This one comes last, since the page goes on scrolling after it.
+    assert after_swipe(viewer, -50, downwards=-90) == next_section - 1
 
 
 @slow
