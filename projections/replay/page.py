@@ -1,12 +1,12 @@
 """A replay's page on a site, and the script and the stylesheet that it loads."""
 
-import hashlib
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from projections.core.wording import Wording
 from projections.render.document import SiteFile, Span, Widget
+from projections.render.hashed_files import joined_file
 from projections.replay.model import Replay
 from projections.replay.packing import packed
 from projections.tools.pages import COMMON_SCRIPT, script_words
@@ -42,16 +42,6 @@ def script_file(stage: Stage) -> SiteFile:
 def stylesheet_file(stage: Stage) -> SiteFile:
     """Returns the stylesheet for the player and its stage."""
     return joined_file(_FILE_STEM, [PLAYER_STYLESHEET, stage.stylesheet])
-
-
-def joined_file(stem: str, sources: list[Path]) -> SiteFile:
-    """Joins the sources into one file of a site.
-
-    Its path is `stem` with a hash of the content, so that no cache gives a page an old file.
-    """
-    content = b"\n".join(path.read_bytes() for path in sources)
-    digest = hashlib.sha256(content).hexdigest()[:12]
-    return SiteFile(f"{stem}-{digest}{sources[0].suffix}", lambda: content, digest)
 
 
 def player_words(say: Wording) -> dict[str, str]:

@@ -4,9 +4,8 @@ What a page shows after each round is made here, as blocks, and set as HTML like
 The script only swaps that HTML in, so it works out no figure and words no sentence.
 """
 
-import hashlib
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +14,7 @@ import msgspec
 from markupsafe import Markup
 
 from projections.render.document import Block, SiteFile, Span, Widget, present
+from projections.render.hashed_files import joined_file
 
 _SCRIPT = Path(__file__).with_name("stepper.js")
 _STYLESHEET = Path(__file__).with_name("stepper.css")
@@ -54,27 +54,20 @@ def stepper(heading: str, steps: Sequence[Step]) -> Widget | None:
     """
     if len(steps) < 2:
         return None
+    script, stylesheet = stepper_files()
     data = {
-        "script": _path_on_site(_SCRIPT),
-        "stylesheet": _path_on_site(_STYLESHEET),
+        "script": script.path,
+        "stylesheet": stylesheet.path,
         "last_step": len(steps) - 1,
         "as_json": partial(_as_json, heading, steps),
     }
     return Widget("stepper/stepper.html", data)
 
 
-def stepper_files() -> Iterator[SiteFile]:
-    """Yields the script and the stylesheet that a site with steppers needs."""
-    for source in (_SCRIPT, _STYLESHEET):
-        path = _path_on_site(source)
-        yield SiteFile(path, source.read_bytes, key=path)
-
-
 @cache
-def _path_on_site(source: Path) -> str:
-    """Returns a file's path on the site. It has a hash, so that no page gets a cached old file."""
-    digest = hashlib.sha256(source.read_bytes()).hexdigest()
-    return f"{source.stem}-{digest[:12]}{source.suffix}"
+def stepper_files() -> tuple[SiteFile, SiteFile]:
+    """Returns the script and the stylesheet that a site with steppers needs."""
+    return joined_file("stepper", [_SCRIPT]), joined_file("stepper", [_STYLESHEET])
 
 
 def _as_json(

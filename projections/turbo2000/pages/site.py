@@ -44,7 +44,7 @@ from projections.turbo2000.pages.names import (
     watch_link,
     year_path,
 )
-from projections.turbo2000.pages.order_form import form_page, form_script, script_path
+from projections.turbo2000.pages.order_form import form_page, form_script, script_file
 from projections.turbo2000.pages.order_form.market import market_script
 from projections.turbo2000.pages.replay_pages import replay_files
 from projections.turbo2000.pages.rules import rulebook_blocks
@@ -96,7 +96,7 @@ class _Pages:
         yield from stepper_files()
         if self.contents.has_tools:
             yield from what_if_files(self.state, self.chronicle, self.say)
-        yield SiteFile(script_path(), form_script)
+        yield script_file()
         # Forms of earlier releases load the script from here. If a browser still has such a form
         # in its cache, the script reloads it.
         yield SiteFile("order-form.js", form_script)

@@ -1,6 +1,5 @@
 """The order form's page: what a team can choose from. Its scripts do the rest."""
 
-import hashlib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,8 @@ from events.turbo2000.house_rules import MAX_AMOUNT, MAX_QUANTITY, MAX_RATING, H
 from events.turbo2000.orders import MAX_PRESS_LENGTH
 from events.turbo2000.terms import split_part
 from projections.core.wording import Wording, catalogue
-from projections.render.document import Page, Span, Text, Widget, present, text
+from projections.render.document import Page, SiteFile, Span, Text, Widget, present, text
+from projections.render.hashed_files import hashed_file
 from projections.tools.pages import COMMON_SCRIPT, live_words
 from projections.turbo2000.pages import common_blocks
 from projections.turbo2000.pages.names import DOT, Names
@@ -53,12 +53,9 @@ def form_script() -> bytes:
 
 
 @cache
-def script_path() -> str:
-    """Returns the path of the order form's script on the site.
-
-    The path has a hash of the script, so that no browser runs a cached old script on a new form.
-    """
-    return f"forms/script-{hashlib.sha256(form_script()).hexdigest()[:12]}.js"
+def script_file() -> SiteFile:
+    """Returns the order form's script as a file of the site."""
+    return hashed_file("forms/script", ".js", form_script())
 
 
 def form_page(
@@ -68,7 +65,7 @@ def form_page(
     say = names.say
     data = _form_data(state, issue, team) | {
         "market": market_path,
-        "script": script_path(),
+        "script": script_file().path,
         "words": _script_words(say),
     }
     blocks = present(Widget(_TEMPLATE, plain(data)), common_blocks.next_race(issue.next, names))

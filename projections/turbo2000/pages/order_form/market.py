@@ -3,7 +3,6 @@
 The forms share one file. With a copy in each, a site would grow with the square of its teams.
 """
 
-import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +11,7 @@ from events.codec import plain
 from events.turbo2000.deals import DealPosted
 from projections.core.wording import Wording
 from projections.render.document import SiteFile
+from projections.render.hashed_files import hashed_file
 from projections.turbo2000.reports.issue import Issue
 from projections.turbo2000.state import State
 
@@ -33,7 +33,7 @@ def market_script(state: State, issue: Issue, say: Wording) -> SiteFile:
         "free": list(_driver_choices(issue, state.year, say)),
     }
     script = f"globalThis.pitbookMarket = {json.dumps(market)};\n".encode()
-    return SiteFile(f"forms/market-{hashlib.sha256(script).hexdigest()[:12]}.js", lambda: script)
+    return hashed_file("forms/market", ".js", script)
 
 
 def _deal_choice(deal: DealPosted, say: Wording) -> dict[str, Any]:

@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 from events.names import name_key
 from projections.core.wording import Wording
 from projections.render.document import Page, Prose, SiteFile, Span, Widget, text
-from projections.replay.page import PLAYER_SCRIPT, PLAYER_STYLESHEET, joined_file, player_words
+from projections.render.hashed_files import joined_file
+from projections.replay.page import PLAYER_SCRIPT, PLAYER_STYLESHEET, player_words
 from projections.tools.pages import COMMON_SCRIPT, live_words
 from projections.turbo2000.pages import order_form
 from projections.turbo2000.pages.chronicle import Chronicle
