@@ -68,7 +68,7 @@ def two_endings(tmp_path_factory):
     sites = []
     for winner, points_of_bert in (("Anna", 20), ("Bert", 90)):
         pitbook = Pitbook(tmp_path_factory.mktemp(winner) / "club")
-        pitbook.init(race(1, name="Monza") + racer("Anna") + racer("Bert"))
+        pitbook.init(race(1, name="Monza", place_money=[90_000]) + racer("Anna") + racer("Bert"))
         pitbook.play(entry("Anna", [9, 50]), entry("Bert", [5, points_of_bert]))
         assert pitbook.json("gazette")["race"]["cars"][0]["driver"] == winner
         pitbook("publish", pitbook.folder.with_name("site"))
@@ -91,7 +91,8 @@ def test_the_front_page_offers_the_race_first_and_folds_away_what_tells_its_resu
         assert "wins" in tree.css_first("details").text()
         for folded in tree.css("details:not([open]) > :not(summary)"):
             folded.decompose()
-        texts.append(tree.root.text().partition("Order form")[0].rpartition("Teams")[0])
+        texts.append(tree.root.text().partition("Check it yourself")[0])
     assert "Watch the race" in texts[0]
     assert "Show the championships" in texts[0]
+    assert texts[0].count("Order form") == 2
     assert texts[0] == texts[1]

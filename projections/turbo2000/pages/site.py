@@ -180,9 +180,9 @@ class _Pages:
         """Makes the front page: the latest race and the next, the standings, teams and deals."""
         say = self.say
         issue = self.latest_issue
-        teams = section(
-            say("gazette.teams.title"), self.teams.overview(), self._join_button(), anchor="teams"
-        )
+        # A team's wins, points and cash would betray the result.
+        team_list = self.teams.roster() if self._has_race_to_watch else self.teams.overview()
+        teams = section(say("gazette.teams.title"), team_list, self._join_button(), anchor="teams")
         # The notices follow the offer to watch the race, since a correction may name its winner.
         news = section(
             None,
@@ -205,6 +205,11 @@ class _Pages:
             dateline.append(Span(deadline, style="strong"))
         return Page(self.state.name, text("Turbo 2000"), blocks, joined(dateline, DOT))
 
+    @property
+    def _has_race_to_watch(self) -> bool:
+        latest_race = self.latest_issue.race
+        return latest_race is not None and bool(latest_race.cars)
+
     def _lead_story(self) -> Section | None:
         """Offers the latest race, with its result folded away, or else welcomes the reader."""
         say = self.say
@@ -217,7 +222,7 @@ class _Pages:
         headline = race.headline(issue, say)
         story = Prose(text(race.story(issue, self.latest_play, say)), "lead")
         track = race.track_features(self.latest_track, say)
-        if not issue.race.cars:
+        if not self._has_race_to_watch:
             return section(headline, story, track, buttons)
         return section(
             say("race_replay.page.title", round=issue.round, race=self.latest_track.name),
@@ -231,7 +236,7 @@ class _Pages:
         """Shows the standings. After a race they are folded away, since they betray its result."""
         issue = self.latest_issue
         standings = common_blocks.championships(issue.standings, self.names)
-        if issue.race is None or not issue.race.cars:
+        if not self._has_race_to_watch:
             return standings
         invitation = self.say("race_replay.page.show_standings", round=issue.round)
         return section(invitation, standings, folded=True)

@@ -168,23 +168,44 @@ class TeamPages:
         return tables
 
     def overview(self) -> TableBlock | None:
-        """Lists all teams by name, with those that have withdrawn at the end."""
-        ranks = sorted(self._ranks.values(), key=lambda row: (row.withdrawn, name_key(row.team)))
+        """Lists all teams with their drivers, their figures and their order forms."""
         header = self._names.header("team", "drivers", "wins", "points", "cash", "orders")
-        return table("lLRrrr", header, [self._overview_row(row.team) for row in ranks])
+        rows = [
+            [self._names.team(team), self._drivers(team), *self._figures(team), self._orders(team)]
+            for team in self._teams_in_order()
+        ]
+        return table("lLRrrr", header, rows)
 
-    def _overview_row(self, team: str) -> list[Loose]:
-        """Returns a team's row in the table of all teams. One that has withdrawn has gaps in it."""
-        names = self._names
-        wins = tally(self._entries[team]).wins
-        points = names.amount(self._ranks[team].points)
+    def roster(self) -> TableBlock | None:
+        """Lists all teams with their drivers and their order forms, and tells of no result."""
+        rows = [
+            [self._names.team(team), self._drivers(team), self._orders(team)]
+            for team in self._teams_in_order()
+        ]
+        return table("lLr", self._names.header("team", "drivers", "orders"), rows)
+
+    def _teams_in_order(self) -> list[str]:
+        """Returns all teams by name, with those that have withdrawn at the end."""
+        ranks = sorted(self._ranks.values(), key=lambda row: (row.withdrawn, name_key(row.team)))
+        return [row.team for row in ranks]
+
+    def _drivers(self, team: str) -> Loose:
         if team not in self._playing_teams:
-            withdrawn = Span(self._say("paper.gone"), style="faint")
-            return [names.team(team), None, wins, points, None, withdrawn]
-        listing = self._playing_teams[team]
-        drivers = joined(names.driver(contract.driver) for contract in listing.drivers)
-        form_link = Span(self._say("paper.form"), form_path(team))
-        return [names.team(team), drivers, wins, points, names.amount(listing.cash), form_link]
+            return None
+        contracts = self._playing_teams[team].drivers
+        return joined(self._names.driver(contract.driver) for contract in contracts)
+
+    def _figures(self, team: str) -> list[Loose]:
+        """Returns a team's wins, its points, and its cash unless it has withdrawn."""
+        listing = self._playing_teams.get(team)
+        cash = self._names.amount(listing.cash) if listing else None
+        return [tally(self._entries[team]).wins, self._names.amount(self._ranks[team].points), cash]
+
+    def _orders(self, team: str) -> Span:
+        """Returns the link to a team's order form, or the note that it has withdrawn."""
+        if team not in self._playing_teams:
+            return Span(self._say("paper.gone"), style="faint")
+        return Span(self._say("paper.form"), form_path(team))
 
 
 def _excuse_text(excuse: Excuse, team: str, round_label: str) -> Text:
