@@ -130,14 +130,18 @@ class TableSite(Generic[T]):
     def _front_page(self, front_blocks: Sequence[Block]) -> Page:
         say = self.say
         latest_matches = islice(reversed(self._editions_by_match), _MATCHES_ON_THE_FRONT_PAGE)
+        results = [*front_blocks, section(say("paper.latest"), self.match_table(latest_matches))]
+        offer = self._offer_to_watch()
+        # A match that is still being played has no result to give away.
+        if offer and not self._running_match:
+            results = [section(say("replay.match.show_result"), *results, folded=True)]
         return self.page(
             self.state.name,
-            self._offer_to_watch(),
+            offer,
             self._correction_notice(),
             notice_of(self._announced, say),
             self._link_to_running_match(),
-            *front_blocks,
-            section(say("paper.latest"), self.match_table(latest_matches)),
+            *results,
             check_it_yourself(self._seal, say),
         )
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.paths import EXAMPLES
 from tests.replays import data_on, replay_on
 from tests.site.corrected import LONG_NAME, corrected_league  # noqa: F401
 from tests.site.pages import Html
@@ -74,3 +75,28 @@ def test_a_corrected_race_is_shown_as_corrected(corrected_league):  # noqa: F811
     assert len(changes) == 4
     for page in changes:
         assert f"../replay/{page.name}" in Html.at(page).values("href")
+
+
+def front_page_of(table):
+    """Publishes the site again. Returns what its front page shows, and what it folds away."""
+    front_page = table.book.publish(table.folder.with_name("site")).read_text(encoding="utf-8")
+    before, _, rest = front_page.partition("<details")
+    folded, _, after = rest.rpartition("</details>")
+    return before + after, folded
+
+
+@pytest.mark.parametrize("game", BEGINNINGS)
+def test_the_front_page_folds_a_result_away_but_not_a_match_that_goes_on(new_table, game):
+    example = EXAMPLES / game
+    table = new_table(game, (example / "setup.toml").read_text(encoding="utf-8"))
+    assert "Show the result" not in "".join(front_page_of(table))
+    table.book.act_script(example / "play.txt")
+    shown, folded = front_page_of(table)
+    assert ">Watch the " in shown
+    assert "<table" not in shown
+    assert "Show the result and the standings" in folded
+    assert "<table" in folded
+    table("undo; undo")
+    shown, folded = front_page_of(table)
+    assert "<table" in shown
+    assert "Show the result" not in folded
