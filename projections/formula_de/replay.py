@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from events.base import Event, Outcome
-from events.formula_de import league, race
+from events.formula_de import actions, league, race
 from events.formula_de.terms import Placing
 from projections.formula_de.cards import card_labels, cards_of, headline_of, placed, result_of
 from projections.formula_de.state.model import State
@@ -16,6 +16,8 @@ from projections.tabletop.staging import ExtraStep, faces_of
 _NPC_COLOUR = "#8a8a8a"
 _DRAMATIC = (race.CarSpun, race.CarEliminated, race.CarFinished, league.RaceClassified)
 _ROUTINE = (race.CarLinedUp, race.TyresChosen, race.RoundBegan, race.NpcMoved, league.DriverJoined)
+# An imported race has these in the order of its places, and before its result.
+_BY_PLACE = (league.DriverJoined, league.XpSpent)
 
 
 class RaceStaging(CardStaging[State]):
@@ -48,6 +50,11 @@ class RaceStaging(CardStaging[State]):
             case league.RaceClassified():
                 return self.say("replay.match.result")
         return ""
+
+    def without_spoilers(self, events: Sequence[Event], indexes: list[int]) -> list[int]:
+        if not any(type(event) is actions.RaceReported for event in events):
+            return indexes
+        return [index for index in indexes if not isinstance(events[index], _BY_PLACE)]
 
     def is_dramatic(self, event: Event) -> bool:
         return isinstance(event, _DRAMATIC) or _has_failed(event)

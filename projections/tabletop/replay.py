@@ -47,6 +47,7 @@ class ReplayMaker(Generic[T]):
     def _add_play(self, state: T, events: Sequence[Event]) -> None:
         """Adds the steps of one action. The last is left open for the bookkeeping that follows."""
         told_indexes = [index for index, event in enumerate(events) if is_told(event)]
+        told_indexes = self._staging.without_spoilers(events, told_indexes)
         if told_indexes:
             self._finish_step(state)
         is_told_at = set(told_indexes)

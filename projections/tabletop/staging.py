@@ -62,6 +62,10 @@ class Staging(ABC, Generic[T]):
         """
         return [getattr(event, field, "") for field in self.name_fields]
 
+    def without_spoilers(self, events: Sequence[Event], indexes: list[int]) -> list[int]:
+        """Returns those `indexes` of an action's events that do not betray the result too early."""
+        return indexes
+
     def is_dramatic(self, event: Event) -> bool:
         """Tells whether a replay that plays by itself should linger on this event."""
         return False

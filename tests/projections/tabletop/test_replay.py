@@ -10,6 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from events.formula_de.actions import RaceReported
+from events.formula_de.league import DriverJoined, XpSpent
 from events.formula_de.terms import PARTS
 from events.tabletop import MatchOpened
 from ledger import Campaign, PitbookError
@@ -17,7 +19,7 @@ from ledger.tabletop.session import act
 from projections.tabletop.commentary import is_told
 from tests.freeze import FROZEN, thaw
 from tests.histories import history_of, writer_of
-from tests.league import driver, take
+from tests.league import driver, imported, take
 from tests.needs import scaled
 from tests.paths import EXAMPLES
 from tests.replays import data_on, frames_of, replay_on
@@ -96,6 +98,21 @@ READERS = {
 }
 
 
+def is_left_out(event, action):
+    """Tells whether this is an imported race's event that would betray the order of its places."""
+    return isinstance(event, DriverJoined | XpSpent) and action.first(RaceReported) is not None
+
+
+def outcomes_with_a_step(history, report):
+    """Returns the sentences of a report that its replay must have."""
+    outcomes = []
+    for story in report["actions"]:
+        action = history.play(history.ref(story["round"]))
+        told = zip(filter(is_told, action.events), story["outcomes"], strict=True)
+        outcomes += [outcome for event, outcome in told if not is_left_out(event, action)]
+    return outcomes
+
+
 def cars_by_fold(history):
     """Folds the whole log. Returns, by match, its cars after each event told since it opened."""
     fold = history.game.fold
@@ -109,7 +126,7 @@ def cars_by_fold(history):
             if isinstance(event, MatchOpened):
                 cars[state.match] = []
             is_in_match = state.playing or state.endings.get(state.match) == action.round
-            if is_told(event) and is_in_match:
+            if is_told(event) and is_in_match and not is_left_out(event, action):
                 cars[state.match].append(repr(in_state(state)))
     return cars
 
@@ -149,7 +166,7 @@ def check_replays(folder, lang="en"):
         match = page.stem.replace("-", "/")
         replay = replay_on(page)
         report = Campaign(folder).gazette(match, lang=lang).data
-        told = [outcome for action in report["actions"] for outcome in action["outcomes"]]
+        told = outcomes_with_a_step(history, report)
         shown = [
             (step, frame)
             for step, frame in zip(replay.steps, frames_of(replay), strict=True)
@@ -238,6 +255,17 @@ def test_a_bare_result_is_revealed_from_the_back(new_table):
     ]
     revealed = [sorted(cards_by_name(replay, frame)) for frame in frames_of(replay)]
     assert revealed[:5] == [[], ["Ola"], ["Ola"], ["Ann", "Ola"], ["Ann", "Ola", "Zoe"]]
+    assert check_replays(table.folder) == 1
+
+
+def test_newcomers_and_spent_xp_do_not_betray_the_order_of_a_bare_result(new_table):
+    table = new_table("formula-de", driver("Ola", xp=20))
+    imported(table, "race,driver,position,xp_spent\n1,Zoe,1,\n1,Ola,2,5\n1,Ann,3,\n")
+    [page] = publish(table.folder).glob("replay/*.html")
+    replay = replay_on(page)
+    first_named = dict.fromkeys(index for step in replay.steps for index in step.actors)
+    assert [replay.actors[index].name for index in first_named] == ["Ann", "Ola", "Zoe"]
+    assert "Zoe joins" in table.book.gazette(table.state.match).text
     assert check_replays(table.folder) == 1
 
 
