@@ -1,5 +1,6 @@
 """Puts a match of Autoscooter on the board of a replay."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from events import autoscooter as did
@@ -9,7 +10,7 @@ from projections.autoscooter.picture import car_key, crash_key, player_colour
 from projections.autoscooter.state import State
 from projections.core.wording import Wording
 from projections.replay.board import BOARD_STAGE, BoardScenery, Card, Cue, card_key, signed
-from projections.replay.model import Actor, Frame
+from projections.replay.model import Actor, Frame, Roll
 from projections.tabletop.staging import Staging
 
 
@@ -50,6 +51,23 @@ class AutoscooterStaging(Staging[State]):
 
     def is_routine(self, event: Event) -> bool:
         return isinstance(event, did.RoundBegan | did.OrderShown | did.CarMoved | did.CarStopped)
+
+    def rolls(self, event: Event, earlier: Sequence[Event]) -> list[Roll]:
+        """Returns what an order's letters mean. The game has no dice."""
+        if isinstance(event, did.OrderShown) and not event.fault:
+            return [Roll([], self._manoeuvre_in_words(event.manoeuvre))]
+        return []
+
+    def _manoeuvre_in_words(self, manoeuvre: str) -> str:
+        speed = int(manoeuvre[0])
+        letters = manoeuvre[1:]
+        if not letters:
+            return self.say("replay.manoeuvre.straight", speed=speed)
+        if speed == 1:
+            return self.say("replay.manoeuvre.one_hex", manoeuvre=manoeuvre, turn=letters)
+        return self.say(
+            "replay.manoeuvre.two_hexes", manoeuvre=manoeuvre, first=letters[0], second=letters[1]
+        )
 
     def frame(self, state: State, event: Event) -> Frame:
         """Returns the board. A collision's burst stays until the collision is settled."""

@@ -159,3 +159,17 @@ def test_an_examples_replay_has_one_view_and_is_no_larger_than_its_report(tmp_pa
     page = tmp_path / "site/replay/m1.html"
     assert page.stat().st_size <= (tmp_path / "site/gazettes/m1.html").stat().st_size
     assert len(replay_on(page).scenery["views"]) == 1
+
+
+def test_a_replay_says_what_each_manoeuvre_means(new_table, tmp_path):
+    table = new_table("autoscooter")
+    table("start Ann Ben; order 1 1 1; order 2 2 1ll; order 3 3 3; go; order 1 16 2sr; go")
+    replay = replay_on(table.book.publish(tmp_path / "site").parent / "replay/m1.html")
+    meanings = [
+        replay.phrases[step.rolls[0].needed] for step in replay.steps if ") drives " in step.words
+    ]
+    assert meanings == [
+        "That is 1 hex straight on.",
+        "1ll is one hex, and then two left turns.",
+        "2sr is one hex and no turn, then another hex and a right turn.",
+    ]
