@@ -8,6 +8,7 @@ from projections.turbo2000.replay.storyboard import Pace, Storyboard
 # These happen so often that a replay would drag if it lingered on each.
 _SMALL_MISHAPS = ("Box", "M", "W")
 _MARKS = {"Box": "pit", "Dreher": "spin"}
+_HIGHEST_FACE = 9
 
 
 def roll_of(board: Storyboard, dice: list[DieRolled], needed: str, failures: int = 0) -> Roll:
@@ -23,7 +24,8 @@ def engine_roll(board: Storyboard, worn: EngineWorn) -> Roll:
 
 
 def risk_roll(board: Storyboard, check: RiskChecked) -> Roll:
-    needed = board.words("roll.risk", risk=check.risk)
+    key = "roll.risk" if check.risk <= _HIGHEST_FACE else "roll.hopeless_risk"
+    needed = board.words(key, risk=check.risk)
     return roll_of(board, board.log.dice_of(check), needed, check.count)
 
 
@@ -31,9 +33,10 @@ def show_engine_wear(board: Storyboard, worn: EngineWorn) -> str:
     """Wears a car's engine in the frame, and returns the sentence for it, or "" without wear."""
     if not worn.loss:
         return ""
+    rating_before = board.car(worn.driver)["M"]
     board.change_car(worn.driver, M=worn.rating)
     key = "wear.engine" if worn.rating else "wear.engine_gone"
-    return board.words(key, loss=worn.loss, rating=worn.rating)
+    return board.words(key, before=rating_before, rating=worn.rating)
 
 
 def show_mishap(board: Storyboard, check: RiskChecked) -> str:

@@ -3,10 +3,9 @@
 from events.turbo2000.lots import LotDrawn
 from events.turbo2000.race import CarRetired
 from events.turbo2000.terms import QUALIFYING
-from projections.turbo2000.replay import hazards
+from projections.turbo2000.replay import circuit, hazards
 from projections.turbo2000.replay.race_log import GridVerdict, RaceLog, ratings_of
 from projections.turbo2000.replay.storyboard import Pace, Storyboard
-from projections.turbo2000.wording.races import feature_in_one_line
 
 
 def tell_entries(board: Storyboard) -> None:
@@ -18,10 +17,9 @@ def tell_entries(board: Storyboard) -> None:
         ratings = {str(kind): rating for kind, rating in ratings_of(entry).items()}
         board.change_car(driver, status="waiting", points=0, distance=0, **ratings)
     welcome = board.words("entries", cars=len(log.entries), sections=log.track.sections)
-    features = [feature for feature in log.track.features if not feature.section]
-    notes = [f"{feature_in_one_line(feature, board.say)}." for feature in features]
+    notes = circuit.notes_on(board, section=None)
     first_entry = next(iter(log.entries.values()))
-    board.tell(hazards.sentences(welcome, *notes), first_entry)
+    board.tell(hazards.sentences(welcome, notes), first_entry)
 
 
 def tell_qualifying(board: Storyboard) -> None:

@@ -12,9 +12,8 @@ from events.turbo2000.race import (
     SectionCompleted,
 )
 from projections.replay.model import Roll
-from projections.turbo2000.replay import hazards
+from projections.turbo2000.replay import circuit, hazards
 from projections.turbo2000.replay.storyboard import PODIUM_PLACES, Pace, Storyboard
-from projections.turbo2000.wording.races import feature_in_one_line
 
 
 def tell_race(board: Storyboard) -> None:
@@ -38,10 +37,11 @@ def _tell_start(board: Storyboard, starters: list[str]) -> None:
     for place, driver in enumerate(starters, 1):
         worn = board.log.engine_wear[driver, "start"]
         board.change_car(driver, mark="")
-        key = "start.hard" if worn.loss else "start.clean"
+        breakage = "" if board.car(driver)["W"] else board.words("wear.chassis_gone")
+        key = "start.hard" if worn.loss or breakage else "start.clean"
         getaway = board.words(key, driver=driver, place=place)
-        words = hazards.sentences(getaway, hazards.show_engine_wear(board, worn))
-        pace: Pace = "quick" if worn.rating else "slow"
+        words = hazards.sentences(getaway, breakage, hazards.show_engine_wear(board, worn))
+        pace: Pace = "quick" if worn.rating and not breakage else "slow"
         board.tell(words, worn, [driver], [hazards.engine_roll(board, worn)], pace)
 
 
@@ -76,7 +76,9 @@ class _SectionTeller:
         front = self._distance(leader)
         board.change_race(phase="section", section=self._section, rear=rear, front=front)
         sections = self._log.track.sections
-        key = "section.last" if self._section == sections else "section.begins"
+        key = "section.begins"
+        if self._section == sections:
+            key = "section.only" if sections == 1 else "section.last"
         opening = board.words(key, section=self._section, sections=sections)
         turn = (leader, self._section)
         leaders_outcome = self._log.completions.get(turn) or self._log.retirements[turn]
@@ -92,21 +94,15 @@ class _SectionTeller:
         return self._board.words(key, driver=leader, second=second, gap=gap)
 
     def _track(self) -> list[str]:
-        """Returns the sentences for the section's features, and for the usual costs of passing."""
-        track = self._log.track
-        features = [feature for feature in track.features if feature.section == self._section]
-        lines = [feature_in_one_line(feature, self._board.say) for feature in features]
-        descriptions = [self._board.say("paper.track", features=". ".join(lines))] if lines else []
-        has_own_costs = any(feature.overtaking is not None for feature in features)
-        if not has_own_costs and len(self._running) > 1:
-            descriptions.append(self._usual_costs())
-        return descriptions
-
-    def _usual_costs(self) -> str:
-        if not self._log.track.overtaking:
-            return self._board.words("section.no_passing")
-        first, *further = self._log.track.overtaking
-        return self._board.words("section.costs", first=first, further=further)
+        """Returns the sentences for the section's features, and for the costs of passing."""
+        board = self._board
+        features = [
+            circuit.notes_on(board, self._section),
+            circuit.added_risk(board, self._section),
+        ]
+        if len(self._running) == 1:
+            return features
+        return [*features, circuit.passing_costs(board, self._section)]
 
     def _tell_retirement(self, driver: str) -> None:
         board = self._board
@@ -180,8 +176,7 @@ class _SectionTeller:
             gap=passing.gap,
             clear=distance - passing.distance,
         )
-        points_in_hand = passing.cost + passing.points_left
-        price = Roll([], board.words("roll.pass", points=points_in_hand, cost=passing.cost))
+        price = circuit.price_of_pass(board, passing)
         board.tell(words, passing, [driver, rival], [*rolls, price], _pace_of_pass(place))
 
     def _tell_failed_pass(self, held: CarHeldUp, rolls: list[Roll]) -> None:
@@ -189,8 +184,7 @@ class _SectionTeller:
         board.change_car(held.driver, distance=held.distance, mark="held")
         key = "held.catches" if held.gap else "held.stays"
         words = board.words(key, driver=held.driver, rival=held.rival)
-        price_key = "roll.no_pass" if held.cost is None else "roll.pass"
-        price = Roll([], board.words(price_key, points=held.points_lost, cost=held.cost))
+        price = circuit.why_held_up(board, held)
         is_at_the_front = self._running.index(held.rival) < PODIUM_PLACES
         pace: Pace = "" if is_at_the_front else "quick"
         board.tell(words, held, [held.driver, held.rival], [*rolls, price], pace)

@@ -214,10 +214,10 @@ def step_about(replay, words):
 def test_a_pass_shows_its_cost_and_the_points_that_were_left():
     passing = step_about(replay_of(duel(16)), "takes the lead")
     assert passing.words == "Bert closes 10 lengths and takes the lead from Anna, pulling 2 clear!"
-    assert passing.rolls[-1].needed == "Passing costs 4, and 6 points are left for it"
+    assert passing.rolls[-1].needed == "Passing costs 4, and the car has 6 points in hand"
     assert (passing.actors, passing.rule, passing.pace) == ([1, 0], "T15", "slow")
     failing = step_about(replay_of(duel(13)), "cannot pass")
-    assert failing.rolls[-1].needed == "Passing costs 4, and 3 points are left for it"
+    assert failing.rolls[-1].needed == "Passing costs 4, but the car has only 3 points in hand"
     assert failing.change == {"1": {"distance": 10, "mark": "held"}}
 
 
