@@ -16,7 +16,7 @@ from ledger.turbo2000.desk.doubts import open_doubts, teams_in_doubt
 from ledger.turbo2000.desk.extensions import deadline_of
 from ledger.turbo2000.desk.links import link_lines
 from ledger.turbo2000.desk.receipt_text import fault_lines
-from ledger.turbo2000.desk.replay_offer import replay_offer
+from ledger.turbo2000.desk.replay_offer import gap_before_result, replay_offer
 from ledger.turbo2000.desk.replies import receipt_for
 from projections.core.changes.amendments import changes_path
 from projections.core.sentences import in_words
@@ -98,7 +98,8 @@ class News:
             news = [*issue.announcements, deadline]
         greeting = self._greeting(team, commit)
         replay = self._replay_offer(issue.first)
-        letter = layout.page(greeting, replay, *opening, *news, advice.lines, links)
+        gap = gap_before_result(self._desk, replay)
+        letter = layout.page(greeting, replay, *opening, *news, advice.lines, links, gap)
         body = f"{letter}\n{issue.text}".lstrip("\n")
         return heading._replace(body=body, form=advice.form, attachments=issue.attachments)
 
@@ -150,7 +151,9 @@ class News:
         changes = self._changes_for(heading.about, last.commit.number)
         greeting = self._greeting(heading.about, last.commit.number)
         links = _links(self._desk, last, heading.about if advice.form else "")
-        letter = layout.page(greeting, self._replay_offer(last), *changes, advice.lines, links)
+        replay = self._replay_offer(last)
+        gap = gap_before_result(self._desk, replay)
+        letter = layout.page(greeting, replay, *changes, advice.lines, links, gap)
         corrected = history.refs_in(last.commit.number)[:-1]
         attachments = _attachments(self._desk, corrected) if corrected else ()
         body = f"{letter}\n{self._gazette_text(last)}"

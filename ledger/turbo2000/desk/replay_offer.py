@@ -7,6 +7,9 @@ from ledger.turbo2000.desk.links import link_lines
 from projections.render import layout
 from projections.turbo2000.pages.names import round_path
 
+# With the lines above it, the gap fills the window of a mail program.
+_GAP_LINES = 30
+
 
 def replay_offer(desk: Desk, ref: PlayRef) -> list[str]:
     """Returns the lines that offer a play's race, or none if there is no site or no race."""
@@ -20,3 +23,10 @@ def replay_offer(desk: Desk, ref: PlayRef) -> list[str]:
     if not is_known_to_be_online:
         lines += layout.wrap(desk.say("desk.mail.replay_may_be_late"))
     return [*lines, *layout.wrap(desk.say("desk.mail.result_below"))]
+
+
+def gap_before_result(desk: Desk, offer: list[str]) -> list[str]:
+    """Returns the lines that push the gazette out of sight, or none if no race is on `offer`."""
+    if not offer:
+        return []
+    return [*layout.wrap(desk.say("desk.mail.gap")), *[""] * _GAP_LINES]

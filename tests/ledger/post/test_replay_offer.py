@@ -13,6 +13,12 @@ OFFER = f"Watch the race first:\n  {SITE}/replay/1-1.html\n"
 MAY_BE_LATE = "try again later"
 # No mail program's preview of a letter is longer.
 PREVIEW_LETTERS = 400
+# A mail program's window shows about this many lines.
+WINDOW_LINES = 45
+
+
+def first_window_of(letter):
+    return "\n".join(text_of(letter).splitlines()[:WINDOW_LINES])
 
 
 def played(pitbook, sheet, **keys):
@@ -40,6 +46,7 @@ def test_a_draft_offers_the_race_first_and_still_verifies(pitbook, lang, title):
     letter = read(draft)
     assert text_of(letter).startswith(f"{title}\n  {SITE}/replay/1-1.html\n")
     assert words_of(letter).index("1. Ford") > PREVIEW_LETTERS
+    assert "1. Ford" not in first_window_of(letter)
     assert text_of(letter).endswith(pitbook("gazette"))
     assert pitbook.run("verify", "--against", draft).exit_code == 0
 
@@ -61,6 +68,7 @@ def test_a_corrected_draft_offers_the_race_before_what_has_changed(pitbook):
 def test_nothing_is_offered_that_leads_nowhere(pitbook, sheet, keys):
     text = text_of(read(draft_of(played(pitbook, sheet, **keys))))
     assert text.startswith("Your form for round 1/2") and "replay" not in text
+    assert "Scroll down" not in text and "\n\n\n" not in text
 
 
 @pytest.mark.parametrize("upload_works", [True, False])
@@ -74,4 +82,6 @@ def test_post_offers_the_race_and_says_if_the_upload_has_failed(host, tmp_path, 
     for letter in letters:
         assert text_of(letter).startswith(OFFER)
         assert (MAY_BE_LATE in text_of(letter)) is not upload_works
+        assert "Scroll down" in first_window_of(letter)
+        assert "  1. " not in first_window_of(letter)
     host.pitbook("verify", "--against", host.pitbook.file("kept.eml", letters[0].as_bytes()))
