@@ -144,6 +144,15 @@ def test_a_followed_car_is_marked_and_stays_in_view_on_a_small_phone(viewer, rep
         assert is_clear_of_controls(viewer, row_of(viewer, actor)), viewer.url
 
 
+@slow
+def test_the_first_step_gives_a_small_phones_screen_to_the_cars(viewer):
+    viewer.set_viewport_size({"width": 390, "height": 560})
+    viewer.get_by_role("button", name="Next step").click()
+    rows = viewer.locator(".track tbody tr").all()
+    assert viewer.locator(".course").bounding_box()["y"] == pytest.approx(0, abs=1)
+    assert all(is_clear_of_controls(viewer, row) for row in rows[:10])
+
+
 def test_names_stay_text_in_every_step(tab, sites):
     page = sites["awkward"] / "replay/1-1.html"
     tab.goto(page.as_uri())

@@ -240,8 +240,10 @@ class Stage {
       });
     }
     // A page that has just been opened stays where it is.
-    this.#hasMovedOn ||= race.phase !== "entries";
-    if (this.#hasMovedOn) this.#bringIntoView(step.actors, followed, previousFrame !== null);
+    if (!this.#hasMovedOn && race.phase === "entries") return;
+    if (!this.#hasMovedOn) this.#fillScreen();
+    this.#hasMovedOn = true;
+    this.#bringIntoView(step.actors, followed, previousFrame !== null);
   }
 
   // The rows themselves are moved, so that a screen reader gets them in the right order.
@@ -278,6 +280,14 @@ class Stage {
       const carBefore = frameBefore.get(String(car.index));
       this.#lanes[car.index].show(car, carBefore, { place: racing.indexOf(car) + 1, view, mark, roles });
     }
+  }
+
+  // Scrolls the page's heading away, as far as it takes room from the cars.
+  #fillScreen() {
+    const room = this.#room();
+    const cars = this.#extentOf([...this.#body.rows], 0);
+    const shift = Math.min(cars.top - room.top, cars.bottom - room.bottom);
+    if (shift > 0) scrollBy({ top: shift, behavior: "instant" });
   }
 
   // Scrolls as little as it must to show all cars or, where they don't fit, those that matter.
