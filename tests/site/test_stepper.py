@@ -80,6 +80,12 @@ def test_a_name_with_markup_stays_text_in_every_step(sites, tab):
     assert tab.locator("main b, main img").count() == 0
 
 
+def test_a_teams_record_of_all_rounds_is_not_under_the_slider(sites, tab):
+    tab.goto(f"{min((sites['busy'] / 'teams').iterdir()).as_uri()}#round=1/2")
+    assert tab.locator("h2", has_text="Bilanz").count() == 1
+    assert "Bilanz" not in tab.inner_text("section:has(#stepper)")
+
+
 @slow
 def test_without_javascript_the_page_shows_the_latest_round_and_no_control(sites, browser):
     with browser.new_context(java_script_enabled=False) as context:

@@ -68,11 +68,11 @@ class TeamPages:
         entries = self._entries[team]
         titles = [title for title in self._chronicle.titles if title.team == team]
         career = section(say("paper.record"), career_facts(entries, titles, names))
+        cash_chart = section(say("paper.cash_over_time"), self._cash_chart(team))
+        # These cover all rounds, so they stand apart from what the slider moves.
+        all_rounds = section(None, career, cash_chart)
         blocks = present(
-            columns(
-                section(say("paper.today"), *self._today(team), career),
-                section(say("paper.cash_over_time"), self._cash_chart(team)),
-            ),
+            columns(section(say("paper.today"), *self._today(team)), all_rounds),
             section_by_year(say("paper.results"), result_tables(entries, "driver", names), names),
             self._what_if(team),
             section_by_year(say("paper.no_car.title"), self._absence_tables(team), names),
