@@ -86,6 +86,14 @@ def test_a_teams_record_of_all_rounds_is_not_under_the_slider(sites, tab):
     assert "Bilanz" not in tab.inner_text("section:has(#stepper)")
 
 
+def test_a_scrolled_page_is_printed_with_the_rounds_name_above_its_table(sites, tab):
+    tab.goto(f"{(sites['busy'] / 'eternal.html').as_uri()}#round=1/2")
+    tab.emulate_media(media="print")
+    tab.evaluate("document.querySelector('#stepper-view tbody').rows[3].scrollIntoView()")
+    title = tab.locator("#stepper-title").bounding_box()
+    assert title["y"] + title["height"] <= tab.locator("#stepper-view").bounding_box()["y"]
+
+
 @slow
 def test_without_javascript_the_page_shows_the_latest_round_and_no_control(sites, browser):
     with browser.new_context(java_script_enabled=False) as context:
