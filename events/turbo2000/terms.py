@@ -70,3 +70,18 @@ class Race(Term, frozen=True):
     bonuses: tuple[Bonus, ...] = ()
     features: tuple[Feature, ...] = ()
     training_places: int = 0
+
+    def features_in(self, section: int | None) -> list[Feature]:
+        """Returns the features of a section or, for None, those of the whole track."""
+        return [feature for feature in self.features if feature.section == section]
+
+    def overtaking_in(self, section: int) -> tuple[int, ...]:
+        """T7: returns the costs of overtaking in a section, which may have its own."""
+        for feature in self.features:
+            if feature.section == section and feature.overtaking is not None:
+                return feature.overtaking
+        return self.overtaking
+
+    def added_risk_in(self, section: int) -> int:
+        """T7: returns what the track adds to every risk number in that section."""
+        return sum(feature.risk for feature in self.features if feature.section == section)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from events.turbo2000.house_rules import HouseRules, Mishap
 from events.turbo2000.race import EngineWorn, RiskChecked
-from events.turbo2000.terms import QUALIFYING, Championship, Race
+from events.turbo2000.terms import QUALIFYING, Championship
 from ledger.turbo2000.rules.entries import Car
 from ledger.turbo2000.rules.referee import Referee
 
@@ -38,11 +38,6 @@ def points_after(rules: HouseRules, mishap: Mishap, points: int) -> int:
     return 0 if mishap == "Dreher" else points
 
 
-def added_risk(race: Race, section: int) -> int:
-    """T7: returns what the track adds to every risk number in that section."""
-    return sum(feature.risk for feature in race.features if feature.section == section)
-
-
 def wear_engine(referee: Referee, car: Car, stage: Literal["qualifying", "start"]) -> None:
     """T11: rolls until a die reaches the boost. Each die below it takes 1 off the engine."""
     boost = car.entry.boost
@@ -64,7 +59,7 @@ def check_risk(referee: Referee, car: Car, section: int) -> int:
     It leaves the stage's points in `car.points`, and returns the index of the check's event.
     """
     table = referee.rules.risk_table
-    risk = car.entry.risk + added_risk(referee.race, section)
+    risk = car.entry.risk + referee.race.added_risk_in(section)
     stage = "qualifying" if section == QUALIFYING else f"section/{section}"
     stream = f"{stage}/risk/{car.driver}"
     count = 0

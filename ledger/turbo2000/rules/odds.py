@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from events.turbo2000.house_rules import HouseRules, Mishap
 from events.turbo2000.terms import QUALIFYING, Championship, Race
-from ledger.turbo2000.rules.hazards import added_risk, damaged_ratings
+from ledger.turbo2000.rules.hazards import damaged_ratings
 from ledger.turbo2000.rules.referee import D10
 
 # Chassis, engine, tyres and driver; and the chance of each such set.
@@ -87,7 +87,7 @@ def _stages(
         if section <= QUALIFYING + 1 and car.boost:
             running = _wear_engine(running, car.boost)
         checked: defaultdict[Ratings, float] = defaultdict(float)
-        risk = car.risk + added_risk(race, section)
+        risk = car.risk + race.added_risk_in(section)
         for mishap, share in _effects(rules.risk_table, risk).items():
             is_spared = spared is not None and mishap == spared
             if share and not is_spared:

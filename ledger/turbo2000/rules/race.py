@@ -13,7 +13,7 @@ from events.turbo2000.race import (
     ChassisWorn,
     SectionCompleted,
 )
-from events.turbo2000.terms import KINDS, QUALIFYING, Kind, Part, Race, split_part
+from events.turbo2000.terms import KINDS, QUALIFYING, Kind, Part, split_part
 from events.turbo2000.workshop import PartWorn
 from ledger.core.steps import Step
 from ledger.turbo2000.rules.drivers import change_rating
@@ -94,14 +94,6 @@ def _retires(referee: Referee, car: Car, section: int, rule: str) -> bool:
     return bool(broken)
 
 
-def overtaking_costs(race: Race, section: int) -> tuple[int, ...]:
-    """T7: returns the costs of overtaking in a section, which may have its own."""
-    for feature in race.features:
-        if feature.section == section and feature.overtaking is not None:
-            return feature.overtaking
-    return race.overtaking
-
-
 def _run_section(referee: Referee, running: list[Placing], section: int) -> list[Placing]:
     """T15: checks each car's risk, moves the cars, and returns their order after the section."""
     checks: dict[Car, int] = {}
@@ -126,7 +118,7 @@ def _run_section(referee: Referee, running: list[Placing], section: int) -> list
 
 def _move(referee: Referee, car: Car, ahead: list[Car], section: int, check: int) -> int:
     """Spends a car's points, and returns how many cars it passed."""
-    costs = overtaking_costs(referee.race, section)
+    costs = referee.race.overtaking_in(section)
     points = car.points
     passed = 0
     for rival in reversed(ahead):

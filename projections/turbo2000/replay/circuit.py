@@ -1,7 +1,6 @@
 """What the track is like, as parts of steps: its features, and what it costs to pass."""
 
 from events.turbo2000.race import CarHeldUp, CarOvertook
-from events.turbo2000.terms import Feature
 from projections.replay.model import Roll
 from projections.turbo2000.replay.storyboard import Storyboard
 
@@ -11,20 +10,20 @@ def notes_on(board: Storyboard, section: int | None) -> str:
 
     Without a section, it returns those on the whole track.
     """
-    features = _features_in(board, section)
+    features = board.log.track.features_in(section)
     notes = [" ".join(feature.note.split()).rstrip(".") for feature in features if feature.note]
     return board.say("paper.track", features=". ".join(notes)) if notes else ""
 
 
 def added_risk(board: Storyboard, section: int) -> str:
     """Returns the sentence that says how much riskier a section is, or "" if it is not."""
-    risk = sum(feature.risk for feature in _features_in(board, section))
+    risk = board.log.track.added_risk_in(section)
     return board.words("section.added_risk", risk=risk) if risk else ""
 
 
 def passing_costs(board: Storyboard, section: int) -> str:
     """Returns the sentences that say how often a car can pass in a section, and for how much."""
-    costs = _announced_costs(board, section)
+    costs = board.log.track.overtaking_in(section)
     if not costs:
         return board.words("section.no_passing")
     if len(costs) == 1:
@@ -42,20 +41,8 @@ def why_held_up(board: Storyboard, held: CarHeldUp) -> Roll:
     """Returns the line that says why a pass has failed."""
     if held.cost is not None:
         key = "roll.dear_pass" if held.points_lost else "roll.no_points"
-    elif _announced_costs(board, held.section):
+    elif board.log.track.overtaking_in(held.section):
         key = "roll.no_more_passes"
     else:
         key = "roll.no_passing"
     return Roll([], board.words(key, points=held.points_lost, cost=held.cost))
-
-
-def _features_in(board: Storyboard, section: int | None) -> list[Feature]:
-    return [feature for feature in board.log.track.features if feature.section == section]
-
-
-def _announced_costs(board: Storyboard, section: int) -> tuple[int, ...]:
-    """Returns a section's own costs of passing, or else the race's."""
-    for feature in _features_in(board, section):
-        if feature.overtaking is not None:
-            return feature.overtaking
-    return board.log.track.overtaking

@@ -9,7 +9,7 @@ from events.common import DieRolled
 from events.turbo2000 import deals, drivers, race, teams, workshop
 from events.turbo2000.money import MoneyPaid, team_account
 from events.turbo2000.remarks import Remark
-from events.turbo2000.terms import Feature, Kind, split_part
+from events.turbo2000.terms import Kind, split_part
 from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.turbo2000.reports.listing import sorted_stock, stock_items
@@ -55,14 +55,11 @@ class Figures:
             yield from self._in_workshop(event)
             yield from self._off_track(event)
 
-    def _features_in(self, section: int) -> list[Feature]:
-        return [feature for feature in self._race.features if feature.section == section]
-
     def _risk_of_track(self, check: race.RiskChecked) -> Iterator[str]:
         """Yields a sentence on how much the track's section added to a car's risk, if any."""
-        risky = [feature for feature in self._features_in(check.section) if feature.risk]
+        risky = [feature for feature in self._race.features_in(check.section) if feature.risk]
         if risky:
-            added = sum(feature.risk for feature in risky)
+            added = self._race.added_risk_in(check.section)
             yield self._say(
                 "explain.track_risk",
                 own=check.risk - added,
@@ -78,7 +75,7 @@ class Figures:
         that was held up.
         """
         say = self._say
-        for feature in self._features_in(event.section):
+        for feature in self._race.features_in(event.section):
             if feature.overtaking is not None:
                 costs = feature.overtaking or say("term.none")
                 yield say("explain.track_overtaking", costs=costs, note=feature.note)
