@@ -12,7 +12,11 @@ from projections.turbo2000.colours import team_colours
 from projections.turbo2000.pages.order_form import entry_data
 from projections.turbo2000.pages.what_if.comparison import RoundOutcome, compared_rounds
 from projections.turbo2000.pages.what_if.later_rounds import LaterRounds
-from projections.turbo2000.pages.what_if.remarks import notes_on_real_entry, remarks_on_entries
+from projections.turbo2000.pages.what_if.remarks import (
+    notes_on_real_entry,
+    remarks_on_entries,
+    unspent_points,
+)
 from projections.turbo2000.replay import race_replay
 from projections.turbo2000.reports.listing import listed_teams
 from projections.turbo2000.state import State
@@ -57,6 +61,7 @@ class WhatIfPage:
             "changes": changes_in_words(race.entered, tried, race.say),
             # The logged lines' numbers would not fit the sheet.
             "remarks": [] if is_unchanged else remarks_on_entries(play, race.team, race.say),
+            "unspent": [] if is_unchanged else unspent_points(play, race.team, race.say),
             "replay": race_replay(before, play, after, race.say, with_reasons=False),
             "comparison": compared_rounds(
                 self._real_outcome, RoundOutcome.of(play, after, race.team), race.say

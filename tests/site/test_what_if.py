@@ -12,7 +12,7 @@ from tests.site.pages import CLIPPED, NAME, follow, pages_in
 from tests.what_if import SPARES, play_three_races
 
 pytestmark = slow
-AWKWARD_DRIVER = "Öz O'Hara jr."
+AWKWARD_DRIVER = "öz O'Hara jr."
 
 
 @pytest.fixture(scope="module")
@@ -78,6 +78,7 @@ def test_a_player_tries_another_entry_and_shares_it(club, online, host, axe, lan
     own_rows = rows_of(online.locator("#difference table").first)
     assert [row[0] for row in own_rows[:2]] == ["Abt", AWKWARD_DRIVER]
     assert own_rows[0][3] == "+1"
+    assert any(SPARES[2] in row[0] for row in own_rows)
 
     online.click("#carry-on")
     online.wait_for_selector("#today table")
@@ -132,6 +133,7 @@ def test_a_bad_link_gets_a_message_and_no_result(club, online, host):
     online.goto(host(club) + "what-if.html#round=1/1&team=Ford")
     fill(online.locator(".car").first, boost=2)
     run(online)
+    assert "unspent" in online.inner_text("#race-notices")
     address = online.url.partition("#")[2]
     cut_off = [address[:length] for length in range(1, len(address), 7)]
     for damaged in [*cut_off, address[:-1], address.replace(".2.1.", ".3.1."), "check=%E0%A4%A"]:

@@ -43,7 +43,7 @@ def test_the_difference_is_the_one_that_amend_reports(club, what_if):
     assert not race["is_unchanged"]
     assert drivers_in(comparison["results"]["real"]) == ["Clark", "Abt"]
     assert drivers_in(comparison["results"]["what_if"]) == ["Abt", "Clark"]
-    assert comparison["payments"] == [{"name": "place money", "real": 100_000, "what_if": 300_000}]
+    assert comparison["payments"] == [{"name": "Place money", "real": 100_000, "what_if": 300_000}]
     assert comparison["others"] == [{"team": "Lotus", "points": -3, "money": -200_000}]
     assert comparison["points"]["what_if"] - comparison["points"]["real"] == 3
     assert [step[4] for step in race["replay"]["steps"] if step[4]] == []
@@ -60,6 +60,39 @@ def test_the_difference_is_the_one_that_amend_reports(club, what_if):
     assert (today["refitted"], today["lost"]) == (1, 0) == (len(report["refitted"]["1/2"]), 0)
     assert len(today["years"]) == 1
     assert what_if.progress[-1] == (3, 3)
+
+
+def test_the_wear_of_more_boost_is_shown_as_amend_reports_it(club, what_if):
+    sheet = entry("Lotus", (21, 50, 50), d=9, driver="Clark")
+    what_if("choose", "1/1", "Lotus")
+    after_race = what_if("race", sheet)["comparison"]["parts_and_drivers"]
+    [engine] = [row for row in after_race if "Turbo-M" in row["name"]]
+    assert (engine["real"], engine["what_if"]) == (1, 0)
+
+    report = Campaign(club.folder).amend("1/1", club.file("lotus.txt", sheet), refit=True).data
+    expected = [
+        {"name": f"Left in stock: {row['detail']}", "real": row["before"], "what_if": row["after"]}
+        for row in report["parts"]
+        if row["name"] == "Lotus"
+    ]
+    assert expected
+    assert what_if("today", sheet)["parts_and_drivers"] == expected
+
+
+def test_the_rating_that_the_training_camp_would_bring_is_shown(what_if):
+    past = what_if("choose", "1/1", "Ford")
+    race = what_if("race", entry_sheets("Ford", past["cars"], [("Öz", 50_000)]))
+    [rating] = race["comparison"]["parts_and_drivers"]
+    assert (rating["name"], rating["real"]) == ("Rating of Öz", 8)
+    assert rating["what_if"] > 8
+
+
+def test_more_boost_whose_points_are_not_spent_gets_a_notice(what_if):
+    [car] = what_if("choose", "1/1", "Lotus")["cars"]
+    [notice] = what_if("race", entry_sheets("Lotus", [car | {"boost": 2}]))["unspent"]
+    assert notice.startswith("Clark leaves 11 performance points unspent.")
+    spent = car | {"boost": 2, "points": [32, 50, 50]}
+    assert what_if("race", entry_sheets("Lotus", [spent]))["unspent"] == []
 
 
 def test_each_change_to_the_real_entry_is_told(what_if):
@@ -99,7 +132,7 @@ def test_a_race_of_an_earlier_year_shows_who_would_have_won_that_year(pitbook):
 def test_a_later_entry_is_lost_if_no_part_is_left_for_it(what_if):
     what_if("choose", "1/1", "Lotus")
     # This boost destroys the team's only engine.
-    today = what_if("today", entry("Lotus", (1, 1, 1), d=10, driver="Clark"))
+    today = what_if("today", entry("Lotus", (1, 1, 1), d=9, driver="Clark"))
     assert today["lost"] == 2
     assert today["summary"][-1].startswith("2 later entries were lost")
 

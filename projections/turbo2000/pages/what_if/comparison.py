@@ -39,7 +39,7 @@ class TeamGain(Struct):
 
 
 class RoundOutcome(NamedTuple):
-    """What a round has brought each team, with the payments of the one whose entry is tried."""
+    """What a round has brought each team, and more about the one whose entry is tried."""
 
     team: str
     results: list[Result]
@@ -48,6 +48,7 @@ class RoundOutcome(NamedTuple):
     cash: dict[str, int]
     # By reason.
     payments: Counter[str]
+    after: State
 
     @classmethod
     def of(cls, play: Play, after: State, team: str) -> Self:
@@ -55,7 +56,7 @@ class RoundOutcome(NamedTuple):
         for award in play.all(PointsScored):
             points[award.team] += award.points
         cash = {name: listed.cash for name, listed in after.teams.items()}
-        return cls(team, _results(play), points, cash, _payments(play, team))
+        return cls(team, _results(play), points, cash, _payments(play, team), after)
 
 
 def _results(play: Play) -> list[Result]:
@@ -82,10 +83,10 @@ def _payments(play: Play, team: str) -> Counter[str]:
 
 
 def compared_rounds(real: RoundOutcome, what_if: RoundOutcome, say: Wording) -> dict[str, Any]:
-    """Returns both results, the team's own points and money, and what the others gain."""
+    """Returns both results, the team's own points, money and wear, and what the others gain."""
     team = real.team
     payments = [
-        Pair(say(f"term.payment.{reason}"), real.payments[reason], what_if.payments[reason])
+        Pair(_payment_title(reason, say), real.payments[reason], what_if.payments[reason])
         for reason in dict.fromkeys([*real.payments, *what_if.payments])
     ]
     cash = Pair(say("what_if.row.cash"), real.cash.get(team, 0), what_if.cash.get(team, 0))
@@ -94,8 +95,43 @@ def compared_rounds(real: RoundOutcome, what_if: RoundOutcome, say: Wording) -> 
         "points": Pair(say("what_if.row.points"), real.points[team], what_if.points[team]),
         "payments": [pair for pair in payments if pair.real != pair.what_if],
         "cash": cash,
+        "parts_and_drivers": parts_and_drivers(real.after, what_if.after, team, say),
         "others": _gains_of_others(real, what_if),
     }
+
+
+def _payment_title(reason: str, say: Wording) -> str:
+    words = say(f"term.payment.{reason}")
+    return words[:1].upper() + words[1:]
+
+
+def parts_and_drivers(real: State, what_if: State, team: str, say: Wording) -> list[Pair]:
+    """Returns how the team's stock, and the ratings of its drivers, differ between two states."""
+    real_stock = _stock(real, team)
+    what_if_stock = _stock(what_if, team)
+    pairs = [
+        Pair(say("what_if.row.stock", part=part), real_stock[part], what_if_stock[part])
+        for part in sorted(real_stock.keys() | what_if_stock.keys())
+        if real_stock[part] != what_if_stock[part]
+    ]
+    for driver in sorted(_drivers(real, team) | _drivers(what_if, team)):
+        ratings = (_rating(real, driver), _rating(what_if, driver))
+        if ratings[0] != ratings[1]:
+            pairs.append(Pair(say("what_if.row.rating", driver=driver), *ratings))
+    return pairs
+
+
+def _stock(state: State, team: str) -> Counter[str]:
+    return Counter(state.teams[team].stock if team in state.teams else {})
+
+
+def _drivers(state: State, team: str) -> set[str]:
+    return {name for name, driver in state.drivers.items() if driver.team_in(state.year) == team}
+
+
+def _rating(state: State, driver: str) -> int:
+    """Returns a driver's rating, or 0 if he has left the game."""
+    return state.drivers[driver].rating if driver in state.drivers else 0
 
 
 def _gains_of_others(real: RoundOutcome, what_if: RoundOutcome) -> list[TeamGain]:

@@ -10,7 +10,7 @@ from events.turbo2000.race import EntryAccepted
 from events.turbo2000.refit import LineRefitted
 from projections.core.plays import Play
 from projections.core.wording import Wording
-from projections.turbo2000.pages.what_if.comparison import Pair
+from projections.turbo2000.pages.what_if.comparison import Pair, parts_and_drivers
 from projections.turbo2000.reports.standings import (
     PRINTED_ORDER,
     Rank,
@@ -64,7 +64,7 @@ class LaterRounds:
         self._lost += len(_entered_cars(real) - _entered_cars(what_if))
 
     def compared(self, real_state_after: Callable[[str], State], team: str) -> dict[str, Any]:
-        """Returns both sets of standings, the team's cash, and the counts in sentences.
+        """Returns both sets of standings, what the team has, and the counts in sentences.
 
         If the race was in an earlier year, that year's final standings come before today's.
         """
@@ -93,6 +93,7 @@ class LaterRounds:
             "refitted": self._refitted,
             "lost": self._lost,
             "cash": cash,
+            "parts_and_drivers": parts_and_drivers(real, what_if, team, say),
             "eternal": eternal,
             "years": years,
         }

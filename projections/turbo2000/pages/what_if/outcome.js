@@ -17,6 +17,7 @@ function goToHeading(id) {
 
 function noticesOn(race) {
   const sentences = race.remarks.filter((remark) => remark.is_rejection).map((remark) => say("rejected", remark));
+  sentences.push(...race.unspent);
   if (race.is_unchanged) sentences.push(say("unchanged"));
   if (!race.replay) sentences.push(say("no_cars"));
   return sentences.map((sentence) => element("p", { className: "notice" }, sentence));
@@ -71,7 +72,7 @@ function yearTables({ title, championships }, past) {
 function showToday(today, past) {
   byId("carrying").hidden = true;
   const summary = element("p", {}, today.summary.join(" "));
-  const cash = today.cash ? [pairTable(past.team, [pairRow(today.cash)])] : [];
+  const cash = today.cash ? [pairTable(past.team, [today.cash, ...today.parts_and_drivers].map(pairRow))] : [];
   const years = today.years.flatMap((year) => yearTables(year, past));
   const eternal = element("div", { className: "columns" }, element("div", {}, ...cash, rankTable(today.eternal, past)));
   byId("today").replaceChildren(summary, element("p", { className: "note" }, say("rank_key")), eternal, ...years);

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from events.turbo2000.orders import Order, SheetReceived, goes_with_entries
-from events.turbo2000.race import EntryRepeated
+from events.turbo2000.race import EntryAccepted, EntryRepeated
 from events.turbo2000.remarks import LineRejected, Remark
 from projections.core.plays import Play
 from projections.core.wording import Wording
@@ -35,6 +35,16 @@ def remarks_on_entries(play: Play, team: str, say: Wording) -> list[EntryRemark]
             driver = getattr(origin, "driver", "")
             remarks.append(EntryRemark(remark.line, driver, text, isinstance(remark, LineRejected)))
     return remarks
+
+
+def unspent_points(play: Play, team: str, say: Wording) -> list[str]:
+    """Returns a sentence for each of the team's cars that does not use all its points."""
+    sentences = []
+    for entry in play.all(EntryAccepted):
+        points = entry.performance - sum(entry.points)
+        if entry.team == team and points:
+            sentences.append(say("what_if.unspent", driver=entry.driver, points=points))
+    return sentences
 
 
 def notes_on_real_entry(before: State, play: Play, team: str, say: Wording) -> list[str]:

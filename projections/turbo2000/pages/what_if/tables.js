@@ -56,12 +56,12 @@ function ownPlaceRows({ real, what_if }, past) {
 }
 
 function pairTable(title, rows) {
-  return sideBySide(title, [["item"], ["real", "r"], ["what_if", "r"], ["gain", "r"]], rows, "pairs");
+  return sideBySide(title, [["item"], ["real", "r"], ["what_if", "r"], ["gain", "r"]], rows);
 }
 
-// Shows the team's places, points and money.
-function ownTable({ results, points, payments, cash }, past) {
-  return pairTable(past.team, [...ownPlaceRows(results, past), ...[points, ...payments, cash].map(pairRow)]);
+// Shows the team's places, points and money, and what the race leaves of its parts and drivers.
+function ownTable({ results, points, payments, cash, parts_and_drivers }, past) {
+  return pairTable(past.team, [...ownPlaceRows(results, past), ...[points, ...payments, cash, ...parts_and_drivers].map(pairRow)]);
 }
 
 function othersTable(gains, past) {
