@@ -7,7 +7,7 @@ from projections.core.changes.marks import Sides
 from projections.render.html import html_of_blocks
 from projections.turbo2000.pages.changes.comparison import PlayedRound, RoundComparison
 from projections.turbo2000.pages.names import Names
-from tests.club import entry, race, racer, table
+from tests.club import KIT, entry, orders, race, racer, table
 from tests.freeze import thaw
 from tests.histories import history_of
 from tests.league import HEADER, take
@@ -78,6 +78,32 @@ def test_the_figures_are_those_that_amend_reported(turbo, page, reason):
         assert points.get(team["team"], 0) == team["points_gained"]
 
 
+def overview_of(section, title="Gains and losses after"):
+    rows = rows_in(part_of(section, title).split("</table>")[0])
+    return {team: (points, cash) for team, points, cash in rows}
+
+
+def test_a_later_rounds_overview_carries_the_points_on_as_it_does_the_cash(turbo):
+    # Nobody raced in 1/3, so all that differs after it comes from the rounds before.
+    after_second = overview_of(sections_of(turbo.site / "changes/1-2.html")[-1])
+    assert after_second["Ford"][0].startswith("-")
+    assert overview_of(sections_of(turbo.site / "changes/1-3.html")[-1]) == after_second
+
+
+def test_a_team_that_an_amendment_takes_out_of_the_game_is_in_the_overview(turbo):
+    [cash] = [change for change in turbo.reports[MARKUP]["money"] if change["name"] == "Ghost"]
+    overview = overview_of(
+        sections_of(turbo.site / "changes/1-2.html")[0], "Gains and losses in all"
+    )
+    assert overview["Ghost"] == ("", as_cell(-cash["before"]))
+
+
+def test_a_row_of_points_names_the_rounds_that_it_counts(turbo):
+    [section] = sections_of(turbo.site / "changes/1-1.html")
+    assert "Points of Ford in 1/1 (" in part_of(section, "Gains and losses after")
+    assert "Points of Ford in 1/1 to 1/3 (" in part_of(section, "Gains and losses in all")
+
+
 def test_the_changed_words_of_a_sheet_and_of_the_game_master_are_marked(turbo):
     [sheet] = sections_of(turbo.site / "changes/1-1.html")
     assert (marked(sheet, "removed"), marked(sheet, "inserted")) == (["90"], ["20"])
@@ -130,6 +156,21 @@ def test_refitted_lines_and_the_other_corrected_round_are_shown(tmp_path):
     [section] = sections_of(site / "changes/1-2.html")
     assert "Refitted with Turbo-W9 in place of Turbo-W10" in section
     assert "../changes/1-1.html#correction-" in section and "This round was corrected" in section
+
+
+def test_an_earlier_refit_is_not_put_down_to_a_later_amendment(pitbook, tmp_path):
+    pitbook.init(race() * 2 + racer("Ford", [*KIT, "Turbo-M10", "Turbo-R10"]))
+    pitbook.play(orders("Ford"))
+    pitbook.play(entry("Ford", [50, 50]))
+    # This race wears the chassis that the next entry names.
+    sheet = pitbook.file("ford.txt", entry("Ford", [50, 50]))
+    pitbook("amend", "1/1", sheet, "--refit", "--reason", "lost", "--yes")
+    master = pitbook.file("master.toml", table("", editorial="Other words"))
+    pitbook("amend", "1/2", "--master", master, "--reason", "editorial", "--yes")
+    pitbook("publish", tmp_path / "site")
+    later, earlier = sections_of(tmp_path / "site/changes/1-2.html")
+    assert "Refitted with" in earlier
+    assert "Refitted with" not in later
 
 
 def test_two_plays_can_be_compared_without_a_site(turbo):

@@ -68,11 +68,13 @@ class Change(NamedTuple):
 class Difference:
     """Compares the history as it was played (old) with its corrected replay (new).
 
-    Give it each replayed round with `add_round`, and then ask it for a report.
+    Give it each replayed round with `add_round`, and then ask it for a report. With
+    `only_new_refits`, it leaves out a line that an earlier amendment had refitted in the same way.
     """
 
-    def __init__(self, say: Wording) -> None:
+    def __init__(self, say: Wording, *, only_new_refits: bool = False) -> None:
         self._say = say
+        self._only_new_refits = only_new_refits
         self._notes: dict[str, NotesByRound] = {section: {} for section in LINE_SECTIONS}
         self._place_changes: list[Change] = []
         self._old_points: Counter[Subject] = Counter()
@@ -91,8 +93,9 @@ class Difference:
     def add_round(self, old: Play, new: Play) -> None:
         """Notes how a round's original and corrected play differ in lines, places and points."""
         say = self._say
+        known_refits = refits_in(old, say) if self._only_new_refits else []
         notes_by_section = {
-            "refitted": [line_note(new, refit, say) for refit in new.all(LineRefitted)],
+            "refitted": [note for note in refits_in(new, say) if note not in known_refits],
             "rejected": _rejected_only_in(new, old, say),
             "accepted": _rejected_only_in(old, new, say),
         }
@@ -310,6 +313,11 @@ def _rejected_only_in(play: Play, other_play: Play, say: Wording) -> list[LineNo
         else:
             notes.append(note)
     return notes
+
+
+def refits_in(play: Play, say: Wording) -> list[LineNote]:
+    """Returns a note for each order line that a play of a round has refitted."""
+    return [line_note(play, refit, say) for refit in play.all(LineRefitted)]
 
 
 def _rejections(play: Play, say: Wording) -> list[LineNote]:

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from events.names import name_key
-from events.turbo2000.refit import LineRefitted
 from projections.core.changes.marks import Sides, differing_first, mark_styles, side_by_side
 from projections.core.corrections import input_changes
 from projections.core.plays import Play
@@ -11,8 +10,7 @@ from projections.render.document import Block, Prose, Span, Text, present, secti
 from projections.turbo2000.pages.changes.gains import Data, gain_of, gains
 from projections.turbo2000.pages.changes.inputs import changed_input
 from projections.turbo2000.pages.names import Names
-from projections.turbo2000.reports.difference import Difference
-from projections.turbo2000.reports.gazette import line_note
+from projections.turbo2000.reports.difference import Difference, refits_in
 from projections.turbo2000.reports.race_report import car_reports
 from projections.turbo2000.reports.standings import PRINTED_ORDER, Rank, Standings, standings_of
 from projections.turbo2000.state import State
@@ -51,7 +49,7 @@ class RoundComparison:
     def gains_section(self) -> Block | None:
         """Shows who has gained and lost what by the end of this round."""
         say = self._say
-        difference = Difference(say)
+        difference = Difference(say, only_new_refits=True)
         difference.add_round(self._old.play, self._new.play)
         after = difference.report(self._old.after, self._new.after).data
         before = Difference(say).report(self._old.before, self._new.before).data
@@ -60,8 +58,9 @@ class RoundComparison:
         if has_started_otherwise:
             is_changed = self._has_own_changes(before, after)
             note = Prose(text(say("changes.carried_over" if is_changed else "changes.unchanged")))
-        title = say("changes.gains", round=self._new.play.round)
-        return section(title, note, *gains(after, self._sides, self._names))
+        label = self._new.play.round
+        title = say("changes.gains", round=label)
+        return section(title, note, *gains(after, label, self._sides, self._names))
 
     def _has_own_changes(self, before: Data, after: Data) -> bool:
         """Tells whether the round adds anything to the difference that it has started with."""
@@ -69,12 +68,9 @@ class RoundComparison:
             return True
         if any(after[key] for key in ("places", "points", "newly_rejected", "no_longer_rejected")):
             return True
-        if self._refits(self._old.play) != self._refits(self._new.play):
+        if refits_in(self._old.play, self._say) != refits_in(self._new.play, self._say):
             return True
         return any(_gains_in(before[key]) != _gains_in(after[key]) for key in ("money", "parts"))
-
-    def _refits(self, play: Play) -> list[object]:
-        return [line_note(play, refit, self._say) for refit in play.all(LineRefitted)]
 
     def tables(self) -> Block | None:
         """Shows the result, the cash and the standings of both plays side by side."""

@@ -29,10 +29,11 @@ SECTIONS = ("places", "points", "eternal", "money", "parts", "development", "dri
 _MOST_CHANGES_UNFOLDED = 24
 
 
-def gains(difference: Data, sides: Sides, names: Names) -> list[Block]:
+def gains(difference: Data, rounds: str, sides: Sides, names: Names) -> list[Block]:
     """Returns a table of the teams' gains in points and money, and then each team's changes.
 
-    `difference` is the data of a `Difference`'s report, which `amend` gives too.
+    `difference` is the data of a `Difference`'s report, which `amend` gives too. `rounds` names the
+    rounds that it has compared, since it counts only their championship points.
     """
     say = names.say
     changes_by_team = {changes["team"]: changes for changes in difference["teams"]}
@@ -43,7 +44,9 @@ def gains(difference: Data, sides: Sides, names: Names) -> list[Block]:
     is_folded = count > _MOST_CHANGES_UNFOLDED
 
     def details(title: Loose, changes: Data, notes: list[Loose]) -> Section | None:
-        return section(title, _changes_table(changes, sides, names), items(notes), folded=is_folded)
+        header = [say("paper.column.item"), *sides]
+        changes_table = table("lrr", header, _rows(changes, rounds, names))
+        return section(title, changes_table, items(notes), folded=is_folded)
 
     teams = sorted(filter(None, changes_by_team.keys() | notes_by_team.keys()), key=name_key)
     # The titles have no links, since a tap on a folded title must open it.
@@ -61,17 +64,26 @@ def gains(difference: Data, sides: Sides, names: Names) -> list[Block]:
 
 
 def _overview(difference: Data, names: Names) -> Block | None:
-    """Lists the teams whose points or cash change, those who gain the most first."""
+    """Lists the teams whose points or cash change, those who gain the most first.
+
+    The points are those of the eternal list, which include all earlier rounds, as the cash does.
+    """
     totals = []
     for changes in difference["teams"]:
-        money_gained = sum(gain_of(change) for change in changes["money"])
-        if changes["points_gained"] or money_gained:
-            totals.append((changes["points_gained"], money_gained, changes["team"]))
+        points_gained = _total_gain(changes["eternal"])
+        money_gained = _total_gain(changes["money"])
+        if points_gained or money_gained:
+            totals.append((points_gained, money_gained, changes["team"]))
     rows = [
         (names.team(team), _gain_or_loss(points, names), _gain_or_loss(money, names))
         for points, money, team in sorted(totals, reverse=True)
     ]
     return columns(table("lrr", names.header("team", "points", "cash"), rows))
+
+
+def _total_gain(changes: list[Data]) -> int:
+    """Adds up these changes. A team has nothing in a history in which it does not play."""
+    return sum((change["after"] or 0) - (change["before"] or 0) for change in changes)
 
 
 def _gain_or_loss(amount: int, names: Names) -> Span | None:
@@ -100,16 +112,11 @@ def _of_no_team(difference: Data) -> Data:
     return unclaimed
 
 
-def _changes_table(changes: Data, sides: Sides, names: Names) -> Block | None:
-    header = [names.say("paper.column.item"), *sides]
-    return table("lrr", header, _rows(changes, names))
-
-
-def _rows(changes: Data, names: Names) -> Iterator[tuple[Loose, Loose, Loose]]:
+def _rows(changes: Data, rounds: str, names: Names) -> Iterator[tuple[Loose, Loose, Loose]]:
     """Yields a row for each change: what it is and what was gained, the old value, and the new."""
     for key in SECTIONS:
         for change in changes.get(key, ()):
-            subject = _subject_in_words(key, change, names)
+            subject = _subject_in_words(key, change, rounds, names)
             gain = _gain_or_loss(gain_of(change), names) if key in SECTIONS_WITH_GAIN else None
             label = text(subject, " " if gain else None, gain)
             if isinstance(change["before"], str) or isinstance(change["after"], str):
@@ -118,9 +125,9 @@ def _rows(changes: Data, names: Names) -> Iterator[tuple[Loose, Loose, Loose]]:
                 yield label, _as_figure(change["before"], names), _as_figure(change["after"], names)
 
 
-def _subject_in_words(key: str, change: Data, names: Names) -> str:
+def _subject_in_words(key: str, change: Data, rounds: str, names: Names) -> str:
     is_rating = key == "drivers" and change["detail"] == "F"
-    return names.say(f"changes.subject.{'rating' if is_rating else key}", **change)
+    return names.say(f"changes.subject.{'rating' if is_rating else key}", rounds=rounds, **change)
 
 
 def _as_words(value: int | str | None) -> Span:

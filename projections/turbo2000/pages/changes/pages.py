@@ -122,7 +122,7 @@ class ChangesPages:
         if len(amendment.pairs) == 1:
             return None
         say = self._say
-        difference = Difference(say)
+        difference = Difference(say, only_new_refits=True)
         for pair in amendment.pairs:
             difference.add_round(pair.old.play(), pair.new.play())
         last_pair = amendment.pairs[-1]
@@ -131,6 +131,7 @@ class ChangesPages:
         data = difference.report(old_state, new_state).data
         first_label = amendment.pairs[0].new.round
         title = say("changes.gains_in_all", first=first_label, last=last_pair.new.round)
+        rounds = say("changes.rounds", first=first_label, last=last_pair.new.round)
         # The rounds may have had different numbers of editions.
         sides = Sides(say("changes.before"), say("changes.after"))
-        return section(title, *gains(data, sides, self._names))
+        return section(title, *gains(data, rounds, sides, self._names))
