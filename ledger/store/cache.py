@@ -22,7 +22,6 @@ _HASH_LENGTH = 16
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
-@cache
 def program_version() -> str:
     """Returns a hash of the code whose results are cached.
 
@@ -31,6 +30,7 @@ def program_version() -> str:
     return hash_of_sources(*CACHED_CODE)
 
 
+@cache
 def hash_of_sources(*patterns: str) -> str:
     digest = hashlib.sha256()
     for path in sources(*patterns):
@@ -43,7 +43,8 @@ def sources(*patterns: str) -> list[Path]:
     paths = []
     for pattern in patterns:
         paths += [path for path in SOURCE_ROOT.glob(pattern) if path.suffix in _SOURCE_SUFFIXES]
-    return sorted(paths)
+    # Texts are much quicker to compare than paths.
+    return sorted(paths, key=Path.as_posix)
 
 
 class Cache:

@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
+
+from msgspec.structs import replace
 
 from events.autoscooter import HEADINGS, Heading
 from events.autoscooter.board import HEXES
@@ -134,29 +136,35 @@ def cars(by_number: Mapping[int, Car], colours: Mapping[int, str]) -> list[Piece
 
     Cars that share a hex are smaller, and stand in a ring.
     """
+    numbers_by_hex: dict[str, list[int]] = {}
+    for number, car in by_number.items():
+        numbers_by_hex.setdefault(car.hex, []).append(number)
     pieces = []
     for number, car in by_number.items():
-        x, y = _middle_of(car.hex)
-        y += _CAR_DROP
-        scale: float = 1
-        on_same_hex = [other for other in by_number if by_number[other].hex == car.hex]
+        piece = _car_piece(number, car.hex, car.heading, car.speed, colours.get(number, ""))
+        on_same_hex = numbers_by_hex[car.hex]
         if len(on_same_hex) > 1:
-            share_of_ring = on_same_hex.index(number) / len(on_same_hex)
-            x, y = _moved((x, y), 270 + 360 * share_of_ring, 12 + 2 * len(on_same_hex))
-            scale = 0.7
-        piece = Piece(
-            key=car_key(number),
-            shape=_car_shape(car.speed) if number in colours else _UNOWNED_CAR,
-            x=x,
-            y=y,
-            angle=_angle_of(car.heading),
-            label=_number_label(number),
-            colour=colours.get(number, ""),
-            scale=scale,
-            layer=_CAR_LAYER,
-        )
+            angle = 270 + 360 * on_same_hex.index(number) / len(on_same_hex)
+            x, y = _moved((piece.x, piece.y), angle, 12 + 2 * len(on_same_hex))
+            piece = replace(piece, x=x, y=y, scale=0.7)
         pieces.append(piece)
     return pieces
+
+
+# A replay draws all cars in each step, and most of them stand where they stood.
+@lru_cache
+def _car_piece(number: int, hex_name: str, heading: Heading, speed: int, colour: str) -> Piece:
+    x, y = _middle_of(hex_name)
+    return Piece(
+        key=car_key(number),
+        shape=_car_shape(speed) if colour else _UNOWNED_CAR,
+        x=x,
+        y=y + _CAR_DROP,
+        angle=_angle_of(heading),
+        label=_number_label(number),
+        colour=colour,
+        layer=_CAR_LAYER,
+    )
 
 
 def crashes(collisions: list[Crash]) -> list[Piece]:

@@ -1,6 +1,7 @@
 """Turns the pieces of a picture into the things of a replay's frame, for `board.js` to draw."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -94,6 +95,9 @@ class BoardScenery:
         self._entries: _Numbered[tuple[str, int, str]] = _Numbered()
         self._signs_so_far: list[int] = []
         self._views: list[_View] = []
+        # A step changes few pieces, and seldom the key.
+        self._fields_of = cache(self._new_fields)
+        self._entry_number = cache(self._new_entry_number)
         scenery["pieces_of_actors"] = pieces_of_actors
         scenery["shapes"] = self._shapes.values
         scenery["looks"] = self._looks.values
@@ -122,8 +126,7 @@ class BoardScenery:
         """Returns a frame that shows the first view. Its thing "board" has what is no piece."""
         frame: Frame = {"board": {"view": 0, "key": self._numbers_in_key(key), **cue._asdict()}}
         for piece in pieces:
-            look = self._look_number(piece)
-            frame[piece.key] = {"look": look, "at": [piece.x, piece.y], "angle": piece.angle}
+            frame[piece.key] = self._fields_of(piece)
         for card in cards:
             frame[card_key(card.name)] = {
                 "sign": card.sign,
@@ -131,6 +134,13 @@ class BoardScenery:
                 "figures": card.figures,
             }
         return frame
+
+    def _new_fields(self, piece: Piece) -> dict[str, Any]:
+        return {"look": self._look_number(piece), "at": [piece.x, piece.y], "angle": piece.angle}
+
+    def _new_entry_number(self, entry: KeyEntry) -> int:
+        shape = self._shapes.number_of(entry.shape)
+        return self._entries.number_of((entry.words, shape, entry.colour))
 
     def _look_number(self, piece: Piece) -> int:
         shape = self._shapes.number_of(piece.shape)
@@ -141,8 +151,7 @@ class BoardScenery:
         """Returns a frame's entries. A sign stays once it was shown, so the key keeps still."""
         remarks = []
         for entry in (self._halo_entry, *key):
-            shape = self._shapes.number_of(entry.shape)
-            number = self._entries.number_of((entry.words, shape, entry.colour))
+            number = self._entry_number(entry)
             if not entry.shape:
                 remarks.append(number)
             elif number not in self._signs_so_far:

@@ -69,9 +69,14 @@ def _car_line(built: TeamBuilt, say: Wording) -> str:
 
 
 def _crew_line(state: State, team: Team, say: Wording) -> str:
-    return say(
-        "replay.card.crew",
-        members=crew_outside_seats(team, say) or "-",
-        rerolls=state.rerolls[team.name].quality,
-        allies=allies_of(team, state.arena),
-    )
+    members = tuple(crew_outside_seats(team, say))
+    allies = tuple(allies_of(team, state.arena))
+    return _crew_in_words(members, state.rerolls[team.name].quality, allies, say)
+
+
+# The line seldom changes from step to step.
+@lru_cache(maxsize=16)
+def _crew_in_words(
+    members: tuple[str, ...], rerolls: int, allies: tuple[str, ...], say: Wording
+) -> str:
+    return say("replay.card.crew", members=members or "-", rerolls=rerolls, allies=allies)

@@ -20,11 +20,14 @@ class CardStaging(Staging[T]):
     """
 
     stage = CARDS
+    shows_events = False
 
     def __init__(self, final: T, say: Wording) -> None:
         super().__init__(final, say)
         self._colours = self.colours()
         self._labels = self.labels()
+        # Each car's latest card, with its fields. A step seldom changes more than one card.
+        self._shown = dict.fromkeys(self._colours, (_WAITING, fields_of(_WAITING, self._labels)))
         words = {"of": say("replay.card.of"), "place": say("replay.card.place")}
         self.scenery = {**self._labels._asdict(), "words": words}
 
@@ -54,5 +57,10 @@ class CardStaging(Staging[T]):
         """Returns the frame that shows these cards."""
         frame: Frame = {HEADLINE: {"text": headline}}
         for index, name in enumerate(self._colours):
-            frame[str(index)] = fields_of(cards.get(name, _WAITING), self._labels)
+            card = cards.get(name, _WAITING)
+            shown_card, fields = self._shown[name]
+            if card != shown_card:
+                fields = fields_of(card, self._labels)
+                self._shown[name] = (card, fields)
+            frame[str(index)] = fields
         return frame

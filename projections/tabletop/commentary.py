@@ -13,6 +13,10 @@ from projections.core.sentences import in_words
 from projections.core.wording import Wording
 from projections.render import layout
 
+# A site tells each event three times: in its report's page, in its text, and in the replay.
+_MOST_SENTENCES_KEPT = 20_000
+_sentences: dict[tuple[type[Wording], str, type[Event], str], str] = {}
+
 
 class Sentence(NamedTuple):
     """One outcome in words, with the rule that decided it, if any did."""
@@ -47,11 +51,24 @@ def tell(label: str, events: Sequence[Event], say: Wording) -> RoundStory:
     """Returns the story of a round. The dice and the details are left to `explain`."""
     typed = [event.text for event in events if isinstance(event, Action) and event.text]
     sentences = [
-        Sentence(getattr(event, "rule", ""), in_words(event, say))
+        Sentence(getattr(event, "rule", ""), sentence_for(event, say))
         for event in events
         if is_told(event)
     ]
     return RoundStory(label, typed, sentences)
+
+
+def sentence_for(event: Event, say: Wording) -> str:
+    """Returns the sentence that tells an event, and keeps it for the next time."""
+    # The event itself will not do as a key, since it may hold a dict.
+    key = (type(say), say.lang, type(event), repr(event))
+    sentence = _sentences.get(key)
+    if sentence is None:
+        if len(_sentences) >= _MOST_SENTENCES_KEPT:
+            _sentences.clear()
+        sentence = in_words(event, say)
+        _sentences[key] = sentence
+    return sentence
 
 
 def is_told(event: Event) -> bool:
@@ -70,6 +87,6 @@ def match_up_to(play: Play) -> list[Play]:
     plays = []
     for earlier in chain([play], play.earlier()):
         plays.append(earlier)
-        if earlier.first(MatchOpened):
+        if MatchOpened in map(type, earlier.events):
             break
     return plays[::-1]

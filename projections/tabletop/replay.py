@@ -10,9 +10,8 @@ from events.base import Event, Outcome
 from events.tabletop import MatchOpened
 from projections.core.fold import Fold
 from projections.core.plays import Play
-from projections.core.sentences import in_words
 from projections.replay.model import Frame, Replay, Roll, Section, Step, change_between
-from projections.tabletop.commentary import is_told
+from projections.tabletop.commentary import is_told, sentence_for
 from projections.tabletop.explanation import figure_lines
 from projections.tabletop.staging import Staging
 from projections.tabletop.state import T
@@ -35,6 +34,7 @@ class ReplayMaker(Generic[T]):
         self._frame: Frame | None = None
         # The event of the latest step, for as long as that step has no frame.
         self._event_to_show: Event | None = None
+        self._has_state_changed = False
 
     def replay(self, state: T, plays: Sequence[Play]) -> Replay:
         """Returns the replay of a match's plays. It folds them into `state`, the one before."""
@@ -56,6 +56,7 @@ class ReplayMaker(Generic[T]):
                 self._begin_step(state, event, events[:index])
             if recorder := self._fold.recorders.get(type(event)):
                 recorder(state, event)
+                self._has_state_changed = True
             if index in is_told_at and index != told_indexes[-1]:
                 self._finish_step(state)
 
@@ -66,7 +67,7 @@ class ReplayMaker(Generic[T]):
         if isinstance(event, Outcome):
             self._add_steps_before(state, event)
         step = Step(
-            in_words(event, self._say),
+            sentence_for(event, self._say),
             rule=self._rule_of(event),
             actors=self._indexes_of(self._staging.concerned(state, event)),
             rolls=self._rolls_with_figures(state, event, earlier),
@@ -86,9 +87,12 @@ class ReplayMaker(Generic[T]):
             self._show(extra.frame)
 
     def _finish_step(self, state: T) -> None:
-        if self._event_to_show is not None:
+        if self._event_to_show is None:
+            return
+        if self._has_state_changed or self._staging.shows_events:
             self._show(self._staging.frame(state, self._event_to_show))
-            self._event_to_show = None
+        self._event_to_show = None
+        self._has_state_changed = False
 
     def _show(self, frame: Frame) -> None:
         """Puts a frame on stage in the latest step. The first frame is there from step 0 on."""

@@ -29,6 +29,8 @@ class Staging(ABC, Generic[T]):
     stage: ClassVar[Stage]
     # The fields in which an event names an actor, with those for the one who acts first.
     name_fields: ClassVar[tuple[str, ...]] = ()
+    # Without this, an event that leaves the state as it is, like a roll, needs no new frame.
+    shows_events: ClassVar[bool] = True
 
     def __init__(self, final: T, say: Wording) -> None:
         self.final = final

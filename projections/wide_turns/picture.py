@@ -1,7 +1,8 @@
 """The picture of the grid, with the turning area and all that stands on it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,6 +19,14 @@ from projections.wide_turns.window import Window, bottom_to_top
 # Up to four pieces that fill the very same squares each get a quarter of them.
 _QUARTERS = ((-1, -1), (1, 1), (1, -1), (-1, 1))
 _KIND_OF_SIGN = {"solid": "object", "prone": "creature", "broken": "vehicle", "wrecked": "vehicle"}
+# What the key shows for each sign.
+_SAMPLES = {
+    **{kind: shapes.body(kind, 1, 1) for kind in shapes.COLOURS},
+    **{sign: shapes.body(kind, 1, 1, (sign,)) for sign, kind in _KIND_OF_SIGN.items()},
+    "area": shapes.turning_area(1, 1),
+    "end": shapes.end_of_turn(1, 1),
+    "target": shapes.target(1, 1),
+}
 
 
 class _Drawn(NamedTuple):
@@ -54,12 +63,22 @@ def sketch(
     drawn = _draw_pieces(inside, letters, window)
     if plan := state.shown_plan:
         _add_turn(drawn, state, plan)
-    key = _key_to(drawn.signs, say)
+    key = list(_key_to(frozenset(drawn.signs), say))
     if drawn.hidden:
         key.append(KeyEntry(say("picture.key.hidden", letters=sorted(drawn.hidden))))
     if beyond:
         key.append(KeyEntry(say("picture.key.beyond", letters=sorted(beyond))))
     return drawn.pieces, key
+
+
+def drawn_from(state: State) -> object:
+    """Returns all that a window and its sketch depend on, as a value that can be compared."""
+    pieces = [
+        (piece.name, piece.profile, piece.box, piece.heading, piece.condition, [*piece.marks])
+        for piece in state.pieces.values()
+    ]
+    plan = state.shown_plan
+    return pieces, state.last_moved, plan, _targets(state, plan) if plan else []
 
 
 def piece_key(name: str) -> str:
@@ -74,8 +93,9 @@ def _draw_pieces(pieces: list[Piece], letters: Mapping[str, str], window: Window
     for piece in pieces:
         stacks.setdefault(piece.box, []).append(piece)
     for box, stack in reversed(stacks.items()):
-        free = set(filter(window.shows, box.squares - covered))
-        covered |= box.squares
+        squares = frozenset(box.squares)
+        free = frozenset(filter(window.shows, squares - covered))
+        covered |= squares
         visible = stack[: len(_QUARTERS)] if free else []
         drawn.hidden.extend(letters[piece.name] for piece in stack[len(visible) :])
         for number, piece in enumerate(visible):
@@ -85,18 +105,18 @@ def _draw_pieces(pieces: list[Piece], letters: Mapping[str, str], window: Window
             if len(visible) == 1:
                 drawn.pieces.append(_whole(piece, _label(letters[piece.name], box, free)))
             else:
-                label = _label(letters[piece.name], box, box.squares)
+                label = _label(letters[piece.name], box, squares)
                 drawn.pieces.append(_in_quarter(_whole(piece, label), box, number))
     drawn.pieces.reverse()
     return drawn
 
 
-def _signs_of(piece: Piece) -> list[str]:
+def _signs_of(piece: Piece) -> tuple[str, ...]:
     """Returns what a piece's shape shows beside its kind, such as that it is broken."""
     states: list[str] = [piece.condition, *piece.marks]
     if piece.profile.solid:
         states.append("solid")
-    return [sign for sign in _KIND_OF_SIGN if sign in states]
+    return tuple(sign for sign in _KIND_OF_SIGN if sign in states)
 
 
 def _angle_of(heading: Heading) -> int:
@@ -124,7 +144,8 @@ def _in_quarter(whole: draw.Piece, box: Box, number: int) -> draw.Piece:
     return replace(whole, x=x, y=y, scale=0.6)
 
 
-def _label(letter: str, box: Box, free: set[Square]) -> Shape:
+@lru_cache
+def _label(letter: str, box: Box, free: frozenset[Square]) -> Shape:
     """Returns a piece's letter, in its middle or else on the nearest of its `free` squares."""
     middle = shapes.middle_of(box)
     places = {square: shapes.middle_of(Box(*square, 1, 1)) for square in sorted(box.squares)}
@@ -167,15 +188,11 @@ def _targets(state: State, plan: AreaFound) -> list[str]:
     return [name for name in names if name in state.pieces]
 
 
-def _key_to(signs: set[str], say: Wording) -> list[KeyEntry]:
+@lru_cache(maxsize=16)
+def _key_to(signs: frozenset[str], say: Wording) -> Sequence[KeyEntry]:
     """Returns the entries that explain these signs, and the size of a square."""
-    samples = {kind: shapes.body(kind, 1, 1, []) for kind in shapes.COLOURS}
-    samples |= {sign: shapes.body(kind, 1, 1, [sign]) for sign, kind in _KIND_OF_SIGN.items()}
-    samples["area"] = shapes.turning_area(1, 1)
-    samples["end"] = shapes.end_of_turn(1, 1)
-    samples["target"] = shapes.target(1, 1)
     key = []
-    for sign, sample in samples.items():
+    for sign, sample in _SAMPLES.items():
         if sign in signs:
             colour = shapes.COLOURS.get(_KIND_OF_SIGN.get(sign, sign), "")
             key.append(KeyEntry(say(f"picture.key.{sign}"), sample, colour))

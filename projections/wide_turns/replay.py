@@ -1,20 +1,33 @@
 """Puts an encounter of wide turns on the grid of a replay."""
 
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from events.base import Event
 from events.wide_turns import outcomes as did
+from events.wide_turns.terms import Condition
 from projections.core.wording import Wording
+from projections.render import picture as draw
 from projections.replay.board import BOARD_STAGE, BoardScenery, Card, Cue, card_key, signed
 from projections.replay.model import Actor, Frame, Roll
 from projections.tabletop.staging import Staging, faces_of
 from projections.wide_turns import shapes
 from projections.wide_turns.camera import Camera
-from projections.wide_turns.picture import description_of, piece_key, sketch
+from projections.wide_turns.picture import description_of, drawn_from, piece_key, sketch
 from projections.wide_turns.state import Piece, State
 from projections.wide_turns.window import LETTERS
+
+
+class _Grid(NamedTuple):
+    """A drawing of the grid, in the view with this number."""
+
+    drawn_from: object
+    view: int
+    pieces: list[draw.Piece]
+    key: list[draw.KeyEntry]
 
 
 class WideTurnsStaging(Staging[State]):
@@ -27,6 +40,8 @@ class WideTurnsStaging(Staging[State]):
         self._board = BoardScenery(self.scenery, keys_of_pieces, say)
         self._camera = Camera(self._board)
         self._letters: dict[str, str] = {}
+        self._grid: _Grid | None = None
+        self._figures = cache(self._figures_in_words)
         self._plan: did.AreaFound | None = None
         self._turns_begun = 0
         # The vehicle whose turn the current section is about, until that turn is over.
@@ -76,15 +91,21 @@ class WideTurnsStaging(Staging[State]):
         if is_passed_check and self._plan and self._plan.vehicle == self._turning:
             state = replace(state, plan=self._plan)
         self._plan = state.plan
+        # Most steps only roll dice or deal damage, and leave the grid as it is.
+        if self._grid is None or self._grid.drawn_from != drawn_from(state):
+            self._grid = self._draw(state)
+        cards = [self._card(piece) for piece in state.pieces.values()]
+        frame = self._board.frame(self._grid.pieces, cards, self._grid.key, self._cue(event))
+        frame["board"]["view"] = self._grid.view
+        return frame
+
+    def _draw(self, state: State) -> _Grid:
         self._hand_out_letters(state)
         view, window = self._camera.view_of(state)
         if not self._board.is_described:
             self._board.describe_start(description_of(state, window, self.say))
         pieces, key = sketch(state, window, self._letters, self.say)
-        cards = [self._card(piece) for piece in state.pieces.values()]
-        frame = self._board.frame(pieces, cards, key, self._cue(event))
-        frame["board"]["view"] = view
-        return frame
+        return _Grid(drawn_from(state), view, pieces, key)
 
     def _hand_out_letters(self, state: State) -> None:
         """Gives each new piece a free letter. Unlike in a report, the others keep theirs."""
@@ -94,15 +115,20 @@ class WideTurnsStaging(Staging[State]):
         self._letters = kept | dict(zip(newcomers, free_letters, strict=False))
 
     def _card(self, piece: Piece) -> Card:
-        figures = []
-        if piece.condition == "destroyed":
-            figures.append(self.say("term.state.destroyed"))
-        elif piece.hp is not None:
-            figures.append(self.say("replay.board.hp", hp=piece.hp))
-        if piece.profile.kind == "vehicle":
-            figures.append(self.say("replay.board.speed", feet=piece.speed))
+        speed = piece.speed if piece.profile.kind == "vehicle" else None
+        figures = self._figures(piece.condition, piece.hp, speed)
         colour = shapes.COLOURS[piece.profile.kind]
-        return Card(piece.name, self._letters[piece.name], colour, ", ".join(figures))
+        return Card(piece.name, self._letters[piece.name], colour, figures)
+
+    def _figures_in_words(self, condition: Condition, hp: int | None, speed: int | None) -> str:
+        figures = []
+        if condition == "destroyed":
+            figures.append(self.say("term.state.destroyed"))
+        elif hp is not None:
+            figures.append(self.say("replay.board.hp", hp=hp))
+        if speed is not None:
+            figures.append(self.say("replay.board.speed", feet=speed))
+        return ", ".join(figures)
 
     def _cue(self, event: Event) -> Cue:
         """Returns who runs against whom in a step, or the damage to show beside a piece."""

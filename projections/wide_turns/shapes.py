@@ -1,6 +1,10 @@
-"""The shapes of the grid and of what stands on it. Their sizes are given in squares."""
+"""The shapes of the grid and of what stands on it. Their sizes are given in squares.
+
+They are cached, since a replay draws the same few again and again.
+"""
 
 import math
+from functools import lru_cache
 
 from events.wide_turns.terms import Box
 from projections.render import picture as draw
@@ -47,7 +51,8 @@ def middle_of(box: Box) -> tuple[int, int]:
     return box.x * SIDE + box.across * _HALF, -box.y * SIDE - box.up * _HALF
 
 
-def body(kind: str, width: int, length: int, signs: list[str]) -> Shape:
+@lru_cache
+def body(kind: str, width: int, length: int, signs: tuple[str, ...] = ()) -> Shape:
     """Returns a piece that faces north. `signs` may have "solid", "prone", "broken", "wrecked"."""
     right = width * _HALF - _GAP
     bottom = length * _HALF - _GAP
@@ -65,7 +70,7 @@ def body(kind: str, width: int, length: int, signs: list[str]) -> Shape:
     return together(outline(path, draw.PIECES_COLOUR, **style), _damage(right, bottom, signs))
 
 
-def _damage(right: int, bottom: int, signs: list[str]) -> Shape:
+def _damage(right: int, bottom: int, signs: tuple[str, ...]) -> Shape:
     """Returns a cross over a wreck, or a crack across the rear of a broken piece."""
     if "wrecked" in signs:
         path = f"M{-right} {-bottom}L{right} {bottom}M{right} {-bottom}L{-right} {bottom}"
@@ -81,11 +86,13 @@ def _box_path(across: int, up: int) -> str:
     return rectangle_path(-across * _HALF, -up * _HALF, across * SIDE, up * SIDE)
 
 
+@lru_cache
 def turning_area(across: int, up: int) -> Shape:
     path = _box_path(across, up)
     return outline(path, "#f5b700", fill_opacity=0.28, stroke="#b57f00", stroke_width=3)
 
 
+@lru_cache
 def end_of_turn(width: int, length: int) -> Shape:
     """Returns the dashed outline of a vehicle that faces north."""
     path = _vehicle_path(width * _HALF - _GAP, length * _HALF - _GAP)
@@ -97,6 +104,7 @@ def _vehicle_path(right: int, bottom: int) -> str:
     return f"M0 {-bottom}L{right} {shoulder}V{bottom}H{-right}V{shoulder}z"
 
 
+@lru_cache
 def target(across: int, up: int) -> Shape:
     """Returns four corners, like those of a camera's sight."""
     right = across * _HALF

@@ -16,7 +16,8 @@ from events.formula_de.terms import PARTS
 from events.tabletop import MatchOpened
 from ledger import Campaign, PitbookError
 from ledger.tabletop.session import act
-from projections.tabletop.commentary import is_told
+from projections.core.sentences import in_words
+from projections.tabletop.commentary import is_told, sentence_for
 from tests.freeze import FROZEN, thaw
 from tests.histories import history_of, writer_of
 from tests.league import driver, imported, take
@@ -286,3 +287,12 @@ def test_a_site_that_is_published_again_equals_a_fresh_one(tmp_path):
     page = site / "replay/m1.html"
     assert "fires at Red" not in data_on(page)
     assert page.read_bytes() == (tmp_path / "fresh/replay/m1.html").read_bytes()
+
+
+def test_a_kept_sentence_is_only_used_for_the_same_event_in_the_same_language(example):
+    history = history_of(example)
+    events = [event for action in history.plays() for event in action.events if is_told(event)]
+    for lang in ("en", "de", "en"):
+        say = history.wording(lang)
+        kept = [sentence_for(event, say) for event in events]
+        assert kept == [in_words(event, say) for event in events]
