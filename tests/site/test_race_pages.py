@@ -52,6 +52,7 @@ def test_an_amended_race_is_replayed_as_corrected_and_linked_from_its_pages(pitb
     pitbook("publish", site)
     assert replay_on(site / "replay/1-1.html").steps != first_replay.steps
     assert "after a correction" in Html.at(site / "replay/1-1.html").text
+    assert "../changes/1-1.html" in links_on(site / "replay/1-1.html", "header")
     assert data_share_of_gazette(site) <= 1
     for page in ("gazettes/1-1", "why/1-1", "changes/1-1"):
         assert "../replay/1-1.html" in links_on(site / f"{page}.html", "header"), page

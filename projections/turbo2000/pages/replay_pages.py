@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from projections.core.changes.amendments import changes_path
 from projections.core.editions import Edition
-from projections.render.document import Loose, Page, SiteFile, Span, joined, present, text
+from projections.render.document import Page, SiteFile, Span, joined, present, text
 from projections.replay.page import replay_path, replay_widget, script_file, stylesheet_file
 from projections.turbo2000.pages.chronicle import Chronicle
 from projections.turbo2000.pages.names import DOT, round_path
@@ -33,13 +34,13 @@ def _replay_page(edition: Edition[State], earlier: str | None, later: str | None
     replay = race_replay(before, play, after, say)
     if replay is None:
         raise ValueError(f"Round {edition.round} has no race to replay.")
-    links: list[Loose] = []
+    links: list[Span] = []
     if earlier:
         links.append(Span(f"← {earlier}", replay_path(earlier)))
     if later:
         links.append(Span(f"{later} →", replay_path(later)))
     if edition.number > 1:
-        links.append(say("race_replay.page.corrected"))
+        links.append(Span(say("race_replay.page.corrected"), changes_path(edition.round)))
     to_gazette = say("race_replay.page.gazette", round=edition.round)
     report = Span(to_gazette, round_path("gazettes", edition.round))
     title = say("race_replay.page.title", round=edition.round, race=before.race.name)
