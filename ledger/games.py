@@ -1,5 +1,6 @@
 """The one place that knows every game. Each is imported only when a campaign plays it."""
 
+from functools import cache
 from typing import Any, cast
 
 from events.errors import NewerPitbookError
@@ -9,6 +10,7 @@ from projections.core.fold import CampaignState
 from projections.core.wording.errors import error_for
 
 
+@cache
 def game_named(name: str) -> Game[CampaignState]:
     """Returns that game, typed so that generic code sees only what every game's state has."""
     game: Any

@@ -37,7 +37,11 @@ def gazette(campaign, file_name):
 
 def wording_used(campaign, file_names):
     """Returns the keys of all the sentences that these gazettes use."""
-    with patch.object(Wording, "template", autospec=True, side_effect=Wording.template) as spy:
+    with (
+        # A sentence that was kept from an earlier gazette would not be looked up again.
+        patch.dict("projections.tabletop.commentary._sentences", clear=True),
+        patch.object(Wording, "template", autospec=True, side_effect=Wording.template) as spy,
+    ):
         for file_name in file_names:
             gazette(campaign, file_name)
     keys = {call.args[1] for call in spy.call_args_list}

@@ -136,19 +136,23 @@ def cars(by_number: Mapping[int, Car], colours: Mapping[int, str]) -> list[Piece
 
     Cars that share a hex are smaller, and stand in a ring.
     """
-    numbers_by_hex: dict[str, list[int]] = {}
-    for number, car in by_number.items():
-        numbers_by_hex.setdefault(car.hex, []).append(number)
-    pieces = []
-    for number, car in by_number.items():
-        piece = _car_piece(number, car.hex, car.heading, car.speed, colours.get(number, ""))
-        on_same_hex = numbers_by_hex[car.hex]
-        if len(on_same_hex) > 1:
-            angle = 270 + 360 * on_same_hex.index(number) / len(on_same_hex)
-            x, y = _moved((piece.x, piece.y), angle, 12 + 2 * len(on_same_hex))
-            piece = replace(piece, x=x, y=y, scale=0.7)
-        pieces.append(piece)
-    return pieces
+    pieces = [
+        _car_piece(number, car.hex, car.heading, car.speed, colours.get(number, ""))
+        for number, car in by_number.items()
+    ]
+    if len({car.hex for car in by_number.values()}) == len(pieces):
+        return pieces
+    return [_moved_into_ring(piece, pieces) for piece in pieces]
+
+
+def _moved_into_ring(car: Piece, all_cars: list[Piece]) -> Piece:
+    """Returns a car with room for the others on its hex, if there are any."""
+    on_same_hex = [other for other in all_cars if (other.x, other.y) == (car.x, car.y)]
+    if len(on_same_hex) == 1:
+        return car
+    share_of_ring = on_same_hex.index(car) / len(on_same_hex)
+    x, y = _moved((car.x, car.y), 270 + 360 * share_of_ring, 12 + 2 * len(on_same_hex))
+    return replace(car, x=x, y=y, scale=0.7)
 
 
 # A replay draws all cars in each step, and most of them stand where they stood.

@@ -1,5 +1,7 @@
 """The list of contents of a long page."""
 
+from itertools import accumulate
+
 from projections.render.document import Contents, Page, Section, Span
 from projections.render.page_words import passages_of
 
@@ -12,7 +14,8 @@ def contents_of(page: Page, title: str) -> Contents | None:
 
     Returns None for a page that is short, or has fewer than two sections.
     """
-    if sum(len(passage) for passage in passages_of(page)) < _LONG_PAGE_LETTERS:
+    letters_so_far = accumulate(map(len, passages_of(page)))
+    if all(letters < _LONG_PAGE_LETTERS for letters in letters_so_far):
         return None
     sections = [block for block in page.blocks if isinstance(block, Section) and block.title]
     links = []

@@ -57,6 +57,10 @@ def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
     The first line starts with `first`. The others start with `rest`, which by default is as many
     spaces.
     """
+    line = first + text
+    # Most texts fit on a line, and have no surplus spaces to drop.
+    if rest is None and len(line) <= WIDTH and "  " not in f" {text}":
+        return [line.rstrip()]
     return fill(_WORD.findall(text), first, rest)
 
 
