@@ -4,8 +4,9 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -94,9 +95,16 @@ class _Answers:
         from projections.core.table_text import AnswerWording
 
         self._campaign = campaign
-        self._words = campaign.sql_questions(lang=lang)
-        self._questions = {question["name"]: question for question in self._words["questions"]}
-        self.say = AnswerWording(self._words["lang"])
+        self.say = AnswerWording(lang or campaign.lang)
+
+    @cached_property
+    def _words(self) -> dict[str, Any]:
+        """Returns the words of the ready-made questions, for which no other query should wait."""
+        return self._campaign.sql_questions(lang=self.say.lang)
+
+    @property
+    def _questions(self) -> dict[str, dict[str, str]]:
+        return {question["name"]: question for question in self._words["questions"]}
 
     def show(self, query: str, output: Output, *, is_ready_made: bool = False) -> None:
         """Runs a query, writes its rows as they come, and then prints any hints."""
@@ -141,7 +149,7 @@ class _Answers:
         if question is None:
             reports = self.list_of_reports()
             raise self.say.refusal("sql.command.no_report", name=repr(name), reports=reports)
-        return str(question["query"])
+        return question["query"]
 
     def show_schema(self, output: Output) -> None:
         with progress_bar() as progress:
