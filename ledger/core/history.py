@@ -134,9 +134,8 @@ class History(Generic[S]):
         if edition is None:
             return latest
         if not 1 <= edition <= len(editions):
-            raise error_for(
-                "history.no_edition", round=latest.round, edition=edition, latest=len(editions)
-            )
+            name = label or latest.round
+            raise error_for("history.no_edition", round=name, edition=edition, latest=len(editions))
         return editions[edition - 1]
 
     def _editions_of(self, typed: str) -> list[PlayRef]:

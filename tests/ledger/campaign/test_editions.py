@@ -96,5 +96,5 @@ def test_a_league_has_the_editions_of_a_race_by_its_name(new_table):
     for then, first, now in zip(before, answers(edition=1), answers(), strict=True):
         assert (first.text, first.data) == (then.text, then.data)
         assert len(first.warnings) == 1 and first.text != now.text
-    with pytest.raises(PitbookError, match="has no edition 3"):
+    with pytest.raises(PitbookError, match="1/1 has no edition 3"):
         campaign.standings("1/1", edition=3)
