@@ -47,7 +47,7 @@ def growth_with_teams(scratch: Path) -> Iterator[Result]:
 def against(release: Path, scratch: Path) -> Iterator[Result]:
     """Compares `publish` with that of the first release, of which `release` is a checkout."""
     first, unchanged = _times_beside(release, scratch / "first-release")
-    yield ratio("first publish / the first release's", *first, limit=0.625)
+    yield ratio("first publish / the first release's", *first, limit=0.5)
     yield ratio("publish, unchanged / the first release's", *unchanged, limit=0.25)
 
 
