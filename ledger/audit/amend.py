@@ -27,6 +27,7 @@ from ledger.core.history import History
 from ledger.core.journaling import preparation
 from ledger.core.mail_game import MailGame
 from ledger.core.play import play_round, require_sums
+from ledger.core.play_ref import PlayRef
 from ledger.core.progress import Progress, Stage
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
@@ -143,39 +144,42 @@ class Amendment(Generic[S]):
         stage: Stage = "replaying",
     ) -> None:
         """Plays every round again from the first one that `corrections` names."""
-        for replayed in self.replayed_rounds(corrections, progress, stage):
+        progress = progress or Progress()
+        total = len(self._refs_to_replay(corrections))
+        progress.report(stage, 0, total)
+        for done, replayed in enumerate(self.replayed_rounds(corrections), 1):
             require_sums(self._game, replayed.before, replayed.new.events, replayed.after)
             if replayed.old.round in corrections:
                 self._require_files_accepted(replayed.old.round, replayed.new.events)
                 self._note_input_changes(replayed.old, replayed.new)
             self._note_round(replayed.old, replayed.new)
+            # After the last round, this is the last chance to cancel before anything is stored.
+            progress.report(stage, done, total)
+
+    def _refs_to_replay(self, corrections: Mapping[str, CorrectInputs]) -> list[PlayRef]:
+        """Returns the plays in force, from the first round that `corrections` names."""
+        refs_in_force = self._history.in_force.values()
+        refs = list(dropwhile(lambda ref: ref.round not in corrections, refs_in_force))
+        if not refs:
+            raise error_for("amend.taken_back", round=min(corrections))
+        return refs
 
     def replayed_rounds(
-        self,
-        corrections: Mapping[str, CorrectInputs],
-        progress: Progress | None = None,
-        stage: Stage = "replaying",
+        self, corrections: Mapping[str, CorrectInputs]
     ) -> Iterator[ReplayedRound[S]]:
         """Yields each round as it is played again, so that the caller can stop after any.
 
         Unlike `play`, this keeps nothing for a report or a commit, and so does not check the sums.
         """
-        progress = progress or Progress()
-        refs_in_force = self._history.in_force.values()
-        refs = list(dropwhile(lambda ref: ref.round not in corrections, refs_in_force))
-        if not refs:
-            raise error_for("amend.taken_back", round=min(corrections))
+        refs = self._refs_to_replay(corrections)
         self._old_state = self._history.state_after(refs[0].after)
         self.new_state = self._game.fold.copy(self._old_state)
         first_label, *later_labels = (ref.round for ref in refs if ref.round in corrections)
         note = Amended(first_label, self._reason, tuple(later_labels), self._refit)
-        for done, ref in enumerate(refs):
-            progress.report(stage, done, len(refs))
+        for ref in refs:
             if ref.round in corrections and self._game.NOTES_EACH_CORRECTION:
                 note = Amended(ref.round, self._reason)
             yield self._replay_round(self._history.play(ref), note, corrections.get(ref.round))
-        # This is the last chance to cancel before anything is stored.
-        progress.report(stage, len(refs), len(refs))
 
     def _replay_round(
         self, old: Play, note: Amended, correct_inputs: CorrectInputs | None

@@ -82,18 +82,20 @@ class PastRace:
 
         It starts from the state that all its orders were written for, so none needs a refit.
         """
-        return next(self._replayed(entries, Progress(), refit=False))
+        return next(self._replayed(entries, refit=False))
 
     def carried_on(self, entries: Entries, progress: Progress) -> Iterator[ReplayedRound[State]]:
         """Yields this round with these entries, and then each later one, refitted by T45."""
-        return self._replayed(entries, progress, refit=True)
+        labels = list(self._history.in_force)
+        total = len(labels) - labels.index(self.play.round)
+        for done, replayed in enumerate(self._replayed(entries, refit=True), 1):
+            progress.report("replaying", done, total)
+            yield replayed
 
-    def _replayed(
-        self, entries: Entries, progress: Progress, *, refit: bool
-    ) -> Iterator[ReplayedRound[State]]:
+    def _replayed(self, entries: Entries, *, refit: bool) -> Iterator[ReplayedRound[State]]:
         inputs = self._inputs_with(entries)
         amendment = Amendment(GAME, self._history, self.say("what_if.title"), self.say, refit=refit)
-        return amendment.replayed_rounds({self.play.round: lambda _: inputs}, progress)
+        return amendment.replayed_rounds({self.play.round: lambda _: inputs})
 
     def _inputs_with(self, entries: Entries) -> list[Event]:
         """Returns the round's inputs, with these entries in place of the team's logged ones."""
