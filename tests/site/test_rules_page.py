@@ -23,6 +23,8 @@ def test_every_rule_has_its_anchor_and_every_mention_links_there(frozen_site):  
         markup = path.read_text(encoding="utf-8")
         for anchor in re.findall(r'href="[./]*rules\.html#([^"]*)"', markup):
             assert anchor in ids, path
+        # A replay's data names each step's rule, and the player makes a link of it.
+        markup = re.sub(r"(?s)<script.*?</script>", "", markup)
         rest = re.sub(rf'<a href="[./]*rules\.html#({NUMBER})">\1</a>|<h2>.*?</h2>', "", markup)
         assert re.findall(rf"\b{prefix}\d+\b", Html(rest.partition("<main>")[2]).text) == [], path
 

@@ -12,6 +12,7 @@ from cli.ui.screens.history import answers
 from cli.ui.wording import PageWording
 from events.games import GAMES
 from ledger import Campaign
+from projections.turbo2000.wording import TurboWording
 from tests.cli.ui.browsing import address_of, flaws_of, press
 from tests.club import entry, joining, race, racer
 from tests.needs import slow
@@ -264,8 +265,9 @@ def test_every_part_fits_a_phone_and_a_wide_answer_scrolls_by_keyboard(
 
     # The query that was typed above must not take the place of the question's.
     tab.goto(address_of(server, "/history/questions"))
-    press(tab, say("history.question.mail.careers"))
-    assert "career" in tab.input_value("[name=query]")
+    say_in_game = TurboWording(lang)
+    press(tab, say_in_game("sql.question.careers.asked"))
+    assert say_in_game("sql.question.careers.title") in tab.input_value("[name=query]")
     assert axe(tab) == []
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
     tab.keyboard.press("Tab")

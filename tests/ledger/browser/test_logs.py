@@ -29,7 +29,7 @@ for path in sys.argv[1:]:
     call("open", path, open(path, "rb").read(), "de")
     report = call("audit")
     latest = report["editions"][0]
-    call("keep", "kept.txt", call("gazette", latest["round"], latest["edition"]).encode())
+    call("keep", "kept.txt", call("gazette", latest["round"], latest["edition"])["text"].encode())
     on_site = [call("site_gazette", page, "", "") for page in sum(call("site_paths")[:1], [])]
     is_compared = all("kein ganzer Bericht" in found["text"] for [found] in on_site)
     print(report["ok"], is_compared and call("kept")[0]["sort"] == "fine")
