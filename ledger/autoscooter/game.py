@@ -1,5 +1,6 @@
 """Autoscooter, put together from its layers."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from events.autoscooter import EVENTS, NAME_FIELDS, OPENING_EVENTS
@@ -11,7 +12,7 @@ from ledger.tabletop.game import TableGame, TableVersion, table_codec
 from projections.autoscooter import SQL
 from projections.autoscooter.scene import scene
 from projections.autoscooter.state import FOLD, State
-from projections.autoscooter.wording import AutoscooterWording
+from projections.autoscooter.wording import AutoscooterWording, AutoscooterWording2
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
@@ -38,11 +39,12 @@ class Autoscooter(TableGame[State]):
 VERSION_1 = TableVersion(
     wording=AutoscooterWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene
 )
+VERSION_2 = replace(VERSION_1, wording=AutoscooterWording2)
 GAME = Autoscooter(
     name="autoscooter",
     codec=table_codec(EVENTS),
     fold=FOLD,
-    versions={1: VERSION_1},
+    versions={1: VERSION_1, 2: VERSION_2},
     sql=SQL,
     opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,

@@ -43,7 +43,7 @@ from projections.formula_de.scene import scene
 from projections.formula_de.standings import standings
 from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import State
-from projections.formula_de.wording import LeagueWording, LeagueWording2
+from projections.formula_de.wording import LeagueWording, LeagueWording2, LeagueWording3
 from projections.render.document import Site
 from projections.tabletop.commentary import RoundStory
 
@@ -164,11 +164,12 @@ VERSION_1 = TableVersion(
     wording=LeagueWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene, standings=standings
 )
 VERSION_2 = replace(VERSION_1, wording=LeagueWording2, replacements=REPLACEMENTS)
+VERSION_3 = replace(VERSION_2, wording=LeagueWording3)
 GAME = FormulaDe(
     name="formula-de",
     codec=table_codec(EVENTS),
     fold=FOLD,
-    versions={1: VERSION_1, 2: VERSION_2},
+    versions={1: VERSION_1, 2: VERSION_2, 3: VERSION_3},
     sql=SQL,
     opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,

@@ -19,7 +19,7 @@ from projections.stokk_kar import SQL
 from projections.stokk_kar.scene import scene
 from projections.stokk_kar.state import FOLD
 from projections.stokk_kar.state.model import State
-from projections.stokk_kar.wording import StokkKarWording, StokkKarWording2
+from projections.stokk_kar.wording import StokkKarWording, StokkKarWording2, StokkKarWording3
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
@@ -61,11 +61,12 @@ class StokkKar(TableGame[State]):
 
 VERSION_1 = TableVersion(wording=StokkKarWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
 VERSION_2 = replace(VERSION_1, wording=StokkKarWording2)
+VERSION_3 = replace(VERSION_2, wording=StokkKarWording3)
 GAME = StokkKar(
     name="stokk-kar",
     codec=table_codec(EVENTS),
     fold=FOLD,
-    versions={1: VERSION_1, 2: VERSION_2},
+    versions={1: VERSION_1, 2: VERSION_2, 3: VERSION_3},
     sql=SQL,
     opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,

@@ -17,7 +17,7 @@ from projections.core.plays import Play
 from projections.wide_turns import SQL
 from projections.wide_turns.scene import scene
 from projections.wide_turns.state import FOLD, State
-from projections.wide_turns.wording import WideTurnsWording, WideTurnsWording2
+from projections.wide_turns.wording import WideTurnsWording, WideTurnsWording2, WideTurnsWording3
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
@@ -56,11 +56,12 @@ class WideTurns(TableGame[State]):
 
 VERSION_1 = TableVersion(wording=WideTurnsWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
 VERSION_2 = replace(VERSION_1, wording=WideTurnsWording2)
+VERSION_3 = replace(VERSION_2, wording=WideTurnsWording3)
 GAME = WideTurns(
     name="wide-turns",
     codec=table_codec(EVENTS),
     fold=FOLD,
-    versions={1: VERSION_1, 2: VERSION_2},
+    versions={1: VERSION_1, 2: VERSION_2, 3: VERSION_3},
     sql=SQL,
     opening_events=OPENING_EVENTS,
     name_fields=NAME_FIELDS,

@@ -29,3 +29,7 @@ class LeagueWording(FiguresWording):
 class LeagueWording2(LeagueWording):
     folders = (*LeagueWording.folders, Path(__file__).with_name("version_2"))
     figures = staticmethod(figures_of_version_2)
+
+
+class LeagueWording3(LeagueWording2):
+    folders = (*LeagueWording2.folders, Path(__file__).with_name("version_3"))

@@ -15,3 +15,7 @@ class StokkKarWording(FiguresWording):
 class StokkKarWording2(TranslatedCodes, StokkKarWording):
     folders = (*StokkKarWording.folders, Path(__file__).with_name("version_2"))
     coded = ("who", "seat", "weapon", "second", "weight", "crew", "advantages", "drawbacks")
+
+
+class StokkKarWording3(StokkKarWording2):
+    folders = (*StokkKarWording2.folders, Path(__file__).with_name("version_3"))

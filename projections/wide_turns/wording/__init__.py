@@ -14,3 +14,7 @@ class WideTurnsWording(FiguresWording):
 
 class WideTurnsWording2(TranslatedCodes, WideTurnsWording):
     folders = (*WideTurnsWording.folders, Path(__file__).with_name("version_2"))
+
+
+class WideTurnsWording3(WideTurnsWording2):
+    folders = (*WideTurnsWording2.folders, Path(__file__).with_name("version_3"))
