@@ -31,6 +31,45 @@ def d(sides: int) -> Die:
     return Die(f"d{sides}", tuple(range(1, sides + 1)))
 
 
+class Aim(NamedTuple):
+    """What a player wants to know before he rolls a die by hand. It decides nothing."""
+
+    # Tells whether a face succeeds, in a roll that can succeed or fail.
+    succeeds: Callable[[int], bool] | None = None
+    # What will be added to the face.
+    bonus: int = 0
+    # The member of a team whom the roll is about.
+    member: str = ""
+
+
+NO_AIM = Aim()
+
+
+def at_least(lowest: int, member: str = "") -> Aim:
+    """Returns the aim of a roll that succeeds with this face, and with any higher one."""
+    return Aim(lambda face: face >= lowest, member=member)
+
+
+class Roll(NamedTuple):
+    """A die that a rule wants rolled, with the arguments of `Referee.roll`."""
+
+    die: Die
+    purpose: str
+    who: str
+    rule: str
+    aim: Aim
+
+    @property
+    def details(self) -> dict[str, str]:
+        """The fields with which a sentence names this roll."""
+        return {"die": self.die.name, "purpose": self.purpose, "who": self.who}
+
+    def no_such_face(self, face: int) -> IllegalActionError:
+        """Returns the refusal of a face that the die does not have."""
+        bounds = {"low": self.die.faces[0], "high": self.die.faces[-1]}
+        return IllegalActionError(self.rule, "no_such_face", face=face, **bounds, **self.details)
+
+
 def roll_off(names: Sequence[str], roll: Callable[[str, int], int]) -> dict[str, tuple[int, ...]]:
     """Has everybody roll, and those who are tied roll again until nobody is tied.
 
@@ -75,7 +114,7 @@ class Referee(Generic[T]):
         cause = self._in_play.latest if follows_a_roll else self._action_index
         self._in_play.record(replace(event, cause=cause))
 
-    def roll(self, die: Die, purpose: str, who: str, rule: str) -> int:
+    def roll(self, die: Die, purpose: str, who: str, rule: str, aim: Aim = NO_AIM) -> int:
         """Rolls a die, records the roll, and returns the face.
 
         If the player typed a face that he rolled by hand, that counts in place of the seed's. A
@@ -87,16 +126,10 @@ class Referee(Generic[T]):
         sides = len(die.faces)
         # The seed's die is drawn in any case, so that the stream moves on.
         position, index, source = self._in_play.dice.roll(stream, sides)
-        details = {"die": die.name, "purpose": purpose, "who": who}
-        typed_face = self._typed_faces.pop(0) if self._typed_faces else None
-        if typed_face in die.faces:
-            index = die.faces.index(typed_face)
+        face_by_hand = self._face_by_hand(Roll(die, purpose, who, rule, aim))
+        if face_by_hand is not None:
+            index = die.faces.index(face_by_hand)
             source = "table"
-        elif typed_face is not None and not self._amending:
-            bounds = {"low": die.faces[0], "high": die.faces[-1]}
-            raise IllegalActionError(rule, "no_such_face", face=typed_face, **bounds, **details)
-        elif self._needs_typed_faces:
-            raise IllegalActionError(rule, ROLL_NEEDED, **details)
         face = die.faces[index]
         is_ordinary = die.faces == d(sides).faces
         self._in_play.record(
@@ -113,6 +146,17 @@ class Referee(Generic[T]):
             )
         )
         return face
+
+    def _face_by_hand(self, roll: Roll) -> int | None:
+        """Returns the next face that was rolled at the table, or None if the seed's die counts."""
+        typed_face = self._typed_faces.pop(0) if self._typed_faces else None
+        if typed_face in roll.die.faces:
+            return typed_face
+        if typed_face is not None and not self._amending:
+            raise roll.no_such_face(typed_face)
+        if self._needs_typed_faces:
+            raise IllegalActionError(roll.rule, ROLL_NEEDED, **roll.details)
+        return None
 
     def close_match(self, scores: Mapping[str, int], rule: str) -> None:
         """Ends the match with these scores. The highest wins, and ties are shared."""
@@ -194,14 +238,17 @@ class Rulebook(NamedTuple, Generic[T]):
     def is_secret(self, sort: type[Action]) -> bool:
         return self.secrets is not None and sort is self.secrets.sort
 
+    def judge(self, referee: Referee[T], action: Action) -> None:
+        """Judges one action, and has the referee record what comes of it."""
+        if type(action) is Abandon:
+            _abandon(referee)
+        else:
+            self.judges[type(action)](referee, action)
+        referee.require_dice_used()
+
     def decide(self, in_play: RoundInPlay[T]) -> None:
         """Judges the round's actions in their order, and announces the next round."""
         for index, action in in_play.given(Action):
-            referee = Referee(in_play, index, action)
-            if type(action) is Abandon:
-                _abandon(referee)
-            else:
-                self.judges[type(action)](referee, action)
-            referee.require_dice_used()
+            self.judge(Referee(in_play, index, action), action)
         next_round = int(in_play.state.action) + 1
         in_play.record(RoundAnnounced(str(next_round), rule=""))

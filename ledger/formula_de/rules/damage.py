@@ -4,6 +4,7 @@ from events.formula_de import race
 from events.formula_de.terms import Check, Part, Wear
 from ledger.formula_de.rules.dice import D20, die_named, gear_of
 from ledger.formula_de.rules.turns import Ref, begin_turn
+from ledger.tabletop.rules import at_least
 from projections.formula_de.state.model import Car
 
 _ROADWORTHY: Wear = {"tyres": 0, "body": 1, "engine": 1, "suspension": 1}
@@ -16,7 +17,7 @@ _CHECKS: dict[Check, tuple[str, Part, race.Ruin]] = {
 
 def roll_check(referee: Ref, car: Car, check: Check, limit: int, other: str = "") -> None:
     rule, part, ruin = _CHECKS[check]
-    roll = referee.roll(D20, check, car.name, rule)
+    roll = referee.roll(D20, check, car.name, rule, at_least(limit + 1))
     damaged = roll <= limit
     left = car.wear[part] - 1 if damaged else car.wear[part]
     referee.record(

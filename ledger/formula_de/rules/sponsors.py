@@ -7,7 +7,7 @@ from ledger.core.steps import Step
 from ledger.formula_de.rules.dice import D20
 from ledger.formula_de.rules.experience import decay, spend
 from ledger.formula_de.rules.members import require_driver
-from ledger.tabletop.rules import Referee, require, require_no_match
+from ledger.tabletop.rules import Aim, Referee, require, require_no_match
 from projections.formula_de.state.model import State
 
 
@@ -22,7 +22,7 @@ def _held_in_category(state: State, name: str, sponsor: str) -> str | None:
 def roll_for_offer(referee: Referee[State], name: str, place: int) -> None:
     if referee.state.sponsor_table:
         needed = referee.state.rules.offer_chances[:place][-1]
-        roll = referee.roll(D20, "offer", name, "FD28")
+        roll = referee.roll(D20, "offer", name, "FD28", Aim(lambda face: face <= needed))
         referee.record(league.OfferRolled(name, roll, needed, roll <= needed, rule="FD28"))
         if roll <= needed:
             make_offer(referee, name)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, Advantage, Drawback, Ground, Phase
-from ledger.tabletop.rules import Referee, d, require
+from ledger.tabletop.rules import NO_AIM, Aim, Referee, d, require
 from projections.stokk_kar.state.model import Arena, State, Team
 
 # By the reason for which a move is changed, the rule that says so.
@@ -28,6 +28,7 @@ class _Roll(NamedTuple):
     rule: str
     about: object
     sides: int
+    aim: Aim
 
 
 class Derby:
@@ -71,19 +72,26 @@ class Derby:
             self.record(did.TurnReached(name, position, rule="SK6"))
         return team
 
-    def roll(self, team: str, purpose: str, rule: str, about: object = "", sides: int = 6) -> int:
-        """Rolls a die. When an action is played again for a reroll, its other dice stand.
+    def roll(
+        self, team: str, purpose: str, rule: str, about: object = "", aim: Aim = NO_AIM
+    ) -> int:
+        """Rolls a d6. When an action is played again for a reroll, its other dice stand.
 
         `about` tells apart the dice of one purpose, even if a reroll makes some needless.
         """
-        return self._face_of(_Roll(team, purpose, rule, about, sides), again_on=())
+        return self._face_of(_Roll(team, purpose, rule, about, 6, aim), again_on=())
+
+    def roll_direction(self, team: str, rule: str) -> int:
+        """Rolls a d12 for a direction: the hour on a clock whose 12 is ahead."""
+        return self._face_of(_Roll(team, "direction", rule, "", 12, NO_AIM), again_on=())
 
     def roll_off_road(self, team: str, ground: Ground, failing_faces: range) -> int:
         """Rolls an off-road car's test of the ground, and once more if that fails (SK17)."""
-        return self._face_of(_Roll(team, ground, "SK16", CAR, 6), again_on=failing_faces)
+        aim = Aim(lambda face: face not in failing_faces)
+        return self._face_of(_Roll(team, ground, "SK16", CAR, 6, aim), again_on=failing_faces)
 
     def _face_of(self, roll: _Roll, again_on: Container[int]) -> int:
-        team, purpose, rule, about, sides = roll
+        team, purpose, rule, about, sides, aim = roll
         stem = f"{team}/{purpose}/{about}"
         self._seen[stem] += 1
         key = f"{stem}/{self._seen[stem]}"
@@ -93,11 +101,11 @@ class Derby:
             face = earlier.face
             rerolled = earlier.rerolled
         else:
-            face = self.referee.roll(d(sides), purpose, team, rule)
+            face = self.referee.roll(d(sides), purpose, team, rule, aim)
             rerolled = earlier is not None
             if face in again_on and not rerolled:
                 self.record(did.RolledAgain(team, face, rule="SK17"))
-                face = self.referee.roll(d(sides), purpose, team, "SK17")
+                face = self.referee.roll(d(sides), purpose, team, "SK17", aim)
                 rerolled = True
         self.record(did.RollCounted(team, key, purpose, sides, face, rerolled, rule=rule))
         return face

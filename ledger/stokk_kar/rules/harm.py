@@ -7,6 +7,7 @@ from events.stokk_kar import outcomes as did
 from events.stokk_kar.profiles import FACINGS, profile_of
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, Facing
 from ledger.stokk_kar.rules.derby import Derby, change_move
+from ledger.tabletop.rules import Aim, at_least
 from projections.stokk_kar.state.model import Team
 
 _LOST_BY_TOTAL = (0, 0, 1, 1, 2, 3)
@@ -42,7 +43,7 @@ class Attack(NamedTuple):
 def saves(derby: Derby, team: Team, who: str, hit: Hit, needs: int) -> bool:
     """Rolls a save against a hit, and returns whether it succeeds."""
     rule = "SK11" if who else "SK16"
-    roll = derby.roll(team.name, "save", rule, (who, hit.cause, hit.about))
+    roll = derby.roll(team.name, "save", rule, (who, hit.cause, hit.about), at_least(needs, who))
     derby.record(did.SaveRolled(team.name, who, hit.cause, roll, needs, roll >= needs, rule=rule))
     return roll >= needs
 
@@ -55,7 +56,8 @@ def hit_person(derby: Derby, team: Team, who: str, hit: Hit, cover: int = NO_SAV
     profile = profile_of(model.role)
     if hit.strength:
         needs = min(6, max(2, 4 - hit.strength + profile.toughness))
-        roll = derby.roll(hit.by or team.name, "wound", "SK11", (who, hit.cause, hit.about))
+        about = (who, hit.cause, hit.about)
+        roll = derby.roll(hit.by or team.name, "wound", "SK11", about, at_least(needs))
         derby.record(
             did.WoundRolled(team.name, who, hit.strength, roll, needs, roll >= needs, rule="SK11")
         )
@@ -90,7 +92,7 @@ def hit_car(derby: Derby, team: Team, attack: Attack) -> None:
     armour = derby.state.garage[team.name].armour[FACINGS.index(facing)]
     through = []
     for hit in () if team.out else hits:
-        roll = derby.roll(by, "armour", "SK12", hit)
+        roll = derby.roll(by, "armour", "SK12", hit, at_least(armour - strength))
         margin = strength + roll - armour
         result: did.Piercing = "holds" if margin < 0 else "penetrated" if margin else "glance"
         derby.record(did.ArmourTested(team.name, strength, roll, armour, result, rule="SK12"))
@@ -101,7 +103,7 @@ def hit_car(derby: Derby, team: Team, attack: Attack) -> None:
     for hit, extra in through:
         if team.out:
             return
-        roll = derby.roll(by, "damage", "SK13", hit)
+        roll = derby.roll(by, "damage", "SK13", hit, Aim(bonus=extra))
         total = min(_FUEL_TANK, roll + extra)
         lost = _LOST_BY_TOTAL[total - 1]
         derby.record(did.DamageRolled(team.name, roll, total, lost, rule="SK13"))

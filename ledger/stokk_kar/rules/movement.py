@@ -8,7 +8,7 @@ from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, Advantage, Drawback, Ground
 from ledger.stokk_kar.rules import terrain
 from ledger.stokk_kar.rules.derby import Derby, change_move
-from ledger.tabletop.rules import require, require_distinct
+from ledger.tabletop.rules import Aim, require, require_distinct
 from projections.stokk_kar.state.model import Team
 
 _WALK = 6
@@ -30,7 +30,9 @@ def _roll_for_drunkenness(derby: Derby, team: Team) -> None:
     number = derby.arena.round
     his_own = team.alive(DRIVER) and team.models[DRIVER].role == DRIVER
     if derby.has(team, "drunk") and his_own and number <= _DRUNK_ROUNDS and not team.car.barred:
-        if (roll := derby.roll(name, "drunk", "SK18")) >= 3 + number:
+        drunk_from = 3 + number
+        roll = derby.roll(name, "drunk", "SK18", aim=Aim(lambda face: face < drunk_from))
+        if roll >= drunk_from:
             derby.record(did.MoveBarred(name, CAR, "drunk", roll, rule="SK18"))
         else:
             derby.record(did.DriverSober(name, roll, rule="SK18"))

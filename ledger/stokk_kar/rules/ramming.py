@@ -7,7 +7,7 @@ from events.stokk_kar.terms import CAR, Facing
 from ledger.stokk_kar.rules.derby import Derby
 from ledger.stokk_kar.rules.harm import Attack, hit_car
 from ledger.stokk_kar.rules.movement import Leg, go
-from ledger.tabletop.rules import require
+from ledger.tabletop.rules import at_least, require
 from projections.stokk_kar.state.model import Team
 
 _FAST = 12
@@ -76,7 +76,7 @@ def _ram(derby: Derby, team: Team, target: Team, facing: Facing) -> None:
         attacks += 2 if derby.has(team, "wrecking-ball") else 1
     needs = 6 if target.car.moved >= _FAST else 4 if target.car.moved else 0
     blows = [(team.name, n) for n in range(attacks)]
-    rolls = {blow: derby.roll(by, "hit", "SK14", blow) for blow in blows if needs}
+    rolls = {blow: derby.roll(by, "hit", "SK14", blow, at_least(needs)) for blow in blows if needs}
     hits = [blow for blow in blows if rolls.get(blow, 0) >= needs]
     run_up = charged and (team.now.charge or 0) > _LONG_CHARGE
     strength = 4 + derby.state.garage[team.name].armour[0] - 10 + FACINGS.index(facing)

@@ -10,7 +10,7 @@ from events.stokk_kar.profiles import FACINGS, GUNNERS, GUNNERS_BOLTER, GUNS, Gu
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, SEATS, Facing, Weapon, role_of
 from ledger.stokk_kar.rules.derby import Derby
 from ledger.stokk_kar.rules.harm import NO_SAVE, Attack, Hit, hit_car, hit_person, saves
-from ledger.tabletop.rules import require
+from ledger.tabletop.rules import at_least, require
 from projections.stokk_kar.state.model import Team
 
 _HALF_ARC = 45
@@ -87,8 +87,10 @@ def shoot(derby: Derby, action: actions.Shoot) -> None:
             skill += 1
         if derby.has(team, "loud"):
             skill -= 1
-    rolls = tuple(derby.roll(team.name, "hit", "SK9", shot) for shot in range(gun.shots))
-    hits = [shot for shot, roll in enumerate(rolls) if roll >= 7 - skill]
+    needs = 7 - skill
+    aim = at_least(needs)
+    rolls = tuple(derby.roll(team.name, "hit", "SK9", shot, aim) for shot in range(gun.shots))
+    hits = [shot for shot, roll in enumerate(rolls) if roll >= needs]
     derby.record(
         did.VolleyFired(
             team.name,
@@ -96,7 +98,7 @@ def shoot(derby: Derby, action: actions.Shoot) -> None:
             target.name,
             weapon,
             gun.strength,
-            7 - skill,
+            needs,
             rolls,
             len(hits),
             rule="SK9",

@@ -4,6 +4,7 @@ from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, Ground
 from ledger.stokk_kar.rules.derby import Derby, change_move
 from ledger.stokk_kar.rules.harm import Hit, hit_person, lose_structure
+from ledger.tabletop.rules import Aim
 from projections.stokk_kar.state.model import Team
 
 _SWAMP_STRENGTH = 3
@@ -11,9 +12,9 @@ _STUCK = 5
 
 
 def random_move(derby: Derby, team: Team, rule: str) -> tuple[int, int]:
-    """Rolls a distance in inches, and a direction: the hour on a clock whose 12 is ahead."""
+    """Rolls a distance in inches, and a direction."""
     inches = sum(derby.roll(team.name, "distance", rule) for _ in range(2))
-    return inches, derby.roll(team.name, "direction", rule, sides=12)
+    return inches, derby.roll_direction(team.name, rule)
 
 
 def _test(derby: Derby, team: Team, who: str, ground: Ground, fails: range) -> bool:
@@ -21,7 +22,8 @@ def _test(derby: Derby, team: Team, who: str, ground: Ground, fails: range) -> b
     if who == CAR and derby.has(team, "off-road"):
         roll = derby.roll_off_road(team.name, ground, fails)
     else:
-        roll = derby.roll(team.name, ground, "SK16", who)
+        aim = Aim(lambda face: face not in fails, member=who)
+        roll = derby.roll(team.name, ground, "SK16", who, aim)
     derby.record(did.GroundTested(team.name, who, ground, roll, roll in fails, rule="SK16"))
     return roll in fails
 
@@ -45,7 +47,8 @@ def suffer_ground(derby: Derby, team: Team, who: str) -> None:
         change_move(derby, team, who, "sand", -roll)
     elif model.ground == "swamp":
         for person in team.occupants if who == CAR else [who]:
-            for hit in range(derby.roll(team.name, "swamp_hits", "SK16", person)):
+            hits = derby.roll(team.name, "swamp_hits", "SK16", person, Aim(member=person))
+            for hit in range(hits):
                 hit_person(derby, team, person, Hit("swamp", hit, strength=_SWAMP_STRENGTH))
         if team.alive(who) and not team.out:
             _test(derby, team, who, "swamp", range(_STUCK, 7))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from events.wide_turns import actions
 from events.wide_turns import outcomes as did
-from ledger.tabletop.rules import Referee, d, require
+from ledger.tabletop.rules import Aim, Referee, d, require
 from ledger.wide_turns.rules.area import sizes_smaller
 from ledger.wide_turns.rules.condition import RAMMING_DICE, hurt
 from ledger.wide_turns.rules.turning import complete_if_clear, current_turn, succeeds
@@ -27,9 +27,11 @@ def _margin(
 ) -> int | None:
     """Rolls a manoeuvre, and returns by how much it beats the target's CMD, or None if it fails."""
     turn, vehicle = current_turn(referee.state, "WT6")
-    total = (roll := referee.roll(d(20), manoeuvre, vehicle.name, "WT6")) + turn.bonus
     cmd = target.profile.cmd
-    success = succeeds(roll, total, target.profile.cmd)
+    aim = Aim(lambda face: succeeds(face, face + turn.bonus, cmd))
+    roll = referee.roll(d(20), manoeuvre, vehicle.name, "WT6", aim)
+    total = roll + turn.bonus
+    success = succeeds(roll, total, cmd)
     referee.record(
         did.ManoeuvreRolled(
             vehicle.name, target.name, manoeuvre, roll, total, cmd, success, rule="WT6"

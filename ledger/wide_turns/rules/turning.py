@@ -3,7 +3,7 @@
 from events.errors import IllegalActionError
 from events.wide_turns import actions
 from events.wide_turns import outcomes as did
-from ledger.tabletop.rules import Referee, d, require
+from ledger.tabletop.rules import Aim, Referee, at_least, d, require
 from ledger.wide_turns.rules.area import area_of
 from ledger.wide_turns.rules.pieces import require_between_turns, require_roadworthy
 from projections.wide_turns.state import Piece, State, Turn
@@ -66,7 +66,8 @@ def turn(referee: Referee[State], action: actions.Turn) -> None:
         referee.record(did.CheckWaived(name, rule="WT1"))
     else:
         referee.record(check := _difficulty(state, vehicle))
-        total = (roll := referee.roll(d(20), "driving", name, "WT1")) + profile.skill
+        roll = referee.roll(d(20), "driving", name, "WT1", at_least(check.dc - profile.skill))
+        total = roll + profile.skill
         referee.record(did.CheckRolled(name, roll, total, check.dc, total >= check.dc, rule="WT1"))
         if total < check.dc:
             return
@@ -118,6 +119,9 @@ def _throw(referee: Referee[State], vehicle: Piece, rider: str, throw: int, room
     dice = 1 + (throw - flown) // 5
     rolls = tuple(referee.roll(d(6), "throw", rider, "WT13") for _ in range(dice))
     referee.record(did.Thrown(rider, vehicle.name, flown, rolls, sum(rolls), rule="WT13"))
-    total = (roll := referee.roll(d(20), "reflex", rider, "WT13")) + vehicle.riders[rider]
+    reflex = vehicle.riders[rider]
+    aim = Aim(lambda face: succeeds(face, face + reflex, _REFLEX_DC))
+    roll = referee.roll(d(20), "reflex", rider, "WT13", aim)
+    total = roll + reflex
     saved = succeeds(roll, total, _REFLEX_DC)
     referee.record(did.ReflexRolled(rider, roll, total, saved, rule="WT13"))
