@@ -16,6 +16,7 @@ from projections.autoscooter.wording import AutoscooterWording, AutoscooterWordi
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
+    from ledger.tabletop.seat_views import SeatViews
     from projections.tabletop.staging import Staging
 
 
@@ -24,6 +25,11 @@ class Autoscooter(TableGame[State]):
         from projections.autoscooter.replay import AutoscooterStaging
 
         return AutoscooterStaging
+
+    def seat_views(self) -> "SeatViews[State]":
+        from ledger.autoscooter.order_pad import OrderPads
+
+        return OrderPads()
 
     def read_setup(self, file: GivenFile | None) -> RoundInputs:
         from ledger.autoscooter.setup import read_setup

@@ -9,7 +9,6 @@ from typing import Self
 
 from events.games import DEFAULT_GAME
 from ledger.campaign import clock
-from ledger.campaign.at_table import AtTable
 from ledger.campaign.by_mail import ByMail
 from ledger.campaign.describing import Describing
 from ledger.campaign.disputes import Disputes
@@ -18,6 +17,7 @@ from ledger.campaign.inputs import FileLike, PathLike, TomlLike, given_toml, pat
 from ledger.campaign.opened import pass_on_warnings, reads
 from ledger.campaign.playing import Playing
 from ledger.campaign.reading import Reading
+from ledger.campaign.seated import Seated
 from ledger.campaign.sharing import Sharing
 from ledger.campaign.trying import Trying
 from ledger.core.mail_game import MailGame
@@ -30,7 +30,7 @@ from projections.core.report import Report, with_warnings
 from projections.hosting.wording import host_wording
 
 
-class Campaign(ByMail, Playing, Hosting, AtTable, Disputes, Sharing, Reading, Trying, Describing):
+class Campaign(ByMail, Playing, Hosting, Seated, Disputes, Sharing, Reading, Trying, Describing):
     """A campaign on disk. Every call sees the log as it stands at that moment.
 
     A round is named like "2/3", and the opening is "start". Refusals raise `PitbookError`.

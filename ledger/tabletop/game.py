@@ -43,6 +43,7 @@ from projections.tabletop.state import T, TableState
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
+    from ledger.tabletop.seat_views import SeatViews
     from projections.tabletop.staging import Staging
 
 # The fields of the state that every action changes, even one that does nothing.
@@ -101,6 +102,10 @@ class TableGame(ActionGame[T]):
 
     def staging(self) -> "type[Staging[T]] | None":
         """Returns the class that puts its matches on a stage, or None if it has no replays."""
+        return None
+
+    def seat_views(self) -> "SeatViews[T] | None":
+        """Returns what shows each player his own secret orders, or None if the game has none."""
         return None
 
     def notice_keys(self) -> "type[TomlTable]":

@@ -225,6 +225,8 @@ class Secrets(NamedTuple, Generic[T]):
     # The keys that need an order in a state. Once all have one, `reveal` is played by itself.
     wanted: Callable[[T], Collection[str]]
     reveal: Action
+    # The player who may give the order with a wanted key.
+    owner: Callable[[T, str], str]
 
 
 class Rulebook(NamedTuple, Generic[T]):

@@ -101,7 +101,7 @@ class Session(Generic[T]):
         self.state = history.open_state()
         self.stories: list[RoundStory] = []
         self._rulebook = self.version.rulebook
-        self._waiting_orders = read_orders(private, game.codec, self.state.open_round)
+        self.waiting_orders = read_orders(private, game.codec, self.state.open_round)
 
     def prompt(self) -> Prompt:
         welcome = self.say("view.welcome")
@@ -128,7 +128,7 @@ class Session(Generic[T]):
             return False
         verb = self.grammar.verb_of(line, self.state)
         if verb is None:
-            return bool(self._missing_orders())
+            return bool(self.missing_orders())
         return self._rulebook.is_secret(verb.action)
 
     @contextmanager
@@ -137,10 +137,10 @@ class Session(Generic[T]):
 
         If the `with` block raises, nothing is stored.
         """
-        orders_before = {self.state.open_round: list(self._waiting_orders)}
+        orders_before = {self.state.open_round: list(self.waiting_orders)}
         batch = ActionBatch(writer, self.state)
         yield batch
-        orders_after = {self.state.open_round: self._waiting_orders}
+        orders_after = {self.state.open_round: self.waiting_orders}
         # The commit may fail, so the orders of both the old and the new open round are kept until
         # it has succeeded.
         write_orders(writer.private, orders_before | orders_after)
@@ -187,15 +187,23 @@ class Session(Generic[T]):
         secrets = self._rulebook.secrets
         if secrets and type(action) is secrets.sort:
             self._keep_order(action, secrets, batch)
-            if self._missing_orders():
+            if self.missing_orders():
                 return
             action = secrets.reveal
         reveals_orders = secrets and type(action) is type(secrets.reveal)
-        decided = batch.play([*self._waiting_orders, action] if reveals_orders else [action])
+        decided = batch.play([*self._orders_to_reveal(), action] if reveals_orders else [action])
         if decided.round:
             self._move_on(decided)
         else:
             self._add_note(self.say("view.hint.idle", name=line), decided.events)
+
+    def _orders_to_reveal(self) -> list[Action]:
+        """Returns the waiting orders, sorted so that the log does not depend on who was quicker."""
+        secrets = self._rulebook.secrets
+        if not secrets:
+            return []
+        by_key = {secrets.key(order): order for order in self.waiting_orders}
+        return [by_key[key] for key in secrets.wanted(self.state) if key in by_key]
 
     def _keep_order(self, order: Action, secrets: Secrets[T], batch: ActionBatch[T]) -> None:
         """Lets a secret order wait, in place of any earlier one with the same key.
@@ -205,14 +213,14 @@ class Session(Generic[T]):
         key = secrets.key(order)
         trial = batch.decide([order])
         self._add_note(self.say("view.secret.kept", name=key), trial.events)
-        other_orders = [waiting for waiting in self._waiting_orders if secrets.key(waiting) != key]
-        self._waiting_orders = [*other_orders, order]
+        other_orders = [waiting for waiting in self.waiting_orders if secrets.key(waiting) != key]
+        self.waiting_orders = [*other_orders, order]
 
     def _undo(self, batch: ActionBatch[T]) -> None:
         """Takes back the last secret order or, if none is waiting, the last action."""
         secrets = self._rulebook.secrets
-        if secrets and self._waiting_orders:
-            order = self._waiting_orders.pop()
+        if secrets and self.waiting_orders:
+            order = self.waiting_orders.pop()
             self._add_note(self.say("view.secret.undone", name=secrets.key(order)), ())
         else:
             self._move_on(batch.undo())
@@ -226,15 +234,15 @@ class Session(Generic[T]):
     def _move_on(self, decided: DecidedRound[T]) -> None:
         """Takes over the state after a round, clears the waiting orders, and adds the story."""
         self.state = decided.after
-        self._waiting_orders = []
+        self.waiting_orders = []
         self.stories.append(tell(decided.round, decided.events, self.say))
 
-    def _missing_orders(self) -> list[str]:
+    def missing_orders(self) -> list[str]:
         """Returns the keys for which a secret order is wanted and has not come."""
         secrets = self._rulebook.secrets
         if not secrets:
             return []
-        keys_with_an_order = {secrets.key(order) for order in self._waiting_orders}
+        keys_with_an_order = {secrets.key(order) for order in self.waiting_orders}
         return [key for key in secrets.wanted(self.state) if key not in keys_with_an_order]
 
     def report(self, *, of_a_script: bool) -> Report:
@@ -245,7 +253,7 @@ class Session(Generic[T]):
             story_lines += story.lines(with_typed=of_a_script)
         scene = self.version.scene(self.state, self.say)
         hints = scene.hint.splitlines()
-        missing_orders = self._missing_orders()
+        missing_orders = self.missing_orders()
         if missing_orders:
             hints.insert(0, self.say("view.secret.missing", names=missing_orders))
         hint_lines = layout.sentences([*hints, *scene.advice.splitlines()], "")

@@ -91,12 +91,12 @@ def key_to(signs: set[str], say: Wording) -> list[KeyEntry]:
     ]
 
 
-def _middle_of(hex_name: str) -> tuple[int, int]:
+def middle_of(hex_name: str) -> tuple[int, int]:
     row, half_hexes = HEXES[hex_name]
     return half_hexes * _HALF_HEX, row * _ROW_HEIGHT
 
 
-def _angle_of(heading: Heading) -> int:
+def angle_of(heading: Heading) -> int:
     return 30 + 60 * HEADINGS.index(heading)
 
 
@@ -113,7 +113,7 @@ def hexes() -> tuple[Piece, ...]:
     pieces = []
     for name in HEXES:
         label = draw.lettering([(0, -23, name)], 11, fill=draw.FAINT)
-        pieces.append(Piece(f"hex:{name}", shape, *_middle_of(name), label=label))
+        pieces.append(Piece(f"hex:{name}", shape, *middle_of(name), label=label))
     return tuple(pieces)
 
 
@@ -158,13 +158,13 @@ def _moved_into_ring(car: Piece, all_cars: list[Piece]) -> Piece:
 # A replay draws all cars in each step, and most of them stand where they stood.
 @lru_cache
 def _car_piece(number: int, hex_name: str, heading: Heading, speed: int, colour: str) -> Piece:
-    x, y = _middle_of(hex_name)
+    x, y = middle_of(hex_name)
     return Piece(
         key=car_key(number),
         shape=_car_shape(speed) if colour else _UNOWNED_CAR,
         x=x,
         y=y + _CAR_DROP,
-        angle=_angle_of(heading),
+        angle=angle_of(heading),
         label=_number_label(number),
         colour=colour,
         layer=_CAR_LAYER,
@@ -175,6 +175,6 @@ def crashes(collisions: list[Crash]) -> list[Piece]:
     """Returns a burst for each collision, on the edge of the hex at which the rammer was held."""
     pieces = []
     for crash in collisions:
-        x, y = _moved(_middle_of(crash.hex), _angle_of(crash.heading), _HALF_HEX)
+        x, y = _moved(middle_of(crash.hex), angle_of(crash.heading), _HALF_HEX)
         pieces.append(Piece(crash_key(crash.car), _BURST, x, y, layer=_CRASH_LAYER))
     return pieces

@@ -55,19 +55,8 @@ class AutoscooterStaging(Staging[State]):
     def rolls(self, event: Event, earlier: Sequence[Event]) -> list[Roll]:
         """Returns what an order's letters mean. The game has no dice."""
         if isinstance(event, did.OrderShown) and not event.fault:
-            return [Roll([], self._manoeuvre_in_words(event.manoeuvre))]
+            return [Roll([], manoeuvre_in_words(event.manoeuvre, self.say))]
         return []
-
-    def _manoeuvre_in_words(self, manoeuvre: str) -> str:
-        speed = int(manoeuvre[0])
-        letters = manoeuvre[1:]
-        if not letters:
-            return self.say("replay.manoeuvre.straight", speed=speed)
-        if speed == 1:
-            return self.say("replay.manoeuvre.one_hex", manoeuvre=manoeuvre, turn=letters)
-        return self.say(
-            "replay.manoeuvre.two_hexes", manoeuvre=manoeuvre, first=letters[0], second=letters[1]
-        )
 
     def frame(self, state: State, event: Event) -> Frame:
         """Returns the board. A collision's burst stays until the collision is settled."""
@@ -106,6 +95,19 @@ class AutoscooterStaging(Staging[State]):
             case did.CarStopped() | did.CarTurned():
                 return Cue({car_key(event.car): ""})
         return Cue()
+
+
+def manoeuvre_in_words(manoeuvre: str, say: Wording) -> str:
+    """Returns a sentence that says what a manoeuvre's letters mean."""
+    speed = int(manoeuvre[0])
+    letters = manoeuvre[1:]
+    if not letters:
+        return say("replay.manoeuvre.straight", speed=speed)
+    if speed == 1:
+        return say("replay.manoeuvre.one_hex", manoeuvre=manoeuvre, turn=letters)
+    return say(
+        "replay.manoeuvre.two_hexes", manoeuvre=manoeuvre, first=letters[0], second=letters[1]
+    )
 
 
 def _payment_notes(payment: did.ChipsPaid, collision: did.Collided) -> dict[str, str]:

@@ -1,13 +1,14 @@
 """AS2 to AS5, AS8 and AS11: secret orders, and a round in which they are carried out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from events import autoscooter as did
 from events.autoscooter.board import ROUNDS, neighbour, numbers_left, turned
 from ledger.autoscooter.rules.collisions import collide
 from ledger.tabletop.rules import Referee, require
-from projections.autoscooter.state import State
+from projections.autoscooter.state import Car, State
 
 _TURNS = {"l": -1, "s": 0, "r": 1}
 # By name, the sixths of a circle that a car turns clockwise after each step.
@@ -56,7 +57,7 @@ def _drive(
     name = LONGHAND.get(order.manoeuvre, order.manoeuvre) if order else FAULTY
     turns = MANOEUVRES.get(name, ())
     fault: did.Fault | None = None
-    if not turns or abs(len(turns) - car.speed) > 1:
+    if not is_within_reach(turns, car.speed):
         fault = "illegal" if order else "missing"
         name = str(car.speed or "")
         turns = (0,) * car.speed
@@ -67,22 +68,45 @@ def _drive(
     _follow(referee, number, turns)
 
 
-def _follow(referee: Referee[State], number: int, turns: Sequence[int]) -> None:
-    """Moves a car hex by hex, until the manoeuvre is done or something is in the way (AS3)."""
-    car = referee.state.cars[number]
-    others = {other_car.hex: n for n, other_car in referee.state.cars.items() if n != number}
+def is_within_reach(turns: Sequence[int], speed: int) -> bool:
+    """Tells whether a car at this speed may drive a manoeuvre with these turns (AS3)."""
+    return bool(turns) and abs(len(turns) - speed) <= 1
+
+
+class Course(NamedTuple):
+    """Where a manoeuvre takes a car: the hexes that it enters, and how it stands at the end."""
+
+    path: list[str]
+    hex: str
+    heading: did.Heading
+    is_blocked: bool
+
+
+def course_of(car: Car, turns: Sequence[int], obstacles: Collection[str]) -> Course:
+    """Returns a car's way, hex by hex, until it is done or something is in the way (AS3)."""
     place = car.hex
     heading = car.heading
-    steps = 0
+    path: list[str] = []
     for turn in turns:
-        if (ahead := neighbour(place, heading)) is None or ahead in others:
-            break
+        if (ahead := neighbour(place, heading)) is None or ahead in obstacles:
+            if not path:
+                heading = turned(heading, turn)
+            return Course(path, place, heading, is_blocked=True)
         place = ahead
         heading = turned(heading, turn)
-        steps = steps + 1
-    if steps:
-        referee.record(did.CarMoved(car.owner, number, place, heading, rule="AS3"))
-    if steps < len(turns):
-        collide(referee, number, others.get(neighbour(place, heading) or ""))
-        if not steps and turns[0]:
-            referee.record(did.CarTurned(car.owner, number, turned(heading, turns[0]), rule="AS3"))
+        path.append(place)
+    return Course(path, place, heading, is_blocked=False)
+
+
+def _follow(referee: Referee[State], number: int, turns: Sequence[int]) -> None:
+    """Moves a car along its course, and settles the collision in which that may end."""
+    car = referee.state.cars[number]
+    others = {other_car.hex: n for n, other_car in referee.state.cars.items() if n != number}
+    course = course_of(car, turns, others)
+    if course.path:
+        referee.record(did.CarMoved(car.owner, number, course.hex, course.heading, rule="AS3"))
+    if course.is_blocked:
+        collide(referee, number, others.get(neighbour(car.hex, car.heading) or ""))
+        # A car that could not move at all turns only after its collision.
+        if course.heading != car.heading:
+            referee.record(did.CarTurned(car.owner, number, course.heading, rule="AS3"))

@@ -13,5 +13,6 @@ RULEBOOK: Rulebook[State] = Rulebook(
         key=lambda order: str(order.car),
         wanted=lambda state: [str(car) for car in state.driven if state.playing],
         reveal=did.Go(),
+        owner=lambda state, key: state.cars[int(key)].owner,
     ),
 )
