@@ -7,7 +7,7 @@ from flask import current_app, g, request
 
 from cli.ui.jobs import Job
 from cli.ui.page import OpenCampaign, Page
-from cli.ui.wording import PageWording
+from cli.ui.wording import LeagueWording, PageWording
 from events.languages import LANGUAGES
 from ledger import Campaign
 
@@ -60,7 +60,8 @@ def revision() -> str:
 def wording() -> PageWording:
     """Returns the words of the chosen language, or else the campaign's, or else the browser's."""
     if "wording" not in g:
-        g.wording = PageWording(_language())
+        lang = _language()
+        g.wording = PageWording(lang) if lang in LANGUAGES else LeagueWording(lang)
     return cast(PageWording, g.wording)
 
 
@@ -68,7 +69,10 @@ def _language() -> str:
     if chosen := page().home.preferences().lang:
         return chosen
     opened = open_campaign_or_none()
-    if opened and opened.lang in LANGUAGES:
+    # Only the screen "Table" has Norwegian words, and only a league can be Norwegian.
+    is_at_table = "table" in request.blueprints
+    spoken = LeagueWording.languages if is_at_table else LANGUAGES
+    if opened and opened.lang in spoken:
         return opened.lang
     return request.accept_languages.best_match(LANGUAGES, default="en")
 

@@ -9,7 +9,7 @@ from cli.ui import current
 from cli.ui.typed_values import is_a_day
 
 # Babel's plain "en" is American, and would put the month first.
-_LOCALES = {"en": "en_GB", "de": "de_DE"}
+_LOCALES = {"en": "en_GB", "de": "de_DE", "no": "nb_NO"}
 
 
 def now() -> datetime:

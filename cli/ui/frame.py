@@ -1,6 +1,6 @@
 """What surrounds every screen: the menu, the notice about the last action, and the error pages."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from flask import Blueprint, Response, g, redirect, render_template, request, send_file, url_for
 from werkzeug.exceptions import HTTPException
@@ -18,6 +18,7 @@ screen = Blueprint("frame", __name__)
 
 _MENU_BY_MAIL = ("round", "inbox", "gazette", "players", "disputes", "history", "settings")
 _MENU_AT_TABLE = ("table", "gazette", "disputes", "history", "settings")
+_STORED_LANGUAGES: dict[str, Literal["en", "de"]] = {"en": "en", "de": "de"}
 _OVERVIEWS = ("round.show", "inbox.show")
 # Shorter texts, such as the value of a menu, are not worth showing when their form is gone.
 _SHORTEST_TEXT_TO_RESCUE = 12
@@ -100,7 +101,8 @@ def news() -> dict[str, list[str]]:
 def choose_language() -> BaseResponse:
     """Stores the language. It is no action, so that the page goes on showing the last outcome."""
     with current.page().home.changing_preferences() as preferences:
-        preferences.lang = "de" if request.form.get("lang") == "de" else "en"
+        # Norwegian is not stored. With no language chosen, a Norwegian league speaks its own.
+        preferences.lang = _STORED_LANGUAGES.get(request.form.get("lang", ""))
     return redirect(address_on_this_page(request.form.get("_address", "")), code=303)
 
 

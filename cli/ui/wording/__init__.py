@@ -7,3 +7,9 @@ from projections.core.wording import Wording
 
 class PageWording(Wording):
     folders = (Path(__file__).parent,)
+
+
+class LeagueWording(PageWording):
+    """The words of a league's screen "Table", which can be Norwegian too."""
+
+    languages = (*PageWording.languages, "no")

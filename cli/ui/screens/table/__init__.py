@@ -1,6 +1,6 @@
 """The screen "Table", at which a table game is played and a league is kept."""
 
-from cli.ui.screens.table import files, playing
-from cli.ui.screens.table.showing import screen
+from cli.ui.screens.table import files, playing, showing
+from cli.ui.screens.table.blueprint import screen
 
-__all__ = ["files", "playing", "screen"]
+__all__ = ["files", "playing", "screen", "showing"]

@@ -7,9 +7,8 @@ from cli.ui import current
 from cli.ui.actions import action
 from cli.ui.mishaps import sentences_for
 from cli.ui.outcomes import Done, Outcome
-from cli.ui.screens.table.playing import TOPICS
+from cli.ui.screens.table.blueprint import TOPICS, screen
 from cli.ui.screens.table.results import Result, with_quotes
-from cli.ui.screens.table.showing import screen
 from cli.ui.sent_form import FieldFaultsError, SentForm
 from ledger import CampaignChangedError, FileFault, PitbookError
 

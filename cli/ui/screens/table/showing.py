@@ -2,32 +2,27 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template
+from flask import render_template
 
 from cli.ui import current
-from cli.ui.screens.table.results import Result, with_quotes
-
-screen = Blueprint("table", __name__, url_prefix="/table")
-
-_ACTIONS = ("table.play", "table.roll", "table.undo", "table.play_file", "table.import_results")
+from cli.ui.screens.table.blueprint import screen
+from cli.ui.screens.table.dice import wanted_roll
+from cli.ui.screens.table.games import panel_of
+from cli.ui.screens.table.results import last_result, with_quotes
 
 
 @screen.get("")
 def show() -> str:
     campaign = current.campaign()
     lang = current.wording().lang
-    result = current.result_of(*_ACTIONS)
-    if result is None:
-        result = Result()
-    # Back can lead here after the action was played, and must not offer it again.
-    is_roll_wanted = result.roll is not None and result.roll.revision == current.revision()
     possible_actions = campaign.act("help", lang=lang).data["actions"]
     all_actions = campaign.act("help all", lang=lang).data["actions"]
     return render_template(
         "table/show.html",
         status=campaign.status(lang=lang),
-        result=result,
-        roll=result.roll if is_roll_wanted else None,
+        result=last_result(),
+        panel=panel_of(campaign.game),
+        roll=wanted_roll(),
         is_secret=campaign.prompt().is_secret,
         has_actions=bool(campaign.rounds),
         possible_actions=possible_actions,

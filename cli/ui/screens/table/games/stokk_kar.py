@@ -1,0 +1,7 @@
+"""Stokk Kar's own part of the screen "Table"."""
+
+from cli.ui.screens.table.panel import Panel
+
+
+def panel() -> Panel | None:
+    return None
