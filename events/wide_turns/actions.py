@@ -1,7 +1,9 @@
 """What the game master says. A piece's `x` and `y` are those of its south-west square."""
 
+from collections.abc import Iterable
 from typing import Literal
 
+from events.base import Event
 from events.tabletop import Action
 from events.wide_turns.terms import Heading, Mark, Side, Size
 
@@ -133,3 +135,8 @@ class Rest(Action, frozen=True, tag="act.rest"):
     y: int
     heading: Heading | None = None
     feet: tuple[int, ...] = ()
+
+
+def is_preview(round_events: Iterable[Event]) -> bool:
+    """Tells whether a round only looks at a turn."""
+    return any(type(event) is Look for event in round_events)

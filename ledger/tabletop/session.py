@@ -227,8 +227,9 @@ class Session(Generic[T]):
 
     def _add_note(self, note: str, events: Sequence[Event]) -> None:
         """Adds the story of a line that made no round: the note, then the outcomes in `events`."""
-        outcomes = [event for event in events if isinstance(event, Outcome)]
-        remarks = tell("", outcomes, self.say).sentences
+        # The action stays among them, since an outcome's words may depend on it.
+        own_events = [event for event in events if isinstance(event, Action | Outcome)]
+        remarks = tell("", own_events, self.say).sentences
         self.stories.append(RoundStory("", [], [Sentence("", note), *remarks]))
 
     def _move_on(self, decided: DecidedRound[T]) -> None:

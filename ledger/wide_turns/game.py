@@ -1,8 +1,9 @@
 """Wide turns, put together from its layers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, cast
 
 from events.wide_turns import EVENTS, NAME_FIELDS, OPENING_EVENTS
 from events.wide_turns.outcomes import PieceAdded
@@ -14,8 +15,12 @@ from ledger.wide_turns.rules.pieces import LONGEST_SIDE
 from ledger.wide_turns.rules.rulebook import RULEBOOK
 from ledger.wide_turns.verbs import GRAMMAR
 from projections.core.plays import Play
+from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.render.document import Page
+from projections.tabletop.gazette import Reporter
 from projections.wide_turns import SQL
-from projections.wide_turns.scene import scene
+from projections.wide_turns.scene import scene, scene_before_version_3
 from projections.wide_turns.state import FOLD, State
 from projections.wide_turns.wording import WideTurnsWording, WideTurnsWording2, WideTurnsWording3
 
@@ -54,9 +59,29 @@ class WideTurns(TableGame[State]):
         return Setup
 
 
-VERSION_1 = TableVersion(wording=WideTurnsWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
+@dataclass(frozen=True, kw_only=True)
+class EarlyVersion(TableVersion[State]):
+    """Rules version 1 or 2. Its reports stay as they were released, and all else is as in 3."""
+
+    def gazette(self, before: State, play: Play, after: State, say: Wording) -> Report:
+        reporter = Reporter(scene_before_version_3, self.standings)
+        return reporter.gazette(play, after, _without_previews(say))
+
+    def paper(self, before: State, play: Play, after: State, say: Wording) -> Page:
+        reporter = Reporter(scene_before_version_3, self.standings)
+        return reporter.paper(play, after, _without_previews(say))
+
+
+def _without_previews(say: Wording) -> Wording:
+    """Returns a copy of a wording that tells a preview in the words of a turn."""
+    former = copy(cast(WideTurnsWording, say))
+    former.tells_previews = False
+    return former
+
+
+VERSION_1 = EarlyVersion(wording=WideTurnsWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
 VERSION_2 = replace(VERSION_1, wording=WideTurnsWording2)
-VERSION_3 = replace(VERSION_2, wording=WideTurnsWording3)
+VERSION_3 = TableVersion(wording=WideTurnsWording3, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
 GAME = WideTurns(
     name="wide-turns",
     codec=table_codec(EVENTS),

@@ -75,16 +75,17 @@ def listing(
                 continue
             if team and name_key(team) not in concerned[index]:
                 continue
-            yield _as_dict(event, play.first_seq + index, play.round, say)
+            yield _as_dict(event, play.first_seq + index, play, say)
 
 
-def _as_dict(event: Event, seq: int, round_label: str, say: Wording) -> dict[str, Any]:
+def _as_dict(event: Event, seq: int, play: Play, say: Wording) -> dict[str, Any]:
     """Returns an event's place in the log, its fields, and its words, in that order."""
+    round_label = play.round
     entry: dict[str, Any] = {"seq": seq, "round": round_label, **plain(event)}
     if entry["round"] != round_label:
         # The event's own field `round` has overwritten ours. An announcement, for example, names
         # the coming round there. So that field is shown as `for_round`.
         entry["for_round"] = entry["round"]
         entry["round"] = round_label
-    entry["words"] = in_words(event, say)
+    entry["words"] = in_words(event, say, play.events)
     return entry

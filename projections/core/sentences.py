@@ -1,19 +1,20 @@
 """Puts events, refusals and values into words."""
 
 import json
+from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from events.base import Event, Term, tag_of
+from events.base import Event, Term
 from events.errors import IllegalActionError
 from projections.core.wording import Wording
 
 
-def in_words(event: Event, say: Wording) -> str:
-    """Returns the sentence that tells an event."""
+def in_words(event: Event, say: Wording, its_round: Sequence[Event] = ()) -> str:
+    """Returns the sentence that tells an event, which may depend on the events of `its_round`."""
     fields = {name: _field_in_words(name, value, say) for name, value in asdict(event).items()}
     fields |= say.fields_in_words(event)
-    key = f"event.{tag_of(event)}"
+    key = say.key_of(event, its_round)
     sentence = say(_variant_of(key, fields, say), **fields)
     # A template never changes once it is released. Fields that the event gained later are worded
     # by a second template, whose key ends in "_more".

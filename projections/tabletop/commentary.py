@@ -15,7 +15,7 @@ from projections.render import layout
 
 # A site tells each event three times: in its report's page, in its text, and in the replay.
 _MOST_SENTENCES_KEPT = 20_000
-_sentences: dict[tuple[type[Wording], str, type[Event], str], str] = {}
+_sentences: dict[tuple[type[Wording], str, str, str], str] = {}
 
 
 class Sentence(NamedTuple):
@@ -51,22 +51,22 @@ def tell(label: str, events: Sequence[Event], say: Wording) -> RoundStory:
     """Returns the story of a round. The dice and the details are left to `explain`."""
     typed = [event.text for event in events if isinstance(event, Action) and event.text]
     sentences = [
-        Sentence(getattr(event, "rule", ""), sentence_for(event, say))
+        Sentence(getattr(event, "rule", ""), sentence_for(event, say, events))
         for event in events
         if is_told(event)
     ]
     return RoundStory(label, typed, sentences)
 
 
-def sentence_for(event: Event, say: Wording) -> str:
+def sentence_for(event: Event, say: Wording, its_round: Sequence[Event] = ()) -> str:
     """Returns the sentence that tells an event, and keeps it for the next time."""
     # The event itself will not do as a key, since it may hold a dict.
-    key = (type(say), say.lang, type(event), repr(event))
+    key = (type(say), say.lang, say.key_of(event, its_round), repr(event))
     sentence = _sentences.get(key)
     if sentence is None:
         if len(_sentences) >= _MOST_SENTENCES_KEPT:
             _sentences.clear()
-        sentence = in_words(event, say)
+        sentence = in_words(event, say, its_round)
         _sentences[key] = sentence
     return sentence
 

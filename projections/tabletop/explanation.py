@@ -75,7 +75,7 @@ class Explainer(Generic[T]):
             index = question.event - play.first_seq
             title = say("explain.event", seq=question.event)
             told = self._tell(before, [play], lambda causes: causes.leading_to(index))
-            summary.add_paragraph(in_words(play.events[index], say))
+            summary.add_paragraph(in_words(play.events[index], say, play.events))
         else:
             key = "explain.match" if question.whole_match else "explain.action"
             title = say(key, round=play.round, match=say("view.match", match=after.match))
@@ -132,7 +132,7 @@ class Explainer(Generic[T]):
         def lines_of(event: Event) -> list[str]:
             if isinstance(event, Action) and event.text:
                 return [f"{causes.play.round}> {event.text}"]
-            return [in_words(event, self._say), *figures[id(event)]]
+            return [in_words(event, self._say, causes.events), *figures[id(event)]]
 
         return steps(
             causes, chosen, chapter_of=lambda _: "", context_of=lambda _: (), lines_of=lines_of

@@ -50,6 +50,7 @@ class ReplayMaker(Generic[T]):
         told_indexes = self._staging.without_spoilers(events, told_indexes)
         if told_indexes:
             self._finish_step(state)
+        self._staging.begin_action(events)
         is_told_at = set(told_indexes)
         for index, event in enumerate(events):
             if index in is_told_at:
@@ -67,7 +68,7 @@ class ReplayMaker(Generic[T]):
         if isinstance(event, Outcome):
             self._add_steps_before(state, event)
         step = Step(
-            sentence_for(event, self._say),
+            sentence_for(event, self._say, earlier),
             rule=self._rule_of(event),
             actors=self._indexes_of(self._staging.concerned(state, event)),
             rolls=self._rolls_with_figures(state, event, earlier),

@@ -57,6 +57,9 @@ class Staging(ABC, Generic[T]):
         `state` is the one before the event.
         """
 
+    def begin_action(self, events: Sequence[Event]) -> None:
+        """Is given all the events of an action, before the steps of that action are made."""
+
     def concerned(self, state: T, event: Event) -> Sequence[str]:
         """Returns the names of those whom an event concerns. `state` is the one before it.
 

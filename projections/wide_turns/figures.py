@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from events.base import Event
 from events.wide_turns import outcomes as did
+from events.wide_turns.actions import is_preview
 from projections.core.wording import Wording
 from projections.tabletop.explanation import Fields, latest
 from projections.wide_turns.state import Piece, State, Turn
@@ -17,7 +18,8 @@ def figures(event: Event, state: State, earlier: Sequence[Event], say: Wording) 
     match event:
         case did.AreaFound() if event.targets:
             caught = [say("explain.caught", **_of_piece(pieces[name])) for name in event.targets]
-            return _of_piece(pieces[event.vehicle]) | {"case": "caught", "caught": caught}
+            case = "previewed" if is_preview(earlier) else "caught"
+            return _of_piece(pieces[event.vehicle]) | {"case": case, "caught": caught}
         case did.DcSet() | did.CheckRolled() | did.TurnBegan():
             return _of_piece(pieces[event.vehicle])
         case did.ManoeuvreRolled():

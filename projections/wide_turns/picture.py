@@ -26,6 +26,9 @@ _SAMPLES = {
     "area": shapes.turning_area(1, 1),
     "end": shapes.end_of_turn(1, 1),
     "target": shapes.target(1, 1),
+    "preview.area": shapes.previewed_area(1, 1),
+    "preview.end": shapes.end_of_turn(1, 1),
+    "preview.target": shapes.target(1, 1),
 }
 
 
@@ -40,18 +43,16 @@ class _Drawn(NamedTuple):
     hidden: list[str]
 
 
-def picture_of(state: State, window: Window, letters: Mapping[str, str], say: Wording) -> Picture:
-    """Returns the picture of a window. `letters` has each piece's letter, by its name."""
-    pieces, key = sketch(state, window, letters, say)
+def picture_of(state: State, window: Window, say: Wording) -> Picture:
+    """Returns the picture of a window, with its squares and their coordinates."""
+    pieces, key = sketch(state, window, say)
     numbers = draw.together(*[ruler.shape() for ruler in shapes.rulers(window)])
     coordinates = draw.Piece("coordinates", numbers, layer=shapes.MARGIN_LAYER + 1)
     pieces += [*shapes.ground(window), coordinates]
     return Picture(shapes.bounds_of(window), pieces, key, description_of(state, window, say))
 
 
-def sketch(
-    state: State, window: Window, letters: Mapping[str, str], say: Wording
-) -> tuple[list[draw.Piece], list[KeyEntry]]:
+def sketch(state: State, window: Window, say: Wording) -> tuple[list[draw.Piece], list[KeyEntry]]:
     """Returns what stands in a window, and its key, which names the pieces that cannot be seen."""
     inside = []
     beyond = []
@@ -59,8 +60,8 @@ def sketch(
         if any(map(window.shows, piece.box.squares)):
             inside.append(piece)
         else:
-            beyond.append(letters[piece.name])
-    drawn = _draw_pieces(inside, letters, window)
+            beyond.append(state.letters[piece.name])
+    drawn = _draw_pieces(inside, state.letters, window)
     if plan := state.shown_plan:
         _add_turn(drawn, state, plan)
     key = list(_key_to(frozenset(drawn.signs), say))
@@ -78,7 +79,8 @@ def drawn_from(state: State) -> object:
         for piece in state.pieces.values()
     ]
     plan = state.shown_plan
-    return pieces, state.last_moved, plan, _targets(state, plan) if plan else []
+    targets = _targets(state, plan) if plan else []
+    return pieces, state.last_moved, plan, state.is_previewing, targets
 
 
 def piece_key(name: str) -> str:
@@ -163,7 +165,12 @@ def _label(letter: str, box: Box, free: frozenset[Square]) -> Shape:
 def _add_turn(drawn: _Drawn, state: State, plan: AreaFound) -> None:
     """Adds the turning area, the place where the turn ends, and a mark on each waiting target."""
     profile = state.pieces[plan.vehicle].profile
-    area = shapes.turning_area(plan.area.across, plan.area.up)
+    if state.is_previewing:
+        area = shapes.previewed_area(plan.area.across, plan.area.up)
+        prefix = "preview."
+    else:
+        area = shapes.turning_area(plan.area.across, plan.area.up)
+        prefix = ""
     end = shapes.end_of_turn(profile.width, profile.length)
     end_x, end_y = shapes.middle_of(plan.end)
     drawn.pieces.append(
@@ -172,14 +179,14 @@ def _add_turn(drawn: _Drawn, state: State, plan: AreaFound) -> None:
     drawn.pieces.append(
         draw.Piece("end", end, end_x, end_y, _angle_of(plan.heading), layer=shapes.AREA_LAYER + 1)
     )
-    drawn.signs.update(["area", "end"])
+    drawn.signs.update([f"{prefix}area", f"{prefix}end"])
     for name in _targets(state, plan):
         box = state.pieces[name].box
         mark = shapes.target(box.across, box.up)
         drawn.pieces.append(
             draw.Piece(f"target:{name}", mark, *shapes.middle_of(box), layer=shapes.TARGET_LAYER)
         )
-        drawn.signs.add("target")
+        drawn.signs.add(f"{prefix}target")
 
 
 def _targets(state: State, plan: AreaFound) -> list[str]:
@@ -206,7 +213,8 @@ def description_of(state: State, window: Window, say: Wording) -> str:
     sentences = [say("picture.grid", **_edges_of(whole))]
     sentences += [_place_in_words(piece, say) for piece in bottom_to_top(state)]
     if plan := state.shown_plan:
-        sentences.append(say("picture.area", **_edges_of(plan.area), targets=_targets(state, plan)))
+        key = "picture.previewed_area" if state.is_previewing else "picture.area"
+        sentences.append(say(key, **_edges_of(plan.area), targets=_targets(state, plan)))
     return " ".join(sentences)
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from events.base import Event
 from events.wide_turns import outcomes as did
+from events.wide_turns.actions import is_preview
 from events.wide_turns.terms import Condition
 from projections.core.wording import Wording
 from projections.render import picture as draw
@@ -17,8 +18,7 @@ from projections.tabletop.staging import Staging, faces_of
 from projections.wide_turns import shapes
 from projections.wide_turns.camera import Camera
 from projections.wide_turns.picture import description_of, drawn_from, piece_key, sketch
-from projections.wide_turns.state import Piece, State
-from projections.wide_turns.window import LETTERS
+from projections.wide_turns.state import Piece, State, Turn
 
 
 class _Grid(NamedTuple):
@@ -39,27 +39,23 @@ class WideTurnsStaging(Staging[State]):
         keys_of_pieces = [[piece_key(name)] for name in final.taking_part]
         self._board = BoardScenery(self.scenery, keys_of_pieces, say)
         self._camera = Camera(self._board)
-        self._letters: dict[str, str] = {}
         self._grid: _Grid | None = None
         self._figures = cache(self._figures_in_words)
-        self._plan: did.AreaFound | None = None
         self._turns_begun = 0
-        # The vehicle whose turn the current section is about, until that turn is over.
-        self._turning = ""
+        self._is_preview = False
 
     def actors(self) -> list[Actor]:
         return [Actor(name, "") for name in self.final.taking_part]
 
+    def begin_action(self, events: Sequence[Event]) -> None:
+        self._is_preview = is_preview(events)
+
     def section_title(self, state: State, event: Event) -> str:
-        """Begins a section when a vehicle looks at a turn, or tries one without looking."""
-        is_failed_check = isinstance(event, did.CheckRolled) and not event.passed
-        if is_failed_check or isinstance(event, did.TurnEnded):
-            self._turning = ""
-        if not isinstance(event, did.AreaFound | did.DcSet | did.CheckWaived):
+        """Begins a section when a vehicle tries a turn, and one for each preview."""
+        if self._is_preview and isinstance(event, did.AreaFound):
+            return self.say("preview.section", vehicle=event.vehicle)
+        if self._is_preview or not isinstance(event, did.DcSet | did.CheckWaived):
             return ""
-        if event.vehicle == self._turning:
-            return ""
-        self._turning = event.vehicle
         self._turns_begun += 1
         return self.say("replay.board.turn", number=self._turns_begun, vehicle=event.vehicle)
 
@@ -86,39 +82,30 @@ class WideTurnsStaging(Staging[State]):
         return super().rolls(event, earlier)
 
     def frame(self, state: State, event: Event) -> Frame:
-        """Returns the grid. An area that was looked at stays while the driver passes his check."""
-        is_passed_check = isinstance(event, did.CheckRolled) and event.passed
-        if is_passed_check and self._plan and self._plan.vehicle == self._turning:
-            state = replace(state, plan=self._plan)
-        self._plan = state.plan
+        """Returns the grid. A real turn's area is told just before the turn begins."""
+        if isinstance(event, did.AreaFound) and not self._is_preview and state.turn is None:
+            # Without a turn, the area would be drawn as a preview. Only its plan is drawn.
+            state = replace(state, turn=Turn(event, 0, 0, "free", list(event.targets)))
         # Most steps only roll dice or deal damage, and leave the grid as it is.
         if self._grid is None or self._grid.drawn_from != drawn_from(state):
             self._grid = self._draw(state)
-        cards = [self._card(piece) for piece in state.pieces.values()]
+        cards = [self._card(piece, state.letters[name]) for name, piece in state.pieces.items()]
         frame = self._board.frame(self._grid.pieces, cards, self._grid.key, self._cue(event))
         frame["board"]["view"] = self._grid.view
         return frame
 
     def _draw(self, state: State) -> _Grid:
-        self._hand_out_letters(state)
         view, window = self._camera.view_of(state)
         if not self._board.is_described:
             self._board.describe_start(description_of(state, window, self.say))
-        pieces, key = sketch(state, window, self._letters, self.say)
+        pieces, key = sketch(state, window, self.say)
         return _Grid(drawn_from(state), view, pieces, key)
 
-    def _hand_out_letters(self, state: State) -> None:
-        """Gives each new piece a free letter. Unlike in a report, the others keep theirs."""
-        kept = {name: letter for name, letter in self._letters.items() if name in state.pieces}
-        free_letters = [letter for letter in LETTERS if letter not in kept.values()]
-        newcomers = [name for name in state.pieces if name not in kept]
-        self._letters = kept | dict(zip(newcomers, free_letters, strict=False))
-
-    def _card(self, piece: Piece) -> Card:
+    def _card(self, piece: Piece, letter: str) -> Card:
         speed = piece.speed if piece.profile.kind == "vehicle" else None
         figures = self._figures(piece.condition, piece.hp, speed)
         colour = shapes.COLOURS[piece.profile.kind]
-        return Card(piece.name, self._letters[piece.name], colour, figures)
+        return Card(piece.name, letter, colour, figures)
 
     def _figures_in_words(self, condition: Condition, hp: int | None, speed: int | None) -> str:
         figures = []

@@ -2,35 +2,48 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from events.codec import plain
 from events.wide_turns.terms import AHEAD, HEADINGS, Square
 from projections.core.wording import Wording
 from projections.render.document import Block, Board, Drawing, Prose, present, section, text
 from projections.tabletop.view import Row, View, listing, result
 from projections.wide_turns.picture import picture_of
-from projections.wide_turns.state import Piece, State
-from projections.wide_turns.window import (
-    Window,
-    bottom_to_top,
-    letters_of,
-    text_window_of,
-    window_of,
-)
+from projections.wide_turns.state import LETTERS, Piece, State
+from projections.wide_turns.window import Window, bottom_to_top, text_window_of, window_of
 
 _ARROWS = dict(zip(HEADINGS, "^>v<", strict=True))
 
 
 def scene(state: State, say: Wording) -> View:
     """Shows the grid with the turning area, a table of the pieces, and the last result."""
-    letters = letters_of(state)
     plan = state.shown_plan
-    rows = [_piece_row(piece, letters[name], say) for name, piece in state.pieces.items()]
+    if plan and state.is_previewing:
+        view = _scene(state, say("preview.key", vehicle=plan.vehicle, side=plan.side), say)
+    else:
+        view = _scene(state, say("view.key"), say)
+    return view._replace(data=view.data | {"preview": state.is_previewing})
+
+
+def scene_before_version_3(state: State, say: Wording) -> View:
+    """Shows the scene as the reports of rules versions 1 and 2 have it, since they must not change.
+
+    They letter the pieces in a row, and explain a preview in the same words as a turn.
+    """
+    letters = dict(zip(state.pieces, LETTERS, strict=False))
+    return _scene(replace(state, letters=letters), say("view.key"), say)
+
+
+def _scene(state: State, key_to_area: str, say: Wording) -> View:
+    plan = state.shown_plan
+    rows = [_piece_row(piece, state.letters[name], say) for name, piece in state.pieces.items()]
     if state.playing:
         title = say("view.encounter", match=state.match, combat=state.combat)
     else:
         title = say("view.grid")
     table = listing(rows, say, "letter", "name", "size", "at", "hp", "speed", "note")
-    blocks = present(section(title, _board(state, letters, say), table))
+    blocks = present(section(title, _board(state, key_to_area, say), table))
     last_result = result(state, say)
     data = {
         "combat": state.combat,
@@ -66,25 +79,25 @@ def _piece_row(piece: Piece, letter: str, say: Wording) -> Row:
     }
 
 
-def _board(state: State, letters: dict[str, str], say: Wording) -> Board | None:
+def _board(state: State, key_to_area: str, say: Wording) -> Board | None:
     """Returns the grid as a picture and as text, or None if nothing stands on it."""
     if not state.pieces:
         return None
-    picture = picture_of(state, window_of(state), letters, say)
-    return Board(picture, _grid_with_notes(state, letters, say))
+    picture = picture_of(state, window_of(state), say)
+    return Board(picture, _grid_with_notes(state, key_to_area, say))
 
 
-def _grid_with_notes(state: State, letters: dict[str, str], say: Wording) -> list[Block]:
+def _grid_with_notes(state: State, key_to_area: str, say: Wording) -> list[Block]:
     """Draws the grid as text, with notes that explain the turning area and name hidden pieces."""
     plan = state.shown_plan
     window = text_window_of(state)
     pieces = bottom_to_top(state)
     signs: dict[Square, str] = dict.fromkeys(plan.end.squares if plan else (), "+")
     for piece in pieces:
-        signs |= _signs_of(piece, letters[piece.name])
+        signs |= _signs_of(piece, state.letters[piece.name])
     blocks: list[Block] = [_drawing(window, signs, plan.area.squares if plan else set())]
     if plan:
-        blocks.append(Prose(text(say("view.key")), "note"))
+        blocks.append(Prose(text(key_to_area), "note"))
     unseen = {piece.name for piece in pieces} - _shown_whole(pieces, window)
     if unseen:
         names = [name for name in state.pieces if name in unseen]

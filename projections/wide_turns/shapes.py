@@ -93,6 +93,15 @@ def turning_area(across: int, up: int) -> Shape:
 
 
 @lru_cache
+def previewed_area(across: int, up: int) -> Shape:
+    """Returns the area of a turn that is only looked at. It is paler, and has a dotted edge."""
+    edge: dict[str, str | float] = {"stroke": draw.INK, "stroke_width": 3}
+    return outline(
+        _box_path(across, up), "#8a63d2", fill_opacity=0.2, stroke_dasharray="3 6", **edge
+    )
+
+
+@lru_cache
 def end_of_turn(width: int, length: int) -> Shape:
     """Returns the dashed outline of a vehicle that faces north."""
     path = _vehicle_path(width * _HALF - _GAP, length * _HALF - _GAP)

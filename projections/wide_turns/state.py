@@ -1,6 +1,7 @@
 """The state of wide turns: the pieces on the grid, and the turn that is being made."""
 
 from collections.abc import Collection
+from string import ascii_lowercase, ascii_uppercase
 from typing import ClassVar, Literal
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from events.wide_turns import outcomes as did
 from events.wide_turns.terms import Box, Condition, Heading, HouseRules, Mark, Profile
 from projections.core.recorders import ByEvent
 from projections.tabletop.state import TableState, table_fold
+
+LETTERS = ascii_uppercase + ascii_lowercase
 
 
 class Piece(Struct):
@@ -51,6 +54,8 @@ class State(TableState):
     names: list[str] = []
     # The pieces that have been on the grid since the last encounter began.
     taking_part: list[str] = []
+    # By piece, the letter that stands for it in a drawing. One that has left is still listed.
+    letters: dict[str, str] = {}
     combat: bool = False
     # The area that was last looked at, until something moves.
     plan: did.AreaFound | None = None
@@ -66,6 +71,11 @@ class State(TableState):
     def shown_plan(self) -> did.AreaFound | None:
         """The area of the turn that is being made, or else the one that was last looked at."""
         return self.turn.plan if self.turn else self.plan
+
+    @property
+    def is_previewing(self) -> bool:
+        """Whether the area that is shown was only looked at."""
+        return self.plan is not None and self.turn is None
 
     @property
     def vehicles(self) -> list[str]:
@@ -95,6 +105,17 @@ def _move(state: State, name: str, event: did.PieceMoved | did.TurnEnded) -> Non
     state.last_moved = name
 
 
+def _free_letter(state: State) -> str:
+    """Returns a letter that no piece has had, or else takes that of a piece which has left."""
+    for letter in LETTERS:
+        if letter not in state.letters.values():
+            return letter
+    for name in state.letters:
+        if name not in state.pieces:
+            return state.letters.pop(name)
+    return "?"
+
+
 @records
 def _match_opened(state: State, _: MatchOpened) -> None:
     state.completed = {}
@@ -120,6 +141,8 @@ def _piece_added(state: State, event: did.PieceAdded) -> None:
         marks=list(event.marks),
     )
     state.plan = None
+    if event.piece not in state.letters:
+        state.letters[event.piece] = _free_letter(state)
     if event.piece not in state.names:
         state.names.append(event.piece)
     if event.piece not in state.taking_part:

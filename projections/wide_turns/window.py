@@ -1,12 +1,10 @@
-"""What is drawn of the grid, which may be 2,000 squares wide, and by which letters."""
+"""What is drawn of the grid, which may be 2,000 squares wide."""
 
-from string import ascii_lowercase, ascii_uppercase
 from typing import NamedTuple
 
 from events.wide_turns.terms import Square
 from projections.wide_turns.state import Piece, State
 
-LETTERS = ascii_uppercase + ascii_lowercase
 # As many squares as 80 columns of text hold. On a phone, more would be too small to read.
 MOST_SQUARES_ACROSS = 18
 
@@ -28,11 +26,6 @@ class Window(NamedTuple):
 
 def _joined(first: range, second: range) -> range:
     return range(min(first.start, second.start), max(first.stop, second.stop))
-
-
-def letters_of(state: State) -> dict[str, str]:
-    """Returns the letter that stands for each piece, by the piece's name."""
-    return dict(zip(state.pieces, LETTERS, strict=False))
 
 
 def bottom_to_top(state: State) -> list[Piece]:

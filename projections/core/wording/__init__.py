@@ -19,14 +19,14 @@ and otherwise `<tag>.other` or, for an empty value, `<tag>.none`. `<key>_more` a
 import re
 import string
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from events.base import Event
+from events.base import Event, tag_of
 from events.common import DieRolled
 from events.errors import PitbookError
 from events.languages import LANGUAGES
@@ -199,6 +199,10 @@ class Wording:
         if offset := _UTC_OFFSET.search(time):
             parts.append(f"(UTC{offset[0]})")
         return " ".join(part for part in parts if part)
+
+    def key_of(self, event: Event, its_round: Sequence[Event]) -> str:
+        """Returns the key of an event's template. A game may choose it by the round's events."""
+        return f"event.{tag_of(event)}"
 
     def fields_in_words(self, event: Event) -> dict[str, object]:
         """Returns extra fields for the template of an event. A game's subclass adds more.

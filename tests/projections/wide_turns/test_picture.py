@@ -31,7 +31,7 @@ def key_on(page):
 
 def test_the_key_has_the_signs_that_are_used_and_the_text_keeps_its_notes(street):
     assert "Turning area" not in key_on(street.book.gazette_html())
-    street("object Post small at 0 3 hp 60 hardness 8 immobile; start; area Cart left")
+    street("object Post small at 0 3 hp 60 hardness 8 immobile; start; turn Cart left = 10")
     page = street.book.gazette_html()
     for words in ("Vehicle", "Solid object", "Turning area", "Where the turn ends", "Target"):
         assert words in key_on(page)

@@ -42,7 +42,7 @@ def piece(table, name="Cart"):
     ],
 )
 def test_wt1_the_dc(street, options, dc):
-    assert f"is {dc}:" in street(**options)("area Cart left")
+    assert f"would be {dc}:" in street(**options)("area Cart left")
 
 
 def test_wt1_and_example_2_the_check(street):
