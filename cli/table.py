@@ -72,23 +72,30 @@ def _line_of(words: tuple[str, ...]) -> str:
     is_flag=True,
     help="Add no experience points (XP), since the drivers' XP already includes these races.",
 )
+@click.option("--dry-run", is_flag=True, help="Show how the file is read, and store nothing.")
 @output_options()
-def import_results(file: Path, replace: bool, reason: str, takeover: bool, output: Output) -> None:
+def import_results(
+    file: Path, replace: bool, reason: str, takeover: bool, dry_run: bool, output: Output
+) -> None:
     """Take a league's finished races from CSV or XLSX.
 
     Give the club's table, with a row for each driver and a column for each race. Or give a row for
     each result: race, driver, position, and optionally status, circuit, date, season and npcs.
-    Races that are in the log already are left alone. If any row has a mistake, nothing is stored.
+    A file with only driver and position is the next race. Races that are in the log already are
+    left alone. If any row has a mistake, nothing is stored.
 
     \b
     Examples:
+      pitbook import season.xlsx --dry-run
       pitbook import season.xlsx
       pitbook import race-3.csv --replace --reason "two places were swapped"
     """
-    if replace != bool(reason):
+    if replace != bool(reason) and not (replace and dry_run):
         raise click.UsageError("--replace and --reason go together.")
     output.check()
-    report = open_campaign().import_results(file, replace=replace, reason=reason, takeover=takeover)
+    report = open_campaign().import_results(
+        file, replace=replace, reason=reason, takeover=takeover, dry_run=dry_run
+    )
     output.show(report)
 
 

@@ -59,17 +59,27 @@ class AtTable(OpenedCampaign):
         return Session(game, history, Private(self._folder.private)).prompt()
 
     def import_results(
-        self, path: FileLike, *, replace: bool = False, reason: str = "", takeover: bool = False
+        self,
+        path: FileLike,
+        *,
+        replace: bool = False,
+        reason: str = "",
+        takeover: bool = False,
+        dry_run: bool = False,
+        lang: str | None = None,
     ) -> Report:
         """Imports a league's finished races from CSV or XLSX.
 
         To `replace` races that the log already has, give a `reason`. `takeover` says that the
-        drivers' XP and deals already include these races.
+        drivers' XP and deals already include these races. A `dry_run` stores nothing and needs no
+        reason. It shows how the file is read, and the table that would result.
         """
+        from ledger.tabletop.league import ImportOptions
+
         league, history = self._league("import")
+        options = ImportOptions(replace, reason, takeover, dry_run, lang)
         with self._writer(history) as writer:
-            file = given_file(path)
-            return league.import_results(writer, file, reason if replace else None, takeover)
+            return league.import_results(writer, given_file(path), options)
 
     @reads
     def grid(self, *drivers: str, lang: str | None = None) -> Report:

@@ -29,7 +29,7 @@ from ledger.formula_de.rules.rulebook import RULEBOOK
 from ledger.formula_de.rules.version_2 import REPLACEMENTS
 from ledger.formula_de.verbs import GRAMMAR
 from ledger.tabletop.game import TableChecks, TableReports, TableVersion, table_codec
-from ledger.tabletop.league import League
+from ledger.tabletop.league import ImportOptions, League
 from projections.core.editions import SiteContents
 from projections.core.plays import Play
 from projections.core.report import Report
@@ -138,11 +138,11 @@ class FormulaDe(League[State]):
         return add_report(self, GRAMMAR, writer, cast(LateReport, late))
 
     def import_results(
-        self, writer: Writer[State], file: GivenFile, reason: str | None, takeover: bool
+        self, writer: Writer[State], file: GivenFile, options: ImportOptions
     ) -> Report:
         from ledger.formula_de.spreadsheets.importing import import_results
 
-        return import_results(self, writer, file, reason, takeover)
+        return import_results(self, writer, file, options)
 
     def grid(self, history: History[State], names: Sequence[str], say: Wording) -> Report:
         from ledger.formula_de.grid import grid

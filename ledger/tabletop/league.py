@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 from ledger.core.amendable import AmendableGame
 from ledger.core.history import History
@@ -15,6 +15,18 @@ from projections.core.wording import Wording
 from projections.tabletop.state import T, TableState
 
 
+class ImportOptions(NamedTuple):
+    """How a spreadsheet is to be imported."""
+
+    # Whether logged races that differ are corrected, and why.
+    replace: bool = False
+    reason: str = ""
+    # Whether the drivers' XP and deals already include these races.
+    takeover: bool = False
+    dry_run: bool = False
+    lang: str | None = None
+
+
 class League(TableGame[T], AmendableGame[T]):
     """A table game with the operations `import` and `grid`."""
 
@@ -22,13 +34,8 @@ class League(TableGame[T], AmendableGame[T]):
     NOTES_EACH_CORRECTION = True
 
     @abstractmethod
-    def import_results(
-        self, writer: Writer[T], file: GivenFile, reason: str | None, takeover: bool
-    ) -> Report:
-        """Stores a file's new races. With a `reason`, it also corrects logged races that differ.
-
-        In a `takeover`, the drivers' XP and deals already include these races.
-        """
+    def import_results(self, writer: Writer[T], file: GivenFile, options: ImportOptions) -> Report:
+        """Stores a file's new races, and corrects logged ones if the options say so."""
 
     @abstractmethod
     def grid(self, history: History[T], names: Sequence[str], say: Wording) -> Report:

@@ -1,4 +1,4 @@
-"""What headings and cells mean, as clubs write them.
+"""What cells mean, as clubs write them.
 
 A faulty cell raises `UnreadableError`, whose reason is a key of the `import` wording.
 """
@@ -12,62 +12,23 @@ from events.formula_de.terms import Status
 from ledger.files.faults import UnreadableError
 from ledger.files.spreadsheet import UnsavedFormula, heading_key
 from ledger.formula_de.spreadsheets.findings import shortened
+from ledger.formula_de.spreadsheets.headings import keys_of, meanings_of
 from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, quoted_name, tidy_name
 
-
-def _keys(words: str) -> list[str]:
-    """Returns the `heading_key` of each word. A heading of two words is written `xp_spent`."""
-    return [heading_key(word) for word in words.split()]
-
-
-def _meanings(**words_by_meaning: str) -> dict[str, str]:
-    """Returns a table from the key of each word to what the word means."""
-    meanings = {}
-    for meaning, words in words_by_meaning.items():
-        for key in _keys(words):
-            meanings[key] = meaning
-    return meanings
-
-
-COLUMNS = _meanings(
-    race="race race_no round løp runde rennen",
-    driver="driver name fører sjåfør navn fahrer",
-    position="position pos place plass plassering platz",
-    status="status",
-    season="season year sesong saison",
-    npcs="npcs npc npc_cars",
-    xp_spent="xp_spent xp_used xp_brukt xp_ausgegeben",
-    circuit="circuit track bane strecke",
-    date="date dato datum",
-)
-# What a wide table may call its column of drivers. If it has several, the first in this list wins.
-DRIVER_HEADINGS = _keys(
-    "driver fører sjåfør fahrer driver_name helm_name helm skipper player spiller spieler "
-    "deltaker competitor name navn"
-)
-TOTALS = _meanings(
-    gross="gross brutto",
-    net="net nett netto net_points nett_points",
-    total="total totalt totals sum summe gesamt points pts poeng punkte total_points",
-    xp="xp erfaring experience",
-)
-# A column of a wide table with one of these headings is not a race, whatever it holds.
-NOT_RACES = {
-    *COLUMNS,
-    *TOTALS,
-    *_keys(
-        "rank rang no nr number nummer start_nr start_no car_no sail_no sail bow id age "
-        "alder alter races starts starter wins seire siege podiums best avg average snitt mean "
-        "diff gap discard discards stryk strøket streicher rating handicap hcp phone telefon"
-    ),
-}
-_STATUSES = _meanings(
+_STATUSES = meanings_of(
     finished="fin finish finished ok fullført i_mål im_ziel",
     dnf="dnf nc dsq dq disq ret raf rtd retired ocs bfd ufd dne dgm nsc did_not_finish brutt "
-    "ikke_fullført disket ausgefallen",
-    dns="dns dnc dnq dnpq absent did_not_start ikke_startet ikke_møtt nicht_gestartet",
+    "brøt bröt utgått ute ikke_fullført fullførte_ikke disket diskvalifisert out disqualified "
+    "not_classified ausgefallen ausfall aufgegeben ausgeschieden disqualifiziert",
+    dns="dns dnc dnq dnpq absent did_not_start ikke_startet startet_ikke ikke_møtt møtte_ikke "
+    "nicht_gestartet nicht_angetreten",
 )
-_CANCELLED = _keys("cancelled canceled avlyst abgesagt")
+_CANCELLED = keys_of("cancelled canceled avlyst abgesagt")
+# What people and spreadsheet programs write where they have nothing to say. A `?` has an empty key.
+_PLACEHOLDERS = [
+    *keys_of("n/a n/v k.a. nan null none tbd tba unknown ukjent unbekannt i/t #ref! #value!"),
+    "",
+]
 _DASHES_AND_SPACE = "-\u2013\u2014 "
 
 # 3, and also 3.0, 3,00, 3. and 3rd.
@@ -131,6 +92,11 @@ def is_blank(cell: str) -> bool:
     return not cell.strip(_DASHES_AND_SPACE) or heading_key(cell) in _CANCELLED
 
 
+def is_placeholder(cell: str) -> bool:
+    """Tells whether a cell has only something like `n/a` or `?`."""
+    return heading_key(cell) in _PLACEHOLDERS
+
+
 def _require_saved(cell: str) -> None:
     """Refuses a cell with a formula whose value was not saved in the file."""
     if isinstance(cell, UnsavedFormula):
@@ -148,6 +114,21 @@ def status_in(cell: str) -> Status | None:
     """Returns the status that a word like FIN, RET or DNQ means, or None for any other text."""
     _require_saved(cell)
     return cast(Status | None, _STATUSES.get(heading_key(cell)))
+
+
+def status_in_time(cell: str, *, names_retirements: bool) -> str:
+    """Returns the word for DNF or DNS in a column of times, or "" if the cell has none.
+
+    A reason may follow it, as in `DNF (engine)`. In a column that `names_retirements`, the reason
+    is enough.
+    """
+    if isinstance(cell, UnsavedFormula) or is_blank(cell) or is_placeholder(cell):
+        return ""
+    for words in (cell, cell.split()[0]):
+        if status := status_in(words):
+            return "" if status == "finished" else words
+    has_digits = any(character.isdigit() for character in cell)
+    return "DNF" if names_retirements and not has_digits else ""
 
 
 def result_in(cell: str) -> ResultCell | None:
@@ -184,7 +165,7 @@ def driver_in(cell: str) -> str:
 def circuit_in(cell: str) -> str:
     """Returns the circuit's name that a cell holds, cut off if it is very long."""
     _require_saved(cell)
-    return cell[:_LONGEST_VENUE]
+    return "" if is_placeholder(cell) else cell[:_LONGEST_VENUE]
 
 
 def date_in(cell: str) -> str:
@@ -194,7 +175,7 @@ def date_in(cell: str) -> str:
         day, month, year = match.groups()
         with suppress(ValueError):
             return date(int(year), int(month), int(day)).isoformat()
-    return cell[:_LONGEST_VENUE]
+    return "" if is_placeholder(cell) else cell[:_LONGEST_VENUE]
 
 
 def race_in(cell: str) -> RaceName:

@@ -1,18 +1,23 @@
-"""Reads a long table, which has a row for each driver in each race."""
+"""Reads a long table, which has a row for each driver in each race.
+
+A table without a column that names the race is the result of one race.
+"""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from events.formula_de.terms import Status
 from ledger.files.faults import Place, UnreadableError
-from ledger.files.spreadsheet import Row, Sheet, UnsavedFormula, heading_key
-from ledger.formula_de.spreadsheets import cells
+from ledger.files.spreadsheet import Row, Sheet, heading_key
+from ledger.formula_de.spreadsheets import cells, headings
 from ledger.formula_de.spreadsheets.findings import Finding, shortened
+from ledger.formula_de.spreadsheets.long_headings import faults_of_headings, status_in_times
 from ledger.formula_de.spreadsheets.results import (
+    Column,
     Entry,
     RaceResult,
     Reading,
-    unsaved_formulas_in,
 )
 
 REQUIRED_COLUMNS = frozenset({"race", "driver", "position"})
@@ -28,26 +33,29 @@ class _TableRow(NamedTuple):
 
     where: Place
     cells: dict[str, str]
+    is_of_unnamed_race: bool = False
 
 
-def required_columns_in(headings: list[str]) -> set[str]:
-    """Returns which of `race`, `driver` and `position` these headings name.
+def required_columns_in(row: Row) -> set[str]:
+    """Returns which of `race`, `driver` and `position` a row's headings name.
 
     A column for the circuit or the date counts as `race`.
     """
-    columns = set(_columns_meant_by(headings))
+    columns = set(headings.column_meanings(row.cells))
     if "circuit" in columns or "date" in columns:
         columns.add("race")
     return columns & REQUIRED_COLUMNS
 
 
 def is_heading_row(row: Row) -> bool:
-    return required_columns_in(row.cells) == REQUIRED_COLUMNS
+    """Tells whether a row has headings for the driver and for his place."""
+    return {"driver", "position"} <= required_columns_in(row)
 
 
-def _columns_meant_by(headings: list[str]) -> list[str]:
-    """Returns what each heading means, or "" for one that we don't know."""
-    return [cells.COLUMNS.get(heading_key(heading), "") for heading in headings]
+def names_its_races(sheet: Sheet, heading_row: Row) -> bool:
+    """Tells whether a column or a title says which races the table under these headings has."""
+    has_title = _race_in_title(sheet, sheet.rows.index(heading_row))
+    return "race" in required_columns_in(heading_row) or bool(has_title)
 
 
 def read_long_tables(sheets: list[Sheet], reading: Reading) -> None:
@@ -77,64 +85,55 @@ def _table_rows(sheet: Sheet, reading: Reading) -> Iterator[_TableRow]:
 
     Faulty headings add their faults to `reading`, and the rows under them are skipped.
     """
-    columns: list[str] = []
+    heading_row = None
+    meanings: list[str] = []
+    title = ""
     for index, row in enumerate(sheet.rows):
         if is_heading_row(row):
-            if faults := _faults_of_headings(row, rows_below=sheet.rows[index + 1 :]):
+            below = list(takewhile(lambda row: not is_heading_row(row), sheet.rows[index + 1 :]))
+            if faults := faults_of_headings(row, below):
                 reading.faults += faults
-                columns = []
+                heading_row = None
                 continue
-            are_first_headings = not columns
-            if are_first_headings and (ignored := list(_ignored_headings(row).values())):
-                reading.notes.append(Finding(row.where, "ignored_columns", headings=ignored))
-            columns = _columns_meant_by(row.cells)
+            meanings = headings.column_meanings(row.cells)
+            if heading_row is None or heading_row.cells != row.cells:
+                reading.add_columns(_columns(row, below))
+            heading_row = row
+            names_races = "race" in required_columns_in(row)
+            title = "" if names_races else _race_in_title(sheet, index)
             # An empty row tells `_grouped_by_race` that no cell above applies to the rows below.
             yield _TableRow(row.where, {})
-        elif columns:
-            padded_cells = row.cells + [""] * len(columns)
-            pairs = zip(columns, padded_cells, strict=False)
-            yield _TableRow(row.where, {column: cell for column, cell in pairs if column})
+        elif heading_row:
+            pairs = zip(meanings, row.cells + [""] * len(meanings), strict=False)
+            row_cells = {meaning: cell for meaning, cell in pairs if meaning}
+            if cells.is_blank(row_cells.get("status", "")):
+                row_cells["status"] = status_in_times(heading_row, row)
+            if title:
+                row_cells["race"] = title
+            yield _TableRow(row.where, row_cells, is_of_unnamed_race=not (names_races or title))
 
 
-def _ignored_headings(row: Row) -> dict[int, str]:
-    """Returns the headings that we don't know, by their index."""
-    return {
-        index: shortened(heading)
-        for index, heading in enumerate(row.cells)
-        if heading and heading_key(heading) not in cells.COLUMNS
-    }
+def _columns(heading_row: Row, rows: list[Row]) -> list[Column]:
+    """Returns what each column is read as. Times are read only if they say DNF or DNS."""
+    has_retirements = any(status_in_times(heading_row, row) for row in rows)
+    meanings = headings.column_meanings(heading_row.cells)
+    columns = []
+    for heading, meaning in zip(heading_row.cells, meanings, strict=True):
+        if has_retirements and headings.is_time(heading):
+            columns.append(Column(heading_row.where, heading, "retirements"))
+        elif heading:
+            columns.append(Column(heading_row.where, heading, meaning))
+    return columns
 
 
-def _faults_of_headings(row: Row, rows_below: list[Row]) -> list[Finding]:
-    """Returns the faults of a row of headings.
-
-    These are a formula without a saved value, two columns with the same meaning, and a column of
-    statuses under a heading that we don't know.
-    """
-    faults = unsaved_formulas_in(row)
-    if faults:
-        return faults
-    columns = [column for column in _columns_meant_by(row.cells) if column]
-    for column in dict.fromkeys(columns):
-        if columns.count(column) > 1:
-            faults.append(Finding(row.where, "column_twice", meaning=column))
-    if "status" not in columns:
-        # To ignore a column that says DNF would make finishers of them all.
-        for index, heading in _ignored_headings(row).items():
-            if _has_dnf_or_dns(rows_below, index):
-                faults.append(Finding(row.where, "status_under_another_name", heading=heading))
-                break
-    return faults
-
-
-def _has_dnf_or_dns(rows: list[Row], column_index: int) -> bool:
-    for row in rows:
-        if column_index >= len(row.cells):
-            continue
-        cell = row.cells[column_index]
-        if not isinstance(cell, UnsavedFormula) and cells.status_in(cell) in ("dnf", "dns"):
-            return True
-    return False
+def _race_in_title(sheet: Sheet, heading_index: int) -> str:
+    """Returns a title like `Race 3` from the rows above the headings or from the sheet's name."""
+    rows_above = sheet.rows[:heading_index]
+    titles = [cell for row in reversed(rows_above) for cell in row.cells]
+    for title in (*titles, sheet.title):
+        if title[:1].isalpha() and cells.race_in(title).number:
+            return title
+    return ""
 
 
 def _grouped_by_race(rows: list[_TableRow]) -> list[list[_TableRow]]:
@@ -168,7 +167,7 @@ def _grouped_by_race(rows: list[_TableRow]) -> list[list[_TableRow]]:
             from_above.pop("date", None)
         from_above |= race_cells
         race = tuple(from_above.get(column) for column in naming_columns)
-        races.setdefault(race, []).append(_TableRow(row.where, from_above | filled))
+        races.setdefault(race, []).append(row._replace(cells=from_above | filled))
     return list(races.values())
 
 
@@ -213,13 +212,15 @@ def _race_name(row: _TableRow) -> cells.RaceName:
     typed = row.cells.get("race", "")
     name = cells.race_in(typed)
     has_letters = any(character.isalpha() for character in typed)
+    if typed and cells.is_placeholder(typed):
+        raise UnreadableError("not_a_race", typed=shortened(typed))
     if typed and not has_letters and not name.date:
         name = cells.RaceName(_whole_number(row, "race", least=1))
     if "circuit" in row.cells:
         name = name._replace(circuit=cells.circuit_in(row.cells["circuit"]))
     if "date" in row.cells:
         name = name._replace(date=cells.date_in(row.cells["date"]))
-    if not (name.number or name.circuit or name.date):
+    if not (name.number or name.circuit or name.date or row.is_of_unnamed_race):
         raise UnreadableError("missing.race")
     return name
 
@@ -262,7 +263,9 @@ def _status(row: _TableRow, driver: str, position: cells.ResultCell) -> Status:
     status = cells.status_in(typed)
     if status is None:
         raise UnreadableError("not_a_status", driver=driver, typed=shortened(typed))
-    if position.status and position.status != status:
+    # A driver who is not classified may also be one who did not start.
+    is_unclassified = heading_key(row.cells.get("position", "")) == "nc" and status == "dns"
+    if position.status and position.status != status and not is_unclassified:
         raise UnreadableError(
             "position_against_status", driver=driver, position=row.cells["position"], status=typed
         )

@@ -21,6 +21,7 @@ def match_names_and_races(results: list[RaceResult], logged: LoggedRaces, season
     Each driver gets his name of today, and each race without a number gets one. Then the list is
     sorted by season and race. `season` is used for the races that state none.
     """
+    _recognise_last_race(results, logged)
     results_by_season: dict[int, list[RaceResult]] = {}
     for result in results:
         result.entries = [
@@ -30,6 +31,19 @@ def match_names_and_races(results: list[RaceResult], logged: LoggedRaces, season
     for season_number, season_results in results_by_season.items():
         _number_races(season_results, logged, season_number)
     results.sort(key=lambda result: (result.season or 0, result.race or 0))
+
+
+def _recognise_last_race(results: list[RaceResult], logged: LoggedRaces) -> None:
+    """Names a lone race without a name as the last one on the record, if it has that result.
+
+    So a file that is imported twice adds nothing, even if its race has ended the season.
+    """
+    last = logged.state.season.last_race
+    result = results[0]
+    is_lone_race = len(results) == 1 and result.is_unnamed and not result.season
+    if last and is_lone_race and _is_same_race(result, logged, last.season, last.race):
+        result.season = last.season
+        result.race = last.race
 
 
 def _number_races(results: list[RaceResult], logged: LoggedRaces, season: int) -> None:

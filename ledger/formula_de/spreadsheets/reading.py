@@ -8,12 +8,18 @@ from events.names import name_key
 from ledger.files.faults import Place
 from ledger.files.given import GivenFile
 from ledger.files.spreadsheet import Row, Sheet, heading_key, read_spreadsheet
-from ledger.formula_de.spreadsheets import cells, long_table, wide_table
+from ledger.formula_de.spreadsheets import headings, long_table, season_or_race, wide_table
 from ledger.formula_de.spreadsheets.findings import Finding, refusal_for
-from ledger.formula_de.spreadsheets.results import RaceResult, Reading, Total, unsaved_formulas_in
+from ledger.formula_de.spreadsheets.results import (
+    Column,
+    RaceResult,
+    Reading,
+    Total,
+    unsaved_formulas_in,
+)
 from projections.core.wording import Wording
+from projections.formula_de.state.model import State
 
-_KNOWN_HEADINGS = {*cells.NOT_RACES, *cells.DRIVER_HEADINGS}
 _YEAR = re.compile(r"\b[0-9]{4}\b")
 
 
@@ -23,13 +29,26 @@ class ResultsFile(NamedTuple):
     results: list[RaceResult]
     totals: list[Total]
     notes: list[str]
+    columns: list[Column]
 
 
-def read_results(file: GivenFile, say: Wording) -> ResultsFile:
+class _Tables(NamedTuple):
+    """A file's sheets, by the kind of table that each has."""
+
+    long: list[Sheet]
+    wide: list[tuple[Sheet, wide_table.WideTable]]
+    # Each has the result of one race, and does not say which.
+    unnamed: list[Sheet]
+    # A fault for each sheet that could be one race or a season.
+    doubts: list[Finding]
+
+
+def read_results(file: GivenFile, league: State, say: Wording) -> ResultsFile:
     """Reads a CSV or XLSX file, or refuses it for all the faults of its headings and cells."""
     spreadsheet = read_spreadsheet(file, _most_known_headings, say)
     reading = Reading()
-    has_a_table = _read_tables([sheet for sheet in spreadsheet.sheets if sheet.rows], reading)
+    sheets = [sheet for sheet in spreadsheet.sheets if sheet.rows]
+    has_a_table = _read_tables(sheets, reading, _known_circuits(league))
     whole_file = Place(file.name)
     if not reading.results and not reading.faults:
         reading.faults.append(Finding(whole_file, "no_results" if has_a_table else "no_headings"))
@@ -38,7 +57,13 @@ def read_results(file: GivenFile, say: Wording) -> ResultsFile:
     if reading.faults:
         raise refusal_for(reading.faults, say)
     notes = spreadsheet.notes + [note.in_words(say) for note in reading.notes]
-    return ResultsFile(reading.results, reading.totals, notes)
+    return ResultsFile(reading.results, reading.totals, notes, reading.columns)
+
+
+def _known_circuits(league: State) -> frozenset[str]:
+    """Returns the keys of the well-known circuits, and of those that this league has raced on."""
+    names = [*league.circuits, *(venue.circuit for venue in league.venues.values())]
+    return headings.CIRCUITS | {heading_key(name) for name in names if name}
 
 
 def _most_known_headings(rows: list[Row]) -> int:
@@ -48,7 +73,7 @@ def _most_known_headings(rows: list[Row]) -> int:
     """
     most = 0
     for row in rows:
-        known_headings = [cell for cell in row.cells if heading_key(cell) in _KNOWN_HEADINGS]
+        known_headings = [cell for cell in row.cells if headings.is_known(cell)]
         most = max(most, len(known_headings))
     return most
 
@@ -60,26 +85,33 @@ def _count_drivers(results: list[RaceResult]) -> int:
     return len(names)
 
 
-def _read_tables(sheets: list[Sheet], reading: Reading) -> bool:
+def _read_tables(sheets: list[Sheet], reading: Reading, circuits: frozenset[str]) -> bool:
     """Adds the sheets' tables to the reading, and returns whether there was any.
 
     A long table has a row for each driver in each race, and a wide table a column for each race. If
     a workbook has both, the wide ones are taken for summaries and are skipped.
     """
-    long_sheets = [sheet for sheet in sheets if _has_long_table(sheet)]
+    found = _find_tables(sheets, reading, circuits)
+    long_sheets = found.long
     wide_sheets = []
-    for sheet in sheets:
-        if sheet in long_sheets:
-            continue
-        table = wide_table.find_wide_table(sheet)
-        if table is None:
-            _pass_over(sheet, reading)
-        elif faults := unsaved_formulas_in(table.headings):
+    for sheet, table in found.wide:
+        if faults := unsaved_formulas_in(table.headings):
             reading.faults += faults
         elif long_sheets:
             reading.notes.append(Finding(sheet.rows[0].where, "summary_sheet"))
         else:
             wide_sheets.append((sheet, table))
+    for doubt in found.doubts:
+        is_summary = long_sheets or (wide_sheets and doubt.reason == "only_standings")
+        if is_summary:
+            reading.notes.append(Finding(doubt.where, "summary_sheet"))
+        else:
+            reading.faults.append(doubt)
+    if len(found.unnamed) == 1 and not (long_sheets or wide_sheets):
+        long_sheets = found.unnamed
+    else:
+        for sheet in found.unnamed:
+            _pass_over(sheet, reading)
     long_table.read_long_tables(long_sheets, reading)
     for sheet, table in wide_sheets:
         # Several wide tables are several seasons, so each sheet's title must give its year.
@@ -88,13 +120,22 @@ def _read_tables(sheets: list[Sheet], reading: Reading) -> bool:
     return bool(long_sheets or wide_sheets)
 
 
-def _has_long_table(sheet: Sheet) -> bool:
-    """Tells whether a sheet has the headings of a table with a row for each driver in each race."""
-    for row in sheet.rows:
-        if long_table.is_heading_row(row):
-            # A wide table can have these headings too, beside its columns for races 1, 2 and 3.
-            return not wide_table.has_column_for_race_one(row)
-    return False
+def _find_tables(sheets: list[Sheet], reading: Reading, circuits: frozenset[str]) -> _Tables:
+    """Sorts the sheets by their kind of table. A sheet that has none is passed over."""
+    found = _Tables([], [], [], [])
+    for sheet in sheets:
+        heading_row = next(filter(long_table.is_heading_row, sheet.rows), None)
+        verdict = season_or_race.judge(sheet, heading_row, circuits) if heading_row else None
+        if verdict and verdict.doubt:
+            found.doubts.append(verdict.doubt)
+        elif heading_row and verdict and not verdict.is_season:
+            is_named = long_table.names_its_races(sheet, heading_row)
+            (found.long if is_named else found.unnamed).append(sheet)
+        elif table := wide_table.find_wide_table(sheet):
+            found.wide.append((sheet, table))
+        else:
+            _pass_over(sheet, reading)
+    return found
 
 
 def _pass_over(sheet: Sheet, reading: Reading) -> None:
@@ -102,9 +143,10 @@ def _pass_over(sheet: Sheet, reading: Reading) -> None:
 
     If the sheet lacks just one heading of a long table, it adds a fault instead.
     """
-    best_row = max(sheet.rows, key=lambda row: len(long_table.required_columns_in(row.cells)))
-    missing = list(long_table.REQUIRED_COLUMNS - long_table.required_columns_in(best_row.cells))
-    if len(missing) != 1:
+    best_row = max(sheet.rows, key=lambda row: len(long_table.required_columns_in(row)))
+    missing = list(long_table.REQUIRED_COLUMNS - long_table.required_columns_in(best_row))
+    is_ranking = missing == ["race"] and any(map(headings.may_be_a_rank, best_row.cells))
+    if len(missing) != 1 or is_ranking:
         reading.notes.append(Finding(sheet.rows[0].where, "sheet_without_headings"))
     elif faults := unsaved_formulas_in(best_row):
         reading.faults += faults

@@ -65,7 +65,7 @@ def _read_one_race(file: GivenFile, classified: RaceClassified, logged: LoggedRa
     A file with only one race need not give that race's number.
     """
     say = logged.history.wording()
-    results = read_results(file, say).results
+    results = read_results(file, logged.state, say).results
     if len(results) == 1 and not results[0].race:
         results[0].race = classified.race
     match_names_and_races(results, logged, classified.season)

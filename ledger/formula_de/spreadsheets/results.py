@@ -11,7 +11,7 @@ from events.names import name_key
 from ledger.files.faults import Place, UnreadableError
 from ledger.files.spreadsheet import Row, UnsavedFormula
 from ledger.formula_de.rules.members import is_npc_name
-from ledger.formula_de.spreadsheets.findings import Finding
+from ledger.formula_de.spreadsheets.findings import Finding, shortened
 
 
 class Entry(NamedTuple):
@@ -68,6 +68,11 @@ class RaceResult:
     def drivers(self) -> list[Entry]:
         """The entries without those of NPCs."""
         return [entry for entry in self.entries if not is_npc_name(entry.driver)]
+
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether nothing says which race this is. It may get its number from the log later."""
+        return not (self.race or self.circuit or self.date or self.column)
 
     def fill_in_venue(self, circuit: str, date: str) -> None:
         """Sets the circuit and the date, unless they are known already."""
@@ -192,6 +197,16 @@ def _with_final_places(entries: list[Entry], cars: int) -> list[Entry]:
     return placed_entries
 
 
+class Column(NamedTuple):
+    """What a column is read as. Its `meaning` is empty if it is ignored."""
+
+    where: Place
+    heading: str
+    meaning: str
+    # In a wide table, the race whose results it holds.
+    race: RaceResult | None = None
+
+
 @dataclass
 class Reading:
     """All that has been read from a file. The `notes` say what was ignored."""
@@ -200,6 +215,13 @@ class Reading:
     totals: list[Total] = field(default_factory=list)
     notes: list[Finding] = field(default_factory=list)
     faults: list[Finding] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)
+
+    def add_columns(self, columns: list[Column]) -> None:
+        """Adds the columns of one table, and a note that names those which are ignored."""
+        self.columns += columns
+        if ignored := [shortened(column.heading) for column in columns if not column.meaning]:
+            self.notes.append(Finding(columns[0].where, "ignored_columns", headings=ignored))
 
     @contextmanager
     def collecting_faults(self, where: Place) -> Iterator[None]:

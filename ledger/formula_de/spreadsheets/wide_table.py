@@ -6,8 +6,17 @@ from typing import NamedTuple
 from ledger.files.faults import UnreadableError
 from ledger.files.spreadsheet import Row, Sheet, UnsavedFormula, heading_key
 from ledger.formula_de.spreadsheets import cells
+from ledger.formula_de.spreadsheets.contents import holds_places, holds_text
 from ledger.formula_de.spreadsheets.findings import Finding, shortened
+from ledger.formula_de.spreadsheets.headings import (
+    COLUMNS,
+    TOTALS,
+    find_driver_column,
+    is_a_detail,
+    is_known,
+)
 from ledger.formula_de.spreadsheets.results import (
+    Column,
     Entry,
     RaceResult,
     Reading,
@@ -16,10 +25,8 @@ from ledger.formula_de.spreadsheets.results import (
 )
 
 # In the column of drivers, these name a row that counts or adds up.
-_FOOTERS = {*cells.TOTALS, "starters", "startende", "antall", "antallstartende", "cars", "biler"}
+_FOOTERS = {*TOTALS, "starters", "startende", "antall", "antallstartende", "cars", "biler"}
 _NPC_ROWS = ("npcs", "npccars")
-# A place can be higher than the number of drivers, since NPCs take places too.
-_ROOM_FOR_NPCS = 9
 
 
 class WideTable(NamedTuple):
@@ -37,48 +44,33 @@ def find_wide_table(sheet: Sheet) -> WideTable | None:
 
     A formula without a stored value could be any heading, so it counts as that of a race.
     """
-    for index, headings in enumerate(sheet.rows):
-        driver_column = _driver_column(headings)
+    for headings in sheet.rows:
+        driver_column = find_driver_column(headings.cells)
         if driver_column is None:
             continue
-        rows = [_with_width(row, len(headings.cells)) for row in sheet.rows[index + 1 :]]
+        rows = rows_below(sheet, headings, len(headings.cells))
         race_columns = _race_columns(headings, driver_column, rows)
         if race_columns or unsaved_formulas_in(headings):
             return WideTable(headings, driver_column, race_columns, rows)
     return None
 
 
-def has_column_for_race_one(headings: Row) -> bool:
-    """Tells whether these are the headings of a wide table with a race that is numbered 1."""
-    driver_column = _driver_column(headings)
-    if driver_column is None:
-        return False
-    return any(race.number == 1 for race in _possible_races(headings, driver_column).values())
+def rows_below(sheet: Sheet, heading_row: Row, width: int) -> list[Row]:
+    """Returns the rows under a row of headings, each cut or padded to `width` cells."""
+    rows = sheet.rows[sheet.rows.index(heading_row) + 1 :]
+    return [Row(row.where, (row.cells + [""] * width)[:width]) for row in rows]
 
 
-def _driver_column(headings: Row) -> int | None:
-    """Returns the index of the column with the drivers' names, or None if there is none."""
-    keys = [heading_key(heading) for heading in headings.cells]
-    for key in cells.DRIVER_HEADINGS:
-        if key in keys:
-            return keys.index(key)
-    return None
-
-
-def _with_width(row: Row, width: int) -> Row:
-    padded_cells = row.cells + [""] * width
-    return Row(row.where, padded_cells[:width])
-
-
-def _possible_races(headings: Row, driver_column: int) -> dict[int, cells.RaceName]:
+def possible_races(headings: Row, driver_column: int) -> dict[int, cells.RaceName]:
     """Returns each heading that could name a race, read as such, by its column's index."""
     races = {}
     for column, heading in enumerate(headings.cells):
         if column == driver_column or isinstance(heading, UnsavedFormula):
             continue
-        key = heading_key(heading)
-        if key and key not in cells.NOT_RACES:
-            races[column] = cells.race_in(heading)
+        race = cells.race_in(heading)
+        # In `1st lap` or `R1 grid`, the word after the number says that this is no race.
+        if heading_key(heading) and not (is_known(heading) or is_a_detail(race.circuit)):
+            races[column] = race
     return races
 
 
@@ -88,26 +80,26 @@ def _race_columns(headings: Row, driver_column: int, rows: list[Row]) -> dict[in
     These are the columns with a race's number in their heading. If no heading has one, they are
     found by what their cells hold.
     """
-    possible_races = _possible_races(headings, driver_column)
-    numbered_races = {column: race for column, race in possible_races.items() if race.number}
+    candidates = possible_races(headings, driver_column)
+    numbered_races = {column: race for column, race in candidates.items() if race.number}
     if numbered_races:
         return numbered_races
     # A table with a column `race` is a long table, even if it lacks one of the other headings.
     if _columns_that_mean("race", headings):
         return {}
-    return _unnumbered_races(possible_races, driver_column, rows)
+    return _unnumbered_races(candidates, driver_column, rows)
 
 
 def _columns_that_mean(meaning: str, headings: Row) -> list[int]:
     return [
         column
         for column, heading in enumerate(headings.cells)
-        if cells.COLUMNS.get(heading_key(heading)) == meaning
+        if COLUMNS.get(heading_key(heading)) == meaning
     ]
 
 
 def _unnumbered_races(
-    possible_races: dict[int, cells.RaceName], driver_column: int, rows: list[Row]
+    candidates: dict[int, cells.RaceName], driver_column: int, rows: list[Row]
 ) -> dict[int, cells.RaceName]:
     """Returns the columns that are races, in a table whose headings have no race numbers.
 
@@ -116,58 +108,18 @@ def _unnumbered_races(
     """
     driver_rows = [row for row in rows if row.cells[driver_column]]
     cells_by_column = {}
-    for column in possible_races:
+    for column in candidates:
         if column > driver_column:
             cells_by_column[column] = [row.cells[column] for row in driver_rows]
-    with_places = [column for column in cells_by_column if _holds_places(cells_by_column[column])]
+    with_places = [column for column in cells_by_column if holds_places(cells_by_column[column])]
     if not with_places:
         return {}
     races = {}
     for column, column_cells in cells_by_column.items():
         is_between = with_places[0] < column < with_places[-1]
-        if column in with_places or (is_between and not _holds_text(column_cells)):
-            races[column] = possible_races[column]
+        if column in with_places or (is_between and not holds_text(column_cells)):
+            races[column] = candidates[column]
     return races
-
-
-def _filled(column_cells: list[str]) -> list[str]:
-    return [cell for cell in column_cells if not cells.is_blank(cell)]
-
-
-def _results_among(filled_cells: list[str]) -> list[cells.ResultCell]:
-    """Returns those of the cells that can be read as results."""
-    results = []
-    for cell in filled_cells:
-        if isinstance(cell, UnsavedFormula):
-            # It counts as a result, so that its column is read and the formula is refused.
-            results.append(cells.ResultCell(None, "dns"))
-        elif result := cells.result_in(cell):
-            results.append(result)
-    return results
-
-
-def _holds_text(column_cells: list[str]) -> bool:
-    """Tells whether most of a column's filled cells are no results."""
-    filled_cells = _filled(column_cells)
-    return len(_results_among(filled_cells)) < len(filled_cells) / 2
-
-
-def _holds_places(column_cells: list[str]) -> bool:
-    """Tells whether a column holds the places of a race, and not ages or counts.
-
-    It does if most of its filled cells are a status like DNF, or a number that is small enough for
-    a place. A number that is repeated counts only once.
-    """
-    filled_cells = _filled(column_cells)
-    highest_place = len(column_cells) + _ROOM_FOR_NPCS
-    statuses = 0
-    distinct_places = set()
-    for result in _results_among(filled_cells):
-        if result.status:
-            statuses += 1
-        elif result.number and result.number <= highest_place:
-            distinct_places.add(result.number)
-    return len(distinct_places) + statuses > len(filled_cells) / 2
 
 
 def read_wide_table(table: WideTable, season: int | None, reading: Reading) -> None:
@@ -187,9 +139,9 @@ class _WideTableReader:
         self._season_columns = _columns_that_mean("season", table.headings)
         self._season = self._stated_season() if self._season_columns else season
         self._kinds_of_totals = {
-            column: cells.TOTALS[heading_key(heading)]
+            column: TOTALS[heading_key(heading)]
             for column, heading in enumerate(self._headings)
-            if heading_key(heading) in cells.TOTALS
+            if heading_key(heading) in TOTALS
         }
         self._results: dict[int, RaceResult] = {}
         for count, (column, race) in enumerate(table.race_columns.items(), 1):
@@ -205,7 +157,7 @@ class _WideTableReader:
 
     def read(self) -> None:
         """Reads all rows, and adds the races to the reading. A race with no results gets a note."""
-        self._note_ignored_columns()
+        self._reading.add_columns(self._columns())
         for row in self._table.rows:
             with self._reading.collecting_faults(row.where):
                 self._read_row(row)
@@ -227,20 +179,19 @@ class _WideTableReader:
         self._reading.faults.append(Finding(self._where, "not_one_season"))
         return None
 
-    def _note_ignored_columns(self) -> None:
-        used_columns = {
-            self._table.driver_column,
-            *self._season_columns,
-            *self._results,
-            *self._kinds_of_totals,
+    def _columns(self) -> list[Column]:
+        """Returns what each column is read as."""
+        meanings = {
+            self._table.driver_column: "driver",
+            **dict.fromkeys(self._season_columns, "season"),
+            **dict.fromkeys(self._results, "results"),
+            **dict.fromkeys(self._kinds_of_totals, "total"),
         }
-        ignored = [
-            shortened(heading)
+        return [
+            Column(self._where, heading, meanings.get(column, ""), self._results.get(column))
             for column, heading in enumerate(self._headings)
-            if heading and column not in used_columns
+            if heading
         ]
-        if ignored:
-            self._reading.notes.append(Finding(self._where, "ignored_columns", headings=ignored))
 
     def _read_row(self, row: Row) -> None:
         """Reads a row of a driver, of the NPCs, or of the races' circuits or dates."""
@@ -253,7 +204,7 @@ class _WideTableReader:
             return
         label = row.cells[self._table.driver_column]
         key = heading_key(label)
-        names_the_venues = cells.COLUMNS.get(key) in ("circuit", "date")
+        names_the_venues = COLUMNS.get(key) in ("circuit", "date")
         if key in _NPC_ROWS:
             self._read_npcs(row, race_cells)
         elif key in _FOOTERS:
