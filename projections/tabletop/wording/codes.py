@@ -2,6 +2,7 @@
 
 from typing import Any, ClassVar
 
+from projections.tabletop.vocabulary import set_off
 from projections.tabletop.wording import TableWording
 
 # Help, hints and refusals quote a code as it must be typed.
@@ -24,7 +25,7 @@ class TranslatedCodes(TableWording):
     def _translated(self, value: object) -> object:
         """Translates a code, or each of a list. A number stays: `spy-2` becomes `Spion 2`."""
         if isinstance(value, list | tuple):
-            return [self._translated(code) for code in value]
+            return [set_off(str(self._translated(code))) for code in value]
         code = str(value).rstrip("-0123456789")
         key = f"term.code.{code}"
         if not self.templates(key):
