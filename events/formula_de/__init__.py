@@ -5,7 +5,7 @@ from events.formula_de import actions, league, race
 from events.tabletop import TableLaid
 
 EVENTS = events_in(actions, league, race)
-NAME_FIELDS = ("name", "driver", "drivers", "car", "cars", "other")
+NAME_FIELDS = ("name", "driver", "drivers", "car", "cars", "other", "out")
 OPENING_EVENTS = (
     TableLaid,
     league.RulesSet,

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from events.formula_de.terms import Check, Part, Placing, Tyres
+from events.formula_de.terms import NPC, Check, Part, Placing, Tyres
 from events.tabletop import Action, Afterthought
 
 
@@ -60,6 +60,29 @@ class RaceReported(Action, frozen=True, tag="act.import"):
     circuit: str = ""
     date: str = ""
     settled: bool = False
+
+
+class EnterResult(Action, frozen=True, tag="act.result"):
+    """A whole race as one line: the `cars` that finished and those that are `out`, each in order.
+
+    Those that are out share one place if they are `tied`. Each `driver` has spent his `xp`.
+    """
+
+    cars: tuple[str, ...] = ()
+    out: tuple[str, ...] = ()
+    tied: bool = False
+    driver: tuple[str, ...] = ()
+    xp: tuple[int, ...] = ()
+    circuit: str = ""
+
+    @property
+    def starters(self) -> list[str]:
+        """The drivers who started, without the NPCs."""
+        return [car for car in (*self.cars, *self.out) if car != NPC]
+
+    @property
+    def xp_spent(self) -> dict[str, int]:
+        return dict(zip(self.driver, self.xp, strict=False))
 
 
 class Sign(Action, frozen=True, tag="act.sign"):

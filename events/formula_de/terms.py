@@ -17,6 +17,8 @@ Wear = dict[Part, int]
 PARTS: tuple[Part, ...] = get_args(Part)
 MAX_CARS = 99
 MAX_DRIVERS = 500
+# What stands for an NPC in a typed result.
+NPC = "npc"
 # A d20 picks one.
 SPONSORS = 20
 

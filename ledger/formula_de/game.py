@@ -39,7 +39,7 @@ from projections.formula_de import SQL
 from projections.formula_de.archive import RaceArchive
 from projections.formula_de.difference import Difference
 from projections.formula_de.explanation import explain
-from projections.formula_de.scene import scene
+from projections.formula_de.scene import scene, scene_up_to_version_2
 from projections.formula_de.standings import standings
 from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import State
@@ -161,10 +161,14 @@ class FormulaDe(League[State]):
 
 
 VERSION_1 = TableVersion(
-    wording=LeagueWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene, standings=standings
+    wording=LeagueWording,
+    grammar=GRAMMAR,
+    rulebook=RULEBOOK,
+    scene=scene_up_to_version_2,
+    standings=standings,
 )
 VERSION_2 = replace(VERSION_1, wording=LeagueWording2, replacements=REPLACEMENTS)
-VERSION_3 = replace(VERSION_2, wording=LeagueWording3)
+VERSION_3 = replace(VERSION_2, wording=LeagueWording3, scene=scene)
 GAME = FormulaDe(
     name="formula-de",
     codec=table_codec(EVENTS),

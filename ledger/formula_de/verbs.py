@@ -1,6 +1,7 @@
 """What can be typed on race night, and between races."""
 
 from events.formula_de import actions as act
+from ledger.formula_de.result_line import read_result
 from ledger.formula_de.rules.grid import with_deals
 from ledger.tabletop.fields import Names
 from ledger.tabletop.grammar import Grammar
@@ -17,6 +18,7 @@ def _names(state: State) -> Names:
         "car": cars,
         "cars": cars,
         "other": cars,
+        "out": cars,
         "sponsor": state.sponsors,
     }
 
@@ -79,6 +81,14 @@ _LATER_VERBS = [
     Verb(act.Rename, "rename DRIVER NAME", "FD7", "rename Kair Kari"),
     Verb(act.CorrectXp, "xp DRIVER AMOUNT REASON", "FD26", "xp Kari +5 a reroll was paid twice"),
     Verb(act.Cancel, "cancel [RACE]", "FD23", "cancel 7"),
+    Verb(
+        act.EnterResult,
+        "result CARS... [dnf OUT...] [tied] [spent DRIVER XP] [at CIRCUIT]",
+        "FD23",
+        "result Kari npc Ola dnf Nils spent Kari 5 at Monaco",
+        own_reader=read_result,
+        yields_to_names=True,
+    ),
 ]
 GRAMMAR: Grammar[State] = Grammar(
     [*_FIRST_VERBS, *_LATER_VERBS],

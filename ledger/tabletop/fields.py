@@ -32,6 +32,8 @@ def read_fields(verb: Verb, words: list[str], names: Names) -> dict[str, Any]:
     The words are first read strictly. If that fails or names somebody twice, they are read
     loosely: several words can then be one shortened name, like `Ola N`, or one new name.
     """
+    if verb.own_reader:
+        return verb.own_reader(words, names)
     try:
         fields = _FieldReader(verb, words, names, loosely=False).read()
     except UnreadableError:

@@ -65,13 +65,23 @@ class Grammar(NamedTuple, Generic[T]):
             first_word in leading_names or _starts_with_one_of(line, leading_names)
         )
         if first_word.lower() in verbs and not is_a_name:
-            return verbs[first_word.lower()], words[1:]
+            verb = verbs[first_word.lower()]
+            if not (verb.yields_to_names and self._fits_the_implied_verb(words, state)):
+                return verb, words[1:]
         if self.implied and meant_by(first_word.strip('"'), leading_names):
             return verbs[self.implied], words
         if first_word.lower() in PROMPT_COMMANDS:
             raise UnreadableError("stands_alone", word=first_word.lower())
         meant = near_miss(first_word, [*verbs, *PROMPT_COMMANDS])
         raise UnreadableError("no_such_verb", word=first_word, meant=meant or "")
+
+    def _fits_the_implied_verb(self, words: list[str], state: T) -> bool:
+        """Tells whether the words are a whole action without its verb, such as `result 3`."""
+        try:
+            read_fields(self.verbs[self.implied], words, self.names(state))
+        except UnreadableError:
+            return False
+        return True
 
     def verb_of(self, line: str, state: T) -> Verb | None:
         """Returns the verb of a line, or None if the line does not start with one."""

@@ -7,6 +7,7 @@ Fields before the first keyword go by position. Keywords come after them, in any
 """
 
 import re
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -57,6 +58,10 @@ class Verb:
     usage: str
     rule: str
     example: str
+    # Reads the fields from the words and the known names, if the usage line cannot say how.
+    own_reader: Callable[[list[str], Mapping[str, Collection[str]]], dict[str, Any]] | None = None
+    # Whether logs are older than the verb, so that its word may begin a name in one of their lines.
+    yields_to_names: bool = False
 
     @property
     def word(self) -> str:

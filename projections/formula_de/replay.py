@@ -6,6 +6,7 @@ from events.base import Event, Outcome
 from events.formula_de import actions, league, race
 from events.formula_de.terms import Placing
 from projections.formula_de.cards import card_labels, cards_of, headline_of, placed, result_of
+from projections.formula_de.finishing_order import finishing_order
 from projections.formula_de.state.model import State
 from projections.render.charts import colour_of
 from projections.replay.cards import Card, CardLabels
@@ -16,7 +17,8 @@ from projections.tabletop.staging import ExtraStep, faces_of
 _NPC_COLOUR = "#8a8a8a"
 _DRAMATIC = (race.CarSpun, race.CarEliminated, race.CarFinished, league.RaceClassified)
 _ROUTINE = (race.CarLinedUp, race.TyresChosen, race.RoundBegan, race.NpcMoved, league.DriverJoined)
-# An imported race has these in the order of its places, and before its result.
+_WHOLE_RACES = (actions.RaceReported, actions.EnterResult)
+# An imported or typed result has these in the order of its places, and before its result.
 _BY_PLACE = (league.DriverJoined, league.XpSpent)
 
 
@@ -52,7 +54,7 @@ class RaceStaging(CardStaging[State]):
         return ""
 
     def without_spoilers(self, events: Sequence[Event], indexes: list[int]) -> list[int]:
-        if not any(type(event) is actions.RaceReported for event in events):
+        if not any(isinstance(event, _WHOLE_RACES) for event in events):
             return indexes
         return [index for index in indexes if not isinstance(events[index], _BY_PLACE)]
 
@@ -77,10 +79,8 @@ class RaceStaging(CardStaging[State]):
             return []
         cards = self.cards(state)
         headline = self.headline(state)
-        placings = {placing.place: placing for placing in event.placings}
         steps = []
-        for place in range(event.starters, 0, -1):
-            placing = placings.get(place)
+        for place, placing in reversed(finishing_order(event)):
             names = []
             if placing:
                 cards[placing.driver] = placed(cards.get(placing.driver), placing, self.say)

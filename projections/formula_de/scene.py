@@ -1,22 +1,38 @@
 """The race on the table or, between races, the last result and the sponsors."""
 
+from collections.abc import Callable
+
 from events.codec import plain
-from events.formula_de.league import OfferMade
-from events.formula_de.terms import PARTS, race_label
+from events.formula_de.league import OfferMade, RaceClassified
+from events.formula_de.terms import PARTS, Placing, race_label
 from projections.core.wording import Wording
+from projections.formula_de.finishing_order import finishing_order
 from projections.formula_de.state.model import Car, Driver, Race, State
 from projections.render.document import Prose, present, section, text
 from projections.tabletop.view import Row, View, listing
 
+# Returns the place of each car that a result shows, with its driver's placing or None.
+ShownCars = Callable[[RaceClassified], list[tuple[int, Placing | None]]]
 
-def scene(state: State, say: Wording) -> View:
+
+def scene_up_to_version_2(state: State, say: Wording) -> View:
+    """Shows what `scene` does, but only one of the drivers who share a place, as was released."""
+    return scene(state, say, _one_car_in_each_place)
+
+
+def _one_car_in_each_place(race: RaceClassified) -> list[tuple[int, Placing | None]]:
+    by_place = {placing.place: placing for placing in race.placings}
+    return [(place, by_place.get(place)) for place in range(1, race.starters + 1)]
+
+
+def scene(state: State, say: Wording, shown_cars: ShownCars = finishing_order) -> View:
     """Shows the race that is on the table or, between races, the last result and the offers."""
     drivers = _driver_rows(state)
     league_data = {"next_race": state.next_match, "drivers": drivers}
     if state.playing:
         race = _race(state, say)
         return race._replace(data=league_data | {"race": race.data})
-    result = _last_result(state, say)
+    result = last_result(state, say, shown_cars)
     open_offers = offers(state, say)
     roster = None if result.blocks else section(say("view.drivers"), listing(drivers, say))
     blocks = present(roster, *result.blocks, *open_offers.blocks)
@@ -39,19 +55,19 @@ def deal_labels(driver: Driver) -> list[str]:
     return [f"{sponsor} ({races})" for sponsor, races in driver.deals.items()]
 
 
-def _last_result(state: State, say: Wording) -> View:
+def last_result(state: State, say: Wording, shown_cars: ShownCars = finishing_order) -> View:
     """Shows the season's last race, place by place. A place without a driver was an NPC's."""
     race = state.season.last_race
     if race is None:
         return View({"result": []}, [])
     drivers = {row["driver"]: row for row in _driver_rows(state)}
-    rows_by_place = {}
-    for placing in race.placings:
-        status = "finished" if placing.finished else "dnf"
-        rows_by_place[placing.place] = {"status": status, **drivers[placing.driver]}
-    npc_row: Row = {"driver": "NPC", "status": None, "xp": None, "deals": []}
-    places = range(1, race.starters + 1)
-    rows = [{"place": place, **rows_by_place.get(place, npc_row)} for place in places]
+    rows: list[Row] = []
+    for place, placing in shown_cars(race):
+        if placing:
+            status = "finished" if placing.finished else "dnf"
+            rows.append({"place": place, "status": status, **drivers[placing.driver]})
+        else:
+            rows.append({"place": place, "driver": "NPC", "status": None, "xp": None, "deals": []})
     title = say("view.result", match=race_label(race.season, race.race))
     table = listing(rows, say, "place", "driver", "status", "xp", "deals")
     return View({"result": rows}, present(section(title, table)))

@@ -13,6 +13,7 @@ from ledger.formula_de.rules import (
     second_chances,
     sponsors,
     turns,
+    typed_result,
     weather,
 )
 from ledger.tabletop.rules import Rulebook, by_action, offered
@@ -25,7 +26,7 @@ def possible(state: State) -> list[type[Action]]:
         return offered(
             {
                 (act.Join, act.Leave, act.LineUp, act.Rank, act.Cancel): True,
-                (act.Rename, act.CorrectXp): state.drivers,
+                (act.Rename, act.CorrectXp, act.EnterResult): state.drivers,
                 (act.RollOffer, act.MakeDeal): state.sponsor_table and state.season.races,
                 act.Sign: offers,
                 act.Swap: any(offer.may_swap for offer in offers),
@@ -81,7 +82,7 @@ def _in_the_turn(state: State) -> list[type[Action]]:
 RULEBOOK: Rulebook[State] = Rulebook(
     by_action(
         *(members.join, members.leave, members.rank, members.rename, members.correct_xp),
-        *(season.take_report, season.cancel, season.close_season),
+        *(season.take_report, typed_result.enter_result, season.cancel, season.close_season),
         *(sponsors.sign, sponsors.swap, sponsors.roll_offer_again, sponsors.make_deal),
         *(grid.line_up, grid.build, weather.roll_first_weather, grid.choose_tyres),
         *(gears.drive, gears.drive_npc, turns.end_round),

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from functools import cache
 
-from events.formula_de.actions import EndRace, RaceReported
+from msgspec.structs import replace
+
+from events.formula_de.actions import EndRace, EnterResult, RaceReported
 from events.formula_de.league import RaceClassified
 from events.formula_de.terms import Placing, race_label
 from events.names import name_key
@@ -45,11 +47,29 @@ class LoggedRaces:
             return False
         if self._places(report.placings) != self._places(classified.placings):
             return False
-        imported = imported_report(play)
-        if imported is None:
+        if play.first(EndRace):
             # Pitbook refereed this race and counted the spent XP, so the file's do not matter.
             return True
-        return self.xp_spent(imported.placings) == self.xp_spent(report.placings)
+        return self.xp_entered(play) == self._xp_spent(self.with_typed_xp(report.placings, play))
+
+    def xp_entered(self, play: Play) -> dict[str, int]:
+        """Returns the spent XP that came with an imported or typed result, by `driver_key`."""
+        if play.first(EndRace):
+            return {}
+        if report := play.first(RaceReported):
+            return self._xp_spent(report.placings)
+        typed = play.all(EnterResult)[0].xp_spent
+        return self._xp_spent([Placing(name, xp_spent=xp) for name, xp in typed.items()])
+
+    def with_typed_xp(self, placings: Sequence[Placing], play: Play) -> list[Placing]:
+        """Returns a file's placings. If the race was typed, a starter without XP keeps his."""
+        entered = self.xp_entered(play) if play.first(EnterResult) else {}
+        completed = []
+        for placing in placings:
+            if placing.place and not placing.xp_spent:
+                placing = replace(placing, xp_spent=entered.get(self.driver_key(placing), 0))
+            completed.append(placing)
+        return completed
 
     def _places(self, placings: Sequence[Placing]) -> set[tuple[str, int, bool]]:
         """Returns each starter's key, his place, and whether he finished."""
@@ -59,7 +79,7 @@ class LoggedRaces:
             if placing.place
         }
 
-    def xp_spent(self, placings: Sequence[Placing]) -> dict[str, int]:
+    def _xp_spent(self, placings: Sequence[Placing]) -> dict[str, int]:
         """Returns the XP that each driver spent in a race, by `driver_key`. Zeros are left out."""
         return {
             self.driver_key(placing): placing.xp_spent for placing in placings if placing.xp_spent
@@ -74,8 +94,3 @@ class LoggedRaces:
         """Returns a race's circuit and date. Each is empty if the record does not have it."""
         venue = self.state.venues.get(race_label(season, race))
         return (venue.circuit, venue.date) if venue else ("", "")
-
-
-def imported_report(play: Play) -> RaceReported | None:
-    """Returns the report by which a race was imported, or None if Pitbook refereed the race."""
-    return None if play.first(EndRace) else play.first(RaceReported)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from events.base import Event
 from events.common import DieRolled, TableDiceGiven
-from events.formula_de.actions import EndRace, RaceReported
+from events.formula_de.actions import EndRace, EnterResult, RaceReported
 from events.formula_de.league import RaceClassified
 from events.formula_de.terms import Placing, Status
 from events.names import name_key
@@ -16,7 +16,7 @@ from ledger.core.history import History
 from ledger.files.faults import Place, RefusalError
 from ledger.files.given import GivenFile
 from ledger.formula_de.spreadsheets.findings import Finding, refusal_for
-from ledger.formula_de.spreadsheets.logged_races import LoggedRaces, imported_report
+from ledger.formula_de.spreadsheets.logged_races import LoggedRaces
 from ledger.formula_de.spreadsheets.matching import match_names_and_races, misspelt_names
 from ledger.formula_de.spreadsheets.reading import read_results
 from ledger.formula_de.spreadsheets.results import Entry, RaceResult
@@ -97,8 +97,7 @@ def complete_and_check(
 def _entries_left_out(result: RaceResult, old_play: Play, logged: LoggedRaces) -> list[Entry]:
     """Returns an entry for each driver of the logged race whom the result does not name."""
     named_drivers = {name_key(entry.driver) for entry in result.entries}
-    imported = imported_report(old_play)
-    xp_spent = logged.xp_spent(imported.placings) if imported else {}
+    xp_spent = logged.xp_entered(old_play)
     entries = []
     for placing in old_play.all(RaceClassified)[0].placings:
         key = logged.driver_key(placing)
@@ -159,10 +158,10 @@ def _npcs_as_logged(result: RaceResult, classified: RaceClassified, logged: Logg
 def corrected_inputs(logged: LoggedRaces, report: RaceReported, old_play: Play) -> list[Event]:
     """Returns the inputs of a logged race, with this report as its result.
 
-    If the race was ended by a typed `end`, that action stays. So do the dice that were rolled by
-    hand.
+    If the race was ended by a typed `end` or `result`, that action stays. So do the dice that were
+    rolled by hand.
     """
-    typed_endings = old_play.all(EndRace)
+    typed_endings = [*old_play.all(EndRace), *old_play.all(EnterResult)]
     dice = old_play.all(TableDiceGiven)
     if logged.has_same_result(report, old_play) and not logged.changes_venue(report):
         return [*typed_endings, *old_play.all(RaceReported), *dice]
@@ -170,9 +169,10 @@ def corrected_inputs(logged: LoggedRaces, report: RaceReported, old_play: Play) 
         dice = _dice_rolled_by_hand(old_play)
     old_circuit, old_date = logged.venue(report.season, report.race)
     old_report = old_play.first(RaceReported)
+    placings = logged.with_typed_xp(report.placings, old_play)
     report = replace(
         report,
-        placings=_with_names_of_that_day(report.placings, old_play, logged),
+        placings=_with_names_of_that_day(placings, old_play, logged),
         circuit=report.circuit if report.circuit else old_circuit,
         date=report.date if report.date else old_date,
         settled=old_report.settled if old_report else False,

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from events.formula_de.actions import RaceReported
+from events.formula_de.actions import EnterResult, RaceReported
 from events.formula_de.league import RaceClassified
 from events.formula_de.terms import Placing
 from events.tabletop import Action
@@ -33,7 +33,7 @@ def changed_input(plays: PlayPair, sides: Sides, say: Wording) -> Block | None:
 
 
 def _result_lines(play: Play, say: Wording) -> list[str]:
-    """Returns a race's result with a line for each driver: as reported, or else as refereed."""
+    """Returns a race's result with a line for each driver: as reported, typed or refereed."""
     report = play.first(RaceReported)
     if report:
         lines = _placing_lines(report.placings, say)
@@ -43,7 +43,15 @@ def _result_lines(play: Play, say: Wording) -> list[str]:
         return [line for line in lines if line]
     [result] = play.all(RaceClassified)
     npcs = result.starters - len(result.placings)
-    return [*_placing_lines(result.placings, say), say("changes.npcs", npcs=npcs)]
+    typed = play.first(EnterResult) or EnterResult()
+    placings = [
+        replace(placing, xp_spent=typed.xp_spent.get(placing.driver, 0))
+        for placing in result.placings
+    ]
+    lines = [*_placing_lines(placings, say), say("changes.npcs", npcs=npcs)]
+    if typed.circuit:
+        lines.append(say("changes.circuit", circuit=typed.circuit))
+    return lines
 
 
 def _placing_lines(placings: Sequence[Placing], say: Wording) -> list[str]:
