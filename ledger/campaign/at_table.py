@@ -1,6 +1,7 @@
 """Playing a table game, and keeping a league."""
 
 import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, BinaryIO
 
 from ledger.campaign import clock
@@ -49,6 +50,21 @@ class AtTable(OpenedCampaign):
             file = read_stream(path, "standard input")
         with self._writer(history) as writer:
             return act_script(game, writer, file)
+
+    @reads
+    def dice_for(self, line: str, rolled: Sequence[int] = (), *, lang: str | None = None) -> Report:
+        """Tells which dice to roll at the table for an action, a handful at a time.
+
+        `rolled` has the faces so far, in the order in which they were asked for. Once no die is
+        `missing`, the report's `line` is ready for `act`. Nothing is stored.
+        """
+        from ledger.tabletop.dice_tray import dice_for
+        from ledger.tabletop.game import as_table_game
+        from ledger.tabletop.session import Session
+
+        game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+        session = Session(game, history, Private(self._folder.private), lang)
+        return dice_for(session, game, history, line, rolled)
 
     def prompt(self) -> "Prompt":
         """Returns what a program needs to ask for the next action, as `pitbook act` does."""

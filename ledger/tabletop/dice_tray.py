@@ -1,0 +1,95 @@
+"""The operation `dice_for`: it tells which dice to roll for a typed line, and what they need."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from events.tabletop import Afterthought
+from ledger.core.history import History
+from ledger.tabletop.game import TableGame
+from ledger.tabletop.grammar import clean
+from ledger.tabletop.handfuls import DiceTrials, DieSort, Handful, Tray
+from ledger.tabletop.session import Session, only_asks
+from projections.core.report import Report
+from projections.core.wording import Wording
+from projections.render import layout
+from projections.tabletop.commentary import tell
+from projections.tabletop.state import T
+
+
+def dice_for(
+    session: Session[T], game: TableGame[T], history: History[T], line: str, rolled: Sequence[int]
+) -> Report:
+    """Returns the handfuls that a line needs, with the faces `rolled` put into them in order."""
+    line = clean(line)
+    tray = Tray([], [])
+    if not only_asks(line) and line.lower() != "undo":
+        with session.wording_refusals(line):
+            action = session.grammar.read(line, session.state)
+            if not isinstance(action, Afterthought):
+                tray = DiceTrials(game, history, action).tray(rolled)
+    handfuls = _handfuls_as_data(tray.handfuls, session.say)
+    data = {
+        "line": _with_faces(line, tray.used_faces),
+        "handfuls": handfuls,
+        "missing": sum(handful.count - len(handful.faces) for handful in tray.handfuls),
+        "unused": len(rolled) - len(tray.used_faces),
+    }
+    questions = [
+        handful["question"] for handful in handfuls if len(handful["rolled"]) < handful["count"]
+    ]
+    return Report(layout.page(layout.sentences(questions, "")), data)
+
+
+def _with_faces(line: str, faces: list[int]) -> str:
+    """Returns the line with these faces added after any that it has, as in "Kari 5 = 20 3"."""
+    words = [line]
+    if faces and "=" not in line:
+        words.append("=")
+    return " ".join([*words, *map(str, faces)])
+
+
+def _handfuls_as_data(handfuls: list[Handful], say: Wording) -> list[dict[str, Any]]:
+    """Words each handful, and tells what has happened since the one before it."""
+    rows = []
+    events_told = 0
+    for handful in handfuls:
+        roll = handful.sort.roll
+        story = tell("", handful.events_before[events_told:], say)
+        events_told = len(handful.events_before)
+        title = say("dice.handful", count=handful.count, **roll.details)
+        needs = _needs(handful.sort, say)
+        rows.append(
+            {
+                "before": story.data()["outcomes"],
+                "title": title,
+                "needs": needs,
+                "question": say("dice.question", title=title, needs=needs),
+                "rule": roll.rule,
+                "count": handful.count,
+                "faces": sorted(set(roll.die.faces)),
+                "good_faces": list(handful.sort.good_faces or ()),
+                "rolled": handful.faces,
+            }
+        )
+    return rows
+
+
+def _needs(sort: DieSort, say: Wording) -> str:
+    """Says what a die must show to succeed, or what is added to it. Many dice have neither."""
+    faces = sort.roll.die.faces
+    good_faces = sort.good_faces
+    if good_faces is None:
+        needs = say("dice.needs.bonus", bonus=sort.bonus) if sort.bonus else ""
+    elif not good_faces:
+        needs = say("dice.needs.hopeless")
+    elif set(good_faces) == set(faces):
+        needs = say("dice.needs.anything")
+    elif good_faces == (max(faces),):
+        needs = say("dice.needs.exactly", face=good_faces[0])
+    elif max(faces) in good_faces:
+        needs = say("dice.needs.at_least", face=good_faces[0])
+    else:
+        needs = say("dice.needs.at_most", face=good_faces[-1])
+    if sort.member:
+        return say("dice.of_member", who=sort.member, needs=needs)
+    return needs
