@@ -1,6 +1,7 @@
 """The prompt that `act` gives when it has no line to play. It completes names and asks for dice."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -10,7 +11,7 @@ from prompt_toolkit.history import InMemoryHistory
 from cli.advice import with_advice
 from cli.console import warn
 from cli.output import print_text
-from cli.typed_dice import with_faces
+from cli.typed_dice import typed_faces
 from events.errors import PitbookError, RollNeededError
 from events.names import plain_key
 from ledger import Campaign, Report
@@ -60,22 +61,32 @@ def run_prompt(campaign: Campaign) -> None:
 
 
 def _act_asking_for_dice(campaign: Campaign, line: str) -> Report:
-    """Plays a typed action, and asks what each die shows that the players roll by hand.
+    """Plays a typed action, and asks for the dice that the players roll by hand, by the handful.
 
-    The action is tried again with each new answer, until it needs no more dice. An answer that is
-    refused is asked for again. An empty answer gives the action up.
+    An answer that is refused is asked for again. An empty answer gives the action up.
     """
-    faces: list[str] = []
-    while True:
+    try:
+        return campaign.act(line)
+    except RollNeededError as error:
+        roll_needed = error
+    rolled: list[int] = []
+    tray = campaign.dice_for(line).data
+    while tray["missing"]:
+        answer = PromptSession[str]().prompt(_next_question(tray))
+        if not answer.strip():
+            raise roll_needed
+        faces = typed_faces(answer)
         try:
-            return campaign.act(with_faces(line, faces))
-        except RollNeededError as roll:
-            answer = PromptSession[str]().prompt(f"  {len(faces) + 1}. {roll.question}: ")
-            if not answer.strip():
-                raise
-            faces.append(answer)
+            tray = campaign.dice_for(line, [*rolled, *faces]).data
         except PitbookError as error:
-            if not faces:
-                raise
             warn(with_advice(error))
-            faces.pop()
+        else:
+            rolled += faces
+    return campaign.act(tray["line"])
+
+
+def _next_question(tray: dict[str, Any]) -> str:
+    """Returns the question for the first handful that lacks a die, with the faces that it has."""
+    handful = next(row for row in tray["handfuls"] if len(row["rolled"]) < row["count"])
+    faces_so_far = "".join(f"{face} " for face in handful["rolled"])
+    return f"  {handful['question']}: {faces_so_far}"

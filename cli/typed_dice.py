@@ -1,11 +1,12 @@
-"""Adds to a typed action the dice that were rolled at the table."""
+"""Reads the dice that were rolled at the table, and typed in."""
+
+import re
+
+_NUMBERS = re.compile(r"[\s,]*(?:[0-9]{1,3}(?:[\s,]+|$))*")
 
 
-def with_faces(line: str, faces: list[str]) -> str:
-    """Returns the action with the rolled faces added, as in "move = 3 5".
-
-    The equals sign is added only if the line has none yet.
-    """
-    if faces and "=" not in line:
-        return " ".join([line, "=", *faces])
-    return " ".join([line, *faces])
+def typed_faces(text: str) -> list[int]:
+    """Returns the numbers in a text like "3 17" or "3, 17". Any other text gives none."""
+    if not _NUMBERS.fullmatch(text):
+        return []
+    return [int(word) for word in text.replace(",", " ").split()]

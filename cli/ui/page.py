@@ -51,6 +51,8 @@ class Page:
         self.open_campaign: OpenCampaign | None = None
         # A folder that the command was given, and that has no campaign yet.
         self.named_folder: Path | None = None
+        # The IDs of the table games whose players roll their own dice, though they need not.
+        self.rolling_by_hand: set[str] = set()
         self.jobs = Jobs()
         self.passes = Passes(home)
         # Whatever a screen leaves running, such as the server for a look at the site, ends here.

@@ -206,9 +206,12 @@ class Wait(Action, frozen=True, tag="act.wait"):
     car: str
 
 
+RollSort = Literal["start", "gear", "repair", Check]
+
+
 class Reroll(Action, frozen=True, tag="act.reroll"):
     car: str = ""
-    roll: Literal["start", "gear", "repair", Check] | None = None
+    roll: RollSort | None = None
 
 
 class Redo(Action, frozen=True, tag="act.redo"):

@@ -66,6 +66,17 @@ class AtTable(OpenedCampaign):
         session = Session(game, history, Private(self._folder.private), lang)
         return dice_for(session, game, history, line, rolled)
 
+    @reads
+    def dice(self, *, lang: str | None = None) -> Report:
+        """Tells who rolls a table game's dice, and which of them can be rolled again now."""
+        from ledger.tabletop.dice_tray import dice_at_hand
+        from ledger.tabletop.game import as_table_game
+        from ledger.tabletop.session import Session
+
+        game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+        session = Session(game, history, Private(self._folder.private), lang)
+        return dice_at_hand(session, game, history)
+
     def prompt(self) -> "Prompt":
         """Returns what a program needs to ask for the next action, as `pitbook act` does."""
         from ledger.tabletop.game import as_table_game

@@ -1,9 +1,9 @@
-"""The operation `dice_for`: it tells which dice to roll for a typed line, and what they need."""
+"""The operations `dice_for` and `dice`: which dice to roll for a line, and which to roll again."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from events.tabletop import Afterthought
+from events.tabletop import Action, Afterthought
 from ledger.core.history import History
 from ledger.tabletop.game import TableGame
 from ledger.tabletop.grammar import clean
@@ -28,16 +28,43 @@ def dice_for(
             if not isinstance(action, Afterthought):
                 tray = DiceTrials(game, history, action).tray(rolled)
     handfuls = _handfuls_as_data(tray.handfuls, session.say)
+    unused = len(rolled) - len(tray.used_faces)
     data = {
         "line": _with_faces(line, tray.used_faces),
         "handfuls": handfuls,
         "missing": sum(handful.count - len(handful.faces) for handful in tray.handfuls),
-        "unused": len(rolled) - len(tray.used_faces),
+        "unused": unused,
+        # A typed line can leave only its last dice to the seed.
+        "seed_can_go_on": session.state.dice == "seed" and not unused,
     }
     questions = [
         handful["question"] for handful in handfuls if len(handful["rolled"]) < handful["count"]
     ]
     return Report(layout.page(layout.sentences(questions, "")), data)
+
+
+def dice_at_hand(session: Session[T], game: TableGame[T], history: History[T]) -> Report:
+    """Returns who rolls the dice, and each die that the rules allow to be rolled again now."""
+    say = session.say
+    dice: dict[str, dict[str, Any]] = {}
+    lines = []
+    for chance in session.version.rulebook.second_chances(session.state):
+        if not DiceTrials(game, history, chance.action).is_allowed():
+            continue
+        label = say("dice.die", purpose=chance.purpose, who=chance.who)
+        die = dice.setdefault(chance.die, {"face": chance.face, "label": label, "rerolls": []})
+        line = _line_of(chance.action, session)
+        die["rerolls"].append({"line": line, "label": say("dice.reroll", **chance.price)})
+        lines.append(f"{chance.face:>2} {label}: {line}")
+    rolled_by = session.state.dice if session.version.rulebook.has_dice else None
+    data = {"rolled_by": rolled_by, "rerollable": list(dice.values())}
+    return Report(layout.page(lines), data)
+
+
+def _line_of(action: Action, session: Session[T]) -> str:
+    verb = next(verb for verb in session.grammar.game_verbs if verb.action is type(action))
+    values = [str(getattr(action, slot.field)) for slot in verb.slots]
+    return " ".join([verb.word, *(f'"{word}"' if " " in word else word for word in values if word)])
 
 
 def _with_faces(line: str, faces: list[int]) -> str:

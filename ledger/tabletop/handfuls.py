@@ -122,7 +122,17 @@ class DiceTrials(Generic[T]):
             raise IllegalActionError("", "surplus_faces", faces=faces_left)
         return Tray(handfuls, first_trial.used_faces)
 
-    def _next_dice(self, first_trial: _TrialReferee[T], handfuls: list[Handful]) -> Counter[DieSort]:
+    def is_allowed(self) -> bool:
+        """Tells whether the rules allow the action, up to its first die."""
+        try:
+            self._trial(0, [])
+        except IllegalActionError:
+            return False
+        return True
+
+    def _next_dice(
+        self, first_trial: _TrialReferee[T], handfuls: list[Handful]
+    ) -> Counter[DieSort]:
         """Counts the dice that every trial lacks for the purpose of the first missing die."""
         purpose = first_trial.missing[0].roll.purpose
         wanted = Counter(sort for sort in first_trial.missing if sort.roll.purpose == purpose)

@@ -229,6 +229,19 @@ class Secrets(NamedTuple, Generic[T]):
     owner: Callable[[T, str], str]
 
 
+class SecondChance(NamedTuple):
+    """A die of the last action or turn, and one way to have it rolled again."""
+
+    # Is the same for all ways to roll the same die again.
+    die: str
+    face: int
+    purpose: str
+    who: str
+    action: Action
+    # The fields of the wording's `dice.reroll`, which says who pays for it, and with what.
+    price: Mapping[str, object]
+
+
 class Rulebook(NamedTuple, Generic[T]):
     """A table game's rules: a function that judges each sort of action."""
 
@@ -236,6 +249,9 @@ class Rulebook(NamedTuple, Generic[T]):
     # The sorts of action that help and completion offer in a state. The judges do the refusing.
     possible: Callable[[T], Iterable[type[Action]]]
     secrets: Secrets[T] | None = None
+    # The rerolls to offer in a state. Those that the judges would refuse are left out later.
+    second_chances: Callable[[T], Iterable[SecondChance]] = lambda _: ()
+    has_dice: bool = True
 
     def is_secret(self, sort: type[Action]) -> bool:
         return self.secrets is not None and sort is self.secrets.sort

@@ -15,4 +15,5 @@ RULEBOOK: Rulebook[State] = Rulebook(
         reveal=did.Go(),
         owner=lambda state, key: state.cars[int(key)].owner,
     ),
+    has_dice=False,
 )

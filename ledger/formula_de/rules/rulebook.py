@@ -93,4 +93,5 @@ RULEBOOK: Rulebook[State] = Rulebook(
         *(finish.cross_line, finish.finish, finish.retire, finish.end_race),
     ),
     possible,
+    second_chances=second_chances.rerolls_on_offer,
 )

@@ -1,5 +1,7 @@
 """FD20: rerolls and redos."""
 
+from collections.abc import Iterator
+
 from events.formula_de import actions, race
 from ledger.formula_de.rules.damage import roll_check
 from ledger.formula_de.rules.experience import spend
@@ -12,19 +14,44 @@ from ledger.formula_de.rules.turns import (
     require_human,
     require_status,
 )
-from ledger.tabletop.rules import require
-from projections.formula_de.state.model import Car, Turn
+from ledger.tabletop.rules import SecondChance, require
+from projections.formula_de.state.model import Car, State, Turn
 
 
-def _rolls_of(turn: Turn, name: str) -> list[str]:
+def _rolls_of(turn: Turn, name: str) -> list[actions.RollSort]:
     """Returns the sorts of roll that a car has made in this turn, in their order."""
-    rolls = []
+    rolls: list[actions.RollSort] = []
     if turn.car == name:
         if turn.start_roll is not None:
             rolls.append("start")
         if turn.rolled:
             rolls.append("gear" if turn.move == "gear" else "repair")
     return [*rolls, *(check.check for check in turn.checks if check.car == name)]
+
+
+def _check_to_roll_again(turn: Turn, name: str, roll: str) -> int | None:
+    """Returns the index of a car's check of this sort: its last failed one, or else its last."""
+    indices = [n for n, check in enumerate(turn.checks) if (check.car, check.check) == (name, roll)]
+    return max(indices, key=lambda n: (turn.checks[n].damaged, n), default=None)
+
+
+def rerolls_on_offer(state: State) -> Iterator[SecondChance]:
+    """Yields each die of the current turn, with the action that rolls it again."""
+    turn = state.race.turn
+    if not state.playing or turn is None:
+        return
+    for name in state.race.cars:
+        for roll in dict.fromkeys(_rolls_of(turn, name)):
+            index = _check_to_roll_again(turn, name, roll)
+            if index is not None:
+                face = turn.checks[index].roll
+            elif roll == "start" and turn.start_roll:
+                face = turn.start_roll
+            else:
+                face = turn.face
+            action = actions.Reroll(car="" if name == turn.car else name, roll=roll)
+            price = {"who": name, "xp": state.rules.reroll_xp}
+            yield SecondChance(f"{roll}/{name}", face, roll, name, action, price)
 
 
 def _take_back(referee: Ref, car: Car) -> None:
@@ -47,12 +74,9 @@ def reroll(referee: Ref, action: actions.Reroll) -> None:
     failed = [check.check for check in turn.checks if check.car == car.name and check.damaged]
     moves = [roll for roll in rolls if roll in ("start", "gear", "repair")]
     roll = action.roll or (failed or moves or rolls)[-1]
-    check_indices = [
-        n for n, check in enumerate(turn.checks) if (check.car, check.check) == (car.name, roll)
-    ]
-    if check_indices:
+    index = _check_to_roll_again(turn, car.name, roll)
+    if index is not None:
         require_status(car, "FD20", "racing", "wrecked", "pit")
-        index = max(check_indices, key=lambda n: (turn.checks[n].damaged, n))
         old = turn.checks[index]
         given_back = 1 if old.damaged else 0
         left = min(car.built[old.part], car.wear[old.part] + given_back)

@@ -1,5 +1,7 @@
 """Which rule judges which action, and rerolls (SK19), which judge one again."""
 
+from collections.abc import Iterator
+
 from events.errors import IllegalActionError
 from events.stokk_kar import actions as act
 from events.stokk_kar.outcomes import RerollUsed
@@ -8,7 +10,7 @@ from events.tabletop import Action
 from ledger.stokk_kar.rules import crew, movement, ramming, rounds, shooting, teams
 from ledger.stokk_kar.rules.derby import Derby
 from ledger.stokk_kar.rules.harm import SPARES, fill_seats
-from ledger.tabletop.rules import Referee, Rulebook, by_action, offered, require
+from ledger.tabletop.rules import Referee, Rulebook, SecondChance, by_action, offered, require
 from projections.stokk_kar.state.model import State
 
 _DEEDS = by_action(
@@ -41,6 +43,16 @@ def reroll(referee: Referee[State], action: act.Reroll) -> None:
     require(usable, "SK19", "no_reroll", team=name, other=die.team)
     referee.record(RerollUsed(name, usable[0], die.key, die.purpose, die.face, rule="SK19"))
     _play(referee, attempt.deed, die.key)
+
+
+def rerolls_on_offer(state: State) -> Iterator[SecondChance]:
+    """Yields each die of the last action once for each team that can have it rolled again."""
+    for number, die in state.rerollable.items():
+        for name in state.rerolls:
+            if usable := state.luck_of(name, die):
+                action = act.Reroll(name, number)
+                price = {"team": name, "luck": usable[0]}
+                yield SecondChance(die.key, die.face, die.purpose, die.team, action, price)
 
 
 def possible(state: State) -> list[type[Action]]:
@@ -83,4 +95,5 @@ def possible(state: State) -> list[type[Action]]:
 RULEBOOK: Rulebook[State] = Rulebook(
     by_action(teams.build_team, teams.ally, rounds.start, reroll, _play),
     possible,
+    second_chances=rerolls_on_offer,
 )

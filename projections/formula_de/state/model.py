@@ -165,6 +165,8 @@ class Turn(Struct):
     gear: int = 0
     gear_rolled: int = 0
     rolled: bool = False
+    # What the die of its move or of its repair showed.
+    face: int = 0
     spaces: int = 0
     # Repair points that came from this turn's roll.
     points: int = 0

@@ -122,6 +122,7 @@ def _gear_rolled(state: State, event: race.GearRolled) -> None:
     turn.gear = event.gear
     turn.rolled = True
     turn.gear_rolled = event.gear
+    turn.face = event.roll
     turn.spaces = event.roll
 
 
@@ -190,6 +191,7 @@ def _car_reprieved(state: State, event: race.CarReprieved) -> None:
 def _wreck_worked_on(state: State, event: race.WreckWorkedOn) -> None:
     state.race.cars[event.car].debt = event.debt
     _turn(state).rolled = True
+    _turn(state).face = event.roll
     if event.gear:
         state.race.track.last_gear = event.gear
 
@@ -216,6 +218,7 @@ def _pit_reached(state: State, event: race.PitReached) -> None:
     car.status = "pit"
     car.in_pit_lane = True
     car.banked = event.banked
+    _turn(state).face = event.points
     _turn(state).points = event.points
 
 

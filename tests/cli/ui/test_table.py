@@ -124,32 +124,6 @@ def test_neither_a_double_click_nor_a_second_tab_does_it_twice(visit, league, bu
     assert league.book.open_round == "4"
 
 
-def test_dice_from_the_table_are_asked_for_one_by_one(visit, own_dice, new_table):
-    visitor = visit(own_dice.folder)
-    first = play(visitor.open(), "race Kari Ola  # a comment")
-    assert "(Kari): what does it show?" in first.text
-    assert "1 to 20, not 21" in first.press("Go on", faces="21").fault_at("faces")
-    assert "Type the number" in first.press("Go on").fault_at("faces")
-    second = first.press("Go on", faces="x").press("Go on", faces="3")
-    assert second.texts(".die") == ["3"]
-    assert own_dice.book.rounds == ["1", "2"]
-    other_tab = second.reload()
-    assert second.press("Go on", faces="17").has("#last-action")
-
-    typed = new_table("formula-de", 'dice = "table"')
-    typed("join Kari; join Ola; race Kari Ola = 3 17")
-    assert list(own_dice.book.events()) == list(typed.book.events())
-    assert "Nothing was done" in other_tab.press("Go on", faces="17").notice
-    assert not second.reload().has("[name=faces]")
-
-
-def test_a_roll_can_be_given_up_or_given_with_the_next(visit, own_dice):
-    asked = play(visit(own_dice.folder).open(), "race Kari Ola")
-    assert asked.follow("Give up").has("[name=line][type=text]")
-    assert own_dice.book.rounds == ["1", "2"]
-    assert "= 3 17" in asked.press("Go on", faces="3, 17").texts("#last-action")[0]
-
-
 def test_a_secret_order_is_never_shown_again(visit, rink):
     rink("order 5 5 1; go")
     visitor = visit(rink.folder)
@@ -268,7 +242,7 @@ def test_a_roll_and_an_import_fit_a_phone(browse, axe, own_dice, lang):
     tab, _ = browse(own_dice.folder)
     tab.fill("[name=line]", "race Kari Ola")
     press(tab, say("table.play"))
-    tab.wait_for_selector("[name=faces]:focus")
+    tab.wait_for_selector("[name=face]:focus")
     assert flaws_of(tab, axe) == []
     spreadsheet = {"name": "race.csv", "mimeType": "text/csv", "buffer": RESULTS}
     tab.set_input_files("[name=results]", spreadsheet)

@@ -99,9 +99,9 @@ def test_the_prompt_completes_asks_for_dice_and_loses_nothing(new_table):
     with pexpect.spawn(sys.executable, arguments, cwd=ROOT, encoding="utf-8", timeout=60) as prompt:
         for typed, answer in (
             ("", "3>"),
-            ("weather rain 1-4 sun 9-20\r", "d20 for the weather:"),
+            ("weather rain 1-4 sun 9-20\r", "1 × d20 for the weather:"),
             ("21\r", "not 21"),
-            ("", "d20 for the weather:"),
+            ("", "1 × d20 for the weather:"),
             ("2\r", "wet track"),
             ("", "4>"),
             ("Ka\t", "Kari"),

@@ -14,7 +14,7 @@ dice = "table"
 [[team]]
 name = "Red"
 weight = "heavy"
-weapon = "assault"
+weapon = "bolter"
 crew = ["mechanic", "apprentice", "apprentice", "gunner-storm", "gunner-storm"]
 
 [[team]]
@@ -23,7 +23,7 @@ weight = "light"
 weapon = "plasma"
 crew = ["mechanic", "apprentice", "apprentice", "gunner-storm", "gunner-storm"]
 """
-SHOT = "shoot Red Blue side 10"
+SHOT = "shoot Red Blue rear 10"
 
 
 @pytest.fixture
@@ -39,20 +39,20 @@ def asked(table, line, *rolled):
 
 def test_a_shot_is_rolled_one_purpose_after_another(derby):
     hits = (6, 5, 2, 4)
-    assert asked(derby, SHOT) == ["Red: 4 × d6 for hit (needs 4 or more)"]
+    assert asked(derby, SHOT) == ["Red: 4 × d6 for hit (needs 3 or more)"]
     assert asked(derby, SHOT, *hits) == ["Red: 3 × d6 for location"]
     assert asked(derby, SHOT, *hits, 5, 1, 2) == ["Red: 1 × d6 for seat"]
-    assert asked(derby, SHOT, *hits, 1, 1, 2) == ["Red: 3 × d6 for penetration (needs 4 or more)"]
-    assert asked(derby, SHOT, *hits, 1, 1, 2, 6, 4, 5) == [
+    assert asked(derby, SHOT, *hits, 1, 1, 2) == ["Red: 3 × d6 for penetration (needs 5 or more)"]
+    assert asked(derby, SHOT, *hits, 1, 1, 2, 6, 5, 6) == [
         "Red: 2 × d6 for damage (1 is added)",
         "Red: 1 × d6 for damage",
     ]
 
 
 def test_the_line_has_the_faces_in_the_order_of_the_rules(derby):
-    tray = derby.book.dice_for(SHOT, [6, 5, 2, 4, 1, 1, 2, 6, 4, 5, 1, 2, 3]).data
+    tray = derby.book.dice_for(SHOT, [6, 5, 2, 4, 1, 1, 2, 6, 5, 6, 1, 2, 3]).data
     assert tray["missing"] == 0
-    assert tray["line"] == f"{SHOT} = 6 5 2 4 1 1 2 6 4 5 1 3 2"
+    assert tray["line"] == f"{SHOT} = 6 5 2 4 1 1 2 6 5 6 1 3 2"
     assert "3" in tray["handfuls"][1]["before"][0]["words"]
 
 
@@ -76,8 +76,8 @@ def test_a_roll_off_asks_everybody_at_once_and_then_the_tied(tmp_path):
 
 
 def test_faces_that_were_typed_come_first(derby):
-    assert asked(derby, f"{SHOT} = 6 5") == ["Red: 2 × d6 for hit (needs 4 or more)"]
-    assert derby.book.dice_for(f"{SHOT} = 2 2", [3, 3]).data["line"] == f"{SHOT} = 2 2 3 3"
+    assert asked(derby, f"{SHOT} = 6 5") == ["Red: 2 × d6 for hit (needs 3 or more)"]
+    assert derby.book.dice_for(f"{SHOT} = 2 2", [1, 2]).data["line"] == f"{SHOT} = 2 2 1 2"
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def play(form: SentForm) -> Outcome:
     form.require_sound()
     is_secret = prompt.is_secret(line)
     try:
-        return played(line, [], is_secret=is_secret)
+        return played(line, is_secret=is_secret)
     except CampaignChangedError:
         raise
     except PitbookError as error:

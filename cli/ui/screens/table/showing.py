@@ -23,6 +23,7 @@ def show() -> str:
         result=last_result(),
         panel=panel_of(campaign.game),
         roll=wanted_roll(),
+        dice_at_hand=campaign.dice(lang=lang).data,
         is_secret=campaign.prompt().is_secret,
         has_actions=bool(campaign.rounds),
         possible_actions=possible_actions,
