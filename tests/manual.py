@@ -1,5 +1,7 @@
 """Makes the rules pages in docs/ from the rule texts. `python -m tests.manual` writes them."""
 
+from ledger.games import game_named
+from projections.tabletop import rulebook
 from projections.turbo2000.rulebook import markdown
 from projections.turbo2000.wording import TurboWording
 from tests.paths import ROOT
@@ -25,7 +27,8 @@ def table_page(game):
     page = TABLE_PAGES[game].read_text(encoding="utf-8")
     introduction, _, _ = page.partition(_START_OF_COPY)
     source = f"projections/{game}/wording/rules.md"
-    rules = (ROOT / source).read_text(encoding="utf-8")
+    versions = game_named(game.replace("_", "-")).versions
+    rules = rulebook.markdown(versions[max(versions)].wording("en"))
     comment = f"{_START_OF_COPY}, `python -m tests.manual` copies {source}. -->"
     return f"{introduction}{comment}\n\n{rules}"
 

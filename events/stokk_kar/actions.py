@@ -33,6 +33,12 @@ class Start(Action, frozen=True, tag="act.start"):
     rounds: int | None = None
 
 
+class StartMadeUp(Action, frozen=True, tag="act.mission"):
+    title: str
+    teams: tuple[str, ...] = ()
+    rounds: int | None = None
+
+
 class Next(Action, frozen=True, tag="act.next"):
     pass
 
@@ -126,6 +132,17 @@ class Hold(Action, frozen=True, tag="act.hold"):
     markers: int
 
 
+class GivePoints(Action, frozen=True, tag="act.points"):
+    team: str
+    amount: int
+
+
+class CorrectStructure(Action, frozen=True, tag="act.sp"):
+    team: str
+    sp: int
+    reason: str
+
+
 class Reroll(Action, frozen=True, tag="act.reroll"):
     team: str
     number: int
@@ -134,5 +151,5 @@ class Reroll(Action, frozen=True, tag="act.reroll"):
 # The actions within a match. A reroll plays the last of them again.
 Deed = (
     Next | End | Board | SendSpy | Cheer | TakeWheel | Move | Walk | Swerve | SpillOil | Repair
-    | Shoot | Charge | Touch | Fight | Capture | Hold
+    | Shoot | Charge | Touch | Fight | Capture | Hold | GivePoints | CorrectStructure
 )  # fmt: skip

@@ -32,6 +32,11 @@ class MissionSet(Outcome, frozen=True, tag="mission.set"):
     rounds: int | None = None
 
 
+class MissionMadeUp(Outcome, frozen=True, tag="mission.made_up"):
+    title: str
+    rounds: int | None = None
+
+
 class TeamEntered(Outcome, frozen=True, tag="team.entered"):
     team: str
     side: str
@@ -138,6 +143,12 @@ class Swerved(Outcome, frozen=True, tag="car.swerved"):
     clock: int
 
 
+class Stayed(Outcome, frozen=True, tag="car.stayed"):
+    """A car that cannot move does not swerve. Its occupants still cannot shoot in this round."""
+
+    team: str
+
+
 class VolleyFired(Outcome, frozen=True, tag="volley.fired"):
     team: str
     who: str
@@ -174,6 +185,19 @@ class StructureLost(Outcome, frozen=True, tag="structure.lost"):
     team: str
     lost: int
     sp: int
+
+
+class StructureCorrected(Outcome, frozen=True, tag="structure.corrected"):
+    team: str
+    was: int
+    sp: int
+    reason: str
+
+
+class CarRestored(Outcome, frozen=True, tag="car.restored"):
+    """A correction puts a destroyed car back into the match."""
+
+    team: str
 
 
 class FuelTankHit(Outcome, frozen=True, tag="tank.hit"):

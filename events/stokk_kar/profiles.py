@@ -44,6 +44,11 @@ def profile_of(role: str) -> Person:
     return _OCCUPANTS.get(role, _PIT_CREW)
 
 
+def armour_by_weight(weight: Weight) -> tuple[int, int, int]:
+    """Returns the armour of a car without plates: in front, at the sides and at the rear."""
+    return _ARMOUR[weight]
+
+
 def armour_of(build: Build) -> tuple[int, ...]:
     """Returns a car's armour for each facing, starting with the front."""
     front, *others = _ARMOUR[build.weight]

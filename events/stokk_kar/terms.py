@@ -1,6 +1,8 @@
 """The words of Stokk Kar."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from events.base import Term
 
@@ -20,6 +22,8 @@ Drawback = Literal[
 ]
 Ground = Literal["open", "pit", "difficult", "sand", "swamp", "ice", "oil"]
 Mission = Literal["free-for-all", "flags", "markers", "kills"]
+# The mission of a match whose players have made up their own.
+MadeUp = Literal["made-up"]
 Phase = Literal["setup", "movement", "shooting", "attack"]
 
 DRIVER = "driver"
@@ -31,6 +35,8 @@ CAR = ""
 
 class HouseRules(Term, frozen=True, omit_defaults=False):
     fixed_sp: bool = False
+    # From rules version 3 on. 0 is never.
+    unwelcome_round: Annotated[int, Meta(ge=0, le=99)] = 3
 
 
 class Build(Term, frozen=True):

@@ -97,11 +97,14 @@ class Reading(OpenedLog):
 
         history = self._history.refresh()
         state = history.open_state()
+        version = history.game.version(history.open_version())
         if at not in (None, state.open_round):
             ref = history.ref(at)
+            version = history.version_of(ref)
             # The opening has no state before it, so it shows the rules that it sets.
             state = history.state_before(ref) if ref.after else history.state_after(ref)
-        return house_rules(state.rules, state.open_round, history.wording(lang))
+        say = history.wording(lang)
+        return house_rules(state.rules, state.open_round, say, version.later_house_rules)
 
     @reads
     def finances(self, team: str, at: str | None = None, *, lang: str | None = None) -> Report:

@@ -9,6 +9,7 @@ from events.codec import plain
 from events.common import Announcement, Reseeded, VersionAnnounced
 from ledger.core.dice import MasterSeed
 from ledger.core.game import Game, RoundInputs
+from ledger.core.history import History
 from ledger.core.journaling import preparation
 from ledger.core.mail_game import MailGame
 from ledger.core.seeding import committer
@@ -57,6 +58,9 @@ def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
             file.refuse(("rules_version",), f"announce.{objection}", wanted=wanted, **facts)
         if wanted == history.open_version():
             warnings.append(host_wording(state.lang)("master.same_version", version=wanted))
+    version = history.open_version() if wanted is None else wanted
+    for name, needed in _house_rules_too_new(history, events, version).items():
+        file.refuse(("rules", name), "announce.rule_too_new", version=version, needed=needed)
     file.raise_faults()
     if not events:
         known_keys = list(type(keys).model_fields)
@@ -65,6 +69,25 @@ def announce(writer: Writer[S], given: GivenFile, reason: str) -> Report:
     if isinstance(game, MailGame):
         warnings += game.warnings_on(writer, events)
     return with_warnings(_commit_announcements(writer, events, inputs), *warnings)
+
+
+def _house_rules_too_new(
+    history: History[S], events: Sequence[Announcement], version: int
+) -> dict[str, int]:
+    """Returns the house rules that would be set after these events, but which `version` lacks.
+
+    Each has the number of the first version that has it.
+    """
+    versions = history.game.versions
+    if version not in versions or not versions[version].later_house_rules:
+        return {}
+    rules = history.game.fold.announce(history.open_state(), events).rules
+    defaults = type(rules)()
+    return {
+        name: min(number for number in versions if name not in versions[number].later_house_rules)
+        for name in versions[version].later_house_rules
+        if getattr(rules, name) != getattr(defaults, name)
+    }
 
 
 def objection_to_version(game: Game[S], state: S, wanted: int) -> VersionObjection | None:

@@ -60,6 +60,8 @@ class RulesVersion(ABC, Generic[S]):
 
     wording: type[Wording]
     replacements: Replacements = field(default_factory=dict)
+    # The house rules that only a later version has. Under this one, they keep their defaults.
+    later_house_rules: tuple[str, ...] = ()
 
     @abstractmethod
     def decide(self, in_play: RoundInPlay[S]) -> None:

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from events.errors import IllegalActionError
 from events.stokk_kar import EVENTS, NAME_FIELDS, OPENING_EVENTS
+from events.stokk_kar.actions import CorrectStructure
 from events.stokk_kar.outcomes import TeamBuilt
 from ledger.core.game import RoundInputs
 from ledger.core.game_checks import Discrepancy
 from ledger.files.given import GivenFile
+from ledger.stokk_kar.rules import version_3
 from ledger.stokk_kar.rules.rulebook import RULEBOOK
 from ledger.stokk_kar.rules.teams import built
 from ledger.stokk_kar.verbs import GRAMMAR
@@ -20,6 +22,7 @@ from projections.stokk_kar.scene import scene
 from projections.stokk_kar.state import FOLD
 from projections.stokk_kar.state.model import State
 from projections.stokk_kar.wording import StokkKarWording, StokkKarWording2, StokkKarWording3
+from projections.stokk_kar.workshop import glossary
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
@@ -27,6 +30,8 @@ if TYPE_CHECKING:
 
 
 class StokkKarChecks(TableChecks[State]):
+    discretion = (*TableChecks.discretion, CorrectStructure)
+
     def opening_faults(self, play: Play) -> Iterator[Discrepancy]:
         """Finds each team of the setup whose build is illegal, or gives another armour or move."""
         for event in play.all(TeamBuilt):
@@ -59,9 +64,18 @@ class StokkKar(TableGame[State]):
         return DerbyStaging
 
 
-VERSION_1 = TableVersion(wording=StokkKarWording, grammar=GRAMMAR, rulebook=RULEBOOK, scene=scene)
+VERSION_1 = TableVersion(
+    wording=StokkKarWording,
+    grammar=GRAMMAR,
+    rulebook=RULEBOOK,
+    scene=scene,
+    glossary=glossary,
+    later_house_rules=("unwelcome_round",),
+)
 VERSION_2 = replace(VERSION_1, wording=StokkKarWording2)
-VERSION_3 = replace(VERSION_2, wording=StokkKarWording3)
+VERSION_3 = replace(
+    VERSION_2, wording=StokkKarWording3, replacements=version_3.REPLACEMENTS, later_house_rules=()
+)
 GAME = StokkKar(
     name="stokk-kar",
     codec=table_codec(EVENTS),

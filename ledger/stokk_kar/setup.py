@@ -1,4 +1,4 @@
-"""The setup of Stokk Kar: its one house rule, and teams."""
+"""The setup of Stokk Kar: its house rules, and teams."""
 
 from collections.abc import Iterator
 

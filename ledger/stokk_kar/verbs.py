@@ -41,6 +41,12 @@ GRAMMAR: Grammar[State] = Grammar(
         ),
         Verb(act.Ally, "ally TEAMS...", "SK20", "ally Red Blue"),
         Verb(act.Start, "start MISSION [TEAMS...] [rounds ROUNDS]", "SK20", "start flags rounds 6"),
+        Verb(
+            act.StartMadeUp,
+            "mission TITLE [teams TEAMS...] [rounds ROUNDS]",
+            "SK20",
+            "mission King of the hill rounds 5",
+        ),
         Verb(act.Next, "next", "SK5", "next"),
         Verb(act.Board, "board TEAM MEMBER", "SK4", "board Red spare-driver"),
         Verb(act.SendSpy, "spy TEAM TARGET", "SK4", "spy Red Blue"),
@@ -63,7 +69,11 @@ GRAMMAR: Grammar[State] = Grammar(
         Verb(act.Reroll, "reroll TEAM NUMBER", "SK19", "reroll Red 3"),
         Verb(act.Capture, "flag TEAM", "SK20", "flag Red"),
         Verb(act.Hold, "hold TEAM MARKERS", "SK20", "hold Red 2"),
+        Verb(act.GivePoints, "points TEAM AMOUNT", "SK20", "points Red 2"),
         Verb(act.End, "end", "SK20", "end"),
+        Verb(
+            act.CorrectStructure, "sp TEAM to SP REASON", "SK1", "sp Red to 3 it was out of range"
+        ),
     ],
     _names,
 )

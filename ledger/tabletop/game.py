@@ -64,6 +64,8 @@ class TableVersion(RulesVersion[T]):
     rulebook: Rulebook[T]
     scene: Callable[[T, Wording], view.View]
     standings: Callable[[T, Wording], view.View] = view.standings
+    # The words that `help` explains besides the verbs.
+    glossary: Callable[[T, Wording], view.Glossary] = lambda state, say: {}
 
     def decide(self, in_play: RoundInPlay[T]) -> None:
         self.rulebook.decide(in_play)

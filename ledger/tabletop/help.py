@@ -1,9 +1,10 @@
 """Tells what can be typed now, and what one action means."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
-from events.names import near_miss
+from events.names import meant_by, name_key, near_miss
 from events.tabletop import Abandon
 from ledger.files.faults import UnreadableError
 from ledger.tabletop.game import TableVersion
@@ -13,6 +14,7 @@ from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.tabletop.state import T
+from projections.tabletop.view import Glossary, Keyword
 
 _USAGE_WIDTH = 24
 
@@ -26,20 +28,56 @@ def possible_verbs(version: TableVersion[T], state: T) -> list[Verb]:
 
 
 def help_on(topic: str, version: TableVersion[T], state: T, say: Wording) -> Report:
-    """Answers `help TOPIC`. The topic is a verb, a prompt command or `all`.
+    """Answers `help TOPIC`. The topic is a verb, a prompt command, a word of the game or `all`.
 
     Without a topic, it lists the verbs that make sense in this state.
     """
     verbs = version.grammar.verbs
     if topic in verbs:
-        return Report(layout.page(_full_help(verbs[topic], say)), _as_data([verbs[topic]], say))
+        return _help_on_verb(verbs[topic], version.glossary(state, say), say)
     if topic in PROMPT_COMMANDS:
         return Report(layout.page(_command_lines(topic, say)), _as_data([], say))
     if topic == "all":
         return _overview(say("view.help.all"), list(verbs.values()), say)
     if not topic:
         return _overview(say("view.help.now"), possible_verbs(version, state), say)
-    raise UnreadableError("no_such_verb", word=topic, meant=near_miss(topic, verbs) or "")
+    glossary = version.glossary(state, say)
+    if keywords := _keywords_meant_by(topic, glossary):
+        data = _as_data([], say) | {"words": [keyword._asdict() for keyword in keywords]}
+        return Report(layout.page(_keyword_lines(keywords)), data)
+    codes = [keyword.code for keywords in glossary.values() for keyword in keywords]
+    meant = near_miss(topic, [*verbs, *codes])
+    raise UnreadableError("no_such_verb", word=topic, meant=meant or "")
+
+
+def _help_on_verb(verb: Verb, glossary: Glossary, say: Wording) -> Report:
+    """Explains a verb, and the words of its fields. A word that is spelt like it comes too."""
+    lists = {slot.label: glossary[slot.field] for slot in verb.slots if slot.field in glossary}
+    namesakes = [word for words in glossary.values() for word in words if word.code == verb.word]
+    sections = [layout.section(label, _keyword_lines(words)) for label, words in lists.items()]
+    text = layout.page(_full_help(verb, say), _keyword_lines(namesakes), *sections)
+    data = _as_data([verb], say)
+    if keywords := [*namesakes, *chain.from_iterable(lists.values())]:
+        data["words"] = [keyword._asdict() for keyword in keywords]
+    return Report(text, data)
+
+
+def _keywords_meant_by(topic: str, glossary: Glossary) -> list[Keyword]:
+    """Returns the words whose code or full name fits the topic best."""
+    by_name = {}
+    for keyword in chain.from_iterable(glossary.values()):
+        by_name[keyword.code] = keyword
+        by_name[keyword.title] = keyword
+    return list(dict.fromkeys(by_name[name] for name in meant_by(topic, by_name)))
+
+
+def _keyword_lines(keywords: Iterable[Keyword]) -> list[str]:
+    """Returns the lines with each word's effect. Its full name is added if it reads otherwise."""
+    lines = []
+    for code, title, effect in keywords:
+        is_plain = name_key(title) == code.replace("-", " ")
+        lines += _two_columns(code, effect if is_plain else f"({title}) {effect}")
+    return lines
 
 
 def _overview(title: str, verbs: list[Verb], say: Wording) -> Report:

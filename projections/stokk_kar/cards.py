@@ -28,7 +28,10 @@ def cards_of(state: State, say: Wording) -> dict[str, Card]:
 
 def headline_of(state: State, say: Wording) -> str:
     """Returns the mission in words."""
-    return say("event.mission.set", mission=state.arena.mission, rounds=state.arena.rounds)
+    arena = state.arena
+    if arena.title:
+        return say("event.mission.made_up", title=arena.title, rounds=arena.rounds)
+    return say("event.mission.set", mission=arena.mission, rounds=arena.rounds)
 
 
 def _card(state: State, team: Team, place: int | None, say: Wording) -> Card:

@@ -34,6 +34,8 @@ def _of_teams(event: Event, state: State) -> Fields:
         case did.TeamEntered():
             case = "fixed" if state.rules.fixed_sp else "players"
             return {"case": case, "players": _SP_PLUS_PLAYERS - event.sp}
+        case did.StructureCorrected():
+            return {"full": state.arena.teams[event.team].full_sp}
         case did.SpiesOrdered():
             return {"rolls": ["/".join(map(str, spys_rolls)) for spys_rolls in event.rolls]}
         case did.RepairEnded(done=True):
@@ -69,6 +71,11 @@ def _of_moves(event: Event, state: State) -> Fields:
             return {**drunk_test}
         case did.GroundTested():
             return {"case": event.ground}
+        case did.Stayed():
+            why = state.arena.teams[event.team].car.barred
+            return {"case": "barred", "why": why} if why else {"case": "empty"}
+        case did.AbilityUsed(ability="unwelcome") if not state.rules.unwelcome_round:
+            return {"case": "called"}
         case did.AbilityUsed():
             return {"case": event.ability}
     return {}

@@ -21,7 +21,10 @@ _HARM = (
     *(did.HitLocated, did.ArmourTested, did.DamageRolled, did.StructureLost, did.FuelTankHit),
     *(did.WoundRolled, did.SaveRolled, did.Wounded, did.CarOut),
 )
-_DRAMATIC = (did.StructureLost, did.FuelTankHit, did.CarOut, did.RerollUsed, MatchClosed)
+_DRAMATIC = (
+    *(did.StructureLost, did.FuelTankHit, did.CarOut, did.RerollUsed, MatchClosed),
+    *(did.StructureCorrected, did.CarRestored),
+)
 _ROUTINE = (did.TeamEntered, did.InitiativeRolled, did.RoundBegan, did.PhaseBegan, did.Moved)
 
 

@@ -48,8 +48,15 @@ def _arena(state: State, say: Wording) -> View:
     teams = [arena.teams[name] for name in dict.fromkeys([*arena.order, *arena.teams])]
     rows = [car_row(state, team, say) for team in teams]
     crews = items(_crew_line(state, team, say) for team in teams if not team.out)
-    progress = {"mission": arena.mission, "round": arena.round, "phase": arena.phase}
-    title = say("view.arena", match=state.match, rounds=arena.rounds, **progress)
+    progress: dict[str, object] = {
+        "mission": arena.mission,
+        "round": arena.round,
+        "phase": arena.phase,
+    }
+    if arena.title:
+        progress["title"] = arena.title
+    title_key = "view.made_up_arena" if arena.title else "view.arena"
+    title = say(title_key, match=state.match, rounds=arena.rounds, **progress)
     dice = [
         {"number": number, "team": die.team, "purpose": die.purpose, "face": die.face}
         for number, die in state.rerollable.items()
@@ -58,6 +65,8 @@ def _arena(state: State, say: Wording) -> View:
     if dice:
         hints.append(say("view.hint.dice", dice=[say("view.die", **die) for die in dice]))
     hints.append(_hint(arena, say))
+    if arena.mission == "made-up":
+        hints.append(say("view.hint.made_up"))
     cars = [{**row, "out": team.out} for row, team in zip(rows, teams, strict=True)]
     data = {**progress, "cars": cars, "dice": dice}
     return View(data, present(section(title, listing(rows, say), crews)), "\n".join(hints))
@@ -132,14 +141,16 @@ def _hint(arena: Arena, say: Wording) -> str:
     """Says what to type next in a match, and which teams have yet to act in this phase."""
     if arena.mission == "free-for-all" and arena.sides_left < 2:
         return say("view.hint.decided")
+    step = "fought" if arena.fought else arena.phase
+    return say(f"view.hint.{step}", teams=still_to_act(arena))
+
+
+def still_to_act(arena: Arena) -> list[str]:
+    """Returns the teams whose turn has not gone by in this phase, in their order."""
     queue = arena.queue
     if arena.phase == "shooting":
         # Cars that spies have taken do not shoot ahead of their turn.
-        still_to_act = queue[max(arena.position, len(arena.taken)) :]
+        names = queue[max(arena.position, len(arena.taken)) :]
     else:
-        still_to_act = [
-            name for name in dict.fromkeys(queue) if queue.index(name) >= arena.position
-        ]
-    waiting = [name for name in still_to_act if not arena.teams[name].out]
-    step = "fought" if arena.fought else arena.phase
-    return say(f"view.hint.{step}", teams=waiting)
+        names = [name for name in dict.fromkeys(queue) if queue.index(name) >= arena.position]
+    return [name for name in names if not arena.teams[name].out]

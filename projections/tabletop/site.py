@@ -81,8 +81,7 @@ class TableSite(Generic[T]):
     ) -> Site:
         """Returns the whole site, with these blocks on its front page."""
         say = self.say
-        rules_file = rulebook.source(say)
-        rules = rule_blocks(rules_file.read_text(encoding="utf-8")) if rules_file else []
+        rules = rule_blocks(rulebook.markdown(say))
         files = [
             SiteFile("index.html", partial(self._front_page, front_blocks)),
             SiteFile("gazettes.html", self._archive_page, self._seal),

@@ -15,6 +15,18 @@ from projections.tabletop.state import TableState
 Row = Mapping[str, Any]
 
 
+class Keyword(NamedTuple):
+    """A word that a field of an action can hold, with its full name and what it does."""
+
+    code: str
+    title: str
+    effect: str
+
+
+# By field, the words that it can hold.
+Glossary = dict[str, list[Keyword]]
+
+
 class View(NamedTuple):
     """A scene or a table, as data and as blocks.
 

@@ -37,6 +37,7 @@ class Derby:
         self.referee = referee
         self.state = referee.state
         self.record = referee.record
+        self.replacements = referee.replacements
         self._rerolled = rerolled
         self._seen = Counter[str]()
 

@@ -70,20 +70,25 @@ def hit_person(derby: Derby, team: Team, who: str, hit: Hit, cover: int = NO_SAV
             member.role in SPARES and member.health for member in team.models.values()
         )
         if not (team.out or team.occupants or has_a_spare):
-            _put_out(derby, team, "crewless", hit.by)
+            put_out(derby, team, "crewless", hit.by)
 
 
 def lose_structure(derby: Derby, team: Team, lost: int, rule: str, by: str = "") -> None:
     derby.record(did.StructureLost(team.name, lost, max(0, team.car.health - lost), rule=rule))
     if not team.alive(CAR):
-        _put_out(derby, team, "destroyed", by)
+        put_out(derby, team, "destroyed", by)
 
 
-def _put_out(derby: Derby, team: Team, why: Literal["destroyed", "crewless"], by: str) -> None:
+def put_out(derby: Derby, team: Team, why: Literal["destroyed", "crewless"], by: str) -> None:
     derby.record(did.CarOut(team.name, why, by, rule="SK1" if why == "destroyed" else "SK8"))
-    victor = derby.arena.teams.get(by)
-    if derby.arena.mission == "kills" and victor and victor.side != team.side:
-        derby.record(did.Scored(by, victor.points + 1, rule="SK20"))
+    count_kill(derby, team, +1)
+
+
+def count_kill(derby: Derby, victim: Team, points: int) -> None:
+    """Gives these points to the enemy who has put a car out, if the mission counts kills (SK20)."""
+    victor = derby.arena.teams.get(victim.out_by)
+    if derby.arena.mission == "kills" and victor and victor.side != victim.side:
+        derby.record(did.Scored(victor.name, victor.points + points, rule="SK20"))
 
 
 def hit_car(derby: Derby, team: Team, attack: Attack) -> None:

@@ -6,6 +6,7 @@ from events.errors import IllegalActionError
 from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, Advantage, Drawback, Ground
+from ledger.core.steps import Step
 from ledger.stokk_kar.rules import terrain
 from ledger.stokk_kar.rules.derby import Derby, change_move
 from ledger.tabletop.rules import Aim, require, require_distinct
@@ -15,7 +16,6 @@ _WALK = 6
 _ATTACK_MOVE = 6
 _ROUNDS_WITHOUT_FUEL = 2
 _DRUNK_ROUNDS = 3
-_LAST_ROUND_TO_SWERVE = 3
 _BAR_RULES = {"drunk": "SK18", "empty-tank": "SK18", "stuck": "SK16", "stalled": "SK8"}
 
 
@@ -56,8 +56,10 @@ def allow_moves(derby: Derby, team: Team) -> None:
     for who in (CAR, *team.pit_crew):
         terrain.suffer_ground(derby, team, who)
     due = derby.has(team, "unwelcome") and "unwelcome" not in team.used
-    if due and number >= _LAST_ROUND_TO_SWERVE and not team.out:
-        _swerve(derby, team)
+    # The setting is always 3 before rules version 3.
+    last_round = derby.state.rules.unwelcome_round
+    if due and 0 < last_round <= number and not team.out:
+        meet_unwelcome(derby, team)
 
 
 def allow_attack_move(derby: Derby, team: Team) -> None:
@@ -139,12 +141,20 @@ def walk(derby: Derby, action: actions.Walk) -> None:
 
 def swerve(derby: Derby, action: actions.Swerve) -> None:
     team = derby.acting(action.team, "movement", car=True)
+    call_unwelcome(derby, team)
+
+
+@Step
+def call_unwelcome(derby: Derby, team: Team) -> None:
+    """Has the unwelcome cheerleader appear in the round that her team has chosen (SK18)."""
     _require_free(team, CAR)
     require(not team.car.gone, "SK18", "has_moved", team=team.name)
-    _swerve(derby, team)
+    meet_unwelcome(derby, team)
 
 
-def _swerve(derby: Derby, team: Team) -> None:
+@Step
+def meet_unwelcome(derby: Derby, team: Team) -> None:
+    """Has the unwelcome cheerleader appear, and the car swerve (SK18)."""
     derby.use(team, "unwelcome", "SK18")
     derby.record(did.Swerved(team.name, *terrain.random_move(derby, team, "SK18"), rule="SK18"))
 

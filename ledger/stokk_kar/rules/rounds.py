@@ -16,21 +16,38 @@ _QUICK_SHEET_SP = 5
 
 
 def start(referee: Referee[State], action: actions.Start) -> None:
-    state = referee.state
-    names = action.teams or tuple(referee.state.garage)
+    sides = _sides_of(referee.state, action.teams)
+    limited = action.rounds is not None
+    require(limited or action.mission not in ("flags", "markers"), "SK20", "needs_limit")
+    require(not limited or action.mission != "free-for-all", "SK20", "has_no_limit")
+    _open(referee, did.MissionSet(action.mission, action.rounds, rule="SK20"), sides)
+
+
+def start_made_up(referee: Referee[State], action: actions.StartMadeUp) -> None:
+    sides = _sides_of(referee.state, action.teams)
+    _open(referee, did.MissionMadeUp(action.title, action.rounds, rule="SK20"), sides)
+
+
+def _sides_of(state: State, teams: tuple[str, ...]) -> dict[str, str]:
+    """Returns the side of each team of a new match, or refuses the match. No teams means all."""
+    names = teams or tuple(state.garage)
     require_no_match(state, "SK20")
     require_distinct(names, "SK1")
     require(2 <= len(names) <= _MOST_PLAYERS, "SK1", "players", given=len(names))
     sides = {name: next((side[0] for side in state.sides if name in side), name) for name in names}
     require(len(set(sides.values())) > 1, "SK20", "one_side")
-    limited = action.rounds is not None
-    require(limited or action.mission not in ("flags", "markers"), "SK20", "needs_limit")
-    require(not limited or action.mission != "free-for-all", "SK20", "has_no_limit")
-    require(action.rounds is None or action.rounds > 0, "SK20", "needs_limit")
+    return sides
+
+
+def _open(
+    referee: Referee[State], mission: did.MissionSet | did.MissionMadeUp, sides: dict[str, str]
+) -> None:
+    state = referee.state
+    require(mission.rounds is None or mission.rounds > 0, "SK20", "needs_limit")
     referee.record(MatchOpened(state.next_match, rule="SK20"))
-    referee.record(did.MissionSet(action.mission, action.rounds, rule="SK20"))
-    sp = _QUICK_SHEET_SP if state.rules.fixed_sp else 7 - len(names)
-    for name in names:
+    referee.record(mission)
+    sp = _QUICK_SHEET_SP if state.rules.fixed_sp else 7 - len(sides)
+    for name in sides:
         build = state.garage[name].build
         rerolls = referee.roll(d(3), "quality", name, "SK17") if build.has("quality") else 0
         referee.record(
@@ -78,9 +95,13 @@ def _begin_round(derby: Derby) -> None:
         movement.allow_moves(derby, team)
 
 
+def may_end(arena: Arena) -> bool:
+    """Tells whether the players may end the match now."""
+    return arena.sides_left < 2 or arena.mission in ("kills", "made-up")
+
+
 def end(derby: Derby, _: actions.End) -> None:
-    arena = derby.arena
-    require(arena.sides_left < 2 or arena.mission == "kills", "SK20", "not_over")
+    require(may_end(derby.arena), "SK20", "not_over")
     _close(derby)
 
 
@@ -110,3 +131,12 @@ def hold(derby: Derby, action: actions.Hold) -> None:
     require(action.team in arena.teams, "SK20", "not_playing", team=action.team)
     require(action.markers >= 0, "SK20", "negative")
     derby.record(did.Scored(action.team, action.markers, rule="SK20"))
+
+
+def give_points(derby: Derby, action: actions.GivePoints) -> None:
+    """Adds to a team's points in a made-up mission, or takes some away. The team may be out."""
+    arena = derby.arena
+    require(arena.mission == "made-up", "SK20", "other_mission", mission=arena.mission)
+    require(action.team in arena.teams, "SK20", "not_playing", team=action.team)
+    points = arena.teams[action.team].points + action.amount
+    derby.record(did.Scored(action.team, points, rule="SK20"))

@@ -7,14 +7,15 @@ from events.stokk_kar import actions as act
 from events.stokk_kar.outcomes import RerollUsed
 from events.stokk_kar.terms import DRIVER
 from events.tabletop import Action
-from ledger.stokk_kar.rules import crew, movement, ramming, rounds, shooting, teams
+from ledger.stokk_kar.rules import corrections, crew, movement, ramming, rounds, shooting, teams
 from ledger.stokk_kar.rules.derby import Derby
 from ledger.stokk_kar.rules.harm import SPARES, fill_seats
 from ledger.tabletop.rules import Referee, Rulebook, SecondChance, by_action, offered, require
 from projections.stokk_kar.state.model import State
 
 _DEEDS = by_action(
-    *(rounds.next_phase, rounds.end, rounds.capture, rounds.hold),
+    *(rounds.next_phase, rounds.end, rounds.capture, rounds.hold, rounds.give_points),
+    corrections.correct_structure,
     *(crew.board, crew.begin_repair, crew.send_spy),
     *(movement.take_wheel, movement.move, movement.walk),
     *(movement.swerve, movement.cheer, movement.spill_oil),
@@ -57,7 +58,8 @@ def rerolls_on_offer(state: State) -> Iterator[SecondChance]:
 
 def possible(state: State) -> list[type[Action]]:
     if not state.playing:
-        return offered({act.BuildTeam: True, (act.Ally, act.Start): len(state.garage) > 1})
+        with_two_teams = (act.Ally, act.Start, act.StartMadeUp)
+        return offered({act.BuildTeam: True, with_two_teams: len(state.garage) > 1})
     arena = state.arena
     running = state.arena.running
     moving = arena.phase == "movement"
@@ -71,8 +73,8 @@ def possible(state: State) -> list[type[Action]]:
     }
     return offered(
         {
-            act.Next: True,
-            act.End: arena.mission == "kills" or arena.sides_left < 2,
+            (act.Next, act.CorrectStructure): True,
+            act.End: rounds.may_end(arena),
             act.Board: roles & SPARES.keys(),
             act.SendSpy: moving and "spy" in roles and arena.position < 0,
             act.Cheer: moving and "cheerleader" in roles,
@@ -87,13 +89,14 @@ def possible(state: State) -> list[type[Action]]:
             (act.Touch, act.Fight): attacking,
             act.Capture: arena.mission == "flags",
             act.Hold: arena.mission == "markers",
+            act.GivePoints: arena.mission == "made-up",
             act.Reroll: state.rerollable,
         }
     )
 
 
 RULEBOOK: Rulebook[State] = Rulebook(
-    by_action(teams.build_team, teams.ally, rounds.start, reroll, _play),
+    by_action(teams.build_team, teams.ally, rounds.start, rounds.start_made_up, reroll, _play),
     possible,
     second_chances=rerolls_on_offer,
 )

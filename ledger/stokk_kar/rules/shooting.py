@@ -8,8 +8,10 @@ from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.profiles import FACINGS, GUNNERS, GUNNERS_BOLTER, GUNS, Gun, profile_of
 from events.stokk_kar.terms import CAR, CODRIVER, DRIVER, SEATS, Facing, Weapon, role_of
+from ledger.core.steps import Step
 from ledger.stokk_kar.rules.derby import Derby
 from ledger.stokk_kar.rules.harm import NO_SAVE, Attack, Hit, hit_car, hit_person, saves
+from ledger.stokk_kar.rules.terrain import sand_affects
 from ledger.tabletop.rules import at_least, require
 from projections.stokk_kar.state.model import Team
 
@@ -38,6 +40,7 @@ def _weapon_of(derby: Derby, team: Team, who: str) -> tuple[Weapon, str]:
         require(not team.models[either].fired, "SK9", "has_fired", team=name, who=either)
     if who in SEATS:
         require(not team.now.swerved, "SK18", "swerved", team=name)
+        require(not team.now.stayed, "SK18", "distracted", team=name)
     if who == CODRIVER:
         require(not team.now.codriver_drove, "SK8", "drives_or_shoots", team=name)
         return build.weapon, firer
@@ -46,6 +49,12 @@ def _weapon_of(derby: Derby, team: Team, who: str) -> tuple[Weapon, str]:
     if weapon is None:
         raise IllegalActionError("SK3", "unarmed", team=name, who=who)
     return weapon, firer
+
+
+@Step
+def may_load_explosive(derby: Derby, shooter: str) -> bool:
+    """Tells whether this shooter can use his team's explosive rounds (SK17)."""
+    return shooter in SEATS
 
 
 def _gun_for(derby: Derby, team: Team, weapon: Weapon, action: actions.Shoot) -> Gun:
@@ -57,7 +66,7 @@ def _gun_for(derby: Derby, team: Team, weapon: Weapon, action: actions.Shoot) ->
     reach = 2 * gun.range if is_steadied else gun.range
     require(action.inches <= reach, "SK3", "out_of_range", reach=reach)
     require(not aboard or abs(action.degrees) <= _HALF_ARC, "SK9", "out_of_arc")
-    has_rounds = aboard and derby.has(team, "explosive")
+    has_rounds = derby.has(team, "explosive") and may_load_explosive(derby, action.shooter)
     require(has_rounds or not action.explosive, "SK17", "lacks", team=team.name, what="explosive")
     return gun._replace(strength=gun.strength + 1) if action.explosive else gun
 
@@ -138,6 +147,14 @@ def _at_car(derby: Derby, target: Team, facing: Facing, volley: _Volley) -> None
     hit_car(derby, target, Attack(by, facing, on_the_car, gun.strength))
 
 
+def _cover_of(derby: Derby, team: Team, who: str) -> int:
+    """Returns the save that the ground gives a person on foot."""
+    ground = team.models[who].ground
+    if ground == "sand" and not sand_affects(derby, who):
+        return NO_SAVE
+    return _COVER.get(ground, NO_SAVE)
+
+
 def _at_pit_crew(derby: Derby, target: Team, aim: str, volley: _Volley) -> None:
     """Hits a person on foot. A mechanic and his apprentices are one unit, so hits go on (SK4)."""
     by, gun, hits = volley
@@ -146,6 +163,6 @@ def _at_pit_crew(derby: Derby, target: Team, aim: str, volley: _Volley) -> None:
         unit += [who for role in _MECHANICS_UNIT for who in target.pit_crew if role_of(who) == role]
     for hit in hits:
         if who := next(filter(target.alive, unit), None):
-            cover = _COVER.get(target.models[who].ground, NO_SAVE)
+            cover = _cover_of(derby, target, who)
             shot = Hit("shot", hit, gun.strength, gun.piercing, by)
             hit_person(derby, target, who, shot, cover)

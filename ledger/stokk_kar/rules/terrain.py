@@ -2,6 +2,7 @@
 
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.terms import CAR, Ground
+from ledger.core.steps import Step
 from ledger.stokk_kar.rules.derby import Derby, change_move
 from ledger.stokk_kar.rules.harm import Hit, hit_person, lose_structure
 from ledger.tabletop.rules import Aim
@@ -36,12 +37,18 @@ def enter_difficult(derby: Derby, team: Team, who: str) -> None:
         lose_structure(derby, team, 1, "SK16", "" if driver == team.name else driver)
 
 
+@Step
+def sand_affects(derby: Derby, who: str) -> bool:
+    """Tells whether sand slows and covers this model."""
+    return True
+
+
 def suffer_ground(derby: Derby, team: Team, who: str) -> None:
     """Has sand or swamp take effect, once in a round in which a model enters it or starts there."""
     model = team.models[who]
     if model.ground in model.tested:
         return
-    if model.ground == "sand":
+    if model.ground == "sand" and sand_affects(derby, who):
         roll = derby.roll(team.name, "sand", "SK16", who)
         derby.record(did.GroundTested(team.name, who, "sand", roll, rule="SK16"))
         change_move(derby, team, who, "sand", -roll)

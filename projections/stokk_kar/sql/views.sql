@@ -3,10 +3,16 @@
 CREATE VIEW log.rerolled AS
 SELECT round_no FROM actions QUALIFY lead(verb) OVER (ORDER BY round_no) = 'reroll';
 
+-- A correction that brings a wreck back cancels the last time that the car went out.
+CREATE VIEW log.cancelled_kills AS
+SELECT gone.seq
+FROM event.car_restored AS back
+ASOF JOIN event.car_out AS gone ON back.team = gone.team AND back.seq > gone.seq;
+
 CREATE VIEW kills AS
 SELECT "match", team, why, nullif("by", '') AS killer, round, round_no
 FROM event.car_out ASOF JOIN log.matches ON seq >= first_seq
-WHERE round_no NOT IN (FROM log.rerolled);
+WHERE round_no NOT IN (FROM log.rerolled) AND seq NOT IN (FROM log.cancelled_kills);
 
 CREATE VIEW attacks AS
 SELECT "match", team, target, weapon, tries, hits, strength, round, round_no

@@ -6,7 +6,7 @@ from msgspec import Struct, field, msgpack
 
 from events.stokk_kar.actions import Deed
 from events.stokk_kar.outcomes import Ability, Bar, Luck, RollCounted, TeamBuilt
-from events.stokk_kar.terms import CAR, SEATS, Facing, Ground, HouseRules, Mission, Phase
+from events.stokk_kar.terms import CAR, SEATS, Facing, Ground, HouseRules, MadeUp, Mission, Phase
 from projections.tabletop.state import TableState
 
 
@@ -37,6 +37,8 @@ class Round(Struct):
     # The phases in which the co-driver took the wheel.
     codriver_drove: list[Phase] = []
     swerved: bool = False
+    # The unwelcome cheerleader has come, but the car could not move.
+    stayed: bool = False
     charge: float | None = None
     charged: str = ""
     # By car that it touches, the facing that it would hit. It attacks the first.
@@ -55,6 +57,8 @@ class Team(Struct):
     points: int = 0
     used: list[Ability] = []
     out: bool = False
+    # The team that last put it out, if any did.
+    out_by: str = ""
     now: Round = field(default_factory=Round)
 
     @property
@@ -79,7 +83,9 @@ class Team(Struct):
 class Arena(Struct):
     """The part of a match that an action can change. A reroll puts it back as it was before."""
 
-    mission: Mission = "free-for-all"
+    mission: Mission | MadeUp = "free-for-all"
+    # What the players call a mission that they have made up.
+    title: str = ""
     rounds: int | None = None
     teams: dict[str, Team] = {}
     round: int = 0

@@ -105,6 +105,13 @@ def _mission_set(state: State, event: did.MissionSet) -> None:
 
 
 @records
+def _mission_made_up(state: State, event: did.MissionMadeUp) -> None:
+    state.arena.mission = "made-up"
+    state.arena.title = event.title
+    state.arena.rounds = event.rounds
+
+
+@records
 def _team_entered(state: State, event: did.TeamEntered) -> None:
     models = _models(event.sp, event.wounds)
     state.arena.teams[event.team] = Team(event.team, event.side, event.sp, models)
@@ -224,12 +231,17 @@ def _swerved(state: State, event: did.Swerved) -> None:
 
 
 @records
+def _stayed(state: State, event: did.Stayed) -> None:
+    state.arena.teams[event.team].now.stayed = True
+
+
+@records
 def _volley_fired(state: State, event: did.VolleyFired) -> None:
     _model(state, event.team, event.who).fired = True
 
 
 @records
-def _structure_lost(state: State, event: did.StructureLost) -> None:
+def _structure_set(state: State, event: did.StructureLost | did.StructureCorrected) -> None:
     state.arena.teams[event.team].car.health = event.sp
 
 
@@ -260,7 +272,18 @@ def _seat_taken(state: State, event: did.SeatTaken) -> None:
 @records
 def _car_out(state: State, event: did.CarOut) -> None:
     state.arena.teams[event.team].out = True
+    state.arena.teams[event.team].out_by = event.by
     state.arena.fallen.append(event.team)
+
+
+@records
+def _car_restored(state: State, event: did.CarRestored) -> None:
+    """Puts a car back into the match. If it has missed this round's initiative, it acts last."""
+    arena = state.arena
+    arena.teams[event.team].out = False
+    arena.fallen.remove(event.team)
+    if arena.round and event.team not in arena.order:
+        arena.order.append(event.team)
 
 
 @records
