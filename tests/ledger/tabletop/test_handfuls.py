@@ -43,26 +43,26 @@ def test_a_shot_is_rolled_one_purpose_after_another(derby):
     assert asked(derby, SHOT, *hits) == ["Red: 3 × d6 for location"]
     assert asked(derby, SHOT, *hits, 5, 1, 2) == ["Red: 1 × d6 for seat"]
     assert asked(derby, SHOT, *hits, 1, 1, 2) == ["Red: 3 × d6 for penetration (needs 5 or more)"]
-    assert asked(derby, SHOT, *hits, 1, 1, 2, 6, 5, 6) == [
-        "Red: 2 × d6 for damage (1 is added)",
+    assert asked(derby, SHOT, *hits, 1, 1, 2, 6, 5, 1) == [
+        "Red: 1 × d6 for damage (1 is added)",
         "Red: 1 × d6 for damage",
     ]
 
 
 def test_the_line_has_the_faces_in_the_order_of_the_rules(derby):
-    tray = derby.book.dice_for(SHOT, [6, 5, 2, 4, 1, 1, 2, 6, 5, 6, 1, 2, 3]).data
+    tray = derby.book.dice_for(SHOT, [6, 5, 2, 4, 5, 1, 2, 6, 6, 1, 2]).data
     assert tray["missing"] == 0
-    assert tray["line"] == f"{SHOT} = 6 5 2 4 1 1 2 6 5 6 1 3 2"
+    assert tray["line"] == f"{SHOT} = 6 5 2 4 5 6 6 1 2 1 2"
     assert "3" in tray["handfuls"][1]["before"][0]["words"]
 
 
-def test_dice_that_a_wreck_makes_needless_are_left_over(derby):
-    tray = derby.book.dice_for(SHOT, [6] * 4 + [1] * 4 + [6] * 4).data
-    while tray["missing"]:
-        rolled = [face for handful in tray["handfuls"] for face in handful["rolled"]]
-        tray = derby.book.dice_for(SHOT, rolled + [6] * tray["missing"]).data
+def test_no_die_is_asked_for_that_a_wreck_makes_needless(derby):
+    rolled = [6] * 4 + [1] * 4
+    while (tray := derby.book.dice_for(SHOT, rolled).data)["missing"]:
+        rolled += [6] * tray["missing"]
     derby(tray["line"])
     assert derby.state.arena.teams["Blue"].out
+    assert tray["unused"] == 0
 
 
 def test_a_roll_off_asks_everybody_at_once_and_then_the_tied(tmp_path):
