@@ -130,7 +130,8 @@ def announce(
 
     The change goes into the log, where every player can see it. Past rounds stay as they are.
 
-    FILE is a TOML file. In every game, it can set rules_version. In Turbo 2000, it can also have:
+    FILE is a TOML file. In every game, it can set rules_version. In a league, it can enter or mend
+    sponsors, with [[sponsor]]. In Turbo 2000, it can also have:
 
     \b
       deadline        the deadline of the open round

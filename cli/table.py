@@ -115,4 +115,20 @@ def grid(drivers: tuple[str, ...], lang: str | None, output: Output) -> None:
     output.show(open_campaign().grid(*drivers, lang=lang))
 
 
-COMMANDS = (act, import_results, grid)
+@click.command()
+@lang_option
+@output_options()
+def sponsors(lang: str | None, output: Output) -> None:
+    """Show a league's sponsors, their deals, and each change to them.
+
+    To enter or mend sponsors, write them into a file and give it to `announce`.
+
+    \b
+    Examples:
+      pitbook sponsors
+      pitbook announce sponsors.toml --reason "a price was mistyped"
+    """
+    output.show(open_campaign().sponsors(lang=lang))
+
+
+COMMANDS = (act, import_results, grid, sponsors)

@@ -50,10 +50,16 @@ class Sponsor(Term, frozen=True):
 
 
 class SponsorsAnnounced(LastingAnnouncement, frozen=True, tag="sponsors.announced"):
-    """A new table of sponsors. Deals and offers of those who have left it run on."""
+    """A new table of sponsors. Deals and offers of those who have left it run on.
+
+    `renamed` has new names by the old ones, and deals and offers go with the name. `mended` names
+    the sponsors who were in the table before, and whose terms are not what they were.
+    """
 
     sponsors: tuple[Sponsor, ...]
     reason: str
+    renamed: dict[str, str] = {}
+    mended: tuple[str, ...] = ()
 
 
 class SeasonBegan(Detail, frozen=True, tag="season.began"):

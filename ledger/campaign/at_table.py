@@ -114,6 +114,12 @@ class AtTable(OpenedCampaign):
         league, history = self._league("grid")
         return league.grid(history, drivers, history.wording(lang))
 
+    @reads
+    def sponsors(self, *, lang: str | None = None) -> Report:
+        """Returns a league's sponsors and each change to them. `announce` makes such a change."""
+        league, history = self._league("sponsors")
+        return league.sponsors(history.open_state(), history.wording(lang))
+
     def _table_game(self, command: str) -> "tuple[TableGame[TableState], History[TableState]]":
         """Returns the game and its history, and refuses the command unless it is a table game."""
         from ledger.tabletop.game import as_table_game

@@ -123,13 +123,14 @@ class FormulaDe(League[State]):
         """Tells whether an announcement is allowed in this state.
 
         A table of sponsors must be full or empty. Each sponsor needs a price, and a name of its
-        own.
+        own. The sponsors can change at any time between two races.
         """
         if isinstance(event, SponsorsAnnounced):
             priced_names = {offer.sponsor for offer in event.sponsors if offer.prices}
             is_all_or_none = len(event.sponsors) in (0, SPONSORS)
-            if not is_all_or_none or len(priced_names) != len(event.sponsors):
-                return False
+            is_sound = is_all_or_none and len(priced_names) == len(event.sponsors)
+            names_only_listed = priced_names >= {*event.renamed.values(), *event.mended}
+            return is_sound and names_only_listed and not state.playing
         return super().can_announce(state, event)
 
     def add_afterthought(self, writer: Writer[State], late: Afterthought) -> RoundStory:
@@ -148,6 +149,11 @@ class FormulaDe(League[State]):
         from ledger.formula_de.grid import grid
 
         return grid(self.version(history.open_version()), history.open_state(), names, say)
+
+    def sponsors(self, state: State, say: Wording) -> Report:
+        from projections.formula_de.sponsors import sponsors
+
+        return sponsors(state, say).report()
 
     def corrected(
         self, history: History[State], play: Play, before: State, correction: Correction

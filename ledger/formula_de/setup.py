@@ -8,7 +8,7 @@ from pydantic import Field
 
 from events.base import Event
 from events.formula_de import league
-from events.formula_de.terms import MAX_DRIVERS, PARTS, SPONSORS, HouseRules, Part
+from events.formula_de.terms import MAX_DRIVERS, PARTS, HouseRules
 from events.languages import Language
 from events.names import name_key, registered
 from events.tabletop import SETUP, RulesAnnounced
@@ -17,8 +17,8 @@ from ledger.files.faults import Key
 from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in, with_rules_table
 from ledger.files.toml_file import TomlFile, TomlTable
-from ledger.files.toml_values import Text, Words
 from ledger.formula_de.rules.members import is_npc_name
+from ledger.formula_de.sponsor_table import ChangedSponsor, Sponsor, announcement_of, whole_table
 from ledger.tabletop.notice import NoticeKeys
 from ledger.tabletop.setup import Name, TableSetup, check_distinct, opening
 from projections.formula_de.state.model import State
@@ -27,24 +27,6 @@ from projections.hosting.wording.files import file_wording
 
 _Count = Annotated[int, Field(ge=0, le=9999)]
 _Positive = Annotated[int, Field(ge=1, le=9999)]
-
-
-class Price(TomlTable):
-    topic = "price"
-
-    races: _Positive
-    xp: _Count
-
-
-class Sponsor(TomlTable):
-    topic = "sponsor"
-
-    name: Name
-    category: Words
-    prices: Annotated[list[Price], Field(min_length=1, max_length=20)]
-    benefit: Text = ""
-    extra: dict[Part, _Positive] = {}
-    pit_bonus: _Count = 0
 
 
 class Driver(TomlTable):
@@ -70,7 +52,7 @@ class Setup(TableSetup):
 class LeagueNotice(NoticeKeys):
     topic = "league_notice"
 
-    sponsor: list[Sponsor] | None = None
+    sponsor: list[ChangedSponsor] | None = None
 
 
 def read_setup(given: GivenFile | None) -> RoundInputs:
@@ -83,9 +65,9 @@ def read_setup(given: GivenFile | None) -> RoundInputs:
 def read_league_notice(
     state: State, given: GivenFile, reason: str, objection: str | None
 ) -> Notice:
-    """Reads a notice, which can change house rules and replace the sponsors.
+    """Reads a notice, which can change house rules and the sponsors.
 
-    `objection` is the wording's key for why neither can change now, or else None.
+    `objection` is the wording's key for why the house rules cannot change now, or else None.
     """
     file = TomlFile(given, file_wording(LeagueWording))
     keys = file.load(with_rules_table(LeagueNotice, HouseRules))
@@ -97,10 +79,9 @@ def read_league_notice(
         _check_rules(replace(state.rules, **changes), file)
         events.append(RulesAnnounced(state.open_round, changes, reason))
     if keys.sponsor is not None:
-        if objection:
-            file.refuse(("sponsor",), objection)
-        sponsors = tuple(_spelt_as_before(new, state) for new in _sponsors(keys.sponsor, file))
-        events.append(league.SponsorsAnnounced(state.open_round, sponsors, reason))
+        if state.playing:
+            file.refuse(("sponsor",), "announce.rules_within_match")
+        events.append(announcement_of(keys.sponsor, state, file, reason))
     return Notice(file, keys, RoundInputs(events))
 
 
@@ -110,7 +91,7 @@ def _game_events(setup: Setup, file: TomlFile) -> Iterator[Event]:
     _check_rules(rules, file)
     yield league.RulesSet(rules, rule=SETUP)
     yield league.SeasonBegan(setup.season, rule=SETUP)
-    for sponsor in _sponsors(setup.sponsor, file):
+    for sponsor in whole_table(setup.sponsor, file):
         yield league.SponsorListed(**asdict(sponsor), rule=SETUP)
     yield from _drivers(setup, file)
 
@@ -141,31 +122,6 @@ def _check_rules(rules: HouseRules, file: TomlFile) -> None:
         file.refuse(("rules", "first_discard"), "setup.first_discard", latest=latest)
     if sum(rules.stock_car) < rules.least_per_part * len(PARTS):
         file.refuse(("rules", "least_per_part"), "setup.too_few_wear_points")
-
-
-def _sponsors(tables: list[Sponsor], file: TomlFile) -> Iterator[league.Sponsor]:
-    """Yields the sponsors of a file, and notes their faults.
-
-    A category that is spelt in several ways gets the first of these spellings.
-    """
-    check_distinct(file, "sponsor", [table.name for table in tables])
-    if tables and len(tables) != SPONSORS:
-        file.refuse(("sponsor",), "setup.sponsor_count", count=len(tables))
-    spellings: dict[str, str] = {}
-    for index, table in enumerate(tables):
-        prices = tuple(league.Price(price.races, price.xp) for price in table.prices)
-        if len({price.races for price in prices}) < len(prices):
-            file.refuse(("sponsor", index, "prices"), "setup.two_prices")
-        category = spellings.setdefault(name_key(table.category), table.category)
-        yield league.Sponsor(
-            table.name, category, prices, table.benefit, table.extra, table.pit_bonus
-        )
-
-
-def _spelt_as_before(new: league.Sponsor, state: State) -> league.Sponsor:
-    """Returns the sponsor with the spelling that the league has for it, since deals go by name."""
-    known_name = registered(new.sponsor, state.sponsors)
-    return replace(new, sponsor=known_name) if known_name else new
 
 
 def _drivers(setup: Setup, file: TomlFile) -> Iterator[Event]:

@@ -51,8 +51,14 @@ class SiteMaker(Generic[S]):
     def _contents(self, has_tools: bool) -> SiteContents[S]:
         state = self.history.open_state()
         announcements = self.history.announcements(state.open_round)
+        refs = self.history.refs
+        undone = [
+            self._edition(ref)
+            for ref in refs
+            if ref.round and ref.round not in self.history.in_force
+        ]
         return SiteContents(
-            self._editions(), state, announcements, self.seal, self._amendments(), has_tools
+            self._editions(), state, announcements, self.seal, self._amendments(), has_tools, undone
         )
 
     def _editions(self) -> list[Edition[S]]:

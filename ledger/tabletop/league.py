@@ -28,7 +28,7 @@ class ImportOptions(NamedTuple):
 
 
 class League(TableGame[T], AmendableGame[T]):
-    """A table game with the operations `import` and `grid`."""
+    """A table game with the operations `import`, `grid` and `sponsors`."""
 
     KIND = "league"
     NOTES_EACH_CORRECTION = True
@@ -40,6 +40,10 @@ class League(TableGame[T], AmendableGame[T]):
     @abstractmethod
     def grid(self, history: History[T], names: Sequence[str], say: Wording) -> Report:
         """Returns the starting order of the next race, for the named drivers or else for all."""
+
+    @abstractmethod
+    def sponsors(self, state: T, say: Wording) -> Report:
+        """Returns the table of sponsors, with the drivers' deals and each change to the table."""
 
 
 def as_league(history: History[S], command: str) -> tuple[League[TableState], History[TableState]]:

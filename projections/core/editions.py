@@ -64,3 +64,5 @@ class SiteContents(NamedTuple, Generic[S]):
     amendments: Sequence[LoggedAmendment[S]] = ()
     # Whether the site has the tools that run in a browser, to which a game may add pages.
     has_tools: bool = False
+    # All editions of the rounds that an undo has taken back.
+    undone: Sequence[Edition[S]] = ()

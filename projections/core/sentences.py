@@ -10,12 +10,20 @@ from events.errors import IllegalActionError
 from projections.core.wording import Wording
 
 
-def in_words(event: Event, say: Wording, its_round: Sequence[Event] = ()) -> str:
-    """Returns the sentence that tells an event, which may depend on the events of `its_round`."""
+def in_words(
+    event: Event, say: Wording, its_round: Sequence[Event] = (), *, on_page: bool = False
+) -> str:
+    """Returns the sentence that tells an event, which may depend on the events of `its_round`.
+
+    Some sentences say what to type next. Nobody types `on_page`, so there they have other words.
+    """
     fields = {name: _field_in_words(name, value, say) for name, value in asdict(event).items()}
     fields |= say.fields_in_words(event)
     key = say.key_of(event, its_round)
-    sentence = say(_variant_of(key, fields, say), **fields)
+    variant = _variant_of(key, fields, say)
+    if on_page and say.templates(f"on_page.{variant}") and "`" in say.template(variant):
+        variant = f"on_page.{variant}"
+    sentence = say(variant, **fields)
     # A template never changes once it is released. Fields that the event gained later are worded
     # by a second template, whose key ends in "_more".
     if say.templates(f"{key}_more"):

@@ -1,8 +1,10 @@
 """A league's site: each season's table and chart, the races, and a page for each driver."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import partial
 
+from events.formula_de.league import DriverJoined, DriverRenamed, SeasonBegan
 from events.formula_de.terms import race_label
 from projections.core.editions import SiteContents
 from projections.core.slugs import slug
@@ -10,6 +12,7 @@ from projections.core.wording import Wording
 from projections.formula_de.changes.pages import ChangesPages
 from projections.formula_de.scene import deal_labels, scene
 from projections.formula_de.season_steps import season_steps
+from projections.formula_de.sponsors import sponsors, when
 from projections.formula_de.standings import (
     score_spans,
     starters,
@@ -33,6 +36,7 @@ from projections.render.document import (
     facts,
     items,
     joined,
+    nested,
     present,
     section,
     table,
@@ -74,6 +78,9 @@ class LeagueSite(TableSite[State]):
         _, _, state = self.editions_by_round[action].load()
         state.season.rename({name: name_today(name) for name in state.drivers})
         state.drivers = {name_today(name): driver for name, driver in state.drivers.items()}
+        # An earlier table's key must not list somebody who has left since as waiting for a start.
+        for name in state.drivers.keys() - self.state.members:
+            state.drivers[name].left = True
         return state
 
     def whole(self) -> Site:
@@ -93,10 +100,58 @@ class LeagueSite(TableSite[State]):
         for path, name in self._drivers_by_path().items():
             files.append(SiteFile(path, partial(self._driver_page, name)))
         files += ChangesPages(self.state.name, self.corrected, say).files()
-        front_blocks = [*self._season_blocks(self.state), *scene(self.state, say).blocks]
+        if self.state.sponsors:
+            menu.append(Span(say("view.sponsors"), "sponsors.html"))
+            files.append(SiteFile("sponsors.html", self._sponsors_page))
+        front_blocks = [*self._season_blocks(self.state), *self._scene_blocks()]
         if self.state.playing:
             front_blocks.append(Prose(text(say("paper.parts_key")), "note"))
+        front_blocks += present(self._xp_corrections(self.state.drivers, only_latest=True))
         return self.site(front_blocks, files, menu)
+
+    def former_addresses(self) -> Iterator[str]:
+        """Yields those of any table game, and of drivers and seasons that are no longer there."""
+        yield from super().former_addresses()
+        # A correction can take away a driver who had joined with that race's result.
+        endings = set(self.state.endings.values())
+        pairs = [pair for amendment in self._amendments for pair in amendment.pairs]
+        replaced = [pair.old for pair in pairs if pair.old.round in endings]
+        for edition in (*self._contents.undone, *replaced):
+            play = edition.play()
+            yield from (_driver_path(joined.driver) for joined in play.all(DriverJoined))
+            yield from (_driver_path(renamed.name) for renamed in play.all(DriverRenamed))
+            yield from (f"seasons/{began.season}.html" for began in play.all(SeasonBegan))
+
+    def _scene_blocks(self) -> list[Block]:
+        """Returns the running race or the last result, whose XP are labelled as those of today."""
+        blocks = scene(self.state, self.say).blocks
+        (xp,) = self._header("xp")
+        for block in nested(blocks):
+            if isinstance(block, TableBlock) and xp in block.header:
+                block.header[block.header.index(xp)] = self.say("paper.xp_now")
+        return blocks
+
+    def _xp_corrections(self, names: Iterable[str], *, only_latest: bool = False) -> Block | None:
+        """Lists these drivers' corrections of XP: all, or only those since the last race."""
+        say = self.say
+        sentences = []
+        for name in names:
+            for correction in reversed(self.state.drivers[name].xp_corrections):
+                if only_latest and correction.after_race != self.state.latest_race:
+                    continue
+                sentences.append(
+                    say(
+                        "paper.xp_corrected",
+                        when=when(correction.after_race, say),
+                        amount=say.number(correction.amount, signed=True),
+                        driver=name,
+                        reason=correction.reason,
+                    )
+                )
+        return section(say("paper.xp_corrections"), items(sentences))
+
+    def _sponsors_page(self) -> Page:
+        return self.page(self.say("view.sponsors"), *sponsors(self.state, self.say).blocks)
 
     def _drivers_by_path(self) -> dict[str, str]:
         """Returns the driver for each page's path. A renamed driver keeps his old paths too."""
@@ -148,7 +203,8 @@ class LeagueSite(TableSite[State]):
         header = [
             *self._header("rank", "driver", "net"),
             *race_headings,
-            *self._header("gross", "xp"),
+            *self._header("gross"),
+            self.say("paper.xp_after", race=season.latest),
         ]
         rows: list[list[int | Span]] = []
         for row in starters(season):
@@ -189,20 +245,33 @@ class LeagueSite(TableSite[State]):
         return self.page(self.say("view.seasons"), items(links))
 
     def _list_of_drivers(self) -> Page:
+        say = self.say
+        drivers = self.state.drivers
         rows = [
-            (self._link(name), driver.xp, ", ".join(deal_labels(driver)))
-            for name, driver in self.state.drivers.items()
+            (self._link(name), drivers[name].xp, ", ".join(deal_labels(drivers[name])))
+            for name in self.state.members
         ]
-        header = self._header("driver", "xp", "deals")
-        return self.page(self.say("view.drivers"), table("lrl", header, rows))
+        header = [*self._header("driver"), say("paper.xp_now"), *self._header("deals")]
+        former_members = [self._link(name) for name, driver in drivers.items() if driver.left]
+        return self.page(
+            say("view.drivers"),
+            table("lrl", header, rows),
+            section(say("paper.former_members"), items(former_members)),
+        )
 
     def _driver_page(self, name: str) -> Page:
         """Returns a driver's XP and deals, and his races of each season, the latest first."""
+        say = self.say
         driver = self.state.drivers[name]
-        xp_heading, deals_heading = self._header("xp", "deals")
-        today = facts((xp_heading, driver.xp), (deals_heading, ", ".join(deal_labels(driver))))
+        has_left = Prose(text(say("paper.has_left", driver=name)), "notice")
+        today = facts(
+            (say("paper.xp_now"), driver.xp),
+            (say("view.column.deals"), ", ".join(deal_labels(driver))),
+        )
         seasons = [self._races_of(name, state.season) for state in reversed(self._seasons.values())]
-        return self.page(name, today, *seasons)
+        return self.page(
+            name, has_left if driver.left else None, today, self._xp_corrections([name]), *seasons
+        )
 
     def _races_of(self, name: str, season: Season) -> Block | None:
         """Returns a driver's races in a season, or None if he started in none."""

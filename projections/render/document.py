@@ -24,7 +24,7 @@ class Span(Struct):
 
     `href` makes it a link to a path from the site's root. `colour` puts a team's mark before it.
     `added` marks words that the first release did not print in a gazette. The audit accepts a saved
-    gazette that lacks them.
+    gazette that lacks them. It also accepts one that has `formerly` in the place of the text.
     """
 
     text: str
@@ -39,6 +39,7 @@ class Span(Struct):
         "struck", "up", "down", "change", "spoken", "gain", "removed", "inserted", "differs",
     ] = ""  # fmt: skip
     added: bool = False
+    formerly: str = ""
 
 
 Text = list[Span]

@@ -20,32 +20,50 @@ _TAGS_THAT_END_NO_LINE = (*_INLINE_TAGS, "td", "th", "dt")
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
-def passages_of(page: Page, *, additions: bool = False, pictures: bool = False) -> Iterator[str]:
+class _Form(NamedTuple):
+    """Which of the changes that releases have made to a gazette's page are in."""
+
+    additions: bool
+    pictures: bool
+    reworded: bool
+
+
+def passages_of(
+    page: Page, *, additions: bool = False, pictures: bool = False, reworded: bool = False
+) -> Iterator[str]:
     """Yields the text of a page in reading order, with a passage for each title, row and so on.
 
     Words that the first release did not print in a gazette are included only with `additions`.
     With `pictures` a board has no words, while without it is drawn in characters, as it once was.
+    Only with `reworded` does a sentence whose words have changed have those of today.
     """
-    yield _words_of(page.kicker, additions)
+    form = _Form(additions, pictures, reworded)
+    yield _words_of(page.kicker, form)
     yield page.title
-    yield _words_of(page.dateline, additions)
-    yield from _passages(page.blocks, additions, pictures)
+    yield _words_of(page.dateline, form)
+    yield from _passages(page.blocks, form)
 
 
 def texts_of(page: Page) -> Iterator[str]:
     """Yields the page's text as today's release sets it, and then as earlier ones did."""
-    yield "\n".join(passages_of(page, additions=True, pictures=True))
+    yield "\n".join(passages_of(page, additions=True, pictures=True, reworded=True))
+    if any(span.formerly for span in document.spans_in(page)):
+        yield "\n".join(passages_of(page, additions=True, pictures=True))
     if any(isinstance(block, document.Board) for block in document.nested(page.blocks)):
         yield "\n".join(passages_of(page, additions=True))
     yield "\n".join(passages_of(page))
 
 
-def _words_of(spans: Text, additions: bool) -> str:
-    """Joins the spans' text. Spans that are marked as `added` count only with `additions`."""
-    return "".join(span.text for span in spans if additions or not span.added)
+def _words_of(spans: Text, form: _Form) -> str:
+    """Joins the text that the spans have in this form of the page."""
+    return "".join(
+        span.formerly if span.formerly and not form.reworded else span.text
+        for span in spans
+        if form.additions or not span.added
+    )
 
 
-def _passages(blocks: Iterable[Block], additions: bool, pictures: bool) -> Iterator[str]:
+def _passages(blocks: Iterable[Block], form: _Form) -> Iterator[str]:
     """Yields the text of these blocks in reading order.
 
     Asides, lists of contents and widgets are skipped, since they are no part of a gazette.
@@ -53,32 +71,32 @@ def _passages(blocks: Iterable[Block], additions: bool, pictures: bool) -> Itera
     for block in blocks:
         match block:
             case document.Prose():
-                yield _words_of(block.text, additions)
+                yield _words_of(block.text, form)
             case document.Items():
                 for spans in block.items:
-                    yield _words_of(spans, additions)
+                    yield _words_of(spans, form)
             case document.Facts():
                 for label, value in block.rows:
-                    yield f"{label} {_words_of(value, additions)}"
+                    yield f"{label} {_words_of(value, form)}"
             case document.TableBlock():
                 yield " ".join(block.header)
                 for row in block.rows:
-                    yield " ".join([_words_of(cell, additions) for cell in row])
+                    yield " ".join([_words_of(cell, form) for cell in row])
             case document.Figure():
-                if additions and block.has_picker:
+                if form.additions and block.has_picker:
                     yield block.prompt
                     for chart_line in block.chart.lines:
                         yield chart_line.label
                 yield block.caption
             case document.Drawing():
                 yield from block.lines
-            case document.Board() if not pictures:
-                yield from _passages(block.as_text, additions, pictures)
+            case document.Board() if not form.pictures:
+                yield from _passages(block.as_text, form)
             case document.Section():
-                yield _words_of(block.title, additions)
-                yield from _passages(block.blocks, additions, pictures)
+                yield _words_of(block.title, form)
+                yield from _passages(block.blocks, form)
             case document.Columns():
-                yield from _passages(block.blocks, additions, pictures)
+                yield from _passages(block.blocks, form)
 
 
 class _OpenElement(NamedTuple):

@@ -28,6 +28,13 @@ def reported_actions(state: TableState) -> dict[str, str]:
     return last_actions
 
 
+def last_actions(state: TableState) -> dict[str, str]:
+    """Returns the last action of every match, abandoned ones too, in the order of the matches."""
+    # A league's race can be abandoned and then be run again under the same name.
+    actions = state.abandoned | reported_actions(state)
+    return dict(sorted(actions.items(), key=lambda item: int(item[1])))
+
+
 class _Match(NamedTuple):
     first_action: int
     last_action: int
@@ -38,10 +45,9 @@ class MatchArchive(Archive[T]):
     @cached_property
     def _matches(self) -> list[_Match]:
         """All matches, in the order in which they began."""
-        last_actions = self.now.abandoned | reported_actions(self.now)
         return sorted(
             _Match(int(self.now.openings[match]), int(last), match)
-            for match, last in last_actions.items()
+            for match, last in last_actions(self.now).items()
         )
 
     def _latest_match(self, label: str) -> _Match | None:
@@ -96,7 +102,10 @@ class MatchArchive(Archive[T]):
         return match_path(after.match)
 
     def on_site(self, editions: Mapping[str, int]) -> Iterator[SiteGazette]:
-        """Yields every edition of each match's report."""
+        """Yields every edition of each match's report.
+
+        That of an abandoned match is left out, since the sites of earlier releases lack it.
+        """
         for match, label in reported_actions(self.now).items():
             for superseded in range(1, editions[label]):
                 yield SiteGazette(superseded_path(match, superseded), label, superseded)

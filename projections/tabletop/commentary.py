@@ -47,18 +47,20 @@ class RoundStory(NamedTuple):
         return lines
 
 
-def tell(label: str, events: Sequence[Event], say: Wording) -> RoundStory:
+def tell(label: str, events: Sequence[Event], say: Wording, *, on_page: bool = False) -> RoundStory:
     """Returns the story of a round. The dice and the details are left to `explain`."""
     typed = [event.text for event in events if isinstance(event, Action) and event.text]
     sentences = [
-        Sentence(getattr(event, "rule", ""), sentence_for(event, say, events))
+        Sentence(getattr(event, "rule", ""), sentence_for(event, say, events, on_page=on_page))
         for event in events
         if is_told(event)
     ]
     return RoundStory(label, typed, sentences)
 
 
-def sentence_for(event: Event, say: Wording, its_round: Sequence[Event] = ()) -> str:
+def sentence_for(
+    event: Event, say: Wording, its_round: Sequence[Event] = (), *, on_page: bool = False
+) -> str:
     """Returns the sentence that tells an event, and keeps it for the next time."""
     # The event itself will not do as a key, since it may hold a dict.
     key = (type(say), say.lang, say.key_of(event, its_round), repr(event))
@@ -68,6 +70,8 @@ def sentence_for(event: Event, say: Wording, its_round: Sequence[Event] = ()) ->
             _sentences.clear()
         sentence = in_words(event, say, its_round)
         _sentences[key] = sentence
+    if on_page and "`" in sentence:
+        return in_words(event, say, its_round, on_page=True)
     return sentence
 
 

@@ -8,7 +8,7 @@ from events.common import Amended
 from projections.core.changes.amendments import corrected_rounds
 from projections.core.editions import EditionPair, LoggedAmendment, SiteContents
 from projections.core.plays import Play
-from projections.tabletop.archive import reported_actions
+from projections.tabletop.archive import last_actions
 from projections.tabletop.state import T
 
 
@@ -36,7 +36,7 @@ class CorrectedMatches(Generic[T]):
 
     def __init__(self, contents: SiteContents[T]) -> None:
         state = contents.now
-        self._last_actions = reported_actions(state)
+        self._last_actions = last_actions(state)
         self._matches = sorted(self._last_actions, key=lambda match: int(state.openings[match]))
         self._first_actions = [int(state.openings[match]) for match in self._matches]
         self._corrected_by_commit: dict[int, list[str]] = {}

@@ -81,10 +81,17 @@ def _story_table(play: Play, say: Wording) -> Block | None:
     Only the first row of an action shows the action's number.
     """
     rows = []
-    for story in _stories(play, say):
-        for index, (rule, words) in enumerate(story.sentences):
+    for action in match_up_to(play):
+        story = tell(action.round, action.events, say)
+        on_page = story
+        if any("`" in sentence.words for sentence in story.sentences):
+            on_page = tell(action.round, action.events, say, on_page=True)
+        for index, (rule, words) in enumerate(on_page.sentences):
             number = story.round if index == 0 else ""
-            rows.append((number, Span(rule, style="faint"), words))
+            # Earlier releases put the text report's words on the page too.
+            in_text = story.sentences[index].words
+            told = Span(words, formerly="" if in_text == words else in_text)
+            rows.append((number, Span(rule, style="faint"), told))
     header = [say(f"view.column.{key}") for key in ("action", "rule", "outcome")]
     return table("rLl", header, rows)
 

@@ -68,7 +68,7 @@ class ReplayMaker(Generic[T]):
         if isinstance(event, Outcome):
             self._add_steps_before(state, event)
         step = Step(
-            sentence_for(event, self._say, earlier),
+            sentence_for(event, self._say, earlier, on_page=True),
             rule=self._rule_of(event),
             actors=self._indexes_of(self._staging.concerned(state, event)),
             rolls=self._rolls_with_figures(state, event, earlier),

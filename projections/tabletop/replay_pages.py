@@ -51,6 +51,8 @@ class ReplayPages(Generic[T]):
         title = say("replay.match.title", match=say("view.match", match=final.match))
         kicker = text(f"{say('paper.game')} · {final.name}")
         dateline = text(say("paper.running")) if final.playing else []
+        if final.abandoned.get(final.match) == final.action:
+            dateline = text(say("paper.abandoned"))
         return Page(title, kicker, [widget], dateline)
 
     def _replay(self, editions: MatchEditions[T], say: Wording) -> tuple[T, Replay]:

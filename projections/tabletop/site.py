@@ -16,6 +16,7 @@ from projections.core.wording import Wording
 from projections.render.contents import contents_of
 from projections.render.document import (
     RULES_PATH,
+    Aside,
     Block,
     Page,
     Prose,
@@ -35,8 +36,9 @@ from projections.render.document import (
 from projections.render.markdown import rule_blocks
 from projections.replay.page import replay_path
 from projections.tabletop import rulebook
-from projections.tabletop.archive import match_path, reported_actions
+from projections.tabletop.archive import last_actions, match_path, reported_actions
 from projections.tabletop.corrected_matches import CorrectedMatches
+from projections.tabletop.former_addresses import former_addresses
 from projections.tabletop.replay_pages import MatchEditions, ReplayPages
 from projections.tabletop.report_editions import correction_in_words, mark_as_corrected, report_path
 from projections.tabletop.staging import Staging
@@ -66,11 +68,13 @@ class TableSite(Generic[T]):
         self.corrected = CorrectedMatches(contents)
         self._amendments = contents.amendments
         self._editions = contents.editions
-        # Each match that has a result or is being played, with the edition of its last action.
+        self._contents = contents
+        # Each match, with the edition of its last action.
         self._editions_by_match = {
             match: self.editions_by_round[label]
-            for match, label in reported_actions(self.state).items()
+            for match, label in last_actions(self.state).items()
         }
+        self._abandoned = self._editions_by_match.keys() - reported_actions(self.state).keys()
         self._running_match = self.state.match if self.state.playing else None
 
     def site(
@@ -90,6 +94,11 @@ class TableSite(Generic[T]):
             *self._replay_files(rule_numbers(rules)),
             *more_files,
         ]
+        paths = {file.path for file in files}
+        for path in dict.fromkeys(self.former_addresses()):
+            if path not in paths:
+                make = self._gone_text if path.endswith(".txt") else self._gone_page
+                files.append(SiteFile(path, make, key="gone"))
         menu = [
             Span(say("view.home"), "index.html"),
             Span(say("view.matches"), "gazettes.html"),
@@ -97,6 +106,20 @@ class TableSite(Generic[T]):
             Span(say("paper.rules.title"), RULES_PATH),
         ]
         return Site(self.state.name, menu, files, rule_numbers(rules))
+
+    def former_addresses(self) -> Iterator[str]:
+        """Yields the addresses that may once have been published. A game may add its own."""
+        return former_addresses(self._contents)
+
+    def _gone_page(self) -> Page:
+        say = self.say
+        link = Span(say("view.matches"), "gazettes.html")
+        return self.page(
+            say("paper.gone.title"), Prose(text(say("paper.gone.why"))), Prose([link], "buttons")
+        )
+
+    def _gone_text(self) -> bytes:
+        return text_file(f"{self.say('paper.gone.why')}\n")
 
     def winners(self, ended: T) -> Text:
         """Returns who won a match, given the state at its end."""
@@ -114,6 +137,8 @@ class TableSite(Generic[T]):
             link = Span(say("view.match", match=match), match_path(match))
             if match == self._running_match:
                 outcome = text(Span(say("paper.running"), style="faint"))
+            elif match in self._abandoned:
+                outcome = text(Span(say("paper.abandoned"), style="faint"))
             else:
                 _, _, ended = self._editions_by_match[match].load()
                 outcome = self.winners(ended)
@@ -154,10 +179,10 @@ class TableSite(Generic[T]):
 
     def _offer_to_watch(self) -> Block | None:
         """Returns a button that leads to the replay of the latest match, if there is one."""
-        if not self._editions_by_match:
+        matches = [match for match in self._editions_by_match if match not in self._abandoned]
+        if not matches:
             return None
-        latest_match = next(reversed(self._editions_by_match))
-        link = self._link_to_replay(latest_match, "replay.match.watch")
+        link = self._link_to_replay(matches[-1], "replay.match.watch")
         return Prose(text(link), "buttons") if link else None
 
     def _correction_notice(self) -> Block | None:
@@ -229,6 +254,8 @@ class TableSite(Generic[T]):
             page.dateline = joined([page.dateline, watch], " · ")
         if contents := contents_of(page, self.say("paper.contents")):
             page.blocks.insert(0, contents)
+        if match in self._abandoned:
+            page.blocks.insert(0, Aside([text(self.say("paper.was_abandoned"))]))
         if changes := self.corrected.changes.get(match):
             causes = self.corrected.corrected_by(changes[0].amendment)
             mark_as_corrected(page, match, edition, causes, self.say)

@@ -78,4 +78,6 @@ def changed_outcomes(plays: Sequence[PlayPair], sides: Sides, say: Wording) -> B
 
 
 def _sentences(play: Play, say: Wording) -> list[str]:
-    return [sentence.words for sentence in tell(play.round, play.events, say).sentences]
+    return [
+        sentence.words for sentence in tell(play.round, play.events, say, on_page=True).sentences
+    ]

@@ -6,7 +6,14 @@ from events.formula_de import league
 from events.formula_de.terms import race_label
 from events.tabletop import MatchAbandoned
 from projections.core.recorders import ByEvent
-from projections.formula_de.state.model import Driver, Score, Season, State
+from projections.formula_de.state.model import (
+    Driver,
+    Score,
+    Season,
+    SponsorChange,
+    State,
+    XpCorrection,
+)
 
 records = ByEvent()
 
@@ -26,8 +33,28 @@ def _sponsor_listed(state: State, event: league.SponsorListed) -> None:
 
 @records
 def _sponsors_announced(state: State, event: league.SponsorsAnnounced) -> None:
+    """Sets the table. The round after an announcement repeats it, which must change nothing."""
+    for old_name, new_name in event.renamed.items():
+        _rename_sponsor(state, old_name, new_name)
+    change = SponsorChange(state.latest_race, event)
+    if change not in state.sponsor_changes:
+        state.sponsor_changes.append(change)
     state.sponsors |= {listed.sponsor: listed for listed in event.sponsors}
     state.sponsor_table = [listed.sponsor for listed in event.sponsors]
+
+
+def _rename_sponsor(state: State, old_name: str, new_name: str) -> None:
+    def renamed(name: str) -> str:
+        return new_name if name == old_name else name
+
+    state.sponsors.pop(old_name, None)
+    state.renamed_sponsors = {
+        former: renamed(name) for former, name in state.renamed_sponsors.items()
+    }
+    state.renamed_sponsors[old_name] = new_name
+    for driver in state.drivers.values():
+        driver.deals = {renamed(name): races for name, races in driver.deals.items()}
+        driver.offers = [replace(offer, sponsor=renamed(offer.sponsor)) for offer in driver.offers]
 
 
 @records
@@ -122,8 +149,16 @@ def _xp_decayed(state: State, event: league.XpDecayed) -> None:
 
 
 @records
-def _xp_changed(state: State, event: league.XpSpent | league.XpCorrected) -> None:
+def _xp_spent(state: State, event: league.XpSpent) -> None:
     state.drivers[event.driver].xp = event.xp
+
+
+@records
+def _xp_corrected(state: State, event: league.XpCorrected) -> None:
+    driver = state.drivers[event.driver]
+    driver.xp = event.xp
+    if event.amount:
+        driver.xp_corrections.append(XpCorrection(state.latest_race, event.amount, event.reason))
 
 
 @records

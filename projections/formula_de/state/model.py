@@ -12,12 +12,28 @@ from events.formula_de.league import (
     RaceClassified,
     RaceLocated,
     Sponsor,
+    SponsorsAnnounced,
     StandingSet,
 )
 from events.formula_de.race import CheckRolled, Extra, GridReason, Move
 from events.formula_de.terms import HouseRules, Sky, Status, Tyres, Wear, race_label
 from events.names import registered
 from projections.tabletop.state import TableState
+
+
+class XpCorrection(Struct):
+    """A correction of a driver's XP. `after_race` is the race before it, or empty if none was."""
+
+    after_race: str
+    amount: int
+    reason: str
+
+
+class SponsorChange(Struct):
+    """A change of the sponsors. `after_race` is the race before it, or empty if none was."""
+
+    after_race: str
+    announcement: SponsorsAnnounced
 
 
 class Driver(Struct):
@@ -38,6 +54,7 @@ class Driver(Struct):
     # By sponsor, the races left.
     deals: dict[str, int] = {}
     offers: list[OfferMade] = []
+    xp_corrections: list[XpCorrection] = []
 
     @property
     def newest_rank(self) -> int | None:
@@ -215,6 +232,9 @@ class State(TableState):
     sponsors: dict[str, Sponsor] = {}
     # Today's 20 sponsors, among which a d20 picks.
     sponsor_table: list[str] = []
+    sponsor_changes: list[SponsorChange] = []
+    # Today's name of each sponsor who was renamed, by each name that it has had.
+    renamed_sponsors: dict[str, str] = {}
     circuits: dict[str, CircuitListed] = {}
     # By a race's label.
     venues: dict[str, RaceLocated] = {}
@@ -245,6 +265,11 @@ class State(TableState):
     def is_in_season(self) -> bool:
         """Whether a season is under way: from the end of its first race to that of its last."""
         return bool(self.season.races) and not self.season.over
+
+    @property
+    def latest_race(self) -> str:
+        """The label of the last race that has a result, or "" if none has."""
+        return next(reversed(self.endings), "")
 
     def name_today(self, name: str) -> str:
         """Returns today's name of the driver who has or had this one. An unknown name stays."""

@@ -37,7 +37,13 @@ def test_the_log_names_just_the_gazettes_that_publish_writes(pitbook, name):
     site = publish(pitbook, "site")
     page = AuditPage(pitbook.folder, history_of(pitbook.folder).wording().lang)
     listed = {path for paths in page.call("site_paths") for path in paths}
-    assert listed == {f"gazettes/{path.name}" for path in site.glob("gazettes/*")}
+    written = {f"gazettes/{path.name}" for path in site.glob("gazettes/*")}
+    assert listed <= written
+    # Earlier releases wrote neither an abandoned match's report, nor a note at a former address.
+    say = history_of(pitbook.folder).wording()
+    for path in written - listed:
+        words = (site / path).with_suffix(".html").read_text(encoding="utf-8")
+        assert say("paper.was_abandoned") in words or say("paper.gone.why") in words
     assert page.findings_on(site) == {}
 
 

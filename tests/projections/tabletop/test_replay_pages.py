@@ -51,7 +51,8 @@ def test_a_replay_grows_and_shrinks_with_its_match(new_table, game):
     assert "taken back" in undoing.words
     assert undoing.change == {}
     table("abandon")
-    assert replays_of(table) == []
+    [abandoned] = replays_of(table)
+    assert "is abandoned" in data_on(abandoned)
 
 
 def test_secret_orders_change_nothing_in_a_replay(new_table):
