@@ -97,7 +97,12 @@ def test_a_game_without_dice_does_not_ask_whose_they_are(visit, new_table):
 def test_a_driver_taps_a_die_to_roll_it_again_for_xp(visit, seeded_race):
     seeded_race("Kari 1 = 9 2")
     screen = visit(seeded_race.folder).open()
-    assert screen.texts("#rerolls summary") == ["9 the start (Kari)", "2 the move (Kari)"]
+    assert screen.texts("#rerolls small, #rerolls summary") == [
+        "the start (Kari)",
+        "9",
+        "the move (Kari)",
+        "2",
+    ]
     tap_reroll(screen, 1)
     assert last_line(seeded_race) == "reroll gear"
 
@@ -112,7 +117,7 @@ def test_the_mascot_has_a_tapped_die_rolled_again(visit, new_table):
     derby = new_table("stokk-kar", (EXAMPLES / "stokk-kar/setup.toml").read_text(encoding="utf-8"))
     derby("start free-for-all; next; next; shoot Green Blue rear 18 = 1")
     screen = visit(derby.folder).open()
-    assert screen.texts("#rerolls summary") == ["1 hit (Green)"]
+    assert screen.texts("#rerolls small, #rerolls summary") == ["hit (Green)", "1"]
     assert not tap_reroll(screen, 0).has("#rerolls")
     assert last_line(derby) == "reroll Blue 1"
 

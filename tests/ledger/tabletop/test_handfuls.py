@@ -52,7 +52,7 @@ def test_a_shot_is_rolled_one_purpose_after_another(derby):
 def test_the_line_has_the_faces_in_the_order_of_the_rules(derby):
     tray = derby.book.dice_for(SHOT, [6, 5, 2, 4, 5, 1, 2, 6, 6, 1, 2]).data
     assert tray["missing"] == 0
-    assert tray["line"] == f"{SHOT} = 6 5 2 4 5 6 6 1 2 1 2"
+    assert tray["line"] == f"{SHOT} = 6 5 2 4 5 6 1 2 6 1 2"
     assert "3" in tray["handfuls"][1]["before"][0]["words"]
 
 
