@@ -3,16 +3,25 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from events.autoscooter import HEADINGS, Order
 from events.autoscooter.board import HEXES, ROUNDS, numbers_left
 from events.tabletop import Action
-from ledger.autoscooter.rules.driving import LONGHAND, MANOEUVRES, course_of, is_within_reach
+from ledger.autoscooter.rules.driving import (
+    FAULTY,
+    LONGHAND,
+    MANOEUVRES,
+    course_of,
+    is_within_reach,
+)
 from ledger.tabletop.seat_views import SeatViews
 from projections.autoscooter.picture import angle_of, middle_of, picture_of, player_colour
 from projections.autoscooter.replay import manoeuvre_in_words
 from projections.autoscooter.state import Car, State
 from projections.core.wording import Wording
 from projections.render.picture import svg_of
+from projections.tools.pages import script_words
 
 
 class OrderPads(SeatViews[State]):
@@ -27,23 +36,32 @@ class OrderPads(SeatViews[State]):
         }
 
     def table(self, state: State, say: Wording) -> dict[str, Any]:
-        picture = picture_of(state, say)
-        headings = {
-            heading: {"angle": angle_of(heading), "words": say(f"picture.heading.{heading}")}
-            for heading in HEADINGS
-        }
-        board = {
-            "svg": svg_of(picture),
-            "description": picture.description,
-            "hexes": {name: list(middle_of(name)) for name in HEXES},
-            "headings": headings,
-        }
-        return {"rounds_played": state.round, "rounds": ROUNDS, "board": board}
+        """Returns the board and the round. Between matches, it adds where the cars will start."""
+        table = {"rounds_played": state.round, "rounds": ROUNDS, "board": _board(state, say)}
+        if not state.playing:
+            table["starts"] = _board(replace(state, cars={}, crashes=[]), say)
+        return table
 
     def pad(
         self, state: State, orders: Mapping[str, Action | None], say: Wording
     ) -> dict[str, Any]:
-        return {"cars": [_car(state, int(key), order, say) for key, order in orders.items()]}
+        cars = [_car(state, int(key), order, say) for key, order in orders.items()]
+        return {"cars": cars, "faulty": FAULTY, "words": script_words(say, "pad.live")}
+
+
+def _board(state: State, say: Wording) -> dict[str, Any]:
+    """Returns the board's picture, with the places of its hexes and the angles of the headings."""
+    picture = picture_of(state, say)
+    headings = {
+        heading: {"angle": angle_of(heading), "words": say(f"picture.heading.{heading}")}
+        for heading in HEADINGS
+    }
+    return {
+        "svg": svg_of(picture),
+        "description": picture.description,
+        "hexes": {name: list(middle_of(name)) for name in HEXES},
+        "headings": headings,
+    }
 
 
 def _car(state: State, number: int, order: Action | None, say: Wording) -> dict[str, Any]:

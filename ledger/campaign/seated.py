@@ -48,6 +48,14 @@ class Seated(AtTable):
         with self._locked_seats("withdraw_order", lang) as (seats, writer):
             seats.withdraw(writer, player, str(car), round)
 
+    @reads
+    def reveal(self, *, lang: str | None = None) -> dict[str, Any] | None:
+        """Returns the steps of the round that the last action revealed, or None if it did not."""
+        from ledger.tabletop.game import as_table_game
+        from ledger.tabletop.reveal import reveal
+
+        return reveal(*as_table_game(self._history.refresh(only_recent=True), "reveal"), lang)
+
     def _seats(self, command: str, lang: str | None) -> "Seats[TableState]":
         from ledger.tabletop.game import as_table_game
         from ledger.tabletop.seats import Seats

@@ -87,11 +87,12 @@ class Player {
   #listening = new AbortController();
 
   // `linkTo` returns the address of a step. `onRest` gets that address when the viewer stays there.
-  constructor(container, replay, { linkTo = () => "", onRest = () => {} } = {}) {
+  // `onShow` is told of each step whether it is the last.
+  constructor(container, replay, { linkTo = () => "", onRest = () => {}, onShow = () => {} } = {}) {
     this.#replay = replay;
     this.#steps = replay.steps.map((step) => readStep(step, replay.phrases));
     this.#frames = framesOf(this.#steps);
-    this.#options = { linkTo, onRest };
+    this.#options = { linkTo, onRest, onShow };
     const stageBox = element("div", { className: "stage" });
     const controls = withAttributes(element("div", { className: "controls" }), { role: "group", "aria-label": say("controls") });
     controls.append(this.#caption.node, this.#makeSlider(), this.#makeButtons());
@@ -108,6 +109,13 @@ class Player {
   open(stepNumber) {
     this.#pause();
     this.#show(Math.max(0, Math.min(stepNumber, this.#lastStep)), { isJump: true });
+  }
+
+  // Shows how it begins for a moment, and then plays by itself.
+  playFromStart() {
+    this.open(0);
+    this.#showAsPlaying();
+    this.#timer = setTimeout(() => this.#playOn(), MILLISECONDS_BY_PACE[""]);
   }
 
   // Follows the actor of that name, or everybody if there is none.
@@ -257,9 +265,13 @@ class Player {
       return;
     }
     if (this.#current === this.#lastStep) this.#show(0, { isJump: true });
+    this.#showAsPlaying();
+    this.#playOn();
+  }
+
+  #showAsPlaying() {
     this.#buttons.play.classList.add("playing");
     this.#label(this.#buttons.play, "pause");
-    this.#playOn();
   }
 
   #playOn() {
@@ -305,5 +317,6 @@ class Player {
     const previousFrame = isActedOut ? this.#frames[stepNumber - 1] : null;
     const frameBefore = this.#frames[stepNumber - 1];
     this.#stage.show({ frame: this.#frames[stepNumber], step, frameBefore, previousFrame, followed: this.#followed });
+    this.#options.onShow(stepNumber === this.#lastStep);
   }
 }

@@ -44,6 +44,19 @@ class ReplayMaker(Generic[T]):
         phrases = _take_out_phrases(self._steps)
         return Replay(self._sections, self._actors, self._steps, self._staging.scenery, phrases)
 
+    def reveal(self, state: T, play: Play) -> Replay:
+        """Returns the replay of one play of a running match, for those who have not yet seen it.
+
+        It has a single section, and does not hurry over a step that has more than a sentence.
+        """
+        self._has_opened = True
+        replay = self.replay(state, [play])
+        replay.sections = [Section(replay.sections[-1].title, 0)]
+        for step in replay.steps:
+            if step.rolls and step.pace == "quick":
+                step.pace = ""
+        return replay
+
     def _add_play(self, state: T, events: Sequence[Event]) -> None:
         """Adds the steps of one action. The last is left open for the bookkeeping that follows."""
         told_indexes = [index for index, event in enumerate(events) if is_told(event)]
