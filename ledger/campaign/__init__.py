@@ -16,6 +16,7 @@ from ledger.campaign.hosting import Hosting
 from ledger.campaign.inputs import FileLike, PathLike, TomlLike, given_toml, path_or_file
 from ledger.campaign.opened import pass_on_warnings, reads
 from ledger.campaign.playing import Playing
+from ledger.campaign.race_night import RaceNight
 from ledger.campaign.reading import Reading
 from ledger.campaign.seated import Seated
 from ledger.campaign.sharing import Sharing
@@ -30,7 +31,9 @@ from projections.core.report import Report, with_warnings
 from projections.hosting.wording import host_wording
 
 
-class Campaign(ByMail, Playing, Hosting, Seated, Disputes, Sharing, Reading, Trying, Describing):
+class Campaign(
+    ByMail, Playing, Hosting, RaceNight, Seated, Disputes, Sharing, Reading, Trying, Describing
+):
     """A campaign on disk. Every call sees the log as it stands at that moment.
 
     A round is named like "2/3", and the opening is "start". Refusals raise `PitbookError`.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from events.names import name_key
 from ledger.campaign.opened import OpenedLog, reads
+from ledger.campaign.typesetting import typeset
 from ledger.core.play_ref import PlayRef
 from projections.core.known_names import participant_named
 from projections.core.report import Report, with_warnings
@@ -55,15 +56,7 @@ class Reading(OpenedLog):
         self, round: str | None = None, *, lang: str | None = None, edition: int | None = None
     ) -> bytes:
         """Returns the gazette as a printable issue. This needs the extra `pdf`."""
-        from projections.render.pdf import TypesettingError, pdf_of
-
-        page, say = self._paper(round, lang, edition)
-        try:
-            return pdf_of(page, say)
-        except ImportError as error:
-            raise error_for("report.no_typst").remedied_by("pdf_package") from error
-        except TypesettingError as error:
-            raise error_for("report.not_typeset", cause=error) from error
+        return typeset(*self._paper(round, lang, edition))
 
     @reads
     def state(self, at: str | None = None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from events.common import Announcement
 from events.formula_de import EVENTS, NAME_FIELDS, OPENING_EVENTS
@@ -29,7 +29,7 @@ from ledger.formula_de.rules.rulebook import RULEBOOK
 from ledger.formula_de.rules.version_2 import REPLACEMENTS
 from ledger.formula_de.verbs import GRAMMAR
 from ledger.tabletop.game import TableChecks, TableReports, TableVersion, table_codec
-from ledger.tabletop.league import ImportOptions, League
+from ledger.tabletop.league import ImportOptions, League, NightSoFar
 from projections.core.editions import SiteContents
 from projections.core.plays import Play
 from projections.core.report import Report
@@ -39,12 +39,13 @@ from projections.formula_de import SQL
 from projections.formula_de.archive import RaceArchive
 from projections.formula_de.difference import Difference
 from projections.formula_de.explanation import explain
+from projections.formula_de.race_summary import race_summary, summary_page
 from projections.formula_de.scene import scene, scene_up_to_version_2
 from projections.formula_de.standings import standings
 from projections.formula_de.state import FOLD
 from projections.formula_de.state.model import State
 from projections.formula_de.wording import LeagueWording, LeagueWording2, LeagueWording3
-from projections.render.document import Site
+from projections.render.document import Page, Site
 from projections.tabletop.commentary import RoundStory
 
 if TYPE_CHECKING:
@@ -154,6 +155,24 @@ class FormulaDe(League[State]):
         from projections.formula_de.sponsors import sponsors
 
         return sponsors(state, say).report()
+
+    def race_night(
+        self, history: History[State], night: NightSoFar, say: Wording
+    ) -> dict[str, Any]:
+        from ledger.formula_de.race_night import race_night
+
+        return race_night(history, night, say)
+
+    def newcomer(self, state: State, name: str, say: Wording) -> dict[str, str]:
+        from ledger.formula_de.race_night import newcomer
+
+        return newcomer(state, name, say)
+
+    def race_summary(self, state: State, say: Wording) -> Report:
+        return race_summary(state, say)
+
+    def summary_page(self, state: State, say: Wording) -> Page:
+        return summary_page(state, say)
 
     def corrected(
         self, history: History[State], play: Play, before: State, correction: Correction

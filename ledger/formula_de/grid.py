@@ -1,6 +1,6 @@
 """The operation `grid`: the starting order, as far as it is known before any die is rolled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from events.names import meant_by, plain_key
@@ -23,23 +23,33 @@ def grid(version: HasReplacements, state: State, drivers: Sequence[str], say: Wo
     names = set(_drivers_named_by(drivers, state)) if drivers else set(state.members)
     if not names:
         raise error_for("table.no_drivers").remedied_by("drivers")
-    # Each group has the reason for its position, and the cars that are tied for it.
-    groups: list[tuple[str, list[str]]] = []
     if state.playing and not drivers:
-        groups += [(car.lined_up_by, [car.name]) for car in state.race.cars.values()]
+        rows = _numbered([(car.lined_up_by, [car.name]) for car in state.race.cars.values()])
     else:
-        groups += rows_of_grid(version, state, names)
-        groups += [("npc", [npc]) for npc in npcs_for(state, len(names))]
+        rows = grid_rows(version, state, names)
+    title = say("view.grid", match=state.next_match)
+    hint = say("view.grid_tied") if any(row["tied"] for row in rows) else ""
+    blocks = present(section(title, listing(rows, say)))
+    return View({"race": state.next_match, "grid": rows}, blocks, hint).report()
+
+
+def grid_rows(
+    version: HasReplacements, state: State, names: Collection[str]
+) -> list[dict[str, Any]]:
+    """Returns a row for each of these drivers, from front to back, and then for each NPC."""
+    npcs = [("npc", [npc]) for npc in npcs_for(state, len(names))]
+    return _numbered([*rows_of_grid(version, state, names), *npcs])
+
+
+def _numbered(groups: Sequence[tuple[str, list[str]]]) -> list[dict[str, Any]]:
+    """Returns a row for each car. A group has a position's reason, and the cars tied for it."""
     rows: list[dict[str, Any]] = []
     for reason, cars in groups:
         position = len(rows) + 1
         is_tied = len(cars) > 1
         for car in cars:
             rows.append({"position": position, "driver": car, "reason": reason, "tied": is_tied})
-    title = say("view.grid", match=state.next_match)
-    hint = say("view.grid_tied") if any(row["tied"] for row in rows) else ""
-    blocks = present(section(title, listing(rows, say)))
-    return View({"race": state.next_match, "grid": rows}, blocks, hint).report()
+    return rows
 
 
 def _drivers_named_by(words: Sequence[str], state: State) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """A table game whose results can also come from a spreadsheet, and be corrected there."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import NamedTuple, cast
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, cast
 
 from ledger.core.amendable import AmendableGame
 from ledger.core.history import History
@@ -12,6 +12,7 @@ from ledger.tabletop.game import TableGame
 from projections.core.fold import S
 from projections.core.report import Report
 from projections.core.wording import Wording
+from projections.render.document import Page
 from projections.tabletop.state import T, TableState
 
 
@@ -27,8 +28,20 @@ class ImportOptions(NamedTuple):
     lang: str | None = None
 
 
+class NightSoFar(NamedTuple):
+    """What is known of the next race before it is stored. In an order, "npc" stands for an NPC."""
+
+    came: Sequence[str]
+    finished: Sequence[str]
+    # Those that did not finish, furthest first. They share one place if they are `tied`.
+    out: Sequence[str]
+    tied: bool
+    spent: Mapping[str, int]
+    circuit: str
+
+
 class League(TableGame[T], AmendableGame[T]):
-    """A table game with the operations `import`, `grid` and `sponsors`."""
+    """A table game with the operations `import`, `grid`, `sponsors` and those of race night."""
 
     KIND = "league"
     NOTES_EACH_CORRECTION = True
@@ -44,6 +57,22 @@ class League(TableGame[T], AmendableGame[T]):
     @abstractmethod
     def sponsors(self, state: T, say: Wording) -> Report:
         """Returns the table of sponsors, with the drivers' deals and each change to the table."""
+
+    @abstractmethod
+    def race_night(self, history: History[T], night: NightSoFar, say: Wording) -> dict[str, Any]:
+        """Returns what can be chosen between races, with the line that each choice stands for."""
+
+    @abstractmethod
+    def newcomer(self, state: T, name: str, say: Wording) -> dict[str, str]:
+        """Returns the name that a driver will have and the line that adds him, or refuses it."""
+
+    @abstractmethod
+    def race_summary(self, state: T, say: Wording) -> Report:
+        """Returns the last race's result with the season's table."""
+
+    @abstractmethod
+    def summary_page(self, state: T, say: Wording) -> Page:
+        """Returns what `race_summary` does, as a page to print."""
 
 
 def as_league(history: History[S], command: str) -> tuple[League[TableState], History[TableState]]:

@@ -11,7 +11,7 @@ from ledger.tabletop.rules import Aim, Referee, require, require_no_match
 from projections.formula_de.state.model import State
 
 
-def _held_in_category(state: State, name: str, sponsor: str) -> str | None:
+def held_in_category(state: State, name: str, sponsor: str) -> str | None:
     category = state.sponsors[sponsor].category
     return next(
         (s for s in state.drivers[name].deals if state.sponsors[s].category == category), None
@@ -36,7 +36,7 @@ def make_offer(
     roll = referee.roll(D20, "sponsor", name, rule)
     listed = state.sponsors[state.sponsor_table[roll - 1]]
     prices = (league.Price(state.rules.champions_races, 0),) if champions else listed.prices
-    may_swap = first and _held_in_category(state, name, listed.sponsor) is not None
+    may_swap = first and held_in_category(state, name, listed.sponsor) is not None
     referee.record(
         league.OfferMade(name, listed.sponsor, roll, prices, may_swap, champions, rule=rule)
     )
@@ -120,7 +120,7 @@ def _conclude(
     state = referee.state
     races = price.races
     spend(referee, name, price.xp, "sponsor", "FD29")
-    held = _held_in_category(state, name, sponsor)
+    held = held_in_category(state, name, sponsor)
     total = races + state.drivers[name].deals.get(sponsor, 0)
     replaces = None if held == sponsor else held
     referee.record(league.DealSigned(name, sponsor, races, total, champions, replaces, rule="FD29"))
