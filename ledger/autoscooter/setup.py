@@ -15,8 +15,8 @@ from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in, with_rules_table
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.files.toml_values import BadValueError
-from ledger.tabletop.setup import TableSetup, illegal_as_fault, opening
-from projections.autoscooter.wording import AutoscooterWording
+from ledger.tabletop.setup import TableSetup, illegal_as_fault, opening, or_its_term
+from projections.autoscooter.wording import VOCABULARY, AutoscooterWording
 from projections.hosting.wording.files import file_wording
 
 
@@ -30,7 +30,7 @@ class Car(TomlTable):
     topic = "car"
 
     hex: Annotated[str, AfterValidator(_checked_hex)]
-    heading: Heading
+    heading: Annotated[Heading, or_its_term(Heading, "heading", VOCABULARY)]
 
 
 class Setup(TableSetup):

@@ -7,6 +7,7 @@ from ledger.tabletop.fields import Names
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.usage import Verb
 from projections.autoscooter.state import State
+from projections.autoscooter.wording import VOCABULARY
 
 
 def _names(_: State) -> Names:
@@ -22,4 +23,5 @@ GRAMMAR: Grammar[State] = Grammar(
         Verb(act.Go, "go", "AS4", "go"),
     ],
     _names,
+    vocabulary=VOCABULARY,
 )

@@ -1,12 +1,15 @@
 """What can be typed on race night, and between races."""
 
 from events.formula_de import actions as act
+from events.names import meant_by
+from events.tabletop import Action
 from ledger.formula_de.result_line import read_result
 from ledger.formula_de.rules.grid import with_deals
 from ledger.tabletop.fields import Names
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.usage import Verb
 from projections.formula_de.state.model import State
+from projections.formula_de.wording import VOCABULARY
 
 
 def _names(state: State) -> Names:
@@ -21,6 +24,18 @@ def _names(state: State) -> Names:
         "out": cars,
         "sponsor": state.sponsors,
     }
+
+
+def _may_hide_terms(action: Action, state: State) -> bool:
+    """Tells whether the name of a circuit may have swallowed keywords, as in `Spa regn 1-4`.
+
+    That is so if the rules would refuse the weather, for lack of a band.
+    """
+    if not isinstance(action, act.RollWeather):
+        return False
+    if action.rain or action.sun:
+        return not (action.rain and action.sun)
+    return not meant_by(action.circuit, state.circuits)
 
 
 # The verbs as the first release had them.
@@ -93,7 +108,9 @@ _LATER_VERBS = [
 GRAMMAR: Grammar[State] = Grammar(
     [*_FIRST_VERBS, *_LATER_VERBS],
     _names,
+    vocabulary=VOCABULARY,
     implied="gear",
     completed=with_deals,
+    may_hide_terms=_may_hide_terms,
     first_verbs=_FIRST_VERBS,
 )

@@ -1,6 +1,7 @@
 """The setup of Stokk Kar: its house rules, and teams."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from events.base import Event
 from events.stokk_kar.outcomes import RulesSet
@@ -11,21 +12,34 @@ from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in, with_rules_table
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.stokk_kar.rules.teams import built
-from ledger.tabletop.setup import Name, TableSetup, check_distinct, illegal_as_fault, opening
+from ledger.tabletop.setup import (
+    Name,
+    TableSetup,
+    check_distinct,
+    illegal_as_fault,
+    opening,
+    or_its_term,
+)
 from projections.hosting.wording.files import file_wording
-from projections.stokk_kar.wording import StokkKarWording
+from projections.stokk_kar.wording import VOCABULARY, StokkKarWording
+
+_Weight = Annotated[Weight, or_its_term(Weight, "weight", VOCABULARY)]
+_Weapon = Annotated[Weapon, or_its_term(Weapon, "weapon", VOCABULARY)]
+_Role = Annotated[Role, or_its_term(Role, "crew", VOCABULARY)]
+_Advantage = Annotated[Advantage, or_its_term(Advantage, "advantages", VOCABULARY)]
+_Drawback = Annotated[Drawback, or_its_term(Drawback, "drawbacks", VOCABULARY)]
 
 
 class Team(TomlTable):
     topic = "team"
 
     name: Name
-    weight: Weight
-    weapon: Weapon
-    crew: list[Role]
-    advantages: list[Advantage] = []
-    drawbacks: list[Drawback] = []
-    second: Weapon | None = None
+    weight: _Weight
+    weapon: _Weapon
+    crew: list[_Role]
+    advantages: list[_Advantage] = []
+    drawbacks: list[_Drawback] = []
+    second: _Weapon | None = None
 
     def as_build(self) -> Build:
         return Build(

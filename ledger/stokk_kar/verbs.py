@@ -7,6 +7,7 @@ from ledger.tabletop.fields import Names
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.usage import Verb
 from projections.stokk_kar.state.model import State
+from projections.stokk_kar.wording import VOCABULARY
 
 
 def _names(state: State) -> Names:
@@ -76,4 +77,5 @@ GRAMMAR: Grammar[State] = Grammar(
         ),
     ],
     _names,
+    vocabulary=VOCABULARY,
 )

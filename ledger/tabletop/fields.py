@@ -1,7 +1,7 @@
 """Reads the words after a verb as the fields of its action."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -26,7 +26,9 @@ _FREE_TEXT_FIELDS = ("reason", "report")
 Names = Mapping[str, Collection[str]]
 
 
-def read_fields(verb: Verb, words: list[str], names: Names) -> dict[str, Any]:
+def read_fields(
+    verb: Verb, words: list[str], names: Names, reader: "Callable[..., FieldReader] | None" = None
+) -> dict[str, Any]:
     """Returns the values of the verb's fields, or raises `UnreadableError`.
 
     The words are first read strictly. If that fails or names somebody twice, they are read
@@ -34,28 +36,29 @@ def read_fields(verb: Verb, words: list[str], names: Names) -> dict[str, Any]:
     """
     if verb.own_reader:
         return verb.own_reader(words, names)
+    reader = reader if reader else FieldReader
     try:
-        fields = _FieldReader(verb, words, names, loosely=False).read()
+        fields = reader(verb, words, names, loosely=False).read()
     except UnreadableError:
         with suppress(UnreadableError):
-            return _FieldReader(verb, words, names, loosely=True).read()
+            return reader(verb, words, names, loosely=True).read()
         raise
     for slot in verb.slots:
         if slot.many and slot.field in names:
             listed_names = fields[slot.field]
             if len(set(listed_names)) < len(listed_names):
-                return _FieldReader(verb, words, names, loosely=True).read()
+                return reader(verb, words, names, loosely=True).read()
     return fields
 
 
-class _Value(NamedTuple):
+class Value(NamedTuple):
     """The value that was read for a field, and how many of the typed words it took."""
 
     value: Any
     words_used: int = 1
 
 
-class _FieldReader:
+class FieldReader:
     """One attempt to read typed words as a verb's fields. It uses up the words from the front."""
 
     def __init__(self, verb: Verb, words: list[str], names: Names, *, loosely: bool) -> None:
@@ -76,12 +79,12 @@ class _FieldReader:
                 self._read_clause(clause, optional=clause.optional)
         unused_keywords = dict(self._keywords)
         while self._words:
-            keyword = self._words[0].lower()
-            if keyword not in unused_keywords:
+            found = self._keyword_in(self._words)
+            if not found or found.value not in unused_keywords:
                 surplus = UnreadableError("surplus_word", word=self._words[0])
                 raise self._passed_over.get(len(self._words), surplus)
-            del self._words[0]
-            self._read_clause(unused_keywords.pop(keyword), optional=False)
+            del self._words[: found.words_used]
+            self._read_clause(unused_keywords.pop(found.value), optional=False)
         for keyword, clause in unused_keywords.items():
             if not clause.optional:
                 raise UnreadableError("missing_word", what=keyword)
@@ -107,7 +110,7 @@ class _FieldReader:
 
     def _take_if_there(self, slot: Slot) -> Any:
         """Takes a value for the slot, or returns None if the next word is not one."""
-        if not self._words or self._is_keyword(self._words[0]):
+        if not self._words or self._keyword_in(self._words):
             return None
         try:
             return self._take(slot)
@@ -134,30 +137,32 @@ class _FieldReader:
         del self._words[:words_used]
         return value
 
-    def _is_keyword(self, word: str) -> bool:
-        return word.lower() in self._keywords
+    def _keyword_in(self, words: list[str]) -> Value | None:
+        """Returns the keyword with which the words begin, if they do."""
+        keyword = words[0].lower()
+        return Value(keyword) if keyword in self._keywords else None
 
-    def _whole_number(self, slot: Slot) -> _Value:
+    def _whole_number(self, slot: Slot) -> Value:
         """Reads a number. A pair like `1-4` is first split into two words."""
         typed = self._words[0]
         if pair := _PAIR_OF_NUMBERS.fullmatch(typed):
             self._words[:1] = pair.groups()
         if not _WHOLE_NUMBER.fullmatch(self._words[0]):
             raise UnreadableError("not_whole", what=slot.label, word=typed)
-        return _Value(int(self._words[0]))
+        return Value(int(self._words[0]))
 
-    def _measure(self, slot: Slot) -> _Value:
+    def _measure(self, slot: Slot) -> Value:
         """Reads a distance in inches, with a decimal point or a decimal comma."""
         measure = _MEASURE.fullmatch(self._words[0])
         if not measure:
             raise UnreadableError("not_a_measure", what=slot.label, word=self._words[0])
-        return _Value(float(measure[1].replace(",", ".")))
+        return Value(float(measure[1].replace(",", ".")))
 
-    def _rest_of_the_line(self) -> _Value:
+    def _rest_of_the_line(self) -> Value:
         """Reads all the remaining words as one text."""
-        return _Value(" ".join(self._words).strip('"'), len(self._words))
+        return Value(" ".join(self._words).strip('"'), len(self._words))
 
-    def _known_name(self, slot: Slot, names: Collection[str]) -> _Value:
+    def _known_name(self, slot: Slot, names: Collection[str]) -> Value:
         """Reads the next words as one of `names`, or raises `UnreadableError`.
 
         It first tries several words together, as many as possible. Then it tries the next word
@@ -167,15 +172,15 @@ class _FieldReader:
         for count in range(most_words, 1, -1):
             words = self._words[:count]
             if whole_name := registered(" ".join(words), names):
-                return _Value(whole_name, count)
+                return Value(whole_name, count)
             if self._loosely:
                 begun_names = names_begun_by(words, names)
                 if len(begun_names) == 1:
-                    return _Value(begun_names[0], count)
+                    return Value(begun_names[0], count)
         word = self._words[0].strip('"')
         fitting_names = meant_by(word, names)
         if len(fitting_names) == 1:
-            return _Value(fitting_names[0])
+            return Value(fitting_names[0])
         details = {"what": slot.label, "word": word}
         if fitting_names:
             raise UnreadableError("ambiguous_name", names=_listed(fitting_names), **details)
@@ -183,7 +188,7 @@ class _FieldReader:
             raise UnreadableError("unknown_name", names=_listed(names), **details)
         raise UnreadableError("no_names", **details)
 
-    def _new_name(self, slot: Slot) -> _Value:
+    def _new_name(self, slot: Slot) -> Value:
         """Reads a name that is new to the game, such as that of a driver who joins.
 
         A name of several words needs quotes, unless it is the last field. Then it takes the words
@@ -191,15 +196,15 @@ class _FieldReader:
         """
         words = self._words[:1]
         if self._is_last_field(slot) and (self._loosely or not self._keywords):
-            for word in self._words[1:]:
-                if self._is_keyword(word):
+            for index, word in enumerate(self._words[1:], 1):
+                if self._keyword_in(self._words[index:]):
                     break
                 words.append(word)
         typed = " ".join(words)
         name = tidy_name(typed.strip('"'))
         if not is_valid_name(name):
             raise UnreadableError("not_a_name", what=slot.label, word=typed)
-        return _Value(name, len(words))
+        return Value(name, len(words))
 
     def _is_last_field(self, slot: Slot) -> bool:
         """Tells whether a slot takes one value, and is the last of those that go by position.

@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Generic, NamedTuple
 
-from events.names import meant_by, near_miss
+from events.names import meant_by, name_key, near_miss
 from events.tabletop import Abandon, Action
 from ledger.files.faults import UnreadableError
 from ledger.files.text import one_line, plain_punctuation
 from ledger.tabletop.fields import Names, read_fields
+from ledger.tabletop.terms import read_terms, whole_term
 from ledger.tabletop.usage import Verb
 from projections.tabletop.state import T
+from projections.tabletop.vocabulary import Vocabulary
+from projections.tabletop.wording import TableWording
 
 MAX_LINE_LENGTH = 400
 # These can be typed at any time and in any game. They are no actions.
@@ -24,9 +29,25 @@ _TO_PLAIN_QUOTES = str.maketrans(dict.fromkeys("\u201c\u201d\u201e\u2033", '"'))
 
 
 def clean(line: str) -> str:
-    """Returns a line without its `#` comment, and with plain quotes, dashes and spaces."""
+    """Returns a line without its `#` comment, and with plain quotes, dashes and spaces.
+
+    A prompt command like `undo` comes back in English.
+    """
     plain = plain_punctuation(one_line(line)).translate(_TO_PLAIN_QUOTES)
-    return _QUOTED_OR_COMMENT.sub(r"\1", plain).strip()
+    return _with_english_command(_QUOTED_OR_COMMENT.sub(r"\1", plain).strip())
+
+
+def _with_english_command(line: str) -> str:
+    """Translates a line like `angre` or `hilfe schießen`, and returns any other as it is.
+
+    A line with a digit may be a driver's name and a gear.
+    """
+    if not line or any(map(str.isdigit, line)):
+        return line
+    first_word, *others = line.split()
+    words_for = partial(TableWording.vocabulary.words, "command")
+    command = whole_term([first_word], ["help"] if others else PROMPT_COMMANDS, words_for)
+    return " ".join([*command.english, *others]) if command and first_word.isalpha() else line
 
 
 class Grammar(NamedTuple, Generic[T]):
@@ -40,6 +61,10 @@ class Grammar(NamedTuple, Generic[T]):
     completed: Callable[[Action, T], Action] = lambda action, _: action
     # The verbs of the first release, if they differ. Old logs may hold lines that only they read.
     first_verbs: Sequence[Verb] = ()
+    vocabulary: Vocabulary = TableWording.vocabulary
+    # Tells whether a new name in an action may have swallowed terms, as in `weather Spa regn 1`.
+    # It must be false for every action that a release without terms could log.
+    may_hide_terms: Callable[[Action, T], bool] = lambda _action, _state: False
 
     @property
     def verbs(self) -> dict[str, Verb]:
@@ -47,11 +72,44 @@ class Grammar(NamedTuple, Generic[T]):
         return {verb.word: verb for verb in (*self.game_verbs, ABANDON)}
 
     def read(self, line: str, state: T) -> Action:
-        """Returns the action that a line means, or raises `UnreadableError`."""
+        """Returns the action that a line means, or raises `UnreadableError`.
+
+        English comes first, so that a line from a log of before the terms keeps its meaning.
+        """
+        try:
+            action = self.read_english(line, state)
+        except UnreadableError:
+            return self._read_with_terms(line, state)
+        if self.may_hide_terms(action, state):
+            with suppress(UnreadableError):
+                return self._read_with_terms(line, state)
+        return action
+
+    def read_english(self, line: str, state: T) -> Action:
+        """Returns the action that a line means without any of the vocabulary's terms."""
         verb, words = self.split_off_verb(line, state)
         faces = _faces_in(line)
         fields = read_fields(verb, words, self.names(state))
         return self.completed(verb.action(**fields, text=line, faces=faces), state)
+
+    def _read_with_terms(self, line: str, state: T) -> Action:
+        verb, words = self._split_off_term(line, state) or self.split_off_verb(line, state)
+        faces = _faces_in(line)
+        fields = read_terms(verb, words, self.names(state), self.vocabulary)
+        return self.completed(verb.action(**fields, text=line, faces=faces), state)
+
+    def _split_off_term(self, line: str, state: T) -> tuple[Verb, list[str]] | None:
+        """Returns the verb whose term begins a line, and the other words, if there is one."""
+        _require_short(line)
+        words = _words_in(line)
+        if not words or not words[0][0].isalpha():
+            return None
+        # As in English, a capital tells a driver from a verb.
+        name_words = name_key(" ".join(self._leading_names(state))).split()
+        if not words[0].islower() and any(w.startswith(name_key(words[0])) for w in name_words):
+            return None
+        found = whole_term(words, self.verbs, partial(self.vocabulary.words, "verb"))
+        return (self.verbs[found.english[0]], words[found.words_used :]) if found else None
 
     def split_off_verb(self, line: str, state: T) -> tuple[Verb, list[str]]:
         """Returns the verb of a line, and the words that are left for its fields."""
@@ -72,7 +130,8 @@ class Grammar(NamedTuple, Generic[T]):
             return verbs[self.implied], words
         if first_word.lower() in PROMPT_COMMANDS:
             raise UnreadableError("stands_alone", word=first_word.lower())
-        meant = near_miss(first_word, [*verbs, *PROMPT_COMMANDS])
+        terms = [term for verb in verbs for term in self.vocabulary.words("verb", verb)]
+        meant = near_miss(first_word, [*verbs, *PROMPT_COMMANDS]) or near_miss(first_word, terms)
         raise UnreadableError("no_such_verb", word=first_word, meant=meant or "")
 
     def _fits_the_implied_verb(self, words: list[str], state: T) -> bool:
@@ -86,10 +145,20 @@ class Grammar(NamedTuple, Generic[T]):
     def verb_of(self, line: str, state: T) -> Verb | None:
         """Returns the verb of a line, or None if the line does not start with one."""
         try:
+            by_term = self._split_off_term(line, state)
+            if by_term and not self._is_english(line, state):
+                return by_term[0]
             verb, _ = self.split_off_verb(line, state)
         except UnreadableError:
             return None
         return verb
+
+    def _is_english(self, line: str, state: T) -> bool:
+        try:
+            self.read_english(line, state)
+        except UnreadableError:
+            return False
+        return True
 
     def require_sound_form(self, line: str, state: T) -> None:
         """Raises `UnreadableError` for the faults that no earlier action could mend.
@@ -98,15 +167,17 @@ class Grammar(NamedTuple, Generic[T]):
         """
         _require_short(line)
         # With an implied verb, an unknown first word may be the name of one who is yet to join.
-        if not self.implied:
+        if not self.implied and not self._split_off_term(line, state):
             self.split_off_verb(line, state)
         _faces_in(line)
 
-    def completions(self, typed: str, state: T, verbs: Collection[Verb]) -> Iterator[str]:
+    def completions(
+        self, typed: str, state: T, verbs: Collection[Verb], lang: str = "en"
+    ) -> Iterator[str]:
         """Yields the words that could follow what is typed. A line starts with one of `verbs`."""
         if not typed.strip():
             for verb in verbs:
-                yield verb.word
+                yield self.vocabulary.shown("verb", verb.word, lang)
                 if verb.word == self.implied:
                     yield from self._leading_names(state)
             return
@@ -116,9 +187,10 @@ class Grammar(NamedTuple, Generic[T]):
         names = self.names(state)
         for clause in typed_verb.clauses:
             if clause.keyword:
-                yield clause.keyword
+                yield self.vocabulary.shown("keyword", clause.keyword, lang)
             for slot in clause.slots:
-                yield from names.get(slot.field, slot.choices)
+                for name in names.get(slot.field, slot.choices):
+                    yield self.vocabulary.shown_value(slot.field, name, lang)
 
     def _leading_names(self, state: T) -> Collection[str]:
         """Returns the names that can start a line in place of the implied verb."""

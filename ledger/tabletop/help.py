@@ -1,6 +1,7 @@
 """Tells what can be typed now, and what one action means."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -9,12 +10,15 @@ from events.tabletop import Abandon
 from ledger.files.faults import UnreadableError
 from ledger.tabletop.game import TableVersion
 from ledger.tabletop.grammar import PROMPT_COMMANDS
+from ledger.tabletop.terms import whole_term
+from ledger.tabletop.translated_usage import example_in, usage_in, usage_part_in, verb_in
 from ledger.tabletop.usage import Verb
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
 from projections.tabletop.state import T
 from projections.tabletop.view import Glossary, Keyword
+from projections.tabletop.wording import table_wording
 
 _USAGE_WIDTH = 24
 
@@ -33,6 +37,7 @@ def help_on(topic: str, version: TableVersion[T], state: T, say: Wording) -> Rep
     Without a topic, it lists the verbs that make sense in this state.
     """
     verbs = version.grammar.verbs
+    topic = _in_english(topic, version)
     if topic in verbs:
         return _help_on_verb(verbs[topic], version.glossary(state, say), say)
     if topic in PROMPT_COMMANDS:
@@ -80,11 +85,22 @@ def _keyword_lines(keywords: Iterable[Keyword]) -> list[str]:
     return lines
 
 
+def _in_english(topic: str, version: TableVersion[T]) -> str:
+    """Returns the verb or the prompt command for which a topic is a term, or else the topic."""
+    grammar = version.grammar
+    words = topic.split()
+    for kind, english in (("verb", grammar.verbs), ("command", (*PROMPT_COMMANDS, "all"))):
+        found = whole_term(words, english, partial(grammar.vocabulary.words, kind))
+        if found and found.words_used == len(words):
+            return found.english[0]
+    return topic
+
+
 def _overview(title: str, verbs: list[Verb], say: Wording) -> Report:
     """Lists these verbs and the prompt commands, each with its meaning."""
     verb_lines = []
     for verb in verbs:
-        verb_lines += _two_columns(verb.usage, _meaning(verb, say))
+        verb_lines += _two_columns(usage_in(verb, say), _meaning(verb, say))
     command_lines = []
     for command in PROMPT_COMMANDS:
         command_lines += _command_lines(command, say)
@@ -94,13 +110,20 @@ def _overview(title: str, verbs: list[Verb], say: Wording) -> Report:
 
 
 def _meaning(verb: Verb, say: Wording) -> str:
-    """Returns the sentence that says what a verb does, with the number of its rule."""
-    return say("view.help.meaning", meaning=say(verb.help_key), rule=verb.rule)
+    """Returns the sentence that says what a verb does, with the number of its rule.
+
+    It adds the English verb, which the manual uses, if the language has another.
+    """
+    meaning = say("view.help.meaning", meaning=say(verb.help_key), rule=verb.rule)
+    if verb_in(verb.word, say).lower() == verb.word:
+        return meaning
+    return f"{meaning} {say('view.help.english', verb=verb.word)}"
 
 
 def _command_lines(command: str, say: Wording) -> list[str]:
     """Returns the lines of help for a prompt command, such as `undo`."""
-    return _two_columns(command, say(f"verb.{command}"))
+    word = table_wording(say).vocabulary.shown("command", command, say.lang)
+    return _two_columns(word, say(f"verb.{command}"))
 
 
 def _two_columns(usage: str, meaning: str) -> list[str]:
@@ -113,9 +136,9 @@ def _two_columns(usage: str, meaning: str) -> list[str]:
 
 def _full_help(verb: Verb, say: Wording) -> list[str]:
     """Returns the lines with a verb's usage, its meaning, its fields' choices and an example."""
-    example = say("view.help.example", example=verb.example)
+    example = say("view.help.example", example=example_in(verb, say))
     sentences = [_meaning(verb, say), *_details(verb, say), example]
-    return [*layout.wrap(verb.usage, "", "    "), *layout.sentences(sentences)]
+    return [*layout.wrap(usage_in(verb, say), "", "    "), *layout.sentences(sentences)]
 
 
 def _details(verb: Verb, say: Wording) -> list[str]:
@@ -126,7 +149,8 @@ def _details(verb: Verb, say: Wording) -> list[str]:
         sentences.append(say(key_for_more))
     for slot in verb.slots:
         if slot.choices:
-            sentences.append(f"{slot.label}: {', '.join(slot.choices)}")
+            choices = [table_wording(say).choice(slot.field, code) for code in slot.choices]
+            sentences.append(f"{usage_part_in(slot.label, say)}: {', '.join(choices)}")
     return sentences
 
 

@@ -109,12 +109,13 @@ class Session(Generic[T]):
 
     def _completions(self, typed: str) -> list[str]:
         """Returns the words that could follow what is typed, each once."""
-        if typed.strip().lower() == "help":
-            return ["all", *self.grammar.verbs]
+        shown = partial(self.grammar.vocabulary.shown, lang=self.say.lang)
+        if clean(typed).lower() == "help":
+            return [shown("command", "all"), *(shown("verb", verb) for verb in self.grammar.verbs)]
         verbs = possible_verbs(self.version, self.state)
-        words = list(self.grammar.completions(typed, self.state, verbs))
+        words = list(self.grammar.completions(typed, self.state, verbs, self.say.lang))
         if not typed.strip():
-            words += PROMPT_COMMANDS
+            words += [shown("command", command) for command in PROMPT_COMMANDS]
         return list(dict.fromkeys(words))
 
     def _is_secret(self, line: str) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
-from pydantic import AfterValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
 from events.base import Event
 from events.common import CampaignStarted, RoundAnnounced
@@ -18,8 +18,10 @@ from ledger.files.faults import Key, fault_worded_by
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.files.toml_values import BadValueError, Words, described_as_name
 from ledger.tabletop.names import MAX_NAME_LENGTH, is_valid_name, quoted_name, tidy_name
+from ledger.tabletop.terms import whole_term
 from projections.core.sentences import refusal
 from projections.core.wording import Wording
+from projections.tabletop.vocabulary import Vocabulary
 
 
 def _checked_name(typed: str) -> str:
@@ -43,6 +45,18 @@ _CommonLanguage = Annotated[
     AfterValidator(_require_common_language),
     WithJsonSchema({"type": "string", "enum": list(LANGUAGES)}),
 ]
+
+
+def or_its_term(codes: Any, field: str, vocabulary: Vocabulary) -> BeforeValidator:
+    """Returns an annotation by which a key takes a term too, in place of a `Literal`'s codes."""
+
+    def code_for(value: object) -> object:
+        if not isinstance(value, str) or value in get_args(codes):
+            return value
+        found = whole_term([value], get_args(codes), partial(vocabulary.value_words, field))
+        return found.english[0] if found else value
+
+    return BeforeValidator(code_for)
 
 
 class TableSetup(TomlTable):

@@ -16,10 +16,10 @@ from ledger.files.faults import Key
 from ledger.files.given import GivenFile
 from ledger.files.house_rules import with_rules_table
 from ledger.files.toml_file import TomlFile, TomlTable
-from ledger.tabletop.setup import Name, TableSetup, illegal_as_fault, opening
+from ledger.tabletop.setup import Name, TableSetup, illegal_as_fault, opening, or_its_term
 from ledger.wide_turns.rules.pieces import FARTHEST, LONGEST_SIDE, MOST_PIECES, NewPiece, added
 from projections.hosting.wording.files import file_wording
-from projections.wide_turns.wording import WideTurnsWording
+from projections.wide_turns.wording import VOCABULARY, WideTurnsWording
 
 _LARGEST = 9999
 
@@ -38,6 +38,8 @@ _Side = Annotated[_Whole, _described_as(1, LONGEST_SIDE)]
 _Length = Annotated[_Whole, _described_as(2, LONGEST_SIDE)]
 _Count = Annotated[_Whole, _described_as(0, _LARGEST)]
 _Positive = Annotated[_Whole, _described_as(1, _LARGEST)]
+_Heading = Annotated[Heading, or_its_term(Heading, "heading", VOCABULARY)]
+_Size = Annotated[Size, or_its_term(Size, "size", VOCABULARY)]
 
 
 class Piece(TomlTable):
@@ -53,7 +55,7 @@ class Vehicle(Piece):
 
     width: _Side
     length: _Length
-    heading: Heading
+    heading: _Heading
     hp: _Positive
     hardness: _Count
     cmb: _Whole
@@ -72,7 +74,7 @@ class Vehicle(Piece):
 class Creature(Piece):
     topic = "creature"
 
-    size: Size
+    size: _Size
     cmd: _Whole
     hp: _Positive | None = None
     impaired: bool = False
@@ -81,7 +83,7 @@ class Creature(Piece):
 class Object(Piece):
     topic = "object"
 
-    size: Size
+    size: _Size
     hp: _Positive
     hardness: _Count
     cmd: _Whole = 0

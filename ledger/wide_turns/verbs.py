@@ -5,6 +5,7 @@ from ledger.tabletop.fields import Names
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.usage import Verb
 from projections.wide_turns.state import State
+from projections.wide_turns.wording import VOCABULARY
 
 
 def _names(state: State) -> Names:
@@ -58,4 +59,5 @@ GRAMMAR: Grammar[State] = Grammar(
         Verb(act.End, "end", "WT3", "end"),
     ],
     _names,
+    vocabulary=VOCABULARY,
 )

@@ -82,7 +82,7 @@ def _term_in_words(term: Term, say: Wording) -> object:
 
 def refusal(error: IllegalActionError, say: Wording) -> str:
     """Returns the sentence that says why an action is refused, and by which rule."""
-    why = say(f"illegal.{error.reason}", **error.details)
+    why = say(f"illegal.{error.reason}", **say.details_in_words(error.details))
     return say("illegal.action", why=why, rule=error.rule)
 
 

@@ -213,6 +213,10 @@ class Wording:
             return {"face": event.number, "stream": self.stream(event.stream)}
         return {}
 
+    def details_in_words(self, details: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Returns the details of a refused action. A game's subclass may translate its codes."""
+        return details
+
     def stream(self, name: str) -> str:
         """Returns the name to show for a stream of dice. A game's subclass may reword it."""
         return name

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from types import MappingProxyType
 
 from msgspec.structs import asdict
 
@@ -13,10 +14,19 @@ from events.languages import ALL_LANGUAGES
 from projections.formula_de.figures import figures, figures_of_version_2
 from projections.formula_de.sponsor_terms import terms_in_words
 from projections.tabletop.explanation import FiguresWording
+from projections.tabletop.vocabulary import Vocabulary
+
+_HERE = Path(__file__).parent
+VOCABULARY = Vocabulary(
+    (FiguresWording.folders[-1], _HERE, _HERE / "version_2", _HERE / "version_3"),
+    {"part": ("term.wear",), "sort": ("term.sort",), "roll": ("term.roll",)},
+)
 
 
 class LeagueWording(FiguresWording):
-    folders = (*FiguresWording.folders, Path(__file__).parent)
+    folders = (*FiguresWording.folders, _HERE)
+    vocabulary = VOCABULARY
+    coded_details = MappingProxyType({"rolls": "roll"})
     languages = ALL_LANGUAGES
     figures = staticmethod(figures)
 

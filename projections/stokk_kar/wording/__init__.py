@@ -1,14 +1,35 @@
 """The words of Stokk Kar."""
 
 from pathlib import Path
+from types import MappingProxyType
 
 from projections.stokk_kar.figures import figures
 from projections.tabletop.explanation import FiguresWording
+from projections.tabletop.vocabulary import Vocabulary
 from projections.tabletop.wording.codes import TranslatedCodes
+
+_HERE = Path(__file__).parent
+VOCABULARY = Vocabulary(
+    (FiguresWording.folders[-1], _HERE, _HERE / "version_2", _HERE / "version_3"),
+    {
+        **dict.fromkeys(
+            ("weight", "weapon", "second", "crew", "member", "shooter"), ("term.code",)
+        ),
+        **dict.fromkeys(("advantages", "drawbacks"), ("term.code",)),
+        **dict.fromkeys(("facing", "own"), ("term.facing",)),
+        "aim": ("term.facing", "term.code"),
+        "ground": ("term.ground",),
+        "mission": ("term.mission",),
+    },
+)
 
 
 class StokkKarWording(FiguresWording):
-    folders = (*FiguresWording.folders, Path(__file__).parent)
+    folders = (*FiguresWording.folders, _HERE)
+    vocabulary = VOCABULARY
+    coded_details = MappingProxyType(
+        {"who": "member", "role": "crew", "what": "advantages", "aims": "aim"}
+    )
     figures = staticmethod(figures)
 
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from projections.tabletop.vocabulary import set_off
 from projections.tabletop.wording import TableWording
 
-# Help, hints and refusals quote a code as it must be typed.
+# Help, hints and refusals take their words from the vocabulary, under every rules version.
 _KEYS_THAT_QUOTE_CODES = ("illegal.", "verb.", "view.hint.")
 
 

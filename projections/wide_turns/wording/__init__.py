@@ -2,17 +2,33 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from types import MappingProxyType
 
 from events.base import Event, tag_of
 from events.wide_turns.actions import is_preview
 from events.wide_turns.outcomes import AreaFound, DcSet
 from projections.tabletop.explanation import FiguresWording
+from projections.tabletop.vocabulary import Vocabulary
 from projections.tabletop.wording.codes import TranslatedCodes
 from projections.wide_turns.figures import figures
 
+_HERE = Path(__file__).parent
+VOCABULARY = Vocabulary(
+    (FiguresWording.folders[-1], _HERE, _HERE / "version_2", _HERE / "version_3"),
+    {
+        "size": ("term.size",),
+        "heading": ("term.heading",),
+        "side": ("term.side",),
+        "mark": ("term.state",),
+        "switch": (),
+    },
+)
+
 
 class WideTurnsWording(FiguresWording):
-    folders = (*FiguresWording.folders, Path(__file__).parent)
+    folders = (*FiguresWording.folders, _HERE)
+    vocabulary = VOCABULARY
+    coded_details = MappingProxyType({"mark": "mark"})
     figures = staticmethod(figures)
     # The reports of rules versions 1 and 2 switch this off, since they must not change.
     tells_previews = True
