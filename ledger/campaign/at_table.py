@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ledger.campaign import clock
 from ledger.campaign.inputs import FileLike, given_file
@@ -84,6 +84,16 @@ class AtTable(OpenedCampaign):
 
         game, history = as_table_game(self._history.refresh(only_recent=True), "act")
         return Session(game, history, Private(self._folder.private)).prompt()
+
+    @reads
+    def rules_versions(self) -> dict[str, Any]:
+        """Returns a table game's `current` and `newest` rules version, and if it `can_change`."""
+        game, history = self._table_game("rules_versions")
+        return {
+            "current": history.open_version(),
+            "newest": game.newest_version,
+            "can_change": game.can_change_version(history.open_state()),
+        }
 
     def import_results(
         self,

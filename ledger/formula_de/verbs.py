@@ -29,8 +29,11 @@ def _names(state: State) -> Names:
 def _may_hide_terms(action: Action, state: State) -> bool:
     """Tells whether the name of a circuit may have swallowed keywords, as in `Spa regn 1-4`.
 
-    That is so if the rules would refuse the weather, for lack of a band.
+    Old logs have the weather, so for that it is only so if the rules would refuse it for lack of a
+    band.
     """
+    if isinstance(action, act.EnterResult):
+        return " " in action.circuit
     if not isinstance(action, act.RollWeather):
         return False
     if action.rain or action.sun:

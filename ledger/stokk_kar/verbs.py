@@ -78,4 +78,5 @@ GRAMMAR: Grammar[State] = Grammar(
     ],
     _names,
     vocabulary=VOCABULARY,
+    may_hide_terms=lambda action, _: isinstance(action, act.StartMadeUp),
 )

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from events.names import meant_by, name_key, near_miss
+from events.names import meant_by, name_key, near_miss, registered
 from events.tabletop import Abandon
 from ledger.files.faults import UnreadableError
 from ledger.tabletop.game import TableVersion
@@ -37,30 +37,40 @@ def help_on(topic: str, version: TableVersion[T], state: T, say: Wording) -> Rep
     Without a topic, it lists the verbs that make sense in this state.
     """
     verbs = version.grammar.verbs
-    topic = _in_english(topic, version)
+    glossary = version.glossary(state, say)
+    titles = [keyword.title for keyword in chain.from_iterable(glossary.values())]
+    english = _in_english(topic, version)
+    # "Cheerleaderin" is an advantage too, which the help on the verb `cheer` does not explain.
+    if not registered(topic, titles) or english in _codes_in(glossary):
+        topic = english
     if topic in verbs:
-        return _help_on_verb(verbs[topic], version.glossary(state, say), say)
+        return _help_on_verb(verbs[topic], glossary, say)
     if topic in PROMPT_COMMANDS:
         return Report(layout.page(_command_lines(topic, say)), _as_data([], say))
     if topic == "all":
         return _overview(say("view.help.all"), list(verbs.values()), say)
     if not topic:
         return _overview(say("view.help.now"), possible_verbs(version, state), say)
-    glossary = version.glossary(state, say)
     if keywords := _keywords_meant_by(topic, glossary):
         data = _as_data([], say) | {"words": [keyword._asdict() for keyword in keywords]}
-        return Report(layout.page(_keyword_lines(keywords)), data)
-    codes = [keyword.code for keywords in glossary.values() for keyword in keywords]
-    meant = near_miss(topic, [*verbs, *codes])
+        return Report(layout.page(_keyword_lines(keywords, say)), data)
+    meant = near_miss(topic, [*verbs, *_codes_in(glossary)])
     raise UnreadableError("no_such_verb", word=topic, meant=meant or "")
+
+
+def _codes_in(glossary: Glossary) -> list[str]:
+    return [keyword.code for keywords in glossary.values() for keyword in keywords]
 
 
 def _help_on_verb(verb: Verb, glossary: Glossary, say: Wording) -> Report:
     """Explains a verb, and the words of its fields. A word that is spelt like it comes too."""
     lists = {slot.label: glossary[slot.field] for slot in verb.slots if slot.field in glossary}
     namesakes = [word for words in glossary.values() for word in words if word.code == verb.word]
-    sections = [layout.section(label, _keyword_lines(words)) for label, words in lists.items()]
-    text = layout.page(_full_help(verb, say), _keyword_lines(namesakes), *sections)
+    sections = [
+        layout.section(usage_part_in(label, say), _keyword_lines(words, say))
+        for label, words in lists.items()
+    ]
+    text = layout.page(_full_help(verb, say), _keyword_lines(namesakes, say), *sections)
     data = _as_data([verb], say)
     if keywords := [*namesakes, *chain.from_iterable(lists.values())]:
         data["words"] = [keyword._asdict() for keyword in keywords]
@@ -76,12 +86,15 @@ def _keywords_meant_by(topic: str, glossary: Glossary) -> list[Keyword]:
     return list(dict.fromkeys(by_name[name] for name in meant_by(topic, by_name)))
 
 
-def _keyword_lines(keywords: Iterable[Keyword]) -> list[str]:
+def _keyword_lines(keywords: Iterable[Keyword], say: Wording) -> list[str]:
     """Returns the lines with each word's effect. Its full name is added if it reads otherwise."""
     lines = []
     for code, title, effect in keywords:
         is_plain = name_key(title) == code.replace("-", " ")
-        lines += _two_columns(code, effect if is_plain else f"({title}) {effect}")
+        # In other languages than English, the full name is what one types.
+        typed = code if say.lang == "en" else title
+        other = title if say.lang == "en" else code
+        lines += _two_columns(typed, effect if is_plain else f"({other}) {effect}")
     return lines
 
 

@@ -84,11 +84,16 @@ def read_terms(
 def _with_english_keywords(
     verb: Verb, words: list[str], names: Names, vocabulary: Vocabulary
 ) -> list[str]:
-    """Returns the words with the verb's keywords in English. Known names stay as they are."""
+    """Returns the words with the verb's keywords in English. Names stay as they are."""
     keywords = [clause.keyword for clause in verb.clauses if clause.keyword]
+    terms = [term for keyword in keywords for term in vocabulary.words("keyword", keyword)]
+    own_names = _own_names(verb, names, vocabulary)
     english = []
     while words:
-        count = _length_of_name(words, _own_names(verb, names, vocabulary))
+        count = _length_of_name(words, own_names)
+        # `pa` is short for Paul, and only `på` is the keyword then.
+        if not count and words[0] not in terms and meant_by(words[0], own_names):
+            count = 1
         found = None if count else _keyword_term(words, keywords, vocabulary)
         count = found.words_used if found else max(count, 1)
         english += found.english if found else words[:count]

@@ -5,7 +5,7 @@ Before a release, `python -m tests.released` adds what is new.
 
 from pathlib import Path
 
-from tests.released import hosting, outputs, pages, signatures, wording
+from tests.released import hosting, outputs, pages, signatures, typed, wording
 
 # Each takes a scratch folder, and yields the lines that are true today.
 SURVEYS = {
@@ -18,6 +18,7 @@ SURVEYS = {
     "files": outputs.files,
     "pages": pages.words,
     "wording": wording.sentences,
+    "typed": typed.terms,
 }
 
 

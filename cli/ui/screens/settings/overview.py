@@ -7,6 +7,7 @@ from flask import render_template, url_for
 from cli.ui import current
 from cli.ui.screens.settings import made
 from cli.ui.screens.settings.blueprint import screen
+from cli.ui.screens.settings.rules_version import newer_rules
 from cli.ui.screens.settings.schedule import schedule_in_effect
 from cli.ui.screens.settings.site import site_folder
 from cli.ui.standing import Standing, standing
@@ -34,6 +35,7 @@ def show() -> str:
         needs=_needs(found),
         schedule=schedule_in_effect() if found.has_working_settings else None,
         site_folder=site_folder(found.settings),
+        newer_rules=None if found.is_by_mail else newer_rules(),
     )
 
 
