@@ -14,7 +14,7 @@ def test_the_newest_rules_are_offered_between_matches(visit, tmp_path):
     visitor = visit(table.folder)
     assert not visitor.open("/settings").has("[name=reason]")
     table("abandon")
-    screen = visitor.open("/settings").press("Play by version 2 from now on")
+    screen = visitor.open("/settings").press("Ab jetzt nach Version 2 spielen")
     assert not screen.has("[name=reason]")
     assert table.book.rules_versions()["current"] == 2
     assert "Punktechips" in table("start Ann Ben")

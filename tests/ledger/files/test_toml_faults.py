@@ -66,7 +66,7 @@ def refusal_of(text, game="turbo2000", kind=GivenFile):
             "automatischen Wagens",
         ),
         ("formula-de", "[[driver]]\nname = '1'", 2, ("driver", 0, "name"), "not '1'", "Buchstaben"),
-        ("stokk-kar", STOKK_KAR_TEAM, 1, ("team", 0), "(SK4)", "Crew"),
+        ("stokk-kar", STOKK_KAR_TEAM, 1, ("team", 0), "(SK4)", "Boxencrew"),
         ("autoscooter", "lang = 'no'", 1, ("lang",), "speaks en and de", "Deutsch"),
     ],
 )

@@ -207,7 +207,7 @@ def test_a_secret_order_is_not_taken_back_twice(new_table):
 def test_an_action_and_its_help_come_in_the_language_that_is_asked_for(new_table):
     campaign = new_table("formula-de").book
     report = campaign.act("join Kari", lang="de")
-    assert report.data["hints"] == ["Es folgt Rennen 1/1: `race` mit den Namen der Fahrer."]
+    assert report.data["hints"] == ["Es folgt Rennen 1/1: `Rennen` mit den Namen der Fahrer."]
     assert "`pitbook import DATEI`" in report.text
     [tyres] = campaign.act("help tyres", lang="de").data["actions"]
     assert "Reifen" in tyres["meaning"]
