@@ -137,7 +137,9 @@ class ReplayMaker(Generic[T]):
         The site has no page with an action's reasons, so the step itself must give them.
         """
         rolls = self._staging.rolls(event, earlier)
-        for figures in figure_lines(event, state, earlier, self._say):
+        for line in figure_lines(event, state, earlier, self._say):
+            # Nobody types on a page, so no word is marked as one to type.
+            figures = line.replace("`", "")
             if rolls:
                 rolls[-1].needed = f"{rolls[-1].needed} {figures}".strip()
             else:

@@ -126,12 +126,13 @@ def _find_tables(sheets: list[Sheet], reading: Reading, circuits: frozenset[str]
     for sheet in sheets:
         heading_row = next(filter(long_table.is_heading_row, sheet.rows), None)
         verdict = season_or_race.judge(sheet, heading_row, circuits) if heading_row else None
+        races = circuits | verdict.races if verdict else circuits
         if verdict and verdict.doubt:
             found.doubts.append(verdict.doubt)
         elif heading_row and verdict and not verdict.is_season:
             is_named = long_table.names_its_races(sheet, heading_row)
             (found.long if is_named else found.unnamed).append(sheet)
-        elif table := wide_table.find_wide_table(sheet):
+        elif table := wide_table.find_wide_table(sheet, races):
             found.wide.append((sheet, table))
         else:
             _pass_over(sheet, reading)

@@ -18,6 +18,8 @@ class Verdict(NamedTuple):
 
     is_season: bool
     doubt: Finding | None = None
+    # The keys of the headings that a total has shown to be races.
+    races: frozenset[str] = frozenset()
 
 
 def judge(sheet: Sheet, heading_row: Row, circuits: frozenset[str]) -> Verdict:
@@ -68,8 +70,11 @@ class _Table:
             return Verdict(is_season=1 in numbers)
         if "circuit" in self._meanings or "date" in self._meanings:
             return Verdict(is_season=1 in numbers or bool(self._named_races))
-        if numbers or self._a_total_adds_up():
+        if numbers:
             return Verdict(is_season=True)
+        if self._a_total_adds_up():
+            races = frozenset(heading_key(self._headings[column]) for column in self._unknown)
+            return Verdict(is_season=True, races=races)
         if self._named_races:
             return self._with_named_races()
         return self._without_named_races()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledger.files.faults import UnreadableError
 from ledger.files.spreadsheet import Row, Sheet, UnsavedFormula, heading_key
 from ledger.formula_de.spreadsheets import cells
-from ledger.formula_de.spreadsheets.contents import holds_places, holds_text
+from ledger.formula_de.spreadsheets.contents import holds_places, holds_results, holds_text
 from ledger.formula_de.spreadsheets.findings import Finding, shortened
 from ledger.formula_de.spreadsheets.headings import (
     COLUMNS,
@@ -14,6 +14,7 @@ from ledger.formula_de.spreadsheets.headings import (
     find_driver_column,
     is_a_detail,
     is_known,
+    names_a_circuit,
 )
 from ledger.formula_de.spreadsheets.results import (
     Column,
@@ -39,17 +40,18 @@ class WideTable(NamedTuple):
     rows: list[Row]
 
 
-def find_wide_table(sheet: Sheet) -> WideTable | None:
+def find_wide_table(sheet: Sheet, circuits: frozenset[str]) -> WideTable | None:
     """Returns the table under the first row that has headings for drivers and for races, if any.
 
     A formula without a stored value could be any heading, so it counts as that of a race.
+    `circuits` has the keys of the names that are known to be those of races.
     """
     for headings in sheet.rows:
         driver_column = find_driver_column(headings.cells)
         if driver_column is None:
             continue
         rows = rows_below(sheet, headings, len(headings.cells))
-        race_columns = _race_columns(headings, driver_column, rows)
+        race_columns = _race_columns(headings, driver_column, rows, circuits)
         if race_columns or unsaved_formulas_in(headings):
             return WideTable(headings, driver_column, race_columns, rows)
     return None
@@ -74,7 +76,9 @@ def possible_races(headings: Row, driver_column: int) -> dict[int, cells.RaceNam
     return races
 
 
-def _race_columns(headings: Row, driver_column: int, rows: list[Row]) -> dict[int, cells.RaceName]:
+def _race_columns(
+    headings: Row, driver_column: int, rows: list[Row], circuits: frozenset[str]
+) -> dict[int, cells.RaceName]:
     """Returns the columns that are races, by their index.
 
     These are the columns with a race's number in their heading. If no heading has one, they are
@@ -87,7 +91,7 @@ def _race_columns(headings: Row, driver_column: int, rows: list[Row]) -> dict[in
     # A table with a column `race` is a long table, even if it lacks one of the other headings.
     if _columns_that_mean("race", headings):
         return {}
-    return _unnumbered_races(candidates, driver_column, rows)
+    return _unnumbered_races(candidates, driver_column, rows, circuits)
 
 
 def _columns_that_mean(meaning: str, headings: Row) -> list[int]:
@@ -99,19 +103,27 @@ def _columns_that_mean(meaning: str, headings: Row) -> list[int]:
 
 
 def _unnumbered_races(
-    candidates: dict[int, cells.RaceName], driver_column: int, rows: list[Row]
+    candidates: dict[int, cells.RaceName],
+    driver_column: int,
+    rows: list[Row],
+    circuits: frozenset[str],
 ) -> dict[int, cells.RaceName]:
     """Returns the columns that are races, in a table whose headings have no race numbers.
 
-    It looks to the right of the drivers. A race is a column that holds places, or one that lies
-    between two such columns and does not hold text.
+    A race is a column of results under a date or a known circuit, or a column of places to the
+    right of the drivers. So is one that lies between two races and does not hold text.
     """
     driver_rows = [row for row in rows if row.cells[driver_column]]
     cells_by_column = {}
-    for column in candidates:
-        if column > driver_column:
-            cells_by_column[column] = [row.cells[column] for row in driver_rows]
-    with_places = [column for column in cells_by_column if holds_places(cells_by_column[column])]
+    with_places = []
+    for column, race in candidates.items():
+        column_cells = [row.cells[column] for row in driver_rows]
+        is_named = race.date or names_a_circuit(race.circuit, circuits)
+        if not is_named and column < driver_column:
+            continue
+        cells_by_column[column] = column_cells
+        if (is_named and holds_results(column_cells)) or holds_places(column_cells):
+            with_places.append(column)
     if not with_places:
         return {}
     races = {}

@@ -49,7 +49,7 @@ NEED_NO_STATE = {
     *("disputes.try_files", "disputes.try_dice", "disputes.try_master_sheet"),
     *("settings.look", "settings.choose_address", "settings.back_up", "settings.preview_resuming"),
     *("start.start_from_answers", "start.start_from_file", "start.open_campaign", "start.forget"),
-    *("start.make_demo", "start.restore"),
+    *("start.make_demo", "start.restore", "table.try_spreadsheet", "table.try_spreadsheet_again"),
 }
 
 

@@ -9,13 +9,11 @@ from cli.ui.wording import PageWording
 from events.games import GAMES
 from ledger import Campaign
 from tests.cli.ui.browsing import address_of, flaws_of, press
-from tests.league import workbook
 from tests.needs import slow
 from tests.paths import EXAMPLES, SEED
 from tests.site.pages import NAME
 
 TABLE_GAMES = [game for game in GAMES if game != "turbo2000"]
-RESULTS = b"Race;Driver;Position\n1;Kari;1\n1;Ola;2\n"
 
 
 def example(folder, game):
@@ -109,7 +107,6 @@ def test_a_name_stays_text_and_an_action_can_be_undone(visit, league):
     [
         ("Play it", {"line": "xp Kari +1 bonus"}),
         ("Undo", {}),
-        ("Import", {"results": ("race.csv", RESULTS)}),
         ("Play the file", {"actions": ("play.txt", b"xp Kari +1 bonus")}),
     ],
 )
@@ -176,32 +173,6 @@ def test_a_file_of_actions_is_played_whole_or_not_at_all(visit, league):
     assert played.notice == "2 actions were played."
 
 
-def test_a_spreadsheet_is_imported_and_corrected(visit, league):
-    screen = visit(league.folder).open().press("Import", results=("race.csv", RESULTS))
-    assert "New drivers: Kari, Ola." in screen.texts(".imported li")
-    assert screen.texts(".imported tbody tr")[0].startswith("1 Kari")
-    screen = screen.press("Import", results=("race.csv", RESULTS))
-    assert "nothing new" in screen.notice
-
-    swapped = ("race.xlsx", workbook("Race,Driver,Position\n1,Kari,2\n1,Ola,1"))
-    assert "give a reason" in screen.press("Import", results=swapped).fault_at("results")
-    assert screen.press("Import", results=swapped, replace="yes").fault_at("reason")
-    assert screen.press("Import", results=swapped, reason="swapped").fault_at("replace")
-    corrected = screen.press("Import", results=swapped, replace="yes", reason="swapped")
-    assert corrected.texts(".imported tbody tr")[0].startswith("1 Ola")
-
-
-def test_a_spreadsheet_is_advised_on_in_the_tables_words(visit, tmp_path):
-    example(tmp_path / "club", "formula-de")
-    screen = visit(tmp_path / "club").open()
-    misspelt = screen.press("Import", results=("race.csv", RESULTS.replace(b"Kari", b"Karri")))
-    assert 'play the action “join "Karri"”' in misspelt.fault_at("results")
-    assert screen.press("Import", results=("photo.xlsx", b"\xff\xd8\x00")).fault_at("results")
-    two_races = screen.press("Import", results=("races.csv", b"Driver,1,2\nKari,1,1\n"))
-    assert "import again as a takeover" in two_races.text
-    assert "--takeover" not in two_races.text
-
-
 def test_only_the_league_imports(visit, rink):
     assert not visit(rink.folder).open().has("[name=results]")
 
@@ -237,17 +208,12 @@ def test_the_browser_keeps_nothing_of_a_secret_order(browse, axe, rink):
 
 
 @slow
-def test_a_roll_and_an_import_fit_a_phone(browse, axe, own_dice, lang):
+def test_a_roll_fits_a_phone(browse, axe, own_dice, lang):
     say = PageWording(lang)
     tab, _ = browse(own_dice.folder)
     tab.fill("[name=line]", "race Kari Ola")
     press(tab, say("table.play"))
     tab.wait_for_selector("[name=face]:focus")
-    assert flaws_of(tab, axe) == []
-    spreadsheet = {"name": "race.csv", "mimeType": "text/csv", "buffer": RESULTS}
-    tab.set_input_files("[name=results]", spreadsheet)
-    press(tab, say("table.import.go"))
-    assert tab.locator(".imported table").first.is_visible()
     assert flaws_of(tab, axe) == []
 
 

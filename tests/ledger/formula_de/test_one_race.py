@@ -137,3 +137,9 @@ def test_a_total_or_the_leagues_own_circuits_show_that_unknown_headings_are_race
 )
 def test_what_could_be_read_in_two_ways_is_refused_with_its_cause(league, content, complaint):
     assert complaint in refusal(league, content)
+
+
+@pytest.mark.parametrize("races", [("Monaco", "Spa"), ("Attic", "Garage")])
+def test_a_race_may_stand_to_the_left_of_the_drivers(league, races):
+    imported(league, "{},Sum,Driver,Pos,{}\n2,3,Kari,1,1\n1,4,Ola,2,3\n".format(*races))
+    assert standings(league, "driver", "scores") == [("Kari", [2, 1]), ("Ola", [1, 3])]
