@@ -22,7 +22,10 @@ def race_summary(state: State, say: Wording) -> Report:
         "venue": _venue(state),
         "tables": [_result_cells(state, say), _standings_cells(state, say)],
     }
-    return Report(layout.page(lines_of(page.blocks)), data, blocks=page.blocks)
+    # Whoever has just entered the result wants to see the table first.
+    result_block, *table_blocks = page.blocks
+    blocks = [*table_blocks, result_block]
+    return Report(layout.page(lines_of(blocks)), data, blocks=blocks)
 
 
 def summary_page(state: State, say: Wording) -> Page:

@@ -113,4 +113,6 @@ if (night()) {
   const { step, query } = night().dataset;
   if (step !== "table" && latestDraft() !== query) enqueue(() => show(latestDraft()));
   else remember();
+  // The story of a whole race would push the new table out of view.
+  if (step === "table" && document.querySelector("#last-action") && !document.querySelector("#notice")) night().scrollIntoView();
 }
