@@ -45,6 +45,7 @@ NEED_NO_STATE = {
     *("frame.choose_language", "work.cancel", "round.check_mail", "round.switch_passes"),
     *("round.preview", "round.choose_files", "gazette.make_pdf", "players.try_erasing"),
     *("history.export", "history.ask", "history.ask_question", "gazette.prepare_replay"),
+    "table.make_summary_pdf",
     *("disputes.run_audit", "disputes.switch_refit", "disputes.try_mail", "disputes.try_sheet"),
     *("disputes.try_files", "disputes.try_dice", "disputes.try_master_sheet"),
     *("settings.look", "settings.choose_address", "settings.back_up", "settings.preview_resuming"),
