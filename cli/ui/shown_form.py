@@ -51,6 +51,10 @@ class ShownForm:
                 self.faults = job.outcome.faults
         shown_forms()[self.name] = self
 
+    def forget_what_was_typed(self) -> None:
+        """Shows the form empty, with only its faults. That keeps a secret order secret."""
+        self.typed = None
+
     def hidden_fields(self) -> dict[str, str]:
         """Returns the fields that say where the form stood, and which state it was made for."""
         return {

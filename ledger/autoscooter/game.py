@@ -8,11 +8,13 @@ from ledger.autoscooter.rules.rulebook import RULEBOOK
 from ledger.autoscooter.verbs import GRAMMAR
 from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
+from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
 from projections.autoscooter import SQL
 from projections.autoscooter.scene import scene
 from projections.autoscooter.state import FOLD, State
 from projections.autoscooter.wording import AutoscooterWording, AutoscooterWording2
+from projections.core.wording import Wording
 
 if TYPE_CHECKING:
     from ledger.files.toml_file import TomlTable
@@ -21,6 +23,11 @@ if TYPE_CHECKING:
 
 
 class Autoscooter(TableGame[State]):
+    def outlook(self, state: State, say: Wording) -> Outlook:
+        from ledger.autoscooter.outlook import outlook
+
+        return outlook(state, say)
+
     def staging(self) -> "type[Staging[State]]":
         from projections.autoscooter.replay import AutoscooterStaging
 

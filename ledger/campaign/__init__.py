@@ -10,6 +10,7 @@ from typing import Self
 from events.games import DEFAULT_GAME
 from ledger.campaign import clock
 from ledger.campaign.by_mail import ByMail
+from ledger.campaign.controlled import Controlled
 from ledger.campaign.describing import Describing
 from ledger.campaign.disputes import Disputes
 from ledger.campaign.hosting import Hosting
@@ -32,7 +33,17 @@ from projections.hosting.wording import host_wording
 
 
 class Campaign(
-    ByMail, Playing, Hosting, RaceNight, Seated, Disputes, Sharing, Reading, Trying, Describing
+    ByMail,
+    Playing,
+    Hosting,
+    RaceNight,
+    Seated,
+    Controlled,
+    Disputes,
+    Sharing,
+    Reading,
+    Trying,
+    Describing,
 ):
     """A campaign on disk. Every call sees the log as it stands at that moment.
 

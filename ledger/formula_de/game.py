@@ -28,6 +28,7 @@ from ledger.files.given import GivenFile
 from ledger.formula_de.rules.rulebook import RULEBOOK
 from ledger.formula_de.rules.version_2 import REPLACEMENTS
 from ledger.formula_de.verbs import GRAMMAR
+from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableChecks, TableReports, TableVersion, table_codec
 from ledger.tabletop.league import ImportOptions, League, NightSoFar
 from projections.core.editions import SiteContents
@@ -99,6 +100,11 @@ class FormulaDe(League[State]):
         from ledger.formula_de.setup import Setup
 
         return Setup
+
+    def outlook(self, state: State, say: Wording) -> Outlook:
+        from ledger.formula_de.outlook import outlook
+
+        return outlook(state, say)
 
     def staging(self) -> "type[Staging[State]]":
         from projections.formula_de.replay import RaceStaging

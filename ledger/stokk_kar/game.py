@@ -15,8 +15,10 @@ from ledger.stokk_kar.rules import version_3
 from ledger.stokk_kar.rules.rulebook import RULEBOOK
 from ledger.stokk_kar.rules.teams import built
 from ledger.stokk_kar.verbs import GRAMMAR
+from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableChecks, TableGame, TableVersion, table_codec
 from projections.core.plays import Play
+from projections.core.wording import Wording
 from projections.stokk_kar import SQL
 from projections.stokk_kar.scene import scene
 from projections.stokk_kar.state import FOLD
@@ -57,6 +59,11 @@ class StokkKar(TableGame[State]):
         from ledger.stokk_kar.setup import Setup
 
         return Setup
+
+    def outlook(self, state: State, say: Wording) -> Outlook:
+        from ledger.stokk_kar.outlook import outlook
+
+        return outlook(state, say)
 
     def staging(self) -> "type[Staging[State]]":
         from projections.stokk_kar.replay import DerbyStaging

@@ -20,7 +20,7 @@ _MEASURE = re.compile(r'([0-9]{1,3}(?:[.,][0-9]{1,2})?)(?:"|in)?')
 _LONGEST_NAME_IN_WORDS = 5
 _MOST_NAMES_LISTED = 30
 # These fields take the rest of a line.
-_FREE_TEXT_FIELDS = ("reason", "report")
+FREE_TEXT_FIELDS = ("reason", "report")
 
 # By field, the names that it can hold. A text field that is not listed takes a new name.
 Names = Mapping[str, Collection[str]]
@@ -126,7 +126,7 @@ class FieldReader:
             value, words_used = self._whole_number(slot)
         elif isinstance(slot.sort, inspect.FloatType):
             value, words_used = self._measure(slot)
-        elif slot.field in _FREE_TEXT_FIELDS:
+        elif slot.field in FREE_TEXT_FIELDS:
             value, words_used = self._rest_of_the_line()
         elif slot.choices:
             value, words_used = self._known_name(slot, slot.choices)

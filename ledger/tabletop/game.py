@@ -23,6 +23,7 @@ from ledger.core.history import History
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile
+from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.grammar import Grammar
 from ledger.tabletop.read_back import action_faults, as_typed
 from ledger.tabletop.rules import Rulebook
@@ -101,6 +102,10 @@ class TableGame(ActionGame[T]):
     @abstractmethod
     def setup_keys(self) -> "type[TomlTable]":
         """Returns the keys of its setup, without the house rules."""
+
+    @abstractmethod
+    def outlook(self, state: T, say: Wording) -> Outlook:
+        """Returns whose turn it is, and which of its controls come first."""
 
     def staging(self) -> "type[Staging[T]] | None":
         """Returns the class that puts its matches on a stage, or None if it has no replays."""

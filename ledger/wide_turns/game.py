@@ -10,6 +10,7 @@ from events.wide_turns.outcomes import PieceAdded
 from ledger.core.game import RoundInputs
 from ledger.core.game_checks import Discrepancy
 from ledger.files.given import GivenFile
+from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableChecks, TableGame, TableVersion, table_codec
 from ledger.wide_turns.rules.pieces import LONGEST_SIDE
 from ledger.wide_turns.rules.rulebook import RULEBOOK
@@ -42,6 +43,11 @@ class WideTurns(TableGame[State]):
     @property
     def checks(self) -> WideTurnsChecks:
         return WideTurnsChecks(self)
+
+    def outlook(self, state: State, say: Wording) -> Outlook:
+        from ledger.wide_turns.outlook import outlook
+
+        return outlook(state, say)
 
     def staging(self) -> "type[Staging[State]]":
         from projections.wide_turns.replay import WideTurnsStaging

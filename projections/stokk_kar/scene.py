@@ -139,10 +139,14 @@ def allies_of(team: Team, arena: Arena) -> list[str]:
 
 def _hint(arena: Arena, say: Wording) -> str:
     """Says what to type next in a match, and which teams have yet to act in this phase."""
+    return say(f"view.hint.{next_step(arena)}", teams=still_to_act(arena))
+
+
+def next_step(arena: Arena) -> str:
+    """Returns the phase that is being played, or "fought" or "decided" once that is so."""
     if arena.mission == "free-for-all" and arena.sides_left < 2:
-        return say("view.hint.decided")
-    step = "fought" if arena.fought else arena.phase
-    return say(f"view.hint.{step}", teams=still_to_act(arena))
+        return "decided"
+    return "fought" if arena.fought else arena.phase
 
 
 def still_to_act(arena: Arena) -> list[str]:

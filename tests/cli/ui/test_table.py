@@ -99,7 +99,7 @@ def test_a_name_stays_text_and_an_action_can_be_undone(visit, league):
     assert screen.form("Play it").fields["line"] == ""
     undone = screen.press("Undo")
     assert NAME not in undone.texts(".state td")
-    assert "no action to take back" in undone.press("Undo").notice
+    assert not undone.has("#undo")
 
 
 @pytest.mark.parametrize(
@@ -219,9 +219,9 @@ def test_a_roll_fits_a_phone(browse, axe, own_dice, lang):
 
 def test_the_line_says_how_to_type_with_an_example_that_fits(visit, new_table):
     screen = visit(new_table("autoscooter").folder).open("/table").press("Deutsch")
-    [hint] = screen.texts(".turn .field .hint")
+    [hint] = screen.texts("#typed .field .hint")
     assert "englischen Wörtern" in hint and hint.endswith("Zum Beispiel: start Ann Ben")
-    [hint] = screen.press("Spielen", line="start Heinz Uwe").texts(".turn .field .hint")
+    [hint] = screen.press("Spielen", line="start Heinz Uwe").texts("#typed .field .hint")
     assert hint.endswith("order 3 14 2sl")
 
 

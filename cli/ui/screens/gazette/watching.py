@@ -6,6 +6,7 @@ from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.gazette.blueprint import screen
 from cli.ui.screens.settings.preview import preview
 from cli.ui.sent_form import SentForm
+from ledger import Progress
 
 
 @screen.app_template_global()
@@ -17,10 +18,14 @@ def address_of_replay(round_label: str) -> str | None:
     return f"{served.address}replay/{round_label.replace('/', '-')}.html"
 
 
+def serve_replays(progress: Progress) -> None:
+    # A preview that has been made meanwhile may have the tools, and must keep them.
+    if preview().if_up_to_date() is None:
+        preview().renew(progress, tools=False)
+
+
 @screen.post("/read/replay")
 @action()
 def prepare_replay(form: SentForm) -> Outcome:
-    # A preview that has been made meanwhile may have the tools, and must keep them.
-    if preview().if_up_to_date() is None:
-        preview().renew(form.progress, tools=False)
+    serve_replays(form.progress)
     return Done(current.say("gazette.watch.ready"))

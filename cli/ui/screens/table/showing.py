@@ -8,6 +8,8 @@ from cli.ui import current
 from cli.ui.screens.table.blueprint import screen
 from cli.ui.screens.table.dice import wanted_roll
 from cli.ui.screens.table.games import panel_of
+from cli.ui.screens.table.panel import Panel
+from cli.ui.screens.table.playing import FIELD_PREFIX
 from cli.ui.screens.table.results import last_result, with_quotes
 
 
@@ -15,22 +17,38 @@ from cli.ui.screens.table.results import last_result, with_quotes
 def show() -> str:
     campaign = current.campaign()
     lang = current.wording().lang
+    controls = campaign.controls(lang=lang)
+    panel = panel_of(campaign.game)
     possible_actions = campaign.act("help", lang=lang).data["actions"]
     all_actions = campaign.act("help all", lang=lang).data["actions"]
     return render_template(
         "table/show.html",
-        status=campaign.status(lang=lang),
+        warnings=campaign.status(lang=lang).warnings,
+        controls=controls,
+        buttons=_by_rank(controls["controls"], panel),
+        field_prefix=FIELD_PREFIX,
+        picture="" if panel.picture else campaign.table_picture(lang=lang),
         result=last_result(),
-        panel=panel_of(campaign.game),
+        panel=panel,
         roll=wanted_roll(),
         dice_at_hand=campaign.dice(lang=lang).data,
         is_secret=campaign.prompt().is_secret,
-        has_actions=bool(campaign.rounds),
         possible_actions=possible_actions,
         example=_example_among(possible_actions),
         other_actions=[action for action in all_actions if action not in possible_actions],
         with_quotes=with_quotes,
     )
+
+
+def _by_rank(controls: list[dict[str, Any]], panel: Panel) -> dict[str, list[dict[str, Any]]]:
+    """Returns the main, the usual and the rare controls, less those that the panel has itself."""
+    by_rank: dict[str, list[dict[str, Any]]] = {"main": [], "usual": [], "rare": []}
+    for control in controls:
+        if control["verb"] in panel.folded_verbs:
+            by_rank["rare"].append(control)
+        elif control["verb"] not in panel.own_verbs:
+            by_rank[control["rank"]].append(control)
+    return by_rank
 
 
 def _example_among(actions: list[dict[str, Any]]) -> str:

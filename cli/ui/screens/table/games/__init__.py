@@ -15,7 +15,12 @@ It reads the state from `current.campaign()`, and what has just been played from
 routes of its own to `blueprint.screen`.
 
 Every control posts one typed line, as the field `line`, to the route `table.play`. The macro
-`button` of `table/parts.html` is a large button that does so. Dice and undo need no code. A link to
+`button` of `table/parts.html` is a large button that does so. Or it posts `verb` and
+its fields, each named "value:FIELD", and `Campaign.line_for` writes the line. Put such a form into
+`parts.play_form`, with `parts.fault`. Which shared controls come first is up to the game's
+`outlook.py` in `ledger`, and `ledger/tabletop/controls` says where their labels are.
+
+Dice and undo need no code. A link to
 `url_for("table.show", open=VERB)` opens the shared form of that verb.
 
 A panel's words are in `wording/table_GAME.toml`. A league's Table screen can be in Norwegian, for

@@ -1,0 +1,39 @@
+// The shared controls of the screen "Table". Without this script they only lack some comfort.
+
+// Several choices count in the order in which they were tapped.
+function keepOrder(group) {
+  const boxes = [...group.querySelectorAll("input")];
+  let order = JSON.parse(group.dataset.order);
+  const update = () => {
+    const ticked = boxes.filter((box) => box.checked).map((box) => box.value);
+    order = [...new Set([...order.filter((value) => ticked.includes(value)), ...ticked])];
+    for (const box of boxes) {
+      const isNumbered = box.checked && order.length > 1;
+      box.nextElementSibling.dataset.place = isNumbered ? order.indexOf(box.value) + 1 : "";
+    }
+  };
+  group.addEventListener("change", update);
+  group.form.addEventListener("formdata", ({ formData }) => {
+    formData.delete(boxes[0].name);
+    for (const value of order) formData.append(boxes[0].name, value);
+  });
+  update();
+}
+
+document.querySelectorAll("fieldset[data-order]").forEach(keepOrder);
+
+for (const opener of document.querySelectorAll("details.opener")) {
+  opener.addEventListener("toggle", () => opener.open && opener.lastElementChild.scrollIntoView({ block: "nearest" }));
+}
+
+// After a tap, the screen and the keyboard go on at the refusal, or else at what has happened.
+const refusal = document.querySelector(".refused-here");
+const hasOwnFocus = document.querySelector("#notice, [data-focus]");
+if (refusal) {
+  refusal.focus({ preventScroll: true });
+  refusal.closest("form").scrollIntoView({ block: "nearest" });
+  refusal.scrollIntoView({ block: "nearest" });
+} else if (!hasOwnFocus && new URLSearchParams(location.search).has("after")) {
+  document.querySelector("#last-action")?.focus({ preventScroll: true });
+  document.querySelector(".turn").scrollIntoView();
+}
