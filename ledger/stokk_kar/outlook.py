@@ -18,7 +18,7 @@ _MAIN_VERBS = {
     "decided": ["next"],
 }
 _USUAL_VERBS = (
-    *("reroll", "move", "charge", "touch", "walk", "drive", "spy", "cheer", "swerve", "oil"),
+    *("move", "charge", "touch", "walk", "drive", "spy", "cheer", "swerve", "oil"),
     *("repair", "board", "flag", "hold", "points", "end"),
 )
 
