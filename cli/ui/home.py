@@ -29,6 +29,9 @@ class Preferences(msgspec.Struct):
     # The language that was chosen on the page. Without one, the page speaks the campaign's.
     lang: Literal["en", "de"] | None = None
     port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 0
+    # Where the phones' listener last was.
+    phones_ip: str = ""
+    phones_port: Annotated[int, msgspec.Meta(ge=0, le=65535)] = 0
     # The folders of the campaigns that were opened, with the latest first.
     recent: list[str] = []
     # The folders of the campaigns for which the page makes passes.

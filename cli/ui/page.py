@@ -9,6 +9,7 @@ from pathlib import Path
 from cli.ui.home import Home
 from cli.ui.jobs import Jobs
 from cli.ui.passes import Passes
+from cli.ui.phones.room import Room
 from ledger import Campaign, PitbookError
 
 _MOST_RECENT_CAMPAIGNS = 12
@@ -55,6 +56,7 @@ class Page:
         self.rolling_by_hand: set[str] = set()
         self.jobs = Jobs()
         self.passes = Passes(home)
+        self.room = Room(home, self._open_folder)
         # Whatever a screen leaves running, such as the server for a look at the site, ends here.
         self.until_closed = ExitStack()
 
@@ -75,8 +77,13 @@ class Page:
             others = [recent for recent in preferences.recent if recent != latest]
             preferences.recent = [latest, *others][:_MOST_RECENT_CAMPAIGNS]
 
+    def _open_folder(self) -> Path | None:
+        opened = self.open_campaign
+        return opened.folder if opened else None
+
     def close(self) -> None:
         """Stops all work at the next place where it can stop with nothing half done."""
         self.passes.stop()
         self.jobs.cancel_all()
+        self.room.switch_off()
         self.until_closed.close()

@@ -13,6 +13,7 @@ from ledger.campaign.by_mail import ByMail
 from ledger.campaign.controlled import Controlled
 from ledger.campaign.describing import Describing
 from ledger.campaign.disputes import Disputes
+from ledger.campaign.following import Following
 from ledger.campaign.hosting import Hosting
 from ledger.campaign.inputs import FileLike, PathLike, TomlLike, given_toml, path_or_file
 from ledger.campaign.opened import pass_on_warnings, reads
@@ -39,6 +40,7 @@ class Campaign(
     RaceNight,
     Seated,
     Controlled,
+    Following,
     Disputes,
     Sharing,
     Reading,

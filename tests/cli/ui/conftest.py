@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from cli.ui.home import Home
+from cli.ui.phones.addresses import Address
 from tests.cli.ui.browsing import PHONE, serving
 from tests.cli.ui.visitor import Visitor
 from tests.ledger.post.conftest import dovecot, host  # noqa: F401
@@ -60,3 +61,9 @@ def browse(home, browser):  # noqa: F811
 
         yield start
     assert trouble == []
+
+
+@pytest.fixture(autouse=True)
+def only_loopback(monkeypatch):
+    """Keeps a test that lets phones in from listening on any network."""
+    monkeypatch.setattr("cli.ui.phones.room.own_addresses", lambda: [Address("127.0.0.1")])

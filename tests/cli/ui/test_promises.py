@@ -49,6 +49,7 @@ NEED_NO_STATE = {
     *("disputes.run_audit", "disputes.switch_refit", "disputes.try_mail", "disputes.try_sheet"),
     *("disputes.try_files", "disputes.try_dice", "disputes.try_master_sheet"),
     *("settings.look", "settings.choose_address", "settings.back_up", "settings.preview_resuming"),
+    *("table.let_phones_in", "table.shut_phones_out", "table.show_code", "table.replace_code"),
     *("start.start_from_answers", "start.start_from_file", "start.open_campaign", "start.forget"),
     *("start.make_demo", "start.restore", "table.try_spreadsheet", "table.try_spreadsheet_again"),
 }
