@@ -15,6 +15,7 @@ from ledger.campaign.describing import Describing
 from ledger.campaign.disputes import Disputes
 from ledger.campaign.following import Following
 from ledger.campaign.hosting import Hosting
+from ledger.campaign.in_arena import InArena
 from ledger.campaign.inputs import FileLike, PathLike, TomlLike, given_toml, path_or_file
 from ledger.campaign.opened import pass_on_warnings, reads
 from ledger.campaign.playing import Playing
@@ -41,6 +42,7 @@ class Campaign(
     Seated,
     Controlled,
     Following,
+    InArena,
     Disputes,
     Sharing,
     Reading,

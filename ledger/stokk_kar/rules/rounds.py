@@ -3,7 +3,7 @@
 from events.stokk_kar import actions
 from events.stokk_kar import outcomes as did
 from events.stokk_kar.profiles import profile_of
-from events.stokk_kar.terms import SEATS
+from events.stokk_kar.terms import SEATS, HouseRules
 from events.tabletop import MatchOpened
 from ledger.stokk_kar.rules import crew, movement
 from ledger.stokk_kar.rules.derby import Derby
@@ -11,7 +11,7 @@ from ledger.stokk_kar.rules.teams import people_of
 from ledger.tabletop.rules import Referee, d, require, require_distinct, require_no_match, roll_off
 from projections.stokk_kar.state.model import Arena, State
 
-_MOST_PLAYERS = 6
+MOST_PLAYERS = 6
 _QUICK_SHEET_SP = 5
 
 
@@ -33,10 +33,15 @@ def _sides_of(state: State, teams: tuple[str, ...]) -> dict[str, str]:
     names = teams or tuple(state.garage)
     require_no_match(state, "SK20")
     require_distinct(names, "SK1")
-    require(2 <= len(names) <= _MOST_PLAYERS, "SK1", "players", given=len(names))
+    require(2 <= len(names) <= MOST_PLAYERS, "SK1", "players", given=len(names))
     sides = {name: next((side[0] for side in state.sides if name in side), name) for name in names}
     require(len(set(sides.values())) > 1, "SK20", "one_side")
     return sides
+
+
+def starting_sp(rules: HouseRules, players: int) -> int:
+    """Returns the structure points with which each car starts a match (SK1)."""
+    return _QUICK_SHEET_SP if rules.fixed_sp else 7 - players
 
 
 def _open(
@@ -46,7 +51,7 @@ def _open(
     require(mission.rounds is None or mission.rounds > 0, "SK20", "needs_limit")
     referee.record(MatchOpened(state.next_match, rule="SK20"))
     referee.record(mission)
-    sp = _QUICK_SHEET_SP if state.rules.fixed_sp else 7 - len(sides)
+    sp = starting_sp(state.rules, len(sides))
     for name in sides:
         build = state.garage[name].build
         rerolls = referee.roll(d(3), "quality", name, "SK17") if build.has("quality") else 0

@@ -1,29 +1,52 @@
 """SK4, SK17 and SK18: building a team."""
 
 from collections import Counter
+from collections.abc import Iterator
 
+from events.errors import IllegalActionError
 from events.names import registered
 from events.stokk_kar import actions
 from events.stokk_kar.outcomes import SideFormed, TeamBuilt
 from events.stokk_kar.profiles import MOVES, armour_of, profile_of
 from events.stokk_kar.terms import SEATS, Build, role_of
-from ledger.tabletop.rules import Referee, require, require_distinct, require_no_match
+from ledger.tabletop.rules import Referee, require_distinct, require_no_match
 from projections.stokk_kar.state.model import State
 
-_CREW = 5
-_MOST_ADVANTAGES = 3
+CREW = 5
+MOST_ADVANTAGES = 3
+SINGLE_ROLES = ("mechanic", "chief", "spy")
+
+
+def places_in_crew(build: Build) -> int:
+    """Returns how many roles a team must choose. A mascot takes one of the places."""
+    return CREW - 1 if build.has("mascot") else CREW
+
+
+def faults_of(build: Build) -> Iterator[tuple[str, IllegalActionError]]:
+    """Yields each reason why the rules refuse a build, with the field in which to mend it."""
+    slots = places_in_crew(build)
+    if len(build.crew) != slots:
+        yield "crew", IllegalActionError("SK4", "crew_size", slots=slots, given=len(build.crew))
+    for role in SINGLE_ROLES:
+        if build.crew.count(role) > 1:
+            yield "crew", IllegalActionError("SK4", "only_one", role=role)
+    if "apprentice" in build.crew and "mechanic" not in build.crew:
+        yield "crew", IllegalActionError("SK4", "no_mechanic")
+    for field, traits in (("advantages", build.advantages), ("drawbacks", build.drawbacks)):
+        for trait, times in Counter[str](traits).items():
+            if times > 1:
+                yield field, IllegalActionError("SK17", "named_twice", name=trait)
+    if len(build.advantages) > MOST_ADVANTAGES:
+        yield "advantages", IllegalActionError("SK17", "unpaired")
+    elif len(build.advantages) != len(build.drawbacks):
+        yield "drawbacks", IllegalActionError("SK17", "unpaired")
+    if build.has("second-weapon") != bool(build.second):
+        yield "second", IllegalActionError("SK17", "second_weapon")
 
 
 def built(name: str, build: Build) -> TeamBuilt:
-    slots = _CREW - 1 if build.has("mascot") else _CREW
-    advantages = len(build.advantages)
-    require(len(build.crew) == slots, "SK4", "crew_size", slots=slots, given=len(build.crew))
-    for role in ("mechanic", "chief", "spy"):
-        require(build.crew.count(role) <= 1, "SK4", "only_one", role=role)
-    require("apprentice" not in build.crew or "mechanic" in build.crew, "SK4", "no_mechanic")
-    require_distinct([*build.advantages, *build.drawbacks], "SK17")
-    require(advantages == len(build.drawbacks) <= _MOST_ADVANTAGES, "SK17", "unpaired")
-    require(build.has("second-weapon") == bool(build.second), "SK17", "second_weapon")
+    for _, fault in faults_of(build):
+        raise fault
     return TeamBuilt(name, build, armour_of(build), MOVES[build.weight], rule="SK1")
 
 

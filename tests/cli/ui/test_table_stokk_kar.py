@@ -1,0 +1,118 @@
+"""Stokk Kar on the screen "Table": the sheet for a team, and the teams' cards."""
+
+import pytest
+
+from tests.cli.ui.browsing import flaws_of, press
+from tests.needs import slow
+from tests.paths import EXAMPLES
+
+EXAMPLE = EXAMPLES / "stokk-kar"
+RED = {
+    "name": "Red Devils",
+    "weight": "light",
+    "weapon": "plasma",
+    "crew.mechanic": 1,
+    "crew.apprentice": 2,
+    "crew.gunner-bolter": 2,
+    "advantages": ["plates", "second-weapon"],
+    "second": "missile",
+    "drawbacks": ["loud", "drunk"],
+}
+
+
+@pytest.fixture
+def example(new_table):
+    return new_table("stokk-kar", (EXAMPLE / "setup.toml").read_text(encoding="utf-8"))
+
+
+def sheet_of(visitor):
+    return visitor.open().follow("Build a team")
+
+
+def test_a_team_is_built_on_the_sheet_and_changed_there(visit, new_table):
+    table = new_table("stokk-kar")
+    screen = sheet_of(visit(table.folder)).press("Save", RED)
+    assert table.last("act.team")[0].text == (
+        'team "Red Devils" light plasma crew mechanic apprentice apprentice gunner-bolter '
+        "gunner-bolter with plates second-weapon but loud drunk and missile"
+    )
+    assert "Armour 13/11/10" in screen.texts(".team-card")[0]
+    sheet = screen.follow("Change")
+    assert "This replaces the team Red Devils" in sheet.text
+    sheet.press("Save", advantages=["turbo"], drawbacks=["loud"])
+    build = table.state.garage["Red Devils"].build
+    assert (build.advantages, build.second, len(build.crew)) == (("turbo",), None, 5)
+
+
+def test_every_fault_stands_at_its_field_and_nothing_is_lost(visit, new_table):
+    table = new_table("stokk-kar")
+    faulty = RED | {"name": "<b>#1", "crew.mechanic": 0, "drawbacks": ["loud"], "second": []}
+    refused = sheet_of(visit(table.folder)).press("Save", faulty)
+    assert "A name needs" in refused.fault_at("name")
+    crew, second, drawbacks = refused.texts("fieldset > .fault-here")
+    assert "5 members, not 4" in crew
+    assert "needs a mechanic" in crew
+    assert "go together" in second
+    assert "as many drawbacks" in drawbacks
+    assert "pit crew: 4 of 5" in refused.texts("#team-summary")[0]
+    assert table.state.garage == {}
+    mended = {field: RED[field] for field in ("name", "crew.mechanic", "drawbacks", "second")}
+    refused.press("Save", mended)
+    assert table.state.garage["Red Devils"].build.advantages == ("plates", "second-weapon")
+
+
+def test_no_team_is_saved_during_a_match(visit, example):
+    example("start kills")
+    sheet = visit(example.folder).open("/table/team")
+    assert "A match is being played" in sheet.text
+    assert sheet.press("Save", RED).is_refusal
+    assert "Red Devils" not in example.state.garage
+
+
+@pytest.mark.parametrize("version", [1, 3])
+def test_the_sheet_has_the_rulebooks_terms_each_with_its_effect(visit, new_table, version):
+    table = new_table("stokk-kar", 'lang = "de"', version)
+    choices = visit(table.folder).open("/table/team").texts(".choices > .field")
+    assert "Spikes Der Wagen rutscht nicht auf Blitzeis." in choices
+    for term in ("Mittlere Klasse", "Mechanikergeselle", "Meisterschütze", "Trunkenheit am Steuer"):
+        assert any(choice.startswith(term) for choice in choices)
+
+
+def test_another_game_has_no_sheet(visit, new_table):
+    assert visit(new_table("autoscooter").folder).open("/table/team").status == 404
+
+
+def test_the_cards_show_the_phase_whose_turn_it_is_and_the_damage(visit, example):
+    example(
+        "start free-for-all; next = 3 5 1 1 1 1; next; sp Green to 0 it fell; sp Red to 1 a dent"
+    )
+    screen = visit(example.folder).open()
+    assert screen.texts(".phases [aria-current]") == ["Shooting"]
+    assert screen.texts(".team-card bdi") == ["Blue", "Red", "Green"]
+    assert screen.texts(".team-card.on-turn bdi") == ["Blue"]
+    assert screen.texts(".team-card.out bdi") == ["Green"]
+    assert "Structure points 1/4" in screen.texts(".team-card")[1]
+    assert "1 by the mascot" in screen.texts(".team-card")[0]
+
+
+@slow
+def test_the_sheet_sums_up_while_it_is_filled_in(browse, new_table, axe):
+    table = new_table("stokk-kar")
+    tab, _ = browse(table.folder)
+    press(tab, "Build a team")
+    summary = tab.locator("#team-summary")
+    tab.get_by_label("Name of the team").fill("Blue")
+    for label in ("Heavy", "Plasma gun", "Armour plates"):
+        tab.get_by_label(label, exact=True).first.check()
+    summary.get_by_text("drawbacks: 0 of 1").wait_for()
+    assert "front 15" in summary.inner_text()
+    assert not tab.get_by_text("The driver's second weapon").is_visible()
+    tab.reload()
+    summary.get_by_text("front 15").wait_for()
+    tab.get_by_label("Sluggish").check()
+    tab.get_by_label("Spare driver").select_option("5")
+    summary.get_by_text("The team is complete.").wait_for()
+    assert flaws_of(tab, axe) == []
+    press(tab, "Save")
+    assert table.state.garage["Blue"].armour == (15, 13, 11)
+    assert flaws_of(tab, axe) == []
