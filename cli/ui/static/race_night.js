@@ -47,7 +47,7 @@ function replaceWith(fresh) {
 }
 
 async function show(query) {
-  const answer = await fetch(`${location.pathname}?${query}`);
+  const answer = await fetch(`${location.pathname}?${query}`, { headers: { "Pitbook-Part": "night" } });
   const fresh = new DOMParser().parseFromString(await answer.text(), "text/html").querySelector("#night");
   // A race may have been started in another tab.
   if (!fresh) return location.assign(location.pathname);
@@ -113,6 +113,4 @@ if (night()) {
   const { step, query } = night().dataset;
   if (step !== "table" && latestDraft() !== query) enqueue(() => show(latestDraft()));
   else remember();
-  // The story of a whole race would push the new table out of view.
-  if (step === "table" && document.querySelector("#last-action") && !document.querySelector("#notice")) night().scrollIntoView();
 }

@@ -125,14 +125,27 @@ def test_a_circuit_that_cannot_be_typed_holds_the_result_back(visit, league):
 
 
 def test_an_offer_is_signed_with_a_tap_and_the_table_stays(visit, league):
-    screen = visit(league.folder).open("/table")
-    screen = screen.form("Play it").send({"line": "result Nils Kari = 1 1 1 2"})
+    league("result Nils Kari = 1 1 1 2")
+    screen = tap(visit(league.folder).open("/table"), "step:table")
     assert screen.texts(".offer h3") == ["Kari: Example-B", "Nils: Example-A"]
-    assert screen.texts(".offer button:disabled") == ["Sign for 6 races 3 XP"]
+    assert screen.texts(".offer button:disabled") == ["Sign for 6 races needs 3 XP"]
     screen = screen.press("Sign for 6 races")
     assert league.state.drivers["Kari"].deals == {"Example-B": 6}
     assert screen.texts(".offer h3") == ["Nils: Example-A"]
     assert "1 offer from a sponsor is still open" in screen.visitor.open("/table").text
+
+
+def test_undo_brings_the_taps_back(visit, league):
+    screen = tap(order_for_three(visit, league), "finished:Ola", "finished:Kari", "out:Bjørn")
+    order = screen.texts("#night-order li")
+    screen = screen.press("Save the result").press("Undo")
+    assert screen.texts("#night-order li") == order
+    assert league.state.season.races == []
+
+
+def test_a_race_that_was_refereed_ends_at_the_table_too(visit, league):
+    league("race Kari; weather rain 1-4 sun 9-20; Kari 1; finish Kari")
+    assert step_of(visit(league.folder).open("/table").press("Play it", line="end")) == "table"
 
 
 def test_the_race_can_be_refereed_instead(visit, league):

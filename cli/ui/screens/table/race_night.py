@@ -40,6 +40,7 @@ def race_night_panel() -> Panel | None:
         query=urlencode(draft.as_arguments()),
         steps={step: _is_ready(step, night) for step in STEPS},
         summary=summary,
+        is_at_the_offers=bool(summary and night["offers"]) and _has_just_answered_an_offer(),
         file_name=_file_name(night["last_race"]),
         NPC=NPC,
         SPENT=SPENT,
@@ -48,8 +49,26 @@ def race_night_panel() -> Panel | None:
         html=html,
         picture=render_template("table/race_night_drivers.html", night=night),
         own_verbs=["race", "result", "sign", "swap"],
+        folded_verbs=["join"],
         static_files=["race_night.css", "race_night.js"],
     )
+
+
+@screen.before_request
+def _answer_a_tap() -> str | None:
+    """Returns the panel alone if the script asks for no more, which is much quicker.
+
+    It has no address of its own, since its forms must lead back to the whole screen.
+    """
+    if request.endpoint != "table.show" or request.headers.get("Pitbook-Part") != "night":
+        return None
+    panel = race_night_panel() if current.open_campaign().kind == "league" else None
+    return panel.html if panel else ""
+
+
+def _has_just_answered_an_offer() -> bool:
+    job = current.ended_job()
+    return job is not None and job.origin.typed.get("line", "").startswith(("sign ", "swap "))
 
 
 def _step_to_show(draft: Draft, night: dict[str, Any]) -> str:
