@@ -12,9 +12,8 @@ from cli.ui.actions import action
 from cli.ui.outcomes import Done, Download, Outcome, Shown
 from cli.ui.screens.table.blueprint import screen
 from cli.ui.screens.table.panel import Panel
-from cli.ui.screens.table.race_night_draft import SPENT, STEPS, Draft
+from cli.ui.screens.table.race_night_draft import NPC, SPENT, STEPS, Draft
 from cli.ui.sent_form import SentForm
-from events.formula_de.terms import NPC
 
 
 def race_night_panel() -> Panel | None:

@@ -5,11 +5,11 @@ from typing import Any, Self
 
 from werkzeug.datastructures import MultiDict
 
-from events.formula_de.terms import MAX_CARS, NPC
-
 STEPS = ("grid", "result", "table")
 # The field with a driver's XP is named by this and his name. No name has a colon.
 SPENT = "spent:"
+# What stands for an NPC in the orders that `Campaign.race_night` takes.
+NPC = "npc"
 _MOST_DIGITS = 4
 
 
@@ -35,8 +35,8 @@ class Draft:
             step=step if step in STEPS else "",
             taps=_number(arguments.get("taps", "")),
             came=arguments.getlist("came"),
-            finished=arguments.getlist("finished")[:MAX_CARS],
-            out=arguments.getlist("out")[:MAX_CARS],
+            finished=arguments.getlist("finished"),
+            out=arguments.getlist("out"),
             tied="tied" in arguments,
             spent={
                 name.removeprefix(SPENT): _number(xp)
