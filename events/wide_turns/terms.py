@@ -33,6 +33,10 @@ class Box(Term, frozen=True):
     def squares(self) -> set[Square]:
         return {(self.x + i, self.y + j) for i in range(self.across) for j in range(self.up)}
 
+    def covers(self, square: Square) -> bool:
+        x, y = square
+        return self.x <= x < self.x + self.across and self.y <= y < self.y + self.up
+
 
 class Profile(Term, frozen=True):
     """What does not change about a piece. `full_hp` is None if they are not counted."""

@@ -1,7 +1,7 @@
 """Playing a table game, and keeping a league."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ledger.campaign import clock
@@ -129,6 +129,18 @@ class AtTable(OpenedCampaign):
         """Returns a league's sponsors and each change to them. `announce` makes such a change."""
         league, history = self._league("sponsors")
         return league.sponsors(history.open_state(), history.wording(lang))
+
+    @reads
+    def tapped_grid(
+        self, selection: Mapping[str, object] | None = None, *, lang: str | None = None
+    ) -> Report:
+        """Returns the grid of wide turns for a screen, with what can be done with a `selection`.
+
+        It stores and rolls nothing. Its data have the lines that `act` would play.
+        """
+        from ledger.wide_turns.tapping import tapped_grid
+
+        return tapped_grid(self._history.refresh(), selection or {}, lang)
 
     def _table_game(self, command: str) -> "tuple[TableGame[TableState], History[TableState]]":
         """Returns the game and its history, and refuses the command unless it is a table game."""

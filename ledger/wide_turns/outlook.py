@@ -1,10 +1,18 @@
 """What comes next when wide turns are refereed, and which controls come first."""
 
+from events.wide_turns.terms import HEADINGS, SIZES
 from ledger.tabletop.controls.outlook import Hint, Outlook
 from projections.core.wording import Wording
 from projections.wide_turns.state import State
 
-_HINTS = {"width": Hint(least=1), "length": Hint(least=1), "speed.feet": Hint(least=0)}
+_HINTS = {
+    "width": Hint(least=1),
+    "length": Hint(least=2),
+    "speed.feet": Hint(least=0),
+    "heading": Hint(HEADINGS),
+    "vehicle.heading": Hint(HEADINGS, preset="north"),
+    "size": Hint(SIZES, preset="medium"),
+}
 _NEW_PIECES = ("vehicle", "creature", "object", "rider")
 
 

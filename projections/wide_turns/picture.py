@@ -121,7 +121,7 @@ def _signs_of(piece: Piece) -> tuple[str, ...]:
     return tuple(sign for sign in _KIND_OF_SIGN if sign in states)
 
 
-def _angle_of(heading: Heading) -> int:
+def angle_of(heading: Heading) -> int:
     return 90 * HEADINGS.index(heading)
 
 
@@ -131,7 +131,7 @@ def _whole(piece: Piece, label: Shape) -> draw.Piece:
         piece_key(piece.name),
         shapes.body(profile.kind, profile.width, profile.length, _signs_of(piece)),
         *shapes.middle_of(piece.box),
-        angle=_angle_of(piece.heading),
+        angle=angle_of(piece.heading),
         label=label,
         colour=shapes.COLOURS[profile.kind],
         layer=-profile.width * profile.length,
@@ -177,7 +177,7 @@ def _add_turn(drawn: _Drawn, state: State, plan: AreaFound) -> None:
         draw.Piece("area", area, *shapes.middle_of(plan.area), layer=shapes.AREA_LAYER)
     )
     drawn.pieces.append(
-        draw.Piece("end", end, end_x, end_y, _angle_of(plan.heading), layer=shapes.AREA_LAYER + 1)
+        draw.Piece("end", end, end_x, end_y, angle_of(plan.heading), layer=shapes.AREA_LAYER + 1)
     )
     drawn.signs.update([f"{prefix}area", f"{prefix}end"])
     for name in _targets(state, plan):

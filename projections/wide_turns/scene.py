@@ -37,13 +37,9 @@ def scene_before_version_3(state: State, say: Wording) -> View:
 
 def _scene(state: State, key_to_area: str, say: Wording) -> View:
     plan = state.shown_plan
-    rows = [_piece_row(piece, state.letters[name], say) for name, piece in state.pieces.items()]
-    if state.playing:
-        title = say("view.encounter", match=state.match, combat=state.combat)
-    else:
-        title = say("view.grid")
+    rows = [piece_row(piece, state.letters[name], say) for name, piece in state.pieces.items()]
     table = listing(rows, say, "letter", "name", "size", "at", "hp", "speed", "note")
-    blocks = present(section(title, _board(state, key_to_area, say), table))
+    blocks = present(section(title_of(state, say), _board(state, key_to_area, say), table))
     last_result = result(state, say)
     data = {
         "combat": state.combat,
@@ -55,7 +51,13 @@ def _scene(state: State, key_to_area: str, say: Wording) -> View:
     return View(data | last_result.data, blocks + last_result.blocks, _hint(state, say))
 
 
-def _piece_row(piece: Piece, letter: str, say: Wording) -> Row:
+def title_of(state: State, say: Wording) -> str:
+    if state.playing:
+        return say("view.encounter", match=state.match, combat=state.combat)
+    return say("view.grid")
+
+
+def piece_row(piece: Piece, letter: str, say: Wording) -> Row:
     profile = piece.profile
     is_vehicle = profile.kind == "vehicle"
     states: list[str] = []

@@ -31,6 +31,7 @@ AREA_LAYER = -998
 TARGET_LAYER = 0
 MARGIN_LAYER = 1
 COLOURS = {"vehicle": colour_of(1), "creature": colour_of(2), "object": colour_of(7)}
+_PREVIEW_COLOUR = "#8a63d2"
 
 # The grid is larger than any window. Its lines are the dashes of two very broad strokes.
 _GRID = together(
@@ -56,18 +57,32 @@ def body(kind: str, width: int, length: int, signs: tuple[str, ...] = ()) -> Sha
     """Returns a piece that faces north. `signs` may have "solid", "prone", "broken", "wrecked"."""
     right = width * _HALF - _GAP
     bottom = length * _HALF - _GAP
-    if kind == "vehicle":
-        path = _vehicle_path(right, bottom)
-    elif kind == "creature":
-        path = draw.ellipse_path(right, bottom)
-    else:
-        path = rectangle_path(-right, -bottom, 2 * right, 2 * bottom)
+    path = _body_path(kind, right, bottom)
     style: dict[str, str | float] = {"stroke": draw.INK, "stroke_width": 2, "fill_opacity": 0.4}
     if "solid" in signs:
         style["stroke_width"] = 6
     if "prone" in signs:
         style["stroke_dasharray"] = "4 5"
     return together(outline(path, draw.PIECES_COLOUR, **style), _damage(right, bottom, signs))
+
+
+def _body_path(kind: str, right: int, bottom: int) -> str:
+    if kind == "vehicle":
+        return _vehicle_path(right, bottom)
+    if kind == "creature":
+        return draw.ellipse_path(right, bottom)
+    return rectangle_path(-right, -bottom, 2 * right, 2 * bottom)
+
+
+def planned_place(kind: str, width: int, length: int) -> Shape:
+    """Returns the dotted outline of a piece that faces north, for a place where it might go."""
+    path = _body_path(kind, width * _HALF - _GAP, length * _HALF - _GAP)
+    edge: dict[str, str | float] = {"stroke": draw.INK, "stroke_width": 4}
+    return outline(path, _PREVIEW_COLOUR, fill_opacity=0.45, stroke_dasharray="5 5", **edge)
+
+
+def selection(across: int, up: int) -> Shape:
+    return outline(_box_path(across, up), stroke=_PREVIEW_COLOUR, stroke_width=5)
 
 
 def _damage(right: int, bottom: int, signs: tuple[str, ...]) -> Shape:
@@ -97,7 +112,7 @@ def previewed_area(across: int, up: int) -> Shape:
     """Returns the area of a turn that is only looked at. It is paler, and has a dotted edge."""
     edge: dict[str, str | float] = {"stroke": draw.INK, "stroke_width": 3}
     return outline(
-        _box_path(across, up), "#8a63d2", fill_opacity=0.2, stroke_dasharray="3 6", **edge
+        _box_path(across, up), _PREVIEW_COLOUR, fill_opacity=0.2, stroke_dasharray="3 6", **edge
     )
 
 
@@ -125,7 +140,7 @@ def target(across: int, up: int) -> Shape:
     return outline(path, stroke=draw.ACCENT, stroke_width=4)
 
 
-def _grid_bounds(window: Window) -> Bounds:
+def grid_bounds(window: Window) -> Bounds:
     left = window.columns.start * SIDE
     top = -window.rows.stop * SIDE
     return Bounds(left, top, len(window.columns) * SIDE, len(window.rows) * SIDE)
@@ -136,7 +151,7 @@ def ground(window: Window) -> list[Piece]:
 
     Their shapes are the same for every window, so a replay that has many needs them only once.
     """
-    left, top, width, height = _grid_bounds(window)
+    left, top, width, height = grid_bounds(window)
     return [
         Piece("grid", _GRID, left, top, layer=GRID_LAYER),
         Piece("margin:north-west", _NORTH_WEST_MARGIN, left, top, layer=MARGIN_LAYER),
@@ -158,7 +173,7 @@ def _room_for_numbers(coordinates: range, size: int) -> int:
 
 def bounds_of(window: Window) -> Bounds:
     """Returns what a picture shows: the window, with room for its coordinates."""
-    left, top, width, height = _grid_bounds(window)
+    left, top, width, height = grid_bounds(window)
     size = _number_size(window)
     left_margin = _room_for_numbers(window.rows, size)
     right_margin = max(_GAP, _room_for_numbers(window.columns, size) // 2 - _HALF)
@@ -174,7 +189,7 @@ def bounds_of(window: Window) -> Bounds:
 def rulers(window: Window) -> list[Ruler]:
     """Returns the coordinates below and beside the window, thinned out if they would touch."""
     columns, rows = window
-    inner = _grid_bounds(window)
+    inner = grid_bounds(window)
     size = _number_size(window)
     column_stride = math.ceil(_room_for_numbers(columns, size) / SIDE)
     below = inner.top + inner.height + round(0.9 * size)

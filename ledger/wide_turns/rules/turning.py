@@ -3,6 +3,7 @@
 from events.errors import IllegalActionError
 from events.wide_turns import actions
 from events.wide_turns import outcomes as did
+from events.wide_turns.terms import Box
 from ledger.tabletop.rules import Aim, Referee, at_least, d, require
 from ledger.wide_turns.rules.area import area_of
 from ledger.wide_turns.rules.pieces import require_between_turns, require_roadworthy
@@ -92,18 +93,27 @@ def complete_if_clear(referee: Referee[State]) -> None:
         referee.record(did.TurnEnded(vehicle.name, end.x, end.y, heading, True, rule="WT3"))
 
 
+def may_rest_at(now: Turn, place: Box) -> bool:
+    return all(map(now.plan.area.covers, place.squares))
+
+
+def full_throw(now: Turn) -> int:
+    """Returns how many feet a sudden stop throws a rider, if nothing is in his way."""
+    return now.speed // 2
+
+
 def rest(referee: Referee[State], action: actions.Rest) -> None:
     now, vehicle = current_turn(referee.state, "WT14")
     require(not now.waiting, "WT11", "targets_left", targets=now.waiting)
     heading = action.heading or now.plan.heading
     riders = list(vehicle.riders)
-    inside = vehicle.profile.box(action.x, action.y, heading).squares <= now.plan.area.squares
+    inside = may_rest_at(now, vehicle.profile.box(action.x, action.y, heading))
     require(inside, "WT14", "outside", vehicle=vehicle.name, heading=heading)
     require(now.stopped or not action.feet, "WT13", "no_stop")
     fitting = len(action.feet) in (0, 1, len(riders)) and min(action.feet, default=0) >= 0
     require(fitting, "WT13", "distances", riders=riders)
     if now.stopped:
-        throw = now.speed // 2
+        throw = full_throw(now)
         distances = action.feet if action.feet else (throw,)
         if len(distances) == 1:
             distances *= len(riders)
