@@ -236,7 +236,7 @@ def test_a_leagues_front_page_names_the_race_and_an_undo_takes_its_pages_away(ne
         league.book.publish(tmp_path / "site")
         league.book.publish(tmp_path / undo)
         assert readable_files(tmp_path / "site") == readable_files(tmp_path / undo)
-    assert not list(tmp_path.glob("site/changes/*"))
+    assert "was taken back" in Html.at(tmp_path / "site/changes/2026-1.html").text
 
 
 def test_no_link_is_dead_and_markup_stays_text(corrected):
@@ -252,6 +252,8 @@ def test_a_site_that_was_kept_up_to_date_is_like_a_fresh_one(corrected, tmp_path
 
 def test_every_kept_page_of_every_edition_passes_the_audit(corrected):
     pages = sorted((corrected.site / "gazettes").glob("*.html"))
+    # A note at a former address is no report.
+    pages = [page for page in pages if "No longer on the record" not in Html.at(page).text]
     report = corrected.campaign.verify(against=pages)
     assert report.ok, report.text
     assert not report.data["cautions"]

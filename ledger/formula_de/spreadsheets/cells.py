@@ -19,6 +19,7 @@ _STATUSES = meanings_of(
     finished="fin finish finished ok fullført i_mål im_ziel",
     dnf="dnf nc dsq dq disq ret raf rtd retired ocs bfd ufd dne dgm nsc did_not_finish brutt "
     "brøt bröt utgått ute ikke_fullført fullførte_ikke disket diskvalifisert out disqualified "
+    "crash crashed wrecked accident krasjet unfall "
     "not_classified ausgefallen ausfall aufgegeben ausgeschieden disqualifiziert",
     dns="dns dnc dnq dnpq absent did_not_start ikke_startet startet_ikke ikke_møtt møtte_ikke "
     "nicht_gestartet nicht_angetreten",
@@ -140,7 +141,9 @@ def result_in(cell: str) -> ResultCell | None:
     if not match:
         return None
     parts = match.groupdict(default="")
-    words = parts["before"] + parts["after"]
+    # `P3` is third place.
+    before = "" if parts["before"].upper() == "P" else parts["before"]
+    words = before + parts["after"]
     # Our own tables mark a DNS with a star.
     status = "dns" if words == "*" else status_in(words)
     if words and not status:

@@ -29,6 +29,12 @@ def holds_text(column_cells: list[str]) -> bool:
     return len(_results_among(filled_cells)) < len(filled_cells) / 2
 
 
+def holds_figures(column_cells: list[str]) -> bool:
+    """Tells whether a column holds results, or at least digits that may be meant as results."""
+    has_digits = any(character.isdigit() for cell in column_cells for character in cell)
+    return has_digits or holds_results(column_cells)
+
+
 def holds_results(column_cells: list[str]) -> bool:
     """Tells whether a column has filled cells, of which most are a number, DNF or DNS."""
     return bool(_filled(column_cells)) and not holds_text(column_cells)

@@ -100,6 +100,10 @@ _NOT_RACES = {
 }
 # The start of a word that is about the grid, such as `Startnummer` or `Qualifying`.
 _ABOUT_THE_START = re.compile(r"\b(?:start|grid|quali|kval|pole\b)")
+_ABOUT_THE_PLACE = re.compile(
+    r"\b(?:pos|place)\b|(?:position|posisjon|plass|plassering|platz|platzierung)\b"
+)
+_LAP = re.compile(r"(?:lap|omgang)[0-9]+")
 _UNIT = re.compile(r"[(\[].*")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -126,7 +130,8 @@ def is_known(heading: str) -> bool:
 def is_a_detail(words: str) -> bool:
     """Tells whether words are about the grid, or about a figure such as `Best lap (s)`."""
     is_about_the_start = _ABOUT_THE_START.search(words.casefold()) is not None
-    return is_about_the_start or heading_key(_UNIT.sub("", words)) in _DETAILS
+    key = heading_key(_UNIT.sub("", words))
+    return is_about_the_start or key in _DETAILS or _LAP.fullmatch(key) is not None
 
 
 def names_a_circuit(heading: str, circuits: frozenset[str]) -> bool:
@@ -142,9 +147,9 @@ def is_time(heading: str) -> bool:
 
 
 def is_only_in_a_race(heading: str) -> bool:
-    """Tells whether only the result of one race has such a column: a grid, or times."""
+    """Tells whether only the result of one race has such a column: a grid, or retirements."""
     key = heading_key(heading)
-    return key in _GRIDS or key in TIMES_OR_RETIREMENTS or key in keys_of("time tid zeit")
+    return key in _GRIDS or key in TIMES_OR_RETIREMENTS
 
 
 def is_a_sign(heading: str) -> bool:
@@ -168,13 +173,32 @@ def column_meanings(headings: list[str]) -> list[str]:
     meanings = [COLUMNS.get(key, "") for key in keys]
     if "driver" not in meanings and (column := find_driver_column(headings)) is not None:
         meanings[column] = "driver"
-    if "position" not in meanings:
-        column = _first_of([*_OTHER_PLACES, *_RANKS], keys)
-        if column is None:
-            column = _first_of(list(_SIGNS_FOR_A_PLACE), [text.casefold() for text in headings])
-        if column is not None:
-            meanings[column] = "position"
+    if "position" not in meanings and (column := _find_other_place(headings)) is not None:
+        meanings[column] = "position"
     return meanings
+
+
+def _find_other_place(headings: list[str]) -> int | None:
+    """Returns the index of the column that is most likely the place, if none is called that."""
+    keys = [heading_key(heading) for heading in headings]
+    column = _first_of(_OTHER_PLACES, keys)
+    if column is not None:
+        return column
+    # Such as `Finishing place`. If there are several, each is the place in another race.
+    described = [
+        index
+        for index, heading in enumerate(headings)
+        if _ABOUT_THE_PLACE.search(heading.casefold())
+        and not is_a_detail(heading)
+        and not any(character.isdigit() for character in heading)
+        and not names_a_circuit(heading, CIRCUITS)
+    ]
+    if len(described) == 1:
+        return described[0]
+    column = _first_of(_RANKS, keys)
+    if column is not None:
+        return column
+    return _first_of(list(_SIGNS_FOR_A_PLACE), [heading.casefold() for heading in headings])
 
 
 def _first_of(wanted: list[str], keys: list[str]) -> int | None:

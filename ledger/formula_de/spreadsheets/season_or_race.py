@@ -48,9 +48,9 @@ class _Table:
         ]
         self._named_races = [
             column
-            for column in with_figures
-            if self._races[column].date
-            or headings.names_a_circuit(self._headings[column], circuits)
+            for column, race in self._races.items()
+            if (race.date or headings.names_a_circuit(race.circuit, circuits))
+            and contents.holds_figures(self._cells(column))
         ]
         self._unknown = [column for column in with_figures if column not in self._named_races]
         self._unnamed = [

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from ledger.files.faults import UnreadableError
 from ledger.files.spreadsheet import Row, Sheet, UnsavedFormula, heading_key
 from ledger.formula_de.spreadsheets import cells
-from ledger.formula_de.spreadsheets.contents import holds_places, holds_results, holds_text
+from ledger.formula_de.spreadsheets.contents import holds_figures, holds_places, holds_text
 from ledger.formula_de.spreadsheets.findings import Finding, shortened
 from ledger.formula_de.spreadsheets.headings import (
     COLUMNS,
     TOTALS,
+    column_meanings,
     find_driver_column,
     is_a_detail,
     is_known,
@@ -66,8 +67,9 @@ def rows_below(sheet: Sheet, heading_row: Row, width: int) -> list[Row]:
 def possible_races(headings: Row, driver_column: int) -> dict[int, cells.RaceName]:
     """Returns each heading that could name a race, read as such, by its column's index."""
     races = {}
+    meanings = column_meanings(headings.cells)
     for column, heading in enumerate(headings.cells):
-        if column == driver_column or isinstance(heading, UnsavedFormula):
+        if column == driver_column or meanings[column] or isinstance(heading, UnsavedFormula):
             continue
         race = cells.race_in(heading)
         # In `1st lap` or `R1 grid`, the word after the number says that this is no race.
@@ -110,7 +112,7 @@ def _unnumbered_races(
 ) -> dict[int, cells.RaceName]:
     """Returns the columns that are races, in a table whose headings have no race numbers.
 
-    A race is a column of results under a date or a known circuit, or a column of places to the
+    A race is a column of figures under a date or a known circuit, or a column of places to the
     right of the drivers. So is one that lies between two races and does not hold text.
     """
     driver_rows = [row for row in rows if row.cells[driver_column]]
@@ -122,7 +124,7 @@ def _unnumbered_races(
         if not is_named and column < driver_column:
             continue
         cells_by_column[column] = column_cells
-        if (is_named and holds_results(column_cells)) or holds_places(column_cells):
+        if (is_named and holds_figures(column_cells)) or holds_places(column_cells):
             with_places.append(column)
     if not with_places:
         return {}

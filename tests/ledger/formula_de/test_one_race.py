@@ -14,10 +14,31 @@ RACE = "Driver,Position,Grid\nKari,1,3\nOla,2,1\nNils,3,2\n"
 ORDER = [("Kari", [1]), ("Ola", [2]), ("Nils", [3])]
 SEASON = "1,Kari,2,1,1\n2,Ola,1,3,2\n3,Nils,3,2,3\n"
 SCORES = [("Kari", [2, 1, 1]), ("Ola", [1, 3, 2]), ("Nils", [3, 2, 3])]
-PLACES = ["Position", "Pos.", "Platz", "Plass", "Plassering", "Rank", "Rang", "#", "Resultat"]
+PLACES = [
+    "Position",
+    "Pos.",
+    "Platz",
+    "Plass",
+    "Plassering",
+    "Rank",
+    "Rang",
+    "#",
+    "Resultat",
+    "Finishing place",
+]
 OTHERS = [
     *("Grid", "Laps", "Points", "Time", "Start", "Car number", "Best lap", "Startplass", "No"),
-    *("Startplatz", "Runden", "Pit stops", "Quali", "1st lap", "Time (min)", "Poeng", "Team"),
+    *(
+        "Startplatz",
+        "Runden",
+        "Pit stops",
+        "Quali",
+        "Lap 1",
+        "1st lap",
+        "Time (min)",
+        "Poeng",
+        "Team",
+    ),
 ]
 
 
@@ -93,7 +114,7 @@ def test_dnf_counts_in_the_place_or_the_time(league, heading, place, time):
     assert standings(league, "statuses") == [(["finished"],), (["finished"],), (["dnf"],)]
 
 
-@pytest.mark.parametrize("rank", ["Rank", "Pos", "Plass", "#"])
+@pytest.mark.parametrize("rank", ["Rank", "Pos", "Plass", "#", "Overall position"])
 @pytest.mark.parametrize(
     "races",
     [
@@ -126,6 +147,8 @@ def test_a_total_or_the_leagues_own_circuits_show_that_unknown_headings_are_race
         ("Rank,Driver,Net,Gross\n1,Kari,4,4\n2,Ola,5,6\n", "looks like a season's standings"),
         (f",,Monaco,Spa,Monza\nPos,Driver\n{SEASON}", "no heading of their own"),
         (f",,Monaco,Spa,Monza\nPos,Driver,Pts,Pts,Pts\n{SEASON}", "no heading of their own"),
+        ("Pos,Driver,Attic,Garage,Time\n1,Kari,P2,P1,9\n2,Ola,P1,P3,8\n", "rank in a season"),
+        ("Pos,Driver,Monaco,Spa\n1,Kari,1/25,2/18\n", "Kari has `1/25` under Monaco"),
         ("#,Driver,Grid\n3,Kari,1\n1,Ola,2\n", "what the column `#` holds"),
         ("Driver,Grid,Laps\nKari,1,2\nOla,2,3\n", "no row has the headings"),
         ("Pos,Driver,DNF\n1,Kari,\n2,Ola,x\n", "Is it `DNF`?"),
@@ -133,7 +156,7 @@ def test_a_total_or_the_leagues_own_circuits_show_that_unknown_headings_are_race
         ("Race,Driver,Position\n1,Kari,1\n#N/A,Ola,2\n", "line 3: a race is named by"),
         ("Track,Driver,Position\nn/a,Kari,1\n", "line 2: the race is missing"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_what_could_be_read_in_two_ways_is_refused_with_its_cause(league, content, complaint):
     assert complaint in refusal(league, content)
