@@ -29,6 +29,8 @@ View = Callable[..., Response]
 
 # A job that takes longer than this gets a page with its progress.
 _SECONDS_WITHOUT_PROGRESS = 1.0
+# A field whose name ends like this is not kept with its job.
+_UNSHOWN = ("password", "secret")
 
 
 def action(
@@ -93,7 +95,7 @@ def _start_job(perform: Callable[[SentForm], Outcome], upload_bytes: int) -> Job
         form_name=fields.get("_form", ""),
         address=address_on_this_page(fields.get("_address", "")),
         endpoint=request.endpoint or "",
-        typed=rows.changed(_without_passwords(fields)),
+        typed=rows.changed(_without_secrets(fields)),
     )
     return current.page().jobs.start(Job(_job_id(fields, files), origin), work)
 
@@ -121,10 +123,10 @@ def _uploaded_files() -> MultiDict[str, NamedBytes]:
     return files
 
 
-def _without_passwords(fields: MultiDict[str, str]) -> MultiDict[str, str]:
-    """Returns the fields that may be shown again: all but those whose name ends in "password"."""
+def _without_secrets(fields: MultiDict[str, str]) -> MultiDict[str, str]:
+    """Returns the fields that may be shown again: all but passwords and secret orders."""
     pairs = fields.items(multi=True)
-    return MultiDict([(name, value) for name, value in pairs if not name.endswith("password")])
+    return MultiDict([(name, value) for name, value in pairs if not name.endswith(_UNSHOWN)])
 
 
 def _job_id(fields: MultiDict[str, str], files: MultiDict[str, NamedBytes]) -> str:

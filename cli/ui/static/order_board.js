@@ -35,6 +35,11 @@ export class OrderBoard {
     for (const piece of this.#drawing.children) piece.setAttribute("aria-hidden", "true");
   }
 
+  // The numbers of all cars on the board.
+  get cars() {
+    return [...this.#drawing.querySelectorAll('[data-key^="car:"]')].map((piece) => piece.dataset.key.split(":")[1]);
+  }
+
   markCar(car) {
     this.#piece(`car:${car}`).prepend(svgElement("circle", { class: "own", r: 25 }));
   }
@@ -55,8 +60,9 @@ export class OrderBoard {
     const points = [from, ...path].map((name) => this.#board.hexes[name]).join(" ");
     const transform = `translate(${this.#board.hexes[hex]}) rotate(${this.#board.headings[heading].angle})`;
     const classes = ["way", isFaint ? "other-way" : "", hitsBarrier ? "blocked" : ""].join(" ");
-    const way = svgElement("g", { class: classes }, svgElement("polyline", { points }), svgElement("path", { d: ARROW, transform }));
-    this.#drawing.append(way);
+    // The line runs below the cars, so that their numbers can still be read.
+    this.#piece(`car:${this.cars[0]}`).before(svgElement("polyline", { class: classes, points }));
+    this.#drawing.append(svgElement("path", { class: classes, d: ARROW, transform }));
   }
 
   #piece(key) {

@@ -164,7 +164,9 @@ export class OrderPad {
       board.offerHex(hex, { label: this.#say("destination", { hex }), isChosen: hex === draft.hex, onChoose });
     }
     const question = this.#say(destinations.length === 1 ? "only_hex" : "where", { ...car, hex: destinations[0] });
-    return element("div", { class: "step pad-board" }, element("p", { class: "question" }, question), board.node);
+    // The keyboard waits at the question, since a hex with the focus would look as if it were chosen.
+    const asking = element("p", { class: "question", tabindex: -1, "data-choice": "question" }, question);
+    return element("div", { class: "step pad-board" }, asking, board.node);
   }
 
   #ways(car, draft) {
