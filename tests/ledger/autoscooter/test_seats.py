@@ -127,3 +127,20 @@ def test_a_car_that_meets_no_other_ends_where_its_pad_said(table, seed):
             assert (car.hex, car.heading, has_crashed) == promised[number]
             compared += 1
     assert compared > 20
+
+
+def test_a_reveal_has_just_the_last_round_and_begins_before_it(table):
+    assert table.book.reveal() is None
+    table("order 1 1 1; go; order 1 16 2; go; order 1 17 1ll")
+    replay = table.book.reveal()["replay"]
+    sentences = [step[0] for step in replay["steps"]]
+    assert sentences[:3] == [
+        "Round 2.",
+        "No. 16: car 1 (Ann) drives 2.",
+        "Car 1 reaches D3, facing se.",
+    ]
+    assert "1ll" not in json.dumps(replay)
+    opening_frame = replay["steps"][0][1]
+    assert opening_frame["car:1"]["at"][0] == table.book.seats()["board"]["hexes"]["B2"][0]
+    table("undo; undo")
+    assert table.book.reveal() is None

@@ -15,19 +15,22 @@ from cli.ui.screens.table.panel import Panel
 from cli.ui.screens.table.results import last_result
 from cli.ui.sent_form import SentForm
 from projections.replay import reveal
-from projections.tools.pages import script_words
+
+_WORDS_FOR_PLACING = ("which_car", "car", "which_hex", "which_way", "other_car")
 
 
 def panel() -> Panel | None:
     campaign = current.campaign()
-    lang = current.wording().lang
+    say = current.wording()
     typed_lines = [line for story in last_result().actions for line in story["typed"]]
     html = render_template(
         "table/games/autoscooter.html",
-        seats=campaign.seats(lang=lang),
-        reveal=campaign.reveal(lang=lang),
+        seats=campaign.seats(lang=say.lang),
+        reveal=campaign.reveal(lang=say.lang),
         is_placing=any(line.startswith("place ") for line in typed_lines),
-        words_for_placing=script_words(current.wording(), "table_autoscooter.place"),
+        words_for_placing={
+            key: say.template(f"table_autoscooter.place.{key}") for key in _WORDS_FOR_PLACING
+        },
     )
     return Panel(
         html=html,
