@@ -7,6 +7,7 @@ import pytest
 from ledger import Campaign
 from tests.cli.ui.browsing import flaws_of, press, wait_for_outcome
 from tests.cli.ui.order_pad import tap, tap_order
+from tests.needs import slow
 from tests.paths import EXAMPLES, SEED
 
 EXAMPLE = EXAMPLES / "autoscooter"
@@ -110,7 +111,7 @@ def start_by_tapping(tab, *players):
     press(tab, "Play")
 
 
-@pytest.mark.slow
+@slow
 def test_the_example_is_played_by_tapping(browse, folder, tmp_path):
     typed = Campaign.create(
         tmp_path / "typed", game="autoscooter", setup=EXAMPLE / "setup.toml", seed=SEED
@@ -135,9 +136,10 @@ def test_the_example_is_played_by_tapping(browse, folder, tmp_path):
     assert campaign.verify().ok
 
 
-@pytest.mark.slow
+@slow
 def test_the_screen_covers_itself_and_back_shows_nothing(browse, folder, campaign, axe):
     tab, _ = browse(folder)
+    mentions_in_the_help = tab.evaluate(ALL_THAT_THE_BROWSER_HOLDS).count("1rr")
     open_pad(tab, "Ann")
     tap_order(tab, campaign.order_pad("Ann"), "order 1 49 1rr")
     assert flaws_of(tab, axe) == []
@@ -150,7 +152,7 @@ def test_the_screen_covers_itself_and_back_shows_nothing(browse, folder, campaig
     for move in (tab.reload, tab.go_back, tab.go_forward):
         move()
         tab.wait_for_selector("#seats")
-        assert "1rr" not in tab.evaluate(ALL_THAT_THE_BROWSER_HOLDS)
+        assert tab.evaluate(ALL_THAT_THE_BROWSER_HOLDS).count("1rr") == mentions_in_the_help
     assert flaws_of(tab, axe) == []
     open_pad(tab, "Ann")
     tap(tab, "car:1")
@@ -161,7 +163,7 @@ def test_the_screen_covers_itself_and_back_shows_nothing(browse, folder, campaig
     assert waiting(campaign, "Ann") == {}
 
 
-@pytest.mark.slow
+@slow
 def test_orders_are_given_by_keyboard_alone(browse, folder, campaign):
     for car in range(1, 7):
         campaign.act(f"order {car} {car} 1")
@@ -183,7 +185,7 @@ def test_orders_are_given_by_keyboard_alone(browse, folder, campaign):
     }
 
 
-@pytest.mark.slow
+@slow
 def test_the_screen_follows_phones_and_plays_the_reveal(browse, folder, campaign, axe):
     tab, _ = browse(folder)
     open_pad(tab, "Ann")
@@ -207,7 +209,7 @@ def test_the_screen_follows_phones_and_plays_the_reveal(browse, folder, campaign
     tab.wait_for_selector(".reveal .leave")
 
 
-@pytest.mark.slow
+@slow
 def test_a_car_is_placed_by_tapping(browse, folder, axe):
     tab, _ = browse(folder)
     tab.get_by_text("Change where the cars start").click()
