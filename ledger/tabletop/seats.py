@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Generic
 
+from msgspec.structs import asdict
+
 from events.errors import CampaignChangedError
 from ledger.core.history import History
 from ledger.core.writer import Writer
@@ -39,6 +41,7 @@ class Seats(Generic[T]):
             "playing": state.playing,
             "players": [{"name": name, **facts} for name, facts in players.items()],
             "missing": [name for name in players if name in missing],
+            "result": [asdict(score) for score in state.result],
             **self._views.table(state, self._say),
         }
 

@@ -160,7 +160,8 @@ export class OrderPad {
     const destinations = destinationsOf(car);
     for (const hex of destinations) {
       const ways = legalWays(car).filter((way) => way.hex === hex);
-      const onChoose = () => this.#choose(car, { hex, manoeuvre: ways.length === 1 ? ways[0].name : null });
+      const settledWay = ways.find((way) => ways.length === 1 || way.name === draft.manoeuvre);
+      const onChoose = () => this.#choose(car, { hex, manoeuvre: settledWay?.name ?? null });
       board.offerHex(hex, { label: this.#say("destination", { hex }), isChosen: hex === draft.hex, onChoose });
     }
     const question = this.#say(destinations.length === 1 ? "only_hex" : "where", { ...car, hex: destinations[0] });

@@ -97,7 +97,7 @@ async function offerReveal(reveal) {
 
 function uncover() {
   delete panel.dataset.unwatched;
-  (document.querySelector("#notice") ?? seats?.querySelector("button:not(.second)"))?.focus();
+  (document.querySelector("#notice, #result") ?? seats?.querySelector("button:not(.second)"))?.focus();
 }
 
 function isSomeoneBusy() {
@@ -114,6 +114,7 @@ async function followPhones() {
     const focused = seats.contains(document.activeElement) ? document.activeElement.dataset.player : null;
     seats.innerHTML = news.html;
     [...seats.querySelectorAll("button")].find((button) => button.dataset.player === focused)?.focus();
+    document.querySelector("#undo small")?.replaceChildren(news.undo);
     panel.dataset.revision = news.revision;
     // The screen now shows this revision, so its forms are no longer stale.
     for (const field of document.querySelectorAll("input[name=_state]")) field.value = news.revision;

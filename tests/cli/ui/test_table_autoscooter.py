@@ -7,8 +7,9 @@ import pytest
 from ledger import Campaign
 from tests.cli.ui.browsing import flaws_of, press, wait_for_outcome
 from tests.cli.ui.order_pad import tap, tap_order
+from tests.cli.ui.tapping import assert_same_events_as_typed, example, play_by_taps
 from tests.needs import slow
-from tests.paths import EXAMPLES, SEED
+from tests.paths import EXAMPLES
 
 EXAMPLE = EXAMPLES / "autoscooter"
 LAPTOP = {"width": 1280, "height": 720}
@@ -21,7 +22,7 @@ ALL_THAT_THE_BROWSER_HOLDS = """() => JSON.stringify([
 
 @pytest.fixture
 def folder(tmp_path):
-    Campaign.create(tmp_path / "fair", game="autoscooter", setup=EXAMPLE / "setup.toml", seed=SEED)
+    example(tmp_path / "fair", "autoscooter")
     return tmp_path / "fair"
 
 
@@ -56,8 +57,7 @@ def test_no_waiting_order_is_in_a_later_page_or_job(visit, folder, campaign):
     assert "secret" not in job.origin.typed
     pad = json.loads(visitor.open("/table/pad?player=Ann").data)
     assert [car["order"] for car in pad["cars"]] == [None, None]
-    undo = screen.tree.css_first('form[action$="/undo"] button')
-    assert "Pass the screen to Ann." in screen.press(undo.text(strip=True)).text
+    assert "Pass the screen to Ann." in screen.press("Undo").text
     campaign.act("abandon")
     assert send(first, "Ann", "order 1 49 1rr").is_refusal
 
@@ -106,20 +106,11 @@ def rounds_of_the_example():
     ]
 
 
-def start_by_tapping(tab, *players):
-    tab.locator("input[name=line]").fill(f"start {' '.join(players)}")
-    press(tab, "Play")
-
-
 @slow
 def test_the_example_is_played_by_tapping(browse, folder, tmp_path):
-    typed = Campaign.create(
-        tmp_path / "typed", game="autoscooter", setup=EXAMPLE / "setup.toml", seed=SEED
-    )
-    typed.act_script(EXAMPLE / "play.txt")
     campaign = Campaign(folder)
     tab, _ = browse(folder)
-    start_by_tapping(tab, "Ann", "Ben", "Cem")
+    play_by_taps(tab, folder, ["start Ann Ben Cem"])
     for lines in rounds_of_the_example():
         for player in campaign.seats()["players"]:
             pad = campaign.order_pad(player["name"])
@@ -132,7 +123,8 @@ def test_the_example_is_played_by_tapping(browse, folder, tmp_path):
             tab.get_by_text("wait for the missing orders").click()
             press(tab, "Reveal now")
         tab.get_by_role("button", name="Skip to the result").click()
-    assert list(campaign.events()) == list(typed.events())
+    assert "1. Cem: 22 chips" in tab.inner_text("#result")
+    assert_same_events_as_typed(folder, "autoscooter", tmp_path)
     assert campaign.verify().ok
 
 
@@ -193,6 +185,7 @@ def test_the_screen_follows_phones_and_plays_the_reveal(browse, folder, campaign
     tap_order(tab, pad, "order 1 49 1r")
     campaign.give_orders("Ben", "order 2 2 1", "order 5 5 1", round="2")
     tab.wait_for_selector("[data-player=Ben].second", state="attached")
+    assert "secret order" in tab.text_content("#undo")
     tap_order(tab, pad, "order 4 61 1r")
     send_pad(tab)
     assert len(waiting(campaign, "Ann")) == 2

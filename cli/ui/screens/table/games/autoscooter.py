@@ -47,12 +47,17 @@ def covered_pad() -> dict[str, Any]:
 
 @screen.get("/missing")
 def missing_orders() -> dict[str, str]:
-    """Says who is missing now. The answer is empty if nothing has changed since `seen`."""
+    """Says who is missing, and what undo takes back, unless all is as at the revision `seen`."""
     if request.args.get("seen") == current.revision():
         return {}
-    seats = current.campaign().seats(lang=current.wording().lang)
-    html = render_template("table/games/autoscooter_seats.html", seats=seats)
-    return {"revision": current.revision(), "round": seats["round"], "html": html}
+    lang = current.wording().lang
+    seats = current.campaign().seats(lang=lang)
+    return {
+        "revision": current.revision(),
+        "round": seats["round"],
+        "html": render_template("table/games/autoscooter_seats.html", seats=seats),
+        "undo": current.campaign().controls(lang=lang)["undo"],
+    }
 
 
 # Other players' orders may come in meanwhile, so only the log must be as it was.
