@@ -97,7 +97,9 @@ async function offerReveal(reveal) {
 
 function uncover() {
   delete panel.dataset.unwatched;
-  (document.querySelector("#notice, #result") ?? seats?.querySelector("button:not(.second)"))?.focus();
+  // Whoever types the orders goes on typing.
+  const next = document.querySelector("#notice, #result, #typed [data-focus] input");
+  (next ?? seats?.querySelector("button:not(.second)"))?.focus();
 }
 
 function isSomeoneBusy() {
@@ -136,3 +138,4 @@ const placing = document.querySelector("#placing");
 if (placing) offerPlacing(placing.querySelector(".placing"), JSON.parse(placing.querySelector("script").textContent));
 const revealData = document.querySelector("#reveal-data");
 if (revealData) offerReveal(JSON.parse(revealData.textContent)).catch(uncover);
+else uncover();

@@ -192,7 +192,7 @@ def test_the_screen_follows_phones_and_plays_the_reveal(browse, folder, campaign
     campaign.give_orders("Cem", "order 3 3 1", "order 6 6 1", round="2")
     tab.wait_for_selector(".reveal .leave")
     assert not tab.locator(".state").is_visible()
-    tab.get_by_text("No. 2: car 2 (Ben) drives 1.").wait_for()
+    tab.locator(".reveal").get_by_text("No. 2: car 2 (Ben) drives 1.").wait_for()
     tab.locator(".reveal .section_on").click()
     assert axe(tab) == []
     tab.get_by_role("button", name="Continue").click()
