@@ -8,8 +8,8 @@ from projections.formula_de.state.model import State
 
 # What can happen to a car once it has rolled, with the most usual first.
 _VERBS_OF_A_TURN = (
-    *("brake", "over", "hit", "slip", "skid", "soft", "red", "block", "debris"),
-    *("lap", "pit", "lane", "track", "reroll"),
+    *("buy", "out", "brake", "over", "hit", "slip", "skid", "soft", "red", "block", "debris"),
+    *("lap", "pit", "lane", "track"),
 )
 _STOPS = (1, 2, 3)
 # A forgotten report of more spaces than this has to be typed.
@@ -22,10 +22,22 @@ def outlook(state: State, say: Wording) -> Outlook:
     race = state.race
     hints = _hints_in_a_race(state, say)
     if not race.rain:
-        prompt = say("control.prompt.weather")
-        return Outlook(prompt, main=["weather"], usual=["build"], hints=hints, untried=["weather"])
+        return Outlook(
+            say("control.prompt.weather"),
+            main=["weather"],
+            usual=["build"],
+            usual_title=say("control.before.weather"),
+            hints=hints,
+            untried=["weather"],
+        )
     if not race.round:
-        return Outlook(say("control.prompt.start"), main=["gear"], usual=["tyres"], hints=hints)
+        return Outlook(
+            say("control.prompt.start"),
+            main=["gear"],
+            usual=["tyres"],
+            usual_title=say("control.before.start"),
+            hints=hints,
+        )
     return _in_a_round(state, say)._replace(hints=hints)
 
 
@@ -58,7 +70,7 @@ def _between_races(state: State, say: Wording) -> Outlook:
 def _in_a_round(state: State, say: Wording) -> Outlook:
     race = state.race
     waiting = [car.name for car in race.to_move]
-    main = ["buy", "out", "gear", "npc", "fix", "wait"]
+    main = ["gear", "npc", "fix", "wait"]
     usual = list(_VERBS_OF_A_TURN)
     if waiting:
         prompt = say("view.hint.move", cars=waiting)
@@ -89,7 +101,12 @@ def _hints_in_a_race(state: State, say: Wording) -> dict[str, Hint]:
     band = Hint(least=1, most=len(D20.faces), is_span=True)
     unplaced = tuple(name for name, car in race.cars.items() if not car.place)
     drivers = [name for name, car in race.cars.items() if not car.npc]
+    gears_now = {
+        name: say("control.in_gear", gear=car.gear) for name, car in race.cars.items() if car.gear
+    }
     hints = {
+        "gear.car": Hint(notes=gears_now),
+        "circuit": Hint(suggestions=list(state.circuits)),
         "gear": Hint(list(GEAR_DICE), notes=gear_dice),
         "spaces": Hint(spaces),
         "pit.distance": Hint(spaces),

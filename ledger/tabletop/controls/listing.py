@@ -125,6 +125,7 @@ class Controls(Generic[T]):
             "optional": asked.optional,
             "many": asked.many,
             "choices": [self._choice(asked, value) for value in listed],
+            "suggestions": list(hint.suggestions),
             "preset": preset,
             "least": hint.least,
             "most": hint.most,
@@ -154,6 +155,7 @@ class Controls(Generic[T]):
                     "line": line,
                     "values": values,
                     "row": ", ".join(choice["label"] for choice in chosen[:-1]),
+                    "row_note": chosen[0]["note"] if len(chosen) > 1 else "",
                     "label": chosen[-1]["label"] if chosen else label_of_verb(verb, self._say),
                     "note": chosen[-1]["note"] if chosen else "",
                 }

@@ -14,6 +14,8 @@ class Hint(NamedTuple):
     notes: Mapping[Any, str] = {}
     # For a field without choices: a value that the rules take if they take any.
     sample: Any = None
+    # For a new name: those that were used before.
+    suggestions: Sequence[str] = ()
     # What a form has in the field at first.
     preset: Any = None
     # The bounds of a number that makes sense. The rules do the refusing.
