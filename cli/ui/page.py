@@ -24,6 +24,7 @@ class OpenCampaign:
     # It is None if the log cannot be read.
     lang: str | None
     kind: str
+    game: str = ""
 
     @property
     def id(self) -> str:
@@ -39,7 +40,7 @@ def campaign_in(folder: Path) -> OpenCampaign:
     folder = folder.resolve()
     campaign = Campaign(folder)
     try:
-        return OpenCampaign(folder, campaign.name, campaign.lang, campaign.kind)
+        return OpenCampaign(folder, campaign.name, campaign.lang, campaign.kind, campaign.game)
     except PitbookError:
         return OpenCampaign(folder, folder.name, None, "mail")
 

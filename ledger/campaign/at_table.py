@@ -31,8 +31,8 @@ class AtTable(OpenedCampaign):
         from ledger.tabletop.session import Session, act, ask, only_asks
 
         if only_asks(line):
-            session = Session(*self._table_game("act"), Private(self._folder.private), lang)
-            return ask(session, line)
+            game, history = as_table_game(self._history.refresh(only_recent=True), "act")
+            return ask(Session(game, history, Private(self._folder.private), lang), line)
         # Only recent commits are checked for changes, so that an action stays quick in a long log.
         with open_writer(self._history, self._folder, clock.now, only_recent=True) as writer:
             game, history = as_table_game(writer.history, "act")

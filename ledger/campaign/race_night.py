@@ -19,9 +19,9 @@ class RaceNight(AtTable):
         `night` has what is known of the next race: the lists "came", "finished" and "out", the XP
         "spent" by driver, the "circuit", and whether those that are out are "tied".
         """
-        from ledger.tabletop.league import NightSoFar
+        from ledger.tabletop.league import NightSoFar, as_league
 
-        league, history = self._league("act")
+        league, history = as_league(self._history.refresh(only_recent=True), "act")
         known = night if night else {}
         so_far = NightSoFar(
             came=known.get("came", ()),

@@ -20,11 +20,13 @@ def race(new_table):
 
 
 def test_a_tap_plays_its_line_and_undo_says_what_it_takes_back(visit, race):
-    screen = visit(race.folder).open().press("1 1–2", line="Kari 1")
+    screen = visit(race.folder).open().press("1 1\N{EN DASH}2", line="Kari 1")
     assert race.last("act.gear")[0].text == "Kari 1"
     assert screen.texts("#undo") == ["Undo Gear: Kari, 1"]
     assert screen.visitor.open().texts("#last-action li") == screen.texts("#last-action li")
-    assert screen.press("Undo").texts("#undo") == ["Undo Roll the weather: 1–4, 9–20"]
+    assert screen.press("Undo").texts("#undo") == [
+        "Undo Roll the weather: 1\N{EN DASH}4, 9\N{EN DASH}20"
+    ]
 
 
 def test_a_refusal_stands_at_its_form_which_keeps_what_was_entered(visit, new_table):
@@ -61,7 +63,7 @@ def test_each_car_has_a_card_on_which_its_name_stays_text(visit, new_table):
     table(f'join {NAME}; race "{NAME}"; weather rain 1-4 sun 9-20')
     screen = visit(table.folder).open()
     assert screen.texts(".car-cards h2") == [NAME, "NPC1", "NPC2", "NPC3", "NPC4"]
-    assert screen.texts(".row-name") == [NAME]
+    assert screen.texts("[data-verb=gear] .row-name") == [NAME]
 
 
 def test_a_norwegian_league_is_refereed_in_norwegian(visit, new_table):

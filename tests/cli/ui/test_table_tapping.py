@@ -33,7 +33,6 @@ def test_ten_cars_fit_a_laptop_and_finish_in_the_order_of_the_taps(browse, axe, 
     tap(tab, tab.locator('button[value="Ola N 5"]'))
     lowest = "buttons => Math.max(...buttons.map(button => button.getBoundingClientRect().bottom))"
     assert tab.locator("[data-verb=gear] button").evaluate_all(lowest) <= 720
-    tab.screenshot(path="/tmp/ctl_ten.png")
 
     tab.set_viewport_size(PHONE)
     form = tab.locator("[data-verb=end] form")
@@ -42,7 +41,6 @@ def test_ten_cars_fit_a_laptop_and_finish_in_the_order_of_the_taps(browse, axe, 
         form.locator(f'[value="{name}"]').check()
     tap(tab, form.locator("button"))
     assert tab.locator(".refused-here:focus").is_visible()
-    tab.screenshot(path="/tmp/ctl_ten_p.png")
     rest = [name for name in reversed(names) if name not in ("Tor", "Kari")]
     for name in rest:
         form.locator(f'[value="{name}"]').check()

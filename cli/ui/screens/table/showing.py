@@ -18,7 +18,7 @@ def show() -> str:
     campaign = current.campaign()
     lang = current.wording().lang
     controls = campaign.controls(lang=lang)
-    panel = panel_of(campaign.game)
+    panel = panel_of(current.open_campaign().game)
     possible_actions = campaign.act("help", lang=lang).data["actions"]
     all_actions = campaign.act("help all", lang=lang).data["actions"]
     return render_template(
