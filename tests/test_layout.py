@@ -37,7 +37,14 @@ def test_a_game_has_one_folder_in_each_layer_and_no_file_elsewhere(package):
     name_with_any_separator = re.compile(package.replace("_", "."))
     paths = [path for layer in (*LAYERS, "cli") for path in (ROOT / layer).rglob("*")]
     named_for_game = {path for path in paths if name_with_any_separator.search(path.name)}
-    assert named_for_game == {ROOT / layer / package for layer in LAYERS}
+    # Its panel on the screen "Table" has files among the page's code, templates, words and styles.
+    panel = {path for path in named_for_game if _is_of_the_table_screen(path)}
+    assert named_for_game - panel == {ROOT / layer / package for layer in LAYERS}
+
+
+def _is_of_the_table_screen(path):
+    is_of_the_page = path.is_relative_to(ROOT / "cli" / "ui")
+    return is_of_the_page and any(part.startswith("table") for part in path.relative_to(ROOT).parts)
 
 
 def test_no_game_imports_another_from_any_layer(imports):
