@@ -78,7 +78,7 @@ def test_each_xp_figure_says_when_it_held_and_a_correction_says_why(new_table):
     league("xp A +5 a reroll was <paid> twice")
     pages = published(league)
     assert "Gross XP after R1 1 A 1 1 1 12" in pages["index.html"]
-    assert "Status XP now 1 A finished 17" in pages["index.html"]
+    assert "Status XP today 1 A finished 17" in pages["index.html"]
     correction = "After race 1/1: +5 XP for A. Reason: a reroll was <paid> twice"
     assert correction in pages["index.html"]
     take(league, A=[1])
