@@ -47,7 +47,12 @@ class Following(OpenedLog):
             last_play = history.play(history.ref(span[-1]))
             if event := last_play.first(MatchClosed) or last_play.first(MatchAbandoned):
                 ending = sentence_for(event, say)
-        data = {"state": scene.data, "last_action": story.data(), "ending": ending}
+        data = {
+            "state": scene.data,
+            "last_action": story.data(),
+            "turn": game.outlook(state, say).prompt if state.playing else "",
+            "ending": ending,
+        }
         return Report(scene._replace(hint="").report().text, data, blocks=scene.blocks)
 
     @reads

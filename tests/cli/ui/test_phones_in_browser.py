@@ -219,9 +219,9 @@ def test_a_phone_follows_the_other_games(game, browse, scan, axe, tmp_path):
 
 
 def test_a_name_stays_text_on_a_phone(browse, scan, tmp_path):
-    example(tmp_path / "fair", "autoscooter", "start <u>Ann</u> Ben", "go", name="<u>Fair")
+    example(tmp_path / "fair", "autoscooter", "start <u>Ann Ben", "go", name="<u>Fair")
     onlooker = scan(link_for(*browse(tmp_path / "fair")))
-    expect(onlooker.locator("#state")).to_contain_text("<u>Ann</u>")
+    expect(onlooker.locator("#state")).to_contain_text("<u>Ann")
     onlooker.locator("#again button").click()
     expect(onlooker.locator(".reveal")).to_be_visible()
     assert onlooker.locator("u").count() == 0

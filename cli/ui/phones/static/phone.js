@@ -58,7 +58,8 @@ function standing() {
     const { rounds_played: played, rounds, missing } = view.pad;
     return say("waiting_for", { round: played + 1, rounds, names: missing.join(", ") });
   }
-  return view.player ? say("match_is_over", { result: view.result }) : view.turn;
+  if (view.is_playing) return view.turn;
+  return view.player ? say("match_is_over", { result: view.result }) : view.result;
 }
 
 function showState() {
@@ -75,8 +76,13 @@ function showPad() {
     return;
   }
   noticeLostOrders();
-  if (pad) pad.update(view.pad);
-  else pad = new OrderPad(byId("pad"), view.pad, { send, withdraw });
+  if (pad) {
+    pad.update(view.pad);
+    return;
+  }
+  // It gets a box of its own, since it draws itself once more after the order that ends the match.
+  const box = byId("pad").appendChild(document.createElement("div"));
+  pad = new OrderPad(box, view.pad, { send, withdraw });
 }
 
 function removePad() {
