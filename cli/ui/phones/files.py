@@ -18,7 +18,7 @@ def _readers(folder: Path, *names: str) -> dict[str, Callable[[], str]]:
 # By a file's name, the function that returns its text. Stylesheets are loaded in this order.
 FILES: dict[str, Callable[[], str]] = {
     **_readers(STYLESHEET.parent, STYLESHEET.name),
-    **_readers(_OF_THE_PAGE, "page.css", "order_pad.css", "order_pad.js", "order_board.js"),
+    **_readers(_OF_THE_PAGE, "order_pad.css", "order_pad.js", "order_board.js"),
     "reveal.css": reveal.stylesheet,
     "reveal.js": reveal.script,
     **_readers(_OWN, "phone.css", "phone.js", "connection.js", "keeping.js", "reveals.js"),

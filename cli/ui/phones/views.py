@@ -22,6 +22,9 @@ def view_for(admission: Admission, watched: int | None) -> dict[str, Any]:
     campaign = admission.campaign
     match = admission.match
     state = campaign.follow()
+    picture = campaign.table_picture()
+    if not match["playing"]:
+        picture += campaign.standings().html()
     return {
         "stamp": admission.stamp,
         "lang": campaign.lang,
@@ -32,7 +35,7 @@ def view_for(admission: Admission, watched: int | None) -> dict[str, Any]:
         "turn": state.data["turn"],
         "result": state.data["ending"],
         "round": match["open_round"],
-        "state": campaign.table_picture(),
+        "state": picture,
         "last_action": [outcome["words"] for outcome in state.data["last_action"]["outcomes"]],
         "reveals": campaign.reveals(watched),
         "pad": campaign.order_pad(admission.player) if admission.can_order else None,

@@ -5,6 +5,7 @@ import { Kept } from "./keeping.js";
 import { OrderPad } from "./order_pad.js";
 import { Reveals } from "./reveals.js";
 
+const MOST_SENTENCES_ON_TOP = 4;
 const byId = (id) => document.getElementById(id);
 const key = location.hash.slice(1);
 const keptAs = (name) => new Kept(`${name} ${key.slice(0, 8)}`);
@@ -68,6 +69,8 @@ function showState() {
   const items = view.last_action.map((textContent) => Object.assign(document.createElement("li"), { textContent }));
   byId("last-action").querySelector("ul").replaceChildren(...items);
   byId("last-action").hidden = items.length === 0;
+  // A whole round's story would push the picture out of sight.
+  byId("state").insertAdjacentElement(items.length > MOST_SENTENCES_ON_TOP ? "afterend" : "beforebegin", byId("last-action"));
 }
 
 function showPad() {
