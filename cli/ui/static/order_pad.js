@@ -178,24 +178,27 @@ export class OrderPad {
       const { headings } = this.#pad.board;
       const turnOf = (way) => (headings[way.heading].angle - headings[car.heading].angle + 540) % 360;
       ways.sort((one, other) => one.speed - other.speed || turnOf(one) - turnOf(other));
-      const hasSeveralSpeeds = ways.some((way) => way.speed !== ways[0].speed);
-      const buttons = ways.map((way) => this.#wayButton(car, way, hasSeveralSpeeds));
+      const buttons = ways.map((way) => this.#wayButton(car, way));
       step.append(this.#group(this.#say("which_way", draft), "pad-ways", buttons));
     }
     step.append(element("p", { class: "meaning" }, this.#meaningOf(car, draft)));
     return step;
   }
 
-  #wayButton(car, way, showsSpeed) {
+  #wayButton(car, way) {
     const label = this.#say("way", { ...way, heading: this.#pad.board.headings[way.heading].words });
     const attributes = { "aria-label": label, "aria-pressed": way.name === this.#draftOf(car).manoeuvre };
-    const caption = element("small", {}, showsSpeed ? this.#say("speed", way) : way.name);
+    if (way.hits_barrier) Object.assign(attributes, { class: "blocked", "aria-description": this.#say("hits_barrier") });
+    const caption = element("small", {}, way.name);
     const choose = () => this.#choose(car, { manoeuvre: way.name });
     return this.#button(`way:${way.name}`, choose, attributes, arrowSign(this.#pad.board, way.heading), caption);
   }
 
   #meaningOf(car, draft) {
-    if (draft.manoeuvre === null) return this.#hasOrder(car) && !car.order ? this.#say("covered") : "";
+    if (draft.manoeuvre === null) {
+      if (this.#hasOrder(car) && !car.order) return this.#say("covered");
+      return legalWays(car).some((way) => way.hex === draft.hex && way.hits_barrier) ? this.#say("red_arrows") : "";
+    }
     const way = wayOf(car, draft.manoeuvre);
     if (!way) return this.#say("no_manoeuvre");
     if (!way.is_legal) return this.#say("not_allowed", { name: way.name, speed: car.speed });

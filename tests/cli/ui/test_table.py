@@ -128,7 +128,7 @@ def test_a_secret_order_is_never_shown_again(visit, rink):
     stale_tab = visitor.open()
     kept = play(visitor.open(), "order 1 48 1r")
     assert "car 1 is in" in kept.text
-    assert "without an order: 2, 3" in kept.text
+    assert "Pass the screen to Ann." in kept.text
     assert play(stale_tab, "order 1 48 1r").is_refusal
 
     # That number is used up, which the rules remark on.
