@@ -14,9 +14,15 @@ class InArena(OpenedCampaign):
     @reads
     def arena(self, *, lang: str | None = None) -> dict[str, Any]:
         """Returns Stokk Kar's teams as they were built and, during a match, a card for each car."""
+        from ledger.stokk_kar.game import GAME
+        from ledger.stokk_kar.turns import Turns
         from projections.stokk_kar.overview import overview
 
-        return overview(*self._derby("arena", lang))
+        state, say = self._derby("arena", lang)
+        data = overview(state, say)
+        if state.playing:
+            data["match"] |= Turns(GAME, state).data()
+        return data
 
     @reads
     def team_sheet(

@@ -63,7 +63,7 @@ class StokkKar(TableGame[State]):
     def outlook(self, state: State, say: Wording) -> Outlook:
         from ledger.stokk_kar.outlook import outlook
 
-        return outlook(state, say)
+        return outlook(self, state, say)
 
     def staging(self) -> "type[Staging[State]]":
         from projections.stokk_kar.replay import DerbyStaging

@@ -5,10 +5,10 @@ from typing import Any
 from events.codec import plain
 from events.stokk_kar.outcomes import TeamBuilt
 from events.stokk_kar.profiles import FACINGS
+from events.stokk_kar.terms import CAR, SEATS
 from projections.core.wording import Wording
 from projections.render.charts import colour_of
 from projections.stokk_kar.cards import card_labels, cards_of, headline_of
-from projections.stokk_kar.scene import crew_outside_seats, still_to_act
 from projections.stokk_kar.state.model import State, Team
 from projections.stokk_kar.wording import StokkKarWording3
 from projections.stokk_kar.workshop import glossary
@@ -22,7 +22,7 @@ def overview(state: State, say: Wording) -> dict[str, Any]:
     words = glossary(state, say)
     teams = {name: _as_built(state, built, words) for name, built in state.garage.items()}
     # A screen uses the rulebook's own terms, which only the newest version's wording has.
-    match = _match(state, StokkKarWording3(say.lang)) if state.playing else None
+    match = _match(state, words, StokkKarWording3(say.lang)) if state.playing else None
     return {"teams": teams, "match": match, "result": plain(state.result)}
 
 
@@ -45,10 +45,9 @@ def _as_built(state: State, built: TeamBuilt, words: Glossary) -> dict[str, Any]
     }
 
 
-def _match(state: State, say: Wording) -> dict[str, Any]:
+def _match(state: State, words: Glossary, say: Wording) -> dict[str, Any]:
     arena = state.arena
     cards = cards_of(state, say)
-    waiting = [] if arena.fought else still_to_act(arena)
     cars = []
     # Teams that have no place in this round's order come last.
     for name in dict.fromkeys([*arena.order, *arena.teams]):
@@ -61,7 +60,7 @@ def _match(state: State, say: Wording) -> dict[str, Any]:
                 "gauges": plain(card.gauges),
                 "figures": {key: value for key, value in card.figures.items() if value is not None},
                 "note": card.note,
-                "crew": crew_outside_seats(team, say),
+                "crew": _living_crew(team, words, say),
                 "rerolls": _rerolls_left(state, team),
                 "used": list(team.used),
             }
@@ -70,11 +69,22 @@ def _match(state: State, say: Wording) -> dict[str, Any]:
         "mission": headline_of(state, say),
         "round": arena.round,
         "phase": arena.phase,
-        "phases": {phase: say(f"term.phase.{phase}") for phase in _PHASES},
-        "waiting": waiting,
+        "phases": list(_PHASES),
         "labels": card_labels(say)._asdict(),
         "cars": cars,
     }
+
+
+def _living_crew(team: Team, words: Glossary, say: Wording) -> list[str]:
+    """Returns the role of each living member of the pit crew, and where he is if not in the pit."""
+    titles = {word.code: word.title for word in (*words["crew"], *words["advantages"])}
+    members = []
+    for who, model in team.models.items():
+        if model.health and who not in (CAR, *SEATS):
+            name = f"{titles[model.role]} {who.removeprefix(model.role)}".strip()
+            place = "riding" if model.riding else model.ground
+            members.append(name if place == "pit" else f"{name} ({say(f'term.ground.{place}')})")
+    return members
 
 
 def _rerolls_left(state: State, team: Team) -> dict[str, int]:

@@ -1,20 +1,31 @@
-// Keeps the summary of a team's sheet up to date. Pitbook works it out, so this script knows no rule.
+// Hides the choices that do not go with those made so far, such as another team's gunners.
+// Pitbook says which do. Without this script, all are shown, and the rules refuse a wrong one.
 
-const summary = document.querySelector("#team-summary");
-const form = summary.closest("form");
-let newestRequest = 0;
+const narrowing = JSON.parse(document.querySelector("[data-narrowing]")?.dataset.narrowing ?? "{}");
+const inputsOf = (form, field) => [...form.querySelectorAll(`[name="value:${field}"]`)];
 
-async function updateSummary() {
-  const request = ++newestRequest;
-  const choices = [...new FormData(form)].filter(([name]) => !name.startsWith("_"));
-  const response = await fetch(`${summary.dataset.address}?${new URLSearchParams(choices)}`).catch(() => null);
-  // An old summary would mislead, and saving tells of every fault anyway.
-  const html = response?.ok ? await response.text() : "";
-  if (request === newestRequest) summary.innerHTML = html;
+// `allowed` lists the values that are left. For a box to tick, it is true or false.
+function narrow(form, field, allowed) {
+  const inputs = inputsOf(form, field);
+  const shown = inputs.filter((input) => (Array.isArray(allowed) ? allowed.includes(input.value) : allowed));
+  for (const input of inputs) {
+    input.closest(".chip").hidden = !shown.includes(input);
+    if (!shown.includes(input)) input.checked = false;
+  }
+  const needsNoChoosing = Array.isArray(allowed) && (shown.length === 1 || field === "shooter");
+  if (needsNoChoosing && shown.length && !shown.some((input) => input.checked)) shown[0].checked = true;
 }
 
-form.addEventListener("input", updateSummary);
-// The fields get their old values back only after this event.
-form.addEventListener("reset", () => setTimeout(updateSummary));
-// By then, a draft may have filled in the form.
-window.addEventListener("pageshow", updateSummary);
+for (const [verb, byField] of Object.entries(narrowing)) {
+  const form = document.querySelector(`[name=verb][value=${verb}]`)?.form;
+  if (!form) continue;
+  const update = () => {
+    // The team comes first, since it may settle the target.
+    for (const field of ["team", "target"]) {
+      const chosen = inputsOf(form, field).find((input) => input.checked)?.value ?? "";
+      for (const [other, allowed] of Object.entries(byField[field]?.[chosen] ?? {})) narrow(form, other, allowed);
+    }
+  };
+  form.addEventListener("change", update);
+  update();
+}

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple
 
 from events.common import RoundOpened
 from events.errors import IllegalActionError
+from events.tabletop import Action
 from ledger.core.play import decide, dice_for
 from ledger.tabletop.controls.inputs import Input
 from ledger.tabletop.game import TableGame
@@ -72,8 +73,12 @@ class Trials(Generic[T]):
         if not self._trials_left:
             return True
         self._trials_left -= 1
+        return self.allows(verb.action(**values))
+
+    def allows(self, action: Action) -> bool:
+        """Tells whether the rules would take this action."""
         state = self._game.fold.unpack(self._packed_state)
-        inputs = [self._opening, self._grammar.completed(verb.action(**values), state)]
+        inputs = [self._opening, self._grammar.completed(action, state)]
         try:
             decide(self._game, state, inputs, dice_for(inputs))
         except IllegalActionError:

@@ -83,6 +83,9 @@ def _enter(form, field, value):
     if value is None or value is False or value in ("", ()):
         return
     inputs = form.locator(f'[name="value:{field}"]')
+    # A panel may hide a field that players seldom need. Its 0 is then the default.
+    if value == 0 and not inputs.first.is_visible():
+        return
     parts = value if isinstance(value, tuple) else ["yes" if value is True else value]
     texts = [f"{part:g}" if isinstance(part, float) else str(part) for part in parts]
     if inputs.first.get_attribute("type") in ("radio", "checkbox"):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.cli.ui import tapping
 from tests.cli.ui.browsing import flaws_of, press
 from tests.needs import slow
 from tests.paths import EXAMPLES
@@ -116,3 +117,45 @@ def test_the_sheet_sums_up_while_it_is_filled_in(browse, new_table, axe):
     press(tab, "Save")
     assert table.state.garage["Blue"].armour == (15, 13, 11)
     assert flaws_of(tab, axe) == []
+
+
+@slow
+def test_a_shot_offers_only_the_teams_own_shooters_and_the_targets_crew(browse, example, axe):
+    example("start free-for-all; next = 3 5 1 1 1 1; next")
+    tab, _ = browse(example.folder)
+    shot = tab.locator("[data-verb=shoot]")
+
+    def offered(field):
+        chips = shot.locator(f'[name="value:{field}"]:visible').all()
+        return [chip.get_attribute("value") for chip in chips]
+
+    assert offered("target") == ["Red", "Green"]
+    assert offered("shooter") == ["codriver", "gunner-plasma"]
+    assert offered("aim") == ["front", "side", "rear"]
+    assert offered("explosive") == []
+    shot.locator('[name="value:shooter"][value=gunner-plasma]').check()
+    shot.locator('[name="value:team"][value=Red]').check()
+    shot.locator('[name="value:target"][value=Blue]').check()
+    assert shot.locator('[name="value:shooter"]:checked').input_value() == "codriver"
+    assert "mascot" in offered("aim")
+    assert "chief" not in offered("aim")
+    assert flaws_of(tab, axe) == []
+
+
+@slow
+def test_the_example_is_played_by_tapping(browse, tmp_path):
+    tapping.example(tmp_path / "club", "stokk-kar")
+    tab, _ = browse(tmp_path / "club")
+    tapping.play_by_taps(tab, tmp_path / "club", tapping.lines_of_example("stokk-kar"))
+    tapping.assert_same_events_as_typed(tmp_path / "club", "stokk-kar", tmp_path)
+    assert "1. Green" in tab.inner_text("#last-result")
+
+
+@slow
+def test_a_made_up_mission_with_a_correction_is_played_by_tapping(browse, example):
+    lines = ["mission King of the hill", "next", "sp Red to 1 a wall fell", "points Blue 2", "end"]
+    tab, _ = browse(example.folder)
+    tapping.play_by_taps(tab, example.folder, lines)
+    story = example.book.gazette("m1").data["actions"]
+    assert [action["typed"] for action in story] == [[line] for line in lines]
+    assert "1. Blue: 2 points" in tab.inner_text("#last-result")

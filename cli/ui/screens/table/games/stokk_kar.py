@@ -19,8 +19,8 @@ def panel() -> Panel | None:
     return Panel(
         html=render_template("table/games/stokk_kar.html", **arena),
         picture=render_template("table/games/stokk_kar_cards.html", **arena),
-        own_verbs=["team"],
-        static_files=["table_stokk_kar.css"],
+        own_verbs=["team", "next"],
+        static_files=["table_stokk_kar.css", "table_stokk_kar.js"],
     )
 
 
