@@ -1,14 +1,19 @@
 """The operations `dice_for` and `dice`: which dice to roll for a line, and which to roll again."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from events.tabletop import Action, Afterthought
+from events.errors import PitbookError
+from events.tabletop import Afterthought
 from ledger.core.history import History
+from ledger.tabletop.controls.listing import Controls
 from ledger.tabletop.game import TableGame
 from ledger.tabletop.grammar import clean
 from ledger.tabletop.handfuls import DiceTrials, DieSort, Handful, Tray
+from ledger.tabletop.rules import SecondChance
 from ledger.tabletop.session import Session, only_asks
+from ledger.tabletop.usage import Verb
 from projections.core.report import Report
 from projections.core.wording import Wording
 from projections.render import layout
@@ -48,12 +53,13 @@ def dice_at_hand(session: Session[T], game: TableGame[T], history: History[T]) -
     say = session.say
     dice: dict[str, dict[str, Any]] = {}
     lines = []
+    controls = Controls(game, history, session)
     for chance in session.version.rulebook.second_chances(session.state):
-        if not DiceTrials(game, history, chance.action).is_allowed():
+        line = _line_of(chance, controls, session.grammar.game_verbs)
+        if line is None or not DiceTrials(game, history, chance.action).is_allowed():
             continue
         label = say("dice.die", purpose=chance.purpose, who=chance.who)
         die = dice.setdefault(chance.die, {"face": chance.face, "label": label, "rerolls": []})
-        line = _line_of(chance.action, session)
         die["rerolls"].append({"line": line, "label": say("dice.reroll", **chance.price)})
         lines.append(f"{chance.face:>2} {label}: {line}")
     rolled_by = session.state.dice if session.version.rulebook.has_dice else None
@@ -61,10 +67,15 @@ def dice_at_hand(session: Session[T], game: TableGame[T], history: History[T]) -
     return Report(layout.page(lines), data)
 
 
-def _line_of(action: Action, session: Session[T]) -> str:
-    verb = next(verb for verb in session.grammar.game_verbs if verb.action is type(action))
-    values = [str(getattr(action, slot.field)) for slot in verb.slots]
-    return " ".join([verb.word, *(f'"{word}"' if " " in word else word for word in values if word)])
+def _line_of(chance: SecondChance, controls: Controls[T], verbs: Sequence[Verb]) -> str | None:
+    """Returns the line for a reroll, with as few words as can be read in only one way."""
+    verb = next(verb for verb in verbs if verb.action is type(chance.action))
+    values = {slot.field: getattr(chance.action, slot.field) for slot in verb.slots}
+    shortened = {field: value for field, value in values.items() if field not in chance.implied}
+    for candidate in (shortened, values):
+        with suppress(PitbookError):
+            return controls.line_for(verb.word, candidate)
+    return None
 
 
 def _with_faces(line: str, faces: list[int]) -> str:

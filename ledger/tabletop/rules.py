@@ -240,6 +240,8 @@ class SecondChance(NamedTuple):
     action: Action
     # The fields of the wording's `dice.reroll`, which says who pays for it, and with what.
     price: Mapping[str, object]
+    # The action's fields that go without saying.
+    implied: Collection[str] = ()
 
 
 class Rulebook(NamedTuple, Generic[T]):

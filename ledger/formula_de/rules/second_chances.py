@@ -49,9 +49,10 @@ def rerolls_on_offer(state: State) -> Iterator[SecondChance]:
                 face = turn.start_roll
             else:
                 face = turn.face
-            action = actions.Reroll(car="" if name == turn.car else name, roll=roll)
+            action = actions.Reroll(car=name, roll=roll)
             price = {"who": name, "xp": state.rules.reroll_xp}
-            yield SecondChance(f"{roll}/{name}", face, roll, name, action, price)
+            implied = ("car",) if name == turn.car else ()
+            yield SecondChance(f"{roll}/{name}", face, roll, name, action, price, implied)
 
 
 def _take_back(referee: Ref, car: Car) -> None:

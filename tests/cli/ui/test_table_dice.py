@@ -107,6 +107,13 @@ def test_a_driver_taps_a_die_to_roll_it_again_for_xp(visit, seeded_race):
     assert last_line(seeded_race) == "reroll gear"
 
 
+def test_a_reroll_names_its_driver_if_the_roll_could_be_taken_for_a_name(new_table):
+    race = new_table("formula-de")
+    race("join Geary xp 20; race Geary; weather rain 1-4 sun 9-20 = 12; Geary 1 = 9 2")
+    lines = [die["rerolls"][0]["line"] for die in race.book.dice().data["rerollable"]]
+    assert lines == ["reroll start", "reroll Geary gear"]
+
+
 def test_a_driver_without_the_xp_is_offered_no_reroll(new_table):
     race = new_table("formula-de")
     race("join Kari xp 4; race Kari; weather rain 1-4 sun 9-20 = 12; Kari 1 = 9 2")
