@@ -213,12 +213,12 @@ def test_a_whole_race_night_in_a_browser_logs_what_the_typed_lines_do(browse, ax
     assert flaws_of(tab, axe) == []
     tab.select_option('[name="spent:Kari"]', "5")
     tab.fill("#night-circuit", "Monaco")
-    press(tab, "Save the result")
+    # The circuit is still on its way, and changes the address, so `press` would not wait.
+    tab.get_by_role("button", name="Save the result").click()
+    tab.wait_for_selector("[data-picture=save]")
     assert flaws_of(tab, axe) == []
-    sign = tab.locator(".offer button:enabled").first
-    line = sign.get_attribute("value")
-    with tab.expect_navigation():
-        sign.click()
+    line = tab.locator(".offer button:enabled").first.get_attribute("value")
+    press(tab, "Sign for", f'.offer form:has([value="{line}"])')
     with tab.expect_download() as download:
         tab.get_by_role("button", name="Save as a picture").click()
     with Image.open(download.value.path()) as picture:
