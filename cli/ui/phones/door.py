@@ -67,6 +67,10 @@ class Door:
         seen_at = self._last_seen.get(self._keys.key_for(place) or "")
         return seen_at is not None and time.monotonic() - seen_at < _SECONDS_UNTIL_AWAY
 
+    def was_used(self, place: Place) -> bool:
+        """Tells whether a phone has this place's key, even if it is asleep now."""
+        return self._keys.key_for(place) in self._last_seen
+
     def _match_of(self, campaign: Campaign, folder: Path, revision: str) -> dict[str, Any]:
         latest = self._latest
         if latest is None or latest[:2] != (folder, revision):

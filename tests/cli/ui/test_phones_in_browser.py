@@ -122,6 +122,31 @@ def test_a_whole_match_from_phones_logs_the_typed_examples_events(fair, browse, 
     expect(phones["Ann"].locator("#standing")).to_be_visible()
 
 
+def test_phones_and_the_shared_screen_play_one_round_together(fair, browse, scan, tmp_path):
+    tab, server = browse(tmp_path / "fair")
+    phones = {name: scan(link_for(tab, server, name)) for name in ("Ann", "Cem")}
+    for phone in phones.values():
+        expect(phone.locator(".order-pad")).to_be_visible()
+    press(tab, "Back to the table")
+    expect(tab.locator("#seats .big")).to_contain_text("Ben")
+    tab.locator("#seats [data-player=Ben]").click()
+    choose(tab, fair.order_pad("Ben"), "order 2 34 1")
+    for line in ("order 1 49 1r", "order 4 61 1r"):
+        choose(phones["Ann"], fair.order_pad("Ann"), line)
+    tap(phones["Ann"], "send")
+    # The screen learns of Ann's orders behind Ben's pad, and leaves his half-made ones alone.
+    expect(tab.locator("#seats [data-player=Ann].second")).to_have_count(1)
+    choose(tab, fair.order_pad("Ben"), "order 5 5 1")
+    tap(tab, "send")
+    expect(tab.locator("#seats .big")).to_have_text("Waiting for the phones of: Cem")
+    for line in ("order 3 51 1rr", "order 6 70 1l"):
+        choose(phones["Cem"], fair.order_pad("Cem"), line)
+    tap(phones["Cem"], "send")
+    for screen in (tab, *phones.values()):
+        expect(screen.locator(".reveal .sentence")).to_contain_text("Ben")
+    assert len(fair.follow().data["last_action"]["typed"]) == 6
+
+
 def test_a_phone_that_slept_plays_what_it_missed_and_drops_its_old_order_aloud(
     fair, browse, scan, tmp_path
 ):

@@ -95,6 +95,8 @@ function removePad() {
 
 // An undo on the shared screen takes back the latest order, whoever has given it.
 function noticeLostOrders() {
+  // This view is older than what he has just sent.
+  if (connection.isSending) return;
   const { round, given } = view.pad;
   const before = confirmed.value;
   const lost = before?.round === round ? before.given.filter((car) => !given.includes(car)) : [];

@@ -80,6 +80,15 @@ def replace_code(form: SentForm) -> Outcome:
     return Done(current.say("phones.code.replaced"), result=place)
 
 
+@screen.app_template_global()
+def players_with_phones() -> list[str]:
+    """Returns the players to whom the shared screen need not be passed."""
+    room = current.page().room
+    if room.listener is None:
+        return []
+    return [player for player, place in _places().items() if player and room.door.was_used(place)]
+
+
 def _places() -> dict[str, Place]:
     """Returns the places that can have a code now, by player. The onlookers' has the empty name."""
     campaign = current.campaign()
