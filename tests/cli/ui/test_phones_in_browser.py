@@ -235,6 +235,7 @@ def test_a_phone_follows_the_other_games(game, browse, scan, axe, tmp_path):
     campaign = example(tmp_path / "game", game)
     onlooker = scan(link_for(*browse(tmp_path / "game")))
     expect(onlooker.locator("h1")).to_have_text(campaign.name)
+    expect(onlooker.locator("#standing")).to_contain_text("not begun yet")
     for line in example_lines(game)[:8]:
         campaign.act(line)
     latest = campaign.follow().data["last_action"]["outcomes"][-1]["words"]

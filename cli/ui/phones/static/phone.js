@@ -60,7 +60,8 @@ function standing() {
     return say("waiting_for", { round: played + 1, rounds, names: missing.join(", ") });
   }
   if (view.is_playing) return view.turn;
-  return view.player ? say("match_is_over", { result: view.result }) : view.result;
+  if (view.player) return say("match_is_over", { result: view.result });
+  return view.result || say("no_match_yet");
 }
 
 function showState() {
