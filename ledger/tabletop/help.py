@@ -174,6 +174,8 @@ def _as_data(verbs: Iterable[Verb], say: Wording) -> dict[str, Any]:
             "meaning": say(verb.help_key),
             "rule": verb.rule,
             "example": verb.example,
+            "usage_in_language": usage_in(verb, say),
+            "example_in_language": example_in(verb, say),
             "details": _details(verb, say),
         }
         for verb in verbs

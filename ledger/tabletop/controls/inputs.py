@@ -10,6 +10,7 @@ from ledger.tabletop.controls.outlook import Hint, Outlook
 from ledger.tabletop.fields import FREE_TEXT_FIELDS, Names
 from ledger.tabletop.usage import Slot, Verb
 from projections.core.wording import Wording
+from projections.tabletop.wording import table_wording
 
 FACES = "faces"
 Kind = Literal["choice", "flag", "whole", "measure", "span", "name", "text"]
@@ -91,8 +92,13 @@ def label_of_verb(verb: Verb, say: Wording) -> str:
 
 def words_for_code(code: str, say: Wording, field: str = "code") -> str:
     """Returns the words for one of a game's fixed choices, such as "north"."""
-    keys = (f"control.choice.{code}", f"term.{field}.{code}", f"term.code.{code}")
-    return first_wording(keys, say) or code
+    if label := first_wording([f"control.choice.{code}"], say):
+        return label
+    # The vocabulary has the rulebook's terms under old rules too.
+    terms = table_wording(say).vocabulary.value_words(field, code, say.lang)
+    if terms and say.lang != "en":
+        return terms[0]
+    return first_wording((f"term.{field}.{code}", f"term.code.{code}"), say) or code
 
 
 def first_wording(keys: Sequence[str], say: Wording) -> str:

@@ -5,7 +5,7 @@ import string
 import pytest
 
 from projections.core.wording import catalogue
-from projections.formula_de.wording import LeagueWording, LeagueWording2
+from projections.formula_de.wording import LeagueWording, LeagueWording2, LeagueWording3
 from tests.paths import ROOT
 
 FOLDERS = sorted({*LeagueWording.folders, *LeagueWording2.folders})
@@ -40,3 +40,11 @@ def test_norwegian_has_the_fields_of_english_and_german(folder):
     for key, template in entries_in(folder / "no").items():
         english, german = map(fields_of, pairs[key])
         assert english & german <= fields_of(template) <= english | german, key
+
+
+def test_the_clubs_terms_replace_sentences_that_have_the_same_fields():
+    replaced = entries_in(LeagueWording3.folders[-1] / "no")
+    assert replaced
+    for key, template in replaced.items():
+        if LeagueWording2("no").templates(key):
+            assert fields_of(template) == fields_of(LeagueWording2("no").template(key)), key

@@ -56,5 +56,5 @@ def _example_among(actions: list[dict[str, Any]]) -> str:
     candidates = [action for action in actions if "..." in action["usage"]]
     if not candidates:
         candidates = [action for action in actions if " " in action["example"]]
-    examples: list[str] = [action["example"] for action in candidates]
+    examples: list[str] = [action["example_in_language"] for action in candidates]
     return min(examples, key=len, default="")
