@@ -133,4 +133,4 @@ def _ground_in_words(ground: str, say: Wording) -> str:
 def _member_in_words(who: str, say: Wording) -> str:
     """Words a member of the crew. A second of the same role has a number after that."""
     role = role_of(who)
-    return f"{words_for_code(role, say)} {who.removeprefix(role)}".strip()
+    return f"{words_for_code(role, say, 'member')} {who.removeprefix(role)}".strip()

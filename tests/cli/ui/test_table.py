@@ -76,8 +76,9 @@ def test_the_help_has_every_action_in_german_too(visit, new_table, game):
     screen = visit(table.folder).open()
     actions = table.book.act("help all").data["actions"]
     assert sorted(screen.texts(".actions li > code")) == sorted(
-        action["usage"] for action in actions
+        action["usage_in_language"] for action in actions
     )
+    assert "abbrechen" in screen.texts(".actions li > code")
     assert "ohne Ergebnis" in screen.press("Spielen", line="help abandon").texts("#help")[0]
     assert "zurücknehmen" in screen.press("Spielen", line="help undo").texts("#help")[0]
     assert table.book.rounds == []
@@ -220,9 +221,9 @@ def test_a_roll_fits_a_phone(browse, axe, own_dice, lang):
 def test_the_line_says_how_to_type_with_an_example_that_fits(visit, new_table):
     screen = visit(new_table("autoscooter").folder).open("/table").press("Deutsch")
     [hint] = screen.texts("#typed .field .hint")
-    assert "englischen Wörtern" in hint and hint.endswith("Zum Beispiel: start Ann Ben")
+    assert "kein „und“" in hint and hint.endswith("Zum Beispiel: start Ann Ben")
     [hint] = screen.press("Spielen", line="start Heinz Uwe").texts("#typed .field .hint")
-    assert hint.endswith("order 3 14 2sl")
+    assert hint.endswith("Zug 3 14 2sl")
 
 
 @pytest.mark.parametrize("game", ["autoscooter", "wide-turns"])

@@ -211,7 +211,7 @@ def test_an_action_and_its_help_come_in_the_language_that_is_asked_for(new_table
     assert "`pitbook import DATEI`" in report.text
     [tyres] = campaign.act("help tyres", lang="de").data["actions"]
     assert "Reifen" in tyres["meaning"]
-    assert "soft" in tyres["details"][-1]
+    assert "weich" in tyres["details"][-1]
 
 
 def test_the_state_of_play_is_given_as_html_in_which_a_name_stays_text(new_table):

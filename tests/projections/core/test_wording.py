@@ -42,5 +42,7 @@ def test_every_refusal_of_a_table_game_has_words_and_all_its_words_are_used(name
     # This finds the reason in `require(..., "A1", "reason")` and in `...Error(rule, "reason")`.
     call = r"""(?:require\((?:[^()]|\([^()]*\))*?,|Error\()\s*(?:"[A-Z]+\d+"|rule),\s*"(\w+)\""""
     assert set(re.findall(call, source)) <= known
+    # A verb's own reader refuses lines too.
+    source += "".join(path.read_text(encoding="utf-8") for path in folder.parent.glob("*.py"))
     reasons_of_game = {key.split(".")[1] for key in catalogue(wording[-1:], "illegal")}
     assert {reason for reason in reasons_of_game if f'"{reason}' not in source} == set()
