@@ -99,7 +99,7 @@ class _TappedGrid:
 
     def _focus(self, shown: State) -> set[Square]:
         """Returns the squares that must be seen, even if not all pieces can."""
-        if shown.shown_plan:
+        if shown.shown_plan and not self._move:
             return squares_in_focus(shown)
         if self._piece:
             return self._piece.box.squares

@@ -8,6 +8,8 @@ MARKUP = '</script><img src=x onerror=alert(1)> {{7*7}} #panic("x") $a$ *b* &amp
 NAME = "<b>&$x$"
 # This script lists what scrolls within a box, leaves its cell or the screen, or is a hidden cell.
 CLIPPED = """() => {
+    // Of the folds that share a name, only one could be open.
+    document.querySelectorAll("details[name]").forEach((folded) => folded.removeAttribute("name"));
     document.querySelectorAll("details").forEach((folded) => (folded.open = true));
     const clipped = (node) => {
         const box = node.getBoundingClientRect();

@@ -33,9 +33,9 @@ const pressed = document.getElementById(sessionStorage.getItem(LAST_TAP));
 sessionStorage.removeItem(LAST_TAP);
 
 // After a tap, as much of the picture is seen as leaves room for the next thing to tap.
-const actions = document.querySelector("#grid-actions[data-focus]");
-const isFocusElsewhere = document.querySelector("#notice, .refused-here, #typed [data-focus], .opener[data-focus]");
-if (actions && !isFocusElsewhere) {
+const actions = document.querySelector("#grid-actions");
+const isFocusElsewhere = document.querySelector("#notice, .refused-here, [data-focus]");
+if (actions && location.search && !isFocusElsewhere) {
   const firstField = actions.querySelector(":scope > form input:not([type=hidden])");
   const next = "wantsSquare" in figure.dataset ? cursor : (firstField ?? actions);
   (pressed ?? next).focus({ preventScroll: true });

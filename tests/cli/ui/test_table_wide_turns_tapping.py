@@ -1,7 +1,7 @@
 """The grid of wide turns, in a real browser at the width of a phone."""
 
 from ledger import Campaign
-from tests.cli.ui.browsing import flaws_of
+from tests.cli.ui.browsing import flaws_of, wait_for_outcome
 from tests.cli.ui.tapping import (
     assert_same_events_as_typed,
     example,
@@ -99,7 +99,7 @@ def test_a_whole_encounter_is_played_by_tapping(browse, tmp_path):
 def press(tab, key):
     with tab.expect_navigation():
         tab.keyboard.press(key)
-    tab.wait_for_load_state()
+    wait_for_outcome(tab)
 
 
 def tab_to(tab, selector):
@@ -108,7 +108,7 @@ def tab_to(tab, selector):
         if tab.locator(selector).and_(tab.locator(":focus")).count():
             return
         tab.keyboard.press("Tab")
-    raise AssertionError(f"the keyboard does not reach {selector}")
+    raise AssertionError(f"the keyboard does not reach {selector}: {tab.inner_text('.turn')}")
 
 
 @slow
@@ -122,9 +122,13 @@ def test_a_vehicle_is_placed_on_an_empty_grid_and_turned_by_keyboard(browse, axe
     tab_to(tab, "a:text-is('Vehicle')")
     press(tab, "Enter")
     assert flaws_of(tab, axe) == []
-    tab.keyboard.type("Old Cart\t1\t2\t")
+    for text in ("Old Cart", "1", "2"):
+        tab.keyboard.type(text)
+        tab.keyboard.press("Tab")
     tab.keyboard.press("ArrowRight")
-    tab.keyboard.type("\t30\t5\t1\t30\t30\t30")
+    for text in ("30", "5", "1", "30", "30", "30"):
+        tab.keyboard.press("Tab")
+        tab.keyboard.type(text)
     press(tab, "Enter")
     for target in ("button[value=start]", "a:has-text('Left')"):
         tab_to(tab, f"#grid-actions {target}")
