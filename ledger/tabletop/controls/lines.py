@@ -145,11 +145,12 @@ def _parts_of(given: Any, asked: Input) -> list[Any]:
 def _words_of(value: Any, asked: Input, with_quotes: bool) -> list[str]:
     if asked.kind == "span":
         return ["-".join(map(str, value))]
+    is_a_fixed_choice = bool(asked.slot and asked.slot.choices)
     words = []
     for part in value if asked.many else [value]:
         if isinstance(part, float):
             words.append(f"{part:g}")
-        elif isinstance(part, str) and with_quotes:
+        elif isinstance(part, str) and with_quotes and not is_a_fixed_choice:
             words.append(f'"{part}"')
         else:
             words.append(str(part))
