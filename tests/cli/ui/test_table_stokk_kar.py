@@ -79,6 +79,14 @@ def test_the_sheet_has_the_rulebooks_terms_each_with_its_effect(visit, new_table
         assert any(choice.startswith(term) for choice in choices)
 
 
+def test_a_choice_that_the_sheet_lacks_counts_as_not_made(visit, example):
+    visitor = visit(example.folder)
+    assert "weight class" in visitor.open("/table/team/summary?weight=enormous").text
+    refused = sheet_of(visitor).press("Save", RED | {"weight": "enormous"})
+    assert "Choose a weight class" in refused.notice
+    assert refused.has('[name=name][value="Red Devils"]')
+
+
 def test_another_game_has_no_sheet(visit, new_table):
     assert visit(new_table("autoscooter").folder).open("/table/team").status == 404
 

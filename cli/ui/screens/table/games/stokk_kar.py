@@ -32,20 +32,27 @@ def _team_sheet(chosen: dict[str, Any]) -> dict[str, Any]:
 
 def _chosen_in(fields: MultiDict[str, str]) -> dict[str, Any]:
     """Returns what is filled in on the sheet. Each role has a field with the number of people."""
+    sheet = _team_sheet({})
+
+    def ticked(field: str, choices_of: str) -> list[str]:
+        codes = [choice["code"] for choice in sheet["choices"][choices_of]]
+        return [code for code in fields.getlist(field) if code in codes]
+
     crew = []
-    for role, most in _team_sheet({})["most_of_role"].items():
+    for role, most in sheet["most_of_role"].items():
         count = fields.get(f"crew.{role}", 0, type=int)
-        crew += [role] * min(count, most)
-    advantages = fields.getlist("advantages")
+        crew += [role] * min(max(0, count), most)
+    advantages = ticked("advantages", "advantages")
+    # The field of the second weapon is hidden without that advantage.
+    second = ticked("second", "weapon") if "second-weapon" in advantages else []
     return {
         "name": fields.get("name", ""),
-        "weight": fields.get("weight"),
-        "weapon": fields.get("weapon"),
+        "weight": next(iter(ticked("weight", "weight")), None),
+        "weapon": next(iter(ticked("weapon", "weapon")), None),
         "crew": crew,
         "advantages": advantages,
-        "drawbacks": fields.getlist("drawbacks"),
-        # Its field is hidden without that advantage.
-        "second": fields.get("second") if "second-weapon" in advantages else None,
+        "drawbacks": ticked("drawbacks", "drawbacks"),
+        "second": next(iter(second), None),
     }
 
 
