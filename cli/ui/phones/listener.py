@@ -31,9 +31,18 @@ class Listener:
         self.port: int = listening.getsockname()[1]
         self.origin = f"http://{ip}:{self.port}".removesuffix(":80")
         self._connections: dict[int, Any] = {}
+        try:
+            self._server = self._server_for(app_at(self.origin), listening)
+        except BaseException:
+            listening.close()
+            raise
+        self._thread = threading.Thread(target=self._server.run, daemon=True)
+        self._thread.start()
+
+    def _server_for(self, app: Flask, listening: socket.socket) -> Any:
         # The types that are published for waitress get its server wrong.
-        self._server: Any = create_server(
-            app_at(self.origin),
+        return create_server(
+            app,
             map=self._connections,
             sockets=[listening],
             threads=_THREADS,
@@ -46,8 +55,6 @@ class Listener:
             # Phones drop off the network all the time, which is no news for the terminal.
             log_socket_errors=False,
         )
-        self._thread = threading.Thread(target=self._server.run, daemon=True)
-        self._thread.start()
 
     def close(self) -> None:
         """Lets the requests that have a thread finish, and then drops every connection."""
