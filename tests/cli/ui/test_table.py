@@ -186,6 +186,8 @@ def test_a_match_fits_a_phone_and_goes_on_by_keyboard(browse, axe, tmp_path, gam
     campaign = example(tmp_path / "club", game)
     campaign.act_script(("start.txt", "\n".join(lines[:9]).encode()))
     tab, server = browse(tmp_path / "club")
+    tab.press("#typed > summary", "Enter")
+    tab.keyboard.press("Tab")
     for line in lines[9:11]:
         tab.keyboard.type(line)
         with tab.expect_navigation():
@@ -201,9 +203,10 @@ def test_a_match_fits_a_phone_and_goes_on_by_keyboard(browse, axe, tmp_path, gam
 @slow
 def test_the_browser_keeps_nothing_of_a_secret_order(browse, axe, rink):
     tab, _ = browse(rink.folder)
-    tab.fill("[name=line]", "order 1 77 1")
+    tab.click("#typed > summary")
+    tab.fill("#typed [name=line]", "order 1 77 1")
     press(tab, "Play it")
-    assert tab.input_value("[name=line]") == ""
+    assert tab.input_value("#typed [name=line]") == ""
     assert "order 1" not in tab.evaluate("JSON.stringify([localStorage, sessionStorage])")
     assert flaws_of(tab, axe) == []
 
@@ -212,7 +215,8 @@ def test_the_browser_keeps_nothing_of_a_secret_order(browse, axe, rink):
 def test_a_roll_fits_a_phone(browse, axe, own_dice, lang):
     say = PageWording(lang)
     tab, _ = browse(own_dice.folder)
-    tab.fill("[name=line]", "race Kari Ola")
+    tab.click("#typed > summary")
+    tab.fill("#typed [name=line]", "race Kari Ola")
     press(tab, say("table.play"))
     tab.wait_for_selector("[name=face]:focus")
     assert flaws_of(tab, axe) == []
