@@ -29,10 +29,14 @@ for (const opener of document.querySelectorAll("details.opener")) {
 // After a tap, the screen and the keyboard go on at the refusal, or else at what has happened.
 const refusal = document.querySelector(".refused-here");
 const hasOwnFocus = document.querySelector("#notice, [data-focus]");
+const typedLine = document.querySelector("#typed [data-focus] input");
 if (refusal) {
   refusal.focus({ preventScroll: true });
   refusal.closest("form").scrollIntoView({ block: "nearest" });
   refusal.scrollIntoView({ block: "nearest" });
+} else if (typedLine && !document.querySelector("#notice")) {
+  // Whoever types goes on typing, though a panel has a place for the focus too.
+  typedLine.focus();
 } else if (!hasOwnFocus && new URLSearchParams(location.search).has("after")) {
   document.querySelector("#last-action")?.focus({ preventScroll: true });
   document.querySelector(".turn").scrollIntoView();

@@ -12,11 +12,19 @@ from tests.cli.ui.tapping import (
 from tests.needs import slow
 
 
+def line_up(tab, action, line):
+    for driver in action.drivers:
+        button = tab.locator(f'button[value="came:{driver}"]')
+        button.click()
+        tab.wait_for_selector(f'button[value="came:{driver}"][aria-pressed=true]')
+    tap(tab, tab.get_by_role("button", name="Referee it live"))
+
+
 @slow
 def test_a_whole_race_is_refereed_by_tapping(browse, tmp_path):
     example(tmp_path / "club", "formula-de")
     tab, _ = browse(tmp_path / "club")
-    play_by_taps(tab, tmp_path / "club", lines_of_example("formula-de"))
+    play_by_taps(tab, tmp_path / "club", lines_of_example("formula-de"), {"race": line_up})
     assert_same_events_as_typed(tmp_path / "club", "formula-de", tmp_path)
 
 
