@@ -186,6 +186,11 @@ def test_a_match_fits_a_phone_and_goes_on_by_keyboard(browse, axe, tmp_path, gam
     campaign = example(tmp_path / "club", game)
     campaign.act_script(("start.txt", "\n".join(lines[:9]).encode()))
     tab, server = browse(tmp_path / "club")
+    if game == "autoscooter":
+        # The last round's reveal plays first.
+        tab.wait_for_selector("dialog[open]")
+        tab.keyboard.press("Escape")
+        tab.wait_for_selector("[data-unwatched]", state="detached")
     tab.press("#typed > summary", "Enter")
     tab.keyboard.press("Tab")
     for line in lines[9:11]:
