@@ -37,6 +37,7 @@ def race_night(history: History[State], night: NightSoFar, say: Wording) -> dict
     version = history.game.version(history.open_version())
     members = sorted(state.members, key=name_key)
     came = [name for name in members if name in night.came]
+    as_ticked = [name for name in dict.fromkeys(night.came) if name in came]
     grid = grid_rows(version, state, came) if came else []
     result = _result_so_far(night, came)
     unplaced = [name for name in came if name not in result.starters]
@@ -52,7 +53,7 @@ def race_night(history: History[State], night: NightSoFar, say: Wording) -> dict
         "former_members": [name for name in state.drivers if name not in members],
         "came": came,
         "grid": [row | {"why": say(f"term.reason.{row['reason']}")} for row in grid],
-        "race_line": " ".join(["race", *as_words(came, state.drivers)]) if came else "",
+        "race_line": " ".join(["race", *as_words(as_ticked, state.drivers)]) if came else "",
         "xp_choices": {name: _xp_choices(state, name) for name in came},
         "circuits": _known_circuits(state),
         "circuit_is_valid": _is_typeable(night.circuit) or not night.circuit,

@@ -151,7 +151,7 @@ def test_a_race_that_was_refereed_ends_at_the_table_too(visit, league):
 def test_the_race_can_be_refereed_instead(visit, league):
     screen = tap(visit(league.folder).open("/table"), "came:Ola", "came:Kari")
     assert not screen.press("Referee it live").has("#night")
-    assert typed_lines(league) == ["race Kari Ola"]
+    assert typed_lines(league) == ["race Ola Kari"]
 
 
 def test_the_pdf_has_the_result_and_the_table(visit, league):

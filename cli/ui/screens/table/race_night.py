@@ -29,7 +29,7 @@ def race_night_panel() -> Panel | None:
         draft = Draft(step="table" if draft.race == night["last_race"] else "")
         night = campaign.race_night(lang=lang)
     draft.race = night["race"]
-    draft.came = night["came"]
+    draft.came = [name for name in draft.came if name in night["came"]]
     draft.step = _step_to_show(draft, night)
     summary = campaign.race_summary(lang=lang) if draft.step == "table" else None
     html = render_template(
