@@ -8,8 +8,8 @@ from ledger.autoscooter.rules.rulebook import RULEBOOK
 from ledger.autoscooter.verbs import GRAMMAR
 from ledger.core.game import RoundInputs
 from ledger.files.given import GivenFile
-from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableGame, TableVersion, table_codec
+from ledger.tabletop.outlook import Outlook
 from projections.autoscooter import SQL
 from projections.autoscooter.scene import scene
 from projections.autoscooter.state import FOLD, State

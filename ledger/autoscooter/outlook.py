@@ -1,7 +1,7 @@
 """What comes next in Autoscooter, and which controls come first."""
 
 from events.autoscooter.board import CARS
-from ledger.tabletop.controls.outlook import Hint, Outlook
+from ledger.tabletop.outlook import Hint, Outlook
 from projections.autoscooter.state import State
 from projections.core.wording import Wording
 

@@ -28,9 +28,9 @@ from ledger.files.given import GivenFile
 from ledger.formula_de.rules.rulebook import RULEBOOK
 from ledger.formula_de.rules.version_2 import REPLACEMENTS
 from ledger.formula_de.verbs import GRAMMAR
-from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableChecks, TableReports, TableVersion, table_codec
 from ledger.tabletop.league import ImportOptions, League, NightSoFar
+from ledger.tabletop.outlook import Outlook
 from projections.core.editions import SiteContents
 from projections.core.plays import Play
 from projections.core.report import Report

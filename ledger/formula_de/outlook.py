@@ -2,7 +2,7 @@
 
 from events.formula_de.terms import PARTS
 from ledger.formula_de.rules.dice import D20, GEAR_DICE
-from ledger.tabletop.controls.outlook import Hint, Outlook
+from ledger.tabletop.outlook import Hint, Outlook
 from projections.core.wording import Wording
 from projections.formula_de.state.model import State
 

@@ -15,8 +15,8 @@ from ledger.stokk_kar.rules import version_3
 from ledger.stokk_kar.rules.rulebook import RULEBOOK
 from ledger.stokk_kar.rules.teams import built
 from ledger.stokk_kar.verbs import GRAMMAR
-from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableChecks, TableGame, TableVersion, table_codec
+from ledger.tabletop.outlook import Outlook
 from projections.core.plays import Play
 from projections.core.wording import Wording
 from projections.stokk_kar import SQL

@@ -8,8 +8,8 @@ from events.stokk_kar.terms import Ground, Mission, role_of
 from ledger.stokk_kar.turns import A_NUDGE, Turns
 from ledger.stokk_kar.verbs import GRAMMAR
 from ledger.tabletop.controls.inputs import words_for_code
-from ledger.tabletop.controls.outlook import Hint, Outlook
 from ledger.tabletop.game import TableGame
+from ledger.tabletop.outlook import Hint, Outlook
 from projections.core.wording import Wording
 from projections.stokk_kar.state.model import State
 from projections.stokk_kar.wording import StokkKarWording3

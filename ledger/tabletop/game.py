@@ -23,8 +23,8 @@ from ledger.core.history import History
 from ledger.core.round_in_play import RoundInPlay
 from ledger.core.writer import Writer
 from ledger.files.given import GivenFile
-from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.grammar import Grammar
+from ledger.tabletop.outlook import Outlook
 from ledger.tabletop.read_back import action_faults, as_typed
 from ledger.tabletop.rules import Rulebook
 from projections.core.editions import SiteContents

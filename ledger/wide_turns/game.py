@@ -10,8 +10,8 @@ from events.wide_turns.outcomes import PieceAdded
 from ledger.core.game import RoundInputs
 from ledger.core.game_checks import Discrepancy
 from ledger.files.given import GivenFile
-from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableChecks, TableGame, TableVersion, table_codec
+from ledger.tabletop.outlook import Outlook
 from ledger.wide_turns.rules.pieces import LONGEST_SIDE
 from ledger.wide_turns.rules.rulebook import RULEBOOK
 from ledger.wide_turns.verbs import GRAMMAR

@@ -1,7 +1,7 @@
 """What comes next when wide turns are refereed, and which controls come first."""
 
 from events.wide_turns.terms import HEADINGS, SIZES
-from ledger.tabletop.controls.outlook import Hint, Outlook
+from ledger.tabletop.outlook import Hint, Outlook
 from projections.core.wording import Wording
 from projections.wide_turns.state import State
 

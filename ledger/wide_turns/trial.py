@@ -10,8 +10,8 @@ from ledger.core.dice import Dice
 from ledger.core.round_in_play import RoundInPlay
 from ledger.tabletop.controls.inputs import inputs_of
 from ledger.tabletop.controls.lines import LineWriter
-from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.game import TableVersion
+from ledger.tabletop.outlook import Outlook
 from ledger.tabletop.rules import Referee
 from projections.core.wording import Wording
 from projections.wide_turns.state import FOLD, State

@@ -4,6 +4,7 @@ from typing import Any
 
 from events.codec import plain
 from events.formula_de.league import Sponsor
+from events.formula_de.terms import PARTS, SPONSORS
 from projections.core.sentences import in_words
 from projections.core.wording import Wording
 from projections.formula_de.sponsor_terms import effects_in_words, prices_in_words
@@ -33,6 +34,8 @@ def sponsors(state: State, say: Wording) -> View:
         "former_sponsors": [_as_data(sponsor, state) for sponsor in former],
         "changes": changes,
         "can_change": not state.playing,
+        "table_size": SPONSORS,
+        "parts": list(PARTS),
     }
     told_changes = [f"{when(change['after_race'], say)}: {change['words']}" for change in changes]
     blocks = present(

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import inspect, structs
 
-from ledger.tabletop.controls.outlook import Hint, Outlook
 from ledger.tabletop.fields import FREE_TEXT_FIELDS, Names
+from ledger.tabletop.outlook import Hint, Outlook
 from ledger.tabletop.usage import Slot, Verb
 from projections.core.wording import Wording
 from projections.tabletop.wording import table_wording

@@ -5,7 +5,7 @@ from typing import Any
 from events.tabletop import Action
 from ledger.core.history import History
 from ledger.tabletop.controls.inputs import defaults_of, inputs_of, label_of_verb
-from ledger.tabletop.controls.outlook import Outlook
+from ledger.tabletop.outlook import Outlook
 from ledger.tabletop.session import Session
 from projections.core.plays import Play
 from projections.tabletop.commentary import tell

@@ -8,6 +8,7 @@ from pkgutil import iter_modules
 
 import pytest
 from werkzeug.datastructures import MultiDict
+from werkzeug.routing import IntegerConverter
 
 from cli.ui import screens as screens_package
 from events.games import GAMES
@@ -39,13 +40,19 @@ ODD_TEXTS = [
 ODD_DAYS = ["", "0001-01-01", "9999-12-31", "soon"]
 ODD_ARGUMENTS = ["", "Nobody", "99/99", "9" * 5000, "\0<b>²"]
 # These take long, and their screens' own tests send them.
-NOT_SENT = {"start.make_demo", "settings.publish", "settings.look", "gazette.prepare_replay"}
+NOT_SENT = {
+    "start.make_demo",
+    "settings.publish",
+    "settings.look",
+    "gazette.prepare_replay",
+    "table.prepare_replay",
+}
 # These write nothing to the open campaign, or nothing that could be done twice.
 NEED_NO_STATE = {
     *("frame.choose_language", "work.cancel", "round.check_mail", "round.switch_passes"),
     *("round.preview", "round.choose_files", "gazette.make_pdf", "players.try_erasing"),
     *("history.export", "history.ask", "history.ask_question", "gazette.prepare_replay"),
-    "table.make_summary_pdf",
+    *("table.make_summary_pdf", "table.choose_dice", "table.prepare_replay"),
     *("disputes.run_audit", "disputes.switch_refit", "disputes.try_mail", "disputes.try_sheet"),
     *("disputes.try_files", "disputes.try_dice", "disputes.try_master_sheet"),
     *("settings.look", "settings.choose_address", "settings.back_up", "settings.preview_resuming"),
@@ -218,9 +225,12 @@ def sealed_words_in(screen):
 
 
 def silent_buttons(screen):
-    """Returns the buttons that do something, and don't say what."""
+    """Returns the buttons that do something, and don't say what.
+
+    A table game's large buttons and dice are exempt. Each is a move, which Undo takes back.
+    """
     forms = 'main form[method=post]:not([action$="/start/open"])'
-    buttons = screen.tree.css(f"{forms} button:not([aria-describedby], .unseen)")
+    buttons = screen.tree.css(f"{forms} button:not([aria-describedby], .unseen, .tap, .tray-die)")
     labels = []
     for button in buttons:
         changes_rows = button.attributes.get("name") in ("_add_row", "_remove_row")
@@ -263,6 +273,8 @@ def addresses_from_url_map(visitor, method, unknown):
             for name in rule.arguments:
                 if choices := getattr(rule._converters.get(name), "items", None):
                     values[name] = min(choices)
+                if isinstance(rule._converters.get(name), IntegerConverter):
+                    values[name] = 9999
             yield urls.build(rule.endpoint, values, method=method)
 
 

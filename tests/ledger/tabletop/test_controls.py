@@ -11,8 +11,8 @@ from ledger import Campaign, PitbookError
 from ledger.games import game_named
 from ledger.tabletop.controls.inputs import defaults_of, inputs_of
 from ledger.tabletop.controls.lines import LineWriter
-from ledger.tabletop.controls.outlook import Outlook
 from ledger.tabletop.grammar import clean
+from ledger.tabletop.outlook import Outlook
 from projections.core.wording import catalogue
 from projections.formula_de.state.model import Driver, State
 from tests.histories import history_of

@@ -9,7 +9,6 @@ from cli.ui.actions import action
 from cli.ui.outcomes import Done, Outcome
 from cli.ui.screens.table.blueprint import screen
 from cli.ui.sent_form import SentForm
-from events.formula_de.terms import PARTS, SPONSORS
 
 # A sponsor as a notice has it.
 Keys = dict[str, Any]
@@ -20,7 +19,10 @@ _MOST_PRICES = 20
 @screen.get("/sponsors")
 def show_sponsors() -> str:
     report = current.campaign().sponsors(lang=current.wording().lang)
-    return render_template("table/sponsors.html", report=report, count=SPONSORS, parts=PARTS)
+    data = report.data
+    return render_template(
+        "table/sponsors.html", report=report, count=data["table_size"], parts=data["parts"]
+    )
 
 
 @screen.get("/sponsor/<int:number>")
@@ -28,14 +30,15 @@ def show_sponsor(number: int) -> str:
     sponsor = _listed(number)
     if sponsor is None:
         abort(404)
-    return render_template("table/sponsor.html", sponsor=sponsor, parts=PARTS)
+    parts = current.campaign().sponsors().data["parts"]
+    return render_template("table/sponsor.html", sponsor=sponsor, parts=parts)
 
 
 @screen.post("/sponsors")
 @action(expects=("log",))
 def enter_sponsors(form: SentForm) -> Outcome:
     sponsors: list[Keys] = []
-    for index in range(SPONSORS):
+    for index in range(current.campaign().sponsors().data["table_size"]):
         prices_above = sponsors[-1]["prices"] if sponsors else None
         sponsors.append(_read_sponsor(form, index, prices_above))
     return _announce(sponsors, form)
@@ -80,7 +83,8 @@ def _read_sponsor(form: SentForm, index: int, prices_above: list[Keys] | None) -
     prices = _read_prices(form, index)
     if not prices and prices_above is None:
         form.fault(f"{index}.prices", current.say("table_sponsors.no_price"))
-    extra = {part: form.whole_number(f"{index}.extra.{part}") for part in PARTS}
+    parts = current.campaign().sponsors().data["parts"]
+    extra = {part: form.whole_number(f"{index}.extra.{part}") for part in parts}
     return {
         "name": form.text(f"{index}.name", required=True),
         "category": form.text(f"{index}.category", required=True),

@@ -18,7 +18,12 @@ from ledger.files.given import GivenFile
 from ledger.files.house_rules import settings_in, with_rules_table
 from ledger.files.toml_file import TomlFile, TomlTable
 from ledger.formula_de.rules.members import is_npc_name
-from ledger.formula_de.sponsor_table import ChangedSponsor, Sponsor, announcement_of, whole_table
+from ledger.formula_de.setup.sponsor_table import (
+    ChangedSponsor,
+    Sponsor,
+    announcement_of,
+    whole_table,
+)
 from ledger.tabletop.notice import NoticeKeys
 from ledger.tabletop.setup import Name, TableSetup, check_distinct, opening
 from projections.formula_de.state.model import State
